@@ -1,0 +1,1 @@
+"""Reading and writing files, for both halves of the engine."""

@@ -1,0 +1,44 @@
+"""Numbers as people type them."""
+
+import re
+from decimal import Decimal
+
+from engine.errors import GroundplanError
+from engine.files.reading import tidy
+from engine.phrases import quoted
+
+_PLAIN = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d{1,4})?", re.ASCII | re.IGNORECASE)
+_AMBIGUOUS = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}", re.ASCII)
+_GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}([,.' ’])\d{3}(?:\1\d{3})*(?:(?!\1)[.,]\d+)?", re.ASCII)
+
+
+def parse_number(value: object) -> Decimal:
+    """A finite number, from a number or from text with a decimal point or comma."""
+    text = tidy(str(value)).strip("\"'“”‘’ ").replace("−", "-").replace("–", "-")
+    if _AMBIGUOUS.fullmatch(text):
+        whole, decimal = text.replace(",", ""), text.replace(",", ".")
+        raise GroundplanError(f"{quoted(text)} could mean {whole} or {decimal}. Write one of those.")
+    if len(text) <= 60:
+        if _PLAIN.fullmatch(text):
+            return Decimal(text.replace(",", "."))
+        if grouped := _GROUPED.fullmatch(text):
+            return Decimal(text.replace(grouped[1], "").replace(",", "."))
+    if text.casefold().lstrip("+-") in ("nan", "inf", "infinity", "∞"):
+        raise GroundplanError(f"{quoted(text)} is not a finite number. Write a number such as 2 or 0.5.")
+    raise GroundplanError(f"{quoted(text)} is not a number. Write it in digits, such as 2.")
+
+
+def parse_whole(value: object, what: str, lowest: int, highest: int) -> int:
+    number = parse_number(value)
+    if not lowest <= number <= highest or number != int(number):
+        raise GroundplanError(f"{what} is {quoted(value)}. Make it a whole number from {lowest:,} to {highest:,}.")
+    return int(number)
+
+
+def is_whole(value: object, lowest: int, highest: int) -> bool:
+    return isinstance(value, int) and not isinstance(value, bool) and lowest <= value <= highest
+
+
+def plain_number(value: float) -> str:
+    """The shortest digits that read back as the same value, with no exponent."""
+    return format(Decimal(repr(value)).normalize(), "f")

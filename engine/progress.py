@@ -1,0 +1,14 @@
+"""How long work reports itself. A caller cancels it by raising from its callback."""
+
+from collections.abc import Callable
+
+Progress = Callable[[float], None]
+
+
+def no_progress(_fraction: float) -> None:
+    """The callback of callers that do not watch."""
+
+
+def portion(progress: Progress, start: float, end: float) -> Progress:
+    """Report one stage's 0 to 1 as `start` to `end` of the whole."""
+    return lambda fraction: progress(start + (end - start) * fraction)

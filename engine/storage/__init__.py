@@ -1,0 +1,1 @@
+"""The library of saved maps, with its backups and its rescue."""

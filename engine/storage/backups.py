@@ -1,0 +1,118 @@
+"""Copies of the library: making, checking, listing and thinning them."""
+
+import re
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import peewee
+
+from engine.progress import Progress, no_progress
+from engine.storage.database import (
+    DamagedDatabaseError,
+    StorageError,
+    connected,
+    current_version,
+    stored_version,
+    upgrade,
+)
+from engine.storage.rows import is_intact, select_rows
+
+KEEP_NEWEST = 5
+KEEP_DAYS = 7
+KEEP_MONTHS = 12
+
+_STAMP = "%Y%m%d-%H%M%S-%f"
+_NAME = re.compile(r"maps-(\d{8}-\d{6}-\d{6})(-before-upgrade)?\.db")
+_PAGES_A_STEP = 1024
+
+
+@dataclass(frozen=True)
+class Backup:
+    path: Path
+    made: datetime
+    before_upgrade: bool
+
+
+def dated_name(label: str = "") -> str:
+    return f"maps-{datetime.now(UTC).strftime(_STAMP)}{label}.db"
+
+
+def list_backups(folder: Path) -> list[Backup]:
+    """Newest first."""
+    backups = []
+    for path in sorted(folder.glob("maps-*.db"), reverse=True):
+        if found := _NAME.fullmatch(path.name):
+            try:
+                made = datetime.strptime(found[1], _STAMP).replace(tzinfo=UTC)
+            except ValueError:
+                continue
+            backups.append(Backup(path, made, bool(found[2])))
+    return backups
+
+
+def copy_database(source: peewee.SqliteDatabase, target: Path, progress: Progress = no_progress) -> None:
+    """Through SQLite, since a plain copy of a file in use can miss rows and still look sound."""
+
+    def on_step(status: int, remaining: int, total: int) -> None:
+        if status in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED):  # Python would retry for ever.
+            raise StorageError("Another program is using the saved maps, so no backup was made.")
+        progress(1 - remaining / max(total, 1))
+
+    with connected(target) as copy:
+        source.connection().backup(copy.connection(), pages=_PAGES_A_STEP, progress=on_step)
+
+
+@contextmanager
+def opened_backup(path: Path) -> Iterator[peewee.SqliteDatabase]:
+    """A backup in the current version. An older one is upgraded in a copy."""
+    if not path.is_file():
+        raise StorageError(f"{path} is gone. Choose another backup.")
+    with connected(path) as database, TemporaryDirectory() as scratch:
+        if not (version := stored_version(database, path)):
+            raise DamagedDatabaseError(path)
+        if version == current_version():
+            yield database
+            return
+        copy_database(database, Path(scratch, path.name))
+        with connected(Path(scratch, path.name)) as copy:
+            upgrade(copy, version)
+            yield copy
+
+
+def saves_in(database: peewee.SqliteDatabase, progress: Progress = no_progress) -> tuple[set[str], set[str]]:
+    """The checksums of the intact maps, and of those that the user deleted."""
+    intact, deleted = set(), set()
+    for row in select_rows(database):
+        progress(1)
+        if row["deleted"]:
+            deleted.add(row["checksum"])
+        elif is_intact(row):
+            intact.add(row["checksum"])
+    return intact, deleted
+
+
+def surplus(backups: list[Backup]) -> list[Backup]:
+    """Those that are not among the newest few, nor the last of a recent day or month."""
+    regular = [backup for backup in backups if not backup.before_upgrade]
+    kept = set(regular[:KEEP_NEWEST])
+    for period, count in (("%Y%m%d", KEEP_DAYS), ("%Y%m", KEEP_MONTHS)):
+        last_of = {backup.made.strftime(period): backup for backup in reversed(regular)}
+        kept.update(list(last_of.values())[-count:])
+    return [backup for backup in regular if backup not in kept]
+
+
+def thin(folder: Path, accounted_for: set[str], progress: Progress) -> None:
+    """Remove the surplus, but never a backup with a map that the newest one has lost."""
+    for backup in surplus(list_backups(folder)):
+        try:
+            with opened_backup(backup.path) as database:
+                is_needed = not saves_in(database, progress)[0] <= accounted_for
+        except StorageError:
+            continue
+        if not is_needed:
+            backup.path.unlink(missing_ok=True)

@@ -1,0 +1,170 @@
+"""Looks after the library's file: who may write when, upgrades, backups, and recovery from damage."""
+
+import os
+import shutil
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import TypeVar
+
+from filelock import FileLock, Timeout
+from peewee import SqliteDatabase
+
+from engine.files.reading import MB
+from engine.files.writing import NO_ROOM, WriteError, make_folder, replacing, write_text
+from engine.phrases import counted
+from engine.progress import Progress, no_progress
+from engine.storage.backups import Backup, copy_database, dated_name, list_backups, saves_in, thin
+from engine.storage.database import (
+    DISK_FULL,
+    LOCKED,
+    READ_ONLY,
+    DamagedDatabaseError,
+    StorageError,
+    connected,
+    current_version,
+    stored_version,
+    upgrade,
+)
+from engine.storage.id_mark import mark_id
+from engine.storage.rescue import readable_rows
+from engine.storage.rows import put_row
+
+T = TypeVar("T")
+Work = Callable[[SqliteDatabase], T]
+
+_TURN_SECONDS = 30
+# A large library is backed up less often: a minute's wait for each this many bytes.
+_BYTES_A_MINUTE = 10 * MB
+_STALE_SECONDS = 24 * 3600
+
+
+class LibraryFile:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.path = folder / "maps.db"
+        self.backup_folder = folder / "backups"
+        self._damaged_folder = folder / "damaged"
+        self._report = folder / "rescue-report.txt"
+
+    def read(self, work: Work[T], if_blank: T) -> T:
+        with suppress(DamagedDatabaseError):
+            if os.path.exists(self.path):  # noqa: PTH110 - never raises
+                with connected(self.path) as database:
+                    if stored_version(database, self.path) == current_version():
+                        return work(database)
+            elif not self.backups():
+                return if_blank
+        return self.write(work)
+
+    def write(self, work: Work[T]) -> T:
+        """Run `work` in one transaction, on a sound file of the current version."""
+        with self._turn():
+            try:
+                return self._transaction(work)
+            except DamagedDatabaseError:
+                self._rescue()
+                return self._transaction(work)
+
+    def backups(self) -> list[Backup]:
+        return list_backups(self.backup_folder)
+
+    def back_up_if_due(self, progress: Progress = no_progress) -> None:
+        """A copy that fails SQLite's check is dropped, and the library is rescued instead."""
+        with self._turn():
+            if not self._is_backup_due():
+                return
+            changed = self.path.stat().st_mtime_ns
+            target = make_folder(self.backup_folder) / dated_name()
+            try:
+                with connected(self.path) as database, replacing(target) as scratch:
+                    if stored_version(database, self.path) != current_version():
+                        raise StorageError("The saved maps are not ready to be backed up.")
+                    copy_database(database, scratch, progress)
+                    with connected(scratch) as copy:
+                        if copy.pragma("integrity_check") != "ok":
+                            raise DamagedDatabaseError(self.path)
+                        intact, deleted = saves_in(copy, progress)
+            except DamagedDatabaseError:
+                self._rescue()
+                return
+            # A backup carries the library's own time, which tells whether that has changed since.
+            os.utime(target, ns=(changed, changed))
+            thin(self.backup_folder, intact | deleted, progress)
+            self._sweep()
+
+    def rescue_report(self, *, dismiss: bool) -> str | None:
+        """What the last rescue did. It waits in a file, so that the window learns of a command's rescue too."""
+        try:
+            report = self._report.read_text(encoding="utf-8", errors="replace")
+            if dismiss:
+                self._report.unlink()
+        except OSError:
+            return None
+        return report
+
+    @contextmanager
+    def _turn(self) -> Iterator[None]:
+        """SQLite's own lock cannot guard the swap of a whole file, so writers also take turns here."""
+        try:
+            lock = FileLock(make_folder(self.folder) / "maps.lock")
+            with lock.acquire(timeout=_TURN_SECONDS, poll_interval=0.005):
+                yield
+        except Timeout:
+            raise StorageError(LOCKED) from None
+        except (OSError, WriteError) as error:
+            cause = DISK_FULL if error.errno in NO_ROOM else READ_ONLY.format(folder=self.folder)
+            raise StorageError(cause) from None
+
+    def _transaction(self, work: Work[T]) -> T:
+        with connected(self.path) as database:
+            version = stored_version(database, self.path)
+            if not version and self.backups():
+                write_text(self._report, "The file of saved maps was missing or empty, so a new one was started.")
+            if 0 < version < current_version():
+                with replacing(make_folder(self.backup_folder) / dated_name("-before-upgrade")) as scratch:
+                    copy_database(database, scratch)
+            upgrade(database, version)
+            with database.atomic("IMMEDIATE"):
+                return work(database)
+
+    def _rescue(self) -> None:
+        kept = make_folder(self._damaged_folder) / dated_name()
+        with replacing(kept) as scratch:
+            shutil.copyfile(self.path, scratch)
+        rescued = 0
+        with replacing(self.path) as scratch:
+            with connected(scratch) as database:
+                upgrade(database, 0)
+                with database.atomic("IMMEDIATE"):
+                    for row in readable_rows(kept, no_progress):
+                        put_row(database, row)
+                        mark_id(self.folder, row["id"])
+                        rescued += not row["deleted"]
+            # A journal of the old file would be played back into the new one.
+            for ending in ("-journal", "-wal", "-shm"):
+                with suppress(FileNotFoundError):
+                    Path(f"{self.path}{ending}").replace(f"{kept}{ending}")
+        write_text(
+            self._report,
+            f"The file of saved maps was damaged. Groundplan rescued {counted(rescued, 'map')} from it, "
+            f"and kept the damaged file as {kept}.",
+        )
+
+    def _is_backup_due(self) -> bool:
+        if not self.path.exists():
+            return False
+        status, newest = self.path.stat(), next(iter(self.backups()), None)
+        if newest is None:
+            return True
+        minutes = abs(time.time() - newest.made.timestamp()) / 60
+        return newest.path.stat().st_mtime_ns != status.st_mtime_ns and minutes >= status.st_size // _BYTES_A_MINUTE
+
+    def _sweep(self) -> None:
+        """Scratch files that a killed process left behind."""
+        for folder in (self.folder, self.backup_folder, self._damaged_folder):
+            for path in folder.glob(".groundplan-*.part*"):
+                with suppress(FileNotFoundError):
+                    if time.time() - path.stat().st_mtime > _STALE_SECONDS:
+                        path.unlink()

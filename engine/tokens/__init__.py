@@ -1,0 +1,1 @@
+"""Token boards: boards, profiles, the exact draw and its odds."""

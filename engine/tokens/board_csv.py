@@ -1,0 +1,192 @@
+"""Reads a board from CSV, as spreadsheets and people save it."""
+
+import csv
+import difflib
+import io
+import os
+import re
+from collections.abc import Iterator
+from functools import cache
+from importlib.resources import files
+from pathlib import Path
+
+from engine.errors import FileError, GroundplanError
+from engine.files.numbers import parse_whole
+from engine.files.reading import KB, is_plain, read_text, squash, tidy
+from engine.phrases import did_you_mean, listed, quoted
+from engine.tokens.board import MAX_OVERLAP, MAX_SPACES, MAX_STORMS, MAX_STORMS_A_REGION, Board, Region, overlap_scores
+from engine.tokens.states import RegionNames
+
+MAX_FILE_BYTES = 256 * KB
+MAX_CODE_LENGTH = 12
+MAX_NAME_LENGTH = 40
+
+_COLUMNS = {
+    **dict.fromkeys(["code", "statecode", "regioncode", "abbreviation"], "code"),
+    **dict.fromkeys(["name", "state", "statename", "region", "regionname"], "name"),
+    **dict.fromkeys(["spaces", "space"], "spaces"),
+    **dict.fromkeys(["storms", "storm", "stormtype", "stormtypes"], "storms"),
+}
+_USUAL_STORMS = ("Earthquake", "Fire", "Flood", "Hail", "Hurricane", "Snow", "Tornado")
+
+Row = tuple[int, list[str]]  # line, cells
+
+
+def usa_board_text() -> str:
+    return files("resources").joinpath("usa_board.csv").read_text(encoding="utf-8")
+
+
+@cache
+def usa_board() -> Board:
+    return parse_board(usa_board_text(), "USA")
+
+
+def load_board(path: str | os.PathLike[str]) -> Board:
+    """Read a CSV file with the columns code, name, spaces and storms."""
+    return parse_board(read_text(Path(path), MAX_FILE_BYTES), Path(path).name)
+
+
+def parse_board(text: str, source: str) -> Board:
+    (line, header), rows = _table(text, source)
+    reader = _RegionReader()
+    try:
+        reader.read_header(header)
+        for line, cells in rows:
+            if cells != header:
+                reader.read_row(cells, line)
+    except GroundplanError as error:
+        raise FileError(source, str(error), line) from None
+    regions = tuple(sorted((region for region in reader.regions() if region.spaces), key=lambda region: region.code))
+    board = Board(regions, source, (*reader.notes, *_near_twins(regions)))
+    if cause := _past_limits(board):
+        raise FileError(source, cause)
+    return board
+
+
+def _rows(text: str, delimiter: str, source: str) -> Iterator[Row]:
+    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
+    line = 1
+    try:
+        for row in reader:
+            cells = [tidy(cell) for cell in row]
+            if any(cells) and not cells[0].startswith("#"):
+                if any("\n" in cell and delimiter in cell for cell in row):
+                    raise csv.Error
+                yield line, cells
+            line = reader.line_num + 1
+    except csv.Error:
+        raise FileError(source, "A quotation mark is not closed, or a cell is far too long. Mend it.", line) from None
+
+
+def _table(text: str, source: str) -> tuple[Row, list[Row]]:
+    """The header, under whichever delimiter and title it has, and the rows below it."""
+    lines = text.split("\n")
+    for number, line in enumerate(lines[:50]):
+        for delimiter in ",;\t|":
+            if len({_COLUMNS.get(squash(cell)) for cell in line.split(delimiter)} - {None}) >= 2:
+                rows = list(_rows("\n" * number + "\n".join(lines[number:]), delimiter, source))
+                if rows:
+                    return rows[0], rows[1:]
+    raise FileError(source, "No header was found. Start the table with the row: code,name,spaces,storms")
+
+
+class _RegionReader:
+    def __init__(self) -> None:
+        self.notes: list[str] = []
+        self._states = RegionNames()
+        self._places: dict[str, int] = {}
+        self._named_places: set[int] = set()
+        self._storm_spellings = {squash(storm): storm for storm in _USUAL_STORMS}
+        self._found: dict[str, tuple[Region, int]] = {}  # by the region's code, and by its name
+
+    def regions(self) -> set[Region]:
+        return {region for region, _ in self._found.values()}
+
+    def read_header(self, header: list[str]) -> None:
+        for place, title in enumerate(header):
+            column = _COLUMNS.get(squash(title))
+            if column in self._places or (not column and squash(title).startswith("storm")):
+                raise GroundplanError(f"The column {quoted(title)} repeats another. Keep one; join storms with +.")
+            if title:
+                self._named_places.add(place)
+            if column:
+                self._places[column] = place
+            elif title:
+                self.notes.append(f"The column {quoted(title)} is not used.")
+        either = "code" if "name" not in self._places else "name"
+        for column in (either, "spaces", "storms"):
+            if column not in self._places:
+                raise GroundplanError(f"The header has no column {quoted(column)}. Use: code,name,spaces,storms")
+
+    def read_row(self, cells: list[str], line: int) -> None:
+        # An unnamed first column is the row numbers that some tools add.
+        if stray := [cell for place, cell in enumerate(cells) if cell and place and place not in self._named_places]:
+            raise GroundplanError(
+                f"{quoted(stray[0])} stands under no column. Join storms with +, and put a name with a comma in quotes."
+            )
+        row = {column: cells[place] if place < len(cells) else "" for column, place in self._places.items()}
+        code, name = self._code_and_name(row.get("code", ""), row.get("name", ""))
+        if not row["spaces"]:
+            raise GroundplanError(f"{quoted(name)} has no number of spaces. Add one, or remove the row.")
+        spaces = parse_whole(row["spaces"], f"The number of spaces in {name}", 0, MAX_SPACES)
+        region = Region(code, name, spaces, self._storms(row["storms"], name) if spaces else ())
+        for key in (squash(code), squash(name) or squash(code)):
+            earlier, earlier_line = self._found.setdefault(key, (region, line))
+            if earlier_line != line:
+                raise GroundplanError(f"{quoted(earlier.name)} is already on line {earlier_line}. Keep one row for it.")
+
+    def _code_and_name(self, code: str, name: str) -> tuple[str, str]:
+        code = self._states.find(code or name) or (code or name).upper()
+        if not squash(code) or not re.fullmatch(rf"\w[\w -]{{0,{MAX_CODE_LENGTH - 1}}}", code):
+            raise GroundplanError(f"{quoted(code)} is not a code. Use 1 to {MAX_CODE_LENGTH} letters or digits.")
+        usual_name = self._states.names.get(code, code)
+        return code, usual_name if squash(name) in ("", squash(usual_name)) else _checked_name(name)
+
+    def _storms(self, cell: str, region: str) -> tuple[str, ...]:
+        if squash(cell) == "none":
+            return ()
+        if not squash(cell):
+            raise GroundplanError(f"{quoted(region)} has no storm. Name one, or write “none”.")
+        storms: dict[str, None] = {}
+        for name in filter(squash, map(tidy, cell.split("+"))):
+            parts = re.split(r"[,;/|&]| and ", name, flags=re.IGNORECASE)
+            if re.search(r"[,;]", name) or (parts[1:] and any(squash(part) in self._storm_spellings for part in parts)):
+                raise GroundplanError(f"{quoted(name)} could be one storm or several. Join storms with +.")
+            storms[self._storm_spellings.setdefault(squash(name), _checked_name(name))] = None
+        if len(storms) > MAX_STORMS_A_REGION:
+            raise GroundplanError(
+                f"{region} has {len(storms)} storms; the limit is {MAX_STORMS_A_REGION}. Remove some."
+            )
+        return tuple(sorted(storms))
+
+
+def _checked_name(name: str) -> str:
+    if len(name) > MAX_NAME_LENGTH or not is_plain(name):
+        raise GroundplanError(f"{quoted(name)} must be at most {MAX_NAME_LENGTH} printable characters. Shorten it.")
+    return name
+
+
+def _near_twins(regions: tuple[Region, ...]) -> Iterator[str]:
+    """A slip of the keyboard makes a new storm, which then upsets the balance."""
+    storms = Board(regions).storms[: MAX_STORMS + 1]
+    for storm in storms:
+        usual = [other for other in storms if other in _USUAL_STORMS]
+        if storm not in usual and difflib.get_close_matches(storm, usual, cutoff=0.8):
+            yield f"{quoted(storm)} counts as a storm of its own.{did_you_mean(storm, usual)}"
+
+
+def _past_limits(board: Board) -> str | None:
+    if not board.regions:
+        return "The board has no spaces. Add a row for each state under the header."
+    if board.spaces > MAX_SPACES:
+        return f"The board has {board.spaces:,} spaces; the limit is {MAX_SPACES}. Remove some."
+    if len(board.storms) > MAX_STORMS:
+        return f"The board has {len(board.storms)} storms; the limit is {MAX_STORMS}. Merge some."
+    for storms, score in overlap_scores(board.regions).items():
+        if score > MAX_OVERLAP:
+            shared = [region.code for region in board.regions if region.storms[1:] and storms >= set(region.storms)]
+            return (
+                f"{listed(sorted(storms))} overlap too much to be counted exactly: their overlap score is "
+                f"{score:,}; the limit is {MAX_OVERLAP:,}. Give one storm, or fewer spaces, to {listed(shared, 'or')}."
+            )
+    return None

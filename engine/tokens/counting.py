@@ -1,0 +1,263 @@
+"""Builds the count of the boards whose storm totals lie in a window.
+
+Regions with the same storms form an area. Areas that share no bound storm multiply. Where storms are
+tied together by a shared area, each way to fill that area is a case, which leaves narrower bounds for
+the rest. Equal sub-questions are built once, across cases and across windows.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import product
+
+from engine.progress import Progress, no_progress
+from engine.tokens.board import Region, linked_groups
+from engine.tokens.profile import COMBINED, KINDS, MANSION, MOBILE_HOME
+from engine.tokens.settings import TokenSettings
+from engine.tokens.tallies import IMPOSSIBLE, NO_TOKENS, Cases, Join, Node, Product, Terms, joins_under
+
+# A measure is the token kinds whose sum must be balanced. A window has a span for each measure.
+Span = tuple[int, int]  # lowest, highest
+Window = tuple[Span, ...]
+Bounds = tuple[tuple[str, Window], ...]  # by storm
+
+
+@dataclass(frozen=True, eq=False)
+class Area:
+    storms: frozenset[str]
+    node: Node
+    spaces: int
+    room: tuple[int, ...]  # by measure
+
+
+Areas = tuple[Area, ...]
+
+
+class BoardCount:
+    """The nodes for one request. Keys cover every smaller request too."""
+
+    def __init__(self, settings: TokenSettings, progress: Progress = no_progress) -> None:
+        self.settings = settings
+        self.progress = progress
+        self.measures = (KINDS,) if settings.profile.balance == COMBINED else ((MANSION,), (MOBILE_HOME,))
+        self._most = [min(count, settings.board.spaces) for count in settings.counts]
+        # Twice as wide as needed, so that a sum of two keys never spills into the next row.
+        self._stride = 2 * self._most[MOBILE_HOME] + 2
+        self._all_keys = self._keys_within(lambda _: (0, self._most[MOBILE_HOME]))
+        fits = tuple(self._most) == settings.counts
+        self.target = self.key(*settings.counts) if fits else self._all_keys.bit_length()
+        self._products: dict[tuple[Node, Node], Node] = {}
+        self._spaces: dict[tuple[int, float, float], Node] = {}
+        self._solved: dict[tuple[Areas, Bounds], Node] = {}
+        self._linked: dict[tuple[Areas, Bounds], Node] = {}
+        self._rooms: dict[tuple[Areas, str], list[int]] = {}
+        self.regions = {self._region_node(region): region for region in settings.board.regions}
+        self.areas = self._areas()
+
+    def key(self, mansions: int, mobile_homes: int) -> int:
+        return mansions * self._stride + mobile_homes
+
+    def counts(self, key: int) -> tuple[int, int]:
+        return divmod(key, self._stride)
+
+    def measured(self, key: int) -> tuple[int, ...]:
+        counts = divmod(key, self._stride)
+        return counts if len(self.measures) == 2 else (sum(counts),)
+
+    def spans(self, measure: int, *, any_count: bool = False) -> list[Span]:
+        """Spans as wide as the storm difference that together hold every legal board, lowest first.
+
+        A board belongs to the span that starts at its lowest storm total, or else to the last.
+        """
+        wanted = sum(self.settings.counts[kind] for kind in self.measures[measure])
+        difference = self.settings.storm_difference
+        rooms = [self._room(self.areas, storm)[measure] for storm in self.settings.board.storms] or [0]
+        deepest_overlap = max(len(area.storms) for area in self.areas)
+        separate_groups = len(linked_groups(area.storms for area in self.areas)) or 1
+        highest_lowest = min(*rooms, wanted * deepest_overlap // len(rooms), wanted // separate_groups)
+        last = max(0, min(highest_lowest, max(rooms) - difference))
+        calm_room = sum(area.room[measure] for area in self.areas if not area.storms)
+        # A storm that lies wholly inside another adds no room for tokens.
+        extents = {
+            frozenset(area for area in self.areas if storm in area.storms) for storm in self.settings.board.storms
+        }
+        outer = [extent for extent in extents if not any(extent < other for other in extents)]
+        outer_rooms = [sum(area.room[measure] for area in extent) for extent in outer]
+        return [
+            (lowest, lowest + difference)
+            for lowest in range(last + 1)
+            if any_count or calm_room + sum(min(room, lowest + difference) for room in outer_rooms) >= wanted
+        ]
+
+    def windows(self, *, any_count: bool = False) -> list[Window]:
+        return list(product(*(self.spans(measure, any_count=any_count) for measure in range(len(self.measures)))))
+
+    def boards(self, window: Window | None, *, any_count: bool = False, but: Bounds = ()) -> Node:
+        """The boards with every storm in the window, or with no balance at all for None."""
+        self.progress(0)
+        bounds = (dict.fromkeys(self.settings.board.storms, window) if window else {}) | dict(but)
+        parts = self._parts(self.areas, tuple(bounds.items()))
+        left, right = (self._multiply_all(half) for half in _halves(parts))
+        return Product(left, right, self._all_keys & (-1 if any_count else 1 << self.target))
+
+    def is_possible(self) -> bool:
+        return bool(self.boards(None).support) and any(self.boards(window).support for window in self.windows())
+
+    def possible_counts(self) -> list[tuple[int, int]]:
+        """Every request up to this one that can be met."""
+        keys: set[int] = set()
+        for window in self.windows(any_count=True):
+            keys.update(self.boards(window, any_count=True).key_list)
+        return [self.counts(key) for key in sorted(keys)]
+
+    def weigh(self, roots: Sequence[Node], progress: Progress) -> list[Join]:
+        joins = joins_under(roots)
+        for done, join in enumerate(joins):
+            if not hasattr(join, "tally"):
+                join.count(checkpoint(progress, done / len(joins)))
+        return joins
+
+    def _keys_within(self, homes_span: Callable[[int], Span]) -> int:
+        """The keys whose mobile homes lie in a span that depends on their mansions."""
+        keys = 0
+        for mansions in range(self._most[MANSION] + 1):
+            lowest, highest = homes_span(mansions)
+            lowest, highest = max(lowest, 0), min(highest, self._most[MOBILE_HOME])
+            if lowest <= highest:
+                keys |= (2 << highest) - (1 << lowest) << mansions * self._stride
+        return keys
+
+    def _keys_in(self, window: Window) -> int:
+        lowest, highest = window[0]
+        if len(window) == 1:
+            return self._keys_within(lambda mansions: (lowest - mansions, highest - mansions))
+        return self._keys_within(lambda mansions: window[1] if lowest <= mansions <= highest else (1, 0))
+
+    def _region_node(self, region: Region) -> Node:
+        mansion, home = (weights[region.code] for weights in self.settings.profile.weights)
+        limit = 1 if region.code in self.settings.limits else region.spaces
+        allowed = self._keys_within(lambda mansions: (0, limit) if mansions <= limit else (1, 0))
+        return Product(self._spaces_node(region.spaces, mansion, home), NO_TOKENS, allowed)
+
+    def _spaces_node(self, spaces: int, mansion: float, home: float) -> Node:
+        if (spaces, mansion, home) not in self._spaces:
+            if spaces == 1:
+                terms = {0: 1.0, self.key(1, 0): mansion, self.key(0, 1): home}
+                node: Node = Terms(
+                    {key: weight for key, weight in terms.items() if weight and self._all_keys >> key & 1}
+                )
+            else:
+                node = self._multiply(
+                    *(self._spaces_node(half, mansion, home) for half in (spaces // 2, -(-spaces // 2)))
+                )
+            self._spaces[spaces, mansion, home] = node
+        return self._spaces[spaces, mansion, home]
+
+    def _areas(self) -> Areas:
+        members: dict[tuple[str, ...], list[tuple[Node, int]]] = {}
+        for node, region in self.regions.items():
+            members.setdefault(region.storms, []).append((node, region.spaces))
+        return tuple(
+            Area(
+                frozenset(storms),
+                self._multiply_all(parts),
+                sum(spaces for _, spaces in parts),
+                tuple(
+                    sum(self.settings.room(self.regions[node], kinds) for node, _ in parts) for kinds in self.measures
+                ),
+            )
+            # Ordered by their regions' codes, so that renaming a storm changes no seed's board.
+            for storms, parts in members.items()
+        )
+
+    def _multiply(self, left: Node, right: Node) -> Node:
+        if (left, right) not in self._products:
+            self.progress(0)
+            self._products[left, right] = Product(left, right, self._all_keys)
+        return self._products[left, right]
+
+    def _multiply_all(self, parts: Sequence[tuple[Node, int]]) -> Node:
+        if len(parts) <= 1:
+            return parts[0][0] if parts else NO_TOKENS
+        return self._multiply(*map(self._multiply_all, _halves(parts)))
+
+    def _room(self, areas: Areas, storm: str) -> list[int]:
+        if (areas, storm) not in self._rooms:
+            self._rooms[areas, storm] = [
+                min(
+                    sum(area.room[measure] for area in areas if storm in area.storms),
+                    sum(self._most[kind] for kind in kinds),
+                )
+                for measure, kinds in enumerate(self.measures)
+            ]
+        return self._rooms[areas, storm]
+
+    def _parts(self, areas: Areas, bounds: Bounds) -> list[tuple[Node, int]]:
+        """Independent nodes, each with its number of spaces, whose product is these areas within these bounds."""
+        binding: dict[str, Window] = {}
+        for storm, window in bounds:
+            rooms = self._room(areas, storm)
+            clipped = tuple((max(low, 0), min(high, room)) for (low, high), room in zip(window, rooms, strict=True))
+            if any(low > high for low, high in clipped):
+                return [(IMPOSSIBLE, 0)]
+            if any(span != (0, room) for span, room in zip(clipped, rooms, strict=True)):
+                binding[storm] = clipped
+        parts = [(area.node, area.spaces) for area in areas if area.storms.isdisjoint(binding)]
+        for storms in linked_groups(area.storms.intersection(binding) for area in areas):
+            members = tuple(area for area in areas if area.storms & storms)
+            node = self._linked_node(members, tuple(item for item in binding.items() if item[0] in storms))
+            if not node.support:
+                return [(IMPOSSIBLE, 0)]
+            parts.append((node, min(sum(area.spaces for area in members), _most_tokens(storms, binding))))
+        return parts
+
+    def _linked_node(self, areas: Areas, bounds: Bounds) -> Node:
+        if (areas, bounds) not in self._linked:
+            self.progress(0)
+            if len(bounds) == 1:
+                unbound = self._multiply_all([(area.node, area.spaces) for area in areas])
+                node: Node = Product(unbound, NO_TOKENS, self._keys_in(bounds[0][1]))
+            else:
+                shared = _best_cut(areas, frozenset(storm for storm, _ in bounds))
+                node = Cases(shared.node, list(self._rests(shared, areas, bounds)), self._all_keys)
+            self._linked[areas, bounds] = node if node.support else IMPOSSIBLE
+        return self._linked[areas, bounds]
+
+    def _rests(self, shared: Area, areas: Areas, bounds: Bounds) -> Iterator[Node]:
+        rest = tuple(area for area in areas if area is not shared)
+        for key in shared.node.key_list:
+            taken = self.measured(key)
+            left_over = tuple(
+                (storm, tuple((low - used, high - used) for (low, high), used in zip(window, taken, strict=True)))
+                if storm in shared.storms
+                else (storm, window)
+                for storm, window in bounds
+            )
+            if (rest, left_over) not in self._solved:
+                self._solved[rest, left_over] = self._multiply_all(self._parts(rest, left_over))
+            yield self._solved[rest, left_over]
+
+
+def checkpoint(progress: Progress, fraction: float) -> Callable[[], None]:
+    return lambda: progress(fraction)
+
+
+def _most_tokens(storms: frozenset[str], binding: dict[str, Window]) -> int:
+    return sum(high - low for storm in storms for low, high in binding[storm])
+
+
+def _halves(parts: Sequence[tuple[Node, int]]) -> tuple[list[tuple[Node, int]], list[tuple[Node, int]]]:
+    """Two halves of about equal size, which keeps the products below them small."""
+    halves: tuple[list[tuple[Node, int]], list[tuple[Node, int]]] = ([], [])
+    for part in sorted(parts, key=lambda part: -part[1]):
+        min(halves, key=lambda half: (sum(size for _, size in half), len(half))).append(part)
+    return halves
+
+
+def _best_cut(areas: Areas, storms: frozenset[str]) -> Area:
+    """The shared area whose removal leaves the smallest linked group of storms."""
+    shared = [area for area in areas if len(area.storms & storms) > 1]
+
+    def largest_group_without(cut: Area) -> int:
+        return max(map(len, linked_groups(area.storms & storms for area in shared if area is not cut)), default=0)
+
+    return min(shared, key=largest_group_without)

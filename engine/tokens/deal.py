@@ -1,0 +1,64 @@
+"""From settings and a seed to a dealt board."""
+
+from dataclasses import dataclass
+
+from engine.phrases import listed
+from engine.progress import Progress, no_progress
+from engine.seeds import Stream, settle_seed
+from engine.tokens.advice import refusal
+from engine.tokens.dealer import Dealer
+from engine.tokens.profile import KIND_NAMES, KINDS
+from engine.tokens.settings import TokenSettings, check_settings
+
+# Counting is nearly all of the work, so further boards from the same settings reuse the last count.
+_last_dealer: dict[TokenSettings, Dealer] = {}
+
+
+@dataclass(frozen=True)
+class TokenBoard:
+    settings: TokenSettings
+    seed: str
+    mansions: dict[str, int]
+    mobile_homes: dict[str, int]
+    notes: tuple[str, ...] = ()
+
+    @property
+    def tokens(self) -> tuple[dict[str, int], dict[str, int]]:
+        return self.mansions, self.mobile_homes
+
+    @property
+    def empty(self) -> list[str]:
+        return [code for code in self.settings.board.by_code if not any(code in counts for counts in self.tokens)]
+
+    def storm_totals(self) -> dict[str, list[int]]:
+        board = self.settings.board
+        return {
+            storm: [sum(counts.get(region.code, 0) for region in board.regions_of(storm)) for counts in self.tokens]
+            for storm in board.storms
+        }
+
+
+def deal_tokens(settings: TokenSettings, seed: str | None = None, *, progress: Progress = no_progress) -> TokenBoard:
+    """Draw one legal board. With no seed it gets a new one, which the result carries."""
+    check_settings(settings)
+    seed = settle_seed(seed)
+    if (dealer := _last_dealer.get(settings)) is None:
+        dealer = Dealer(settings, progress)
+        _last_dealer.clear()
+        _last_dealer[settings] = dealer
+    if not dealer.is_possible:
+        raise refusal(settings, progress)
+    drawn = sorted(dealer.draw(Stream(seed, "tokens")).items())
+    mansions, homes = ({code: counts[kind] for code, counts in drawn if counts[kind]} for kind in KINDS)
+    return TokenBoard(settings, seed, mansions, homes, _forced_notes(settings, dealer))
+
+
+def _forced_notes(settings: TokenSettings, dealer: Dealer) -> tuple[str, ...]:
+    forced: dict[str, list[str]] = {}
+    for storm, kinds in dealer.forced:
+        forced.setdefault(storm, []).append(f"a {KIND_NAMES[kinds[0]]}" if len(kinds) == 1 else "a token")
+    return tuple(
+        f"{settings.board.regions_of(storm)[0].name} always gets {listed(tokens)} with these settings: "
+        f"it is the only {storm} state."
+        for storm, tokens in forced.items()
+    )

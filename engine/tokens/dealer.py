@@ -1,0 +1,104 @@
+"""Draws legal boards, each with a chance proportional to the product of its tokens' weights.
+
+A draw picks a window by its weight, walks down its count, and starts over if the board belongs to
+another window. Where the balance seldom binds, the one window is "no balance", and the draw starts
+over on an unbalanced board. Both are exact, and the settings alone decide which is used.
+"""
+
+from collections.abc import Container, Iterator
+
+import numpy as np
+
+from engine.progress import Progress, no_progress, portion
+from engine.seeds import Stream
+from engine.tokens.counting import BoardCount, Window
+from engine.tokens.settings import TokenSettings
+from engine.tokens.tallies import Join, Node, Tally, choose
+
+_TRIAL_DRAWS = 40
+_ENOUGH_BALANCED = 6
+
+
+def root_tally(roots: list[Node]) -> Tally:
+    """One term for each root: its weight at the request."""
+    keys, mantissas, exponents = zip(*(root.tally for root in roots), strict=True)
+    return Tally(np.concatenate(keys), np.concatenate(mantissas), np.concatenate(exponents))
+
+
+class Dealer:
+    def __init__(self, settings: TokenSettings, progress: Progress = no_progress) -> None:
+        self._count = count = BoardCount(settings, portion(progress, 0, 0))
+        self._area_storms = {area.node: area.storms for area in count.areas}
+        self._last_starts = [max(count.spans(measure), default=(0, 0))[0] for measure in range(len(count.measures))]
+        self._use([None], portion(progress, 0, 0.1))
+        if self.is_possible and not self._is_often_balanced():
+            self._use(list(count.windows()), portion(progress, 0.1, 1))
+        self.forced = list(self._forced()) if self.is_possible else []
+        # A dealer outlives the job that made it.
+        count.progress = no_progress
+
+    @property
+    def is_possible(self) -> bool:
+        return bool(self._roots)
+
+    def draw(self, stream: Stream) -> dict[str, tuple[int, int]]:
+        """Mansions and mobile homes by region code, for the regions that get any."""
+        while (areas := self._try(stream)) is None:
+            pass
+        regions = self._count.regions
+        return {regions[node].code: self._count.counts(key) for node, key in _descend(areas, regions, stream)}
+
+    def _use(self, windows: list[Window | None], progress: Progress) -> None:
+        candidates = ((window, self._count.boards(window)) for window in windows)
+        self._roots = [(window, root) for window, root in candidates if root.support]
+        if roots := [root for _, root in self._roots]:
+            self._count.weigh(roots, progress)
+            self._running_totals = np.cumsum(root_tally(roots).shares()).tolist()
+
+    def _is_often_balanced(self) -> bool:
+        trial = Stream("", "trial")
+        return sum(self._try(trial) is not None for _ in range(_TRIAL_DRAWS)) >= _ENOUGH_BALANCED
+
+    def _try(self, stream: Stream) -> list[tuple[Node, int]] | None:
+        count = self._count
+        window, root = self._roots[choose(self._running_totals, stream.fraction())]
+        areas = _descend([(root, count.target)], self._area_storms, stream)
+        storm_keys = dict.fromkeys(count.settings.board.storms, 0)
+        for node, key in areas:
+            for storm in self._area_storms[node]:
+                storm_keys[storm] += key
+        for measure, totals in enumerate(zip(*map(count.measured, storm_keys.values()), strict=True)):
+            if max(totals) - min(totals) > count.settings.storm_difference:
+                return None
+            if window and window[measure][0] != min(*totals, self._last_starts[measure]):
+                return None
+        return areas
+
+    def _forced(self) -> Iterator[tuple[str, tuple[int, ...]]]:
+        """Each storm of a single region that no legal board leaves without these kinds of token."""
+        count = self._count
+        lone_storms = [
+            storm for storm in count.settings.board.storms if len(count.settings.board.regions_of(storm)) == 1
+        ]
+        for storm in lone_storms:
+            for measure, kinds in enumerate(count.measures):
+                without = (
+                    count.boards(window, but=((storm, (*window[:measure], (0, 0), *window[measure + 1 :])),))
+                    for window in count.windows()
+                    if window[measure][0] == 0
+                )
+                if not any(boards.support for boards in without):
+                    yield storm, kinds
+
+
+def _descend(pending: list[tuple[Node, int]], stops: Container[Node], stream: Stream) -> list[tuple[Node, int]]:
+    reached = []
+    while pending:
+        node, key = pending.pop()
+        if not key:
+            continue
+        if node in stops:
+            reached.append((node, key))
+        elif isinstance(node, Join):
+            pending += node.split(key, stream.fraction())
+    return reached

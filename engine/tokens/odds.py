@@ -1,0 +1,83 @@
+"""The exact odds of a request, read from the same count that the draw uses."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import product
+from math import prod
+
+import numpy as np
+
+from engine.progress import Progress, no_progress, portion
+from engine.tokens.advice import refusal
+from engine.tokens.counting import BoardCount, Span, checkpoint
+from engine.tokens.dealer import root_tally
+from engine.tokens.profile import KINDS
+from engine.tokens.settings import TokenSettings, check_settings
+from engine.tokens.tallies import Floats, Node
+
+ByRegion = dict[str, float]
+
+
+@dataclass(frozen=True)
+class TokenOdds:
+    settings: TokenSettings
+    mansions: ByRegion
+    mobile_homes: ByRegion
+    mansion_chance: ByRegion
+    mobile_home_chance: ByRegion
+
+    @property
+    def means(self) -> tuple[ByRegion, ByRegion]:
+        return self.mansions, self.mobile_homes
+
+    @property
+    def chances(self) -> tuple[ByRegion, ByRegion]:
+        return self.mansion_chance, self.mobile_home_chance
+
+    def storm_means(self) -> dict[str, list[float]]:
+        board = self.settings.board
+        return {
+            storm: [sum(means[region.code] for region in board.regions_of(storm)) for means in self.means]
+            for storm in board.storms
+        }
+
+
+def token_odds(settings: TokenSettings, *, progress: Progress = no_progress) -> TokenOdds:
+    """Each region's mean number of each token, and its chance of at least one."""
+    check_settings(settings)
+    count = BoardCount(settings, portion(progress, 0, 0))
+    if not count.is_possible():
+        raise refusal(settings, progress)
+    signs, roots = zip(*signed_roots(count), strict=True)
+    joins = count.weigh(roots, portion(progress, 0, 0.5))
+    shares = root_tally(list(roots)).shares() * signs
+    chances: dict[Node, Floats] = dict(zip(roots, (shares / shares.sum())[:, None], strict=True))
+    for done, join in enumerate(reversed(joins)):
+        if join in chances and join not in count.regions:
+            for child, flow in join.spread(chances.pop(join), checkpoint(progress, 0.5 + done / len(joins) / 2)):
+                chances[child] = chances.get(child, 0) + flow
+
+    means: tuple[ByRegion, ByRegion] = ({}, {})
+    at_least_one: tuple[ByRegion, ByRegion] = ({}, {})
+    for node, region in count.regions.items():
+        tokens = np.array([count.counts(key) for key in node.key_list])
+        for kind in KINDS:
+            means[kind][region.code] = max(0.0, float((chances[node] * tokens[:, kind]).sum()))
+            at_least_one[kind][region.code] = min(1.0, max(0.0, float(chances[node][tokens[:, kind] > 0].sum())))
+    return TokenOdds(settings, *means, *at_least_one)
+
+
+def signed_roots(count: BoardCount) -> Iterator[tuple[int, Node]]:
+    """Counts that add up to each legal board once: each span, less its boards that avoid the span's lowest total.
+
+    Every board in them is legal, so the subtraction costs no precision to speak of.
+    """
+
+    def signed_spans(measure: int) -> list[tuple[int, Span]]:
+        spans = count.spans(measure)
+        return [(1, span) for span in spans] + [(-1, (lowest + 1, highest)) for lowest, highest in spans[:-1]]
+
+    for choice in product(*map(signed_spans, range(len(count.measures)))):
+        root = count.boards(tuple(span for _, span in choice))
+        if root.support:
+            yield prod(sign for sign, _ in choice), root

@@ -1,0 +1,1 @@
+"""Zone maps: settings, growth, editing and formats."""

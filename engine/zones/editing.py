@@ -1,0 +1,71 @@
+"""Touching up a map by hand. Each function returns a new map, or the same one if nothing changes."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import replace
+from itertools import count
+
+import numpy as np
+
+from engine.errors import GroundplanError
+from engine.zones.grids import Grid
+from engine.zones.growth import DIRECTIONS
+from engine.zones.settings import MAX_ZONES
+from engine.zones.zone_map import ZoneMap, survey
+
+Plot = tuple[int, int]  # column, row
+
+
+def paint_plots(zone_map: ZoneMap, plots: Collection[Plot], zone_id: int, type_name: str | None = None) -> ZoneMap:
+    """Give plots to a zone, or erase them with ID 0. A zone that is new needs a `type_name`."""
+    size = zone_map.settings.size
+    inside = np.array([plot for plot in plots if min(plot) >= 0 and max(plot) < size], np.intp).reshape(-1, 2)
+    grid = zone_map.grid.copy()
+    grid[inside[:, 1], inside[:, 0]] = zone_id
+    type_names = zone_map.type_names()
+    if zone_id and zone_id not in type_names:
+        if type_name not in zone_map.types_by_name():
+            raise GroundplanError("That zone is no longer on the map. Choose another zone to paint with.")
+        type_names[zone_id] = str(type_name)
+    return _edited(zone_map, grid, type_names)
+
+
+def unused_zone_id(zone_map: ZoneMap) -> int:
+    if len(zone_map.zones) >= MAX_ZONES:
+        raise GroundplanError(f"A map holds at most {MAX_ZONES:,} zones. Erase one to make room for another.")
+    taken = zone_map.type_names()
+    return next(zone_id for zone_id in count(1) if zone_id not in taken)
+
+
+def change_type(zone_map: ZoneMap, zone_ids: Collection[int], type_name: str) -> ZoneMap:
+    return _edited(zone_map, zone_map.grid, zone_map.type_names() | dict.fromkeys(zone_ids, type_name))
+
+
+def fill_pinholes(zone_map: ZoneMap) -> ZoneMap:
+    """Give each empty plot that has land on all four sides to the zone that surrounds it most."""
+    around = np.pad(zone_map.grid, 1)
+    land = around != 0
+    holes = ~land[1:-1, 1:-1] & land[:-2, 1:-1] & land[2:, 1:-1] & land[1:-1, :-2] & land[1:-1, 2:]
+    rows, columns = np.nonzero(holes)
+    neighbours = np.stack([around[rows + 1 + down, columns + 1 + right] for down, right in DIRECTIONS], axis=1)
+    votes = (neighbours[:, :, None] == neighbours[:, None, :]).sum(axis=2) * (neighbours != 0)
+    grid = zone_map.grid.copy()
+    grid[rows, columns] = neighbours[np.arange(len(rows)), votes.argmax(axis=1)]
+    return _edited(zone_map, grid, zone_map.type_names())
+
+
+def restyle_type(zone_map: ZoneMap, old_name: str, name: str, colour: str) -> ZoneMap:
+    """Rename or recolour a type. Neither affects growth, so the seed still brings the map back."""
+    old = zone_map.types_by_name().get(old_name)
+    if old is None or (old.name, old.colour) == (name, colour):
+        return zone_map
+    types = tuple(replace(old, name=name, colour=colour) if kind is old else kind for kind in zone_map.settings.types)
+    zones = tuple(replace(zone, type=name) if zone.type == old_name else zone for zone in zone_map.zones)
+    return replace(zone_map, settings=replace(zone_map.settings, types=types), zones=zones)
+
+
+def _edited(zone_map: ZoneMap, grid: Grid, type_names: Mapping[int, str]) -> ZoneMap:
+    edited = survey(
+        zone_map.settings, zone_map.seed, grid, type_names, locked=zone_map.locked, kept=zone_map.kept, edited=True
+    )
+    unchanged = edited.type_names() == zone_map.type_names() and np.array_equal(grid, zone_map.grid)
+    return zone_map if unchanged else edited

@@ -1,0 +1,1 @@
+"""The zone map formats that need no painting, one module each."""

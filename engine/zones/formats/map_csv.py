@@ -1,0 +1,23 @@
+"""A map as CSV: the grid itself, or a table of its zones."""
+
+import csv
+from pathlib import Path
+
+from engine.files.escaping import csv_text
+from engine.files.writing import replacing_text
+from engine.progress import Progress
+from engine.zones.zone_map import ZoneMap
+
+
+def write_grid_csv(zone_map: ZoneMap, path: Path, progress: Progress) -> None:
+    with replacing_text(path) as file:
+        for index, row in enumerate(zone_map.grid):
+            progress(index / len(zone_map.grid))
+            csv.writer(file).writerow(row.tolist())
+
+
+def write_zones_csv(zone_map: ZoneMap, path: Path) -> None:
+    with replacing_text(path, "utf-8-sig") as file:
+        writer = csv.writer(file)
+        writer.writerow(["id", "type", "plots", "stopped"])
+        writer.writerows([zone.id, csv_text(zone.type), zone.plots, zone.stopped] for zone in zone_map.zones)

@@ -1,0 +1,60 @@
+"""A map in words: how full it is, what stopped it, and which limits its edits pass."""
+
+from collections import Counter
+
+from engine.files.numbers import plain_number
+from engine.phrases import counted, listed
+from engine.zones.zone_map import BOXED_IN, EDITED, LOCKED, MAP_AREA, TYPE_TOTAL, ZONE_SIZE, ZoneMap
+
+STOP_LABELS = {
+    ZONE_SIZE: "Zone max size",
+    BOXED_IN: "Boxed in",
+    TYPE_TOTAL: "Total max size",
+    MAP_AREA: "Max occupied area",
+    LOCKED: "Kept by a lock",
+    EDITED: "Edited",
+}
+
+
+def describe_map(zone_map: ZoneMap) -> str:
+    used, plots = zone_map.used_plots, zone_map.settings.size**2
+    share = 100 * used / plots
+    percent = f"{share:.0f}%" if used in (0, plots) or 1 <= share <= 99 else "Under 1%" if share < 1 else "Over 99%"
+    fullness = f"{percent} full: {used:,} of {counted(plots, 'plot')}, in {counted(len(zone_map.zones), 'zone')}."
+    stops = [] if zone_map.edited else _stops(zone_map)
+    return f"{fullness} Stopped by {'; '.join(stops)}." if stops else fullness
+
+
+def _stops(zone_map: ZoneMap) -> list[str]:
+    stops = []
+    for reason in (TYPE_TOTAL, ZONE_SIZE):
+        if names := dict.fromkeys(zone.type for zone in zone_map.zones if zone.stopped == reason):
+            stops.append(f"{STOP_LABELS[reason]} ({listed(names, most=4)})")
+    zones = Counter(zone.stopped for zone in zone_map.zones)
+    if zones[MAP_AREA]:
+        stops.append(f"{STOP_LABELS[MAP_AREA]} ({plain_number(zone_map.settings.max_occupied)}%)")
+    if zones[BOXED_IN]:
+        stops.append(f"lack of room ({counted(zones[BOXED_IN], 'zone')} boxed in)")
+    if zones[LOCKED]:
+        stops.append(f"locks ({counted(zones[LOCKED], 'zone')})")
+    return stops
+
+
+def passed_limits(zone_map: ZoneMap) -> list[str]:
+    """Only edits can pass a limit."""
+    passed = []
+    totals = zone_map.type_totals()
+    for name, zone_type in zone_map.types_by_name().items():
+        zones = [zone for zone in zone_map.zones if zone.type == name]
+        if too_large := [zone.id for zone in zones if zone.plots > zone_type.zone_max_size]:
+            subject = f"zone {too_large[0]} is" if len(too_large) == 1 else f"zones {listed(too_large, most=4)} are"
+            passed.append(f"{name} {subject} above Zone max size ({zone_type.zone_max_size:,})")
+        if totals[name] > zone_type.total_max_size:
+            passed.append(f"{name} has {totals[name]:,} plots, above Total max size ({zone_type.total_max_size:,})")
+        if len(zones) > zone_type.max_zones:
+            passed.append(f"{name} has {counted(len(zones), 'zone')}, above Max zones ({zone_type.max_zones:,})")
+        if len(zones) < zone_type.min_zones:
+            passed.append(f"{name} has {counted(len(zones), 'zone')}, below Min zones ({zone_type.min_zones:,})")
+    if zone_map.used_plots > (cap := zone_map.settings.area_cap):
+        passed.append(f"the map has {zone_map.used_plots:,} plots, above Max occupied area ({cap:,} plots)")
+    return passed

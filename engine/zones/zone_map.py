@@ -1,0 +1,109 @@
+"""A finished map."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from engine.zones.grids import Grid, plot_counts, touches_empty
+from engine.zones.settings import MapSettings, ZoneType
+
+ZONE_SIZE = "zone_size"
+BOXED_IN = "boxed_in"
+TYPE_TOTAL = "type_total"
+MAP_AREA = "map_area"
+# Only for zones of hand-made maps, to which none of the four reasons above applies.
+LOCKED = "locked"
+EDITED = "edited"
+
+
+@dataclass(frozen=True)
+class Zone:
+    id: int
+    type: str
+    plots: int
+    stopped: str
+    locked: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class ZoneMap:
+    settings: MapSettings
+    seed: str
+    zones: tuple[Zone, ...]
+    grid: Grid = field(repr=False)
+    edited: bool = False
+    # The zones that were taken over from an earlier map instead of grown.
+    kept: frozenset[int] = frozenset()
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, ZoneMap) and self._identity() == other._identity()
+
+    def __hash__(self) -> int:
+        return hash((self.settings, self.seed))
+
+    def _identity(self) -> tuple[object, ...]:
+        return self.settings, self.seed, self.zones, self.edited, self.kept, self.grid.tobytes()
+
+    @property
+    def used_plots(self) -> int:
+        return sum(zone.plots for zone in self.zones)
+
+    @property
+    def locked(self) -> frozenset[int]:
+        return frozenset(zone.id for zone in self.zones if zone.locked)
+
+    @property
+    def is_handmade(self) -> bool:
+        """Whether it holds work that its seed and settings alone would not bring back."""
+        return bool(self.edited or self.kept or self.locked)
+
+    def type_names(self) -> dict[int, str]:
+        return {zone.id: zone.type for zone in self.zones}
+
+    def types_by_name(self) -> dict[str, ZoneType]:
+        return {zone_type.name: zone_type for zone_type in self.settings.types}
+
+    def type_totals(self) -> dict[str, int]:
+        totals = dict.fromkeys(self.types_by_name(), 0)
+        for zone in self.zones:
+            totals[zone.type] += zone.plots
+        return totals
+
+
+def survey(
+    settings: MapSettings,
+    seed: str,
+    grid: Grid,
+    type_names: Mapping[int, str],
+    *,
+    locked: frozenset[int] = frozenset(),
+    kept: frozenset[int] = frozenset(),
+    edited: bool = False,
+) -> ZoneMap:
+    """Read each zone's size and stop reason off a finished grid. Zones with no plot are left out."""
+    counts = plot_counts(grid)
+    plots = {zone_id: int(counts[zone_id]) for zone_id in sorted(type_names) if counts[zone_id]}
+    is_open = touches_empty(grid)
+    types = {zone_type.name: zone_type for zone_type in settings.types}
+    totals = dict.fromkeys(types, 0)
+    for zone_id, count in plots.items():
+        totals[type_names[zone_id]] += count
+    is_full = sum(totals.values()) >= settings.area_cap
+
+    def stop_reason(zone_id: int) -> str:
+        zone_type = types[type_names[zone_id]]
+        if plots[zone_id] >= zone_type.zone_max_size:
+            return ZONE_SIZE
+        if not is_open[zone_id]:
+            return BOXED_IN
+        if totals[zone_type.name] >= zone_type.total_max_size:
+            return TYPE_TOTAL
+        if is_full:
+            return MAP_AREA
+        return LOCKED if zone_id in kept else EDITED
+
+    zones = tuple(
+        Zone(zone_id, type_names[zone_id], count, stop_reason(zone_id), zone_id in locked)
+        for zone_id, count in plots.items()
+    )
+    grid.flags.writeable = False
+    return ZoneMap(settings, seed, zones, grid, edited, kept.intersection(plots))
