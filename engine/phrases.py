@@ -15,11 +15,13 @@ def listed(items: Iterable[object], joiner: str = "and", most: int = 8) -> str:
     return f"{', '.join(words[:-1])} {joiner} {words[-1]}" if len(words) > 1 else "".join(words)
 
 
+def cut_short(text: str, most: int) -> str:
+    return text if len(text) <= most else text[: most - 1] + "…"
+
+
 def quoted(value: object) -> str:
     """A user's words inside a message, cut short and safe to print."""
-    text = str(value)
-    text = text if len(text) <= 60 else text[:57] + "…"
-    return "“" + "".join(char if char.isprintable() else " " for char in text) + "”"
+    return "“" + "".join(char if char.isprintable() else " " for char in cut_short(str(value), 60)) + "”"
 
 
 def did_you_mean(word: str, known: Iterable[str]) -> str:

@@ -1,6 +1,7 @@
 """The saved maps."""
 
 from collections.abc import Collection
+from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import NamedTuple
@@ -10,7 +11,7 @@ from peewee import SqliteDatabase, fn
 from engine.errors import GroundplanError
 from engine.files.reading import is_plain, tidy
 from engine.progress import Progress, no_progress
-from engine.storage.backups import opened_backup, saves_in
+from engine.storage.backups import Backup, opened_backup, saves_in
 from engine.storage.database import DamagedDatabaseError, SavedMap, StorageError
 from engine.storage.id_mark import highest_id, mark_id
 from engine.storage.library_file import LibraryFile
@@ -22,6 +23,10 @@ MAX_NAME_LENGTH = 120
 DELETED_MAPS_STAY = timedelta(days=30)
 
 _IS_LISTED = SavedMap.deleted.is_null()
+
+
+class DamagedMapError(StorageError):
+    """One map fails its checksum. The others are not affected."""
 
 
 class Entry(NamedTuple):
@@ -64,7 +69,7 @@ class MapLibrary:
         if not rows:
             raise GroundplanError(f"There is no saved map with the ID {map_id}. Check the list of saved maps.")
         if not is_intact(rows[0]):
-            raise StorageError(f"Saved map {map_id} is damaged. File ▸ Restore from backup can bring it back.")
+            raise DamagedMapError(f"Saved map {map_id} is damaged. File ▸ Restore from backup can bring it back.")
         return from_row(rows[0]), _entry(*(rows[0][name] for name in Entry._fields))
 
     def save(self, zone_map: ZoneMap, name: str = "") -> int:
@@ -94,6 +99,24 @@ class MapLibrary:
             emptied.where(SavedMap.deleted < expired, fn.length(SavedMap.grid) > 0).execute(database)
 
         self.file.write(update)
+
+    def backups(self) -> list[tuple[Backup, int]]:
+        """The backups that open, newest first, each with its number of maps."""
+        found = []
+        for backup in self.file.backups():
+            with suppress(StorageError), opened_backup(backup.path) as database:
+                found.append((backup, SavedMap.select().where(_IS_LISTED).count(database)))
+        return found
+
+    def backups_with_lost_maps(self) -> list[tuple[Backup, int]]:
+        """After a rescue, the very latest backup may already be one of the rescued library."""
+        intact, deleted = self.file.read(saves_in, (set[str](), set[str]()))
+        useful = []
+        for backup, maps in self.backups():
+            with suppress(StorageError), opened_backup(backup.path) as database:
+                if saves_in(database)[0] - intact - deleted:
+                    useful.append((backup, maps))
+        return useful
 
     def restore(self, backup: Path, progress: Progress = no_progress) -> int:
         """Add the backup's maps that are missing, deleted or damaged here. Returns how many."""

@@ -72,15 +72,16 @@ class LibraryFile:
 
     def back_up_if_due(self, progress: Progress = no_progress) -> None:
         """A copy that fails SQLite's check is dropped, and the library is rescued instead."""
+        if not os.path.exists(self.path):  # noqa: PTH110 - never raises
+            return
         with self._turn():
             if not self._is_backup_due():
                 return
             changed = self.path.stat().st_mtime_ns
             target = make_folder(self.backup_folder) / dated_name()
             try:
+                self._transaction(lambda _: None)  # checks the file's version, and upgrades an older one
                 with connected(self.path) as database, replacing(target) as scratch:
-                    if stored_version(database, self.path) != current_version():
-                        raise StorageError("The saved maps are not ready to be backed up.")
                     copy_database(database, scratch, progress)
                     with connected(scratch) as copy:
                         if copy.pragma("integrity_check") != "ok":
@@ -94,15 +95,16 @@ class LibraryFile:
             thin(self.backup_folder, intact | deleted, progress)
             self._sweep()
 
-    def rescue_report(self, *, dismiss: bool) -> str | None:
+    def rescue_report(self) -> str | None:
         """What the last rescue did. It waits in a file, so that the window learns of a command's rescue too."""
         try:
-            report = self._report.read_text(encoding="utf-8", errors="replace")
-            if dismiss:
-                self._report.unlink()
+            return self._report.read_text(encoding="utf-8", errors="replace")
         except OSError:
             return None
-        return report
+
+    def dismiss_report(self) -> None:
+        with suppress(OSError):
+            self._report.unlink()
 
     @contextmanager
     def _turn(self) -> Iterator[None]:
@@ -153,8 +155,6 @@ class LibraryFile:
         )
 
     def _is_backup_due(self) -> bool:
-        if not self.path.exists():
-            return False
         status, newest = self.path.stat(), next(iter(self.backups()), None)
         if newest is None:
             return True

@@ -71,7 +71,7 @@ def put_row(database: peewee.SqliteDatabase, row: Row) -> None:
         "size": row["size"] if isinstance(row["size"], int) else 0,
         "thumbnail": row["thumbnail"] if isinstance(row["thumbnail"], bytes) else b"",
     }
-    SavedMap.replace(row | mended).execute(database)
+    SavedMap.insert(row | mended).on_conflict_replace().execute(database)
 
 
 def _thumbnail(zone_map: ZoneMap) -> NDArray[np.uint8]:

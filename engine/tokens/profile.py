@@ -1,6 +1,6 @@
 """A profile: how likely each state is to get each token, and how evenly storms must be covered."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -32,6 +32,9 @@ class Weights:
     @classmethod
     def of(cls, default: float, by_state: Mapping[str, float]) -> "Weights":
         return cls(default, tuple(sorted(item for item in by_state.items() if item[1] != default)))
+
+    def with_weight(self, codes: Iterable[str], weight: float) -> "Weights":
+        return Weights.of(self.default, dict(self.exceptions) | dict.fromkeys(codes, weight))
 
     def __getitem__(self, code: str) -> float:
         return next((weight for state, weight in self.exceptions if state == code), self.default)

@@ -7,13 +7,14 @@ from pathlib import Path
 
 from engine.errors import FileError, GroundplanError
 from engine.files.escaping import file_stem, unused_path
+from engine.files.numbers import parse_whole
 from engine.files.reading import KB, decode, read_text, tidy
 from engine.files.writing import delete_file, make_folder, write_text
 from engine.folders import user_folders
 from engine.phrases import did_you_mean, listed, quoted
 from engine.tokens.board import Board
 from engine.tokens.board_csv import usa_board
-from engine.tokens.profile import MAX_DESCRIPTION_LENGTH, MAX_NAME_LENGTH, Profile
+from engine.tokens.profile import MAX_DESCRIPTION_LENGTH, MAX_DIFFERENCE, MAX_NAME_LENGTH, Profile
 from engine.tokens.profile_draft import ProfileDraft, checked_text
 from engine.tokens.profile_json import read_json
 from engine.tokens.profile_md import profile_to_md, read_md
@@ -108,19 +109,27 @@ def load_profile(name_or_file: str | os.PathLike[str] = DEFAULT_PROFILE, board: 
     raise GroundplanError("\n".join([f"There is no profile named {quoted(wanted)}.{advice}", *library.problems]))
 
 
-def save_profile(profile: Profile, folder: Path, board: Board) -> Profile:
-    """Write to the user's folder as .md: over the profile's own file if it has one, else to a new file."""
+def check_profile(profile: Profile) -> Profile:
+    """The profile as a file would hold it, or a refusal of what would not load back."""
     name = checked_text(profile.name, "name", MAX_NAME_LENGTH)
     description = checked_text(profile.description, "description", MAX_DESCRIPTION_LENGTH)
+    parse_whole(profile.acceptable_storm_difference, "The storm difference", 0, MAX_DIFFERENCE)
     if not name:
         raise GroundplanError("The profile has no name. Give it one.")
+    return replace(profile, name=name, description=description)
+
+
+def save_profile(profile: Profile, folder: Path, board: Board) -> Profile:
+    """Write to the user's folder as .md: over the profile's own file if it has one, else to a new file."""
+    profile = check_profile(profile)
+    name = profile.name
     namesake = load_library(folder, board).find(name)
     if namesake and (namesake.path is None or namesake.path != profile.path):
         raise GroundplanError(f"Another profile is named {quoted(namesake.name)}. Choose a different name.")
     path = profile.path
     if path is None or path.suffix.lower() != ".md":
         path = unused_path(make_folder(folder), file_stem(name.lower().replace(" ", "_"), "profile"), ".md")
-    write_text(path, profile_to_md(replace(profile, name=name, description=description)))
+    write_text(path, profile_to_md(profile))
     if profile.path and profile.path != path:
         delete_file(profile.path)
     return read_profile(path, board)

@@ -41,7 +41,7 @@ class TokenSettings:
         return min(region.spaces, allowed * (1 if region.code in self.limits else region.spaces))
 
 
-def check_settings(settings: TokenSettings) -> None:
+def find_problems(settings: TokenSettings) -> list[Problem]:
     numbers = (
         ("mansions", "Number of mansions", settings.mansions, MAX_TOKENS),
         ("mobile_homes", "Number of mobile homes", settings.mobile_homes, MAX_TOKENS),
@@ -56,5 +56,9 @@ def check_settings(settings: TokenSettings) -> None:
         Problem(("limits",), f"{quoted(code)} has no spaces on this board, so it cannot be limited. Leave it out.")
         for code in sorted(settings.limits - set(settings.board.by_code))
     ]
-    if problems:
+    return problems
+
+
+def check_settings(settings: TokenSettings) -> None:
+    if problems := find_problems(settings):
         raise SettingsError(problems)

@@ -7,9 +7,10 @@ from itertools import count
 import numpy as np
 
 from engine.errors import GroundplanError
+from engine.files.reading import is_plain
 from engine.zones.grids import Grid
 from engine.zones.growth import DIRECTIONS
-from engine.zones.settings import MAX_ZONES
+from engine.zones.settings import MAX_ZONES, name_key
 from engine.zones.zone_map import ZoneMap, survey
 
 Plot = tuple[int, int]  # column, row
@@ -56,7 +57,8 @@ def fill_pinholes(zone_map: ZoneMap) -> ZoneMap:
 def restyle_type(zone_map: ZoneMap, old_name: str, name: str, colour: str) -> ZoneMap:
     """Rename or recolour a type. Neither affects growth, so the seed still brings the map back."""
     old = zone_map.types_by_name().get(old_name)
-    if old is None or (old.name, old.colour) == (name, colour):
+    others = {name_key(kind.name) for kind in zone_map.settings.types if kind is not old}
+    if old is None or (old.name, old.colour) == (name, colour) or name_key(name) in others or not is_plain(name):
         return zone_map
     types = tuple(replace(old, name=name, colour=colour) if kind is old else kind for kind in zone_map.settings.types)
     zones = tuple(replace(zone, type=name) if zone.type == old_name else zone for zone in zone_map.zones)

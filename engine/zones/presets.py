@@ -11,7 +11,15 @@ from engine.files.reading import MB, is_plain, read_text, tidy
 from engine.files.writing import make_folder, write_text
 from engine.phrases import quoted
 from engine.zones.formats.settings_json import settings_from_json, settings_to_json
-from engine.zones.settings import DEFAULT_TYPES, MAX_NAME_LENGTH, SCATTERED, MapSettings, ZoneType, name_key
+from engine.zones.settings import (
+    DEFAULT_TYPES,
+    MAX_NAME_LENGTH,
+    SCATTERED,
+    MapSettings,
+    ZoneType,
+    check_settings,
+    name_key,
+)
 
 _VERSION = 1
 
@@ -75,13 +83,17 @@ def _read_preset(path: Path) -> Preset:
         raise FileError(path.name, str(error)) from None
 
 
-def save_preset(folder: Path, name: str, settings: MapSettings) -> None:
-    """Add a preset, or replace the user's preset of that name."""
-    name = tidy(name)
-    if not 0 < len(name) <= MAX_NAME_LENGTH or not is_plain(name):
+def check_preset(name: str, settings: MapSettings) -> None:
+    check_settings(settings)
+    if not 0 < len(tidy(name)) <= MAX_NAME_LENGTH or not is_plain(name):
         raise GroundplanError(f"A preset needs a name of 1 to {MAX_NAME_LENGTH} printable characters.")
     if any(name_key(preset.name) == name_key(name) for preset in BUILT_IN_PRESETS):
         raise GroundplanError(f"{quoted(name)} is a built-in preset. Choose another name.")
+
+
+def save_preset(folder: Path, name: str, settings: MapSettings) -> None:
+    """Add a preset, or replace the user's preset of that name."""
+    check_preset(name := tidy(name), settings)
     same_name = (preset.path for preset in load_presets(folder)[0] if name_key(preset.name) == name_key(name))
     path = next(same_name, None) or unused_path(make_folder(folder), file_stem(name, "preset"), ".json")
     document = {"version": _VERSION, "name": name, "settings": settings_to_json(settings)}

@@ -21,22 +21,17 @@ def settings_to_json(settings: MapSettings) -> dict[str, Any]:
 
 
 def settings_from_json(document: object) -> MapSettings:
-    settings = unchecked_settings_from_json(document)
-    check_settings(settings)
-    return settings
-
-
-def unchecked_settings_from_json(document: object) -> MapSettings:
-    """Each number is in range, but they may contradict each other, as in a form that was left half typed."""
     fields = known_fields(document, "“settings”", ("size", "max_occupied", "layout", "types"), ())
     if not isinstance(fields["types"], list) or not 1 <= len(fields["types"]) <= MAX_TYPES:
         raise GroundplanError(f"“types” must be a list of 1 to {MAX_TYPES} zone types.")
-    return MapSettings(
+    settings = MapSettings(
         parse_whole(fields["size"], "The map size", 1, MAX_SIZE),
         float(parse_number(fields["max_occupied"])),
         tidy(str(fields["layout"])).casefold(),
         tuple(_zone_type(entry, number) for number, entry in enumerate(fields["types"], 1)),
     )
+    check_settings(settings)
+    return settings
 
 
 def _zone_type(entry: object, number: int) -> ZoneType:

@@ -1,0 +1,1 @@
+"""The commands. They import Qt only to draw a picture."""

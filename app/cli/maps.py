@@ -1,0 +1,159 @@
+"""`groundplan map` and `groundplan saved`."""
+
+import json
+import re
+import sys
+from argparse import Namespace
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+from app.cli.output import Exporter, chosen_paper, print_notes, refuse_together
+from app.zones.exports import MAP_FORMATS, MAX_PLOT_MM, MIN_PLOT_MM, MapExport, MapOptions, png_plot_pixels
+from engine.errors import GroundplanError
+from engine.files.numbers import parse_number, parse_whole
+from engine.files.reading import tidy
+from engine.folders import user_folders
+from engine.phrases import counted, quoted
+from engine.seeds import seed_series
+from engine.zones.formats.map_json import map_json_parts, read_named_map
+from engine.zones.generate import generate_map
+from engine.zones.grids import land_bounds
+from engine.zones.map_code import map_code, read_map_code, why_no_code
+from engine.zones.settings import TYPE_LIMITS, MapSettings, ZoneType, name_key, spare_colour
+from engine.zones.summary import STOP_LABELS, describe_map, passed_limits
+from engine.zones.zone_map import ZoneMap
+
+if TYPE_CHECKING:
+    from engine.storage.library import MapLibrary
+
+_SETTING_FLAGS = ("size", "max_occupied", "layout")
+_WIDEST_PRINTED_GRID = 80
+_MILLIMETRES = {"mm": 1.0, "cm": 10.0, "in": 25.4, "inch": 25.4}
+
+
+def parse_zone(text: str) -> ZoneType:
+    name, _, numbers = text.rpartition("=")
+    if not name.strip() or len(values := numbers.split(",")) != len(TYPE_LIMITS):
+        raise GroundplanError(f"{quoted(text)} needs a name and four numbers, such as Nature=2,8,500,800.")
+    limits: dict[str, Any] = {
+        field: parse_whole(value, f"{name}: {label}", lowest, highest)
+        for value, (field, (label, lowest, highest)) in zip(values, TYPE_LIMITS.items(), strict=True)
+    }
+    return ZoneType(tidy(name), **limits)
+
+
+def parse_length(text: str) -> float:
+    found = re.fullmatch(rf"(.+?) *({'|'.join(_MILLIMETRES)})", text.strip().lower())
+    if found and MIN_PLOT_MM <= (length := float(parse_number(found[1])) * _MILLIMETRES[found[2]]) <= MAX_PLOT_MM:
+        return length
+    raise GroundplanError(f"{quoted(text)} is not a length of {MIN_PLOT_MM} to {MAX_PLOT_MM} mm. Write 25mm or 1in.")
+
+
+@contextmanager
+def _library() -> Iterator["MapLibrary"]:
+    from engine.storage.library import MapLibrary  # peewee is slow to import, and most maps are not saved
+
+    library = MapLibrary(user_folders().data)
+    try:
+        yield library
+    finally:
+        if report := library.file.rescue_report():
+            print_notes([report, "Open Groundplan’s window to restore from a backup."])
+
+
+def _settings(options: Namespace) -> MapSettings:
+    given = {name: getattr(options, name) for name in _SETTING_FLAGS if getattr(options, name) is not None}
+    types = {name_key(zone_type.name): zone_type for zone_type in MapSettings().types}
+    for zone_type in options.zone or []:
+        known = types.get(name_key(zone_type.name), replace(zone_type, colour=spare_colour(tuple(types.values()))))
+        types[name_key(zone_type.name)] = replace(zone_type, name=known.name, colour=known.colour)
+    return MapSettings(**given, types=tuple(types.values()))
+
+
+def _export_options(options: Namespace) -> MapOptions:
+    return MapOptions(
+        options.patterns, not options.no_ids, options.plot_pixels, chosen_paper(options), options.plot_size
+    )
+
+
+def _maps(options: Namespace, exporter: Exporter[MapExport] | None) -> Iterator[tuple[ZoneMap, str]]:
+    if options.source:
+        refuse_together(options, "--from", (*_SETTING_FLAGS, "zone", "seed", "count", "code"))
+        yield read_named_map(options.source)
+        return
+    settings, seed = _settings(options), options.seed
+    if options.code is not None:
+        refuse_together(options, "--code", (*_SETTING_FLAGS, "zone", "seed", "count"))
+        settings, seed = read_map_code(options.code)
+    if exporter and exporter.format.suffix == ".png":
+        png_plot_pixels(settings.size, options.plot_pixels)
+    for each_seed in seed_series(seed, options.count or 1):
+        yield generate_map(settings, each_seed), ""
+
+
+def run_map(options: Namespace) -> None:
+    exporter = Exporter(options.output, MAP_FORMATS, options.count or 1) if options.output else None
+    if not options.save:
+        for zone_map, name in _maps(options, exporter):
+            _report(zone_map, {"name": name} if name else {}, options, exporter)
+        return
+    with _library() as library:
+        for zone_map, name in _maps(options, exporter):
+            _report(zone_map, {"id": library.save(zone_map, name)}, options, exporter)
+        try:
+            library.file.back_up_if_due()
+        except GroundplanError as error:
+            print_notes([f"The map is saved, but no backup was made. {error}"])
+
+
+def run_saved_list(options: Namespace) -> None:
+    with _library() as library:
+        entries = library.entries()[::-1]
+    for entry in entries:
+        line = f"{entry.id:>5}  {entry.created[:10]}  {f'{entry.size}×{entry.size}':>9}  {entry.name}"
+        print(json.dumps(entry._asdict()) if options.json else line)
+    if not entries and not options.json:
+        print("There are no saved maps yet. `groundplan map --save` saves one.")
+
+
+def run_saved_show(options: Namespace) -> None:
+    exporter = Exporter(options.output, MAP_FORMATS) if options.output else None
+    with _library() as library:
+        zone_map, entry = library.load(options.id)
+    _report(zone_map, {"id": entry.id, "name": entry.name, "created": entry.created}, options, exporter)
+
+
+def _report(zone_map: ZoneMap, extra: dict[str, Any], options: Namespace, exporter: Exporter[MapExport] | None) -> None:
+    # Printed first, so that a saved map's ID is told even if its export then fails.
+    if options.json:
+        sys.stdout.writelines(map_json_parts(zone_map, extra))
+    else:
+        print("\n".join(_text_lines(zone_map, extra, with_details=exporter is None)))
+    sys.stdout.flush()
+    if exporter:
+        path = exporter.write(MapExport(zone_map, extra.get("name", ""), _export_options(options)))
+        if not options.json:
+            print(f"Wrote {path}")
+
+
+def _text_lines(zone_map: ZoneMap, extra: dict[str, Any], *, with_details: bool) -> Iterator[str]:
+    if with_details:
+        left, top, right, bottom = land_bounds(zone_map.grid)
+        if zone_map.zones and right - left <= _WIDEST_PRINTED_GRID:
+            width = len(str(zone_map.zones[-1].id))
+            for row in zone_map.grid[top:bottom, left:right].tolist():
+                yield " ".join(f"{zone_id or '.':>{width}}" for zone_id in row)
+            yield ""
+        width = max(len(zone_type.name) for zone_type in zone_map.settings.types)
+        for zone in zone_map.zones:
+            yield f"{zone.id:>5}  {zone.type:<{width}}  {counted(zone.plots, 'plot'):>15}  {STOP_LABELS[zone.stopped]}"
+    yield describe_map(zone_map)
+    if zone_map.edited:
+        yield "; ".join(["Edited by hand", *passed_limits(zone_map)]) + "."
+    yield f"Seed: {zone_map.seed}"
+    if not why_no_code(zone_map):
+        yield f"Code: {map_code(zone_map)}"
+    if "id" in extra:
+        yield f"Saved with the ID {extra['id']}"

@@ -1,0 +1,52 @@
+"""What the commands share: notes, flags that exclude each other, and -o."""
+
+import sys
+from argparse import Namespace
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Generic, TypeVar
+
+from app.exporting import PAPERS, ExportFormat, format_for
+from engine.errors import GroundplanError
+from engine.progress import no_progress
+
+T = TypeVar("T")
+
+
+def print_notes(notes: Iterable[str]) -> None:
+    for note in notes:
+        print(note, file=sys.stderr)
+
+
+def refuse_together(options: Namespace, flag: str, others: Iterable[str]) -> None:
+    for name in others:
+        if getattr(options, name) is not None:
+            raise GroundplanError(f"{flag} cannot be used with --{name.replace('_', '-')}. Leave one of them out.")
+
+
+def chosen_paper(options: Namespace) -> str | None:
+    return next((name for name in PAPERS if name.lower() == options.paper), None)
+
+
+class Exporter(Generic[T]):
+    """Made before any work, so that a wrong ending or folder is refused at once."""
+
+    def __init__(self, path: Path, formats: Sequence[ExportFormat[T]], count: int = 1) -> None:
+        self.format = format_for(path, formats)
+        self._path, self._count, self._written = path, count, 0
+        if not path.parent.is_dir():
+            raise GroundplanError(f"The folder {path.parent} does not exist. Create it, or choose another.")
+        if self.format.is_picture:
+            from app.painting.headless import start_painting
+
+            start_painting()
+
+    def write(self, subject: T) -> Path:
+        self._written += 1
+        path, ending = self._path, len(self.format.suffix)
+        if self._count > 1:
+            path = path.with_name(
+                f"{path.name[:-ending]}-{self._written:0{len(str(self._count))}}{path.name[-ending:]}"
+            )
+        self.format.write(subject, path, no_progress)
+        return path

@@ -1,0 +1,126 @@
+"""The commands and their flags."""
+
+import argparse
+from collections.abc import Callable
+from pathlib import Path
+from typing import TypeVar
+
+from app.cli import maps, tokens
+from app.exporting import PAPERS
+from engine.errors import GroundplanError
+from engine.files.numbers import parse_number, parse_whole
+from engine.tokens.profile import MAX_DIFFERENCE
+from engine.tokens.settings import MAX_TOKENS
+from engine.version import __version__
+from engine.zones.settings import LAYOUTS, MAX_SIZE
+
+T = TypeVar("T")
+
+COMMANDS = ("map", "tokens", "saved", "profiles")
+MAX_COUNT = 1_000_000
+
+
+def _checked(parse: Callable[[str], T]) -> Callable[[str], T]:
+    def convert(text: str) -> T:
+        try:
+            return parse(text)
+        except GroundplanError as error:
+            raise argparse.ArgumentTypeError(str(error)) from None
+
+    return convert
+
+
+def _whole(what: str, lowest: int, highest: int) -> Callable[[str], int]:
+    return _checked(lambda text: parse_whole(text, what, lowest, highest))
+
+
+def build_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="groundplan",
+        description="Zone maps and token boards for tabletop games.",
+        epilog="With no arguments, or with the name of a map file, Groundplan opens its window.",
+        allow_abbrev=False,
+    )
+    parser.add_argument("--version", action="version", version=f"groundplan {__version__}")
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+
+    def command(
+        group: "argparse._SubParsersAction[argparse.ArgumentParser]", name: str, run: object, purpose: str
+    ) -> argparse.ArgumentParser:
+        added = group.add_parser(name, help=purpose, description=f"{purpose.capitalize()}.", allow_abbrev=False)
+        added.set_defaults(run=run)
+        added.add_argument("--json", action="store_true", help="print one JSON object a line")
+        return added
+
+    _add_map_flags(command(commands, "map", maps.run_map, "grow a zone map"))
+    _add_token_flags(command(commands, "tokens", tokens.run_tokens, "deal a token board, or count its odds"))
+    saved = commands.add_parser("saved", help="list or show saved maps").add_subparsers(required=True, metavar="ACTION")
+    command(saved, "list", maps.run_saved_list, "list the saved maps")
+    show = command(saved, "show", maps.run_saved_show, "show or export a saved map")
+    show.add_argument("id", metavar="ID", type=_whole("The ID", 1, 10**18))
+    _add_map_export_flags(show)
+    profiles = command(commands, "profiles", tokens.run_profiles, "list the token profiles")
+    profiles.add_argument("--board", type=Path, metavar="FILE", help="know the regions of this board too")
+    return parser
+
+
+def _add_seed_flags(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--seed", metavar="TEXT", help="the same seed and settings give the same result")
+    parser.add_argument("--count", metavar="N", type=_whole("The count", 1, MAX_COUNT), help="make N results")
+    parser.add_argument("--code", help="bring back a result from its code")
+
+
+def _add_export_flags(parser: argparse.ArgumentParser, endings: str) -> None:
+    parser.add_argument("-o", "--output", metavar="FILE", type=Path, help=f"write a file: {endings}")
+    papers = [name.lower() for name in PAPERS]
+    parser.add_argument(
+        "--paper", type=str.lower, choices=papers, help="for PDF (default: the usual one where you are)"
+    )
+
+
+def _add_map_flags(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--size", metavar="N", type=_whole("Map size", 1, MAX_SIZE), help="plots a side (default: 64)")
+    percent = _checked(lambda text: float(parse_number(text.removesuffix("%"))))
+    parser.add_argument("--max-occupied", metavar="PERCENT", type=percent, help="of the map's area (default: 80)")
+    parser.add_argument("--layout", type=str.lower, choices=list(LAYOUTS), help="where zones start (default: focus)")
+    parser.add_argument(
+        "--zone",
+        metavar="TYPE=MIN,MAX,ZONE_MAX,TOTAL_MAX",
+        action="append",
+        type=_checked(maps.parse_zone),
+        help="change a zone type, or add one",
+    )
+    _add_seed_flags(parser)
+    parser.add_argument("--from", dest="source", metavar="FILE", type=Path, help="read a map file instead of growing")
+    parser.add_argument("--save", action="store_true", help="add the map to the saved maps")
+    _add_map_export_flags(parser)
+
+
+def _add_map_export_flags(parser: argparse.ArgumentParser) -> None:
+    _add_export_flags(parser, ".png, .svg, .pdf, .tmx, .csv, .zones.csv, .json or .groundplan")
+    parser.add_argument("--plot-pixels", metavar="N", type=_whole("Pixels a plot", 1, 10**9), help="for PNG")
+    parser.add_argument(
+        "--plot-size",
+        metavar="LENGTH",
+        type=_checked(maps.parse_length),
+        help="tile a PDF over pages, at a plot size such as 25mm or 1in",
+    )
+    parser.add_argument("--patterns", action="store_true", help="give each zone type a pattern")
+    parser.add_argument("--no-ids", action="store_true", help="leave the zone IDs out of pictures")
+
+
+def _add_token_flags(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--profile", metavar="NAME|FILE", help="default: Fully Random")
+    for flag, what in (("--mansions", "Number of mansions"), ("--mobile-homes", "Number of mobile homes")):
+        parser.add_argument(flag, metavar="N", type=_whole(what, 0, MAX_TOKENS), help="default: 10")
+    parser.add_argument("--limit", metavar="STATE", action="append", help="allow this state 1 of each token")
+    parser.add_argument(
+        "--difference",
+        metavar="N",
+        type=_whole("The storm difference", 0, MAX_DIFFERENCE),
+        help="use this acceptable storm difference, not the profile's",
+    )
+    parser.add_argument("--board", metavar="FILE", type=Path, help="a board's CSV file (default: the USA)")
+    _add_seed_flags(parser)
+    parser.add_argument("--odds", action="store_true", help="count the exact odds instead of dealing")
+    _add_export_flags(parser, ".pdf, .png, .svg, .csv, .json or .txt")

@@ -1,0 +1,100 @@
+"""`groundplan tokens` and `groundplan profiles`."""
+
+import json
+from argparse import Namespace
+from dataclasses import replace
+
+from app.cli.output import Exporter, chosen_paper, print_notes, refuse_together
+from app.tokens.exports import BOARD_FORMATS, ODDS_FORMATS, BoardExport
+from engine.errors import GroundplanError
+from engine.folders import user_folders
+from engine.seeds import seed_series
+from engine.tokens.advice import Fix, ImpossibleRequestError
+from engine.tokens.board import Board
+from engine.tokens.board_csv import load_board, usa_board
+from engine.tokens.deal import deal_tokens
+from engine.tokens.formats import board_json, board_text, odds_json, odds_text
+from engine.tokens.odds import token_odds
+from engine.tokens.profile_library import DEFAULT_PROFILE, load_library, load_profile
+from engine.tokens.settings import TokenSettings
+from engine.tokens.setup_code import read_setup_code
+from engine.tokens.states import RegionNames
+
+_NUMBER_FLAGS = ("mansions", "mobile_homes", "difference")
+
+
+def _board(options: Namespace) -> Board:
+    board = load_board(options.board) if options.board else usa_board()
+    print_notes(board.notes)
+    return board
+
+
+def _request(options: Namespace) -> tuple[TokenSettings, str | None]:
+    board = _board(options)
+    profile = load_profile(DEFAULT_PROFILE if options.profile is None else options.profile, board)
+    print_notes(profile.notes)
+    if options.code is not None:
+        refuse_together(options, "--code", (*_NUMBER_FLAGS, "limit", "seed", "count"))
+        return read_setup_code(options.code, [profile, *load_library(user_folders().profiles, board).profiles], board)
+    limits = frozenset(map(RegionNames(board.regions).code_of, options.limit or []))
+    numbers = {name: getattr(options, name) for name in _NUMBER_FLAGS if getattr(options, name) is not None}
+    return replace(TokenSettings(profile, limits=limits, board=board), **numbers), options.seed
+
+
+def run_tokens(options: Namespace) -> None:
+    settings, seed = _request(options)
+    try:
+        if options.odds:
+            _count_odds(settings, options)
+        else:
+            _deal(settings, seed, options)
+    except ImpossibleRequestError as error:
+        fixes = (f"- {fix.label} ({_flags_for(fix, settings)})" for fix in error.fixes)
+        raise GroundplanError("\n".join([error.cause, "Any of these works:", *fixes])) from None
+
+
+def _flags_for(fix: Fix, asked: TokenSettings) -> str:
+    if lifted := sorted(asked.limits - fix.settings.limits):
+        return "leave out " + " ".join(f"--limit {code}" for code in lifted)
+    changed = (name for name in _NUMBER_FLAGS if getattr(fix.settings, name) != getattr(asked, name))
+    return " ".join(f"--{name.replace('_', '-')} {getattr(fix.settings, name)}" for name in changed)
+
+
+def _count_odds(settings: TokenSettings, options: Namespace) -> None:
+    exporter = Exporter(options.output, ODDS_FORMATS) if options.output else None
+    odds = token_odds(settings)
+    done = f"Wrote {exporter.write(odds)}" if exporter else odds_text(odds)
+    print(json.dumps(odds_json(odds)) if options.json else done)
+
+
+def _deal(settings: TokenSettings, seed: str | None, options: Namespace) -> None:
+    exporter = Exporter(options.output, BOARD_FORMATS, options.count or 1) if options.output else None
+    for number, each_seed in enumerate(seed_series(seed, options.count or 1)):
+        dealt = deal_tokens(settings, each_seed)
+        path = exporter.write(BoardExport(dealt, chosen_paper(options))) if exporter else None
+        if options.json:
+            print(json.dumps(board_json(dealt)))
+        elif path:
+            print(f"Wrote {path} (seed {dealt.seed})")
+        else:
+            print(("\n\n" if number else "") + board_text(dealt))
+
+
+def run_profiles(options: Namespace) -> None:
+    library = load_library(user_folders().profiles, _board(options))
+    print_notes(library.problems)
+    for profile in library.profiles:
+        difference = profile.acceptable_storm_difference
+        facts = {
+            "name": profile.name,
+            "description": profile.description,
+            "acceptable_storm_difference": difference,
+            "balance": profile.balance,
+            "file": str(profile.path) if profile.path else None,
+            "notes": profile.notes,
+        }
+        lines = [
+            f"{profile.name} (storm difference {difference})",
+            *filter(None, [profile.description, *profile.notes]),
+        ]
+        print(json.dumps(facts) if options.json else "\n    ".join(lines))

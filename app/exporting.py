@@ -1,0 +1,31 @@
+"""The shape of an export format, shared by the window's menus and the commands' -o."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Generic, TypeVar
+
+from engine.errors import GroundplanError
+from engine.phrases import listed, quoted
+from engine.progress import Progress
+
+T = TypeVar("T")
+
+# Width and height in millimetres.
+PAPERS = {"A4": (210.0, 297.0), "Letter": (215.9, 279.4), "A3": (297.0, 420.0), "Tabloid": (279.4, 431.8)}
+
+
+@dataclass(frozen=True)
+class ExportFormat(Generic[T]):
+    suffix: str
+    label: str
+    write: Callable[[T, Path, Progress], None]
+    is_picture: bool = False
+
+
+def format_for(path: Path, formats: Sequence[ExportFormat[T]]) -> ExportFormat[T]:
+    """The format with the longest ending that fits, so that `.zones.csv` comes before `.csv`."""
+    if fitting := [each for each in formats if path.name.lower().endswith(each.suffix)]:
+        return max(fitting, key=lambda each: len(each.suffix))
+    endings = listed((each.suffix for each in formats), "or", most=12)
+    raise GroundplanError(f"{quoted(path.name)} has no known ending. End the name in {endings}.")

@@ -1,0 +1,1 @@
+"""Painting that both tabs share: text, legends, pages and PNG files."""

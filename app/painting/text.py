@@ -1,0 +1,52 @@
+"""Plain text in pictures."""
+
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter
+
+INK = "#1f2733"
+SOFT_INK = "#5b6675"
+
+LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+CENTRE = Qt.AlignmentFlag.AlignCenter
+
+
+def pixel_font(size: float, *, bold: bool = False) -> QFont:
+    font = QFont()
+    font.setPixelSize(max(1, round(size)))
+    font.setBold(bold)
+    # Unhinted text keeps its width when the picture is scaled.
+    font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
+    return font
+
+
+def text_width(text: str, font: QFont) -> float:
+    return QFontMetricsF(font).horizontalAdvance(text)
+
+
+def draw_text(
+    painter: QPainter, box: QRectF, text: str, font: QFont, colour: QColor | str = INK, align: Qt.AlignmentFlag = LEFT
+) -> None:
+    """One line, cut short with an ellipsis if it is wider than its box."""
+    painter.setFont(font)
+    painter.setPen(QColor(colour))
+    line = QFontMetricsF(font).elidedText(" ".join(text.split()), Qt.TextElideMode.ElideRight, box.width() + 1)
+    painter.drawText(box, align | Qt.TextFlag.TextDontClip, line)
+
+
+def draw_paragraph(painter: QPainter, box: QRectF, text: str, font: QFont, colour: str = INK) -> float:
+    """Wrapped text, clipped to its box. Returns the height used."""
+    painter.setFont(font)
+    painter.setPen(QColor(colour))
+    flags = Qt.AlignmentFlag.AlignLeft | Qt.TextFlag.TextWordWrap
+    painter.drawText(box, flags, text)
+    return min(box.height(), QFontMetricsF(font).boundingRect(box, flags, text).height())
+
+
+def is_dark(colour: QColor | str) -> bool:
+    shade = QColor(colour)
+    return 0.299 * shade.red() + 0.587 * shade.green() + 0.114 * shade.blue() < 125
+
+
+def ink_on(colour: QColor | str) -> str:
+    return "#ffffff" if is_dark(colour) else INK

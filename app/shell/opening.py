@@ -1,0 +1,32 @@
+"""Tells what kind of file a user has opened or dropped."""
+
+import re
+from enum import Enum, auto
+from pathlib import Path
+
+from PySide6.QtGui import QDropEvent
+
+from engine.files.reading import read_text
+from engine.zones.formats.map_json import MAX_FILE_BYTES
+
+OPEN_FILTER = "Maps, profiles and boards (*.groundplan *.json *.md *.MD *.csv *.tsv)"
+
+
+class FileKind(Enum):
+    MAP = auto()
+    PROFILE = auto()
+    BOARD = auto()
+
+
+def dropped_files(event: QDropEvent) -> list[Path]:
+    return [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
+
+
+def kind_of(path: Path) -> FileKind:
+    suffix = path.suffix.lower()
+    if suffix in (".csv", ".tsv"):
+        return FileKind.BOARD
+    if suffix == ".json":  # Maps and profiles both come as JSON.
+        is_map = re.search(r'"(grid|zones|format)"\s*:', read_text(path, MAX_FILE_BYTES), re.IGNORECASE)
+        return FileKind.MAP if is_map else FileKind.PROFILE
+    return FileKind.PROFILE if suffix == ".md" else FileKind.MAP

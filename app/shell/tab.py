@@ -1,0 +1,121 @@
+"""What both tabs share: running a job, the seed, history, codes, exports and printing."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Generic, TypeVar
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QAbstractButton, QAbstractSpinBox, QApplication, QWidget
+
+from app.exporting import ExportFormat
+from app.shell.actions import Actions, Command
+from app.shell.dialogs import FileChooser
+from app.shell.fields import SeedField
+from app.shell.history import History
+from app.shell.jobs import Jobs
+from app.shell.preferences import Preferences
+from engine.files.escaping import file_stem
+from engine.folders import Folders
+
+Step = TypeVar("Step")
+Subject = TypeVar("Subject")
+
+
+@dataclass(frozen=True)
+class Context:
+    folders: Folders
+    preferences: Preferences
+    jobs: Jobs
+    actions: Actions
+    files: FileChooser
+    say: Callable[[str], None]
+
+
+class GeneratorTab(QWidget, Generic[Step]):
+    """A form that generates results. `changed` tells the window to ask for the commands again."""
+
+    changed = Signal()
+
+    def __init__(self, context: Context, lane: str, history: History[Step]) -> None:
+        super().__init__()
+        self.context = context
+        self.history = history
+        self.seed = SeedField()
+        self._lane = lane
+        self.seed.restore(context.preferences.get(f"{lane}.seed", ""))
+
+    def generate(self) -> None:
+        raise NotImplementedError
+
+    def display(self, step: Step, *, fill_form: bool) -> None:
+        raise NotImplementedError
+
+    def restore_defaults(self) -> None:
+        raise NotImplementedError
+
+    def copy_code(self) -> None:
+        raise NotImplementedError
+
+    def open_code(self, code: str) -> None:
+        raise NotImplementedError
+
+    def export_formats(self) -> Sequence[ExportFormat[Any]]:
+        raise NotImplementedError
+
+    def export(self, export_format: ExportFormat[Any]) -> None:
+        raise NotImplementedError
+
+    def print_result(self) -> None:
+        raise NotImplementedError
+
+    def commands(self) -> dict[str, Command]:
+        has_result = self.history.current is not None
+        return {
+            "generate": Command(self.generate),
+            "back": Command(lambda: self.step(-1), self.history.can_move(-1)),
+            "forward": Command(lambda: self.step(1), self.history.can_move(1)),
+            "copy_code": Command(self.copy_code, has_result),
+            "export": Command(lambda: None, has_result),
+            "print": Command(self.print_result, has_result),
+            "defaults": Command(self.restore_defaults),
+        }
+
+    def remember(self) -> None:
+        self.context.preferences.set(f"{self._lane}.seed", self.seed.wanted() or "")
+
+    def add_step(self, step: Step, *, fill_form: bool = False) -> None:
+        self.history.add(step)
+        self.display(step, fill_form=fill_form)
+        self.changed.emit()
+
+    def step(self, by: int) -> None:
+        if self.history.can_move(by):
+            self.context.jobs.cancel_lane(self._lane)
+            self.display(self.history.move(by), fill_form=True)
+            self.changed.emit()
+
+    def copy(self, text: str, message: str) -> None:
+        QApplication.clipboard().setText(text)
+        self.context.say(message)
+
+    def write_file(self, export_format: ExportFormat[Subject], subject: Subject, name: str) -> None:
+        def write(path: Path) -> None:
+            self.context.jobs.start(
+                "Exporting",
+                lambda progress: export_format.write(subject, path, progress),
+                lambda _: self.context.say(f"Exported to {path}"),
+            )
+
+        self.context.files.to_save(self, "Export", file_stem(name, "export"), export_format.suffix, write)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Enter presses the focused button, or generates from a field of the form."""
+        focused = self.focusWidget()
+        if event.key() not in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            super().keyPressEvent(event)
+        elif isinstance(focused, QAbstractButton):
+            focused.click()
+        elif isinstance(focused, QAbstractSpinBox) or focused is self.seed.text:
+            self.generate()

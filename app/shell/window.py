@@ -1,0 +1,160 @@
+"""The main window: two tabs, their menus, and what is remembered between runs."""
+
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QByteArray, QSize
+from PySide6.QtGui import QActionGroup, QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
+from PySide6.QtWidgets import QApplication, QMainWindow, QTabWidget
+
+from app.shell.actions import Actions, Command
+from app.shell.dialogs import FileChooser, ask_text, show_folder, tell
+from app.shell.help import Manual, show_about
+from app.shell.job_status import JobStatus
+from app.shell.jobs import Jobs
+from app.shell.opening import OPEN_FILTER, FileKind, dropped_files, kind_of
+from app.shell.preferences import Preferences
+from app.shell.tab import Context, GeneratorTab
+from app.shell.theme import THEMES, apply_theme, icon
+from app.tokens.tab import TokensTab
+from app.zones.tab import ZoneMapTab
+from engine.codes import TOKEN_CODE, code_kind
+from engine.errors import GroundplanError
+from engine.folders import Folders
+
+USUAL_SIZE = QSize(1280, 800)
+_MESSAGE_MS = 12_000
+
+
+class MainWindow(QMainWindow):
+    def __init__(self, folders: Folders) -> None:
+        super().__init__()
+        self.setWindowTitle("Groundplan")
+        self.setWindowIcon(icon("groundplan"))
+        self.setAcceptDrops(True)
+        self.preferences = Preferences(folders.config)
+        self._apply_theme()
+        self.jobs, self.menu_actions = Jobs(self), Actions(self)
+        self.context = Context(
+            folders, self.preferences, self.jobs, self.menu_actions, FileChooser(self.preferences), self.say
+        )
+        self.job_status = JobStatus(self.jobs)
+        self.statusBar().addPermanentWidget(self.job_status)
+        self.statusBar().setSizeGripEnabled(False)
+        self.zones, self.tokens = ZoneMapTab(self.context), TokensTab(self.context)
+        self.tabs = QTabWidget()
+        self.tabs.tabBar().setAccessibleName("Tabs")
+        for tab, title, tip in (
+            (self.zones, "Zone map", "Grow a map of zones (Ctrl+1)"),
+            (self.tokens, "Tokens", "Deal mansions and mobile homes to the states (Ctrl+2)"),
+        ):
+            self.tabs.setTabToolTip(self.tabs.addTab(tab, title), tip)
+            tab.changed.connect(self._bind_actions)
+        self.setCentralWidget(self.tabs)
+        self.tabs.setCurrentIndex(self.preferences.get("tab", "") == "tokens")
+        self.tabs.currentChanged.connect(self._bind_actions)
+        self.jobs.failed.connect(self._report_failure)
+        self.menu_actions.menus["export"].aboutToShow.connect(self._fill_export_menu)
+        QGuiApplication.styleHints().colorSchemeChanged.connect(self._apply_theme)
+        self._fill_theme_menu()
+        self._bind_actions()
+        self._restore_geometry()
+        self._may_close = False
+
+    @property
+    def tab(self) -> GeneratorTab[Any]:
+        return self.tokens if self.tabs.currentWidget() is self.tokens else self.zones
+
+    def say(self, message: str) -> None:
+        self.statusBar().showMessage(message, _MESSAGE_MS)
+
+    def open_path(self, path: Path) -> None:
+        def hand_over(kind: FileKind) -> None:
+            self.tabs.setCurrentWidget(self.zones if kind == FileKind.MAP else self.tokens)
+            openers = {
+                FileKind.MAP: self.zones.open_file,
+                FileKind.PROFILE: self.tokens.import_profile,
+                FileKind.BOARD: self.tokens.open_board,
+            }
+            openers[kind](path)
+
+        self.jobs.start("Opening", lambda _: kind_of(path), hand_over, in_order=True)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        event.setAccepted(bool(dropped_files(event)))
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        for path in dropped_files(event):
+            self.open_path(path)
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if not self._may_close and self.zones.ask_about_unsaved_work(self._close_anyway):
+            event.ignore()
+            return
+        self.zones.remember()
+        self.tokens.remember()
+        self.preferences.set("tab", "tokens" if self.tab is self.tokens else "zones")
+        self.preferences.set("geometry", bytes(self.saveGeometry().toBase64().data()).decode())
+        self.preferences.save()
+        self.hide()
+        self.jobs.close()
+
+    def _close_anyway(self) -> None:
+        self._may_close = True
+        self.close()
+
+    def _restore_geometry(self) -> None:
+        """Qt moves a window that was on a monitor now gone back onto one that is there."""
+        stored = QByteArray.fromBase64(self.preferences.get("geometry", "").encode(errors="replace"))
+        if stored.isEmpty() or not self.restoreGeometry(stored):
+            self.resize(USUAL_SIZE.boundedTo(self.screen().availableSize()))
+
+    def _bind_actions(self) -> None:
+        page = "tokens.md" if self.tab is self.tokens else "zone-maps.md"
+        own = {
+            "open": lambda: self.context.files.to_open(self, "Open", OPEN_FILTER, self.open_path),
+            "enter_code": self._ask_for_code,
+            "restore": self.zones.library.offer_backups,
+            "data_folder": lambda: show_folder(self, self.context.folders.data),
+            "quit": self.close,
+            "zones_tab": lambda: self.tabs.setCurrentWidget(self.zones),
+            "tokens_tab": lambda: self.tabs.setCurrentWidget(self.tokens),
+            "theme": lambda: None,
+            "cancel": self.job_status.cancel,
+            "manual": lambda: Manual(self, page),
+            "about": lambda: show_about(self),
+        }
+        self.menu_actions.bind({name: Command(run) for name, run in own.items()} | self.tab.commands())
+
+    def _fill_export_menu(self) -> None:
+        menu = self.menu_actions.menus["export"]
+        menu.clear()
+        for export_format in self.tab.export_formats():
+            menu.addAction(f"{export_format.label}…", partial(self.tab.export, export_format))
+
+    def _fill_theme_menu(self) -> None:
+        group = QActionGroup(self)
+        for name, text in THEMES.items():
+            action = self.menu_actions.menus["theme"].addAction(text, partial(self.choose_theme, name))
+            action.setCheckable(True)
+            action.setChecked(name == self.preferences.get("theme", "system"))
+            group.addAction(action)
+
+    def choose_theme(self, name: str) -> None:
+        self.preferences.set("theme", name)
+        self._apply_theme()
+
+    def _apply_theme(self) -> None:
+        apply_theme(self.preferences.get("theme", "system"))
+
+    def _ask_for_code(self) -> None:
+        def use(code: str) -> None:
+            tab = self.tokens if code_kind(code) == TOKEN_CODE else self.zones
+            tab.open_code(code)
+            self.tabs.setCurrentWidget(tab)
+
+        ask_text(self, "Enter a code", "Type or paste the code of a zone map or a token board.", "Open", use)
+
+    def _report_failure(self, title: str, error: GroundplanError) -> None:
+        tell(QApplication.activeModalWidget() or self, f"{title or 'That'} did not work", error)

@@ -1,0 +1,218 @@
+"""Where each region's label and spaces go: inside its outline, in a call-out, or on a card below the map."""
+
+from dataclasses import dataclass, field
+from functools import cache, lru_cache
+from itertools import product
+from math import ceil, sqrt
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, QRectF
+
+from engine.tokens.board import Board, Region
+from engine.tokens.states import us_states
+
+_LARGEST_SLOT = 29
+_SMALLEST_SLOT = 20
+_USA_SPACES = 97
+_SAMPLES_A_PITCH = 8
+# A space may reach a little over its state's border. This much of its radius must lie inside.
+_INSIDE = 0.72
+_MAP_BOTTOM = 606
+_EAST = 790
+_COLUMN_LEFT, _COLUMN_TOP = 935, 122
+# Their lines would cross other states on the way to the column: left, top, and the most spaces that fit there.
+_NORTH_OF_COLUMN = {"NY": (684, 66, 6), "VT": (768, 22, 1), "NH": (846, 4, 1)}
+_GAP = 5
+_CARD_SLOTS_A_ROW = 10
+_LETTER_WIDTH = 0.36  # of a slot
+
+
+@dataclass
+class Place:
+    region: Region
+    label: QRectF
+    slots: list[QPointF]
+    caption: str
+    card: QRectF | None = None
+    leader: QLineF | None = None
+
+    def move_to(self, left: float, top: float) -> None:
+        shift = QPointF(left, top)
+        self.label.translate(shift)
+        self.slots = [slot + shift for slot in self.slots]
+        self.card = self.card and self.card.translated(shift)
+
+
+@dataclass
+class BoardLayout:
+    board: Board
+    slot: float
+    places: dict[str, Place] = field(default_factory=dict)
+    # The states to draw, with or without spaces.
+    outlines: list[str] = field(default_factory=list)
+    bounds: QRectF = field(default_factory=QRectF)
+
+
+@lru_cache(4)
+def board_layout(board: Board) -> BoardLayout:
+    states = us_states()
+    slot = float(np.clip(_LARGEST_SLOT * sqrt(_USA_SPACES / board.spaces), _SMALLEST_SLOT, _LARGEST_SLOT))
+    layout = BoardLayout(board, slot)
+    mapped = [region for region in board.regions if region.code in states]
+    if mapped:
+        layout.outlines = [code for code in states if code in board.by_code or code not in ("AK", "HI")]
+    taken = np.empty((0, 2))
+    left_over = [region for region in board.regions if region.code not in states]
+    eastern: list[Region] = []
+    for region in sorted(mapped, key=lambda region: len(_interior(region.code, slot)[0]) / (region.spaces + 1)):
+        if (points := _pack(region, slot, taken)) is not None:
+            taken = np.concatenate([taken, points])
+            label, *slots = (QPointF(x, y) for x, y in points.tolist())
+            layout.places[region.code] = Place(region, _square(label, slot), slots, region.code)
+        else:
+            (eastern if _heart(region.code, slot).x() > _EAST else left_over).append(region)
+    left_over += _place_call_outs(layout, eastern)
+    _place_cards(layout, left_over, _MAP_BOTTOM + 2 * _GAP if mapped else 0)
+    layout.bounds = _bounds(layout)
+    return layout
+
+
+def _square(centre: QPointF, side: float) -> QRectF:
+    return QRectF(centre.x() - side / 2, centre.y() - side / 2, side, side)
+
+
+def _pitch(slot: float) -> float:
+    return slot + 1
+
+
+@cache
+def _interior(code: str, slot: float) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Sample points inside a state: their lattice indices, their places, and how far each is from the border."""
+    step = _pitch(slot) / _SAMPLES_A_PITCH
+    found = []
+    for ring in map(np.array, us_states()[code].rings):
+        low, high = np.floor(ring.min(axis=0) / step), np.ceil(ring.max(axis=0) / step)
+        indices = np.mgrid[low[0] : high[0] + 1, low[1] : high[1] + 1].reshape(2, -1).T.astype(np.intp)
+        (ax, ay), (dx, dy) = ring.T, (np.roll(ring, -1, axis=0) - ring).T
+        x, y = (indices * step).T[:, :, None]
+        crossings = ((ay > y) != (ay + dy > y)) & (x < ax + dx * (y - ay) / np.where(dy, dy, 1))
+        inside = crossings.sum(axis=1) % 2 == 1
+        x, y = x[inside] - ax, y[inside] - ay
+        along = ((x * dx + y * dy) / np.maximum(dx * dx + dy * dy, 1e-9)).clip(0, 1)
+        found.append((indices[inside], np.sqrt(((x - along * dx) ** 2 + (y - along * dy) ** 2).min(axis=1))))
+    indices, clearance = (np.concatenate(parts) for parts in zip(*found, strict=True))
+    return indices, indices * step, clearance
+
+
+def _heart(code: str, slot: float) -> QPointF:
+    _, points, clearance = _interior(code, slot)
+    return QPointF(*(points[clearance.argmax()] if len(points) else np.mean(us_states()[code].rings[0], axis=0)))
+
+
+def _distances(points: np.ndarray, others: np.ndarray) -> np.ndarray:
+    """From each point to the nearest of the others."""
+    nearest: np.ndarray = np.sqrt(((points[:, None] - others) ** 2).sum(axis=2).min(axis=1, initial=np.inf))
+    return nearest
+
+
+def _pack(region: Region, slot: float, taken: np.ndarray) -> np.ndarray | None:
+    """The places of the label and the spaces, in reading order, on the best of several lattices."""
+    indices, points, clearance = _interior(region.code, slot)
+    usable = clearance >= slot / 2 * _INSIDE
+    if not usable.any():
+        return None
+    centre = np.average(points, axis=0, weights=clearance**2)
+    near = taken[_distances(taken, centre[None]) < np.ptp(points, axis=0).max() + slot]
+    usable &= _distances(points, near) >= _pitch(slot)
+    # Near the middle is good, and so is clear of the border.
+    cost = np.hypot(*(points - centre).T) + 4 * np.maximum(0, slot * 0.56 - clearance)
+    order = np.flatnonzero(usable)[np.argsort(cost[usable], kind="stable")]
+    across, down = indices[order].T
+    wanted, pitch = region.spaces + 1, _SAMPLES_A_PITCH
+    best: tuple[float, np.ndarray] | None = None
+    for slant, (first, second) in product((0, 2, -2, 4), ((across, down), (down, across))):
+        lattice = (first + second // pitch * slant) % pitch * pitch + second % pitch
+        for number in np.flatnonzero(np.bincount(lattice, minlength=1) >= wanted):
+            members = order[lattice == number][:wanted]
+            total = cost[members].sum() + bool(slant) * wanted * slot / 8 + (first is down) * wanted
+            if best is None or total < best[0]:
+                best = total, members
+    packed = points[best[1]] if best else _swept(points[usable], wanted, _pitch(slot))
+    return None if packed is None else packed[np.lexsort(packed.T)]
+
+
+def _swept(points: np.ndarray, wanted: int, pitch: float) -> np.ndarray | None:
+    """For a bent state that no lattice fits: take the first free point from one side, again and again."""
+    for direction in ((0, 1), (1, 1), (1, 0), (0, -1), (-1, 1)):
+        free = points[np.argsort((points * direction).sum(axis=1), kind="stable")]
+        chosen: list[np.ndarray] = []
+        while len(free) and len(chosen) < wanted:
+            chosen.append(free[0])
+            free = free[_distances(free, free[:1]) >= pitch]
+        if len(chosen) == wanted:
+            return np.array(chosen)
+    return None
+
+
+def _card(region: Region, caption: str, slot: float, slots_a_row: int) -> Place:
+    """At the origin: the caption, and then the spaces in rows."""
+    pitch, pad = _pitch(slot), 3
+    label = QRectF(pad + 3, pad, slot * max(1.1, _LETTER_WIDTH * len(caption)), pitch)
+    slots = [
+        QPointF(label.right() + pitch * (index % slots_a_row + 0.5), pad + pitch * (index // slots_a_row + 0.5))
+        for index in range(region.spaces)
+    ]
+    width = label.right() + pitch * min(region.spaces, slots_a_row) + pad
+    return Place(
+        region, label, slots, caption, QRectF(0, 0, width, 2 * pad + pitch * ceil(region.spaces / slots_a_row))
+    )
+
+
+def _place_call_outs(layout: BoardLayout, regions: list[Region]) -> list[Region]:
+    """A column off the east coast, north to south. Returns the regions that it has no room for."""
+    top, crowded_out = float(_COLUMN_TOP), []
+    for region in sorted(regions, key=lambda region: _coast_order(region.code, layout.slot)):
+        place = _card(region, region.code, layout.slot, 3)
+        assert place.card is not None
+        heart = _heart(region.code, layout.slot)
+        *corner, room = _NORTH_OF_COLUMN.get(region.code, (0, 0, 0))
+        if region.spaces <= room:
+            place.move_to(*corner)
+            end = QPointF(place.card.right() - (32 if region.code == "NH" else 10), place.card.bottom())
+        elif top + place.card.height() <= _MAP_BOTTOM:
+            place.move_to(_COLUMN_LEFT, top)
+            top = place.card.bottom() + _GAP
+            end = QPointF(place.card.left(), place.card.center().y())
+        else:
+            crowded_out.append(region)
+            continue
+        place.leader = QLineF(heart, end)
+        layout.places[region.code] = place
+    return crowded_out
+
+
+def _coast_order(code: str, slot: float) -> float:
+    heart = _heart(code, slot)
+    return heart.y() - 0.7 * heart.x()
+
+
+def _place_cards(layout: BoardLayout, regions: list[Region], top: float) -> None:
+    left, row_height = 0.0, 0.0
+    for region in sorted(regions, key=lambda region: region.name):
+        place = _card(region, region.name if len(region.name) <= 18 else region.code, layout.slot, _CARD_SLOTS_A_ROW)
+        assert place.card is not None
+        if left + place.card.width() > _COLUMN_LEFT + 100:
+            left, top, row_height = 0.0, top + row_height + _GAP, 0.0
+        place.move_to(left, top)
+        left, row_height = place.card.right() + _GAP, max(row_height, place.card.height())
+        layout.places[region.code] = place
+
+
+def _bounds(layout: BoardLayout) -> QRectF:
+    bounds = QRectF()
+    for code in layout.outlines:
+        points = np.concatenate(us_states()[code].rings)
+        bounds |= QRectF(QPointF(*points.min(axis=0)), QPointF(*points.max(axis=0)))
+    for place in layout.places.values():
+        bounds |= place.card or place.label
+    return bounds.adjusted(-_GAP, -_GAP, _GAP, _GAP)

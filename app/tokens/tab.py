@@ -1,0 +1,273 @@
+"""The Tokens tab: joins the form, the dealt board, the odds and the designer's tools."""
+
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QMenu, QStackedWidget, QTabBar
+
+from app.exporting import ExportFormat, format_for
+from app.shell.actions import Command
+from app.shell.dialogs import tell
+from app.shell.history import History
+from app.shell.print_dialog import PrintDialog
+from app.shell.tab import Context, GeneratorTab
+from app.shell.widgets import STRETCH, action_button, column, described, panel, row, three_panes
+from app.tokens.deal_pane import Deal, DealPane
+from app.tokens.exports import BOARD_FORMATS, ODDS_FORMATS, BoardExport
+from app.tokens.form import TokenForm
+from app.tokens.odds_pane import OddsMap, OddsTables
+from app.tokens.pictures.layout import board_layout
+from app.tokens.pictures.sheet import sheet_pages
+from app.tokens.presenter import present
+from app.tokens.profile_editor import ProfileEditor
+from app.tokens.sources import Loaded, Sources
+from engine.codes import TOKEN_CODE, CodeReader
+from engine.errors import GroundplanError
+from engine.files.writing import write_text
+from engine.phrases import counted, quoted
+from engine.progress import Progress
+from engine.tokens.advice import ImpossibleRequestError
+from engine.tokens.board import Board
+from engine.tokens.board_csv import usa_board_text
+from engine.tokens.deal import deal_tokens
+from engine.tokens.formats import board_text
+from engine.tokens.profile import Profile
+from engine.tokens.profile_library import DEFAULT_PROFILE, import_profile
+from engine.tokens.settings import DEFAULT_TOKENS, MAX_TOKENS, USUAL_LIMITS, TokenSettings
+from engine.tokens.setup_code import read_setup_code, setup_code
+
+LANE = "tokens"
+BOARD, ODDS = range(2)
+
+_BOARD_TEMPLATE = ExportFormat[None](".csv", "Board", lambda _, path, progress: write_text(path, usa_board_text()))
+
+
+class TokensTab(GeneratorTab[Deal]):
+    def __init__(self, context: Context) -> None:
+        super().__init__(context, LANE, History())
+        self.sources = Sources(context, self)
+        self._board: Board | None = None
+        self.form = TokenForm(self.seed, self._board_menu())
+        self.deal_pane, self.odds = DealPane(self), OddsMap(context.jobs, "odds", self._offer_fixes)
+        self.odds_tables = OddsTables(self.odds)
+        self.views = described(QTabBar(drawBase=False, expanding=False), "View", "The dealt board, or the exact odds")
+        self.views.addTab("Board")
+        self.views.addTab("Odds")
+        middle, side = QStackedWidget(), QStackedWidget()
+        for stack, pages in (
+            (middle, (self.deal_pane.middle, panel(column(self.odds, margin=(12, 0, 12, 10))))),
+            (side, (self.deal_pane.side, self.odds_tables)),
+        ):
+            for page in pages:
+                stack.addWidget(page)
+            self.views.currentChanged.connect(stack.setCurrentIndex)
+        tools = [
+            action_button(context.actions[name])
+            for name in ("back", "forward", "present", "copy_text", "copy_code", "print")
+        ]
+        bar = row(
+            self.views,
+            STRETCH,
+            *tools,
+            action_button(context.actions["export"], with_text=True),
+            margin=(8, 3, 6, 0),
+            spacing=2,
+        )
+        side_width = self.fontMetrics().horizontalAdvance("South Carolina00.000At least 1") + 76
+        self.setLayout(
+            three_panes(
+                self.form, panel(column(bar, middle, grow=middle), "card"), panel(column(side), "card"), side_width
+            )
+        )
+
+        self.sources.changed.connect(self._show_sources)
+        self.form.generate_asked.connect(self.generate)
+        self.form.editor_asked.connect(self.edit_profiles)
+        self.form.changed.connect(self._follow_form)
+        self.views.currentChanged.connect(self._follow_form)
+        self.odds.shown.connect(self.changed)
+        get = context.preferences.get
+        counts = get("tokens.mansions", DEFAULT_TOKENS), get("tokens.mobile_homes", DEFAULT_TOKENS)
+        counts = counts if all(0 <= count <= MAX_TOKENS for count in counts) else (DEFAULT_TOKENS, DEFAULT_TOKENS)
+        limits = [code for code in USUAL_LIMITS if code in get("tokens.limits", list[str]())]
+        self.form.show_request(get("tokens.profile", DEFAULT_PROFILE), counts, limits, None)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        """The profiles load when the tab is first seen, which keeps the start quick."""
+        if not self.sources.loaded:
+            self.sources.reload()
+
+    def commands(self) -> dict[str, Command]:
+        commands, deal = super().commands(), self.history.current
+        own = {
+            "back": commands["back"]._replace(text="Pre&vious board"),
+            "forward": commands["forward"]._replace(text="&Next board"),
+            "copy_text": Command(self._copy_text, deal is not None),
+            "present": Command(lambda: present(self, deal) if deal else None, deal is not None),
+            "profiles": Command(self.edit_profiles),
+        }
+        if self._shows_odds():
+            own["export"] = Command(lambda: None, self.odds.odds is not None)
+        return commands | own
+
+    def remember(self) -> None:
+        super().remember()
+        for key, value in (
+            ("profile", self.form.wanted_profile),
+            ("mansions", self.form.mansions.whole()),
+            ("mobile_homes", self.form.mobile_homes.whole()),
+            ("limits", self.form.ticked_limits()),
+            ("board", str(self.sources.board_path or "")),
+        ):
+            self.context.preferences.set(f"tokens.{key}", value)
+
+    def restore_defaults(self) -> None:
+        self.seed.restore("")
+        self.form.show_request(DEFAULT_PROFILE, (DEFAULT_TOKENS, DEFAULT_TOKENS), (), None)
+        self.sources.use_board(None)
+
+    def display(self, step: Deal, *, fill_form: bool) -> None:
+        self.views.setCurrentIndex(BOARD)
+        self.deal_pane.show_deal(step)
+        if fill_form:
+            self.form.show_settings(step.dealt.settings)
+        if fill_form or not self.seed.keep.isChecked():
+            self.seed.show_seed(step.dealt.seed)
+
+    def generate(self) -> None:
+        if settings := self.form.settings():
+            self._deal(settings, self.seed.wanted())
+        elif not self.sources.loaded:
+            self.sources.change("", lambda board: None, lambda _: self.generate())
+
+    def open_code(self, code: str) -> None:
+        if loaded := self.sources.loaded:
+            settings, seed = read_setup_code(code, loaded.library.profiles, loaded.board)
+            if settings.board != loaded.board:
+                self.sources.use_board(None)
+            self._deal(settings, seed, fill_form=True)
+            return
+
+        def open_now(_: None) -> None:
+            try:
+                self.open_code(code)
+            except GroundplanError as error:
+                tell(self, "The code cannot be opened", error)
+
+        CodeReader(TOKEN_CODE, code)  # A mistyped code is refused while it can still be corrected.
+        self.sources.change("", lambda board: None, open_now)
+
+    def open_board(self, path: Path) -> None:
+        def report() -> None:
+            if loaded := self.sources.loaded:
+                facts = f"{counted(loaded.board.spaces, 'space')} and {counted(len(loaded.board.storms), 'storm')}"
+                self.context.say(f"Loaded {loaded.board.name}: {facts}.")
+
+        self.sources.use_board(path, report)
+
+    def import_profile(self, path: Path) -> None:
+        def choose(profile: Profile) -> None:
+            self.form.choose_profile(profile.name)
+            self.context.say(" ".join([f"Imported the profile {quoted(profile.name)}.", *profile.notes]))
+
+        self.sources.change("Importing the profile", partial(import_profile, path, self.sources.folder), choose)
+
+    def edit_profiles(self) -> None:
+        if settings := self.form.settings():
+            editor = ProfileEditor(self, self.context, self.sources, settings)
+            editor.finished.connect(lambda: self._adopt(editor.original))
+
+    def copy_code(self) -> None:
+        if deal := self.history.current:
+            code = setup_code(deal.dealt)
+            self.copy(code, f"Copied {code}. File ▸ Enter a code brings this board back on any machine.")
+
+    def export_formats(self) -> Sequence[ExportFormat[Any]]:
+        return ODDS_FORMATS if self._shows_odds() else BOARD_FORMATS
+
+    def export(self, export_format: ExportFormat[Any], *, is_print: bool = False) -> None:
+        if export_format in ODDS_FORMATS and (odds := self.odds.odds):
+            self.write_file(export_format, odds, f"{odds.settings.profile.name} odds")
+        elif deal := self.history.current:
+            dealt = deal.dealt
+
+            def write(paper: str | None) -> None:
+                self.write_file(export_format, BoardExport(dealt, paper), f"{dealt.settings.profile.name} {dealt.seed}")
+
+            if export_format.suffix == ".pdf":
+                dialog = PrintDialog(
+                    self, self.context, lambda paper: partial(sheet_pages, BoardExport(dealt, paper)), write
+                )
+                dialog.open_for(is_export=not is_print)
+            else:
+                write(None)
+
+    def print_result(self) -> None:
+        self.export(format_for(Path("sheet.pdf"), BOARD_FORMATS), is_print=True)
+
+    def _board_menu(self) -> QMenu:
+        menu = QMenu(self)
+        choose = partial(
+            self.context.files.to_open, self, "Load a board", "Boards (*.csv *.tsv *.txt)", self.open_board
+        )
+        menu.addAction("Load a board from CSV…", choose)
+        menu.addAction("Use the USA board", lambda: self.sources.use_board(None))
+        menu.addAction(
+            "Save the USA board as CSV, to edit…", lambda: self.write_file(_BOARD_TEMPLATE, None, "my board")
+        )
+        return menu
+
+    def _shows_odds(self) -> bool:
+        return self.views.currentIndex() == ODDS
+
+    def _adopt(self, profile: Profile) -> None:
+        if self.sources.loaded and self.sources.loaded.library.find(profile.name):
+            self.form.choose_profile(profile.name)
+
+    def _show_sources(self) -> None:
+        if loaded := self.sources.loaded:
+            self.form.show_sources(loaded)
+            if loaded.board != self._board:
+                self._show_new_board(loaded)
+            self._board = loaded.board
+
+    def _show_new_board(self, loaded: Loaded) -> None:
+        """The map follows the board. A deal on the earlier one stays a step back."""
+        if (deal := self.history.current) is None:
+            self.deal_pane.show_blank(loaded.layout)
+        elif deal.layout.board != loaded.board and not self._shows_odds() and not self.context.jobs.is_busy(LANE):
+            self.generate()
+
+    def _follow_form(self) -> None:
+        if self._shows_odds() and (settings := self.form.settings()):
+            self.odds.follow(settings)
+        else:
+            self.odds.stop()
+        self.changed.emit()
+
+    def _deal(self, settings: TokenSettings, seed: str | None, *, fill_form: bool = False) -> None:
+        def deal(progress: Progress) -> Deal:
+            return Deal(deal_tokens(settings, seed, progress=progress), board_layout(settings.board))
+
+        self.context.jobs.start(
+            "Dealing", deal, partial(self.add_step, fill_form=fill_form), self._offer_fixes, lane=LANE
+        )
+
+    def _offer_fixes(self, error: GroundplanError) -> None:
+        def apply(settings: TokenSettings) -> None:
+            self.form.show_settings(settings)
+            if not self._shows_odds():
+                self.generate()
+
+        if isinstance(error, ImpossibleRequestError):
+            fixes = [(fix.label, partial(apply, fix.settings)) for fix in error.fixes]
+            tell(self, "No board fits these settings", f"{error.cause}\n\nAny of these works:", fixes)
+        else:
+            tell(self, "These settings cannot work", error)
+
+    def _copy_text(self) -> None:
+        if deal := self.history.current:
+            self.copy(board_text(deal.dealt), "Copied the board as text. Paste it into a chat.")

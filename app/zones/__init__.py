@@ -1,0 +1,1 @@
+"""The Zone map tab."""
