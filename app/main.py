@@ -6,7 +6,8 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from app.cli.parser import COMMANDS, build_parser
+from app.cli.parser import CHECK_FLAG, COMMANDS, build_parser
+from app.shell.launch import open_window
 from engine.errors import GroundplanError
 
 REFUSED = 2
@@ -19,9 +20,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     try:
+        if words == [CHECK_FLAG]:
+            return open_window([], is_check=True)
         if not words or _names_a_file(words[0]):
-            from app.shell.launch import open_window
-
             return open_window([Path(word) for word in words])
         options = build_parser().parse_args(words)
         options.run(options)

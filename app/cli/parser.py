@@ -17,6 +17,7 @@ from engine.zones.settings import LAYOUTS, MAX_SIZE
 T = TypeVar("T")
 
 COMMANDS = ("map", "tokens", "saved", "profiles")
+CHECK_FLAG = "--check-window"
 MAX_COUNT = 1_000_000
 
 
@@ -42,6 +43,7 @@ def build_parser() -> argparse.ArgumentParser:
         allow_abbrev=False,
     )
     parser.add_argument("--version", action="version", version=f"groundplan {__version__}")
+    parser.add_argument(CHECK_FLAG, action="store_true", help="open the window, try both tabs, and close it")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
 
     def command(

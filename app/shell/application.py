@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QApplication
 
 from app.shell.crash_report import CrashReporter
 from app.shell.window import MainWindow
+from app.shell.window_check import WindowCheck
 from engine.folders import user_folders
 
 
@@ -24,7 +25,7 @@ class Application(QApplication):
         return super().event(event)
 
 
-def run_application(paths: Sequence[Path]) -> int:
+def run_application(paths: Sequence[Path], *, is_check: bool) -> int:
     application = Application(["groundplan"])
     application.setApplicationName("Groundplan")
     application.setDesktopFileName("groundplan")
@@ -32,10 +33,13 @@ def run_application(paths: Sequence[Path]) -> int:
     reporter = CrashReporter(folders.logs)
     window = application.window = reporter.window = MainWindow(folders)
     window.show()
+    if is_check:
+        WindowCheck(window)
     for path in paths:
         window.open_path(path)
-    # Python only sees Ctrl+C while it runs, so a timer wakes it.
+    # Python only sees signals while it runs, so a timer wakes it.
     signal.signal(signal.SIGINT, lambda *_: window.close())
+    signal.signal(signal.SIGTERM, lambda *_: window.close_unasked())
     waker = QTimer(interval=500)
     waker.timeout.connect(lambda: None)
     waker.start()

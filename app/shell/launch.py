@@ -15,7 +15,7 @@ _NO_DISPLAY = """There is no display here, so the window cannot open. The comman
     groundplan --help"""
 
 
-def open_window(paths: Sequence[Path]) -> int:
+def open_window(paths: Sequence[Path], *, is_check: bool = False) -> int:
     platform = os.environ.get("QT_QPA_PLATFORM", "")
     needs_x = sys.platform == "linux" and (platform == "xcb" or not (platform or os.environ.get("WAYLAND_DISPLAY")))
     if not has_display():
@@ -25,10 +25,10 @@ def open_window(paths: Sequence[Path]) -> int:
     from app.shell.application import run_application
 
     if not needs_x:
-        return run_application(paths)
+        return run_application(paths, is_check=is_check)
     # The connection stays open: an X server with no other client resets when its last one leaves.
     xcb = ctypes.CDLL("libxcb.so.1")
     xcb.xcb_connect.restype = ctypes.c_void_p
     if xcb.xcb_connection_has_error(ctypes.c_void_p(xcb.xcb_connect(None, None))):
         raise GroundplanError(_NO_DISPLAY)
-    return run_application(paths)
+    return run_application(paths, is_check=is_check)

@@ -15,7 +15,9 @@ from app.shell.dialogs import FileChooser
 from app.shell.fields import SeedField
 from app.shell.history import History
 from app.shell.jobs import Jobs
+from app.shell.panes import Panes
 from app.shell.preferences import Preferences
+from app.shell.widgets import column
 from engine.files.escaping import file_stem
 from engine.folders import Folders
 
@@ -81,6 +83,9 @@ class GeneratorTab(QWidget, Generic[Step]):
             "print": Command(self.print_result, has_result),
             "defaults": Command(self.restore_defaults),
         }
+
+    def lay_out(self, form: QWidget, middle: QWidget, side: QWidget, side_width: int) -> None:
+        self.setLayout(column(Panes(form, middle, side, side_width), margin=(8, 6, 8, 0)))
 
     def remember(self) -> None:
         self.context.preferences.set(f"{self._lane}.seed", self.seed.wanted() or "")

@@ -17,8 +17,6 @@ from PySide6.QtWidgets import (
     QMenu,
     QPushButton,
     QScrollArea,
-    QSizePolicy,
-    QSplitter,
     QToolButton,
     QVBoxLayout,
     QWidget,
@@ -154,6 +152,13 @@ def column(*items: Item, margin: Margin = 0, spacing: int = 6, grow: Item = None
     return _filled(QVBoxLayout(), items, margin, spacing, grow)
 
 
+def labelled(text: str, field: QWidget, label_width: int = 0) -> QHBoxLayout:
+    """With a label width the field fills the row; without one, it keeps its size at the right."""
+    caption = label(text, buddy=field)
+    caption.setMinimumWidth(label_width)
+    return row(caption, field, grow=field if label_width else caption)
+
+
 def panel(layout: QLayout, role: str = "bare") -> QFrame:
     made = set_role(QFrame(), role)
     made.setLayout(layout)
@@ -172,15 +177,3 @@ def scrolling(layout: QLayout) -> QScrollArea:
     content.setAutoFillBackground(False)
     made.setMinimumWidth(layout.minimumSize().width() + 10)
     return made
-
-
-def three_panes(form: QWidget, middle: QWidget, side: QWidget, side_width: int) -> QVBoxLayout:
-    """Each tab's frame. The middle takes the spare room, and the side can be dragged shut."""
-    splitter = QSplitter(handleWidth=8)
-    for index, pane in enumerate((form, middle, side)):
-        splitter.addWidget(pane)
-        splitter.setStretchFactor(index, int(pane is middle))
-        splitter.setCollapsible(index, pane is side)
-    middle.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
-    splitter.setSizes([form.minimumSizeHint().width(), 1, side_width])
-    return column(splitter, margin=(8, 6, 8, 0))

@@ -61,6 +61,7 @@ class MainWindow(QMainWindow):
         self._bind_actions()
         self._restore_geometry()
         self._may_close = False
+        (self.tokens if self.tab is self.tokens else self.zones).form.generate_button.setFocus()
 
     @property
     def tab(self) -> GeneratorTab[Any]:
@@ -99,6 +100,12 @@ class MainWindow(QMainWindow):
         self.preferences.save()
         self.hide()
         self.jobs.close()
+
+    def close_unasked(self) -> None:
+        """When the system ends the app, nobody is there to answer: unsaved work is saved."""
+        self.zones.save_unsaved_work()
+        self._close_anyway()
+        QApplication.exit()
 
     def _close_anyway(self) -> None:
         self._may_close = True

@@ -25,7 +25,7 @@ class EmptyStates(QListWidget):
         self.setFlow(QListWidget.Flow.LeftToRight)
         self.setWrapping(True)
         self.setResizeMode(QListWidget.ResizeMode.Adjust)
-        self._cell = QSize(self.fontMetrics().horizontalAdvance("North Carolina") + 14, self.fontMetrics().height() + 3)
+        self._cell = QSize(self.fontMetrics().horizontalAdvance("New Hampshire") + 12, self.fontMetrics().height() + 3)
         self.setGridSize(self._cell)
         self.setMinimumHeight(2 * self._cell.height())
         self._items: dict[str, QListWidgetItem] = {}
@@ -37,7 +37,8 @@ class EmptyStates(QListWidget):
             self.clear()
             self._items = {}
             for region in sorted(regions, key=lambda region: region.name):
-                item = self._items[region.code] = QListWidgetItem(region.name, self)
+                fits = self.fontMetrics().horizontalAdvance(region.name) < self._cell.width() - 8
+                item = self._items[region.code] = QListWidgetItem(region.name if fits else region.code, self)
                 item.setData(_CODE, region.code)
                 item.setToolTip(plain_tip(region.name))
                 item.setSizeHint(self._cell)

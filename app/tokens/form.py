@@ -15,6 +15,7 @@ from app.shell.widgets import (
     column,
     combo_box,
     label,
+    labelled,
     plain_caption,
     row,
     rule,
@@ -62,7 +63,7 @@ class TokenForm(QFrame):
             box.setValue(DEFAULT_TOKENS)
             box.setFixedWidth(self.fontMetrics().horizontalAdvance("000") + 38)
             box.valueChanged.connect(self._edited)
-            numbers.append(row(label(box.accessibleName(), buddy=box), STRETCH, box))
+            numbers.append(labelled(box.accessibleName(), box))
         self.profile_box.currentIndexChanged.connect(self._profile_chosen)
         content = column(
             label("Profile", "heading", buddy=self.profile_box),

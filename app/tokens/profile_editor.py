@@ -67,7 +67,7 @@ class ProfileEditor(Dialog):
             button("Open folder", "Show the folder of your profiles", lambda: show_folder(self, sources.folder)),
         )
         fields, odds = (panel(column(part, margin=10), "card") for part in (self.sheet, self.odds))
-        fields.setMinimumWidth(self.fontMetrics().horizontalAdvance("0") * 55)
+        fields.setMinimumWidth(self.fontMetrics().horizontalAdvance("0") * 62)
         body = row(fields, odds, spacing=8, grow=odds)
         foot = row(self.state, self.save_button, button("Close", "Close the editor", self.reject), grow=self.state)
         sources.changed.connect(self._files_changed)

@@ -30,7 +30,7 @@ from engine.tokens.profile import (
 
 _COLUMNS = (
     Column("State"),
-    Column("Storm", sample="Hurricane +"),
+    Column("Storm", sample="Hurricane + Tornado"),
     Column("Mansion", plain_number, is_number=True, is_editable=True, sample="Mansion"),
     Column("Mobile home", plain_number, is_number=True, is_editable=True, sample="Mobile home"),
 )

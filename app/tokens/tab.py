@@ -14,7 +14,7 @@ from app.shell.dialogs import tell
 from app.shell.history import History
 from app.shell.print_dialog import PrintDialog
 from app.shell.tab import Context, GeneratorTab
-from app.shell.widgets import STRETCH, action_button, column, described, panel, row, three_panes
+from app.shell.widgets import STRETCH, action_button, column, described, panel, row
 from app.tokens.deal_pane import Deal, DealPane
 from app.tokens.exports import BOARD_FORMATS, ODDS_FORMATS, BoardExport
 from app.tokens.form import TokenForm
@@ -76,11 +76,9 @@ class TokensTab(GeneratorTab[Deal]):
             margin=(8, 3, 6, 0),
             spacing=2,
         )
-        side_width = self.fontMetrics().horizontalAdvance("South Carolina00.000At least 1") + 76
-        self.setLayout(
-            three_panes(
-                self.form, panel(column(bar, middle, grow=middle), "card"), panel(column(side), "card"), side_width
-            )
+        side_width = self.fontMetrics().horizontalAdvance("South Carolina00.000At least 1") + 64
+        self.lay_out(
+            self.form, panel(column(bar, middle, grow=middle), "card"), panel(column(side), "card"), side_width
         )
 
         self.sources.changed.connect(self._show_sources)

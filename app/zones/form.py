@@ -2,14 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import pairwise
 
 from PySide6.QtCore import QSignalBlocker, Signal
-from PySide6.QtWidgets import QFormLayout, QFrame, QWidget
+from PySide6.QtWidgets import QFrame
 
 from app.shell.fields import Banner, NumberBox, SeedField, mark_fields
 from app.shell.tab import Context
-from app.shell.widgets import STRETCH, button, check_box, column, combo_box, label, row, rule, scrolling, set_role
+from app.shell.widgets import STRETCH, button, check_box, column, combo_box, labelled, row, rule, scrolling, set_role
 from app.zones.preset_bar import PresetBar
 from app.zones.type_list import TypeList
 from engine.errors import Problem
@@ -39,31 +38,21 @@ class MapForm(QFrame):
         self._limits_size = settings.size
         self.show_settings(settings)
 
-        fields = QFormLayout(verticalSpacing=6, horizontalSpacing=8)
-        fields.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
-        for text, field in (("Preset", self.presets), ("Layout", self.layout_box), ("Seed", seed)):
-            fields.addRow(label(text, buddy=field), field)
-        for place, (text, box) in enumerate(
-            (("Map size (plots a side)", self.size_box), ("Max occupied area %", self.occupied)), 1
-        ):
-            box.setMinimumWidth(box.sizeHint().width() + 18)
-            fields.insertRow(place, row(label(text, buddy=box), STRETCH, box))
-        fields.insertRow(2, self.scale_offer)
+        indent = self.fontMetrics().horizontalAdvance("Layout") + 4
+        for box in (self.size_box, self.occupied):
+            box.setMinimumWidth(box.sizeHint().width() + 12)
+        fields = column(
+            labelled("Preset", self.presets, indent),
+            labelled("Map size (plots a side)", self.size_box),
+            self.scale_offer,
+            labelled("Max occupied area %", self.occupied),
+            labelled("Layout", self.layout_box, indent),
+            labelled("Seed", seed, indent),
+        )
         content = scrolling(column(fields, rule(), self.types, STRETCH, margin=(12, 12, 12, 0), spacing=8))
         buttons = row(self.generate_button, self.save_button, grow=self.generate_button)
         foot = column(self.problems, self.live, buttons, margin=(12, 0, 12, 12))
         set_role(self, "card").setLayout(column(content, foot, grow=content))
-        order: list[QWidget] = [
-            self.presets.more,
-            self.size_box,
-            self.scale_offer.button,
-            self.occupied,
-            self.layout_box,
-            seed.text,
-            seed.keep,
-        ]
-        for first, second in pairwise(order):
-            QWidget.setTabOrder(first, second)
 
         self.size_box.valueChanged.connect(self._edited)
         self.occupied.valueChanged.connect(self._edited)

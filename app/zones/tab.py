@@ -12,7 +12,7 @@ from app.shell.actions import Command
 from app.shell.dialogs import tell
 from app.shell.history import History
 from app.shell.tab import Context, GeneratorTab
-from app.shell.widgets import column, panel, three_panes
+from app.shell.widgets import column, panel
 from app.zones.canvas import MapCanvas
 from app.zones.export_dialogs import ask_page_options, ask_picture_options
 from app.zones.exports import MAP_FORMATS, MapExport, MapOptions
@@ -55,9 +55,7 @@ class ZoneMapTab(GeneratorTab[Sheet]):
         self.side.setTabToolTip(self.side.addTab(self.library, "Saved maps"), "The maps that you have saved")
         self.side.setTabToolTip(self.side.addTab(self.zones, "Zones"), "The zones of the map on screen")
         side_width = self.fontMetrics().horizontalAdvance("Lock, IDCommercial0,000Zone max size") + 76
-        self.setLayout(
-            three_panes(self.form, self.canvas, panel(column(self.side, margin=(0, 3, 0, 0)), "card"), side_width)
-        )
+        self.lay_out(self.form, self.canvas, panel(column(self.side, margin=(0, 3, 0, 0)), "card"), side_width)
         self.form.live.setChecked(context.preferences.get("zones.live", False))
         self.canvas.show_patterns(context.preferences.get("zones.patterns", False))
         self._live_timer = QTimer(self, singleShot=True, interval=_LIVE_DELAY_MS)
@@ -175,6 +173,10 @@ class ZoneMapTab(GeneratorTab[Sheet]):
         choices = [("Save", lambda: self._save(sheets, go_on)), ("Don’t save", go_on)]
         tell(self, "Save your work?", f"{which} locks or edits that a seed cannot bring back.", choices)
         return True
+
+    def save_unsaved_work(self) -> None:
+        for sheet in self.handwork.unsaved():
+            self._save([sheet])
 
     def copy_code(self) -> None:
         if not (sheet := self.history.current):

@@ -15,10 +15,11 @@ _LARGEST_SLOT = 29
 _SMALLEST_SLOT = 20
 _USA_SPACES = 97
 _SAMPLES_A_PITCH = 8
-# A space may reach a little over its state's border. This much of its radius must lie inside.
-_INSIDE = 0.72
+# A space may reach a little over its state's border. This much of its radius must lie inside: the first
+# if possible, and the second where the other choice is a card far away.
+_INSIDE = (0.72, 0.5)
 _MAP_BOTTOM = 606
-_EAST = 790
+_EAST, _SOUTH = 790, 300
 _COLUMN_LEFT, _COLUMN_TOP = 935, 122
 # Their lines would cross other states on the way to the column: left, top, and the most spaces that fit there.
 _NORTH_OF_COLUMN = {"NY": (684, 66, 6), "VT": (768, 22, 1), "NH": (846, 4, 1)}
@@ -33,6 +34,7 @@ class Place:
     label: QRectF
     slots: list[QPointF]
     caption: str
+    heart: QPointF = field(default_factory=QPointF)
     card: QRectF | None = None
     leader: QLineF | None = None
 
@@ -65,19 +67,23 @@ def board_layout(board: Board) -> BoardLayout:
     left_over = [region for region in board.regions if region.code not in states]
     eastern: list[Region] = []
     for region in sorted(mapped, key=lambda region: len(_interior(region.code, slot)[0]) / (region.spaces + 1)):
-        if (points := _pack(region, slot, taken)) is not None:
+        heart = _heart(region.code, slot)
+        is_north_eastern = heart.x() > _EAST and heart.y() < _SOUTH
+        shares = _INSIDE[: 1 if is_north_eastern else None]
+        packings = (_pack(region, slot, taken, share) for share in shares)
+        if (points := next((found for found in packings if found is not None), None)) is not None:
             taken = np.concatenate([taken, points])
             label, *slots = (QPointF(x, y) for x, y in points.tolist())
-            layout.places[region.code] = Place(region, _square(label, slot), slots, region.code)
+            layout.places[region.code] = Place(region, square(label, slot), slots, region.code, heart)
         else:
-            (eastern if _heart(region.code, slot).x() > _EAST else left_over).append(region)
+            (eastern if heart.x() > _EAST else left_over).append(region)
     left_over += _place_call_outs(layout, eastern)
     _place_cards(layout, left_over, _MAP_BOTTOM + 2 * _GAP if mapped else 0)
     layout.bounds = _bounds(layout)
     return layout
 
 
-def _square(centre: QPointF, side: float) -> QRectF:
+def square(centre: QPointF, side: float) -> QRectF:
     return QRectF(centre.x() - side / 2, centre.y() - side / 2, side, side)
 
 
@@ -106,7 +112,10 @@ def _interior(code: str, slot: float) -> tuple[np.ndarray, np.ndarray, np.ndarra
 
 def _heart(code: str, slot: float) -> QPointF:
     _, points, clearance = _interior(code, slot)
-    return QPointF(*(points[clearance.argmax()] if len(points) else np.mean(us_states()[code].rings[0], axis=0)))
+    if not len(points):
+        return QPointF(*np.mean(us_states()[code].rings[0], axis=0))
+    deep = points[clearance >= 0.8 * clearance.max()]
+    return QPointF(*deep[_distances(deep, deep.mean(axis=0, keepdims=True)).argmin()])
 
 
 def _distances(points: np.ndarray, others: np.ndarray) -> np.ndarray:
@@ -115,10 +124,10 @@ def _distances(points: np.ndarray, others: np.ndarray) -> np.ndarray:
     return nearest
 
 
-def _pack(region: Region, slot: float, taken: np.ndarray) -> np.ndarray | None:
+def _pack(region: Region, slot: float, taken: np.ndarray, inside: float) -> np.ndarray | None:
     """The places of the label and the spaces, in reading order, on the best of several lattices."""
     indices, points, clearance = _interior(region.code, slot)
-    usable = clearance >= slot / 2 * _INSIDE
+    usable = clearance >= slot / 2 * inside
     if not usable.any():
         return None
     centre = np.average(points, axis=0, weights=clearance**2)
@@ -164,7 +173,7 @@ def _card(region: Region, caption: str, slot: float, slots_a_row: int) -> Place:
     ]
     width = label.right() + pitch * min(region.spaces, slots_a_row) + pad
     return Place(
-        region, label, slots, caption, QRectF(0, 0, width, 2 * pad + pitch * ceil(region.spaces / slots_a_row))
+        region, label, slots, caption, card=QRectF(0, 0, width, 2 * pad + pitch * ceil(region.spaces / slots_a_row))
     )
 
 
@@ -193,7 +202,7 @@ def _place_call_outs(layout: BoardLayout, regions: list[Region]) -> list[Region]
 
 def _coast_order(code: str, slot: float) -> float:
     heart = _heart(code, slot)
-    return heart.y() - 0.7 * heart.x()
+    return heart.y() - 0.35 * heart.x()
 
 
 def _place_cards(layout: BoardLayout, regions: list[Region], top: float) -> None:

@@ -1,6 +1,7 @@
 """Paints a board in its layout's units, for the screen and for every picture."""
 
 from collections.abc import Collection, Mapping
+from dataclasses import replace
 from functools import cached_property
 
 from PySide6.QtCore import QPointF, QRectF, Qt
@@ -8,8 +9,8 @@ from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPolygonF, QTran
 
 from app.painting.legend import LegendEntry, swatch
 from app.painting.text import CENTRE, LEFT, draw_text, ink_on, pixel_font
-from app.tokens.pictures.layout import BoardLayout, Place
-from app.tokens.pictures.tokens import TOKEN_COLOURS, paint_space, token_legend
+from app.tokens.pictures.layout import BoardLayout, Place, square
+from app.tokens.pictures.tokens import paint_space, token_legend
 from engine.tokens.board import Board
 from engine.tokens.deal import TokenBoard
 from engine.tokens.profile import KINDS
@@ -31,6 +32,7 @@ _SPARE_COLOURS = (  # noqa: SIM905
 _OFF_BOARD = QColor(140, 148, 160, 60)
 _LINE = QColor("#6b7685")
 _HIGHLIGHT = QColor("#1769e0")
+_DEEPEST_SHADES = ("#0a4bb3", "#b3261e")  # by token kind
 _STRIPE = 17
 
 Tick = tuple[str, int]  # a region's code and a token kind
@@ -48,8 +50,8 @@ def board_legend(board: Board) -> list[LegendEntry]:
 
 
 def shade(kind: int, share: float) -> QColor:
-    """From nearly white for none to the token's own colour for the most."""
-    full, depth = QColor(TOKEN_COLOURS[kind]), 0.05 + 0.95 * share**0.6
+    """From nearly white for none to a deep colour for the most."""
+    full, depth = QColor(_DEEPEST_SHADES[kind]), 0.04 + 0.96 * share**0.7
     red, green, blue = (round(255 + (channel - 255) * depth) for channel in (full.red(), full.green(), full.blue()))
     return QColor(red, green, blue)
 
@@ -75,7 +77,7 @@ class BoardPainter:
             kinds = [kind for kind in KINDS for _ in range(dealt.tokens[kind].get(code, 0) if dealt else 0)]
             for index, centre in enumerate(place.slots):
                 kind = kinds[index] if index < len(kinds) else None
-                box = QRectF(centre.x() - slot / 2, centre.y() - slot / 2, slot, slot)
+                box = square(centre, slot)
                 paint_space(painter, box, kind, is_laid=(code, kind) in ticks)
 
     def paint_means(self, painter: QPainter, means: Mapping[str, float] | None, kind: int) -> None:
@@ -85,11 +87,12 @@ class BoardPainter:
         self._paint_ground(painter, fills)
         slot = self.layout.slot
         for code, place in self.layout.places.items():
-            self._paint_label(painter, place, colours[code])
+            label = place.label if place.card else square(place.heart - QPointF(0, slot * 0.3), slot)
+            self._paint_label(painter, replace(place, label=label), colours[code])
             if means is None:
                 continue
-            nearest = min(place.slots, key=lambda centre: (centre - place.label.center()).manhattanLength())
-            box = QRectF(nearest.x() - slot, nearest.y() - slot / 2, 2 * slot, slot)
+            centre = place.slots[0] if place.card else place.heart + QPointF(0, slot * 0.3)
+            box = square(centre, 2 * slot)
             digits = f"{means[code]:.2f}".removeprefix("0") if means[code] < 9.95 else f"{means[code]:.0f}"
             draw_text(painter, box, digits, pixel_font(slot * 0.52), ink_on(colours[code]), CENTRE)
 

@@ -1,0 +1,65 @@
+name: Test and build
+
+on:
+  push:
+    branches: [main]
+  pull_request:
+  workflow_dispatch:
+
+permissions:
+  contents: read
+
+jobs:
+  build:
+    strategy:
+      fail-fast: false
+      matrix:
+        # The oldest Linux on offer, since a bundle needs the C library that it was built with, or a newer one.
+        os: [ubuntu-22.04, windows-latest, macos-latest]
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 60
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.11"
+
+      - name: Lint, test, build and smoke-test
+        if: runner.os == 'Linux'
+        run: bash .ci/run
+      - name: Install the .deb and smoke-test it
+        if: runner.os == 'Linux'
+        run: |
+          sudo apt-get install -y ./dist/groundplan_*.deb
+          xvfb-run --auto-servernum .venv/bin/python -m resources.installers.smoke_test /usr/bin/groundplan
+
+      - name: Install NSIS
+        if: runner.os == 'Windows'
+        run: choco install nsis --yes --no-progress
+      - name: Test
+        if: runner.os != 'Linux'
+        run: python run.py test
+      - name: Build and smoke-test
+        if: runner.os != 'Linux'
+        run: python run.py build
+
+      - name: Run the installer and smoke-test it
+        if: runner.os == 'Windows'
+        run: |
+          Start-Process (Get-Item dist\groundplan-*-setup.exe).FullName -ArgumentList /S -Wait
+          .venv\Scripts\python -m resources.installers.smoke_test "$env:LOCALAPPDATA\Programs\Groundplan\groundplan.exe"
+      - name: Mount the .dmg and smoke-test it
+        if: runner.os == 'macOS'
+        run: |
+          hdiutil attach dist/groundplan-*.dmg -mountpoint "$RUNNER_TEMP/image"
+          .venv/bin/python -m resources.installers.smoke_test "$RUNNER_TEMP/image/Groundplan.app/Contents/MacOS/groundplan"
+
+      - uses: actions/upload-artifact@v4
+        with:
+          name: groundplan-${{ runner.os }}
+          if-no-files-found: error
+          path: |
+            dist/*.deb
+            dist/*.tar.xz
+            dist/*-setup.exe
+            dist/*.dmg

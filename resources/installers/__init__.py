@@ -1,0 +1,1 @@
+"""Builds the bundle and the installers. None of it ships."""

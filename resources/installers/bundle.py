@@ -1,0 +1,128 @@
+"""What goes into the bundle, and what stays out. build_installer.spec calls these."""
+
+import re
+import shutil
+import subprocess
+import sys
+import sysconfig
+from importlib.metadata import distribution
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QImage, QPainter
+from PySide6.QtSvg import QSvgRenderer
+
+from resources.installers.linux import needed_libraries, package_of
+
+Entry = tuple[str, str, str]  # PyInstaller's: the place in the bundle, the source, and the kind
+
+UNUSED_MODULES = [
+    *("PySide6.QtNetwork", "PySide6.QtDBus", "PySide6.QtOpenGL", "PySide6.QtQml"),
+    *("numpy.f2py", "numpy.testing", "numpy.random", "numpy.fft", "numpy.polynomial"),
+    *("tkinter", "unittest", "pydoc", "readline", "curses", "ssl", "_ssl", "lzma", "bz2", "setuptools", "yaml"),
+]
+
+_LIBRARIES = ("numpy", "peewee", "platformdirs", "filelock", "PySide6_Essentials", "pyinstaller")
+_QT_PLUGINS = re.compile(
+    r"platforms/(lib)?q(xcb|wayland|offscreen|windows|cocoa)|imageformats/(lib)?q(svg|ico)\b|iconengines/|printsupport/"
+    r"|platforminputcontexts/.*(compose|ibus)|platformthemes/.*portal|wayland-(shell.*xdg-shell|decoration.*bradient)"
+)
+# Python's own. All other system libraries come from the user's system, to match its drivers and fonts.
+_PYTHON_LIBRARIES = ("libpython", "libsqlite3", "libcrypto", "libffi")
+
+
+def data_files(root: Path) -> list[tuple[str, str]]:
+    """Whatever is in profiles/ now, the resources, and the manual."""
+    places = {"profiles": "profiles", "resources": "resources", "docs": "resources/manual"}
+    return [
+        (str(path), str(place / path.parent.relative_to(root / folder)))
+        for folder, place in places.items()
+        for path in (root / folder).rglob("*")
+        if path.is_file()
+        and path.suffix != ".py"
+        and not {"__pycache__", "installers"} & set(path.relative_to(root).parts)
+    ]
+
+
+def _is_wanted(place: str, source: str) -> bool:
+    place = Path(place).as_posix()
+    if "/plugins/" in place:
+        return bool(_QT_PLUGINS.search(place))
+    is_from_system = (
+        sys.platform == "linux" and place.startswith("lib") and "/" not in place and "site-packages" not in source
+    )
+    return place.startswith(_PYTHON_LIBRARIES) if is_from_system else Path(place).name != "opengl32sw.dll"
+
+
+def slimmed(binaries: list[Entry], work: Path) -> list[Entry]:
+    kept = [entry for entry in binaries if _is_wanted(*entry[:2])]
+    if sys.platform != "linux":
+        return kept
+    # The Qt libraries that only the dropped plugins used.
+    while True:
+        needed = needed_libraries([Path(source) for _, source, _ in kept])
+        unused = [
+            entry for entry in kept if Path(entry[0]).name.startswith("libQt6") and Path(entry[0]).name not in needed
+        ]
+        if not unused:
+            return [_stripped(entry, work) for entry in kept]
+        kept = [entry for entry in kept if entry not in unused]
+
+
+def _stripped(entry: Entry, work: Path) -> Entry:
+    """Only Python's own files: strip damages the libraries that wheels have patched."""
+    place, source, kind = entry
+    if "site-packages" in source or not ("lib-dynload" in source or place.startswith("libpython")):
+        return entry
+    target = work / "stripped" / place
+    target.parent.mkdir(parents=True, exist_ok=True)
+    subprocess.run(["strip", "--strip-unneeded", "-o", target, source], check=True)
+    return place, str(target), kind
+
+
+def needed_data(datas: list[Entry], binaries: list[Entry]) -> list[Entry]:
+    """Without Qt's translations, and without links to the libraries that were dropped."""
+    places = {place for place, _, _ in binaries}
+    return [
+        (place, source, kind)
+        for place, source, kind in datas
+        if "translations" not in place and (kind != "SYMLINK" or sys.platform != "linux" or source in places)
+    ]
+
+
+def notices(binaries: list[Entry], work: Path) -> list[Entry]:
+    """The licence texts of what the bundle carries, where the About box finds them."""
+    sources: dict[str, list[Path]] = {}
+    for name in _LIBRARIES:
+        files = (file for file in distribution(name).files or () if ".dist-info" in file.parts[0])
+        sources[name] = [
+            Path(file.locate()) for file in files if re.search("LICEN[CS]E|COPYING", file.name, re.IGNORECASE)
+        ]
+    sources["Python"] = [Path(folder, "LICENSE.txt") for folder in (sysconfig.get_path("stdlib"), sys.base_prefix)]
+    for place, source, _ in binaries if shutil.which("dpkg") else ():
+        if place.startswith(_PYTHON_LIBRARIES[1:]) and (package := package_of(Path(source).name)):
+            sources[package] = [Path("/usr/share/doc", package, "copyright")]
+    entries = []
+    for name, paths in sources.items():
+        if texts := [path.read_text(encoding="utf-8", errors="replace") for path in paths if path.is_file()]:
+            target = work / f"20-{name}.txt"
+            target.write_text("\n\n".join([f"===== {name} =====", *texts]), encoding="utf-8")
+            entries.append((str(Path("resources", "notices", target.name)), str(target), "DATA"))
+    return entries
+
+
+def icon_file(root: Path, work: Path) -> str | None:
+    if sys.platform == "linux":
+        return None
+    side, name = (512, "groundplan.icns") if sys.platform == "darwin" else (256, "groundplan.ico")
+    return str(write_icon(root, work / name, side))
+
+
+def write_icon(root: Path, target: Path, side: int) -> Path:
+    image = QImage(side, side, QImage.Format.Format_ARGB32)
+    image.fill(Qt.GlobalColor.transparent)
+    with QPainter(image) as painter:
+        QSvgRenderer(str(root / "resources" / "icons" / "groundplan.svg")).render(painter)
+    if not image.save(str(target)):
+        raise OSError(f"{target} could not be written")
+    return target

@@ -1,0 +1,8 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<mime-info xmlns="http://www.freedesktop.org/standards/shared-mime-info">
+  <mime-type type="application/x-groundplan-map">
+    <comment>Groundplan map</comment>
+    <icon name="groundplan"/>
+    <glob pattern="*.groundplan"/>
+  </mime-type>
+</mime-info>

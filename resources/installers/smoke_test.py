@@ -1,0 +1,63 @@
+"""Runs a built program from another folder with a throw-away data folder, and compares it with the source."""
+
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from app.qt_libraries import has_display
+from app.tokens.exports import BOARD_FORMATS
+from app.zones.exports import MAP_FORMATS
+from engine import TokenSettings, __version__, deal_tokens, generate_map, load_profile
+from engine.tokens.board_csv import usa_board
+from engine.tokens.profile_library import load_library
+
+_OPENINGS = {".png": b"\x89PNG", ".pdf": b"%PDF", ".svg": b"<?xml", ".tmx": b"<?xml", ".json": b"{"}
+
+
+def _expect(what: str, found: object, wanted: object) -> None:
+    if found != wanted:
+        raise SystemExit(f"The smoke test failed at {what}: {found!r:.300} is not {wanted!r:.300}")
+
+
+def smoke_test(program: Path) -> None:
+    with TemporaryDirectory(prefix="prueba ñ ") as scratch:
+        folder = Path(scratch)
+        environment = {name: value for name, value in os.environ.items() if not name.startswith("PYTHON")}
+        environment["GROUNDPLAN_HOME"] = str(folder / "home")
+        if not has_display():
+            environment["QT_QPA_PLATFORM"] = "offscreen"
+
+        def run(*arguments: str) -> str:
+            done = subprocess.run([program, *arguments], cwd=folder, env=environment, capture_output=True, timeout=180)
+            _expect(f"{' '.join(arguments)} ({done.stdout!r} {done.stderr!r})", done.returncode, 0)
+            return done.stdout.decode(errors="replace")
+
+        _expect("the version", run("--version").strip(), f"groundplan {__version__}")
+        starters = load_library(folder / "none", usa_board())
+        _expect("the files in profiles/", starters.problems, ())
+        names = [json.loads(line)["name"] for line in run("profiles", "--json").splitlines()]
+        _expect("the starters", names, [profile.name for profile in starters.profiles])
+        dealt = json.loads(run("tokens", "--seed", "smoke", "--json"))
+        _expect("the board", dealt["mansions"], deal_tokens(TokenSettings(load_profile()), "smoke").mansions)
+        run("map", "--seed", "smoke", "--save")
+        _expect(
+            "the map", json.loads(run("saved", "show", "1", "--json"))["grid"], generate_map(seed="smoke").grid.tolist()
+        )
+        for command, suffixes in (
+            ("map", [each.suffix for each in MAP_FORMATS]),
+            ("tokens", [each.suffix for each in BOARD_FORMATS]),
+        ):
+            for suffix in suffixes:
+                run(command, "-o", command + suffix)
+                data = (folder / (command + suffix)).read_bytes()
+                _expect(command + suffix, len(data) > 100 and data.startswith(_OPENINGS.get(suffix, b"")), True)
+        run("--check-window")
+        _expect("the log", (folder / "home/logs/groundplan.log").read_text(encoding="utf-8"), "")
+    print(f"The smoke test of {program.name} passed.")
+
+
+if __name__ == "__main__":
+    smoke_test(Path(sys.argv[1]).absolute())
