@@ -14,6 +14,8 @@ from engine.tokens.profile_fields import Field, split_fields
 from engine.tokens.profile_sentences import LineError, copy_request, read_sentence
 from engine.tokens.states import us_states
 
+MAX_LINES = 2000
+
 _KINDS_OF_LABEL = {labels.MANSIONS: (MANSION,), labels.MOBILE_HOMES: (MOBILE_HOME,), labels.BOTH: KINDS}
 _STATE_COLUMN = -1
 _COLUMN_TITLES = {"State": _STATE_COLUMN, "Mansion": MANSION, "Mobile home": MOBILE_HOME}
@@ -22,6 +24,10 @@ _COLUMN_TITLES = {"State": _STATE_COLUMN, "Mansion": MANSION, "Mobile home": MOB
 def read_md(text: str, source: str, draft: ProfileDraft) -> None:
     line = None
     try:
+        if text.count("\n") > MAX_LINES:
+            raise GroundplanError(
+                f"The file is over the limit of {MAX_LINES:,} lines. Check that it is the right file."
+            )
         fields = split_fields(text, draft.regions)
         if all(field.label in (labels.HEADING, labels.LOOSE) for field in fields):
             raise GroundplanError("This is not a profile. Start it with lines such as “Name: …” and “Mansions: …”.")

@@ -4,7 +4,6 @@ import platform
 import re
 import shutil
 import subprocess
-import tarfile
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -58,10 +57,7 @@ def _packages(bundle: Path) -> tuple[list[str], list[str]]:
 
 def make_archive(bundle: Path, dist: Path) -> Path:
     target = dist / f"groundplan-{__version__}-linux-{platform.machine()}.tar.xz"
-    with tarfile.open(target, "w:xz") as archive:
-        archive.add(
-            bundle, "groundplan", filter=lambda member: member.replace(uid=0, gid=0, uname="root", gname="root")
-        )
+    subprocess.run(["tar", "--owner=0", "--group=0", "-cJf", target, "-C", bundle.parent, bundle.name], check=True)
     return target
 
 
