@@ -128,7 +128,9 @@ class _SentenceReader:
         for length in range(min(_LONGEST_NAME, len(self._tokens) - self.position), 0, -1):
             words = self._ahead(length)
             is_one_name = ";" not in words and ("," not in words or words.startswith("washington , d . c"))
-            if is_one_name and words[-1].isalnum() and (code := self._draft.regions.find(words)):
+            # A board's own region may have a code such as AT. In a sentence, the word wins.
+            is_word = words in _FILLERS or _EVERYONE.fullmatch(words)
+            if is_one_name and not is_word and words[-1].isalnum() and (code := self._draft.regions.find(words)):
                 return code, length
         return None
 

@@ -1,0 +1,122 @@
+import json
+import sys
+
+import pytest
+
+from app.main import main
+from engine import MapSettings, TokenSettings, deal_tokens, generate_map, load_profile, read_map
+from tests.support import FIXTURES, STARTERS, python_command, run_python
+
+
+@pytest.fixture
+def run(capsys, tmp_path, monkeypatch, qapp):
+    monkeypatch.chdir(tmp_path)
+
+    def command(line, *more):
+        try:
+            status = main([*line.split(), *map(str, more)])
+        except SystemExit as stop:
+            status = stop.code
+        return status, *capsys.readouterr()
+
+    return command
+
+
+@pytest.fixture
+def objects(run):
+    def command(line, *more):
+        status, out, _ = run(line, *more, "--json")
+        assert status == 0
+        return [json.loads(text) for text in out.splitlines()]
+
+    return command
+
+
+def test_a_map_is_the_engines_and_can_be_saved_listed_and_shown(objects):
+    [made] = objects("map --size 40 --max-occupied 30% --layout Scattered --seed x --save")
+    assert made["grid"] == generate_map(MapSettings(40, 30, "scattered"), "x").grid.tolist()
+    assert made["id"] == 1 and {"id", "type", "plots", "stopped"} <= set(made["zones"][0])
+    assert [entry["id"] for entry in objects("saved list")] == [1]
+    assert objects("saved show 1")[0].items() >= made.items()
+
+
+def test_zone_changes_a_type_in_any_case_or_adds_one(objects):
+    types = objects("map --zone URBAN=0,0,1,0 --zone Water=1,1,5,5")[0]["settings"]["types"]
+    assert [(kind["name"], kind["max_zones"]) for kind in types] == [
+        ("Nature", 8),
+        ("Urban", 0),
+        ("Commercial", 8),
+        ("Water", 1),
+    ]
+
+
+@pytest.mark.parametrize("command", ["map", "tokens"])
+def test_each_result_of_a_batch_comes_back_alone(objects, tmp_path, command):
+    batch = objects(f"{command} --count 3 -o out.json")
+    assert len({each["seed"] for each in batch}) == 3
+    assert [objects(f"{command} --seed", each["seed"])[0] for each in batch] == batch
+    assert [json.loads((tmp_path / f"out-{number}.json").read_text()) for number in (1, 2, 3)] == batch
+
+
+def test_tokens_odds_and_profiles(objects):
+    [dealt] = objects("tokens --mansions 5 --mobile-homes 7 --limit texas --seed 1 --profile", "los palacios")
+    expected = deal_tokens(TokenSettings(load_profile("Los Palacios"), 5, 7, {"TX"}), "1")
+    assert [dealt[key] for key in ("mansions", "mobile_homes", "empty")] == [*expected.tokens, expected.empty]
+    assert objects("tokens --code", dealt["code"]) == [dealt]
+    assert objects("tokens --odds")[0]["mansions"]["CA"] == pytest.approx(100 / 97)
+    assert set(objects("tokens --odds --mansions 1 --board", FIXTURES / "version-1" / "board.csv")[0]["mansions"]) == {
+        "AK",
+        "FL",
+        "PR",
+    }
+    assert [profile["name"] for profile in objects("profiles")] == STARTERS
+
+
+def test_a_map_file_converts(run, tmp_path):
+    source = FIXTURES / "version-1" / "edited.groundplan"
+    assert run("map -o copy.JSON --from", source)[0] == 0 and read_map(tmp_path / "copy.JSON") == read_map(source)
+
+
+@pytest.mark.parametrize(
+    ("line", "words"),
+    [
+        ("map --size 0", "from 1 to 2,048"),
+        ("map --zone Nature=1,2", "four numbers"),
+        ("map --zone Nature=9,2,5,50", "Min zones (9) is above Max zones (2)"),
+        ("map -o map.gif", "no known ending"),
+        ("map -o nowhere/map.png", "does not exist"),
+        ("map --size 2048 --plot-pixels 9 -o m.png", "largest that works for this map is 8"),
+        ("map --code nonsense", "mistyped"),
+        ("map --from absent.json --size 3", "cannot be used with --size"),
+        ("tokens --profile Costal", "Did you mean “Coastal Elites”"),
+        ("tokens --mansions 1000", "from 0 to 999"),
+        ("tokens --limit AK", "no spaces on this board"),
+        ("tokens --board absent.csv", "no such file"),
+        ("tokens --profile balanced_random --limit CA --mansions 13", "Lift the limit on CA (leave out --limit CA)"),
+        ("saved show 7", "no saved map with the ID 7"),
+        ("mpa", "invalid choice"),
+    ],
+)
+def test_a_refusal_exits_with_2_and_a_plain_message(run, line, words):
+    status, out, err = run(line, "--json")
+    assert (status, out) == (2, "") and words in err
+
+
+def test_commands_that_draw_nothing_do_not_import_qt(tmp_path):
+    script = (
+        "import sys; from app.main import main\n"
+        "for line in ('map --save -o m.csv', 'tokens -o t.json', 'tokens --odds', 'saved show 1', 'profiles'):\n"
+        "    assert main(line.split()) == 0\n"
+        "assert 'PySide6' not in sys.modules"
+    )
+    assert run_python("-c", script, cwd=tmp_path).returncode == 0
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux can lack a display")
+def test_with_no_display_it_points_to_the_commands_and_they_still_draw(tmp_path):
+    bare = {
+        name: value for name, value in python_command()["env"].items() if "DISPLAY" not in name and "QT_" not in name
+    }
+    done = run_python("-m", "app", env=bare)
+    assert done.returncode == 2 and "groundplan map" in done.stderr
+    assert run_python("-m", "app", "map", "-o", tmp_path / "m.png", env=bare).returncode == 0

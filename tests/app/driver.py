@@ -1,0 +1,136 @@
+"""Uses the real window as a person does: by clicks and keys."""
+
+from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
+from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QFileDialog, QLabel, QLineEdit
+
+from app.shell.window import MainWindow
+
+LEFT = Qt.MouseButton.LeftButton
+NO_KEYS = Qt.KeyboardModifier.NoModifier
+
+
+class Driver:
+    def __init__(self, qtbot, folders):
+        self.qtbot = qtbot
+        self.window = MainWindow(folders)
+        self.zones, self.tokens = self.window.zones, self.window.tokens
+        self.window.resize(1280, 800)
+        self.window.show()
+        self.settle()
+
+    @property
+    def map(self):
+        return self.zones.history.current.zone_map
+
+    @property
+    def dealt(self):
+        return self.tokens.history.current.dealt
+
+    def wait(self, condition):
+        self.qtbot.waitUntil(lambda: bool(condition()), timeout=60_000)
+
+    def settle(self):
+        QApplication.processEvents()
+        self.wait(lambda: not self.window.jobs.running)
+
+    def click(self, widget):
+        assert widget.isVisible() and widget.isEnabled()
+        QTest.mouseClick(widget, LEFT, pos=QPoint(8, widget.height() // 2))
+        self.settle()
+
+    def type(self, widget, text, *, enter=False):
+        widget.setFocus()
+        widget.selectAll()
+        QTest.keyClicks(widget, str(text))
+        if enter:
+            QTest.keyClick(widget, Qt.Key.Key_Return)
+        self.settle()
+
+    def choose(self, box, text):
+        box.showPopup()
+        self.click_cell(box.view(), box.findText(text))
+        if box.view().isVisible():
+            QTest.keyClick(box.view(), Qt.Key.Key_Return)
+        self.settle()
+        assert box.currentText() == text
+
+    def act(self, name):
+        action = self.window.menu_actions[name]
+        assert action.isEnabled()
+        action.trigger()
+        self.settle()
+
+    def pick(self, menu, text):
+        menu.aboutToShow.emit()
+        next(action for action in menu.actions() if action.text().startswith(text)).trigger()
+        self.settle()
+
+    def click_cell(self, view, row, column=0, *, on_tick=False):
+        view.scrollTo(view.model().index(row, column))
+        box = view.visualRect(view.model().index(row, column))
+        QTest.mouseClick(
+            view.viewport(), LEFT, pos=QPoint(box.left() + 10, box.center().y()) if on_tick else box.center()
+        )
+        self.settle()
+
+    def dialogs(self):
+        return [each for each in self.window.findChildren(QDialog) if each.isVisible()]
+
+    @property
+    def dialog(self):
+        self.wait(self.dialogs)
+        return self.dialogs()[-1]
+
+    def dialog_text(self):
+        return "\n".join(label.text() for label in self.dialog.findChildren(QLabel) if label.isVisible())
+
+    def press(self, text, within=None):
+        buttons = (within or self.dialog).findChildren(QAbstractButton)
+        self.click(next(each for each in buttons if each.isVisible() and each.text().startswith(text)))
+
+    def answer(self, text):
+        self.type(self.dialog.findChild(QLineEdit), text, enter=True)
+
+    def give_file(self, path):
+        """Returns the name that the dialog suggested."""
+        dialog = self.dialog
+        assert isinstance(dialog, QFileDialog)
+        field = dialog.findChild(QLineEdit, "fileNameEdit")
+        suggested = field.text()
+        field.setText(str(path))
+        dialog.accept()
+        self.settle()
+        return suggested
+
+    def export(self, label):
+        self.pick(self.window.menu_actions.menus["export"], label)
+
+    def drop(self, path):
+        data = QMimeData()
+        data.setUrls([QUrl.fromLocalFile(path)])
+        for kind, point in ((QDragEnterEvent, QPoint(9, 9)), (QDropEvent, QPointF(9, 9))):
+            QApplication.sendEvent(self.window, kind(point, Qt.DropAction.CopyAction, data, LEFT, NO_KEYS))
+        self.settle()
+
+    def point_of(self, plot):
+        return self.zones.canvas.view.mapFromScene(plot[0] + 0.5, plot[1] + 0.5)
+
+    def drag_on_map(self, start, end):
+        viewport = self.zones.canvas.view.viewport()
+        QTest.mousePress(viewport, LEFT, pos=start)
+        QTest.mouseMove(viewport, end)
+        QTest.mouseRelease(viewport, LEFT, pos=end)
+        self.settle()
+
+    def generate(self, seed=None):
+        if seed:
+            self.type(self.window.tab.seed.text, seed)
+        self.click(self.window.tab.form.generate_button)
+
+    def close(self):
+        for dialog in self.dialogs():
+            QDialog.done(dialog, 0)
+        self.window._close_anyway()
+        self.window.deleteLater()

@@ -1,0 +1,104 @@
+import csv
+from dataclasses import replace
+from itertools import combinations
+from xml.etree import ElementTree
+
+import pytest
+from pypdf import PdfReader
+from PySide6.QtCore import QLineF
+from PySide6.QtGui import QColor
+
+from app.exporting import format_for
+from app.tokens.exports import BOARD_FORMATS, BoardExport
+from app.tokens.pictures.layout import board_layout, square
+from app.tokens.pictures.painter import BoardPainter, storm_colours
+from app.tokens.pictures.tokens import TOKEN_COLOURS
+from engine import GroundplanError, TokenSettings, deal_tokens, load_profile
+from engine.progress import no_progress
+from engine.tokens.board import Board, Region
+from engine.tokens.board_csv import usa_board
+from engine.tokens.setup_code import setup_code
+from tests.app.pixels import pixels_of
+from tests.support import AWKWARD_NAMES
+
+pytestmark = pytest.mark.usefixtures("qapp")
+
+USA = usa_board()
+EXTRA = (
+    Region("AK", "Alaska", 3, ("Snow",)),
+    Region("HI", "Hawaii", 4, ("Volcano",)),
+    Region("PR", "Puerto Rico", 12, ()),
+)
+BOARDS = {
+    "usa": USA,
+    "tripled": Board((*(replace(region, spaces=3 * region.spaces) for region in USA.regions), *EXTRA)),
+    "no outlines": Board(tuple(Region(f"R{n}", f"Region {n}", 1 + n % 3, (f"S{n % 20}",)) for n in range(200))),
+}
+
+
+def write(dealt, path):
+    format_for(path, BOARD_FORMATS).write(BoardExport(dealt), path, no_progress)
+    return path
+
+
+@pytest.mark.parametrize("board", BOARDS.values(), ids=BOARDS)
+def test_every_space_has_a_place_of_its_own_in_its_region(board):
+    layout = board_layout(board)
+    painter, boxes = BoardPainter(layout), []
+    for region in board.regions:
+        place = layout.places[region.code]
+        assert [painter.region_at(slot) for slot in place.slots] == [region.code] * region.spaces
+        boxes += [place.label, *(square(slot, layout.slot * 0.8) for slot in place.slots)]
+    assert all(layout.bounds.contains(box) for box in boxes)
+    assert not any(first.intersects(second) for first, second in combinations(boxes, 2))
+    assert len(set(storm_colours(board).values())) == len(board.storms)
+
+
+def test_on_the_usa_only_the_north_east_has_call_outs_and_their_lines_are_clear():
+    layout = board_layout(USA)
+    leaders = {code: place.leader for code, place in layout.places.items() if place.card}
+    assert set(leaders) == {"CT", "DC", "DE", "MA", "MD", "NH", "NJ", "NY", "RI", "VT"}
+    crossing = QLineF.IntersectionType.BoundedIntersection
+    assert not any(first.intersects(second)[0] == crossing for first, second in combinations(leaders.values(), 2))
+    slots = [slot for place in layout.places.values() for slot in place.slots]
+    for line in leaders.values():
+        assert (
+            min(QLineF(line.pointAt(step / 40), slot).length() for step in range(41) for slot in slots)
+            > layout.slot / 2
+        )
+
+
+def test_the_png_shows_every_storm_and_only_the_tokens_dealt(tmp_path):
+    picture = pixels_of(write(deal_tokens(TokenSettings(load_profile(), 30, 0), "png"), tmp_path / "b.png"))
+
+    def area(colour):
+        return (picture == QColor(colour).rgb() & 0xFFFFFF).sum()
+
+    assert all(area(colour) > 5000 for colour in storm_colours(USA).values())
+    assert area(TOKEN_COLOURS[0]) > 30 * area(TOKEN_COLOURS[1]) > 0  # the legend has one of each
+
+
+@pytest.mark.parametrize("board", BOARDS.values(), ids=BOARDS)
+def test_a_full_board_fits_one_page(board, tmp_path):
+    dealt = deal_tokens(TokenSettings(load_profile(), board.spaces // 2, 5, board=board, difference=999), "sheet")
+    [page] = PdfReader(write(dealt, tmp_path / "b.pdf")).pages
+    text = " ".join(page.extract_text().split())
+    assert setup_code(dealt) in text and f"Total {board.spaces // 2}" in text
+
+
+def test_names_stay_text_in_svg_pdf_and_csv(tmp_path):
+    board = Board(tuple(Region(f"R{n}", name, 1, (name,)) for n, name in enumerate(AWKWARD_NAMES)))
+    dealt = deal_tokens(TokenSettings(replace(load_profile(), name="<i>p</i>"), 5, 0, board=board), "]]>\x01")
+    svg = "".join(ElementTree.parse(write(dealt, tmp_path / "b.svg")).getroot().itertext())
+    pdf = PdfReader(write(dealt, tmp_path / "b.pdf")).pages[0].extract_text()
+    assert all(name in svg and name in pdf for name in [*AWKWARD_NAMES[:4], "<i>p</i>"])
+    rows = list(csv.reader(write(dealt, tmp_path / "b.csv").read_text(encoding="utf-8-sig").splitlines()))
+    assert rows[2] == ["R1", "'=1+1", "'=1+1", "1", "1", "0"]
+
+
+@pytest.mark.parametrize("export_format", BOARD_FORMATS, ids=lambda each: each.suffix)
+def test_a_failed_export_leaves_the_old_file_and_no_litter(export_format, tmp_path, disk_with_room_for):
+    (path := tmp_path / f"b{export_format.suffix}").write_text("old")
+    with disk_with_room_for(60), pytest.raises(GroundplanError, match="disk is full"):
+        write(deal_tokens(TokenSettings(load_profile())), path)
+    assert list(tmp_path.iterdir()) == [path] and path.read_text() == "old"

@@ -1,0 +1,155 @@
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QLineEdit
+
+from app.shell.tables import Table
+from engine import TokenSettings, deal_tokens, load_profile, token_odds
+from tests.app.driver import LEFT
+from tests.support import FIXTURES, STARTERS
+
+
+def cells(table):
+    model = table.model()
+    return [
+        [model.index(row, column).data() for column in range(model.columnCount())] for row in range(model.rowCount())
+    ]
+
+
+def point_on(view, code):
+    return view.board_transform().map(view.board.layout.places[code].label.center()).toPoint()
+
+
+def names(player):
+    box = player.tokens.form.profile_box
+    return [box.itemText(place) for place in range(box.count())]
+
+
+def test_each_starter_deals_ten_and_ten_as_the_engine_does(player):
+    form, pane = player.tokens.form, player.tokens.deal_pane
+    assert names(player) == STARTERS
+    for name in STARTERS:
+        player.choose(form.profile_box, name)
+        assert form.description.text() == load_profile(name).description
+        player.generate("friday")
+        assert player.dealt == deal_tokens(TokenSettings(load_profile(name)), "friday")
+        assert [sum(int(count) for _, count in cells(table)) for table in pane.tables.values()] == [10, 10]
+        assert sorted(pane.empty.keys()) == player.dealt.empty
+        assert pane.notes.isVisible() == (name == "Balanced Random")
+    player.act("zones_tab")
+    player.act("tokens_tab")
+    player.click(pane.storms_button)
+    assert len(cells(player.dialog.findChild(Table))) == 7
+
+
+def test_the_board_and_the_tables_are_linked_and_rows_tick_off(player):
+    player.generate("link")
+    pane = player.tokens.deal_pane
+    table = pane.tables[0]
+    first, second = table.keys()[:2]
+    QTest.mouseMove(pane.view, point_on(pane.view, first))
+    assert table.rows.hovered == first
+    QTest.mouseClick(pane.view, LEFT, pos=point_on(pane.view, first))
+    assert table.selected_keys() == [first]
+    before = pane.view.grab().toImage()
+    player.click_cell(table, 1, on_tick=True)
+    assert pane.view.selected == {second} and "laid" in pane.totals[0].text() and pane.view.grab().toImage() != before
+    earlier = player.dealt
+    player.generate("next")
+    player.act("back")
+    assert player.dealt is earlier and table.rows.ticked == {second}
+    player.act("forward")
+    assert player.dealt.seed == "next"
+
+
+@pytest.mark.parametrize("fix", ["Deal 12 mansions", "Lift the limit on CA", "Allow a storm difference of 2"])
+def test_each_offered_fix_gives_a_board(player, fix):
+    form = player.tokens.form
+    player.choose(form.profile_box, "Balanced Random")
+    player.click(form.limits["CA"])
+    player.type(form.mansions, 13, enter=True)
+    assert "Earthquake exists only in California, which is limited to 1 mansion" in player.dialog_text()
+    player.press(fix)
+    assert player.dealt.settings == form.settings() and not player.dialogs()
+
+
+def test_the_odds_follow_the_form_and_sort(player):
+    player.tokens.views.setCurrentIndex(1)
+    player.choose(player.tokens.form.profile_box, "Coastal Elites")
+    table = player.tokens.odds_tables.states
+    player.wait(lambda: ["California", "2.179"] in [row[:2] for row in cells(table)])
+    table.horizontalHeader().setSortIndicator(1, Qt.SortOrder.DescendingOrder)
+    assert cells(table)[0][0] == "California"
+    player.type(player.tokens.form.mansions, 99)
+    player.wait(lambda: "97 spaces" in player.tokens.odds.problem.message.text())
+    assert cells(table) == []
+
+
+def test_text_and_code_go_to_the_clipboard_and_the_code_comes_back(launch):
+    first = launch()
+    first.act("tokens_tab")
+    first.click(first.tokens.form.limits["FL"])
+    first.generate()
+    first.act("copy_text")
+    assert "Mansion tokens (10)" in QApplication.clipboard().text()
+    first.act("copy_code")
+    second = launch()
+    second.act("enter_code")
+    second.answer(QApplication.clipboard().text())
+    assert second.dealt == first.dealt and second.tokens.form.ticked_limits() == ["FL"]
+
+
+def test_files_on_disk_show_up_and_a_broken_one_is_named(player, folders):
+    (path := folders.profiles / "mine.md").write_text("Name: <b>x</b>\nDescription: one")
+    (folders.profiles / "broken.md").write_text("Name: b\nMansions: Texs at 2")
+    player.wait(lambda: "broken.md, line 2" in player.tokens.form.file_problems.message.text())
+    player.choose(player.tokens.form.profile_box, "<b>x</b>")
+    path.write_text("Name: <b>x</b>\nDescription: two")
+    player.wait(lambda: player.tokens.form.description.text() == "two")
+
+
+def test_a_dropped_profile_is_imported_and_a_dropped_board_is_played(player):
+    player.drop(FIXTURES / "version-1" / "profiles" / "city.json")
+    assert player.tokens.form.profile().name == "City"
+    player.click(player.tokens.form.limits["CA"])
+    player.drop(FIXTURES / "version-1" / "board.csv")
+    assert [box.isEnabled() for box in player.tokens.form.limits.values()] == [True, False, False]
+    player.type(player.tokens.form.mansions, 2, enter=True)
+    assert set(player.tokens.deal_pane.view.board.layout.places) == {"AK", "FL", "PR"}
+    assert "Puerto Rico" in [row[0] for row in cells(player.tokens.deal_pane.tables[1])]
+
+
+def test_the_editor_saves_a_starter_as_a_copy_with_live_odds(player, folders, tmp_path):
+    player.click(player.tokens.form.editor_button)
+    editor = player.dialog
+    sheet = editor.sheet
+    player.pick(sheet.choose_button.menu(), "Fire")
+    player.type(sheet.weight, "2,5", enter=True)
+    sheet.table.edit(sheet.table.model().index(0, 3))
+    player.type(sheet.table.findChild(QLineEdit), 0, enter=True)
+    player.wait(lambda: editor.odds.odds and editor.odds.odds.mobile_homes["AL"] == 0)
+    assert editor.odds.odds.means == token_odds(TokenSettings(sheet.profile())).means
+    player.press("Close")
+    player.press("Save")
+    mine = load_profile("My Fully Random")
+    assert (mine.weights[0]["OR"], mine.weights[0]["TX"], mine.weights[1]["AL"]) == (2.5, 1, 0)
+    assert load_profile("Fully Random").weights[0]["OR"] == 1 and player.tokens.form.profile() == mine
+
+    player.act("profiles")
+    player.press("Export")
+    player.give_file(tmp_path / "out.md")
+    player.press("Duplicate")
+    player.press("Save")
+    assert names(player)[5:] == ["My Fully Random", "My Fully Random 2"] and load_profile(tmp_path / "out.md") == mine
+    player.press("Delete")
+    player.press("Delete")
+    assert [path.name for path in folders.profiles.iterdir()] == ["my_fully_random.md"]
+
+
+def test_print_previews_one_page_and_full_screen_shows_the_board(player):
+    player.generate()
+    player.act("print")
+    assert player.dialog.count.text() == "1 page" and not player.dialog.preview.image.isNull()
+    player.press("Cancel")
+    player.act("present")
+    assert player.dialog.isFullScreen()

@@ -1,0 +1,154 @@
+import csv
+import subprocess
+from dataclasses import replace
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+import pytiled_parser
+from pypdf import PdfReader
+from PySide6.QtGui import QImage, QPainter
+from PySide6.QtPrintSupport import QPrinter
+from PySide6.QtSvg import QSvgRenderer
+
+from app.exporting import format_for
+from app.painting.pages import page_size, paint_pages
+from app.zones.exports import MAP_FORMATS, MapExport, MapOptions
+from app.zones.pictures.pages import map_pages, page_tiles
+from app.zones.pictures.patterns import pattern_tile
+from engine import GroundplanError, MapSettings, ZoneType, generate_map
+from engine.progress import no_progress
+from engine.zones.settings import scaled_to
+from tests.app.pixels import pixels_of, plot_colours
+from tests.support import AWKWARD_NAMES, StopError, drawn_map, stop_after
+
+pytestmark = pytest.mark.usefixtures("qapp")
+
+MAP = generate_map(seed="export")
+# A hole, an island in it, and parts that touch only at a corner.
+TRICKY = drawn_map("11111.", "1...1.", "1.2.1.", "1...1.", "11111.", "33...1", types={2: "Urban", 3: "Commercial"})
+AWKWARD = generate_map(MapSettings(12, types=tuple(ZoneType(name, 1, 1, 9, 9) for name in AWKWARD_NAMES)), '<&"]]>\x01')
+
+
+def write(zone_map, path, name="", progress=no_progress, **options):
+    format_for(path, MAP_FORMATS).write(MapExport(zone_map, name, MapOptions(**options)), path, progress)
+    return path
+
+
+def middles(picture, cell):
+    return picture[cell // 2 :: cell, cell // 2 :: cell]
+
+
+@pytest.mark.parametrize("cell", [1, 2, 4, 7, 50])
+def test_a_png_has_each_plot_in_its_place(cell, tmp_path):
+    picture = pixels_of(write(MAP, tmp_path / "m.png", plot_pixels=cell, ids=False))
+    assert picture.shape == (64 * cell, 64 * cell) and (middles(picture, cell) == plot_colours(MAP)).all()
+
+
+def test_two_zones_of_one_type_have_a_border_between_them(tmp_path):
+    for cell in (4, 20):
+        picture = pixels_of(write(drawn_map("112", "112", "112"), tmp_path / "m.png", plot_pixels=cell, ids=False))
+        green = picture[cell + cell // 2] >> 8 & 0xFF
+        assert green[2 * cell] < 100 < green[cell]
+
+
+def test_small_plots_show_each_zones_id_once(tmp_path):
+    large = generate_map(scaled_to(MapSettings(), 256), "labels")
+    with_ids, without = (pixels_of(write(large, tmp_path / "m.png", plot_pixels=4, ids=ids)) for ids in (True, False))
+    changed = middles(with_ids != without, 4)
+    assert set(large.grid[changed].tolist()) >= set(large.type_names()) and changed.sum() < 40 * len(large.zones)
+
+
+def test_all_32_patterns_differ_in_grey_and_reach_the_picture(tmp_path):
+    assert len({pixels_of(pattern_tile(index, "#a0a0a0", 12)).tobytes() for index in range(32)}) == 32
+    for cell in (3, 16):
+        plain, patterned = (
+            pixels_of(write(MAP, tmp_path / "m.png", plot_pixels=cell, patterns=on)) for on in (False, True)
+        )
+        assert 0.03 < (plain != patterned).mean() < 0.4
+
+
+@pytest.mark.parametrize("zone_map", [MAP, TRICKY])
+def test_an_svg_has_one_shape_a_zone_and_looks_like_the_png(zone_map, tmp_path):
+    path = write(zone_map, tmp_path / "m.svg", ids=False)
+    shapes = ElementTree.parse(path).findall(".//{*}path")
+    assert [shape.get("id") for shape in shapes] == [f"zone-{zone.id}" for zone in zone_map.zones]
+    image = QImage(*[16 * zone_map.settings.size] * 2, QImage.Format.Format_RGB32)
+    with QPainter(image) as painter:
+        QSvgRenderer(str(path)).render(painter)
+    png = pixels_of(write(zone_map, tmp_path / "m.png", plot_pixels=16, ids=False))
+    assert (middles(pixels_of(image), 16) == middles(png, 16)).all() and (pixels_of(image) == png).mean() > 0.85
+
+
+def test_tiled_draws_the_tmx_like_the_map(tmp_path, tool):
+    path = write(MAP, tmp_path / "mi mapa: ñ&.tmx".replace(":", "" if tmp_path.drive else ":"), ids=False)
+    subprocess.run([tool("tmxrasterizer"), path, tmp_path / "out.png"], check=True, capture_output=True)
+    assert (middles(pixels_of(tmp_path / "out.png"), 32) == plot_colours(MAP, "#000000")).all()
+
+
+def test_the_tmx_loads_with_its_properties(tmp_path):
+    tiled = pytiled_parser.parse_map(write(AWKWARD, tmp_path / "m.tmx"))
+    assert tiled.layers[0].data == AWKWARD.grid.tolist() and tiled.properties["seed"] == '<&"]]>\ufffd'
+    tiles = tiled.tilesets[1].tiles
+    assert [tiles[zone.id - 1].properties for zone in AWKWARD.zones] == [
+        {"type": zone.type, "zone_id": zone.id} for zone in AWKWARD.zones
+    ]
+
+
+def test_names_stay_text_in_svg_pdf_and_csv(tmp_path):
+    svg = ElementTree.parse(write(AWKWARD, tmp_path / "m.svg", "<b>x</b>", patterns=True))
+    assert [shape.get("data-type") for shape in svg.findall(".//{*}path")] == AWKWARD_NAMES
+    assert svg.find("{*}title").text == "<b>x</b>"
+    text = PdfReader(write(AWKWARD, tmp_path / "m.pdf", "<i>y</i>")).pages[0].extract_text()
+    assert all(name in text for name in [*AWKWARD_NAMES[:4], "<i>y</i>"])
+    rows = list(csv.reader(write(AWKWARD, tmp_path / "m.zones.csv").read_text(encoding="utf-8-sig").splitlines()))
+    assert [row[1] for row in rows[1:4]] == ["<b>x</b>", "'=1+1", "a/../b"]
+    assert (np.loadtxt(write(AWKWARD, tmp_path / "m.csv"), delimiter=",") == AWKWARD.grid).all()
+
+
+def test_tiled_pages_cover_the_land_once_and_skip_blank_ones(tmp_path):
+    tiles, covered = page_tiles(MAP.grid, "A4", 25), np.zeros((64, 64), int)
+    for area in tiles.values():
+        part = np.s_[area.top() : area.bottom() + 1, area.left() : area.right() + 1]
+        covered[part] += 1
+        assert MAP.grid[part].any()
+    assert (covered[MAP.grid != 0] == 1).all()
+    assert len(PdfReader(write(MAP, tmp_path / "m.pdf", paper="A4", plot_mm=25)).pages) == len(tiles)
+    with pytest.raises(GroundplanError, match=r"the limit is 200\. Use plots of \d+ mm"):
+        write(MAP, tmp_path / "big.pdf", plot_mm=150)
+
+
+@pytest.mark.parametrize("by_printer", [False, True])
+def test_a_plot_is_a_real_inch_on_paper(tmp_path, tool, by_printer):
+    path, options = tmp_path / "m.pdf", {"paper": "Letter", "plot_mm": 25.4, "ids": False}
+    if by_printer:
+        printer = QPrinter(QPrinter.PrinterMode.HighResolution)
+        printer.setOutputFileName(str(path))
+        printer.setPageSize(page_size("Letter"))
+        printer.setFullPage(True)
+        paint_pages(map_pages(MapExport(TRICKY, "", MapOptions(**options))), printer, no_progress)
+    else:
+        write(TRICKY, path, **options)
+    subprocess.run([tool("pdftoppm"), "-r", "100", "-png", "-singlefile", path, tmp_path / "page"], check=True)
+    page = pixels_of(tmp_path / "page.png")
+    assert page.shape == (1100, 850) and (middles(page[39:639, 39:639], 100) == plot_colours(TRICKY)).all()
+    green = np.flatnonzero(page[89] == plot_colours(TRICKY)[0, 0])
+    assert green[-1] - green[0] == pytest.approx(500 - 7, abs=3)
+
+
+@pytest.mark.parametrize("export_format", MAP_FORMATS, ids=lambda each: each.suffix)
+def test_a_failed_or_cancelled_export_leaves_the_old_file_and_no_litter(export_format, tmp_path, disk_with_room_for):
+    (path := tmp_path / f"m{export_format.suffix}").write_text("old")
+    with disk_with_room_for(60), pytest.raises(GroundplanError, match="disk is full"):
+        write(MAP, path)
+    if export_format.suffix != ".zones.csv":  # It is written in one go.
+        with pytest.raises(StopError):
+            write(MAP, path, progress=stop_after(1))
+    assert list(tmp_path.iterdir()) == [path] and path.read_text() == "old"
+
+
+@pytest.mark.parametrize("export_format", MAP_FORMATS, ids=lambda each: each.suffix)
+@pytest.mark.parametrize("percent", [0, 100])
+def test_an_empty_or_one_plot_map_exports(export_format, percent, tmp_path):
+    tiny = generate_map(MapSettings(1, percent, types=(replace(MAP.settings.types[0], min_zones=percent // 100),)))
+    assert write(tiny, tmp_path / f"m{export_format.suffix}", patterns=True).stat().st_size

@@ -1,0 +1,127 @@
+import sqlite3
+from contextlib import closing
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QTextDocument
+from PySide6.QtWidgets import QLineEdit
+
+from engine import MapSettings, generate_map, read_map
+from engine.storage import database
+from engine.storage.library import MapLibrary
+from tests.support import AWKWARD_NAMES, run_python
+
+
+def listed(user):
+    return [(entry.id, entry.name) for entry in user.zones.library.model.entries]
+
+
+def save(user):
+    user.click(user.zones.form.save_button)
+
+
+def test_a_saved_map_comes_back_by_one_click_after_a_restart(launch):
+    user = launch()
+    shown = user.map
+    user.type(user.zones.form.size_box, 20)
+    save(user)
+    user.window.close()
+    user = launch()
+    assert user.map.settings.size == 20
+    user.click_cell(user.zones.library.list, 0)
+    assert user.map == shown and user.zones.form.settings() == MapSettings()
+    user.wait(lambda: not user.zones.library.model.thumbnail(1).isNull())
+
+
+def test_rename_search_delete_undo_and_export(user, tmp_path):
+    library = user.zones.library
+    for name in AWKWARD_NAMES:
+        user.generate()
+        save(user)
+        user.pick(library.menu, "Rename")
+        user.type(library.list.findChildren(QLineEdit)[-1], name, enter=True)
+        user.wait(lambda name=name: listed(user)[0][1] == name)
+        tip = QTextDocument()
+        tip.setHtml(library.model.index(0, 0).data(Qt.ItemDataRole.ToolTipRole))
+        assert tip.toPlainText().startswith(name)
+    user.type(library.search, "A/..")
+    assert listed(user) == [(3, "a/../b")]
+    user.click_cell(library.list, 0)
+    user.pick(library.menu, "Export as")
+    assert user.give_file(tmp_path / "one") == "a_b.groundplan"
+    assert read_map(tmp_path / "one.groundplan") == user.map
+    user.pick(library.menu, "Delete")
+    assert listed(user) == []
+    user.press("Undo", library)
+    assert listed(user) == [(3, "a/../b")]
+    (folder := tmp_path / "all").mkdir()
+    user.act("export_all")
+    user.give_file(folder)
+    assert {read_map(path) for path in folder.iterdir()} == {library.store.load(number)[0] for number in range(1, 6)}
+
+
+def test_the_list_catches_up_with_other_windows_and_commands(launch):
+    first, second = launch(), launch()
+    save(second)
+    assert run_python("-m", "app", "map", "--save").returncode == 0
+    first.wait(lambda: len(listed(first)) == 2)
+    assert [map_id for map_id, _ in listed(first)] == [2, 1]
+
+
+def check_the_map_survives(user, words, tmp_path):
+    shown = user.map
+    assert words in user.dialog_text()
+    user.press("OK")
+    user.export("Map file")
+    user.give_file(tmp_path / "rescued")
+    assert read_map(tmp_path / "rescued.groundplan") == shown
+
+
+def test_a_full_disk_leaves_the_map_to_export(user, tmp_path, disk_with_room_for):
+    with disk_with_room_for(5000):
+        save(user)
+    check_the_map_survives(user, "is full", tmp_path)
+
+
+def test_a_read_only_folder_leaves_the_map_to_export(file_rights_apply, launch, folders, tmp_path):
+    folders.data.mkdir(0o555)
+    user = launch()
+    save(user)
+    check_the_map_survives(user, "read-only", tmp_path)
+
+
+def test_a_locked_database_leaves_the_map_to_export(user, tmp_path, monkeypatch):
+    save(user)
+    user.generate()
+    monkeypatch.setattr(database, "BUSY_SECONDS", 0.05)
+    with closing(sqlite3.connect(user.zones.library.store.file.path)) as other:
+        other.execute("BEGIN EXCLUSIVE")
+        save(user)
+        check_the_map_survives(user, "Another program", tmp_path)
+
+
+@pytest.mark.parametrize("junk", [b"this is no database" * 99, b""])
+def test_a_ruined_database_starts_and_offers_the_latest_backup(launch, folders, junk):
+    library = MapLibrary(folders.data)
+    library.save(generate_map(seed="safe"), "Safe")
+    library.file.back_up_if_due()
+    library.file.path.write_bytes(junk)
+    user = launch()
+    user.press("Restore the backup")
+    assert "Brought back 1 map" in user.dialog_text() and listed(user) == [(1, "Safe")]
+    assert launch().dialogs() == []
+
+
+def test_saves_are_backed_up_and_restored_from_the_menu(user):
+    save(user)
+    with closing(sqlite3.connect(user.zones.library.store.file.path, isolation_level=None)) as connection:
+        connection.execute("UPDATE saved_map SET grid = x'00'")
+    user.generate()
+    user.click_cell(user.zones.library.list, 0)
+    assert "Saved map 1 is damaged" in user.dialog_text()
+    user.press("OK")
+    user.act("restore")
+    user.press("Restore")
+    user.press("OK")
+    user.click_cell(user.zones.library.list, 0)
+    assert user.zones.history.current.saved_id == 1

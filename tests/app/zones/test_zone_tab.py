@@ -1,0 +1,254 @@
+import numpy as np
+import pytest
+from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtGui import QColor, QWheelEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QComboBox
+
+from engine import MapSettings, generate_map, read_map, write_map
+from engine.zones.settings import scaled_to
+from tests.app.driver import LEFT, NO_KEYS
+from tests.app.pixels import pixels_of
+
+
+def centre_of(user, zone_id):
+    return user.point_of(user.zones.canvas.art.centres[zone_id])
+
+
+def lock(user, zone_id):
+    QTest.mouseDClick(user.zones.canvas.view.viewport(), LEFT, pos=centre_of(user, zone_id))
+    user.settle()
+
+
+def test_it_opens_with_a_map_and_each_generate_has_a_new_seed(user):
+    first = user.map
+    assert first == generate_map(seed=user.zones.seed.text.text()) and first.seed in user.zones.canvas.origin.text()
+    user.generate()
+    assert user.map.seed != first.seed and "% full" in user.zones.canvas.summary.text()
+
+
+def test_every_used_plot_shows_its_id_at_least_6_pixels_tall(user):
+    user.generate("digits")
+    view = user.zones.canvas.view
+    for _ in ("the land", "the whole map"):
+        picture, cell = pixels_of(view.viewport().grab().toImage()), int(view.cell)
+        for row, column in np.argwhere(user.map.grid):
+            corner = view.mapFromScene(float(column), float(row))
+            # Inside the borders, which take the first row and column and may take the last.
+            inside = picture[
+                corner.y() + 1 : corner.y() + cell - (cell >= 12), corner.x() + 1 : corner.x() + cell - (cell >= 12)
+            ]
+            colour = QColor(user.zones.canvas.art.colour_of(user.map.grid[row, column]))
+            is_ink = (inside >> 8 & 0xFF) < colour.green() * 0.8
+            assert is_ink.any(axis=1).sum() >= 6 and (inside == colour.rgb() & 0xFFFFFF).any()
+        user.act("fit")
+
+
+def test_zoom_pan_fit_and_hover(user):
+    user.generate("view")
+    view, point = user.zones.canvas.view, centre_of(user, 1)
+    cell = view.cell
+    wheel = QWheelEvent(
+        QPointF(point),
+        QPointF(),
+        QPoint(),
+        QPoint(0, 360),
+        Qt.MouseButton.NoButton,
+        NO_KEYS,
+        Qt.ScrollPhase.NoScrollPhase,
+        False,
+    )
+    QApplication.sendEvent(view.viewport(), wheel)
+    assert view.cell > 1.5 * cell and (centre_of(user, 1) - point).manhattanLength() <= 4
+    point = centre_of(user, 1)
+    user.drag_on_map(QPoint(200, 200), QPoint(240, 170))
+    assert centre_of(user, 1) - point == QPoint(40, -30)
+    user.act("fit")
+    QTest.mouseMove(view.viewport(), centre_of(user, 1))
+    assert view.cell == cell and user.window.statusBar().currentMessage().startswith("Zone 1: Nature")
+
+
+def test_impossible_settings_are_marked_as_they_are_typed(user):
+    form, before = user.zones.form, user.map
+    limits = form.types.rows[0].limits
+    user.type(limits["min_zones"], 9)
+    assert [box.property("wrong") for box in limits.values()] == [True, True, False, False]
+    user.generate()
+    assert "Min zones (9) is above Max zones (8)" in user.dialog_text() and user.map is before
+    user.press("OK")
+    user.type(limits["min_zones"], 2)
+    assert form.problems.isHidden()
+    user.type(form.size_box, 5000)
+    assert form.size_box.property("wrong") and "1 to 2048" in form.problems.message.text()
+
+
+def test_live_update_and_scaling_keep_the_seed(user):
+    seed = user.map.seed
+    user.click(user.zones.form.live)
+    user.type(user.zones.form.size_box, 128)
+    user.press("Scale them to 128", user.zones.form)
+    user.wait(lambda: user.map.settings == scaled_to(MapSettings(), 128))
+    assert user.map.seed == seed
+
+
+def test_presets_fill_the_form_and_the_users_own_are_kept(launch):
+    user = launch()
+    user.choose(user.zones.form.presets.box, "Harbour town")
+    assert "Water" in user.map.type_totals()
+    user.type(user.zones.form.occupied, "12,5")
+    user.zones.form.presets.save_action.trigger()
+    user.answer("<b>mine</b>")
+    other = launch()
+    other.choose(other.zones.form.presets.box, "<b>mine</b>")
+    assert (other.map.settings.max_occupied, len(other.map.settings.types)) == (12.5, 5)
+
+
+def test_types_are_added_renamed_recoloured_and_removed(user):
+    types, grid = user.zones.form.types, user.map.grid
+    user.type(types.rows[1].name, "]]>")
+    types.rows[1].name.editingFinished.emit()
+    user.click(types.rows[1].colour_button)
+    user.dialog.setCurrentColor(QColor("#102030"))
+    user.dialog.accept()
+    user.settle()
+    assert user.map.types_by_name()["]]>"].colour == "#102030" and (user.map.grid == grid).all()
+    user.click(types.add_button)
+    user.click(types.rows[0].remove_button)
+    user.generate()
+    assert list(dict.fromkeys(user.map.type_names().values())) == ["]]>", "Commercial", "Water"]
+
+
+def test_locked_zones_outlive_generate_and_bind_the_form(user):
+    user.generate("lock")
+    first = user.map
+    lock(user, 1)
+    user.click_cell(user.zones.zones.table, 2, on_tick=True)
+    assert user.map.locked == {1, 3}
+    user.generate("other")
+    assert (np.isin(user.map.grid, [1, 3]) == np.isin(first.grid, [1, 3])).all() and (user.map.grid != first.grid).any()
+    user.act("copy_code")
+    assert "no code could bring it back" in user.dialog_text()
+    user.press("Cancel")
+    user.type(box := user.zones.form.types.rows[0].limits["zone_max_size"], 2)
+    assert box.property("wrong")
+    user.act("unlock_all")
+    assert not box.property("wrong")
+
+
+def test_the_zones_table_and_the_picture_follow_each_other(user):
+    user.generate("link")
+    QTest.mouseClick(user.zones.canvas.view.viewport(), LEFT, pos=centre_of(user, 4))
+    assert user.zones.zones.table.selected_keys() == [4]
+    user.click_cell(user.zones.zones.table, 0, 1)
+    assert user.zones.canvas.view.selected == {1}
+    user.pick(user.zones.zones.type_button.menu(), "Commercial")
+    assert user.map.zones[0].type == "Commercial" and "above Total max size" in user.zones.canvas.warning.message.text()
+
+
+def test_painting_erasing_and_pinholes_can_all_be_undone_and_redone(user):
+    user.generate("paint")
+    tools, steps = user.zones.canvas.tools, [user.map]
+    x, y = user.zones.canvas.art.centres[1]
+    user.click(tools.buttons["brush"])
+    user.choose(tools.zone, "New Urban zone")
+    user.drag_on_map(user.point_of((x - 2, y)), user.point_of((x + 2, y)))
+    steps.append(user.map)
+    assert user.map.grid[y, x - 2 : x + 3].tolist() == [len(steps[0].zones) + 1] * 5
+    user.click(tools.buttons["eraser"])
+    user.drag_on_map(*[user.point_of((x, y))] * 2)
+    steps.append(user.map)
+    assert user.map.grid[y, x] == 0 and "Edited by hand" in user.zones.canvas.origin.text()
+    user.act("pinholes")
+    steps.append(user.map)
+    assert user.map.grid[y, x]
+    for action, expected in (("back", steps[-2::-1]), ("forward", steps[1:])):
+        for zone_map in expected:
+            user.act(action)
+            assert user.map is zone_map
+
+
+def test_the_map_can_be_edited_by_keyboard(user):
+    user.generate("keys")
+    before = user.map.used_plots
+    user.click(user.zones.canvas.tools.buttons["eraser"])
+    for key in (Qt.Key.Key_Left, Qt.Key.Key_Space, Qt.Key.Key_Down, Qt.Key.Key_Space):
+        QTest.keyClick(user.zones.canvas.view, key)
+    user.settle()
+    assert user.map.used_plots == before - 2
+
+
+def test_closing_asks_about_handwork_even_behind_a_newer_map(launch):
+    user = launch()
+    user.generate("work")
+    lock(user, 1)
+    handmade = user.map
+    user.zones.open_code("M041M-103X0-3Y2DD-0")
+    user.settle()
+    assert not user.window.close()
+    user.press("Cancel")
+    assert not user.window.close()
+    user.press("Save")
+    assert not user.window.isVisible() and launch().zones.library.store.load(1)[0] == handmade
+
+
+def test_the_replay_runs_from_the_germs_to_the_map(user):
+    user.act("replay")
+    slider, view = user.zones.canvas.replay.slider, user.zones.canvas.view
+    QTest.keyClick(slider, Qt.Key.Key_Home)
+    assert np.count_nonzero(view.art.grid) == len(user.map.zones)
+    QTest.keyClick(slider, Qt.Key.Key_End)
+    assert (view.art.grid == user.map.grid).all()
+
+
+def test_a_code_brings_the_map_back_and_a_typo_is_told(user):
+    user.choose(user.zones.form.presets.box, "Archipelago")
+    wanted = user.map
+    user.act("copy_code")
+    user.act("defaults")
+    user.act("enter_code")
+    user.answer(QApplication.clipboard().text()[:-2])
+    assert "mistyped" in user.dialog_text()
+    user.answer(QApplication.clipboard().text())
+    assert user.map == wanted and user.zones.form.settings() == wanted.settings
+
+
+@pytest.mark.parametrize("name", ["map.groundplan", "map.JSON"])
+def test_a_map_file_opens_by_drop_and_by_menu(user, tmp_path, name):
+    write_map(generate_map(seed="file"), tmp_path / name)
+    user.drop(tmp_path / name)
+    assert user.map == generate_map(seed="file")
+    user.generate()
+    user.act("open")
+    user.give_file(tmp_path / name)
+    user.export("Map file")
+    user.give_file(tmp_path / "again")
+    assert read_map(tmp_path / "again.groundplan") == generate_map(seed="file")
+
+
+def test_a_long_job_shows_progress_and_can_be_cancelled(user):
+    before = user.map
+    user.zones.form.show_settings(scaled_to(MapSettings(), 2048))
+    user.zones.form.generate_button.click()
+    user.wait(user.window.job_status.isVisible)
+    user.click(user.window.job_status.cancel_button)
+    assert user.map is before and user.window.job_status.isHidden()
+
+
+def test_too_large_a_png_and_too_many_pages_are_refused_beforehand(user, tmp_path):
+    user.generate("pages")
+    user.export("PNG")
+    user.answer(300)
+    assert "largest that works for this map is 256" in user.dialog_text()
+    user.answer(5)
+    user.give_file(tmp_path / "map.png")
+    assert pixels_of(tmp_path / "map.png").shape == (320, 320)
+    user.act("print")
+    assert user.dialog.count.text() == "1 page"
+    user.choose(
+        next(box for box in user.dialog.findChildren(QComboBox) if box.accessibleName() == "Scale"),
+        "Tile: 1 inch plots",
+    )
+    assert 20 < int(user.dialog.count.text().split()[0]) < 70
+    user.press("Save PDF")
+    user.give_file(tmp_path / "map.pdf")
+    assert (tmp_path / "map.pdf").read_bytes().startswith(b"%PDF")

@@ -1,0 +1,69 @@
+import ctypes
+import os
+import shutil
+import sys
+from contextlib import contextmanager
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from engine.folders import user_folders
+
+os.environ["QT_QPA_PLATFORM"] = "offscreen"
+if sys.platform == "win32":
+    os.environ.setdefault("QT_QPA_FONTDIR", r"C:\Windows\Fonts")
+
+settings.register_profile(
+    "quick", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("quick")
+
+
+@pytest.fixture(autouse=True)
+def folders(tmp_path, monkeypatch):
+    monkeypatch.setenv("GROUNDPLAN_HOME", str(tmp_path / "mis cosas ñ #1"))
+    return user_folders()
+
+
+@pytest.fixture
+def tool():
+    def find(name):
+        if not (path := shutil.which(name)):
+            (pytest.fail if os.environ.get("GROUNDPLAN_ALL_TESTS") else pytest.skip)(f"{name} is not installed")
+        return path
+
+    return find
+
+
+@pytest.fixture
+def file_rights_apply():
+    """Root ignores read-only folders, so it gives up that power in this thread and in those that it starts."""
+    if sys.platform == "win32":
+        pytest.skip("Windows folders have no read-only mode")
+    if os.geteuid():
+        yield
+        return
+    libc, header, sets = ctypes.CDLL(None), (ctypes.c_uint32 * 2)(0x20080522, 0), (ctypes.c_uint32 * 6)()
+    assert libc.capget(header, sets) == 0
+    effective, sets[0] = sets[0], 0
+    assert libc.capset(header, sets) == 0
+    yield
+    sets[0] = effective
+    assert libc.capset(header, sets) == 0
+
+
+@pytest.fixture
+def disk_with_room_for():
+    """The kernel refuses to let any file grow past a size, as a full disk does."""
+    resource = pytest.importorskip("resource")
+
+    @contextmanager
+    def limited(size):
+        before = resource.getrlimit(resource.RLIMIT_FSIZE)
+        resource.setrlimit(resource.RLIMIT_FSIZE, (size, before[1]))
+        try:
+            yield
+        finally:
+            resource.setrlimit(resource.RLIMIT_FSIZE, before)
+
+    return limited

@@ -1,0 +1,108 @@
+"""Mutated inputs may load or be refused, but only ever with Groundplan's own error.
+
+For a longer run, set FUZZ_ROUNDS.
+"""
+
+import json
+import os
+import random
+
+import pytest
+
+from engine import GroundplanError, TokenSettings, deal_tokens, load_profile
+from engine.codes import MAP_CODE, TOKEN_CODE, CodeWriter
+from engine.files.reading import decode
+from engine.tokens.board_csv import parse_board, usa_board
+from engine.tokens.profile_library import parse_profile
+from engine.tokens.setup_code import read_setup_code
+from engine.zones.formats.map_json import parse_map
+from engine.zones.map_code import read_map_code
+from tests.engine.tokens import test_boards, test_profiles
+from tests.support import FIXTURES
+
+ROUNDS = int(os.environ.get("FUZZ_ROUNDS", "1500"))
+PIECES = [
+    *"\n\t\0\"'|,;:+-#*[]{}\\.0ñ²٣İß",
+    "1e999",
+    "1e-999",
+    "NaN",
+    "null",
+    "true",
+    "9" * 5000,
+    "\\ud800",
+    " at ",
+    "for both",
+    "inverse",
+    "\r",
+    "all",
+]
+VALUES = [None, True, -1, 0, 1.5, 1e308, 10**30, "", "x", "\ud800", [], [[]], {}, {"a": 1}, float("nan"), [None]]
+MAP = (FIXTURES / "version-1" / "edited.groundplan").read_text(encoding="utf-8")
+JSON_PROFILE = (FIXTURES / "version-1" / "profiles" / "city.json").read_text(encoding="utf-8")
+
+
+def mutated_text(text, dice):
+    data = bytearray(text.encode())
+    for _ in range(dice.randint(1, 4)):
+        start, other = dice.randrange(len(data) + 1), dice.randrange(len(data) + 1)
+        piece = dice.choice(
+            [
+                dice.choice(PIECES).encode(),
+                dice.choice(PIECES).encode(),
+                b"",
+                data[other : other + 20],
+                dice.randbytes(1),
+            ]
+        )
+        data[start : start + dice.choice([0, 1, 1, 8, 300])] = piece
+    return decode(bytes(data), "file")
+
+
+def mutated_json(text, dice):
+    holder = document = json.loads(text)
+    while True:
+        key = dice.choice(list(holder) if isinstance(holder, dict) else range(len(holder)))
+        if not (holder[key] and isinstance(holder[key], dict | list) and dice.random() < 0.8):
+            holder[key] = dice.choice(VALUES)
+            return json.dumps(document)
+        holder = holder[key]
+
+
+def forged_code(kind, dice):
+    """Its check is right, so that the fields behind the check are reached."""
+    writer = CodeWriter(kind)
+    writer.text("seed")
+    for _ in range(dice.randrange(14)):
+        writer.number(dice.choice([0, 0, 1, 2, 8, 63, 64, 16_000, 2**40, 2**70]))
+    return dice.choice([str, str, lambda code: mutated_text(code, dice)])(writer.finish())
+
+
+def use_board(text):
+    board = parse_board(text, "b.csv")
+    deal_tokens(TokenSettings(RANDOM, 0, 0, board=board))
+
+
+RANDOM = load_profile()
+CASES = {
+    "md": lambda dice: parse_profile(
+        mutated_text(dice.choice(list(test_profiles.SAME.values())), dice), "p.md", usa_board()
+    ),
+    "json": lambda dice: parse_profile(
+        dice.choice([mutated_text, mutated_json])(JSON_PROFILE, dice), "p.json", usa_board()
+    ),
+    "board": lambda dice: use_board(mutated_text(dice.choice(list(test_boards.SAME.values())), dice)),
+    "map": lambda dice: parse_map(dice.choice([mutated_text, mutated_json])(MAP, dice), "m.json"),
+    "map code": lambda dice: read_map_code(forged_code(MAP_CODE, dice)),
+    "set-up code": lambda dice: read_setup_code(forged_code(TOKEN_CODE, dice), [RANDOM], usa_board()),
+}
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_only_our_own_error_comes_out(case):
+    refusals = set()
+    for seed in range(ROUNDS):
+        try:
+            CASES[case](random.Random(seed))
+        except GroundplanError as error:
+            refusals.add(str(error).encode())
+    assert len(refusals) > 2

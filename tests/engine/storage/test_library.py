@@ -1,0 +1,129 @@
+import os
+import sqlite3
+import subprocess
+from contextlib import closing
+
+import pytest
+
+from engine import GroundplanError
+from engine.storage import database
+from engine.storage.library import MapLibrary
+from tests.engine.storage.savers import MAPS
+from tests.support import AWKWARD_NAMES, python_command, run_python
+
+
+def execute(path, *statement):
+    with closing(sqlite3.connect(path, isolation_level=None)) as connection:
+        return connection.execute(*statement).fetchall()
+
+
+def ids(library):
+    return sorted(entry.id for entry in library.entries())
+
+
+def check_confirmed(library, output):
+    saves = [tuple(map(int, line.split())) for line in output.splitlines()]
+    assert len({map_id for map_id, _ in saves}) == len(saves)
+    assert all(library.load(map_id)[0] == MAPS[place] for map_id, place in saves)
+    assert library.file.rescue_report() is None
+    assert execute(library.file.path, "PRAGMA integrity_check") == [("ok",)]
+    return len(saves)
+
+
+def test_maps_and_names_come_back_as_they_went_in(library, maps):
+    saved = [library.save(zone_map, name) for zone_map, name in zip(maps, AWKWARD_NAMES, strict=False)]
+    loaded = [MapLibrary(library.file.folder).load(map_id) for map_id in saved]
+    assert [(zone_map, entry.name) for zone_map, entry in loaded] == list(zip(maps, AWKWARD_NAMES, strict=False))
+
+
+def test_a_deleted_map_comes_back_and_its_id_is_not_used_again(library, maps):
+    library.set_deleted([library.save(maps[0])], True)
+    assert (ids(library), library.save(maps[1])) == ([], 2)
+    library.set_deleted([1], False)
+    assert library.load(1)[0] == maps[0]
+
+
+def test_a_map_deleted_long_ago_gives_up_its_space(library, maps):
+    for zone_map in maps[:2]:
+        library.save(zone_map)
+    execute(library.file.path, "UPDATE saved_map SET deleted = '2001-01-01' WHERE id = 1")
+    library.set_deleted([2], True)
+    assert execute(library.file.path, "SELECT length(grid) > 0 FROM saved_map") == [(0,), (1,)]
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
+def test_every_confirmed_save_outlives_hundreds_of_kills(library):
+    done = run_python("-m", "tests.engine.storage.savers", "kill", 300, input="\n")
+    assert (done.returncode, done.stderr) == (0, "")
+    assert check_confirmed(library, done.stdout) > 10
+    assert all(library.load(map_id)[0] in MAPS for map_id in ids(library))
+
+
+def test_savers_that_all_start_on_a_new_machine_lose_nothing(library):
+    command = python_command("-m", "tests.engine.storage.savers", "save", 12)
+    savers = [subprocess.Popen(**command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) for _ in range(5)]
+    for saver in savers:
+        print(file=saver.stdin, flush=True)
+    assert check_confirmed(library, "".join(saver.communicate()[0] for saver in savers)) == 60
+    assert ids(library) == list(range(1, 61))
+
+
+def test_a_full_disk_is_a_plain_message(library, maps, monkeypatch, disk_with_room_for):
+    library.save(maps[0])
+    with disk_with_room_for(100), pytest.raises(GroundplanError, match="is full"):
+        library.save(maps[1])
+    monkeypatch.setitem(database.PRAGMAS, "max_page_count", 1)
+    with pytest.raises(GroundplanError, match="The disk is full"):
+        for zone_map in maps:
+            library.save(zone_map)
+    assert library.load(1)[0] == maps[0] and library.file.rescue_report() is None
+
+
+def test_a_read_only_folder_still_opens_its_maps(library, maps, file_rights_apply):
+    library.save(maps[0])
+    library.file.folder.chmod(0o555)
+    with pytest.raises(GroundplanError, match="read-only"):
+        library.save(maps[1])
+    assert library.load(1)[0] == maps[0]
+    library.file.folder.chmod(0o755)
+
+
+def test_a_locked_database_is_a_plain_message(library, maps, monkeypatch):
+    library.save(maps[0])
+    monkeypatch.setattr(database, "BUSY_SECONDS", 0.05)
+    with closing(sqlite3.connect(library.file.path)) as other:
+        other.execute("BEGIN EXCLUSIVE")
+        for ask in (library.entries, lambda: library.save(maps[1]), library.file.back_up_if_due):
+            with pytest.raises(GroundplanError, match="Another program"):
+                ask()
+    assert ids(library) == [1]
+
+
+def test_a_newer_database_is_refused_untouched(library, maps):
+    library.save(maps[0])
+    execute(library.file.path, "PRAGMA user_version = 2")
+    before = library.file.path.read_bytes()
+    for ask in (library.entries, lambda: library.save(maps[1]), library.file.back_up_if_due):
+        with pytest.raises(GroundplanError, match="newer Groundplan"):
+            ask()
+    assert library.file.path.read_bytes() == before
+
+
+def test_a_migration_comes_after_a_backup_and_is_all_or_nothing(library, maps, monkeypatch):
+    def add_column(connection):
+        connection.execute_sql("ALTER TABLE saved_map ADD COLUMN note TEXT")
+
+    def fail(connection):
+        raise GroundplanError("failed")
+
+    library.save(maps[0])
+    monkeypatch.setattr(database, "MIGRATIONS", [add_column, fail])
+    with pytest.raises(GroundplanError, match="failed"):
+        library.entries()
+    assert execute(library.file.path, "PRAGMA user_version") == [(1,)]
+    monkeypatch.setattr(database, "MIGRATIONS", [add_column])
+    assert ids(library) == [1] and execute(library.file.path, "PRAGMA user_version") == [(2,)]
+    backup = library.file.backups()[0]
+    assert backup.before_upgrade and execute(backup.path, "PRAGMA user_version") == [(1,)]
+    library.set_deleted([1], True)
+    assert library.restore(backup.path) == 1

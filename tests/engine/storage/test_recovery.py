@@ -1,0 +1,127 @@
+import random
+from contextlib import suppress
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+
+import pytest
+
+from engine import GroundplanError
+from engine.storage.backups import KEEP_NEWEST, Backup, surplus
+from engine.storage.library import DamagedMapError, MapLibrary
+from tests.engine.storage.test_library import execute, ids
+
+PAGE = 4096
+
+
+@pytest.fixture
+def stocked(library, maps):
+    """Thirty maps, of which the backup has the first twenty."""
+    for number, zone_map in enumerate(maps, 1):
+        library.save(zone_map)
+        if number == 20:
+            library.file.back_up_if_due()
+    return library
+
+
+@pytest.mark.parametrize(
+    ("damage", "fewest_rescued"),
+    [
+        (lambda data: b"not a database" * 500, 0),
+        (lambda data: bytes(PAGE) + data[PAGE:], 30),
+        (lambda data: data[:PAGE] + bytes(PAGE) + data[2 * PAGE :], 30),
+        (lambda data: data[: 5 * PAGE] + b"\xff" * PAGE + data[6 * PAGE :], 25),
+        (lambda data: data[: len(data) // 2 + 7], 8),
+        (lambda data: data.replace(b'"checksum"', b'"chucksum"'), 30),
+    ],
+    ids=["no database", "first page", "root page", "leaf page", "cut short", "schema"],
+)
+def test_a_damaged_file_is_kept_rescued_and_restored(stocked, maps, damage, fewest_rescued):
+    stocked.file.path.write_bytes(damaged := damage(stocked.file.path.read_bytes()))
+    rescued = ids(stocked)
+    assert len(rescued) >= fewest_rescued
+    assert [path.read_bytes() for path in (stocked.file.folder / "damaged").iterdir()] == [damaged]
+    assert f"rescued {len(rescued)} maps" in stocked.file.rescue_report()
+    assert stocked.save(maps[0]) == 31
+    stocked.file.back_up_if_due()
+    for backup, _ in stocked.backups_with_lost_maps()[:1]:
+        stocked.restore(backup.path)
+    assert set(ids(stocked)) == {*range(1, 21), *rescued, 31}
+    assert all(stocked.load(map_id)[0] == maps[(map_id - 1) % 30] for map_id in ids(stocked))
+
+
+@pytest.mark.parametrize("lose", [Path.unlink, lambda path: path.write_bytes(b"")], ids=["missing", "emptied"])
+def test_a_lost_file_offers_its_backup_and_repeats_no_id(stocked, maps, lose):
+    lose(stocked.file.path)
+    assert ids(stocked) == [] and "missing or empty" in stocked.file.rescue_report()
+    assert stocked.restore(stocked.backups_with_lost_maps()[0][0].path) == 20
+    assert stocked.save(maps[0]) == 31
+
+
+def test_another_programs_database_is_kept_aside(library, maps):
+    library.file.folder.mkdir()
+    execute(library.file.path, "CREATE TABLE recipes (name)")
+    assert library.save(maps[0]) == 1
+    assert execute(next((library.file.folder / "damaged").iterdir()), "SELECT name FROM sqlite_master") == [
+        ("recipes",)
+    ]
+
+
+def test_random_damage_never_shows_a_wrong_map(stocked, maps, tmp_path):
+    sound, dice, loaded = stocked.file.path.read_bytes(), random.Random(3), 0
+    for round_number in range(40):
+        data = bytearray(sound)
+        for _ in range(dice.choice([1, 5, 40])):
+            data[
+                dice.choice([dice.randrange(len(data)), dice.randrange(len(data) // PAGE) * PAGE + dice.randrange(24)])
+            ] ^= 1 << dice.randrange(8)
+        (folder := tmp_path / str(round_number)).mkdir()
+        library = MapLibrary(folder)
+        library.file.path.write_bytes(data)
+        with suppress(GroundplanError):
+            library.thumbnails([entry.id for entry in library.entries()])
+        for map_id in range(1, 31):
+            try:
+                assert library.load(map_id)[0] == maps[map_id - 1]
+                loaded += 1
+            except GroundplanError:
+                pass
+    assert loaded > 600
+
+
+def test_one_bad_row_hides_no_other_and_a_restore_mends_it(stocked, maps):
+    execute(stocked.file.path, "UPDATE saved_map SET grid = (SELECT grid FROM saved_map WHERE id = 2) WHERE id = 1")
+    execute(
+        stocked.file.path, "UPDATE saved_map SET name = CAST(x'ff' AS TEXT), size = 'x', thumbnail = 5 WHERE id = 3"
+    )
+    assert len(ids(stocked)) == 30 and stocked.thumbnails([3]) == {3: None}
+    with pytest.raises(DamagedMapError):
+        stocked.load(1)
+    stocked.rename(2, "Renamed since")
+    assert stocked.restore(stocked.file.backups()[0].path) == 1
+    assert stocked.load(1)[0] == maps[0] and stocked.load(2)[1].name == "Renamed since" and len(ids(stocked)) == 30
+
+
+def test_backups_are_thinned_but_never_one_with_a_lost_map(stocked, maps):
+    good = stocked.file.backups()[0]
+    stocked.file.path.write_bytes(b"ruined" * 999)
+    stocked.file.back_up_if_due()
+    assert stocked.file.backups() == [good]
+    for zone_map in maps[:12]:
+        stocked.save(zone_map)
+        stocked.file.back_up_if_due()
+        stocked.file.back_up_if_due()
+    assert stocked.file.backups()[-1] == good and len(stocked.file.backups()) <= KEEP_NEWEST + 2
+
+
+def test_thinning_keeps_recent_days_and_months():
+    start = datetime(2030, 6, 30, 23, tzinfo=UTC)
+    backups = [Backup(Path(str(hours)), start - timedelta(hours=hours), False) for hours in range(0, 24 * 500, 4)]
+    kept = set(backups) - set(surplus(backups))
+    assert len(kept) == 5 + 6 + 11 and len({backup.made.month for backup in kept}) == 12
+
+
+def test_a_backup_of_another_library_takes_no_maps_place(stocked, maps, tmp_path):
+    other = MapLibrary(tmp_path / "other")
+    other.save(maps[29])
+    assert [stocked.restore(other.file.path) for _ in range(2)] == [1, 0]
+    assert (stocked.load(1)[0], stocked.load(31)[0]) == (maps[0], maps[29])

@@ -1,0 +1,219 @@
+from collections import Counter
+from dataclasses import replace
+from math import ldexp, sqrt
+
+import pytest
+from hypothesis import given
+from hypothesis import settings as hypothesis_settings
+from hypothesis import strategies as st
+
+from engine import GroundplanError, TokenSettings, deal_tokens, load_profile, token_odds
+from engine.progress import no_progress
+from engine.tokens.advice import ImpossibleRequestError
+from engine.tokens.board import Board, Region
+from engine.tokens.counting import BoardCount
+from engine.tokens.odds import signed_roots
+from engine.tokens.profile import Profile, Weights
+from engine.tokens.setup_code import read_setup_code, setup_code
+from tests.engine.tokens.brute_force import exact_chances, is_legal, outcome
+from tests.support import STARTERS, StopError, stop_after
+
+BALANCED, COASTAL = load_profile("Balanced Random"), load_profile("Coastal Elites")
+COMBINED = replace(BALANCED, balance="combined")
+
+
+def board_of(*regions):
+    """Each region is its spaces and its storms, a letter each."""
+    return Board(
+        tuple(Region(f"R{n:02}", f"Region {n}", spaces, tuple(storms)) for n, (spaces, storms) in enumerate(regions))
+    )
+
+
+@st.composite
+def small_requests(draw):
+    storms = st.sets(st.sampled_from("ABCD"), max_size=3).map(sorted)
+    regions = draw(st.lists(st.tuples(st.integers(1, 3), storms), min_size=1, max_size=6))
+    while sum(spaces for spaces, _ in regions) > 9:
+        regions.pop()
+    board, levels = board_of(*regions), st.sampled_from([1.0, 1.0, 0.2, 3.0, 0.0, 0.000001, 1e6])
+    weights = tuple(Weights.of(1.0, {code: draw(levels) for code in board.by_code}) for _ in range(2))
+    profile = Profile("Test", "", draw(st.integers(0, 3)), draw(st.sampled_from(["each", "combined"])), weights)
+    counts = st.integers(0, board.spaces // 2 + 1)
+    return TokenSettings(
+        profile, draw(counts), draw(counts), draw(st.sets(st.sampled_from(list(board.by_code)))), board
+    )
+
+
+@hypothesis_settings(max_examples=400)
+@given(small_requests())
+def test_refusals_odds_and_fixes_equal_brute_force(settings):
+    chances = exact_chances(settings)
+    if not chances:
+        for ask in (token_odds, deal_tokens):
+            with pytest.raises(ImpossibleRequestError) as refusal:
+                ask(settings)
+        assert refusal.value.fixes
+        assert all(exact_chances(fix.settings) for fix in refusal.value.fixes)
+        return
+    odds = token_odds(settings)
+    for kind in range(2):
+        for code in settings.board.by_code:
+            tokens = [(dict(board[kind]).get(code, 0), chance) for board, chance in chances.items()]
+            assert odds.means[kind][code] == pytest.approx(float(sum(n * p for n, p in tokens)), rel=1e-9, abs=0)
+            assert odds.chances[kind][code] == pytest.approx(float(sum(p for n, p in tokens if n)), rel=1e-9, abs=0)
+    assert all(outcome(deal_tokens(settings, str(seed)).tokens) in chances for seed in range(5))
+
+
+TILTED = (Weights.of(1.0, {"R00": 9.0}), Weights.of(1.0, {"R01": 0.5, "R02": 6.0}))
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        TokenSettings(Profile("loose", "", 2, "each", TILTED), 2, 2, board=board_of((3, "A"), (2, "AB"), (3, "B"))),
+        # The weights seldom give a balanced board here, and many boards lie in two windows.
+        TokenSettings(
+            Profile("tight", "", 2, "each", (Weights.of(1, {"R00": 40}),) * 2),
+            6,
+            0,
+            board=board_of((6, "A"), (3, "B"), (4, "C"), (1, "BC")),
+        ),
+        TokenSettings(
+            Profile("ring", "", 0, "combined", TILTED),
+            2,
+            2,
+            {"R00"},
+            board_of((3, "A"), (2, "AB"), (2, "BC"), (1, "AC"), (2, "C")),
+        ),
+    ],
+    ids=lambda settings: settings.profile.name,
+)
+def test_each_board_comes_up_as_often_as_its_weight_says(settings):
+    chances, draws = exact_chances(settings), 12_000
+    seen = Counter(outcome(deal_tokens(settings, str(seed)).tokens) for seed in range(draws))
+    assert len(chances) > 3 and set(seen) <= set(chances)
+    for board, chance in chances.items():
+        assert abs(seen[board] - draws * chance) < 4 * sqrt(draws * chance) + 2
+
+
+def test_draws_agree_with_the_odds_where_windows_overlap():
+    settings, draws = TokenSettings(COASTAL, 20, 20, difference=3), 3000
+    boards = [deal_tokens(settings, str(seed)) for seed in range(draws)]
+    for storm, means in token_odds(settings).storm_means().items():
+        for kind, mean in enumerate(means):
+            assert sum(board.storm_totals()[storm][kind] for board in boards) / draws == pytest.approx(mean, abs=0.05)
+
+
+def test_the_reference_count_and_means():
+    count = BoardCount(TokenSettings(BALANCED))
+    roots = list(signed_roots(count))
+    count.weigh([root for _, root in roots], no_progress)
+    boards = sum(sign * ldexp(root.tally.mantissas[0], int(root.tally.exponents[0])) for sign, root in roots)
+    assert boards == pytest.approx(29_668_198_002_039_140_544_000, rel=1e-13)
+    balanced, coastal = token_odds(TokenSettings(BALANCED)), token_odds(TokenSettings(COASTAL))
+    assert [round(balanced.mansions[code], 6) for code in ("CA", "TX", "NY", "OR")] == [
+        1.284440,
+        0.332463,
+        0.682908,
+        0.068530,
+    ]
+    assert [round(means[code], 6) for code in ("CA", "AR") for means in coastal.means] == [
+        2.178563,
+        0.152854,
+        0.022557,
+        0.164712,
+    ]
+
+
+def can_deal(settings):
+    try:
+        dealt = deal_tokens(settings, "seed")
+    except ImpossibleRequestError:
+        return False
+    assert is_legal(settings, dealt.tokens)
+    return True
+
+
+def test_the_reference_limits_of_what_is_possible():
+    assert [can_deal(TokenSettings(BALANCED, *counts)) for counts in ((35, 35), (65, 0), (36, 35), (66, 0))] == [
+        1,
+        1,
+        0,
+        0,
+    ]
+    assert [can_deal(TokenSettings(BALANCED, *counts, {"CA"})) for counts in ((12, 12), (13, 0))] == [1, 0]
+    assert [can_deal(TokenSettings(COMBINED, *counts, {"CA"})) for counts in ((9, 9), (10, 9))] == [1, 0]
+    possible = [n for n in range(20) if can_deal(TokenSettings(BALANCED, n, 0, difference=0))]
+    assert possible == [0, 5, 6, 10, 11, 12, 15, 16, 17, 18]
+
+
+@pytest.mark.parametrize("name", STARTERS)
+def test_each_starter_deals_on_the_usa_and_on_a_large_board(name):
+    large = board_of(*((18, storm) for storm in "ABCDEFGHIJKLMNOP"), (8, "AB"), (4, "CDE"))
+    assert can_deal(TokenSettings(load_profile(name)))
+    assert can_deal(TokenSettings(load_profile(name), 40, 40, board=large))
+
+
+def test_extreme_weights_neither_underflow_nor_overflow():
+    board = board_of((150, "A"), (150, "B"))
+    profile = Profile("Extreme", "", 0, "each", (Weights.of(0.000001, {"R00": 1e6}), Weights(0.000001)))
+    settings = TokenSettings(profile, 200, 100, board=board)
+    assert deal_tokens(settings).tokens == ({"R00": 100, "R01": 100}, {"R00": 50, "R01": 50})
+    assert token_odds(settings).mansions == pytest.approx({"R00": 100, "R01": 100})
+
+
+@pytest.mark.parametrize(
+    ("settings", "cause", "fixes"),
+    [
+        (
+            TokenSettings(BALANCED, 13, 0, {"CA", "FL"}),
+            "Earthquake exists only in California, which is limited to 1 mansion, so at most 12 mansions can",
+            ["Deal 12 mansions and 0 mobile homes", "Lift the limit on CA", "Allow a storm difference of 2"],
+        ),
+        (
+            TokenSettings(load_profile(), 50, 50),
+            "The board has 97 spaces, too few for 100 tokens.",
+            ["Deal 48 mansions and 49 mobile homes"],
+        ),
+        (
+            TokenSettings(BALANCED, 7, 0, difference=0),
+            "the nearest numbers that can are 6 and 10",
+            ["Deal 6 mansions and 0 mobile homes", "Allow a storm difference of 1"],
+        ),
+        (
+            TokenSettings(Profile("None", "", 50, "each", (Weights.of(0, {"TX": 1}), Weights())), 9, 1),
+            "room for only 8 mansions, not 9, because of a weight of 0",
+            ["Deal 8 mansions and 1 mobile home"],
+        ),
+    ],
+)
+def test_a_refusal_names_the_cause_and_the_nearest_fixes(settings, cause, fixes):
+    with pytest.raises(ImpossibleRequestError) as refusal:
+        deal_tokens(settings)
+    assert cause in refusal.value.cause
+    assert [fix.label for fix in refusal.value.fixes] == fixes
+
+
+def test_what_the_rules_force_is_said():
+    assert "California always gets a mansion and a mobile home" in deal_tokens(TokenSettings(BALANCED)).notes[0]
+    assert deal_tokens(TokenSettings(BALANCED, 3, 3)).notes == deal_tokens(TokenSettings(COASTAL)).notes == ()
+
+
+@pytest.mark.parametrize("ask", [deal_tokens, token_odds])
+def test_counting_can_be_cancelled(ask):
+    with pytest.raises(StopError):
+        ask(TokenSettings(COASTAL, 41, 41), progress=stop_after(50))
+
+
+def test_a_setup_code_brings_back_the_settings_or_says_what_differs():
+    settings = TokenSettings(COASTAL, 7, 12, {"TX", "NY"}, difference=4)
+    code, usa, other = setup_code(deal_tokens(settings, "ñ")), settings.board, board_of((30, "A"))
+    assert read_setup_code(code, [BALANCED, COASTAL], other) == (settings, "ñ")
+    for arguments, words in (
+        ((code, [BALANCED], usa), "a profile that you do not have"),
+        ((code, [replace(COASTAL, balance="combined")], usa), "“Coastal Elites” differs"),
+        ((code[:-2], [COASTAL], usa), "mistyped"),
+        ((setup_code(deal_tokens(TokenSettings(COASTAL, board=other))), [COASTAL], usa), "different board"),
+    ):
+        with pytest.raises(GroundplanError, match=words):
+            read_setup_code(*arguments)

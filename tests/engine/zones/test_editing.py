@@ -1,0 +1,51 @@
+import numpy as np
+from hypothesis import given
+from hypothesis import strategies as st
+from hypothesis.extra.numpy import arrays
+
+from engine import generate_map
+from engine.zones.editing import change_type, fill_pinholes, paint_plots, restyle_type, unused_zone_id
+from engine.zones.map_code import map_code, read_map_code
+from engine.zones.outlines import zone_outlines
+from engine.zones.summary import passed_limits
+from tests.support import drawn_map
+
+
+def test_painting_erasing_and_new_zones():
+    start = drawn_map("11.", "..2", "...")
+    painted = paint_plots(start, [(2, 0), (2, 1), (7, 7), (-1, 0)], 1)
+    assert painted.grid.tolist() == [[1, 1, 1], [0, 0, 1], [0, 0, 0]]
+    assert [(zone.id, zone.plots) for zone in painted.zones] == [(1, 4)]
+    assert paint_plots(painted, [(0, 2)], unused_zone_id(painted), "Urban").type_names() == {1: "Nature", 2: "Urban"}
+    assert paint_plots(start, [(0, 2)], 0) is start
+
+
+def test_pinholes_go_to_the_zone_around_them_and_bays_stay():
+    assert fill_pinholes(drawn_map("1122", "1.2.", "1112", "....")).grid.tolist()[1] == [1, 1, 2, 0]
+
+
+def test_an_edit_marks_the_map_and_names_the_limits_it_passes():
+    grown = generate_map(seed="edit")
+    largest = max(grown.zones, key=lambda zone: zone.plots)
+    edited = change_type(grown, [largest.id], "Commercial")
+    assert (grown.edited, passed_limits(grown), edited.edited) == (False, [], True)
+    assert f"Commercial zone {largest.id} is above Zone max size (50)" in passed_limits(edited)
+
+
+def test_a_renamed_type_still_comes_back_from_its_code():
+    renamed = restyle_type(generate_map(seed="name"), "Urban", "Ciudad ñ", "#123456")
+    assert "Ciudad ñ" in renamed.type_names().values()
+    assert generate_map(*read_map_code(map_code(renamed))) == renamed
+
+
+@given(arrays(np.uint16, (7, 7), elements=st.integers(0, 3)))
+def test_outlines_enclose_exactly_each_zones_plots(grid):
+    outlines = zone_outlines(grid)
+    assert set(outlines) == set(np.unique(grid)) - {0}
+    for zone, rings in outlines.items():
+        winding = np.zeros(grid.shape, int)
+        for ring in rings:
+            for (x, y), (next_x, next_y) in zip(ring, ring[1:] + ring[:1], strict=True):
+                assert x == next_x or y == next_y
+                winding[min(y, next_y) : max(y, next_y), x:] += 1 if next_y < y else -1
+        assert (winding == (grid == zone)).all()

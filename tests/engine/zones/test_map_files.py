@@ -1,0 +1,100 @@
+import json
+
+import pytest
+from hypothesis import given
+
+from engine import GroundplanError, MapSettings, generate_map, read_map, write_map
+from engine.codes import MAP_CODE, CodeWriter
+from engine.zones.editing import paint_plots
+from engine.zones.formats.map_json import map_json_parts, parse_map
+from engine.zones.generate import generate_around
+from engine.zones.locks import kept_land, with_locks
+from engine.zones.map_code import map_code, read_map_code
+from engine.zones.presets import load_presets, save_preset
+from tests.engine.zones.strategies import map_settings, seeds
+from tests.support import AWKWARD_NAMES
+
+SMALL = generate_map(MapSettings(8), "español")
+HANDMADE = {
+    "locked": with_locks(SMALL, frozenset([2])),
+    "edited": paint_plots(SMALL, [(0, 0), (4, 4)], 1),
+    "regrown": with_locks(generate_around(kept_land(SMALL, frozenset([2])), SMALL.settings, "b")[0], frozenset()),
+}
+
+
+def document():
+    return json.loads("".join(map_json_parts(SMALL, {})))
+
+
+@given(map_settings(12), seeds)
+def test_any_map_comes_back_from_its_file_and_its_code(settings, seed):
+    zone_map = generate_map(settings, seed)
+    assert parse_map("".join(map_json_parts(zone_map, {})), "map")[0] == zone_map
+    assert read_map_code(map_code(zone_map)) == (settings, seed)
+
+
+@pytest.mark.parametrize("zone_map", HANDMADE.values(), ids=HANDMADE)
+def test_a_handmade_map_has_a_file_but_no_code(zone_map, tmp_path):
+    write_map(zone_map, tmp_path / "a.groundplan")
+    assert read_map(tmp_path / "a.groundplan") == zone_map
+    with pytest.raises(GroundplanError, match="no code could bring it back"):
+        map_code(zone_map)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be", "cp1252"])
+def test_a_map_file_that_an_editor_saved_again_is_the_same(encoding, tmp_path):
+    text = json.dumps(document(), indent="\u00a0 ", ensure_ascii=False, sort_keys=True).replace('"seed"', '"Seed"')
+    (tmp_path / "a.json").write_bytes(text.replace('"size": 8', '"size": "8"').replace("\n", "\r\n").encode(encoding))
+    assert read_map(tmp_path / "a.json") == SMALL
+
+
+def test_a_file_whose_seed_would_not_bring_it_back_opens_as_edited():
+    assert parse_map(json.dumps(document() | {"seed": "other"}), "map")[0].edited
+
+
+@pytest.mark.parametrize(
+    ("changes", "words"),
+    [
+        ({"version": 2, "layers": []}, "newer Groundplan"),
+        ({"format": "other"}, "not a Groundplan map"),
+        ({"grid": [[0] * 8] * 8}, "grid is damaged"),
+        ({"grid": [[0] * 8] * 7}, "8 rows"),
+        ({"grid": [[1.5] * 8] * 8}, "Row 1"),
+        ({"zones": []}, "zone 1 is not in"),
+        ({"sede": 1}, "Did you mean “seed”"),
+        ({"settings": document()["settings"] | {"size": 10**9}}, "from 1 to 2,048"),
+    ],
+)
+def test_a_bad_map_file_is_refused_with_its_cause(changes, words):
+    with pytest.raises(GroundplanError, match=f"^map: .*{words}"):
+        parse_map(json.dumps(document() | changes), "map")
+
+
+def test_a_code_forgives_its_spelling_but_no_wrong_letter():
+    code = map_code(generate_map(seed="123456789"))
+    assert len(code) <= 30
+    assert read_map_code(f" {code.lower().replace('-', ' ').replace('0', 'O')}\n") == (MapSettings(), "123456789")
+    for place, right in enumerate(code):
+        for wrong in ("", *set("0123456789ABCDEFGHJKMNPQRSTVWXYZ") - {right}) if right != "-" else ():
+            with pytest.raises(GroundplanError, match="mistyped"):
+                read_map_code(code[:place] + wrong + code[place + 1 :])
+
+
+def test_a_code_that_claims_a_huge_grid_is_refused():
+    writer = CodeWriter(MAP_CODE)
+    writer.text("seed")
+    for number in (10**9, 16_000, 0):
+        writer.number(number)
+    with pytest.raises(GroundplanError, match="Map size is 1000000000"):
+        read_map_code(writer.finish())
+
+
+def test_presets_keep_any_name_and_outlive_a_broken_neighbour(tmp_path):
+    for name in AWKWARD_NAMES * 2:
+        save_preset(tmp_path, name, SMALL.settings)
+    (tmp_path / "broken.json").write_text("{")
+    presets, problems = load_presets(tmp_path)
+    assert sorted((preset.name, preset.settings.size) for preset in presets) == sorted(
+        (name, 8) for name in AWKWARD_NAMES
+    )
+    assert [problem.split(":")[0] for problem in problems] == ["broken.json, line 1"]

@@ -1,0 +1,65 @@
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+
+from engine.zones.settings import MapSettings
+from engine.zones.zone_map import survey
+
+ROOT = Path(__file__).parent.parent
+FIXTURES = ROOT / "tests" / "fixtures"
+AWKWARD_NAMES = ["<b>x</b>", "=1+1", "a/../b", "]]>", "R&D \"x\" 'y'"]
+STARTERS = ["Fully Random", "Balanced Random", "Coastal Elites", "Los Palacios", "Northward Migration"]
+
+
+class StopError(Exception):
+    pass
+
+
+def stop_after(calls):
+    """A progress callback that cancels."""
+    left = iter(range(calls))
+
+    def progress(_):
+        if next(left, None) is None:
+            raise StopError
+
+    return progress
+
+
+def python_command(*arguments):
+    return {
+        "args": [sys.executable, *map(str, arguments)],
+        "env": os.environ | {"PYTHONPATH": str(ROOT), "PYTHONUTF8": "1"},
+    }
+
+
+def run_python(*arguments, **options):
+    return subprocess.run(**python_command(*arguments) | options, capture_output=True, encoding="utf-8", timeout=300)
+
+
+def drawn_map(*rows, types=None):
+    """A map from rows such as "11.2". Zones are Nature unless `types` says otherwise."""
+    grid = np.array([[0 if plot == "." else int(plot) for plot in row] for row in rows], np.uint16)
+    names = dict.fromkeys(np.unique(grid[grid != 0]).tolist(), "Nature") | (types or {})
+    return survey(MapSettings(len(rows), 100), "drawn", grid, names, edited=True)
+
+
+def neighbours(plot):
+    return [(plot[0] + down, plot[1] + right) for down in (-1, 0, 1) for right in (-1, 0, 1) if down or right]
+
+
+def plots_of(mask):
+    return set(map(tuple, np.argwhere(mask).tolist()))
+
+
+def is_connected(mask):
+    left = plots_of(mask)
+    frontier = [left.pop()]
+    while frontier:
+        reached = left.intersection(neighbours(frontier.pop()))
+        left -= reached
+        frontier += reached
+    return not left
