@@ -28,4 +28,4 @@ def format_for(path: Path, formats: Sequence[ExportFormat[T]]) -> ExportFormat[T
     if fitting := [each for each in formats if path.name.lower().endswith(each.suffix)]:
         return max(fitting, key=lambda each: len(each.suffix))
     endings = listed((each.suffix for each in formats), "or", most=12)
-    raise GroundplanError(f"{quoted(path.name)} has no known ending. End the name in {endings}.")
+    raise GroundplanError(f"{quoted(path.name)} has an ending that this cannot be saved with. Use {endings}.")

@@ -27,5 +27,5 @@ def quoted(value: object) -> str:
 def did_you_mean(word: str, known: Iterable[str]) -> str:
     """A sentence that names the nearest known spelling, to append to a message."""
     spellings = {spelling.casefold(): spelling for spelling in known}
-    nearest = difflib.get_close_matches(word[:80].casefold(), spellings, n=1, cutoff=0.3)
+    nearest = difflib.get_close_matches(word[:80].casefold(), spellings, n=1, cutoff=0.5)
     return f" Did you mean {quoted(spellings[nearest[0]])}?" if nearest else ""

@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.errors import Problem, SettingsError
+from engine.files.reading import is_unicode
 
 MAX_SEED_LENGTH = 1000
 
@@ -30,7 +31,7 @@ def settle_seed(seed: str | None) -> str:
     """The seed to use: the given one if it is usable, or a new one for None."""
     if seed is None:
         return new_seed()
-    if not isinstance(seed, str) or any("\ud800" <= char <= "\udfff" for char in seed):
+    if not isinstance(seed, str) or not is_unicode(seed):
         raise SettingsError([Problem(("seed",), "The seed is not readable text. Type it again.")])
     if len(seed) > MAX_SEED_LENGTH:
         message = f"The seed has {len(seed):,} characters. Shorten it to {MAX_SEED_LENGTH:,} or fewer."

@@ -50,7 +50,7 @@ def test_the_nsis_script_compiles(tmp_path, tool, qapp):
     tool("makensis")
     (bundle := tmp_path / "bundle").mkdir()
     (bundle / "groundplan-window.exe").write_text("stand-in")
-    assert make_windows_installer(bundle, tmp_path / "setup.exe").read_bytes().startswith(b"MZ")
+    assert make_windows_installer(bundle, tmp_path / "groundplan-setup.exe").read_bytes().startswith(b"MZ")
 
 
 def test_a_profile_put_in_the_folder_goes_into_the_bundle(tmp_path):

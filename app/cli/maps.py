@@ -5,7 +5,7 @@ import re
 import sys
 from argparse import Namespace
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
@@ -110,6 +110,8 @@ def run_map(options: Namespace) -> None:
 
 def run_saved_list(options: Namespace) -> None:
     with _library() as library:
+        with suppress(GroundplanError):  # This also checks a library that has changed since its last backup.
+            library.file.back_up_if_due()
         entries = library.entries()[::-1]
     for entry in entries:
         line = f"{entry.id:>5}  {entry.created[:10]}  {f'{entry.size}×{entry.size}':>9}  {entry.name}"

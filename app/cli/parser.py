@@ -3,7 +3,7 @@
 import argparse
 from collections.abc import Callable
 from pathlib import Path
-from typing import TypeVar
+from typing import NoReturn, TypeVar
 
 from app.cli import maps, tokens
 from app.exporting import PAPERS
@@ -35,8 +35,13 @@ def _whole(what: str, lowest: int, highest: int) -> Callable[[str], int]:
     return _checked(lambda text: parse_whole(text, what, lowest, highest))
 
 
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise GroundplanError(f"{message[0].upper()}{message[1:]}\nFor help, run: {self.prog} --help")
+
+
 def build_parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
+    parser: argparse.ArgumentParser = _Parser(
         prog="groundplan",
         description="Zone maps and token boards for tabletop games.",
         epilog="With no arguments, or with the name of a map file, Groundplan opens its window.",
@@ -125,4 +130,4 @@ def _add_token_flags(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--board", metavar="FILE", type=Path, help="a board's CSV file (default: the USA)")
     _add_seed_flags(parser)
     parser.add_argument("--odds", action="store_true", help="count the exact odds instead of dealing")
-    _add_export_flags(parser, ".pdf, .png, .svg, .csv, .json or .txt")
+    _add_export_flags(parser, ".csv, .json, .txt, or for a deal also .pdf, .png or .svg")

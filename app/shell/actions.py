@@ -86,6 +86,9 @@ MENUS: dict[str, tuple[Entry | None, ...]] = {
     ),
 }
 # fmt: on
+_CODE_MENU = Entry(
+    "code", "Code", "Copy the code of this result, or enter one that you were sent", icon="code", is_menu=True
+)
 
 
 class Actions(dict[str, QAction]):
@@ -95,7 +98,7 @@ class Actions(dict[str, QAction]):
         super().__init__()
         self.menus: dict[str, QMenu] = {}
         self._commands: dict[str, Command] = {}
-        self._entries = {entry.name: entry for entries in MENUS.values() for entry in entries if entry}
+        self._entries: dict[str, Entry] = {}
         for title, entries in MENUS.items():
             window.menuBar().addMenu(menu := QMenu(title, window))
             for entry in entries:
@@ -103,6 +106,10 @@ class Actions(dict[str, QAction]):
                     menu.addSeparator()
                 else:
                     menu.addAction(self._make(entry, window))
+
+        # For the tool bars only, where one button stands for both.
+        self._make(_CODE_MENU, window)
+        self.menus["code"].addActions([self["copy_code"], self["enter_code"]])
 
     def bind(self, commands: dict[str, Command]) -> None:
         """An action with no command belongs to the other tab, and is hidden."""
@@ -131,5 +138,5 @@ class Actions(dict[str, QAction]):
         action.setIconVisibleInMenu(False)
         if entry.icon:
             action.setIcon(icon(entry.icon))
-        self[entry.name] = action
+        self[entry.name], self._entries[entry.name] = action, entry
         return action

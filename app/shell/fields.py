@@ -69,7 +69,6 @@ class SeedField(QWidget):
         self.keep.setAccessibleName("Keep the seed")
         self.text.textEdited.connect(self._typed)
         self.setLayout(row(self.text, self.keep, grow=self.text, spacing=8))
-        self.setFocusProxy(self.text)
         # A line edit alters line breaks and tabs, which a seed from a file or a code may have.
         self._shown = ""
 

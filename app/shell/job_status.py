@@ -4,7 +4,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressBar, QWidget
 
 from app.shell.jobs import Jobs
-from app.shell.widgets import button, label, row
+from app.shell.widgets import STRETCH, button, label, row
 
 # Also how long a job runs before it shows, so that quick ones do not flicker.
 _TICK_MS = 150
@@ -20,7 +20,7 @@ class JobStatus(QWidget):
         self._bar.setFixedWidth(160)
         self._bar.setAccessibleName("Progress")
         self.cancel_button = button("Cancel", "Stop this work (Esc)", self.cancel)
-        self.setLayout(row(self._title, self._bar, self.cancel_button, margin=(0, 0, 8, 0)))
+        self.setLayout(row(STRETCH, self._title, self._bar, self.cancel_button, margin=(0, 0, 8, 0)))
         self._timer = QTimer(self, interval=_TICK_MS)
         self._timer.timeout.connect(self._tick)
         jobs.changed.connect(self._follow)

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from PySide6.QtGui import QDropEvent
 
+from engine.errors import FileError
 from engine.files.reading import read_text
 from engine.zones.formats.map_json import MAX_FILE_BYTES
 
@@ -27,6 +28,9 @@ def kind_of(path: Path) -> FileKind:
     if suffix in (".csv", ".tsv"):
         return FileKind.BOARD
     if suffix == ".json":  # Maps and profiles both come as JSON.
-        is_map = re.search(r'"(grid|zones|format)"\s*:', read_text(path, MAX_FILE_BYTES), re.IGNORECASE)
-        return FileKind.MAP if is_map else FileKind.PROFILE
+        text = read_text(path, MAX_FILE_BYTES)
+        for kind, keys in ((FileKind.MAP, "grid|zones|format"), (FileKind.PROFILE, r"name|\w*weights")):
+            if re.search(rf'"({keys})"\s*:', text, re.IGNORECASE):
+                return kind
+        raise FileError(path.name, "This is neither a map nor a profile. Check that it is the right file.")
     return FileKind.PROFILE if suffix == ".md" else FileKind.MAP

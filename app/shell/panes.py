@@ -4,7 +4,7 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSplitter, QWidget
 
 _FORM_WIDTH = 240
-_LARGEST_SIDE_SHARE = 0.27
+_LARGEST_SIDE_SHARE = 0.3
 
 
 class Panes(QSplitter):
@@ -16,6 +16,7 @@ class Panes(QSplitter):
             self.addWidget(pane)
             self.setStretchFactor(index, int(pane is middle))
             self.setCollapsible(index, pane is side)
+        side.setMinimumWidth(180)
         self._form = form
         self.splitterMoved.connect(self._dragged)
 

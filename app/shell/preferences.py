@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 from engine.errors import GroundplanError
 from engine.files.json_text import JsonLimits, parse_json
-from engine.files.reading import MB, read_text
+from engine.files.reading import MB, is_unicode, read_text
 from engine.files.writing import make_folder, write_text
 
 T = TypeVar("T")
@@ -25,7 +25,8 @@ class Preferences:
 
     def get(self, key: str, default: T) -> T:
         value: T = self._values.get(key, default)
-        return value if type(value) is type(default) else default
+        is_broken_text = isinstance(value, str) and not is_unicode(value)
+        return value if type(value) is type(default) and not is_broken_text else default
 
     def set(self, key: str, value: object) -> None:
         self._values[key] = value

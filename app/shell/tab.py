@@ -17,9 +17,11 @@ from app.shell.history import History
 from app.shell.jobs import Jobs
 from app.shell.panes import Panes
 from app.shell.preferences import Preferences
-from app.shell.widgets import column
+from app.shell.widgets import column, order_tabs
 from engine.files.escaping import file_stem
 from engine.folders import Folders
+
+SAME_SEED = "The same seed gives the same result. Untick Keep for a new one."
 
 Step = TypeVar("Step")
 Subject = TypeVar("Subject")
@@ -79,6 +81,7 @@ class GeneratorTab(QWidget, Generic[Step]):
             "back": Command(lambda: self.step(-1), self.history.can_move(-1)),
             "forward": Command(lambda: self.step(1), self.history.can_move(1)),
             "copy_code": Command(self.copy_code, has_result),
+            "code": Command(lambda: None),
             "export": Command(lambda: None, has_result),
             "print": Command(self.print_result, has_result),
             "defaults": Command(self.restore_defaults),
@@ -86,12 +89,14 @@ class GeneratorTab(QWidget, Generic[Step]):
 
     def lay_out(self, form: QWidget, middle: QWidget, side: QWidget, side_width: int) -> None:
         self.setLayout(column(Panes(form, middle, side, side_width), margin=(8, 6, 8, 0)))
+        order_tabs(form)
 
     def remember(self) -> None:
         self.context.preferences.set(f"{self._lane}.seed", self.seed.wanted() or "")
 
     def add_step(self, step: Step, *, fill_form: bool = False) -> None:
         self.history.add(step)
+        self.context.say("")
         self.display(step, fill_form=fill_form)
         self.changed.emit()
 

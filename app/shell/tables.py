@@ -112,6 +112,7 @@ class Table(QTableView):
         super().__init__(showGrid=False, wordWrap=False)
         self.setTabKeyNavigation(False)
         self.setMouseTracking(True)
+        self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         described(self, name, tip)
         self.rows = RowsModel(columns, ticks)
         self.rows.setParent(self)

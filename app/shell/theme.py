@@ -6,7 +6,7 @@ from pathlib import Path
 from string import Template
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QIcon, QPalette
+from PySide6.QtGui import QColor, QIcon, QPainter, QPalette, QPixmap
 from PySide6.QtWidgets import QApplication
 
 RESOURCES = Path(str(files("resources")))
@@ -46,6 +46,7 @@ _ROLES = {
     "primary": [QPalette.ColorRole.Highlight],
     "edge": [QPalette.ColorRole.Mid],
 }
+_FADED_PIXELS = 36
 
 
 def apply_theme(name: str) -> None:
@@ -81,4 +82,13 @@ def theme_colour(key: str) -> QColor:
 
 @cache
 def icon(name: str) -> QIcon:
-    return QIcon(str(RESOURCES / "icons" / f"{name}.svg"))
+    made = QIcon(str(RESOURCES / "icons" / f"{name}.svg"))
+    # Qt's own disabled look is lighter, which on a dark window is brighter.
+    faded = QPixmap(_FADED_PIXELS, _FADED_PIXELS)
+    faded.fill(Qt.GlobalColor.transparent)
+    with QPainter(faded) as painter:
+        made.paint(painter, faded.rect())
+        painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_SourceIn)
+        painter.fillRect(faded.rect(), QColor(130, 140, 154, 95))
+    made.addPixmap(faded, QIcon.Mode.Disabled)
+    return made

@@ -1,8 +1,9 @@
 """Makes the standard controls, each with an accessible name and a tooltip, and with text kept as text."""
 
 import html
-from collections.abc import Callable, Iterable
-from typing import TypeVar
+from collections.abc import Callable, Iterable, Iterator
+from itertools import pairwise
+from typing import TypeVar, cast
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction
@@ -17,6 +18,7 @@ from PySide6.QtWidgets import (
     QMenu,
     QPushButton,
     QScrollArea,
+    QStyledItemDelegate,
     QToolButton,
     QVBoxLayout,
     QWidget,
@@ -115,6 +117,10 @@ def action_button(action: QAction, *, with_text: bool = False) -> QToolButton:
     made.setAccessibleName(action.iconText())
     if action.menu():
         made.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        # A dialog that opens from the menu takes the pointer away unnoticed.
+        cast(QMenu, action.menu()).aboutToHide.connect(
+            lambda: made.setAttribute(Qt.WidgetAttribute.WA_UnderMouse, False)
+        )
     return made
 
 
@@ -126,6 +132,7 @@ def combo_box(name: str, tip: str, items: Iterable[tuple[str, object]] = ()) -> 
     made = described(QComboBox(maxVisibleItems=20), name, tip)
     made.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
     made.setMinimumContentsLength(8)
+    made.setItemDelegate(QStyledItemDelegate(made))  # The usual one ignores the style sheet.
     for text, value in items:
         made.addItem(text, value)
     return made
@@ -167,6 +174,24 @@ def panel(layout: QLayout, role: str = "bare") -> QFrame:
 
 def rule() -> QFrame:
     return set_role(QFrame(), "rule")
+
+
+def order_tabs(root: QWidget) -> None:
+    """Make Tab follow the layout, and not the order in which the controls were made."""
+
+    def controls(item: QWidget | QLayout | None) -> Iterator[QWidget]:
+        if isinstance(item, QLayout):
+            for child in filter(None, map(item.itemAt, range(item.count()))):
+                yield from controls(child.widget() or child.layout())
+        elif isinstance(item, QScrollArea):
+            yield from controls(item.widget())
+        elif item and item.focusPolicy() & Qt.FocusPolicy.TabFocus:
+            yield item
+        elif item:
+            yield from controls(item.layout())
+
+    for first, second in pairwise(controls(root)):
+        QWidget.setTabOrder(first, second)
 
 
 def scrolling(layout: QLayout) -> QScrollArea:

@@ -24,6 +24,8 @@ from engine.errors import GroundplanError
 from engine.folders import Folders
 
 USUAL_SIZE = QSize(1280, 800)
+# The window manager has not drawn its frame yet, so this much is left for it.
+_FRAME = QSize(4, 40)
 _MESSAGE_MS = 12_000
 
 
@@ -115,7 +117,8 @@ class MainWindow(QMainWindow):
         """Qt moves a window that was on a monitor now gone back onto one that is there."""
         stored = QByteArray.fromBase64(self.preferences.get("geometry", "").encode(errors="replace"))
         if stored.isEmpty() or not self.restoreGeometry(stored):
-            self.resize(USUAL_SIZE.boundedTo(self.screen().availableSize()))
+            room = self.screen().availableSize() - _FRAME
+            self.resize(USUAL_SIZE.boundedTo(room))
 
     def _bind_actions(self) -> None:
         page = "tokens.md" if self.tab is self.tokens else "zone-maps.md"

@@ -2,10 +2,11 @@
 
 from dataclasses import dataclass, field
 from functools import partial
+from pathlib import Path
 
 from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QPainter, QPixmap
-from PySide6.QtWidgets import QLabel
+from PySide6.QtWidgets import QLabel, QSizePolicy
 
 from app.shell.dialogs import Dialog
 from app.shell.fields import Banner
@@ -38,6 +39,7 @@ class Deal:
 
     dealt: TokenBoard
     layout: BoardLayout
+    board_path: Path | None
     ticks: set[Tick] = field(default_factory=set)
 
     def show_on(self, view: BoardView) -> None:
@@ -81,9 +83,11 @@ class DealPane(QObject):
         self._empty_title = label(EMPTY_TITLE, "heading")
         heading = column(self.caption, self.origin, spacing=1)
         empty = column(rule(), self._empty_title, self.empty, spacing=4)
-        self.middle = panel(
-            column(heading, self.view, self.legend, self.notes, empty, margin=(12, 2, 12, 8), grow=self.view)
-        )
+        middle = column(heading, self.view, self.legend, self.notes, empty, margin=(12, 2, 12, 8), spacing=4)
+        self.middle = panel(middle)
+        # The board comes first: on a short screen, the empty states scroll.
+        middle.setStretchFactor(self.view, 4)
+        middle.setStretchFactor(empty, 1)
 
         self.tables = {
             kind: Table(title, "Tick each state as you lay its pieces", _COLUMNS, ticks=True)
@@ -92,13 +96,14 @@ class DealPane(QObject):
         self.totals = {kind: label(role="soft") for kind in KINDS}
         self.storms_button = button("Storm totals", "See how many tokens each storm has", self._show_storm_totals)
         self.storms_button.setEnabled(False)
-        side = column(margin=10, spacing=4)
+        side = self._side_layout = column(margin=10, spacing=4)
         for kind, table in self.tables.items():
             table.setSelectionMode(Table.SelectionMode.SingleSelection)
+            table.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
             table.rows.tick_asked.connect(partial(self._tick, kind))
             side.addLayout(row(_token_icon(kind), label(TABLE_TITLES[kind], "heading"), STRETCH))
             side.addWidget(table, 1)
-            side.addLayout(row(STRETCH, self.totals[kind], margin=(0, 0, 4, 4)))
+            side.addLayout(row(STRETCH, self.totals[kind], margin=(0, 0, 4, 0)))
         side.addWidget(self.storms_button)
         self.side = panel(side)
         self.link = RegionLink(self.view, [*self.tables.values(), self.empty])
@@ -126,6 +131,7 @@ class DealPane(QObject):
         for kind, table in self.tables.items():
             ticked = {code for code, ticked_kind in deal.ticks if ticked_kind == kind}
             table.show_rows(named_counts(deal.dealt, kind), ticked)
+            self._side_layout.setStretchFactor(table, len(deal.dealt.tokens[kind]) + 1)
             laid = sum(deal.dealt.tokens[kind][code] for code in ticked)
             self.totals[kind].setText(f"{f'{laid} laid  ·  ' if laid else ''}Total {deal.dealt.settings.counts[kind]}")
 
@@ -133,6 +139,7 @@ class DealPane(QObject):
         if self.deal:
             self.deal.ticks ^= {(code, kind)}
             self._show_ticks(self.deal)
+            self.link.select([code])
 
     def _show_storm_totals(self) -> None:
         if not self.deal:

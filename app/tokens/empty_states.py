@@ -61,7 +61,7 @@ class EmptyStates(QListWidget):
             item.setBackground(theme_colour("hover") if code == key else QBrush())
 
     def sizeHint(self) -> QSize:
-        return QSize(200, 7 * self._cell.height() + 4)
+        return QSize(200, 2 * self._cell.height())
 
     def leaveEvent(self, event: QEvent) -> None:
         self.hovered.emit(None)

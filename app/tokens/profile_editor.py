@@ -37,13 +37,14 @@ class ProfileEditor(Dialog):
         self._context, self._sources, self._settings = context, sources, settings
         # The profile as it is on disk. For one that is not there yet, what it started as.
         self.original, self._is_new = settings.profile, False
+        self._is_stale = False
         self.setAcceptDrops(True)
         self.choice = combo_box("Profile to edit", "The profile shown below")
         self.choice.setMinimumContentsLength(20)
         self.choice.setPlaceholderText("Not saved yet")
         self.choice.activated.connect(self._choose)
         self.sheet, self.odds = ProfileSheet(), OddsMap(context.jobs, "editor odds")
-        self.link = RegionLink(self.odds.view, [self.sheet.table])
+        self.link = RegionLink(self.odds.view, [self.sheet.table], clicks_add=True)
         self.link.changed.connect(self.sheet.show_selection)
         self.sheet.select_asked.connect(self.link.select)
         self.sheet.changed.connect(self._edited)
@@ -95,7 +96,7 @@ class ProfileEditor(Dialog):
         return self.sheet.profile() != self.original
 
     def _show(self, profile: Profile, *, is_new: bool = False) -> None:
-        self.original, self._is_new = profile, is_new
+        self.original, self._is_new, self._is_stale = profile, is_new, False
         self._list_profiles()
         self.sheet.show_profile(profile, self._loaded.board)
 
@@ -115,6 +116,7 @@ class ProfileEditor(Dialog):
         )
         on_disk = next(same, None)
         if self._is_new or self._is_changed() or on_disk == self.original:
+            self._is_stale = not self._is_new and on_disk not in (None, self.original)
             self._list_profiles()
         else:
             self._show(on_disk or profiles[0])
@@ -150,12 +152,26 @@ class ProfileEditor(Dialog):
 
     def _duplicate(self) -> None:
         """The copy takes any unsaved changes with it, and is itself unsaved."""
-        had_changes, profile = self._is_changed(), self.sheet.profile()
-        self._start(profile)
-        if had_changes:
-            self.original = Profile("")
+        self._start(self.sheet.profile())
+        self.original = Profile("")
 
     def _save(self, then: Callable[[], object] = lambda: None) -> None:
+        def take_the_file() -> None:
+            self._show(self.original)
+            self._files_changed()
+
+        if self._is_stale:
+            choices = [
+                ("Replace the file with my changes", lambda: self._write(then)),
+                ("Load the file instead", take_the_file),
+            ]
+            tell(
+                self, "The file has changed", "Something else changed this profile while you were editing it.", choices
+            )
+        else:
+            self._write(then)
+
+    def _write(self, then: Callable[[], object]) -> None:
         profile = self.sheet.profile()
         if profile.path is None and not self._is_new and profile.name == self.original.name:
             profile = replace(profile, name=self._loaded.library.unused_name(f"My {profile.name}"))

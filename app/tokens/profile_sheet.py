@@ -13,7 +13,7 @@ from app.shell.widgets import STRETCH, button, column, combo_box, described, lab
 from engine.errors import GroundplanError
 from engine.files.numbers import plain_number
 from engine.files.reading import tidy
-from engine.phrases import counted
+from engine.phrases import counted, listed
 from engine.tokens.board import Board
 from engine.tokens.profile import (
     COMBINED,
@@ -35,7 +35,7 @@ _COLUMNS = (
     Column("Mobile home", plain_number, is_number=True, is_editable=True, sample="Mobile home"),
 )
 _FIRST_WEIGHT_COLUMN = 2
-_TARGETS = (("Mansions", (MANSION,)), ("Mobile homes", (MOBILE_HOME,)), ("Both", KINDS))
+_TARGETS = (("Mansion weight", (MANSION,)), ("Mobile home weight", (MOBILE_HOME,)), ("Both weights", KINDS))
 
 
 class ProfileSheet(QWidget):
@@ -54,9 +54,7 @@ class ProfileSheet(QWidget):
         self.difference = NumberBox("Acceptable storm difference", tip, 0, MAX_DIFFERENCE)
         balances = (("for each token", EACH), ("for both together", COMBINED))
         self.balance = combo_box("Balance", "Balance each token type on its own, or their sum", balances)
-        self.table = Table(
-            "Weights", "Double-click a weight, or type over it. 2 is twice as likely as 1, and 0 is never.", _COLUMNS
-        )
+        self.table = Table("Weights", "Double-click a weight, or type over it", _COLUMNS)
         self.table.rows.edit_asked.connect(self._edit_cell)
         self.choose_button = button("Select", "Select all states, or those of one storm", lambda: None)
         self._groups = QMenu(self)
@@ -78,7 +76,13 @@ class ProfileSheet(QWidget):
         setter = row(self.target, label("to"), self.weight, self.set_button, grow=self.target)
         self.setLayout(
             column(
-                fields, self.table, row(self.choose_button, self._count, STRETCH), setter, self.problem, grow=self.table
+                fields,
+                label("Weights: 2 is twice as likely as 1, and 0 is never.", "soft"),
+                self.table,
+                row(self.choose_button, self._count, STRETCH),
+                setter,
+                self.problem,
+                grow=self.table,
             )
         )
         for signal in (
@@ -115,11 +119,13 @@ class ProfileSheet(QWidget):
 
     def show_selection(self) -> None:
         count = len(self.table.selected_keys())
-        self._count.setText(f"{counted(count, 'state')} selected" if count else "or click states, here or on the map")
+        self._count.setText(
+            f"{counted(count, 'state')} selected" if count else "or click states on the map, or Ctrl+click rows"
+        )
         self.set_button.setEnabled(bool(count))
+        self.problem.say("")
 
     def _show_weights(self) -> None:
-        self.problem.say("")
         regions = sorted(self._board.regions, key=lambda region: region.name)
         mansions, homes = self._profile.weights
         self.table.show_rows(
@@ -138,7 +144,7 @@ class ProfileSheet(QWidget):
         try:
             weight = parse_weight(text)
         except GroundplanError as error:
-            self.problem.say(str(error))
+            self.problem.say(f"{listed(codes, most=4)} did not change. {error}")
             return
         is_everyone = set(codes) == set(self._board.by_code)
         mansions, homes = (

@@ -21,9 +21,9 @@ class RegionTable(Protocol):
 class RegionLink(QObject):
     changed = Signal()
 
-    def __init__(self, view: BoardView, tables: Sequence[RegionTable]) -> None:
+    def __init__(self, view: BoardView, tables: Sequence[RegionTable], *, clicks_add: bool = False) -> None:
         super().__init__(view)
-        self._view, self._tables = view, tables
+        self._view, self._tables, self._clicks_add = view, tables, clicks_add
         self.selected: frozenset[str] = frozenset()
         view.hovered.connect(self._hover)
         view.clicked.connect(self._click)
@@ -43,7 +43,7 @@ class RegionLink(QObject):
 
     def _click(self, code: str | None, adds: bool) -> None:
         clicked = {code} if code else set()
-        self.select(self.selected ^ clicked if adds else clicked)
+        self.select(self.selected ^ clicked if adds or (code and self._clicks_add) else clicked)
 
     def _hover(self, code: str | None) -> None:
         self._view.show_hover(code)

@@ -13,7 +13,7 @@ from app.shell.actions import Command
 from app.shell.dialogs import tell
 from app.shell.history import History
 from app.shell.print_dialog import PrintDialog
-from app.shell.tab import Context, GeneratorTab
+from app.shell.tab import SAME_SEED, Context, GeneratorTab
 from app.shell.widgets import STRETCH, action_button, column, described, panel, row
 from app.tokens.deal_pane import Deal, DealPane
 from app.tokens.exports import BOARD_FORMATS, ODDS_FORMATS, BoardExport
@@ -66,7 +66,7 @@ class TokensTab(GeneratorTab[Deal]):
             self.views.currentChanged.connect(stack.setCurrentIndex)
         tools = [
             action_button(context.actions[name])
-            for name in ("back", "forward", "present", "copy_text", "copy_code", "print")
+            for name in ("back", "forward", "present", "copy_text", "code", "print")
         ]
         bar = row(
             self.views,
@@ -76,7 +76,7 @@ class TokensTab(GeneratorTab[Deal]):
             margin=(8, 3, 6, 0),
             spacing=2,
         )
-        side_width = self.fontMetrics().horizontalAdvance("South Carolina00.000At least 1") + 64
+        side_width = self.fontMetrics().horizontalAdvance("South Carolina00.000At least 1") + 76
         self.lay_out(
             self.form, panel(column(bar, middle, grow=middle), "card"), panel(column(side), "card"), side_width
         )
@@ -109,6 +109,8 @@ class TokensTab(GeneratorTab[Deal]):
         }
         if self._shows_odds():
             own["export"] = Command(lambda: None, self.odds.odds is not None)
+            for name in ("copy_text", "copy_code", "present", "print"):
+                own[name] = (commands | own)[name]._replace(is_enabled=False)
         return commands | own
 
     def remember(self) -> None:
@@ -132,6 +134,8 @@ class TokensTab(GeneratorTab[Deal]):
         self.deal_pane.show_deal(step)
         if fill_form:
             self.form.show_settings(step.dealt.settings)
+            if step.board_path != self.sources.board_path:
+                self.sources.use_board(step.board_path)
         if fill_form or not self.seed.keep.isChecked():
             self.seed.show_seed(step.dealt.seed)
 
@@ -144,8 +148,6 @@ class TokensTab(GeneratorTab[Deal]):
     def open_code(self, code: str) -> None:
         if loaded := self.sources.loaded:
             settings, seed = read_setup_code(code, loaded.library.profiles, loaded.board)
-            if settings.board != loaded.board:
-                self.sources.use_board(None)
             self._deal(settings, seed, fill_form=True)
             return
 
@@ -229,8 +231,8 @@ class TokensTab(GeneratorTab[Deal]):
         if loaded := self.sources.loaded:
             self.form.show_sources(loaded)
             if loaded.board != self._board:
+                self._board = loaded.board
                 self._show_new_board(loaded)
-            self._board = loaded.board
 
     def _show_new_board(self, loaded: Loaded) -> None:
         """The map follows the board. A deal on the earlier one stays a step back."""
@@ -247,12 +249,18 @@ class TokensTab(GeneratorTab[Deal]):
         self.changed.emit()
 
     def _deal(self, settings: TokenSettings, seed: str | None, *, fill_form: bool = False) -> None:
-        def deal(progress: Progress) -> Deal:
-            return Deal(deal_tokens(settings, seed, progress=progress), board_layout(settings.board))
+        board_path = self.sources.board_path if settings.board == self._board else None
 
-        self.context.jobs.start(
-            "Dealing", deal, partial(self.add_step, fill_form=fill_form), self._offer_fixes, lane=LANE
-        )
+        def deal(progress: Progress) -> Deal:
+            return Deal(deal_tokens(settings, seed, progress=progress), board_layout(settings.board), board_path)
+
+        def add(result: Deal) -> None:
+            earlier = self.history.current
+            self.add_step(result, fill_form=fill_form)
+            if earlier and not fill_form and earlier.dealt == result.dealt:
+                self.context.say(SAME_SEED)
+
+        self.context.jobs.start("Dealing", deal, add, self._offer_fixes, lane=LANE)
 
     def _offer_fixes(self, error: GroundplanError) -> None:
         def apply(settings: TokenSettings) -> None:

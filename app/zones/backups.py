@@ -9,47 +9,52 @@ from app.shell.dialogs import Dialog, tell
 from app.shell.jobs import Jobs
 from app.shell.widgets import STRETCH, described, label, row
 from engine.phrases import counted
-from engine.storage.backups import Backup
-from engine.storage.library import MapLibrary
+from engine.storage.library import MapLibrary, Offer
 
 _PROMISE = "Restoring adds the maps that are missing, deleted or damaged. It removes none."
 
 Restore = Callable[[Path], None]
 
 
-def _caption(backup: Backup, maps: int) -> str:
-    made = backup.made.astimezone()
-    occasion = ", before an upgrade" if backup.before_upgrade else ""
-    return f"{made.day} {made:%B %Y, %H:%M:%S}{occasion} ({counted(maps, 'map')})"
+def _when(offer: Offer) -> str:
+    made = offer.backup.made.astimezone()
+    return f"{made.day} {made:%B %Y, %H:%M:%S}{', before an upgrade' * offer.backup.before_upgrade}"
+
+
+def _caption(offer: Offer) -> str:
+    gain = f"brings back {offer.missing:,}" if offer.missing else "all still here"
+    return f"{_when(offer)}: {counted(offer.maps, 'map')}, {gain}"
 
 
 def show_backups(parent: QWidget, jobs: Jobs, store: MapLibrary, restore: Restore) -> None:
-    def show(backups: list[tuple[Backup, int]]) -> None:
-        if not backups:
+    def show(offers: list[Offer]) -> None:
+        if not offers:
             tell(parent, "No backups yet", "Groundplan makes one by itself after you save a map.")
             return
         dialog = Dialog(parent, "Restore from backup")
         choices = described(QListWidget(), "Backups", "The automatic backups, newest first")
         choices.setSpacing(3)
-        choices.addItems([_caption(*backup) for backup in backups])
-        choices.setCurrentRow(0)
-        go = dialog.choice_button("Restore", lambda: restore(backups[choices.currentRow()][0].path), is_default=True)
+        choices.addItems(list(map(_caption, offers)))
+        choices.setCurrentRow(offers.index(max(offers, key=lambda offer: (offer.lost, offer.missing > 0))))
+        go = dialog.choice_button("Restore", lambda: restore(offers[choices.currentRow()].backup.path), is_default=True)
         buttons = row(STRETCH, go, dialog.stay_button("Cancel", dialog.reject))
-        dialog.open_with(label(_PROMISE, wrap=True), choices, buttons, grow=choices, height=400)
+        dialog.open_with(label(_PROMISE, wrap=True), choices, buttons, grow=choices, width=540, height=400)
+        choices.setFocus()
 
-    jobs.start("Reading the backups", lambda _: store.backups(), show)
+    jobs.start("Reading the backups", store.backups, show)
 
 
 def offer_rescue(parent: QWidget, jobs: Jobs, store: MapLibrary, report: str, restore: Restore) -> None:
-    def show(backups: list[tuple[Backup, int]]) -> None:
-        if backups:
-            text = f"{report}\n\nThe latest backup with more is from {_caption(*backups[0])}. {_PROMISE}"
-            choice = ("Restore the backup", lambda: restore(backups[0][0].path))
-            dialog = tell(parent, "Your saved maps were repaired", text, [choice], dismiss="Not now")
-        else:
+    def show(offers: list[Offer]) -> None:
+        title = "Your saved maps need attention"
+        # The very latest backup may already be one of the rescued library.
+        if offer := next((offer for offer in offers if offer.lost), None):
+            text = f"{report}\n\nThe backup of {_when(offer)} brings back {counted(offer.missing, 'map')}. {_PROMISE}"
             dialog = tell(
-                parent, "Your saved maps were repaired", f"{report}\n\nNo backup has a map that is missing here."
+                parent, title, text, [("Restore the backup", lambda: restore(offer.backup.path))], dismiss="Not now"
             )
+        else:
+            dialog = tell(parent, title, f"{report}\n\nNo backup has a map that is missing here.")
         dialog.finished.connect(lambda: store.file.dismiss_report())
 
-    jobs.start("Reading the backups", lambda _: store.backups_with_lost_maps(), show)
+    jobs.start("Reading the backups", store.backups, show)

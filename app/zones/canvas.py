@@ -36,9 +36,9 @@ class MapCanvas(QFrame):
             row(self.tools, group("pinholes"), spacing=2),
             group("fit", "patterns", "replay"),
             STRETCH,
-            row(group("copy_code", "print"), group("export", with_text=True), spacing=2),
+            row(group("code", "print"), group("export", with_text=True), spacing=2),
             margin=(6, 4, 6, 0),
-            spacing=12,
+            spacing=8,
         )
         strips = column(self.tools.options, self.replay, margin=(6, 0, 6, 0), spacing=0)
         words = column(self.legend, self.summary, self.origin, self.warning, margin=(10, 2, 10, 7), spacing=3)
@@ -51,6 +51,8 @@ class MapCanvas(QFrame):
         self.art, zone_map = art, art.zone_map
         self.replay.stop()
         self.view.show_art(art, refit=refit)
+        if not refit:
+            self.view.hold_still()
         self.show_patterns(self.view.patterns)
         self.summary.setText(describe_map(zone_map))
         passed = passed_limits(zone_map) if zone_map.edited else []

@@ -67,6 +67,9 @@ def ask_picture_options(parent: QWidget, export: MapExport, title: str, has_pixe
         sizing, problem, patterns, ids, STRETCH, row(STRETCH, go, dialog.stay_button("Cancel", dialog.reject))
     )
     sizing.setVisible(has_pixels)
+    if has_pixels:
+        pixels.setFocus()
+        pixels.selectAll()
 
 
 def ask_page_options(parent: QWidget, context: Context, export: MapExport, save_pdf: Then, *, is_export: bool) -> None:

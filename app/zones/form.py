@@ -8,7 +8,19 @@ from PySide6.QtWidgets import QFrame
 
 from app.shell.fields import Banner, NumberBox, SeedField, mark_fields
 from app.shell.tab import Context
-from app.shell.widgets import STRETCH, button, check_box, column, combo_box, labelled, row, rule, scrolling, set_role
+from app.shell.widgets import (
+    STRETCH,
+    button,
+    check_box,
+    column,
+    combo_box,
+    labelled,
+    order_tabs,
+    row,
+    rule,
+    scrolling,
+    set_role,
+)
 from app.zones.preset_bar import PresetBar
 from app.zones.type_list import TypeList
 from engine.errors import Problem
@@ -58,6 +70,7 @@ class MapForm(QFrame):
         self.occupied.valueChanged.connect(self._edited)
         self.layout_box.currentIndexChanged.connect(self._edited)
         self.types.changed.connect(self._edited)
+        self.types.grew.connect(lambda: order_tabs(self))
 
     def settings(self) -> MapSettings:
         percent = round(self.occupied.value(), 2)

@@ -36,6 +36,8 @@ class LibraryPanel(QWidget):
         self.entries: dict[int, Entry] = {}
         self._deleted: list[list[Entry]] = []
         self._current_id: int | None = None
+        # While this holds, the window's Undo takes back the deletion.
+        self.has_just_deleted = False
         self._told_report: str | None = None
         self.search = described(QLineEdit(clearButtonEnabled=True), "Search", "Find saved maps by name, ID or seed")
         self.search.setPlaceholderText("Search")
@@ -203,6 +205,7 @@ class LibraryPanel(QWidget):
 
         def done(_: None) -> None:
             self._deleted.append(entries)
+            self.has_just_deleted = True
             self._offer_undo()
 
         self.change("Deleting", lambda _: self.store.set_deleted([entry.id for entry in entries], True), done)
@@ -214,6 +217,7 @@ class LibraryPanel(QWidget):
 
     def _undelete(self, entries: list[Entry]) -> None:
         def done(_: None) -> None:
+            self.has_just_deleted = False
             self._deleted = [earlier for earlier in self._deleted if earlier is not entries]
             self._offer_undo()
 

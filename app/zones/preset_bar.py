@@ -29,7 +29,6 @@ class PresetBar(QWidget):
         self.delete_action = menu.addAction("Delete this preset…", self._ask_to_delete)
         self.more = menu_button("Presets", "Save these settings as a preset, or delete one", menu)
         self.setLayout(row(self.box, self.more, spacing=2, grow=self.box))
-        self.setFocusProxy(self.box)
         self._list([])
         self._change(lambda: None)
 

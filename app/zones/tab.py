@@ -11,7 +11,7 @@ from app.exporting import ExportFormat, format_for
 from app.shell.actions import Command
 from app.shell.dialogs import tell
 from app.shell.history import History
-from app.shell.tab import Context, GeneratorTab
+from app.shell.tab import SAME_SEED, Context, GeneratorTab
 from app.shell.widgets import column, panel
 from app.zones.canvas import MapCanvas
 from app.zones.export_dialogs import ask_page_options, ask_picture_options
@@ -23,7 +23,7 @@ from app.zones.view import ZOOM_STEP
 from app.zones.workbench import Workbench
 from app.zones.zones_panel import ZonesPanel
 from engine.errors import GroundplanError, Problem, SettingsError
-from engine.phrases import counted
+from engine.phrases import cut_short
 from engine.progress import Progress
 from engine.zones.formats.map_json import read_named_map
 from engine.zones.formats.settings_json import settings_from_json, settings_to_json
@@ -36,6 +36,7 @@ from engine.zones.settings import MapSettings, find_problems
 LANE = "zones"
 _REPLAY_LANE = "replay"
 _LIVE_DELAY_MS = 150
+_UNSAVED_NAMED = 8
 
 
 class ZoneMapTab(GeneratorTab[Sheet]):
@@ -54,7 +55,7 @@ class ZoneMapTab(GeneratorTab[Sheet]):
         self.side.tabBar().setAccessibleName("Side panel")
         self.side.setTabToolTip(self.side.addTab(self.library, "Saved maps"), "The maps that you have saved")
         self.side.setTabToolTip(self.side.addTab(self.zones, "Zones"), "The zones of the map on screen")
-        side_width = self.fontMetrics().horizontalAdvance("Lock, IDCommercial0,000Zone max size") + 76
+        side_width = self.fontMetrics().horizontalAdvance("00Commercial0,000  Zone max size") + 98
         self.lay_out(self.form, self.canvas, panel(column(self.side, margin=(0, 3, 0, 0)), "card"), side_width)
         self.form.live.setChecked(context.preferences.get("zones.live", False))
         self.canvas.show_patterns(context.preferences.get("zones.patterns", False))
@@ -90,6 +91,8 @@ class ZoneMapTab(GeneratorTab[Sheet]):
             "patterns": Command(self._toggle_patterns, is_checked=view.patterns),
             "replay": Command(self._toggle_replay, sheet is not None, not self.canvas.replay.isHidden()),
         }
+        if self.library.has_just_deleted:
+            own["back"] = Command(self.library.undo.button.click, text="&Undo delete")
         return super().commands() | self.workbench.commands() | own
 
     def remember(self) -> None:
@@ -113,7 +116,7 @@ class ZoneMapTab(GeneratorTab[Sheet]):
             earlier and (earlier.zone_map.seed, len(earlier.grid)) == (zone_map.seed, len(zone_map.grid))
         )
         is_edit = is_same_map and self._shown_lineage is step.lineage
-        self._shown_lineage = step.lineage
+        self._shown_lineage, self.library.has_just_deleted = step.lineage, False
         self.context.jobs.cancel_lane(_REPLAY_LANE)
         self.canvas.show_art(step.art, refit=not is_edit)
         self.zones.show_map(zone_map)
@@ -165,13 +168,17 @@ class ZoneMapTab(GeneratorTab[Sheet]):
         """Returns whether there is any. `go_on` runs once it is saved or given up."""
         if not (sheets := self.handwork.unsaved()):
             return False
-        which = (
-            "The map on screen has"
-            if sheets == [self.history.current]
-            else f"{counted(len(sheets), 'map')} of this run {'has' if len(sheets) == 1 else 'have'}"
+        lines = ["These have locks or edits that a seed cannot bring back:"]
+        for sheet in sheets[-_UNSAVED_NAMED:]:
+            where = "The map on screen" if sheet is self.history.current else "An earlier map, which Undo shows"
+            lines.append(f"•  {where} (seed {cut_short(sheet.zone_map.seed, 20)})")
+        save = "Save" if len(sheets) == 1 else f"Save all {len(sheets)}"
+        tell(
+            self,
+            "Save your work?",
+            "\n".join(lines),
+            [(save, lambda: self._save(sheets, go_on)), ("Don’t save", go_on)],
         )
-        choices = [("Save", lambda: self._save(sheets, go_on)), ("Don’t save", go_on)]
-        tell(self, "Save your work?", f"{which} locks or edits that a seed cannot bring back.", choices)
         return True
 
     def save_unsaved_work(self) -> None:
@@ -251,7 +258,15 @@ class ZoneMapTab(GeneratorTab[Sheet]):
         self.workbench.after_edits(lambda: self.context.jobs.start(title, work, show, lane=LANE))
 
     def _add_result(self, sheet: Sheet, *, fill_form: bool = False) -> None:
-        self.workbench.after_edits(lambda: self.add_step(sheet, fill_form=fill_form))
+        def add() -> None:
+            earlier = self.history.current
+            self.add_step(sheet, fill_form=fill_form)
+            if earlier and earlier.zone_map.edited and earlier in self.handwork.unsaved():
+                self.context.say("This replaced your edited map. Undo brings it back.")
+            elif earlier and not fill_form and earlier.zone_map == sheet.zone_map:
+                self.context.say(SAME_SEED)
+
+        self.workbench.after_edits(add)
 
     def _add_edit(self, sheet: Sheet) -> None:
         # The edit is newer than any map still growing, which would not have its locks.
@@ -265,8 +280,9 @@ class ZoneMapTab(GeneratorTab[Sheet]):
         sheet = sheets[0]
 
         def saved(map_id: int) -> None:
+            again = f" again (it is also {sheet.saved_id})" if sheet.saved_id in self.library.entries else ""
             sheet.saved_id = map_id
-            self.context.say(f"Saved with the ID {map_id}. Double-click it in the list to name it.")
+            self.context.say(f"Saved{again} with the ID {map_id}. Double-click it in the list to name it.")
             self.side.setCurrentWidget(self.library)
             self.library.search.clear()
             self._save(sheets[1:], then)

@@ -37,7 +37,7 @@ class TypeRow(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.name = QLineEdit(maxLength=MAX_NAME_LENGTH)
+        self.name = set_role(QLineEdit(maxLength=MAX_NAME_LENGTH), "title")
         self.colour = self.settled_name = ""
         self.colour_button = icon_button("add", "", "", self._choose_colour)
         self.remove_button = icon_button("close", "", "", lambda: self.removed.emit(self))
@@ -49,7 +49,7 @@ class TypeRow(QWidget):
         self.name.textEdited.connect(self.changed)
         self.name.editingFinished.connect(lambda: self.restyled.emit(self))
         title = row(self.colour_button, self.name, self.remove_button, spacing=2, grow=self.name)
-        self.setLayout(column(title, row(*self.limits.values(), spacing=4), spacing=3))
+        self.setLayout(column(title, row(*self.limits.values(), spacing=4), spacing=1))
 
     def zone_type(self) -> ZoneType:
         return ZoneType(
@@ -66,7 +66,7 @@ class TypeRow(QWidget):
 
     def settle(self) -> None:
         name = self.settled_name = tidy(self.name.text())
-        described(self.name, f"{name} name", "The name of this zone type")
+        described(self.name, f"{name} name", "Click to rename this zone type")
         described(self.colour_button, f"{name} colour", f"Choose the colour of {name}").setIcon(
             colour_icon(self.colour)
         )
@@ -88,12 +88,13 @@ class TypeRow(QWidget):
 
 class TypeList(QWidget):
     changed = Signal()
+    grew = Signal()
     restyled = Signal(str, object)  # the old name, and the type
 
     def __init__(self) -> None:
         super().__init__()
         self.rows: list[TypeRow] = []
-        self._rows_layout = column(spacing=9)
+        self._rows_layout = column(spacing=6)
         titles = [label(title, "column", wrap=True) for title, _, _ in TYPE_LIMITS.values()]
         for title in titles:
             title.setAlignment(Qt.AlignmentFlag.AlignCenter)
@@ -131,9 +132,7 @@ class TypeList(QWidget):
         added.removed.connect(self._remove)
         self._rows_layout.addWidget(added)
         self.rows.append(added)
-        previous = self.add_button.previousInFocusChain() or self
-        for widget in (added.colour_button, added.name, added.remove_button, *added.limits.values()):
-            QWidget.setTabOrder(previous, previous := widget)
+        self.grew.emit()
 
     def _drop(self, gone: TypeRow) -> None:
         self.rows.remove(gone)

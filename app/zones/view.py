@@ -4,7 +4,17 @@ from itertools import product
 from math import ceil, floor
 
 from PySide6.QtCore import QEvent, QPoint, QPointF, QRect, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPen, QResizeEvent, QTransform, QWheelEvent
+from PySide6.QtGui import (
+    QColor,
+    QFocusEvent,
+    QKeyEvent,
+    QMouseEvent,
+    QPainter,
+    QPen,
+    QResizeEvent,
+    QTransform,
+    QWheelEvent,
+)
 from PySide6.QtWidgets import QFrame, QGraphicsScene, QGraphicsView
 
 from app.shell.theme import icon, theme_colour
@@ -19,7 +29,7 @@ _LARGEST_FITTED_CELL = 48
 _DRAG_PIXELS = 4
 _MOST_PADLOCKS = 200
 _SELECTED = "#0b5cff"
-_LOCKED = "#10141a"
+_LOCKED = "#8d2bd6"
 _ARROWS = {Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Up: (0, -1), Qt.Key.Key_Down: (0, 1)}
 
 
@@ -29,6 +39,7 @@ class MapView(QGraphicsView):
     pointed = Signal(object)  # a plot, or None
     clicked = Signal(object, bool)  # a plot, and whether it adds to the selection
     double_clicked = Signal(object)
+    menu_asked = Signal(object)
     stroked = Signal(object)  # a set of plots
 
     def __init__(self) -> None:
@@ -43,7 +54,7 @@ class MapView(QGraphicsView):
         self.setTransformationAnchor(QGraphicsView.ViewportAnchor.NoAnchor)
         self.setAcceptDrops(False)
         self.viewport().setMouseTracking(True)
-        self.setMinimumSize(240, 160)
+        self.setMinimumSize(240, 40)
         self.art: MapArt | None = None
         self.patterns = False
         self.selected: frozenset[int] = frozenset()
@@ -67,6 +78,10 @@ class MapView(QGraphicsView):
         if refit:
             self._fit(self._land())
         self.viewport().update()
+
+    def hold_still(self) -> None:
+        """The words around the picture change with each edit, and must not move it under the brush."""
+        self._fitted = None
 
     def clear_stroke(self) -> None:
         """A finished stroke stays in sight until the map has taken it in."""
@@ -193,7 +208,17 @@ class MapView(QGraphicsView):
             self.stroked.emit(set(self.stroke))
         elif self._pressed_at is not None and event.button() == Qt.MouseButton.LeftButton:
             self.clicked.emit(self._plot_at(event.position()), _adds(event))
+        elif self._pressed_at is not None and event.button() == Qt.MouseButton.RightButton:
+            self.menu_asked.emit(self._plot_at(event.position()))
         self._pressed_at = None
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        if event.reason() in (Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason):
+            self._point_at(self._plot_at(QPointF(self.viewport().rect().center())), by_keyboard=True)
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        self._point_at(None)
+        self.viewport().update()
 
     def leaveEvent(self, event: QEvent) -> None:
         self._point_at(None)
@@ -233,6 +258,9 @@ class MapView(QGraphicsView):
         paint_map(painter, art, area, cell, look)
         self._paint_tools(painter, art, area, cell, ratio)
         painter.restore()
+        if self._is_keyboard_cursor:
+            painter.setPen(QPen(theme_colour("accent"), 4 * ratio / cell))
+            painter.drawPolygon(self.mapToScene(self.viewport().rect()))
 
     def _paint_tools(self, painter: QPainter, art: MapArt, area: QRect, cell: float, ratio: float) -> None:
         for x, y in self.stroke:

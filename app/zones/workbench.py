@@ -3,7 +3,9 @@
 from collections import deque
 from collections.abc import Callable
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtGui import QCursor
+from PySide6.QtWidgets import QMenu
 
 from app.shell.actions import Command
 from app.shell.history import History
@@ -36,6 +38,7 @@ class Workbench(QObject):
         context.jobs.changed.connect(self._run_next)
         canvas.view.clicked.connect(self._click)
         canvas.view.double_clicked.connect(self._double_click)
+        canvas.view.menu_asked.connect(self._pop_up_menu)
         canvas.view.stroked.connect(self._paint)
         zones.table.chosen.connect(self._choose_rows)
         zones.table.rows.tick_asked.connect(self._tick)
@@ -101,6 +104,16 @@ class Workbench(QObject):
         self._click(plot, adds=False)
         if self.selected:
             self.toggle_lock()
+
+    def _pop_up_menu(self, plot: Plot) -> None:
+        if self._canvas.zone_at(plot) not in self.selected:
+            self._click(plot, adds=False)
+        if self.selected:
+            menu = QMenu(self._canvas)
+            menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+            menu.addAction(self._zones.lock_button.text(), self.toggle_lock)
+            menu.addMenu(self._zones.type_menu)
+            menu.popup(QCursor.pos())
 
     def _choose_rows(self) -> None:
         self.select(frozenset(self._zones.table.selected_keys()))

@@ -12,10 +12,10 @@ from engine.zones.summary import STOP_LABELS
 from engine.zones.zone_map import MAP_AREA, ZoneMap
 
 _COLUMNS = (
-    Column("Lock, ID", sample="Lock, ID"),
+    Column("Zone", sample="Zone"),
     Column("Type"),
     Column("Plots", "{:,}".format, is_number=True, sample="0,000"),
-    Column("Stopped by", sample="Zone max size"),
+    Column("  Stopped by", "  {}".format, sample="  Zone max size"),
 )
 
 
@@ -32,10 +32,10 @@ class ZonesPanel(QWidget):
             "Lock", "Keep the selected zones when you generate again (Ctrl+L)", self.lock_asked.emit
         )
         self.type_button = button("Change type", "Give the selected zones another type", lambda: None)
-        self._types = QMenu(self)
-        self._types.aboutToShow.connect(self._list_types)
-        self.type_button.setMenu(self._types)
-        hint = label("Locked zones stay when you generate again.", "soft", wrap=True)
+        self.type_menu = QMenu("Change type", self)
+        self.type_menu.aboutToShow.connect(self._list_types)
+        self.type_button.setMenu(self.type_menu)
+        hint = label("Tick a zone to lock it: it stays when you generate again.", "soft", wrap=True)
         self.setLayout(column(self.table, hint, row(self.lock_button, self.type_button), margin=8, grow=self.table))
         self._zone_map: ZoneMap | None = None
 
@@ -45,6 +45,7 @@ class ZonesPanel(QWidget):
         rows = [(zone.id, zone.id, zone.type, zone.plots, labels[zone.stopped]) for zone in zone_map.zones]
         largest = max((zone.plots for zone in zone_map.zones), default=0)
         self.table.setColumnWidth(2, self.fontMetrics().horizontalAdvance(f"{max(largest, 1000):,}") + 10)
+        self.table.setColumnWidth(0, self.fontMetrics().horizontalAdvance(f"{max(10, len(rows))}") + 36)
         self.table.show_rows(rows, zone_map.locked)
 
     def show_selection(self, selected: frozenset[int], locked: frozenset[int]) -> None:
@@ -54,8 +55,8 @@ class ZonesPanel(QWidget):
             each.setEnabled(bool(selected))
 
     def _list_types(self) -> None:
-        self._types.clear()
+        self.type_menu.clear()
         for kind in self._zone_map.settings.types if self._zone_map else ():
-            self._types.addAction(
+            self.type_menu.addAction(
                 colour_icon(kind.colour), plain_caption(kind.name), partial(self.type_asked.emit, kind.name)
             )

@@ -7,7 +7,7 @@ from typing import Any
 
 from engine.errors import FileError, GroundplanError
 from engine.files.reading import squash
-from engine.phrases import did_you_mean, quoted
+from engine.phrases import did_you_mean, listed, quoted
 
 MAX_DEPTH = 16
 
@@ -29,7 +29,10 @@ def parse_json(text: str, source: str, limits: JsonLimits) -> dict[str, Any]:
     if not text.isascii():
         text = _STRING_OR_ODD_SPACE.sub(lambda found: " " if found[1] else found[0], text)
     try:
-        document = json.loads(text, object_pairs_hook=_without_conflicts)
+        # A number too small for a float stays text, so that it is not taken for 0.
+        document = json.loads(
+            text, object_pairs_hook=_without_conflicts, parse_float=lambda digits: float(digits) or digits
+        )
     except json.JSONDecodeError as error:
         cause = f"This is not valid JSON at column {error.colno} ({error.msg}). Check the commas, quotes and brackets."
         raise FileError(source, cause, error.lineno) from None
@@ -78,7 +81,8 @@ def known_fields(entries: object, where: str, required: tuple[str, ...], optiona
     for key, value in entries.items():
         name = names.get(squash(key))
         if name is None:
-            raise GroundplanError(f"{where} has the unknown key {quoted(key)}.{did_you_mean(key, names.values())}")
+            hint = did_you_mean(key, names.values()) or f" Use {listed(names.values(), 'or', most=12)}."
+            raise GroundplanError(f"{where} has the unknown key {quoted(key)}.{hint}")
         if name in fields and fields[name] != value:
             raise GroundplanError(f"{where} gives {quoted(name)} twice, with different values. Keep one.")
         fields[name] = value

@@ -1,5 +1,6 @@
 """Numbers as people type them."""
 
+import json
 import re
 from decimal import Decimal
 
@@ -7,29 +8,32 @@ from engine.errors import GroundplanError
 from engine.files.reading import tidy
 from engine.phrases import quoted
 
+_PLAIN_SIGNS = str.maketrans("−–", "--") | {0xFF10 + digit: ord("0") + digit for digit in range(10)}  # and wide digits
 _PLAIN = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d{1,4})?", re.ASCII | re.IGNORECASE)
 _AMBIGUOUS = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}", re.ASCII)
 _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}([,.' ’])\d{3}(?:\1\d{3})*(?:(?!\1)[.,]\d+)?", re.ASCII)
 
 
-def parse_number(value: object) -> Decimal:
+def parse_number(value: object, what: str = "") -> Decimal:
     """A finite number, from a number or from text with a decimal point or comma."""
-    text = tidy(str(value)).strip("\"'“”‘’ ").replace("−", "-").replace("–", "-")
+    spelled = json.dumps(value) if isinstance(value, bool | None) else str(value)
+    text = tidy(spelled).strip("\"'“”‘’ ").translate(_PLAIN_SIGNS)
+    subject = f"{what}: {quoted(text)}" if what else quoted(text)
     if _AMBIGUOUS.fullmatch(text):
         whole, decimal = text.replace(",", ""), text.replace(",", ".")
-        raise GroundplanError(f"{quoted(text)} could mean {whole} or {decimal}. Write one of those.")
+        raise GroundplanError(f"{subject} could mean {whole} or {decimal}. Write one of those.")
     if len(text) <= 60:
         if _PLAIN.fullmatch(text):
             return Decimal(text.replace(",", "."))
         if grouped := _GROUPED.fullmatch(text):
             return Decimal(text.replace(grouped[1], "").replace(",", "."))
     if text.casefold().lstrip("+-") in ("nan", "inf", "infinity", "∞"):
-        raise GroundplanError(f"{quoted(text)} is not a finite number. Write a number such as 2 or 0.5.")
-    raise GroundplanError(f"{quoted(text)} is not a number. Write it in digits, such as 2.")
+        raise GroundplanError(f"{subject} is not a finite number. Write a number such as 2 or 0.5.")
+    raise GroundplanError(f"{subject} is not a number. Write it in digits, such as 2.")
 
 
 def parse_whole(value: object, what: str, lowest: int, highest: int) -> int:
-    number = parse_number(value)
+    number = parse_number(value, what)
     if not lowest <= number <= highest or number != int(number):
         raise GroundplanError(f"{what} is {quoted(value)}. Make it a whole number from {lowest:,} to {highest:,}.")
     return int(number)

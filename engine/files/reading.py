@@ -80,6 +80,11 @@ def squash(text: str) -> str:
     return "".join(char for char in unicodedata.normalize("NFKC", text).casefold() if char.isalnum())
 
 
+def is_unicode(text: str) -> bool:
+    """JSON and file names can hold halves of characters, which nothing can encode."""
+    return not re.search("[\ud800-\udfff]", text)
+
+
 def is_plain(text: str) -> bool:
     """Whether every format can hold this text: no control characters or broken Unicode."""
     return not any(unicodedata.category(char) in ("Cc", "Cs") or char in "\ufffe\uffff" for char in text)

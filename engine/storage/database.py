@@ -1,6 +1,8 @@
 """Opening a library's SQLite file: its schema, its version, and its failures in plain words."""
 
+import os
 import sqlite3
+import stat
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -88,9 +90,15 @@ def _explained(error: Exception, path: Path) -> Exception:
     while cause is not None:
         code = getattr(cause, "sqlite_errorcode", code) & 0xFF
         cause = cause.__context__
-    if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB) or "unsupported file format" in str(error):
+    # Some damage to the header makes SQLite call a writable file read-only.
+    is_bad_header = "unsupported file format" in str(error) or (code == sqlite3.SQLITE_READONLY and _is_writable(path))
+    if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB) or is_bad_header:
         return DamagedDatabaseError(path)
     return StorageError(_CAUSES[code].format(folder=path.parent)) if code in _CAUSES else error
+
+
+def _is_writable(path: Path) -> bool:
+    return all(os.access(each, os.W_OK) and each.stat().st_mode & stat.S_IWUSR for each in (path, path.parent))
 
 
 def stored_version(database: peewee.SqliteDatabase, path: Path) -> int:

@@ -10,7 +10,7 @@ from peewee import SqliteDatabase, fn
 
 from engine.errors import GroundplanError
 from engine.files.reading import is_plain, tidy
-from engine.progress import Progress, no_progress
+from engine.progress import Progress, no_progress, portion
 from engine.storage.backups import Backup, opened_backup, saves_in
 from engine.storage.database import DamagedDatabaseError, SavedMap, StorageError
 from engine.storage.id_mark import highest_id, mark_id
@@ -37,9 +37,23 @@ class Entry(NamedTuple):
     seed: str
 
 
+class Offer(NamedTuple):
+    backup: Backup
+    maps: int
+    # Those that a restore would add, and those of them that the user did not delete.
+    missing: int
+    lost: int
+
+
 def _entry(map_id: int, name: object, created: object, size: object, seed: object) -> Entry:
     """Any column of a damaged row may hold any type."""
-    return Entry(map_id, str(name), str(created), size if isinstance(size, int) else 0, str(seed))
+    return Entry(
+        map_id,
+        name if isinstance(name, str) else f"Map {map_id}",
+        str(created),
+        size if isinstance(size, int) else 0,
+        str(seed),
+    )
 
 
 class MapLibrary:
@@ -100,23 +114,15 @@ class MapLibrary:
 
         self.file.write(update)
 
-    def backups(self) -> list[tuple[Backup, int]]:
-        """The backups that open, newest first, each with its number of maps."""
-        found = []
-        for backup in self.file.backups():
-            with suppress(StorageError), opened_backup(backup.path) as database:
-                found.append((backup, SavedMap.select().where(_IS_LISTED).count(database)))
-        return found
-
-    def backups_with_lost_maps(self) -> list[tuple[Backup, int]]:
-        """After a rescue, the very latest backup may already be one of the rescued library."""
+    def backups(self, progress: Progress = no_progress) -> list[Offer]:
+        """The backups that open, newest first."""
         intact, deleted = self.file.read(saves_in, (set[str](), set[str]()))
-        useful = []
-        for backup, maps in self.backups():
+        offers, backups = [], self.file.backups()
+        for done, backup in enumerate(backups):
             with suppress(StorageError), opened_backup(backup.path) as database:
-                if saves_in(database)[0] - intact - deleted:
-                    useful.append((backup, maps))
-        return useful
+                saves = saves_in(database, portion(progress, done / len(backups), done / len(backups)))[0]
+                offers.append(Offer(backup, len(saves), len(saves - intact), len(saves - intact - deleted)))
+        return offers
 
     def restore(self, backup: Path, progress: Progress = no_progress) -> int:
         """Add the backup's maps that are missing, deleted or damaged here. Returns how many."""

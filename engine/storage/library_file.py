@@ -9,18 +9,19 @@ from pathlib import Path
 from typing import TypeVar
 
 from filelock import FileLock, Timeout
-from peewee import SqliteDatabase
+from peewee import SqliteDatabase, fn
 
 from engine.files.reading import MB
 from engine.files.writing import NO_ROOM, WriteError, make_folder, replacing, write_text
 from engine.phrases import counted
 from engine.progress import Progress, no_progress
-from engine.storage.backups import Backup, copy_database, dated_name, list_backups, saves_in, thin
+from engine.storage.backups import Backup, copy_database, dated_name, list_backups, opened_backup, saves_in, thin
 from engine.storage.database import (
     DISK_FULL,
     LOCKED,
     READ_ONLY,
     DamagedDatabaseError,
+    SavedMap,
     StorageError,
     connected,
     current_version,
@@ -92,6 +93,7 @@ class LibraryFile:
                 return
             # A backup carries the library's own time, which tells whether that has changed since.
             os.utime(target, ns=(changed, changed))
+            self._report_losses(intact | deleted)
             thin(self.backup_folder, intact | deleted, progress)
             self._sweep()
 
@@ -123,6 +125,7 @@ class LibraryFile:
         with connected(self.path) as database:
             version = stored_version(database, self.path)
             if not version and self.backups():
+                self._mark_backed_up_ids()
                 write_text(self._report, "The file of saved maps was missing or empty, so a new one was started.")
             if 0 < version < current_version():
                 with replacing(make_folder(self.backup_folder) / dated_name("-before-upgrade")) as scratch:
@@ -135,6 +138,7 @@ class LibraryFile:
         kept = make_folder(self._damaged_folder) / dated_name()
         with replacing(kept) as scratch:
             shutil.copyfile(self.path, scratch)
+        self._mark_backed_up_ids()
         rescued = 0
         with replacing(self.path) as scratch:
             with connected(scratch) as database:
@@ -154,6 +158,21 @@ class LibraryFile:
             f"and kept the damaged file as {kept}.",
         )
 
+    def _mark_backed_up_ids(self) -> None:
+        """In case the mark was lost along with the library."""
+        for backup in self.backups():
+            with suppress(StorageError), opened_backup(backup.path) as database:
+                mark_id(self.folder, SavedMap.select(fn.max(SavedMap.id)).scalar(database) or 0)
+
+    def _report_losses(self, accounted_for: set[str]) -> None:
+        """A sound file can still lack maps: a row may be damaged, or an older file copied over it."""
+        for earlier in self.backups()[1:2]:
+            with suppress(StorageError), opened_backup(earlier.path) as database:
+                if (lost := saves_in(database)[0] - accounted_for) and not self.rescue_report():
+                    write_text(
+                        self._report, f"Since the last backup, {counted(len(lost), 'map')} went missing or got damaged."
+                    )
+
     def _is_backup_due(self) -> bool:
         status, newest = self.path.stat(), next(iter(self.backups()), None)
         if newest is None:
@@ -166,5 +185,6 @@ class LibraryFile:
         for folder in (self.folder, self.backup_folder, self._damaged_folder):
             for path in folder.glob(".groundplan-*.part*"):
                 with suppress(FileNotFoundError):
-                    if time.time() - path.stat().st_mtime > _STALE_SECONDS:
+                    # Only the settings are ever written here out of turn.
+                    if folder != self.folder or time.time() - path.stat().st_mtime > _STALE_SECONDS:
                         path.unlink()

@@ -1,6 +1,6 @@
 """A game board: regions, their spaces and their storms."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -8,6 +8,8 @@ MAX_SPACES = 400
 MAX_STORMS = 20
 MAX_STORMS_A_REGION = 3
 MAX_OVERLAP = 5000
+# So many shared areas are refused without being scored.
+_TANGLED = 60
 
 
 @dataclass(frozen=True)
@@ -49,16 +51,28 @@ def linked_groups(storm_sets: Iterable[frozenset[str]]) -> list[frozenset[str]]:
     return groups
 
 
-def overlap_scores(regions: Iterable[Region]) -> dict[frozenset[str], int]:
-    """For each linked group of storms, the number of ways to fill its shared spaces with counts of tokens.
+def best_cut(links: Sequence[frozenset[str]]) -> int:
+    """The place of the link whose removal leaves the smallest linked group of storms."""
 
-    The exact count tries those ways, so this bounds its work.
-    """
-    shared: dict[frozenset[str], int] = {}
+    def largest_group_without(cut: int) -> int:
+        return max(map(len, linked_groups([*links[:cut], *links[cut + 1 :]])), default=0)
+
+    return min(range(len(links)), key=largest_group_without)
+
+
+def overlap_scores(regions: Iterable[Region]) -> dict[frozenset[str], int]:
+    """For each linked group of storms, how many cases deep the exact count must go. Exact up to the limit."""
+    spaces: dict[frozenset[str], int] = {}
     for region in regions:
         if len(storms := frozenset(region.storms)) > 1:
-            shared[storms] = shared.get(storms, 0) + region.spaces
-    scores = dict.fromkeys(linked_groups(shared), 1)
-    for storms, spaces in shared.items():
-        scores[next(group for group in scores if storms <= group)] *= (spaces + 1) * (spaces + 2) // 2
-    return scores
+            spaces[storms] = spaces.get(storms, 0) + region.spaces
+
+    def score(links: list[frozenset[str]], above: int) -> int:
+        if above > MAX_OVERLAP or len(links) > _TANGLED:
+            return MAX_OVERLAP + 1
+        shared = spaces[links.pop(best_cut(links))]
+        above *= (shared + 1) * (shared + 2) // 2
+        sides = ([link for link in links if link <= group] for group in linked_groups(links))
+        return max((score(side, above) for side in sides), default=above)
+
+    return {group: score([link for link in spaces if link <= group], 1) for group in linked_groups(spaces)}

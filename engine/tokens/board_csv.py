@@ -29,6 +29,10 @@ _COLUMNS = {
 }
 _USUAL_STORMS = ("Earthquake", "Fire", "Flood", "Hail", "Hurricane", "Snow", "Tornado")
 
+_NO_STORM = ("none", "nostorm", "nostorms", "na")
+# The game has a storm of its own for Florida, but tokens are dealt as if it had not.
+_DEALT_AS = {"hurricaneflorida": "Hurricane"}
+
 Row = tuple[int, list[str]]  # line, cells
 
 
@@ -69,7 +73,8 @@ def _rows(text: str, delimiter: str, source: str) -> Iterator[Row]:
     try:
         for row in reader:
             cells = [tidy(cell) for cell in row]
-            if any(cells) and not cells[0].startswith("#"):
+            is_comment = cells and cells[0].startswith("#") and not any(map(str.isdecimal, cells))
+            if any(cells) and not is_comment:
                 if any("\n" in cell and delimiter in cell for cell in row):
                     raise csv.Error
                 yield line, cells
@@ -96,7 +101,7 @@ class _RegionReader:
         self._states = RegionNames()
         self._places: dict[str, int] = {}
         self._named_places: set[int] = set()
-        self._storm_spellings = {squash(storm): storm for storm in _USUAL_STORMS}
+        self._storm_spellings = {_key(storm): storm for storm in _USUAL_STORMS}
         self._found: dict[str, tuple[Region, int]] = {}  # by the region's code, and by its name
 
     def regions(self) -> set[Region]:
@@ -125,12 +130,14 @@ class _RegionReader:
                 f"{quoted(stray[0])} stands under no column. Join storms with +, and put a name with a comma in quotes."
             )
         row = {column: cells[place] if place < len(cells) else "" for column, place in self._places.items()}
+        if squash(row.get("code") or row.get("name", "")) in ("", "total", "totals", "sum"):
+            raise GroundplanError("This row is not a state. Give it a code, or remove the row.")
         code, name = self._code_and_name(row.get("code", ""), row.get("name", ""))
         if not row["spaces"]:
             raise GroundplanError(f"{quoted(name)} has no number of spaces. Add one, or remove the row.")
         spaces = parse_whole(row["spaces"], f"The number of spaces in {name}", 0, MAX_SPACES)
         region = Region(code, name, spaces, self._storms(row["storms"], name) if spaces else ())
-        for key in (squash(code), squash(name) or squash(code)):
+        for key in (squash(code), _key(name)):
             earlier, earlier_line = self._found.setdefault(key, (region, line))
             if earlier_line != line:
                 raise GroundplanError(f"{quoted(earlier.name)} is already on line {earlier_line}. Keep one row for it.")
@@ -140,19 +147,33 @@ class _RegionReader:
         if not squash(code) or not re.fullmatch(rf"\w[\w -]{{0,{MAX_CODE_LENGTH - 1}}}", code):
             raise GroundplanError(f"{quoted(code)} is not a code. Use 1 to {MAX_CODE_LENGTH} letters or digits.")
         usual_name = self._states.names.get(code, code)
-        return code, usual_name if squash(name) in ("", squash(usual_name)) else _checked_name(name)
+        if not name or squash(name) == squash(usual_name):
+            name = usual_name
+        if (named := self._states.find(name)) not in (None, code):
+            self.notes.append(f"{quoted(name)} has the code {code}, so it is not drawn or weighted as {named}.")
+        elif code not in self._states.names and difflib.get_close_matches(
+            name.title(), self._states.names.values(), cutoff=0.85
+        ):
+            self.notes.append(
+                f"{quoted(name)} counts as a new region.{did_you_mean(name, self._states.names.values())}"
+            )
+        return code, _checked_name(name)
 
     def _storms(self, cell: str, region: str) -> tuple[str, ...]:
-        if squash(cell) == "none":
-            return ()
-        if not squash(cell):
+        names = [name for name in map(tidy, cell.split("+")) if name.strip("-–—")]
+        if not names:
             raise GroundplanError(f"{quoted(region)} has no storm. Name one, or write “none”.")
         storms: dict[str, None] = {}
-        for name in filter(squash, map(tidy, cell.split("+"))):
-            parts = re.split(r"[,;/|&]| and ", name, flags=re.IGNORECASE)
-            if re.search(r"[,;]", name) or (parts[1:] and any(squash(part) in self._storm_spellings for part in parts)):
+        for name in names:
+            if squash(name) in _NO_STORM:
+                continue
+            if dealt_as := _DEALT_AS.get(squash(name)):
+                self.notes.append(f"{quoted(name)} is dealt as part of {dealt_as}.")
+            known = sum(squash(word) in self._storm_spellings for word in re.split(r"\W+", name))
+            is_new = _key(name) not in self._storm_spellings
+            if is_new and (re.search("[,;]", name) or known > (0 if re.search("[/|&]| and ", name.lower()) else 1)):
                 raise GroundplanError(f"{quoted(name)} could be one storm or several. Join storms with +.")
-            storms[self._storm_spellings.setdefault(squash(name), _checked_name(name))] = None
+            storms[dealt_as or self._storm_spellings.setdefault(_key(name), _checked_name(name))] = None
         if len(storms) > MAX_STORMS_A_REGION:
             raise GroundplanError(
                 f"{region} has {len(storms)} storms; the limit is {MAX_STORMS_A_REGION}. Remove some."
@@ -160,9 +181,13 @@ class _RegionReader:
         return tuple(sorted(storms))
 
 
+def _key(name: str) -> str:
+    return squash(name) or name
+
+
 def _checked_name(name: str) -> str:
     if len(name) > MAX_NAME_LENGTH or not is_plain(name):
-        raise GroundplanError(f"{quoted(name)} must be at most {MAX_NAME_LENGTH} printable characters. Shorten it.")
+        raise GroundplanError(f"{quoted(name)} must be at most {MAX_NAME_LENGTH} printable characters. Retype it.")
     return name
 
 
@@ -186,7 +211,8 @@ def _past_limits(board: Board) -> str | None:
         if score > MAX_OVERLAP:
             shared = [region.code for region in board.regions if region.storms[1:] and storms >= set(region.storms)]
             return (
-                f"{listed(sorted(storms))} overlap too much to be counted exactly: their overlap score is "
-                f"{score:,}; the limit is {MAX_OVERLAP:,}. Give one storm, or fewer spaces, to {listed(shared, 'or')}."
+                f"{listed(shared)} each have several storms, which ties those storms together past the limit of what "
+                "can be counted exactly. Take a storm away from some of them, or give them fewer spaces. "
+                f"The manual explains the limit, an overlap score of {MAX_OVERLAP:,}."
             )
     return None

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from itertools import product
 
 from engine.progress import Progress, no_progress
-from engine.tokens.board import Region, linked_groups
+from engine.tokens.board import Region, best_cut, linked_groups
 from engine.tokens.profile import COMBINED, KINDS, MANSION, MOBILE_HOME
 from engine.tokens.settings import TokenSettings
 from engine.tokens.tallies import IMPOSSIBLE, NO_TOKENS, Cases, Join, Node, Product, Terms, joins_under
@@ -217,7 +217,9 @@ class BoardCount:
                 unbound = self._multiply_all([(area.node, area.spaces) for area in areas])
                 node: Node = Product(unbound, NO_TOKENS, self._keys_in(bounds[0][1]))
             else:
-                shared = _best_cut(areas, frozenset(storm for storm, _ in bounds))
+                links = {area: area.storms.intersection(dict(bounds)) for area in areas}
+                links = {area: storms for area, storms in links.items() if len(storms) > 1}
+                shared = list(links)[best_cut(list(links.values()))]
                 node = Cases(shared.node, list(self._rests(shared, areas, bounds)), self._all_keys)
             self._linked[areas, bounds] = node if node.support else IMPOSSIBLE
         return self._linked[areas, bounds]
@@ -251,13 +253,3 @@ def _halves(parts: Sequence[tuple[Node, int]]) -> tuple[list[tuple[Node, int]], 
     for part in sorted(parts, key=lambda part: -part[1]):
         min(halves, key=lambda half: (sum(size for _, size in half), len(half))).append(part)
     return halves
-
-
-def _best_cut(areas: Areas, storms: frozenset[str]) -> Area:
-    """The shared area whose removal leaves the smallest linked group of storms."""
-    shared = [area for area in areas if len(area.storms & storms) > 1]
-
-    def largest_group_without(cut: Area) -> int:
-        return max(map(len, linked_groups(area.storms & storms for area in shared if area is not cut)), default=0)
-
-    return min(shared, key=largest_group_without)

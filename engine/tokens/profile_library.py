@@ -81,6 +81,8 @@ def load_library(folder: Path, board: Board) -> ProfileLibrary:
         problems.append(f"{folder}: The folder cannot be read ({error.strerror}). Check that you may open it.")
     for entry in (*starters, *own):
         try:
+            if entry.name.lower().endswith(".txt") and _is_profile_file(entry.name[:-4]):
+                raise FileError(entry.name, "An editor has added .txt to this name. Rename the file without it.")
             if not _is_profile_file(entry.name):
                 continue
             if isinstance(entry, Path) and entry in own:

@@ -61,7 +61,7 @@ def _read_field(field: Field, fields: list[Field], draft: ProfileDraft) -> None:
     first = next(other for other in fields if other.label == field.label)
     if field.label in (labels.NAME, labels.DESCRIPTION, labels.DIFFERENCE, labels.BALANCE) and first.text != field.text:
         raise GroundplanError(f"{quoted(field.label)} is already given on line {first.line}. Keep one.")
-    if field.label in (labels.DIFFERENCE, labels.BALANCE, labels.FILENAME) and len(field.lines) > 1:
+    if field.label in (labels.NAME, labels.DIFFERENCE, labels.BALANCE, labels.FILENAME) and len(field.lines) > 1:
         line, words = field.lines[1]
         raise LineError(f"{quoted(words)} belongs to no field. Give it a label, or remove it.", line)
     match field.label:

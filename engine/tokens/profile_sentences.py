@@ -9,16 +9,21 @@ from engine.phrases import quoted
 from engine.tokens.profile import KINDS, MANSION, MOBILE_HOME, parse_weight
 from engine.tokens.profile_draft import ALL_STATES, ProfileDraft
 
-_NUMBER = r"(?:[-+−]|(?<!\w)–)?(?:\d+(?:[.,]\d+)*|(?<![\w.])\.\d+)(?:e[-+]?\d+)?|[-+]?(?:nan|inf|infinity)\b|∞"
-_TOKEN = re.compile(rf"(?P<number>{_NUMBER})|[^\W\d_][^\W_]*|[^\s*_`\"'“”‘’]", re.IGNORECASE)
-_FILLERS = {"except", "excepting", "but", "for", "and", "at", "the", "are", "is", "with", "weight", "of", "to"}
+_NUMBER = r"(?:[-+−]|(?<!\w)–)?(?:\d+(?:[.,]\d+)*|(?:(?<![\w.])|(?<=\bat))[.,]\d+)(?:e[-+]?\d+)?"
+_NOT_FINITE = r"[-+]?(?:nan|inf|infinity)\b|∞"
+_TOKEN = re.compile(rf"(?P<number>{_NUMBER}|{_NOT_FINITE})|[^\W\d_][^\W_]*|[^\s*_`\"'“”‘’]", re.IGNORECASE)
+_EXCEPT = {"except", "excepting", "but"}
+_FILLERS = _EXCEPT | {"for", "and", "at", "the", "are", "is", "with", "weight", "of", "to", "each", "which", "state"}
 _PUNCTUATION = set(",;.:=&()/-–—")
-_EVERYONE = re.compile(r"(all|every|the rest|others?|default)( others?| remaining| else)?( states?)?(?= |$)")
+_EVERYONE = re.compile(
+    r"(all|every(?:thing|where)?|the rest|others?|default)( others?| remaining| else)?( states?)?(?= |$)"
+)
 _AUDIENCE = re.compile(
     r"for (?:(both(?: mansions and mobile homes|(?: token)? types| tokens)?|mansions and mobile homes)"
     r"|(mansions?)|(mobile (?:- )?homes?))(?= |$)"
 )
 _COPY = re.compile(r"(?:the)?(?:(inverse|opposite)|same)(?:of|as)?(?:the|for)?(mansions?|mobilehomes?)?(?:weights?)?")
+_EXAMPLE = "Write weights like this: all states at 1 except FL, TX at 3"
 _LONGEST_NAME = 8  # tokens
 
 
@@ -57,6 +62,7 @@ class _SentenceReader:
     def __init__(self, tokens: list[Token], kinds: tuple[int, ...], draft: ProfileDraft) -> None:
         self.position = 0
         self._tokens, self._kinds, self._draft = tokens, kinds, draft
+        self._has_weight = False
         self._waiting: list[str] = []  # subjects whose weight is still to come
         self._leading_weight: float | None = None  # as in "2.0 in WA, OR"
         self._clauses: list[tuple[str, float, int]] = []
@@ -69,48 +75,69 @@ class _SentenceReader:
     def _ahead(self, count: int) -> str:
         return " ".join(token.text for token in self._tokens[self.position : self.position + count]).casefold()
 
+    def _token(self, offset: int) -> Token:
+        place = self.position + offset
+        return self._tokens[place] if 0 <= place < len(self._tokens) else Token(".", 0, False)
+
     def _read_next(self) -> int:
         """Returns the number of tokens used."""
-        token = self._tokens[self.position]
+        token, word = self._token(0), self._ahead(1)
         if token.is_number:
             return self._read_weight(token)
         if audience := _AUDIENCE.match(self._ahead(6)):
-            kinds = KINDS if audience[1] else (MANSION,) if audience[2] else (MOBILE_HOME,)
-            if not set(kinds) <= set(self._kinds) and not audience[1]:
-                raise GroundplanError(f"{quoted(audience[0])} stands under the other token type. Give it its own line.")
-            if self._clauses or self._waiting:
-                self._close(kinds)
-            else:
-                self._kinds = kinds
-            return len(audience[0].split())
-        if token.text in "-–—" and self._next_is_number():
+            return self._read_audience(audience)
+        if word in "-–—" and self._token(1).is_number:
             raise GroundplanError("A dash before a weight could be a minus sign. Write “at” instead.")
-        if token.text == ";" and self._waiting and self._leading_weight is None and self._waiting == [ALL_STATES]:
-            self._close(self._kinds)
-        if token.text in _PUNCTUATION:
+        if word in _EXCEPT | {";", "."}:
+            if self._waiting == [ALL_STATES]:
+                raise GroundplanError(f"“All states” has no weight before its exceptions. {_EXAMPLE}")
+            self._leading_weight = None
+        if word in _PUNCTUATION or self._is_english(token):
             return 1
         if found := self._region_ahead():
             return self._add_subject(*found)
         if everyone := _EVERYONE.match(self._ahead(4)):
             return self._add_subject(ALL_STATES, len(everyone[0].split()))
-        if token.text.casefold() in _FILLERS:
-            if self._waiting == [ALL_STATES] and token.text.casefold() in ("except", "but"):
-                raise GroundplanError(
-                    "“All states” has no weight before its exceptions. Write: all states at 1 except …"
-                )
+        if word in _FILLERS:
             return 1
-        return self._add_subject(self._draft.regions.code_of(self._unknown_words()), 1)
+        if word in ("inverse", "same"):
+            raise GroundplanError(f"{quoted(token.text)} must stand alone, as in “inverse of mansions”. {_EXAMPLE}")
+        return self._add_subject(self._draft.regions.code_of(self._unknown_words(), _EXAMPLE), 1)
 
-    def _next_is_number(self) -> bool:
-        return any(token.is_number for token in self._tokens[self.position + 1 : self.position + 2])
+    def _is_english(self, token: Token) -> bool:
+        """Whether "in" or "or" is the word, and not the code of Indiana or Oregon."""
+        following = self._token(1)
+        if token.text not in ("in", "or", "In", "Or") or not following.text.isalpha():
+            return False
+        if following.text.casefold() in _FILLERS - {"the"}:
+            return False
+        if following.text.islower() and len(following.text) == 2:
+            raise GroundplanError(f"{quoted(token.text)} could be a word or a state. Put commas between the states.")
+        return True
+
+    def _read_audience(self, audience: re.Match[str]) -> int:
+        """A phrase such as "for mansions" ends what it speaks of, unless it opens a sentence."""
+        kinds, length = (
+            KINDS if audience[1] else (MANSION,) if audience[2] else (MOBILE_HOME,),
+            len(audience[0].split()),
+        )
+        starts_sentence = self._token(-1).text in ".;" and self._token(length).text not in ".;"
+        if starts_sentence or not (self._clauses or self._waiting):
+            self._close(self._kinds)
+            self._kinds, self._has_weight = kinds, False
+        elif set(kinds) <= set(self._kinds) or audience[1]:
+            self._close(kinds)
+        else:
+            raise GroundplanError(f"{quoted(audience[0])} stands under the other token type. Give it its own line.")
+        return length
 
     def _read_weight(self, token: Token) -> int:
-        weight = parse_weight(token.text)
-        if not self._waiting and self._ahead(2).endswith(" in"):
+        weight, had_weight, self._has_weight = parse_weight(token.text), self._has_weight, True
+        if not self._waiting and self._ahead(2).endswith(" in") and self._token(2).text.isalpha():
             self._leading_weight = weight
             return 2
-        if not self._waiting and self._clauses:
-            raise GroundplanError(f"The weight {quoted(token.text)} has no states before it. Write: FL, TX at 3")
+        if not self._waiting and had_weight:
+            raise GroundplanError(f"The weight {quoted(token.text)} has no states before it. {_EXAMPLE}")
         self._clauses += [(subject, weight, token.line) for subject in self._waiting or [ALL_STATES]]
         self._waiting = []
         return 1
@@ -123,20 +150,28 @@ class _SentenceReader:
         return length
 
     def _region_ahead(self) -> tuple[str, int] | None:
-        if re.match(r"washington , dc\b", self._ahead(3)):
+        if re.match(r"washington , (dc|district)\b", self._ahead(3)):
             raise GroundplanError("“Washington, DC” could be one place or two. Write “DC”, or “WA, DC”.")
         for length in range(min(_LONGEST_NAME, len(self._tokens) - self.position), 0, -1):
             words = self._ahead(length)
             is_one_name = ";" not in words and ("," not in words or words.startswith("washington , d . c"))
             # A board's own region may have a code such as AT. In a sentence, the word wins.
             is_word = words in _FILLERS or _EVERYONE.fullmatch(words)
-            if is_one_name and not is_word and words[-1].isalnum() and (code := self._draft.regions.find(words)):
+            if (
+                is_one_name
+                and not is_word
+                and words[0].isalnum()
+                and words[-1].isalnum()
+                and (code := self._draft.regions.find(words))
+            ):
                 return code, length
         return None
 
     def _unknown_words(self) -> str:
         words = [self._tokens[self.position].text]
         for token in self._tokens[self.position + 1 : self.position + 3]:
+            if token.text == "." and len(words[-1]) == 1:  # as in "N. Dakota"
+                continue
             if not token.text.isalpha() or token.text.casefold() in _FILLERS or len(token.text) <= 2:
                 break
             words.append(token.text)

@@ -46,9 +46,9 @@ class RegionNames:
     def find(self, spelling: str) -> str | None:
         return self._codes.get(squash(spelling))
 
-    def code_of(self, spelling: str) -> str:
+    def code_of(self, spelling: str, advice: str = "Use a state’s name or its code.") -> str:
         if code := self.find(spelling):
             return code
-        known = list(self.names) if len(spelling) <= 2 else [*self.names.values(), *self.names]
-        hint = did_you_mean(spelling, known) or " Use a state’s name or its code."
+        known = list(self.names) if len(spelling) <= 2 else self.names.values()
+        hint = did_you_mean(spelling, known) or f" {advice}"
         raise GroundplanError(f"{quoted(spelling)} is not a known state.{hint}")

@@ -12,7 +12,7 @@ STOP_LABELS = {
     TYPE_TOTAL: "Total max size",
     MAP_AREA: "Max occupied area",
     LOCKED: "Kept by a lock",
-    EDITED: "Edited",
+    EDITED: "Room to grow",
 }
 
 

@@ -110,8 +110,8 @@ class Driver:
     def drop(self, path):
         data = QMimeData()
         data.setUrls([QUrl.fromLocalFile(path)])
-        for kind, point in ((QDragEnterEvent, QPoint(9, 9)), (QDropEvent, QPointF(9, 9))):
-            QApplication.sendEvent(self.window, kind(point, Qt.DropAction.CopyAction, data, LEFT, NO_KEYS))
+        for kind in (QDragEnterEvent, QDropEvent):
+            QApplication.sendEvent(self.window, kind(QPointF(9, 9), Qt.DropAction.CopyAction, data, LEFT, NO_KEYS))
         self.settle()
 
     def point_of(self, plot):

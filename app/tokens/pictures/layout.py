@@ -11,7 +11,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF
 from engine.tokens.board import Board, Region
 from engine.tokens.states import us_states
 
-_LARGEST_SLOT = 29
+LARGEST_SLOT = 29
 _SMALLEST_SLOT = 20
 _USA_SPACES = 97
 _SAMPLES_A_PITCH = 8
@@ -25,7 +25,8 @@ _COLUMN_LEFT, _COLUMN_TOP = 935, 122
 _NORTH_OF_COLUMN = {"NY": (684, 66, 6), "VT": (768, 22, 1), "NH": (846, 4, 1)}
 _GAP = 5
 _CARD_SLOTS_A_ROW = 10
-_LETTER_WIDTH = 0.36  # of a slot
+_MOST_NAMED_CARDS = 60
+_LETTER_WIDTH = 0.37  # of a slot
 
 
 @dataclass
@@ -37,6 +38,8 @@ class Place:
     heart: QPointF = field(default_factory=QPointF)
     card: QRectF | None = None
     leader: QLineF | None = None
+    # For a card with no line to its state: the state's own label.
+    tag: QRectF | None = None
 
     def move_to(self, left: float, top: float) -> None:
         shift = QPointF(left, top)
@@ -58,7 +61,7 @@ class BoardLayout:
 @lru_cache(4)
 def board_layout(board: Board) -> BoardLayout:
     states = us_states()
-    slot = float(np.clip(_LARGEST_SLOT * sqrt(_USA_SPACES / board.spaces), _SMALLEST_SLOT, _LARGEST_SLOT))
+    slot = float(np.clip(LARGEST_SLOT * sqrt(_USA_SPACES / board.spaces), _SMALLEST_SLOT, LARGEST_SLOT))
     layout = BoardLayout(board, slot)
     mapped = [region for region in board.regions if region.code in states]
     if mapped:
@@ -78,7 +81,7 @@ def board_layout(board: Board) -> BoardLayout:
         else:
             (eastern if heart.x() > _EAST else left_over).append(region)
     left_over += _place_call_outs(layout, eastern)
-    _place_cards(layout, left_over, _MAP_BOTTOM + 2 * _GAP if mapped else 0)
+    _place_cards(layout, left_over)
     layout.bounds = _bounds(layout)
     return layout
 
@@ -119,8 +122,8 @@ def _heart(code: str, slot: float) -> QPointF:
 
 
 def _distances(points: np.ndarray, others: np.ndarray) -> np.ndarray:
-    """From each point to the nearest of the others."""
-    nearest: np.ndarray = np.sqrt(((points[:, None] - others) ** 2).sum(axis=2).min(axis=1, initial=np.inf))
+    """From each point to the nearest of the others, along the farther axis: labels and mansions are square."""
+    nearest: np.ndarray = np.abs(points[:, None] - others).max(axis=2).min(axis=1, initial=np.inf)
     return nearest
 
 
@@ -132,7 +135,7 @@ def _pack(region: Region, slot: float, taken: np.ndarray, inside: float) -> np.n
         return None
     centre = np.average(points, axis=0, weights=clearance**2)
     near = taken[_distances(taken, centre[None]) < np.ptp(points, axis=0).max() + slot]
-    usable &= _distances(points, near) >= _pitch(slot)
+    usable &= _distances(points, near) >= slot
     # Near the middle is good, and so is clear of the border.
     cost = np.hypot(*(points - centre).T) + 4 * np.maximum(0, slot * 0.56 - clearance)
     order = np.flatnonzero(usable)[np.argsort(cost[usable], kind="stable")]
@@ -157,7 +160,7 @@ def _swept(points: np.ndarray, wanted: int, pitch: float) -> np.ndarray | None:
         chosen: list[np.ndarray] = []
         while len(free) and len(chosen) < wanted:
             chosen.append(free[0])
-            free = free[_distances(free, free[:1]) >= pitch]
+            free = free[_distances(free, free[:1]) >= pitch - 1]
         if len(chosen) == wanted:
             return np.array(chosen)
     return None
@@ -166,7 +169,7 @@ def _swept(points: np.ndarray, wanted: int, pitch: float) -> np.ndarray | None:
 def _card(region: Region, caption: str, slot: float, slots_a_row: int) -> Place:
     """At the origin: the caption, and then the spaces in rows."""
     pitch, pad = _pitch(slot), 3
-    label = QRectF(pad + 3, pad, slot * max(1.1, _LETTER_WIDTH * len(caption)), pitch)
+    label = QRectF(pad + 3, pad, slot * (0.35 + _LETTER_WIDTH * max(2, len(caption))), pitch)
     slots = [
         QPointF(label.right() + pitch * (index % slots_a_row + 0.5), pad + pitch * (index // slots_a_row + 0.5))
         for index in range(region.spaces)
@@ -178,43 +181,52 @@ def _card(region: Region, caption: str, slot: float, slots_a_row: int) -> Place:
 
 
 def _place_call_outs(layout: BoardLayout, regions: list[Region]) -> list[Region]:
-    """A column off the east coast, north to south. Returns the regions that it has no room for."""
-    top, crowded_out = float(_COLUMN_TOP), []
-    for region in sorted(regions, key=lambda region: _coast_order(region.code, layout.slot)):
-        place = _card(region, region.code, layout.slot, 3)
-        assert place.card is not None
-        heart = _heart(region.code, layout.slot)
+    """A column off the east coast, in an order that crosses no lines. Returns the regions that it has no room for."""
+    column = []
+    for region in sorted(regions, key=lambda region: _heart(region.code, layout.slot).y()):
         *corner, room = _NORTH_OF_COLUMN.get(region.code, (0, 0, 0))
         if region.spaces <= room:
+            place = layout.places[region.code] = _card(region, region.code, layout.slot, 3)
             place.move_to(*corner)
+            assert place.card is not None
             end = QPointF(place.card.right() - (32 if region.code == "NH" else 10), place.card.bottom())
-        elif top + place.card.height() <= _MAP_BOTTOM:
-            place.move_to(_COLUMN_LEFT, top)
-            top = place.card.bottom() + _GAP
-            end = QPointF(place.card.left(), place.card.center().y())
+            place.leader = QLineF(_heart(region.code, layout.slot), end)
         else:
-            crowded_out.append(region)
-            continue
-        place.leader = QLineF(heart, end)
-        layout.places[region.code] = place
-    return crowded_out
-
-
-def _coast_order(code: str, slot: float) -> float:
-    heart = _heart(code, slot)
-    return heart.y() - 0.35 * heart.x()
-
-
-def _place_cards(layout: BoardLayout, regions: list[Region], top: float) -> None:
-    left, row_height = 0.0, 0.0
-    for region in sorted(regions, key=lambda region: region.name):
-        place = _card(region, region.name if len(region.name) <= 18 else region.code, layout.slot, _CARD_SLOTS_A_ROW)
+            column.append(region)
+    top = float(_COLUMN_TOP)
+    while column:
+        # Next is the state that lies highest as seen from this spot, so all later lines pass below its line.
+        end = QPointF(_COLUMN_LEFT, top + _pitch(layout.slot) / 2 + 3)
+        region = min(column, key=lambda region: QLineF(end, _heart(region.code, layout.slot)).angle())
+        place = _card(region, region.code, layout.slot, 3)
         assert place.card is not None
-        if left + place.card.width() > _COLUMN_LEFT + 100:
+        if top + place.card.height() > _MAP_BOTTOM:
+            break
+        place.move_to(_COLUMN_LEFT, top)
+        place.leader = QLineF(_heart(region.code, layout.slot), end)
+        layout.places[region.code], top = place, place.card.bottom() + _GAP
+        column.remove(region)
+    return column
+
+
+def _place_cards(layout: BoardLayout, regions: list[Region]) -> None:
+    """In rows under the map. With no map, in a block about the shape of a screen."""
+    cards = [
+        _card(region, region.name if len(regions) <= _MOST_NAMED_CARDS else region.code, layout.slot, _CARD_SLOTS_A_ROW)
+        for region in sorted(regions, key=lambda region: region.name)
+    ]
+    area = sum((place.card.width() + _GAP) * (place.card.height() + _GAP) for place in cards if place.card)
+    width, top = (_COLUMN_LEFT + 100.0, _MAP_BOTTOM + 2.0 * _GAP) if layout.outlines else (sqrt(2.2 * area), 0.0)
+    left = row_height = 0.0
+    for place in cards:
+        assert place.card is not None
+        if left and left + place.card.width() > width:
             left, top, row_height = 0.0, top + row_height + _GAP, 0.0
         place.move_to(left, top)
         left, row_height = place.card.right() + _GAP, max(row_height, place.card.height())
-        layout.places[region.code] = place
+        if (code := place.region.code) in layout.outlines:
+            place.tag = square(_heart(code, layout.slot), layout.slot)
+        layout.places[code] = place
 
 
 def _bounds(layout: BoardLayout) -> QRectF:

@@ -1,15 +1,14 @@
 """Paints a board in its layout's units, for the screen and for every picture."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import replace
 from functools import cached_property
 
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPolygonF, QTransform
 
 from app.painting.legend import LegendEntry, swatch
-from app.painting.text import CENTRE, LEFT, draw_text, ink_on, pixel_font
-from app.tokens.pictures.layout import BoardLayout, Place, square
+from app.painting.text import CENTRE, draw_text, ink_on, pixel_font, text_width
+from app.tokens.pictures.layout import LARGEST_SLOT, BoardLayout, square
 from app.tokens.pictures.tokens import paint_space, token_legend
 from engine.tokens.board import Board
 from engine.tokens.deal import TokenBoard
@@ -73,28 +72,37 @@ class BoardPainter:
         self._paint_ground(painter, self._storm_fills)
         slot = self.layout.slot
         for code, place in self.layout.places.items():
-            self._paint_label(painter, place, "#ffffff")
+            ground = self._storm_fills[code][0][1]
+            _write(
+                painter,
+                place.label,
+                place.caption,
+                slot,
+                ground,
+                on_plate=not place.card and not place.region.storms[1:],
+            )
+            if place.tag:
+                _write(painter, place.tag, code, slot, ground, on_plate=True)
             kinds = [kind for kind in KINDS for _ in range(dealt.tokens[kind].get(code, 0) if dealt else 0)]
             for index, centre in enumerate(place.slots):
                 kind = kinds[index] if index < len(kinds) else None
-                box = square(centre, slot)
-                paint_space(painter, box, kind, is_laid=(code, kind) in ticks)
+                paint_space(painter, square(centre, slot), kind, is_laid=(code, kind) in ticks)
 
     def paint_means(self, painter: QPainter, means: Mapping[str, float] | None, kind: int) -> None:
         most = max(means.values()) if means else 0
         colours = {code: shade(kind, means[code] / most if means and most else 0) for code in self.layout.places}
-        fills = {code: [(shape, colour) for shape in self._shapes(code)] for code, colour in colours.items()}
-        self._paint_ground(painter, fills)
-        slot = self.layout.slot
+        self._paint_ground(
+            painter, {code: [(shape, colour) for shape in self._shapes(code)] for code, colour in colours.items()}
+        )
         for code, place in self.layout.places.items():
-            label = place.label if place.card else square(place.heart - QPointF(0, slot * 0.3), slot)
-            self._paint_label(painter, replace(place, label=label), colours[code])
-            if means is None:
-                continue
-            centre = place.slots[0] if place.card else place.heart + QPointF(0, slot * 0.3)
-            box = square(centre, 2 * slot)
-            digits = f"{means[code]:.2f}".removeprefix("0") if means[code] < 9.95 else f"{means[code]:.0f}"
-            draw_text(painter, box, digits, pixel_font(slot * 0.52), ink_on(colours[code]), CENTRE)
+            size = self.layout.slot if place.card else LARGEST_SLOT
+            step = QPointF(0, size * 0.3)
+            label = place.label if place.card else square(place.heart - step, size)
+            _write(painter, label, place.caption, size, colours[code], on_plate=not place.card)
+            if means:
+                digits = f"{means[code]:.2f}".removeprefix("0") if means[code] < 9.95 else f"{means[code]:.0f}"
+                box = square(place.slots[0] if place.card else place.heart + step, size)
+                _write(painter, box, digits, size, colours[code], on_plate=not place.card, bold=False)
 
     def paint_highlight(self, painter: QPainter, code: str, *, is_strong: bool) -> None:
         pen = QPen(_HIGHLIGHT, 4 if is_strong else 2.5, j=Qt.PenJoinStyle.RoundJoin)
@@ -132,10 +140,20 @@ class BoardPainter:
                 painter.drawLine(place.leader)
                 painter.drawEllipse(place.leader.p1(), 1.8, 1.8)
 
-    def _paint_label(self, painter: QPainter, place: Place, ground: QColor | str) -> None:
-        box = place.label if place.card else place.label.adjusted(-6, 0, 6, 0)
-        font = pixel_font(self.layout.slot * 0.54, bold=True)
-        draw_text(painter, box, place.caption, font, ink_on(ground), LEFT if place.card else CENTRE)
+
+def _write(
+    painter: QPainter, box: QRectF, text: str, slot: float, ground: QColor, *, on_plate: bool, bold: bool = True
+) -> None:
+    """Smaller rather than cut short. The plate carries the state's colour under a label that overhangs its coast."""
+    font = pixel_font(slot * 0.54, bold=bold)
+    box = box.adjusted(-3, 0, 3, 0) if on_plate or len(text) <= 2 else box
+    if (width := text_width(text, font)) > box.width():
+        font = pixel_font(font.pixelSize() * box.width() / width - 0.5, bold=bold)
+    if on_plate:
+        plate = QRectF(0, 0, text_width(text, font) + 3, slot * 0.56)
+        plate.moveCenter(box.center())
+        painter.fillPath(_rounded(plate), ground)
+    draw_text(painter, box.adjusted(-4, 0, 4, 0), text, font, ink_on(ground), CENTRE)
 
 
 def _outline(code: str) -> QPainterPath:

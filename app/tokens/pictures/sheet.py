@@ -61,7 +61,7 @@ def _paint_table(painter: QPainter, box: QRectF, dealt: TokenBoard, kind: int) -
     font = pixel_font(height * 0.6)
     for index, (code, name, count) in enumerate(rows):
         column, row = divmod(index, rows_a_column)
-        gap = height / 2 * (column < columns - 1)
+        gap = height * 1.3 * (column < columns - 1)
         line = QRectF(box.left() + column * width, box.top() + _TITLE + row * height, width - gap, height)
         painter.setBrush(Qt.BrushStyle.NoBrush)
         painter.setPen(QPen(QColor(SOFT_INK), 1))

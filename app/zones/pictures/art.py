@@ -14,6 +14,7 @@ from engine.zones.grids import ID_RANGE, Grid, central_plots, land_bounds
 from engine.zones.zone_map import ZoneMap
 
 BORDER_COLOUR = "#27303c"
+BORDER_ON_DARK = "#d5dbe5"
 
 
 @dataclass(frozen=True)
@@ -46,6 +47,9 @@ class MapArt:
         # By zone ID: 1 for the first type, and 0 for no zone.
         self.type_numbers = np.zeros(ID_RANGE, np.uint8)
         self.type_numbers[list(self.zones)] = [places[zone.type] for zone in zone_map.zones]
+        self.is_dark = np.array([False, *(QColor(colour).lightness() < 80 for colour in self.colours)])[
+            self.type_numbers
+        ]
         self.digits = len(str(max(self.zones, default=0)))
         self.land = land_bounds(self.grid)
         self.centres = central_plots(self.grid)

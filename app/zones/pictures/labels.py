@@ -10,6 +10,7 @@ from PySide6.QtGui import QColor, QFont, QImage, QPainter
 from app.painting.text import CENTRE, INK, ink_on, is_dark, pixel_font, text_width
 from app.zones.pictures.art import Look, MapArt
 from app.zones.pictures.pixel_digits import number_stamp, smallest_cell
+from engine.zones.grids import widened
 
 ZONE_LABEL_PIXELS = 11
 _SMALLEST_FONT_PIXELS = 9
@@ -17,6 +18,7 @@ _SMALLEST_FONT_PIXELS = 9
 _FEW_PLOTS = 300
 _ALWAYS_TRIED = 200
 _LIGHT = 128
+_HALO = 70
 _INK_TABLE = [(shade % _LIGHT * 2 << 24) | (0xFFFFFF if shade >= _LIGHT else int(INK[1:], 16)) for shade in range(256)]
 
 
@@ -51,7 +53,7 @@ def _paint_as_text(painter: QPainter, art: MapArt, ids: np.ndarray, area: QRect,
 
 
 @lru_cache(4096)
-def _stamp(zone_id: int, cell: int, digits: int, unit: float, colour: str) -> NDArray[np.uint8]:
+def _stamp(zone_id: int, cell: int, digits: int, unit: float, colour: str, has_halo: bool) -> NDArray[np.uint8]:
     """A plot's ID as indices into the ink table."""
     if cell <= max(12, 6 * digits):
         cover = number_stamp(zone_id, cell, digits) * np.uint8(255)
@@ -63,6 +65,8 @@ def _stamp(zone_id: int, cell: int, digits: int, unit: float, colour: str) -> ND
             painter.drawText(QRectF(0.5, 0.5, cell, cell), CENTRE, str(zone_id))
         cover = np.frombuffer(image.constBits(), np.uint8).reshape(cell, -1)[:, :cell]
     stamp: NDArray[np.uint8] = cover // 2 + np.uint8(_LIGHT * is_dark(colour))
+    if has_halo:  # in the other ink, to hold a pattern off the digits
+        stamp[widened(cover > 90) & (cover < 40)] = _HALO + _LIGHT * (not is_dark(colour))
     return stamp
 
 
@@ -70,7 +74,10 @@ def _paint_as_stamps(painter: QPainter, art: MapArt, ids: np.ndarray, area: QRec
     present, places = np.unique(ids, return_inverse=True)
     blank = np.zeros((cell, cell), np.uint8)
     stamps = np.stack(
-        [_stamp(zone, cell, art.digits, look.unit, art.colour_of(zone)) if zone else blank for zone in present.tolist()]
+        [
+            _stamp(zone, cell, art.digits, look.unit, art.colour_of(zone), look.patterns) if zone else blank
+            for zone in present.tolist()
+        ]
     )
     sheet = np.ascontiguousarray(stamps[places.reshape(ids.shape)].transpose(0, 2, 1, 3))
     width, height = area.width() * cell, area.height() * cell

@@ -12,7 +12,7 @@ from PySide6.QtCore import QByteArray, QDataStream, QRect, QRectF
 from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath
 
 from app.painting.text import is_dark
-from app.zones.pictures.art import BORDER_COLOUR, Look, MapArt
+from app.zones.pictures.art import BORDER_COLOUR, BORDER_ON_DARK, Look, MapArt
 from app.zones.pictures.labels import paint_ids
 from app.zones.pictures.patterns import pattern_tile
 from engine.zones.grids import ID_RANGE, Grid, Mask, find_runs
@@ -108,7 +108,11 @@ def _paint_shapes(painter: QPainter, art: MapArt, area: QRect, cell: float, look
 
     width = border_width(cell, look.unit)
     if look.borders:
-        painter.fillPath(_lines_path(*_edges(around), area, cell, width), QColor(BORDER_COLOUR))
+        level, upright = _edges(around)
+        painter.fillPath(_lines_path(level, upright, area, cell, width), QColor(BORDER_COLOUR))
+        if (dark := art.is_dark[around]).any():
+            level, upright = level & (dark[1:, 1:-1] | dark[:-1, 1:-1]), upright & (dark[1:-1, 1:] | dark[1:-1, :-1])
+            painter.fillPath(_lines_path(level, upright, area, cell, width), QColor(BORDER_ON_DARK))
     for colour, zone_ids in look.marked:
         bold = width + round(2 * look.unit)
         painter.fillPath(_lines_path(*_edges(_membership(zone_ids)[around]), area, cell, bold), QColor(colour))
@@ -132,8 +136,11 @@ def _paint_samples(painter: QPainter, art: MapArt, area: QRect, cell: float, loo
     # At a pixel or two a plot, a full border would hide the plot itself, so it only shades it.
     if look.borders:
         edge = changes(ids)
-        shaded = pixels[edge]
-        pixels[edge] = (shaded >> 1 & 0x7F7F7F) + (shaded >> 3 & 0x1F1F1F) * (cell < 3 * look.grain) | 0xFF000000
+        places, flat = np.flatnonzero(edge), pixels.reshape(-1)
+        shaded = flat[places] >> 1 & 0x7F7F7F
+        shaded += (shaded >> 2 & 0x1F1F1F) * (cell < 3 * look.grain)
+        on_dark = art.is_dark[ids[1:, 1:][edge]] if art.is_dark.any() else False
+        flat[places] = shaded + np.uint32(0x606060) * on_dark | 0xFF000000
     for colour, zone_ids in look.marked:
         edge = changes(_membership(zone_ids)[ids])
         edge[:-1] |= edge[1:]

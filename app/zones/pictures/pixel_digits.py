@@ -37,7 +37,7 @@ def smallest_cell(digits: int) -> int:
 
 def number_stamp(number: int, cell: int, digits: int) -> NDArray[np.bool_]:
     """The number in the middle of a plot, whose first row and column hold the grid's lines."""
-    glyphs = _WIDE_GLYPHS if cell > max(9, 5 * digits) else _NARROW_GLYPHS
+    glyphs = _WIDE_GLYPHS if cell > max(9, 5 * digits + 1) else _NARROW_GLYPHS
     gap = np.zeros((len(glyphs[0]), 1), bool)
     word = np.hstack([part for digit in str(number) for part in (gap, glyphs[int(digit)])][1:])
     stamp = np.zeros((cell, cell), bool)

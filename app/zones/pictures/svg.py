@@ -9,7 +9,7 @@ from pathlib import Path
 
 from app.painting.text import ink_on
 from app.zones.exports import MapExport
-from app.zones.pictures.art import BORDER_COLOUR, Look, MapArt
+from app.zones.pictures.art import BORDER_COLOUR, BORDER_ON_DARK, Look, MapArt
 from app.zones.pictures.labels import ZONE_LABEL_PIXELS, zone_labels
 from app.zones.pictures.painter import border_width
 from app.zones.pictures.patterns import pattern_of, solid_ink
@@ -44,7 +44,11 @@ def _lines(export: MapExport, progress: Progress) -> Iterator[str]:
         fill = f"url(#type-{art.type_numbers[zone.id]})" if export.options.patterns else art.colour_of(zone.id)
         name, steps = xml_text(zone.type), "".join(map(_ring, outlines[zone.id]))
         title = f"<title>{name} {zone.id}</title>"
-        yield f'<path id="zone-{zone.id}" data-type="{name}" fill="{fill}" d="{steps}">{title}</path>'
+        stroke = f' stroke="{BORDER_ON_DARK}"' * bool(art.is_dark[zone.id])
+        yield f'<path id="zone-{zone.id}" data-type="{name}" fill="{fill}"{stroke} d="{steps}">{title}</path>'
+    yield '</g>\n<g id="grid" stroke="#000000" stroke-opacity="0.1" transform="translate(0.5 0.5)">'
+    for at in range(0, side, CELL):
+        yield f'<line x1="{at}" x2="{at}" y1="0" y2="{side}"/><line x1="0" x2="{side}" y1="{at}" y2="{at}"/>'
     yield "</g>"
     if export.options.ids:
         yield from _labels(art)

@@ -26,7 +26,7 @@ def settings_from_json(document: object) -> MapSettings:
         raise GroundplanError(f"“types” must be a list of 1 to {MAX_TYPES} zone types.")
     settings = MapSettings(
         parse_whole(fields["size"], "The map size", 1, MAX_SIZE),
-        float(parse_number(fields["max_occupied"])),
+        float(parse_number(fields["max_occupied"], "“max_occupied”")),
         tidy(str(fields["layout"])).casefold(),
         tuple(_zone_type(entry, number) for number, entry in enumerate(fields["types"], 1)),
     )

@@ -13,11 +13,7 @@ def run(capsys, tmp_path, monkeypatch, qapp):
     monkeypatch.chdir(tmp_path)
 
     def command(line, *more):
-        try:
-            status = main([*line.split(), *map(str, more)])
-        except SystemExit as stop:
-            status = stop.code
-        return status, *capsys.readouterr()
+        return main([*line.split(), *map(str, more)]), *capsys.readouterr()
 
     return command
 
@@ -83,7 +79,7 @@ def test_a_map_file_converts(run, tmp_path):
         ("map --size 0", "from 1 to 2,048"),
         ("map --zone Nature=1,2", "four numbers"),
         ("map --zone Nature=9,2,5,50", "Min zones (9) is above Max zones (2)"),
-        ("map -o map.gif", "no known ending"),
+        ("map -o map.gif", "Use .groundplan, .png"),
         ("map -o nowhere/map.png", "does not exist"),
         ("map --size 2048 --plot-pixels 9 -o m.png", "largest that works for this map is 8"),
         ("map --code nonsense", "mistyped"),

@@ -1,6 +1,7 @@
 import json
 import shutil
 import sys
+from itertools import pairwise
 
 import pytest
 from PySide6.QtCore import Qt
@@ -55,6 +56,18 @@ def test_every_control_is_named_explained_and_reached_by_keyboard(user, tab):
     }
 
 
+def test_tab_goes_down_the_form_also_through_an_added_type(user):
+    user.click(user.zones.form.types.add_button)
+    user.window.activateWindow()
+    user.wait(user.window.isActiveWindow)
+    user.zones.form.presets.box.setFocus()
+    heights = []
+    while (focused := user.window.focusWidget()) is not user.zones.form.save_button:
+        heights.append(focused.mapTo(user.window, focused.rect().center()).y())
+        QTest.keyClick(focused, Qt.Key.Key_Tab)
+    assert len(heights) == 38 and all(later > earlier - 5 for earlier, later in pairwise(heights))
+
+
 def test_no_two_actions_share_a_shortcut_and_shortcuts_work(user):
     keys = [key.toString() for action in user.window.menu_actions.values() for key in action.shortcuts()]
     assert len(keys) == len(set(keys))
@@ -96,7 +109,8 @@ def test_the_settings_of_version_1_still_apply(launch, folders):
     "content",
     [
         b"\0\xff\xfe junk",
-        b'{"zones.form": {"size": 1e99}, "geometry": "AAAA", "tab": 3, "tokens.mansions": 1e30, "theme": [], "zones.seed": "\\ud800"}',
+        b'{"zones.form": {"size": 1e99}, "geometry": "AAAA", "tab": 3}',
+        b'{"tokens.mansions": 1000000000000000000000000, "theme": [], "zones.seed": "\\ud800"}',
     ],
 )
 def test_damaged_settings_fall_back_to_the_defaults(launch, folders, content):
@@ -116,7 +130,7 @@ def test_a_window_from_a_monitor_that_is_gone_comes_back(launch, folders):
 
 
 def test_the_window_fits_a_small_screen_in_light_and_dark(user):
-    assert user.window.minimumSizeHint().width() <= 1100 and user.window.minimumSizeHint().height() <= 540
+    assert user.window.minimumSizeHint().width() <= 960 and user.window.minimumSizeHint().height() <= 540
     lightness = []
     for theme in ("dark", "light"):
         user.window.choose_theme(theme)

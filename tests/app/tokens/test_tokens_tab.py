@@ -82,7 +82,7 @@ def test_the_odds_follow_the_form_and_sort(player):
     assert cells(table)[0][0] == "California"
     player.type(player.tokens.form.mansions, 99)
     player.wait(lambda: "97 spaces" in player.tokens.odds.problem.message.text())
-    assert cells(table) == []
+    assert cells(table) == [] and not player.window.menu_actions["print"].isEnabled()
 
 
 def test_text_and_code_go_to_the_clipboard_and_the_code_comes_back(launch):
@@ -144,6 +144,29 @@ def test_the_editor_saves_a_starter_as_a_copy_with_live_odds(player, folders, tm
     player.press("Delete")
     player.press("Delete")
     assert [path.name for path in folders.profiles.iterdir()] == ["my_fully_random.md"]
+
+
+def test_the_editor_asks_before_it_replaces_a_file_that_changed(player, folders):
+    (path := folders.profiles / "mine.md").write_text("Name: Mine\nDifference: 10")
+    player.wait(lambda: "Mine" in names(player))
+    player.choose(player.tokens.form.profile_box, "Mine")
+    player.act("profiles")
+    sheet = player.dialog.sheet
+    player.type(sheet.name, "Renamed")
+    path.write_text("Name: Mine\nDifference: 3")
+    player.wait(lambda: player.tokens.form.profile().acceptable_storm_difference == 3)
+    player.press("Save")
+    player.press("Load the file")
+    assert sheet.profile() == load_profile(path) and sheet.difference.whole() == 3
+
+
+def test_back_returns_to_the_board_that_was_dealt_on(player):
+    player.type(player.tokens.form.mansions, 1, enter=True)
+    first = player.dealt
+    player.drop(FIXTURES / "version-1" / "board.csv")
+    assert player.dealt.settings.board.name == "board.csv"
+    player.act("back")
+    assert player.dealt is first and player.tokens.form.settings() == first.settings
 
 
 def test_print_previews_one_page_and_full_screen_shows_the_board(player):

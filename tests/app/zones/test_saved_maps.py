@@ -54,6 +54,9 @@ def test_rename_search_delete_undo_and_export(user, tmp_path):
     assert listed(user) == []
     user.press("Undo", library)
     assert listed(user) == [(3, "a/../b")]
+    user.pick(library.menu, "Delete")
+    user.act("back")
+    assert listed(user) == [(3, "a/../b")]
     (folder := tmp_path / "all").mkdir()
     user.act("export_all")
     user.give_file(folder)

@@ -146,12 +146,14 @@ def test_the_zones_table_and_the_picture_follow_each_other(user):
 
 
 def test_painting_erasing_and_pinholes_can_all_be_undone_and_redone(user):
-    user.generate("paint")
+    user.generate("riverbend")
     tools, steps = user.zones.canvas.tools, [user.map]
     x, y = user.zones.canvas.art.centres[1]
     user.click(tools.buttons["brush"])
-    user.choose(tools.zone, "New Urban zone")
-    user.drag_on_map(user.point_of((x - 2, y)), user.point_of((x + 2, y)))
+    user.choose(tools.zone, "New Commercial zone")
+    start = user.point_of((x - 2, y))
+    user.drag_on_map(start, user.point_of((x + 2, y)))
+    assert user.zones.canvas.warning.isVisible() and user.point_of((x - 2, y)) == start
     steps.append(user.map)
     assert user.map.grid[y, x - 2 : x + 3].tolist() == [len(steps[0].zones) + 1] * 5
     user.click(tools.buttons["eraser"])
@@ -168,7 +170,7 @@ def test_painting_erasing_and_pinholes_can_all_be_undone_and_redone(user):
 
 
 def test_the_map_can_be_edited_by_keyboard(user):
-    user.generate("keys")
+    user.choose(user.zones.form.presets.box, "Edge to edge")
     before = user.map.used_plots
     user.click(user.zones.canvas.tools.buttons["eraser"])
     for key in (Qt.Key.Key_Left, Qt.Key.Key_Space, Qt.Key.Key_Down, Qt.Key.Key_Space):

@@ -43,8 +43,8 @@ def test_a_damaged_file_is_kept_rescued_and_restored(stocked, maps, damage, fewe
     assert f"rescued {len(rescued)} maps" in stocked.file.rescue_report()
     assert stocked.save(maps[0]) == 31
     stocked.file.back_up_if_due()
-    for backup, _ in stocked.backups_with_lost_maps()[:1]:
-        stocked.restore(backup.path)
+    offer = stocked.backups()[-1]
+    assert stocked.restore(offer.backup.path) == offer.lost
     assert set(ids(stocked)) == {*range(1, 21), *rescued, 31}
     assert all(stocked.load(map_id)[0] == maps[(map_id - 1) % 30] for map_id in ids(stocked))
 
@@ -53,8 +53,29 @@ def test_a_damaged_file_is_kept_rescued_and_restored(stocked, maps, damage, fewe
 def test_a_lost_file_offers_its_backup_and_repeats_no_id(stocked, maps, lose):
     lose(stocked.file.path)
     assert ids(stocked) == [] and "missing or empty" in stocked.file.rescue_report()
-    assert stocked.restore(stocked.backups_with_lost_maps()[0][0].path) == 20
+    assert stocked.restore(stocked.backups()[0].backup.path) == 20
     assert stocked.save(maps[0]) == 31
+
+
+def test_the_backups_keep_ids_from_repeating_when_the_mark_is_lost_too(stocked, maps):
+    for path in (stocked.file.path, *stocked.file.folder.glob("highest-id-*")):
+        path.unlink()
+    assert stocked.save(maps[0]) == 21
+
+
+def test_a_header_that_claims_to_be_read_only_is_damage(stocked, maps):
+    data = stocked.file.path.read_bytes()
+    stocked.file.path.write_bytes(data[:18] + b"\x11" + data[19:])
+    assert stocked.save(maps[0]) > 30 and len(ids(stocked)) == 31
+
+
+def test_an_older_file_copied_over_the_library_is_noticed(stocked):
+    older = stocked.file.backups()[0].path.read_bytes()
+    stocked.file.back_up_if_due()
+    stocked.file.path.write_bytes(older)
+    stocked.file.back_up_if_due()
+    assert "10 maps went missing" in stocked.file.rescue_report()
+    assert [offer.lost for offer in stocked.backups()] == [0, 10, 0]
 
 
 def test_another_programs_database_is_kept_aside(library, maps):

@@ -43,6 +43,8 @@ def test_boards_as_spreadsheets_save_them(text, encoding, tmp_path):
         ("TX,Texas,2,", "has no storm"),
         ("TX,Texas,2,Hail,Fire", "under no column"),
         ("TX,Texas,2,Hail/Fire", "one storm or several"),
+        ("TX,Texas,2,Fire Earthquake", "one storm or several"),
+        ("Total,,13,", "not a state"),
         ("TX,Texas,2,A+B+C+D", "the limit is 3"),
         ('TX,"Texas,2,Hail\nOK,Oklahoma,1,Hail', "quotation mark"),
     ],
@@ -57,7 +59,7 @@ def test_a_bad_row_is_reported_with_its_line(row, words):
     [
         (["A,,400,X", "B,,1,X"], "401 spaces; the limit is 400"),
         ([f"R{n},,1,S{n}" for n in range(21)], "21 storms; the limit is 20"),
-        (["A,,11,X+Y", "B,,11,Y+Z"], "overlap score is 6,084; the limit is 5,000"),
+        (["A,,11,X+Y", "B,,11,Y+Z"], "A and B each have several storms.*overlap score of 5,000"),
         ([], "no spaces"),
     ],
 )
@@ -68,6 +70,24 @@ def test_a_board_past_a_limit_is_refused(rows, words):
 
 def test_a_misspelt_storm_gets_a_note():
     assert "Did you mean “Earthquake”" in parse_board(CLEAN + "NV,Nevada,1,Earthquak", "b.csv").notes[0]
+
+
+def test_storms_and_names_are_read_as_meant():
+    rows = "FL,,5,Hurricane (Florida)\nD,]]>,1,]]>\nE,,1,N/A\nF,,1,Fire+none\n# a comment\nCalifronia,,1,Snow"
+    board = parse_board(HEADER + rows, "b.csv")
+    assert [(region.name, region.storms) for region in board.regions[1:]] == [
+        ("]]>", ("]]>",)),
+        ("E", ()),
+        ("F", ("Fire",)),
+        ("Florida", ("Hurricane",)),
+    ]
+    assert "part of Hurricane" in board.notes[0] and "Did you mean “California”" in board.notes[1]
+    assert parse_board("name,code,spaces,storms\n#1 District,D1,3,Fire", "b.csv").regions[0].name == "#1 District"
+
+
+def test_a_chain_of_storms_is_scored_by_its_cuts():
+    chain = parse_board(HEADER + "A,,8,P+Q\nB,,1,Q+R\nC,,5,R+S\nD,,2,S+T", "b.csv")
+    assert list(overlap_scores(chain.regions).values()) == [3 * 21 * 6]
 
 
 def test_the_usa():

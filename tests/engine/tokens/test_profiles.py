@@ -56,6 +56,11 @@ SAME = {
     + "   mobile homes: inverse\n",
     "all at": CLEAN.replace("all states at", "all at"),
     "weight first": CLEAN.replace(MANSIONS, "Mansions: 0.5, but 3 in FL NY DC; 1.5 in TX\n"),
+    "the words in and or": CLEAN.replace("except FL, New York, DC", "except in FL, New York or DC"),
+    "a dash for the colon": CLEAN.replace(MANSIONS, "Mansions - FL, NY, DC at 3; TX at 1.5; everything else at ,5\n"),
+    "a weight that looks like a list number": CLEAN.replace("at 3; ", "at\n  3. "),
+    "for each type": HEAD
+    + "State weight: for mansions, 3 in FL NY DC; TX 1.5; all others 0.5. For mobile homes: 3, but FL NY DC 0.5; TX 1",
     "no colon": CLEAN.replace("difference:", "difference"),
     "table": HEAD
     + "\n| Mobile home | State | Mansion |\n|--|:-:|--|\n"
@@ -112,6 +117,11 @@ def test_both_json_shapes():
         ("Mansions: Oregon, Washington, DC at 2", "one place or two"),
         ("Mansions: FL at 2; TX", "Texas has no weight"),
         ("Mansions: FL at 2 3", "no states before it"),
+        ("Mansions: 2 in all states except FL and TX", "Texas has no weight"),
+        ("State weight: FL at 2 for mansions and 3 for mobile homes", "no states before it"),
+        ("Mansions: wa or ca at 2", "a word or a state"),
+        ("Mansions: ~~FL~~ TX at 2", "not a known state"),
+        ("Mansions: N. Dakota at 2", "Did you mean “North Dakota”"),
         ("Mansons: FL at 2", "Did you mean “Mansions”"),
         ("Balance: some", "“each” or “combined”"),
         ("Name: Other", "already given on line 1"),
@@ -130,7 +140,8 @@ def test_a_bad_line_is_reported_with_file_line_and_cause(line, words):
     [
         ('{"weights": {"XX": {"mansion": 1}}}', "key “weights.XX”: “XX” is not a known state"),
         ('{"mansionWeights": {"TX": NaN}}', "key “mansionWeights.TX”: .*not a finite"),
-        ('{"mansionWeights": {"TX": true}}', "not a number"),
+        ('{"mansionWeights": {"TX": true}}', "“true” is not a number"),
+        ('{"mansionWeights": {"TX": 1e-400}}', "out of range"),
         ('{"mansionWeights": {"TX": 1, "TX": 2}}', "given twice"),
         ('{"mansionWeights": {"TX": 1, "Texas": 2}}', "given twice"),
         ('{"nmae": "x"}', "Did you mean “name”"),
@@ -140,6 +151,14 @@ def test_a_bad_line_is_reported_with_file_line_and_cause(line, words):
 def test_bad_json_is_reported_with_its_key(text, words):
     with pytest.raises(GroundplanError, match=f"^p.json.*{words}"):
         parse(text, "p.json")
+
+
+@pytest.mark.parametrize(
+    "line", ["FL, TX at 3", "State\tMansion\tMobile home", "  Mansion wieghts: FL at 3", "  Balanse: combined"]
+)
+def test_a_description_swallows_no_weights_or_fields(line):
+    with pytest.raises(GroundplanError, match="line 3"):
+        parse(f"Name: x\nDescription: Big houses.\n{line}")
 
 
 def test_notes_for_a_missing_difference_and_a_state_off_the_board():

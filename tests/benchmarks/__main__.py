@@ -1,0 +1,29 @@
+"""`python3 run.py bench [tokens] [growth] [window] [bundle]`: each figure beside its target and its baseline."""
+
+import importlib
+import os
+import platform
+import sys
+import tempfile
+
+from app.qt_libraries import has_display
+
+GROUPS = ("tokens", "growth", "window", "bundle")
+
+
+def main():
+    if not set(sys.argv[1:]) <= set(GROUPS):
+        sys.exit(f"Choose among: {', '.join(GROUPS)}")
+    if not has_display():
+        os.environ["QT_QPA_PLATFORM"] = "offscreen"
+    print(f"{platform.platform()}, {os.cpu_count()} cores, Python {platform.python_version()}")
+    for group in sys.argv[1:] or GROUPS:
+        print(f"\n| {group.capitalize()} | Measured | Target | Baseline |\n|---|---|---|---|")
+        with tempfile.TemporaryDirectory() as home:
+            os.environ["GROUNDPLAN_HOME"] = home
+            for figure in importlib.import_module(f"tests.benchmarks.{group}").figures():
+                print(figure, flush=True)
+
+
+if __name__ == "__main__":
+    main()

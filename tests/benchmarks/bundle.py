@@ -1,0 +1,59 @@
+"""The Linux build in dist/. Run `python3 run.py build` first."""
+
+import re
+import subprocess
+import sys
+from pathlib import Path
+from statistics import median
+from time import perf_counter, sleep
+
+import numpy as np
+
+from tests.benchmarks.figure import Figure
+from tests.support import ROOT
+
+BARE_WINDOW = """
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QApplication, QMainWindow
+application, window = QApplication([]), QMainWindow()
+window.resize(1280, 800)
+window.show()
+QTimer.singleShot(0, lambda: print(flush=True))
+QTimer.singleShot(1500, application.quit)
+application.exec()
+"""
+
+
+def launch(*command):
+    """The milliseconds until the program says that it has painted, and its memory a second later."""
+    start = perf_counter()
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
+        process.stdout.readline()
+        time = (perf_counter() - start) * 1000
+        sleep(1)
+        memory = int(re.search(r"VmRSS:\s+(\d+)", Path(f"/proc/{process.pid}/status").read_text())[1]) * 1024 / 1e6
+        process.communicate()
+    assert process.returncode == 0
+    return time, memory
+
+
+def megabytes(*folders):
+    return sum(path.lstat().st_size for folder in folders for path in folder.rglob("*") if not path.is_dir()) / 1e6
+
+
+def figures():
+    bundle, installers = ROOT / "dist" / "groundplan", sorted((ROOT / "dist").glob("*.deb"))
+    if not installers:
+        print("| Not measured: it needs the .deb of `python3 run.py build` | | | |")
+        return
+    packages = Path(np.__file__).parent.parent
+    libraries = megabytes(*(packages / name for name in ("PySide6", "shiboken6", "numpy", "numpy.libs")))
+    yield Figure("The .deb", installers[-1].stat().st_size / 1e6, "MB", 50, megabytes(bundle), "unpacked")
+    yield Figure("Installed", megabytes(bundle), "MB", 170, libraries, "Qt and numpy as pip installs them")
+    ours = [launch(bundle / "groundplan", "--check-window") for _ in range(5)]
+    bare = [launch(sys.executable, "-c", BARE_WINDOW) for _ in range(5)]
+    for place, (name, unit, most) in enumerate(
+        (("Launch to a painted map", "ms", 1000), ("Memory at rest", "MB", 150))
+    ):
+        measured, baseline = (median(run[place] for run in runs) for runs in (ours, bare))
+        yield Figure(name, measured, unit, most, baseline, "a bare Qt window")

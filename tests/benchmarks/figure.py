@@ -1,0 +1,29 @@
+from dataclasses import dataclass
+from time import perf_counter
+
+
+def milliseconds(work):
+    start = perf_counter()
+    work()
+    return (perf_counter() - start) * 1000
+
+
+def amount(value, unit):
+    return f"{value:,.0f} {unit}" if value >= 10 else f"{value:.2g} {unit}"
+
+
+@dataclass
+class Figure:
+    name: str
+    value: float
+    unit: str
+    most: float | None
+    baseline: float
+    baseline_name: str
+
+    def __str__(self):
+        target = (
+            "none" if self.most is None else amount(self.most, self.unit) + " **missed**" * (self.value > self.most)
+        )
+        baseline = f"{amount(self.baseline, self.unit)}, {self.baseline_name}"
+        return f"| {self.name} | {amount(self.value, self.unit)} | {target} | {baseline} |"
