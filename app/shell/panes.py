@@ -16,7 +16,7 @@ class Panes(QSplitter):
             self.addWidget(pane)
             self.setStretchFactor(index, int(pane is middle))
             self.setCollapsible(index, pane is side)
-        side.setMinimumWidth(180)
+        side.setMinimumWidth(160)
         self._form = form
         self.splitterMoved.connect(self._dragged)
 

@@ -29,16 +29,16 @@ class MapCanvas(QFrame):
         self.art: MapArt | None = None
 
         def group(*names: str, with_text: bool = False) -> QHBoxLayout:
-            return row(*(action_button(actions[name], with_text=with_text) for name in names), spacing=2)
+            return row(*(action_button(actions[name], with_text=with_text) for name in names), spacing=0)
 
         bar = row(
             group("back", "forward"),
-            row(self.tools, group("pinholes"), spacing=2),
+            row(self.tools, group("pinholes"), spacing=0),
             group("fit", "patterns", "replay"),
             STRETCH,
-            row(group("code", "print"), group("export", with_text=True), spacing=2),
+            row(group("code", "print"), group("export", with_text=True), spacing=0),
             margin=(6, 4, 6, 0),
-            spacing=8,
+            spacing=5,
         )
         strips = column(self.tools.options, self.replay, margin=(6, 0, 6, 0), spacing=0)
         words = column(self.legend, self.summary, self.origin, self.warning, margin=(10, 2, 10, 7), spacing=3)

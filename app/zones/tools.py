@@ -35,7 +35,7 @@ class HandTools(QWidget):
             made.setShortcut(QKeySequence(keys))
             group.addButton(made)
         self.buttons[SELECT].setChecked(True)
-        self.setLayout(row(*self.buttons.values(), spacing=2))
+        self.setLayout(row(*self.buttons.values(), spacing=0))
         self.zone = combo_box("Paint with", "The zone that painted plots join")
         self.zone.setMinimumContentsLength(17)
         sizes = ((f"{size} × {size}", size) for size in _BRUSH_SIZES)

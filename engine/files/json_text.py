@@ -29,10 +29,7 @@ def parse_json(text: str, source: str, limits: JsonLimits) -> dict[str, Any]:
     if not text.isascii():
         text = _STRING_OR_ODD_SPACE.sub(lambda found: " " if found[1] else found[0], text)
     try:
-        # A number too small for a float stays text, so that it is not taken for 0.
-        document = json.loads(
-            text, object_pairs_hook=_without_conflicts, parse_float=lambda digits: float(digits) or digits
-        )
+        document = json.loads(text, object_pairs_hook=_without_conflicts, parse_int=_whole, parse_float=_fraction)
     except json.JSONDecodeError as error:
         cause = f"This is not valid JSON at column {error.colno} ({error.msg}). Check the commas, quotes and brackets."
         raise FileError(source, cause, error.lineno) from None
@@ -43,6 +40,16 @@ def parse_json(text: str, source: str, limits: JsonLimits) -> dict[str, Any]:
     if not isinstance(document, dict):
         raise FileError(source, "The file must hold one JSON object, from { to }.")
     return document
+
+
+def _whole(digits: str) -> int:
+    """Passing through Python lets other threads run, where the parser alone would hold them up for a large map."""
+    return int(digits)
+
+
+def _fraction(digits: str) -> float | str:
+    """One too small for a float stays text, so that it is not taken for 0."""
+    return float(digits) or digits
 
 
 def _check_limits(text: str, source: str, limits: JsonLimits) -> None:

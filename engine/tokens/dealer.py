@@ -6,6 +6,7 @@ over on an unbalanced board. Both are exact, and the settings alone decide which
 """
 
 from collections.abc import Container, Iterator
+from itertools import islice
 
 import numpy as np
 
@@ -15,6 +16,8 @@ from engine.tokens.counting import BoardCount, Window
 from engine.tokens.settings import TokenSettings
 from engine.tokens.tallies import Join, Node, Tally, choose
 
+# Up to this difference the windows are quicker to count than a trial is to run.
+_TIGHT = 2
 _TRIAL_DRAWS = 40
 _ENOUGH_BALANCED = 6
 
@@ -30,8 +33,9 @@ class Dealer:
         self._count = count = BoardCount(settings, portion(progress, 0, 0))
         self._area_storms = {area.node: area.storms for area in count.areas}
         self._last_starts = [max(count.spans(measure), default=(0, 0))[0] for measure in range(len(count.measures))]
-        self._use([None], portion(progress, 0, 0.1))
-        if self.is_possible and not self._is_often_balanced():
+        if is_loose := settings.storm_difference > _TIGHT:
+            self._use([None], portion(progress, 0, 0.1))
+        if not is_loose or (self.is_possible and not self._is_often_balanced()):
             self._use(list(count.windows()), portion(progress, 0.1, 1))
         self.forced = list(self._forced()) if self.is_possible else []
         # A dealer outlives the job that made it.
@@ -57,7 +61,8 @@ class Dealer:
 
     def _is_often_balanced(self) -> bool:
         trial = Stream("", "trial")
-        return sum(self._try(trial) is not None for _ in range(_TRIAL_DRAWS)) >= _ENOUGH_BALANCED
+        balanced = (draw for draw in range(_TRIAL_DRAWS) if self._try(trial) is not None)
+        return len(list(islice(balanced, _ENOUGH_BALANCED))) == _ENOUGH_BALANCED
 
     def _try(self, stream: Stream) -> list[tuple[Node, int]] | None:
         count = self._count

@@ -1,6 +1,8 @@
 """Each zone's edge as closed rings of corners."""
 
 from collections import defaultdict
+from collections.abc import Iterator
+from itertools import pairwise
 
 import numpy as np
 
@@ -11,16 +13,16 @@ Corner = tuple[int, int]
 Ring = list[Corner]
 
 
-def zone_outlines(grid: Grid, progress: Progress = no_progress) -> dict[int, list[Ring]]:
-    """Outer rings run clockwise and holes the other way, so either fill rule gives the zone's own plots."""
+def zone_outlines(grid: Grid, progress: Progress = no_progress) -> Iterator[tuple[int, list[Ring]]]:
+    """By zone ID. Outer rings run clockwise and holes the other way, so either fill rule gives the zone's plots."""
     edges = _edges(grid, progress)
-    edges = edges[np.argsort(edges[:, 0], kind="stable")]
-    zones, firsts = np.unique(edges[:, 0], return_index=True)
-    outlines = {}
-    for zone, first, last in zip(zones.tolist(), firsts, [*firsts[1:], len(edges)], strict=False):
+    order = np.argsort(edges[:, 0].astype(np.uint16), kind="stable")
+    progress(0)
+    ends = np.cumsum(np.bincount(edges[:, 0], minlength=1)).tolist()
+    for zone, (first, last) in enumerate(pairwise(ends), 1):
         progress(first / len(edges))
-        outlines[zone] = _chain(edges[first:last, 1:].tolist())
-    return outlines
+        if first < last:
+            yield zone, _chain(edges[order[first:last], 1:].tolist())
 
 
 def _edges(grid: Grid, progress: Progress) -> np.ndarray:

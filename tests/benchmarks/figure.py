@@ -2,9 +2,9 @@ from dataclasses import dataclass
 from time import perf_counter
 
 
-def milliseconds(work):
+def milliseconds(work, *arguments):
     start = perf_counter()
-    work()
+    work(*arguments)
     return (perf_counter() - start) * 1000
 
 

@@ -29,11 +29,9 @@ def first_board(settings):
 
 def slowest(requests, work):
     """The slowest few by one run each, and then the worst median of three runs."""
-    suspects = sorted(requests, key=lambda settings: milliseconds(lambda: work(settings)))[-4:]
-    return max(
-        ((median(milliseconds(lambda: work(each)) for _ in range(3)), each) for each in suspects),
-        key=lambda pair: pair[0],
-    )
+    suspects = sorted(requests, key=lambda settings: milliseconds(work, settings))[-4:]
+    times = {settings: median(milliseconds(work, settings) for _ in range(3)) for settings in suspects}
+    return max(times.values()), max(times, key=times.get)
 
 
 def many_boards(settings):
@@ -60,21 +58,17 @@ def figures():
         ("any USA request, or its refusal", large, 1000),
     ):
         time, worst = slowest(requests, first_board)
-        yield Figure(
-            f"First board, {name}", time, "ms", most, milliseconds(lambda: one_by_one(worst)), "placing one by one"
-        )
+        yield Figure(f"First board, {name}", time, "ms", most, milliseconds(one_by_one, worst), "placing one by one")
 
     time, worst = slowest([TokenSettings(profile) for profile in starters], token_odds)
-    yield Figure(
-        "Odds at 10 + 10", time, "ms", 200, milliseconds(lambda: many_boards(worst)), "simulating 1,000 boards"
-    )
+    yield Figure("Odds at 10 + 10", time, "ms", 200, milliseconds(many_boards, worst), "simulating 1,000 boards")
     time, worst = slowest([TokenSettings(profile, n, n) for profile in starters for n in (10, 20, 35)], many_boards)
     yield Figure(
         "1,000 boards from one setting",
         time,
         "ms",
         1000,
-        1000 * milliseconds(lambda: first_board(worst)),
+        1000 * milliseconds(first_board, worst),
         "counting anew for each",
     )
 
@@ -83,5 +77,5 @@ def figures():
         usual, board=Board(tuple(replace(region, spaces=4 * region.spaces) for region in usa_board().regions))
     )
     for name, work in (("First board", first_board), ("Odds", token_odds)):
-        times = [milliseconds(lambda: work(each)) for each in (big, usual)]  # noqa: B023
+        times = [milliseconds(work, each) for each in (big, usual)]
         yield Figure(f"{name}, Coastal Elites 50 + 40 on 388 spaces", times[0], "ms", None, times[1], "on the USA")

@@ -51,6 +51,16 @@ class Bench:
         stall = run_until(lambda: not self.jobs.running)
         return max(before, stall, milliseconds(QApplication.processEvents))
 
+    def until_painted(self, start):
+        """Waits on a signal: the timer that looks for stalls would slow the worker."""
+        loop = QEventLoop()
+        self.jobs.changed.connect(loop.quit)
+        start()
+        while self.jobs.running:
+            loop.exec()
+        self.jobs.changed.disconnect(loop.quit)
+        QApplication.processEvents()
+
     def frames(self):
         """From the whole map to the closest zoom and back, panning at each step."""
         times = []
@@ -75,7 +85,7 @@ def drawing(bench):
     blank = bench.frames()
     for size, most in ((64, 50), (256, 150)):
         bench.tab.form.show_settings(settings := scaled_to(MapSettings(), size))
-        time = median(milliseconds(lambda: bench.finish(bench.tab.generate)) for _ in range(21))
+        time = median(milliseconds(bench.until_painted, bench.tab.generate) for _ in range(21))
         literal = milliseconds(partial(grow_literally, settings, "bench", look_every=64))
         yield Figure(
             f"Generate to painted picture at {size}", time, "ms", most, literal, "the literal rules, unpainted"
@@ -99,6 +109,8 @@ def drawing(bench):
         yield Figure(
             "Longest stall, exporting it in each format", max(map(bench.finish, exports)), "ms", 100, idle, "idle"
         )
+        reopen = partial(bench.window.open_path, user_folders().data / "map.groundplan")
+        yield Figure("Longest stall, opening its map file", bench.finish(reopen), "ms", None, idle, "idle")
         waits = [
             bench.cancelling(start, after) for start in (bench.tab.generate, *exports) for after in (0.01, 0.15, 0.5)
         ]
@@ -130,7 +142,7 @@ def library(bench):
     query = milliseconds(partial(plain_query, "SELECT id, name, created, size, seed FROM saved_map"))
     yield Figure("Opening the list of 10,000 maps", median(times), "ms", 200, query, "the bare query")
     pause(1)
-    clicks = [milliseconds(partial(bench.finish, partial(bench.tab.open_saved, n))) for n in range(100, 10_000, 499)]
+    clicks = [milliseconds(bench.until_painted, partial(bench.tab.open_saved, n)) for n in range(100, 10_000, 499)]
     query = milliseconds(partial(plain_query, "SELECT * FROM saved_map WHERE id = 77"))
     yield Figure("A click on one of them, to painted", median(clicks), "ms", 50, query, "the bare query")
 

@@ -21,6 +21,7 @@ SMALLEST_SHAPE = 6  # grains
 
 _PATH_ELEMENT = np.dtype([("kind", ">i4"), ("x", ">f8"), ("y", ">f8")])
 _WINDING_FILL = 1
+_BAND_ROWS = 128
 
 
 def plots_under(dots: QRectF | QRect, cell: float, grid: Grid) -> QRect:
@@ -147,10 +148,14 @@ def _paint_samples(painter: QPainter, art: MapArt, area: QRect, cell: float, loo
         edge[:, :-1] |= edge[:, 1:]
         pixels[edge] = QColor(colour).rgb()
     image = QImage(pixels.reshape(-1).data, len(xs), len(ys), QImage.Format.Format_RGB32)
-    target = QRectF(*(float(value * look.grain) for value in (xs[0], ys[0], len(xs), len(ys))))
     painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
-    # Paper may hold on to an image after this array is gone.
-    painter.drawImage(target, image.copy() if look.is_paper else image)
+    painter.scale(look.grain, look.grain)
+    if not look.is_paper:
+        painter.drawImage(int(xs[0]), int(ys[0]), image)
+    # Paper compresses an image while holding up other threads, so it gets bands, overlapping to leave no seam.
+    for top in range(0, len(ys), _BAND_ROWS) if look.is_paper else ():
+        painter.drawImage(int(xs[0]), int(ys[top]), image.copy(0, top, len(xs), min(_BAND_ROWS + 1, len(ys) - top)))
+    painter.scale(1 / look.grain, 1 / look.grain)
 
 
 def _fill(art: MapArt, ids: Grid, xs: np.ndarray, ys: np.ndarray, look: Look) -> np.ndarray:

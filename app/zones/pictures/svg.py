@@ -15,7 +15,7 @@ from app.zones.pictures.painter import border_width
 from app.zones.pictures.patterns import pattern_of, solid_ink
 from engine.files.escaping import xml_text
 from engine.files.writing import replacing_text
-from engine.progress import Progress, portion
+from engine.progress import Progress
 from engine.zones.outlines import Ring, zone_outlines
 
 CELL = 16
@@ -38,11 +38,10 @@ def _lines(export: MapExport, progress: Progress) -> Iterator[str]:
         yield "</defs>"
     yield f'<rect id="paper" width="{side}" height="{side}" fill="{look.paper}"/>'
     yield f'<g id="zones" stroke="{BORDER_COLOUR}" stroke-width="{border_width(CELL, 1)}" fill-rule="evenodd">'
-    outlines = zone_outlines(art.grid, portion(progress, 0, 0.5))
-    for done, zone in enumerate(export.zone_map.zones):
-        progress(0.5 + done / len(outlines) / 2)
+    for zone_id, rings in zone_outlines(art.grid, progress):
+        zone = art.zones[zone_id]
         fill = f"url(#type-{art.type_numbers[zone.id]})" if export.options.patterns else art.colour_of(zone.id)
-        name, steps = xml_text(zone.type), "".join(map(_ring, outlines[zone.id]))
+        name, steps = xml_text(zone.type), "".join(map(_ring, rings))
         title = f"<title>{name} {zone.id}</title>"
         stroke = f' stroke="{BORDER_ON_DARK}"' * bool(art.is_dark[zone.id])
         yield f'<path id="zone-{zone.id}" data-type="{name}" fill="{fill}"{stroke} d="{steps}">{title}</path>'

@@ -40,7 +40,7 @@ def test_a_renamed_type_still_comes_back_from_its_code():
 
 @given(arrays(np.uint16, (7, 7), elements=st.integers(0, 3)))
 def test_outlines_enclose_exactly_each_zones_plots(grid):
-    outlines = zone_outlines(grid)
+    outlines = dict(zone_outlines(grid))
     assert set(outlines) == set(np.unique(grid)) - {0}
     for zone, rings in outlines.items():
         winding = np.zeros(grid.shape, int)
