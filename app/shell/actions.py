@@ -7,7 +7,7 @@ from typing import NamedTuple
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu
 
-from app.shell.theme import icon
+from app.shell.theme import tool_icon
 from app.shell.widgets import plain_tip
 
 Key = QKeySequence.StandardKey
@@ -137,6 +137,6 @@ class Actions(dict[str, QAction]):
         action.setMenuRole(entry.role)
         action.setIconVisibleInMenu(False)
         if entry.icon:
-            action.setIcon(icon(entry.icon))
+            action.setIcon(tool_icon(entry.icon))
         self[entry.name], self._entries[entry.name] = action, entry
         return action

@@ -12,6 +12,7 @@ from app.shell.preferences import Preferences
 from app.shell.widgets import STRETCH, Item, button, column, described, label, plain_caption, row, selectable
 from engine.codes import MAX_CODE_LENGTH
 from engine.errors import GroundplanError
+from engine.files.escaping import unused_path
 from engine.files.writing import make_folder
 
 _WIDTH = 460
@@ -105,7 +106,12 @@ class FileChooser:
         dialog.open()
 
     def to_save(self, parent: QWidget, title: str, stem: str, suffix: str, then: Callable[[Path], object]) -> None:
-        dialog = self._dialog(parent, title, then)
+        def with_ending(path: Path) -> None:
+            """Qt takes "town v1.2" to have an ending already."""
+            has_ending = path.name.lower().endswith(suffix[suffix.rindex(".") :])
+            then(path if has_ending else unused_path(path.parent, path.name, suffix))
+
+        dialog = self._dialog(parent, title, with_ending)
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
         dialog.setNameFilter(f"{suffix.rpartition('.')[2].upper()} files (*{suffix})")
         dialog.setDefaultSuffix(suffix)

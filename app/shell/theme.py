@@ -5,8 +5,8 @@ from importlib.resources import files
 from pathlib import Path
 from string import Template
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QIcon, QPainter, QPalette, QPixmap
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QColor, QIcon, QPainter, QPalette
 from PySide6.QtWidgets import QApplication
 
 RESOURCES = Path(str(files("resources")))
@@ -46,7 +46,7 @@ _ROLES = {
     "primary": [QPalette.ColorRole.Highlight],
     "edge": [QPalette.ColorRole.Mid],
 }
-_FADED_PIXELS = 36
+TOOL_ICON_SIDE = 18
 
 
 def apply_theme(name: str) -> None:
@@ -82,13 +82,17 @@ def theme_colour(key: str) -> QColor:
 
 @cache
 def icon(name: str) -> QIcon:
-    made = QIcon(str(RESOURCES / "icons" / f"{name}.svg"))
-    # Qt's own disabled look is lighter, which on a dark window is brighter.
-    faded = QPixmap(_FADED_PIXELS, _FADED_PIXELS)
-    faded.fill(Qt.GlobalColor.transparent)
-    with QPainter(faded) as painter:
-        made.paint(painter, faded.rect())
-        painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_SourceIn)
-        painter.fillRect(faded.rect(), QColor(130, 140, 154, 95))
-    made.addPixmap(faded, QIcon.Mode.Disabled)
+    return QIcon(str(RESOURCES / "icons" / f"{name}.svg"))
+
+
+@cache
+def tool_icon(name: str) -> QIcon:
+    """Faded when disabled. Qt's own disabled look is lighter, which on a dark window is brighter."""
+    made = QIcon()
+    for side in (TOOL_ICON_SIDE, 2 * TOOL_ICON_SIDE):
+        made.addPixmap(pixmap := icon(name).pixmap(QSize(side, side), 1))
+        with QPainter(pixmap) as painter:
+            painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_SourceIn)
+            painter.fillRect(pixmap.rect(), QColor(130, 140, 154, 110))
+        made.addPixmap(pixmap, QIcon.Mode.Disabled)
     return made

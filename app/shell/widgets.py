@@ -24,7 +24,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from app.shell.theme import icon
+from app.shell.theme import TOOL_ICON_SIDE, tool_icon
 
 W = TypeVar("W", bound=QWidget)
 L = TypeVar("L", bound=QBoxLayout)
@@ -87,7 +87,7 @@ def button(text: str, tip: str, on_click: Callable[[], object], role: str = "") 
 
 def _tool_button(with_text: bool) -> QToolButton:
     made = QToolButton()
-    made.setIconSize(QSize(18, 18))
+    made.setIconSize(QSize(TOOL_ICON_SIDE, TOOL_ICON_SIDE))
     made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     if with_text:
         made.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
@@ -98,7 +98,7 @@ def icon_button(
     icon_name: str, name: str, tip: str, on_click: Callable[[], object], *, with_text: bool = False
 ) -> QToolButton:
     made = described(_tool_button(with_text), name, tip)
-    made.setIcon(icon(icon_name))
+    made.setIcon(tool_icon(icon_name))
     made.setText(name)
     made.clicked.connect(lambda: on_click())
     return made

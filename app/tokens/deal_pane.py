@@ -101,9 +101,9 @@ class DealPane(QObject):
             table.setSelectionMode(Table.SelectionMode.SingleSelection)
             table.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
             table.rows.tick_asked.connect(partial(self._tick, kind))
-            side.addLayout(row(_token_icon(kind), label(TABLE_TITLES[kind], "heading"), STRETCH))
+            side.addLayout(row(_token_icon(kind), label(TABLE_TITLES[kind], "heading"), STRETCH, self.totals[kind]))
             side.addWidget(table, 1)
-            side.addLayout(row(STRETCH, self.totals[kind], margin=(0, 0, 4, 0)))
+            side.addSpacing(2)
         side.addWidget(self.storms_button)
         self.side = panel(side)
         self.link = RegionLink(self.view, [*self.tables.values(), self.empty])
@@ -133,7 +133,8 @@ class DealPane(QObject):
             table.show_rows(named_counts(deal.dealt, kind), ticked)
             self._side_layout.setStretchFactor(table, len(deal.dealt.tokens[kind]) + 1)
             laid = sum(deal.dealt.tokens[kind][code] for code in ticked)
-            self.totals[kind].setText(f"{f'{laid} laid  ·  ' if laid else ''}Total {deal.dealt.settings.counts[kind]}")
+            total = deal.dealt.settings.counts[kind]
+            self.totals[kind].setText(f"{laid}/{total} laid" if laid else f"Total {total}")
 
     def _tick(self, kind: int, code: str, _is_ticked: bool) -> None:
         if self.deal:

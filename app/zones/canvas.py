@@ -51,7 +51,7 @@ class MapCanvas(QFrame):
         self.art, zone_map = art, art.zone_map
         self.replay.stop()
         self.view.show_art(art, refit=refit)
-        if not refit:
+        if self.view.brush_size and not refit:
             self.view.hold_still()
         self.show_patterns(self.view.patterns)
         self.summary.setText(describe_map(zone_map))

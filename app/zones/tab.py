@@ -27,7 +27,7 @@ from engine.phrases import cut_short
 from engine.progress import Progress
 from engine.zones.formats.map_json import read_named_map
 from engine.zones.formats.settings_json import settings_from_json, settings_to_json
-from engine.zones.generate import generate_around, growth_order, request_problems
+from engine.zones.generate import generate_around, generate_map, growth_order, request_problems
 from engine.zones.grids import Indices
 from engine.zones.locks import NOTHING_KEPT
 from engine.zones.map_code import map_code, read_map_code, why_no_code
@@ -37,6 +37,8 @@ LANE = "zones"
 _REPLAY_LANE = "replay"
 _LIVE_DELAY_MS = 150
 _UNSAVED_NAMED = 8
+# A form that asks for more would keep the window empty for seconds at each start.
+_QUICK_PLOTS = 150_000
 
 
 class ZoneMapTab(GeneratorTab[Sheet]):
@@ -61,7 +63,18 @@ class ZoneMapTab(GeneratorTab[Sheet]):
         self.canvas.show_patterns(context.preferences.get("zones.patterns", False))
         self._live_timer = QTimer(self, singleShot=True, interval=_LIVE_DELAY_MS)
         self._connect()
-        self.generate()
+        self._show_first_map(settings)
+
+    def _show_first_map(self, settings: MapSettings) -> None:
+        if min(settings.area_cap, sum(kind.total_max_size for kind in settings.types)) <= _QUICK_PLOTS:
+            self.generate()
+            return
+
+        def show(sheet: Sheet) -> None:
+            self.add_step(sheet)
+            self.context.say("This is a sample at the default size. Generate grows the large map of the form.")
+
+        self.context.jobs.start("", lambda _: Sheet.of(generate_map()), show, lane=LANE)
 
     def _connect(self) -> None:
         self.form.changed.connect(self._form_changed)
@@ -138,9 +151,7 @@ class ZoneMapTab(GeneratorTab[Sheet]):
 
     def open_code(self, code: str) -> None:
         settings, seed = read_map_code(code)
-        self._load(
-            "Growing the map", lambda progress: Sheet.of(generate_around(NOTHING_KEPT, settings, seed, progress)[0])
-        )
+        self._load("Growing the map", lambda progress: Sheet.of(generate_map(settings, seed, progress=progress)))
 
     def open_file(self, path: Path) -> None:
         def read(_: Progress) -> Sheet:
@@ -249,7 +260,7 @@ class ZoneMapTab(GeneratorTab[Sheet]):
         def grow(progress: Progress) -> Sheet:
             if sheet and sheet.kept.zones:
                 return sheet.followed_by(generate_around(sheet.kept, settings, seed, progress)[0])
-            return Sheet.of(generate_around(NOTHING_KEPT, settings, seed, progress)[0])
+            return Sheet.of(generate_map(settings, seed, progress=progress))
 
         self.context.jobs.start("Growing the map", grow, self._add_result, lane=LANE)
 

@@ -85,7 +85,7 @@ class MapView(QGraphicsView):
 
     def clear_stroke(self) -> None:
         """A finished stroke stays in sight until the map has taken it in."""
-        if not self._is_painting:
+        if self.stroke and not self._is_painting:
             self.stroke = set()
             self.viewport().update()
 

@@ -81,7 +81,6 @@ class Workbench(QObject):
                 return
 
             def done(result: Sheet) -> None:
-                self._canvas.view.clear_stroke()
                 if result is not sheet:
                     self.edited.emit(result)
                 then(sheet.zone_map, result.zone_map)
@@ -93,6 +92,8 @@ class Workbench(QObject):
     def _run_next(self) -> None:
         while self._waiting and not self._context.jobs.is_busy(LANE):
             self._waiting.popleft()()
+        if not self._context.jobs.is_busy(LANE):
+            self._canvas.view.clear_stroke()
 
     def _click(self, plot: Plot, adds: bool) -> None:
         clicked = frozenset([self._canvas.zone_at(plot)])

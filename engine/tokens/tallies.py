@@ -58,6 +58,12 @@ class Node:
         keys: list[int] = self.keys.tolist()
         return keys
 
+    @cached_property
+    def stretches(self) -> list[tuple[int, int]]:
+        """The length and the first key of each run of consecutive keys, shortest first. There are far fewer of them."""
+        edges = keys_of(self.support ^ self.support << 1).tolist()
+        return sorted((end - start, start) for start, end in zip(edges[::2], edges[1::2], strict=True))
+
 
 class Terms(Node):
     def __init__(self, coefficients: dict[int, float]) -> None:
@@ -156,9 +162,12 @@ class Product(Join):
     def __init__(self, left: Node, right: Node, allowed: int) -> None:
         self.left, self.rights = left, [right]
         few, many = (left, right) if left.support.bit_count() < right.support.bit_count() else (right, left)
-        support = 0
-        for key in few.key_list:
-            support |= many.support << key
+        support, smeared, width = 0, many.support, 1
+        for length, start in few.stretches:
+            while width < length:
+                smeared |= smeared << 1
+                width += 1
+            support |= smeared << start
         self.support = support & allowed
 
     def _pairs(self) -> Iterator[Pairs]:

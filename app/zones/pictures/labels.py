@@ -23,7 +23,8 @@ _INK_TABLE = [(shade % _LIGHT * 2 << 24) | (0xFFFFFF if shade >= _LIGHT else int
 
 
 def ids_fit_plots(digits: int, cell: float, look: Look) -> bool:
-    return cell >= smallest_cell(digits) * look.unit
+    """A pattern needs a few pixels of its own beside the digits."""
+    return cell >= (smallest_cell(digits) + 4 * look.patterns) * look.unit
 
 
 def paint_ids(painter: QPainter, art: MapArt, area: QRect, cell: float, look: Look) -> None:

@@ -223,8 +223,8 @@ def test_a_map_file_opens_by_drop_and_by_menu(user, tmp_path, name):
     user.act("open")
     user.give_file(tmp_path / name)
     user.export("Map file")
-    user.give_file(tmp_path / "again")
-    assert read_map(tmp_path / "again.groundplan") == generate_map(seed="file")
+    user.give_file(tmp_path / "again v1.2")
+    assert read_map(tmp_path / "again v1.2.groundplan") == generate_map(seed="file")
 
 
 def test_a_long_job_shows_progress_and_can_be_cancelled(user):
@@ -234,6 +234,14 @@ def test_a_long_job_shows_progress_and_can_be_cancelled(user):
     user.wait(user.window.job_status.isVisible)
     user.click(user.window.job_status.cancel_button)
     assert user.map is before and user.window.job_status.isHidden()
+
+
+def test_a_remembered_huge_form_still_opens_with_a_map(launch):
+    first = launch()
+    first.zones.form.show_settings(scaled_to(MapSettings(), 2048))
+    first.window.close()
+    second = launch()
+    assert (second.map.settings.size, second.zones.form.settings().size) == (64, 2048)
 
 
 def test_too_large_a_png_and_too_many_pages_are_refused_beforehand(user, tmp_path):
