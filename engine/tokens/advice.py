@@ -84,7 +84,8 @@ def _lack_of_balance(settings: TokenSettings, smaller: list[Counts], progress: P
             nearest = f"the nearest numbers that can are {possible[place - 1]} and {possible[place]}"
             return f"{counted(wanted, noun)} cannot be shared evenly enough among the storms; {nearest}. {rule}"
     request = f"{counted(mansions, 'mansion')} and {counted(homes, 'mobile home')}"
-    if _has_room_for_more(settings, progress):
+    is_near = mansions + homes - max(map(sum, smaller)) <= 2 * len(settings.board.storms)
+    if is_near and _has_room_for_more(settings, progress):
         return f"{request} cannot be shared evenly enough among the storms. {rule}"
     most = f"at most {max(map(sum, smaller))} of these {mansions + homes} tokens"
     return f"{_scarcest(settings, KINDS)}, so {most} can be balanced. {rule}"

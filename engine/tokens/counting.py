@@ -52,6 +52,10 @@ class BoardCount:
         self._rooms: dict[tuple[Areas, str], list[int]] = {}
         self.regions = {self._region_node(region): region for region in settings.board.regions}
         self.areas = self._areas()
+        extents = {frozenset(area for area in self.areas if storm in area.storms) for storm in settings.board.storms}
+        # A storm that lies wholly inside another adds no room for tokens.
+        self._outer_extents = [extent for extent in extents if not any(extent < other for other in extents)]
+        self._fewest_spaces = min((sum(area.spaces for area in extent) for extent in extents), default=0)
 
     def key(self, mansions: int, mobile_homes: int) -> int:
         return mansions * self._stride + mobile_homes
@@ -76,12 +80,7 @@ class BoardCount:
         highest_lowest = min(*rooms, wanted * deepest_overlap // len(rooms), wanted // separate_groups)
         last = max(0, min(highest_lowest, max(rooms) - difference))
         calm_room = sum(area.room[measure] for area in self.areas if not area.storms)
-        # A storm that lies wholly inside another adds no room for tokens.
-        extents = {
-            frozenset(area for area in self.areas if storm in area.storms) for storm in self.settings.board.storms
-        }
-        outer = [extent for extent in extents if not any(extent < other for other in extents)]
-        outer_rooms = [sum(area.room[measure] for area in extent) for extent in outer]
+        outer_rooms = [sum(area.room[measure] for area in extent) for extent in self._outer_extents]
         return [
             (lowest, lowest + difference)
             for lowest in range(last + 1)
@@ -94,6 +93,8 @@ class BoardCount:
     def boards(self, window: Window | None, *, any_count: bool = False, but: Bounds = ()) -> Node:
         """The boards with every storm in the window, or with no balance at all for None."""
         self.progress(0)
+        if window and not self._has_spaces_for(window, 0 if any_count else sum(self.settings.counts)):
+            return IMPOSSIBLE
         bounds = (dict.fromkeys(self.settings.board.storms, window) if window else {}) | dict(but)
         parts = self._parts(self.areas, tuple(bounds.items()))
         left, right = (self._multiply_all(half) for half in _halves(parts))
@@ -115,6 +116,13 @@ class BoardCount:
             if not hasattr(join, "tally"):
                 join.count(checkpoint(progress, done / len(joins)))
         return joins
+
+    def _has_spaces_for(self, window: Window, tokens: int) -> bool:
+        """A quick look that rules out most windows of a crowded board."""
+        lowest, highest = map(sum, zip(*window, strict=True))
+        room = sum(min(highest, sum(area.spaces for area in extent)) for extent in self._outer_extents)
+        room += sum(area.spaces for area in self.areas if not area.storms)
+        return lowest <= self._fewest_spaces and tokens <= room
 
     def _keys_within(self, homes_span: Callable[[int], Span]) -> int:
         """The keys whose mobile homes lie in a span that depends on their mansions."""
