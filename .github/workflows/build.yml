@@ -45,6 +45,7 @@ jobs:
 
       - name: Run the installer and smoke-test it
         if: runner.os == 'Windows'
+        shell: pwsh
         run: |
           Start-Process (Get-Item dist\groundplan-*-setup.exe).FullName -ArgumentList /S -Wait
           .venv\Scripts\python -m resources.installers.smoke_test "$env:LOCALAPPDATA\Programs\Groundplan\groundplan.exe"

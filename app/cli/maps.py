@@ -13,7 +13,7 @@ from app.cli.output import Exporter, chosen_paper, print_notes, refuse_together
 from app.zones.exports import MAP_FORMATS, MAX_PLOT_MM, MIN_PLOT_MM, MapExport, MapOptions, png_plot_pixels
 from engine.errors import GroundplanError
 from engine.files.numbers import parse_number, parse_whole
-from engine.files.reading import tidy
+from engine.files.reading import name_key, tidy
 from engine.folders import user_folders
 from engine.phrases import counted, quoted
 from engine.seeds import seed_series
@@ -21,7 +21,7 @@ from engine.zones.formats.map_json import map_json_parts, read_named_map
 from engine.zones.generate import generate_map
 from engine.zones.grids import land_bounds
 from engine.zones.map_code import map_code, read_map_code, why_no_code
-from engine.zones.settings import TYPE_LIMITS, MapSettings, ZoneType, name_key, spare_colour
+from engine.zones.settings import TYPE_LIMITS, MapSettings, ZoneType, spare_colour
 from engine.zones.summary import STOP_LABELS, describe_map, passed_limits
 from engine.zones.zone_map import ZoneMap
 

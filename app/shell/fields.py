@@ -78,7 +78,10 @@ class SeedField(QWidget):
     def wanted(self) -> str | None:
         return self.current() if self.keep.isChecked() else None
 
-    def show_seed(self, seed: str) -> None:
+    def follow(self, seed: str, *, even_if_kept: bool) -> None:
+        """A new result does not replace a seed that was typed while it was being made."""
+        if self.keep.isChecked() and self._shown and not even_if_kept:
+            return
         if seed != self.text.text():
             self.text.setText(seed)
             self.text.setCursorPosition(0)
@@ -87,7 +90,7 @@ class SeedField(QWidget):
     def restore(self, kept_seed: str) -> None:
         self.keep.setChecked(bool(kept_seed))
         if kept_seed:
-            self.show_seed(kept_seed)
+            self.follow(kept_seed, even_if_kept=True)
 
     def _typed(self, text: str) -> None:
         self._shown = text

@@ -20,8 +20,7 @@ from app.shell.preferences import Preferences
 from app.shell.widgets import column, order_tabs
 from engine.files.escaping import file_stem
 from engine.folders import Folders
-
-SAME_SEED = "The same seed gives the same result. Untick Keep for a new one."
+from engine.phrases import cut_short
 
 Step = TypeVar("Step")
 Subject = TypeVar("Subject")
@@ -68,11 +67,11 @@ class GeneratorTab(QWidget, Generic[Step]):
     def export_formats(self) -> Sequence[ExportFormat[Any]]:
         raise NotImplementedError
 
-    def export(self, export_format: ExportFormat[Any]) -> None:
+    def export(self, export_format: ExportFormat[Any], *, is_print: bool = False) -> None:
         raise NotImplementedError
 
     def print_result(self) -> None:
-        raise NotImplementedError
+        self.export(next(each for each in self.export_formats() if each.suffix == ".pdf"), is_print=True)
 
     def commands(self) -> dict[str, Command]:
         has_result = self.history.current is not None
@@ -109,6 +108,12 @@ class GeneratorTab(QWidget, Generic[Step]):
     def copy(self, text: str, message: str) -> None:
         QApplication.clipboard().setText(text)
         self.context.say(message)
+
+    def share_code(self, code: str) -> None:
+        self.copy(code, f"Copied {cut_short(code, 60)}. “Enter a code” brings this back on any machine.")
+
+    def say_repeated(self) -> None:
+        self.context.say("The same seed gives the same result. Untick Keep for a new one.")
 
     def write_file(self, export_format: ExportFormat[Subject], subject: Subject, name: str) -> None:
         def write(path: Path) -> None:

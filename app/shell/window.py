@@ -92,7 +92,7 @@ class MainWindow(QMainWindow):
             self.open_path(path)
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if not self._may_close and self.zones.ask_about_unsaved_work(self._close_anyway):
+        if not self._may_close and self.zones.saver.ask_about_unsaved_work(self._close_anyway):
             event.ignore()
             return
         self.zones.remember()
@@ -105,7 +105,7 @@ class MainWindow(QMainWindow):
 
     def close_unasked(self) -> None:
         """When the system ends the app, nobody is there to answer: unsaved work is saved."""
-        self.zones.save_unsaved_work()
+        self.zones.saver.save(self.zones.saver.unsaved())
         self._close_anyway()
         QApplication.exit()
 

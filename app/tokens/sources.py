@@ -45,15 +45,15 @@ class Sources(QObject):
         self._watcher.directoryChanged.connect(lambda: self._settle.start())
         self._watcher.fileChanged.connect(lambda: self._settle.start())
 
-    def reload(self) -> None:
-        self.change("", lambda loaded: None)
+    def reload(self, then: Callable[[], object] = lambda: None) -> None:
+        self.change("", lambda board: None, lambda _: then())
 
     def use_board(self, path: Path | None, then: Callable[[], object] = lambda: None) -> None:
         """A board that does not load is refused, and the one in use stays."""
 
         def adopt(_: object) -> None:
             self.board_path = path and path.absolute()
-            self.change("", lambda loaded: None, lambda _: then())
+            self.reload(then)
 
         self._jobs.start("Loading the board", lambda _: path and load_board(path), adopt, in_order=True)
 

@@ -8,12 +8,12 @@ from typing import Any
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QMenu, QStackedWidget, QTabBar
 
-from app.exporting import ExportFormat, format_for
+from app.exporting import ExportFormat
 from app.shell.actions import Command
 from app.shell.dialogs import tell
 from app.shell.history import History
 from app.shell.print_dialog import PrintDialog
-from app.shell.tab import SAME_SEED, Context, GeneratorTab
+from app.shell.tab import Context, GeneratorTab
 from app.shell.widgets import STRETCH, action_button, column, described, panel, row
 from app.tokens.deal_pane import Deal, DealPane
 from app.tokens.exports import BOARD_FORMATS, ODDS_FORMATS, BoardExport
@@ -136,14 +136,13 @@ class TokensTab(GeneratorTab[Deal]):
             self.form.show_settings(step.dealt.settings)
             if step.board_path != self.sources.board_path:
                 self.sources.use_board(step.board_path)
-        if fill_form or not self.seed.keep.isChecked():
-            self.seed.show_seed(step.dealt.seed)
+        self.seed.follow(step.dealt.seed, even_if_kept=fill_form)
 
     def generate(self) -> None:
         if settings := self.form.settings():
             self._deal(settings, self.seed.wanted())
         elif not self.sources.loaded:
-            self.sources.change("", lambda board: None, lambda _: self.generate())
+            self.sources.reload(self.generate)
 
     def open_code(self, code: str) -> None:
         if loaded := self.sources.loaded:
@@ -151,14 +150,14 @@ class TokensTab(GeneratorTab[Deal]):
             self._deal(settings, seed, fill_form=True)
             return
 
-        def open_now(_: None) -> None:
+        def open_now() -> None:
             try:
                 self.open_code(code)
             except GroundplanError as error:
                 tell(self, "The code cannot be opened", error)
 
         CodeReader(TOKEN_CODE, code)  # A mistyped code is refused while it can still be corrected.
-        self.sources.change("", lambda board: None, open_now)
+        self.sources.reload(open_now)
 
     def open_board(self, path: Path) -> None:
         def report() -> None:
@@ -182,8 +181,7 @@ class TokensTab(GeneratorTab[Deal]):
 
     def copy_code(self) -> None:
         if deal := self.history.current:
-            code = setup_code(deal.dealt)
-            self.copy(code, f"Copied {code}. File ▸ Enter a code brings this board back on any machine.")
+            self.share_code(setup_code(deal.dealt))
 
     def export_formats(self) -> Sequence[ExportFormat[Any]]:
         return ODDS_FORMATS if self._shows_odds() else BOARD_FORMATS
@@ -204,9 +202,6 @@ class TokensTab(GeneratorTab[Deal]):
                 dialog.open_for(is_export=not is_print)
             else:
                 write(None)
-
-    def print_result(self) -> None:
-        self.export(format_for(Path("sheet.pdf"), BOARD_FORMATS), is_print=True)
 
     def _board_menu(self) -> QMenu:
         menu = QMenu(self)
@@ -258,7 +253,7 @@ class TokensTab(GeneratorTab[Deal]):
             earlier = self.history.current
             self.add_step(result, fill_form=fill_form)
             if earlier and not fill_form and earlier.dealt == result.dealt:
-                self.context.say(SAME_SEED)
+                self.say_repeated()
 
         self.context.jobs.start("Dealing", deal, add, self._offer_fixes, lane=LANE)
 

@@ -156,7 +156,8 @@ class LibraryPanel(QWidget):
             self._watcher.addPath(nearest)
 
     def _folder_changed(self) -> None:
-        if not self._catch_up.isActive():
+        # A failed rescue touches the folder too, and must not set itself off again.
+        if not self._catch_up.isActive() and self.problem.isHidden():
             self._catch_up.start()
 
     def _show(self, entries: list[Entry], rescue_report: str | None) -> None:

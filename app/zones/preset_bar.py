@@ -8,10 +8,11 @@ from PySide6.QtWidgets import QMenu, QWidget
 from app.shell.dialogs import ask_text, tell
 from app.shell.tab import Context
 from app.shell.widgets import combo_box, menu_button, row
+from engine.files.reading import name_key
 from engine.files.writing import delete_file
 from engine.phrases import quoted
 from engine.zones.presets import BUILT_IN_PRESETS, Preset, check_preset, load_presets, save_preset
-from engine.zones.settings import MapSettings, name_key
+from engine.zones.settings import MapSettings
 
 
 class PresetBar(QWidget):
@@ -25,7 +26,7 @@ class PresetBar(QWidget):
         self.box.setPlaceholderText("Your own settings")
         self.box.activated.connect(lambda place: self.chosen.emit(self._presets[place].settings))
         menu = QMenu(self)
-        self.save_action = menu.addAction("Save as a preset…", self._ask_for_name)
+        menu.addAction("Save as a preset…", self._ask_for_name)
         self.delete_action = menu.addAction("Delete this preset…", self._ask_to_delete)
         self.more = menu_button("Presets", "Save these settings as a preset, or delete one", menu)
         self.setLayout(row(self.box, self.more, spacing=2, grow=self.box))

@@ -1,4 +1,4 @@
-"""One step of the Zone map tab's history, and which steps hold work that is not saved."""
+"""One step of the Zone map tab's history."""
 
 from dataclasses import dataclass, field, replace
 
@@ -27,24 +27,13 @@ class Sheet:
     def zone_map(self) -> ZoneMap:
         return self.art.zone_map
 
+    @property
+    def is_unsaved_work(self) -> bool:
+        return self.zone_map.is_handmade and self.saved_id is None and not self.is_on_disk
+
     def followed_by(self, zone_map: ZoneMap) -> "Sheet":
         return self if zone_map is self.zone_map else replace(Sheet.of(zone_map), lineage=self.lineage)
 
     def size_in_bytes(self) -> int:
         """Roughly: the grids, the table of type numbers, and the zones."""
         return self.zone_map.grid.nbytes + self.kept.grid.nbytes + 70_000 + 500 * len(self.zone_map.zones)
-
-
-class Handwork:
-    """The last shown step of each lineage. Generating over an edited map must not hide that it is unsaved."""
-
-    def __init__(self) -> None:
-        self._latest: dict[object, Sheet] = {}
-
-    def note(self, sheet: Sheet) -> None:
-        self._latest.pop(sheet.lineage, None)
-        if sheet.zone_map.is_handmade:
-            self._latest[sheet.lineage] = sheet
-
-    def unsaved(self) -> list[Sheet]:
-        return [sheet for sheet in self._latest.values() if sheet.saved_id is None and not sheet.is_on_disk]

@@ -7,24 +7,25 @@ from pathlib import Path
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QTabWidget
 
-from app.exporting import ExportFormat, format_for
+from app.exporting import ExportFormat
 from app.shell.actions import Command
 from app.shell.dialogs import tell
 from app.shell.history import History
-from app.shell.tab import SAME_SEED, Context, GeneratorTab
+from app.shell.tab import Context, GeneratorTab
 from app.shell.widgets import column, panel
 from app.zones.canvas import MapCanvas
 from app.zones.export_dialogs import ask_page_options, ask_picture_options
 from app.zones.exports import MAP_FORMATS, MapExport, MapOptions
 from app.zones.form import MapForm
 from app.zones.library_panel import LibraryPanel
-from app.zones.sheet import Handwork, Sheet
-from app.zones.view import ZOOM_STEP
+from app.zones.plot_view import ZOOM_STEP
+from app.zones.saving import Saver
+from app.zones.sheet import Sheet
 from app.zones.workbench import Workbench
 from app.zones.zones_panel import ZonesPanel
 from engine.errors import GroundplanError, Problem, SettingsError
-from engine.phrases import cut_short
 from engine.progress import Progress
+from engine.storage.library import usual_name
 from engine.zones.formats.map_json import read_named_map
 from engine.zones.formats.settings_json import settings_from_json, settings_to_json
 from engine.zones.generate import generate_around, generate_map, growth_order, request_problems
@@ -36,7 +37,6 @@ from engine.zones.settings import MapSettings, find_problems
 LANE = "zones"
 _REPLAY_LANE = "replay"
 _LIVE_DELAY_MS = 150
-_UNSAVED_NAMED = 8
 # A form that asks for more would keep the window empty for seconds at each start.
 _QUICK_PLOTS = 150_000
 
@@ -51,7 +51,7 @@ class ZoneMapTab(GeneratorTab[Sheet]):
         self.form = MapForm(context, self.seed, settings)
         self.canvas, self.zones, self.library = MapCanvas(context.actions), ZonesPanel(), LibraryPanel(context)
         self.workbench = Workbench(context, self.history, self.canvas, self.zones)
-        self.handwork = Handwork()
+        self.saver = Saver(context, self.library)
         self._shown_lineage: object = None
         self.side = QTabWidget()
         self.side.tabBar().setAccessibleName("Side panel")
@@ -90,6 +90,7 @@ class ZoneMapTab(GeneratorTab[Sheet]):
         self.workbench.zone_clicked.connect(lambda: self.side.setCurrentWidget(self.zones))
         self.canvas.pointed_at.connect(self.context.say)
         self.canvas.replay.close_asked.connect(self._toggle_replay)
+        self.saver.saved.connect(lambda: self.side.setCurrentWidget(self.library))
         self.library.open_asked.connect(self.open_saved)
         self.library.entries_changed.connect(self._follow_library)
 
@@ -134,12 +135,11 @@ class ZoneMapTab(GeneratorTab[Sheet]):
         self.canvas.show_art(step.art, refit=not is_edit)
         self.zones.show_map(zone_map)
         self.workbench.select(self.workbench.selected if is_edit else frozenset())
-        self.handwork.note(step)
+        self.saver.note_shown(step)
         if fill_form and not (is_edit and earlier and earlier.zone_map.settings == zone_map.settings):
             self._live_timer.stop()
             self.form.show_settings(zone_map.settings)
-        if fill_form or not self.seed.keep.isChecked():
-            self.seed.show_seed(zone_map.seed)
+        self.seed.follow(zone_map.seed, even_if_kept=fill_form)
         self._check_form()
         self._follow_library()
 
@@ -173,28 +173,7 @@ class ZoneMapTab(GeneratorTab[Sheet]):
             self._load("Loading the map", read)
 
     def save(self) -> None:
-        self.workbench.after_edits(lambda: self._save([self.history.current] if self.history.current else []))
-
-    def ask_about_unsaved_work(self, go_on: Callable[[], None]) -> bool:
-        """Returns whether there is any. `go_on` runs once it is saved or given up."""
-        if not (sheets := self.handwork.unsaved()):
-            return False
-        lines = ["These have locks or edits that a seed cannot bring back:"]
-        for sheet in sheets[-_UNSAVED_NAMED:]:
-            where = "The map on screen" if sheet is self.history.current else "An earlier map, which Undo shows"
-            lines.append(f"•  {where} (seed {cut_short(sheet.zone_map.seed, 20)})")
-        save = "Save" if len(sheets) == 1 else f"Save all {len(sheets)}"
-        tell(
-            self,
-            "Save your work?",
-            "\n".join(lines),
-            [(save, lambda: self._save(sheets, go_on)), ("Don’t save", go_on)],
-        )
-        return True
-
-    def save_unsaved_work(self) -> None:
-        for sheet in self.handwork.unsaved():
-            self._save([sheet])
+        self.workbench.after_edits(lambda: self.saver.save([self.history.current] if self.history.current else []))
 
     def copy_code(self) -> None:
         if not (sheet := self.history.current):
@@ -202,8 +181,7 @@ class ZoneMapTab(GeneratorTab[Sheet]):
         if reason := why_no_code(sheet.zone_map):
             tell(self, "This map has no code", reason, [("Export a map file…", lambda: self.export(MAP_FORMATS[0]))])
         else:
-            code = map_code(sheet.zone_map)
-            self.copy(code, f"Copied {code}. File ▸ Enter a code brings this map back on any machine.")
+            self.share_code(map_code(sheet.zone_map))
 
     def export_formats(self) -> Sequence[ExportFormat[MapExport]]:
         return MAP_FORMATS
@@ -219,9 +197,6 @@ class ZoneMapTab(GeneratorTab[Sheet]):
             ask_picture_options(self, export, export_format.label, export_format.suffix == ".png", write)
         else:
             write(export)
-
-    def print_result(self) -> None:
-        self.export(format_for(Path("map.pdf"), MAP_FORMATS), is_print=True)
 
     def _check_form(self) -> list[Problem]:
         problems = request_problems(
@@ -272,10 +247,10 @@ class ZoneMapTab(GeneratorTab[Sheet]):
         def add() -> None:
             earlier = self.history.current
             self.add_step(sheet, fill_form=fill_form)
-            if earlier and earlier.zone_map.edited and earlier in self.handwork.unsaved():
+            if earlier and earlier.zone_map.edited and earlier.is_unsaved_work:
                 self.context.say("This replaced your edited map. Undo brings it back.")
             elif earlier and not fill_form and earlier.zone_map == sheet.zone_map:
-                self.context.say(SAME_SEED)
+                self.say_repeated()
 
         self.workbench.after_edits(add)
 
@@ -284,26 +259,11 @@ class ZoneMapTab(GeneratorTab[Sheet]):
         self.context.jobs.cancel_lane(LANE)
         self.add_step(sheet)
 
-    def _save(self, sheets: list[Sheet], then: Callable[[], None] = lambda: None) -> None:
-        if not sheets:
-            then()
-            return
-        sheet = sheets[0]
-
-        def saved(map_id: int) -> None:
-            again = f" again (it is also {sheet.saved_id})" if sheet.saved_id in self.library.entries else ""
-            sheet.saved_id = map_id
-            self.context.say(f"Saved{again} with the ID {map_id}. Double-click it in the list to name it.")
-            self.side.setCurrentWidget(self.library)
-            self.library.search.clear()
-            self._save(sheets[1:], then)
-
-        self.library.change("Saving", lambda _: self.library.store.save(sheet.zone_map, sheet.name), saved)
-
     def _follow_library(self) -> None:
         if sheet := self.history.current:
             entry = self.library.entries.get(sheet.saved_id or 0)
-            sheet.name = entry.name if entry and entry.name != f"Map {entry.id}" else "" if entry else sheet.name
+            if entry:  # A name that only repeats the ID must not follow the map into another save.
+                sheet.name = "" if entry.name == usual_name(entry.id) else entry.name
             self.canvas.show_origin(f"Saved with the ID {entry.id}" if entry else "Not saved")
             self.library.mark_current(sheet.saved_id)
         self.changed.emit()

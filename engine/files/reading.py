@@ -75,6 +75,11 @@ def tidy(text: str) -> str:
     return " ".join(unicodedata.normalize("NFC", text.translate(_INVISIBLE)).split())
 
 
+def name_key(name: str) -> str:
+    """Names that differ only in case or spacing are one name."""
+    return tidy(name).casefold()
+
+
 def squash(text: str) -> str:
     """A label without its case, spaces and punctuation, for looking it up."""
     return "".join(char for char in unicodedata.normalize("NFKC", text).casefold() if char.isalnum())

@@ -45,11 +45,15 @@ class Offer(NamedTuple):
     lost: int
 
 
+def usual_name(map_id: int) -> str:
+    return f"Map {map_id}"
+
+
 def _entry(map_id: int, name: object, created: object, size: object, seed: object) -> Entry:
     """Any column of a damaged row may hold any type."""
     return Entry(
         map_id,
-        name if isinstance(name, str) else f"Map {map_id}",
+        name if isinstance(name, str) else usual_name(map_id),
         str(created),
         size if isinstance(size, int) else 0,
         str(seed),
@@ -91,7 +95,7 @@ class MapLibrary:
 
         def insert(database: SqliteDatabase) -> int:
             map_id = self._new_id(database)
-            put_row(database, row | {"id": map_id, "name": row["name"] or f"Map {map_id}"})
+            put_row(database, row | {"id": map_id, "name": row["name"] or usual_name(map_id)})
             return map_id
 
         return self.file.write(insert)

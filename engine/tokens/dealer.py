@@ -14,18 +14,12 @@ from engine.progress import Progress, no_progress, portion
 from engine.seeds import Stream
 from engine.tokens.counting import BoardCount, Window
 from engine.tokens.settings import TokenSettings
-from engine.tokens.tallies import Join, Node, Tally, choose
+from engine.tokens.tallies import Join, Node, choose, end_to_end
 
 # Up to this difference the windows are quicker to count than a trial is to run.
 _TIGHT = 2
 _TRIAL_DRAWS = 40
 _ENOUGH_BALANCED = 6
-
-
-def root_tally(roots: list[Node]) -> Tally:
-    """One term for each root: its weight at the request."""
-    keys, mantissas, exponents = zip(*(root.tally for root in roots), strict=True)
-    return Tally(np.concatenate(keys), np.concatenate(mantissas), np.concatenate(exponents))
 
 
 class Dealer:
@@ -57,7 +51,7 @@ class Dealer:
         self._roots = [(window, root) for window, root in candidates if root.support]
         if roots := [root for _, root in self._roots]:
             self._count.weigh(roots, progress)
-            self._running_totals = np.cumsum(root_tally(roots).shares()).tolist()
+            self._running_totals = np.cumsum(end_to_end(roots).shares()).tolist()
 
     def _is_often_balanced(self) -> bool:
         trial = Stream("", "trial")

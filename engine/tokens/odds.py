@@ -10,10 +10,9 @@ import numpy as np
 from engine.progress import Progress, no_progress, portion
 from engine.tokens.advice import refusal
 from engine.tokens.counting import BoardCount, Span, checkpoint
-from engine.tokens.dealer import root_tally
 from engine.tokens.profile import KINDS
 from engine.tokens.settings import TokenSettings, check_settings
-from engine.tokens.tallies import Floats, Node
+from engine.tokens.tallies import Floats, Node, end_to_end
 
 ByRegion = dict[str, float]
 
@@ -50,7 +49,7 @@ def token_odds(settings: TokenSettings, *, progress: Progress = no_progress) -> 
         raise refusal(settings, progress)
     signs, roots = zip(*signed_roots(count), strict=True)
     joins = count.weigh(roots, portion(progress, 0, 0.5))
-    shares = root_tally(list(roots)).shares() * signs
+    shares = end_to_end(roots).shares() * signs
     chances: dict[Node, Floats] = dict(zip(roots, (shares / shares.sum())[:, None], strict=True))
     for done, join in enumerate(reversed(joins)):
         if join in chances and join not in count.regions:

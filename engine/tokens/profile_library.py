@@ -8,7 +8,7 @@ from pathlib import Path
 from engine.errors import FileError, GroundplanError
 from engine.files.escaping import file_stem, unused_path
 from engine.files.numbers import parse_whole
-from engine.files.reading import KB, decode, read_text, tidy
+from engine.files.reading import KB, decode, name_key, read_text
 from engine.files.writing import delete_file, make_folder, write_text
 from engine.folders import user_folders
 from engine.phrases import did_you_mean, listed, quoted
@@ -30,7 +30,7 @@ class ProfileLibrary:
     problems: tuple[str, ...]
 
     def find(self, name: str) -> Profile | None:
-        return next((profile for profile in self.profiles if _key(profile.name) == _key(name)), None)
+        return next((profile for profile in self.profiles if name_key(profile.name) == name_key(name)), None)
 
     def unused_name(self, name: str) -> str:
         candidate, number = name, 1
@@ -38,10 +38,6 @@ class ProfileLibrary:
             number += 1
             candidate = f"{name[: MAX_NAME_LENGTH - 5].rstrip()} {number}"
         return candidate
-
-
-def _key(name: str) -> str:
-    return tidy(name).casefold()
 
 
 def _is_profile_file(name: str) -> bool:
@@ -68,7 +64,7 @@ def load_library(folder: Path, board: Board) -> ProfileLibrary:
     problems = []
 
     def add(profile: Profile, file_name: str) -> None:
-        earlier, earlier_file = found.setdefault(_key(profile.name), (profile, file_name))
+        earlier, earlier_file = found.setdefault(name_key(profile.name), (profile, file_name))
         if earlier is not profile:
             owner = earlier_file if earlier.path else "a starter profile"
             raise FileError(file_name, f"Two profiles are named {quoted(profile.name)}: this and {owner}. Rename one.")
@@ -93,7 +89,7 @@ def load_library(folder: Path, board: Board) -> ProfileLibrary:
             problems.append(str(error))
     profiles = sorted(
         (profile for profile, _ in found.values()),
-        key=lambda profile: (profile.path is not None, profile.name != DEFAULT_PROFILE, _key(profile.name)),
+        key=lambda profile: (profile.path is not None, profile.name != DEFAULT_PROFILE, name_key(profile.name)),
     )
     return ProfileLibrary(tuple(profiles), tuple(problems))
 

@@ -75,6 +75,11 @@ NO_TOKENS = Terms({0: 1.0})
 IMPOSSIBLE = Terms({})
 
 
+def end_to_end(nodes: Sequence[Node]) -> Tally:
+    keys, mantissas, exponents = zip(*(node.tally for node in nodes), strict=True)
+    return Tally(np.concatenate(keys), np.concatenate(mantissas), np.concatenate(exponents))
+
+
 class Join(Node):
     """Pairs each term of `left` with terms of one of `rights`, and sums the pairs by key."""
 
@@ -91,8 +96,7 @@ class Join(Node):
     def _right(self) -> Tally:
         if len(self.rights) == 1:
             return self.rights[0].tally
-        keys, mantissas, exponents = zip(*(node.tally for node in self.rights), strict=True)
-        return Tally(np.concatenate(keys), np.concatenate(mantissas), np.concatenate(exponents))
+        return end_to_end(self.rights)
 
     def _multiply(self, pairs: Pairs, right: Tally) -> Tally:
         left, (i, j) = self.left.tally, pairs

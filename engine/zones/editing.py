@@ -7,10 +7,10 @@ from itertools import count
 import numpy as np
 
 from engine.errors import GroundplanError
-from engine.files.reading import is_plain
+from engine.files.reading import is_plain, name_key
 from engine.zones.grids import Grid
 from engine.zones.growth import DIRECTIONS
-from engine.zones.settings import MAX_ZONES, name_key
+from engine.zones.settings import MAX_ZONES
 from engine.zones.zone_map import ZoneMap, survey
 
 Plot = tuple[int, int]  # column, row

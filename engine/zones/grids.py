@@ -39,6 +39,13 @@ def plot_counts(grid: Grid) -> Indices:
     return np.bincount(runs.value, runs.end - runs.start, ID_RANGE).astype(np.intp)
 
 
+def only_these(zone_ids: frozenset[int]) -> Grid:
+    """A table to index with a grid: it keeps these IDs, and turns every other into 0."""
+    table = np.zeros(ID_RANGE, np.uint16)
+    table[list(zone_ids)] = list(zone_ids)
+    return table
+
+
 def widened(mask: Mask) -> Mask:
     """The mask with its neighbours in all 8 directions."""
     tall = mask.copy()

@@ -6,9 +6,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from engine.errors import Problem
+from engine.files.reading import name_key
 from engine.phrases import counted, listed, quoted
-from engine.zones.grids import ID_RANGE, Grid, land_bounds
-from engine.zones.settings import MapSettings, ZoneType, describe_cap, name_key, type_field
+from engine.zones.grids import Grid, land_bounds, only_these
+from engine.zones.settings import MapSettings, ZoneType, describe_cap, type_field
 from engine.zones.zone_map import Zone, ZoneMap
 
 
@@ -30,9 +31,7 @@ NOTHING_KEPT = KeptLand((), np.zeros((0, 0), np.uint16))
 def kept_land(zone_map: ZoneMap, zone_ids: frozenset[int]) -> KeptLand:
     if not zone_ids:
         return NOTHING_KEPT
-    survivors = np.zeros(ID_RANGE, np.uint16)
-    survivors[list(zone_ids)] = list(zone_ids)
-    grid = survivors[zone_map.grid]
+    grid = only_these(zone_ids)[zone_map.grid]
     side = max(land_bounds(grid)[2:])
     return KeptLand(tuple(zone for zone in zone_map.zones if zone.id in zone_ids), grid[:side, :side])
 

@@ -7,7 +7,7 @@ from fractions import Fraction
 
 from engine.errors import Problem, SettingsError
 from engine.files.numbers import is_whole, plain_number
-from engine.files.reading import is_plain, tidy
+from engine.files.reading import is_plain, name_key, tidy
 from engine.phrases import counted, quoted
 
 MAX_SIZE = 2048
@@ -67,11 +67,6 @@ class MapSettings:
     def area_cap(self) -> int:
         # Through text, so that 0.29 is 29/100 and not the float just below it.
         return int(self.size**2 * Fraction(str(self.max_occupied)) / 100)
-
-
-def name_key(name: str) -> str:
-    """Names that differ only in case or spacing are one name."""
-    return tidy(name).casefold()
 
 
 def spare_colour(types: tuple[ZoneType, ...]) -> str:

@@ -67,7 +67,7 @@ class Bench:
         for factor in [1.25] * 30 + [0.8] * 30:
             for move in (
                 partial(self.view.zoom, factor),
-                partial(self.view._pan, QPointF(9, -7) * (1 if factor > 1 else -1)),
+                partial(self.view.pan, QPointF(9, -7) * (1 if factor > 1 else -1)),
             ):
                 times.append(milliseconds(lambda move=move: (move(), self.view.viewport().repaint())))
         return quantiles(times, n=20)[-1]

@@ -15,7 +15,7 @@ from app.painting.text import is_dark
 from app.zones.pictures.art import BORDER_COLOUR, BORDER_ON_DARK, Look, MapArt
 from app.zones.pictures.labels import paint_ids
 from app.zones.pictures.patterns import pattern_tile
-from engine.zones.grids import ID_RANGE, Grid, Mask, find_runs
+from engine.zones.grids import Grid, Mask, find_runs, only_these
 
 SMALLEST_SHAPE = 6  # grains
 
@@ -82,12 +82,6 @@ def _with_neighbours(grid: Grid, area: QRect) -> Grid:
     return np.pad(grid[max(top, 0) : bottom, max(left, 0) : right], missing)
 
 
-def _membership(zone_ids: frozenset[int]) -> Grid:
-    members = np.zeros(ID_RANGE, np.uint16)
-    members[list(zone_ids)] = list(zone_ids)
-    return members
-
-
 def _paint_shapes(painter: QPainter, art: MapArt, area: QRect, cell: float, look: Look) -> None:
     around = _with_neighbours(art.grid, area)
     whole = QRectF(area.x() * cell, area.y() * cell, area.width() * cell, area.height() * cell)
@@ -116,7 +110,7 @@ def _paint_shapes(painter: QPainter, art: MapArt, area: QRect, cell: float, look
             painter.fillPath(_lines_path(level, upright, area, cell, width), QColor(BORDER_ON_DARK))
     for colour, zone_ids in look.marked:
         bold = width + round(2 * look.unit)
-        painter.fillPath(_lines_path(*_edges(_membership(zone_ids)[around]), area, cell, bold), QColor(colour))
+        painter.fillPath(_lines_path(*_edges(only_these(zone_ids)[around]), area, cell, bold), QColor(colour))
 
 
 def _paint_samples(painter: QPainter, art: MapArt, area: QRect, cell: float, look: Look) -> None:
@@ -143,7 +137,7 @@ def _paint_samples(painter: QPainter, art: MapArt, area: QRect, cell: float, loo
         on_dark = art.is_dark[ids[1:, 1:][edge]] if art.is_dark.any() else False
         flat[places] = shaded + np.uint32(0x606060) * on_dark | 0xFF000000
     for colour, zone_ids in look.marked:
-        edge = changes(_membership(zone_ids)[ids])
+        edge = changes(only_these(zone_ids)[ids])
         edge[:-1] |= edge[1:]
         edge[:, :-1] |= edge[:, 1:]
         pixels[edge] = QColor(colour).rgb()

@@ -96,7 +96,7 @@ def test_presets_fill_the_form_and_the_users_own_are_kept(launch):
     user.choose(user.zones.form.presets.box, "Harbour town")
     assert "Water" in user.map.type_totals()
     user.type(user.zones.form.occupied, "12,5")
-    user.zones.form.presets.save_action.trigger()
+    user.pick(user.zones.form.presets.more.menu(), "Save as")
     user.answer("<b>mine</b>")
     other = launch()
     other.choose(other.zones.form.presets.box, "<b>mine</b>")
