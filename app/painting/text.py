@@ -24,6 +24,12 @@ def text_width(text: str, font: QFont) -> float:
     return QFontMetricsF(font).horizontalAdvance(text)
 
 
+def fitting_font(text: str, size: float, width: float, *, bold: bool = False) -> QFont:
+    """For text that must be smaller rather than cut short."""
+    needed = text_width(text, pixel_font(size, bold=bold))
+    return pixel_font(size if needed <= width else max(size / 3, round(size) * width / needed - 0.5), bold=bold)
+
+
 def draw_text(
     painter: QPainter, box: QRectF, text: str, font: QFont, colour: QColor | str = INK, align: Qt.AlignmentFlag = LEFT
 ) -> None:

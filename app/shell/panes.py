@@ -4,6 +4,7 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSplitter, QWidget
 
 _FORM_WIDTH = 240
+_SIDE_WIDTH = 230
 _LARGEST_SIDE_SHARE = 0.3
 
 
@@ -16,7 +17,7 @@ class Panes(QSplitter):
             self.addWidget(pane)
             self.setStretchFactor(index, int(pane is middle))
             self.setCollapsible(index, pane is side)
-        side.setMinimumWidth(160)
+        side.setMinimumWidth(_SIDE_WIDTH)
         self._form = form
         self.splitterMoved.connect(self._dragged)
 

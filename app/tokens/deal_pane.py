@@ -25,6 +25,7 @@ from engine.tokens.formats import EMPTY_TITLE, TABLE_TITLES, describe_settings, 
 from engine.tokens.profile import COMBINED, KIND_NAMES, KINDS
 from engine.tokens.setup_code import setup_code
 
+_USUAL_ROWS = 10
 _COLUMNS = (Column("State"), Column("Count", is_number=True, sample="Count"))
 _STORM_COLUMNS = (
     Column("Storm"),
@@ -103,7 +104,7 @@ class DealPane(QObject):
             table.rows.tick_asked.connect(partial(self._tick, kind))
             side.addLayout(row(_token_icon(kind), label(TABLE_TITLES[kind], "heading"), STRETCH, self.totals[kind]))
             side.addWidget(table, 1)
-            side.addSpacing(2)
+            side.addSpacing(6)
         side.addWidget(self.storms_button)
         self.side = panel(side)
         self.link = RegionLink(self.view, [*self.tables.values(), self.empty])
@@ -131,7 +132,7 @@ class DealPane(QObject):
         for kind, table in self.tables.items():
             ticked = {code for code, ticked_kind in deal.ticks if ticked_kind == kind}
             table.show_rows(named_counts(deal.dealt, kind), ticked)
-            self._side_layout.setStretchFactor(table, len(deal.dealt.tokens[kind]) + 1)
+            self._side_layout.setStretchFactor(table, min(_USUAL_ROWS, len(deal.dealt.tokens[kind])) + 1)
             laid = sum(deal.dealt.tokens[kind][code] for code in ticked)
             total = deal.dealt.settings.counts[kind]
             self.totals[kind].setText(f"{laid}/{total} laid" if laid else f"Total {total}")

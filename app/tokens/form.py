@@ -40,7 +40,7 @@ class TokenForm(QFrame):
         self.wanted_profile = ""
         self.profile_box = combo_box("Profile", "Decides which states are likely to get which token")
         self.description, self.notes = label(wrap=True), label(role="soft", wrap=True)
-        self.description.setMinimumHeight(3 * self.fontMetrics().lineSpacing())
+        self.description.setMinimumHeight(2 * self.fontMetrics().lineSpacing())
         self.description.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.limits: dict[str, QCheckBox] = {}
         self._limits_layout = column(spacing=2)
@@ -64,7 +64,7 @@ class TokenForm(QFrame):
             box.setFixedWidth(self.fontMetrics().horizontalAdvance("000") + 38)
             box.valueChanged.connect(self._edited)
             numbers.append(labelled(box.accessibleName(), box))
-        self.profile_box.currentIndexChanged.connect(self._profile_chosen)
+        self.profile_box.currentTextChanged.connect(self.choose_profile)
         content = column(
             label("Profile", "heading", buddy=self.profile_box),
             self.profile_box,
@@ -117,7 +117,9 @@ class TokenForm(QFrame):
         self.choose_profile(self.wanted_profile)
 
     def choose_profile(self, name: str) -> None:
-        self.wanted_profile = name
+        """A larger difference was a fix for one profile, and does not carry over to another."""
+        if name != self.wanted_profile:
+            self.wanted_profile, self._difference = name, None
         with QSignalBlocker(self.profile_box):
             self.profile_box.setCurrentIndex(max(0, self.profile_box.findText(name)))
         self._edited()
@@ -128,7 +130,7 @@ class TokenForm(QFrame):
             self.mobile_homes.setValue(counts[1])
             for code in {*limits, *self.limits}:
                 (self.limits.get(code) or self._add_limit(code)).setChecked(code in limits)
-        self._difference = difference
+        self.wanted_profile, self._difference = name, difference
         self.choose_profile(name)
 
     def show_settings(self, settings: TokenSettings) -> None:
@@ -142,10 +144,6 @@ class TokenForm(QFrame):
         box.toggled.connect(self._edited)
         self._limits_layout.addWidget(box)
         return box
-
-    def _profile_chosen(self) -> None:
-        self._difference = None
-        self.choose_profile(self.profile_box.currentText())
 
     def _reset_difference(self) -> None:
         self._difference = None

@@ -131,7 +131,8 @@ class ProfileEditor(Dialog):
             self.state.setText("This is a starter profile. Your changes are saved as a copy.")
         else:
             self.state.setText("Not saved yet." if is_unsaved else f"Saved as {self.original.path}")
-        self.odds.follow(replace(self._settings, profile=profile, board=self._loaded.board, difference=None))
+        difference = self._settings.difference if profile == self._settings.profile else None
+        self.odds.follow(replace(self._settings, profile=profile, board=self._loaded.board, difference=difference))
 
     def _leave(self, then: Callable[[], object]) -> None:
         if not self._is_changed():

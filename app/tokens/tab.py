@@ -14,6 +14,7 @@ from app.shell.dialogs import tell
 from app.shell.history import History
 from app.shell.print_dialog import PrintDialog
 from app.shell.tab import Context, GeneratorTab
+from app.shell.tool_row import ToolRow
 from app.shell.widgets import STRETCH, action_button, column, described, panel, row
 from app.tokens.deal_pane import Deal, DealPane
 from app.tokens.exports import BOARD_FORMATS, ODDS_FORMATS, BoardExport
@@ -68,15 +69,9 @@ class TokensTab(GeneratorTab[Deal]):
             action_button(context.actions[name])
             for name in ("back", "forward", "present", "copy_text", "code", "print")
         ]
-        bar = row(
-            self.views,
-            STRETCH,
-            *tools,
-            action_button(context.actions["export"], with_text=True),
-            margin=(8, 3, 6, 0),
-            spacing=2,
-        )
-        side_width = self.fontMetrics().horizontalAdvance("South Carolina00.000At least 1") + 76
+        export = action_button(context.actions["export"], with_text=True)
+        bar = ToolRow(row(self.views, STRETCH, *tools, export, margin=(8, 3, 6, 0), spacing=2), tools[3:])
+        side_width = self.fontMetrics().horizontalAdvance("District of Columbia00.000At least 1") + 70
         self.lay_out(
             self.form, panel(column(bar, middle, grow=middle), "card"), panel(column(side), "card"), side_width
         )

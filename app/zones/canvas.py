@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QFrame, QHBoxLayout
 from app.shell.actions import Actions
 from app.shell.fields import Banner
 from app.shell.legend import Legend
+from app.shell.tool_row import ToolRow
 from app.shell.widgets import STRETCH, action_button, column, label, plain_tip, row, selectable, set_role
 from app.zones.pictures.art import Look, MapArt
 from app.zones.replay import ReplayBar
@@ -15,6 +16,7 @@ from engine.phrases import counted, cut_short
 from engine.zones.editing import Plot
 from engine.zones.summary import STOP_LABELS, describe_map, passed_limits
 
+_BUTTONS = ("back", "forward", "pinholes", "fit", "patterns", "replay", "code", "print", "export")
 _LIMITS_NAMED = 3
 
 
@@ -28,17 +30,21 @@ class MapCanvas(QFrame):
         self.warning = Banner("warning")
         self.art: MapArt | None = None
 
-        def group(*names: str, with_text: bool = False) -> QHBoxLayout:
-            return row(*(action_button(actions[name], with_text=with_text) for name in names), spacing=0)
+        buttons = {name: action_button(actions[name], with_text=name == "export") for name in _BUTTONS}
 
-        bar = row(
+        def group(*names: str) -> QHBoxLayout:
+            return row(*(buttons[name] for name in names), spacing=0)
+
+        hand = row(self.tools, buttons["pinholes"], spacing=0)
+        groups = (
             group("back", "forward"),
-            row(self.tools, group("pinholes"), spacing=0),
+            hand,
             group("fit", "patterns", "replay"),
             STRETCH,
-            row(group("code", "print"), group("export", with_text=True), spacing=0),
-            margin=(6, 4, 6, 0),
-            spacing=5,
+            group("code", "print", "export"),
+        )
+        bar = ToolRow(
+            row(*groups, margin=(6, 4, 6, 0), spacing=8), [buttons[name] for name in ("replay", "code", "print")]
         )
         strips = column(self.tools.options, self.replay, margin=(6, 0, 6, 0), spacing=0)
         words = column(self.legend, self.summary, self.origin, self.warning, margin=(10, 2, 10, 7), spacing=3)

@@ -53,7 +53,7 @@ class Saver(QObject):
         """Returns whether there is any. `go_on` runs once it is saved or given up."""
         if not (sheets := self.unsaved()):
             return False
-        lines = ["These have locks or edits that a seed cannot bring back:"]
+        lines = [f"{'This has' if len(sheets) == 1 else 'These have'} locks or edits that a seed cannot bring back:"]
         for sheet in sheets[-_MOST_NAMED:]:
             where = "The map on screen" if sheet is self._on_screen else "An earlier map, which Undo shows"
             lines.append(f"•  {where} (seed {cut_short(sheet.zone_map.seed, 20)})")

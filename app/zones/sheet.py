@@ -32,7 +32,7 @@ class Sheet:
         return self.zone_map.is_handmade and self.saved_id is None and not self.is_on_disk
 
     def followed_by(self, zone_map: ZoneMap) -> "Sheet":
-        return self if zone_map is self.zone_map else replace(Sheet.of(zone_map), lineage=self.lineage)
+        return self if zone_map is self.zone_map else replace(Sheet.of(zone_map, self.name), lineage=self.lineage)
 
     def size_in_bytes(self) -> int:
         """Roughly: the grids, the table of type numbers, and the zones."""

@@ -139,6 +139,8 @@ class ZoneMapTab(GeneratorTab[Sheet]):
         if fill_form and not (is_edit and earlier and earlier.zone_map.settings == zone_map.settings):
             self._live_timer.stop()
             self.form.show_settings(zone_map.settings)
+        if not is_edit or zone_map.settings == self.form.settings():
+            self.form.types.link_to_map()
         self.seed.follow(zone_map.seed, even_if_kept=fill_form)
         self._check_form()
         self._follow_library()

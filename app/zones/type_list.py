@@ -39,6 +39,8 @@ class TypeRow(QWidget):
         super().__init__()
         self.name = set_role(QLineEdit(maxLength=MAX_NAME_LENGTH), "title")
         self.colour = self.settled_name = ""
+        # A type that was just added is not the map's type of the same name.
+        self.is_on_map = True
         self.colour_button = icon_button("add", "", "", self._choose_colour)
         self.remove_button = icon_button("close", "", "", lambda: self.removed.emit(self))
         self.limits = {key: NumberBox("", "", lowest, highest) for key, (_, lowest, highest) in TYPE_LIMITS.items()}
@@ -115,6 +117,10 @@ class TypeList(QWidget):
                 each.show_type(zone_type)
         self._enable_buttons()
 
+    def link_to_map(self) -> None:
+        for each in self.rows:
+            each.is_on_map = True
+
     def is_renaming(self) -> bool:
         return any(each.settled_name != tidy(each.name.text()) for each in self.rows)
 
@@ -147,6 +153,7 @@ class TypeList(QWidget):
         size = min(zone_type.zone_max_size for zone_type in types) * 2
         name = next(name for name in names if name_key(name) not in taken)
         self.show_types([*types, ZoneType(name, 1, 3, size, 3 * size, spare_colour(types))])
+        self.rows[-1].is_on_map = False
         self.rows[-1].name.setFocus()
         self.rows[-1].name.selectAll()
         self.changed.emit()
@@ -162,7 +169,8 @@ class TypeList(QWidget):
         if all(names) and len(set(names)) == len(names):
             old_name = changed.settled_name
             changed.settle()
-            self.restyled.emit(old_name, changed.zone_type())
+            if changed.is_on_map:
+                self.restyled.emit(old_name, changed.zone_type())
             self.changed.emit()
 
     def _enable_buttons(self) -> None:

@@ -29,7 +29,7 @@ TYPE_LIMITS = {
 }
 
 _SPARE_COLOURS = (  # noqa: SIM905
-    "#5aa9e6 #a78bda #9aa0a6 #e5737a #4fc3b0 #b98b5e #f2a7d0 #b5d16b #3f6fb5 #7b4fa3 #5c6670 #b23a48 #1f8a7d "
+    "#5aa9e6 #9aa0a6 #e5737a #a78bda #4fc3b0 #b98b5e #f2a7d0 #b5d16b #3f6fb5 #7b4fa3 #5c6670 #b23a48 #1f8a7d "
     "#7d5a3c #c2569b #6f8f2f #a9d6f5 #d4c2f0 #d0d4d8 #f5b9b0 #a3e4d7 #e3c9a3 #274b7a #4d2f6b #343a40 #7a2530 "
     "#14594f #8a7a1f #00b5d8 #ff5e3a #d633d6 #8fe04a"
 ).split()

@@ -7,7 +7,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPolygonF, QTransform
 
 from app.painting.legend import LegendEntry, swatch
-from app.painting.text import CENTRE, draw_text, ink_on, pixel_font, text_width
+from app.painting.text import CENTRE, draw_text, fitting_font, ink_on, text_width
 from app.tokens.pictures.layout import LARGEST_SLOT, BoardLayout, square
 from app.tokens.pictures.tokens import paint_space, token_legend
 from engine.tokens.board import Board
@@ -145,10 +145,8 @@ def _write(
     painter: QPainter, box: QRectF, text: str, slot: float, ground: QColor, *, on_plate: bool, bold: bool = True
 ) -> None:
     """Smaller rather than cut short. The plate carries the state's colour under a label that overhangs its coast."""
-    font = pixel_font(slot * 0.54, bold=bold)
     box = box.adjusted(-3, 0, 3, 0) if on_plate or len(text) <= 2 else box
-    if (width := text_width(text, font)) > box.width():
-        font = pixel_font(font.pixelSize() * box.width() / width - 0.5, bold=bold)
+    font = fitting_font(text, slot * 0.54, box.width(), bold=bold)
     if on_plate:
         plate = QRectF(0, 0, text_width(text, font) + 3, slot * 0.56)
         plate.moveCenter(box.center())

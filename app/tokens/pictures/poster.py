@@ -8,7 +8,7 @@ from PySide6.QtSvg import QSvgGenerator
 
 from app.painting.legend import legend_height, paint_legend
 from app.painting.png import write_png
-from app.painting.text import SOFT_INK, draw_text, pixel_font
+from app.painting.text import SOFT_INK, draw_text, fitting_font, pixel_font
 from app.tokens.pictures.layout import board_layout
 from app.tokens.pictures.painter import BoardPainter, board_legend, fitted
 from engine.files.reading import is_plain
@@ -39,7 +39,8 @@ class Poster:
     def paint(self, painter: QPainter) -> None:
         dealt, box = self._dealt, self._board_box
         title = QRectF(box.left(), box.top() - _HEADER, box.width(), 30)
-        draw_text(painter, title, describe_settings(dealt.settings), pixel_font(22, bold=True))
+        words = describe_settings(dealt.settings)
+        draw_text(painter, title, words, fitting_font(words, 22, title.width(), bold=True))
         origin = f"Set-up code {setup_code(dealt)}  ·  Seed {''.join(filter(is_plain, dealt.seed))}"
         draw_text(painter, title.translated(0, 29), origin, self._font, SOFT_INK)
         painter.save()

@@ -118,7 +118,7 @@ def _paint_tile(
     parts = [f"Page {page + 1} of {len(tiles)}", f"row {row + 1}, column {column + 1}", joins and f"joins {joins}"]
     footer = "  ·  ".join(filter(None, [*parts, f"plots of {cell / MM:.3g} mm at 100%", title]))
     box = QRectF(_MARGIN + 2 * MM, frame.bottom() + _MARK, paper_dots("A4").width() - 2 * _MARGIN, _FOOTER / 2)
-    draw_text(painter, box, footer, pixel_font(2.4 * MM), SOFT_INK)
+    draw_text(painter, box, footer, pixel_font(2.8 * MM))
 
 
 def _paint_marks(painter: QPainter, frame: QRectF) -> None:

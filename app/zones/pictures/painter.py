@@ -94,7 +94,11 @@ def _paint_shapes(painter: QPainter, art: MapArt, area: QRect, cell: float, look
             _boxes_path(left[own], top[own], right[own], top[own] + cell), art.brush(number - 1, look, cell)
         )
 
-    line = QColor(128, 128, 128, 40) if is_dark(look.paper) else QColor(0, 0, 0, 26)
+    line = (
+        QColor(128, 128, 128, 40)
+        if is_dark(look.paper)
+        else QColor(0, 0, 0, 90 if look.is_paper and cell > 100 else 26)
+    )
     hair = max(1, round(look.unit / 2), round(cell / 80))
     for column in range(area.left(), area.right() + 1):
         painter.fillRect(QRectF(column * cell, whole.top(), hair, whole.height()), line)

@@ -71,6 +71,8 @@ def test_each_offered_fix_gives_a_board(player, fix):
     assert "Earthquake exists only in California, which is limited to 1 mansion" in player.dialog_text()
     player.press(fix)
     assert player.dealt.settings == form.settings() and not player.dialogs()
+    player.drop(FIXTURES / "version-1" / "profiles" / "city.json")
+    assert (form.profile().name, form.settings().difference) == ("City", None)
 
 
 def test_the_odds_follow_the_form_and_sort(player):

@@ -118,6 +118,15 @@ def test_types_are_added_renamed_recoloured_and_removed(user):
     assert list(dict.fromkeys(user.map.type_names().values())) == ["]]>", "Commercial", "Water"]
 
 
+def test_a_type_added_in_place_of_another_does_not_relabel_the_map(user):
+    user.choose(user.zones.form.presets.box, "Harbour town")
+    types, before = user.zones.form.types, user.map
+    user.click(types.rows[-1].remove_button)
+    user.click(types.add_button)
+    user.type(types.rows[-1].name, "Docks", enter=True)
+    assert user.map is before
+
+
 def test_locked_zones_outlive_generate_and_bind_the_form(user):
     user.generate("lock")
     first = user.map
