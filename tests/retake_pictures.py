@@ -6,7 +6,7 @@ from pathlib import Path
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from app.shell.window import MainWindow
+from app.shell.window import TOKENS, MainWindow
 from engine import generate_map
 from engine.folders import Folders
 from engine.storage.library import MapLibrary
@@ -36,7 +36,7 @@ def main():
         window.resize(1280, 800)
         window.show()
         take(window, "riverbend", "zone-map.png")
-        window.tabs.setCurrentWidget(window.tokens)
+        window.tabs.setCurrentIndex(TOKENS)
         window.tokens.form.choose_profile("Coastal Elites")
         take(window, "game night", "tokens.png")
         window.close()

@@ -45,6 +45,7 @@ def run_application(paths: Sequence[Path], *, is_check: bool) -> int:
     waker.start()
     # All that is loaded by now lives for good. Leaving it out keeps the collector's pauses short.
     gc.freeze()
+    gc.enable()
     status = application.exec()
     window.jobs.close()
     reporter.close()

@@ -1,6 +1,7 @@
 """Checks that a window can open. Qt aborts the process when it cannot, so this comes before any of Qt."""
 
 import ctypes
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -22,6 +23,7 @@ def open_window(paths: Sequence[Path], *, is_check: bool = False) -> int:
         raise GroundplanError(_NO_DISPLAY)
     if command := install_command(for_window=needs_x):
         raise GroundplanError(missing_libraries_message(command))
+    gc.disable()  # until the window is up: loading makes many objects and no garbage
     from app.shell.application import run_application
 
     if not needs_x:

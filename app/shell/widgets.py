@@ -194,11 +194,17 @@ def order_tabs(root: QWidget) -> None:
         QWidget.setTabOrder(first, second)
 
 
+class _VerticalScroll(QScrollArea):
+    def minimumSizeHint(self) -> QSize:
+        """As wide as its content, which never scrolls sideways."""
+        content = self.widget()
+        return QSize(content.minimumSizeHint().width() + 10 if content else 0, super().minimumSizeHint().height())
+
+
 def scrolling(layout: QLayout) -> QScrollArea:
-    made = QScrollArea(widgetResizable=True)
+    made = _VerticalScroll(widgetResizable=True)
     made.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
     made.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     made.setWidget(content := panel(layout))
     content.setAutoFillBackground(False)
-    made.setMinimumWidth(layout.minimumSize().width() + 10)
     return made

@@ -1,8 +1,8 @@
 """The main window: two tabs, their menus, and what is remembered between runs."""
 
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from PySide6.QtCore import QByteArray, QSize
 from PySide6.QtGui import QActionGroup, QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
@@ -17,12 +17,22 @@ from app.shell.opening import OPEN_FILTER, FileKind, dropped_files, kind_of
 from app.shell.preferences import Preferences
 from app.shell.tab import Context, GeneratorTab
 from app.shell.theme import THEMES, apply_theme, icon
-from app.tokens.tab import TokensTab
+from app.shell.widgets import column, panel
 from app.zones.tab import ZoneMapTab
 from engine.codes import TOKEN_CODE, code_kind
 from engine.errors import GroundplanError
 from engine.folders import Folders
 
+if TYPE_CHECKING:
+    from app.tokens.tab import TokensTab
+
+Tab = TypeVar("Tab", bound=GeneratorTab[Any])
+
+ZONES, TOKENS = range(2)
+_TABS = (
+    ("Zone map", "Grow a map of zones (Ctrl+1)"),
+    ("Tokens", "Deal mansions and mobile homes to the states (Ctrl+2)"),
+)
 USUAL_SIZE = QSize(1280, 800)
 # The window manager has not drawn its frame yet, so this much is left for it.
 _FRAME = QSize(4, 40)
@@ -36,7 +46,6 @@ class MainWindow(QMainWindow):
         self.setWindowIcon(icon("groundplan"))
         self.setAcceptDrops(True)
         self.preferences = Preferences(folders.config)
-        self._apply_theme()
         self.jobs, self.menu_actions = Jobs(self), Actions(self)
         self.context = Context(
             folders, self.preferences, self.jobs, self.menu_actions, FileChooser(self.preferences), self.say
@@ -44,43 +53,56 @@ class MainWindow(QMainWindow):
         self.job_status = JobStatus(self.jobs)
         self.statusBar().addPermanentWidget(self.job_status)
         self.statusBar().setSizeGripEnabled(False)
-        self.zones, self.tokens = ZoneMapTab(self.context), TokensTab(self.context)
         self.tabs = QTabWidget()
         self.tabs.tabBar().setAccessibleName("Tabs")
-        for tab, title, tip in (
-            (self.zones, "Zone map", "Grow a map of zones (Ctrl+1)"),
-            (self.tokens, "Tokens", "Deal mansions and mobile homes to the states (Ctrl+2)"),
-        ):
-            self.tabs.setTabToolTip(self.tabs.addTab(tab, title), tip)
-            tab.changed.connect(self._bind_actions)
         self.setCentralWidget(self.tabs)
-        self.tabs.setCurrentIndex(self.preferences.get("tab", "") == "tokens")
+        self._pages = [column() for _ in _TABS]
+        for page, (title, tip) in zip(self._pages, _TABS, strict=True):
+            self.tabs.setTabToolTip(self.tabs.addTab(panel(page), title), tip)
+        self._built: list[GeneratorTab[Any]] = []
+        self.zones = self._install(ZONES, ZoneMapTab(self.context))
+        self.tabs.setCurrentIndex(TOKENS if self.preferences.get("tab", "") == "tokens" else ZONES)
         self.tabs.currentChanged.connect(self._bind_actions)
         self.jobs.failed.connect(self._report_failure)
         self.menu_actions.menus["export"].aboutToShow.connect(self._fill_export_menu)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._apply_theme)
         self._fill_theme_menu()
         self._bind_actions()
+        # Last, since under a style sheet every widget is styled anew each time it gets a parent.
+        self._apply_theme()
         self._restore_geometry()
         self._may_close = False
-        (self.tokens if self.tab is self.tokens else self.zones).form.generate_button.setFocus()
+        (self.zones if self.tab is self.zones else self.tokens).form.generate_button.setFocus()
 
     @property
     def tab(self) -> GeneratorTab[Any]:
-        return self.tokens if self.tabs.currentWidget() is self.tokens else self.zones
+        return self.tokens if self.tabs.currentIndex() == TOKENS else self.zones
+
+    @cached_property
+    def tokens(self) -> "TokensTab":
+        """Built when it is first needed, which keeps the start quick."""
+        from app.tokens.tab import TokensTab
+
+        return self._install(TOKENS, TokensTab(self.context))
+
+    def _install(self, place: int, tab: Tab) -> Tab:
+        self._pages[place].addWidget(tab)
+        self._built.append(tab)
+        tab.changed.connect(self._bind_actions)
+        return tab
 
     def say(self, message: str) -> None:
         self.statusBar().showMessage(message, _MESSAGE_MS)
 
     def open_path(self, path: Path) -> None:
         def hand_over(kind: FileKind) -> None:
-            self.tabs.setCurrentWidget(self.zones if kind == FileKind.MAP else self.tokens)
-            openers = {
-                FileKind.MAP: self.zones.open_file,
-                FileKind.PROFILE: self.tokens.import_profile,
-                FileKind.BOARD: self.tokens.open_board,
-            }
-            openers[kind](path)
+            self.tabs.setCurrentIndex(ZONES if kind == FileKind.MAP else TOKENS)
+            if kind == FileKind.MAP:
+                self.zones.open_file(path)
+            elif kind == FileKind.PROFILE:
+                self.tokens.import_profile(path)
+            else:
+                self.tokens.open_board(path)
 
         self.jobs.start("Opening", lambda _: kind_of(path), hand_over, in_order=True)
 
@@ -95,9 +117,9 @@ class MainWindow(QMainWindow):
         if not self._may_close and self.zones.saver.ask_about_unsaved_work(self._close_anyway):
             event.ignore()
             return
-        self.zones.remember()
-        self.tokens.remember()
-        self.preferences.set("tab", "tokens" if self.tab is self.tokens else "zones")
+        for tab in self._built:
+            tab.remember()
+        self.preferences.set("tab", "tokens" if self.tabs.currentIndex() == TOKENS else "zones")
         self.preferences.set("geometry", bytes(self.saveGeometry().toBase64().data()).decode())
         self.preferences.save()
         self.hide()
@@ -121,15 +143,15 @@ class MainWindow(QMainWindow):
             self.resize(USUAL_SIZE.boundedTo(room))
 
     def _bind_actions(self) -> None:
-        page = "tokens.md" if self.tab is self.tokens else "zone-maps.md"
+        page = "tokens.md" if self.tabs.currentIndex() == TOKENS else "zone-maps.md"
         own = {
             "open": lambda: self.context.files.to_open(self, "Open", OPEN_FILTER, self.open_path),
             "enter_code": self._ask_for_code,
             "restore": self.zones.library.offer_backups,
             "data_folder": lambda: show_folder(self, self.context.folders.data),
             "quit": self.close,
-            "zones_tab": lambda: self.tabs.setCurrentWidget(self.zones),
-            "tokens_tab": lambda: self.tabs.setCurrentWidget(self.tokens),
+            "zones_tab": lambda: self.tabs.setCurrentIndex(ZONES),
+            "tokens_tab": lambda: self.tabs.setCurrentIndex(TOKENS),
             "theme": lambda: None,
             "cancel": self.job_status.cancel,
             "manual": lambda: Manual(self, page),
@@ -160,9 +182,9 @@ class MainWindow(QMainWindow):
 
     def _ask_for_code(self) -> None:
         def use(code: str) -> None:
-            tab = self.tokens if code_kind(code) == TOKEN_CODE else self.zones
-            tab.open_code(code)
-            self.tabs.setCurrentWidget(tab)
+            is_tokens = code_kind(code) == TOKEN_CODE
+            (self.tokens if is_tokens else self.zones).open_code(code)
+            self.tabs.setCurrentIndex(TOKENS if is_tokens else ZONES)
 
         ask_text(self, "Enter a code", "Type or paste the code of a zone map or a token board.", "Open", use)
 

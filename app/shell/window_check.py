@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QApplication
 
 from app.shell.help import MANUAL_PAGES, manual_folder
 from app.shell.theme import icon
-from app.shell.window import MainWindow
+from app.shell.window import TOKENS, MainWindow
 
 MAP_PAINTED = "The window painted a map."
 BOARD_PAINTED = "The window painted a token board."
@@ -33,7 +33,7 @@ class WindowCheck(QObject):
         print(MAP_PAINTED, flush=True)
         # A pause, in which the benchmark reads the memory at rest.
         yield from (None for _ in range(_REST_TICKS))
-        window.tabs.setCurrentWidget(window.tokens)
+        window.tabs.setCurrentIndex(TOKENS)
         window.tokens.generate()
         while not window.tokens.history.current:
             yield

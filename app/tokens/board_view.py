@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPixmap, QTransform
+from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPixmap, QResizeEvent, QTransform
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from app.shell.widgets import plain_tip
@@ -17,12 +17,13 @@ class BoardView(QWidget):
     hovered = Signal(object)  # a region's code, or None
     clicked = Signal(object, bool)  # a code or None, and whether it adds to the selection
 
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, *, leaves_spare_height: bool = False) -> None:
         super().__init__(mouseTracking=True)
         self.setAccessibleName(name)
         self.setAccessibleDescription("The tables beside it give the same figures.")
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.setMinimumSize(260, 150)
+        self._leaves_spare_height = leaves_spare_height
         self.board: BoardPainter | None = None
         self.selected: Collection[str] = ()
         self.hovering: str | None = None
@@ -33,6 +34,7 @@ class BoardView(QWidget):
     def show_board(self, layout: BoardLayout, paint: Paint, describe: Callable[[str], str]) -> None:
         if not self.board or self.board.layout is not layout:
             self.board = BoardPainter(layout)
+            self._limit_height()
         self._paint, self._describe, self._picture = paint, describe, QPixmap()
         self.update()
 
@@ -50,6 +52,14 @@ class BoardView(QWidget):
 
     def sizeHint(self) -> QSize:
         return QSize(600, 380)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._limit_height()
+
+    def _limit_height(self) -> None:
+        if self._leaves_spare_height and self.board:
+            bounds = self.board.layout.bounds
+            self.setMaximumHeight(max(self.minimumHeight(), round(self.width() * bounds.height() / bounds.width())))
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if not self.board:

@@ -76,7 +76,12 @@ class DealPane(QObject):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.deal: Deal | None = None
-        self.view, self.legend, self.empty, self.notes = BoardView("Board"), Legend(), EmptyStates(), Banner("info")
+        self.view, self.legend, self.empty, self.notes = (
+            BoardView("Board", leaves_spare_height=True),
+            Legend(),
+            EmptyStates(),
+            Banner("info"),
+        )
         self.caption, self.origin = (
             label("Press Generate to deal the tokens.", "heading", wrap=True),
             selectable(label(role="soft", wrap=True)),

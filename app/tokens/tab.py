@@ -5,7 +5,6 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QMenu, QStackedWidget, QTabBar
 
 from app.exporting import ExportFormat
@@ -87,11 +86,7 @@ class TokensTab(GeneratorTab[Deal]):
         counts = counts if all(0 <= count <= MAX_TOKENS for count in counts) else (DEFAULT_TOKENS, DEFAULT_TOKENS)
         limits = [code for code in USUAL_LIMITS if code in get("tokens.limits", list[str]())]
         self.form.show_request(get("tokens.profile", DEFAULT_PROFILE), counts, limits, None)
-
-    def showEvent(self, event: QShowEvent) -> None:
-        """The profiles load when the tab is first seen, which keeps the start quick."""
-        if not self.sources.loaded:
-            self.sources.reload()
+        self.sources.reload()
 
     def commands(self) -> dict[str, Command]:
         commands, deal = super().commands(), self.history.current

@@ -8,7 +8,6 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TypeVar
 
-from filelock import FileLock, Timeout
 from peewee import SqliteDatabase, fn
 
 from engine.files.reading import MB
@@ -111,6 +110,8 @@ class LibraryFile:
     @contextmanager
     def _turn(self) -> Iterator[None]:
         """SQLite's own lock cannot guard the swap of a whole file, so writers also take turns here."""
+        from filelock import FileLock, Timeout  # slow to import, and a start only reads
+
         try:
             lock = FileLock(make_folder(self.folder) / "maps.lock")
             with lock.acquire(timeout=_TURN_SECONDS, poll_interval=0.005):

@@ -15,10 +15,14 @@ class Driver:
     def __init__(self, qtbot, folders):
         self.qtbot = qtbot
         self.window = MainWindow(folders)
-        self.zones, self.tokens = self.window.zones, self.window.tokens
+        self.zones = self.window.zones
         self.window.resize(1280, 800)
         self.window.show()
         self.settle()
+
+    @property
+    def tokens(self):
+        return self.window.tokens
 
     @property
     def map(self):

@@ -1,6 +1,5 @@
 """The Linux build in dist/. Run `python3 run.py build` first."""
 
-import re
 import subprocess
 import sys
 from pathlib import Path
@@ -9,7 +8,7 @@ from time import perf_counter, sleep
 
 import numpy as np
 
-from tests.benchmarks.figure import Figure
+from tests.benchmarks.figure import Figure, memory_of
 from tests.support import ROOT
 
 BARE_WINDOW = """
@@ -31,7 +30,7 @@ def launch(*command):
         process.stdout.readline()
         time = (perf_counter() - start) * 1000
         sleep(1)
-        memory = int(re.search(r"VmRSS:\s+(\d+)", Path(f"/proc/{process.pid}/status").read_text())[1]) * 1024 / 1e6
+        memory = memory_of(process.pid, "VmRSS")
         process.communicate()
     assert process.returncode == 0
     return time, memory
@@ -50,8 +49,8 @@ def figures():
     libraries = megabytes(*(packages / name for name in ("PySide6", "shiboken6", "numpy", "numpy.libs")))
     yield Figure("The .deb", installers[-1].stat().st_size / 1e6, "MB", 50, megabytes(bundle), "unpacked")
     yield Figure("Installed", megabytes(bundle), "MB", 170, libraries, "Qt and numpy as pip installs them")
-    ours = [launch(bundle / "groundplan", "--check-window") for _ in range(5)]
-    bare = [launch(sys.executable, "-c", BARE_WINDOW) for _ in range(5)]
+    ours = [launch(bundle / "groundplan", "--check-window") for _ in range(9)]
+    bare = [launch(sys.executable, "-c", BARE_WINDOW) for _ in range(9)]
     for place, (name, unit, most) in enumerate(
         (("Launch to a painted map", "ms", 1000), ("Memory at rest", "MB", 150))
     ):

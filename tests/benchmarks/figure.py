@@ -1,4 +1,7 @@
+import math
+import re
 from dataclasses import dataclass
+from pathlib import Path
 from time import perf_counter
 
 
@@ -6,6 +9,12 @@ def milliseconds(work, *arguments):
     start = perf_counter()
     work(*arguments)
     return (perf_counter() - start) * 1000
+
+
+def memory_of(process, measure):
+    """In MB, from Linux. Elsewhere it is not measured."""
+    status = Path(f"/proc/{process}/status")
+    return int(re.search(rf"{measure}:\s+(\d+)", status.read_text())[1]) * 1024 / 1e6 if status.exists() else math.nan
 
 
 def amount(value, unit):

@@ -1,7 +1,6 @@
 """Each large case runs in a process of its own, so that its peak memory is its own."""
 
 import json
-import resource
 import subprocess
 import sys
 from dataclasses import replace
@@ -11,7 +10,7 @@ from time import perf_counter
 from engine import MapSettings, ZoneType, generate_map
 from engine.zones import growth
 from engine.zones.settings import DEFAULT_TYPES, scaled_to
-from tests.benchmarks.figure import Figure
+from tests.benchmarks.figure import Figure, memory_of
 from tests.support import python_command
 
 UNLIMITED = tuple(replace(kind, zone_max_size=10**8, total_max_size=10**8) for kind in DEFAULT_TYPES)
@@ -67,11 +66,4 @@ if __name__ == "__main__":
     if "walk" in sys.argv:
         growth.run_tries = walk_step_by_step
     cost = cost_a_plot(CASES[sys.argv[1]](int(sys.argv[2])))
-    print(
-        json.dumps(
-            [
-                cost,
-                resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (1e6 if sys.platform == "darwin" else 1e6 / 1024),
-            ]
-        )
-    )
+    print(json.dumps([cost, memory_of("self", "VmHWM")]))

@@ -79,3 +79,5 @@ def figures():
     for name, work in (("First board", first_board), ("Odds", token_odds)):
         times = [milliseconds(work, each) for each in (big, usual)]
         yield Figure(f"{name}, Coastal Elites 50 + 40 on 388 spaces", times[0], "ms", None, times[1], "on the USA")
+    times = [milliseconds(first_board, replace(each, mansions=999, mobile_homes=999)) for each in (big, usual)]
+    yield Figure("Refusing 999 + 999 on it, with the nearest fix", times[0], "ms", None, times[1], "on the USA")
