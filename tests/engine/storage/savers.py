@@ -1,5 +1,6 @@
 """Programs that save until they are done or killed, and print each confirmed save."""
 
+import importlib
 import os
 import random
 import signal
@@ -11,6 +12,7 @@ from engine import MapSettings, generate_map
 from engine.folders import user_folders
 from engine.storage.library import MapLibrary
 
+EARLY_KILLS = 30
 MAPS = [generate_map(MapSettings(size), str(size)) for size in (8, 64, 200)]
 
 
@@ -21,11 +23,20 @@ def save(count):
 
 
 def kill_during_saves(times):
-    dice = random.Random(1)
-    for _ in range(times):
+    """The first kills come while the library is being made. Each later one waits until saving is under way."""
+    importlib.import_module("filelock")  # Otherwise most kills would land in its import.
+    dice, (under_way, announce) = random.Random(1), os.pipe()
+    for number in range(times):
+        waits = number >= EARLY_KILLS
         if not (child := os.fork()):
+            try:
+                save(int(waits))
+            finally:
+                os.write(announce, b"." * waits)
             save(None)
-        time.sleep(dice.uniform(0, 0.04))
+        if waits:
+            os.read(under_way, 1)
+        time.sleep(dice.uniform(0, 0.02))
         os.kill(child, signal.SIGKILL)
         assert os.WIFSIGNALED(os.waitpid(child, 0)[1])
 

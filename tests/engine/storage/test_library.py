@@ -8,7 +8,7 @@ import pytest
 from engine import GroundplanError
 from engine.storage import database
 from engine.storage.library import MapLibrary
-from tests.engine.storage.savers import MAPS
+from tests.engine.storage.savers import EARLY_KILLS, MAPS
 from tests.support import AWKWARD_NAMES, python_command, run_python
 
 
@@ -55,7 +55,7 @@ def test_a_map_deleted_long_ago_gives_up_its_space(library, maps):
 def test_every_confirmed_save_outlives_hundreds_of_kills(library):
     done = run_python("-m", "tests.engine.storage.savers", "kill", 300, input="\n")
     assert (done.returncode, done.stderr) == (0, "")
-    assert check_confirmed(library, done.stdout) > 10
+    assert check_confirmed(library, done.stdout) >= 300 - EARLY_KILLS
     assert all(library.load(map_id)[0] in MAPS for map_id in ids(library))
 
 
