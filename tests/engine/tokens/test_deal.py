@@ -70,7 +70,11 @@ TILTED = (Weights.of(1.0, {"R00": 9.0}), Weights.of(1.0, {"R01": 0.5, "R02": 6.0
 @pytest.mark.parametrize(
     "settings",
     [
-        TokenSettings(Profile("loose", "", 2, "each", TILTED), 2, 2, board=board_of((3, "A"), (2, "AB"), (3, "B"))),
+        TokenSettings(
+            Profile("two windows", "", 2, "each", TILTED), 2, 2, board=board_of((3, "A"), (2, "AB"), (3, "B"))
+        ),
+        # Wide enough to be drawn with no balance, and drawn again when a board passes it.
+        TokenSettings(Profile("redrawn", "", 3, "each", TILTED), 5, 1, board=board_of((5, "A"), (1, "AB"), (4, "B"))),
         # The weights seldom give a balanced board here, and many boards lie in two windows.
         TokenSettings(
             Profile("tight", "", 2, "each", (Weights.of(1, {"R00": 40}),) * 2),
