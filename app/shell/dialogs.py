@@ -69,13 +69,10 @@ def tell(parent: QWidget, title: str, text: object, choices: Sequence[Choice] = 
     return dialog
 
 
-def ask_text(
-    parent: QWidget, title: str, prompt: str, action: str, use: Callable[[str], object], text: str = ""
-) -> None:
+def ask_text(parent: QWidget, title: str, prompt: str, action: str, use: Callable[[str], object]) -> None:
     """The dialog stays open, with the reason, if `use` refuses the text."""
     dialog, problem = Dialog(parent, title), Banner("error")
-    field = described(QLineEdit(text, maxLength=MAX_CODE_LENGTH + 1), title, prompt)
-    field.selectAll()
+    field = described(QLineEdit(maxLength=MAX_CODE_LENGTH + 1), title, prompt)
 
     def confirm() -> None:
         try:

@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import TypeVar, cast
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QAction
+from PySide6.QtGui import QAction, QInputEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QCheckBox,
@@ -43,6 +43,10 @@ def plain_tip(text: str) -> str:
 def plain_caption(text: str) -> str:
     """For buttons and menus, where an ampersand marks a shortcut."""
     return text.replace("&", "&&")
+
+
+def has_ctrl_or_shift(event: QInputEvent) -> bool:
+    return bool(event.modifiers() & (Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.ShiftModifier))
 
 
 def described(widget: W, name: str, tip: str) -> W:

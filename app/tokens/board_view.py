@@ -6,7 +6,7 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPixmap, QResizeEvent, QTransform
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from app.shell.widgets import plain_tip
+from app.shell.widgets import has_ctrl_or_shift, plain_tip
 from app.tokens.pictures.layout import BoardLayout
 from app.tokens.pictures.painter import BoardPainter, fitted
 
@@ -86,8 +86,7 @@ class BoardView(QWidget):
         self.hovered.emit(code)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        adds = event.modifiers() & (Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.ShiftModifier)
-        self.clicked.emit(self._region_at(event.position()), bool(adds))
+        self.clicked.emit(self._region_at(event.position()), has_ctrl_or_shift(event))
 
     def leaveEvent(self, event: QEvent) -> None:
         self.hovered.emit(None)

@@ -15,7 +15,7 @@ from PySide6.QtGui import (
 )
 
 from app.shell.theme import icon, theme_colour
-from app.shell.widgets import described
+from app.shell.widgets import described, has_ctrl_or_shift
 from app.zones.pictures.art import Look, MapArt
 from app.zones.pictures.painter import paint_map, plots_under
 from app.zones.plot_view import ZOOM_STEP, PlotView
@@ -123,7 +123,7 @@ class MapView(PlotView):
             self._is_painting = False
             self.stroked.emit(set(self.stroke))
         elif self._pressed_at is not None and event.button() == Qt.MouseButton.LeftButton:
-            self.clicked.emit(self.plot_at(event.position()), _adds(event))
+            self.clicked.emit(self.plot_at(event.position()), has_ctrl_or_shift(event))
         elif self._pressed_at is not None and event.button() == Qt.MouseButton.RightButton:
             self.menu_asked.emit(self.plot_at(event.position()))
         self._pressed_at = None
@@ -143,7 +143,7 @@ class MapView(PlotView):
         middle = self.plot_at(QPointF(self.viewport().rect().center()))
         x, y = self._cursor or middle
         if arrow := _ARROWS.get(Qt.Key(event.key())):
-            reach, last = 10 if _adds(event) else 1, self.whole.right()
+            reach, last = 10 if has_ctrl_or_shift(event) else 1, self.whole.right()
             plot = min(last, max(0, x + arrow[0] * reach)), min(last, max(0, y + arrow[1] * reach))
             self.reveal(plot)
             self._point_at(plot, by_keyboard=True)
@@ -151,7 +151,7 @@ class MapView(PlotView):
             self._paint_line((x, y), (x, y))
             self.stroked.emit(set(self.stroke))
         elif event.key() == Qt.Key.Key_Space:
-            self.clicked.emit((x, y), _adds(event))
+            self.clicked.emit((x, y), has_ctrl_or_shift(event))
         elif event.text() in ("+", "=", "-"):
             self.zoom(1 / ZOOM_STEP if event.text() == "-" else ZOOM_STEP)
         else:
@@ -194,7 +194,3 @@ class MapView(PlotView):
             reach = round(8 * ratio)
             painter.drawEllipse(centre, round(11 * ratio), round(11 * ratio))
             icon("lock").paint(painter, QRect(centre.x() - reach, centre.y() - reach, 2 * reach, 2 * reach))
-
-
-def _adds(event: QMouseEvent | QKeyEvent) -> bool:
-    return bool(event.modifiers() & (Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.ShiftModifier))

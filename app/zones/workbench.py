@@ -32,7 +32,6 @@ class Workbench(QObject):
     def __init__(self, context: Context, history: History[Sheet], canvas: MapCanvas, zones: ZonesPanel) -> None:
         super().__init__(canvas)
         self._context, self._history, self._canvas, self._zones = context, history, canvas, zones
-        self.selected: frozenset[int] = frozenset()
         # Each edit works on the result of the one before, so they run one at a time.
         self._waiting: deque[Callable[[], None]] = deque()
         context.jobs.changed.connect(self._run_next)
@@ -44,6 +43,10 @@ class Workbench(QObject):
         zones.table.rows.tick_asked.connect(self._tick)
         zones.lock_asked.connect(self.toggle_lock)
         zones.type_asked.connect(self._change_type)
+
+    @property
+    def selected(self) -> frozenset[int]:
+        return self._canvas.view.selected
 
     def commands(self) -> dict[str, Command]:
         sheet = self._history.current
@@ -62,7 +65,7 @@ class Workbench(QObject):
 
     def select(self, zone_ids: frozenset[int]) -> None:
         if art := self._canvas.art:
-            self.selected = self._canvas.view.selected = zone_ids.intersection(art.zones)
+            self._canvas.view.selected = zone_ids.intersection(art.zones)
             self._canvas.view.viewport().update()
             self._canvas.tools.show_zones(art, self.selected)
             self._zones.show_selection(self.selected, art.locked)

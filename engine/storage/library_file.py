@@ -110,7 +110,7 @@ class LibraryFile:
     @contextmanager
     def _turn(self) -> Iterator[None]:
         """SQLite's own lock cannot guard the swap of a whole file, so writers also take turns here."""
-        from filelock import FileLock, Timeout  # slow to import, and a start only reads
+        from filelock import FileLock, Timeout  # slow to import, so not on the way to the first paint
 
         try:
             lock = FileLock(make_folder(self.folder) / "maps.lock")
