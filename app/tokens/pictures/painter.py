@@ -105,9 +105,11 @@ class BoardPainter:
                 _write(painter, box, digits, size, colours[code], on_plate=not place.card, bold=False)
 
     def paint_highlight(self, painter: QPainter, code: str, *, is_strong: bool) -> None:
-        pen = QPen(_HIGHLIGHT, 4 if is_strong else 2.5, j=Qt.PenJoinStyle.RoundJoin)
-        for shape in self._shapes(code):
-            painter.strokePath(shape, pen)
+        """On a white line, so that it also shows on the deep blue of the odds."""
+        width = 4 if is_strong else 2.5
+        for colour, pen_width in ((QColor("#ffffff"), width + 5), (_HIGHLIGHT, width)):
+            for shape in self._shapes(code):
+                painter.strokePath(shape, QPen(colour, pen_width, j=Qt.PenJoinStyle.RoundJoin))
 
     def _shapes(self, code: str) -> list[QPainterPath]:
         return [shapes[code] for shapes in (self._outlines, self._cards) if code in shapes]
