@@ -1,0 +1,113 @@
+"""A wide sample of what version 1.0.0 gave and stored, recorded with that release. Never rewrite it."""
+
+import hashlib
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+from app.main import main
+from engine import (
+    GroundplanError,
+    MapSettings,
+    TokenSettings,
+    ZoneType,
+    deal_tokens,
+    generate_map,
+    load_board,
+    load_profile,
+)
+from engine.storage.library import MapLibrary
+from engine.tokens.board_csv import usa_board
+from engine.tokens.setup_code import read_setup_code, setup_code
+from engine.zones.generate import generate_around, growth_order
+from engine.zones.locks import kept_land
+from engine.zones.map_code import map_code, read_map_code
+from engine.zones.presets import load_presets
+from tests.support import FIXTURES
+
+CORPUS = FIXTURES / "version-1" / "corpus"
+
+
+def recorded(name):
+    return [json.loads(line) for line in (CORPUS / f"{name}.jsonl").read_text(encoding="utf-8").splitlines()]
+
+
+def digest(value):
+    return hashlib.sha256(json.dumps(value).encode()).hexdigest()[:16]
+
+
+def map_digest(zone_map):
+    return digest([zone_map.grid.tolist(), [[zone.id, zone.type, zone.plots, zone.stopped] for zone in zone_map.zones]])
+
+
+def map_settings(fields):
+    return MapSettings(**fields | {"types": tuple(ZoneType(**each) for each in fields["types"])})
+
+
+@pytest.fixture
+def home(folders, monkeypatch):
+    shutil.copytree(CORPUS / "home", folders.data)
+    monkeypatch.chdir(CORPUS)
+
+
+def test_each_seed_and_code_gives_its_map():
+    for case in recorded("maps"):
+        settings = map_settings(case["settings"])
+        zone_map = generate_map(settings, case["seed"])
+        regrown = generate_around(kept_land(zone_map, frozenset(case["locked"])), settings, "again")[0]
+        assert map_digest(zone_map) == case["map"], case
+        assert digest(growth_order(zone_map).tolist()) == case["order"], case
+        assert map_digest(regrown) == case["regrown"], case
+        assert read_map_code(case["code"]) == (settings, case["seed"])
+        assert map_code(zone_map) == case["code"]
+
+
+def test_each_seed_and_code_gives_its_deal(home):
+    for case in recorded("deals"):
+        board = load_board(CORPUS / "files" / case["board"]) if case["board"] else usa_board()
+        profile = load_profile(case["profile"], board)
+        settings = TokenSettings(profile, *case["counts"], case["limits"], board, case["difference"])
+        if case["deals"] is None:
+            with pytest.raises(GroundplanError, match="Any of these works"):
+                deal_tokens(settings)
+            continue
+        deals = [deal_tokens(settings, case["seed"] + ending) for ending in ("", "-2", "-3", "-4")]
+        assert digest([[each.mansions, each.mobile_homes, each.empty] for each in deals]) == case["deals"], case
+        assert read_setup_code(case["code"], [profile], board) == (settings, case["seed"])
+        assert setup_code(deals[0]) == case["code"]
+
+
+def check_holds(found, released):
+    """Later versions may add keys, raise a format's version, and reword their notes."""
+    if isinstance(released, dict):
+        for key in released.keys() - {"version", "notes"}:
+            check_holds(Path(found[key]).name if key == "file" and found[key] else found[key], released[key])
+        assert released.keys() <= found.keys()
+    elif isinstance(released, list):
+        for pair in zip(found, released, strict=True):
+            check_holds(*pair)
+    else:
+        assert found == (pytest.approx(released, rel=1e-12) if isinstance(released, float) else released)
+
+
+@pytest.mark.parametrize("case", recorded("commands"), ids=lambda case: " ".join(case["command"])[:50])
+def test_each_command_prints_what_it_did(case, home, capsys):
+    assert main([*case["command"], "--json"]) == 0
+    objects = [json.loads(line) for line in capsys.readouterr().out.splitlines()]
+    if case["command"] == ["profiles"]:  # Later versions may add starters.
+        objects = [each for each in objects if each["name"] in {old["name"] for old in case["output"]}]
+    check_holds(objects, case["output"])
+
+
+def test_the_backup_restores_and_the_presets_load(home, folders):
+    library = MapLibrary(folders.data)
+    assert library.restore(library.file.backups()[-1].path) == 1
+    assert [entry.id for entry in library.entries()] == list(range(11, 0, -1))
+    assert library.file.rescue_report() is None
+    presets, problems = load_presets(folders.presets)
+    assert problems == []
+    assert {each.name: each.settings for each in presets} == {
+        each["name"]: map_settings(each["settings"]) for each in recorded("presets")
+    }
