@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Generic, TypeVar
 
 from engine.errors import GroundplanError
-from engine.phrases import listed, quoted
 from engine.progress import Progress
+from engine.text.phrases import listed, quoted
 
 T = TypeVar("T")
 

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.errors import Problem, SettingsError
-from engine.files.reading import is_unicode
+from engine.text.names import is_unicode
 
 MAX_SEED_LENGTH = 1000
 

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 import pytest
 from hypothesis import HealthCheck, settings
 
-from engine.folders import user_folders
+from engine.files.folders import user_folders
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
 if sys.platform == "win32":

@@ -8,9 +8,9 @@ from PySide6.QtWidgets import QApplication
 
 from app.shell.window import TOKENS, MainWindow
 from engine import generate_map
-from engine.folders import Folders
+from engine.files.folders import Folders
 from engine.storage.library import MapLibrary
-from engine.zones.presets import BUILT_IN_PRESETS
+from engine.zones.formats.presets import BUILT_IN_PRESETS
 from tests.support import ROOT
 
 PICTURES = ROOT / "docs" / "pictures"

@@ -12,15 +12,15 @@ from typing import TYPE_CHECKING, Any
 from app.cli.output import Exporter, chosen_paper, print_notes, refuse_together
 from app.zones.exports import MAP_FORMATS, MAX_PLOT_MM, MIN_PLOT_MM, MapExport, MapOptions, png_plot_pixels
 from engine.errors import GroundplanError
-from engine.files.numbers import parse_number, parse_whole
-from engine.files.reading import name_key, tidy
-from engine.folders import user_folders
-from engine.phrases import counted, quoted
+from engine.files.folders import user_folders
 from engine.seeds import seed_series
+from engine.text.names import name_key, tidy
+from engine.text.numbers import parse_number, parse_whole
+from engine.text.phrases import counted, quoted
+from engine.zones.formats.map_code import map_code, read_map_code, why_no_code
 from engine.zones.formats.map_json import map_json_parts, read_named_map
-from engine.zones.generate import generate_map
 from engine.zones.grids import land_bounds
-from engine.zones.map_code import map_code, read_map_code, why_no_code
+from engine.zones.growth.generate import generate_map
 from engine.zones.settings import TYPE_LIMITS, MapSettings, ZoneType, spare_colour
 from engine.zones.summary import STOP_LABELS, describe_map, passed_limits
 from engine.zones.zone_map import ZoneMap

@@ -8,8 +8,8 @@ from typing import NoReturn, TypeVar
 from app.cli import maps, tokens
 from app.exporting import PAPERS
 from engine.errors import GroundplanError
-from engine.files.numbers import parse_number, parse_whole
-from engine.tokens.profile import MAX_DIFFERENCE
+from engine.text.numbers import parse_number, parse_whole
+from engine.tokens.profiles.profile import MAX_DIFFERENCE
 from engine.tokens.settings import MAX_TOKENS
 from engine.version import __version__
 from engine.zones.settings import LAYOUTS, MAX_SIZE

@@ -7,18 +7,18 @@ from dataclasses import replace
 from app.cli.output import Exporter, chosen_paper, print_notes, refuse_together
 from app.tokens.exports import BOARD_FORMATS, ODDS_FORMATS, BoardExport
 from engine.errors import GroundplanError
-from engine.folders import user_folders
+from engine.files.folders import user_folders
 from engine.seeds import seed_series
 from engine.tokens.advice import Fix, ImpossibleRequestError
-from engine.tokens.board import Board
-from engine.tokens.board_csv import load_board, usa_board
+from engine.tokens.boards.board import Board
+from engine.tokens.boards.board_csv import load_board, usa_board
+from engine.tokens.boards.states import RegionNames
 from engine.tokens.deal import deal_tokens
-from engine.tokens.formats import board_json, board_text, odds_json, odds_text
+from engine.tokens.formats.reports import board_json, board_text, odds_json, odds_text
+from engine.tokens.formats.setup_code import read_setup_code
 from engine.tokens.odds import token_odds
-from engine.tokens.profile_library import DEFAULT_PROFILE, load_library, load_profile
+from engine.tokens.profiles.library import DEFAULT_PROFILE, load_library, load_profile
 from engine.tokens.settings import TokenSettings
-from engine.tokens.setup_code import read_setup_code
-from engine.tokens.states import RegionNames
 
 _NUMBER_FLAGS = ("mansions", "mobile_homes", "difference")
 

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QApplication
 from app.shell.crash_report import CrashReporter
 from app.shell.window import MainWindow
 from app.shell.window_check import WindowCheck
-from engine.folders import user_folders
+from engine.files.folders import user_folders
 
 
 class Application(QApplication):

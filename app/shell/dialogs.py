@@ -10,10 +10,10 @@ from PySide6.QtWidgets import QDialog, QFileDialog, QLineEdit, QPushButton, QWid
 from app.shell.fields import Banner
 from app.shell.preferences import Preferences
 from app.shell.widgets import STRETCH, Item, button, column, described, label, plain_caption, row, selectable
-from engine.codes import MAX_CODE_LENGTH
 from engine.errors import GroundplanError
-from engine.files.escaping import unused_path
 from engine.files.writing import make_folder
+from engine.text.codes import MAX_CODE_LENGTH
+from engine.text.escaping import unused_path
 
 _WIDTH = 460
 

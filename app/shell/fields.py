@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QDoubleSpinBox, QFrame, QLineEdit, QWidget
 
 from app.shell.widgets import button, check_box, column, described, label, plain_caption, restyle, row, set_role
 from engine.errors import Problem
-from engine.files.numbers import plain_number
 from engine.seeds import MAX_SEED_LENGTH
+from engine.text.numbers import plain_number
 
 _LARGEST_TYPED = 999_999_999
 

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QListWidget, QPlainTextEdit, QTextBrowser, QWidget
 from app.shell.dialogs import Dialog
 from app.shell.theme import RESOURCES, theme_colour
 from app.shell.widgets import STRETCH, described, label, row
-from engine.tokens.states import outlines_notice
+from engine.tokens.boards.states import outlines_notice
 from engine.version import __version__
 
 MANUAL_PAGES = {

@@ -7,8 +7,9 @@ from typing import Any, TypeVar
 
 from engine.errors import GroundplanError
 from engine.files.json_text import JsonLimits, parse_json
-from engine.files.reading import MB, is_unicode, read_text
+from engine.files.reading import MB, read_text
 from engine.files.writing import make_folder, write_text
+from engine.text.names import is_unicode
 
 T = TypeVar("T")
 

@@ -15,8 +15,8 @@ from app.shell.tab import Context
 from app.shell.theme import theme_colour
 from app.shell.widgets import STRETCH, Item, column, combo_box, icon_button, label, panel, row
 from engine.errors import GroundplanError
-from engine.phrases import counted
 from engine.progress import Progress
+from engine.text.phrases import counted
 
 _LANE = "preview"
 _PREVIEW_HEIGHT = 1500

@@ -18,9 +18,9 @@ from app.shell.jobs import Jobs
 from app.shell.panes import Panes
 from app.shell.preferences import Preferences
 from app.shell.widgets import column, order_tabs
-from engine.files.escaping import file_stem
-from engine.folders import Folders
-from engine.phrases import cut_short
+from engine.files.folders import Folders
+from engine.text.escaping import file_stem
+from engine.text.phrases import cut_short
 
 Step = TypeVar("Step")
 Subject = TypeVar("Subject")

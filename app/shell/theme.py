@@ -67,7 +67,7 @@ def apply_theme(name: str) -> None:
     palette.setColor(QPalette.ColorRole.HighlightedText, Qt.GlobalColor.white)
     points = application.font().pointSizeF()
     sizes = {"title_size": round(points * 1.25), "small_size": round(points * 0.9, 1)}
-    sheet = Template((RESOURCES / "theme.qss").read_text(encoding="utf-8"))
+    sheet = Template((RESOURCES / "themes" / "window.qss").read_text(encoding="utf-8"))
     style_sheet = sheet.substitute(colours, icons=(RESOURCES / "icons").as_posix(), **sizes)
     if style_sheet != application.styleSheet():
         if not application.styleSheet():

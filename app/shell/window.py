@@ -19,9 +19,9 @@ from app.shell.tab import Context, GeneratorTab
 from app.shell.theme import THEMES, apply_theme, icon
 from app.shell.widgets import column, panel
 from app.zones.tab import ZoneMapTab
-from engine.codes import TOKEN_CODE, code_kind
 from engine.errors import GroundplanError
-from engine.folders import Folders
+from engine.files.folders import Folders
+from engine.text.codes import TOKEN_CODE, code_kind
 
 if TYPE_CHECKING:
     from app.tokens.tab import TokensTab

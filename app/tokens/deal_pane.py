@@ -19,11 +19,11 @@ from app.tokens.pictures.layout import BoardLayout
 from app.tokens.pictures.painter import Tick, board_legend
 from app.tokens.pictures.tokens import paint_space
 from app.tokens.region_link import RegionLink
-from engine.phrases import counted, cut_short, listed
+from engine.text.phrases import counted, cut_short, listed
 from engine.tokens.deal import TokenBoard
-from engine.tokens.formats import EMPTY_TITLE, TABLE_TITLES, describe_settings, named_counts
-from engine.tokens.profile import COMBINED, KIND_NAMES, KINDS
-from engine.tokens.setup_code import setup_code
+from engine.tokens.formats.reports import EMPTY_TITLE, TABLE_TITLES, describe_settings, named_counts
+from engine.tokens.formats.setup_code import setup_code
+from engine.tokens.profiles.profile import COMBINED, KIND_NAMES, KINDS
 
 _USUAL_ROWS = 10
 _COLUMNS = (Column("State"), Column("Count", is_number=True, sample="Count"))

@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem
 
 from app.shell.theme import theme_colour
 from app.shell.widgets import described, plain_tip
-from engine.tokens.board import Region
-from engine.tokens.formats import EMPTY_TITLE
+from engine.tokens.boards.board import Region
+from engine.tokens.formats.reports import EMPTY_TITLE
 
 _CODE = Qt.ItemDataRole.UserRole
 

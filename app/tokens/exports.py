@@ -10,7 +10,7 @@ from app.exporting import ExportFormat
 from engine.files.writing import write_text
 from engine.progress import Progress
 from engine.tokens.deal import TokenBoard
-from engine.tokens.formats import board_csv, board_json, board_text, odds_csv, odds_json, odds_text
+from engine.tokens.formats.reports import board_csv, board_json, board_text, odds_csv, odds_json, odds_text
 from engine.tokens.odds import TokenOdds
 
 T = TypeVar("T")

@@ -23,8 +23,8 @@ from app.shell.widgets import (
     set_role,
 )
 from app.tokens.sources import Loaded
-from engine.phrases import counted, cut_short
-from engine.tokens.profile import Profile
+from engine.text.phrases import counted, cut_short
+from engine.tokens.profiles.profile import Profile
 from engine.tokens.settings import DEFAULT_TOKENS, MAX_TOKENS, USUAL_LIMITS, TokenSettings, find_problems
 
 

@@ -19,9 +19,9 @@ from app.tokens.region_link import RegionLink
 from engine.errors import GroundplanError
 from engine.progress import Progress
 from engine.tokens.advice import ImpossibleRequestError
-from engine.tokens.formats import describe_settings
+from engine.tokens.formats.reports import describe_settings
 from engine.tokens.odds import TokenOdds, token_odds
-from engine.tokens.profile import KIND_NAMES, KINDS
+from engine.tokens.profiles.profile import KIND_NAMES, KINDS
 from engine.tokens.settings import TokenSettings
 
 _DELAY_MS = 60

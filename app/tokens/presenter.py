@@ -10,7 +10,7 @@ from app.shell.widgets import column, row
 from app.tokens.board_view import BoardView
 from app.tokens.deal_pane import Deal
 from app.tokens.pictures.painter import board_legend
-from engine.tokens.formats import describe_settings
+from engine.tokens.formats.reports import describe_settings
 
 
 def present(parent: QWidget, deal: Deal) -> None:

@@ -19,13 +19,13 @@ from app.tokens.odds_pane import OddsMap
 from app.tokens.profile_sheet import ProfileSheet
 from app.tokens.region_link import RegionLink
 from app.tokens.sources import Loaded, Sources
-from engine.files.escaping import file_stem
 from engine.files.writing import delete_file, write_text
-from engine.phrases import quoted
-from engine.tokens.board import Board
-from engine.tokens.profile import Profile
-from engine.tokens.profile_library import check_profile, import_profile, save_profile
-from engine.tokens.profile_md import profile_to_md
+from engine.text.escaping import file_stem
+from engine.text.phrases import quoted
+from engine.tokens.boards.board import Board
+from engine.tokens.profiles.library import check_profile, import_profile, save_profile
+from engine.tokens.profiles.md_form import profile_to_md
+from engine.tokens.profiles.profile import Profile
 from engine.tokens.settings import TokenSettings
 
 T = TypeVar("T")

@@ -11,11 +11,11 @@ from app.shell.fields import Banner, NumberBox
 from app.shell.tables import Column, Table
 from app.shell.widgets import STRETCH, button, column, combo_box, described, label, plain_caption, row
 from engine.errors import GroundplanError
-from engine.files.numbers import plain_number
-from engine.files.reading import tidy
-from engine.phrases import counted, listed
-from engine.tokens.board import Board
-from engine.tokens.profile import (
+from engine.text.names import tidy
+from engine.text.numbers import plain_number
+from engine.text.phrases import counted, listed
+from engine.tokens.boards.board import Board
+from engine.tokens.profiles.profile import (
     COMBINED,
     EACH,
     KINDS,

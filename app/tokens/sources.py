@@ -12,9 +12,9 @@ from app.tokens.pictures.layout import BoardLayout, board_layout
 from engine.errors import GroundplanError
 from engine.files.writing import make_folder
 from engine.progress import Progress
-from engine.tokens.board import Board
-from engine.tokens.board_csv import load_board, usa_board
-from engine.tokens.profile_library import ProfileLibrary, load_library
+from engine.tokens.boards.board import Board
+from engine.tokens.boards.board_csv import load_board, usa_board
+from engine.tokens.profiles.library import ProfileLibrary, load_library
 
 T = TypeVar("T")
 

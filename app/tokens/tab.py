@@ -24,20 +24,20 @@ from app.tokens.pictures.sheet import sheet_pages
 from app.tokens.presenter import present
 from app.tokens.profile_editor import ProfileEditor
 from app.tokens.sources import Loaded, Sources
-from engine.codes import TOKEN_CODE, CodeReader
 from engine.errors import GroundplanError
 from engine.files.writing import write_text
-from engine.phrases import counted, quoted
 from engine.progress import Progress
+from engine.text.codes import TOKEN_CODE, CodeReader
+from engine.text.phrases import counted, quoted
 from engine.tokens.advice import ImpossibleRequestError
-from engine.tokens.board import Board
-from engine.tokens.board_csv import usa_board_text
+from engine.tokens.boards.board import Board
+from engine.tokens.boards.board_csv import usa_board_text
 from engine.tokens.deal import deal_tokens
-from engine.tokens.formats import board_text
-from engine.tokens.profile import Profile
-from engine.tokens.profile_library import DEFAULT_PROFILE, import_profile
+from engine.tokens.formats.reports import board_text
+from engine.tokens.formats.setup_code import read_setup_code, setup_code
+from engine.tokens.profiles.library import DEFAULT_PROFILE, import_profile
+from engine.tokens.profiles.profile import Profile
 from engine.tokens.settings import DEFAULT_TOKENS, MAX_TOKENS, USUAL_LIMITS, TokenSettings
-from engine.tokens.setup_code import read_setup_code, setup_code
 
 LANE = "tokens"
 BOARD, ODDS = range(2)

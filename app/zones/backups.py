@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QListWidget, QWidget
 from app.shell.dialogs import Dialog, tell
 from app.shell.jobs import Jobs
 from app.shell.widgets import STRETCH, described, label, row
-from engine.phrases import counted
 from engine.storage.library import MapLibrary, Offer
+from engine.text.phrases import counted
 
 _PROMISE = "Restoring adds the maps that are missing, deleted or damaged. It removes none."
 

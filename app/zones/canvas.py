@@ -12,7 +12,7 @@ from app.zones.pictures.art import Look, MapArt
 from app.zones.replay import ReplayBar
 from app.zones.tools import HandTools
 from app.zones.view import MapView
-from engine.phrases import counted, cut_short
+from engine.text.phrases import counted, cut_short
 from engine.zones.editing import Plot
 from engine.zones.summary import STOP_LABELS, describe_map, passed_limits
 

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from app.exporting import ExportFormat
 from engine.errors import GroundplanError
-from engine.phrases import counted
 from engine.progress import Progress
+from engine.text.phrases import counted
 from engine.zones.formats.map_csv import write_grid_csv, write_zones_csv
 from engine.zones.formats.map_json import MAP_SUFFIX, write_map
 from engine.zones.zone_map import ZoneMap

@@ -7,10 +7,10 @@ from PySide6.QtWidgets import QWidget
 
 from app.shell.dialogs import tell
 from app.shell.tab import Context
-from engine.files.escaping import file_stem, unused_path
-from engine.phrases import counted, listed
 from engine.progress import Progress, portion
 from engine.storage.library import DamagedMapError, Entry, MapLibrary
+from engine.text.escaping import file_stem, unused_path
+from engine.text.phrases import counted, listed
 from engine.zones.formats.map_json import MAP_SUFFIX, write_map
 
 

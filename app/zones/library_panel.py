@@ -16,9 +16,9 @@ from app.zones.backups import offer_rescue, show_backups
 from app.zones.library_export import export_saved_maps
 from app.zones.library_list import SavedMapDelegate, SavedMapsModel
 from engine.errors import GroundplanError
-from engine.phrases import counted, quoted
 from engine.progress import Progress
 from engine.storage.library import Entry, MapLibrary
+from engine.text.phrases import counted, quoted
 
 T = TypeVar("T")
 

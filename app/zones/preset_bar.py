@@ -8,10 +8,10 @@ from PySide6.QtWidgets import QMenu, QWidget
 from app.shell.dialogs import ask_text, tell
 from app.shell.tab import Context
 from app.shell.widgets import combo_box, menu_button, row
-from engine.files.reading import name_key
 from engine.files.writing import delete_file
-from engine.phrases import quoted
-from engine.zones.presets import BUILT_IN_PRESETS, Preset, check_preset, load_presets, save_preset
+from engine.text.names import name_key
+from engine.text.phrases import quoted
+from engine.zones.formats.presets import BUILT_IN_PRESETS, Preset, check_preset, load_presets, save_preset
 from engine.zones.settings import MapSettings
 
 

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QFrame, QSlider
 from app.shell.theme import icon
 from app.shell.widgets import described, icon_button, label, row, set_role
 from app.zones.pictures.art import MapArt
-from engine.phrases import counted
+from engine.text.phrases import counted
 from engine.zones.grids import Indices
 
 _FRAME_MS = 33

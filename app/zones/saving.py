@@ -9,8 +9,8 @@ from app.shell.dialogs import tell
 from app.shell.tab import Context
 from app.zones.library_panel import LibraryPanel
 from app.zones.sheet import Sheet
-from engine.phrases import cut_short
 from engine.progress import Progress
+from engine.text.phrases import cut_short
 
 _MOST_NAMED = 8
 

@@ -26,12 +26,12 @@ from app.zones.zones_panel import ZonesPanel
 from engine.errors import GroundplanError, Problem, SettingsError
 from engine.progress import Progress
 from engine.storage.library import usual_name
+from engine.zones.formats.map_code import map_code, read_map_code, why_no_code
 from engine.zones.formats.map_json import read_named_map
 from engine.zones.formats.settings_json import settings_from_json, settings_to_json
-from engine.zones.generate import generate_around, generate_map, growth_order, request_problems
 from engine.zones.grids import Indices
+from engine.zones.growth.generate import generate_around, generate_map, growth_order, request_problems
 from engine.zones.locks import NOTHING_KEPT
-from engine.zones.map_code import map_code, read_map_code, why_no_code
 from engine.zones.settings import MapSettings, find_problems
 
 LANE = "zones"

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QAbstractSpinBox, QColorDialog, QLineEdit, QWidget
 from app.painting.legend import swatch
 from app.shell.fields import NumberBox
 from app.shell.widgets import STRETCH, column, described, icon_button, label, row, set_role
-from engine.files.reading import name_key, tidy
+from engine.text.names import name_key, tidy
 from engine.zones.settings import MAX_NAME_LENGTH, MAX_TYPES, TYPE_LIMITS, ZoneType, spare_colour, type_field
 
 _TIPS = {

@@ -13,7 +13,7 @@ from app.shell.tab import Context
 from app.zones.canvas import MapCanvas
 from app.zones.sheet import Sheet
 from app.zones.zones_panel import ZonesPanel
-from engine.phrases import counted
+from engine.text.phrases import counted
 from engine.zones.editing import Plot, change_type, fill_pinholes, paint_plots, restyle_type, unused_zone_id
 from engine.zones.locks import with_locks
 from engine.zones.settings import ZoneType

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from engine.errors import FileError, GroundplanError
-from engine.files.reading import squash
-from engine.phrases import did_you_mean, listed, quoted
+from engine.text.names import squash
+from engine.text.phrases import did_you_mean, listed, quoted
 
 MAX_DEPTH = 16
 

@@ -3,7 +3,6 @@
 import codecs
 import re
 import stat
-import unicodedata
 from pathlib import Path
 
 from engine.errors import FileError
@@ -19,7 +18,6 @@ _MARKS = (
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
 _UTF8_LETTER = re.compile(rb"[\xc2-\xc5][\x80-\xbf]|\xe2[\x80-\x84][\x80-\xbf]")
-_INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u2060\ufeff\u00ad"))
 
 
 def read_text(path: Path, max_bytes: int) -> str:
@@ -68,28 +66,3 @@ def _marked_encoding(data: bytes) -> str | None:
     if head[0::2].count(0) > len(head) / 4:
         return "utf-16-be"
     return None
-
-
-def tidy(text: str) -> str:
-    """Text as it looks: single plain spaces, no invisible characters, one spelling of each accent."""
-    return " ".join(unicodedata.normalize("NFC", text.translate(_INVISIBLE)).split())
-
-
-def name_key(name: str) -> str:
-    """Names that differ only in case or spacing are one name."""
-    return tidy(name).casefold()
-
-
-def squash(text: str) -> str:
-    """A label without its case, spaces and punctuation, for looking it up."""
-    return "".join(char for char in unicodedata.normalize("NFKC", text).casefold() if char.isalnum())
-
-
-def is_unicode(text: str) -> bool:
-    """JSON and file names can hold halves of characters, which nothing can encode."""
-    return not re.search("[\ud800-\udfff]", text)
-
-
-def is_plain(text: str) -> bool:
-    """Whether every format can hold this text: no control characters or broken Unicode."""
-    return not any(unicodedata.category(char) in ("Cc", "Cs") or char in "\ufffe\uffff" for char in text)

@@ -9,7 +9,6 @@ from typing import NamedTuple
 from peewee import SqliteDatabase, fn
 
 from engine.errors import GroundplanError
-from engine.files.reading import is_plain, tidy
 from engine.progress import Progress, no_progress, portion
 from engine.storage.backups import Backup, opened_backup, saves_in
 from engine.storage.database import DamagedDatabaseError, SavedMap, StorageError
@@ -17,6 +16,7 @@ from engine.storage.id_mark import highest_id, mark_id
 from engine.storage.library_file import LibraryFile
 from engine.storage.rescue import readable_rows
 from engine.storage.rows import Row, from_row, is_intact, put_row, select_rows, thumbnail_pixels, timestamp, to_row
+from engine.text.names import is_plain, tidy
 from engine.zones.zone_map import ZoneMap
 
 MAX_NAME_LENGTH = 120

@@ -12,7 +12,6 @@ from peewee import SqliteDatabase, fn
 
 from engine.files.reading import MB
 from engine.files.writing import NO_ROOM, WriteError, make_folder, replacing, write_text
-from engine.phrases import counted
 from engine.progress import Progress, no_progress
 from engine.storage.backups import Backup, copy_database, dated_name, list_backups, opened_backup, saves_in, thin
 from engine.storage.database import (
@@ -30,6 +29,7 @@ from engine.storage.database import (
 from engine.storage.id_mark import mark_id
 from engine.storage.rescue import readable_rows
 from engine.storage.rows import put_row
+from engine.text.phrases import counted
 
 T = TypeVar("T")
 Work = Callable[[SqliteDatabase], T]

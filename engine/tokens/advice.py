@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from engine.errors import GroundplanError
-from engine.phrases import counted, listed
 from engine.progress import Progress, portion
-from engine.tokens.board import Region
-from engine.tokens.counting import BoardCount
-from engine.tokens.profile import COMBINED, KIND_NAMES, KINDS, MANSION, MOBILE_HOME
+from engine.text.phrases import counted, listed
+from engine.tokens.boards.board import Region
+from engine.tokens.counting.count import BoardCount
+from engine.tokens.profiles.profile import COMBINED, KIND_NAMES, KINDS, MANSION, MOBILE_HOME
 from engine.tokens.settings import TokenSettings
 
 Counts = tuple[int, int]

@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass
 
-from engine.phrases import listed
 from engine.progress import Progress, no_progress
 from engine.seeds import Stream, settle_seed
+from engine.text.phrases import listed
 from engine.tokens.advice import refusal
-from engine.tokens.dealer import Dealer
-from engine.tokens.profile import KIND_NAMES, KINDS
+from engine.tokens.counting.dealer import Dealer
+from engine.tokens.profiles.profile import KIND_NAMES, KINDS
 from engine.tokens.settings import TokenSettings, check_settings
 
 # Counting is nearly all of the work, so further boards from the same settings reuse the last count.

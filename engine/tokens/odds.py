@@ -9,10 +9,10 @@ import numpy as np
 
 from engine.progress import Progress, no_progress, portion
 from engine.tokens.advice import refusal
-from engine.tokens.counting import BoardCount, Span, checkpoint
-from engine.tokens.profile import KINDS
+from engine.tokens.counting.count import BoardCount, Span, checkpoint
+from engine.tokens.counting.tallies import Floats, Node, end_to_end
+from engine.tokens.profiles.profile import KINDS
 from engine.tokens.settings import TokenSettings, check_settings
-from engine.tokens.tallies import Floats, Node, end_to_end
 
 ByRegion = dict[str, float]
 

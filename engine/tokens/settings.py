@@ -3,11 +3,11 @@
 from dataclasses import dataclass, field
 
 from engine.errors import Problem, SettingsError
-from engine.files.numbers import is_whole
-from engine.phrases import quoted
-from engine.tokens.board import Board, Region
-from engine.tokens.board_csv import usa_board
-from engine.tokens.profile import KINDS, MAX_DIFFERENCE, Profile
+from engine.text.numbers import is_whole
+from engine.text.phrases import quoted
+from engine.tokens.boards.board import Board, Region
+from engine.tokens.boards.board_csv import usa_board
+from engine.tokens.profiles.profile import KINDS, MAX_DIFFERENCE, Profile
 
 MAX_TOKENS = 999
 DEFAULT_TOKENS = 10

@@ -7,9 +7,9 @@ from itertools import count
 import numpy as np
 
 from engine.errors import GroundplanError
-from engine.files.reading import is_plain, name_key
+from engine.text.names import is_plain, name_key
 from engine.zones.grids import Grid
-from engine.zones.growth import DIRECTIONS
+from engine.zones.growth.rays import DIRECTIONS
 from engine.zones.settings import MAX_ZONES
 from engine.zones.zone_map import ZoneMap, survey
 

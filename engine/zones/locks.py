@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from engine.errors import Problem
-from engine.files.reading import name_key
-from engine.phrases import counted, listed, quoted
+from engine.text.names import name_key
+from engine.text.phrases import counted, listed, quoted
 from engine.zones.grids import Grid, land_bounds, only_these
 from engine.zones.settings import MapSettings, ZoneType, describe_cap, type_field
 from engine.zones.zone_map import Zone, ZoneMap

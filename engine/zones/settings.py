@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from engine.errors import Problem, SettingsError
-from engine.files.numbers import is_whole, plain_number
-from engine.files.reading import is_plain, name_key, tidy
-from engine.phrases import counted, quoted
+from engine.text.names import is_plain, name_key, tidy
+from engine.text.numbers import is_whole, plain_number
+from engine.text.phrases import counted, quoted
 
 MAX_SIZE = 2048
 MAX_TYPES = 32

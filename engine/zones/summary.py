@@ -2,8 +2,8 @@
 
 from collections import Counter
 
-from engine.files.numbers import plain_number
-from engine.phrases import counted, listed
+from engine.text.numbers import plain_number
+from engine.text.phrases import counted, listed
 from engine.zones.zone_map import BOXED_IN, EDITED, LOCKED, MAP_AREA, TYPE_TOTAL, ZONE_SIZE, ZoneMap
 
 STOP_LABELS = {

@@ -11,8 +11,8 @@ from app.qt_libraries import has_display
 from app.tokens.exports import BOARD_FORMATS
 from app.zones.exports import MAP_FORMATS
 from engine import TokenSettings, __version__, deal_tokens, generate_map, load_profile
-from engine.tokens.board_csv import usa_board
-from engine.tokens.profile_library import load_library
+from engine.tokens.boards.board_csv import usa_board
+from engine.tokens.profiles.library import load_library
 
 _OPENINGS = {".png": b"\x89PNG", ".pdf": b"%PDF", ".svg": b"<?xml", ".tmx": b"<?xml", ".json": b"{"}
 

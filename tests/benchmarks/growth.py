@@ -8,7 +8,7 @@ from statistics import median
 from time import perf_counter
 
 from engine import MapSettings, ZoneType, generate_map
-from engine.zones import growth
+from engine.zones.growth import rays
 from engine.zones.settings import DEFAULT_TYPES, scaled_to
 from tests.benchmarks.figure import Figure, memory_of
 from tests.support import python_command
@@ -28,7 +28,7 @@ def walk_step_by_step(tries, cells, axes, plots, zone_room, type_of, type_room, 
     steps = [sign * stride for stride, _, _ in axes for sign in (1, -1)]
     for zone, pick, direction in tries:
         own, step = plots[zone], steps[direction]
-        cell = own[pick * len(own) >> growth.PICK_BITS]
+        cell = own[pick * len(own) >> rays.PICK_BITS]
         while cells[cell] == zone:
             cell += step
         if area_room and not cells[cell] and zone_room[zone] and type_room[type_of[zone]]:
@@ -64,6 +64,6 @@ def figures():
 
 if __name__ == "__main__":
     if "walk" in sys.argv:
-        growth.run_tries = walk_step_by_step
+        rays.run_tries = walk_step_by_step
     cost = cost_a_plot(CASES[sys.argv[1]](int(sys.argv[2])))
     print(json.dumps([cost, memory_of("self", "VmHWM")]))

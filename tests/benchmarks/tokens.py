@@ -6,9 +6,9 @@ from statistics import median
 
 from engine import GroundplanError, TokenSettings, deal_tokens, load_profile, token_odds
 from engine.tokens import deal
-from engine.tokens.board import Board
-from engine.tokens.board_csv import usa_board
-from engine.tokens.profile import Weights
+from engine.tokens.boards.board import Board
+from engine.tokens.boards.board_csv import usa_board
+from engine.tokens.profiles.profile import Weights
 from tests.benchmarks.figure import Figure, milliseconds
 from tests.support import STARTERS
 

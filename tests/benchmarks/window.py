@@ -13,7 +13,7 @@ from app.shell.window import MainWindow
 from app.zones.exports import MAP_FORMATS, MapExport
 from app.zones.library_panel import LibraryPanel
 from engine import MapSettings, generate_map
-from engine.folders import user_folders
+from engine.files.folders import user_folders
 from engine.storage.rows import put_row, to_row
 from engine.zones.settings import scaled_to
 from tests.benchmarks.figure import Figure, milliseconds

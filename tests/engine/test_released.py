@@ -13,12 +13,12 @@ import engine
 from engine import MapSettings, TokenSettings, ZoneType, deal_tokens, generate_map, load_board, load_profile, read_map
 from engine.seeds import Stream, stream_key, stream_words
 from engine.storage.library import MapLibrary
-from engine.tokens.profile import Weights
-from engine.tokens.setup_code import read_setup_code
-from engine.zones.generate import generate_around
+from engine.tokens.formats.setup_code import read_setup_code
+from engine.tokens.profiles.profile import Weights
+from engine.zones.formats.map_code import read_map_code
+from engine.zones.formats.presets import load_presets
+from engine.zones.growth.generate import generate_around
 from engine.zones.locks import kept_land
-from engine.zones.map_code import read_map_code
-from engine.zones.presets import load_presets
 from engine.zones.settings import scaled_to
 from tests.support import FIXTURES, STARTERS
 

@@ -8,8 +8,8 @@ from math import ceil, sqrt
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF
 
-from engine.tokens.board import Board, Region
-from engine.tokens.states import us_states
+from engine.tokens.boards.board import Board, Region
+from engine.tokens.boards.states import us_states
 
 LARGEST_SLOT = 29
 _SMALLEST_SLOT = 20

@@ -10,10 +10,10 @@ from app.painting.legend import LegendEntry, swatch
 from app.painting.text import CENTRE, draw_text, fitting_font, ink_on, text_width
 from app.tokens.pictures.layout import LARGEST_SLOT, BoardLayout, square
 from app.tokens.pictures.tokens import paint_space, token_legend
-from engine.tokens.board import Board
+from engine.tokens.boards.board import Board
+from engine.tokens.boards.states import us_states
 from engine.tokens.deal import TokenBoard
-from engine.tokens.profile import KINDS
-from engine.tokens.states import us_states
+from engine.tokens.profiles.profile import KINDS
 
 _USUAL_COLOURS = {
     "Earthquake": "#c9a882",

@@ -11,12 +11,12 @@ from app.painting.png import write_png
 from app.painting.text import SOFT_INK, draw_text, fitting_font, pixel_font
 from app.tokens.pictures.layout import board_layout
 from app.tokens.pictures.painter import BoardPainter, board_legend, fitted
-from engine.files.reading import is_plain
 from engine.files.writing import replacing
 from engine.progress import Progress
+from engine.text.names import is_plain
 from engine.tokens.deal import TokenBoard
-from engine.tokens.formats import describe_settings
-from engine.tokens.setup_code import setup_code
+from engine.tokens.formats.reports import describe_settings
+from engine.tokens.formats.setup_code import setup_code
 
 WIDTH = 1080
 _MARGIN = 24

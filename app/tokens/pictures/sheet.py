@@ -11,7 +11,7 @@ from app.tokens.exports import BoardExport
 from app.tokens.pictures.poster import WIDTH, Poster
 from app.tokens.pictures.tokens import paint_space
 from engine.tokens.deal import TokenBoard
-from engine.tokens.formats import EMPTY_TITLE, TABLE_TITLES, describe_settings, named_counts
+from engine.tokens.formats.reports import EMPTY_TITLE, TABLE_TITLES, describe_settings, named_counts
 
 _MARGIN = 12 * MM
 _TALLEST_BOARD = 660

@@ -6,7 +6,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
 
 from app.painting.legend import LegendEntry
-from engine.tokens.profile import MANSION, MOBILE_HOME
+from engine.tokens.profiles.profile import MANSION, MOBILE_HOME
 
 TOKEN_COLOURS = {MANSION: "#1d3264", MOBILE_HOME: "#b3261e"}
 _WHITE = QColor("#ffffff")

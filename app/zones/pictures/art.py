@@ -9,7 +9,7 @@ from PySide6.QtGui import QBrush, QColor
 
 from app.painting.legend import LegendEntry, swatch
 from app.zones.pictures.patterns import pattern_tile
-from engine.phrases import counted
+from engine.text.phrases import counted
 from engine.zones.grids import ID_RANGE, Grid, central_plots, land_bounds
 from engine.zones.zone_map import ZoneMap
 

@@ -13,9 +13,9 @@ from app.zones.pictures.art import BORDER_COLOUR, BORDER_ON_DARK, Look, MapArt
 from app.zones.pictures.labels import ZONE_LABEL_PIXELS, zone_labels
 from app.zones.pictures.painter import border_width
 from app.zones.pictures.patterns import pattern_of, solid_ink
-from engine.files.escaping import xml_text
 from engine.files.writing import replacing_text
 from engine.progress import Progress
+from engine.text.escaping import xml_text
 from engine.zones.outlines import Ring, zone_outlines
 
 CELL = 16

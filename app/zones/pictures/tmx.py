@@ -9,9 +9,9 @@ import numpy as np
 from app.zones.exports import MapExport
 from app.zones.pictures.art import Look, MapArt
 from app.zones.pictures.png import write_grid_png
-from engine.files.escaping import xml_text
 from engine.files.writing import replacing_text
 from engine.progress import Progress, portion
+from engine.text.escaping import xml_text
 
 TILE_PIXELS = 32
 

@@ -3,9 +3,9 @@
 import csv
 from pathlib import Path
 
-from engine.files.escaping import csv_text
 from engine.files.writing import replacing_text
 from engine.progress import Progress
+from engine.text.escaping import csv_text
 from engine.zones.zone_map import ZoneMap
 
 

@@ -12,12 +12,13 @@ import numpy as np
 
 from engine.errors import FileError, GroundplanError
 from engine.files.json_text import JsonLimits, check_version, known_fields, parse_json
-from engine.files.numbers import parse_whole
-from engine.files.reading import MB, name_key, read_text
+from engine.files.reading import MB, read_text
 from engine.files.writing import replacing_text
-from engine.phrases import counted, did_you_mean, quoted
 from engine.progress import Progress, no_progress
 from engine.seeds import settle_seed
+from engine.text.names import name_key
+from engine.text.numbers import parse_whole
+from engine.text.phrases import counted, did_you_mean, quoted
 from engine.zones.formats.settings_json import settings_from_json, settings_to_json
 from engine.zones.grids import Grid, plot_counts
 from engine.zones.settings import MAX_SIZE, MAX_ZONES, TYPE_LIMITS, MapSettings

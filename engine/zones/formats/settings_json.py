@@ -5,8 +5,8 @@ from typing import Any
 
 from engine.errors import GroundplanError
 from engine.files.json_text import known_fields
-from engine.files.numbers import parse_number, parse_whole
-from engine.files.reading import tidy
+from engine.text.names import tidy
+from engine.text.numbers import parse_number, parse_whole
 from engine.zones.settings import MAX_SIZE, MAX_TYPES, TYPE_LIMITS, MapSettings, ZoneType, check_settings
 
 

@@ -171,7 +171,7 @@ CLOSE_MID_JOB = """
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 from app.shell.window import MainWindow
-from engine.folders import user_folders
+from engine.files.folders import user_folders
 from engine.zones.settings import MapSettings, scaled_to
 application, window = QApplication([]), MainWindow(user_folders())
 window.show()

@@ -15,9 +15,9 @@ from app.tokens.pictures.painter import BoardPainter, storm_colours
 from app.tokens.pictures.tokens import TOKEN_COLOURS
 from engine import GroundplanError, TokenSettings, deal_tokens, load_profile
 from engine.progress import no_progress
-from engine.tokens.board import Board, Region
-from engine.tokens.board_csv import usa_board
-from engine.tokens.setup_code import setup_code
+from engine.tokens.boards.board import Board, Region
+from engine.tokens.boards.board_csv import usa_board
+from engine.tokens.formats.setup_code import setup_code
 from tests.app.pixels import pixels_of
 from tests.support import AWKWARD_NAMES
 

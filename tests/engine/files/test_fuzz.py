@@ -10,13 +10,13 @@ import random
 import pytest
 
 from engine import GroundplanError, TokenSettings, deal_tokens, load_profile
-from engine.codes import MAP_CODE, TOKEN_CODE, CodeWriter
 from engine.files.reading import decode
-from engine.tokens.board_csv import parse_board, usa_board
-from engine.tokens.profile_library import parse_profile
-from engine.tokens.setup_code import read_setup_code
+from engine.text.codes import MAP_CODE, TOKEN_CODE, CodeWriter
+from engine.tokens.boards.board_csv import parse_board, usa_board
+from engine.tokens.formats.setup_code import read_setup_code
+from engine.tokens.profiles.library import parse_profile
+from engine.zones.formats.map_code import read_map_code
 from engine.zones.formats.map_json import parse_map
-from engine.zones.map_code import read_map_code
 from tests.engine.tokens import test_boards, test_profiles
 from tests.support import FIXTURES
 

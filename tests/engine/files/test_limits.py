@@ -5,9 +5,9 @@ from decimal import Decimal
 import pytest
 
 from engine import GroundplanError
-from engine.files.escaping import csv_text, file_stem
-from engine.files.numbers import parse_number
 from engine.files.reading import MB, decode
+from engine.text.escaping import csv_text, file_stem
+from engine.text.numbers import parse_number
 from tests.support import FIXTURES, run_python
 
 # A refusal must fit in this much memory and processor time. The kernel ends the process if it does not.

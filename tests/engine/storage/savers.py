@@ -9,7 +9,7 @@ import time
 from itertools import cycle, islice
 
 from engine import MapSettings, generate_map
-from engine.folders import user_folders
+from engine.files.folders import user_folders
 from engine.storage.library import MapLibrary
 
 EARLY_KILLS = 30

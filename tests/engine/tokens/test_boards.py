@@ -1,8 +1,8 @@
 import pytest
 
 from engine import GroundplanError, load_board
-from engine.tokens.board import Board, Region, overlap_scores
-from engine.tokens.board_csv import parse_board, usa_board
+from engine.tokens.boards.board import Board, Region, overlap_scores
+from engine.tokens.boards.board_csv import parse_board, usa_board
 
 HEADER = "code,name,spaces,storms\n"
 CLEAN = HEADER + "CA,California,10,Fire+Earthquake\nAK,Alaska,2,Snow\nPR,Borinquén,1,none\n"

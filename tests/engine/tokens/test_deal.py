@@ -10,11 +10,11 @@ from hypothesis import strategies as st
 from engine import GroundplanError, TokenSettings, deal_tokens, load_profile, token_odds
 from engine.progress import no_progress
 from engine.tokens.advice import ImpossibleRequestError
-from engine.tokens.board import Board, Region
-from engine.tokens.counting import BoardCount
+from engine.tokens.boards.board import Board, Region
+from engine.tokens.counting.count import BoardCount
+from engine.tokens.formats.setup_code import read_setup_code, setup_code
 from engine.tokens.odds import signed_roots
-from engine.tokens.profile import Profile, Weights
-from engine.tokens.setup_code import read_setup_code, setup_code
+from engine.tokens.profiles.profile import Profile, Weights
 from tests.engine.tokens.brute_force import exact_chances, is_legal, outcome
 from tests.support import STARTERS, StopError, stop_after
 

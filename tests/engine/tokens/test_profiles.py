@@ -6,12 +6,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from engine import GroundplanError, load_profile
-from engine.files.reading import is_plain, tidy
-from engine.tokens.board import Board, Region
-from engine.tokens.board_csv import usa_board
-from engine.tokens.profile import Profile, Weights
-from engine.tokens.profile_library import import_profile, load_library, parse_profile, save_profile
-from engine.tokens.profile_md import profile_to_md
+from engine.text.names import is_plain, tidy
+from engine.tokens.boards.board import Board, Region
+from engine.tokens.boards.board_csv import usa_board
+from engine.tokens.profiles.library import import_profile, load_library, parse_profile, save_profile
+from engine.tokens.profiles.md_form import profile_to_md
+from engine.tokens.profiles.profile import Profile, Weights
 from tests.support import AWKWARD_NAMES, STARTERS
 
 HEAD = "Name: Golfo\nDescription: Se habla español.\nAcceptable storm difference: 4\n"

@@ -6,8 +6,8 @@ import numpy as np
 
 from engine.progress import no_progress
 from engine.seeds import Stream
-from engine.zones.generate import place_germs
-from engine.zones.growth import DIRECTIONS, PICK_BITS, zone_purpose
+from engine.zones.growth.generate import place_germs
+from engine.zones.growth.rays import DIRECTIONS, PICK_BITS, zone_purpose
 from engine.zones.locks import NOTHING_KEPT
 
 

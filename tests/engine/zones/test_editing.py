@@ -5,7 +5,7 @@ from hypothesis.extra.numpy import arrays
 
 from engine import generate_map
 from engine.zones.editing import change_type, fill_pinholes, paint_plots, restyle_type, unused_zone_id
-from engine.zones.map_code import map_code, read_map_code
+from engine.zones.formats.map_code import map_code, read_map_code
 from engine.zones.outlines import zone_outlines
 from engine.zones.summary import passed_limits
 from tests.support import drawn_map

@@ -8,9 +8,9 @@ from hypothesis import settings as hypothesis_settings
 from hypothesis import strategies as st
 
 from engine import GroundplanError, MapSettings, ZoneType, generate_map
-from engine.zones.generate import generate_around, growth_order, request_problems
+from engine.zones.formats.presets import BUILT_IN_PRESETS
+from engine.zones.growth.generate import generate_around, growth_order, request_problems
 from engine.zones.locks import kept_land
-from engine.zones.presets import BUILT_IN_PRESETS
 from engine.zones.settings import find_problems, scaled_to
 from engine.zones.summary import describe_map
 from tests.engine.zones.literal import grow_literally

@@ -4,13 +4,13 @@ import pytest
 from hypothesis import given
 
 from engine import GroundplanError, MapSettings, generate_map, read_map, write_map
-from engine.codes import MAP_CODE, CodeWriter
+from engine.text.codes import MAP_CODE, CodeWriter
 from engine.zones.editing import paint_plots
+from engine.zones.formats.map_code import map_code, read_map_code
 from engine.zones.formats.map_json import map_json_parts, parse_map
-from engine.zones.generate import generate_around
+from engine.zones.formats.presets import load_presets, save_preset
+from engine.zones.growth.generate import generate_around
 from engine.zones.locks import kept_land, with_locks
-from engine.zones.map_code import map_code, read_map_code
-from engine.zones.presets import load_presets, save_preset
 from tests.engine.zones.strategies import map_settings, seeds
 from tests.support import AWKWARD_NAMES
 

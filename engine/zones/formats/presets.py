@@ -5,11 +5,12 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from engine.errors import FileError, GroundplanError
-from engine.files.escaping import file_stem, unused_path
 from engine.files.json_text import JsonLimits, check_version, known_fields, parse_json
-from engine.files.reading import MB, is_plain, name_key, read_text, tidy
+from engine.files.reading import MB, read_text
 from engine.files.writing import make_folder, write_text
-from engine.phrases import quoted
+from engine.text.escaping import file_stem, unused_path
+from engine.text.names import is_plain, name_key, tidy
+from engine.text.phrases import quoted
 from engine.zones.formats.settings_json import settings_from_json, settings_to_json
 from engine.zones.settings import (
     DEFAULT_TYPES,

@@ -11,11 +11,20 @@ from importlib.resources import files
 from pathlib import Path
 
 from engine.errors import FileError, GroundplanError
-from engine.files.numbers import parse_whole
-from engine.files.reading import KB, is_plain, read_text, squash, tidy
-from engine.phrases import did_you_mean, listed, quoted
-from engine.tokens.board import MAX_OVERLAP, MAX_SPACES, MAX_STORMS, MAX_STORMS_A_REGION, Board, Region, overlap_scores
-from engine.tokens.states import RegionNames
+from engine.files.reading import KB, read_text
+from engine.text.names import is_plain, squash, tidy
+from engine.text.numbers import parse_whole
+from engine.text.phrases import did_you_mean, listed, quoted
+from engine.tokens.boards.board import (
+    MAX_OVERLAP,
+    MAX_SPACES,
+    MAX_STORMS,
+    MAX_STORMS_A_REGION,
+    Board,
+    Region,
+    overlap_scores,
+)
+from engine.tokens.boards.states import RegionNames
 
 MAX_FILE_BYTES = 256 * KB
 MAX_CODE_LENGTH = 12
@@ -37,7 +46,7 @@ Row = tuple[int, list[str]]  # line, cells
 
 
 def usa_board_text() -> str:
-    return files("resources").joinpath("usa_board.csv").read_text(encoding="utf-8")
+    return files("resources").joinpath("boards", "usa.csv").read_text(encoding="utf-8")
 
 
 @cache

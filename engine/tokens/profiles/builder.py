@@ -3,11 +3,12 @@
 from fractions import Fraction
 
 from engine.errors import GroundplanError
-from engine.files.numbers import parse_whole, plain_number
-from engine.files.reading import is_plain, squash, tidy
-from engine.phrases import listed, quoted
-from engine.tokens.board import Board
-from engine.tokens.profile import (
+from engine.text.names import is_plain, squash, tidy
+from engine.text.numbers import parse_whole, plain_number
+from engine.text.phrases import listed, quoted
+from engine.tokens.boards.board import Board
+from engine.tokens.boards.states import RegionNames
+from engine.tokens.profiles.profile import (
     COMBINED,
     DEFAULT_DIFFERENCE,
     EACH,
@@ -18,7 +19,6 @@ from engine.tokens.profile import (
     Profile,
     Weights,
 )
-from engine.tokens.states import RegionNames
 
 ALL_STATES = "all states"
 _ALL_STATES_SPELLINGS = {"default", "all", "allstates", "allothers", "allotherstates", "others", "otherstates"}

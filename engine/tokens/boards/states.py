@@ -7,9 +7,9 @@ from functools import cache
 from importlib.resources import files
 
 from engine.errors import GroundplanError
-from engine.files.reading import squash
-from engine.phrases import did_you_mean, quoted
-from engine.tokens.board import Region
+from engine.text.names import squash
+from engine.text.phrases import did_you_mean, quoted
+from engine.tokens.boards.board import Region
 
 
 @dataclass(frozen=True)
@@ -20,7 +20,7 @@ class State:
 
 @cache
 def _atlas() -> tuple[dict[str, State], str]:
-    atlas = json.loads(files("resources").joinpath("us_states.json").read_bytes())
+    atlas = json.loads(files("resources").joinpath("outlines", "us_states.json").read_bytes())
     states = {code: State(entry["name"], entry["rings"]) for code, entry in atlas["states"].items()}
     return states, f"{atlas['source']}\n\n{atlas['licence']}"
 

@@ -5,14 +5,14 @@ import io
 from collections.abc import Iterable
 from typing import Any
 
-from engine.files.escaping import csv_text
-from engine.phrases import counted, listed
-from engine.tokens.board_csv import usa_board
+from engine.text.escaping import csv_text
+from engine.text.phrases import counted, listed
+from engine.tokens.boards.board_csv import usa_board
 from engine.tokens.deal import TokenBoard
+from engine.tokens.formats.setup_code import setup_code
 from engine.tokens.odds import TokenOdds
-from engine.tokens.profile import MANSION, MOBILE_HOME
+from engine.tokens.profiles.profile import MANSION, MOBILE_HOME
 from engine.tokens.settings import TokenSettings
-from engine.tokens.setup_code import setup_code
 
 TABLE_TITLES = {MOBILE_HOME: "Mobile Home tokens", MANSION: "Mansion tokens"}
 EMPTY_TITLE = "States left empty"

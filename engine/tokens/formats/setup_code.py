@@ -4,14 +4,14 @@ import hashlib
 import json
 from collections.abc import Sequence
 
-from engine.codes import TOKEN_CODE, CodeReader, CodeWriter
 from engine.errors import GroundplanError
-from engine.phrases import quoted
 from engine.seeds import settle_seed
-from engine.tokens.board import MAX_SPACES, Board
-from engine.tokens.board_csv import usa_board
+from engine.text.codes import TOKEN_CODE, CodeReader, CodeWriter
+from engine.text.phrases import quoted
+from engine.tokens.boards.board import MAX_SPACES, Board
+from engine.tokens.boards.board_csv import usa_board
 from engine.tokens.deal import TokenBoard
-from engine.tokens.profile import MAX_DIFFERENCE, Profile
+from engine.tokens.profiles.profile import MAX_DIFFERENCE, Profile
 from engine.tokens.settings import MAX_TOKENS, TokenSettings
 
 

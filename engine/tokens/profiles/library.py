@@ -6,18 +6,19 @@ from importlib.resources import files
 from pathlib import Path
 
 from engine.errors import FileError, GroundplanError
-from engine.files.escaping import file_stem, unused_path
-from engine.files.numbers import parse_whole
-from engine.files.reading import KB, decode, name_key, read_text
+from engine.files.folders import user_folders
+from engine.files.reading import KB, decode, read_text
 from engine.files.writing import delete_file, make_folder, write_text
-from engine.folders import user_folders
-from engine.phrases import did_you_mean, listed, quoted
-from engine.tokens.board import Board
-from engine.tokens.board_csv import usa_board
-from engine.tokens.profile import MAX_DESCRIPTION_LENGTH, MAX_DIFFERENCE, MAX_NAME_LENGTH, Profile
-from engine.tokens.profile_draft import ProfileDraft, checked_text
-from engine.tokens.profile_json import read_json
-from engine.tokens.profile_md import profile_to_md, read_md
+from engine.text.escaping import file_stem, unused_path
+from engine.text.names import name_key
+from engine.text.numbers import parse_whole
+from engine.text.phrases import did_you_mean, listed, quoted
+from engine.tokens.boards.board import Board
+from engine.tokens.boards.board_csv import usa_board
+from engine.tokens.profiles.builder import ProfileDraft, checked_text
+from engine.tokens.profiles.json_form import read_json
+from engine.tokens.profiles.md_form import profile_to_md, read_md
+from engine.tokens.profiles.profile import MAX_DESCRIPTION_LENGTH, MAX_DIFFERENCE, MAX_NAME_LENGTH, Profile
 
 DEFAULT_PROFILE = "Fully Random"
 MAX_FILE_BYTES = 128 * KB

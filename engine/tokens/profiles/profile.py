@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from engine.errors import GroundplanError
-from engine.files.numbers import parse_number
-from engine.phrases import quoted
+from engine.text.numbers import parse_number
+from engine.text.phrases import quoted
 
 MANSION, MOBILE_HOME = KINDS = (0, 1)
 KIND_NAMES = ("mansion", "mobile home")

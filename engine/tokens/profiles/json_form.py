@@ -6,9 +6,9 @@ from typing import Any
 
 from engine.errors import FileError, GroundplanError
 from engine.files.json_text import JsonLimits, known_fields, parse_json
-from engine.phrases import quoted
-from engine.tokens.profile import parse_weight
-from engine.tokens.profile_draft import ProfileDraft
+from engine.text.phrases import quoted
+from engine.tokens.profiles.builder import ProfileDraft
+from engine.tokens.profiles.profile import parse_weight
 
 _PER_KIND_KEYS = ("mansionWeights", "mobileHomeWeights")
 _KIND_KEYS = ("mansion", "mobile_home")

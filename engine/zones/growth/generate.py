@@ -7,9 +7,9 @@ import numpy as np
 from engine.errors import Problem, SettingsError
 from engine.progress import Progress, no_progress, portion
 from engine.seeds import Stream, settle_seed
-from engine.zones.germs import focus_germs, scattered_germs
 from engine.zones.grids import Grid, Indices
-from engine.zones.growth import Germ, grow
+from engine.zones.growth.germs import focus_germs, scattered_germs
+from engine.zones.growth.rays import Germ, grow
 from engine.zones.locks import NOTHING_KEPT, KeptLand, kept_land, lock_problems
 from engine.zones.settings import FOCUS, MapSettings, find_problems
 from engine.zones.zone_map import ZoneMap, survey

@@ -4,10 +4,10 @@ import difflib
 import re
 from dataclasses import dataclass, field
 
-from engine.files.reading import squash, tidy
-from engine.phrases import did_you_mean, listed, quoted
-from engine.tokens.profile_sentences import LineError
-from engine.tokens.states import RegionNames
+from engine.text.names import squash, tidy
+from engine.text.phrases import did_you_mean, listed, quoted
+from engine.tokens.boards.states import RegionNames
+from engine.tokens.profiles.sentences import LineError
 
 NAME, DESCRIPTION, DIFFERENCE, BALANCE = "Name", "Description", "Acceptable storm difference", "Balance"
 MANSIONS, MOBILE_HOMES, BOTH, FILENAME = "Mansions", "Mobile homes", "State weight", "Config filename"

@@ -12,9 +12,9 @@ import numpy as np
 
 from engine.progress import Progress, no_progress, portion
 from engine.seeds import Stream
-from engine.tokens.counting import BoardCount, Window
+from engine.tokens.counting.count import BoardCount, Window
+from engine.tokens.counting.tallies import Join, Node, choose, end_to_end
 from engine.tokens.settings import TokenSettings
-from engine.tokens.tallies import Join, Node, choose, end_to_end
 
 # Up to this difference the windows are quicker to count than a trial is to run.
 _TIGHT = 2

@@ -3,9 +3,9 @@
 from dataclasses import astuple
 from typing import Any
 
-from engine.codes import MAP_CODE, CodeReader, CodeWriter
 from engine.errors import GroundplanError
 from engine.seeds import settle_seed
+from engine.text.codes import MAP_CODE, CodeReader, CodeWriter
 from engine.zones.settings import DEFAULT_TYPES, FOCUS, MAX_TYPES, SCATTERED, MapSettings, ZoneType, check_settings
 from engine.zones.zone_map import ZoneMap
 

@@ -5,8 +5,8 @@ import re
 from decimal import Decimal
 
 from engine.errors import GroundplanError
-from engine.files.reading import tidy
-from engine.phrases import quoted
+from engine.text.names import tidy
+from engine.text.phrases import quoted
 
 _PLAIN_SIGNS = str.maketrans("−–", "--") | {0xFF10 + digit: ord("0") + digit for digit in range(10)}  # and wide digits
 _PLAIN = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d{1,4})?", re.ASCII | re.IGNORECASE)

@@ -10,10 +10,10 @@ from dataclasses import dataclass
 from itertools import product
 
 from engine.progress import Progress, no_progress
-from engine.tokens.board import Region, best_cut, linked_groups
-from engine.tokens.profile import COMBINED, KINDS, MANSION, MOBILE_HOME
+from engine.tokens.boards.board import Region, best_cut, linked_groups
+from engine.tokens.counting.tallies import IMPOSSIBLE, NO_TOKENS, Cases, Join, Node, Product, Terms, joins_under
+from engine.tokens.profiles.profile import COMBINED, KINDS, MANSION, MOBILE_HOME
 from engine.tokens.settings import TokenSettings
-from engine.tokens.tallies import IMPOSSIBLE, NO_TOKENS, Cases, Join, Node, Product, Terms, joins_under
 
 # A measure is the token kinds whose sum must be balanced. A window has a span for each measure.
 Span = tuple[int, int]  # lowest, highest

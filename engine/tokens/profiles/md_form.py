@@ -4,15 +4,15 @@ import re
 import textwrap
 
 from engine.errors import FileError, GroundplanError
-from engine.files.numbers import plain_number
-from engine.files.reading import squash, tidy
-from engine.phrases import did_you_mean, quoted
-from engine.tokens import profile_fields as labels
-from engine.tokens.profile import COMBINED, KINDS, MANSION, MOBILE_HOME, Profile, Weights, parse_weight
-from engine.tokens.profile_draft import ProfileDraft
-from engine.tokens.profile_fields import Field, split_fields
-from engine.tokens.profile_sentences import LineError, copy_request, read_sentence
-from engine.tokens.states import us_states
+from engine.text.names import squash, tidy
+from engine.text.numbers import plain_number
+from engine.text.phrases import did_you_mean, quoted
+from engine.tokens.boards.states import us_states
+from engine.tokens.profiles import md_fields as labels
+from engine.tokens.profiles.builder import ProfileDraft
+from engine.tokens.profiles.md_fields import Field, split_fields
+from engine.tokens.profiles.profile import COMBINED, KINDS, MANSION, MOBILE_HOME, Profile, Weights, parse_weight
+from engine.tokens.profiles.sentences import LineError, copy_request, read_sentence
 
 MAX_LINES = 2000
 

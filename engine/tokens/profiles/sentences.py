@@ -4,10 +4,10 @@ import re
 from typing import NamedTuple
 
 from engine.errors import GroundplanError
-from engine.files.reading import squash
-from engine.phrases import quoted
-from engine.tokens.profile import KINDS, MANSION, MOBILE_HOME, parse_weight
-from engine.tokens.profile_draft import ALL_STATES, ProfileDraft
+from engine.text.names import squash
+from engine.text.phrases import quoted
+from engine.tokens.profiles.builder import ALL_STATES, ProfileDraft
+from engine.tokens.profiles.profile import KINDS, MANSION, MOBILE_HOME, parse_weight
 
 _NUMBER = r"(?:[-+−]|(?<!\w)–)?(?:\d+(?:[.,]\d+)*|(?:(?<![\w.])|(?<=\bat))[.,]\d+)(?:e[-+]?\d+)?"
 _NOT_FINITE = r"[-+]?(?:nan|inf|infinity)\b|∞"

@@ -1,0 +1,1 @@
+"""Boards: their regions, spaces and storms, and reading them from CSV."""

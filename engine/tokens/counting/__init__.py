@@ -1,0 +1,1 @@
+"""The exact count of legal deals, and the draw from it."""

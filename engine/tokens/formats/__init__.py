@@ -1,0 +1,1 @@
+"""Deals and odds as text, JSON, CSV and codes."""

@@ -1,0 +1,1 @@
+"""From settings and a seed to a map: germs, and their growth."""
