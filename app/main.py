@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from app.cli.parser import CHECK_FLAG, COMMANDS, build_parser
-from app.shell.launch import open_window
+from app.window.launch import open_window
 from engine.errors import GroundplanError
 
 REFUSED = 2

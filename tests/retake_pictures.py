@@ -6,7 +6,7 @@ from pathlib import Path
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from app.shell.window import TOKENS, MainWindow
+from app.window.main_window import TOKENS, MainWindow
 from engine import generate_map
 from engine.files.folders import Folders
 from engine.storage.library import MapLibrary

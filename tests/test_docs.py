@@ -6,7 +6,7 @@ import shlex
 import pytest
 
 from app.main import main
-from app.shell.help import MANUAL_PAGES
+from app.window.help import MANUAL_PAGES
 from engine import load_board, load_profile
 from tests.support import ROOT
 

@@ -10,7 +10,8 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from app.cli.output import Exporter, chosen_paper, print_notes, refuse_together
-from app.zones.exports import MAP_FORMATS, MAX_PLOT_MM, MIN_PLOT_MM, MapExport, MapOptions, png_plot_pixels
+from app.zones.export.formats import MAP_FORMATS
+from app.zones.export.request import MAX_PLOT_MM, MIN_PLOT_MM, MapExport, MapOptions, png_plot_pixels
 from engine.errors import GroundplanError
 from engine.files.folders import user_folders
 from engine.seeds import seed_series

@@ -5,7 +5,8 @@ from argparse import Namespace
 from dataclasses import replace
 
 from app.cli.output import Exporter, chosen_paper, print_notes, refuse_together
-from app.tokens.exports import BOARD_FORMATS, ODDS_FORMATS, BoardExport
+from app.tokens.export.formats import BOARD_FORMATS, ODDS_FORMATS
+from app.tokens.export.request import BoardExport
 from engine.errors import GroundplanError
 from engine.files.folders import user_folders
 from engine.seeds import seed_series

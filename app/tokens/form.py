@@ -6,9 +6,8 @@ from functools import partial
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QFrame, QMenu, QSizePolicy
 
-from app.shell.dialogs import tell
-from app.shell.fields import Banner, NumberBox, SeedField, mark_fields
-from app.shell.widgets import (
+from app.tokens.sources import Loaded
+from app.widgets.controls import (
     STRETCH,
     button,
     check_box,
@@ -22,7 +21,8 @@ from app.shell.widgets import (
     scrolling,
     set_role,
 )
-from app.tokens.sources import Loaded
+from app.widgets.dialogs import tell
+from app.widgets.fields import Banner, NumberBox, SeedField, mark_fields
 from engine.text.phrases import counted, cut_short
 from engine.tokens.profiles.profile import Profile
 from engine.tokens.settings import DEFAULT_TOKENS, MAX_TOKENS, USUAL_LIMITS, TokenSettings, find_problems

@@ -7,8 +7,8 @@ from typing import NamedTuple, TypeVar
 
 from PySide6.QtCore import QDir, QFileInfo, QFileSystemWatcher, QObject, QTimer, Signal
 
-from app.shell.tab import Context
 from app.tokens.pictures.layout import BoardLayout, board_layout
+from app.widgets.tab import Context
 from engine.errors import GroundplanError
 from engine.files.writing import make_folder
 from engine.progress import Progress

@@ -8,22 +8,23 @@ from typing import Any
 from PySide6.QtWidgets import QMenu, QStackedWidget, QTabBar
 
 from app.exporting import ExportFormat
-from app.shell.actions import Command
-from app.shell.dialogs import tell
-from app.shell.history import History
-from app.shell.print_dialog import PrintDialog
-from app.shell.tab import Context, GeneratorTab
-from app.shell.tool_row import ToolRow
-from app.shell.widgets import STRETCH, action_button, column, described, panel, row
-from app.tokens.deal_pane import Deal, DealPane
-from app.tokens.exports import BOARD_FORMATS, ODDS_FORMATS, BoardExport
+from app.services.history import History
+from app.tokens.deal.pane import Deal, DealPane
+from app.tokens.deal.presenter import present
+from app.tokens.editors.profile_editor import ProfileEditor
+from app.tokens.export.formats import BOARD_FORMATS, ODDS_FORMATS
+from app.tokens.export.request import BoardExport
+from app.tokens.export.sheet import sheet_pages
 from app.tokens.form import TokenForm
-from app.tokens.odds_pane import OddsMap, OddsTables
+from app.tokens.odds.pane import OddsMap, OddsTables
 from app.tokens.pictures.layout import board_layout
-from app.tokens.pictures.sheet import sheet_pages
-from app.tokens.presenter import present
-from app.tokens.profile_editor import ProfileEditor
 from app.tokens.sources import Loaded, Sources
+from app.widgets.actions import Command
+from app.widgets.controls import STRETCH, action_button, column, described, panel, row
+from app.widgets.dialogs import tell
+from app.widgets.print_dialog import PrintDialog
+from app.widgets.tab import Context, GeneratorTab
+from app.widgets.tool_row import ToolRow
 from engine.errors import GroundplanError
 from engine.files.writing import write_text
 from engine.progress import Progress

@@ -5,9 +5,9 @@ from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
-from app.shell.dialogs import tell
-from app.shell.tab import Context
-from app.zones.library_panel import LibraryPanel
+from app.widgets.dialogs import tell
+from app.widgets.tab import Context
+from app.zones.library.panel import LibraryPanel
 from app.zones.sheet import Sheet
 from engine.progress import Progress
 from engine.text.phrases import cut_short

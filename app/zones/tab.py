@@ -8,21 +8,22 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QTabWidget
 
 from app.exporting import ExportFormat
-from app.shell.actions import Command
-from app.shell.dialogs import tell
-from app.shell.history import History
-from app.shell.tab import Context, GeneratorTab
-from app.shell.widgets import column, panel
-from app.zones.canvas import MapCanvas
-from app.zones.export_dialogs import ask_page_options, ask_picture_options
-from app.zones.exports import MAP_FORMATS, MapExport, MapOptions
-from app.zones.form import MapForm
-from app.zones.library_panel import LibraryPanel
-from app.zones.plot_view import ZOOM_STEP
+from app.services.history import History
+from app.widgets.actions import Command
+from app.widgets.controls import column, panel
+from app.widgets.dialogs import tell
+from app.widgets.tab import Context, GeneratorTab
+from app.zones.canvas.map_canvas import MapCanvas
+from app.zones.canvas.plot_view import ZOOM_STEP
+from app.zones.canvas.zones_panel import ZonesPanel
+from app.zones.export.dialogs import ask_page_options, ask_picture_options
+from app.zones.export.formats import MAP_FORMATS
+from app.zones.export.request import MapExport, MapOptions
+from app.zones.form.map_form import MapForm
+from app.zones.library.panel import LibraryPanel
 from app.zones.saving import Saver
 from app.zones.sheet import Sheet
 from app.zones.workbench import Workbench
-from app.zones.zones_panel import ZonesPanel
 from engine.errors import GroundplanError, Problem, SettingsError
 from engine.progress import Progress
 from engine.storage.library import usual_name

@@ -7,12 +7,12 @@ from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QCursor
 from PySide6.QtWidgets import QMenu
 
-from app.shell.actions import Command
-from app.shell.history import History
-from app.shell.tab import Context
-from app.zones.canvas import MapCanvas
+from app.services.history import History
+from app.widgets.actions import Command
+from app.widgets.tab import Context
+from app.zones.canvas.map_canvas import MapCanvas
+from app.zones.canvas.zones_panel import ZonesPanel
 from app.zones.sheet import Sheet
-from app.zones.zones_panel import ZonesPanel
 from engine.text.phrases import counted
 from engine.zones.editing import Plot, change_type, fill_pinholes, paint_plots, restyle_type, unused_zone_id
 from engine.zones.locks import with_locks

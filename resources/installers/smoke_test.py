@@ -8,8 +8,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from app.qt_libraries import has_display
-from app.tokens.exports import BOARD_FORMATS
-from app.zones.exports import MAP_FORMATS
+from app.tokens.export.formats import BOARD_FORMATS
+from app.zones.export.formats import MAP_FORMATS
 from engine import TokenSettings, __version__, deal_tokens, generate_map, load_profile
 from engine.tokens.boards.board_csv import usa_board
 from engine.tokens.profiles.library import load_library

@@ -9,9 +9,10 @@ from time import perf_counter
 from PySide6.QtCore import QEventLoop, QPointF, QTimer
 from PySide6.QtWidgets import QApplication
 
-from app.shell.window import MainWindow
-from app.zones.exports import MAP_FORMATS, MapExport
-from app.zones.library_panel import LibraryPanel
+from app.window.main_window import MainWindow
+from app.zones.export.formats import MAP_FORMATS
+from app.zones.export.request import MapExport
+from app.zones.library.panel import LibraryPanel
 from engine import MapSettings, generate_map
 from engine.files.folders import user_folders
 from engine.storage.rows import put_row, to_row

@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPolygonF, QTran
 from app.painting.legend import LegendEntry, swatch
 from app.painting.text import CENTRE, draw_text, fitting_font, ink_on, text_width
 from app.tokens.pictures.layout import LARGEST_SLOT, BoardLayout, square
-from app.tokens.pictures.tokens import paint_space, token_legend
+from app.tokens.pictures.pieces import paint_space, token_legend
 from engine.tokens.boards.board import Board
 from engine.tokens.boards.states import us_states
 from engine.tokens.deal import TokenBoard

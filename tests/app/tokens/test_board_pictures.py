@@ -9,10 +9,11 @@ from PySide6.QtCore import QLineF
 from PySide6.QtGui import QColor
 
 from app.exporting import format_for
-from app.tokens.exports import BOARD_FORMATS, BoardExport
+from app.tokens.export.formats import BOARD_FORMATS
+from app.tokens.export.request import BoardExport
 from app.tokens.pictures.layout import board_layout, square
 from app.tokens.pictures.painter import BoardPainter, storm_colours
-from app.tokens.pictures.tokens import TOKEN_COLOURS
+from app.tokens.pictures.pieces import TOKEN_COLOURS
 from engine import GroundplanError, TokenSettings, deal_tokens, load_profile
 from engine.progress import no_progress
 from engine.tokens.boards.board import Board, Region

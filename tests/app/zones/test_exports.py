@@ -13,8 +13,9 @@ from PySide6.QtSvg import QSvgRenderer
 
 from app.exporting import format_for
 from app.painting.pages import page_size, paint_pages
-from app.zones.exports import MAP_FORMATS, MapExport, MapOptions
-from app.zones.pictures.pages import map_pages, page_tiles
+from app.zones.export.formats import MAP_FORMATS
+from app.zones.export.pages import map_pages, page_tiles
+from app.zones.export.request import MapExport, MapOptions
 from app.zones.pictures.patterns import pattern_tile
 from engine import GroundplanError, MapSettings, ZoneType, generate_map
 from engine.progress import no_progress

@@ -1,1 +1,0 @@
-"""The window, and all that its tabs share."""

@@ -1,0 +1,1 @@
+"""The drawn board on screen, and its link to tables."""

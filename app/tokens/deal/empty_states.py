@@ -1,0 +1,67 @@
+"""The table of the states left empty. There are many, so they flow into columns."""
+
+from collections.abc import Collection, Sequence
+
+from PySide6.QtCore import QEvent, QSignalBlocker, QSize, Qt, Signal
+from PySide6.QtGui import QBrush
+from PySide6.QtWidgets import QListWidget, QListWidgetItem
+
+from app.widgets.controls import described, plain_tip
+from app.widgets.theme import theme_colour
+from engine.tokens.boards.board import Region
+from engine.tokens.formats.reports import EMPTY_TITLE
+
+_CODE = Qt.ItemDataRole.UserRole
+
+
+class EmptyStates(QListWidget):
+    chosen = Signal()
+    hovered = Signal(object)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setMouseTracking(True)
+        described(self, EMPTY_TITLE, "The states that get no token")
+        self.setFlow(QListWidget.Flow.LeftToRight)
+        self.setWrapping(True)
+        self.setResizeMode(QListWidget.ResizeMode.Adjust)
+        self._cell = QSize(self.fontMetrics().horizontalAdvance("New Hampshire") + 12, self.fontMetrics().height() + 3)
+        self.setGridSize(self._cell)
+        self.setMinimumHeight(2 * self._cell.height())
+        self._items: dict[str, QListWidgetItem] = {}
+        self.itemSelectionChanged.connect(self.chosen)
+        self.itemEntered.connect(lambda item: self.hovered.emit(item.data(_CODE)))
+
+    def show_regions(self, regions: Sequence[Region]) -> None:
+        with QSignalBlocker(self):
+            self.clear()
+            self._items = {}
+            for region in sorted(regions, key=lambda region: region.name):
+                fits = self.fontMetrics().horizontalAdvance(region.name) < self._cell.width() - 8
+                item = self._items[region.code] = QListWidgetItem(region.name if fits else region.code, self)
+                item.setData(_CODE, region.code)
+                item.setToolTip(plain_tip(region.name))
+                item.setSizeHint(self._cell)
+
+    def keys(self) -> list[str]:
+        return list(self._items)
+
+    def selected_keys(self) -> list[str]:
+        return [item.data(_CODE) for item in self.selectedItems()]
+
+    def select(self, keys: Collection[str]) -> None:
+        with QSignalBlocker(self):
+            for code, item in self._items.items():
+                item.setSelected(code in keys)
+                if code in keys:
+                    self.scrollToItem(item)
+
+    def show_hover(self, key: str | None) -> None:
+        for code, item in self._items.items():
+            item.setBackground(theme_colour("hover") if code == key else QBrush())
+
+    def sizeHint(self) -> QSize:
+        return QSize(200, 2 * self._cell.height())
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self.hovered.emit(None)

@@ -1,0 +1,30 @@
+"""The board alone, as large as the screen allows."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtWidgets import QWidget
+
+from app.tokens.board.view import BoardView
+from app.tokens.deal.pane import Deal
+from app.tokens.pictures.painter import board_legend
+from app.widgets.controls import column, row
+from app.widgets.dialogs import Dialog
+from app.widgets.legend import Legend
+from engine.tokens.formats.reports import describe_settings
+
+
+def present(parent: QWidget, deal: Deal) -> None:
+    dialog, view, legend = Dialog(parent, describe_settings(deal.dealt.settings)), BoardView("Board"), Legend()
+    deal.show_on(view)
+    view.hovered.connect(view.show_hover)
+    font = legend.font()
+    font.setPointSizeF(font.pointSizeF() * 1.3)
+    legend.setFont(font)
+    legend.show_entries(board_legend(deal.layout.board))
+    QShortcut(QKeySequence("F11"), dialog, dialog.accept)
+    top = row(dialog.heading, dialog.stay_button("Leave full screen (Esc)", dialog.accept), grow=dialog.heading)
+    dialog.setLayout(column(top, view, legend, margin=16, grow=view))
+    dialog.setWindowFlag(Qt.WindowType.Window)
+    dialog.setModal(True)
+    dialog.setGeometry(parent.screen().geometry())
+    dialog.showFullScreen()

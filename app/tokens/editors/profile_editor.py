@@ -1,0 +1,217 @@
+"""The profile editor: the files on the one hand, and one profile's fields with its odds on the other."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import TypeVar
+
+from PySide6.QtCore import QSignalBlocker
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence
+from PySide6.QtWidgets import QWidget
+from shiboken6 import isValid
+
+from app.tokens.board.region_link import RegionLink
+from app.tokens.editors.profile_fields import ProfileSheet
+from app.tokens.odds.pane import OddsMap
+from app.tokens.sources import Loaded, Sources
+from app.widgets.controls import STRETCH, button, column, combo_box, label, panel, row
+from app.widgets.dialogs import Dialog, dropped_files, show_folder, tell
+from app.widgets.tab import Context
+from engine.files.writing import delete_file, write_text
+from engine.text.escaping import file_stem
+from engine.text.phrases import quoted
+from engine.tokens.boards.board import Board
+from engine.tokens.profiles.library import check_profile, import_profile, save_profile
+from engine.tokens.profiles.md_form import profile_to_md
+from engine.tokens.profiles.profile import Profile
+from engine.tokens.settings import TokenSettings
+
+T = TypeVar("T")
+
+
+class ProfileEditor(Dialog):
+    def __init__(self, parent: QWidget, context: Context, sources: Sources, settings: TokenSettings) -> None:
+        super().__init__(parent, "Profiles")
+        self._context, self._sources, self._settings = context, sources, settings
+        # The profile as it is on disk. For one that is not there yet, what it started as.
+        self.original, self._is_new = settings.profile, False
+        self._is_stale = False
+        self.setAcceptDrops(True)
+        self.choice = combo_box("Profile to edit", "The profile shown below")
+        self.choice.setMinimumContentsLength(20)
+        self.choice.setPlaceholderText("Not saved yet")
+        self.choice.activated.connect(self._choose)
+        self.sheet, self.odds = ProfileSheet(), OddsMap(context.jobs, "editor odds")
+        self.link = RegionLink(self.odds.view, [self.sheet.table], clicks_add=True)
+        self.link.changed.connect(self.sheet.show_selection)
+        self.sheet.select_asked.connect(self.link.select)
+        self.sheet.changed.connect(self._edited)
+        self.sheet.target.activated.connect(self.odds.kinds.setCurrentIndex)
+        self.state = label(role="soft", wrap=True)
+        self.delete_button = button("Delete", "Delete this profile’s file", self._ask_to_delete)
+        self.save_button = button("Save", "Write this profile to your profile folder (Ctrl+S)", self._save, "primary")
+        self.save_button.setShortcut(QKeySequence.StandardKey.Save)
+        bar = row(
+            self.choice,
+            button(
+                "New",
+                "Start a profile with every weight at 1",
+                lambda: self._leave(lambda: self._start(Profile("My profile"))),
+            ),
+            button("Duplicate", "Start a profile from this one", self._duplicate),
+            self.delete_button,
+            STRETCH,
+            button("Import…", "Add a .md or .json profile. Dropping it here works too.", self._ask_to_import),
+            button("Export…", "Write this profile to a file to share", self._export),
+            button("Open folder", "Show the folder of your profiles", lambda: show_folder(self, sources.folder)),
+        )
+        fields, odds = (panel(column(part, margin=10), "card") for part in (self.sheet, self.odds))
+        fields.setMinimumWidth(self.fontMetrics().horizontalAdvance("0") * 62)
+        body = row(fields, odds, spacing=8, grow=odds)
+        foot = row(self.state, self.save_button, button("Close", "Close the editor", self.reject), grow=self.state)
+        sources.changed.connect(self._files_changed)
+        self.finished.connect(self.odds.stop)
+        self._show(settings.profile)
+        self.heading.hide()
+        self.open_with(bar, body, foot, grow=body, width=1180, height=700)
+
+    @property
+    def _loaded(self) -> Loaded:
+        assert self._sources.loaded
+        return self._sources.loaded
+
+    def reject(self) -> None:
+        self._leave(super().reject)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        event.setAccepted(bool(dropped_files(event)))
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        paths = dropped_files(event)
+        self._leave(lambda: self._import(*paths))
+
+    def _is_changed(self) -> bool:
+        return self.sheet.profile() != self.original
+
+    def _show(self, profile: Profile, *, is_new: bool = False) -> None:
+        self.original, self._is_new, self._is_stale = profile, is_new, False
+        self._list_profiles()
+        self.sheet.show_profile(profile, self._loaded.board)
+
+    def _list_profiles(self) -> None:
+        with QSignalBlocker(self.choice):
+            self.choice.clear()
+            self.choice.addItems([profile.name for profile in self._loaded.library.profiles])
+            self.choice.setCurrentIndex(-1 if self._is_new else self.choice.findText(self.original.name))
+
+    def _files_changed(self) -> None:
+        """Follows the disk, unless that would throw away what is being typed."""
+        profiles = self._loaded.library.profiles
+        same = (
+            each
+            for each in profiles
+            if each.path == self.original.path and (each.path or each.name == self.original.name)
+        )
+        on_disk = next(same, None)
+        if self._is_new or self._is_changed() or on_disk == self.original:
+            self._is_stale = not self._is_new and on_disk not in (None, self.original)
+            self._list_profiles()
+        else:
+            self._show(on_disk or profiles[0])
+
+    def _edited(self) -> None:
+        profile, is_starter = self.sheet.profile(), self.original.path is None and not self._is_new
+        is_unsaved = self._is_new or self._is_changed()
+        self.save_button.setEnabled(is_unsaved)
+        self.save_button.setText("Save a copy" if is_starter else "Save")
+        self.delete_button.setEnabled(self.original.path is not None)
+        if is_starter:
+            self.state.setText("This is a starter profile. Your changes are saved as a copy.")
+        else:
+            self.state.setText("Not saved yet." if is_unsaved else f"Saved as {self.original.path}")
+        difference = self._settings.difference if profile == self._settings.profile else None
+        self.odds.follow(replace(self._settings, profile=profile, board=self._loaded.board, difference=difference))
+
+    def _leave(self, then: Callable[[], object]) -> None:
+        if not self._is_changed():
+            then()
+            return
+        self._list_profiles()
+        choices = [("Save", lambda: self._save(then)), ("Don’t save", then)]
+        tell(self, "Save the profile?", f"{quoted(self.sheet.profile().name)} has changes that are not saved.", choices)
+
+    def _choose(self, place: int) -> None:
+        profile = self._loaded.library.profiles[place]
+        self._leave(lambda: self._show(profile))
+
+    def _start(self, profile: Profile) -> None:
+        self._show(replace(profile, name=self._loaded.library.unused_name(profile.name), path=None), is_new=True)
+        self.sheet.name.setFocus()
+        self.sheet.name.selectAll()
+
+    def _duplicate(self) -> None:
+        """The copy takes any unsaved changes with it, and is itself unsaved."""
+        self._start(self.sheet.profile())
+        self.original = Profile("")
+
+    def _save(self, then: Callable[[], object] = lambda: None) -> None:
+        def take_the_file() -> None:
+            self._show(self.original)
+            self._files_changed()
+
+        if self._is_stale:
+            choices = [
+                ("Replace the file with my changes", lambda: self._write(then)),
+                ("Load the file instead", take_the_file),
+            ]
+            tell(
+                self, "The file has changed", "Something else changed this profile while you were editing it.", choices
+            )
+        else:
+            self._write(then)
+
+    def _write(self, then: Callable[[], object]) -> None:
+        profile = self.sheet.profile()
+        if profile.path is None and not self._is_new and profile.name == self.original.name:
+            profile = replace(profile, name=self._loaded.library.unused_name(f"My {profile.name}"))
+
+        def saved(result: Profile) -> None:
+            self._show(result)
+            then()
+
+        self._change("Saving the profile", lambda board: save_profile(profile, self._sources.folder, board), saved)
+
+    def _ask_to_delete(self) -> None:
+        if path := self.original.path:
+            show_first = lambda _: self._show(self._loaded.library.profiles[0])  # noqa: E731
+            delete = ("Delete", lambda: self._change("Deleting the profile", lambda _: delete_file(path), show_first))
+            tell(
+                self,
+                "Delete the profile?",
+                f"{quoted(self.original.name)} and its file will be gone for good.",
+                [delete],
+            )
+
+    def _ask_to_import(self) -> None:
+        self._leave(lambda: self._context.files.to_open(self, "Import", "Profiles (*.md *.MD *.json)", self._import))
+
+    def _import(self, *paths: Path) -> None:
+        for path in paths:
+            self._change("Importing the profile", partial(import_profile, path, self._sources.folder), self._show)
+
+    def _export(self) -> None:
+        profile = self.sheet.profile()
+
+        def write(path: Path) -> None:
+            self._change(
+                "Exporting the profile",
+                lambda _: write_text(path, profile_to_md(check_profile(profile))),
+                lambda _: self.state.setText(f"Exported to {path}"),
+            )
+
+        self._context.files.to_save(self, "Export", file_stem(profile.name, "profile"), ".md", write)
+
+    def _change(self, title: str, work: Callable[[Board], T], then: Callable[[T], object]) -> None:
+        """The editor may have been closed by the time the files are done."""
+        self._sources.change(title, work, lambda result: isValid(self) and then(result))

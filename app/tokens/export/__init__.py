@@ -1,0 +1,1 @@
+"""A deal or its odds as a file or on paper."""

@@ -1,0 +1,1 @@
+"""The controls, tables, dialogs and theme that the tabs share."""

@@ -1,0 +1,148 @@
+"""Messages, questions and file choices. Every text in them is shown as plain text."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from PySide6.QtCore import QDir, QStandardPaths, Qt, QUrl
+from PySide6.QtGui import QDesktopServices, QDropEvent
+from PySide6.QtWidgets import QDialog, QFileDialog, QLineEdit, QPushButton, QWidget
+
+from app.services.preferences import Preferences
+from app.widgets.controls import STRETCH, Item, button, column, described, label, plain_caption, row, selectable
+from app.widgets.fields import Banner
+from engine.errors import GroundplanError
+from engine.files.writing import make_folder
+from engine.text.codes import MAX_CODE_LENGTH
+from engine.text.escaping import unused_path
+
+_WIDTH = 460
+
+Choice = tuple[str, Callable[[], object]]
+
+
+class Dialog(QDialog):
+    """Opens without blocking, so that jobs keep reporting; each button carries what it does."""
+
+    def __init__(self, parent: QWidget, title: str) -> None:
+        super().__init__(parent.window())
+        self.setWindowTitle(title)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.heading = label(title, "title", wrap=True)
+
+    def choice_button(self, text: str, then: Callable[[], object], *, is_default: bool = False) -> QPushButton:
+        def choose() -> None:
+            self.accept()
+            then()
+
+        return self.stay_button(text, choose, is_default=is_default)
+
+    def stay_button(self, text: str, on_click: Callable[[], object], *, is_default: bool = False) -> QPushButton:
+        made = button(plain_caption(text), text, on_click, "primary" if is_default else "")
+        made.setAutoDefault(True)
+        made.setDefault(is_default)
+        made.setMinimumWidth(max(84, made.sizeHint().width()))
+        return made
+
+    def make_room(self) -> None:
+        """Grow for a message that has just appeared."""
+        self.resize(self.width(), max(self.height(), self.heightForWidth(self.width())))
+
+    def open_with(self, *items: Item, grow: Item = None, width: int = _WIDTH, height: int = 0) -> None:
+        self.setLayout(layout := column(self.heading, *items, margin=18, spacing=12, grow=grow))
+        room = self.screen().availableSize()
+        width = min(max(width, layout.minimumSize().width()), room.width())
+        self.resize(width, min(max(height, layout.totalHeightForWidth(width)), room.height() - 40))
+        self.open()
+        first = (each for each in self.findChildren(QPushButton) if each.isDefault())
+        if isinstance(self.focusWidget(), QPushButton | None) and (default := next(first, None)):
+            default.setFocus()
+
+
+def tell(parent: QWidget, title: str, text: object, choices: Sequence[Choice] = (), *, dismiss: str = "") -> Dialog:
+    """A message, or a question if it has choices. Long choices stand one below the other."""
+    dialog = Dialog(parent, title)
+    buttons = [dialog.choice_button(*choice, is_default=not place) for place, choice in enumerate(choices)]
+    close = dialog.stay_button(dismiss or ("Cancel" if choices else "OK"), dialog.reject, is_default=not choices)
+    is_long = sum(len(words) for words, _ in choices) > 32
+    actions = column(*buttons, row(STRETCH, close)) if is_long else row(STRETCH, *buttons, close)
+    dialog.open_with(selectable(label(str(text), wrap=True)), STRETCH, actions)
+    return dialog
+
+
+def ask_text(parent: QWidget, title: str, prompt: str, action: str, use: Callable[[str], object]) -> None:
+    """The dialog stays open, with the reason, if `use` refuses the text."""
+    dialog, problem = Dialog(parent, title), Banner("error")
+    field = described(QLineEdit(maxLength=MAX_CODE_LENGTH + 1), title, prompt)
+
+    def confirm() -> None:
+        try:
+            use(field.text())
+        except GroundplanError as error:
+            problem.say(str(error))
+            dialog.make_room()
+        else:
+            dialog.accept()
+
+    buttons = row(
+        STRETCH, dialog.stay_button(action, confirm, is_default=True), dialog.stay_button("Cancel", dialog.reject)
+    )
+    dialog.open_with(label(prompt, wrap=True), field, problem, STRETCH, buttons)
+    field.setFocus()
+
+
+class FileChooser:
+    """File dialogs that start in the folder used last."""
+
+    def __init__(self, preferences: Preferences) -> None:
+        self._preferences = preferences
+
+    def to_open(self, parent: QWidget, title: str, name_filter: str, then: Callable[[Path], object]) -> None:
+        dialog = self._dialog(parent, title, then)
+        dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+        dialog.setNameFilters([name_filter, "All files (*)"])
+        dialog.open()
+
+    def to_save(self, parent: QWidget, title: str, stem: str, suffix: str, then: Callable[[Path], object]) -> None:
+        def with_ending(path: Path) -> None:
+            """Qt takes "town v1.2" to have an ending already."""
+            has_ending = path.name.lower().endswith(suffix[suffix.rindex(".") :])
+            then(path if has_ending else unused_path(path.parent, path.name, suffix))
+
+        dialog = self._dialog(parent, title, with_ending)
+        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+        dialog.setNameFilter(f"{suffix.rpartition('.')[2].upper()} files (*{suffix})")
+        dialog.setDefaultSuffix(suffix)
+        dialog.selectFile(stem + suffix)
+        dialog.open()
+
+    def folder(self, parent: QWidget, title: str, then: Callable[[Path], object]) -> None:
+        dialog = self._dialog(parent, title, then)
+        dialog.setFileMode(QFileDialog.FileMode.Directory)
+        dialog.open()
+
+    def _dialog(self, parent: QWidget, title: str, then: Callable[[Path], object]) -> QFileDialog:
+        documents = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
+        folders = (self._preferences.get("folder", ""), documents)
+        start = next((folder for folder in folders if folder and QDir(folder).exists()), QDir.homePath())
+        dialog = QFileDialog(parent.window(), title, start)
+        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+
+        def chosen() -> None:
+            path = Path(dialog.selectedFiles()[0])
+            self._preferences.set("folder", str(path.parent))
+            then(path)
+
+        dialog.accepted.connect(chosen)
+        return dialog
+
+
+def show_folder(parent: QWidget, folder: Path) -> None:
+    try:
+        if not QDesktopServices.openUrl(QUrl.fromLocalFile(make_folder(folder))):
+            tell(parent, "The folder is here", f"No file manager answered. The folder is:\n{folder}")
+    except GroundplanError as error:
+        tell(parent, "The folder cannot be opened", error)
+
+
+def dropped_files(event: QDropEvent) -> list[Path]:
+    return [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]

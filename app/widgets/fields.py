@@ -1,0 +1,124 @@
+"""Form controls with behaviour of their own: numbers, the seed, and messages beside a field."""
+
+from collections.abc import Callable, Mapping, Sequence
+
+from PySide6.QtCore import QLocale, QSize, Qt, Signal
+from PySide6.QtGui import QValidator, QWheelEvent
+from PySide6.QtWidgets import QDoubleSpinBox, QFrame, QLineEdit, QWidget
+
+from app.widgets.controls import button, check_box, column, described, label, plain_caption, restyle, row, set_role
+from engine.errors import Problem
+from engine.seeds import MAX_SEED_LENGTH
+from engine.text.numbers import plain_number
+
+_LARGEST_TYPED = 999_999_999
+
+
+class NumberBox(QDoubleSpinBox):
+    """Steps stay in range, but typing does not: Qt would drop the last digit of 5000 without a word."""
+
+    def __init__(self, name: str, tip: str, lowest: float, highest: float, decimals: int = 0) -> None:
+        super().__init__(decimals=decimals, maximum=_LARGEST_TYPED)
+        self.setAccelerated(True)
+        self.lowest, self.highest = lowest, highest
+        self.setLocale(QLocale.c())
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        described(self, name, tip)
+
+    def whole(self) -> int:
+        return round(self.value())
+
+    def textFromValue(self, value: float) -> str:
+        return plain_number(round(value, self.decimals()))
+
+    def validate(self, text: str, position: int) -> tuple[QValidator.State, str, int]:
+        pointed = text.replace(",", "." if self.decimals() else "")
+        return super().validate(pointed, min(position, len(pointed)))
+
+    def stepBy(self, steps: int) -> None:
+        self.setValue(min(self.highest, max(self.lowest, self.value() + steps)))
+        self.selectAll()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        """Scrolling the form must not change the numbers that pass under the pointer."""
+        if self.hasFocus():
+            super().wheelEvent(event)
+        else:
+            event.ignore()
+
+    def sizeHint(self) -> QSize:
+        return QSize(self.fontMetrics().horizontalAdvance("0000000") + 12, super().sizeHint().height())
+
+    def minimumSizeHint(self) -> QSize:
+        return self.sizeHint()
+
+
+class SeedField(QWidget):
+    """Shows the seed of the result on screen. Typing one keeps it."""
+
+    edited = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.text = described(
+            QLineEdit(), "Seed", "The same seed and settings always give the same result. Any text works."
+        )
+        self.text.setPlaceholderText("New each time")
+        self.text.setMaxLength(MAX_SEED_LENGTH)
+        self.keep = check_box("Keep", "Use this seed again at Generate, instead of a new one")
+        self.keep.setAccessibleName("Keep the seed")
+        self.text.textEdited.connect(self._typed)
+        self.setLayout(row(self.text, self.keep, grow=self.text, spacing=8))
+        # A line edit alters line breaks and tabs, which a seed from a file or a code may have.
+        self._shown = ""
+
+    def current(self) -> str | None:
+        return self._shown or None
+
+    def wanted(self) -> str | None:
+        return self.current() if self.keep.isChecked() else None
+
+    def follow(self, seed: str, *, even_if_kept: bool) -> None:
+        """A new result does not replace a seed that was typed while it was being made."""
+        if self.keep.isChecked() and self._shown and not even_if_kept:
+            return
+        if seed != self.text.text():
+            self.text.setText(seed)
+            self.text.setCursorPosition(0)
+        self._shown = seed
+
+    def restore(self, kept_seed: str) -> None:
+        self.keep.setChecked(bool(kept_seed))
+        if kept_seed:
+            self.follow(kept_seed, even_if_kept=True)
+
+    def _typed(self, text: str) -> None:
+        self._shown = text
+        self.keep.setChecked(bool(text))
+        self.edited.emit()
+
+
+class Banner(QFrame):
+    """A message that hides while it is empty, with a button if there is something to do about it."""
+
+    def __init__(self, role: str, *, stacked: bool = False) -> None:
+        super().__init__()
+        self.message = label(wrap=True)
+        self._on_click: Callable[[], object] = self.hide
+        self.button = button("", "", lambda: self._on_click())
+        items = (self.message, row(self.button, None)) if stacked else (self.message, self.button)
+        self.setLayout((column if stacked else row)(*items, margin=(9, 6, 7, 6), grow=self.message))
+        set_role(self, role).hide()
+
+    def say(self, text: str, action: str = "", on_click: Callable[[], object] = lambda: None) -> None:
+        self.message.setText(text)
+        self.button.setText(plain_caption(action))
+        described(self.button, action, text).setVisible(bool(action))
+        self._on_click = on_click
+        self.setVisible(bool(text))
+
+
+def mark_fields(fields: Mapping[str, QWidget], problems: Sequence[Problem]) -> None:
+    wrong = {name for problem in problems for name in problem.fields}
+    for name, widget in fields.items():
+        restyle(widget, "wrong", name in wrong)

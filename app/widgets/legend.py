@@ -1,0 +1,50 @@
+"""The legend under a picture."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QFont, QIcon, QPainter, QPaintEvent, QPixmap
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from app.painting.legend import LegendEntry, legend_height, paint_legend, swatch
+
+
+class Legend(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.entries: Sequence[LegendEntry] = ()
+        policy = QSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Minimum)
+        policy.setHeightForWidth(True)
+        self.setSizePolicy(policy)
+        self.setAccessibleName("Legend")
+
+    def show_entries(self, entries: Sequence[LegendEntry]) -> None:
+        self.entries = entries
+        self.setAccessibleDescription(", ".join(entry.label for entry in entries))
+        self.updateGeometry()
+        self.update()
+
+    def _font(self) -> QFont:
+        font = QFont(self.font())
+        font.setPointSizeF(font.pointSizeF() * (0.85 if len(self.entries) > 12 else 1))
+        return font
+
+    def heightForWidth(self, width: int) -> int:
+        return round(legend_height(self.entries, self._font(), width - 2)) + 2
+
+    def sizeHint(self) -> QSize:
+        return QSize(100, self.fontMetrics().height())
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            area = QRectF(self.rect().adjusted(1, 1, -1, -1))
+            paint_legend(painter, area, self.entries, self._font(), self.palette().text().color())
+
+
+def colour_icon(colour: str) -> QIcon:
+    pixmap = QPixmap(54, 54)
+    pixmap.fill(Qt.GlobalColor.transparent)
+    with QPainter(pixmap) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        swatch(QColor(colour))(painter, pixmap.rect().toRectF().adjusted(2, 2, -2, -2))
+    return QIcon(pixmap)

@@ -1,0 +1,157 @@
+"""Shows the pages and their number first, and then prints them or hands them on to be saved."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QRectF, QSizeF, Qt
+from PySide6.QtGui import QImage, QPageLayout, QPainter, QPaintEvent
+from PySide6.QtPrintSupport import QPrintDialog, QPrinter
+from PySide6.QtWidgets import QWidget
+
+from app.exporting import PAPERS
+from app.painting.pages import DOTS_AN_INCH, Pages, page_image, page_size, paint_pages, usual_paper
+from app.widgets.controls import STRETCH, Item, column, combo_box, icon_button, label, panel, row
+from app.widgets.dialogs import Dialog, tell
+from app.widgets.fields import Banner
+from app.widgets.tab import Context
+from app.widgets.theme import theme_colour
+from engine.errors import GroundplanError
+from engine.progress import Progress
+from engine.text.phrases import counted
+
+_LANE = "preview"
+_PREVIEW_HEIGHT = 1500
+
+# Reads the dialog's options for a paper, and returns the work that lays out the pages.
+Planner = Callable[[str], Callable[[], Pages]]
+
+
+class PagePreview(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.image = QImage()
+        self.setAccessibleName("Page preview")
+        self.setMinimumSize(220, 220)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), theme_colour("line"))
+            if not self.image.isNull():
+                room = QSizeF(self.width() - 24, self.height() - 24)
+                page = QRectF(
+                    0, 0, *QSizeF(self.image.size()).scaled(room, Qt.AspectRatioMode.KeepAspectRatio).toTuple()
+                )
+                page.moveCenter(QRectF(self.rect()).center())
+                dots = (page.size() * self.devicePixelRatioF()).toSize()
+                painter.drawImage(page, self.image.scaled(dots, mode=Qt.TransformationMode.SmoothTransformation))
+
+
+class PrintDialog(Dialog):
+    def __init__(self, parent: QWidget, context: Context, plan: Planner, save_pdf: Callable[[str], object]) -> None:
+        super().__init__(parent, "Print or save as PDF")
+        self._context, self._plan, self._save_pdf = context, plan, save_pdf
+        self._pages: Pages | None = None
+        self._page = 0
+        self.paper = combo_box("Paper", "The size of paper to print on", ((name, name) for name in PAPERS))
+        self.paper.setCurrentText(usual_paper())
+        self.paper.setCurrentText(context.preferences.get("paper", ""))
+        self.paper.currentIndexChanged.connect(self.refresh)
+        self.preview, self.count, self.problem = PagePreview(), label(role="heading"), Banner("error")
+        self._place = label(role="soft")
+        self._previous = icon_button("previous", "Previous page", "Preview the page before", lambda: self._turn(-1))
+        self._next = icon_button("next", "Next page", "Preview the next page", lambda: self._turn(1))
+        self.finished.connect(self._closed)
+
+    def open_for(self, *options: Item, is_export: bool) -> None:
+        self._go = [
+            self.stay_button("Print…", self._choose_printer, is_default=not is_export),
+            self.choice_button("Save PDF…", lambda: self._save_pdf(self.paper.currentText()), is_default=is_export),
+        ]
+        paper = row(label("Paper", buddy=self.paper), self.paper, grow=self.paper)
+        side = panel(column(paper, *options, self.count, self.problem, STRETCH, spacing=10))
+        side.setFixedWidth(270)
+        pager = row(STRETCH, self._previous, self._place, self._next, STRETCH)
+        preview = column(self.preview, pager, grow=self.preview)
+        body = row(side, preview, spacing=18, grow=preview)
+        self.refresh()
+        self.open_with(
+            body, row(STRETCH, *self._go, self.stay_button("Cancel", self.reject)), grow=body, width=760, height=640
+        )
+
+    def refresh(self) -> None:
+        self._page = 0
+        self._set_pages(None)
+        self._render(self._plan(self.paper.currentText()))
+
+    def _turn(self, by: int) -> None:
+        if (pages := self._pages) and 0 <= self._page + by < pages.count:
+            self._page += by
+            self._render(lambda: pages)
+
+    def _render(self, lay_out: Callable[[], Pages]) -> None:
+        page = self._page
+
+        def work(_: Progress) -> tuple[Pages, QImage]:
+            pages = lay_out()
+            return pages, page_image(pages, page, _PREVIEW_HEIGHT)
+
+        self._context.jobs.start("", work, lambda result: self._show(*result), self._refuse, lane=_LANE)
+
+    def _show(self, pages: Pages | None, image: QImage, problem: str = "") -> None:
+        self._set_pages(pages)
+        self.problem.say(problem)
+        self.count.setText(counted(pages.count, "page") if pages else "")
+        self._place.setText(f"Page {self._page + 1} of {pages.count}" if pages else "")
+        self.preview.image = image
+        self.preview.update()
+
+    def _refuse(self, error: GroundplanError) -> None:
+        self._show(None, QImage(), str(error))
+
+    def _set_pages(self, pages: Pages | None) -> None:
+        self._pages = pages
+        for each in self._go:
+            each.setEnabled(pages is not None)
+        self._previous.setEnabled(pages is not None and self._page > 0)
+        self._next.setEnabled(pages is not None and self._page < pages.count - 1)
+
+    def _closed(self) -> None:
+        self._context.jobs.cancel_lane(_LANE)
+        self._context.preferences.set("paper", self.paper.currentText())
+
+    def _choose_printer(self) -> None:
+        if not (pages := self._pages):
+            return
+        printer = QPrinter(QPrinter.PrinterMode.HighResolution)
+        printer.setResolution(DOTS_AN_INCH)
+        printer.setPageSize(page_size(pages.paper))
+        printer.setDocName(pages.title)
+        chooser = QPrintDialog(printer, self)
+        chooser.setMinMax(1, pages.count)
+        if not chooser.exec():
+            return
+        layout = printer.pageLayout()
+        is_upright = layout.orientation() == QPageLayout.Orientation.Portrait
+        if not is_upright or not layout.pageSize().isEquivalentTo(page_size(pages.paper)):
+            mend = f"These pages are laid out for upright {pages.paper}. Choose the same paper here and in the printer."
+            tell(self, "The printer has other paper", mend)
+            return
+        printer.setFullPage(True)
+        chosen = range(printer.fromPage() - 1, min(printer.toPage(), pages.count)) if printer.fromPage() else None
+        context = self._context
+        context.jobs.start(
+            "Printing",
+            lambda progress: _print(pages, printer, progress, chosen),
+            lambda _: context.say(f"Printed {counted(len(chosen or range(pages.count)), 'page')}."),
+        )
+        self.accept()
+
+
+def _print(pages: Pages, printer: QPrinter, progress: Progress, chosen: range | None) -> None:
+    def abort_if_cancelled(fraction: float) -> None:
+        try:
+            progress(fraction)
+        except Exception:
+            printer.abort()
+            raise
+
+    paint_pages(pages, printer, abort_if_cancelled, chosen)

@@ -1,0 +1,198 @@
+"""A sortable table over plain rows, shared by every table in the window."""
+
+from collections.abc import Callable, Collection, Hashable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from PySide6.QtCore import (
+    QAbstractTableModel,
+    QEvent,
+    QItemSelection,
+    QItemSelectionModel,
+    QModelIndex,
+    QPersistentModelIndex,
+    Qt,
+    Signal,
+)
+from PySide6.QtGui import QKeyEvent, QMouseEvent
+from PySide6.QtWidgets import QHeaderView, QTableView
+
+from app.painting.text import LEFT, RIGHT
+from app.widgets.controls import described, plain_tip
+from app.widgets.theme import theme_colour
+
+Index = QModelIndex | QPersistentModelIndex
+Role = Qt.ItemDataRole
+ROOT = QModelIndex()
+
+
+@dataclass(frozen=True)
+class Column:
+    title: str
+    text: Callable[[Any], str] = str
+    is_number: bool = False
+    is_editable: bool = False
+    # Sized for this text, since measuring thousands of rows is slow. Without one, the column takes the spare room.
+    sample: str = ""
+
+
+class RowsModel(QAbstractTableModel):
+    """Each row is a key and then a value for each column. The first column may carry a tick."""
+
+    tick_asked = Signal(object, bool)
+    edit_asked = Signal(object, int, str)
+
+    def __init__(self, columns: Sequence[Column], has_ticks: bool) -> None:
+        super().__init__()
+        self.columns, self.has_ticks = columns, has_ticks
+        self.rows: list[tuple[Any, ...]] = []
+        self.ticked: Collection[Hashable] = ()
+        self.hovered: Hashable = None
+        self.order: tuple[int, Qt.SortOrder] | None = None
+
+    def rowCount(self, parent: Index = ROOT) -> int:
+        return 0 if parent.isValid() else len(self.rows)
+
+    def columnCount(self, parent: Index = ROOT) -> int:
+        return 0 if parent.isValid() else len(self.columns)
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> object:
+        if orientation == Qt.Orientation.Vertical:
+            return None
+        if role == Role.TextAlignmentRole:
+            return RIGHT if self.columns[section].is_number else LEFT
+        return self.columns[section].title if role == Role.DisplayRole else None
+
+    def data(self, index: Index, role: int = Role.DisplayRole) -> object:
+        values, column = self.rows[index.row()], self.columns[index.column()]
+        if role in (Role.DisplayRole, Role.EditRole):
+            return column.text(values[index.column() + 1])
+        if role == Role.TextAlignmentRole:
+            return RIGHT if column.is_number else LEFT
+        if role == Role.CheckStateRole and self.has_ticks and not index.column():
+            return Qt.CheckState.Checked if values[0] in self.ticked else Qt.CheckState.Unchecked
+        if role == Role.BackgroundRole and values[0] == self.hovered:
+            return theme_colour("hover")
+        if role == Role.ToolTipRole and not column.sample:
+            return plain_tip(column.text(values[index.column() + 1]))
+        return None
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        flags = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
+        if self.has_ticks and not index.column():
+            flags |= Qt.ItemFlag.ItemIsUserCheckable
+        return flags | Qt.ItemFlag.ItemIsEditable if self.columns[index.column()].is_editable else flags
+
+    def setData(self, index: Index, value: Any, role: int = Role.EditRole) -> bool:
+        key = self.rows[index.row()][0]
+        if role == Role.CheckStateRole:
+            self.tick_asked.emit(key, key not in self.ticked)
+        else:
+            self.edit_asked.emit(key, index.column(), str(value))
+        return True
+
+    def replace_rows(self, rows: Sequence[tuple[Any, ...]]) -> None:
+        rows = list(rows)
+        if self.order:
+            place, order = self.order
+            rows.sort(key=lambda values: values[place + 1], reverse=order == Qt.SortOrder.DescendingOrder)
+        if [values[0] for values in rows] == [values[0] for values in self.rows]:
+            self.rows = rows
+            return
+        self.beginResetModel()
+        self.rows = rows
+        self.endResetModel()
+
+
+class Table(QTableView):
+    chosen = Signal()
+    hovered = Signal(object)
+
+    def __init__(self, name: str, tip: str, columns: Sequence[Column], *, ticks: bool = False) -> None:
+        super().__init__(showGrid=False, wordWrap=False)
+        self.setTabKeyNavigation(False)
+        self.setMouseTracking(True)
+        self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        described(self, name, tip)
+        self.rows = RowsModel(columns, ticks)
+        self.rows.setParent(self)
+        self.setModel(self.rows)
+        self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
+        self.verticalHeader().hide()
+        self.verticalHeader().setMinimumSectionSize(10)
+        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 7)
+        header = self.horizontalHeader()
+        header.setHighlightSections(False)
+        header.setMinimumSectionSize(24)
+        for place, column in enumerate(columns):
+            header.setSectionResizeMode(
+                place, QHeaderView.ResizeMode.Fixed if column.sample else QHeaderView.ResizeMode.Stretch
+            )
+            header.resizeSection(place, self.fontMetrics().horizontalAdvance(column.sample) + 12)
+        header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
+        header.setSortIndicatorShown(True)
+        header.sortIndicatorChanged.connect(self._sort)
+        self._is_following = False
+        self.selectionModel().selectionChanged.connect(self._selection_changed)
+
+    def keys(self) -> list[Any]:
+        return [values[0] for values in self.rows.rows]
+
+    def selected_keys(self) -> list[Any]:
+        spans = self.selectionModel().selection().toList()
+        places = sorted({place for span in spans for place in range(span.top(), span.bottom() + 1)})
+        return [self.rows.rows[place][0] for place in places]
+
+    def show_rows(self, rows: Sequence[tuple[Any, ...]], ticked: Collection[Hashable] = ()) -> None:
+        selected = self.selected_keys()
+        self.rows.ticked = ticked
+        self.rows.replace_rows(rows)
+        if selected != self.selected_keys():
+            self.select(selected)
+        self.viewport().update()
+
+    def select(self, keys: Collection[Hashable]) -> None:
+        """Follow a choice made elsewhere, without reporting it back."""
+        wanted, selection = set(keys), QItemSelection()
+        if wanted == set(self.selected_keys()):
+            return
+        places = [place for place, key in enumerate(self.keys()) if key in wanted]
+        members = set(places)
+        ends = (place for place in places if place + 1 not in members)
+        for first, last in zip((place for place in places if place - 1 not in members), ends, strict=True):
+            selection.select(self.rows.index(first, 0), self.rows.index(last, len(self.rows.columns) - 1))
+        self._is_following = True
+        self.selectionModel().select(selection, QItemSelectionModel.SelectionFlag.ClearAndSelect)
+        if places:
+            self.selectionModel().setCurrentIndex(
+                self.rows.index(places[0], 0), QItemSelectionModel.SelectionFlag.NoUpdate
+            )
+        self._is_following = False
+
+    def show_hover(self, key: Hashable) -> None:
+        if key != self.rows.hovered:
+            self.rows.hovered = key
+            self.viewport().update()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Space ticks the row, whichever of its cells is current."""
+        if event.key() == Qt.Key.Key_Space and self.rows.has_ticks and self.currentIndex().isValid():
+            self.rows.setData(self.currentIndex(), None, Role.CheckStateRole)
+        else:
+            super().keyPressEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        place = self.rowAt(event.position().toPoint().y())
+        self.hovered.emit(self.rows.rows[place][0] if place >= 0 else None)
+        super().mouseMoveEvent(event)
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self.hovered.emit(None)
+
+    def _sort(self, place: int, order: Qt.SortOrder) -> None:
+        self.rows.order = place, order
+        self.show_rows(self.rows.rows, self.rows.ticked)
+
+    def _selection_changed(self) -> None:
+        if not self._is_following:
+            self.chosen.emit()

@@ -1,0 +1,1 @@
+"""Launch, the main window and its menus: the only part that knows the tabs."""

@@ -1,0 +1,52 @@
+"""Runs the window until it closes."""
+
+import gc
+import signal
+from collections.abc import Sequence
+from pathlib import Path
+
+from PySide6.QtCore import QEvent, QTimer
+from PySide6.QtGui import QFileOpenEvent
+from PySide6.QtWidgets import QApplication
+
+from app.window.check import WindowCheck
+from app.window.crash_report import CrashReporter
+from app.window.main_window import MainWindow
+from engine.files.folders import user_folders
+
+
+class Application(QApplication):
+    window: MainWindow | None = None
+
+    def event(self, event: QEvent) -> bool:
+        """macOS hands over a double-clicked file as an event, not as an argument."""
+        if isinstance(event, QFileOpenEvent) and self.window:
+            self.window.open_path(Path(event.file()))
+        return super().event(event)
+
+
+def run_application(paths: Sequence[Path], *, is_check: bool) -> int:
+    application = Application(["groundplan"])
+    application.setApplicationName("Groundplan")
+    application.setDesktopFileName("groundplan")
+    folders = user_folders()
+    reporter = CrashReporter(folders.logs)
+    window = application.window = reporter.window = MainWindow(folders)
+    window.show()
+    if is_check:
+        WindowCheck(window)
+    for path in paths:
+        window.open_path(path)
+    # Python only sees signals while it runs, so a timer wakes it.
+    signal.signal(signal.SIGINT, lambda *_: window.close())
+    signal.signal(signal.SIGTERM, lambda *_: window.close_unasked())
+    waker = QTimer(interval=500)
+    waker.timeout.connect(lambda: None)
+    waker.start()
+    # All that is loaded by now lives for good. Leaving it out keeps the collector's pauses short.
+    gc.freeze()
+    gc.enable()
+    status = application.exec()
+    window.jobs.close()
+    reporter.close()
+    return status

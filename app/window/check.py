@@ -1,0 +1,45 @@
+"""`groundplan --check-window`: proves that an installed copy can paint both tabs."""
+
+from collections.abc import Iterator
+
+from PySide6.QtCore import QObject, QTimer
+from PySide6.QtWidgets import QApplication
+
+from app.widgets.theme import icon
+from app.window.help import MANUAL_PAGES, manual_folder
+from app.window.main_window import TOKENS, MainWindow
+
+MAP_PAINTED = "The window painted a map."
+BOARD_PAINTED = "The window painted a token board."
+
+_TICK_MS = 5
+_REST_TICKS = 300
+_GIVE_UP_MS = 60_000
+
+
+class WindowCheck(QObject):
+    def __init__(self, window: MainWindow) -> None:
+        super().__init__(window)
+        self._steps = self._run(window)
+        ticker = QTimer(self, interval=_TICK_MS)
+        ticker.timeout.connect(lambda: next(self._steps, None))
+        ticker.start()
+        QTimer.singleShot(_GIVE_UP_MS, lambda: QApplication.exit(1))
+
+    def _run(self, window: MainWindow) -> Iterator[None]:
+        while not (window.zones.history.current and window.windowHandle().isExposed()):
+            yield
+        window.repaint()
+        print(MAP_PAINTED, flush=True)
+        # A pause, in which the benchmark reads the memory at rest.
+        yield from (None for _ in range(_REST_TICKS))
+        window.tabs.setCurrentIndex(TOKENS)
+        window.tokens.generate()
+        while not window.tokens.history.current:
+            yield
+        window.repaint()
+        print(BOARD_PAINTED, flush=True)
+        missing = [page for page in MANUAL_PAGES if not (manual_folder() / page).is_file()]
+        missing += ["the icons"] * icon("groundplan").pixmap(32).isNull()
+        print(f"Missing: {', '.join(missing)}" if missing else "The manual and the icons are there.", flush=True)
+        QApplication.exit(int(bool(missing)))

@@ -1,0 +1,98 @@
+"""The manual and the About box. Both work offline."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QUrl
+from PySide6.QtGui import QTextCursor, QTextDocument, QTextLength, QTextTable
+from PySide6.QtWidgets import QListWidget, QPlainTextEdit, QTextBrowser, QWidget
+
+from app.widgets.controls import STRETCH, described, label, row
+from app.widgets.dialogs import Dialog
+from app.widgets.theme import RESOURCES, theme_colour
+from engine.tokens.boards.states import outlines_notice
+from engine.version import __version__
+
+MANUAL_PAGES = {
+    "zone-maps.md": "Zone maps",
+    "tokens.md": "Tokens",
+    "profiles-and-boards.md": "Profiles and boards",
+    "files.md": "Files and exports",
+    "your-data.md": "Your data",
+    "command-line.md": "Commands and Python",
+    "installing.md": "Installing",
+    "benchmarks.md": "Speed and size",
+    "architecture.md": "Architecture",
+}
+
+
+def manual_folder() -> Path:
+    """Installed copies carry the manual among the resources. A checkout has it in docs/."""
+    installed = RESOURCES / "manual"
+    return installed if (installed / "tokens.md").exists() else RESOURCES.parent / "docs"
+
+
+class Manual(Dialog):
+    def __init__(self, parent: QWidget, page: str) -> None:
+        super().__init__(parent, "Groundplan manual")
+        self.contents = described(QListWidget(), "Contents", "The pages of the manual")
+        self.contents.setSpacing(3)
+        self.contents.addItems(list(MANUAL_PAGES.values()))
+        self.contents.setFixedWidth(self.contents.sizeHintForColumn(0) + 30)
+        self.page = QTextBrowser(openLinks=False)
+        self.page.setAccessibleName("Page")
+        self.page.anchorClicked.connect(lambda link: self._turn_to(link.fileName()))
+        self.contents.currentRowChanged.connect(self._show)
+        self._turn_to(page)
+        body = row(self.contents, self.page, spacing=10, grow=self.page)
+        self.open_with(body, row(STRETCH, self.stay_button("Close", self.accept)), grow=body, width=960, height=680)
+
+    def _turn_to(self, name: str) -> None:
+        if name in MANUAL_PAGES:
+            self.contents.setCurrentRow(list(MANUAL_PAGES).index(name))
+
+    def _show(self, place: int) -> None:
+        source = QUrl.fromLocalFile(manual_folder() / list(MANUAL_PAGES)[place])
+        self.page.setSource(source, QTextDocument.ResourceType.MarkdownResource)
+        _give_air(self.page.document())
+
+
+def _give_air(document: QTextDocument) -> None:
+    """Qt sets Markdown very tight."""
+    document.setDocumentMargin(18)
+    for frame in document.rootFrame().childFrames():
+        if isinstance(frame, QTextTable):
+            style = frame.format()
+            style.setCellPadding(5)
+            style.setBorderCollapse(True)
+            style.setBorder(1)
+            style.setBorderBrush(theme_colour("edge"))
+            style.setWidth(QTextLength(QTextLength.Type.PercentageLength, 100))
+            style.setTopMargin(6)
+            style.setBottomMargin(10)
+            frame.setFormat(style)
+    for number in range(document.blockCount()):
+        cursor = QTextCursor(document.findBlockByNumber(number))
+        block = cursor.blockFormat()
+        if block.headingLevel():
+            block.setTopMargin(20 if number else 0)
+            block.setBottomMargin(6)
+        elif block.nonBreakableLines():
+            block.setNonBreakableLines(False)
+            block.setBackground(theme_colour("window"))
+        cursor.setBlockFormat(block)
+
+
+def notices() -> str:
+    """A bundle adds the full licence of each library that it carries."""
+    texts = [
+        path.read_text(encoding="utf-8", errors="replace") for path in sorted((RESOURCES / "notices").glob("*.txt"))
+    ]
+    return "\n\n".join([texts[0], f"State outlines\n\n{outlines_notice()}", *texts[1:]])
+
+
+def show_about(parent: QWidget) -> None:
+    dialog = Dialog(parent, f"Groundplan {__version__}")
+    text = described(QPlainTextEdit(notices(), readOnly=True, tabChangesFocus=True), "Notices", "Licences and credits")
+    close = dialog.stay_button("Close", dialog.accept, is_default=True)
+    purpose = label("Zone maps and token boards for tabletop games.", wrap=True)
+    dialog.open_with(purpose, text, row(STRETCH, close), grow=text, width=660, height=500)

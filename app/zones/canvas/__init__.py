@@ -1,0 +1,1 @@
+"""The map on screen, its tools, and the table of its zones."""

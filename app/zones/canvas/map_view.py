@@ -1,0 +1,196 @@
+"""The map on screen, and what the pointer and the keys do on it."""
+
+from itertools import product
+from math import ceil
+
+from PySide6.QtCore import QEvent, QPoint, QPointF, QRect, QRectF, Qt, Signal
+from PySide6.QtGui import (
+    QColor,
+    QFocusEvent,
+    QKeyEvent,
+    QMouseEvent,
+    QPainter,
+    QPen,
+    QTransform,
+)
+
+from app.widgets.controls import described, has_ctrl_or_shift
+from app.widgets.theme import icon, theme_colour
+from app.zones.canvas.plot_view import ZOOM_STEP, PlotView
+from app.zones.pictures.art import Look, MapArt
+from app.zones.pictures.painter import paint_map, plots_under
+from engine.zones.editing import Plot
+
+_DRAG_PIXELS = 4
+_MOST_PADLOCKS = 200
+_SELECTED = "#0b5cff"
+_LOCKED = "#8d2bd6"
+_ARROWS = {Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Up: (0, -1), Qt.Key.Key_Down: (0, 1)}
+
+
+class MapView(PlotView):
+    pointed = Signal(object)  # a plot, or None
+    clicked = Signal(object, bool)  # a plot, and whether it adds to the selection
+    double_clicked = Signal(object)
+    menu_asked = Signal(object)
+    stroked = Signal(object)  # a set of plots
+
+    def __init__(self) -> None:
+        super().__init__()
+        described(self, "Map", "The wheel zooms and dragging pans. Arrow keys move a cursor, and Space clicks there.")
+        self.setToolTip("")
+        self.setAcceptDrops(False)
+        self.viewport().setMouseTracking(True)
+        self.setMinimumSize(240, 40)
+        self.art: MapArt | None = None
+        self.patterns = False
+        self.selected: frozenset[int] = frozenset()
+        self.brush_size = 0
+        self.brush_colour = QColor()
+        self.stroke: set[Plot] = set()
+        self._cursor: Plot | None = None
+        self._is_keyboard_cursor = False
+        self._pressed_at: QPoint | None = None
+        self._last_at = QPoint()
+        self._is_painting = False
+
+    def show_art(self, art: MapArt, *, refit: bool = False) -> None:
+        left, top, right, bottom = art.land
+        self.art, self.whole = art, QRect(0, 0, len(art.grid), len(art.grid))
+        self.land = QRect(left, top, right - left, bottom - top)
+        if refit:
+            self.fit_land()
+        self.viewport().update()
+
+    def clear_stroke(self) -> None:
+        """A finished stroke stays in sight until the map has taken it in."""
+        if self.stroke and not self._is_painting:
+            self.stroke = set()
+            self.viewport().update()
+
+    def use_brush(self, size: int, colour: QColor) -> None:
+        """Size 0 puts the brush away."""
+        self.brush_size, self.brush_colour = size, colour
+        self.viewport().setCursor(Qt.CursorShape.CrossCursor if size else Qt.CursorShape.ArrowCursor)
+        self.viewport().update()
+
+    def _point_at(self, plot: Plot | None, *, by_keyboard: bool = False) -> None:
+        plot = plot if plot and self.whole.contains(*plot) else None
+        if (plot, by_keyboard) != (self._cursor, self._is_keyboard_cursor):
+            if self.brush_size or by_keyboard or self._is_keyboard_cursor:
+                self.viewport().update()
+            self._cursor, self._is_keyboard_cursor = plot, by_keyboard
+            self.pointed.emit(plot)
+
+    def _footprint(self, plot: Plot) -> QRect:
+        size = max(1, self.brush_size)
+        return QRect(plot[0] - (size - 1) // 2, plot[1] - (size - 1) // 2, size, size).intersected(self.whole)
+
+    def _paint_line(self, start: Plot, end: Plot) -> None:
+        steps = max(abs(end[0] - start[0]), abs(end[1] - start[1]), 1)
+        for step in range(steps + 1):
+            x, y = (round(first + (last - first) * step / steps) for first, last in zip(start, end, strict=True))
+            box = self._footprint((x, y))
+            self.stroke.update(product(range(box.left(), box.right() + 1), range(box.top(), box.bottom() + 1)))
+        self.viewport().update()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._pressed_at = self._last_at = event.position().toPoint()
+        self._is_painting = bool(self.brush_size) and event.button() == Qt.MouseButton.LeftButton
+        if self._is_painting:
+            self.stroke = set()
+            self._paint_line(*[self.plot_at(event.position())] * 2)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        if self.brush_size:
+            self.mousePressEvent(event)
+        else:
+            self.double_clicked.emit(self.plot_at(event.position()))
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        point = event.position().toPoint()
+        if self._pressed_at and (point - self._pressed_at).manhattanLength() > _DRAG_PIXELS:
+            self._pressed_at = None
+        if self._is_painting:
+            self._paint_line(self.plot_at(QPointF(self._last_at)), self.plot_at(event.position()))
+        elif event.buttons() and self._pressed_at is None:
+            self.pan(QPointF(self._last_at - point))
+        self._last_at = point
+        self._point_at(self.plot_at(event.position()))
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if self._is_painting:
+            self._is_painting = False
+            self.stroked.emit(set(self.stroke))
+        elif self._pressed_at is not None and event.button() == Qt.MouseButton.LeftButton:
+            self.clicked.emit(self.plot_at(event.position()), has_ctrl_or_shift(event))
+        elif self._pressed_at is not None and event.button() == Qt.MouseButton.RightButton:
+            self.menu_asked.emit(self.plot_at(event.position()))
+        self._pressed_at = None
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        if event.reason() in (Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason):
+            self._point_at(self.plot_at(QPointF(self.viewport().rect().center())), by_keyboard=True)
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        self._point_at(None)
+        self.viewport().update()
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self._point_at(None)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        middle = self.plot_at(QPointF(self.viewport().rect().center()))
+        x, y = self._cursor or middle
+        if arrow := _ARROWS.get(Qt.Key(event.key())):
+            reach, last = 10 if has_ctrl_or_shift(event) else 1, self.whole.right()
+            plot = min(last, max(0, x + arrow[0] * reach)), min(last, max(0, y + arrow[1] * reach))
+            self.reveal(plot)
+            self._point_at(plot, by_keyboard=True)
+        elif event.key() == Qt.Key.Key_Space and self.brush_size:
+            self._paint_line((x, y), (x, y))
+            self.stroked.emit(set(self.stroke))
+        elif event.key() == Qt.Key.Key_Space:
+            self.clicked.emit((x, y), has_ctrl_or_shift(event))
+        elif event.text() in ("+", "=", "-"):
+            self.zoom(1 / ZOOM_STEP if event.text() == "-" else ZOOM_STEP)
+        else:
+            event.ignore()
+
+    def drawBackground(self, painter: QPainter, rect: QRectF | QRect) -> None:
+        painter.fillRect(rect, theme_colour("window"))
+        if not (art := self.art):
+            return
+        ratio, cell = self.devicePixelRatioF(), self.cell
+        corner = self.viewportTransform().map(QPointF()) * ratio
+        painter.save()
+        painter.setWorldTransform(QTransform.fromScale(1 / ratio, 1 / ratio))
+        painter.translate(corner.toPoint())
+        area = plots_under(QRectF(-corner, self.viewport().size().toSizeF() * ratio), cell, art.grid)
+        marked = tuple(pair for pair in ((_LOCKED, art.locked), (_SELECTED, self.selected)) if pair[1])
+        look = Look(self.patterns, paper=theme_colour("card").name(), unit=ratio, grain=ceil(ratio), marked=marked)
+        painter.setPen(QPen(theme_colour("edge"), 2))
+        painter.drawRect(QRectF(0, 0, len(art.grid) * cell, len(art.grid) * cell))
+        paint_map(painter, art, area, cell, look)
+        self._paint_tools(painter, art, area, cell, ratio)
+        painter.restore()
+        if self._is_keyboard_cursor:
+            painter.setPen(QPen(theme_colour("accent"), 4 * ratio / cell))
+            painter.drawPolygon(self.mapToScene(self.viewport().rect()))
+
+    def _paint_tools(self, painter: QPainter, art: MapArt, area: QRect, cell: float, ratio: float) -> None:
+        for x, y in self.stroke:
+            painter.fillRect(QRectF(x * cell, y * cell, cell, cell), self.brush_colour)
+        if self._cursor and (self.brush_size or self._is_keyboard_cursor):
+            painter.setPen(QPen(QColor(_SELECTED), 2 * ratio))
+            painter.drawRect(QTransform.fromScale(cell, cell).mapRect(self._footprint(self._cursor).toRectF()))
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(QPen(QColor(_LOCKED), ratio))
+        painter.setBrush(Qt.GlobalColor.white)
+        in_view = [art.centres[zone_id] for zone_id in art.locked if area.contains(*art.centres[zone_id])]
+        for x, y in in_view if len(in_view) <= _MOST_PADLOCKS else ():
+            # Above the middle, where a zone's one label stands.
+            centre = QPoint(round((x + 0.5) * cell), round((y + 0.5) * cell - 18 * ratio * (cell < 8 * ratio)))
+            reach = round(8 * ratio)
+            painter.drawEllipse(centre, round(11 * ratio), round(11 * ratio))
+            icon("lock").paint(painter, QRect(centre.x() - reach, centre.y() - reach, 2 * reach, 2 * reach))

@@ -1,0 +1,132 @@
+"""A map on paper: fitted to one page, or tiled over many at a real plot size."""
+
+from math import ceil
+
+import numpy as np
+from PySide6.QtCore import QLineF, QRect, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPen
+
+from app.painting.legend import legend_height, paint_legend
+from app.painting.pages import DOTS_AN_INCH, MM, Pages, paper_dots, usual_paper
+from app.painting.text import INK, SOFT_INK, draw_paragraph, draw_text, pixel_font
+from app.zones.export.request import MAX_PLOT_MM, MIN_PLOT_MM, MapExport
+from app.zones.pictures.art import Look, MapArt
+from app.zones.pictures.painter import paint_map
+from engine.errors import GroundplanError
+from engine.zones.grids import land_bounds
+from engine.zones.summary import describe_map
+
+MAX_PAGES = 200
+
+_MARGIN = 10 * MM
+_FOOTER = 5 * MM
+_MARK = 4 * MM
+
+Place = tuple[int, int]  # the row and column of a page among the pages
+
+
+def map_pages(export: MapExport) -> Pages:
+    art, options = MapArt(export.zone_map), export.options
+    paper, title = options.paper or usual_paper(), export.name or "Zone map"
+    look = Look(options.patterns, options.ids, unit=DOTS_AN_INCH / 120, grain=2, is_paper=True)
+    if options.plot_mm is None:
+        return Pages(title, paper, 1, lambda painter, _: _paint_one_page(painter, art, look, paper, title))
+    if not MIN_PLOT_MM <= options.plot_mm <= MAX_PLOT_MM:
+        raise GroundplanError(f"The plot size is {options.plot_mm:g} mm. Make it {MIN_PLOT_MM} to {MAX_PLOT_MM} mm.")
+    if (count := int(_used_pages(art.grid, paper, options.plot_mm).sum())) > MAX_PAGES:
+        raise GroundplanError(_too_many_pages(art.grid, paper, options.plot_mm, count))
+    if not (tiles := page_tiles(art.grid, paper, options.plot_mm)):
+        raise GroundplanError("The map is empty, so every page would be blank. Print it on one page instead.")
+    cell = options.plot_mm * MM
+    return Pages(
+        title, paper, len(tiles), lambda painter, page: _paint_tile(painter, art, look, title, tiles, page, cell)
+    )
+
+
+def _plots_a_page(paper: str, plot_mm: float) -> tuple[int, int]:
+    dots, cell = paper_dots(paper), plot_mm * MM
+    return int((dots.width() - 2 * _MARGIN) / cell), int((dots.height() - 2 * _MARGIN - _FOOTER) / cell)
+
+
+def _used_pages(grid: np.ndarray, paper: str, plot_mm: float) -> np.ndarray:
+    across, down = _plots_a_page(paper, plot_mm)
+    left, top, right, bottom = land_bounds(grid)
+    land = grid[top:bottom, left:right] != 0
+    strips = np.logical_or.reduceat(land, np.arange(0, land.shape[1], across), axis=1)
+    return np.logical_or.reduceat(strips, np.arange(0, land.shape[0], down), axis=0)
+
+
+def page_tiles(grid: np.ndarray, paper: str, plot_mm: float) -> dict[Place, QRect]:
+    """The plots of each page that has any land, in reading order."""
+    across, down = _plots_a_page(paper, plot_mm)
+    left, top, _, _ = land_bounds(grid)
+    whole = QRect(0, 0, len(grid), len(grid))
+    return {
+        (row, column): QRect(left + column * across, top + row * down, across, down).intersected(whole)
+        for row, column in np.argwhere(_used_pages(grid, paper, plot_mm)).tolist()
+    }
+
+
+def _too_many_pages(grid: np.ndarray, paper: str, plot_mm: float, count: int) -> str:
+    smaller = range(ceil(plot_mm) - 1, MIN_PLOT_MM - 1, -1)
+    fitting = next((mm for mm in smaller if _used_pages(grid, paper, mm).sum() <= MAX_PAGES), None)
+    mend = f"Use plots of {fitting} mm, or larger paper." if fitting else "Use larger paper, or print it on one page."
+    return f"This would take {count:,} pages; the limit is {MAX_PAGES}. {mend}"
+
+
+def _paint_one_page(painter: QPainter, art: MapArt, look: Look, paper: str, title: str) -> None:
+    dots, zone_map = paper_dots(paper), art.zone_map
+    width, font = dots.width() - 2 * _MARGIN, pixel_font(3.2 * MM)
+    draw_text(painter, QRectF(_MARGIN, _MARGIN, width, 9 * MM), title, pixel_font(6 * MM, bold=True))
+    origin = f"Seed {zone_map.seed}" + (", edited by hand" if zone_map.edited else "")
+    draw_text(painter, QRectF(_MARGIN, _MARGIN + 9 * MM, width, 5 * MM), origin, font, SOFT_INK)
+    legend, top = art.legend(look), _MARGIN + 17 * MM
+    below = legend_height(legend, font, width) + 22 * MM
+    side = min(width, dots.height() - _MARGIN - top - below)
+    size = zone_map.settings.size
+    painter.save()
+    painter.translate(_MARGIN + (width - side) / 2, top)
+    paint_map(painter, art, QRect(0, 0, size, size), side / size, look)
+    painter.setPen(QPen(QColor(SOFT_INK), 0.2 * MM))
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    painter.drawRect(QRectF(0, 0, side, side))
+    painter.restore()
+    paint_legend(painter, QRectF(_MARGIN, top + side + 5 * MM, width, below), legend, font)
+    summary = QRectF(_MARGIN, top + side + below - 14 * MM, width, 14 * MM)
+    draw_paragraph(painter, summary, describe_map(zone_map), font, SOFT_INK)
+
+
+def _paint_tile(
+    painter: QPainter, art: MapArt, look: Look, title: str, tiles: dict[Place, QRect], page: int, cell: float
+) -> None:
+    (row, column), area = list(tiles.items())[page]
+    frame = QRectF(_MARGIN, _MARGIN, area.width() * cell, area.height() * cell)
+    painter.save()
+    painter.setClipRect(frame)
+    painter.translate(_MARGIN - area.x() * cell, _MARGIN - area.y() * cell)
+    paint_map(painter, art, area, cell, look)
+    painter.restore()
+    _paint_marks(painter, frame)
+    numbers = {place: number for number, place in enumerate(tiles, 1)}
+    sides = {
+        "above": (row - 1, column),
+        "left": (row, column - 1),
+        "right": (row, column + 1),
+        "below": (row + 1, column),
+    }
+    joins = ", ".join(f"{numbers[place]} {side}" for side, place in sides.items() if place in numbers)
+    parts = [f"Page {page + 1} of {len(tiles)}", f"row {row + 1}, column {column + 1}", joins and f"joins {joins}"]
+    footer = "  ·  ".join(filter(None, [*parts, f"plots of {cell / MM:.3g} mm at 100%", title]))
+    box = QRectF(_MARGIN + 2 * MM, frame.bottom() + _MARK, paper_dots("A4").width() - 2 * _MARGIN, _FOOTER / 2)
+    draw_text(painter, box, footer, pixel_font(2.8 * MM))
+
+
+def _paint_marks(painter: QPainter, frame: QRectF) -> None:
+    """Cut along the marks, and lay each page against its neighbour's."""
+    painter.setPen(QPen(QColor(INK), 0.2 * MM))
+    for x, outward_x in ((frame.left(), -1), (frame.center().x(), 0), (frame.right(), 1)):
+        for y, outward_y in ((frame.top(), -1), (frame.center().y(), 0), (frame.bottom(), 1)):
+            reach = _MARK if outward_x and outward_y else _MARK / 2
+            for step_x, step_y in ((outward_x, 0), (0, outward_y)):
+                if step_x or step_y:
+                    painter.drawLine(QLineF(x, y, x + step_x * reach, y + step_y * reach))

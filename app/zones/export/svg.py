@@ -1,0 +1,83 @@
+"""A map as SVG: one named shape for each zone, in the screen's colours, patterns and label places.
+
+Qt's SVG generator cannot name a shape or fill it with these patterns, so the elements are written here.
+"""
+
+from collections.abc import Iterator
+from itertools import pairwise
+from pathlib import Path
+
+from app.painting.text import ink_on
+from app.zones.export.request import MapExport
+from app.zones.pictures.art import BORDER_COLOUR, BORDER_ON_DARK, Look, MapArt
+from app.zones.pictures.labels import ZONE_LABEL_PIXELS, zone_labels
+from app.zones.pictures.painter import border_width
+from app.zones.pictures.patterns import pattern_of, solid_ink
+from engine.files.writing import replacing_text
+from engine.progress import Progress
+from engine.text.escaping import xml_text
+from engine.zones.outlines import Ring, zone_outlines
+
+CELL = 16
+
+
+def write_map_svg(export: MapExport, path: Path, progress: Progress) -> None:
+    with replacing_text(path) as file:
+        file.writelines(f"{line}\n" for line in _lines(export, progress))
+
+
+def _lines(export: MapExport, progress: Progress) -> Iterator[str]:
+    art, look = MapArt(export.zone_map), Look()
+    side = export.zone_map.settings.size * CELL
+    yield '<?xml version="1.0" encoding="UTF-8"?>'
+    yield f'<svg xmlns="http://www.w3.org/2000/svg" width="{side}" height="{side}" viewBox="0 0 {side} {side}">'
+    yield f"<title>{xml_text(export.name or 'Zone map')}</title><desc>Seed {xml_text(export.zone_map.seed)}</desc>"
+    if export.options.patterns:
+        yield "<defs>"
+        yield from (_pattern(index, colour, look.pattern_period(CELL)) for index, colour in enumerate(art.colours))
+        yield "</defs>"
+    yield f'<rect id="paper" width="{side}" height="{side}" fill="{look.paper}"/>'
+    yield f'<g id="zones" stroke="{BORDER_COLOUR}" stroke-width="{border_width(CELL, 1)}" fill-rule="evenodd">'
+    for zone_id, rings in zone_outlines(art.grid, progress):
+        zone = art.zones[zone_id]
+        fill = f"url(#type-{art.type_numbers[zone.id]})" if export.options.patterns else art.colour_of(zone.id)
+        name, steps = xml_text(zone.type), "".join(map(_ring, rings))
+        title = f"<title>{name} {zone.id}</title>"
+        stroke = f' stroke="{BORDER_ON_DARK}"' * bool(art.is_dark[zone.id])
+        yield f'<path id="zone-{zone.id}" data-type="{name}" fill="{fill}"{stroke} d="{steps}">{title}</path>'
+    yield '</g>\n<g id="grid" stroke="#000000" stroke-opacity="0.1" transform="translate(0.5 0.5)">'
+    for at in range(0, side, CELL):
+        yield f'<line x1="{at}" x2="{at}" y1="0" y2="{side}"/><line x1="0" x2="{side}" y1="{at}" y2="{at}"/>'
+    yield "</g>"
+    if export.options.ids:
+        yield from _labels(art)
+    yield "</svg>"
+
+
+def _ring(ring: Ring) -> str:
+    steps = (f"H{x * CELL}" if x != last_x else f"V{y * CELL}" for (last_x, _), (x, y) in pairwise(ring))
+    return f"M{ring[0][0] * CELL} {ring[0][1] * CELL}{''.join(steps)}Z"
+
+
+def _pattern(type_index: int, colour: str, period: int) -> str:
+    pattern = pattern_of(type_index, colour)
+    side = period * pattern.scale
+    lines = "".join(
+        f'<line x1="{x1 * side:g}" y1="{y1 * side:g}" x2="{x2 * side:g}" y2="{y2 * side:g}"/>'
+        for x1, y1, x2, y2 in pattern.lines
+    )
+    return (
+        f'<pattern id="type-{type_index + 1}" width="{side}" height="{side}" patternUnits="userSpaceOnUse">'
+        f'<rect width="{side}" height="{side}" fill="{colour}"/><g stroke="{solid_ink(pattern, colour).name()}" '
+        f'stroke-width="{pattern.width * side:g}" stroke-linecap="round">{lines}</g></pattern>'
+    )
+
+
+def _labels(art: MapArt) -> Iterator[str]:
+    unit = max(1.5, len(art.grid) / 64) if len(art.zones) < 200 else 1.5
+    size = ZONE_LABEL_PIXELS * unit
+    yield f'<g id="labels" font-family="sans-serif" font-size="{size:g}" font-weight="bold" text-anchor="middle">'
+    for zone_id, x, y in zone_labels(art, CELL, unit).tolist():
+        ink = ink_on(art.colour_of(int(zone_id)))
+        yield f'<text x="{x:g}" y="{y + size * 0.36:g}" fill="{ink}">{int(zone_id)}</text>'
+    yield "</g>"

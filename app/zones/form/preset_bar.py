@@ -1,0 +1,80 @@
+"""Choosing, saving and deleting presets."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QMenu, QWidget
+
+from app.widgets.controls import combo_box, menu_button, row
+from app.widgets.dialogs import ask_text, tell
+from app.widgets.tab import Context
+from engine.files.writing import delete_file
+from engine.text.names import name_key
+from engine.text.phrases import quoted
+from engine.zones.formats.presets import BUILT_IN_PRESETS, Preset, check_preset, load_presets, save_preset
+from engine.zones.settings import MapSettings
+
+
+class PresetBar(QWidget):
+    chosen = Signal(object)
+
+    def __init__(self, context: Context, settings: Callable[[], MapSettings]) -> None:
+        super().__init__()
+        self._context, self._settings = context, settings
+        self._presets: list[Preset] = []
+        self.box = combo_box("Preset", "Fill the form with ready-made settings")
+        self.box.setPlaceholderText("Your own settings")
+        self.box.activated.connect(lambda place: self.chosen.emit(self._presets[place].settings))
+        menu = QMenu(self)
+        menu.addAction("Save as a preset…", self._ask_for_name)
+        self.delete_action = menu.addAction("Delete this preset…", self._ask_to_delete)
+        self.more = menu_button("Presets", "Save these settings as a preset, or delete one", menu)
+        self.setLayout(row(self.box, self.more, spacing=2, grow=self.box))
+        self._list([])
+        self._change(lambda: None)
+
+    def follow(self, settings: MapSettings) -> None:
+        """Name the preset that the form now equals, if any."""
+        fitting = [place for place, preset in enumerate(self._presets) if preset.settings == settings]
+        if self.box.currentIndex() not in fitting:
+            self.box.setCurrentIndex(max(fitting, default=-1))
+        self.delete_action.setEnabled(bool(fitting and self._presets[self.box.currentIndex()].path))
+
+    def _list(self, own: list[Preset]) -> None:
+        self._presets = [*BUILT_IN_PRESETS, *own]
+        self.box.clear()
+        self.box.addItems([preset.name for preset in self._presets])
+
+    def _change(self, change: Callable[[], object]) -> None:
+        def work(_: object) -> tuple[list[Preset], list[str]]:
+            change()
+            return load_presets(self._context.folders.presets)
+
+        def show(loaded: tuple[list[Preset], list[str]]) -> None:
+            self._list(loaded[0])
+            self.follow(self._settings())
+            if loaded[1]:
+                self._context.say(f"A preset could not be read. {loaded[1][0]}")
+
+        self._context.jobs.start("Updating the presets", work, show, in_order=True)
+
+    def _ask_for_name(self) -> None:
+        settings, folder = self._settings(), self._context.folders.presets
+
+        def save(name: str) -> None:
+            check_preset(name, settings)
+            write = (f"Replace {quoted(name)}", lambda: self._change(lambda: save_preset(folder, name, settings)))
+            if any(name_key(preset.name) == name_key(name) for preset in self._presets):
+                tell(self, "Replace the preset?", "You already have a preset of that name.", [write])
+            else:
+                write[1]()
+
+        ask_text(self, "Save as a preset", "Give these settings a name.", "Save", save)
+
+    def _ask_to_delete(self) -> None:
+        preset = self._presets[self.box.currentIndex()]
+        if path := preset.path:
+            delete = ("Delete", lambda: self._change(lambda: delete_file(path)))
+            tell(
+                self, "Delete the preset?", f"{quoted(preset.name)} leaves the list. The form stays as it is.", [delete]
+            )

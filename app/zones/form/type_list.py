@@ -1,0 +1,170 @@
+"""The zone types of the form: a name, a colour and four limits each."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QAbstractSpinBox, QColorDialog, QLineEdit, QWidget
+
+from app.widgets.controls import STRETCH, column, described, icon_button, label, row, set_role
+from app.widgets.fields import NumberBox
+from app.widgets.legend import colour_icon
+from engine.text.names import name_key, tidy
+from engine.zones.settings import MAX_NAME_LENGTH, MAX_TYPES, TYPE_LIMITS, ZoneType, spare_colour, type_field
+
+_TIPS = {
+    "min_zones": "The fewest zones of this type",
+    "max_zones": "The most zones of this type",
+    "zone_max_size": "The most plots in one zone of this type",
+    "total_max_size": "The most plots in all zones of this type together",
+}
+_IDEAS = ("Water", "Industry", "Farmland", "Mountain")
+
+
+class TypeRow(QWidget):
+    changed = Signal()
+    restyled = Signal(object)
+    removed = Signal(object)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.name = set_role(QLineEdit(maxLength=MAX_NAME_LENGTH), "title")
+        self.colour = self.settled_name = ""
+        # A type that was just added is not the map's type of the same name.
+        self.is_on_map = True
+        self.colour_button = icon_button("add", "", "", self._choose_colour)
+        self.remove_button = icon_button("close", "", "", lambda: self.removed.emit(self))
+        self.limits = {key: NumberBox("", "", lowest, highest) for key, (_, lowest, highest) in TYPE_LIMITS.items()}
+        for box in self.limits.values():
+            set_role(box, "bare").setButtonSymbols(QAbstractSpinBox.ButtonSymbols.NoButtons)
+            box.setAlignment(Qt.AlignmentFlag.AlignCenter)
+            box.valueChanged.connect(self.changed)
+        self.name.textEdited.connect(self.changed)
+        self.name.editingFinished.connect(lambda: self.restyled.emit(self))
+        title = row(self.colour_button, self.name, self.remove_button, spacing=2, grow=self.name)
+        self.setLayout(column(title, row(*self.limits.values(), spacing=4), spacing=1))
+
+    def zone_type(self) -> ZoneType:
+        return ZoneType(
+            tidy(self.name.text()), colour=self.colour, **{key: box.whole() for key, box in self.limits.items()}
+        )
+
+    def show_type(self, zone_type: ZoneType) -> None:
+        self.name.setText(zone_type.name)
+        self.name.setCursorPosition(0)
+        self.colour = zone_type.colour
+        for key, box in self.limits.items():
+            box.setValue(getattr(zone_type, key))
+        self.settle()
+
+    def settle(self) -> None:
+        name = self.settled_name = tidy(self.name.text())
+        described(self.name, f"{name} name", "Click to rename this zone type")
+        described(self.colour_button, f"{name} colour", f"Choose the colour of {name}").setIcon(
+            colour_icon(self.colour)
+        )
+        described(self.remove_button, f"Remove {name}", f"Remove the type {name}")
+        for key, box in self.limits.items():
+            described(box, f"{name} {TYPE_LIMITS[key][0]}", f"{TYPE_LIMITS[key][0]}: {_TIPS[key].lower()}")
+
+    def _choose_colour(self) -> None:
+        dialog = QColorDialog(QColor(self.colour), self)
+        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        dialog.colorSelected.connect(self._recolour)
+        dialog.open()
+
+    def _recolour(self, colour: QColor) -> None:
+        self.colour = colour.name()
+        self.restyled.emit(self)
+        self.changed.emit()
+
+
+class TypeList(QWidget):
+    changed = Signal()
+    grew = Signal()
+    restyled = Signal(str, object)  # the old name, and the type
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.rows: list[TypeRow] = []
+        self._rows_layout = column(spacing=6)
+        titles = [label(title, "column", wrap=True) for title, _, _ in TYPE_LIMITS.values()]
+        for title in titles:
+            title.setAlignment(Qt.AlignmentFlag.AlignCenter)
+            title.setText(title.text().replace(" max", "\nmax").replace(" zones", "\nzones"))
+        self.add_button = icon_button("add", "Add a type", "Add a zone type, such as water", self._add, with_text=True)
+        self.setLayout(column(row(*titles, spacing=4), self._rows_layout, row(self.add_button, STRETCH), spacing=4))
+
+    def types(self) -> tuple[ZoneType, ...]:
+        return tuple(each.zone_type() for each in self.rows)
+
+    def show_types(self, types: Sequence[ZoneType]) -> None:
+        while len(self.rows) > len(types):
+            self._drop(self.rows[-1])
+        while len(self.rows) < len(types):
+            self._append()
+        for each, zone_type in zip(self.rows, types, strict=True):
+            if each.zone_type() != zone_type:
+                each.show_type(zone_type)
+        self._enable_buttons()
+
+    def link_to_map(self) -> None:
+        for each in self.rows:
+            each.is_on_map = True
+
+    def is_renaming(self) -> bool:
+        return any(each.settled_name != tidy(each.name.text()) for each in self.rows)
+
+    def fields(self) -> dict[str, QWidget]:
+        return {
+            type_field(index, key): widget
+            for index, each in enumerate(self.rows)
+            for key, widget in (("name", each.name), *each.limits.items())
+        }
+
+    def _append(self) -> None:
+        added = TypeRow()
+        added.changed.connect(self.changed)
+        added.restyled.connect(self._restyle)
+        added.removed.connect(self._remove)
+        self._rows_layout.addWidget(added)
+        self.rows.append(added)
+        self.grew.emit()
+
+    def _drop(self, gone: TypeRow) -> None:
+        self.rows.remove(gone)
+        gone.blockSignals(True)
+        gone.hide()
+        gone.deleteLater()
+
+    def _add(self) -> None:
+        types = self.types()
+        taken = {name_key(zone_type.name) for zone_type in types}
+        names = (*_IDEAS, *(f"Type {number}" for number in range(len(types) + 1, 2 * MAX_TYPES + 2)))
+        size = min(zone_type.zone_max_size for zone_type in types) * 2
+        name = next(name for name in names if name_key(name) not in taken)
+        self.show_types([*types, ZoneType(name, 1, 3, size, 3 * size, spare_colour(types))])
+        self.rows[-1].is_on_map = False
+        self.rows[-1].name.setFocus()
+        self.rows[-1].name.selectAll()
+        self.changed.emit()
+
+    def _remove(self, gone: TypeRow) -> None:
+        self.add_button.setFocus()
+        self._drop(gone)
+        self._enable_buttons()
+        self.changed.emit()
+
+    def _restyle(self, changed: TypeRow) -> None:
+        names = [name_key(zone_type.name) for zone_type in self.types()]
+        if all(names) and len(set(names)) == len(names):
+            old_name = changed.settled_name
+            changed.settle()
+            if changed.is_on_map:
+                self.restyled.emit(old_name, changed.zone_type())
+            self.changed.emit()
+
+    def _enable_buttons(self) -> None:
+        self.add_button.setEnabled(len(self.rows) < MAX_TYPES)
+        for each in self.rows:
+            each.remove_button.setEnabled(len(self.rows) > 1)

@@ -1,0 +1,1 @@
+"""The lists of saved maps and drafts."""

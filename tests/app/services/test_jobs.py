@@ -1,0 +1,73 @@
+import threading
+
+import pytest
+
+from app.services.history import History
+from app.services.jobs import Jobs
+from engine import GroundplanError
+
+
+@pytest.fixture
+def jobs(qapp):
+    made = Jobs()
+    yield made
+    made.close()
+
+
+def endless(progress):
+    while True:
+        progress(0.5)
+
+
+def test_work_runs_on_a_worker_and_reports_on_the_gui_thread(jobs, qtbot):
+    seen = []
+    jobs.start(
+        "", lambda _: threading.current_thread(), lambda worker: seen.extend([worker, threading.current_thread()])
+    )
+    qtbot.waitUntil(lambda: not jobs.running)
+    assert seen[0] is not seen[1] is threading.main_thread()
+
+
+def test_a_late_result_never_replaces_a_newer_one(jobs, qtbot):
+    results, started, go_on = [], threading.Event(), threading.Event()
+    jobs.start("", lambda _: (started.set(), go_on.wait()), results.append, lane="a")
+    started.wait()
+    jobs.start("", lambda _: "new", results.append, lane="a")
+    qtbot.waitUntil(lambda: bool(results))
+    go_on.set()
+    qtbot.waitUntil(lambda: not jobs.running)
+    assert results == ["new"]
+
+
+def test_a_refusal_is_handed_over_and_a_bug_is_raised(jobs, qtbot):
+    def refuse(_):
+        raise GroundplanError("no")
+
+    with qtbot.waitSignal(jobs.failed) as failure:
+        jobs.start("Saving", refuse)
+    with qtbot.captureExceptions() as bugs:
+        jobs.start("", lambda _: 1 / 0)
+        qtbot.waitUntil(lambda: not jobs.running)
+    assert (failure.args[0], bugs[0][0]) == ("Saving", ZeroDivisionError)
+
+
+def test_closing_cancels_long_work_but_finishes_saves(jobs):
+    saved = []
+    jobs.start("", endless)
+    for number in range(3):
+        jobs.start("", lambda _, number=number: saved.append(number), in_order=True)
+    jobs.close()
+    assert saved == [0, 1, 2]
+
+
+def test_history_keeps_undone_steps_within_its_budget():
+    history = History()
+    for step in "abc":
+        history.add(step)
+    history.move(-2)
+    history.add("d")
+    assert [history.move(-1) for _ in range(3)] == ["a", "c", "b"]
+    heavy = History(lambda _: 150_000_000)
+    for step in "abc":
+        heavy.add(step)
+    assert (heavy.steps, heavy.current) == (["b", "c"], "c")
