@@ -5,8 +5,8 @@ from argparse import Namespace
 from dataclasses import replace
 
 from app.cli.output import Exporter, chosen_paper, print_notes, refuse_together
-from app.tokens.export.formats import BOARD_FORMATS, ODDS_FORMATS
-from app.tokens.export.request import BoardExport
+from app.tokens.export.formats import DEAL_FORMATS, ODDS_FORMATS
+from app.tokens.export.request import DealExport
 from engine.errors import GroundplanError
 from engine.files.folders import user_folders
 from engine.seeds import seed_series
@@ -15,7 +15,7 @@ from engine.tokens.boards.board import Board
 from engine.tokens.boards.board_csv import load_board, usa_board
 from engine.tokens.boards.states import RegionNames
 from engine.tokens.deal import deal_tokens
-from engine.tokens.formats.reports import board_json, board_text, odds_json, odds_text
+from engine.tokens.formats.reports import deal_json, deal_text, odds_json, odds_text
 from engine.tokens.formats.setup_code import read_setup_code
 from engine.tokens.odds import token_odds
 from engine.tokens.profiles.library import DEFAULT_PROFILE, load_library, load_profile
@@ -69,16 +69,16 @@ def _count_odds(settings: TokenSettings, options: Namespace) -> None:
 
 
 def _deal(settings: TokenSettings, seed: str | None, options: Namespace) -> None:
-    exporter = Exporter(options.output, BOARD_FORMATS, options.count or 1) if options.output else None
+    exporter = Exporter(options.output, DEAL_FORMATS, options.count or 1) if options.output else None
     for number, each_seed in enumerate(seed_series(seed, options.count or 1)):
         dealt = deal_tokens(settings, each_seed)
-        path = exporter.write(BoardExport(dealt, chosen_paper(options))) if exporter else None
+        path = exporter.write(DealExport(dealt, chosen_paper(options))) if exporter else None
         if options.json:
-            print(json.dumps(board_json(dealt)))
+            print(json.dumps(deal_json(dealt)))
         elif path:
             print(f"Wrote {path} (seed {dealt.seed})")
         else:
-            print(("\n\n" if number else "") + board_text(dealt))
+            print(("\n\n" if number else "") + deal_text(dealt))
 
 
 def run_profiles(options: Namespace) -> None:

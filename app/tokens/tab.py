@@ -9,11 +9,11 @@ from PySide6.QtWidgets import QMenu, QStackedWidget, QTabBar
 
 from app.exporting import ExportFormat
 from app.services.history import History
-from app.tokens.deal.pane import Deal, DealPane
+from app.tokens.deal.pane import DealPane, ShownDeal
 from app.tokens.deal.presenter import present
 from app.tokens.editors.profile_editor import ProfileEditor
-from app.tokens.export.formats import BOARD_FORMATS, ODDS_FORMATS
-from app.tokens.export.request import BoardExport
+from app.tokens.export.formats import DEAL_FORMATS, ODDS_FORMATS
+from app.tokens.export.request import DealExport
 from app.tokens.export.sheet import sheet_pages
 from app.tokens.form import TokenForm
 from app.tokens.odds.pane import OddsMap, OddsTables
@@ -34,7 +34,7 @@ from engine.tokens.advice import ImpossibleRequestError
 from engine.tokens.boards.board import Board
 from engine.tokens.boards.board_csv import usa_board_text
 from engine.tokens.deal import deal_tokens
-from engine.tokens.formats.reports import board_text
+from engine.tokens.formats.reports import deal_text
 from engine.tokens.formats.setup_code import read_setup_code, setup_code
 from engine.tokens.profiles.library import DEFAULT_PROFILE, import_profile
 from engine.tokens.profiles.profile import Profile
@@ -46,7 +46,7 @@ BOARD, ODDS = range(2)
 _BOARD_TEMPLATE = ExportFormat[None](".csv", "Board", lambda _, path, progress: write_text(path, usa_board_text()))
 
 
-class TokensTab(GeneratorTab[Deal]):
+class TokensTab(GeneratorTab[ShownDeal]):
     def __init__(self, context: Context) -> None:
         super().__init__(context, LANE, History())
         self.sources = Sources(context, self)
@@ -120,7 +120,7 @@ class TokensTab(GeneratorTab[Deal]):
         self.form.show_request(DEFAULT_PROFILE, (DEFAULT_TOKENS, DEFAULT_TOKENS), (), None)
         self.sources.use_board(None)
 
-    def display(self, step: Deal, *, fill_form: bool) -> None:
+    def display(self, step: ShownDeal, *, fill_form: bool) -> None:
         self.views.setCurrentIndex(BOARD)
         self.deal_pane.show_deal(step)
         if fill_form:
@@ -175,7 +175,7 @@ class TokensTab(GeneratorTab[Deal]):
             self.share_code(setup_code(deal.dealt))
 
     def export_formats(self) -> Sequence[ExportFormat[Any]]:
-        return ODDS_FORMATS if self._shows_odds() else BOARD_FORMATS
+        return ODDS_FORMATS if self._shows_odds() else DEAL_FORMATS
 
     def export(self, export_format: ExportFormat[Any], *, is_print: bool = False) -> None:
         if export_format in ODDS_FORMATS and (odds := self.odds.odds):
@@ -184,11 +184,11 @@ class TokensTab(GeneratorTab[Deal]):
             dealt = deal.dealt
 
             def write(paper: str | None) -> None:
-                self.write_file(export_format, BoardExport(dealt, paper), f"{dealt.settings.profile.name} {dealt.seed}")
+                self.write_file(export_format, DealExport(dealt, paper), f"{dealt.settings.profile.name} {dealt.seed}")
 
             if export_format.suffix == ".pdf":
                 dialog = PrintDialog(
-                    self, self.context, lambda paper: partial(sheet_pages, BoardExport(dealt, paper)), write
+                    self, self.context, lambda paper: partial(sheet_pages, DealExport(dealt, paper)), write
                 )
                 dialog.open_for(is_export=not is_print)
             else:
@@ -237,10 +237,10 @@ class TokensTab(GeneratorTab[Deal]):
     def _deal(self, settings: TokenSettings, seed: str | None, *, fill_form: bool = False) -> None:
         board_path = self.sources.board_path if settings.board == self._board else None
 
-        def deal(progress: Progress) -> Deal:
-            return Deal(deal_tokens(settings, seed, progress=progress), board_layout(settings.board), board_path)
+        def deal(progress: Progress) -> ShownDeal:
+            return ShownDeal(deal_tokens(settings, seed, progress=progress), board_layout(settings.board), board_path)
 
-        def add(result: Deal) -> None:
+        def add(result: ShownDeal) -> None:
             earlier = self.history.current
             self.add_step(result, fill_form=fill_form)
             if earlier and not fill_form and earlier.dealt == result.dealt:
@@ -262,4 +262,4 @@ class TokensTab(GeneratorTab[Deal]):
 
     def _copy_text(self) -> None:
         if deal := self.history.current:
-            self.copy(board_text(deal.dealt), "Copied the board as text. Paste it into a chat.")
+            self.copy(deal_text(deal.dealt), "Copied the board as text. Paste it into a chat.")

@@ -8,7 +8,7 @@ from engine.errors import GroundplanError
 from engine.progress import Progress, portion
 from engine.text.phrases import counted, listed
 from engine.tokens.boards.board import Region
-from engine.tokens.counting.count import BoardCount
+from engine.tokens.counting.count import DealCount
 from engine.tokens.profiles.profile import COMBINED, KIND_NAMES, KINDS, MANSION, MOBILE_HOME
 from engine.tokens.settings import TokenSettings
 
@@ -32,7 +32,7 @@ class ImpossibleRequestError(GroundplanError):
 
 def refusal(settings: TokenSettings, progress: Progress) -> ImpossibleRequestError:
     progress = portion(progress, 0, 0)
-    smaller = BoardCount(settings, progress).possible_counts()
+    smaller = DealCount(settings, progress).possible_counts()
     cause = _lack_of_room(settings) or _lack_of_balance(settings, smaller, progress)
     fixes = (_fewer_tokens(settings, smaller), *_lifted_limits(settings, progress), *_wider(settings, progress))
     return ImpossibleRequestError(cause, fixes)
@@ -76,7 +76,7 @@ def _lack_of_balance(settings: TokenSettings, smaller: list[Counts], progress: P
         if wanted not in (counts[kind] for counts in smaller):
             spaces = settings.board.spaces
             alone = replace(settings, mansions=spaces * (kind == MANSION), mobile_homes=spaces * (kind != MANSION))
-            possible = [counts[kind] for counts in BoardCount(alone, progress).possible_counts()]
+            possible = [counts[kind] for counts in DealCount(alone, progress).possible_counts()]
             if wanted > possible[-1]:
                 most = f"at most {counted(possible[-1], noun)}" if possible[-1] else f"no {noun}s"
                 return f"{_scarcest(settings, (kind,))}, so {most} can be balanced. {rule}"
@@ -95,7 +95,7 @@ def _has_room_for_more(settings: TokenSettings, progress: Progress) -> bool:
     """Whether a somewhat larger request works. Then the numbers do not divide, and no storm is too small."""
     spare = len(settings.board.storms)
     larger = replace(settings, mansions=settings.mansions + spare, mobile_homes=settings.mobile_homes + spare)
-    possible = BoardCount(larger, progress).possible_counts()
+    possible = DealCount(larger, progress).possible_counts()
     return any(mansions >= settings.mansions and homes >= settings.mobile_homes for mansions, homes in possible)
 
 
@@ -128,7 +128,7 @@ def _fewer_tokens(settings: TokenSettings, smaller: list[Counts]) -> Fix:
 
 def _lifted_limits(settings: TokenSettings, progress: Progress) -> Iterator[Fix]:
     def works(limits: frozenset[str]) -> bool:
-        return BoardCount(replace(settings, limits=limits), progress).is_possible()
+        return DealCount(replace(settings, limits=limits), progress).is_possible()
 
     if not settings.limits or not works(frozenset()):
         return
@@ -144,7 +144,7 @@ def _lifted_limits(settings: TokenSettings, progress: Progress) -> Iterator[Fix]
 
 def _wider(settings: TokenSettings, progress: Progress) -> Iterator[Fix]:
     def works(difference: int) -> bool:
-        return BoardCount(replace(settings, difference=difference), progress).is_possible()
+        return DealCount(replace(settings, difference=difference), progress).is_possible()
 
     differences = range(settings.storm_difference + 1, min(sum(settings.counts), settings.board.spaces) + 1)
     if differences and works(differences[-1]):

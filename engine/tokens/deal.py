@@ -15,7 +15,7 @@ _last_dealer: dict[TokenSettings, Dealer] = {}
 
 
 @dataclass(frozen=True)
-class TokenBoard:
+class Deal:
     settings: TokenSettings
     seed: str
     mansions: dict[str, int]
@@ -38,7 +38,7 @@ class TokenBoard:
         }
 
 
-def deal_tokens(settings: TokenSettings, seed: str | None = None, *, progress: Progress = no_progress) -> TokenBoard:
+def deal_tokens(settings: TokenSettings, seed: str | None = None, *, progress: Progress = no_progress) -> Deal:
     """Draw one legal board. With no seed it gets a new one, which the result carries."""
     check_settings(settings)
     seed = settle_seed(seed)
@@ -50,7 +50,7 @@ def deal_tokens(settings: TokenSettings, seed: str | None = None, *, progress: P
         raise refusal(settings, progress)
     drawn = sorted(dealer.draw(Stream(seed, "tokens")).items())
     mansions, homes = ({code: counts[kind] for code, counts in drawn if counts[kind]} for kind in KINDS)
-    return TokenBoard(settings, seed, mansions, homes, _forced_notes(settings, dealer))
+    return Deal(settings, seed, mansions, homes, _forced_notes(settings, dealer))
 
 
 def _forced_notes(settings: TokenSettings, dealer: Dealer) -> tuple[str, ...]:

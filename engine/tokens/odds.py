@@ -9,7 +9,7 @@ import numpy as np
 
 from engine.progress import Progress, no_progress, portion
 from engine.tokens.advice import refusal
-from engine.tokens.counting.count import BoardCount, Span, checkpoint
+from engine.tokens.counting.count import DealCount, Span, checkpoint
 from engine.tokens.counting.tallies import Floats, Node, end_to_end
 from engine.tokens.profiles.profile import KINDS
 from engine.tokens.settings import TokenSettings, check_settings
@@ -44,7 +44,7 @@ class TokenOdds:
 def token_odds(settings: TokenSettings, *, progress: Progress = no_progress) -> TokenOdds:
     """Each region's mean number of each token, and its chance of at least one."""
     check_settings(settings)
-    count = BoardCount(settings, portion(progress, 0, 0))
+    count = DealCount(settings, portion(progress, 0, 0))
     if not count.is_possible():
         raise refusal(settings, progress)
     signs, roots = zip(*signed_roots(count), strict=True)
@@ -66,7 +66,7 @@ def token_odds(settings: TokenSettings, *, progress: Progress = no_progress) -> 
     return TokenOdds(settings, *means, *at_least_one)
 
 
-def signed_roots(count: BoardCount) -> Iterator[tuple[int, Node]]:
+def signed_roots(count: DealCount) -> Iterator[tuple[int, Node]]:
     """Counts that add up to each legal board once: each span, less its boards that avoid the span's lowest total.
 
     Every board in them is legal, so the subtraction costs no precision to speak of.
@@ -77,6 +77,6 @@ def signed_roots(count: BoardCount) -> Iterator[tuple[int, Node]]:
         return [(1, span) for span in spans] + [(-1, (lowest + 1, highest)) for lowest, highest in spans[:-1]]
 
     for choice in product(*map(signed_spans, range(len(count.measures)))):
-        root = count.boards(tuple(span for _, span in choice))
+        root = count.deals(tuple(span for _, span in choice))
         if root.support:
             yield prod(sign for sign, _ in choice), root

@@ -8,7 +8,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from app.qt_libraries import has_display
-from app.tokens.export.formats import BOARD_FORMATS
+from app.tokens.export.formats import DEAL_FORMATS
 from app.zones.export.formats import MAP_FORMATS
 from engine import TokenSettings, __version__, deal_tokens, generate_map, load_profile
 from engine.tokens.boards.board_csv import usa_board
@@ -48,7 +48,7 @@ def smoke_test(program: Path) -> None:
         )
         for command, suffixes in (
             ("map", [each.suffix for each in MAP_FORMATS]),
-            ("tokens", [each.suffix for each in BOARD_FORMATS]),
+            ("tokens", [each.suffix for each in DEAL_FORMATS]),
         ):
             for suffix in suffixes:
                 run(command, "-o", command + suffix)

@@ -20,7 +20,7 @@ from app.widgets.fields import Banner
 from app.widgets.legend import Legend
 from app.widgets.tables import Column, Table
 from engine.text.phrases import counted, cut_short, listed
-from engine.tokens.deal import TokenBoard
+from engine.tokens.deal import Deal
 from engine.tokens.formats.reports import EMPTY_TITLE, TABLE_TITLES, describe_settings, named_counts
 from engine.tokens.formats.setup_code import setup_code
 from engine.tokens.profiles.profile import COMBINED, KIND_NAMES, KINDS
@@ -35,10 +35,10 @@ _STORM_COLUMNS = (
 
 
 @dataclass(eq=False)
-class Deal:
+class ShownDeal:
     """One step of the tab's history. Its ticks come back with it."""
 
-    dealt: TokenBoard
+    dealt: Deal
     layout: BoardLayout
     board_path: Path | None
     ticks: set[Tick] = field(default_factory=set)
@@ -75,7 +75,7 @@ class DealPane(QObject):
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self.deal: Deal | None = None
+        self.deal: ShownDeal | None = None
         self.view, self.legend, self.empty, self.notes = (
             BoardView("Board", leaves_spare_height=True),
             Legend(),
@@ -120,7 +120,7 @@ class DealPane(QObject):
         )
         self.legend.show_entries(board_legend(layout.board))
 
-    def show_deal(self, deal: Deal) -> None:
+    def show_deal(self, deal: ShownDeal) -> None:
         self.deal, dealt = deal, deal.dealt
         self.caption.setText(describe_settings(dealt.settings))
         self.origin.setText(f"Seed {cut_short(dealt.seed, 40)}  ·  Set-up code {cut_short(setup_code(dealt), 80)}")
@@ -132,7 +132,7 @@ class DealPane(QObject):
         self._show_ticks(deal)
         self.link.select(())
 
-    def _show_ticks(self, deal: Deal) -> None:
+    def _show_ticks(self, deal: ShownDeal) -> None:
         deal.show_on(self.view)
         for kind, table in self.tables.items():
             ticked = {code for code, ticked_kind in deal.ticks if ticked_kind == kind}

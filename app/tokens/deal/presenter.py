@@ -5,7 +5,7 @@ from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QWidget
 
 from app.tokens.board.view import BoardView
-from app.tokens.deal.pane import Deal
+from app.tokens.deal.pane import ShownDeal
 from app.tokens.pictures.painter import board_legend
 from app.widgets.controls import column, row
 from app.widgets.dialogs import Dialog
@@ -13,7 +13,7 @@ from app.widgets.legend import Legend
 from engine.tokens.formats.reports import describe_settings
 
 
-def present(parent: QWidget, deal: Deal) -> None:
+def present(parent: QWidget, deal: ShownDeal) -> None:
     dialog, view, legend = Dialog(parent, describe_settings(deal.dealt.settings)), BoardView("Board"), Legend()
     deal.show_on(view)
     view.hovered.connect(view.show_hover)

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QWidget
 from shiboken6 import isValid
 
 from app.tokens.board.region_link import RegionLink
-from app.tokens.editors.profile_fields import ProfileSheet
+from app.tokens.editors.profile_fields import ProfileFields
 from app.tokens.odds.pane import OddsMap
 from app.tokens.sources import Loaded, Sources
 from app.widgets.controls import STRETCH, button, column, combo_box, label, panel, row
@@ -42,12 +42,12 @@ class ProfileEditor(Dialog):
         self.choice.setMinimumContentsLength(20)
         self.choice.setPlaceholderText("Not saved yet")
         self.choice.activated.connect(self._choose)
-        self.sheet, self.odds = ProfileSheet(), OddsMap(context.jobs, "editor odds")
-        self.link = RegionLink(self.odds.view, [self.sheet.table], clicks_add=True)
-        self.link.changed.connect(self.sheet.show_selection)
-        self.sheet.select_asked.connect(self.link.select)
-        self.sheet.changed.connect(self._edited)
-        self.sheet.target.activated.connect(self.odds.kinds.setCurrentIndex)
+        self.fields, self.odds = ProfileFields(), OddsMap(context.jobs, "editor odds")
+        self.link = RegionLink(self.odds.view, [self.fields.table], clicks_add=True)
+        self.link.changed.connect(self.fields.show_selection)
+        self.fields.select_asked.connect(self.link.select)
+        self.fields.changed.connect(self._edited)
+        self.fields.target.activated.connect(self.odds.kinds.setCurrentIndex)
         self.state = label(role="soft", wrap=True)
         self.delete_button = button("Delete", "Delete this profile’s file", self._ask_to_delete)
         self.save_button = button("Save", "Write this profile to your profile folder (Ctrl+S)", self._save, "primary")
@@ -66,7 +66,7 @@ class ProfileEditor(Dialog):
             button("Export…", "Write this profile to a file to share", self._export),
             button("Open folder", "Show the folder of your profiles", lambda: show_folder(self, sources.folder)),
         )
-        fields, odds = (panel(column(part, margin=10), "card") for part in (self.sheet, self.odds))
+        fields, odds = (panel(column(part, margin=10), "card") for part in (self.fields, self.odds))
         fields.setMinimumWidth(self.fontMetrics().horizontalAdvance("0") * 62)
         body = row(fields, odds, spacing=8, grow=odds)
         foot = row(self.state, self.save_button, button("Close", "Close the editor", self.reject), grow=self.state)
@@ -92,12 +92,12 @@ class ProfileEditor(Dialog):
         self._leave(lambda: self._import(*paths))
 
     def _is_changed(self) -> bool:
-        return self.sheet.profile() != self.original
+        return self.fields.profile() != self.original
 
     def _show(self, profile: Profile, *, is_new: bool = False) -> None:
         self.original, self._is_new, self._is_stale = profile, is_new, False
         self._list_profiles()
-        self.sheet.show_profile(profile, self._loaded.board)
+        self.fields.show_profile(profile, self._loaded.board)
 
     def _list_profiles(self) -> None:
         with QSignalBlocker(self.choice):
@@ -121,7 +121,7 @@ class ProfileEditor(Dialog):
             self._show(on_disk or profiles[0])
 
     def _edited(self) -> None:
-        profile, is_starter = self.sheet.profile(), self.original.path is None and not self._is_new
+        profile, is_starter = self.fields.profile(), self.original.path is None and not self._is_new
         is_unsaved = self._is_new or self._is_changed()
         self.save_button.setEnabled(is_unsaved)
         self.save_button.setText("Save a copy" if is_starter else "Save")
@@ -139,7 +139,9 @@ class ProfileEditor(Dialog):
             return
         self._list_profiles()
         choices = [("Save", lambda: self._save(then)), ("Don’t save", then)]
-        tell(self, "Save the profile?", f"{quoted(self.sheet.profile().name)} has changes that are not saved.", choices)
+        tell(
+            self, "Save the profile?", f"{quoted(self.fields.profile().name)} has changes that are not saved.", choices
+        )
 
     def _choose(self, place: int) -> None:
         profile = self._loaded.library.profiles[place]
@@ -147,12 +149,12 @@ class ProfileEditor(Dialog):
 
     def _start(self, profile: Profile) -> None:
         self._show(replace(profile, name=self._loaded.library.unused_name(profile.name), path=None), is_new=True)
-        self.sheet.name.setFocus()
-        self.sheet.name.selectAll()
+        self.fields.name.setFocus()
+        self.fields.name.selectAll()
 
     def _duplicate(self) -> None:
         """The copy takes any unsaved changes with it, and is itself unsaved."""
-        self._start(self.sheet.profile())
+        self._start(self.fields.profile())
         self.original = Profile("")
 
     def _save(self, then: Callable[[], object] = lambda: None) -> None:
@@ -172,7 +174,7 @@ class ProfileEditor(Dialog):
             self._write(then)
 
     def _write(self, then: Callable[[], object]) -> None:
-        profile = self.sheet.profile()
+        profile = self.fields.profile()
         if profile.path is None and not self._is_new and profile.name == self.original.name:
             profile = replace(profile, name=self._loaded.library.unused_name(f"My {profile.name}"))
 
@@ -201,7 +203,7 @@ class ProfileEditor(Dialog):
             self._change("Importing the profile", partial(import_profile, path, self._sources.folder), self._show)
 
     def _export(self) -> None:
-        profile = self.sheet.profile()
+        profile = self.fields.profile()
 
         def write(path: Path) -> None:
             self._change(

@@ -38,7 +38,7 @@ _FIRST_WEIGHT_COLUMN = 2
 _TARGETS = (("Mansion weight", (MANSION,)), ("Mobile home weight", (MOBILE_HOME,)), ("Both weights", KINDS))
 
 
-class ProfileSheet(QWidget):
+class ProfileFields(QWidget):
     changed = Signal()
     select_asked = Signal(object)
 

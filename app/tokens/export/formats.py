@@ -6,45 +6,45 @@ from pathlib import Path
 from typing import TypeVar
 
 from app.exporting import ExportFormat
-from app.tokens.export.request import BoardExport
+from app.tokens.export.request import DealExport
 from engine.files.writing import write_text
 from engine.progress import Progress
-from engine.tokens.formats.reports import board_csv, board_json, board_text, odds_csv, odds_json, odds_text
+from engine.tokens.formats.reports import deal_csv, deal_json, deal_text, odds_csv, odds_json, odds_text
 from engine.tokens.odds import TokenOdds
 
 T = TypeVar("T")
 
 
-def _pdf(export: BoardExport, path: Path, progress: Progress) -> None:
+def _pdf(export: DealExport, path: Path, progress: Progress) -> None:
     from app.painting.pages import write_pdf
     from app.tokens.export.sheet import sheet_pages
 
     write_pdf(sheet_pages(export), path, progress)
 
 
-def _png(export: BoardExport, path: Path, progress: Progress) -> None:
-    from app.tokens.export.poster import write_board_png
+def _png(export: DealExport, path: Path, progress: Progress) -> None:
+    from app.tokens.export.poster import write_deal_png
 
-    write_board_png(export.dealt, path, progress)
+    write_deal_png(export.dealt, path, progress)
 
 
-def _svg(export: BoardExport, path: Path, _progress: Progress) -> None:
-    from app.tokens.export.poster import write_board_svg
+def _svg(export: DealExport, path: Path, _progress: Progress) -> None:
+    from app.tokens.export.poster import write_deal_svg
 
-    write_board_svg(export.dealt, path)
+    write_deal_svg(export.dealt, path)
 
 
 def _text(suffix: str, label: str, as_text: Callable[[T], str]) -> ExportFormat[T]:
     return ExportFormat(suffix, label, lambda subject, path, _: write_text(path, as_text(subject)))
 
 
-BOARD_FORMATS: tuple[ExportFormat[BoardExport], ...] = (
+DEAL_FORMATS: tuple[ExportFormat[DealExport], ...] = (
     ExportFormat(".pdf", "PDF set-up sheet", _pdf, is_picture=True),
     ExportFormat(".png", "PNG picture", _png, is_picture=True),
     ExportFormat(".svg", "SVG drawing", _svg, is_picture=True),
-    _text(".csv", "CSV table", lambda export: board_csv(export.dealt)),
-    _text(".json", "JSON", lambda export: json.dumps(board_json(export.dealt)) + "\n"),
-    _text(".txt", "Plain text", lambda export: board_text(export.dealt) + "\n"),
+    _text(".csv", "CSV table", lambda export: deal_csv(export.dealt)),
+    _text(".json", "JSON", lambda export: json.dumps(deal_json(export.dealt)) + "\n"),
+    _text(".txt", "Plain text", lambda export: deal_text(export.dealt) + "\n"),
 )
 
 ODDS_FORMATS: tuple[ExportFormat[TokenOdds], ...] = (

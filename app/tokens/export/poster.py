@@ -14,7 +14,7 @@ from app.tokens.pictures.painter import BoardPainter, board_legend, fitted
 from engine.files.writing import replacing
 from engine.progress import Progress
 from engine.text.names import is_plain
-from engine.tokens.deal import TokenBoard
+from engine.tokens.deal import Deal
 from engine.tokens.formats.reports import describe_settings
 from engine.tokens.formats.setup_code import setup_code
 
@@ -26,7 +26,7 @@ _PNG_SCALE = 2
 
 
 class Poster:
-    def __init__(self, dealt: TokenBoard, margin: float = _MARGIN, tallest_board: float = _TALLEST_BOARD) -> None:
+    def __init__(self, dealt: Deal, margin: float = _MARGIN, tallest_board: float = _TALLEST_BOARD) -> None:
         self._dealt = dealt
         self._board = BoardPainter(board_layout(dealt.settings.board))
         self._legend, self._font = board_legend(dealt.settings.board), pixel_font(15)
@@ -50,7 +50,7 @@ class Poster:
         paint_legend(painter, self._legend_box, self._legend, self._font)
 
 
-def write_board_png(dealt: TokenBoard, path: Path, progress: Progress) -> None:
+def write_deal_png(dealt: Deal, path: Path, progress: Progress) -> None:
     poster = Poster(dealt)
 
     def paint(painter: QPainter, _part: QRect) -> None:
@@ -60,7 +60,7 @@ def write_board_png(dealt: TokenBoard, path: Path, progress: Progress) -> None:
     write_png(path, WIDTH * _PNG_SCALE, poster.height * _PNG_SCALE, paint, progress)
 
 
-def write_board_svg(dealt: TokenBoard, path: Path) -> None:
+def write_deal_svg(dealt: Deal, path: Path) -> None:
     poster, buffer, generator = Poster(dealt), QBuffer(), QSvgGenerator()
     page = QRect(0, 0, WIDTH, poster.height)
     buffer.open(QIODevice.OpenModeFlag.WriteOnly)

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from engine.tokens.deal import TokenBoard
+from engine.tokens.deal import Deal
 
 
 @dataclass(frozen=True)
-class BoardExport:
-    dealt: TokenBoard
+class DealExport:
+    dealt: Deal
     paper: str | None = None

@@ -8,9 +8,9 @@ from PySide6.QtGui import QColor, QPainter, QPen
 from app.painting.pages import MM, Pages, paper_dots, usual_paper
 from app.painting.text import RIGHT, SOFT_INK, draw_paragraph, draw_text, pixel_font
 from app.tokens.export.poster import WIDTH, Poster
-from app.tokens.export.request import BoardExport
+from app.tokens.export.request import DealExport
 from app.tokens.pictures.pieces import paint_space
-from engine.tokens.deal import TokenBoard
+from engine.tokens.deal import Deal
 from engine.tokens.formats.reports import EMPTY_TITLE, TABLE_TITLES, describe_settings, named_counts
 
 _MARGIN = 12 * MM
@@ -21,14 +21,14 @@ _GUTTER = 40
 _FOOT = 110
 
 
-def sheet_pages(export: BoardExport) -> Pages:
+def sheet_pages(export: DealExport) -> Pages:
     paper = export.paper or usual_paper()
     return Pages(
         describe_settings(export.dealt.settings), paper, 1, lambda painter, _: _paint(painter, export.dealt, paper)
     )
 
 
-def _paint(painter: QPainter, dealt: TokenBoard, paper: str) -> None:
+def _paint(painter: QPainter, dealt: Deal, paper: str) -> None:
     dots = paper_dots(paper)
     scale = (dots.width() - 2 * _MARGIN) / WIDTH
     bottom = (dots.height() - 2 * _MARGIN) / scale
@@ -46,7 +46,7 @@ def _paint(painter: QPainter, dealt: TokenBoard, paper: str) -> None:
     draw_paragraph(painter, box, text, pixel_font(16 if len(text) < 450 else 9), SOFT_INK)
 
 
-def _paint_table(painter: QPainter, box: QRectF, dealt: TokenBoard, kind: int) -> float:
+def _paint_table(painter: QPainter, box: QRectF, dealt: Deal, kind: int) -> float:
     """As many columns as the rows need. Returns where the table ends."""
     heading = pixel_font(20, bold=True)
     paint_space(painter, QRectF(box.left(), box.top(), 30, 30), kind)

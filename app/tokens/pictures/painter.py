@@ -12,7 +12,7 @@ from app.tokens.pictures.layout import LARGEST_SLOT, BoardLayout, square
 from app.tokens.pictures.pieces import paint_space, token_legend
 from engine.tokens.boards.board import Board
 from engine.tokens.boards.states import us_states
-from engine.tokens.deal import TokenBoard
+from engine.tokens.deal import Deal
 from engine.tokens.profiles.profile import KINDS
 
 _USUAL_COLOURS = {
@@ -68,7 +68,7 @@ class BoardPainter:
         shapes = (*self._cards.items(), *self._outlines.items())
         return next((code for code, shape in shapes if code in self.layout.places and shape.contains(point)), None)
 
-    def paint_deal(self, painter: QPainter, dealt: TokenBoard | None, ticks: Collection[Tick] = ()) -> None:
+    def paint_deal(self, painter: QPainter, dealt: Deal | None, ticks: Collection[Tick] = ()) -> None:
         self._paint_ground(painter, self._storm_fills)
         slot = self.layout.slot
         for code, place in self.layout.places.items():

@@ -32,7 +32,7 @@ class Area:
 Areas = tuple[Area, ...]
 
 
-class BoardCount:
+class DealCount:
     """The nodes for one request. Keys cover every smaller request too."""
 
     def __init__(self, settings: TokenSettings, progress: Progress = no_progress) -> None:
@@ -90,7 +90,7 @@ class BoardCount:
     def windows(self, *, any_count: bool = False) -> list[Window]:
         return list(product(*(self.spans(measure, any_count=any_count) for measure in range(len(self.measures)))))
 
-    def boards(self, window: Window | None, *, any_count: bool = False, but: Bounds = ()) -> Node:
+    def deals(self, window: Window | None, *, any_count: bool = False, but: Bounds = ()) -> Node:
         """The boards with every storm in the window, or with no balance at all for None."""
         self.progress(0)
         if window and not self._has_spaces_for(window, 0 if any_count else sum(self.settings.counts)):
@@ -101,13 +101,13 @@ class BoardCount:
         return Product(left, right, self._all_keys & (-1 if any_count else 1 << self.target))
 
     def is_possible(self) -> bool:
-        return bool(self.boards(None).support) and any(self.boards(window).support for window in self.windows())
+        return bool(self.deals(None).support) and any(self.deals(window).support for window in self.windows())
 
     def possible_counts(self) -> list[tuple[int, int]]:
         """Every request up to this one that can be met."""
         keys: set[int] = set()
         for window in self.windows(any_count=True):
-            keys.update(self.boards(window, any_count=True).key_list)
+            keys.update(self.deals(window, any_count=True).key_list)
         return [self.counts(key) for key in sorted(keys)]
 
     def weigh(self, roots: Sequence[Node], progress: Progress) -> list[Join]:

@@ -12,7 +12,7 @@ import numpy as np
 
 from engine.progress import Progress, no_progress, portion
 from engine.seeds import Stream
-from engine.tokens.counting.count import BoardCount, Window
+from engine.tokens.counting.count import DealCount, Window
 from engine.tokens.counting.tallies import Join, Node, choose, end_to_end
 from engine.tokens.settings import TokenSettings
 
@@ -24,7 +24,7 @@ _ENOUGH_BALANCED = 6
 
 class Dealer:
     def __init__(self, settings: TokenSettings, progress: Progress = no_progress) -> None:
-        self._count = count = BoardCount(settings, portion(progress, 0, 0))
+        self._count = count = DealCount(settings, portion(progress, 0, 0))
         self._area_storms = {area.node: area.storms for area in count.areas}
         self._last_starts = [max(count.spans(measure), default=(0, 0))[0] for measure in range(len(count.measures))]
         if is_loose := settings.storm_difference > _TIGHT:
@@ -47,7 +47,7 @@ class Dealer:
         return {regions[node].code: self._count.counts(key) for node, key in _descend(areas, regions, stream)}
 
     def _use(self, windows: list[Window | None], progress: Progress) -> None:
-        candidates = ((window, self._count.boards(window)) for window in windows)
+        candidates = ((window, self._count.deals(window)) for window in windows)
         self._roots = [(window, root) for window, root in candidates if root.support]
         if roots := [root for _, root in self._roots]:
             self._count.weigh(roots, progress)
@@ -82,7 +82,7 @@ class Dealer:
         for storm in lone_storms:
             for measure, kinds in enumerate(count.measures):
                 without = (
-                    count.boards(window, but=((storm, (*window[:measure], (0, 0), *window[measure + 1 :])),))
+                    count.deals(window, but=((storm, (*window[:measure], (0, 0), *window[measure + 1 :])),))
                     for window in count.windows()
                     if window[measure][0] == 0
                 )

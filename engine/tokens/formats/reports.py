@@ -8,7 +8,7 @@ from typing import Any
 from engine.text.escaping import csv_text
 from engine.text.phrases import counted, listed
 from engine.tokens.boards.board_csv import usa_board
-from engine.tokens.deal import TokenBoard
+from engine.tokens.deal import Deal
 from engine.tokens.formats.setup_code import setup_code
 from engine.tokens.odds import TokenOdds
 from engine.tokens.profiles.profile import MANSION, MOBILE_HOME
@@ -29,7 +29,7 @@ def describe_settings(settings: TokenSettings) -> str:
     return f"{settings.profile.name}: {', '.join(parts)}"
 
 
-def named_counts(dealt: TokenBoard, kind: int) -> list[tuple[str, str, int]]:
+def named_counts(dealt: Deal, kind: int) -> list[tuple[str, str, int]]:
     """Code, name and count, in the order of the names."""
     regions = dealt.settings.board.by_code
     return sorted(
@@ -37,7 +37,7 @@ def named_counts(dealt: TokenBoard, kind: int) -> list[tuple[str, str, int]]:
     )
 
 
-def board_text(dealt: TokenBoard) -> str:
+def deal_text(dealt: Deal) -> str:
     """Reads well in any font, as in a chat."""
     lines = [describe_settings(dealt.settings)]
     for kind, title in TABLE_TITLES.items():
@@ -81,7 +81,7 @@ def _storms_json(totals: dict[str, list[Any]]) -> dict[str, Any]:
     return {storm: {"mansions": mansions, "mobile_homes": homes} for storm, (mansions, homes) in totals.items()}
 
 
-def board_json(dealt: TokenBoard) -> dict[str, Any]:
+def deal_json(dealt: Deal) -> dict[str, Any]:
     return {
         "seed": dealt.seed,
         "code": setup_code(dealt),
@@ -117,7 +117,7 @@ def _region_csv(settings: TokenSettings, titles: list[str], columns: Iterable[di
     return text.getvalue()
 
 
-def board_csv(dealt: TokenBoard) -> str:
+def deal_csv(dealt: Deal) -> str:
     return _region_csv(dealt.settings, ["mansions", "mobile_homes"], dealt.tokens)
 
 

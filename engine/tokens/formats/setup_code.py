@@ -10,7 +10,7 @@ from engine.text.codes import TOKEN_CODE, CodeReader, CodeWriter
 from engine.text.phrases import quoted
 from engine.tokens.boards.board import MAX_SPACES, Board
 from engine.tokens.boards.board_csv import usa_board
-from engine.tokens.deal import TokenBoard
+from engine.tokens.deal import Deal
 from engine.tokens.profiles.profile import MAX_DIFFERENCE, Profile
 from engine.tokens.settings import MAX_TOKENS, TokenSettings
 
@@ -32,7 +32,7 @@ def _profile_print(profile: Profile, board: Board) -> int:
     return _fingerprint([profile.acceptable_storm_difference, profile.balance, weights], 21)
 
 
-def setup_code(dealt: TokenBoard) -> str:
+def setup_code(dealt: Deal) -> str:
     settings = dealt.settings
     writer = CodeWriter(TOKEN_CODE)
     writer.text(dealt.seed)

@@ -31,7 +31,7 @@ def checked_text(text: str, what: str, most: int) -> str:
     return text
 
 
-class ProfileDraft:
+class ProfileBuilder:
     def __init__(self, board: Board) -> None:
         self.regions = RegionNames(board.regions)
         self.name = self.description = ""

@@ -7,7 +7,7 @@ from typing import Any
 from engine.errors import FileError, GroundplanError
 from engine.files.json_text import JsonLimits, known_fields, parse_json
 from engine.text.phrases import quoted
-from engine.tokens.profiles.builder import ProfileDraft
+from engine.tokens.profiles.builder import ProfileBuilder
 from engine.tokens.profiles.profile import parse_weight
 
 _PER_KIND_KEYS = ("mansionWeights", "mobileHomeWeights")
@@ -15,7 +15,7 @@ _KIND_KEYS = ("mansion", "mobile_home")
 _KEYS = ("name", "description", "acceptable_storm_difference", "balance", "weights", "filename", *_PER_KIND_KEYS)
 
 
-def read_json(text: str, source: str, draft: ProfileDraft) -> None:
+def read_json(text: str, source: str, builder: ProfileBuilder) -> None:
     document = parse_json(text, source, JsonLimits())
 
     @contextmanager
@@ -31,26 +31,26 @@ def read_json(text: str, source: str, draft: ProfileDraft) -> None:
         fields = known_fields(document, "The profile", (), _KEYS)
         if not fields:
             raise GroundplanError("The profile is empty. Give it a name and weights.")
-    for key, set_text in (("name", draft.set_name), ("description", draft.set_description)):
+    for key, set_text in (("name", builder.set_name), ("description", builder.set_description)):
         with at(key):
             if not isinstance(value := fields.get(key) or "", str | int):
                 raise GroundplanError("This must be text in quotes.")
             set_text(str(value))
-    for key, setter in (("acceptable_storm_difference", draft.set_difference), ("balance", draft.set_balance)):
+    for key, setter in (("acceptable_storm_difference", builder.set_difference), ("balance", builder.set_balance)):
         with at(key):
             if key in fields:
                 setter(fields[key])
     with at("weights"):
         for state, entry in _by_state(fields, "weights"):
             with at(f"weights.{state}"):
-                subject = draft.subject(state)
+                subject = builder.subject(state)
                 for name, weight in known_fields(entry, "This entry", (), _KIND_KEYS).items():
-                    draft.set_weight(_KIND_KEYS.index(name), subject, parse_weight(weight))
+                    builder.set_weight(_KIND_KEYS.index(name), subject, parse_weight(weight))
     for kind, key in enumerate(_PER_KIND_KEYS):
         with at(key):
             for state, weight in _by_state(fields, key):
                 with at(f"{key}.{state}"):
-                    draft.set_weight(kind, draft.subject(state), parse_weight(weight))
+                    builder.set_weight(kind, builder.subject(state), parse_weight(weight))
 
 
 def _by_state(fields: dict[str, Any], key: str) -> list[tuple[str, Any]]:

@@ -15,7 +15,7 @@ from engine.text.numbers import parse_whole
 from engine.text.phrases import did_you_mean, listed, quoted
 from engine.tokens.boards.board import Board
 from engine.tokens.boards.board_csv import usa_board
-from engine.tokens.profiles.builder import ProfileDraft, checked_text
+from engine.tokens.profiles.builder import ProfileBuilder, checked_text
 from engine.tokens.profiles.json_form import read_json
 from engine.tokens.profiles.md_form import profile_to_md, read_md
 from engine.tokens.profiles.profile import MAX_DESCRIPTION_LENGTH, MAX_DIFFERENCE, MAX_NAME_LENGTH, Profile
@@ -47,10 +47,10 @@ def _is_profile_file(name: str) -> bool:
 
 
 def parse_profile(text: str, source: str, board: Board) -> Profile:
-    draft = ProfileDraft(board)
+    builder = ProfileBuilder(board)
     reader = read_json if source.lower().endswith(".json") else read_md
-    reader(text, source, draft)
-    return draft.finish(Path(source).stem)
+    reader(text, source, builder)
+    return builder.finish(Path(source).stem)
 
 
 def read_profile(path: Path, board: Board) -> Profile:

@@ -9,7 +9,7 @@ from engine.text.numbers import plain_number
 from engine.text.phrases import did_you_mean, quoted
 from engine.tokens.boards.states import us_states
 from engine.tokens.profiles import md_fields as labels
-from engine.tokens.profiles.builder import ProfileDraft
+from engine.tokens.profiles.builder import ProfileBuilder
 from engine.tokens.profiles.md_fields import Field, split_fields
 from engine.tokens.profiles.profile import COMBINED, KINDS, MANSION, MOBILE_HOME, Profile, Weights, parse_weight
 from engine.tokens.profiles.sentences import LineError, copy_request, read_sentence
@@ -21,14 +21,14 @@ _STATE_COLUMN = -1
 _COLUMN_TITLES = {"State": _STATE_COLUMN, "Mansion": MANSION, "Mobile home": MOBILE_HOME}
 
 
-def read_md(text: str, source: str, draft: ProfileDraft) -> None:
+def read_md(text: str, source: str, builder: ProfileBuilder) -> None:
     line = None
     try:
         if text.count("\n") > MAX_LINES:
             raise GroundplanError(
                 f"The file is over the limit of {MAX_LINES:,} lines. Check that it is the right file."
             )
-        fields = split_fields(text, draft.regions)
+        fields = split_fields(text, builder.regions)
         if all(field.label in (labels.HEADING, labels.LOOSE) for field in fields):
             raise GroundplanError("This is not a profile. Start it with lines such as “Name: …” and “Mansions: …”.")
         copies: list[tuple[Field, int, bool]] = []
@@ -38,14 +38,14 @@ def read_md(text: str, source: str, draft: ProfileDraft) -> None:
             if len(kinds) == 1 and (inverse := copy_request(field.text, kinds[0])) is not None:
                 copies.append((field, kinds[0], inverse))
             else:
-                _read_field(field, fields, draft)
+                _read_field(field, fields, builder)
         for field, kind, inverse in copies:
             line = field.line
             if not any(other.label == labels.TABLE or (_gives(other, 1 - kind) and other.text) for other in fields):
                 raise GroundplanError("The other token type has no weights to follow. Write them out.")
             if any(other_kind != kind for _, other_kind, _ in copies):
                 raise GroundplanError("Each token type refers to the other. Write out the weights of one.")
-            draft.copy_weights(kind, inverse=inverse)
+            builder.copy_weights(kind, inverse=inverse)
     except LineError as error:
         raise FileError(source, str(error), error.line) from None
     except GroundplanError as error:
@@ -56,7 +56,7 @@ def _gives(field: Field, kind: int) -> bool:
     return kind in _KINDS_OF_LABEL.get(field.label, ())
 
 
-def _read_field(field: Field, fields: list[Field], draft: ProfileDraft) -> None:
+def _read_field(field: Field, fields: list[Field], builder: ProfileBuilder) -> None:
     given = {other.label for other in fields}
     first = next(other for other in fields if other.label == field.label)
     if field.label in (labels.NAME, labels.DESCRIPTION, labels.DIFFERENCE, labels.BALANCE) and first.text != field.text:
@@ -66,34 +66,34 @@ def _read_field(field: Field, fields: list[Field], draft: ProfileDraft) -> None:
         raise LineError(f"{quoted(words)} belongs to no field. Give it a label, or remove it.", line)
     match field.label:
         case labels.NAME:
-            draft.set_name(field.text)
+            builder.set_name(field.text)
         case labels.HEADING if field is first and labels.NAME not in given:
-            draft.set_name(re.sub(r"^([*_]+)(.+)\1$", r"\2", field.text))
+            builder.set_name(re.sub(r"^([*_]+)(.+)\1$", r"\2", field.text))
         case labels.DESCRIPTION:
-            draft.set_description(field.text)
+            builder.set_description(field.text)
         case labels.LOOSE if field is first and labels.DESCRIPTION not in given and fields[0].label == labels.HEADING:
-            draft.set_description(field.text)
+            builder.set_description(field.text)
         case labels.LOOSE:
-            draft.notes.append(f"Line {field.line} belongs to no field, and is not used: {quoted(field.text)}")
+            builder.notes.append(f"Line {field.line} belongs to no field, and is not used: {quoted(field.text)}")
         case labels.HEADING if field is not first:
-            draft.notes.append(f"The heading {quoted(field.text)} on line {field.line} is not used.")
+            builder.notes.append(f"The heading {quoted(field.text)} on line {field.line} is not used.")
         case labels.DIFFERENCE:
-            draft.set_difference(re.sub(r"^(is|of) ", "", field.text.strip("*_`").removesuffix(".")))
+            builder.set_difference(re.sub(r"^(is|of) ", "", field.text.strip("*_`").removesuffix(".")))
         case labels.BALANCE:
-            draft.set_balance(field.text.removeprefix("is "))
+            builder.set_balance(field.text.removeprefix("is "))
         case labels.TABLE:
-            _read_table(field, draft)
+            _read_table(field, builder)
         case labels.MANSIONS | labels.MOBILE_HOMES if not field.text:
             raise GroundplanError(f"{quoted(field.label)} has no weights. Write, for example: all states at 1")
         case labels.MANSIONS | labels.MOBILE_HOMES | labels.BOTH:
-            read_sentence(field.lines, _KINDS_OF_LABEL[field.label], draft)
+            read_sentence(field.lines, _KINDS_OF_LABEL[field.label], builder)
 
 
 def _cells(row: str) -> list[str]:
     return [tidy(cell).strip("*_`") for cell in row.removeprefix("|").removesuffix("|").split("|")]
 
 
-def _read_table(table: Field, draft: ProfileDraft) -> None:
+def _read_table(table: Field, builder: ProfileBuilder) -> None:
     titles = {squash(title): column for title, column in _COLUMN_TITLES.items()}
     columns = []
     for title in _cells(table.lines[0][1]):
@@ -109,10 +109,10 @@ def _read_table(table: Field, draft: ProfileDraft) -> None:
             if len(cells := _cells(row)) != len(columns):
                 raise GroundplanError(f"The row has {len(cells)} cells, not {len(columns)}. Check its | marks.")
             values = dict(zip(columns, cells, strict=True))
-            subject = draft.subject(values[_STATE_COLUMN])
+            subject = builder.subject(values[_STATE_COLUMN])
             for kind in KINDS:
                 if values[kind]:
-                    draft.set_weight(kind, subject, parse_weight(values[kind]))
+                    builder.set_weight(kind, subject, parse_weight(values[kind]))
         except GroundplanError as error:
             raise LineError(str(error), line) from None
 

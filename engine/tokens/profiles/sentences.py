@@ -6,7 +6,7 @@ from typing import NamedTuple
 from engine.errors import GroundplanError
 from engine.text.names import squash
 from engine.text.phrases import quoted
-from engine.tokens.profiles.builder import ALL_STATES, ProfileDraft
+from engine.tokens.profiles.builder import ALL_STATES, ProfileBuilder
 from engine.tokens.profiles.profile import KINDS, MANSION, MOBILE_HOME, parse_weight
 
 _NUMBER = r"(?:[-+−]|(?<!\w)–)?(?:\d+(?:[.,]\d+)*|(?:(?<![\w.])|(?<=\bat))[.,]\d+)(?:e[-+]?\d+)?"
@@ -47,9 +47,9 @@ def copy_request(text: str, kind: int) -> bool | None:
     return bool(found[1]) if found else None
 
 
-def read_sentence(lines: list[tuple[int, str]], kinds: tuple[int, ...], draft: ProfileDraft) -> None:
+def read_sentence(lines: list[tuple[int, str]], kinds: tuple[int, ...], builder: ProfileBuilder) -> None:
     tokens = [Token(found[0], line, bool(found["number"])) for line, text in lines for found in _TOKEN.finditer(text)]
-    reader = _SentenceReader(tokens, kinds, draft)
+    reader = _SentenceReader(tokens, kinds, builder)
     try:
         reader.read()
     except LineError:
@@ -59,9 +59,9 @@ def read_sentence(lines: list[tuple[int, str]], kinds: tuple[int, ...], draft: P
 
 
 class _SentenceReader:
-    def __init__(self, tokens: list[Token], kinds: tuple[int, ...], draft: ProfileDraft) -> None:
+    def __init__(self, tokens: list[Token], kinds: tuple[int, ...], builder: ProfileBuilder) -> None:
         self.position = 0
-        self._tokens, self._kinds, self._draft = tokens, kinds, draft
+        self._tokens, self._kinds, self._builder = tokens, kinds, builder
         self._has_weight = False
         self._waiting: list[str] = []  # subjects whose weight is still to come
         self._leading_weight: float | None = None  # as in "2.0 in WA, OR"
@@ -102,7 +102,7 @@ class _SentenceReader:
             return 1
         if word in ("inverse", "same"):
             raise GroundplanError(f"{quoted(token.text)} must stand alone, as in “inverse of mansions”. {_EXAMPLE}")
-        return self._add_subject(self._draft.regions.code_of(self._unknown_words(), _EXAMPLE), 1)
+        return self._add_subject(self._builder.regions.code_of(self._unknown_words(), _EXAMPLE), 1)
 
     def _is_english(self, token: Token) -> bool:
         """Whether "in" or "or" is the word, and not the code of Indiana or Oregon."""
@@ -162,7 +162,7 @@ class _SentenceReader:
                 and not is_word
                 and words[0].isalnum()
                 and words[-1].isalnum()
-                and (code := self._draft.regions.find(words))
+                and (code := self._builder.regions.find(words))
             ):
                 return code, length
         return None
@@ -179,12 +179,12 @@ class _SentenceReader:
 
     def _close(self, kinds: tuple[int, ...]) -> None:
         if self._waiting:
-            name = self._draft.regions.names.get(self._waiting[-1], "“All states”")
+            name = self._builder.regions.names.get(self._waiting[-1], "“All states”")
             raise GroundplanError(f"{name} has no weight. Add one after it, such as “at 2”.")
         for subject, weight, line in self._clauses:
             try:
                 for kind in kinds:
-                    self._draft.set_weight(kind, subject, weight)
+                    self._builder.set_weight(kind, subject, weight)
             except GroundplanError as error:
                 raise LineError(str(error), line) from None
         self._clauses, self._leading_weight = [], None

@@ -9,8 +9,8 @@ from PySide6.QtCore import QLineF
 from PySide6.QtGui import QColor
 
 from app.exporting import format_for
-from app.tokens.export.formats import BOARD_FORMATS
-from app.tokens.export.request import BoardExport
+from app.tokens.export.formats import DEAL_FORMATS
+from app.tokens.export.request import DealExport
 from app.tokens.pictures.layout import board_layout, square
 from app.tokens.pictures.painter import BoardPainter, storm_colours
 from app.tokens.pictures.pieces import TOKEN_COLOURS
@@ -38,7 +38,7 @@ BOARDS = {
 
 
 def write(dealt, path):
-    format_for(path, BOARD_FORMATS).write(BoardExport(dealt), path, no_progress)
+    format_for(path, DEAL_FORMATS).write(DealExport(dealt), path, no_progress)
     return path
 
 
@@ -97,7 +97,7 @@ def test_names_stay_text_in_svg_pdf_and_csv(tmp_path):
     assert rows[2] == ["R1", "'=1+1", "'=1+1", "1", "1", "0"]
 
 
-@pytest.mark.parametrize("export_format", BOARD_FORMATS, ids=lambda each: each.suffix)
+@pytest.mark.parametrize("export_format", DEAL_FORMATS, ids=lambda each: each.suffix)
 def test_a_failed_export_leaves_the_old_file_and_no_litter(export_format, tmp_path, disk_with_room_for):
     (path := tmp_path / f"b{export_format.suffix}").write_text("old")
     with disk_with_room_for(60), pytest.raises(GroundplanError, match="disk is full"):

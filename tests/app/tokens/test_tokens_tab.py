@@ -124,13 +124,13 @@ def test_a_dropped_profile_is_imported_and_a_dropped_board_is_played(player):
 def test_the_editor_saves_a_starter_as_a_copy_with_live_odds(player, folders, tmp_path):
     player.click(player.tokens.form.editor_button)
     editor = player.dialog
-    sheet = editor.sheet
-    player.pick(sheet.choose_button.menu(), "Fire")
-    player.type(sheet.weight, "2,5", enter=True)
-    sheet.table.edit(sheet.table.model().index(0, 3))
-    player.type(sheet.table.findChild(QLineEdit), 0, enter=True)
+    fields = editor.fields
+    player.pick(fields.choose_button.menu(), "Fire")
+    player.type(fields.weight, "2,5", enter=True)
+    fields.table.edit(fields.table.model().index(0, 3))
+    player.type(fields.table.findChild(QLineEdit), 0, enter=True)
     player.wait(lambda: editor.odds.odds and editor.odds.odds.mobile_homes["AL"] == 0)
-    assert editor.odds.odds.means == token_odds(TokenSettings(sheet.profile())).means
+    assert editor.odds.odds.means == token_odds(TokenSettings(fields.profile())).means
     player.press("Close")
     player.press("Save")
     mine = load_profile("My Fully Random")
@@ -153,13 +153,13 @@ def test_the_editor_asks_before_it_replaces_a_file_that_changed(player, folders)
     player.wait(lambda: "Mine" in names(player))
     player.choose(player.tokens.form.profile_box, "Mine")
     player.act("profiles")
-    sheet = player.dialog.sheet
-    player.type(sheet.name, "Renamed")
+    fields = player.dialog.fields
+    player.type(fields.name, "Renamed")
     path.write_text("Name: Mine\nDifference: 3")
     player.wait(lambda: player.tokens.form.profile().acceptable_storm_difference == 3)
     player.press("Save")
     player.press("Load the file")
-    assert sheet.profile() == load_profile(path) and sheet.difference.whole() == 3
+    assert fields.profile() == load_profile(path) and fields.difference.whole() == 3
 
 
 def test_back_returns_to_the_board_that_was_dealt_on(player):

@@ -11,7 +11,7 @@ from engine import GroundplanError, TokenSettings, deal_tokens, load_profile, to
 from engine.progress import no_progress
 from engine.tokens.advice import ImpossibleRequestError
 from engine.tokens.boards.board import Board, Region
-from engine.tokens.counting.count import BoardCount
+from engine.tokens.counting.count import DealCount
 from engine.tokens.formats.setup_code import read_setup_code, setup_code
 from engine.tokens.odds import signed_roots
 from engine.tokens.profiles.profile import Profile, Weights
@@ -109,7 +109,7 @@ def test_draws_agree_with_the_odds_where_windows_overlap():
 
 
 def test_the_reference_count_and_means():
-    count = BoardCount(TokenSettings(BALANCED))
+    count = DealCount(TokenSettings(BALANCED))
     roots = list(signed_roots(count))
     count.weigh([root for _, root in roots], no_progress)
     boards = sum(sign * ldexp(root.tally.mantissas[0], int(root.tally.exponents[0])) for sign, root in roots)
