@@ -9,14 +9,11 @@ from typing import Any
 
 import numpy as np
 import peewee
-from numpy.typing import NDArray
 
 from engine.storage.database import SavedMap
 from engine.zones.formats.map_json import map_from_header, map_header
-from engine.zones.grids import ID_RANGE, land_bounds
+from engine.zones.thumbnail import THUMBNAIL_SIDE, thumbnail
 from engine.zones.zone_map import ZoneMap
-
-THUMBNAIL_SIDE = 64
 
 Row = dict[str, Any]
 
@@ -32,7 +29,7 @@ def to_row(zone_map: ZoneMap, name: str) -> Row:
         "deleted": None,
         "size": zone_map.settings.size,
         "seed": zone_map.seed,
-        "thumbnail": zlib.compress(_thumbnail(zone_map).tobytes()),
+        "thumbnail": zlib.compress(thumbnail(zone_map).tobytes()),
         "header": zlib.compress(json.dumps(map_header(zone_map)).encode()),
         "grid": zlib.compress(zone_map.grid.astype("<u2").tobytes(), 3),
     }
@@ -72,23 +69,6 @@ def put_row(database: peewee.SqliteDatabase, row: Row) -> None:
         "thumbnail": row["thumbnail"] if isinstance(row["thumbnail"], bytes) else b"",
     }
     SavedMap.insert(row | mended).on_conflict_replace().execute(database)
-
-
-def _thumbnail(zone_map: ZoneMap) -> NDArray[np.uint8]:
-    """RGBA, of the square around the land."""
-    colours = np.zeros((ID_RANGE, 4), np.uint8)
-    rgba = {kind.name: list(bytes.fromhex(kind.colour[1:] + "ff")) for kind in zone_map.settings.types}
-    for zone in zone_map.zones:
-        colours[zone.id] = rgba[zone.type]
-    left, top, right, bottom = land_bounds(zone_map.grid)
-    side = max(right - left, bottom - top)
-    steps = (2 * np.arange(THUMBNAIL_SIDE) + 1) * side // (2 * THUMBNAIL_SIDE)
-    rows, columns = (
-        steps + np.clip((first + last - side) // 2, 0, zone_map.settings.size - side)
-        for first, last in ((top, bottom), (left, right))
-    )
-    pixels: NDArray[np.uint8] = colours[zone_map.grid[rows[:, None], columns]]
-    return pixels
 
 
 def thumbnail_pixels(stored: object) -> bytes | None:

@@ -12,7 +12,7 @@ from app.widgets.controls import plain_tip
 from app.widgets.tables import ROOT, Index, Role
 from app.widgets.theme import theme_colour
 from engine.storage.library import MAX_NAME_LENGTH, Entry
-from engine.storage.rows import THUMBNAIL_SIDE
+from engine.zones.thumbnail import THUMBNAIL_SIDE
 
 _PICTURE = 52
 _PAD = 5
