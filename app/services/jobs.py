@@ -1,9 +1,10 @@
-"""The one way to run work off the GUI thread. A job ends in a result, an error, or its cancelling."""
+"""The one way to run work off the GUI thread. Each job ends in exactly one of a result, an error or a cancel."""
 
 import sys
+from collections import defaultdict
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Qt, Signal
@@ -21,26 +22,40 @@ class CancelledError(Exception):
     """Raised inside a job, where it reports progress."""
 
 
+def do_nothing(*_: object) -> None:
+    """The callback for an ending that needs no answer."""
+
+
 @dataclass(eq=False)
 class Job:
     title: str
     lane: str | None
-    in_order: bool
+    queue: str | None
     on_result: Callable[[Any], object]
-    on_error: Callable[[GroundplanError], object] | None
+    on_error: Callable[[GroundplanError], object]
+    on_cancel: Callable[[], object]
     fraction: float = 0
     is_cancelled: bool = False
+    future: Future[object] = field(init=False)
+
+    @property
+    def must_finish(self) -> bool:
+        return self.queue is not None and self.lane is None
 
     def report(self, fraction: float) -> None:
         if self.is_cancelled:
             raise CancelledError
         self.fraction = fraction
 
+    def run(self, work: Callable[[Progress], object]) -> object:
+        self.report(0)
+        return work(self.report)
+
 
 class Jobs(QObject):
     changed = Signal()
     failed = Signal(str, object)
-    _ended = Signal(object, object, object)
+    _ended = Signal(object)
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
@@ -48,36 +63,37 @@ class Jobs(QObject):
         self.running: list[Job] = []
         self._is_closed = False
         self._workers = ThreadPoolExecutor(4, "job")
-        self._queue = ThreadPoolExecutor(1, "ordered-job")
+        self._queues: dict[str, ThreadPoolExecutor] = defaultdict(lambda: ThreadPoolExecutor(1, "queued-job"))
         self._ended.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
 
     def start(
         self,
         title: str,
         work: Callable[[Progress], T],
-        on_result: Callable[[T], object] = lambda _: None,
+        on_result: Callable[[T], object] = do_nothing,
         on_error: Callable[[GroundplanError], object] | None = None,
         *,
+        on_cancel: Callable[[], object] = do_nothing,
         lane: str | None = None,
-        in_order: bool = False,
+        queue: str | None = None,
     ) -> None:
-        """Run `work` on a worker, and then a callback on the GUI thread.
+        """Run `work` on a worker, and then one of the callbacks on the GUI thread.
 
-        A job cancels the earlier jobs of its `lane`, whose results are then never delivered. Jobs that
-        are `in_order` run one after another, and are finished even if the window closes. A job with a
-        `title` shows its progress.
+        A job cancels the earlier jobs of its `lane`. The jobs of a `queue` run one after another, and those
+        with no lane are finished even if the window closes. A job with a `title` shows its progress.
         """
         if self._is_closed:
             return
         if lane:
             self.cancel_lane(lane)
-        job = Job(title, lane, in_order, on_result, on_error)
+        job = Job(title, lane, queue, on_result, on_error or (lambda error: self.failed.emit(title, error)), on_cancel)
         self.running.append(job)
-        (self._queue if in_order else self._workers).submit(self._run, job, work)
+        job.future = (self._queues[queue] if queue else self._workers).submit(job.run, work)
+        job.future.add_done_callback(lambda _: self._ended.emit(job))
         self.changed.emit()
 
-    def is_busy(self, lane: str) -> bool:
-        return any(job.lane == lane and not job.is_cancelled for job in self.running)
+    def is_busy(self, lane_or_queue: str) -> bool:
+        return any(lane_or_queue in (job.lane, job.queue) and not job.is_cancelled for job in self.running)
 
     def cancel_lane(self, lane: str) -> None:
         for job in self.running:
@@ -90,34 +106,35 @@ class Jobs(QObject):
         job.is_cancelled = True
         self.changed.emit()
 
+    def finish(self) -> None:
+        """Wait, with no event loop, for the jobs that must finish and for those that they start."""
+        while job := next((job for job in self.running if job.must_finish), None):
+            self._deliver(job)
+
     def close(self) -> None:
+        self.finish()
         self._is_closed = True
         for job in self.running:
-            job.is_cancelled |= not job.in_order or job.lane is not None
-        self._workers.shutdown()
-        self._queue.shutdown()
+            job.is_cancelled = True
+        for workers in (self._workers, *self._queues.values()):
+            workers.shutdown()
+        self.running.clear()
 
-    def _run(self, job: Job, work: Callable[[Progress], object]) -> None:
-        try:
-            job.report(0)
-            self._ended.emit(job, work(job.report), None)
-        except Exception as error:
-            self._ended.emit(job, None, error)
-
-    def _deliver(self, job: Job, result: object, error: Exception | None) -> None:
-        self.running.remove(job)
-        if self._is_closed:
+    def _deliver(self, job: Job) -> None:
+        if job not in self.running:
             return
+        error = job.future.exception()
+        self.running.remove(job)
         try:
+            # A job with no lane, such as a save, may be done before it sees the cancel. Then its result stands.
             if isinstance(error, CancelledError) or (job.is_cancelled and job.lane):
-                pass
+                job.on_cancel()
             elif error is None:
-                job.on_result(result)
-            elif not isinstance(error, GroundplanError):
-                raise error
-            elif job.on_error:
+                job.on_result(job.future.result())
+            elif isinstance(error, GroundplanError):
                 job.on_error(error)
-            else:
-                self.failed.emit(job.title, error)
+            else:  # A bug: to its owner the job was cancelled, and the crash report takes it from there.
+                job.on_cancel()
+                raise error
         finally:
             self.changed.emit()

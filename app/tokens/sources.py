@@ -55,7 +55,7 @@ class Sources(QObject):
             self.board_path = path and path.absolute()
             self.reload(then)
 
-        self._jobs.start("Loading the board", lambda _: path and load_board(path), adopt, in_order=True)
+        self._jobs.start("Loading the board", lambda _: path and load_board(path), adopt, queue="files")
 
     def change(self, title: str, work: Callable[[Board], T], then: Callable[[T], object] = lambda _: None) -> None:
         """Do something to the profile files, and read them all again."""
@@ -78,7 +78,7 @@ class Sources(QObject):
             self.changed.emit()
             then(outcome[0])
 
-        self._jobs.start(title, run, done, in_order=True)
+        self._jobs.start(title, run, done, queue="files")
 
     def _watch(self) -> None:
         """A file that is replaced drops out of the watch, so this runs after every load."""

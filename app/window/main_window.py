@@ -104,7 +104,7 @@ class MainWindow(QMainWindow):
             else:
                 self.tokens.open_board(path)
 
-        self.jobs.start("Opening", lambda _: kind_of(path), hand_over, in_order=True)
+        self.jobs.start("Opening", lambda _: kind_of(path), hand_over, queue="files")
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         event.setAccepted(bool(dropped_files(event)))

@@ -56,7 +56,7 @@ class PresetBar(QWidget):
             if loaded[1]:
                 self._context.say(f"A preset could not be read. {loaded[1][0]}")
 
-        self._context.jobs.start("Updating the presets", work, show, in_order=True)
+        self._context.jobs.start("Updating the presets", work, show, queue="files")
 
     def _ask_for_name(self) -> None:
         settings, folder = self._settings(), self._context.folders.presets

@@ -69,7 +69,7 @@ class LibraryPanel(QWidget):
             return self.store.entries(), self.store.file.rescue_report()
 
         self._watch()
-        self._context.jobs.start("", read, lambda found: self._show(*found), self._fail, lane="list", in_order=True)
+        self._context.jobs.start("", read, lambda found: self._show(*found), self._fail, lane="list", queue="files")
 
     def change(self, title: str, work: Callable[[Progress], T], then: Callable[[T], object] = lambda _: None) -> None:
         """Every write goes through here, so that the list and the backups follow it."""
@@ -79,7 +79,7 @@ class LibraryPanel(QWidget):
             self._back_up()
             then(result)
 
-        self._context.jobs.start(title, work, done, in_order=True)
+        self._context.jobs.start(title, work, done, queue="files")
 
     def mark_current(self, map_id: int | None) -> None:
         self._current_id = map_id
@@ -189,7 +189,7 @@ class LibraryPanel(QWidget):
 
     def _fetch_thumbnails(self, ids: set[int]) -> None:
         self._context.jobs.start(
-            "", lambda _: self.store.thumbnails(ids), self.model.add_thumbnails, self._fail, in_order=True
+            "", lambda _: self.store.thumbnails(ids), self.model.add_thumbnails, self._fail, queue="files"
         )
 
     def _back_up(self) -> None:

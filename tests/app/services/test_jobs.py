@@ -55,9 +55,49 @@ def test_closing_cancels_long_work_but_finishes_saves(jobs):
     saved = []
     jobs.start("", endless)
     for number in range(3):
-        jobs.start("", lambda _, number=number: saved.append(number), in_order=True)
+        jobs.start("", lambda _, number=number: saved.append(number), queue="files")
     jobs.close()
     assert saved == [0, 1, 2]
+
+
+def test_each_job_ends_in_exactly_one_of_a_result_an_error_or_a_cancel(jobs, qtbot):
+    endings = []
+
+    def refuse(_):
+        raise GroundplanError("no")
+
+    def start(name, work, **options):
+        jobs.start(
+            name,
+            work,
+            lambda _: endings.append((name, "result")),
+            lambda _: endings.append((name, "error")),
+            on_cancel=lambda: endings.append((name, "cancel")),
+            **options,
+        )
+
+    with qtbot.captureExceptions():
+        start("stopped", endless)
+        jobs.cancel(jobs.running[0])
+        start("replaced", endless, lane="a")
+        start("done", lambda _: None, lane="a")
+        start("refused", refuse)
+        start("bug", lambda _: 1 / 0)
+        qtbot.waitUntil(lambda: not jobs.running)
+    assert sorted(endings) == [
+        ("bug", "cancel"),
+        ("done", "result"),
+        ("refused", "error"),
+        ("replaced", "cancel"),
+        ("stopped", "cancel"),
+    ]
+
+
+def test_finishing_delivers_queued_jobs_and_those_that_they_start(jobs):
+    results = []
+    jobs.start("", lambda _: 1, lambda one: jobs.start("", lambda _: one + 1, results.append, queue="b"), queue="a")
+    jobs.finish()
+    assert results == [2]
 
 
 def test_history_keeps_undone_steps_within_its_budget():
