@@ -21,11 +21,20 @@ class ExportFormat(Generic[T]):
     label: str
     write: Callable[[T, Path, Progress], None]
     is_picture: bool = False
+    # The names of the options that change the file. Dialogs and flags follow them.
+    options: tuple[str, ...] = ()
+
+    @property
+    def has_pages(self) -> bool:
+        return "paper" in self.options
+
+
+def endings(formats: Sequence[ExportFormat[T]]) -> str:
+    return listed((each.suffix for each in formats), "or", most=len(formats))
 
 
 def format_for(path: Path, formats: Sequence[ExportFormat[T]]) -> ExportFormat[T]:
     """The format with the longest ending that fits, so that `.zones.csv` comes before `.csv`."""
     if fitting := [each for each in formats if path.name.lower().endswith(each.suffix)]:
         return max(fitting, key=lambda each: len(each.suffix))
-    endings = listed((each.suffix for each in formats), "or", most=12)
-    raise GroundplanError(f"{quoted(path.name)} has an ending that this cannot be saved with. Use {endings}.")
+    raise GroundplanError(f"{quoted(path.name)} has an ending that this cannot be saved with. Use {endings(formats)}.")

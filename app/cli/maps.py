@@ -88,7 +88,7 @@ def _maps(options: Namespace, exporter: Exporter[MapExport] | None) -> Iterator[
     if options.code is not None:
         refuse_together(options, "--code", (*_SETTING_FLAGS, "zone", "seed", "count"))
         settings, seed = read_map_code(options.code)
-    if exporter and exporter.format.suffix == ".png":
+    if exporter and "plot_pixels" in exporter.format.options:
         png_plot_pixels(settings.size, options.plot_pixels)
     for each_seed in seed_series(seed, options.count or 1):
         yield generate_map(settings, each_seed), ""

@@ -6,7 +6,9 @@ from pathlib import Path
 from typing import NoReturn, TypeVar
 
 from app.cli import maps, tokens
-from app.exporting import PAPERS
+from app.exporting import PAPERS, endings
+from app.tokens.export.formats import DEAL_FORMATS, ODDS_FORMATS
+from app.zones.export.formats import MAP_FORMATS
 from engine.errors import GroundplanError
 from engine.text.numbers import parse_number, parse_whole
 from engine.tokens.profiles.profile import MAX_DIFFERENCE
@@ -77,8 +79,8 @@ def _add_seed_flags(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--code", help="bring back a result from its code")
 
 
-def _add_export_flags(parser: argparse.ArgumentParser, endings: str) -> None:
-    parser.add_argument("-o", "--output", metavar="FILE", type=Path, help=f"write a file: {endings}")
+def _add_export_flags(parser: argparse.ArgumentParser, choices: str) -> None:
+    parser.add_argument("-o", "--output", metavar="FILE", type=Path, help=f"write a file: {choices}")
     papers = [name.lower() for name in PAPERS]
     parser.add_argument(
         "--paper", type=str.lower, choices=papers, help="for PDF (default: the usual one where you are)"
@@ -104,7 +106,7 @@ def _add_map_flags(parser: argparse.ArgumentParser) -> None:
 
 
 def _add_map_export_flags(parser: argparse.ArgumentParser) -> None:
-    _add_export_flags(parser, ".png, .svg, .pdf, .tmx, .csv, .zones.csv, .json or .groundplan")
+    _add_export_flags(parser, endings(MAP_FORMATS))
     parser.add_argument("--plot-pixels", metavar="N", type=_whole("Pixels a plot", 1, 10**9), help="for PNG")
     parser.add_argument(
         "--plot-size",
@@ -130,4 +132,4 @@ def _add_token_flags(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--board", metavar="FILE", type=Path, help="a board's CSV file (default: the USA)")
     _add_seed_flags(parser)
     parser.add_argument("--odds", action="store_true", help="count the exact odds instead of dealing")
-    _add_export_flags(parser, ".csv, .json, .txt, or for a deal also .pdf, .png or .svg")
+    _add_export_flags(parser, f"{endings(DEAL_FORMATS)}; for the odds, {endings(ODDS_FORMATS)}")

@@ -186,7 +186,7 @@ class TokensTab(GeneratorTab[ShownDeal]):
             def write(paper: str | None) -> None:
                 self.write_file(export_format, DealExport(dealt, paper), f"{dealt.settings.profile.name} {dealt.seed}")
 
-            if export_format.suffix == ".pdf":
+            if export_format.has_pages:
                 dialog = PrintDialog(
                     self, self.context, lambda paper: partial(sheet_pages, DealExport(dealt, paper)), write
                 )

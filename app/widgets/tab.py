@@ -71,7 +71,7 @@ class GeneratorTab(QWidget, Generic[Step]):
         raise NotImplementedError
 
     def print_result(self) -> None:
-        self.export(next(each for each in self.export_formats() if each.suffix == ".pdf"), is_print=True)
+        self.export(next(each for each in self.export_formats() if each.has_pages), is_print=True)
 
     def commands(self) -> dict[str, Command]:
         has_result = self.history.current is not None

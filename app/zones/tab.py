@@ -17,7 +17,7 @@ from app.zones.canvas.map_canvas import MapCanvas
 from app.zones.canvas.plot_view import ZOOM_STEP
 from app.zones.canvas.zones_panel import ZonesPanel
 from app.zones.export.dialogs import ask_page_options, ask_picture_options
-from app.zones.export.formats import MAP_FORMATS
+from app.zones.export.formats import MAP_FILE, MAP_FORMATS
 from app.zones.export.request import MapExport, MapOptions
 from app.zones.form.map_form import MapForm
 from app.zones.library.panel import LibraryPanel
@@ -182,7 +182,7 @@ class ZoneMapTab(GeneratorTab[Sheet]):
         if not (sheet := self.history.current):
             return
         if reason := why_no_code(sheet.zone_map):
-            tell(self, "This map has no code", reason, [("Export a map file…", lambda: self.export(MAP_FORMATS[0]))])
+            tell(self, "This map has no code", reason, [("Export a map file…", lambda: self.export(MAP_FILE))])
         else:
             self.share_code(map_code(sheet.zone_map))
 
@@ -194,10 +194,10 @@ class ZoneMapTab(GeneratorTab[Sheet]):
             return
         export = MapExport(sheet.zone_map, sheet.name, MapOptions(self.canvas.view.patterns))
         write = partial(self.write_file, export_format, name=sheet.name or f"map {sheet.zone_map.seed}")
-        if export_format.suffix == ".pdf":
+        if export_format.has_pages:
             ask_page_options(self, self.context, export, write, is_export=not is_print)
-        elif export_format.is_picture:
-            ask_picture_options(self, export, export_format.label, export_format.suffix == ".png", write)
+        elif export_format.options:
+            ask_picture_options(self, export, export_format.label, "plot_pixels" in export_format.options, write)
         else:
             write(export)
 

@@ -39,7 +39,7 @@ def _text(suffix: str, label: str, as_text: Callable[[T], str]) -> ExportFormat[
 
 
 DEAL_FORMATS: tuple[ExportFormat[DealExport], ...] = (
-    ExportFormat(".pdf", "PDF set-up sheet", _pdf, is_picture=True),
+    ExportFormat(".pdf", "PDF set-up sheet", _pdf, is_picture=True, options=("paper",)),
     ExportFormat(".png", "PNG picture", _png, is_picture=True),
     ExportFormat(".svg", "SVG drawing", _svg, is_picture=True),
     _text(".csv", "CSV table", lambda export: deal_csv(export.dealt)),

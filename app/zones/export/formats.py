@@ -38,12 +38,15 @@ def _map_file(export: MapExport, path: Path, progress: Progress) -> None:
     write_map(export.zone_map, path, name=export.name, progress=progress)
 
 
+_LOOK = ("patterns", "ids")
+
+MAP_FILE = ExportFormat(MAP_SUFFIX, "Map file, to open in Groundplan", _map_file)
 MAP_FORMATS: tuple[ExportFormat[MapExport], ...] = (
-    ExportFormat(MAP_SUFFIX, "Map file, to open in Groundplan", _map_file),
-    ExportFormat(".png", "PNG picture", _png, is_picture=True),
-    ExportFormat(".svg", "SVG drawing", _svg, is_picture=True),
-    ExportFormat(".pdf", "PDF, for printing", _pdf, is_picture=True),
-    ExportFormat(".tmx", "Tiled map (TMX)", _tmx, is_picture=True),
+    MAP_FILE,
+    ExportFormat(".png", "PNG picture", _png, is_picture=True, options=(*_LOOK, "plot_pixels")),
+    ExportFormat(".svg", "SVG drawing", _svg, is_picture=True, options=_LOOK),
+    ExportFormat(".pdf", "PDF, for printing", _pdf, is_picture=True, options=(*_LOOK, "paper", "plot_mm")),
+    ExportFormat(".tmx", "Tiled map (TMX)", _tmx, is_picture=True, options=_LOOK),
     ExportFormat(
         ".csv", "CSV of the grid", lambda export, path, progress: write_grid_csv(export.zone_map, path, progress)
     ),
