@@ -21,6 +21,14 @@ class Folders:
     def presets(self) -> Path:
         return self.data / "presets"
 
+    @property
+    def drafts(self) -> Path:
+        return self.data / "drafts"
+
+    @property
+    def windows(self) -> Path:
+        return self.data / "windows"
+
 
 def user_folders() -> Folders:
     if home := os.environ.get("GROUNDPLAN_HOME"):

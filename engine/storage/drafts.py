@@ -1,0 +1,124 @@
+"""Hand-made maps that are not saved, a file each.
+
+A file is named by its map's digest and never rewritten, so two windows cannot overwrite each other's work.
+"""
+
+import hashlib
+import json
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from engine.errors import FileError
+from engine.files.parcels import read_parcel, write_parcel
+from engine.files.writing import delete_file
+from engine.storage.rows import timestamp
+from engine.zones.formats.map_json import map_from_header, map_header
+from engine.zones.thumbnail import thumbnail
+from engine.zones.zone_map import ZoneMap
+
+MAX_DRAFTS = 50
+
+_VERSION = 1
+_SUFFIX = ".draft"
+
+
+class SavedAs(NamedTuple):
+    """The saved map that a map came from or went to, as it was then."""
+
+    id: int
+    revision: int
+    digest: str
+
+
+@dataclass(frozen=True)
+class Draft:
+    zone_map: ZoneMap
+    name: str = ""
+    saved_as: SavedAs | None = None
+    # It came from a map file as it is, or the user discarded it.
+    is_expendable: bool = False
+
+
+class DraftEntry(NamedTuple):
+    id: str
+    name: str
+    created: str
+    size: int
+    seed: str
+    thumbnail: bytes
+
+
+def map_digest(zone_map: ZoneMap) -> str:
+    """The header has a fingerprint of the grid, so this covers the whole map."""
+    return hashlib.sha256(json.dumps(map_header(zone_map)).encode()).hexdigest()[:32]
+
+
+def write_draft(draft: Draft, path: Path) -> None:
+    zone_map = draft.zone_map
+    facts = {
+        "name": draft.name,
+        "created": timestamp(),
+        "seed": zone_map.seed,
+        "height": zone_map.grid.shape[0],
+        "width": zone_map.grid.shape[1],
+        "saved_as": draft.saved_as,
+        "is_expendable": draft.is_expendable,
+    }
+    parts = {
+        "thumbnail": thumbnail(zone_map).tobytes(),
+        "header.json": json.dumps(map_header(zone_map)).encode(),
+        "grid": zone_map.grid.astype("<u2").tobytes(),
+    }
+    write_parcel(path, _VERSION, facts, parts)
+
+
+def read_draft(path: Path) -> Draft:
+    facts, (header, plots) = read_parcel(path, _VERSION, "header.json", "grid")
+    grid = np.frombuffer(plots, "<u2").astype(np.uint16).reshape(facts["height"], facts["width"])
+    saved_as = SavedAs(*facts["saved_as"]) if facts["saved_as"] else None
+    return Draft(map_from_header(json.loads(header), grid), facts["name"], saved_as, facts["is_expendable"])
+
+
+class DraftFolder:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+
+    def entries(self) -> list[DraftEntry]:
+        """Newest first. A damaged one is listed too, and says so when it is opened."""
+        entries = []
+        with suppress(OSError):
+            for path in self.folder.glob(f"*{_SUFFIX}"):
+                try:
+                    facts, (pixels,) = read_parcel(path, _VERSION, "thumbnail")
+                    entries.append(
+                        DraftEntry(path.stem, facts["name"], facts["created"], facts["width"], facts["seed"], pixels)
+                    )
+                except FileError:
+                    if path.exists():  # Otherwise another window has just replaced it.
+                        entries.append(DraftEntry(path.stem, "Unreadable draft", "", 0, "", b""))
+        return sorted(entries, key=lambda entry: entry.created, reverse=True)
+
+    def load(self, digest: str) -> Draft:
+        return read_draft(self._path(digest))
+
+    def add(self, digest: str, draft: Draft) -> None:
+        if not self._path(digest).exists():
+            write_draft(draft, self._path(digest))
+
+    def remove(self, digests: Iterable[str]) -> None:
+        for digest in digests:
+            delete_file(self._path(digest))
+
+    def thin(self) -> tuple[list[DraftEntry], list[DraftEntry]]:
+        """Removes the oldest beyond the limit. Returns those that stay, and those that went."""
+        entries = self.entries()
+        self.remove(entry.id for entry in entries[MAX_DRAFTS:])
+        return entries[:MAX_DRAFTS], entries[MAX_DRAFTS:]
+
+    def _path(self, digest: str) -> Path:
+        return self.folder / f"{digest}{_SUFFIX}"
