@@ -1,0 +1,40 @@
+"""Carries zone types from the form over to a map, when the user asks for it."""
+
+from dataclasses import replace
+
+from engine.errors import GroundplanError
+from engine.text.names import name_key
+from engine.text.phrases import quoted
+from engine.zones.editing import restyle_type
+from engine.zones.settings import MapSettings, ZoneType, find_problems
+from engine.zones.zone_map import ZoneMap
+
+
+def restylings(grown: MapSettings, form: MapSettings) -> dict[str, ZoneType]:
+    """By a map's type, the form's type that stands for it under another name or colour.
+
+    A type stands for its namesake. With none, it stands for the type in its place, if that has none either.
+    """
+    namesakes = {name_key(kind.name): kind for kind in form.types}
+    grown_names = {name_key(kind.name) for kind in grown.types}
+    newcomers = {place: kind for place, kind in enumerate(form.types) if name_key(kind.name) not in grown_names}
+    pairs = ((old, namesakes.get(name_key(old.name)) or newcomers.get(place)) for place, old in enumerate(grown.types))
+    return {old.name: new for old, new in pairs if new and (new.name, new.colour) != (old.name, old.colour)}
+
+
+def restyled(zone_map: ZoneMap, form: MapSettings) -> ZoneMap:
+    for old_name, new in restylings(zone_map.settings, form).items():
+        zone_map = restyle_type(zone_map, old_name, new.name, new.colour)
+    return zone_map
+
+
+def with_type(zone_map: ZoneMap, zone_type: ZoneType) -> ZoneMap:
+    """The map with a type that it was not grown with, so that zones can be given it."""
+    if zone_type.name in zone_map.types_by_name():
+        return zone_map
+    settings = replace(zone_map.settings, types=(*zone_map.settings.types, zone_type))
+    if problems := find_problems(settings):
+        raise GroundplanError(
+            f"This map has no room for the type {quoted(zone_type.name)}. With it: {problems[0].message}"
+        )
+    return replace(zone_map, settings=settings, edited=True)

@@ -1,0 +1,34 @@
+from dataclasses import replace
+
+import pytest
+
+from engine import GroundplanError, MapSettings, ZoneType, generate_map
+from engine.zones.retyping import restyled, restylings, with_type
+
+NATURE, URBAN, COMMERCIAL = MapSettings().types
+WATER = ZoneType("Water", 1, 2, 9, 9)
+
+
+@pytest.mark.parametrize(
+    ("types", "changes"),
+    [
+        ((replace(NATURE, name="Red"), URBAN, COMMERCIAL), {"Nature": "Red"}),
+        ((replace(URBAN, colour="#000000"), COMMERCIAL), {"Urban": "Urban"}),
+        ((URBAN, COMMERCIAL, replace(NATURE, max_zones=3), WATER), {}),
+        ((COMMERCIAL,), {}),
+    ],
+)
+def test_a_type_stands_for_its_namesake_or_for_the_one_in_its_place(types, changes):
+    assert {old: new.name for old, new in restylings(MapSettings(), MapSettings(types=types)).items()} == changes
+
+
+def test_a_restyled_map_is_the_one_that_the_form_grows():
+    form = MapSettings(types=(replace(NATURE, name="Red"), replace(URBAN, colour="#000000"), COMMERCIAL))
+    assert restyled(generate_map(seed="a"), form) == generate_map(form, "a")
+
+
+def test_a_type_is_added_only_if_the_map_stays_valid():
+    assert with_type(generate_map(seed="a"), WATER).settings.types == (NATURE, URBAN, COMMERCIAL, WATER)
+    full = generate_map(MapSettings(types=tuple(replace(WATER, name=str(number)) for number in range(32))))
+    with pytest.raises(GroundplanError, match="no room for the type “Water”"):
+        with_type(full, WATER)
