@@ -116,7 +116,8 @@ def run_saved_list(options: Namespace) -> None:
         entries = library.entries()[::-1]
     for entry in entries:
         line = f"{entry.id:>5}  {entry.created[:10]}  {f'{entry.size}×{entry.size}':>9}  {entry.name}"
-        print(json.dumps(entry._asdict()) if options.json else line)
+        fields = {"id": entry.id, "name": entry.name, "created": entry.created, "size": entry.size, "seed": entry.seed}
+        print(json.dumps(fields) if options.json else line)
     if not entries and not options.json:
         print("There are no saved maps yet. `groundplan map --save` saves one.")
 

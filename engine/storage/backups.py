@@ -4,7 +4,7 @@ import re
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -20,7 +20,7 @@ from engine.storage.database import (
     stored_version,
     upgrade,
 )
-from engine.storage.rows import is_intact, select_rows
+from engine.storage.rows import is_intact, lineage, select_rows
 
 KEEP_NEWEST = 5
 KEEP_DAYS = 7
@@ -36,6 +36,22 @@ class Backup:
     path: Path
     made: datetime
     before_upgrade: bool
+
+
+@dataclass(frozen=True)
+class Saves:
+    """What a library or a backup holds, as checksums."""
+
+    # Of the intact maps in the list, as they are now.
+    latest: set[str] = field(default_factory=set)
+    # Of those, and of the revisions that they replaced.
+    listed: set[str] = field(default_factory=set)
+    # Of the maps that the user deleted, with their earlier revisions.
+    deleted: set[str] = field(default_factory=set)
+
+    def lost_from(self, other: "Saves") -> set[str]:
+        """The other's maps that are not here, though the user neither updated nor deleted them."""
+        return other.latest - self.listed - self.deleted
 
 
 def dated_name(label: str = "") -> str:
@@ -84,16 +100,16 @@ def opened_backup(path: Path) -> Iterator[peewee.SqliteDatabase]:
             yield copy
 
 
-def saves_in(database: peewee.SqliteDatabase, progress: Progress = no_progress) -> tuple[set[str], set[str]]:
-    """The checksums of the intact maps, and of those that the user deleted."""
-    intact, deleted = set(), set()
+def saves_in(database: peewee.SqliteDatabase, progress: Progress = no_progress) -> Saves:
+    saves = Saves()
     for row in select_rows(database):
         progress(1)
         if row["deleted"]:
-            deleted.add(row["checksum"])
+            saves.deleted.update(lineage(row))
         elif is_intact(row):
-            intact.add(row["checksum"])
-    return intact, deleted
+            saves.latest.add(row["checksum"])
+            saves.listed.update(lineage(row))
+    return saves
 
 
 def surplus(backups: list[Backup]) -> list[Backup]:
@@ -106,12 +122,12 @@ def surplus(backups: list[Backup]) -> list[Backup]:
     return [backup for backup in regular if backup not in kept]
 
 
-def thin(folder: Path, accounted_for: set[str], progress: Progress) -> None:
+def thin(folder: Path, newest: Saves, progress: Progress) -> None:
     """Remove the surplus, but never a backup with a map that the newest one has lost."""
     for backup in surplus(list_backups(folder)):
         try:
             with opened_backup(backup.path) as database:
-                is_needed = not saves_in(database, progress)[0] <= accounted_for
+                is_needed = bool(newest.lost_from(saves_in(database, progress)))
         except StorageError:
             continue
         if not is_needed:

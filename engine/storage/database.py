@@ -16,9 +16,6 @@ APPLICATION_ID = 0x47504C4E  # "GPLN"
 PAGE_SIZE = 4096
 BUSY_SECONDS = 5
 
-# MIGRATIONS[n] takes version n + 1 to version n + 2. SavedMap is always the newest shape.
-MIGRATIONS: list[Callable[[peewee.SqliteDatabase], None]] = []
-
 # A rollback journal keeps the library in one file, which users can copy and read from a read-only folder.
 PRAGMAS: dict[str, object] = {"synchronous": "full", "cell_size_check": "on"}
 
@@ -55,13 +52,27 @@ class SavedMap(peewee.Model):
     size = peewee.IntegerField()
     seed = peewee.TextField()
     checksum = peewee.TextField()
-    # The large columns come last, so that listing the maps does not read them.
+    # The large columns come after those above, so that listing the maps does not read them.
     thumbnail = peewee.BlobField()
     header = peewee.BlobField()
     grid = peewee.BlobField()
+    # A row that version 1 wrote ends here. The defaults complete it, also when it is rescued.
+    revision = peewee.IntegerField(constraints=[peewee.SQL("DEFAULT 1")])
+    # The checksums of the revisions that this one replaced, oldest first, with spaces between.
+    earlier = peewee.TextField(constraints=[peewee.SQL("DEFAULT ''")])
 
     class Meta:
         table_name = "saved_map"
+
+
+def _add_revisions(database: peewee.SqliteDatabase) -> None:
+    database.execute_sql('ALTER TABLE saved_map ADD COLUMN "revision" INTEGER NOT NULL DEFAULT 1')
+    database.execute_sql("ALTER TABLE saved_map ADD COLUMN \"earlier\" TEXT NOT NULL DEFAULT ''")
+
+
+# MIGRATIONS[n] takes version n + 1 to version n + 2. SavedMap is always the newest shape.
+MIGRATIONS: list[Callable[[peewee.SqliteDatabase], None]] = [_add_revisions]
+_ADDED_IN_VERSION = {"revision": 2, "earlier": 2}
 
 
 def current_version() -> int:
@@ -110,14 +121,16 @@ def stored_version(database: peewee.SqliteDatabase, path: Path) -> int:
             return 0
         if is_ours and version > current_version():
             raise StorageError(f"{path} was made by a newer Groundplan, and is left as it is. Update Groundplan.")
-        if not is_ours or version < 1 or (version == current_version() and not _has_all_columns(database)):
+        if not is_ours or version < 1 or not _has_columns_of(version, database):
             raise DamagedDatabaseError(path)
     return version
 
 
-def _has_all_columns(database: peewee.SqliteDatabase) -> bool:
-    columns = {row[1]: bool(row[5]) for row in database.execute_sql("PRAGMA table_info(saved_map)")}
-    return all(columns.get(name) == (name == "id") for name in SavedMap._meta.columns)
+def _has_columns_of(version: int, database: peewee.SqliteDatabase) -> bool:
+    known = SavedMap._meta.columns
+    columns = database.execute_sql("PRAGMA table_info(saved_map)")
+    is_key = {name: bool(key) for _, name, *_, key in columns if name in known}
+    return is_key == {name: name == "id" for name in known if _ADDED_IN_VERSION.get(name, 1) <= version}
 
 
 def upgrade(database: peewee.SqliteDatabase, version: int) -> None:
@@ -130,6 +143,9 @@ def upgrade(database: peewee.SqliteDatabase, version: int) -> None:
         if version:
             for migrate in MIGRATIONS[version - 1 :]:
                 migrate(database)
+            # With some damage to the schema, SQLite alters nothing and reports no failure.
+            if not _has_columns_of(current_version(), database):
+                raise DamagedDatabaseError(Path(database.database))
         else:
             peewee.SchemaManager(SavedMap, database).create_all()
             database.pragma("application_id", APPLICATION_ID)

@@ -10,12 +10,24 @@ from peewee import SqliteDatabase, fn
 
 from engine.errors import GroundplanError
 from engine.progress import Progress, no_progress, portion
-from engine.storage.backups import Backup, opened_backup, saves_in
+from engine.storage.backups import Backup, Saves, opened_backup, saves_in
 from engine.storage.database import DamagedDatabaseError, SavedMap, StorageError
-from engine.storage.id_mark import highest_id, mark_id
 from engine.storage.library_file import LibraryFile
 from engine.storage.rescue import readable_rows
-from engine.storage.rows import Row, from_row, is_intact, put_row, select_rows, thumbnail_pixels, timestamp, to_row
+from engine.storage.restore import restore_rows
+from engine.storage.rows import (
+    Row,
+    find_row,
+    from_row,
+    is_intact,
+    next_revision,
+    put_row,
+    revision_of,
+    select_rows,
+    thumbnail_pixels,
+    timestamp,
+    to_row,
+)
 from engine.text.names import is_plain, tidy
 from engine.zones.zone_map import ZoneMap
 
@@ -35,6 +47,8 @@ class Entry(NamedTuple):
     created: str
     size: int
     seed: str
+    # Rises whenever the content changes.
+    revision: int
 
 
 class Offer(NamedTuple):
@@ -49,15 +63,21 @@ def usual_name(map_id: int) -> str:
     return f"Map {map_id}"
 
 
-def _entry(map_id: int, name: object, created: object, size: object, seed: object) -> Entry:
+def _entry(row: Row) -> Entry:
     """Any column of a damaged row may hold any type."""
     return Entry(
-        map_id,
-        name if isinstance(name, str) else usual_name(map_id),
-        str(created),
-        size if isinstance(size, int) else 0,
-        str(seed),
+        row["id"],
+        row["name"] if isinstance(row["name"], str) else usual_name(row["id"]),
+        str(row["created"]),
+        row["size"] if isinstance(row["size"], int) else 0,
+        str(row["seed"]),
+        revision_of(row),
     )
+
+
+def _listed_row(database: SqliteDatabase, map_id: int) -> Row | None:
+    row = find_row(database, map_id)
+    return row if row and row["deleted"] is None else None
 
 
 class MapLibrary:
@@ -68,9 +88,13 @@ class MapLibrary:
 
     def entries(self) -> list[Entry]:
         """Newest first."""
-        columns = (getattr(SavedMap, name) for name in Entry._fields)
-        query = SavedMap.select(*columns).where(_IS_LISTED).order_by(SavedMap.id.desc())
-        return self.file.read(lambda database: [_entry(*values) for values in database.execute(query).fetchall()], [])
+        columns = tuple(getattr(SavedMap, name) for name in Entry._fields)
+
+        def read(database: SqliteDatabase) -> list[Entry]:
+            entries = map(_entry, select_rows(database, _IS_LISTED, columns=columns))
+            return sorted(entries, key=lambda entry: entry.id, reverse=True)
+
+        return self.file.read(read, [])
 
     def thumbnails(self, ids: Collection[int]) -> dict[int, bytes | None]:
         def read(database: SqliteDatabase) -> dict[int, bytes | None]:
@@ -80,25 +104,40 @@ class MapLibrary:
         return self.file.read(read, {})
 
     def load(self, map_id: int) -> tuple[ZoneMap, Entry]:
-        def read(database: SqliteDatabase) -> list[Row]:
-            return list(select_rows(database, SavedMap.id == map_id, _IS_LISTED))
-
-        rows: list[Row] = self.file.read(read, list[Row]()) if 0 < map_id < 2**63 else []
-        if not rows:
+        row = self.file.read(lambda database: _listed_row(database, map_id), None)
+        if row is None:
             raise GroundplanError(f"There is no saved map with the ID {map_id}. Check the list of saved maps.")
-        if not is_intact(rows[0]):
+        if not is_intact(row):
             raise DamagedMapError(f"Saved map {map_id} is damaged. File ▸ Restore from backup can bring it back.")
-        return from_row(rows[0]), _entry(*(rows[0][name] for name in Entry._fields))
+        return from_row(row), _entry(row)
 
     def save(self, zone_map: ZoneMap, name: str = "") -> int:
         row = to_row(zone_map, "".join(filter(is_plain, tidy(name)))[:MAX_NAME_LENGTH])
 
         def insert(database: SqliteDatabase) -> int:
-            map_id = self._new_id(database)
+            map_id = self.file.new_id(database)
             put_row(database, row | {"id": map_id, "name": row["name"] or usual_name(map_id)})
             return map_id
 
         return self.file.write(insert)
+
+    def update(self, map_id: int, revision: int, zone_map: ZoneMap) -> int | None:
+        """Replace a map's content, and return its new revision.
+
+        None, with nothing changed, if the map is no longer listed or is no longer at this revision.
+        """
+        content = to_row(zone_map, "")
+
+        def replace(database: SqliteDatabase) -> int | None:
+            old = _listed_row(database, map_id)
+            if old is None or revision_of(old) != revision:
+                return None
+            row = next_revision(old, content)
+            self.file.revision_mark.raise_to(row["revision"])
+            put_row(database, row)
+            return revision_of(row)
+
+        return self.file.write(replace)
 
     def rename(self, map_id: int, name: str) -> None:
         name = tidy(name)
@@ -120,39 +159,22 @@ class MapLibrary:
 
     def backups(self, progress: Progress = no_progress) -> list[Offer]:
         """The backups that open, newest first."""
-        intact, deleted = self.file.read(saves_in, (set[str](), set[str]()))
+        here = self.file.read(saves_in, Saves())
         offers, backups = [], self.file.backups()
         for done, backup in enumerate(backups):
             with suppress(StorageError), opened_backup(backup.path) as database:
-                saves = saves_in(database, portion(progress, done / len(backups), done / len(backups)))[0]
-                offers.append(Offer(backup, len(saves), len(saves - intact), len(saves - intact - deleted)))
+                saves = saves_in(database, portion(progress, done / len(backups), done / len(backups)))
+                missing = saves.latest - here.listed
+                offers.append(Offer(backup, len(saves.latest), len(missing), len(here.lost_from(saves))))
         return offers
 
     def restore(self, backup: Path, progress: Progress = no_progress) -> int:
-        """Add the backup's maps that are missing, deleted or damaged here. Returns how many."""
+        """Add the backup's maps that are missing, deleted, damaged or older here. Returns how many."""
         try:
             with opened_backup(backup) as source:
                 rows = [row for row in select_rows(source, _IS_LISTED) if is_intact(row)]
         except DamagedDatabaseError:
-            if not (rows := [row for row in readable_rows(backup, progress) if not row["deleted"]]):
+            newest = {row["id"]: row for row in readable_rows(backup, progress)}
+            if not (rows := [row for row in newest.values() if not row["deleted"]]):
                 raise
-
-        def add_missing(database: SqliteDatabase) -> int:
-            present = saves_in(database, progress)[0]
-            missing = [row for row in rows if row["checksum"] not in present]
-            mark_id(self.file.folder, max((row["id"] for row in rows), default=0))
-            for done, row in enumerate(missing):
-                progress(done / len(missing))
-                here = next(select_rows(database, SavedMap.id == row["id"]), None)
-                # The ID belongs to another map only if the backup is from another library.
-                is_other = here and here["checksum"] != row["checksum"] and here["created"] != row["created"]
-                put_row(database, row | {"id": self._new_id(database)} if is_other else row)
-            return len(missing)
-
-        return self.file.write(add_missing)
-
-    def _new_id(self, database: SqliteDatabase) -> int:
-        stored = database.execute(SavedMap.select(fn.max(SavedMap.id))).fetchone()[0] or 0
-        map_id: int = max(stored, highest_id(self.file.folder)) + 1
-        mark_id(self.file.folder, map_id)
-        return map_id
+        return self.file.write(lambda database: restore_rows(self.file, database, rows, progress))

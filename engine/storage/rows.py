@@ -1,4 +1,9 @@
-"""A map as a row of the library, and back."""
+"""A map as a row of the library, and back.
+
+A checksum names one revision of one saved map, in the library and in every backup. An update keeps the checksums
+of the revisions before it, so the first is the map's lasting identity, and any two rows tell which came from which.
+The revision number decides none of that: it only tells a window whether the row is still the one that it loaded.
+"""
 
 import hashlib
 import json
@@ -17,6 +22,8 @@ from engine.zones.zone_map import ZoneMap
 
 Row = dict[str, Any]
 
+_REVISIONS = 2**48
+
 
 def timestamp() -> str:
     return datetime.now(UTC).isoformat(timespec="microseconds")
@@ -29,11 +36,36 @@ def to_row(zone_map: ZoneMap, name: str) -> Row:
         "deleted": None,
         "size": zone_map.settings.size,
         "seed": zone_map.seed,
+        "revision": 1,
+        "earlier": "",
         "thumbnail": zlib.compress(thumbnail(zone_map).tobytes()),
         "header": zlib.compress(json.dumps(map_header(zone_map)).encode()),
         "grid": zlib.compress(zone_map.grid.astype("<u2").tobytes(), 3),
     }
     return row | {"checksum": _checksum(row)}
+
+
+def next_revision(old: Row, new: Row) -> Row:
+    """The content of `new` in the place of `old`, which may be damaged."""
+    row = new | {
+        "id": old["id"],
+        "name": old["name"],
+        "created": str(old["created"]),
+        "revision": revision_of(old) + 1,
+        "earlier": " ".join(lineage(old)),
+    }
+    return row | {"checksum": _checksum(row)}
+
+
+def revision_of(row: Row) -> int:
+    """0 if the number is damaged."""
+    revision = row["revision"]
+    return revision if isinstance(revision, int) and 0 < revision < _REVISIONS else 0
+
+
+def lineage(row: Row) -> list[str]:
+    """The checksums of a map's revisions up to this one, oldest first."""
+    return f"{row['earlier']} {row['checksum']}".split()
 
 
 def from_row(row: Row) -> ZoneMap:
@@ -45,7 +77,8 @@ def from_row(row: Row) -> ZoneMap:
 
 def _checksum(row: Row) -> str:
     """With the time in it, this also tells one save from every other, across backups."""
-    return hashlib.sha256(str(row["created"]).encode() + row["header"] + row["grid"]).hexdigest()
+    content = str(row["created"]).encode() + row["header"] + row["grid"]
+    return hashlib.sha256(content + str(row["earlier"]).encode()).hexdigest()
 
 
 def is_intact(row: Row) -> bool:
@@ -60,11 +93,17 @@ def select_rows(database: peewee.SqliteDatabase, *conditions: Any, columns: tupl
     return (dict(zip(names, values, strict=True)) for values in cursor)
 
 
+def find_row(database: peewee.SqliteDatabase, map_id: int) -> Row | None:
+    rows = list(select_rows(database, SavedMap.id == map_id)) if 0 < map_id < 2**63 else []
+    return rows[0] if rows else None
+
+
 def put_row(database: peewee.SqliteDatabase, row: Row) -> None:
     """Store an intact row. The columns outside its checksum may still be damaged, so they are made fit."""
     mended = {
         "name": str(row["name"] or ""),
         "seed": str(row["seed"] or ""),
+        "revision": revision_of(row),
         "size": row["size"] if isinstance(row["size"], int) else 0,
         "thumbnail": row["thumbnail"] if isinstance(row["thumbnail"], bytes) else b"",
     }

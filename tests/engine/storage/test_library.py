@@ -76,7 +76,8 @@ def test_a_full_disk_is_a_plain_message(library, maps, monkeypatch, disk_with_ro
     with pytest.raises(GroundplanError, match="The disk is full"):
         for zone_map in maps:
             library.save(zone_map)
-    assert library.load(1)[0] == maps[0] and library.file.rescue_report() is None
+    assert library.load(1)[0] == maps[0]
+    assert library.file.rescue_report() is None
 
 
 def test_a_read_only_folder_still_opens_its_maps(library, maps, file_rights_apply):
@@ -101,7 +102,7 @@ def test_a_locked_database_is_a_plain_message(library, maps, monkeypatch):
 
 def test_a_newer_database_is_refused_untouched(library, maps):
     library.save(maps[0])
-    execute(library.file.path, "PRAGMA user_version = 2")
+    execute(library.file.path, f"PRAGMA user_version = {database.current_version() + 1}")
     before = library.file.path.read_bytes()
     for ask in (library.entries, lambda: library.save(maps[1]), library.file.back_up_if_due):
         with pytest.raises(GroundplanError, match="newer Groundplan"):
@@ -117,13 +118,16 @@ def test_a_migration_comes_after_a_backup_and_is_all_or_nothing(library, maps, m
         raise GroundplanError("failed")
 
     library.save(maps[0])
-    monkeypatch.setattr(database, "MIGRATIONS", [add_column, fail])
+    released, version = database.MIGRATIONS, database.current_version()
+    monkeypatch.setattr(database, "MIGRATIONS", [*released, add_column, fail])
     with pytest.raises(GroundplanError, match="failed"):
         library.entries()
-    assert execute(library.file.path, "PRAGMA user_version") == [(1,)]
-    monkeypatch.setattr(database, "MIGRATIONS", [add_column])
-    assert ids(library) == [1] and execute(library.file.path, "PRAGMA user_version") == [(2,)]
-    backup = library.file.backups()[0]
-    assert backup.before_upgrade and execute(backup.path, "PRAGMA user_version") == [(1,)]
+    assert execute(library.file.path, "PRAGMA user_version") == [(version,)]
+    monkeypatch.setattr(database, "MIGRATIONS", [*released, add_column])
+    assert ids(library) == [1]
+    assert execute(library.file.path, "PRAGMA user_version") == [(version + 1,)]
+    (backup,) = library.file.backups()
+    assert backup.before_upgrade
+    assert execute(backup.path, "PRAGMA user_version") == [(version,)]
     library.set_deleted([1], True)
     assert library.restore(backup.path) == 1
