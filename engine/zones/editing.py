@@ -8,7 +8,7 @@ import numpy as np
 
 from engine.errors import GroundplanError
 from engine.text.names import is_plain, name_key
-from engine.zones.grids import Grid
+from engine.zones.grids import Grid, only_these
 from engine.zones.growth.rays import DIRECTIONS
 from engine.zones.settings import MAX_ZONES
 from engine.zones.zone_map import ZoneMap, survey
@@ -17,11 +17,16 @@ Plot = tuple[int, int]  # column, row
 
 
 def paint_plots(zone_map: ZoneMap, plots: Collection[Plot], zone_id: int, type_name: str | None = None) -> ZoneMap:
-    """Give plots to a zone, or erase them with ID 0. A zone that is new needs a `type_name`."""
+    """Give plots to a zone, or erase them with ID 0. A zone that is new needs a `type_name`.
+
+    The plots of locked zones are passed over.
+    """
     size = zone_map.settings.size
     inside = np.array([plot for plot in plots if min(plot) >= 0 and max(plot) < size], np.intp).reshape(-1, 2)
+    columns, rows = inside.T
+    is_free = only_these(zone_map.locked)[zone_map.grid[rows, columns]] == 0
     grid = zone_map.grid.copy()
-    grid[inside[:, 1], inside[:, 0]] = zone_id
+    grid[rows[is_free], columns[is_free]] = zone_id
     type_names = zone_map.type_names()
     if zone_id and zone_id not in type_names:
         if type_name not in zone_map.types_by_name():
@@ -42,10 +47,15 @@ def change_type(zone_map: ZoneMap, zone_ids: Collection[int], type_name: str) ->
 
 
 def fill_pinholes(zone_map: ZoneMap) -> ZoneMap:
-    """Give each empty plot that has land on all four sides to the zone that surrounds it most."""
+    """Give each empty plot that has land on all four sides to the unlocked zone that surrounds it most.
+
+    One that has a locked zone on every side stays empty.
+    """
     around = np.pad(zone_map.grid, 1)
     land = around != 0
     holes = ~land[1:-1, 1:-1] & land[:-2, 1:-1] & land[2:, 1:-1] & land[1:-1, :-2] & land[1:-1, 2:]
+    around[only_these(zone_map.locked)[around] != 0] = 0
+    holes &= (around[:-2, 1:-1] | around[2:, 1:-1] | around[1:-1, :-2] | around[1:-1, 2:]) != 0
     rows, columns = np.nonzero(holes)
     neighbours = np.stack([around[rows + 1 + down, columns + 1 + right] for down, right in DIRECTIONS], axis=1)
     votes = (neighbours[:, :, None] == neighbours[:, None, :]).sum(axis=2) * (neighbours != 0)

@@ -1,15 +1,17 @@
-"""Locked zones: what they carry into the next map, and the settings that cannot hold them."""
+"""Locked zones: what they carry into the next map, and the settings that can and cannot hold them."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from fractions import Fraction
+from math import ceil
 
 import numpy as np
 
-from engine.errors import Problem
+from engine.errors import GroundplanError, Problem
 from engine.text.names import name_key
 from engine.text.phrases import counted, listed, quoted
 from engine.zones.grids import Grid, land_bounds, only_these
-from engine.zones.settings import MapSettings, ZoneType, describe_cap, type_field
+from engine.zones.settings import MAX_SIZE, MAX_TYPES, MAX_ZONES, MapSettings, ZoneType, describe_cap, type_field
 from engine.zones.zone_map import Zone, ZoneMap
 
 
@@ -18,6 +20,8 @@ class KeptLand:
     zones: tuple[Zone, ...]
     # Cut down to the smallest map that holds them.
     grid: Grid
+    # The types of these zones, as their map had them.
+    types: tuple[ZoneType, ...]
 
     def of_type(self, zone_type: ZoneType) -> list[Zone]:
         wanted = name_key(zone_type.name)
@@ -25,7 +29,7 @@ class KeptLand:
         return [zone for zone in self.zones if zone.type in names]
 
 
-NOTHING_KEPT = KeptLand((), np.zeros((0, 0), np.uint16))
+NOTHING_KEPT = KeptLand((), np.zeros((0, 0), np.uint16), ())
 
 
 def kept_land(zone_map: ZoneMap, zone_ids: frozenset[int]) -> KeptLand:
@@ -33,7 +37,11 @@ def kept_land(zone_map: ZoneMap, zone_ids: frozenset[int]) -> KeptLand:
         return NOTHING_KEPT
     grid = only_these(zone_ids)[zone_map.grid]
     side = max(land_bounds(grid)[2:])
-    return KeptLand(tuple(zone for zone in zone_map.zones if zone.id in zone_ids), grid[:side, :side])
+    zones = tuple(zone for zone in zone_map.zones if zone.id in zone_ids)
+    names = {zone.type for zone in zones}
+    types = tuple(zone_type for zone_type in zone_map.settings.types if zone_type.name in names)
+    # A copy, as a view would keep the whole grid in memory.
+    return KeptLand(zones, grid[:side, :side].copy(), types)
 
 
 def with_locks(zone_map: ZoneMap, locked: frozenset[int]) -> ZoneMap:
@@ -56,7 +64,7 @@ def lock_problems(settings: MapSettings, kept: KeptLand) -> Iterator[Problem]:
     needed = 0
     for index, zone_type in enumerate(settings.types):
         zones = kept.of_type(zone_type)
-        plots = sum(zone.plots for zone in zones) + max(0, zone_type.min_zones - len(zones))
+        plots = _plots_needed(zone_type, zones)
         needed += plots
         for field, message in _type_problems(zone_type, zones, plots):
             yield Problem((type_field(index, field),), f"{zone_type.name}: {message}. Raise it or unlock a zone.")
@@ -68,6 +76,11 @@ def lock_problems(settings: MapSettings, kept: KeptLand) -> Iterator[Problem]:
         )
 
 
+def _plots_needed(zone_type: ZoneType, zones: list[Zone]) -> int:
+    """Those of the type's locked zones, and a germ for each zone that Min zones asks for besides."""
+    return sum(zone.plots for zone in zones) + max(0, zone_type.min_zones - len(zones))
+
+
 def _type_problems(zone_type: ZoneType, zones: list[Zone], plots: int) -> Iterator[tuple[str, str]]:
     if len(zones) > zone_type.max_zones:
         yield "max_zones", f"Max zones is {zone_type.max_zones:,}, with {counted(len(zones), 'zone')} locked"
@@ -76,3 +89,57 @@ def _type_problems(zone_type: ZoneType, zones: list[Zone], plots: int) -> Iterat
         yield "zone_max_size", f"locked zone {largest.id} has {largest.plots:,} plots, above Zone max size ({limit:,})"
     if plots > (limit := zone_type.total_max_size):
         yield "total_max_size", f"the locked zones and Min zones need {plots:,} plots, above Total max size ({limit:,})"
+
+
+def settings_that_hold(settings: MapSettings, kept: KeptLand) -> MapSettings:
+    """Valid settings with each limit raised just enough for the locked zones, and their missing types added back."""
+    types = _types_that_hold(settings.types, kept)
+    needed = sum(_plots_needed(zone_type, kept.of_type(zone_type)) for zone_type in types)
+    # The map grows past the locked zones only if even 100% of it would be too little.
+    for size in range(max(settings.size, *kept.grid.shape), MAX_SIZE + 1):
+        raised = replace(settings, size=size, types=types)
+        if raised.area_cap >= needed:
+            return raised
+        if (area := size**2) >= needed:
+            hundredths = ceil(Fraction(100 * 100 * needed, area))
+            return replace(raised, max_occupied=hundredths / 100)
+    raise GroundplanError(
+        f"The locked zones and Min zones need {needed:,} plots, more than the largest map has. "
+        "Lower Min zones or unlock a zone."
+    )
+
+
+def _types_that_hold(types: tuple[ZoneType, ...], kept: KeptLand) -> tuple[ZoneType, ...]:
+    known = {name_key(zone_type.name) for zone_type in types}
+    gone = [zone_type for zone_type in kept.types if name_key(zone_type.name) not in known]
+    if len(types) + len(gone) > MAX_TYPES:
+        raise GroundplanError(
+            f"Adding {listed(quoted(zone_type.name) for zone_type in gone)} again would make "
+            f"{len(types) + len(gone)} zone types; the limit is {MAX_TYPES}. Remove a type or unlock those zones."
+        )
+    raised = [_type_that_holds(zone_type, kept.of_type(zone_type)) for zone_type in types]
+    most = sum(zone_type.max_zones for zone_type in raised) + sum(len(kept.of_type(zone_type)) for zone_type in gone)
+    if most > MAX_ZONES:
+        raise GroundplanError(
+            f"To hold the locked zones, Max zones would add up to {most:,}, and a map holds at most {MAX_ZONES:,} "
+            "zones. Lower Max zones of another type or unlock some zones."
+        )
+    # A type comes back with its old zone counts, as far as there is room for them.
+    spare = MAX_ZONES - most
+    for zone_type in gone:
+        zones = kept.of_type(zone_type)
+        unlocked = min(spare, max(0, zone_type.max_zones - len(zones)))
+        spare -= unlocked
+        max_zones = len(zones) + unlocked
+        fitted = replace(zone_type, min_zones=min(zone_type.min_zones, max_zones), max_zones=max_zones)
+        raised.append(_type_that_holds(fitted, zones))
+    return tuple(raised)
+
+
+def _type_that_holds(zone_type: ZoneType, zones: list[Zone]) -> ZoneType:
+    return replace(
+        zone_type,
+        max_zones=max(zone_type.max_zones, len(zones)),
+        zone_max_size=max([zone_type.zone_max_size, *(zone.plots for zone in zones)]),
+        total_max_size=max(zone_type.total_max_size, _plots_needed(zone_type, zones)),
+    )

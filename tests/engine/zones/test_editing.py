@@ -6,6 +6,7 @@ from hypothesis.extra.numpy import arrays
 from engine import generate_map
 from engine.zones.editing import change_type, fill_pinholes, paint_plots, restyle_type, unused_zone_id
 from engine.zones.formats.map_code import map_code, read_map_code
+from engine.zones.locks import with_locks
 from engine.zones.outlines import zone_outlines
 from engine.zones.summary import passed_limits
 from tests.support import drawn_map
@@ -22,6 +23,30 @@ def test_painting_erasing_and_new_zones():
 
 def test_pinholes_go_to_the_zone_around_them_and_bays_stay():
     assert fill_pinholes(drawn_map("1122", "1.2.", "1112", "....")).grid.tolist()[1] == [1, 1, 2, 0]
+
+
+def test_the_brush_and_the_eraser_pass_over_locked_zones():
+    start = with_locks(drawn_map("12.", "...", "..3"), frozenset([1]))
+    top_row = [(0, 0), (1, 0), (2, 0)]
+    assert paint_plots(start, top_row, 0).grid.tolist()[0] == [1, 0, 0]
+    assert paint_plots(start, top_row, 3).grid.tolist()[0] == [1, 3, 3]
+    assert paint_plots(start, top_row, 4, "Urban").grid.tolist()[0] == [1, 4, 4]
+    assert paint_plots(start, [(0, 0)], 0) is start
+    assert paint_plots(start, [(0, 0)], 4, "Urban") is start
+
+
+def test_a_locked_zone_can_be_painted_with_but_not_onto_another():
+    start = with_locks(drawn_map("12.", "...", "..3"), frozenset([1, 3]))
+    painted = paint_plots(start, [(1, 0), (2, 0), (2, 2)], 1)
+    assert painted.grid.tolist() == [[1, 1, 1], [0, 0, 0], [0, 0, 3]]
+    assert painted.locked == {1, 3}
+
+
+def test_no_pinhole_goes_to_a_locked_zone():
+    shared = with_locks(drawn_map("111", "1.2", "111"), frozenset([1]))
+    assert fill_pinholes(shared).grid.tolist()[1] == [1, 2, 2]
+    enclosed = with_locks(drawn_map("112", "1.1", "111"), frozenset([1]))
+    assert fill_pinholes(enclosed) is enclosed
 
 
 def test_an_edit_marks_the_map_and_names_the_limits_it_passes():
