@@ -1,20 +1,24 @@
 """The short codes that carry a result to another machine.
 
 A code is a kind letter and then Crockford base 32 of: a version, the fields, and a 24-bit check.
+Each kind counts its own versions.
 """
 
 import base64
 import binascii
 import re
 import zlib
+from collections.abc import Mapping
+from typing import TypeVar
 
 from engine.errors import GroundplanError
+
+T = TypeVar("T")
 
 MAX_CODE_LENGTH = 20_000
 MAP_CODE = "M"
 TOKEN_CODE = "T"
 
-_VERSION = 1
 _CHECK_BYTES = 3
 _KIND_NAMES = {MAP_CODE: "a zone map", TOKEN_CODE: "a token board"}
 _STANDARD = "ABCDEFGHIJKLMNOPQRSTUVWXYZ234567"
@@ -41,9 +45,10 @@ def _spell(data: bytes) -> str:
 
 
 class CodeWriter:
-    def __init__(self, kind: str) -> None:
+    def __init__(self, kind: str, version: int) -> None:
         self._kind = kind
-        self._body = bytearray([_VERSION])
+        self._body = bytearray()
+        self.number(version)
 
     def number(self, value: int) -> None:
         while value >= 0x80:
@@ -78,8 +83,13 @@ class CodeReader:
             raise GroundplanError(_MISTYPED)
         if found != kind:
             raise GroundplanError(f"This is the code of {_KIND_NAMES[found]}, not of {_KIND_NAMES[kind]}.")
-        if self.number() != _VERSION:
+        self._version = self.number()
+
+    def for_version(self, readers: Mapping[int, T]) -> T:
+        """The one of these that reads this code's fields."""
+        if self._version not in readers:
             raise GroundplanError("This code was made by a newer Groundplan. Update Groundplan to open it.")
+        return readers[self._version]
 
     def _take(self, count: int) -> bytes:
         if self._position + count > len(self._body):

@@ -1,84 +1,22 @@
-"""The set-up code of a dealt board. It carries fingerprints of the profile and the board, not the files."""
+"""The set-up code of a dealt board, in any version."""
 
-import hashlib
-import json
 from collections.abc import Sequence
 
-from engine.errors import GroundplanError
-from engine.seeds import settle_seed
-from engine.text.codes import TOKEN_CODE, CodeReader, CodeWriter
-from engine.text.phrases import quoted
-from engine.tokens.boards.board import MAX_SPACES, Board
-from engine.tokens.boards.board_csv import usa_board
+from engine.text.codes import TOKEN_CODE, CodeReader
+from engine.tokens.boards.board import Board
 from engine.tokens.deal import Deal
-from engine.tokens.profiles.profile import MAX_DIFFERENCE, Profile
-from engine.tokens.settings import MAX_TOKENS, TokenSettings
+from engine.tokens.formats.version_1 import setup_code as version_1
+from engine.tokens.profiles.profile import Profile
+from engine.tokens.settings import TokenSettings
 
-
-def _fingerprint(facts: object, bits: int) -> int:
-    return int.from_bytes(hashlib.sha256(json.dumps(facts).encode()).digest()[:8], "big") >> 64 - bits
-
-
-def _board_print(board: Board) -> int:
-    return _fingerprint([(region.code, region.spaces, region.storms) for region in board.regions], 21)
-
-
-def _name_print(profile: Profile) -> int:
-    return _fingerprint(profile.name.casefold(), 14)
-
-
-def _profile_print(profile: Profile, board: Board) -> int:
-    weights = [[float(weights[code]) for code in board.by_code] for weights in profile.weights]
-    return _fingerprint([profile.acceptable_storm_difference, profile.balance, weights], 21)
+READERS = {1: version_1.read}
 
 
 def setup_code(dealt: Deal) -> str:
-    settings = dealt.settings
-    writer = CodeWriter(TOKEN_CODE)
-    writer.text(dealt.seed)
-    writer.number(0 if settings.board == usa_board() else _board_print(settings.board) + 1)
-    writer.number(_name_print(settings.profile))
-    writer.number(_profile_print(settings.profile, settings.board))
-    writer.number(settings.mansions)
-    writer.number(settings.mobile_homes)
-    writer.number(0 if settings.difference is None else settings.difference + 1)
-    writer.number(len(settings.limits))
-    for place, code in enumerate(settings.board.by_code):
-        if code in settings.limits:
-            writer.number(place)
-    return writer.finish()
+    return version_1.write(dealt.settings, dealt.seed)
 
 
 def read_setup_code(code: str, profiles: Sequence[Profile], board: Board) -> tuple[TokenSettings, str]:
     """The settings and seed of a code, from the profiles and the board that this machine has."""
     reader = CodeReader(TOKEN_CODE, code)
-    seed = settle_seed(reader.text())
-    if not (board_print := reader.number()):
-        board = usa_board()
-    elif board_print != _board_print(board) + 1:
-        raise GroundplanError(
-            f"This code was made on a different board from {quoted(board.name)}. "
-            "Ask for that board’s CSV file, load it, and enter the code again."
-        )
-    profile = _matching_profile(profiles, board, reader.number(), reader.number())
-    mansions, homes, difference = (
-        reader.number(MAX_TOKENS),
-        reader.number(MAX_TOKENS),
-        reader.number(MAX_DIFFERENCE + 1),
-    )
-    places = [reader.number(len(board.regions) - 1) for _ in range(reader.number(MAX_SPACES))]
-    limits = frozenset(board.regions[place].code for place in places)
-    return TokenSettings(profile, mansions, homes, limits, board, difference - 1 if difference else None), seed
-
-
-def _matching_profile(profiles: Sequence[Profile], board: Board, name_print: int, profile_print: int) -> Profile:
-    namesakes = [profile for profile in profiles if _name_print(profile) == name_print]
-    for profile in (*namesakes, *profiles):
-        if _profile_print(profile, board) == profile_print:
-            return profile
-    cause = (
-        f"Your profile {quoted(namesakes[0].name)} differs from the one that this code was made with."
-        if namesakes
-        else "This code was made with a profile that you do not have."
-    )
-    raise GroundplanError(f"{cause} Ask for that profile’s file, import it, and enter the code again.")
+    return reader.for_version(READERS)(reader, profiles, board)

@@ -4,19 +4,19 @@ import json
 from pathlib import Path
 
 from engine.errors import FileError, GroundplanError
-from engine.files.json_text import JsonLimits, check_version, known_fields, parse_json
+from engine.files.json_text import JsonLimits, check_version, parse_json
 from engine.files.reading import MB, read_text
 from engine.files.writing import make_folder, write_text
 from engine.text.escaping import file_stem, unused_path
 from engine.text.names import is_plain, name_key, tidy
 from engine.text.phrases import quoted
 from engine.zones.formats.built_in_presets import BUILT_IN_PRESETS, Preset
-from engine.zones.formats.settings_json import settings_from_json, settings_to_json
+from engine.zones.formats.version_1 import preset as version_1
 from engine.zones.settings import MAX_NAME_LENGTH, MapSettings, check_settings
 
 __all__ = ["BUILT_IN_PRESETS", "Preset", "check_preset", "load_presets", "save_preset"]
 
-_VERSION = 1
+READERS = {1: version_1.read}
 
 
 def load_presets(folder: Path) -> tuple[list[Preset], list[str]]:
@@ -33,9 +33,9 @@ def load_presets(folder: Path) -> tuple[list[Preset], list[str]]:
 def _read_preset(path: Path) -> Preset:
     document = parse_json(read_text(path, MB), path.name, JsonLimits())
     try:
-        check_version(document.get("version"), _VERSION)
-        fields = known_fields(document, "The preset", ("version", "name", "settings"), ())
-        return Preset(str(fields["name"]), settings_from_json(fields["settings"]), path)
+        check_version(document.get("version"), max(READERS))
+        name, settings = READERS[document["version"]](document)
+        return Preset(name, settings, path)
     except GroundplanError as error:
         raise FileError(path.name, str(error)) from None
 
@@ -53,5 +53,4 @@ def save_preset(folder: Path, name: str, settings: MapSettings) -> None:
     check_preset(name := tidy(name), settings)
     same_name = (preset.path for preset in load_presets(folder)[0] if name_key(preset.name) == name_key(name))
     path = next(same_name, None) or unused_path(make_folder(folder), file_stem(name, "preset"), ".json")
-    document = {"version": _VERSION, "name": name, "settings": settings_to_json(settings)}
-    write_text(path, json.dumps(document, indent=2, ensure_ascii=False) + "\n")
+    write_text(path, json.dumps(version_1.write(name, settings), indent=2, ensure_ascii=False) + "\n")

@@ -70,7 +70,7 @@ def mutated_json(text, dice):
 
 def forged_code(kind, dice):
     """Its check is right, so that the fields behind the check are reached."""
-    writer = CodeWriter(kind)
+    writer = CodeWriter(kind, 1)
     writer.text("seed")
     for _ in range(dice.randrange(14)):
         writer.number(dice.choice([0, 0, 1, 2, 8, 63, 64, 16_000, 2**40, 2**70]))

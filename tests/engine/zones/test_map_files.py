@@ -81,7 +81,7 @@ def test_a_code_forgives_its_spelling_but_no_wrong_letter():
 
 
 def test_a_code_that_claims_a_huge_grid_is_refused():
-    writer = CodeWriter(MAP_CODE)
+    writer = CodeWriter(MAP_CODE, 1)
     writer.text("seed")
     for number in (10**9, 16_000, 0):
         writer.number(number)
