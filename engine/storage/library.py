@@ -24,6 +24,7 @@ from engine.storage.rows import (
     put_row,
     revision_of,
     select_rows,
+    sound_revision,
     thumbnail_pixels,
     timestamp,
     to_row,
@@ -63,15 +64,15 @@ def usual_name(map_id: int) -> str:
     return f"Map {map_id}"
 
 
-def _entry(row: Row) -> Entry:
+def _entry(map_id: int, name: object, created: object, size: object, seed: object, revision: object) -> Entry:
     """Any column of a damaged row may hold any type."""
     return Entry(
-        row["id"],
-        row["name"] if isinstance(row["name"], str) else usual_name(row["id"]),
-        str(row["created"]),
-        row["size"] if isinstance(row["size"], int) else 0,
-        str(row["seed"]),
-        revision_of(row),
+        map_id,
+        name if isinstance(name, str) else usual_name(map_id),
+        str(created),
+        size if isinstance(size, int) else 0,
+        str(seed),
+        sound_revision(revision),
     )
 
 
@@ -88,13 +89,9 @@ class MapLibrary:
 
     def entries(self) -> list[Entry]:
         """Newest first."""
-        columns = tuple(getattr(SavedMap, name) for name in Entry._fields)
-
-        def read(database: SqliteDatabase) -> list[Entry]:
-            entries = map(_entry, select_rows(database, _IS_LISTED, columns=columns))
-            return sorted(entries, key=lambda entry: entry.id, reverse=True)
-
-        return self.file.read(read, [])
+        columns = (getattr(SavedMap, name) for name in Entry._fields)
+        query = SavedMap.select(*columns).where(_IS_LISTED).order_by(SavedMap.id.desc())
+        return self.file.read(lambda database: [_entry(*values) for values in database.execute(query).fetchall()], [])
 
     def thumbnails(self, ids: Collection[int]) -> dict[int, bytes | None]:
         def read(database: SqliteDatabase) -> dict[int, bytes | None]:
@@ -109,7 +106,7 @@ class MapLibrary:
             raise GroundplanError(f"There is no saved map with the ID {map_id}. Check the list of saved maps.")
         if not is_intact(row):
             raise DamagedMapError(f"Saved map {map_id} is damaged. File ▸ Restore from backup can bring it back.")
-        return from_row(row), _entry(row)
+        return from_row(row), _entry(*(row[name] for name in Entry._fields))
 
     def save(self, zone_map: ZoneMap, name: str = "") -> int:
         row = to_row(zone_map, "".join(filter(is_plain, tidy(name)))[:MAX_NAME_LENGTH])

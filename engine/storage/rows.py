@@ -58,8 +58,11 @@ def next_revision(old: Row, new: Row) -> Row:
 
 
 def revision_of(row: Row) -> int:
+    return sound_revision(row["revision"])
+
+
+def sound_revision(revision: object) -> int:
     """0 if the number is damaged."""
-    revision = row["revision"]
     return revision if isinstance(revision, int) and 0 < revision < _REVISIONS else 0
 
 
