@@ -6,7 +6,8 @@ from pathlib import Path
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from app.window.main_window import TOKENS, MainWindow
+from app.tokens.registration import TOKENS_TAB
+from app.window.main_window import MainWindow
 from engine import generate_map
 from engine.files.folders import Folders
 from engine.storage.library import MapLibrary
@@ -17,8 +18,8 @@ PICTURES = ROOT / "docs" / "pictures"
 
 
 def take(window, seed, name):
-    window.tab.seed.restore(seed)
-    window.tab.generate()
+    window.tab.document.type_seed(seed)
+    window.tab.document.generate()
     while window.jobs.running:
         QApplication.processEvents()
     QTest.qWait(300)
@@ -36,8 +37,7 @@ def main():
         window.resize(1280, 800)
         window.show()
         take(window, "riverbend", "zone-map.png")
-        window.tabs.setCurrentIndex(TOKENS)
-        window.tokens.form.choose_profile("Coastal Elites")
+        window.show_tab(TOKENS_TAB).document.choose_profile("Coastal Elites")
         take(window, "game night", "tokens.png")
         window.close()
     application.quit()

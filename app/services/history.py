@@ -1,6 +1,7 @@
-"""The results of this run, to step back and forward through."""
+"""Undo and redo."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from itertools import pairwise
 from typing import Generic, TypeVar
 
 T = TypeVar("T")
@@ -10,27 +11,46 @@ MAX_BYTES = 400_000_000
 
 
 class History(Generic[T]):
-    def __init__(self, size_of: Callable[[T], int] = lambda _: 0) -> None:
-        self.steps: list[T] = []
-        self.position = -1
-        self._size_of = size_of
+    """A line of steps. A roll is a step that starts a new piece of work, and the edits after it belong to it."""
+
+    def __init__(self, first: T, work_of: Callable[[T], object], size_of: Callable[[Sequence[T]], int]) -> None:
+        self.steps = [first]
+        self.position = 0
+        self._work_of, self._size_of = work_of, size_of
 
     @property
-    def current(self) -> T | None:
-        return self.steps[self.position] if self.steps else None
+    def current(self) -> T:
+        return self.steps[self.position]
 
     def can_move(self, by: int) -> bool:
         return 0 <= self.position + by < len(self.steps)
 
-    def move(self, by: int) -> T:
+    def move(self, by: int) -> None:
         self.position += by
-        return self.steps[self.position]
 
     def add(self, step: T) -> None:
-        """Nothing that was undone is dropped: it stays behind the step that the new one follows."""
-        if self.steps:
-            self.steps.append(self.steps.pop(self.position))
-        self.steps.append(step)
-        while len(self.steps) > MAX_STEPS or sum(map(self._size_of, self.steps)) > MAX_BYTES:
+        """Edits that were undone are dropped. Rolls that were undone move to before the current work."""
+        undone_rolls = [
+            later
+            for earlier, later in pairwise(self.steps[self.position :])
+            if self._work_of(later) is not self._work_of(earlier)
+        ]
+        start = self.position
+        while start and self._work_of(self.steps[start - 1]) is self._work_of(self.current):
+            start -= 1
+        self.steps = [*self.steps[:start], *undone_rolls, *self.steps[start : self.position + 1], step]
+        del self.steps[:-MAX_STEPS]
+        while len(self.steps) > 1 and self._size_of(self.steps) > MAX_BYTES:
             del self.steps[0]
         self.position = len(self.steps) - 1
+
+    def drop_last(self) -> None:
+        """Makes way for a step that stands for the last one too."""
+        self.steps.pop()
+        self.position = len(self.steps) - 1
+
+    def start_over(self, step: T) -> None:
+        self.steps, self.position = [step], 0
+
+    def last_of(self, work: object) -> T | None:
+        return next((step for step in reversed(self.steps) if self._work_of(step) is work), None)

@@ -1,4 +1,4 @@
-"""What the window remembers. A damaged file, or a damaged value in it, falls back to the default."""
+"""Small things to remember. A damaged file, or a damaged value in it, falls back to the default."""
 
 import json
 import logging
@@ -17,24 +17,30 @@ _VERSION = 1
 
 
 class Preferences:
-    def __init__(self, folder: Path) -> None:
-        self._path = folder / "settings.json"
-        try:
-            self._values: dict[str, Any] = parse_json(read_text(self._path, MB), self._path.name, JsonLimits())
-        except GroundplanError:
-            self._values = {}
+    def __init__(self, path: Path, fallback: "Preferences | None" = None) -> None:
+        self._path, self._fallback = path, fallback
+        self._stored = self._read()
+        self._changed: dict[str, Any] = {}
 
     def get(self, key: str, default: T) -> T:
-        value: T = self._values.get(key, default)
+        default = self._fallback.get(key, default) if self._fallback else default
+        value: T = self._changed.get(key, self._stored.get(key, default))
         is_broken_text = isinstance(value, str) and not is_unicode(value)
         return value if type(value) is type(default) and not is_broken_text else default
 
     def set(self, key: str, value: object) -> None:
-        self._values[key] = value
+        self._changed = self._changed | {key: value}  # A new dict, since a worker may be saving the old one.
 
     def save(self) -> None:
+        """Writes only what changed here, so that another window's changes stay."""
         try:
             make_folder(self._path.parent)
-            write_text(self._path, json.dumps({"version": _VERSION} | self._values, indent=1) + "\n")
+            write_text(self._path, json.dumps({"version": _VERSION} | self._read() | self._changed, indent=1) + "\n")
         except GroundplanError as error:
             logging.getLogger(__name__).warning("The settings were not saved: %s", error)
+
+    def _read(self) -> dict[str, Any]:
+        try:
+            return parse_json(read_text(self._path, MB), self._path.name, JsonLimits())
+        except GroundplanError:
+            return {}

@@ -1,6 +1,6 @@
-"""The menus, as data. The window and the current tab say what each action does."""
+"""Menu entries as data, and their actions. The window and the current tab say what each action does."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -34,72 +34,16 @@ class Entry:
 
 SEPARATOR = None
 
-# fmt: off
-MENUS: dict[str, tuple[Entry | None, ...]] = {
-    "&File": (
-        Entry("generate", "&Generate", "Make a new result from the form", ("Ctrl+G", "F5")),
-        Entry("save", "&Save map", "Add the map on screen to the saved maps", (Key.Save,)),
-        SEPARATOR,
-        Entry("open", "&Open a file…", "Open a map file, a profile or a board", (Key.Open,)),
-        Entry("enter_code", "Enter a &code…", "Bring back a map or a board from its code", ("Ctrl+K",)),
-        SEPARATOR,
-        Entry("export", "&Export", "Write what is on screen to a file", icon="export", is_menu=True),
-        Entry("export_all", "Export &all saved maps…", "Write each saved map to a map file"),
-        Entry("print", "&Print…", "Preview and print what is on screen", (Key.Print,), "print"),
-        SEPARATOR,
-        Entry("restore", "&Restore from backup…", "Bring back missing maps from an automatic backup"),
-        Entry("data_folder", "Show the &data folder", "Open the folder with your maps, backups and profiles"),
-        SEPARATOR,
-        Entry("quit", "&Quit", "Close Groundplan", ("Ctrl+Q",), role=QAction.MenuRole.QuitRole),
-    ),
-    "&Edit": (
-        Entry("back", "&Undo", "Go back a step", (Key.Undo, "Alt+Left"), "undo"),
-        Entry("forward", "&Redo", "Go forward a step", ("Ctrl+Shift+Z", "Ctrl+Y", "Alt+Right"), "redo"),
-        SEPARATOR,
-        Entry("copy_text", "Copy as &text", "Copy the board as text for a chat", ("Ctrl+Shift+T",), "copy"),
-        Entry("copy_code", "Copy &code", "Copy a code that brings this back on any machine", ("Ctrl+Shift+C",), "code"),
-        SEPARATOR,
-        Entry("lock", "&Lock or unlock zones", "Keep the selected zones when you generate again", ("Ctrl+L",), "lock"),
-        Entry("unlock_all", "U&nlock all zones", "Let every zone be regenerated", ("Ctrl+Shift+L",)),
-        Entry("pinholes", "&Fill pinholes", "Fill each empty plot that has land on all four sides", icon="pinholes"),
-        Entry("profiles", "Edit &profiles…", "Make, change, import and export token profiles", ("Ctrl+Shift+P",)),
-        SEPARATOR,
-        Entry("defaults", "Restore &defaults", "Put this tab’s form back to its defaults"),
-    ),
-    "&View": (
-        Entry("zones_tab", "&Zone map", "Show the Zone map tab", ("Ctrl+1",)),
-        Entry("tokens_tab", "&Tokens", "Show the Tokens tab", ("Ctrl+2",)),
-        SEPARATOR,
-        Entry("zoom_in", "Zoom &in", "Look closer at the map", ("Ctrl++", "Ctrl+=")),
-        Entry("zoom_out", "Zoom &out", "See more of the map", ("Ctrl+-",)),
-        Entry("fit", "&Fit", "Fit the land in the view; again for the whole map", ("Ctrl+0",), "fit"),
-        Entry("patterns", "&Patterns", "Give each zone type a pattern too", icon="patterns", is_checkable=True),
-        Entry("replay", "&Replay growth", "Watch the map grow", ("Ctrl+R",), "play", is_checkable=True),
-        Entry("present", "F&ull-screen board", "Show the board large, for the whole table", ("F11",), "full-screen"),
-        SEPARATOR,
-        Entry("theme", "&Colours", "Choose light or dark", is_menu=True),
-        Entry("cancel", "C&ancel work", "Stop the work in progress", ("Esc",)),
-    ),
-    "&Help": (
-        Entry("manual", "&Manual", "Read how Groundplan works", ("F1",)),
-        Entry("about", "&About Groundplan", "See the version and the licences", role=QAction.MenuRole.AboutRole),
-    ),
-}
-# fmt: on
-_CODE_MENU = Entry(
-    "code", "Code", "Copy the code of this result, or enter one that you were sent", icon="code", is_menu=True
-)
-
 
 class Actions(dict[str, QAction]):
     """Fills a window's menu bar, and binds its actions to whichever commands are current."""
 
-    def __init__(self, window: QMainWindow) -> None:
+    def __init__(self, window: QMainWindow, menus: Mapping[str, Sequence[Entry | None]]) -> None:
         super().__init__()
         self.menus: dict[str, QMenu] = {}
         self._commands: dict[str, Command] = {}
         self._entries: dict[str, Entry] = {}
-        for title, entries in MENUS.items():
+        for title, entries in menus.items():
             window.menuBar().addMenu(menu := QMenu(title, window))
             for entry in entries:
                 if entry is SEPARATOR:
@@ -107,12 +51,13 @@ class Actions(dict[str, QAction]):
                 else:
                     menu.addAction(self._make(entry, window))
 
-        # For the tool bars only, where one button stands for both.
-        self._make(_CODE_MENU, window)
-        self.menus["code"].addActions([self["copy_code"], self["enter_code"]])
+    def add_group(self, entry: Entry, names: Sequence[str], window: QMainWindow) -> None:
+        """For tool rows, where one button stands for several actions."""
+        self._make(entry, window)
+        self.menus[entry.name].addActions([self[name] for name in names])
 
     def bind(self, commands: dict[str, Command]) -> None:
-        """An action with no command belongs to the other tab, and is hidden."""
+        """An action with no command belongs to another tab, and is hidden."""
         self._commands = commands
         for name, action in self.items():
             command = commands.get(name)

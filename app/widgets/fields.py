@@ -1,17 +1,34 @@
 """Form controls with behaviour of their own: numbers, the seed, and messages beside a field."""
 
 from collections.abc import Callable, Mapping, Sequence
+from typing import Any
 
-from PySide6.QtCore import QLocale, QSize, Qt, Signal
-from PySide6.QtGui import QValidator, QWheelEvent
+from PySide6.QtCore import QEvent, QLocale, QSize, Qt
+from PySide6.QtGui import QKeyEvent, QKeySequence, QValidator, QWheelEvent
 from PySide6.QtWidgets import QDoubleSpinBox, QFrame, QLineEdit, QWidget
 
+from app.services.document import Document
 from app.widgets.controls import button, check_box, column, described, label, plain_caption, restyle, row, set_role
 from engine.errors import Problem
 from engine.seeds import MAX_SEED_LENGTH
 from engine.text.numbers import plain_number
 
 _LARGEST_TYPED = 999_999_999
+
+
+def leaves_undo_to_the_window(event: QEvent) -> bool:
+    """A field would take Undo and Redo for its own text, though the document has those steps and all the others."""
+    if not isinstance(event, QKeyEvent) or event.type() != QEvent.Type.ShortcutOverride:
+        return False
+    event.ignore()
+    return event.matches(QKeySequence.StandardKey.Undo) or event.matches(QKeySequence.StandardKey.Redo)
+
+
+class FormLine(QLineEdit):
+    """A line of text in a document's form."""
+
+    def event(self, event: QEvent) -> bool:
+        return not leaves_undo_to_the_window(event) and super().event(event)
 
 
 class NumberBox(QDoubleSpinBox):
@@ -46,6 +63,9 @@ class NumberBox(QDoubleSpinBox):
         else:
             event.ignore()
 
+    def event(self, event: QEvent) -> bool:
+        return not leaves_undo_to_the_window(event) and super().event(event)
+
     def sizeHint(self) -> QSize:
         return QSize(self.fontMetrics().horizontalAdvance("0000000") + 12, super().sizeHint().height())
 
@@ -56,46 +76,24 @@ class NumberBox(QDoubleSpinBox):
 class SeedField(QWidget):
     """Shows the seed of the result on screen. Typing one keeps it."""
 
-    edited = Signal()
-
-    def __init__(self) -> None:
+    def __init__(self, document: Document[Any, Any]) -> None:
         super().__init__()
-        self.text = described(
-            QLineEdit(), "Seed", "The same seed and settings always give the same result. Any text works."
-        )
-        self.text.setPlaceholderText("New each time")
-        self.text.setMaxLength(MAX_SEED_LENGTH)
+        self._document = document
+        tip = "The same seed and settings always give the same result. Any text works."
+        self.text = described(QLineEdit(maxLength=MAX_SEED_LENGTH, placeholderText="New each time"), "Seed", tip)
         self.keep = check_box("Keep", "Use this seed again at Generate, instead of a new one")
         self.keep.setAccessibleName("Keep the seed")
-        self.text.textEdited.connect(self._typed)
         self.setLayout(row(self.text, self.keep, grow=self.text, spacing=8))
-        # A line edit alters line breaks and tabs, which a seed from a file or a code may have.
-        self._shown = ""
+        self.text.textEdited.connect(document.type_seed)
+        self.keep.clicked.connect(document.keep_seed)
+        document.changed.connect(self._follow)
+        self._follow()
 
-    def current(self) -> str | None:
-        return self._shown or None
-
-    def wanted(self) -> str | None:
-        return self.current() if self.keep.isChecked() else None
-
-    def follow(self, seed: str, *, even_if_kept: bool) -> None:
-        """A new result does not replace a seed that was typed while it was being made."""
-        if self.keep.isChecked() and self._shown and not even_if_kept:
-            return
-        if seed != self.text.text():
-            self.text.setText(seed)
+    def _follow(self) -> None:
+        self.keep.setChecked(self._document.keeps_seed)
+        if self._document.seed != self.text.text():
+            self.text.setText(self._document.seed)
             self.text.setCursorPosition(0)
-        self._shown = seed
-
-    def restore(self, kept_seed: str) -> None:
-        self.keep.setChecked(bool(kept_seed))
-        if kept_seed:
-            self.follow(kept_seed, even_if_kept=True)
-
-    def _typed(self, text: str) -> None:
-        self._shown = text
-        self.keep.setChecked(bool(text))
-        self.edited.emit()
 
 
 class Banner(QFrame):

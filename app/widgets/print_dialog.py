@@ -53,7 +53,7 @@ class PrintDialog(Dialog):
         self._page = 0
         self.paper = combo_box("Paper", "The size of paper to print on", ((name, name) for name in PAPERS))
         self.paper.setCurrentText(usual_paper())
-        self.paper.setCurrentText(context.preferences.get("paper", ""))
+        self.paper.setCurrentText(context.services.preferences.get("paper", ""))
         self.paper.currentIndexChanged.connect(self.refresh)
         self.preview, self.count, self.problem = PagePreview(), label(role="heading"), Banner("error")
         self._place = label(role="soft")
@@ -94,7 +94,7 @@ class PrintDialog(Dialog):
             pages = lay_out()
             return pages, page_image(pages, page, _PREVIEW_HEIGHT)
 
-        self._context.jobs.start("", work, lambda result: self._show(*result), self._refuse, lane=_LANE)
+        self._context.services.jobs.start("", work, lambda result: self._show(*result), self._refuse, lane=_LANE)
 
     def _show(self, pages: Pages | None, image: QImage, problem: str = "") -> None:
         self._set_pages(pages)
@@ -115,8 +115,8 @@ class PrintDialog(Dialog):
         self._next.setEnabled(pages is not None and self._page < pages.count - 1)
 
     def _closed(self) -> None:
-        self._context.jobs.cancel_lane(_LANE)
-        self._context.preferences.set("paper", self.paper.currentText())
+        self._context.services.jobs.cancel_lane(_LANE)
+        self._context.services.preferences.set("paper", self.paper.currentText())
 
     def _choose_printer(self) -> None:
         if not (pages := self._pages):
@@ -138,10 +138,10 @@ class PrintDialog(Dialog):
         printer.setFullPage(True)
         chosen = range(printer.fromPage() - 1, min(printer.toPage(), pages.count)) if printer.fromPage() else None
         context = self._context
-        context.jobs.start(
+        context.services.jobs.start(
             "Printing",
             lambda progress: _print(pages, printer, progress, chosen),
-            lambda _: context.say(f"Printed {counted(len(chosen or range(pages.count)), 'page')}."),
+            lambda _: context.services.say(f"Printed {counted(len(chosen or range(pages.count)), 'page')}."),
         )
         self.accept()
 

@@ -5,7 +5,7 @@ import signal
 from collections.abc import Sequence
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, QTimer
+from PySide6.QtCore import QEvent, Qt, QTimer
 from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication
 
@@ -17,6 +17,11 @@ from engine.files.folders import user_folders
 
 class Application(QApplication):
     window: MainWindow | None = None
+
+    def attend_to(self, window: MainWindow) -> None:
+        self.window = window
+        # When the user logs off, the system may end the process right after this, with no close event.
+        self.commitDataRequest.connect(window.keep_everything, Qt.ConnectionType.DirectConnection)
 
     def event(self, event: QEvent) -> bool:
         """macOS hands over a double-clicked file as an event, not as an argument."""
@@ -31,15 +36,23 @@ def run_application(paths: Sequence[Path], *, is_check: bool) -> int:
     application.setDesktopFileName("groundplan")
     folders = user_folders()
     reporter = CrashReporter(folders.logs)
-    window = application.window = reporter.window = MainWindow(folders)
+    window = reporter.window = MainWindow(folders)
+    application.attend_to(window)
     window.show()
     if is_check:
         WindowCheck(window)
     for path in paths:
         window.open_path(path)
+
+    def end() -> None:
+        window.close_unasked()
+        application.exit()
+
     # Python only sees signals while it runs, so a timer wakes it.
-    signal.signal(signal.SIGINT, lambda *_: window.close())
-    signal.signal(signal.SIGTERM, lambda *_: window.close_unasked())
+    for name in ("SIGINT", "SIGTERM", "SIGHUP"):
+        if hasattr(signal, name):
+            # Not at once: a handler can run in the middle of any other Python code.
+            signal.signal(getattr(signal, name), lambda *_: QTimer.singleShot(0, end))
     waker = QTimer(interval=500)
     waker.timeout.connect(lambda: None)
     waker.start()
@@ -47,6 +60,6 @@ def run_application(paths: Sequence[Path], *, is_check: bool) -> int:
     gc.freeze()
     gc.enable()
     status = application.exec()
-    window.jobs.close()
+    window.services.close()
     reporter.close()
     return status

@@ -1,4 +1,4 @@
-"""`groundplan --check-window`: proves that an installed copy can paint both tabs."""
+"""`groundplan --check-window`: proves that an installed copy can paint every tab."""
 
 from collections.abc import Iterator
 
@@ -7,10 +7,8 @@ from PySide6.QtWidgets import QApplication
 
 from app.widgets.theme import icon
 from app.window.help import MANUAL_PAGES, manual_folder
-from app.window.main_window import TOKENS, MainWindow
-
-MAP_PAINTED = "The window painted a map."
-BOARD_PAINTED = "The window painted a token board."
+from app.window.main_window import MainWindow
+from app.window.tabs import TABS
 
 _TICK_MS = 5
 _REST_TICKS = 300
@@ -27,18 +25,18 @@ class WindowCheck(QObject):
         QTimer.singleShot(_GIVE_UP_MS, lambda: QApplication.exit(1))
 
     def _run(self, window: MainWindow) -> Iterator[None]:
-        while not (window.zones.history.current and window.windowHandle().isExposed()):
-            yield
-        window.repaint()
-        print(MAP_PAINTED, flush=True)
-        # A pause, in which the benchmark reads the memory at rest.
-        yield from (None for _ in range(_REST_TICKS))
-        window.tabs.setCurrentIndex(TOKENS)
-        window.tokens.generate()
-        while not window.tokens.history.current:
-            yield
-        window.repaint()
-        print(BOARD_PAINTED, flush=True)
+        for kind in TABS:
+            document = window.show_tab(kind).document
+            while not document.result and window.jobs.running:
+                yield
+            if not document.result:
+                document.generate()
+            while not (document.result and window.windowHandle().isExposed()):
+                yield
+            window.repaint()
+            print(f"The window painted the {kind.title} tab.", flush=True)
+            # A pause, in which the benchmark reads the memory at rest.
+            yield from (None for _ in range(_REST_TICKS if kind is TABS[0] else 0))
         missing = [page for page in MANUAL_PAGES if not (manual_folder() / page).is_file()]
         missing += ["the icons"] * icon("groundplan").pixmap(32).isNull()
         print(f"Missing: {', '.join(missing)}" if missing else "The manual and the icons are there.", flush=True)

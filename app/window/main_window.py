@@ -1,38 +1,30 @@
-"""The main window: two tabs, their menus, and what is remembered between runs."""
+"""The main window: its tabs, their menus, and what is remembered between runs."""
 
-from functools import cached_property, partial
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any
 
 from PySide6.QtCore import QByteArray, QSize
 from PySide6.QtGui import QActionGroup, QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
 from PySide6.QtWidgets import QApplication, QMainWindow, QTabWidget
 
-from app.services.jobs import Jobs
-from app.services.preferences import Preferences
-from app.widgets.actions import Actions, Command
+from app.services.jobs import do_nothing
+from app.services.services import Services
+from app.widgets.actions import Command
 from app.widgets.controls import column, panel
 from app.widgets.dialogs import FileChooser, ask_text, dropped_files, show_folder, tell
 from app.widgets.job_status import JobStatus
-from app.widgets.tab import Context, GeneratorTab
+from app.widgets.tab import Context, DocumentTab
+from app.widgets.tab_kind import FileKind, TabKind
 from app.widgets.theme import THEMES, apply_theme, icon
 from app.window.help import Manual, show_about
-from app.window.opening import OPEN_FILTER, FileKind, kind_of
-from app.zones.tab import ZoneMapTab
+from app.window.menus import make_actions
+from app.window.opening import kind_of, open_filter
+from app.window.tabs import TABS
 from engine.errors import GroundplanError
 from engine.files.folders import Folders
-from engine.text.codes import TOKEN_CODE, code_kind
+from engine.text.codes import code_kind
 
-if TYPE_CHECKING:
-    from app.tokens.tab import TokensTab
-
-Tab = TypeVar("Tab", bound=GeneratorTab[Any])
-
-ZONES, TOKENS = range(2)
-_TABS = (
-    ("Zone map", "Grow a map of zones (Ctrl+1)"),
-    ("Tokens", "Deal mansions and mobile homes to the states (Ctrl+2)"),
-)
 USUAL_SIZE = QSize(1280, 800)
 # The window manager has not drawn its frame yet, so this much is left for it.
 _FRAME = QSize(4, 40)
@@ -45,24 +37,23 @@ class MainWindow(QMainWindow):
         self.setWindowTitle("Groundplan")
         self.setWindowIcon(icon("groundplan"))
         self.setAcceptDrops(True)
-        self.preferences = Preferences(folders.config)
-        self.jobs, self.menu_actions = Jobs(self), Actions(self)
-        self.context = Context(
-            folders, self.preferences, self.jobs, self.menu_actions, FileChooser(self.preferences), self.say
-        )
+        self.services, self.menu_actions = Services(folders, self), make_actions(self)
+        self.preferences, self.jobs = self.services.preferences, self.services.jobs
+        self.context = Context(self.services, self.menu_actions, FileChooser(self.preferences))
         self.job_status = JobStatus(self.jobs)
         self.statusBar().addPermanentWidget(self.job_status)
         self.statusBar().setSizeGripEnabled(False)
         self.tabs = QTabWidget()
         self.tabs.tabBar().setAccessibleName("Tabs")
         self.setCentralWidget(self.tabs)
-        self._pages = [column() for _ in _TABS]
-        for page, (title, tip) in zip(self._pages, _TABS, strict=True):
-            self.tabs.setTabToolTip(self.tabs.addTab(panel(page), title), tip)
-        self._built: list[GeneratorTab[Any]] = []
-        self.zones = self._install(ZONES, ZoneMapTab(self.context))
-        self.tabs.setCurrentIndex(TOKENS if self.preferences.get("tab", "") == "tokens" else ZONES)
-        self.tabs.currentChanged.connect(self._bind_actions)
+        self._pages = {kind: column() for kind in TABS}
+        self._built: dict[TabKind, DocumentTab[Any]] = {}
+        for kind, page in self._pages.items():
+            self.tabs.setTabToolTip(self.tabs.addTab(panel(page), kind.title), self.menu_actions[kind.action].toolTip())
+            if kind.name == self.services.desk.values.get("tab", ""):
+                self.tabs.setCurrentIndex(TABS.index(kind))
+        self.tabs.currentChanged.connect(self._tab_changed)
+        self.services.said.connect(self._say)
         self.jobs.failed.connect(self._report_failure)
         self.menu_actions.menus["export"].aboutToShow.connect(self._fill_export_menu)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._apply_theme)
@@ -72,39 +63,46 @@ class MainWindow(QMainWindow):
         self._apply_theme()
         self._restore_geometry()
         self._may_close = False
-        (self.zones if self.tab is self.zones else self.tokens).form.generate_button.setFocus()
+        self.tab.focus_generate()
 
     @property
-    def tab(self) -> GeneratorTab[Any]:
-        return self.tokens if self.tabs.currentIndex() == TOKENS else self.zones
+    def tab(self) -> DocumentTab[Any]:
+        return self.tab_of(TABS[self.tabs.currentIndex()])
 
-    @cached_property
-    def tokens(self) -> "TokensTab":
+    def tab_of(self, kind: TabKind) -> DocumentTab[Any]:
         """Built when it is first needed, which keeps the start quick."""
-        from app.tokens.tab import TokensTab
+        if kind not in self._built:
+            tab = self._built[kind] = kind.build(self.context)
+            self._pages[kind].addWidget(tab)
+            tab.changed.connect(self._bind_actions)
+        return self._built[kind]
 
-        return self._install(TOKENS, TokensTab(self.context))
-
-    def _install(self, place: int, tab: Tab) -> Tab:
-        self._pages[place].addWidget(tab)
-        self._built.append(tab)
-        tab.changed.connect(self._bind_actions)
-        return tab
-
-    def say(self, message: str) -> None:
-        self.statusBar().showMessage(message, _MESSAGE_MS)
+    def show_tab(self, kind: TabKind) -> DocumentTab[Any]:
+        self.tabs.setCurrentIndex(TABS.index(kind))
+        return self.tab
 
     def open_path(self, path: Path) -> None:
-        def hand_over(kind: FileKind) -> None:
-            self.tabs.setCurrentIndex(ZONES if kind == FileKind.MAP else TOKENS)
-            if kind == FileKind.MAP:
-                self.zones.open_file(path)
-            elif kind == FileKind.PROFILE:
-                self.tokens.import_profile(path)
-            else:
-                self.tokens.open_board(path)
+        def hand_over(found: tuple[TabKind, FileKind]) -> None:
+            tab_kind, file_kind = found
+            self.show_tab(tab_kind).openers()[file_kind.name](path)
 
-        self.jobs.start("Opening", lambda _: kind_of(path), hand_over, queue="files")
+        self.jobs.start("Opening", lambda _: kind_of(path, TABS), hand_over, queue="opening")
+
+    def keep_everything(self) -> None:
+        """Returns once all that is open is on disk. The system asks for this before it shuts down."""
+        self.jobs.finish()
+        for tab in self._built.values():
+            tab.document.flush()
+        self.preferences.set("geometry", bytes(self.saveGeometry().toBase64().data()).decode())
+        self.preferences.save()
+
+    def close_unasked(self) -> None:
+        self._may_close = True
+        self.close()
+
+    def choose_theme(self, name: str) -> None:
+        self.preferences.set("theme", name)
+        self._apply_theme()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         event.setAccepted(bool(dropped_files(event)))
@@ -114,26 +112,18 @@ class MainWindow(QMainWindow):
             self.open_path(path)
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if not self._may_close and self.zones.saver.ask_about_unsaved_work(self._close_anyway):
+        self.keep_everything()
+        causes = [cause for tab in self._built.values() if (cause := tab.document.unkept_work)]
+        if causes and not self._may_close:
+            words = f"Your unsaved work could not be kept. Mend this, or export the work first.\n\n{causes[0]}"
+            tell(self, "Close and lose work?", words, [("Close anyway", self.close_unasked)])
             event.ignore()
             return
-        for tab in self._built:
-            tab.remember()
-        self.preferences.set("tab", "tokens" if self.tabs.currentIndex() == TOKENS else "zones")
-        self.preferences.set("geometry", bytes(self.saveGeometry().toBase64().data()).decode())
-        self.preferences.save()
         self.hide()
-        self.jobs.close()
+        self.services.close()
 
-    def close_unasked(self) -> None:
-        """When the system ends the app, nobody is there to answer: unsaved work is saved."""
-        self.zones.saver.save(self.zones.saver.unsaved())
-        self._close_anyway()
-        QApplication.exit()
-
-    def _close_anyway(self) -> None:
-        self._may_close = True
-        self.close()
+    def _say(self, message: str) -> None:
+        self.statusBar().showMessage(message, _MESSAGE_MS)
 
     def _restore_geometry(self) -> None:
         """Qt moves a window that was on a monitor now gone back onto one that is there."""
@@ -142,22 +132,25 @@ class MainWindow(QMainWindow):
             room = self.screen().availableSize() - _FRAME
             self.resize(USUAL_SIZE.boundedTo(room))
 
+    def _tab_changed(self, place: int) -> None:
+        self.services.desk.values.set("tab", TABS[place].name)
+        self.services.keep_desk()
+        self._bind_actions()
+
     def _bind_actions(self) -> None:
-        page = "tokens.md" if self.tabs.currentIndex() == TOKENS else "zone-maps.md"
         own = {
-            "open": lambda: self.context.files.to_open(self, "Open", OPEN_FILTER, self.open_path),
+            "open": lambda: self.context.files.to_open(self, "Open", open_filter(TABS), self.open_path),
             "enter_code": self._ask_for_code,
-            "restore": self.zones.library.offer_backups,
-            "data_folder": lambda: show_folder(self, self.context.folders.data),
+            "data_folder": lambda: show_folder(self, self.services.folders.data),
             "quit": self.close,
-            "zones_tab": lambda: self.tabs.setCurrentIndex(ZONES),
-            "tokens_tab": lambda: self.tabs.setCurrentIndex(TOKENS),
-            "theme": lambda: None,
+            "theme": do_nothing,
             "cancel": self.job_status.cancel,
-            "manual": lambda: Manual(self, page),
+            "manual": lambda: Manual(self, TABS[self.tabs.currentIndex()].manual_page),
             "about": lambda: show_about(self),
         }
-        self.menu_actions.bind({name: Command(run) for name, run in own.items()} | self.tab.commands())
+        commands = {name: Command(run) for name, run in own.items()}
+        commands |= {kind.action: Command(partial(self.show_tab, kind)) for kind in TABS}
+        self.menu_actions.bind(commands | self.tab.commands())
 
     def _fill_export_menu(self) -> None:
         menu = self.menu_actions.menus["export"]
@@ -173,18 +166,15 @@ class MainWindow(QMainWindow):
             action.setChecked(name == self.preferences.get("theme", "system"))
             group.addAction(action)
 
-    def choose_theme(self, name: str) -> None:
-        self.preferences.set("theme", name)
-        self._apply_theme()
-
     def _apply_theme(self) -> None:
         apply_theme(self.preferences.get("theme", "system"))
 
     def _ask_for_code(self) -> None:
         def use(code: str) -> None:
-            is_tokens = code_kind(code) == TOKEN_CODE
-            (self.tokens if is_tokens else self.zones).open_code(code)
-            self.tabs.setCurrentIndex(TOKENS if is_tokens else ZONES)
+            # The current tab gives the reason why a code of no kind is refused.
+            kind = next((kind for kind in TABS if kind.code_kind == code_kind(code)), TABS[self.tabs.currentIndex()])
+            self.tab_of(kind).document.open_code(code)
+            self.show_tab(kind)
 
         ask_text(self, "Enter a code", "Type or paste the code of a zone map or a token board.", "Open", use)
 

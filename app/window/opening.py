@@ -1,30 +1,31 @@
-"""Tells what kind of file a user has opened or dropped."""
+"""Tells which tab a file that a user has opened or dropped is for."""
 
 import re
-from enum import Enum, auto
+from collections.abc import Sequence
 from pathlib import Path
 
+from app.widgets.tab_kind import FileKind, TabKind
 from engine.errors import FileError
-from engine.files.reading import read_text
-from engine.zones.formats.map_json import MAX_FILE_BYTES
+from engine.files.reading import MB, read_text
+from engine.text.phrases import listed
 
-OPEN_FILTER = "Maps, profiles and boards (*.groundplan *.json *.md *.MD *.csv *.tsv)"
-
-
-class FileKind(Enum):
-    MAP = auto()
-    PROFILE = auto()
-    BOARD = auto()
+# No kind of file may be larger.
+_MAX_FILE_BYTES = 64 * MB
 
 
-def kind_of(path: Path) -> FileKind:
-    suffix = path.suffix.lower()
-    if suffix in (".csv", ".tsv"):
-        return FileKind.BOARD
-    if suffix == ".json":  # Maps and profiles both come as JSON.
-        text = read_text(path, MAX_FILE_BYTES)
-        for kind, keys in ((FileKind.MAP, "grid|zones|format"), (FileKind.PROFILE, r"name|\w*weights")):
-            if re.search(rf'"({keys})"\s*:', text, re.IGNORECASE):
-                return kind
-        raise FileError(path.name, "This is neither a map nor a profile. Check that it is the right file.")
-    return FileKind.PROFILE if suffix == ".md" else FileKind.MAP
+def open_filter(tabs: Sequence[TabKind]) -> str:
+    suffixes = dict.fromkeys(suffix for tab in tabs for kind in tab.file_kinds for suffix in kind.suffixes)
+    return f"Files for Groundplan ({' '.join(f'*{suffix} *{suffix.upper()}' for suffix in suffixes)})"
+
+
+def kind_of(path: Path, tabs: Sequence[TabKind]) -> tuple[TabKind, FileKind]:
+    known = [(tab, kind) for tab in tabs for kind in tab.file_kinds]
+    by_ending = [(tab, kind) for tab, kind in known if path.suffix.lower() in kind.suffixes]
+    if len(by_ending) == 1:
+        return by_ending[0]
+    text = read_text(path, _MAX_FILE_BYTES)
+    for tab, kind in by_ending or known:
+        if kind.json_keys and re.search(rf'"({kind.json_keys})"\s*:', text, re.IGNORECASE):
+            return tab, kind
+    names = listed((f"a {kind.name}" for _, kind in known), "or")
+    raise FileError(path.name, f"This is not {names}. Check that it is the right file, with its usual ending.")

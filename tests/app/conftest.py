@@ -8,8 +8,8 @@ from tests.app.driver import Driver
 def launch(qtbot, qapp, folders):
     started = []
 
-    def start():
-        started.append(Driver(qtbot, folders))
+    def start(**options):
+        started.append(Driver(qtbot, folders, **options))
         return started[-1]
 
     yield start

@@ -5,32 +5,38 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QFileDialog, QLabel, QLineEdit
 
+from app.tokens.registration import TOKENS_TAB
 from app.window.main_window import MainWindow
+from app.zones.registration import ZONES_TAB
 
 LEFT = Qt.MouseButton.LeftButton
 NO_KEYS = Qt.KeyboardModifier.NoModifier
 
 
 class Driver:
-    def __init__(self, qtbot, folders):
+    def __init__(self, qtbot, folders, size=(1280, 800)):
         self.qtbot = qtbot
         self.window = MainWindow(folders)
-        self.zones = self.window.zones
-        self.window.resize(1280, 800)
+        if size:
+            self.window.resize(*size)
         self.window.show()
         self.settle()
 
     @property
+    def zones(self):
+        return self.window.tab_of(ZONES_TAB)
+
+    @property
     def tokens(self):
-        return self.window.tokens
+        return self.window.tab_of(TOKENS_TAB)
 
     @property
     def map(self):
-        return self.zones.history.current.zone_map
+        return self.zones.document.result.zone_map
 
     @property
     def dealt(self):
-        return self.tokens.history.current.dealt
+        return self.tokens.document.result.dealt
 
     def wait(self, condition):
         self.qtbot.waitUntil(lambda: bool(condition()), timeout=60_000)
@@ -128,6 +134,30 @@ class Driver:
         QTest.mouseRelease(viewport, LEFT, pos=end)
         self.settle()
 
+    def lock(self, zone_id):
+        centre = self.point_of(self.zones.canvas.art.centres[zone_id])
+        QTest.mouseDClick(self.zones.canvas.view.viewport(), LEFT, pos=centre)
+        self.settle()
+
+    def erase(self, zone_id):
+        """One plot in the middle of the zone, which it returns."""
+        tools, plot = self.zones.canvas.tools, self.zones.canvas.art.centres[zone_id]
+        self.click(tools.buttons["eraser"])
+        self.drag_on_map(*[self.point_of(plot)] * 2)
+        self.click(tools.buttons["pointer"])
+        return plot
+
+    def drafts(self):
+        """The maps in the list of drafts, once it has caught up."""
+        self.zones.document.flush()
+        return [
+            self.zones.document.keeper.drafts.load(entry.id).zone_map for entry in self.zones.drafts.list.maps.entries
+        ]
+
+    def saved(self):
+        library = self.zones.document.library
+        return {map_id: library.store.load(map_id)[0] for map_id in library.entries}
+
     def generate(self, seed=None):
         if seed:
             self.type(self.window.tab.seed.text, seed)
@@ -136,5 +166,5 @@ class Driver:
     def close(self):
         for dialog in self.dialogs():
             QDialog.done(dialog, 0)
-        self.window._close_anyway()
+        self.window.close_unasked()
         self.window.deleteLater()

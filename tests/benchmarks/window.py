@@ -10,6 +10,7 @@ from PySide6.QtCore import QEventLoop, QPointF, QTimer
 from PySide6.QtWidgets import QApplication
 
 from app.window.main_window import MainWindow
+from app.zones.document.map_document import MapDocument
 from app.zones.export.formats import MAP_FORMATS
 from app.zones.export.request import MapExport
 from app.zones.library.panel import LibraryPanel
@@ -40,7 +41,7 @@ def pause(seconds):
 class Bench:
     def __init__(self):
         self.window = MainWindow(user_folders())
-        self.tab, self.jobs, self.view = self.window.zones, self.window.jobs, self.window.zones.canvas.view
+        self.tab, self.jobs, self.view = self.window.tab, self.window.jobs, self.window.tab.canvas.view
         self.window.resize(1280, 800)
         self.window.show()
         pause(0.5)
@@ -85,8 +86,8 @@ def drawing(bench):
     bench.view.art = None
     blank = bench.frames()
     for size, most in ((64, 50), (256, 150)):
-        bench.tab.form.show_settings(settings := scaled_to(MapSettings(), size))
-        time = median(milliseconds(bench.until_painted, bench.tab.generate) for _ in range(21))
+        bench.tab.document.edit_form(settings := scaled_to(MapSettings(), size))
+        time = median(milliseconds(bench.until_painted, bench.tab.document.generate) for _ in range(21))
         literal = milliseconds(partial(grow_literally, settings, "bench", look_every=64))
         yield Figure(
             f"Generate to painted picture at {size}", time, "ms", most, literal, "the literal rules, unpainted"
@@ -94,13 +95,18 @@ def drawing(bench):
         yield Figure(f"Pan and zoom at {size}", bench.frames(), "ms", 20, blank, "an empty view")
     idle = pause(1)
     for case in ("10,000 zones", "limits scaled by area"):
-        bench.tab.form.show_settings(CASES[case](2048))
+        bench.tab.document.edit_form(CASES[case](2048))
         yield Figure(
-            f"Longest stall, generating 2048, {case}", bench.finish(bench.tab.generate), "ms", 100, idle, "idle"
+            f"Longest stall, generating 2048, {case}",
+            bench.finish(bench.tab.document.generate),
+            "ms",
+            100,
+            idle,
+            "idle",
         )
         yield Figure(f"Pan and zoom at 2048, {case}", bench.frames(), "ms", 20, blank, "an empty view")
-        yield Figure("Longest stall, saving it", bench.finish(bench.tab.save), "ms", 100, idle, "idle")
-        export = MapExport(bench.tab.history.current.zone_map)
+        yield Figure("Longest stall, saving it", bench.finish(bench.tab.document.save), "ms", 100, idle, "idle")
+        export = MapExport(bench.tab.document.result.zone_map)
         exports = [
             partial(
                 bench.jobs.start, "Exporting", partial(each.write, export, user_folders().data / f"map{each.suffix}")
@@ -113,13 +119,15 @@ def drawing(bench):
         reopen = partial(bench.window.open_path, user_folders().data / "map.groundplan")
         yield Figure("Longest stall, opening its map file", bench.finish(reopen), "ms", None, idle, "idle")
         waits = [
-            bench.cancelling(start, after) for start in (bench.tab.generate, *exports) for after in (0.01, 0.15, 0.5)
+            bench.cancelling(start, after)
+            for start in (bench.tab.document.generate, *exports)
+            for after in (0.01, 0.15, 0.5)
         ]
         yield Figure("Longest wait to cancel generating or exporting it", max(waits), "ms", 200, idle, "idle")
 
 
 def library(bench):
-    store = bench.tab.library.store
+    store = bench.tab.document.library.store
     rows = [to_row(generate_map(seed=str(seed)), f"Map {seed}") for seed in range(50)]
     store.file.write(lambda database: [put_row(database, rows[n % 50] | {"id": n}) for n in range(10, 10_010)])
     pause(1)
@@ -129,10 +137,11 @@ def library(bench):
             connection.execute(*statement).fetchall()
 
     def open_list():
-        panel = LibraryPanel(bench.window.context)
+        document = MapDocument(bench.window.services)
+        panel = LibraryPanel(bench.window.context, document)
         panel.resize(300, 700)
         panel.show()
-        run_until(lambda: len(panel.entries) >= 10_000)
+        run_until(lambda: len(panel.list.maps.entries) >= 10_000)
         panel.repaint()
         panels.append(panel)
 
@@ -143,7 +152,9 @@ def library(bench):
     query = milliseconds(partial(plain_query, "SELECT id, name, created, size, seed FROM saved_map"))
     yield Figure("Opening the list of 10,000 maps", median(times), "ms", 200, query, "the bare query")
     pause(1)
-    clicks = [milliseconds(bench.until_painted, partial(bench.tab.open_saved, n)) for n in range(100, 10_000, 499)]
+    clicks = [
+        milliseconds(bench.until_painted, partial(bench.tab.document.open_saved, n)) for n in range(100, 10_000, 499)
+    ]
     query = milliseconds(partial(plain_query, "SELECT * FROM saved_map WHERE id = 77"))
     yield Figure("A click on one of them, to painted", median(clicks), "ms", 50, query, "the bare query")
 

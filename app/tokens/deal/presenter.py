@@ -5,7 +5,8 @@ from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QWidget
 
 from app.tokens.board.view import BoardView
-from app.tokens.deal.pane import ShownDeal
+from app.tokens.deal.pane import show_deal_on
+from app.tokens.document.shown_deal import ShownDeal
 from app.tokens.pictures.painter import board_legend
 from app.widgets.controls import column, row
 from app.widgets.dialogs import Dialog
@@ -15,7 +16,7 @@ from engine.tokens.formats.reports import describe_settings
 
 def present(parent: QWidget, deal: ShownDeal) -> None:
     dialog, view, legend = Dialog(parent, describe_settings(deal.dealt.settings)), BoardView("Board"), Legend()
-    deal.show_on(view)
+    show_deal_on(view, deal)
     view.hovered.connect(view.show_hover)
     font = legend.font()
     font.setPointSizeF(font.pointSizeF() * 1.3)

@@ -12,9 +12,10 @@ from PySide6.QtWidgets import QWidget
 from shiboken6 import isValid
 
 from app.tokens.board.region_link import RegionLink
+from app.tokens.document.odds_counter import OddsCounter
+from app.tokens.document.sources import Loaded, Sources
 from app.tokens.editors.profile_fields import ProfileFields
 from app.tokens.odds.pane import OddsMap
-from app.tokens.sources import Loaded, Sources
 from app.widgets.controls import STRETCH, button, column, combo_box, label, panel, row
 from app.widgets.dialogs import Dialog, dropped_files, show_folder, tell
 from app.widgets.tab import Context
@@ -42,7 +43,8 @@ class ProfileEditor(Dialog):
         self.choice.setMinimumContentsLength(20)
         self.choice.setPlaceholderText("Not saved yet")
         self.choice.activated.connect(self._choose)
-        self.fields, self.odds = ProfileFields(), OddsMap(context.jobs, "editor odds")
+        self._counter = OddsCounter(context.services.jobs, "editor odds", self)
+        self.fields, self.odds = ProfileFields(), OddsMap(self._counter)
         self.link = RegionLink(self.odds.view, [self.fields.table], clicks_add=True)
         self.link.changed.connect(self.fields.show_selection)
         self.fields.select_asked.connect(self.link.select)
@@ -71,7 +73,7 @@ class ProfileEditor(Dialog):
         body = row(fields, odds, spacing=8, grow=odds)
         foot = row(self.state, self.save_button, button("Close", "Close the editor", self.reject), grow=self.state)
         sources.changed.connect(self._files_changed)
-        self.finished.connect(self.odds.stop)
+        self.finished.connect(lambda: self._counter.follow(None))
         self._show(settings.profile)
         self.heading.hide()
         self.open_with(bar, body, foot, grow=body, width=1180, height=700)
@@ -131,7 +133,7 @@ class ProfileEditor(Dialog):
         else:
             self.state.setText("Not saved yet." if is_unsaved else f"Saved as {self.original.path}")
         difference = self._settings.difference if profile == self._settings.profile else None
-        self.odds.follow(replace(self._settings, profile=profile, board=self._loaded.board, difference=difference))
+        self._counter.follow(replace(self._settings, profile=profile, board=self._loaded.board, difference=difference))
 
     def _leave(self, then: Callable[[], object]) -> None:
         if not self._is_changed():

@@ -3,43 +3,38 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QTimer, Signal
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QFrame, QTabBar
 
 from app.painting.legend import LegendEntry, swatch
-from app.services.jobs import Jobs
 from app.tokens.board.region_link import RegionLink
 from app.tokens.board.view import BoardView
-from app.tokens.pictures.layout import BoardLayout, board_layout
-from app.tokens.pictures.painter import shade
+from app.tokens.document.odds_counter import OddsCounter
+from app.tokens.pictures.painter import BoardPainter, shade
 from app.widgets.controls import STRETCH, column, described, label, row
 from app.widgets.fields import Banner
 from app.widgets.legend import Legend
 from app.widgets.tables import Column, Table
-from engine.errors import GroundplanError
-from engine.progress import Progress
 from engine.tokens.advice import ImpossibleRequestError
 from engine.tokens.formats.reports import describe_settings
-from engine.tokens.odds import TokenOdds, token_odds
+from engine.tokens.odds import TokenOdds
 from engine.tokens.profiles.profile import KIND_NAMES, KINDS
-from engine.tokens.settings import TokenSettings
 
-_DELAY_MS = 60
+_FADED = 0.45
 _mean = "{:.3f}".format
 
 
 class OddsMap(QFrame):
-    """Counts the odds of whichever settings it was given last."""
+    """Shows a counter's odds. While it counts anew, the last ones stay in sight but faded, so that nothing flickers."""
 
     shown = Signal()
 
     def __init__(
-        self, jobs: Jobs, lane: str, offer_fixes: Callable[[ImpossibleRequestError], object] | None = None
+        self, counter: OddsCounter, offer_fixes: Callable[[ImpossibleRequestError], object] | None = None
     ) -> None:
         super().__init__()
-        self._jobs, self._lane, self._offer_fixes = jobs, lane, offer_fixes
-        self._settings: TokenSettings | None = None
-        self._layout: BoardLayout | None = None
+        self.counter, self._offer_fixes = counter, offer_fixes
         self.odds: TokenOdds | None = None
         self.view, self.legend, self.problem = BoardView("Odds map"), Legend(), Banner("warning")
         self.caption = label(role="soft", wrap=True)
@@ -47,46 +42,31 @@ class OddsMap(QFrame):
         for name in KIND_NAMES:
             self.kinds.addTab(f"{name.capitalize()}s")
         self.kinds.currentChanged.connect(self._paint)
-        self._timer = QTimer(self, singleShot=True, interval=_DELAY_MS)
-        self._timer.timeout.connect(self._count)
+        counter.changed.connect(self._follow)
         title = row(label("Mean number in each state", "heading"), STRETCH, self.kinds)
         self.setLayout(column(title, self.caption, self.problem, self.view, self.legend, spacing=4, grow=self.view))
 
-    def follow(self, settings: TokenSettings) -> None:
-        self._jobs.cancel_lane(self._lane)
-        self._settings = settings
-        self.caption.setText("Counting…")
-        self._timer.start()
-
-    def stop(self) -> None:
-        self._timer.stop()
-        self._jobs.cancel_lane(self._lane)
-
-    def _count(self) -> None:
-        if settings := self._settings:
-
-            def count(progress: Progress) -> tuple[BoardLayout, TokenOdds | GroundplanError]:
-                try:
-                    return board_layout(settings.board), token_odds(settings, progress=progress)
-                except GroundplanError as error:
-                    return board_layout(settings.board), error
-
-            self._jobs.start("Counting the odds", count, lambda found: self._show(settings, *found), lane=self._lane)
-
-    def _show(self, settings: TokenSettings, layout: BoardLayout, outcome: TokenOdds | GroundplanError) -> None:
-        self._layout, self.odds = layout, outcome if isinstance(outcome, TokenOdds) else None
-        self.caption.setText(f"{describe_settings(settings)}. Counted exactly, not simulated.")
-        if not isinstance(outcome, ImpossibleRequestError):
-            self.problem.say("" if self.odds else str(outcome))
+    def _follow(self) -> None:
+        counter, refusal = self.counter, self.counter.refusal
+        if not counter.is_counting:
+            self.odds = counter.odds
+        words = describe_settings(counter.settings) if counter.settings else ""
+        self.caption.setText(
+            "Counting…" if counter.is_counting else f"{words}. Counted exactly, not simulated." if self.odds else words
+        )
+        if counter.was_cancelled:
+            self.problem.say("The count was cancelled.", "Count again", counter.count_again)
+        elif not isinstance(refusal, ImpossibleRequestError):
+            self.problem.say(str(refusal or ""))
         elif self._offer_fixes:
-            self.problem.say(outcome.cause, "Fix it…", partial(self._offer_fixes, outcome))
+            self.problem.say(refusal.cause, "Fix it…", partial(self._offer_fixes, refusal))
         else:
-            self.problem.say(outcome.cause)
+            self.problem.say(refusal.cause)
         self._paint()
         self.shown.emit()
 
     def _paint(self) -> None:
-        if not (layout := self._layout):
+        if not (layout := self.counter.layout):
             return
         kind, odds = self.kinds.currentIndex(), self.odds
         means = odds.means[kind] if odds else None
@@ -100,7 +80,11 @@ class OddsMap(QFrame):
             )
             return "\n".join([layout.board.by_code[code].name, *lines])
 
-        self.view.show_board(layout, lambda board, painter: board.paint_means(painter, means, kind), describe)
+        def paint(board: BoardPainter, painter: QPainter) -> None:
+            painter.setOpacity(_FADED if self.counter.is_counting else 1)
+            board.paint_means(painter, means, kind)
+
+        self.view.show_board(layout, paint, describe)
         most = max(means.values()) if means else 0
         shares = (0, 0.1, 0.25, 0.5, 1) if most else ()
         self.legend.show_entries([LegendEntry(f"{share * most:.2f}", swatch(shade(kind, share))) for share in shares])
@@ -134,6 +118,7 @@ class OddsTables(QFrame):
     def _fill(self) -> None:
         odds, kind = self._map.odds, self._map.kinds.currentIndex()
         self._title.setText(f"{KIND_NAMES[kind].capitalize()}s by state")
+        self.setEnabled(not self._map.counter.is_counting)
         if odds is None:
             self.states.show_rows([])
             self.storms.show_rows([])

@@ -1,36 +1,51 @@
 """The middle of the Zone map tab: the picture, the tools above it and the words below it."""
 
-from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QFrame, QHBoxLayout
+from collections.abc import Iterator
+from functools import partial
 
-from app.widgets.actions import Actions
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QCursor
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QMenu
+
 from app.widgets.controls import STRETCH, action_button, column, label, plain_tip, row, selectable, set_role
+from app.widgets.dialogs import tell
 from app.widgets.fields import Banner
 from app.widgets.legend import Legend
+from app.widgets.tab import Context
 from app.widgets.tool_row import ToolRow
 from app.zones.canvas.map_view import MapView
 from app.zones.canvas.replay import ReplayBar
 from app.zones.canvas.tools import HandTools
+from app.zones.canvas.type_menu import type_menu
+from app.zones.document.handwork import Handwork
+from app.zones.document.map_document import MapDocument
+from app.zones.document.snapshot import Snapshot
 from app.zones.pictures.art import Look, MapArt
 from engine.text.phrases import counted, cut_short
 from engine.zones.editing import Plot
+from engine.zones.grids import Indices
+from engine.zones.growth.generate import growth_order
 from engine.zones.summary import STOP_LABELS, describe_map, passed_limits
 
 _BUTTONS = ("back", "forward", "pinholes", "fit", "patterns", "replay", "code", "print", "export")
 _LIMITS_NAMED = 3
+_REPLAY = "replay"
 
 
 class MapCanvas(QFrame):
-    pointed_at = Signal(str)
+    changed = Signal()
+    zone_clicked = Signal()
 
-    def __init__(self, actions: Actions) -> None:
+    def __init__(self, context: Context, document: MapDocument) -> None:
         super().__init__()
+        self._document, self._handwork, self._services = document, Handwork(document), context.services
+        self._shown: Snapshot | None = None
+        self._passed_limits = ""
         self.view, self.tools, self.replay, self.legend = MapView(), HandTools(), ReplayBar(), Legend()
         self.summary, self.origin = selectable(label(wrap=True)), selectable(label(role="soft", wrap=True))
         self.warning = Banner("warning")
-        self.art: MapArt | None = None
 
-        buttons = {name: action_button(actions[name], with_text=name == "export") for name in _BUTTONS}
+        buttons = {name: action_button(context.actions[name], with_text=name == "export") for name in _BUTTONS}
 
         def group(*names: str) -> QHBoxLayout:
             return row(*(buttons[name] for name in names), spacing=0)
@@ -51,49 +66,130 @@ class MapCanvas(QFrame):
         set_role(self, "card").setLayout(column(bar, strips, self.view, words, spacing=3, grow=self.view))
         self.view.pointed.connect(self._describe_plot)
         self.tools.changed.connect(self._follow_tools)
+        self.view.clicked.connect(self._click)
+        self.view.double_clicked.connect(self._double_click)
+        self.view.menu_asked.connect(self._pop_up_menu)
+        self.view.stroked.connect(self._paint)
         self.replay.frame.connect(self.view.show_art)
+        self.replay.close_asked.connect(self.toggle_replay)
+        document.edits.emptied.connect(self.view.clear_stroke)
+        document.changed.connect(self._follow)
 
-    def show_art(self, art: MapArt, *, refit: bool) -> None:
-        self.art, zone_map = art, art.zone_map
+    @property
+    def art(self) -> MapArt | None:
+        return self._shown.art if self._shown else None
+
+    @property
+    def is_replaying(self) -> bool:
+        return not self.replay.isHidden()
+
+    def reveal_zone(self, zone_id: int) -> None:
+        if self.art:
+            self.view.reveal(self.art.centres[zone_id])
+
+    def toggle_replay(self) -> None:
+        if not (art := self.art):
+            return
+
+        def play(order: Indices) -> None:
+            self.replay.start(art, order)
+            self.changed.emit()
+
+        if self.is_replaying:
+            self.replay.stop()
+            self.view.show_art(art)
+        elif art.zone_map.edited:
+            tell(self, "This map has no replay", "It was edited by hand. Undo the edits to watch it grow.")
+        else:
+            self._services.jobs.start("Preparing the replay", partial(growth_order, art.zone_map), play, lane=_REPLAY)
+        self.changed.emit()
+
+    def _follow(self) -> None:
+        document = self._document
+        if not (shown := document.result):
+            return
+        if (shown, document.has_patterns) != (self._shown, self.view.patterns):
+            self.view.patterns = document.has_patterns
+            self.legend.show_entries(shown.art.legend(Look(document.has_patterns)))
+            self.view.viewport().update()
+        if shown is not self._shown:
+            self._show_map(shown)
+        if document.selection != self.view.selected:
+            self.view.selected = document.selection
+            self.view.viewport().update()
+        self.tools.show_choices(shown.art, document.selection, self._handwork.types())
+        self.origin.setText("  ·  ".join(self._origin(shown)))
+        if cause := document.unkept_work:
+            self.warning.say(f"This work is not being kept as a draft. {cause}")
+        else:  # The form speaks of the limits that locked zones pass, and offers to raise them.
+            self.warning.say("" if document.lock_problems else self._passed_limits)
+
+    def _show_map(self, shown: Snapshot) -> None:
+        # An edit, or its undoing, leaves the view where it is.
+        is_edit = self._shown is not None and self._shown.work is shown.work
+        self._shown, zone_map, was_replaying = shown, shown.zone_map, self.is_replaying
+        self._services.jobs.cancel_lane(_REPLAY)
         self.replay.stop()
-        self.view.show_art(art, refit=refit)
-        if self.view.brush_size and not refit:
+        self.view.show_art(shown.art, refit=not is_edit)
+        if self.view.brush_size and is_edit:
             self.view.hold_still()
-        self.show_patterns(self.view.patterns)
         self.summary.setText(describe_map(zone_map))
         passed = passed_limits(zone_map) if zone_map.edited else []
         more = f"; and {len(passed) - _LIMITS_NAMED} more" if len(passed) > _LIMITS_NAMED else ""
-        self.warning.say(f"Past its limits: {'; '.join(passed[:_LIMITS_NAMED])}{more}." if passed else "")
+        self._passed_limits = f"Past its limits: {'; '.join(passed[:_LIMITS_NAMED])}{more}." if passed else ""
+        if was_replaying:
+            self.changed.emit()
 
-    def show_origin(self, saved_as: str) -> None:
-        if art := self.art:
-            facts = [
-                f"Seed {cut_short(art.zone_map.seed, 40)}",
-                "Edited by hand" if art.zone_map.edited else "",
-                f"{counted(len(art.locked), 'zone')} locked" if art.locked else "",
-                saved_as,
-            ]
-            self.origin.setText("  ·  ".join(filter(None, facts)))
+    def _origin(self, shown: Snapshot) -> Iterator[str]:
+        saved_id = self._document.saved_id
+        yield f"Seed {cut_short(shown.seed, 40)}"
+        if shown.zone_map.edited:
+            yield "Edited by hand"
+        if shown.art.locked:
+            yield f"{counted(len(shown.art.locked), 'zone')} locked"
+        if saved_id is None:
+            yield "Not saved"
+        else:
+            yield f"Saved with the ID {saved_id}" if self._document.is_saved else f"Differs from saved map {saved_id}"
 
-    def show_patterns(self, patterns: bool) -> None:
-        self.view.patterns = patterns
-        self.view.viewport().update()
-        self.legend.show_entries(self.art.legend(Look(patterns)) if self.art else ())
-
-    def zone_at(self, plot: Plot) -> int:
+    def _zone_at(self, plot: Plot) -> int:
         is_on_map = self.art and min(plot) >= 0 and max(plot) < len(self.art.grid)
         return int(self.art.grid[plot[1], plot[0]]) if self.art and is_on_map else 0
+
+    def _click(self, plot: Plot, adds: bool) -> None:
+        clicked = frozenset([self._zone_at(plot)])
+        self._document.select(self._document.selection ^ clicked if adds else clicked)
+        if self._document.selection:
+            self.zone_clicked.emit()
+
+    def _double_click(self, plot: Plot) -> None:
+        self._click(plot, adds=False)
+        if self._document.selection:
+            self._handwork.toggle_lock()
+
+    def _pop_up_menu(self, plot: Plot) -> None:
+        if self._zone_at(plot) not in self._document.selection:
+            self._click(plot, adds=False)
+        if self._document.selection:
+            menu = QMenu(self)
+            menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+            menu.addAction("Unlock" if self._handwork.is_selection_locked else "Lock", self._handwork.toggle_lock)
+            menu.addMenu(type_menu(self._handwork, menu))
+            menu.popup(QCursor.pos())
+
+    def _paint(self, plots: set[Plot]) -> None:
+        self._handwork.paint(plots, self.tools.target())
 
     def _follow_tools(self) -> None:
         self.view.use_brush(self.tools.brush_size(), self.tools.colour())
 
     def _describe_plot(self, plot: Plot | None) -> None:
         if plot is None or self.art is None:
-            self.pointed_at.emit("")
+            self._services.say("")
             return
         place, what = f"column {plot[0] + 1}, row {plot[1] + 1}", "Empty plot"
-        if zone := self.art.zones.get(self.zone_at(plot)):
+        if zone := self.art.zones.get(self._zone_at(plot)):
             lock = ", locked" if zone.locked else ""
             what = f"Zone {zone.id}: {zone.type}, {counted(zone.plots, 'plot')}{lock}  ·  {STOP_LABELS[zone.stopped]}"
         self.view.setToolTip(plain_tip(what) if zone and not self.view.brush_size else "")
-        self.pointed_at.emit(f"{what}  ·  {place}")
+        self._services.say(f"{what}  ·  {place}")

@@ -1,5 +1,7 @@
 """The hand tools above the map: select, paint and erase."""
 
+from collections.abc import Sequence
+
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QColor, QKeySequence
 from PySide6.QtWidgets import QButtonGroup, QFrame, QToolButton, QWidget
@@ -8,6 +10,7 @@ from app.widgets.controls import STRETCH, combo_box, icon_button, label, row, se
 from app.widgets.legend import colour_icon
 from app.widgets.theme import theme_colour
 from app.zones.pictures.art import MapArt
+from engine.zones.settings import ZoneType
 
 SELECT, PAINT, ERASE = "pointer", "brush", "eraser"
 
@@ -50,6 +53,8 @@ class HandTools(QWidget):
         self.zone.activated.connect(self.changed)
         self.brush.activated.connect(self.changed)
         self._art: MapArt | None = None
+        self._selected: frozenset[int] = frozenset()
+        self._types: dict[str, ZoneType] = {}
 
     @property
     def tool(self) -> str:
@@ -58,22 +63,27 @@ class HandTools(QWidget):
     def brush_size(self) -> int:
         return 0 if self.tool == SELECT else int(self.brush.currentData())
 
-    def target(self) -> int | str:
-        """A zone's ID, 0 to erase, or the name of the type of a new zone."""
-        target: int | str = self.zone.currentData() if self.tool == PAINT else 0
-        return target
+    def target(self) -> int | ZoneType:
+        """A zone's ID, 0 to erase, or the type of a new zone."""
+        if self.tool != PAINT or not self._art:
+            return 0
+        choice: int | str = self.zone.currentData()
+        return self._types[choice] if isinstance(choice, str) else choice
 
     def colour(self) -> QColor:
         target = self.target()
         if not target or not self._art:
             return theme_colour("card")
-        types = self._art.zone_map.types_by_name()
-        return QColor(types[target].colour if isinstance(target, str) else self._art.colour_of(target))
+        return QColor(self._art.colour_of(target) if isinstance(target, int) else target.colour)
 
-    def show_zones(self, art: MapArt, selected: frozenset[int]) -> None:
-        self._art, earlier = art, self.zone.currentData()
-        icons = {name: colour_icon(kind.colour) for name, kind in art.zone_map.types_by_name().items()}
-        wanted = min(selected, default=earlier)
+    def show_choices(self, art: MapArt, selected: frozenset[int], types: Sequence[ZoneType]) -> None:
+        by_name = {kind.name: kind for kind in types}
+        if (art, selected, by_name) == (self._art, self._selected, self._types):
+            return
+        earlier = self.zone.currentData()
+        wanted = earlier if selected == self._selected else min(selected, default=earlier)
+        self._art, self._selected, self._types = art, selected, by_name
+        icons = {name: colour_icon(kind.colour) for name, kind in by_name.items()}
         self.zone.clear()
         for zone_id in sorted({*list(art.zones)[:_MOST_ZONES_LISTED], wanted} & set(art.zones)):
             zone = art.zones[zone_id]

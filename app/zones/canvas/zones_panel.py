@@ -1,13 +1,13 @@
 """The table of the map's zones, with what can be done to those selected."""
 
-from functools import partial
-
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QMenu, QWidget
+from PySide6.QtWidgets import QWidget
 
-from app.widgets.controls import button, column, label, plain_caption, row
-from app.widgets.legend import colour_icon
+from app.widgets.controls import button, column, label, row
 from app.widgets.tables import Column, Table
+from app.zones.canvas.type_menu import type_menu
+from app.zones.document.handwork import Handwork
+from app.zones.document.map_document import MapDocument
 from engine.zones.summary import STOP_LABELS
 from engine.zones.zone_map import MAP_AREA, ZoneMap
 
@@ -20,27 +20,35 @@ _COLUMNS = (
 
 
 class ZonesPanel(QWidget):
-    lock_asked = Signal()
-    type_asked = Signal(str)
+    zone_chosen = Signal(int)
 
-    def __init__(self) -> None:
+    def __init__(self, document: MapDocument) -> None:
         super().__init__()
-        self.table = Table(
-            "Zones", "Tick a zone to lock it. Select zones to see them on the map.", _COLUMNS, ticks=True
-        )
-        self.lock_button = button(
-            "Lock", "Keep the selected zones when you generate again (Ctrl+L)", self.lock_asked.emit
-        )
+        self._document, self._handwork = document, Handwork(document)
+        self._shown: ZoneMap | None = None
+        tip = "Tick a zone to lock it. Select zones to see them on the map."
+        self.table = Table("Zones", tip, _COLUMNS, ticks=True)
+        tip = "Keep the selected zones when you generate again (Ctrl+L)"
+        self.lock_button = button("Lock", tip, self._handwork.toggle_lock)
         self.type_button = button("Change type", "Give the selected zones another type", lambda: None)
-        self.type_menu = QMenu("Change type", self)
-        self.type_menu.aboutToShow.connect(self._list_types)
-        self.type_button.setMenu(self.type_menu)
+        self.type_button.setMenu(type_menu(self._handwork, self))
         hint = label("Tick a zone to lock it: it stays when you generate again.", "soft", wrap=True)
         self.setLayout(column(self.table, hint, row(self.lock_button, self.type_button), margin=8, grow=self.table))
-        self._zone_map: ZoneMap | None = None
+        self.table.chosen.connect(self._choose_rows)
+        self.table.rows.tick_asked.connect(self._tick)
+        document.changed.connect(self._follow)
 
-    def show_map(self, zone_map: ZoneMap) -> None:
-        self._zone_map = zone_map
+    def _follow(self) -> None:
+        document = self._document
+        if document.result and document.result.zone_map is not self._shown:
+            self._show_map(document.result.zone_map)
+        self.table.select(document.selection)
+        self.lock_button.setText("Unlock" if self._handwork.is_selection_locked else "Lock")
+        for each in (self.lock_button, self.type_button):
+            each.setEnabled(bool(document.selection))
+
+    def _show_map(self, zone_map: ZoneMap) -> None:
+        self._shown = zone_map
         labels = STOP_LABELS | {MAP_AREA: "Max area"}
         rows = [(zone.id, zone.id, zone.type, zone.plots, labels[zone.stopped]) for zone in zone_map.zones]
         largest = max((zone.plots for zone in zone_map.zones), default=0)
@@ -48,15 +56,10 @@ class ZonesPanel(QWidget):
         self.table.setColumnWidth(0, self.fontMetrics().horizontalAdvance(f"{max(10, len(rows))}") + 36)
         self.table.show_rows(rows, zone_map.locked)
 
-    def show_selection(self, selected: frozenset[int], locked: frozenset[int]) -> None:
-        self.table.select(selected)
-        self.lock_button.setText("Unlock" if selected and selected <= locked else "Lock")
-        for each in (self.lock_button, self.type_button):
-            each.setEnabled(bool(selected))
+    def _choose_rows(self) -> None:
+        self._document.select(ids := self.table.selected_keys())
+        if len(ids) == 1:
+            self.zone_chosen.emit(ids[0])
 
-    def _list_types(self) -> None:
-        self.type_menu.clear()
-        for kind in self._zone_map.settings.types if self._zone_map else ():
-            self.type_menu.addAction(
-                colour_icon(kind.colour), plain_caption(kind.name), partial(self.type_asked.emit, kind.name)
-            )
+    def _tick(self, zone_id: int, is_locked: bool) -> None:
+        self._handwork.set_locked(frozenset([zone_id]), is_locked)

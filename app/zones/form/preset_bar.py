@@ -2,29 +2,26 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QMenu, QWidget
 
+from app.services.services import Services
 from app.widgets.controls import combo_box, menu_button, row
 from app.widgets.dialogs import ask_text, tell
-from app.widgets.tab import Context
+from app.zones.document.map_document import MapDocument
 from engine.files.writing import delete_file
 from engine.text.names import name_key
 from engine.text.phrases import quoted
 from engine.zones.formats.presets import BUILT_IN_PRESETS, Preset, check_preset, load_presets, save_preset
-from engine.zones.settings import MapSettings
 
 
 class PresetBar(QWidget):
-    chosen = Signal(object)
-
-    def __init__(self, context: Context, settings: Callable[[], MapSettings]) -> None:
+    def __init__(self, services: Services, document: MapDocument) -> None:
         super().__init__()
-        self._context, self._settings = context, settings
+        self._services, self._document = services, document
         self._presets: list[Preset] = []
         self.box = combo_box("Preset", "Fill the form with ready-made settings")
         self.box.setPlaceholderText("Your own settings")
-        self.box.activated.connect(lambda place: self.chosen.emit(self._presets[place].settings))
+        self.box.activated.connect(lambda place: document.use_preset(self._presets[place].settings))
         menu = QMenu(self)
         menu.addAction("Save as a preset…", self._ask_for_name)
         self.delete_action = menu.addAction("Delete this preset…", self._ask_to_delete)
@@ -32,10 +29,11 @@ class PresetBar(QWidget):
         self.setLayout(row(self.box, self.more, spacing=2, grow=self.box))
         self._list([])
         self._change(lambda: None)
+        document.changed.connect(self._follow)
 
-    def follow(self, settings: MapSettings) -> None:
+    def _follow(self) -> None:
         """Name the preset that the form now equals, if any."""
-        fitting = [place for place, preset in enumerate(self._presets) if preset.settings == settings]
+        fitting = [place for place, preset in enumerate(self._presets) if preset.settings == self._document.form]
         if self.box.currentIndex() not in fitting:
             self.box.setCurrentIndex(max(fitting, default=-1))
         self.delete_action.setEnabled(bool(fitting and self._presets[self.box.currentIndex()].path))
@@ -44,22 +42,22 @@ class PresetBar(QWidget):
         self._presets = [*BUILT_IN_PRESETS, *own]
         self.box.clear()
         self.box.addItems([preset.name for preset in self._presets])
+        self._follow()
 
     def _change(self, change: Callable[[], object]) -> None:
         def work(_: object) -> tuple[list[Preset], list[str]]:
             change()
-            return load_presets(self._context.folders.presets)
+            return load_presets(self._services.folders.presets)
 
         def show(loaded: tuple[list[Preset], list[str]]) -> None:
             self._list(loaded[0])
-            self.follow(self._settings())
             if loaded[1]:
-                self._context.say(f"A preset could not be read. {loaded[1][0]}")
+                self._services.say(f"A preset could not be read. {loaded[1][0]}")
 
-        self._context.jobs.start("Updating the presets", work, show, queue="files")
+        self._services.jobs.start("Updating the presets", work, show, queue="presets")
 
     def _ask_for_name(self) -> None:
-        settings, folder = self._settings(), self._context.folders.presets
+        settings, folder = self._document.form, self._services.folders.presets
 
         def save(name: str) -> None:
             check_preset(name, settings)

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QAbstractSpinBox, QColorDialog, QLineEdit, QWidget
+from PySide6.QtWidgets import QAbstractSpinBox, QColorDialog, QWidget
 
 from app.widgets.controls import STRETCH, column, described, icon_button, label, row, set_role
-from app.widgets.fields import NumberBox
+from app.widgets.fields import FormLine, NumberBox
 from app.widgets.legend import colour_icon
 from engine.text.names import name_key, tidy
 from engine.zones.settings import MAX_NAME_LENGTH, MAX_TYPES, TYPE_LIMITS, ZoneType, spare_colour, type_field
@@ -22,25 +22,22 @@ _IDEAS = ("Water", "Industry", "Farmland", "Mountain")
 
 
 class TypeRow(QWidget):
-    changed = Signal()
-    restyled = Signal(object)
+    changed = Signal(object)  # the field
     removed = Signal(object)
 
     def __init__(self) -> None:
         super().__init__()
-        self.name = set_role(QLineEdit(maxLength=MAX_NAME_LENGTH), "title")
-        self.colour = self.settled_name = ""
-        # A type that was just added is not the map's type of the same name.
-        self.is_on_map = True
+        self.name = set_role(FormLine(maxLength=MAX_NAME_LENGTH), "title")
+        self.colour = ""
         self.colour_button = icon_button("add", "", "", self._choose_colour)
         self.remove_button = icon_button("close", "", "", lambda: self.removed.emit(self))
         self.limits = {key: NumberBox("", "", lowest, highest) for key, (_, lowest, highest) in TYPE_LIMITS.items()}
         for box in self.limits.values():
             set_role(box, "bare").setButtonSymbols(QAbstractSpinBox.ButtonSymbols.NoButtons)
             box.setAlignment(Qt.AlignmentFlag.AlignCenter)
-            box.valueChanged.connect(self.changed)
-        self.name.textEdited.connect(self.changed)
-        self.name.editingFinished.connect(lambda: self.restyled.emit(self))
+            box.valueChanged.connect(lambda _, box=box: self.changed.emit(box))
+        self.name.textEdited.connect(lambda: self.changed.emit(self.name))
+        self.name.editingFinished.connect(self._describe)
         title = row(self.colour_button, self.name, self.remove_button, spacing=2, grow=self.name)
         self.setLayout(column(title, row(*self.limits.values(), spacing=4), spacing=1))
 
@@ -55,10 +52,10 @@ class TypeRow(QWidget):
         self.colour = zone_type.colour
         for key, box in self.limits.items():
             box.setValue(getattr(zone_type, key))
-        self.settle()
+        self._describe()
 
-    def settle(self) -> None:
-        name = self.settled_name = tidy(self.name.text())
+    def _describe(self) -> None:
+        name = tidy(self.name.text())
         described(self.name, f"{name} name", "Click to rename this zone type")
         described(self.colour_button, f"{name} colour", f"Choose the colour of {name}").setIcon(
             colour_icon(self.colour)
@@ -75,14 +72,13 @@ class TypeRow(QWidget):
 
     def _recolour(self, colour: QColor) -> None:
         self.colour = colour.name()
-        self.restyled.emit(self)
-        self.changed.emit()
+        self._describe()
+        self.changed.emit(None)
 
 
 class TypeList(QWidget):
-    changed = Signal()
+    changed = Signal(object)  # the field that was typed in, or None
     grew = Signal()
-    restyled = Signal(str, object)  # the old name, and the type
 
     def __init__(self) -> None:
         super().__init__()
@@ -108,13 +104,6 @@ class TypeList(QWidget):
                 each.show_type(zone_type)
         self._enable_buttons()
 
-    def link_to_map(self) -> None:
-        for each in self.rows:
-            each.is_on_map = True
-
-    def is_renaming(self) -> bool:
-        return any(each.settled_name != tidy(each.name.text()) for each in self.rows)
-
     def fields(self) -> dict[str, QWidget]:
         return {
             type_field(index, key): widget
@@ -125,7 +114,6 @@ class TypeList(QWidget):
     def _append(self) -> None:
         added = TypeRow()
         added.changed.connect(self.changed)
-        added.restyled.connect(self._restyle)
         added.removed.connect(self._remove)
         self._rows_layout.addWidget(added)
         self.rows.append(added)
@@ -143,26 +131,18 @@ class TypeList(QWidget):
         names = (*_IDEAS, *(f"Type {number}" for number in range(len(types) + 1, 2 * MAX_TYPES + 2)))
         size = min(zone_type.zone_max_size for zone_type in types) * 2
         name = next(name for name in names if name_key(name) not in taken)
-        self.show_types([*types, ZoneType(name, 1, 3, size, 3 * size, spare_colour(types))])
-        self.rows[-1].is_on_map = False
+        with QSignalBlocker(self):  # Adding it is one change, not one for each field.
+            self.show_types([*types, ZoneType(name, 1, 3, size, 3 * size, spare_colour(types))])
+        self.grew.emit()
         self.rows[-1].name.setFocus()
         self.rows[-1].name.selectAll()
-        self.changed.emit()
+        self.changed.emit(None)
 
     def _remove(self, gone: TypeRow) -> None:
         self.add_button.setFocus()
         self._drop(gone)
         self._enable_buttons()
-        self.changed.emit()
-
-    def _restyle(self, changed: TypeRow) -> None:
-        names = [name_key(zone_type.name) for zone_type in self.types()]
-        if all(names) and len(set(names)) == len(names):
-            old_name = changed.settled_name
-            changed.settle()
-            if changed.is_on_map:
-                self.restyled.emit(old_name, changed.zone_type())
-            self.changed.emit()
+        self.changed.emit(None)
 
     def _enable_buttons(self) -> None:
         self.add_button.setEnabled(len(self.rows) < MAX_TYPES)

@@ -30,7 +30,7 @@ def export_saved_maps(parent: QWidget, context: Context, store: MapLibrary, entr
         return damaged
 
     def report(place: Path, damaged: list[int] | None) -> None:
-        context.say(f"Exported {counted(len(entries) - len(damaged or ()), 'map')} to {place}")
+        context.services.say(f"Exported {counted(len(entries) - len(damaged or ()), 'map')} to {place}")
         if damaged:
             tell(
                 parent,
@@ -39,12 +39,12 @@ def export_saved_maps(parent: QWidget, context: Context, store: MapLibrary, entr
             )
 
     def to_file(path: Path) -> None:
-        context.jobs.start(
+        context.services.jobs.start(
             "Exporting", lambda progress: write(entries[0], path, progress), lambda _: report(path, None)
         )
 
     def to_folder(folder: Path) -> None:
-        context.jobs.start(
+        context.services.jobs.start(
             "Exporting", lambda progress: write_all(folder, progress), lambda damaged: report(folder, damaged)
         )
 

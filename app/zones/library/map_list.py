@@ -1,16 +1,18 @@
-"""The list of saved maps. Thumbnails are fetched only for the rows that come into view."""
+"""A list of saved maps or of drafts. Thumbnails are fetched only for the rows that come into view."""
 
+from collections.abc import Callable, Mapping, Sequence
 from datetime import datetime
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QRect, Qt, QTimer, Signal
-from PySide6.QtGui import QFont, QImage, QPainter
-from PySide6.QtWidgets import QLineEdit, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
+from PySide6.QtCore import QAbstractTableModel, QItemSelectionModel, QModelIndex, QRect, Qt, QTimer, Signal
+from PySide6.QtGui import QContextMenuEvent, QFont, QImage, QKeySequence, QPainter
+from PySide6.QtWidgets import QLineEdit, QMenu, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView, QWidget
 
 from app.painting.text import draw_text
-from app.widgets.controls import plain_tip
+from app.widgets.controls import described, plain_tip
 from app.widgets.tables import ROOT, Index, Role
 from app.widgets.theme import theme_colour
+from engine.storage.drafts import DraftEntry
 from engine.storage.library import MAX_NAME_LENGTH, Entry
 from engine.zones.thumbnail import THUMBNAIL_SIDE
 
@@ -19,7 +21,10 @@ _PAD = 5
 _MOST_THUMBNAILS = 500
 
 
-def saved_on(entry: Entry) -> str:
+Listed = Entry | DraftEntry
+
+
+def _date(entry: Listed) -> str:
     try:
         moment = datetime.fromisoformat(entry.created).astimezone()
     except (ValueError, OverflowError, OSError):
@@ -27,24 +32,30 @@ def saved_on(entry: Entry) -> str:
     return f"{moment.day} {moment:%b %Y, %H:%M}"
 
 
-def facts(entry: Entry) -> str:
-    return f"ID {entry.id}  ·  {entry.size} × {entry.size}"
+def _title(entry: Listed) -> str:
+    return entry.name or f"Seed {entry.seed[:60]}"
 
 
-class SavedMapsModel(QAbstractTableModel):
-    thumbnails_wanted = Signal(object)
+def _facts(entry: Listed) -> str:
+    size = f"{entry.size} × {entry.size}"
+    return f"ID {entry.id}  ·  {size}" if isinstance(entry, Entry) else size
+
+
+class MapsModel(QAbstractTableModel):
+    thumbnails_wanted = Signal(object)  # a set of entries
     repaint_wanted = Signal()
     rename_asked = Signal(object, str)
 
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
-        self.entries: list[Entry] = []
-        self._thumbnails: dict[int, QImage] = {}
-        self._wanted: set[int] = set()
+        self.entries: Sequence[Listed] = []
+        # By the whole entry, so that a map that was updated gets a new one.
+        self._thumbnails: dict[Listed, QImage] = {}
+        self._wanted: set[Listed] = set()
         self._asker = QTimer(self, singleShot=True)
         self._asker.timeout.connect(self._ask)
 
-    def show_entries(self, entries: list[Entry]) -> None:
+    def show_entries(self, entries: Sequence[Listed]) -> None:
         if [entry.id for entry in entries] == [entry.id for entry in self.entries]:
             self.entries = entries
             self.repaint_wanted.emit()
@@ -54,21 +65,21 @@ class SavedMapsModel(QAbstractTableModel):
             self._thumbnails = {key: image for key, image in self._thumbnails.items() if not image.isNull()}
             self.endResetModel()
 
-    def add_thumbnails(self, pixels: dict[int, bytes | None]) -> None:
-        for map_id, data in pixels.items():
+    def add_thumbnails(self, pixels: Mapping[Listed, bytes | None]) -> None:
+        for entry, data in pixels.items():
             if data:
                 image = QImage(data, THUMBNAIL_SIDE, THUMBNAIL_SIDE, QImage.Format.Format_RGBA8888)
-                self._thumbnails[map_id] = image.convertToFormat(QImage.Format.Format_ARGB32_Premultiplied)
+                self._thumbnails[entry] = image.convertToFormat(QImage.Format.Format_ARGB32_Premultiplied)
         self.repaint_wanted.emit()
 
-    def thumbnail(self, map_id: int) -> QImage:
-        if map_id not in self._thumbnails:
+    def thumbnail(self, entry: Listed) -> QImage:
+        if entry not in self._thumbnails:
             if len(self._thumbnails) > _MOST_THUMBNAILS:
                 del self._thumbnails[next(iter(self._thumbnails))]
-            self._thumbnails[map_id] = QImage()
-            self._wanted.add(map_id)
+            self._thumbnails[entry] = QImage()
+            self._wanted.add(entry)
             self._asker.start()
-        return self._thumbnails[map_id]
+        return self._thumbnails[entry]
 
     def rowCount(self, parent: Index = ROOT) -> int:
         return len(self.entries)
@@ -79,9 +90,9 @@ class SavedMapsModel(QAbstractTableModel):
     def data(self, index: Index, role: int = Role.DisplayRole) -> object:
         entry = self.entries[index.row()]
         if role in (Role.DisplayRole, Role.EditRole):
-            return entry.name
+            return _title(entry)
         if role in (Role.ToolTipRole, Role.AccessibleTextRole):
-            text = f"{entry.name}\n{facts(entry)}\n{saved_on(entry)}\nSeed {entry.seed[:60]}"
+            text = "\n".join(filter(None, [entry.name, _facts(entry), _date(entry), f"Seed {entry.seed[:60]}"]))
             return plain_tip(text) if role == Role.ToolTipRole else text
         return None
 
@@ -98,8 +109,75 @@ class SavedMapsModel(QAbstractTableModel):
         self._wanted = set()
 
 
-class SavedMapDelegate(QStyledItemDelegate):
-    def __init__(self, model: SavedMapsModel) -> None:
+class MapList(QTableView):
+    """A table of one column: Qt's list view asks for every row at each change, which is slow in Python."""
+
+    open_asked = Signal(object)  # an entry's ID
+
+    def __init__(self, name: str) -> None:
+        super().__init__(showGrid=False)
+        described(self, name, "Click a map to show it")
+        self.maps, self.menu = MapsModel(self), QMenu(self)
+        self._current_id: object = None
+        self.setTabKeyNavigation(False)
+        self.setModel(self.maps)
+        self.setItemDelegate(_Card(self.maps))
+        self.horizontalHeader().hide()
+        self.horizontalHeader().setStretchLastSection(True)
+        self.verticalHeader().hide()
+        self.verticalHeader().setDefaultSectionSize(_Card.row_height(self.fontMetrics().height()))
+        self.setVerticalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
+        self.setEditTriggers(QTableView.EditTrigger.NoEditTriggers)
+        self.setStyleSheet("QTableView { selection-background-color: transparent; }")
+        self.maps.repaint_wanted.connect(self.viewport().update)
+        self.selectionModel().selectionChanged.connect(self._enable_actions)
+        self.clicked.connect(self._open)
+        self.add_command("Show", ["Return", "Enter", "Space"], lambda: self._open(self.currentIndex()))
+
+    def add_command(self, text: str, keys: Sequence[str], run: Callable[[], object]) -> None:
+        """For the selected maps."""
+        action = self.menu.addAction(text, run)
+        action.setShortcuts([QKeySequence(key) for key in keys])
+        action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+        self.addAction(action)
+        self._enable_actions()
+
+    def selected(self) -> list[Any]:
+        return [self.maps.entries[index.row()] for index in self.selectionModel().selectedIndexes()]
+
+    def show_entries(self, entries: Sequence[Listed]) -> None:
+        self.maps.show_entries(entries)
+        if not self.selectionModel().hasSelection():
+            self._select_current()
+        self._enable_actions()
+
+    def mark_current(self, entry_id: object) -> None:
+        if entry_id != self._current_id:
+            self._current_id = entry_id
+            self._select_current()
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        self.menu.popup(event.globalPos())
+
+    def _select_current(self) -> None:
+        place = next((place for place, entry in enumerate(self.maps.entries) if entry.id == self._current_id), None)
+        if place is None:
+            self.clearSelection()
+        elif not self.selectionModel().isRowSelected(place):
+            select = QItemSelectionModel.SelectionFlag.ClearAndSelect
+            self.selectionModel().setCurrentIndex(self.maps.index(place, 0), select)
+
+    def _enable_actions(self) -> None:
+        for action in self.actions():
+            action.setEnabled(self.selectionModel().hasSelection())
+
+    def _open(self, index: QModelIndex) -> None:
+        if index.isValid() and len(self.selected()) <= 1:
+            self.open_asked.emit(self.maps.entries[index.row()].id)
+
+
+class _Card(QStyledItemDelegate):
+    def __init__(self, model: MapsModel) -> None:
         super().__init__(model)
         self._model = model
 
@@ -120,11 +198,11 @@ class SavedMapDelegate(QStyledItemDelegate):
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(theme_colour("window"))
         painter.drawRoundedRect(picture, 4, 4)
-        painter.drawImage(picture.adjusted(2, 2, -2, -2), self._model.thumbnail(entry.id))
+        painter.drawImage(picture.adjusted(2, 2, -2, -2), self._model.thumbnail(entry))
         bold = QFont(option.font)
         bold.setBold(True)
-        draw_text(painter, _line(box, 0).toRectF(), entry.name, bold, theme_colour("text"))
-        for number, text in enumerate((facts(entry), saved_on(entry)), 1):
+        draw_text(painter, _line(box, 0).toRectF(), _title(entry), bold, theme_colour("text"))
+        for number, text in enumerate((_facts(entry), _date(entry)), 1):
             draw_text(painter, _line(box, number).toRectF(), text, option.font, theme_colour("soft"))
         painter.restore()
 

@@ -2,7 +2,6 @@ import threading
 
 import pytest
 
-from app.services.history import History
 from app.services.jobs import Jobs
 from engine import GroundplanError
 
@@ -98,16 +97,3 @@ def test_finishing_delivers_queued_jobs_and_those_that_they_start(jobs):
     jobs.start("", lambda _: 1, lambda one: jobs.start("", lambda _: one + 1, results.append, queue="b"), queue="a")
     jobs.finish()
     assert results == [2]
-
-
-def test_history_keeps_undone_steps_within_its_budget():
-    history = History()
-    for step in "abc":
-        history.add(step)
-    history.move(-2)
-    history.add("d")
-    assert [history.move(-1) for _ in range(3)] == ["a", "c", "b"]
-    heavy = History(lambda _: 150_000_000)
-    for step in "abc":
-        heavy.add(step)
-    assert (heavy.steps, heavy.current) == (["b", "c"], "c")

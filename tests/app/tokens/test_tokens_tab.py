@@ -70,9 +70,9 @@ def test_each_offered_fix_gives_a_board(player, fix):
     player.type(form.mansions, 13, enter=True)
     assert "Earthquake exists only in California, which is limited to 1 mansion" in player.dialog_text()
     player.press(fix)
-    assert player.dealt.settings == form.settings() and not player.dialogs()
+    assert player.dealt.settings == player.tokens.document.settings and not player.dialogs()
     player.drop(FIXTURES / "version-1" / "profiles" / "city.json")
-    assert (form.profile().name, form.settings().difference) == ("City", None)
+    assert (player.tokens.document.settings.profile.name, player.tokens.document.settings.difference) == ("City", None)
 
 
 def test_the_odds_follow_the_form_and_sort(player):
@@ -98,7 +98,7 @@ def test_text_and_code_go_to_the_clipboard_and_the_code_comes_back(launch):
     second = launch()
     second.act("enter_code")
     second.answer(QApplication.clipboard().text())
-    assert second.dealt == first.dealt and second.tokens.form.ticked_limits() == ["FL"]
+    assert second.dealt == first.dealt and second.tokens.form.limits["FL"].isChecked()
 
 
 def test_files_on_disk_show_up_and_a_broken_one_is_named(player, folders):
@@ -112,7 +112,7 @@ def test_files_on_disk_show_up_and_a_broken_one_is_named(player, folders):
 
 def test_a_dropped_profile_is_imported_and_a_dropped_board_is_played(player):
     player.drop(FIXTURES / "version-1" / "profiles" / "city.json")
-    assert player.tokens.form.profile().name == "City"
+    assert player.tokens.document.settings.profile.name == "City"
     player.click(player.tokens.form.limits["CA"])
     player.drop(FIXTURES / "version-1" / "board.csv")
     assert [box.isEnabled() for box in player.tokens.form.limits.values()] == [True, False, False]
@@ -135,7 +135,7 @@ def test_the_editor_saves_a_starter_as_a_copy_with_live_odds(player, folders, tm
     player.press("Save")
     mine = load_profile("My Fully Random")
     assert (mine.weights[0]["OR"], mine.weights[0]["TX"], mine.weights[1]["AL"]) == (2.5, 1, 0)
-    assert load_profile("Fully Random").weights[0]["OR"] == 1 and player.tokens.form.profile() == mine
+    assert load_profile("Fully Random").weights[0]["OR"] == 1 and player.tokens.document.settings.profile == mine
 
     player.act("profiles")
     player.press("Export")
@@ -156,7 +156,7 @@ def test_the_editor_asks_before_it_replaces_a_file_that_changed(player, folders)
     fields = player.dialog.fields
     player.type(fields.name, "Renamed")
     path.write_text("Name: Mine\nDifference: 3")
-    player.wait(lambda: player.tokens.form.profile().acceptable_storm_difference == 3)
+    player.wait(lambda: player.tokens.document.settings.profile.acceptable_storm_difference == 3)
     player.press("Save")
     player.press("Load the file")
     assert fields.profile() == load_profile(path) and fields.difference.whole() == 3
@@ -168,7 +168,8 @@ def test_back_returns_to_the_board_that_was_dealt_on(player):
     player.drop(FIXTURES / "version-1" / "board.csv")
     assert player.dealt.settings.board.name == "board.csv"
     player.act("back")
-    assert player.dealt is first and player.tokens.form.settings() == first.settings
+    player.act("back")
+    assert player.dealt is first and player.tokens.document.settings == first.settings
 
 
 def test_print_previews_one_page_and_full_screen_shows_the_board(player):

@@ -1,4 +1,3 @@
-import json
 import shutil
 import sys
 from itertools import pairwise
@@ -25,6 +24,10 @@ from engine import MapSettings
 from tests.support import FIXTURES, run_python
 
 CONTROLS = (QAbstractButton, QAbstractSpinBox, QComboBox, QLineEdit, QAbstractItemView)
+
+
+def ticked_limits(user):
+    return [code for code, box in user.tokens.form.limits.items() if box.isChecked()]
 
 
 def controls(root):
@@ -87,20 +90,21 @@ def test_the_window_remembers_and_restores_defaults(launch):
     first.click(first.tokens.form.limits["TX"])
     first.window.close()
     second = launch()
-    assert second.window.tab is second.tokens and second.map.settings.size == 40
-    assert (second.tokens.form.profile().name, second.tokens.form.ticked_limits()) == ("Los Palacios", ["TX"])
+    assert second.window.tab is second.tokens and second.zones.form.size_box.whole() == 40
+    assert (second.tokens.form.profile_box.currentText(), ticked_limits(second)) == ("Los Palacios", ["TX"])
     second.act("defaults")
     second.act("zones_tab")
     second.act("defaults")
-    assert (second.tokens.form.profile().name, second.tokens.form.ticked_limits()) == ("Fully Random", [])
+    assert (second.tokens.form.profile_box.currentText(), ticked_limits(second)) == ("Fully Random", [])
     assert second.zones.form.settings() == MapSettings()
 
 
 def test_the_settings_of_version_1_still_apply(launch, folders):
     shutil.copytree(FIXTURES / "version-1", folders.config)
     user = launch()
-    settings = user.tokens.form.settings()
+    settings = user.tokens.document.settings
     assert (settings.profile.name, settings.counts, settings.limits) == ("Gulf", (7, 3), {"TX"})
+    user.act("zones_tab")
     assert (user.map.seed, user.map.settings.max_occupied, user.zones.canvas.view.patterns) == ("fixture", 62.5, True)
     assert user.window.palette().window().color().lightness() < 60
 
@@ -120,12 +124,23 @@ def test_damaged_settings_fall_back_to_the_defaults(launch, folders, content):
     assert (user.map.settings, user.tokens.form.mansions.whole(), user.dialogs()) == (MapSettings(), 10, [])
 
 
-def test_a_window_from_a_monitor_that_is_gone_comes_back(launch, folders):
-    first = launch()
-    first.window.move(9000, 5000)
+def test_the_window_comes_back_at_its_place_and_size(launch):
+    first = launch(size=(790, 560))
+    first.window.move(5, 110)
+    first.settle()
     first.window.close()
-    assert json.loads((folders.config / "settings.json").read_text())["geometry"]
-    window = launch().window
+    window = launch(size=None).window
+    assert (window.y(), window.size()) == (110, first.window.size())
+
+
+def test_a_window_from_a_monitor_that_is_gone_comes_back_at_its_size(launch):
+    first = launch(size=(790, 560))
+    first.window.move(9000, 5000)
+    first.settle()
+    size = first.window.size()
+    first.window.close()
+    window = launch(size=None).window
+    assert window.size() == size
     assert window.screen().geometry().contains(window.geometry().topLeft())
 
 
@@ -175,8 +190,8 @@ from engine.files.folders import user_folders
 from engine.zones.settings import MapSettings, scaled_to
 application, window = QApplication([]), MainWindow(user_folders())
 window.show()
-window.zones.form.show_settings(scaled_to(MapSettings(), 2048))
-window.zones.generate()
+window.tab.document.edit_form(scaled_to(MapSettings(), 2048))
+window.tab.document.generate()
 timer = QTimer(interval=5)
 timer.timeout.connect(lambda: any(0.06 < job.fraction < 0.9 for job in window.jobs.shown()) and window.close())
 timer.start()

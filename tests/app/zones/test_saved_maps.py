@@ -13,7 +13,7 @@ from tests.support import AWKWARD_NAMES, run_python
 
 
 def listed(user):
-    return [(entry.id, entry.name) for entry in user.zones.library.model.entries]
+    return [(entry.id, entry.name) for entry in user.zones.library.list.maps.entries]
 
 
 def save(user):
@@ -27,10 +27,11 @@ def test_a_saved_map_comes_back_by_one_click_after_a_restart(launch):
     save(user)
     user.window.close()
     user = launch()
+    user.generate()
     assert user.map.settings.size == 20
     user.click_cell(user.zones.library.list, 0)
     assert user.map == shown and user.zones.form.settings() == MapSettings()
-    user.wait(lambda: not user.zones.library.model.thumbnail(1).isNull())
+    user.wait(lambda: not user.zones.library.list.maps.thumbnail(user.zones.document.library.entries[1]).isNull())
 
 
 def test_rename_search_delete_undo_and_export(user, tmp_path):
@@ -38,29 +39,29 @@ def test_rename_search_delete_undo_and_export(user, tmp_path):
     for name in AWKWARD_NAMES:
         user.generate()
         save(user)
-        user.pick(library.menu, "Rename")
+        user.pick(library.list.menu, "Rename")
         user.type(library.list.findChildren(QLineEdit)[-1], name, enter=True)
         user.wait(lambda name=name: listed(user)[0][1] == name)
         tip = QTextDocument()
-        tip.setHtml(library.model.index(0, 0).data(Qt.ItemDataRole.ToolTipRole))
+        tip.setHtml(library.list.maps.index(0, 0).data(Qt.ItemDataRole.ToolTipRole))
         assert tip.toPlainText().startswith(name)
     user.type(library.search, "A/..")
     assert listed(user) == [(3, "a/../b")]
     user.click_cell(library.list, 0)
-    user.pick(library.menu, "Export as")
+    user.pick(library.list.menu, "Export as")
     assert user.give_file(tmp_path / "one") == "a_b.groundplan"
     assert read_map(tmp_path / "one.groundplan") == user.map
-    user.pick(library.menu, "Delete")
+    user.pick(library.list.menu, "Delete")
     assert listed(user) == []
     user.press("Undo", library)
     assert listed(user) == [(3, "a/../b")]
-    user.pick(library.menu, "Delete")
+    user.pick(library.list.menu, "Delete")
     user.act("back")
     assert listed(user) == [(3, "a/../b")]
     (folder := tmp_path / "all").mkdir()
     user.act("export_all")
     user.give_file(folder)
-    assert {read_map(path) for path in folder.iterdir()} == {library.store.load(number)[0] for number in range(1, 6)}
+    assert {read_map(path) for path in folder.iterdir()} == set(user.saved().values())
 
 
 def test_the_list_catches_up_with_other_windows_and_commands(launch):
@@ -97,7 +98,7 @@ def test_a_locked_database_leaves_the_map_to_export(user, tmp_path, monkeypatch)
     save(user)
     user.generate()
     monkeypatch.setattr(database, "BUSY_SECONDS", 0.05)
-    with closing(sqlite3.connect(user.zones.library.store.file.path)) as other:
+    with closing(sqlite3.connect(user.zones.document.library.store.file.path)) as other:
         other.execute("BEGIN EXCLUSIVE")
         save(user)
         check_the_map_survives(user, "Another program", tmp_path)
@@ -117,7 +118,7 @@ def test_a_ruined_database_starts_and_offers_the_latest_backup(launch, folders, 
 
 def test_saves_are_backed_up_and_restored_from_the_menu(user):
     save(user)
-    with closing(sqlite3.connect(user.zones.library.store.file.path, isolation_level=None)) as connection:
+    with closing(sqlite3.connect(user.zones.document.library.store.file.path, isolation_level=None)) as connection:
         connection.execute("UPDATE saved_map SET grid = x'00'")
     user.generate()
     user.click_cell(user.zones.library.list, 0)
@@ -127,4 +128,4 @@ def test_saves_are_backed_up_and_restored_from_the_menu(user):
     user.press("Restore")
     user.press("OK")
     user.click_cell(user.zones.library.list, 0)
-    assert user.zones.history.current.saved_id == 1
+    assert user.zones.document.saved_id == 1

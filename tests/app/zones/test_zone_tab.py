@@ -15,11 +15,6 @@ def centre_of(user, zone_id):
     return user.point_of(user.zones.canvas.art.centres[zone_id])
 
 
-def lock(user, zone_id):
-    QTest.mouseDClick(user.zones.canvas.view.viewport(), LEFT, pos=centre_of(user, zone_id))
-    user.settle()
-
-
 def test_it_opens_with_a_map_and_each_generate_has_a_new_seed(user):
     first = user.map
     assert first == generate_map(seed=user.zones.seed.text.text()) and first.seed in user.zones.canvas.origin.text()
@@ -106,12 +101,12 @@ def test_presets_fill_the_form_and_the_users_own_are_kept(launch):
 def test_types_are_added_renamed_recoloured_and_removed(user):
     types, grid = user.zones.form.types, user.map.grid
     user.type(types.rows[1].name, "]]>")
-    types.rows[1].name.editingFinished.emit()
     user.click(types.rows[1].colour_button)
     user.dialog.setCurrentColor(QColor("#102030"))
     user.dialog.accept()
-    user.settle()
-    assert user.map.types_by_name()["]]>"].colour == "#102030" and (user.map.grid == grid).all()
+    user.press("Use them on this map too", user.zones.form)
+    assert user.map.types_by_name()["]]>"].colour == "#102030"
+    assert (user.map.grid == grid).all()
     user.click(types.add_button)
     user.click(types.rows[0].remove_button)
     user.generate()
@@ -130,7 +125,7 @@ def test_a_type_added_in_place_of_another_does_not_relabel_the_map(user):
 def test_locked_zones_outlive_generate_and_bind_the_form(user):
     user.generate("lock")
     first = user.map
-    lock(user, 1)
+    user.lock(1)
     user.click_cell(user.zones.zones.table, 2, on_tick=True)
     assert user.map.locked == {1, 3}
     user.generate("other")
@@ -188,20 +183,6 @@ def test_the_map_can_be_edited_by_keyboard(user):
     assert user.map.used_plots == before - 2
 
 
-def test_closing_asks_about_handwork_even_behind_a_newer_map(launch):
-    user = launch()
-    user.generate("work")
-    lock(user, 1)
-    handmade = user.map
-    user.zones.open_code("M041M-103X0-3Y2DD-0")
-    user.settle()
-    assert not user.window.close()
-    user.press("Cancel")
-    assert not user.window.close()
-    user.press("Save")
-    assert not user.window.isVisible() and launch().zones.library.store.load(1)[0] == handmade
-
-
 def test_the_replay_runs_from_the_germs_to_the_map(user):
     user.act("replay")
     slider, view = user.zones.canvas.replay.slider, user.zones.canvas.view
@@ -238,7 +219,7 @@ def test_a_map_file_opens_by_drop_and_by_menu(user, tmp_path, name):
 
 def test_a_long_job_shows_progress_and_can_be_cancelled(user):
     before = user.map
-    user.zones.form.show_settings(scaled_to(MapSettings(), 2048))
+    user.zones.document.edit_form(scaled_to(MapSettings(), 2048))
     user.zones.form.generate_button.click()
     user.wait(user.window.job_status.isVisible)
     user.click(user.window.job_status.cancel_button)
@@ -247,8 +228,9 @@ def test_a_long_job_shows_progress_and_can_be_cancelled(user):
 
 def test_a_remembered_huge_form_still_opens_with_a_map(launch):
     first = launch()
-    first.zones.form.show_settings(scaled_to(MapSettings(), 2048))
+    first.zones.document.edit_form(scaled_to(MapSettings(), 2048))
     first.window.close()
+    (first.window.services.desk.folder / "map.draft").unlink()
     second = launch()
     assert (second.map.settings.size, second.zones.form.settings().size) == (64, 2048)
 

@@ -7,8 +7,9 @@ from typing import NamedTuple, TypeVar
 
 from PySide6.QtCore import QDir, QFileInfo, QFileSystemWatcher, QObject, QTimer, Signal
 
+from app.services.jobs import do_nothing
+from app.services.services import Services
 from app.tokens.pictures.layout import BoardLayout, board_layout
-from app.widgets.tab import Context
 from engine.errors import GroundplanError
 from engine.files.writing import make_folder
 from engine.progress import Progress
@@ -20,9 +21,11 @@ T = TypeVar("T")
 
 # An editor saves in several steps, so wait for the last.
 _SETTLE_MS = 200
+_QUEUE = "profiles"
 
 
 class Loaded(NamedTuple):
+    board_path: Path | None
     board: Board
     layout: BoardLayout
     library: ProfileLibrary
@@ -31,35 +34,44 @@ class Loaded(NamedTuple):
 
 class Sources(QObject):
     changed = Signal()
+    board_edited = Signal()
 
-    def __init__(self, context: Context, parent: QObject) -> None:
+    def __init__(self, services: Services, board_path: Path | None, parent: QObject) -> None:
         super().__init__(parent)
-        self._jobs = context.jobs
-        self.folder = context.folders.profiles
-        stored = context.preferences.get("tokens.board", "")
-        self.board_path = Path(stored) if stored and "\0" not in stored else None
+        self._jobs = services.jobs
+        self.folder = services.folders.profiles
         self.loaded: Loaded | None = None
+        self._board_path = board_path
         self._settle = QTimer(self, singleShot=True, interval=_SETTLE_MS)
-        self._settle.timeout.connect(self.reload)
+        self._settle.timeout.connect(self._reload)
         self._watcher = QFileSystemWatcher(self)
         self._watcher.directoryChanged.connect(lambda: self._settle.start())
         self._watcher.fileChanged.connect(lambda: self._settle.start())
+        self._reload()
 
-    def reload(self, then: Callable[[], object] = lambda: None) -> None:
-        self.change("", lambda board: None, lambda _: then())
+    @property
+    def current(self) -> Loaded | None:
+        """None while the board that is asked for is still loading."""
+        return self.loaded if self.loaded and self.loaded.board_path == self._board_path else None
 
-    def use_board(self, path: Path | None, then: Callable[[], object] = lambda: None) -> None:
-        """A board that does not load is refused, and the one in use stays."""
+    def when_current(self, action: Callable[[], object]) -> None:
+        if self.current:
+            action()
+        else:
+            self.change("", do_nothing, lambda _: self.when_current(action))
 
-        def adopt(_: object) -> None:
-            self.board_path = path and path.absolute()
-            self.reload(then)
+    def follow_board(self, path: Path | None) -> None:
+        if path != self._board_path:
+            self._board_path = path
+            self._reload()
 
-        self._jobs.start("Loading the board", lambda _: path and load_board(path), adopt, queue="files")
+    def check_board(self, path: Path | None, then: Callable[[], object]) -> None:
+        """A board that does not load is refused, and `then` is not called."""
+        self._jobs.start("Loading the board", lambda _: path and load_board(path), lambda _: then(), queue=_QUEUE)
 
-    def change(self, title: str, work: Callable[[Board], T], then: Callable[[T], object] = lambda _: None) -> None:
+    def change(self, title: str, work: Callable[[Board], T], then: Callable[[T], object] = do_nothing) -> None:
         """Do something to the profile files, and read them all again."""
-        path, fallback = self.board_path, self.loaded.board if self.loaded else None
+        path, fallback = self._board_path, self.loaded.board if self.loaded else None
 
         def run(_: Progress) -> tuple[T, Loaded]:
             try:
@@ -70,20 +82,25 @@ class Sources(QObject):
             result = work(board)
             with suppress(GroundplanError):  # Only a folder that exists can be watched.
                 make_folder(self.folder)
-            return result, Loaded(board, board_layout(board), load_library(self.folder, board), problem)
+            return result, Loaded(path, board, board_layout(board), load_library(self.folder, board), problem)
 
         def done(outcome: tuple[T, Loaded]) -> None:
-            self.loaded = outcome[1]
+            earlier, (result, self.loaded) = self.loaded, outcome
             self._watch()
             self.changed.emit()
-            then(outcome[0])
+            if earlier and earlier.board_path == path and earlier.board != self.loaded.board:
+                self.board_edited.emit()
+            then(result)
 
-        self._jobs.start(title, run, done, queue="files")
+        self._jobs.start(title, run, done, queue=_QUEUE)
+
+    def _reload(self) -> None:
+        self.change("", do_nothing)
 
     def _watch(self) -> None:
         """A file that is replaced drops out of the watch, so this runs after every load."""
         paths = [str(self.folder), *(entry.filePath() for entry in QDir(self.folder).entryInfoList(QDir.Filter.Files))]
-        paths += [str(self.board_path)] if self.board_path else []
+        paths += [str(self._board_path)] if self._board_path else []
         watched = {*self._watcher.files(), *self._watcher.directories()}
         if fresh := [path for path in paths if path not in watched and QFileInfo(path).isReadable()]:
             self._watcher.addPaths(fresh)

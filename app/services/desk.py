@@ -1,0 +1,36 @@
+"""A window's own folder, which holds what is open in it.
+
+Each open window locks one, so no two overwrite each other. A new window takes the free one that was used last.
+"""
+
+from contextlib import suppress
+from itertools import chain, count
+from pathlib import Path
+
+from PySide6.QtCore import QDir, QLockFile
+
+from app.services.preferences import Preferences
+
+_VALUES = "window.json"
+
+
+class Desk:
+    def __init__(self, desks: Path, preferences: Preferences) -> None:
+        for folder in chain(_last_used_first(desks), (desks / str(number) for number in count(1))):
+            QDir().mkpath(str(folder))
+            self.folder, self._lock = folder, QLockFile(str(folder / "lock"))
+            self._lock.setStaleLockTime(0)  # However old it is, it holds while its process lives.
+            # In a read-only place nothing can be locked, and nothing can be overwritten either.
+            if self._lock.tryLock(0) or self._lock.error() != QLockFile.LockError.LockFailedError:
+                break
+        # Version 1 of the settings holds the forms, under the same keys.
+        self.values = Preferences(self.folder / _VALUES, fallback=preferences)
+
+    def leave(self) -> None:
+        self._lock.unlock()
+
+
+def _last_used_first(desks: Path) -> list[Path]:
+    with suppress(OSError):
+        return [path.parent for path in sorted(desks.glob(f"*/{_VALUES}"), key=lambda path: -path.stat().st_mtime_ns)]
+    return []

@@ -1,0 +1,33 @@
+"""What one window gives its documents."""
+
+from PySide6.QtCore import QObject, Signal
+
+from app.services.desk import Desk
+from app.services.jobs import Jobs
+from app.services.preferences import Preferences
+from engine.files.folders import Folders
+
+# The queue of the jobs that put what is open on disk.
+KEEPING = "keeping"
+
+
+class Services(QObject):
+    said = Signal(str)
+
+    def __init__(self, folders: Folders, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.folders = folders
+        self.preferences = Preferences(folders.config / "settings.json")
+        self.desk = Desk(folders.windows, self.preferences)
+        self.jobs = Jobs(self)
+
+    def say(self, message: str) -> None:
+        """A line for the status bar."""
+        self.said.emit(message)
+
+    def keep_desk(self) -> None:
+        self.jobs.start("", lambda _: self.desk.values.save(), queue=KEEPING)
+
+    def close(self) -> None:
+        self.jobs.close()
+        self.desk.leave()

@@ -1,0 +1,1 @@
+"""The deal on screen, with its form, ticks, odds and undo steps. No widgets."""

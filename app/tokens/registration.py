@@ -1,0 +1,24 @@
+"""The Tokens tab, as the window knows it."""
+
+from typing import Any
+
+from app.widgets.tab import Context, DocumentTab
+from app.widgets.tab_kind import FileKind, TabKind
+from engine.text.codes import TOKEN_CODE
+
+
+def _build(context: Context) -> DocumentTab[Any]:
+    from app.tokens.tab import TokensTab
+
+    return TokensTab(context)
+
+
+TOKENS_TAB = TabKind(
+    name="tokens",
+    title="Tokens",
+    tip="Deal mansions and mobile homes to the states",
+    manual_page="tokens.md",
+    code_kind=TOKEN_CODE,
+    file_kinds=(FileKind("profile", (".md", ".json"), r"name|\w*weights"), FileKind("board", (".csv", ".tsv"))),
+    build=_build,
+)

@@ -1,0 +1,69 @@
+"""The menus. An entry shows while the window or the current tab answers it."""
+
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QMainWindow
+
+from app.widgets.actions import SEPARATOR, Actions, Entry, Key
+from app.window.tabs import TABS
+
+# fmt: off
+MENUS: dict[str, tuple[Entry | None, ...]] = {
+    "&File": (
+        Entry("generate", "&Generate", "Make a new result from the form", ("Ctrl+G", "F5")),
+        Entry("save", "&Save map", "Save the map on screen, or update it if it is a saved one", (Key.Save,)),
+        Entry("save_as_new", "Save as &new", "Save the map on screen under a new ID", ("Ctrl+Shift+S",)),
+        SEPARATOR,
+        Entry("open", "&Open a file…", "Open a map file, a profile or a board", (Key.Open,)),
+        Entry("enter_code", "Enter a &code…", "Bring back a map or a board from its code", ("Ctrl+K",)),
+        SEPARATOR,
+        Entry("export", "&Export", "Write what is on screen to a file", icon="export", is_menu=True),
+        Entry("export_all", "Export &all saved maps…", "Write each saved map to a map file"),
+        Entry("print", "&Print…", "Preview and print what is on screen", (Key.Print,), "print"),
+        SEPARATOR,
+        Entry("restore", "&Restore from backup…", "Bring back missing maps from an automatic backup"),
+        Entry("data_folder", "Show the &data folder", "Open the folder with your maps, backups and profiles"),
+        SEPARATOR,
+        Entry("quit", "&Quit", "Close Groundplan", ("Ctrl+Q",), role=QAction.MenuRole.QuitRole),
+    ),
+    "&Edit": (
+        Entry("back", "&Undo", "Go back a step", (Key.Undo, "Alt+Left"), "undo"),
+        Entry("forward", "&Redo", "Go forward a step", ("Ctrl+Shift+Z", "Ctrl+Y", "Alt+Right"), "redo"),
+        SEPARATOR,
+        Entry("copy_text", "Copy as &text", "Copy the board as text for a chat", ("Ctrl+Shift+T",), "copy"),
+        Entry("copy_code", "Copy &code", "Copy a code that brings this back on any machine", ("Ctrl+Shift+C",), "code"),
+        SEPARATOR,
+        Entry("lock", "&Lock or unlock zones", "Keep the selected zones when you generate again", ("Ctrl+L",), "lock"),
+        Entry("unlock_all", "U&nlock all zones", "Let every zone be regenerated", ("Ctrl+Shift+L",)),
+        Entry("pinholes", "&Fill pinholes", "Fill each empty plot that has land on all four sides", icon="pinholes"),
+        Entry("profiles", "Edit &profiles…", "Make, change, import and export token profiles", ("Ctrl+Shift+P",)),
+        SEPARATOR,
+        Entry("defaults", "Restore &defaults", "Put this tab’s form back to its defaults"),
+    ),
+    "&View": (
+        *(Entry(tab.action, f"&{tab.title}", tab.tip, (f"Ctrl+{place}",)) for place, tab in enumerate(TABS, 1)),
+        SEPARATOR,
+        Entry("zoom_in", "Zoom &in", "Look closer at the map", ("Ctrl++", "Ctrl+=")),
+        Entry("zoom_out", "Zoom &out", "See more of the map", ("Ctrl+-",)),
+        Entry("fit", "&Fit", "Fit the land in the view; again for the whole map", ("Ctrl+0",), "fit"),
+        Entry("patterns", "&Patterns", "Give each zone type a pattern too", icon="patterns", is_checkable=True),
+        Entry("replay", "&Replay growth", "Watch the map grow", ("Ctrl+R",), "play", is_checkable=True),
+        Entry("present", "F&ull-screen board", "Show the board large, for the whole table", ("F11",), "full-screen"),
+        SEPARATOR,
+        Entry("theme", "&Colours", "Choose light or dark", is_menu=True),
+        Entry("cancel", "C&ancel work", "Stop the work in progress", ("Esc",)),
+    ),
+    "&Help": (
+        Entry("manual", "&Manual", "Read how Groundplan works", ("F1",)),
+        Entry("about", "&About Groundplan", "See the version and the licences", role=QAction.MenuRole.AboutRole),
+    ),
+}
+# fmt: on
+_CODE_MENU = Entry(
+    "code", "Code", "Copy the code of this result, or enter one that you were sent", icon="code", is_menu=True
+)
+
+
+def make_actions(window: QMainWindow) -> Actions:
+    actions = Actions(window, MENUS)
+    actions.add_group(_CODE_MENU, ("copy_code", "enter_code"), window)
+    return actions

@@ -1,0 +1,103 @@
+"""Keeps on disk what the library does not have: the map on screen, and a draft of each unsaved hand-made map."""
+
+from collections.abc import Callable, Collection
+
+from PySide6.QtCore import QObject, Signal
+
+from app.services.folder_watch import FolderWatch
+from app.services.library import Library
+from app.services.services import KEEPING, Services
+from app.zones.document.saving import is_saved
+from app.zones.document.snapshot import Snapshot
+from engine.errors import GroundplanError
+from engine.progress import Progress
+from engine.storage.drafts import MAX_DRAFTS, Draft, DraftEntry, DraftFolder, read_draft, write_draft
+
+Listing = tuple[list[DraftEntry], list[DraftEntry]]
+
+
+class Keeper(QObject):
+    changed = Signal()
+
+    def __init__(self, services: Services, library: Library, parent: QObject) -> None:
+        super().__init__(parent)
+        self._services, self._library = services, library
+        self.drafts = DraftFolder(services.folders.drafts)
+        self.entries: list[DraftEntry] = []
+        # Why a draft that is needed could not be written.
+        self.problem = ""
+        self._open_map = services.desk.folder / "map.draft"
+        self._on_desk: tuple[object, ...] = ()
+        # The last state of each work that has left the screen, and whether it still needs its draft.
+        self._left: dict[Snapshot, bool] = {}
+        FolderWatch(services.folders.drafts, self).touched.connect(self._list)
+        self._list()
+
+    def last_open_map(self) -> Snapshot | None:
+        """On a worker."""
+        return Snapshot.of_draft(read_draft(self._open_map)) if self._open_map.exists() else None
+
+    def needs_draft(self, snapshot: Snapshot) -> bool:
+        is_elsewhere = snapshot.digest in snapshot.work.expendable or is_saved(snapshot, self._library)
+        return snapshot.zone_map.is_handmade and not is_elsewhere
+
+    def note_left(self, snapshot: Snapshot, *, lives_on: bool) -> None:
+        """One that `lives_on` in another gets no draft, or rolling around a lock would crowd out the real drafts."""
+        self._left = {each: wanted for each, wanted in self._left.items() if each.work is not snapshot.work}
+        if snapshot.work.drafted or self.needs_draft(snapshot):
+            self._left[snapshot] = not lives_on
+
+    def keep(self, shown: Snapshot, is_in_history: Callable[[Snapshot], bool]) -> None:
+        left = {each: wanted for each, wanted in self._left.items() if each.work is not shown.work}
+        self._left = {}
+        wanted = [each for each, is_wanted in (left | {shown: True}).items() if is_wanted and self.needs_draft(each)]
+        new = {each.digest: each.as_draft() for each in wanted}
+        outdated = {each.work.drafted for each in (*left, shown) if each.work.drafted} - set(new)
+        open_map = shown.as_draft()
+        on_desk = (shown.digest, open_map.name, open_map.saved_as, open_map.is_expendable)
+        is_new_on_desk = on_desk != self._on_desk
+
+        def write(_: Progress) -> Listing | None:
+            return self._write(new, open_map if is_new_on_desk else None, outdated)
+
+        def done(listing: Listing | None) -> None:
+            for each in (*left, shown):
+                each.work.drafted = each.digest if each in wanted else None
+            self._on_desk = on_desk
+            self._show(*(listing or (self.entries, [])), problem="")
+
+        def fail(error: GroundplanError) -> None:
+            # They are tried again with the next change, but must not outgrow the history's memory.
+            self._left = {each: is_wanted for each, is_wanted in left.items() if is_in_history(each)} | self._left
+            self._show(self.entries, [], problem=str(error) if new else "")
+
+        self._services.jobs.start("", write, done, fail, queue=KEEPING)
+
+    def discard(self, digests: Collection[str]) -> None:
+        def remove(_: Progress) -> list[DraftEntry]:
+            self.drafts.remove(digests)
+            return self.drafts.entries()
+
+        self._services.jobs.start("Discarding", remove, self._show_listed, queue=KEEPING)
+
+    def _write(self, new: dict[str, Draft], open_map: Draft | None, outdated: Collection[str]) -> Listing | None:
+        """In an order that leaves everything on disk, wherever a kill lands."""
+        for digest, draft in new.items():
+            self.drafts.add(digest, draft)
+        if open_map:
+            write_draft(open_map, self._open_map)
+        self.drafts.remove(outdated)
+        return self.drafts.thin() if new or outdated else None
+
+    def _list(self) -> None:
+        self._services.jobs.start("", lambda _: self.drafts.entries(), self._show_listed, lane="drafts", queue=KEEPING)
+
+    def _show_listed(self, entries: list[DraftEntry]) -> None:
+        self._show(entries, [], problem=self.problem)
+
+    def _show(self, entries: list[DraftEntry], dropped: list[DraftEntry], *, problem: str) -> None:
+        if dropped:
+            self._services.say(f"There is room for {MAX_DRAFTS} drafts, so the oldest has gone.")
+        if (entries, problem) != (self.entries, self.problem):
+            self.entries, self.problem = entries, problem
+            self.changed.emit()

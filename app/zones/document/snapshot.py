@@ -1,0 +1,72 @@
+"""A map as it stands at one step, and the piece of work that it belongs to."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from app.zones.pictures.art import MapArt
+from engine.storage.drafts import Draft, SavedAs, map_digest
+from engine.zones.locks import KeptLand, kept_land
+from engine.zones.zone_map import ZoneMap
+
+# Of what a snapshot holds besides its grids: the tables by zone ID, and the objects of one zone.
+_TABLE_BYTES = 150_000
+_ZONE_BYTES = 700
+
+
+@dataclass(eq=False)
+class Work:
+    """One grown or opened map through all its edits. It holds no grid: history alone decides what stays."""
+
+    name: str = ""
+    saved_as: SavedAs | None = None
+    # The digests of the state that has a draft, and of the states that need none.
+    drafted: str | None = None
+    expendable: set[str] = field(default_factory=set)
+
+
+@dataclass(frozen=True, eq=False)
+class Snapshot:
+    """Made on a worker, with all that showing it needs."""
+
+    art: MapArt
+    kept: KeptLand
+    digest: str
+    work: Work
+
+    @classmethod
+    def of(cls, zone_map: ZoneMap, work: Work | None = None) -> "Snapshot":
+        return cls(MapArt(zone_map), kept_land(zone_map, zone_map.locked), map_digest(zone_map), work or Work())
+
+    @classmethod
+    def of_draft(cls, draft: Draft) -> "Snapshot":
+        snapshot = cls.of(draft.zone_map, Work(draft.name, draft.saved_as))
+        snapshot.work.drafted = snapshot.digest
+        snapshot.work.expendable = {snapshot.digest} if draft.is_expendable else set()
+        return snapshot
+
+    def as_draft(self) -> Draft:
+        return Draft(self.zone_map, self.work.name, self.work.saved_as, self.digest in self.work.expendable)
+
+    def lives_on_in(self, other: "Snapshot") -> bool:
+        """Whether its only handwork is its locked zones, and the other map has just the same ones."""
+        own, theirs = self.kept, other.kept
+        return (
+            not self.zone_map.edited
+            and self.zone_map.kept <= self.zone_map.locked
+            and [(zone.id, zone.type) for zone in own.zones] == [(zone.id, zone.type) for zone in theirs.zones]
+            and np.array_equal(own.grid, theirs.grid)
+        )
+
+    @property
+    def zone_map(self) -> ZoneMap:
+        return self.art.zone_map
+
+    @property
+    def seed(self) -> str:
+        return self.zone_map.seed
+
+    @property
+    def size_in_bytes(self) -> int:
+        zone_map = self.zone_map
+        return zone_map.grid.nbytes + self.kept.grid.nbytes + _TABLE_BYTES + _ZONE_BYTES * len(zone_map.zones)

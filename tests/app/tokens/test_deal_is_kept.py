@@ -1,0 +1,84 @@
+from engine import TokenSettings, deal_tokens, load_profile
+from engine.tokens.formats.setup_code import setup_code
+
+BOARD = "code,name,spaces,storms\nA1,Alpha,{},Fire\nB1,Beta,20,Snow\n"
+
+
+def tick_first_row(player):
+    player.click_cell(player.tokens.deal_pane.tables[0], 0, on_tick=True)
+    return player.tokens.document.result
+
+
+def test_the_board_comes_back_with_its_ticks_and_every_limit(launch):
+    dealt = deal_tokens(TokenSettings(load_profile("Coastal Elites"), 7, 9, {"NY", "TX"}, difference=4))
+    first = launch()
+    first.act("enter_code")
+    first.answer(setup_code(dealt))
+    ticks = tick_first_row(first).ticks
+    first.window.close()
+    second = launch()
+    assert second.window.tab is second.tokens
+    assert (second.dealt, second.tokens.document.result.ticks) == (dealt, ticks)
+    assert second.tokens.document.settings == dealt.settings
+    assert second.tokens.form.limits["NY"].isChecked()
+
+
+def test_undo_covers_ticks_and_the_form(player):
+    player.generate()
+    dealt = player.dealt
+    player.click(player.tokens.form.limits["FL"])
+    tick_first_row(player)
+    player.act("back")
+    assert player.tokens.deal_pane.tables[0].rows.ticked == set()
+    player.act("back")
+    assert (player.dealt, player.tokens.form.limits["FL"].isChecked()) == (dealt, False)
+    player.act("back")
+    assert player.tokens.deal_pane.tables[0].keys() == []
+
+
+def test_a_changed_profile_marks_the_deal_also_after_a_restart(launch, folders):
+    folders.profiles.mkdir(parents=True)
+    (path := folders.profiles / "mine.md").write_text("Name: Mine\nDifference: 10")
+    player = launch()
+    player.act("tokens_tab")
+    player.choose(player.tokens.form.profile_box, "Mine")
+    player.generate()
+    dealt, banner = player.dealt, player.tokens.deal_pane.out_of_date
+    assert banner.isHidden()
+    path.write_text("Name: Mine\nDifference: 3")
+    player.wait(banner.isVisible)
+    player.window.close()
+    player = launch()
+    assert player.dealt == dealt
+    assert "“Mine” has changed" in player.tokens.deal_pane.out_of_date.message.text()
+    player.press("Deal again", player.tokens)
+    assert (player.dealt.settings.storm_difference, player.tokens.deal_pane.out_of_date.isVisible()) == (3, False)
+
+
+def test_a_changed_board_is_dealt_again_only_if_nothing_is_ticked(player, tmp_path):
+    (path := tmp_path / "board.csv").write_text(BOARD.format(20))
+    player.drop(path)
+    player.generate()
+    path.write_text(BOARD.format(21))
+    player.wait(lambda: player.dealt.settings.board.spaces == 41)
+    ticked = tick_first_row(player)
+    path.write_text(BOARD.format(22))
+    player.wait(player.tokens.deal_pane.out_of_date.isVisible)
+    player.settle()
+    assert player.tokens.document.result is ticked
+
+
+def test_cancelled_odds_leave_nothing_to_see_or_export(player):
+    tab, export = player.tokens, player.window.menu_actions["export"]
+    tab.views.setCurrentIndex(1)
+    player.wait(tab.odds_tables.states.keys)
+    assert export.isEnabled()
+    player.window.jobs.changed.connect(player.window.job_status.cancel)
+    player.type(tab.form.mansions, 11)
+    assert not export.isEnabled()
+    player.wait(lambda: "cancelled" in tab.odds.problem.message.text())
+    assert (tab.odds.odds, tab.odds_tables.states.keys(), export.isEnabled()) == (None, [], False)
+    player.window.jobs.changed.disconnect(player.window.job_status.cancel)
+    player.press("Count again", tab)
+    player.wait(export.isEnabled)
+    assert tab.odds.odds.settings.mansions == 11

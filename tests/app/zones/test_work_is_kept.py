@@ -1,0 +1,175 @@
+"""No hand-made map is lost: not by closing, a kill, a shutdown, a second window, or any order of commands."""
+
+import subprocess
+
+import pytest
+
+from engine import read_map
+from engine.storage import drafts
+from tests.support import python_command
+
+
+def test_the_map_comes_back_with_its_edits_locks_and_form(launch):
+    first = launch()
+    first.generate("work")
+    first.erase(1)
+    first.lock(3)
+    first.type(first.zones.form.occupied, 70)
+    assert first.window.close()
+    second = launch()
+    assert second.map == first.map
+    assert second.zones.form.settings() == first.zones.form.settings()
+    assert (second.zones.seed.text.text(), second.zones.seed.keep.isChecked()) == ("work", True)
+    assert second.drafts() == [first.map]
+
+
+def test_a_stroke_just_before_closing_is_kept(launch):
+    first = launch()
+    before = first.map.used_plots
+    first.zones.canvas.view.stroked.emit({first.zones.canvas.art.centres[1]})
+    first.zones.canvas.view.stroked.emit({first.zones.canvas.art.centres[3]})
+    first.window.close()
+    assert launch().map.used_plots == before - 2
+
+
+ENDED_BY_THE_SYSTEM = """
+import os, sys
+from PySide6.QtCore import QTimer
+from app.tokens.registration import TOKENS_TAB
+from app.window.application import Application
+from app.window.main_window import MainWindow
+from app.zones.document.handwork import Handwork
+from engine import write_map
+from engine.files.folders import user_folders
+
+application = Application([])
+application.attend_to(window := MainWindow(user_folders()))
+zones, tokens = window.tab.document, window.tab_of(TOKENS_TAB).document
+
+def script():
+    tokens.generate()
+    while not (zones.result and tokens.result):
+        yield
+    Handwork(zones).set_locked(frozenset([2]), True)
+    while not zones.result.zone_map.locked:
+        yield
+    write_map(zones.result.zone_map, sys.argv[2])
+    tokens.toggle_tick(min(tokens.result.dealt.mansions), 0)
+    if sys.argv[1] == "shutdown":
+        application.commitDataRequest.emit(None)
+    timers = window.services.findChildren(QTimer)
+    while sys.argv[1] == "kill" and (window.jobs.running or any(timer.isActive() for timer in timers)):
+        yield
+    os._exit(9)
+
+steps, timer = script(), QTimer(interval=1)
+timer.timeout.connect(lambda: next(steps))
+timer.start()
+application.exec()
+"""
+
+
+@pytest.mark.parametrize("ending", ["kill", "shutdown"])
+def test_both_tabs_come_back_when_the_process_just_ends(launch, tmp_path, ending):
+    done = subprocess.run(**python_command("-c", ENDED_BY_THE_SYSTEM, ending, tmp_path / "m.json"), timeout=60)
+    assert done.returncode == 9
+    user = launch()
+    assert user.map == read_map(tmp_path / "m.json")
+    user.act("tokens_tab")
+    assert user.tokens.deal_pane.tables[0].rows.ticked == {min(user.dealt.mansions)}
+
+
+def test_an_edit_under_a_later_roll_is_in_the_drafts(launch):
+    first = launch()
+    first.erase(1)
+    first.lock(3)
+    edited = first.map
+    first.generate()
+    first.act("save")
+    first.window.close()
+    second = launch()
+    assert second.drafts() == [edited]
+    second.zones.side.setCurrentWidget(second.zones.drafts)
+    second.click_cell(second.zones.drafts.list, 0)
+    assert second.map == edited
+    second.act("save")
+    assert (second.drafts(), second.zones.side.isTabVisible(2)) == ([], False)
+
+
+def test_a_map_deleted_from_the_list_while_on_screen_is_a_draft_again(launch):
+    first = launch()
+    first.erase(1)
+    first.act("save")
+    assert first.drafts() == []
+    first.pick(first.zones.library.list.menu, "Delete")
+    first.window.close()
+    second = launch()
+    assert (second.map, second.drafts()) == (first.map, [first.map])
+
+
+def test_rolling_around_a_lock_keeps_one_draft(user):
+    user.lock(1)
+    for _ in range(4):
+        user.generate()
+    user.act("back")
+    assert user.drafts() == [user.map]
+
+
+def test_two_windows_keep_their_own_work(launch):
+    first, second = launch(), launch()
+    first.erase(1)
+    second.erase(3)
+    second.window.close()
+    first.window.close()
+    again = [launch(), launch()]
+    assert [user.map for user in again] == [first.map, second.map]
+    assert set(again[0].drafts()) == {first.map, second.map}
+
+
+def test_two_windows_that_edit_one_draft_keep_both_results(launch):
+    first, second = launch(), launch()
+    first.erase(1)
+    first.drafts()
+    second.wait(lambda: second.zones.document.keeper.entries)
+    second.zones.document.open_draft(first.zones.document.result.digest)
+    second.settle()
+    first.erase(3)
+    second.erase(4)
+    first.drafts()
+    assert set(second.drafts()) == {first.map, second.map}
+
+
+def test_the_drafts_are_bounded_and_can_be_discarded(user, monkeypatch):
+    monkeypatch.setattr(drafts, "MAX_DRAFTS", 2)
+    edited = []
+    for _ in range(3):
+        user.generate()
+        user.erase(1)
+        edited.append(user.map)
+        user.drafts()
+    assert user.drafts() == edited[:0:-1]
+    assert "the oldest has gone" in user.window.statusBar().currentMessage()
+    user.zones.side.setCurrentWidget(user.zones.drafts)
+    user.click(user.zones.drafts.discard_button)
+    user.press("Discard")
+    user.generate()
+    assert user.drafts() == [edited[1]]
+
+
+def test_closing_asks_only_when_the_work_cannot_be_kept(user, disk_with_room_for):
+    with disk_with_room_for(500):
+        user.erase(1)
+        assert not user.window.close()
+    assert "The disk is full" in user.dialog_text()
+    assert "not being kept" in user.zones.canvas.warning.message.text()
+    user.press("Cancel")
+    assert user.window.close()
+
+
+def test_a_damaged_last_map_is_told_and_a_new_one_grows(launch):
+    first = launch()
+    first.window.close()
+    (first.window.services.desk.folder / "map.draft").write_bytes(b"junk")
+    second = launch()
+    assert "damaged" in second.dialog_text()
+    assert second.map.zones
