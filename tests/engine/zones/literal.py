@@ -1,52 +1,120 @@
-"""The growth rules, word for word: one try and one step at a time, with nothing clever."""
+"""The rules of a zone map, word for word: one draw and one step at a time, with nothing clever.
+
+It shares only the random streams with the product, so that a fault in either shows as a different map.
+A plot is (row, column).
+"""
 
 from collections import Counter
+from math import isqrt
 
-import numpy as np
-
-from engine.progress import no_progress
 from engine.seeds import Stream
-from engine.zones.growth.generate import place_germs
-from engine.zones.growth.rays import DIRECTIONS, PICK_BITS, zone_purpose
-from engine.zones.locks import NOTHING_KEPT
+
+DIRECTIONS = [(0, 1), (0, -1), (1, 0), (-1, 0), (1, 1), (-1, -1), (1, -1), (-1, 1)]
+
+
+def draw_zone_counts(settings, cap, stream):
+    counts = []
+    for index, kind in enumerate(settings.types):
+        kept_back = sum(later.min_zones for later in settings.types[index + 1 :])
+        most = min(kind.max_zones, kind.total_max_size, cap - sum(counts) - kept_back)
+        counts.append(stream.between(kind.min_zones, most))
+    return counts
+
+
+def all_plots(width, height):
+    return [(row, column) for row in range(height) for column in range(width)]
+
+
+def squared_distance(plot, other):
+    return (plot[0] - other[0]) ** 2 + (plot[1] - other[1]) ** 2
+
+
+def take(free, plot):
+    """The first free plot moves into the gap, which decides what later draws mean."""
+    free[free.index(plot)] = free[0]
+    del free[0]
+    return plot
+
+
+def scattered_germs(width, height, count, stream):
+    free = all_plots(width, height)
+    return [take(free, free[stream.below(len(free))]) for _ in range(count)]
+
+
+def focus_germs(width, height, count, land_area, stream):
+    if not count:
+        return []
+    radius = isqrt(land_area * 113 // 355)  # 355/113 stands for pi
+    focus = []
+    for side in (height, width):
+        margin = min(radius, (side - 1) // 2)
+        focus.append(stream.between(margin, side - 1 - margin))
+    # A disc of 0.7 times the radius has 49% of the area. It needs a plot for each germ, too.
+    distances = sorted(squared_distance(plot, focus) for plot in all_plots(width, height))
+    rim = distances[max(count, land_area * 49 // 100) - 1]
+    free = [plot for plot in all_plots(width, height) if squared_distance(plot, focus) <= rim]
+    germs = []
+
+    def distance_from_germs(plot):
+        return min((squared_distance(plot, germ) for germ in germs), default=0)
+
+    for _ in range(count):
+        candidates = [free[stream.below(len(free))] for _ in range(4)]
+        germs.append(take(free, max(candidates, key=distance_from_germs)))
+    return germs
+
+
+def place_germs(settings, seed, width, height, cap):
+    """The type and the first plot of each zone, in ID order."""
+    counts = draw_zone_counts(settings, cap, Stream(seed, "counts"))
+    drawn = list(zip(settings.types, counts, strict=True))
+    if settings.layout == "focus":
+        allowed = sum(min(kind.total_max_size, count * kind.zone_max_size) for kind, count in drawn)
+        germs = focus_germs(width, height, sum(counts), min(allowed, cap), Stream(seed, "germs"))
+    else:
+        germs = scattered_germs(width, height, sum(counts), Stream(seed, "germs"))
+    return list(zip([kind for kind, count in drawn for _ in range(count)], germs, strict=True))
 
 
 def grow_literally(settings, seed, *, look_every=1):
     """`look_every` is the number of rounds between looks for boxed-in zones."""
-    size, cap = settings.size, settings.area_cap
-    grid = [[0] * size for _ in range(size)]
-    germs = place_germs(np.zeros((size, size), np.uint16), NOTHING_KEPT, settings, seed, no_progress)
-    plots = {germ.zone: [divmod(germ.plot, size)] for germ in germs}
-    streams = {zone: Stream(seed, zone_purpose(zone)) for zone in plots}
-    totals, used = Counter(germ.type_index for germ in germs), len(germs)
-    for zone, [(row, column)] in plots.items():
+    width = height = settings.size
+    cap = width * height * round(settings.max_occupied * 100) // 10_000
+    grid = [[0] * width for _ in range(height)]
+    kinds, plots, streams, totals = {}, {}, {}, Counter()
+
+    def give(zone, row, column):
         grid[row][column] = zone
+        plots[zone].append((row, column))
+        totals[kinds[zone].name] += 1
 
-    def is_under_limits(germ):
-        limits = settings.types[germ.type_index]
+    def zone_at(row, column):
+        return grid[row][column] if 0 <= row < height and 0 <= column < width else "off the map"
+
+    def is_under_limits(zone):
+        kind = kinds[zone]
         return (
-            len(plots[germ.zone]) < limits.zone_max_size
-            and totals[germ.type_index] < limits.total_max_size
-            and used < cap
+            len(plots[zone]) < kind.zone_max_size and totals[kind.name] < kind.total_max_size and totals.total() < cap
         )
 
-    def has_empty_neighbour(germ):
-        around = (
-            (row + down, column + right) for row, column in reversed(plots[germ.zone]) for down, right in DIRECTIONS
-        )
-        return any(0 <= row < size and 0 <= column < size and not grid[row][column] for row, column in around)
+    def has_empty_neighbour(zone):
+        around = ((row + down, column + right) for row, column in reversed(plots[zone]) for down, right in DIRECTIONS)
+        return any(zone_at(*plot) == 0 for plot in around)
 
-    while germs := [germ for germ in germs if is_under_limits(germ) and has_empty_neighbour(germ)]:
-        for germ in filter(is_under_limits, germs * look_every):
-            zone, word = germ.zone, streams[germ.zone].word()
-            row, column = plots[zone][(word >> 64 - PICK_BITS) * len(plots[zone]) >> PICK_BITS]
+    for zone, (kind, germ) in enumerate(place_germs(settings, seed, width, height, cap), 1):
+        kinds[zone], plots[zone], streams[zone] = kind, [], Stream(seed, f"zone {zone}")
+        give(zone, *germ)
+
+    growing = list(plots)
+    while growing := [zone for zone in growing if is_under_limits(zone) and has_empty_neighbour(zone)]:
+        for zone in filter(is_under_limits, growing * look_every):
+            # One 64-bit word is a try. Its top 40 bits are a fraction of the way through the zone's plots.
+            word = streams[zone].word()
+            row, column = plots[zone][word // 2**24 * len(plots[zone]) // 2**40]
             down, right = DIRECTIONS[word % 8]
-            while 0 <= row < size and 0 <= column < size and grid[row][column] == zone:
+            while zone_at(row, column) == zone:
                 row += down
                 column += right
-            if 0 <= row < size and 0 <= column < size and not grid[row][column]:
-                grid[row][column] = zone
-                plots[zone].append((row, column))
-                totals[germ.type_index] += 1
-                used += 1
+            if zone_at(row, column) == 0:
+                give(zone, row, column)
     return grid

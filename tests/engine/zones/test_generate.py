@@ -75,6 +75,7 @@ def test_the_rules_hold_on_large_maps(size, layout):
 @hypothesis_settings(max_examples=150)
 @given(map_settings(largest=16), seeds)
 @example(MapSettings(), "defaults")
+@example(MapSettings(layout="scattered"), "defaults")
 @example(MapSettings(32, 100, "focus", (UNLIMITED,)), "full")
 def test_growth_equals_the_literal_rules(settings, seed):
     assert generate_map(settings, seed).grid.tolist() == grow_literally(settings, seed)
