@@ -9,11 +9,9 @@ import numpy as np
 from engine.errors import GroundplanError
 from engine.text.names import is_plain, name_key
 from engine.zones.grids import Grid, only_these
-from engine.zones.growth.rays import DIRECTIONS
 from engine.zones.settings import MAX_ZONES
+from engine.zones.shape import Plot as Plot
 from engine.zones.zone_map import ZoneMap, survey
-
-Plot = tuple[int, int]  # column, row
 
 
 def paint_plots(zone_map: ZoneMap, plots: Collection[Plot], zone_id: int, type_name: str | None = None) -> ZoneMap:
@@ -21,9 +19,7 @@ def paint_plots(zone_map: ZoneMap, plots: Collection[Plot], zone_id: int, type_n
 
     The plots of locked zones are passed over.
     """
-    size = zone_map.settings.size
-    inside = np.array([plot for plot in plots if min(plot) >= 0 and max(plot) < size], np.intp).reshape(-1, 2)
-    columns, rows = inside.T
+    columns, rows = np.array(list(filter(zone_map.shape.contains, plots)), np.intp).reshape(-1, 2).T
     is_free = only_these(zone_map.locked)[zone_map.grid[rows, columns]] == 0
     grid = zone_map.grid.copy()
     grid[rows[is_free], columns[is_free]] = zone_id
@@ -47,17 +43,17 @@ def change_type(zone_map: ZoneMap, zone_ids: Collection[int], type_name: str) ->
 
 
 def fill_pinholes(zone_map: ZoneMap) -> ZoneMap:
-    """Give each empty plot that has land on all four sides to the unlocked zone that surrounds it most.
+    """Give each empty plot that has land on every side to the unlocked zone that surrounds it most.
 
     One that has a locked zone on every side stays empty.
     """
-    around = np.pad(zone_map.grid, 1)
-    land = around != 0
-    holes = ~land[1:-1, 1:-1] & land[:-2, 1:-1] & land[2:, 1:-1] & land[1:-1, :-2] & land[1:-1, 2:]
-    around[only_these(zone_map.locked)[around] != 0] = 0
-    holes &= (around[:-2, 1:-1] | around[2:, 1:-1] | around[1:-1, :-2] | around[1:-1, 2:]) != 0
-    rows, columns = np.nonzero(holes)
-    neighbours = np.stack([around[rows + 1 + down, columns + 1 + right] for down, right in DIRECTIONS], axis=1)
+    sides = zone_map.shape.edge_neighbours(zone_map.grid)
+    rows, columns = np.nonzero((zone_map.grid == 0) & np.all([side != 0 for side in sides], axis=0))
+    unlocked = only_these(frozenset(zone_map.type_names()) - zone_map.locked)
+    can_be_taken = np.any([unlocked[side[rows, columns]] for side in sides], axis=0)
+    rows, columns = rows[can_be_taken], columns[can_be_taken]
+    around = zone_map.shape.neighbours(zone_map.grid)
+    neighbours = np.stack([unlocked[zones[rows, columns]] for zones in around], axis=1)
     votes = (neighbours[:, :, None] == neighbours[:, None, :]).sum(axis=2) * (neighbours != 0)
     grid = zone_map.grid.copy()
     grid[rows, columns] = neighbours[np.arange(len(rows)), votes.argmax(axis=1)]

@@ -1,4 +1,4 @@
-"""Questions about a grid of zone IDs, answered for all plots at once."""
+"""Questions about a grid of zone IDs, answered for all plots at once. None depends on the plots' shape."""
 
 from typing import NamedTuple
 
@@ -10,6 +10,18 @@ Mask = NDArray[np.bool_]
 Indices = NDArray[np.intp]
 
 ID_RANGE = 2**16
+
+
+class Block(NamedTuple):
+    """Whole columns and rows of plots. It ends before `right` and `bottom`."""
+
+    left: int
+    top: int
+    right: int
+    bottom: int
+
+    def cut_from(self, grid: Grid) -> Grid:
+        return grid[self.top : self.bottom, self.left : self.right]
 
 
 class Runs(NamedTuple):
@@ -46,31 +58,12 @@ def only_these(zone_ids: frozenset[int]) -> Grid:
     return table
 
 
-def widened(mask: Mask) -> Mask:
-    """The mask with its neighbours in all 8 directions."""
-    tall = mask.copy()
-    tall[1:] |= mask[:-1]
-    tall[:-1] |= mask[1:]
-    wide = tall.copy()
-    wide[:, 1:] |= tall[:, :-1]
-    wide[:, :-1] |= tall[:, 1:]
-    return wide
-
-
-def touches_empty(grid: Grid) -> Mask:
-    """For each ID, whether one of its plots has an empty neighbour."""
-    empty = grid == 0
-    touching = np.zeros(ID_RANGE, bool)
-    touching[grid[widened(empty) & ~empty]] = True
-    return touching
-
-
-def land_bounds(grid: Grid) -> tuple[int, int, int, int]:
-    """Left, top, right and bottom of the used plots, the last two exclusive. The whole map if it is empty."""
+def land_bounds(grid: Grid) -> Block:
+    """The smallest block that holds the used plots. The whole map if it is empty."""
     rows, columns = np.flatnonzero(grid.any(axis=1)), np.flatnonzero(grid.any(axis=0))
     if not len(rows):
-        return 0, 0, grid.shape[1], grid.shape[0]
-    return int(columns[0]), int(rows[0]), int(columns[-1]) + 1, int(rows[-1]) + 1
+        return Block(0, 0, grid.shape[1], grid.shape[0])
+    return Block(int(columns[0]), int(rows[0]), int(columns[-1]) + 1, int(rows[-1]) + 1)
 
 
 def central_plots(grid: Grid) -> dict[int, tuple[int, int]]:

@@ -36,12 +36,12 @@ def kept_land(zone_map: ZoneMap, zone_ids: frozenset[int]) -> KeptLand:
     if not zone_ids:
         return NOTHING_KEPT
     grid = only_these(zone_ids)[zone_map.grid]
-    side = max(land_bounds(grid)[2:])
+    land = land_bounds(grid)
     zones = tuple(zone for zone in zone_map.zones if zone.id in zone_ids)
     names = {zone.type for zone in zones}
     types = tuple(zone_type for zone_type in zone_map.settings.types if zone_type.name in names)
     # A copy, as a view would keep the whole grid in memory.
-    return KeptLand(zones, grid[:side, :side].copy(), types)
+    return KeptLand(zones, grid[: land.bottom, : land.right].copy(), types)
 
 
 def with_locks(zone_map: ZoneMap, locked: frozenset[int]) -> ZoneMap:
@@ -52,8 +52,9 @@ def lock_problems(settings: MapSettings, kept: KeptLand) -> Iterator[Problem]:
     """Why valid settings cannot hold the locked zones."""
     if not kept.zones:
         return
-    if len(kept.grid) > settings.size:
-        message = f"The locked zones need a Map size of at least {len(kept.grid)}. Raise it or unlock them."
+    height, width = kept.grid.shape
+    if height > settings.shape.height or width > settings.shape.width:
+        message = f"The locked zones need a Map size of at least {max(height, width)}. Raise it or unlock them."
         yield Problem(("size",), message)
     known = {name_key(zone_type.name) for zone_type in settings.types}
     for name in sorted({zone.type for zone in kept.zones}):
@@ -100,7 +101,7 @@ def settings_that_hold(settings: MapSettings, kept: KeptLand) -> MapSettings:
         raised = replace(settings, size=size, types=types)
         if raised.area_cap >= needed:
             return raised
-        if (area := size**2) >= needed:
+        if (area := raised.shape.area) >= needed:
             hundredths = ceil(Fraction(100 * 100 * needed, area))
             return replace(raised, max_occupied=hundredths / 100)
     raise GroundplanError(

@@ -9,6 +9,8 @@ from engine.errors import Problem, SettingsError
 from engine.text.names import is_plain, name_key, tidy
 from engine.text.numbers import is_whole, plain_number
 from engine.text.phrases import counted, quoted
+from engine.zones.shape import Shape
+from engine.zones.square_shape import SquareShape
 
 MAX_SIZE = 2048
 MAX_TYPES = 32
@@ -64,9 +66,13 @@ class MapSettings:
         object.__setattr__(self, "types", tuple(self.types))
 
     @property
+    def shape(self) -> Shape:
+        return SquareShape(self.size, self.size)
+
+    @property
     def area_cap(self) -> int:
         # Through text, so that 0.29 is 29/100 and not the float just below it.
-        return int(self.size**2 * Fraction(str(self.max_occupied)) / 100)
+        return int(self.shape.area * Fraction(str(self.max_occupied)) / 100)
 
 
 def spare_colour(types: tuple[ZoneType, ...]) -> str:
@@ -80,9 +86,10 @@ def type_field(index: int, name: str) -> str:
 
 def scaled_to(settings: MapSettings, size: int) -> MapSettings:
     """The same picture at another size: plot limits follow the area, and zone counts stay."""
+    resized = replace(settings, size=size)
 
     def scale(plots: int, lowest: int) -> int:
-        return min(MAX_PLOTS, max(lowest, round(Fraction(plots * size**2, settings.size**2))))
+        return min(MAX_PLOTS, max(lowest, round(Fraction(plots * resized.shape.area, settings.shape.area))))
 
     types = tuple(
         replace(
@@ -92,7 +99,7 @@ def scaled_to(settings: MapSettings, size: int) -> MapSettings:
         )
         for zone_type in settings.types
     )
-    return replace(settings, size=size, types=types)
+    return replace(resized, types=types)
 
 
 def find_problems(settings: MapSettings) -> list[Problem]:

@@ -17,7 +17,7 @@ STOP_LABELS = {
 
 
 def describe_map(zone_map: ZoneMap) -> str:
-    used, plots = zone_map.used_plots, zone_map.settings.size**2
+    used, plots = zone_map.used_plots, zone_map.shape.area
     share = 100 * used / plots
     percent = f"{share:.0f}%" if used in (0, plots) or 1 <= share <= 99 else "Under 1%" if share < 1 else "Over 99%"
     fullness = f"{percent} full: {used:,} of {counted(plots, 'plot')}, in {counted(len(zone_map.zones), 'zone')}."

@@ -3,8 +3,9 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from engine.zones.grids import Grid, plot_counts, touches_empty
+from engine.zones.grids import Grid, plot_counts
 from engine.zones.settings import MapSettings, ZoneType
+from engine.zones.shape import Shape
 
 ZONE_SIZE = "zone_size"
 BOXED_IN = "boxed_in"
@@ -42,6 +43,10 @@ class ZoneMap:
 
     def _identity(self) -> tuple[object, ...]:
         return self.settings, self.seed, self.zones, self.edited, self.kept, self.grid.tobytes()
+
+    @property
+    def shape(self) -> Shape:
+        return self.settings.shape
 
     @property
     def used_plots(self) -> int:
@@ -82,7 +87,7 @@ def survey(
     """Read each zone's size and stop reason off a finished grid. Zones with no plot are left out."""
     counts = plot_counts(grid)
     plots = {zone_id: int(counts[zone_id]) for zone_id in sorted(type_names) if counts[zone_id]}
-    is_open = touches_empty(grid)
+    is_open = settings.shape.touches_empty(grid)
     types = {zone_type.name: zone_type for zone_type in settings.types}
     totals = dict.fromkeys(types, 0)
     for zone_id, count in plots.items():

@@ -38,7 +38,7 @@ def _lines(export: MapExport, progress: Progress) -> Iterator[str]:
         yield "</defs>"
     yield f'<rect id="paper" width="{side}" height="{side}" fill="{look.paper}"/>'
     yield f'<g id="zones" stroke="{BORDER_COLOUR}" stroke-width="{border_width(CELL, 1)}" fill-rule="evenodd">'
-    for zone_id, rings in zone_outlines(art.grid, progress):
+    for zone_id, rings in zone_outlines(export.zone_map.shape, art.grid, progress):
         zone = art.zones[zone_id]
         fill = f"url(#type-{art.type_numbers[zone.id]})" if export.options.patterns else art.colour_of(zone.id)
         name, steps = xml_text(zone.type), "".join(map(_ring, rings))

@@ -10,7 +10,7 @@ from PySide6.QtGui import QColor, QFont, QImage, QPainter
 from app.painting.text import CENTRE, INK, ink_on, is_dark, pixel_font, text_width
 from app.zones.pictures.art import Look, MapArt
 from app.zones.pictures.pixel_digits import number_stamp, smallest_cell
-from engine.zones.grids import widened
+from engine.zones.square_shape import SquareShape
 
 ZONE_LABEL_PIXELS = 11
 _SMALLEST_FONT_PIXELS = 9
@@ -67,7 +67,7 @@ def _stamp(zone_id: int, cell: int, digits: int, unit: float, colour: str, has_h
         cover = np.frombuffer(image.constBits(), np.uint8).reshape(cell, -1)[:, :cell]
     stamp: NDArray[np.uint8] = cover // 2 + np.uint8(_LIGHT * is_dark(colour))
     if has_halo:  # in the other ink, to hold a pattern off the digits
-        stamp[widened(cover > 90) & (cover < 40)] = _HALO + _LIGHT * (not is_dark(colour))
+        stamp[SquareShape(cell, cell).widened(cover > 90) & (cover < 40)] = _HALO + _LIGHT * (not is_dark(colour))
     return stamp
 
 

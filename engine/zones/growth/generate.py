@@ -2,8 +2,6 @@
 
 from itertools import count
 
-import numpy as np
-
 from engine.errors import Problem, SettingsError
 from engine.progress import Progress, no_progress, portion
 from engine.seeds import Stream, settle_seed
@@ -39,9 +37,9 @@ def generate_around(
     if problems := request_problems(settings, kept):
         raise SettingsError(problems)
     seed = settle_seed(seed)
-    start = np.zeros((settings.size, settings.size), np.uint16)
-    start[: len(kept.grid), : len(kept.grid)] = kept.grid
-    germs = place_germs(start, kept, settings, seed, portion(progress, 0, _GERM_SHARE_OF_WORK))
+    start = settings.shape.empty_grid()
+    start[: kept.grid.shape[0], : kept.grid.shape[1]] = kept.grid
+    germs = _place_germs(start, kept, settings, seed, portion(progress, 0, _GERM_SHARE_OF_WORK))
 
     type_names = {germ.zone: settings.types[germ.type_index].name for germ in germs}
     type_room = []
@@ -52,16 +50,17 @@ def generate_around(
         type_room.append(zone_type.total_max_size - used)
     area_room = settings.area_cap - len(germs) - sum(zone.plots for zone in kept.zones)
 
-    grid, order = grow(start, germs, type_room, area_room, seed, portion(progress, _GERM_SHARE_OF_WORK, 1))
+    growth_progress = portion(progress, _GERM_SHARE_OF_WORK, 1)
+    grid, order = grow(settings.shape, start, germs, type_room, area_room, seed, growth_progress)
     kept_ids = frozenset(zone.id for zone in kept.zones)
     return survey(settings, seed, grid, type_names, locked=kept_ids, kept=kept_ids), order
 
 
-def place_germs(start: Grid, kept: KeptLand, settings: MapSettings, seed: str, progress: Progress) -> list[Germ]:
+def _place_germs(start: Grid, kept: KeptLand, settings: MapSettings, seed: str, progress: Progress) -> list[Germ]:
     counts, land_area = _draw_zone_counts(kept, settings, Stream(seed, "counts"))
     stream = Stream(seed, "germs")
     if settings.layout == FOCUS:
-        plots = focus_germs(start, sum(counts), land_area, stream, progress)
+        plots = focus_germs(settings.shape, start, sum(counts), land_area, stream, progress)
     else:
         plots = scattered_germs(start, sum(counts), stream)
     taken = {zone.id for zone in kept.zones}

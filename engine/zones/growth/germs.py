@@ -1,41 +1,41 @@
 """Where each zone starts. All of it is integer arithmetic, so that every machine agrees."""
 
-from math import isqrt
-
 import numpy as np
 
 from engine.progress import Progress
 from engine.seeds import Stream
 from engine.zones.grids import Grid, Indices, Mask
+from engine.zones.shape import Shape, Steps
 
 # Germs start in a disc of 0.7 times the land's radius, which is this share of its area.
 _GERM_AREA_PERCENT = 49
 _CANDIDATES = 4
+_NO_GERM_YET = np.iinfo(np.int32).max
 
 
 def scattered_germs(grid: Grid, count: int, stream: Stream) -> list[int]:
-    """Distinct empty plots, uniform over the map, as row * size + column."""
+    """Distinct empty plots, uniform over the map, by their numbers."""
     free = np.flatnonzero(grid == 0)
     return [_take(free, taken, taken + stream.below(len(free) - taken)) for taken in range(count)]
 
 
-def focus_germs(grid: Grid, count: int, land_area: int, stream: Stream, progress: Progress) -> list[int]:
+def focus_germs(shape: Shape, grid: Grid, count: int, land_area: int, stream: Stream, progress: Progress) -> list[int]:
     """Germs spread around a random focus, or around the land that the grid already holds."""
     if not count:
         return []
-    size = len(grid)
     wanted = max(count, land_area * _GERM_AREA_PERCENT // 100)
-    free = np.flatnonzero(_shore(grid, wanted) if grid.any() else _disc(size, land_area, wanted, stream))
+    free = np.flatnonzero(_shore(shape, grid, wanted) if grid.any() else _disc(shape, land_area, wanted, stream))
     rows, columns = np.zeros((2, count), np.int32)
     germs: list[int] = []
     for taken in range(count):
         if taken % 256 == 0:
             progress(taken / count)
         picks = [taken + stream.below(len(free) - taken) for _ in range(_CANDIDATES)]
-        row, column = np.divmod(free[picks].astype(np.int32)[:, None], size)
-        gaps = ((rows[:taken] - row) ** 2 + (columns[:taken] - column) ** 2).min(axis=1, initial=2 * size * size)
-        germs.append(_take(free, taken, picks[int(gaps.argmax())]))
-        rows[taken], columns[taken] = divmod(germs[-1], size)
+        column, row = shape.column_and_row(free[picks].astype(np.int32))
+        distances = shape.squared_distances(columns[:taken], rows[:taken], column[:, None], row[:, None])
+        farthest = int(distances.min(axis=1, initial=_NO_GERM_YET).argmax())
+        germs.append(_take(free, taken, picks[farthest]))
+        columns[taken], rows[taken] = column[farthest], row[farthest]
     return germs
 
 
@@ -46,30 +46,32 @@ def _take(free: Indices, taken: int, pick: int) -> int:
     return plot
 
 
-def _disc(size: int, land_area: int, wanted: int, stream: Stream) -> Mask:
+def _disc(shape: Shape, land_area: int, wanted: int, stream: Stream) -> Mask:
     """The `wanted` plots nearest to a focus that leaves the land room where it can."""
-    margin = min(isqrt(land_area * 113 // 355), (size - 1) // 2)
-    row, column = (stream.between(margin, size - 1 - margin) for _ in range(2))
-    steps = np.arange(size, dtype=np.int32)
-    distances = ((steps - row) ** 2)[:, None] + (steps - column) ** 2
+
+    def away_from_the_ends(length: int, radius: int) -> Steps:
+        margin = min(radius, (length - 1) // 2)
+        return np.array(stream.between(margin, length - 1 - margin), np.int32)
+
+    across, down = shape.disc_radius(land_area)
+    row = away_from_the_ends(shape.height, down)
+    column = away_from_the_ends(shape.width, across)
+    columns, rows = np.arange(shape.width, dtype=np.int32), np.arange(shape.height, dtype=np.int32)
+    distances = shape.squared_distances(columns, rows[:, None], column, row)
     disc: Mask = distances <= np.partition(distances.ravel(), wanted - 1)[wanted - 1]
     return disc
 
 
-def _shore(grid: Grid, wanted: int) -> Mask:
+def _shore(shape: Shape, grid: Grid, wanted: int) -> Mask:
     """The narrowest band around the land that holds `wanted` empty plots."""
-    size = len(grid)
-    land_before = np.zeros((size + 1, size + 1), np.int32)
-    land_before[1:, 1:] = (grid != 0).cumsum(axis=0, dtype=np.int32).cumsum(axis=1)
-    steps = np.arange(size)
+    within, empty = shape.surroundings(grid != 0), grid == 0
 
     def band(width: int) -> Mask:
-        first, last = np.maximum(steps - width, 0), np.minimum(steps + width + 1, size)
-        strips = land_before[last] - land_before[first]
-        near: Mask = (strips[:, last] > strips[:, first]) & (grid == 0)
+        near: Mask = within(width) & empty
         return near
 
-    narrow, wide = 1, size
+    # No two plots are more steps apart than this.
+    narrow, wide = 1, shape.width + shape.height
     while narrow < wide:
         middle = (narrow + wide) // 2
         narrow, wide = (narrow, middle) if np.count_nonzero(band(middle)) >= wanted else (middle + 1, wide)

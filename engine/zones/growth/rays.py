@@ -1,6 +1,6 @@
 """Grows germs into zones.
 
-The grid is flat and has a wall around it, so a direction is a stride. For each of the four axes, a
+The shape lays the grid out as flat cells with a wall around them, so a direction is a stride. For each axis, a
 byte array lists the plots line by line, with a 1 where a plot and the next belong to one zone.
 Walking across a zone is then one search for the nearest 0, however far that is.
 """
@@ -13,11 +13,11 @@ import numpy as np
 
 from engine.progress import Progress
 from engine.seeds import stream_key, stream_words
-from engine.zones.grids import ID_RANGE, Grid, Indices, touches_empty
+from engine.zones.grids import ID_RANGE, Grid, Indices
+from engine.zones.shape import Shape
 
-# A try is one 64-bit word: the top 40 bits pick the plot, and the low 3 the direction.
+# A try is one 64-bit word: the top 40 bits pick the plot, and its remainder by the number of directions picks one.
 PICK_BITS = 40
-DIRECTIONS = ((0, 1), (0, -1), (1, 0), (-1, 0), (1, 1), (-1, -1), (1, -1), (-1, 1))  # (down, right)
 
 _WALL = ID_RANGE - 1
 _TRIES_A_BLOCK = 2048
@@ -30,10 +30,6 @@ class Germ(NamedTuple):
     type_index: int
     plot: int
     room: int
-
-
-def zone_purpose(zone: int) -> str:
-    return f"zone {zone}"
 
 
 def run_tries(
@@ -77,14 +73,19 @@ def run_tries(
 
 
 def grow(
-    start: Grid, germs: Sequence[Germ], type_room: list[int], area_room: int, seed: str, progress: Progress
+    shape: Shape,
+    start: Grid,
+    germs: Sequence[Germ],
+    type_room: list[int],
+    area_room: int,
+    seed: str,
+    progress: Progress,
 ) -> tuple[Grid, Indices]:
     """The finished grid, and its new plots in the order they were taken. Rooms are what is left after the germs."""
-    size, width = len(start), len(start) + 2
-    cells = array("H", np.pad(start, 1, constant_values=_WALL).tobytes())
-    grid = np.frombuffer(cells, np.uint16).reshape(width, width)[1:-1, 1:-1]
-    strides = [down * width + right for down, right in DIRECTIONS[::2]]
-    axes = [(stride, len(cells) // stride + 1, bytearray(len(cells) + stride)) for stride in strides]
+    cells = array("H", shape.to_cells(start, _WALL).tobytes())
+    cell_view = np.frombuffer(cells, np.uint16)
+    axes = [(stride, len(cells) // stride + 1, bytearray(len(cells) + stride)) for stride in shape.strides]
+    direction_count = np.uint64(2 * len(axes))
 
     growing = [germ.zone for germ in germs]
     slots = max(growing, default=0) + 1
@@ -92,11 +93,11 @@ def grow(
     zone_room, type_of, keys = [0] * slots, [0] * slots, np.zeros(slots, np.uint64)
     order = array("i")
     for zone, type_index, plot, room in germs:
-        cell = (plot // size + 1) * width + plot % size + 1
+        cell = shape.cell_of(plot)
         cells[cell] = zone
         plots[zone].append(cell)
         order.append(cell)
-        zone_room[zone], type_of[zone], keys[zone] = room, type_index, stream_key(seed, zone_purpose(zone))
+        zone_room[zone], type_of[zone], keys[zone] = room, type_index, stream_key(seed, f"zone {zone}")
 
     expected = len(germs) + min(area_room, sum(type_room), sum(zone_room))
     rounds_done = failures = 0
@@ -104,7 +105,7 @@ def grow(
         progress(len(order) / expected)
         rounds = max(4, _TRIES_A_BLOCK // len(growing))
         words = stream_words(keys[growing], rounds_done, rounds).ravel()
-        picks, directions = (words >> np.uint64(64 - PICK_BITS)).tolist(), (words & np.uint64(7)).tolist()
+        picks, directions = (words >> np.uint64(64 - PICK_BITS)).tolist(), (words % direction_count).tolist()
         tries = zip(growing * rounds, picks, directions, strict=True)
         room_before = area_room
         area_room = run_tries(tries, cells, axes, plots, zone_room, type_of, type_room, area_room, order)
@@ -113,8 +114,7 @@ def grow(
         # Looking costs a pass over the grid. A boxed-in zone's tries change nothing, so it can wait.
         if failures > len(cells) // 16:
             failures = 0
-            is_open = touches_empty(grid)
+            is_open = shape.touches_empty(shape.from_cells(cell_view))
             growing = [zone for zone in growing if is_open[zone]]
 
-    rows, columns = np.divmod(np.frombuffer(order, np.int32), width)
-    return grid.copy(), (rows - 1) * size + columns - 1
+    return shape.from_cells(cell_view).copy(), shape.plot_numbers_of(np.frombuffer(order, np.int32))

@@ -78,28 +78,26 @@ def place_germs(settings, seed, width, height, cap):
 
 def grow_literally(settings, seed, *, look_every=1):
     """`look_every` is the number of rounds between looks for boxed-in zones."""
-    width = height = settings.size
+    width, height = settings.shape.width, settings.shape.height
     cap = width * height * round(settings.max_occupied * 100) // 10_000
     grid = [[0] * width for _ in range(height)]
     kinds, plots, streams, totals = {}, {}, {}, Counter()
+    used = 0
 
     def give(zone, row, column):
+        nonlocal used
+        used += 1
         grid[row][column] = zone
         plots[zone].append((row, column))
         totals[kinds[zone].name] += 1
 
-    def zone_at(row, column):
-        return grid[row][column] if 0 <= row < height and 0 <= column < width else "off the map"
-
     def is_under_limits(zone):
         kind = kinds[zone]
-        return (
-            len(plots[zone]) < kind.zone_max_size and totals[kind.name] < kind.total_max_size and totals.total() < cap
-        )
+        return len(plots[zone]) < kind.zone_max_size and totals[kind.name] < kind.total_max_size and used < cap
 
     def has_empty_neighbour(zone):
         around = ((row + down, column + right) for row, column in reversed(plots[zone]) for down, right in DIRECTIONS)
-        return any(zone_at(*plot) == 0 for plot in around)
+        return any(0 <= row < height and 0 <= column < width and not grid[row][column] for row, column in around)
 
     for zone, (kind, germ) in enumerate(place_germs(settings, seed, width, height, cap), 1):
         kinds[zone], plots[zone], streams[zone] = kind, [], Stream(seed, f"zone {zone}")
@@ -112,9 +110,9 @@ def grow_literally(settings, seed, *, look_every=1):
             word = streams[zone].word()
             row, column = plots[zone][word // 2**24 * len(plots[zone]) // 2**40]
             down, right = DIRECTIONS[word % 8]
-            while zone_at(row, column) == zone:
+            while 0 <= row < height and 0 <= column < width and grid[row][column] == zone:
                 row += down
                 column += right
-            if zone_at(row, column) == 0:
+            if 0 <= row < height and 0 <= column < width and not grid[row][column]:
                 give(zone, row, column)
     return grid

@@ -8,7 +8,9 @@ from engine.zones.editing import change_type, fill_pinholes, paint_plots, restyl
 from engine.zones.formats.map_code import map_code, read_map_code
 from engine.zones.locks import with_locks
 from engine.zones.outlines import zone_outlines
+from engine.zones.square_shape import SquareShape
 from engine.zones.summary import passed_limits
+from tests.engine.zones.strategies import drawn_oblong
 from tests.support import drawn_map
 
 
@@ -23,6 +25,12 @@ def test_painting_erasing_and_new_zones():
 
 def test_pinholes_go_to_the_zone_around_them_and_bays_stay():
     assert fill_pinholes(drawn_map("1122", "1.2.", "1112", "....")).grid.tolist()[1] == [1, 1, 2, 0]
+
+
+def test_edits_reach_the_far_end_of_a_map_that_is_not_square():
+    wide = drawn_oblong("....1.", "...1.1", "....1.")
+    assert paint_plots(wide, [(5, 2), (2, 5)], 1).grid.tolist()[2] == [0, 0, 0, 0, 1, 1]
+    assert fill_pinholes(wide).grid.tolist()[1] == [0, 0, 0, 1, 1, 1]
 
 
 def test_the_brush_and_the_eraser_pass_over_locked_zones():
@@ -63,9 +71,9 @@ def test_a_renamed_type_still_comes_back_from_its_code():
     assert generate_map(*read_map_code(map_code(renamed))) == renamed
 
 
-@given(arrays(np.uint16, (7, 7), elements=st.integers(0, 3)))
+@given(arrays(np.uint16, (5, 8), elements=st.integers(0, 3)))
 def test_outlines_enclose_exactly_each_zones_plots(grid):
-    outlines = dict(zone_outlines(grid))
+    outlines = dict(zone_outlines(SquareShape(8, 5), grid))
     assert set(outlines) == set(np.unique(grid)) - {0}
     for zone, rings in outlines.items():
         winding = np.zeros(grid.shape, int)

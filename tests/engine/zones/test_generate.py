@@ -14,7 +14,7 @@ from engine.zones.locks import kept_land
 from engine.zones.settings import find_problems, scaled_to
 from engine.zones.summary import describe_map
 from tests.engine.zones.literal import grow_literally
-from tests.engine.zones.strategies import map_settings, seeds
+from tests.engine.zones.strategies import OblongSettings, seeds, settings_of_any_shape
 from tests.support import StopError, is_connected, neighbours, plots_of, stop_after
 
 UNLIMITED = ZoneType("Land", 1, 9, 10**8, 10**8)
@@ -23,8 +23,9 @@ UNLIMITED = ZoneType("Land", 1, 9, 10**8, 10**8)
 def check_rules(zone_map):
     settings, grid = zone_map.settings, zone_map.grid
     used, empty = int((grid != 0).sum()), grid == 0
-    assert grid.shape == (settings.size, settings.size)
-    assert used * 10_000 <= settings.size**2 * round(settings.max_occupied * 100)
+    height, width = grid.shape
+    assert (width, height) == (settings.shape.width, settings.shape.height)
+    assert used * 10_000 <= width * height * round(settings.max_occupied * 100)
     assert [zone.id for zone in zone_map.zones] == np.unique(grid[grid != 0]).tolist()
     for kind in settings.types:
         zones = [zone for zone in zone_map.zones if zone.type == kind.name]
@@ -39,7 +40,7 @@ def check_rules(zone_map):
                 near
                 for plot in plots_of(own)
                 for near in neighbours(plot)
-                if min(near) >= 0 and max(near) < settings.size
+                if 0 <= near[0] < height and 0 <= near[1] < width
             )
             reasons = {
                 "zone_size": zone.plots == kind.zone_max_size,
@@ -52,7 +53,7 @@ def check_rules(zone_map):
 
 
 @hypothesis_settings(max_examples=300)
-@given(map_settings(), seeds)
+@given(settings_of_any_shape(), seeds)
 @example(MapSettings(1, 100, types=(UNLIMITED,)), "")
 @example(MapSettings(40, 100, "scattered", (UNLIMITED,)), "full")
 @example(MapSettings(100, 100, "focus", (ZoneType("Dots", 10_000, 10_000, 1, 10_000),)), "most zones").via("the limit")
@@ -73,7 +74,9 @@ def test_the_rules_hold_on_large_maps(size, layout):
 
 
 @hypothesis_settings(max_examples=150)
-@given(map_settings(largest=16), seeds)
+@given(settings_of_any_shape(largest=16), seeds)
+@example(OblongSettings(90, height=50), "wide")
+@example(OblongSettings(30, height=70), "tall")
 @example(MapSettings(), "defaults")
 @example(MapSettings(layout="scattered"), "defaults")
 @example(MapSettings(32, 100, "focus", (UNLIMITED,)), "full")
@@ -136,7 +139,7 @@ def test_each_preset_gives_a_sound_map(preset):
     check_rules(generate_map(preset.settings, "preset"))
 
 
-@given(map_settings(), seeds, st.randoms())
+@given(settings_of_any_shape(), seeds, st.randoms())
 def test_locked_zones_stay_and_count_against_every_limit(settings, seed, random):
     first = generate_map(settings, seed)
     locked = frozenset(zone.id for zone in first.zones if random.random() < 0.4)
@@ -150,8 +153,8 @@ def test_locked_zones_stay_and_count_against_every_limit(settings, seed, random)
     assert sorted(order) == np.flatnonzero((second.grid != 0) & ~np.isin(second.grid, list(locked))).tolist()
 
 
-def test_new_zones_gather_around_locked_ones():
-    settings = MapSettings(300)
+@pytest.mark.parametrize("settings", [MapSettings(300), OblongSettings(200, height=400)])
+def test_new_zones_gather_around_locked_ones(settings):
     first = generate_map(settings, "far")
     for seed in "abc":
         second = generate_around(kept_land(first, frozenset([1])), settings, seed)[0]
@@ -172,7 +175,7 @@ def test_settings_that_locked_zones_exceed_are_refused_at_the_field():
         return (replace(first.settings.types[0], **changes), *first.settings.types[1:])
 
     assert fields() == set()
-    assert "size" in fields(size=len(kept.grid) - 1)
+    assert "size" in fields(size=max(kept.grid.shape) - 1)
     assert "max_occupied" in fields(max_occupied=5)
     assert fields(types=first.settings.types[1:]) == {"types"}
     assert fields(types=with_nature(zone_max_size=max(zone.plots for zone in nature) - 1)) == {"types.0.zone_max_size"}
