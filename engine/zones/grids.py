@@ -20,6 +20,9 @@ class Block(NamedTuple):
     right: int
     bottom: int
 
+    def contains(self, column: int, row: int) -> bool:
+        return self.left <= column < self.right and self.top <= row < self.bottom
+
     def cut_from(self, grid: Grid) -> Grid:
         return grid[self.top : self.bottom, self.left : self.right]
 

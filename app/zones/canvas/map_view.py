@@ -1,6 +1,5 @@
 """The map on screen, and what the pointer and the keys do on it."""
 
-from itertools import product
 from math import ceil
 
 from PySide6.QtCore import QEvent, QPoint, QPointF, QRect, QRectF, Qt, Signal
@@ -18,8 +17,10 @@ from app.widgets.controls import described, has_ctrl_or_shift
 from app.widgets.theme import icon, theme_colour
 from app.zones.canvas.plot_view import ZOOM_STEP, PlotView
 from app.zones.pictures.art import Look, MapArt
-from app.zones.pictures.painter import paint_map, plots_under
-from engine.zones.editing import Plot
+from app.zones.pictures.dots import in_dots, plots_under
+from app.zones.pictures.painter import paint_map, renderer_for
+from engine.zones.grids import Block
+from engine.zones.shape import Plot
 
 _DRAG_PIXELS = 4
 _MOST_PADLOCKS = 200
@@ -55,9 +56,8 @@ class MapView(PlotView):
         self._is_painting = False
 
     def show_art(self, art: MapArt, *, refit: bool = False) -> None:
-        left, top, right, bottom = art.land
-        self.art, self.whole = art, QRect(0, 0, len(art.grid), len(art.grid))
-        self.land = QRect(left, top, right - left, bottom - top)
+        self.art = art
+        self.show_shape(art.shape, art.land)
         if refit:
             self.fit_land()
         self.viewport().update()
@@ -75,23 +75,19 @@ class MapView(PlotView):
         self.viewport().update()
 
     def _point_at(self, plot: Plot | None, *, by_keyboard: bool = False) -> None:
-        plot = plot if plot and self.whole.contains(*plot) else None
+        plot = plot if plot and self.shape.contains(plot) else None
         if (plot, by_keyboard) != (self._cursor, self._is_keyboard_cursor):
             if self.brush_size or by_keyboard or self._is_keyboard_cursor:
                 self.viewport().update()
             self._cursor, self._is_keyboard_cursor = plot, by_keyboard
             self.pointed.emit(plot)
 
-    def _footprint(self, plot: Plot) -> QRect:
-        size = max(1, self.brush_size)
-        return QRect(plot[0] - (size - 1) // 2, plot[1] - (size - 1) // 2, size, size).intersected(self.whole)
+    def _footprint(self, plot: Plot) -> list[Plot]:
+        return self.shape.patch(plot, max(1, self.brush_size))
 
     def _paint_line(self, start: Plot, end: Plot) -> None:
-        steps = max(abs(end[0] - start[0]), abs(end[1] - start[1]), 1)
-        for step in range(steps + 1):
-            x, y = (round(first + (last - first) * step / steps) for first, last in zip(start, end, strict=True))
-            box = self._footprint((x, y))
-            self.stroke.update(product(range(box.left(), box.right() + 1), range(box.top(), box.bottom() + 1)))
+        for plot in self.shape.line(start, end):
+            self.stroke.update(self._footprint(plot))
         self.viewport().update()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
@@ -143,8 +139,8 @@ class MapView(PlotView):
         middle = self.plot_at(QPointF(self.viewport().rect().center()))
         x, y = self._cursor or middle
         if arrow := _ARROWS.get(Qt.Key(event.key())):
-            reach, last = 10 if has_ctrl_or_shift(event) else 1, self.whole.right()
-            plot = min(last, max(0, x + arrow[0] * reach)), min(last, max(0, y + arrow[1] * reach))
+            reach = 10 if has_ctrl_or_shift(event) else 1
+            plot = self.shape.nearest_plot((x + arrow[0] * reach, y + arrow[1] * reach))
             self.reveal(plot)
             self._point_at(plot, by_keyboard=True)
         elif event.key() == Qt.Key.Key_Space and self.brush_size:
@@ -166,31 +162,39 @@ class MapView(PlotView):
         painter.save()
         painter.setWorldTransform(QTransform.fromScale(1 / ratio, 1 / ratio))
         painter.translate(corner.toPoint())
-        area = plots_under(QRectF(-corner, self.viewport().size().toSizeF() * ratio), cell, art.grid)
+        block = plots_under(QRectF(-corner, self.viewport().size().toSizeF() * ratio), cell, art.shape)
         marked = tuple(pair for pair in ((_LOCKED, art.locked), (_SELECTED, self.selected)) if pair[1])
         look = Look(self.patterns, paper=theme_colour("card").name(), unit=ratio, grain=ceil(ratio), marked=marked)
         painter.setPen(QPen(theme_colour("edge"), 2))
-        painter.drawRect(QRectF(0, 0, len(art.grid) * cell, len(art.grid) * cell))
-        paint_map(painter, art, area, cell, look)
-        self._paint_tools(painter, art, area, cell, ratio)
+        painter.drawRect(in_dots(art.shape.extent, cell))
+        paint_map(painter, art, block, cell, look)
+        self._paint_tools(painter, cell, ratio)
+        _paint_padlocks(painter, art, block, cell, ratio)
         painter.restore()
         if self._is_keyboard_cursor:
             painter.setPen(QPen(theme_colour("accent"), 4 * ratio / cell))
             painter.drawPolygon(self.mapToScene(self.viewport().rect()))
 
-    def _paint_tools(self, painter: QPainter, art: MapArt, area: QRect, cell: float, ratio: float) -> None:
-        for x, y in self.stroke:
-            painter.fillRect(QRectF(x * cell, y * cell, cell, cell), self.brush_colour)
-        if self._cursor and (self.brush_size or self._is_keyboard_cursor):
+    def _paint_tools(self, painter: QPainter, cell: float, ratio: float) -> None:
+        renderer = renderer_for(self.shape)
+        renderer.fill_plots(painter, self.stroke, cell, self.brush_colour)
+        # The cursor may be left over from a larger map.
+        if self._cursor and self.shape.contains(self._cursor) and (self.brush_size or self._is_keyboard_cursor):
             painter.setPen(QPen(QColor(_SELECTED), 2 * ratio))
-            painter.drawRect(QTransform.fromScale(cell, cell).mapRect(self._footprint(self._cursor).toRectF()))
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.setPen(QPen(QColor(_LOCKED), ratio))
-        painter.setBrush(Qt.GlobalColor.white)
-        in_view = [art.centres[zone_id] for zone_id in art.locked if area.contains(*art.centres[zone_id])]
-        for x, y in in_view if len(in_view) <= _MOST_PADLOCKS else ():
-            # Above the middle, where a zone's one label stands.
-            centre = QPoint(round((x + 0.5) * cell), round((y + 0.5) * cell - 18 * ratio * (cell < 8 * ratio)))
-            reach = round(8 * ratio)
-            painter.drawEllipse(centre, round(11 * ratio), round(11 * ratio))
-            icon("lock").paint(painter, QRect(centre.x() - reach, centre.y() - reach, 2 * reach, 2 * reach))
+            renderer.outline_patch(painter, self._footprint(self._cursor), cell)
+
+
+def _paint_padlocks(painter: QPainter, art: MapArt, block: Block, cell: float, ratio: float) -> None:
+    in_view = [art.centres[zone_id] for zone_id in art.locked if block.contains(*art.centres[zone_id])]
+    if len(in_view) > _MOST_PADLOCKS:
+        return
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    painter.setPen(QPen(QColor(_LOCKED), ratio))
+    painter.setBrush(Qt.GlobalColor.white)
+    # Where plots are small, the zone's one label stands in the middle.
+    lift = 18 * ratio if cell < 8 * ratio else 0
+    reach = round(8 * ratio)
+    for x, y in map(art.shape.centre, in_view):
+        centre = QPoint(round(x * cell), round(y * cell - lift))
+        painter.drawEllipse(centre, round(11 * ratio), round(11 * ratio))
+        icon("lock").paint(painter, QRect(centre.x() - reach, centre.y() - reach, 2 * reach, 2 * reach))

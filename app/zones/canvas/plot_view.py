@@ -1,13 +1,16 @@
-"""A view over a square of plots: zooming, panning and fitting."""
+"""A view over a grid of plots: zooming, panning and fitting."""
 
 from math import ceil, floor
 
-from PySide6.QtCore import QPointF, QRect, Qt
+from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QResizeEvent, QTransform, QWheelEvent
 from PySide6.QtWidgets import QFrame, QGraphicsScene, QGraphicsView
 
-from app.zones.pictures.painter import SMALLEST_SHAPE
-from engine.zones.editing import Plot
+from app.zones.pictures.dots import in_dots
+from app.zones.pictures.painter import SMALLEST_DRAWN_PLOT
+from engine.zones.grids import Block
+from engine.zones.settings import MapSettings
+from engine.zones.shape import Plot, Shape
 
 ZOOM_STEP = 1.25
 _LARGEST_CELL = 96
@@ -15,7 +18,7 @@ _LARGEST_FITTED_CELL = 48
 
 
 class PlotView(QGraphicsView):
-    """The scene is in plots and has no items: an item for each plot would cost far too much at any size."""
+    """The scene is the shape's paper and has no items: one for each plot would cost far too much at any size."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -25,13 +28,18 @@ class PlotView(QGraphicsView):
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setViewportUpdateMode(QGraphicsView.ViewportUpdateMode.FullViewportUpdate)
         self.setTransformationAnchor(QGraphicsView.ViewportAnchor.NoAnchor)
-        self.whole = self.land = QRect(0, 0, 1, 1)
-        self._fitted: QRect | None = None  # what a resize keeps in view
+        self.shape = MapSettings().shape
+        self.whole = self.land = QRectF(0, 0, 1, 1)
+        self._fitted: QRectF | None = None  # what a resize keeps in view
 
     @property
     def cell(self) -> float:
-        """The side of a plot, in dots of the screen."""
+        """How far it is across a plot, in dots of the screen."""
         return round(self.transform().m11() * self.devicePixelRatioF(), 6)
+
+    def show_shape(self, shape: Shape, land: Block) -> None:
+        self.shape = shape
+        self.whole, self.land = in_dots(shape.extent, 1), in_dots(shape.bounds(land), 1)
 
     def fit_land(self) -> None:
         self._fit(self.land)
@@ -46,33 +54,34 @@ class PlotView(QGraphicsView):
     def zoom(self, factor: float, around: QPointF | None = None) -> None:
         around = around or QPointF(self.viewport().rect().center())
         fixed, ratio = self._to_scene(around), self.devicePixelRatioF()
-        smallest = min(SMALLEST_SHAPE, self._cell_to_fit(self.whole) / 2)
+        smallest = min(SMALLEST_DRAWN_PLOT, self._cell_to_fit(self.whole) / 2)
         self._set_cell(min(_LARGEST_CELL * ratio, max(smallest, self.cell * factor)), round_up=factor > 1)
         self.pan(self.viewportTransform().map(fixed) - around)
 
     def reveal(self, plot: Plot) -> None:
-        if not self.viewport().rect().contains(self.mapFromScene(plot[0] + 0.5, plot[1] + 0.5)):
+        centre = QPointF(*self.shape.centre(plot))
+        if not self.viewport().rect().contains(self.mapFromScene(centre)):
             self._fitted = None
-            self.centerOn(plot[0] + 0.5, plot[1] + 0.5)
+            self.centerOn(centre)
 
-    def _cell_to_fit(self, plots: QRect) -> float:
+    def _cell_to_fit(self, plots: QRectF) -> float:
         room = self.viewport().size().toSizeF() * self.devicePixelRatioF()
         return max(0.01, min((room.width() - 6) / plots.width(), (room.height() - 6) / plots.height()))
 
-    def _fit(self, plots: QRect) -> None:
+    def _fit(self, plots: QRectF) -> None:
         self._set_cell(min(_LARGEST_FITTED_CELL * self.devicePixelRatioF(), self._cell_to_fit(plots)), round_up=False)
-        self.centerOn(plots.toRectF().center())
+        self.centerOn(plots.center())
         self._fitted = plots
 
     def _set_cell(self, cell: float, *, round_up: bool) -> None:
         """Plots that are drawn as shapes get a whole number of dots, which keeps every line crisp."""
-        if cell >= SMALLEST_SHAPE:
+        if cell >= SMALLEST_DRAWN_PLOT:
             cell = ceil(cell) if round_up else floor(cell)
         scale = cell / self.devicePixelRatioF()
         self.setTransform(QTransform.fromScale(scale, scale))
         # The map can be dragged almost out of sight, but not lost.
         across, down = (0.85 * side / scale for side in (self.viewport().width(), self.viewport().height()))
-        self.setSceneRect(self.whole.toRectF().adjusted(-across, -down, across, down))
+        self.setSceneRect(self.whole.adjusted(-across, -down, across, down))
 
     def pan(self, by: QPointF) -> None:
         self._fitted = None
@@ -84,7 +93,7 @@ class PlotView(QGraphicsView):
 
     def plot_at(self, point: QPointF) -> Plot:
         spot = self._to_scene(point)
-        return floor(spot.x()), floor(spot.y())
+        return self.shape.plot_at((spot.x(), spot.y()))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)

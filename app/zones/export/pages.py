@@ -1,9 +1,12 @@
 """A map on paper: fitted to one page, or tiled over many at a real plot size."""
 
+from functools import cache
+from itertools import pairwise
 from math import ceil
+from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QLineF, QRect, QRectF, Qt
+from PySide6.QtCore import QLineF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
 from app.painting.legend import legend_height, paint_legend
@@ -11,9 +14,11 @@ from app.painting.pages import DOTS_AN_INCH, MM, Pages, paper_dots, usual_paper
 from app.painting.text import INK, SOFT_INK, draw_paragraph, draw_text, pixel_font
 from app.zones.export.request import MAX_PLOT_MM, MIN_PLOT_MM, MapExport
 from app.zones.pictures.art import Look, MapArt
+from app.zones.pictures.dots import in_dots
 from app.zones.pictures.painter import paint_map
 from engine.errors import GroundplanError
-from engine.zones.grids import land_bounds
+from engine.zones.grids import Mask
+from engine.zones.shape import Rectangle
 from engine.zones.summary import describe_map
 
 MAX_PAGES = 200
@@ -25,6 +30,13 @@ _MARK = 4 * MM
 Place = tuple[int, int]  # the row and column of a page among the pages
 
 
+class _Cuts(NamedTuple):
+    """Where the map is cut into pages, on its own paper: from before the land to after it."""
+
+    xs: tuple[float, ...]
+    ys: tuple[float, ...]
+
+
 def map_pages(export: MapExport) -> Pages:
     art, options = MapArt(export.zone_map), export.options
     paper, title = options.paper or usual_paper(), export.name or "Zone map"
@@ -33,9 +45,9 @@ def map_pages(export: MapExport) -> Pages:
         return Pages(title, paper, 1, lambda painter, _: _paint_one_page(painter, art, look, paper, title))
     if not MIN_PLOT_MM <= options.plot_mm <= MAX_PLOT_MM:
         raise GroundplanError(f"The plot size is {options.plot_mm:g} mm. Make it {MIN_PLOT_MM} to {MAX_PLOT_MM} mm.")
-    if (count := int(_used_pages(art.grid, paper, options.plot_mm).sum())) > MAX_PAGES:
-        raise GroundplanError(_too_many_pages(art.grid, paper, options.plot_mm, count))
-    if not (tiles := page_tiles(art.grid, paper, options.plot_mm)):
+    if (count := int(_used_pages(art, _cuts(art, paper, options.plot_mm)).sum())) > MAX_PAGES:
+        raise GroundplanError(_too_many_pages(art, paper, options.plot_mm, count))
+    if not (tiles := page_tiles(art, paper, options.plot_mm)):
         raise GroundplanError("The map is empty, so every page would be blank. Print it on one page instead.")
     cell = options.plot_mm * MM
     return Pages(
@@ -43,33 +55,44 @@ def map_pages(export: MapExport) -> Pages:
     )
 
 
-def _plots_a_page(paper: str, plot_mm: float) -> tuple[int, int]:
+def _cuts(art: MapArt, paper: str, plot_mm: float) -> _Cuts:
     dots, cell = paper_dots(paper), plot_mm * MM
-    return int((dots.width() - 2 * _MARGIN) / cell), int((dots.height() - 2 * _MARGIN - _FOOTER) / cell)
+    room = (dots.width() - 2 * _MARGIN) / cell, (dots.height() - 2 * _MARGIN - _FOOTER) / cell
+    across, down = art.shape.whole_plots_within(*room)
+    land, extent = art.shape.bounds(art.land), art.shape.extent
+
+    def cuts(start: float, length: float, step: float, end_of_map: float) -> tuple[float, ...]:
+        return tuple(min(start + page * step, end_of_map) for page in range(ceil(length / step) + 1))
+
+    return _Cuts(cuts(land.left, land.width, across, extent.right), cuts(land.top, land.height, down, extent.bottom))
 
 
-def _used_pages(grid: np.ndarray, paper: str, plot_mm: float) -> np.ndarray:
-    across, down = _plots_a_page(paper, plot_mm)
-    left, top, right, bottom = land_bounds(grid)
-    land = grid[top:bottom, left:right] != 0
-    strips = np.logical_or.reduceat(land, np.arange(0, land.shape[1], across), axis=1)
-    return np.logical_or.reduceat(strips, np.arange(0, land.shape[0], down), axis=0)
+def _used_pages(art: MapArt, cuts: _Cuts) -> Mask:
+    """For each row and column of pages, whether it has any land."""
+    shape, extent = art.shape, art.shape.extent
+    rows = (shape.plots_under(Rectangle(0, top, extent.right, bottom)) for top, bottom in pairwise(cuts.ys))
+    columns = (shape.plots_under(Rectangle(left, 0, right, extent.bottom)) for left, right in pairwise(cuts.xs))
+    # For each column of plots, the rows of pages in which it has land.
+    strips = np.stack([art.grid[block.top : block.bottom].any(axis=0) for block in rows], axis=1)
+    return np.stack([strips[block.left : block.right].any(axis=0) for block in columns], axis=1)
 
 
-def page_tiles(grid: np.ndarray, paper: str, plot_mm: float) -> dict[Place, QRect]:
-    """The plots of each page that has any land, in reading order."""
-    across, down = _plots_a_page(paper, plot_mm)
-    left, top, _, _ = land_bounds(grid)
-    whole = QRect(0, 0, len(grid), len(grid))
+def page_tiles(art: MapArt, paper: str, plot_mm: float) -> dict[Place, Rectangle]:
+    """The part of the map on each page that has any land, in reading order."""
+    xs, ys = cuts = _cuts(art, paper, plot_mm)
     return {
-        (row, column): QRect(left + column * across, top + row * down, across, down).intersected(whole)
-        for row, column in np.argwhere(_used_pages(grid, paper, plot_mm)).tolist()
+        (row, column): Rectangle(xs[column], ys[row], xs[column + 1], ys[row + 1])
+        for row, column in np.argwhere(_used_pages(art, cuts)).tolist()
     }
 
 
-def _too_many_pages(grid: np.ndarray, paper: str, plot_mm: float, count: int) -> str:
+def _too_many_pages(art: MapArt, paper: str, plot_mm: float, count: int) -> str:
+    @cache  # Many plot sizes are cut at the same places.
+    def fits(cuts: _Cuts) -> bool:
+        return bool(_used_pages(art, cuts).sum() <= MAX_PAGES)
+
     smaller = range(ceil(plot_mm) - 1, MIN_PLOT_MM - 1, -1)
-    fitting = next((mm for mm in smaller if _used_pages(grid, paper, mm).sum() <= MAX_PAGES), None)
+    fitting = next((mm for mm in smaller if fits(_cuts(art, paper, mm))), None)
     mend = f"Use plots of {fitting} mm, or larger paper." if fitting else "Use larger paper, or print it on one page."
     return f"This would take {count:,} pages; the limit is {MAX_PAGES}. {mend}"
 
@@ -82,29 +105,31 @@ def _paint_one_page(painter: QPainter, art: MapArt, look: Look, paper: str, titl
     draw_text(painter, QRectF(_MARGIN, _MARGIN + 9 * MM, width, 5 * MM), origin, font, SOFT_INK)
     legend, top = art.legend(look), _MARGIN + 17 * MM
     below = legend_height(legend, font, width) + 22 * MM
-    side = min(width, dots.height() - _MARGIN - top - below)
-    size = zone_map.settings.size
+    extent = art.shape.extent
+    cell = min(width / extent.width, (dots.height() - _MARGIN - top - below) / extent.height)
+    frame = in_dots(extent, cell)
+    bottom = top + frame.height()
     painter.save()
-    painter.translate(_MARGIN + (width - side) / 2, top)
-    paint_map(painter, art, QRect(0, 0, size, size), side / size, look)
+    painter.translate(_MARGIN + (width - frame.width()) / 2, top)
+    paint_map(painter, art, art.shape.all_plots, cell, look)
     painter.setPen(QPen(QColor(SOFT_INK), 0.2 * MM))
     painter.setBrush(Qt.BrushStyle.NoBrush)
-    painter.drawRect(QRectF(0, 0, side, side))
+    painter.drawRect(frame)
     painter.restore()
-    paint_legend(painter, QRectF(_MARGIN, top + side + 5 * MM, width, below), legend, font)
-    summary = QRectF(_MARGIN, top + side + below - 14 * MM, width, 14 * MM)
+    paint_legend(painter, QRectF(_MARGIN, bottom + 5 * MM, width, below), legend, font)
+    summary = QRectF(_MARGIN, bottom + below - 14 * MM, width, 14 * MM)
     draw_paragraph(painter, summary, describe_map(zone_map), font, SOFT_INK)
 
 
 def _paint_tile(
-    painter: QPainter, art: MapArt, look: Look, title: str, tiles: dict[Place, QRect], page: int, cell: float
+    painter: QPainter, art: MapArt, look: Look, title: str, tiles: dict[Place, Rectangle], page: int, cell: float
 ) -> None:
-    (row, column), area = list(tiles.items())[page]
-    frame = QRectF(_MARGIN, _MARGIN, area.width() * cell, area.height() * cell)
+    (row, column), part = list(tiles.items())[page]
+    frame = QRectF(_MARGIN, _MARGIN, part.width * cell, part.height * cell)
     painter.save()
     painter.setClipRect(frame)
-    painter.translate(_MARGIN - area.x() * cell, _MARGIN - area.y() * cell)
-    paint_map(painter, art, area, cell, look)
+    painter.translate(_MARGIN - part.left * cell, _MARGIN - part.top * cell)
+    paint_map(painter, art, art.shape.plots_under(part), cell, look)
     painter.restore()
     _paint_marks(painter, frame)
     numbers = {place: number for number, place in enumerate(tiles, 1)}

@@ -31,7 +31,10 @@ class MapExport:
 
 
 def png_plot_pixels(size: int, wanted: int | None) -> int:
-    """The pixels a plot to use: those wanted if they fit, or a usual number for None."""
+    """The pixels a plot to use: those wanted if they fit, or a usual number for None.
+
+    `size` is the `longest_side` of the map's shape.
+    """
     if wanted is None:
         return min(_USUAL_PLOT_PIXELS, _USUAL_PNG_SIDE // size)
     if not 0 < wanted * size <= MAX_PNG_SIDE:

@@ -4,6 +4,7 @@ Qt's SVG generator cannot name a shape or fill it with these patterns, so the el
 """
 
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import pairwise
 from pathlib import Path
 
@@ -11,7 +12,6 @@ from app.painting.text import ink_on
 from app.zones.export.request import MapExport
 from app.zones.pictures.art import BORDER_COLOUR, BORDER_ON_DARK, Look, MapArt
 from app.zones.pictures.labels import ZONE_LABEL_PIXELS, zone_labels
-from app.zones.pictures.painter import border_width
 from app.zones.pictures.patterns import pattern_of, solid_ink
 from engine.files.writing import replacing_text
 from engine.progress import Progress
@@ -28,17 +28,18 @@ def write_map_svg(export: MapExport, path: Path, progress: Progress) -> None:
 
 def _lines(export: MapExport, progress: Progress) -> Iterator[str]:
     art, look = MapArt(export.zone_map), Look()
-    side = export.zone_map.settings.size * CELL
+    width, height = _length(art.shape.extent.width), _length(art.shape.extent.height)
+    size = f'width="{width}" height="{height}"'
     yield '<?xml version="1.0" encoding="UTF-8"?>'
-    yield f'<svg xmlns="http://www.w3.org/2000/svg" width="{side}" height="{side}" viewBox="0 0 {side} {side}">'
+    yield f'<svg xmlns="http://www.w3.org/2000/svg" {size} viewBox="0 0 {width} {height}">'
     yield f"<title>{xml_text(export.name or 'Zone map')}</title><desc>Seed {xml_text(export.zone_map.seed)}</desc>"
     if export.options.patterns:
         yield "<defs>"
         yield from (_pattern(index, colour, look.pattern_period(CELL)) for index, colour in enumerate(art.colours))
         yield "</defs>"
-    yield f'<rect id="paper" width="{side}" height="{side}" fill="{look.paper}"/>'
-    yield f'<g id="zones" stroke="{BORDER_COLOUR}" stroke-width="{border_width(CELL, 1)}" fill-rule="evenodd">'
-    for zone_id, rings in zone_outlines(export.zone_map.shape, art.grid, progress):
+    yield f'<rect id="paper" {size} fill="{look.paper}"/>'
+    yield f'<g id="zones" stroke="{BORDER_COLOUR}" stroke-width="{look.border_width(CELL)}" fill-rule="evenodd">'
+    for zone_id, rings in zone_outlines(art.shape, art.grid, progress):
         zone = art.zones[zone_id]
         fill = f"url(#type-{art.type_numbers[zone.id]})" if export.options.patterns else art.colour_of(zone.id)
         name, steps = xml_text(zone.type), "".join(map(_ring, rings))
@@ -46,17 +47,30 @@ def _lines(export: MapExport, progress: Progress) -> Iterator[str]:
         stroke = f' stroke="{BORDER_ON_DARK}"' * bool(art.is_dark[zone.id])
         yield f'<path id="zone-{zone.id}" data-type="{name}" fill="{fill}"{stroke} d="{steps}">{title}</path>'
     yield '</g>\n<g id="grid" stroke="#000000" stroke-opacity="0.1" transform="translate(0.5 0.5)">'
-    for at in range(0, side, CELL):
-        yield f'<line x1="{at}" x2="{at}" y1="0" y2="{side}"/><line x1="0" x2="{side}" y1="{at}" y2="{at}"/>'
+    for (x1, y1), (x2, y2) in art.shape.grid_lines():
+        yield f'<line x1="{_length(x1)}" x2="{_length(x2)}" y1="{_length(y1)}" y2="{_length(y2)}"/>'
     yield "</g>"
     if export.options.ids:
         yield from _labels(art)
     yield "</svg>"
 
 
+@lru_cache(16_384)
+def _length(on_paper: float) -> str:
+    """Remembered, as millions of corners share a few thousand values."""
+    return f"{on_paper * CELL:.7g}"
+
+
 def _ring(ring: Ring) -> str:
-    steps = (f"H{x * CELL}" if x != last_x else f"V{y * CELL}" for (last_x, _), (x, y) in pairwise(ring))
-    return f"M{ring[0][0] * CELL} {ring[0][1] * CELL}{''.join(steps)}Z"
+    steps = [f"M{_length(ring[0][0])} {_length(ring[0][1])}"]
+    for (last_x, last_y), (x, y) in pairwise(ring):
+        if y == last_y:
+            steps.append(f"H{_length(x)}")
+        elif x == last_x:
+            steps.append(f"V{_length(y)}")
+        else:
+            steps.append(f"L{_length(x)} {_length(y)}")
+    return "".join(steps) + "Z"
 
 
 def _pattern(type_index: int, colour: str, period: int) -> str:
@@ -74,7 +88,7 @@ def _pattern(type_index: int, colour: str, period: int) -> str:
 
 
 def _labels(art: MapArt) -> Iterator[str]:
-    unit = max(1.5, len(art.grid) / 64) if len(art.zones) < 200 else 1.5
+    unit = max(1.5, art.shape.longest_side / 64) if len(art.zones) < 200 else 1.5
     size = ZONE_LABEL_PIXELS * unit
     yield f'<g id="labels" font-family="sans-serif" font-size="{size:g}" font-weight="bold" text-anchor="middle">'
     for zone_id, x, y in zone_labels(art, CELL, unit).tolist():

@@ -5,13 +5,17 @@ from math import isqrt
 from pathlib import Path
 
 import numpy as np
+from PySide6.QtCore import QRect
+from PySide6.QtGui import QPainter
 
-from app.zones.export.png import write_grid_png
+from app.painting.png import write_png
 from app.zones.export.request import MapExport
 from app.zones.pictures.art import Look, MapArt
+from app.zones.pictures.painter import renderer_for
 from engine.files.writing import replacing_text
 from engine.progress import Progress, portion
 from engine.text.escaping import xml_text
+from engine.zones.grids import Grid
 
 TILE_PIXELS = 32
 
@@ -27,7 +31,17 @@ def write_map_tmx(export: MapExport, path: Path, progress: Progress) -> None:
         # All of the map is on disk before the old tileset is touched.
         file.flush()
         look = Look(export.options.patterns, export.options.ids, borders=False)
-        write_grid_png(art.showing(tiles.reshape(columns, -1)), TILE_PIXELS, look, tileset, portion(progress, 0.8, 1))
+        _write_tileset(art, tiles.reshape(columns, -1), look, tileset, portion(progress, 0.8, 1))
+
+
+def _write_tileset(art: MapArt, tiles: Grid, look: Look, path: Path, progress: Progress) -> None:
+    renderer = renderer_for(art.shape)
+
+    def paint(painter: QPainter, part: QRect) -> None:
+        renderer.paint_tiles(painter, art, tiles, part, TILE_PIXELS, look)
+
+    (rows, columns), (width, height) = tiles.shape, renderer.tile_size(TILE_PIXELS)
+    write_png(path, columns * width, rows * height, paint, progress)
 
 
 def _property(name: str, value: str | int) -> str:
@@ -36,26 +50,29 @@ def _property(name: str, value: str | int) -> str:
 
 
 def _lines(export: MapExport, image_name: str, columns: int, progress: Progress) -> Iterator[str]:
-    zone_map, size = export.zone_map, export.zone_map.settings.size
-    tile_size = f'tilewidth="{TILE_PIXELS}" tileheight="{TILE_PIXELS}"'
+    zone_map, shape = export.zone_map, export.zone_map.shape
+    renderer = renderer_for(shape)
+    tile_width, tile_height = renderer.tile_size(TILE_PIXELS)
+    size = f'width="{shape.width}" height="{shape.height}"'
+    tile_size = f'tilewidth="{tile_width}" tileheight="{tile_height}"'
     # Tiled would take what comes before a colon for the scheme of a URL.
     source = f"./{image_name}" if ":" in image_name else image_name
     yield '<?xml version="1.0" encoding="UTF-8"?>'
     yield (
-        '<map version="1.8" tiledversion="1.8.2" orientation="orthogonal" renderorder="right-down" '
-        f'width="{size}" height="{size}" {tile_size} infinite="0" nextlayerid="2" nextobjectid="1">'
+        f'<map version="1.8" tiledversion="1.8.2" {renderer.tiled_layout(TILE_PIXELS)} renderorder="right-down" '
+        f'{size} {tile_size} infinite="0" nextlayerid="2" nextobjectid="1">'
     )
     name = _property("map_name", export.name) if export.name else ""
     yield f" <properties>{_property('seed', zone_map.seed)}{name}</properties>"
     yield f' <tileset firstgid="1" name="Zones" {tile_size} tilecount="{columns * columns}" columns="{columns}">'
-    yield f'  <image source="{xml_text(source)}" width="{columns * TILE_PIXELS}" height="{columns * TILE_PIXELS}"/>'
+    yield f'  <image source="{xml_text(source)}" width="{columns * tile_width}" height="{columns * tile_height}"/>'
     for zone in zone_map.zones:
         properties = _property("type", zone.type) + _property("zone_id", zone.id)
         yield f'  <tile id="{zone.id - 1}"><properties>{properties}</properties></tile>'
     yield " </tileset>"
-    yield f' <layer id="1" name="Zones" width="{size}" height="{size}">'
+    yield f' <layer id="1" name="Zones" {size}>'
     yield '  <data encoding="csv">'
     for index, row in enumerate(zone_map.grid, 1):
-        progress(index / size)
-        yield ",".join(map(str, row.tolist())) + ("," if index < size else "")
+        progress(index / shape.height)
+        yield ",".join(map(str, row.tolist())) + ("," if index < shape.height else "")
     yield "</data>\n </layer>\n</map>"

@@ -8,13 +8,17 @@ import numpy as np
 from PySide6.QtGui import QBrush, QColor
 
 from app.painting.legend import LegendEntry, swatch
+from app.painting.text import is_dark
 from app.zones.pictures.patterns import pattern_tile
 from engine.text.phrases import counted
 from engine.zones.grids import ID_RANGE, Grid, central_plots, land_bounds
+from engine.zones.shape import Shape
 from engine.zones.zone_map import ZoneMap
 
 BORDER_COLOUR = "#27303c"
 BORDER_ON_DARK = "#d5dbe5"
+# Below this lightness, a type's colour would swallow the usual border.
+_DARK_LIGHTNESS = 80
 
 
 @dataclass(frozen=True)
@@ -35,10 +39,26 @@ class Look:
     def pattern_period(self, cell: float) -> int:
         return round(max(8 * self.unit, cell / ceil(cell / (20 * self.unit))))
 
+    def border_width(self, cell: float) -> int:
+        return max(1, round(min(cell / 8, 2 * self.unit)), round(cell / 16))
+
+    def mark_width(self, cell: float) -> int:
+        return self.border_width(cell) + round(2 * self.unit)
+
+    def grid_line_width(self, cell: float) -> int:
+        return max(1, round(self.unit / 2), round(cell / 80))
+
+    def grid_line_colour(self, cell: float) -> QColor:
+        if is_dark(self.paper):
+            return QColor(128, 128, 128, 40)
+        # Printed plots that are large enough to play on need lines that show from across a table.
+        return QColor(0, 0, 0, 90 if self.is_paper and cell > 100 else 26)
+
 
 class MapArt:
     def __init__(self, zone_map: ZoneMap) -> None:
         self.zone_map = zone_map
+        self.shape = zone_map.shape
         self.grid: Grid = zone_map.grid
         self.zones = {zone.id: zone for zone in zone_map.zones}
         self.locked = zone_map.locked
@@ -47,19 +67,19 @@ class MapArt:
         # By zone ID: 1 for the first type, and 0 for no zone.
         self.type_numbers = np.zeros(ID_RANGE, np.uint8)
         self.type_numbers[list(self.zones)] = [places[zone.type] for zone in zone_map.zones]
-        self.is_dark = np.array([False, *(QColor(colour).lightness() < 80 for colour in self.colours)])[
-            self.type_numbers
-        ]
+        type_is_dark = np.array([False, *(QColor(colour).lightness() < _DARK_LIGHTNESS for colour in self.colours)])
+        self.is_dark = type_is_dark[self.type_numbers]
         self.digits = len(str(max(self.zones, default=0)))
         self.land = land_bounds(self.grid)
         self.centres = central_plots(self.grid)
-        rows = [(zone.id, zone.plots, *self.centres[zone.id]) for zone in zone_map.zones]
-        self.largest_first = np.array(sorted(rows, key=lambda row: -row[1]), np.intp).reshape(-1, 4)
+        # Rows of a zone's ID, its plots, and the x and y of its label on paper.
+        rows = [(zone.id, zone.plots, *self.shape.centre(self.centres[zone.id])) for zone in zone_map.zones]
+        self.largest_first = np.array(sorted(rows, key=lambda row: -row[1]), float).reshape(-1, 4)
 
-    def showing(self, grid: Grid) -> "MapArt":
+    def showing(self, grid: Grid, shape: Shape | None = None) -> "MapArt":
         """The same zones on another grid, such as a moment of the map's growth."""
         other = copy.copy(self)
-        other.grid = grid
+        other.grid, other.shape = grid, shape or self.shape
         return other
 
     def colour_of(self, zone_id: int) -> str:

@@ -12,20 +12,27 @@ from PySide6.QtPrintSupport import QPrinter
 from PySide6.QtSvg import QSvgRenderer
 
 from app.exporting import format_for
-from app.painting.pages import page_size, paint_pages
+from app.painting.pages import page_image, page_size, paint_pages
 from app.zones.export.formats import MAP_FORMATS
 from app.zones.export.pages import map_pages, page_tiles
 from app.zones.export.request import MapExport, MapOptions
+from app.zones.pictures.art import Look, MapArt
+from app.zones.pictures.painter import paint_map
 from app.zones.pictures.patterns import pattern_tile
 from engine import GroundplanError, MapSettings, ZoneType, generate_map
 from engine.progress import no_progress
+from engine.zones.editing import restyle_type
 from engine.zones.settings import scaled_to
+from engine.zones.zone_map import survey
 from tests.app.pixels import pixels_of, plot_colours
+from tests.engine.zones.strategies import OblongSettings
 from tests.support import AWKWARD_NAMES, StopError, drawn_map, stop_after
 
 pytestmark = pytest.mark.usefixtures("qapp")
 
 MAP = generate_map(seed="export")
+WIDE = generate_map(OblongSettings(50, height=21), "wide")
+TALL = generate_map(OblongSettings(21, height=50), "tall")
 # A hole, an island in it, and parts that touch only at a corner.
 TRICKY = drawn_map("11111.", "1...1.", "1.2.1.", "1...1.", "11111.", "33...1", types={2: "Urban", 3: "Commercial"})
 AWKWARD = generate_map(MapSettings(12, types=tuple(ZoneType(name, 1, 1, 9, 9) for name in AWKWARD_NAMES)), '<&"]]>\x01')
@@ -41,9 +48,22 @@ def middles(picture, cell):
 
 
 @pytest.mark.parametrize("cell", [1, 2, 4, 7, 50])
-def test_a_png_has_each_plot_in_its_place(cell, tmp_path):
-    picture = pixels_of(write(MAP, tmp_path / "m.png", plot_pixels=cell, ids=False))
-    assert picture.shape == (64 * cell, 64 * cell) and (middles(picture, cell) == plot_colours(MAP)).all()
+@pytest.mark.parametrize("zone_map", [MAP, WIDE, TALL])
+def test_a_png_has_each_plot_in_its_place(zone_map, cell, tmp_path):
+    picture = pixels_of(write(zone_map, tmp_path / "m.png", plot_pixels=cell, ids=False))
+    assert picture.shape == (zone_map.shape.height * cell, zone_map.shape.width * cell)
+    assert (middles(picture, cell) == plot_colours(zone_map)).all()
+
+
+@pytest.mark.parametrize(
+    ("colour", "cell", "border"), [("#5cb868", 4, 0x2E5C34), ("#5cb868", 2, 0x397341), ("#102030", 4, 0x687078)]
+)
+def test_a_border_between_tiny_plots_is_a_shade_of_the_zones_colour(colour, cell, border):
+    art = MapArt(restyle_type(drawn_map("12", "12"), "Nature", "Nature", colour))
+    image = QImage(2 * cell, 2 * cell, QImage.Format.Format_RGB32)
+    with QPainter(image) as painter:
+        paint_map(painter, art, art.shape.all_plots, cell, Look(ids=False))
+    assert pixels_of(image)[1, cell - 1 : cell + 1].tolist() == [int(colour[1:], 16), border]
 
 
 def test_two_zones_of_one_type_have_a_border_between_them(tmp_path):
@@ -53,11 +73,13 @@ def test_two_zones_of_one_type_have_a_border_between_them(tmp_path):
         assert green[2 * cell] < 100 < green[cell]
 
 
-def test_small_plots_show_each_zones_id_once(tmp_path):
-    large = generate_map(scaled_to(MapSettings(), 256), "labels")
+@pytest.mark.parametrize("settings", [MapSettings(256), OblongSettings(640, height=120)])
+def test_small_plots_show_each_zones_id_once(settings, tmp_path):
+    large = generate_map(replace(settings, types=scaled_to(MapSettings(), 256).types), "labels")
     with_ids, without = (pixels_of(write(large, tmp_path / "m.png", plot_pixels=4, ids=ids)) for ids in (True, False))
     changed = middles(with_ids != without, 4)
-    assert set(large.grid[changed].tolist()) >= set(large.type_names()) and changed.sum() < 40 * len(large.zones)
+    assert set(large.grid[changed].tolist()) >= set(large.type_names())
+    assert changed.sum() < 40 * len(large.zones)
 
 
 def test_all_32_patterns_differ_in_grey_and_reach_the_picture(tmp_path):
@@ -69,27 +91,30 @@ def test_all_32_patterns_differ_in_grey_and_reach_the_picture(tmp_path):
         assert 0.03 < (plain != patterned).mean() < 0.4
 
 
-@pytest.mark.parametrize("zone_map", [MAP, TRICKY])
+@pytest.mark.parametrize("zone_map", [MAP, TRICKY, WIDE, TALL])
 def test_an_svg_has_one_shape_a_zone_and_looks_like_the_png(zone_map, tmp_path):
     path = write(zone_map, tmp_path / "m.svg", ids=False)
     shapes = ElementTree.parse(path).findall(".//{*}path")
     assert [shape.get("id") for shape in shapes] == [f"zone-{zone.id}" for zone in zone_map.zones]
-    image = QImage(*[16 * zone_map.settings.size] * 2, QImage.Format.Format_RGB32)
+    image = QImage(16 * zone_map.shape.width, 16 * zone_map.shape.height, QImage.Format.Format_RGB32)
     with QPainter(image) as painter:
         QSvgRenderer(str(path)).render(painter)
     png = pixels_of(write(zone_map, tmp_path / "m.png", plot_pixels=16, ids=False))
-    assert (middles(pixels_of(image), 16) == middles(png, 16)).all() and (pixels_of(image) == png).mean() > 0.85
+    assert (middles(pixels_of(image), 16) == middles(png, 16)).all()
+    assert (pixels_of(image) == png).mean() > 0.85
 
 
-def test_tiled_draws_the_tmx_like_the_map(tmp_path, tool):
-    path = write(MAP, tmp_path / "mi mapa: ñ&.tmx".replace(":", "" if tmp_path.drive else ":"), ids=False)
+@pytest.mark.parametrize("zone_map", [MAP, WIDE])
+def test_tiled_draws_the_tmx_like_the_map(zone_map, tmp_path, tool):
+    path = write(zone_map, tmp_path / "mi mapa: ñ&.tmx".replace(":", "" if tmp_path.drive else ":"), ids=False)
     subprocess.run([tool("tmxrasterizer"), path, tmp_path / "out.png"], check=True, capture_output=True)
-    assert (middles(pixels_of(tmp_path / "out.png"), 32) == plot_colours(MAP, "#000000")).all()
+    assert (middles(pixels_of(tmp_path / "out.png"), 32) == plot_colours(zone_map, "#000000")).all()
 
 
 def test_the_tmx_loads_with_its_properties(tmp_path):
     tiled = pytiled_parser.parse_map(write(AWKWARD, tmp_path / "m.tmx"))
-    assert tiled.layers[0].data == AWKWARD.grid.tolist() and tiled.properties["seed"] == '<&"]]>\ufffd'
+    assert tiled.layers[0].data == AWKWARD.grid.tolist()
+    assert tiled.properties["seed"] == '<&"]]>\ufffd'
     tiles = tiled.tilesets[1].tiles
     assert [tiles[zone.id - 1].properties for zone in AWKWARD.zones] == [
         {"type": zone.type, "zone_id": zone.id} for zone in AWKWARD.zones
@@ -107,16 +132,31 @@ def test_names_stay_text_in_svg_pdf_and_csv(tmp_path):
     assert (np.loadtxt(write(AWKWARD, tmp_path / "m.csv"), delimiter=",") == AWKWARD.grid).all()
 
 
-def test_tiled_pages_cover_the_land_once_and_skip_blank_ones(tmp_path):
-    tiles, covered = page_tiles(MAP.grid, "A4", 25), np.zeros((64, 64), int)
-    for area in tiles.values():
-        part = np.s_[area.top() : area.bottom() + 1, area.left() : area.right() + 1]
-        covered[part] += 1
-        assert MAP.grid[part].any()
-    assert (covered[MAP.grid != 0] == 1).all()
-    assert len(PdfReader(write(MAP, tmp_path / "m.pdf", paper="A4", plot_mm=25)).pages) == len(tiles)
+@pytest.mark.parametrize("zone_map", [MAP, WIDE, TALL])
+def test_tiled_pages_cover_the_land_once_and_skip_blank_ones(zone_map, tmp_path):
+    tiles, covered = page_tiles(MapArt(zone_map), "A4", 25), zone_map.shape.empty_grid()
+    for part in tiles.values():
+        block = zone_map.shape.plots_under(part)
+        assert zone_map.shape.bounds(block) == part
+        assert block.cut_from(zone_map.grid).any()
+        block.cut_from(covered)[:] += 1
+    assert (covered[zone_map.grid != 0] == 1).all()
+    assert len(PdfReader(write(zone_map, tmp_path / "m.pdf", paper="A4", plot_mm=25)).pages) == len(tiles)
+
+
+def test_too_many_pages_are_refused_with_a_size_that_works(tmp_path):
     with pytest.raises(GroundplanError, match=r"the limit is 200\. Use plots of \d+ mm"):
         write(MAP, tmp_path / "big.pdf", plot_mm=150)
+
+
+@pytest.mark.parametrize("zone_map", [WIDE, TALL])
+def test_one_page_shows_a_map_that_is_not_square_whole_and_unstretched(zone_map):
+    full = survey(zone_map.settings, "full", np.ones_like(zone_map.grid), {1: "Nature"})
+    page = pixels_of(page_image(map_pages(MapExport(full, "", MapOptions(ids=False, paper="A4"))), 0, 1000))
+    green = page == plot_colours(full)[0, 0]
+    # The legend's swatch is green too, but short.
+    width, height = (np.ptp(np.flatnonzero(green.sum(axis=axis) > 100)) for axis in (0, 1))
+    assert width / height == pytest.approx(full.shape.width / full.shape.height, rel=0.03)
 
 
 @pytest.mark.parametrize("by_printer", [False, True])
@@ -132,7 +172,8 @@ def test_a_plot_is_a_real_inch_on_paper(tmp_path, tool, by_printer):
         write(TRICKY, path, **options)
     subprocess.run([tool("pdftoppm"), "-r", "100", "-png", "-singlefile", path, tmp_path / "page"], check=True)
     page = pixels_of(tmp_path / "page.png")
-    assert page.shape == (1100, 850) and (middles(page[39:639, 39:639], 100) == plot_colours(TRICKY)).all()
+    assert page.shape == (1100, 850)
+    assert (middles(page[39:639, 39:639], 100) == plot_colours(TRICKY)).all()
     green = np.flatnonzero(page[89] == plot_colours(TRICKY)[0, 0])
     assert green[-1] - green[0] == pytest.approx(500 - 7, abs=3)
 
@@ -145,7 +186,8 @@ def test_a_failed_or_cancelled_export_leaves_the_old_file_and_no_litter(export_f
     if export_format.suffix != ".zones.csv":  # It is written in one go.
         with pytest.raises(StopError):
             write(MAP, path, progress=stop_after(1))
-    assert list(tmp_path.iterdir()) == [path] and path.read_text() == "old"
+    assert list(tmp_path.iterdir()) == [path]
+    assert path.read_text() == "old"
 
 
 @pytest.mark.parametrize("export_format", MAP_FORMATS, ids=lambda each: each.suffix)

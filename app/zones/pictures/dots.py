@@ -1,0 +1,15 @@
+"""Between a map's place on paper and the dots of a picture, in which a plot is `cell` dots across."""
+
+from PySide6.QtCore import QRect, QRectF
+
+from engine.zones.grids import Block
+from engine.zones.shape import Rectangle, Shape
+
+
+def in_dots(rectangle: Rectangle, cell: float) -> QRectF:
+    return QRectF(rectangle.left * cell, rectangle.top * cell, rectangle.width * cell, rectangle.height * cell)
+
+
+def plots_under(dots: QRectF | QRect, cell: float, shape: Shape) -> Block:
+    right, bottom = dots.x() + dots.width(), dots.y() + dots.height()
+    return shape.plots_under(Rectangle(dots.x() / cell, dots.y() / cell, right / cell, bottom / cell))

@@ -1,0 +1,107 @@
+"""A zone's ID in each of its plots: as text, or from ready-made stamps where there are too many for that."""
+
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QColor, QFont, QImage, QPainter
+
+from app.painting.text import CENTRE, INK, ink_on, is_dark, pixel_font, text_width
+from app.zones.pictures.art import Look, MapArt
+from app.zones.pictures.pixel_digits import number_stamp, smallest_cell
+from engine.zones.grids import Block, Grid
+from engine.zones.square_shape import SquareShape
+
+# Pixels as places in the ink table.
+Inks = NDArray[np.uint8]
+
+_SMALLEST_FONT_PIXELS = 9
+_ROOM_FOR_A_PATTERN = 4  # pixels beside the digits
+# Plain text is quick enough for this many plots, and sharp enough in plots above this size.
+_FEW_PLOTS = 300
+_LARGE_CELL = 24
+
+# The ink table holds the dark ink from clear to solid, and then the light ink likewise. Alpha has 256 steps, so
+# each ink gets every second one.
+_DARK_INK, _LIGHT_INK = 0, 128
+_ALPHA_STEP = 2
+_SOLID = 255
+_INK_TABLE = [
+    QColor(ink.red(), ink.green(), ink.blue(), alpha).rgba()
+    for ink in (QColor(INK), QColor("#ffffff"))
+    for alpha in range(0, _SOLID, _ALPHA_STEP)
+]
+
+# A halo lies on the nearly clear pixels that touch a digit's stroke.
+_HALO_ALPHA = 140
+_STROKE_ALPHA = 90
+_NEARLY_CLEAR = 40
+
+
+def ids_fit_plots(digits: int, cell: float, look: Look) -> bool:
+    return cell >= (smallest_cell(digits) + (_ROOM_FOR_A_PATTERN if look.patterns else 0)) * look.unit
+
+
+def wants_text(plots: int, cell: float, look: Look) -> bool:
+    return look.is_paper or (plots <= _FEW_PLOTS and cell > _LARGE_CELL)
+
+
+def paint_ids_as_text(painter: QPainter, art: MapArt, block: Block, cell: float, look: Look) -> None:
+    ids = block.cut_from(art.grid)
+    painter.setFont(_plot_font(cell, art.digits, look.unit))
+    for zone_id in np.unique(ids[ids != 0]).tolist():
+        painter.setPen(QColor(ink_on(art.colour_of(zone_id))))
+        for row, column in np.argwhere(ids == zone_id).tolist():
+            x, y = art.shape.centre((block.left + column, block.top + row))
+            painter.drawText(QRectF((x - 0.5) * cell, (y - 0.5) * cell, cell, cell), CENTRE, str(zone_id))
+
+
+def id_stamps(art: MapArt, ids: Grid, cell: int, look: Look) -> Inks:
+    """For each of the IDs, `cell` by `cell` pixels that show it."""
+    present, places = np.unique(ids, return_inverse=True)
+    blank = np.zeros((cell, cell), np.uint8)
+    stamps = [
+        _stamp(zone, cell, art.digits, look.unit, art.colour_of(zone), look.patterns) if zone else blank
+        for zone in present.tolist()
+    ]
+    return np.stack(stamps)[places.reshape(ids.shape)]
+
+
+def paint_inks(painter: QPainter, corner: QPointF, inks: Inks) -> None:
+    (height, width), pixels = inks.shape, inks.ravel()
+    image = QImage(pixels.data, width, height, width, QImage.Format.Format_Indexed8)
+    image.setColorTable(_INK_TABLE)
+    painter.drawImage(corner, image)
+
+
+@lru_cache(64)
+def _plot_font(cell: float, digits: int, unit: float) -> QFont:
+    font = pixel_font(max(_SMALLEST_FONT_PIXELS * unit, 0.42 * cell))
+    font.setStretch(min(100, round(100 * 0.82 * cell / text_width("0" * digits, font))))
+    return font
+
+
+@lru_cache(4096)
+def _stamp(zone_id: int, cell: int, digits: int, unit: float, colour: str, has_halo: bool) -> Inks:
+    alpha = _digits_alpha(zone_id, cell, digits, unit)
+    ink, other_ink = (_LIGHT_INK, _DARK_INK) if is_dark(colour) else (_DARK_INK, _LIGHT_INK)
+    stamp: Inks = np.uint8(ink) + alpha // _ALPHA_STEP
+    if has_halo:  # to hold a pattern off the digits
+        pixel_grid = SquareShape(cell, cell)
+        halo = pixel_grid.widened(alpha > _STROKE_ALPHA) & (alpha < _NEARLY_CLEAR)
+        stamp[halo] = other_ink + _HALO_ALPHA // _ALPHA_STEP
+    return stamp
+
+
+def _digits_alpha(zone_id: int, cell: int, digits: int, unit: float) -> NDArray[np.uint8]:
+    is_too_small_for_a_font = cell <= max(12, 6 * digits)
+    if is_too_small_for_a_font:
+        return number_stamp(zone_id, cell, digits) * np.uint8(_SOLID)
+    image = QImage(cell, cell, QImage.Format.Format_Alpha8)
+    image.fill(0)
+    with QPainter(image) as painter:
+        painter.setFont(_plot_font(cell, digits, unit))
+        painter.drawText(QRectF(0.5, 0.5, cell, cell), CENTRE, str(zone_id))
+    # A copy, as the pixels go when the image does.
+    return np.frombuffer(image.constBits(), np.uint8).reshape(cell, -1)[:, :cell].copy()

@@ -1,0 +1,40 @@
+"""The painting that differs from one shape of grid to another. A plot is `cell` dots across, from the origin."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Collection
+
+from PySide6.QtCore import QRect
+from PySide6.QtGui import QColor, QPainter
+
+from app.zones.pictures.art import Look, MapArt
+from engine.zones.grids import Block, Grid
+from engine.zones.shape import Plot
+
+
+class Renderer(ABC):
+    @abstractmethod
+    def paint_plots(self, painter: QPainter, art: MapArt, block: Block, cell: float, look: Look) -> None:
+        """Plots that are large enough to show their shape: paper, colours, grid lines, borders and marks."""
+
+    @abstractmethod
+    def paint_plot_ids(self, painter: QPainter, art: MapArt, block: Block, cell: float, look: Look) -> None:
+        """An ID in every used plot."""
+
+    @abstractmethod
+    def fill_plots(self, painter: QPainter, plots: Collection[Plot], cell: float, colour: QColor) -> None: ...
+
+    @abstractmethod
+    def outline_patch(self, painter: QPainter, patch: Collection[Plot], cell: float) -> None:
+        """Draw with the painter's pen around the plots of a `Shape.patch`."""
+
+    @abstractmethod
+    def tile_size(self, cell: int) -> tuple[int, int]:
+        """The width and height of a picture of one plot."""
+
+    @abstractmethod
+    def paint_tiles(self, painter: QPainter, art: MapArt, tiles: Grid, part: QRect, cell: int, look: Look) -> None:
+        """Part of a tileset: a picture of one plot for each zone ID in `tiles`, in plain rows and columns."""
+
+    @abstractmethod
+    def tiled_layout(self, cell: int) -> str:
+        """The attributes of a TMX map that tell Tiled how such tiles are laid."""

@@ -1,0 +1,96 @@
+"""Paints plots too small to show their shape: each grain of the picture takes the zone under its centre."""
+
+from math import ceil, floor
+
+import numpy as np
+from numpy.typing import NDArray
+from PySide6.QtGui import QColor, QImage, QPainter, qRgba
+
+from app.zones.pictures.art import Look, MapArt
+from app.zones.pictures.patterns import pattern_tile
+from engine.zones.grids import Block, Grid, Indices, Mask, only_these
+
+Pixels = NDArray[np.uint32]  # 0xAARRGGBB
+
+# In plots narrower than this many grains, a full border would hide the plot itself, so it only shades it.
+_SMALLEST_WITH_FULL_BORDERS = 3
+# What a border adds to red, green and blue on a dark zone, where darkening would not show.
+_LIFT_ON_DARK = np.uint32(qRgba(96, 96, 96, 0))
+_OPAQUE = np.uint32(qRgba(0, 0, 0, 255))
+_BAND_ROWS = 128
+
+
+def paint_samples(painter: QPainter, art: MapArt, block: Block, cell: float, look: Look) -> None:
+    def grains(start: float, end: float) -> Indices:
+        """Their numbers, with one more before them to find borders by."""
+        return np.arange(floor(start * cell / look.grain) - 1, ceil(end * cell / look.grain))
+
+    bounds = art.shape.bounds(block)
+    xs, ys = grains(bounds.left, bounds.right), grains(bounds.top, bounds.bottom)
+    around = art.shape.sampled(art.grid, (xs + 0.5) * look.grain / cell, (ys + 0.5) * look.grain / cell)
+    ids, xs, ys = around[1:, 1:], xs[1:], ys[1:]
+    pixels = _patterns(art, ids, xs, ys, look) if look.patterns else _colours(art, ids, look)
+    if look.borders:
+        is_faint = cell < _SMALLEST_WITH_FULL_BORDERS * look.grain
+        _shade_borders(pixels, art, ids, _borders(around), is_faint=is_faint)
+    for colour, zone_ids in look.marked:
+        pixels[_thickened(_borders(only_these(zone_ids)[around]))] = QColor(colour).rgb()
+    _draw(painter, pixels, int(xs[0]), int(ys[0]), look)
+
+
+def _colours(art: MapArt, ids: Grid, look: Look) -> Pixels:
+    colours = np.array([QColor(colour).rgb() for colour in (look.paper, *art.colours)], np.uint32)
+    return colours[art.type_numbers].take(ids)
+
+
+def _patterns(art: MapArt, ids: Grid, xs: Indices, ys: Indices, look: Look) -> Pixels:
+    period = max(4, look.pattern_period(1) // look.grain)
+    side = 2 * period
+    tiles = [np.full(side * side, QColor(look.paper).rgb(), np.uint32)]
+    tiles += [np.frombuffer(pattern_tile(*entry, period).constBits(), np.uint32) for entry in enumerate(art.colours)]
+    # With the tiles laid end to end, a grain's pixel is at its type's tile, plus its row, plus its column.
+    places = (art.type_numbers.astype(np.intp) * side * side).take(ids)
+    places += (ys % side * side)[:, None]
+    places += xs % side
+    return np.concatenate(tiles).take(places)
+
+
+def _borders(around: Grid) -> Mask:
+    """The grains whose zone differs from that above them or to their left."""
+    differs: Mask = (around[1:, 1:] != around[:-1, 1:]) | (around[1:, 1:] != around[1:, :-1])
+    return differs
+
+
+def _thickened(borders: Mask) -> Mask:
+    """With the grains on their other side."""
+    borders[:-1] |= borders[1:]
+    borders[:, :-1] |= borders[:, 1:]
+    return borders
+
+
+def _shade_borders(pixels: Pixels, art: MapArt, ids: Grid, borders: Mask, *, is_faint: bool) -> None:
+    """Darken them to a half, or to five eighths if faint."""
+    places, flat = np.flatnonzero(borders), pixels.reshape(-1)
+    # A byte for each of alpha, red, green and blue. The picture is opaque, so alpha is set again at the end.
+    channels = flat[places].view(np.uint8)
+    channels //= 2
+    if is_faint:
+        channels += channels // 4
+    shaded = channels.view(np.uint32)
+    if art.is_dark.any():
+        shaded += art.is_dark[ids[borders]] * _LIFT_ON_DARK
+    flat[places] = shaded | _OPAQUE
+
+
+def _draw(painter: QPainter, pixels: Pixels, left: int, top: int, look: Look) -> None:
+    height, width = pixels.shape
+    image = QImage(pixels.reshape(-1).data, width, height, QImage.Format.Format_RGB32)
+    painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
+    painter.scale(look.grain, look.grain)
+    if look.is_paper:
+        # Paper compresses an image while holding up other threads, so it gets bands, overlapping to leave no seam.
+        for row in range(0, height, _BAND_ROWS):
+            painter.drawImage(left, top + row, image.copy(0, row, width, min(_BAND_ROWS + 1, height - row)))
+    else:
+        painter.drawImage(left, top, image)
+    painter.scale(1 / look.grain, 1 / look.grain)

@@ -1,0 +1,45 @@
+import pytest
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QColor
+from PySide6.QtTest import QTest
+
+from app.zones.canvas.map_view import MapView
+from app.zones.pictures.art import MapArt
+from tests.app.pixels import pixels_of, plot_colours
+from tests.engine.zones.strategies import drawn_oblong
+
+WIDE = drawn_oblong("1......", ".......", "......2")
+TALL = drawn_oblong("1..", *["..."] * 5, "..2")
+
+
+@pytest.fixture(params=[WIDE, TALL], ids=["wide", "tall"])
+def view(request, qapp):
+    view = MapView()
+    view.resize(400, 400)
+    view.show()
+    view.show_art(MapArt(request.param), refit=True)
+    yield view
+    view.close()
+
+
+def far_corner(view):
+    return view.art.shape.width - 1, view.art.shape.height - 1
+
+
+def test_the_far_corner_is_painted_where_the_pointer_finds_it(view):
+    x, y = view.art.shape.centre(far_corner(view))
+    beside_the_id = view.mapFromScene(x - 0.35, y)
+    assert view.plot_at(QPointF(beside_the_id)) == far_corner(view)
+    picture = pixels_of(view.viewport().grab().toImage())
+    assert picture[beside_the_id.y(), beside_the_id.x()] == plot_colours(view.art.zone_map)[-1, -1]
+
+
+def test_the_keys_and_the_brush_stop_at_each_side(view):
+    strokes = []
+    view.stroked.connect(strokes.append)
+    view.use_brush(3, QColor("red"))
+    for key in (Qt.Key.Key_Right, Qt.Key.Key_Down):
+        QTest.keyClick(view, key, Qt.KeyboardModifier.ShiftModifier)
+    QTest.keyClick(view, Qt.Key.Key_Space)
+    x, y = far_corner(view)
+    assert strokes == [{(x, y), (x - 1, y), (x, y - 1), (x - 1, y - 1)}]
