@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from engine.errors import GroundplanError
-from engine.progress import Progress, portion
+from engine.progress import Progress, held_at
 from engine.text.phrases import counted, listed
 from engine.tokens.boards.board import Region
 from engine.tokens.counting.count import DealCount
@@ -31,7 +31,7 @@ class ImpossibleRequestError(GroundplanError):
 
 
 def refusal(settings: TokenSettings, progress: Progress) -> ImpossibleRequestError:
-    progress = portion(progress, 0, 0)
+    progress = held_at(progress, 0)
     smaller = DealCount(settings, progress).possible_counts()
     cause = _lack_of_room(settings) or _lack_of_balance(settings, smaller, progress)
     fixes = (_fewer_tokens(settings, smaller), *_lifted_limits(settings, progress), *_wider(settings, progress))

@@ -7,9 +7,9 @@ from math import prod
 
 import numpy as np
 
-from engine.progress import Progress, no_progress, portion
+from engine.progress import Progress, checkpoint, held_at, no_progress, portion
 from engine.tokens.advice import refusal
-from engine.tokens.counting.count import DealCount, Span, checkpoint
+from engine.tokens.counting.count import DealCount, Span
 from engine.tokens.counting.tallies import Floats, Node, end_to_end
 from engine.tokens.profiles.profile import KINDS
 from engine.tokens.settings import TokenSettings, check_settings
@@ -44,7 +44,7 @@ class TokenOdds:
 def token_odds(settings: TokenSettings, *, progress: Progress = no_progress) -> TokenOdds:
     """Each region's mean number of each token, and its chance of at least one."""
     check_settings(settings)
-    count = DealCount(settings, portion(progress, 0, 0))
+    count = DealCount(settings, held_at(progress, 0))
     if not count.is_possible():
         raise refusal(settings, progress)
     signs, roots = zip(*signed_roots(count), strict=True)

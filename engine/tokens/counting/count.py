@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import product
 
-from engine.progress import Progress, no_progress
+from engine.progress import Progress, checkpoint, no_progress
 from engine.tokens.boards.board import Region, best_cut, linked_groups
 from engine.tokens.counting.tallies import IMPOSSIBLE, NO_TOKENS, Cases, Join, Node, Product, Terms, joins_under
 from engine.tokens.profiles.profile import COMBINED, KINDS, MANSION, MOBILE_HOME
@@ -245,10 +245,6 @@ class DealCount:
             if (rest, left_over) not in self._solved:
                 self._solved[rest, left_over] = self._multiply_all(self._parts(rest, left_over))
             yield self._solved[rest, left_over]
-
-
-def checkpoint(progress: Progress, fraction: float) -> Callable[[], None]:
-    return lambda: progress(fraction)
 
 
 def _most_tokens(storms: frozenset[str], binding: dict[str, Window]) -> int:

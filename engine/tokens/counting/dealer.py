@@ -10,7 +10,7 @@ from itertools import islice
 
 import numpy as np
 
-from engine.progress import Progress, no_progress, portion
+from engine.progress import Progress, held_at, no_progress, portion
 from engine.seeds import Stream
 from engine.tokens.counting.count import DealCount, Window
 from engine.tokens.counting.tallies import Join, Node, choose, end_to_end
@@ -24,7 +24,7 @@ _ENOUGH_BALANCED = 6
 
 class Dealer:
     def __init__(self, settings: TokenSettings, progress: Progress = no_progress) -> None:
-        self._count = count = DealCount(settings, portion(progress, 0, 0))
+        self._count = count = DealCount(settings, held_at(progress, 0))
         self._area_storms = {area.node: area.storms for area in count.areas}
         self._last_starts = [max(count.spans(measure), default=(0, 0))[0] for measure in range(len(count.measures))]
         if is_loose := settings.storm_difference > _TIGHT:
