@@ -22,7 +22,7 @@ class Fix:
 
 
 class ImpossibleRequestError(GroundplanError):
-    """No legal board exists. Each of `fixes` has been checked to have one."""
+    """No legal deal exists. Each of `fixes` has been checked to have one."""
 
     def __init__(self, cause: str, fixes: tuple[Fix, ...]) -> None:
         self.cause = cause

@@ -1,4 +1,4 @@
-"""From settings and a seed to a dealt board."""
+"""From settings and a seed to a deal."""
 
 from dataclasses import dataclass
 
@@ -10,7 +10,7 @@ from engine.tokens.counting.dealer import Dealer
 from engine.tokens.profiles.profile import KIND_NAMES, KINDS
 from engine.tokens.settings import TokenSettings, check_settings
 
-# Counting is nearly all of the work, so further boards from the same settings reuse the last count.
+# Counting is nearly all of the work, so further deals from the same settings reuse the last count.
 _last_dealer: dict[TokenSettings, Dealer] = {}
 
 
@@ -39,7 +39,7 @@ class Deal:
 
 
 def deal_tokens(settings: TokenSettings, seed: str | None = None, *, progress: Progress = no_progress) -> Deal:
-    """Draw one legal board. With no seed it gets a new one, which the result carries."""
+    """Draw one legal deal. With no seed it gets a new one, which the result carries."""
     check_settings(settings)
     seed = settle_seed(seed)
     if (dealer := _last_dealer.get(settings)) is None:

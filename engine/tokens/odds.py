@@ -67,9 +67,9 @@ def token_odds(settings: TokenSettings, *, progress: Progress = no_progress) -> 
 
 
 def signed_roots(count: DealCount) -> Iterator[tuple[int, Node]]:
-    """Counts that add up to each legal board once: each span, less its boards that avoid the span's lowest total.
+    """Counts that add up to each legal deal once: each span, less its deals that avoid the span's lowest total.
 
-    Every board in them is legal, so the subtraction costs no precision to speak of.
+    Every deal in them is legal, so the subtraction costs no precision to speak of.
     """
 
     def signed_spans(measure: int) -> list[tuple[int, Span]]:

@@ -1,4 +1,4 @@
-"""What a token board is asked to be."""
+"""What a deal is asked to be."""
 
 from dataclasses import dataclass, field
 

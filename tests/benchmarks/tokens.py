@@ -21,7 +21,7 @@ def one_by_one(settings):
             free.remove(random.choices(free, [weights[code] for code in free])[0])
 
 
-def first_board(settings):
+def first_deal(settings):
     deal._last_dealer.clear()
     with suppress(GroundplanError):
         deal_tokens(settings, "bench")
@@ -34,7 +34,7 @@ def slowest(requests, work):
     return max(times.values()), max(times, key=times.get)
 
 
-def many_boards(settings):
+def many_deals(settings):
     for seed in range(1000):
         deal_tokens(settings, str(seed))
 
@@ -57,18 +57,18 @@ def figures():
         ("starters up to 20 + 20", small, 50),
         ("any USA request, or its refusal", large, 1000),
     ):
-        time, worst = slowest(requests, first_board)
+        time, worst = slowest(requests, first_deal)
         yield Figure(f"First board, {name}", time, "ms", most, milliseconds(one_by_one, worst), "placing one by one")
 
     time, worst = slowest([TokenSettings(profile) for profile in starters], token_odds)
-    yield Figure("Odds at 10 + 10", time, "ms", 200, milliseconds(many_boards, worst), "simulating 1,000 boards")
-    time, worst = slowest([TokenSettings(profile, n, n) for profile in starters for n in (10, 20, 35)], many_boards)
+    yield Figure("Odds at 10 + 10", time, "ms", 200, milliseconds(many_deals, worst), "simulating 1,000 boards")
+    time, worst = slowest([TokenSettings(profile, n, n) for profile in starters for n in (10, 20, 35)], many_deals)
     yield Figure(
         "1,000 boards from one setting",
         time,
         "ms",
         1000,
-        1000 * milliseconds(first_board, worst),
+        1000 * milliseconds(first_deal, worst),
         "counting anew for each",
     )
 
@@ -76,8 +76,8 @@ def figures():
     big = replace(
         usual, board=Board(tuple(replace(region, spaces=4 * region.spaces) for region in usa_board().regions))
     )
-    for name, work in (("First board", first_board), ("Odds", token_odds)):
+    for name, work in (("First board", first_deal), ("Odds", token_odds)):
         times = [milliseconds(work, each) for each in (big, usual)]
         yield Figure(f"{name}, Coastal Elites 50 + 40 on 388 spaces", times[0], "ms", None, times[1], "on the USA")
-    times = [milliseconds(first_board, replace(each, mansions=999, mobile_homes=999)) for each in (big, usual)]
+    times = [milliseconds(first_deal, replace(each, mansions=999, mobile_homes=999)) for each in (big, usual)]
     yield Figure("Refusing 999 + 999 on it, with the nearest fix", times[0], "ms", None, times[1], "on the USA")

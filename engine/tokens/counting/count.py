@@ -1,4 +1,4 @@
-"""Builds the count of the boards whose storm totals lie in a window.
+"""Builds the count of the deals whose storm totals lie in a window.
 
 Regions with the same storms form an area. Areas that share no bound storm multiply. Where storms are
 tied together by a shared area, each way to fill that area is a case, which leaves narrower bounds for
@@ -68,9 +68,9 @@ class DealCount:
         return counts if len(self.measures) == 2 else (sum(counts),)
 
     def spans(self, measure: int, *, any_count: bool = False) -> list[Span]:
-        """Spans as wide as the storm difference that together hold every legal board, lowest first.
+        """Spans as wide as the storm difference that together hold every legal deal, lowest first.
 
-        A board belongs to the span that starts at its lowest storm total, or else to the last.
+        A deal belongs to the span that starts at its lowest storm total, or else to the last.
         """
         wanted = sum(self.settings.counts[kind] for kind in self.measures[measure])
         difference = self.settings.storm_difference
@@ -91,7 +91,7 @@ class DealCount:
         return list(product(*(self.spans(measure, any_count=any_count) for measure in range(len(self.measures)))))
 
     def deals(self, window: Window | None, *, any_count: bool = False, but: Bounds = ()) -> Node:
-        """The boards with every storm in the window, or with no balance at all for None."""
+        """The deals with every storm in the window, or with no balance at all for None."""
         self.progress(0)
         if window and not self._has_spaces_for(window, 0 if any_count else sum(self.settings.counts)):
             return IMPOSSIBLE
@@ -173,7 +173,7 @@ class DealCount:
                     sum(self.settings.room(self.regions[node], kinds) for node, _ in parts) for kinds in self.measures
                 ),
             )
-            # Ordered by their regions' codes, so that renaming a storm changes no seed's board.
+            # Ordered by their regions' codes, so that renaming a storm changes no seed's deal.
             for storms, parts in members.items()
         )
 

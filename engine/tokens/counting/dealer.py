@@ -1,8 +1,8 @@
-"""Draws legal boards, each with a chance proportional to the product of its tokens' weights.
+"""Draws legal deals, each with a chance proportional to the product of its tokens' weights.
 
-A draw picks a window by its weight, walks down its count, and starts over if the board belongs to
+A draw picks a window by its weight, walks down its count, and starts over if the deal belongs to
 another window. Where the balance seldom binds, the one window is "no balance", and the draw starts
-over on an unbalanced board. Both are exact, and the settings alone decide which is used.
+over on an unbalanced deal. Both are exact, and the settings alone decide which is used.
 """
 
 from collections.abc import Container, Iterator
@@ -74,7 +74,7 @@ class Dealer:
         return areas
 
     def _forced(self) -> Iterator[tuple[str, tuple[int, ...]]]:
-        """Each storm of a single region that no legal board leaves without these kinds of token."""
+        """Each storm of a single region that no legal deal leaves without these kinds of token."""
         count = self._count
         lone_storms = [
             storm for storm in count.settings.board.storms if len(count.settings.board.regions_of(storm)) == 1
@@ -86,7 +86,7 @@ class Dealer:
                     for window in count.windows()
                     if window[measure][0] == 0
                 )
-                if not any(boards.support for boards in without):
+                if not any(deals.support for deals in without):
                     yield storm, kinds
 
 

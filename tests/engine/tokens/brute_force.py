@@ -1,4 +1,4 @@
-"""The token rules, checked board by board and space by space."""
+"""The token rules, checked deal by deal and space by space."""
 
 from collections import Counter
 from fractions import Fraction
@@ -39,4 +39,4 @@ def exact_chances(settings):
                     Fraction(by[code]) ** n for counts, by in pairs for code, n in counts.items()
                 )
     total = sum(weights.values())
-    return {board: Fraction(weight) / total for board, weight in weights.items()}
+    return {deal: Fraction(weight) / total for deal, weight in weights.items()}

@@ -58,7 +58,7 @@ def test_refusals_odds_and_fixes_equal_brute_force(settings):
     odds = token_odds(settings)
     for kind in range(2):
         for code in settings.board.by_code:
-            tokens = [(dict(board[kind]).get(code, 0), chance) for board, chance in chances.items()]
+            tokens = [(dict(deal[kind]).get(code, 0), chance) for deal, chance in chances.items()]
             assert odds.means[kind][code] == pytest.approx(float(sum(n * p for n, p in tokens)), rel=1e-9, abs=0)
             assert odds.chances[kind][code] == pytest.approx(float(sum(p for n, p in tokens if n)), rel=1e-9, abs=0)
     assert all(outcome(deal_tokens(settings, str(seed)).tokens) in chances for seed in range(5))
@@ -73,9 +73,9 @@ TILTED = (Weights.of(1.0, {"R00": 9.0}), Weights.of(1.0, {"R01": 0.5, "R02": 6.0
         TokenSettings(
             Profile("two windows", "", 2, "each", TILTED), 2, 2, board=board_of((3, "A"), (2, "AB"), (3, "B"))
         ),
-        # Wide enough to be drawn with no balance, and drawn again when a board passes it.
+        # Wide enough to be drawn with no balance, and drawn again when a deal passes it.
         TokenSettings(Profile("redrawn", "", 3, "each", TILTED), 5, 1, board=board_of((5, "A"), (1, "AB"), (4, "B"))),
-        # The weights seldom give a balanced board here, and many boards lie in two windows.
+        # The weights seldom give a balanced deal here, and many deals lie in two windows.
         TokenSettings(
             Profile("tight", "", 2, "each", (Weights.of(1, {"R00": 40}),) * 2),
             6,
@@ -92,28 +92,29 @@ TILTED = (Weights.of(1.0, {"R00": 9.0}), Weights.of(1.0, {"R01": 0.5, "R02": 6.0
     ],
     ids=lambda settings: settings.profile.name,
 )
-def test_each_board_comes_up_as_often_as_its_weight_says(settings):
+def test_each_deal_comes_up_as_often_as_its_weight_says(settings):
     chances, draws = exact_chances(settings), 12_000
     seen = Counter(outcome(deal_tokens(settings, str(seed)).tokens) for seed in range(draws))
-    assert len(chances) > 3 and set(seen) <= set(chances)
-    for board, chance in chances.items():
-        assert abs(seen[board] - draws * chance) < 4 * sqrt(draws * chance) + 2
+    assert len(chances) > 3
+    assert set(seen) <= set(chances)
+    for deal, chance in chances.items():
+        assert abs(seen[deal] - draws * chance) < 4 * sqrt(draws * chance) + 2
 
 
 def test_draws_agree_with_the_odds_where_windows_overlap():
     settings, draws = TokenSettings(COASTAL, 20, 20, difference=3), 3000
-    boards = [deal_tokens(settings, str(seed)) for seed in range(draws)]
+    deals = [deal_tokens(settings, str(seed)) for seed in range(draws)]
     for storm, means in token_odds(settings).storm_means().items():
         for kind, mean in enumerate(means):
-            assert sum(board.storm_totals()[storm][kind] for board in boards) / draws == pytest.approx(mean, abs=0.05)
+            assert sum(deal.storm_totals()[storm][kind] for deal in deals) / draws == pytest.approx(mean, abs=0.05)
 
 
 def test_the_reference_count_and_means():
     count = DealCount(TokenSettings(BALANCED))
     roots = list(signed_roots(count))
     count.weigh([root for _, root in roots], no_progress)
-    boards = sum(sign * ldexp(root.tally.mantissas[0], int(root.tally.exponents[0])) for sign, root in roots)
-    assert boards == pytest.approx(29_668_198_002_039_140_544_000, rel=1e-13)
+    deals = sum(sign * ldexp(root.tally.mantissas[0], int(root.tally.exponents[0])) for sign, root in roots)
+    assert deals == pytest.approx(29_668_198_002_039_140_544_000, rel=1e-13)
     balanced, coastal = token_odds(TokenSettings(BALANCED)), token_odds(TokenSettings(COASTAL))
     assert [round(balanced.mansions[code], 6) for code in ("CA", "TX", "NY", "OR")] == [
         1.284440,
