@@ -9,7 +9,8 @@ import numpy as np
 
 from engine.progress import Progress, checkpoint, held_at, no_progress, portion
 from engine.tokens.advice import refusal
-from engine.tokens.counting.count import DealCount, Span
+from engine.tokens.counting.count import DealCount
+from engine.tokens.counting.keys import Span
 from engine.tokens.counting.tallies import Floats, Node, end_to_end
 from engine.tokens.profiles.profile import KINDS
 from engine.tokens.settings import TokenSettings, check_settings
@@ -59,7 +60,7 @@ def token_odds(settings: TokenSettings, *, progress: Progress = no_progress) -> 
     means: tuple[ByRegion, ByRegion] = ({}, {})
     at_least_one: tuple[ByRegion, ByRegion] = ({}, {})
     for node, region in count.regions.items():
-        tokens = np.array([count.counts(key) for key in node.key_list])
+        tokens = np.array([count.table.counts(key) for key in node.key_list])
         for kind in KINDS:
             means[kind][region.code] = max(0.0, float((chances[node] * tokens[:, kind]).sum()))
             at_least_one[kind][region.code] = min(1.0, max(0.0, float(chances[node][tokens[:, kind] > 0].sum())))

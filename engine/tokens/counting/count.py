@@ -5,18 +5,28 @@ tied together by a shared area, each way to fill that area is a case, which leav
 the rest. Equal sub-questions are built once, across cases and across windows.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import product
 
 from engine.progress import Progress, checkpoint, no_progress
 from engine.tokens.boards.board import Region, best_cut, linked_groups
-from engine.tokens.counting.tallies import IMPOSSIBLE, NO_TOKENS, Cases, Join, Node, Product, Terms, joins_under
+from engine.tokens.counting.keys import KeySet, KeyTable, Span
+from engine.tokens.counting.tallies import (
+    IMPOSSIBLE,
+    NO_TOKENS,
+    Cases,
+    Join,
+    Node,
+    Product,
+    Terms,
+    joins_under,
+    restricted,
+)
 from engine.tokens.profiles.profile import COMBINED, KINDS, MANSION, MOBILE_HOME
 from engine.tokens.settings import TokenSettings
 
 # A measure is the token kinds whose sum must be balanced. A window has a span for each measure.
-Span = tuple[int, int]  # lowest, highest
 Window = tuple[Span, ...]
 Bounds = tuple[tuple[str, Window], ...]  # by storm
 
@@ -40,11 +50,11 @@ class DealCount:
         self.progress = progress
         self.measures = (KINDS,) if settings.profile.balance == COMBINED else ((MANSION,), (MOBILE_HOME,))
         self._most = [min(count, settings.board.spaces) for count in settings.counts]
-        # Twice as wide as needed, so that a sum of two keys never spills into the next row.
-        self._stride = 2 * self._most[MOBILE_HOME] + 2
-        self._all_keys = self._keys_within(lambda _: (0, self._most[MOBILE_HOME]))
-        fits = tuple(self._most) == settings.counts
-        self.target = self.key(*settings.counts) if fits else self._all_keys.bit_length()
+        self.table = KeyTable(*self._most)
+        self.target = self.table.key(*settings.counts)
+        mansions, homes = settings.counts
+        # Empty if the request is larger than the board.
+        self._only_target = self.table.between((mansions, mansions), (homes, homes))
         self._products: dict[tuple[Node, Node], Node] = {}
         self._spaces: dict[tuple[int, float, float], Node] = {}
         self._solved: dict[tuple[Areas, Bounds], Node] = {}
@@ -57,14 +67,9 @@ class DealCount:
         self._outer_extents = [extent for extent in extents if not any(extent < other for other in extents)]
         self._fewest_spaces = min((sum(area.spaces for area in extent) for extent in extents), default=0)
 
-    def key(self, mansions: int, mobile_homes: int) -> int:
-        return mansions * self._stride + mobile_homes
-
-    def counts(self, key: int) -> tuple[int, int]:
-        return divmod(key, self._stride)
-
     def measured(self, key: int) -> tuple[int, ...]:
-        counts = divmod(key, self._stride)
+        """A key's tokens, by measure."""
+        counts = self.table.counts(key)
         return counts if len(self.measures) == 2 else (sum(counts),)
 
     def spans(self, measure: int, *, any_count: bool = False) -> list[Span]:
@@ -91,14 +96,17 @@ class DealCount:
         return list(product(*(self.spans(measure, any_count=any_count) for measure in range(len(self.measures)))))
 
     def deals(self, window: Window | None, *, any_count: bool = False, but: Bounds = ()) -> Node:
-        """The deals with every storm in the window, or with no balance at all for None."""
+        """The deals with every storm in the window, or with no balance at all for None.
+
+        `any_count` takes in every smaller request too. `but` gives some storms a window of their own.
+        """
         self.progress(0)
         if window and not self._has_spaces_for(window, 0 if any_count else sum(self.settings.counts)):
             return IMPOSSIBLE
         bounds = (dict.fromkeys(self.settings.board.storms, window) if window else {}) | dict(but)
         parts = self._parts(self.areas, tuple(bounds.items()))
         left, right = (self._multiply_all(half) for half in _halves(parts))
-        return Product(left, right, self._all_keys & (-1 if any_count else 1 << self.target))
+        return Product(left, right, self.table.all if any_count else self._only_target)
 
     def is_possible(self) -> bool:
         return bool(self.deals(None).support) and any(self.deals(window).support for window in self.windows())
@@ -108,7 +116,7 @@ class DealCount:
         keys: set[int] = set()
         for window in self.windows(any_count=True):
             keys.update(self.deals(window, any_count=True).key_list)
-        return [self.counts(key) for key in sorted(keys)]
+        return [self.table.counts(key) for key in sorted(keys)]
 
     def weigh(self, roots: Sequence[Node], progress: Progress) -> list[Join]:
         joins = joins_under(roots)
@@ -124,38 +132,24 @@ class DealCount:
         room += sum(area.spaces for area in self.areas if not area.storms)
         return lowest <= self._fewest_spaces and tokens <= room
 
-    def _keys_within(self, homes_span: Callable[[int], Span]) -> int:
-        """The keys whose mobile homes lie in a span that depends on their mansions."""
-        keys = 0
-        for mansions in range(self._most[MANSION] + 1):
-            lowest, highest = homes_span(mansions)
-            lowest, highest = max(lowest, 0), min(highest, self._most[MOBILE_HOME])
-            if lowest <= highest:
-                keys |= (2 << highest) - (1 << lowest) << mansions * self._stride
-        return keys
-
-    def _keys_in(self, window: Window) -> int:
-        lowest, highest = window[0]
-        if len(window) == 1:
-            return self._keys_within(lambda mansions: (lowest - mansions, highest - mansions))
-        return self._keys_within(lambda mansions: window[1] if lowest <= mansions <= highest else (1, 0))
+    def _keys_in(self, window: Window) -> KeySet:
+        return self.table.between(*window) if len(self.measures) == 2 else self.table.totalling(*window)
 
     def _region_node(self, region: Region) -> Node:
         mansion, home = (weights[region.code] for weights in self.settings.profile.weights)
         limit = 1 if region.code in self.settings.limits else region.spaces
-        allowed = self._keys_within(lambda mansions: (0, limit) if mansions <= limit else (1, 0))
-        return Product(self._spaces_node(region.spaces, mansion, home), NO_TOKENS, allowed)
+        allowed = self.table.between((0, limit), (0, limit))
+        return restricted(self._spaces_node(region.spaces, mansion, home), allowed)
 
     def _spaces_node(self, spaces: int, mansion: float, home: float) -> Node:
         if (spaces, mansion, home) not in self._spaces:
             if spaces == 1:
-                terms = {0: 1.0, self.key(1, 0): mansion, self.key(0, 1): home}
-                node: Node = Terms(
-                    {key: weight for key, weight in terms.items() if weight and self._all_keys >> key & 1}
-                )
+                weights = {self.table.key(0, 0): 1.0, self.table.key(1, 0): mansion, self.table.key(0, 1): home}
+                node: Node = Terms({key: weight for key, weight in weights.items() if weight and key in self.table.all})
             else:
+                half = spaces // 2
                 node = self._multiply(
-                    *(self._spaces_node(half, mansion, home) for half in (spaces // 2, -(-spaces // 2)))
+                    self._spaces_node(half, mansion, home), self._spaces_node(spaces - half, mansion, home)
                 )
             self._spaces[spaces, mansion, home] = node
         return self._spaces[spaces, mansion, home]
@@ -180,7 +174,7 @@ class DealCount:
     def _multiply(self, left: Node, right: Node) -> Node:
         if (left, right) not in self._products:
             self.progress(0)
-            self._products[left, right] = Product(left, right, self._all_keys)
+            self._products[left, right] = Product(left, right, self.table.all)
         return self._products[left, right]
 
     def _multiply_all(self, parts: Sequence[tuple[Node, int]]) -> Node:
@@ -223,12 +217,12 @@ class DealCount:
             self.progress(0)
             if len(bounds) == 1:
                 unbound = self._multiply_all([(area.node, area.spaces) for area in areas])
-                node: Node = Product(unbound, NO_TOKENS, self._keys_in(bounds[0][1]))
+                node: Node = restricted(unbound, self._keys_in(bounds[0][1]))
             else:
                 links = {area: area.storms.intersection(dict(bounds)) for area in areas}
                 links = {area: storms for area, storms in links.items() if len(storms) > 1}
                 shared = list(links)[best_cut(list(links.values()))]
-                node = Cases(shared.node, list(self._rests(shared, areas, bounds)), self._all_keys)
+                node = Cases(shared.node, list(self._rests(shared, areas, bounds)), self.table.all)
             self._linked[areas, bounds] = node if node.support else IMPOSSIBLE
         return self._linked[areas, bounds]
 

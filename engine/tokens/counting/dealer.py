@@ -44,7 +44,7 @@ class Dealer:
         while (areas := self._try(stream)) is None:
             pass
         regions = self._count.regions
-        return {regions[node].code: self._count.counts(key) for node, key in _descend(areas, regions, stream)}
+        return {regions[node].code: self._count.table.counts(key) for node, key in _descend(areas, regions, stream)}
 
     def _use(self, windows: list[Window | None], progress: Progress) -> None:
         candidates = ((window, self._count.deals(window)) for window in windows)
@@ -59,6 +59,7 @@ class Dealer:
         return len(list(islice(balanced, _ENOUGH_BALANCED))) == _ENOUGH_BALANCED
 
     def _try(self, stream: Stream) -> list[tuple[Node, int]] | None:
+        """One draw, down to the key of each area. None if it is unbalanced or belongs to another window."""
         count = self._count
         window, root = self._roots[choose(self._running_totals, stream.fraction())]
         areas = _descend([(root, count.target)], self._area_storms, stream)
@@ -69,7 +70,8 @@ class Dealer:
         for measure, totals in enumerate(zip(*map(count.measured, storm_keys.values()), strict=True)):
             if max(totals) - min(totals) > count.settings.storm_difference:
                 return None
-            if window and window[measure][0] != min(*totals, self._last_starts[measure]):
+            own_start = min(min(totals), self._last_starts[measure])
+            if window and window[measure][0] != own_start:
                 return None
         return areas
 
@@ -82,7 +84,7 @@ class Dealer:
         for storm in lone_storms:
             for measure, kinds in enumerate(count.measures):
                 without = (
-                    count.deals(window, but=((storm, (*window[:measure], (0, 0), *window[measure + 1 :])),))
+                    count.deals(window, but=((storm, _with_none_of(window, measure)),))
                     for window in count.windows()
                     if window[measure][0] == 0
                 )
@@ -90,7 +92,12 @@ class Dealer:
                     yield storm, kinds
 
 
+def _with_none_of(window: Window, measure: int) -> Window:
+    return tuple((0, 0) if place == measure else span for place, span in enumerate(window))
+
+
 def _descend(pending: list[tuple[Node, int]], stops: Container[Node], stream: Stream) -> list[tuple[Node, int]]:
+    """Share out each node's key, at random, until it reaches the stops. Those that get no token are left out."""
     reached = []
     while pending:
         node, key = pending.pop()

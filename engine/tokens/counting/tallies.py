@@ -1,7 +1,7 @@
 """Polynomials in (mansions, mobile homes), and the nodes that build them from one another.
 
-A term's key is mansions * stride + mobile homes, so multiplying terms adds their keys. Which keys can
-occur at all is kept apart, as the bits of an integer: no rounding decides whether a request is possible.
+A term has a key for its numbers of tokens, and multiplying terms adds their keys. A node's support, the set
+of keys that can occur at all, is kept apart from its tally: no rounding decides whether a request is possible.
 A coefficient is a float with an exponent of its own, so none overflows or underflows. Only IEEE
 operations in a fixed order touch them, so that every machine draws alike.
 """
@@ -14,16 +14,20 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-Indices = NDArray[np.intp]
+from engine.tokens.counting.keys import Indices, KeySet
+
 Floats = NDArray[np.float64]
 Exponents = NDArray[np.int32]
 Pairs = tuple[Indices, Indices]
 
 _PAIRS_A_STEP = 250_000
+# Below every real exponent, yet far enough from the end of an int32 to subtract from.
 _NO_EXPONENT = -(2**29)
 
 
 class Tally(NamedTuple):
+    """A polynomial. The coefficient of each key is its mantissa * 2 ** its exponent."""
+
     keys: Indices
     mantissas: Floats
     exponents: Exponents
@@ -34,40 +38,30 @@ class Tally(NamedTuple):
         return shares
 
 
-def keys_of(support: int) -> Indices:
-    data = np.frombuffer(support.to_bytes(support.bit_length() // 8 + 1, "little"), np.uint8)
-    return np.flatnonzero(np.unpackbits(data, bitorder="little"))
-
-
 def choose(running_totals: Sequence[float], fraction: float) -> int:
+    """The place on which a fraction from 0 to 1 falls, when each place is as wide as its weight."""
     return bisect_right(running_totals, fraction * running_totals[-1], hi=len(running_totals) - 1)
 
 
 class Node:
     """The ways to place tokens on some part of the board."""
 
-    support: int
+    support: KeySet
     tally: Tally
 
     @cached_property
     def keys(self) -> Indices:
-        return keys_of(self.support)
+        return self.support.in_order()
 
     @cached_property
     def key_list(self) -> list[int]:
         keys: list[int] = self.keys.tolist()
         return keys
 
-    @cached_property
-    def stretches(self) -> list[tuple[int, int]]:
-        """The length and the first key of each run of consecutive keys, shortest first. There are far fewer of them."""
-        edges = keys_of(self.support ^ self.support << 1).tolist()
-        return sorted((end - start, start) for start, end in zip(edges[::2], edges[1::2], strict=True))
-
 
 class Terms(Node):
     def __init__(self, coefficients: dict[int, float]) -> None:
-        self.support = sum(1 << key for key in coefficients)
+        self.support = KeySet.of(coefficients)
         self.tally = Tally(self.keys, *np.frexp(np.array([coefficients[key] for key in self.key_list], np.float64)))
 
 
@@ -115,6 +109,7 @@ class Join(Node):
         """Work out the tally, once the children have theirs."""
         right = self._right()
         size = self._key_range(right)
+        # Each key's sum is kept in units of 2 ** top, the largest exponent among its terms so far.
         sums, top = np.zeros(size), np.full(size, _NO_EXPONENT, np.int32)
         for step, (_, terms) in enumerate(self._steps(right)):
             checkpoint()
@@ -147,6 +142,7 @@ class Join(Node):
         """Turn the chance of each of this node's keys into the chances of its children's keys."""
         right = self._right()
         size = self._key_range(right)
+        # A pair gets its key's chance * its own weight / its key's weight. Keys that were not kept get none.
         factors, top = np.zeros(size), np.full(size, -_NO_EXPONENT, np.int32)
         factors[self.keys], top[self.keys] = chances / self.tally.mantissas, self.tally.exponents
         to_left, to_right = np.zeros(len(self.left.keys)), np.zeros(len(right.keys))
@@ -163,16 +159,9 @@ class Join(Node):
 class Product(Join):
     """Two independent parts together. Only the keys in `allowed` are kept."""
 
-    def __init__(self, left: Node, right: Node, allowed: int) -> None:
+    def __init__(self, left: Node, right: Node, allowed: KeySet) -> None:
         self.left, self.rights = left, [right]
-        few, many = (left, right) if left.support.bit_count() < right.support.bit_count() else (right, left)
-        support, smeared, width = 0, many.support, 1
-        for length, start in few.stretches:
-            while width < length:
-                smeared |= smeared << 1
-                width += 1
-            support |= smeared << start
-        self.support = support & allowed
+        self.support = left.support.plus(right.support, within=allowed)
 
     def _pairs(self) -> Iterator[Pairs]:
         lefts, rights = np.arange(len(self.left.keys)), np.arange(len(self.rights[0].keys))
@@ -187,15 +176,18 @@ class Product(Join):
         return lefts, places[lefts]
 
 
+def restricted(node: Node, allowed: KeySet) -> Node:
+    """The node's terms whose keys are allowed."""
+    return Product(node, NO_TOKENS, allowed)
+
+
 class Cases(Join):
     """A part together with a rest that depends on it: `rests` has a node for each of the part's keys."""
 
-    def __init__(self, part: Node, rests: Sequence[Node], allowed: int) -> None:
+    def __init__(self, part: Node, rests: Sequence[Node], allowed: KeySet) -> None:
         self.left, self.rights = part, rests
-        support = 0
-        for key, rest in zip(part.key_list, rests, strict=True):
-            support |= rest.support << key
-        self.support = support & allowed
+        supports = [rest.support for rest in rests]
+        self.support = KeySet.of_sums(zip(part.key_list, supports, strict=True), within=allowed)
 
     def _pairs(self) -> Iterator[Pairs]:
         lefts = np.repeat(np.arange(len(self.rights)), np.diff(self._right_ends, prepend=0))

@@ -1,0 +1,116 @@
+"""Keys, which stand for numbers of tokens, and sets of them. All of the count's bit arithmetic is here."""
+
+from collections.abc import Iterable
+
+import numpy as np
+from numpy.typing import NDArray
+
+Indices = NDArray[np.intp]
+Span = tuple[int, int]  # lowest, highest
+
+
+class KeySet:
+    """A set of keys that never changes.
+
+    Key k is bit k of one integer: {0, 2, 3} is 0b1101. So a union is one `|`, and adding n to every key is one
+    shift by n, however many keys there are.
+    """
+
+    __slots__ = ("_bits", "_runs")
+
+    def __init__(self, bits: int = 0) -> None:
+        self._bits = bits
+        self._runs: list[tuple[int, int]] | None = None
+
+    @staticmethod
+    def of(keys: Iterable[int]) -> "KeySet":
+        return KeySet.of_spans((key, key) for key in keys)
+
+    @staticmethod
+    def of_spans(spans: Iterable[Span]) -> "KeySet":
+        """Every key from each span's lowest to its highest. A span that ends below its start has none."""
+        bits = 0
+        for lowest, highest in spans:
+            if lowest <= highest:
+                ones = (1 << (highest - lowest + 1)) - 1
+                bits |= ones << lowest
+        return KeySet(bits)
+
+    @staticmethod
+    def of_sums(cases: Iterable[tuple[int, "KeySet"]], within: "KeySet") -> "KeySet":
+        """Each case's key plus each key of that case's set, where the sum is in `within`."""
+        bits = 0
+        for key, others in cases:
+            bits |= others._bits << key
+        return KeySet(bits & within._bits)
+
+    def __bool__(self) -> bool:
+        return self._bits != 0
+
+    def __contains__(self, key: int) -> bool:
+        return bool((self._bits >> key) & 1)
+
+    def in_order(self) -> Indices:
+        data = self._bits.to_bytes(self._bits.bit_length() // 8 + 1, "little")
+        return np.flatnonzero(np.unpackbits(np.frombuffer(data, np.uint8), bitorder="little"))
+
+    def plus(self, other: "KeySet", within: "KeySet") -> "KeySet":
+        """Each key of this set plus each key of the other, where the sum is in `within`.
+
+        Keys come in long runs, so the smaller set is added a run at a time. To add the run 7, 8, 9, widen the
+        larger set by adding 0, 1 and 2 to it, and add 7 to that. The next longer run widens it further.
+        """
+        few, many = (self, other) if self._bits.bit_count() < other._bits.bit_count() else (other, self)
+        sums, widened, width = 0, many._bits, 1
+        for length, first in few.runs():
+            while width < length:
+                widened |= widened << 1
+                width += 1
+            sums |= widened << first
+        return KeySet(sums & within._bits)
+
+    def runs(self) -> list[tuple[int, int]]:
+        """The length and the first key of each run of consecutive keys, shortest first."""
+        if self._runs is None:
+            # A bit differs from the one below it where a run starts, and just past where it ends.
+            edges = KeySet(self._bits ^ (self._bits << 1)).in_order().tolist()
+            self._runs = sorted((past - first, first) for first, past in zip(edges[::2], edges[1::2], strict=True))
+        return self._runs
+
+
+class KeyTable:
+    """Gives each pair of mansions and mobile homes a key, so that adding two keys adds their tokens.
+
+    The keys fill a table row by row, with a row for each number of mansions and a column for each number of mobile
+    homes. A row is twice as wide as is used, so that a sum with too many mobile homes lands in the spare columns and
+    never passes for one more mansion. With at most 2 mobile homes:
+
+        mobile homes    0  1  2    spare
+        0 mansions      0  1  2    3  4  5
+        1 mansion       6  7  8    9 10 11
+    """
+
+    def __init__(self, most_mansions: int, most_homes: int) -> None:
+        self._most_mansions, self._most_homes = most_mansions, most_homes
+        self._row_width = 2 * (most_homes + 1)
+        self.all = self.between((0, most_mansions), (0, most_homes))
+
+    def key(self, mansions: int, homes: int) -> int:
+        return mansions * self._row_width + homes
+
+    def counts(self, key: int) -> tuple[int, int]:
+        return divmod(key, self._row_width)
+
+    def between(self, mansions: Span, homes: Span) -> KeySet:
+        """The table's keys with each kind of token in its span."""
+        rows = range(max(mansions[0], 0), min(mansions[1], self._most_mansions) + 1)
+        return KeySet.of_spans(self._part_of_row(row, *homes) for row in rows)
+
+    def totalling(self, tokens: Span) -> KeySet:
+        """The table's keys with both kinds together in the span."""
+        lowest, highest = tokens
+        rows = range(self._most_mansions + 1)
+        return KeySet.of_spans(self._part_of_row(row, lowest - row, highest - row) for row in rows)
+
+    def _part_of_row(self, mansions: int, fewest_homes: int, most_homes: int) -> Span:
+        return self.key(mansions, max(fewest_homes, 0)), self.key(mansions, min(most_homes, self._most_homes))
