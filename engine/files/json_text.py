@@ -9,7 +9,7 @@ from engine.errors import FileError, GroundplanError
 from engine.text.names import squash
 from engine.text.phrases import did_you_mean, listed, quoted
 
-# Catching RecursionError is not enough: what just fits the parser's stack overflows a later str(), == or dumps().
+# Catching RecursionError is not enough: what just fits the parser's stack overflows when a deeper call handles it.
 MAX_DEPTH = 16
 
 _STRING = r'"(?:[^"\\]++|\\.)*+"?'
