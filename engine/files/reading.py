@@ -1,23 +1,18 @@
 """The one place where a file's bytes become text."""
 
-import codecs
-import re
 import stat
 from pathlib import Path
+
+import charset_normalizer
 
 from engine.errors import FileError
 
 KB = 1024
 MB = 1024 * KB
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF8, "utf-8"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
-_UTF8_LETTER = re.compile(rb"[\xc2-\xc5][\x80-\xbf]|\xe2[\x80-\x84][\x80-\xbf]")
+# UTF-16 and UTF-32 are known by their mark. Without one, nearly any cp1252 file would pass for them.
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
+_NOT_TEXT = "This is not text in an encoding that Groundplan reads. If it is the right file, save it as UTF-8."
 
 
 def read_text(path: Path, max_bytes: int) -> str:
@@ -41,28 +36,14 @@ def read_text(path: Path, max_bytes: int) -> str:
 def decode(data: bytes, source: str) -> str:
     if data.startswith(b"PK\x03\x04"):
         raise FileError(source, "This is a workbook, a document or an archive. Save it as plain text or CSV.")
-    encoding = _marked_encoding(data)
-    try:
-        text = data.decode(encoding or "utf-8")
-    except UnicodeDecodeError as error:
-        if encoding or _UTF8_LETTER.search(data):
-            line = data.count(b"\n", 0, error.start) + 1
-            raise FileError(source, "A character is damaged. Retype it and save the file as UTF-8.", line) from None
-        text = data.decode("cp1252", errors="replace")
-    text = text.lstrip("\ufeff").rstrip("\x1a\0").replace("\r\n", "\n").replace("\r", "\n")
+    # With no sample to judge and no heed to words like "coding: cp1252", valid UTF-8 is always read as UTF-8.
+    # Judged by its looks, a name full of symbols is not.
+    match = charset_normalizer.from_bytes(
+        data, cp_isolation=_ENCODINGS, steps=1, chunk_size=0, preemptive_behaviour=False
+    ).best()
+    if match is None:
+        raise FileError(source, _NOT_TEXT)
+    text = str(match).lstrip("\ufeff").rstrip("\x1a\0").replace("\r\n", "\n").replace("\r", "\n")
     if "\0" in text:
-        raise FileError(source, "This is not a text file. Check that it is the right file.")
+        raise FileError(source, _NOT_TEXT)
     return text
-
-
-def _marked_encoding(data: bytes) -> str | None:
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return encoding
-    # UTF-16 with no mark: Latin letters leave every other byte zero.
-    head = data[:200]
-    if head[1::2].count(0) > len(head) / 4:
-        return "utf-16-le"
-    if head[0::2].count(0) > len(head) / 4:
-        return "utf-16-be"
-    return None

@@ -4,8 +4,7 @@ from decimal import Decimal
 
 import pytest
 
-from engine import GroundplanError
-from engine.files.reading import MB, decode
+from engine.files.reading import MB
 from engine.text.escaping import csv_text, file_stem
 from engine.text.numbers import parse_number
 from tests.support import FIXTURES, run_python
@@ -28,6 +27,7 @@ OVERSIZED = {
     "big.groundplan": ("map --from", lambda: " " * 65 * MB, "limit of 64 MB"),
     "lists.groundplan": ("map --from", lambda: "[" + "[]," * 20 * MB, "texts and lists"),
     "values.groundplan": ("map --from", lambda: "[" + "1.5," * 15 * MB, "4,500,000 values"),
+    "accent.groundplan": ("map --from", lambda: "[" + "1.5," * 15 * MB + "é", "4,500,000 values"),
     "claim.groundplan": (
         "map --from",
         lambda: json.dumps(MAP | {"settings": MAP["settings"] | {"size": 10**6}}),
@@ -40,10 +40,11 @@ OVERSIZED = {
 @pytest.mark.parametrize("name", OVERSIZED)
 def test_input_past_a_limit_is_refused_under_a_cap(name, tmp_path):
     command, content, words = OVERSIZED[name]
-    (path := tmp_path / name).write_text(content())
+    (path := tmp_path / name).write_text(content(), encoding="cp1252")
     done = run_python("-c", CAPPED, *command.split(), path)
     path.unlink()
-    assert (done.returncode, done.stdout) == (2, "") and words in done.stderr
+    assert (done.returncode, done.stdout) == (2, "")
+    assert words in done.stderr
 
 
 @pytest.mark.parametrize(
@@ -52,11 +53,6 @@ def test_input_past_a_limit_is_refused_under_a_cap(name, tmp_path):
 )
 def test_numbers_with_one_reading(text, value):
     assert parse_number(text) == Decimal(value)
-
-
-def test_a_file_in_two_encodings_is_not_guessed_at():
-    with pytest.raises(GroundplanError, match="line 2"):
-        decode("ñ\n".encode() + "ñ".encode("cp1252"), "file")
 
 
 def test_names_are_harmless_in_files_and_cells():

@@ -73,7 +73,7 @@ def test_wordings_that_mean_the_same(text):
     assert parse(text) == GOLFO
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-32", "cp1252"])
 def test_files_as_windows_saves_them(encoding, folders):
     folders.profiles.mkdir(parents=True)
     (folders.profiles / "Golfo ñ.MD").write_bytes(CLEAN.replace("\n", "\r\n").encode(encoding))
