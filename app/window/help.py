@@ -15,6 +15,7 @@ from engine.version import __version__
 MANUAL_PAGES = {
     "zone-maps.md": "Zone maps",
     "tokens.md": "Tokens",
+    "the-count.md": "The count",
     "profiles-and-boards.md": "Profiles and boards",
     "files.md": "Files and exports",
     "your-data.md": "Your data",
