@@ -89,7 +89,7 @@ def _maps(options: Namespace, exporter: Exporter[MapExport] | None) -> Iterator[
         refuse_together(options, "--code", (*_SETTING_FLAGS, "zone", "seed", "count"))
         settings, seed = read_map_code(options.code)
     if exporter and "plot_pixels" in exporter.format.options:
-        png_plot_pixels(settings.size, options.plot_pixels)
+        png_plot_pixels(settings.shape.longest_side, options.plot_pixels)
     for each_seed in seed_series(seed, options.count or 1):
         yield generate_map(settings, each_seed), ""
 

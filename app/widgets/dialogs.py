@@ -11,9 +11,8 @@ from app.services.preferences import Preferences
 from app.widgets.controls import STRETCH, Item, button, column, described, label, plain_caption, row, selectable
 from app.widgets.fields import Banner
 from engine.errors import GroundplanError
-from engine.files.writing import make_folder
+from engine.files.writing import make_folder, unused_path
 from engine.text.codes import MAX_CODE_LENGTH
-from engine.text.escaping import unused_path
 
 _WIDTH = 460
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from peewee import SqliteDatabase, fn
 
 from engine.errors import GroundplanError
-from engine.progress import Progress, no_progress, portion
+from engine.progress import Progress, held_at, no_progress
 from engine.storage.backups import Backup, Saves, opened_backup, saves_in
 from engine.storage.database import DamagedDatabaseError, SavedMap, StorageError
 from engine.storage.library_file import LibraryFile
@@ -160,7 +160,7 @@ class MapLibrary:
         offers, backups = [], self.file.backups()
         for done, backup in enumerate(backups):
             with suppress(StorageError), opened_backup(backup.path) as database:
-                saves = saves_in(database, portion(progress, done / len(backups), done / len(backups)))
+                saves = saves_in(database, held_at(progress, done / len(backups)))
                 missing = saves.latest - here.listed
                 offers.append(Offer(backup, len(saves.latest), len(missing), len(here.lost_from(saves))))
         return offers

@@ -2,7 +2,6 @@
 
 import html
 import re
-from pathlib import Path
 
 _RESERVED_ON_WINDOWS = re.compile(r"con|prn|aux|nul|com\d|lpt\d", re.IGNORECASE)
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
@@ -12,14 +11,6 @@ def file_stem(text: str, fallback: str) -> str:
     """A name that is one harmless file name on every system."""
     stem = re.sub(r"[^\w ()+=,-]+", "_", text)[:50].strip(" _-") or fallback
     return f"{stem}_" if _RESERVED_ON_WINDOWS.fullmatch(stem) else stem
-
-
-def unused_path(folder: Path, stem: str, suffix: str) -> Path:
-    path, number = folder / f"{stem}{suffix}", 1
-    while path.exists():
-        number += 1
-        path = folder / f"{stem}-{number}{suffix}"
-    return path
 
 
 def csv_text(text: str) -> str:

@@ -47,7 +47,6 @@ class ZoneType:
     colour: str = _SPARE_COLOURS[0]
 
 
-# Codes leave out what equals these, so they are part of the code format.
 DEFAULT_TYPES = (
     ZoneType("Nature", 2, 8, 500, 800, "#5cb868"),
     ZoneType("Urban", 4, 6, 100, 800, "#f4dd58"),

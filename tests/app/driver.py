@@ -125,7 +125,7 @@ class Driver:
         self.settle()
 
     def point_of(self, plot):
-        return self.zones.canvas.view.mapFromScene(plot[0] + 0.5, plot[1] + 0.5)
+        return self.zones.canvas.view.mapFromScene(*self.map.shape.centre(plot))
 
     def drag_on_map(self, start, end):
         viewport = self.zones.canvas.view.viewport()

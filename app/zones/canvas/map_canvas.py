@@ -22,9 +22,9 @@ from app.zones.document.map_document import MapDocument
 from app.zones.document.snapshot import Snapshot
 from app.zones.pictures.art import Look, MapArt
 from engine.text.phrases import counted, cut_short
-from engine.zones.editing import Plot
 from engine.zones.grids import Indices
 from engine.zones.growth.generate import growth_order
+from engine.zones.shape import Plot
 from engine.zones.summary import STOP_LABELS, describe_map, passed_limits
 
 _BUTTONS = ("back", "forward", "pinholes", "fit", "patterns", "replay", "code", "print", "export")
@@ -153,7 +153,7 @@ class MapCanvas(QFrame):
             yield f"Saved with the ID {saved_id}" if self._document.is_saved else f"Differs from saved map {saved_id}"
 
     def _zone_at(self, plot: Plot) -> int:
-        is_on_map = self.art and min(plot) >= 0 and max(plot) < len(self.art.grid)
+        is_on_map = self.art and self.art.shape.contains(plot)
         return int(self.art.grid[plot[1], plot[0]]) if self.art and is_on_map else 0
 
     def _click(self, plot: Plot, adds: bool) -> None:

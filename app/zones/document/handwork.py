@@ -6,10 +6,11 @@ from functools import partial
 from app.zones.document.map_document import MapDocument
 from engine.text.names import name_key
 from engine.text.phrases import counted
-from engine.zones.editing import Plot, change_type, fill_pinholes, paint_plots, unused_zone_id
+from engine.zones.editing import change_type, fill_pinholes, paint_plots, unused_zone_id
 from engine.zones.locks import with_locks
 from engine.zones.retyping import restyled, with_type
 from engine.zones.settings import ZoneType
+from engine.zones.shape import Plot
 from engine.zones.zone_map import ZoneMap
 
 

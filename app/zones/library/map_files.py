@@ -7,9 +7,10 @@ from PySide6.QtWidgets import QWidget
 
 from app.widgets.dialogs import tell
 from app.widgets.tab import Context
+from engine.files.writing import unused_path
 from engine.progress import Progress, portion
 from engine.storage.library import DamagedMapError, Entry, MapLibrary
-from engine.text.escaping import file_stem, unused_path
+from engine.text.escaping import file_stem
 from engine.text.phrases import counted, listed
 from engine.zones.formats.map_json import MAP_SUFFIX, write_map
 

@@ -8,8 +8,8 @@ from pathlib import Path
 from engine.errors import FileError, GroundplanError
 from engine.files.folders import user_folders
 from engine.files.reading import KB, decode, read_text
-from engine.files.writing import delete_file, make_folder, write_text
-from engine.text.escaping import file_stem, unused_path
+from engine.files.writing import delete_file, make_folder, unused_path, write_text
+from engine.text.escaping import file_stem
 from engine.text.names import name_key
 from engine.text.numbers import parse_whole
 from engine.text.phrases import did_you_mean, listed, quoted

@@ -6,8 +6,8 @@ from pathlib import Path
 from engine.errors import FileError, GroundplanError
 from engine.files.json_text import JsonLimits, check_version, parse_json
 from engine.files.reading import MB, read_text
-from engine.files.writing import make_folder, write_text
-from engine.text.escaping import file_stem, unused_path
+from engine.files.writing import make_folder, unused_path, write_text
+from engine.text.escaping import file_stem
 from engine.text.names import is_plain, name_key, tidy
 from engine.text.phrases import quoted
 from engine.zones.formats.built_in_presets import BUILT_IN_PRESETS, Preset

@@ -41,7 +41,7 @@ def test_a_handmade_map_has_a_file_but_no_code(zone_map, tmp_path):
         map_code(zone_map)
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-32", "cp1252"])
 def test_a_map_file_that_an_editor_saved_again_is_the_same(encoding, tmp_path):
     text = json.dumps(document(), indent="\u00a0 ", ensure_ascii=False, sort_keys=True).replace('"seed"', '"Seed"')
     (tmp_path / "a.json").write_bytes(text.replace('"size": 8', '"size": "8"').replace("\n", "\r\n").encode(encoding))
