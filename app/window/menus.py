@@ -40,7 +40,6 @@ MENUS: dict[str, tuple[Entry | None, ...]] = {
         Entry("defaults", "Restore &defaults", "Put this tab’s form back to its defaults"),
     ),
     "&View": (
-        *(Entry(tab.action, f"&{tab.title}", tab.tip, (f"Ctrl+{place}",)) for place, tab in enumerate(TABS, 1)),
         SEPARATOR,
         Entry("zoom_in", "Zoom &in", "Look closer at the map", ("Ctrl++", "Ctrl+=")),
         Entry("zoom_out", "Zoom &out", "See more of the map", ("Ctrl+-",)),
@@ -64,6 +63,7 @@ _CODE_MENU = Entry(
 
 
 def make_actions(window: QMainWindow) -> Actions:
-    actions = Actions(window, MENUS)
+    tabs = (Entry(tab.action, f"&{tab.title}", tab.tip, (f"Ctrl+{place}",)) for place, tab in enumerate(TABS, 1))
+    actions = Actions(window, MENUS | {"&View": (*tabs, *MENUS["&View"])})
     actions.add_group(_CODE_MENU, ("copy_code", "enter_code"), window)
     return actions

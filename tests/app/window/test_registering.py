@@ -1,0 +1,37 @@
+"""A tab or a format is added by registering it, and nothing else."""
+
+from dataclasses import replace
+
+from app.exporting import ExportFormat
+from app.widgets.tab_kind import FileKind
+from app.window import main_window, menus
+from app.window.tabs import TABS
+from app.zones import tab as zones_tab
+
+
+def test_a_registered_tab_gets_its_page_its_shortcut_and_its_files(launch, monkeypatch, tmp_path):
+    opened = []
+
+    def build(context):
+        tab = TABS[1].build(context)
+        tab.openers = lambda: {"roster": opened.append}
+        return tab
+
+    third = replace(TABS[1], name="crews", title="Crews", file_kinds=(FileKind("roster", (".crew",)),), build=build)
+    for module in (main_window, menus):
+        monkeypatch.setattr(module, "TABS", (*TABS, third))
+    user = launch()
+    user.drop(tmp_path / "night.crew")
+    assert (user.window.tabs.currentIndex(), opened) == (2, [tmp_path / "night.crew"])
+    assert user.window.menu_actions["crews_tab"].shortcut().toString() == "Ctrl+3"
+
+
+def test_a_registered_format_gets_its_menu_entry_and_only_its_own_options(user, monkeypatch, tmp_path):
+    def write(export, path, progress):
+        path.write_text(str(export.options.plot_pixels))
+
+    monkeypatch.setattr(zones_tab, "MAP_FORMATS", (ExportFormat(".dots", "Dots", write, options=("plot_pixels",)),))
+    user.export("Dots")
+    user.answer(7)
+    user.give_file(tmp_path / "map")
+    assert (tmp_path / "map.dots").read_text() == "7"
