@@ -11,7 +11,9 @@ from app.widgets.dialogs import Dialog, tell
 from engine.storage.library import MapLibrary, Offer
 from engine.text.phrases import counted
 
-_PROMISE = "Restoring adds the maps that are missing, deleted or damaged. It removes none."
+_PROMISE = (
+    "Restoring adds the maps that are missing, deleted or damaged. It removes none, and overwrites no newer work."
+)
 
 Restore = Callable[[Path], None]
 
