@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtWidgets import QMenu, QStackedWidget, QTabBar
+from PySide6.QtWidgets import QMenu, QStackedWidget
 
 from app.exporting import ExportFormat
 from app.services.jobs import do_nothing
@@ -19,7 +19,7 @@ from app.tokens.export.sheet import sheet_pages
 from app.tokens.form import TokenForm
 from app.tokens.odds.pane import OddsMap, OddsTables
 from app.widgets.actions import Command
-from app.widgets.controls import STRETCH, action_button, column, described, panel, row
+from app.widgets.controls import STRETCH, action_button, column, panel, row, tab_bar
 from app.widgets.dialogs import tell
 from app.widgets.print_dialog import PrintDialog
 from app.widgets.tab import Context, DocumentTab
@@ -42,9 +42,7 @@ class TokensTab(DocumentTab[DealDocument]):
         self.form = TokenForm(document, self.seed, self._board_menu(), self.edit_profiles)
         self.deal_pane, self.odds = DealPane(document, self), OddsMap(document.odds, self._offer_fixes)
         self.odds_tables = OddsTables(self.odds)
-        self.views = described(QTabBar(drawBase=False, expanding=False), "View", "The dealt board, or the exact odds")
-        self.views.addTab("Board")
-        self.views.addTab("Odds")
+        self.views = tab_bar("View", "The dealt board, or the exact odds", ("Board", "Odds"))
         middle, side = QStackedWidget(), QStackedWidget()
         for stack, pages in (
             (middle, (self.deal_pane.middle, panel(column(self.odds, margin=(12, 0, 12, 10))))),

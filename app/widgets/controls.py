@@ -19,12 +19,15 @@ from PySide6.QtWidgets import (
     QPushButton,
     QScrollArea,
     QStyledItemDelegate,
+    QTabBar,
+    QTabWidget,
     QToolButton,
     QVBoxLayout,
     QWidget,
 )
 
 from app.widgets.theme import TOOL_ICON_SIDE, tool_icon
+from app.widgets.wheel import guard_from_wheel
 
 W = TypeVar("W", bound=QWidget)
 L = TypeVar("L", bound=QBoxLayout)
@@ -136,9 +139,25 @@ def combo_box(name: str, tip: str, items: Iterable[tuple[str, object]] = ()) -> 
     made = described(QComboBox(maxVisibleItems=20), name, tip)
     made.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
     made.setMinimumContentsLength(8)
+    guard_from_wheel(made)
     made.setItemDelegate(QStyledItemDelegate(made))  # The usual one ignores the style sheet.
     for text, value in items:
         made.addItem(text, value)
+    return made
+
+
+def tab_bar(name: str, tip: str, titles: Iterable[str]) -> QTabBar:
+    made = described(QTabBar(drawBase=False, expanding=False), name, tip)
+    for title in titles:
+        made.addTab(title)
+    guard_from_wheel(made)
+    return made
+
+
+def tab_pages(name: str) -> QTabWidget:
+    made = QTabWidget()
+    made.tabBar().setAccessibleName(name)
+    guard_from_wheel(made)
     return made
 
 

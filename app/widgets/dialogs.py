@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QDialog, QFileDialog, QLineEdit, QPushButton, QWid
 from app.services.preferences import Preferences
 from app.widgets.controls import STRETCH, Item, button, column, described, label, plain_caption, row, selectable
 from app.widgets.fields import Banner
+from app.widgets.wheel import guard_from_wheel
 from engine.errors import GroundplanError
 from engine.files.writing import make_folder, unused_path
 from engine.text.codes import MAX_CODE_LENGTH
@@ -131,6 +132,7 @@ class FileChooser:
             self._preferences.set("folder", str(path.parent))
             then(path)
 
+        guard_from_wheel(dialog)
         dialog.accepted.connect(chosen)
         return dialog
 

@@ -3,12 +3,13 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from PySide6.QtCore import QEvent, QLocale, QSize, Qt
-from PySide6.QtGui import QKeyEvent, QKeySequence, QValidator, QWheelEvent
+from PySide6.QtCore import QEvent, QLocale, QSize
+from PySide6.QtGui import QKeyEvent, QKeySequence, QValidator
 from PySide6.QtWidgets import QDoubleSpinBox, QFrame, QLineEdit, QWidget
 
 from app.services.document import Document
 from app.widgets.controls import button, check_box, column, described, label, plain_caption, restyle, row, set_role
+from app.widgets.wheel import guard_from_wheel
 from engine.errors import Problem
 from engine.seeds import MAX_SEED_LENGTH
 from engine.text.numbers import plain_number
@@ -39,7 +40,7 @@ class NumberBox(QDoubleSpinBox):
         self.setAccelerated(True)
         self.lowest, self.highest = lowest, highest
         self.setLocale(QLocale.c())
-        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        guard_from_wheel(self)
         described(self, name, tip)
 
     def whole(self) -> int:
@@ -55,13 +56,6 @@ class NumberBox(QDoubleSpinBox):
     def stepBy(self, steps: int) -> None:
         self.setValue(min(self.highest, max(self.lowest, self.value() + steps)))
         self.selectAll()
-
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        """Scrolling the form must not change the numbers that pass under the pointer."""
-        if self.hasFocus():
-            super().wheelEvent(event)
-        else:
-            event.ignore()
 
     def event(self, event: QEvent) -> bool:
         return not leaves_undo_to_the_window(event) and super().event(event)

@@ -14,6 +14,7 @@ from app.widgets.dialogs import Dialog, tell
 from app.widgets.fields import Banner
 from app.widgets.tab import Context
 from app.widgets.theme import theme_colour
+from app.widgets.wheel import guard_from_wheel
 from engine.errors import GroundplanError
 from engine.progress import Progress
 from engine.text.phrases import counted
@@ -126,6 +127,7 @@ class PrintDialog(Dialog):
         printer.setPageSize(page_size(pages.paper))
         printer.setDocName(pages.title)
         chooser = QPrintDialog(printer, self)
+        guard_from_wheel(chooser)
         chooser.setMinMax(1, pages.count)
         if not chooser.exec():
             return

@@ -6,12 +6,12 @@ from typing import Any
 
 from PySide6.QtCore import QByteArray, QSize
 from PySide6.QtGui import QActionGroup, QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
-from PySide6.QtWidgets import QApplication, QMainWindow, QTabWidget
+from PySide6.QtWidgets import QApplication, QMainWindow
 
 from app.services.jobs import do_nothing
 from app.services.services import Services
 from app.widgets.actions import Command
-from app.widgets.controls import column, panel
+from app.widgets.controls import column, panel, tab_pages
 from app.widgets.dialogs import FileChooser, ask_text, dropped_files, show_folder, tell
 from app.widgets.job_status import JobStatus
 from app.widgets.tab import Context, DocumentTab
@@ -43,8 +43,7 @@ class MainWindow(QMainWindow):
         self.job_status = JobStatus(self.jobs)
         self.statusBar().addPermanentWidget(self.job_status)
         self.statusBar().setSizeGripEnabled(False)
-        self.tabs = QTabWidget()
-        self.tabs.tabBar().setAccessibleName("Tabs")
+        self.tabs = tab_pages("Tabs")
         self.setCentralWidget(self.tabs)
         self._pages = {kind: column() for kind in TABS}
         self._built: dict[TabKind, DocumentTab[Any]] = {}

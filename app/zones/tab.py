@@ -4,11 +4,9 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QTabWidget
-
 from app.exporting import ExportFormat
 from app.widgets.actions import Command
-from app.widgets.controls import column, panel
+from app.widgets.controls import column, panel, tab_pages
 from app.widgets.dialogs import tell
 from app.widgets.tab import Context, DocumentTab
 from app.zones.canvas.map_canvas import MapCanvas
@@ -31,8 +29,7 @@ class ZoneMapTab(DocumentTab[MapDocument]):
         self.form, self.canvas = MapForm(context, document, self.seed), MapCanvas(context, document)
         self.library, self.zones = LibraryPanel(context, document), ZonesPanel(document)
         self.drafts = DraftsPanel(document)
-        self.side = QTabWidget()
-        self.side.tabBar().setAccessibleName("Side panel")
+        self.side = tab_pages("Side panel")
         for page, title, tip in (
             (self.library, "Saved maps", "The maps that you have saved"),
             (self.zones, "Zones", "The zones of the map on screen"),

@@ -10,7 +10,7 @@ from engine.errors import GroundplanError
 from engine.text.names import is_plain, name_key
 from engine.zones.grids import Grid, only_these
 from engine.zones.settings import MAX_ZONES
-from engine.zones.shape import Plot as Plot
+from engine.zones.shape import Plot
 from engine.zones.zone_map import ZoneMap, survey
 
 

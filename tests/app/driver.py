@@ -1,7 +1,7 @@
 """Uses the real window as a person does: by clicks and keys."""
 
 from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
-from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QFileDialog, QLabel, QLineEdit
 
@@ -123,6 +123,12 @@ class Driver:
         for kind in (QDragEnterEvent, QDropEvent):
             QApplication.sendEvent(self.window, kind(QPointF(9, 9), Qt.DropAction.CopyAction, data, LEFT, NO_KEYS))
         self.settle()
+
+    def scroll(self, widget, angle, *, pixels=(0, 0), phase=Qt.ScrollPhase.NoScrollPhase, keys=NO_KEYS, at=None):
+        at = QPointF(at or widget.rect().center())
+        buttons = Qt.MouseButton.NoButton
+        event = QWheelEvent(at, widget.mapToGlobal(at), QPoint(*pixels), QPoint(*angle), buttons, keys, phase, False)
+        QApplication.sendEvent(widget, event)
 
     def point_of(self, plot):
         return self.zones.canvas.view.mapFromScene(*self.map.shape.centre(plot))

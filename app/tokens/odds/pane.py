@@ -5,14 +5,14 @@ from functools import partial
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QPainter
-from PySide6.QtWidgets import QFrame, QTabBar
+from PySide6.QtWidgets import QFrame
 
 from app.painting.legend import LegendEntry, swatch
 from app.tokens.board.region_link import RegionLink
 from app.tokens.board.view import BoardView
 from app.tokens.document.odds_counter import OddsCounter
 from app.tokens.pictures.painter import BoardPainter, shade
-from app.widgets.controls import STRETCH, column, described, label, row
+from app.widgets.controls import STRETCH, column, label, row, tab_bar
 from app.widgets.fields import Banner
 from app.widgets.legend import Legend
 from app.widgets.tables import Column, Table
@@ -38,9 +38,7 @@ class OddsMap(QFrame):
         self.odds: TokenOdds | None = None
         self.view, self.legend, self.problem = BoardView("Odds map"), Legend(), Banner("warning")
         self.caption = label(role="soft", wrap=True)
-        self.kinds = described(QTabBar(drawBase=False, expanding=False), "Token", "Whose odds the map shows")
-        for name in KIND_NAMES:
-            self.kinds.addTab(f"{name.capitalize()}s")
+        self.kinds = tab_bar("Token", "Whose odds the map shows", (f"{name.capitalize()}s" for name in KIND_NAMES))
         self.kinds.currentChanged.connect(self._paint)
         counter.changed.connect(self._follow)
         title = row(label("Mean number in each state", "heading"), STRETCH, self.kinds)

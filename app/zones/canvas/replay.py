@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QFrame, QSlider
 
 from app.widgets.controls import described, icon_button, label, row, set_role
 from app.widgets.theme import icon
+from app.widgets.wheel import guard_from_wheel
 from app.zones.pictures.art import MapArt
 from engine.text.phrases import counted
 from engine.zones.grids import Indices
@@ -22,6 +23,7 @@ class ReplayBar(QFrame):
         super().__init__()
         self.play_button = icon_button("pause", "Play or pause", "Play or pause the growth", self._toggle)
         self.slider = described(QSlider(Qt.Orientation.Horizontal), "Growth", "Drag to any moment of the growth")
+        guard_from_wheel(self.slider)
         self._count = label()
         self._count.setMinimumWidth(self.fontMetrics().horizontalAdvance("0,000,000 plots"))
         self._count.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QAbstractSpinBox, QColorDialog, QWidget
 from app.widgets.controls import STRETCH, column, described, icon_button, label, row, set_role
 from app.widgets.fields import FormLine, NumberBox
 from app.widgets.legend import colour_icon
+from app.widgets.wheel import guard_from_wheel
 from engine.text.names import name_key, tidy
 from engine.zones.settings import MAX_NAME_LENGTH, MAX_TYPES, TYPE_LIMITS, ZoneType, spare_colour, type_field
 
@@ -68,6 +69,7 @@ class TypeRow(QWidget):
         dialog = QColorDialog(QColor(self.colour), self)
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         dialog.colorSelected.connect(self._recolour)
+        guard_from_wheel(dialog)
         dialog.open()
 
     def _recolour(self, colour: QColor) -> None:
