@@ -1,10 +1,11 @@
 """A view over a grid of plots: zooming, panning and fitting."""
 
-from math import ceil, floor
+from collections.abc import Callable
+from math import floor
 
-from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QResizeEvent, QTransform, QWheelEvent
-from PySide6.QtWidgets import QFrame, QGraphicsScene, QGraphicsView
+from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt
+from PySide6.QtGui import QInputDevice, QNativeGestureEvent, QResizeEvent, QTransform, QWheelEvent
+from PySide6.QtWidgets import QFrame, QGestureEvent, QGraphicsScene, QGraphicsView, QPinchGesture
 
 from app.zones.pictures.dots import in_dots
 from app.zones.pictures.painter import SMALLEST_DRAWN_PLOT
@@ -13,6 +14,9 @@ from engine.zones.settings import MapSettings
 from engine.zones.shape import Plot, Shape
 
 ZOOM_STEP = 1.25
+_NOTCH = 120  # of a wheel, in Qt's units
+_PIXELS_A_NOTCH = 60
+_TOUCHPAD = QInputDevice.DeviceType.TouchPad
 _LARGEST_CELL = 96
 _LARGEST_FITTED_CELL = 48
 
@@ -31,6 +35,10 @@ class PlotView(QGraphicsView):
         self.shape = MapSettings().shape
         self.whole = self.land = QRectF(0, 0, 1, 1)
         self._fitted: QRectF | None = None  # what a resize keeps in view
+        # The zoom before rounding to whole dots, so that small steps add up to what one large step gives.
+        self._exact_cell = 1.0
+        self._held_in: QSize | None = None
+        self.viewport().grabGesture(Qt.GestureType.PinchGesture)
 
     @property
     def cell(self) -> float:
@@ -46,7 +54,7 @@ class PlotView(QGraphicsView):
 
     def hold_still(self) -> None:
         """The words around the picture change with each edit, and must not move it under the brush."""
-        self._fitted = None
+        self._held_in = self._surroundings()
 
     def fit(self) -> None:
         self._fit(self.whole if self._fitted == self.land else self.land)
@@ -55,7 +63,8 @@ class PlotView(QGraphicsView):
         around = around or QPointF(self.viewport().rect().center())
         fixed, ratio = self._to_scene(around), self.devicePixelRatioF()
         smallest = min(SMALLEST_DRAWN_PLOT, self._cell_to_fit(self.whole) / 2)
-        self._set_cell(min(_LARGEST_CELL * ratio, max(smallest, self.cell * factor)), round_up=factor > 1)
+        self._exact_cell = min(_LARGEST_CELL * ratio, max(smallest, self._exact_cell * factor))
+        self._set_cell(self._exact_cell, lambda cell: floor(round(cell, 6) + 0.5))
         self.pan(self.viewportTransform().map(fixed) - around)
 
     def reveal(self, plot: Plot) -> None:
@@ -69,14 +78,14 @@ class PlotView(QGraphicsView):
         return max(0.01, min((room.width() - 6) / plots.width(), (room.height() - 6) / plots.height()))
 
     def _fit(self, plots: QRectF) -> None:
-        self._set_cell(min(_LARGEST_FITTED_CELL * self.devicePixelRatioF(), self._cell_to_fit(plots)), round_up=False)
+        self._set_cell(min(_LARGEST_FITTED_CELL * self.devicePixelRatioF(), self._cell_to_fit(plots)), floor)
         self.centerOn(plots.center())
-        self._fitted = plots
+        self._fitted, self._exact_cell, self._held_in = plots, self.cell, None
 
-    def _set_cell(self, cell: float, *, round_up: bool) -> None:
+    def _set_cell(self, cell: float, to_whole: Callable[[float], int]) -> None:
         """Plots that are drawn as shapes get a whole number of dots, which keeps every line crisp."""
         if cell >= SMALLEST_DRAWN_PLOT:
-            cell = ceil(cell) if round_up else floor(cell)
+            cell = to_whole(cell)
         scale = cell / self.devicePixelRatioF()
         self.setTransform(QTransform.fromScale(scale, scale))
         # The map can be dragged almost out of sight, but not lost.
@@ -95,11 +104,39 @@ class PlotView(QGraphicsView):
         spot = self._to_scene(point)
         return self.shape.plot_at((spot.x(), spot.y()))
 
+    def _surroundings(self) -> QSize:
+        """It changes with the window and its panels, but not with the words around the picture."""
+        return QSize(self.width(), self.window().height())
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
+        if self._held_in == self._surroundings():
+            return
         if self._fitted:
             self._fit(self._fitted)
+        elif event.oldSize().isValid():  # What was in the middle stays there.
+            grown = event.size() - event.oldSize()
+            self.pan(QPointF(grown.width(), grown.height()) / -2)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        if notches := event.angleDelta().y() / 120:
-            self.zoom(ZOOM_STEP**notches, event.position())
+        """A wheel zooms, and two fingers pan. Some systems report a pinch as a wheel with Ctrl."""
+        angle = QPointF(event.angleDelta()) / _NOTCH
+        is_fingers = event.phase() != Qt.ScrollPhase.NoScrollPhase or event.deviceType() == _TOUCHPAD
+        is_pinch = event.modifiers() & Qt.KeyboardModifier.ControlModifier
+        if not is_pinch and (is_fingers or angle.x()):
+            self.pan(-(angle * _PIXELS_A_NOTCH if event.pixelDelta().isNull() else QPointF(event.pixelDelta())))
+        elif angle.y():
+            self.zoom(ZOOM_STEP ** angle.y(), event.position())
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        """A pinch on a trackpad, or on a touch screen."""
+        if isinstance(event, QNativeGestureEvent) and event.gestureType() == Qt.NativeGestureType.ZoomNativeGesture:
+            self.zoom(1 + event.value(), event.position())
+            return True
+        pinch = event.gesture(Qt.GestureType.PinchGesture) if isinstance(event, QGestureEvent) else None
+        if isinstance(pinch, QPinchGesture):
+            self.zoom(pinch.scaleFactor(), self.viewport().mapFromGlobal(pinch.centerPoint()))
+            if pinch.state() == Qt.GestureState.GestureUpdated:
+                self.pan(pinch.lastCenterPoint() - pinch.centerPoint())
+            return True
+        return super().viewportEvent(event)

@@ -1,13 +1,13 @@
 import numpy as np
 import pytest
-from PySide6.QtCore import QPoint, QPointF, Qt
-from PySide6.QtGui import QColor, QWheelEvent
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QColor
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QComboBox
 
 from engine import MapSettings, generate_map, read_map, write_map
 from engine.zones.settings import scaled_to
-from tests.app.driver import LEFT, NO_KEYS
+from tests.app.driver import LEFT
 from tests.app.pixels import pixels_of
 
 
@@ -43,17 +43,7 @@ def test_zoom_pan_fit_and_hover(user):
     user.generate("view")
     view, point = user.zones.canvas.view, centre_of(user, 1)
     cell = view.cell
-    wheel = QWheelEvent(
-        QPointF(point),
-        QPointF(),
-        QPoint(),
-        QPoint(0, 360),
-        Qt.MouseButton.NoButton,
-        NO_KEYS,
-        Qt.ScrollPhase.NoScrollPhase,
-        False,
-    )
-    QApplication.sendEvent(view.viewport(), wheel)
+    user.scroll(view.viewport(), (0, 360), at=point)
     assert view.cell > 1.5 * cell and (centre_of(user, 1) - point).manhattanLength() <= 4
     point = centre_of(user, 1)
     user.drag_on_map(QPoint(200, 200), QPoint(240, 170))
