@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QCheckBox, QFrame, QMenu, QSizePolicy
 
 from app.tokens.document.deal_document import DealDocument
@@ -29,6 +29,8 @@ from app.widgets.fields import Banner, NumberBox, SeedField, mark_fields
 from engine.text.phrases import counted, cut_short
 from engine.tokens.settings import MAX_TOKENS, USUAL_LIMITS, TokenSettings, find_problems
 
+_DESCRIPTION_LINES = 4
+
 
 class TokenForm(QFrame):
     def __init__(
@@ -39,8 +41,9 @@ class TokenForm(QFrame):
         self._loaded: Loaded | None = None
         self.profile_box = combo_box("Profile", "Decides which states are likely to get which token")
         self.description, self.notes = label(wrap=True), label(role="soft", wrap=True)
-        self.description.setMinimumHeight(2 * self.fontMetrics().lineSpacing())
-        self.description.setAlignment(Qt.AlignmentFlag.AlignTop)
+        # Of a fixed height, so that nothing below it moves from one profile to the next.
+        about = scrolling(column(self.description, self.notes, STRETCH, spacing=4))
+        about.setFixedHeight(_DESCRIPTION_LINES * self.fontMetrics().lineSpacing() + 4)
         self.limits: dict[str, QCheckBox] = {}
         self._limits_layout = column(spacing=2)
         for code in USUAL_LIMITS:
@@ -65,16 +68,15 @@ class TokenForm(QFrame):
         content = column(
             label("Profile", "heading", buddy=self.profile_box),
             self.profile_box,
-            self.description,
-            self.notes,
+            about,
             rule(),
             self._limits_layout,
             rule(),
             *numbers,
-            self.difference_note,
-            self.problems,
             self.generate_button,
             row(label("Seed", buddy=seed), seed, grow=seed),
+            self.problems,
+            self.difference_note,
             STRETCH,
             self.file_problems,
             rule(),

@@ -57,11 +57,9 @@ class TokensTab(DocumentTab[DealDocument]):
         ]
         export = action_button(context.actions["export"], with_text=True)
         bar = ToolRow(row(self.views, STRETCH, *tools, export, margin=(8, 3, 6, 0), spacing=2), tools[3:])
-        side_width = self.fontMetrics().horizontalAdvance("District of Columbia00.000At least 1") + 70
-        self.lay_out(
-            self.form, panel(column(bar, middle, grow=middle), "card"), panel(column(side), "card"), side_width
-        )
+        self.lay_out(self.form, panel(column(bar, middle, grow=middle), "card"), panel(column(side), "card"), "Tables")
         self._follow()
+        self.deal_pane.lists.columns_changed.connect(self._follow)
         self.views.currentChanged.connect(lambda view: document.show_odds(view == _ODDS_VIEW))
         document.changed.connect(self._follow)
         document.refused.connect(self._offer_fixes)
@@ -117,6 +115,9 @@ class TokensTab(DocumentTab[DealDocument]):
 
     def _follow(self) -> None:
         self.views.setCurrentIndex(_ODDS_VIEW if self.document.shows_odds else _DEAL_VIEW)
+        lists = self.deal_pane.lists
+        for_odds = self.fontMetrics().horizontalAdvance("District of Columbia00.000At least 1") + 70
+        self.panes.want_side_width(max(for_odds, lists.width_for(lists.wanted_columns) + 22))
 
     def _board_menu(self) -> QMenu:
         menu, use_board = QMenu(self), self.document.use_board

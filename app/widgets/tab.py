@@ -79,8 +79,9 @@ class DocumentTab(QWidget, Generic[Doc]):
             "defaults": Command(document.restore_defaults),
         }
 
-    def lay_out(self, form: QWidget, middle: QWidget, side: QWidget, side_width: int) -> None:
-        self.setLayout(column(Panes(form, middle, side, side_width), margin=(8, 6, 8, 0)))
+    def lay_out(self, form: QWidget, middle: QWidget, side: QWidget, side_title: str) -> None:
+        self.panes = Panes(form, middle, side, side_title)
+        self.setLayout(column(self.panes, margin=(8, 6, 8, 0)))
         order_tabs(form)
 
     def copy(self, text: str, message: str) -> None:

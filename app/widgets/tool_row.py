@@ -8,18 +8,26 @@ from PySide6.QtWidgets import QLayout, QWidget
 
 
 class ToolRow(QWidget):
-    """In a narrow window it hides its `spare` buttons, whose actions are in the menus too."""
+    """It never squeezes a button. Short of room, it hides its `spare` ones, whose actions are in the menus too."""
 
     def __init__(self, layout: QLayout, spare: Sequence[QWidget]) -> None:
         super().__init__()
         self.setLayout(layout)
+        layout.setSizeConstraint(QLayout.SizeConstraint.SetNoConstraint)
         self._spare = spare
-        self._full: QSize | None = None
+
+    def full_width(self) -> int:
+        return self.sizeHint().width() + sum(_room_for(each) for each in self._spare if each.isHidden())
 
     def minimumSizeHint(self) -> QSize:
-        self._full = self._full or super().minimumSizeHint()
-        return self._full - QSize(sum(each.sizeHint().width() for each in self._spare), 0)
+        spare = sum(each.sizeHint().width() for each in self._spare if not each.isHidden())
+        return self.sizeHint() - QSize(spare, 0)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        has_room = self.width() >= self.full_width()
         for each in self._spare:
-            each.setVisible(self._full is None or self.width() >= self._full.width())
+            each.setVisible(has_room)
+
+
+def _room_for(button: QWidget) -> int:
+    return button.sizeHint().width() + 8  # with the widest gap that a row leaves

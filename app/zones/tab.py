@@ -37,7 +37,11 @@ class ZoneMapTab(DocumentTab[MapDocument]):
         ):
             self.side.setTabToolTip(self.side.addTab(page, title), tip)
         side_width = self.fontMetrics().horizontalAdvance("00Commercial0,000  Zone max size") + 98
-        self.lay_out(self.form, self.canvas, panel(column(self.side, margin=(0, 3, 0, 0)), "card"), side_width)
+        self.lay_out(
+            self.form, self.canvas, panel(column(self.side, margin=(0, 3, 0, 0)), "card"), "Saved maps and zones"
+        )
+        self.panes.want_side_width(side_width)
+        document.held_back.connect(self.panes.show_form)
         document.refused.connect(partial(tell, self, "These settings cannot work"))
         document.saved.connect(lambda: self.side.setCurrentWidget(self.library))
         document.keeper.changed.connect(self._offer_drafts)

@@ -2,30 +2,26 @@
 
 from functools import partial
 
-from PySide6.QtCore import QObject, Qt
-from PySide6.QtGui import QPainter, QPixmap
-from PySide6.QtWidgets import QLabel, QSizePolicy
+from PySide6.QtCore import QObject
 
 from app.tokens.board.region_link import RegionLink
 from app.tokens.board.view import BoardView
 from app.tokens.deal.empty_states import EmptyStates
+from app.tokens.deal.token_lists import TokenLists
 from app.tokens.document.deal_document import DealDocument
 from app.tokens.document.shown_deal import ShownDeal
 from app.tokens.pictures.layout import BoardLayout
 from app.tokens.pictures.painter import board_legend
-from app.tokens.pictures.pieces import paint_space
 from app.widgets.controls import STRETCH, button, column, label, panel, row, rule, selectable
 from app.widgets.dialogs import Dialog
 from app.widgets.fields import Banner
 from app.widgets.legend import Legend
 from app.widgets.tables import Column, Table
 from engine.text.phrases import cut_short
-from engine.tokens.formats.reports import EMPTY_TITLE, TABLE_TITLES, describe_settings, named_counts
+from engine.tokens.formats.reports import EMPTY_TITLE, describe_settings
 from engine.tokens.formats.setup_code import setup_code
-from engine.tokens.profiles.profile import COMBINED, KINDS
+from engine.tokens.profiles.profile import COMBINED
 
-_USUAL_ROWS = 10
-_COLUMNS = (Column("State"), Column("Count", is_number=True, sample="Count"))
 _STORM_COLUMNS = (
     Column("Storm"),
     Column("Mansions", is_number=True, sample="Mansions"),
@@ -40,17 +36,6 @@ def show_deal_on(view: BoardView, shown: ShownDeal) -> None:
     view.show_board(
         shown.layout, lambda board, painter: board.paint_deal(painter, shown.dealt, shown.ticks), shown.describe
     )
-
-
-def _token_icon(kind: int) -> QLabel:
-    pixmap = QPixmap(66, 66)
-    pixmap.fill(Qt.GlobalColor.transparent)
-    with QPainter(pixmap) as painter:
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        paint_space(painter, pixmap.rect().toRectF(), kind)
-    made = QLabel(pixmap=pixmap, scaledContents=True)
-    made.setFixedSize(22, 22)
-    return made
 
 
 class DealPane(QObject):
@@ -82,23 +67,13 @@ class DealPane(QObject):
         middle.setStretchFactor(self.view, 4)
         middle.setStretchFactor(empty, 1)
 
-        self.tables = {
-            kind: Table(title, "Tick each state as you lay its pieces", _COLUMNS, ticks=True)
-            for kind, title in TABLE_TITLES.items()
-        }
-        self.totals = {kind: label(role="soft") for kind in KINDS}
+        self.lists = TokenLists()
+        self.tables = {kind: each.table for kind, each in self.lists.lists.items()}
+        for kind, table in self.tables.items():
+            table.rows.tick_asked.connect(partial(self._tick, kind))
         self.storms_button = button("Storm totals", "See how many tokens each storm has", self._show_storm_totals)
         self.storms_button.setEnabled(False)
-        side = self._side_layout = column(margin=10, spacing=4)
-        for kind, table in self.tables.items():
-            table.setSelectionMode(Table.SelectionMode.SingleSelection)
-            table.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
-            table.rows.tick_asked.connect(partial(self._tick, kind))
-            side.addLayout(row(_token_icon(kind), label(TABLE_TITLES[kind], "heading"), STRETCH, self.totals[kind]))
-            side.addWidget(table, 1)
-            side.addSpacing(6)
-        side.addWidget(self.storms_button)
-        self.side = panel(side)
+        self.side = panel(column(self.lists, self.storms_button, margin=10, grow=self.lists))
         self.link = RegionLink(self.view, [*self.tables.values(), self.empty])
         self.link.changed.connect(lambda: document.select(self.link.selected))
         document.changed.connect(self._follow)
@@ -107,6 +82,7 @@ class DealPane(QObject):
         document, loaded = self._document, self._document.sources.loaded
         if (shown := document.result or (loaded and loaded.layout)) is not self._shown:
             self._shown = shown
+            self.lists.show_deal(document.result)
             if isinstance(shown, ShownDeal):
                 self._show_deal(shown)
             elif shown:
@@ -127,9 +103,6 @@ class DealPane(QObject):
         self.origin.clear()
         self.notes.say("")
         self.empty.show_regions([])
-        for kind, table in self.tables.items():
-            table.show_rows([])
-            self.totals[kind].clear()
 
     def _show_deal(self, shown: ShownDeal) -> None:
         dealt = shown.dealt
@@ -140,12 +113,6 @@ class DealPane(QObject):
         self.notes.say(" ".join(dealt.notes[:2]))
         self.empty.show_regions([dealt.settings.board.by_code[code] for code in dealt.empty])
         self._empty_title.setText(f"{EMPTY_TITLE} ({len(dealt.empty)})")
-        for kind, table in self.tables.items():
-            ticked = {code for code, ticked_kind in shown.ticks if ticked_kind == kind}
-            table.show_rows(named_counts(dealt, kind), ticked)
-            self._side_layout.setStretchFactor(table, min(_USUAL_ROWS, len(dealt.tokens[kind])) + 1)
-            laid, total = sum(dealt.tokens[kind][code] for code in ticked), dealt.settings.counts[kind]
-            self.totals[kind].setText(f"{laid}/{total} laid" if laid else f"Total {total}")
 
     def _tick(self, kind: int, code: str, _is_ticked: bool) -> None:
         self._document.toggle_tick(code, kind)

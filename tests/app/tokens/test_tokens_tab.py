@@ -53,7 +53,9 @@ def test_the_board_and_the_tables_are_linked_and_rows_tick_off(player):
     assert table.selected_keys() == [first]
     before = pane.view.grab().toImage()
     player.click_cell(table, 1, on_tick=True)
-    assert pane.view.selected == {second} and "laid" in pane.totals[0].text() and pane.view.grab().toImage() != before
+    assert pane.view.selected == {second}
+    assert "laid" in pane.lists.lists[0].total.text()
+    assert pane.view.grab().toImage() != before
     earlier = player.dealt
     player.generate("next")
     player.act("back")

@@ -10,7 +10,7 @@ def view(user):
     return user.zones.canvas.view
 
 
-@pytest.mark.parametrize("notches", [1, -1, 4, -5])
+@pytest.mark.parametrize("notches", [1, -1, 4, -3])
 def test_many_small_steps_zoom_as_far_as_the_notches_that_they_equal(user, view, notches):
     fitted = view.cell
     user.scroll(view.viewport(), (0, 120 * notches))

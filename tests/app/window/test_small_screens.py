@@ -1,0 +1,72 @@
+import pytest
+from PySide6.QtWidgets import QToolButton
+
+from engine.tokens.profiles.library import DEFAULT_PROFILE
+
+# The last is 1366 × 768 at 150%, less the title bar and the task bar.
+SMALL = [(960, 700), (1024, 600), (910, 450)]
+
+
+@pytest.mark.parametrize("size", SMALL, ids=str)
+@pytest.mark.parametrize("tab", ["zones_tab", "tokens_tab"])
+def test_panels_fold_before_a_tool_or_the_picture_suffers(launch, size, tab):
+    user = launch(size=size)
+    user.act(tab)
+    user.generate()
+    panes = user.window.tab.panes
+    picture = user.zones.canvas.view if tab == "zones_tab" else user.tokens.deal_pane.view
+    for _ in ("with the form", "with the side panel"):
+        assert user.window.size().toTuple() == size
+        tools = [each for each in user.window.tab.findChildren(QToolButton) if each.isVisible() and each.text()]
+        assert len(tools) > 3
+        assert [each.text() for each in tools if each.width() < each.sizeHint().width()] == []
+        assert picture.width() >= 410
+        if panes.side_strip.isVisible():
+            user.click(panes.side_strip)
+
+
+def test_a_folded_panel_is_one_click_away_and_comes_back_in_a_wide_window(launch):
+    user = launch(size=(910, 450))
+    tab = user.zones
+    assert (tab.form.isVisible(), tab.library.isVisible()) == (True, False)
+    user.click(tab.panes.side_strip)
+    assert (tab.form.isVisible(), tab.library.isVisible()) == (False, True)
+    user.window.resize(1280, 800)
+    user.settle()
+    assert (tab.form.isVisible(), tab.library.isVisible(), tab.panes.form_strip.isVisible()) == (True, True, False)
+
+
+def hidden_rows(table):
+    rows = range(table.model().rowCount())
+    return sum(not table.viewport().rect().contains(table.visualRect(table.model().index(row, 0))) for row in rows)
+
+
+@pytest.mark.parametrize("count", [10, 15, 20])
+def test_every_row_of_both_token_lists_is_in_sight_on_a_laptop(launch, count):
+    player = launch(size=(1366, 700))
+    player.act("tokens_tab")
+    player.type(player.tokens.form.mansions, count)
+    player.type(player.tokens.form.mobile_homes, count)
+    for seed in "abc":
+        player.generate(seed)
+        assert [hidden_rows(table) for table in player.tokens.deal_pane.tables.values()] == [0, 0]
+
+
+def test_a_list_that_cannot_fit_says_how_many_rows_are_out_of_sight(launch):
+    player = launch(size=(1366, 600))
+    player.act("tokens_tab")
+    player.type(player.tokens.form.mansions, 85, enter=True)
+    mansions = player.tokens.deal_pane.lists.lists[0]
+    player.wait(mansions.more.text)
+    assert mansions.more.text() == f"▼ {hidden_rows(mansions.table)} more"
+
+
+def test_generate_stays_put_whatever_the_description(player, folders):
+    form = player.tokens.form
+    (folders.profiles / "long.md").write_text(f"Name: Long\nDescription: {'Many words. ' * 100}")
+    player.wait(lambda: form.profile_box.findText("Long") >= 0)
+    places = set()
+    for name in (DEFAULT_PROFILE, "Los Palacios", "Long"):
+        player.choose(form.profile_box, name)
+        places.add(form.generate_button.mapTo(player.window, form.generate_button.rect().center()).toTuple())
+    assert len(places) == 1
