@@ -6,15 +6,18 @@ Its n-th word needs no earlier word, so numpy can draw for thousands of streams 
 
 import hashlib
 import secrets
+import unicodedata
 from collections.abc import Iterator
 
 import numpy as np
 from numpy.typing import NDArray
 
 from engine.errors import Problem, SettingsError
-from engine.text.names import is_unicode
+from engine.text.names import is_plain, is_unicode
 
 MAX_SEED_LENGTH = 1000
+
+_SPACE_MARK = "·"  # Every font has it, which is not so of the open box.
 
 _MASK = 2**64 - 1
 _STEP = 0x9E3779B97F4A7C15
@@ -37,6 +40,23 @@ def settle_seed(seed: str | None) -> str:
         message = f"The seed has {len(seed):,} characters. Shorten it to {MAX_SEED_LENGTH:,} or fewer."
         raise SettingsError([Problem(("seed",), message)])
     return seed
+
+
+def shown_seed(seed: str) -> str:
+    """A seed for people to read, on one line. Whatever is part of it but could not be seen is spelled out."""
+    if not seed:
+        return "“” (empty)"
+    if all(seed.split(" ")) and not any(map(_is_unseen, seed)):
+        return seed
+    marked = "".join(
+        char.encode("unicode_escape").decode() if _is_unseen(char) or char in ("\\", _SPACE_MARK) else char
+        for char in seed
+    )
+    return f"“{marked.replace(' ', _SPACE_MARK)}”" + (f" ({_SPACE_MARK} is a space)" if " " in seed else "")
+
+
+def _is_unseen(char: str) -> bool:
+    return char != " " and (char.isspace() or not is_plain(char) or unicodedata.category(char) == "Cf")
 
 
 def seed_series(first: str | None, count: int) -> Iterator[str]:

@@ -11,13 +11,18 @@ from engine.text.phrases import quoted
 _PLAIN_SIGNS = str.maketrans("−–", "--") | {0xFF10 + digit: ord("0") + digit for digit in range(10)}  # and wide digits
 _PLAIN = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d{1,4})?", re.ASCII | re.IGNORECASE)
 _AMBIGUOUS = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}", re.ASCII)
+_THOUSANDS_OR_DECIMALS = re.compile(r"([+-]?[1-9]\d{0,2})[.,](\d{3})", re.ASCII)
 _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}([,.' ’])\d{3}(?:\1\d{3})*(?:(?!\1)[.,]\d+)?", re.ASCII)
 
 
-def parse_number(value: object, what: str = "") -> Decimal:
-    """A finite number, from a number or from text with a decimal point or comma."""
+def _spelling(value: object) -> str:
     spelled = json.dumps(value) if isinstance(value, bool | None) else str(value)
-    text = tidy(spelled).strip("\"'“”‘’ ").translate(_PLAIN_SIGNS)
+    return tidy(spelled).strip("\"'“”‘’ ").translate(_PLAIN_SIGNS)
+
+
+def parse_number(value: object, what: str = "") -> Decimal:
+    """A finite number, from a number or from text with a decimal point or comma. A lone point is a decimal point."""
+    text = _spelling(value)
     subject = f"{what}: {quoted(text)}" if what else quoted(text)
     if _AMBIGUOUS.fullmatch(text):
         whole, decimal = text.replace(",", ""), text.replace(",", ".")
@@ -33,10 +38,17 @@ def parse_number(value: object, what: str = "") -> Decimal:
 
 
 def parse_whole(value: object, what: str, lowest: int, highest: int) -> int:
-    number = parse_number(value, what)
-    if not lowest <= number <= highest or number != int(number):
+    """Text such as 1.200 or 3,000 has two readings, and is taken only if just one of them fits."""
+    if isinstance(value, str) and (parts := _THOUSANDS_OR_DECIMALS.fullmatch(_spelling(value))):
+        readings = [Decimal(f"{parts[1]}.{parts[2]}"), Decimal(parts[1] + parts[2])]
+    else:
+        readings = [parse_number(value, what)]
+    fitting = [int(number) for number in readings if lowest <= number <= highest and number == int(number)]
+    if not fitting:
         raise GroundplanError(f"{what} is {quoted(value)}. Make it a whole number from {lowest:,} to {highest:,}.")
-    return int(number)
+    if len(fitting) > 1:
+        raise GroundplanError(f"{what}: {quoted(value)} could mean {fitting[0]} or {fitting[1]}. Write one of those.")
+    return fitting[0]
 
 
 def is_whole(value: object, lowest: int, highest: int) -> bool:

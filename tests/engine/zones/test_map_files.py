@@ -60,6 +60,9 @@ def test_a_file_whose_seed_would_not_bring_it_back_opens_as_edited():
         ({"grid": [[0] * 8] * 8}, "grid is damaged"),
         ({"grid": [[0] * 8] * 7}, "8 rows"),
         ({"grid": [[1.5] * 8] * 8}, "Row 1"),
+        ({"grid": [[1.234] * 8] * 8}, "a zone ID is “1.234”"),
+        ({"grid": [["1.000"] * 8] * 8}, "could mean 1 or 1000"),
+        ({"settings": document()["settings"] | {"size": "2.000"}}, "could mean 2 or 2000"),
         ({"zones": []}, "zone 1 is not in"),
         ({"sede": 1}, "Did you mean “seed”"),
         ({"settings": document()["settings"] | {"size": 10**9}}, "from 1 to 2,048"),
@@ -87,6 +90,15 @@ def test_a_code_that_claims_a_huge_grid_is_refused():
         writer.number(number)
     with pytest.raises(GroundplanError, match="Map size is 1000000000"):
         read_map_code(writer.finish())
+
+
+def test_a_preset_with_grouped_digits_is_read_as_meant_or_refused(tmp_path):
+    save_preset(tmp_path, "Mine", MapSettings())
+    text = (path := tmp_path / "Mine.json").read_text()
+    path.write_text(text.replace(": 500", ': "1.200"'))
+    assert load_presets(tmp_path)[0][0].settings.types[0].zone_max_size == 1200
+    path.write_text(text.replace(": 500", ': "3.000"'))
+    assert "could mean 3 or 3000" in load_presets(tmp_path)[1][0]
 
 
 def test_presets_keep_any_name_and_outlive_a_broken_neighbour(tmp_path):

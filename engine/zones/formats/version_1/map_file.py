@@ -83,8 +83,9 @@ def _grid(rows: object, size: int) -> Grid:
         if not isinstance(row, list) or len(row) != size:
             raise GroundplanError(f"{where} must be a list of {counted(size, 'number')}.")
         if set(map(type, row)) != {int} or min(row) < 0 or max(row) > MAX_ZONES:
-            ids = {text: parse_whole(text, f"{where}: a zone ID", 0, MAX_ZONES) for text in set(map(str, row))}
-            row = [ids[str(entry)] for entry in row]
+            entries = {repr(entry): entry for entry in row}
+            ids = {key: parse_whole(entry, f"{where}: a zone ID", 0, MAX_ZONES) for key, entry in entries.items()}
+            row = [ids[repr(entry)] for entry in row]
         grid[index] = row
     return grid
 
