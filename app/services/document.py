@@ -10,7 +10,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from app.services.edit_queue import EditQueue
 from app.services.history import History
 from app.services.services import KEEPING, Services
-from engine.errors import GroundplanError
+from engine.errors import GroundplanError, Problem
 from engine.progress import Progress
 
 # Long enough to stay out of the way of painting a new result, and too short for a kill to cost much.
@@ -55,7 +55,9 @@ class Document(QObject, Generic[Form, Result]):
         self.history = History(first, lambda step: step.result and step.result.work, _size_of)
         self.edits = EditQueue(services.jobs, f"{name} edits", self)
         self.selection: frozenset[Any] = frozenset()
-        self.seed = self._recall("seed", "")
+        # What is typed in the form but cannot be read. Nothing is generated while there is any.
+        self.typos: list[Problem] = []
+        self.seed: str | None = self._recall("seed", "") or None
         self.keeps_seed = bool(self.seed)
         self._rolling: object = None
         self._keep_timer = QTimer(self, singleShot=True, interval=_KEEP_MS)
@@ -71,7 +73,7 @@ class Document(QObject, Generic[Form, Result]):
 
     @property
     def wanted_seed(self) -> str | None:
-        return self.seed if self.keeps_seed and self.seed else None
+        return self.seed if self.keeps_seed else None
 
     @property
     def undo_text(self) -> str:
@@ -97,8 +99,13 @@ class Document(QObject, Generic[Form, Result]):
         if form != step.form:
             self._record(Step(form, step.result, field), replaces_last=field is not None and field == step.field)
 
+    def set_typos(self, typos: list[Problem]) -> None:
+        if typos != self.typos:
+            self.typos = typos
+            self._announce()
+
     def type_seed(self, seed: str) -> None:
-        self.seed, self.keeps_seed = seed, bool(seed)
+        self.seed, self.keeps_seed = seed or None, bool(seed)
         self._announce()
 
     def keep_seed(self, keeps: bool) -> None:
@@ -121,6 +128,7 @@ class Document(QObject, Generic[Form, Result]):
                 self._stop_rolling()
                 earlier = self.result
                 self.history.move(by)
+                self.typos = []
                 self.services.say("")
                 self._arrive(earlier, shows_seed=True)
 
@@ -184,7 +192,7 @@ class Document(QObject, Generic[Form, Result]):
             self.selection = self._selectable(self.selection)
         else:
             self.selection = frozenset()
-            if result and (shows_seed or not self.wanted_seed):
+            if result and (shows_seed or self.wanted_seed is None):
                 self.seed = result.seed
             if earlier:
                 self._left(earlier)

@@ -25,9 +25,9 @@ from app.widgets.controls import (
     set_role,
 )
 from app.widgets.dialogs import tell
-from app.widgets.fields import Banner, NumberBox, SeedField, mark_fields
+from app.widgets.fields import Banner, NumberBox, SeedField, typos_in
 from engine.text.phrases import counted, cut_short
-from engine.tokens.settings import MAX_TOKENS, USUAL_LIMITS, TokenSettings, find_problems
+from engine.tokens.settings import MAX_TOKENS, USUAL_LIMITS, TokenSettings
 
 _DESCRIPTION_LINES = 4
 
@@ -62,8 +62,9 @@ class TokenForm(QFrame):
         for box in (self.mansions, self.mobile_homes):
             box.setFixedWidth(self.fontMetrics().horizontalAdvance("000") + 38)
             numbers.append(labelled(box.accessibleName(), box))
-        self.mansions.valueChanged.connect(lambda: self._edit("mansions", self.mansions.whole()))
-        self.mobile_homes.valueChanged.connect(lambda: self._edit("mobile_homes", self.mobile_homes.whole()))
+        self._counts = {"mansions": self.mansions, "mobile_homes": self.mobile_homes}
+        for field, box in self._counts.items():
+            box.valueChanged.connect(partial(self._count_typed, field))
         self.profile_box.currentTextChanged.connect(document.choose_profile)
         content = column(
             label("Profile", "heading", buddy=self.profile_box),
@@ -93,6 +94,12 @@ class TokenForm(QFrame):
     def _edit(self, field: str, value: Any) -> None:
         self._document.edit_form(replace(self._document.form, **{field: value}), field)
 
+    def _count_typed(self, field: str) -> None:
+        box, typos = self._counts[field], typos_in(self._counts)
+        if not box.problem:
+            self._edit(field, box.whole())
+        self._document.set_typos(typos)
+
     def _toggle_limit(self, code: str) -> None:
         request = self._document.form
         self._document.edit_form(replace(request, limits=request.limits ^ {code}))
@@ -105,10 +112,10 @@ class TokenForm(QFrame):
 
     def _follow(self) -> None:
         request, loaded = self._document.form, self._document.sources.loaded
-        for box, count in ((self.mansions, request.mansions), (self.mobile_homes, request.mobile_homes)):
-            if box.whole() != count:
-                with QSignalBlocker(box):
-                    box.setValue(count)
+        mistyped = {field for typo in self._document.typos for field in typo.fields}
+        for field in self._counts.keys() - mistyped:
+            with QSignalBlocker(self._counts[field]):
+                self._counts[field].setValue(getattr(request, field))
         if not loaded:
             return
         if loaded is not self._loaded:
@@ -142,6 +149,4 @@ class TokenForm(QFrame):
         self.notes.setVisible(bool(self.notes.text()))
         wider = f"The storm difference is {difference}, not this profile’s {profile.acceptable_storm_difference}."
         self.difference_note.say("" if difference is None else wider, "Reset", lambda: self._edit("difference", None))
-        problems = find_problems(settings)
-        mark_fields({"mansions": self.mansions, "mobile_homes": self.mobile_homes}, problems)
-        self.problems.say("\n".join(problem.message for problem in problems))
+        self.problems.say("\n".join(typo.message for typo in self._document.typos))

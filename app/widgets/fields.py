@@ -3,18 +3,17 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from PySide6.QtCore import QEvent, QLocale, QSize
-from PySide6.QtGui import QKeyEvent, QKeySequence, QValidator
-from PySide6.QtWidgets import QDoubleSpinBox, QFrame, QLineEdit, QWidget
+from PySide6.QtCore import QEvent, QSize, Signal
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QAbstractSpinBox, QFrame, QLineEdit, QWidget
 
 from app.services.document import Document
 from app.widgets.controls import button, check_box, column, described, label, plain_caption, restyle, row, set_role
 from app.widgets.wheel import guard_from_wheel
-from engine.errors import Problem
-from engine.seeds import MAX_SEED_LENGTH
-from engine.text.numbers import plain_number
-
-_LARGEST_TYPED = 999_999_999
+from engine.errors import GroundplanError, Problem
+from engine.seeds import MAX_SEED_LENGTH, shown_seed
+from engine.text.numbers import parse_number, parse_whole, plain_number
+from engine.text.phrases import counted, quoted
 
 
 def leaves_undo_to_the_window(event: QEvent) -> bool:
@@ -32,33 +31,47 @@ class FormLine(QLineEdit):
         return not leaves_undo_to_the_window(event) and super().event(event)
 
 
-class NumberBox(QDoubleSpinBox):
-    """Steps stay in range, but typing does not: Qt would drop the last digit of 5000 without a word."""
+class NumberBox(QAbstractSpinBox):
+    """Keeps what is typed as it is, and says when that is no number in range. Qt's own boxes drop or change digits."""
 
-    def __init__(self, name: str, tip: str, lowest: float, highest: float, decimals: int = 0) -> None:
-        super().__init__(decimals=decimals, maximum=_LARGEST_TYPED)
+    valueChanged = Signal()
+
+    def __init__(self, name: str, tip: str, lowest: int, highest: int, decimals: int = 0) -> None:
+        super().__init__()
+        self.lowest, self.highest, self._decimals = lowest, highest, decimals
+        self._value: float = lowest
+        # While the text cannot be read, the value stays at the last that could.
+        self.problem = ""
         self.setAccelerated(True)
-        self.lowest, self.highest = lowest, highest
-        self.setLocale(QLocale.c())
-        guard_from_wheel(self)
-        described(self, name, tip)
+        self.lineEdit().setText(plain_number(lowest))
+        self.lineEdit().textEdited.connect(self._read)
+        guard_from_wheel(described(self, name, tip))
+
+    def value(self) -> float:
+        return self._value
 
     def whole(self) -> int:
-        return round(self.value())
+        return round(self._value)
 
-    def textFromValue(self, value: float) -> str:
-        return plain_number(round(value, self.decimals()))
+    def setValue(self, value: float) -> None:
+        if value != self._value or self.problem:
+            self.lineEdit().setText(plain_number(value))
+            self._settle(value, "")
 
-    def validate(self, text: str, position: int) -> tuple[QValidator.State, str, int]:
-        pointed = text.replace(",", "." if self.decimals() else "")
-        return super().validate(pointed, min(position, len(pointed)))
+    def stepEnabled(self) -> QAbstractSpinBox.StepEnabledFlag:
+        return QAbstractSpinBox.StepEnabledFlag.StepUpEnabled | QAbstractSpinBox.StepEnabledFlag.StepDownEnabled
 
     def stepBy(self, steps: int) -> None:
-        self.setValue(min(self.highest, max(self.lowest, self.value() + steps)))
+        self.setValue(min(self.highest, max(self.lowest, round(self._value + steps, self._decimals))))
         self.selectAll()
 
     def event(self, event: QEvent) -> bool:
         return not leaves_undo_to_the_window(event) and super().event(event)
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        if not self.problem:  # Shows how it was read.
+            self.lineEdit().setText(plain_number(self._value))
+        super().focusOutEvent(event)
 
     def sizeHint(self) -> QSize:
         return QSize(self.fontMetrics().horizontalAdvance("0000000") + 12, super().sizeHint().height())
@@ -66,9 +79,39 @@ class NumberBox(QDoubleSpinBox):
     def minimumSizeHint(self) -> QSize:
         return self.sizeHint()
 
+    def _read(self, text: str) -> None:
+        try:
+            self._settle(self._parse(text), "")
+        except GroundplanError as error:
+            self._settle(self._value, str(error))
+
+    def _parse(self, text: str) -> float:
+        name = self.accessibleName()
+        if not text.strip():
+            raise GroundplanError(f"{name} is empty. Type a number from {self.lowest:,} to {self.highest:,}.")
+        if not self._decimals:
+            return parse_whole(text, name, self.lowest, self.highest)
+        number = parse_number(text.strip().removesuffix("%"), name)
+        if not self.lowest <= number <= self.highest or number != round(number, self._decimals):
+            decimals = counted(self._decimals, "decimal")
+            raise GroundplanError(
+                f"{name} is {quoted(text)}. Make it {self.lowest:,} to {self.highest:,}, with at most {decimals}."
+            )
+        return float(number)
+
+    def _settle(self, value: float, problem: str) -> None:
+        self._value, self.problem = value, problem
+        restyle(self, "wrong", bool(problem))
+        self.valueChanged.emit()
+
+
+def typos_in(fields: Mapping[str, QWidget]) -> list[Problem]:
+    boxes = {name: box for name, box in fields.items() if isinstance(box, NumberBox)}
+    return [Problem((name,), box.problem) for name, box in boxes.items() if box.problem]
+
 
 class SeedField(QWidget):
-    """Shows the seed of the result on screen. Typing one keeps it."""
+    """Shows the seed of the result on screen. Typing one keeps it, without any spaces around it."""
 
     def __init__(self, document: Document[Any, Any]) -> None:
         super().__init__()
@@ -78,15 +121,15 @@ class SeedField(QWidget):
         self.keep = check_box("Keep", "Use this seed again at Generate, instead of a new one")
         self.keep.setAccessibleName("Keep the seed")
         self.setLayout(row(self.text, self.keep, grow=self.text, spacing=8))
-        self.text.textEdited.connect(document.type_seed)
+        self.text.textEdited.connect(lambda text: document.type_seed(text.strip()))
         self.keep.clicked.connect(document.keep_seed)
         document.changed.connect(self._follow)
         self._follow()
 
     def _follow(self) -> None:
         self.keep.setChecked(self._document.keeps_seed)
-        if self._document.seed != self.text.text():
-            self.text.setText(self._document.seed)
+        if (seed := self._document.seed) != (self.text.text().strip() or None):
+            self.text.setText("" if seed is None else shown_seed(seed))
             self.text.setCursorPosition(0)
 
 

@@ -17,6 +17,7 @@ from app.widgets.dialogs import Dialog
 from app.widgets.fields import Banner
 from app.widgets.legend import Legend
 from app.widgets.tables import Column, Table
+from engine.seeds import shown_seed
 from engine.text.phrases import cut_short
 from engine.tokens.formats.reports import EMPTY_TITLE, describe_settings
 from engine.tokens.formats.setup_code import setup_code
@@ -108,7 +109,8 @@ class DealPane(QObject):
         dealt = shown.dealt
         show_deal_on(self.view, shown)
         self.caption.setText(describe_settings(dealt.settings))
-        self.origin.setText(f"Seed {cut_short(dealt.seed, 40)}  ·  Set-up code {cut_short(setup_code(dealt), 80)}")
+        seed, code = cut_short(shown_seed(dealt.seed), 60), cut_short(setup_code(dealt), 80)
+        self.origin.setText(f"Seed {seed}  ·  Set-up code {code}")
         self.legend.show_entries(board_legend(dealt.settings.board))
         self.notes.say(" ".join(dealt.notes[:2]))
         self.empty.show_regions([dealt.settings.board.by_code[code] for code in dealt.empty])

@@ -11,7 +11,7 @@ from app.tokens.document.request import Request
 from app.tokens.document.shown_deal import ShownDeal
 from app.tokens.document.sources import Sources
 from app.tokens.pictures.layout import board_layout
-from engine.errors import GroundplanError
+from engine.errors import GroundplanError, SettingsError
 from engine.files.writing import delete_file
 from engine.progress import Progress
 from engine.text.codes import TOKEN_CODE, CodeReader
@@ -92,6 +92,7 @@ class DealDocument(Document[Request, ShownDeal]):
         self.sources.change("Importing the profile", partial(import_profile, path, self.sources.folder), choose)
 
     def restore_defaults(self) -> None:
+        self.typos = []
         self.keep_seed(False)
         self.edit_form(Request())
         self.sources.when_current(self._deal_on_new_board)
@@ -102,7 +103,9 @@ class DealDocument(Document[Request, ShownDeal]):
 
     def generate(self) -> None:
         def deal() -> None:
-            if settings := self.settings:
+            if self.typos:
+                self.refused.emit(SettingsError(self.typos))
+            elif settings := self.settings:
                 self._deal(settings, self.wanted_seed)
 
         self.edits.then(partial(self.sources.when_current, deal))
@@ -155,6 +158,7 @@ class DealDocument(Document[Request, ShownDeal]):
 
         def show(shown: ShownDeal) -> None:
             earlier, self.shows_odds = self.result, False
+            self.typos = [] if fills_form else self.typos
             form = Request.of(settings, board_path) if fills_form else self.form
             self._record(Step(form, shown), shows_seed=fills_form)
             if earlier and earlier.ticks:

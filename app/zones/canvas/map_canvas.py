@@ -21,6 +21,7 @@ from app.zones.document.handwork import Handwork
 from app.zones.document.map_document import MapDocument
 from app.zones.document.snapshot import Snapshot
 from app.zones.pictures.art import Look, MapArt
+from engine.seeds import shown_seed
 from engine.text.phrases import counted, cut_short
 from engine.zones.grids import Indices
 from engine.zones.growth.generate import growth_order
@@ -142,7 +143,7 @@ class MapCanvas(QFrame):
 
     def _origin(self, shown: Snapshot) -> Iterator[str]:
         saved_id = self._document.saved_id
-        yield f"Seed {cut_short(shown.seed, 40)}"
+        yield f"Seed {cut_short(shown_seed(shown.seed), 60)}"
         if shown.zone_map.edited:
             yield "Edited by hand"
         if shown.art.locked:

@@ -56,7 +56,7 @@ class MapDocument(Document[MapSettings, Snapshot]):
 
     @property
     def form_problems(self) -> list[Problem]:
-        return find_problems(self.form)
+        return self.typos or find_problems(self.form)
 
     @property
     def lock_problems(self) -> list[Problem]:
@@ -106,6 +106,7 @@ class MapDocument(Document[MapSettings, Snapshot]):
         self._announce()
 
     def use_preset(self, settings: MapSettings) -> None:
+        self.set_typos([])
         super().edit_form(settings)
         self.edits.then(lambda: self._grow(self.wanted_seed, with_form_step=True))
 
@@ -233,12 +234,13 @@ class MapDocument(Document[MapSettings, Snapshot]):
     ) -> None:
         def show(snapshot: Snapshot) -> None:
             self._live_timer.stop()
+            self.typos = []
             self._show(snapshot, snapshot.zone_map.settings, shows_seed=True)
 
         def start() -> None:
             if (shown := self.result) and is_shown(shown):
                 self._stop_rolling()
-                self.seed = shown.seed
+                self.seed, self.typos = shown.seed, []
                 Document.edit_form(self, shown.zone_map.settings)
                 self._announce()
             else:
@@ -297,7 +299,7 @@ class MapDocument(Document[MapSettings, Snapshot]):
                 self._stop_rolling()
                 self._start_edit(partial(restyled, form=form), with_form_step=True)
             elif not self.lock_problems:
-                self._grow(self.seed or None, with_form_step=True)
+                self._grow(self.seed, with_form_step=True)
 
         self.edits.then(update)
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
 
 from PySide6.QtWidgets import QCheckBox, QWidget
 
+from app.painting.pages import Pages
 from app.widgets.controls import STRETCH, check_box, combo_box, label, panel, row
 from app.widgets.dialogs import Dialog
 from app.widgets.fields import Banner, NumberBox
@@ -35,9 +35,10 @@ def _look_boxes(export: MapExport) -> tuple[QCheckBox, QCheckBox]:
 
 
 def ask_picture_options(parent: QWidget, export: MapExport, title: str, has_pixels: bool, then: Then) -> None:
-    dialog, size = Dialog(parent, title), export.zone_map.settings.size
+    dialog, size = Dialog(parent, title), export.zone_map.shape.longest_side
     patterns, ids = _look_boxes(export)
-    pixels = NumberBox("Pixels a plot", "The width of one plot in the picture", 1, MAX_PNG_SIDE // size)
+    pixels = NumberBox("Pixels a plot", "The width of one plot in the picture", 1, MAX_PNG_SIDE)
+    largest = MAX_PNG_SIDE // size
     outcome, problem = label(role="soft"), Banner("error")
 
     def finish() -> None:
@@ -50,9 +51,11 @@ def ask_picture_options(parent: QWidget, export: MapExport, title: str, has_pixe
 
     def check() -> None:
         try:
+            if pixels.problem:
+                raise GroundplanError(pixels.problem)
             side = png_plot_pixels(size, pixels.whole()) * size
         except GroundplanError as error:
-            problem.say(str(error), f"Use {pixels.highest:,}", lambda: pixels.setValue(pixels.highest))
+            problem.say(str(error), f"Use {largest:,}", lambda: pixels.setValue(largest))
         else:
             problem.say("")
             outcome.setText(f"{side:,} × {side:,} pixels")
@@ -62,6 +65,7 @@ def ask_picture_options(parent: QWidget, export: MapExport, title: str, has_pixe
 
     pixels.valueChanged.connect(check)
     pixels.setValue(png_plot_pixels(size, None))
+    check()
     sizing = panel(row(label("Pixels a plot", buddy=pixels), pixels, outcome, STRETCH, spacing=10))
     dialog.open_with(
         sizing, problem, patterns, ids, STRETCH, row(STRETCH, go, dialog.stay_button("Cancel", dialog.reject))
@@ -90,9 +94,17 @@ def ask_page_options(parent: QWidget, context: Context, export: MapExport, save_
         )
         return replace(export, options=options)
 
-    dialog = PrintDialog(
-        parent, context, lambda paper: partial(map_pages, chosen(paper)), lambda paper: save_pdf(chosen(paper))
-    )
+    def plan(paper: str) -> Callable[[], Pages]:
+        request, typo = chosen(paper), length.problem if scale.currentData() == _OTHER_SIZE else ""
+
+        def lay_out() -> Pages:
+            if typo:
+                raise GroundplanError(typo)
+            return map_pages(request)
+
+        return lay_out
+
+    dialog = PrintDialog(parent, context, plan, lambda paper: save_pdf(chosen(paper)))
     for signal in (scale.currentIndexChanged, length.valueChanged, patterns.toggled, ids.toggled):
         signal.connect(dialog.refresh)
     dialog.open_for(

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from PySide6.QtWidgets import QFrame
+from PySide6.QtWidgets import QFrame, QWidget
 
 from app.widgets.controls import (
     STRETCH,
@@ -17,7 +17,7 @@ from app.widgets.controls import (
     scrolling,
     set_role,
 )
-from app.widgets.fields import Banner, NumberBox, SeedField, mark_fields
+from app.widgets.fields import Banner, NumberBox, SeedField, mark_fields, typos_in
 from app.widgets.tab import Context
 from app.zones.document.handwork import Handwork
 from app.zones.document.map_document import MapDocument
@@ -48,7 +48,7 @@ class MapForm(QFrame):
         )
         # The size that the limits were chosen for.
         self._limits_size = document.form.size
-        self._is_following = False
+        self._is_syncing = False
         self._fill(document.form)
 
         indent = self.fontMetrics().horizontalAdvance("Layout") + 4
@@ -82,12 +82,21 @@ class MapForm(QFrame):
         return MapSettings(self.size_box.whole(), percent, self.layout_box.currentData(), self.types.types())
 
     def _edited(self, field: object) -> None:
-        if not self._is_following:
+        if not self._is_syncing:
+            self._is_syncing = True  # The document is told of both before the form follows it.
             self._document.edit_form(self.settings(), field)
+            self._document.set_typos(typos_in(self._fields()))
+            self._is_syncing = False
+            self._follow()
+
+    def _fields(self) -> dict[str, QWidget]:
+        return {"size": self.size_box, "max_occupied": self.occupied} | self.types.fields()
 
     def _follow(self) -> None:
         document = self._document
-        if self.settings() != document.form:
+        if self._is_syncing:
+            return
+        if self.settings() != document.form or typos_in(self._fields()) != document.typos:
             self._fill(document.form)
         self.live.setChecked(document.is_live)
         self.save_new_button.setVisible(document.saved_id is not None and not document.is_saved)
@@ -95,12 +104,12 @@ class MapForm(QFrame):
         self._show_problems()
 
     def _fill(self, settings: MapSettings) -> None:
-        self._limits_size, self._is_following = settings.size, True
+        self._limits_size, self._is_syncing = settings.size, True
         self.size_box.setValue(settings.size)
         self.occupied.setValue(settings.max_occupied)
         self.layout_box.setCurrentIndex(self.layout_box.findData(settings.layout))
         self.types.show_types(settings.types)
-        self._is_following = False
+        self._is_syncing = False
 
     def _show_offers(self) -> None:
         document, size = self._document, self._document.form.size
@@ -113,7 +122,7 @@ class MapForm(QFrame):
 
     def _show_problems(self) -> None:
         problems, of_locks = self._document.form_problems, self._document.lock_problems
-        mark_fields({"size": self.size_box, "max_occupied": self.occupied} | self.types.fields(), problems or of_locks)
+        mark_fields(self._fields(), problems or of_locks)
         if of_locks:
             more = f" They pass {counted(len(of_locks) - 1, 'more limit')} too." if of_locks[1:] else ""
             action = "Add it again" if of_locks[0].fields == ("types",) else f"Raise the limit{'s' if more else ''}"

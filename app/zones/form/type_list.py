@@ -1,17 +1,18 @@
 """The zone types of the form: a name, a colour and four limits each."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QAbstractSpinBox, QColorDialog, QWidget
 
 from app.widgets.controls import STRETCH, column, described, icon_button, label, row, set_role
-from app.widgets.fields import FormLine, NumberBox
+from app.widgets.fields import FormLine, NumberBox, typos_in
 from app.widgets.legend import colour_icon
 from app.widgets.wheel import guard_from_wheel
 from engine.text.names import name_key, tidy
-from engine.zones.settings import MAX_NAME_LENGTH, MAX_TYPES, TYPE_LIMITS, ZoneType, spare_colour, type_field
+from engine.zones.settings import MAX_NAME_LENGTH, MAX_PLOTS, MAX_TYPES, TYPE_LIMITS, ZoneType, spare_colour, type_field
 
 _TIPS = {
     "min_zones": "The fewest zones of this type",
@@ -36,7 +37,7 @@ class TypeRow(QWidget):
         for box in self.limits.values():
             set_role(box, "bare").setButtonSymbols(QAbstractSpinBox.ButtonSymbols.NoButtons)
             box.setAlignment(Qt.AlignmentFlag.AlignCenter)
-            box.valueChanged.connect(lambda _, box=box: self.changed.emit(box))
+            box.valueChanged.connect(partial(self.changed.emit, box))
         self.name.textEdited.connect(lambda: self.changed.emit(self.name))
         self.name.editingFinished.connect(self._describe)
         title = row(self.colour_button, self.name, self.remove_button, spacing=2, grow=self.name)
@@ -63,7 +64,7 @@ class TypeRow(QWidget):
         )
         described(self.remove_button, f"Remove {name}", f"Remove the type {name}")
         for key, box in self.limits.items():
-            described(box, f"{name} {TYPE_LIMITS[key][0]}", f"{TYPE_LIMITS[key][0]}: {_TIPS[key].lower()}")
+            described(box, f"{name}: {TYPE_LIMITS[key][0]}", f"{TYPE_LIMITS[key][0]}: {_TIPS[key].lower()}")
 
     def _choose_colour(self) -> None:
         dialog = QColorDialog(QColor(self.colour), self)
@@ -102,7 +103,7 @@ class TypeList(QWidget):
         while len(self.rows) < len(types):
             self._append()
         for each, zone_type in zip(self.rows, types, strict=True):
-            if each.zone_type() != zone_type:
+            if each.zone_type() != zone_type or typos_in(each.limits):
                 each.show_type(zone_type)
         self._enable_buttons()
 
@@ -131,10 +132,12 @@ class TypeList(QWidget):
         types = self.types()
         taken = {name_key(zone_type.name) for zone_type in types}
         names = (*_IDEAS, *(f"Type {number}" for number in range(len(types) + 1, 2 * MAX_TYPES + 2)))
-        size = min(zone_type.zone_max_size for zone_type in types) * 2
+        size = min(MAX_PLOTS, 2 * min(zone_type.zone_max_size for zone_type in types))
         name = next(name for name in names if name_key(name) not in taken)
         with QSignalBlocker(self):  # Adding it is one change, not one for each field.
-            self.show_types([*types, ZoneType(name, 1, 3, size, 3 * size, spare_colour(types))])
+            self._append()
+            self.rows[-1].show_type(ZoneType(name, 1, 3, size, min(3 * size, MAX_PLOTS), spare_colour(types)))
+        self._enable_buttons()
         self.grew.emit()
         self.rows[-1].name.setFocus()
         self.rows[-1].name.selectAll()

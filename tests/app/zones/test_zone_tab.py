@@ -64,7 +64,8 @@ def test_impossible_settings_are_marked_as_they_are_typed(user):
     user.type(limits["min_zones"], 2)
     assert form.problems.isHidden()
     user.type(form.size_box, 5000)
-    assert form.size_box.property("wrong") and "1 to 2048" in form.problems.message.text()
+    assert form.size_box.property("wrong")
+    assert "1 to 2,048" in form.problems.message.text()
 
 
 def test_live_update_and_scaling_keep_the_seed(user):

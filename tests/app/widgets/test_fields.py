@@ -1,0 +1,62 @@
+import pytest
+from PySide6.QtWidgets import QApplication
+
+from engine import MapSettings, generate_map
+from engine.zones.formats.map_code import map_code
+
+
+@pytest.mark.parametrize(("text", "size"), [("1.200", 1200), ("1,200", 1200), ("1 200", 1200), ("120,0", 120)])
+def test_a_size_is_read_as_meant_and_then_shown_so(user, text, size):
+    box = user.zones.form.size_box
+    user.window.activateWindow()
+    user.wait(user.window.isActiveWindow)
+    user.type(box, text)
+    box.clearFocus()
+    assert (user.zones.document.form.size, box.text(), user.zones.form.problems.isVisible()) == (size, str(size), False)
+
+
+@pytest.mark.parametrize(
+    ("text", "words"), [("2,5", "whole number"), ("3.000", "could mean 3 or 3000"), ("lots", "not a number")]
+)
+def test_a_number_that_cannot_be_read_stays_as_typed_and_stops_generate(user, text, words):
+    box, before = user.zones.form.types.rows[0].limits["total_max_size"], user.map
+    user.type(box, text)
+    user.type(user.zones.form.occupied, "12,5%")
+    assert (box.text(), box.property("wrong"), user.zones.document.form.max_occupied) == (text, True, 12.5)
+    user.generate()
+    assert words in user.dialog_text()
+    assert user.map is before
+    user.press("OK")
+    user.act("defaults")
+    assert (box.text(), user.map.settings) == ("800", MapSettings())
+
+
+def test_a_token_count_that_cannot_be_read_stops_the_deal(player):
+    player.type(player.tokens.form.mansions, "2,5")
+    player.click(player.tokens.form.limits["FL"])
+    player.generate()
+    assert "Number of mansions is “2,5”" in player.dialog_text()
+    player.press("OK")
+    player.type(player.tokens.form.mansions, "2", enter=True)
+    assert player.dealt.settings.mansions == 2
+
+
+def test_a_typed_or_pasted_seed_is_trimmed(user):
+    user.generate("  old town ")
+    assert user.map.seed == "old town"
+    QApplication.clipboard().setText("\u00a0bay\r\n")
+    user.zones.seed.text.selectAll()
+    user.zones.seed.text.paste()
+    user.generate()
+    assert user.map.seed == "bay"
+
+
+@pytest.mark.parametrize(("seed", "shown"), [(" bay ", "“·bay·”"), ("", "(empty)")])
+def test_a_seed_from_a_code_keeps_its_spaces_and_shows_them(user, seed, shown):
+    user.act("enter_code")
+    user.answer(map_code(generate_map(seed=seed)))
+    user.click(user.zones.seed.keep)
+    user.generate()
+    assert user.map.seed == seed
+    assert shown in user.zones.seed.text.text()
+    assert shown in user.zones.canvas.origin.text()
