@@ -1,9 +1,10 @@
 """The table of the states left empty. There are many, so they flow into columns."""
 
 from collections.abc import Collection, Sequence
+from math import ceil
 
 from PySide6.QtCore import QEvent, QSignalBlocker, QSize, Qt, Signal
-from PySide6.QtGui import QBrush
+from PySide6.QtGui import QBrush, QResizeEvent
 from PySide6.QtWidgets import QListWidget, QListWidgetItem
 
 from app.widgets.controls import described, plain_tip
@@ -27,7 +28,7 @@ class EmptyStates(QListWidget):
         self.setResizeMode(QListWidget.ResizeMode.Adjust)
         self._cell = QSize(self.fontMetrics().horizontalAdvance("New Hampshire") + 12, self.fontMetrics().height() + 3)
         self.setGridSize(self._cell)
-        self.setMinimumHeight(2 * self._cell.height())
+        self._most_height = 0
         self._items: dict[str, QListWidgetItem] = {}
         self.itemSelectionChanged.connect(self.chosen)
         self.itemEntered.connect(lambda item: self.hovered.emit(item.data(_CODE)))
@@ -42,6 +43,7 @@ class EmptyStates(QListWidget):
                 item.setData(_CODE, region.code)
                 item.setToolTip(plain_tip(region.name))
                 item.setSizeHint(self._cell)
+        self._fit_rows()
 
     def keys(self) -> list[str]:
         return list(self._items)
@@ -60,8 +62,19 @@ class EmptyStates(QListWidget):
         for code, item in self._items.items():
             item.setBackground(theme_colour("hover") if code == key else QBrush())
 
-    def sizeHint(self) -> QSize:
-        return QSize(200, 2 * self._cell.height())
+    def limit_height(self, most: int) -> None:
+        self._most_height = most
+        self._fit_rows()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit_rows()
+
+    def _fit_rows(self) -> None:
+        """Whole rows, and all of them if there is room."""
+        across = max(1, (self.width() - self.verticalScrollBar().sizeHint().width() - 4) // self._cell.width())
+        rows = min(ceil(self.count() / across), self._most_height // self._cell.height())
+        self.setFixedHeight(max(1, rows) * self._cell.height() + 2 * self.frameWidth())
 
     def leaveEvent(self, event: QEvent) -> None:
         self.hovered.emit(None)

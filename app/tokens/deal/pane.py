@@ -2,7 +2,8 @@
 
 from functools import partial
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QEvent, QObject
+from PySide6.QtGui import QResizeEvent
 
 from app.tokens.board.region_link import RegionLink
 from app.tokens.board.view import BoardView
@@ -30,6 +31,8 @@ _STORM_COLUMNS = (
 )
 
 
+# The board comes first: on a short screen, the empty states scroll.
+_KEPT_FOR_THE_BOARD = 340
 _BLANK = "Press Generate to deal the tokens."
 
 
@@ -63,10 +66,10 @@ class DealPane(QObject):
         middle = column(
             heading, self.out_of_date, self.view, self.legend, self.notes, empty, margin=(12, 2, 12, 8), spacing=4
         )
+        middle.setStretchFactor(self.view, 1)
+        middle.addStretch()
         self.middle = panel(middle)
-        # The board comes first: on a short screen, the empty states scroll.
-        middle.setStretchFactor(self.view, 4)
-        middle.setStretchFactor(empty, 1)
+        self.middle.installEventFilter(self)
 
         self.lists = TokenLists()
         self.tables = {kind: each.table for kind, each in self.lists.lists.items()}
@@ -78,6 +81,11 @@ class DealPane(QObject):
         self.link = RegionLink(self.view, [*self.tables.values(), self.empty])
         self.link.changed.connect(lambda: document.select(self.link.selected))
         document.changed.connect(self._follow)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if isinstance(event, QResizeEvent):
+            self.empty.limit_height((event.size().height() - _KEPT_FOR_THE_BOARD) // 2)
+        return False
 
     def _follow(self) -> None:
         document, loaded = self._document, self._document.sources.loaded

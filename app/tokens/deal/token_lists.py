@@ -43,7 +43,8 @@ class TokenList(QWidget):
             row(_token_icon(kind), title, grow=title),
             row(self.more, self.total, margin=(4, 0, 4, 0), grow=self.more),
         )
-        self.setLayout(column(head, self.table, foot, spacing=2, grow=self.table))
+        self.setLayout(layout := column(head, self.table, foot, spacing=2, grow=self.table))
+        layout.addStretch()
         self.table.verticalScrollBar().valueChanged.connect(self._count_hidden_rows)
         self.table.verticalScrollBar().rangeChanged.connect(self._count_hidden_rows)
 
@@ -57,6 +58,12 @@ class TokenList(QWidget):
         self.table.show_rows(named_counts(dealt, kind), ticked)
         laid, total = sum(dealt.tokens[kind][code] for code in ticked), dealt.settings.counts[kind]
         self.total.setText(f"{laid}/{total} laid" if laid else f"Total {total}")
+
+    def use_row_height(self, height: int) -> None:
+        """The total follows the last row."""
+        self.table.verticalHeader().setDefaultSectionSize(height)
+        header = self.table.horizontalHeader().sizeHint().height()
+        self.table.setMaximumHeight(header + height * len(self.table.keys()) + 2 * self.table.frameWidth())
 
     def height_without_rows(self) -> int:
         return 22 + self.table.horizontalHeader().sizeHint().height() + self.total.sizeHint().height() + 8
@@ -117,7 +124,7 @@ class TokenLists(QWidget):
         columns = wanted if self.width() >= 0.75 * self.width_for(wanted) else 1
         height = min(text + _ROOMY, max(text + _TIGHT, self._row_height(columns)))
         for place, each in enumerate(self.lists.values()):
-            each.table.verticalHeader().setDefaultSectionSize(height)
+            each.use_row_height(height)
             if columns != self._columns:
                 self._grid.removeWidget(each)
                 self._grid.addWidget(each, *divmod(place, columns))
@@ -126,6 +133,7 @@ class TokenLists(QWidget):
         for line, rows in enumerate(self._rows_by_line(columns)):
             self._grid.setRowStretch(line, rows * height + each.height_without_rows())
         self._columns = columns
+        self._grid.activate()
         if wanted != self.wanted_columns:
             self.wanted_columns = wanted
             self.columns_changed.emit()

@@ -12,7 +12,7 @@ from app.tokens.board.region_link import RegionLink
 from app.tokens.board.view import BoardView
 from app.tokens.document.odds_counter import OddsCounter
 from app.tokens.pictures.painter import BoardPainter, shade
-from app.widgets.controls import STRETCH, column, label, row, tab_bar
+from app.widgets.controls import STRETCH, column, label, row, rule, tab_bar
 from app.widgets.fields import Banner
 from app.widgets.legend import Legend
 from app.widgets.tables import Column, Table
@@ -107,7 +107,7 @@ class OddsTables(QFrame):
         self.storms = Table("Mean by storm", "The mean number of each token in each storm’s states", storm_columns)
         self.storms.setMaximumHeight(9 * self.storms.verticalHeader().defaultSectionSize() - 10)
         self._title = label(role="heading")
-        items = (self._title, self.states, label("Mean by storm", "heading"), self.storms)
+        items = (self._title, self.states, rule(), label("Mean by storm", "heading"), self.storms)
         self.setLayout(column(*items, margin=10, spacing=4, grow=self.states))
         self.link = RegionLink(odds_map.view, [self.states])
         odds_map.shown.connect(self._fill)
