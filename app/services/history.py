@@ -39,10 +39,15 @@ class History(Generic[T]):
         while start and self._work_of(self.steps[start - 1]) is self._work_of(self.current):
             start -= 1
         self.steps = [*self.steps[:start], *undone_rolls, *self.steps[start : self.position + 1], step]
-        del self.steps[:-MAX_STEPS]
-        while len(self.steps) > 1 and self._size_of(self.steps) > MAX_BYTES:
-            del self.steps[0]
         self.position = len(self.steps) - 1
+        self._trim()
+
+    def insert_first(self, step: T) -> None:
+        """Put a step before all the others of its work."""
+        places = (place for place, each in enumerate(self.steps) if self._work_of(each) is self._work_of(step))
+        self.steps.insert(place := next(places, 0), step)
+        self.position += place <= self.position
+        self._trim()
 
     def drop_last(self) -> None:
         """Makes way for a step that stands for the last one too."""
@@ -54,3 +59,8 @@ class History(Generic[T]):
 
     def last_of(self, work: object) -> T | None:
         return next((step for step in reversed(self.steps) if self._work_of(step) is work), None)
+
+    def _trim(self) -> None:
+        while self.position and (len(self.steps) > MAX_STEPS or self._size_of(self.steps) > MAX_BYTES):
+            del self.steps[0]
+            self.position -= 1

@@ -90,9 +90,9 @@ class MainWindow(QMainWindow):
     def keep_everything(self) -> None:
         """Returns once all that is open is on disk. The system asks for this before it shuts down."""
         self.jobs.finish()
+        self.services.desk.values.set("geometry", bytes(self.saveGeometry().toBase64().data()).decode())
         for tab in self._built.values():
             tab.document.flush()
-        self.preferences.set("geometry", bytes(self.saveGeometry().toBase64().data()).decode())
         self.preferences.save()
 
     def close_unasked(self) -> None:
@@ -126,7 +126,7 @@ class MainWindow(QMainWindow):
 
     def _restore_geometry(self) -> None:
         """Qt moves a window that was on a monitor now gone back onto one that is there."""
-        stored = QByteArray.fromBase64(self.preferences.get("geometry", "").encode(errors="replace"))
+        stored = QByteArray.fromBase64(self.services.desk.values.get("geometry", "").encode(errors="replace"))
         if stored.isEmpty() or not self.restoreGeometry(stored):
             room = self.screen().availableSize() - _FRAME
             self.resize(USUAL_SIZE.boundedTo(room))

@@ -59,8 +59,9 @@ def lock_problems(settings: MapSettings, kept: KeptLand) -> Iterator[Problem]:
     known = {name_key(zone_type.name) for zone_type in settings.types}
     for name in sorted({zone.type for zone in kept.zones}):
         if name_key(name) not in known:
-            ids = listed(zone.id for zone in kept.zones if zone.type == name)
-            message = f"The type {quoted(name)} is gone, but has locked zones ({ids}). Add it again or unlock them."
+            ids = [zone.id for zone in kept.zones if zone.type == name]
+            zones_are = f"zone {ids[0]} is" if len(ids) == 1 else f"zones {listed(ids)} are"
+            message = f"The type {quoted(name)} is gone, but its {zones_are} locked. Add it again or lift the lock."
             yield Problem(("types",), message)
     needed = 0
     for index, zone_type in enumerate(settings.types):

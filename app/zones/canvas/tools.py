@@ -41,6 +41,7 @@ class HandTools(QWidget):
         self.setLayout(row(*self.buttons.values(), spacing=0))
         self.zone = combo_box("Paint with", "The zone that painted plots join")
         self.zone.setMinimumContentsLength(17)
+        self.zone.setMaxVisibleItems(14)
         sizes = ((f"{size} × {size}", size) for size in _BRUSH_SIZES)
         self.brush = combo_box("Brush size", "How many plots the brush covers", sizes)
         self.brush.setMinimumContentsLength(4)
@@ -82,15 +83,18 @@ class HandTools(QWidget):
             return
         earlier = self.zone.currentData()
         wanted = earlier if selected == self._selected else min(selected, default=earlier)
+        if self._art and wanted in self._art.zones and wanted not in art.zones:  # It was undone or erased.
+            wanted = self._art.zones[wanted].type
         self._art, self._selected, self._types = art, selected, by_name
         icons = {name: colour_icon(kind.colour) for name, kind in by_name.items()}
         self.zone.clear()
+        for name, type_icon in icons.items():
+            self.zone.addItem(type_icon, f"New {name} zone", name)
         for zone_id in sorted({*list(art.zones)[:_MOST_ZONES_LISTED], wanted} & set(art.zones)):
             zone = art.zones[zone_id]
             self.zone.addItem(icons[zone.type], f"Zone {zone.id}, {zone.type}", zone.id)
-        for name, type_icon in icons.items():
-            self.zone.addItem(type_icon, f"New {name} zone", name)
-        self.zone.setCurrentIndex(max(0, self.zone.findData(wanted)))
+        place = self.zone.findData(wanted)
+        self.zone.setCurrentIndex(place if place >= 0 else len(icons) if art.zones else 0)
         self.changed.emit()
 
     def _follow(self) -> None:

@@ -12,7 +12,7 @@ from app.services.jobs import do_nothing
 from app.services.library import Library
 from app.services.services import Services
 from app.zones.document.keeper import Keeper
-from app.zones.document.saving import entry_of, is_saved, save
+from app.zones.document.saving import Saving, entry_of, is_saved, save
 from app.zones.document.snapshot import Snapshot, Work
 from engine.errors import GroundplanError, Problem, SettingsError
 from engine.progress import Progress
@@ -165,8 +165,14 @@ class MapDocument(Document[MapSettings, Snapshot]):
         self.edits.then(partial(self._start_edit, change, then))
 
     def save(self, *, as_new: bool = False) -> None:
-        def done(saved: Snapshot, message: str) -> None:
-            self.services.say(message)
+        def done(saved: Snapshot, outcome: Saving) -> None:
+            self.services.say(outcome.message)
+            replaced = outcome.replaced
+            # After a restart, or from a draft, the history has yet to get the state that Save replaced.
+            if replaced and not any(
+                step.result and step.result.digest == replaced.digest for step in self.history.steps
+            ):
+                self.history.insert_first(Step(self.form, replaced))
             if self.result and self.result.work is not saved.work:
                 self._left(saved)
             self._follow_library()
@@ -235,7 +241,10 @@ class MapDocument(Document[MapSettings, Snapshot]):
         def show(snapshot: Snapshot) -> None:
             self._live_timer.stop()
             self.typos = []
+            earlier = self.result
             self._show(snapshot, snapshot.zone_map.settings, shows_seed=True)
+            if earlier:  # Looking at another map gives up nothing, even if that one has the same locks.
+                self.keeper.note_left(earlier, lives_on=False)
 
         def start() -> None:
             if (shown := self.result) and is_shown(shown):

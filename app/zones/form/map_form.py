@@ -46,6 +46,9 @@ class MapForm(QFrame):
         self.save_new_button = button(
             "Save as new", "Keep the saved map as it is, and save this too", lambda: document.save(as_new=True)
         )
+        policy = self.save_new_button.sizePolicy()
+        policy.setRetainSizeWhenHidden(True)  # No button moves under the pointer when it comes and goes.
+        self.save_new_button.setSizePolicy(policy)
         # The size that the limits were chosen for.
         self._limits_size = document.form.size
         self._is_syncing = False
@@ -63,8 +66,14 @@ class MapForm(QFrame):
             labelled("Seed", seed, indent),
         )
         content = scrolling(column(fields, rule(), self.types, STRETCH, margin=(12, 12, 12, 0), spacing=8))
-        buttons = row(self.generate_button, self.save_button, self.save_new_button, grow=self.generate_button)
-        foot = column(self.restyle_offer, self.problems, self.live, buttons, margin=(12, 0, 12, 12))
+        buttons = row(self.generate_button, self.save_button, grow=self.generate_button)
+        foot = column(
+            self.restyle_offer,
+            self.problems,
+            row(self.live, STRETCH, self.save_new_button),
+            buttons,
+            margin=(12, 0, 12, 12),
+        )
         set_role(self, "card").setLayout(column(content, foot, grow=content))
 
         self.size_box.valueChanged.connect(lambda: self._edited(self.size_box))

@@ -202,3 +202,12 @@ raise SystemExit(application.exec())
 def test_closing_in_the_middle_of_a_job_exits_cleanly():
     done = run_python("-c", CLOSE_MID_JOB)
     assert done.returncode == 0 and "Traceback" not in done.stderr
+
+
+def test_two_windows_each_come_back_at_their_own_place(launch):
+    windows = [launch(size=(780, 450)).window for _ in range(2)]
+    for window, top in zip(windows, (40, 120), strict=True):
+        window.move(0, top)
+        QApplication.processEvents()
+        window.close()
+    assert sorted(launch(size=None).window.y() for _ in range(2)) == [40, 120]

@@ -192,3 +192,31 @@ def test_locked_zones_past_a_limit_are_told_once_with_a_button_that_raises_it(us
     assert user.zones.form.settings().types[2].zone_max_size == largest.plots
     user.generate()
     assert (user.map.seed, user.map.locked) == ("next", {largest.id})
+
+
+def test_undo_reaches_what_save_replaced_even_after_a_restart(launch):
+    first = launch()
+    first.act("save")
+    saved = first.map
+    first.erase(1)
+    first.window.close()
+    second = launch()
+    second.act("save")
+    second.act("back")
+    assert second.map == saved
+
+
+def test_save_stays_put_when_save_as_new_comes_and_goes(user):
+    user.act("save")
+    place = user.zones.form.save_button.geometry()
+    user.erase(1)
+    assert (user.zones.form.save_new_button.isVisible(), user.zones.form.save_button.geometry()) == (True, place)
+
+
+def test_the_brush_keeps_its_type_when_its_new_zone_is_undone(user):
+    tools = user.zones.canvas.tools
+    user.click(tools.buttons["brush"])
+    user.choose(tools.zone, "New Urban zone")
+    user.drag_on_map(*[user.point_of(user.zones.canvas.art.centres[1])] * 2)
+    user.act("back")
+    assert tools.zone.currentText() == "New Urban zone"

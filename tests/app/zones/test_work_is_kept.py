@@ -173,3 +173,12 @@ def test_a_damaged_last_map_is_told_and_a_new_one_grows(launch):
     second = launch()
     assert "damaged" in second.dialog_text()
     assert second.map.zones
+
+
+def test_a_roll_around_locks_stays_a_draft_when_a_map_with_the_same_locks_is_opened(user):
+    user.lock(1)
+    user.act("save")
+    user.generate()
+    roll = user.map
+    user.click_cell(user.zones.library.list, 0)
+    assert user.drafts() == [roll]
