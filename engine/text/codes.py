@@ -5,13 +5,14 @@ Each kind counts its own versions.
 """
 
 import base64
-import binascii
 import re
 import zlib
 from collections.abc import Mapping
+from itertools import accumulate
 from typing import TypeVar
 
 from engine.errors import GroundplanError
+from engine.text.phrases import listed, quoted
 
 T = TypeVar("T")
 
@@ -20,28 +21,104 @@ MAP_CODE = "M"
 TOKEN_CODE = "T"
 
 _CHECK_BYTES = 3
+_GROUP = 5
+_MAX_STARTS = 30
 _KIND_NAMES = {MAP_CODE: "a zone map", TOKEN_CODE: "a token board"}
 _STANDARD = "ABCDEFGHIJKLMNOPQRSTUVWXYZ234567"
 _CROCKFORD = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"
 _MISTYPED = "This code is mistyped or cut short. Compare it with the original, or copy and paste it."
+_LOOK_ALIKES = str.maketrans("OIL", "011")
+# A kind letter and a version from 1 to 7. There is always a digit, so that "today" and "mobile" start no code.
+_START = re.compile(f"[{''.join(_KIND_NAMES)}](0[4-9A-Z]|O[4-9])", re.IGNORECASE)
 
 
-def code_kind(code: str) -> str:
-    return _bare(code)[:1]
+class NoCodeError(GroundplanError):
+    """The text has nothing that even looks like a code."""
 
 
-def _bare(code: str) -> str:
-    if len(code) > MAX_CODE_LENGTH:
-        raise GroundplanError(f"A code has at most {MAX_CODE_LENGTH:,} characters. Paste the code alone.")
-    return re.sub(r"[\W_]", "", code).upper().translate(str.maketrans("OIL", "011"))
+def code_kind(text: str) -> str:
+    """The kind letter of the code in this text, or "" if it would be refused."""
+    try:
+        return find_code(text)[0]
+    except GroundplanError:
+        return ""
 
 
-def _check(kind: str, body: bytes) -> bytes:
-    return zlib.crc32(kind.encode() + body).to_bytes(4, "big")[-_CHECK_BYTES:]
+def find_code(text: str, max_length: int = MAX_CODE_LENGTH) -> str:
+    """The one code in this text, spelled as we write it. The text may be the code alone, or anything around it."""
+    if len(text) > max_length:
+        raise GroundplanError(f"A code has at most {max_length:,} characters. Paste the code alone.")
+    words = re.findall("[0-9A-Za-z]+", text)
+    letters = "".join(words).upper().translate(_LOOK_ALIKES)
+    if _is_intact(letters):
+        return _in_groups(letters)
+    edges = [0, *accumulate(map(len, words))]
+    starts = _likely_starts(words, edges)
+    found = [code for start in starts if (code := _code_from(start, letters, edges))]
+    # A seed can itself be a code, and is then printed beside the code that carries it.
+    carried = re.sub("[^0-9A-Z]", "", b"".join(map(_body, found)).decode("latin-1").upper()).translate(_LOOK_ALIKES)
+    codes = [_in_groups(code) for code in dict.fromkeys(found) if code not in carried]
+    if len(codes) > 1:
+        names = listed(map(quoted, codes), most=4)
+        raise GroundplanError(f"This text has {len(codes)} different codes: {names}. Use one of them alone.")
+    if codes:
+        return codes[0]
+    if starts or sum(map(_is_like_a_group, words)) > 1:
+        raise GroundplanError(_MISTYPED)
+    raise NoCodeError("There is no code in this text. A code starts with M0 or T0, and has groups of five characters.")
 
 
-def _spell(data: bytes) -> str:
-    return base64.b32encode(data).decode().rstrip("=").translate(str.maketrans(_STANDARD, _CROCKFORD))
+def _likely_starts(words: list[str], edges: list[int]) -> list[int]:
+    """Places among the letters. Each costs a pass over the text, so only the likeliest few are given."""
+    typed = "".join(words)
+    starts = [(edge, word) for edge, word in zip(edges, words, strict=False) if _START.match(typed, edge)]
+    starts.sort(key=lambda start: len(start[1]) < _GROUP)
+    return sorted(edge for edge, _ in starts[:_MAX_STARTS])
+
+
+def _code_from(start: int, letters: str, edges: list[int]) -> str | None:
+    """Nothing marks a code's end, and a line may be wrapped anywhere, so the check is tried at every word's end."""
+    data = _unspell(letters[start + 1 :])
+    crc, summed = zlib.crc32(letters[start].encode()), 0
+    for end in edges:
+        size = (end - start - 1) * 5 // 8 - _CHECK_BYTES
+        if size > summed:
+            crc, summed = zlib.crc32(data[summed:size], crc), size
+        if size > 0 and _last_bytes(crc) == data[size : size + _CHECK_BYTES] and _is_intact(letters[start:end]):
+            return letters[start:end]
+    return None
+
+
+def _is_like_a_group(word: str) -> bool:
+    return len(word) == _GROUP and not word.isalpha() and not word.isdigit()
+
+
+def _is_intact(letters: str) -> bool:
+    kind = letters[:1]
+    return kind in _KIND_NAMES and _spelled_with_check(kind, _body(letters)) == letters
+
+
+def _body(letters: str) -> bytes:
+    return _unspell(letters[1:])[:-_CHECK_BYTES]
+
+
+def _last_bytes(crc: int) -> bytes:
+    return crc.to_bytes(4, "big")[-_CHECK_BYTES:]
+
+
+def _spelled_with_check(kind: str, body: bytes) -> str:
+    data = body + _last_bytes(zlib.crc32(kind.encode() + body))
+    return kind + base64.b32encode(data).decode().rstrip("=").translate(str.maketrans(_STANDARD, _CROCKFORD))
+
+
+def _unspell(letters: str) -> bytes:
+    """The whole bytes that any number of letters hold."""
+    standard = letters.translate(str.maketrans(_CROCKFORD, _STANDARD))
+    return base64.b32decode(standard + "A" * (-len(letters) % 8))[: len(letters) * 5 // 8]
+
+
+def _in_groups(letters: str) -> str:
+    return "-".join(letters[start : start + _GROUP] for start in range(0, len(letters), _GROUP))
 
 
 class CodeWriter:
@@ -65,22 +142,13 @@ class CodeWriter:
             self._body += value.encode()
 
     def finish(self) -> str:
-        letters = self._kind + _spell(bytes(self._body) + _check(self._kind, bytes(self._body)))
-        return "-".join(letters[start : start + 5] for start in range(0, len(letters), 5))
+        return _in_groups(_spelled_with_check(self._kind, bytes(self._body)))
 
 
 class CodeReader:
-    def __init__(self, kind: str, code: str) -> None:
-        bare = _bare(code)
-        found, letters = bare[:1], bare[1:]
-        try:
-            standard = letters.translate(str.maketrans(_CROCKFORD, _STANDARD))
-            data = base64.b32decode(standard + "=" * (-len(letters) % 8))
-        except (binascii.Error, ValueError):
-            raise GroundplanError(_MISTYPED) from None
-        self._body, self._position = data[:-_CHECK_BYTES], 0
-        if found not in _KIND_NAMES or _spell(self._body + _check(found, self._body)) != letters:
-            raise GroundplanError(_MISTYPED)
+    def __init__(self, kind: str, text: str) -> None:
+        letters = find_code(text).replace("-", "")
+        found, self._body, self._position = letters[0], _body(letters), 0
         if found != kind:
             raise GroundplanError(f"This is the code of {_KIND_NAMES[found]}, not of {_KIND_NAMES[kind]}.")
         self._version = self.number()
