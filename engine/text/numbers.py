@@ -4,6 +4,8 @@ import json
 import re
 from decimal import Decimal
 
+import numpy as np
+
 from engine.errors import GroundplanError
 from engine.text.names import tidy
 from engine.text.phrases import quoted
@@ -53,6 +55,17 @@ def parse_whole(value: object, what: str, lowest: int, highest: int) -> int:
 
 def is_whole(value: object, lowest: int, highest: int) -> bool:
     return isinstance(value, int) and not isinstance(value, bool) and lowest <= value <= highest
+
+
+def store_plain_numbers(settings: object, *names: str) -> None:
+    """Turn numpy's numbers in these fields of a frozen dataclass into Python's, which JSON and SQLite can hold."""
+    for name in names:
+        value = getattr(settings, name)
+        if isinstance(value, np.integer):
+            object.__setattr__(settings, name, int(value))
+        elif isinstance(value, np.floating):
+            # Through text, so that a 32-bit 12.3 stays 12.3.
+            object.__setattr__(settings, name, float(np.format_float_positional(value)))
 
 
 def plain_number(value: float) -> str:

@@ -7,7 +7,7 @@ from fractions import Fraction
 
 from engine.errors import Problem, SettingsError
 from engine.text.names import is_plain, name_key, tidy
-from engine.text.numbers import is_whole, plain_number
+from engine.text.numbers import is_whole, plain_number, store_plain_numbers
 from engine.text.phrases import counted, quoted
 from engine.zones.shape import Shape
 from engine.zones.square_shape import SquareShape
@@ -46,6 +46,9 @@ class ZoneType:
     total_max_size: int
     colour: str = _SPARE_COLOURS[0]
 
+    def __post_init__(self) -> None:
+        store_plain_numbers(self, *TYPE_LIMITS)
+
 
 DEFAULT_TYPES = (
     ZoneType("Nature", 2, 8, 500, 800, "#5cb868"),
@@ -63,6 +66,7 @@ class MapSettings:
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "types", tuple(self.types))
+        store_plain_numbers(self, "size", "max_occupied")
 
     @property
     def shape(self) -> Shape:
