@@ -3,35 +3,15 @@ import sys
 
 import pytest
 
-from app.main import main
 from engine import MapSettings, TokenSettings, deal_tokens, generate_map, load_profile, read_map
 from tests.support import FIXTURES, STARTERS, python_command, run_python
-
-
-@pytest.fixture
-def run(capsys, tmp_path, monkeypatch, qapp):
-    monkeypatch.chdir(tmp_path)
-
-    def command(line, *more):
-        return main([*line.split(), *map(str, more)]), *capsys.readouterr()
-
-    return command
-
-
-@pytest.fixture
-def objects(run):
-    def command(line, *more):
-        status, out, _ = run(line, *more, "--json")
-        assert status == 0
-        return [json.loads(text) for text in out.splitlines()]
-
-    return command
 
 
 def test_a_map_is_the_engines_and_can_be_saved_listed_and_shown(objects):
     [made] = objects("map --size 40 --max-occupied 30% --layout Scattered --seed x --save")
     assert made["grid"] == generate_map(MapSettings(40, 30, "scattered"), "x").grid.tolist()
-    assert made["id"] == 1 and {"id", "type", "plots", "stopped"} <= set(made["zones"][0])
+    assert made["id"] == 1
+    assert {"id", "type", "plots", "stopped"} <= set(made["zones"][0])
     assert [entry["id"] for entry in objects("saved list")] == [1]
     assert objects("saved show 1")[0].items() >= made.items()
 
@@ -70,7 +50,8 @@ def test_tokens_odds_and_profiles(objects):
 
 def test_a_map_file_converts(run, tmp_path):
     source = FIXTURES / "version-1" / "edited.groundplan"
-    assert run("map -o copy.JSON --from", source)[0] == 0 and read_map(tmp_path / "copy.JSON") == read_map(source)
+    assert run("map -o copy.JSON --from", source)[0] == 0
+    assert read_map(tmp_path / "copy.JSON") == read_map(source)
 
 
 @pytest.mark.parametrize(
@@ -96,7 +77,8 @@ def test_a_map_file_converts(run, tmp_path):
 )
 def test_a_refusal_exits_with_2_and_a_plain_message(run, line, words):
     status, out, err = run(line, "--json")
-    assert (status, out) == (2, "") and words in err
+    assert (status, out) == (2, "")
+    assert words in err
 
 
 def test_commands_that_draw_nothing_do_not_import_qt(tmp_path):
@@ -115,5 +97,6 @@ def test_with_no_display_it_points_to_the_commands_and_they_still_draw(tmp_path)
         name: value for name, value in python_command()["env"].items() if "DISPLAY" not in name and "QT_" not in name
     }
     done = run_python("-m", "app", env=bare)
-    assert done.returncode == 2 and "groundplan map" in done.stderr
+    assert done.returncode == 2
+    assert "groundplan map" in done.stderr
     assert run_python("-m", "app", "map", "-o", tmp_path / "m.png", env=bare).returncode == 0
