@@ -14,7 +14,7 @@ from app.zones.export.formats import MAP_FORMATS
 from app.zones.export.request import MAX_PLOT_MM, MIN_PLOT_MM, MapExport, MapOptions, png_plot_pixels
 from engine.errors import GroundplanError
 from engine.files.folders import user_folders
-from engine.seeds import seed_series
+from engine.seeds import seed_series, shown_seed
 from engine.text.names import name_key, tidy
 from engine.text.numbers import parse_number, parse_whole
 from engine.text.phrases import counted, quoted
@@ -156,7 +156,7 @@ def _text_lines(zone_map: ZoneMap, extra: dict[str, Any], *, with_details: bool)
     yield describe_map(zone_map)
     if zone_map.edited:
         yield "; ".join(["Edited by hand", *passed_limits(zone_map)]) + "."
-    yield f"Seed: {zone_map.seed}"
+    yield f"Seed: {shown_seed(zone_map.seed)}"
     if not why_no_code(zone_map):
         yield f"Code: {map_code(zone_map)}"
     if "id" in extra:

@@ -9,7 +9,7 @@ from app.tokens.export.formats import DEAL_FORMATS, ODDS_FORMATS
 from app.tokens.export.request import DealExport
 from engine.errors import GroundplanError
 from engine.files.folders import user_folders
-from engine.seeds import seed_series
+from engine.seeds import seed_series, shown_seed
 from engine.tokens.advice import Fix, ImpossibleRequestError
 from engine.tokens.boards.board import Board
 from engine.tokens.boards.board_csv import load_board, usa_board
@@ -76,7 +76,7 @@ def _deal(settings: TokenSettings, seed: str | None, options: Namespace) -> None
         if options.json:
             print(json.dumps(deal_json(dealt)))
         elif path:
-            print(f"Wrote {path} (seed {dealt.seed})")
+            print(f"Wrote {path} (seed {shown_seed(dealt.seed)})")
         else:
             print(("\n\n" if number else "") + deal_text(dealt))
 

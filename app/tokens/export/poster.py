@@ -13,7 +13,7 @@ from app.tokens.pictures.layout import board_layout
 from app.tokens.pictures.painter import BoardPainter, board_legend, fitted
 from engine.files.writing import replacing
 from engine.progress import Progress
-from engine.text.names import is_plain
+from engine.seeds import shown_seed
 from engine.tokens.deal import Deal
 from engine.tokens.formats.reports import describe_settings
 from engine.tokens.formats.setup_code import setup_code
@@ -41,7 +41,7 @@ class Poster:
         title = QRectF(box.left(), box.top() - _HEADER, box.width(), 30)
         words = describe_settings(dealt.settings)
         draw_text(painter, title, words, fitting_font(words, 22, title.width(), bold=True))
-        origin = f"Set-up code {setup_code(dealt)}  ·  Seed {''.join(filter(is_plain, dealt.seed))}"
+        origin = f"Set-up code {setup_code(dealt)}  ·  Seed {shown_seed(dealt.seed)}"
         draw_text(painter, title.translated(0, 29), origin, self._font, SOFT_INK)
         painter.save()
         painter.setTransform(fitted(self._board.layout.bounds, box), combine=True)

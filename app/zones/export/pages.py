@@ -17,6 +17,7 @@ from app.zones.pictures.art import Look, MapArt
 from app.zones.pictures.dots import in_dots
 from app.zones.pictures.painter import paint_map
 from engine.errors import GroundplanError
+from engine.seeds import shown_seed
 from engine.zones.grids import Mask
 from engine.zones.shape import Rectangle
 from engine.zones.summary import describe_map
@@ -101,7 +102,7 @@ def _paint_one_page(painter: QPainter, art: MapArt, look: Look, paper: str, titl
     dots, zone_map = paper_dots(paper), art.zone_map
     width, font = dots.width() - 2 * _MARGIN, pixel_font(3.2 * MM)
     draw_text(painter, QRectF(_MARGIN, _MARGIN, width, 9 * MM), title, pixel_font(6 * MM, bold=True))
-    origin = f"Seed {zone_map.seed}" + (", edited by hand" if zone_map.edited else "")
+    origin = f"Seed {shown_seed(zone_map.seed)}" + (", edited by hand" if zone_map.edited else "")
     draw_text(painter, QRectF(_MARGIN, _MARGIN + 9 * MM, width, 5 * MM), origin, font, SOFT_INK)
     legend, top = art.legend(look), _MARGIN + 17 * MM
     below = legend_height(legend, font, width) + 22 * MM

@@ -15,6 +15,7 @@ from app.zones.pictures.labels import ZONE_LABEL_PIXELS, zone_labels
 from app.zones.pictures.patterns import pattern_of, solid_ink
 from engine.files.writing import replacing_text
 from engine.progress import Progress
+from engine.seeds import shown_seed
 from engine.text.escaping import xml_text
 from engine.zones.outlines import Ring, zone_outlines
 
@@ -32,7 +33,8 @@ def _lines(export: MapExport, progress: Progress) -> Iterator[str]:
     size = f'width="{width}" height="{height}"'
     yield '<?xml version="1.0" encoding="UTF-8"?>'
     yield f'<svg xmlns="http://www.w3.org/2000/svg" {size} viewBox="0 0 {width} {height}">'
-    yield f"<title>{xml_text(export.name or 'Zone map')}</title><desc>Seed {xml_text(export.zone_map.seed)}</desc>"
+    yield f"<title>{xml_text(export.name or 'Zone map')}</title>"
+    yield f"<desc>Seed {xml_text(shown_seed(export.zone_map.seed))}</desc>"
     if export.options.patterns:
         yield "<defs>"
         yield from (_pattern(index, colour, look.pattern_period(CELL)) for index, colour in enumerate(art.colours))

@@ -5,6 +5,7 @@ import io
 from collections.abc import Iterable
 from typing import Any
 
+from engine.seeds import shown_seed
 from engine.text.escaping import csv_text
 from engine.text.phrases import counted, listed
 from engine.tokens.boards.board_csv import usa_board
@@ -44,7 +45,7 @@ def deal_text(dealt: Deal) -> str:
         rows = named_counts(dealt, kind)
         lines += ["", f"{title} ({dealt.settings.counts[kind]})", *(f"- {name}: {count}" for _, name, count in rows)]
     lines += ["", f"{EMPTY_TITLE}: {', '.join(dealt.empty) or 'none'}", *dealt.notes, ""]
-    return "\n".join([*lines, f"Seed: {dealt.seed}", f"Set-up code: {setup_code(dealt)}"])
+    return "\n".join([*lines, f"Seed: {shown_seed(dealt.seed)}", f"Set-up code: {setup_code(dealt)}"])
 
 
 def odds_text(odds: TokenOdds) -> str:
