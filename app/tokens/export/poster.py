@@ -1,5 +1,6 @@
 """A dealt board as one picture, with its caption and legend: PNG and SVG, and the top of the set-up sheet."""
 
+import re
 from pathlib import Path
 
 from PySide6.QtCore import QBuffer, QIODevice, QRect, QRectF, QSize, Qt
@@ -73,5 +74,7 @@ def write_deal_svg(dealt: Deal, path: Path) -> None:
     with QPainter(generator) as painter:
         painter.fillRect(page, Qt.GlobalColor.white)
         poster.paint(painter)
+    # Qt names this machine's font, or its own alias for it, and a viewer that knows neither falls back to a serif.
+    drawing = re.sub(rb'font-family="[^"]*"', b'font-family="sans-serif"', buffer.data().data())
     with replacing(path) as scratch:
-        scratch.write_bytes(buffer.data().data())
+        scratch.write_bytes(drawing)

@@ -1,5 +1,6 @@
 import json
 import sys
+from xml.etree import ElementTree
 
 import pytest
 
@@ -46,6 +47,14 @@ def test_tokens_odds_and_profiles(objects):
         "PR",
     }
     assert [profile["name"] for profile in objects("profiles")] == STARTERS
+
+
+@pytest.mark.parametrize("command", ["map", "tokens"])
+def test_an_svg_names_only_the_generic_font(run, tmp_path, command):
+    run(command, "-o", "out.svg", "--seed", 'font-family="mine"')
+    drawing = ElementTree.parse(tmp_path / "out.svg").getroot()
+    assert {element.get("font-family") for element in drawing.iter()} == {None, "sans-serif"}
+    assert 'font-family="mine"' in "".join(drawing.itertext())
 
 
 def test_a_map_file_converts(run, tmp_path):
