@@ -76,7 +76,7 @@ def build_parser() -> argparse.ArgumentParser:
 def _add_seed_flags(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--seed", metavar="TEXT", help="the same seed and settings give the same result")
     parser.add_argument("--count", metavar="N", type=_whole("The count", 1, MAX_COUNT), help="make N results")
-    parser.add_argument("--code", help="bring back a result from its code")
+    parser.add_argument("--code", help="bring back a result from its code, or from text that holds it")
 
 
 def _add_export_flags(parser: argparse.ArgumentParser, choices: str) -> None:
@@ -131,5 +131,6 @@ def _add_token_flags(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--board", metavar="FILE", type=Path, help="a board's CSV file (default: the USA)")
     _add_seed_flags(parser)
+    parser.add_argument("--from", dest="source", metavar="FILE", type=Path, help="open a deal's .json or .txt export")
     parser.add_argument("--odds", action="store_true", help="count the exact odds instead of dealing")
     _add_export_flags(parser, f"{endings(DEAL_FORMATS)}; for the odds, {endings(ODDS_FORMATS)}")

@@ -15,6 +15,7 @@ from engine.tokens.boards.board import Board
 from engine.tokens.boards.board_csv import load_board, usa_board
 from engine.tokens.boards.states import RegionNames
 from engine.tokens.deal import deal_tokens
+from engine.tokens.formats.deal_file import read_deal_code
 from engine.tokens.formats.reports import deal_json, deal_text, odds_json, odds_text
 from engine.tokens.formats.setup_code import read_setup_code
 from engine.tokens.odds import token_odds
@@ -30,13 +31,23 @@ def _board(options: Namespace) -> Board:
     return board
 
 
+def _code(options: Namespace) -> str | None:
+    set_by_a_code = (*_NUMBER_FLAGS, "limit", "seed", "count")
+    if options.source:
+        refuse_together(options, "--from", (*set_by_a_code, "code"))
+        return read_deal_code(options.source)
+    code: str | None = options.code
+    if code is not None:
+        refuse_together(options, "--code", set_by_a_code)
+    return code
+
+
 def _request(options: Namespace) -> tuple[TokenSettings, str | None]:
     board = _board(options)
     profile = load_profile(DEFAULT_PROFILE if options.profile is None else options.profile, board)
     print_notes(profile.notes)
-    if options.code is not None:
-        refuse_together(options, "--code", (*_NUMBER_FLAGS, "limit", "seed", "count"))
-        return read_setup_code(options.code, [profile, *load_library(user_folders().profiles, board).profiles], board)
+    if (code := _code(options)) is not None:
+        return read_setup_code(code, [profile, *load_library(user_folders().profiles, board).profiles], board)
     limits = frozenset(map(RegionNames(board.regions).code_of, options.limit or []))
     numbers = {name: getattr(options, name) for name in _NUMBER_FLAGS if getattr(options, name) is not None}
     return replace(TokenSettings(profile, limits=limits, board=board), **numbers), options.seed
