@@ -37,7 +37,10 @@ _MILLIMETRES = {"mm": 1.0, "cm": 10.0, "in": 25.4, "inch": 25.4}
 def parse_zone(text: str) -> ZoneType:
     name, _, numbers = text.rpartition("=")
     if not name.strip() or len(values := numbers.split(",")) != len(TYPE_LIMITS):
-        raise GroundplanError(f"{quoted(text)} needs a name and four numbers, such as Nature=2,8,500,800.")
+        message = f"{quoted(text)} needs a name and four numbers, such as Nature=2,8,500,800."
+        if (parts := numbers.count(",") + 1) > len(TYPE_LIMITS):
+            message += f" It has {parts}, as every comma starts a new number. Write 1200, not 1,200."
+        raise GroundplanError(message)
     limits: dict[str, Any] = {
         field: parse_whole(value, f"{name}: {label}", lowest, highest)
         for value, (field, (label, lowest, highest)) in zip(values, TYPE_LIMITS.items(), strict=True)

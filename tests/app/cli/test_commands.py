@@ -57,6 +57,12 @@ def test_an_svg_names_only_the_generic_font(run, tmp_path, command):
     assert 'font-family="mine"' in "".join(drawing.itertext())
 
 
+def test_a_number_with_one_fitting_reading_is_read_that_way(objects):
+    settings = objects("map --size 9.000 --max-occupied 12,5% --zone Nature=2,8,1.200,1.000.000")[0]["settings"]
+    assert (settings["size"], settings["max_occupied"]) == (9, 12.5)
+    assert (settings["types"][0]["zone_max_size"], settings["types"][0]["total_max_size"]) == (1200, 1_000_000)
+
+
 def test_a_map_file_converts(run, tmp_path):
     source = FIXTURES / "version-1" / "edited.groundplan"
     assert run("map -o copy.JSON --from", source)[0] == 0
@@ -69,6 +75,16 @@ def test_a_map_file_converts(run, tmp_path):
         ("map --size 0", "from 1 to 2,048"),
         ("map --zone Nature=1,2", "four numbers"),
         ("map --zone Nature=9,2,5,50", "Min zones (9) is above Max zones (2)"),
+        ("map --zone Nature=2,8,500,3.000", "Total max size: “3.000” could mean 3 or 3000"),
+        ("map --zone Nature=2,8,1,200,800", "It has 5, as every comma starts a new number"),
+        ("map --size 2,5", "Make it a whole number"),
+        ("map --size 2.000", "could mean 2 or 2000"),
+        ("map --max-occupied 12,500", "could mean 12500 or 12.500"),
+        ("map --plot-size 25,400mm -o m.pdf", "could mean 25400 or 25.400"),
+        ("map --plot-pixels 1.000 -o m.png", "could mean 1 or 1000"),
+        ("tokens --count 1.000", "could mean 1 or 1000"),
+        ("saved show 1.000", "could mean 1 or 1000"),
+        ("tokens --from deal.json --seed 1", "cannot be used with --seed"),
         ("map -o map.gif", "Use .groundplan, .png"),
         ("map -o nowhere/map.png", "does not exist"),
         ("map --size 2048 --plot-pixels 9 -o m.png", "largest that works for this map is 8"),
