@@ -7,11 +7,16 @@ python3 run.py bench    measure speed and memory
 python3 run.py build    make this system's installers in dist/
 """
 
-import importlib.util
-import os
-import subprocess
 import sys
-from pathlib import Path
+
+try:
+    import importlib.util
+    import os
+    import subprocess
+    from contextlib import suppress
+    from pathlib import Path
+except KeyboardInterrupt:
+    sys.exit(130)
 
 ROOT = Path(__file__).resolve().parent
 ENVIRONMENT = ROOT / ".venv"
@@ -36,7 +41,10 @@ TASKS = {
 
 
 def say(message: str) -> None:
-    print(message, file=sys.stderr, flush=True)
+    """With standard error closed, the message must neither join the results nor stop the work."""
+    if sys.stderr is not None:
+        with suppress(OSError):
+            print(message, file=sys.stderr, flush=True)
 
 
 def offer_install(command: "list[str]", need: str) -> bool:

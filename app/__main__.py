@@ -1,5 +1,8 @@
 import sys
 
-from app.main import main
+try:
+    from app.main import main
+except KeyboardInterrupt:
+    sys.exit(130)
 
 sys.exit(main())

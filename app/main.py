@@ -1,45 +1,55 @@
-"""The `groundplan` program: the window, or one of the commands."""
+"""The `groundplan` program: the window, or one of the commands.
 
-import io
+Loading takes most of a short command's time. So all imports wait until `main` is there to catch a Ctrl-C.
+"""
+
 import os
 import sys
-from collections.abc import Sequence
-from pathlib import Path
-
-from app.cli.parser import CHECK_FLAG, COMMANDS, build_parser
-from app.window.launch import open_window
-from engine.errors import GroundplanError
 
 REFUSED = 2
 INTERRUPTED = 130
 
 
-def main(arguments: Sequence[str] | None = None) -> int:
-    words = list(sys.argv[1:] if arguments is None else arguments)
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+def main(arguments: list[str] | tuple[str, ...] | None = None) -> int:
     try:
-        if words == [CHECK_FLAG]:
-            return open_window([], is_check=True)
-        if not words or _names_a_file(words[0]):
-            return open_window([Path(word) for word in words])
-        options = build_parser().parse_args(words)
-        options.run(options)
-        sys.stdout.flush()
-    except GroundplanError as error:
-        print(error, file=sys.stderr)
-        return REFUSED
+        return _exit_status(list(sys.argv[1:] if arguments is None else arguments))
     except KeyboardInterrupt:
         return INTERRUPTED
-    except BrokenPipeError:
-        # The reader, such as `head`, has what it wanted. Python would complain when it flushes at exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def _exit_status(words: list[str]) -> int:
+    from app.cli.interrupts import ending_at_once_on_ctrl_c
+
+    with ending_at_once_on_ctrl_c():
+        from pathlib import Path
+
+        from app.cli.streams import NoReaderError, prepare_streams, print_notes, write_result
+
+        prepare_streams()  # before any other file can take the number of a closed stream
+        from app.cli.parser import CHECK_FLAG, COMMANDS, build_parser
+        from app.window.launch import open_window
+        from engine.errors import GroundplanError
+
+    try:
+        is_check = words == [CHECK_FLAG]
+        if is_check or not words or (words[0] not in COMMANDS and _names_a_file(words[0])):
+            with ending_at_once_on_ctrl_c():  # until the window is up, and sets a handler of its own
+                return open_window([] if is_check else [Path(word) for word in words], is_check=is_check)
+        try:
+            options = build_parser().parse_args(words)
+            options.run(options)
+        finally:
+            write_result([], must_go_on=True)  # flushes what --help and --version printed
+    except GroundplanError as error:
+        print_notes([str(error)])
+        return REFUSED
+    except (NoReaderError, BrokenPipeError):
+        pass
     except OSError as error:
-        print(f"The command could not finish: {error}", file=sys.stderr)
+        print_notes([f"The command could not finish: {error}"])
         return REFUSED
     return 0
 
 
 def _names_a_file(word: str) -> bool:
-    return word not in COMMANDS and not word.startswith("-") and ("." in word or os.path.isfile(word))  # noqa: PTH113
+    return not word.startswith("-") and ("." in word or os.path.isfile(word))  # noqa: PTH113

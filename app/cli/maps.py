@@ -2,14 +2,14 @@
 
 import json
 import re
-import sys
 from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from app.cli.output import Exporter, chosen_paper, print_notes, refuse_together
+from app.cli.output import Exporter, chosen_paper, refuse_together
+from app.cli.streams import print_notes, print_result, write_result
 from app.zones.export.formats import MAP_FORMATS
 from app.zones.export.request import MAX_PLOT_MM, MIN_PLOT_MM, MapExport, MapOptions, png_plot_pixels
 from engine.errors import GroundplanError
@@ -120,9 +120,9 @@ def run_saved_list(options: Namespace) -> None:
     for entry in entries:
         line = f"{entry.id:>5}  {entry.created[:10]}  {f'{entry.size}×{entry.size}':>9}  {entry.name}"
         fields = {"id": entry.id, "name": entry.name, "created": entry.created, "size": entry.size, "seed": entry.seed}
-        print(json.dumps(fields) if options.json else line)
+        print_result(json.dumps(fields) if options.json else line)
     if not entries and not options.json:
-        print("There are no saved maps yet. `groundplan map --save` saves one.")
+        print_result("There are no saved maps yet. `groundplan map --save` saves one.")
 
 
 def run_saved_show(options: Namespace) -> None:
@@ -134,15 +134,13 @@ def run_saved_show(options: Namespace) -> None:
 
 def _report(zone_map: ZoneMap, extra: dict[str, Any], options: Namespace, exporter: Exporter[MapExport] | None) -> None:
     # Printed first, so that a saved map's ID is told even if its export then fails.
-    if options.json:
-        sys.stdout.writelines(map_json_parts(zone_map, extra))
-    else:
-        print("\n".join(_text_lines(zone_map, extra, with_details=exporter is None)))
-    sys.stdout.flush()
+    lines = (f"{line}\n" for line in _text_lines(zone_map, extra, with_details=exporter is None))
+    is_kept = "id" in extra or exporter is not None
+    write_result(map_json_parts(zone_map, extra) if options.json else lines, must_go_on=is_kept)
     if exporter:
         path = exporter.write(MapExport(zone_map, extra.get("name", ""), _export_options(options)))
         if not options.json:
-            print(f"Wrote {path}")
+            print_result(f"Wrote {path}", must_go_on=True)
 
 
 def _text_lines(zone_map: ZoneMap, extra: dict[str, Any], *, with_details: bool) -> Iterator[str]:

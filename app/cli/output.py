@@ -1,21 +1,16 @@
-"""What the commands share: notes, flags that exclude each other, and -o."""
+"""What the commands share: flags that exclude each other and -o."""
 
-import sys
 from argparse import Namespace
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Generic, TypeVar
 
+from app.cli.interrupts import ending_at_once_on_ctrl_c
 from app.exporting import PAPERS, ExportFormat, format_for
 from engine.errors import GroundplanError
 from engine.progress import no_progress
 
 T = TypeVar("T")
-
-
-def print_notes(notes: Iterable[str]) -> None:
-    for note in notes:
-        print(note, file=sys.stderr)
 
 
 def refuse_together(options: Namespace, flag: str, others: Iterable[str]) -> None:
@@ -37,9 +32,10 @@ class Exporter(Generic[T]):
         if not path.parent.is_dir():
             raise GroundplanError(f"The folder {path.parent} does not exist. Create it, or choose another.")
         if self.format.is_picture:
-            from app.painting.headless import start_painting
+            with ending_at_once_on_ctrl_c():
+                from app.painting.headless import start_painting
 
-            start_painting()
+                start_painting()
 
     def write(self, subject: T) -> Path:
         self._written += 1

@@ -4,7 +4,8 @@ import json
 from argparse import Namespace
 from dataclasses import replace
 
-from app.cli.output import Exporter, chosen_paper, print_notes, refuse_together
+from app.cli.output import Exporter, chosen_paper, refuse_together
+from app.cli.streams import print_notes, print_result
 from app.tokens.export.formats import DEAL_FORMATS, ODDS_FORMATS
 from app.tokens.export.request import DealExport
 from engine.errors import GroundplanError
@@ -76,7 +77,7 @@ def _count_odds(settings: TokenSettings, options: Namespace) -> None:
     exporter = Exporter(options.output, ODDS_FORMATS) if options.output else None
     odds = token_odds(settings)
     done = f"Wrote {exporter.write(odds)}" if exporter else odds_text(odds)
-    print(json.dumps(odds_json(odds)) if options.json else done)
+    print_result(json.dumps(odds_json(odds)) if options.json else done)
 
 
 def _deal(settings: TokenSettings, seed: str | None, options: Namespace) -> None:
@@ -85,11 +86,12 @@ def _deal(settings: TokenSettings, seed: str | None, options: Namespace) -> None
         dealt = deal_tokens(settings, each_seed)
         path = exporter.write(DealExport(dealt, chosen_paper(options))) if exporter else None
         if options.json:
-            print(json.dumps(deal_json(dealt)))
+            text = json.dumps(deal_json(dealt))
         elif path:
-            print(f"Wrote {path} (seed {shown_seed(dealt.seed)})")
+            text = f"Wrote {path} (seed {shown_seed(dealt.seed)})"
         else:
-            print(("\n\n" if number else "") + deal_text(dealt))
+            text = ("\n\n" if number else "") + deal_text(dealt)
+        print_result(text, must_go_on=exporter is not None)
 
 
 def run_profiles(options: Namespace) -> None:
@@ -109,4 +111,4 @@ def run_profiles(options: Namespace) -> None:
             f"{profile.name} (storm difference {difference})",
             *filter(None, [profile.description, *profile.notes]),
         ]
-        print(json.dumps(facts) if options.json else "\n    ".join(lines))
+        print_result(json.dumps(facts) if options.json else "\n    ".join(lines))

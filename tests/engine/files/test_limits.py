@@ -12,6 +12,7 @@ from tests.support import FIXTURES, run_python
 # A refusal must fit in this much memory and processor time. The kernel ends the process if it does not.
 CAPPED = """
 import resource, sys
+import app.cli.parser
 from app.main import main
 used = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()
 resource.setrlimit(resource.RLIMIT_AS, (used + 400 * 2**20,) * 2)
