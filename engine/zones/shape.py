@@ -45,6 +45,8 @@ class Shape(ABC):
     height: int
 
     kind: ClassVar[str]
+    # What a squared step of the lattice is worth along x, and along y.
+    lattice_weights: ClassVar[tuple[int, int]]
 
     # Plots
 
@@ -103,8 +105,15 @@ class Shape(ABC):
     # Germs
 
     @abstractmethod
+    def lattice(self, columns: Steps, rows: Steps) -> tuple[Steps, Steps]:
+        """The centres of plots as whole numbers, which rise to the right and downwards."""
+
     def squared_distances(self, columns: Steps, rows: Steps, from_columns: Steps, from_rows: Steps) -> Steps:
         """Between the centres of plots, as on paper but in any whole unit. The arrays are broadcast."""
+        (xs, ys), (from_xs, from_ys) = self.lattice(columns, rows), self.lattice(from_columns, from_rows)
+        across, down = self.lattice_weights
+        distances: Steps = across * (xs - from_xs) ** 2 + down * (ys - from_ys) ** 2
+        return distances
 
     @abstractmethod
     def disc_radius(self, plots: int) -> tuple[int, int]:
@@ -121,6 +130,11 @@ class Shape(ABC):
     @abstractmethod
     def strides(self) -> tuple[int, ...]:
         """One for each axis, above 0. The directions of growth are: along the first, against it, along the next…"""
+
+    @property
+    def edge_strides(self) -> tuple[int, ...]:
+        """Those of the axes that cross an edge, and not a corner."""
+        return self.strides
 
     @abstractmethod
     def to_cells(self, grid: Grid, wall: int) -> Grid: ...

@@ -17,6 +17,7 @@ _DIRECTIONS = (*_ACROSS_EDGES, (1, 1), (-1, -1), (1, -1), (-1, 1))
 
 class SquareShape(Shape):
     kind = "square"
+    lattice_weights = (1, 1)
 
     def line(self, start: Plot, end: Plot) -> list[Plot]:
         across, down = end[0] - start[0], end[1] - start[1]
@@ -47,8 +48,8 @@ class SquareShape(Shape):
         wide[:, :-1] |= tall[:, 1:]
         return wide
 
-    def squared_distances(self, columns: Steps, rows: Steps, from_columns: Steps, from_rows: Steps) -> Steps:
-        return (columns - from_columns) ** 2 + (rows - from_rows) ** 2
+    def lattice(self, columns: Steps, rows: Steps) -> tuple[Steps, Steps]:
+        return columns, rows
 
     def disc_radius(self, plots: int) -> tuple[int, int]:
         radius = isqrt(plots * 113 // 355)  # 355/113 stands for pi
@@ -76,6 +77,10 @@ class SquareShape(Shape):
     @property
     def strides(self) -> tuple[int, ...]:
         return tuple(down * self._cells_a_row + right for down, right in _DIRECTIONS[::2])
+
+    @property
+    def edge_strides(self) -> tuple[int, ...]:
+        return self.strides[: len(_ACROSS_EDGES) // 2]
 
     def to_cells(self, grid: Grid, wall: int) -> Grid:
         return np.pad(grid, 1, constant_values=wall).ravel()
