@@ -45,21 +45,3 @@ def drawn_map(*rows, types=None):
     grid = np.array([[0 if plot == "." else int(plot) for plot in row] for row in rows], np.uint16)
     names = dict.fromkeys(np.unique(grid[grid != 0]).tolist(), "Nature") | (types or {})
     return survey(MapSettings(len(rows), 100), "drawn", grid, names, edited=True)
-
-
-def neighbours(plot):
-    return [(plot[0] + down, plot[1] + right) for down in (-1, 0, 1) for right in (-1, 0, 1) if down or right]
-
-
-def plots_of(mask):
-    return set(map(tuple, np.argwhere(mask).tolist()))
-
-
-def is_connected(mask):
-    left = plots_of(mask)
-    frontier = [left.pop()]
-    while frontier:
-        reached = left.intersection(neighbours(frontier.pop()))
-        left -= reached
-        frontier += reached
-    return not left

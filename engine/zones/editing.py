@@ -9,7 +9,7 @@ import numpy as np
 from engine.errors import GroundplanError
 from engine.text.names import is_plain, name_key
 from engine.zones.grids import Grid, only_these
-from engine.zones.settings import MAX_ZONES
+from engine.zones.settings import MAX_ZONES, renamed
 from engine.zones.shape import Plot
 from engine.zones.zone_map import ZoneMap, survey
 
@@ -66,14 +66,22 @@ def restyle_type(zone_map: ZoneMap, old_name: str, name: str, colour: str) -> Zo
     others = {name_key(kind.name) for kind in zone_map.settings.types if kind is not old}
     if old is None or (old.name, old.colour) == (name, colour) or name_key(name) in others or not is_plain(name):
         return zone_map
-    types = tuple(replace(old, name=name, colour=colour) if kind is old else kind for kind in zone_map.settings.types)
+    types = tuple(replace(kind, colour=colour) if kind is old else kind for kind in zone_map.settings.types)
+    types = renamed(types, old_name, name)
     zones = tuple(replace(zone, type=name) if zone.type == old_name else zone for zone in zone_map.zones)
     return replace(zone_map, settings=replace(zone_map.settings, types=types), zones=zones)
 
 
 def _edited(zone_map: ZoneMap, grid: Grid, type_names: Mapping[int, str]) -> ZoneMap:
     edited = survey(
-        zone_map.settings, zone_map.seed, grid, type_names, locked=zone_map.locked, kept=zone_map.kept, edited=True
+        zone_map.settings,
+        zone_map.seed,
+        grid,
+        type_names,
+        locked=zone_map.locked,
+        kept=zone_map.kept,
+        evened=zone_map.evened,
+        edited=True,
     )
     unchanged = edited.type_names() == zone_map.type_names() and np.array_equal(grid, zone_map.grid)
     return zone_map if unchanged else edited

@@ -11,7 +11,8 @@ from engine.errors import GroundplanError, Problem
 from engine.text.names import name_key
 from engine.text.phrases import counted, listed, quoted
 from engine.zones.grids import Grid, land_bounds, only_these
-from engine.zones.settings import MAX_SIZE, MAX_TYPES, MAX_ZONES, MapSettings, ZoneType, describe_cap, type_field
+from engine.zones.problems import describe_cap
+from engine.zones.settings import MAX_SIZE, MAX_TYPES, MAX_ZONES, MapSettings, ZoneType, describe_size, type_field
 from engine.zones.zone_map import Zone, ZoneMap
 
 
@@ -22,6 +23,7 @@ class KeptLand:
     grid: Grid
     # The types of these zones, as their map had them.
     types: tuple[ZoneType, ...]
+    grid_kind: str = ""
 
     def of_type(self, zone_type: ZoneType) -> list[Zone]:
         wanted = name_key(zone_type.name)
@@ -41,7 +43,7 @@ def kept_land(zone_map: ZoneMap, zone_ids: frozenset[int]) -> KeptLand:
     names = {zone.type for zone in zones}
     types = tuple(zone_type for zone_type in zone_map.settings.types if zone_type.name in names)
     # A copy, as a view would keep the whole grid in memory.
-    return KeptLand(zones, grid[: land.bottom, : land.right].copy(), types)
+    return KeptLand(zones, grid[: land.bottom, : land.right].copy(), types, zone_map.settings.grid)
 
 
 def with_locks(zone_map: ZoneMap, locked: frozenset[int]) -> ZoneMap:
@@ -53,9 +55,12 @@ def lock_problems(settings: MapSettings, kept: KeptLand) -> Iterator[Problem]:
     if not kept.zones:
         return
     height, width = kept.grid.shape
+    if kept.grid_kind != settings.grid:
+        yield Problem(("grid",), "The locked zones lie on another kind of grid. Go back to it or unlock them.")
     if height > settings.shape.height or width > settings.shape.width:
-        message = f"The locked zones need a Map size of at least {max(height, width)}. Raise it or unlock them."
-        yield Problem(("size",), message)
+        needed_size = describe_size(_large_enough(settings, kept).shape)
+        message = f"The locked zones need a Map size of at least {needed_size}. Raise it or unlock them."
+        yield Problem(("size", "height"), message)
     known = {name_key(zone_type.name) for zone_type in settings.types}
     for name in sorted({zone.type for zone in kept.zones}):
         if name_key(name) not in known:
@@ -78,6 +83,14 @@ def lock_problems(settings: MapSettings, kept: KeptLand) -> Iterator[Problem]:
         )
 
 
+def _large_enough(settings: MapSettings, kept: KeptLand) -> MapSettings:
+    """A map that is as high as it is wide stays so."""
+    height, width = kept.grid.shape
+    if settings.height is None:
+        return replace(settings, size=max(settings.size, width, height))
+    return replace(settings, size=max(settings.size, width), height=max(settings.height, height))
+
+
 def _plots_needed(zone_type: ZoneType, zones: list[Zone]) -> int:
     """Those of the type's locked zones, and a germ for each zone that Min zones asks for besides."""
     return sum(zone.plots for zone in zones) + max(0, zone_type.min_zones - len(zones))
@@ -98,8 +111,9 @@ def settings_that_hold(settings: MapSettings, kept: KeptLand) -> MapSettings:
     types = _types_that_hold(settings.types, kept)
     needed = sum(_plots_needed(zone_type, kept.of_type(zone_type)) for zone_type in types)
     # The map grows past the locked zones only if even 100% of it would be too little.
-    for size in range(max(settings.size, *kept.grid.shape), MAX_SIZE + 1):
-        raised = replace(settings, size=size, types=types)
+    least = _large_enough(replace(settings, types=types, grid=kept.grid_kind or settings.grid), kept)
+    for more in range(MAX_SIZE):
+        raised = replace(least, size=min(MAX_SIZE, least.size + more), height=min(MAX_SIZE, least.shape.height + more))
         if raised.area_cap >= needed:
             return raised
         if (area := raised.shape.area) >= needed:

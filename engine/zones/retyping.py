@@ -6,7 +6,8 @@ from engine.errors import GroundplanError
 from engine.text.names import name_key
 from engine.text.phrases import quoted
 from engine.zones.editing import restyle_type
-from engine.zones.settings import MapSettings, ZoneType, find_problems
+from engine.zones.problems import find_problems
+from engine.zones.settings import MapSettings, ZoneType
 from engine.zones.zone_map import ZoneMap
 
 

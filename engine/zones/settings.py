@@ -1,15 +1,14 @@
-"""What a zone map is asked to be, and why some requests cannot work."""
+"""What a zone map is asked to be."""
 
-import re
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from operator import index
 
-from engine.errors import Problem, SettingsError
-from engine.text.names import is_plain, name_key, tidy
-from engine.text.numbers import is_whole, plain_number, store_plain_numbers
-from engine.text.phrases import counted, quoted
-from engine.zones.shape import Shape
+from engine.text.names import name_key
+from engine.text.numbers import store_plain_numbers
+from engine.zones.flat_hex_shape import FlatHexShape
+from engine.zones.hex_shape import HexShape
+from engine.zones.shape import Plot, Shape
 from engine.zones.square_shape import SquareShape
 
 MAX_SIZE = 2048
@@ -20,7 +19,15 @@ MAX_NAME_LENGTH = 60
 
 FOCUS = "focus"
 SCATTERED = "scattered"
-LAYOUTS = {FOCUS: "Around a focus point", SCATTERED: "Scattered"}
+FAIR = "fair"
+LAYOUTS = {FOCUS: "Around a focus point", SCATTERED: "Scattered", FAIR: "Fair shares"}
+
+SHAPES: dict[str, type[Shape]] = {shape.kind: shape for shape in (SquareShape, HexShape, FlatHexShape)}
+GRIDS = {SquareShape.kind: "Squares", HexShape.kind: "Hexes, pointy top", FlatHexShape.kind: "Hexes, flat top"}
+
+ANYWHERE = "anywhere"
+PLACES = (ANYWHERE, "centre", "edge", "north", "east", "south", "west")
+BESIDE = "beside:"
 
 # Each limit of a type: its label, lowest and highest value.
 TYPE_LIMITS = {
@@ -46,8 +53,23 @@ class ZoneType:
     total_max_size: int
     colour: str = _SPARE_COLOURS[0]
 
+    # One of PLACES, or BESIDE and another type's name.
+    place: str = ANYWHERE
+    # Where some of its zones start: a column and a row, from 0.
+    pins: tuple[Plot, ...] = ()
+
     def __post_init__(self) -> None:
         store_plain_numbers(self, *TYPE_LIMITS)
+        object.__setattr__(self, "pins", tuple((index(column), index(row)) for column, row in self.pins))
+
+    @property
+    def beside(self) -> str | None:
+        """The name of the type that it starts beside."""
+        return self.place.removeprefix(BESIDE) if self.place.startswith(BESIDE) else None
+
+    @property
+    def fewest_zones(self) -> int:
+        return max(self.min_zones, len(self.pins))
 
 
 DEFAULT_TYPES = (
@@ -63,14 +85,19 @@ class MapSettings:
     max_occupied: float = 80
     layout: str = FOCUS
     types: tuple[ZoneType, ...] = DEFAULT_TYPES
+    # `size` is the width. None makes the map as high as it is wide.
+    height: int | None = None
+    grid: str = SquareShape.kind
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "types", tuple(self.types))
-        store_plain_numbers(self, "size", "max_occupied")
+        store_plain_numbers(self, "size", "max_occupied", "height")
+        if self.height == self.size:
+            object.__setattr__(self, "height", None)
 
     @property
     def shape(self) -> Shape:
-        return SquareShape(self.size, self.size)
+        return SHAPES[self.grid](self.size, self.size if self.height is None else self.height)
 
     @property
     def area_cap(self) -> int:
@@ -83,94 +110,50 @@ def spare_colour(types: tuple[ZoneType, ...]) -> str:
     return next((colour for colour in _SPARE_COLOURS if colour not in used), _SPARE_COLOURS[0])
 
 
-def type_field(index: int, name: str) -> str:
-    return f"types.{index}.{name}"
+def type_field(place: int, name: str) -> str:
+    return f"types.{place}.{name}"
 
 
-def scaled_to(settings: MapSettings, size: int) -> MapSettings:
-    """The same picture at another size: plot limits follow the area, and zone counts stay."""
-    resized = replace(settings, size=size)
+def describe_size(shape: Shape) -> str:
+    return str(shape.width) if shape.width == shape.height else f"{shape.width} × {shape.height}"
+
+
+def spelled_place(text: str) -> str:
+    """A place as people type it, in any letter case, in the spelling that settings use."""
+    word, colon, name = text.partition(":")
+    return BESIDE + name.strip() if colon and name_key(word) == "beside" else name_key(text).replace("center", "centre")
+
+
+def renamed(types: tuple[ZoneType, ...], old_name: str, name: str) -> tuple[ZoneType, ...]:
+    """The types after one is renamed. Those that start beside it still do."""
+
+    def follow(kind: ZoneType) -> ZoneType:
+        is_beside = kind.beside is not None and name_key(kind.beside) == name_key(old_name)
+        return replace(
+            kind, name=name if kind.name == old_name else kind.name, place=BESIDE + name if is_beside else kind.place
+        )
+
+    return tuple(map(follow, types))
+
+
+def scaled_to(settings: MapSettings, size: int, height: int | None = None) -> MapSettings:
+    """The same picture at another size, by default in proportion. Plot limits follow the area, and zone counts stay."""
+    old = settings.shape
+    new = replace(settings, size=size, height=height or min(MAX_SIZE, max(1, size * old.height // old.width))).shape
 
     def scale(plots: int, lowest: int) -> int:
-        return min(MAX_PLOTS, max(lowest, round(Fraction(plots * resized.shape.area, settings.shape.area))))
+        return min(MAX_PLOTS, max(lowest, round(Fraction(plots * new.area, old.area))))
+
+    def move(pin: Plot) -> Plot:
+        return (2 * pin[0] + 1) * new.width // (2 * old.width), (2 * pin[1] + 1) * new.height // (2 * old.height)
 
     types = tuple(
         replace(
-            zone_type,
-            zone_max_size=scale(zone_type.zone_max_size, 1),
-            total_max_size=scale(zone_type.total_max_size, min(zone_type.total_max_size, zone_type.min_zones or 1)),
+            kind,
+            zone_max_size=scale(kind.zone_max_size, 1),
+            total_max_size=scale(kind.total_max_size, min(kind.total_max_size, kind.fewest_zones or 1)),
+            pins=tuple(map(move, kind.pins)),
         )
-        for zone_type in settings.types
+        for kind in settings.types
     )
-    return replace(resized, types=types)
-
-
-def find_problems(settings: MapSettings) -> list[Problem]:
-    return list(_out_of_range(settings)) or list(_contradictions(settings))
-
-
-def check_settings(settings: MapSettings) -> None:
-    if problems := find_problems(settings):
-        raise SettingsError(problems)
-
-
-def _out_of_range(settings: MapSettings) -> Iterator[Problem]:
-    if not is_whole(settings.size, 1, MAX_SIZE):
-        yield Problem(("size",), f"Map size is {settings.size}. Make it a whole number from 1 to {MAX_SIZE}.")
-    percent = settings.max_occupied
-    if not isinstance(percent, int | float) or not 0 <= percent <= 100 or round(percent, 2) != percent:
-        message = f"Max occupied area is {percent}%. Make it 0 to 100, with at most two decimals."
-        yield Problem(("max_occupied",), message)
-    if settings.layout not in LAYOUTS:
-        yield Problem(("layout",), f"The layout {quoted(settings.layout)} is unknown. Choose focus or scattered.")
-    if not 1 <= len(settings.types) <= MAX_TYPES:
-        yield Problem(("types",), f"There are {len(settings.types):,} zone types. Use 1 to {MAX_TYPES}.")
-        return
-    for index, zone_type in enumerate(settings.types):
-        name = zone_type.name
-        if not tidy(name) or len(name) > MAX_NAME_LENGTH or not is_plain(name):
-            message = f"Zone type {index + 1} needs a name of 1 to {MAX_NAME_LENGTH} printable characters."
-            yield Problem((type_field(index, "name"),), message)
-        elif any(name_key(name) == name_key(earlier.name) for earlier in settings.types[:index]):
-            yield Problem((type_field(index, "name"),), f"Two zone types are named {quoted(name)}. Rename one.")
-        if not re.fullmatch(r"#[0-9a-fA-F]{6}", zone_type.colour):
-            message = f"{name}: {quoted(zone_type.colour)} is not a colour. Write it like #5cb868."
-            yield Problem((type_field(index, "colour"),), message)
-        for field, (label, lowest, highest) in TYPE_LIMITS.items():
-            if not is_whole(value := getattr(zone_type, field), lowest, highest):
-                message = f"{name}: {label} is {value}. Make it a whole number from {lowest} to {highest:,}."
-                yield Problem((type_field(index, field),), message)
-
-
-def _contradictions(settings: MapSettings) -> Iterator[Problem]:
-    for index, zone_type in enumerate(settings.types):
-        least = f"{zone_type.name}: Min zones ({zone_type.min_zones:,})"
-        if zone_type.min_zones > zone_type.max_zones:
-            yield Problem(
-                (type_field(index, "min_zones"), type_field(index, "max_zones")),
-                f"{least} is above Max zones ({zone_type.max_zones:,}). Lower the first or raise the second.",
-            )
-        if zone_type.min_zones > zone_type.total_max_size:
-            yield Problem(
-                (type_field(index, "min_zones"), type_field(index, "total_max_size")),
-                f"{least} is above Total max size ({zone_type.total_max_size:,}), and each zone needs a plot. "
-                "Lower the first or raise the second.",
-            )
-    if (most := sum(zone_type.max_zones for zone_type in settings.types)) > MAX_ZONES:
-        yield Problem(
-            tuple(type_field(index, "max_zones") for index in range(len(settings.types))),
-            f"Max zones add up to {most:,}, and a map holds at most {MAX_ZONES:,} zones. Lower some of them.",
-        )
-    if (needed := sum(zone_type.min_zones for zone_type in settings.types)) > settings.area_cap:
-        minimums = (type_field(index, "min_zones") for index, kind in enumerate(settings.types) if kind.min_zones)
-        yield Problem(
-            ("size", "max_occupied", *minimums),
-            f"Min zones add up to {needed:,}, but {describe_cap(settings)}. Raise one of those or lower Min zones.",
-        )
-
-
-def describe_cap(settings: MapSettings) -> str:
-    return (
-        f"Map size {settings.size} at Max occupied area {plain_number(settings.max_occupied)}% "
-        f"allows only {counted(settings.area_cap, 'plot')}"
-    )
+    return replace(settings, size=size, height=new.height, types=types)

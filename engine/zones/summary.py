@@ -4,13 +4,14 @@ from collections import Counter
 
 from engine.text.numbers import plain_number
 from engine.text.phrases import counted, listed
-from engine.zones.zone_map import BOXED_IN, EDITED, LOCKED, MAP_AREA, TYPE_TOTAL, ZONE_SIZE, ZoneMap
+from engine.zones.zone_map import BOXED_IN, EDITED, EVENED, LOCKED, MAP_AREA, TYPE_TOTAL, ZONE_SIZE, ZoneMap
 
 STOP_LABELS = {
     ZONE_SIZE: "Zone max size",
     BOXED_IN: "Boxed in",
     TYPE_TOTAL: "Total max size",
     MAP_AREA: "Max occupied area",
+    EVENED: "Evened out",
     LOCKED: "Kept by a lock",
     EDITED: "Room to grow",
 }
@@ -35,6 +36,8 @@ def _stops(zone_map: ZoneMap) -> list[str]:
         stops.append(f"{STOP_LABELS[MAP_AREA]} ({plain_number(zone_map.settings.max_occupied)}%)")
     if zones[BOXED_IN]:
         stops.append(f"lack of room ({counted(zones[BOXED_IN], 'zone')} boxed in)")
+    if zones[EVENED]:
+        stops.append(f"evening out ({counted(zones[EVENED], 'zone')})")
     if zones[LOCKED]:
         stops.append(f"locks ({counted(zones[LOCKED], 'zone')})")
     return stops

@@ -2,8 +2,11 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 
-from engine.zones.grids import Grid, plot_counts
+import numpy as np
+
+from engine.zones.grids import ID_RANGE, Grid, plot_counts
 from engine.zones.settings import MapSettings, ZoneType
 from engine.zones.shape import Shape
 
@@ -11,7 +14,9 @@ ZONE_SIZE = "zone_size"
 BOXED_IN = "boxed_in"
 TYPE_TOTAL = "type_total"
 MAP_AREA = "map_area"
-# Only for zones of hand-made maps, to which none of the four reasons above applies.
+# Only in the fair layout.
+EVENED = "evened"
+# Only for zones of hand-made maps, to which none of the reasons above applies.
 LOCKED = "locked"
 EDITED = "edited"
 
@@ -57,6 +62,23 @@ class ZoneMap:
         return frozenset(zone.id for zone in self.zones if zone.locked)
 
     @property
+    def evened(self) -> frozenset[int]:
+        return frozenset(zone.id for zone in self.zones if zone.stopped == EVENED)
+
+    @cached_property
+    def neighbours(self) -> dict[int, tuple[int, ...]]:
+        """For each zone's ID, those of the zones with which it shares an edge."""
+        found: dict[int, set[int]] = {zone.id: set() for zone in self.zones}
+        # Directions come in opposite pairs, and one of each finds every edge.
+        for beyond in self.shape.edge_neighbours(self.grid)[::2]:
+            is_border = (self.grid != beyond) & (self.grid != 0) & (beyond != 0)
+            pairs = np.unique(self.grid[is_border].astype(np.int64) * ID_RANGE + beyond[is_border])
+            for own, other in zip(*(ids.tolist() for ids in np.divmod(pairs, ID_RANGE)), strict=True):
+                found[own].add(other)
+                found[other].add(own)
+        return {zone_id: tuple(sorted(others)) for zone_id, others in found.items()}
+
+    @property
     def is_handmade(self) -> bool:
         """Whether it holds work that its seed and settings alone would not bring back."""
         return bool(self.edited or self.kept or self.locked)
@@ -82,6 +104,7 @@ def survey(
     *,
     locked: frozenset[int] = frozenset(),
     kept: frozenset[int] = frozenset(),
+    evened: frozenset[int] = frozenset(),
     edited: bool = False,
 ) -> ZoneMap:
     """Read each zone's size and stop reason off a finished grid. Zones with no plot are left out."""
@@ -96,6 +119,8 @@ def survey(
 
     def stop_reason(zone_id: int) -> str:
         zone_type = types[type_names[zone_id]]
+        if zone_id in evened:
+            return EVENED
         if plots[zone_id] >= zone_type.zone_max_size:
             return ZONE_SIZE
         if not is_open[zone_id]:

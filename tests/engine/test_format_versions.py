@@ -17,6 +17,7 @@ from tests.support import FIXTURES
 VERSION_1 = FIXTURES / "version-1"
 CODES = json.loads((VERSION_1 / "codes.json").read_text())
 GROWN = read_map(VERSION_1 / "grown.groundplan")
+MAP_FILE = "".join(map_json.map_json_parts(GROWN, {}))
 DEFAULT = generate_map(MapSettings(), "123456789")
 DEALT = deal_tokens(TokenSettings(load_profile("Balanced Random"), limits={"TX"}), "1")
 DEALT_CODE = "T041G-1MG2N-2Y1P2-GA000-JKKHV-KC"
@@ -41,7 +42,10 @@ def change_everywhere(monkeypatch, name, value):
 
 
 def check_written_as_released(grown, default, folder):
-    assert "".join(map_json.map_json_parts(grown, {})) == (VERSION_1 / "grown.groundplan").read_text()
+    assert "".join(map_json.map_json_parts(grown, {})) == MAP_FILE
+    assert (
+        json.loads(MAP_FILE)["fingerprint"] == json.loads((VERSION_1 / "grown.groundplan").read_text())["fingerprint"]
+    )
     assert map_code.map_code(grown) == CODES["map"]
     assert map_code.map_code(default) == CODES["default map"]
     presets.save_preset(folder, "Riverside", grown.settings)
@@ -92,36 +96,36 @@ def test_board_0_stays_the_usa_of_version_1(monkeypatch):
     assert setup_code.read_setup_code(setup_code.setup_code(on_revised), profiles, revised)[0].board == revised
 
 
-def open_version_2(name, folder):
-    """The seed, or a preset's name, that comes out of something that only a version 2 could read."""
+def open_version_9(name, folder):
+    """The seed, or a preset's name, that comes out of something that only a version 9 could read."""
     if name == "map code":
-        return map_code.read_map_code(CodeWriter(MAP_CODE, 2).finish())[1]
+        return map_code.read_map_code(CodeWriter(MAP_CODE, 9).finish())[1]
     if name == "set-up code":
-        return setup_code.read_setup_code(CodeWriter(TOKEN_CODE, 2).finish(), [], usa_board())[1]
+        return setup_code.read_setup_code(CodeWriter(TOKEN_CODE, 9).finish(), [], usa_board())[1]
     if name == "map file":
-        return map_json.parse_map('{"format": "groundplan-map", "version": 2, "hexes": []}', "map")[1]
-    (folder / "new.json").write_text('{"version": 2, "hexes": []}')
+        return map_json.parse_map('{"format": "groundplan-map", "version": 9, "hexes": []}', "map")[1]
+    (folder / "new.json").write_text('{"version": 9, "hexes": []}')
     found, problems = presets.load_presets(folder)
     if problems:
         raise GroundplanError(problems[0])
     return found[0].name
 
 
-SECOND_READERS = {
-    "map code": (map_code, lambda reader: (MapSettings(), "second")),
-    "set-up code": (setup_code, lambda reader, profiles, board: (DEALT.settings, "second")),
-    "map file": (map_json, map_json.Reader(lambda document: (GROWN, "second"), lambda header, grid: GROWN)),
-    "preset": (presets, lambda document: ("second", MapSettings())),
+LATER_READERS = {
+    "map code": (map_code, lambda reader: (MapSettings(), "later")),
+    "set-up code": (setup_code, lambda reader, profiles, board: (DEALT.settings, "later")),
+    "map file": (map_json, map_json.Reader(lambda document: (GROWN, "later"), lambda header, grid: GROWN)),
+    "preset": (presets, lambda document: ("later", MapSettings())),
 }
 
 
-@pytest.mark.parametrize("name", SECOND_READERS)
-def test_a_version_2_of_one_format_leaves_the_rest_as_they_were(monkeypatch, tmp_path, name):
-    module, reader = SECOND_READERS[name]
-    monkeypatch.setitem(module.READERS, 2, reader)
-    assert open_version_2(name, tmp_path) == "second"
-    for other in SECOND_READERS.keys() - {name}:
+@pytest.mark.parametrize("name", LATER_READERS)
+def test_a_new_version_of_one_format_leaves_the_rest_as_they_were(monkeypatch, tmp_path, name):
+    module, reader = LATER_READERS[name]
+    monkeypatch.setitem(module.READERS, 9, reader)
+    assert open_version_9(name, tmp_path) == "later"
+    for other in LATER_READERS.keys() - {name}:
         with pytest.raises(GroundplanError, match="made by a newer Groundplan"):
-            open_version_2(other, tmp_path)
+            open_version_9(other, tmp_path)
     check_version_1_opens()
     check_written_as_released(GROWN, DEFAULT, tmp_path)

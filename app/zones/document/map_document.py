@@ -23,8 +23,9 @@ from engine.zones.formats.map_json import read_named_map
 from engine.zones.formats.settings_json import settings_from_json, settings_to_json
 from engine.zones.growth.generate import generate_around, generate_map
 from engine.zones.locks import NOTHING_KEPT, lock_problems, settings_that_hold
+from engine.zones.problems import find_problems
 from engine.zones.retyping import restyled, restylings
-from engine.zones.settings import MapSettings, find_problems
+from engine.zones.settings import MapSettings
 from engine.zones.zone_map import ZoneMap
 
 _LIVE_DELAY_MS = 150

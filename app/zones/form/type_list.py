@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
+from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QColor
@@ -44,9 +45,8 @@ class TypeRow(QWidget):
         self.setLayout(column(title, row(*self.limits.values(), spacing=4), spacing=1))
 
     def zone_type(self) -> ZoneType:
-        return ZoneType(
-            tidy(self.name.text()), colour=self.colour, **{key: box.whole() for key, box in self.limits.items()}
-        )
+        limits: dict[str, Any] = {key: box.whole() for key, box in self.limits.items()}
+        return ZoneType(tidy(self.name.text()), colour=self.colour, **limits)
 
     def show_type(self, zone_type: ZoneType) -> None:
         self.name.setText(zone_type.name)

@@ -13,6 +13,7 @@ from engine.files.writing import replacing_text
 from engine.progress import Progress, no_progress
 from engine.text.numbers import parse_whole
 from engine.zones.formats.version_1 import map_file as version_1
+from engine.zones.formats.version_2 import map_file as version_2
 from engine.zones.grids import Grid
 from engine.zones.zone_map import ZoneMap
 
@@ -20,7 +21,7 @@ MAP_SUFFIX = ".groundplan"
 FORMAT = "groundplan-map"
 MAX_FILE_BYTES = 64 * MB
 
-_LIMITS = JsonLimits(structures=200_000, values=4_500_000)
+_LIMITS = JsonLimits(structures=250_000, values=6_000_000)
 
 
 class Reader(NamedTuple):
@@ -28,12 +29,12 @@ class Reader(NamedTuple):
     header: Callable[[dict[str, Any], Grid], ZoneMap]
 
 
-READERS = {1: Reader(version_1.read_file, version_1.read_header)}
+READERS = {1: Reader(version_1.read_file, version_1.read_header), 2: Reader(version_2.read_file, version_2.read_header)}
 
 
 def map_header(zone_map: ZoneMap) -> dict[str, Any]:
     """All of a map but its grid."""
-    return version_1.write_header(zone_map)
+    return version_2.write_header(zone_map)
 
 
 def map_json_parts(zone_map: ZoneMap, extra: dict[str, Any], progress: Progress = no_progress) -> Iterator[str]:

@@ -12,11 +12,14 @@ from engine.text.names import is_plain, name_key, tidy
 from engine.text.phrases import quoted
 from engine.zones.formats.built_in_presets import BUILT_IN_PRESETS, Preset
 from engine.zones.formats.version_1 import preset as version_1
-from engine.zones.settings import MAX_NAME_LENGTH, MapSettings, check_settings
+from engine.zones.formats.version_2 import preset as version_2
+from engine.zones.formats.version_2.settings import fits_version_1
+from engine.zones.problems import check_settings
+from engine.zones.settings import MAX_NAME_LENGTH, MapSettings
 
 __all__ = ["BUILT_IN_PRESETS", "Preset", "check_preset", "load_presets", "save_preset"]
 
-READERS = {1: version_1.read}
+READERS = {1: version_1.read, 2: version_2.read}
 
 
 def load_presets(folder: Path) -> tuple[list[Preset], list[str]]:
@@ -53,4 +56,5 @@ def save_preset(folder: Path, name: str, settings: MapSettings) -> None:
     check_preset(name := tidy(name), settings)
     same_name = (preset.path for preset in load_presets(folder)[0] if name_key(preset.name) == name_key(name))
     path = next(same_name, None) or unused_path(make_folder(folder), file_stem(name, "preset"), ".json")
-    write_text(path, json.dumps(version_1.write(name, settings), indent=2, ensure_ascii=False) + "\n")
+    write = version_1.write if fits_version_1(settings) else version_2.write
+    write_text(path, json.dumps(write(name, settings), indent=2, ensure_ascii=False) + "\n")

@@ -9,7 +9,8 @@ from engine.zones.grids import Grid, Indices
 from engine.zones.growth.germs import focus_germs, scattered_germs
 from engine.zones.growth.rays import Germ, grow
 from engine.zones.locks import NOTHING_KEPT, KeptLand, kept_land, lock_problems
-from engine.zones.settings import FOCUS, MapSettings, find_problems
+from engine.zones.problems import find_problems
+from engine.zones.settings import FOCUS, MapSettings
 from engine.zones.zone_map import ZoneMap, survey
 
 _GERM_SHARE_OF_WORK = 0.05

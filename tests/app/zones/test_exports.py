@@ -25,14 +25,13 @@ from engine.zones.editing import restyle_type
 from engine.zones.settings import scaled_to
 from engine.zones.zone_map import survey
 from tests.app.pixels import pixels_of, plot_colours
-from tests.engine.zones.strategies import OblongSettings
 from tests.support import AWKWARD_NAMES, StopError, drawn_map, stop_after
 
 pytestmark = pytest.mark.usefixtures("qapp")
 
 MAP = generate_map(seed="export")
-WIDE = generate_map(OblongSettings(50, height=21), "wide")
-TALL = generate_map(OblongSettings(21, height=50), "tall")
+WIDE = generate_map(MapSettings(50, height=21), "wide")
+TALL = generate_map(MapSettings(21, height=50), "tall")
 # A hole, an island in it, and parts that touch only at a corner.
 TRICKY = drawn_map("11111.", "1...1.", "1.2.1.", "1...1.", "11111.", "33...1", types={2: "Urban", 3: "Commercial"})
 AWKWARD = generate_map(MapSettings(12, types=tuple(ZoneType(name, 1, 1, 9, 9) for name in AWKWARD_NAMES)), '<&"]]>\x01')
@@ -73,7 +72,7 @@ def test_two_zones_of_one_type_have_a_border_between_them(tmp_path):
         assert green[2 * cell] < 100 < green[cell]
 
 
-@pytest.mark.parametrize("settings", [MapSettings(256), OblongSettings(640, height=120)])
+@pytest.mark.parametrize("settings", [MapSettings(256), MapSettings(640, height=120)])
 def test_small_plots_show_each_zones_id_once(settings, tmp_path):
     large = generate_map(replace(settings, types=scaled_to(MapSettings(), 256).types), "labels")
     with_ids, without = (pixels_of(write(large, tmp_path / "m.png", plot_pixels=4, ids=ids)) for ids in (True, False))

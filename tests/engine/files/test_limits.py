@@ -27,8 +27,8 @@ OVERSIZED = {
     "big.csv": ("tokens --board", lambda: "x" * MB, "limit of 256 KB"),
     "big.groundplan": ("map --from", lambda: " " * 65 * MB, "limit of 64 MB"),
     "lists.groundplan": ("map --from", lambda: "[" + "[]," * 20 * MB, "texts and lists"),
-    "values.groundplan": ("map --from", lambda: "[" + "1.5," * 15 * MB, "4,500,000 values"),
-    "accent.groundplan": ("map --from", lambda: "[" + "1.5," * 15 * MB + "é", "4,500,000 values"),
+    "values.groundplan": ("map --from", lambda: "[" + "1.5," * 15 * MB, "6,000,000 values"),
+    "accent.groundplan": ("map --from", lambda: "[" + "1.5," * 15 * MB + "é", "6,000,000 values"),
     "claim.groundplan": (
         "map --from",
         lambda: json.dumps(MAP | {"settings": MAP["settings"] | {"size": 10**6}}),

@@ -5,11 +5,11 @@ A plot is (row, column).
 """
 
 from collections import Counter
+from fractions import Fraction
 from math import isqrt
 
 from engine.seeds import Stream
-
-DIRECTIONS = [(0, 1), (0, -1), (1, 0), (-1, 0), (1, 1), (-1, -1), (1, -1), (-1, 1)]
+from tests.engine.zones.geometry import neighbours, squared_distance
 
 
 def draw_zone_counts(settings, cap, stream):
@@ -25,10 +25,6 @@ def all_plots(width, height):
     return [(row, column) for row in range(height) for column in range(width)]
 
 
-def squared_distance(plot, other):
-    return (plot[0] - other[0]) ** 2 + (plot[1] - other[1]) ** 2
-
-
 def take(free, plot):
     """The first free plot moves into the gap, which decides what later draws mean."""
     free[free.index(plot)] = free[0]
@@ -41,22 +37,25 @@ def scattered_germs(width, height, count, stream):
     return [take(free, free[stream.below(len(free))]) for _ in range(count)]
 
 
-def focus_germs(width, height, count, land_area, stream):
+def focus_germs(grid, width, height, count, land_area, stream):
     if not count:
         return []
-    radius = isqrt(land_area * 113 // 355)  # 355/113 stands for pi
+    # In rows and in columns. 355/113 stands for pi, and 97/112 for a hex's area and for the pitch of its rows.
+    pitch = Fraction(97, 112)
+    stretches = {"square": (1, 1), "hex": (1 / pitch, pitch), "hex-flat": (pitch, 1 / pitch)}[grid]
     focus = []
-    for side in (height, width):
+    for side, stretch in zip((height, width), stretches, strict=True):
+        radius = isqrt(int(land_area * stretch / Fraction(355, 113)))
         margin = min(radius, (side - 1) // 2)
         focus.append(stream.between(margin, side - 1 - margin))
     # A disc of 0.7 times the radius has 49% of the area. It needs a plot for each germ, too.
-    distances = sorted(squared_distance(plot, focus) for plot in all_plots(width, height))
+    distances = sorted(squared_distance(plot, focus, grid) for plot in all_plots(width, height))
     rim = distances[max(count, land_area * 49 // 100) - 1]
-    free = [plot for plot in all_plots(width, height) if squared_distance(plot, focus) <= rim]
+    free = [plot for plot in all_plots(width, height) if squared_distance(plot, focus, grid) <= rim]
     germs = []
 
     def distance_from_germs(plot):
-        return min((squared_distance(plot, germ) for germ in germs), default=0)
+        return min((squared_distance(plot, germ, grid) for germ in germs), default=0)
 
     for _ in range(count):
         candidates = [free[stream.below(len(free))] for _ in range(4)]
@@ -70,7 +69,7 @@ def place_germs(settings, seed, width, height, cap):
     drawn = list(zip(settings.types, counts, strict=True))
     if settings.layout == "focus":
         allowed = sum(min(kind.total_max_size, count * kind.zone_max_size) for kind, count in drawn)
-        germs = focus_germs(width, height, sum(counts), min(allowed, cap), Stream(seed, "germs"))
+        germs = focus_germs(settings.grid, width, height, sum(counts), min(allowed, cap), Stream(seed, "germs"))
     else:
         germs = scattered_germs(width, height, sum(counts), Stream(seed, "germs"))
     return list(zip([kind for kind, count in drawn for _ in range(count)], germs, strict=True))
@@ -96,7 +95,7 @@ def grow_literally(settings, seed, *, look_every=1):
         return len(plots[zone]) < kind.zone_max_size and totals[kind.name] < kind.total_max_size and used < cap
 
     def has_empty_neighbour(zone):
-        around = ((row + down, column + right) for row, column in reversed(plots[zone]) for down, right in DIRECTIONS)
+        around = (near for plot in reversed(plots[zone]) for near in neighbours(plot, settings.grid))
         return any(0 <= row < height and 0 <= column < width and not grid[row][column] for row, column in around)
 
     for zone, (kind, germ) in enumerate(place_germs(settings, seed, width, height, cap), 1):
@@ -109,10 +108,9 @@ def grow_literally(settings, seed, *, look_every=1):
             # One 64-bit word is a try. Its top 40 bits are a fraction of the way through the zone's plots.
             word = streams[zone].word()
             row, column = plots[zone][word // 2**24 * len(plots[zone]) // 2**40]
-            down, right = DIRECTIONS[word % 8]
+            direction = word % (8 if settings.grid == "square" else 6)
             while 0 <= row < height and 0 <= column < width and grid[row][column] == zone:
-                row += down
-                column += right
+                row, column = neighbours((row, column), settings.grid)[direction]
             if 0 <= row < height and 0 <= column < width and not grid[row][column]:
                 give(zone, row, column)
     return grid

@@ -1,42 +1,30 @@
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 from hypothesis import strategies as st
 
-from engine.zones.settings import LAYOUTS, MapSettings, ZoneType
-from engine.zones.square_shape import SquareShape
+from engine.zones.settings import FOCUS, GRIDS, SCATTERED, MapSettings, ZoneType
 from engine.zones.zone_map import survey
 
 seeds = st.text(max_size=8)
 _plot_limits = st.one_of(st.integers(1, 40), st.integers(1, 700), st.just(999_999_999))
 
 
-@dataclass(frozen=True)
-class OblongSettings(MapSettings):
-    """No setting gives a map that is not square, but the code behind the shape must not rely on that."""
-
-    height: int = 1
-
-    @property
-    def shape(self):
-        return SquareShape(self.size, self.height)
-
-
 def drawn_oblong(*rows):
     """A map of Nature from rows such as "11.2"."""
     grid = np.array([[int(plot) for plot in row.replace(".", "0")] for row in rows], np.uint16)
     names = dict.fromkeys(np.unique(grid[grid != 0]).tolist(), "Nature")
-    return survey(OblongSettings(len(rows[0]), 100, height=len(rows)), "drawn", grid, names, edited=True)
+    return survey(MapSettings(len(rows[0]), 100, height=len(rows)), "drawn", grid, names, edited=True)
 
 
 @st.composite
-def map_settings(draw, largest=24, *, oblong=False):
+def map_settings(draw, largest=24, *, layouts=(FOCUS, SCATTERED), grids=tuple(GRIDS)):
     """Valid settings, with the extremes drawn often."""
     sides = st.one_of(st.integers(1, 3), st.integers(1, largest))
     percent = draw(
         st.one_of(st.sampled_from([100, 0]), st.integers(0, 100), st.integers(0, 10_000).map(lambda n: n / 100))
     )
-    blank = OblongSettings(draw(sides), percent, height=draw(sides)) if oblong else MapSettings(draw(sides), percent)
+    blank = MapSettings(draw(sides), percent, height=draw(st.none() | sides), grid=draw(st.sampled_from(grids)))
     room = blank.area_cap
     types = []
     for number in range(draw(st.one_of(st.integers(1, 4), st.just(32)))):
@@ -46,8 +34,4 @@ def map_settings(draw, largest=24, *, oblong=False):
         types.append(
             ZoneType(f"Type {number}", least, least + draw(st.sampled_from([0, 1, 5, 300])), draw(_plot_limits), total)
         )
-    return replace(blank, layout=draw(st.sampled_from(list(LAYOUTS))), types=tuple(types))
-
-
-def settings_of_any_shape(largest=24):
-    return map_settings(largest) | map_settings(largest, oblong=True)
+    return replace(blank, layout=draw(st.sampled_from(layouts)), types=tuple(types))

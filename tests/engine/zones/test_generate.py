@@ -11,11 +11,13 @@ from engine import GroundplanError, MapSettings, ZoneType, generate_map
 from engine.zones.formats.presets import BUILT_IN_PRESETS
 from engine.zones.growth.generate import generate_around, growth_order, request_problems
 from engine.zones.locks import kept_land
-from engine.zones.settings import find_problems, scaled_to
+from engine.zones.problems import find_problems
+from engine.zones.settings import GRIDS, scaled_to
 from engine.zones.summary import describe_map
+from tests.engine.zones.geometry import is_connected, neighbours, plots_of
 from tests.engine.zones.literal import grow_literally
-from tests.engine.zones.strategies import OblongSettings, seeds, settings_of_any_shape
-from tests.support import StopError, is_connected, neighbours, plots_of, stop_after
+from tests.engine.zones.strategies import map_settings, seeds
+from tests.support import StopError, stop_after
 
 UNLIMITED = ZoneType("Land", 1, 9, 10**8, 10**8)
 
@@ -35,11 +37,11 @@ def check_rules(zone_map):
         for zone in zones:
             own = grid == zone.id
             assert zone.plots == own.sum() <= kind.zone_max_size
-            assert is_connected(own)
+            assert is_connected(own, settings.grid)
             around = (
                 near
                 for plot in plots_of(own)
-                for near in neighbours(plot)
+                for near in neighbours(plot, settings.grid)
                 if 0 <= near[0] < height and 0 <= near[1] < width
             )
             reasons = {
@@ -53,7 +55,7 @@ def check_rules(zone_map):
 
 
 @hypothesis_settings(max_examples=300)
-@given(settings_of_any_shape(), seeds)
+@given(map_settings(), seeds)
 @example(MapSettings(1, 100, types=(UNLIMITED,)), "")
 @example(MapSettings(40, 100, "scattered", (UNLIMITED,)), "full")
 @example(MapSettings(100, 100, "focus", (ZoneType("Dots", 10_000, 10_000, 1, 10_000),)), "most zones").via("the limit")
@@ -67,16 +69,16 @@ def test_every_map_keeps_every_rule(settings, seed):
 
 
 @hypothesis_settings(max_examples=6)
-@given(st.integers(25, 2048), st.sampled_from(["focus", "scattered"]))
-@example(2048, "focus")
-def test_the_rules_hold_on_large_maps(size, layout):
-    check_rules(generate_map(MapSettings(size, layout=layout), "large"))
+@given(st.integers(25, 2048), st.sampled_from(["focus", "scattered"]), st.sampled_from(list(GRIDS)))
+@example(2048, "focus", "square")
+def test_the_rules_hold_on_large_maps(size, layout, grid):
+    check_rules(generate_map(MapSettings(size, layout=layout, grid=grid), "large"))
 
 
 @hypothesis_settings(max_examples=150)
-@given(settings_of_any_shape(largest=16), seeds)
-@example(OblongSettings(90, height=50), "wide")
-@example(OblongSettings(30, height=70), "tall")
+@given(map_settings(largest=16), seeds)
+@example(MapSettings(90, height=50), "wide")
+@example(MapSettings(30, height=70), "tall")
 @example(MapSettings(), "defaults")
 @example(MapSettings(layout="scattered"), "defaults")
 @example(MapSettings(32, 100, "focus", (UNLIMITED,)), "full")
@@ -139,7 +141,7 @@ def test_each_preset_gives_a_sound_map(preset):
     check_rules(generate_map(preset.settings, "preset"))
 
 
-@given(settings_of_any_shape(), seeds, st.randoms())
+@given(map_settings(), seeds, st.randoms())
 def test_locked_zones_stay_and_count_against_every_limit(settings, seed, random):
     first = generate_map(settings, seed)
     locked = frozenset(zone.id for zone in first.zones if random.random() < 0.4)
@@ -153,7 +155,7 @@ def test_locked_zones_stay_and_count_against_every_limit(settings, seed, random)
     assert sorted(order) == np.flatnonzero((second.grid != 0) & ~np.isin(second.grid, list(locked))).tolist()
 
 
-@pytest.mark.parametrize("settings", [MapSettings(300), OblongSettings(200, height=400)])
+@pytest.mark.parametrize("settings", [MapSettings(300), MapSettings(200, height=400)])
 def test_new_zones_gather_around_locked_ones(settings):
     first = generate_map(settings, "far")
     for seed in "abc":

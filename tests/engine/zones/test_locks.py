@@ -19,7 +19,7 @@ KEPT = kept_land(drawn_map("112", "11.", "..3", types={3: "Urban"}), frozenset([
 
 def each_raised_limit_one_step_lower(asked, raised):
     if raised.size > asked.size:
-        yield replace(raised, size=raised.size - 1)
+        yield replace(raised, size=raised.size - 1, height=max(asked.shape.height, raised.shape.height - 1))
     if raised.max_occupied > asked.max_occupied:
         yield replace(raised, max_occupied=round(raised.max_occupied - 0.01, 2))
     for index, (old, new) in enumerate(zip(asked.types, raised.types, strict=False)):

@@ -55,7 +55,7 @@ def test_a_file_whose_seed_would_not_bring_it_back_opens_as_edited():
 @pytest.mark.parametrize(
     ("changes", "words"),
     [
-        ({"version": 2, "layers": []}, "newer Groundplan"),
+        ({"version": 9, "layers": []}, "newer Groundplan"),
         ({"format": "other"}, "not a Groundplan map"),
         ({"grid": [[0] * 8] * 8}, "grid is damaged"),
         ({"grid": [[0] * 8] * 7}, "8 rows"),

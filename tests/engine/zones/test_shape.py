@@ -1,16 +1,17 @@
-"""What every shape promises. A new kind of grid joins SHAPES."""
+"""What every shape promises."""
 
 from itertools import pairwise, product
 
 import numpy as np
 import pytest
 
+from engine.progress import no_progress
+from engine.zones.settings import SHAPES
 from engine.zones.shape import Rectangle
-from engine.zones.square_shape import SquareShape
 
-SHAPES = [SquareShape(1, 1), SquareShape(7, 4), SquareShape(3, 8)]
+SIZES = [(1, 1), (7, 4), (3, 8), (5, 5), (1, 6)]
 
-pytestmark = pytest.mark.parametrize("shape", SHAPES, ids=repr)
+pytestmark = pytest.mark.parametrize("shape", [kind(*size) for kind in SHAPES.values() for size in SIZES], ids=repr)
 
 
 def plots_of(shape):
@@ -77,3 +78,25 @@ def test_a_stroke_has_no_gap_and_stays_on_the_map(shape):
         assert grid[next_row, next_column] in [zones[row, column] for zones in (grid, *shape.neighbours(grid))]
     assert shape.patch(far, 1) == [far]
     assert set(shape.patch(far, 99)) == set(plots_of(shape))
+
+
+def test_a_point_belongs_to_the_plot_with_the_nearest_centre(shape):
+    centres, extent = np.array([shape.centre(plot) for plot in plots_of(shape)]), shape.extent
+    for point in np.random.default_rng(1).random((200, 2)) * (extent.width, extent.height):
+        if shape.contains(plot := shape.plot_at(tuple(point))):
+            assert plot == plots_of(shape)[np.hypot(*(centres - point).T).argmin()]
+
+
+def test_whole_distances_are_in_proportion_to_those_on_paper(shape):
+    columns, rows = np.array(plots_of(shape), np.int32).T
+    centres = np.array([shape.centre(plot) for plot in plots_of(shape)])
+    whole = shape.squared_distances(columns, rows, columns[:, None], rows[:, None])
+    assert np.allclose(whole, ((centres - centres[:, None]) ** 2).sum(axis=2) * (1 if shape.kind == "square" else 4))
+
+
+def test_borders_run_clockwise_around_each_plot(shape):
+    borders = shape.borders(numbered(shape), no_progress)
+    zones, x, y, next_x, next_y = borders.T
+    areas = np.bincount(zones.astype(int), x * next_y - next_x * y)[1:] / 2
+    assert np.allclose(areas, [1 if shape.kind == "square" else 3**0.5 / 2] * shape.area)
+    assert sorted(borders[:, :3].tolist()) == sorted(borders[:, [0, 3, 4]].tolist())

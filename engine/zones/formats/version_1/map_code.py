@@ -24,22 +24,30 @@ def write(settings: MapSettings, seed: str) -> str:
     writer.text(seed)
     writer.number(settings.size)
     writer.number(round(settings.max_occupied * 100) * 2 + _LAYOUTS.index(settings.layout))
-    types = tuple(tuple(getattr(zone_type, name) for name in _FIELDS) for zone_type in settings.types)
+    write_types(writer, settings.types)
+    return writer.finish()
+
+
+def write_types(writer: CodeWriter, zone_types: tuple[ZoneType, ...]) -> None:
+    types = tuple(tuple(getattr(zone_type, name) for name in _FIELDS) for zone_type in zone_types)
     if types == _USUAL_TYPES:
         writer.number(0)
     else:
         writer.number(len(types))
         for index, values in enumerate(types):
             _write_type(writer, values, _usual_type(index))
-    return writer.finish()
 
 
 def read(reader: CodeReader) -> tuple[MapSettings, str]:
     seed, size = settle_seed(reader.text()), reader.number()
     hundredths, layout = divmod(reader.number(), 2)
-    spelled_out = [_read_type(reader, _usual_type(index)) for index in range(reader.number(MAX_TYPES))]
-    types = tuple(ZoneType(**dict(zip(_FIELDS, values, strict=True))) for values in spelled_out or _USUAL_TYPES)
+    types = read_types(reader)
     return MapSettings(size=size, max_occupied=hundredths / 100, layout=_LAYOUTS[layout], types=types), seed
+
+
+def read_types(reader: CodeReader) -> tuple[ZoneType, ...]:
+    spelled_out = [_read_type(reader, _usual_type(index)) for index in range(reader.number(MAX_TYPES))]
+    return tuple(ZoneType(**dict(zip(_FIELDS, values, strict=True))) for values in spelled_out or _USUAL_TYPES)
 
 
 def _usual_type(index: int) -> _Values:

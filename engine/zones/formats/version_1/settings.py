@@ -6,7 +6,8 @@ from engine.errors import GroundplanError
 from engine.files.json_text import known_fields
 from engine.text.names import tidy
 from engine.text.numbers import parse_number, parse_whole
-from engine.zones.settings import MAX_SIZE, MAX_TYPES, TYPE_LIMITS, MapSettings, ZoneType, check_settings
+from engine.zones.problems import check_settings
+from engine.zones.settings import MAX_SIZE, MAX_TYPES, TYPE_LIMITS, MapSettings, ZoneType
 
 _LIMIT_KEYS = ("min_zones", "max_zones", "zone_max_size", "total_max_size")
 
@@ -40,18 +41,18 @@ def settings_from_json(document: object) -> MapSettings:
         size=parse_whole(fields["size"], "The map size", 1, MAX_SIZE),
         max_occupied=float(parse_number(fields["max_occupied"], "“max_occupied”")),
         layout=tidy(str(fields["layout"])).casefold(),
-        types=tuple(_type_from_json(entry, number) for number, entry in enumerate(fields["types"], 1)),
+        types=tuple(type_from_json(entry, number) for number, entry in enumerate(fields["types"], 1)),
     )
     check_settings(settings)
     return settings
 
 
-def _type_from_json(entry: object, number: int) -> ZoneType:
+def type_from_json(entry: object, number: int) -> ZoneType:
     where = f"Zone type {number}"
     fields = known_fields(entry, where, ("name", "colour", *_LIMIT_KEYS), ())
     if not isinstance(fields["name"], str):
         raise GroundplanError(f"{where}: its name must be text in quotes.")
-    limits = {}
+    limits: dict[str, Any] = {}
     for key in _LIMIT_KEYS:
         label, lowest, highest = TYPE_LIMITS[key]
         limits[key] = parse_whole(fields[key], f"{where}: {label}", lowest, highest)

@@ -1,0 +1,80 @@
+"""A map's file: its header, and its grid as rows of zone IDs."""
+
+import hashlib
+import json
+from fractions import Fraction
+from typing import Any
+
+from engine.files.json_text import known_fields
+from engine.text.names import name_key
+from engine.zones.formats.map_fields import read_flag, read_grid, read_kept, read_seed, read_zones, with_edited_mark
+from engine.zones.formats.version_2.settings import fits_version_1, settings_from_json, settings_to_json
+from engine.zones.grids import Grid
+from engine.zones.zone_map import ZoneMap, survey
+
+_REQUIRED_KEYS = ("seed", "settings", "zones")
+_OPTIONAL_KEYS = ("format", "version", "fingerprint", "edited", "kept", "id", "name", "created")
+# The neighbours are for other programs. Groundplan reads them off the grid.
+_OPTIONAL_ZONE_KEYS = ("stopped", "locked", "neighbours")
+
+
+def write_header(zone_map: ZoneMap) -> dict[str, Any]:
+    return {
+        "format": "groundplan-map",
+        "version": 2,
+        "seed": zone_map.seed,
+        "settings": settings_to_json(zone_map.settings),
+        "edited": zone_map.edited,
+        "kept": sorted(zone_map.kept),
+        "fingerprint": _fingerprint(zone_map),
+        "zones": [
+            {
+                "id": zone.id,
+                "type": zone.type,
+                "plots": zone.plots,
+                "stopped": zone.stopped,
+                "locked": zone.locked,
+                "neighbours": list(zone_map.neighbours[zone.id]),
+            }
+            for zone in zone_map.zones
+        ],
+    }
+
+
+def read_file(document: dict[str, Any]) -> tuple[ZoneMap, str]:
+    """The map and its name."""
+    fields = known_fields(document, "The map", (*_REQUIRED_KEYS, "grid"), _OPTIONAL_KEYS)
+    grid = read_grid(fields.pop("grid"), settings_from_json(fields["settings"]).shape)
+    return read_header(fields, grid), str(fields.get("name") or "")
+
+
+def read_header(header: dict[str, Any], grid: Grid) -> ZoneMap:
+    fields = known_fields(header, "The map", _REQUIRED_KEYS, _OPTIONAL_KEYS)
+    settings = settings_from_json(fields["settings"])
+    grid = grid.reshape(settings.shape.height, settings.shape.width)
+    zones = read_zones(fields, settings, grid, _OPTIONAL_ZONE_KEYS)
+    zone_map = survey(
+        settings,
+        read_seed(fields),
+        grid,
+        {zone_id: zone["type"] for zone_id, zone in zones.items()},
+        locked=frozenset(zone_id for zone_id, zone in zones.items() if read_flag(zone, "locked")),
+        kept=read_kept(fields),
+        evened=frozenset(zone_id for zone_id, zone in zones.items() if name_key(str(zone.get("stopped"))) == "evened"),
+    )
+    return with_edited_mark(zone_map, fields, _fingerprint(zone_map))
+
+
+def _fingerprint(zone_map: ZoneMap) -> str:
+    """Of all that growth depends on and produces. It is version 1's for any map that version 1 can hold."""
+    settings, (height, width) = zone_map.settings, zone_map.grid.shape
+    limits = [[kind.min_zones, kind.max_zones, kind.zone_max_size, kind.total_max_size] for kind in settings.types]
+    area_cap = int(width * height * Fraction(str(settings.max_occupied)) / 100)
+    numbers = {name_key(kind.name): number for number, kind in enumerate(settings.types)}
+    by_name = {kind.name: number for number, kind in enumerate(settings.types)}
+    zone_types = [by_name[zone.type] for zone in zone_map.zones]
+    facts = [zone_map.seed, area_cap, settings.layout, limits, zone_types, sorted(zone_map.kept)]
+    if not fits_version_1(settings):
+        places = [kind.place if kind.beside is None else numbers[name_key(kind.beside)] for kind in settings.types]
+        facts += [settings.grid, width, places, [kind.pins for kind in settings.types]]
+    return hashlib.sha256(json.dumps(facts).encode() + zone_map.grid.astype("<u2").tobytes()).hexdigest()[:16]
