@@ -26,6 +26,7 @@ def _exit_status(words: list[str]) -> int:
         from app.cli.streams import NoReaderError, prepare_streams, print_notes, write_result
 
         prepare_streams()  # before any other file can take the number of a closed stream
+        from app.cli.idle_flags import note_idle
         from app.cli.parser import CHECK_FLAG, COMMANDS, build_parser
         from app.window.launch import open_window
         from engine.errors import GroundplanError
@@ -37,6 +38,8 @@ def _exit_status(words: list[str]) -> int:
                 return open_window([] if is_check else [Path(word) for word in words], is_check=is_check)
         try:
             options = build_parser().parse_args(words)
+            if options.check_window:
+                note_idle(CHECK_FLAG, "with a command")
             options.run(options)
         finally:
             write_result([], must_go_on=True)  # flushes what --help and --version printed

@@ -8,6 +8,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
+from app.cli.idle_flags import note_idle, note_idle_export_flags
 from app.cli.output import Exporter, chosen_paper, refuse_together
 from app.cli.streams import print_notes, print_result, write_result
 from app.zones.export.formats import MAP_FORMATS
@@ -70,7 +71,11 @@ def _library() -> Iterator["MapLibrary"]:
 def _settings(options: Namespace) -> MapSettings:
     given = {name: getattr(options, name) for name in _SETTING_FLAGS if getattr(options, name) is not None}
     types = {name_key(zone_type.name): zone_type for zone_type in MapSettings().types}
+    changed = set()
     for zone_type in options.zone or []:
+        if name_key(zone_type.name) in changed:
+            note_idle("An earlier --zone", f"on {quoted(zone_type.name)}, as the last one counts")
+        changed.add(name_key(zone_type.name))
         known = types.get(name_key(zone_type.name), replace(zone_type, colour=spare_colour(tuple(types.values()))))
         types[name_key(zone_type.name)] = replace(zone_type, name=known.name, colour=known.colour)
     return MapSettings(**given, types=tuple(types.values()))
@@ -99,6 +104,7 @@ def _maps(options: Namespace, exporter: Exporter[MapExport] | None) -> Iterator[
 
 def run_map(options: Namespace) -> None:
     exporter = Exporter(options.output, MAP_FORMATS, options.count or 1) if options.output else None
+    note_idle_export_flags(options, MAP_FORMATS)
     if not options.save:
         for zone_map, name in _maps(options, exporter):
             _report(zone_map, {"name": name} if name else {}, options, exporter)
@@ -127,6 +133,7 @@ def run_saved_list(options: Namespace) -> None:
 
 def run_saved_show(options: Namespace) -> None:
     exporter = Exporter(options.output, MAP_FORMATS) if options.output else None
+    note_idle_export_flags(options, MAP_FORMATS)
     with _library() as library:
         zone_map, entry = library.load(options.id)
     _report(zone_map, {"id": entry.id, "name": entry.name, "created": entry.created}, options, exporter)

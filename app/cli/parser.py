@@ -3,9 +3,10 @@
 import argparse
 from collections.abc import Callable
 from pathlib import Path
-from typing import NoReturn, TypeVar
+from typing import Any, NoReturn, TypeVar
 
 from app.cli import maps, tokens
+from app.cli.idle_flags import note_idle
 from app.exporting import PAPERS, endings
 from app.tokens.export.formats import DEAL_FORMATS, ODDS_FORMATS
 from app.zones.export.formats import MAP_FORMATS
@@ -37,7 +38,18 @@ def _whole(what: str, lowest: int, highest: int) -> Callable[[str], int]:
     return _checked(lambda text: parse_whole(text, what, lowest, highest))
 
 
+class _StoreLast(argparse.Action):
+    def __call__(self, _parser: object, options: argparse.Namespace, value: object, flag: str | None = None) -> None:
+        if getattr(options, self.dest, None) not in (None, value):
+            note_idle(f"An earlier {flag}", "when it is given again, as the last one counts")
+        setattr(options, self.dest, value)
+
+
 class _Parser(argparse.ArgumentParser):
+    def __init__(self, **details: Any) -> None:
+        super().__init__(**details)
+        self.register("action", None, _StoreLast)
+
     def error(self, message: str) -> NoReturn:
         raise GroundplanError(f"{message[0].upper()}{message[1:]}\nFor help, run: {self.prog} --help")
 

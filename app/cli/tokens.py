@@ -4,6 +4,7 @@ import json
 from argparse import Namespace
 from dataclasses import replace
 
+from app.cli.idle_flags import note_idle, note_idle_export_flags, note_idle_with_odds
 from app.cli.output import Exporter, chosen_paper, refuse_together
 from app.cli.streams import print_notes, print_result
 from app.tokens.export.formats import DEAL_FORMATS, ODDS_FORMATS
@@ -11,6 +12,7 @@ from app.tokens.export.request import DealExport
 from engine.errors import GroundplanError
 from engine.files.folders import user_folders
 from engine.seeds import seed_series, shown_seed
+from engine.text.phrases import quoted
 from engine.tokens.advice import Fix, ImpossibleRequestError
 from engine.tokens.boards.board import Board
 from engine.tokens.boards.board_csv import load_board, usa_board
@@ -48,7 +50,13 @@ def _request(options: Namespace) -> tuple[TokenSettings, str | None]:
     profile = load_profile(DEFAULT_PROFILE if options.profile is None else options.profile, board)
     print_notes(profile.notes)
     if (code := _code(options)) is not None:
-        return read_setup_code(code, [profile, *load_library(user_folders().profiles, board).profiles], board)
+        profiles = [profile, *load_library(user_folders().profiles, board).profiles]
+        settings, seed = read_setup_code(code, profiles, board)
+        if options.profile is not None and settings.profile != profile:
+            note_idle("--profile", f"on this code, which was made with {quoted(settings.profile.name)}")
+        if options.board and settings.board != board:
+            note_idle("--board", f"on this code, which was made on {quoted(settings.board.name)}")
+        return settings, seed
     limits = frozenset(map(RegionNames(board.regions).code_of, options.limit or []))
     numbers = {name: getattr(options, name) for name in _NUMBER_FLAGS if getattr(options, name) is not None}
     return replace(TokenSettings(profile, limits=limits, board=board), **numbers), options.seed
@@ -75,6 +83,8 @@ def _flags_for(fix: Fix, asked: TokenSettings) -> str:
 
 def _count_odds(settings: TokenSettings, options: Namespace) -> None:
     exporter = Exporter(options.output, ODDS_FORMATS) if options.output else None
+    note_idle_with_odds(options)
+    note_idle_export_flags(options, ODDS_FORMATS)
     odds = token_odds(settings)
     done = f"Wrote {exporter.write(odds)}" if exporter else odds_text(odds)
     print_result(json.dumps(odds_json(odds)) if options.json else done)
@@ -82,6 +92,7 @@ def _count_odds(settings: TokenSettings, options: Namespace) -> None:
 
 def _deal(settings: TokenSettings, seed: str | None, options: Namespace) -> None:
     exporter = Exporter(options.output, DEAL_FORMATS, options.count or 1) if options.output else None
+    note_idle_export_flags(options, DEAL_FORMATS)
     for number, each_seed in enumerate(seed_series(seed, options.count or 1)):
         dealt = deal_tokens(settings, each_seed)
         path = exporter.write(DealExport(dealt, chosen_paper(options))) if exporter else None
