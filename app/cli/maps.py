@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from app.cli.idle_flags import note_idle, note_idle_export_flags
 from app.cli.output import Exporter, chosen_paper, refuse_together
+from app.cli.progress_bar import ProgressBar
 from app.cli.streams import print_notes, print_result, write_result
 from app.zones.export.formats import MAP_FORMATS
 from app.zones.export.request import MAX_PLOT_MM, MIN_PLOT_MM, MapExport, MapOptions, png_plot_pixels
@@ -87,7 +88,7 @@ def _export_options(options: Namespace) -> MapOptions:
     )
 
 
-def _maps(options: Namespace, exporter: Exporter[MapExport] | None) -> Iterator[tuple[ZoneMap, str]]:
+def _maps(options: Namespace, exporter: Exporter[MapExport] | None, bar: ProgressBar) -> Iterator[tuple[ZoneMap, str]]:
     if options.source:
         refuse_together(options, "--from", (*_SETTING_FLAGS, "zone", "seed", "count", "code"))
         yield read_named_map(options.source)
@@ -99,19 +100,27 @@ def _maps(options: Namespace, exporter: Exporter[MapExport] | None) -> Iterator[
     if exporter and "plot_pixels" in exporter.format.options:
         png_plot_pixels(settings.shape.longest_side, options.plot_pixels)
     for each_seed in seed_series(seed, options.count or 1):
-        yield generate_map(settings, each_seed), ""
+        yield generate_map(settings, each_seed, progress=bar.next_stage(0.5 if exporter else 1)), ""
+
+
+def _make_maps(options: Namespace, exporter: Exporter[MapExport] | None, library: "MapLibrary | None") -> None:
+    with ProgressBar("Exporting" if options.source else "Growing", options.count or 1) as bar:
+        for zone_map, name in _maps(options, exporter, bar):
+            extra: dict[str, Any] = {"name": name} if name else {}
+            if library is not None:
+                extra = {"id": library.save(zone_map, name)}
+            _report(zone_map, extra, options, exporter, bar)
+            bar.finish_result()
 
 
 def run_map(options: Namespace) -> None:
     exporter = Exporter(options.output, MAP_FORMATS, options.count or 1) if options.output else None
     note_idle_export_flags(options, MAP_FORMATS)
     if not options.save:
-        for zone_map, name in _maps(options, exporter):
-            _report(zone_map, {"name": name} if name else {}, options, exporter)
+        _make_maps(options, exporter, None)
         return
     with _library() as library:
-        for zone_map, name in _maps(options, exporter):
-            _report(zone_map, {"id": library.save(zone_map, name)}, options, exporter)
+        _make_maps(options, exporter, library)
         try:
             library.file.back_up_if_due()
         except GroundplanError as error:
@@ -136,17 +145,23 @@ def run_saved_show(options: Namespace) -> None:
     note_idle_export_flags(options, MAP_FORMATS)
     with _library() as library:
         zone_map, entry = library.load(options.id)
-    _report(zone_map, {"id": entry.id, "name": entry.name, "created": entry.created}, options, exporter)
+    with ProgressBar("Exporting") as bar:
+        _report(zone_map, {"id": entry.id, "name": entry.name, "created": entry.created}, options, exporter, bar)
 
 
-def _report(zone_map: ZoneMap, extra: dict[str, Any], options: Namespace, exporter: Exporter[MapExport] | None) -> None:
+def _report(
+    zone_map: ZoneMap, extra: dict[str, Any], options: Namespace, exporter: Exporter[MapExport] | None, bar: ProgressBar
+) -> None:
     # Printed first, so that a saved map's ID is told even if its export then fails.
     lines = (f"{line}\n" for line in _text_lines(zone_map, extra, with_details=exporter is None))
     is_kept = "id" in extra or exporter is not None
+    bar.make_way()
     write_result(map_json_parts(zone_map, extra) if options.json else lines, must_go_on=is_kept)
     if exporter:
-        path = exporter.write(MapExport(zone_map, extra.get("name", ""), _export_options(options)))
+        export = MapExport(zone_map, extra.get("name", ""), _export_options(options))
+        path = exporter.write(export, bar.next_stage())
         if not options.json:
+            bar.make_way()
             print_result(f"Wrote {path}", must_go_on=True)
 
 

@@ -8,7 +8,7 @@ from typing import Generic, TypeVar
 from app.cli.interrupts import ending_at_once_on_ctrl_c
 from app.exporting import PAPERS, ExportFormat, format_for
 from engine.errors import GroundplanError
-from engine.progress import no_progress
+from engine.progress import Progress
 
 T = TypeVar("T")
 
@@ -37,12 +37,12 @@ class Exporter(Generic[T]):
 
                 start_painting()
 
-    def write(self, subject: T) -> Path:
+    def write(self, subject: T, progress: Progress) -> Path:
         self._written += 1
         path, ending = self._path, len(self.format.suffix)
         if self._count > 1:
             path = path.with_name(
                 f"{path.name[:-ending]}-{self._written:0{len(str(self._count))}}{path.name[-ending:]}"
             )
-        self.format.write(subject, path, no_progress)
+        self.format.write(subject, path, progress)
         return path

@@ -6,11 +6,13 @@ from dataclasses import replace
 
 from app.cli.idle_flags import note_idle, note_idle_export_flags, note_idle_with_odds
 from app.cli.output import Exporter, chosen_paper, refuse_together
+from app.cli.progress_bar import ProgressBar
 from app.cli.streams import print_notes, print_result
 from app.tokens.export.formats import DEAL_FORMATS, ODDS_FORMATS
 from app.tokens.export.request import DealExport
 from engine.errors import GroundplanError
 from engine.files.folders import user_folders
+from engine.progress import no_progress
 from engine.seeds import seed_series, shown_seed
 from engine.text.phrases import quoted
 from engine.tokens.advice import Fix, ImpossibleRequestError
@@ -26,6 +28,7 @@ from engine.tokens.profiles.library import DEFAULT_PROFILE, load_library, load_p
 from engine.tokens.settings import TokenSettings
 
 _NUMBER_FLAGS = ("mansions", "mobile_homes", "difference")
+_DEALING_SHARE = 0.9
 
 
 def _board(options: Namespace) -> Board:
@@ -85,24 +88,29 @@ def _count_odds(settings: TokenSettings, options: Namespace) -> None:
     exporter = Exporter(options.output, ODDS_FORMATS) if options.output else None
     note_idle_with_odds(options)
     note_idle_export_flags(options, ODDS_FORMATS)
-    odds = token_odds(settings)
-    done = f"Wrote {exporter.write(odds)}" if exporter else odds_text(odds)
+    with ProgressBar("Counting") as bar:
+        odds = token_odds(settings, progress=bar.next_stage())
+    done = f"Wrote {exporter.write(odds, no_progress)}" if exporter else odds_text(odds)
     print_result(json.dumps(odds_json(odds)) if options.json else done)
 
 
 def _deal(settings: TokenSettings, seed: str | None, options: Namespace) -> None:
     exporter = Exporter(options.output, DEAL_FORMATS, options.count or 1) if options.output else None
     note_idle_export_flags(options, DEAL_FORMATS)
-    for number, each_seed in enumerate(seed_series(seed, options.count or 1)):
-        dealt = deal_tokens(settings, each_seed)
-        path = exporter.write(DealExport(dealt, chosen_paper(options))) if exporter else None
-        if options.json:
-            text = json.dumps(deal_json(dealt))
-        elif path:
-            text = f"Wrote {path} (seed {shown_seed(dealt.seed)})"
-        else:
-            text = ("\n\n" if number else "") + deal_text(dealt)
-        print_result(text, must_go_on=exporter is not None)
+    with ProgressBar("Dealing", options.count or 1) as bar:
+        for number, each_seed in enumerate(seed_series(seed, options.count or 1)):
+            dealt = deal_tokens(settings, each_seed, progress=bar.next_stage(_DEALING_SHARE))
+            export = DealExport(dealt, chosen_paper(options))
+            path = exporter.write(export, bar.next_stage()) if exporter else None
+            if options.json:
+                text = json.dumps(deal_json(dealt))
+            elif path:
+                text = f"Wrote {path} (seed {shown_seed(dealt.seed)})"
+            else:
+                text = ("\n\n" if number else "") + deal_text(dealt)
+            bar.make_way()
+            print_result(text, must_go_on=exporter is not None)
+            bar.finish_result()
 
 
 def run_profiles(options: Namespace) -> None:

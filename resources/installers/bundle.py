@@ -22,7 +22,10 @@ UNUSED_MODULES = [
     *("tkinter", "unittest", "pydoc", "readline", "curses", "ssl", "_ssl", "lzma", "bz2", "setuptools", "yaml"),
 ]
 
-_LIBRARIES = ("numpy", "peewee", "platformdirs", "filelock", "charset-normalizer", "PySide6_Essentials", "pyinstaller")
+_LIBRARIES = (
+    *("numpy", "peewee", "platformdirs", "filelock", "charset-normalizer", "tqdm", "PySide6_Essentials", "pyinstaller"),
+    *(["colorama"] if sys.platform == "win32" else []),  # tqdm needs it there
+)
 _QT_PLUGINS = re.compile(
     r"platforms/(lib)?q(xcb|wayland|offscreen|windows|cocoa)|imageformats/(lib)?q(svg|ico)\b|iconengines/|printsupport/"
     r"|platforminputcontexts/.*(compose|ibus)|platformthemes/.*portal|wayland-(shell.*xdg-shell|decoration.*bradient)"
