@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from engine.errors import Problem, SettingsError
-from engine.text.numbers import is_whole
+from engine.text.numbers import is_whole, store_plain_numbers
 from engine.text.phrases import quoted
 from engine.tokens.boards.board import Board, Region
 from engine.tokens.boards.board_csv import usa_board
@@ -26,6 +26,7 @@ class TokenSettings:
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "limits", frozenset(self.limits))
+        store_plain_numbers(self, "mansions", "mobile_homes", "difference")
 
     @property
     def counts(self) -> tuple[int, int]:

@@ -1,8 +1,21 @@
+import json
+
 import numpy as np
 import pytest
 
-from engine import GroundplanError, MapSettings, ZoneType, generate_map, read_map, write_map
+from engine import (
+    GroundplanError,
+    MapSettings,
+    TokenSettings,
+    ZoneType,
+    deal_tokens,
+    generate_map,
+    load_profile,
+    read_map,
+    write_map,
+)
 from engine.storage.library import MapLibrary
+from engine.tokens.formats.reports import deal_json
 from engine.zones.formats.map_code import map_code
 
 
@@ -27,3 +40,11 @@ def test_a_map_from_numpy_numbers_is_the_map_from_plain_ones(whole, percent, pla
 def test_numpy_values_that_are_wrong_are_still_refused(settings):
     with pytest.raises(GroundplanError, match="Make it"):
         generate_map(settings)
+
+
+@pytest.mark.parametrize("whole", [np.uint8, np.int64])
+def test_a_deal_from_numpy_numbers_is_the_deal_from_plain_ones(whole):
+    profile = load_profile("Fully Random")
+    dealt = deal_tokens(TokenSettings(profile, whole(7), whole(9), difference=whole(255)), "1")
+    expected = deal_tokens(TokenSettings(profile, 7, 9, difference=255), "1")
+    assert json.dumps(deal_json(dealt)) == json.dumps(deal_json(expected))
