@@ -95,11 +95,12 @@ class Shape(ABC):
     def widened(self, mask: Mask) -> Mask:
         """The mask with its neighbours in every direction of growth."""
 
-    def touches_empty(self, grid: Grid) -> Mask:
+    def touches_empty(self, grid: Grid, *, by_edges: bool = False) -> Mask:
         """For each ID, whether one of its plots has an empty neighbour."""
         empty = grid == 0
+        near = np.any(self.edge_neighbours(empty.astype(np.uint16)), axis=0) if by_edges else self.widened(empty)
         touching = np.zeros(ID_RANGE, bool)
-        touching[grid[self.widened(empty) & ~empty]] = True
+        touching[grid[near & ~empty]] = True
         return touching
 
     # Germs

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from engine.zones.grids import ID_RANGE, Grid, plot_counts
-from engine.zones.settings import MapSettings, ZoneType
+from engine.zones.settings import FAIR, MapSettings, ZoneType
 from engine.zones.shape import Shape
 
 ZONE_SIZE = "zone_size"
@@ -110,7 +110,7 @@ def survey(
     """Read each zone's size and stop reason off a finished grid. Zones with no plot are left out."""
     counts = plot_counts(grid)
     plots = {zone_id: int(counts[zone_id]) for zone_id in sorted(type_names) if counts[zone_id]}
-    is_open = settings.shape.touches_empty(grid)
+    is_open = settings.shape.touches_empty(grid, by_edges=settings.layout == FAIR)
     types = {zone_type.name: zone_type for zone_type in settings.types}
     totals = dict.fromkeys(types, 0)
     for zone_id, count in plots.items():

@@ -1,5 +1,7 @@
 """Where each zone starts. All of it is integer arithmetic, so that every machine agrees."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from engine.progress import Progress
@@ -25,17 +27,26 @@ def focus_germs(shape: Shape, grid: Grid, count: int, land_area: int, stream: St
         return []
     wanted = max(count, land_area * _GERM_AREA_PERCENT // 100)
     free = np.flatnonzero(_shore(shape, grid, wanted) if grid.any() else _disc(shape, land_area, wanted, stream))
-    rows, columns = np.zeros((2, count), np.int32)
+    return spread_germs(shape, free, count, stream, progress)
+
+
+def spread_germs(
+    shape: Shape, free: Indices, count: int, stream: Stream, progress: Progress, earlier: Sequence[int] = ()
+) -> list[int]:
+    """Distinct plots out of `free`, which it reorders. Each is the farthest of a few from all germs before it."""
+    rows, columns = np.zeros((2, len(earlier) + count), np.int32)
+    columns[: len(earlier)], rows[: len(earlier)] = shape.column_and_row(np.array(earlier, np.int32))
     germs: list[int] = []
     for taken in range(count):
         if taken % 256 == 0:
             progress(taken / count)
         picks = [taken + stream.below(len(free) - taken) for _ in range(_CANDIDATES)]
         column, row = shape.column_and_row(free[picks].astype(np.int32))
-        distances = shape.squared_distances(columns[:taken], rows[:taken], column[:, None], row[:, None])
+        placed = len(earlier) + taken
+        distances = shape.squared_distances(columns[:placed], rows[:placed], column[:, None], row[:, None])
         farthest = int(distances.min(axis=1, initial=_NO_GERM_YET).argmax())
         germs.append(_take(free, taken, picks[farthest]))
-        columns[taken], rows[taken] = column[farthest], row[farthest]
+        columns[placed], rows[placed] = column[farthest], row[farthest]
     return germs
 
 

@@ -80,11 +80,14 @@ def grow(
     area_room: int,
     seed: str,
     progress: Progress,
+    *,
+    by_edges: bool = False,
 ) -> tuple[Grid, Indices]:
     """The finished grid, and its new plots in the order they were taken. Rooms are what is left after the germs."""
     cells = array("H", shape.to_cells(start, _WALL).tobytes())
     cell_view = np.frombuffer(cells, np.uint16)
-    axes = [(stride, len(cells) // stride + 1, bytearray(len(cells) + stride)) for stride in shape.strides]
+    strides = shape.edge_strides if by_edges else shape.strides
+    axes = [(stride, len(cells) // stride + 1, bytearray(len(cells) + stride)) for stride in strides]
     direction_count = np.uint64(2 * len(axes))
 
     growing = [germ.zone for germ in germs]
@@ -114,7 +117,7 @@ def grow(
         # Looking costs a pass over the grid. A boxed-in zone's tries change nothing, so it can wait.
         if failures > len(cells) // 16:
             failures = 0
-            is_open = shape.touches_empty(shape.from_cells(cell_view))
+            is_open = shape.touches_empty(shape.from_cells(cell_view), by_edges=by_edges)
             growing = [zone for zone in growing if is_open[zone]]
 
     return shape.from_cells(cell_view).copy(), shape.plot_numbers_of(np.frombuffer(order, np.int32))
