@@ -8,7 +8,8 @@ import numpy as np
 
 from engine.errors import GroundplanError
 from engine.text.names import is_plain, name_key
-from engine.zones.grids import Grid, only_these
+from engine.zones.grids import Grid, Mask, only_these
+from engine.zones.pieces import find_pieces
 from engine.zones.settings import MAX_ZONES, renamed
 from engine.zones.shape import Plot
 from engine.zones.zone_map import ZoneMap, survey
@@ -20,15 +21,28 @@ def paint_plots(zone_map: ZoneMap, plots: Collection[Plot], zone_id: int, type_n
     The plots of locked zones are passed over.
     """
     columns, rows = np.array(list(filter(zone_map.shape.contains, plots)), np.intp).reshape(-1, 2).T
-    is_free = only_these(zone_map.locked)[zone_map.grid[rows, columns]] == 0
+    painted = np.zeros(zone_map.grid.shape, bool)
+    painted[rows, columns] = True
+    return _paint(zone_map, painted, zone_id, type_name)
+
+
+def fill_from(zone_map: ZoneMap, plot: Plot, zone_id: int, type_name: str | None = None) -> ZoneMap:
+    """Paint the piece of a zone, or of the empty plots, that is joined to this plot through edges."""
+    if not zone_map.shape.contains(plot):
+        return zone_map
+    pieces = find_pieces(zone_map.shape, zone_map.grid)
+    return _paint(zone_map, pieces == pieces[plot[1], plot[0]], zone_id, type_name)
+
+
+def _paint(zone_map: ZoneMap, painted: Mask, zone_id: int, type_name: str | None) -> ZoneMap:
     grid = zone_map.grid.copy()
-    grid[rows[is_free], columns[is_free]] = zone_id
+    grid[painted] = np.where(only_these(zone_map.locked)[grid[painted]], grid[painted], zone_id)
     type_names = zone_map.type_names()
     if zone_id and zone_id not in type_names:
         if type_name not in zone_map.types_by_name():
             raise GroundplanError("That zone is no longer on the map. Choose another zone to paint with.")
         type_names[zone_id] = str(type_name)
-    return _edited(zone_map, grid, type_names)
+    return edited_map(zone_map, grid, type_names)
 
 
 def unused_zone_id(zone_map: ZoneMap) -> int:
@@ -39,7 +53,7 @@ def unused_zone_id(zone_map: ZoneMap) -> int:
 
 
 def change_type(zone_map: ZoneMap, zone_ids: Collection[int], type_name: str) -> ZoneMap:
-    return _edited(zone_map, zone_map.grid, zone_map.type_names() | dict.fromkeys(zone_ids, type_name))
+    return edited_map(zone_map, zone_map.grid, zone_map.type_names() | dict.fromkeys(zone_ids, type_name))
 
 
 def fill_pinholes(zone_map: ZoneMap) -> ZoneMap:
@@ -57,7 +71,7 @@ def fill_pinholes(zone_map: ZoneMap) -> ZoneMap:
     votes = (neighbours[:, :, None] == neighbours[:, None, :]).sum(axis=2) * (neighbours != 0)
     grid = zone_map.grid.copy()
     grid[rows, columns] = neighbours[np.arange(len(rows)), votes.argmax(axis=1)]
-    return _edited(zone_map, grid, zone_map.type_names())
+    return edited_map(zone_map, grid, zone_map.type_names())
 
 
 def restyle_type(zone_map: ZoneMap, old_name: str, name: str, colour: str) -> ZoneMap:
@@ -72,7 +86,7 @@ def restyle_type(zone_map: ZoneMap, old_name: str, name: str, colour: str) -> Zo
     return replace(zone_map, settings=replace(zone_map.settings, types=types), zones=zones)
 
 
-def _edited(zone_map: ZoneMap, grid: Grid, type_names: Mapping[int, str]) -> ZoneMap:
+def edited_map(zone_map: ZoneMap, grid: Grid, type_names: Mapping[int, str]) -> ZoneMap:
     edited = survey(
         zone_map.settings,
         zone_map.seed,
