@@ -9,7 +9,7 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF
 
 from engine.tokens.boards.board import Board, Region
-from engine.tokens.boards.states import us_states
+from engine.tokens.boards.states import is_usa, us_states
 
 LARGEST_SLOT = 29
 _SMALLEST_SLOT = 20
@@ -60,7 +60,7 @@ class BoardLayout:
 
 @lru_cache(4)
 def board_layout(board: Board) -> BoardLayout:
-    states = us_states()
+    states = us_states() if is_usa(board.regions) else {}
     slot = float(np.clip(LARGEST_SLOT * sqrt(_USA_SPACES / board.spaces), _SMALLEST_SLOT, LARGEST_SLOT))
     layout = BoardLayout(board, slot)
     mapped = [region for region in board.regions if region.code in states]

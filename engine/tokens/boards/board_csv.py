@@ -1,13 +1,13 @@
 """Reads a board from CSV, as spreadsheets and people save it."""
 
-import csv
 import difflib
-import io
 import os
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cache
 from importlib.resources import files
+from itertools import count, zip_longest
 from pathlib import Path
 
 from engine.errors import FileError, GroundplanError
@@ -15,6 +15,7 @@ from engine.files.reading import KB, read_text
 from engine.text.names import is_plain, squash, tidy
 from engine.text.numbers import parse_whole
 from engine.text.phrases import did_you_mean, listed, quoted
+from engine.text.tables import Row, is_total, rows_from_header
 from engine.tokens.boards.board import (
     MAX_OVERLAP,
     MAX_SPACES,
@@ -24,25 +25,19 @@ from engine.tokens.boards.board import (
     Region,
     overlap_scores,
 )
-from engine.tokens.boards.states import RegionNames
+from engine.tokens.boards.columns import board_columns, find_columns
+from engine.tokens.boards.states import is_usa, state_code, us_states
 
 MAX_FILE_BYTES = 256 * KB
 MAX_CODE_LENGTH = 12
 MAX_NAME_LENGTH = 40
+_MADE_UP_LENGTH = 4
 
-_COLUMNS = {
-    **dict.fromkeys(["code", "statecode", "regioncode", "abbreviation"], "code"),
-    **dict.fromkeys(["name", "state", "statename", "region", "regionname"], "name"),
-    **dict.fromkeys(["spaces", "space"], "spaces"),
-    **dict.fromkeys(["storms", "storm", "stormtype", "stormtypes"], "storms"),
-}
-_USUAL_STORMS = ("Earthquake", "Fire", "Flood", "Hail", "Hurricane", "Snow", "Tornado")
+USUAL_STORMS = ("Earthquake", "Fire", "Flood", "Hail", "Hurricane", "Snow", "Tornado")
 
 _NO_STORM = ("none", "nostorm", "nostorms", "na")
 # The game has a storm of its own for Florida, but tokens are dealt as if it had not.
-_DEALT_AS = {"hurricaneflorida": "Hurricane"}
-
-Row = tuple[int, list[str]]  # line, cells
+_DEALT_AS = {"hurricaneflorida": "Hurricane", "hurricaneother": "Hurricane"}
 
 
 def usa_board_text() -> str:
@@ -60,113 +55,102 @@ def load_board(path: str | os.PathLike[str]) -> Board:
 
 
 def parse_board(text: str, source: str) -> Board:
-    (line, header), rows = _table(text, source)
-    reader = _RegionReader()
+    table = _table(text, source)
+    if not table:
+        raise FileError(source, "No header was found. Start the table with the row: code,name,spaces,storms")
+    line, header = table[0]
+    rows = [row for row in table[1:] if row.cells != header]
     try:
-        reader.read_header(header)
-        for line, cells in rows:
-            if cells != header:
-                reader.read_row(cells, line)
+        reader = _RegionReader(header, rows)
+        for row in rows:
+            line = row.line
+            reader.read_row(row)
     except GroundplanError as error:
         raise FileError(source, str(error), line) from None
-    regions = tuple(sorted((region for region in reader.regions() if region.spaces), key=lambda region: region.code))
-    board = Board(regions, source, (*reader.notes, *_near_twins(regions)))
+    regions, notes = reader.regions(), reader.notes
+    notes += _misspelt_states(regions)
+    if is_usa(regions):
+        notes += filter(None, map(_mismatch, regions))
+        regions = tuple(map(_with_state_name, regions))
+    elif alike := [region.code for region in regions if region.code in us_states()]:
+        notes.append(
+            "Most regions here are not US states, so the board is drawn as cards, and no state’s outline, "
+            f"limit or starter weight goes to {listed(alike, 'or')}."
+        )
+    board = Board(regions, source, tuple(dict.fromkeys([*notes, *_near_twins(regions)])))
     if cause := _past_limits(board):
         raise FileError(source, cause)
     return board
 
 
-def _rows(text: str, delimiter: str, source: str) -> Iterator[Row]:
-    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
-    line = 1
-    try:
-        for row in reader:
-            cells = [tidy(cell) for cell in row]
-            is_comment = cells and cells[0].startswith("#") and not any(map(str.isdecimal, cells))
-            if any(cells) and not is_comment:
-                if any("\n" in cell and delimiter in cell for cell in row):
-                    raise csv.Error
-                yield line, cells
-            line = reader.line_num + 1
-    except csv.Error:
-        raise FileError(source, "A quotation mark is not closed, or a cell is far too long. Mend it.", line) from None
+def board_titles(text: str, source: str) -> list[str]:
+    """The table's header, if it could be a board's."""
+    return next((row.cells for row in _table(text, source)), [])
 
 
-def _table(text: str, source: str) -> tuple[Row, list[Row]]:
-    """The header, under whichever delimiter and title it has, and the rows below it."""
-    lines = text.split("\n")
-    for number, line in enumerate(lines[:50]):
-        for delimiter in ",;\t|":
-            if len({_COLUMNS.get(squash(cell)) for cell in line.split(delimiter)} - {None}) >= 2:
-                rows = list(_rows("\n" * number + "\n".join(lines[number:]), delimiter, source))
-                if rows:
-                    return rows[0], rows[1:]
-    raise FileError(source, "No header was found. Start the table with the row: code,name,spaces,storms")
+def _table(text: str, source: str) -> list[Row]:
+    return rows_from_header(text, source, lambda titles: len(board_columns(titles)) >= 2)
 
 
 class _RegionReader:
-    def __init__(self) -> None:
-        self.notes: list[str] = []
-        self._states = RegionNames()
-        self._places: dict[str, int] = {}
-        self._named_places: set[int] = set()
-        self._storm_spellings = {_key(storm): storm for storm in _USUAL_STORMS}
+    def __init__(self, header: list[str], rows: list[Row]) -> None:
+        self._header = header
+        self._places, unused = find_columns(header, rows)
+        self.notes = [f"The column {quoted(title)} is not used." for title in unused]
+        self._storm_spellings = {_key(storm): storm for storm in USUAL_STORMS}
         self._found: dict[str, tuple[Region, int]] = {}  # by the region's code, and by its name
+        self._taken = {squash(row.cell(place)) for row in rows for place in self._places.values()}
 
-    def regions(self) -> set[Region]:
-        return {region for region, _ in self._found.values()}
+    def regions(self) -> tuple[Region, ...]:
+        found = {region for region, _ in self._found.values() if region.spaces}
+        return tuple(sorted(found, key=lambda region: region.code))
 
-    def read_header(self, header: list[str]) -> None:
-        for place, title in enumerate(header):
-            column = _COLUMNS.get(squash(title))
-            if column in self._places or (not column and squash(title).startswith("storm")):
-                raise GroundplanError(f"The column {quoted(title)} repeats another. Keep one; join storms with +.")
-            if title:
-                self._named_places.add(place)
-            if column:
-                self._places[column] = place
-            elif title:
-                self.notes.append(f"The column {quoted(title)} is not used.")
-        either = "code" if "name" not in self._places else "name"
-        for column in (either, "spaces", "storms"):
-            if column not in self._places:
-                raise GroundplanError(f"The header has no column {quoted(column)}. Use: code,name,spaces,storms")
-
-    def read_row(self, cells: list[str], line: int) -> None:
+    def read_row(self, row: Row) -> None:
         # An unnamed first column is the row numbers that some tools add.
-        if stray := [cell for place, cell in enumerate(cells) if cell and place and place not in self._named_places]:
+        titled = zip_longest(row.cells[1:], self._header[1:])
+        if stray := [cell for cell, title in titled if cell and not title]:
             raise GroundplanError(
                 f"{quoted(stray[0])} stands under no column. Join storms with +, and put a name with a comma in quotes."
             )
-        row = {column: cells[place] if place < len(cells) else "" for column, place in self._places.items()}
-        if squash(row.get("code") or row.get("name", "")) in ("", "total", "totals", "sum"):
+        cells = {"code": "", "name": ""} | {column: row.cell(place) for column, place in self._places.items()}
+        label = cells["code"] or cells["name"]
+        if is_total(label) and not any(map(str.isalpha, cells["storms"])):
+            self.notes.append(f"The row {quoted(label)} sums up the others, and is not used.")
+            return
+        if not squash(label):
             raise GroundplanError("This row is not a state. Give it a code, or remove the row.")
-        code, name = self._code_and_name(row.get("code", ""), row.get("name", ""))
-        if not row["spaces"]:
+        code, name = self._code_and_name(cells["code"], cells["name"])
+        if not cells["spaces"]:
             raise GroundplanError(f"{quoted(name)} has no number of spaces. Add one, or remove the row.")
-        spaces = parse_whole(row["spaces"], f"The number of spaces in {name}", 0, MAX_SPACES)
-        region = Region(code, name, spaces, self._storms(row["storms"], name) if spaces else ())
+        spaces = parse_whole(cells["spaces"], f"The number of spaces in {name}", 0, MAX_SPACES)
+        region = Region(code, name, spaces, self._storms(cells["storms"], name) if spaces else ())
         for key in (squash(code), _key(name)):
-            earlier, earlier_line = self._found.setdefault(key, (region, line))
-            if earlier_line != line:
+            earlier, earlier_line = self._found.setdefault(key, (region, row.line))
+            if earlier_line != row.line:
                 raise GroundplanError(f"{quoted(earlier.name)} is already on line {earlier_line}. Keep one row for it.")
 
-    def _code_and_name(self, code: str, name: str) -> tuple[str, str]:
-        code = self._states.find(code or name) or (code or name).upper()
-        if not squash(code) or not re.fullmatch(rf"\w[\w -]{{0,{MAX_CODE_LENGTH - 1}}}", code):
-            raise GroundplanError(f"{quoted(code)} is not a code. Use 1 to {MAX_CODE_LENGTH} letters or digits.")
-        usual_name = self._states.names.get(code, code)
-        if not name or squash(name) == squash(usual_name):
-            name = usual_name
-        if (named := self._states.find(name)) not in (None, code):
-            self.notes.append(f"{quoted(name)} has the code {code}, so it is not drawn or weighted as {named}.")
-        elif code not in self._states.names and difflib.get_close_matches(
-            name.title(), self._states.names.values(), cutoff=0.85
-        ):
-            self.notes.append(
-                f"{quoted(name)} counts as a new region.{did_you_mean(name, self._states.names.values())}"
-            )
+    def _code_and_name(self, given_code: str, name: str) -> tuple[str, str]:
+        label = given_code or name
+        code = state_code(label) or label.upper()
+        if not re.fullmatch(rf"\w[\w -]{{0,{MAX_CODE_LENGTH - 1}}}", code):
+            if given_code and name:
+                raise GroundplanError(f"{quoted(code)} is not a code. Use 1 to {MAX_CODE_LENGTH} letters or digits.")
+            return self._made_up_code(label), _checked_name(label)
+        name = name or label
+        if squash(name) == squash(code) and (code in us_states() or name.islower()):
+            return code, code
+        if code in us_states() and squash(name) == squash(us_states()[code].name):
+            return code, us_states()[code].name
         return code, _checked_name(name)
+
+    def _made_up_code(self, name: str) -> str:
+        """For a name that cannot serve as its own code: its first letters, and a number if those are taken."""
+        letters = squash(name).upper()[:_MADE_UP_LENGTH]
+        codes = (f"{letters}{number if number > 1 else ''}" for number in count(1))
+        code = next(code for code in codes if squash(code) not in self._taken and not state_code(code))
+        self._taken.add(squash(code))
+        self.notes.append(f"{quoted(name)} gets the code {code}. Add a column “code” to choose another.")
+        return code
 
     def _storms(self, cell: str, region: str) -> tuple[str, ...]:
         names = [name for name in map(tidy, cell.split("+")) if name.strip("-–—")]
@@ -190,6 +174,31 @@ class _RegionReader:
         return tuple(sorted(storms))
 
 
+def _with_state_name(region: Region) -> Region:
+    is_nameless_state = region.name == region.code and region.code in us_states()
+    return replace(region, name=us_states()[region.code].name) if is_nameless_state else region
+
+
+def _mismatch(region: Region) -> str:
+    """A note for a region of the USA whose code and name do not go together."""
+    name, named = quoted(region.name), state_code(region.name)
+    if named == region.code:
+        return ""
+    if named:
+        return f"{name} has the code {region.code}, so it is not drawn or weighted as {named}."
+    if region.code in us_states():
+        return f"{name} has the code {region.code}, so it is drawn and weighted as {us_states()[region.code].name}."
+    return ""
+
+
+def _misspelt_states(regions: tuple[Region, ...]) -> Iterator[str]:
+    names = [state.name for state in us_states().values()]
+    for region in regions[:MAX_SPACES]:
+        is_new = region.code not in us_states() and not state_code(region.name)
+        if is_new and difflib.get_close_matches(region.name.title(), names, cutoff=0.85):
+            yield f"{quoted(region.name)} counts as a new region.{did_you_mean(region.name, names)}"
+
+
 def _key(name: str) -> str:
     return squash(name) or name
 
@@ -204,7 +213,7 @@ def _near_twins(regions: tuple[Region, ...]) -> Iterator[str]:
     """A slip of the keyboard makes a new storm, which then upsets the balance."""
     storms = Board(regions).storms[: MAX_STORMS + 1]
     for storm in storms:
-        usual = [other for other in storms if other in _USUAL_STORMS]
+        usual = [other for other in storms if other in USUAL_STORMS]
         if storm not in usual and difflib.get_close_matches(storm, usual, cutoff=0.8):
             yield f"{quoted(storm)} counts as a storm of its own.{did_you_mean(storm, usual)}"
 

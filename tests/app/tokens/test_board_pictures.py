@@ -69,6 +69,12 @@ def test_on_the_usa_only_the_north_east_has_call_outs_and_their_lines_are_clear(
         )
 
 
+def test_a_board_that_is_not_the_usa_is_drawn_as_named_cards():
+    layout = board_layout(Board((Region("AL", "Albania", 1, ()), Region("DE", "Germany", 6, ()))))
+    assert layout.outlines == []
+    assert [place.caption for place in layout.places.values() if place.card] == ["Albania", "Germany"]
+
+
 def test_the_png_shows_every_storm_and_only_the_tokens_dealt(tmp_path):
     picture = pixels_of(write(deal_tokens(TokenSettings(load_profile(), 30, 0), "png"), tmp_path / "b.png"))
 

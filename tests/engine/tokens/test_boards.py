@@ -3,6 +3,7 @@ import pytest
 from engine import GroundplanError, load_board
 from engine.tokens.boards.board import Board, Region, overlap_scores
 from engine.tokens.boards.board_csv import parse_board, usa_board
+from engine.tokens.boards.states import is_usa
 
 HEADER = "code,name,spaces,storms\n"
 CLEAN = HEADER + "CA,California,10,Fire+Earthquake\nAK,Alaska,2,Snow\nPR,Borinquén,1,none\n"
@@ -23,6 +24,8 @@ SAME = {
     .replace("Fire+", "FIRE + "),
     "other order": "".join(",".join(line.split(",")[::-1]) + "\n" for line in CLEAN.splitlines()),
     "quoted and decimal numbers": CLEAN.replace(",10,", ',"10,0",'),
+    "from a chat": f"```csv\n{CLEAN}```\n",
+    "a totals row": CLEAN + "Total,,13,\n",
     "a state with no spaces": CLEAN + "HI,Hawaii,0,Volcano\n",
 }
 
@@ -44,7 +47,7 @@ def test_boards_as_spreadsheets_save_them(text, encoding, tmp_path):
         ("TX,Texas,2,Hail,Fire", "under no column"),
         ("TX,Texas,2,Hail/Fire", "one storm or several"),
         ("TX,Texas,2,Fire Earthquake", "one storm or several"),
-        ("Total,,13,", "not a state"),
+        (",,13,", "not a state"),
         ("TX,Texas,2,A+B+C+D", "the limit is 3"),
         ('TX,"Texas,2,Hail\nOK,Oklahoma,1,Hail', "quotation mark"),
     ],
@@ -79,9 +82,10 @@ def test_storms_and_names_are_read_as_meant():
         ("]]>", ("]]>",)),
         ("E", ()),
         ("F", ("Fire",)),
-        ("Florida", ("Hurricane",)),
+        ("FL", ("Hurricane",)),
     ]
-    assert "part of Hurricane" in board.notes[0] and "Did you mean “California”" in board.notes[1]
+    assert "part of Hurricane" in board.notes[0]
+    assert "Did you mean “California”" in board.notes[1]
     assert parse_board("name,code,spaces,storms\n#1 District,D1,3,Fire", "b.csv").regions[0].name == "#1 District"
 
 
@@ -94,3 +98,62 @@ def test_the_usa():
     usa = usa_board()
     assert (len(usa.regions), usa.spaces, len(usa.storms)) == (49, 97, 7)
     assert sorted(overlap_scores(usa.regions).values()) == [45, 66]
+
+
+def regions(text):
+    return [(region.code, region.name) for region in parse_board(text, "b.csv").regions]
+
+
+@pytest.mark.parametrize(
+    ("text", "unused"),
+    [
+        ("State,Region,Spaces,Storms\nOhio,Midwest,2,Snow\nUtah,West,1,Hail", "Region"),
+        ("Region,State,Spaces,Storms\nMidwest,OH,2,Snow\nWest,UT,1,Hail", "Region"),
+        ("Region,Name,Spaces,Storms\nMidwest,Ohio,2,Snow\nWest,Utah,1,Hail", "Region"),
+        ("Code,State,Region,Spaces,Storms\nOH,Ohio,US,2,Snow\nUT,Utah,US,1,Hail", "Region"),
+        ("State,Name,Spaces,Storms\nOH,Ohio,2,Snow\nUT,Utah,1,Hail", None),
+        ("Name,Region,Spaces,Storms\nOhio,oh,2,Snow\nUtah,ut,1,Hail", None),
+    ],
+)
+def test_two_columns_that_could_both_be_the_name(text, unused):
+    assert regions(text) == [("OH", "Ohio"), ("UT", "Utah")]
+    assert parse_board(text, "b.csv").notes == ((f"The column “{unused}” is not used.",) if unused else ())
+
+
+def test_a_name_that_cannot_be_a_code_is_given_one():
+    names = ["Ohio", "American Samoa", "American Virgin Islands", "St. Croix", "Puerto Rico"]
+    text = "State,Spaces,Storms\n" + "".join(f"{name},1,Snow\n" for name in names)
+    assert regions(text) == [
+        ("AMER", "American Samoa"),
+        ("AMER2", "American Virgin Islands"),
+        ("OH", "Ohio"),
+        ("PUERTO RICO", "Puerto Rico"),
+        ("STCR", "St. Croix"),
+    ]
+    assert "“American Samoa” gets the code AMER" in parse_board(text, "b.csv").notes[0]
+
+
+@pytest.mark.parametrize("spelling", ["Hurricane {}", "Hurricane ({})", "HURRICANE - {}"])
+def test_both_of_the_games_hurricanes_count_as_one(spelling):
+    other, florida = spelling.format("Other"), spelling.format("Florida")
+    rows = f"GA,,3,{other}\nFL,,5,{florida}\nTX,,8,Tornado+{other.lower()}"
+    board = parse_board(HEADER + rows, "b.csv")
+    assert board.storms == ("Hurricane", "Tornado")
+    assert len(board.regions_of("Hurricane")) == 3
+
+
+@pytest.mark.parametrize(
+    ("rows", "expected", "name_of_de"),
+    [
+        ("DE,Delaware OH,Ohio FR,France", True, "Delaware"),
+        ("DE, OH,oh FR,France", True, "Delaware"),
+        ("DE,Germany OH,Ohio UT,Utah", True, "Germany"),
+        ("DE,Delaware FR,France", False, "Delaware"),
+        ("DE,Germany AL,Albania ME,Montenegro", False, "Germany"),
+        ("DE, FR, ES,", False, "DE"),
+    ],
+)
+def test_a_board_is_the_usa_only_if_most_regions_match_in_code_and_name(rows, expected, name_of_de):
+    board = parse_board(HEADER + "".join(f"{row},1,Snow\n" for row in rows.split()), "b.csv")
+    assert is_usa(board.regions) == expected
+    assert board.by_code["DE"].name == name_of_de

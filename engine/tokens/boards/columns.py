@@ -1,0 +1,57 @@
+"""Which column of a board's table holds what."""
+
+from typing import NamedTuple
+
+from engine.errors import GroundplanError
+from engine.text.names import squash
+from engine.text.phrases import quoted
+from engine.text.tables import Row, is_total
+from engine.tokens.boards.states import state_code
+
+# Where several columns could be the name, the first of these is.
+_NAME_TITLES = ("name", "statename", "regionname", "state", "region")
+_COLUMNS = {
+    **dict.fromkeys(["code", "statecode", "regioncode", "abbreviation"], "code"),
+    **dict.fromkeys(_NAME_TITLES, "name"),
+    **dict.fromkeys(["spaces", "space"], "spaces"),
+    **dict.fromkeys(["storms", "storm", "stormtype", "stormtypes"], "storms"),
+}
+
+
+class Columns(NamedTuple):
+    places: dict[str, int]
+    unused: list[str]
+
+
+def board_columns(titles: list[str]) -> set[str]:
+    """Which of code, name, spaces and storms these titles stand for."""
+    return {_COLUMNS[squash(title)] for title in titles if squash(title) in _COLUMNS}
+
+
+def find_columns(header: list[str], rows: list[Row]) -> Columns:
+    places: dict[str, int] = {}
+    names: dict[str, int] = {}
+    for place, title in enumerate(header):
+        key = squash(title)
+        column = _COLUMNS.get(key)
+        if column in places or key in names or (not column and key.startswith("storm")):
+            raise GroundplanError(f"The column {quoted(title)} repeats another. Keep one; join storms with +.")
+        if column == "name":
+            names[key] = place
+        elif column:
+            places[column] = place
+    if names:
+        places["name"], *others = (names[title] for title in _NAME_TITLES if title in names)
+        if codes := [place for place in others if _holds_codes(rows, place)]:
+            places.setdefault("code", codes[0])
+    for column in ("name" if names else "code", "spaces", "storms"):
+        if column not in places:
+            raise GroundplanError(f"The header has no column {quoted(column)}. Use: code,name,spaces,storms")
+    return Columns(places, [title for place, title in enumerate(header) if title and place not in places.values()])
+
+
+def _holds_codes(rows: list[Row], place: int) -> bool:
+    """A column such as State may hold each row's code, or only the part of the country that it lies in."""
+    cells = [row.cell(place) for row in rows if row.cell(place) and not is_total(row.cell(place))]
+    is_code = (state_code(cell) or (len(cell) <= 3 and not cell.istitle()) or cell[-1].isdigit() for cell in cells)
+    return len(set(cells)) == len(cells) and all(is_code)
