@@ -7,6 +7,7 @@ from engine.text.numbers import is_whole, store_plain_numbers
 from engine.text.phrases import quoted
 from engine.tokens.boards.board import Board, Region
 from engine.tokens.boards.board_csv import usa_board
+from engine.tokens.boards.states import is_usa
 from engine.tokens.profiles.profile import KINDS, MAX_DIFFERENCE, Profile
 
 MAX_TOKENS = 999
@@ -27,6 +28,7 @@ class TokenSettings:
     def __post_init__(self) -> None:
         object.__setattr__(self, "limits", frozenset(self.limits))
         store_plain_numbers(self, "mansions", "mobile_homes", "difference")
+        object.__setattr__(self, "profile", self.profile.on_board(self.board))
 
     @property
     def counts(self) -> tuple[int, int]:
@@ -35,6 +37,10 @@ class TokenSettings:
     @property
     def storm_difference(self) -> int:
         return self.profile.acceptable_storm_difference if self.difference is None else self.difference
+
+    def offers_limit(self, code: str) -> bool:
+        """Off the USA no state's checkbox is offered, though a limit that is in force can still be lifted."""
+        return code in self.limits or is_usa(self.board.regions)
 
     def room(self, region: Region, kinds: tuple[int, ...] = KINDS) -> int:
         """The most tokens of these kinds that a region can hold, before any balance."""

@@ -4,6 +4,8 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+from PySide6.QtCore import Signal
+
 from app.services.document import Document, Step
 from app.services.services import KEEPING, Services
 from app.tokens.document.odds_counter import OddsCounter
@@ -16,15 +18,18 @@ from engine.files.writing import delete_file
 from engine.progress import Progress
 from engine.text.codes import TOKEN_CODE, CodeReader
 from engine.text.phrases import counted, quoted
+from engine.tokens.boards.board import Board
 from engine.tokens.boards.board_csv import usa_board
 from engine.tokens.deal import deal_tokens
 from engine.tokens.formats.setup_code import read_setup_code
-from engine.tokens.profiles.library import import_profile
-from engine.tokens.profiles.profile import Profile
+from engine.tokens.profiles.importing import Imported, is_weights_file
 from engine.tokens.settings import TokenSettings
 
 
 class DealDocument(Document[Request, ShownDeal]):
+    # A spreadsheet, and what to call with the columns that hold its weights.
+    columns_asked = Signal(object, object)
+
     def __init__(self, services: Services) -> None:
         super().__init__(services, "tokens", Request.recalled(services.desk.values))
         self.shows_odds: bool = self._recall("odds", False)
@@ -55,7 +60,7 @@ class DealDocument(Document[Request, ShownDeal]):
             return f"The board {quoted(dealt.board.name)} has changed since this was dealt."
         if not (profile := loaded.library.find(dealt.profile.name)):
             return f"The profile {quoted(dealt.profile.name)} has gone since this was dealt."
-        if _rules(profile) != _rules(dealt.profile):
+        if profile.rules != dealt.profile.rules:
             return f"The profile {quoted(profile.name)} has changed since this was dealt."
         return ""
 
@@ -78,18 +83,27 @@ class DealDocument(Document[Request, ShownDeal]):
                 self.services.say(f"Loaded {board.name}: {facts}.")
             self._deal_on_new_board()
 
-        def adopt() -> None:
-            self.edit_form(replace(self.form, board_path=path and path.absolute()))
+        def adopt(board: Board) -> None:
+            old = self.sources.loaded.board if self.sources.loaded else board
+            self.edit_form(self.form.moved(old, board, path and path.absolute()))
             self.sources.when_current(report)
 
         self.sources.check_board(path, adopt)
 
     def import_profile(self, path: Path) -> None:
-        def choose(profile: Profile) -> None:
-            self.choose_profile(profile.name)
-            self.services.say(" ".join([f"Imported the profile {quoted(profile.name)}.", *profile.notes]))
+        def choose(imported: Imported) -> None:
+            self.choose_profile(imported.profile.name)
+            self.services.say(imported.report)
 
-        self.sources.change("Importing the profile", partial(import_profile, path, self.sources.folder), choose)
+        self.sources.import_profile(path, choose, self.columns_asked.emit)
+
+    def open_table(self, path: Path) -> None:
+        """A CSV file holds a board, or the weights of a profile."""
+
+        def open_as(is_weights: bool) -> None:
+            (self.import_profile if is_weights else self.use_board)(path)
+
+        self.sources.change("Opening", partial(is_weights_file, path), open_as)
 
     def restore_defaults(self) -> None:
         self.typos = []
@@ -194,7 +208,3 @@ class DealDocument(Document[Request, ShownDeal]):
             self.services.say(f"This board will not come back after closing. {error}")
 
         self.services.jobs.start("", write, done, fail, queue=KEEPING)
-
-
-def _rules(profile: Profile) -> tuple[object, ...]:
-    return profile.acceptable_storm_difference, profile.balance, profile.weights

@@ -1,10 +1,12 @@
 """What the Tokens form asks for. It names its profile and board, whose files may change or go."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from app.services.preferences import Preferences
 from app.tokens.document.sources import Loaded
+from engine.tokens.boards.board import Board
+from engine.tokens.boards.states import is_usa
 from engine.tokens.profiles.library import DEFAULT_PROFILE
 from engine.tokens.profiles.profile import MAX_DIFFERENCE
 from engine.tokens.settings import DEFAULT_TOKENS, MAX_TOKENS, TokenSettings
@@ -50,6 +52,11 @@ class Request:
             "difference": _NO_DIFFERENCE if self.difference is None else self.difference,
             "board": str(self.board_path or ""),
         }
+
+    def moved(self, old: Board, new: Board, path: Path | None) -> "Request":
+        """On another board. A limit does not pass between California and a Canada that is also CA."""
+        foreign = {code for board in (old, new) if not is_usa(board.regions) for code in board.by_code}
+        return replace(self, board_path=path, limits=self.limits if old == new else self.limits - foreign)
 
     def settings(self, loaded: Loaded) -> TokenSettings:
         """With the first profile in place of one that is gone, and without limits on regions that the board lacks."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
@@ -15,9 +16,13 @@ from engine.files.writing import make_folder
 from engine.progress import Progress
 from engine.tokens.boards.board import Board
 from engine.tokens.boards.board_csv import load_board, usa_board
+from engine.tokens.profiles.importing import Imported, import_profile
 from engine.tokens.profiles.library import ProfileLibrary, load_library
+from engine.tokens.profiles.sheet import Sheet
+from engine.tokens.profiles.sheet_form import Choice, WhichColumnsError
 
 T = TypeVar("T")
+AskColumns = Callable[[Sheet, Callable[[Choice], object]], object]
 
 # An editor saves in several steps, so wait for the last.
 _SETTLE_MS = 200
@@ -65,9 +70,28 @@ class Sources(QObject):
             self._board_path = path
             self._reload()
 
-    def check_board(self, path: Path | None, then: Callable[[], object]) -> None:
+    def check_board(self, path: Path | None, then: Callable[[Board], object]) -> None:
         """A board that does not load is refused, and `then` is not called."""
-        self._jobs.start("Loading the board", lambda _: path and load_board(path), lambda _: then(), queue=_QUEUE)
+        self._jobs.start("Loading the board", lambda _: load_board(path) if path else usa_board(), then, queue=_QUEUE)
+
+    def import_profile(
+        self, path: Path, then: Callable[[Imported], object], ask: AskColumns, choice: Choice | None = None
+    ) -> None:
+        """For a spreadsheet whose titles do not say which columns are meant, `ask` finds that out first."""
+
+        def work(board: Board) -> Imported | Sheet:
+            try:
+                return import_profile(path, self.folder, board, choice)
+            except WhichColumnsError as question:
+                return question.sheet
+
+        def done(result: Imported | Sheet) -> None:
+            if isinstance(result, Sheet):
+                ask(result, partial(self.import_profile, path, then, ask))
+            else:
+                then(result)
+
+        self.change("Importing the profile", work, done)
 
     def change(self, title: str, work: Callable[[Board], T], then: Callable[[T], object] = do_nothing) -> None:
         """Do something to the profile files, and read them all again."""

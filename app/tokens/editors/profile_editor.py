@@ -7,28 +7,38 @@ from pathlib import Path
 from typing import TypeVar
 
 from PySide6.QtCore import QSignalBlocker
-from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QGuiApplication, QKeySequence
 from PySide6.QtWidgets import QWidget
 from shiboken6 import isValid
 
 from app.tokens.board.region_link import RegionLink
 from app.tokens.document.odds_counter import OddsCounter
 from app.tokens.document.sources import Loaded, Sources
+from app.tokens.editors.column_question import ask_columns
 from app.tokens.editors.profile_fields import ProfileFields
 from app.tokens.odds.pane import OddsMap
 from app.widgets.controls import STRETCH, button, column, combo_box, label, panel, row
 from app.widgets.dialogs import Dialog, dropped_files, show_folder, tell
+from app.widgets.fields import Banner
 from app.widgets.tab import Context
+from engine.errors import GroundplanError
 from engine.files.writing import delete_file, write_text
 from engine.text.escaping import file_stem
 from engine.text.phrases import quoted
 from engine.tokens.boards.board import Board
-from engine.tokens.profiles.library import check_profile, import_profile, save_profile
+from engine.tokens.profiles.importing import Imported
+from engine.tokens.profiles.library import check_profile, save_profile
 from engine.tokens.profiles.md_form import profile_to_md
+from engine.tokens.profiles.pasting import Pasted, read_pasted
 from engine.tokens.profiles.profile import Profile
+from engine.tokens.profiles.sheet import Sheet
+from engine.tokens.profiles.sheet_form import Choice, WhichColumnsError
 from engine.tokens.settings import TokenSettings
 
 T = TypeVar("T")
+
+_IMPORT_FILTER = "Profiles and weights (*.md *.MD *.json *.JSON *.csv *.CSV *.tsv)"
+_MOST_REPORTS = 3
 
 
 class ProfileEditor(Dialog):
@@ -50,6 +60,8 @@ class ProfileEditor(Dialog):
         self.fields.select_asked.connect(self.link.select)
         self.fields.changed.connect(self._edited)
         self.fields.target.activated.connect(self.odds.kinds.setCurrentIndex)
+        self.fields.paste_asked.connect(lambda: self._paste(QGuiApplication.clipboard().text()))
+        self.report = Banner("info")
         self.state = label(role="soft", wrap=True)
         self.delete_button = button("Delete", "Delete this profile’s file", self._ask_to_delete)
         self.save_button = button("Save", "Write this profile to your profile folder (Ctrl+S)", self._save, "primary")
@@ -64,7 +76,11 @@ class ProfileEditor(Dialog):
             button("Duplicate", "Start a profile from this one", self._duplicate),
             self.delete_button,
             STRETCH,
-            button("Import…", "Add a .md or .json profile. Dropping it here works too.", self._ask_to_import),
+            button(
+                "Import…",
+                "Add a .md or .json profile, or weights from a CSV. Dropping it here works too.",
+                self._ask_to_import,
+            ),
             button("Export…", "Write this profile to a file to share", self._export),
             button("Open folder", "Show the folder of your profiles", lambda: show_folder(self, sources.folder)),
         )
@@ -76,7 +92,7 @@ class ProfileEditor(Dialog):
         self.finished.connect(lambda: self._counter.follow(None))
         self._show(settings.profile)
         self.heading.hide()
-        self.open_with(bar, body, foot, grow=body, width=1180, height=700)
+        self.open_with(bar, self.report, body, foot, grow=body, width=1180, height=700)
 
     @property
     def _loaded(self) -> Loaded:
@@ -123,6 +139,7 @@ class ProfileEditor(Dialog):
             self._show(on_disk or profiles[0])
 
     def _edited(self) -> None:
+        self.report.say("")
         profile, is_starter = self.fields.profile(), self.original.path is None and not self._is_new
         is_unsaved = self._is_new or self._is_changed()
         self.save_button.setEnabled(is_unsaved)
@@ -198,11 +215,43 @@ class ProfileEditor(Dialog):
             )
 
     def _ask_to_import(self) -> None:
-        self._leave(lambda: self._context.files.to_open(self, "Import", "Profiles (*.md *.MD *.json)", self._import))
+        self._leave(lambda: self._context.files.to_open(self, "Import", _IMPORT_FILTER, self._import))
 
     def _import(self, *paths: Path) -> None:
+        reports: list[str] = []
+
+        def show(imported: Imported) -> None:
+            if isValid(self):
+                reports.append(imported.report)
+                self._show(imported.profile)
+                self.report.say("\n".join(reports[-_MOST_REPORTS:]))
+
         for path in paths:
-            self._change("Importing the profile", partial(import_profile, path, self._sources.folder), self._show)
+            self._sources.import_profile(path, show, self._ask_columns)
+
+    def _ask_columns(self, sheet: Sheet, then: Callable[[Choice], object]) -> None:
+        if isValid(self):
+            ask_columns(self, sheet, then)
+
+    def _paste(self, text: str, choice: Choice | None = None) -> None:
+        board, cursor = self._loaded.board, self.fields.cursor_in_table()
+
+        def show(pasted: Pasted) -> None:
+            if isValid(self):
+                before = self.fields.profile()
+                self.fields.show_weights_of(pasted.into(before))
+                self.report.say(pasted.report, "Undo", lambda: self.fields.show_weights_of(before))
+
+        def refuse(error: GroundplanError) -> None:
+            if isinstance(error, WhichColumnsError):
+                self._ask_columns(error.sheet, partial(self._paste, text))
+            elif isValid(self):
+                self.report.say("")
+                self.fields.problem.say(f"Nothing was pasted. {error}")
+
+        self._context.services.jobs.start(
+            "Pasting", lambda _: read_pasted(text, board, cursor, choice), show, refuse, queue="pasting"
+        )
 
     def _export(self) -> None:
         profile = self.fields.profile()
@@ -210,7 +259,7 @@ class ProfileEditor(Dialog):
         def write(path: Path) -> None:
             self._change(
                 "Exporting the profile",
-                lambda _: write_text(path, profile_to_md(check_profile(profile))),
+                lambda board: write_text(path, profile_to_md(check_profile(profile), board)),
                 lambda _: self.state.setText(f"Exported to {path}"),
             )
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QSignalBlocker, Signal
+from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QFormLayout, QLineEdit, QMenu, QPlainTextEdit, QWidget
 
 from app.widgets.controls import STRETCH, button, column, combo_box, described, label, plain_caption, row
@@ -15,6 +16,7 @@ from engine.text.names import tidy
 from engine.text.numbers import plain_number
 from engine.text.phrases import counted, listed
 from engine.tokens.boards.board import Board
+from engine.tokens.profiles.pasting import Cursor
 from engine.tokens.profiles.profile import (
     COMBINED,
     EACH,
@@ -31,15 +33,26 @@ from engine.tokens.profiles.profile import (
 _COLUMNS = (
     Column("State"),
     Column("Storm", sample="Hurricane + Tornado"),
-    Column("Mansion", plain_number, is_number=True, is_editable=True, sample="Mansion"),
+    Column("Mansion", plain_number, is_number=True, is_editable=True, sample="000.000000"),
     Column("Mobile home", plain_number, is_number=True, is_editable=True, sample="Mobile home"),
 )
 _FIRST_WEIGHT_COLUMN = 2
 _TARGETS = (("Mansion weight", (MANSION,)), ("Mobile home weight", (MOBILE_HOME,)), ("Both weights", KINDS))
 
 
+class _WeightsTable(Table):
+    paste_asked = Signal()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.matches(QKeySequence.StandardKey.Paste):
+            self.paste_asked.emit()
+        else:
+            super().keyPressEvent(event)
+
+
 class ProfileFields(QWidget):
     changed = Signal()
+    paste_asked = Signal()
     select_asked = Signal(object)
 
     def __init__(self) -> None:
@@ -54,7 +67,12 @@ class ProfileFields(QWidget):
         self.difference = NumberBox("Acceptable storm difference", tip, 0, MAX_DIFFERENCE)
         balances = (("for each token", EACH), ("for both together", COMBINED))
         self.balance = combo_box("Balance", "Balance each token type on its own, or their sum", balances)
-        self.table = Table("Weights", "Double-click a weight, or type over it", _COLUMNS)
+        self.table = _WeightsTable("Weights", "Double-click a weight, type over it, or paste", _COLUMNS)
+        self.table.paste_asked.connect(self.paste_asked)
+        tip = (
+            "Paste cells from a spreadsheet: states with their weights, or numbers from the current cell down (Ctrl+V)"
+        )
+        self.paste_button = button("Paste weights", tip, self.paste_asked.emit)
         self.table.rows.edit_asked.connect(self._edit_cell)
         self.choose_button = button("Select", "Select all states, or those of one storm", lambda: None)
         self._groups = QMenu(self)
@@ -74,10 +92,11 @@ class ProfileFields(QWidget):
             label("Storm difference", buddy=self.difference), row(self.difference, self.balance, grow=self.balance)
         )
         setter = row(self.target, label("to"), self.weight, self.set_button, grow=self.target)
+        hint = label("Weights: 2 is twice as likely as 1, and 0 is never.", "soft", wrap=True)
         self.setLayout(
             column(
                 fields,
-                label("Weights: 2 is twice as likely as 1, and 0 is never.", "soft"),
+                row(hint, self.paste_button, grow=hint),
                 self.table,
                 row(self.choose_button, self._count, STRETCH),
                 setter,
@@ -115,6 +134,17 @@ class ProfileFields(QWidget):
             self._groups.addAction(
                 plain_caption(text), partial(self.select_asked.emit, [region.code for region in regions])
             )
+        self._show_weights()
+
+    def cursor_in_table(self) -> Cursor:
+        cell = self.table.currentIndex()
+        if not cell.isValid() or not self.table.selected_keys():
+            return Cursor()
+        kind = cell.column() - _FIRST_WEIGHT_COLUMN
+        return Cursor(self.table.keys()[cell.row() :], kind if kind in KINDS else None)
+
+    def show_weights_of(self, profile: Profile) -> None:
+        self._profile = replace(self._profile, weights=profile.weights)
         self._show_weights()
 
     def show_selection(self) -> None:

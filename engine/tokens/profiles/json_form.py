@@ -8,7 +8,6 @@ from engine.errors import FileError, GroundplanError
 from engine.files.json_text import JsonLimits, known_fields, parse_json
 from engine.text.phrases import quoted
 from engine.tokens.profiles.builder import ProfileBuilder
-from engine.tokens.profiles.profile import parse_weight
 
 _PER_KIND_KEYS = ("mansionWeights", "mobileHomeWeights")
 _KIND_KEYS = ("mansion", "mobile_home")
@@ -45,12 +44,12 @@ def read_json(text: str, source: str, builder: ProfileBuilder) -> None:
             with at(f"weights.{state}"):
                 subject = builder.subject(state)
                 for name, weight in known_fields(entry, "This entry", (), _KIND_KEYS).items():
-                    builder.set_weight(_KIND_KEYS.index(name), subject, parse_weight(weight))
+                    builder.read_weight(_KIND_KEYS.index(name), subject, weight)
     for kind, key in enumerate(_PER_KIND_KEYS):
         with at(key):
             for state, weight in _by_state(fields, key):
                 with at(f"{key}.{state}"):
-                    builder.set_weight(kind, builder.subject(state), parse_weight(weight))
+                    builder.read_weight(kind, builder.subject(state), weight)
 
 
 def _by_state(fields: dict[str, Any], key: str) -> list[tuple[str, Any]]:

@@ -1,8 +1,10 @@
 """Finding, saving and deleting profiles: the starters, and those in the user's folder."""
 
 import os
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from importlib.resources import files
+from importlib.resources.abc import Traversable
 from pathlib import Path
 
 from engine.errors import FileError, GroundplanError
@@ -10,35 +12,65 @@ from engine.files.folders import user_folders
 from engine.files.reading import KB, decode, read_text
 from engine.files.writing import delete_file, make_folder, unused_path, write_text
 from engine.text.escaping import file_stem
-from engine.text.names import name_key
+from engine.text.names import is_plain, name_key
 from engine.text.numbers import parse_whole
 from engine.text.phrases import did_you_mean, listed, quoted
 from engine.tokens.boards.board import Board
 from engine.tokens.boards.board_csv import usa_board
+from engine.tokens.boards.states import is_usa
 from engine.tokens.profiles.builder import ProfileBuilder, checked_text
 from engine.tokens.profiles.json_form import read_json
 from engine.tokens.profiles.md_form import profile_to_md, read_md
 from engine.tokens.profiles.profile import MAX_DESCRIPTION_LENGTH, MAX_DIFFERENCE, MAX_NAME_LENGTH, Profile
+from engine.tokens.profiles.sheet import read_sheet
+from engine.tokens.profiles.sheet_form import Choice, read_weights
 
 DEFAULT_PROFILE = "Fully Random"
 MAX_FILE_BYTES = 128 * KB
+MAX_SHEET_BYTES = 256 * KB
 PROFILE_SUFFIXES = (".md", ".json")
+# These are read when asked for, and imported as .md. In the profile folder they could be boards, and are left alone.
+SHEET_SUFFIXES = (".csv", ".tsv")
+# Follows the name of a user's profile that is named as a starter is.
+MINE = "(mine)"
+
+
+class OtherBoardError(FileError):
+    """A sound profile, for a board that is not the one in use."""
+
+    def __init__(self, refusal: FileError, name: str, strangers: Collection[str], board: Board) -> None:
+        self.name = name
+        unknown = listed(map(quoted, strangers), most=4)
+        super().__init__(
+            str(refusal).removesuffix(f": {refusal.cause}"),
+            f"{unknown} {'are not known states' if len(strangers) > 1 else 'is not a known state'} on the board "
+            f"{board.name}. If {quoted(name)} is for another board, load that board to use it.",
+        )
 
 
 @dataclass(frozen=True)
 class ProfileLibrary:
     profiles: tuple[Profile, ...]
     problems: tuple[str, ...]
+    for_other_boards: tuple[OtherBoardError, ...] = ()
 
     def find(self, name: str) -> Profile | None:
         return next((profile for profile in self.profiles if name_key(profile.name) == name_key(name)), None)
 
+    def find_elsewhere(self, name: str) -> OtherBoardError | None:
+        return next((other for other in self.for_other_boards if name_key(other.name) == name_key(name)), None)
+
     def unused_name(self, name: str) -> str:
         candidate, number = name, 1
-        while self.find(candidate):
+        while self.find(candidate) or self.find_elsewhere(candidate):
             number += 1
             candidate = f"{name[: MAX_NAME_LENGTH - 5].rstrip()} {number}"
         return candidate
+
+    def name_beside(self, name: str) -> str:
+        """A name for a newcomer, which leaves every other profile its own."""
+        namesake = self.find(name)
+        return self.unused_name(f"{name} {MINE}" if namesake and namesake.path is None else name)
 
 
 def _is_profile_file(name: str) -> bool:
@@ -46,29 +78,60 @@ def _is_profile_file(name: str) -> bool:
     return name.lower().endswith(PROFILE_SUFFIXES) and not name.startswith((".", "~$"))
 
 
-def parse_profile(text: str, source: str, board: Board) -> Profile:
-    builder = ProfileBuilder(board)
-    reader = read_json if source.lower().endswith(".json") else read_md
-    reader(text, source, builder)
-    return builder.finish(Path(source).stem)
+def parse_profile(text: str, source: str, board: Board, choice: Choice | None = None) -> Profile:
+    """`choice` says which columns of a spreadsheet hold the weights."""
+
+    def read(builder: ProfileBuilder) -> Profile:
+        if source.lower().endswith(SHEET_SUFFIXES):
+            builder.set_name("".join(filter(is_plain, Path(source).stem))[:MAX_NAME_LENGTH])
+            read_weights(read_sheet(text, source, builder.knows), builder, choice)
+            builder.note_unweighted()
+        else:
+            (read_json if source.lower().endswith(".json") else read_md)(text, source, builder)
+        return builder.finish(Path(source).stem)
+
+    try:
+        return read(ProfileBuilder(board))
+    except FileError as error:
+        lenient = ProfileBuilder(board, takes_strangers=True)
+        try:
+            name = read(lenient).name
+        except FileError:
+            raise error from None
+        if lenient.is_for_another_board():
+            raise OtherBoardError(error, name, lenient.strangers, board) from None
+        raise
 
 
-def read_profile(path: Path, board: Board) -> Profile:
-    if path.suffix.lower() not in PROFILE_SUFFIXES:
-        raise FileError(path.name, "A profile’s file name ends in .md or .json. Rename it, or choose another file.")
-    return replace(parse_profile(read_text(path, MAX_FILE_BYTES), path.name, board), path=path)
+def read_profile(path: Path, board: Board, choice: Choice | None = None) -> Profile:
+    if path.suffix.lower() not in PROFILE_SUFFIXES + SHEET_SUFFIXES:
+        raise FileError(path.name, "A profile’s file name ends in .md, .json or .csv. Save it as one of those.")
+    most = MAX_SHEET_BYTES if path.suffix.lower() in SHEET_SUFFIXES else MAX_FILE_BYTES
+    return replace(parse_profile(read_text(path, most), path.name, board, choice), path=path)
+
+
+def _read_starter(entry: Traversable, board: Board) -> Profile:
+    text = decode(entry.read_bytes(), entry.name)
+    if is_usa(board.regions):
+        return replace(parse_profile(text, entry.name, board), names_us_states=True)
+    try:
+        return replace(parse_profile(text, entry.name, usa_board()), names_us_states=True).on_board(board)
+    except OtherBoardError:
+        return parse_profile(text, entry.name, board)
 
 
 def load_library(folder: Path, board: Board) -> ProfileLibrary:
     """Every profile that loads, starters first, and a message for each file that does not."""
     found: dict[str, tuple[Profile, str]] = {}
-    problems = []
+    problems, for_other_boards, named_as_starters = [], [], []
 
     def add(profile: Profile, file_name: str) -> None:
         earlier, earlier_file = found.setdefault(name_key(profile.name), (profile, file_name))
-        if earlier is not profile:
-            owner = earlier_file if earlier.path else "a starter profile"
-            raise FileError(file_name, f"Two profiles are named {quoted(profile.name)}: this and {owner}. Rename one.")
+        if profile.path and not earlier.path:
+            named_as_starters.append(profile)
+        elif earlier is not profile:
+            cause = f"Two profiles are named {quoted(profile.name)}: this and {earlier_file}. Rename one."
+            raise FileError(file_name, cause)
 
     starters = sorted(files("profiles").iterdir(), key=lambda entry: entry.name)
     try:
@@ -85,14 +148,20 @@ def load_library(folder: Path, board: Board) -> ProfileLibrary:
             if isinstance(entry, Path) and entry in own:
                 add(read_profile(entry, board), entry.name)
             else:
-                add(parse_profile(decode(entry.read_bytes(), entry.name), entry.name, board), entry.name)
+                add(_read_starter(entry, board), entry.name)
+        except OtherBoardError as error:
+            for_other_boards.append(error)
         except GroundplanError as error:
             problems.append(str(error))
-    profiles = sorted(
-        (profile for profile, _ in found.values()),
-        key=lambda profile: (profile.path is not None, profile.name != DEFAULT_PROFILE, name_key(profile.name)),
+    profiles = [profile for profile, _ in found.values()]
+    for profile in named_as_starters:
+        name = ProfileLibrary(tuple(profiles), (), tuple(for_other_boards)).name_beside(profile.name)
+        note = f"Its file calls it {quoted(profile.name)}, which is a starter’s name."
+        profiles.append(replace(profile, name=name, notes=(note, *profile.notes)))
+    profiles.sort(
+        key=lambda profile: (profile.path is not None, profile.name != DEFAULT_PROFILE, name_key(profile.name))
     )
-    return ProfileLibrary(tuple(profiles), tuple(problems))
+    return ProfileLibrary(tuple(profiles), tuple(problems), tuple(for_other_boards))
 
 
 def load_profile(name_or_file: str | os.PathLike[str] = DEFAULT_PROFILE, board: Board | None = None) -> Profile:
@@ -101,8 +170,10 @@ def load_profile(name_or_file: str | os.PathLike[str] = DEFAULT_PROFILE, board: 
     library = load_library(user_folders().profiles, board)
     if isinstance(name_or_file, str) and (profile := library.find(wanted) or library.find(wanted.replace("_", " "))):
         return profile
-    if wanted.lower().endswith(PROFILE_SUFFIXES) or os.path.isfile(wanted):  # noqa: PTH113 - never raises
+    if wanted.lower().endswith(PROFILE_SUFFIXES + SHEET_SUFFIXES) or os.path.isfile(wanted):  # noqa: PTH113 - never raises
         return read_profile(Path(wanted), board)
+    if elsewhere := library.find_elsewhere(wanted):
+        raise elsewhere
     names = [profile.name for profile in library.profiles]
     advice = did_you_mean(wanted, names) or f" Choose {listed(names, 'or')}."
     raise GroundplanError("\n".join([f"There is no profile named {quoted(wanted)}.{advice}", *library.problems]))
@@ -122,23 +193,16 @@ def save_profile(profile: Profile, folder: Path, board: Board) -> Profile:
     """Write to the user's folder as .md: over the profile's own file if it has one, else to a new file."""
     profile = check_profile(profile)
     name = profile.name
-    namesake = load_library(folder, board).find(name)
+    library = load_library(folder, board)
+    if library.find_elsewhere(name):
+        raise GroundplanError(f"A profile for another board is named {quoted(name)}. Choose a different name.")
+    namesake = library.find(name)
     if namesake and (namesake.path is None or namesake.path != profile.path):
         raise GroundplanError(f"Another profile is named {quoted(namesake.name)}. Choose a different name.")
     path = profile.path
     if path is None or path.suffix.lower() != ".md":
         path = unused_path(make_folder(folder), file_stem(name.lower().replace(" ", "_"), "profile"), ".md")
-    write_text(path, profile_to_md(profile))
+    write_text(path, profile_to_md(profile, board))
     if profile.path and profile.path != path:
         delete_file(profile.path)
     return read_profile(path, board)
-
-
-def import_profile(path: Path, folder: Path, board: Board) -> Profile:
-    """Copy a profile into the user's folder. One whose name is taken gets a number."""
-    profile = read_profile(path, board)
-    library = load_library(folder, board)
-    if profile in library.profiles:
-        return library.profiles[library.profiles.index(profile)]
-    saved = save_profile(replace(profile, name=library.unused_name(profile.name), path=None), folder, board)
-    return replace(saved, notes=profile.notes)

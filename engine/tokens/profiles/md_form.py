@@ -7,11 +7,12 @@ from engine.errors import FileError, GroundplanError
 from engine.text.names import squash, tidy
 from engine.text.numbers import plain_number
 from engine.text.phrases import did_you_mean, quoted
-from engine.tokens.boards.states import us_states
+from engine.tokens.boards.board import Board
+from engine.tokens.boards.states import RegionNames, us_states
 from engine.tokens.profiles import md_fields as labels
 from engine.tokens.profiles.builder import ProfileBuilder
 from engine.tokens.profiles.md_fields import Field, split_fields
-from engine.tokens.profiles.profile import COMBINED, KINDS, MANSION, MOBILE_HOME, Profile, Weights, parse_weight
+from engine.tokens.profiles.profile import COMBINED, KINDS, MANSION, MOBILE_HOME, Profile, Weights
 from engine.tokens.profiles.sentences import LineError, copy_request, read_sentence
 
 MAX_LINES = 2000
@@ -98,7 +99,8 @@ def _read_table(table: Field, builder: ProfileBuilder) -> None:
     columns = []
     for title in _cells(table.lines[0][1]):
         if (column := titles.get(re.sub(r"s?(weights?)?$", "", squash(title), count=1))) is None:
-            raise GroundplanError(f"{quoted(title)} is not a known column.{did_you_mean(title, _COLUMN_TITLES)}")
+            hint = did_you_mean(title, _COLUMN_TITLES) or " Use State, Mansion and Mobile home."
+            raise GroundplanError(f"{quoted(title)} is not a known column.{hint}")
         columns.append(column)
     if sorted(columns) != sorted(titles.values()):
         raise GroundplanError("The table needs the columns State, Mansion and Mobile home, once each.")
@@ -112,12 +114,12 @@ def _read_table(table: Field, builder: ProfileBuilder) -> None:
             subject = builder.subject(values[_STATE_COLUMN])
             for kind in KINDS:
                 if values[kind]:
-                    builder.set_weight(kind, subject, parse_weight(values[kind]))
+                    builder.read_weight(kind, subject, values[kind])
         except GroundplanError as error:
             raise LineError(str(error), line) from None
 
 
-def profile_to_md(profile: Profile) -> str:
+def profile_to_md(profile: Profile, board: Board) -> str:
     lines = [
         f"{labels.NAME}: {profile.name}",
         f"{labels.DESCRIPTION}: {profile.description}".rstrip(),
@@ -125,13 +127,18 @@ def profile_to_md(profile: Profile) -> str:
     ]
     if profile.balance == COMBINED:
         lines.append(f"{labels.BALANCE}: {COMBINED}")
-    codes = sorted({code for weights in profile.weights for code, _ in weights.exceptions})
+    regions, codes = RegionNames(board.regions), profile.codes
+    if any(regions.is_lookalike(code) and regions.plainest(code) == code for code in codes):
+        codes |= set(board.by_code)  # Only the company that it keeps says that this DE is not Delaware.
     # A region of the user's own may have any code, even one that is a word of the sentences.
-    if set(codes) <= set(us_states()):
+    if codes <= set(us_states()) and (regions.is_usa or not codes):
         lines += map(_sentence, (labels.MANSIONS, labels.MOBILE_HOMES), profile.weights)
     else:
         rows = [["All other states", *(plain_number(weights.default) for weights in profile.weights)]]
-        rows += [[code, *(plain_number(weights[code]) for weights in profile.weights)] for code in codes]
+        rows += [
+            [regions.plainest(code), *(plain_number(weights[code]) for weights in profile.weights)]
+            for code in sorted(codes)
+        ]
         lines += ["", *(f"| {' | '.join(row)} |" for row in [list(_COLUMN_TITLES), ["---"] * 3, *rows])]
     return "\n".join(lines) + "\n"
 

@@ -1,12 +1,14 @@
 """A profile: how likely each state is to get each token, and how evenly storms must be covered."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from engine.errors import GroundplanError
 from engine.text.numbers import parse_number
 from engine.text.phrases import quoted
+from engine.tokens.boards.board import Board
+from engine.tokens.boards.states import is_usa, state_key
 
 MANSION, MOBILE_HOME = KINDS = (0, 1)
 KIND_NAMES = ("mansion", "mobile home")
@@ -20,6 +22,8 @@ DEFAULT_DIFFERENCE = 10
 MAX_DIFFERENCE = 999
 MAX_NAME_LENGTH = 80
 MAX_DESCRIPTION_LENGTH = 2000
+
+NOT_THE_USA = "This board is not the USA, so this profile’s weights for US states are not used."
 
 
 @dataclass(frozen=True)
@@ -36,6 +40,13 @@ class Weights:
     def with_weight(self, codes: Iterable[str], weight: float) -> "Weights":
         return Weights.of(self.default, dict(self.exceptions) | dict.fromkeys(codes, weight))
 
+    def renamed(self, codes: Mapping[str, str]) -> "Weights":
+        """The weights of some states under other codes, in place of any that those had."""
+        kept = {code: weight for code, weight in self.exceptions if code not in codes}
+        return Weights.of(
+            self.default, kept | {codes[code]: weight for code, weight in self.exceptions if code in codes}
+        )
+
     def __getitem__(self, code: str) -> float:
         return next((weight for state, weight in self.exceptions if state == code), self.default)
 
@@ -50,6 +61,28 @@ class Profile:
     notes: tuple[str, ...] = field(default=(), compare=False)
     # None for a starter, and for a profile that is not saved yet.
     path: Path | None = field(default=None, compare=False)
+    # A starter's codes mean US states, whichever board it is used on.
+    names_us_states: bool = field(default=False, compare=False)
+
+    @property
+    def rules(self) -> tuple[object, ...]:
+        """All that decides a deal."""
+        return self.acceptable_storm_difference, self.balance, self.weights
+
+    @property
+    def codes(self) -> set[str]:
+        """The states that have a weight of their own."""
+        return {code for weights in self.weights for code, _ in weights.exceptions}
+
+    def renamed(self, codes: Mapping[str, str]) -> "Profile":
+        return replace(self, weights=(self.weights[0].renamed(codes), self.weights[1].renamed(codes)))
+
+    def on_board(self, board: Board) -> "Profile":
+        """Off the USA, weights that are meant for US states go to no region."""
+        if not self.names_us_states or not self.codes or is_usa(board.regions):
+            return self
+        moved = self.renamed({code: state_key(code) for code in board.by_code})
+        return replace(moved, notes=(*self.notes, NOT_THE_USA), names_us_states=False)
 
 
 def parse_weight(value: object) -> float:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from engine.errors import GroundplanError
 from engine.text.names import squash
 from engine.text.phrases import quoted
-from engine.tokens.profiles.builder import ALL_STATES, ProfileBuilder
+from engine.tokens.profiles.builder import ALL_STATES, TOTALS, ProfileBuilder, is_sum
 from engine.tokens.profiles.profile import KINDS, MANSION, MOBILE_HOME, parse_weight
 
 _NUMBER = r"(?:[-+−]|(?<!\w)–)?(?:\d+(?:[.,]\d+)*|(?:(?<![\w.])|(?<=\bat))[.,]\d+)(?:e[-+]?\d+)?"
@@ -14,9 +14,19 @@ _NOT_FINITE = r"[-+]?(?:nan|inf|infinity)\b|∞"
 _TOKEN = re.compile(rf"(?P<number>{_NUMBER}|{_NOT_FINITE})|[^\W\d_][^\W_]*|[^\s*_`\"'“”‘’]", re.IGNORECASE)
 _EXCEPT = {"except", "excepting", "but"}
 _FILLERS = _EXCEPT | {"for", "and", "at", "the", "are", "is", "with", "weight", "of", "to", "each", "which", "state"}
-_PUNCTUATION = set(",;.:=&()/-–—")
+# Unlike the fillers, these give way to a region that has one of them as its name.
+_LINKS = re.compile(
+    r"as well as|(?:get|weigh|equal|stay|remain|receive|share|take)s?|getting|ha(?:ve|s|ving)|set|give|given|be|being"
+    r"|should|will|weight(?:s|ed|ing)|value|an?|apiece|alike|also|plus|they|these|those|where|states"
+)
+# The words that gather up the list before them, or the one after them: "all", "all three of them", "every one".
+_GATHERING = re.compile(
+    r"(?:all|both|each(?: one)?|every ?one)(?: (?:two|three|four|five|six|seven|eight|nine|ten))?"
+    r"(?P<of>(?: of)? (?:them|which|these|those|the above)(?: states)?| of)?(?= |$)"
+)
+_PUNCTUATION = set(",;.:=&()[]/-–—@→")
 _EVERYONE = re.compile(
-    r"(all|every(?:thing|where)?|the rest|others?|default)( others?| remaining| else)?( states?)?(?= |$)"
+    r"(all|every(?:thing|where)?|the rest|others?|remaining|default)( others?| remaining| else)?( states?)?(?= |$)"
 )
 _AUDIENCE = re.compile(
     r"for (?:(both(?: mansions and mobile homes|(?: token)? types| tokens)?|mansions and mobile homes)"
@@ -24,6 +34,7 @@ _AUDIENCE = re.compile(
 )
 _COPY = re.compile(r"(?:the)?(?:(inverse|opposite)|same)(?:of|as)?(?:the|for)?(mansions?|mobilehomes?)?(?:weights?)?")
 _EXAMPLE = "Write weights like this: all states at 1 except FL, TX at 3"
+_BEFORE_A_NAME = {*_EXCEPT, ",", ";", ".", ":", "and", "for", "in"}
 _LONGEST_NAME = 8  # tokens
 
 
@@ -94,22 +105,54 @@ class _SentenceReader:
             self._leading_weight = None
         if word in _PUNCTUATION or self._is_english(token):
             return 1
-        if found := self._region_ahead():
-            return self._add_subject(*found)
+        if self._ahead(3) == "as well as":
+            return 3
+        if length := self._region_ahead():
+            return self._add_subject(self._builder.subject(self._spelled(length)), length)
+        if length := self._gathering():
+            return length
         if everyone := _EVERYONE.match(self._ahead(4)):
             return self._add_subject(ALL_STATES, len(everyone[0].split()))
-        if word in _FILLERS:
+        if word in _FILLERS or _LINKS.fullmatch(word):
             return 1
         if word in ("inverse", "same"):
             raise GroundplanError(f"{quoted(token.text)} must stand alone, as in “inverse of mansions”. {_EXAMPLE}")
-        return self._add_subject(self._builder.regions.code_of(self._unknown_words(), _EXAMPLE), 1)
+        spelling, length = self._unknown_words()
+        if not spelling[0].isalpha() or (spelling.islower() and self._token(-1).text.casefold() not in _BEFORE_A_NAME):
+            self._builder.regions.code_of(spelling, _EXAMPLE)  # This is no name on any board.
+        return self._add_subject(self._builder.subject(spelling, _EXAMPLE), length)
+
+    def _gathering(self) -> int:
+        """The length of words such as "all of them", unless they mean every state."""
+        if not (found := _GATHERING.match(self._ahead(6))):
+            return 0
+        length = len(found[0].split())
+        if found["of"] and not self._ahead(4).startswith(("all of the rest", "all of the other", "all of the states")):
+            return length
+        if self._means_everyone(0):
+            return 0
+        if not self._waiting:
+            return length if found[0] == "both" and self._token(1).text.isalpha() else 0
+        is_count = (
+            self._token(length).text == str(len(self._waiting)) and self._token(length + 1).text.casefold() == "at"
+        )
+        return length + is_count
+
+    def _means_everyone(self, offset: int) -> bool:
+        """Whether the words here are "all states" or "all others", which no list before them can change."""
+        words = " ".join(self._token(offset + step).text for step in range(4)).casefold()
+        found = _EVERYONE.match(words)
+        return bool(found and " " in found[0])
 
     def _is_english(self, token: Token) -> bool:
         """Whether "in" or "or" is the word, and not the code of Indiana or Oregon."""
         following = self._token(1)
         if token.text not in ("in", "or", "In", "Or") or not following.text.isalpha():
             return False
-        if following.text.casefold() in _FILLERS - {"the"}:
+        word = following.text.casefold()
+        if word in _FILLERS - {"the"} or (_LINKS.fullmatch(word) and word not in ("these", "those")):
+            return False
+        if self._waiting and word in ("all", "both", "every") and not self._means_everyone(1):
             return False
         if following.text.islower() and len(following.text) == 2:
             raise GroundplanError(f"{quoted(token.text)} could be a word or a state. Put commas between the states.")
@@ -132,15 +175,30 @@ class _SentenceReader:
         return length
 
     def _read_weight(self, token: Token) -> int:
+        if self._waiting == [TOTALS]:
+            self._waiting = []
+            return 1
         weight, had_weight, self._has_weight = parse_weight(token.text), self._has_weight, True
-        if not self._waiting and self._ahead(2).endswith(" in") and self._token(2).text.isalpha():
+        if not self._waiting and (length := self._lead_in()):
             self._leading_weight = weight
-            return 2
+            return length
         if not self._waiting and had_weight:
             raise GroundplanError(f"The weight {quoted(token.text)} has no states before it. {_EXAMPLE}")
         self._clauses += [(subject, weight, token.line) for subject in self._waiting or [ALL_STATES]]
         self._waiting = []
         return 1
+
+    def _lead_in(self) -> int:
+        """The length of "2 in" or "2 each for", where the states come after their weight."""
+        length = 3 if self._token(1).text.casefold() in ("each", "apiece") else 2
+        words = [self._token(length - 1 + step).text.casefold() for step in range(6)]
+        if words[0] not in ("in", "for", "to") or not words[1][0].isalpha():
+            return 0
+        audience = _AUDIENCE.match(" ".join(words))
+        is_pair = words[1] == "both" and (
+            self._builder.regions.find(words[2]) or self._builder.regions.find(" ".join(words[2:4]))
+        )
+        return 0 if (audience and not is_pair) or words[1:3] in (["each", "."], ["each", ";"]) else length
 
     def _add_subject(self, subject: str, length: int) -> int:
         if self._leading_weight is None:
@@ -149,7 +207,11 @@ class _SentenceReader:
             self._clauses.append((subject, self._leading_weight, self._tokens[self.position].line))
         return length
 
-    def _region_ahead(self) -> tuple[str, int] | None:
+    def _spelled(self, length: int) -> str:
+        return " ".join(self._token(offset).text for offset in range(length))
+
+    def _region_ahead(self) -> int:
+        """The length of the name that starts here, if one does."""
         if re.match(r"washington , (dc|district)\b", self._ahead(3)):
             raise GroundplanError("“Washington, DC” could be one place or two. Write “DC”, or “WA, DC”.")
         for length in range(min(_LONGEST_NAME, len(self._tokens) - self.position), 0, -1):
@@ -162,20 +224,23 @@ class _SentenceReader:
                 and not is_word
                 and words[0].isalnum()
                 and words[-1].isalnum()
-                and (code := self._builder.regions.find(words))
+                and (self._builder.regions.find(words) or is_sum(words))
             ):
-                return code, length
-        return None
+                return length
+        return 0
 
-    def _unknown_words(self) -> str:
-        words = [self._tokens[self.position].text]
-        for token in self._tokens[self.position + 1 : self.position + 3]:
-            if token.text == "." and len(words[-1]) == 1:  # as in "N. Dakota"
+    def _unknown_words(self) -> tuple[str, int]:
+        """The name that starts here, and its length."""
+        words, length = [self._token(0).text], 1
+        for offset in (1, 2):
+            text = self._token(offset).text
+            if text == "." and len(words[-1]) == 1:  # as in "N. Dakota"
                 continue
-            if not token.text.isalpha() or token.text.casefold() in _FILLERS or len(token.text) <= 2:
+            is_grammar = text.casefold() in {*_FILLERS, "all", "both"} or _LINKS.fullmatch(text.casefold())
+            if not text.isalpha() or is_grammar or len(text) <= 2:
                 break
-            words.append(token.text)
-        return " ".join(words)
+            words, length = [*words, text], offset + 1
+        return " ".join(words), length
 
     def _close(self, kinds: tuple[int, ...]) -> None:
         if self._waiting:
@@ -184,7 +249,8 @@ class _SentenceReader:
         for subject, weight, line in self._clauses:
             try:
                 for kind in kinds:
-                    self._builder.set_weight(kind, subject, weight)
+                    if subject != TOTALS:
+                        self._builder.set_weight(kind, subject, weight)
             except GroundplanError as error:
                 raise LineError(str(error), line) from None
         self._clauses, self._leading_weight = [], None

@@ -9,7 +9,8 @@ from engine import GroundplanError, load_profile
 from engine.text.names import is_plain, tidy
 from engine.tokens.boards.board import Board, Region
 from engine.tokens.boards.board_csv import usa_board
-from engine.tokens.profiles.library import import_profile, load_library, parse_profile, save_profile
+from engine.tokens.profiles.importing import import_profile
+from engine.tokens.profiles.library import load_library, parse_profile, save_profile
 from engine.tokens.profiles.md_form import profile_to_md
 from engine.tokens.profiles.profile import Profile, Weights
 from tests.support import AWKWARD_NAMES, STARTERS
@@ -211,21 +212,16 @@ _weights = st.builds(Weights.of, _levels, st.dictionaries(st.sampled_from([*usa_
 )
 def test_a_saved_profile_loads_back_the_same(profile):
     board = Board((*usa_board().regions, Region("AT", "Atlantis", 1, ()), Region("7", "Seven", 1, ())))
-    assert parse_profile(profile_to_md(profile), "p.md", board) == profile
+    assert parse_profile(profile_to_md(profile, board), "p.md", board) == profile
 
 
 def test_broken_files_and_namesakes_do_not_hide_the_others(tmp_path):
-    for name, text in {
-        "a.md": CLEAN,
-        "b.md": CLEAN,
-        "c.md": HEAD + "Mansions: ZZ at 2",
-        "d.md": "Name: fully random",
-    }.items():
+    for name, text in {"a.md": CLEAN, "b.md": CLEAN, "c.md": HEAD + "Mansions: Texs at 2"}.items():
         (tmp_path / name).write_text(text, encoding="utf-8")
     library = load_library(tmp_path, usa_board())
     assert [profile.name for profile in library.profiles] == [*STARTERS, "Golfo"]
     assert library.problems[0] == "b.md: Two profiles are named “Golfo”: this and a.md. Rename one."
-    assert library.problems[1].startswith("c.md, line 4") and "a starter profile" in library.problems[2]
+    assert library.problems[1].startswith("c.md, line 4")
 
 
 def test_saving_and_importing_never_overwrite_another_profile(tmp_path):
@@ -234,7 +230,7 @@ def test_saving_and_importing_never_overwrite_another_profile(tmp_path):
     saved = save_profile(replace(GOLFO, name="a/../b"), tmp_path / "own", usa_board())
     assert saved.path.parent == tmp_path / "own"
     (tmp_path / "new.md").write_text("Name: a/../b", encoding="utf-8")
-    assert import_profile(tmp_path / "new.md", tmp_path / "own", usa_board()).name == "a/../b 2"
+    assert import_profile(tmp_path / "new.md", tmp_path / "own", usa_board()).profile.name == "a/../b 2"
     assert load_profile(saved.path) == saved
 
 
@@ -242,4 +238,5 @@ def test_a_failed_save_leaves_the_old_profile_and_no_litter(tmp_path, disk_with_
     saved = save_profile(GOLFO, tmp_path, usa_board())
     with disk_with_room_for(20), pytest.raises(GroundplanError, match="disk is full"):
         save_profile(replace(saved, description="new"), tmp_path, usa_board())
-    assert list(tmp_path.iterdir()) == [saved.path] and load_profile(saved.path) == GOLFO
+    assert list(tmp_path.iterdir()) == [saved.path]
+    assert load_profile(saved.path) == GOLFO

@@ -3,6 +3,7 @@
 import hashlib
 import json
 from collections.abc import Sequence
+from dataclasses import replace
 
 from engine.errors import GroundplanError
 from engine.seeds import settle_seed
@@ -78,9 +79,13 @@ def read(reader: CodeReader, profiles: Sequence[Profile], board: Board) -> tuple
 
 def _matching_profile(profiles: Sequence[Profile], board: Board, name_print: int, profile_print: int) -> Profile:
     namesakes = [profile for profile in profiles if _name_print(profile) == name_print]
-    for profile in (*namesakes, *profiles):
-        if _profile_print(profile, board) == profile_print:
-            return profile
+    # Groundplan 1.0.0 gave a state's weight to any region with its code, and its codes still give those deals.
+    by_code_alone = {f"US-{region.code}": region.code for region in board.regions}
+    for candidate in (*namesakes, *profiles):
+        profile = candidate.on_board(board)
+        for reading in (profile, replace(profile.renamed(by_code_alone), notes=())):
+            if _profile_print(reading, board) == profile_print:
+                return reading
     cause = (
         f"Your profile {quoted(namesakes[0].name)} differs from the one that this code was made with."
         if namesakes

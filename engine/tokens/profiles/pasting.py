@@ -1,0 +1,104 @@
+"""Weights pasted from a spreadsheet into a profile that is being edited."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from engine.errors import GroundplanError
+from engine.text.figures import decimal_mark, is_blank, is_figure
+from engine.text.names import tidy
+from engine.text.phrases import counted, listed
+from engine.text.tables import Row
+from engine.tokens.boards.board import Board
+from engine.tokens.profiles.builder import ALL_STATES, ProfileBuilder
+from engine.tokens.profiles.profile import KIND_NAMES, KINDS, Profile, Weights
+from engine.tokens.profiles.sheet import kinds_titled, read_sheet
+from engine.tokens.profiles.sheet_form import Choice, choose_columns, column_weights, read_weights
+
+MAX_PASTE_LENGTH = 250_000
+_SOURCE = "The pasted cells"
+
+
+class Cursor(NamedTuple):
+    """The current cell: the states from its row down, and its token type if it holds a weight."""
+
+    codes: Sequence[str] = ()
+    kind: int | None = None
+
+
+class Pasted(NamedTuple):
+    # For each token type, the weights by state.
+    given: tuple[dict[str, float], dict[str, float]]
+    report: str
+
+    def into(self, profile: Profile) -> Profile:
+        """States that were not pasted keep their weights, unless a row speaks for all the others."""
+        mansions, homes = (
+            Weights.of(
+                given.get(ALL_STATES, old.default), given if ALL_STATES in given else dict(old.exceptions) | given
+            )
+            for old, given in zip(profile.weights, self.given, strict=True)
+        )
+        return replace(profile, weights=(mansions, homes))
+
+
+def read_pasted(text: str, board: Board, cursor: Cursor, choice: Choice | None = None) -> Pasted:
+    if len(text) > MAX_PASTE_LENGTH:
+        raise GroundplanError(f"That is over {MAX_PASTE_LENGTH:,} characters. Copy only the states and their weights.")
+    if not text.strip():
+        raise GroundplanError("There is nothing to paste. Copy some cells in a spreadsheet first.")
+    text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\0", "")
+    builder = ProfileBuilder(board)
+    lines = text.rstrip().split("\n")
+    rows = [Row(line, [tidy(cell) for cell in cells.split("\t")]) for line, cells in enumerate(lines, 1)]
+    has_header = not _is_bare(rows[0]) and not any(is_figure(cell) or builder.knows(cell) for cell in rows[0].cells)
+    if (body := rows[has_header:]) and all(map(_is_bare, body)):
+        _read_bare(rows[0].cells if has_header else [], body, cursor, builder)
+    else:
+        sheet = read_sheet(text, _SOURCE, builder.knows)
+        if not choice and cursor.kind is not None and not any(map(kinds_titled, sheet.titles)):
+            choice = {cursor.kind: choose_columns(sheet)[cursor.kind]}
+        read_weights(sheet, builder, choice)
+    given = builder.weights
+    codes = {*given[0], *given[1]}
+    if not codes:
+        raise GroundplanError("The pasted cells hold no numbers. Copy the weights too.")
+    builder.note_absent(codes)
+    tokens = listed(KIND_NAMES[kind] for kind in KINDS if given[kind])
+    count = len(board.regions if ALL_STATES in codes else codes & set(board.by_code))
+    return Pasted(
+        given, " ".join([f"Pasted {tokens} weights for {counted(count, 'state')}.", *dict.fromkeys(builder.notes)])
+    )
+
+
+def _is_bare(row: Row) -> bool:
+    return all(is_figure(cell) or is_blank(cell) for cell in row.cells)
+
+
+def _read_bare(titles: list[str], rows: list[Row], cursor: Cursor, builder: ProfileBuilder) -> None:
+    """Numbers with no states go down from the current cell. An empty cell skips its state."""
+    width = max(len(row.cells) for row in rows)
+    if width > len(KINDS):
+        raise GroundplanError(f"That is {width} columns of numbers. Copy one or two, or copy the states with them.")
+    kinds = [kinds_titled(title) for title in titles]
+    if len(kinds) != width or not all(kinds):
+        kinds = [(kind,) for kind in (KINDS if width == len(KINDS) else [cursor.kind]) if kind is not None]
+    if not kinds or not cursor.codes:
+        raise GroundplanError(
+            "These numbers name no states. Click the weight where the first belongs, and paste again."
+        )
+    if len(rows) > len(cursor.codes):
+        raise GroundplanError(
+            f"That is {counted(len(rows), 'row')}, and the table has {len(cursor.codes):,} from the current cell down. "
+            "Start higher, or copy the states with their numbers."
+        )
+    codes = {row.line: code for row, code in zip(rows, cursor.codes, strict=False)}
+    for place, column_kinds in enumerate(kinds):
+        cells = {row.line: row.cell(place) for row in rows}
+        weights = column_weights(cells, decimal_mark(cells.values()), _SOURCE, f"column {place + 1}", builder.notes)
+        for line, weight in weights.items():
+            for kind in column_kinds:
+                builder.set_weight(kind, codes[line], weight)
+    if len(rows) > 1:
+        first, last = (builder.regions.names[codes[row.line]] for row in (rows[0], rows[-1]))
+        builder.notes.append(f"They run in the table’s order, from {first} to {last}.")

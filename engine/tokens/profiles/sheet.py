@@ -1,0 +1,151 @@
+"""Finds the states and the columns of figures in a spreadsheet, pasted or saved as CSV."""
+
+import re
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+
+from engine.errors import FileError
+from engine.text.figures import is_blank, is_figure
+from engine.text.names import squash
+from engine.text.phrases import nearest, quoted
+from engine.text.tables import DELIMITERS, Row, read_rows
+from engine.tokens.profiles.profile import KINDS, MANSION, MOBILE_HOME
+
+MAX_ROWS = 2000
+MAX_COLUMNS = 200
+
+_STATE_TITLE = re.compile(r"(?:us)?(?:state|region|country|territory|province|area)?(?:s|name|code|abbreviation)?")
+_LABEL_TITLE = re.compile(r"(?:state)?(?:rank|no|nr|id|row|index|year|fips(?:code)?|geoid)")
+_FOOTNOTE = re.compile(r" ?\[\w{1,6}\]")
+
+Knows = Callable[[str], bool]
+
+
+@dataclass(frozen=True)
+class Sheet:
+    source: str
+    # Empty without a header.
+    titles: list[str]
+    rows: list[Row]
+    state_column: int
+    figure_columns: list[int]
+
+    def title(self, place: int) -> str:
+        return self.titles[place] if place < len(self.titles) else ""
+
+    def state(self, row: Row) -> str:
+        return _FOOTNOTE.sub("", row.cell(self.state_column))
+
+    def caption(self, place: int) -> str:
+        return quoted(self.title(place)) if self.title(place) else f"column {place + 1}"
+
+
+def kinds_titled(title: str) -> tuple[int, ...]:
+    """The token types that a column with this title is for."""
+    key = squash(title)
+    if key in ("weight", "weights", "stateweight", "stateweights", "both"):
+        return KINDS
+    words = {MANSION: "mansion", MOBILE_HOME: "mobilehome"}
+    is_named = {kind: word in key or nearest(key, [word]) == word for kind, word in words.items()}
+    return tuple(kind for kind in KINDS if is_named[kind] and key not in ("home", "homes"))
+
+
+def read_sheet(text: str, source: str, knows: Knows) -> Sheet:
+    """`knows` says whether a cell names a state."""
+    rows = _split(text, source, knows)
+    width = max((len(row.cells) for row in rows), default=0)
+    if len(rows) > MAX_ROWS or width > MAX_COLUMNS:
+        raise FileError(
+            source, f"The table is over the limit of {MAX_ROWS:,} rows or {MAX_COLUMNS} columns. Leave out the rest."
+        )
+    with_figures = [row for row in rows if _is_entry(row)]
+    if not with_figures:
+        raise FileError(source, "No weights were found. The table needs a column of states and a column of numbers.")
+    state_column = _state_column(rows, with_figures, width, knows)
+    known = [row for row in with_figures if knows(_FOOTNOTE.sub("", row.cell(state_column)))] or with_figures
+    figures = [place for place in range(width) if place != state_column and _holds_figures(known, place)]
+    above = [row for row in rows if row.line <= known[0].line]
+    header = next((row for row in reversed(above) if _is_header(row, state_column, figures)), None)
+    titles = header.cells if header else []
+    first_line = header.line + 1 if header else with_figures[0].line
+    body = [row for row in rows if row.line >= first_line and row.cells != titles and any(map(squash, row.cells))]
+    named = {place for place, title in enumerate(titles) if place != state_column and _is_weight_title(title)}
+    sheet = Sheet(source, titles, body, state_column, sorted({*figures, *named}))
+    _refuse_ragged_rows(sheet)
+    return sheet
+
+
+def is_label_column(sheet: Sheet, place: int) -> bool:
+    """Ranks, IDs and row numbers are figures, but nobody's weights."""
+    title = sheet.title(place)
+    if title or place > sheet.state_column:
+        return title == "#" or bool(_LABEL_TITLE.fullmatch(squash(title)))
+    cells = [row.cell(place) for row in sheet.rows if row.cell(place)]
+    return any(cells == [str(first + step) for step in range(len(cells))] for first in (0, 1))
+
+
+def _is_weight_title(title: str) -> bool:
+    return bool(re.fullmatch(r"(mansion|mobilehome)s?(weights?)?", squash(title)))
+
+
+def _is_entry(row: Row) -> bool:
+    return any(map(is_figure, row.cells)) and not all(is_figure(cell) or not cell for cell in row.cells)
+
+
+def _split(text: str, source: str, knows: Knows) -> list[Row]:
+    """By the delimiter that leaves the most states beside a number."""
+
+    def score(rows: list[Row]) -> tuple[int, int]:
+        entries = [row for row in rows[:100] if _is_entry(row)]
+        return sum(any(map(knows, row.cells)) for row in entries), len(entries)
+
+    tables: list[list[Row]] = []
+    for delimiter in DELIMITERS:
+        with suppress(FileError):
+            tables.append(list(read_rows(text, delimiter, source)))
+    best = max(tables, key=score, default=[])
+    if not score(best)[1]:  # The cause may be a quotation mark that is not closed.
+        for delimiter in DELIMITERS:
+            list(read_rows(text, delimiter, source))
+    return best
+
+
+def _state_column(rows: list[Row], entries: list[Row], width: int, knows: Knows) -> int:
+    def score(place: int) -> tuple[int, bool, int]:
+        cells = {_FOOTNOTE.sub("", row.cell(place)) for row in entries} - {""}
+        is_titled = any(_is_state_title(row.cell(place)) for row in rows if row.line <= entries[0].line)
+        known = sum(map(knows, cells))
+        # A column that is titled State and holds states wins over any other, such as a list of neighbours.
+        return (
+            known + (len(entries) if known and is_titled else 0),
+            is_titled,
+            sum(not is_figure(cell) for cell in cells),
+        )
+
+    return max(range(width), key=score)
+
+
+def _is_state_title(cell: str) -> bool:
+    return len(squash(cell)) > 2 and bool(_STATE_TITLE.fullmatch(squash(cell)))
+
+
+def _holds_figures(rows: list[Row], place: int) -> bool:
+    cells = [row.cell(place) for row in rows if not is_blank(row.cell(place))]
+    return bool(cells) and 2 * sum(map(is_figure, cells)) >= len(cells)
+
+
+def _is_header(row: Row, state_column: int, figures: list[int]) -> bool:
+    """It has words above the figures, or years above them and State beside those."""
+    cells = [cell for cell in map(row.cell, figures) if not is_blank(cell)]
+    return bool(cells) and (not any(map(is_figure, cells)) or _is_state_title(row.cell(state_column)))
+
+
+def _refuse_ragged_rows(sheet: Sheet) -> None:
+    """A number with a comma that is not in quotes falls into two cells."""
+    if not sheet.titles:
+        return
+    for row in sheet.rows:
+        if _is_entry(row) and (stray := [cell for cell in row.cells[len(sheet.titles) :] if cell]):
+            cause = f"{quoted(stray[0])} stands under no column. Put a number or a name with a comma in quotes."
+            raise FileError(sheet.source, cause, row.line)

@@ -1,0 +1,148 @@
+"""A spreadsheet's figures as weights: which columns are meant, and on what scale."""
+
+from collections.abc import Mapping
+from decimal import Decimal
+
+from engine.errors import FileError, GroundplanError
+from engine.text.figures import decimal_mark, is_blank, is_figure, parse_figure
+from engine.text.names import squash
+from engine.text.phrases import listed, quoted
+from engine.text.tables import Row, is_total
+from engine.tokens.boards.board_csv import USUAL_STORMS, board_titles
+from engine.tokens.boards.columns import board_columns
+from engine.tokens.profiles.builder import TOTALS, ProfileBuilder
+from engine.tokens.profiles.profile import KIND_NAMES, KINDS, MAX_WEIGHT, MIN_WEIGHT, parse_weight
+from engine.tokens.profiles.sheet import Sheet, is_label_column, kinds_titled, read_sheet
+
+# The column that each token type takes its weights from. A type that is left out takes none.
+Choice = Mapping[int, int]
+
+_CENSUS_REGIONS = ("northeast", "midwest", "south", "west")
+_LARGEST_FIGURE = Decimal("1e30")
+
+
+class WhichColumnsError(FileError):
+    def __init__(self, sheet: Sheet) -> None:
+        self.sheet = sheet
+        columns = listed(map(sheet.caption, sheet.figure_columns), "or")
+        super().__init__(
+            sheet.source,
+            f"The weights could be in {columns}. Title the right columns “Mansion” and “Mobile home”, "
+            "or one of them “Weight” for both.",
+        )
+
+
+def holds_weights(text: str, source: str, builder: ProfileBuilder) -> bool:
+    """Whether a table is meant as weights, and not as a board, even a faulty one."""
+    try:
+        sheet = read_sheet(text, source, builder.knows)
+        columns = board_columns(board_titles(text, source)) & {"spaces", "storms"}
+    except FileError:
+        return False
+    if len(columns) == 2:
+        return False
+    if any(map(kinds_titled, sheet.titles)):
+        return True
+    has_storms = any(cell.title() in USUAL_STORMS for row in sheet.rows for cell in row.cells)
+    return not columns and not has_storms and any(builder.knows(sheet.state(row)) for row in sheet.rows)
+
+
+def choose_columns(sheet: Sheet) -> Choice:
+    """By their titles, or the only column of figures for both token types."""
+    titled = {
+        kind: [place for place in sheet.figure_columns if kind in kinds_titled(sheet.title(place))] for kind in KINDS
+    }
+    if any(titled.values()):
+        if any(len(places) > 1 for places in titled.values()):
+            raise WhichColumnsError(sheet)
+        return {kind: places[0] for kind, places in titled.items() if places}
+    if {"spaces", "storms"} <= board_columns(sheet.titles):
+        raise FileError(
+            sheet.source, "This is a board, and has no column “Mansion” or “Mobile home”. Load it as a board."
+        )
+    places = [place for place in sheet.figure_columns if not is_label_column(sheet, place)] or sheet.figure_columns
+    if not places:
+        raise FileError(sheet.source, "No column holds mostly numbers. Title the weights “Mansion” and “Mobile home”.")
+    if len(places) > 1:
+        raise WhichColumnsError(sheet)
+    return dict.fromkeys(KINDS, places[0])
+
+
+def read_weights(sheet: Sheet, builder: ProfileBuilder, choice: Choice | None = None) -> None:
+    subjects = _subjects(sheet, builder)
+    choice = choice or choose_columns(sheet)
+    for place in dict.fromkeys(choice.values()):
+        kinds = [kind for kind in choice if choice[kind] == place]
+        if tuple(kinds) != kinds_titled(sheet.title(place)):
+            tokens = listed(f"{KIND_NAMES[kind]}s" for kind in kinds)
+            builder.notes.append(f"The weights for {tokens} are from {sheet.caption(place)}.")
+        cells = {row.line: row.cell(place) for row in sheet.rows if row.line in subjects}
+        mark = decimal_mark(row.cell(place) for row in sheet.rows)
+        for line, weight in column_weights(cells, mark, sheet.source, sheet.caption(place), builder.notes).items():
+            try:
+                for kind in kinds:
+                    builder.set_weight(kind, subjects[line], weight)
+            except GroundplanError as error:
+                raise FileError(sheet.source, str(error), line) from None
+    used = {sheet.state_column, *choice.values()}
+    if unused := [quoted(title) for place, title in enumerate(sheet.titles) if title and place not in used]:
+        builder.notes.append(f"Columns that are not used: {listed(unused)}.")
+
+
+def column_weights(
+    cells: Mapping[int, str], mark: str | None, source: str, caption: str, notes: list[str]
+) -> dict[int, float]:
+    """The weight on each line that has a figure. Figures past the largest weight are all scaled down alike."""
+    figures, weights = {}, {}
+    line = None
+    try:
+        for line, cell in cells.items():
+            if not is_blank(cell):
+                figures[line] = parse_figure(cell, mark)
+        if (divisor := _divisor([figure for figure in figures.values() if 0 < figure < _LARGEST_FIGURE])) > 1:
+            notes.append(f"The figures in {caption} are divided by {divisor:,}, which keeps their proportions.")
+        for line, figure in figures.items():
+            weights[line] = parse_weight(figure / divisor if 0 < figure < _LARGEST_FIGURE else figure)
+    except GroundplanError as error:
+        raise FileError(source, str(error), line) from None
+    return weights
+
+
+def _divisor(figures: list[Decimal]) -> int:
+    """Thousands, millions or billions, so that the weights lie near the 1 of a state that has none."""
+    if not figures or max(figures) <= MAX_WEIGHT:
+        return 1
+    divisor: int = 1000 ** (max(figures).adjusted() // 3)
+    while float(min(figures) / divisor) < MIN_WEIGHT and max(figures) * 10 / divisor <= MAX_WEIGHT:
+        divisor //= 10
+    return divisor
+
+
+def _subjects(sheet: Sheet, builder: ProfileBuilder) -> dict[int, str]:
+    """What each line gives a weight to."""
+    subjects = {}
+    for row in sheet.rows:
+        try:
+            if subject := _subject(sheet, row, builder):
+                subjects[row.line] = subject
+        except GroundplanError as error:
+            raise FileError(sheet.source, str(error), row.line) from None
+    if not subjects:
+        raise FileError(sheet.source, "No state has a weight. The table needs a column of states and one of numbers.")
+    return subjects
+
+
+def _subject(sheet: Sheet, row: Row, builder: ProfileBuilder) -> str | None:
+    state = sheet.state(row)
+    if not builder.knows(state):
+        is_remark = not any(is_figure(row.cell(place)) for place in sheet.figure_columns)
+        is_sum = not state and (row is sheet.rows[-1] or any(map(is_total, row.cells)))
+        if is_remark or is_sum or (builder.regions.is_usa and squash(state) in _CENSUS_REGIONS):
+            builder.notes.append(
+                f"Line {row.line} gives no state a weight, and is not used: {quoted(' '.join(row.cells).strip())}"
+            )
+            return None
+        if not state:
+            raise GroundplanError("This row has figures but no state. Name one, or remove the row.")
+    subject = builder.subject(state)
+    return None if subject == TOTALS else subject
