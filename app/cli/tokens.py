@@ -115,7 +115,7 @@ def _deal(settings: TokenSettings, seed: str | None, options: Namespace) -> None
 
 def run_profiles(options: Namespace) -> None:
     library = load_library(user_folders().profiles, _board(options))
-    print_notes(library.problems)
+    print_notes([*library.problems, *map(str, library.for_other_boards)])
     for profile in library.profiles:
         difference = profile.acceptable_storm_difference
         facts = {

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QCheckBox, QFrame, QMenu, QSizePolicy
 
 from app.tokens.document.deal_document import DealDocument
 from app.tokens.document.sources import Loaded
+from app.tokens.editors.other_boards import OtherBoardsNote
 from app.widgets.controls import (
     STRETCH,
     button,
@@ -53,6 +54,7 @@ class TokenForm(QFrame):
         self.generate_button = button("Generate", "Deal a new board (Ctrl+G)", document.generate, "primary")
         self.difference_note, self.problems = Banner("info", stacked=True), Banner("error")
         self.file_problems = Banner("warning", stacked=True)
+        self.other_boards = OtherBoardsNote()
         self.editor_button = button("Edit profiles…", "Make, change, import and export profiles", edit_profiles)
         self.board_button = button("Board: USA", "Play on a board of your own", lambda: None)
         self.board_button.setMenu(board_menu)
@@ -80,6 +82,7 @@ class TokenForm(QFrame):
             self.difference_note,
             STRETCH,
             self.file_problems,
+            self.other_boards,
             rule(),
             label("For designers", "soft"),
             self.editor_button,
@@ -127,6 +130,7 @@ class TokenForm(QFrame):
         for code, tick in self.limits.items():
             tick.setChecked(code in request.limits)
             tick.setEnabled(code in settings.board.by_code)
+            tick.setVisible(settings.offers_limit(code))
         self._show_settings(settings)
 
     def _show_sources(self, loaded: Loaded) -> None:
@@ -135,6 +139,7 @@ class TokenForm(QFrame):
             self.profile_box.clear()
             self.profile_box.addItems([profile.name for profile in library.profiles])
         self.board_button.setText(plain_caption(f"Board: {cut_short(loaded.board.name, 22)}"))
+        self.other_boards.follow(library)
         problems = [*filter(None, [loaded.board_problem]), *library.problems]
         show = partial(tell, self, "Files that did not load", "\n\n".join(problems[:8]))
         summary = problems[0] if len(problems) == 1 else f"{counted(len(problems), 'file')} did not load."

@@ -12,6 +12,7 @@ from app.services.jobs import do_nothing
 from app.tokens.deal.pane import DealPane
 from app.tokens.deal.presenter import present
 from app.tokens.document.deal_document import DealDocument
+from app.tokens.editors.column_question import ask_columns
 from app.tokens.editors.profile_editor import ProfileEditor
 from app.tokens.export.formats import DEAL_FORMATS, ODDS_FORMATS
 from app.tokens.export.request import DealExport
@@ -63,12 +64,13 @@ class TokensTab(DocumentTab[DealDocument]):
         self.views.currentChanged.connect(lambda view: document.show_odds(view == _ODDS_VIEW))
         document.changed.connect(self._follow)
         document.refused.connect(self._offer_fixes)
+        document.columns_asked.connect(partial(ask_columns, self))
 
     def focus_generate(self) -> None:
         self.form.generate_button.setFocus()
 
     def openers(self) -> Mapping[str, Callable[[Path], object]]:
-        return {"profile": self.document.import_profile, "board": self.document.use_board}
+        return {"profile": self.document.import_profile, "board": self.document.open_table}
 
     def commands(self) -> dict[str, Command]:
         document, shown = self.document, self.document.result
