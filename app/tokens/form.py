@@ -46,7 +46,7 @@ class TokenForm(QFrame):
         about = scrolling(column(self.description, self.notes, STRETCH, spacing=4))
         about.setFixedHeight(_DESCRIPTION_LINES * self.fontMetrics().lineSpacing() + 4)
         self.limits: dict[str, QCheckBox] = {}
-        self._limits_layout = column(spacing=2)
+        self._limits_layout, self._limits_rule = column(spacing=2), rule()
         for code in USUAL_LIMITS:
             self._add_limit(code)
         self.mansions = NumberBox("Number of mansions", "How many mansions to deal", 0, MAX_TOKENS)
@@ -74,7 +74,7 @@ class TokenForm(QFrame):
             about,
             rule(),
             self._limits_layout,
-            rule(),
+            self._limits_rule,
             *numbers,
             self.generate_button,
             row(label("Seed", buddy=seed), seed, grow=seed),
@@ -131,6 +131,7 @@ class TokenForm(QFrame):
             tick.setChecked(code in request.limits)
             tick.setEnabled(code in settings.board.by_code)
             tick.setVisible(settings.offers_limit(code))
+        self._limits_rule.setVisible(any(map(settings.offers_limit, self.limits)))
         self._show_settings(settings)
 
     def _show_sources(self, loaded: Loaded) -> None:

@@ -19,6 +19,10 @@ TOKENS_TAB = TabKind(
     tip="Deal mansions and mobile homes to the states",
     manual_page="tokens.md",
     code_kind=TOKEN_CODE,
-    file_kinds=(FileKind("profile", (".md", ".json"), r"name|\w*weights"), FileKind("board", (".csv", ".tsv"))),
+    file_kinds=(
+        FileKind("dealt board", (".json", ".txt"), "empty|mansion_chance"),
+        FileKind("profile", (".md", ".json"), r"name|\w*weights"),
+        FileKind("board", (".csv", ".tsv")),
+    ),
     build=_build,
 )

@@ -70,7 +70,11 @@ class TokensTab(DocumentTab[DealDocument]):
         self.form.generate_button.setFocus()
 
     def openers(self) -> Mapping[str, Callable[[Path], object]]:
-        return {"profile": self.document.import_profile, "board": self.document.open_table}
+        return {
+            "dealt board": self.document.open_export,
+            "profile": self.document.import_profile,
+            "board": self.document.open_table,
+        }
 
     def commands(self) -> dict[str, Command]:
         document, shown = self.document, self.document.result

@@ -21,6 +21,7 @@ from engine.text.phrases import counted, quoted
 from engine.tokens.boards.board import Board
 from engine.tokens.boards.board_csv import usa_board
 from engine.tokens.deal import deal_tokens
+from engine.tokens.formats.deal_file import read_deal_code
 from engine.tokens.formats.setup_code import read_setup_code
 from engine.tokens.profiles.importing import Imported, is_weights_file
 from engine.tokens.settings import TokenSettings
@@ -125,22 +126,24 @@ class DealDocument(Document[Request, ShownDeal]):
         self.edits.then(partial(self.sources.when_current, deal))
 
     def open_code(self, code: str) -> None:
-        def open_now() -> None:
-            if loaded := self.sources.current:
-                settings, seed = read_setup_code(code, loaded.library.profiles, loaded.board)
-                self.edits.then(partial(self._deal, settings, seed, fills_form=True))
-
-        def open_later() -> None:
-            try:
-                open_now()
-            except GroundplanError as error:
-                self.services.jobs.failed.emit("Opening the code", error)
-
-        if self.sources.current:
-            open_now()
+        if loaded := self.sources.current:
+            settings, seed = read_setup_code(code, loaded.library.profiles, loaded.board)
+            self.edits.then(partial(self._deal, settings, seed, fills_form=True))
         else:
             CodeReader(TOKEN_CODE, code)  # A mistyped code is refused while it can still be corrected.
-            self.sources.when_current(open_later)
+            self._open_when_loaded(code)
+
+    def open_export(self, path: Path) -> None:
+        self.services.jobs.start("Opening the board", lambda _: read_deal_code(path), self._open_when_loaded)
+
+    def _open_when_loaded(self, code: str) -> None:
+        def open_now() -> None:
+            try:
+                self.open_code(code)
+            except GroundplanError as error:
+                self.services.jobs.failed.emit("Opening the board", error)
+
+        self.sources.when_current(open_now)
 
     def toggle_tick(self, code: str, kind: int) -> None:
         if shown := self.result:

@@ -181,7 +181,9 @@ class ProfileEditor(Dialog):
             self._show(self.original)
             self._files_changed()
 
-        if self._is_stale:
+        if typo := self.fields.difference.problem:
+            tell(self, "The profile cannot be saved", typo)
+        elif self._is_stale:
             choices = [
                 ("Replace the file with my changes", lambda: self._write(then)),
                 ("Load the file instead", take_the_file),
@@ -254,6 +256,9 @@ class ProfileEditor(Dialog):
         )
 
     def _export(self) -> None:
+        if typo := self.fields.difference.problem:
+            tell(self, "The profile cannot be exported", typo)
+            return
         profile = self.fields.profile()
 
         def write(path: Path) -> None:

@@ -111,6 +111,7 @@ class ProfileFields(QWidget):
             self.balance.currentIndexChanged,
         ):
             signal.connect(self.changed)
+        self.difference.valueChanged.connect(lambda: self.problem.say(self.difference.problem))
 
     def profile(self) -> Profile:
         return replace(

@@ -1,3 +1,6 @@
+import pytest
+from PySide6.QtWidgets import QLineEdit
+
 from engine import TokenSettings, deal_tokens, load_profile
 from engine.tokens.formats.setup_code import setup_code
 
@@ -82,3 +85,25 @@ def test_cancelled_odds_leave_nothing_to_see_or_export(player):
     player.press("Count again", tab)
     player.wait(export.isEnabled)
     assert tab.odds.odds.settings.mansions == 11
+
+
+def test_all_of_copy_as_text_can_be_pasted_as_a_code(player):
+    player.generate()
+    dealt = player.dealt
+    player.act("copy_text")
+    player.generate()
+    player.act("enter_code")
+    player.dialog.findChild(QLineEdit).paste()
+    player.press("Open")
+    assert player.dealt == dealt
+
+
+@pytest.mark.parametrize(("label", "name"), [("JSON", "deal.json"), ("Plain text", "deal.txt")])
+def test_an_exported_deal_opens_again_in_a_new_window(player, launch, tmp_path, label, name):
+    player.choose(player.tokens.form.profile_box, "Los Palacios")
+    player.generate()
+    player.export(label)
+    player.give_file(tmp_path / name)
+    other = launch()
+    other.drop(tmp_path / name)
+    assert (other.window.tab, other.dealt) == (other.tokens, player.dealt)

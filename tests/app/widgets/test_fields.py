@@ -60,3 +60,11 @@ def test_a_seed_from_a_code_keeps_its_spaces_and_shows_them(user, seed, shown):
     assert user.map.seed == seed
     assert shown in user.zones.seed.text.text()
     assert shown in user.zones.canvas.origin.text()
+
+
+def test_a_profile_is_not_saved_with_a_difference_that_cannot_be_read(player, folders):
+    player.act("profiles")
+    player.type(player.dialog.fields.difference, "2,5")
+    player.press("Save")
+    assert "“2,5”" in player.dialog_text()
+    assert list(folders.profiles.iterdir()) == []
