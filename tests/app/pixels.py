@@ -11,4 +11,19 @@ def pixels_of(source):
 
 def plot_colours(zone_map, paper="#ffffff"):
     colours = {zone.id: zone_map.types_by_name()[zone.type].colour for zone in zone_map.zones} | {0: paper}
-    return np.vectorize(lambda zone_id: QColor(colours[zone_id]).rgb() & 0xFFFFFF)(zone_map.grid)
+    return np.vectorize(lambda zone_id: rgb(colours[zone_id]))(zone_map.grid)
+
+
+def rgb(colour):
+    return QColor(colour).rgb() & 0xFFFFFF
+
+
+def at_points(picture, points, cell):
+    """The pixels at points on a map's paper."""
+    xs, ys = (np.array(points) * cell).astype(int).T
+    return picture[ys, xs]
+
+
+def at_centres(picture, shape, cell):
+    centres = [shape.centre(plot[::-1]) for plot in np.ndindex(shape.height, shape.width)]
+    return at_points(picture, centres, cell).reshape(shape.height, shape.width)

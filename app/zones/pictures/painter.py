@@ -6,19 +6,27 @@ into an image, so that the cost follows the picture's size and not the map's.
 
 from PySide6.QtGui import QPainter
 
+from app.painting.state import restoring
 from app.zones.pictures.art import Look, MapArt
+from app.zones.pictures.hex_renderer import HexRenderer
 from app.zones.pictures.labels import paint_zone_labels
 from app.zones.pictures.plot_ids import ids_fit_plots
 from app.zones.pictures.renderer import Renderer
 from app.zones.pictures.samples import paint_samples
 from app.zones.pictures.square_renderer import SquareRenderer
+from engine.zones.flat_hex_shape import FlatHexShape
 from engine.zones.grids import Block
+from engine.zones.hex_shape import HexShape
 from engine.zones.shape import Shape
 from engine.zones.square_shape import SquareShape
 
 SMALLEST_DRAWN_PLOT = 6  # grains
 
-_RENDERERS: dict[str, Renderer] = {SquareShape.kind: SquareRenderer()}
+_RENDERERS: dict[str, Renderer] = {
+    SquareShape.kind: SquareRenderer(),
+    HexShape.kind: HexRenderer(is_flat=False),
+    FlatHexShape.kind: HexRenderer(is_flat=True),
+}
 
 
 def renderer_for(shape: Shape) -> Renderer:
@@ -29,13 +37,12 @@ def paint_map(painter: QPainter, art: MapArt, block: Block, cell: float, look: L
     if not block.cut_from(art.grid).size:
         return
     renderer = renderer_for(art.shape)
-    painter.save()
-    if cell >= SMALLEST_DRAWN_PLOT * look.grain:
-        renderer.paint_plots(painter, art, block, cell, look)
-    else:
-        paint_samples(painter, art, block, cell, look)
-    if look.ids and ids_fit_plots(art.digits, cell, look):
-        renderer.paint_plot_ids(painter, art, block, cell, look)
-    elif look.ids:
-        paint_zone_labels(painter, art, block, cell, look)
-    painter.restore()
+    with restoring(painter):
+        if cell >= SMALLEST_DRAWN_PLOT * look.grain:
+            renderer.paint_plots(painter, art, block, cell, look)
+        else:
+            paint_samples(painter, art, block, cell, look)
+        if look.ids and ids_fit_plots(art.digits, cell * renderer.id_share, look):
+            renderer.paint_plot_ids(painter, art, block, cell, look)
+        elif look.ids:
+            paint_zone_labels(painter, art, block, cell, look)

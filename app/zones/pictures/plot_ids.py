@@ -10,7 +10,8 @@ from PySide6.QtGui import QColor, QFont, QImage, QPainter
 from app.painting.text import CENTRE, INK, ink_on, is_dark, pixel_font, text_width
 from app.zones.pictures.art import Look, MapArt
 from app.zones.pictures.pixel_digits import number_stamp, smallest_cell
-from engine.zones.grids import Block, Grid
+from app.zones.pictures.samples import Pixels
+from engine.zones.grids import Block, Grid, Indices
 from engine.zones.square_shape import SquareShape
 
 # Pixels as places in the ink table.
@@ -32,6 +33,9 @@ _INK_TABLE = [
     for ink in (QColor(INK), QColor("#ffffff"))
     for alpha in range(0, _SOLID, _ALPHA_STEP)
 ]
+_CHANNELS = np.array(_INK_TABLE, np.uint32)[:, None] >> np.array([24, 16, 8, 0]) & 0xFF
+_CHANNELS[:, 1:] = _CHANNELS[:, 1:] * _CHANNELS[:, :1] // _SOLID
+_PREMULTIPLIED_INKS = _CHANNELS.astype(np.uint8).view(">u4").ravel().astype(np.uint32)
 
 # A halo lies on the nearly clear pixels that touch a digit's stroke.
 _HALO_ALPHA = 140
@@ -47,25 +51,38 @@ def wants_text(plots: int, cell: float, look: Look) -> bool:
     return look.is_paper or (plots <= _FEW_PLOTS and cell > _LARGE_CELL)
 
 
-def paint_ids_as_text(painter: QPainter, art: MapArt, block: Block, cell: float, look: Look) -> None:
+def paint_ids_as_text(painter: QPainter, art: MapArt, block: Block, cell: float, look: Look, share: float = 1) -> None:
     ids = block.cut_from(art.grid)
-    painter.setFont(_plot_font(cell, art.digits, look.unit))
     for zone_id in np.unique(ids[ids != 0]).tolist():
-        painter.setPen(QColor(ink_on(art.colour_of(zone_id))))
-        for row, column in np.argwhere(ids == zone_id).tolist():
-            x, y = art.shape.centre((block.left + column, block.top + row))
-            painter.drawText(QRectF((x - 0.5) * cell, (y - 0.5) * cell, cell, cell), CENTRE, str(zone_id))
+        plots = ((block.left + column, block.top + row) for row, column in np.argwhere(ids == zone_id).tolist())
+        centres = [QPointF(*art.shape.centre(plot)) * cell for plot in plots]
+        paint_id_as_text(painter, art, zone_id, centres, cell * share, look)
 
 
-def id_stamps(art: MapArt, ids: Grid, cell: int, look: Look) -> Inks:
-    """For each of the IDs, `cell` by `cell` pixels that show it."""
-    present, places = np.unique(ids, return_inverse=True)
+def paint_id_as_text(
+    painter: QPainter, art: MapArt, zone_id: int, centres: list[QPointF], side: float, look: Look
+) -> None:
+    painter.setFont(_plot_font(side, art.digits, look.unit))
+    painter.setPen(QColor(ink_on(art.colour_of(zone_id))))
+    for centre in centres:
+        painter.drawText(QRectF(centre.x() - side / 2, centre.y() - side / 2, side, side), CENTRE, str(zone_id))
+
+
+def id_stamps(art: MapArt, ids: Grid, cell: int, look: Look) -> tuple[Inks, Indices]:
+    """`cell` by `cell` pixels for each ID that occurs, and which of them each plot shows."""
+    present, choices = np.unique(ids, return_inverse=True)
     blank = np.zeros((cell, cell), np.uint8)
     stamps = [
         _stamp(zone, cell, art.digits, look.unit, art.colour_of(zone), look.patterns) if zone else blank
         for zone in present.tolist()
     ]
-    return np.stack(stamps)[places.reshape(ids.shape)]
+    return np.stack(stamps), choices.reshape(ids.shape)
+
+
+def id_pictures(art: MapArt, ids: Grid, cell: int, look: Look) -> tuple[Pixels, Indices]:
+    """The stamps as premultiplied colours."""
+    stamps, choices = id_stamps(art, ids, cell, look)
+    return _PREMULTIPLIED_INKS[stamps], choices
 
 
 def paint_inks(painter: QPainter, corner: QPointF, inks: Inks) -> None:

@@ -12,6 +12,9 @@ from engine.zones.shape import Plot
 
 
 class Renderer(ABC):
+    # The side of the square that holds a plot's ID, as a share of the plot.
+    id_share: float = 1
+
     @abstractmethod
     def paint_plots(self, painter: QPainter, art: MapArt, block: Block, cell: float, look: Look) -> None:
         """Plots that are large enough to show their shape: paper, colours, grid lines, borders and marks."""

@@ -43,7 +43,8 @@ class SquareRenderer(Renderer):
             return
         side, (rows, columns) = round(cell), ids.shape
         # From a stamp for each plot to rows of pixels: each row of plots gives `side` of them.
-        inks = id_stamps(art, ids, side, look).swapaxes(1, 2).reshape(rows * side, columns * side)
+        stamps, choices = id_stamps(art, ids, side, look)
+        inks = stamps[choices].swapaxes(1, 2).reshape(rows * side, columns * side)
         paint_inks(painter, QPointF(block.left * side, block.top * side), inks)
 
     def fill_plots(self, painter: QPainter, plots: Collection[Plot], cell: float, colour: QColor) -> None:
