@@ -6,17 +6,23 @@ Each open window locks one, so no two overwrite each other. A new window takes t
 from contextlib import suppress
 from itertools import chain, count
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from PySide6.QtCore import QDir, QLockFile
 
 from app.services.preferences import Preferences
+from engine.files.folders import FolderError, check_folder
 
 _VALUES = "window.json"
 
 
 class Desk:
     def __init__(self, desks: Path, preferences: Preferences) -> None:
-        for folder in chain(_last_used_first(desks), (desks / str(number) for number in count(1))):
+        self._makeshift: TemporaryDirectory[str] | None = None
+        if not _is_readable(desks):  # The window says so. It works as usual, but keeps nothing for the next one.
+            self._makeshift = TemporaryDirectory()
+            desks = Path(self._makeshift.name)
+        for folder in filter(_is_readable, chain(_last_used_first(desks), (desks / str(each) for each in count(1)))):
             QDir().mkpath(str(folder))
             self.folder, self._lock = folder, QLockFile(str(folder / "lock"))
             self._lock.setStaleLockTime(0)  # However old it is, it holds while its process lives.
@@ -28,6 +34,16 @@ class Desk:
 
     def leave(self) -> None:
         self._lock.unlock()
+        if self._makeshift:
+            self._makeshift.cleanup()
+
+
+def _is_readable(folder: Path) -> bool:
+    try:
+        check_folder(folder)
+    except FolderError:
+        return False
+    return True
 
 
 def _last_used_first(desks: Path) -> list[Path]:

@@ -28,5 +28,7 @@ def read_parcel(path: Path, newest_version: int, *names: str) -> tuple[dict[str,
             if facts["version"] > newest_version:
                 raise FileError(path, "This was made by a newer Groundplan. Update Groundplan to open it.")
             return facts, [parcel.read(name) for name in names]
+    except PermissionError:
+        raise FileError(path, "The file cannot be read. Check that you may open it.") from None
     except (OSError, BadZipFile, zlib.error, EOFError, KeyError, ValueError, RuntimeError):
         raise FileError(path, "The file is damaged or gone, so it cannot be opened.") from None

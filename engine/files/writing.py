@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import TextIO
 
 from engine.errors import FileError
+from engine.files.folders import check_folder
 
 NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
@@ -66,13 +67,14 @@ def write_text(path: Path, text: str) -> None:
 
 def unused_path(folder: Path, stem: str, suffix: str) -> Path:
     path, number = folder / f"{stem}{suffix}", 1
-    while path.exists():
+    while os.path.lexists(path):
         number += 1
         path = folder / f"{stem}-{number}{suffix}"
     return path
 
 
 def make_folder(folder: Path) -> Path:
+    check_folder(folder)
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:

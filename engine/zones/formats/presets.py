@@ -4,6 +4,7 @@ import json
 from pathlib import Path
 
 from engine.errors import FileError, GroundplanError
+from engine.files.folders import FolderError, files_in
 from engine.files.json_text import JsonLimits, check_version, parse_json
 from engine.files.reading import MB, read_text
 from engine.files.writing import make_folder, unused_path, write_text
@@ -24,8 +25,12 @@ READERS = {1: version_1.read, 2: version_2.read}
 
 def load_presets(folder: Path) -> tuple[list[Preset], list[str]]:
     """The user's presets, and a message for each file that is not one."""
+    try:
+        paths = files_in(folder, ".json")
+    except FolderError as error:
+        return [], [str(error)]
     presets, problems = [], []
-    for path in sorted(folder.glob("*.json")):
+    for path in paths:
         try:
             presets.append(_read_preset(path))
         except GroundplanError as error:
