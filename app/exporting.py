@@ -19,7 +19,8 @@ PAPERS = {"A4": (210.0, 297.0), "Letter": (215.9, 279.4), "A3": (297.0, 420.0), 
 class ExportFormat(Generic[T]):
     suffix: str
     label: str
-    write: Callable[[T, Path, Progress], None]
+    # It may return a note for the user.
+    write: Callable[[T, Path, Progress], str | None]
     is_picture: bool = False
     # The names of the options that change the file. Dialogs and flags follow them.
     options: tuple[str, ...] = ()

@@ -1,5 +1,7 @@
 """Writes a PNG a strip at a time. Qt's writer needs the whole picture in memory, and cannot be cancelled."""
 
+import hashlib
+import os
 import struct
 import zlib
 from collections.abc import Callable
@@ -14,12 +16,31 @@ from engine.progress import Progress
 
 _PIXELS_A_STRIP = 1_000_000
 _SAME_AS_ABOVE = 2  # the PNG filter that stores each byte as its difference from the row above
+# Far more than any signed picture, so that a huge file is not read just to be turned down.
+_MOST_SIGNED_BYTES = 100_000_000
 
 PaintPart = Callable[[QPainter, QRect], None]
 
 
 def _chunk(kind: bytes, data: bytes) -> bytes:
     return struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
+
+
+def _signed_ending(name: str, picture: bytes) -> bytes:
+    """An editor may keep this text, but then it no longer fits the bytes before it. Nor does it fit another name."""
+    digest = hashlib.sha256(os.fsencode(name) + picture).hexdigest()
+    return _chunk(b"tEXt", b"Groundplan\0" + digest.encode()) + _chunk(b"IEND", b"")
+
+
+def is_signed(path: Path) -> bool:
+    """Whether `write_png` signed this file, under this name, and nobody has changed it since."""
+    try:
+        if path.is_symlink() or not path.is_file() or path.stat().st_size > _MOST_SIGNED_BYTES:
+            return False
+        data = path.read_bytes()
+    except OSError:
+        return False
+    return data.endswith(_signed_ending(path.name, data[: -len(_signed_ending("", b""))]))
 
 
 def _strip(part: QRect, paint: PaintPart) -> np.ndarray:
@@ -32,7 +53,9 @@ def _strip(part: QRect, paint: PaintPart) -> np.ndarray:
     return np.frombuffer(image.constBits(), np.uint8).reshape(part.height(), -1)[:, : 3 * part.width()].copy()
 
 
-def write_png(path: Path, width: int, height: int, paint: PaintPart, progress: Progress) -> None:
+def write_png(
+    path: Path, width: int, height: int, paint: PaintPart, progress: Progress, *, signed: bool = False
+) -> None:
     """`paint` is given the part to cover, and paints in the coordinates of the whole picture."""
     compressor, above = zlib.compressobj(4), np.zeros((1, 3 * width), np.uint8)
     rows = max(1, _PIXELS_A_STRIP // width)
@@ -46,4 +69,6 @@ def write_png(path: Path, width: int, height: int, paint: PaintPart, progress: P
             if data := compressor.compress(lines.tobytes()):
                 file.write(_chunk(b"IDAT", data))
         progress(1)
-        file.write(_chunk(b"IDAT", compressor.flush()) + _chunk(b"IEND", b""))
+        file.write(_chunk(b"IDAT", compressor.flush()))
+        file.flush()
+        file.write(_signed_ending(path.name, scratch.read_bytes()) if signed else _chunk(b"IEND", b""))

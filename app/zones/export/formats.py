@@ -28,10 +28,10 @@ def _pdf(export: MapExport, path: Path, progress: Progress) -> None:
     write_pdf(map_pages(export), path, progress)
 
 
-def _tmx(export: MapExport, path: Path, progress: Progress) -> None:
+def _tmx(export: MapExport, path: Path, progress: Progress) -> str | None:
     from app.zones.export.tmx import write_map_tmx
 
-    write_map_tmx(export, path, progress)
+    return write_map_tmx(export, path, progress)
 
 
 def _map_file(export: MapExport, path: Path, progress: Progress) -> None:

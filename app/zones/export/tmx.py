@@ -1,5 +1,6 @@
 """A map for Tiled. Each zone is a tile that carries its type and ID, so a tile's number is its zone's ID."""
 
+import os
 from collections.abc import Iterator
 from math import isqrt
 from pathlib import Path
@@ -8,7 +9,7 @@ import numpy as np
 from PySide6.QtCore import QRect
 from PySide6.QtGui import QPainter
 
-from app.painting.png import write_png
+from app.painting.png import is_signed, write_png
 from app.zones.export.request import MapExport
 from app.zones.pictures.art import Look, MapArt
 from app.zones.pictures.painter import renderer_for
@@ -20,18 +21,31 @@ from engine.zones.grids import Grid
 TILE_PIXELS = 32
 
 
-def write_map_tmx(export: MapExport, path: Path, progress: Progress) -> None:
+def write_map_tmx(export: MapExport, path: Path, progress: Progress) -> str | None:
     art = MapArt(export.zone_map)
     columns = isqrt(max(art.zones, default=1) - 1) + 1
     tiles = np.arange(1, columns * columns + 1, dtype=np.uint16)
     tiles[art.type_numbers[tiles] == 0] = 0
-    tileset = path.with_name(f"{path.stem}-tiles.png")
+    usual = path.with_name(f"{path.stem}-tiles.png")
+    tileset = _free_or_our_own(usual)
     with replacing_text(path) as file:
         file.writelines(f"{line}\n" for line in _lines(export, tileset.name, columns, portion(progress, 0, 0.8)))
         # All of the map is on disk before the old tileset is touched.
         file.flush()
         look = Look(export.options.patterns, export.options.ids, borders=False)
         _write_tileset(art, tiles.reshape(columns, -1), look, tileset, portion(progress, 0.8, 1))
+    if tileset == usual:
+        return None
+    return f"{usual.name} may be your own work, so it is left as it is. The map uses {tileset.name} instead."
+
+
+def _free_or_our_own(usual: Path) -> Path:
+    """Nobody was asked about this file, so it may replace only what an earlier export left."""
+    path, number = usual, 1
+    while os.path.lexists(path) and not is_signed(path):
+        number += 1
+        path = usual.with_stem(f"{usual.stem}-{number}")
+    return path
 
 
 def _write_tileset(art: MapArt, tiles: Grid, look: Look, path: Path, progress: Progress) -> None:
@@ -41,7 +55,7 @@ def _write_tileset(art: MapArt, tiles: Grid, look: Look, path: Path, progress: P
         renderer.paint_tiles(painter, art, tiles, part, TILE_PIXELS, look)
 
     (rows, columns), (width, height) = tiles.shape, renderer.tile_size(TILE_PIXELS)
-    write_png(path, columns * width, rows * height, paint, progress)
+    write_png(path, columns * width, rows * height, paint, progress, signed=True)
 
 
 def _property(name: str, value: str | int) -> str:

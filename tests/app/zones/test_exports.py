@@ -120,6 +120,56 @@ def test_the_tmx_loads_with_its_properties(tmp_path):
     ]
 
 
+def tileset_of(path):
+    return ElementTree.parse(path).find(".//image").get("source")
+
+
+def test_a_tmx_replaces_its_own_tileset_without_a_word(tmp_path):
+    path, tiles = write(TRICKY, tmp_path / "m.tmx"), tmp_path / "m-tiles.png"
+    first = tiles.read_bytes()
+    assert format_for(path, MAP_FORMATS).write(MapExport(MAP), path, no_progress) is None
+    assert sorted(tmp_path.iterdir()) == [tiles, path]
+    assert tiles.read_bytes() != first
+    assert not QImage(str(tiles)).isNull()
+
+
+def repaint(path):
+    """As an editor does that keeps a picture's texts."""
+    image = QImage(str(path))
+    image.setPixel(0, 0, 0xFF123456)
+    image.save(str(path))
+    assert b"Groundplan" in path.read_bytes()
+
+
+@pytest.mark.parametrize(
+    "make_it_theirs",
+    [
+        repaint,
+        lambda path: path.write_bytes(b""),
+        lambda path: path.write_bytes(path.read_bytes().replace(b"IDAT", b"IDAU", 1)),
+        lambda path: write(TRICKY, path),
+        lambda path: write(TRICKY, path.with_name("other.tmx")).with_name("other-tiles.png").replace(path),
+    ],
+    ids=["repainted", "empty", "one byte", "an exported picture", "another map's tileset"],
+)
+def test_a_tmx_leaves_a_tileset_that_is_not_ours_and_reuses_the_one_beside_it(make_it_theirs, tmp_path):
+    path, tiles = write(TRICKY, tmp_path / "m.tmx"), tmp_path / "m-tiles.png"
+    make_it_theirs(tiles)
+    theirs = tiles.read_bytes()
+    for zone_map in (MAP, TRICKY):
+        note = format_for(path, MAP_FORMATS).write(MapExport(zone_map), path, no_progress)
+        assert note.endswith("The map uses m-tiles-2.png instead.")
+        assert tileset_of(path) == "m-tiles-2.png"
+    assert tiles.read_bytes() == theirs
+    assert sorted(each.name for each in tmp_path.glob("m-*")) == ["m-tiles-2.png", "m-tiles.png"]
+
+
+def test_a_tmx_passes_over_a_folder_and_an_edited_second_tileset(tmp_path):
+    (tmp_path / "m-tiles.png").mkdir()
+    repaint(tmp_path / tileset_of(write(MAP, tmp_path / "m.tmx")))
+    assert tileset_of(write(MAP, tmp_path / "m.tmx")) == "m-tiles-3.png"
+
+
 def test_names_stay_text_in_svg_pdf_and_csv(tmp_path):
     svg = ElementTree.parse(write(AWKWARD, tmp_path / "m.svg", "<b>x</b>", patterns=True))
     assert [shape.get("data-type") for shape in svg.findall(".//{*}path")] == AWKWARD_NAMES
