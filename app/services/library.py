@@ -1,5 +1,7 @@
 """The saved maps, kept in step with their file. Every write goes through here, so the list and backups follow it."""
 
+import logging
+from collections import Counter
 from collections.abc import Callable, Collection, Sequence
 from pathlib import Path
 from typing import TypeVar
@@ -12,6 +14,7 @@ from app.services.services import Services
 from engine.errors import GroundplanError
 from engine.progress import Progress
 from engine.storage.library import Entry, MapLibrary
+from engine.storage.restore import restore_backup
 
 T = TypeVar("T")
 
@@ -36,6 +39,7 @@ class Library(QObject):
         FolderWatch(services.folders.data, self).touched.connect(self._catch_up)
         self.refresh()
         self._back_up()
+        services.at_close.append(self._back_up_at_close)
 
     def refresh(self) -> None:
         def read(_: Progress) -> tuple[list[Entry], str | None]:
@@ -85,8 +89,8 @@ class Library(QObject):
 
         self.write("Undoing", lambda _: self.store.set_deleted([entry.id for entry in entries], False), done)
 
-    def restore(self, backup: Path, then: Callable[[int], object]) -> None:
-        self.write("Restoring", lambda progress: self.store.restore(backup, progress), then)
+    def restore(self, backup: Path, then: Callable[[Counter[str]], object]) -> None:
+        self.write("Restoring", lambda progress: restore_backup(self.store.file, backup, progress), then)
 
     def fetch_thumbnails(self, ids: Collection[int], then: Callable[[dict[int, bytes | None]], object]) -> None:
         self._services.jobs.start("", lambda _: self.store.thumbnails(ids), then, self._fail, queue=_QUEUE)
@@ -112,3 +116,9 @@ class Library(QObject):
             self._services.say(f"No backup was made. {error}")
 
         self._services.jobs.start("", self.store.file.back_up_if_due, on_error=skip)
+
+    def _back_up_at_close(self) -> None:
+        try:
+            self.store.file.back_up_if_due(is_closing=True)
+        except GroundplanError as error:  # No window is left to tell. The next one tries again, and says why.
+            logging.getLogger(__name__).warning("No backup was made at close: %s", error)

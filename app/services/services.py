@@ -1,5 +1,8 @@
 """What one window gives its documents."""
 
+from collections.abc import Callable
+from functools import partial
+
 from PySide6.QtCore import QObject, Signal
 
 from app.services.desk import Desk
@@ -20,6 +23,9 @@ class Services(QObject):
         self.preferences = Preferences(folders.config / "settings.json")
         self.desk = Desk(folders.windows, self.preferences)
         self.jobs = Jobs(self)
+        # Work that may be slow, and is done once the window is hidden and every job has ended.
+        self.at_close: list[Callable[[], object]] = []
+        self.jobs.start("", lambda _: folders.check(), on_error=partial(self.jobs.failed.emit, "Reading your data"))
 
     def say(self, message: str) -> None:
         """A line for the status bar."""
@@ -31,3 +37,5 @@ class Services(QObject):
     def close(self) -> None:
         self.jobs.close()
         self.desk.leave()
+        while self.at_close:
+            self.at_close.pop()()

@@ -1,8 +1,10 @@
 """Copies of the library: making, checking, listing and thinning them."""
 
+import os
 import re
 import sqlite3
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
@@ -11,16 +13,13 @@ from tempfile import TemporaryDirectory
 
 import peewee
 
+from engine.files.folders import files_in
 from engine.progress import Progress, no_progress
-from engine.storage.database import (
-    DamagedDatabaseError,
-    StorageError,
-    connected,
-    current_version,
-    stored_version,
-    upgrade,
-)
-from engine.storage.rows import is_intact, lineage, select_rows
+from engine.storage.database import StorageError, connected, damage_in
+from engine.storage.rows import all_labels, is_intact, lineage, select_rows
+from engine.storage.tables import TABLES
+from engine.storage.versions import current_version, stored_version, upgrade
+from engine.text.phrases import counted, listed
 
 KEEP_NEWEST = 5
 KEEP_DAYS = 7
@@ -37,21 +36,35 @@ class Backup:
     made: datetime
     before_upgrade: bool
 
+    @property
+    def when(self) -> str:
+        made = self.made.astimezone()
+        return f"{made.day} {made:%B %Y, %H:%M:%S}{', before an upgrade' * self.before_upgrade}"
+
 
 @dataclass(frozen=True)
 class Saves:
     """What a library or a backup holds, as checksums."""
 
-    # Of the intact maps in the list, as they are now.
-    latest: set[str] = field(default_factory=set)
+    # Of the intact rows in the lists, as they are now, each with its table's noun.
+    latest: dict[str, str] = field(default_factory=dict)
     # Of those, and of the revisions that they replaced.
     listed: set[str] = field(default_factory=set)
-    # Of the maps that the user deleted, with their earlier revisions.
+    # Of the rows that the user deleted, with their earlier revisions.
     deleted: set[str] = field(default_factory=set)
 
     def lost_from(self, other: "Saves") -> set[str]:
-        """The other's maps that are not here, though the user neither updated nor deleted them."""
-        return other.latest - self.listed - self.deleted
+        """The other's rows that are not here, though the user neither updated nor deleted them."""
+        return other.latest.keys() - self.listed - self.deleted
+
+    def count(self, checksums: Iterable[str]) -> Counter[str]:
+        """By their nouns."""
+        return Counter(self.latest[checksum] for checksum in checksums)
+
+
+def in_words(counts: Counter[str]) -> str:
+    """Such as "2 maps and 1 set-up"."""
+    return listed(counted(counts[table.noun], table.noun) for table in TABLES if counts[table.noun]) or "0 maps"
 
 
 def dated_name(label: str = "") -> str:
@@ -61,7 +74,7 @@ def dated_name(label: str = "") -> str:
 def list_backups(folder: Path) -> list[Backup]:
     """Newest first."""
     backups = []
-    for path in sorted(folder.glob("maps-*.db"), reverse=True):
+    for path in reversed(files_in(folder)):
         if found := _NAME.fullmatch(path.name):
             try:
                 made = datetime.strptime(found[1], _STAMP).replace(tzinfo=UTC)
@@ -86,11 +99,11 @@ def copy_database(source: peewee.SqliteDatabase, target: Path, progress: Progres
 @contextmanager
 def opened_backup(path: Path) -> Iterator[peewee.SqliteDatabase]:
     """A backup in the current version. An older one is upgraded in a copy."""
-    if not path.is_file():
-        raise StorageError(f"{path} is gone. Choose another backup.")
+    if not os.path.isfile(path):  # noqa: PTH113 - never raises
+        raise StorageError(f"{path} is gone or out of reach. Choose another backup.")
     with connected(path) as database, TemporaryDirectory() as scratch:
-        if not (version := stored_version(database, path)):
-            raise DamagedDatabaseError(path)
+        if not (version := stored_version(database)):
+            raise damage_in(database)
         if version == current_version():
             yield database
             return
@@ -102,13 +115,15 @@ def opened_backup(path: Path) -> Iterator[peewee.SqliteDatabase]:
 
 def saves_in(database: peewee.SqliteDatabase, progress: Progress = no_progress) -> Saves:
     saves = Saves()
-    for row in select_rows(database):
-        progress(1)
-        if row["deleted"]:
-            saves.deleted.update(lineage(row))
-        elif is_intact(row):
-            saves.latest.add(row["checksum"])
-            saves.listed.update(lineage(row))
+    for table in TABLES:
+        for row in select_rows(database, table):
+            progress(1)
+            if row["deleted"]:
+                saves.deleted.update(lineage(row))
+            elif is_intact(table, row):
+                saves.latest[row["checksum"]] = table.noun
+                saves.listed.update(lineage(row))
+        all_labels(database, table)  # Finds any damage that hides a row.
     return saves
 
 
@@ -123,7 +138,7 @@ def surplus(backups: list[Backup]) -> list[Backup]:
 
 
 def thin(folder: Path, newest: Saves, progress: Progress) -> None:
-    """Remove the surplus, but never a backup with a map that the newest one has lost."""
+    """Remove the surplus, but never a backup with anything that the newest one has lost."""
     for backup in surplus(list_backups(folder)):
         try:
             with opened_backup(backup.path) as database:

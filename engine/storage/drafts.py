@@ -5,19 +5,19 @@ A file is named by its map's digest and never rewritten, so two windows cannot o
 
 import hashlib
 import json
+import os
 from collections.abc import Iterable
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-import numpy as np
-
 from engine.errors import FileError
+from engine.files.folders import files_in
 from engine.files.parcels import read_parcel, write_parcel
 from engine.files.writing import delete_file
+from engine.storage.map_rows import stored_map
 from engine.storage.rows import timestamp
-from engine.zones.formats.map_json import map_from_header, map_header
+from engine.zones.formats.map_json import map_header
 from engine.zones.thumbnail import thumbnail
 from engine.zones.zone_map import ZoneMap
 
@@ -25,6 +25,7 @@ MAX_DRAFTS = 50
 
 _VERSION = 1
 _SUFFIX = ".draft"
+_LISTED_FACTS = ("name", "created", "width", "height", "kind", "seed")
 
 
 class SavedAs(NamedTuple):
@@ -48,9 +49,15 @@ class DraftEntry(NamedTuple):
     id: str
     name: str
     created: str
-    size: int
+    width: int
+    height: int
+    kind: str
     seed: str
     thumbnail: bytes
+
+    @property
+    def size(self) -> int:
+        return self.width
 
 
 def map_digest(zone_map: ZoneMap) -> str:
@@ -64,8 +71,9 @@ def write_draft(draft: Draft, path: Path) -> None:
         "name": draft.name,
         "created": timestamp(),
         "seed": zone_map.seed,
-        "height": zone_map.grid.shape[0],
-        "width": zone_map.grid.shape[1],
+        "width": int(zone_map.shape.width),
+        "height": int(zone_map.shape.height),
+        "kind": zone_map.shape.kind,
         "saved_as": draft.saved_as,
         "is_expendable": draft.is_expendable,
     }
@@ -79,9 +87,8 @@ def write_draft(draft: Draft, path: Path) -> None:
 
 def read_draft(path: Path) -> Draft:
     facts, (header, plots) = read_parcel(path, _VERSION, "header.json", "grid")
-    grid = np.frombuffer(plots, "<u2").astype(np.uint16).reshape(facts["height"], facts["width"])
     saved_as = SavedAs(*facts["saved_as"]) if facts["saved_as"] else None
-    return Draft(map_from_header(json.loads(header), grid), facts["name"], saved_as, facts["is_expendable"])
+    return Draft(stored_map(header, plots), facts["name"], saved_as, facts["is_expendable"])
 
 
 class DraftFolder:
@@ -91,23 +98,20 @@ class DraftFolder:
     def entries(self) -> list[DraftEntry]:
         """Newest first. A damaged one is listed too, and says so when it is opened."""
         entries = []
-        with suppress(OSError):
-            for path in self.folder.glob(f"*{_SUFFIX}"):
-                try:
-                    facts, (pixels,) = read_parcel(path, _VERSION, "thumbnail")
-                    entries.append(
-                        DraftEntry(path.stem, facts["name"], facts["created"], facts["width"], facts["seed"], pixels)
-                    )
-                except FileError:
-                    if path.exists():  # Otherwise another window has just replaced it.
-                        entries.append(DraftEntry(path.stem, "Unreadable draft", "", 0, "", b""))
+        for path in files_in(self.folder, _SUFFIX):
+            try:
+                facts, (pixels,) = read_parcel(path, _VERSION, "thumbnail")
+                entries.append(DraftEntry._make([path.stem, *(facts[key] for key in _LISTED_FACTS), pixels]))
+            except (FileError, KeyError):
+                if os.path.lexists(path):  # Otherwise another window has just replaced it.
+                    entries.append(DraftEntry(path.stem, "Unreadable draft", "", 0, 0, "", "", b""))
         return sorted(entries, key=lambda entry: entry.created, reverse=True)
 
     def load(self, digest: str) -> Draft:
         return read_draft(self._path(digest))
 
     def add(self, digest: str, draft: Draft) -> None:
-        if not self._path(digest).exists():
+        if not os.path.exists(self._path(digest)):  # noqa: PTH110 - never raises
             write_draft(draft, self._path(digest))
 
     def remove(self, digests: Iterable[str]) -> None:

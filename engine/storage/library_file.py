@@ -3,33 +3,44 @@
 import os
 import shutil
 import time
+from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import TypeVar
 
-from peewee import SqliteDatabase, fn
+from peewee import SqliteDatabase
 
+from engine.errors import GroundplanError
+from engine.files.folders import FolderError, check_folder
 from engine.files.reading import MB
 from engine.files.writing import NO_ROOM, WriteError, make_folder, replacing, write_text
 from engine.progress import Progress, no_progress
-from engine.storage.backups import Backup, Saves, copy_database, dated_name, list_backups, opened_backup, saves_in, thin
+from engine.storage.backups import (
+    Backup,
+    Saves,
+    copy_database,
+    dated_name,
+    in_words,
+    list_backups,
+    opened_backup,
+    saves_in,
+    thin,
+)
 from engine.storage.database import (
     DISK_FULL,
     LOCKED,
     READ_ONLY,
     DamagedDatabaseError,
-    SavedMap,
     StorageError,
     connected,
-    current_version,
-    stored_version,
-    upgrade,
 )
 from engine.storage.marks import Mark
-from engine.storage.rescue import readable_rows
-from engine.storage.rows import put_row
-from engine.text.phrases import counted
+from engine.storage.rescue import Salvage, rescue
+from engine.storage.rows import last_id, lineage, put_row, select_rows
+from engine.storage.tables import TABLES, Row, Table
+from engine.storage.versions import current_version, stored_version, upgrade
 
 T = TypeVar("T")
 Work = Callable[[SqliteDatabase], T]
@@ -45,23 +56,23 @@ class LibraryFile:
         self.folder = folder
         self.path = folder / "maps.db"
         self.backup_folder = folder / "backups"
-        self.id_mark = Mark(folder, "id")
         self.revision_mark = Mark(folder, "revision")
         self._damaged_folder = folder / "damaged"
         self._report = folder / "rescue-report.txt"
 
     def read(self, work: Work[T], if_blank: T) -> T:
+        self._check_place()
         version = 0
         with suppress(DamagedDatabaseError):
             if os.path.exists(self.path):  # noqa: PTH110 - never raises
                 with connected(self.path) as database:
-                    if (version := stored_version(database, self.path)) == current_version():
+                    if (version := stored_version(database)) == current_version():
                         return work(database)
-            elif not self.backups():
+            elif not self._reachable_backups():
                 return if_blank
         try:
             return self.write(work)
-        except StorageError:
+        except GroundplanError:
             if not 0 < version < current_version():
                 raise
         # An older file that cannot be upgraded where it is, as in a read-only folder, is read from a copy.
@@ -77,20 +88,42 @@ class LibraryFile:
                 self._rescue()
                 return self._transaction(work)
 
-    def new_id(self, database: SqliteDatabase) -> int:
-        """Only within `write`."""
-        stored = database.execute(SavedMap.select(fn.max(SavedMap.id))).fetchone()[0]
-        return self.id_mark.next_above(stored or 0)
+    def read_backup(self, path: Path, work: Work[T], progress: Progress = no_progress) -> tuple[T, bool]:
+        """Run `work` on a backup, or on what can be rescued from it. Also returns whether it is damaged."""
+        with suppress(DamagedDatabaseError), opened_backup(path) as database:
+            return work(database), False
+        try:
+            with TemporaryDirectory() as scratch:
+                if not any(salvage.rows for salvage in self._salvage(path, Path(scratch, path.name), progress)):
+                    raise DamagedDatabaseError(path)
+                with connected(Path(scratch, path.name)) as database:
+                    return work(database), True
+        except OSError as error:
+            raise StorageError(f"{path} is damaged, and cannot be copied to rescue it ({error.strerror}).") from None
+
+    def id_mark(self, table: Table) -> Mark:
+        return Mark(self.folder, table.id_mark)
+
+    def add_row(self, database: SqliteDatabase, table: Table, row: Row) -> int:
+        """Only within `write`. Returns the row's ID, which was never given before."""
+        row_id = max(last_id(database, table), self.id_mark(table).highest()) + 1
+        put_row(database, table, row | {"id": row_id, "name": row["name"] or table.usual_name(row_id)})
+        # Not earlier: if the insert runs into damage, the rescue would miss a row under this ID.
+        self.id_mark(table).raise_to(row_id)
+        return row_id
 
     def backups(self) -> list[Backup]:
         return list_backups(self.backup_folder)
 
-    def back_up_if_due(self, progress: Progress = no_progress) -> None:
-        """A copy that fails SQLite's check is dropped, and the library is rescued instead."""
-        if not os.path.exists(self.path):  # noqa: PTH110 - never raises
+    def back_up_if_due(self, progress: Progress = no_progress, *, is_closing: bool = False) -> None:
+        """A copy that fails SQLite's check is dropped, and the library is rescued instead.
+
+        A large library's backup is put off for a while, unless the program `is_closing`.
+        """
+        if not os.path.exists(self.path) or not self._is_backup_due(is_closing):  # noqa: PTH110 - never raises
             return
         with self._turn():
-            if not self._is_backup_due():
+            if not self._is_backup_due(is_closing):  # Another program has made it meanwhile.
                 return
             # Not a copy from before an upgrade: that may be of the very file that lacks maps.
             previous = next((backup for backup in self.backups() if not backup.before_upgrade), None)
@@ -125,11 +158,17 @@ class LibraryFile:
         with suppress(OSError):
             self._report.unlink()
 
+    def _check_place(self) -> None:
+        check_folder(self.folder)
+        if os.path.lexists(self.path) and not os.path.isfile(self.path):  # noqa: PTH113 - never raises
+            raise StorageError(f"{self.path} is a folder or a link that leads nowhere. Mend it, or move it away.")
+
     @contextmanager
     def _turn(self) -> Iterator[None]:
         """SQLite's own lock cannot guard the swap of a whole file, so writers also take turns here."""
         from filelock import FileLock, Timeout  # slow to import, so not on the way to the first paint
 
+        self._check_place()
         try:
             lock = FileLock(make_folder(self.folder) / "maps.lock")
             with lock.acquire(timeout=_TURN_SECONDS, poll_interval=0.005):
@@ -142,8 +181,8 @@ class LibraryFile:
 
     def _transaction(self, work: Work[T]) -> T:
         with connected(self.path) as database:
-            version = stored_version(database, self.path)
-            if not version and self.backups():
+            version = stored_version(database)
+            if not version and self._reachable_backups():
                 self._mark_backed_up_ids()
                 write_text(self._report, "The file of saved maps was missing or empty, so a new one was started.")
             if 0 < version < current_version():
@@ -164,50 +203,69 @@ class LibraryFile:
             raise
 
     def _rescue(self) -> None:
-        kept = make_folder(self._damaged_folder) / dated_name()
-        with replacing(kept) as scratch:
-            shutil.copyfile(self.path, scratch)
         self._mark_backed_up_ids()
-        is_listed: dict[int, bool] = {}
         with replacing(self.path) as scratch:
-            with connected(scratch) as database:
-                upgrade(database, 0)
-                with database.atomic("IMMEDIATE"):
-                    for row in readable_rows(kept, no_progress):
-                        put_row(database, row)
-                        self.id_mark.raise_to(row["id"])
-                        is_listed[row["id"]] = not row["deleted"]
+            salvages = self._salvage(self.path, scratch, no_progress)
+            kept = make_folder(self._damaged_folder) / dated_name()
+            with replacing(kept) as copy:
+                shutil.copyfile(self.path, copy)
+            for salvage in salvages:
+                self.id_mark(salvage.table).raise_to(max((row["id"] for row in salvage.rows), default=0))
+            rescued = in_words(Counter({salvage.table.noun: salvage.count() for salvage in salvages}))
+            report = [
+                f"The file of saved maps was damaged. Groundplan rescued {rescued} from it, "
+                f"and kept the damaged file as {kept}.",
+                *(warning for salvage in salvages for warning in salvage.warnings()),
+            ]
+            # Before the swap, so that no kill leaves a rescue unreported.
+            write_text(self._report, " ".join(report))
             # A journal of the old file would be played back into the new one.
             for ending in ("-journal", "-wal", "-shm"):
                 with suppress(FileNotFoundError):
                     Path(f"{self.path}{ending}").replace(f"{kept}{ending}")
-        rescued = sum(is_listed.values())
-        write_text(
-            self._report,
-            f"The file of saved maps was damaged. Groundplan rescued {counted(rescued, 'map')} from it, "
-            f"and kept the damaged file as {kept}.",
-        )
+
+    def _salvage(self, damaged: Path, target: Path, progress: Progress) -> list[Salvage]:
+        return rescue(damaged, target, lambda table: self.id_mark(table).highest(), self._backed_up_ids, progress)
+
+    def _reachable_backups(self) -> list[Backup]:
+        """For the work that must go on without them."""
+        with suppress(FolderError):
+            return self.backups()
+        return []
+
+    def _backed_up_ids(self, table: Table) -> dict[str, int]:
+        ids: dict[str, int] = {}
+        for backup in reversed(self._reachable_backups()):
+            with suppress(StorageError), opened_backup(backup.path) as database:
+                rows = select_rows(database, table, columns=("earlier", "checksum"))
+                ids |= {checksum: row["id"] for row in rows for checksum in lineage(row)[:1]}
+        return ids
 
     def _mark_backed_up_ids(self) -> None:
-        """In case the mark was lost along with the library."""
-        for backup in self.backups():
+        """In case a mark was lost along with the library."""
+        for backup in self._reachable_backups():
             with suppress(StorageError), opened_backup(backup.path) as database:
-                self.id_mark.raise_to(SavedMap.select(fn.max(SavedMap.id)).scalar(database) or 0)
+                for table in TABLES:
+                    self.id_mark(table).raise_to(last_id(database, table))
 
     def _report_losses(self, previous: Backup, saves: Saves) -> None:
         """A sound file can still lack maps: a row may be damaged, or an older file copied over it."""
         with suppress(StorageError), opened_backup(previous.path) as database:
-            if (lost := saves.lost_from(saves_in(database))) and not self.rescue_report():
-                write_text(
-                    self._report, f"Since the last backup, {counted(len(lost), 'map')} went missing or got damaged."
-                )
+            earlier = saves_in(database)
+            if (lost := earlier.count(saves.lost_from(earlier))) and not self.rescue_report():
+                write_text(self._report, f"Since the last backup, {in_words(lost)} went missing or got damaged.")
 
-    def _is_backup_due(self) -> bool:
-        status, newest = self.path.stat(), next(iter(self.backups()), None)
-        if newest is None:
-            return True
-        minutes = abs(time.time() - newest.made.timestamp()) / 60
-        return newest.path.stat().st_mtime_ns != status.st_mtime_ns and minutes >= status.st_size // _BYTES_A_MINUTE
+    def _is_backup_due(self, is_closing: bool) -> bool:
+        newest = next(iter(self.backups()), None)
+        try:
+            status = self.path.stat()
+            if newest is None:
+                return True
+            minutes = abs(time.time() - newest.made.timestamp()) / 60
+            has_waited = is_closing or minutes >= status.st_size // _BYTES_A_MINUTE
+            return has_waited and newest.path.stat().st_mtime_ns != status.st_mtime_ns
+        except OSError:  # There is no library yet, or the backup has just been thinned out.
+            return os.path.exists(self.path)  # noqa: PTH110 - never raises
 
     def _sweep(self) -> None:
         """Scratch files that a killed process left behind."""

@@ -16,9 +16,9 @@ class Mark:
 
     def raise_to(self, number: int) -> None:
         files, new = self._files(), self._folder / f"{self._prefix}{number}"
-        if not files:
+        if not files and number:
             new.touch()
-        elif number > max(files):
+        elif number > max(files, default=0):
             files[max(files)].replace(new)
 
     def next_above(self, number: int) -> int:

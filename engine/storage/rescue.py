@@ -1,68 +1,122 @@
-"""Reads what it can from a damaged database, working on a scratch copy."""
+"""Builds a sound library from what can be read of a damaged one, and says what it could not bring along."""
 
-import shutil
-import sqlite3
-from collections.abc import Iterator
-from contextlib import closing, suppress
+from collections import Counter
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
-from engine.progress import Progress
-from engine.storage.database import PAGE_SIZE, connected, upgrade
-from engine.storage.rows import Row, is_intact
+from engine.progress import Progress, portion
+from engine.storage import version_1
+from engine.storage.database import NewerDatabaseError, connected
+from engine.storage.leaves import Record, readable_records
+from engine.storage.rows import is_intact, lineage, put_row
+from engine.storage.seals import label_in_seal
+from engine.storage.tables import MAPS, TABLES, Row, Table
+from engine.storage.versions import current_version, upgrade, version_in_stamp
+from engine.text.phrases import counted, listed
 
-_TABLE_LEAF = 0x0D
-_PAGE_COUNT_AT = 28
-_FIRST_ROOT = 2
-_LATER_ROW = "SELECT * FROM saved_map WHERE id = ? AND length(earlier) > ?"
-
-
-def readable_rows(damaged: Path, progress: Progress) -> Iterator[Row]:
-    """Each intact row. An ID comes again only with a later revision, which is to replace the one before.
-
-    The copy gets a sound first page. Its table is read from the usual root, and then from each leaf
-    page as if that were the root, which finds the rows under a destroyed branch. A page that
-    is no longer in use can still hold a map as it was before an update.
-    """
-    with TemporaryDirectory() as scratch:
-        copy = Path(shutil.copyfile(damaged, Path(scratch, "copy.db")))
-        leaves = _mend_first_page(copy, Path(scratch, "blank.db"))
-        seen: dict[int, int] = {}  # for each ID, the length of `earlier`, which grows with each update
-        for done, root in enumerate([_FIRST_ROOT, *leaves]):
-            progress(done / (len(leaves) + 1))
-            for row in _rows_under(copy, root, seen):
-                seen[row["id"]] = len(row["earlier"])
-                yield row
+# By its first checksum, the ID that a row has in the backups.
+KnownIds = Callable[[Table], Mapping[str, int]]
 
 
-def _mend_first_page(copy: Path, blank: Path) -> list[int]:
-    """Returns the numbers of the pages that look like table leaves."""
-    with connected(blank) as database:
+@dataclass
+class Salvage:
+    """What was found of one table."""
+
+    table: Table
+    # The highest ID ever given, or 0 if nothing tells.
+    highest: int
+    _stated_highest: int = 0
+    _found: dict[tuple[int, str], Row] = field(default_factory=dict)
+    _renumbered: list[Row] = field(default_factory=list)
+
+    @property
+    def rows(self) -> list[Row]:
+        return list(self._found.values())
+
+    def take(self, record: Record) -> None:
+        row_id, first, second, *rest = record
+        if first == self.table.name and isinstance(second, int):  # SQLite's own count of the table's IDs
+            self._stated_highest = second
+        elif row := _row_in(self.table, (row_id, second, *rest)):
+            key = (row["id"], lineage(row)[0])
+            if key not in self._found or _rank(row) > _rank(self._found[key]):
+                self._found[key] = row
+
+    def settle_ids(self, known_ids: KnownIds) -> None:
+        """With no seal to vouch for it, an ID that was never given or that two rows claim is not believed."""
+        self.highest = self.highest or self._stated_highest
+        limit = max(self.highest, self._stated_highest, len(self._found)) if self.highest else float("inf")
+        claims = Counter(row["id"] for row in self.rows)
+        doubtful = [row for row in self.rows if claims[row["id"]] > 1 or not (row["seal"] or 0 < row["id"] <= limit)]
+        known = known_ids(self.table) if doubtful else {}
+        for row in doubtful:
+            claims[row["id"]] -= 1
+        taken = set(+claims)
+        for row in sorted(doubtful, key=lambda row: not row["seal"]):
+            row["id"] = row["id"] if row["seal"] else known.get(lineage(row)[0], 0)
+            if not row["id"] or row["id"] in taken:
+                self._renumbered.append(row)
+            taken.add(row["id"])
+        for row in self._renumbered:
+            row["id"] = max(self.highest, *taken) + 1
+            taken.add(row["id"])
+
+    def count(self) -> int:
+        return sum(not row["deleted"] for row in self.rows)
+
+    def warnings(self) -> list[str]:
+        noun, ids = self.table.noun, {row["id"] for row in self.rows}
+        # A damaged number may be absurdly high, and must not make this endless.
+        last = min(max([self.highest, *ids]), len(ids) + 100_000)
+        warnings = []
+        if absent := [row_id for row_id in range(1, last + 1) if row_id not in ids]:
+            words = "the ID {}, so it" if len(absent) == 1 else "the IDs {}, so they"
+            warnings.append(f"No {noun} could be rescued under {words.format(listed(absent))} may be missing.")
+        if not self.highest and (ids or self.table is MAPS):
+            warnings.append(f"Nothing tells how many {noun}s there were, so some may be missing.")
+        if self._renumbered:
+            new_ids = listed(row["id"] for row in self._renumbered)
+            warnings.append(f"A damaged ID left {counted(len(self._renumbered), noun)} in doubt, now under {new_ids}.")
+        return warnings
+
+
+def rescue(
+    damaged: Path, target: Path, highest: Callable[[Table], int], known_ids: KnownIds, progress: Progress
+) -> list[Salvage]:
+    """Write all that is sound in one file to another, which is blank."""
+    salvages = [Salvage(table, highest(table)) for table in TABLES]
+    for record in readable_records(damaged, portion(progress, 0, 0.8)):
+        if version_in_stamp(record[1:]) > current_version():
+            raise NewerDatabaseError(damaged)
+        for salvage in salvages:
+            salvage.take(record)
+    with connected(target) as database:
         upgrade(database, 0)
-    pages = max(-(-copy.stat().st_size // PAGE_SIZE), blank.stat().st_size // PAGE_SIZE)
-    with copy.open("rb+") as file:
-        file.truncate(pages * PAGE_SIZE)
-        file.write(blank.read_bytes()[:PAGE_SIZE])
-        file.seek(_PAGE_COUNT_AT)
-        file.write(pages.to_bytes(4, "big"))
-        file.seek(PAGE_SIZE)
-        return [page for page in range(2, pages + 1) if file.read(PAGE_SIZE)[0] == _TABLE_LEAF]
+        with database.atomic("IMMEDIATE"):
+            for salvage in salvages:
+                salvage.settle_ids(known_ids)
+                for row in salvage.rows:
+                    progress(0.8)
+                    put_row(database, salvage.table, row)
+    return salvages
 
 
-def _rows_under(copy: Path, root: int, seen: dict[int, int]) -> Iterator[Row]:
-    with suppress(sqlite3.Error), closing(sqlite3.connect(copy, isolation_level=None)) as connection:
-        connection.text_factory = lambda data: data.decode(errors="replace")
-        connection.executescript("PRAGMA synchronous=off; PRAGMA journal_mode=off; PRAGMA writable_schema=on")
-        connection.execute("UPDATE sqlite_master SET rootpage = ? WHERE name = 'saved_map'", (root,))
-        connection.executescript("PRAGMA writable_schema=reset; PRAGMA writable_schema=on")
-        connection.row_factory = sqlite3.Row
-        ids: list[int] = []
-        with suppress(sqlite3.Error):
-            ids.extend(row[0] for row in connection.execute("SELECT id FROM saved_map"))
-        for map_id in sorted(set(ids)):
-            try:
-                found = connection.execute(_LATER_ROW, (map_id, seen.get(map_id, -1))).fetchone()
-            except (sqlite3.Error, MemoryError):
-                continue
-            if found and is_intact(row := dict(found)):
-                yield row
+def _row_in(table: Table, values: Record) -> Row | None:
+    """The record as a row of this table, if it is a sound one. Its seal is emptied unless it has set the label."""
+    row = dict(zip(table.columns, values, strict=False))
+    if label := label_in_seal(table, row["seal"]):
+        # A deleted row is kept whatever its content, as the record that it was not lost.
+        return row | label if label["deleted"] or is_intact(table, row | label) else None
+    is_emptied = False
+    if table is MAPS and not is_intact(table, row):
+        row = version_1.read_row(values)
+        is_emptied = isinstance(row["deleted"], str) and row["header"] == row["grid"] == b""
+    if is_emptied or is_intact(table, row):
+        return row | {"seal": "", "deleted": row["deleted"] if isinstance(row["deleted"], str) else None}
+    return None
+
+
+def _rank(row: Row) -> tuple[int, bool]:
+    """Of two that rank alike, the one that was found first is the one in use."""
+    return len(lineage(row)), bool(row["seal"])

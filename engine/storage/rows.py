@@ -1,121 +1,125 @@
-"""A map as a row of the library, and back.
+"""Reading and writing the rows of any table. No row is read without a look at its seal.
 
-A checksum names one revision of one saved map, in the library and in every backup. An update keeps the checksums
-of the revisions before it, so the first is the map's lasting identity, and any two rows tell which came from which.
+A checksum names one revision of one saved thing, in the library and in every backup. An update keeps the checksums
+of the revisions before it, so the first is its lasting identity, and any two rows tell which came from which.
 The revision number decides none of that: it only tells a window whether the row is still the one that it loaded.
 """
 
 import hashlib
-import json
-import zlib
 from collections.abc import Iterator
 from datetime import UTC, datetime
 from typing import Any
 
-import numpy as np
 import peewee
 
-from engine.storage.database import SavedMap
-from engine.zones.formats.map_json import map_from_header, map_header
-from engine.zones.thumbnail import THUMBNAIL_SIDE, thumbnail
-from engine.zones.zone_map import ZoneMap
+from engine.storage.database import check_pages, damage_in
+from engine.storage.seals import seal_of
+from engine.storage.tables import MAPS, Row, Table
 
-Row = dict[str, Any]
-
-_REVISIONS = 2**48
+_TYPES: dict[str, type] = {"AUTO": int, "INT": int, "FLOAT": float, "TEXT": str, "BLOB": bytes}
 
 
 def timestamp() -> str:
     return datetime.now(UTC).isoformat(timespec="microseconds")
 
 
-def to_row(zone_map: ZoneMap, name: str) -> Row:
-    row: Row = {
-        "name": name,
-        "created": timestamp(),
-        "deleted": None,
-        "size": zone_map.settings.size,
-        "seed": zone_map.seed,
-        "revision": 1,
-        "earlier": "",
-        "thumbnail": zlib.compress(thumbnail(zone_map).tobytes()),
-        "header": zlib.compress(json.dumps(map_header(zone_map)).encode()),
-        "grid": zlib.compress(zone_map.grid.astype("<u2").tobytes(), 3),
-    }
-    return row | {"checksum": _checksum(row)}
+def new_row(table: Table, name: str, own_columns: Row) -> Row:
+    """A first revision, which still needs its ID."""
+    row = own_columns | {"name": name, "created": timestamp(), "deleted": None, "revision": 1, "earlier": ""}
+    return row | {"checksum": _checksum(table, row)}
 
 
-def next_revision(old: Row, new: Row) -> Row:
-    """The content of `new` in the place of `old`, which may be damaged."""
+def next_revision(table: Table, old: Row, new: Row) -> Row:
+    """The content of `new` in the place of `old`, whose own may be damaged."""
     row = new | {
         "id": old["id"],
         "name": old["name"],
-        "created": str(old["created"]),
-        "revision": revision_of(old) + 1,
+        "created": old["created"],
+        "revision": old["revision"] + 1,
         "earlier": " ".join(lineage(old)),
     }
-    return row | {"checksum": _checksum(row)}
-
-
-def revision_of(row: Row) -> int:
-    return sound_revision(row["revision"])
-
-
-def sound_revision(revision: object) -> int:
-    """0 if the number is damaged."""
-    return revision if isinstance(revision, int) and 0 < revision < _REVISIONS else 0
+    return row | {"checksum": _checksum(table, row)}
 
 
 def lineage(row: Row) -> list[str]:
-    """The checksums of a map's revisions up to this one, oldest first."""
+    """The checksums of the revisions up to this one, oldest first."""
     return f"{row['earlier']} {row['checksum']}".split()
 
 
-def from_row(row: Row) -> ZoneMap:
-    """Only for a row that is intact."""
-    header = json.loads(zlib.decompress(row["header"]))
-    grid = np.frombuffer(zlib.decompress(row["grid"]), "<u2").astype(np.uint16)
-    return map_from_header(header, grid.reshape(header["settings"]["size"], -1))
-
-
-def _checksum(row: Row) -> str:
+def _checksum(table: Table, row: Row) -> str:
     """With the time in it, this also tells one save from every other, across backups."""
-    content = str(row["created"]).encode() + row["header"] + row["grid"]
-    return hashlib.sha256(content + str(row["earlier"]).encode()).hexdigest()
+    # The name keeps a rescue from taking a row for one of a table that looks alike. Version 1 had only maps.
+    start = f"{'' if table is MAPS else table.name}{row['created']}"
+    parts = [start.encode(), *(row[column] for column in table.content), str(row["earlier"]).encode()]
+    return hashlib.sha256(b"".join(parts)).hexdigest()
 
 
-def is_intact(row: Row) -> bool:
-    return isinstance(row["header"], bytes) and isinstance(row["grid"], bytes) and _checksum(row) == row["checksum"]
+def is_intact(table: Table, row: Row) -> bool:
+    return all(isinstance(row[column], bytes) for column in table.content) and _checksum(table, row) == row["checksum"]
 
 
-def select_rows(database: peewee.SqliteDatabase, *conditions: Any, columns: tuple[Any, ...] = ()) -> Iterator[Row]:
-    """Rows as SQLite holds them. The model's converters would stumble over damaged values."""
-    query = SavedMap.select(*columns)
+def select_rows(
+    database: peewee.SqliteDatabase, table: Table, *conditions: Any, columns: tuple[str, ...] | None = None
+) -> Iterator[Row]:
+    """Rows as SQLite holds them, since the model's converters would stumble over damaged values.
+
+    `columns` are those that are wanted besides the label.
+    """
+    names = table.columns if columns is None else (*table.label, "seal", *columns)
+    query = table.model.select(*table.fields(names))
     cursor = database.execute(query.where(*conditions) if conditions else query)
-    names = [column[0] for column in cursor.description]
-    return (dict(zip(names, values, strict=True)) for values in cursor)
+    for values in cursor:
+        row = dict(zip(names, values, strict=True))
+        if row["seal"] != seal_of(table, row):
+            cursor.close()
+            raise damage_in(database)
+        yield row
 
 
-def find_row(database: peewee.SqliteDatabase, map_id: int) -> Row | None:
-    rows = list(select_rows(database, SavedMap.id == map_id)) if 0 < map_id < 2**63 else []
+def all_labels(database: peewee.SqliteDatabase, table: Table) -> list[Row]:
+    """Of every row, deleted or not, by rising ID."""
+    labels = list(select_rows(database, table, columns=()))
+    # Damage can hide a row with no error. A failed save leaves a gap too, so SQLite is asked which it is.
+    if len(labels) != highest_id(database, table) or any(row["id"] != place for place, row in enumerate(labels, 1)):
+        check_pages(database)
+    return labels
+
+
+def stored_row(database: peewee.SqliteDatabase, table: Table, row_id: int) -> Row | None:
+    rows = list(select_rows(database, table, table.model.id == row_id)) if 0 < row_id < 2**63 else []
     return rows[0] if rows else None
 
 
-def put_row(database: peewee.SqliteDatabase, row: Row) -> None:
-    """Store an intact row. The columns outside its checksum may still be damaged, so they are made fit."""
-    mended = {
-        "name": str(row["name"] or ""),
-        "seed": str(row["seed"] or ""),
-        "revision": revision_of(row),
-        "size": row["size"] if isinstance(row["size"], int) else 0,
-        "thumbnail": row["thumbnail"] if isinstance(row["thumbnail"], bytes) else b"",
-    }
-    SavedMap.insert(row | mended).on_conflict_replace().execute(database)
+def find_row(database: peewee.SqliteDatabase, table: Table, row_id: int) -> Row | None:
+    """For a row that should be there. If it is not, this looks for any damage that hides it."""
+    row = stored_row(database, table, row_id)
+    if row is None:
+        all_labels(database, table)
+    return row
 
 
-def thumbnail_pixels(stored: object) -> bytes | None:
-    try:
-        pixels = zlib.decompress(stored) if isinstance(stored, bytes) else b""
-    except zlib.error:
-        return None
-    return pixels if len(pixels) == 4 * THUMBNAIL_SIDE**2 else None
+def last_id(database: peewee.SqliteDatabase, table: Table) -> int:
+    is_last = table.model.id == table.model.select(peewee.fn.max(table.model.id))
+    return max((row["id"] for row in select_rows(database, table, is_last, columns=())), default=0)
+
+
+def highest_id(database: peewee.SqliteDatabase, table: Table) -> int:
+    """The highest that the table has ever held, by SQLite's own count."""
+    counts = database.execute_sql("SELECT seq FROM sqlite_sequence WHERE name = ?", (table.name,)).fetchall()
+    return max((count for (count,) in counts if isinstance(count, int)), default=0)
+
+
+def put_row(database: peewee.SqliteDatabase, table: Table, row: Row) -> None:
+    """A value that damage has given the wrong type is stored as an empty one."""
+    fit = {}
+    for field in table.fields(table.columns):
+        kind, value = _TYPES[field.field_type], row.get(field.name)
+        fit[field.name] = value if isinstance(value, kind) else None if field.null else kind()
+    table.model.insert(fit | {"seal": seal_of(table, fit)}).on_conflict_replace().execute(database)
+
+
+def change_row(database: peewee.SqliteDatabase, table: Table, row_id: int, **changes: object) -> None:
+    """For a change that is no new revision, such as a rename."""
+    if row := find_row(database, table, row_id):
+        seal = seal_of(table, row | changes)
+        table.model.update(**changes, seal=seal).where(table.model.id == row_id).execute(database)

@@ -16,7 +16,9 @@ from app.zones.export.request import MapExport
 from app.zones.library.panel import LibraryPanel
 from engine import MapSettings, generate_map
 from engine.files.folders import user_folders
-from engine.storage.rows import put_row, to_row
+from engine.storage.map_rows import to_row
+from engine.storage.rows import put_row
+from engine.storage.tables import MAPS
 from engine.zones.settings import scaled_to
 from tests.benchmarks.figure import Figure, milliseconds
 from tests.benchmarks.growth import CASES
@@ -129,7 +131,7 @@ def drawing(bench):
 def library(bench):
     store = bench.tab.document.library.store
     rows = [to_row(generate_map(seed=str(seed)), f"Map {seed}") for seed in range(50)]
-    store.file.write(lambda database: [put_row(database, rows[n % 50] | {"id": n}) for n in range(10, 10_010)])
+    store.file.write(lambda database: [put_row(database, MAPS, rows[n % 50] | {"id": n}) for n in range(10, 10_010)])
     pause(1)
 
     def plain_query(*statement):

@@ -1,5 +1,6 @@
 """Keeps on disk what the library does not have: the map on screen, and a draft of each unsaved hand-made map."""
 
+import os
 from collections.abc import Callable, Collection
 
 from PySide6.QtCore import QObject, Signal
@@ -35,7 +36,7 @@ class Keeper(QObject):
 
     def last_open_map(self) -> Snapshot | None:
         """On a worker."""
-        return Snapshot.of_draft(read_draft(self._open_map)) if self._open_map.exists() else None
+        return Snapshot.of_draft(read_draft(self._open_map)) if os.path.lexists(self._open_map) else None
 
     def needs_draft(self, snapshot: Snapshot) -> bool:
         is_elsewhere = snapshot.digest in snapshot.work.expendable or is_saved(snapshot, self._library)
@@ -90,7 +91,11 @@ class Keeper(QObject):
         return self.drafts.thin() if new or outdated else None
 
     def _list(self) -> None:
-        self._services.jobs.start("", lambda _: self.drafts.entries(), self._show_listed, lane="drafts", queue=KEEPING)
+        def fail(error: GroundplanError) -> None:
+            self._services.say(str(error))
+
+        jobs = self._services.jobs
+        jobs.start("", lambda _: self.drafts.entries(), self._show_listed, fail, lane="drafts", queue=KEEPING)
 
     def _show_listed(self, entries: list[DraftEntry]) -> None:
         self._show(entries, [], problem=self.problem)

@@ -1,15 +1,18 @@
 """Offers the backups: from the menu, and after a damaged library was rescued."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtWidgets import QListWidget, QWidget
 
-from app.services.jobs import Jobs
 from app.widgets.controls import STRETCH, described, label, row
-from app.widgets.dialogs import Dialog, tell
-from engine.storage.library import MapLibrary, Offer
-from engine.text.phrases import counted
+from app.widgets.dialogs import Choice, Dialog, tell
+from app.widgets.tab import Context
+from app.zones.library.map_files import export_backup
+from engine.storage.backups import in_words
+from engine.storage.library_file import LibraryFile
+from engine.storage.restore import Offers, read_offers
 
 _PROMISE = (
     "Restoring adds the maps that are missing, deleted or damaged. It removes none, and overwrites no newer work."
@@ -18,45 +21,47 @@ _PROMISE = (
 Restore = Callable[[Path], None]
 
 
-def _when(offer: Offer) -> str:
-    made = offer.backup.made.astimezone()
-    return f"{made.day} {made:%B %Y, %H:%M:%S}{', before an upgrade' * offer.backup.before_upgrade}"
-
-
-def _caption(offer: Offer) -> str:
-    gain = f"brings back {offer.missing:,}" if offer.missing else "all still here"
-    return f"{_when(offer)}: {counted(offer.maps, 'map')}, {gain}"
-
-
-def show_backups(parent: QWidget, jobs: Jobs, store: MapLibrary, restore: Restore) -> None:
-    def show(offers: list[Offer]) -> None:
+def show_backups(parent: QWidget, context: Context, file: LibraryFile, restore: Restore) -> None:
+    def show(found: Offers) -> None:
+        offers = found.offers
         if not offers:
-            tell(parent, "No backups yet", "Groundplan makes one by itself after you save a map.")
+            words = found.obstacle or "Groundplan makes one by itself after you save a map."
+            tell(parent, "No backup that this version can read" if found.obstacle else "No backups yet", words)
             return
         dialog = Dialog(parent, "Restore from backup")
         choices = described(QListWidget(), "Backups", "The automatic backups, newest first")
         choices.setSpacing(3)
-        choices.addItems(list(map(_caption, offers)))
-        choices.setCurrentRow(offers.index(max(offers, key=lambda offer: (offer.lost, offer.missing > 0))))
-        go = dialog.choice_button("Restore", lambda: restore(offers[choices.currentRow()].backup.path), is_default=True)
-        buttons = row(STRETCH, go, dialog.stay_button("Cancel", dialog.reject))
-        dialog.open_with(label(_PROMISE, wrap=True), choices, buttons, grow=choices, width=540, height=400)
+        choices.addItems(found.captions())
+        choices.setCurrentRow(offers.index(max(offers, key=lambda offer: (offer.lost.total(), bool(offer.missing)))))
+
+        def chosen() -> Path:
+            return offers[choices.currentRow()].backup.path
+
+        export = dialog.choice_button(
+            "Export its maps…", lambda: export_backup(parent, context, file, chosen()), is_default=bool(found.obstacle)
+        )
+        go = dialog.choice_button("Restore", lambda: restore(chosen()), is_default=not found.obstacle)
+        go.setEnabled(not found.obstacle)
+        words = f"{found.obstacle} Until then, you can export a backup’s maps." if found.obstacle else _PROMISE
+        buttons = row(export, STRETCH, go, dialog.stay_button("Cancel", dialog.reject))
+        dialog.open_with(label(words, wrap=True), choices, buttons, grow=choices, width=540, height=400)
         choices.setFocus()
 
-    jobs.start("Reading the backups", store.backups, show)
+    context.services.jobs.start("Reading the backups", partial(read_offers, file), show)
 
 
-def offer_rescue(parent: QWidget, jobs: Jobs, store: MapLibrary, report: str, restore: Restore) -> None:
-    def show(offers: list[Offer]) -> None:
-        title = "Your saved maps need attention"
-        # The very latest backup may already be one of the rescued library.
-        if offer := next((offer for offer in offers if offer.lost), None):
-            text = f"{report}\n\nThe backup of {_when(offer)} brings back {counted(offer.missing, 'map')}. {_PROMISE}"
-            dialog = tell(
-                parent, title, text, [("Restore the backup", lambda: restore(offer.backup.path))], dismiss="Not now"
-            )
+def offer_rescue(parent: QWidget, context: Context, file: LibraryFile, report: str, restore: Restore) -> None:
+    def attend(words: str, choices: Sequence[Choice] = ()) -> None:
+        dismiss = "Not now" if choices else ""
+        dialog = tell(parent, "Your saved maps need attention", f"{report}\n\n{words}", choices, dismiss=dismiss)
+        dialog.finished.connect(lambda: file.dismiss_report())
+
+    def show(found: Offers) -> None:
+        if offer := found.for_lost_work():
+            words = f"The backup of {offer.backup.when} brings back {in_words(offer.missing)}. {_PROMISE}"
+            attend(words, [("Restore the backup", lambda: restore(offer.backup.path))])
         else:
-            dialog = tell(parent, title, f"{report}\n\nNo backup has a map that is missing here.")
-        dialog.finished.connect(lambda: store.file.dismiss_report())
+            attend(found.obstacle or ("No backup has anything to add." if found.offers else "There is no backup."))
 
-    jobs.start("Reading the backups", store.backups, show)
+    jobs = context.services.jobs
+    jobs.start("Reading the backups", partial(read_offers, file), show, lambda error: attend(str(error)))

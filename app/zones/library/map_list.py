@@ -37,7 +37,7 @@ def _title(entry: Listed) -> str:
 
 
 def _facts(entry: Listed) -> str:
-    size = f"{entry.size} × {entry.size}"
+    size = f"{entry.width} × {entry.height}"
     return f"ID {entry.id}  ·  {size}" if isinstance(entry, Entry) else size
 
 

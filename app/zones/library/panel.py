@@ -1,5 +1,6 @@
 """The saved maps beside the picture: search, open, rename, delete and export."""
 
+from collections import Counter
 from pathlib import Path
 
 from PySide6.QtCore import Qt
@@ -13,6 +14,7 @@ from app.zones.document.map_document import MapDocument
 from app.zones.library.backups import offer_rescue, show_backups
 from app.zones.library.map_files import export_saved_maps
 from app.zones.library.map_list import MapList
+from engine.storage.backups import in_words
 from engine.storage.library import Entry
 from engine.text.phrases import counted, quoted
 
@@ -47,7 +49,7 @@ class LibraryPanel(QWidget):
         document.changed.connect(self._mark_current)
 
     def offer_backups(self) -> None:
-        show_backups(self, self._context.services.jobs, self._library.store, self._restore)
+        show_backups(self, self._context, self._library.store.file, self._restore)
 
     def export_all(self) -> None:
         self._export(list(self._library.entries.values()))
@@ -85,11 +87,11 @@ class LibraryPanel(QWidget):
         self._library.fetch_thumbnails([entry.id for entry in entries], show)
 
     def _offer_rescue(self, report: str) -> None:
-        offer_rescue(self, self._context.services.jobs, self._library.store, report, self._restore)
+        offer_rescue(self, self._context, self._library.store.file, report, self._restore)
 
     def _restore(self, backup: Path) -> None:
-        def done(added: int) -> None:
-            outcome = f"Brought back {counted(added, 'map')}." if added else "Every map of that backup is already here."
+        def done(added: Counter[str]) -> None:
+            outcome = f"Brought back {in_words(added)}." if added else "That backup has nothing to add."
             tell(self, "Restored", outcome)
 
         self._library.restore(backup, done)

@@ -2,11 +2,12 @@ import random
 
 import pytest
 
-from engine import GroundplanError
+from engine import GroundplanError, generate_map
 from engine.storage import drafts
 from engine.storage.drafts import Draft, DraftFolder, SavedAs, map_digest
 from engine.zones.editing import paint_plots
 from engine.zones.locks import with_locks
+from tests.engine.zones.strategies import OblongSettings
 
 
 @pytest.fixture
@@ -19,6 +20,11 @@ def test_a_draft_comes_back_whole(folder, maps):
     folder.add("one", draft)
     assert folder.load("one") == draft
     assert [(entry.id, entry.name, entry.size) for entry in folder.entries()] == [("one", "<b>ñ</b>", 24)]
+
+
+def test_a_draft_is_listed_with_its_shape(folder):
+    folder.add("wide", Draft(generate_map(OblongSettings(30, height=12), "wide")))
+    assert [(each.size, each.width, each.height, each.kind) for each in folder.entries()] == [(30, 30, 12, "square")]
 
 
 def test_the_digest_tells_any_two_maps_apart(maps):

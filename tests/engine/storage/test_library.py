@@ -5,10 +5,14 @@ from contextlib import closing
 
 import pytest
 
-from engine import GroundplanError
-from engine.storage import database
+from engine import GroundplanError, generate_map
+from engine.storage import database, library_file, versions
 from engine.storage.library import MapLibrary
+from engine.storage.restore import read_offers
+from engine.storage.rows import change_row
+from engine.storage.tables import MAPS as MAP_TABLE
 from tests.engine.storage.savers import EARLY_KILLS, MAPS
+from tests.engine.zones.strategies import OblongSettings
 from tests.support import AWKWARD_NAMES, python_command, run_python
 
 
@@ -19,6 +23,11 @@ def execute(path, *statement):
 
 def ids(library):
     return sorted(entry.id for entry in library.entries())
+
+
+def offers(library):
+    """For each backup, the maps that it holds, that a restore would add, and that were lost."""
+    return [(each.held["map"], each.missing["map"], each.lost["map"]) for each in read_offers(library.file).offers]
 
 
 def check_confirmed(library, output):
@@ -36,6 +45,22 @@ def test_maps_and_names_come_back_as_they_went_in(library, maps):
     assert [(zone_map, entry.name) for zone_map, entry in loaded] == list(zip(maps, AWKWARD_NAMES, strict=False))
 
 
+def test_a_map_is_listed_with_its_shape(library):
+    library.save(generate_map(OblongSettings(30, height=12), "wide"))
+    assert [(each.size, each.width, each.height, each.kind) for each in library.entries()] == [(30, 30, 12, "square")]
+
+
+def test_a_large_librarys_backup_is_put_off_until_close(library, maps, monkeypatch):
+    monkeypatch.setattr(library_file, "_BYTES_A_MINUTE", 1000)
+    for zone_map in maps[:2]:
+        library.save(zone_map)
+        library.file.back_up_if_due()
+    assert offers(library) == [(1, 0, 0)]
+    for _ in range(2):
+        library.file.back_up_if_due(is_closing=True)
+    assert offers(library) == [(2, 0, 0), (1, 0, 0)]
+
+
 def test_a_deleted_map_comes_back_and_its_id_is_not_used_again(library, maps):
     library.set_deleted([library.save(maps[0])], True)
     assert (ids(library), library.save(maps[1])) == ([], 2)
@@ -46,7 +71,7 @@ def test_a_deleted_map_comes_back_and_its_id_is_not_used_again(library, maps):
 def test_a_map_deleted_long_ago_gives_up_its_space(library, maps):
     for zone_map in maps[:2]:
         library.save(zone_map)
-    execute(library.file.path, "UPDATE saved_map SET deleted = '2001-01-01' WHERE id = 1")
+    library.file.write(lambda connection: change_row(connection, MAP_TABLE, 1, deleted="2001-01-01"))
     library.set_deleted([2], True)
     assert execute(library.file.path, "SELECT length(grid) > 0 FROM saved_map") == [(0,), (1,)]
 
@@ -100,16 +125,6 @@ def test_a_locked_database_is_a_plain_message(library, maps, monkeypatch):
     assert ids(library) == [1]
 
 
-def test_a_newer_database_is_refused_untouched(library, maps):
-    library.save(maps[0])
-    execute(library.file.path, f"PRAGMA user_version = {database.current_version() + 1}")
-    before = library.file.path.read_bytes()
-    for ask in (library.entries, lambda: library.save(maps[1]), library.file.back_up_if_due):
-        with pytest.raises(GroundplanError, match="newer Groundplan"):
-            ask()
-    assert library.file.path.read_bytes() == before
-
-
 def test_a_migration_comes_after_a_backup_and_is_all_or_nothing(library, maps, monkeypatch):
     def add_column(connection):
         connection.execute_sql("ALTER TABLE saved_map ADD COLUMN note TEXT")
@@ -118,12 +133,12 @@ def test_a_migration_comes_after_a_backup_and_is_all_or_nothing(library, maps, m
         raise GroundplanError("failed")
 
     library.save(maps[0])
-    released, version = database.MIGRATIONS, database.current_version()
-    monkeypatch.setattr(database, "MIGRATIONS", [*released, add_column, fail])
+    released, version = versions.MIGRATIONS, versions.current_version()
+    monkeypatch.setattr(versions, "MIGRATIONS", released | {version + 1: add_column, version + 2: fail})
     with pytest.raises(GroundplanError, match="failed"):
         library.entries()
     assert execute(library.file.path, "PRAGMA user_version") == [(version,)]
-    monkeypatch.setattr(database, "MIGRATIONS", [*released, add_column])
+    monkeypatch.setattr(versions, "MIGRATIONS", released | {version + 1: add_column})
     assert ids(library) == [1]
     assert execute(library.file.path, "PRAGMA user_version") == [(version + 1,)]
     (backup,) = library.file.backups()

@@ -8,7 +8,7 @@ import pytest
 from engine import GroundplanError
 from engine.storage.backups import KEEP_NEWEST, Backup, surplus
 from engine.storage.library import DamagedMapError, MapLibrary
-from tests.engine.storage.test_library import execute, ids
+from tests.engine.storage.test_library import execute, ids, offers
 
 PAGE = 4096
 
@@ -43,8 +43,8 @@ def test_a_damaged_file_is_kept_rescued_and_restored(stocked, maps, damage, fewe
     assert f"rescued {len(rescued)} maps" in stocked.file.rescue_report()
     assert stocked.save(maps[0]) == 31
     stocked.file.back_up_if_due()
-    offer = stocked.backups()[-1]
-    assert stocked.restore(offer.backup.path) == offer.lost
+    lost = offers(stocked)[-1][2]
+    assert stocked.restore(stocked.file.backups()[-1].path) == lost
     assert set(ids(stocked)) == {*range(1, 21), *rescued, 31}
     assert all(stocked.load(map_id)[0] == maps[(map_id - 1) % 30] for map_id in ids(stocked))
 
@@ -52,8 +52,9 @@ def test_a_damaged_file_is_kept_rescued_and_restored(stocked, maps, damage, fewe
 @pytest.mark.parametrize("lose", [Path.unlink, lambda path: path.write_bytes(b"")], ids=["missing", "emptied"])
 def test_a_lost_file_offers_its_backup_and_repeats_no_id(stocked, maps, lose):
     lose(stocked.file.path)
-    assert ids(stocked) == [] and "missing or empty" in stocked.file.rescue_report()
-    assert stocked.restore(stocked.backups()[0].backup.path) == 20
+    assert ids(stocked) == []
+    assert "missing or empty" in stocked.file.rescue_report()
+    assert stocked.restore(stocked.file.backups()[0].path) == 20
     assert stocked.save(maps[0]) == 31
 
 
@@ -66,7 +67,8 @@ def test_the_backups_keep_ids_from_repeating_when_the_mark_is_lost_too(stocked, 
 def test_a_header_that_claims_to_be_read_only_is_damage(stocked, maps):
     data = stocked.file.path.read_bytes()
     stocked.file.path.write_bytes(data[:18] + b"\x11" + data[19:])
-    assert stocked.save(maps[0]) > 30 and len(ids(stocked)) == 31
+    assert stocked.save(maps[0]) > 30
+    assert len(ids(stocked)) == 31
 
 
 def test_an_older_file_copied_over_the_library_is_noticed(stocked):
@@ -75,7 +77,7 @@ def test_an_older_file_copied_over_the_library_is_noticed(stocked):
     stocked.file.path.write_bytes(older)
     stocked.file.back_up_if_due()
     assert "10 maps went missing" in stocked.file.rescue_report()
-    assert [offer.lost for offer in stocked.backups()] == [0, 10, 0]
+    assert [lost for *_, lost in offers(stocked)] == [0, 10, 0]
 
 
 def test_another_programs_database_is_kept_aside(library, maps):
@@ -111,15 +113,16 @@ def test_random_damage_never_shows_a_wrong_map(stocked, maps, tmp_path):
 
 def test_one_bad_row_hides_no_other_and_a_restore_mends_it(stocked, maps):
     execute(stocked.file.path, "UPDATE saved_map SET grid = (SELECT grid FROM saved_map WHERE id = 2) WHERE id = 1")
-    execute(
-        stocked.file.path, "UPDATE saved_map SET name = CAST(x'ff' AS TEXT), size = 'x', thumbnail = 5 WHERE id = 3"
-    )
-    assert len(ids(stocked)) == 30 and stocked.thumbnails([3]) == {3: None}
+    execute(stocked.file.path, "UPDATE saved_map SET thumbnail = 5 WHERE id = 3")
+    assert len(ids(stocked)) == 30
+    assert stocked.thumbnails([3]) == {3: None}
     with pytest.raises(DamagedMapError):
         stocked.load(1)
     stocked.rename(2, "Renamed since")
     assert stocked.restore(stocked.file.backups()[0].path) == 1
-    assert stocked.load(1)[0] == maps[0] and stocked.load(2)[1].name == "Renamed since" and len(ids(stocked)) == 30
+    assert stocked.load(1)[0] == maps[0]
+    assert stocked.load(2)[1].name == "Renamed since"
+    assert len(ids(stocked)) == 30
 
 
 def test_backups_are_thinned_but_never_one_with_a_lost_map(stocked, maps):
@@ -131,14 +134,16 @@ def test_backups_are_thinned_but_never_one_with_a_lost_map(stocked, maps):
         stocked.save(zone_map)
         stocked.file.back_up_if_due()
         stocked.file.back_up_if_due()
-    assert stocked.file.backups()[-1] == good and len(stocked.file.backups()) <= KEEP_NEWEST + 2
+    assert stocked.file.backups()[-1] == good
+    assert len(stocked.file.backups()) <= KEEP_NEWEST + 2
 
 
 def test_thinning_keeps_recent_days_and_months():
     start = datetime(2030, 6, 30, 23, tzinfo=UTC)
     backups = [Backup(Path(str(hours)), start - timedelta(hours=hours), False) for hours in range(0, 24 * 500, 4)]
     kept = set(backups) - set(surplus(backups))
-    assert len(kept) == 5 + 6 + 11 and len({backup.made.month for backup in kept}) == 12
+    assert len(kept) == 5 + 6 + 11
+    assert len({backup.made.month for backup in kept}) == 12
 
 
 def test_a_backup_of_another_library_takes_no_maps_place(stocked, maps, tmp_path):

@@ -8,7 +8,7 @@ from engine import GroundplanError, MapSettings, generate_map
 from engine.storage.backups import KEEP_NEWEST
 from engine.storage.library import MapLibrary
 from engine.zones.thumbnail import thumbnail
-from tests.engine.storage.test_library import execute, ids
+from tests.engine.storage.test_library import execute, ids, offers
 from tests.engine.storage.test_recovery import PAGE
 
 
@@ -42,7 +42,7 @@ def test_an_update_replaces_the_content_and_keeps_the_rest(library, maps):
     (before,), larger = library.entries(), generate_map(MapSettings(30), "larger")
     assert before.revision == 1
     assert library.update(1, 1, larger) == 2
-    after = before._replace(size=30, seed="larger", revision=2)
+    after = before._replace(width=30, height=30, seed="larger", revision=2)
     assert library.entries() == [after]
     assert library.load(1) == (larger, after)
     assert library.thumbnails([1]) == {1: thumbnail(larger).tobytes()}
@@ -94,7 +94,7 @@ def test_an_update_is_no_loss_and_backups_are_still_thinned(library, maps):
         back_up(library)
     assert library.file.rescue_report() is None
     assert len(library.file.backups()) <= KEEP_NEWEST + 1
-    assert {(offer.maps, offer.missing, offer.lost) for offer in library.backups()} == {(1, 0, 0)}
+    assert set(offers(library)) == {(1, 0, 0)}
 
 
 def test_a_restore_leaves_a_newer_revision(library, maps, backups):
@@ -105,7 +105,7 @@ def test_a_restore_leaves_a_newer_revision(library, maps, backups):
 
 def test_a_restore_lists_a_deleted_map_again_as_it_last_was(library, maps, backups):
     library.set_deleted([1], True)
-    assert {(offer.missing, offer.lost) for offer in library.backups()} == {(1, 0)}
+    assert set(offers(library)) == {(1, 1, 0)}
     assert library.restore(backups[0]) == 1
     assert contents(library) == {1: maps[2]}
 
@@ -115,7 +115,7 @@ def test_an_older_file_copied_over_the_library_is_noticed_and_the_newer_revision
     library.rename(1, "Renamed since")
     back_up(library)
     assert "1 map went missing" in library.file.rescue_report()
-    assert [offer.lost for offer in library.backups()] == [0, 1, 1, 0]
+    assert [lost for *_, lost in offers(library)] == [0, 1, 1, 0]
     assert library.restore(backups[2]) == 1
     assert contents(library) == {1: maps[2]}
     assert library.load(1)[1].name == "Renamed since"
@@ -127,7 +127,7 @@ def test_an_older_file_copied_over_the_library_is_noticed_and_the_newer_revision
         "UPDATE saved_map SET grid = x'00'",
         "UPDATE saved_map SET grid = x'00', revision = 1",
         "UPDATE saved_map SET earlier = ''",
-        "UPDATE saved_map SET created = 'x'",
+        "UPDATE saved_map SET created = 'x', seal = ''",
         "UPDATE saved_map SET deleted = '2001-01-01', header = x'', grid = x''",
         "DELETE FROM saved_map",
     ],

@@ -8,7 +8,7 @@ import pytest
 
 from engine import GroundplanError
 from engine.storage.library import MapLibrary
-from tests.engine.storage.test_library import execute, ids
+from tests.engine.storage.test_library import execute, ids, offers
 from tests.engine.storage.test_recovery import PAGE
 from tests.engine.storage.test_updates import back_up, contents
 from tests.support import FIXTURES
@@ -31,7 +31,10 @@ def released_maps(tmp_path):
 def test_the_migration_keeps_every_row_and_gives_the_table_of_a_new_library(old, maps, tmp_path):
     rows = execute(old.file.path, "SELECT * FROM saved_map")
     assert {entry.revision for entry in old.entries()} == {1}
-    assert execute(old.file.path, "SELECT * FROM saved_map") == [(*row, 1, "") for row in rows]
+    kept = "id, name, created, deleted, width, seed, checksum, thumbnail, header, grid"
+    assert execute(old.file.path, f"SELECT {kept} FROM saved_map") == rows
+    assert execute(old.file.path, "SELECT DISTINCT height = width, kind, earlier FROM saved_map") == [(1, "square", "")]
+    assert old.file.rescue_report() is None
     assert execute(old.file.path, "PRAGMA user_version") == [(2,)]
     assert execute(old.file.backups()[0].path, "SELECT * FROM saved_map") == rows
     (new := MapLibrary(tmp_path / "new")).save(maps[0])
@@ -43,7 +46,7 @@ def test_its_backups_know_a_map_after_an_update(old, maps):
     assert old.update(1, 1, maps[0]) == 2
     back_up(old)
     assert old.file.rescue_report() is None
-    assert [(offer.missing, offer.lost) for offer in old.backups()] == [(0, 0), (0, 0), (1, 0)]
+    assert [offer[1:] for offer in offers(old)] == [(0, 0), (0, 0), (1, 0)]
     assert old.restore(old.file.backups()[-1].path) == 1
     assert old.load(1)[0] == maps[0]
 
@@ -80,8 +83,9 @@ def test_it_opens_where_it_cannot_be_upgraded(old, maps, released_maps, file_rig
         RELEASED[:PAGE] + bytes(PAGE) + RELEASED[2 * PAGE :],
         RELEASED.replace(b'"checksum"', b'"chucksum"'),
         RELEASED.replace(b"tablesaved_map", b"tableSaved_map"),
+        RELEASED.replace(b"TABLE sqlite_sequence", b"TABLE Sqlite_sequence"),
     ],
-    ids=["first page", "root page", "schema", "table name"],
+    ids=["first page", "root page", "schema", "table name", "SQLite's own table"],
 )
 def test_damaged_it_is_rescued_as_a_library_and_as_a_backup(old, maps, released_maps, tmp_path, damaged):
     old.file.path.write_bytes(damaged)

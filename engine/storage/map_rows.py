@@ -1,0 +1,45 @@
+"""A map as a row of the library, and back."""
+
+import json
+import zlib
+
+import numpy as np
+
+from engine.storage.rows import new_row
+from engine.storage.tables import MAPS, Row
+from engine.zones.formats.map_json import map_from_header, map_header
+from engine.zones.formats.settings_json import settings_from_json
+from engine.zones.thumbnail import THUMBNAIL_SIDE, thumbnail
+from engine.zones.zone_map import ZoneMap
+
+
+def to_row(zone_map: ZoneMap, name: str) -> Row:
+    columns = {
+        "width": int(zone_map.shape.width),
+        "height": int(zone_map.shape.height),
+        "kind": zone_map.shape.kind,
+        "seed": zone_map.seed,
+        "thumbnail": zlib.compress(thumbnail(zone_map).tobytes()),
+        "header": zlib.compress(json.dumps(map_header(zone_map)).encode()),
+        "grid": zlib.compress(zone_map.grid.astype("<u2").tobytes(), 3),
+    }
+    return new_row(MAPS, name, columns)
+
+
+def from_row(row: Row) -> ZoneMap:
+    """Only for a row that is intact."""
+    return stored_map(zlib.decompress(row["header"]), zlib.decompress(row["grid"]))
+
+
+def stored_map(header_json: bytes, plots: bytes) -> ZoneMap:
+    header = json.loads(header_json)
+    shape = settings_from_json(header["settings"]).shape
+    return map_from_header(header, np.frombuffer(plots, "<u2").astype(np.uint16).reshape(shape.height, shape.width))
+
+
+def thumbnail_pixels(stored: object) -> bytes | None:
+    try:
+        pixels = zlib.decompress(stored) if isinstance(stored, bytes) else b""
+    except zlib.error:
+        return None
+    return pixels if len(pixels) == 4 * THUMBNAIL_SIDE**2 else None

@@ -1,0 +1,89 @@
+"""The library's tables. Each one in TABLES is created, checked, backed up, rescued and restored alike."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from operator import itemgetter
+from typing import Any
+
+import peewee
+from playhouse.sqlite_ext import AutoIncrementField
+
+Row = dict[str, Any]
+
+
+class SavedRow(peewee.Model):
+    """The columns of every table.
+
+    Never bound to a database: each query names its own, since several files and threads are in use.
+    A row is never removed, only marked as deleted.
+    """
+
+    id = AutoIncrementField()
+    name = peewee.TextField()
+    created = peewee.TextField()
+    deleted = peewee.TextField(null=True)
+    revision = peewee.IntegerField()
+    # Of the content. A rename or a delete leaves it as it is.
+    checksum = peewee.TextField()
+    # A checked copy of the label.
+    seal = peewee.TextField()
+    # The checksums of the revisions that this one replaced, oldest first, with spaces between.
+    earlier = peewee.TextField()
+
+
+class SavedMap(SavedRow):
+    width = peewee.IntegerField()
+    height = peewee.IntegerField()
+    kind = peewee.TextField()
+    seed = peewee.TextField()
+    # The large columns come last, so that listing the maps does not read them.
+    thumbnail = peewee.BlobField()
+    header = peewee.BlobField()
+    grid = peewee.BlobField()
+
+    class Meta:
+        table_name = "saved_map"
+
+
+@dataclass(frozen=True)
+class Table:
+    model: type[SavedRow]
+    # What users call a row.
+    noun: str
+    # The version of the database that brought the table.
+    since: int
+    # Names the file that holds the highest ID ever given.
+    id_mark: str
+    # The columns of bytes that the checksum covers.
+    content: tuple[str, ...]
+    # The table's own columns that a list shows.
+    facts: tuple[str, ...] = ()
+
+    @cached_property
+    def name(self) -> str:
+        return str(self.model._meta.table_name)
+
+    @cached_property
+    def columns(self) -> tuple[str, ...]:
+        return tuple(self.model._meta.sorted_field_names)
+
+    @cached_property
+    def label(self) -> tuple[str, ...]:
+        """The columns that the seal covers."""
+        return ("id", "name", "created", "deleted", "revision", *self.facts)
+
+    @cached_property
+    def label_of(self) -> Callable[[Row], tuple[Any, ...]]:
+        return itemgetter(*self.label)
+
+    def usual_name(self, row_id: int) -> str:
+        return f"{self.noun.capitalize()} {row_id}"
+
+    def fields(self, columns: Iterable[str]) -> list[Any]:
+        return [self.model._meta.fields[name] for name in columns]
+
+
+MAPS = Table(SavedMap, "map", 1, "id", content=("header", "grid"), facts=("width", "height", "kind", "seed"))
+
+TABLES: list[Table] = [MAPS]
