@@ -1,0 +1,139 @@
+"""The library as the commands use it, and `groundplan saved backups` and `groundplan saved restore`.
+
+Storage is imported inside the functions: peewee is slow to import, and most commands do not need it.
+"""
+
+import json
+import os
+from argparse import Namespace
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from app.cli.output import print_notes
+from engine.errors import GroundplanError
+from engine.files.folders import user_folders
+from engine.text.phrases import counted, quoted
+
+if TYPE_CHECKING:
+    from engine.storage.library import MapLibrary, SavedMaps
+    from engine.storage.library_file import LibraryFile
+
+_WHEN_NEWER = "`groundplan saved backups` lists the backups, and `saved list --backup BACKUP` the maps of one."
+
+
+@contextmanager
+def opened_library(to_save: int = 0) -> Iterator["MapLibrary"]:
+    """However the block ends, the library is backed up, and a run that stops short of `to_save` maps says so."""
+    from engine.storage.database import NewerDatabaseError
+    from engine.storage.library import MapLibrary
+
+    library, notes = MapLibrary(user_folders().data), []
+    try:
+        yield library
+    except BaseException as error:
+        if library.new_ids:
+            notes.append(_saved_so_far(library, to_save))
+        if isinstance(error, NewerDatabaseError):
+            raise GroundplanError(f"{error}\n{_WHEN_NEWER}") from None
+        raise
+    finally:
+        try:
+            # Also after a command that only reads, since this checks a library that has changed.
+            library.file.back_up_if_due(is_closing=True)
+        except GroundplanError as error:
+            if library.new_ids:
+                notes.append(f"What was saved is safe, but no backup was made. {error}")
+        finally:
+            if report := library.file.rescue_report():
+                notes += [report, "`groundplan saved restore` brings back what a backup has and the library lacks."]
+            with suppress(BrokenPipeError):  # Standard error may go to the same reader that has left.
+                print_notes(notes)
+
+
+@contextmanager
+def opened_maps(backup: str | None) -> Iterator["SavedMaps"]:
+    """The maps of the library, or of one of its backups."""
+    from engine.storage.library import backup_maps
+    from engine.storage.library_file import LibraryFile
+
+    if backup is None:
+        with opened_library() as library:
+            yield library
+        return
+    file = LibraryFile(user_folders().data)
+    with backup_maps(file, _backup_path(file, backup)) as maps:
+        if maps.is_damaged:
+            print_notes(["That backup is damaged, so some of its maps may be missing."])
+        yield maps
+
+
+def run_backups(options: Namespace) -> None:
+    from engine.storage.restore import read_offers
+
+    with opened_library() as library:
+        found = read_offers(library.file)
+    print_notes([f"{found.obstacle}\n{_WHEN_NEWER}"] if found.obstacle else [])
+    for offer, caption in zip(found.offers, found.captions(), strict=True):
+        facts = {
+            "backup": offer.backup.path.name,
+            "made": offer.backup.made.isoformat(),
+            "before_upgrade": offer.backup.before_upgrade,
+            "damaged": offer.is_damaged,
+            "maps": offer.held["map"],
+            "missing": None if found.obstacle else offer.missing["map"],
+        }
+        print(json.dumps(facts) if options.json else f"{offer.backup.path.name}  {caption}")
+    if not found.offers and not options.json:
+        print("There is no backup that can be read. One is made after each save.")
+
+
+def run_restore(options: Namespace) -> None:
+    from engine.storage.backups import in_words
+    from engine.storage.restore import restore_backup
+
+    with opened_library() as library:
+        file = library.file
+        backup = _backup_with_lost_work(file) if options.backup is None else _backup_path(file, options.backup)
+        added = restore_backup(file, backup) if backup else None
+        if report := file.rescue_report():  # It has had its answer.
+            print_notes([report])
+            file.dismiss_report()
+    if options.json:
+        print(json.dumps({"backup": backup and backup.name, "maps": added["map"] if added else 0}))
+    elif backup:
+        print(f"Brought back {in_words(added)} from {backup.name}." if added else "That backup has nothing to add.")
+    else:
+        print("No backup has anything that was lost. To bring back deleted maps, name one of `saved backups`.")
+
+
+def _backup_with_lost_work(file: "LibraryFile") -> Path | None:
+    from engine.storage.database import NewerDatabaseError
+    from engine.storage.restore import read_offers
+
+    found = read_offers(file)
+    if found.obstacle:
+        raise NewerDatabaseError(file.path)
+    offer = found.for_lost_work()
+    return offer.backup.path if offer else None
+
+
+def _backup_path(file: "LibraryFile", name: str) -> Path:
+    """A file anywhere, or one that `saved backups` names."""
+    if os.path.isfile(name):  # noqa: PTH113 - never raises
+        return Path(name)
+    for backup in file.backups():
+        if name in (backup.path.name, backup.path.stem):
+            return backup.path
+    raise GroundplanError(f"There is no backup named {quoted(name)}. `groundplan saved backups` lists them.")
+
+
+def _saved_so_far(library: "MapLibrary", wanted: int) -> str:
+    ids = library.new_ids
+    # Ctrl-C can land on either side of the last save's commit, so the library is asked.
+    with suppress(GroundplanError):
+        if ids[-1] not in {entry.id for entry in library.entries()}:
+            ids = ids[:-1]
+    last = f" The last has the ID {ids[-1]}." if ids else ""
+    return f"Saved {len(ids):,} of {counted(max(wanted, len(ids)), 'map')} before the command stopped.{last}"
