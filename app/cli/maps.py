@@ -4,18 +4,17 @@ import json
 import re
 from argparse import Namespace
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from app.cli.idle_flags import note_idle, note_idle_export_flags
 from app.cli.output import Exporter, chosen_paper, refuse_together
 from app.cli.progress_bar import ProgressBar
-from app.cli.streams import print_notes, print_result, write_result
+from app.cli.saved import opened_library, opened_maps
+from app.cli.streams import print_result, write_result
 from app.zones.export.formats import MAP_FORMATS
 from app.zones.export.request import MAX_PLOT_MM, MIN_PLOT_MM, MapExport, MapOptions, png_plot_pixels
 from engine.errors import GroundplanError
-from engine.files.folders import user_folders
 from engine.seeds import seed_series, shown_seed
 from engine.text.names import name_key, tidy
 from engine.text.numbers import parse_number, parse_whole
@@ -55,18 +54,6 @@ def parse_length(text: str) -> float:
     if found and MIN_PLOT_MM <= (length := float(parse_number(found[1])) * _MILLIMETRES[found[2]]) <= MAX_PLOT_MM:
         return length
     raise GroundplanError(f"{quoted(text)} is not a length of {MIN_PLOT_MM} to {MAX_PLOT_MM} mm. Write 25mm or 1in.")
-
-
-@contextmanager
-def _library() -> Iterator["MapLibrary"]:
-    from engine.storage.library import MapLibrary  # peewee is slow to import, and most maps are not saved
-
-    library = MapLibrary(user_folders().data)
-    try:
-        yield library
-    finally:
-        if report := library.file.rescue_report():
-            print_notes([report, "Open Groundplan’s window to restore from a backup."])
 
 
 def _settings(options: Namespace) -> MapSettings:
@@ -119,21 +106,15 @@ def run_map(options: Namespace) -> None:
     if not options.save:
         _make_maps(options, exporter, None)
         return
-    with _library() as library:
+    with opened_library(options.count or 1) as library:
         _make_maps(options, exporter, library)
-        try:
-            library.file.back_up_if_due()
-        except GroundplanError as error:
-            print_notes([f"The map is saved, but no backup was made. {error}"])
 
 
 def run_saved_list(options: Namespace) -> None:
-    with _library() as library:
-        with suppress(GroundplanError):  # This also checks a library that has changed since its last backup.
-            library.file.back_up_if_due()
+    with opened_maps(options.backup) as library:
         entries = library.entries()[::-1]
     for entry in entries:
-        line = f"{entry.id:>5}  {entry.created[:10]}  {f'{entry.size}×{entry.size}':>9}  {entry.name}"
+        line = f"{entry.id:>5}  {entry.created[:10]}  {f'{entry.width}×{entry.height}':>9}  {entry.name}"
         fields = {"id": entry.id, "name": entry.name, "created": entry.created, "size": entry.size, "seed": entry.seed}
         print_result(json.dumps(fields) if options.json else line)
     if not entries and not options.json:
@@ -143,7 +124,7 @@ def run_saved_list(options: Namespace) -> None:
 def run_saved_show(options: Namespace) -> None:
     exporter = Exporter(options.output, MAP_FORMATS) if options.output else None
     note_idle_export_flags(options, MAP_FORMATS)
-    with _library() as library:
+    with opened_maps(options.backup) as library:
         zone_map, entry = library.load(options.id)
     with ProgressBar("Exporting") as bar:
         _report(zone_map, {"id": entry.id, "name": entry.name, "created": entry.created}, options, exporter, bar)

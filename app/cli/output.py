@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Generic, TypeVar
 
 from app.cli.interrupts import ending_at_once_on_ctrl_c
+from app.cli.streams import print_notes
 from app.exporting import PAPERS, ExportFormat, format_for
 from engine.errors import GroundplanError
 from engine.progress import Progress
@@ -44,5 +45,6 @@ class Exporter(Generic[T]):
             path = path.with_name(
                 f"{path.name[:-ending]}-{self._written:0{len(str(self._count))}}{path.name[-ending:]}"
             )
-        self.format.write(subject, path, progress)
+        if note := self.format.write(subject, path, progress):
+            print_notes([note])
         return path

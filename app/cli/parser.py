@@ -7,6 +7,7 @@ from typing import Any, NoReturn, TypeVar
 
 from app.cli import maps, tokens
 from app.cli.idle_flags import note_idle
+from app.cli.saved import run_backups, run_restore
 from app.exporting import PAPERS, endings
 from app.tokens.export.formats import DEAL_FORMATS, ODDS_FORMATS
 from app.zones.export.formats import MAP_FORMATS
@@ -75,11 +76,16 @@ def build_parser() -> argparse.ArgumentParser:
 
     _add_map_flags(command(commands, "map", maps.run_map, "grow a zone map"))
     _add_token_flags(command(commands, "tokens", tokens.run_tokens, "deal a token board, or count its odds"))
-    saved = commands.add_parser("saved", help="list or show saved maps").add_subparsers(required=True, metavar="ACTION")
-    command(saved, "list", maps.run_saved_list, "list the saved maps")
+    saved = commands.add_parser("saved", help="use the saved maps").add_subparsers(required=True, metavar="ACTION")
+    listing = command(saved, "list", maps.run_saved_list, "list the saved maps")
     show = command(saved, "show", maps.run_saved_show, "show or export a saved map")
     show.add_argument("id", metavar="ID", type=_whole("The ID", 1, 10**18))
     _add_map_export_flags(show)
+    for reader in (listing, show):
+        reader.add_argument("--backup", help="read this backup, not the library")
+    command(saved, "backups", run_backups, "list the backups")
+    restore = command(saved, "restore", run_restore, "bring back missing maps from a backup")
+    restore.add_argument("backup", metavar="BACKUP", nargs="?", help="default: the newest that has a lost map")
     profiles = command(commands, "profiles", tokens.run_profiles, "list the token profiles")
     profiles.add_argument("--board", type=Path, metavar="FILE", help="know the regions of this board too")
     return parser

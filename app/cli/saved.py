@@ -11,7 +11,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from app.cli.output import print_notes
+from app.cli.streams import print_notes, print_result
 from engine.errors import GroundplanError
 from engine.files.folders import user_folders
 from engine.text.phrases import counted, quoted
@@ -48,8 +48,7 @@ def opened_library(to_save: int = 0) -> Iterator["MapLibrary"]:
         finally:
             if report := library.file.rescue_report():
                 notes += [report, "`groundplan saved restore` brings back what a backup has and the library lacks."]
-            with suppress(BrokenPipeError):  # Standard error may go to the same reader that has left.
-                print_notes(notes)
+            print_notes(notes)
 
 
 @contextmanager
@@ -84,9 +83,9 @@ def run_backups(options: Namespace) -> None:
             "maps": offer.held["map"],
             "missing": None if found.obstacle else offer.missing["map"],
         }
-        print(json.dumps(facts) if options.json else f"{offer.backup.path.name}  {caption}")
+        print_result(json.dumps(facts) if options.json else f"{offer.backup.path.name}  {caption}")
     if not found.offers and not options.json:
-        print("There is no backup that can be read. One is made after each save.")
+        print_result("There is no backup that can be read. One is made after each save.")
 
 
 def run_restore(options: Namespace) -> None:
@@ -101,11 +100,13 @@ def run_restore(options: Namespace) -> None:
             print_notes([report])
             file.dismiss_report()
     if options.json:
-        print(json.dumps({"backup": backup and backup.name, "maps": added["map"] if added else 0}))
+        print_result(json.dumps({"backup": backup and backup.name, "maps": added["map"] if added else 0}))
     elif backup:
-        print(f"Brought back {in_words(added)} from {backup.name}." if added else "That backup has nothing to add.")
+        print_result(
+            f"Brought back {in_words(added)} from {backup.name}." if added else "That backup has nothing to add."
+        )
     else:
-        print("No backup has anything that was lost. To bring back deleted maps, name one of `saved backups`.")
+        print_result("No backup has anything that was lost. To bring back deleted maps, name one of `saved backups`.")
 
 
 def _backup_with_lost_work(file: "LibraryFile") -> Path | None:

@@ -16,7 +16,7 @@ from app.services.jobs import do_nothing
 from app.services.services import Services
 from app.widgets.actions import Actions, Command
 from app.widgets.controls import column, order_tabs
-from app.widgets.dialogs import FileChooser
+from app.widgets.dialogs import FileChooser, tell
 from app.widgets.fields import SeedField
 from app.widgets.panes import Panes
 from engine.text.escaping import file_stem
@@ -94,9 +94,13 @@ class DocumentTab(QWidget, Generic[Doc]):
     def write_file(self, export_format: ExportFormat[Subject], subject: Subject, name: str) -> None:
         services = self.context.services
 
+        def done(path: Path, note: str | None) -> None:
+            services.say(f"Exported to {path}")
+            if note:
+                tell(self, "Exported", note)
+
         def write(path: Path) -> None:
-            work = partial(export_format.write, subject, path)
-            services.jobs.start("Exporting", work, lambda _: services.say(f"Exported to {path}"))
+            services.jobs.start("Exporting", partial(export_format.write, subject, path), partial(done, path))
 
         self.context.files.to_save(self, "Export", file_stem(name, "export"), export_format.suffix, write)
 

@@ -7,8 +7,11 @@ from PySide6.QtGui import QTextDocument
 from PySide6.QtWidgets import QLineEdit
 
 from engine import MapSettings, generate_map, read_map
-from engine.storage import database
+from engine.storage import database, library_file
 from engine.storage.library import MapLibrary
+from tests.engine.storage.later import make_newer
+from tests.engine.storage.test_flipped_bits import flipped
+from tests.engine.storage.test_library import offers
 from tests.support import AWKWARD_NAMES, run_python
 
 
@@ -30,7 +33,8 @@ def test_a_saved_map_comes_back_by_one_click_after_a_restart(launch):
     user.generate()
     assert user.map.settings.size == 20
     user.click_cell(user.zones.library.list, 0)
-    assert user.map == shown and user.zones.form.settings() == MapSettings()
+    assert user.map == shown
+    assert user.zones.form.settings() == MapSettings()
     user.wait(lambda: not user.zones.library.list.maps.thumbnail(user.zones.document.library.entries[1]).isNull())
 
 
@@ -112,7 +116,8 @@ def test_a_ruined_database_starts_and_offers_the_latest_backup(launch, folders, 
     library.file.path.write_bytes(junk)
     user = launch()
     user.press("Restore the backup")
-    assert "Brought back 1 map" in user.dialog_text() and listed(user) == [(1, "Safe")]
+    assert "Brought back 1 map" in user.dialog_text()
+    assert listed(user) == [(1, "Safe")]
     assert launch().dialogs() == []
 
 
@@ -129,3 +134,56 @@ def test_saves_are_backed_up_and_restored_from_the_menu(user):
     user.press("OK")
     user.click_cell(user.zones.library.list, 0)
     assert user.zones.document.saved_id == 1
+
+
+def test_a_flipped_version_is_told_and_blocks_neither_the_list_nor_save(launch, folders):
+    library = MapLibrary(folders.data)
+    library.save(generate_map(seed="safe"), "Safe")
+    library.file.path.write_bytes(flipped(library.file.path.read_bytes(), 62 * 8))
+    user = launch()
+    assert "rescued 1 map" in user.dialog_text()
+    user.press("OK")
+    save(user)
+    assert listed(user) == [(2, "Map 2"), (1, "Safe")]
+
+
+def test_the_maps_of_a_backup_can_be_exported_when_the_library_is_newer(launch, folders, tmp_path):
+    library = MapLibrary(folders.data)
+    library.save(safe := generate_map(seed="safe"), "Safe")
+    make_newer(library)
+    before = library.file.path.read_bytes()
+    user = launch()
+    user.act("restore")
+    assert "newer Groundplan" in user.dialog_text()
+    user.press("Export its maps")
+    (folder := tmp_path / "out").mkdir()
+    user.give_file(folder)
+    user.window.close()
+    assert read_map(folder / "1 Safe.groundplan") == safe
+    assert library.file.path.read_bytes() == before
+
+
+def test_a_backup_that_was_put_off_is_made_once_the_window_is_hidden(user, monkeypatch):
+    monkeypatch.setattr(library_file, "_BYTES_A_MINUTE", 1000)
+    for _ in range(2):
+        user.generate()
+        save(user)
+    store, copy, was_visible = user.zones.document.library.store, library_file.copy_database, []
+    assert offers(store) == [(1, 0, 0)]
+
+    def watched_copy(*arguments):
+        was_visible.append(user.window.isVisible())
+        copy(*arguments)
+
+    monkeypatch.setattr(library_file, "copy_database", watched_copy)
+    user.window.close()
+    assert offers(store) == [(2, 0, 0), (1, 0, 0)]
+    assert was_visible == [False]
+
+
+def test_a_tileset_under_another_name_is_told(user, tmp_path):
+    (tmp_path / "m-tiles.png").write_text("mine")
+    user.export("Tiled")
+    user.press("Export")
+    user.give_file(tmp_path / "m.tmx")
+    assert "uses m-tiles-2.png" in user.dialog_text()

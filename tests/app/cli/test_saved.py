@@ -1,0 +1,117 @@
+import json
+import re
+import subprocess
+
+import pytest
+
+from app.main import main
+from engine import MapSettings, generate_map, read_map
+from engine.storage import library_file
+from engine.storage.library import MapLibrary
+from tests.engine.storage.later import make_newer
+from tests.engine.storage.test_flipped_bits import flipped
+from tests.engine.storage.test_library import ids, offers
+from tests.support import python_command
+
+TOWN = generate_map(MapSettings(12), "town")
+
+
+@pytest.fixture
+def run(capsys):
+    return lambda line, *more: (main([*line.split(), *map(str, more)]), *capsys.readouterr())
+
+
+@pytest.fixture
+def library(folders):
+    library = MapLibrary(folders.data)
+    library.save(TOWN, "Town")
+    library.file.back_up_if_due()
+    return library
+
+
+def test_a_flipped_version_blocks_nothing(run, library):
+    library.file.path.write_bytes(flipped(library.file.path.read_bytes(), 62 * 8))
+    status, out, err = run("saved list")
+    assert (status, out.split()[-1]) == (0, "Town")
+    assert "rescued 1 map" in err
+
+
+def test_restore_brings_back_what_was_lost_and_ends_the_report(run, library):
+    library.file.path.write_bytes(b"ruined" * 999)
+    assert "`groundplan saved restore`" in run("saved list")[2]
+    assert [json.loads(line)["missing"] for line in run("saved backups --json")[1].splitlines()] == [0, 1]
+    assert run("saved restore")[1].startswith("Brought back 1 map from maps-")
+    assert library.load(1)[0] == TOWN
+    assert run("saved list")[2] == ""
+
+
+def test_a_deleted_map_comes_back_only_from_a_backup_that_is_named(run, library):
+    name = run("saved backups")[1].split()[0]
+    library.set_deleted([1], True)
+    assert json.loads(run("saved restore --json")[1]) == {"backup": None, "maps": 0}
+    assert json.loads(run("saved restore --json", name)[1]) == {"backup": name, "maps": 1}
+
+
+def test_what_is_no_backup_is_refused(run, library, tmp_path):
+    (path := tmp_path / "letter.txt").write_text("Dear reader")
+    assert "no backup named “absent”" in run("saved restore absent")[2]
+    assert "is not a Groundplan library" in run("saved restore", path)[2]
+    assert path.read_text() == "Dear reader"
+
+
+def test_the_maps_of_a_backup_are_in_reach_when_the_library_is_newer(run, library, tmp_path):
+    make_newer(library)
+    before = library.file.path.read_bytes()
+    name = run("saved backups")[1].split()[0]
+    for line in ("saved list", "saved restore", f"saved restore {name}", "map --save"):
+        status, _, err = run(line)
+        assert status == 2
+        assert "saved list --backup" in err
+    assert run("saved list --backup", name)[1].split()[-1] == "Town"
+    assert run("saved show 1 --backup", name, "-o", tmp_path / "town.groundplan")[0] == 0
+    assert read_map(tmp_path / "town.groundplan") == TOWN
+    assert library.file.path.read_bytes() == before
+
+
+def test_a_command_does_not_put_its_backup_off(run, library, monkeypatch):
+    monkeypatch.setattr(library_file, "_BYTES_A_MINUTE", 1000)
+    assert run("map --save")[::2] == (0, "")
+    assert offers(library)[0] == (2, 0, 0)
+
+
+def test_a_reader_that_leaves_is_told_how_many_were_saved_and_they_are_backed_up(folders):
+    command = python_command("-m", "app", "map", "--count", 50, "--save", "--json")
+    with subprocess.Popen(**command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
+        process.stdout.readline()
+        process.stdout.close()
+        saved = int(re.fullmatch(r"Saved (\d+) of 50 maps .*\n", process.stderr.read())[1])
+    library = MapLibrary(folders.data)
+    assert ids(library) == list(range(1, saved + 1))
+    assert offers(library) == [(saved, 0, 0)]
+
+
+@pytest.mark.parametrize("is_committed", [False, True])
+def test_ctrl_c_in_a_save_is_counted_exactly(run, folders, monkeypatch, is_committed):
+    write, saves = library_file.LibraryFile.write, iter(range(1, 9))
+
+    def interrupted(file, work):
+        if next(saves) != 3:
+            return write(file, work)
+
+        def cut_short(database):
+            work(database)
+            raise KeyboardInterrupt
+
+        write(file, work if is_committed else cut_short)
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(library_file.LibraryFile, "write", interrupted)
+    status, _, err = run("map --size 8 --count 5 --save")
+    assert status == 130
+    assert err.startswith(f"Saved {2 + is_committed} of 5 maps")
+    assert offers(MapLibrary(folders.data)) == [(2 + is_committed, 0, 0)]
+
+
+def test_a_tileset_under_another_name_gets_a_note(run, tmp_path, qapp):
+    (tmp_path / "m-tiles.png").write_text("mine")
+    assert "uses m-tiles-2.png" in run("map -o", tmp_path / "m.tmx")[2]
