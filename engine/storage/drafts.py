@@ -54,6 +54,8 @@ class DraftEntry(NamedTuple):
     kind: str
     seed: str
     thumbnail: bytes
+    # The saved map that it is a change to.
+    saved_id: int | None = None
 
     @property
     def size(self) -> int:
@@ -101,7 +103,8 @@ class DraftFolder:
         for path in files_in(self.folder, _SUFFIX):
             try:
                 facts, (pixels,) = read_parcel(path, _VERSION, "thumbnail")
-                entries.append(DraftEntry._make([path.stem, *(facts[key] for key in _LISTED_FACTS), pixels]))
+                saved_id = facts["saved_as"] and SavedAs(*facts["saved_as"]).id
+                entries.append(DraftEntry._make([path.stem, *(facts[key] for key in _LISTED_FACTS), pixels, saved_id]))
             except (FileError, KeyError):
                 if os.path.lexists(path):  # Otherwise another window has just replaced it.
                     entries.append(DraftEntry(path.stem, "Unreadable draft", "", 0, 0, "", "", b""))

@@ -12,8 +12,10 @@ from app.painting.text import draw_text
 from app.widgets.controls import described, plain_tip
 from app.widgets.tables import ROOT, Index, Role
 from app.widgets.theme import theme_colour
+from engine.seeds import shown_seed
 from engine.storage.drafts import DraftEntry
 from engine.storage.library import MAX_NAME_LENGTH, Entry
+from engine.text.phrases import cut_short
 from engine.zones.thumbnail import THUMBNAIL_SIDE
 
 _PICTURE = 52
@@ -33,11 +35,17 @@ def _date(entry: Listed) -> str:
 
 
 def _title(entry: Listed) -> str:
-    return entry.name or f"Seed {entry.seed[:60]}"
+    if isinstance(entry, DraftEntry) and entry.saved_id:
+        return f"Changes to {entry.name or f'map {entry.saved_id}'}"
+    return entry.name or _seed(entry)
+
+
+def _seed(entry: Listed) -> str:
+    return f"Seed {cut_short(shown_seed(entry.seed), 60)}"
 
 
 def _facts(entry: Listed) -> str:
-    size = f"{entry.width} × {entry.height}"
+    size = f"{entry.width} × {entry.height}" + (" hexes" if entry.kind.startswith("hex") else "")
     return f"ID {entry.id}  ·  {size}" if isinstance(entry, Entry) else size
 
 
@@ -92,7 +100,7 @@ class MapsModel(QAbstractTableModel):
         if role in (Role.DisplayRole, Role.EditRole):
             return _title(entry)
         if role in (Role.ToolTipRole, Role.AccessibleTextRole):
-            text = "\n".join(filter(None, [entry.name, _facts(entry), _date(entry), f"Seed {entry.seed[:60]}"]))
+            text = "\n".join(filter(None, [entry.name, _facts(entry), _date(entry), _seed(entry)]))
             return plain_tip(text) if role == Role.ToolTipRole else text
         return None
 

@@ -182,3 +182,12 @@ def test_a_roll_around_locks_stays_a_draft_when_a_map_with_the_same_locks_is_ope
     roll = user.map
     user.click_cell(user.zones.library.list, 0)
     assert user.drafts() == [roll]
+
+
+def test_a_draft_of_a_saved_map_says_which_map_it_changes(launch):
+    first = launch()
+    first.act("save")
+    first.erase(1)
+    first.click(first.zones.form.generate_button)
+    first.drafts()
+    assert first.zones.drafts.list.maps.index(0, 0).data() == "Changes to map 1"
