@@ -18,7 +18,7 @@ def find_pieces(shape: Shape, grid: Grid, *, by_edges: bool = True) -> Labels:
     around = shape.edge_neighbours if by_edges else shape.neighbours
     own, others = [], []
     # Directions come in opposite pairs, and one of each finds every link.
-    for zones, beyond in zip(around(grid)[::2], around(runs)[::2], strict=True):  # type: ignore[arg-type]
+    for zones, beyond in zip(around(grid)[::2], around(runs)[::2], strict=True):
         is_link = (zones == grid) & (beyond != 0) & (beyond != runs)
         is_link[:, 1:] &= starts_a_run[:, 1:] | (beyond[:, 1:] != beyond[:, :-1])  # once for each pair of runs
         own.append(runs[is_link])

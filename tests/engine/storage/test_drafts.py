@@ -2,12 +2,11 @@ import random
 
 import pytest
 
-from engine import GroundplanError, generate_map
+from engine import GroundplanError, MapSettings, generate_map
 from engine.storage import drafts
 from engine.storage.drafts import Draft, DraftFolder, SavedAs, map_digest
 from engine.zones.editing import paint_plots
 from engine.zones.locks import with_locks
-from tests.engine.zones.strategies import OblongSettings
 
 
 @pytest.fixture
@@ -23,7 +22,7 @@ def test_a_draft_comes_back_whole(folder, maps):
 
 
 def test_a_draft_is_listed_with_its_shape(folder):
-    folder.add("wide", Draft(generate_map(OblongSettings(30, height=12), "wide")))
+    folder.add("wide", Draft(generate_map(MapSettings(30, height=12), "wide")))
     assert [(each.size, each.width, each.height, each.kind) for each in folder.entries()] == [(30, 30, 12, "square")]
 
 

@@ -5,14 +5,13 @@ from contextlib import closing
 
 import pytest
 
-from engine import GroundplanError, generate_map
+from engine import GroundplanError, MapSettings, generate_map
 from engine.storage import database, library_file, versions
 from engine.storage.library import MapLibrary
 from engine.storage.restore import read_offers
 from engine.storage.rows import change_row
 from engine.storage.tables import MAPS as MAP_TABLE
 from tests.engine.storage.savers import EARLY_KILLS, MAPS
-from tests.engine.zones.strategies import OblongSettings
 from tests.support import AWKWARD_NAMES, python_command, run_python
 
 
@@ -46,7 +45,7 @@ def test_maps_and_names_come_back_as_they_went_in(library, maps):
 
 
 def test_a_map_is_listed_with_its_shape(library):
-    library.save(generate_map(OblongSettings(30, height=12), "wide"))
+    library.save(generate_map(MapSettings(30, height=12), "wide"))
     assert [(each.size, each.width, each.height, each.kind) for each in library.entries()] == [(30, 30, 12, "square")]
 
 
