@@ -1,5 +1,4 @@
 import json
-import re
 import subprocess
 
 import pytest
@@ -79,15 +78,15 @@ def test_a_command_does_not_put_its_backup_off(run, library, monkeypatch):
     assert offers(library)[0] == (2, 0, 0)
 
 
-def test_a_reader_that_leaves_is_told_how_many_were_saved_and_they_are_backed_up(folders):
+def test_a_reader_that_leaves_costs_neither_a_save_nor_the_backup(folders):
     command = python_command("-m", "app", "map", "--count", 50, "--save", "--json")
     with subprocess.Popen(**command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
         process.stdout.readline()
         process.stdout.close()
-        saved = int(re.fullmatch(r"Saved (\d+) of 50 maps .*\n", process.stderr.read())[1])
+        assert process.stderr.read() == ""
     library = MapLibrary(folders.data)
-    assert ids(library) == list(range(1, saved + 1))
-    assert offers(library) == [(saved, 0, 0)]
+    assert ids(library) == list(range(1, 51))
+    assert offers(library) == [(50, 0, 0)]
 
 
 @pytest.mark.parametrize("is_committed", [False, True])

@@ -7,6 +7,7 @@ from engine.storage import drafts
 from engine.storage.drafts import Draft, DraftFolder, SavedAs, map_digest
 from engine.zones.editing import paint_plots
 from engine.zones.locks import with_locks
+from engine.zones.settings import GRIDS
 
 
 @pytest.fixture
@@ -21,9 +22,13 @@ def test_a_draft_comes_back_whole(folder, maps):
     assert [(entry.id, entry.name, entry.size) for entry in folder.entries()] == [("one", "<b>ñ</b>", 24)]
 
 
-def test_a_draft_is_listed_with_its_shape(folder):
-    folder.add("wide", Draft(generate_map(MapSettings(30, height=12), "wide")))
-    assert [(each.size, each.width, each.height, each.kind) for each in folder.entries()] == [(30, 30, 12, "square")]
+@pytest.mark.parametrize("grid", GRIDS)
+def test_a_draft_is_listed_and_loaded_with_its_shape(folder, grid):
+    wide = generate_map(MapSettings(30, height=12, grid=grid), "wide")
+    folder.add("wide", Draft(wide))
+    (entry,) = folder.entries()
+    assert folder.load("wide") == Draft(wide)
+    assert (entry.size, entry.width, entry.height, entry.kind) == (30, 30, 12, wide.shape.kind)
 
 
 def test_the_digest_tells_any_two_maps_apart(maps):

@@ -11,6 +11,7 @@ from engine.storage.library import MapLibrary
 from engine.storage.restore import read_offers
 from engine.storage.rows import change_row
 from engine.storage.tables import MAPS as MAP_TABLE
+from engine.zones.settings import GRIDS
 from tests.engine.storage.savers import EARLY_KILLS, MAPS
 from tests.support import AWKWARD_NAMES, python_command, run_python
 
@@ -44,9 +45,13 @@ def test_maps_and_names_come_back_as_they_went_in(library, maps):
     assert [(zone_map, entry.name) for zone_map, entry in loaded] == list(zip(maps, AWKWARD_NAMES, strict=False))
 
 
-def test_a_map_is_listed_with_its_shape(library):
-    library.save(generate_map(MapSettings(30, height=12), "wide"))
-    assert [(each.size, each.width, each.height, each.kind) for each in library.entries()] == [(30, 30, 12, "square")]
+@pytest.mark.parametrize("grid", GRIDS)
+def test_a_map_is_listed_and_loaded_with_its_shape(library, grid):
+    wide = generate_map(MapSettings(30, height=12, grid=grid), "wide")
+    loaded, entry = library.load(library.save(wide))
+    assert loaded == wide
+    assert library.entries() == [entry]
+    assert (entry.size, entry.width, entry.height, entry.kind) == (30, 30, 12, wide.shape.kind)
 
 
 def test_a_large_librarys_backup_is_put_off_until_close(library, maps, monkeypatch):
