@@ -146,9 +146,16 @@ class HexShape(Shape):
 
     def sampled(self, grid: Grid, xs: Coordinates, ys: Coordinates) -> Grid:
         extent = self.extent
-        columns, rows = _plots_at(xs.clip(1e-9, extent.right - 1e-9), ys.clip(1e-9, extent.bottom - 1e-9))
-        is_on_map = (columns >= 0) & (columns < self.width) & (rows >= 0) & (rows < self.height)
-        zones: Grid = grid[rows.clip(0, self.height - 1), columns.clip(0, self.width - 1)] * is_on_map
+        xs, ys = xs.clip(1e-9, extent.right - 1e-9), ys.clip(1e-9, extent.bottom - 1e-9)
+        rows = np.floor(ys / ROW_PITCH).astype(np.intp)
+        depths, zones = ys - rows * ROW_PITCH, np.empty((len(ys), len(xs)), grid.dtype)
+        for parity in (0, 1):
+            lines = np.flatnonzero(rows % 2 == parity)
+            zones[lines] = _zones_along(grid, rows[lines], xs - parity / 2)
+            # At the top of a row's band, the tips of the row above reach down between its plots.
+            lines = lines[depths[lines] < HALF_SIDE]
+            is_tip = depths[lines, None] < 2 * HALF_SIDE * np.abs((xs - parity / 2) % 1 - 0.5)
+            zones[lines] = np.where(is_tip, _zones_along(grid, rows[lines] - 1, xs - (1 - parity) / 2), zones[lines])
         return zones
 
     def whole_plots_within(self, width: float, height: float) -> tuple[float, float]:
@@ -176,6 +183,19 @@ def _steps_between(plot: Plot, other: Plot) -> int:
     rows = abs(plot[1] - other[1])
     halves = abs(2 * (plot[0] - other[0]) + plot[1] % 2 - other[1] % 2)
     return rows + max(0, halves - rows) // 2
+
+
+def _zones_along(grid: Grid, rows: Indices, distances: Coordinates) -> Grid:
+    """For each of the rows, the zone at each distance from its start. Off the map it is 0."""
+    (height, width), columns = grid.shape, np.floor(distances).astype(np.intp)
+    own_rows, own_columns = rows.clip(0, height - 1), columns.clip(0, width - 1)
+    zones: Grid
+    if grid.flags.c_contiguous:
+        zones = grid.take(own_rows, axis=0).take(own_columns, axis=1)
+    else:  # Flat-topped hexes come transposed, and are several times quicker to read the other way round.
+        zones = grid.T.take(own_columns, axis=0).take(own_rows, axis=1).T
+    zones[rows != own_rows] = zones[:, columns != own_columns] = 0
+    return zones
 
 
 def _plots_at(xs: Coordinates, ys: Coordinates) -> tuple[Indices, Indices]:
