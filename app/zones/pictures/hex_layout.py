@@ -8,13 +8,15 @@ from dataclasses import dataclass
 from math import floor
 
 import numpy as np
-from PySide6.QtGui import QImage, QPainter, QPainterPath
+from PySide6.QtCore import QLineF
+from PySide6.QtGui import QPainterPath
 
 from app.zones.pictures.paths import polygons_path
-from app.zones.pictures.samples import Pixels
-from engine.zones.grids import Block, Indices
+from engine.zones.grids import Indices
 from engine.zones.hex_shape import CORNERS, HALF_SIDE, ROW_PITCH
 
+# In dots. Larger plots are few, and quicker to draw one by one.
+_LARGEST_STAMPED_PLOT = 80
 _HALVES_RIGHT, _HALF_SIDES_DOWN = np.array(CORNERS).T
 
 
@@ -25,11 +27,10 @@ class HexLayout:
     # Each row is moved by up to half a dot, so that all its lines meet the pixels alike and stay crisp.
     is_snapped: bool
 
-    def pointy_block(self, block: Block) -> Block:
-        return Block(block.top, block.left, block.bottom, block.right) if self.is_flat else block
-
-    def pointy_grid(self, grid: np.ndarray) -> np.ndarray:
-        return grid.T if self.is_flat else grid
+    @property
+    def is_stamped(self) -> bool:
+        """Whether the picture is laid from bricks. The size alone decides, so that all its strips agree."""
+        return self.is_snapped and self.cell <= _LARGEST_STAMPED_PLOT
 
     def along(self, half_plots: np.ndarray) -> np.ndarray:
         dots: np.ndarray = half_plots * self.cell / 2
@@ -52,6 +53,11 @@ class HexLayout:
         along = self.along(2 * columns + 1 + rows % 2 + _HALVES_RIGHT)
         return along, self.seam_above(rows + (_HALF_SIDES_DOWN > 0)) + tips
 
+    def lines(self, along: np.ndarray, across: np.ndarray) -> list[QLineF]:
+        """Each row holds one line's two ends."""
+        xs, ys = (across, along) if self.is_flat else (along, across)
+        return list(map(QLineF, xs[:, 0].tolist(), ys[:, 0].tolist(), xs[:, 1].tolist(), ys[:, 1].tolist()))
+
     def path(self, along: np.ndarray, across: np.ndarray) -> QPainterPath:
         return polygons_path(across, along) if self.is_flat else polygons_path(along, across)
 
@@ -60,22 +66,10 @@ class HexLayout:
         """A brick is a plot's rectangle from one seam to the next. Those of some rows are one dot higher."""
         return floor(ROW_PITCH * self.cell)
 
-    def lay_bricks(self, painter: QPainter, block: Block, bricks: Pixels, choices: Indices, spare_line: int) -> None:
-        """Draw one of the premultiplied `bricks` for each plot. A higher row shows its `spare_line` twice."""
-        higher = np.insert(bricks, spare_line, bricks[:, spare_line], axis=1)
-        # Laid out so that taking a row's bricks gives the pixels of its image, with no further copy.
-        axes = (0, 2, 1) if self.is_flat else (1, 0, 2)
-        by_height = {each.shape[1]: np.ascontiguousarray(each.transpose(axes)) for each in (bricks, higher)}
-        rows = np.arange(block.top, block.bottom + 1)
-        starts = self.along(2 * block.left + rows % 2).astype(int).tolist()
-        seams = self.seam_above(rows).astype(int).tolist()
-        for row, start, top, bottom in zip(choices, starts, seams, seams[1:], strict=False):
-            if self.is_flat:
-                _draw(painter, top, start, by_height[bottom - top].take(row, axis=0).reshape(-1, bottom - top))
-            else:
-                _draw(painter, start, top, by_height[bottom - top].take(row, axis=1).reshape(bottom - top, -1))
 
-
-def _draw(painter: QPainter, x: int, y: int, pixels: Pixels) -> None:
-    height, width = pixels.shape
-    painter.drawImage(x, y, QImage(pixels.data, width, height, QImage.Format.Format_ARGB32_Premultiplied))
+def by_halves(values: np.ndarray, first_row: int) -> np.ndarray:
+    """A column for each half of a plot, so that odd rows can start one later."""
+    halves = np.zeros((len(values), 2 * values.shape[1] + 1), values.dtype)
+    even, odd = np.s_[first_row % 2 :: 2], np.s_[1 - first_row % 2 :: 2]
+    halves[even, :-1], halves[odd, 1:] = values[even].repeat(2, axis=1), values[odd].repeat(2, axis=1)
+    return halves

@@ -13,6 +13,7 @@ from PySide6.QtGui import QColor, QImage, QPainter, QPen
 
 from app.painting.text import is_dark
 from app.zones.pictures.art import BORDER_COLOUR, BORDER_ON_DARK, Look, MapArt
+from app.zones.pictures.hex_bricks import PREMULTIPLIED, Bricks
 from app.zones.pictures.hex_layout import HexLayout
 from app.zones.pictures.samples import Pixels
 from engine.zones.grids import Block, Grid, Indices, Mask, only_these
@@ -25,7 +26,8 @@ _NO_LINE, _GRID_LINE, _GRID_LINE_ON_DARK, _BORDER, _BORDER_ON_DARK, _FIRST_MARK 
 # The places in `Shape.neighbours` of the plots beyond those sides.
 _CLOCKWISE = (5, 0, 2, 4, 1, 3)
 _RIGHT_SIDES, _LEFT_SIDES = (0, 1, 2), (3, 4, 5)
-_LINES_A_PATH = 400
+# Few enough not to hold up other threads.
+_LINES_A_CALL = 1000
 _FAINT_BLACK_ALPHA = 36
 _FAINT_WHITE = QColor(255, 255, 255, 26)
 
@@ -80,12 +82,19 @@ def stroke_lines(painter: QPainter, layout: HexLayout, block: Block, sides: Side
         along, across = (
             np.take_along_axis(each, ends, axis=1) for each in layout.corners(columns + block.left, rows + block.top)
         )
-        for first in range(0, len(ends), _LINES_A_PATH):
-            some = slice(first, first + _LINES_A_PATH)
-            painter.strokePath(layout.path(along[some], across[some]), pen)
+        if layout.is_snapped:
+            along += pen.width() % 2 / 2
+        if pen.capStyle() == Qt.PenCapStyle.RoundCap:
+            # Round ends take several times longer. Lines that are a little too long meet in a sharp corner instead.
+            overshoot = pen.width() / (2 * layout.cell) * np.array([-1, 1])
+            along, across = (each + np.diff(each) * overshoot for each in (along, across))
+        painter.setPen(QPen(pen.color(), pen.width(), c=Qt.PenCapStyle.FlatCap))
+        for first in range(0, len(ends), _LINES_A_CALL):
+            some = slice(first, first + _LINES_A_CALL)
+            painter.drawLines(layout.lines(along[some], across[some]))
 
 
-def stamp_lines(painter: QPainter, layout: HexLayout, block: Block, sides: Sides, pens: dict[int, QPen]) -> None:
+def line_bricks(layout: HexLayout, block: Block, sides: Sides, pens: dict[int, QPen]) -> Bricks:
     # In a plot an odd number of dots wide, the tips are off the middle: to the left or right, row by row.
     leans = np.broadcast_to(np.arange(block.top, block.bottom)[:, None] % 2 * int(layout.cell % 2), sides.shape[1:])
     # Halves have far fewer mixes than whole plots.
@@ -93,7 +102,7 @@ def stamp_lines(painter: QPainter, layout: HexLayout, block: Block, sides: Sides
     rights, right_choices = _halves(layout, sides, leans, _RIGHT_SIDES, pens)
     pairs, choices = np.unique(left_choices * len(rights) + right_choices, return_inverse=True)
     bricks = np.concatenate([lefts[pairs // len(rights)], rights[pairs % len(rights)]], axis=2)
-    layout.lay_bricks(painter, block, bricks, choices.reshape(leans.shape), layout.brick_height // 2)
+    return Bricks(bricks, choices.reshape(leans.shape), layout.brick_height // 2)
 
 
 def _halves(
@@ -105,7 +114,7 @@ def _halves(
     is_present = np.bincount(mixes.ravel()) > 0
     cell, height, tip = int(layout.cell), layout.brick_height, layout.tip
     start, end = (0, cell // 2) if own_sides == _LEFT_SIDES else (cell // 2, cell)
-    image = QImage(end - start, height * int(is_present.sum()), QImage.Format.Format_ARGB32_Premultiplied)
+    image = QImage(end - start, height * int(is_present.sum()), PREMULTIPLIED)
     image.fill(0)
     present = np.transpose(np.unravel_index(np.flatnonzero(is_present), limits)).tolist()
     with QPainter(image) as painter:

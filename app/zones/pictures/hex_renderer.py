@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from math import ceil
+from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRect, QRectF, Qt
@@ -10,19 +11,29 @@ from PySide6.QtGui import QBrush, QColor, QPainter, QPen, QPolygonF
 from app.painting.state import restoring
 from app.zones.pictures.art import Look, MapArt
 from app.zones.pictures.dots import in_dots
-from app.zones.pictures.hex_layout import HexLayout
-from app.zones.pictures.hex_lines import beyond_sides, choose_lines, pens_for, stamp_lines, stroke_lines
-from app.zones.pictures.plot_ids import id_pictures, paint_id_as_text, paint_ids_as_text
+from app.zones.pictures.hex_bricks import Bricks, lay_bricks
+from app.zones.pictures.hex_layout import HexLayout, by_halves
+from app.zones.pictures.hex_lines import beyond_sides, choose_lines, line_bricks, pens_for, stroke_lines
+from app.zones.pictures.plot_ids import id_pictures, paint_id_as_text, paint_ids_singly
 from app.zones.pictures.renderer import Renderer
 from engine.zones.grids import Block, Grid, Mask, find_runs
 from engine.zones.hex_shape import HALF_SIDE, ROW_PITCH
 from engine.zones.shape import Plot
 
-# In dots. Larger plots are few, and their stamps would take much memory.
-_LARGEST_STAMPED_PLOT = 400
-# In pixels of an ordinary screen. The size alone decides, so that all strips of a picture agree.
-_LARGEST_STAMPED_ID = 64
 _AROUND = [0, 1, 2, 3, 4, 5, 0]
+
+
+class _Patch(NamedTuple):
+    """Pointy-topped plots from an even row on, which may reach off the map."""
+
+    block: Block
+    ids: Grid
+    is_on_map: Mask
+
+    @property
+    def inner(self) -> Block:
+        """The plots that know all their neighbours."""
+        return Block(self.block.left + 1, self.block.top + 1, self.block.right - 1, self.block.bottom - 1)
 
 
 class HexRenderer(Renderer):
@@ -32,34 +43,26 @@ class HexRenderer(Renderer):
         self._is_flat = is_flat
 
     def _layout(self, cell: float, *, is_paper: bool = False) -> HexLayout:
-        return HexLayout(cell, self._is_flat, not is_paper and cell % 1 == 0 and cell <= _LARGEST_STAMPED_PLOT)
+        return HexLayout(cell, self._is_flat, is_snapped=not is_paper and cell % 1 == 0)
 
     def paint_plots(self, painter: QPainter, art: MapArt, block: Block, cell: float, look: Look) -> None:
         layout = self._layout(cell, is_paper=look.is_paper)
-        wider, ids, is_on_map = _with_margin(layout.pointy_grid(art.grid), layout.pointy_block(block))
-        paper = in_dots(art.shape.bounds(block), cell).adjusted(-cell, -cell, cell, cell)
-        paper &= in_dots(art.shape.extent, cell)
+        near = in_dots(art.shape.bounds(block), cell).adjusted(-cell, -cell, cell, cell)
+        paper = (near & in_dots(art.shape.extent, cell)).toRect()
+        patch = _patch_around(art, block, is_flat=self._is_flat)
+        brushes = [QBrush(QColor(look.paper)), *(art.brush(index, look, cell) for index in range(len(art.colours)))]
         with restoring(painter):
-            painter.setClipRect(paper.toRect(), Qt.ClipOperation.IntersectClip)
-            painter.fillRect(paper.toRect(), QColor(look.paper))
-            _paint_types(painter, layout, art, wider, ids, look)
-        paint_lines = stamp_lines if layout.is_snapped else stroke_lines
-        # The outermost plots do not know all their neighbours.
-        inner = Block(wider.left + 1, wider.top + 1, wider.right - 1, wider.bottom - 1)
-        paint_lines(
-            painter, layout, inner, choose_lines(art, ids, is_on_map, look)[:, 1:-1, 1:-1], pens_for(look, cell)
-        )
-
-    def paint_plot_ids(self, painter: QPainter, art: MapArt, block: Block, cell: float, look: Look) -> None:
-        layout = self._layout(cell, is_paper=look.is_paper)
-        if not layout.is_snapped or cell > _LARGEST_STAMPED_ID * look.unit:
-            paint_ids_as_text(painter, art, block, cell, look, self.id_share)
+            painter.setClipRect(paper, Qt.ClipOperation.IntersectClip)
+            painter.fillRect(paper, brushes[0])
+            _paint_types(painter, layout, patch.block, art.type_numbers[patch.ids], brushes)
+        sides, pens = choose_lines(art, patch.ids, patch.is_on_map, look)[:, 1:-1, 1:-1], pens_for(look, cell)
+        if layout.is_stamped:
+            ids = [_id_bricks(layout, art, patch.ids[1:-1, 1:-1], look)] if look.ids else []
+            lay_bricks(painter, layout, patch.inner, [line_bricks(layout, patch.inner, sides, pens), *ids])
             return
-        side = layout.brick_height
-        pictures, choices = id_pictures(art, layout.pointy_grid(block.cut_from(art.grid)), side, look)
-        bricks, before = np.zeros((len(pictures), side, int(cell)), np.uint32), ceil((cell - side) / 2)
-        bricks[:, :, before : before + side] = pictures.swapaxes(1, 2) if self._is_flat else pictures
-        layout.lay_bricks(painter, layout.pointy_block(block), bricks, choices, 0)
+        stroke_lines(painter, layout, patch.inner, sides, pens)
+        if look.ids:
+            paint_ids_singly(painter, art, block, cell, look, self.id_share)
 
     def _corners(self, plots: Collection[Plot], layout: HexLayout) -> tuple[np.ndarray, np.ndarray]:
         columns, rows = np.array(list(plots), np.intp).reshape(-1, 2).T
@@ -107,7 +110,9 @@ class HexRenderer(Renderer):
                 painter.setBrush(Qt.BrushStyle.NoBrush)
                 painter.drawPolygon(outline)
             if look.ids:
-                paint_id_as_text(painter, art, zone_id, [box.center()], cell * self.id_share, look)
+                paint_id_as_text(
+                    painter, art, zone_id, [(box.center().x(), box.center().y())], cell * self.id_share, look
+                )
 
     def tiled_layout(self, cell: int) -> str:
         side, axis = _tile_lengths(cell)[1], "x" if self._is_flat else "y"
@@ -119,30 +124,44 @@ def _tile_lengths(cell: int) -> tuple[int, int]:
     return ceil(HALF_SIDE * cell), 2 * round(HALF_SIDE * cell)
 
 
-def _with_margin(grid: Grid, block: Block) -> tuple[Block, Grid, Mask]:
-    """A block at least two plots wider all round that starts on an even row, its IDs, and which are on the map."""
+def _patch_around(art: MapArt, block: Block, *, is_flat: bool) -> _Patch:
+    """At least two plots wider all round."""
+    grid = art.grid.T if is_flat else art.grid
+    block = Block(block.top, block.left, block.bottom, block.right) if is_flat else block
     left, top, right, bottom = wider = Block(block.left - 2, block.top // 2 * 2 - 2, block.right + 2, block.bottom + 2)
     part = grid[max(top, 0) : bottom, max(left, 0) : right]
     ids, is_on_map = np.zeros((bottom - top, right - left), np.uint16), np.zeros((bottom - top, right - left), bool)
     place = np.s_[max(-top, 0) : max(-top, 0) + part.shape[0], max(-left, 0) : max(-left, 0) + part.shape[1]]
     ids[place], is_on_map[place] = part, True
-    return wider, ids, is_on_map
+    return _Patch(wider, ids, is_on_map)
 
 
-def _paint_types(painter: QPainter, layout: HexLayout, art: MapArt, block: Block, ids: Grid, look: Look) -> None:
+def _id_bricks(layout: HexLayout, art: MapArt, ids: Grid, look: Look) -> Bricks:
+    side, cell = layout.brick_height, int(layout.cell)
+    stamps, choices = id_pictures(art, ids, side, look)
+    pictures, before = np.zeros((len(stamps), side, cell), np.uint32), ceil((cell - side) / 2)
+    pictures[:, :, before : before + side] = stamps.swapaxes(1, 2) if layout.is_flat else stamps
+    return Bricks(pictures, choices, 0)
+
+
+def _paint_types(painter: QPainter, layout: HexLayout, block: Block, types: np.ndarray, brushes: list[QBrush]) -> None:
     """Runs of plots as boxes from their shoulders to those of the next row, and then the tips that those hid."""
 
     def fill(numbers: np.ndarray, along: np.ndarray, across: np.ndarray) -> None:
         for number in np.unique(numbers).tolist():
-            brush = art.brush(number - 1, look, layout.cell) if number else QBrush(QColor(look.paper))
-            painter.fillPath(layout.path(along[numbers == number], across[numbers == number]), brush)
+            painter.fillPath(layout.path(along[numbers == number], across[numbers == number]), brushes[number])
 
-    types = art.type_numbers[ids].astype(np.uint16)
-    runs = find_runs(types)
-    rows = runs.row + block.top
-    left, right = (layout.along(2 * (block.left + each) + rows % 2) for each in (runs.start, runs.end))
-    top, bottom = (layout.seam_above(each) + layout.tip for each in (rows, rows + 1))
-    fill(runs.value, np.stack([left, right, right, left, left], 1), np.stack([top, top, bottom, bottom, top], 1))
+    # Boxes lie level in the picture, as upright ones are several times slower to fill.
+    halves = by_halves(types, block.top)
+    if layout.is_flat:
+        half, first_row, end_row, numbers = find_runs(halves.T)
+        first_half, end_half = half, half + 1
+    else:
+        first_row, first_half, end_half, numbers = find_runs(halves)
+        end_row = first_row + 1
+    left, right = (layout.along(2 * block.left + each) for each in (first_half, end_half))
+    top, bottom = (layout.seam_above(block.top + each) + layout.tip for each in (first_row, end_row))
+    fill(numbers, np.stack([left, right, right, left, left], 1), np.stack([top, top, bottom, bottom, top], 1))
     beyond = beyond_sides(types)
     rows, columns = np.nonzero((types != beyond[0]) | (types != beyond[-1]))
     along, across = (each[:, [0, 1, 0, 5, 0]] for each in layout.corners(columns + block.left, rows + block.top))

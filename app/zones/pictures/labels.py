@@ -15,6 +15,7 @@ _ROOMY = 4
 # On maps of up to this many zones, a smaller zone has one too if it keeps this share of a label from all others.
 _FEW_ZONES = 200
 _CLEARANCE = 0.8
+_UNCLIPPED = CENTRE | Qt.TextFlag.TextDontClip
 _PLATE = QColor(255, 255, 255, 215)
 
 
@@ -56,4 +57,4 @@ def paint_zone_labels(painter: QPainter, art: MapArt, block: Block, cell: float,
         width = _label_size(len(text), look.unit)[0]
         box = QRectF(centre_x - width / 2, centre_y - height / 2, width, height)
         painter.fillRect(box, _PLATE)
-        painter.drawText(box, CENTRE | Qt.TextFlag.TextDontClip, text)
+        painter.drawText(box, _UNCLIPPED, text)

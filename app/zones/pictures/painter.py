@@ -4,6 +4,8 @@ Plots that are large enough are drawn by the renderer of their shape. Smaller on
 into an image, so that the cost follows the picture's size and not the map's.
 """
 
+from dataclasses import replace
+
 from PySide6.QtGui import QPainter
 
 from app.painting.state import restoring
@@ -37,12 +39,12 @@ def paint_map(painter: QPainter, art: MapArt, block: Block, cell: float, look: L
     if not block.cut_from(art.grid).size:
         return
     renderer = renderer_for(art.shape)
+    is_drawn = cell >= SMALLEST_DRAWN_PLOT * look.grain
+    has_plot_ids = look.ids and is_drawn and ids_fit_plots(art.digits, cell * renderer.id_share, look)
     with restoring(painter):
-        if cell >= SMALLEST_DRAWN_PLOT * look.grain:
-            renderer.paint_plots(painter, art, block, cell, look)
+        if is_drawn:
+            renderer.paint_plots(painter, art, block, cell, replace(look, ids=has_plot_ids))
         else:
             paint_samples(painter, art, block, cell, look)
-        if look.ids and ids_fit_plots(art.digits, cell * renderer.id_share, look):
-            renderer.paint_plot_ids(painter, art, block, cell, look)
-        elif look.ids:
+        if look.ids and not has_plot_ids:
             paint_zone_labels(painter, art, block, cell, look)

@@ -12,6 +12,7 @@ from app.zones.pictures.art import Look, MapArt
 from app.zones.pictures.pixel_digits import number_stamp, smallest_cell
 from app.zones.pictures.samples import Pixels
 from engine.zones.grids import Block, Grid, Indices
+from engine.zones.shape import Point
 from engine.zones.square_shape import SquareShape
 
 # Pixels as places in the ink table.
@@ -22,6 +23,8 @@ _ROOM_FOR_A_PATTERN = 4  # pixels beside the digits
 # Plain text is quick enough for this many plots, and sharp enough in plots above this size.
 _FEW_PLOTS = 300
 _LARGE_CELL = 24
+# Sides in dots at which a picture of an ID is as sharp as text, and much quicker. Larger ones would fill the cache.
+_SLOW_AS_TEXT = range(64, 200)
 
 # The ink table holds the dark ink from clear to solid, and then the light ink likewise. Alpha has 256 steps, so
 # each ink gets every second one.
@@ -51,21 +54,27 @@ def wants_text(plots: int, cell: float, look: Look) -> bool:
     return look.is_paper or (plots <= _FEW_PLOTS and cell > _LARGE_CELL)
 
 
-def paint_ids_as_text(painter: QPainter, art: MapArt, block: Block, cell: float, look: Look, share: float = 1) -> None:
-    ids = block.cut_from(art.grid)
+def paint_ids_singly(painter: QPainter, art: MapArt, block: Block, cell: float, look: Look, share: float = 1) -> None:
+    ids, side = block.cut_from(art.grid), round(cell * share)
     for zone_id in np.unique(ids[ids != 0]).tolist():
         plots = ((block.left + column, block.top + row) for row, column in np.argwhere(ids == zone_id).tolist())
-        centres = [QPointF(*art.shape.centre(plot)) * cell for plot in plots]
-        paint_id_as_text(painter, art, zone_id, centres, cell * share, look)
+        centres = [(x * cell, y * cell) for x, y in map(art.shape.centre, plots)]
+        if look.is_paper or side not in _SLOW_AS_TEXT:
+            paint_id_as_text(painter, art, zone_id, centres, cell * share, look)
+            continue
+        pixels = id_pictures(art, np.array([zone_id], np.uint16), side, look)[0]
+        stamp = QImage(pixels.data, side, side, QImage.Format.Format_ARGB32_Premultiplied)
+        for x, y in centres:
+            painter.drawImage(round(x - side / 2), round(y - side / 2), stamp)
 
 
 def paint_id_as_text(
-    painter: QPainter, art: MapArt, zone_id: int, centres: list[QPointF], side: float, look: Look
+    painter: QPainter, art: MapArt, zone_id: int, centres: list[Point], side: float, look: Look
 ) -> None:
     painter.setFont(_plot_font(side, art.digits, look.unit))
     painter.setPen(QColor(ink_on(art.colour_of(zone_id))))
-    for centre in centres:
-        painter.drawText(QRectF(centre.x() - side / 2, centre.y() - side / 2, side, side), CENTRE, str(zone_id))
+    for x, y in centres:
+        painter.drawText(QRectF(x - side / 2, y - side / 2, side, side), CENTRE, str(zone_id))
 
 
 def id_stamps(art: MapArt, ids: Grid, cell: int, look: Look) -> tuple[Inks, Indices]:
@@ -82,7 +91,7 @@ def id_stamps(art: MapArt, ids: Grid, cell: int, look: Look) -> tuple[Inks, Indi
 def id_pictures(art: MapArt, ids: Grid, cell: int, look: Look) -> tuple[Pixels, Indices]:
     """The stamps as premultiplied colours."""
     stamps, choices = id_stamps(art, ids, cell, look)
-    return _PREMULTIPLIED_INKS[stamps], choices
+    return _PREMULTIPLIED_INKS.take(stamps), choices
 
 
 def paint_inks(painter: QPainter, corner: QPointF, inks: Inks) -> None:

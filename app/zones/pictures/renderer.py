@@ -17,11 +17,7 @@ class Renderer(ABC):
 
     @abstractmethod
     def paint_plots(self, painter: QPainter, art: MapArt, block: Block, cell: float, look: Look) -> None:
-        """Plots that are large enough to show their shape: paper, colours, grid lines, borders and marks."""
-
-    @abstractmethod
-    def paint_plot_ids(self, painter: QPainter, art: MapArt, block: Block, cell: float, look: Look) -> None:
-        """An ID in every used plot."""
+        """Plots that are large enough to show their shape: paper, colours, grid lines, borders, marks and IDs."""
 
     @abstractmethod
     def fill_plots(self, painter: QPainter, plots: Collection[Plot], cell: float, colour: QColor) -> None: ...

@@ -10,7 +10,7 @@ from PySide6.QtGui import QColor, QPainter, QPainterPath
 from app.zones.pictures.art import BORDER_COLOUR, BORDER_ON_DARK, Look, MapArt
 from app.zones.pictures.dots import in_dots, plots_under
 from app.zones.pictures.paths import polygons_path
-from app.zones.pictures.plot_ids import id_stamps, paint_ids_as_text, paint_inks, wants_text
+from app.zones.pictures.plot_ids import id_stamps, paint_ids_singly, paint_inks, wants_text
 from app.zones.pictures.renderer import Renderer
 from engine.zones.grids import Block, Grid, Mask, find_runs, only_these
 from engine.zones.shape import Plot
@@ -35,11 +35,13 @@ class SquareRenderer(Renderer):
         for row in range(block.top, block.bottom):
             painter.fillRect(QRectF(whole.left(), row * cell, whole.width(), hair), colour)
         _paint_borders(painter, art, block, cell, look)
+        if look.ids:
+            self._paint_ids(painter, art, block, cell, look)
 
-    def paint_plot_ids(self, painter: QPainter, art: MapArt, block: Block, cell: float, look: Look) -> None:
+    def _paint_ids(self, painter: QPainter, art: MapArt, block: Block, cell: float, look: Look) -> None:
         ids = block.cut_from(art.grid)
         if wants_text(ids.size, cell, look):
-            paint_ids_as_text(painter, art, block, cell, look)
+            paint_ids_singly(painter, art, block, cell, look)
             return
         side, (rows, columns) = round(cell), ids.shape
         # From a stamp for each plot to rows of pixels: each row of plots gives `side` of them.
@@ -63,8 +65,6 @@ class SquareRenderer(Renderer):
         tileset = art.showing(tiles, SquareShape(tiles.shape[1], tiles.shape[0]))
         block = plots_under(part, cell, tileset.shape)
         self.paint_plots(painter, tileset, block, cell, look)
-        if look.ids:
-            self.paint_plot_ids(painter, tileset, block, cell, look)
 
     def tiled_layout(self, cell: int) -> str:
         return 'orientation="orthogonal"'
