@@ -6,6 +6,7 @@ from typing import NamedTuple
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QBrush, QColor, QFont, QFontMetricsF, QPainter, QPen
 
+from app.painting.state import restoring
 from app.painting.text import INK, draw_text, text_width
 
 
@@ -42,10 +43,9 @@ def legend_height(entries: Sequence[LegendEntry], font: QFont, width: float) -> 
 def paint_legend(
     painter: QPainter, area: QRectF, entries: Sequence[LegendEntry], font: QFont, ink: QColor | str = INK
 ) -> None:
-    painter.save()
-    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-    for entry, box in zip(entries, _boxes(entries, font, area.width()), strict=True):
-        box.translate(area.topLeft())
-        entry.paint_swatch(painter, QRectF(box.left(), box.top(), box.height(), box.height()))
-        draw_text(painter, box.adjusted(box.height() * 1.3, 0, 0, 0), entry.label, font, ink)
-    painter.restore()
+    with restoring(painter):
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        for entry, box in zip(entries, _boxes(entries, font, area.width()), strict=True):
+            box.translate(area.topLeft())
+            entry.paint_swatch(painter, QRectF(box.left(), box.top(), box.height(), box.height()))
+            draw_text(painter, box.adjusted(box.height() * 1.3, 0, 0, 0), entry.label, font, ink)

@@ -8,6 +8,7 @@ from PySide6.QtCore import QBuffer, QIODevice, QLocale, QMarginsF, QSizeF, Qt
 from PySide6.QtGui import QImage, QPagedPaintDevice, QPageSize, QPainter, QPdfWriter
 
 from app.exporting import PAPERS
+from app.painting.state import restoring
 from engine.errors import GroundplanError
 from engine.files.writing import replacing
 from engine.progress import Progress
@@ -48,10 +49,9 @@ def paint_pages(pages: Pages, device: QPagedPaintDevice, progress: Progress, cho
             progress(done / len(chosen))
             if done:
                 device.newPage()
-            painter.save()
-            painter.scale(device.logicalDpiX() / DOTS_AN_INCH, device.logicalDpiY() / DOTS_AN_INCH)
-            pages.paint(painter, page)
-            painter.restore()
+            with restoring(painter):
+                painter.scale(device.logicalDpiX() / DOTS_AN_INCH, device.logicalDpiY() / DOTS_AN_INCH)
+                pages.paint(painter, page)
         progress(1)
     finally:
         painter.end()

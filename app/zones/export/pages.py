@@ -11,6 +11,7 @@ from PySide6.QtGui import QColor, QPainter, QPen
 
 from app.painting.legend import legend_height, paint_legend
 from app.painting.pages import DOTS_AN_INCH, MM, Pages, paper_dots, usual_paper
+from app.painting.state import restoring
 from app.painting.text import INK, SOFT_INK, draw_paragraph, draw_text, pixel_font
 from app.zones.export.request import MAX_PLOT_MM, MIN_PLOT_MM, MapExport
 from app.zones.pictures.art import Look, MapArt
@@ -110,13 +111,12 @@ def _paint_one_page(painter: QPainter, art: MapArt, look: Look, paper: str, titl
     cell = min(width / extent.width, (dots.height() - _MARGIN - top - below) / extent.height)
     frame = in_dots(extent, cell)
     bottom = top + frame.height()
-    painter.save()
-    painter.translate(_MARGIN + (width - frame.width()) / 2, top)
-    paint_map(painter, art, art.shape.all_plots, cell, look)
-    painter.setPen(QPen(QColor(SOFT_INK), 0.2 * MM))
-    painter.setBrush(Qt.BrushStyle.NoBrush)
-    painter.drawRect(frame)
-    painter.restore()
+    with restoring(painter):
+        painter.translate(_MARGIN + (width - frame.width()) / 2, top)
+        paint_map(painter, art, art.shape.all_plots, cell, look)
+        painter.setPen(QPen(QColor(SOFT_INK), 0.2 * MM))
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        painter.drawRect(frame)
     paint_legend(painter, QRectF(_MARGIN, bottom + 5 * MM, width, below), legend, font)
     summary = QRectF(_MARGIN, bottom + below - 14 * MM, width, 14 * MM)
     draw_paragraph(painter, summary, describe_map(zone_map), font, SOFT_INK)
@@ -127,11 +127,10 @@ def _paint_tile(
 ) -> None:
     (row, column), part = list(tiles.items())[page]
     frame = QRectF(_MARGIN, _MARGIN, part.width * cell, part.height * cell)
-    painter.save()
-    painter.setClipRect(frame)
-    painter.translate(_MARGIN - part.left * cell, _MARGIN - part.top * cell)
-    paint_map(painter, art, art.shape.plots_under(part), cell, look)
-    painter.restore()
+    with restoring(painter):
+        painter.setClipRect(frame)
+        painter.translate(_MARGIN - part.left * cell, _MARGIN - part.top * cell)
+        paint_map(painter, art, art.shape.plots_under(part), cell, look)
     _paint_marks(painter, frame)
     numbers = {place: number for number, place in enumerate(tiles, 1)}
     sides = {
