@@ -87,6 +87,16 @@ class Stream:
     def below(self, bound: int) -> int:
         return self.word() * bound >> 64
 
+    def below_each(self, bounds: NDArray[np.intp]) -> NDArray[np.intp]:
+        """What `below` gives for each bound in turn. They must be less than 2³²."""
+        words = stream_words(np.array([self._state], np.uint64), 0, len(bounds)).ravel()
+        self._state = (self._state + len(bounds) * _STEP) & _MASK
+        # The top half of a 128-bit product, from the two halves of the word.
+        factors, half = bounds.astype(np.uint64), np.uint64(32)
+        carried = (words & np.uint64(2**32 - 1)) * factors >> half
+        draws: NDArray[np.intp] = ((words >> half) * factors + carried >> half).astype(np.intp)
+        return draws
+
     def between(self, lowest: int, highest: int) -> int:
         return lowest + self.below(highest - lowest + 1)
 

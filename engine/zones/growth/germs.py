@@ -4,21 +4,25 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from engine import native
 from engine.progress import Progress
 from engine.seeds import Stream
 from engine.zones.grids import Grid, Indices, Mask
+from engine.zones.growth import python_spread
 from engine.zones.shape import Shape, Steps
 
 # Germs start in a disc of 0.7 times the land's radius, which is this share of its area.
 _GERM_AREA_PERCENT = 49
 _CANDIDATES = 4
-_NO_GERM_YET = np.iinfo(np.int32).max
+
+_compiled_spread = native.load("engine.zones.growth.compiled_spread")
+_choose_farthest = _compiled_spread.choose_farthest if _compiled_spread else python_spread.choose_farthest
 
 
 def scattered_germs(grid: Grid, count: int, stream: Stream) -> list[int]:
     """Distinct empty plots, uniform over the map, by their numbers."""
     free = np.flatnonzero(grid == 0)
-    return [_take(free, taken, taken + stream.below(len(free) - taken)) for taken in range(count)]
+    return _take(free, np.arange(count) + stream.below_each(np.arange(len(free), len(free) - count, -1)))
 
 
 def focus_germs(shape: Shape, grid: Grid, count: int, land_area: int, stream: Stream, progress: Progress) -> list[int]:
@@ -34,27 +38,28 @@ def spread_germs(
     shape: Shape, free: Indices, count: int, stream: Stream, progress: Progress, earlier: Sequence[int] = ()
 ) -> list[int]:
     """Distinct plots out of `free`, which it reorders. Each is the farthest of a few from all germs before it."""
-    rows, columns = np.zeros((2, len(earlier) + count), np.int32)
-    columns[: len(earlier)], rows[: len(earlier)] = shape.column_and_row(np.array(earlier, np.int32))
-    germs: list[int] = []
-    for taken in range(count):
-        if taken % 256 == 0:
-            progress(taken / count)
-        picks = [taken + stream.below(len(free) - taken) for _ in range(_CANDIDATES)]
-        column, row = shape.column_and_row(free[picks].astype(np.int32))
-        placed = len(earlier) + taken
-        distances = shape.squared_distances(columns[:placed], rows[:placed], column[:, None], row[:, None])
-        farthest = int(distances.min(axis=1, initial=_NO_GERM_YET).argmax())
-        germs.append(_take(free, taken, picks[farthest]))
-        columns[placed], rows[placed] = column[farthest], row[farthest]
-    return germs
+    if not count:
+        return []
+    picks = stream.below_each(np.arange(len(free), len(free) - count, -1).repeat(_CANDIDATES))
+    picks = picks.reshape(count, _CANDIDATES) + np.arange(count)[:, None]
+    # Only the picked places matter, and the first `count`, which fill their gaps.
+    places = np.concatenate([np.arange(count), np.sort(picks[picks >= count])])
+    plots = np.concatenate([free[places], np.array(earlier, np.intp)]).astype(np.int32)
+    points = np.stack(shape.lattice(*shape.column_and_row(plots)), axis=1)
+    picked_points = places.searchsorted(picks).astype(np.int32)
+    choices = _choose_farthest(
+        points[: len(places)], picked_points, points[len(places) :], shape.lattice_weights, progress
+    )
+    return _take(free, picks[np.arange(count), choices])
 
 
-def _take(free: Indices, taken: int, pick: int) -> int:
-    """One step of a shuffle: the plots from `taken + 1` on are those still free."""
-    plot = int(free[pick])
-    free[pick] = free[taken]
-    return plot
+def _take(free: Indices, picks: Indices) -> list[int]:
+    """The steps of a shuffle: after n of them, the plots from place n on are those still free."""
+    plots = []
+    for taken, pick in enumerate(picks.tolist()):
+        plots.append(free.item(pick))
+        free[pick] = free[taken]
+    return plots
 
 
 def _disc(shape: Shape, land_area: int, wanted: int, stream: Stream) -> Mask:
