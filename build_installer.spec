@@ -6,14 +6,16 @@ ROOT = Path(SPECPATH)
 sys.path.insert(0, str(ROOT))
 
 from engine.version import __version__
-from resources.installers import bundle
+from resources.installers import bundle, compiling
 
 work = Path(workpath)
+compiled = compiling.modules()
 analysis = Analysis(
     [str(ROOT / "app" / "__main__.py")],
     pathex=[str(ROOT)],
-    datas=bundle.data_files(ROOT),
-    hiddenimports=["profiles", "resources"],
+    # A compiled module is found by the hash of its source, so that goes along.
+    datas=bundle.data_files(ROOT) + [(str(path), str(path.parent.relative_to(ROOT))) for path in compiled.values()],
+    hiddenimports=["profiles", "resources", *compiled],
     excludes=bundle.UNUSED_MODULES,
 )
 binaries = bundle.slimmed(analysis.binaries, work)

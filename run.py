@@ -4,6 +4,7 @@ python3 run.py          open the window; any other arguments go to `groundplan`
 python3 run.py test     run the tests; further arguments go to pytest
 python3 run.py lint     run ruff, mypy and import-linter
 python3 run.py bench    measure speed and memory
+python3 run.py compile  compile the growth loop now, and show why if that fails
 python3 run.py build    make this system's installers in dist/
 """
 
@@ -22,6 +23,8 @@ ROOT = Path(__file__).resolve().parent
 ENVIRONMENT = ROOT / ".venv"
 PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 INSTALLED = ENVIRONMENT / "groundplan-requirements.txt"
+COMPILED = ENVIRONMENT / "groundplan-compiled.txt"
+COMPILE = ["-m", "resources.installers.compiling"]
 
 # Each task: the extra dependencies that it needs, and what Python runs for it.
 TASKS = {
@@ -36,6 +39,7 @@ TASKS = {
         ],
     ),
     "bench": ("test", [["-m", "tests.benchmarks"]]),
+    "compile": ("compile", [COMPILE]),
     "build": ("build", [["-m", "resources.installers.build"]]),
 }
 
@@ -74,6 +78,10 @@ def requirements(extra: str) -> "set[str]":
     return {*project["dependencies"], *project["optional-dependencies"].get(extra, [])}
 
 
+def pip_install(wanted: "set[str]") -> "list[str]":
+    return [str(PYTHON), "-m", "pip", "install", "--quiet", "--disable-pip-version-check", *sorted(wanted)]
+
+
 def prepare_environment(extra: str) -> bool:
     """The list of what is installed is written last, so that an interrupted set-up is simply done again."""
     is_usable = PYTHON.exists() and INSTALLED.exists()
@@ -91,12 +99,30 @@ def prepare_environment(extra: str) -> bool:
         if subprocess.call([sys.executable, "-m", "venv", "--clear", str(ENVIRONMENT)], stdout=sys.stderr):
             say(f"The environment could not be made. Check that you may write to {ROOT}.")
             return False
-    install = [str(PYTHON), "-m", "pip", "install", "--quiet", "--disable-pip-version-check", *sorted(wanted)]
-    if subprocess.call(install, stdout=sys.stderr):
+    if subprocess.call(pip_install(wanted), stdout=sys.stderr):
         say("The libraries could not be installed. Check the internet connection, and run this again.")
         return False
     INSTALLED.write_text("\n".join(sorted(installed | wanted)), encoding="utf-8")
     return True
+
+
+def prepare_compiled() -> None:
+    """Tries once for each state of the sources and binaries. Groundplan works without them, so it may fail."""
+    from resources.installers.compiling import binaries_of, has_compiler, modules
+
+    def state() -> str:
+        return repr({name: [binary.name for binary in binaries_of(source)] for name, source in modules().items()})
+
+    with suppress(OSError):
+        if (COMPILED.exists() and COMPILED.read_text(encoding="utf-8") == state()) or not has_compiler():
+            return
+        # Where the attempt could not be noted, it would be made at every start.
+        COMPILED.write_text("", encoding="utf-8")
+        say("Compiling the growth loop. This takes half a minute.")
+        steps = (pip_install(requirements("compile")), [str(PYTHON), *COMPILE])
+        if any(subprocess.run(step, cwd=ROOT, capture_output=True).returncode for step in steps):
+            say("That failed, so maps will grow more slowly. To try again and see why, run: python3 run.py compile")
+        COMPILED.write_text(state(), encoding="utf-8")
 
 
 def prepare_system(arguments: "list[str]") -> bool:
@@ -118,6 +144,8 @@ def main(arguments: "list[str]") -> int:
     extra, runs = TASKS.get(task, ("", [["-P", "-m", "app"]]))
     if not prepare_environment(extra) or not prepare_system(arguments):
         return 2
+    if task not in ("lint", "compile"):
+        prepare_compiled()
     environment = {**os.environ, "PYTHONPATH": str(ROOT)}
     commands = [[str(PYTHON), *run, *arguments[bool(task) :]] for run in runs]
     if not task and os.name != "nt":

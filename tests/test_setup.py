@@ -1,4 +1,4 @@
-"""run.py's offer to install system libraries, and the installer recipes."""
+"""run.py's offer to install system libraries, its compiling, and the installer recipes."""
 
 import io
 import os
@@ -9,6 +9,7 @@ import pytest
 
 import run
 from app import qt_libraries
+from resources.installers import compiling
 from resources.installers.build import make_windows_installer
 from resources.installers.bundle import _LIBRARIES, data_files
 from tests.support import ROOT
@@ -67,3 +68,61 @@ def test_a_profile_put_in_the_folder_goes_into_the_bundle(tmp_path):
     (tmp_path / "profiles" / "new.md").touch()
     assert data_files(tmp_path) == [(str(tmp_path / "profiles" / "new.md"), "profiles")]
     assert not [source for source, _ in data_files(ROOT) if "installers" in source]
+
+
+@pytest.fixture
+def compiler(tmp_path, monkeypatch):
+    """A source, and a stand-in for the build that counts its runs and fails while `works` is missing."""
+    source, runs, works = tmp_path / "loop.py", tmp_path / "runs", tmp_path / "works"
+    for path in (source, runs, works):
+        path.write_text("")
+    script = f"""
+from pathlib import Path
+with open({str(runs)!r}, "a") as runs:
+    runs.write("x")
+Path({str(works)!r}).stat()
+Path({str(tmp_path / "loop_built.so")!r}).touch()
+"""
+    monkeypatch.setattr(compiling, "modules", lambda: {f"loop_{source.read_text()}": source})
+    monkeypatch.setattr(compiling, "has_compiler", lambda: True)
+    monkeypatch.setattr(run, "PYTHON", sys.executable)
+    monkeypatch.setattr(run, "COMPILED", tmp_path / "state")
+    monkeypatch.setattr(run, "COMPILE", ["-c", script])
+    monkeypatch.setattr(run, "pip_install", lambda _: [sys.executable, "-c", ""])
+
+    def runs_after_two_starts():
+        run.prepare_compiled()
+        run.prepare_compiled()
+        return len(runs.read_text())
+
+    return runs_after_two_starts
+
+
+def test_a_start_compiles_again_only_when_the_source_or_the_binary_changes(compiler, tmp_path):
+    assert compiler() == 1
+    (tmp_path / "loop.py").write_text("changed")
+    assert compiler() == 2
+    (tmp_path / "loop_built.so").unlink()
+    assert compiler() == 3
+
+
+def test_a_failure_to_compile_is_told_once_and_not_tried_again(compiler, tmp_path, capfd):
+    (tmp_path / "works").unlink()
+    assert compiler() == 1
+    said = capfd.readouterr().err
+    assert said.count("run.py compile") == 1
+    assert "Traceback" not in said
+
+
+def test_a_start_with_no_compiler_is_quiet_and_compiles_once_there_is_one(compiler, monkeypatch, capfd):
+    monkeypatch.setattr(compiling, "has_compiler", lambda: False)
+    assert compiler() == 0
+    assert capfd.readouterr() == ("", "")
+    monkeypatch.setattr(compiling, "has_compiler", lambda: True)
+    assert compiler() == 1
+
+
+@on_linux
+def test_a_compiler_that_is_not_there_is_noticed(monkeypatch):
+    monkeypatch.setenv("CC", "no-compiler -pthread")
+    assert not compiling.has_compiler()

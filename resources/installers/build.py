@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 
 from engine.version import __version__
-from resources.installers import linux
+from resources.installers import compiling, linux
 from resources.installers.bundle import write_icon
 from resources.installers.smoke_test import smoke_test
 
@@ -43,6 +43,9 @@ def main() -> None:
     system, bundle = platform.system(), DIST / "groundplan"
     if system == "Linux" and not (shutil.which("objdump") and shutil.which("strip")):
         raise SystemExit("Building needs objdump and strip. Install the package binutils, and build again.")
+    if not compiling.has_compiler():
+        raise SystemExit("Building needs a C compiler and Python's headers. docs/installing.md says how to get them.")
+    compiling.build_in_place()
     pyinstaller = [sys.executable, "-m", "PyInstaller", "--noconfirm", "--clean", "--log-level=WARN"]
     subprocess.run([*pyinstaller, "build_installer.spec"], check=True, cwd=ROOT)
     if system == "Darwin":
