@@ -1,6 +1,7 @@
 """The grid of flat-topped hexes, whose odd columns sit half a plot lower: the pointy grid with x and y swapped."""
 
 from collections.abc import Callable, Iterator
+from functools import cached_property
 
 import numpy as np
 
@@ -14,7 +15,7 @@ class FlatHexShape(Shape):
     kind = "hex-flat"
     lattice_weights = (3, 1)
 
-    @property
+    @cached_property
     def _pointy(self) -> HexShape:
         return HexShape(self.height, self.width)
 
@@ -40,7 +41,7 @@ class FlatHexShape(Shape):
         return self._pointy.disc_radius(plots)[::-1]
 
     def surroundings(self, mask: Mask) -> Callable[[int], Mask]:
-        within = self._pointy.surroundings(mask.T)
+        within = self._pointy.surroundings(np.ascontiguousarray(mask.T))
         return lambda steps: within(steps).T
 
     @property
@@ -58,8 +59,9 @@ class FlatHexShape(Shape):
         return self._pointy.cell_of(column * self.height + row)
 
     def plot_numbers_of(self, cells: Steps) -> Indices:
-        columns, rows = np.divmod(self._pointy.plot_numbers_of(cells), self.height)
-        numbers: Indices = rows * self.width + columns
+        swapped = self._pointy.plot_numbers_of(cells)
+        columns = swapped // self.height
+        numbers: Indices = (swapped - columns * self.height) * self.width + columns
         return numbers
 
     def bounds(self, block: Block) -> Rectangle:

@@ -51,7 +51,9 @@ def find_runs(values: NDArray[np.generic]) -> Runs:
 def plot_counts(grid: Grid) -> Indices:
     """The number of plots of each ID. The entry for 0 stays 0."""
     runs = find_runs(grid)
-    return np.bincount(runs.value, runs.end - runs.start, ID_RANGE).astype(np.intp)
+    found, counts = np.bincount(runs.value, runs.end - runs.start), np.zeros(ID_RANGE, np.intp)
+    counts[: len(found)] = found
+    return counts
 
 
 def only_these(zone_ids: frozenset[int]) -> Grid:

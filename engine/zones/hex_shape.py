@@ -56,11 +56,12 @@ class HexShape(Shape):
         return self.neighbours(grid)
 
     def widened(self, mask: Mask) -> Mask:
-        wide = mask.copy()
+        # The flat hexes pass a transposed view, and arrays that are laid out alike combine much faster.
+        wide = mask.copy(order="K")
         wide[:, 1:] |= mask[:, :-1]
         wide[:, :-1] |= mask[:, 1:]
         # The two plots that each plot touches in the rows above and below it.
-        reached = mask.copy()
+        reached = mask.copy(order="K")
         reached[::2, :-1] |= mask[::2, 1:]
         reached[1::2, 1:] |= mask[1::2, :-1]
         wide[1:] |= reached[:-1]
@@ -121,9 +122,9 @@ class HexShape(Shape):
         return (row + 1) * self._cells_a_row - row // 2 + column + 1
 
     def plot_numbers_of(self, cells: Steps) -> Indices:
-        pairs, rest = np.divmod(cells - self.cell_of(0), 2 * self._cells_a_row - 1)
-        is_odd, columns = np.divmod(rest, self._cells_a_row)
-        numbers: Indices = (2 * pairs + is_odd) * self.width + columns
+        # Two cells of wall follow an even row and one an odd row.
+        places, pair = cells - self.cell_of(0), 2 * self._cells_a_row - 1
+        numbers: Indices = places - 2 * ((places + self._cells_a_row - 1) // pair) - places // pair
         return numbers
 
     def bounds(self, block: Block) -> Rectangle:

@@ -1,7 +1,7 @@
 """The grid of squares, on which zones grow in 8 directions."""
 
 from collections.abc import Callable, Iterator
-from itertools import product
+from itertools import pairwise, product
 from math import ceil, floor, isqrt
 
 import numpy as np
@@ -58,14 +58,16 @@ class SquareShape(Shape):
     def surroundings(self, mask: Mask) -> Callable[[int], Mask]:
         # How many plots of the mask lie above and to the left of each corner.
         before = np.zeros((self.height + 1, self.width + 1), np.int32)
-        before[1:, 1:] = mask.cumsum(axis=0, dtype=np.int32).cumsum(axis=1)
+        mask.cumsum(axis=1, dtype=np.int32, out=before[1:, 1:])
+        for above, row in pairwise(before):  # numpy's own sum down the columns is far slower
+            row += above
         columns, rows = np.arange(self.width), np.arange(self.height)
 
         def within(steps: int) -> Mask:
             top, bottom = np.maximum(rows - steps, 0), np.minimum(rows + steps + 1, self.height)
             left, right = np.maximum(columns - steps, 0), np.minimum(columns + steps + 1, self.width)
             strips = before[bottom] - before[top]
-            near: Mask = strips[:, right] > strips[:, left]
+            near: Mask = strips.take(right, axis=1) > strips.take(left, axis=1)
             return near
 
         return within
@@ -83,7 +85,9 @@ class SquareShape(Shape):
         return self.strides[: len(_ACROSS_EDGES) // 2]
 
     def to_cells(self, grid: Grid, wall: int) -> Grid:
-        return np.pad(grid, 1, constant_values=wall).ravel()
+        cells = np.full((self.height + 2) * self._cells_a_row, wall, np.uint16)
+        self.from_cells(cells)[:] = grid
+        return cells
 
     def from_cells(self, cells: Grid) -> Grid:
         return cells.reshape(-1, self._cells_a_row)[1:-1, 1:-1]
@@ -93,8 +97,8 @@ class SquareShape(Shape):
         return (row + 1) * self._cells_a_row + column + 1
 
     def plot_numbers_of(self, cells: Steps) -> Indices:
-        rows, columns = np.divmod(cells, self._cells_a_row)
-        numbers: Indices = (rows - 1) * self.width + columns - 1
+        # Each row before a cell has two cells of wall.
+        numbers: Indices = cells - 2 * (cells // self._cells_a_row) - (self.width + 1)
         return numbers
 
     def bounds(self, block: Block) -> Rectangle:

@@ -72,7 +72,8 @@ class ZoneMap:
         # Directions come in opposite pairs, and one of each finds every edge.
         for beyond in self.shape.edge_neighbours(self.grid)[::2]:
             is_border = (self.grid != beyond) & (self.grid != 0) & (beyond != 0)
-            pairs = np.unique(self.grid[is_border].astype(np.int64) * ID_RANGE + beyond[is_border])
+            pairs = np.sort(self.grid[is_border].astype(np.uint32) * ID_RANGE + beyond[is_border])
+            pairs = pairs[np.diff(pairs, prepend=0) != 0]  # far quicker than np.unique
             for own, other in zip(*(ids.tolist() for ids in np.divmod(pairs, ID_RANGE)), strict=True):
                 found[own].add(other)
                 found[other].add(own)
@@ -108,8 +109,8 @@ def survey(
     edited: bool = False,
 ) -> ZoneMap:
     """Read each zone's size and stop reason off a finished grid. Zones with no plot are left out."""
-    counts = plot_counts(grid)
-    plots = {zone_id: int(counts[zone_id]) for zone_id in sorted(type_names) if counts[zone_id]}
+    ids = sorted(type_names)
+    plots = {zone_id: count for zone_id, count in zip(ids, plot_counts(grid)[ids].tolist(), strict=True) if count}
     is_open = settings.shape.touches_empty(grid, by_edges=settings.layout == FAIR)
     types = {zone_type.name: zone_type for zone_type in settings.types}
     totals = dict.fromkeys(types, 0)

@@ -141,7 +141,7 @@ class _Loop:
 
     def advance(self) -> None:
         # Enough steps for a progress bar, and none longer than a small part of a second.
-        tries: cython.int = min(max(len(self.order) // 16, 2**13), 2**18)
+        tries: cython.int = min(max(len(self.order) // 16, 2**13), 2**17)
         with cython.nogil:
             while tries > 0 and self.area_room and self.growing_count:
                 tries -= self.growing_count

@@ -30,8 +30,8 @@ def focus_germs(shape: Shape, grid: Grid, count: int, land_area: int, stream: St
     if not count:
         return []
     wanted = max(count, land_area * _GERM_AREA_PERCENT // 100)
-    free = np.flatnonzero(_shore(shape, grid, wanted) if grid.any() else _disc(shape, land_area, wanted, stream))
-    return spread_germs(shape, free, count, stream, progress)
+    plots = _shore(shape, grid, wanted, progress) if grid.any() else _disc(shape, land_area, wanted, stream)
+    return spread_germs(shape, np.flatnonzero(plots), count, stream, progress)
 
 
 def spread_germs(
@@ -78,11 +78,12 @@ def _disc(shape: Shape, land_area: int, wanted: int, stream: Stream) -> Mask:
     return disc
 
 
-def _shore(shape: Shape, grid: Grid, wanted: int) -> Mask:
+def _shore(shape: Shape, grid: Grid, wanted: int, progress: Progress) -> Mask:
     """The narrowest band around the land that holds `wanted` empty plots."""
     within, empty = shape.surroundings(grid != 0), grid == 0
 
     def band(width: int) -> Mask:
+        progress(0)
         near: Mask = within(width) & empty
         return near
 
