@@ -1,69 +1,78 @@
-"""Each large case runs in a process of its own, so that its peak memory is its own."""
+"""generate_map against version 1.0.0, which is unpacked from the repository. Times are the process's CPU time."""
 
 import json
+import os
 import subprocess
 import sys
-from dataclasses import replace
-from statistics import median
-from time import perf_counter
+import zipfile
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
 
-from engine import MapSettings, ZoneType, generate_map
-from engine.zones.growth import rays
-from engine.zones.settings import DEFAULT_TYPES, scaled_to
-from tests.benchmarks.figure import Figure, memory_of
-from tests.support import python_command
+from engine import MapSettings, ZoneType, native
+from engine.zones.settings import scaled_to
+from tests.benchmarks.figure import Figure
+from tests.support import ROOT
 
-UNLIMITED = tuple(replace(kind, zone_max_size=10**8, total_max_size=10**8) for kind in DEFAULT_TYPES)
+# The large maps of the window's figures, by their size.
 CASES = {
     "limits scaled by area": lambda size: scaled_to(MapSettings(), size),
     "10,000 zones": lambda size: MapSettings(
         size, types=(ZoneType("Land", *[round(10_000 * (size / 2048) ** 2)] * 2, 10**8, 10**8),)
     ),
-    "100% fill": lambda size: MapSettings(size, 100, types=UNLIMITED),
 }
 
-
-def walk_step_by_step(tries, cells, axes, plots, zone_room, type_of, type_room, area_room, order):
-    """The baseline: the product's own loop, but for the walk."""
-    steps = [sign * stride for stride, _, _ in axes for sign in (1, -1)]
-    for zone, pick, direction in tries:
-        own, step = plots[zone], steps[direction]
-        cell = own[pick * len(own) >> rays.PICK_BITS]
-        while cells[cell] == zone:
-            cell += step
-        if area_room and not cells[cell] and zone_room[zone] and type_room[type_of[zone]]:
-            cells[cell] = zone
-            own.append(cell)
-            order.append(cell)
-            zone_room[zone] -= 1
-            type_room[type_of[zone]] -= 1
-            area_room -= 1
-    return area_room
+VERSION_1 = "fd3fc66"
+# For each case: over how many seeds it is averaged, and how many times faster than version 1.0.0 it should be.
+TARGETS = {
+    "The defaults": (200, 4),
+    "256": (20, 12),
+    "1024": (2, 12),
+    "2048": (1, 10),
+    "2048 with 10,000 zones": (1, 15),
+    "512, one huge zone among 9,999 tiny ones": (1, 15),
+}
+# The Python loop would take a minute over the others.
+PYTHON_CASES = ("The defaults", "256", "1024")
 
 
-def cost_a_plot(settings, seed="bench"):
-    start = perf_counter()
-    plots = generate_map(settings, seed).used_plots
-    return (perf_counter() - start) * 1e6 / plots
+class Result(NamedTuple):
+    milliseconds: float
+    memory: float
+    digest: str
 
 
-def alone(*arguments):
-    return json.loads(subprocess.check_output(**python_command("-m", "tests.benchmarks.growth", *arguments)))
+def measure(root, case, grid="square", *, pure_python=False):
+    environment = os.environ | {"PYTHONPATH": str(root), native.PURE_PYTHON: str(int(pure_python))}
+    command = [sys.executable, Path(__file__).with_name("growth_case.py"), case, str(TARGETS[case][0]), grid]
+    return Result(*json.loads(subprocess.check_output(command, env=environment)))
+
+
+def unpack_version_1(folder):
+    archive = folder / "version-1.zip"
+    if subprocess.call(["git", "archive", "-o", archive, VERSION_1, "engine"], cwd=ROOT):
+        sys.exit(f"Version 1.0.0 is commit {VERSION_1}. Run this in a clone that has the whole history.")
+    with zipfile.ZipFile(archive) as files:
+        files.extractall(folder)
+
+
+def against_version_1(name, new, old, factor):
+    assert new.digest == old.digest, f"{name}: the maps differ from those of version 1.0.0"
+    baseline = f"version 1.0.0: {old.milliseconds / new.milliseconds:.1f} times as long"
+    return Figure(name, new.milliseconds, "ms", old.milliseconds / factor, old.milliseconds, baseline)
 
 
 def figures():
-    for case, settings in CASES.items():
-        small = median(cost_a_plot(settings(64), str(seed)) for seed in range(41))
-        cost, memory = alone(case, 2048)
-        yield Figure(f"A plot at 2048, {case}", cost, "µs", 2 * small, small, "at 64")
-        yield Figure(f"Peak memory at 2048, {case}", memory, "MB", 1000, alone(case, 64)[1], "at 64")
-        if case == "limits scaled by area":
-            walking = alone(case, 2048, "walk")[0]
-            yield Figure("A plot at 2048, against walking", cost, "µs", walking / 2, walking, "walking step by step")
-
-
-if __name__ == "__main__":
-    if "walk" in sys.argv:
-        rays.run_tries = walk_step_by_step
-    cost = cost_a_plot(CASES[sys.argv[1]](int(sys.argv[2])))
-    print(json.dumps([cost, memory_of("self", "VmHWM")]))
+    if not native.is_compiled():
+        sys.exit(f"These figures need the compiled loop. Unset {native.PURE_PYTHON}, or run: python3 run.py compile")
+    with TemporaryDirectory() as folder:
+        unpack_version_1(Path(folder))
+        for case, (_, factor) in TARGETS.items():
+            old, new = measure(folder, case), measure(ROOT, case)
+            yield against_version_1(case, new, old, factor)
+            if case.startswith("2048"):
+                yield Figure(f"{case}, peak memory", new.memory, "MB", old.memory, old.memory, "version 1.0.0")
+            hexes = max(measure(ROOT, case, grid).milliseconds for grid in ("hex", "hex-flat"))
+            yield Figure(f"{case}, the slower hexes", hexes, "ms", 2 * new.milliseconds, new.milliseconds, "squares")
+            if case in PYTHON_CASES:
+                yield against_version_1(f"{case}, Python loop", measure(ROOT, case, pure_python=True), old, 1)
