@@ -11,6 +11,7 @@ from app.cli.saved import run_backups, run_restore
 from app.exporting import PAPERS, endings
 from app.tokens.export.formats import DEAL_FORMATS, ODDS_FORMATS
 from app.zones.export.formats import MAP_FORMATS
+from engine import native
 from engine.errors import GroundplanError
 from engine.text.numbers import parse_number, parse_whole
 from engine.tokens.profiles.profile import MAX_DIFFERENCE
@@ -62,7 +63,8 @@ def build_parser() -> argparse.ArgumentParser:
         epilog="With no arguments, or with the name of a map file, Groundplan opens its window.",
         allow_abbrev=False,
     )
-    parser.add_argument("--version", action="version", version=f"groundplan {__version__}")
+    loop = "compiled" if native.is_compiled() else "Python"
+    parser.add_argument("--version", action="version", version=f"groundplan {__version__} ({loop} growth loop)")
     parser.add_argument(CHECK_FLAG, action="store_true", help="open the window, try both tabs, and close it")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
 

@@ -35,7 +35,7 @@ def smoke_test(program: Path) -> None:
             _expect(f"{' '.join(arguments)} ({done.stdout!r} {done.stderr!r})", done.returncode, 0)
             return done.stdout.decode(errors="replace")
 
-        _expect("the version", run("--version").strip(), f"groundplan {__version__}")
+        _expect("the version", run("--version").strip(), f"groundplan {__version__} (compiled growth loop)")
         starters = load_library(folder / "none", usa_board())
         _expect("the files in profiles/", starters.problems, ())
         names = [json.loads(line)["name"] for line in run("profiles", "--json").splitlines()]

@@ -2,7 +2,7 @@ import shutil
 
 import pytest
 
-from engine import native
+from engine import __version__, native
 from tests.compiled import compiled_module
 from tests.support import ROOT, run_python
 
@@ -48,3 +48,9 @@ def test_a_binary_that_cannot_load_is_not_used(checkout):
     for binary in checkout.glob("engine/zones/growth/compiled_loop_*"):
         binary.write_text("from another machine")
     assert not is_compiled_in(checkout)
+
+
+@pytest.mark.parametrize(("value", "loop"), [("1", "Python"), ("0", "compiled")])
+def test_the_version_names_the_loop(checkout, monkeypatch, value, loop):
+    monkeypatch.setenv(native.PURE_PYTHON, value)
+    assert run_python("-m", "app", "--version").stdout == f"groundplan {__version__} ({loop} growth loop)\n"
