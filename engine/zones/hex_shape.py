@@ -160,7 +160,7 @@ class HexShape(Shape):
         return zones
 
     def whole_plots_within(self, width: float, height: float) -> tuple[float, float]:
-        return floor(width), floor(height / (2 * ROW_PITCH)) * 2 * ROW_PITCH
+        return floor(width), floor(height / ROW_PITCH) * ROW_PITCH
 
     def grid_lines(self) -> Iterator[tuple[Point, Point]]:
         for row in range(self.height):

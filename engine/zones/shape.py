@@ -7,7 +7,6 @@ runs down. Whatever decides a germ is whole-number arithmetic, so that every mac
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from math import ceil
 from typing import ClassVar, NamedTuple
 
 import numpy as np
@@ -157,9 +156,8 @@ class Shape(ABC):
         return self.bounds(self.all_plots)
 
     @property
-    def longest_side(self) -> int:
-        """On paper, rounded up."""
-        return ceil(max(self.extent.width, self.extent.height))
+    def longest_side(self) -> float:
+        return max(self.extent.width, self.extent.height)
 
     @abstractmethod
     def bounds(self, block: Block) -> Rectangle:
@@ -182,7 +180,7 @@ class Shape(ABC):
 
     @abstractmethod
     def whole_plots_within(self, width: float, height: float) -> tuple[float, float]:
-        """The largest width and height up to these after which the grid repeats: where pages are best cut."""
+        """The largest width and height up to these that are whole columns and rows: where pages are best cut."""
 
     @abstractmethod
     def grid_lines(self) -> Iterator[tuple[Point, Point]]:

@@ -12,7 +12,15 @@ from app.widgets.fields import Banner, NumberBox
 from app.widgets.print_dialog import PrintDialog
 from app.widgets.tab import Context
 from app.zones.export.pages import map_pages
-from app.zones.export.request import MAX_PLOT_MM, MAX_PNG_SIDE, MIN_PLOT_MM, MapExport, png_plot_pixels
+from app.zones.export.request import (
+    MAX_PLOT_MM,
+    MAX_PNG_SIDE,
+    MIN_PLOT_MM,
+    MapExport,
+    most_plot_pixels,
+    png_plot_pixels,
+    png_size,
+)
 from engine.errors import GroundplanError
 
 _OTHER_SIZE = 0.0
@@ -37,8 +45,10 @@ def _look_boxes(export: MapExport) -> tuple[QCheckBox, QCheckBox]:
 def ask_picture_options(parent: QWidget, export: MapExport, title: str, has_pixels: bool, then: Then) -> None:
     dialog, size = Dialog(parent, title), export.zone_map.shape.longest_side
     patterns, ids = _look_boxes(export)
-    pixels = NumberBox("Pixels a plot", "The width of one plot in the picture", 1, MAX_PNG_SIDE)
-    largest = MAX_PNG_SIDE // size
+    pixels = NumberBox(
+        "Pixels a plot", "How far it is across one plot in the picture, from side to side", 1, MAX_PNG_SIDE
+    )
+    largest = most_plot_pixels(size)
     outcome, problem = label(role="soft"), Banner("error")
 
     def finish() -> None:
@@ -53,12 +63,12 @@ def ask_picture_options(parent: QWidget, export: MapExport, title: str, has_pixe
         try:
             if pixels.problem:
                 raise GroundplanError(pixels.problem)
-            side = png_plot_pixels(size, pixels.whole()) * size
+            width, height = png_size(export.zone_map.shape, png_plot_pixels(size, pixels.whole()))
         except GroundplanError as error:
             problem.say(str(error), f"Use {largest:,}", lambda: pixels.setValue(largest))
         else:
             problem.say("")
-            outcome.setText(f"{side:,} × {side:,} pixels")
+            outcome.setText(f"{width:,} × {height:,} pixels")
         outcome.setVisible(problem.isHidden())
         go.setEnabled(problem.isHidden())
         dialog.make_room()
@@ -79,7 +89,9 @@ def ask_picture_options(parent: QWidget, export: MapExport, title: str, has_pixe
 def ask_page_options(parent: QWidget, context: Context, export: MapExport, save_pdf: Then, *, is_export: bool) -> None:
     patterns, ids = _look_boxes(export)
     scale = combo_box("Scale", "One page, or many pages at a real plot size to cut and join", _SCALES)
-    length = NumberBox("Plot size in mm", "The side of one plot on paper", MIN_PLOT_MM, MAX_PLOT_MM, 1)
+    length = NumberBox(
+        "Plot size in mm", "How far it is across one plot on paper, from side to side", MIN_PLOT_MM, MAX_PLOT_MM, 1
+    )
     length.setValue(10)
     other_size = panel(row(label("Plot size in mm", buddy=length), STRETCH, length))
     advice = label("Print at 100% or “actual size”, then cut at the corner marks.", "soft", wrap=True)

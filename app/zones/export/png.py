@@ -1,15 +1,14 @@
-"""A map as a PNG of exactly its size times the pixels a plot."""
+"""A map as a PNG of its size on paper times the pixels a plot."""
 
-from math import ceil
 from pathlib import Path
 
 from PySide6.QtCore import QRect
 from PySide6.QtGui import QPainter
 
 from app.painting.png import write_png
-from app.zones.export.request import MapExport, png_plot_pixels
+from app.zones.export.request import MapExport, png_plot_pixels, png_size
 from app.zones.pictures.art import Look, MapArt
-from app.zones.pictures.dots import in_dots, plots_under
+from app.zones.pictures.dots import plots_under
 from app.zones.pictures.painter import paint_map
 from engine.progress import Progress
 
@@ -24,5 +23,4 @@ def write_map_png(export: MapExport, path: Path, progress: Progress) -> None:
     def paint(painter: QPainter, part: QRect) -> None:
         paint_map(painter, art, plots_under(part, cell, art.shape), cell, look)
 
-    whole = in_dots(art.shape.extent, cell)
-    write_png(path, ceil(whole.width()), ceil(whole.height()), paint, progress)
+    write_png(path, *png_size(art.shape, cell), paint, progress)
