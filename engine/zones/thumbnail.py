@@ -21,14 +21,16 @@ def thumbnail(zone_map: ZoneMap) -> NDArray[np.uint8]:
     shape = zone_map.shape
     land, extent = shape.bounds(land_bounds(zone_map.grid)), shape.extent
     side = max(land.width, land.height)
-    xs = _pixel_centres(land.left + land.width / 2, side, extent.width)
-    ys = _pixel_centres(land.top + land.height / 2, side, extent.height)
+    xs = _pixel_centres(land.left, land.right, side, extent.width)
+    ys = _pixel_centres(land.top, land.bottom, side, extent.height)
     is_on_map = ((ys >= 0) & (ys < extent.height))[:, None] & (xs >= 0) & (xs < extent.width)
     pixels: NDArray[np.uint8] = colours[np.where(is_on_map, shape.sampled(zone_map.grid, xs, ys), 0)]
     return pixels
 
 
-def _pixel_centres(middle: float, side: float, map_side: float) -> Coordinates:
-    """Along a stretch around `middle`, which is moved onto the map where that is long enough."""
-    start = min(max(floor(middle - side / 2), 0), map_side - side) if side <= map_side else (map_side - side) / 2
+def _pixel_centres(first: float, last: float, side: float, map_side: float) -> Coordinates:
+    """Along a stretch around the land from `first` to `last`, which is moved onto the map where that is long enough."""
+    # From the edge of a square, but not so early that hexes at the far end are cut off.
+    start = max(floor((first + last - side) / 2), last - side)
+    start = min(max(start, 0), map_side - side) if side <= map_side else (map_side - side) / 2
     return start + (np.arange(THUMBNAIL_SIDE, dtype=np.float64) + 0.5) * side / THUMBNAIL_SIDE
