@@ -16,6 +16,7 @@ from engine.progress import Progress
 
 _PIXELS_A_STRIP = 1_000_000
 _SAME_AS_ABOVE = 2  # the PNG filter that stores each byte as its difference from the row above
+_RGB, _RGBA = (2, 3), (6, 4)  # PNG's number for the kind of pixel, and its bytes
 # Far more than any signed picture, so that a huge file is not read just to be turned down.
 _MOST_SIGNED_BYTES = 100_000_000
 
@@ -43,27 +44,37 @@ def is_signed(path: Path) -> bool:
     return data.endswith(_signed_ending(path.name, data[: -len(_signed_ending("", b""))]))
 
 
-def _strip(part: QRect, paint: PaintPart) -> np.ndarray:
-    image = QImage(part.size(), QImage.Format.Format_RGB32)
-    image.fill(Qt.GlobalColor.white)
+def _strip(part: QRect, paint: PaintPart, *, is_clear: bool) -> np.ndarray:
+    image = QImage(part.size(), QImage.Format.Format_ARGB32_Premultiplied if is_clear else QImage.Format.Format_RGB32)
+    image.fill(Qt.GlobalColor.transparent if is_clear else Qt.GlobalColor.white)
     with QPainter(image) as painter:
         painter.translate(0, -part.top())
         paint(painter, part)
-    image.convertTo(QImage.Format.Format_RGB888)
-    return np.frombuffer(image.constBits(), np.uint8).reshape(part.height(), -1)[:, : 3 * part.width()].copy()
+    image.convertTo(QImage.Format.Format_RGBA8888 if is_clear else QImage.Format.Format_RGB888)
+    lines = np.frombuffer(image.constBits(), np.uint8).reshape(part.height(), -1)
+    return lines[:, : image.depth() // 8 * part.width()].copy()
 
 
 def write_png(
-    path: Path, width: int, height: int, paint: PaintPart, progress: Progress, *, signed: bool = False
+    path: Path,
+    width: int,
+    height: int,
+    paint: PaintPart,
+    progress: Progress,
+    *,
+    signed: bool = False,
+    is_clear: bool = False,
 ) -> None:
-    """`paint` is given the part to cover, and paints in the coordinates of the whole picture."""
-    compressor, above = zlib.compressobj(4), np.zeros((1, 3 * width), np.uint8)
+    """`paint` is given the part to cover, and paints in the coordinates of the whole picture, on white or on clear."""
+    colour_type, channels = _RGBA if is_clear else _RGB
+    header = struct.pack(">IIBBBBB", width, height, 8, colour_type, 0, 0, 0)
+    compressor, above = zlib.compressobj(4), np.zeros((1, channels * width), np.uint8)
     rows = max(1, _PIXELS_A_STRIP // width)
     with replacing(path) as scratch, scratch.open("wb") as file:
-        file.write(b"\x89PNG\r\n\x1a\n" + _chunk(b"IHDR", struct.pack(">IIBBBBB", width, height, 8, 2, 0, 0, 0)))
+        file.write(b"\x89PNG\r\n\x1a\n" + _chunk(b"IHDR", header))
         for top in range(0, height, rows):
             progress(top / height)
-            pixels = _strip(QRect(0, top, width, min(rows, height - top)), paint)
+            pixels = _strip(QRect(0, top, width, min(rows, height - top)), paint, is_clear=is_clear)
             lines = np.insert(np.diff(pixels, axis=0, prepend=above), 0, _SAME_AS_ABOVE, axis=1)
             above = pixels[-1:]
             if data := compressor.compress(lines.tobytes()):

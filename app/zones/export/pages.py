@@ -1,8 +1,9 @@
 """A map on paper: fitted to one page, or tiled over many at a real plot size."""
 
+from collections.abc import Iterator
 from functools import cache
-from itertools import pairwise
-from math import ceil
+from itertools import pairwise, product
+from math import ceil, floor
 from typing import NamedTuple
 
 import numpy as np
@@ -19,7 +20,7 @@ from app.zones.pictures.dots import in_dots
 from app.zones.pictures.painter import paint_map
 from engine.errors import GroundplanError
 from engine.seeds import shown_seed
-from engine.zones.grids import Mask
+from engine.zones.grids import Block, Mask
 from engine.zones.shape import Rectangle
 from engine.zones.summary import describe_map
 
@@ -28,6 +29,8 @@ MAX_PAGES = 200
 _MARGIN = 10 * MM
 _FOOTER = 5 * MM
 _MARK = 4 * MM
+# In plots. What reaches no further than this onto a page is only a rounding error.
+_HAIR = 1e-6
 
 Place = tuple[int, int]  # the row and column of a page among the pages
 
@@ -71,12 +74,22 @@ def _cuts(art: MapArt, paper: str, plot_mm: float) -> _Cuts:
 
 def _used_pages(art: MapArt, cuts: _Cuts) -> Mask:
     """For each row and column of pages, whether it has any land."""
-    shape, extent = art.shape, art.shape.extent
-    rows = (shape.plots_under(Rectangle(0, top, extent.right, bottom)) for top, bottom in pairwise(cuts.ys))
-    columns = (shape.plots_under(Rectangle(left, 0, right, extent.bottom)) for left, right in pairwise(cuts.xs))
-    # For each column of plots, the rows of pages in which it has land.
-    strips = np.stack([art.grid[block.top : block.bottom].any(axis=0) for block in rows], axis=1)
-    return np.stack([strips[block.left : block.right].any(axis=0) for block in columns], axis=1)
+    shape, used = art.shape, np.zeros((len(cuts.ys) - 1, len(cuts.xs) - 1), bool)
+    # Every grid repeats after two plots, so every second plot of every second row lies in plain rows and columns.
+    step_x, step_y = np.subtract(shape.centre((2, 2)), shape.centre((0, 0)))
+    for row, column in product(range(2), repeat=2):
+        first, plots = shape.bounds(Block(column, row, column + 1, row + 1)), art.grid[row::2, column::2]
+        # For each column of plots, the rows of pages in which it has land.
+        strips = np.stack([plots[part].any(axis=0) for part in _parts(cuts.ys, first.top, first.bottom, step_y)], 1)
+        used |= np.stack([strips[part].any(axis=0) for part in _parts(cuts.xs, first.left, first.right, step_x)], 1)
+    return used
+
+
+def _parts(cuts: tuple[float, ...], start: float, end: float, step: float) -> Iterator[slice]:
+    """Between each cut and the next: which plots have a part there, of a line whose first is from `start` to `end`."""
+    for before, after in pairwise(cuts):
+        first, last = floor((before + _HAIR - end) / step) + 1, floor((after - _HAIR - start) / step)
+        yield slice(max(first, 0), max(last + 1, 0) if after - before > _HAIR else 0)
 
 
 def page_tiles(art: MapArt, paper: str, plot_mm: float) -> dict[Place, Rectangle]:

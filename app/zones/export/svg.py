@@ -4,9 +4,12 @@ Qt's SVG generator cannot name a shape or fill it with these patterns, so the el
 """
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import lru_cache
 from itertools import pairwise
 from pathlib import Path
+
+import numpy as np
 
 from app.painting.text import ink_on
 from app.zones.export.request import MapExport
@@ -14,10 +17,12 @@ from app.zones.pictures.art import BORDER_COLOUR, BORDER_ON_DARK, Look, MapArt
 from app.zones.pictures.labels import ZONE_LABEL_PIXELS, zone_labels
 from app.zones.pictures.patterns import pattern_of, solid_ink
 from engine.files.writing import replacing_text
-from engine.progress import Progress
+from engine.progress import Progress, portion
 from engine.seeds import shown_seed
 from engine.text.escaping import xml_text
 from engine.zones.outlines import Ring, zone_outlines
+from engine.zones.shape import Shape
+from engine.zones.square_shape import SquareShape
 
 CELL = 16
 
@@ -48,13 +53,35 @@ def _lines(export: MapExport, progress: Progress) -> Iterator[str]:
         title = f"<title>{name} {zone.id}</title>"
         stroke = f' stroke="{BORDER_ON_DARK}"' * bool(art.is_dark[zone.id])
         yield f'<path id="zone-{zone.id}" data-type="{name}" fill="{fill}"{stroke} d="{steps}">{title}</path>'
-    yield '</g>\n<g id="grid" stroke="#000000" stroke-opacity="0.1" transform="translate(0.5 0.5)">'
-    for (x1, y1), (x2, y2) in art.shape.grid_lines():
-        yield f'<line x1="{_length(x1)}" x2="{_length(x2)}" y1="{_length(y1)}" y2="{_length(y2)}"/>'
     yield "</g>"
+    yield from _square_grid(art.shape) if isinstance(art.shape, SquareShape) else _hex_grid(art.shape, progress)
     if export.options.ids:
         yield from _labels(art)
     yield "</svg>"
+
+
+def _square_grid(shape: Shape) -> Iterator[str]:
+    yield '<g id="grid" stroke="#000000" stroke-opacity="0.1" transform="translate(0.5 0.5)">'
+    yield from _grid_lines(shape)
+    yield "</g>"
+
+
+def _hex_grid(shape: Shape, progress: Progress) -> Iterator[str]:
+    """A pattern within the map's outline, as each hex would need lines of its own."""
+    # The grid repeats after two plots. The pattern is the second repeat, which has lines on all its sides.
+    width, height = map(_length, np.subtract(shape.centre((2, 2)), shape.centre((0, 0))).tolist())
+    yield f'<defs><pattern id="hexes" width="{width}" height="{height}" patternUnits="userSpaceOnUse">'
+    yield f'<g stroke="#000000" stroke-opacity="0.14" transform="translate(-{width} -{height})">'
+    yield from _grid_lines(replace(shape, width=5, height=5))
+    yield "</g></pattern></defs>"
+    [(_, [outline])] = zone_outlines(shape, shape.empty_grid() + 1, portion(progress, 1, 1))
+    corners = " ".join(f"{_length(x)},{_length(y)}" for x, y in outline)
+    yield f'<g id="grid"><polygon fill="url(#hexes)" stroke="#000000" stroke-opacity="0.1" points="{corners}"/></g>'
+
+
+def _grid_lines(shape: Shape) -> Iterator[str]:
+    for (x1, y1), (x2, y2) in shape.grid_lines():
+        yield f'<line x1="{_length(x1)}" x2="{_length(x2)}" y1="{_length(y1)}" y2="{_length(y2)}"/>'
 
 
 @lru_cache(16_384)

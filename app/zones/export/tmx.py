@@ -55,7 +55,7 @@ def _write_tileset(art: MapArt, tiles: Grid, look: Look, path: Path, progress: P
         renderer.paint_tiles(painter, art, tiles, part, TILE_PIXELS, look)
 
     (rows, columns), (width, height) = tiles.shape, renderer.tile_size(TILE_PIXELS)
-    write_png(path, columns * width, rows * height, paint, progress, signed=True)
+    write_png(path, columns * width, rows * height, paint, progress, signed=True, is_clear=renderer.has_clear_corners)
 
 
 def _property(name: str, value: str | int) -> str:

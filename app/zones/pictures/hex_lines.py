@@ -29,7 +29,6 @@ _RIGHT_SIDES, _LEFT_SIDES = (0, 1, 2), (3, 4, 5)
 # Few enough not to hold up other threads.
 _LINES_A_CALL = 1000
 _FAINT_BLACK_ALPHA = 36
-_FAINT_WHITE = QColor(255, 255, 255, 26)
 
 
 def beyond_sides(grid: Grid) -> Grid:
@@ -67,7 +66,7 @@ def pens_for(look: Look, cell: float) -> dict[int, QPen]:
     on_light.setAlpha(max(on_light.alpha(), _FAINT_BLACK_ALPHA))
     return {
         _GRID_LINE: faint(on_light),
-        _GRID_LINE_ON_DARK: faint(_FAINT_WHITE),
+        _GRID_LINE_ON_DARK: faint(QColor(255, 255, 255, on_light.alpha() * 3 // 4)),
         _BORDER: solid(BORDER_COLOUR, look.border_width(cell)),
         _BORDER_ON_DARK: solid(BORDER_ON_DARK, look.border_width(cell)),
     } | {number: solid(colour, look.mark_width(cell)) for number, (colour, _) in enumerate(look.marked, _FIRST_MARK)}

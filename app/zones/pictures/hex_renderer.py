@@ -38,6 +38,7 @@ class _Patch(NamedTuple):
 
 class HexRenderer(Renderer):
     id_share = ROW_PITCH
+    has_clear_corners = True
 
     def __init__(self, *, is_flat: bool) -> None:
         self._is_flat = is_flat
@@ -106,7 +107,8 @@ class HexRenderer(Renderer):
                 painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_SourceAtop)
                 painter.setRenderHint(QPainter.RenderHint.Antialiasing)
                 painter.setClipRect(box)
-                painter.setPen(QPen(look.grid_line_colour(cell), look.grid_line_width(cell)))
+                # Half of the line is outside the tile.
+                painter.setPen(QPen(look.grid_line_colour(cell), 2 * look.grid_line_width(cell)))
                 painter.setBrush(Qt.BrushStyle.NoBrush)
                 painter.drawPolygon(outline)
             if look.ids:

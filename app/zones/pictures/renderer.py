@@ -14,6 +14,8 @@ from engine.zones.shape import Plot
 class Renderer(ABC):
     # The side of the square that holds a plot's ID, as a share of the plot.
     id_share: float = 1
+    # Whether a plot leaves part of its tile uncovered.
+    has_clear_corners = False
 
     @abstractmethod
     def paint_plots(self, painter: QPainter, art: MapArt, block: Block, cell: float, look: Look) -> None:
