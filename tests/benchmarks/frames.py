@@ -1,6 +1,8 @@
 """Pan and zoom on every grid. Qt fixes its scaling at the start, so each scaling has a process of its own."""
 
 import json
+import pickle
+import subprocess
 import sys
 from dataclasses import replace
 from functools import partial
@@ -9,12 +11,13 @@ from statistics import quantiles
 from PySide6.QtCore import QPointF
 from PySide6.QtWidgets import QApplication
 
-from engine import MapSettings
+from app.zones.pictures.art import MapArt
+from engine import MapSettings, generate_map
 from engine.zones.settings import GRIDS, scaled_to
 from tests.benchmarks.figure import Figure, milliseconds
 from tests.benchmarks.growth import CASES
 from tests.benchmarks.window import Bench
-from tests.support import python_command, run_python
+from tests.support import python_command
 
 MAPS = {
     "64": MapSettings(),
@@ -36,29 +39,32 @@ def slow_frame(view):
     return quantiles(frame_times(view), n=20)[-1]
 
 
-def measure():
+def measure(maps):
     application = QApplication([])
     bench, times = Bench(), {}
-    for grid, name in GRIDS.items():
-        for size, settings in MAPS.items():
-            bench.tab.document.edit_form(replace(settings, grid=grid))
-            bench.finish(bench.tab.document.generate)
-            times[f"{name}, at {size}"] = slow_frame(bench.view)
+    for name, zone_map in maps.items():
+        bench.view.show_art(MapArt(zone_map))
+        times[name] = slow_frame(bench.view)
     bench.view.art = None
     print(json.dumps([slow_frame(bench.view), times]))
-    bench.window.close()
+    bench.window.close_unasked()
     application.quit()
 
 
 def figures():
+    maps = {
+        f"{name}, at {size}": generate_map(replace(settings, grid=grid), "frames")
+        for grid, name in GRIDS.items()
+        for size, settings in MAPS.items()
+    }
     for scale in (1, 2):
-        done = run_python("-m", __name__, env=python_command()["env"] | {"QT_SCALE_FACTOR": str(scale)})
-        if done.returncode:
-            sys.exit(done.stderr)
+        command = python_command("-m", __name__)
+        command["env"]["QT_SCALE_FACTOR"] = str(scale)
+        done = subprocess.run(**command, input=pickle.dumps(maps), stdout=subprocess.PIPE, check=True)
         blank, times = json.loads(done.stdout)
         for name, time in times.items():
             yield Figure(f"Pan and zoom, {scale:.0%} scaling: {name}", time, "ms", 20, blank, "an empty view")
 
 
 if __name__ == "__main__":
-    measure()
+    measure(pickle.load(sys.stdin.buffer))
