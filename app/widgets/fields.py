@@ -40,11 +40,14 @@ class NumberBox(QAbstractSpinBox):
         super().__init__()
         self.lowest, self.highest, self._decimals = lowest, highest, decimals
         self._value: float = lowest
-        # While the text cannot be read, the value stays at the last that could.
+        # The value while the text cannot be read. The 3 on the way to 3.000 was never meant.
+        self._before_typing: float = lowest
         self.problem = ""
         self.setAccelerated(True)
         self.lineEdit().setText(plain_number(lowest))
         self.lineEdit().textEdited.connect(self._read)
+        self.lineEdit().selectionChanged.connect(self._selected)
+        self.editingFinished.connect(self._end_typing)
         guard_from_wheel(described(self, name, tip))
 
     def value(self) -> float:
@@ -56,6 +59,7 @@ class NumberBox(QAbstractSpinBox):
     def setValue(self, value: float) -> None:
         if value != self._value or self.problem:
             self.lineEdit().setText(plain_number(value))
+            self._before_typing = value
             self._settle(value, "")
 
     def stepEnabled(self) -> QAbstractSpinBox.StepEnabledFlag:
@@ -79,11 +83,18 @@ class NumberBox(QAbstractSpinBox):
     def minimumSizeHint(self) -> QSize:
         return self.sizeHint()
 
+    def _selected(self) -> None:
+        if self.text() and self.lineEdit().selectedText() == self.text():  # It is about to be typed over.
+            self._end_typing()
+
+    def _end_typing(self) -> None:
+        self._before_typing = self._value
+
     def _read(self, text: str) -> None:
         try:
             self._settle(self._parse(text), "")
         except GroundplanError as error:
-            self._settle(self._value, str(error))
+            self._settle(self._before_typing, str(error))
 
     def _parse(self, text: str) -> float:
         name = self.accessibleName()

@@ -68,3 +68,17 @@ def test_a_profile_is_not_saved_with_a_difference_that_cannot_be_read(player, fo
     player.press("Save")
     assert "“2,5”" in player.dialog_text()
     assert list(folders.profiles.iterdir()) == []
+
+
+@pytest.mark.parametrize("text", ["3.000", "2,5", "12x"])
+def test_the_start_of_a_number_that_cannot_be_read_is_not_kept(launch, text):
+    user = launch()
+    user.type(user.zones.form.types.rows[0].limits["total_max_size"], text)
+    user.act("tokens_tab")
+    user.type(user.tokens.form.mansions, 15)
+    user.type(user.tokens.form.mansions, f"{text}x")
+    assert user.tokens.form.mansions.text() == f"{text}x"
+    user.window.close_unasked()
+    again = launch()
+    assert again.zones.form.types.rows[0].limits["total_max_size"].text() == "800"
+    assert again.tokens.form.mansions.text() == "15"
