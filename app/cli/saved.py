@@ -46,9 +46,7 @@ def opened_library(to_save: int = 0) -> Iterator["MapLibrary"]:
             if library.new_ids:
                 notes.append(f"What was saved is safe, but no backup was made. {error}")
         finally:
-            if report := library.file.rescue_report():
-                notes += [report, "`groundplan saved restore` brings back what a backup has and the library lacks."]
-            print_notes(notes)
+            print_notes([*notes, *_rescue_notes(library.file)])
 
 
 @contextmanager
@@ -107,6 +105,18 @@ def run_restore(options: Namespace) -> None:
         )
     else:
         print_result("No backup has anything that was lost. To bring back deleted maps, name one of `saved backups`.")
+
+
+def _rescue_notes(file: "LibraryFile") -> list[str]:
+    """A report is repeated until it has had its answer. One of no loss needs none."""
+    from engine.storage.rescue import NONE_LOST
+
+    if not (report := file.rescue_report()):
+        return []
+    if report.endswith(NONE_LOST):
+        file.dismiss_report()
+        return [report]
+    return [report, "`groundplan saved restore` brings back what a backup has and the library lacks."]
 
 
 def _backup_with_lost_work(file: "LibraryFile") -> Path | None:

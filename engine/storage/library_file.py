@@ -37,7 +37,7 @@ from engine.storage.database import (
     connected,
 )
 from engine.storage.marks import Mark
-from engine.storage.rescue import Salvage, rescue
+from engine.storage.rescue import NONE_LOST, Salvage, rescue
 from engine.storage.rows import last_id, lineage, put_row, select_rows
 from engine.storage.tables import TABLES, Row, Table
 from engine.storage.versions import current_version, stored_version, upgrade
@@ -215,7 +215,7 @@ class LibraryFile:
             report = [
                 f"The file of saved maps was damaged. Groundplan rescued {rescued} from it, "
                 f"and kept the damaged file as {kept}.",
-                *(warning for salvage in salvages for warning in salvage.warnings()),
+                *([warning for salvage in salvages for warning in salvage.warnings()] or [NONE_LOST]),
             ]
             # Before the swap, so that no kill leaves a rescue unreported.
             write_text(self._report, " ".join(report))

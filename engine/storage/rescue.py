@@ -9,11 +9,15 @@ from engine.progress import Progress, portion
 from engine.storage import version_1
 from engine.storage.database import NewerDatabaseError, connected
 from engine.storage.leaves import Record, readable_records
+from engine.storage.other_tables import carry_other_tables
 from engine.storage.rows import is_intact, lineage, put_row
 from engine.storage.seals import label_in_seal
 from engine.storage.tables import MAPS, TABLES, Row, Table
 from engine.storage.versions import current_version, upgrade, version_in_stamp
 from engine.text.phrases import counted, listed
+
+# Ends the report of a rescue that has no warning.
+NONE_LOST = "No saved map was lost."
 
 # By its first checksum, the ID that a row has in the backups.
 KnownIds = Callable[[Table], Mapping[str, int]]
@@ -99,6 +103,7 @@ def rescue(
                 for row in salvage.rows:
                     progress(0.8)
                     put_row(database, salvage.table, row)
+    carry_other_tables(damaged, target)
     return salvages
 
 

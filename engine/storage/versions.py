@@ -47,7 +47,10 @@ def stored_version(database: peewee.SqliteDatabase) -> int:
         return 0
     stamped = max(map(version_in_stamp, stamps), default=0 if _STAMP_TABLE in schema else 1)
     is_familiar = any(schema == _schema_of(each) for each in range(1, current_version() + 1))
-    if stamped > current_version() or (is_ours and version > current_version() and not is_familiar):
+    # A sound stamp is believed before the header, whatever other tables the file has. So is version 1's lack of one.
+    is_vouched_for = stamped > 0 if _STAMP_TABLE in schema else _holds(schema, _schema_of(1))
+    seems_newer = is_ours and version > current_version() and not is_familiar
+    if stamped > current_version() or (seems_newer and not is_vouched_for):
         raise NewerDatabaseError(Path(database.database))
     if not is_ours or not 0 < version == stamped or not _holds(schema, _schema_of(version)):
         raise damage_in(database)

@@ -33,6 +33,9 @@ def test_a_flipped_version_blocks_nothing(run, library):
     status, out, err = run("saved list")
     assert (status, out.split()[-1]) == (0, "Town")
     assert "rescued 1 map" in err
+    assert "No saved map was lost." in err
+    assert "restore" not in err
+    assert run("saved list")[2] == ""
 
 
 def test_restore_brings_back_what_was_lost_and_ends_the_report(run, library):

@@ -118,3 +118,16 @@ def test_a_table_can_join_the_current_version(library, register):
     assert save_note(library, b"first") == 1
     assert len(library.entries()) == 10
     assert library.file.rescue_report() is None
+
+
+@pytest.mark.parametrize("is_version_1", [False, True])
+def test_an_unknown_table_does_not_make_a_flipped_version_newer_and_is_carried(library, maps, is_version_1):
+    library.save(maps[0])
+    path = library.file.path
+    if is_version_1:
+        path.write_bytes(RELEASED)
+    execute(path, 'CREATE TABLE "la ter" (a)')
+    execute(path, """INSERT INTO "la ter" VALUES ('kept'), (x'00ff')""")
+    path.write_bytes(flipped(path.read_bytes(), 62 * 8))
+    assert len(library.entries()) == (10 if is_version_1 else 1)
+    assert execute(path, 'SELECT * FROM "la ter"') == [("kept",), (b"\0\xff",)]
