@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from decimal import Decimal
 
 from engine.errors import GroundplanError
-from engine.text.numbers import parse_number
+from engine.text.numbers import narrowed, parse_number
 from engine.text.phrases import quoted
 
 _UNITS = "$€£¥% "
@@ -18,7 +18,7 @@ def is_blank(cell: str) -> bool:
 
 
 def is_figure(cell: str) -> bool:
-    digits = cell.strip(_UNITS)
+    digits = narrowed(cell).strip(_UNITS)
     try:
         return bool(_EITHER_WAY.fullmatch(digits)) or parse_number(digits).is_finite()
     except GroundplanError:
@@ -29,7 +29,7 @@ def decimal_mark(cells: Iterable[str]) -> str | None:
     """The point or the comma, if the cells that can be read only one way agree on it."""
     marks = set()
     for cell in cells:
-        digits = cell.strip(_UNITS)
+        digits = narrowed(cell).strip(_UNITS)
         if is_figure(digits) and not _EITHER_WAY.fullmatch(digits) and (found := re.findall("[.,]", digits)):
             is_grouping = found.count(found[-1]) > 1
             marks.add({".": ",", ",": "."}[found[-1]] if is_grouping else found[-1])
@@ -38,7 +38,7 @@ def decimal_mark(cells: Iterable[str]) -> str | None:
 
 def parse_figure(cell: str, mark: str | None) -> Decimal:
     """One cell of a column whose decimal mark is `mark`, or is not known."""
-    digits = cell.strip(_UNITS) or cell
+    digits = narrowed(cell).strip(_UNITS) or cell
     if found := _EITHER_WAY.fullmatch(digits):
         whole, decimal = Decimal(digits.replace(found[1], "")), Decimal(digits.replace(",", "."))
         if mark is None:
@@ -49,4 +49,4 @@ def parse_figure(cell: str, mark: str | None) -> Decimal:
         number = decimal if found[1] == mark else whole
     else:
         number = parse_number(digits)
-    return number / 100 if "%" in cell else number
+    return number / 100 if "%" in narrowed(cell) else number

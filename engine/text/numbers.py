@@ -10,16 +10,23 @@ from engine.errors import GroundplanError
 from engine.text.names import tidy
 from engine.text.phrases import quoted
 
-_PLAIN_SIGNS = str.maketrans("−–", "--") | {0xFF10 + digit: ord("0") + digit for digit in range(10)}  # and wide digits
+_PLAIN_SIGNS = str.maketrans("−–", "--")
+_FULL_WIDTH = {code + 0xFEE0: code for code in range(ord("!"), ord("~") + 1)}
+_STRAY_COMMA = re.compile(r"[1-9]\d{0,8},(\d{1,2}|\d{4,8})", re.ASCII)
 _PLAIN = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d{1,4})?", re.ASCII | re.IGNORECASE)
 _AMBIGUOUS = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}", re.ASCII)
 _THOUSANDS_OR_DECIMALS = re.compile(r"([+-]?[1-9]\d{0,2})[.,](\d{3})", re.ASCII)
 _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}([,.' ’])\d{3}(?:\1\d{3})*(?:(?!\1)[.,]\d+)?", re.ASCII)
 
 
+def narrowed(text: str) -> str:
+    """With plain digits and marks for the full-width ones that East Asian keyboards type."""
+    return text.translate(_FULL_WIDTH)
+
+
 def _spelling(value: object) -> str:
     spelled = json.dumps(value) if isinstance(value, bool | None) else str(value)
-    return tidy(spelled).strip("\"'“”‘’ ").translate(_PLAIN_SIGNS)
+    return narrowed(tidy(spelled)).strip("\"'“”‘’ ").translate(_PLAIN_SIGNS)
 
 
 def parse_number(value: object, what: str = "") -> Decimal:
@@ -47,7 +54,10 @@ def parse_whole(value: object, what: str, lowest: int, highest: int) -> int:
         readings = [parse_number(value, what)]
     fitting = [int(number) for number in readings if lowest <= number <= highest and number == int(number)]
     if not fitting:
-        raise GroundplanError(f"{what} is {quoted(value)}. Make it a whole number from {lowest:,} to {highest:,}.")
+        cause, text = f"{what} is {quoted(value)}", _spelling(value)
+        if _STRAY_COMMA.fullmatch(text) and readings[0] % 1:
+            cause += f". That could mean {readings[0]}, which is not whole, or {text.replace(',', '')}"
+        raise GroundplanError(f"{cause}. Make it a whole number from {lowest:,} to {highest:,}.")
     if len(fitting) > 1:
         raise GroundplanError(f"{what}: {quoted(value)} could mean {fitting[0]} or {fitting[1]}. Write one of those.")
     return fitting[0]

@@ -37,3 +37,13 @@ def test_no_reading_that_fits_is_refused(value):
 
 def test_a_lone_point_in_a_fraction_is_a_decimal_point():
     assert parse_number("1.500") == Decimal("1.5")
+
+
+def test_a_comma_that_leaves_no_whole_number_gets_both_readings():
+    with pytest.raises(GroundplanError, match=r"could mean 2\.5, which is not whole, or 25\."):
+        parse_whole("2,5", "Size", 0, 2048)
+
+
+@pytest.mark.parametrize("text", ["0．5", "０．５", "０，５", "＋．５"])  # noqa: RUF001
+def test_full_width_digits_and_marks(text):
+    assert parse_number(text) == Decimal("0.5")
