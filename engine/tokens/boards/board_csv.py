@@ -26,7 +26,7 @@ from engine.tokens.boards.board import (
     overlap_scores,
 )
 from engine.tokens.boards.columns import board_columns, find_columns
-from engine.tokens.boards.states import is_usa, state_code, us_states
+from engine.tokens.boards.states import count_states, is_usa, state_code, territory_code, us_states
 
 MAX_FILE_BYTES = 256 * KB
 MAX_CODE_LENGTH = 12
@@ -74,7 +74,8 @@ def parse_board(text: str, source: str) -> Board:
         regions = tuple(map(_with_state_name, regions))
     elif alike := [region.code for region in regions if region.code in us_states()]:
         notes.append(
-            "Most regions here are not US states, so the board is drawn as cards, and no state’s outline, "
+            f"US states are {count_states(regions)} of the {len(regions)} regions here, "
+            "which is not more than half. So the board is drawn as cards, and no state’s outline, "
             f"limit or starter weight goes to {listed(alike, 'or')}."
         )
     board = Board(regions, source, tuple(dict.fromkeys([*notes, *_near_twins(regions)])))
@@ -144,7 +145,10 @@ class _RegionReader:
         return code, _checked_name(name)
 
     def _made_up_code(self, name: str) -> str:
-        """For a name that cannot serve as its own code: its first letters, and a number if those are taken."""
+        """For a name that cannot serve as its own code: a territory's usual one, or else its first letters."""
+        if (usual := territory_code(name)) and squash(usual) not in self._taken:
+            self._taken.add(squash(usual))
+            return usual
         letters = squash(name).upper()[:_MADE_UP_LENGTH]
         codes = (f"{letters}{number if number > 1 else ''}" for number in count(1))
         code = next(code for code in codes if squash(code) not in self._taken and not state_code(code))

@@ -55,10 +55,17 @@ def state_code(spelling: str) -> str | None:
     return _state_codes().get(squash(spelling))
 
 
+def territory_code(name: str) -> str | None:
+    return next((code for code, names in _MORE_NAMES.items() if squash(name) in map(squash, names)), None)
+
+
+def count_states(regions: Collection[Region]) -> int:
+    """Those that match a state in both code and name. A name that is empty or repeats the code matches."""
+    return sum(state_code(region.name or region.code) == region.code for region in regions)
+
+
 def is_usa(regions: Collection[Region]) -> bool:
-    """Whether most regions match a state in both code and name. A name that is empty or repeats the code matches."""
-    matching = sum(state_code(region.name or region.code) == region.code for region in regions)
-    return 2 * matching > len(regions)
+    return 2 * count_states(regions) > len(regions)
 
 
 def state_key(code: str) -> str:

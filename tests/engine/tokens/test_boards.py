@@ -124,13 +124,13 @@ def test_a_name_that_cannot_be_a_code_is_given_one():
     names = ["Ohio", "American Samoa", "American Virgin Islands", "St. Croix", "Puerto Rico"]
     text = "State,Spaces,Storms\n" + "".join(f"{name},1,Snow\n" for name in names)
     assert regions(text) == [
-        ("AMER", "American Samoa"),
-        ("AMER2", "American Virgin Islands"),
+        ("AMER", "American Virgin Islands"),
+        ("AS", "American Samoa"),
         ("OH", "Ohio"),
         ("PUERTO RICO", "Puerto Rico"),
         ("STCR", "St. Croix"),
     ]
-    assert "“American Samoa” gets the code AMER" in parse_board(text, "b.csv").notes[0]
+    assert "“American Virgin Islands” gets the code AMER" in parse_board(text, "b.csv").notes[0]
 
 
 @pytest.mark.parametrize("spelling", ["Hurricane {}", "Hurricane ({})", "HURRICANE - {}"])
@@ -157,3 +157,9 @@ def test_a_board_is_the_usa_only_if_most_regions_match_in_code_and_name(rows, ex
     board = parse_board(HEADER + "".join(f"{row},1,Snow\n" for row in rows.split()), "b.csv")
     assert is_usa(board.regions) == expected
     assert board.by_code["DE"].name == name_of_de
+
+
+def test_a_board_of_half_states_says_how_many_they_are():
+    board = parse_board("State,Spaces,Storms\nOhio,2,Snow\nAmerican Samoa,1,Hurricane", "b.csv")
+    assert list(board.by_code) == ["AS", "OH"]
+    assert board.notes[0].startswith("US states are 1 of the 2 regions here")
