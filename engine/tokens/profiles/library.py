@@ -8,7 +8,7 @@ from importlib.resources.abc import Traversable
 from pathlib import Path
 
 from engine.errors import FileError, GroundplanError
-from engine.files.folders import user_folders
+from engine.files.folders import FolderError, check_folder, files_in, user_folders
 from engine.files.reading import KB, decode, read_text
 from engine.files.writing import delete_file, make_folder, unused_path, write_text
 from engine.text.escaping import file_stem
@@ -135,10 +135,10 @@ def load_library(folder: Path, board: Board) -> ProfileLibrary:
 
     starters = sorted(files("profiles").iterdir(), key=lambda entry: entry.name)
     try:
-        own = sorted(folder.iterdir()) if folder.is_dir() else []
-    except OSError as error:
+        own = files_in(folder)
+    except FolderError as error:
         own = []
-        problems.append(f"{folder}: The folder cannot be read ({error.strerror}). Check that you may open it.")
+        problems.append(str(error))
     for entry in (*starters, *own):
         try:
             if entry.name.lower().endswith(".txt") and _is_profile_file(entry.name[:-4]):
@@ -169,6 +169,10 @@ def load_profile(name_or_file: str | os.PathLike[str] = DEFAULT_PROFILE, board: 
     board, wanted = board or usa_board(), os.fspath(name_or_file)
     library = load_library(user_folders().profiles, board)
     if isinstance(name_or_file, str) and (profile := library.find(wanted) or library.find(wanted.replace("_", " "))):
+        try:
+            check_folder(user_folders().profiles)
+        except FolderError as error:
+            return replace(profile, notes=(*profile.notes, str(error)))
         return profile
     if wanted.lower().endswith(PROFILE_SUFFIXES + SHEET_SUFFIXES) or os.path.isfile(wanted):  # noqa: PTH113 - never raises
         return read_profile(Path(wanted), board)

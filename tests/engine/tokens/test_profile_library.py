@@ -127,3 +127,21 @@ def test_codes_of_a_board_that_is_not_the_usa_give_the_deal_that_they_were_made_
     )
     assert deal_tokens(*read_setup_code(code, profiles, EUROPE)).tokens == (mansions, mobile_homes)
     assert dealt.tokens != (mansions, mobile_homes)
+
+
+@pytest.mark.parametrize("is_link", [False, True])
+def test_something_else_in_the_place_of_the_folder_is_a_problem(tmp_path, is_link):
+    folder = tmp_path / "mine"
+    if is_link:
+        folder.symlink_to(tmp_path / "gone")
+    else:
+        folder.write_text("")
+    library = load_library(folder, usa_board())
+    assert library.find("Fully Random")
+    assert f"The folder {folder} cannot be read" in library.problems[0]
+
+
+def test_a_starter_that_is_asked_for_tells_of_the_folder(folders):
+    folders.data.mkdir(exist_ok=True)
+    folders.profiles.write_text("")
+    assert "A file has its name" in load_profile().notes[-1]
