@@ -88,7 +88,10 @@ class ProfileBuilder:
         """Whether the names that this board lacks are more than slips of the keyboard."""
         known = self.regions.names.values()
         is_one_wrong_code = [len(name) for name in self.strangers] == [2] and len(self._spellings) >= _A_LIST
-        return not is_one_wrong_code and any(not nearest(name, known) for name in self.strangers)
+        # Where the states have capitals, words without any are wording that was not understood.
+        has_capitals = not all(map(str.islower, self._spellings))
+        names = [name for name in self.strangers if not (has_capitals and name.islower())]
+        return not is_one_wrong_code and any(not nearest(name, known) for name in names)
 
     def read_weight(self, kind: int, subject: str, value: object) -> None:
         if subject != TOTALS:

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from engine.errors import GroundplanError
 from engine.text.names import squash
-from engine.text.phrases import quoted
+from engine.text.numbers import narrowed
+from engine.text.phrases import counted, quoted
 from engine.tokens.profiles.builder import ALL_STATES, TOTALS, ProfileBuilder, is_sum
 from engine.tokens.profiles.profile import KINDS, MANSION, MOBILE_HOME, parse_weight
 
@@ -17,7 +18,7 @@ _FILLERS = _EXCEPT | {"for", "and", "at", "the", "are", "is", "with", "weight", 
 # Unlike the fillers, these give way to a region that has one of them as its name.
 _LINKS = re.compile(
     r"as well as|(?:get|weigh|equal|stay|remain|receive|share|take)s?|getting|ha(?:ve|s|ving)|set|give|given|be|being"
-    r"|should|will|weight(?:s|ed|ing)|value|an?|apiece|alike|also|plus|they|these|those|where|states"
+    r"|should|will|weight(?:s|ed|ing)|value|an?|apiece|alike|also|plus|they|these|those|following|below|where|states"
 )
 # The words that gather up the list before them, or the one after them: "all", "all three of them", "every one".
 _GATHERING = re.compile(
@@ -26,8 +27,10 @@ _GATHERING = re.compile(
 )
 _PUNCTUATION = set(",;.:=&()[]/-–—@→")
 _EVERYONE = re.compile(
-    r"(all|every(?:thing|where)?|the rest|others?|remaining|default)( others?| remaining| else)?( states?)?(?= |$)"
+    r"(all|every(?:thing|where|one|body)?|any(?:thing|where|one)?(?= else| other)|elsewhere|otherwise"
+    r"|the rest|others?|remaining|default)( others?| remaining| else)?( states?)?(?= |$)"
 )
+_POINTING_AHEAD = {"these", "those", "following", "below"}
 _AUDIENCE = re.compile(
     r"for (?:(both(?: mansions and mobile homes|(?: token)? types| tokens)?|mansions and mobile homes)"
     r"|(mansions?)|(mobile (?:- )?homes?))(?= |$)"
@@ -59,7 +62,11 @@ def copy_request(text: str, kind: int) -> bool | None:
 
 
 def read_sentence(lines: list[tuple[int, str]], kinds: tuple[int, ...], builder: ProfileBuilder) -> None:
-    tokens = [Token(found[0], line, bool(found["number"])) for line, text in lines for found in _TOKEN.finditer(text)]
+    tokens = [
+        Token(found[0], line, bool(found["number"]))
+        for line, text in lines
+        for found in _TOKEN.finditer(narrowed(text))
+    ]
     reader = _SentenceReader(tokens, kinds, builder)
     try:
         reader.read()
@@ -109,6 +116,8 @@ class _SentenceReader:
             return 3
         if length := self._region_ahead():
             return self._add_subject(self._builder.subject(self._spelled(length)), length)
+        if word == "respectively" and self._waiting:  # Its weights are still to come.
+            return 1
         if length := self._gathering():
             return length
         if everyone := _EVERYONE.match(self._ahead(4)):
@@ -131,12 +140,25 @@ class _SentenceReader:
             return length
         if self._means_everyone(0):
             return 0
+        if not self._waiting and self._is_list_promised():
+            return length
         if not self._waiting:
             return length if found[0] == "both" and self._token(1).text.isalpha() else 0
         is_count = (
             self._token(length).text == str(len(self._waiting)) and self._token(length + 1).text.casefold() == "at"
         )
         return length + is_count
+
+    def _words_since_weight(self) -> list[str]:
+        """Those before this token, back to the last weight or the start of the sentence."""
+        words: list[str] = []
+        while not (token := self._token(-1 - len(words))).is_number and token.text not in ".;":
+            words.append(token.text.casefold())
+        return words
+
+    def _is_list_promised(self) -> bool:
+        """As by "the following", whose states come after their weight."""
+        return not _POINTING_AHEAD.isdisjoint(self._words_since_weight())
 
     def _means_everyone(self, offset: int) -> bool:
         """Whether the words here are "all states" or "all others", which no list before them can change."""
@@ -179,7 +201,9 @@ class _SentenceReader:
             self._waiting = []
             return 1
         weight, had_weight, self._has_weight = parse_weight(token.text), self._has_weight, True
-        if not self._waiting and (length := self._lead_in()):
+        if self._waiting and (length := self._read_respective_weights()):
+            return length
+        if not self._waiting and (length := self._lead_in() or self._promised_lead_in()):
             self._leading_weight = weight
             return length
         if not self._waiting and had_weight:
@@ -187,6 +211,36 @@ class _SentenceReader:
         self._clauses += [(subject, weight, token.line) for subject in self._waiting or [ALL_STATES]]
         self._waiting = []
         return 1
+
+    def _read_respective_weights(self) -> int:
+        """The length of "2 and 3 respectively", if that is what stands here."""
+        length = 0
+        while self._token(length).is_number or self._token(length).text.casefold() in (",", "and", "&", "("):
+            length += 1
+        numbers = [offset for offset in range(length) if self._token(offset).is_number]
+        if self._token(length).text.casefold() == "respectively":
+            length += 1
+        elif "respectively" in self._words_since_weight():
+            length = numbers[-1] + 1
+        else:
+            return 0
+        if len(numbers) != len(self._waiting):
+            raise GroundplanError(
+                f"“Respectively” pairs {counted(len(self._waiting), 'state')} with {counted(len(numbers), 'weight')}. "
+                "Give each state one, with a space after each comma."
+            )
+        for subject, token in zip(self._waiting, map(self._token, numbers), strict=True):
+            self._clauses.append((subject, parse_weight(token.text), token.line))
+        self._waiting = []
+        return length
+
+    def _promised_lead_in(self) -> int:
+        """The length of "3:" or "3 each:" in "these at 3: FL, RI"."""
+        length = 1
+        while self._token(length).text.casefold() in ("each", "apiece", ")"):
+            length += 1
+        has_list = self._token(length).text in ":-–—(" and self._token(length + 1).text.isalpha()
+        return length + 1 if has_list and self._is_list_promised() else 0
 
     def _lead_in(self) -> int:
         """The length of "2 in" or "2 each for", where the states come after their weight."""

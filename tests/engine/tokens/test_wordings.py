@@ -100,6 +100,20 @@ def test_every_ordinary_way_to_give_a_list_one_weight(states, ending):
         "WA, OR all at 2 and the rest at 0.2",
         "WA, OR all at 2, the remaining states all at 0.2",
         "WA, OR at 2; TX and all other states at 0.2",
+        "all states at 0.2 except for the following, all at 2: WA, OR",
+        "all states at 0.2 except the following states (2 each): WA, OR",
+        "all states at 0.2 except the following: WA, OR all at 2",
+        "all states at 0.2 except these at 2: WA, OR",
+        "all states at 0.2 except these at 2: WA, and these at 2: OR",
+        "these states get 2: WA, OR; the rest 0.2",
+        "WA & OR: 2 apiece; everyone else 0.2",
+        "WA & OR: 2 apiece, everybody else 0.2",
+        "WA, OR at 2, otherwise 0.2",
+        "WA, OR at 2; any other state 0.2",
+        "0.2 except WA, TX and OR at 2, 0.2 and 2 respectively",
+        "0.2 except TX, WA at 0.2 and 2, respectively; OR at 2",
+        "0.2 except TX and WA respectively at 0.2 and 2, and OR at 2",
+        "all states at 0．2 except WA，OR at ２",  # noqa: RUF001
     ],
 )
 def test_whole_sentences(sentence):
@@ -157,6 +171,9 @@ def test_territories_and_a_totals_row_load_with_a_note(name):
         ("FL at 2, both", "“both” is not a known state. Write weights like this"),
         ("WA, OR, ID, WE at 2", "“WE” is not a known state. The codes with that first letter are: WA, WI, WV and WY"),
         ("Texs at 2", "Did you mean “Texas”"),
+        ("FL, RI, TX at 2 and 3 respectively", "pairs 3 states with 2 weights"),
+        ("all states at 1 except these at 3:", "has no states"),
+        ("FL, RI at 3; whatever is left 1", "“whatever” is not a known state. Write weights like this"),
         ("FL, TX all", "Texas has no weight"),
     ],
 )
