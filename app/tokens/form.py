@@ -43,7 +43,7 @@ class TokenForm(QFrame):
         self.profile_box = combo_box("Profile", "Decides which states are likely to get which token")
         self.description, self.notes = label(wrap=True), label(role="soft", wrap=True)
         # Of a fixed height, so that nothing below it moves from one profile to the next.
-        about = scrolling(column(self.description, self.notes, STRETCH, spacing=4))
+        about = scrolling(column(self.description, STRETCH, spacing=0))
         about.setFixedHeight(_DESCRIPTION_LINES * self.fontMetrics().lineSpacing() + 4)
         self.limits: dict[str, QCheckBox] = {}
         self._limits_layout, self._limits_rule = column(spacing=2), rule()
@@ -80,6 +80,7 @@ class TokenForm(QFrame):
             row(label("Seed", buddy=seed), seed, grow=seed),
             self.problems,
             self.difference_note,
+            self.notes,
             STRETCH,
             self.file_problems,
             self.other_boards,
@@ -99,8 +100,9 @@ class TokenForm(QFrame):
 
     def _count_typed(self, field: str) -> None:
         box, typos = self._counts[field], typos_in(self._counts)
-        if not box.problem:
-            self._edit(field, box.whole())
+        if box.problem:  # First, or following the edit would wipe the text.
+            self._document.set_typos(typos)
+        self._edit(field, box.whole())
         self._document.set_typos(typos)
 
     def _toggle_limit(self, code: str) -> None:

@@ -34,6 +34,7 @@ from engine.tokens.formats.setup_code import setup_code
 from engine.tokens.profiles.profile import Profile
 
 _DEAL_VIEW, _ODDS_VIEW = range(2)
+_LEAST_BOARD_WIDTH, _ROOMY_BOARD_WIDTH = 460, 540
 _BOARD_TEMPLATE = ExportFormat[None](".csv", "Board", lambda _, path, progress: write_text(path, usa_board_text()))
 
 
@@ -59,6 +60,7 @@ class TokensTab(DocumentTab[DealDocument]):
         export = action_button(context.actions["export"], with_text=True)
         bar = ToolRow(row(self.views, STRETCH, *tools, export, margin=(8, 3, 6, 0), spacing=2), tools[3:])
         self.lay_out(self.form, panel(column(bar, middle, grow=middle), "card"), panel(column(side), "card"), "Tables")
+        self.panes.want_picture_width(_LEAST_BOARD_WIDTH, _ROOMY_BOARD_WIDTH)
         self._follow()
         self.deal_pane.lists.columns_changed.connect(self._follow)
         self.views.currentChanged.connect(lambda view: document.show_odds(view == _ODDS_VIEW))

@@ -42,6 +42,7 @@ class Panes(QWidget):
         super().__init__()
         self._form, self._middle, self._side = form, middle, side
         self._side_width = _SIDE_WIDTH
+        self._least_picture = self._roomy_picture = _PICTURE_WIDTH
         # Which of the two panels stays where only one has room.
         self._is_side_wanted = False
         self._was_dragged = False
@@ -60,6 +61,11 @@ class Panes(QWidget):
         if width != self._side_width:
             self._side_width = width
             self._share_out()
+
+    def want_picture_width(self, least: int, roomy: int) -> None:
+        """A panel folds if both would leave less than `roomy`. A wide side panel may take it down to `least`."""
+        self._least_picture, self._roomy_picture = least, roomy
+        self._share_out()
 
     def show_form(self) -> None:
         self._is_side_wanted = False
@@ -82,9 +88,9 @@ class Panes(QWidget):
 
     def _share_out(self) -> None:
         """The picture takes the spare room, until the user shares it out otherwise."""
-        form, picture = self._form_width(), max(_PICTURE_WIDTH, self._middle.minimumSizeHint().width())
+        form, picture = self._form_width(), max(self._least_picture, self._middle.minimumSizeHint().width())
         room = self.width() - picture - 2 * _GAP
-        is_narrow = room < form + _SIDE_WIDTH
+        is_narrow = room - max(0, self._roomy_picture - picture) < form + _SIDE_WIDTH
         hides_form, hides_side = is_narrow and self._is_side_wanted, is_narrow and not self._is_side_wanted
         for panel, strip, is_folded in (
             (self._form, self.form_strip, hides_form),

@@ -14,10 +14,12 @@ class ToolRow(QWidget):
         super().__init__()
         self.setLayout(layout)
         layout.setSizeConstraint(QLayout.SizeConstraint.SetNoConstraint)
-        self._spare = spare
+        self._spare, self._gap = spare, layout.spacing()
 
     def full_width(self) -> int:
-        return self.sizeHint().width() + sum(_room_for(each) for each in self._spare if each.isHidden())
+        return self.sizeHint().width() + sum(
+            each.sizeHint().width() + self._gap for each in self._spare if each.isHidden()
+        )
 
     def minimumSizeHint(self) -> QSize:
         spare = sum(each.sizeHint().width() for each in self._spare if not each.isHidden())
@@ -27,7 +29,3 @@ class ToolRow(QWidget):
         has_room = self.width() >= self.full_width()
         for each in self._spare:
             each.setVisible(has_room)
-
-
-def _room_for(button: QWidget) -> int:
-    return button.sizeHint().width() + 8  # with the widest gap that a row leaves

@@ -13,6 +13,7 @@ from engine.tokens.boards.board import Region
 from engine.tokens.formats.reports import EMPTY_TITLE
 
 _CODE = Qt.ItemDataRole.UserRole
+_FEWEST_ROWS = 3  # in which a scroll bar can be used
 
 
 class EmptyStates(QListWidget):
@@ -28,7 +29,9 @@ class EmptyStates(QListWidget):
         self.setResizeMode(QListWidget.ResizeMode.Adjust)
         self._cell = QSize(self.fontMetrics().horizontalAdvance("New Hampshire") + 12, self.fontMetrics().height() + 3)
         self.setGridSize(self._cell)
-        self._most_height = 0
+        self._code_cell = self._cell
+        self._claimed_height = 0
+        self._names: dict[str, str] = {}
         self._items: dict[str, QListWidgetItem] = {}
         self.itemSelectionChanged.connect(self.chosen)
         self.itemEntered.connect(lambda item: self.hovered.emit(item.data(_CODE)))
@@ -36,13 +39,15 @@ class EmptyStates(QListWidget):
     def show_regions(self, regions: Sequence[Region]) -> None:
         with QSignalBlocker(self):
             self.clear()
-            self._items = {}
+            self._items, self._names = {}, {}
             for region in sorted(regions, key=lambda region: region.name):
                 fits = self.fontMetrics().horizontalAdvance(region.name) < self._cell.width() - 8
-                item = self._items[region.code] = QListWidgetItem(region.name if fits else region.code, self)
+                self._names[region.code] = region.name if fits else region.code
+                item = self._items[region.code] = QListWidgetItem(self)
                 item.setData(_CODE, region.code)
                 item.setToolTip(plain_tip(region.name))
-                item.setSizeHint(self._cell)
+        widest = max(map(self.fontMetrics().horizontalAdvance, self._items), default=0)
+        self._code_cell = QSize(widest + 12, self._cell.height())
         self._fit_rows()
 
     def keys(self) -> list[str]:
@@ -62,8 +67,9 @@ class EmptyStates(QListWidget):
         for code, item in self._items.items():
             item.setBackground(theme_colour("hover") if code == key else QBrush())
 
-    def limit_height(self, most: int) -> None:
-        self._most_height = most
+    def claim_height(self, height: int) -> None:
+        """It may take this much from the board, and more only if that is spare."""
+        self._claimed_height = height
         self._fit_rows()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -71,10 +77,21 @@ class EmptyStates(QListWidget):
         self._fit_rows()
 
     def _fit_rows(self) -> None:
-        """Whole rows, and all of them if there is room."""
-        across = max(1, (self.width() - self.verticalScrollBar().sizeHint().width() - 4) // self._cell.width())
-        rows = min(ceil(self.count() / across), self._most_height // self._cell.height())
-        self.setFixedHeight(max(1, rows) * self._cell.height() + 2 * self.frameWidth())
+        """Names if there is room for them all, and otherwise codes."""
+        for_names, for_codes = self._height_for(self._cell), self._height_for(self._code_cell)
+        most = max(self._claimed_height, _FEWEST_ROWS * self._cell.height() + 2 * self.frameWidth())
+        self.setMinimumHeight(for_names if for_names <= most else min(for_codes, most))
+        self.setMaximumHeight(max(for_names, self.minimumHeight()))
+        has_room = self.height() >= for_names
+        cell = self._cell if has_room else self._code_cell
+        self.setGridSize(cell)
+        for code, item in self._items.items():
+            item.setText(self._names[code] if has_room else code)
+            item.setSizeHint(cell)
+
+    def _height_for(self, cell: QSize) -> int:
+        across = max(1, (self.width() - self.verticalScrollBar().sizeHint().width() - 4) // cell.width())
+        return max(1, ceil(self.count() / across)) * cell.height() + 2 * self.frameWidth()
 
     def leaveEvent(self, event: QEvent) -> None:
         self.hovered.emit(None)

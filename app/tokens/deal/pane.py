@@ -4,6 +4,7 @@ from functools import partial
 
 from PySide6.QtCore import QEvent, QObject
 from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QSizePolicy
 
 from app.tokens.board.region_link import RegionLink
 from app.tokens.board.view import BoardView
@@ -31,7 +32,7 @@ _STORM_COLUMNS = (
 )
 
 
-# The board comes first: on a short screen, the empty states scroll.
+# The board comes first: on a short screen, the empty states shrink to their codes.
 _KEPT_FOR_THE_BOARD = 340
 _BLANK = "Press Generate to deal the tokens."
 
@@ -61,12 +62,15 @@ class DealPane(QObject):
             selectable(label(role="soft", wrap=True)),
         )
         self._empty_title = label(EMPTY_TITLE, "heading")
+        self._empty_title.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         heading = column(self.caption, self.origin, spacing=1)
         empty = column(rule(), self._empty_title, self.empty, spacing=4)
         middle = column(
             heading, self.out_of_date, self.view, self.legend, self.notes, empty, margin=(12, 2, 12, 8), spacing=4
         )
-        middle.setStretchFactor(self.view, 1)
+        # The empty states get the height that the board has no use for.
+        middle.setStretchFactor(self.view, 1000)
+        middle.setStretchFactor(empty, 1)
         middle.addStretch()
         self.middle = panel(middle)
         self.middle.installEventFilter(self)
@@ -84,7 +88,7 @@ class DealPane(QObject):
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if isinstance(event, QResizeEvent):
-            self.empty.limit_height((event.size().height() - _KEPT_FOR_THE_BOARD) // 2)
+            self.empty.claim_height((event.size().height() - _KEPT_FOR_THE_BOARD) // 2)
         return False
 
     def _follow(self) -> None:

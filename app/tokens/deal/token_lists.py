@@ -2,12 +2,20 @@
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QPainter, QPixmap, QResizeEvent
-from PySide6.QtWidgets import QGridLayout, QLabel, QSizePolicy, QWidget
+from PySide6.QtWidgets import (
+    QGridLayout,
+    QLabel,
+    QSizePolicy,
+    QStyle,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QWidget,
+)
 
 from app.tokens.document.shown_deal import ShownDeal
 from app.tokens.pictures.pieces import paint_space
 from app.widgets.controls import column, label, row
-from app.widgets.tables import Column, Table
+from app.widgets.tables import Column, Index, Table
 from engine.text.phrases import counted
 from engine.tokens.formats.reports import TABLE_TITLES, named_counts
 
@@ -28,11 +36,28 @@ def _token_icon(kind: int) -> QLabel:
     return made
 
 
+class _NameOrCode(QStyledItemDelegate):
+    """Shows a region's code where its name would be cut."""
+
+    def __init__(self, table: Table) -> None:
+        super().__init__(table)
+        self._table = table
+
+    def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
+        super().initStyleOption(option, index)
+        style = self._table.style()
+        room = style.subElementRect(QStyle.SubElement.SE_ItemViewItemText, option, self._table).width()
+        margin = style.pixelMetric(QStyle.PixelMetric.PM_FocusFrameHMargin) + 1
+        if option.fontMetrics.horizontalAdvance(option.text) >= room - 2 * margin:
+            option.text = self._table.rows.rows[index.row()][0]
+
+
 class TokenList(QWidget):
     def __init__(self, kind: int) -> None:
         super().__init__()
         self._kind = kind
         self.table = Table(TABLE_TITLES[kind], "Tick each state as you lay its pieces", _COLUMNS, ticks=True)
+        self.table.setItemDelegateForColumn(0, _NameOrCode(self.table))
         self.table.setSelectionMode(Table.SelectionMode.SingleSelection)
         self.table.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.total, self.more = label(role="soft"), label(role="alert")
@@ -60,10 +85,18 @@ class TokenList(QWidget):
         self.total.setText(f"{laid}/{total} laid" if laid else f"Total {total}")
 
     def use_row_height(self, height: int) -> None:
-        """The total follows the last row."""
         self.table.verticalHeader().setDefaultSectionSize(height)
+        self._fit_table()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit_table()
+
+    def _fit_table(self) -> None:
+        """Whole rows only, so that a row is either in sight or counted. The total follows the last."""
+        height = self.table.verticalHeader().defaultSectionSize()
+        rows = min(len(self.table.keys()), max(1, (self.height() - self.height_without_rows()) // height))
         header = self.table.horizontalHeader().sizeHint().height()
-        self.table.setMaximumHeight(header + height * len(self.table.keys()) + 2 * self.table.frameWidth())
+        self.table.setMaximumHeight(header + height * rows + 2 * self.table.frameWidth())
 
     def height_without_rows(self) -> int:
         return 22 + self.table.horizontalHeader().sizeHint().height() + self.total.sizeHint().height() + 8
@@ -120,7 +153,7 @@ class TokenLists(QWidget):
     def _arrange(self) -> None:
         text = self.fontMetrics().height()
         wanted = 1 if self._row_height(1) >= text + _SNUG else 2
-        # Names are cut short in the middle before rows are left out of sight.
+        # Long names give way to codes before rows are left out of sight.
         columns = wanted if self.width() >= 0.75 * self.width_for(wanted) else 1
         height = min(text + _ROOMY, max(text + _TIGHT, self._row_height(columns)))
         for place, each in enumerate(self.lists.values()):
@@ -130,7 +163,10 @@ class TokenLists(QWidget):
                 self._grid.addWidget(each, *divmod(place, columns))
             self._grid.setColumnStretch(place, int(place < columns))
             self._grid.setRowStretch(place, 0)
-        for line, rows in enumerate(self._rows_by_line(columns)):
+        lines = self._rows_by_line(columns)
+        if columns == 1 and self._row_height(1) < height:  # No room is held for rows that this deal lacks.
+            lines = [len(each.table.keys()) for each in self.lists.values()]
+        for line, rows in enumerate(lines):
             self._grid.setRowStretch(line, rows * height + each.height_without_rows())
         self._columns = columns
         self._grid.activate()

@@ -84,7 +84,9 @@ class ProfileEditor(Dialog):
             button("Export…", "Write this profile to a file to share", self._export),
             button("Open folder", "Show the folder of your profiles", lambda: show_folder(self, sources.folder)),
         )
-        fields, odds = (panel(column(part, margin=10), "card") for part in (self.fields, self.odds))
+        hint = label("Weights: 2 is twice as likely as 1, and 0 is never.", "soft", wrap=True)
+        fields = panel(column(self.fields, margin=10), "card")
+        odds = panel(column(self.odds, hint, margin=10, grow=self.odds), "card")
         fields.setMinimumWidth(self.fontMetrics().horizontalAdvance("0") * 62)
         body = row(fields, odds, spacing=8, grow=odds)
         foot = row(self.state, self.save_button, button("Close", "Close the editor", self.reject), grow=self.state)
@@ -93,6 +95,10 @@ class ProfileEditor(Dialog):
         self._show(settings.profile)
         self.heading.hide()
         self.open_with(bar, self.report, body, foot, grow=body, width=1180, height=700)
+        if layout := self.layout():  # Tighter than other dialogs, to leave the table its rows on a short screen.
+            layout.setContentsMargins(10, 8, 10, 8)
+            layout.setSpacing(6)
+        self.fields.table.setFocus()  # On the picker, a turn of the wheel would change the profile.
 
     @property
     def _loaded(self) -> Loaded:
@@ -141,7 +147,7 @@ class ProfileEditor(Dialog):
     def _edited(self) -> None:
         self.report.say("")
         profile, is_starter = self.fields.profile(), self.original.path is None and not self._is_new
-        is_unsaved = self._is_new or self._is_changed()
+        is_unsaved = self._is_new or self._is_changed() or bool(self.fields.difference.problem)
         self.save_button.setEnabled(is_unsaved)
         self.save_button.setText("Save a copy" if is_starter else "Save")
         self.delete_button.setEnabled(self.original.path is not None)

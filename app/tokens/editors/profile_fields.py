@@ -8,7 +8,7 @@ from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QFormLayout, QLineEdit, QMenu, QPlainTextEdit, QWidget
 
-from app.widgets.controls import STRETCH, button, column, combo_box, described, label, plain_caption, row
+from app.widgets.controls import button, column, combo_box, described, label, plain_caption, row
 from app.widgets.fields import Banner, NumberBox
 from app.widgets.tables import Column, Table
 from engine.errors import GroundplanError
@@ -62,12 +62,13 @@ class ProfileFields(QWidget):
         self.description = described(
             QPlainTextEdit(tabChangesFocus=True), "Description", "What players read before they deal"
         )
-        self.description.setFixedHeight(2 * self.fontMetrics().lineSpacing() + 20)
+        self.description.setFixedHeight(2 * self.fontMetrics().lineSpacing() + 16)
         tip = "How far apart the storms’ token totals may be. Low is strict."
         self.difference = NumberBox("Acceptable storm difference", tip, 0, MAX_DIFFERENCE)
         balances = (("for each token", EACH), ("for both together", COMBINED))
         self.balance = combo_box("Balance", "Balance each token type on its own, or their sum", balances)
         self.table = _WeightsTable("Weights", "Double-click a weight, type over it, or paste", _COLUMNS)
+        self.table.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 4)
         self.table.paste_asked.connect(self.paste_asked)
         tip = (
             "Paste cells from a spreadsheet: states with their weights, or numbers from the current cell down (Ctrl+V)"
@@ -82,7 +83,7 @@ class ProfileFields(QWidget):
         self.weight.setFixedWidth(64)
         self.weight.returnPressed.connect(self._set_selected)
         self.set_button = button("Set", "Give the selected states this weight", self._set_selected)
-        self._count, self.problem = label(role="soft"), Banner("error")
+        self._count, self.problem = label(role="soft", wrap=True), Banner("error")
 
         fields = QFormLayout(verticalSpacing=6)
         fields.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
@@ -92,13 +93,11 @@ class ProfileFields(QWidget):
             label("Storm difference", buddy=self.difference), row(self.difference, self.balance, grow=self.balance)
         )
         setter = row(self.target, label("to"), self.weight, self.set_button, grow=self.target)
-        hint = label("Weights: 2 is twice as likely as 1, and 0 is never.", "soft", wrap=True)
         self.setLayout(
             column(
                 fields,
-                row(hint, self.paste_button, grow=hint),
                 self.table,
-                row(self.choose_button, self._count, STRETCH),
+                row(self.choose_button, self._count, self.paste_button, grow=self._count),
                 setter,
                 self.problem,
                 grow=self.table,
@@ -150,9 +149,7 @@ class ProfileFields(QWidget):
 
     def show_selection(self) -> None:
         count = len(self.table.selected_keys())
-        self._count.setText(
-            f"{counted(count, 'state')} selected" if count else "or click states on the map, or Ctrl+click rows"
-        )
+        self._count.setText(f"{counted(count, 'state')} selected" if count else "or click the map, or Ctrl+click rows")
         self.set_button.setEnabled(bool(count))
         self.problem.say("")
 

@@ -12,7 +12,7 @@ from app.tokens.board.region_link import RegionLink
 from app.tokens.board.view import BoardView
 from app.tokens.document.odds_counter import OddsCounter
 from app.tokens.pictures.painter import BoardPainter, shade
-from app.widgets.controls import STRETCH, column, label, row, rule, tab_bar
+from app.widgets.controls import column, label, row, rule, tab_bar
 from app.widgets.fields import Banner
 from app.widgets.legend import Legend
 from app.widgets.tables import Column, Table
@@ -41,7 +41,9 @@ class OddsMap(QFrame):
         self.kinds = tab_bar("Token", "Whose odds the map shows", (f"{name.capitalize()}s" for name in KIND_NAMES))
         self.kinds.currentChanged.connect(self._paint)
         counter.changed.connect(self._follow)
-        title = row(label("Mean number in each state", "heading"), STRETCH, self.kinds)
+        self.kinds.setUsesScrollButtons(False)  # The heading wraps instead.
+        heading = label("Mean number in each state", "heading", wrap=True)
+        title = row(heading, self.kinds, grow=heading)
         self.setLayout(column(title, self.caption, self.problem, self.view, self.legend, spacing=4, grow=self.view))
 
     def _follow(self) -> None:

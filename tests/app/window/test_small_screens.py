@@ -1,5 +1,5 @@
 import pytest
-from PySide6.QtWidgets import QToolButton
+from PySide6.QtWidgets import QStyleOptionViewItem, QToolButton
 
 from engine.tokens.profiles.library import DEFAULT_PROFILE
 
@@ -70,3 +70,60 @@ def test_generate_stays_put_whatever_the_description(player, folders):
         player.choose(form.profile_box, name)
         places.add(form.generate_button.mapTo(player.window, form.generate_button.rect().center()).toTuple())
     assert len(places) == 1
+
+
+def dealt_at(launch, size):
+    player = launch(size=size)
+    player.act("tokens_tab")
+    player.type(player.tokens.form.mansions, 15)
+    player.type(player.tokens.form.mobile_homes, 15)
+    player.generate("bay")
+    return player
+
+
+@pytest.mark.parametrize("size", SMALL, ids=str)
+def test_a_small_window_shows_every_token_tool_row_and_empty_state(launch, size):
+    player = dealt_at(launch, size)
+    pane = player.tokens.deal_pane
+    assert pane.view.width() >= 500
+    player.click(player.tokens.panes.side_strip)
+    player.settle()
+    tools = {each.defaultAction() for each in player.tokens.findChildren(QToolButton) if each.isVisible()}
+    assert {player.window.menu_actions[name] for name in ("copy_text", "code", "print")} <= tools
+    assert [each.more.text() for each in pane.lists.lists.values()] == ["", ""]
+    assert pane.empty.verticalScrollBar().maximum() == 0
+
+
+def test_a_name_that_does_not_fit_its_list_gives_way_to_the_code(launch):
+    player = dealt_at(launch, (910, 450))
+    player.click(player.tokens.panes.side_strip)
+    table, shown = player.tokens.deal_pane.tables[1], []
+    for code in ("DC", "TX"):
+        index, option = table.model().index(table.keys().index(code), 0), QStyleOptionViewItem()
+        option.initFrom(table)
+        option.rect = table.visualRect(index)
+        table.itemDelegateForColumn(0).initStyleOption(option, index)
+        shown.append(option.text)
+    assert shown == ["DC", "Texas"]
+
+
+def test_the_notes_on_a_board_are_all_in_sight(launch, tmp_path):
+    player = launch(size=(1280, 700))
+    player.act("tokens_tab")
+    form = player.tokens.form
+    player.choose(form.profile_box, "Northward Migration")
+    (path := tmp_path / "europe.csv").write_text("code,name,spaces,storms\nDE,Germany,20,A\nFR,France,20,B")
+    player.drop(path)
+    assert "not the USA" in form.notes.text()
+    assert form.notes.visibleRegion().boundingRect().height() >= form.notes.heightForWidth(form.notes.width())
+
+
+def test_the_profile_editor_on_a_short_screen(player):
+    player.act("profiles")
+    editor = player.dialog
+    editor.resize(910, 470)
+    player.settle()
+    table, kinds = editor.fields.table, editor.odds.kinds
+    assert editor.focusWidget() is table
+    assert table.model().rowCount() - hidden_rows(table) >= 7
+    assert kinds.width() >= kinds.sizeHint().width()
