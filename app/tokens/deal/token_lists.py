@@ -97,6 +97,8 @@ class TokenList(QWidget):
         rows = min(len(self.table.keys()), max(1, (self.height() - self.height_without_rows()) // height))
         header = self.table.horizontalHeader().sizeHint().height()
         self.table.setMaximumHeight(header + height * rows + 2 * self.table.frameWidth())
+        if layout := self.layout():
+            layout.activate()
 
     def height_without_rows(self) -> int:
         return 22 + self.table.horizontalHeader().sizeHint().height() + self.total.sizeHint().height() + 8
