@@ -9,6 +9,7 @@ from PySide6.QtSvg import QSvgGenerator
 
 from app.painting.legend import legend_height, paint_legend
 from app.painting.png import write_png
+from app.painting.state import restoring
 from app.painting.text import SOFT_INK, draw_text, fitting_font, pixel_font
 from app.tokens.pictures.layout import board_layout
 from app.tokens.pictures.painter import BoardPainter, board_legend, fitted
@@ -44,10 +45,9 @@ class Poster:
         draw_text(painter, title, words, fitting_font(words, 22, title.width(), bold=True))
         origin = f"Set-up code {setup_code(dealt)}  ·  Seed {shown_seed(dealt.seed)}"
         draw_text(painter, title.translated(0, 29), origin, self._font, SOFT_INK)
-        painter.save()
-        painter.setTransform(fitted(self._board.layout.bounds, box), combine=True)
-        self._board.paint_deal(painter, dealt)
-        painter.restore()
+        with restoring(painter):
+            painter.setTransform(fitted(self._board.layout.bounds, box), combine=True)
+            self._board.paint_deal(painter, dealt)
         paint_legend(painter, self._legend_box, self._legend, self._font)
 
 

@@ -6,6 +6,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
 
 from app.painting.legend import LegendEntry
+from app.painting.state import restoring
 from engine.tokens.profiles.profile import MANSION, MOBILE_HOME
 
 TOKEN_COLOURS = {MANSION: "#1d3264", MOBILE_HOME: "#b3261e"}
@@ -15,23 +16,22 @@ _TICK_COLOUR = QColor("#1b7a3d")
 
 def paint_space(painter: QPainter, box: QRectF, kind: int | None, *, is_laid: bool = False) -> None:
     """A mansion is a tall pillared house on a square; a mobile home is a low trailer on a disc."""
-    painter.save()
-    painter.translate(box.center())
-    painter.scale(box.width() / 100, box.height() / 100)
-    if kind is None:
-        painter.setPen(QPen(QColor(31, 39, 51, 105), 4))
-        painter.setBrush(QColor(255, 255, 255, 125))
-        painter.drawEllipse(QPointF(), 31, 31)
-    else:
-        colour = QColor(TOKEN_COLOURS[kind])
-        painter.setOpacity(painter.opacity() * (0.35 if is_laid else 1))
-        painter.setPen(QPen(_WHITE, 4))
-        painter.setBrush(colour)
-        (_paint_mansion if kind == MANSION else _paint_mobile_home)(painter, colour)
-        if is_laid:
-            painter.setOpacity(1)
-            _paint_tick(painter)
-    painter.restore()
+    with restoring(painter):
+        painter.translate(box.center())
+        painter.scale(box.width() / 100, box.height() / 100)
+        if kind is None:
+            painter.setPen(QPen(QColor(31, 39, 51, 105), 4))
+            painter.setBrush(QColor(255, 255, 255, 125))
+            painter.drawEllipse(QPointF(), 31, 31)
+        else:
+            colour = QColor(TOKEN_COLOURS[kind])
+            painter.setOpacity(painter.opacity() * (0.35 if is_laid else 1))
+            painter.setPen(QPen(_WHITE, 4))
+            painter.setBrush(colour)
+            (_paint_mansion if kind == MANSION else _paint_mobile_home)(painter, colour)
+            if is_laid:
+                painter.setOpacity(1)
+                _paint_tick(painter)
 
 
 def _paint_mansion(painter: QPainter, _colour: QColor) -> None:
