@@ -1,4 +1,4 @@
-"""`python3 run.py bench [tokens] [growth] [window] [bundle]`: each figure beside its target and its baseline."""
+"""`python3 run.py bench [GROUP]...`: each figure beside its target and its baseline."""
 
 import importlib
 import os
@@ -8,7 +8,7 @@ import tempfile
 
 from app.qt_libraries import has_display
 
-GROUPS = ("tokens", "growth", "window", "bundle")
+GROUPS = ("tokens", "growth", "window", "frames", "bundle")
 
 
 def main():
