@@ -1,6 +1,6 @@
 """Locked zones: what they carry into the next map, and the settings that can and cannot hold them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from math import ceil
@@ -12,7 +12,17 @@ from engine.text.names import name_key
 from engine.text.phrases import counted, listed, quoted
 from engine.zones.grids import Grid, land_bounds, only_these
 from engine.zones.problems import describe_cap
-from engine.zones.settings import MAX_SIZE, MAX_TYPES, MAX_ZONES, MapSettings, ZoneType, describe_size, type_field
+from engine.zones.settings import (
+    ANYWHERE,
+    MAX_SIZE,
+    MAX_TYPES,
+    MAX_ZONES,
+    MapSettings,
+    ZoneType,
+    describe_size,
+    type_field,
+)
+from engine.zones.shape import Plot
 from engine.zones.zone_map import Zone, ZoneMap
 
 
@@ -29,6 +39,15 @@ class KeptLand:
         wanted = name_key(zone_type.name)
         names = {name for name in {zone.type for zone in self.zones} if name_key(name) == wanted}
         return [zone for zone in self.zones if zone.type in names]
+
+    def free_pins(self, zone_type: ZoneType) -> list[Plot]:
+        """Those that start a zone. A pin on locked land rests."""
+        height, width = self.grid.shape
+        return [(x, y) for x, y in zone_type.pins if x >= width or y >= height or not self.grid[y, x]]
+
+    def germs_needed(self, zone_type: ZoneType) -> int:
+        """The fewest new zones that Min zones and the pins ask for."""
+        return max(zone_type.min_zones - len(self.of_type(zone_type)), len(self.free_pins(zone_type)))
 
 
 NOTHING_KEPT = KeptLand((), np.zeros((0, 0), np.uint16), ())
@@ -70,15 +89,13 @@ def lock_problems(settings: MapSettings, kept: KeptLand) -> Iterator[Problem]:
             yield Problem(("types",), message)
     needed = 0
     for index, zone_type in enumerate(settings.types):
-        zones = kept.of_type(zone_type)
-        plots = _plots_needed(zone_type, zones)
-        needed += plots
-        for field, message in _type_problems(zone_type, zones, plots):
+        needed += _plots_needed(zone_type, kept)
+        for field, message in _type_problems(zone_type, kept):
             yield Problem((type_field(index, field),), f"{zone_type.name}: {message}. Raise it or unlock a zone.")
     if needed > settings.area_cap:
         yield Problem(
             ("size", "max_occupied"),
-            f"The locked zones and Min zones need {counted(needed, 'plot')}, but {describe_cap(settings)}. "
+            f"The {_needers(settings.types, kept)} need {counted(needed, 'plot')}, but {describe_cap(settings)}. "
             "Raise one of those or unlock a zone.",
         )
 
@@ -91,25 +108,37 @@ def _large_enough(settings: MapSettings, kept: KeptLand) -> MapSettings:
     return replace(settings, size=max(settings.size, width), height=max(settings.height, height))
 
 
-def _plots_needed(zone_type: ZoneType, zones: list[Zone]) -> int:
-    """Those of the type's locked zones, and a germ for each zone that Min zones asks for besides."""
-    return sum(zone.plots for zone in zones) + max(0, zone_type.min_zones - len(zones))
+def _plots_needed(zone_type: ZoneType, kept: KeptLand) -> int:
+    """Those of the type's locked zones, and a germ for each zone that it must have besides."""
+    return sum(zone.plots for zone in kept.of_type(zone_type)) + kept.germs_needed(zone_type)
 
 
-def _type_problems(zone_type: ZoneType, zones: list[Zone], plots: int) -> Iterator[tuple[str, str]]:
-    if len(zones) > zone_type.max_zones:
-        yield "max_zones", f"Max zones is {zone_type.max_zones:,}, with {counted(len(zones), 'zone')} locked"
+def _zones_needed(zone_type: ZoneType, kept: KeptLand) -> int:
+    return len(kept.of_type(zone_type)) + len(kept.free_pins(zone_type))
+
+
+def _needers(types: Iterable[ZoneType], kept: KeptLand) -> str:
+    return "locked zones, pins and Min zones" if any(map(kept.free_pins, types)) else "locked zones and Min zones"
+
+
+def _type_problems(zone_type: ZoneType, kept: KeptLand) -> Iterator[tuple[str, str]]:
+    zones, pins, plots = kept.of_type(zone_type), kept.free_pins(zone_type), _plots_needed(zone_type, kept)
+    if _zones_needed(zone_type, kept) > zone_type.max_zones:
+        pinned = f" and {counted(len(pins), 'pin')} elsewhere" if pins else ""
+        yield "max_zones", f"Max zones is {zone_type.max_zones:,}, with {counted(len(zones), 'zone')} locked{pinned}"
     largest = max(zones, key=lambda zone: zone.plots, default=None)
     if largest and largest.plots > (limit := zone_type.zone_max_size):
         yield "zone_max_size", f"locked zone {largest.id} has {largest.plots:,} plots, above Zone max size ({limit:,})"
     if plots > (limit := zone_type.total_max_size):
-        yield "total_max_size", f"the locked zones and Min zones need {plots:,} plots, above Total max size ({limit:,})"
+        needers = _needers([zone_type], kept)
+        yield "total_max_size", f"the {needers} need {plots:,} plots, above Total max size ({limit:,})"
 
 
 def settings_that_hold(settings: MapSettings, kept: KeptLand) -> MapSettings:
     """Valid settings with each limit raised just enough for the locked zones, and their missing types added back."""
     types = _types_that_hold(settings.types, kept)
-    needed = sum(_plots_needed(zone_type, kept.of_type(zone_type)) for zone_type in types)
+    # Valid settings have a plot even for each pin that rests.
+    needed = max(sum(_plots_needed(kind, kept) for kind in types), sum(kind.fewest_zones for kind in types))
     # The map grows past the locked zones only if even 100% of it would be too little.
     least = _large_enough(replace(settings, types=types, grid=kept.grid_kind or settings.grid), kept)
     for more in range(MAX_SIZE):
@@ -133,14 +162,16 @@ def _types_that_hold(types: tuple[ZoneType, ...], kept: KeptLand) -> tuple[ZoneT
             f"Adding {listed(quoted(zone_type.name) for zone_type in gone)} again would make "
             f"{len(types) + len(gone)} zone types; the limit is {MAX_TYPES}. Remove a type or unlock those zones."
         )
-    raised = [_type_that_holds(zone_type, kept.of_type(zone_type)) for zone_type in types]
+    raised = [_type_that_holds(zone_type, kept) for zone_type in types]
     most = sum(zone_type.max_zones for zone_type in raised) + sum(len(kept.of_type(zone_type)) for zone_type in gone)
     if most > MAX_ZONES:
         raise GroundplanError(
             f"To hold the locked zones, Max zones would add up to {most:,}, and a map holds at most {MAX_ZONES:,} "
             "zones. Lower Max zones of another type or unlock some zones."
         )
-    # A type comes back with its old zone counts, as far as there is room for them.
+    # A type comes back with its old zone counts, as far as there is room for them. Its pins stay away: the map may
+    # have shrunk since, or have other pins on their plots.
+    names = known | {name_key(zone_type.name) for zone_type in gone}
     spare = MAX_ZONES - most
     for zone_type in gone:
         zones = kept.of_type(zone_type)
@@ -148,14 +179,16 @@ def _types_that_hold(types: tuple[ZoneType, ...], kept: KeptLand) -> tuple[ZoneT
         spare -= unlocked
         max_zones = len(zones) + unlocked
         fitted = replace(zone_type, min_zones=min(zone_type.min_zones, max_zones), max_zones=max_zones)
-        raised.append(_type_that_holds(fitted, zones))
+        has_lost_host = zone_type.beside is not None and name_key(zone_type.beside) not in names
+        fitted = replace(fitted, pins=(), place=ANYWHERE if has_lost_host else zone_type.place)
+        raised.append(_type_that_holds(fitted, kept))
     return tuple(raised)
 
 
-def _type_that_holds(zone_type: ZoneType, zones: list[Zone]) -> ZoneType:
+def _type_that_holds(zone_type: ZoneType, kept: KeptLand) -> ZoneType:
     return replace(
         zone_type,
-        max_zones=max(zone_type.max_zones, len(zones)),
-        zone_max_size=max([zone_type.zone_max_size, *(zone.plots for zone in zones)]),
-        total_max_size=max(zone_type.total_max_size, _plots_needed(zone_type, zones)),
+        max_zones=max(zone_type.max_zones, _zones_needed(zone_type, kept)),
+        zone_max_size=max([zone_type.zone_max_size, *(zone.plots for zone in kept.of_type(zone_type))]),
+        total_max_size=max(zone_type.total_max_size, _plots_needed(zone_type, kept)),
     )

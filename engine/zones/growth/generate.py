@@ -1,19 +1,22 @@
 """From settings and a seed to a map."""
 
+from collections.abc import Sequence
+from dataclasses import replace
 from itertools import count
 
 from engine.errors import Problem, SettingsError
-from engine.progress import Progress, no_progress, portion
+from engine.progress import Progress, no_progress
 from engine.seeds import Stream, settle_seed
 from engine.zones.grids import Grid, Indices
 from engine.zones.growth.germs import focus_germs, scattered_germs
-from engine.zones.growth.rays import Germ, grow
+from engine.zones.growth.places import focus_ground, whole_map
+from engine.zones.growth.plan import NewZone, Plan
+from engine.zones.growth.stages import GermChooser, grow_plan
+from engine.zones.growth.steered_germs import choose_germs
 from engine.zones.locks import NOTHING_KEPT, KeptLand, kept_land, lock_problems
 from engine.zones.problems import find_problems
-from engine.zones.settings import FOCUS, MapSettings
-from engine.zones.zone_map import ZoneMap, survey
-
-_GERM_SHARE_OF_WORK = 0.05
+from engine.zones.settings import FAIR, FOCUS, MapSettings
+from engine.zones.zone_map import EDITED, EVENED, ZoneMap, survey
 
 
 def generate_map(
@@ -40,49 +43,65 @@ def generate_around(
     seed = settle_seed(seed)
     start = settings.shape.empty_grid()
     start[: kept.grid.shape[0], : kept.grid.shape[1]] = kept.grid
-    germs = _place_germs(start, kept, settings, seed, portion(progress, 0, _GERM_SHARE_OF_WORK))
+    plan = _draw_plan(kept, settings, Stream(seed, "counts"))
+    grid, order, shrunk = grow_plan(plan, start, _germ_chooser(plan, start, Stream(seed, "germs")), seed, progress)
 
-    type_names = {germ.zone: settings.types[germ.type_index].name for germ in germs}
-    type_room = []
-    for index, zone_type in enumerate(settings.types):
-        zones = kept.of_type(zone_type)
-        type_names |= {zone.id: zone_type.name for zone in zones}
-        used = sum(zone.plots for zone in zones) + sum(germ.type_index == index for germ in germs)
-        type_room.append(zone_type.total_max_size - used)
-    area_room = settings.area_cap - len(germs) - sum(zone.plots for zone in kept.zones)
-
-    growth_progress = portion(progress, _GERM_SHARE_OF_WORK, 1)
-    grid, order = grow(settings.shape, start, germs, type_room, area_room, seed, growth_progress)
+    type_names = {zone.id: settings.types[zone.type_index].name for zone in plan.zones}
+    for zone_type, zone_ids in zip(settings.types, plan.standing, strict=True):
+        type_names |= dict.fromkeys(zone_ids, zone_type.name)
     kept_ids = frozenset(zone.id for zone in kept.zones)
-    return survey(settings, seed, grid, type_names, locked=kept_ids, kept=kept_ids), order
+    zone_map = survey(settings, seed, grid, type_names, locked=kept_ids, kept=kept_ids, evened=shrunk)
+    return with_held_back_zones(zone_map, plan), order
 
 
-def _place_germs(start: Grid, kept: KeptLand, settings: MapSettings, seed: str, progress: Progress) -> list[Germ]:
-    counts, land_area = _draw_zone_counts(kept, settings, Stream(seed, "counts"))
-    stream = Stream(seed, "germs")
-    if settings.layout == FOCUS:
-        plots = focus_germs(settings.shape, start, sum(counts), land_area, stream, progress)
-    else:
-        plots = scattered_germs(start, sum(counts), stream)
+def with_held_back_zones(zone_map: ZoneMap, plan: Plan) -> ZoneMap:
+    """A fair zone that still has room would have to give back any plot that it took, so it too is evened."""
+    if zone_map.settings.layout != FAIR:
+        return zone_map
+    grown = {zone.id for zone in plan.zones}
+    zones = (
+        replace(zone, stopped=EVENED) if zone.stopped == EDITED and zone.id in grown else zone
+        for zone in zone_map.zones
+    )
+    return replace(zone_map, zones=tuple(zones))
+
+
+def _germ_chooser(plan: Plan, start: Grid, stream: Stream) -> GermChooser:
+    shape, layout = plan.settings.shape, plan.settings.layout
+    land_area = min(sum(plan.allowed().values()), plan.area_room)
+
+    def choose_freely(grid: Grid, zones: Sequence[NewZone], progress: Progress) -> dict[int, int]:
+        if layout == FOCUS:
+            plots = focus_germs(shape, grid, len(zones), land_area, stream, progress)
+        else:
+            plots = scattered_germs(grid, len(zones), stream)
+        return {zone.id: plot for zone, plot in zip(zones, plots, strict=True)}
+
+    if layout != FAIR and not plan.is_steered:
+        return choose_freely
+    pins = [zone.pin for zone in plan.zones if zone.pin is not None]
+    ground = focus_ground(shape, start, pins, land_area, stream) if layout == FOCUS else whole_map(shape)
+    return lambda grid, zones, progress: choose_germs(plan, ground, grid, zones, stream, progress)
+
+
+def _draw_plan(kept: KeptLand, settings: MapSettings, stream: Stream) -> Plan:
+    """Draws the number of new zones of each type. Its first ones start on its pins."""
+    types = settings.types
+    standing = [kept.of_type(zone_type) for zone_type in types]
+    minimums = [kept.germs_needed(zone_type) for zone_type in types]
+    type_room = [
+        kind.total_max_size - sum(zone.plots for zone in own) for kind, own in zip(types, standing, strict=True)
+    ]
+    area_room = settings.area_cap - sum(zone.plots for zone in kept.zones)
     taken = {zone.id for zone in kept.zones}
     free_ids = (zone_id for zone_id in count(1) if zone_id not in taken)
-    type_indices = [index for index, zones in enumerate(counts) for _ in range(zones)]
-    return [
-        Germ(next(free_ids), index, plot, settings.types[index].zone_max_size - 1)
-        for index, plot in zip(type_indices, plots, strict=True)
-    ]
-
-
-def _draw_zone_counts(kept: KeptLand, settings: MapSettings, stream: Stream) -> tuple[list[int], int]:
-    """The number of new zones of each type, and the area that the limits allow them."""
-    kept_zones = [kept.of_type(zone_type) for zone_type in settings.types]
-    minimums = [max(0, kind.min_zones - len(zones)) for kind, zones in zip(settings.types, kept_zones, strict=True)]
-    area_room = settings.area_cap - sum(zone.plots for zone in kept.zones)
-    counts: list[int] = []
-    land_area = 0
-    for index, (zone_type, zones) in enumerate(zip(settings.types, kept_zones, strict=True)):
-        type_room = zone_type.total_max_size - sum(zone.plots for zone in zones)
-        most = min(zone_type.max_zones - len(zones), type_room, area_room - sum(counts) - sum(minimums[index + 1 :]))
-        counts.append(stream.between(minimums[index], most))
-        land_area += min(type_room, counts[-1] * zone_type.zone_max_size)
-    return counts, min(land_area, area_room)
+    zones: list[NewZone] = []
+    for index, zone_type in enumerate(types):
+        spare_area = area_room - len(zones) - sum(minimums[index + 1 :])
+        most = min(zone_type.max_zones - len(standing[index]), type_room[index], spare_area)
+        pins = (row * settings.size + column for column, row in kept.free_pins(zone_type))
+        zones += [
+            NewZone(next(free_ids), index, next(pins, None)) for _ in range(stream.between(minimums[index], most))
+        ]
+    zone_room = [zone_type.zone_max_size for zone_type in types]
+    return Plan(settings, zones, zone_room, type_room, area_room, [[zone.id for zone in own] for own in standing])

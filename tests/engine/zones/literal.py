@@ -15,9 +15,9 @@ from tests.engine.zones.geometry import neighbours, squared_distance
 def draw_zone_counts(settings, cap, stream):
     counts = []
     for index, kind in enumerate(settings.types):
-        kept_back = sum(later.min_zones for later in settings.types[index + 1 :])
+        kept_back = sum(max(later.min_zones, len(later.pins)) for later in settings.types[index + 1 :])
         most = min(kind.max_zones, kind.total_max_size, cap - sum(counts) - kept_back)
-        counts.append(stream.between(kind.min_zones, most))
+        counts.append(stream.between(max(kind.min_zones, len(kind.pins)), most))
     return counts
 
 
@@ -32,8 +32,8 @@ def take(free, plot):
     return plot
 
 
-def scattered_germs(width, height, count, stream):
-    free = all_plots(width, height)
+def scattered_germs(width, height, count, pins, stream):
+    free = [plot for plot in all_plots(width, height) if plot not in pins]
     return [take(free, free[stream.below(len(free))]) for _ in range(count)]
 
 
@@ -52,10 +52,27 @@ def focus_germs(grid, width, height, count, land_area, stream):
     distances = sorted(squared_distance(plot, focus, grid) for plot in all_plots(width, height))
     rim = distances[max(count, land_area * 49 // 100) - 1]
     free = [plot for plot in all_plots(width, height) if squared_distance(plot, focus, grid) <= rim]
+    return spread_germs(grid, free, count, [], stream)
+
+
+def germs_around_pins(grid, width, height, count, land_area, pins, stream):
+    def nearest(plots, wanted):
+        distances = {plot: min(squared_distance(plot, pin, grid) for pin in pins) for plot in plots}
+        rim = sorted(distances.values())[wanted - 1]
+        return [plot for plot in plots if distances[plot] <= rim]
+
+    if not count:
+        return []
+    land = nearest(all_plots(width, height), land_area)
+    unpinned = [plot for plot in all_plots(width, height) if plot not in pins]
+    return spread_germs(grid, nearest(unpinned, max(count, (len(land) - len(pins)) * 49 // 100)), count, pins, stream)
+
+
+def spread_germs(grid, free, count, pins, stream):
     germs = []
 
     def distance_from_germs(plot):
-        return min((squared_distance(plot, germ, grid) for germ in germs), default=0)
+        return min((squared_distance(plot, germ, grid) for germ in pins + germs), default=0)
 
     for _ in range(count):
         candidates = [free[stream.below(len(free))] for _ in range(4)]
@@ -67,16 +84,29 @@ def place_germs(settings, seed, width, height, cap):
     """The type and the first plot of each zone, in ID order."""
     counts = draw_zone_counts(settings, cap, Stream(seed, "counts"))
     drawn = list(zip(settings.types, counts, strict=True))
-    if settings.layout == "focus":
-        allowed = sum(min(kind.total_max_size, count * kind.zone_max_size) for kind, count in drawn)
-        germs = focus_germs(settings.grid, width, height, sum(counts), min(allowed, cap), Stream(seed, "germs"))
+    pins = [(row, column) for kind in settings.types for column, row in kind.pins]
+    unpinned, stream = sum(counts) - len(pins), Stream(seed, "germs")
+    land_area = min(cap, sum(min(kind.total_max_size, count * kind.zone_max_size) for kind, count in drawn))
+    if settings.layout == "scattered":
+        germs = scattered_germs(width, height, unpinned, pins, stream)
+    elif pins:
+        germs = germs_around_pins(settings.grid, width, height, unpinned, land_area, pins, stream)
     else:
-        germs = scattered_germs(width, height, sum(counts), Stream(seed, "germs"))
-    return list(zip([kind for kind, count in drawn for _ in range(count)], germs, strict=True))
+        germs = focus_germs(settings.grid, width, height, unpinned, land_area, stream)
+    # A type's first zones start on its pins.
+    return [
+        (kind, kind.pins[number][::-1] if number < len(kind.pins) else germs.pop(0))
+        for kind, count in drawn
+        for number in range(count)
+    ]
 
 
-def grow_literally(settings, seed, *, look_every=1):
-    """`look_every` is the number of rounds between looks for boxed-in zones."""
+def grow_literally(settings, seed, *, look_every=1, fair_germs=None):
+    """`look_every` is the number of rounds between looks for boxed-in zones.
+
+    Given the type and first plot of each zone of a fair map, it is that map before it is evened.
+    """
+    by_edges = fair_germs is not None
     width, height = settings.shape.width, settings.shape.height
     cap = width * height * round(settings.max_occupied * 100) // 10_000
     grid = [[0] * width for _ in range(height)]
@@ -95,10 +125,10 @@ def grow_literally(settings, seed, *, look_every=1):
         return len(plots[zone]) < kind.zone_max_size and totals[kind.name] < kind.total_max_size and used < cap
 
     def has_empty_neighbour(zone):
-        around = (near for plot in reversed(plots[zone]) for near in neighbours(plot, settings.grid))
+        around = (near for plot in reversed(plots[zone]) for near in neighbours(plot, settings.grid, by_edges=by_edges))
         return any(0 <= row < height and 0 <= column < width and not grid[row][column] for row, column in around)
 
-    for zone, (kind, germ) in enumerate(place_germs(settings, seed, width, height, cap), 1):
+    for zone, (kind, germ) in enumerate(fair_germs if by_edges else place_germs(settings, seed, width, height, cap), 1):
         kinds[zone], plots[zone], streams[zone] = kind, [], Stream(seed, f"zone {zone}")
         give(zone, *germ)
 
@@ -108,7 +138,7 @@ def grow_literally(settings, seed, *, look_every=1):
             # One 64-bit word is a try. Its top 40 bits are a fraction of the way through the zone's plots.
             word = streams[zone].word()
             row, column = plots[zone][word // 2**24 * len(plots[zone]) // 2**40]
-            direction = word % (8 if settings.grid == "square" else 6)
+            direction = word % len(neighbours((row, column), settings.grid, by_edges=by_edges))
             while 0 <= row < height and 0 <= column < width and grid[row][column] == zone:
                 row, column = neighbours((row, column), settings.grid)[direction]
             if 0 <= row < height and 0 <= column < width and not grid[row][column]:

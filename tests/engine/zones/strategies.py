@@ -3,7 +3,7 @@ from dataclasses import replace
 import numpy as np
 from hypothesis import strategies as st
 
-from engine.zones.settings import FOCUS, GRIDS, SCATTERED, MapSettings, ZoneType
+from engine.zones.settings import FOCUS, GRIDS, LAYOUTS, PLACES, SCATTERED, MapSettings, ZoneType
 from engine.zones.zone_map import survey
 
 seeds = st.text(max_size=8)
@@ -35,3 +35,23 @@ def map_settings(draw, largest=24, *, layouts=(FOCUS, SCATTERED), grids=tuple(GR
             ZoneType(f"Type {number}", least, least + draw(st.sampled_from([0, 1, 5, 300])), draw(_plot_limits), total)
         )
     return replace(blank, layout=draw(st.sampled_from(layouts)), types=tuple(types))
+
+
+@st.composite
+def steered_settings(draw, largest=24, *, layouts=tuple(LAYOUTS), places=True):
+    """Valid settings in which types may have places and pins."""
+    settings = draw(map_settings(largest, layouts=layouts))
+    width, height = settings.shape.width, settings.shape.height
+    plots = st.tuples(st.integers(0, width - 1), st.integers(0, height - 1))
+    room = settings.area_cap - sum(kind.min_zones for kind in settings.types)
+    steered, pinned = {}, set()
+    # A type can start only beside one that came earlier here, so there is no ring.
+    for kind in draw(st.permutations(settings.types)):
+        most = min(kind.max_zones, kind.total_max_size, kind.min_zones + room, 3)
+        pins = [pin for pin in draw(st.lists(plots, max_size=most, unique=True)) if pin not in pinned]
+        pinned.update(pins)
+        room -= max(0, len(pins) - kind.min_zones)
+        besides = [f"beside:{name}" for name in steered] or PLACES
+        place = draw(st.sampled_from(PLACES) | st.sampled_from(besides)) if places else "anywhere"
+        steered[kind.name] = replace(kind, place=place, pins=pins)
+    return replace(settings, types=tuple(steered[kind.name] for kind in settings.types))

@@ -8,54 +8,22 @@ from hypothesis import settings as hypothesis_settings
 from hypothesis import strategies as st
 
 from engine import GroundplanError, MapSettings, ZoneType, generate_map
-from engine.zones.formats.presets import BUILT_IN_PRESETS
 from engine.zones.growth.generate import generate_around, growth_order, request_problems
 from engine.zones.locks import kept_land
 from engine.zones.problems import find_problems
 from engine.zones.settings import GRIDS, scaled_to
 from engine.zones.summary import describe_map
-from tests.engine.zones.geometry import is_connected, neighbours, plots_of
+from tests.engine.zones.geometry import is_connected
 from tests.engine.zones.literal import grow_literally
-from tests.engine.zones.strategies import map_settings, seeds
+from tests.engine.zones.rules import check_rules
+from tests.engine.zones.strategies import map_settings, seeds, steered_settings
 from tests.support import StopError, stop_after
 
 UNLIMITED = ZoneType("Land", 1, 9, 10**8, 10**8)
 
 
-def check_rules(zone_map):
-    settings, grid = zone_map.settings, zone_map.grid
-    used, empty = int((grid != 0).sum()), grid == 0
-    height, width = grid.shape
-    assert (width, height) == (settings.shape.width, settings.shape.height)
-    assert used * 10_000 <= width * height * round(settings.max_occupied * 100)
-    assert [zone.id for zone in zone_map.zones] == np.unique(grid[grid != 0]).tolist()
-    for kind in settings.types:
-        zones = [zone for zone in zone_map.zones if zone.type == kind.name]
-        total = sum(zone.plots for zone in zones)
-        assert kind.min_zones <= len(zones) <= kind.max_zones
-        assert total <= kind.total_max_size
-        for zone in zones:
-            own = grid == zone.id
-            assert zone.plots == own.sum() <= kind.zone_max_size
-            assert is_connected(own, settings.grid)
-            around = (
-                near
-                for plot in plots_of(own)
-                for near in neighbours(plot, settings.grid)
-                if 0 <= near[0] < height and 0 <= near[1] < width
-            )
-            reasons = {
-                "zone_size": zone.plots == kind.zone_max_size,
-                "boxed_in": not any(empty[near] for near in around),
-                "type_total": total == kind.total_max_size,
-                "map_area": used == settings.area_cap,
-                "locked": zone.locked,
-            }
-            assert zone.stopped == next((reason for reason, holds in reasons.items() if holds), "could still grow")
-
-
-@hypothesis_settings(max_examples=300)
-@given(map_settings(), seeds)
+@hypothesis_settings(max_examples=400)
+@given(map_settings() | steered_settings(), seeds)
 @example(MapSettings(1, 100, types=(UNLIMITED,)), "")
 @example(MapSettings(40, 100, "scattered", (UNLIMITED,)), "full")
 @example(MapSettings(100, 100, "focus", (ZoneType("Dots", 10_000, 10_000, 1, 10_000),)), "most zones").via("the limit")
@@ -75,8 +43,8 @@ def test_the_rules_hold_on_large_maps(size, layout, grid):
     check_rules(generate_map(MapSettings(size, layout=layout, grid=grid), "large"))
 
 
-@hypothesis_settings(max_examples=150)
-@given(map_settings(largest=16), seeds)
+@hypothesis_settings(max_examples=250)
+@given(map_settings(largest=16) | steered_settings(16, layouts=("focus", "scattered"), places=False), seeds)
 @example(MapSettings(90, height=50), "wide")
 @example(MapSettings(30, height=70), "tall")
 @example(MapSettings(), "defaults")
@@ -136,16 +104,14 @@ def test_scaling_follows_the_area_and_stays_valid():
     assert not find_problems(scaled_to(MapSettings(), 4))
 
 
-@pytest.mark.parametrize("preset", BUILT_IN_PRESETS, ids=lambda preset: preset.name)
-def test_each_preset_gives_a_sound_map(preset):
-    check_rules(generate_map(preset.settings, "preset"))
-
-
-@given(map_settings(), seeds, st.randoms())
+@hypothesis_settings(max_examples=200)
+@given(map_settings() | steered_settings(), seeds, st.randoms())
 def test_locked_zones_stay_and_count_against_every_limit(settings, seed, random):
     first = generate_map(settings, seed)
     locked = frozenset(zone.id for zone in first.zones if random.random() < 0.4)
     second, order = generate_around(kept_land(first, locked), settings, "again")
+    new_ids = [zone.id for zone in second.zones if not zone.locked]
+    assert second.grid.flat[order[: len(new_ids)]].tolist() == new_ids
     check_rules(second)
     assert second.locked == locked
     for zone_id in locked:

@@ -10,7 +10,7 @@ from engine.zones.growth.generate import generate_around, request_problems
 from engine.zones.locks import NOTHING_KEPT, kept_land, settings_that_hold
 from engine.zones.settings import DEFAULT_TYPES
 from engine.zones.zone_map import survey
-from tests.engine.zones.strategies import map_settings, seeds
+from tests.engine.zones.strategies import map_settings, seeds, steered_settings
 from tests.support import drawn_map
 
 NATURE, URBAN, _ = DEFAULT_TYPES
@@ -29,7 +29,7 @@ def each_raised_limit_one_step_lower(asked, raised):
                 yield replace(raised, types=(*raised.types[:index], lower, *raised.types[index + 1 :]))
 
 
-@given(map_settings(), map_settings(), seeds, st.randoms())
+@given(map_settings() | steered_settings(), map_settings() | steered_settings(), seeds, st.randoms())
 def test_limits_are_raised_just_enough_for_the_locked_zones(first, asked, seed, random):
     zone_map = generate_map(first, seed)
     kept = kept_land(zone_map, frozenset(zone.id for zone in zone_map.zones if random.random() < 0.6))
@@ -54,6 +54,26 @@ def test_every_limit_is_raised_and_a_missing_type_comes_back():
     assert settings_that_hold(asked, KEPT) == MapSettings(3, 100, types=(ZoneType("NATURE", 1, 2, 4, 5), URBAN))
     assert settings_that_hold(replace(asked, size=7, max_occupied=5), KEPT).max_occupied == 18.37
     assert settings_that_hold(asked, NOTHING_KEPT) == asked
+
+
+def test_a_pin_on_locked_land_rests():
+    pinned = MapSettings(9, types=(ZoneType("Nature", 0, 3, 9, 99, pins=[(0, 0), (2, 2), (5, 5)]), URBAN))
+    zone_map = generate_around(KEPT, pinned, "rest")[0]
+    assert [zone.id for zone in zone_map.zones if zone.type == "Nature"] == [1, 2, 4]
+    assert zone_map.grid.diagonal()[[0, 2, 5]].tolist() == [1, 3, 4]
+
+
+def test_pins_elsewhere_need_room_beside_the_locked_zones():
+    asked = MapSettings(9, types=(ZoneType("Nature", 0, 2, 9, 5, pins=[(0, 0), (5, 5)]), URBAN))
+    too_many, too_large = request_problems(asked, KEPT)
+    assert "Max zones is 2, with 2 zones locked and 1 pin elsewhere" in too_many.message
+    assert "the locked zones, pins and Min zones need 6 plots" in too_large.message
+    assert settings_that_hold(asked, KEPT).types[0] == replace(asked.types[0], max_zones=3, total_max_size=6)
+
+
+def test_a_type_comes_back_without_pins_or_a_place_beside_a_type_that_is_gone():
+    kept = replace(KEPT, types=(NATURE, replace(URBAN, place="beside:Sea", pins=((60, 60),))))
+    assert settings_that_hold(MapSettings(9, types=(NATURE,)), kept).types[1] == URBAN
 
 
 def test_the_map_grows_when_all_of_it_would_be_too_little():

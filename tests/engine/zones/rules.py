@@ -1,0 +1,44 @@
+"""What must hold of every grown map, read off its grid with the independent geometry."""
+
+import numpy as np
+
+from tests.engine.zones.geometry import is_connected, neighbours, plots_of
+
+
+def check_rules(zone_map):
+    settings, grid = zone_map.settings, zone_map.grid
+    is_fair = settings.layout == "fair"
+    used, empty = int((grid != 0).sum()), grid == 0
+    height, width = grid.shape
+    assert (width, height) == (settings.shape.width, settings.shape.height)
+    assert used * 10_000 <= width * height * round(settings.max_occupied * 100)
+    assert [zone.id for zone in zone_map.zones] == np.unique(grid[grid != 0]).tolist()
+    for kind in settings.types:
+        zones = [zone for zone in zone_map.zones if zone.type == kind.name]
+        total = sum(zone.plots for zone in zones)
+        assert kind.min_zones <= len(zones) <= kind.max_zones
+        assert total <= kind.total_max_size
+        if is_fair and (sizes := [zone.plots for zone in zones if not zone.locked]):
+            assert max(sizes) - min(sizes) <= 1
+        on_pins = [grid[row, column] for column, row in kind.pins if grid[row, column] not in zone_map.kept]
+        assert len(set(on_pins)) == len(on_pins)
+        assert set(on_pins) <= {zone.id for zone in zones}
+        for zone in zones:
+            own = grid == zone.id
+            assert zone.plots == own.sum() <= kind.zone_max_size
+            assert is_connected(own, settings.grid, by_edges=is_fair)
+            around = (
+                near
+                for plot in plots_of(own)
+                for near in neighbours(plot, settings.grid, by_edges=is_fair)
+                if 0 <= near[0] < height and 0 <= near[1] < width
+            )
+            reasons = {
+                "evened": is_fair and not zone.locked and zone.stopped == "evened",
+                "zone_size": zone.plots == kind.zone_max_size,
+                "boxed_in": not any(empty[near] for near in around),
+                "type_total": total == kind.total_max_size,
+                "map_area": used == settings.area_cap,
+                "locked": zone.locked,
+            }
+            assert zone.stopped == next((reason for reason, holds in reasons.items() if holds), "could still grow")
