@@ -1,0 +1,146 @@
+"""Grows some zones of a map again, and leaves the rest as they are."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from engine.progress import Progress, no_progress, portion
+from engine.seeds import Stream, settle_seed
+from engine.zones.grids import Grid, Indices, Mask, only_these
+from engine.zones.growth.generate import with_held_back_zones
+from engine.zones.growth.places import Ground, by_steps_from, touching, whole_map
+from engine.zones.growth.plan import NewZone, Plan, count_types
+from engine.zones.growth.stages import GermChooser, grow_plan
+from engine.zones.growth.steered_germs import choose_germs, host_land
+from engine.zones.settings import ANYWHERE, FAIR, FOCUS
+from engine.zones.shape import Shape
+from engine.zones.zone_map import ZoneMap, survey
+
+# Zones that cannot move make evening harder, and other germs may suit them better.
+_FAIR_ATTEMPTS = 4
+
+
+def reroll_zones(
+    zone_map: ZoneMap, zone_ids: Collection[int], seed: str | None, progress: Progress = no_progress
+) -> ZoneMap:
+    """The zones keep their IDs and types. Locked ones are passed over; if that leaves none, it is the same map."""
+    chosen = frozenset(zone_ids).intersection(zone_map.type_names()) - zone_map.locked
+    if not chosen:
+        return zone_map
+    seed, plan = settle_seed(seed), _plan(zone_map, chosen)
+    if zone_map.settings.layout != FAIR or not _is_even(zone_map, plan):
+        return _regrown(zone_map, plan, seed, progress)
+    for attempt in range(_FAIR_ATTEMPTS):
+        part = portion(progress, 1 - 4**-attempt, 1 - 4 ** -(attempt + 1))
+        if _is_even(rerolled := _regrown(zone_map, plan, f"{attempt} {seed}", part), plan):
+            return rerolled
+    return replace(zone_map, edited=True)
+
+
+def _regrown(zone_map: ZoneMap, plan: Plan, seed: str, progress: Progress) -> ZoneMap:
+    chosen = frozenset(zone.id for zone in plan.zones)
+    freed = only_these(chosen)[zone_map.grid] != 0
+    start = np.where(freed, np.uint16(0), zone_map.grid)
+    chooser = _in_own_land if zone_map.settings.layout == FAIR else _in_freed_land
+    grid, _, shrunk = grow_plan(plan, start, chooser(zone_map, plan, freed, Stream(seed, "germs")), seed, progress)
+    rerolled = survey(
+        zone_map.settings,
+        zone_map.seed,
+        grid,
+        zone_map.type_names(),
+        locked=zone_map.locked,
+        kept=zone_map.kept - chosen,
+        evened=zone_map.evened - chosen | shrunk,
+        edited=True,
+    )
+    return with_held_back_zones(rerolled, plan)
+
+
+def _plan(zone_map: ZoneMap, chosen: frozenset[int]) -> Plan:
+    """Where edits have used up a limit, each zone still keeps one plot."""
+    settings = zone_map.settings
+    zones: list[NewZone] = []
+    zone_room, type_room, standing = [], [], []
+    for index, kind in enumerate(settings.types):
+        own = [zone.id for zone in zone_map.zones if zone.type == kind.name and zone.id in chosen]
+        others = [zone for zone in zone_map.zones if zone.type == kind.name and zone.id not in chosen]
+        pins = _pins(zone_map, [row * settings.size + column for column, row in kind.pins], own, chosen)
+        zones += [NewZone(zone_id, index, pins.get(zone_id)) for zone_id in own]
+        zone_room.append(kind.zone_max_size)
+        if settings.layout == FAIR and (fellows := [zone.plots for zone in others if not zone.locked]):
+            zone_room[-1] = min(kind.zone_max_size, max(min(fellows) + 1, *fellows))
+        type_room.append(max(len(own), kind.total_max_size - sum(zone.plots for zone in others)))
+        standing.append([zone.id for zone in others])
+    area_room = settings.area_cap - sum(zone.plots for zone in zone_map.zones if zone.id not in chosen)
+    return Plan(settings, zones, zone_room, type_room, max(len(zones), area_room), standing)
+
+
+def _pins(zone_map: ZoneMap, pins: list[int], zone_ids: list[int], chosen: frozenset[int]) -> dict[int, int]:
+    """A zone keeps the pin that it lies on. Its type's other pins on free land go to the zones that have none."""
+    owners = dict(zip(pins, zone_map.grid.flat[pins].tolist(), strict=True))
+    own = set(zone_ids)
+    found = {owner: pin for pin, owner in reversed(owners.items()) if owner in own}
+    spare = [pin for pin, owner in owners.items() if (not owner or owner in chosen) and found.get(owner) != pin]
+    return found | dict(zip([zone_id for zone_id in zone_ids if zone_id not in found], spare, strict=False))
+
+
+def _is_even(zone_map: ZoneMap, plan: Plan) -> bool:
+    """In the types that the plan grows."""
+    for index in count_types(plan.zones):
+        name = plan.settings.types[index].name
+        sizes = [zone.plots for zone in zone_map.zones if zone.type == name and not zone.locked]
+        if max(sizes) - min(sizes) > 1:
+            return False
+    return True
+
+
+def _in_freed_land(zone_map: ZoneMap, plan: Plan, freed: Mask, stream: Stream) -> GermChooser:
+    shape = zone_map.shape
+    land = zone_map.grid != 0 if zone_map.settings.layout == FOCUS else whole_map(shape).land
+    ground = Ground(shape, land, by_steps_from(shape, freed), freed)
+    return lambda grid, zones, progress: choose_germs(plan, ground, grid, zones, stream, progress)
+
+
+def _in_own_land(zone_map: ZoneMap, plan: Plan, freed: Mask, stream: Stream) -> GermChooser:
+    """For the fair layout: the land that a zone had is known to have room for its share."""
+    shape, plots = zone_map.shape, np.flatnonzero(freed)
+    plots = plots[np.argsort(zone_map.grid.flat[plots], kind="stable")]
+    parts = np.split(plots, np.flatnonzero(np.diff(zone_map.grid.flat[plots])) + 1)
+    own_land = {int(zone_map.grid.flat[part[0]]): part for part in parts}
+
+    def choose(grid: Grid, zones: Sequence[NewZone], progress: Progress) -> dict[int, int]:
+        germs = {zone.id: zone.pin for zone in zones if zone.pin is not None}
+        free = grid == 0
+        free.flat[list(germs.values())] = False
+        places = {index: _place(plan, grid, index) for index in count_types(zones)}
+        for zone in zones:
+            progress(0)
+            if zone.pin is None:
+                own = own_land[zone.id][free.flat[own_land[zone.id]]]
+                in_place = own[places[zone.type_index].flat[own]]
+                best = in_place if len(in_place) else own if len(own) else np.flatnonzero(free)
+                germs[zone.id] = _inner_plot(shape, best, stream)
+                free.flat[germs[zone.id]] = False
+        return germs
+
+    return choose
+
+
+def _place(plan: Plan, grid: Grid, type_index: int) -> Mask:
+    kind, ground = plan.settings.types[type_index], whole_map(plan.settings.shape)
+    if kind.beside is not None:
+        return touching(ground.shape, host_land(plan, grid, type_index))
+    if kind.place == ANYWHERE:
+        return ground.land
+    zones = len(plan.standing[type_index]) + count_types(plan.zones)[type_index]
+    type_area = min(zones * plan.shares()[type_index], ground.shape.area)
+    return ground.plots_of(kind.place, ground.land, type_area, type_area)
+
+
+def _inner_plot(shape: Shape, plots: Indices, stream: Stream) -> int:
+    """One of the half that lies nearest to their middle."""
+    columns, rows = shape.column_and_row(plots.astype(np.int32))
+    middle = (np.array(each.sum(dtype=np.int64) // len(plots), np.int32) for each in (columns, rows))
+    nearest_first = np.argsort(shape.squared_distances(columns, rows, *middle), kind="stable")
+    return int(plots[nearest_first[stream.below(len(plots) // 2 + 1)]])
