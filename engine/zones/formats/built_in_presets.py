@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from engine.zones.settings import DEFAULT_TYPES, SCATTERED, MapSettings, ZoneType
+from engine.zones.settings import DEFAULT_TYPES, FAIR, SCATTERED, MapSettings, ZoneType
 
 
 @dataclass(frozen=True)
@@ -17,21 +17,46 @@ def _standard_types(*limits: tuple[int, int, int, int]) -> tuple[ZoneType, ...]:
     return tuple(ZoneType(kind.name, *row, kind.colour) for kind, row in zip(DEFAULT_TYPES, limits, strict=True))
 
 
-_WATER = ZoneType("Water", 2, 3, 700, 1100, "#5aa9e6")
-_INDUSTRY = ZoneType("Industry", 3, 5, 90, 320, "#9aa0a6")
-_CITY = _standard_types((5, 9, 130, 700), (18, 24, 130, 2200), (10, 14, 60, 600))
+_NATURE, _URBAN, _COMMERCIAL = (kind.colour for kind in DEFAULT_TYPES)
+_WATER, _GREY = "#5aa9e6", "#9aa0a6"
+
+_VILLAGE = (
+    ZoneType("Nature", 4, 5, 90, 280, _NATURE),
+    ZoneType("Urban", 3, 4, 30, 100, _URBAN, "beside:Commercial"),
+    ZoneType("Commercial", 1, 1, 16, 16, _COMMERCIAL, "centre"),
+)
+# The totals fit the map. Otherwise the sea would get no more than an equal share.
+_HARBOUR = (
+    ZoneType("Sea", 1, 1, 640, 640, _WATER, "south"),
+    ZoneType("Market", 1, 1, 45, 45, _COMMERCIAL, "centre"),
+    ZoneType("Docks", 2, 3, 30, 75, _GREY, "beside:Sea"),
+    ZoneType("Town", 6, 8, 130, 560, _URBAN, "beside:Market"),
+    ZoneType("Nature", 5, 7, 160, 440, _NATURE, "beside:Town"),
+)
+_ISLANDS = (
+    ZoneType("Nature", 20, 24, 90, 1300, _NATURE),
+    ZoneType("Urban", 6, 8, 24, 150, _URBAN, "beside:Nature"),
+    ZoneType("Commercial", 3, 4, 12, 40, _COMMERCIAL, "beside:Urban"),
+)
+_PLAYERS = tuple(
+    ZoneType(name, 1, 1, 144, 144, colour)
+    for name, colour in (("Red", "#e5737a"), ("Blue", _WATER), ("Green", _NATURE), ("Yellow", _URBAN))
+)
+_REALM = (
+    ZoneType("Capital", 1, 1, 12, 12, _COMMERCIAL, "centre"),
+    ZoneType("Farmland", 4, 5, 40, 160, _URBAN, "beside:Capital"),
+    ZoneType("Forest", 6, 8, 70, 380, _NATURE, "beside:Farmland"),
+    ZoneType("Lake", 1, 2, 30, 45, _WATER, "beside:Farmland"),
+    ZoneType("Mountains", 4, 5, 50, 190, _GREY, "edge"),
+)
+_CITY = _standard_types((5, 9, 130, 700), (22, 28, 160, 2400), (10, 14, 70, 600))
 
 BUILT_IN_PRESETS = (
     Preset("Standard", MapSettings()),
-    Preset(
-        "Village battle mat", MapSettings(24, types=_standard_types((3, 4, 90, 240), (3, 4, 30, 90), (1, 2, 12, 20)))
-    ),
+    Preset("Village battle mat", MapSettings(24, types=_VILLAGE)),
     Preset("Dense city", MapSettings(types=_CITY)),
-    Preset("Harbour town", MapSettings(types=(*DEFAULT_TYPES, _WATER, _INDUSTRY))),
-    Preset(
-        "Archipelago",
-        MapSettings(96, 80, SCATTERED, _standard_types((12, 18, 160, 1900), (7, 9, 70, 500), (4, 6, 30, 150))),
-    ),
+    Preset("Harbour town", MapSettings(44, 100, SCATTERED, _HARBOUR, height=40)),
+    Preset("Archipelago", MapSettings(104, 80, SCATTERED, _ISLANDS)),
     Preset(
         "Edge to edge",
         MapSettings(
@@ -41,4 +66,6 @@ BUILT_IN_PRESETS = (
             tuple(replace(kind, min_zones=5, zone_max_size=2304, total_max_size=2304) for kind in DEFAULT_TYPES),
         ),
     ),
+    Preset("Four-player board", MapSettings(24, 100, FAIR, _PLAYERS)),
+    Preset("Hex realm", MapSettings(32, 100, types=_REALM, height=36, grid="hex")),
 )
