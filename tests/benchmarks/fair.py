@@ -1,0 +1,23 @@
+"""The fair layout, each case beside the same settings in the scattered layout."""
+
+from dataclasses import replace
+from statistics import median
+
+from engine import MapSettings, ZoneType, generate_map
+from tests.benchmarks.figure import Figure, milliseconds
+
+# Size, zones, runs, and the target in milliseconds.
+CASES = ((24, 4, 41, 20), (512, 100, 3, 3000), (2048, 100, 1, 60_000), (2048, 10_000, 1, 60_000))
+
+
+def typical(settings, runs):
+    return median(milliseconds(generate_map, settings, str(seed)) for seed in range(runs))
+
+
+def figures():
+    for size, zones, runs, most in CASES:
+        fair = MapSettings(size, 100, "fair", (ZoneType("Land", zones, zones, 10**8, 10**8),))
+        scattered = typical(replace(fair, layout="scattered"), runs)
+        yield Figure(
+            f"A full fair map at {size}, {zones:,} zones", typical(fair, runs), "ms", most, scattered, "scattered"
+        )
