@@ -4,10 +4,11 @@ import json
 import re
 from argparse import Namespace
 from collections.abc import Iterator
-from dataclasses import replace
+from contextlib import closing
 from typing import TYPE_CHECKING, Any
 
-from app.cli.idle_flags import note_idle, note_idle_export_flags
+from app.cli.idle_flags import note_idle_export_flags
+from app.cli.map_settings import SETTING_FLAGS, settings_from_flags
 from app.cli.output import Exporter, chosen_paper, refuse_together
 from app.cli.progress_bar import ProgressBar
 from app.cli.saved import opened_library, opened_maps
@@ -16,37 +17,22 @@ from app.zones.export.formats import MAP_FORMATS
 from app.zones.export.request import MAX_PLOT_MM, MIN_PLOT_MM, MapExport, MapOptions, png_plot_pixels
 from engine.errors import GroundplanError
 from engine.seeds import seed_series, shown_seed
-from engine.text.names import name_key, tidy
-from engine.text.numbers import parse_number, parse_whole
+from engine.text.numbers import parse_number
 from engine.text.phrases import counted, quoted
 from engine.zones.formats.map_code import map_code, read_map_code, why_no_code
 from engine.zones.formats.map_json import map_json_parts, read_named_map
 from engine.zones.grids import land_bounds
-from engine.zones.growth.generate import generate_map
-from engine.zones.settings import TYPE_LIMITS, MapSettings, ZoneType, spare_colour
+from engine.zones.growth.batch import generate_many
+from engine.zones.locks import NOTHING_KEPT
+from engine.zones.problems import check_settings
 from engine.zones.summary import STOP_LABELS, describe_map, passed_limits
 from engine.zones.zone_map import ZoneMap
 
 if TYPE_CHECKING:
     from engine.storage.library import MapLibrary
 
-_SETTING_FLAGS = ("size", "max_occupied", "layout")
 _WIDEST_PRINTED_GRID = 80
 _MILLIMETRES = {"mm": 1.0, "cm": 10.0, "in": 25.4, "inch": 25.4}
-
-
-def parse_zone(text: str) -> ZoneType:
-    name, _, numbers = text.rpartition("=")
-    if not name.strip() or len(values := numbers.split(",")) != len(TYPE_LIMITS):
-        message = f"{quoted(text)} needs a name and four numbers, such as Nature=2,8,500,800."
-        if (parts := numbers.count(",") + 1) > len(TYPE_LIMITS):
-            message += f" It has {parts}, as every comma starts a new number. Write 1200, not 1,200."
-        raise GroundplanError(message)
-    limits: dict[str, Any] = {
-        field: parse_whole(value, f"{name}: {label}", lowest, highest)
-        for value, (field, (label, lowest, highest)) in zip(values, TYPE_LIMITS.items(), strict=True)
-    }
-    return ZoneType(tidy(name), **limits)
 
 
 def parse_length(text: str) -> float:
@@ -54,19 +40,6 @@ def parse_length(text: str) -> float:
     if found and MIN_PLOT_MM <= (length := float(parse_number(found[1])) * _MILLIMETRES[found[2]]) <= MAX_PLOT_MM:
         return length
     raise GroundplanError(f"{quoted(text)} is not a length of {MIN_PLOT_MM} to {MAX_PLOT_MM} mm. Write 25mm or 1in.")
-
-
-def _settings(options: Namespace) -> MapSettings:
-    given = {name: getattr(options, name) for name in _SETTING_FLAGS if getattr(options, name) is not None}
-    types = {name_key(zone_type.name): zone_type for zone_type in MapSettings().types}
-    changed = set()
-    for zone_type in options.zone or []:
-        if name_key(zone_type.name) in changed:
-            note_idle("An earlier --zone", f"on {quoted(zone_type.name)}, as the last one counts")
-        changed.add(name_key(zone_type.name))
-        known = types.get(name_key(zone_type.name), replace(zone_type, colour=spare_colour(tuple(types.values()))))
-        types[name_key(zone_type.name)] = replace(zone_type, name=known.name, colour=known.colour)
-    return MapSettings(**given, types=tuple(types.values()))
 
 
 def _export_options(options: Namespace) -> MapOptions:
@@ -77,17 +50,19 @@ def _export_options(options: Namespace) -> MapOptions:
 
 def _maps(options: Namespace, exporter: Exporter[MapExport] | None, bar: ProgressBar) -> Iterator[tuple[ZoneMap, str]]:
     if options.source:
-        refuse_together(options, "--from", (*_SETTING_FLAGS, "zone", "seed", "count", "code"))
+        refuse_together(options, "--from", (*SETTING_FLAGS, "seed", "count", "code"))
         yield read_named_map(options.source)
         return
-    settings, seed = _settings(options), options.seed
+    settings, seed = settings_from_flags(options), options.seed
     if options.code is not None:
-        refuse_together(options, "--code", (*_SETTING_FLAGS, "zone", "seed", "count"))
+        refuse_together(options, "--code", (*SETTING_FLAGS, "seed", "count"))
         settings, seed = read_map_code(options.code)
+    check_settings(settings)
     if exporter and "plot_pixels" in exporter.format.options:
         png_plot_pixels(settings.shape.longest_side, options.plot_pixels)
-    for each_seed in seed_series(seed, options.count or 1):
-        yield generate_map(settings, each_seed, progress=bar.next_stage(0.5 if exporter else 1)), ""
+    seeds = seed_series(seed, options.count or 1)
+    with closing(generate_many(NOTHING_KEPT, settings, seeds, lambda: bar.next_stage(0.5 if exporter else 1))) as maps:
+        yield from ((zone_map, "") for zone_map in maps)
 
 
 def _make_maps(options: Namespace, exporter: Exporter[MapExport] | None, library: "MapLibrary | None") -> None:
@@ -148,12 +123,7 @@ def _report(
 
 def _text_lines(zone_map: ZoneMap, extra: dict[str, Any], *, with_details: bool) -> Iterator[str]:
     if with_details:
-        left, top, right, bottom = land_bounds(zone_map.grid)
-        if zone_map.zones and right - left <= _WIDEST_PRINTED_GRID:
-            width = len(str(zone_map.zones[-1].id))
-            for row in zone_map.grid[top:bottom, left:right].tolist():
-                yield " ".join(f"{zone_id or '.':>{width}}" for zone_id in row)
-            yield ""
+        yield from _grid_lines(zone_map)
         width = max(len(zone_type.name) for zone_type in zone_map.settings.types)
         for zone in zone_map.zones:
             yield f"{zone.id:>5}  {zone.type:<{width}}  {counted(zone.plots, 'plot'):>15}  {STOP_LABELS[zone.stopped]}"
@@ -165,3 +135,20 @@ def _text_lines(zone_map: ZoneMap, extra: dict[str, Any], *, with_details: bool)
         yield f"Code: {map_code(zone_map)}"
     if "id" in extra:
         yield f"Saved with the ID {extra['id']}"
+
+
+def _grid_lines(zone_map: ZoneMap) -> Iterator[str]:
+    """Each ID where its plot lies, so rows or columns of hexes are staggered."""
+    land = land_bounds(zone_map.grid)
+    if not zone_map.zones or land.right - land.left > _WIDEST_PRINTED_GRID:
+        return
+    digits, shape = len(str(zone_map.zones[-1].id)), zone_map.shape
+    pitch = shape.centre((1, 0))[0] - shape.centre((0, 0))[0]
+    left, lines = shape.centre((land.left, 0))[0], dict[float, str]()
+    for row in range(land.top, land.bottom):
+        for column in range(land.left, land.right):
+            x, y = shape.centre((column, row))
+            line, end = lines.get(y, ""), round((x - left) / pitch * (digits + 1)) + digits
+            lines[y] = line + f"{zone_map.grid[row, column] or '.':>{max(digits, end - len(line))}}"
+    yield from (lines[y] for y in sorted(lines))
+    yield ""

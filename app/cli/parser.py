@@ -5,7 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NoReturn, TypeVar
 
-from app.cli import maps, tokens
+from app.cli import map_settings, maps, tokens
 from app.cli.idle_flags import note_idle
 from app.cli.saved import run_backups, run_restore
 from app.exporting import PAPERS, endings
@@ -17,7 +17,7 @@ from engine.text.numbers import parse_number, parse_whole
 from engine.tokens.profiles.profile import MAX_DIFFERENCE
 from engine.tokens.settings import MAX_TOKENS
 from engine.version import __version__
-from engine.zones.settings import LAYOUTS, MAX_SIZE
+from engine.zones.settings import GRIDS, LAYOUTS, PLACES
 
 T = TypeVar("T")
 
@@ -108,7 +108,10 @@ def _add_export_flags(parser: argparse.ArgumentParser, choices: str) -> None:
 
 
 def _add_map_flags(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--size", metavar="N", type=_whole("Map size", 1, MAX_SIZE), help="plots a side (default: 64)")
+    parser.add_argument("--preset", metavar="NAME", help="start from a preset instead of the defaults")
+    size = _checked(map_settings.parse_size)
+    parser.add_argument("--size", metavar="N|WIDTHxHEIGHT", type=size, help="in plots (default: 64)")
+    parser.add_argument("--grid", type=str.lower, choices=list(GRIDS), help="the plots' shape (default: square)")
     percent = _checked(lambda text: float(parse_number(text.removesuffix("%"))))
     parser.add_argument("--max-occupied", metavar="PERCENT", type=percent, help="of the map's area (default: 80)")
     parser.add_argument("--layout", type=str.lower, choices=list(LAYOUTS), help="where zones start (default: focus)")
@@ -116,8 +119,22 @@ def _add_map_flags(parser: argparse.ArgumentParser) -> None:
         "--zone",
         metavar="TYPE=MIN,MAX,ZONE_MAX,TOTAL_MAX",
         action="append",
-        type=_checked(maps.parse_zone),
+        type=_checked(map_settings.parse_zone),
         help="change a zone type, or add one",
+    )
+    parser.add_argument(
+        "--place",
+        metavar="TYPE=PLACE",
+        action="append",
+        type=_checked(map_settings.parse_place),
+        help=f"where a type starts: {', '.join(PLACES)} or beside:TYPE",
+    )
+    parser.add_argument(
+        "--pin",
+        metavar="TYPE=COLUMN,ROW",
+        action="append",
+        type=_checked(map_settings.parse_pin),
+        help="start one of a type's zones on this plot, counting from 1",
     )
     _add_seed_flags(parser)
     parser.add_argument("--from", dest="source", metavar="FILE", type=Path, help="read a map file instead of growing")

@@ -2,7 +2,7 @@
 
 import os
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from itertools import islice
 from threading import Event
@@ -25,7 +25,7 @@ class _AbandonedError(Exception):
 
 def generate_many(
     kept: KeptLand, settings: MapSettings, seeds: Iterable[str], progress_of_next: Callable[[], Progress]
-) -> Iterator[ZoneMap]:
+) -> Generator[ZoneMap, None, None]:
     """In the order of the seeds. `progress_of_next` is asked, for each map in turn, where to report the wait for it."""
     check_settings(settings)
     threads = min(os.cpu_count() or 1, _PLOTS_AT_ONCE // settings.shape.area)

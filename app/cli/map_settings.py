@@ -1,0 +1,103 @@
+"""The flags of `groundplan map` that stand for the form."""
+
+import re
+from argparse import Namespace
+from dataclasses import replace
+from typing import Any
+
+from app.cli.idle_flags import note_idle
+from engine.errors import GroundplanError
+from engine.files.folders import user_folders
+from engine.text.names import name_key, tidy
+from engine.text.numbers import parse_whole
+from engine.text.phrases import did_you_mean, listed, quoted
+from engine.zones.formats.presets import BUILT_IN_PRESETS, load_presets
+from engine.zones.settings import MAX_SIZE, TYPE_LIMITS, MapSettings, ZoneType, spare_colour, spelled_place
+from engine.zones.shape import Plot
+
+SETTING_FLAGS = ("preset", "size", "grid", "max_occupied", "layout", "zone", "place", "pin")
+
+
+def parse_size(text: str) -> tuple[int, int]:
+    """One number, or a width and a height."""
+    width, *height = re.split(r"\s*[x×*]\s*", text, maxsplit=1, flags=re.IGNORECASE)
+    if not height:
+        return (side := parse_whole(width, "Map size", 1, MAX_SIZE)), side
+    return parse_whole(width, "Map width", 1, MAX_SIZE), parse_whole(height[0], "Map height", 1, MAX_SIZE)
+
+
+def parse_zone(text: str) -> ZoneType:
+    name, _, numbers = text.rpartition("=")
+    if not name.strip() or len(values := numbers.split(",")) != len(TYPE_LIMITS):
+        message = f"{quoted(text)} needs a name and four numbers, such as Nature=2,8,500,800."
+        if (parts := numbers.count(",") + 1) > len(TYPE_LIMITS):
+            message += f" It has {parts}, as every comma starts a new number. Write 1200, not 1,200."
+        raise GroundplanError(message)
+    limits: dict[str, Any] = {
+        field: parse_whole(value, f"{name}: {label}", lowest, highest)
+        for value, (field, (label, lowest, highest)) in zip(values, TYPE_LIMITS.items(), strict=True)
+    }
+    return ZoneType(tidy(name), **limits)
+
+
+def parse_place(text: str) -> tuple[str, str]:
+    # A type's name may have an equals sign, also the one after "beside:".
+    found = re.fullmatch(r"(.+?)=(\s*beside\s*:.*|[^=]*)", text, re.IGNORECASE)
+    if not found:
+        raise GroundplanError(f"{quoted(text)} needs a type and a place, such as Nature=north.")
+    return tidy(found[1]), spelled_place(found[2])
+
+
+def parse_pin(text: str) -> tuple[str, Plot]:
+    name, _, numbers = text.rpartition("=")
+    if not name.strip() or len(values := numbers.split(",")) != 2:
+        raise GroundplanError(f"{quoted(text)} needs a type, a column and a row, such as Urban=12,30.")
+    column, row = (parse_whole(value, f"{name}: a pin’s column or row", 1, MAX_SIZE) for value in values)
+    return tidy(name), (column - 1, row - 1)
+
+
+def settings_from_flags(options: Namespace) -> MapSettings:
+    settings = MapSettings() if options.preset is None else _preset(options.preset)
+    if options.size:
+        settings = replace(settings, size=options.size[0], height=options.size[1])
+    given = {
+        name: value for name in ("grid", "max_occupied", "layout") if (value := getattr(options, name)) is not None
+    }
+    return replace(settings, **given, types=_types(settings.types, options))
+
+
+def _preset(name: str) -> MapSettings:
+    presets = [*load_presets(user_folders().presets)[0], *BUILT_IN_PRESETS]
+    for preset in presets:
+        if name_key(preset.name) == name_key(name):
+            return preset.settings
+    names = [preset.name for preset in presets]
+    advice = did_you_mean(name, names) or f" Choose {listed(names, 'or', most=20)}."
+    raise GroundplanError(f"There is no preset named {quoted(name)}.{advice}")
+
+
+def _types(usual: tuple[ZoneType, ...], options: Namespace) -> tuple[ZoneType, ...]:
+    types = {name_key(kind.name): kind for kind in usual}
+    _note_repeats("--zone", [kind.name for kind in options.zone or []])
+    _note_repeats("--place", [name for name, _ in options.place or []])
+    for kind in options.zone or []:
+        known = types.get(name_key(kind.name), replace(kind, colour=spare_colour(tuple(types.values()))))
+        types[name_key(kind.name)] = replace(known, **{limit: getattr(kind, limit) for limit in TYPE_LIMITS})
+
+    def named(name: str) -> ZoneType:
+        if name_key(name) not in types:
+            advice = did_you_mean(name, (kind.name for kind in types.values())) or " Add it with --zone."
+            raise GroundplanError(f"There is no zone type named {quoted(name)}.{advice}")
+        return types[name_key(name)]
+
+    for name, place in options.place or []:
+        types[name_key(name)] = replace(named(name), place=place)
+    for name, pin in options.pin or []:
+        types[name_key(name)] = replace(named(name), pins=(*named(name).pins, pin))
+    return tuple(types.values())
+
+
+def _note_repeats(flag: str, names: list[str]) -> None:
+    for place, name in enumerate(names):
+        if name_key(name) in map(name_key, names[:place]):
+            note_idle(f"An earlier {flag}", f"on {quoted(name)}, as the last one counts")
