@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu
 
@@ -29,6 +30,8 @@ class Entry:
     icon: str = ""
     is_checkable: bool = False
     is_menu: bool = False
+    # Its keys work only in the widgets that add the action to themselves.
+    is_local: bool = False
     role: QAction.MenuRole = QAction.MenuRole.NoRole
 
 
@@ -77,6 +80,8 @@ class Actions(dict[str, QAction]):
         action.setShortcuts([QKeySequence(key) for key in entry.keys])
         keys = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
         action.setToolTip(plain_tip(f"{entry.tip} ({keys})" if keys else entry.tip))
+        if entry.is_local:
+            action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
         action.setStatusTip(entry.tip)
         action.setCheckable(entry.is_checkable)
         action.setMenuRole(entry.role)

@@ -73,7 +73,7 @@ class RowsModel(QAbstractTableModel):
             return Qt.CheckState.Checked if values[0] in self.ticked else Qt.CheckState.Unchecked
         if role == Role.BackgroundRole and values[0] == self.hovered:
             return theme_colour("hover")
-        if role == Role.ToolTipRole and not column.sample:
+        if role == Role.ToolTipRole and not column.is_number:
             return plain_tip(column.text(values[index.column() + 1]))
         return None
 

@@ -10,6 +10,8 @@ from app.window.tabs import TABS
 MENUS: dict[str, tuple[Entry | None, ...]] = {
     "&File": (
         Entry("generate", "&Generate", "Make a new result from the form", ("Ctrl+G", "F5")),
+        Entry("gallery", "Ga&llery…", "Pick from many maps grown from the form", ("Ctrl+Shift+G",)),
+        Entry("blank", "&Blank map", "Start an empty map to sketch on", (Key.New,)),
         Entry("save", "&Save map", "Save the map on screen, or update it if it is a saved one", (Key.Save,)),
         Entry("save_as_new", "Save as &new", "Save the map on screen under a new ID", ("Ctrl+Shift+S",)),
         SEPARATOR,
@@ -34,7 +36,11 @@ MENUS: dict[str, tuple[Entry | None, ...]] = {
         SEPARATOR,
         Entry("lock", "&Lock or unlock zones", "Keep the selected zones when you generate again", ("Ctrl+L",), "lock"),
         Entry("unlock_all", "U&nlock all zones", "Let every zone be regenerated", ("Ctrl+Shift+L",)),
-        Entry("pinholes", "&Fill pinholes", "Fill each empty plot that has land on all four sides", icon="pinholes"),
+        Entry("reroll", "Re-r&oll zones", "Grow only the selected zones again", ("Ctrl+Shift+R",)),
+        Entry("merge", "&Merge zones", "Make one zone of the selected ones", ("Ctrl+Shift+M",)),
+        Entry("delete", "D&elete zones", "Empty the plots of the selected zones", (Key.Delete,), is_local=True),
+        Entry("tidy", "T&idy corners", "Tidy away the plots that hang on to their zone by a corner alone"),
+        Entry("pinholes", "&Fill pinholes", "Fill each empty plot that has land on every side", icon="pinholes"),
         Entry("profiles", "Edit &profiles…", "Make, change, import and export token profiles", ("Ctrl+Shift+P",)),
         SEPARATOR,
         Entry("defaults", "Restore &defaults", "Put this tab’s form back to its defaults"),

@@ -11,12 +11,14 @@ from app.widgets.dialogs import tell
 from app.widgets.tab import Context, DocumentTab
 from app.zones.canvas.map_canvas import MapCanvas
 from app.zones.canvas.plot_view import ZOOM_STEP
+from app.zones.canvas.tools import PAINT
 from app.zones.canvas.zones_panel import ZonesPanel
 from app.zones.document.handwork import Handwork
 from app.zones.document.map_document import MapDocument
 from app.zones.export.dialogs import ask_page_options, ask_picture_options
 from app.zones.export.formats import MAP_FILE, MAP_FORMATS
 from app.zones.export.request import MapExport, MapOptions
+from app.zones.form.gallery_dialog import GalleryDialog
 from app.zones.form.map_form import MapForm
 from app.zones.library.drafts_panel import DraftsPanel
 from app.zones.library.panel import LibraryPanel
@@ -27,7 +29,7 @@ class ZoneMapTab(DocumentTab[MapDocument]):
     def __init__(self, context: Context) -> None:
         super().__init__(context, document := MapDocument(context.services))
         self.form, self.canvas = MapForm(context, document, self.seed), MapCanvas(context, document)
-        self.library, self.zones = LibraryPanel(context, document), ZonesPanel(document)
+        self.library, self.zones = LibraryPanel(context, document), ZonesPanel(document, context.actions)
         self.drafts = DraftsPanel(document)
         self.side = tab_pages("Side panel")
         for page, title, tip in (
@@ -36,7 +38,7 @@ class ZoneMapTab(DocumentTab[MapDocument]):
             (self.drafts, "Drafts", "Maps that you worked on by hand and have not saved"),
         ):
             self.side.setTabToolTip(self.side.addTab(page, title), tip)
-        side_width = self.fontMetrics().horizontalAdvance("00Commercial0,000  Zone max size") + 98
+        side_width = self.fontMetrics().horizontalAdvance("00Commercial0,000  Zone max sizeNeighbours") + 104
         self.lay_out(
             self.form, self.canvas, panel(column(self.side, margin=(0, 3, 0, 0)), "card"), "Saved maps and zones"
         )
@@ -46,6 +48,7 @@ class ZoneMapTab(DocumentTab[MapDocument]):
         document.saved.connect(lambda: self.side.setCurrentWidget(self.library))
         document.keeper.changed.connect(self._offer_drafts)
         self.canvas.zone_clicked.connect(lambda: self.side.setCurrentWidget(self.zones))
+        document.gallery_ready.connect(lambda: GalleryDialog(self, document))
         self.canvas.changed.connect(self.changed)
         self.zones.zone_chosen.connect(self.canvas.reveal_zone)
         self._offer_drafts()
@@ -66,6 +69,12 @@ class ZoneMapTab(DocumentTab[MapDocument]):
             "restore": Command(self.library.offer_backups),
             "lock": Command(handwork.toggle_lock, bool(document.selection)),
             "unlock_all": Command(handwork.unlock_all, bool(shown and shown.art.locked)),
+            "reroll": Command(handwork.reroll, bool(document.selection)),
+            "merge": Command(handwork.merge, len(document.selection) > 1),
+            "delete": Command(handwork.delete, bool(document.selection)),
+            "tidy": Command(handwork.tidy_corners, shown is not None),
+            "blank": Command(self._start_blank),
+            "gallery": Command(document.open_gallery),
             "pinholes": Command(handwork.fill_pinholes, shown is not None),
             "zoom_in": Command(lambda: view.zoom(ZOOM_STEP)),
             "zoom_out": Command(lambda: view.zoom(1 / ZOOM_STEP)),
@@ -96,6 +105,10 @@ class ZoneMapTab(DocumentTab[MapDocument]):
             ask_picture_options(self, export, export_format.label, "plot_pixels" in export_format.options, write)
         else:
             write(export)
+
+    def _start_blank(self) -> None:
+        self.document.start_blank()
+        self.canvas.tools.take(PAINT)
 
     def _offer_drafts(self) -> None:
         self.side.setTabVisible(self.side.indexOf(self.drafts), bool(self.document.keeper.entries))

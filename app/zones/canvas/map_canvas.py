@@ -7,7 +7,17 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QCursor
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QMenu
 
-from app.widgets.controls import STRETCH, action_button, column, label, plain_tip, row, selectable, set_role
+from app.widgets.controls import (
+    STRETCH,
+    action_button,
+    column,
+    label,
+    menu_button,
+    plain_tip,
+    row,
+    selectable,
+    set_role,
+)
 from app.widgets.dialogs import tell
 from app.widgets.fields import Banner
 from app.widgets.legend import Legend
@@ -15,10 +25,11 @@ from app.widgets.tab import Context
 from app.widgets.tool_row import ToolRow
 from app.zones.canvas.map_view import MapView
 from app.zones.canvas.replay import ReplayBar
-from app.zones.canvas.tools import HandTools
-from app.zones.canvas.type_menu import type_menu
+from app.zones.canvas.tools import FILL, PIN, SELECT, HandTools
+from app.zones.canvas.zone_menus import ZONE_ACTIONS, type_menu
 from app.zones.document.handwork import Handwork
 from app.zones.document.map_document import MapDocument
+from app.zones.document.pins import clear_pins, shown_pins, toggle_pin
 from app.zones.document.snapshot import Snapshot
 from app.zones.pictures.art import Look, MapArt
 from engine.seeds import shown_seed
@@ -28,7 +39,8 @@ from engine.zones.growth.generate import growth_order
 from engine.zones.shape import Plot
 from engine.zones.summary import STOP_LABELS, describe_map, passed_limits
 
-_BUTTONS = ("back", "forward", "pinholes", "fit", "patterns", "replay", "code", "print", "export")
+_BUTTONS = ("back", "forward", "fit", "patterns", "print", "export")
+_FURTHER_TOOLS = ("pinholes", "tidy", "blank", "replay", "copy_code", "enter_code")
 _LIMITS_NAMED = 3
 _REPLAY = "replay"
 
@@ -46,22 +58,19 @@ class MapCanvas(QFrame):
         self.summary, self.origin = selectable(label(wrap=True)), selectable(label(role="soft", wrap=True))
         self.warning = Banner("warning")
 
-        buttons = {name: action_button(context.actions[name], with_text=name == "export") for name in _BUTTONS}
+        self._actions = actions = context.actions
+        buttons = {name: action_button(actions[name], with_text=name == "export") for name in _BUTTONS}
+        further = QMenu(self)
+        further.addActions([actions[name] for name in _FURTHER_TOOLS])
 
         def group(*names: str) -> QHBoxLayout:
             return row(*(buttons[name] for name in names), spacing=0)
 
-        hand = row(self.tools, buttons["pinholes"], spacing=0)
-        groups = (
-            group("back", "forward"),
-            hand,
-            group("fit", "patterns", "replay"),
-            STRETCH,
-            group("code", "print", "export"),
+        hand = row(
+            self.tools, menu_button("More tools", "Tidying, a blank map, the replay and codes", further), spacing=0
         )
-        bar = ToolRow(
-            row(*groups, margin=(6, 4, 6, 0), spacing=8), [buttons[name] for name in ("replay", "code", "print")]
-        )
+        groups = (group("back", "forward"), hand, group("fit", "patterns"), STRETCH, group("print", "export"))
+        bar = ToolRow(row(*groups, margin=(6, 4, 6, 0), spacing=8), [buttons["patterns"], buttons["print"]])
         strips = column(self.tools.options, self.replay, margin=(6, 0, 6, 0), spacing=0)
         words = column(self.legend, self.summary, self.origin, self.warning, margin=(10, 2, 10, 7), spacing=3)
         set_role(self, "card").setLayout(column(bar, strips, self.view, words, spacing=3, grow=self.view))
@@ -71,6 +80,8 @@ class MapCanvas(QFrame):
         self.view.double_clicked.connect(self._double_click)
         self.view.menu_asked.connect(self._pop_up_menu)
         self.view.stroked.connect(self._paint)
+        self.view.addAction(actions["delete"])
+        self.tools.clear_pins_asked.connect(lambda: clear_pins(document))
         self.replay.frame.connect(self.view.show_art)
         self.replay.close_asked.connect(self.toggle_replay)
         document.edits.emptied.connect(self.view.clear_stroke)
@@ -119,6 +130,8 @@ class MapCanvas(QFrame):
             self.view.selected = document.selection
             self.view.viewport().update()
         self.tools.show_choices(shown.art, document.selection, self._handwork.types())
+        self.tools.show_pin_types(document.form.types)
+        self.view.show_pins(shown_pins(document))
         self.origin.setText("  ·  ".join(self._origin(shown)))
         if cause := document.unkept_work:
             self.warning.say(f"This work is not being kept as a draft. {cause}")
@@ -132,7 +145,7 @@ class MapCanvas(QFrame):
         self._services.jobs.cancel_lane(_REPLAY)
         self.replay.stop()
         self.view.show_art(shown.art, refit=not is_edit)
-        if self.view.brush_size and is_edit:
+        if self.tools.tool != SELECT and is_edit:
             self.view.hold_still()
         self.summary.setText(describe_map(zone_map))
         passed = passed_limits(zone_map) if zone_map.edited else []
@@ -158,24 +171,33 @@ class MapCanvas(QFrame):
         return int(self.art.grid[plot[1], plot[0]]) if self.art and is_on_map else 0
 
     def _click(self, plot: Plot, adds: bool) -> None:
+        if self.tools.tool == FILL:
+            self._handwork.fill(plot, self.tools.target())
+        elif self.tools.tool == PIN:
+            toggle_pin(self._document, self.view.pin_near(plot), self.tools.pin_type.currentText())
+        else:
+            self._select(plot, adds)
+
+    def _select(self, plot: Plot, adds: bool) -> None:
         clicked = frozenset([self._zone_at(plot)])
         self._document.select(self._document.selection ^ clicked if adds else clicked)
         if self._document.selection:
             self.zone_clicked.emit()
 
     def _double_click(self, plot: Plot) -> None:
-        self._click(plot, adds=False)
-        if self._document.selection:
+        if self.tools.tool == SELECT:
+            self._select(plot, adds=False)
             self._handwork.toggle_lock()
 
     def _pop_up_menu(self, plot: Plot) -> None:
         if self._zone_at(plot) not in self._document.selection:
-            self._click(plot, adds=False)
+            self._select(plot, adds=False)
         if self._document.selection:
             menu = QMenu(self)
             menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
             menu.addAction("Unlock" if self._handwork.is_selection_locked else "Lock", self._handwork.toggle_lock)
             menu.addMenu(type_menu(self._handwork, menu))
+            menu.addActions([self._actions[name] for name in ZONE_ACTIONS])
             menu.popup(QCursor.pos())
 
     def _paint(self, plots: set[Plot]) -> None:
@@ -183,6 +205,9 @@ class MapCanvas(QFrame):
 
     def _follow_tools(self) -> None:
         self.view.use_brush(self.tools.brush_size(), self.tools.colour())
+        self.view.viewport().setCursor(
+            Qt.CursorShape.ArrowCursor if self.tools.tool == SELECT else Qt.CursorShape.CrossCursor
+        )
 
     def _describe_plot(self, plot: Plot | None) -> None:
         if plot is None or self.art is None:
@@ -192,5 +217,5 @@ class MapCanvas(QFrame):
         if zone := self.art.zones.get(self._zone_at(plot)):
             lock = ", locked" if zone.locked else ""
             what = f"Zone {zone.id}: {zone.type}, {counted(zone.plots, 'plot')}{lock}  ·  {STOP_LABELS[zone.stopped]}"
-        self.view.setToolTip(plain_tip(what) if zone and not self.view.brush_size else "")
+        self.view.setToolTip(plain_tip(what) if zone and self.tools.tool == SELECT else "")
         self._services.say(f"{what}  ·  {place}")

@@ -14,18 +14,16 @@ from PySide6.QtGui import (
 )
 
 from app.widgets.controls import described, has_ctrl_or_shift
-from app.widgets.theme import icon, theme_colour
+from app.widgets.theme import theme_colour
+from app.zones.canvas.badges import LOCKED, paint_padlocks, paint_pins, pin_box
 from app.zones.canvas.plot_view import ZOOM_STEP, PlotView
 from app.zones.pictures.art import Look, MapArt
 from app.zones.pictures.dots import in_dots, plots_under
 from app.zones.pictures.painter import paint_map, renderer_for
-from engine.zones.grids import Block
 from engine.zones.shape import Plot
 
 _DRAG_PIXELS = 4
-_MOST_PADLOCKS = 200
 _SELECTED = "#0b5cff"
-_LOCKED = "#8d2bd6"
 _ARROWS = {Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Up: (0, -1), Qt.Key.Key_Down: (0, 1)}
 
 
@@ -46,6 +44,7 @@ class MapView(PlotView):
         self.art: MapArt | None = None
         self.patterns = False
         self.selected: frozenset[int] = frozenset()
+        self.pins: dict[Plot, str] = {}
         self.brush_size = 0
         self.brush_colour = QColor()
         self.stroke: set[Plot] = set()
@@ -62,6 +61,17 @@ class MapView(PlotView):
             self.fit_land()
         self.viewport().update()
 
+    def show_pins(self, pins: dict[Plot, str]) -> None:
+        if pins != self.pins:
+            self.pins = pins
+            self.viewport().update()
+
+    def pin_near(self, plot: Plot) -> Plot:
+        """The pin whose marker covers this plot, since it is larger than a small plot. Otherwise the plot itself."""
+        spot = self.mapFromScene(*self.shape.centre(plot))
+        covering = (pin for pin in self.pins if pin_box(self.mapFromScene(*self.shape.centre(pin))).contains(spot))
+        return plot if plot in self.pins else next(covering, plot)
+
     def clear_stroke(self) -> None:
         """A finished stroke stays in sight until the map has taken it in."""
         if self.stroke and not self._is_painting:
@@ -71,7 +81,6 @@ class MapView(PlotView):
     def use_brush(self, size: int, colour: QColor) -> None:
         """Size 0 puts the brush away."""
         self.brush_size, self.brush_colour = size, colour
-        self.viewport().setCursor(Qt.CursorShape.CrossCursor if size else Qt.CursorShape.ArrowCursor)
         self.viewport().update()
 
     def _point_at(self, plot: Plot | None, *, by_keyboard: bool = False) -> None:
@@ -163,13 +172,14 @@ class MapView(PlotView):
         painter.setWorldTransform(QTransform.fromScale(1 / ratio, 1 / ratio))
         painter.translate(corner.toPoint())
         block = plots_under(QRectF(-corner, self.viewport().size().toSizeF() * ratio), cell, art.shape)
-        marked = tuple(pair for pair in ((_LOCKED, art.locked), (_SELECTED, self.selected)) if pair[1])
+        marked = tuple(pair for pair in ((LOCKED, art.locked), (_SELECTED, self.selected)) if pair[1])
         look = Look(self.patterns, paper=theme_colour("card").name(), unit=ratio, grain=ceil(ratio), marked=marked)
         painter.setPen(QPen(theme_colour("edge"), 2))
         painter.drawRect(in_dots(art.shape.extent, cell))
         paint_map(painter, art, block, cell, look)
         self._paint_tools(painter, cell, ratio)
-        _paint_padlocks(painter, art, block, cell, ratio)
+        paint_padlocks(painter, art, block, cell, ratio)
+        paint_pins(painter, art.shape, self.pins, block, cell, ratio)
         painter.restore()
         if self._is_keyboard_cursor:
             painter.setPen(QPen(theme_colour("accent"), 4 * ratio / cell))
@@ -182,19 +192,3 @@ class MapView(PlotView):
         if self._cursor and self.shape.contains(self._cursor) and (self.brush_size or self._is_keyboard_cursor):
             painter.setPen(QPen(QColor(_SELECTED), 2 * ratio))
             renderer.outline_patch(painter, self._footprint(self._cursor), cell)
-
-
-def _paint_padlocks(painter: QPainter, art: MapArt, block: Block, cell: float, ratio: float) -> None:
-    in_view = [art.centres[zone_id] for zone_id in art.locked if block.contains(*art.centres[zone_id])]
-    if len(in_view) > _MOST_PADLOCKS:
-        return
-    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-    painter.setPen(QPen(QColor(_LOCKED), ratio))
-    painter.setBrush(Qt.GlobalColor.white)
-    # Where plots are small, the zone's one label stands in the middle.
-    lift = 18 * ratio if cell < 8 * ratio else 0
-    reach = round(8 * ratio)
-    for x, y in map(art.shape.centre, in_view):
-        centre = QPoint(round(x * cell), round(y * cell - lift))
-        painter.drawEllipse(centre, round(11 * ratio), round(11 * ratio))
-        icon("lock").paint(painter, QRect(centre.x() - reach, centre.y() - reach, 2 * reach, 2 * reach))

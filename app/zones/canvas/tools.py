@@ -1,4 +1,4 @@
-"""The hand tools above the map: select, paint and erase."""
+"""The hand tools above the map, and the strip of options for the one in hand."""
 
 from collections.abc import Sequence
 
@@ -6,27 +6,31 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QColor, QKeySequence
 from PySide6.QtWidgets import QButtonGroup, QFrame, QToolButton, QWidget
 
-from app.widgets.controls import STRETCH, combo_box, icon_button, label, row, set_role
+from app.widgets.controls import STRETCH, button, combo_box, icon_button, label, panel, row, set_role
 from app.widgets.legend import colour_icon
 from app.widgets.theme import theme_colour
+from app.zones.document.handwork import Target
 from app.zones.pictures.art import MapArt
 from engine.zones.settings import ZoneType
 
-SELECT, PAINT, ERASE = "pointer", "brush", "eraser"
+SELECT, PAINT, ERASE, FILL, PIN = "pointer", "brush", "eraser", "bucket", "pin"
 
 _TOOLS = {
     SELECT: ("Select", "Click a zone to select it, and double-click to lock it", "Alt+S"),
     PAINT: ("Paint", "Drag on the map to paint plots", "Alt+P"),
     ERASE: ("Erase", "Drag on the map to erase plots", "Alt+X"),
+    FILL: ("Fill", "Click to fill a whole zone, or a stretch of empty plots", "Alt+B"),
+    PIN: ("Pin", "Click where a zone should start at each Generate", "Alt+N"),
 }
 _BRUSH_SIZES = (1, 2, 3, 5, 9)
 _MOST_ZONES_LISTED = 200
 
 
 class HandTools(QWidget):
-    """The three buttons. `options` is the strip that shows while a brush is in hand."""
+    """The buttons. `options` is the strip that shows while any but Select is in hand."""
 
     changed = Signal()
+    clear_pins_asked = Signal()
 
     def __init__(self) -> None:
         super().__init__()
@@ -37,36 +41,46 @@ class HandTools(QWidget):
             made.setCheckable(True)
             made.setShortcut(QKeySequence(keys))
             group.addButton(made)
-        self.buttons[SELECT].setChecked(True)
         self.setLayout(row(*self.buttons.values(), spacing=0))
         self.zone = combo_box("Paint with", "The zone that painted plots join")
-        self.zone.setMinimumContentsLength(17)
+        self.zone.setMinimumContentsLength(15)
         self.zone.setMaxVisibleItems(14)
-        sizes = ((f"{size} × {size}", size) for size in _BRUSH_SIZES)
+        sizes = ((f"{size} wide", size) for size in _BRUSH_SIZES)
         self.brush = combo_box("Brush size", "How many plots the brush covers", sizes)
         self.brush.setMinimumContentsLength(4)
-        self._zone_label = label("Paint with", buddy=self.zone)
-        self.options = set_role(QFrame(), "info")
-        self.options.setLayout(
-            row(self._zone_label, self.zone, label("Brush", buddy=self.brush), self.brush, STRETCH, margin=(9, 4, 9, 4))
+        self.pin_type = combo_box(
+            "Pin type", "The type of the zone that starts at the next pin. A click on a pin lifts it."
         )
-        self.options.hide()
+        self.pin_type.setMinimumContentsLength(11)
+        self.clear_pins = button("Remove all pins", "Let every zone start as the form says", self.clear_pins_asked.emit)
+        self._parts = {
+            panel(row(label("Paint with", buddy=self.zone), self.zone)): (PAINT, FILL),
+            panel(row(label("Brush", buddy=self.brush), self.brush)): (PAINT, ERASE),
+            panel(row(label("Pin for", buddy=self.pin_type), self.pin_type, self.clear_pins)): (PIN,),
+        }
+        self.options = set_role(QFrame(), "info")
+        self.options.setLayout(row(*self._parts, STRETCH, margin=(9, 4, 9, 4)))
         self.zone.activated.connect(self.changed)
         self.brush.activated.connect(self.changed)
         self._art: MapArt | None = None
         self._selected: frozenset[int] = frozenset()
         self._types: dict[str, ZoneType] = {}
+        self._pin_types: list[tuple[str, str]] = []
+        self.take(SELECT)
 
     @property
     def tool(self) -> str:
         return next(tool for tool, made in self.buttons.items() if made.isChecked())
 
-    def brush_size(self) -> int:
-        return 0 if self.tool == SELECT else int(self.brush.currentData())
+    def take(self, tool: str) -> None:
+        self.buttons[tool].setChecked(True)
+        self._follow()
 
-    def target(self) -> int | ZoneType:
-        """A zone's ID, 0 to erase, or the type of a new zone."""
-        if self.tool != PAINT or not self._art:
+    def brush_size(self) -> int:
+        return int(self.brush.currentData()) if self.tool in (PAINT, ERASE) else 0
+
+    def target(self) -> Target:
+        if self.tool == ERASE or not self._art:
             return 0
         choice: int | str = self.zone.currentData()
         return self._types[choice] if isinstance(choice, str) else choice
@@ -97,8 +111,17 @@ class HandTools(QWidget):
         self.zone.setCurrentIndex(place if place >= 0 else len(icons) if art.zones else 0)
         self.changed.emit()
 
+    def show_pin_types(self, types: Sequence[ZoneType]) -> None:
+        self.clear_pins.setEnabled(any(kind.pins for kind in types))
+        if (looks := [(kind.name, kind.colour) for kind in types]) != self._pin_types:
+            self._pin_types, place = looks, self.pin_type.currentIndex()
+            self.pin_type.clear()
+            for name, colour in looks:
+                self.pin_type.addItem(colour_icon(colour), name)
+            self.pin_type.setCurrentIndex(place if 0 <= place < len(looks) else 0)
+
     def _follow(self) -> None:
-        self.options.setVisible(self.tool != SELECT)
-        for widget in (self._zone_label, self.zone):
-            widget.setVisible(self.tool == PAINT)
+        for part, tools in self._parts.items():
+            part.setHidden(self.tool not in tools)
+        self.options.setHidden(self.tool == SELECT)
         self.changed.emit()

@@ -1,11 +1,12 @@
 """The table of the map's zones, with what can be done to those selected."""
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QMenu, QWidget
 
+from app.widgets.actions import Actions
 from app.widgets.controls import button, column, label, row
 from app.widgets.tables import Column, Table
-from app.zones.canvas.type_menu import type_menu
+from app.zones.canvas.zone_menus import ZONE_ACTIONS, type_menu
 from app.zones.document.handwork import Handwork
 from app.zones.document.map_document import MapDocument
 from engine.zones.summary import STOP_LABELS
@@ -13,16 +14,17 @@ from engine.zones.zone_map import MAP_AREA, ZoneMap
 
 _COLUMNS = (
     Column("Zone", sample="Zone"),
-    Column("Type"),
+    Column("Type", sample="Commercial"),
     Column("Plots", "{:,}".format, is_number=True, sample="0,000"),
     Column("  Stopped by", "  {}".format, sample="  Zone max size"),
+    Column("Neighbours", lambda ids: " ".join(map(str, ids))),
 )
 
 
 class ZonesPanel(QWidget):
     zone_chosen = Signal(int)
 
-    def __init__(self, document: MapDocument) -> None:
+    def __init__(self, document: MapDocument, actions: Actions) -> None:
         super().__init__()
         self._document, self._handwork = document, Handwork(document)
         self._shown: ZoneMap | None = None
@@ -32,8 +34,16 @@ class ZonesPanel(QWidget):
         self.lock_button = button("Lock", tip, self._handwork.toggle_lock)
         self.type_button = button("Change type", "Give the selected zones another type", lambda: None)
         self.type_button.setMenu(type_menu(self._handwork, self))
+        self.more_button = button("More", "Re-roll, merge or delete the selected zones", lambda: None)
+        self.more_button.setMenu(more := QMenu(self))
+        more.addActions([actions[name] for name in ZONE_ACTIONS])
+        self.table.addAction(actions["delete"])
         hint = label("Tick a zone to lock it: it stays when you generate again.", "soft", wrap=True)
-        self.setLayout(column(self.table, hint, row(self.lock_button, self.type_button), margin=8, grow=self.table))
+        self.setLayout(
+            column(
+                self.table, hint, row(self.lock_button, self.type_button, self.more_button), margin=8, grow=self.table
+            )
+        )
         self.table.chosen.connect(self._choose_rows)
         self.table.rows.tick_asked.connect(self._tick)
         document.changed.connect(self._follow)
@@ -44,13 +54,16 @@ class ZonesPanel(QWidget):
             self._show_map(document.result.zone_map)
         self.table.select(document.selection)
         self.lock_button.setText("Unlock" if self._handwork.is_selection_locked else "Lock")
-        for each in (self.lock_button, self.type_button):
+        for each in (self.lock_button, self.type_button, self.more_button):
             each.setEnabled(bool(document.selection))
 
     def _show_map(self, zone_map: ZoneMap) -> None:
         self._shown = zone_map
         labels = STOP_LABELS | {MAP_AREA: "Max area"}
-        rows = [(zone.id, zone.id, zone.type, zone.plots, labels[zone.stopped]) for zone in zone_map.zones]
+        rows = [
+            (zone.id, zone.id, zone.type, zone.plots, labels[zone.stopped], zone_map.neighbours[zone.id])
+            for zone in zone_map.zones
+        ]
         largest = max((zone.plots for zone in zone_map.zones), default=0)
         self.table.setColumnWidth(2, self.fontMetrics().horizontalAdvance(f"{max(largest, 1000):,}") + 10)
         self.table.setColumnWidth(0, self.fontMetrics().horizontalAdvance(f"{max(10, len(rows))}") + 36)

@@ -1,17 +1,23 @@
 """The commands of the hand tools. Each is one edit of the document, and so one step to undo."""
 
-from collections.abc import Collection
-from functools import partial
+from collections.abc import Callable, Collection
 
 from app.zones.document.map_document import MapDocument
+from engine.progress import Progress
+from engine.seeds import new_seed
 from engine.text.names import name_key
 from engine.text.phrases import counted
-from engine.zones.editing import change_type, fill_pinholes, paint_plots, unused_zone_id
+from engine.zones.editing import change_type, fill_from, fill_pinholes, paint_plots, unused_zone_id
+from engine.zones.growth.reroll import reroll_zones
 from engine.zones.locks import with_locks
 from engine.zones.retyping import restyled, with_type
 from engine.zones.settings import ZoneType
 from engine.zones.shape import Plot
+from engine.zones.whole_zones import delete_zones, merge_zones, tidy_corners
 from engine.zones.zone_map import ZoneMap
+
+# What a brush paints: a zone's ID, 0 to erase, or the type of a new zone.
+Target = int | ZoneType
 
 
 class Handwork:
@@ -32,41 +38,48 @@ class Handwork:
         return [*own, *(kind for kind in in_form if name_key(kind.name) not in names)]
 
     def set_locked(self, zone_ids: frozenset[int], is_locked: bool) -> None:
-        self._document.edit(lambda old: with_locks(old, old.locked | zone_ids if is_locked else old.locked - zone_ids))
+        self._document.edit(
+            lambda old, _: with_locks(old, old.locked | zone_ids if is_locked else old.locked - zone_ids)
+        )
 
     def toggle_lock(self) -> None:
         ids = self._document.selection
-        self._document.edit(lambda old: with_locks(old, old.locked - ids if ids <= old.locked else old.locked | ids))
+        self._document.edit(lambda old, _: with_locks(old, old.locked - ids if ids <= old.locked else old.locked | ids))
 
     def unlock_all(self) -> None:
-        self._document.edit(lambda old: with_locks(old, frozenset()))
+        self._document.edit(lambda old, _: with_locks(old, frozenset()))
 
     def change_type(self, zone_type: ZoneType) -> None:
         ids = self._document.selection
-        self._document.edit(lambda old: change_type(with_type(old, zone_type), ids, zone_type.name))
+        self._document.edit(lambda old, _: change_type(with_type(old, zone_type), ids, zone_type.name))
 
     def restyle(self) -> None:
         """Give the map on screen the form's names and colours."""
-        self._document.edit(partial(restyled, form=self._document.form))
+        form = self._document.form
+        self._document.edit(lambda old, _: restyled(old, form))
 
-    def paint(self, plots: Collection[Plot], target: int | ZoneType) -> None:
-        """With a zone's ID, with 0 to erase, or with the type of a new zone."""
+    def paint(self, plots: Collection[Plot], target: Target) -> None:
+        self._paint(lambda old, zone_id, name: paint_plots(old, plots, zone_id, name), plots, target)
 
-        def paint(old: ZoneMap) -> ZoneMap:
-            if isinstance(target, int):
-                return paint_plots(old, plots, target)
-            typed = with_type(old, target)
-            painted = paint_plots(typed, plots, unused_zone_id(old), target.name)
-            return old if painted is typed else painted
+    def fill(self, plot: Plot, target: Target) -> None:
+        self._paint(lambda old, zone_id, name: fill_from(old, plot, zone_id, name), [plot], target)
 
+    def delete(self) -> None:
+        self._edit_selection(lambda old, ids, _: delete_zones(old, ids))
+
+    def merge(self) -> None:
+        self._edit_selection(lambda old, ids, _: merge_zones(old, ids))
+
+    def reroll(self) -> None:
+        self._edit_selection(lambda old, ids, progress: reroll_zones(old, ids, new_seed(), progress))
+
+    def tidy_corners(self) -> None:
         def report(old: ZoneMap, new: ZoneMap) -> None:
-            if new_zones := frozenset(new.type_names()) - frozenset(old.type_names()):
-                self._document.select(new_zones)  # so that the next stroke goes on with it
-            under_brush = {int(old.grid[row, column]) for column, row in plots}
-            if (under_brush & old.locked) - {target}:
-                self._document.services.say("Locked zones are safe from the brush. Unlock one to change it.")
+            moved = int((old.grid != new.grid).sum())
+            message = f"Tidied {counted(moved, 'plot')}." if moved else "No unlocked plot hangs on by a corner."
+            self._document.services.say(message)
 
-        self._document.edit(paint, report)
+        self._document.edit(lambda old, _: tidy_corners(old), report)
 
     def fill_pinholes(self) -> None:
         def report(old: ZoneMap, new: ZoneMap) -> None:
@@ -74,4 +87,33 @@ class Handwork:
             message = f"Filled {counted(filled, 'pinhole')}." if filled else "This map has no pinholes to fill."
             self._document.services.say(message)
 
-        self._document.edit(fill_pinholes, report)
+        self._document.edit(lambda old, _: fill_pinholes(old), report)
+
+    def _paint(
+        self, paint: Callable[[ZoneMap, int, str | None], ZoneMap], plots: Collection[Plot], target: Target
+    ) -> None:
+        def change(old: ZoneMap, _: Progress) -> ZoneMap:
+            if isinstance(target, int):
+                return paint(old, target, None)
+            typed = with_type(old, target)
+            painted = paint(typed, unused_zone_id(old), target.name)
+            return old if painted is typed else painted
+
+        def report(old: ZoneMap, new: ZoneMap) -> None:
+            if new_zones := frozenset(new.type_names()) - frozenset(old.type_names()):
+                self._document.select(new_zones)  # so that the next stroke goes on with it
+            under_brush = {int(old.grid[row, column]) for column, row in filter(old.shape.contains, plots)}
+            if (under_brush & old.locked) - {target}:
+                self._document.services.say("Locked zones are safe from the brush. Unlock one to change it.")
+
+        self._document.edit(change, report)
+
+    def _edit_selection(self, change: Callable[[ZoneMap, frozenset[int], Progress], ZoneMap]) -> None:
+        def report(old: ZoneMap, new: ZoneMap) -> None:
+            if locked := ids & old.locked:
+                self._document.services.say(f"Left {counted(len(locked), 'locked zone')} alone. Unlock to change.")
+            elif new is old:
+                self._document.services.say("That changed nothing: the zones around it leave it no other shape.")
+
+        ids = self._document.selection
+        self._document.edit(lambda old, progress: change(old, ids, progress), report)

@@ -11,6 +11,7 @@ from app.services.document import Document, Step
 from app.services.jobs import do_nothing
 from app.services.library import Library
 from app.services.services import Services
+from app.zones.document.gallery import Gallery
 from app.zones.document.keeper import Keeper
 from app.zones.document.saving import Saving, entry_of, is_saved, save
 from app.zones.document.snapshot import Snapshot, Work
@@ -18,23 +19,28 @@ from engine.errors import GroundplanError, Problem, SettingsError
 from engine.progress import Progress
 from engine.storage.drafts import SavedAs
 from engine.storage.library import usual_name
+from engine.text.names import name_key
 from engine.zones.formats.map_code import read_map_code
 from engine.zones.formats.map_json import read_named_map
 from engine.zones.formats.settings_json import settings_from_json, settings_to_json
 from engine.zones.growth.generate import generate_around, generate_map
-from engine.zones.locks import NOTHING_KEPT, lock_problems, settings_that_hold
+from engine.zones.locks import NOTHING_KEPT, KeptLand, lock_problems, settings_that_hold
 from engine.zones.problems import find_problems
 from engine.zones.retyping import restyled, restylings
 from engine.zones.settings import MapSettings
+from engine.zones.whole_zones import blank_map
 from engine.zones.zone_map import ZoneMap
 
 _LIVE_DELAY_MS = 150
 # A form that asks for more would keep a new window empty for seconds.
 _QUICK_PLOTS = 150_000
 
+Change = Callable[[ZoneMap, Progress], ZoneMap]
+
 
 class MapDocument(Document[MapSettings, Snapshot]):
     saved = Signal()
+    gallery_ready = Signal()
     held_back = Signal()  # Generate was asked for, but the locked zones do not fit the form
 
     def __init__(self, services: Services) -> None:
@@ -45,8 +51,10 @@ class MapDocument(Document[MapSettings, Snapshot]):
         super().__init__(services, "zones", form)
         self.is_live: bool = self._recall("live", False)
         self.has_patterns: bool = self._recall("patterns", False)
+        self.shows_steering: bool = self._recall("steering", False)
         self.library = Library(services, self)
         self.keeper = Keeper(services, self.library, self)
+        self.gallery = Gallery(services.jobs, self)
         # The deletions from the library that came before the last step. Undo takes back any later one first.
         self._older_deletions = 0
         self._live_timer = QTimer(self, singleShot=True, interval=_LIVE_DELAY_MS)
@@ -106,6 +114,10 @@ class MapDocument(Document[MapSettings, Snapshot]):
         self.has_patterns = has_patterns
         self._announce()
 
+    def show_steering(self, shows_steering: bool) -> None:
+        self.shows_steering = shows_steering
+        self._announce()
+
     def use_preset(self, settings: MapSettings) -> None:
         self.set_typos([])
         super().edit_form(settings)
@@ -117,12 +129,36 @@ class MapDocument(Document[MapSettings, Snapshot]):
 
     def raise_limits(self) -> None:
         try:
-            self.edit_form(settings_that_hold(self.form, self.result.kept if self.result else NOTHING_KEPT))
+            self.edit_form(settings_that_hold(self.form, self._kept))
         except GroundplanError as error:
             self.refused.emit(error)
 
     def generate(self) -> None:
         self.edits.then(lambda: self._grow(self.wanted_seed))
+
+    def open_gallery(self) -> None:
+        def start() -> None:
+            if self._can_grow():
+                self.gallery.request = self.form, self._kept
+                self.gallery_ready.emit()
+
+        self.edits.then(start)
+
+    def keep_candidate(self, seed: str) -> None:
+        self.seed = seed
+        self.edits.then(lambda: self._grow(seed))
+
+    def start_blank(self) -> None:
+        def make(_: Progress) -> Snapshot:
+            snapshot = Snapshot.of(blank_map(form))
+            snapshot.work.expendable.add(snapshot.digest)
+            return snapshot
+
+        form = self.form
+        if problems := self.form_problems:
+            self.refused.emit(SettingsError(problems))
+        else:
+            self.edits.then(lambda: self._roll("", make, lambda snapshot: self._show(snapshot, self.form)))
 
     def open_code(self, code: str) -> None:
         settings, seed = read_map_code(code)
@@ -159,9 +195,7 @@ class MapDocument(Document[MapSettings, Snapshot]):
         self.keeper.discard(digests)
         self._announce()
 
-    def edit(
-        self, change: Callable[[ZoneMap], ZoneMap], then: Callable[[ZoneMap, ZoneMap], object] = do_nothing
-    ) -> None:
+    def edit(self, change: Change, then: Callable[[ZoneMap, ZoneMap], object] = do_nothing) -> None:
         """`then` gets the map before and after, which are the same one if nothing changed."""
         self.edits.then(partial(self._start_edit, change, then))
 
@@ -215,15 +249,23 @@ class MapDocument(Document[MapSettings, Snapshot]):
         self._show(snapshot, self.form)
         self.services.say("This is a sample at the default size. Generate grows the large map of the form.")
 
-    def _grow(self, seed: str | None, *, with_form_step: bool = False) -> None:
-        """`with_form_step` makes one step of the change to the form and the map that it leads to."""
+    @property
+    def _kept(self) -> KeptLand:
+        return self.result.kept if self.result else NOTHING_KEPT
+
+    def _can_grow(self) -> bool:
+        """If not, the user is told why."""
         if problems := self.form_problems:
             self.refused.emit(SettingsError(problems))
-            return
-        if self.lock_problems:
+        elif problems := self.lock_problems:
             self.held_back.emit()
+        return not problems
+
+    def _grow(self, seed: str | None, *, with_form_step: bool = False) -> None:
+        """`with_form_step` makes one step of the change to the form and the map that it leads to."""
+        if not self._can_grow():
             return
-        settings, kept = self.form, self.result.kept if self.result else NOTHING_KEPT
+        settings, kept = self.form, self._kept
 
         def grow(progress: Progress) -> Snapshot:
             return Snapshot.of(generate_around(kept, settings, seed, progress)[0])
@@ -275,7 +317,7 @@ class MapDocument(Document[MapSettings, Snapshot]):
 
     def _start_edit(
         self,
-        change: Callable[[ZoneMap], ZoneMap],
+        change: Change,
         then: Callable[[ZoneMap, ZoneMap], object] = do_nothing,
         *,
         with_form_step: bool = False,
@@ -283,8 +325,8 @@ class MapDocument(Document[MapSettings, Snapshot]):
         if not (earlier := self.result):
             return
 
-        def work(_: Progress) -> Snapshot:
-            zone_map = change(earlier.zone_map)
+        def work(progress: Progress) -> Snapshot:
+            zone_map = change(earlier.zone_map, progress)
             return earlier if zone_map == earlier.zone_map else Snapshot.of(zone_map, earlier.work)
 
         def done(snapshot: Snapshot) -> None:
@@ -307,7 +349,7 @@ class MapDocument(Document[MapSettings, Snapshot]):
                 return
             if shown and shown.seed == self.seed and _without_looks(shown.zone_map.settings) == _without_looks(form):
                 self._stop_rolling()
-                self._start_edit(partial(restyled, form=form), with_form_step=True)
+                self._start_edit(lambda old, _: restyled(old, form), with_form_step=True)
             elif not self.lock_problems:
                 self._grow(self.seed, with_form_step=True)
 
@@ -340,7 +382,12 @@ class MapDocument(Document[MapSettings, Snapshot]):
     def _values_to_keep(self) -> dict[str, object]:
         forms = (step.form for step in reversed(self.history.steps[: self.history.position + 1]))
         form = next((form for form in forms if not find_problems(form)), MapSettings())
-        own = {"form": settings_to_json(form), "live": self.is_live, "patterns": self.has_patterns}
+        own = {
+            "form": settings_to_json(form),
+            "live": self.is_live,
+            "patterns": self.has_patterns,
+            "steering": self.shows_steering,
+        }
         return super()._values_to_keep() | own
 
     def _keep_result(self) -> None:
@@ -349,4 +396,9 @@ class MapDocument(Document[MapSettings, Snapshot]):
 
 
 def _without_looks(settings: MapSettings) -> MapSettings:
-    return replace(settings, types=tuple(replace(kind, name="", colour="") for kind in settings.types))
+    numbers = {name_key(kind.name): str(number) for number, kind in enumerate(settings.types)}
+    types = (
+        replace(kind, name="", colour="", place=numbers.get(name_key(kind.beside or ""), kind.place))
+        for kind in settings.types
+    )
+    return replace(settings, types=tuple(types))

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QFrame, QWidget
 
 from app.widgets.controls import (
@@ -10,8 +11,10 @@ from app.widgets.controls import (
     check_box,
     column,
     combo_box,
+    label,
     labelled,
     order_tabs,
+    panel,
     row,
     rule,
     scrolling,
@@ -24,9 +27,10 @@ from app.zones.document.map_document import MapDocument
 from app.zones.form.preset_bar import PresetBar
 from app.zones.form.type_list import TypeList
 from engine.text.phrases import counted
-from engine.zones.settings import LAYOUTS, MAX_SIZE, MapSettings, scaled_to
+from engine.zones.settings import ANYWHERE, GRIDS, LAYOUTS, MAX_SIZE, MapSettings, describe_size, scaled_to
 
 _PROBLEMS_SHOWN = 2
+_MENDS = {"types": "Add it again", "grid": "Go back to that grid"}
 
 
 class MapForm(QFrame):
@@ -34,14 +38,22 @@ class MapForm(QFrame):
         super().__init__()
         self._document = document
         self.size_box = NumberBox("Map size", f"Plots along each side of the map: 1 to {MAX_SIZE}", 1, MAX_SIZE)
+        self.height_box = NumberBox("Map height", f"Rows of plots: 1 to {MAX_SIZE}", 1, MAX_SIZE)
+        self.grid_box = combo_box("Grid", "The shape of the plots", ((text, name) for name, text in GRIDS.items()))
+        tip = "Show the map’s height, and where each zone type starts"
+        self.more_button = button("More", tip, lambda: document.show_steering(not document.shows_steering))
+        self.more_button.setCheckable(True)
         self.occupied = NumberBox("Max occupied area %", "The most of the map that zones may cover", 0, 100, 2)
         layouts = ((text, name) for name, text in LAYOUTS.items())
-        self.layout_box = combo_box("Layout", "Start the zones close together, or anywhere on the map", layouts)
+        self.layout_box = combo_box(
+            "Layout", "Start the zones close together, or anywhere, or share the map out equally", layouts
+        )
         self.types, self.presets = TypeList(), PresetBar(context.services, document)
         self.scale_offer, self.restyle_offer = Banner("info", stacked=True), Banner("info", stacked=True)
         self.problems = Banner("error", stacked=True)
         self.live = check_box("Live update", "Redraw the map as you change the form, with the same seed")
         self.generate_button = button("Generate", "Grow a new map (Ctrl+G)", document.generate, "primary")
+        self.gallery_button = button("Gallery", "Pick from many maps (Ctrl+Shift+G)", document.open_gallery)
         self.save_button = button("Save", "Save the map on screen, or update it (Ctrl+S)", document.save)
         self.save_new_button = button(
             "Save as new", "Keep the saved map as it is, and save this too", lambda: document.save(as_new=True)
@@ -49,24 +61,31 @@ class MapForm(QFrame):
         policy = self.save_new_button.sizePolicy()
         policy.setRetainSizeWhenHidden(True)  # No button moves under the pointer when it comes and goes.
         self.save_new_button.setSizePolicy(policy)
-        # The size that the limits were chosen for.
-        self._limits_size = document.form.size
+        # The shape that the limits were chosen for.
+        self._limits_shape = document.form.shape
+        self._is_square = True
         self._is_syncing = False
         self._fill(document.form)
 
         indent = self.fontMetrics().horizontalAdvance("Layout") + 4
-        for box in (self.size_box, self.occupied):
+        for box in (self.size_box, self.height_box, self.occupied):
             box.setMinimumWidth(box.sizeHint().width() + 12)
+        self._size_label = label(buddy=self.size_box)
+        self._height_row = panel(labelled("Map height (plots)", self.height_box))
+        grid = labelled("Grid", self.grid_box, indent)
+        grid.addWidget(self.more_button)
         fields = column(
             labelled("Preset", self.presets, indent),
-            labelled("Map size (plots a side)", self.size_box),
+            row(self._size_label, self.size_box, grow=self._size_label),
+            self._height_row,
             self.scale_offer,
             labelled("Max occupied area %", self.occupied),
             labelled("Layout", self.layout_box, indent),
+            grid,
             labelled("Seed", seed, indent),
         )
         content = scrolling(column(fields, rule(), self.types, STRETCH, margin=(12, 12, 12, 0), spacing=8))
-        buttons = row(self.generate_button, self.save_button, grow=self.generate_button)
+        buttons = row(self.generate_button, self.gallery_button, self.save_button, grow=self.generate_button)
         foot = column(
             self.restyle_offer,
             self.problems,
@@ -77,6 +96,8 @@ class MapForm(QFrame):
         set_role(self, "card").setLayout(column(content, foot, grow=content))
 
         self.size_box.valueChanged.connect(lambda: self._edited(self.size_box))
+        self.height_box.valueChanged.connect(lambda: self._edited(self.height_box))
+        self.grid_box.currentIndexChanged.connect(lambda: self._edited(self.grid_box))
         self.occupied.valueChanged.connect(lambda: self._edited(self.occupied))
         self.layout_box.currentIndexChanged.connect(lambda: self._edited(self.layout_box))
         self.types.changed.connect(self._edited)
@@ -88,7 +109,9 @@ class MapForm(QFrame):
 
     def settings(self) -> MapSettings:
         percent = round(self.occupied.value(), 2)
-        return MapSettings(self.size_box.whole(), percent, self.layout_box.currentData(), self.types.types())
+        height = None if self._is_square else self.height_box.whole()
+        layout, grid = self.layout_box.currentData(), self.grid_box.currentData()
+        return MapSettings(self.size_box.whole(), percent, layout, self.types.types(), height, grid)
 
     def _edited(self, field: object) -> None:
         if not self._is_syncing:
@@ -99,7 +122,12 @@ class MapForm(QFrame):
             self._follow()
 
     def _fields(self) -> dict[str, QWidget]:
-        return {"size": self.size_box, "max_occupied": self.occupied} | self.types.fields()
+        return {
+            "size": self.size_box,
+            "height": self.height_box,
+            "grid": self.grid_box,
+            "max_occupied": self.occupied,
+        } | self.types.fields()
 
     def _follow(self) -> None:
         document = self._document
@@ -107,24 +135,41 @@ class MapForm(QFrame):
             return
         if self.settings() != document.form or typos_in(self._fields()) != document.typos:
             self._fill(document.form)
+        self._show_steering()
         self.live.setChecked(document.is_live)
         self.save_new_button.setVisible(document.saved_id is not None and not document.is_saved)
         self._show_offers()
         self._show_problems()
 
     def _fill(self, settings: MapSettings) -> None:
-        self._limits_size, self._is_syncing = settings.size, True
+        self._limits_shape, self._is_syncing, self._is_square = settings.shape, True, False
         self.size_box.setValue(settings.size)
+        self.height_box.setValue(settings.shape.height)
+        self.grid_box.setCurrentIndex(self.grid_box.findData(settings.grid))
         self.occupied.setValue(settings.max_occupied)
         self.layout_box.setCurrentIndex(self.layout_box.findData(settings.layout))
         self.types.show_types(settings.types)
         self._is_syncing = False
 
+    def _show_steering(self) -> None:
+        """Folded away, the button still tells how much is in force."""
+        form, is_shown = self._document.form, self._document.shows_steering
+        in_force = (form.height is not None) + sum(kind.place != ANYWHERE or bool(kind.pins) for kind in form.types)
+        self.more_button.setChecked(is_shown)
+        self.more_button.setText(f"More ({in_force})" if in_force and not is_shown else "More")
+        self._is_square = form.height is None and not is_shown and not self.height_box.problem
+        if self._is_square:
+            with QSignalBlocker(self.height_box):
+                self.height_box.setValue(form.size)
+        self._size_label.setText("Map size (plots a side)" if self._is_square else "Map width (plots)")
+        self._height_row.setHidden(self._is_square)
+        self.types.show_starts(is_shown)
+
     def _show_offers(self) -> None:
-        document, size = self._document, self._document.form.size
-        can_scale = size != self._limits_size and 1 <= size <= MAX_SIZE and 1 <= self._limits_size <= MAX_SIZE
-        words = f"The limits below suit a map of size {self._limits_size}."
-        self.scale_offer.say(words if can_scale else "", f"Scale them to {size}", self._scale)
+        document, shape, earlier = self._document, self._document.form.shape, self._limits_shape
+        can_scale = (shape.width, shape.height) != (earlier.width, earlier.height)
+        words = f"The limits below suit a map of size {describe_size(earlier)}."
+        self.scale_offer.say(words if can_scale else "", f"Scale them to {describe_size(shape)}", self._scale)
         words = "These names and colours are for the next map."
         can_restyle = document.can_restyle and not document.is_live
         self.restyle_offer.say(words if can_restyle else "", "Use them on this map too", Handwork(document).restyle)
@@ -134,7 +179,7 @@ class MapForm(QFrame):
         mark_fields(self._fields(), problems or of_locks)
         if of_locks:
             more = f" They pass {counted(len(of_locks) - 1, 'more limit')} too." if of_locks[1:] else ""
-            action = "Add it again" if of_locks[0].fields == ("types",) else f"Raise the limit{'s' if more else ''}"
+            action = _MENDS.get(of_locks[0].fields[0], f"Raise the limit{'s' if more else ''}")
             self.problems.say(of_locks[0].message + more, action, self._raise_limits)
         else:
             self.problems.say("\n".join(problem.message for problem in problems[:_PROBLEMS_SHOWN]))
@@ -149,8 +194,8 @@ class MapForm(QFrame):
 
     def _scale(self) -> None:
         self.size_box.setFocus()
-        form = self._document.form
-        scaled = scaled_to(replace(form, size=self._limits_size), form.size)
-        self._limits_size = form.size
-        self._document.edit_form(scaled)
+        form, earlier = self._document.form, self._limits_shape
+        before = replace(form, size=earlier.width, height=earlier.height)
+        self._document.edit_form(scaled_to(before, form.size, form.shape.height))
+        self._limits_shape = form.shape
         self._show_offers()

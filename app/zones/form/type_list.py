@@ -9,9 +9,10 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QAbstractSpinBox, QColorDialog, QWidget
 
 from app.widgets.controls import STRETCH, column, described, icon_button, label, row, set_role
-from app.widgets.fields import FormLine, NumberBox, typos_in
+from app.widgets.fields import FormLine, NumberBox
 from app.widgets.legend import colour_icon
 from app.widgets.wheel import guard_from_wheel
+from app.zones.form.start_row import StartRow
 from engine.text.names import name_key, tidy
 from engine.zones.settings import MAX_NAME_LENGTH, MAX_PLOTS, MAX_TYPES, TYPE_LIMITS, ZoneType, spare_colour, type_field
 
@@ -42,16 +43,21 @@ class TypeRow(QWidget):
         self.name.textEdited.connect(lambda: self.changed.emit(self.name))
         self.name.editingFinished.connect(self._describe)
         title = row(self.colour_button, self.name, self.remove_button, spacing=2, grow=self.name)
-        self.setLayout(column(title, row(*self.limits.values(), spacing=4), spacing=1))
+        self.start = StartRow()
+        self.start.changed.connect(partial(self.changed.emit, None))
+        self.start.setContentsMargins(4, 3, 0, 0)
+        self.setLayout(column(title, row(*self.limits.values(), spacing=4), self.start, spacing=1))
 
     def zone_type(self) -> ZoneType:
         limits: dict[str, Any] = {key: box.whole() for key, box in self.limits.items()}
-        return ZoneType(tidy(self.name.text()), colour=self.colour, **limits)
+        name = tidy(self.name.text())
+        return ZoneType(name, colour=self.colour, place=self.start.place(), pins=self.start.pins, **limits)
 
     def show_type(self, zone_type: ZoneType) -> None:
-        self.name.setText(zone_type.name)
-        self.name.setCursorPosition(0)
-        self.colour = zone_type.colour
+        if tidy(self.name.text()) != zone_type.name:
+            self.name.setText(zone_type.name)
+            self.name.setCursorPosition(0)
+        self.colour, self.start.pins = zone_type.colour, zone_type.pins
         for key, box in self.limits.items():
             box.setValue(getattr(zone_type, key))
         self._describe()
@@ -86,6 +92,7 @@ class TypeList(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.rows: list[TypeRow] = []
+        self._shows_starts = False
         self._rows_layout = column(spacing=6)
         titles = [label(title, "column", wrap=True) for title, _, _ in TYPE_LIMITS.values()]
         for title in titles:
@@ -103,24 +110,38 @@ class TypeList(QWidget):
         while len(self.rows) < len(types):
             self._append()
         for each, zone_type in zip(self.rows, types, strict=True):
-            if each.zone_type() != zone_type or typos_in(each.limits):
+            with QSignalBlocker(each):
                 each.show_type(zone_type)
-        self._enable_buttons()
+        by_name = {name_key(zone_type.name): each for each, zone_type in zip(self.rows, types, strict=True)}
+        for each, zone_type in zip(self.rows, types, strict=True):
+            each.start.choice = zone_type.place if zone_type.beside is None else by_name.get(name_key(zone_type.beside))
+        self._refresh()
+
+    def show_starts(self, shows_starts: bool) -> None:
+        self._shows_starts = shows_starts
+        for each in self.rows:
+            each.start.setHidden(not shows_starts)
 
     def fields(self) -> dict[str, QWidget]:
         return {
             type_field(index, key): widget
             for index, each in enumerate(self.rows)
-            for key, widget in (("name", each.name), *each.limits.items())
+            for key, widget in (("name", each.name), ("place", each.start.box), *each.limits.items())
         }
 
     def _append(self) -> None:
         added = TypeRow()
-        added.changed.connect(self.changed)
+        added.start.setHidden(not self._shows_starts)
+        added.changed.connect(self._row_changed)
         added.removed.connect(self._remove)
         self._rows_layout.addWidget(added)
         self.rows.append(added)
         self.grew.emit()
+
+    def _row_changed(self, field: object) -> None:
+        if not self.signalsBlocked():
+            self._refresh()
+            self.changed.emit(field)
 
     def _drop(self, gone: TypeRow) -> None:
         self.rows.remove(gone)
@@ -137,7 +158,7 @@ class TypeList(QWidget):
         with QSignalBlocker(self):  # Adding it is one change, not one for each field.
             self._append()
             self.rows[-1].show_type(ZoneType(name, 1, 3, size, min(3 * size, MAX_PLOTS), spare_colour(types)))
-        self._enable_buttons()
+        self._refresh()
         self.grew.emit()
         self.rows[-1].name.setFocus()
         self.rows[-1].name.selectAll()
@@ -146,10 +167,12 @@ class TypeList(QWidget):
     def _remove(self, gone: TypeRow) -> None:
         self.add_button.setFocus()
         self._drop(gone)
-        self._enable_buttons()
+        self._refresh()
         self.changed.emit(None)
 
-    def _enable_buttons(self) -> None:
+    def _refresh(self) -> None:
         self.add_button.setEnabled(len(self.rows) < MAX_TYPES)
         for each in self.rows:
             each.remove_button.setEnabled(len(self.rows) > 1)
+            names: dict[object, str] = {other: tidy(other.name.text()) for other in self.rows}
+            each.start.show_choices(names.pop(each), names)

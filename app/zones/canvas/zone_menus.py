@@ -1,4 +1,4 @@
-"""The menu of the types that the selected zones can be given."""
+"""What the menus of the selected zones hold."""
 
 from functools import partial
 
@@ -7,6 +7,8 @@ from PySide6.QtWidgets import QMenu, QWidget
 from app.widgets.controls import plain_caption
 from app.widgets.legend import colour_icon
 from app.zones.document.handwork import Handwork
+
+ZONE_ACTIONS = ("reroll", "merge", "delete")
 
 
 def type_menu(handwork: Handwork, parent: QWidget) -> QMenu:

@@ -1,0 +1,100 @@
+"""Candidates for the next map. Each is an ordinary seed, so only its picture is kept."""
+
+from bisect import bisect_right
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QImage
+
+from app.services.jobs import Jobs
+from app.zones.pictures.art import Look
+from app.zones.pictures.preview import preview
+from engine.errors import GroundplanError
+from engine.progress import Progress, portion
+from engine.seeds import new_seed
+from engine.zones.growth.batch import generate_many
+from engine.zones.locks import NOTHING_KEPT
+from engine.zones.merits import Merit
+from engine.zones.settings import MapSettings
+
+SHOWN = 24
+SEARCHED = 1000
+
+_LANE = "gallery"
+
+
+class Candidate(NamedTuple):
+    seed: str
+    score: float
+    picture: QImage
+
+
+class Gallery(QObject):
+    changed = Signal()
+    _found = Signal(object, object, int)  # the search, its best so far, and how many maps it has seen
+
+    def __init__(self, jobs: Jobs, parent: QObject) -> None:
+        super().__init__(parent)
+        self._jobs = jobs
+        self.request = MapSettings(), NOTHING_KEPT
+        self.candidates: tuple[Candidate, ...] = ()
+        self.merit: Merit | None = None
+        self.seen = self.wanted = 0
+        self.problem = ""
+        self._search: object = None
+        self._found.connect(self._show)
+
+    @property
+    def is_searching(self) -> bool:
+        return self._search is not None
+
+    def search(self, merit: Merit | None, side: int, look: Look) -> None:
+        """With no merit, the first maps that come. Pictures are `side` dots wide."""
+        search = self._search = object()
+        settings, kept = self.request
+        wanted = SEARCHED if merit else SHOWN
+        self.merit, self.candidates, self.seen, self.wanted, self.problem = merit, (), 0, wanted, ""
+
+        def work(progress: Progress) -> None:
+            best: list[Candidate] = []
+            stages = (portion(progress, done / wanted, (done + 1) / wanted) for done in range(wanted))
+            maps = generate_many(kept, settings, _new_seeds(wanted), stages.__next__)
+            for seen, zone_map in enumerate(maps, 1):
+                score = merit.score(zone_map) if merit else 0
+                place = bisect_right(best, -score, key=lambda candidate: -candidate.score)
+                if place < SHOWN:
+                    best = [
+                        *best[:place],
+                        Candidate(zone_map.seed, score, preview(zone_map, side, look)),
+                        *best[place:],
+                    ]
+                    del best[SHOWN:]
+                if place < SHOWN or seen % 20 == 0:
+                    self._found.emit(search, tuple(best), seen)
+
+        def end(error: GroundplanError | None = None) -> None:
+            if self._search is search:
+                self._search, self.problem = None, str(error or "")
+                self.changed.emit()
+
+        self._jobs.start("Filling the gallery", work, end, end, on_cancel=end, lane=_LANE)
+        self.changed.emit()
+
+    def stop(self) -> None:
+        """What was found so far stays."""
+        self._jobs.cancel_lane(_LANE)
+        self._search = None
+        self.changed.emit()
+
+    def _show(self, search: object, best: tuple[Candidate, ...], seen: int) -> None:
+        if search is self._search:
+            self.candidates, self.seen = best, seen
+            self.changed.emit()
+
+
+def _new_seeds(count: int) -> Iterator[str]:
+    seeds: set[str] = set()
+    while len(seeds) < count:
+        seeds.add(new_seed())
+    return iter(seeds)

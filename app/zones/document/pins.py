@@ -1,0 +1,34 @@
+"""Pins belong to the form, but are dropped on the map on screen."""
+
+from dataclasses import replace
+
+from app.zones.document.map_document import MapDocument
+from engine.zones.shape import Plot
+
+
+def shown_pins(document: MapDocument) -> dict[Plot, str]:
+    """The colour of each. There are none to show on a map of another shape than the form's."""
+    fits = document.result and document.result.zone_map.shape == document.form.shape
+    return {pin: kind.colour for kind in document.form.types for pin in kind.pins} if fits else {}
+
+
+def toggle_pin(document: MapDocument, plot: Plot, type_name: str) -> None:
+    form, shown = document.form, document.result
+    if not shown or shown.zone_map.shape != form.shape:
+        document.services.say("The form asks for another size or grid. Generate first, and then drop pins.")
+        return
+    if not form.shape.contains(plot):
+        return
+    is_lifted = any(plot in kind.pins for kind in form.types)
+    types = (
+        replace(kind, pins=tuple(pin for pin in kind.pins if pin != plot))
+        if is_lifted
+        else replace(kind, pins=(*kind.pins, plot) if kind.name == type_name else kind.pins)
+        for kind in form.types
+    )
+    document.edit_form(replace(form, types=tuple(types)))
+    document.services.say("Pin removed." if is_lifted else f"At each Generate, a {type_name} zone will start here.")
+
+
+def clear_pins(document: MapDocument) -> None:
+    document.edit_form(replace(document.form, types=tuple(replace(kind, pins=()) for kind in document.form.types)))
