@@ -14,6 +14,7 @@ from engine.version import __version__
 
 MANUAL_PAGES = {
     "zone-maps.md": "Zone maps",
+    "shaping-maps.md": "Shaping a map",
     "tokens.md": "Tokens",
     "the-count.md": "The count",
     "profiles-and-boards.md": "Profiles and boards",
