@@ -13,6 +13,7 @@ from app.window.main_window import MainWindow
 from app.zones.document.map_document import MapDocument
 from app.zones.export.formats import MAP_FORMATS
 from app.zones.export.request import MapExport
+from app.zones.form.gallery_dialog import GalleryDialog
 from app.zones.library.panel import LibraryPanel
 from engine import MapSettings, generate_map
 from engine.files.folders import user_folders
@@ -128,6 +129,23 @@ def drawing(bench):
         yield Figure("Longest wait to cancel generating or exporting it", max(waits), "ms", 200, idle, "idle")
 
 
+def gallery(bench):
+    document = bench.tab.document
+    document.edit_form(MapSettings())
+    one = median(milliseconds(bench.until_painted, document.generate) for _ in range(11))
+    times = []
+    for _ in range(7):
+        times.append(milliseconds(bench.until_painted, document.open_gallery))
+        bench.tab.findChildren(GalleryDialog)[-1].reject()
+        pause(0.2)
+    yield Figure("The gallery's 24 default maps, painted", median(times), "ms", 300, one, "one Generate")
+    bench.until_painted(document.open_gallery)
+    dialog = bench.tab.findChildren(GalleryDialog)[-1]
+    times = [milliseconds(bench.until_painted, partial(dialog.choices.setCurrentIndex, tab)) for tab in (1, 2, 3)]
+    yield Figure("The best of 1,000, by the slowest merit", max(times), "ms", 3000, one, "one Generate")
+    dialog.reject()
+
+
 def library(bench):
     store = bench.tab.document.library.store
     rows = [to_row(generate_map(seed=str(seed)), f"Map {seed}") for seed in range(50)]
@@ -164,6 +182,7 @@ def library(bench):
 def figures():
     application = QApplication.instance() or QApplication([])
     bench = Bench()
+    yield from gallery(bench)
     yield from drawing(bench)
     yield from library(bench)
     bench.window.close()
