@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from engine.zones.drawing import Drawing, Writing
 from engine.zones.grids import ID_RANGE, Grid, plot_counts
 from engine.zones.settings import FAIR, MapSettings, ZoneType
 from engine.zones.shape import Shape
@@ -39,6 +40,8 @@ class ZoneMap:
     edited: bool = False
     # The zones that were taken over from an earlier map instead of grown.
     kept: frozenset[int] = frozenset()
+    drawing: Drawing = field(default_factory=Drawing, repr=False)
+    writing: Writing = field(default_factory=Writing, repr=False)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, ZoneMap) and self._identity() == other._identity()
@@ -64,6 +67,15 @@ class ZoneMap:
     @property
     def evened(self) -> frozenset[int]:
         return frozenset(zone.id for zone in self.zones if zone.stopped == EVENED)
+
+    @cached_property
+    def names(self) -> dict[int, str]:
+        """For each zone's ID."""
+        return {zone.id: self.writing.names.get(zone.id, f"{zone.type} {zone.id}") for zone in self.zones}
+
+    @property
+    def title(self) -> str:
+        return self.writing.title or self.seed
 
     @cached_property
     def neighbours(self) -> dict[int, tuple[int, ...]]:
