@@ -1,1 +1,1 @@
-"""Data that ships with Groundplan: the USA board, state outlines, icons and installer recipes."""
+"""Data that ships with Groundplan: the USA board, state outlines, word lists, icons and installer recipes."""

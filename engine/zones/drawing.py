@@ -1,9 +1,12 @@
 """How a map is drawn, and what is written on it. Neither ever changes a plot."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field, replace
+from typing import TypeVar
 
 from engine.zones.shape import Point
+
+T = TypeVar("T")
 
 PLOTS, DISTRICTS, TOWN = "plots", "districts", "town"
 STYLES = {PLOTS: "Plots", DISTRICTS: "Districts", TOWN: "Town"}
@@ -25,6 +28,10 @@ class Drawing:
     has_wall: bool = False
     extras: frozenset[str] = frozenset(EXTRAS)
 
+    @property
+    def has_sea(self) -> bool:
+        return self.surround == SEA
+
 
 @dataclass(frozen=True)
 class Marker:
@@ -42,3 +49,24 @@ class Writing:
     # Where on paper the user has dragged the middle of a zone's label.
     label_spots: Mapping[int, Point] = field(default_factory=dict)
     markers: tuple[Marker, ...] = ()
+    # What was suggested before the map was edited or stored. It is not the user's work, and anything above wins.
+    suggested_title: str = field(default="", compare=False)
+    suggested_names: Mapping[int, str] = field(default_factory=dict, compare=False)
+
+    @property
+    def is_handwork(self) -> bool:
+        return self != Writing()
+
+    def of_zones(self, zone_ids: Collection[int]) -> "Writing":
+        """Without what belongs to any other zone."""
+
+        def own(entries: Mapping[int, T]) -> dict[int, T]:
+            return {zone_id: entry for zone_id, entry in entries.items() if zone_id in zone_ids}
+
+        return replace(
+            self,
+            names=own(self.names),
+            notes=own(self.notes),
+            label_spots=own(self.label_spots),
+            suggested_names=own(self.suggested_names),
+        )

@@ -9,6 +9,7 @@ import numpy as np
 from engine.errors import GroundplanError
 from engine.text.names import is_plain, name_key
 from engine.zones.grids import Grid, Mask, only_these
+from engine.zones.lettering import settled, with_writing_of
 from engine.zones.pieces import find_pieces
 from engine.zones.settings import MAX_ZONES, renamed
 from engine.zones.shape import Plot
@@ -74,16 +75,19 @@ def fill_pinholes(zone_map: ZoneMap) -> ZoneMap:
     return edited_map(zone_map, grid, zone_map.type_names())
 
 
-def restyle_type(zone_map: ZoneMap, old_name: str, name: str, colour: str) -> ZoneMap:
-    """Rename or recolour a type. Neither affects growth, so the seed still brings the map back."""
+def restyle_type(zone_map: ZoneMap, old_name: str, name: str, colour: str, look: str | None = None) -> ZoneMap:
+    """Change a type's name, colour or look. None affects growth, so the seed still brings the map back."""
     old = zone_map.types_by_name().get(old_name)
     others = {name_key(kind.name) for kind in zone_map.settings.types if kind is not old}
-    if old is None or (old.name, old.colour) == (name, colour) or name_key(name) in others or not is_plain(name):
+    if old is None or name_key(name) in others or not is_plain(name):
         return zone_map
-    types = tuple(replace(kind, colour=colour) if kind is old else kind for kind in zone_map.settings.types)
+    look = old.look if look is None else look
+    if (old.name, old.colour, old.look) == (name, colour, look):
+        return zone_map
+    types = tuple(replace(kind, colour=colour, look=look) if kind is old else kind for kind in zone_map.settings.types)
     types = renamed(types, old_name, name)
     zones = tuple(replace(zone, type=name) if zone.type == old_name else zone for zone in zone_map.zones)
-    return replace(zone_map, settings=replace(zone_map.settings, types=types), zones=zones)
+    return replace(settled(zone_map), settings=replace(zone_map.settings, types=types), zones=zones)
 
 
 def edited_map(zone_map: ZoneMap, grid: Grid, type_names: Mapping[int, str]) -> ZoneMap:
@@ -98,4 +102,4 @@ def edited_map(zone_map: ZoneMap, grid: Grid, type_names: Mapping[int, str]) -> 
         edited=True,
     )
     unchanged = edited.type_names() == zone_map.type_names() and np.array_equal(grid, zone_map.grid)
-    return zone_map if unchanged else edited
+    return zone_map if unchanged else with_writing_of(zone_map, edited)

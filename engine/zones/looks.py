@@ -1,5 +1,10 @@
 """What a zone type looks like in a drawn town."""
 
+import re
+import tomllib
+from functools import cache, lru_cache
+from importlib.resources import files
+
 from engine.zones.settings import ZoneType
 
 HOUSES, MARKET, WOODS, FIELDS, WATER, WORKSHOPS, ROCK, PLAIN = LOOKS = (
@@ -14,9 +19,26 @@ HOUSES, MARKET, WOODS, FIELDS, WATER, WORKSHOPS, ROCK, PLAIN = LOOKS = (
 )
 BUILT = (HOUSES, MARKET, WORKSHOPS)
 
-_USUAL = {"nature": WOODS, "urban": HOUSES, "commercial": MARKET}
+# These say little beside another word: a "Market district" is a market.
+_WEAK_WORDS = ("district", "quarter", "ward", "town", "city", "territory")
 
 
 def look_of(zone_type: ZoneType) -> str:
-    name = zone_type.name.casefold()
-    return name if name in LOOKS else _USUAL.get(name, PLAIN)
+    return zone_type.look or guess_look(zone_type.name)
+
+
+@lru_cache(maxsize=256)
+def guess_look(type_name: str) -> str:
+    """By the last word that tells, since a "Forest lake" is a lake."""
+    words = re.findall("[a-z]+", type_name.casefold())[::-1]
+    for word in sorted(words, key=lambda word: word.removesuffix("s") in _WEAK_WORDS):
+        for spelling in (word, word.removesuffix("s"), word.removesuffix("es")):
+            if look := _looks_by_word().get(spelling):
+                return look
+    return PLAIN
+
+
+@cache
+def _looks_by_word() -> dict[str, str]:
+    lists = tomllib.loads(files("resources").joinpath("names", "looks.toml").read_text(encoding="utf-8"))
+    return {word: look for look, words in lists.items() for word in words.split()}

@@ -8,6 +8,7 @@ from engine.errors import Problem, SettingsError
 from engine.text.names import is_plain, name_key, tidy
 from engine.text.numbers import is_whole, plain_number
 from engine.text.phrases import counted, did_you_mean, listed, quoted
+from engine.zones.looks import LOOKS
 from engine.zones.settings import (
     BESIDE,
     GRIDS,
@@ -63,6 +64,9 @@ def _out_of_range(settings: MapSettings) -> Iterator[Problem]:
         if not re.fullmatch(r"#[0-9a-fA-F]{6}", zone_type.colour):
             message = f"{name}: {quoted(zone_type.colour)} is not a colour. Write it like #5cb868."
             yield Problem((type_field(index, "colour"),), message)
+        if zone_type.look not in ("", *LOOKS):
+            hint = did_you_mean(str(zone_type.look), LOOKS) or f" Use {listed(LOOKS, 'or', most=len(LOOKS))}."
+            yield Problem((type_field(index, "look"),), f"{name}: the look {quoted(zone_type.look)} is unknown.{hint}")
         for field, (label, lowest, highest) in TYPE_LIMITS.items():
             if not is_whole(value := getattr(zone_type, field), lowest, highest):
                 message = f"{name}: {label} is {value}. Make it a whole number from {lowest} to {highest:,}."

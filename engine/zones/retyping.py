@@ -12,7 +12,7 @@ from engine.zones.zone_map import ZoneMap
 
 
 def restylings(grown: MapSettings, form: MapSettings) -> dict[str, ZoneType]:
-    """By a map's type, the form's type that stands for it under another name or colour.
+    """By a map's type, the form's type that stands for it under another name, colour or look.
 
     A type stands for its namesake. With none, it stands for the type in its place, if that has none either.
     """
@@ -20,12 +20,16 @@ def restylings(grown: MapSettings, form: MapSettings) -> dict[str, ZoneType]:
     grown_names = {name_key(kind.name) for kind in grown.types}
     newcomers = {place: kind for place, kind in enumerate(form.types) if name_key(kind.name) not in grown_names}
     pairs = ((old, namesakes.get(name_key(old.name)) or newcomers.get(place)) for place, old in enumerate(grown.types))
-    return {old.name: new for old, new in pairs if new and (new.name, new.colour) != (old.name, old.colour)}
+    return {old.name: new for old, new in pairs if new and _style(new) != _style(old)}
+
+
+def _style(kind: ZoneType) -> tuple[str, str, str]:
+    return kind.name, kind.colour, kind.look
 
 
 def restyled(zone_map: ZoneMap, form: MapSettings) -> ZoneMap:
     for old_name, new in restylings(zone_map.settings, form).items():
-        zone_map = restyle_type(zone_map, old_name, new.name, new.colour)
+        zone_map = restyle_type(zone_map, old_name, new.name, new.colour, new.look)
     return zone_map
 
 

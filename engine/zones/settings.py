@@ -57,6 +57,8 @@ class ZoneType:
     place: str = ANYWHERE
     # Where some of its zones start: a column and a row, from 0.
     pins: tuple[Plot, ...] = ()
+    # One of LOOKS. Without one, it is guessed from the name.
+    look: str = ""
 
     def __post_init__(self) -> None:
         store_plain_numbers(self, *TYPE_LIMITS)

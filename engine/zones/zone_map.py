@@ -8,6 +8,9 @@ import numpy as np
 
 from engine.zones.drawing import Drawing, Writing
 from engine.zones.grids import ID_RANGE, Grid, plot_counts
+from engine.zones.looks import look_of
+from engine.zones.naming.sites import Site, find_sites
+from engine.zones.naming.suggest import suggest_names, suggest_title
 from engine.zones.settings import FAIR, MapSettings, ZoneType
 from engine.zones.shape import Shape
 
@@ -44,7 +47,14 @@ class ZoneMap:
     writing: Writing = field(default_factory=Writing, repr=False)
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, ZoneMap) and self._identity() == other._identity()
+        if not isinstance(other, ZoneMap) or self._identity() != other._identity():
+            return False
+        return (self.drawing, self.writing, self.names, self.title) == (
+            other.drawing,
+            other.writing,
+            other.names,
+            other.title,
+        )
 
     def __hash__(self) -> int:
         return hash((self.settings, self.seed))
@@ -71,11 +81,21 @@ class ZoneMap:
     @cached_property
     def names(self) -> dict[int, str]:
         """For each zone's ID."""
-        return {zone.id: self.writing.names.get(zone.id, f"{zone.type} {zone.id}") for zone in self.zones}
+        names = {**self.writing.suggested_names, **self.writing.names}
+        if unnamed := {zone.id: self.sites[zone.id] for zone in self.zones if zone.id not in names}:
+            names |= suggest_names(self.seed, unnamed, names.values())
+        return {zone.id: names[zone.id] for zone in self.zones}
 
-    @property
+    @cached_property
     def title(self) -> str:
-        return self.writing.title or self.seed
+        return self.writing.title or self.writing.suggested_title or suggest_title(self.seed, self.sites.values())
+
+    @cached_property
+    def sites(self) -> dict[int, Site]:
+        """For each zone's ID, what its name must suit."""
+        looks = {kind.name: look_of(kind) for kind in self.settings.types}
+        by_zone = {zone.id: looks[zone.type] for zone in self.zones}
+        return find_sites(self.shape, self.grid, by_zone, has_sea=self.drawing.has_sea)
 
     @cached_property
     def neighbours(self) -> dict[int, tuple[int, ...]]:
@@ -94,6 +114,10 @@ class ZoneMap:
     @property
     def is_handmade(self) -> bool:
         """Whether it holds work that its seed and settings alone would not bring back."""
+        return self.has_handmade_zones or self.writing.is_handwork
+
+    @property
+    def has_handmade_zones(self) -> bool:
         return bool(self.edited or self.kept or self.locked)
 
     def type_names(self) -> dict[int, str]:

@@ -13,11 +13,18 @@ READERS = {1: version_1.read, 2: version_2.read}
 
 
 def why_no_code(zone_map: ZoneMap) -> str | None:
-    if not zone_map.is_handmade:
+    if not zone_map.has_handmade_zones:
         is_too_long = len(_code(zone_map)) > MAX_CODE_LENGTH
         return "This map has too many pins for a code. Export it as a map file to share it." if is_too_long else None
     work = "was edited by hand" if zone_map.edited else "has locked zones" if zone_map.locked else "kept locked zones"
     return f"This map {work}, so no code could bring it back. Export it as a map file to share it."
+
+
+def left_out_of_code(zone_map: ZoneMap) -> str:
+    """A warning to give with the code, or nothing."""
+    if not zone_map.writing.is_handwork:
+        return ""
+    return "The code leaves out your own names, notes, markers and moved labels. A map file has them all."
 
 
 def map_code(zone_map: ZoneMap) -> str:

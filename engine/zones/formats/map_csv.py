@@ -19,8 +19,9 @@ def write_grid_csv(zone_map: ZoneMap, path: Path, progress: Progress) -> None:
 def write_zones_csv(zone_map: ZoneMap, path: Path) -> None:
     with replacing_text(path, "utf-8-sig") as file:
         writer = csv.writer(file)
-        writer.writerow(["id", "type", "plots", "stopped", "neighbours"])
+        writer.writerow(["id", "type", "plots", "stopped", "neighbours", "name", "note"])
         for zone in zone_map.zones:
             # With spaces alone, a spreadsheet could read two IDs as one number or as a date.
             neighbours = "; ".join(map(str, zone_map.neighbours[zone.id]))
-            writer.writerow([zone.id, csv_text(zone.type), zone.plots, zone.stopped, neighbours])
+            name, note = csv_text(zone_map.names[zone.id]), csv_text(zone_map.writing.notes.get(zone.id, ""))
+            writer.writerow([zone.id, csv_text(zone.type), zone.plots, zone.stopped, neighbours, name, note])

@@ -21,7 +21,7 @@ MAP_SUFFIX = ".groundplan"
 FORMAT = "groundplan-map"
 MAX_FILE_BYTES = 64 * MB
 
-_LIMITS = JsonLimits(structures=250_000, values=6_000_000)
+_LIMITS = JsonLimits(structures=400_000, values=6_000_000)
 
 
 class Reader(NamedTuple):

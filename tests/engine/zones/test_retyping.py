@@ -22,9 +22,10 @@ def test_a_type_stands_for_its_namesake_or_for_the_one_in_its_place(types, chang
     assert {old: new.name for old, new in restylings(MapSettings(), MapSettings(types=types)).items()} == changes
 
 
-def test_a_restyled_map_is_the_one_that_the_form_grows():
+def test_a_restyled_map_is_the_one_that_the_form_grows_but_for_its_names():
     form = MapSettings(types=(replace(NATURE, name="Red"), replace(URBAN, colour="#000000"), COMMERCIAL))
-    assert restyled(generate_map(seed="a"), form) == generate_map(form, "a")
+    new = restyled(generate_map(seed="a"), form)
+    assert new == replace(generate_map(form, "a"), writing=new.writing)
 
 
 def test_a_type_is_added_only_if_the_map_stays_valid():

@@ -1,4 +1,4 @@
-"""A map's code: version 1's fields, with the grid, the height, and each type's place and pins."""
+"""A map's code: version 1's fields, with the grid, the height, and each type's place, pins and look."""
 
 from dataclasses import replace
 
@@ -11,6 +11,7 @@ _GRIDS = ("square", "hex", "hex-flat")
 _LAYOUTS = ("focus", "scattered", "fair")
 # Any other place is spelled out.
 _PLACES = ("anywhere", "centre", "edge", "north", "east", "south", "west")
+_LOOKS = ("", "houses", "market", "woods", "fields", "water", "workshops", "rock", "plain")
 
 
 def write(settings: MapSettings, seed: str) -> str:
@@ -23,7 +24,7 @@ def write(settings: MapSettings, seed: str) -> str:
     write_types(writer, settings.types)
     for kind in settings.types:
         place = _PLACES.index(kind.place) if kind.place in _PLACES else len(_PLACES)
-        writer.number(len(kind.pins) * (len(_PLACES) + 1) + place)
+        writer.number((len(kind.pins) * len(_LOOKS) + _LOOKS.index(kind.look)) * (len(_PLACES) + 1) + place)
         if kind.beside is not None:
             writer.text(kind.beside)
         for column, row in kind.pins:
@@ -40,6 +41,8 @@ def read(reader: CodeReader) -> tuple[MapSettings, str]:
 
 
 def _with_start(kind: ZoneType, reader: CodeReader) -> ZoneType:
-    pins, place = divmod(reader.number((MAX_ZONES + 1) * (len(_PLACES) + 1)), len(_PLACES) + 1)
+    rest, place = divmod(reader.number((MAX_ZONES + 1) * len(_LOOKS) * (len(_PLACES) + 1)), len(_PLACES) + 1)
+    pins, look = divmod(rest, len(_LOOKS))
     spelled = _PLACES[place] if place < len(_PLACES) else f"beside:{reader.text()}"
-    return replace(kind, place=spelled, pins=tuple((reader.number(), reader.number()) for _ in range(pins)))
+    plots = tuple((reader.number(), reader.number()) for _ in range(pins))
+    return replace(kind, place=spelled, pins=plots, look=_LOOKS[look])

@@ -2,20 +2,22 @@
 
 import hashlib
 import json
+from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
 from engine.files.json_text import known_fields
 from engine.text.names import name_key
 from engine.zones.formats.map_fields import read_flag, read_grid, read_kept, read_seed, read_zones, with_edited_mark
-from engine.zones.formats.version_2.settings import fits_version_1, settings_from_json, settings_to_json
+from engine.zones.formats.version_2 import writing
+from engine.zones.formats.version_2.settings import grows_as_in_version_1, settings_from_json, settings_to_json
 from engine.zones.grids import Grid
 from engine.zones.zone_map import ZoneMap, survey
 
 _REQUIRED_KEYS = ("seed", "settings", "zones")
-_OPTIONAL_KEYS = ("format", "version", "fingerprint", "edited", "kept", "id", "name", "created")
+_OPTIONAL_KEYS = ("format", "version", "fingerprint", "edited", "kept", "id", "name", "created", *writing.MAP_KEYS)
 # The neighbours are for other programs. Groundplan reads them off the grid.
-_OPTIONAL_ZONE_KEYS = ("stopped", "locked", "neighbours")
+_OPTIONAL_ZONE_KEYS = ("stopped", "locked", "neighbours", *writing.ZONE_KEYS)
 
 
 def write_header(zone_map: ZoneMap) -> dict[str, Any]:
@@ -27,6 +29,7 @@ def write_header(zone_map: ZoneMap) -> dict[str, Any]:
         "edited": zone_map.edited,
         "kept": sorted(zone_map.kept),
         "fingerprint": _fingerprint(zone_map),
+        **writing.map_keys(zone_map),
         "zones": [
             {
                 "id": zone.id,
@@ -35,6 +38,7 @@ def write_header(zone_map: ZoneMap) -> dict[str, Any]:
                 "stopped": zone.stopped,
                 "locked": zone.locked,
                 "neighbours": list(zone_map.neighbours[zone.id]),
+                **writing.zone_keys(zone_map, zone.id),
             }
             for zone in zone_map.zones
         ],
@@ -62,6 +66,8 @@ def read_header(header: dict[str, Any], grid: Grid) -> ZoneMap:
         kept=read_kept(fields),
         evened=frozenset(zone_id for zone_id, zone in zones.items() if name_key(str(zone.get("stopped"))) == "evened"),
     )
+    written = writing.read_writing(fields, zones, settings.shape)
+    zone_map = replace(zone_map, drawing=writing.read_drawing(fields), writing=written)
     return with_edited_mark(zone_map, fields, _fingerprint(zone_map))
 
 
@@ -74,7 +80,7 @@ def _fingerprint(zone_map: ZoneMap) -> str:
     by_name = {kind.name: number for number, kind in enumerate(settings.types)}
     zone_types = [by_name[zone.type] for zone in zone_map.zones]
     facts = [zone_map.seed, area_cap, settings.layout, limits, zone_types, sorted(zone_map.kept)]
-    if not fits_version_1(settings):
+    if not grows_as_in_version_1(settings):
         places = [kind.place if kind.beside is None else numbers[name_key(kind.beside)] for kind in settings.types]
         facts += [settings.grid, width, places, [kind.pins for kind in settings.types]]
     return hashlib.sha256(json.dumps(facts).encode() + zone_map.grid.astype("<u2").tobytes()).hexdigest()[:16]

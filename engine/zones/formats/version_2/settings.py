@@ -16,6 +16,10 @@ _TYPE_KEYS = ("name", "colour", "min_zones", "max_zones", "zone_max_size", "tota
 
 
 def fits_version_1(settings: MapSettings) -> bool:
+    return grows_as_in_version_1(settings) and not any(kind.look for kind in settings.types)
+
+
+def grows_as_in_version_1(settings: MapSettings) -> bool:
     is_steered = any(kind.place != "anywhere" or kind.pins for kind in settings.types)
     return settings.height is None and settings.grid == "square" and settings.layout != "fair" and not is_steered
 
@@ -23,7 +27,7 @@ def fits_version_1(settings: MapSettings) -> bool:
 def settings_to_json(settings: MapSettings) -> dict[str, Any]:
     document = version_1.settings_to_json(settings)
     for entry, kind in zip(document["types"], settings.types, strict=True):
-        entry |= {"place": kind.place, "pins": [list(pin) for pin in kind.pins]}
+        entry |= {"place": kind.place, "pins": [list(pin) for pin in kind.pins], "look": kind.look}
     return {"size": settings.size, "height": settings.shape.height, "grid": settings.grid} | document
 
 
@@ -45,9 +49,10 @@ def settings_from_json(document: object) -> MapSettings:
 
 def _type_from_json(entry: object, number: int) -> ZoneType:
     where = f"Zone type {number}"
-    fields = known_fields(entry, where, _TYPE_KEYS, ("place", "pins"))
+    fields = known_fields(entry, where, _TYPE_KEYS, ("place", "pins", "look"))
     place, pins = spelled_place(str(fields.pop("place", "anywhere"))), _pins(fields.pop("pins", []), where)
-    return replace(version_1.type_from_json(fields, number), place=place, pins=pins)
+    look = tidy(str(fields.pop("look", None) or "")).casefold()
+    return replace(version_1.type_from_json(fields, number), place=place, pins=pins, look=look)
 
 
 def _pins(entries: object, where: str) -> tuple[Plot, ...]:

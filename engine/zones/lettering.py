@@ -1,0 +1,128 @@
+"""Writing on a map, and choosing how it is drawn. No plot changes, so the map does not count as edited."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any, TypeVar
+
+from engine.errors import GroundplanError
+from engine.text.names import name_key
+from engine.text.phrases import quoted
+from engine.zones.drawing import Drawing, Marker
+from engine.zones.naming.suggest import lacks_its_water, suggest_names, suggest_title, whole_site
+from engine.zones.shape import Point
+from engine.zones.writing_rules import check_amounts, clean_marker, clean_name, clean_note, spot_on
+from engine.zones.zone_map import ZoneMap
+
+T = TypeVar("T")
+
+
+def settled(zone_map: ZoneMap) -> ZoneMap:
+    """An equal map whose suggestions are written down, so that no later change to it can move them."""
+    writing = replace(zone_map.writing, suggested_names=zone_map.names, suggested_title=zone_map.title)
+    return replace(zone_map, writing=writing)
+
+
+def with_writing_of(old: ZoneMap, new: ZoneMap) -> ZoneMap:
+    """For a map that an edit has made of another. Each zone that is left keeps its own, and a new one gets a name."""
+    ids = new.type_names().keys()
+    writing = settled(old).writing.of_zones(ids)
+    new = replace(new, drawing=old.drawing, writing=writing)
+    if added := {zone_id: new.sites[zone_id] for zone_id in ids if zone_id not in old.names}:
+        # Not the map's own seed, which would bring back the name of a deleted zone with its ID.
+        names = suggest_names(f"{new.seed} {new.used_plots}", added, old.names.values())
+        return replace(new, writing=replace(writing, suggested_names={**writing.suggested_names, **names}))
+    return new
+
+
+def with_drawing(zone_map: ZoneMap, drawing: Drawing) -> ZoneMap:
+    """When the sea goes, a suggested name that needs it gives way to another."""
+    if drawing == zone_map.drawing:
+        return zone_map
+    drawn = replace(settled(zone_map), drawing=drawing)
+    if drawing.surround == zone_map.drawing.surround or drawing.has_sea:
+        return drawn
+    names = {key: name for key, name in drawn.names.items() if not lacks_its_water(name, drawn.sites[key])}
+    title = "" if lacks_its_water(drawn.title, whole_site(drawn.sites.values())) else drawn.title
+    return replace(drawn, writing=replace(drawn.writing, suggested_names=names, suggested_title=title))
+
+
+def rename_zone(zone_map: ZoneMap, zone_id: int, name: str) -> ZoneMap:
+    """An empty name asks for a suggestion."""
+    _check_zone(zone_map, zone_id)
+    name = clean_name(name, "A zone’s name")
+    if name == zone_map.names[zone_id]:
+        return zone_map
+    others = {other: taken for other, taken in zone_map.names.items() if other != zone_id}
+    key = name_key(name)
+    for other, taken in others.items():
+        if name_key(taken) == key:
+            raise GroundplanError(f"Zone {other} is already named {quoted(taken)}. Choose another name, or rename it.")
+    return _rewritten(zone_map, names=_with(zone_map.writing.names, zone_id, name), suggested_names=others)
+
+
+def reroll_name(zone_map: ZoneMap, zone_id: int, seed: str) -> ZoneMap:
+    """The map's seed would not bring the new name back, so it counts as typed."""
+    _check_zone(zone_map, zone_id)
+    names = suggest_names(seed, {zone_id: zone_map.sites[zone_id]}, zone_map.names.values())
+    return rename_zone(zone_map, zone_id, names[zone_id])
+
+
+def set_note(zone_map: ZoneMap, zone_id: int, note: str) -> ZoneMap:
+    _check_zone(zone_map, zone_id)
+    return _rewritten(zone_map, notes=_with(zone_map.writing.notes, zone_id, clean_note(note, "A note")))
+
+
+def set_title(zone_map: ZoneMap, title: str) -> ZoneMap:
+    """An empty title asks for the seed's own."""
+    title = clean_name(title, "The title")
+    return zone_map if title == zone_map.title else _rewritten(zone_map, title=title, suggested_title="")
+
+
+def reroll_title(zone_map: ZoneMap, seed: str) -> ZoneMap:
+    return set_title(zone_map, suggest_title(seed, zone_map.sites.values(), other_than=zone_map.title))
+
+
+def move_label(zone_map: ZoneMap, zone_id: int, spot: Point | None) -> ZoneMap:
+    """None leaves the label's place to the picture again."""
+    _check_zone(zone_map, zone_id)
+    spots = _with(zone_map.writing.label_spots, zone_id, spot and spot_on(zone_map.shape, spot))
+    return _rewritten(zone_map, label_spots=spots)
+
+
+def add_marker(zone_map: ZoneMap, label: str, spot: Point) -> ZoneMap:
+    return _rewritten(zone_map, markers=(*zone_map.writing.markers, clean_marker(zone_map.shape, label, spot)))
+
+
+def change_marker(zone_map: ZoneMap, index: int, label: str | None = None, spot: Point | None = None) -> ZoneMap:
+    markers = _markers_with(zone_map, index)
+    old = markers[index]
+    markers[index] = clean_marker(zone_map.shape, old.label if label is None else label, spot or old.spot)
+    return _rewritten(zone_map, markers=tuple(markers))
+
+
+def remove_marker(zone_map: ZoneMap, index: int) -> ZoneMap:
+    markers = _markers_with(zone_map, index)
+    del markers[index]
+    return _rewritten(zone_map, markers=tuple(markers))
+
+
+def _markers_with(zone_map: ZoneMap, index: int) -> list[Marker]:
+    if not 0 <= index < len(zone_map.writing.markers):
+        raise GroundplanError("That marker is no longer on the map. Choose another.")
+    return list(zone_map.writing.markers)
+
+
+def _check_zone(zone_map: ZoneMap, zone_id: int) -> None:
+    if zone_id not in zone_map.names:
+        raise GroundplanError("That zone is no longer on the map. Choose another.")
+
+
+def _with(entries: Mapping[int, T], zone_id: int, value: T | None) -> dict[int, T]:
+    others = {key: each for key, each in entries.items() if key != zone_id}
+    return others | {zone_id: value} if value else others
+
+
+def _rewritten(zone_map: ZoneMap, **changes: Any) -> ZoneMap:
+    writing = replace(settled(zone_map).writing, **changes)
+    check_amounts(writing)
+    return replace(zone_map, writing=writing)

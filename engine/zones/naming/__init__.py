@@ -1,0 +1,1 @@
+"""Suggests names for zones and maps, from the word lists in resources/names."""

@@ -1,0 +1,80 @@
+"""Where each zone lies, as far as its name cares."""
+
+from collections import Counter
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import numpy as np
+
+from engine.zones.grids import ID_RANGE, Grid, Indices, Mask, find_runs, land_bounds, only_these
+from engine.zones.looks import WATER
+from engine.zones.naming.words import Facts
+from engine.zones.shape import Shape
+
+BY_WATER, BY_SEA = "by_water", "by_sea"
+
+# A zone with fewer plots on the water has no room for a quay.
+_SHORE_PLOTS = 2
+
+
+class Site(NamedTuple):
+    look: str
+    facts: Facts
+
+
+def find_sites(shape: Shape, grid: Grid, looks: Mapping[int, str], *, has_sea: bool) -> dict[int, Site]:
+    runs, land = find_runs(grid), land_bounds(grid)
+    lengths = runs.end - runs.start
+
+    def total(values: Indices) -> list[int]:
+        sums = np.zeros(max(looks, default=0) + 1, np.int64)
+        np.add.at(sums, runs.value, values)
+        return [int(each) for each in sums]
+
+    # Doubled, so that the middle of a plot is a whole number.
+    plots, xs, ys = total(lengths), total(lengths * (runs.start + runs.end)), total(lengths * (2 * runs.row + 1))
+    lakes = frozenset(zone_id for zone_id, look in looks.items() if look == WATER)
+    by_lake = _on_shore(shape, grid, only_these(lakes)[grid] != 0) if lakes else frozenset()
+    by_sea = _on_shore(shape, grid, _open_sea(shape, grid)) if has_sea else frozenset()
+    zones_of, plots_of = Counter(looks.values()), Counter[str]()
+    for zone_id, look in looks.items():
+        plots_of[look] += plots[zone_id]
+
+    def site(zone_id: int, look: str) -> Site:
+        size = plots[zone_id]
+        across = 3 * (xs[zone_id] - 2 * size * land.left) // (2 * size * (land.right - land.left))
+        down = 3 * (ys[zone_id] - 2 * size * land.top) // (2 * size * (land.bottom - land.top))
+        facts = {
+            "north": down == 0,
+            "south": down == 2,
+            "west": across == 0,
+            "east": across == 2,
+            "central": across == down == 1,
+            "outlying": not across == down == 1,
+            "large": size * zones_of[look] > plots_of[look],
+            "small": size * zones_of[look] < plots_of[look],
+            BY_SEA: zone_id in by_sea,
+            BY_WATER: zone_id in by_sea or zone_id in by_lake or look == WATER,
+        }
+        return Site(look, frozenset(fact for fact, is_true in facts.items() if is_true))
+
+    return {zone_id: site(zone_id, look) for zone_id, look in looks.items()}
+
+
+def _open_sea(shape: Shape, grid: Grid) -> Mask:
+    """The empty plots, but for pinholes and cracks."""
+    empty = grid == 0
+    sea: Mask = empty & _beside(shape, empty & ~_beside(shape, ~empty))
+    return sea
+
+
+def _on_shore(shape: Shape, grid: Grid, water: Mask) -> frozenset[int]:
+    counts = np.bincount(grid[_beside(shape, water) & ~water], minlength=ID_RANGE)
+    return frozenset(np.flatnonzero(counts >= _SHORE_PLOTS).tolist())
+
+
+def _beside(shape: Shape, mask: Mask) -> Mask:
+    near = np.zeros(mask.shape, bool)
+    for side in shape.edge_neighbours(mask.astype(np.uint16)):
+        near |= side != 0
+    return near

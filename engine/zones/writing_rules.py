@@ -1,0 +1,50 @@
+"""What may be written on a map, whether it is typed or comes from a file."""
+
+from math import isfinite
+
+from engine.errors import GroundplanError
+from engine.text.names import is_plain, tidy
+from engine.zones.drawing import Marker, Writing
+from engine.zones.settings import MAX_NAME_LENGTH
+from engine.zones.shape import Point, Shape
+
+MAX_NOTE_LENGTH = 2000
+MAX_LENGTH_OF_ALL_NOTES = 500_000
+MAX_MARKERS = 500
+
+
+def clean_name(text: str, what: str) -> str:
+    return _checked(tidy(text), what, MAX_NAME_LENGTH)
+
+
+def clean_note(text: str, what: str) -> str:
+    return _checked("\n".join(text.expandtabs(4).splitlines()).strip(), what, MAX_NOTE_LENGTH)
+
+
+def clean_marker(shape: Shape, label: str, spot: Point) -> Marker:
+    if not (label := clean_name(label, "A marker’s label")):
+        raise GroundplanError("A marker needs a label. Type one, or remove the marker.")
+    return Marker(label, spot_on(shape, spot))
+
+
+def spot_on(shape: Shape, spot: Point) -> Point:
+    """The nearest spot that is on the map."""
+    (x, y), extent = spot, shape.extent
+    if not isfinite(x) or not isfinite(y):
+        raise GroundplanError("A spot on the map must be two ordinary numbers.")
+    return float(min(max(0, x), extent.width)), float(min(max(0, y), extent.height))
+
+
+def check_amounts(writing: Writing) -> None:
+    if len(writing.markers) > MAX_MARKERS:
+        raise GroundplanError(f"A map holds at most {MAX_MARKERS} markers. Remove one to make room for another.")
+    if sum(map(len, writing.notes.values())) > MAX_LENGTH_OF_ALL_NOTES:
+        raise GroundplanError(f"A map holds at most {MAX_LENGTH_OF_ALL_NOTES:,} characters of notes. Shorten some.")
+
+
+def _checked(text: str, what: str, most: int) -> str:
+    if len(text) > most:
+        raise GroundplanError(f"{what} has {len(text):,} characters. Shorten it to {most:,} or fewer.")
+    if not is_plain(text.replace("\n", "")):
+        raise GroundplanError(f"{what} has a character that cannot be printed. Type it again.")
+    return text

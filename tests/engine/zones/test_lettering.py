@@ -1,0 +1,186 @@
+import csv
+import json
+from dataclasses import replace
+
+import pytest
+
+from engine import GroundplanError, MapSettings, generate_map
+from engine.storage.drafts import map_digest
+from engine.zones import lettering
+from engine.zones.drawing import Drawing, Marker
+from engine.zones.editing import change_type, fill_from, fill_pinholes, paint_plots, restyle_type, unused_zone_id
+from engine.zones.formats.map_code import left_out_of_code, map_code, read_map_code
+from engine.zones.formats.map_csv import write_zones_csv
+from engine.zones.formats.map_json import map_header, map_json_parts, parse_map
+from engine.zones.formats.presets import load_presets, save_preset
+from engine.zones.retyping import restyled
+from engine.zones.whole_zones import delete_zones, merge_zones, tidy_corners
+from engine.zones.writing_rules import MAX_MARKERS
+from tests.support import AWKWARD_NAMES
+
+MAP = generate_map(seed="riverbend")
+INK = Drawing("town", "ink", "countryside", True, frozenset(["legend"]))
+HANDWORK = {
+    "name": lambda old: lettering.rename_zone(old, 2, "Rat Alley"),
+    "another name": lambda old: lettering.reroll_name(old, 3, "again"),
+    "note": lambda old: lettering.set_note(old, 2, "=1+1\nA “ghost”, 水"),
+    "title": lambda old: lettering.set_title(old, "Grimwater"),
+    "label": lambda old: lettering.move_label(old, 2, (0.0, 1 / 3)),
+    "marker": lambda old: lettering.add_marker(old, "The Drowned Rat", (1.234, 20)),
+}
+WRITTEN = lettering.with_drawing(MAP, INK)
+for write in HANDWORK.values():
+    WRITTEN = write(WRITTEN)
+WITH_LOOKS = MapSettings(types=tuple(replace(kind, look="rock") for kind in MAP.settings.types))
+
+
+def as_json(zone_map):
+    return json.loads("".join(map_json_parts(zone_map, {})))
+
+
+def read(document):
+    return parse_map(json.dumps(document), "map")[0]
+
+
+@pytest.mark.parametrize("write", HANDWORK.values(), ids=HANDWORK)
+def test_writing_is_handwork_but_no_edit(write):
+    written = write(MAP)
+    assert written != MAP
+    assert map_digest(written) != map_digest(MAP)
+    assert written.is_handmade
+    assert not written.edited
+    assert map_header(written)["fingerprint"] == map_header(MAP)["fingerprint"]
+    assert map_code(written) == map_code(MAP)
+    assert "leaves out" in left_out_of_code(written)
+    assert read(as_json(written)) == written
+
+
+def test_a_drawing_is_part_of_the_map_but_no_handwork():
+    drawn = read(as_json(lettering.with_drawing(MAP, INK)))
+    assert drawn.drawing == INK
+    assert map_digest(drawn) != map_digest(MAP)
+    assert not drawn.is_handmade
+    assert left_out_of_code(drawn) == ""
+
+
+EDITS = {
+    "paint": lambda old: paint_plots(old, [(x, 32) for x in range(64)], 1),
+    "fill": lambda old: fill_from(old, (0, 0), 1),
+    "type": lambda old: change_type(old, [1, 2, 3], "Commercial"),
+    "merge": lambda old: merge_zones(old, frozenset([4, 5])),
+    "delete": lambda old: delete_zones(old, frozenset([1])),
+    "tidy": tidy_corners,
+    "pinholes": fill_pinholes,
+    "rename a type": lambda old: restyle_type(old, "Nature", "Lake", "#000000"),
+    "look": lambda old: restyled(old, WITH_LOOKS),
+}
+
+
+@pytest.mark.parametrize("edit", EDITS.values(), ids=EDITS)
+@pytest.mark.parametrize("old", [MAP, WRITTEN], ids=["plain", "written"])
+def test_names_stay_with_their_zones(old, edit):
+    new = edit(old)
+    assert new != old
+    assert new.names.items() <= old.names.items()
+    assert (new.title, new.drawing, new.writing) == (old.title, old.drawing, old.writing)
+    assert read(as_json(new)) == new
+
+
+def test_a_new_zone_inherits_nothing_with_its_id():
+    gone = delete_zones(WRITTEN, frozenset([2, 4]))
+    for zone_id in (2, 4):
+        assert unused_zone_id(gone) == zone_id
+        earlier, gone = gone, paint_plots(gone, [(zone_id, 0)], zone_id, "Nature")
+        assert earlier.names.items() < gone.names.items()
+        assert gone.names[zone_id] not in WRITTEN.names.values()
+    assert (gone.writing.notes, gone.writing.label_spots) == ({}, {})
+
+
+def test_renaming_changes_one_name_and_an_empty_name_brings_back_a_suggestion():
+    renamed = lettering.rename_zone(MAP, 1, "  Rat\u00a0 Alley ")
+    assert renamed.names == MAP.names | {1: "Rat Alley"}
+    assert not lettering.rename_zone(renamed, 1, "").is_handmade
+    assert lettering.rename_zone(renamed, 2, MAP.names[1]).names == MAP.names | {1: "Rat Alley", 2: MAP.names[1]}
+    assert lettering.set_title(lettering.reroll_title(MAP, "again"), "") == MAP
+
+
+def test_markers_change_and_stay_on_the_map():
+    moved = lettering.change_marker(WRITTEN, 0, spot=(-5, 900))
+    assert lettering.change_marker(moved, 0, "Inn").writing.markers == (Marker("Inn", (0, 64)),)
+    assert lettering.remove_marker(moved, 0).writing.markers == ()
+
+
+FULL = replace(MAP, writing=replace(MAP.writing, markers=(Marker("Inn", (1, 1)),) * MAX_MARKERS))
+
+
+@pytest.mark.parametrize(
+    ("change", "words"),
+    [
+        (lambda: lettering.rename_zone(MAP, 1, MAP.names[2].upper()), "Zone 2 is already named"),
+        (lambda: lettering.rename_zone(MAP, 1, "x" * 61), "Shorten it to 60"),
+        (lambda: lettering.rename_zone(MAP, 99, "x"), "no longer on the map"),
+        (lambda: lettering.set_title(MAP, "a\0b"), "cannot be printed"),
+        (lambda: lettering.set_note(MAP, 1, "x" * 2001), "Shorten it to 2,000"),
+        (lambda: lettering.add_marker(MAP, " ", (1, 1)), "needs a label"),
+        (lambda: lettering.add_marker(FULL, "Inn", (1, 1)), "at most 500 markers"),
+        (lambda: lettering.remove_marker(MAP, 0), "no longer on the map"),
+    ],
+)
+def test_what_cannot_be_written_is_refused(change, words):
+    with pytest.raises(GroundplanError, match=words):
+        change()
+
+
+@pytest.mark.parametrize(
+    ("of_map", "of_zone", "words"),
+    [
+        ({}, {"name": MAP.names[2]}, "Zones 1 and 2 are both named"),
+        ({}, {"note": ["a"]}, "note of zone 1 must be text"),
+        ({}, {"label_spot": [1]}, "list of two numbers"),
+        ({}, {"label_spot": [1, float("nan")]}, "two ordinary numbers"),
+        ({"markers": [{"label": "Inn"}]}, {}, "Marker 1 lacks the key “spot”"),
+        ({"drawing": {"style": "twon"}}, {}, "style “twon” is unknown"),
+    ],
+)
+def test_bad_writing_in_a_file_is_refused(of_map, of_zone, words):
+    document = as_json(MAP) | of_map
+    document["zones"][0] |= of_zone
+    with pytest.raises(GroundplanError, match=words):
+        read(document)
+
+
+def test_a_name_changed_in_a_file_stays_and_a_missing_one_is_suggested():
+    document = as_json(MAP)
+    document["zones"][0]["name"] = "Mine"
+    del document["zones"][1]["name"], document["drawing"], document["title"]
+    assert read(document).names[1] == "Mine"
+    assert read(document).names[2]
+    assert not read(document).edited
+
+
+@pytest.mark.parametrize("text", AWKWARD_NAMES)
+def test_any_text_comes_back_from_a_file(text):
+    written = lettering.set_note(lettering.rename_zone(lettering.set_title(MAP, text), 1, text), 1, text)
+    assert read(as_json(written)).names[1] == text
+    assert read(as_json(written)) == written
+
+
+def test_the_zones_table_keeps_text_as_text(tmp_path):
+    write_zones_csv(lettering.rename_zone(WRITTEN, 2, "@home"), tmp_path / "zones.csv")
+    with (tmp_path / "zones.csv").open(encoding="utf-8-sig", newline="") as file:
+        row = list(csv.DictReader(file))[1]
+    assert (row["name"], row["note"]) == ("'@home", "'=1+1\nA “ghost”, 水")
+
+
+def test_looks_are_kept_everywhere_and_do_not_change_growth(tmp_path):
+    zone_map = generate_map(WITH_LOOKS, MAP.seed)
+    assert map_header(zone_map)["fingerprint"] == map_header(MAP)["fingerprint"]
+    assert read(as_json(zone_map)).settings == WITH_LOOKS
+    assert read_map_code(map_code(zone_map)) == (WITH_LOOKS, MAP.seed)
+    save_preset(tmp_path, "Rocks", WITH_LOOKS)
+    assert load_presets(tmp_path)[0][0].settings == WITH_LOOKS
+
+
+def test_an_unknown_look_is_refused():
+    with pytest.raises(GroundplanError, match="Did you mean “woods”"):
+        generate_map(MapSettings(types=(replace(MAP.settings.types[0], look="wood"),)))

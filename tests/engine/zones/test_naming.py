@@ -1,0 +1,113 @@
+import hashlib
+import re
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from engine import MapSettings, ZoneType, generate_map
+from engine.zones.drawing import COUNTRYSIDE, Drawing
+from engine.zones.formats.presets import BUILT_IN_PRESETS
+from engine.zones.lettering import with_drawing
+from engine.zones.looks import LOOKS, look_of
+from engine.zones.settings import MAX_NAME_LENGTH, MAX_ZONES
+from engine.zones.zone_map import survey
+
+EVERY_LOOK = MapSettings(types=tuple(ZoneType(look, 3, 6, 80, 400) for look in LOOKS))
+QUAYS = re.compile("Quay|Wharf|Dock|Staithe|Landing")
+
+
+def on_land(zone_map):
+    return replace(zone_map, drawing=Drawing(surround=COUNTRYSIDE))
+
+
+def test_a_seed_always_gives_the_same_names():
+    zone_map = generate_map(seed="riverbend")
+    assert (zone_map.title, zone_map.names[1], zone_map.names[8]) == ("Cranehaven", "Hornbeam Shaw", "St Wilfrid’s")
+    maps = [generate_map(EVERY_LOOK, str(seed)) for seed in range(40)]
+    written = repr([(each.title, each.names) for each in maps])
+    assert hashlib.sha256(written.encode()).hexdigest()[:16] == "6cd233570b304ad1"
+
+
+def test_growing_a_map_names_nothing_yet():
+    assert not {"names", "title", "sites"} & set(vars(generate_map()))
+
+
+@pytest.mark.parametrize("look", ["houses", "market"])
+def test_the_most_zones_of_one_look_all_differ(look):
+    zone_type = ZoneType(look, MAX_ZONES, MAX_ZONES, 1, MAX_ZONES)
+    names = generate_map(MapSettings(100, 100, "scattered", (zone_type,)), "crowd").names.values()
+    assert len({name.casefold() for name in names}) == MAX_ZONES
+    assert max(map(len, names)) <= MAX_NAME_LENGTH
+
+
+def test_names_are_short_and_varied():
+    names = [name for seed in range(30) for name in generate_map(seed=str(seed)).names.values()]
+    assert sum(map(len, names)) / len(names) < 15
+    assert len(set(names)) > 0.75 * len(names)
+
+
+def test_a_quay_lies_on_the_sea_or_on_a_lake():
+    settings = MapSettings(types=(ZoneType("Lake", 1, 1, 9, 9), ZoneType("Market", 3, 3, 99, 99)))
+    rows = ["1122333444.....", "1122333444.....", "112233.444.....", "1122333444.....", "1122333444....."]
+    grid = np.array([[int(plot) for plot in row.replace(".", "0")] for row in rows], np.uint16)
+    types = {1: "Lake", 2: "Market", 3: "Market", 4: "Market"}
+    coast = survey(replace(settings, size=15, height=5), "", grid, types)
+    maps = [replace(coast, seed=str(seed)) for seed in range(60)]
+
+    def with_quays(maps):
+        return {key for each in maps for key, name in each.names.items() if QUAYS.search(name)}
+
+    assert with_quays(maps) == {2, 4}
+    assert with_quays(map(on_land, maps)) == {2}
+    assert with_quays(with_drawing(each, Drawing(surround=COUNTRYSIDE)) for each in maps) == {2}
+
+
+def test_losing_the_sea_renames_only_what_needs_it():
+    zone_map = generate_map(MapSettings(types=(ZoneType("Market", 30, 30, 40, 1200),)), "coast")
+    inland = with_drawing(zone_map, Drawing(surround=COUNTRYSIDE))
+    changed = [name for key, name in zone_map.names.items() if name != inland.names[key]]
+    assert any(map(QUAYS.search, changed))
+    assert len(changed) < 15
+    assert len(set(inland.names.values())) == 30
+    assert not inland.is_handmade
+
+
+@pytest.mark.parametrize("grid", ["square", "hex", "hex-flat"])
+def test_the_points_of_the_compass_are_true(grid):
+    seen = set()
+    for seed in range(25):
+        zone_map = generate_map(replace(EVERY_LOOK, grid=grid), str(seed))
+        rows, columns = zone_map.grid.nonzero()
+        for key, name in zone_map.names.items():
+            own_rows, own_columns = (zone_map.grid == key).nonzero()
+            down = own_rows.mean() - (rows.min() + rows.max()) / 2
+            across = own_columns.mean() - (columns.min() + columns.max()) / 2
+            for word, distance in {"North": -down, "South": down, "West": -across, "East": across}.items():
+                if word in name:
+                    seen.add(word)
+                    assert distance > 0, name
+    assert len(seen) == 4
+
+
+GUESSES = {
+    "houses": ["Urban", "Slums", "Old town", "Residential", "Noble Quarter"],
+    "market": ["Commercial", "temple", "Market district", "SHOPS"],
+    "woods": ["Nature", "forest", "Dark Woods", "Parks"],
+    "fields": ["farmland", "Fields", "Orchards"],
+    "water": ["Water", "lake", "Forest lake", "Marshes"],
+    "workshops": ["Industry", "docks", "Harbour", "Workshops"],
+    "rock": ["mountains", "Mountain", "Quarries"],
+    "plain": ["Player 1", "Type 4", "Seat", "水", "Plains"],
+}
+
+
+@pytest.mark.parametrize("look", LOOKS)
+def test_a_look_is_guessed_from_the_name_unless_it_is_chosen(look):
+    assert {name: look_of(ZoneType(name, 1, 1, 1, 1)) for name in GUESSES[look]} == dict.fromkeys(GUESSES[look], look)
+    assert look_of(ZoneType("Forest", 1, 1, 1, 1, look=look)) == look
+
+
+def test_only_players_are_plain_in_the_built_in_presets():
+    plain = {kind.name for each in BUILT_IN_PRESETS for kind in each.settings.types if look_of(kind) == "plain"}
+    assert not {name for name in plain if not name.startswith("Player")}
