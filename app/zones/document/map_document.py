@@ -20,10 +20,12 @@ from engine.progress import Progress
 from engine.storage.drafts import SavedAs
 from engine.storage.library import usual_name
 from engine.text.names import name_key
+from engine.zones.drawing import Drawing
 from engine.zones.formats.map_code import read_map_code
 from engine.zones.formats.map_json import read_named_map
 from engine.zones.formats.settings_json import settings_from_json, settings_to_json
 from engine.zones.growth.generate import generate_around, generate_map
+from engine.zones.lettering import with_drawing
 from engine.zones.locks import NOTHING_KEPT, KeptLand, lock_problems, settings_that_hold
 from engine.zones.problems import find_problems
 from engine.zones.retyping import restyled, restylings
@@ -57,6 +59,8 @@ class MapDocument(Document[MapSettings, Snapshot]):
         self.gallery = Gallery(services.jobs, self)
         # The deletions from the library that came before the last step. Undo takes back any later one first.
         self._older_deletions = 0
+        # Until there is a map to hold the choice.
+        self._first_drawing = Drawing()
         self._live_timer = QTimer(self, singleShot=True, interval=_LIVE_DELAY_MS)
         self._live_timer.timeout.connect(self._update_live)
         self.library.changed.connect(self._follow_library)
@@ -76,8 +80,13 @@ class MapDocument(Document[MapSettings, Snapshot]):
 
     @property
     def can_restyle(self) -> bool:
-        """Whether the form has other names or colours for the types of the map on screen."""
+        """Whether the form has other names, colours or looks for the types of the map on screen."""
         return bool(self.result and not self.form_problems and restylings(self.result.zone_map.settings, self.form))
+
+    @property
+    def drawing(self) -> Drawing:
+        """That of the map on screen, which the next map to grow takes over."""
+        return self.result.zone_map.drawing if self.result else self._first_drawing
 
     @property
     def is_saved(self) -> bool:
@@ -149,20 +158,23 @@ class MapDocument(Document[MapSettings, Snapshot]):
         self.edits.then(lambda: self._grow(seed))
 
     def start_blank(self) -> None:
-        def make(_: Progress) -> Snapshot:
-            snapshot = Snapshot.of(blank_map(form))
+        def show(snapshot: Snapshot) -> None:
             snapshot.work.expendable.add(snapshot.digest)
-            return snapshot
+            self._show(snapshot, self.form)
 
         form = self.form
         if problems := self.form_problems:
             self.refused.emit(SettingsError(problems))
         else:
-            self.edits.then(lambda: self._roll("", make, lambda snapshot: self._show(snapshot, self.form)))
+            self.edits.then(lambda: self._roll_new("", lambda _: blank_map(form), show))
 
     def open_code(self, code: str) -> None:
         settings, seed = read_map_code(code)
-        self._load("Growing the map", lambda progress: Snapshot.of(generate_map(settings, seed, progress=progress)))
+
+        def grow(progress: Progress) -> ZoneMap:
+            return generate_map(settings, seed, progress=progress)
+
+        self.edits.then(lambda: self._roll_new("Growing the map", grow, self._show_opened))
 
     def open_file(self, path: Path) -> None:
         def read(_: Progress) -> Snapshot:
@@ -198,6 +210,27 @@ class MapDocument(Document[MapSettings, Snapshot]):
     def edit(self, change: Change, then: Callable[[ZoneMap, ZoneMap], object] = do_nothing) -> None:
         """`then` gets the map before and after, which are the same one if nothing changed."""
         self.edits.then(partial(self._start_edit, change, then))
+
+    def set_drawing(self, drawing: Drawing) -> None:
+        """Unlike other edits, it lets a map that is still growing arrive, which is then drawn this way too."""
+
+        def start() -> None:
+            if not (earlier := self.result):
+                self._first_drawing = drawing
+                self._announce()
+            elif drawing != self.drawing:
+                self.edits.run(
+                    "Editing",
+                    lambda _: Snapshot.of(with_drawing(earlier.zone_map, drawing), earlier.work),
+                    partial(done, earlier),
+                )
+
+        def done(earlier: Snapshot, snapshot: Snapshot) -> None:
+            if not self.keeper.needs_draft(earlier):  # Another style alone is no reason for a draft.
+                snapshot.work.expendable.add(snapshot.digest)
+            self._record(Step(self.form, snapshot))
+
+        self.edits.then(start)
 
     def save(self, *, as_new: bool = False) -> None:
         def done(saved: Snapshot, outcome: Saving) -> None:
@@ -239,7 +272,7 @@ class MapDocument(Document[MapSettings, Snapshot]):
         elif min(self.form.area_cap, sum(kind.total_max_size for kind in self.form.types)) <= _QUICK_PLOTS:
             self._grow(self.wanted_seed)
         else:
-            self._roll("", lambda _: Snapshot.of(generate_map()), self._show_sample)
+            self._roll_new("", lambda _: generate_map(), self._show_sample)
 
     def _fail_to_resume(self, error: GroundplanError) -> None:
         self.services.jobs.failed.emit("Bringing back the last map", error)
@@ -267,8 +300,8 @@ class MapDocument(Document[MapSettings, Snapshot]):
             return
         settings, kept = self.form, self._kept
 
-        def grow(progress: Progress) -> Snapshot:
-            return Snapshot.of(generate_around(kept, settings, seed, progress)[0])
+        def grow(progress: Progress) -> ZoneMap:
+            return generate_around(kept, settings, seed, progress)[0]
 
         def show(snapshot: Snapshot) -> None:
             earlier = self.result
@@ -276,19 +309,31 @@ class MapDocument(Document[MapSettings, Snapshot]):
             if earlier and earlier.digest == snapshot.digest:
                 self._say_repeated()
 
-        self._roll("Growing the map", grow, show)
+        self._roll_new("Growing the map", grow, show)
+
+    def _roll_new(self, title: str, make: Callable[[Progress], ZoneMap], show: Callable[[Snapshot], object]) -> None:
+        """For a map that has no drawing of its own."""
+        drawing = self.drawing
+
+        def arrive(snapshot: Snapshot) -> None:
+            if drawing == self.drawing:
+                show(snapshot)
+            else:
+                self._roll_new(title, lambda _: snapshot.zone_map, show)
+
+        self._roll(title, lambda progress: Snapshot.of(with_drawing(make(progress), drawing)), arrive)
+
+    def _show_opened(self, snapshot: Snapshot) -> None:
+        self._live_timer.stop()
+        self.typos = []
+        earlier = self.result
+        self._show(snapshot, snapshot.zone_map.settings, shows_seed=True)
+        if earlier:  # Looking at another map gives up nothing, even if that one has the same locks.
+            self.keeper.note_left(earlier, lives_on=False)
 
     def _load(
         self, title: str, work: Callable[[Progress], Snapshot], is_shown: Callable[[Snapshot], bool] = lambda _: False
     ) -> None:
-        def show(snapshot: Snapshot) -> None:
-            self._live_timer.stop()
-            self.typos = []
-            earlier = self.result
-            self._show(snapshot, snapshot.zone_map.settings, shows_seed=True)
-            if earlier:  # Looking at another map gives up nothing, even if that one has the same locks.
-                self.keeper.note_left(earlier, lives_on=False)
-
         def start() -> None:
             if (shown := self.result) and is_shown(shown):
                 self._stop_rolling()
@@ -296,7 +341,7 @@ class MapDocument(Document[MapSettings, Snapshot]):
                 Document.edit_form(self, shown.zone_map.settings)
                 self._announce()
             else:
-                self._roll(title, work, show)
+                self._roll(title, work, self._show_opened)
 
         self.edits.then(start)
 
@@ -309,7 +354,8 @@ class MapDocument(Document[MapSettings, Snapshot]):
             self._arrive(None, shows_seed=shows_seed)
             return
         self._record(Step(form, snapshot), replaces_last=with_form_step and self._is_form_step(), shows_seed=shows_seed)
-        is_work_replaced = earlier.zone_map.edited and self.keeper.needs_draft(earlier)
+        loses_writing = earlier.zone_map.writing.is_handwork and earlier.zone_map.writing != snapshot.zone_map.writing
+        is_work_replaced = (earlier.zone_map.edited or loses_writing) and self.keeper.needs_draft(earlier)
         self.services.say("Your edited map is in Drafts. Undo also brings it back." if is_work_replaced else "")
 
     def _is_form_step(self) -> bool:
@@ -398,7 +444,7 @@ class MapDocument(Document[MapSettings, Snapshot]):
 def _without_looks(settings: MapSettings) -> MapSettings:
     numbers = {name_key(kind.name): str(number) for number, kind in enumerate(settings.types)}
     types = (
-        replace(kind, name="", colour="", place=numbers.get(name_key(kind.beside or ""), kind.place))
+        replace(kind, name="", colour="", look="", place=numbers.get(name_key(kind.beside or ""), kind.place))
         for kind in settings.types
     )
     return replace(settings, types=tuple(types))

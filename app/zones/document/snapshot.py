@@ -11,7 +11,7 @@ from engine.zones.zone_map import ZoneMap
 
 # Of what a snapshot holds besides its grids: the tables by zone ID, and the objects of one zone.
 _TABLE_BYTES = 150_000
-_ZONE_BYTES = 700
+_ZONE_BYTES = 1500
 
 
 @dataclass(eq=False)
@@ -49,10 +49,11 @@ class Snapshot:
         return Draft(self.zone_map, self.work.name, self.work.saved_as, self.digest in self.work.expendable)
 
     def lives_on_in(self, other: "Snapshot") -> bool:
-        """Whether its only handwork is its locked zones, and the other map has just the same ones."""
+        """Whether its only handwork is its locked zones and its writing, and the other map has just the same."""
         own, theirs = self.kept, other.kept
         return (
             not self.zone_map.edited
+            and self.zone_map.writing == other.zone_map.writing
             and self.zone_map.kept <= self.zone_map.locked
             and [(zone.id, zone.type) for zone in own.zones] == [(zone.id, zone.type) for zone in theirs.zones]
             and np.array_equal(own.grid, theirs.grid)
