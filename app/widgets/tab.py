@@ -88,8 +88,9 @@ class DocumentTab(QWidget, Generic[Doc]):
         QApplication.clipboard().setText(text)
         self.context.services.say(message)
 
-    def share_code(self, code: str) -> None:
-        self.copy(code, f"Copied {cut_short(code, 60)}. “Enter a code” brings this back on any machine.")
+    def share_code(self, code: str, warning: str = "") -> None:
+        outcome = warning or "“Enter a code” brings this back on any machine."
+        self.copy(code, f"Copied {cut_short(code, 60)}. {outcome}")
 
     def write_file(self, export_format: ExportFormat[Subject], subject: Subject, name: str) -> None:
         services = self.context.services

@@ -22,7 +22,7 @@ from app.zones.form.gallery_dialog import GalleryDialog
 from app.zones.form.map_form import MapForm
 from app.zones.library.drafts_panel import DraftsPanel
 from app.zones.library.panel import LibraryPanel
-from engine.zones.formats.map_code import map_code, why_no_code
+from engine.zones.formats.map_code import left_out_of_code, map_code, why_no_code
 
 
 class ZoneMapTab(DocumentTab[MapDocument]):
@@ -89,7 +89,7 @@ class ZoneMapTab(DocumentTab[MapDocument]):
         if reason := why_no_code(shown.zone_map):
             tell(self, "This map has no code", reason, [("Export a map file…", lambda: self.export(MAP_FILE))])
         else:
-            self.share_code(map_code(shown.zone_map))
+            self.share_code(map_code(shown.zone_map), left_out_of_code(shown.zone_map))
 
     def export_formats(self) -> Sequence[ExportFormat[MapExport]]:
         return MAP_FORMATS

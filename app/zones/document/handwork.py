@@ -55,7 +55,7 @@ class Handwork:
         self._document.edit(lambda old, _: change_type(with_type(old, zone_type), ids, zone_type.name))
 
     def restyle(self) -> None:
-        """Give the map on screen the form's names and colours."""
+        """Give the map on screen the form's names, colours and looks."""
         form = self._document.form
         self._document.edit(lambda old, _: restyled(old, form))
 

@@ -43,6 +43,7 @@ Change = Callable[[ZoneMap, Progress], ZoneMap]
 class MapDocument(Document[MapSettings, Snapshot]):
     saved = Signal()
     gallery_ready = Signal()
+    typing_wanted = Signal()  # Text that is still in a box must be handed over now
     held_back = Signal()  # Generate was asked for, but the locked zones do not fit the form
 
     def __init__(self, services: Services) -> None:
@@ -143,6 +144,7 @@ class MapDocument(Document[MapSettings, Snapshot]):
             self.refused.emit(error)
 
     def generate(self) -> None:
+        self.typing_wanted.emit()
         self.edits.then(lambda: self._grow(self.wanted_seed))
 
     def open_gallery(self) -> None:
@@ -174,6 +176,7 @@ class MapDocument(Document[MapSettings, Snapshot]):
         def grow(progress: Progress) -> ZoneMap:
             return generate_map(settings, seed, progress=progress)
 
+        self.typing_wanted.emit()
         self.edits.then(lambda: self._roll_new("Growing the map", grow, self._show_opened))
 
     def open_file(self, path: Path) -> None:
@@ -251,12 +254,18 @@ class MapDocument(Document[MapSettings, Snapshot]):
                 store = self.library.store
                 self.library.write("Saving", lambda _: save(shown, store, as_new=as_new), partial(done, shown))
 
+        self.typing_wanted.emit()
         self.edits.then(start)
 
     def can_step(self, by: int) -> bool:
         return super().can_step(by) or (by < 0 and self._has_just_deleted())
 
+    def flush(self) -> None:
+        self.typing_wanted.emit()
+        super().flush()
+
     def step(self, by: int) -> None:
+        self.typing_wanted.emit()
         self._live_timer.stop()
         if by < 0 and self._has_just_deleted():
             self.library.undelete()
@@ -343,6 +352,7 @@ class MapDocument(Document[MapSettings, Snapshot]):
             else:
                 self._roll(title, work, self._show_opened)
 
+        self.typing_wanted.emit()
         self.edits.then(start)
 
     def _show(

@@ -40,7 +40,7 @@ class MapForm(QFrame):
         self.size_box = NumberBox("Map size", f"Plots along each side of the map: 1 to {MAX_SIZE}", 1, MAX_SIZE)
         self.height_box = NumberBox("Map height", f"Rows of plots: 1 to {MAX_SIZE}", 1, MAX_SIZE)
         self.grid_box = combo_box("Grid", "The shape of the plots", ((text, name) for name, text in GRIDS.items()))
-        tip = "Show the map’s height, and where each zone type starts"
+        tip = "Show the map’s height, and each zone type’s start and look"
         self.more_button = button("More", tip, lambda: document.show_steering(not document.shows_steering))
         self.more_button.setCheckable(True)
         self.occupied = NumberBox("Max occupied area %", "The most of the map that zones may cover", 0, 100, 2)
@@ -155,6 +155,7 @@ class MapForm(QFrame):
         """Folded away, the button still tells how much is in force."""
         form, is_shown = self._document.form, self._document.shows_steering
         in_force = (form.height is not None) + sum(kind.place != ANYWHERE or bool(kind.pins) for kind in form.types)
+        in_force += sum(bool(kind.look) for kind in form.types)
         self.more_button.setChecked(is_shown)
         self.more_button.setText(f"More ({in_force})" if in_force and not is_shown else "More")
         self._is_square = form.height is None and not is_shown and not self.height_box.problem
@@ -170,7 +171,7 @@ class MapForm(QFrame):
         can_scale = (shape.width, shape.height) != (earlier.width, earlier.height)
         words = f"The limits below suit a map of size {describe_size(earlier)}."
         self.scale_offer.say(words if can_scale else "", f"Scale them to {describe_size(shape)}", self._scale)
-        words = "These names and colours are for the next map."
+        words = "These names, colours and looks are for the next map."
         can_restyle = document.can_restyle and not document.is_live
         self.restyle_offer.say(words if can_restyle else "", "Use them on this map too", Handwork(document).restyle)
 

@@ -25,7 +25,8 @@ class StartRow(QWidget):
         self.box = combo_box("Starts", "Where the zones of this type start")
         self.box.activated.connect(self._choose)
         self.pins_button = icon_button("close", "", "", self._clear_pins, with_text=True)
-        self.setLayout(row(label("Starts", "soft", buddy=self.box), self.box, self.pins_button, grow=self.box))
+        self.caption = label("Starts", "soft", buddy=self.box)
+        self.setLayout(row(self.caption, self.box, self.pins_button, grow=self.box))
 
     def place(self) -> str:
         return self.choice if isinstance(self.choice, str) else BESIDE + self._names[self.choice]

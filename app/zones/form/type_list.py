@@ -12,6 +12,7 @@ from app.widgets.controls import STRETCH, column, described, icon_button, label,
 from app.widgets.fields import FormLine, NumberBox
 from app.widgets.legend import colour_icon
 from app.widgets.wheel import guard_from_wheel
+from app.zones.form.look_row import LookRow
 from app.zones.form.start_row import StartRow
 from engine.text.names import name_key, tidy
 from engine.zones.settings import MAX_NAME_LENGTH, MAX_PLOTS, MAX_TYPES, TYPE_LIMITS, ZoneType, spare_colour, type_field
@@ -43,21 +44,28 @@ class TypeRow(QWidget):
         self.name.textEdited.connect(lambda: self.changed.emit(self.name))
         self.name.editingFinished.connect(self._describe)
         title = row(self.colour_button, self.name, self.remove_button, spacing=2, grow=self.name)
-        self.start = StartRow()
-        self.start.changed.connect(partial(self.changed.emit, None))
-        self.start.setContentsMargins(4, 3, 0, 0)
-        self.setLayout(column(title, row(*self.limits.values(), spacing=4), self.start, spacing=1))
+        self.start, self.look = StartRow(), LookRow()
+        for more in (self.start, self.look):
+            more.changed.connect(partial(self.changed.emit, None))
+            more.setContentsMargins(4, 3, 0, 0)
+        self.look.caption.setMinimumWidth(self.start.caption.sizeHint().width())
+        self.setLayout(column(title, row(*self.limits.values(), spacing=4), self.start, self.look, spacing=1))
+
+    def show_more(self, shows_more: bool) -> None:
+        self.start.setHidden(not shows_more)
+        self.look.setHidden(not shows_more)
 
     def zone_type(self) -> ZoneType:
         limits: dict[str, Any] = {key: box.whole() for key, box in self.limits.items()}
-        name = tidy(self.name.text())
-        return ZoneType(name, colour=self.colour, place=self.start.place(), pins=self.start.pins, **limits)
+        name, place, look = tidy(self.name.text()), self.start.place(), self.look.look()
+        return ZoneType(name, colour=self.colour, place=place, pins=self.start.pins, look=look, **limits)
 
     def show_type(self, zone_type: ZoneType) -> None:
         if tidy(self.name.text()) != zone_type.name:
             self.name.setText(zone_type.name)
             self.name.setCursorPosition(0)
         self.colour, self.start.pins = zone_type.colour, zone_type.pins
+        self.look.show_look(zone_type.look)
         for key, box in self.limits.items():
             box.setValue(getattr(zone_type, key))
         self._describe()
@@ -120,7 +128,7 @@ class TypeList(QWidget):
     def show_starts(self, shows_starts: bool) -> None:
         self._shows_starts = shows_starts
         for each in self.rows:
-            each.start.setHidden(not shows_starts)
+            each.show_more(shows_starts)
 
     def fields(self) -> dict[str, QWidget]:
         return {
@@ -131,7 +139,7 @@ class TypeList(QWidget):
 
     def _append(self) -> None:
         added = TypeRow()
-        added.start.setHidden(not self._shows_starts)
+        added.show_more(self._shows_starts)
         added.changed.connect(self._row_changed)
         added.removed.connect(self._remove)
         self._rows_layout.addWidget(added)
@@ -175,4 +183,5 @@ class TypeList(QWidget):
         for each in self.rows:
             each.remove_button.setEnabled(len(self.rows) > 1)
             names: dict[object, str] = {other: tidy(other.name.text()) for other in self.rows}
+            each.look.show_name(names[each])
             each.start.show_choices(names.pop(each), names)

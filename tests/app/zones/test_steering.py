@@ -86,7 +86,7 @@ def test_locks_on_another_grid_are_told_with_a_way_back(user):
 
 
 def test_the_zones_table_lists_neighbours(user):
-    shown = user.zones.zones.table.model().index(0, 4).data()
+    shown = user.zones.zones.table.model().index(0, 5).data()
     assert tuple(map(int, shown.split())) == user.map.neighbours[1]
 
 

@@ -1,0 +1,156 @@
+"""Names, notes, looks and the drawing, as a user meets them."""
+
+from threading import Event
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QLineEdit
+
+from app.zones.document import map_document
+from app.zones.document.lettering import Lettering
+from engine import generate_map, write_map
+from engine.zones.drawing import Drawing, Marker
+from engine.zones.formats.map_code import map_code
+
+TOWN = Drawing("town", "ink")
+
+
+@pytest.fixture
+def panel(user):
+    user.generate("riverbend")
+    user.zones.side.setCurrentWidget(user.zones.zones)
+    return user.zones.zones
+
+
+def write(user, command, *arguments):
+    getattr(Lettering(user.zones.document), command)(*arguments)
+    user.settle()
+
+
+def rename(user, table, row, name):
+    user.click_cell(table, row, 1)
+    QTest.keyClick(table, Qt.Key.Key_F2)
+    user.type(table.indexWidget(table.currentIndex()), name, enter=True)
+    user.settle()
+
+
+def test_a_name_is_typed_in_the_table_and_a_taken_one_is_refused(user, panel):
+    before = user.map
+    rename(user, panel.table, 0, "<b>Rats</b>")
+    assert user.map.names == before.names | {1: "<b>Rats</b>"}
+    assert user.drafts() == [user.map]
+    rename(user, panel.table, 1, "<B>rats</B>")
+    assert "Zone 1 is already named" in user.dialog_text()
+    user.dialog.reject()
+    user.act("back")
+    assert user.map == before
+    assert user.drafts() == []
+
+
+def test_a_note_goes_to_the_zone_that_it_was_typed_for(user, panel):
+    user.click_cell(panel.table, 0, 1)
+    user.type(panel.note.text, "Wolves")
+    user.zones.document.select([2])
+    user.settle()
+    assert user.map.writing.notes == {1: "Wolves"}
+    assert panel.note.text.toPlainText() == ""
+    user.zones.document.select([1])
+    assert panel.note.text.toPlainText() == "Wolves"
+    user.act("back")
+    assert panel.note.text.toPlainText() == ""
+
+
+def test_text_still_in_its_box_is_saved_and_outlives_closing(user, panel, launch):
+    user.click_cell(panel.table, 0, 1)
+    QTest.keyClick(panel.table, Qt.Key.Key_F2)
+    user.type(panel.table.findChild(QLineEdit), "Wolf Wood")
+    user.act("save")
+    assert user.saved()[1].names[1] == "Wolf Wood"
+    user.type(panel.note.text, "Wolves")
+    user.window.close()
+    assert launch().map.writing.notes == {1: "Wolves"}
+
+
+def test_the_title_and_a_name_can_be_suggested_anew(user, panel):
+    before = user.map
+    user.click(panel.title.reroll_button)
+    assert panel.title.text.text() == user.map.title != before.title
+    user.type(panel.title.text, "Grimwater", enter=True)
+    assert user.map.title == "Grimwater"
+    user.click_cell(panel.table, 2, 1)
+    user.click(panel.note.reroll_button)
+    assert [key for key, name in user.map.names.items() if name != before.names[key]] == [3]
+
+
+def test_locked_zones_carry_their_writing_into_the_next_map(user):
+    user.lock(3)
+    user.lock(4)
+    write(user, "rename", 3, "Mine")
+    write(user, "set_note", 3, "Gold")
+    write(user, "move_label", 3, (4, 5))
+    write(user, "set_title", "Grimwater")
+    write(user, "add_marker", "Inn", (9, 9))
+    before = user.map
+    user.generate()
+    assert user.map.seed != before.seed
+    assert user.map.writing == before.writing
+    assert user.map.names[4] == before.names[4]
+    assert user.map.writing.markers == (Marker("Inn", (9, 9)),)
+    assert user.drafts() == [user.map]
+
+
+def test_a_map_with_a_note_stays_in_drafts_and_still_has_a_code(user):
+    write(user, "set_note", 1, "Gold")
+    before = user.map
+    user.zones.copy_code()
+    assert QApplication.clipboard().text() == map_code(before)
+    assert "leaves out your own names" in user.window.statusBar().currentMessage()
+    user.generate()
+    assert not user.map.is_handmade
+    assert user.drafts() == [before]
+
+
+def test_new_maps_take_the_drawing_and_opened_ones_keep_theirs(user, launch, tmp_path):
+    write(user, "set_drawing", TOWN)
+    assert user.drafts() == []
+    user.window.close()
+    again = launch()
+    again.generate()
+    assert again.map.drawing == TOWN
+    write_map(plain := generate_map(), tmp_path / "plain.groundplan")
+    again.zones.document.open_file(tmp_path / "plain.groundplan")
+    again.settle()
+    assert again.map == plain
+
+
+def test_restyling_a_saved_handmade_map_makes_no_draft(user):
+    user.erase(1)
+    user.act("save")
+    write(user, "set_drawing", TOWN)
+    assert not user.zones.document.is_saved
+    assert user.drafts() == []
+
+
+def test_a_drawing_chosen_during_growth_reaches_the_new_map(user, monkeypatch):
+    may_grow, grow = Event(), map_document.generate_around
+    monkeypatch.setattr(map_document, "generate_around", lambda *request: may_grow.wait(60) and grow(*request))
+    user.zones.document.type_seed("slow")
+    user.zones.document.generate()
+    Lettering(user.zones.document).set_drawing(TOWN)
+    user.wait(lambda: user.map.drawing == TOWN)
+    may_grow.set()
+    user.settle()
+    assert (user.map.seed, user.map.drawing) == ("slow", TOWN)
+
+
+def test_a_look_from_the_form_is_offered_for_the_map_on_screen(user):
+    form, before = user.zones.form, user.map
+    user.click(form.more_button)
+    user.choose(form.types.rows[0].look.box, "Fields")
+    user.press("Use them on this map too", form)
+    assert user.map.settings.types[0].look == "fields"
+    assert (user.map.names, user.map.edited) == (before.names, False)
+    user.act("back")
+    user.act("back")
+    assert form.types.rows[0].look.box.currentText() == "From its name (woods)"
