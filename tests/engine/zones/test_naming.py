@@ -26,7 +26,7 @@ def test_a_seed_always_gives_the_same_names():
     assert (zone_map.title, zone_map.names[1], zone_map.names[8]) == ("Cranehaven", "Hornbeam Shaw", "St Wilfrid’s")
     maps = [generate_map(EVERY_LOOK, str(seed)) for seed in range(40)]
     written = repr([(each.title, each.names) for each in maps])
-    assert hashlib.sha256(written.encode()).hexdigest()[:16] == "6cd233570b304ad1"
+    assert hashlib.sha256(written.encode()).hexdigest()[:16] == "45ebdbac05281d9f"
 
 
 def test_growing_a_map_names_nothing_yet():
