@@ -34,6 +34,13 @@ def with_writing_of(old: ZoneMap, new: ZoneMap) -> ZoneMap:
     return new
 
 
+def after_reroll(old: ZoneMap, new: ZoneMap, moved: frozenset[int]) -> ZoneMap:
+    """The zones keep their names and notes. They have moved, so their labels no longer stay where they were dragged."""
+    new = with_writing_of(old, new)
+    spots = {zone_id: spot for zone_id, spot in new.writing.label_spots.items() if zone_id not in moved}
+    return replace(new, writing=replace(new.writing, label_spots=spots))
+
+
 def with_drawing(zone_map: ZoneMap, drawing: Drawing) -> ZoneMap:
     """When the sea goes, a suggested name that needs it gives way to another."""
     if drawing == zone_map.drawing:

@@ -10,7 +10,9 @@ import numpy as np
 from engine.errors import GroundplanError, Problem
 from engine.text.names import name_key
 from engine.text.phrases import counted, listed, quoted
+from engine.zones.drawing import Writing
 from engine.zones.grids import Grid, land_bounds, only_these
+from engine.zones.lettering import settled
 from engine.zones.problems import describe_cap
 from engine.zones.settings import (
     ANYWHERE,
@@ -23,6 +25,7 @@ from engine.zones.settings import (
     type_field,
 )
 from engine.zones.shape import Plot
+from engine.zones.writing_rules import spot_on
 from engine.zones.zone_map import Zone, ZoneMap
 
 
@@ -34,6 +37,8 @@ class KeptLand:
     # The types of these zones, as their map had them.
     types: tuple[ZoneType, ...]
     grid_kind: str = ""
+    # Their names and notes, with the map's markers and a typed title.
+    writing: Writing | None = None
 
     def of_type(self, zone_type: ZoneType) -> list[Zone]:
         wanted = name_key(zone_type.name)
@@ -61,8 +66,19 @@ def kept_land(zone_map: ZoneMap, zone_ids: frozenset[int]) -> KeptLand:
     zones = tuple(zone for zone in zone_map.zones if zone.id in zone_ids)
     names = {zone.type for zone in zones}
     types = tuple(zone_type for zone_type in zone_map.settings.types if zone_type.name in names)
+    writing = replace(settled(zone_map).writing.of_zones(zone_ids), suggested_title="")
     # A copy, as a view would keep the whole grid in memory.
-    return KeptLand(zones, grid[: land.bottom, : land.right].copy(), types, zone_map.settings.grid)
+    return KeptLand(zones, grid[: land.bottom, : land.right].copy(), types, zone_map.settings.grid, writing)
+
+
+def with_kept_writing(zone_map: ZoneMap, kept: KeptLand) -> ZoneMap:
+    """For a map that grew around this land. If it is smaller than the last, what lay beyond moves to its edge."""
+    if not (writing := kept.writing):
+        return zone_map
+    shape = zone_map.shape
+    markers = tuple(replace(marker, spot=spot_on(shape, marker.spot)) for marker in writing.markers)
+    spots = {zone_id: spot_on(shape, spot) for zone_id, spot in writing.label_spots.items()}
+    return replace(zone_map, writing=replace(writing, markers=markers, label_spots=spots))
 
 
 def with_locks(zone_map: ZoneMap, locked: frozenset[int]) -> ZoneMap:

@@ -2,14 +2,13 @@
 
 from collections.abc import Callable, Collection
 
-from engine.zones.growth.reroll import reroll_zones
-
 from app.zones.document.map_document import MapDocument
 from engine.progress import Progress
 from engine.seeds import new_seed
 from engine.text.names import name_key
 from engine.text.phrases import counted
 from engine.zones.editing import change_type, fill_from, fill_pinholes, paint_plots, unused_zone_id
+from engine.zones.growth.reroll import reroll_zones
 from engine.zones.locks import with_locks
 from engine.zones.retyping import restyled, with_type
 from engine.zones.settings import ZoneType

@@ -13,7 +13,7 @@ from engine.zones.growth.places import focus_ground, whole_map
 from engine.zones.growth.plan import NewZone, Plan
 from engine.zones.growth.stages import GermChooser, grow_plan
 from engine.zones.growth.steered_germs import choose_germs
-from engine.zones.locks import NOTHING_KEPT, KeptLand, kept_land, lock_problems
+from engine.zones.locks import NOTHING_KEPT, KeptLand, kept_land, lock_problems, with_kept_writing
 from engine.zones.problems import find_problems
 from engine.zones.settings import FAIR, FOCUS, MapSettings
 from engine.zones.zone_map import EDITED, EVENED, ZoneMap, survey
@@ -51,7 +51,7 @@ def generate_around(
         type_names |= dict.fromkeys(zone_ids, zone_type.name)
     kept_ids = frozenset(zone.id for zone in kept.zones)
     zone_map = survey(settings, seed, grid, type_names, locked=kept_ids, kept=kept_ids, evened=shrunk)
-    return with_held_back_zones(zone_map, plan), order
+    return with_kept_writing(with_held_back_zones(zone_map, plan), kept), order
 
 
 def with_held_back_zones(zone_map: ZoneMap, plan: Plan) -> ZoneMap:

@@ -13,6 +13,7 @@ from engine.zones.growth.places import Ground, by_steps_from, touching, whole_ma
 from engine.zones.growth.plan import NewZone, Plan, count_types
 from engine.zones.growth.stages import GermChooser, grow_plan
 from engine.zones.growth.steered_germs import choose_germs, host_land
+from engine.zones.lettering import after_reroll
 from engine.zones.settings import ANYWHERE, FAIR, FOCUS
 from engine.zones.shape import Shape
 from engine.zones.zone_map import ZoneMap, survey
@@ -54,7 +55,7 @@ def _regrown(zone_map: ZoneMap, plan: Plan, seed: str, progress: Progress) -> Zo
         evened=zone_map.evened - chosen | shrunk,
         edited=True,
     )
-    return with_held_back_zones(rerolled, plan)
+    return after_reroll(zone_map, with_held_back_zones(rerolled, plan), chosen)
 
 
 def _plan(zone_map: ZoneMap, chosen: frozenset[int]) -> Plan:
