@@ -5,6 +5,7 @@ import re
 from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import closing
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from app.cli.idle_flags import note_idle_export_flags
@@ -19,10 +20,11 @@ from engine.errors import GroundplanError
 from engine.seeds import seed_series, shown_seed
 from engine.text.numbers import parse_number
 from engine.text.phrases import counted, quoted
-from engine.zones.formats.map_code import map_code, read_map_code, why_no_code
+from engine.zones.formats.map_code import left_out_of_code, map_code, read_map_code, why_no_code
 from engine.zones.formats.map_json import map_json_parts, read_named_map
 from engine.zones.grids import land_bounds
 from engine.zones.growth.batch import generate_many
+from engine.zones.lettering import with_drawing
 from engine.zones.locks import NOTHING_KEPT
 from engine.zones.problems import check_settings
 from engine.zones.summary import STOP_LABELS, describe_map, passed_limits
@@ -48,6 +50,11 @@ def _export_options(options: Namespace) -> MapOptions:
     )
 
 
+def _drawn_as_asked(zone_map: ZoneMap, options: Namespace) -> ZoneMap:
+    own = zone_map.drawing
+    return with_drawing(zone_map, replace(own, style=options.style or own.style, theme=options.theme or own.theme))
+
+
 def _maps(options: Namespace, exporter: Exporter[MapExport] | None, bar: ProgressBar) -> Iterator[tuple[ZoneMap, str]]:
     if options.source:
         refuse_together(options, "--from", (*SETTING_FLAGS, "seed", "count", "code"))
@@ -67,7 +74,8 @@ def _maps(options: Namespace, exporter: Exporter[MapExport] | None, bar: Progres
 
 def _make_maps(options: Namespace, exporter: Exporter[MapExport] | None, library: "MapLibrary | None") -> None:
     with ProgressBar("Exporting" if options.source else "Growing", options.count or 1) as bar:
-        for zone_map, name in _maps(options, exporter, bar):
+        for made, name in _maps(options, exporter, bar):
+            zone_map = _drawn_as_asked(made, options)
             extra: dict[str, Any] = {"name": name} if name else {}
             if library is not None:
                 extra = {"id": library.save(zone_map, name)}
@@ -101,6 +109,7 @@ def run_saved_show(options: Namespace) -> None:
     note_idle_export_flags(options, MAP_FORMATS)
     with opened_maps(options.backup) as library:
         zone_map, entry = library.load(options.id)
+    zone_map = _drawn_as_asked(zone_map, options)
     with ProgressBar("Exporting") as bar:
         _report(zone_map, {"id": entry.id, "name": entry.name, "created": entry.created}, options, exporter, bar)
 
@@ -124,17 +133,27 @@ def _report(
 def _text_lines(zone_map: ZoneMap, extra: dict[str, Any], *, with_details: bool) -> Iterator[str]:
     if with_details:
         yield from _grid_lines(zone_map)
-        width = max(len(zone_type.name) for zone_type in zone_map.settings.types)
-        for zone in zone_map.zones:
-            yield f"{zone.id:>5}  {zone.type:<{width}}  {counted(zone.plots, 'plot'):>15}  {STOP_LABELS[zone.stopped]}"
+        yield from _zone_lines(zone_map)
     yield describe_map(zone_map)
     if zone_map.edited:
         yield "; ".join(["Edited by hand", *passed_limits(zone_map)]) + "."
+    yield f"Title: {zone_map.title}"
     yield f"Seed: {shown_seed(zone_map.seed)}"
     if not why_no_code(zone_map):
         yield f"Code: {map_code(zone_map)}"
+        if warning := left_out_of_code(zone_map):
+            yield warning
     if "id" in extra:
         yield f"Saved with the ID {extra['id']}"
+
+
+def _zone_lines(zone_map: ZoneMap) -> Iterator[str]:
+    name_width = max(map(len, zone_map.names.values()), default=0)
+    type_width = max(len(zone_type.name) for zone_type in zone_map.settings.types)
+    for zone in zone_map.zones:
+        name, plots = zone_map.names[zone.id], counted(zone.plots, "plot")
+        yield f"{zone.id:>5}  {name:<{name_width}}  {zone.type:<{type_width}}  {plots:>15}  {STOP_LABELS[zone.stopped]}"
+        yield from (f"{'':>9}{line}" for line in zone_map.writing.notes.get(zone.id, "").splitlines())
 
 
 def _grid_lines(zone_map: ZoneMap) -> Iterator[str]:

@@ -17,6 +17,7 @@ from engine.text.numbers import parse_number, parse_whole
 from engine.tokens.profiles.profile import MAX_DIFFERENCE
 from engine.tokens.settings import MAX_TOKENS
 from engine.version import __version__
+from engine.zones.drawing import STYLES, THEMES
 from engine.zones.settings import GRIDS, LAYOUTS, PLACES
 
 T = TypeVar("T")
@@ -144,6 +145,9 @@ def _add_map_flags(parser: argparse.ArgumentParser) -> None:
 
 def _add_map_export_flags(parser: argparse.ArgumentParser) -> None:
     _add_export_flags(parser, endings(MAP_FORMATS))
+    usual = "(default: {}, or the map's own)"
+    parser.add_argument("--style", type=str.lower, choices=list(STYLES), help=f"how to draw it {usual.format('plots')}")
+    parser.add_argument("--theme", type=str.lower, choices=list(THEMES), help=f"for a town {usual.format('colour')}")
     parser.add_argument("--plot-pixels", metavar="N", type=_whole("Pixels a plot", 1, 10**9), help="for PNG")
     parser.add_argument(
         "--plot-size",
