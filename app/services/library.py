@@ -15,10 +15,13 @@ from engine.errors import GroundplanError
 from engine.progress import Progress
 from engine.storage.library import Entry, MapLibrary
 from engine.storage.restore import restore_backup
+from engine.storage.search import WritingIndex
 
 T = TypeVar("T")
 
 _QUEUE = "library"
+# A queue of its own, so that no save waits for a search.
+_SEARCH = "library search"
 
 
 class Library(QObject):
@@ -30,6 +33,7 @@ class Library(QObject):
         self._services = services
         self.store = MapLibrary(services.folders.data)
         self.entries: dict[int, Entry] = {}
+        self._index = WritingIndex(self.store)
         self.is_loaded = False
         self.problem = ""
         # Each can be taken back, the last first.
@@ -94,6 +98,11 @@ class Library(QObject):
 
     def fetch_thumbnails(self, ids: Collection[int], then: Callable[[dict[int, bytes | None]], object]) -> None:
         self._services.jobs.start("", lambda _: self.store.thumbnails(ids), then, self._fail, queue=_QUEUE)
+
+    def fetch_writing(self, then: Callable[[dict[int, str]], object]) -> None:
+        """What is written on each map, by its ID."""
+        # A library that cannot be read is already reported by its list.
+        self._services.jobs.start("", self._index.texts, then, lambda _: then({}), lane=_SEARCH, queue=_SEARCH)
 
     def _catch_up(self) -> None:
         if not self.problem:  # A failed rescue touches the folder too, and must not set itself off again.

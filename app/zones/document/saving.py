@@ -30,17 +30,23 @@ def is_saved(snapshot: Snapshot, library: Library) -> bool:
 def save(snapshot: Snapshot, store: MapLibrary, *, as_new: bool) -> Saving:
     """On the library's worker, so that a second Save finds what the first one did."""
     work, earlier = snapshot.work, None if as_new else snapshot.work.saved_as
-    stored = _stored(earlier, store) if earlier else None
+    stored = _stored(work.saved_as, store) if work.saved_as else None
+    # A map is listed under its title, and follows it, until the user gives it another name in the list.
+    follows_title = not work.name or (stored is not None and work.name == stored.title)
+    title = snapshot.zone_map.title
     if earlier and stored and earlier.digest == snapshot.digest:
         return Saving(f"This map is already saved, with the ID {earlier.id}.")
     if earlier and (revision := store.update(earlier.id, earlier.revision, snapshot.zone_map)):
         work.saved_as = SavedAs(earlier.id, revision, snapshot.digest)
+        if stored and follows_title and title != stored.title:
+            store.rename(earlier.id, title)
         message = f"Updated saved map {earlier.id}. Undo still reaches the map as it was."
         return Saving(message, Snapshot.of(stored, work) if stored else None)
-    work.saved_as = SavedAs(new_id := store.save(snapshot.zone_map, work.name), 1, snapshot.digest)
+    name = title if follows_title else work.name
+    work.saved_as = SavedAs(new_id := store.save(snapshot.zone_map, name), 1, snapshot.digest)
     if earlier:
         return Saving(f"Saved map {earlier.id} was changed or deleted meanwhile, so this has the new ID {new_id}.")
-    return Saving(f"Saved with the ID {new_id}. Double-click it in the list to name it.")
+    return Saving(f"Saved with the ID {new_id}. Double-click it in the list to rename it.")
 
 
 def _stored(saved_as: SavedAs, store: MapLibrary) -> ZoneMap | None:

@@ -16,6 +16,7 @@ from app.zones.library.map_files import export_saved_maps
 from app.zones.library.map_list import MapList
 from engine.storage.backups import in_words
 from engine.storage.library import Entry
+from engine.storage.search import search_key
 from engine.text.phrases import counted, quoted
 
 
@@ -23,7 +24,11 @@ class LibraryPanel(QWidget):
     def __init__(self, context: Context, document: MapDocument) -> None:
         super().__init__()
         self._context, self._document, self._library = context, document, document.library
-        self.search = described(QLineEdit(clearButtonEnabled=True), "Search", "Find saved maps by name, ID or seed")
+        # What is written on each map. It is fetched when a search first needs it, and after the library changes.
+        self._writing: dict[int, str] = {}
+        self._is_writing_stale, self._is_fetching = True, False
+        tip = "Find saved maps by name, ID or seed, or by their titles, zone names, notes and markers"
+        self.search = described(QLineEdit(clearButtonEnabled=True), "Search", tip)
         self.search.setPlaceholderText("Search")
         self.list = MapList("Saved maps")
         self.list.setEditTriggers(MapList.EditTrigger.DoubleClicked)
@@ -66,19 +71,32 @@ class LibraryPanel(QWidget):
         deleted = library.deletions[-1] if library.deletions else []
         what = quoted(deleted[0].name) if len(deleted) == 1 else counted(len(deleted), "map")
         self.undo.say(f"Deleted {what}." if deleted else "", "Undo", library.undelete)
+        self._is_writing_stale = True
         self._filter()
 
     def _filter(self) -> None:
         entries = list(self._library.entries.values())
-        for word in self.search.text().casefold().split():
-            entries = [
-                entry
-                for entry in entries
-                if word in entry.name.casefold() or word in (str(entry.id), entry.seed.casefold())
-            ]
+        words = search_key(self.search.text()).split()
+        if words and self._is_writing_stale:
+            self._is_writing_stale, self._is_fetching = False, True
+            self._library.fetch_writing(self._take_writing)
+        for word in words:
+            entries = [entry for entry in entries if self._matches(entry, word)]
         self.list.show_entries(entries)
-        self.hint.setText("No saved map matches." if self._library.entries else "Maps that you save appear here.")
+        none_found = "Searching…" if self._is_fetching else "No saved map matches."
+        self.hint.setText(none_found if self._library.entries else "Maps that you save appear here.")
         self.hint.setVisible(self._library.is_loaded and not entries)
+
+    def _matches(self, entry: Entry, word: str) -> bool:
+        return (
+            word in self._writing.get(entry.id, "")
+            or word in entry.name.casefold().replace("’", "'")
+            or word in (str(entry.id), entry.seed.casefold().replace("’", "'"))
+        )
+
+    def _take_writing(self, writing: dict[int, str]) -> None:
+        self._writing, self._is_fetching = writing, False
+        self._filter()
 
     def _fetch_thumbnails(self, entries: set[Entry]) -> None:
         def show(pixels: dict[int, bytes | None]) -> None:

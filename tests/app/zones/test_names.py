@@ -100,6 +100,16 @@ def test_locked_zones_carry_their_writing_into_the_next_map(user):
     assert user.drafts() == [user.map]
 
 
+def test_rerolled_zones_keep_their_names_but_not_their_dragged_labels(user):
+    write(user, "set_drawing", TOWN)
+    write(user, "move_label", 1, (4, 5))
+    before = user.map
+    user.zones.document.select([1, 2])
+    user.act("reroll")
+    assert user.map.edited
+    assert (user.map.names, user.map.drawing, user.map.writing.label_spots) == (before.names, TOWN, {})
+
+
 def test_a_map_with_a_note_stays_in_drafts_and_still_has_a_code(user):
     write(user, "set_note", 1, "Gold")
     before = user.map
@@ -154,3 +164,38 @@ def test_a_look_from_the_form_is_offered_for_the_map_on_screen(user):
     user.act("back")
     user.act("back")
     assert form.types.rows[0].look.box.currentText() == "From its name (woods)"
+
+
+def listed(user):
+    return [entry.name for entry in user.zones.library.list.maps.entries]
+
+
+def test_a_saved_map_is_listed_under_its_title_until_it_is_renamed(user):
+    user.act("save")
+    assert listed(user) == [user.map.title]
+    write(user, "set_title", "Grimwater")
+    user.act("save")
+    assert listed(user) == ["Grimwater"]
+    user.zones.document.library.rename(1, "Session 3")
+    user.settle()
+    write(user, "set_title", "Brightwater")
+    user.act("save")
+    assert listed(user) == ["Session 3"]
+
+
+def test_the_search_finds_what_is_written_on_a_map(user):
+    user.act("save")
+    user.generate("riverbend")
+    write(user, "set_title", "Grimwater")
+    write(user, "rename", 1, "Zed’s Folly")
+    write(user, "add_marker", "The Drowned Rat", (3, 3))
+    user.act("save")
+    for words in ("zed's FOLLY", "drowned"):
+        user.type(user.zones.library.search, words)
+        assert listed(user) == ["Grimwater"]
+    write(user, "set_note", 2, "A basilisk")
+    user.type(user.zones.library.search, "basilisk")
+    assert listed(user) == []
+    user.act("save")
+    user.type(user.zones.library.search, "basilisk")
+    assert listed(user) == ["Grimwater"]

@@ -144,7 +144,7 @@ def test_a_flipped_version_is_told_and_blocks_neither_the_list_nor_save(launch, 
     assert "rescued 1 map" in user.dialog_text()
     user.press("OK")
     save(user)
-    assert listed(user) == [(2, "Map 2"), (1, "Safe")]
+    assert listed(user) == [(2, user.map.title), (1, "Safe")]
 
 
 def test_the_maps_of_a_backup_can_be_exported_when_the_library_is_newer(launch, folders, tmp_path):

@@ -1,0 +1,59 @@
+"""What is written on the saved maps, for searching.
+
+It is read from each map's header, so the library holds no second copy that damage or a restore could set apart.
+"""
+
+import json
+import zlib
+
+from peewee import SqliteDatabase
+
+from engine.errors import GroundplanError
+from engine.progress import Progress
+from engine.storage.library import MapLibrary
+from engine.storage.rows import select_rows
+from engine.storage.tables import MAPS, Row, SavedMap
+from engine.text.names import name_key
+from engine.zones.formats.map_json import map_header
+
+# So few that a save never waits long for the file.
+_ROWS_AT_ONCE = 200
+
+
+def search_key(text: str) -> str:
+    """Suggested names have curly apostrophes, which few keyboards do."""
+    return name_key(text).replace("’", "'")
+
+
+class WritingIndex:
+    """Remembers each revision's text. It is for one worker at a time."""
+
+    def __init__(self, library: MapLibrary) -> None:
+        self._library = library
+        self._by_checksum: dict[str, str] = {}
+
+    def texts(self, progress: Progress) -> dict[int, str]:
+        """By each listed map's ID, as search keys: its title, names, notes and markers."""
+        checksums = {row["id"]: row["checksum"] for row in self._rows("checksum", SavedMap.deleted.is_null())}
+        unread = [map_id for map_id, checksum in checksums.items() if checksum not in self._by_checksum]
+        for start in range(0, len(unread), _ROWS_AT_ONCE):
+            for row in self._rows("header", SavedMap.id.in_(unread[start : start + _ROWS_AT_ONCE])):
+                progress(start / len(unread))
+                self._by_checksum[checksums[row["id"]]] = search_key(" ".join(self._written_on(row)))
+        return {map_id: self._by_checksum.get(checksum, "") for map_id, checksum in checksums.items()}
+
+    def _rows(self, column: str, condition: object) -> list[Row]:
+        def read(database: SqliteDatabase) -> list[Row]:
+            return list(select_rows(database, MAPS, condition, columns=(column,)))
+
+        return self._library.file.read(read, [])
+
+    def _written_on(self, row: Row) -> list[str]:
+        try:
+            header = json.loads(zlib.decompress(row["header"]))
+            if "title" not in header:  # Version 1 stored no names, and those that it gets depend on the grid.
+                header = map_header(self._library.load(row["id"])[0])
+        except (zlib.error, TypeError, GroundplanError):  # A damaged map says so when it is opened.
+            return []
+        of_zones = (zone[key] for zone in header["zones"] for key in ("name", "note"))
+        return [header["title"], *of_zones, *(marker["label"] for marker in header["markers"])]

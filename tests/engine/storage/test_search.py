@@ -1,0 +1,29 @@
+import shutil
+
+from engine.progress import no_progress
+from engine.storage.search import WritingIndex, search_key
+from engine.zones.lettering import set_note
+from tests.engine.storage.test_library import execute
+from tests.engine.storage.test_version_1 import HOME
+
+
+def test_maps_of_version_1_are_found_by_the_names_that_they_get(library):
+    shutil.copytree(HOME, library.file.folder)
+    texts = WritingIndex(library).texts(no_progress)
+    assert set(texts) == {entry.id for entry in library.entries()}
+    for map_id, text in texts.items():
+        zone_map = library.load(map_id)[0]
+        for name in (zone_map.title, *zone_map.names.values()):
+            assert search_key(name) in text
+
+
+def test_the_index_follows_an_update_and_outlives_a_damaged_map(library, maps):
+    index = WritingIndex(library)
+    library.save(maps[0])
+    index.texts(no_progress)
+    library.update(1, 1, set_note(maps[0], 1, "A Basilisk"))
+    library.save(maps[1])
+    execute(library.file.path, "UPDATE saved_map SET header = x'00' WHERE id = 2")
+    texts = index.texts(no_progress)
+    assert "a basilisk" in texts[1]
+    assert texts[2] == ""
