@@ -15,6 +15,7 @@ from engine.version import __version__
 MANUAL_PAGES = {
     "zone-maps.md": "Zone maps",
     "shaping-maps.md": "Shaping a map",
+    "names.md": "Names, notes and looks",
     "tokens.md": "Tokens",
     "the-count.md": "The count",
     "profiles-and-boards.md": "Profiles and boards",
