@@ -1,0 +1,81 @@
+"""Makes the scene of a map in the Districts or the Town style."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from math import ceil, floor
+
+import numpy as np
+
+from engine.progress import Progress, no_progress, portion
+from engine.zones.drawing import TOWN
+from engine.zones.grids import land_bounds
+from engine.zones.shape import Rectangle
+from engine.zones.town.district_layers import district_hubs, district_layers, zone_shapes
+from engine.zones.town.extras import Extras
+from engine.zones.town.geometry import lines
+from engine.zones.town.labels import Measure, label_layers
+from engine.zones.town.plan import plan_town
+from engine.zones.town.scene import BACKGROUND, GRID, Layer, Scene, Stroke
+from engine.zones.town.themes import district_paper, theme_named
+from engine.zones.town.town_layers import town_layers
+from engine.zones.zone_map import ZoneMap
+
+# The land with a margin; the whole map with a margin; or exactly the map, for a tabletop program's grid.
+LAND, WHOLE, EXACT = "land", "whole", "exact"
+
+
+@dataclass(frozen=True)
+class Framing:
+    crop: str = LAND
+    has_grid: bool = False
+    has_background: bool = True
+    # Labels other than the zones' names, by zone ID.
+    labels: Mapping[int, str] | None = None
+
+
+def build_scene(
+    zone_map: ZoneMap, measure: Measure, framing: Framing | None = None, progress: Progress = no_progress
+) -> Scene:
+    framing, theme = framing or Framing(), theme_named(zone_map.drawing.theme)
+    body = _body(zone_map, framing.crop)
+    extras = Extras(zone_map, body, theme, measure)
+    frame = body if framing.crop == EXACT else extras.frame_around()
+    plan, hubs = None, {}
+    if zone_map.drawing.style == TOWN:
+        is_warped = not framing.has_grid and framing.crop != EXACT
+        plan = plan_town(zone_map, frame, portion(progress, 0, 0.8), is_warped=is_warped)
+        layers, unit = town_layers(plan, theme), plan.terrain.unit
+        hubs = {zone: (x * unit, y * unit) for zone, (x, y) in plan.terrain.hubs.items()}
+        paper = theme.sea if plan.terrain.is_island else theme.halo
+    else:
+        shapes = zone_shapes(zone_map, frame, portion(progress, 0, 0.8))
+        layers, hubs = district_layers(zone_map, shapes, frame, theme), district_hubs(shapes)
+        paper = district_paper(zone_map, theme)
+    if framing.has_grid:
+        grid_lines = lines(np.array(list(zone_map.shape.grid_lines()), float))
+        layers.append(Layer(GRID, (Stroke(grid_lines, theme.ink, 0.025, opacity=0.35),)))
+    around = extras.layers(frame)
+    names = zone_map.names if framing.labels is None else framing.labels
+    layers += label_layers(zone_map, names, hubs, frame, extras.taken, theme, measure, portion(progress, 0.9, 1))
+    shown = (layer for layer in (*layers, *around) if framing.has_background or layer.name != BACKGROUND)
+    return Scene(frame, paper, tuple(shown), plan)
+
+
+def land_frame(zone_map: ZoneMap, measure: Measure) -> Rectangle:
+    """The frame that the usual scene will have. It is quick to work out."""
+    return Extras(zone_map, _body(zone_map, LAND), theme_named(zone_map.drawing.theme), measure).frame_around()
+
+
+def _body(zone_map: ZoneMap, crop: str) -> Rectangle:
+    shape = zone_map.shape
+    if crop == EXACT:
+        return shape.extent
+    left, top, right, bottom = shape.extent if crop == WHOLE else shape.bounds(land_bounds(zone_map.grid))
+    for x, y in (marker.spot for marker in zone_map.writing.markers):
+        left, top, right, bottom = min(left, x), min(top, y), max(right, x), max(bottom, y)
+    margin = max(1, shape.longest_side / 16 if shape.longest_side < 48 else 3, max(right - left, bottom - top) / 20)
+    # A narrow strip of land gets room for its title.
+    wider = max(0, 0.55 * (bottom - top) - (right - left)) / 2
+    return Rectangle(
+        floor(left - margin - wider), floor(top - margin), ceil(right + margin + wider), ceil(bottom + margin)
+    )

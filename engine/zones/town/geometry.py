@@ -1,0 +1,116 @@
+"""Many points and shapes at once. Points are rows of x and y, and y runs down."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import shapely
+from numpy.typing import NDArray
+
+from engine.zones.grids import Indices, Mask
+
+Numbers = NDArray[np.float64]
+Points = NDArray[np.float64]
+Shapes = NDArray[Any]  # of shapely geometries
+
+
+def as_shapes(*geometries: Any) -> Shapes:
+    """The simple, non-empty parts of geometries or arrays of them."""
+    arrays = [np.ravel(np.asarray(each, object)) for each in geometries]
+    parts = shapely.get_parts(np.concatenate([*arrays, np.empty(0, object)]))
+    return parts[~shapely.is_empty(parts)]
+
+
+def polygons(corners: Points) -> Shapes:
+    return np.asarray(shapely.polygons(corners), object) if len(corners) else as_shapes()
+
+
+def lines(points: Points) -> Shapes:
+    return np.asarray(shapely.linestrings(points), object) if len(points) else as_shapes()
+
+
+def segments(starts: Points, ends: Points) -> Shapes:
+    return lines(np.stack([starts, ends], axis=-2).reshape(-1, 2, 2))
+
+
+def squares(centres: Points, reach: float | Numbers) -> Shapes:
+    return np.asarray(shapely.box(*(centres.T - reach), *(centres.T + reach)), object)
+
+
+def spots(points: Points) -> Shapes:
+    return np.asarray(shapely.points(points), object)
+
+
+def lengths(vectors: Points) -> Numbers:
+    found: Numbers = np.hypot(vectors[..., 0], vectors[..., 1])
+    return found
+
+
+def directions(vectors: Points) -> Points:
+    """Of length 1. A vector of no length points east."""
+    size = lengths(vectors)[..., None]
+    return np.where(size > 1e-9, vectors / np.maximum(size, 1e-9), (1.0, 0.0))
+
+
+def turned(vectors: Points) -> Points:
+    """By a quarter, clockwise."""
+    return np.stack([-vectors[..., 1], vectors[..., 0]], axis=-1)
+
+
+def heading(turns: Numbers) -> Points:
+    return np.stack([np.cos(2 * np.pi * turns), np.sin(2 * np.pi * turns)], axis=-1)
+
+
+def touching(shapes: Shapes, obstacles: Shapes) -> Mask:
+    found = np.zeros(len(shapes), bool)
+    found[shapely.STRtree(shapes).query(obstacles, "intersects")[1]] = True
+    return found
+
+
+def first_come(shapes: Shapes) -> Mask:
+    """Which shapes stay, if each gives way to the earlier ones that stay and touch it."""
+    own, other = shapely.STRtree(shapes).query(shapes)
+    own, other = own[other < own], other[other < own]
+    meet = shapely.intersects(shapes[own], shapes[other])
+    stays = [True] * len(shapes)
+    for later, earlier in zip(own[meet].tolist(), other[meet].tolist(), strict=True):
+        stays[later] = stays[later] and not stays[earlier]
+    return np.array(stays, bool)
+
+
+@dataclass(frozen=True)
+class Boxes:
+    """Rectangles at any angle."""
+
+    centres: Points
+    along: Points  # the direction of the length
+    sizes: Points  # length and depth
+
+    @classmethod
+    def joined(cls, *groups: "Boxes") -> "Boxes":
+        rows = [np.zeros((0, 6)), *(np.hstack([each.centres, each.along, each.sizes]) for each in groups)]
+        return cls(*np.hsplit(np.concatenate(rows), 3))
+
+    def __len__(self) -> int:
+        return len(self.centres)
+
+    def __getitem__(self, chosen: Mask | Indices | slice) -> "Boxes":
+        return Boxes(self.centres[chosen], self.along[chosen], self.sizes[chosen])
+
+    def places(self, *shares: tuple[float | Numbers, float | Numbers]) -> Points:
+        """For each box, the points at these shares (from -1 to 1) of its half length and half depth."""
+        length, depth = self.along * self.sizes[:, :1] / 2, turned(self.along) * self.sizes[:, 1:] / 2
+        found = [self.centres + length * np.reshape(x, (-1, 1)) + depth * np.reshape(y, (-1, 1)) for x, y in shares]
+        return np.stack(found, axis=1)
+
+    def grown(self, margin: float) -> "Boxes":
+        return Boxes(self.centres, self.along, self.sizes + 2 * margin)
+
+    @property
+    def corners(self) -> Points:
+        return self.places((-1, -1), (1, -1), (1, 1), (-1, 1))
+
+    @cached_property
+    def shapes(self) -> Shapes:
+        return polygons(self.corners)

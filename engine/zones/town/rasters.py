@@ -1,0 +1,83 @@
+"""Values sampled evenly over a frame, and the smooth outlines that they give."""
+
+from dataclasses import dataclass
+from math import ceil
+
+import contourpy
+import numpy as np
+import shapely
+from numpy.typing import NDArray
+
+from engine.zones.grids import Mask
+from engine.zones.shape import Rectangle
+from engine.zones.town.geometry import Numbers, Points, Shapes, as_shapes
+
+SAMPLES = 3  # to a unit
+
+Field = NDArray[np.float32]
+
+
+def blurred(values: Field | Mask, reach: float) -> Field:
+    """`reach` is the standard deviation, in units."""
+    side = ceil(2.3 * reach * SAMPLES)
+    weights = np.exp(-0.5 * (np.arange(-side, side + 1) / (reach * SAMPLES)) ** 2)
+    field = values.astype(np.float32)
+    for _ in range(2):
+        padded, total = np.pad(field, ((side, side), (0, 0)), "edge"), np.zeros_like(field)
+        for start, weight in enumerate((weights / weights.sum()).tolist()):
+            total += weight * padded[start : start + len(field)]
+        field = np.ascontiguousarray(total.T)
+    return field
+
+
+def depth_in(mask: Mask, limit: float) -> Field:
+    """How far each sample lies inside the mask, in units, up to about `limit`."""
+    depth, inside = np.zeros(mask.shape, np.float32), mask
+    for step in range(ceil(limit * SAMPLES)):
+        depth += inside
+        around = np.pad(inside, 1, "edge")
+        column = around[:-2] & around[1:-1] & around[2:]
+        # Crosses and squares in turn shrink it about as a disc would.
+        sides = column if step % 2 else around[1:-1]
+        inside = column[:, 1:-1] & sides[:, :-2] & sides[:, 2:]
+    depth /= SAMPLES
+    return depth
+
+
+@dataclass(frozen=True)
+class Raster:
+    frame: Rectangle  # in whole units
+
+    @property
+    def xs(self) -> Numbers:
+        return self.frame.left + (np.arange(round(self.frame.width * SAMPLES), dtype=float) + 0.5) / SAMPLES
+
+    @property
+    def ys(self) -> Numbers:
+        return self.frame.top + (np.arange(round(self.frame.height * SAMPLES), dtype=float) + 0.5) / SAMPLES
+
+    def at(self, values: np.ndarray, points: Points) -> np.ndarray:
+        cells = np.floor((points - self.frame[:2]) * SAMPLES).astype(int)
+        found: np.ndarray = values[cells[..., 1].clip(0, len(values) - 1), cells[..., 0].clip(0, values.shape[1] - 1)]
+        return found
+
+    def slope(self, field: Field, points: Points) -> Points:
+        """It points uphill."""
+        return np.stack([self.at(field, points + step) - self.at(field, points - step) for step in np.eye(2) / 2], -1)
+
+    def above(self, field: Field, level: float, smallest_hole: float = 0) -> Shapes:
+        """Polygons with rounded corners."""
+        tracer = contourpy.contour_generator(z=field, fill_type=contourpy.FillType.OuterOffset)
+        found = []
+        for points, offsets in zip(*tracer.filled(level, np.inf), strict=True):
+            shell, *holes = (
+                _rounded((ring + 0.5) / SAMPLES + self.frame[:2]) for ring in np.split(points, offsets[1:-1])
+            )
+            found.append(shapely.Polygon(shell, [hole for hole in holes if shapely.Polygon(hole).area > smallest_hole]))
+        return as_shapes(found)
+
+
+def _rounded(ring: Points) -> Points:
+    """Each side is cut back by a quarter at both ends. The ring ends where it starts."""
+    starts, ends = ring[:-1], ring[1:]
+    return np.stack([0.75 * starts + 0.25 * ends, 0.25 * starts + 0.75 * ends], axis=1).reshape(-1, 2)

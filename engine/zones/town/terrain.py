@@ -1,0 +1,167 @@
+"""The lie of the land: where the water is, and what each place looks like.
+
+A town is planned in units. One is a plot, but less on a tiny map, so that it still gets streets, and more on a
+huge one, so that the work stays bounded.
+"""
+
+from functools import cached_property
+from math import ceil, floor, log2, sqrt
+
+import numpy as np
+import shapely
+
+from engine.zones.drawing import COUNTRYSIDE, SEA
+from engine.zones.grids import ID_RANGE, Grid, Mask
+from engine.zones.looks import BUILT, LOOKS, WATER, look_of
+from engine.zones.shape import Rectangle
+from engine.zones.town.chance import Chance
+from engine.zones.town.geometry import Numbers, Points, Shapes, as_shapes
+from engine.zones.town.rasters import SAMPLES, Field, Raster, blurred, depth_in
+from engine.zones.zone_map import ZoneMap
+
+# The side of the largest picture that has houses at their own size, in plots.
+FULL_DETAIL_SIDE = 320
+
+_GROUNDS = (COUNTRYSIDE, *LOOKS)
+_FEWEST_UNITS_ACROSS = 32
+_PADDING = 5  # Beyond the picture, so that nothing ends at its edge.
+_WARP = ((0.5, 20), (0.22, 11))  # each wave's height and length
+_OFF_MAP = ID_RANGE - 1  # in place of a zone's ID
+_FULL_RIM = 0.85
+_SOFTNESS = 0.45
+# Below a half, so that a lone plot is still an island and a pinhole is no pond.
+_COAST_LEVEL = 0.42
+_SMALLEST_POND = 1.2
+_BEACH = 0.3
+_DEEPEST_HUB = 5
+_MOST_BORDERS = 300
+
+
+def unit_of(zone_map: ZoneMap, frame: Rectangle) -> float:
+    if (side := zone_map.shape.longest_side) < _FEWEST_UNITS_ACROSS:
+        return 1 / ceil(_FEWEST_UNITS_ACROSS / max(side, 4))
+    return float(2 ** max(0, ceil(log2(sqrt(frame.width * frame.height) / FULL_DETAIL_SIDE))))
+
+
+class Terrain:
+    def __init__(self, zone_map: ZoneMap, frame: Rectangle, *, is_warped: bool) -> None:
+        self.unit = unit_of(zone_map, frame)
+        left, top, right, bottom = (side / self.unit for side in frame)
+        self.frame = Rectangle(
+            floor(left) - _PADDING, floor(top) - _PADDING, ceil(right) + _PADDING, ceil(bottom) + _PADDING
+        )
+        self.raster, self.chance = Raster(self.frame), Chance(zone_map.seed)
+        has_sea, grid = zone_map.drawing.surround == SEA, zone_map.grid
+        # A map that is filled to its rim is cut out of a mainland, whatever its empty plots are.
+        self.is_island = (
+            has_sea and np.concatenate([grid[0], grid[-1], grid[:, 0], grid[:, -1]]).astype(bool).mean() < _FULL_RIM
+        )
+        by_type = {kind.name: look_of(kind) for kind in zone_map.settings.types}
+        self.zone_looks = {zone.id: by_type[zone.type] for zone in zone_map.zones}
+        ground_of = np.full(ID_RANGE, _GROUNDS.index(WATER if has_sea else COUNTRYSIDE), np.uint8)
+        ground_of[_OFF_MAP] = _GROUNDS.index(WATER if self.is_island else COUNTRYSIDE)
+        ground_of[list(self.zone_looks)] = [_GROUNDS.index(look) for look in self.zone_looks.values()]
+        xs, ys, extent = self.raster.xs * self.unit, self.raster.ys * self.unit, zone_map.shape.extent
+        self._is_on_map = ((ys >= 0) & (ys < extent.bottom))[:, None] & (xs >= 0) & (xs < extent.right)
+        self.zones = self._sample(zone_map, ground_of == _GROUNDS.index(WATER), is_warped)
+        grounds = ground_of[self.zones]
+        self.zones[self.zones == _OFF_MAP] = 0
+
+        self._dryness = blurred(grounds != _GROUNDS.index(WATER), _SOFTNESS)
+        self.land = shapely.MultiPolygon(list(self.raster.above(self._dryness, _COAST_LEVEL, _SMALLEST_POND)))
+        shapely.prepare(self.land)
+        is_dry = self._dryness > _COAST_LEVEL
+        # The distance from the coast, below 0 in the water.
+        self.inland: Field = blurred(depth_in(is_dry, 2) - depth_in(~is_dry, 3.3), 0.4)
+        present = [number for number in np.flatnonzero(np.bincount(grounds.ravel())) if _GROUNDS[number] != WATER]
+        self._shares = {_GROUNDS[number]: blurred(grounds == number, _SOFTNESS) for number in present}
+        self._grounds = np.full(grounds.shape, _GROUNDS.index(WATER), np.uint8)
+        if present:
+            self._grounds[is_dry] = np.take(present, np.argmax(list(self._shares.values()), axis=0))[is_dry]
+        self.built: Mask = self._table(*BUILT)[self._grounds]
+        # How much of the dry ground around is built on, from 0 to 1.
+        self.crowding = blurred(self.built, 1.3) / np.maximum(blurred(is_dry, 1.3), 0.6)
+
+    def has(self, look: str) -> bool:
+        return look in self._shares
+
+    def is_on(self, points: Points, *looks: str) -> Mask:
+        found: Mask = self._table(*looks)[self.raster.at(self._grounds, points)]
+        return found
+
+    def inland_at(self, points: Points) -> Numbers:
+        return self.raster.at(self.inland, points)
+
+    def district_rolls(self, points: Points) -> Numbers:
+        """A number from 0 to 1 that is the same all over a zone, and far from that of the next ID."""
+        found: Numbers = self.raster.at(self.zones, points) * 0.382 % 1
+        return found
+
+    @cached_property
+    def grounds(self) -> dict[str, Shapes]:
+        """Each look's ground. They overlap a little, and leave a beach."""
+        beach = (self.inland - _BEACH) / 2
+        return {
+            look: self.raster.above(np.minimum(share / np.maximum(self._dryness, 0.05) - 0.4, beach), 0)
+            for look, share in self._shares.items()
+        }
+
+    @cached_property
+    def hubs(self) -> dict[int, Points]:
+        """For each zone in sight, a point as far from its border as can be. The largest zone comes first."""
+        around = np.pad(self.zones, 1, "edge")
+        is_inner = (around[:-2, 1:-1] == around[2:, 1:-1]) & (around[1:-1, :-2] == around[1:-1, 2:])
+        rows, columns = np.nonzero(self.zones * self._is_on_map)
+        ids, xs, ys = self.zones[rows, columns], self.raster.xs[columns], self.raster.ys[rows]
+        sizes = np.bincount(ids, minlength=1)
+        middle_x, middle_y = (np.bincount(ids, values, 1) / np.maximum(sizes, 1) for values in (xs, ys))
+        depths = depth_in(is_inner & self._is_on_map, _DEEPEST_HUB)[rows, columns]
+        scores = depths - 0.12 * np.hypot(xs - middle_x[ids], ys - middle_y[ids])
+        best = np.full(len(sizes), -np.inf)
+        np.maximum.at(best, ids, scores)
+        chosen = np.flatnonzero(scores == best[ids])
+        chosen = chosen[np.argsort(-sizes[ids[chosen]], kind="stable")]
+        return dict(zip(ids[chosen].tolist(), np.column_stack([xs[chosen], ys[chosen]]), strict=True))
+
+    def borders(self) -> Shapes:
+        """Lines on land between the largest zones, each drawn from one side only."""
+        rows, columns = np.nonzero(self.zones)
+        order = np.argsort(self.zones[rows, columns], kind="stable")
+        ends = np.cumsum(np.bincount(self.zones[rows, columns], minlength=1))
+        found = []
+        for zone in list(self.hubs)[:_MOST_BORDERS]:
+            own = order[ends[zone - 1] : ends[zone]]
+            top, left = (max(0, int(values[own].min()) // SAMPLES - 2) for values in (rows, columns))
+            bottom, right = (int(values[own].max()) // SAMPLES + 3 for values in (rows, columns))
+            part = self.zones[top * SAMPLES : bottom * SAMPLES, left * SAMPLES : right * SAMPLES]
+            x, y = self.frame.left + left, self.frame.top + top
+            window = Raster(Rectangle(x, y, x + right - left, y + bottom - top))
+            field = blurred(part == zone, 0.6)
+            for ring in shapely.get_rings(window.above(field, 0.5)):
+                points = shapely.get_coordinates(ring)
+                beyond = self.raster.at(self.zones, points - 2 * window.slope(field, points))
+                is_shown = (beyond > zone) & (self.inland_at(points) > _BEACH)
+                cuts = np.flatnonzero(np.diff(is_shown, prepend=False, append=False)).reshape(-1, 2)
+                found += [shapely.LineString(points[start:end]) for start, end in cuts if end - start > 12]
+        return as_shapes(found)
+
+    def _sample(self, zone_map: ZoneMap, is_water: Mask, is_warped: bool) -> Grid:
+        xs, ys = self.raster.xs, self.raster.ys
+        zones = zone_map.shape.sampled(zone_map.grid, xs * self.unit, ys * self.unit)
+        # Water that reaches the map's edge flows on.
+        zones = np.where(self._is_on_map | is_water[zones] & (zones != 0), zones, _OFF_MAP).astype(np.uint16)
+        if not is_warped:
+            return zones
+        rows, columns = np.indices(zones.shape, dtype=float)
+        boldness = SAMPLES * (2 if self.unit < 0.5 else 1)  # Large plots need more to hide them.
+        for (height, length), phases in zip(_WARP, self.chance.rolls(np.eye(2), "warp", 2), strict=True):
+            columns += boldness * height * np.sin(2 * np.pi * (ys[:, None] / length + phases[0]))
+            rows += boldness * height * np.sin(2 * np.pi * (xs / length + phases[1]))
+        warped: Grid = zones[
+            np.rint(rows).astype(int).clip(0, len(ys) - 1), np.rint(columns).astype(int).clip(0, len(xs) - 1)
+        ]
+        return warped
+
+    @staticmethod
+    def _table(*looks: str) -> Mask:
+        return np.array([ground in looks for ground in _GROUNDS])

@@ -1,0 +1,89 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+import shapely
+
+from engine.zones.drawing import EXTRAS, THEMES, Marker, Writing
+from engine.zones.thumbnail import thumbnail
+from engine.zones.town.build import EXACT, WHOLE, Framing, land_frame
+from engine.zones.town.district_layers import zone_shapes
+from engine.zones.town.scene import Discs
+from tests.engine.zones.town.towns import ODD_ONES, drawn, measure, scene_of
+
+
+def subjects(scene):
+    return {text.subject: text for text in scene.texts if text.subject}
+
+
+@pytest.mark.parametrize("style", ["town", "districts"])
+@pytest.mark.parametrize("name", ODD_ONES)
+def test_no_writing_overlaps_or_leaves_the_picture(name, style):
+    zone_map = drawn(ODD_ONES[name], name, style=style)
+    middle = zone_map.shape.extent.width / 2, zone_map.shape.extent.height / 2
+    markers = (Marker("The Drowned Rat", middle), Marker("The Other Rat", middle), Marker("W" * 60, (0, 0)))
+    scene = scene_of(replace(zone_map, writing=Writing("A very long title " * 5, markers=markers)))
+    boxes = np.array([shapely.box(*text.box).buffer(-1e-9) for text in scene.texts])
+    own, other = shapely.STRtree(boxes).query(boxes, "intersects")
+    assert own.tolist() == other.tolist()
+    assert shapely.within(boxes, shapely.box(*scene.frame)).all()
+    wanted = {("title", 0), *(("zone", zone.id) for zone in zone_map.zones), *(("marker", n) for n in range(3))}
+    assert set(subjects(scene)) == wanted
+
+
+def test_a_dragged_label_stays_where_it_was_put():
+    zone_map = drawn()
+    spot = subjects(scene_of(zone_map))["zone", 1].middle
+    moved = scene_of(replace(zone_map, writing=Writing(label_spots={12: spot})))
+    assert subjects(moved)["zone", 12].middle == pytest.approx(spot)
+
+
+@pytest.mark.parametrize("extra", EXTRAS)
+def test_each_extra_can_be_turned_off(extra):
+    zone_map = drawn(style="districts", extras=frozenset(EXTRAS) - {extra})
+    scene = scene_of(zone_map)
+    assert {layer.name for layer in scene.layers} & set(EXTRAS) == set(EXTRAS) - {extra}
+    assert scene.frame == land_frame(zone_map, measure)
+
+
+@pytest.mark.parametrize("name", ["defaults", "hexes", "flat hexes", "full"])
+def test_districts_cover_exactly_their_plots(name):
+    zone_map = drawn(ODD_ONES[name], style="districts")
+    shapes = zone_shapes(zone_map, zone_map.shape.extent, lambda _: None)
+    centres = np.array([zone_map.shape.centre((column, row)) for row, column in np.ndindex(zone_map.grid.shape)])
+    found = sum(zone * shapely.contains_xy(parts[:, None], *centres.T).sum(axis=0) for zone, parts in shapes.items())
+    assert found.tolist() == zone_map.grid.ravel().tolist()
+
+
+def test_the_same_map_gives_the_same_scene_and_a_theme_changes_no_shape():
+    def everything(theme):
+        figures = [each for layer in scene_of(drawn(ODD_ONES["8 by 8"], theme=theme)).layers for each in layer.figures]
+        points = (
+            each.shapes[:, :2] if isinstance(each, Discs) else shapely.get_coordinates(each.shapes) for each in figures
+        )
+        return np.unique(np.concatenate(list(points)), axis=0).tolist(), {each.colour for each in figures}
+
+    found = {theme: everything(theme) for theme in THEMES}
+    assert found["colour"] == everything("colour")
+    assert found["ink"][0] == found["parchment"][0] == found["colour"][0]
+    assert [colour for colour in found["ink"][1] if not colour[1:3] == colour[3:5] == colour[5:]] == []
+
+
+def test_under_a_grid_the_town_is_not_warped():
+    zone_map = drawn()
+    centres = np.argwhere(zone_map.grid >= 0)[:, ::-1] + 0.5
+
+    def zones_at_centres(framing):
+        terrain = scene_of(zone_map, framing).plan.terrain
+        return terrain.raster.at(terrain.zones, centres).tolist()
+
+    assert zones_at_centres(Framing(WHOLE, has_grid=True)) == zone_map.grid.ravel().tolist()
+    assert zones_at_centres(Framing(EXACT)) == zone_map.grid.ravel().tolist()
+    assert zones_at_centres(Framing(WHOLE)) != zone_map.grid.ravel().tolist()
+
+
+def test_a_thumbnail_shows_the_style_and_the_theme():
+    drawings = [{"style": "plots"}, {"style": "districts"}, {}, {"theme": "ink"}, {"surround": "countryside"}]
+    pictures = [thumbnail(drawn(**drawing)) for drawing in drawings]
+    assert len({each.tobytes() for each in pictures}) == len(drawings)
+    assert pictures[2][0, 0].tobytes().hex() == "8fb5bdff"
