@@ -5,27 +5,64 @@ from math import floor
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.zones.grids import ID_RANGE, land_bounds
+from engine.zones.drawing import COUNTRYSIDE, PLOTS, SEA, TOWN
+from engine.zones.grids import ID_RANGE, Mask, land_bounds
+from engine.zones.looks import FIELDS, WATER, WOODS, look_of
 from engine.zones.shape import Coordinates
+from engine.zones.town.themes import Theme, district_colours, district_paper, theme_named
 from engine.zones.zone_map import ZoneMap
 
 THUMBNAIL_SIDE = 64
 
 
 def thumbnail(zone_map: ZoneMap) -> NDArray[np.uint8]:
-    """RGBA, of the square around the land."""
-    colours = np.zeros((ID_RANGE, 4), np.uint8)
-    rgba = {kind.name: list(bytes.fromhex(kind.colour[1:] + "ff")) for kind in zone_map.settings.types}
-    for zone in zone_map.zones:
-        colours[zone.id] = rgba[zone.type]
+    """RGBA, of the square around the land, in the map's style."""
     shape = zone_map.shape
     land, extent = shape.bounds(land_bounds(zone_map.grid)), shape.extent
     side = max(land.width, land.height)
     xs = _pixel_centres(land.left, land.right, side, extent.width)
     ys = _pixel_centres(land.top, land.bottom, side, extent.height)
     is_on_map = ((ys >= 0) & (ys < extent.height))[:, None] & (xs >= 0) & (xs < extent.width)
-    pixels: NDArray[np.uint8] = colours[np.where(is_on_map, shape.sampled(zone_map.grid, xs, ys), 0)]
+    ids = np.where(is_on_map, shape.sampled(zone_map.grid, xs, ys), 0)
+    style, theme = zone_map.drawing.style, theme_named(zone_map.drawing.theme)
+    if style == PLOTS:
+        return _coloured(zone_map, ids, {kind.name: kind.colour for kind in zone_map.settings.types}, None)
+    if style == TOWN:
+        return _town(zone_map, ids, theme)
+    pixels = _coloured(zone_map, ids, district_colours(zone_map, theme), district_paper(zone_map, theme))
+    pixels[_edges(ids), :3] //= 2
     return pixels
+
+
+def _town(zone_map: ZoneMap, ids: np.ndarray, theme: Theme) -> NDArray[np.uint8]:
+    """Far too small for streets: each look's ground, speckled with what stands on it."""
+    looks = {kind.name: look_of(kind) for kind in zone_map.settings.types}
+    grounds = theme.grounds | {WATER: theme.sea}
+    tops = grounds | {look: colours[0] for look, colours in theme.roofs.items()}
+    tops |= {WOODS: theme.crowns[0], FIELDS: theme.crops[0]}
+    empty = grounds[WATER if zone_map.drawing.surround == SEA else COUNTRYSIDE]
+    below, above = (
+        _coloured(zone_map, ids, {name: table[look] for name, look in looks.items()}, empty)
+        for table in (grounds, tops)
+    )
+    rows, columns = np.indices(ids.shape)
+    pixels = np.where((((rows // 2) ** 2 + columns // 2 * 3) % 7 < 5)[..., None], above, below)
+    pixels[_edges(ids != 0), :3] //= 2
+    return pixels
+
+
+def _coloured(zone_map: ZoneMap, ids: np.ndarray, by_type: dict[str, str], empty: str | None) -> NDArray[np.uint8]:
+    colours = np.zeros((ID_RANGE, 4), np.uint8)
+    for zone_id, colour in {0: empty, **{zone.id: by_type[zone.type] for zone in zone_map.zones}}.items():
+        if colour:
+            colours[zone_id] = list(bytes.fromhex(colour[1:] + "ff"))
+    pixels: NDArray[np.uint8] = colours[ids]
+    return pixels
+
+
+def _edges(values: np.ndarray) -> Mask:
+    edges: Mask = np.pad((values[1:, 1:] != values[:-1, 1:]) | (values[1:, 1:] != values[1:, :-1]), ((1, 0), (1, 0)))
+    return edges
 
 
 def _pixel_centres(first: float, last: float, side: float, map_side: float) -> Coordinates:
