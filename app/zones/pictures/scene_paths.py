@@ -1,0 +1,92 @@
+"""A figure's shapes as Qt paths, in batches that each lie in one place.
+
+Qt is slow to fill a path that spans a whole town, and Python is slow to add points one at a time. So each batch
+is laid out by numpy as Qt stores a path, and read in one call.
+"""
+
+import struct
+from collections.abc import Iterator
+from itertools import pairwise
+
+import numpy as np
+import shapely
+from PySide6.QtCore import QByteArray, QDataStream, Qt
+from PySide6.QtGui import QPainterPath
+
+from engine.zones.grids import Indices
+from engine.zones.town.geometry import Points, heading
+from engine.zones.town.scene import Discs, Figure, Fill
+
+_MOVE, _LINE = 0, 1
+_ELEMENT = np.dtype([("kind", ">i4"), ("point", ">f8", 2)])
+# Qt fills many overlapping polygons ten times faster than as many true circles.
+_CIRCLE = heading(np.arange(21) % 20 / 20)
+_WINDING = struct.pack(">ii", 0, Qt.FillRule.WindingFill.value)  # what follows a path's elements
+_FEWEST_TO_SPLIT = 1200  # points
+_LONGEST_STROKE = 150  # points
+
+
+def figure_paths(figure: Figure, patch: float) -> Iterator[QPainterPath]:
+    """`patch` is about how far a batch may spread."""
+    points, kinds, owners = _elements(figure)
+    if not len(points):
+        return
+    if len(points) < _FEWEST_TO_SPLIT:
+        yield _path(points, kinds)
+        return
+    firsts = points[np.searchsorted(owners, owners)]
+    patches = (firsts // patch) @ (1, 1e6)
+    order = np.argsort(patches, kind="stable")
+    points, kinds = points[order], kinds[order]
+    for start, end in pairwise([0, *(np.flatnonzero(np.diff(patches[order])) + 1).tolist(), len(points)]):
+        yield _path(points[start:end], kinds[start:end])
+
+
+def simplified(path: QPainterPath, tolerance: float) -> QPainterPath:
+    """A letter's outline has hundreds of curves, far more than its halo needs."""
+    data = QByteArray()
+    QDataStream(data, QDataStream.OpenModeFlag.WriteOnly) << path
+    if path.isEmpty():
+        return path
+    elements = np.frombuffer(data.data(), _ELEMENT, path.elementCount(), offset=4)
+    numbers = np.cumsum(elements["kind"] == _MOVE) - 1
+    # Each point twice, since a line needs two.
+    outlines = shapely.linestrings(elements["point"].astype(float).repeat(2, axis=0), indices=numbers.repeat(2))
+    points, lines = shapely.get_coordinates(
+        shapely.simplify(outlines, tolerance, preserve_topology=False), return_index=True
+    )
+    return _path(points, _kinds(lines))
+
+
+def _path(points: Points, kinds: Indices) -> QPainterPath:
+    elements = np.empty(len(points), _ELEMENT)
+    elements["kind"], elements["point"] = kinds, points
+    data, path = QByteArray(struct.pack(">i", len(points)) + elements.tobytes() + _WINDING), QPainterPath()
+    QDataStream(data) >> path
+    return path
+
+
+def _elements(figure: Figure) -> tuple[Points, Indices, Indices]:
+    """Each point, its kind of element, and the rising number of what it must share a batch with."""
+    if isinstance(figure, Discs):
+        points = figure.shapes[:, None, :2] + figure.shapes[:, None, 2:] * _CIRCLE
+        lines = np.repeat(np.arange(len(points)), len(_CIRCLE))
+        return points.reshape(-1, 2), _kinds(lines), lines
+    if isinstance(figure, Fill):
+        rings, polygons = shapely.get_rings(shapely.orient_polygons(figure.shapes), return_index=True)
+        points, lines = shapely.get_coordinates(rings, return_index=True)
+        return points, _kinds(lines), polygons[lines]
+    is_line = shapely.get_dimensions(figure.shapes) == 1
+    outlines = np.concatenate([figure.shapes[is_line], shapely.get_rings(figure.shapes[~is_line])])
+    points, lines = shapely.get_coordinates(outlines, return_index=True)
+    if not figure.dashes:
+        # Long lines are cut, so that only what is in sight is stroked. The point at a cut belongs to both parts.
+        along = np.arange(len(lines)) - np.searchsorted(lines, lines)
+        cuts = np.flatnonzero((along % _LONGEST_STROKE == 0) & (along > 0))
+        starts = np.insert(along == 0, cuts + 1, True)
+        points, lines = np.insert(points, cuts + 1, points[cuts], axis=0), np.cumsum(starts)
+    return points, _kinds(lines), lines
+
+
+def _kinds(lines: Indices) -> Indices:
+    return np.where(np.diff(lines, prepend=-1) == 0, _LINE, _MOVE)
