@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtGui import QCursor
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QMenu
 
@@ -23,8 +23,10 @@ from app.widgets.fields import Banner
 from app.widgets.legend import Legend
 from app.widgets.tab import Context
 from app.widgets.tool_row import ToolRow
+from app.zones.canvas.label_hands import LabelHands
 from app.zones.canvas.map_view import MapView
 from app.zones.canvas.replay import ReplayBar
+from app.zones.canvas.style_bar import StyleBar
 from app.zones.canvas.tools import FILL, PIN, SELECT, HandTools
 from app.zones.canvas.zone_menus import ZONE_ACTIONS, type_menu
 from app.zones.document.handwork import Handwork
@@ -34,15 +36,22 @@ from app.zones.document.snapshot import Snapshot
 from app.zones.pictures.art import Look, MapArt
 from engine.seeds import shown_seed
 from engine.text.phrases import counted, cut_short
+from engine.zones.drawing import PLOTS, Drawing
 from engine.zones.grids import Indices
 from engine.zones.growth.generate import growth_order
 from engine.zones.shape import Plot
 from engine.zones.summary import STOP_LABELS, describe_map, passed_limits
+from engine.zones.town.text import ZONE
 
 _BUTTONS = ("back", "forward", "fit", "patterns", "print", "export")
 _FURTHER_TOOLS = ("pinholes", "tidy", "blank", "replay", "copy_code", "enter_code")
 _LIMITS_NAMED = 3
 _REPLAY = "replay"
+
+
+def _framing(drawing: Drawing) -> tuple[bool, frozenset[str]]:
+    """What decides how much paper the picture takes."""
+    return drawing.style == PLOTS, drawing.extras
 
 
 class MapCanvas(QFrame):
@@ -54,9 +63,15 @@ class MapCanvas(QFrame):
         self._document, self._handwork, self._services = document, Handwork(document), context.services
         self._shown: Snapshot | None = None
         self._passed_limits = ""
-        self.view, self.tools, self.replay, self.legend = MapView(), HandTools(), ReplayBar(), Legend()
+        self.view, self.tools, self.replay, self.legend = (
+            MapView(context.services.jobs),
+            HandTools(),
+            ReplayBar(),
+            Legend(),
+        )
         self.summary, self.origin = selectable(label(wrap=True)), selectable(label(role="soft", wrap=True))
-        self.warning = Banner("warning")
+        self.warning, self.styles = Banner("warning"), StyleBar()
+        self.labels = LabelHands(self.view, document, self.styles.marker_button, lambda: self.tools.tool == SELECT)
 
         self._actions = actions = context.actions
         buttons = {name: action_button(actions[name], with_text=name == "export") for name in _BUTTONS}
@@ -69,9 +84,16 @@ class MapCanvas(QFrame):
         hand = row(
             self.tools, menu_button("More tools", "Tidying, a blank map, the replay and codes", further), spacing=0
         )
-        groups = (group("back", "forward"), hand, group("fit", "patterns"), STRETCH, group("print", "export"))
+        groups = (
+            group("back", "forward"),
+            hand,
+            group("fit", "patterns"),
+            STRETCH,
+            self.styles,
+            group("print", "export"),
+        )
         bar = ToolRow(row(*groups, margin=(6, 4, 6, 0), spacing=8), [buttons["patterns"], buttons["print"]])
-        strips = column(self.tools.options, self.replay, margin=(6, 0, 6, 0), spacing=0)
+        strips = column(self.styles.options, self.tools.options, self.replay, margin=(6, 0, 6, 0), spacing=0)
         words = column(self.legend, self.summary, self.origin, self.warning, margin=(10, 2, 10, 7), spacing=3)
         set_role(self, "card").setLayout(column(bar, strips, self.view, words, spacing=3, grow=self.view))
         self.view.pointed.connect(self._describe_plot)
@@ -82,7 +104,9 @@ class MapCanvas(QFrame):
         self.view.stroked.connect(self._paint)
         self.view.addAction(actions["delete"])
         self.tools.clear_pins_asked.connect(lambda: clear_pins(document))
-        self.replay.frame.connect(self.view.show_art)
+        self.styles.chosen.connect(document.set_drawing)
+        self.styles.marker_button.toggled.connect(self._follow_tools)
+        self.replay.frame.connect(self.view.show_moment)
         self.replay.close_asked.connect(self.toggle_replay)
         document.edits.emptied.connect(self.view.clear_stroke)
         document.changed.connect(self._follow)
@@ -109,7 +133,7 @@ class MapCanvas(QFrame):
 
         if self.is_replaying:
             self.replay.stop()
-            self.view.show_art(art)
+            self.view.show_moment(None)
         elif art.zone_map.edited:
             tell(self, "This map has no replay", "It was edited by hand. Undo the edits to watch it grow.")
         else:
@@ -141,11 +165,18 @@ class MapCanvas(QFrame):
     def _show_map(self, shown: Snapshot) -> None:
         # An edit, or its undoing, leaves the view where it is.
         is_edit = self._shown is not None and self._shown.work is shown.work
+        drawing = shown.zone_map.drawing
+        is_reframed = self._shown is None or _framing(self._shown.zone_map.drawing) != _framing(drawing)
         self._shown, zone_map, was_replaying = shown, shown.zone_map, self.is_replaying
         self._services.jobs.cancel_lane(_REPLAY)
         self.replay.stop()
-        self.view.show_art(shown.art, refit=not is_edit)
-        if self.tools.tool != SELECT and is_edit:
+        self.labels.editor.finish(is_kept=False)
+        self.view.show_moment(None)
+        self.styles.show_drawing(drawing)
+        self.legend.setVisible(drawing.style == PLOTS)
+        self.view.show_art(shown.art, shown.frame, refit=is_reframed or not is_edit)
+        self.view.picture.show_map(zone_map, is_edit=is_edit and not is_reframed)
+        if self.tools.tool != SELECT and is_edit and not is_reframed:
             self.view.hold_still()
         self.summary.setText(describe_map(zone_map))
         passed = passed_limits(zone_map) if zone_map.edited else []
@@ -189,15 +220,23 @@ class MapCanvas(QFrame):
             self._select(plot, adds=False)
             self._handwork.toggle_lock()
 
-    def _pop_up_menu(self, plot: Plot) -> None:
-        if self._zone_at(plot) not in self._document.selection:
-            self._select(plot, adds=False)
+    def _pop_up_menu(self, plot: Plot, pixel: QPoint) -> None:
+        text = self.labels.text_at(pixel)
+        kind, number = text.subject if text and text.subject else (ZONE, self._zone_at(plot))
+        if kind != ZONE or number not in self._document.selection:
+            self._document.select(frozenset([number] if kind == ZONE else []))
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         if self._document.selection:
-            menu = QMenu(self)
-            menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+            self.zone_clicked.emit()
             menu.addAction("Unlock" if self._handwork.is_selection_locked else "Lock", self._handwork.toggle_lock)
             menu.addMenu(type_menu(self._handwork, menu))
             menu.addActions([self._actions[name] for name in ZONE_ACTIONS])
+            menu.addSeparator()
+        self.labels.fill_menu(menu, pixel, number)
+        if menu.isEmpty():
+            menu.deleteLater()
+        else:
             menu.popup(QCursor.pos())
 
     def _paint(self, plots: set[Plot]) -> None:
@@ -205,9 +244,8 @@ class MapCanvas(QFrame):
 
     def _follow_tools(self) -> None:
         self.view.use_brush(self.tools.brush_size(), self.tools.colour())
-        self.view.viewport().setCursor(
-            Qt.CursorShape.ArrowCursor if self.tools.tool == SELECT else Qt.CursorShape.CrossCursor
-        )
+        is_pointer = self.tools.tool == SELECT and not self.styles.marker_button.isChecked()
+        self.view.viewport().setCursor(Qt.CursorShape.ArrowCursor if is_pointer else Qt.CursorShape.CrossCursor)
 
     def _describe_plot(self, plot: Plot | None) -> None:
         if plot is None or self.art is None:

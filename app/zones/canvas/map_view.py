@@ -13,14 +13,21 @@ from PySide6.QtGui import (
     QTransform,
 )
 
+from app.painting.state import restoring
+from app.services.jobs import Jobs
 from app.widgets.controls import described, has_ctrl_or_shift
 from app.widgets.theme import theme_colour
 from app.zones.canvas.badges import LOCKED, paint_padlocks, paint_pins, pin_box
+from app.zones.canvas.drawn_picture import DrawnPicture
 from app.zones.canvas.plot_view import ZOOM_STEP, PlotView
 from app.zones.pictures.art import Look, MapArt
 from app.zones.pictures.dots import in_dots, plots_under
 from app.zones.pictures.painter import paint_map, renderer_for
-from engine.zones.shape import Plot
+from app.zones.pictures.samples import paint_marks, paint_samples
+from engine.zones.drawing import PLOTS
+from engine.zones.grids import Block
+from engine.zones.shape import Plot, Rectangle
+from engine.zones.town.text import Text
 
 _DRAG_PIXELS = 4
 _SELECTED = "#0b5cff"
@@ -31,11 +38,15 @@ class MapView(PlotView):
     pointed = Signal(object)  # a plot, or None
     clicked = Signal(object, bool)  # a plot, and whether it adds to the selection
     double_clicked = Signal(object)
-    menu_asked = Signal(object)
+    menu_asked = Signal(object, object)  # a plot, and the pixel
     stroked = Signal(object)  # a set of plots
 
-    def __init__(self) -> None:
+    def __init__(self, jobs: Jobs) -> None:
         super().__init__()
+        self.picture = DrawnPicture(jobs, self)
+        self.picture.changed.connect(self.viewport().update)
+        self.lifted: Text | None = None  # a label that is being dragged
+        self._moment: MapArt | None = None
         described(self, "Map", "The wheel zooms and dragging pans. Arrow keys move a cursor, and Space clicks there.")
         self.setToolTip("")
         self.setAcceptDrops(False)
@@ -54,11 +65,21 @@ class MapView(PlotView):
         self._last_at = QPoint()
         self._is_painting = False
 
-    def show_art(self, art: MapArt, *, refit: bool = False) -> None:
+    def show_art(self, art: MapArt, frame: Rectangle | None = None, *, refit: bool = False) -> None:
+        """`frame` is that of the drawn picture, if the map has one."""
         self.art = art
-        self.show_shape(art.shape, art.land)
+        self.show_shape(art.shape, frame or art.shape.bounds(art.land), shows_plots=frame is None)
         if refit:
             self.fit_land()
+        self.viewport().update()
+
+    def show_moment(self, art: MapArt | None) -> None:
+        """A moment of the map's growth, which shows as plots in any style. None ends the replay."""
+        self._moment = art
+        self.viewport().update()
+
+    def lift(self, text: Text | None) -> None:
+        self.lifted = text
         self.viewport().update()
 
     def show_pins(self, pins: dict[Plot, str]) -> None:
@@ -130,7 +151,7 @@ class MapView(PlotView):
         elif self._pressed_at is not None and event.button() == Qt.MouseButton.LeftButton:
             self.clicked.emit(self.plot_at(event.position()), has_ctrl_or_shift(event))
         elif self._pressed_at is not None and event.button() == Qt.MouseButton.RightButton:
-            self.menu_asked.emit(self.plot_at(event.position()))
+            self.menu_asked.emit(self.plot_at(event.position()), event.position().toPoint())
         self._pressed_at = None
 
     def focusInEvent(self, event: QFocusEvent) -> None:
@@ -164,19 +185,22 @@ class MapView(PlotView):
 
     def drawBackground(self, painter: QPainter, rect: QRectF | QRect) -> None:
         painter.fillRect(rect, theme_colour("window"))
-        if not (art := self.art):
+        if not (art := self._moment or self.art):
             return
         ratio, cell = self.devicePixelRatioF(), self.cell
         corner = self.viewportTransform().map(QPointF()) * ratio
         painter.save()
         painter.setWorldTransform(QTransform.fromScale(1 / ratio, 1 / ratio))
         painter.translate(corner.toPoint())
-        block = plots_under(QRectF(-corner, self.viewport().size().toSizeF() * ratio), cell, art.shape)
+        area = QRectF(-corner, self.viewport().size().toSizeF() * ratio)
+        block = plots_under(area, cell, art.shape)
+        self.picture.look_at(QRectF(area.topLeft() / cell, area.size() / cell), cell)
         marked = tuple(pair for pair in ((LOCKED, art.locked), (_SELECTED, self.selected)) if pair[1])
         look = Look(self.patterns, paper=theme_colour("card").name(), unit=ratio, grain=ceil(ratio), marked=marked)
-        painter.setPen(QPen(theme_colour("edge"), 2))
-        painter.drawRect(in_dots(art.shape.extent, cell))
-        paint_map(painter, art, block, cell, look)
+        if self.picture.scene and not self._moment:
+            self._paint_drawn(painter, art, area, cell, look)
+        else:
+            self._paint_flat(painter, art, block, cell, look)
         self._paint_tools(painter, cell, ratio)
         paint_padlocks(painter, art, block, cell, ratio)
         paint_pins(painter, art.shape, self.pins, block, cell, ratio)
@@ -184,6 +208,28 @@ class MapView(PlotView):
         if self._is_keyboard_cursor:
             painter.setPen(QPen(theme_colour("accent"), 4 * ratio / cell))
             painter.drawPolygon(self.mapToScene(self.viewport().rect()))
+
+    def _paint_flat(self, painter: QPainter, art: MapArt, block: Block, cell: float, look: Look) -> None:
+        painter.setPen(QPen(theme_colour("edge"), 2))
+        painter.drawRect(in_dots(art.shape.extent, cell))
+        if art.zone_map.drawing.style == PLOTS:
+            paint_map(painter, art, block, cell, look)
+        elif block.cut_from(art.grid).size:  # In place of a drawn picture, whose plots are no whole number of dots.
+            paint_samples(painter, art, block, cell, look)
+
+    def _paint_drawn(self, painter: QPainter, art: MapArt, area: QRectF, cell: float, look: Look) -> None:
+        self.picture.paint(painter, area.toAlignedRect())
+        paint_marks(painter, art, plots_under(area, cell, art.shape), cell, look)
+        if self.brush_size:  # The brush ends where the map does.
+            painter.setPen(QPen(QColor(_SELECTED), look.unit, Qt.PenStyle.DashLine))
+            painter.drawRect(in_dots(art.shape.extent, cell))
+        if self.lifted:
+            from app.zones.pictures.scene_art import paint_text  # The picture has loaded it already.
+
+            with restoring(painter):
+                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+                painter.scale(cell, cell)
+                paint_text(painter, self.lifted)
 
     def _paint_tools(self, painter: QPainter, cell: float, ratio: float) -> None:
         renderer = renderer_for(self.shape)

@@ -9,9 +9,8 @@ from PySide6.QtWidgets import QFrame, QGestureEvent, QGraphicsScene, QGraphicsVi
 
 from app.zones.pictures.dots import in_dots
 from app.zones.pictures.painter import SMALLEST_DRAWN_PLOT
-from engine.zones.grids import Block
 from engine.zones.settings import MapSettings
-from engine.zones.shape import Plot, Shape
+from engine.zones.shape import Plot, Rectangle, Shape
 
 ZOOM_STEP = 1.25
 _NOTCH = 120  # of a wheel, in Qt's units
@@ -37,6 +36,7 @@ class PlotView(QGraphicsView):
         self._fitted: QRectF | None = None  # what a resize keeps in view
         # The zoom before rounding to whole dots, so that small steps add up to what one large step gives.
         self._exact_cell = 1.0
+        self._shows_plots = True
         self._held_in: QSize | None = None
         self.viewport().grabGesture(Qt.GestureType.PinchGesture)
 
@@ -45,9 +45,9 @@ class PlotView(QGraphicsView):
         """How far it is across a plot, in dots of the screen."""
         return round(self.transform().m11() * self.devicePixelRatioF(), 6)
 
-    def show_shape(self, shape: Shape, land: Block) -> None:
-        self.shape = shape
-        self.whole, self.land = in_dots(shape.extent, 1), in_dots(shape.bounds(land), 1)
+    def show_shape(self, shape: Shape, land: Rectangle, *, shows_plots: bool) -> None:
+        self.shape, self._shows_plots, self.land = shape, shows_plots, in_dots(land, 1)
+        self.whole = in_dots(shape.extent, 1) | self.land
 
     def fit_land(self) -> None:
         self._fit(self.land)
@@ -78,13 +78,14 @@ class PlotView(QGraphicsView):
         return max(0.01, min((room.width() - 6) / plots.width(), (room.height() - 6) / plots.height()))
 
     def _fit(self, plots: QRectF) -> None:
-        self._set_cell(min(_LARGEST_FITTED_CELL * self.devicePixelRatioF(), self._cell_to_fit(plots)), floor)
+        largest = _LARGEST_FITTED_CELL if self._shows_plots else _LARGEST_CELL
+        self._set_cell(min(largest * self.devicePixelRatioF(), self._cell_to_fit(plots)), floor)
         self.centerOn(plots.center())
         self._fitted, self._exact_cell, self._held_in = plots, self.cell, None
 
     def _set_cell(self, cell: float, to_whole: Callable[[float], int]) -> None:
         """Plots that are drawn as shapes get a whole number of dots, which keeps every line crisp."""
-        if cell >= SMALLEST_DRAWN_PLOT:
+        if cell >= SMALLEST_DRAWN_PLOT and self._shows_plots:
             cell = to_whole(cell)
         scale = cell / self.devicePixelRatioF()
         self.setTransform(QTransform.fromScale(scale, scale))

@@ -5,13 +5,24 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from app.zones.pictures.art import MapArt
+from app.zones.pictures.scene_font import measure
 from engine.storage.drafts import Draft, SavedAs, map_digest
+from engine.zones.drawing import PLOTS
 from engine.zones.locks import KeptLand, kept_land
+from engine.zones.shape import Rectangle
 from engine.zones.zone_map import ZoneMap
 
 # Of what a snapshot holds besides its grids: the tables by zone ID, and the objects of one zone.
 _TABLE_BYTES = 150_000
 _ZONE_BYTES = 1500
+
+
+def _frame(zone_map: ZoneMap) -> Rectangle | None:
+    if zone_map.drawing.style == PLOTS:
+        return None
+    from engine.zones.town.build import land_frame  # It is slow to import, and Plots does without it.
+
+    return land_frame(zone_map, measure)
 
 
 @dataclass(eq=False)
@@ -33,10 +44,12 @@ class Snapshot:
     kept: KeptLand
     digest: str
     work: Work
+    frame: Rectangle | None  # of its picture, in a drawn style
 
     @classmethod
     def of(cls, zone_map: ZoneMap, work: Work | None = None) -> "Snapshot":
-        return cls(MapArt(zone_map), kept_land(zone_map, zone_map.locked), map_digest(zone_map), work or Work())
+        kept = kept_land(zone_map, zone_map.locked)
+        return cls(MapArt(zone_map), kept, map_digest(zone_map), work or Work(), _frame(zone_map))
 
     @classmethod
     def of_draft(cls, draft: Draft) -> "Snapshot":

@@ -20,22 +20,39 @@ _OPAQUE = np.uint32(qRgba(0, 0, 0, 255))
 _BAND_ROWS = 128
 
 
-def paint_samples(painter: QPainter, art: MapArt, block: Block, cell: float, look: Look) -> None:
+def _sample(art: MapArt, block: Block, cell: float, look: Look) -> tuple[Grid, Indices, Indices]:
     def grains(start: float, end: float) -> Indices:
         """Their numbers, with one more before them to find borders by."""
         return np.arange(floor(start * cell / look.grain) - 1, ceil(end * cell / look.grain))
 
     bounds = art.shape.bounds(block)
     xs, ys = grains(bounds.left, bounds.right), grains(bounds.top, bounds.bottom)
-    around = art.shape.sampled(art.grid, (xs + 0.5) * look.grain / cell, (ys + 0.5) * look.grain / cell)
+    return art.shape.sampled(art.grid, (xs + 0.5) * look.grain / cell, (ys + 0.5) * look.grain / cell), xs, ys
+
+
+def paint_marks(painter: QPainter, art: MapArt, block: Block, cell: float, look: Look) -> None:
+    """Only the outlines of the marked zones, to lie over another picture."""
+    if look.marked and block.cut_from(art.grid).size:
+        around, xs, ys = _sample(art, block, cell, look)
+        pixels = np.zeros((len(ys) - 1, len(xs) - 1), np.uint32)
+        _mark(pixels, around, look)
+        _draw(painter, pixels, int(xs[1]), int(ys[1]), look, QImage.Format.Format_ARGB32_Premultiplied)
+
+
+def paint_samples(painter: QPainter, art: MapArt, block: Block, cell: float, look: Look) -> None:
+    around, xs, ys = _sample(art, block, cell, look)
     ids, xs, ys = around[1:, 1:], xs[1:], ys[1:]
     pixels = _patterns(art, ids, xs, ys, look) if look.patterns else _colours(art, ids, look)
     if look.borders:
         is_faint = cell < _SMALLEST_WITH_FULL_BORDERS * look.grain
         _shade_borders(pixels, art, ids, _borders(around), is_faint=is_faint)
+    _mark(pixels, around, look)
+    _draw(painter, pixels, int(xs[0]), int(ys[0]), look, QImage.Format.Format_RGB32)
+
+
+def _mark(pixels: Pixels, around: Grid, look: Look) -> None:
     for colour, zone_ids in look.marked:
-        pixels[_thickened(_borders(only_these(zone_ids)[around]))] = QColor(colour).rgb()
-    _draw(painter, pixels, int(xs[0]), int(ys[0]), look)
+        pixels[_thickened(_borders(only_these(zone_ids).take(around)))] = QColor(colour).rgb()
 
 
 def _colours(art: MapArt, ids: Grid, look: Look) -> Pixels:
@@ -82,9 +99,9 @@ def _shade_borders(pixels: Pixels, art: MapArt, ids: Grid, borders: Mask, *, is_
     flat[places] = shaded | _OPAQUE
 
 
-def _draw(painter: QPainter, pixels: Pixels, left: int, top: int, look: Look) -> None:
+def _draw(painter: QPainter, pixels: Pixels, left: int, top: int, look: Look, kind: QImage.Format) -> None:
     height, width = pixels.shape
-    image = QImage(pixels.reshape(-1).data, width, height, QImage.Format.Format_RGB32)
+    image = QImage(pixels.reshape(-1).data, width, height, kind)
     painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
     painter.scale(look.grain, look.grain)
     if look.is_paper:

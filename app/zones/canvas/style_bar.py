@@ -1,0 +1,79 @@
+"""The three styles, and the strip of choices that a drawn one has."""
+
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QMenu, QToolButton, QWidget
+
+from app.widgets.controls import STRETCH, button, check_box, combo_box, described, panel, row, set_role
+from engine.zones.drawing import DISTRICTS, EXTRAS, PLOTS, STYLES, SURROUNDS, THEMES, TOWN, Drawing
+
+_TIPS = {
+    PLOTS: "Show every plot with its zone’s ID",
+    DISTRICTS: "Show flat colours with names, as on a game board",
+    TOWN: "Show a drawn town with roofs, roads and woods",
+}
+
+
+class StyleBar(QWidget):
+    """The three buttons. `options` is the strip."""
+
+    chosen = Signal(object)  # a Drawing
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._drawing = Drawing()
+        self.buttons: dict[str, QToolButton] = {}
+        for style, name in STYLES.items():
+            made = self.buttons[style] = described(QToolButton(), name, _TIPS[style])
+            made.setText(name)
+            made.setCheckable(True)
+            set_role(made, "segment").clicked.connect(partial(self._choose_style, style))
+        self.setLayout(row(panel(row(*self.buttons.values(), margin=1, spacing=0), "segments")))
+        self.theme = combo_box(
+            "Theme", "Ink suits a black-and-white printer", ((name, key) for key, name in THEMES.items())
+        )
+        self.surround = combo_box(
+            "Empty plots", "What empty plots are", ((name, key) for key, name in SURROUNDS.items())
+        )
+        self.surround.setMinimumContentsLength(9)
+        self.wall = check_box("Wall", "Put a wall with towers and gates around the town")
+        self.extras_button = button("Show", "Turn the title, compass, scale bar and legend on or off", lambda: None)
+        self.extras_button.setMenu(menu := QMenu(self))
+        self.extras = {key: menu.addAction(name) for key, name in EXTRAS.items()}
+        self.marker_button = button("Add marker", "Then click the map where a labelled marker should go", lambda: None)
+        self.marker_button.setCheckable(True)
+        parts = (self.theme, self.surround, self.wall, STRETCH, self.extras_button, self.marker_button)
+        self.options = panel(row(*parts, margin=(2, 2, 2, 2)))
+        for signal in (self.theme.activated, self.surround.activated, self.wall.clicked, menu.triggered):
+            signal.connect(self._choose_options)
+        for action in self.extras.values():
+            action.setCheckable(True)
+        self.show_drawing(self._drawing)
+
+    def show_drawing(self, drawing: Drawing) -> None:
+        self._drawing = drawing
+        for style, made in self.buttons.items():
+            made.setChecked(style == drawing.style)
+        self.theme.setCurrentIndex(self.theme.findData(drawing.theme))
+        self.surround.setCurrentIndex(self.surround.findData(drawing.surround))
+        self.wall.setChecked(drawing.has_wall)
+        self.wall.setVisible(drawing.style == TOWN)
+        for key, action in self.extras.items():
+            action.setChecked(key in drawing.extras)
+        self.options.setHidden(drawing.style == PLOTS)
+        if drawing.style == PLOTS:
+            self.marker_button.setChecked(False)
+
+    def _choose_style(self, style: str, *_: object) -> None:
+        self._choose(replace(self._drawing, style=style))
+
+    def _choose_options(self) -> None:
+        extras = frozenset(key for key, action in self.extras.items() if action.isChecked())
+        theme, surround = self.theme.currentData(), self.surround.currentData()
+        self._choose(Drawing(self._drawing.style, theme, surround, self.wall.isChecked(), extras))
+
+    def _choose(self, drawing: Drawing) -> None:
+        self.show_drawing(drawing)
+        self.chosen.emit(drawing)

@@ -1,0 +1,161 @@
+import subprocess
+
+import pytest
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QFontInfo
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from app.zones.pictures.scene_font import measure, scene_font
+from engine.zones.drawing import Drawing
+from tests.app.driver import LEFT
+from tests.support import python_command
+
+SEA = "#8fb5bd"
+
+
+def draw(user, style="town"):
+    user.click(user.zones.canvas.styles.buttons[style])
+    sharp(user)
+    return user.zones.canvas.view
+
+
+def sharp(user):
+    view = user.zones.canvas.view
+    view.viewport().repaint()
+    user.wait(lambda: view.picture.is_sharp)
+    user.settle()
+
+
+def seen(view):
+    return view.viewport().grab().toImage()
+
+
+def label(view, subject):
+    return next(text for text in view.picture.scene.texts if text.subject == subject)
+
+
+def type_in_place(user, text, key=Qt.Key.Key_Return):
+    editor = user.zones.canvas.labels.editor
+    assert editor.isVisible()
+    QTest.keyClicks(editor, text)
+    QTest.keyClick(editor, key)
+    user.settle()
+
+
+def drag(user, start, by):
+    viewport = user.zones.canvas.view.viewport()
+    QTest.mousePress(viewport, LEFT, pos=start)
+    QTest.mouseMove(viewport, start + by)
+    QTest.mouseRelease(viewport, LEFT, pos=start + by)
+    user.settle()
+
+
+def test_a_first_start_shows_plots_and_one_click_draws_the_town(user):
+    styles, plots = user.zones.canvas.styles, user.map.grid
+    assert (styles.buttons["plots"].isChecked(), styles.options.isVisible()) == (True, False)
+    view = draw(user)
+    assert seen(view).pixelColor(2, 2).name() == SEA
+    assert (user.map.grid is plots, user.map.edited, styles.options.isVisible()) == (True, False, True)
+    user.generate()
+    assert view.picture.scene.plan.terrain.chance.seed == user.map.seed
+    user.act("back")
+    user.act("back")
+    assert (view.picture.scene, styles.buttons["plots"].isChecked()) == (None, True)
+
+
+def test_each_choice_of_the_strip_changes_the_picture_and_is_remembered(launch):
+    user = launch()
+    styles, view = user.zones.canvas.styles, draw(user)
+    for choose in (
+        lambda: user.choose(styles.surround, "Countryside"),
+        lambda: user.click(styles.wall),
+        lambda: user.choose(styles.theme, "Ink"),
+        lambda: user.pick(styles.extras_button.menu(), "Compass"),
+    ):
+        before = seen(view)
+        choose()
+        sharp(user)
+        assert seen(view) != before
+    user.window.close()
+    assert launch().map.drawing == Drawing(
+        "town", "ink", "countryside", True, frozenset(["title", "scale_bar", "legend"])
+    )
+
+
+@pytest.mark.parametrize("style", ["districts", "town"])
+def test_selecting_locking_painting_and_undo_work_in_a_drawn_style(user, style):
+    user.generate("riverbend")
+    view = draw(user, style)
+    plain = seen(view)
+    QTest.mouseClick(view.viewport(), LEFT, pos=view.mapFromScene(*label(view, ("zone", 4)).middle))
+    assert user.zones.document.selection == {4}
+    assert seen(view) != plain
+    user.act("lock")
+    assert user.map.locked == {4}
+    user.act("back")
+    user.zones.document.select(frozenset())
+    user.click(user.zones.canvas.tools.buttons["eraser"])
+    user.choose(user.zones.canvas.tools.brush, "3 wide")
+    column, row = user.zones.canvas.art.centres[6]
+    before = seen(view)
+    user.drag_on_map(user.point_of((column - 4, row)), user.point_of((column + 4, row)))
+    assert user.map.grid[row, column] == 0
+    sharp(user)
+    assert seen(view).pixelColor(user.point_of((column + 2, row))) != before.pixelColor(
+        user.point_of((column + 2, row))
+    )
+    user.act("back")
+    assert user.map.grid[row, column] == 6
+
+
+def test_a_label_is_dragged_renamed_in_place_and_put_back(user):
+    view = draw(user)
+    home = label(view, ("zone", 1)).middle
+    drag(user, start := view.mapFromScene(*home), QPoint(30, 20))
+    spot = view.mapFromScene(*label(view, ("zone", 1)).middle)
+    assert (spot - start - QPoint(30, 20)).manhattanLength() <= 2
+    QTest.mouseDClick(view.viewport(), LEFT, pos=spot)
+    type_in_place(user, "Not this", Qt.Key.Key_Escape)
+    assert user.map.names[1] != "Not this"
+    QTest.mouseDClick(view.viewport(), LEFT, pos=spot)
+    type_in_place(user, "<b>Rats & Co")
+    assert " ".join(label(view, ("zone", 1)).lines) == "<b>Rats & Co"
+    QTest.mouseClick(view.viewport(), Qt.MouseButton.RightButton, pos=spot)
+    user.pick(menu := QApplication.activePopupWidget(), "Put the label back")
+    menu.close()
+    assert user.map.writing.label_spots == {}
+
+
+def test_a_marker_is_placed_moved_and_removed(user):
+    view = draw(user)
+    user.click(user.zones.canvas.styles.marker_button)
+    QTest.mouseClick(view.viewport(), LEFT, pos=(middle := view.viewport().rect().center()))
+    type_in_place(user, "The Drowned Rat")
+    assert label(view, ("marker", 0)).lines == ("The Drowned Rat",)
+    drag(user, middle, QPoint(-25, 10))
+    spot = view.mapFromScene(*user.map.writing.markers[0].spot)
+    assert (spot - middle - QPoint(-25, 10)).manhattanLength() <= 2
+    QTest.mouseClick(view.viewport(), Qt.MouseButton.RightButton, pos=spot)
+    user.pick(menu := QApplication.activePopupWidget(), "Remove marker")
+    menu.close()
+    assert user.map.writing.markers == ()
+
+
+def test_zooming_sharpens_the_picture(user):
+    view = draw(user)
+    view.zoom(4)
+    blurred = seen(view)
+    assert not view.picture.is_sharp
+    sharp(user)
+    assert seen(view) != blurred
+
+
+def test_the_bundled_font_is_used_and_other_scripts_have_a_width(qapp):
+    assert [QFontInfo(scene_font(is_italic)).family()[:15] for is_italic in (False, True)] == ["IM FELL English"] * 2
+    assert measure("Старый город", False) > 3
+
+
+def test_the_window_starts_without_the_town_libraries():
+    code = "import sys, app.window.main_window, app.zones.tab; sys.exit('shapely' in sys.modules)"
+    assert subprocess.run(**python_command("-c", code), check=False).returncode == 0
