@@ -1,0 +1,60 @@
+import os
+import subprocess
+import sys
+import tempfile
+from statistics import median
+
+from PySide6.QtWidgets import QApplication
+
+from engine import MapSettings
+from engine.zones.drawing import Drawing
+from engine.zones.settings import scaled_to
+from tests.benchmarks.figure import Figure, memory_of, milliseconds
+from tests.benchmarks.window import Bench, pause
+
+
+def peak_memory(style):
+    """Of a window of its own, which grows a map of 2048 and shows it in this style."""
+    command = [sys.executable, "-m", "tests.benchmarks.town", style]
+    return float(subprocess.run(command, capture_output=True, text=True, check=True).stdout)
+
+
+def figures():
+    application = QApplication.instance() or QApplication([])
+    bench = Bench()
+    document, idle = bench.tab.document, pause(1)
+
+    def generating(style, runs):
+        bench.finish(lambda: document.set_drawing(Drawing(style)))
+        return median(milliseconds(bench.until_painted, document.generate) for _ in range(runs))
+
+    for size, most, runs in ((64, 400, 21), (256, 5000, 3), (2048, None, 1)):
+        document.edit_form(scaled_to(MapSettings(), size))
+        flat, flat_frames = generating("plots", runs), bench.frames()
+        yield Figure(f"Generate to a painted Town at {size}", generating("town", runs), "ms", most, flat, "Plots")
+        yield Figure(
+            f"Longest stall, generating a Town at {size}", bench.finish(document.generate), "ms", 100, idle, "idle"
+        )
+        yield Figure(f"Pan and zoom on a Town at {size}", bench.frames(), "ms", 20, flat_frames, "Plots")
+        document.select(frozenset([1]))
+        yield Figure(
+            f"Pan and zoom on a Town at {size}, a zone selected", bench.frames(), "ms", 20, flat_frames, "Plots"
+        )
+        document.select(frozenset())
+    yield Figure(
+        "Peak memory of the window, a Town at 2048", peak_memory("town"), "MB", 1000, peak_memory("plots"), "Plots"
+    )
+    document.edit_form(MapSettings())
+    bench.window.close()
+    application.quit()
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as home:
+        os.environ["GROUNDPLAN_HOME"] = home
+        application, bench = QApplication([]), Bench()
+        bench.finish(lambda: bench.tab.document.set_drawing(Drawing(sys.argv[1])))
+        bench.tab.document.edit_form(scaled_to(MapSettings(), 2048))
+        bench.finish(bench.tab.document.generate)
+        print(memory_of("self", "VmHWM"))
+        bench.window.close()
