@@ -16,6 +16,7 @@ MANUAL_PAGES = {
     "zone-maps.md": "Zone maps",
     "shaping-maps.md": "Shaping a map",
     "names.md": "Names, notes and looks",
+    "drawn-maps.md": "Drawn maps",
     "tokens.md": "Tokens",
     "the-count.md": "The count",
     "profiles-and-boards.md": "Profiles and boards",
