@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from engine.zones.looks import FIELDS, HOUSES, MARKET, WOODS
 from engine.zones.settings import DEFAULT_TYPES, FAIR, SCATTERED, MapSettings, ZoneType
 
 
@@ -39,8 +40,13 @@ _ISLANDS = (
     ZoneType("Commercial", 3, 4, 12, 40, _COMMERCIAL, "beside:Urban"),
 )
 _PLAYERS = tuple(
-    ZoneType(name, 1, 1, 144, 144, colour)
-    for name, colour in (("Red", "#e5737a"), ("Blue", _WATER), ("Green", _NATURE), ("Yellow", _URBAN))
+    ZoneType(name, 1, 1, 144, 144, colour, look=look)
+    for name, colour, look in (
+        ("Red", "#e5737a", HOUSES),
+        ("Blue", _WATER, MARKET),
+        ("Green", _NATURE, WOODS),
+        ("Yellow", _URBAN, FIELDS),
+    )
 )
 _REALM = (
     ZoneType("Capital", 1, 1, 12, 12, _COMMERCIAL, "centre"),

@@ -36,6 +36,10 @@ def find_sites(shape: Shape, grid: Grid, looks: Mapping[int, str], *, has_sea: b
     lakes = frozenset(zone_id for zone_id, look in looks.items() if look == WATER)
     by_lake = _on_shore(shape, grid, only_these(lakes)[grid] != 0) if lakes else frozenset()
     by_sea = _on_shore(shape, grid, _open_sea(shape, grid)) if has_sea else frozenset()
+    # Water along an eighth of the map's rim is a sea too.
+    rim = np.concatenate([grid[0], grid[-1], grid[:, 0], grid[:, -1]])
+    if seas := lakes.intersection(np.flatnonzero(8 * np.bincount(rim) >= len(rim)).tolist()):
+        by_sea |= seas | _on_shore(shape, grid, only_these(seas)[grid] != 0)
     zones_of, plots_of = Counter(looks.values()), Counter[str]()
     for zone_id, look in looks.items():
         plots_of[look] += plots[zone_id]
@@ -53,6 +57,7 @@ def find_sites(shape: Shape, grid: Grid, looks: Mapping[int, str], *, has_sea: b
             "outlying": not across == down == 1,
             "large": size * zones_of[look] > plots_of[look],
             "small": size * zones_of[look] < plots_of[look],
+            "fresh": look != WATER or zone_id not in by_sea,
             BY_SEA: zone_id in by_sea,
             BY_WATER: zone_id in by_sea or zone_id in by_lake or look == WATER,
         }

@@ -26,7 +26,7 @@ def test_a_seed_always_gives_the_same_names():
     assert (zone_map.title, zone_map.names[1], zone_map.names[8]) == ("Cranehaven", "Hornbeam Shaw", "St Wilfrid’s")
     maps = [generate_map(EVERY_LOOK, str(seed)) for seed in range(40)]
     written = repr([(each.title, each.names) for each in maps])
-    assert hashlib.sha256(written.encode()).hexdigest()[:16] == "45ebdbac05281d9f"
+    assert hashlib.sha256(written.encode()).hexdigest()[:16] == "97696f72cf145953"
 
 
 def test_growing_a_map_names_nothing_yet():
@@ -111,3 +111,11 @@ def test_a_look_is_guessed_from_the_name_unless_it_is_chosen(look):
 def test_only_players_are_plain_in_the_built_in_presets():
     plain = {kind.name for each in BUILT_IN_PRESETS for kind in each.settings.types if look_of(kind) == "plain"}
     assert {name for name in plain if not name.startswith("Player")} <= {"Red", "Blue", "Yellow"}
+
+
+def test_the_sea_of_a_harbour_town_is_never_called_a_pond():
+    harbour = next(preset.settings for preset in BUILT_IN_PRESETS if preset.name == "Harbour town")
+    maps = (generate_map(harbour, str(seed)) for seed in range(25))
+    last_words = {each.names[zone.id].split()[-1] for each in maps for zone in each.zones if zone.type == "Sea"}
+    assert last_words & {"Bay", "Cove", "Haven", "Sound"}
+    assert not last_words & {"Mere", "Pond", "Pool", "Tarn", "Millpond"}
