@@ -26,8 +26,6 @@ _GROUNDS = (COUNTRYSIDE, *LOOKS)
 _FEWEST_UNITS_ACROSS = 32
 _PADDING = 5  # Beyond the picture, so that nothing ends at its edge.
 _WARP = ((0.5, 20), (0.22, 11))  # each wave's height and length
-_OFF_MAP = ID_RANGE - 1  # in place of a zone's ID
-_FULL_RIM = 0.85
 _SOFTNESS = 0.45
 # Below a half, so that a lone plot is still an island and a pinhole is no pond.
 _COAST_LEVEL = 0.42
@@ -43,6 +41,13 @@ def unit_of(zone_map: ZoneMap, frame: Rectangle) -> float:
     return float(2 ** max(0, ceil(log2(sqrt(frame.width * frame.height) / FULL_DETAIL_SIDE))))
 
 
+def _is_mainland(grid: Grid, looks: dict[int, str]) -> bool:
+    """A map that is filled to its rim, or that has a sea of its own along one side, is cut out of a larger land."""
+    rim = np.concatenate([grid[0], grid[-1], grid[:, 0], grid[:, -1]])
+    own_sea = np.isin(rim, [zone for zone, look in looks.items() if look == WATER]).mean()
+    return bool(own_sea >= 1 / 8 or (rim != 0).mean() > 0.85)
+
+
 class Terrain:
     def __init__(self, zone_map: ZoneMap, frame: Rectangle, *, is_warped: bool) -> None:
         self.unit = unit_of(zone_map, frame)
@@ -51,21 +56,15 @@ class Terrain:
             floor(left) - _PADDING, floor(top) - _PADDING, ceil(right) + _PADDING, ceil(bottom) + _PADDING
         )
         self.raster, self.chance = Raster(self.frame), Chance(zone_map.seed)
-        has_sea, grid = zone_map.drawing.surround == SEA, zone_map.grid
-        # A map that is filled to its rim is cut out of a mainland, whatever its empty plots are.
-        self.is_island = (
-            has_sea and np.concatenate([grid[0], grid[-1], grid[:, 0], grid[:, -1]]).astype(bool).mean() < _FULL_RIM
-        )
         by_type = {kind.name: look_of(kind) for kind in zone_map.settings.types}
         self.zone_looks = {zone.id: by_type[zone.type] for zone in zone_map.zones}
-        ground_of = np.full(ID_RANGE, _GROUNDS.index(WATER if has_sea else COUNTRYSIDE), np.uint8)
-        ground_of[_OFF_MAP] = _GROUNDS.index(WATER if self.is_island else COUNTRYSIDE)
+        self.is_island = zone_map.drawing.surround == SEA and not _is_mainland(zone_map.grid, self.zone_looks)
+        ground_of = np.full(ID_RANGE, _GROUNDS.index(WATER if self.is_island else COUNTRYSIDE), np.uint8)
         ground_of[list(self.zone_looks)] = [_GROUNDS.index(look) for look in self.zone_looks.values()]
         xs, ys, extent = self.raster.xs * self.unit, self.raster.ys * self.unit, zone_map.shape.extent
         self._is_on_map = ((ys >= 0) & (ys < extent.bottom))[:, None] & (xs >= 0) & (xs < extent.right)
         self.zones = self._sample(zone_map, ground_of == _GROUNDS.index(WATER), is_warped)
         grounds = ground_of[self.zones]
-        self.zones[self.zones == _OFF_MAP] = 0
 
         self._dryness = blurred(grounds != _GROUNDS.index(WATER), _SOFTNESS)
         self.land = shapely.MultiPolygon(list(self.raster.above(self._dryness, _COAST_LEVEL, _SMALLEST_POND)))
@@ -148,8 +147,10 @@ class Terrain:
     def _sample(self, zone_map: ZoneMap, is_water: Mask, is_warped: bool) -> Grid:
         xs, ys = self.raster.xs, self.raster.ys
         zones = zone_map.shape.sampled(zone_map.grid, xs * self.unit, ys * self.unit)
-        # Water that reaches the map's edge flows on.
-        zones = np.where(self._is_on_map | is_water[zones] & (zones != 0), zones, _OFF_MAP).astype(np.uint16)
+        # Water that takes a good stretch of the map's edge flows on.
+        wet = np.where(is_water[zones], zones, 0)
+        beyond = (blurred(wet != 0, 2.2) > 0.45) * wet.max() if wet.any() else 0
+        zones = np.where(self._is_on_map, zones, beyond).astype(np.uint16)
         if not is_warped:
             return zones
         rows, columns = np.indices(zones.shape, dtype=float)

@@ -17,7 +17,7 @@ _WIDEST_GREEN = 3.5  # Half the widest open ground that the wall takes in, rathe
 _CLEARANCE = 0.7
 _SMALLEST_WALLED = 0.3  # of the largest built area
 _BETWEEN_TOWERS = 5
-_SHORTEST_WALL = 8
+_LEAST_LANDWARD = 0.3
 _SHORTEST_STRETCH = 2.5
 
 
@@ -41,9 +41,9 @@ def wall_line(terrain: Terrain) -> Shapes:
     near |= (terrain.inland < 0) & (blurred(near, 1) > 0.1)
     inside = blurred(depth_in(near, _WIDEST_GREEN), 0.8) - (_WIDEST_GREEN - _CLEARANCE - 0.4)
     line = _dry_outline(terrain, inside, 0.8)
-    if shapely.length(line).sum() < _SHORTEST_WALL:  # The town fills its island, so the wall follows the shore.
-        return _dry_outline(terrain, np.minimum(inside, blurred(terrain.inland, 0.8) - 0.55), 0.4)
-    return line
+    all_round = _dry_outline(terrain, np.minimum(inside, blurred(terrain.inland, 0.8) - 0.55), 0.4)
+    # Where a town nearly fills its island, a wall on the landward side alone would hardly be seen.
+    return line if shapely.length(line).sum() > _LEAST_LANDWARD * shapely.length(all_round).sum() else all_round
 
 
 def _dry_outline(terrain: Terrain, inside: Field, tolerance: float) -> Shapes:
