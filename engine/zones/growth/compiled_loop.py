@@ -16,6 +16,7 @@ import numpy as np
 from engine.zones.growth.start import Start
 
 # Views of flat arrays. Cython's spelling of them is no type to mypy.
+Bytes = cython.typedef(cython.uchar[::1])  # type: ignore[misc]
 Cells = cython.typedef(cython.ushort[::1])  # type: ignore[misc]
 Ints = cython.typedef(cython.int[::1])  # type: ignore[misc]
 Words = cython.typedef(cython.ulonglong[::1])  # type: ignore[misc]
@@ -71,6 +72,8 @@ class _Loop:
     """Zones are counted here by their turn, which is their place among the germs."""
 
     cells = cython.declare(Cells)
+    # A bit for each cell. On a large map they stay in the processor's cache, as the cells cannot.
+    empty = cython.declare(Bytes)
     order = cython.declare(Ints)
     taken: cython.int
     type_room = cython.declare(Ints)
@@ -105,12 +108,15 @@ class _Loop:
     growing_count: cython.int
     tried_cells = cython.declare(Ints)
     tried_directions = cython.declare(Ints)
+    tried_places = cython.declare(Ints)
+    tried_links = cython.declare(Words)
     # The places in the round whose rays end on an empty plot.
     hopeful = cython.declare(Ints)
 
     def __init__(self, start: Start) -> None:
         count = len(start.zones)
         self.cells, self.order, self.taken = start.cells, start.order, count
+        self.empty = np.packbits(start.cells == 0, bitorder="little")
         self.type_room, self.area_room = np.array(start.type_room, np.intc), start.area_room
 
         line_lengths = [len(start.cells) // stride + 1 for stride in start.strides]
@@ -130,7 +136,8 @@ class _Loop:
         self.other = max(start.zones, default=0) + 1
         self.openings = np.zeros(self.other + 1, np.intc)
         self.growing, self.growing_count = np.arange(count, dtype=np.intc), count
-        self.tried_cells, self.tried_directions, self.hopeful = np.empty((3, count), np.intc)
+        self.tried_cells, self.tried_directions, self.tried_places, self.hopeful = np.empty((4, count), np.intc)
+        self.tried_links = np.empty(count, np.ulonglong)
 
         turn: cython.int
         axis: cython.int
@@ -144,6 +151,8 @@ class _Loop:
         tries: cython.int = min(max(len(self.order) // 16, 2**13), 2**17)
         with cython.nogil:
             while tries > 0 and self.area_room and self.growing_count:
+                if self.growing_count == 1:
+                    tries -= self._skip_misses(self.growing[0], tries)
                 tries -= self.growing_count
                 self._aim()
                 self._try()
@@ -151,10 +160,33 @@ class _Loop:
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
+    def _skip_misses(self, turn: cython.int, most: cython.int) -> cython.int:
+        """Passes over the last zone's tries that end on taken plots. Its last gaps can take millions of them."""
+        stream: cython.ulonglong = self.streams[turn]
+        word: cython.ulonglong
+        cell: cython.int
+        direction: cython.int
+        place: cython.int
+        misses: cython.int = 0
+        while misses < most:
+            word = _mixed(stream + _STEP)
+            cell, direction = self.plots[self._pick(turn, word)], self._direction(word)
+            place = self._place(cell, direction >> 1)
+            if self._is_empty(cell + self._ray(direction, place, self.links[place >> 6])):
+                break
+            stream += _STEP
+            misses += 1
+        self.streams[turn] = stream
+        return misses
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
     def _aim(self) -> cython.void:
         """Finds where each ray of this round ends, and drops the zones that have stopped.
 
-        A ray depends on its own zone alone. Short loops let the processor wait for many zones' memory at once.
+        A ray depends on its own zone alone. Reading memory in loops of their own lets the processor wait for many
+        zones' at once, which nearly halves the time with thousands of zones.
         """
         index: cython.int
         turn: cython.int
@@ -166,15 +198,19 @@ class _Loop:
                 self.streams[turn] += _STEP
                 word = _mixed(self.streams[turn])
                 self.growing[count] = turn
-                self.tried_directions[count] = cython.cast(
-                    cython.int, word % 6 if self.axis_count == 3 else word & (2 * self.axis_count - 1)
-                )
-                word = (word >> (64 - _PICK_BITS)) * self.sizes[turn] >> _PICK_BITS
-                self.tried_cells[count] = self.plots[self.firsts[turn] + word]
+                self.tried_cells[count], self.tried_directions[count] = self._pick(turn, word), self._direction(word)
                 count += 1
         self.growing_count = count
         for index in range(count):
-            self.tried_cells[index] = self._ray_end(self.tried_cells[index], self.tried_directions[index])
+            self.tried_cells[index] = self.plots[self.tried_cells[index]]
+        for index in range(count):
+            self.tried_places[index] = self._place(self.tried_cells[index], self.tried_directions[index] >> 1)
+        for index in range(count):
+            self.tried_links[index] = self.links[self.tried_places[index] >> 6]
+        for index in range(count):
+            self.tried_cells[index] += self._ray(
+                self.tried_directions[index], self.tried_places[index], self.tried_links[index]
+            )
 
     @cython.cfunc
     @cython.nogil
@@ -187,11 +223,35 @@ class _Loop:
         # Most rays end on taken plots. Sifting them out without a branch is quicker than guessing at each.
         for index in range(self.growing_count):
             self.hopeful[count] = index
-            count += self.cells[self.tried_cells[index]] == 0
+            count += self._is_empty(self.tried_cells[index])
         for index in range(count):
             turn, cell = self.growing[self.hopeful[index]], self.tried_cells[self.hopeful[index]]
-            if not self.cells[cell] and self.type_room[self.types[turn]] and self.area_room:
+            if self._is_empty(cell) and self.type_room[self.types[turn]] and self.area_room:
                 self._take(turn, cell)
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _pick(self, turn: cython.int, word: cython.ulonglong) -> cython.int:
+        """The place in `plots` of the cell that a try starts from."""
+        nth: cython.ulonglong = (word >> (64 - _PICK_BITS)) * self.sizes[turn] >> _PICK_BITS
+        return cython.cast(cython.int, self.firsts[turn] + nth)
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _direction(self, word: cython.ulonglong) -> cython.int:
+        """The remainder by 4, 6 or 8, without a division."""
+        return cython.cast(cython.int, word % 6 if self.axis_count == 3 else word & (2 * self.axis_count - 1))
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _is_empty(self, cell: cython.int) -> cython.int:
+        return cython.cast(cython.int, self.empty[cell >> 3] >> (cell & 7) & 1)
 
     @cython.cfunc
     @cython.inline
@@ -207,23 +267,24 @@ class _Loop:
     @cython.inline
     @cython.nogil
     @cython.exceptval(check=False)
-    def _ray_end(self, cell: cython.int, direction: cython.int) -> cython.int:
-        """The first cell that is not of this cell's zone. The wall has no links, so each search ends."""
-        axis: cython.int = direction >> 1
-        stride: cython.int = self.strides[axis]
-        place: cython.int = self._place(cell, axis)
+    def _ray(self, direction: cython.int, place: cython.int, links: cython.ulonglong) -> cython.int:
+        """What to add to a cell to get just beyond its zone. `links` is the word that holds the cell's place.
+
+        The wall has no links, so each search ends.
+        """
+        stride: cython.int = self.strides[direction >> 1]
         word: cython.int = place >> 6
         # Both ways share one path, since the processor could not guess which comes next.
         backward: cython.int = direction & 1
         if_backward: cython.ulonglong = 0 - cython.cast(cython.ulonglong, backward)
         onward: cython.ulonglong = ~cython.cast(cython.ulonglong, 0) << (place & 63)
-        gaps: cython.ulonglong = ~self.links[word] & (onward ^ if_backward)
+        gaps: cython.ulonglong = ~links & (onward ^ if_backward)
         while not gaps:
             word += 1 - 2 * backward
             gaps = ~self.links[word]
         # Onward, the lowest gap is the nearest, and backward the highest.
         gaps &= (0 - gaps) | if_backward
-        return cell + (64 * word + _bit_length(gaps) - backward - place) * stride
+        return (64 * word + _bit_length(gaps) - backward - place) * stride
 
     @cython.cfunc
     @cython.inline
@@ -241,6 +302,7 @@ class _Loop:
         self.plots[self.firsts[turn] + size] = cell
         self.sizes[turn] += 1
         self.cells[cell] = cython.cast(cython.ushort, zone)
+        self.empty[cell >> 3] ^= 1 << (cell & 7)
         self.order[self.taken] = cell
         self.taken += 1
         self.rooms[turn] -= 1
