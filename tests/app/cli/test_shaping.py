@@ -17,7 +17,7 @@ def test_the_flags_give_the_engines_map_with_each_zones_neighbours(objects):
 
 def test_a_preset_is_where_the_other_flags_start_from(objects):
     settings = objects("map --grid hex-flat --preset", "dense CITY")[0]["settings"]
-    assert (settings["grid"], settings["types"][1]["min_zones"]) == ("hex-flat", 18)
+    assert (settings["grid"], settings["types"][1]["min_zones"]) == ("hex-flat", 22)
 
 
 @pytest.mark.parametrize(

@@ -52,7 +52,7 @@ def test_every_control_is_named_explained_and_reached_by_keyboard(user, tab):
     # Arrow keys move within a group of tools.
     assert [each.accessibleName() for each in shown if each.isEnabled() and each not in reached] in (
         [],
-        ["Paint", "Erase"],
+        ["Paint", "Erase", "Fill", "Pin"],
     )
     assert {label.textFormat() for label in user.window.findChildren(QLabel) if label.text()} == {
         Qt.TextFormat.PlainText
@@ -68,7 +68,8 @@ def test_tab_goes_down_the_form_also_through_an_added_type(user):
     while (focused := user.window.focusWidget()) is not user.zones.form.save_button:
         heights.append(focused.mapTo(user.window, focused.rect().center()).y())
         QTest.keyClick(focused, Qt.Key.Key_Tab)
-    assert len(heights) == 38 and all(later > earlier - 5 for earlier, later in pairwise(heights))
+    assert len(heights) == 41
+    assert all(later > earlier - 5 for earlier, later in pairwise(heights))
 
 
 def test_no_two_actions_share_a_shortcut_and_shortcuts_work(user):

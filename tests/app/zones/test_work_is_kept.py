@@ -26,6 +26,7 @@ def test_the_map_comes_back_with_its_edits_locks_and_form(launch):
 def test_a_stroke_just_before_closing_is_kept(launch):
     first = launch()
     before = first.map.used_plots
+    first.click(first.zones.canvas.tools.buttons["eraser"])
     first.zones.canvas.view.stroked.emit({first.zones.canvas.art.centres[1]})
     first.zones.canvas.view.stroked.emit({first.zones.canvas.art.centres[3]})
     first.window.close()
