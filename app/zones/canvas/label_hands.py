@@ -75,6 +75,7 @@ class LabelHands(QObject):
         self._held: Text | None = None
         self._pressed_at = QPointF()
         view.viewport().installEventFilter(self)
+        document.typing_wanted.connect(self.editor.finish)
 
     def text_at(self, pixel: QPoint) -> Text | None:
         if not (scene := self._view.picture.scene) or not (shown := self._document.result):

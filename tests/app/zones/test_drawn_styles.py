@@ -142,6 +142,14 @@ def test_a_marker_is_placed_moved_and_removed(user):
     assert user.map.writing.markers == ()
 
 
+def test_a_name_that_is_still_being_typed_is_saved(user):
+    draw(user)
+    user.zones.canvas.labels.rename_zone(1)
+    QTest.keyClicks(user.zones.canvas.labels.editor, "Half typed")
+    user.act("save")
+    assert (user.map.names[1], user.zones.document.is_saved) == ("Half typed", True)
+
+
 def test_zooming_sharpens_the_picture(user):
     view = draw(user)
     view.zoom(4)
