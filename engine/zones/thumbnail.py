@@ -46,7 +46,7 @@ def _town(zone_map: ZoneMap, ids: np.ndarray, theme: Theme) -> NDArray[np.uint8]
         for table in (grounds, tops)
     )
     rows, columns = np.indices(ids.shape)
-    pixels = np.where((((rows // 2) ** 2 + columns // 2 * 3) % 7 < 5)[..., None], above, below)
+    pixels = np.where(np.atleast_3d(((rows // 2) ** 2 + columns // 2 * 3) % 7 < 5), above, below)
     pixels[_edges(ids != 0), :3] //= 2
     return pixels
 
