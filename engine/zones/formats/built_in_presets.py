@@ -31,7 +31,7 @@ _HARBOUR = (
     ZoneType("Sea", 1, 1, 640, 640, _WATER, "south"),
     ZoneType("Market", 1, 1, 45, 45, _COMMERCIAL, "centre"),
     ZoneType("Docks", 2, 3, 30, 75, _GREY, "beside:Sea"),
-    ZoneType("Town", 6, 8, 130, 560, _URBAN, "beside:Market"),
+    ZoneType("Town", 6, 8, 130, 560, _URBAN, "beside:Docks"),
     ZoneType("Nature", 5, 7, 160, 440, _NATURE, "beside:Town"),
 )
 _ISLANDS = (
