@@ -113,7 +113,9 @@ class Handwork:
             if locked := ids & old.locked:
                 self._document.services.say(f"Left {counted(len(locked), 'locked zone')} alone. Unlock to change.")
             elif new is old:
-                self._document.services.say("That changed nothing: the zones around it leave it no other shape.")
+                self._document.services.say(
+                    "That changed nothing. Select the zones around it too, to give it more room."
+                )
 
         ids = self._document.selection
         self._document.edit(lambda old, progress: change(old, ids, progress), report)

@@ -1,7 +1,6 @@
 """Grows some zones of a map again, and leaves the rest as they are."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import replace
 
 import numpy as np
 
@@ -25,7 +24,7 @@ _FAIR_ATTEMPTS = 4
 def reroll_zones(
     zone_map: ZoneMap, zone_ids: Collection[int], seed: str | None, progress: Progress = no_progress
 ) -> ZoneMap:
-    """The zones keep their IDs and types. Locked ones are passed over; if that leaves none, it is the same map."""
+    """The zones keep their IDs and types. Locked ones are passed over; if no plot changes, it is the same map."""
     chosen = frozenset(zone_ids).intersection(zone_map.type_names()) - zone_map.locked
     if not chosen:
         return zone_map
@@ -36,7 +35,7 @@ def reroll_zones(
         part = portion(progress, 1 - 4**-attempt, 1 - 4 ** -(attempt + 1))
         if _is_even(rerolled := _regrown(zone_map, plan, f"{attempt} {seed}", part), plan):
             return rerolled
-    return replace(zone_map, edited=True)
+    return zone_map
 
 
 def _regrown(zone_map: ZoneMap, plan: Plan, seed: str, progress: Progress) -> ZoneMap:
@@ -45,6 +44,8 @@ def _regrown(zone_map: ZoneMap, plan: Plan, seed: str, progress: Progress) -> Zo
     start = np.where(freed, np.uint16(0), zone_map.grid)
     chooser = _in_own_land if zone_map.settings.layout == FAIR else _in_freed_land
     grid, _, shrunk = grow_plan(plan, start, chooser(zone_map, plan, freed, Stream(seed, "germs")), seed, progress)
+    if np.array_equal(grid, zone_map.grid):
+        return zone_map
     rerolled = survey(
         zone_map.settings,
         zone_map.seed,

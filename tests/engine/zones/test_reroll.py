@@ -93,3 +93,8 @@ def test_locked_and_unknown_zones_leave_the_map_as_it_is():
 def test_it_can_be_cancelled():
     with pytest.raises(StopError):
         reroll_zones(generate_map(seed="first"), [1], "again", stop_after(1))
+
+
+def test_a_zone_that_can_only_grow_back_as_it_was_leaves_the_map_unedited():
+    board = generate_map(MapSettings(12, 100, "fair", (ZoneType("Share", 4, 4, 36, 144),)), "full")
+    assert reroll_zones(board, [2], "again") is board
