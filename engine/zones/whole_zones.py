@@ -6,7 +6,7 @@ import numpy as np
 
 from engine.seeds import new_seed
 from engine.zones.editing import edited_map
-from engine.zones.grids import ID_RANGE, Grid, Mask, only_these
+from engine.zones.grids import ID_RANGE, Grid, Mask, only_these, plot_counts
 from engine.zones.pieces import Labels, find_pieces
 from engine.zones.problems import check_settings
 from engine.zones.settings import MapSettings
@@ -41,7 +41,8 @@ def _renumbered(zone_map: ZoneMap, zone_ids: frozenset[int], new_id: int) -> Zon
 def tidy_corners(zone_map: ZoneMap) -> ZoneMap:
     """Take from each zone the plots that hang on to its main part by corners alone.
 
-    Such a piece joins the zone with which it shares the most edges, or is erased if it mostly borders empty plots.
+    Such a piece joins the zone with which it shares the most edges, if the limits leave room for it there.
+    Otherwise, or if it mostly borders empty plots, it is erased.
     """
     shape, grid = zone_map.shape, zone_map.grid
     pieces, unlocked = find_pieces(shape, grid), only_these(frozenset(zone_map.type_names()) - zone_map.locked)[grid]
@@ -56,9 +57,31 @@ def tidy_corners(zone_map: ZoneMap) -> ZoneMap:
     piece, zone_id = np.divmod(pairs[np.lexsort((edges, pairs // ID_RANGE))], ID_RANGE)
     wins = np.diff(piece, append=-1) != 0
     heirs = np.zeros(pieces.max() + 1, np.uint16)
-    heirs[piece[wins]] = zone_id[wins]
+    sizes, room = np.bincount(pieces.ravel()), _Room(zone_map, np.where(hangs, 0, grid))
+    for number, heir in zip(piece[wins].tolist(), zone_id[wins].tolist(), strict=True):
+        if heir and room.take(heir, int(sizes[number])):
+            heirs[number] = heir
     tidied: Grid = np.where(hangs, heirs[pieces], grid)
     return edited_map(zone_map, tidied, zone_map.type_names())
+
+
+class _Room:
+    """What the limits still allow each zone and each type."""
+
+    def __init__(self, zone_map: ZoneMap, grid: Grid) -> None:
+        counts, types = plot_counts(grid), zone_map.types_by_name()
+        self._types = zone_map.type_names()
+        self._of_zone = {zone.id: types[zone.type].zone_max_size - int(counts[zone.id]) for zone in zone_map.zones}
+        self._of_type = {name: kind.total_max_size for name, kind in types.items()}
+        for zone in zone_map.zones:
+            self._of_type[zone.type] -= int(counts[zone.id])
+
+    def take(self, zone_id: int, plots: int) -> bool:
+        if plots > min(self._of_zone[zone_id], self._of_type[self._types[zone_id]]):
+            return False
+        self._of_zone[zone_id] -= plots
+        self._of_type[self._types[zone_id]] -= plots
+        return True
 
 
 def _largest_pieces(pieces: Labels, wholes: Labels) -> Mask:

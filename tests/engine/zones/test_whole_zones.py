@@ -64,6 +64,7 @@ def test_after_tidying_every_unlocked_zone_is_joined_through_edges():
         assert ((tidied.grid == 1) == (grown.grid == 1)).all()
         assert all(is_connected(tidied.grid == zone.id, by_edges=True) for zone in tidied.zones[1:])
         assert tidy_corners(tidied) is tidied
+        assert passed_limits(tidied) == []
 
 
 def test_a_blank_map_has_the_forms_shape_and_passes_no_limit():
