@@ -27,7 +27,7 @@ def paint_padlocks(painter: QPainter, art: MapArt, block: Block, cell: float, ra
     painter.setPen(QPen(QColor(LOCKED), ratio))
     painter.setBrush(Qt.GlobalColor.white)
     # Where plots are small, the zone's one label stands in the middle.
-    lift = 18 * ratio if cell < 8 * ratio else 0
+    lift = 18 * ratio if cell < 10 * ratio else 0
     reach = round(8 * ratio)
     for x, y in map(art.shape.centre, in_view):
         centre = QPoint(round(x * cell), round(y * cell - lift))

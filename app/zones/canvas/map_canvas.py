@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from PySide6.QtCore import QPoint, Qt, Signal
-from PySide6.QtGui import QCursor
+from PySide6.QtGui import QCursor, QResizeEvent
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QMenu
 
 from app.widgets.controls import (
@@ -46,6 +46,7 @@ from engine.zones.town.text import ZONE
 _BUTTONS = ("back", "forward", "fit", "patterns", "print", "export")
 _FURTHER_TOOLS = ("pinholes", "tidy", "blank", "replay", "copy_code", "enter_code")
 _LIMITS_NAMED = 3
+_LOWEST_WITH_SUMMARY = 460
 _REPLAY = "replay"
 
 
@@ -119,6 +120,10 @@ class MapCanvas(QFrame):
     def is_replaying(self) -> bool:
         return not self.replay.isHidden()
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """On a low screen the picture needs the room, and the summary becomes a tooltip."""
+        self.summary.setVisible(self.height() >= _LOWEST_WITH_SUMMARY)
+
     def reveal_zone(self, zone_id: int) -> None:
         if self.art:
             self.view.reveal(self.art.centres[zone_id])
@@ -179,6 +184,7 @@ class MapCanvas(QFrame):
         if self.tools.tool != SELECT and is_edit and not is_reframed:
             self.view.hold_still()
         self.summary.setText(describe_map(zone_map))
+        self.origin.setToolTip(plain_tip(self.summary.text()))
         passed = passed_limits(zone_map) if zone_map.edited else []
         more = f"; and {len(passed) - _LIMITS_NAMED} more" if len(passed) > _LIMITS_NAMED else ""
         self._passed_limits = f"Past its limits: {'; '.join(passed[:_LIMITS_NAMED])}{more}." if passed else ""

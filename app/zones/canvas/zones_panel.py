@@ -14,15 +14,23 @@ from app.zones.document.map_document import MapDocument
 from engine.zones.summary import STOP_LABELS
 from engine.zones.zone_map import MAP_AREA, ZoneMap
 
+_NEIGHBOURS_SHOWN = 12
+
+
+def _listed(ids: tuple[int, ...]) -> str:
+    more = f" and {len(ids) - _NEIGHBOURS_SHOWN} more" if len(ids) > _NEIGHBOURS_SHOWN else ""
+    return " ".join(map(str, ids[:_NEIGHBOURS_SHOWN])) + more
+
+
 _COLUMNS = (
     Column("Zone", sample="Zone"),
     Column("Name", is_editable=True, sample="Weavers’ Row"),
     Column("Type", sample="Commercial"),
     Column("Plots", "{:,}".format, is_number=True, sample="0,000"),
     Column("  Stopped by", "  {}".format, sample="  Zone max size"),
-    Column("Neighbours", lambda ids: " ".join(map(str, ids)), sample="00 00 00 00 00 00 00"),
+    Column("Neighbours", _listed),
 )
-_NAME, _PLOTS = 1, 3
+_NAME, _PLOTS, _NEIGHBOURS = 1, 3, 5
 
 
 class ZonesPanel(QWidget):
@@ -36,6 +44,7 @@ class ZonesPanel(QWidget):
         self.table = Table("Zones", tip, _COLUMNS, ticks=True)
         self.table.setHorizontalScrollMode(Table.ScrollMode.ScrollPerPixel)
         self.table.setEditTriggers(Table.EditTrigger.DoubleClicked | Table.EditTrigger.EditKeyPressed)
+        self.table.horizontalHeader().setStretchLastSection(False)
         self.table.setCornerWidget(QWidget())
         self.table.viewport().installEventFilter(self)
         self.title, self.note = TitleRow(document), NoteBox(document)
@@ -88,6 +97,9 @@ class ZonesPanel(QWidget):
         largest = max((zone.plots for zone in zone_map.zones), default=0)
         self.table.setColumnWidth(_PLOTS, self.fontMetrics().horizontalAdvance(f"{max(largest, 1000):,}") + 10)
         self.table.setColumnWidth(0, self.fontMetrics().horizontalAdvance(f"{max(10, len(rows))}") + 36)
+        longest = max(map(_listed, neighbours.values()), key=len, default="")
+        width = max(map(self.fontMetrics().horizontalAdvance, (f"{longest}000", "Neighbours00")))
+        self.table.setColumnWidth(_NEIGHBOURS, width)
         self._fit_names()
         self.table.show_rows(rows, zone_map.locked)
 

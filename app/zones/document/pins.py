@@ -23,11 +23,12 @@ def toggle_pin(document: MapDocument, plot: Plot, type_name: str) -> None:
     types = (
         replace(kind, pins=tuple(pin for pin in kind.pins if pin != plot))
         if is_lifted
-        else replace(kind, pins=(*kind.pins, plot) if kind.name == type_name else kind.pins)
+        # A type has no more pins than zones, so its oldest pin makes way.
+        else replace(kind, pins=(*kind.pins, plot)[-max(1, kind.max_zones) :] if kind.name == type_name else kind.pins)
         for kind in form.types
     )
     document.edit_form(replace(form, types=tuple(types)))
-    document.services.say("Pin removed." if is_lifted else f"At each Generate, a {type_name} zone will start here.")
+    document.services.say("Pin removed." if is_lifted else f"At each Generate, a zone of {type_name} will start here.")
 
 
 def clear_pins(document: MapDocument) -> None:

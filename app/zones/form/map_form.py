@@ -51,6 +51,7 @@ class MapForm(QFrame):
         self.types, self.presets = TypeList(), PresetBar(context.services, document)
         self.scale_offer, self.restyle_offer = Banner("info", stacked=True), Banner("info", stacked=True)
         self.problems = Banner("error", stacked=True)
+        self.unlock_button = button("Unlock all", "Let Generate regrow every zone", Handwork(document).unlock_all)
         self.live = check_box("Live update", "Redraw the map as you change the form, with the same seed")
         self.generate_button = button("Generate", "Grow a new map (Ctrl+G)", document.generate, "primary")
         self.gallery_button = button("Gallery", "Pick from many maps (Ctrl+Shift+G)", document.open_gallery)
@@ -89,6 +90,7 @@ class MapForm(QFrame):
         foot = column(
             self.restyle_offer,
             self.problems,
+            self.unlock_button,
             row(self.live, STRETCH, self.save_new_button),
             buttons,
             margin=(12, 0, 12, 12),
@@ -172,12 +174,13 @@ class MapForm(QFrame):
         words = f"The limits below suit a map of size {describe_size(earlier)}."
         self.scale_offer.say(words if can_scale else "", f"Scale them to {describe_size(shape)}", self._scale)
         words = "These names, colours and looks are for the next map."
-        can_restyle = document.can_restyle and not document.is_live
+        can_restyle = document.can_restyle and not document.is_live and not document.lock_problems
         self.restyle_offer.say(words if can_restyle else "", "Use them on this map too", Handwork(document).restyle)
 
     def _show_problems(self) -> None:
         problems, of_locks = self._document.form_problems, self._document.lock_problems
         mark_fields(self._fields(), problems or of_locks)
+        self.unlock_button.setVisible(bool(of_locks))
         if of_locks:
             more = f" They pass {counted(len(of_locks) - 1, 'more limit')} too." if of_locks[1:] else ""
             action = _MENDS.get(of_locks[0].fields[0], f"Raise the limit{'s' if more else ''}")

@@ -4,7 +4,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 from app.zones.document import gallery
-from engine import MapSettings, generate_map
+from app.zones.document.pins import toggle_pin
+from engine import MapSettings, ZoneType, generate_map
 from engine.zones.growth.generate import generate_around
 from engine.zones.locks import kept_land
 from engine.zones.merits import fullness
@@ -172,3 +173,31 @@ def test_closing_the_gallery_stops_its_search(user):
     user.dialog.reject()
     user.settle()
     assert user.zones.document.gallery.seen < 1000
+
+
+def test_a_pin_too_many_moves_the_oldest(user):
+    document, plots = user.zones.document, [user.zones.canvas.art.centres[zone] for zone in (1, 2)]
+    document.edit_form(MapSettings(types=(ZoneType("Capital", 1, 1, 50, 50),)))
+    for plot in plots:
+        toggle_pin(document, plot, "Capital")
+    assert (document.form.types[0].pins, document.form_problems) == ((plots[1],), [])
+
+
+def test_a_form_that_cannot_hold_the_locks_offers_to_unlock(user):
+    user.lock(1)
+    user.choose(user.zones.form.presets.box, "Four-player board")
+    assert not user.zones.form.restyle_offer.isVisible()
+    user.click(user.zones.form.unlock_button)
+    user.generate()
+    assert [zone.plots for zone in user.map.zones] == [144] * 4
+
+
+def test_a_long_list_of_neighbours_is_cut_between_numbers(user):
+    user.zones.document.use_preset(
+        MapSettings(types=(ZoneType("Sea", 1, 1, 900, 900), ZoneType("Port", 30, 30, 2, 60, place="beside:Sea")))
+    )
+    user.settle()
+    table, around = user.zones.zones.table, user.map.neighbours[1]
+    text = table.model().index(0, 5).data()
+    assert text == f"{' '.join(map(str, around[:12]))} and {len(around) - 12} more"
+    assert table.columnWidth(5) > table.fontMetrics().horizontalAdvance(text)
