@@ -1,7 +1,7 @@
 """Notes on flags that were given but change nothing."""
 
 from argparse import Namespace
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import TypeVar
 
 from app.cli.streams import print_notes
@@ -16,6 +16,17 @@ EXPORT_FLAGS = {
     "plot_mm": "--plot-size",
     "patterns": "--patterns",
     "ids": "--no-ids",
+    "grid_lines": "--grid-lines",
+    "legend": "--legend",
+    "background": "--no-background",
+    "crop": "--crop",
+    "pixels": "--pixels",
+    "edition": "--edition",
+    "tabletop": "--tabletop",
+    "squares": "--squares",
+    "square_pixels": "--square-pixels",
+    "tile_pixels": "--tile-pixels",
+    "tile_images": "--tile-image",
 }
 
 
@@ -29,7 +40,17 @@ def note_idle_export_flags(options: Namespace, formats: Sequence[ExportFormat[T]
         if _is_given(options, flag) and not (chosen and option in chosen.options):
             where = f"on a {chosen.suffix} file" if chosen else "without -o"
             heeding = [each for each in formats if option in each.options]
-            note_idle(flag, f"{where}. It is for {endings(heeding)}" if heeding else "on any format of this result")
+            note_idle(
+                _as_typed(options, flag),
+                f"{where}. It is for {endings(heeding)}" if heeding else "on any format of this result",
+            )
+
+
+def note_idle_options(options: Namespace, reasons: Mapping[str, str]) -> None:
+    """For options that the format has, but that change nothing in this file."""
+    for option, reason in reasons.items():
+        if _is_given(options, flag := EXPORT_FLAGS[option]):
+            note_idle(_as_typed(options, flag), reason)
 
 
 def note_idle_with_odds(options: Namespace) -> None:
@@ -38,5 +59,13 @@ def note_idle_with_odds(options: Namespace) -> None:
             note_idle(flag, "with --odds, which counts every possible deal and draws none")
 
 
+def _value(options: Namespace, flag: str) -> object:
+    return getattr(options, flag.removeprefix("--").replace("-", "_"), None)
+
+
 def _is_given(options: Namespace, flag: str) -> bool:
-    return getattr(options, flag.removeprefix("--").replace("-", "_"), None) not in (None, False)
+    return _value(options, flag) is not None
+
+
+def _as_typed(options: Namespace, flag: str) -> str:
+    return flag.replace("--", "--no-") if _value(options, flag) is False else flag

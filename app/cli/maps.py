@@ -1,25 +1,24 @@
 """`groundplan map` and `groundplan saved`."""
 
 import json
-import re
 from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from app.cli.idle_flags import note_idle_export_flags
+from app.cli.idle_flags import note_idle_export_flags, note_idle_options
+from app.cli.map_export import export_options, note_repeated_tile_images
 from app.cli.map_settings import SETTING_FLAGS, settings_from_flags
-from app.cli.output import Exporter, chosen_paper, refuse_together
+from app.cli.output import Exporter, refuse_together
 from app.cli.progress_bar import ProgressBar
 from app.cli.saved import opened_library, opened_maps
 from app.cli.streams import print_result, write_result
 from app.zones.export.formats import MAP_FORMATS
-from app.zones.export.request import MAX_PLOT_MM, MIN_PLOT_MM, MapExport, MapOptions, png_plot_pixels
-from engine.errors import GroundplanError
+from app.zones.export.relevance import idle_options
+from app.zones.export.request import LAND, MapExport, png_plot_pixels
 from engine.seeds import seed_series, shown_seed
-from engine.text.numbers import parse_number
-from engine.text.phrases import counted, quoted
+from engine.text.phrases import counted
 from engine.zones.formats.map_code import left_out_of_code, map_code, read_map_code, why_no_code
 from engine.zones.formats.map_json import map_json_parts, read_named_map
 from engine.zones.grids import land_bounds
@@ -34,20 +33,6 @@ if TYPE_CHECKING:
     from engine.storage.library import MapLibrary
 
 _WIDEST_PRINTED_GRID = 80
-_MILLIMETRES = {"mm": 1.0, "cm": 10.0, "in": 25.4, "inch": 25.4}
-
-
-def parse_length(text: str) -> float:
-    found = re.fullmatch(rf"(.+?) *({'|'.join(_MILLIMETRES)})", text.strip().lower())
-    if found and MIN_PLOT_MM <= (length := float(parse_number(found[1])) * _MILLIMETRES[found[2]]) <= MAX_PLOT_MM:
-        return length
-    raise GroundplanError(f"{quoted(text)} is not a length of {MIN_PLOT_MM} to {MAX_PLOT_MM} mm. Write 25mm or 1in.")
-
-
-def _export_options(options: Namespace) -> MapOptions:
-    return MapOptions(
-        options.patterns, not options.no_ids, options.plot_pixels, chosen_paper(options), options.plot_size
-    )
 
 
 def _drawn_as_asked(zone_map: ZoneMap, options: Namespace) -> ZoneMap:
@@ -65,7 +50,7 @@ def _maps(options: Namespace, exporter: Exporter[MapExport] | None, bar: Progres
         refuse_together(options, "--code", (*SETTING_FLAGS, "seed", "count"))
         settings, seed = read_map_code(options.code)
     check_settings(settings)
-    if exporter and "plot_pixels" in exporter.format.options:
+    if exporter and "plot_pixels" in exporter.format.options and not options.tabletop and options.crop != LAND:
         png_plot_pixels(settings.shape.longest_side, options.plot_pixels)
     seeds = seed_series(seed, options.count or 1)
     with closing(generate_many(NOTHING_KEPT, settings, seeds, lambda: bar.next_stage(0.5 if exporter else 1))) as maps:
@@ -123,7 +108,10 @@ def _report(
     bar.make_way()
     write_result(map_json_parts(zone_map, extra) if options.json else lines, must_go_on=is_kept)
     if exporter:
-        export = MapExport(zone_map, extra.get("name", ""), _export_options(options))
+        export = MapExport(zone_map, extra.get("name", ""), export_options(options))
+        if exporter.is_at_first_file:
+            note_repeated_tile_images(options)
+            note_idle_options(options, idle_options(exporter.format, export))
         path = exporter.write(export, bar.next_stage())
         if not options.json:
             bar.make_way()

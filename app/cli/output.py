@@ -38,6 +38,10 @@ class Exporter(Generic[T]):
 
                 start_painting()
 
+    @property
+    def is_at_first_file(self) -> bool:
+        return not self._written
+
     def write(self, subject: T, progress: Progress) -> Path:
         self._written += 1
         path, ending = self._path, len(self.format.suffix)

@@ -5,12 +5,24 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NoReturn, TypeVar
 
-from app.cli import map_settings, maps, tokens
+from app.cli import map_export, map_settings, maps, tokens
 from app.cli.idle_flags import note_idle
 from app.cli.saved import run_backups, run_restore
 from app.exporting import PAPERS, endings
 from app.tokens.export.formats import DEAL_FORMATS, ODDS_FORMATS
 from app.zones.export.formats import MAP_FORMATS
+from app.zones.export.request import (
+    GAME_MASTER,
+    HANDOUT,
+    LAND,
+    MAX_PNG_SIDE,
+    MAX_SQUARES,
+    MAX_TILE_PIXELS,
+    MIN_PNG_SIDE,
+    MIN_TILE_PIXELS,
+    WHOLE,
+)
+from app.zones.export.tabletops import TABLETOPS
 from engine import native
 from engine.errors import GroundplanError
 from engine.text.numbers import parse_number, parse_whole
@@ -145,18 +157,47 @@ def _add_map_flags(parser: argparse.ArgumentParser) -> None:
 
 def _add_map_export_flags(parser: argparse.ArgumentParser) -> None:
     _add_export_flags(parser, endings(MAP_FORMATS))
+    # A flag that is not given stays None, so that one with no effect can be noted.
+    look = parser.add_argument_group("how a picture looks").add_argument
     usual = "(default: {}, or the map's own)"
-    parser.add_argument("--style", type=str.lower, choices=list(STYLES), help=f"how to draw it {usual.format('plots')}")
-    parser.add_argument("--theme", type=str.lower, choices=list(THEMES), help=f"for a town {usual.format('colour')}")
-    parser.add_argument("--plot-pixels", metavar="N", type=_whole("Pixels a plot", 1, 10**9), help="for PNG")
-    parser.add_argument(
+    look("--style", type=str.lower, choices=list(STYLES), help=f"how to draw it {usual.format('plots')}")
+    look("--theme", type=str.lower, choices=list(THEMES), help=f"for Districts and Town {usual.format('colour')}")
+    look("--patterns", action="store_true", default=None, help="give each zone type a pattern")
+    look("--no-ids", action="store_true", default=None, help="leave the zone IDs out of pictures")
+    look("--grid-lines", action=argparse.BooleanOptionalAction, help="between the plots (default: in the Plots style)")
+    look("--legend", action=argparse.BooleanOptionalAction, help="of the zone types")
+    look("--no-background", action="store_true", default=None, help="leave the sea or the paper transparent")
+    look("--crop", type=str.lower, choices=(LAND, WHOLE), help="(default: whole in the Plots style, or else land)")
+    png = parser.add_argument_group("PNG and Universal VTT").add_argument
+    png("--pixels", metavar="N", type=_whole("The pixels", MIN_PNG_SIDE, MAX_PNG_SIDE), help="of the longest side")
+    png("--plot-pixels", metavar="N", type=_whole("Pixels a plot", 1, 10**9), help="across one plot")
+    png("--tabletop", type=str.lower, choices=list(TABLETOPS), help="fit a PNG to this program's grid")
+    png("--squares", metavar="N", type=_whole("Squares a plot", 1, MAX_SQUARES), help="of that grid, across one plot")
+    png("--square-pixels", metavar="N", type=_whole("Pixels a square", 1, MAX_PNG_SIDE), help="across a square or hex")
+    pdf = parser.add_argument_group("PDF").add_argument
+    pdf(
+        "--edition",
+        type=str.lower,
+        choices=(HANDOUT, GAME_MASTER),
+        help="with no seed or statistics; the game master's has numbers, a key and the notes",
+    )
+    pdf(
         "--plot-size",
         metavar="LENGTH",
-        type=_checked(maps.parse_length),
+        type=_checked(map_export.parse_length),
         help="tile a PDF over pages, at a plot size such as 25mm or 1in",
     )
-    parser.add_argument("--patterns", action="store_true", help="give each zone type a pattern")
-    parser.add_argument("--no-ids", action="store_true", help="leave the zone IDs out of pictures")
+    tmx = parser.add_argument_group("Tiled").add_argument
+    tmx(
+        "--tile-pixels", metavar="N", type=_whole("Pixels a tile", MIN_TILE_PIXELS, MAX_TILE_PIXELS), help="default: 32"
+    )
+    tmx(
+        "--tile-image",
+        metavar="TYPE=FILE",
+        action="append",
+        type=_checked(map_export.parse_tile_image),
+        help="your own picture for a type's tile",
+    )
 
 
 def _add_token_flags(parser: argparse.ArgumentParser) -> None:

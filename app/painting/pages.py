@@ -28,6 +28,16 @@ class Pages:
     paint: Callable[[QPainter, int], None]
 
 
+def joined(first: Pages, second: Pages) -> Pages:
+    def paint(painter: QPainter, page: int) -> None:
+        if page < first.count:
+            first.paint(painter, page)
+        else:
+            second.paint(painter, page - first.count)
+
+    return Pages(first.title, first.paper, first.count + second.count, paint)
+
+
 def usual_paper() -> str:
     return "Letter" if QLocale.system().territory() in _LETTER_COUNTRIES else "A4"
 

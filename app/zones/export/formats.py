@@ -4,28 +4,35 @@ from pathlib import Path
 
 from app.exporting import ExportFormat
 from app.zones.export.request import MapExport
-from engine.progress import Progress
+from engine.progress import Progress, portion
 from engine.zones.formats.map_csv import write_grid_csv, write_zones_csv
 from engine.zones.formats.map_json import MAP_SUFFIX, write_map
 
 
-def _png(export: MapExport, path: Path, progress: Progress) -> None:
+def _png(export: MapExport, path: Path, progress: Progress) -> str | None:
     from app.zones.export.png import write_map_png
 
-    write_map_png(export, path, progress)
+    return write_map_png(export, path, progress)
 
 
 def _svg(export: MapExport, path: Path, progress: Progress) -> None:
+    from app.zones.export.scene_svg import write_scene_svg
     from app.zones.export.svg import write_map_svg
 
-    write_map_svg(export, path, progress)
+    (write_map_svg if export.is_plots else write_scene_svg)(export, path, progress)
 
 
 def _pdf(export: MapExport, path: Path, progress: Progress) -> None:
     from app.painting.pages import write_pdf
     from app.zones.export.pages import map_pages
 
-    write_pdf(map_pages(export), path, progress)
+    write_pdf(map_pages(export, portion(progress, 0, 0.4)), path, portion(progress, 0.4, 1))
+
+
+def _vtt(export: MapExport, path: Path, progress: Progress) -> str | None:
+    from app.zones.export.vtt import write_map_vtt
+
+    return write_map_vtt(export, path, progress)
 
 
 def _tmx(export: MapExport, path: Path, progress: Progress) -> str | None:
@@ -38,18 +45,24 @@ def _map_file(export: MapExport, path: Path, progress: Progress) -> None:
     write_map(export.zone_map, path, name=export.name, progress=progress)
 
 
-_LOOK = ("patterns", "ids")
+_PLOTS = ("patterns", "ids")
+_LOOK = (*_PLOTS, "grid_lines", "legend", "background", "crop")
+_SQUARES = ("squares", "square_pixels")
 
-MAP_FILE = ExportFormat(MAP_SUFFIX, "Map file, to open in Groundplan", _map_file)
+MAP_FILE = ExportFormat(MAP_SUFFIX, "Map file", _map_file)
+PNG = ExportFormat(".png", "PNG picture", _png, True, (*_LOOK, "pixels", "plot_pixels", "tabletop", *_SQUARES))
+SVG = ExportFormat(".svg", "SVG drawing", _svg, True, _LOOK)
+PDF = ExportFormat(".pdf", "PDF, for printing", _pdf, True, (*_LOOK, "paper", "plot_mm", "edition"))
+VTT = ExportFormat(".dd2vtt", "Universal VTT", _vtt, True, (*_PLOTS, "grid_lines", *_SQUARES))
+TMX = ExportFormat(".tmx", "Tiled map (TMX)", _tmx, True, (*_PLOTS, "tile_pixels", "tile_images"))
 MAP_FORMATS: tuple[ExportFormat[MapExport], ...] = (
     MAP_FILE,
-    ExportFormat(".png", "PNG picture", _png, is_picture=True, options=(*_LOOK, "plot_pixels")),
-    ExportFormat(".svg", "SVG drawing", _svg, is_picture=True, options=_LOOK),
-    ExportFormat(".pdf", "PDF, for printing", _pdf, is_picture=True, options=(*_LOOK, "paper", "plot_mm")),
-    ExportFormat(".tmx", "Tiled map (TMX)", _tmx, is_picture=True, options=_LOOK),
-    ExportFormat(
-        ".csv", "CSV of the grid", lambda export, path, progress: write_grid_csv(export.zone_map, path, progress)
-    ),
-    ExportFormat(".zones.csv", "CSV of the zones", lambda export, path, _: write_zones_csv(export.zone_map, path)),
+    PNG,
+    SVG,
+    PDF,
+    VTT,
+    TMX,
+    ExportFormat(".csv", "Grid CSV", lambda export, path, progress: write_grid_csv(export.zone_map, path, progress)),
+    ExportFormat(".zones.csv", "Zones CSV", lambda export, path, _: write_zones_csv(export.zone_map, path)),
     ExportFormat(".json", "JSON", _map_file),
 )

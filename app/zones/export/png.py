@@ -1,26 +1,50 @@
-"""A map as a PNG of its size on paper times the pixels a plot."""
+"""A map as a PNG, for looking at or for a virtual tabletop."""
 
+from dataclasses import replace
+from math import floor
 from pathlib import Path
 
-from PySide6.QtCore import QRect
-from PySide6.QtGui import QPainter
+from app.painting.png import write_parts
+from app.zones.export.raster import Raster, map_raster
+from app.zones.export.request import MapExport
+from app.zones.export.tabletops import TABLETOPS, TableGrid, Tabletop, name_ending, table_grid
+from engine.progress import Progress, portion
 
-from app.painting.png import write_png
-from app.zones.export.request import MapExport, png_plot_pixels, png_size
-from app.zones.pictures.art import Look, MapArt
-from app.zones.pictures.dots import plots_under
-from app.zones.pictures.painter import paint_map
-from engine.progress import Progress
-
-_SMALLEST_WITH_BORDERS = 3
+_MEGABYTE = 1_000_000
+_TO_SPARE = 0.95
 
 
-def write_map_png(export: MapExport, path: Path, progress: Progress) -> None:
-    art = MapArt(export.zone_map)
-    cell = png_plot_pixels(art.shape.longest_side, export.options.plot_pixels)
-    look = Look(export.options.patterns, export.options.ids, borders=cell >= _SMALLEST_WITH_BORDERS)
+def write_map_png(export: MapExport, path: Path, progress: Progress) -> str | None:
+    raster, painting = map_raster(export, portion(progress, 0, 0.15)), portion(progress, 0.15, 1)
+    if not export.options.tabletop:
+        write_parts(path, raster.png(painting))
+        return None
+    tabletop = TABLETOPS[export.options.tabletop]
+    grid, notes = table_grid(export, tabletop), []
+    if tabletop.most_megabytes and not export.options.square_pixels:
+        parts, fitted = _fitted(raster, grid, tabletop.most_megabytes * _MEGABYTE, painting)
+        write_parts(path, parts)
+        if fitted != grid:
+            notes.append(f"The picture was made smaller, to stay under {_limit(tabletop)}.")
+        grid = fitted
+    else:
+        write_parts(path, raster.png(painting))
+    if tabletop.most_megabytes and (size := path.stat().st_size / _MEGABYTE) > tabletop.most_megabytes:
+        notes.append(f"At {size:.1f} MB it is over {_limit(tabletop)}. With fewer pixels it would be smaller.")
+    if not path.stem.endswith(ending := name_ending(export)):
+        notes.append(f"Name it {path.stem}{ending}{path.suffix}, and {tabletop.label} can read that from the name.")
+    return " ".join([f"In {tabletop.label}, lay it on a grid of {grid}.", *notes])
 
-    def paint(painter: QPainter, part: QRect) -> None:
-        paint_map(painter, art, plots_under(part, cell, art.shape), cell, look)
 
-    write_png(path, *png_size(art.shape, cell), paint, progress)
+def _limit(tabletop: Tabletop) -> str:
+    return f"the {tabletop.most_megabytes} MB that {tabletop.label} takes from free accounts"
+
+
+def _fitted(raster: Raster, grid: TableGrid, most_bytes: int, progress: Progress) -> tuple[list[bytes], TableGrid]:
+    """The PNG, with fewer pixels a square if it must."""
+    while True:
+        parts = list(replace(raster, cell=grid.plot_pixels).png(progress))
+        if (size := sum(map(len, parts))) <= most_bytes or grid.square_pixels == 1:
+            return parts, grid
+        # Lines take the room and flat colour takes none, so the size follows the side and not the area.
+        grid = replace(grid, square_pixels=max(1, floor(grid.square_pixels * most_bytes / size * _TO_SPARE)))

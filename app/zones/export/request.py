@@ -3,27 +3,59 @@
 from dataclasses import dataclass
 from fractions import Fraction
 from math import ceil, floor
+from pathlib import Path
 
 from engine.errors import GroundplanError
 from engine.text.phrases import counted
+from engine.zones.drawing import LEGEND, PLOTS, SEA, TOWN
 from engine.zones.shape import Shape
 from engine.zones.zone_map import ZoneMap
 
-MAX_PNG_SIDE = 16_384
+MIN_PNG_SIDE, MAX_PNG_SIDE = 16, 16_384
 MIN_PLOT_MM = 2
 MAX_PLOT_MM = 150
+MIN_TILE_PIXELS, USUAL_TILE_PIXELS, MAX_TILE_PIXELS = 8, 32, 512
+MAX_SQUARES = 32
+
+LAND, WHOLE = "land", "whole"
+HANDOUT, GAME_MASTER = "handout", "game-master"
+
 _USUAL_PLOT_PIXELS = 24
 _USUAL_PNG_SIDE = 4096
 
 
+class TooLargeError(GroundplanError):
+    def __init__(self, message: str, most: int) -> None:
+        super().__init__(message)
+        # The most pixels a plot that would work.
+        self.most = most
+
+
 @dataclass(frozen=True)
 class MapOptions:
+    """None leaves a choice to the map, its style and the format."""
+
     patterns: bool = False
     ids: bool = True
     plot_pixels: int | None = None
     paper: str | None = None
     # None fits the map on one page.
     plot_mm: float | None = None
+    grid_lines: bool | None = None
+    legend: bool | None = None
+    background: bool = True
+    crop: str | None = None
+    # The longest side of a PNG.
+    pixels: int | None = None
+    # Whom a PDF is for. With None, it has the seed and the statistics.
+    edition: str | None = None
+    # The program that a PNG is for, the squares of its grid across one plot, and the pixels across one of those.
+    tabletop: str | None = None
+    squares: int | None = None
+    square_pixels: int | None = None
+    tile_pixels: int | None = None
+    # Pairs of a type's name and its picture.
+    tile_images: tuple[tuple[str, Path], ...] = ()
 
 
 @dataclass(frozen=True)
@@ -31,6 +63,38 @@ class MapExport:
     zone_map: ZoneMap
     name: str = ""
     options: MapOptions = MapOptions()
+
+    @property
+    def is_plots(self) -> bool:
+        return self.zone_map.drawing.style == PLOTS
+
+    @property
+    def title(self) -> str:
+        """The name in the library is the game master's own, so players get the map's title."""
+        if self.options.edition or not self.is_plots:
+            return self.zone_map.title
+        return self.name or "Zone map"
+
+    @property
+    def crop(self) -> str:
+        return self.options.crop or (WHOLE if self.is_plots else LAND)
+
+    @property
+    def has_grid_lines(self) -> bool:
+        return self.is_plots if self.options.grid_lines is None else self.options.grid_lines
+
+    @property
+    def can_be_clear(self) -> bool:
+        return self.zone_map.drawing.style != TOWN or self.zone_map.drawing.surround == SEA
+
+    @property
+    def is_clear(self) -> bool:
+        return self.can_be_clear and not self.options.background
+
+    def has_legend(self, *, is_page: bool = False) -> bool:
+        if self.options.legend is not None:
+            return self.options.legend
+        return is_page if self.is_plots else LEGEND in self.zone_map.drawing.extras
 
 
 def png_size(shape: Shape, plot_pixels: int) -> tuple[int, int]:
@@ -51,8 +115,9 @@ def png_plot_pixels(size: float, wanted: int | None) -> int:
     if not 0 < wanted <= (most := most_plot_pixels(size)):
         # As a fraction, since a number typed in a command can be too large for a float.
         side = ceil(wanted * Fraction(size))
-        raise GroundplanError(
+        raise TooLargeError(
             f"At {counted(wanted, 'pixel')} a plot the picture’s longest side would be {side:,} pixels; it can be "
-            f"1 to {MAX_PNG_SIDE:,}. The largest that works for this map is {most:,} pixels a plot."
+            f"1 to {MAX_PNG_SIDE:,}. The largest that works for this map is {most:,} pixels a plot.",
+            most,
         )
     return wanted

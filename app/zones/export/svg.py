@@ -11,7 +11,8 @@ from pathlib import Path
 
 import numpy as np
 
-from app.painting.text import ink_on
+from app.painting.text import INK, ink_on
+from app.zones.export.plots_layout import PlotsLayout
 from app.zones.export.request import MapExport
 from app.zones.pictures.art import BORDER_COLOUR, BORDER_ON_DARK, Look, MapArt
 from app.zones.pictures.labels import ZONE_LABEL_PIXELS, zone_labels
@@ -21,7 +22,7 @@ from engine.progress import Progress, portion
 from engine.seeds import shown_seed
 from engine.text.escaping import xml_text
 from engine.zones.outlines import Ring, zone_outlines
-from engine.zones.shape import Shape
+from engine.zones.shape import Rectangle, Shape
 from engine.zones.square_shape import SquareShape
 
 CELL = 16
@@ -33,31 +34,65 @@ def write_map_svg(export: MapExport, path: Path, progress: Progress) -> None:
 
 
 def _lines(export: MapExport, progress: Progress) -> Iterator[str]:
-    art, look = MapArt(export.zone_map), Look()
-    width, height = _length(art.shape.extent.width), _length(art.shape.extent.height)
+    art, look, layout = MapArt(export.zone_map), Look(), PlotsLayout.of(export, has_legend=export.has_legend())
+    left, top, width, height = map(_length, (*layout.frame[:2], layout.frame.width, layout.frame.height))
     size = f'width="{width}" height="{height}"'
     yield '<?xml version="1.0" encoding="UTF-8"?>'
-    yield f'<svg xmlns="http://www.w3.org/2000/svg" {size} viewBox="0 0 {width} {height}">'
-    yield f"<title>{xml_text(export.name or 'Zone map')}</title>"
+    yield f'<svg xmlns="http://www.w3.org/2000/svg" {size} viewBox="{left} {top} {width} {height}">'
+    yield f"<title>{xml_text(export.title)}</title>"
     yield f"<desc>Seed {xml_text(shown_seed(export.zone_map.seed))}</desc>"
     if export.options.patterns:
         yield "<defs>"
         yield from (_pattern(index, colour, look.pattern_period(CELL)) for index, colour in enumerate(art.colours))
         yield "</defs>"
-    yield f'<rect id="paper" {size} fill="{look.paper}"/>'
+    if export.options.background:
+        corner = f' x="{left}" y="{top}"' * any(layout.frame[:2])
+        yield f'<rect id="paper"{corner} {size} fill="{look.paper}"/>'
     yield f'<g id="zones" stroke="{BORDER_COLOUR}" stroke-width="{look.border_width(CELL)}" fill-rule="evenodd">'
     for zone_id, rings in zone_outlines(art.shape, art.grid, progress):
         zone = art.zones[zone_id]
-        fill = f"url(#type-{art.type_numbers[zone.id]})" if export.options.patterns else art.colour_of(zone.id)
+        fill = _fill(export, int(art.type_numbers[zone.id]))
         name, steps = xml_text(zone.type), "".join(map(_ring, rings))
         title = f"<title>{name} {zone.id}</title>"
         stroke = f' stroke="{BORDER_ON_DARK}"' * bool(art.is_dark[zone.id])
         yield f'<path id="zone-{zone.id}" data-type="{name}" fill="{fill}"{stroke} d="{steps}">{title}</path>'
     yield "</g>"
-    yield from _square_grid(art.shape) if isinstance(art.shape, SquareShape) else _hex_grid(art.shape, progress)
+    if export.has_grid_lines:
+        grid = _square_grid(art.shape) if isinstance(art.shape, SquareShape) else _hex_grid(art.shape, progress)
+        yield from _above_legend(grid, layout) if layout.legend else grid
     if export.options.ids:
         yield from _labels(art)
+    if layout.legend:
+        yield from _legend(export, layout)
     yield "</svg>"
+
+
+def _fill(export: MapExport, type_number: int) -> str:
+    return (
+        f"url(#type-{type_number})"
+        if export.options.patterns
+        else export.zone_map.settings.types[type_number - 1].colour
+    )
+
+
+def _box(box: Rectangle) -> str:
+    return f'x="{_length(box.left)}" y="{_length(box.top)}" width="{_length(box.width)}" height="{_length(box.height)}"'
+
+
+def _above_legend(lines: Iterator[str], layout: PlotsLayout) -> Iterator[str]:
+    yield f'<clipPath id="body"><rect {_box(layout.body)}/></clipPath><g clip-path="url(#body)">'
+    yield from lines
+    yield "</g>"
+
+
+def _legend(export: MapExport, layout: PlotsLayout) -> Iterator[str]:
+    yield f'<g id="legend" font-family="sans-serif" font-size="{_length(layout.letters)}" fill="{INK}">'
+    for number, (name, swatch, words) in enumerate(layout.legend, 1):
+        outline = f'stroke="{BORDER_COLOUR}" stroke-width="{_length(swatch.height / 16)}"'
+        yield f'<rect {_box(swatch)} fill="{_fill(export, number)}" {outline}/>'
+        baseline = (words.top + words.bottom) / 2 + 0.36 * layout.letters
+        yield f'<text x="{_length(words.left)}" y="{_length(baseline)}">{xml_text(name)}</text>'
+    yield "</g>"
 
 
 def _square_grid(shape: Shape) -> Iterator[str]:

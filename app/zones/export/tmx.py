@@ -1,92 +1,138 @@
-"""A map for Tiled. Each zone is a tile that carries its type and ID, so a tile's number is its zone's ID."""
+"""A map for Tiled: a layer whose tiles follow the zones, one whose tiles follow the types, and named objects."""
 
-import os
-from collections.abc import Iterator
-from math import isqrt
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import ExitStack
+from itertools import count
 from pathlib import Path
 
 import numpy as np
-from PySide6.QtCore import QRect
-from PySide6.QtGui import QPainter
 
-from app.painting.png import is_signed, write_png
 from app.zones.export.request import MapExport
-from app.zones.pictures.art import Look, MapArt
+from app.zones.export.tilesets import Tileset, free_or_our_own, terrain_tileset, tile_pixels, zone_tileset
+from app.zones.export.tmx_objects import MapObject, marker_objects, road_objects, zone_objects
+from app.zones.pictures.art import MapArt
 from app.zones.pictures.painter import renderer_for
-from engine.files.writing import replacing_text
+from engine.files.writing import replacing, replacing_text
 from engine.progress import Progress, portion
 from engine.text.escaping import xml_text
-from engine.zones.grids import Grid
+from engine.zones.hex_shape import ROW_PITCH
+from engine.zones.shape import Shape
 
-TILE_PIXELS = 32
+# The first type's tile. It is above every zone's, so a type has the same number in every map.
+FIRST_TERRAIN_TILE = 100_001
+
+Properties = Mapping[str, str | int]
 
 
 def write_map_tmx(export: MapExport, path: Path, progress: Progress) -> str | None:
-    art = MapArt(export.zone_map)
-    columns = isqrt(max(art.zones, default=1) - 1) + 1
-    tiles = np.arange(1, columns * columns + 1, dtype=np.uint16)
-    tiles[art.type_numbers[tiles] == 0] = 0
-    usual = path.with_name(f"{path.stem}-tiles.png")
-    tileset = _free_or_our_own(usual)
-    with replacing_text(path) as file:
-        file.writelines(f"{line}\n" for line in _lines(export, tileset.name, columns, portion(progress, 0, 0.8)))
-        # All of the map is on disk before the old tileset is touched.
+    tilesets = zone_tileset(export), terrain_tileset(export)
+    usual = [path.with_name(f"{path.stem}-{ending}.png") for ending in ("tiles", "terrain")]
+    places = [free_or_our_own(each) for each in usual]
+    sheets = list(zip(tilesets, places, strict=True))
+    # No file takes the place of an old one until all three are on disk.
+    with replacing_text(path) as file, ExitStack() as pictures:
+        file.writelines(f"{line}\n" for line in _lines(export, sheets, portion(progress, 0, 0.9)))
         file.flush()
-        look = Look(export.options.patterns, export.options.ids, borders=False)
-        _write_tileset(art, tiles.reshape(columns, -1), look, tileset, portion(progress, 0.8, 1))
-    if tileset == usual:
-        return None
-    return f"{usual.name} may be your own work, so it is left as it is. The map uses {tileset.name} instead."
+        for tileset, place in sheets:
+            pictures.enter_context(replacing(place)).write_bytes(tileset.png(place.name, portion(progress, 0.9, 1)))
+    notes = (
+        f"{wanted.name} may be your own work, so it is left as it is. The map uses {place.name} instead."
+        for wanted, place in zip(usual, places, strict=True)
+        if place != wanted
+    )
+    return " ".join(notes) or None
 
 
-def _free_or_our_own(usual: Path) -> Path:
-    """Nobody was asked about this file, so it may replace only what an earlier export left."""
-    path, number = usual, 1
-    while os.path.lexists(path) and not is_signed(path):
-        number += 1
-        path = usual.with_stem(f"{usual.stem}-{number}")
-    return path
-
-
-def _write_tileset(art: MapArt, tiles: Grid, look: Look, path: Path, progress: Progress) -> None:
-    renderer = renderer_for(art.shape)
-
-    def paint(painter: QPainter, part: QRect) -> None:
-        renderer.paint_tiles(painter, art, tiles, part, TILE_PIXELS, look)
-
-    (rows, columns), (width, height) = tiles.shape, renderer.tile_size(TILE_PIXELS)
-    write_png(path, columns * width, rows * height, paint, progress, signed=True, is_clear=renderer.has_clear_corners)
-
-
-def _property(name: str, value: str | int) -> str:
-    kind = "int" if isinstance(value, int) else "string"
-    return f'<property name="{name}" type="{kind}" value="{xml_text(str(value))}"/>'
-
-
-def _lines(export: MapExport, image_name: str, columns: int, progress: Progress) -> Iterator[str]:
-    zone_map, shape = export.zone_map, export.zone_map.shape
-    renderer = renderer_for(shape)
-    tile_width, tile_height = renderer.tile_size(TILE_PIXELS)
-    size = f'width="{shape.width}" height="{shape.height}"'
-    tile_size = f'tilewidth="{tile_width}" tileheight="{tile_height}"'
-    # Tiled would take what comes before a colon for the scheme of a URL.
-    source = f"./{image_name}" if ":" in image_name else image_name
+def _lines(export: MapExport, sheets: list[tuple[Tileset, Path]], progress: Progress) -> Iterator[str]:
+    zone_map, shape, cell = export.zone_map, export.zone_map.shape, tile_pixels(export)
+    scale, ids = _pixels_a_plot(shape, cell), count(1)
+    groups = {
+        "Zone outlines": zone_objects(zone_map, portion(progress, 0, 0.2)),
+        "Roads": road_objects(zone_map, portion(progress, 0.2, 0.7)),
+        "Markers": marker_objects(zone_map),
+    }
+    objects = {name: [_object(each, next(ids), scale) for each in group] for name, group in groups.items()}
     yield '<?xml version="1.0" encoding="UTF-8"?>'
     yield (
-        f'<map version="1.8" tiledversion="1.8.2" {renderer.tiled_layout(TILE_PIXELS)} renderorder="right-down" '
-        f'{size} {tile_size} infinite="0" nextlayerid="2" nextobjectid="1">'
+        f'<map version="1.8" tiledversion="1.8.2" {renderer_for(shape).tiled_layout(cell)} renderorder="right-down" '
+        f'width="{shape.width}" height="{shape.height}" {_tile_size(sheets[0][0])} infinite="0" '
+        f'nextlayerid="{3 + len(objects)}" nextobjectid="{next(ids)}">'
     )
-    name = _property("map_name", export.name) if export.name else ""
-    yield f" <properties>{_property('seed', zone_map.seed)}{name}</properties>"
-    yield f' <tileset firstgid="1" name="Zones" {tile_size} tilecount="{columns * columns}" columns="{columns}">'
-    yield f'  <image source="{xml_text(source)}" width="{columns * tile_width}" height="{columns * tile_height}"/>'
-    for zone in zone_map.zones:
-        properties = _property("type", zone.type) + _property("zone_id", zone.id)
-        yield f'  <tile id="{zone.id - 1}"><properties>{properties}</properties></tile>'
+    name = {"map_name": export.name} if export.name else {}
+    yield f" {_properties({'seed': zone_map.seed, **name, 'title': zone_map.title})}"
+    zones: dict[int, Properties] = {zone.id - 1: {"type": zone.type, "zone_id": zone.id} for zone in zone_map.zones}
+    yield from _tileset("Zones", 1, *sheets[0], zones)
+    types: dict[int, Properties] = {index: {"type": name} for index, name in enumerate(zone_map.types_by_name())}
+    yield from _tileset("Terrain", FIRST_TERRAIN_TILE, *sheets[1], types)
+
+    # Either layer would cover the other, so one starts hidden.
+    has_art, type_numbers = bool(export.options.tile_images), MapArt(zone_map).type_numbers
+    terrain_tiles = np.where(type_numbers, type_numbers.astype(int) + FIRST_TERRAIN_TILE - 1, 0)
+    zone_rows, terrain_rows = iter(zone_map.grid), (terrain_tiles[row] for row in zone_map.grid)
+    yield from _layer(_heading(1, "Zones", not has_art), shape, zone_rows, portion(progress, 0.7, 0.85))
+    yield from _layer(_heading(2, "Terrain", has_art), shape, terrain_rows, portion(progress, 0.85, 1))
+    for layer_id, (title, elements) in enumerate(objects.items(), 3):
+        yield f" <objectgroup {_heading(layer_id, title, title == 'Markers')}>"
+        yield from elements
+        yield " </objectgroup>"
+    yield "</map>"
+
+
+def _pixels_a_plot(shape: Shape, cell: int) -> tuple[float, float]:
+    """Along x and y. Tiled's hexes are whole pixels, and so a little wider or higher than true ones."""
+    renderer = renderer_for(shape)
+    if not (side := re.search(r'hexsidelength="(\d+)"', renderer.tiled_layout(cell))):
+        return cell, cell
+    width, height = renderer.tile_size(cell)
+    stretched = (max(width, height) + int(side[1])) / 2 / ROW_PITCH
+    return (stretched, cell) if width > height else (cell, stretched)
+
+
+def _properties(values: Properties) -> str:
+    def element(name: str, value: str | int) -> str:
+        kind = "int" if isinstance(value, int) else "string"
+        return f'<property name="{name}" type="{kind}" value="{xml_text(str(value))}"/>'
+
+    return f"<properties>{''.join(element(*each) for each in values.items())}</properties>" if values else ""
+
+
+def _tile_size(tileset: Tileset) -> str:
+    return f'tilewidth="{tileset.tile.width()}" tileheight="{tileset.tile.height()}"'
+
+
+def _tileset(name: str, first: int, tileset: Tileset, image: Path, tiles: Mapping[int, Properties]) -> Iterator[str]:
+    # Tiled would take what comes before a colon for the scheme of a URL.
+    source, (width, height) = f"./{image.name}" if ":" in image.name else image.name, tileset.size
+    counts = f'tilecount="{tileset.columns * tileset.rows}" columns="{tileset.columns}"'
+    yield f' <tileset firstgid="{first}" name="{name}" {_tile_size(tileset)} {counts}>'
+    yield f'  <image source="{xml_text(source)}" width="{width}" height="{height}"/>'
+    yield from (f'  <tile id="{index}">{_properties(values)}</tile>' for index, values in tiles.items())
     yield " </tileset>"
-    yield f' <layer id="1" name="Zones" {size}>'
+
+
+def _heading(layer_id: int, name: str, is_visible: bool) -> str:
+    return f'id="{layer_id}" name="{name}"' + ("" if is_visible else ' visible="0"')
+
+
+def _layer(heading: str, shape: Shape, rows: Iterable[np.ndarray], progress: Progress) -> Iterator[str]:
+    yield f' <layer {heading} width="{shape.width}" height="{shape.height}">'
     yield '  <data encoding="csv">'
-    for index, row in enumerate(zone_map.grid, 1):
+    for index, row in enumerate(rows, 1):
         progress(index / shape.height)
         yield ",".join(map(str, row.tolist())) + ("," if index < shape.height else "")
-    yield "</data>\n </layer>\n</map>"
+    yield "</data>\n </layer>"
+
+
+def _object(thing: MapObject, object_id: int, scale: tuple[float, float]) -> str:
+    def pixels(x: float, y: float) -> tuple[str, str]:
+        return f"{round(x * scale[0], 2):.10g}", f"{round(y * scale[1], 2):.10g}"
+
+    first_x, first_y = thing.points[0]
+    left, top = pixels(first_x, first_y)
+    points = " ".join(",".join(pixels(x - first_x, y - first_y)) for x, y in thing.points)
+    form = "<point/>" if thing.form == "point" else f'<{thing.form} points="{points}"/>'
+    return (
+        f'  <object id="{object_id}" name="{xml_text(thing.name)}" type="{thing.kind}" x="{left}" y="{top}">'
+        f"{_properties(thing.properties)}{form}</object>"
+    )

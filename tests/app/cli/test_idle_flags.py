@@ -39,7 +39,9 @@ def test_an_idle_flag_gets_a_note_and_changes_nothing(run, line, idle, words):
 def test_a_flag_is_noted_exactly_when_the_file_is_the_same_without_it(run, tmp_path, suffix, flag):
     run(f"map --size 12 --seed 1 -o plain{suffix}")
     err = run(f"map --size 12 --seed 1 -o flagged{suffix} {flag}")[2]
-    assert bool(err) == ((tmp_path / f"plain{suffix}").read_bytes() == (tmp_path / f"flagged{suffix}").read_bytes())
+    assert (" has no effect " in err) == (
+        (tmp_path / f"plain{suffix}").read_bytes() == (tmp_path / f"flagged{suffix}").read_bytes()
+    )
 
 
 def test_a_pdf_heeds_all_but_the_pixels(run):

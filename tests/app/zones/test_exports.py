@@ -14,8 +14,10 @@ from PySide6.QtSvg import QSvgRenderer
 from app.exporting import format_for
 from app.painting.pages import page_image, page_size, paint_pages
 from app.zones.export.formats import MAP_FORMATS
-from app.zones.export.pages import map_pages, page_tiles
+from app.zones.export.pages import map_pages
+from app.zones.export.plots_picture import PlotsPicture
 from app.zones.export.request import MapExport, MapOptions
+from app.zones.export.tiled_pages import page_tiles
 from app.zones.pictures.art import Look, MapArt
 from app.zones.pictures.painter import paint_map
 from app.zones.pictures.patterns import pattern_tile
@@ -128,7 +130,7 @@ def test_a_tmx_replaces_its_own_tileset_without_a_word(tmp_path):
     path, tiles = write(TRICKY, tmp_path / "m.tmx"), tmp_path / "m-tiles.png"
     first = tiles.read_bytes()
     assert format_for(path, MAP_FORMATS).write(MapExport(MAP), path, no_progress) is None
-    assert sorted(tmp_path.iterdir()) == [tiles, path]
+    assert sorted(tmp_path.iterdir()) == [tmp_path / "m-terrain.png", tiles, path]
     assert tiles.read_bytes() != first
     assert not QImage(str(tiles)).isNull()
 
@@ -161,7 +163,7 @@ def test_a_tmx_leaves_a_tileset_that_is_not_ours_and_reuses_the_one_beside_it(ma
         assert note.endswith("The map uses m-tiles-2.png instead.")
         assert tileset_of(path) == "m-tiles-2.png"
     assert tiles.read_bytes() == theirs
-    assert sorted(each.name for each in tmp_path.glob("m-*")) == ["m-tiles-2.png", "m-tiles.png"]
+    assert sorted(each.name for each in tmp_path.glob("m-tiles*")) == ["m-tiles-2.png", "m-tiles.png"]
 
 
 def test_a_tmx_passes_over_a_folder_and_an_edited_second_tileset(tmp_path):
@@ -183,7 +185,7 @@ def test_names_stay_text_in_svg_pdf_and_csv(tmp_path):
 
 @pytest.mark.parametrize("zone_map", [MAP, WIDE, TALL])
 def test_tiled_pages_cover_the_land_once_and_skip_blank_ones(zone_map, tmp_path):
-    tiles, covered = page_tiles(MapArt(zone_map), "A4", 25), zone_map.shape.empty_grid()
+    tiles, covered = page_tiles(PlotsPicture(MapExport(zone_map)), "A4", 25), zone_map.shape.empty_grid()
     for part in tiles.values():
         block = zone_map.shape.plots_under(part)
         assert zone_map.shape.bounds(block) == part

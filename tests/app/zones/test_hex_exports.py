@@ -12,10 +12,11 @@ from PySide6.QtSvg import QSvgRenderer
 
 from app.painting import png
 from app.painting.pages import page_image
-from app.zones.export.formats import MAP_FORMATS
-from app.zones.export.pages import map_pages, page_tiles
+from app.zones.export.formats import MAP_FORMATS, VTT
+from app.zones.export.pages import map_pages
+from app.zones.export.plots_picture import PlotsPicture
 from app.zones.export.request import MapExport, MapOptions, png_plot_pixels, png_size
-from app.zones.pictures.art import MapArt
+from app.zones.export.tiled_pages import page_tiles
 from engine import GroundplanError, MapSettings, generate_map
 from engine.zones.zone_map import survey
 from tests.app.pixels import at_centres, at_points, pixels_of, plot_colours, rgb
@@ -128,7 +129,7 @@ def test_a_hex_is_a_real_inch_from_flat_to_flat(grid, tmp_path, tool):
 
 
 def test_the_pages_join_into_the_map(zone_map, tmp_path, tool):
-    shape, tiles = zone_map.shape, page_tiles(MapArt(zone_map), "A4", 25.4)
+    shape, tiles = zone_map.shape, page_tiles(PlotsPicture(MapExport(zone_map)), "A4", 25.4)
     pages = printed(zone_map, tmp_path, tool, paper="A4", plot_mm=25.4)
     centres = np.array([shape.centre(plot[::-1]) for plot in np.ndindex(zone_map.grid.shape)])
     for offset in ((-0.25, -0.25), (0.25, 0.25), (0.1, -0.38), (-0.38, 0.1)):
@@ -148,7 +149,7 @@ def test_pages_hold_every_part_of_a_hex_once_and_none_is_blank(grid, paper, plot
     xs, ys = (np.arange(0.013, length, 0.05) for length in sparse.shape.extent[2:])
     land = sparse.shape.sampled(sparse.grid, xs, ys) != 0
     covered = np.zeros(land.shape, int)
-    for part in page_tiles(MapArt(sparse), paper, plot_mm).values():
+    for part in page_tiles(PlotsPicture(MapExport(sparse)), paper, plot_mm).values():
         here = ((ys >= part.top) & (ys < part.bottom))[:, None] & (xs >= part.left) & (xs < part.right)
         assert land[here].any()
         covered += here
@@ -182,7 +183,9 @@ def test_the_tmx_loads_as_hexagonal(zone_map, grid, tmp_path):
     assert tiled.layers[0].data == zone_map.grid.tolist()
 
 
-@pytest.mark.parametrize("export_format", MAP_FORMATS, ids=lambda each: each.suffix)
+@pytest.mark.parametrize(
+    "export_format", [each for each in MAP_FORMATS if each is not VTT], ids=lambda each: each.suffix
+)
 @pytest.mark.parametrize("plots", [[[0]], [[1]], [[1] * 40], [[1]] * 40], ids=["empty", "one", "row", "column"])
 def test_the_thinnest_maps_export(export_format, grid, plots, tmp_path):
     assert write(nature(grid, plots), tmp_path / f"m{export_format.suffix}", patterns=True).stat().st_size

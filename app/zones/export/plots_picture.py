@@ -1,0 +1,79 @@
+"""The Plots style as a picture."""
+
+from dataclasses import replace
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QImage, QPainter
+
+from app.painting.legend import swatch
+from app.painting.pages import DOTS_AN_INCH
+from app.painting.state import restoring
+from app.painting.text import draw_text, pixel_font
+from app.zones.export.picture import Picture
+from app.zones.export.plots_layout import PlotsLayout
+from app.zones.export.request import GAME_MASTER, WHOLE, MapExport
+from app.zones.pictures.art import Look, MapArt
+from app.zones.pictures.dots import in_dots
+from app.zones.pictures.painter import paint_map
+from engine.progress import Progress, no_progress
+from engine.zones.shape import Rectangle
+
+_SMALLEST_WITH_BORDERS = 3
+
+
+class _WithoutGridLines(Look):
+    def grid_line_colour(self, cell: float) -> QColor:
+        return QColor(Qt.GlobalColor.transparent)
+
+
+class PlotsPicture(Picture):
+    def __init__(self, export: MapExport) -> None:
+        self.art, self.shape = MapArt(export.zone_map), export.zone_map.shape
+        self.look = (Look if export.has_grid_lines else _WithoutGridLines)(export.options.patterns, export.options.ids)
+        self._layout = PlotsLayout.of(export, has_legend=export.has_legend())
+        self.frame, self.inked = self._layout.frame, self.shape.bounds(self.art.land)
+        self.is_clear = export.is_clear
+
+    @classmethod
+    def for_paper(cls, export: MapExport) -> "PlotsPicture":
+        """A page is white, and has its own legend. The game master's key needs the IDs."""
+        options = export.options
+        ids, crop = options.ids or options.edition == GAME_MASTER, WHOLE if options.plot_mm else options.crop
+        picture = cls(replace(export, options=replace(options, legend=False, background=True, ids=ids, crop=crop)))
+        picture.look = replace(picture.look, unit=DOTS_AN_INCH / 120, grain=2, is_paper=True)
+        return picture
+
+    def paint(self, painter: QPainter, part: Rectangle, cell: float, progress: Progress = no_progress) -> None:
+        with restoring(painter):
+            if self._layout.body != self.shape.extent:
+                painter.setClipRect(in_dots(self._layout.body, cell), Qt.ClipOperation.IntersectClip)
+            (self._paint_on_clear if self.is_clear else self._paint_plots)(painter, part, cell)
+        self._paint_legend(painter, cell)
+
+    def _paint_plots(self, painter: QPainter, part: Rectangle, cell: float) -> None:
+        look = self.look if self.look.is_paper else replace(self.look, borders=cell >= _SMALLEST_WITH_BORDERS)
+        paint_map(painter, self.art, self.shape.plots_under(part), cell, look)
+
+    def _paint_on_clear(self, painter: QPainter, part: Rectangle, cell: float) -> None:
+        """Painted on white, which is then taken out of the empty plots. So the lines on them stay."""
+        dots = in_dots(part, cell).toRect()
+        image = QImage(dots.size(), QImage.Format.Format_ARGB32_Premultiplied)
+        image.fill(Qt.GlobalColor.white)
+        with QPainter(image) as own:
+            own.translate(-dots.topLeft())
+            self._paint_plots(own, part, cell)
+        xs, ys = (dots.x() + np.arange(dots.width()) + 0.5) / cell, (dots.y() + np.arange(dots.height()) + 0.5) / cell
+        is_empty = self.shape.sampled(self.art.grid, xs, ys) == 0
+        is_empty[ys > self.shape.extent.bottom] = True
+        # A byte for each of red, green, blue and alpha.
+        channels = np.frombuffer(image.bits(), np.uint8).reshape(dots.height(), dots.width(), 4)
+        channels -= (np.minimum.reduce(np.moveaxis(channels, 2, 0).copy()) * is_empty)[..., None]
+        painter.drawImage(dots.topLeft(), image)
+
+    def _paint_legend(self, painter: QPainter, cell: float) -> None:
+        with restoring(painter):
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            for index, (name, box, words) in enumerate(self._layout.legend):
+                swatch(self.art.brush(index, self.look, 1))(painter, in_dots(box, cell))
+                draw_text(painter, in_dots(words, cell), name, pixel_font(self._layout.letters * cell))

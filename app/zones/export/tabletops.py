@@ -1,0 +1,91 @@
+"""What virtual tabletops want of a picture, and how a map is laid on their grid."""
+
+from dataclasses import dataclass
+from math import floor
+
+from app.zones.export.request import MAX_PNG_SIDE, MapExport, png_size
+from engine.errors import GroundplanError
+from engine.text.phrases import counted
+from engine.zones.drawing import TOWN
+from engine.zones.shape import Shape
+from engine.zones.square_shape import SquareShape
+
+_MOST_USUAL_SQUARES = 8
+
+
+@dataclass(frozen=True)
+class Tabletop:
+    label: str
+    square_pixels: int
+    # A Town's plots span as many squares as keep its picture within this many pixels a side.
+    comfortable_side: int = 9000
+    most_megabytes: int | None = None
+    # Whether it reads the columns and rows from a name like town_64x64.png.
+    reads_file_name: bool = False
+
+
+TABLETOPS = {
+    "roll20": Tabletop("Roll20", 70, 7000, most_megabytes=10),
+    "foundry": Tabletop("Foundry", 100),
+    "owlbear": Tabletop("Owlbear Rodeo", 70, reads_file_name=True),
+}
+UNIVERSAL = Tabletop("Universal VTT", 70)
+
+
+@dataclass(frozen=True)
+class TableGrid:
+    shape: Shape
+    squares: int  # across a plot. A hex is always one.
+    square_pixels: int
+
+    @property
+    def is_square(self) -> bool:
+        return isinstance(self.shape, SquareShape)
+
+    @property
+    def columns(self) -> int:
+        return self.shape.width * self.squares
+
+    @property
+    def rows(self) -> int:
+        return self.shape.height * self.squares
+
+    @property
+    def plot_pixels(self) -> int:
+        return self.squares * self.square_pixels
+
+    def __str__(self) -> str:
+        pixels = counted(self.square_pixels, "pixel")
+        cells = f"squares of {pixels}" if self.is_square else f"hexes of {pixels} from flat to flat"
+        return f"{self.columns:,} × {self.rows:,} {cells}"
+
+
+def table_grid(export: MapExport, tabletop: Tabletop) -> TableGrid:
+    shape, options = export.zone_map.shape, export.options
+    side, pixels, squares = shape.longest_side, options.square_pixels or tabletop.square_pixels, 1
+    if isinstance(shape, SquareShape):
+        if export.zone_map.drawing.style == TOWN:
+            squares = min(max(floor(tabletop.comfortable_side / (side * pixels)), 1), _MOST_USUAL_SQUARES)
+        squares = options.squares or squares
+    if pixels > (most := floor(MAX_PNG_SIDE / (side * squares))):
+        if options.square_pixels or not most:
+            raise _too_large(TableGrid(shape, squares, pixels), most)
+        pixels = max(1, floor(tabletop.comfortable_side / (side * squares)))
+    return TableGrid(shape, squares, pixels)
+
+
+def name_ending(export: MapExport) -> str:
+    """What the tabletop program looks for at the end of the file's name."""
+    tabletop = TABLETOPS.get(export.options.tabletop or "")
+    if tabletop and tabletop.reads_file_name and (grid := table_grid(export, tabletop)).is_square:
+        return f"_{grid.columns}x{grid.rows}"
+    return ""
+
+
+def _too_large(grid: TableGrid, most: int) -> GroundplanError:
+    mends = [f"at most {counted(most, 'pixel')} a {'square' if grid.is_square else 'hex'}"] * bool(most)
+    mends += ["fewer squares a plot"] * (grid.squares > 1)
+    side = max(png_size(grid.shape, grid.plot_pixels))
+    return GroundplanError(
+        f"{grid} make a picture of {side:,} pixels a side; the limit is {MAX_PNG_SIDE:,}. Use {', or '.join(mends)}."
+    )

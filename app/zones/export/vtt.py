@@ -1,0 +1,104 @@
+"""Universal VTT: a picture on a square grid, with the walls that block sight."""
+
+import base64
+import json
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from math import atan2, ceil
+from pathlib import Path
+
+from app.painting.png import write_parts
+from app.zones.export.raster import Raster, table_raster
+from app.zones.export.request import MapExport
+from app.zones.export.scene_picture import ScenePicture
+from app.zones.export.tabletops import UNIVERSAL, TableGrid, table_grid
+from app.zones.export.walls import SHORTEST_SEGMENT, Walls, town_walls
+from engine.errors import GroundplanError
+from engine.progress import Progress, portion
+from engine.zones.square_shape import SquareShape
+from engine.zones.town.geometry import Points
+
+
+@dataclass(frozen=True)
+class Vtt:
+    grid: TableGrid
+    raster: Raster
+    # Only a Town has them.
+    walls: Walls | None
+
+    @property
+    def note(self) -> str | None:
+        if self.walls is None:
+            return "The file has no walls, as only the Town style has buildings."
+        if (shortest := self.walls.shortest) < SHORTEST_SEGMENT:
+            squares = ceil(self.grid.squares * SHORTEST_SEGMENT / shortest)
+            return f"Foundry’s importer may drop the shortest walls. With {squares} squares a plot it keeps them all."
+        return None
+
+
+def map_vtt(export: MapExport, progress: Progress) -> Vtt:
+    if not isinstance(export.zone_map.shape, SquareShape):
+        raise GroundplanError(
+            "Universal VTT has only square grids, and this map has hexes. "
+            "Export a PNG picture for Roll20, Foundry or Owlbear Rodeo instead."
+        )
+    grid = table_grid(export, UNIVERSAL)
+    raster = table_raster(replace(export, options=replace(export.options, background=True)), grid, progress)
+    plan = raster.picture.scene.plan if isinstance(raster.picture, ScenePicture) else None
+    return Vtt(grid, raster, town_walls(plan, grid.squares) if plan else None)
+
+
+def write_map_vtt(export: MapExport, path: Path, progress: Progress) -> str | None:
+    vtt = map_vtt(export, portion(progress, 0, 0.1))
+    write_parts(path, _parts(vtt, portion(progress, 0.1, 1)))
+    return vtt.note
+
+
+def _parts(vtt: Vtt, progress: Progress) -> Iterator[bytes]:
+    """A piece at a time, since one call for so much JSON would hold up the window."""
+    grid, walls = vtt.grid, vtt.walls or Walls([], [])
+    fields = {
+        "format": 0.3,
+        "resolution": {
+            "map_origin": _point((0, 0)),
+            "map_size": _point((grid.columns, grid.rows)),
+            "pixels_per_grid": grid.square_pixels,
+        },
+        "objects_line_of_sight": [],
+        "portals": [_portal(gate) for gate in walls.gates],
+        "lights": [],
+        "environment": {"baked_lighting": True, "ambient_light": "ffffffff"},
+    }
+    yield json.dumps(fields).removesuffix("}").encode() + b', "line_of_sight": ['
+    for index, line in enumerate(walls.lines):
+        progress(0)
+        yield b", " * bool(index) + json.dumps([_point(point) for point in line.tolist()]).encode()
+    yield b'], "image": "'
+    yield from _base64(vtt.raster.png(progress))
+    yield b'"}\n'
+
+
+def _point(point: Sequence[float]) -> dict[str, float]:
+    return {"x": round(point[0], 3), "y": round(point[1], 3)}
+
+
+def _portal(ends: Points) -> dict[str, object]:
+    """Open, as the picture shows it."""
+    across, down = (ends[1] - ends[0]).tolist()
+    return {
+        "position": _point(ends.mean(axis=0).tolist()),
+        "bounds": [_point(end) for end in ends.tolist()],
+        "rotation": round(atan2(down, across), 4),
+        "closed": False,
+        "freestanding": False,
+    }
+
+
+def _base64(parts: Iterable[bytes]) -> Iterator[bytes]:
+    rest = b""
+    for part in parts:
+        data = rest + part
+        whole = len(data) - len(data) % 3
+        yield base64.b64encode(data[:whole])
+        rest = data[whole:]
+    yield base64.b64encode(rest)

@@ -1,0 +1,92 @@
+import re
+import subprocess
+
+import pytest
+from pypdf import PdfReader
+
+from app.painting.pages import MM
+from app.zones.export.pages import map_pages
+from app.zones.export.request import MapExport, MapOptions
+from app.zones.export.scene_picture import ScenePicture
+from app.zones.export.scenes import export_scene
+from app.zones.export.tiled_pages import page_tiles
+from engine import GroundplanError
+from engine.progress import no_progress
+from engine.zones.drawing import STYLES
+from tests.app.pixels import channels_of
+from tests.app.zones.export.samples import GRIDS, SEED, sample, write, written
+
+
+def texts(path):
+    return [" ".join(page.extract_text().split()) for page in PdfReader(path).pages]
+
+
+@pytest.mark.parametrize("style", STYLES)
+@pytest.mark.parametrize("plot_mm", [None, 8])
+def test_a_handout_gives_nothing_away(style, plot_mm, tmp_path):
+    path = write(sample(style), tmp_path / "m.pdf", f"Map {SEED}", edition="handout", plot_mm=plot_mm)
+    reader, text = PdfReader(path), " ".join(texts(path))
+    assert "Saltmarsh" in text
+    assert reader.metadata.title == "Saltmarsh"
+    everything = text + str(reader.metadata) + path.read_bytes().decode("latin-1")
+    assert [secret for secret in (SEED, "Wolves") if secret in everything] == []
+    assert not re.search(r"Seed|\d zones|\(\d[\d,]* plots\)", text)
+
+
+@pytest.mark.parametrize("style", STYLES)
+def test_the_usual_page_has_the_seed_and_the_statistics(style, tmp_path):
+    [text] = texts(write(sample(style), tmp_path / "m.pdf"))
+    assert f"Seed {SEED}" in text
+    assert re.search(r"\d zones", text)
+
+
+@pytest.mark.parametrize("style", STYLES)
+def test_the_game_master_gets_a_key_with_the_notes_and_the_markers(style, tmp_path):
+    zone_map = sample(style)
+    picture, key = texts(write(zone_map, tmp_path / "m.pdf", edition="game-master", ids=False))
+    assert "Ward" not in picture
+    assert "1 Ward A Nature Wolves den here." in key
+    assert [zone.id for zone in zone_map.zones if f"{zone.id} {zone_map.names[zone.id]}" not in key] == []
+    assert f"The Drowned Rat In {zone_map.names[zone_map.grid[14, 15]]}" in key
+
+
+def test_each_zone_has_its_number_on_the_game_masters_map():
+    scene = export_scene(MapExport(sample()), no_progress, is_numbered=True)
+    numbers = {text.subject[1]: int(text.lines[0]) for text in scene.texts if text.subject and "zone" in text.subject}
+    assert numbers == {zone.id: zone.id for zone in sample().zones}
+
+
+def test_long_notes_flow_over_pages_and_lose_no_word(tmp_path):
+    words = [f"w{number}x" for number in range(3000)]
+    zone_map = written(sample("plots"), notes={2: "😀 <b>bold</b>\n\n" + " ".join(words), 3: "ø" * 400})
+    pages = texts(write(zone_map, tmp_path / "m.pdf", edition="game-master"))
+    assert len(pages) > 4
+    assert re.findall(r"w\d+x", " ".join(pages)) == words
+    assert "<b>bold</b>" in pages[1]
+    assert "".join(pages).count("ø") == 400
+
+
+def test_a_town_stays_vector_and_has_its_real_size_on_tiled_pages(tmp_path, tool):
+    zone_map = sample()
+    path = write(zone_map, tmp_path / "m.pdf", paper="A4", plot_mm=10)
+    assert [image for page in PdfReader(path).pages for image in page.images] == []
+    # At 20 pixels a plot, the first page's margin is one plot.
+    subprocess.run([tool("pdftoppm"), "-r", "50.8", "-png", "-singlefile", path, tmp_path / "page"], check=True)
+    page = channels_of(tmp_path / "page.png")[20:520, 20:380]
+    picture = channels_of(write(zone_map, tmp_path / "m.png", plot_pixels=20))[:500, :360]
+    assert abs(page - picture).mean() < abs(page[4:] - picture[:-4]).mean() / 2
+
+
+@pytest.mark.parametrize("grid", GRIDS)
+def test_tiled_pages_cover_a_drawn_map_once(grid):
+    picture = ScenePicture(MapExport(sample("districts", grid)), no_progress)
+    parts = page_tiles(picture, "A4", 25).values()
+    assert sum(part.width * part.height for part in parts) == pytest.approx(picture.frame.width * picture.frame.height)
+    assert max(part.width for part in parts) * 25 * MM <= 190 * MM
+
+
+def test_too_many_pages_of_a_town_are_refused_with_a_size_that_works():
+    with pytest.raises(GroundplanError, match="Use plots of") as refusal:
+        map_pages(MapExport(sample(), "", MapOptions(plot_mm=150)))
+    fitting = int(re.search(r"(\d+) mm", str(refusal.value))[1])
+    assert 100 < map_pages(MapExport(sample(), "", MapOptions(plot_mm=fitting))).count <= 200

@@ -1,0 +1,153 @@
+import re
+import subprocess
+from importlib.resources import files
+from xml.etree import ElementTree
+
+import pytest
+
+from app.zones.export import raster, tabletops
+from app.zones.export.request import MapExport, MapOptions
+from app.zones.export.scenes import export_scene
+from app.zones.export.tabletops import TABLETOPS, Tabletop, table_grid
+from engine import GroundplanError
+from engine.progress import no_progress
+from engine.zones.grids import land_bounds
+from tests.app.pixels import at_centres, channels_of, pixels_of, plot_colours, rgb, share_unlike
+from tests.app.zones.export.samples import GRIDS, export, sample, write, written
+from tests.support import StopError, stop_after
+
+INKSCAPE = "{http://www.inkscape.org/namespaces/inkscape}"
+
+
+@pytest.fixture
+def rendered(tool, tmp_path, monkeypatch):
+    """By librsvg, which takes fonts only from the system. So it is shown our folder."""
+    settings = tmp_path / "fonts.conf"
+    folder = files("resources") / "fonts"
+    settings.write_text(f"<fontconfig><dir>{folder}</dir><cachedir>{tmp_path}</cachedir></fontconfig>")
+
+    def render(svg, zoom):
+        with monkeypatch.context() as patch:
+            patch.setenv("FONTCONFIG_FILE", str(settings))
+            subprocess.run([tool("rsvg-convert"), "-z", str(zoom), "-o", tmp_path / "svg.png", svg], check=True)
+        return tmp_path / "svg.png"
+
+    return render
+
+
+@pytest.mark.parametrize(
+    ("style", "grid", "options"),
+    [("town", "square", {}), ("town", "hex", {"background": False, "grid_lines": True}), ("districts", "hex-flat", {})],
+)
+def test_another_renderer_draws_the_svg_like_the_png(style, grid, options, rendered, tmp_path):
+    zone_map = sample(style, grid, has_wall=True)
+    png = write(zone_map, tmp_path / "m.png", plot_pixels=32, **options)
+    drawn = rendered(write(zone_map, tmp_path / "m.svg", **options), 2)
+    assert pixels_of(drawn).shape == pytest.approx(pixels_of(png).shape, abs=1)
+    assert share_unlike(drawn, png) < 0.006
+
+
+def test_the_svg_has_a_layer_for_each_of_the_scene_and_keeps_text_as_text(tmp_path):
+    name = '</text>&"x"'
+    zone_map = written(sample(), title="<b>&\x01", names=sample().names | {1: name})
+    svg = ElementTree.parse(write(zone_map, tmp_path / "m.svg"))
+    layers = svg.findall("{*}g")
+    assert [each.get("id") for each in layers] == [
+        each.name for each in export_scene(MapExport(zone_map), no_progress).layers
+    ]
+    assert {each.get(f"{INKSCAPE}groupmode") for each in layers} == {"layer"}
+    assert {"Roads", "Buildings", "Scale bar"} < {each.get(f"{INKSCAPE}label") for each in layers}
+    assert {name, "<b>&\ufffd", "The Drowned Rat"} < {each.text for each in svg.findall(".//{*}text")}
+    assert svg.findall(".//{*}image") == []
+    assert svg.find(".//{*}style").text.count("data:font/ttf;base64,AAEAAA") == 2
+
+
+def test_strips_leave_no_seams(tmp_path, monkeypatch):
+    whole = write(sample(), tmp_path / "whole.png", pixels=700)
+    monkeypatch.setattr(raster, "_PIXELS_A_SCENE_STRIP", 70_000)
+    assert max(pixels_of(whole).shape) == 700
+    assert share_unlike(write(sample(), tmp_path / "strips.png", pixels=700), whole, by=24) < 0.0005
+
+
+@pytest.mark.parametrize("grid", GRIDS)
+@pytest.mark.parametrize("cell", [4, 14])
+def test_without_background_the_empty_plots_are_clear_and_the_rest_is_the_same(grid, cell, tmp_path):
+    zone_map, options = sample("plots", grid), {"plot_pixels": cell, "ids": False, "grid_lines": False}
+    clear = channels_of(write(zone_map, tmp_path / "clear.png", background=False, **options))
+    assert ((at_centres(clear[..., 3], zone_map.shape, cell) == 255) == (zone_map.grid != 0)).all()
+    assert clear[0, 0, 3] == 0
+    on_white = clear[..., :3] * clear[..., 3:] / 255 + 255 - clear[..., 3:]
+    assert abs(on_white - channels_of(write(zone_map, tmp_path / "white.png", **options))[..., :3]).max() < 2
+
+
+@pytest.mark.parametrize("style", ["districts", "town"])
+def test_without_background_the_sea_is_clear(style, tmp_path):
+    alpha = channels_of(write(sample(style), tmp_path / "m.png", pixels=300, background=False))[..., 3]
+    assert alpha[0, 0] == 0
+    assert 0.2 < (alpha == 255).mean() < 0.8
+
+
+def test_plots_can_be_cropped_and_get_a_legend_below(tmp_path):
+    zone_map, options = sample("plots"), {"plot_pixels": 20, "ids": False, "crop": "land"}
+    land = land_bounds(zone_map.grid).cut_from(plot_colours(zone_map))
+    assert land.size < zone_map.grid.size
+    bare = pixels_of(write(zone_map, tmp_path / "bare.png", **options))
+    assert bare[10::20, 10::20].tolist() == land.tolist()
+    picture = pixels_of(write(zone_map, tmp_path / "legend.png", legend=True, **options))
+    assert (picture[: len(bare)] == bare).all()
+    assert {rgb(kind.colour) for kind in zone_map.settings.types} < set(picture[len(bare) :].ravel().tolist())
+
+
+def test_the_svg_of_plots_has_the_same_frame_as_the_png(rendered, tmp_path):
+    zone_map, options = sample("plots"), {"ids": False, "crop": "land", "legend": True, "background": False}
+    png = write(zone_map, tmp_path / "m.png", plot_pixels=16, **options)
+    drawn = rendered(write(zone_map, tmp_path / "m.svg", **options), 1)
+    assert pixels_of(drawn).shape == pixels_of(png).shape
+    assert share_unlike(drawn, png) < 0.03
+
+
+@pytest.mark.parametrize("grid", GRIDS)
+@pytest.mark.parametrize(("name", "pixels"), [("roll20", 70), ("foundry", 100), ("owlbear", 70)])
+def test_a_tabletops_picture_has_each_plot_on_its_grid(grid, name, pixels, tmp_path):
+    zone_map = sample("plots", grid, size=12)
+    note = export(zone_map, tmp_path / "m.png", tabletop=name, ids=False, crop="land", legend=True)
+    picture, extent = pixels_of(tmp_path / "m.png"), zone_map.shape.extent
+    assert picture.shape == pytest.approx((extent.height * pixels, extent.width * pixels), abs=0.999)
+    assert (at_centres(picture, zone_map.shape, pixels) == plot_colours(zone_map)).all()
+    assert re.search(f"12 × 12 (squares|hexes) of {pixels} pixels", note)
+
+
+def test_a_towns_plot_spans_several_squares_and_owlbear_gets_them_in_the_name(tmp_path):
+    grid = table_grid(MapExport(sample(size=64)), TABLETOPS["owlbear"])
+    assert (grid.columns, grid.square_pixels) == (128, 70)
+    options = {"tabletop": "owlbear", "squares": 3, "square_pixels": 5}
+    assert "Name it m_96x96.png" in export(sample(), tmp_path / "m.png", **options)
+    assert pixels_of(tmp_path / "m.png").shape == (480, 480)
+    assert "Name it" not in export(sample(), tmp_path / "m_96x96.png", **options)
+
+
+def test_a_picture_over_roll20s_limit_is_made_smaller_unless_its_size_was_chosen(tmp_path, monkeypatch):
+    monkeypatch.setitem(tabletops.TABLETOPS, "roll20", Tabletop("Roll20", 20, most_megabytes=0.1))
+    note = export(sample(), path := tmp_path / "m.png", tabletop="roll20", squares=1)
+    assert 30_000 < path.stat().st_size <= 100_000
+    assert f"32 × 32 squares of {len(pixels_of(path)) // 32} pixels. The picture was made smaller" in note
+    assert "it is over" in export(sample(), path, tabletop="roll20", squares=1, square_pixels=20)
+    assert len(pixels_of(path)) == 640
+
+
+def test_too_large_a_grid_is_refused_with_a_size_that_works():
+    options = MapOptions(squares=4, square_pixels=140)
+    with pytest.raises(GroundplanError, match="at most 128 pixels a square, or fewer squares"):
+        table_grid(MapExport(sample(), "", options), TABLETOPS["roll20"])
+
+
+@pytest.mark.parametrize("suffix", [".png", ".svg", ".pdf", ".dd2vtt", ".tmx"])
+def test_a_town_that_is_cancelled_late_leaves_the_old_file_and_no_litter(suffix, tmp_path):
+    zone_map, reports, options = sample(size=12), [], {"pixels": 200, "square_pixels": 2}
+    (tmp_path / "whole").mkdir()
+    export(zone_map, tmp_path / "whole" / f"m{suffix}", progress=reports.append, **options)
+    (path := tmp_path / f"m{suffix}").write_text("old")
+    with pytest.raises(StopError):
+        export(zone_map, path, progress=stop_after(len(reports) - 1), **options)
+    assert sorted(tmp_path.iterdir()) == [path, tmp_path / "whole"]
+    assert path.read_text() == "old"
