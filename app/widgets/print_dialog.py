@@ -2,8 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QRectF, QSizeF, Qt
-from PySide6.QtGui import QImage, QPageLayout, QPainter, QPaintEvent
+from PySide6.QtGui import QImage, QPageLayout
 from PySide6.QtPrintSupport import QPrintDialog, QPrinter
 from PySide6.QtWidgets import QWidget
 
@@ -12,8 +11,8 @@ from app.painting.pages import DOTS_AN_INCH, Pages, page_image, page_size, paint
 from app.widgets.controls import STRETCH, Item, column, combo_box, icon_button, label, panel, row
 from app.widgets.dialogs import Dialog, tell
 from app.widgets.fields import Banner
+from app.widgets.preview import Preview
 from app.widgets.tab import Context
-from app.widgets.theme import theme_colour
 from app.widgets.wheel import guard_from_wheel
 from engine.errors import GroundplanError
 from engine.progress import Progress
@@ -26,26 +25,6 @@ _PREVIEW_HEIGHT = 1500
 Planner = Callable[[str], Callable[[], Pages]]
 
 
-class PagePreview(QWidget):
-    def __init__(self) -> None:
-        super().__init__()
-        self.image = QImage()
-        self.setAccessibleName("Page preview")
-        self.setMinimumSize(220, 220)
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
-            painter.fillRect(self.rect(), theme_colour("line"))
-            if not self.image.isNull():
-                room = QSizeF(self.width() - 24, self.height() - 24)
-                page = QRectF(
-                    0, 0, *QSizeF(self.image.size()).scaled(room, Qt.AspectRatioMode.KeepAspectRatio).toTuple()
-                )
-                page.moveCenter(QRectF(self.rect()).center())
-                dots = (page.size() * self.devicePixelRatioF()).toSize()
-                painter.drawImage(page, self.image.scaled(dots, mode=Qt.TransformationMode.SmoothTransformation))
-
-
 class PrintDialog(Dialog):
     def __init__(self, parent: QWidget, context: Context, plan: Planner, save_pdf: Callable[[str], object]) -> None:
         super().__init__(parent, "Print or save as PDF")
@@ -56,7 +35,7 @@ class PrintDialog(Dialog):
         self.paper.setCurrentText(usual_paper())
         self.paper.setCurrentText(context.services.preferences.get("paper", ""))
         self.paper.currentIndexChanged.connect(self.refresh)
-        self.preview, self.count, self.problem = PagePreview(), label(role="heading"), Banner("error")
+        self.preview, self.count, self.problem = Preview("Page preview"), label(role="heading"), Banner("error")
         self._place = label(role="soft")
         self._previous = icon_button("previous", "Previous page", "Preview the page before", lambda: self._turn(-1))
         self._next = icon_button("next", "Next page", "Preview the next page", lambda: self._turn(1))
@@ -102,8 +81,7 @@ class PrintDialog(Dialog):
         self.problem.say(problem)
         self.count.setText(counted(pages.count, "page") if pages else "")
         self._place.setText(f"Page {self._page + 1} of {pages.count}" if pages else "")
-        self.preview.image = image
-        self.preview.update()
+        self.preview.show_image(image)
 
     def _refuse(self, error: GroundplanError) -> None:
         self._show(None, QImage(), str(error))
@@ -120,32 +98,37 @@ class PrintDialog(Dialog):
         self._context.services.preferences.set("paper", self.paper.currentText())
 
     def _choose_printer(self) -> None:
-        if not (pages := self._pages):
-            return
-        printer = QPrinter(QPrinter.PrinterMode.HighResolution)
-        printer.setResolution(DOTS_AN_INCH)
-        printer.setPageSize(page_size(pages.paper))
-        printer.setDocName(pages.title)
-        chooser = QPrintDialog(printer, self)
-        guard_from_wheel(chooser)
-        chooser.setMinMax(1, pages.count)
-        if not chooser.exec():
-            return
-        layout = printer.pageLayout()
-        is_upright = layout.orientation() == QPageLayout.Orientation.Portrait
-        if not is_upright or not layout.pageSize().isEquivalentTo(page_size(pages.paper)):
-            mend = f"These pages are laid out for upright {pages.paper}. Choose the same paper here and in the printer."
-            tell(self, "The printer has other paper", mend)
-            return
-        printer.setFullPage(True)
-        chosen = range(printer.fromPage() - 1, min(printer.toPage(), pages.count)) if printer.fromPage() else None
-        context = self._context
-        context.services.jobs.start(
-            "Printing",
-            lambda progress: _print(pages, printer, progress, chosen),
-            lambda _: context.services.say(f"Printed {counted(len(chosen or range(pages.count)), 'page')}."),
-        )
-        self.accept()
+        if self._pages:
+            print_pages(self, self._context, self._pages)
+
+
+def print_pages(dialog: Dialog, context: Context, pages: Pages, queue: str | None = None) -> None:
+    """Asks for a printer, and closes the dialog once the printing has begun."""
+    printer = QPrinter(QPrinter.PrinterMode.HighResolution)
+    printer.setResolution(DOTS_AN_INCH)
+    printer.setPageSize(page_size(pages.paper))
+    printer.setDocName(pages.title)
+    chooser = QPrintDialog(printer, dialog)
+    guard_from_wheel(chooser)
+    chooser.setMinMax(1, pages.count)
+    if not chooser.exec():
+        return
+    layout = printer.pageLayout()
+    is_upright = layout.orientation() == QPageLayout.Orientation.Portrait
+    if not is_upright or not layout.pageSize().isEquivalentTo(page_size(pages.paper)):
+        mend = f"These pages are laid out for upright {pages.paper}. Choose the same paper here and in the printer."
+        tell(dialog, "The printer has other paper", mend)
+        return
+    printer.setFullPage(True)
+    chosen = range(printer.fromPage() - 1, min(printer.toPage(), pages.count)) if printer.fromPage() else None
+    context.services.jobs.start(
+        "Printing",
+        lambda progress: _print(pages, printer, progress, chosen),
+        lambda _: context.services.say(f"Printed {counted(len(chosen or range(pages.count)), 'page')}."),
+        lane=f"printing {id(printer)}",  # A queued job with no lane would hold up the closing of the window.
+        queue=queue,
+    )
+    dialog.accept()
 
 
 def _print(pages: Pages, printer: QPrinter, progress: Progress, chosen: range | None) -> None:

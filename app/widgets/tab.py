@@ -57,6 +57,7 @@ class DocumentTab(QWidget, Generic[Doc]):
         raise NotImplementedError
 
     def export_formats(self) -> Sequence[ExportFormat[Any]]:
+        """For the Export menu. A tab with a dialog in its place needs neither this nor `export`."""
         raise NotImplementedError
 
     def export(self, export_format: ExportFormat[Any], *, is_print: bool = False) -> None:
@@ -92,7 +93,8 @@ class DocumentTab(QWidget, Generic[Doc]):
         outcome = warning or "“Enter a code” brings this back on any machine."
         self.copy(code, f"Copied {cut_short(code, 60)}. {outcome}")
 
-    def write_file(self, export_format: ExportFormat[Subject], subject: Subject, name: str) -> None:
+    def write_file(self, export_format: ExportFormat[Subject], subject: Subject, name: str, ending: str = "") -> None:
+        """The suggested file name is the name, which may be cut short, and then the `ending` and the suffix."""
         services = self.context.services
 
         def done(path: Path, note: str | None) -> None:
@@ -103,7 +105,7 @@ class DocumentTab(QWidget, Generic[Doc]):
         def write(path: Path) -> None:
             services.jobs.start("Exporting", partial(export_format.write, subject, path), partial(done, path))
 
-        self.context.files.to_save(self, "Export", file_stem(name, "export"), export_format.suffix, write)
+        self.context.files.to_save(self, "Export", file_stem(name, "export") + ending, export_format.suffix, write)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Enter presses the focused button, or generates from a field of the form."""

@@ -1,8 +1,10 @@
 """The Zone map tab: lays out the widgets that watch its document, and answers the menus."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
+
+from PySide6.QtWidgets import QToolButton
 
 from app.exporting import ExportFormat
 from app.widgets.actions import Command
@@ -15,8 +17,8 @@ from app.zones.canvas.tools import PAINT
 from app.zones.canvas.zones_panel import ZonesPanel
 from app.zones.document.handwork import Handwork
 from app.zones.document.map_document import MapDocument
-from app.zones.export.dialogs import ask_page_options, ask_picture_options
-from app.zones.export.formats import MAP_FILE, MAP_FORMATS
+from app.zones.export.formats import MAP_FILE
+from app.zones.export.naming import file_name
 from app.zones.export.request import MapExport, MapOptions
 from app.zones.form.gallery_dialog import GalleryDialog
 from app.zones.form.map_form import MapForm
@@ -31,6 +33,7 @@ class ZoneMapTab(DocumentTab[MapDocument]):
         self.form, self.canvas = MapForm(context, document, self.seed), MapCanvas(context, document)
         self.library, self.zones = LibraryPanel(context, document), ZonesPanel(document, context.actions)
         self.drafts = DraftsPanel(document)
+        self._point_export_button_at_the_dialog()
         self.side = tab_pages("Side panel")
         for page, title, tip in (
             (self.library, "Saved maps", "The maps that you have saved"),
@@ -62,7 +65,10 @@ class ZoneMapTab(DocumentTab[MapDocument]):
     def commands(self) -> dict[str, Command]:
         document, view, handwork = self.document, self.canvas.view, Handwork(self.document)
         shown = document.result
-        return super().commands() | {
+        common = {name: command for name, command in super().commands().items() if name != "export"}
+        return common | {
+            "export_map": Command(self.open_export_dialog, shown is not None),
+            "copy_picture": Command(self.copy_picture, shown is not None),
             "save": Command(document.save, shown is not None),
             "save_as_new": Command(partial(document.save, as_new=True), shown is not None),
             "export_all": Command(self.library.export_all, bool(document.library.entries)),
@@ -87,24 +93,43 @@ class ZoneMapTab(DocumentTab[MapDocument]):
         if not (shown := self.document.result):
             return
         if reason := why_no_code(shown.zone_map):
-            tell(self, "This map has no code", reason, [("Export a map file…", lambda: self.export(MAP_FILE))])
+            tell(self, "This map has no code", reason, [("Export a map file…", self._export_map_file)])
         else:
             self.share_code(map_code(shown.zone_map), left_out_of_code(shown.zone_map))
 
-    def export_formats(self) -> Sequence[ExportFormat[MapExport]]:
-        return MAP_FORMATS
+    def open_export_dialog(self, *, is_print: bool = False) -> None:
+        # Imported here, as what draws a town is slow to load.
+        from app.zones.export.dialog.export_dialog import ExportDialog
 
-    def export(self, export_format: ExportFormat[MapExport], *, is_print: bool = False) -> None:
-        if not (shown := self.document.result):
-            return
-        export = MapExport(shown.zone_map, shown.work.name, MapOptions(self.document.has_patterns))
-        write = partial(self.write_file, export_format, name=export.name or f"map {shown.seed}")
-        if export_format.has_pages:
-            ask_page_options(self, self.context, export, write, is_export=not is_print)
-        elif export_format.options:
-            ask_picture_options(self, export, export_format.label, "plot_pixels" in export_format.options, write)
-        else:
-            write(export)
+        if export := self._shown_export():
+            ExportDialog(self, self.context, export, self._write, is_print=is_print)
+
+    def print_result(self) -> None:
+        self.open_export_dialog(is_print=True)
+
+    def copy_picture(self) -> None:
+        from app.zones.export.clipboard import copy_picture
+
+        if export := self._shown_export():
+            copy_picture(self.context.services, export)
+
+    def _shown_export(self) -> MapExport | None:
+        shown = self.document.result
+        return MapExport(shown.zone_map, shown.work.name, MapOptions(self.document.has_patterns)) if shown else None
+
+    def _export_map_file(self) -> None:
+        if export := self._shown_export():
+            self._write(MAP_FILE, export)
+
+    def _write(self, export_format: ExportFormat[MapExport], export: MapExport) -> None:
+        self.write_file(export_format, export, *file_name(export_format, export))
+
+    def _point_export_button_at_the_dialog(self) -> None:
+        menu, dialog = self.context.actions["export"], self.context.actions["export_map"]
+        for button in self.canvas.findChildren(QToolButton):
+            if button.defaultAction() is menu:
+                button.removeAction(menu)
+                button.setDefaultAction(dialog)
 
     def _start_blank(self) -> None:
         self.document.start_blank()

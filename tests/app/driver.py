@@ -3,7 +3,7 @@
 from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QWheelEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QFileDialog, QLabel, QLineEdit
+from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QFileDialog, QLabel, QLineEdit, QWidget
 
 from app.tokens.registration import TOKENS_TAB
 from app.window.main_window import MainWindow
@@ -115,7 +115,25 @@ class Driver:
         return suggested
 
     def export(self, label):
-        self.pick(self.window.menu_actions.menus["export"], label)
+        """A format of the Export menu; on the Zone map tab, a purpose or a data button of the dialog."""
+        if self.window.tab is not self.zones:
+            self.pick(self.window.menu_actions.menus["export"], label)
+            return
+        self.act("export_map")
+        if self.dialog.purposes.findItems(label, Qt.MatchFlag.MatchExactly):
+            self.choose_purpose(label)
+        else:
+            self.press(label)
+
+    def choose_purpose(self, label):
+        purposes = self.dialog.purposes
+        self.click_cell(purposes, purposes.row(purposes.findItems(label, Qt.MatchFlag.MatchExactly)[0]))
+
+    def control(self, name):
+        """The dialog's visible control of this name."""
+        return next(
+            each for each in self.dialog.findChildren(QWidget) if each.isVisible() and each.accessibleName() == name
+        )
 
     def drop(self, path):
         data = QMimeData()

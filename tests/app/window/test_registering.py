@@ -6,7 +6,7 @@ from app.exporting import ExportFormat
 from app.widgets.tab_kind import FileKind
 from app.window import main_window, menus
 from app.window.tabs import TABS
-from app.zones import tab as zones_tab
+from app.zones.export.dialog import export_dialog
 
 
 def test_a_registered_tab_gets_its_page_its_shortcut_and_its_files(launch, monkeypatch, tmp_path):
@@ -26,12 +26,11 @@ def test_a_registered_tab_gets_its_page_its_shortcut_and_its_files(launch, monke
     assert user.window.menu_actions["crews_tab"].shortcut().toString() == "Ctrl+3"
 
 
-def test_a_registered_format_gets_its_menu_entry_and_only_its_own_options(user, monkeypatch, tmp_path):
+def test_a_registered_data_format_gets_its_button(user, monkeypatch, tmp_path):
     def write(export, path, progress):
-        path.write_text(str(export.options.plot_pixels))
+        path.write_text(export.zone_map.seed)
 
-    monkeypatch.setattr(zones_tab, "MAP_FORMATS", (ExportFormat(".dots", "Dots", write, options=("plot_pixels",)),))
+    monkeypatch.setattr(export_dialog, "MAP_FORMATS", (ExportFormat(".dots", "Dots", write),))
     user.export("Dots")
-    user.answer(7)
     user.give_file(tmp_path / "map")
-    assert (tmp_path / "map.dots").read_text() == "7"
+    assert (tmp_path / "map.dots").read_text() == user.map.seed

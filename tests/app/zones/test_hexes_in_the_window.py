@@ -3,7 +3,6 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
-from app.widgets.fields import NumberBox
 from engine import MapSettings
 from engine.zones.thumbnail import thumbnail
 from tests.app.pixels import pixels_of, plot_colours, rgb
@@ -116,8 +115,9 @@ def test_a_saved_map_has_a_thumbnail_of_its_hexes(user, view):
 )
 def test_the_export_dialog_gives_the_pictures_true_size_and_limit(user, tmp_path, grid, usual, most):
     show(user, MapSettings(40, height=30, grid=grid))
-    user.export("PNG")
-    box = user.dialog.findChild(NumberBox)
+    user.export("Picture")
+    user.choose(user.control("Size"), "Pixels a plot")
+    box = user.control("Pixels a plot")
     assert "{} × {} pixels".format(*usual) in user.dialog_text()
     user.type(box, most + 1)
     user.press(f"Use {most}")

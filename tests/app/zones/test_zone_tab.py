@@ -3,7 +3,7 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QColor
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QComboBox
+from PySide6.QtWidgets import QApplication
 
 from engine import MapSettings, generate_map, read_map, write_map
 from engine.zones.settings import scaled_to
@@ -228,19 +228,17 @@ def test_a_remembered_huge_form_still_opens_with_a_map(launch):
 
 def test_too_large_a_png_and_too_many_pages_are_refused_beforehand(user, tmp_path):
     user.generate("pages")
-    user.export("PNG")
-    user.answer(300)
+    user.export("Picture")
+    user.choose(user.control("Size"), "Pixels a plot")
+    user.type(user.control("Pixels a plot"), 300)
     assert "largest that works for this map is 256" in user.dialog_text()
-    user.answer(5)
+    user.type(user.control("Pixels a plot"), 5, enter=True)
     user.give_file(tmp_path / "map.png")
     assert pixels_of(tmp_path / "map.png").shape == (320, 320)
     user.act("print")
-    assert user.dialog.count.text() == "1 page"
-    user.choose(
-        next(box for box in user.dialog.findChildren(QComboBox) if box.accessibleName() == "Scale"),
-        "Tile: 1 inch plots",
-    )
-    assert 20 < int(user.dialog.count.text().split()[0]) < 70
+    assert user.dialog.words.text() == "1 page"
+    user.choose(user.control("Scale"), "Tile: 1 inch plots")
+    assert 20 < int(user.dialog.words.text().split()[-1]) < 70
     user.press("Save PDF")
     user.give_file(tmp_path / "map.pdf")
     assert (tmp_path / "map.pdf").read_bytes().startswith(b"%PDF")

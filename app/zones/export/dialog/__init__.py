@@ -1,0 +1,1 @@
+"""The export dialog of a zone map."""

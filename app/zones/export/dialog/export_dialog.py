@@ -1,0 +1,175 @@
+"""The one dialog for exporting and printing a map: what it is for, its options, and a preview."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QImage
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QPushButton, QWidget
+
+from app.exporting import ExportFormat
+from app.widgets.controls import (
+    STRETCH,
+    button,
+    column,
+    described,
+    icon_button,
+    label,
+    order_tabs,
+    panel,
+    row,
+    scrolling,
+)
+from app.widgets.dialogs import Dialog, tell
+from app.widgets.fields import Banner
+from app.widgets.preview import Preview
+from app.widgets.print_dialog import print_pages
+from app.widgets.tab import Context
+from app.widgets.theme import TOOL_ICON_SIDE, tool_icon
+from app.zones.export.clipboard import copy_picture
+from app.zones.export.dialog.memory import Memory
+from app.zones.export.dialog.options_form import OptionsForm
+from app.zones.export.dialog.previews import Outcome, outcome_of, page_outcome
+from app.zones.export.dialog.purposes import PURPOSES
+from app.zones.export.formats import MAP_FORMATS, PNG
+from app.zones.export.request import MapExport, TooLargeError
+from engine.errors import GroundplanError
+from engine.progress import Progress
+
+# A lane, so that only the last preview counts, and a queue, so that one thread at a time paints a scene.
+_PREVIEWS = "export preview"
+_OPTIONS_WIDTH = 226
+_ROW_HEIGHT = 30
+
+Write = Callable[[ExportFormat[MapExport], MapExport], object]
+
+
+class ExportDialog(Dialog):
+    def __init__(self, parent: QWidget, context: Context, export: MapExport, write: Write, *, is_print: bool) -> None:
+        super().__init__(parent, "Print the map" if is_print else "Export the map")
+        self._context, self._export, self._write, self._is_print = context, export, write, is_print
+        self._memory = Memory(context.services.preferences, export)
+        self._purposes = [each for each in PURPOSES if each.format.has_pages or not is_print]
+        self._outcome: Outcome | None = None
+        self._page = 0
+
+        self.purposes, self.form = self._purpose_list(), OptionsForm(context.files, export)
+        self.preview, self.words = Preview("Preview"), label(role="soft", wrap=True)
+        self._about, self._problem, self._warning = label(role="soft", wrap=True), Banner("error"), Banner("warning")
+        self._previous = icon_button("previous", "Previous page", "Preview the page before", lambda: self._turn(-1))
+        self._next = icon_button("next", "Next page", "Preview the next page", lambda: self._turn(1))
+        self._copy = self.choice_button("Copy picture", lambda: copy_picture(context.services, self.form.export))
+        self._print = self.stay_button("Print…", self._choose_printer, is_default=is_print)
+        self._save = self.choice_button(
+            "Save PDF…" if is_print else "Export…", self._write_file, is_default=not is_print
+        )
+
+        self.form.changed.connect(self._refresh)
+        self.purposes.currentRowChanged.connect(self._show_purpose)
+        self.finished.connect(lambda: context.services.jobs.cancel_lane(_PREVIEWS))
+        self._lay_out()
+        self.purposes.setCurrentRow(self._purposes.index(self._memory.purpose(is_print=is_print)))
+        self.purposes.setFocus()
+
+    def _purpose_list(self) -> QListWidget:
+        made = described(QListWidget(), "What it is for", "")
+        made.setIconSize(QSize(TOOL_ICON_SIDE, TOOL_ICON_SIDE))
+        made.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        made.setStyleSheet("QListView { border: none; outline: none; } QListView::item { padding-left: 6px; }")
+        for purpose in self._purposes:
+            QListWidgetItem(tool_icon(purpose.icon), purpose.label, made).setSizeHint(QSize(0, _ROW_HEIGHT))
+        made.setFixedWidth(max(made.fontMetrics().horizontalAdvance(each.label) for each in PURPOSES) + 52)
+        return made
+
+    def _lay_out(self) -> None:
+        options = scrolling(column(self._about, self.form, margin=(0, 4, 6, 0), spacing=10, grow=self.form))
+        options.setFixedWidth(max(_OPTIONS_WIDTH, self.fontMetrics().horizontalAdvance("0" * 28)))
+        self.words.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        caption = row(self._previous, self.words, self._next, grow=self.words)
+        shown = column(self._problem, self._warning, self.preview, caption, grow=self.preview)
+        body = row(panel(column(self.purposes, margin=5), "card"), options, shown, spacing=14, grow=shown)
+        data = [] if self._is_print else [self._data_button(each) for each in MAP_FORMATS if not each.is_picture]
+        buttons = row(*data, STRETCH, self._copy, self._print, self._save, self.stay_button("Cancel", self.reject))
+        self._print.hide()
+        self.open_with(body, buttons, grow=body, width=1040, height=660)
+        order_tabs(self)
+
+    def _data_button(self, export_format: ExportFormat[MapExport]) -> QPushButton:
+        def write() -> None:
+            self.accept()
+            self._write(export_format, self._export)
+
+        return button(
+            f"{export_format.label}…", f"The map itself and no picture, as a {export_format.suffix} file", write
+        )
+
+    def _show_purpose(self, place: int) -> None:
+        purpose = self._purposes[place]
+        self._about.setText(purpose.words)
+        self._copy.setVisible(purpose.format is PNG)
+        self._print.setVisible(purpose.format.has_pages)
+        self._memory.keep_purpose(purpose, is_print=self._is_print)
+        self.form.show_purpose(purpose, self._memory.options(purpose))
+
+    def _refresh(self) -> None:
+        self._memory.keep_options(self.form.purpose, self.form.export.options)
+        self._page, self._outcome = 0, None
+        if self.form.typo:
+            self._context.services.jobs.cancel_lane(_PREVIEWS)
+            self._refuse(GroundplanError(self.form.typo))
+            return
+        self._problem.say("")
+        self._warning.say("")
+        self._start(partial(outcome_of, self.form.purpose, self.form.export))
+
+    def _turn(self, by: int) -> None:
+        if self._outcome and (pages := self._outcome.pages) and 0 <= self._page + by < pages.count:
+            self._page += by
+            self._start(partial(page_outcome, pages, self._page))
+
+    def _start(self, work: Callable[[Progress], Outcome]) -> None:
+        self.preview.fade()
+        if not self._outcome:
+            self.words.setText("Drawing the preview…")
+        self._follow()
+        self._context.services.jobs.start("", work, self._show, self._refuse, lane=_PREVIEWS, queue=_PREVIEWS)
+
+    def _show(self, outcome: Outcome) -> None:
+        self._outcome, pages = outcome, outcome.pages
+        self.preview.show_image(outcome.image)
+        self.words.setText(f"Page {self._page + 1} of {pages.count}" if pages and pages.count > 1 else outcome.words)
+        self._warning.say(outcome.warning)
+        self._follow()
+
+    def _refuse(self, error: GroundplanError) -> None:
+        self.preview.show_image(QImage())
+        self.words.setText("")
+        self._warning.say("")
+        if isinstance(error, TooLargeError):
+            self._problem.say(
+                str(error), f"Use {error.most:,}", partial(self.form.use_number, "plot_pixels", error.most)
+            )
+        else:
+            self._problem.say(str(error))
+        self._follow()
+
+    def _follow(self) -> None:
+        """Exporting need not wait for the preview, as it makes the same checks itself."""
+        pages = self._outcome.pages if self._outcome else None
+        for each in (self._save, self._copy):
+            each.setEnabled(self._problem.isHidden())
+        self._print.setEnabled(pages is not None)
+        for turner, page in ((self._previous, self._page - 1), (self._next, self._page + 1)):
+            turner.setVisible(pages is not None and pages.count > 1)
+            turner.setEnabled(pages is not None and 0 <= page < pages.count)
+
+    def _write_file(self) -> None:
+        try:
+            self._write(self.form.purpose.format, self.form.export)
+        except GroundplanError as error:  # The file's name needs the grid, which the preview has not refused yet.
+            tell(self.parentWidget() or self, "Exporting did not work", error)
+
+    def _choose_printer(self) -> None:
+        if self._outcome and self._outcome.pages:
+            # It waits for any preview that is still painting these pages.
+            print_pages(self, self._context, self._outcome.pages, queue=_PREVIEWS)

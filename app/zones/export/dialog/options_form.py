@@ -1,0 +1,186 @@
+"""The options of the export dialog. It shows only those that change the file."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import QSignalBlocker, Signal
+from PySide6.QtWidgets import QComboBox, QWidget
+
+from app.exporting import PAPERS
+from app.widgets.controls import STRETCH, check_box, column, combo_box, label, labelled, panel
+from app.widgets.dialogs import FileChooser
+from app.widgets.fields import NumberBox
+from app.zones.export import request
+from app.zones.export.dialog.purposes import PURPOSES, Purpose
+from app.zones.export.dialog.tile_art import TileArt
+from app.zones.export.formats import PDF, VTT
+from app.zones.export.relevance import heeded_options
+from app.zones.export.request import MapExport, MapOptions
+from app.zones.export.tabletops import TABLETOPS, UNIVERSAL, table_grid
+from engine.errors import GroundplanError
+from engine.zones.square_shape import SquareShape
+
+# The choice that brings up a box for a number.
+_OTHER = "other"
+_SIZES = (
+    ("Usual", None),
+    ("Small, for a chat", 1200),
+    ("Large, to print", 4000),
+    ("Huge, for a poster", 8000),
+    ("Pixels a plot", _OTHER),
+)
+_SCALES = (
+    ("Fit on one page", None),
+    ("Tile: 1 inch plots", 25.4),
+    ("Tile: 25 mm plots", 25.0),
+    ("Tile: another size", _OTHER),
+)
+_CROPS = (("Just the land", request.LAND), ("The whole map", request.WHOLE))
+_TICKS = {
+    "grid_lines": ("Grid lines", "Draw the lines between the plots"),
+    "legend": ("Legend", "Say what each zone type looks like"),
+    "background": ("Background", "Without it, the sea or the paper is transparent"),
+    "ids": ("Zone IDs", "Print each zone’s number on it"),
+    "patterns": ("Patterns", "Helps colour-blind players, and grey printers"),
+}
+_ORDER = (
+    "pixels",
+    "plot_pixels",
+    "paper",
+    "scale",
+    "plot_mm",
+    "advice",
+    "squares",
+    "square_pixels",
+    "tile_pixels",
+    "crop",
+)
+_LABEL_WIDTH = 48
+_FIRST_PLOT_PIXELS, _FIRST_PLOT_MM = 24, 10.0
+
+
+class OptionsForm(QWidget):
+    changed = Signal()
+
+    def __init__(self, files: FileChooser, export: MapExport) -> None:
+        super().__init__()
+        self.purpose, self.export = PURPOSES[0], export
+        self._numbers = _number_boxes("square" if isinstance(export.zone_map.shape, SquareShape) else "hex")
+        self._ticks = {name: check_box(*words) for name, words in _TICKS.items()}
+        self._choices = {
+            "pixels": combo_box("Size", "How large the picture is", _SIZES),
+            "paper": combo_box("Paper", "The size of paper to print on", ((name, name) for name in PAPERS)),
+            "scale": combo_box("Scale", "One page, or many pages at a real plot size to cut and join", _SCALES),
+            "crop": combo_box("Show", "Leave out the empty part of the map, or keep it", _CROPS),
+        }
+        self._art = TileArt(files, list(export.zone_map.types_by_name()))
+        rows: dict[str, QWidget] = {
+            **{name: panel(labelled(box.accessibleName(), box, _LABEL_WIDTH)) for name, box in self._choices.items()},
+            **{name: panel(labelled(box.accessibleName(), box)) for name, box in self._numbers.items()},
+            "advice": label("Print at 100% or “actual size”, then cut at the corner marks.", "soft", wrap=True),
+        }
+        self._rows = {name: rows[name] for name in _ORDER} | self._ticks | {"tile_images": self._art}
+        self.setLayout(column(*self._rows.values(), STRETCH, spacing=7))
+        for name, tick in self._ticks.items():
+            tick.clicked.connect(partial(self._ticked, name))
+        for name, choice in self._choices.items():
+            choice.activated.connect(partial(self._chosen, name))
+        for name, number in self._numbers.items():
+            number.valueChanged.connect(partial(self._typed, name))
+        self._art.changed.connect(lambda: self._change(tile_images=self._art.images))
+
+    @property
+    def typo(self) -> str:
+        return next((box.problem for box in self._numbers.values() if box.problem and box.isVisibleTo(self)), "")
+
+    def show_purpose(self, purpose: Purpose, options: MapOptions) -> None:
+        self.purpose, self.export = purpose, replace(self.export, options=options)
+        _select(self._choices["pixels"], _OTHER if options.plot_pixels else options.pixels, None)
+        _select(self._choices["scale"], options.plot_mm, _OTHER)
+        self._show_numbers({"plot_pixels": options.plot_pixels or _FIRST_PLOT_PIXELS})
+        self._show_numbers({"plot_mm": options.plot_mm or _FIRST_PLOT_MM})
+        self._show_numbers({"tile_pixels": options.tile_pixels or request.USUAL_TILE_PIXELS})
+        self._show_numbers({"squares": options.squares or 1, "square_pixels": options.square_pixels or 1})
+        self._change()
+
+    def use_number(self, name: str, value: int) -> None:
+        self._numbers[name].setValue(value)
+
+    def _ticked(self, name: str, _is_ticked: bool = False) -> None:
+        self._change(**{name: self._ticks[name].isChecked()})
+
+    def _chosen(self, name: str, _place: int) -> None:
+        value = self._choices[name].currentData()
+        if name == "scale":
+            self._change(plot_mm=self._numbers["plot_mm"].value() if value == _OTHER else value)
+        elif name == "pixels" and value == _OTHER:
+            self._change(pixels=None, plot_pixels=self._numbers["plot_pixels"].whole())
+        elif name == "pixels":
+            self._change(pixels=value, plot_pixels=None)
+        else:
+            self._change(**{name: value})
+
+    def _typed(self, name: str) -> None:
+        box = self._numbers[name]
+        self._change(**{name: box.value() if name == "plot_mm" else box.whole()})
+
+    def _change(self, **changes: Any) -> None:
+        self.export = export = replace(self.export, options=replace(self.export.options, **changes))
+        options = export.options
+        ticked = {"grid_lines": export.has_grid_lines, "legend": export.has_legend(is_page=self.purpose.format is PDF)}
+        for name, tick in self._ticks.items():
+            tick.setChecked(ticked[name] if name in ticked else getattr(options, name))
+        _select(self._choices["crop"], export.crop, None)
+        _select(self._choices["paper"], options.paper, None)
+        self._art.show_images(options.tile_images)
+        self._show_usual_grid()
+        shown = self._shown_rows()
+        for name, widget in self._rows.items():
+            widget.setVisible(name in shown)
+        self.changed.emit()
+
+    def _shown_rows(self) -> set[str]:
+        shown = heeded_options(self.purpose.format, self.export)
+        if "plot_pixels" in shown:
+            shown.add("pixels")
+        if "plot_mm" in shown:
+            shown |= {"scale", "advice"} if self.export.options.plot_mm else {"scale"}
+        boxes = {"plot_pixels": "pixels", "plot_mm": "scale"}
+        return shown - {box for box, choice in boxes.items() if self._choices[choice].currentData() != _OTHER}
+
+    def _show_usual_grid(self) -> None:
+        """Each of the two numbers follows the other until the user sets it."""
+        if tabletop := UNIVERSAL if self.purpose.format is VTT else TABLETOPS.get(self.purpose.tabletop or ""):
+            with suppress(GroundplanError):  # The preview says what is wrong.
+                grid, options = table_grid(self.export, tabletop), self.export.options
+                unset = (name for name in ("squares", "square_pixels") if getattr(options, name) is None)
+                self._show_numbers({name: getattr(grid, name) for name in unset})
+
+    def _show_numbers(self, values: Mapping[str, float]) -> None:
+        for name, value in values.items():
+            with QSignalBlocker(self._numbers[name]):
+                self._numbers[name].setValue(value)
+
+
+def _number_boxes(cell: str) -> dict[str, NumberBox]:
+    across = "How far it is across {}, from side to side".format
+    return {
+        "plot_pixels": NumberBox("Pixels a plot", across("one plot in the picture"), 1, request.MAX_PNG_SIDE),
+        "plot_mm": NumberBox(
+            "Plot size in mm", across("one plot on paper"), request.MIN_PLOT_MM, request.MAX_PLOT_MM, 1
+        ),
+        "squares": NumberBox(
+            "Squares a plot", "More squares make a house larger beside a token", 1, request.MAX_SQUARES
+        ),
+        "square_pixels": NumberBox(f"Pixels a {cell}", across(f"one {cell} of the grid"), 1, request.MAX_PNG_SIDE),
+        "tile_pixels": NumberBox("Pixels a tile", across("one tile"), request.MIN_TILE_PIXELS, request.MAX_TILE_PIXELS),
+    }
+
+
+def _select(box: QComboBox, value: object, otherwise: object) -> None:
+    values = [box.itemData(place) for place in range(box.count())]
+    wanted = value if value in values else otherwise
+    box.setCurrentIndex(values.index(wanted) if wanted in values else 0)

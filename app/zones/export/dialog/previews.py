@@ -1,0 +1,106 @@
+"""Works out what an export will look like, off the GUI thread."""
+
+from dataclasses import dataclass, replace
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QImage, QPainter, QPen, QPolygonF
+
+from app.painting.pages import Pages, page_image
+from app.zones.export.dialog.purposes import Purpose
+from app.zones.export.formats import PDF, SVG, TMX, VTT
+from app.zones.export.pages import map_pages
+from app.zones.export.raster import map_raster
+from app.zones.export.request import MapExport
+from app.zones.export.tabletops import TABLETOPS, table_grid
+from app.zones.export.tilesets import terrain_tileset, zone_tileset
+from app.zones.export.vtt import map_vtt
+from app.zones.pictures.art import MapArt
+from app.zones.pictures.dots import in_dots
+from engine.progress import Progress
+from engine.text.phrases import counted
+from engine.zones.grids import Block
+
+_SIDE = 1100  # pixels
+_MOST_TILES_ACROSS = 64
+_WALL_COLOUR, _GATE_COLOUR = "#d81b60", "#0057e7"
+
+
+@dataclass(frozen=True)
+class Outcome:
+    image: QImage
+    words: str
+    warning: str = ""
+    pages: Pages | None = None
+
+
+def outcome_of(purpose: Purpose, export: MapExport, progress: Progress) -> Outcome:
+    if purpose.format is PDF:
+        return page_outcome(map_pages(export, progress), 0, progress)
+    if purpose.format is VTT:
+        return _with_walls(export, progress)
+    if purpose.format is TMX:
+        return _tiles(export, progress)
+    raster = map_raster(export, progress)
+    words = _pixels(raster.size) if purpose.format is not SVG else "Sharp at any size"
+    if purpose.tabletop:
+        words = f"{table_grid(export, TABLETOPS[purpose.tabletop])}\n{words}"
+    return Outcome(raster.within(_SIDE).image(progress), words)
+
+
+def page_outcome(pages: Pages, page: int, _progress: Progress) -> Outcome:
+    return Outcome(page_image(pages, page, _SIDE), counted(pages.count, "page"), pages=pages)
+
+
+def _pixels(size: tuple[int, int]) -> str:
+    return f"{size[0]:,} × {size[1]:,} pixels"
+
+
+def _with_walls(export: MapExport, progress: Progress) -> Outcome:
+    vtt = map_vtt(export, progress)
+    small = vtt.raster.within(_SIDE)
+    image, words, scale = small.image(progress), _pixels(vtt.raster.size), small.cell / vtt.grid.squares
+    if vtt.walls:
+        words += ". Walls are shown in red" + ", and gates in blue" * bool(vtt.walls.gates)
+        with QPainter(image) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            for lines, colour, width in ((vtt.walls.lines, _WALL_COLOUR, 2), (vtt.walls.gates, _GATE_COLOUR, 7)):
+                painter.setPen(QPen(QColor(colour), width))
+                for line in lines:
+                    progress(1)
+                    painter.drawPolyline(QPolygonF([QPointF(x, y) for x, y in (line * scale).tolist()]))
+    return Outcome(image, f"{vtt.grid}\n{words}", vtt.note or "")
+
+
+def _tiles(export: MapExport, progress: Progress) -> Outcome:
+    """The layer that Tiled shows first. Of a large map, the middle of its land."""
+    art, zones = MapArt(export.zone_map), zone_tileset(export)
+    words = f"{art.shape.width:,} × {art.shape.height:,} tiles of {_pixels(zones.tile.toTuple())}"
+    (left, right), (top, bottom) = _middle(art.land.left, art.land.right), _middle(art.land.top, art.land.bottom)
+    frame, has_art = art.shape.bounds(Block(left, top, right, bottom)), bool(export.options.tile_images)
+    cell = min(max(_SIDE // int(max(frame.width, frame.height)) // 2 * 2, 16), 32 if len(art.zones) > 200 else 128)
+    small = replace(export, options=replace(export.options, tile_pixels=cell))
+    tileset = terrain_tileset(small) if has_art else zone_tileset(small)
+    sheet, image = _clear_image(*tileset.size), _clear_image(*in_dots(frame, cell).toAlignedRect().size().toTuple())
+    with QPainter(sheet) as painter:
+        tileset.paint(painter, sheet.rect())
+    with QPainter(image) as painter:
+        painter.translate(-frame.left * cell, -frame.top * cell)
+        for row in range(top, bottom):
+            progress((row - top) / (bottom - top))
+            for column, zone_id in enumerate(art.grid[row, left:right].tolist(), left):
+                if zone_id:
+                    place = in_dots(art.shape.bounds(Block(column, row, column + 1, row + 1)), cell)
+                    tile = int(art.type_numbers[zone_id]) if has_art else zone_id
+                    painter.drawImage(place, sheet, QRectF(tileset.box(tile - 1)))
+    return Outcome(image, words)
+
+
+def _middle(start: int, end: int) -> tuple[int, int]:
+    first = max(start, (start + end - _MOST_TILES_ACROSS) // 2)
+    return first, min(end, first + _MOST_TILES_ACROSS)
+
+
+def _clear_image(width: int, height: int) -> QImage:
+    image = QImage(width, height, QImage.Format.Format_ARGB32_Premultiplied)
+    image.fill(Qt.GlobalColor.transparent)
+    return image

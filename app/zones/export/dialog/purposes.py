@@ -1,0 +1,37 @@
+"""What a user can export a map for: each is a format, with some of its options settled."""
+
+from dataclasses import dataclass
+
+from app.exporting import ExportFormat
+from app.zones.export.formats import PDF, PNG, SVG, TMX, VTT
+from app.zones.export.request import GAME_MASTER, HANDOUT, MapExport
+from app.zones.export.tabletops import TABLETOPS
+
+
+@dataclass(frozen=True)
+class Purpose:
+    name: str
+    label: str
+    icon: str
+    words: str
+    format: ExportFormat[MapExport]
+    edition: str | None = None
+    tabletop: str | None = None
+
+
+def _for_tabletop(name: str, words: str) -> Purpose:
+    return Purpose(name, TABLETOPS[name].label, "tabletop", words, PNG, tabletop=name)
+
+
+PURPOSES = (
+    Purpose("picture", "Picture", "picture", "A PNG, for a chat, a wiki or a screen.", PNG),
+    Purpose("drawing", "Drawing to edit", "brush", "An SVG with layers, for Inkscape and the like.", SVG),
+    Purpose("handout", "Players’ handout", "print", "A PDF with no seed, statistics or notes.", PDF, HANDOUT),
+    Purpose("key", "Game master’s key", "print", "A numbered map, and a key with your notes.", PDF, GAME_MASTER),
+    Purpose("record", "Page with statistics", "print", "A PDF with the seed and the zones’ totals.", PDF),
+    _for_tabletop("roll20", "A PNG that fits Roll20’s grid, within a free account’s 10 MB."),
+    _for_tabletop("foundry", "A PNG that fits the grid of a Foundry scene."),
+    _for_tabletop("owlbear", "A PNG that fits Owlbear Rodeo’s grid."),
+    Purpose("vtt", "Universal VTT", "wall", "The picture with walls and gates that block sight.", VTT),
+    Purpose("tiled", "Tiled", "tiles", "A TMX map for a game, with your own art if you like.", TMX),
+)
