@@ -17,6 +17,7 @@ MANUAL_PAGES = {
     "shaping-maps.md": "Shaping a map",
     "names.md": "Names, notes and looks",
     "drawn-maps.md": "Drawn maps",
+    "to-the-table.md": "To the table",
     "tokens.md": "Tokens",
     "the-count.md": "The count",
     "profiles-and-boards.md": "Profiles and boards",

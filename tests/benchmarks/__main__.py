@@ -8,7 +8,7 @@ import tempfile
 
 from app.qt_libraries import has_display
 
-GROUPS = ("tokens", "growth", "fair", "window", "frames", "town", "bundle")
+GROUPS = ("tokens", "growth", "fair", "window", "frames", "town", "exports", "bundle")
 
 
 def main():
