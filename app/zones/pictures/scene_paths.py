@@ -20,7 +20,7 @@ from engine.zones.town.scene import Discs, Figure, Fill
 _MOVE, _LINE = 0, 1
 _ELEMENT = np.dtype([("kind", ">i4"), ("point", ">f8", 2)])
 # Qt fills many overlapping polygons ten times faster than as many true circles.
-_CIRCLE = heading(np.arange(21) % 20 / 20)
+_CIRCLE, _FAINT_CIRCLE = (heading(np.arange(sides + 1) % sides / sides) for sides in (18, 12))
 _WINDING = struct.pack(">ii", 0, Qt.FillRule.WindingFill.value)  # what follows a path's elements
 _FEWEST_TO_SPLIT = 1200  # points
 _LONGEST_STROKE = 150  # points
@@ -69,8 +69,9 @@ def _path(points: Points, kinds: Indices) -> QPainterPath:
 def _elements(figure: Figure) -> tuple[Points, Indices, Indices]:
     """Each point, its kind of element, and the rising number of what it must share a batch with."""
     if isinstance(figure, Discs):
-        points = figure.shapes[:, None, :2] + figure.shapes[:, None, 2:] * _CIRCLE
-        lines = np.repeat(np.arange(len(points)), len(_CIRCLE))
+        circle = _CIRCLE if figure.opacity == 1 else _FAINT_CIRCLE
+        points = figure.shapes[:, None, :2] + figure.shapes[:, None, 2:] * circle
+        lines = np.repeat(np.arange(len(points)), len(circle))
         return points.reshape(-1, 2), _kinds(lines), lines
     if isinstance(figure, Fill):
         rings, polygons = shapely.get_rings(shapely.orient_polygons(figure.shapes), return_index=True)

@@ -18,7 +18,9 @@ Shapes = NDArray[Any]  # of shapely geometries
 def as_shapes(*geometries: Any) -> Shapes:
     """The simple, non-empty parts of geometries or arrays of them."""
     arrays = [np.ravel(np.asarray(each, object)) for each in geometries]
-    parts = shapely.get_parts(np.concatenate([*arrays, np.empty(0, object)]))
+    parts = np.concatenate([*arrays, np.empty(0, object)])
+    if (shapely.get_type_id(parts) > shapely.GeometryType.POLYGON).any():  # Taking parts copies every shape.
+        parts = shapely.get_parts(parts)
     return parts[~shapely.is_empty(parts)]
 
 

@@ -35,11 +35,13 @@ def build_houses(terrain: Terrain, roads: Roads, plazas: Shapes, obstacles: Shap
     curves, widths = _frontages(roads, plazas)
 
     def add(boxes: Boxes) -> Boxes:
+        nonlocal taken
         boxes = boxes[_is_wanted(terrain, boxes.centres)]
-        boxes = boxes[shapely.contains(terrain.land, boxes.grown(0.05).shapes)]
-        boxes = boxes[~touching(boxes.shapes, houses.shapes)]
-        boxes = boxes[~touching(boxes.shapes, taken)]
-        return Boxes.joined(houses, boxes[first_come(boxes.shapes)])
+        fits = np.flatnonzero(~touching(boxes.shapes, taken))
+        fits = fits[shapely.contains(terrain.land, boxes[fits].grown(0.05).shapes)]
+        fits = fits[first_come(boxes.shapes[fits])]
+        taken = np.concatenate([taken, boxes.shapes[fits]])
+        return Boxes.joined(houses, boxes[fits])
 
     for done, (fronts, depths) in enumerate(_ROWS):
         progress(done / (len(_ROWS) + 1))

@@ -65,6 +65,13 @@ class Raster:
         """It points uphill."""
         return np.stack([self.at(field, points + step) - self.at(field, points - step) for step in np.eye(2) / 2], -1)
 
+    def rings(self, field: Field, level: float) -> list[Points]:
+        """Each has the higher values on its right."""
+        return [
+            (np.asarray(ring) + 0.5) / SAMPLES + self.frame[:2]
+            for ring in contourpy.contour_generator(z=field).lines(level)
+        ]
+
     def above(self, field: Field, level: float, smallest_hole: float = 0) -> Shapes:
         """Polygons with rounded corners."""
         tracer = contourpy.contour_generator(z=field, fill_type=contourpy.FillType.OuterOffset)

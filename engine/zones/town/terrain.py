@@ -15,7 +15,7 @@ from engine.zones.grids import ID_RANGE, Grid, Mask
 from engine.zones.looks import BUILT, LOOKS, WATER, look_of
 from engine.zones.shape import Rectangle
 from engine.zones.town.chance import Chance
-from engine.zones.town.geometry import Numbers, Points, Shapes, as_shapes
+from engine.zones.town.geometry import Numbers, Points, Shapes, as_shapes, directions, turned
 from engine.zones.town.rasters import SAMPLES, Field, Raster, blurred, depth_in
 from engine.zones.zone_map import ZoneMap
 
@@ -135,14 +135,17 @@ class Terrain:
             part = self.zones[top * SAMPLES : bottom * SAMPLES, left * SAMPLES : right * SAMPLES]
             x, y = self.frame.left + left, self.frame.top + top
             window = Raster(Rectangle(x, y, x + right - left, y + bottom - top))
-            field = blurred(part == zone, 0.6)
-            for ring in shapely.get_rings(window.above(field, 0.5)):
-                points = shapely.get_coordinates(ring)
-                beyond = self.raster.at(self.zones, points - 2 * window.slope(field, points))
-                is_shown = (beyond > zone) & (self.inland_at(points) > _BEACH)
-                cuts = np.flatnonzero(np.diff(is_shown, prepend=False, append=False)).reshape(-1, 2)
-                found += [shapely.LineString(points[start:end]) for start, end in cuts if end - start > 12]
-        return as_shapes(found)
+            if part.max() > zone:
+                found += [(zone, ring) for ring in window.rings(blurred(part == zone, 0.6), 0.5)]
+        if not found:
+            return as_shapes()
+        sizes = [len(ring) for _, ring in found]
+        points, owners = np.concatenate([ring for _, ring in found]), np.repeat([zone for zone, _ in found], sizes)
+        outwards = -turned(directions(np.gradient(points, axis=0)))
+        is_shown = (self.raster.at(self.zones, points + 0.6 * outwards) > owners) & (self.inland_at(points) > _BEACH)
+        is_shown[np.cumsum(sizes) - 1] = False  # No line runs on from one ring to the next.
+        cuts = np.flatnonzero(np.diff(is_shown, prepend=False, append=False)).reshape(-1, 2)
+        return as_shapes([shapely.LineString(points[start:end]) for start, end in cuts if end - start > 6])
 
     def _sample(self, zone_map: ZoneMap, is_water: Mask, is_warped: bool) -> Grid:
         xs, ys = self.raster.xs, self.raster.ys

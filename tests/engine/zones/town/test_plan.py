@@ -124,6 +124,12 @@ def test_a_harbour_town_lies_on_a_mainland_with_its_sea_to_the_south():
     assert shapely.contains_xy(terrain.land, [22, 22], [-3, 42]).tolist() == [True, False]
 
 
+def test_a_border_is_drawn_once_between_two_zones_and_not_along_the_coast():
+    borders = two_shores(0).terrain.borders()
+    assert 13 < shapely.length(borders).sum() < 18
+    assert shapely.get_coordinates(borders)[:, 0] == pytest.approx(24, abs=1.3)
+
+
 def test_fields_have_furrows_inside_them():
     scenery = plan_of("every look").scenery
     assert len(scenery.furrows) > 3 * len(scenery.fields) > 0
