@@ -4,8 +4,6 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QToolButton
-
 from app.exporting import ExportFormat
 from app.widgets.actions import Command
 from app.widgets.controls import column, panel, tab_pages
@@ -33,7 +31,6 @@ class ZoneMapTab(DocumentTab[MapDocument]):
         self.form, self.canvas = MapForm(context, document, self.seed), MapCanvas(context, document)
         self.library, self.zones = LibraryPanel(context, document), ZonesPanel(document, context.actions)
         self.drafts = DraftsPanel(document)
-        self._point_export_button_at_the_dialog()
         self.side = tab_pages("Side panel")
         for page, title, tip in (
             (self.library, "Saved maps", "The maps that you have saved"),
@@ -123,13 +120,6 @@ class ZoneMapTab(DocumentTab[MapDocument]):
 
     def _write(self, export_format: ExportFormat[MapExport], export: MapExport) -> None:
         self.write_file(export_format, export, *file_name(export_format, export))
-
-    def _point_export_button_at_the_dialog(self) -> None:
-        menu, dialog = self.context.actions["export"], self.context.actions["export_map"]
-        for button in self.canvas.findChildren(QToolButton):
-            if button.defaultAction() is menu:
-                button.removeAction(menu)
-                button.setDefaultAction(dialog)
 
     def _start_blank(self) -> None:
         self.document.start_blank()

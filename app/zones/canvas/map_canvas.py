@@ -43,7 +43,7 @@ from engine.zones.shape import Plot
 from engine.zones.summary import STOP_LABELS, describe_map, passed_limits
 from engine.zones.town.text import ZONE
 
-_BUTTONS = ("back", "forward", "fit", "patterns", "print", "export")
+_BUTTONS = ("back", "forward", "fit", "patterns", "print", "export_map")
 _FURTHER_TOOLS = ("pinholes", "tidy", "blank", "replay", "copy_code", "enter_code")
 _LIMITS_NAMED = 3
 _LOWEST_WITH_SUMMARY = 460
@@ -75,7 +75,7 @@ class MapCanvas(QFrame):
         self.labels = LabelHands(self.view, document, self.styles.marker_button, lambda: self.tools.tool == SELECT)
 
         self._actions = actions = context.actions
-        buttons = {name: action_button(actions[name], with_text=name == "export") for name in _BUTTONS}
+        buttons = {name: action_button(actions[name], with_text=name == "export_map") for name in _BUTTONS}
         further = QMenu(self)
         further.addActions([actions[name] for name in _FURTHER_TOOLS])
 
@@ -91,7 +91,7 @@ class MapCanvas(QFrame):
             group("fit", "patterns"),
             STRETCH,
             self.styles,
-            group("print", "export"),
+            group("print", "export_map"),
         )
         bar = ToolRow(row(*groups, margin=(6, 4, 6, 0), spacing=8), [buttons["patterns"], buttons["print"]])
         strips = column(self.styles.options, self.tools.options, self.replay, margin=(6, 0, 6, 0), spacing=0)
