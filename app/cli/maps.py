@@ -19,6 +19,7 @@ from app.zones.export.relevance import idle_options
 from app.zones.export.request import LAND, MapExport, png_plot_pixels
 from engine.seeds import seed_series, shown_seed
 from engine.text.phrases import counted
+from engine.zones.drawing import PLOTS
 from engine.zones.formats.map_code import left_out_of_code, map_code, read_map_code, why_no_code
 from engine.zones.formats.map_json import map_json_parts, read_named_map
 from engine.zones.grids import land_bounds
@@ -50,7 +51,8 @@ def _maps(options: Namespace, exporter: Exporter[MapExport] | None, bar: Progres
         refuse_together(options, "--code", (*SETTING_FLAGS, "seed", "count"))
         settings, seed = read_map_code(options.code)
     check_settings(settings)
-    if exporter and "plot_pixels" in exporter.format.options and not options.tabletop and options.crop != LAND:
+    is_whole_grid = options.style in (None, PLOTS) and not options.tabletop and options.crop != LAND
+    if exporter and "plot_pixels" in exporter.format.options and is_whole_grid:
         png_plot_pixels(settings.shape.longest_side, options.plot_pixels)
     seeds = seed_series(seed, options.count or 1)
     with closing(generate_many(NOTHING_KEPT, settings, seeds, lambda: bar.next_stage(0.5 if exporter else 1))) as maps:
