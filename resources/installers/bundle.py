@@ -24,10 +24,11 @@ UNUSED_MODULES = [
 
 _LIBRARIES = (
     *("numpy", "peewee", "platformdirs", "filelock", "charset-normalizer", "tqdm", "PySide6_Essentials", "pyinstaller"),
+    *("shapely", "contourpy"),
     *(["colorama"] if sys.platform == "win32" else []),  # tqdm needs it there
 )
 _QT_PLUGINS = re.compile(
-    r"platforms/(lib)?q(xcb|wayland|offscreen|windows|cocoa)|imageformats/(lib)?q(svg|ico)\b|iconengines/|printsupport/"
+    r"platforms/(lib)?q(xcb|wayland|offscreen|windows|cocoa)|imageformats/(lib)?q(svg|ico|jpeg)\b|iconengines/|printsupport/"
     r"|platforminputcontexts/.*(compose|ibus)|platformthemes/.*portal|wayland-(shell.*xdg-shell|decoration.*bradient)"
 )
 # Python's own. All other system libraries come from the user's system, to match its drivers and fonts.

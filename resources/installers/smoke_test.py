@@ -54,6 +54,8 @@ def smoke_test(program: Path) -> None:
                 run(command, "-o", command + suffix)
                 data = (folder / (command + suffix)).read_bytes()
                 _expect(command + suffix, len(data) > 100 and data.startswith(_OPENINGS.get(suffix, b"")), True)
+        run("map", "--seed", "smoke", "--style", "town", "-o", "town.svg")
+        _expect("the town's title", generate_map(seed="smoke").title in (folder / "town.svg").read_text("utf-8"), True)
         run("--check-window")
         _expect("the log", (folder / "home/logs/groundplan.log").read_text(encoding="utf-8"), "")
     print(f"The smoke test of {program.name} passed.")
