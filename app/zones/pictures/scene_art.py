@@ -15,6 +15,7 @@ from engine.zones.town.scene import Figure, Scene, Stroke
 from engine.zones.town.text import HALO, Text
 from engine.zones.zone_map import ZoneMap
 
+_STEPS_A_UNIT = 400
 _PATCHES_ACROSS = 30
 _SMALLEST_PATCH = 8  # of the town's units
 _ROUND = Qt.PenStyle.SolidLine, Qt.PenCapStyle.RoundCap, Qt.PenJoinStyle.RoundJoin
@@ -27,25 +28,29 @@ _STAMPS = np.concatenate(
 
 
 class _Paths:
-    def __init__(self, figure: Figure, patch: float) -> None:
+    def __init__(self, figure: Figure, patch: float, step: float) -> None:
         self.colour = QColor(figure.colour)
         self.colour.setAlphaF(figure.opacity)
         self.pen = None
         if isinstance(figure, Stroke):
-            self.pen = QPen(self.colour, figure.width, *_ROUND)
+            self.pen = QPen(self.colour, figure.width / step, *_ROUND)
             if figure.dashes:
                 self.pen.setDashPattern(list(figure.dashes))
-        self.paths = list(figure_paths(figure, patch))
+        self.paths = list(figure_paths(figure, patch / step, step))
         reach = np.array([-1, -1, 1, 1]) * (self.pen.widthF() if self.pen else 0)
         self.bounds = np.reshape([path.controlPointRect().getCoords() for path in self.paths], (-1, 4)) + reach
+        self.bounds *= step
+        self._step = step
 
     def paint(self, painter: QPainter, part: QRectF) -> None:
         left, top, right, bottom = self.bounds.T
         in_sight = (left < part.right()) & (right > part.left()) & (top < part.bottom()) & (bottom > part.top())
         painter.setPen(self.pen or QPen(Qt.PenStyle.NoPen))
         painter.setBrush(Qt.BrushStyle.NoBrush if self.pen else self.colour)
-        for place in np.flatnonzero(in_sight).tolist():
-            painter.drawPath(self.paths[place])
+        with restoring(painter):
+            painter.scale(self._step, self._step)
+            for place in np.flatnonzero(in_sight).tolist():
+                painter.drawPath(self.paths[place])
 
 
 class SceneArt:
@@ -59,7 +64,7 @@ class SceneArt:
         self._steps: list[_Paths | Text] = []
         for done, layer in enumerate(scene.layers):
             progress(done / len(scene.layers))
-            self._steps += [*(_Paths(figure, patch) for figure in layer.figures), *layer.texts]
+            self._steps += [*(_Paths(figure, patch, unit / _STEPS_A_UNIT) for figure in layer.figures), *layer.texts]
 
     @classmethod
     def of(cls, zone_map: ZoneMap, framing: Framing | None = None, progress: Progress = no_progress) -> "SceneArt":

@@ -26,9 +26,10 @@ _FEWEST_TO_SPLIT = 1200  # points
 _LONGEST_STROKE = 150  # points
 
 
-def figure_paths(figure: Figure, patch: float) -> Iterator[QPainterPath]:
-    """`patch` is about how far a batch may spread."""
+def figure_paths(figure: Figure, patch: float, step: float) -> Iterator[QPainterPath]:
+    """They are in whole `step`s, which halves a PDF. `patch` is about how many steps a batch may spread over."""
     points, kinds, owners = _elements(figure)
+    points = np.rint(points / step)
     if not len(points):
         return
     if len(points) < _FEWEST_TO_SPLIT:
