@@ -67,8 +67,8 @@ def paint_pages(pages: Pages, device: QPagedPaintDevice, progress: Progress, cho
         painter.end()
 
 
-def write_pdf(pages: Pages, path: Path, progress: Progress) -> None:
-    # Into memory first: Qt's writer does not report a full disk.
+def pdf_bytes(pages: Pages, progress: Progress) -> bytes:
+    """In memory, since Qt's writer does not report a full disk."""
     buffer = QBuffer()
     buffer.open(QIODevice.OpenModeFlag.WriteOnly)
     writer = QPdfWriter(buffer)
@@ -78,8 +78,13 @@ def write_pdf(pages: Pages, path: Path, progress: Progress) -> None:
     writer.setPageSize(page_size(pages.paper))
     writer.setPageMargins(QMarginsF())
     paint_pages(pages, writer, progress)
+    return bytes(buffer.data().data())
+
+
+def write_pdf(pages: Pages, path: Path, progress: Progress) -> None:
+    data = pdf_bytes(pages, progress)
     with replacing(path) as scratch:
-        scratch.write_bytes(buffer.data().data())
+        scratch.write_bytes(data)
 
 
 def page_image(pages: Pages, page: int, height: int) -> QImage:

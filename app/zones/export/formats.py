@@ -4,7 +4,7 @@ from pathlib import Path
 
 from app.exporting import ExportFormat
 from app.zones.export.request import MapExport
-from engine.progress import Progress, portion
+from engine.progress import Progress
 from engine.zones.formats.map_csv import write_grid_csv, write_zones_csv
 from engine.zones.formats.map_json import MAP_SUFFIX, write_map
 
@@ -23,10 +23,9 @@ def _svg(export: MapExport, path: Path, progress: Progress) -> None:
 
 
 def _pdf(export: MapExport, path: Path, progress: Progress) -> None:
-    from app.painting.pages import write_pdf
-    from app.zones.export.pages import map_pages
+    from app.zones.export.pdf import write_map_pdf
 
-    write_pdf(map_pages(export, portion(progress, 0, 0.4)), path, portion(progress, 0.4, 1))
+    write_map_pdf(export, path, progress)
 
 
 def _vtt(export: MapExport, path: Path, progress: Progress) -> str | None:
