@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QLayout, QWidget
 
 
 class ToolRow(QWidget):
-    """It never squeezes a button. Short of room, it hides its `spare` ones, whose actions are in the menus too."""
+    """It never squeezes a button. Short of room, it hides its `spare` ones in turn. They are in the menus too."""
 
     def __init__(self, layout: QLayout, spare: Sequence[QWidget]) -> None:
         super().__init__()
@@ -26,6 +26,7 @@ class ToolRow(QWidget):
         return self.sizeHint() - QSize(spare, 0)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        has_room = self.width() >= self.full_width()
+        lacking = self.full_width() - self.width()
         for each in self._spare:
-            each.setVisible(has_room)
+            each.setVisible(lacking <= 0)
+            lacking -= each.sizeHint().width()

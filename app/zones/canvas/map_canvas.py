@@ -44,6 +44,7 @@ from engine.zones.summary import STOP_LABELS, describe_map, passed_limits
 from engine.zones.town.text import ZONE
 
 _BUTTONS = ("back", "forward", "fit", "patterns", "print", "export_map")
+_SPARE_BUTTONS = ("patterns", "forward", "print", "fit")
 _FURTHER_TOOLS = ("pinholes", "tidy", "blank", "replay", "copy_code", "enter_code")
 _LIMITS_NAMED = 3
 _LOWEST_WITH_SUMMARY = 460
@@ -93,7 +94,7 @@ class MapCanvas(QFrame):
             self.styles,
             group("print", "export_map"),
         )
-        bar = ToolRow(row(*groups, margin=(6, 4, 6, 0), spacing=8), [buttons["patterns"], buttons["print"]])
+        bar = ToolRow(row(*groups, margin=(6, 4, 6, 0), spacing=8), [buttons[name] for name in _SPARE_BUTTONS])
         strips = column(self.styles.options, self.tools.options, self.replay, margin=(6, 0, 6, 0), spacing=0)
         words = column(self.legend, self.summary, self.origin, self.warning, margin=(10, 2, 10, 7), spacing=3)
         set_role(self, "card").setLayout(column(bar, strips, self.view, words, spacing=3, grow=self.view))
