@@ -30,3 +30,5 @@ class ToolRow(QWidget):
         for each in self._spare:
             each.setVisible(lacking <= 0)
             lacking -= each.sizeHint().width()
+        if layout := self.layout():  # Otherwise its groups still count the hidden buttons, and the window widens.
+            layout.activate()
