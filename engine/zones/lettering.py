@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 from engine.errors import GroundplanError
 from engine.text.names import name_key
 from engine.text.phrases import quoted
-from engine.zones.drawing import Drawing, Marker
+from engine.zones.drawing import Drawing, Marker, Writing
 from engine.zones.naming.suggest import lacks_its_water, suggest_names, suggest_title, whole_site
 from engine.zones.shape import Point
 from engine.zones.writing_rules import check_amounts, clean_marker, clean_name, clean_note, spot_on
@@ -42,15 +42,31 @@ def after_reroll(old: ZoneMap, new: ZoneMap, moved: frozenset[int]) -> ZoneMap:
 
 
 def with_drawing(zone_map: ZoneMap, drawing: Drawing) -> ZoneMap:
-    """When the sea goes, a suggested name that needs it gives way to another."""
+    """When the sea goes, a suggested name that needs it gives way to another, until the sea comes back."""
     if drawing == zone_map.drawing:
         return zone_map
     drawn = replace(settled(zone_map), drawing=drawing)
-    if drawing.surround == zone_map.drawing.surround or drawing.has_sea:
+    if drawing.surround == zone_map.drawing.surround:
         return drawn
+    if drawing.has_sea:
+        return _with_sea_names(drawn, zone_map)
     names = {key: name for key, name in drawn.names.items() if not lacks_its_water(name, drawn.sites[key])}
     title = "" if lacks_its_water(drawn.title, whole_site(drawn.sites.values())) else drawn.title
     return replace(drawn, writing=replace(drawn.writing, suggested_names=names, suggested_title=title))
+
+
+def _with_sea_names(drawn: ZoneMap, inland: ZoneMap) -> ZoneMap:
+    fresh, writing = replace(drawn, writing=Writing()), drawn.writing
+    taken = set(map(name_key, drawn.names.values()))
+    names = {
+        zone_id: name
+        for zone_id, name in fresh.names.items()
+        if lacks_its_water(name, inland.sites[zone_id]) and name_key(name) not in taken
+    }
+    title = fresh.title if lacks_its_water(fresh.title, whole_site(inland.sites.values())) else writing.suggested_title
+    return replace(
+        drawn, writing=replace(writing, suggested_names={**writing.suggested_names, **names}, suggested_title=title)
+    )
 
 
 def rename_zone(zone_map: ZoneMap, zone_id: int, name: str) -> ZoneMap:
