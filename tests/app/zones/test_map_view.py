@@ -3,6 +3,7 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor
 from PySide6.QtTest import QTest
 
+from app.services.jobs import Jobs
 from app.zones.canvas.map_view import MapView
 from app.zones.pictures.art import MapArt
 from tests.app.pixels import pixels_of, plot_colours
@@ -14,12 +15,13 @@ TALL = drawn_oblong("1..", *["..."] * 5, "..2")
 
 @pytest.fixture(params=[WIDE, TALL], ids=["wide", "tall"])
 def view(request, qapp):
-    view = MapView()
+    view = MapView(jobs := Jobs())
     view.resize(400, 400)
     view.show()
     view.show_art(MapArt(request.param), refit=True)
     yield view
     view.close()
+    jobs.close()
 
 
 def far_corner(view):

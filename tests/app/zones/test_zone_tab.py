@@ -80,7 +80,7 @@ def test_live_update_and_scaling_keep_the_seed(user):
 def test_presets_fill_the_form_and_the_users_own_are_kept(launch):
     user = launch()
     user.choose(user.zones.form.presets.box, "Harbour town")
-    assert "Water" in user.map.type_totals()
+    assert "Sea" in user.map.type_totals()
     user.type(user.zones.form.occupied, "12,5")
     user.pick(user.zones.form.presets.more.menu(), "Save as")
     user.answer("<b>mine</b>")
@@ -178,9 +178,9 @@ def test_the_replay_runs_from_the_germs_to_the_map(user):
     user.act("replay")
     slider, view = user.zones.canvas.replay.slider, user.zones.canvas.view
     QTest.keyClick(slider, Qt.Key.Key_Home)
-    assert np.count_nonzero(view.art.grid) == len(user.map.zones)
+    assert np.count_nonzero(view.moment.grid) == len(user.map.zones)
     QTest.keyClick(slider, Qt.Key.Key_End)
-    assert (view.art.grid == user.map.grid).all()
+    assert (view.moment.grid == user.map.grid).all()
 
 
 def test_a_code_brings_the_map_back_and_a_typo_is_told(user):
