@@ -17,7 +17,15 @@ SEA, COUNTRYSIDE = "sea", "countryside"
 SURROUNDS = {SEA: "Sea", COUNTRYSIDE: "Countryside"}
 
 TITLE, COMPASS, SCALE_BAR, LEGEND = "title", "compass", "scale_bar", "legend"
-EXTRAS = {TITLE: "Title", COMPASS: "Compass", SCALE_BAR: "Scale bar", LEGEND: "Legend"}
+NAMES, MARKERS = "names", "markers"
+EXTRAS = {
+    NAMES: "Names",
+    MARKERS: "Markers",
+    TITLE: "Title",
+    COMPASS: "Compass",
+    SCALE_BAR: "Scale bar",
+    LEGEND: "Legend",
+}
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
 """Padlocks and pins, which keep their size at any zoom."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from PySide6.QtCore import QPoint, QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
@@ -10,6 +10,7 @@ from app.widgets.theme import icon
 from app.zones.pictures.art import MapArt
 from engine.zones.grids import Block
 from engine.zones.shape import Plot, Shape
+from engine.zones.town.text import ZONE, Text
 
 LOCKED = "#8d2bd6"
 
@@ -19,8 +20,11 @@ _PIN_RADIUS = 8
 _PIN_HEIGHT = 24
 
 
-def paint_padlocks(painter: QPainter, art: MapArt, block: Block, cell: float, ratio: float) -> None:
-    in_view = [art.centres[zone_id] for zone_id in art.locked if block.contains(*art.centres[zone_id])]
+def paint_padlocks(
+    painter: QPainter, art: MapArt, block: Block, cell: float, ratio: float, labels: Sequence[Text]
+) -> None:
+    """Where a zone has a label, its padlock stands above it."""
+    in_view = [zone_id for zone_id in art.locked if block.contains(*art.centres[zone_id])]
     if len(in_view) > _MOST_PADLOCKS:
         return
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -29,8 +33,11 @@ def paint_padlocks(painter: QPainter, art: MapArt, block: Block, cell: float, ra
     # Where plots are small, the zone's one label stands in the middle.
     lift = 18 * ratio if cell < 10 * ratio else 0
     reach = round(8 * ratio)
-    for x, y in map(art.shape.centre, in_view):
-        centre = QPoint(round(x * cell), round(y * cell - lift))
+    tops = {text.subject: (text.middle[0], text.box.top - 10 * ratio / cell) for text in labels}
+    for zone_id in in_view:
+        x, y = art.shape.centre(art.centres[zone_id])
+        x, y = tops.get((ZONE, zone_id), (x, y - lift / cell))
+        centre = QPoint(round(x * cell), round(y * cell))
         painter.drawEllipse(centre, round(11 * ratio), round(11 * ratio))
         icon("lock").paint(painter, QRect(centre.x() - reach, centre.y() - reach, 2 * reach, 2 * reach))
 

@@ -13,6 +13,7 @@ from app.zones.canvas.map_view import MapView
 from app.zones.document.lettering import Lettering
 from app.zones.document.map_document import MapDocument
 from app.zones.pictures.dots import in_dots
+from engine.zones.drawing import MARKERS
 from engine.zones.shape import Point, Rectangle
 from engine.zones.town.text import MARKER, ZONE, Text
 
@@ -88,8 +89,13 @@ class LabelHands(QObject):
         return next((text for text in texts.values() if in_dots(text.box, 1).contains(spot)), None)
 
     def add_marker(self, spot: Point) -> None:
+        def add(label: str) -> None:
+            drawing = self._document.drawing
+            self._document.set_drawing(replace(drawing, extras=drawing.extras | {MARKERS}))
+            self._lettering.add_marker(label, spot)
+
         self.editor.setPlaceholderText("The marker’s label")
-        self.editor.ask(spot, "", lambda label: self._lettering.add_marker(label, spot))
+        self.editor.ask(spot, "", add)
 
     def rename_zone(self, zone_id: int) -> None:
         if shown := self._document.result:

@@ -36,7 +36,7 @@ from app.zones.document.snapshot import Snapshot
 from app.zones.pictures.art import Look, MapArt
 from engine.seeds import shown_seed
 from engine.text.phrases import counted, cut_short
-from engine.zones.drawing import PLOTS, Drawing
+from engine.zones.drawing import LEGEND, PLOTS, TITLE, Drawing
 from engine.zones.grids import Indices
 from engine.zones.growth.generate import growth_order
 from engine.zones.shape import Plot
@@ -53,7 +53,7 @@ _REPLAY = "replay"
 
 def _framing(drawing: Drawing) -> tuple[bool, frozenset[str]]:
     """What decides how much paper the picture takes."""
-    return drawing.style == PLOTS, drawing.extras
+    return drawing.style == PLOTS, drawing.extras & {TITLE, LEGEND}
 
 
 class MapCanvas(QFrame):

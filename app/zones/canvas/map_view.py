@@ -46,7 +46,7 @@ class MapView(PlotView):
         self.picture = DrawnPicture(jobs, self)
         self.picture.changed.connect(self.viewport().update)
         self.lifted: Text | None = None  # a label that is being dragged
-        self._moment: MapArt | None = None
+        self.moment: MapArt | None = None
         described(self, "Map", "The wheel zooms and dragging pans. Arrow keys move a cursor, and Space clicks there.")
         self.setToolTip("")
         self.setAcceptDrops(False)
@@ -75,7 +75,7 @@ class MapView(PlotView):
 
     def show_moment(self, art: MapArt | None) -> None:
         """A moment of the map's growth, which shows as plots in any style. None ends the replay."""
-        self._moment = art
+        self.moment = art
         self.viewport().update()
 
     def lift(self, text: Text | None) -> None:
@@ -185,7 +185,7 @@ class MapView(PlotView):
 
     def drawBackground(self, painter: QPainter, rect: QRectF | QRect) -> None:
         painter.fillRect(rect, theme_colour("window"))
-        if not (art := self._moment or self.art):
+        if not (art := self.moment or self.art):
             return
         ratio, cell = self.devicePixelRatioF(), self.cell
         corner = self.viewportTransform().map(QPointF()) * ratio
@@ -197,12 +197,14 @@ class MapView(PlotView):
         self.picture.look_at(QRectF(area.topLeft() / cell, area.size() / cell), cell)
         marked = tuple(pair for pair in ((LOCKED, art.locked), (_SELECTED, self.selected)) if pair[1])
         look = Look(self.patterns, paper=theme_colour("card").name(), unit=ratio, grain=ceil(ratio), marked=marked)
-        if self.picture.scene and not self._moment:
+        if self.picture.scene and not self.moment:
             self._paint_drawn(painter, art, area, cell, look)
         else:
             self._paint_flat(painter, art, block, cell, look)
         self._paint_tools(painter, cell, ratio)
-        paint_padlocks(painter, art, block, cell, ratio)
+        paint_padlocks(
+            painter, art, block, cell, ratio, self.picture.scene.texts if art.locked and self.picture.scene else ()
+        )
         paint_pins(painter, art.shape, self.pins, block, cell, ratio)
         painter.restore()
         if self._is_keyboard_cursor:

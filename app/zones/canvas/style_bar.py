@@ -39,7 +39,7 @@ class StyleBar(QWidget):
         )
         self.surround.setMinimumContentsLength(9)
         self.wall = check_box("Wall", "Put a wall with towers and gates around the town")
-        self.extras_button = button("Show", "Turn the title, compass, scale bar and legend on or off", lambda: None)
+        self.extras_button = button("Show", "Turn names, markers, the title and the rest on or off", lambda: None)
         self.extras_button.setMenu(menu := QMenu(self))
         self.extras = {key: menu.addAction(name) for key, name in EXTRAS.items()}
         self.marker_button = button("Add marker", "Then click the map where a labelled marker should go", lambda: None)

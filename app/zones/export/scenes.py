@@ -8,7 +8,7 @@ from app.zones.export import request
 from app.zones.export.request import MapExport
 from app.zones.pictures.scene_font import measure
 from engine.progress import Progress
-from engine.zones.drawing import LEGEND
+from engine.zones.drawing import LEGEND, MARKERS, NAMES
 from engine.zones.town.build import EXACT, LAND, WHOLE, Framing, build_scene
 from engine.zones.town.scene import Discs, Layer, Scene
 from engine.zones.zone_map import ZoneMap
@@ -24,6 +24,7 @@ def export_scene(export: MapExport, progress: Progress, *, is_numbered: bool = F
     numbers = {zone.id: f"{_PAD}{zone.id}{_PAD}" for zone in zone_map.zones} if is_numbered else None
     framing = Framing(_CROPS[export.crop], export.has_grid_lines, not export.is_clear, numbers)
     extras = extras | {LEGEND} if export.has_legend() else extras - {LEGEND}
+    extras |= {NAMES, MARKERS} if is_numbered else set()
     scene = build_scene(_with_extras(zone_map, extras), measure, framing, progress)
     return replace(scene, layers=tuple(map(_with_badges, scene.layers))) if is_numbered else scene
 
@@ -31,7 +32,8 @@ def export_scene(export: MapExport, progress: Progress, *, is_numbered: bool = F
 def exact_scene(export: MapExport, progress: Progress) -> Scene:
     """Exactly the map, for another program's grid. A title or a legend would hide a part of it, so it has none."""
     framing = Framing(EXACT, export.has_grid_lines, not export.is_clear)
-    return build_scene(_with_extras(export.zone_map, frozenset()), measure, framing, progress)
+    writing = export.zone_map.drawing.extras & {NAMES, MARKERS}
+    return build_scene(_with_extras(export.zone_map, writing), measure, framing, progress)
 
 
 def _with_badges(layer: Layer) -> Layer:
@@ -41,7 +43,7 @@ def _with_badges(layer: Layer) -> Layer:
         return layer
     discs = np.array([(*text.middle, max(text.box.width / 2, 0.75 * text.size)) for text in numbers])
     badges = Discs(discs, _BADGE_RIM), Discs(discs * (1, 1, 0.88), _BADGE)
-    texts = (replace(text, size=1.25 * text.size, colour=_BADGE_RIM, halo=None, is_italic=False) for text in numbers)
+    texts = (replace(text, size=0.85 * text.size, colour=_BADGE_RIM, halo=None, is_plain=True) for text in numbers)
     return Layer(layer.name, (*layer.figures, *badges), tuple(texts))
 
 

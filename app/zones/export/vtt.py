@@ -43,7 +43,11 @@ def map_vtt(export: MapExport, progress: Progress) -> Vtt:
             "Export a PNG picture for Roll20, Foundry or Owlbear Rodeo instead."
         )
     grid = table_grid(export, UNIVERSAL)
-    raster = table_raster(replace(export, options=replace(export.options, background=True)), grid, progress)
+    # Writing would cover walls that still block sight.
+    bare = replace(export.zone_map, drawing=replace(export.zone_map.drawing, extras=frozenset()))
+    raster = table_raster(
+        replace(export, zone_map=bare, options=replace(export.options, background=True)), grid, progress
+    )
     plan = raster.picture.scene.plan if isinstance(raster.picture, ScenePicture) else None
     return Vtt(grid, raster, town_walls(plan, grid.squares) if plan else None)
 

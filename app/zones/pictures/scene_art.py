@@ -5,6 +5,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPen
 
 from app.painting.state import restoring
+from app.painting.text import pixel_font, text_width
 from app.zones.pictures.dots import in_dots
 from app.zones.pictures.scene_font import FONT_PIXELS, measure, scene_font
 from app.zones.pictures.scene_paths import figure_paths, simplified
@@ -85,10 +86,10 @@ class SceneArt:
 
 
 def paint_text(painter: QPainter, text: Text) -> None:
-    scale, font = text.size / FONT_PIXELS, scene_font(text.is_italic)
+    scale, font = text.size / FONT_PIXELS, pixel_font(FONT_PIXELS) if text.is_plain else scene_font(text.is_italic)
     for line, baseline in zip(text.lines, text.baselines(), strict=True):
         with restoring(painter):
-            painter.translate(text.middle[0] - measure(line, text.is_italic) * text.size / 2, baseline)
+            painter.translate(text.middle[0] - text_width(line, font) * scale / 2, baseline)
             painter.scale(scale, scale)
             painter.setFont(font)
             if text.halo:

@@ -1,12 +1,13 @@
 """The title, legend, compass and scale bar around a picture."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from math import floor, log10
 
 import numpy as np
 import shapely
 
-from engine.text.phrases import counted
+from engine.text.phrases import counted, listed
 from engine.zones.drawing import COMPASS, DISTRICTS, LEGEND, SCALE_BAR, TITLE
 from engine.zones.looks import BUILT, FIELDS, ROCK, WATER, WOODS, look_of
 from engine.zones.settings import ZoneType
@@ -77,12 +78,21 @@ class Extras:
         """The types on the map, each with its width in lettering sizes."""
         rows: list[list[tuple[ZoneType, float]]] = []
         totals, room = self._map.type_totals(), self._body.width / self._size - 4 * _MARGIN
-        for kind in (kind for kind in self._map.settings.types if totals[kind.name]):
+        for kind in self._legend_entries([kind for kind in self._map.settings.types if totals[kind.name]]):
             width = min(room, 2.1 + 0.8 * self._measure(kind.name, False))
             if not rows or sum(taken for _, taken in rows[-1]) + width > room:
                 rows.append([])
             rows[-1].append((kind, width))
         return rows
+
+    def _legend_entries(self, types: list[ZoneType]) -> list[ZoneType]:
+        """In a Town, types of one look are drawn alike, and so share an entry."""
+        if self._map.drawing.style == DISTRICTS:
+            return types
+        names: dict[str, list[str]] = {}
+        for kind in types:
+            names.setdefault(look_of(kind), []).append(kind.name)
+        return [replace(types[0], name=listed(alike, most=3), look=look) for look, alike in names.items()]
 
     def _legend(self, frame: Rectangle) -> Layer:
         size, theme, middle = self._size, self._theme, (frame.left + frame.right) / 2
@@ -163,9 +173,9 @@ class Extras:
         most = max(1, 8 * size * per_plot)
         length = max(step * 10 ** floor(log10(most)) for step in (1, 2, 5) if step * 10 ** floor(log10(most)) <= most)
         caption, bar = counted(length, word), length / per_plot
-        box = self._emptiest(frame, max(bar, 0.75 * size * self._measure(caption, True)), 1.5 * size, "sw se nw ne")
+        box = self._emptiest(frame, max(bar, 0.9 * size * self._measure(caption, False)), 1.5 * size, "sw se nw ne")
         marks = (box.left + box.right - bar) / 2 + np.linspace(0, bar, 6 if str(length)[0] == "5" else 5)
         parts = as_shapes(shapely.box(marks[:-1], box.bottom - 0.3 * size, marks[1:], box.bottom))
         figures = (Fill(parts[::2], theme.ink), Fill(parts[1::2], theme.halo), Stroke(parts, theme.ink, 0.045 * size))
-        words = Text((caption,), box._replace(bottom=box.top + size), 0.75 * size, theme.ink, theme.halo, True)
+        words = Text((caption,), box._replace(bottom=box.top + size), 0.9 * size, theme.ink, theme.halo)
         return Layer(SCALE_BAR, figures, (words,))

@@ -6,7 +6,7 @@ from math import sqrt
 import numpy as np
 
 from engine.progress import Progress
-from engine.zones.drawing import DISTRICTS
+from engine.zones.drawing import DISTRICTS, MARKERS, NAMES
 from engine.zones.grids import central_plots
 from engine.zones.looks import BUILT, MARKET, WATER, look_of
 from engine.zones.shape import Point, Rectangle
@@ -97,10 +97,10 @@ def label_layers(
     marker_texts = [
         text
         for index, marker in enumerate(writing.markers)
-        for text in place(marker.label, marker.spot, 0.8 * usual, _NUDGES[9:] * (1.2, 1), (MARKER, index), "")
+        for text in place(marker.label, marker.spot, usual, _NUDGES[9:] * (1.2, 1), (MARKER, index), MARKET)
     ]
     rings = ((1.25, theme.halo), (1, theme.marker), (0.38, theme.halo))
-    markers = Layer("markers", tuple(Discs(dots * (1, 1, share), colour) for share, colour in rings), (*marker_texts,))
+    markers = Layer(MARKERS, tuple(Discs(dots * (1, 1, share), colour) for share, colour in rings), (*marker_texts,))
 
     looks, centres = {kind.name: look_of(kind) for kind in zone_map.settings.types}, central_plots(zone_map.grid)
     zones = sorted(zone_map.zones, key=lambda zone: (zone.id not in writing.label_spots, -zone.plots))
@@ -108,14 +108,25 @@ def label_layers(
     for done, zone in enumerate(zones if is_board else zones[:_MOST_IN_A_TOWN]):
         progress(done / len(zones))
         across, look = sqrt(zone.plots), looks[zone.type]
-        size = min(usual * (1.5 if is_board else 1.1), max(across / 6, min(0.8 * usual, across / 3.5)))
+        size = min(
+            usual * (1.5 if is_board else 1.1),
+            max(across / 6, min(0.8 * usual, across / 3.5), 0 if is_board else 0.62 * usual),
+        )
         x, y = hubs.get(zone.id) or zone_map.shape.centre(centres[zone.id])
         # A market's label stands clear of its plaza.
         spot = writing.label_spots.get(
             zone.id, (x, y + 0.2 * across + size if look == MARKET and hubs and not is_board else y)
         )
-        texts += place(names[zone.id], spot, size, _NUDGES, (ZONE, zone.id), look, across * (0.95 if is_board else 1.5))
-    return [Layer("labels", texts=tuple(texts)), markers]
+        texts += place(
+            names[zone.id],
+            spot,
+            size,
+            _NUDGES,
+            (ZONE, zone.id),
+            look,
+            0.95 * across if is_board else max(1.5 * across, 5 * size),
+        )
+    return [layer for layer in (Layer(NAMES, texts=tuple(texts)), markers) if layer.name in zone_map.drawing.extras]
 
 
 def _two_lines(text: str) -> tuple[str, ...]:

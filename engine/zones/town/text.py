@@ -22,6 +22,8 @@ class Text:
     is_italic: bool = False
     # What it names: ZONE and an ID, MARKER and an index, or "title" and 0.
     subject: tuple[str, int] | None = None
+    # In the system's font, whose 1 cannot be taken for an I.
+    is_plain: bool = False
 
     @property
     def middle(self) -> Point:

@@ -7,7 +7,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from app.zones.pictures.scene_font import measure, scene_font
-from engine.zones.drawing import Drawing
+from engine.zones.drawing import EXTRAS, Drawing
 from tests.app.driver import LEFT
 from tests.support import python_command
 
@@ -78,9 +78,7 @@ def test_each_choice_of_the_strip_changes_the_picture_and_is_remembered(launch):
         sharp(user)
         assert seen(view) != before
     user.window.close()
-    assert launch().map.drawing == Drawing(
-        "town", "ink", "countryside", True, frozenset(["title", "scale_bar", "legend"])
-    )
+    assert launch().map.drawing == Drawing("town", "ink", "countryside", True, frozenset(EXTRAS) - {"compass"})
 
 
 @pytest.mark.parametrize("style", ["districts", "town"])

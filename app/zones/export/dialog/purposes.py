@@ -25,7 +25,7 @@ def _for_tabletop(name: str, words: str) -> Purpose:
 
 PURPOSES = (
     Purpose("picture", "Picture", "picture", "A PNG, for a chat, a wiki or a screen.", PNG),
-    Purpose("drawing", "Drawing to edit", "brush", "An SVG with layers, for Inkscape and the like.", SVG),
+    Purpose("drawing", "Drawing (SVG)", "brush", "An SVG with layers, for Inkscape and the like.", SVG),
     Purpose("handout", "Players’ handout", "print", "A PDF with no seed, statistics or notes.", PDF, HANDOUT),
     Purpose("key", "Game master’s key", "print", "A numbered map, and a key with your notes.", PDF, GAME_MASTER),
     Purpose("record", "Page with statistics", "print", "A PDF with the seed and the zones’ totals.", PDF),

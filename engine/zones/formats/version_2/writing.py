@@ -23,7 +23,7 @@ _CHOICES = {
     "theme": ("colour", "parchment", "ink"),
     "surround": ("sea", "countryside"),
 }
-_EXTRAS = ("title", "compass", "scale_bar", "legend")
+_EXTRAS = ("names", "markers", "title", "compass", "scale_bar", "legend")
 
 
 def map_keys(zone_map: ZoneMap) -> dict[str, Any]:

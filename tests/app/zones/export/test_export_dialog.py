@@ -33,7 +33,7 @@ def options_shown(user):
     ("style", "grid", "purpose", "options"),
     [
         ("town", "square", "Picture", {"Size", "Show", "Grid lines", "Legend", "Background"}),
-        ("plots", "square", "Drawing to edit", {"Show", "Grid lines", "Legend", "Background", "Zone IDs", "Patterns"}),
+        ("plots", "square", "Drawing (SVG)", {"Show", "Grid lines", "Legend", "Background", "Zone IDs", "Patterns"}),
         ("plots", "hex", "Game master’s key", {"Paper", "Scale", "Show", "Grid lines", "Legend", "Patterns"}),
         ("town", "square", "Universal VTT", {"Squares a plot", "Pixels a square", "Grid lines"}),
         ("districts", "hex", "Roll20", {"Pixels a hex", "Grid lines", "Background"}),

@@ -4,7 +4,9 @@ import numpy as np
 import pytest
 import shapely
 
+from engine import MapSettings, ZoneType
 from engine.zones.drawing import EXTRAS, THEMES, Marker, Writing
+from engine.zones.lettering import with_drawing
 from engine.zones.thumbnail import thumbnail
 from engine.zones.town.build import EXACT, WHOLE, Framing, land_frame
 from engine.zones.town.district_layers import zone_shapes
@@ -87,3 +89,16 @@ def test_a_thumbnail_shows_the_style_and_the_theme():
     pictures = [thumbnail(drawn(**drawing)) for drawing in drawings]
     assert len({each.tobytes() for each in pictures}) == len(drawings)
     assert pictures[2][0, 0].tobytes().hex() == "8fb5bdff"
+
+
+def test_types_of_one_look_share_an_entry_in_a_towns_legend():
+    types = tuple(ZoneType(name, 1, 1, 30, 30) for name in ("Forest", "Urban", "Woods"))
+    legend = next(layer for layer in scene_of(drawn(MapSettings(32, types=types))).layers if layer.name == "legend")
+    assert [text.lines for text in legend.texts] == [("Forest and Woods",), ("Urban",)]
+
+
+def test_names_come_back_with_the_sea():
+    by_the_sea = [drawn(seed=seed) for seed in "abcdef"]
+    inland = [with_drawing(each, replace(each.drawing, surround="countryside")) for each in by_the_sea]
+    assert [each.names for each in inland] != [each.names for each in by_the_sea]
+    assert [with_drawing(each, by_the_sea[0].drawing) for each in inland] == by_the_sea
