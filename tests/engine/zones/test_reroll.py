@@ -28,7 +28,7 @@ def test_only_the_chosen_zones_change_and_every_limit_holds(settings, seed, rand
     chosen, is_fair = asked - first.locked, settings.layout == "fair"
     second = reroll_zones(first, asked, "again")
     assert (second.type_names(), second.locked, second.seed) == (first.type_names(), first.locked, seed)
-    assert second.edited == bool(chosen)
+    assert second.edited == (first.grid != second.grid).any()
     assert passed_limits(second) == []
     for zone in second.zones:
         if zone.id in chosen:
