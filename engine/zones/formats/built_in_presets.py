@@ -30,8 +30,9 @@ _VILLAGE = (
 _HARBOUR = (
     ZoneType("Sea", 1, 1, 640, 640, _WATER, "south"),
     ZoneType("Market", 1, 1, 45, 45, _COMMERCIAL, "centre"),
-    ZoneType("Docks", 2, 3, 30, 75, _GREY, "beside:Sea"),
-    ZoneType("Town", 6, 8, 130, 560, _URBAN, "beside:Docks"),
+    ZoneType("Docks", 2, 2, 33, 66, _GREY, "beside:Sea"),
+    ZoneType("Old town", 2, 3, 90, 200, "#e8c34a", "beside:Market"),
+    ZoneType("Town", 4, 5, 130, 369, _URBAN, "beside:Docks"),
     ZoneType("Nature", 5, 7, 160, 440, _NATURE, "beside:Town"),
 )
 _ISLANDS = (

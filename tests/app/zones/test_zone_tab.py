@@ -86,7 +86,7 @@ def test_presets_fill_the_form_and_the_users_own_are_kept(launch):
     user.answer("<b>mine</b>")
     other = launch()
     other.choose(other.zones.form.presets.box, "<b>mine</b>")
-    assert (other.map.settings.max_occupied, len(other.map.settings.types)) == (12.5, 5)
+    assert (other.map.settings.max_occupied, len(other.map.settings.types)) == (12.5, 6)
 
 
 def test_types_are_added_renamed_recoloured_and_removed(user):

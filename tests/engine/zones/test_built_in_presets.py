@@ -61,9 +61,9 @@ def harbour(zone_map):
         "town on the shore": touches(zone_map, "Town", "Sea"),
         "docks on the shore": touches(zone_map, "Docks", "Sea"),
         "market in the middle": distance_from_middle(zone_map, "Market") < 9,
-        "market by the town or its docks": any(touches(zone_map, "Market", other) for other in ("Town", "Docks")),
+        "market in the town": touches(zone_map, "Market", "Old town"),
         "no dock cut off": all(
-            {zone_map.type_names()[other] for other in zone_map.neighbours[zone.id]} & {"Town", "Market"}
+            {zone_map.type_names()[other] for other in zone_map.neighbours[zone.id]} & {"Town", "Old town", "Market"}
             for zone in zone_map.zones
             if zone.type == "Docks"
         ),
