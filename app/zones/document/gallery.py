@@ -1,7 +1,7 @@
 """Candidates for the next map. Each is an ordinary seed, so only its picture is kept."""
 
-from bisect import bisect_right
 from collections.abc import Iterator
+from time import monotonic
 from typing import NamedTuple
 
 from PySide6.QtCore import QObject, Signal
@@ -17,11 +17,13 @@ from engine.zones.growth.batch import generate_many
 from engine.zones.locks import NOTHING_KEPT
 from engine.zones.merits import Merit
 from engine.zones.settings import MapSettings
+from engine.zones.zone_map import ZoneMap
 
 SHOWN = 24
 SEARCHED = 1000
 
 _LANE = "gallery"
+_SECONDS_A_ROUND = 0.4
 
 
 class Candidate(NamedTuple):
@@ -58,20 +60,16 @@ class Gallery(QObject):
 
         def work(progress: Progress) -> None:
             best: list[Candidate] = []
+            unpainted: list[tuple[float, ZoneMap]] = []
             stages = (portion(progress, done / wanted, (done + 1) / wanted) for done in range(wanted))
-            maps = generate_many(kept, settings, _new_seeds(wanted), stages.__next__)
-            for seen, zone_map in enumerate(maps, 1):
-                score = merit.score(zone_map) if merit else 0
-                place = bisect_right(best, -score, key=lambda candidate: -candidate.score)
-                if place < SHOWN:
-                    best = [
-                        *best[:place],
-                        Candidate(zone_map.seed, score, preview(zone_map, side, look)),
-                        *best[place:],
-                    ]
-                    del best[SHOWN:]
-                if place < SHOWN or seen % 20 == 0:
+            shown_at = monotonic()
+            for seen, zone_map in enumerate(generate_many(kept, settings, _new_seeds(wanted), stages.__next__), 1):
+                unpainted.append((merit.score(zone_map) if merit else 0, zone_map))
+                # In a search most leaders are soon passed, so they wait to be painted.
+                if not merit or seen == wanted or monotonic() - shown_at > _SECONDS_A_ROUND:
+                    best, unpainted = _best_of(best, unpainted, side, look), []
                     self._found.emit(search, tuple(best), seen)
+                    shown_at = monotonic()
 
         def end(error: GroundplanError | None = None) -> None:
             if self._search is search:
@@ -91,6 +89,14 @@ class Gallery(QObject):
         if search is self._search:
             self.candidates, self.seen = best, seen
             self.changed.emit()
+
+
+def _best_of(best: list[Candidate], others: list[tuple[float, ZoneMap]], side: int, look: Look) -> list[Candidate]:
+    scored = [*((each.score, each) for each in best), *others]
+    return [
+        each if isinstance(each, Candidate) else Candidate(each.seed, score, preview(each, side, look))
+        for score, each in sorted(scored, key=lambda pair: -pair[0])[:SHOWN]
+    ]
 
 
 def _new_seeds(count: int) -> Iterator[str]:

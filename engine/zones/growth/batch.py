@@ -16,6 +16,8 @@ from engine.zones.zone_map import ZoneMap
 
 # No more plots than this are growing at one time, which bounds the memory.
 _PLOTS_AT_ONCE = 4 * 2048**2
+# A smaller map is mostly Python, for which threads only wait on each other.
+_FEWEST_PLOTS_FOR_THREADS = 100 * 100
 _LOOK_SECONDS = 0.05
 
 
@@ -28,7 +30,8 @@ def generate_many(
 ) -> Generator[ZoneMap, None, None]:
     """In the order of the seeds. `progress_of_next` is asked, for each map in turn, where to report the wait for it."""
     check_settings(settings)
-    threads = min(os.cpu_count() or 1, _PLOTS_AT_ONCE // settings.shape.area)
+    area = settings.shape.area
+    threads = 1 if area < _FEWEST_PLOTS_FOR_THREADS else min(os.cpu_count() or 1, _PLOTS_AT_ONCE // area)
     is_abandoned, fractions = Event(), dict[str, float]()
 
     def grow(seed: str) -> ZoneMap:
