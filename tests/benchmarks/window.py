@@ -136,11 +136,11 @@ def gallery(bench):
     times = []
     for _ in range(7):
         times.append(milliseconds(bench.until_painted, document.open_gallery))
-        bench.tab.findChildren(GalleryDialog)[-1].reject()
+        bench.window.findChildren(GalleryDialog)[-1].reject()
         pause(0.2)
     yield Figure("The gallery's 24 default maps, painted", median(times), "ms", 300, one, "one Generate")
     bench.until_painted(document.open_gallery)
-    dialog = bench.tab.findChildren(GalleryDialog)[-1]
+    dialog = bench.window.findChildren(GalleryDialog)[-1]
     times = [milliseconds(bench.until_painted, partial(dialog.choices.setCurrentIndex, tab)) for tab in (1, 2, 3)]
     yield Figure("The best of 1,000, by the slowest merit", max(times), "ms", 3000, one, "one Generate")
     dialog.reject()
@@ -169,7 +169,7 @@ def library(bench):
     for _ in range(5):
         times.append(milliseconds(open_list))
         bench.finish(panels[-1].hide)
-    query = milliseconds(partial(plain_query, "SELECT id, name, created, size, seed FROM saved_map"))
+    query = milliseconds(partial(plain_query, "SELECT id, name, created, width, height, seed FROM saved_map"))
     yield Figure("Opening the list of 10,000 maps", median(times), "ms", 200, query, "the bare query")
     pause(1)
     clicks = [
