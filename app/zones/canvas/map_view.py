@@ -1,6 +1,7 @@
 """The map on screen, and what the pointer and the keys do on it."""
 
 from math import ceil
+from time import perf_counter
 
 from PySide6.QtCore import QEvent, QPoint, QPointF, QRect, QRectF, Qt, Signal
 from PySide6.QtGui import (
@@ -22,14 +23,14 @@ from app.zones.canvas.drawn_picture import DrawnPicture
 from app.zones.canvas.plot_view import ZOOM_STEP, PlotView
 from app.zones.pictures.art import Look, MapArt
 from app.zones.pictures.dots import in_dots, plots_under
-from app.zones.pictures.painter import paint_map, renderer_for
+from app.zones.pictures.painter import paint_coarsely, paint_map, renderer_for
 from app.zones.pictures.samples import paint_marks, paint_samples
 from engine.zones.drawing import PLOTS
-from engine.zones.grids import Block
 from engine.zones.shape import Plot, Rectangle
 from engine.zones.town.text import Text
 
 _DRAG_PIXELS = 4
+_SLOW_FRAME_SECONDS = 0.013
 _SELECTED = "#0b5cff"
 _ARROWS = {Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Up: (0, -1), Qt.Key.Key_Down: (0, 1)}
 
@@ -63,7 +64,8 @@ class MapView(PlotView):
         self._is_keyboard_cursor = False
         self._pressed_at: QPoint | None = None
         self._last_at = QPoint()
-        self._is_painting = False
+        self._is_painting = self._is_slow = self._is_coarse = False
+        self.motion.timeout.connect(self._come_to_rest)
 
     def show_art(self, art: MapArt, frame: Rectangle | None = None, *, refit: bool = False) -> None:
         """`frame` is that of the drawn picture, if the map has one."""
@@ -200,7 +202,7 @@ class MapView(PlotView):
         if self.picture.scene and not self.moment:
             self._paint_drawn(painter, art, area, cell, look)
         else:
-            self._paint_flat(painter, art, block, cell, look)
+            self._paint_flat(painter, art, area, cell, look)
         self._paint_tools(painter, cell, ratio)
         paint_padlocks(
             painter, art, block, cell, ratio, self.picture.scene.texts if art.locked and self.picture.scene else ()
@@ -211,13 +213,29 @@ class MapView(PlotView):
             painter.setPen(QPen(theme_colour("accent"), 4 * ratio / cell))
             painter.drawPolygon(self.mapToScene(self.viewport().rect()))
 
-    def _paint_flat(self, painter: QPainter, art: MapArt, block: Block, cell: float, look: Look) -> None:
+    def _paint_flat(self, painter: QPainter, art: MapArt, area: QRectF, cell: float, look: Look) -> None:
+        block = plots_under(area, cell, art.shape)
         painter.setPen(QPen(theme_colour("edge"), 2))
         painter.drawRect(in_dots(art.shape.extent, cell))
         if art.zone_map.drawing.style == PLOTS:
-            paint_map(painter, art, block, cell, look)
+            self._paint_plots(painter, art, area, cell, look)
         elif block.cut_from(art.grid).size:  # In place of a drawn picture, whose plots are no whole number of dots.
             paint_samples(painter, art, block, cell, look)
+
+    def _paint_plots(self, painter: QPainter, art: MapArt, area: QRectF, cell: float, look: Look) -> None:
+        """A dense screen that cannot keep up with a movement gets a coarser picture until it stops."""
+        if self._is_slow and self.motion.isActive() and look.unit > 1:
+            paint_coarsely(painter, art, area, cell, look)
+            self._is_coarse = True
+        else:
+            start = perf_counter()
+            paint_map(painter, art, plots_under(area, cell, art.shape), cell, look)
+            self._is_slow |= self.motion.isActive() and perf_counter() - start > _SLOW_FRAME_SECONDS
+
+    def _come_to_rest(self) -> None:
+        if self._is_coarse:
+            self._is_coarse = False
+            self.viewport().update()
 
     def _paint_drawn(self, painter: QPainter, art: MapArt, area: QRectF, cell: float, look: Look) -> None:
         self.picture.paint(painter, area.toAlignedRect())

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from math import floor
 
-from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt
+from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt, QTimer
 from PySide6.QtGui import QInputDevice, QNativeGestureEvent, QResizeEvent, QTransform, QWheelEvent
 from PySide6.QtWidgets import QFrame, QGestureEvent, QGraphicsScene, QGraphicsView, QPinchGesture
 
@@ -13,6 +13,7 @@ from engine.zones.settings import MapSettings
 from engine.zones.shape import Plot, Rectangle, Shape
 
 ZOOM_STEP = 1.25
+_STILL_MS = 90
 _NOTCH = 120  # of a wheel, in Qt's units
 _PIXELS_A_NOTCH = 60
 _TOUCHPAD = QInputDevice.DeviceType.TouchPad
@@ -38,6 +39,8 @@ class PlotView(QGraphicsView):
         self._exact_cell = 1.0
         self._shows_plots = True
         self._held_in: QSize | None = None
+        # It runs while the user pans or zooms, and for a moment after.
+        self.motion = QTimer(self, singleShot=True, interval=_STILL_MS)
         self.viewport().grabGesture(Qt.GestureType.PinchGesture)
 
     @property
@@ -94,6 +97,7 @@ class PlotView(QGraphicsView):
         self.setSceneRect(self.whole.adjusted(-across, -down, across, down))
 
     def pan(self, by: QPointF) -> None:
+        self.motion.start()
         self._fitted = None
         self.horizontalScrollBar().setValue(self.horizontalScrollBar().value() + round(by.x()))
         self.verticalScrollBar().setValue(self.verticalScrollBar().value() + round(by.y()))

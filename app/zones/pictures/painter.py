@@ -6,10 +6,12 @@ into an image, so that the cost follows the picture's size and not the map's.
 
 from dataclasses import replace
 
-from PySide6.QtGui import QPainter
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QImage, QPainter
 
 from app.painting.state import restoring
 from app.zones.pictures.art import Look, MapArt
+from app.zones.pictures.dots import in_dots, plots_under
 from app.zones.pictures.hex_renderer import HexRenderer
 from app.zones.pictures.labels import paint_zone_labels
 from app.zones.pictures.plot_ids import ids_fit_plots
@@ -48,3 +50,21 @@ def paint_map(painter: QPainter, art: MapArt, block: Block, cell: float, look: L
             paint_samples(painter, art, block, cell, look)
         if look.ids and not has_plot_ids:
             paint_zone_labels(painter, art, block, cell, look)
+
+
+def paint_coarsely(painter: QPainter, art: MapArt, area: QRectF, cell: float, look: Look) -> None:
+    """The `area` of the picture, at about one dot for each pixel of an ordinary screen."""
+    coarse = cell / look.unit
+    coarse = round(coarse) if coarse >= SMALLEST_DRAWN_PLOT else coarse
+    scale = cell / coarse
+    part = (QRectF(area.topLeft() / scale, area.size() / scale) & in_dots(art.shape.extent, coarse)).toAlignedRect()
+    if part.isEmpty():
+        return
+    image = QImage(part.size(), QImage.Format.Format_RGB32)
+    image.fill(look.paper)
+    with QPainter(image) as inner:
+        inner.translate(-part.topLeft())
+        paint_map(inner, art, plots_under(part, coarse, art.shape), coarse, replace(look, unit=1, grain=1))
+    with restoring(painter):
+        painter.scale(scale, scale)
+        painter.drawImage(part.topLeft(), image)

@@ -2,11 +2,12 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QImage, QPainter, QPen
 
 from app.zones.pictures.art import BORDER_COLOUR, BORDER_ON_DARK, Look, MapArt
 from app.zones.pictures.dots import in_dots
-from app.zones.pictures.painter import paint_map, renderer_for
+from app.zones.pictures.painter import paint_coarsely, paint_map, renderer_for
 from engine import MapSettings, generate_map
 from engine.zones.editing import restyle_type
 from tests.app.pixels import at_centres, at_points, pixels_of, plot_colours, rgb
@@ -102,3 +103,17 @@ def test_a_brush_is_outlined_and_a_stroke_filled(zone_map):
     middles, own, other = edges(replace(zone_map, grid=under))
     assert ((at_centres(pixels_of(image), shape, 40) == 0xFF0000) == under).all()
     assert ((at_points(pixels_of(image), middles, 40) == 0x0000FF) == (own != other)).all()
+
+
+@pytest.mark.parametrize("grid", ["square", "hex", "hex-flat"])
+@pytest.mark.parametrize("cell", [9, 25])
+def test_the_coarse_picture_of_a_moving_view_has_each_plot_in_its_place(qapp, grid, cell):
+    art, image = (
+        MapArt(generate_map(MapSettings(40, grid=grid), "coarse")),
+        QImage(1100, 1100, QImage.Format.Format_RGB32),
+    )
+    with QPainter(image) as painter:
+        paint_coarsely(painter, art, QRectF(image.rect()), cell, Look(ids=False, borders=False, unit=2, grain=2))
+    spots = {zone: art.shape.centre(plot) for zone, plot in art.centres.items()}
+    found = {zone: image.pixelColor(int(x * cell), int(y * cell)).name() for zone, (x, y) in spots.items()}
+    assert found == {zone: art.colour_of(zone) for zone in spots}
