@@ -15,12 +15,12 @@ from PySide6.QtGui import QPainterPath
 
 from engine.zones.grids import Indices
 from engine.zones.town.geometry import Points, heading
-from engine.zones.town.scene import Discs, Figure, Fill
+from engine.zones.town.scene import Discs, Figure, Fill, Stroke
 
 _MOVE, _LINE = 0, 1
 _ELEMENT = np.dtype([("kind", ">i4"), ("point", ">f8", 2)])
 # Qt fills many overlapping polygons ten times faster than as many true circles.
-_CIRCLE, _FAINT_CIRCLE = (heading(np.arange(sides + 1) % sides / sides) for sides in (18, 12))
+_CIRCLE, _FAINT_CIRCLE = (heading(np.arange(sides + 1) % sides / sides) for sides in (16, 10))
 _WINDING = struct.pack(">ii", 0, Qt.FillRule.WindingFill.value)  # what follows a path's elements
 _FEWEST_TO_SPLIT = 1200  # points
 _LONGEST_STROKE = 150  # points
@@ -35,10 +35,12 @@ def figure_paths(figure: Figure, patch: float, step: float) -> Iterator[QPainter
     if len(points) < _FEWEST_TO_SPLIT:
         yield _path(points, kinds)
         return
-    firsts = points[np.searchsorted(owners, owners)]
-    patches = (firsts // patch) @ (1, 1e6)
+    firsts = np.flatnonzero(np.diff(owners, prepend=-1))
+    column, row = (points[firsts] // patch).astype(int).T
+    # Small numbers sort fastest. Patches that share one are merely painted together.
+    patches = np.repeat((row * 128 + column).astype(np.int16), np.diff(firsts, append=len(points)))
     order = np.argsort(patches, kind="stable")
-    points, kinds = points[order], kinds[order]
+    points, kinds = points.take(order, axis=0), kinds[order]
     for start, end in pairwise([0, *(np.flatnonzero(np.diff(patches[order])) + 1).tolist(), len(points)]):
         yield _path(points[start:end], kinds[start:end])
 
@@ -74,14 +76,17 @@ def _elements(figure: Figure) -> tuple[Points, Indices, Indices]:
         points = figure.shapes[:, None, :2] + figure.shapes[:, None, 2:] * circle
         lines = np.repeat(np.arange(len(points)), len(circle))
         return points.reshape(-1, 2), _kinds(lines), lines
-    if isinstance(figure, Fill):
+    has_holes = shapely.get_num_interior_rings(figure.shapes).any()
+    if isinstance(figure, Fill) and has_holes:
         rings, polygons = shapely.get_rings(shapely.orient_polygons(figure.shapes), return_index=True)
         points, lines = shapely.get_coordinates(rings, return_index=True)
         return points, _kinds(lines), polygons[lines]
-    is_line = shapely.get_dimensions(figure.shapes) == 1
-    outlines = np.concatenate([figure.shapes[is_line], shapely.get_rings(figure.shapes[~is_line])])
+    outlines = figure.shapes
+    if has_holes:
+        is_line = shapely.get_dimensions(outlines) == 1
+        outlines = np.concatenate([outlines[is_line], shapely.get_rings(outlines[~is_line])])
     points, lines = shapely.get_coordinates(outlines, return_index=True)
-    if not figure.dashes:
+    if isinstance(figure, Stroke) and not figure.dashes:
         # Long lines are cut, so that only what is in sight is stroked. The point at a cut belongs to both parts.
         along = np.arange(len(lines)) - np.searchsorted(lines, lines)
         cuts = np.flatnonzero((along % _LONGEST_STROKE == 0) & (along > 0))

@@ -25,7 +25,12 @@ def as_shapes(*geometries: Any) -> Shapes:
 
 
 def polygons(corners: Points) -> Shapes:
-    return np.asarray(shapely.polygons(corners), object) if len(corners) else as_shapes()
+    """From rows of corners. The ragged form spares making each ring and then a copy of it."""
+    if not len(corners):
+        return as_shapes()
+    closed, numbers = np.concatenate([corners, corners[:, :1]], axis=1), np.arange(len(corners) + 1)
+    offsets = numbers * closed.shape[1], numbers
+    return shapely.from_ragged_array(shapely.GeometryType.POLYGON, closed.reshape(-1, 2), offsets)
 
 
 def lines(points: Points) -> Shapes:

@@ -7,7 +7,7 @@ import shapely
 
 from engine.zones.drawing import COUNTRYSIDE
 from engine.zones.looks import BUILT, FIELDS, PLAIN, ROCK, WOODS
-from engine.zones.town.geometry import Numbers, Points, Shapes, as_shapes, directions, squares, touching, turned
+from engine.zones.town.geometry import Numbers, Points, Shapes, as_shapes, directions, squares, turned
 from engine.zones.town.terrain import Terrain
 
 _FURROW_GAP = 0.26
@@ -29,7 +29,7 @@ class Scenery:
 def grow_scenery(terrain: Terrain, blocks: Shapes, obstacles: Shapes) -> Scenery:
     chance, frame = terrain.chance, terrain.frame
     fields, furrows = _fields(terrain, blocks)
-    taken = as_shapes(obstacles, fields)
+    taken = shapely.STRtree(as_shapes(obstacles, fields))
     boulders = chance.scatter(frame, "boulders", 1.0)
     boulders = boulders[terrain.is_on(boulders, ROCK)]
     radii = (0.2 + 0.85 * chance.noise(boulders, "crags", 4) ** 1.5) * (0.6 + 0.5 * chance.roll(boulders, "boulder"))
@@ -59,15 +59,18 @@ def _trees(terrain: Terrain) -> tuple[Points, Numbers]:
     return points[is_wanted], radii[is_wanted]
 
 
-def _clear(terrain: Terrain, points: Points, radii: Numbers, obstacles: Shapes) -> Points:
+def _clear(terrain: Terrain, points: Points, radii: Numbers, obstacles: shapely.STRtree) -> Points:
     """The discs that stand on land, and at most lean over anything else."""
     reach = 0.68 * radii
-    is_clear = ~touching(squares(points, reach), obstacles)
-    return np.column_stack([points, radii])[is_clear & (terrain.inland_at(points) > reach + 0.1)]
+    is_clear = terrain.inland_at(points) > reach + 0.1
+    is_clear[obstacles.query(squares(points, reach), "intersects")[0]] = False
+    return np.column_stack([points, radii])[is_clear]
 
 
 def _fields(terrain: Terrain, blocks: Shapes) -> tuple[Shapes, Shapes]:
     """A block is a field, ploughed along its longest side. Open country has a few too."""
+    if not terrain.has(FIELDS) and not terrain.has(COUNTRYSIDE):
+        return as_shapes(), as_shapes()
     middles = shapely.get_coordinates(shapely.centroid(blocks))
     corners, owners = shapely.get_coordinates(blocks, return_index=True)
     is_open = terrain.is_on(corners, COUNTRYSIDE) & (terrain.inland_at(corners) > 0.8)
