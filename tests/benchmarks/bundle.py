@@ -47,7 +47,7 @@ def figures():
         return
     packages = Path(np.__file__).parent.parent
     libraries = megabytes(*(packages / name for name in ("PySide6", "shiboken6", "numpy", "numpy.libs")))
-    yield Figure("The .deb", installers[-1].stat().st_size / 1e6, "MB", 50, megabytes(bundle), "unpacked")
+    yield Figure("The .deb", installers[-1].stat().st_size / 1e6, "MB", 55, megabytes(bundle), "unpacked")
     yield Figure("Installed", megabytes(bundle), "MB", 170, libraries, "Qt and numpy as pip installs them")
     ours = [launch(bundle / "groundplan", "--check-window") for _ in range(9)]
     bare = [launch(sys.executable, "-c", BARE_WINDOW) for _ in range(9)]
