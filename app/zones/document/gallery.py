@@ -92,7 +92,7 @@ class Gallery(QObject):
 
 
 def _best_of(best: list[Candidate], others: list[tuple[float, ZoneMap]], side: int, look: Look) -> list[Candidate]:
-    scored = [*((each.score, each) for each in best), *others]
+    scored: list[tuple[float, Candidate | ZoneMap]] = [*((each.score, each) for each in best), *others]
     return [
         each if isinstance(each, Candidate) else Candidate(each.seed, score, preview(each, side, look))
         for score, each in sorted(scored, key=lambda pair: -pair[0])[:SHOWN]
