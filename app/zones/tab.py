@@ -38,7 +38,7 @@ class ZoneMapTab(DocumentTab[MapDocument]):
             (self.drafts, "Drafts", "Maps that you worked on by hand and have not saved"),
         ):
             self.side.setTabToolTip(self.side.addTab(page, title), tip)
-        side_width = self.fontMetrics().horizontalAdvance("00Commercial0,000  Zone max sizeNeighbours") + 104
+        side_width = self.fontMetrics().horizontalAdvance("00St Clement’s FairCommercial0,000") + 92
         self.lay_out(
             self.form, self.canvas, panel(column(self.side, margin=(0, 3, 0, 0)), "card"), "Saved maps and zones"
         )

@@ -94,7 +94,7 @@ class MapCanvas(QFrame):
             self.styles,
             group("print", "export_map"),
         )
-        bar = ToolRow(row(*groups, margin=(6, 4, 6, 0), spacing=8), [buttons[name] for name in _SPARE_BUTTONS])
+        bar = ToolRow(row(*groups, margin=(6, 4, 6, 0), spacing=4), [buttons[name] for name in _SPARE_BUTTONS])
         strips = column(self.styles.options, self.tools.options, self.replay, margin=(6, 0, 6, 0), spacing=0)
         words = column(self.legend, self.summary, self.origin, self.warning, margin=(10, 2, 10, 7), spacing=3)
         set_role(self, "card").setLayout(column(bar, strips, self.view, words, spacing=3, grow=self.view))
