@@ -26,8 +26,7 @@ def _exit_status(words: list[str]) -> int:
         from app.cli.streams import NoReaderError, prepare_streams, print_notes, write_result
 
         prepare_streams()  # before any other file can take the number of a closed stream
-        from app.cli.idle_flags import note_idle
-        from app.cli.parser import CHECK_FLAG, COMMANDS, build_parser
+        from app.cli import CHECK_FLAG, COMMANDS
         from app.window.launch import open_window
         from engine.errors import GroundplanError
 
@@ -36,6 +35,9 @@ def _exit_status(words: list[str]) -> int:
         if is_check or not words or (words[0] not in COMMANDS and _names_a_file(words[0])):
             with ending_at_once_on_ctrl_c():  # until the window is up, and sets a handler of its own
                 return open_window([] if is_check else [Path(word) for word in words], is_check=is_check)
+        with ending_at_once_on_ctrl_c():  # The window needs none of the commands.
+            from app.cli.idle_flags import note_idle
+            from app.cli.parser import build_parser
         try:
             options = build_parser().parse_args(words)
             if options.check_window:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NoReturn, TypeVar
 
-from app.cli import map_export, map_settings, maps, tokens
+from app.cli import CHECK_FLAG, map_export, map_settings, maps, tokens
 from app.cli.idle_flags import note_idle
 from app.cli.saved import run_backups, run_restore
 from app.exporting import PAPERS, endings
@@ -34,8 +34,6 @@ from engine.zones.settings import GRIDS, LAYOUTS, PLACES
 
 T = TypeVar("T")
 
-COMMANDS = ("map", "tokens", "saved", "profiles")
-CHECK_FLAG = "--check-window"
 MAX_COUNT = 1_000_000
 
 

@@ -9,7 +9,6 @@ from PySide6.QtCore import QEvent, Qt, QTimer
 from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication
 
-from app.window.check import WindowCheck
 from app.window.crash_report import CrashReporter
 from app.window.main_window import MainWindow
 from engine.files.folders import user_folders
@@ -40,6 +39,8 @@ def run_application(paths: Sequence[Path], *, is_check: bool) -> int:
     application.attend_to(window)
     window.show()
     if is_check:
+        from app.window.check import WindowCheck
+
         WindowCheck(window)
     for path in paths:
         window.open_path(path)

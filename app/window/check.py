@@ -12,7 +12,6 @@ from app.widgets.theme import icon
 from app.window.help import MANUAL_PAGES, manual_folder
 from app.window.main_window import MainWindow
 from app.window.tabs import TABS
-from app.zones.export.request import MapExport
 from engine import MapSettings, generate_map
 from engine.progress import Progress
 from engine.zones.drawing import TOWN, Drawing
@@ -25,6 +24,7 @@ _GIVE_UP_MS = 60_000
 def _write_town(progress: Progress) -> int:
     """The size of its PDF. It takes the town's libraries, the font and a second process."""
     from app.zones.export.pdf import write_map_pdf
+    from app.zones.export.request import MapExport
 
     with TemporaryDirectory() as folder:
         path = Path(folder, "town.pdf")

@@ -18,7 +18,6 @@ from app.zones.document.map_document import MapDocument
 from app.zones.export.formats import MAP_FILE
 from app.zones.export.naming import file_name
 from app.zones.export.request import MapExport, MapOptions
-from app.zones.form.gallery_dialog import GalleryDialog
 from app.zones.form.map_form import MapForm
 from app.zones.library.drafts_panel import DraftsPanel
 from app.zones.library.panel import LibraryPanel
@@ -48,7 +47,7 @@ class ZoneMapTab(DocumentTab[MapDocument]):
         document.saved.connect(lambda: self.side.setCurrentWidget(self.library))
         document.keeper.changed.connect(self._offer_drafts)
         self.canvas.zone_clicked.connect(lambda: self.side.setCurrentWidget(self.zones))
-        document.gallery_ready.connect(lambda: GalleryDialog(self, document))
+        document.gallery_ready.connect(self._show_gallery)
         self.canvas.changed.connect(self.changed)
         self.zones.zone_chosen.connect(self.canvas.reveal_zone)
         self._offer_drafts()
@@ -109,6 +108,11 @@ class ZoneMapTab(DocumentTab[MapDocument]):
 
         if export := self._shown_export():
             copy_picture(self.context.services, export)
+
+    def _show_gallery(self) -> None:
+        from app.zones.form.gallery_dialog import GalleryDialog
+
+        GalleryDialog(self, self.document)
 
     def _shown_export(self) -> MapExport | None:
         shown = self.document.result

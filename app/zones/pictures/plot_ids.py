@@ -56,7 +56,7 @@ def wants_text(plots: int, cell: float, look: Look) -> bool:
 
 def paint_ids_singly(painter: QPainter, art: MapArt, block: Block, cell: float, look: Look, share: float = 1) -> None:
     ids, side = block.cut_from(art.grid), round(cell * share)
-    for zone_id in np.unique(ids[ids != 0]).tolist():
+    for zone_id in sorted(set(ids[ids != 0].tolist())):
         plots = ((block.left + column, block.top + row) for row, column in np.argwhere(ids == zone_id).tolist())
         centres = [(x * cell, y * cell) for x, y in map(art.shape.centre, plots)]
         if look.is_paper or side not in _SLOW_AS_TEXT:

@@ -73,7 +73,7 @@ class SquareRenderer(Renderer):
 def _paint_types(painter: QPainter, art: MapArt, block: Block, cell: float, look: Look) -> None:
     runs = find_runs(art.type_numbers[block.cut_from(art.grid)])
     left, right, top = (runs.start + block.left) * cell, (runs.end + block.left) * cell, (runs.row + block.top) * cell
-    for number in np.unique(runs.value).tolist():
+    for number in sorted(set(runs.value.tolist())):  # np.unique would load numpy.ma, which slows the start
         own = runs.value == number
         boxes = _boxes_path(left[own], top[own], right[own], top[own] + cell)
         painter.fillPath(boxes, art.brush(number - 1, look, cell))
