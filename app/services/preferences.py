@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 from engine.errors import GroundplanError
 from engine.files.json_text import JsonLimits, parse_json
-from engine.files.reading import MB, read_text
+from engine.files.reading import MB, read_bytes
 from engine.files.writing import make_folder, write_text
 from engine.text.names import is_unicode
 
@@ -41,6 +41,7 @@ class Preferences:
 
     def _read(self) -> dict[str, Any]:
         try:
-            return parse_json(read_text(self._path, MB), self._path.name, JsonLimits())
+            text = read_bytes(self._path, MB).decode("utf-8-sig", "replace")
+            return parse_json(text, self._path.name, JsonLimits())
         except GroundplanError:
             return {}

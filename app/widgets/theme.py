@@ -47,6 +47,7 @@ _ROLES = {
     "edge": [QPalette.ColorRole.Mid],
 }
 TOOL_ICON_SIDE = 18
+STYLE = "fusion"
 
 
 def apply_theme(name: str) -> None:
@@ -70,8 +71,8 @@ def apply_theme(name: str) -> None:
     sheet = Template((RESOURCES / "themes" / "window.qss").read_text(encoding="utf-8"))
     style_sheet = sheet.substitute(colours, icons=(RESOURCES / "icons").as_posix(), **sizes)
     if style_sheet != application.styleSheet():
-        if not application.styleSheet():
-            application.setStyle("Fusion")
+        if not application.styleSheet() and application.style().name() != STYLE:
+            application.setStyle(STYLE)
         application.setPalette(palette)
         application.setStyleSheet(style_sheet)
 
@@ -89,7 +90,7 @@ def icon(name: str) -> QIcon:
 def tool_icon(name: str) -> QIcon:
     """Faded when disabled. Qt's own disabled look is lighter, which on a dark window is brighter."""
     made = QIcon()
-    for side in (TOOL_ICON_SIDE, 2 * TOOL_ICON_SIDE):
+    for side in {round(TOOL_ICON_SIDE * screen.devicePixelRatio()) for screen in QApplication.screens()}:
         made.addPixmap(pixmap := icon(name).pixmap(QSize(side, side), 1))
         with QPainter(pixmap) as painter:
             painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_SourceIn)

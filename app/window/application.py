@@ -9,6 +9,7 @@ from PySide6.QtCore import QEvent, Qt, QTimer
 from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication
 
+from app.widgets.theme import STYLE
 from app.window.crash_report import CrashReporter
 from app.window.main_window import MainWindow
 from engine.files.folders import user_folders
@@ -33,6 +34,7 @@ def run_application(paths: Sequence[Path], *, is_check: bool) -> int:
     application = Application(["groundplan"])
     application.setApplicationName("Groundplan")
     application.setDesktopFileName("groundplan")
+    application.setStyle(STYLE)  # Later, every widget would have to change over.
     folders = user_folders()
     reporter = CrashReporter(folders.logs)
     window = reporter.window = MainWindow(folders)

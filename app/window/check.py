@@ -9,7 +9,6 @@ from PySide6.QtCore import QObject, QTimer
 from PySide6.QtWidgets import QApplication
 
 from app.widgets.theme import icon
-from app.window.help import MANUAL_PAGES, manual_folder
 from app.window.main_window import MainWindow
 from app.window.tabs import TABS
 from engine import MapSettings, generate_map
@@ -54,6 +53,8 @@ class WindowCheck(QObject):
             print(f"The window painted the {kind.title} tab.", flush=True)
             # A pause, in which the benchmark reads the memory at rest.
             yield from (None for _ in range(_REST_TICKS if kind is TABS[0] else 0))
+        from app.window.help import MANUAL_PAGES, manual_folder
+
         missing = [page for page in MANUAL_PAGES if not (manual_folder() / page).is_file()]
         missing += ["the icons"] * icon("groundplan").pixmap(32).isNull()
         sizes: list[int] = []

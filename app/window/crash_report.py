@@ -4,14 +4,13 @@ import logging
 import platform
 import sys
 import traceback
-from contextlib import suppress
-from logging.handlers import RotatingFileHandler
+from contextlib import closing, suppress
 from pathlib import Path
 from types import TracebackType
 
 from PySide6 import __version__ as qt_version
 from PySide6.QtCore import QObject, Qt, Signal
-from PySide6.QtWidgets import QApplication, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QApplication, QWidget
 
 from app.widgets.controls import STRETCH, described, label, row, selectable
 from app.widgets.dialogs import Dialog
@@ -19,6 +18,23 @@ from engine.version import __version__
 
 LOG_BYTES = 500_000
 OLDER_LOGS = 3
+
+
+class _Log(logging.Handler):
+    """Opens the file for each entry. They are rare, and Windows cannot rotate a file that another window holds."""
+
+    def __init__(self, path: Path) -> None:
+        super().__init__()
+        self._path = path
+
+    def emit(self, record: logging.LogRecord) -> None:
+        from logging.handlers import RotatingFileHandler
+
+        with suppress(OSError):  # With a read-only folder, the dialog still has the details.
+            self._path.parent.mkdir(parents=True, exist_ok=True)
+            with closing(RotatingFileHandler(self._path, "a", LOG_BYTES, OLDER_LOGS, "utf-8", errors="replace")) as log:
+                log.setFormatter(logging.Formatter("%(asctime)s %(levelname)s %(message)s"))
+                log.emit(record)
 
 
 class CrashReporter(QObject):
@@ -31,11 +47,7 @@ class CrashReporter(QObject):
         self._path = folder / "groundplan.log"
         self._seen: set[str] = set()
         self._is_showing = False
-        self._handler: logging.Handler = logging.NullHandler()
-        with suppress(OSError):  # With a read-only folder, the dialog still has the details.
-            folder.mkdir(parents=True, exist_ok=True)
-            self._handler = RotatingFileHandler(self._path, "a", LOG_BYTES, OLDER_LOGS, "utf-8", errors="replace")
-        self._handler.setFormatter(logging.Formatter("%(asctime)s %(levelname)s %(message)s"))
+        self._handler = _Log(self._path)
         logging.getLogger().addHandler(self._handler)
         self._caught.connect(self._show, Qt.ConnectionType.QueuedConnection)
         self._earlier_hook, sys.excepthook = sys.excepthook, self._catch
@@ -43,8 +55,6 @@ class CrashReporter(QObject):
     def close(self) -> None:
         sys.excepthook = self._earlier_hook
         logging.getLogger().removeHandler(self._handler)
-        with suppress(OSError):
-            self._handler.close()
 
     def _catch(self, kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
         versions = (
@@ -60,6 +70,8 @@ class CrashReporter(QObject):
         # An error in painting comes back as soon as its dialog closes.
         if self.window is None or self._is_showing or details in self._seen:
             return
+        from PySide6.QtWidgets import QPlainTextEdit
+
         self._seen.add(details)
         self._is_showing = True
         dialog = Dialog(self.window, "Something went wrong")

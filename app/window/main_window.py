@@ -17,7 +17,6 @@ from app.widgets.job_status import JobStatus
 from app.widgets.tab import Context, DocumentTab
 from app.widgets.tab_kind import FileKind, TabKind
 from app.widgets.theme import THEMES, apply_theme, icon
-from app.window.help import Manual, show_about
 from app.window.menus import make_actions
 from app.window.opening import kind_of, open_filter
 from app.window.tabs import TABS
@@ -144,12 +143,22 @@ class MainWindow(QMainWindow):
             "quit": self.close,
             "theme": do_nothing,
             "cancel": self.job_status.cancel,
-            "manual": lambda: Manual(self, TABS[self.tabs.currentIndex()].manual_page),
-            "about": lambda: show_about(self),
+            "manual": self._show_manual,
+            "about": self._show_about,
         }
         commands = {name: Command(run) for name, run in own.items()}
         commands |= {kind.action: Command(partial(self.show_tab, kind)) for kind in TABS}
         self.menu_actions.bind(commands | self.tab.commands())
+
+    def _show_manual(self) -> None:
+        from app.window.help import Manual
+
+        Manual(self, TABS[self.tabs.currentIndex()].manual_page)
+
+    def _show_about(self) -> None:
+        from app.window.help import show_about
+
+        show_about(self)
 
     def _fill_export_menu(self) -> None:
         menu = self.menu_actions.menus["export"]

@@ -1,40 +1,41 @@
 """The Zone map tab: lays out the widgets that watch its document, and answers the menus."""
 
 from collections.abc import Callable, Mapping
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from app.exporting import ExportFormat
 from app.widgets.actions import Command
 from app.widgets.controls import column, panel, tab_pages
 from app.widgets.dialogs import tell
+from app.widgets.lazy_page import LazyPage
 from app.widgets.tab import Context, DocumentTab
 from app.zones.canvas.map_canvas import MapCanvas
 from app.zones.canvas.plot_view import ZOOM_STEP
 from app.zones.canvas.tools import PAINT
-from app.zones.canvas.zones_panel import ZonesPanel
 from app.zones.document.handwork import Handwork
 from app.zones.document.map_document import MapDocument
-from app.zones.export.formats import MAP_FILE
-from app.zones.export.naming import file_name
-from app.zones.export.request import MapExport, MapOptions
 from app.zones.form.map_form import MapForm
 from app.zones.library.drafts_panel import DraftsPanel
 from app.zones.library.panel import LibraryPanel
 from engine.zones.formats.map_code import left_out_of_code, map_code, why_no_code
+
+if TYPE_CHECKING:
+    from app.zones.canvas.zones_panel import ZonesPanel
+    from app.zones.export.commands import MapExports
 
 
 class ZoneMapTab(DocumentTab[MapDocument]):
     def __init__(self, context: Context) -> None:
         super().__init__(context, document := MapDocument(context.services))
         self.form, self.canvas = MapForm(context, document, self.seed), MapCanvas(context, document)
-        self.library, self.zones = LibraryPanel(context, document), ZonesPanel(document, context.actions)
-        self.drafts = DraftsPanel(document)
+        self.library = LibraryPanel(context, document)
+        self.zones_page, self.drafts_page = LazyPage(self._zones_panel), LazyPage(partial(DraftsPanel, document))
         self.side = tab_pages("Side panel")
         for page, title, tip in (
             (self.library, "Saved maps", "The maps that you have saved"),
-            (self.zones, "Zones", "The zones of the map on screen"),
-            (self.drafts, "Drafts", "Maps that you worked on by hand and have not saved"),
+            (self.zones_page, "Zones", "The zones of the map on screen"),
+            (self.drafts_page, "Drafts", "Maps that you worked on by hand and have not saved"),
         ):
             self.side.setTabToolTip(self.side.addTab(page, title), tip)
         side_width = self.fontMetrics().horizontalAdvance("00St Clement’s FairCommercial0,000") + 92
@@ -46,10 +47,9 @@ class ZoneMapTab(DocumentTab[MapDocument]):
         document.refused.connect(partial(tell, self, "These settings cannot work"))
         document.saved.connect(lambda: self.side.setCurrentWidget(self.library))
         document.keeper.changed.connect(self._offer_drafts)
-        self.canvas.zone_clicked.connect(lambda: self.side.setCurrentWidget(self.zones))
+        self.canvas.zone_clicked.connect(lambda: self.side.setCurrentWidget(self.zones_page))
         document.gallery_ready.connect(self._show_gallery)
         self.canvas.changed.connect(self.changed)
-        self.zones.zone_chosen.connect(self.canvas.reveal_zone)
         self._offer_drafts()
 
     def focus_generate(self) -> None:
@@ -64,7 +64,7 @@ class ZoneMapTab(DocumentTab[MapDocument]):
         common = {name: command for name, command in super().commands().items() if name != "export"}
         return common | {
             "export_map": Command(self.open_export_dialog, shown is not None),
-            "copy_picture": Command(self.copy_picture, shown is not None),
+            "copy_picture": Command(lambda: self._exports.copy_picture(), shown is not None),
             "save": Command(document.save, shown is not None),
             "save_as_new": Command(partial(document.save, as_new=True), shown is not None),
             "export_all": Command(self.library.export_all, bool(document.library.entries)),
@@ -89,45 +89,38 @@ class ZoneMapTab(DocumentTab[MapDocument]):
         if not (shown := self.document.result):
             return
         if reason := why_no_code(shown.zone_map):
-            tell(self, "This map has no code", reason, [("Export a map file…", self._export_map_file)])
+            tell(self, "This map has no code", reason, [("Export a map file…", lambda: self._exports.write_map_file())])
         else:
             self.share_code(map_code(shown.zone_map), left_out_of_code(shown.zone_map))
 
-    def open_export_dialog(self, *, is_print: bool = False) -> None:
-        # Imported here, as what draws a town is slow to load.
-        from app.zones.export.dialog.export_dialog import ExportDialog
-
-        if export := self._shown_export():
-            ExportDialog(self, self.context, export, self._write, is_print=is_print)
+    def open_export_dialog(self) -> None:
+        self._exports.open_dialog()
 
     def print_result(self) -> None:
-        self.open_export_dialog(is_print=True)
+        self._exports.open_dialog(is_print=True)
 
-    def copy_picture(self) -> None:
-        from app.zones.export.clipboard import copy_picture
+    @cached_property
+    def _exports(self) -> "MapExports":
+        """What draws a town is slow to load, so it waits for the first export."""
+        from app.zones.export.commands import MapExports
 
-        if export := self._shown_export():
-            copy_picture(self.context.services, export)
+        return MapExports(self)
+
+    def _zones_panel(self) -> "ZonesPanel":
+        from app.zones.canvas.zones_panel import ZonesPanel
+
+        zones = ZonesPanel(self.document, self.context.actions)
+        zones.zone_chosen.connect(self.canvas.reveal_zone)
+        return zones
 
     def _show_gallery(self) -> None:
         from app.zones.form.gallery_dialog import GalleryDialog
 
         GalleryDialog(self, self.document)
 
-    def _shown_export(self) -> MapExport | None:
-        shown = self.document.result
-        return MapExport(shown.zone_map, shown.work.name, MapOptions(self.document.has_patterns)) if shown else None
-
-    def _export_map_file(self) -> None:
-        if export := self._shown_export():
-            self._write(MAP_FILE, export)
-
-    def _write(self, export_format: ExportFormat[MapExport], export: MapExport) -> None:
-        self.write_file(export_format, export, *file_name(export_format, export))
-
     def _start_blank(self) -> None:
         self.document.start_blank()
         self.canvas.tools.take(PAINT)
 
     def _offer_drafts(self) -> None:
-        self.side.setTabVisible(self.side.indexOf(self.drafts), bool(self.document.keeper.entries))
+        self.side.setTabVisible(self.side.indexOf(self.drafts_page), bool(self.document.keeper.entries))

@@ -3,8 +3,6 @@
 import stat
 from pathlib import Path
 
-import charset_normalizer
-
 from engine.errors import FileError
 
 KB = 1024
@@ -17,6 +15,10 @@ _NOT_TEXT = "This is not text in an encoding that Groundplan reads. If it is the
 
 def read_text(path: Path, max_bytes: int) -> str:
     """The file's text with \\n line ends, in whichever of the common encodings it was saved."""
+    return decode(read_bytes(path, max_bytes), path.name)
+
+
+def read_bytes(path: Path, max_bytes: int) -> bytes:
     try:
         # Opening a pipe or a device could wait for ever.
         if not stat.S_ISREG(path.stat().st_mode):
@@ -30,10 +32,12 @@ def read_text(path: Path, max_bytes: int) -> str:
     if len(data) > max_bytes:
         limit = f"{max_bytes // MB} MB" if max_bytes >= MB else f"{max_bytes // KB} KB"
         raise FileError(path.name, f"The file is over the limit of {limit}. Check that it is the right file.")
-    return decode(data, path.name)
+    return data
 
 
 def decode(data: bytes, source: str) -> str:
+    import charset_normalizer  # It is slow to load, and the window starts without it.
+
     if data.startswith(b"PK\x03\x04"):
         raise FileError(source, "This is a workbook, a document or an archive. Save it as plain text or CSV.")
     # With no sample to judge and no heed to words like "coding: cp1252", valid UTF-8 is always read as UTF-8.

@@ -175,7 +175,8 @@ class Driver:
         """The maps in the list of drafts, once it has caught up."""
         self.zones.document.flush()
         return [
-            self.zones.document.keeper.drafts.load(entry.id).zone_map for entry in self.zones.drafts.list.maps.entries
+            self.zones.document.keeper.drafts.load(entry.id).zone_map
+            for entry in self.zones.drafts_page.content.list.maps.entries
         ]
 
     def saved(self):

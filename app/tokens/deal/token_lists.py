@@ -15,7 +15,8 @@ from PySide6.QtWidgets import (
 from app.tokens.document.shown_deal import ShownDeal
 from app.tokens.pictures.pieces import paint_space
 from app.widgets.controls import column, label, row
-from app.widgets.tables import Column, Index, Table
+from app.widgets.models import Index
+from app.widgets.tables import Column, Table
 from engine.text.phrases import counted
 from engine.tokens.formats.reports import TABLE_TITLES, named_counts
 

@@ -28,6 +28,7 @@ class TitleRow(QWidget):
         self.text.editingFinished.connect(self._hand_over)
         document.typing_wanted.connect(self._hand_over)
         document.changed.connect(self._follow)
+        self._follow()
 
     def _follow(self) -> None:
         if (shown := self._document.result) and shown is not self._shown:

@@ -65,6 +65,7 @@ class ZonesPanel(QWidget):
         self.table.rows.edit_asked.connect(self._rename)
         document.typing_wanted.connect(self._end_typing)
         document.changed.connect(self._follow)
+        self._follow()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Resize:

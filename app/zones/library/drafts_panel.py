@@ -25,6 +25,8 @@ class DraftsPanel(QWidget):
         self.list.selectionModel().selectionChanged.connect(self._enable_button)
         document.keeper.changed.connect(self._follow_drafts)
         document.changed.connect(self._mark_current)
+        self._follow_drafts()
+        self._mark_current()
 
     def _follow_drafts(self) -> None:
         self.list.show_entries(self._document.keeper.entries)

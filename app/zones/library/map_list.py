@@ -6,11 +6,11 @@ from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QItemSelectionModel, QModelIndex, QRect, Qt, QTimer, Signal
 from PySide6.QtGui import QContextMenuEvent, QFont, QImage, QKeySequence, QPainter
-from PySide6.QtWidgets import QLineEdit, QMenu, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView, QWidget
+from PySide6.QtWidgets import QLineEdit, QMenu, QStyledItemDelegate, QStyleOptionViewItem, QTableView, QWidget
 
 from app.painting.text import draw_text
 from app.widgets.controls import described, plain_tip
-from app.widgets.tables import ROOT, Index, Role
+from app.widgets.models import ROOT, Index, Role
 from app.widgets.theme import theme_colour
 from engine.seeds import shown_seed
 from engine.storage.drafts import DraftEntry
@@ -129,7 +129,7 @@ class MapList(QTableView):
         self._current_id: object = None
         self.setTabKeyNavigation(False)
         self.setModel(self.maps)
-        self.setItemDelegate(_Card(self.maps))
+        self.setItemDelegate(_Card(self))
         self.horizontalHeader().hide()
         self.horizontalHeader().setStretchLastSection(True)
         self.verticalHeader().hide()
@@ -185,9 +185,9 @@ class MapList(QTableView):
 
 
 class _Card(QStyledItemDelegate):
-    def __init__(self, model: MapsModel) -> None:
-        super().__init__(model)
-        self._model = model
+    def __init__(self, view: MapList) -> None:
+        super().__init__(view)
+        self._view, self._model = view, view.maps
 
     @staticmethod
     def row_height(line_height: int) -> int:
@@ -197,10 +197,10 @@ class _Card(QStyledItemDelegate):
         entry, box = self._model.entries[index.row()], option.rect
         painter.save()
         painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
-        painter.setPen(
-            theme_colour("accent") if option.state & QStyle.StateFlag.State_HasFocus else Qt.GlobalColor.transparent
-        )
-        painter.setBrush(theme_colour("selected" if option.state & QStyle.StateFlag.State_Selected else "card"))
+        # Asked of the view: the option's flags would load QStyle, which slows the start.
+        has_focus = self._view.hasFocus() and self._view.currentIndex() == index
+        painter.setPen(theme_colour("accent") if has_focus else Qt.GlobalColor.transparent)
+        painter.setBrush(theme_colour("selected" if self._view.selectionModel().isSelected(index) else "card"))
         painter.drawRoundedRect(box.toRectF().adjusted(0.5, 1.5, -0.5, -1.5), 6, 6)
         picture = QRect(box.left() + _PAD, box.center().y() - _PICTURE // 2 + 1, _PICTURE, _PICTURE)
         painter.setPen(Qt.PenStyle.NoPen)

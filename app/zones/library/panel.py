@@ -11,8 +11,6 @@ from app.widgets.dialogs import tell
 from app.widgets.fields import Banner
 from app.widgets.tab import Context
 from app.zones.document.map_document import MapDocument
-from app.zones.library.backups import offer_rescue, show_backups
-from app.zones.library.map_files import export_saved_maps
 from app.zones.library.map_list import MapList
 from engine.storage.backups import in_words
 from engine.storage.library import Entry
@@ -54,12 +52,16 @@ class LibraryPanel(QWidget):
         document.changed.connect(self._mark_current)
 
     def offer_backups(self) -> None:
+        from app.zones.library.backups import show_backups
+
         show_backups(self, self._context, self._library.store.file, self._restore)
 
     def export_all(self) -> None:
         self._export(list(self._library.entries.values()))
 
     def _export(self, entries: list[Entry]) -> None:
+        from app.zones.library.map_files import export_saved_maps
+
         export_saved_maps(self, self._context, self._library.store, entries)
 
     def _mark_current(self) -> None:
@@ -105,6 +107,8 @@ class LibraryPanel(QWidget):
         self._library.fetch_thumbnails([entry.id for entry in entries], show)
 
     def _offer_rescue(self, report: str) -> None:
+        from app.zones.library.backups import offer_rescue
+
         offer_rescue(self, self._context, self._library.store.file, report, self._restore)
 
     def _restore(self, backup: Path) -> None:

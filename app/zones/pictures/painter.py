@@ -5,6 +5,7 @@ into an image, so that the cost follows the picture's size and not the map's.
 """
 
 from dataclasses import replace
+from functools import cache
 
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QImage, QPainter
@@ -12,7 +13,6 @@ from PySide6.QtGui import QImage, QPainter
 from app.painting.state import restoring
 from app.zones.pictures.art import Look, MapArt
 from app.zones.pictures.dots import in_dots, plots_under
-from app.zones.pictures.hex_renderer import HexRenderer
 from app.zones.pictures.labels import paint_zone_labels
 from app.zones.pictures.plot_ids import ids_fit_plots
 from app.zones.pictures.renderer import Renderer
@@ -20,21 +20,23 @@ from app.zones.pictures.samples import paint_samples
 from app.zones.pictures.square_renderer import SquareRenderer
 from engine.zones.flat_hex_shape import FlatHexShape
 from engine.zones.grids import Block
-from engine.zones.hex_shape import HexShape
 from engine.zones.shape import Shape
 from engine.zones.square_shape import SquareShape
 
 SMALLEST_DRAWN_PLOT = 6  # grains
 
-_RENDERERS: dict[str, Renderer] = {
-    SquareShape.kind: SquareRenderer(),
-    HexShape.kind: HexRenderer(is_flat=False),
-    FlatHexShape.kind: HexRenderer(is_flat=True),
-}
-
 
 def renderer_for(shape: Shape) -> Renderer:
-    return _RENDERERS[shape.kind]
+    return _renderer_of(shape.kind)
+
+
+@cache
+def _renderer_of(kind: str) -> Renderer:
+    if kind == SquareShape.kind:
+        return SquareRenderer()
+    from app.zones.pictures.hex_renderer import HexRenderer  # The first map has squares, and should not wait for it.
+
+    return HexRenderer(is_flat=kind == FlatHexShape.kind)
 
 
 def paint_map(painter: QPainter, art: MapArt, block: Block, cell: float, look: Look) -> None:

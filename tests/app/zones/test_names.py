@@ -19,8 +19,8 @@ TOWN = Drawing("town", "ink")
 @pytest.fixture
 def panel(user):
     user.generate("riverbend")
-    user.zones.side.setCurrentWidget(user.zones.zones)
-    return user.zones.zones
+    user.zones.side.setCurrentWidget(user.zones.zones_page)
+    return user.zones.zones_page.content
 
 
 def write(user, command, *arguments):

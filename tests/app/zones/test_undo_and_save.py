@@ -184,7 +184,7 @@ def test_locked_zones_past_a_limit_are_told_once_with_a_button_that_raises_it(us
     user.generate("limits")
     largest = max(user.map.zones, key=lambda zone: zone.plots)
     user.lock(largest.id)
-    user.pick(user.zones.zones.type_button.menu(), "Commercial")
+    user.pick(user.zones.zones_page.content.type_button.menu(), "Commercial")
     user.generate("next")
     assert user.zones.form.problems.message.text().count("above") == 1
     assert (user.dialogs(), user.zones.canvas.warning.isVisible()) == ([], False)

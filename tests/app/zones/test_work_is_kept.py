@@ -90,8 +90,8 @@ def test_an_edit_under_a_later_roll_is_in_the_drafts(launch):
     first.window.close()
     second = launch()
     assert second.drafts() == [edited]
-    second.zones.side.setCurrentWidget(second.zones.drafts)
-    second.click_cell(second.zones.drafts.list, 0)
+    second.zones.side.setCurrentWidget(second.zones.drafts_page)
+    second.click_cell(second.zones.drafts_page.content.list, 0)
     assert second.map == edited
     second.act("save")
     assert (second.drafts(), second.zones.side.isTabVisible(2)) == ([], False)
@@ -150,8 +150,8 @@ def test_the_drafts_are_bounded_and_can_be_discarded(user, monkeypatch):
         user.drafts()
     assert user.drafts() == edited[:0:-1]
     assert "the oldest has gone" in user.window.statusBar().currentMessage()
-    user.zones.side.setCurrentWidget(user.zones.drafts)
-    user.click(user.zones.drafts.discard_button)
+    user.zones.side.setCurrentWidget(user.zones.drafts_page)
+    user.click(user.zones.drafts_page.content.discard_button)
     user.press("Discard")
     user.generate()
     assert user.drafts() == [edited[1]]
@@ -191,4 +191,4 @@ def test_a_draft_of_a_saved_map_says_which_map_it_changes(launch):
     first.erase(1)
     first.click(first.zones.form.generate_button)
     first.drafts()
-    assert first.zones.drafts.list.maps.index(0, 0).data() == f"Changes to {first.saved()[1].title}"
+    assert first.zones.drafts_page.content.list.maps.index(0, 0).data() == f"Changes to {first.saved()[1].title}"

@@ -117,7 +117,7 @@ def test_locked_zones_outlive_generate_and_bind_the_form(user):
     user.generate("lock")
     first = user.map
     user.lock(1)
-    user.click_cell(user.zones.zones.table, 2, on_tick=True)
+    user.click_cell(user.zones.zones_page.content.table, 2, on_tick=True)
     assert user.map.locked == {1, 3}
     user.generate("other")
     assert (np.isin(user.map.grid, [1, 3]) == np.isin(first.grid, [1, 3])).all() and (user.map.grid != first.grid).any()
@@ -133,10 +133,10 @@ def test_locked_zones_outlive_generate_and_bind_the_form(user):
 def test_the_zones_table_and_the_picture_follow_each_other(user):
     user.generate("link")
     QTest.mouseClick(user.zones.canvas.view.viewport(), LEFT, pos=centre_of(user, 4))
-    assert user.zones.zones.table.selected_keys() == [4]
-    user.click_cell(user.zones.zones.table, 0, 1)
+    assert user.zones.zones_page.content.table.selected_keys() == [4]
+    user.click_cell(user.zones.zones_page.content.table, 0, 1)
     assert user.zones.canvas.view.selected == {1}
-    user.pick(user.zones.zones.type_button.menu(), "Commercial")
+    user.pick(user.zones.zones_page.content.type_button.menu(), "Commercial")
     assert user.map.zones[0].type == "Commercial" and "above Total max size" in user.zones.canvas.warning.message.text()
 
 
