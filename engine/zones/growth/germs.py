@@ -9,10 +9,9 @@ from engine.progress import Progress
 from engine.seeds import Stream
 from engine.zones.grids import Grid, Indices, Mask
 from engine.zones.growth import python_spread
-from engine.zones.shape import Shape, Steps
+from engine.zones.growth.places import GERM_AREA_PERCENT, distances_from, draw_focus
+from engine.zones.shape import Shape
 
-# Germs start in a disc of 0.7 times the land's radius, which is this share of its area.
-_GERM_AREA_PERCENT = 49
 _CANDIDATES = 4
 
 _compiled_spread = native.load("engine.zones.growth.compiled_spread")
@@ -29,7 +28,7 @@ def focus_germs(shape: Shape, grid: Grid, count: int, land_area: int, stream: St
     """Germs spread around a random focus, or around the land that the grid already holds."""
     if not count:
         return []
-    wanted = max(count, land_area * _GERM_AREA_PERCENT // 100)
+    wanted = max(count, land_area * GERM_AREA_PERCENT // 100)
     plots = _shore(shape, grid, wanted, progress) if grid.any() else _disc(shape, land_area, wanted, stream)
     return spread_germs(shape, np.flatnonzero(plots), count, stream, progress)
 
@@ -63,17 +62,9 @@ def _take(free: Indices, picks: Indices) -> list[int]:
 
 
 def _disc(shape: Shape, land_area: int, wanted: int, stream: Stream) -> Mask:
-    """The `wanted` plots nearest to a focus that leaves the land room where it can."""
-
-    def away_from_the_ends(length: int, radius: int) -> Steps:
-        margin = min(radius, (length - 1) // 2)
-        return np.array(stream.between(margin, length - 1 - margin), np.int32)
-
-    across, down = shape.disc_radius(land_area)
-    row = away_from_the_ends(shape.height, down)
-    column = away_from_the_ends(shape.width, across)
-    columns, rows = np.arange(shape.width, dtype=np.int32), np.arange(shape.height, dtype=np.int32)
-    distances = shape.squared_distances(columns, rows[:, None], column, row)
+    """The `wanted` plots nearest to a random focus."""
+    row, column = draw_focus(shape, land_area, stream)
+    distances = distances_from(shape, column, row)
     disc: Mask = distances <= np.partition(distances.ravel(), wanted - 1)[wanted - 1]
     return disc
 

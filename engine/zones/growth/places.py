@@ -58,7 +58,7 @@ def columns_and_rows(shape: Shape) -> tuple[Steps, Steps]:
     return np.arange(shape.width, dtype=np.int32)[None, :], np.arange(shape.height, dtype=np.int32)[:, None]
 
 
-def _distances_from(shape: Shape, column: int, row: int) -> Steps:
+def distances_from(shape: Shape, column: int, row: int) -> Steps:
     return shape.squared_distances(*columns_and_rows(shape), np.array(column, np.int32), np.array(row, np.int32))
 
 
@@ -98,7 +98,7 @@ class Ground:
         columns, rows = columns_and_rows(self.shape)
         if place == "centre":
             middle_row, middle_column = (int(each.sum()) // len(each) for each in np.nonzero(self.land))
-            return by_distances(_distances_from(self.shape, middle_column, middle_row))
+            return by_distances(distances_from(self.shape, middle_column, middle_row))
         if place != "edge":
             return by_distances({"north": rows, "east": -columns, "south": -rows, "west": columns}[place])
         if self.freed is not None and not self.land.all():
@@ -120,13 +120,13 @@ def focus_ground(shape: Shape, start: Grid, pins: Sequence[int], land_area: int,
         heart.flat[list(pins)] = True
         outwards = by_steps_from(shape, heart)
     else:
-        foci = [divmod(pin, shape.width) for pin in pins] or [_draw_focus(shape, land_area, stream)]
-        outwards = by_distances(reduce(np.minimum, (_distances_from(shape, column, row) for row, column in foci)))
+        foci = [divmod(pin, shape.width) for pin in pins] or [draw_focus(shape, land_area, stream)]
+        outwards = by_distances(reduce(np.minimum, (distances_from(shape, column, row) for row, column in foci)))
     return Ground(shape, outwards.nearest(start == 0, land_area) | (start != 0), outwards)
 
 
-def _draw_focus(shape: Shape, land_area: int, stream: Stream) -> tuple[int, int]:
-    """A row and a column."""
+def draw_focus(shape: Shape, land_area: int, stream: Stream) -> tuple[int, int]:
+    """A row and a column that leave the land room where they can."""
     across, down = shape.disc_radius(land_area)
     top, left = min(down, (shape.height - 1) // 2), min(across, (shape.width - 1) // 2)
     return stream.between(top, shape.height - 1 - top), stream.between(left, shape.width - 1 - left)

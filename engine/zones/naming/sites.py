@@ -1,7 +1,7 @@
 """Where each zone lies, as far as its name cares."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -22,6 +22,15 @@ class Site(NamedTuple):
     facts: Facts
 
 
+def rim_of(grid: Grid) -> Grid:
+    return np.concatenate([grid[0], grid[-1], grid[:, 0], grid[:, -1]])
+
+
+def is_sea(rim: Grid, waters: Collection[int]) -> bool:
+    """Water zones that take an eighth of the map's rim between them are a sea."""
+    return bool(8 * np.isin(rim, list(waters)).sum() >= len(rim))
+
+
 def find_sites(shape: Shape, grid: Grid, looks: Mapping[int, str], *, has_sea: bool) -> dict[int, Site]:
     runs, land = find_runs(grid), land_bounds(grid)
     lengths = runs.end - runs.start
@@ -36,9 +45,8 @@ def find_sites(shape: Shape, grid: Grid, looks: Mapping[int, str], *, has_sea: b
     lakes = frozenset(zone_id for zone_id, look in looks.items() if look == WATER)
     by_lake = _on_shore(shape, grid, only_these(lakes)[grid] != 0) if lakes else frozenset()
     by_sea = _on_shore(shape, grid, _open_sea(shape, grid)) if has_sea else frozenset()
-    # Water along an eighth of the map's rim is a sea too.
-    rim = np.concatenate([grid[0], grid[-1], grid[:, 0], grid[:, -1]])
-    if seas := lakes.intersection(np.flatnonzero(8 * np.bincount(rim) >= len(rim)).tolist()):
+    rim = rim_of(grid)
+    if seas := frozenset(lake for lake in lakes.intersection(rim.tolist()) if is_sea(rim, [lake])):
         by_sea |= seas | _on_shore(shape, grid, only_these(seas)[grid] != 0)
     zones_of, plots_of = Counter(looks.values()), Counter[str]()
     for zone_id, look in looks.items():

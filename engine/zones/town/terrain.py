@@ -13,6 +13,7 @@ import shapely
 from engine.zones.drawing import COUNTRYSIDE, SEA
 from engine.zones.grids import ID_RANGE, Grid, Mask
 from engine.zones.looks import BUILT, LOOKS, WATER, look_of
+from engine.zones.naming.sites import is_sea, rim_of
 from engine.zones.shape import Rectangle
 from engine.zones.town.chance import Chance
 from engine.zones.town.geometry import Numbers, Points, Shapes, as_shapes, directions, turned
@@ -43,9 +44,8 @@ def unit_of(zone_map: ZoneMap, frame: Rectangle) -> float:
 
 def _is_mainland(grid: Grid, looks: dict[int, str]) -> bool:
     """A map that is filled to its rim, or that has a sea of its own along one side, is cut out of a larger land."""
-    rim = np.concatenate([grid[0], grid[-1], grid[:, 0], grid[:, -1]])
-    own_sea = np.isin(rim, [zone for zone, look in looks.items() if look == WATER]).mean()
-    return bool(own_sea >= 1 / 8 or (rim != 0).mean() > 0.85)
+    rim, waters = rim_of(grid), [zone for zone, look in looks.items() if look == WATER]
+    return is_sea(rim, waters) or bool((rim != 0).mean() > 0.85)
 
 
 class Terrain:
