@@ -42,6 +42,7 @@ def test_a_name_is_typed_in_the_table_and_a_taken_one_is_refused(user, panel):
     assert user.drafts() == [user.map]
     rename(user, panel.table, 1, "<B>rats</B>")
     assert "Zone 1 is already named" in user.dialog_text()
+    assert user.dialog.windowTitle() == "Renaming the zone did not work"
     user.dialog.reject()
     user.act("back")
     assert user.map == before
