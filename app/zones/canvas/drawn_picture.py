@@ -11,7 +11,9 @@ from typing import TYPE_CHECKING, NamedTuple
 from PySide6.QtCore import QObject, QPointF, QRect, QRectF, QTimer, Signal
 from PySide6.QtGui import QColor, QImage, QPainter
 
+from app.painting.state import restoring
 from app.services.jobs import Jobs
+from app.zones.pictures.dots import in_dots
 from engine.progress import Progress, portion
 from engine.zones.drawing import PLOTS
 from engine.zones.zone_map import ZoneMap
@@ -25,6 +27,9 @@ _OVERVIEW_DOTS = 1_500_000
 _SETTLE_MS = 60
 # Of the view's size, painted beyond it on each side so that a short pan needs nothing new.
 _SPARE = 0.2
+# Short of 1, so that the outline of a zone that is smaller than its label can still be seen.
+_WRITING_OPACITY = 0.82
+_SMALLEST_LEGIBLE = 6  # dots
 
 
 class Shot(NamedTuple):
@@ -109,13 +114,30 @@ class DrawnPicture(QObject):
         if not self._art:
             return
         painter.fillRect(area, QColor(self._art.scene.paper))
-        is_covered = self._sharp is not None and self._sharp.part.contains(self._seen & self._art.frame)
-        for shot in filter(None, (None if is_covered else self._overview, self._sharp)):
+        for shot in filter(None, (None if self._is_covered else self._overview, self._sharp)):
             target = QRectF(shot.part.topLeft() * self._cell, shot.part.bottomRight() * self._cell)
             if shot.cell == self._cell:
                 painter.drawImage(target.topLeft().toPoint(), shot.image)
             else:
                 painter.drawImage(target, shot.image)
+
+    def paint_writing(self, painter: QPainter) -> None:
+        """Copies the labels over what was drawn on the picture since, which then shows through only faintly."""
+        shot = self._sharp if self._is_covered else self._overview or self._sharp
+        if not self._art or not shot:
+            return
+        corner, zoom = QPointF((shot.part.topLeft() * shot.cell).toPoint()), self._cell / shot.cell
+        with restoring(painter):
+            painter.setOpacity(_WRITING_OPACITY)
+            for text in self._art.scene.texts:
+                if text.size * self._cell >= _SMALLEST_LEGIBLE and self._seen.intersects(box := in_dots(text.box, 1)):
+                    dots = QRectF(box.topLeft() * shot.cell, box.size() * shot.cell).toAlignedRect().toRectF()
+                    target = QRectF(dots.topLeft() * zoom, dots.size() * zoom)
+                    painter.drawImage(target, shot.image, dots.translated(-corner))
+
+    @property
+    def _is_covered(self) -> bool:
+        return bool(self._art and self._sharp and self._sharp.part.contains(self._seen & self._art.frame))
 
     def _clear(self) -> None:
         self._art = self._overview = self._sharp = None

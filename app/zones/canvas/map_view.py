@@ -240,6 +240,8 @@ class MapView(PlotView):
     def _paint_drawn(self, painter: QPainter, art: MapArt, area: QRectF, cell: float, look: Look) -> None:
         self.picture.paint(painter, area.toAlignedRect())
         paint_marks(painter, art, plots_under(area, cell, art.shape), cell, look)
+        if look.marked:
+            self.picture.paint_writing(painter)
         if self.brush_size:  # The brush ends where the map does.
             painter.setPen(QPen(QColor(_SELECTED), look.unit, Qt.PenStyle.DashLine))
             painter.drawRect(in_dots(art.shape.extent, cell))

@@ -1,17 +1,20 @@
 import subprocess
 
+import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QFontInfo
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from app.zones.document.lettering import Lettering
+from app.zones.pictures.dots import in_dots
 from app.zones.pictures.scene_font import measure, scene_font
 from engine.zones.drawing import EXTRAS, Drawing
 from tests.app.driver import LEFT
 from tests.support import python_command
 
-SEA = "#8fb5bd"
+SEA, SELECTED = "#8fb5bd", "#0b5cff"
 
 
 def draw(user, style="town"):
@@ -165,3 +168,22 @@ def test_the_bundled_font_is_used_and_other_scripts_have_a_width(qapp):
 def test_the_window_starts_without_the_town_libraries():
     code = "import sys, app.window.main_window, app.zones.tab; sys.exit('shapely' in sys.modules)"
     assert subprocess.run(**python_command("-c", code), check=False).returncode == 0
+
+
+@pytest.mark.parametrize("style", ["districts", "town"])
+def test_a_selections_outline_passes_behind_labels(user, style):
+    def outline_pixels(box):
+        part = view.mapFromScene(in_dots(box, 1)).boundingRect().adjusted(2, 2, -2, -2)
+        image = seen(view).copy(part)
+        return sum(image.pixelColor(x, y).name() == SELECTED for x in range(part.width()) for y in range(part.height()))
+
+    user.generate("riverbend")
+    view = draw(user, style)
+    row, column = np.argwhere(user.map.grid == 4)[0].tolist()
+    Lettering(user.zones.document).move_label(1, (column + 0.5, row))
+    user.settle()
+    sharp(user)
+    user.zones.document.select(frozenset([4]))
+    box = label(view, ("zone", 1)).box
+    assert outline_pixels(box) == 0
+    assert outline_pixels(box._replace(bottom=box.bottom + 4)) > 0
