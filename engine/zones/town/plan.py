@@ -6,6 +6,7 @@ import shapely
 
 from engine.progress import Progress, portion
 from engine.zones.shape import Rectangle
+from engine.zones.town.gateways import with_gateways
 from engine.zones.town.geometry import Boxes, as_shapes
 from engine.zones.town.harbours import Harbours, lay_harbours
 from engine.zones.town.houses import build_houses
@@ -43,9 +44,10 @@ def plan_town(zone_map: ZoneMap, frame: Rectangle, progress: Progress, *, is_war
     markets = lay_markets(terrain, as_shapes(network.roads().strips(0.03), wall_ground))
     network.add_streets(as_shapes(markets.landmark_ground(0.25), wall_ground))
     progress(0.45)
-    roads = network.roads()
+    market_ground = markets.footprint()
+    roads = with_gateways(network.roads(), line, terrain, market_ground)
     wall = wall_with_gates(line, roads)
-    taken = as_shapes(markets.footprint(), wall.footprint())
+    taken = as_shapes(market_ground, wall.footprint())
     harbours = lay_harbours(terrain, roads, taken)
     taken = as_shapes(taken, harbours.piers.grown(0.05).shapes)
     houses = build_houses(terrain, roads, markets.plazas, taken, portion(progress, 0.5, 0.85))

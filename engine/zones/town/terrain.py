@@ -17,6 +17,7 @@ from engine.zones.naming.sites import is_sea, rim_of
 from engine.zones.shape import Rectangle
 from engine.zones.town.chance import Chance
 from engine.zones.town.geometry import Numbers, Points, Shapes, as_shapes, directions, turned
+from engine.zones.town.outskirts import spared, within_outskirts
 from engine.zones.town.rasters import SAMPLES, Field, Raster, blurred, depth_in
 from engine.zones.zone_map import ZoneMap
 
@@ -33,6 +34,8 @@ _COAST_LEVEL = 0.42
 _SMALLEST_POND = 1.2
 _BEACH = 0.3
 _DEEPEST_HUB = 5
+# Land along this share of the map's rim would show as a straight edge.
+_LONG_ON_THE_RIM = 0.2
 _MOST_BORDERS = 300
 
 
@@ -153,7 +156,12 @@ class Terrain:
         # Water that takes a good stretch of the map's edge flows on.
         wet = np.where(is_water[zones], zones, 0)
         beyond = (blurred(wet != 0, 2.2) > 0.45) * wet.max() if wet.any() else 0
-        zones = np.where(self._is_on_map, zones, beyond).astype(np.uint16)
+        is_shown, rim = self._is_on_map, rim_of(zone_map.grid)
+        if is_warped and ((rim != 0) & ~is_water[rim]).mean() >= _LONG_ON_THE_RIM:
+            extent = zone_map.shape.extent
+            inside = within_outskirts(self.raster, extent.width / self.unit, extent.height / self.unit, self.chance)
+            is_shown = np.where(is_water[zones], is_shown, inside | spared(zones, is_shown, inside))
+        zones = np.where(is_shown, zones, beyond).astype(np.uint16)
         if not is_warped:
             return zones
         rows, columns = np.indices(zones.shape, dtype=float)

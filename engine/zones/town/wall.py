@@ -1,4 +1,4 @@
-"""The town wall, with towers at its corners and a gate wherever a road passes."""
+"""The town wall, with towers at its corners and a gate wherever a road passes. Each length has at least one."""
 
 from dataclasses import dataclass
 
@@ -19,6 +19,7 @@ _SMALLEST_WALLED = 0.3  # of the largest built area
 _BETWEEN_TOWERS = 5
 _LEAST_LANDWARD = 0.3
 _SHORTEST_STRETCH = 2.5
+_POSTERN_WIDTH = 0.95
 
 
 @dataclass(frozen=True)
@@ -55,9 +56,17 @@ def _dry_outline(terrain: Terrain, inside: Field, tolerance: float) -> Shapes:
     return joined[shapely.length(joined) > _SHORTEST_STRETCH]
 
 
+def gateless(line: Shapes, roads: Roads) -> Shapes:
+    return line[~touching(line, roads.lines)] if len(line) else line
+
+
 def wall_with_gates(line: Shapes, roads: Roads) -> Wall:
+    if not len(line):
+        return Wall(line, np.zeros((0, 2)), np.zeros((0, 2)))
+    # Where no road can reach a length of wall, it opens in the middle.
+    posterns = as_shapes(shapely.line_interpolate_point(gateless(line, roads), 0.5, normalized=True))
     openings = roads.strips(TOWER_RADIUS * 0.85)
-    openings = openings[touching(openings, line)]
+    openings = as_shapes(openings[touching(openings, line)], shapely.buffer(posterns, _POSTERN_WIDTH / 2))
     stretches = as_shapes(shapely.difference(line, shapely.union_all(openings)))
     stretches = as_shapes(shapely.line_merge(shapely.MultiLineString(list(stretches))))
     stretches = stretches[shapely.length(stretches) > 0.5]
@@ -66,4 +75,5 @@ def wall_with_gates(line: Shapes, roads: Roads) -> Wall:
     gates = shapely.get_coordinates(
         shapely.intersection(shapely.union_all(line), shapely.union_all(roads.lines[touching(roads.lines, line)]))
     )
+    gates = np.concatenate([gates, shapely.get_coordinates(posterns)])
     return Wall(stretches, towers[first_come(shapely.buffer(spots(towers), TOWER_RADIUS * 1.15, quad_segs=2))], gates)

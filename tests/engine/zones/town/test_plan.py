@@ -10,8 +10,11 @@ from engine.zones.editing import paint_plots
 from engine.zones.formats.presets import BUILT_IN_PRESETS
 from engine.zones.looks import BUILT
 from engine.zones.settings import scaled_to
+from engine.zones.town.gateways import with_gateways
 from engine.zones.town.geometry import as_shapes, lengths, spots
+from engine.zones.town.rasters import SAMPLES
 from engine.zones.town.roads import LANE, ROAD, STREET
+from engine.zones.town.wall import wall_line, wall_with_gates
 from engine.zones.zone_map import survey
 from tests.engine.zones.town.towns import ODD_ONES, drawn, scene_of
 
@@ -153,3 +156,51 @@ def test_a_huge_map_is_drawn_with_less_detail_and_a_tiny_one_with_more():
     settings = MapSettings(1500, layout="scattered", types=(ZoneType("Houses", 9, 9, 3000, 99_999),))
     assert scene_of(drawn(settings)).plan.terrain.unit == 8
     assert len(scene_of(drawn(scaled_to(MapSettings(), 8))).plan.houses) > 50
+
+
+def full_town(seed, zones=4):
+    types = (ZoneType("Houses", zones, zones, 9999, 9999),)
+    return drawn(MapSettings(48, 100, "scattered", types), seed)
+
+
+@pytest.mark.parametrize("seed", "abc")
+def test_a_town_that_fills_its_map_has_a_wandering_edge_and_no_corners(seed):
+    terrain = scene_of(full_town(seed)).plan.terrain
+    assert not terrain.is_on(np.array([(0.5, 0.5), (47.5, 0.5), (0.5, 47.5), (47.5, 47.5)]), *BUILT).any()
+    middle = slice(terrain.built.shape[1] // 4, -terrain.built.shape[1] // 4)
+    for turns in range(4):
+        edge = np.rot90(terrain.built, turns).argmax(axis=0)[middle] / SAMPLES
+        assert np.ptp(edge) > 2
+
+
+def test_a_small_zone_in_the_corner_of_a_full_map_is_still_drawn():
+    town = full_town("a")
+    grid = np.ones_like(town.grid)
+    grid[:3, :3] = 2
+    town = replace(survey(town.settings, "a", grid, {1: "Houses", 2: "Houses"}), drawing=town.drawing)
+    assert (scene_of(town).plan.terrain.zones == 2).sum() >= 8 * SAMPLES**2
+
+
+@pytest.mark.parametrize("name", ["one zone", "defaults", "8 by 8", "scattered", "hexes"])
+@pytest.mark.parametrize("seed", "ab")
+def test_every_length_of_an_islands_wall_has_a_gate(name, seed):
+    plan = scene_of(drawn(ODD_ONES[name], seed, has_wall=True)).plan
+    line = wall_line(plan.terrain)
+    assert len(line) > 0
+    assert shapely.dwithin(line, shapely.MultiPoint(plan.wall.gates), 1e-6).all()
+    assert not shapely.dwithin(plan.wall.stretches, shapely.MultiPoint(plan.wall.gates), 0.3).any()
+    assert meeting(buildings(plan), plan.roads.strips(0)).size == 0
+
+
+def test_a_street_leads_from_the_town_through_an_islands_gate():
+    plan = scene_of(drawn(ODD_ONES["one zone"], has_wall=True)).plan
+    network = shapely.union_all(shapely.buffer(plan.roads.lines, 0.01))
+    assert len(as_shapes(network)) == 1
+    assert shapely.contains_xy(network, *plan.wall.gates.T).tolist() == [True] * max(1, len(plan.wall.gates))
+
+
+def test_a_ring_that_no_street_can_reach_still_has_a_gate():
+    plan, ring = plan_of("one zone"), as_shapes(shapely.LineString(shapely.box(200, 200, 210, 205).exterior))
+    wall = wall_with_gates(ring, with_gateways(plan.roads, ring, plan.terrain, as_shapes()))
+    assert len(wall.gates) == 1
+    assert 28 < shapely.length(wall.stretches).sum() < 29.5
