@@ -10,9 +10,10 @@ from engine.zones.outlines import zone_outlines
 from engine.zones.shape import Point, Rectangle
 from engine.zones.square_shape import SquareShape
 from engine.zones.town.geometry import Shapes, as_shapes
+from engine.zones.town.hatching import hatched
 from engine.zones.town.labels import lettering_size
-from engine.zones.town.scene import BACKGROUND, Fill, Layer, Stroke
-from engine.zones.town.themes import Theme, district_colours, district_paper, mixed
+from engine.zones.town.scene import BACKGROUND, Figure, Fill, Layer, Stroke
+from engine.zones.town.themes import Theme, district_colours, district_hatchings, district_paper, mixed
 from engine.zones.zone_map import ZoneMap
 
 # A picture of more plots across than this has its borders sampled.
@@ -33,10 +34,14 @@ def district_layers(zone_map: ZoneMap, shapes: dict[int, Shapes], frame: Rectang
         paler = 0 if theme.districts else zone % 3 * 0.11
         alike.setdefault(mixed(colours[types[zone]], theme.halo, paler), []).append(parts)
     fills = tuple(Fill(as_shapes(*parts), colour) for colour, parts in alike.items())
+    marks: list[Figure] = []
+    for name, hatching in district_hatchings(zone_map, theme).items():
+        if own := [parts for zone, parts in shapes.items() if types[zone] == name]:
+            marks += hatched(as_shapes(*own), hatching, theme.ink, lettering_size(frame))
     width = min(0.09 * lettering_size(frame), 0.03 * (zone_map.used_plots / max(1, len(types))) ** 0.5 + 0.02)
     return [
         Layer(BACKGROUND, (Fill(as_shapes(shapely.box(*frame)), district_paper(zone_map, theme)),)),
-        Layer("districts", fills),
+        Layer("districts", (*fills, *marks)),
         Layer("borders", (Stroke(as_shapes(*shapes.values()), theme.ink, width),)),
     ]
 

@@ -13,10 +13,11 @@ from engine.zones.looks import BUILT, FIELDS, ROCK, WATER, WOODS, look_of
 from engine.zones.settings import ZoneType
 from engine.zones.shape import Rectangle
 from engine.zones.town.geometry import as_shapes, heading, polygons
+from engine.zones.town.hatching import hatched
 from engine.zones.town.labels import Measure, lettering_size
 from engine.zones.town.scene import Discs, Figure, Fill, Layer, Stroke
 from engine.zones.town.text import Text
-from engine.zones.town.themes import Theme, district_colours
+from engine.zones.town.themes import Theme, district_colours, district_hatchings
 from engine.zones.zone_map import ZoneMap
 
 METRES_A_PLOT = 20
@@ -115,7 +116,9 @@ class Extras:
         square = as_shapes(shapely.box(x - half, y - half, x + half, y + half))
         lower, outline = as_shapes(shapely.box(x - half, y, x + half, y + half)), Stroke(square, theme.ink, half / 9)
         if self._map.drawing.style == DISTRICTS:
-            return [Fill(square, district_colours(self._map, theme)[kind.name]), outline]
+            hatching = district_hatchings(self._map, theme).get(kind.name)
+            marks_on_it = hatched(square, hatching, theme.ink, self._size) if hatching else []
+            return [Fill(square, district_colours(self._map, theme)[kind.name]), *marks_on_it, outline]
         if look == WOODS:
             disc = np.array([(x, y, half)])
             return [Discs(disc * (1, 1, 1.12), theme.crown_rim), Discs(disc, theme.crowns[len(theme.crowns) // 2])]

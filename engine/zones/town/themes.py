@@ -11,6 +11,13 @@ from engine.zones.zone_map import ZoneMap
 
 
 @dataclass(frozen=True)
+class Hatching:
+    mark: str  # "lines", "zigzags" or "dots"
+    angles: list[float]  # a set of rows for each, in degrees up from level
+    width: float = 0.028  # of a line, in lettering sizes
+
+
+@dataclass(frozen=True)
 class Theme:
     ink: str
     halo: str
@@ -38,6 +45,8 @@ class Theme:
     # Districts take these in turn, or their types' colours if there are none, faded by `wash` from 0 to 1.
     districts: list[str]
     wash: float
+    # Once `districts` has run out, types take these in turn too. If the two counts share no factor, no pair repeats.
+    hatchings: list[Hatching]
 
 
 def mixed(colour: str, other: str, share: float) -> str:
@@ -56,6 +65,13 @@ def district_colours(zone_map: ZoneMap, theme: Theme) -> dict[str, str]:
     return {kind.name: mixed(next(colours), theme.halo, theme.wash) for kind in types}
 
 
+def district_hatchings(zone_map: ZoneMap, theme: Theme) -> dict[str, Hatching]:
+    """By the type's name, for the types that have one."""
+    later = zone_map.settings.types[len(theme.districts) :]
+    return {kind.name: hatching for kind, hatching in zip(later, cycle(theme.hatchings))}
+
+
 @cache
 def theme_named(name: str) -> Theme:
-    return Theme(**json.loads(files("resources").joinpath("themes", f"{name}.json").read_bytes()))
+    values = json.loads(files("resources").joinpath("themes", f"{name}.json").read_bytes())
+    return Theme(**values | {"hatchings": [Hatching(**each) for each in values["hatchings"]]})

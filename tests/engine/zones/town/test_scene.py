@@ -5,12 +5,13 @@ import pytest
 import shapely
 
 from engine import MapSettings, ZoneType
-from engine.zones.drawing import EXTRAS, THEMES, Marker, Writing
+from engine.zones.drawing import EXTRAS, THEMES, Drawing, Marker, Writing
 from engine.zones.lettering import with_drawing
 from engine.zones.thumbnail import thumbnail
 from engine.zones.town.build import EXACT, WHOLE, Framing, land_frame
 from engine.zones.town.district_layers import zone_shapes
-from engine.zones.town.scene import Discs
+from engine.zones.town.scene import Discs, Fill
+from engine.zones.zone_map import survey
 from tests.engine.zones.town.towns import ODD_ONES, drawn, measure, scene_of
 
 
@@ -102,3 +103,49 @@ def test_names_come_back_with_the_sea():
     inland = [with_drawing(each, replace(each.drawing, surround="countryside")) for each in by_the_sea]
     assert [each.names for each in inland] != [each.names for each in by_the_sea]
     assert [with_drawing(each, by_the_sea[0].drawing) for each in inland] == by_the_sea
+
+
+def layer_of(scene, name):
+    return next(layer for layer in scene.layers if layer.name == name)
+
+
+def test_in_ink_each_of_32_types_has_a_swatch_of_its_own():
+    zone_map = drawn(ODD_ONES["32 types"], style="districts", theme="ink")
+    swatches = []
+    for figure in layer_of(scene_of(zone_map), "legend").figures[4:]:  # The first four are its plate.
+        if isinstance(figure, Fill):
+            swatches.append([figure.colour])
+            corner = shapely.total_bounds(figure.shapes)[:2]
+        elif isinstance(figure, Discs):
+            swatches[-1].append("dots")
+        else:
+            swatches[-1].append((figure.width, str((shapely.get_coordinates(figure.shapes) - corner).round(2) + 0)))
+    assert len({tuple(swatch) for swatch in swatches}) == len(swatches) == 32
+
+
+@pytest.mark.parametrize("grid", ["square", "hex"])
+def test_in_ink_the_types_past_the_greys_are_hatched_within_their_zones(grid):
+    zone_map = drawn(replace(ODD_ONES["32 types"], grid=grid), style="districts", theme="ink")
+    marks = [each for each in layer_of(scene_of(zone_map), "districts").figures if not isinstance(each, Fill)]
+    points = [
+        each.shapes[:, :2]
+        if isinstance(each, Discs)
+        else shapely.get_coordinates(shapely.line_interpolate_point(each.shapes, 0.5, normalized=True))
+        for each in marks
+    ]
+    shapes, types = zone_shapes(zone_map, zone_map.shape.extent, lambda _: None), zone_map.type_names()
+    xs, ys = np.concatenate(points).T
+    inner = {zone: shapely.buffer(parts, -1e-6)[:, None] for zone, parts in shapes.items()}
+    hatched = {types[zone] for zone, parts in inner.items() if shapely.contains_xy(parts, xs, ys).any()}
+    assert hatched == {kind.name for kind in zone_map.settings.types[3:]}
+
+
+def test_a_districts_label_keeps_within_a_thin_zone():
+    settings = MapSettings(48, 100, types=(ZoneType("Houses", 0, 9, 9999, 9999),))
+    grid = settings.shape.empty_grid() + 1
+    grid[:, 20:25] = 2
+    zone_map = replace(survey(settings, "thin", grid, {1: "Houses", 2: "Houses"}), drawing=Drawing("districts"))
+    box = subjects(scene_of(zone_map, Framing(labels={1: "Wide", 2: "Tailors Row"})))["zone", 2].box
+    assert box.left > 19.7
+    assert box.right < 25.3
+    assert box.width > 3.5
