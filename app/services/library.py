@@ -3,8 +3,9 @@
 import logging
 from collections import Counter
 from collections.abc import Callable, Collection, Sequence
+from functools import cached_property
 from pathlib import Path
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from PySide6.QtCore import QObject, Signal
 
@@ -13,9 +14,11 @@ from app.services.jobs import do_nothing
 from app.services.services import Services
 from engine.errors import GroundplanError
 from engine.progress import Progress
-from engine.storage.library import Entry, MapLibrary
-from engine.storage.restore import restore_backup
-from engine.storage.search import WritingIndex
+from engine.storage.labels import Entry
+
+if TYPE_CHECKING:
+    from engine.storage.library import MapLibrary
+    from engine.storage.search import WritingIndex
 
 T = TypeVar("T")
 
@@ -31,19 +34,32 @@ class Library(QObject):
     def __init__(self, services: Services, parent: QObject) -> None:
         super().__init__(parent)
         self._services = services
-        self.store = MapLibrary(services.folders.data)
         self.entries: dict[int, Entry] = {}
-        self._index = WritingIndex(self.store)
         self.is_loaded = False
         self.problem = ""
         # Each can be taken back, the last first.
         self.deletions: list[Sequence[Entry]] = []
         self._told_report: str | None = None
+
+    @cached_property
+    def store(self) -> "MapLibrary":
+        from engine.storage.library import MapLibrary
+
+        return MapLibrary(self._services.folders.data)
+
+    @cached_property
+    def _index(self) -> "WritingIndex":
+        from engine.storage.search import WritingIndex
+
+        return WritingIndex(self.store)
+
+    def open(self) -> None:
+        """Apart from making it, since the database is slow to load and the first picture should not wait for it."""
         # Every write touches the folder, through SQLite's journal.
-        FolderWatch(services.folders.data, self).touched.connect(self._catch_up)
+        FolderWatch(self._services.folders.data, self).touched.connect(self._catch_up)
         self.refresh()
         self._back_up()
-        services.at_close.append(self._back_up_at_close)
+        self._services.at_close.append(self._back_up_at_close)
 
     def refresh(self) -> None:
         def read(_: Progress) -> tuple[list[Entry], str | None]:
@@ -94,6 +110,8 @@ class Library(QObject):
         self.write("Undoing", lambda _: self.store.set_deleted([entry.id for entry in entries], False), done)
 
     def restore(self, backup: Path, then: Callable[[Counter[str]], object]) -> None:
+        from engine.storage.restore import restore_backup
+
         self.write("Restoring", lambda progress: restore_backup(self.store.file, backup, progress), then)
 
     def fetch_thumbnails(self, ids: Collection[int], then: Callable[[dict[int, bytes | None]], object]) -> None:
@@ -124,7 +142,7 @@ class Library(QObject):
         def skip(error: GroundplanError) -> None:
             self._services.say(f"No backup was made. {error}")
 
-        self._services.jobs.start("", self.store.file.back_up_if_due, on_error=skip)
+        self._services.jobs.start("", lambda progress: self.store.file.back_up_if_due(progress), on_error=skip)
 
     def _back_up_at_close(self) -> None:
         try:

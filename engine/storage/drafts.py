@@ -15,8 +15,8 @@ from engine.errors import FileError
 from engine.files.folders import files_in
 from engine.files.parcels import read_parcel, write_parcel
 from engine.files.writing import delete_file
-from engine.storage.map_rows import stored_map
-from engine.storage.rows import timestamp
+from engine.storage.labels import timestamp
+from engine.storage.stored_map import stored_map
 from engine.zones.formats.map_json import map_header
 from engine.zones.thumbnail import thumbnail
 from engine.zones.zone_map import ZoneMap

@@ -7,7 +7,7 @@ from datetime import UTC, datetime, timedelta
 from operator import itemgetter
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
 from peewee import SqliteDatabase, fn
 
@@ -15,6 +15,7 @@ from engine.errors import GroundplanError
 from engine.progress import Progress, no_progress
 from engine.storage.backups import copy_database
 from engine.storage.database import StorageError, check_pages, connected
+from engine.storage.labels import MAX_NAME_LENGTH, Entry, timestamp
 from engine.storage.library_file import LibraryFile, Work
 from engine.storage.map_rows import from_row, thumbnail_pixels, to_row
 from engine.storage.restore import restore_backup
@@ -26,7 +27,6 @@ from engine.storage.rows import (
     next_revision,
     put_row,
     select_rows,
-    timestamp,
 )
 from engine.storage.tables import MAPS, Row, SavedMap
 from engine.text.names import is_plain, tidy
@@ -34,7 +34,6 @@ from engine.zones.zone_map import ZoneMap
 
 T = TypeVar("T")
 
-MAX_NAME_LENGTH = 120
 DELETED_MAPS_STAY = timedelta(days=30)
 
 
@@ -42,28 +41,7 @@ class DamagedMapError(StorageError):
     """One map fails its checksum. The others are not affected."""
 
 
-class Entry(NamedTuple):
-    id: int
-    name: str
-    created: str
-    width: int
-    height: int
-    # Of its grid.
-    kind: str
-    seed: str
-    # Rises whenever the content changes.
-    revision: int
-
-    @property
-    def size(self) -> int:
-        return self.width
-
-
 _entry_columns = itemgetter(*Entry._fields)
-
-
-def usual_name(map_id: int) -> str:
-    return MAPS.usual_name(map_id)
 
 
 def _entry(row: Row) -> Entry:

@@ -3,12 +3,10 @@
 import json
 import zlib
 
-import numpy as np
-
 from engine.storage.rows import new_row
+from engine.storage.stored_map import stored_map
 from engine.storage.tables import MAPS, Row
-from engine.zones.formats.map_json import map_from_header, map_header
-from engine.zones.formats.settings_json import settings_from_json
+from engine.zones.formats.map_json import map_header
 from engine.zones.thumbnail import THUMBNAIL_SIDE, thumbnail
 from engine.zones.zone_map import ZoneMap
 
@@ -29,12 +27,6 @@ def to_row(zone_map: ZoneMap, name: str) -> Row:
 def from_row(row: Row) -> ZoneMap:
     """Only for a row that is intact."""
     return stored_map(zlib.decompress(row["header"]), zlib.decompress(row["grid"]))
-
-
-def stored_map(header_json: bytes, plots: bytes) -> ZoneMap:
-    header = json.loads(header_json)
-    shape = settings_from_json(header["settings"]).shape
-    return map_from_header(header, np.frombuffer(plots, "<u2").astype(np.uint16).reshape(shape.height, shape.width))
 
 
 def thumbnail_pixels(stored: object) -> bytes | None:

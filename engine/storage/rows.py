@@ -7,20 +7,16 @@ The revision number decides none of that: it only tells a window whether the row
 
 import hashlib
 from collections.abc import Iterator
-from datetime import UTC, datetime
 from typing import Any
 
 import peewee
 
 from engine.storage.database import check_pages, damage_in
+from engine.storage.labels import timestamp
 from engine.storage.seals import seal_of
 from engine.storage.tables import MAPS, Row, Table
 
 _TYPES: dict[str, type] = {"AUTO": int, "INT": int, "FLOAT": float, "TEXT": str, "BLOB": bytes}
-
-
-def timestamp() -> str:
-    return datetime.now(UTC).isoformat(timespec="microseconds")
 
 
 def new_row(table: Table, name: str, own_columns: Row) -> Row:

@@ -13,16 +13,11 @@ from engine.progress import Progress
 from engine.storage.library import MapLibrary
 from engine.storage.rows import select_rows
 from engine.storage.tables import MAPS, Row, SavedMap
-from engine.text.names import name_key
+from engine.text.names import search_key
 from engine.zones.formats.map_json import map_header
 
 # So few that a save never waits long for the file.
 _ROWS_AT_ONCE = 200
-
-
-def search_key(text: str) -> str:
-    """Suggested names have curly apostrophes, which few keyboards do."""
-    return name_key(text).replace("’", "'")
 
 
 class WritingIndex:

@@ -9,6 +9,8 @@ from typing import Any
 import peewee
 from playhouse.sqlite_ext import AutoIncrementField
 
+from engine.storage.labels import usual_name
+
 Row = dict[str, Any]
 
 
@@ -78,7 +80,7 @@ class Table:
         return itemgetter(*self.label)
 
     def usual_name(self, row_id: int) -> str:
-        return f"{self.noun.capitalize()} {row_id}"
+        return usual_name(self.noun, row_id)
 
     def fields(self, columns: Iterable[str]) -> list[Any]:
         return [self.model._meta.fields[name] for name in columns]

@@ -16,6 +16,11 @@ def name_key(name: str) -> str:
     return tidy(name).casefold()
 
 
+def search_key(text: str) -> str:
+    """Suggested names have curly apostrophes, which few keyboards do."""
+    return name_key(text).replace("’", "'")
+
+
 def squash(text: str) -> str:
     """A label without its case, spaces and punctuation, for looking it up."""
     return "".join(char for char in unicodedata.normalize("NFKC", text).casefold() if char.isalnum())

@@ -20,6 +20,8 @@ class Driver:
         if size:
             self.window.resize(*size)
         self.window.show()
+        if self.window.tabs.currentIndex() == 0:
+            self.wait(lambda: self.zones.document.library.is_loaded or self.zones.document.library.problem)
         self.settle()
 
     @property

@@ -18,7 +18,7 @@ from app.zones.document.snapshot import Snapshot, Work
 from engine.errors import GroundplanError, Problem, SettingsError
 from engine.progress import Progress
 from engine.storage.drafts import SavedAs
-from engine.storage.library import usual_name
+from engine.storage.labels import usual_name
 from engine.text.names import name_key
 from engine.zones.drawing import Drawing
 from engine.zones.formats.map_code import read_map_code
@@ -34,6 +34,7 @@ from engine.zones.whole_zones import blank_map
 from engine.zones.zone_map import ZoneMap
 
 _LIVE_DELAY_MS = 150
+_FIRST_PAINT_MS = 50
 # A form that asks for more would keep a new window empty for seconds.
 _QUICK_PLOTS = 150_000
 
@@ -282,6 +283,12 @@ class MapDocument(Document[MapSettings, Snapshot]):
             self._grow(self.wanted_seed)
         else:
             self._roll_new("", lambda _: generate_map(), self._show_sample)
+        self.services.jobs.changed.connect(self._open_library_after_first_map)
+
+    def _open_library_after_first_map(self) -> None:
+        if not self.services.jobs.is_busy(self.name):
+            self.services.jobs.changed.disconnect(self._open_library_after_first_map)
+            QTimer.singleShot(_FIRST_PAINT_MS, self, self.library.open)
 
     def _fail_to_resume(self, error: GroundplanError) -> None:
         self.services.jobs.failed.emit("Bringing back the last map", error)
@@ -420,7 +427,7 @@ class MapDocument(Document[MapSettings, Snapshot]):
     def _take_name(self, work: Work) -> None:
         if entry := entry_of(work, self.library):
             # A name that only repeats the ID must not follow the map into another save.
-            work.name = "" if entry.name == usual_name(entry.id) else entry.name
+            work.name = "" if entry.name == usual_name("map", entry.id) else entry.name
 
     def _arrive(self, earlier: Snapshot | None, *, shows_seed: bool = False) -> None:
         self._older_deletions = len(self.library.deletions)

@@ -1,14 +1,17 @@
 """Whether a snapshot is in the library, and putting it there."""
 
 from contextlib import suppress
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from app.services.library import Library
 from app.zones.document.snapshot import Snapshot, Work
 from engine.errors import GroundplanError
 from engine.storage.drafts import SavedAs
-from engine.storage.library import Entry, MapLibrary
+from engine.storage.labels import Entry
 from engine.zones.zone_map import ZoneMap
+
+if TYPE_CHECKING:
+    from engine.storage.library import MapLibrary
 
 
 class Saving(NamedTuple):
@@ -27,7 +30,7 @@ def is_saved(snapshot: Snapshot, library: Library) -> bool:
     return entry.revision == saved_as.revision if entry else not library.is_loaded
 
 
-def save(snapshot: Snapshot, store: MapLibrary, *, as_new: bool) -> Saving:
+def save(snapshot: Snapshot, store: "MapLibrary", *, as_new: bool) -> Saving:
     """On the library's worker, so that a second Save finds what the first one did."""
     work, earlier = snapshot.work, None if as_new else snapshot.work.saved_as
     stored = _stored(work.saved_as, store) if work.saved_as else None
@@ -49,7 +52,7 @@ def save(snapshot: Snapshot, store: MapLibrary, *, as_new: bool) -> Saving:
     return Saving(f"Saved with the ID {new_id}. Double-click it in the list to rename it.")
 
 
-def _stored(saved_as: SavedAs, store: MapLibrary) -> ZoneMap | None:
+def _stored(saved_as: SavedAs, store: "MapLibrary") -> ZoneMap | None:
     """Asks the file and not the list, which knows of neither damage nor another window's last moment."""
     with suppress(GroundplanError):
         zone_map, entry = store.load(saved_as.id)

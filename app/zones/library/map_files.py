@@ -10,7 +10,8 @@ from app.widgets.dialogs import tell
 from app.widgets.tab import Context
 from engine.files.writing import unused_path
 from engine.progress import Progress, portion
-from engine.storage.library import DamagedMapError, Entry, SavedMaps, backup_maps
+from engine.storage.labels import Entry
+from engine.storage.library import DamagedMapError, SavedMaps, backup_maps
 from engine.storage.library_file import LibraryFile
 from engine.text.escaping import file_stem
 from engine.text.phrases import counted, listed

@@ -14,7 +14,7 @@ from app.widgets.models import ROOT, Index, Role
 from app.widgets.theme import theme_colour
 from engine.seeds import shown_seed
 from engine.storage.drafts import DraftEntry
-from engine.storage.library import MAX_NAME_LENGTH, Entry
+from engine.storage.labels import MAX_NAME_LENGTH, Entry
 from engine.text.phrases import cut_short
 from engine.zones.thumbnail import THUMBNAIL_SIDE
 

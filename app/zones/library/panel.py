@@ -12,9 +12,8 @@ from app.widgets.fields import Banner
 from app.widgets.tab import Context
 from app.zones.document.map_document import MapDocument
 from app.zones.library.map_list import MapList
-from engine.storage.backups import in_words
-from engine.storage.library import Entry
-from engine.storage.search import search_key
+from engine.storage.labels import Entry
+from engine.text.names import search_key
 from engine.text.phrases import counted, quoted
 
 
@@ -112,6 +111,8 @@ class LibraryPanel(QWidget):
         offer_rescue(self, self._context, self._library.store.file, report, self._restore)
 
     def _restore(self, backup: Path) -> None:
+        from engine.storage.backups import in_words
+
         def done(added: Counter[str]) -> None:
             outcome = f"Brought back {in_words(added)}." if added else "That backup has nothing to add."
             tell(self, "Restored", outcome)

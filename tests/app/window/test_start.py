@@ -14,6 +14,7 @@ from app.window.application import MainWindow, user_folders
 application = QApplication([])
 window = MainWindow(user_folders())
 window.show()
+assert "peewee" not in sys.modules
 while not window.tab.document.result:
     application.processEvents()
 window.repaint()

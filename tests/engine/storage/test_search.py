@@ -1,7 +1,8 @@
 import shutil
 
 from engine.progress import no_progress
-from engine.storage.search import WritingIndex, search_key
+from engine.storage.search import WritingIndex
+from engine.text.names import search_key
 from engine.zones.lettering import set_note
 from tests.engine.storage.test_library import execute
 from tests.engine.storage.test_version_1 import HOME

@@ -1,0 +1,31 @@
+"""What a list shows of a saved thing. The window needs this before the database has loaded."""
+
+from datetime import UTC, datetime
+from typing import NamedTuple
+
+MAX_NAME_LENGTH = 120
+
+
+class Entry(NamedTuple):
+    id: int
+    name: str
+    created: str
+    width: int
+    height: int
+    # Of its grid.
+    kind: str
+    seed: str
+    # Rises whenever the content changes.
+    revision: int
+
+    @property
+    def size(self) -> int:
+        return self.width
+
+
+def timestamp() -> str:
+    return datetime.now(UTC).isoformat(timespec="microseconds")
+
+
+def usual_name(noun: str, row_id: int) -> str:
+    return f"{noun.capitalize()} {row_id}"

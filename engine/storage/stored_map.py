@@ -1,0 +1,15 @@
+"""A map from the two parts that the library and the drafts keep of it."""
+
+import json
+
+import numpy as np
+
+from engine.zones.formats.map_json import map_from_header
+from engine.zones.formats.settings_json import settings_from_json
+from engine.zones.zone_map import ZoneMap
+
+
+def stored_map(header_json: bytes, plots: bytes) -> ZoneMap:
+    header = json.loads(header_json)
+    shape = settings_from_json(header["settings"]).shape
+    return map_from_header(header, np.frombuffer(plots, "<u2").astype(np.uint16).reshape(shape.height, shape.width))
