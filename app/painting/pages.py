@@ -10,7 +10,7 @@ from PySide6.QtGui import QImage, QPagedPaintDevice, QPageSize, QPainter, QPdfWr
 from app.exporting import PAPERS
 from app.painting.state import restoring
 from engine.errors import GroundplanError
-from engine.files.writing import replacing
+from engine.files.writing import write_bytes
 from engine.progress import Progress
 
 # Pages are painted in dots of this size, from the paper's corner.
@@ -82,9 +82,7 @@ def pdf_bytes(pages: Pages, progress: Progress) -> bytes:
 
 
 def write_pdf(pages: Pages, path: Path, progress: Progress) -> None:
-    data = pdf_bytes(pages, progress)
-    with replacing(path) as scratch:
-        scratch.write_bytes(data)
+    write_bytes(path, pdf_bytes(pages, progress))
 
 
 def page_image(pages: Pages, page: int, height: int) -> QImage:

@@ -65,6 +65,11 @@ def write_text(path: Path, text: str) -> None:
         file.write(text)
 
 
+def write_bytes(path: Path, data: bytes) -> None:
+    with replacing(path) as scratch:
+        scratch.write_bytes(data)
+
+
 def unused_path(folder: Path, stem: str, suffix: str) -> Path:
     path, number = folder / f"{stem}{suffix}", 1
     while os.path.lexists(path):

@@ -13,7 +13,7 @@ from app.painting.state import restoring
 from app.painting.text import SOFT_INK, draw_text, fitting_font, pixel_font
 from app.tokens.pictures.layout import board_layout
 from app.tokens.pictures.painter import BoardPainter, board_legend, fitted
-from engine.files.writing import replacing
+from engine.files.writing import write_bytes
 from engine.progress import Progress
 from engine.seeds import shown_seed
 from engine.tokens.deal import Deal
@@ -76,5 +76,4 @@ def write_deal_svg(dealt: Deal, path: Path) -> None:
         poster.paint(painter)
     # Qt names this machine's font, or its own alias for it, and a viewer that knows neither falls back to a serif.
     drawing = re.sub(rb'font-family="[^"]*"', b'font-family="sans-serif"', buffer.data().data())
-    with replacing(path) as scratch:
-        scratch.write_bytes(drawing)
+    write_bytes(path, drawing)

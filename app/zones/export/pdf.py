@@ -8,7 +8,7 @@ from app.painting.apart import painted_apart
 from app.painting.pages import pdf_bytes
 from app.zones.export.pages import map_pages
 from app.zones.export.request import MapExport
-from engine.files.writing import replacing
+from engine.files.writing import write_bytes
 from engine.progress import Progress, portion
 
 
@@ -16,8 +16,7 @@ def write_map_pdf(export: MapExport, path: Path, progress: Progress) -> None:
     # A command works on the main thread, and has no window to hold up.
     is_direct = export.is_plots or threading.current_thread() is threading.main_thread()
     data = _paint(export, progress) if is_direct else painted_apart(partial(_paint, export), progress)
-    with replacing(path) as scratch:
-        scratch.write_bytes(data)
+    write_bytes(path, data)
 
 
 def _paint(export: MapExport, progress: Progress) -> bytes:
