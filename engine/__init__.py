@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from engine.tokens.deal import deal_tokens
     from engine.tokens.odds import token_odds
     from engine.tokens.profiles.library import load_profile
+    from engine.tokens.ranges import TokenRange
     from engine.tokens.settings import TokenSettings
     from engine.zones.formats.map_json import read_map, write_map
     from engine.zones.growth.generate import generate_map
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
 __all__ = [
     "GroundplanError",
     "MapSettings",
+    "TokenRange",
     "TokenSettings",
     "ZoneType",
     "__version__",
@@ -36,6 +38,7 @@ __all__ = [
 
 _HOMES = {
     "MapSettings": "engine.zones.settings",
+    "TokenRange": "engine.tokens.ranges",
     "TokenSettings": "engine.tokens.settings",
     "ZoneType": "engine.zones.settings",
     "deal_tokens": "engine.tokens.deal",

@@ -28,7 +28,8 @@ from app.widgets.controls import (
 from app.widgets.dialogs import tell
 from app.widgets.fields import Banner, NumberBox, SeedField, typos_in
 from engine.text.phrases import counted, cut_short
-from engine.tokens.settings import MAX_TOKENS, USUAL_LIMITS, TokenSettings
+from engine.tokens.boards.token_types import MAX_TOKENS
+from engine.tokens.settings import USUAL_LIMITS, TokenSettings
 
 _DESCRIPTION_LINES = 4
 
@@ -132,8 +133,8 @@ class TokenForm(QFrame):
         for code, tick in self.limits.items():
             tick.setChecked(code in request.limits)
             tick.setEnabled(code in settings.board.by_code)
-            tick.setVisible(settings.offers_limit(code))
-        self._limits_rule.setVisible(any(map(settings.offers_limit, self.limits)))
+            tick.setVisible(code in settings.offered_limits)
+        self._limits_rule.setVisible(bool(settings.offered_limits))
         self._show_settings(settings)
 
     def _show_sources(self, loaded: Loaded) -> None:

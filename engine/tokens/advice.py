@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import combinations
 
 from engine.errors import GroundplanError
 from engine.progress import Progress, held_at
@@ -12,7 +13,7 @@ from engine.tokens.counting.count import DealCount
 from engine.tokens.profiles.profile import COMBINED, KIND_NAMES, KINDS, MANSION, MOBILE_HOME
 from engine.tokens.settings import TokenSettings
 
-Counts = tuple[int, int]
+Counts = tuple[int, ...]
 
 
 @dataclass(frozen=True)
@@ -119,11 +120,15 @@ def _scarcest(settings: TokenSettings, kinds: tuple[int, ...]) -> str:
 
 def _fewer_tokens(settings: TokenSettings, smaller: list[Counts]) -> Fix:
     def nearness(counts: Counts) -> tuple[int, int]:
-        return sum(counts), -abs(counts[0] * settings.mobile_homes - counts[1] * settings.mansions)
+        pairs = combinations(zip(counts, settings.counts, strict=True), 2)
+        return sum(counts), -sum(abs(one * other_asked - other * asked) for (one, asked), (other, other_asked) in pairs)
 
-    mansions, homes = max(smaller, key=nearness)
-    label = f"Deal {counted(mansions, 'mansion')} and {counted(homes, 'mobile home')}"
-    return Fix(label, replace(settings, mansions=mansions, mobile_homes=homes))
+    counts = max(smaller, key=nearness)
+    return Fix(f"Deal {_request(settings, counts)}", settings.with_counts(counts))
+
+
+def _request(settings: TokenSettings, counts: Counts) -> str:
+    return listed(each.noun.counted(count) for each, count in zip(settings.types, counts, strict=True))
 
 
 def _lifted_limits(settings: TokenSettings, progress: Progress) -> Iterator[Fix]:

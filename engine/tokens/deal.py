@@ -6,8 +6,8 @@ from engine.progress import Progress, no_progress
 from engine.seeds import Stream, settle_seed
 from engine.text.phrases import listed
 from engine.tokens.advice import refusal
+from engine.tokens.boards.token_types import MANSIONS, MOBILE_HOMES
 from engine.tokens.counting.dealer import Dealer
-from engine.tokens.profiles.profile import KIND_NAMES, KINDS
 from engine.tokens.settings import TokenSettings, check_settings
 
 # Counting is nearly all of the work, so further deals from the same settings reuse the last count.
@@ -18,13 +18,23 @@ _last_dealer: dict[TokenSettings, Dealer] = {}
 class Deal:
     settings: TokenSettings
     seed: str
-    mansions: dict[str, int]
-    mobile_homes: dict[str, int]
+    # For each type in turn, the count by region code, without zeros.
+    tokens: tuple[dict[str, int], ...]
     notes: tuple[str, ...] = ()
+    # In a stacked deal, the storms of each type in turn.
+    spread: tuple[tuple[str, ...], ...] = ()
 
     @property
-    def tokens(self) -> tuple[dict[str, int], dict[str, int]]:
-        return self.mansions, self.mobile_homes
+    def by_type(self) -> dict[str, dict[str, int]]:
+        return {each.name: counts for each, counts in zip(self.settings.types, self.tokens, strict=True)}
+
+    @property
+    def mansions(self) -> dict[str, int]:
+        return self.settings.share_of(MANSIONS, self.tokens)
+
+    @property
+    def mobile_homes(self) -> dict[str, int]:
+        return self.settings.share_of(MOBILE_HOMES, self.tokens)
 
     @property
     def empty(self) -> list[str]:
@@ -49,14 +59,14 @@ def deal_tokens(settings: TokenSettings, seed: str | None = None, *, progress: P
     if not dealer.is_possible:
         raise refusal(settings, progress)
     drawn = sorted(dealer.draw(Stream(seed, "tokens")).items())
-    mansions, homes = ({code: counts[kind] for code, counts in drawn if counts[kind]} for kind in KINDS)
-    return Deal(settings, seed, mansions, homes, _forced_notes(settings, dealer))
+    tokens = tuple({code: counts[kind] for code, counts in drawn if counts[kind]} for kind in settings.kinds)
+    return Deal(settings, seed, tokens, _forced_notes(settings, dealer))
 
 
 def _forced_notes(settings: TokenSettings, dealer: Dealer) -> tuple[str, ...]:
     forced: dict[str, list[str]] = {}
     for storm, kinds in dealer.forced:
-        forced.setdefault(storm, []).append(f"a {KIND_NAMES[kinds[0]]}" if len(kinds) == 1 else "a token")
+        forced.setdefault(storm, []).append(f"a {settings.types[kinds[0]].noun.one}" if len(kinds) == 1 else "a token")
     return tuple(
         f"{settings.board.regions_of(storm)[0].name} always gets {listed(tokens)} with these settings: "
         f"it is the only {storm} state."

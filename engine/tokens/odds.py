@@ -9,10 +9,10 @@ import numpy as np
 
 from engine.progress import Progress, checkpoint, held_at, no_progress, portion
 from engine.tokens.advice import refusal
+from engine.tokens.boards.token_types import MANSIONS, MOBILE_HOMES
 from engine.tokens.counting.count import DealCount
 from engine.tokens.counting.keys import Span
 from engine.tokens.counting.tallies import Floats, Node, end_to_end
-from engine.tokens.profiles.profile import KINDS
 from engine.tokens.settings import TokenSettings, check_settings
 
 ByRegion = dict[str, float]
@@ -21,18 +21,33 @@ ByRegion = dict[str, float]
 @dataclass(frozen=True)
 class TokenOdds:
     settings: TokenSettings
-    mansions: ByRegion
-    mobile_homes: ByRegion
-    mansion_chance: ByRegion
-    mobile_home_chance: ByRegion
+    # For each type in turn: the mean count, and the chance of at least one.
+    means: tuple[ByRegion, ...]
+    chances: tuple[ByRegion, ...]
 
     @property
-    def means(self) -> tuple[ByRegion, ByRegion]:
-        return self.mansions, self.mobile_homes
+    def by_type(self) -> dict[str, ByRegion]:
+        return {each.name: means for each, means in zip(self.settings.types, self.means, strict=True)}
 
     @property
-    def chances(self) -> tuple[ByRegion, ByRegion]:
-        return self.mansion_chance, self.mobile_home_chance
+    def chance_by_type(self) -> dict[str, ByRegion]:
+        return {each.name: chances for each, chances in zip(self.settings.types, self.chances, strict=True)}
+
+    @property
+    def mansions(self) -> ByRegion:
+        return self.settings.share_of(MANSIONS, self.means)
+
+    @property
+    def mobile_homes(self) -> ByRegion:
+        return self.settings.share_of(MOBILE_HOMES, self.means)
+
+    @property
+    def mansion_chance(self) -> ByRegion:
+        return self.settings.share_of(MANSIONS, self.chances)
+
+    @property
+    def mobile_home_chance(self) -> ByRegion:
+        return self.settings.share_of(MOBILE_HOMES, self.chances)
 
     def storm_means(self) -> dict[str, list[float]]:
         board = self.settings.board
@@ -57,14 +72,14 @@ def token_odds(settings: TokenSettings, *, progress: Progress = no_progress) -> 
             for child, flow in join.spread(chances.pop(join), checkpoint(progress, 0.5 + done / len(joins) / 2)):
                 chances[child] = chances.get(child, 0) + flow
 
-    means: tuple[ByRegion, ByRegion] = ({}, {})
-    at_least_one: tuple[ByRegion, ByRegion] = ({}, {})
+    means: tuple[ByRegion, ...] = tuple({} for _ in settings.kinds)
+    at_least_one: tuple[ByRegion, ...] = tuple({} for _ in settings.kinds)
     for node, region in count.regions.items():
         tokens = np.array([count.table.counts(key) for key in node.key_list])
-        for kind in KINDS:
+        for kind in settings.kinds:
             means[kind][region.code] = max(0.0, float((chances[node] * tokens[:, kind]).sum()))
             at_least_one[kind][region.code] = min(1.0, max(0.0, float(chances[node][tokens[:, kind] > 0].sum())))
-    return TokenOdds(settings, *means, *at_least_one)
+    return TokenOdds(settings, means, at_least_one)
 
 
 def signed_roots(count: DealCount) -> Iterator[tuple[int, Node]]:

@@ -1,59 +1,175 @@
 """What a deal is asked to be."""
 
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, NamedTuple, TypeVar, cast
+
+import numpy as np
 
 from engine.errors import Problem, SettingsError
+from engine.text.names import is_plain, squash
 from engine.text.numbers import is_whole, store_plain_numbers
-from engine.text.phrases import quoted
+from engine.text.phrases import did_you_mean, listed, quoted
 from engine.tokens.boards.board import Board, Region
-from engine.tokens.boards.board_csv import usa_board
+from engine.tokens.boards.board_csv import MAX_NAME_LENGTH, usa_board
 from engine.tokens.boards.states import is_usa
-from engine.tokens.profiles.profile import KINDS, MAX_DIFFERENCE, Profile
+from engine.tokens.boards.token_types import (
+    MAX_TOKENS,
+    MAX_TYPES,
+    USA_TYPES,
+    Noun,
+    TokenType,
+    find_kind,
+    new_type,
+)
+from engine.tokens.profiles.profile import MAX_DIFFERENCE, Profile, Weights
+from engine.tokens.ranges import ALL_TYPES, TokenRange
 
-MAX_TOKENS = 999
-DEFAULT_TOKENS = 10
 USUAL_LIMITS = ("FL", "TX", "CA")
+_OWN_FIELDS = tuple(each.name for each in USA_TYPES)
+# Stands for the game's own number, and is replaced by it at once.
+_USUAL = cast(int, object())
+
+T = TypeVar("T")
+Span = tuple[int, int]  # lowest, highest
+
+
+class Bounds(NamedTuple):
+    """What a region may hold, by its spaces, weights, limit and ranges. A span that runs backwards allows nothing."""
+
+    by_kind: tuple[Span, ...]
+    in_all: Span
 
 
 @dataclass(frozen=True)
 class TokenSettings:
     profile: Profile
-    mansions: int = DEFAULT_TOKENS
-    mobile_homes: int = DEFAULT_TOKENS
+    mansions: int = _USUAL
+    mobile_homes: int = _USUAL
     limits: frozenset[str] = frozenset()
     board: Board = field(default_factory=usa_board)
     # In place of the profile's acceptable storm difference.
     difference: int | None = None
+    # Counts by type name. A name that the game lacks adds a type. It is stored as pairs, less the two above.
+    tokens: Mapping[str, int] | Iterable[tuple[str, int]] = ()
+    ranges: Sequence[TokenRange] = ()
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "limits", frozenset(self.limits))
+        self._store(limits=frozenset(self.limits), profile=self.profile.on_board(self.board))
         store_plain_numbers(self, "mansions", "mobile_homes", "difference")
-        object.__setattr__(self, "profile", self.profile.on_board(self.board))
+        self._settle_counts()
+        self._store(ranges=tuple(sorted({self._named(each) for each in self.ranges}, key=_range_order)))
+
+    def _store(self, **values: Any) -> None:
+        for name, value in values.items():
+            object.__setattr__(self, name, value)
+
+    def _settle_counts(self) -> None:
+        types = list(self.board.types)
+        counts = [each.count for each in types]
+        own, others = {name: getattr(self, name) for name in _OWN_FIELDS}, {}
+        for name, count in dict(self.tokens).items():
+            if (usual := find_kind(USA_TYPES, name)) is None:
+                others[name] = count
+            else:
+                own[USA_TYPES[usual].name] = count
+        # A game without mansions reads as having 0 of them, which must not add them to a copy.
+        own = {name: count for name, count in own.items() if count or find_kind(types, name) is not None}
+        for name, count in (own | others).items():
+            if count is _USUAL:
+                continue
+            if (kind := find_kind(types, name)) is None:
+                kind = len(types)
+                types.append(new_type(name, types))
+                counts.append(0)
+            counts[kind] = int(count) if isinstance(count, np.integer) else count
+        kinds = {name: find_kind(types, name) for name in _OWN_FIELDS}
+        self._store(**{name: 0 if kind is None else counts[kind] for name, kind in kinds.items()})
+        listed_kinds = [kind for kind in range(len(types)) if kind not in kinds.values()]
+        self._store(tokens=tuple((types[kind].name, counts[kind]) for kind in listed_kinds))
+        self.__dict__.update(types=tuple(types), counts=tuple(counts))
+
+    def _named(self, given: TokenRange) -> TokenRange:
+        kind = None if given.token is None else find_kind(self.types, given.token)
+        return given if kind is None else replace(given, token=self.types[kind].name)
 
     @property
-    def counts(self) -> tuple[int, int]:
-        return self.mansions, self.mobile_homes
+    def types(self) -> tuple[TokenType, ...]:
+        """The game's, and then any that were added. A type's place here is its kind."""
+        return cast(tuple[TokenType, ...], self.__dict__["types"])
+
+    @property
+    def counts(self) -> tuple[int, ...]:
+        return cast(tuple[int, ...], self.__dict__["counts"])
+
+    @property
+    def kinds(self) -> tuple[int, ...]:
+        return tuple(range(len(self.types)))
+
+    @cached_property
+    def weights(self) -> tuple[Weights, ...]:
+        return tuple(self.profile.weights_of(each.noun) for each in self.types)
 
     @property
     def storm_difference(self) -> int:
         return self.profile.acceptable_storm_difference if self.difference is None else self.difference
 
-    def offers_limit(self, code: str) -> bool:
-        """Off the USA no state's checkbox is offered, though a limit that is in force can still be lifted."""
-        return code in self.limits or is_usa(self.board.regions)
+    @property
+    def offered_limits(self) -> tuple[str, ...]:
+        """The regions with a checkbox: the game's own, and any other whose limit is in force."""
+        own = self.board.limit_codes
+        if own is None:
+            own = USUAL_LIMITS if is_usa(self.board.regions) else ()
+        return (*own, *sorted(self.limits.difference(own)))
 
-    def room(self, region: Region, kinds: tuple[int, ...] = KINDS) -> int:
+    def with_counts(self, counts: Iterable[int]) -> "TokenSettings":
+        return replace(self, tokens={each.name: count for each, count in zip(self.types, counts, strict=True)})
+
+    def share_of(self, token: TokenType, by_kind: Sequence[dict[str, T]]) -> dict[str, T]:
+        """One type's part of a result, which is empty in a game without that type."""
+        return {} if (kind := find_kind(self.types, token.name)) is None else by_kind[kind]
+
+    def kind_of(self, given: TokenRange) -> int | None:
+        return None if given.token is None else find_kind(self.types, given.token)
+
+    def noun_of(self, given: TokenRange) -> Noun:
+        return ALL_TYPES if (kind := self.kind_of(given)) is None else self.types[kind].noun
+
+    @cached_property
+    def bounds(self) -> dict[str, Bounds]:
+        """By code. Only for settings that have been checked."""
+        spans: dict[tuple[str, int | None], Span] = {}
+        for region in self.board.regions:
+            most = 1 if region.code in self.limits else region.spaces
+            spans[region.code, None] = 0, region.spaces
+            for kind, weights in enumerate(self.weights):
+                spans[region.code, kind] = 0, most if weights[region.code] else 0
+        for given in self.ranges:
+            least, most = spans[place := (given.region, self.kind_of(given))]
+            spans[place] = max(least, given.least), min(most, given.most)
+        return {
+            code: Bounds(tuple(spans[code, kind] for kind in self.kinds), spans[code, None])
+            for code in self.board.by_code
+        }
+
+    def room(self, region: Region, kinds: Iterable[int]) -> int:
         """The most tokens of these kinds that a region can hold, before any balance."""
-        allowed = sum(self.profile.weights[kind][region.code] > 0 for kind in kinds)
-        return min(region.spaces, allowed * (1 if region.code in self.limits else region.spaces))
+        bounds = self.bounds[region.code]
+        return min(bounds.in_all[1], sum(bounds.by_kind[kind][1] for kind in kinds))
+
+
+def _range_order(given: TokenRange) -> tuple[str, ...]:
+    return str(given.region), given.token or "", f"{given.least!s:>3}", f"{given.most!s:>3}"
 
 
 def find_problems(settings: TokenSettings) -> list[Problem]:
-    numbers = (
-        ("mansions", "Number of mansions", settings.mansions, MAX_TOKENS),
-        ("mobile_homes", "Number of mobile homes", settings.mobile_homes, MAX_TOKENS),
-        ("difference", "The storm difference", settings.storm_difference, MAX_DIFFERENCE),
-    )
+    numbers = [
+        (each.name, f"Number of {each.noun.many}", count, MAX_TOKENS)
+        for each, count in zip(settings.types, settings.counts, strict=True)
+    ]
+    group = settings.board.words.group
+    numbers.append(("difference", f"The {group.one} difference", settings.storm_difference, MAX_DIFFERENCE))
     problems = [
         Problem((name,), f"{label} is {value}. Make it a whole number from 0 to {most}.")
         for name, label, value, most in numbers
@@ -63,7 +179,30 @@ def find_problems(settings: TokenSettings) -> list[Problem]:
         Problem(("limits",), f"{quoted(code)} has no spaces on this board, so it cannot be limited. Leave it out.")
         for code in sorted(settings.limits - set(settings.board.by_code))
     ]
-    return problems
+    problems += [Problem(("tokens",), message) for message in _type_problems(settings)]
+    return problems + [Problem(("ranges",), cause) for each in settings.ranges if (cause := _fault(settings, each))]
+
+
+def _type_problems(settings: TokenSettings) -> Iterator[str]:
+    names = [each.noun.many for each in settings.types]
+    if len(names) > MAX_TYPES:
+        yield f"That makes {len(names)} token types: {listed(names)}. The limit is {MAX_TYPES}, so leave some out."
+    for name in names:
+        if not squash(name) or len(name) > MAX_NAME_LENGTH or not is_plain(name):
+            yield f"{quoted(name)} cannot name a token type. Use a word or two, up to {MAX_NAME_LENGTH} characters."
+
+
+def _fault(settings: TokenSettings, given: TokenRange) -> str:
+    if given.region not in settings.board.by_code:
+        return f"{quoted(given.region)} has no spaces on this board, so it cannot have a range. Leave it out."
+    if given.token is not None and settings.kind_of(given) is None:
+        names = [each.noun.many for each in settings.types]
+        advice = did_you_mean(given.token, names) or f" Choose {listed(names, 'or')}."
+        return f"The range for {given.region} names {quoted(given.token)}, which is not a token type.{advice}"
+    stated = f"The range for {given.region} is {given.least} to {given.most}."
+    if not (is_whole(given.least, 0, MAX_TOKENS) and is_whole(given.most, 0, MAX_TOKENS)):
+        return f"{stated} Make both ends whole numbers from 0 to {MAX_TOKENS}."
+    return f"{stated} Put the smaller number first." if given.least > given.most else ""
 
 
 def check_settings(settings: TokenSettings) -> None:

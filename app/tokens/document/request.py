@@ -7,9 +7,10 @@ from app.services.preferences import Preferences
 from app.tokens.document.sources import Loaded
 from engine.tokens.boards.board import Board
 from engine.tokens.boards.states import is_usa
+from engine.tokens.boards.token_types import DEFAULT_TOKENS, MAX_TOKENS
 from engine.tokens.profiles.library import DEFAULT_PROFILE
 from engine.tokens.profiles.profile import MAX_DIFFERENCE
-from engine.tokens.settings import DEFAULT_TOKENS, MAX_TOKENS, TokenSettings
+from engine.tokens.settings import TokenSettings
 
 _NO_DIFFERENCE = -1
 
@@ -25,7 +26,14 @@ class Request:
 
     @classmethod
     def of(cls, settings: TokenSettings, board_path: Path | None) -> "Request":
-        return cls(settings.profile.name, *settings.counts, settings.limits, settings.difference, board_path)
+        return cls(
+            settings.profile.name,
+            settings.mansions,
+            settings.mobile_homes,
+            settings.limits,
+            settings.difference,
+            board_path,
+        )
 
     @classmethod
     def recalled(cls, values: Preferences) -> "Request":

@@ -1,8 +1,14 @@
-"""A game board: regions, their spaces and their storms."""
+"""A game: its regions with their spaces and storms, its tokens, and how it is drawn.
+
+The code says "storm" for any game's groups of regions. Users read the game's own words.
+"""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+
+from engine.tokens.boards.look import Look
+from engine.tokens.boards.token_types import USA_TYPES, TokenType, Words
 
 MAX_SPACES = 400
 MAX_STORMS = 20
@@ -25,6 +31,11 @@ class Board:
     regions: tuple[Region, ...]
     name: str = field(default="USA", compare=False)
     notes: tuple[str, ...] = field(default=(), compare=False)
+    types: tuple[TokenType, ...] = USA_TYPES
+    words: Words = field(default_factory=Words)
+    # The regions that get a limit checkbox. None gives the usual three on the USA, and none elsewhere.
+    limit_codes: tuple[str, ...] | None = None
+    look: Look = field(default_factory=Look)
 
     @cached_property
     def by_code(self) -> dict[str, Region]:

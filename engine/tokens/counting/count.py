@@ -23,7 +23,7 @@ from engine.tokens.counting.tallies import (
     joins_under,
     restricted,
 )
-from engine.tokens.profiles.profile import COMBINED, KINDS, MANSION, MOBILE_HOME
+from engine.tokens.profiles.profile import COMBINED
 from engine.tokens.settings import TokenSettings
 
 # A measure is the token kinds whose sum must be balanced. A window has a span for each measure.
@@ -48,15 +48,15 @@ class DealCount:
     def __init__(self, settings: TokenSettings, progress: Progress = no_progress) -> None:
         self.settings = settings
         self.progress = progress
-        self.measures = (KINDS,) if settings.profile.balance == COMBINED else ((MANSION,), (MOBILE_HOME,))
+        self._is_combined = settings.profile.balance == COMBINED
+        self.measures = (settings.kinds,) if self._is_combined else tuple((kind,) for kind in settings.kinds)
         self._most = [min(count, settings.board.spaces) for count in settings.counts]
         self.table = KeyTable(*self._most)
         self.target = self.table.key(*settings.counts)
-        mansions, homes = settings.counts
         # Empty if the request is larger than the board.
-        self._only_target = self.table.between((mansions, mansions), (homes, homes))
+        self._only_target = self.table.between(*((count, count) for count in settings.counts))
         self._products: dict[tuple[Node, Node], Node] = {}
-        self._spaces: dict[tuple[int, float, float], Node] = {}
+        self._spaces: dict[tuple[int, tuple[float, ...]], Node] = {}
         self._solved: dict[tuple[Areas, Bounds], Node] = {}
         self._linked: dict[tuple[Areas, Bounds], Node] = {}
         self._rooms: dict[tuple[Areas, str], list[int]] = {}
@@ -70,7 +70,7 @@ class DealCount:
     def measured(self, key: int) -> tuple[int, ...]:
         """A key's tokens, by measure."""
         counts = self.table.counts(key)
-        return counts if len(self.measures) == 2 else (sum(counts),)
+        return (sum(counts),) if self._is_combined else counts
 
     def spans(self, measure: int, *, any_count: bool = False) -> list[Span]:
         """Spans as wide as the storm difference that together hold every legal deal, lowest first.
@@ -111,7 +111,7 @@ class DealCount:
     def is_possible(self) -> bool:
         return bool(self.deals(None).support) and any(self.deals(window).support for window in self.windows())
 
-    def possible_counts(self) -> list[tuple[int, int]]:
+    def possible_counts(self) -> list[tuple[int, ...]]:
         """Every request up to this one that can be met."""
         keys: set[int] = set()
         for window in self.windows(any_count=True):
@@ -133,26 +133,27 @@ class DealCount:
         return lowest <= self._fewest_spaces and tokens <= room
 
     def _keys_in(self, window: Window) -> KeySet:
-        return self.table.between(*window) if len(self.measures) == 2 else self.table.totalling(*window)
+        return self.table.totalling(*window) if self._is_combined else self.table.between(*window)
 
     def _region_node(self, region: Region) -> Node:
-        mansion, home = (weights[region.code] for weights in self.settings.profile.weights)
-        limit = 1 if region.code in self.settings.limits else region.spaces
-        allowed = self.table.between((0, limit), (0, limit))
-        return restricted(self._spaces_node(region.spaces, mansion, home), allowed)
+        weights = tuple(each[region.code] for each in self.settings.weights)
+        bounds = self.settings.bounds[region.code]
+        allowed = self.table.between(*bounds.by_kind, in_all=bounds.in_all)
+        return restricted(self._spaces_node(region.spaces, weights), allowed)
 
-    def _spaces_node(self, spaces: int, mansion: float, home: float) -> Node:
-        if (spaces, mansion, home) not in self._spaces:
+    def _spaces_node(self, spaces: int, weights: tuple[float, ...]) -> Node:
+        if (spaces, weights) not in self._spaces:
             if spaces == 1:
-                weights = {self.table.key(0, 0): 1.0, self.table.key(1, 0): mansion, self.table.key(0, 1): home}
-                node: Node = Terms({key: weight for key, weight in weights.items() if weight and key in self.table.all})
+                kinds = self.settings.kinds
+                terms = {self.table.key(*(int(each == kind) for each in kinds)): weights[kind] for kind in kinds}
+                node: Node = Terms(
+                    {0: 1.0} | {key: weight for key, weight in terms.items() if weight and key in self.table.all}
+                )
             else:
                 half = spaces // 2
-                node = self._multiply(
-                    self._spaces_node(half, mansion, home), self._spaces_node(spaces - half, mansion, home)
-                )
-            self._spaces[spaces, mansion, home] = node
-        return self._spaces[spaces, mansion, home]
+                node = self._multiply(self._spaces_node(half, weights), self._spaces_node(spaces - half, weights))
+            self._spaces[spaces, weights] = node
+        return self._spaces[spaces, weights]
 
     def _areas(self) -> Areas:
         members: dict[tuple[str, ...], list[tuple[Node, int]]] = {}

@@ -39,8 +39,8 @@ class Dealer:
     def is_possible(self) -> bool:
         return bool(self._roots)
 
-    def draw(self, stream: Stream) -> dict[str, tuple[int, int]]:
-        """Mansions and mobile homes by region code, for the regions that get any."""
+    def draw(self, stream: Stream) -> dict[str, tuple[int, ...]]:
+        """Each type's count by region code, for the regions that get any."""
         while (areas := self._try(stream)) is None:
             pass
         regions = self._count.regions

@@ -1,6 +1,8 @@
 """Keys, which stand for numbers of tokens, and sets of them. All of the count's bit arithmetic is here."""
 
 from collections.abc import Iterable
+from itertools import product
+from math import prod
 
 import numpy as np
 from numpy.typing import NDArray
@@ -79,38 +81,44 @@ class KeySet:
 
 
 class KeyTable:
-    """Gives each pair of mansions and mobile homes a key, so that adding two keys adds their tokens.
+    """Gives each set of token counts a key, so that adding two keys adds their tokens.
 
-    The keys fill a table row by row, with a row for each number of mansions and a column for each number of mobile
-    homes. A row is twice as wide as is used, so that a sum with too many mobile homes lands in the spare columns and
-    never passes for one more mansion. With at most 2 mobile homes:
+    With two types the keys fill a table row by row, with a row for each number of mansions and a column for each
+    number of mobile homes. A row is twice as wide as is used, so that a sum with too many mobile homes lands in the
+    spare columns and never passes for one more mansion. With at most 2 mobile homes:
 
         mobile homes    0  1  2    spare
         0 mansions      0  1  2    3  4  5
         1 mansion       6  7  8    9 10 11
+
+    Each further type adds a dimension in the same way.
     """
 
-    def __init__(self, most_mansions: int, most_homes: int) -> None:
-        self._most_mansions, self._most_homes = most_mansions, most_homes
-        self._row_width = 2 * (most_homes + 1)
-        self.all = self.between((0, most_mansions), (0, most_homes))
+    def __init__(self, *most: int) -> None:
+        self._most = most
+        self._steps = [prod(2 * (count + 1) for count in most[kind + 1 :]) for kind in range(len(most))]
+        self.all = self.between(*((0, count) for count in most))
 
-    def key(self, mansions: int, homes: int) -> int:
-        return mansions * self._row_width + homes
+    def key(self, *counts: int) -> int:
+        return sum(count * step for count, step in zip(counts, self._steps, strict=True))
 
-    def counts(self, key: int) -> tuple[int, int]:
-        return divmod(key, self._row_width)
+    def counts(self, key: int) -> tuple[int, ...]:
+        counts = []
+        for step in self._steps:
+            count, key = divmod(key, step)
+            counts.append(count)
+        return tuple(counts)
 
-    def between(self, mansions: Span, homes: Span) -> KeySet:
-        """The table's keys with each kind of token in its span."""
-        rows = range(max(mansions[0], 0), min(mansions[1], self._most_mansions) + 1)
-        return KeySet.of_spans(self._part_of_row(row, *homes) for row in rows)
+    def between(self, *spans: Span, in_all: Span | None = None) -> KeySet:
+        """The table's keys with each type of token in its span, and all types together in theirs."""
+        *rows, last = (
+            range(max(low, 0), min(high, most) + 1) for (low, high), most in zip(spans, self._most, strict=True)
+        )
+        fewest, most = in_all or (0, sum(self._most))
+        return KeySet.of_spans(
+            (self.key(*row, max(last.start, fewest - sum(row))), self.key(*row, min(last.stop - 1, most - sum(row))))
+            for row in product(*rows)
+        )
 
     def totalling(self, tokens: Span) -> KeySet:
-        """The table's keys with both kinds together in the span."""
-        lowest, highest = tokens
-        rows = range(self._most_mansions + 1)
-        return KeySet.of_spans(self._part_of_row(row, lowest - row, highest - row) for row in rows)
-
-    def _part_of_row(self, mansions: int, fewest_homes: int, most_homes: int) -> Span:
-        return self.key(mansions, max(fewest_homes, 0)), self.key(mansions, min(most_homes, self._most_homes))
+        return self.between(*((0, most) for most in self._most), in_all=tokens)

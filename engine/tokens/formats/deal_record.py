@@ -47,4 +47,4 @@ def deal_from_record(record: dict[str, Any]) -> Deal:
         Board(regions, board["name"]),
         record["difference"],
     )
-    return Deal(settings, record["seed"], record["tokens"][0], record["tokens"][1], tuple(record["notes"]))
+    return Deal(settings, record["seed"], tuple(record["tokens"]), tuple(record["notes"]))

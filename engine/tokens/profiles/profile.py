@@ -9,6 +9,7 @@ from engine.text.numbers import parse_number
 from engine.text.phrases import quoted
 from engine.tokens.boards.board import Board
 from engine.tokens.boards.states import is_usa, state_key
+from engine.tokens.boards.token_types import USA_TYPES, Noun, find_kind
 
 MANSION, MOBILE_HOME = KINDS = (0, 1)
 KIND_NAMES = ("mansion", "mobile home")
@@ -52,30 +53,59 @@ class Weights:
 
 
 @dataclass(frozen=True)
+class Spread:
+    """A stacked profile keeps each token type to so many storms, which are its own unless all types share them."""
+
+    storms: int
+    is_shared: bool
+
+
+@dataclass(frozen=True)
 class Profile:
     name: str
     description: str = ""
     acceptable_storm_difference: int = DEFAULT_DIFFERENCE
     balance: str = EACH
+    # For mansions and for mobile homes.
     weights: tuple[Weights, Weights] = (Weights(), Weights())
     notes: tuple[str, ...] = field(default=(), compare=False)
     # None for a starter, and for a profile that is not saved yet.
     path: Path | None = field(default=None, compare=False)
     # A starter's codes mean US states, whichever board it is used on.
     names_us_states: bool = field(default=False, compare=False)
+    # For any other token types, by name and in the order of the names.
+    more_weights: tuple[tuple[str, Weights], ...] = ()
+    spread: Spread | None = None
 
     @property
     def rules(self) -> tuple[object, ...]:
         """All that decides a deal."""
-        return self.acceptable_storm_difference, self.balance, self.weights
+        return self.acceptable_storm_difference, self.balance, self.weights, self.more_weights, self.spread
+
+    def weights_of(self, token: Noun) -> Weights:
+        if (kind := find_kind(USA_TYPES, token.many)) is not None:
+            return self.weights[kind]
+        return next((weights for name, weights in self.more_weights if token.matches(name)), Weights())
+
+    def with_weights(self, token: Noun, weights: Weights) -> "Profile":
+        if (kind := find_kind(USA_TYPES, token.many)) is not None:
+            return replace(self, weights=(self.weights[0], weights) if kind else (weights, self.weights[1]))
+        more = {name: each for name, each in self.more_weights if not token.matches(name)}
+        more |= {token.many: weights} if weights != Weights() else {}
+        return replace(self, more_weights=tuple(sorted(more.items())))
 
     @property
     def codes(self) -> set[str]:
         """The states that have a weight of their own."""
-        return {code for weights in self.weights for code, _ in weights.exceptions}
+        return {
+            code for weights in (*self.weights, *dict(self.more_weights).values()) for code, _ in weights.exceptions
+        }
 
     def renamed(self, codes: Mapping[str, str]) -> "Profile":
-        return replace(self, weights=(self.weights[0].renamed(codes), self.weights[1].renamed(codes)))
+        more = tuple((name, weights.renamed(codes)) for name, weights in self.more_weights)
+        return replace(
+            self, weights=(self.weights[0].renamed(codes), self.weights[1].renamed(codes)), more_weights=more
+        )
 
     def on_board(self, board: Board) -> "Profile":
         """Off the USA, weights that are meant for US states go to no region."""

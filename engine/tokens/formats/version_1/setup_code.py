@@ -10,9 +10,10 @@ from engine.seeds import settle_seed
 from engine.text.codes import TOKEN_CODE, CodeReader, CodeWriter
 from engine.text.phrases import quoted
 from engine.tokens.boards.board import MAX_SPACES, Board
+from engine.tokens.boards.token_types import MAX_TOKENS
 from engine.tokens.formats.version_1.usa import board_0, is_board_0
 from engine.tokens.profiles.profile import MAX_DIFFERENCE, Profile
-from engine.tokens.settings import MAX_TOKENS, TokenSettings
+from engine.tokens.settings import TokenSettings
 
 
 def _fingerprint(facts: object, bits: int) -> int:
