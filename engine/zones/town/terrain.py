@@ -4,6 +4,7 @@ A town is planned in units. One is a plot, but less on a tiny map, so that it st
 huge one, so that the work stays bounded.
 """
 
+from collections.abc import Iterator
 from functools import cached_property
 from math import ceil, floor, log2, sqrt
 
@@ -125,21 +126,24 @@ class Terrain:
         chosen = chosen[np.argsort(-sizes[ids[chosen]], kind="stable")]
         return dict(zip(ids[chosen].tolist(), np.column_stack([xs[chosen], ys[chosen]]), strict=True))
 
-    def borders(self) -> Shapes:
-        """Lines on land between the largest zones, each drawn from one side only."""
+    def outlines(self, most: int, *, only_shared: bool = False) -> Iterator[tuple[int, list[Points]]]:
+        """The smooth rings around the largest zones. `only_shared` skips those with no higher ID nearby."""
         rows, columns = np.nonzero(self.zones)
         order = np.argsort(self.zones[rows, columns], kind="stable")
         ends = np.cumsum(np.bincount(self.zones[rows, columns], minlength=1))
-        found = []
-        for zone in list(self.hubs)[:_MOST_BORDERS]:
+        for zone in list(self.hubs)[:most]:
             own = order[ends[zone - 1] : ends[zone]]
             top, left = (max(0, int(values[own].min()) // SAMPLES - 2) for values in (rows, columns))
             bottom, right = (int(values[own].max()) // SAMPLES + 3 for values in (rows, columns))
             part = self.zones[top * SAMPLES : bottom * SAMPLES, left * SAMPLES : right * SAMPLES]
             x, y = self.frame.left + left, self.frame.top + top
             window = Raster(Rectangle(x, y, x + right - left, y + bottom - top))
-            if part.max() > zone:
-                found += [(zone, ring) for ring in window.rings(blurred(part == zone, 0.6), 0.5)]
+            if part.max() > zone or not only_shared:
+                yield zone, list(window.rings(blurred(part == zone, 0.6), 0.5))
+
+    def borders(self) -> Shapes:
+        """Lines on land between the largest zones, each drawn from one side only."""
+        found = [(zone, ring) for zone, rings in self.outlines(_MOST_BORDERS, only_shared=True) for ring in rings]
         if not found:
             return as_shapes()
         sizes = [len(ring) for _, ring in found]
