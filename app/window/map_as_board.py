@@ -1,0 +1,34 @@
+"""Paints a zone map into a game. It stands here since it needs both tabs, which do not know each other."""
+
+from dataclasses import replace
+
+from PySide6.QtCore import QBuffer
+
+from app.zones.export.raster import map_raster
+from app.zones.export.request import LAND, MapExport, MapOptions
+from app.zones.export.scene_picture import ScenePicture
+from engine.map_game import Portrait, game_of, with_portrait
+from engine.progress import Progress, portion
+from engine.tokens.boards.board import Board
+from engine.tokens.boards.look import Picture
+from engine.zones.drawing import TOWN
+from engine.zones.zone_map import ZoneMap
+
+_OPTIONS = MapOptions(ids=False, legend=False, crop=LAND, pixels=2000)
+_JPEG_QUALITY = 90
+
+
+def map_as_board(zone_map: ZoneMap, progress: Progress) -> Board:
+    game = game_of(zone_map)
+    # The board writes the names itself, beside their spaces.
+    bare = replace(zone_map, drawing=replace(zone_map.drawing, extras=frozenset()))
+    raster = map_raster(MapExport(bare, options=_OPTIONS), portion(progress, 0, 0.5))
+    image, file = raster.image(portion(progress, 0.5, 0.9)), QBuffer()
+    # As a PNG, a town's thousands of roofs would make the game too large to send.
+    if zone_map.drawing.style == TOWN:
+        image.save(file, "JPEG", _JPEG_QUALITY)  # type: ignore[call-overload]
+    else:
+        image.save(file, "PNG")  # type: ignore[call-overload]
+    picture = Picture(bytes(file.data().data()), image.width(), image.height())
+    plan = raster.picture.scene.plan if isinstance(raster.picture, ScenePicture) else None
+    return with_portrait(game, zone_map, Portrait(picture, raster.picture.frame, plan))

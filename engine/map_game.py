@@ -1,0 +1,152 @@
+"""Makes a game of a zone map: its zones are the regions, and its types the groups.
+
+This is the one module that knows both halves of the engine.
+"""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import shapely
+
+from engine.errors import GroundplanError
+from engine.progress import no_progress
+from engine.text.names import squash
+from engine.text.phrases import counted, cut_short
+from engine.tokens.boards.board import MAX_SPACES, MAX_STORMS, Board, Region
+from engine.tokens.boards.board_csv import MAX_NAME_LENGTH
+from engine.tokens.boards.look import ZONE_MAP, Look, Picture, Ring, Spot
+from engine.tokens.boards.token_types import TOKEN_COLOURS, Noun, TokenType, Words
+from engine.zones.shape import Point, Rectangle
+from engine.zones.town.district_layers import district_hubs, zone_shapes
+from engine.zones.town.plan import Plan
+from engine.zones.zone_map import ZoneMap
+
+WORDS = Words(Noun("zone", "zones"), Noun("zone type", "zone types"))
+
+_MOST_SPACES_A_ZONE = 6
+# More would hide the picture.
+_ROOMY_SPACES, _USUAL_SPACES_A_ZONE = 80, 3
+_SPACES_A_TOKEN = 6
+_BORDER_DETAIL = 1 / 1500  # of the picture's side
+_MOST_CORNERS = 20_000
+
+
+@dataclass(frozen=True)
+class Portrait:
+    """A map as it was painted: the picture, the part of the map's paper that it shows, and a Town's plan."""
+
+    picture: Picture
+    frame: Rectangle
+    plan: Plan | None
+
+
+def game_of(zone_map: ZoneMap) -> Board:
+    """Without its picture, which `with_portrait` adds."""
+    _check_size(zone_map)
+    names = _fitting_names([zone_map.names[zone.id] for zone in zone_map.zones])
+    used = [kind for kind in zone_map.settings.types if kind.name in {zone.type for zone in zone_map.zones}]
+    # A plus joins groups wherever they are typed.
+    group_names = _fitting_names([kind.name.replace("+", " and ") for kind in used])
+    groups = {kind.name: name for kind, name in zip(used, group_names, strict=True)}
+    spaces = _spaces([zone.plots for zone in zone_map.zones])
+    regions = (
+        Region(_code(zone.id), name, count, (groups[zone.type],))
+        for zone, name, count in zip(zone_map.zones, names, spaces, strict=True)
+    )
+    count = max(1, sum(spaces) // _SPACES_A_TOKEN)
+    types = (
+        TokenType(Noun("treasure", "treasures"), TOKEN_COLOURS[2], "chest", count),
+        TokenType(Noun("monster", "monsters"), TOKEN_COLOURS[1], "skull", min(count, sum(spaces) - count)),
+    )
+    return Board(
+        tuple(sorted(regions, key=lambda region: region.code)),
+        cut_short(zone_map.title, MAX_NAME_LENGTH),
+        types=types,
+        words=WORDS,
+        limit_codes=(),
+        look=Look(group_colours=tuple(sorted((groups[kind.name], kind.colour) for kind in used))),
+    )
+
+
+def with_portrait(game: Board, zone_map: ZoneMap, portrait: Portrait) -> Board:
+    frame = portrait.frame
+
+    def on_picture(point: Sequence[float]) -> Spot:
+        across, down = (point[0] - frame.left) / frame.width, (point[1] - frame.top) / frame.height
+        return round(min(1.0, max(0.0, across)), 4), round(min(1.0, max(0.0, down)), 4)
+
+    hubs, outlines = _geography(zone_map, portrait)
+    detail = max(frame.width, frame.height) * _BORDER_DETAIL
+    while True:
+        borders: dict[str, tuple[Ring, ...]] = {
+            _code(zone): tuple(tuple(map(on_picture, ring)) for ring in _simplified(rings, detail))
+            for zone, rings in outlines.items()
+        }
+        if sum(len(ring) for rings in borders.values() for ring in rings) <= _MOST_CORNERS:
+            break
+        detail *= 2
+    look = replace(
+        game.look,
+        drawing=ZONE_MAP,
+        picture=portrait.picture,
+        spots=tuple(sorted((_code(zone), on_picture(hub)) for zone, hub in hubs.items())),
+        borders=tuple(sorted((code, rings) for code, rings in borders.items() if rings)),
+    )
+    return replace(game, look=look)
+
+
+def _check_size(zone_map: ZoneMap) -> None:
+    zones, types = len(zone_map.zones), len({zone.type for zone in zone_map.zones})
+    if not zones:
+        raise GroundplanError("This map has no zones to deal tokens to. Generate or paint some first.")
+    if zones > MAX_SPACES:
+        raise GroundplanError(
+            f"This map has {counted(zones, 'zone')}, and a board can have {MAX_SPACES}. Merge some, or grow fewer."
+        )
+    if types > MAX_STORMS:
+        raise GroundplanError(
+            f"This map has zones of {types} types, and a board can have {MAX_STORMS}. Give some zones another type."
+        )
+
+
+def _code(zone_id: int) -> str:
+    return f"Z{zone_id}"
+
+
+def _fitting_names(names: Sequence[str]) -> list[str]:
+    """A game's names are shorter than a map's, and must differ in their letters or digits."""
+    fitting: dict[str, str] = {}
+    for given in names:
+        name, number = cut_short(" ".join(given.split()), MAX_NAME_LENGTH), 1
+        while not squash(name) or squash(name) in fitting:
+            number += 1
+            name = f"{cut_short(given, MAX_NAME_LENGTH - 4)} {number}"
+        fitting[squash(name)] = name
+    return list(fitting.values())
+
+
+def _spaces(plots: Sequence[int]) -> list[int]:
+    """In step with each zone's area, so that tokens spread evenly over the land. Every zone has at least one."""
+    wanted = min(_ROOMY_SPACES, _USUAL_SPACES_A_ZONE * len(plots))
+    spaces = [min(_MOST_SPACES_A_ZONE, max(1, round(wanted * size / sum(plots)))) for size in plots]
+    return spaces if sum(spaces) <= MAX_SPACES else [1] * len(plots)
+
+
+def _geography(
+    zone_map: ZoneMap, portrait: Portrait
+) -> tuple[Mapping[int, Point], dict[int, list[shapely.LineString]]]:
+    """Each zone's middle and its rings, on paper. A town bends the map, and its zones with it."""
+    if portrait.plan:
+        terrain = portrait.plan.terrain
+        hubs = {zone: (float(x * terrain.unit), float(y * terrain.unit)) for zone, (x, y) in terrain.hubs.items()}
+        outlines = terrain.outlines(MAX_SPACES)
+        return hubs, {zone: [shapely.LineString(ring * terrain.unit) for ring in rings] for zone, rings in outlines}
+    shapes = zone_shapes(zone_map, portrait.frame, no_progress)
+    rings = {zone: [shapely.LineString(ring) for ring in shapely.get_rings(parts)] for zone, parts in shapes.items()}
+    return district_hubs(shapes), rings
+
+
+def _simplified(rings: Iterable[shapely.LineString], detail: float) -> list[list[list[float]]]:
+    """Without the rings that shrink to nothing."""
+    corners = (shapely.get_coordinates(ring.simplify(detail, preserve_topology=False)).tolist() for ring in rings)
+    return [ring for ring in corners if len(ring) > 3]

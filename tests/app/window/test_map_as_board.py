@@ -1,0 +1,82 @@
+"""A zone map as a game."""
+
+from dataclasses import replace
+
+import pytest
+import shapely
+from PySide6.QtGui import QColor, QImage
+
+from app.window.map_as_board import map_as_board
+from engine import GroundplanError, MapSettings, TokenSettings, ZoneType, deal_tokens, generate_map, load_profile
+from engine.map_game import game_of
+from engine.progress import no_progress
+from engine.zones.drawing import DISTRICTS, PLOTS, TOWN, Drawing, Writing
+from engine.zones.whole_zones import blank_map
+
+MAP = generate_map(seed="board")
+
+
+def drawn(zone_map, style):
+    return map_as_board(replace(zone_map, drawing=Drawing(style)), no_progress)
+
+
+def test_zones_are_regions_and_types_are_groups():
+    game = game_of(MAP)
+    assert {region.name: region.storms for region in game.regions} == {
+        MAP.names[zone.id]: (zone.type,) for zone in MAP.zones
+    }
+    by_size = [game.by_code[f"Z{zone.id}"].spaces for zone in sorted(MAP.zones, key=lambda zone: zone.plots)]
+    assert by_size == sorted(by_size)
+    assert by_size[0] < by_size[-1]
+    assert dict(game.look.group_colours) == {kind.name: kind.colour for kind in MAP.settings.types}
+
+
+@pytest.mark.parametrize("style", [PLOTS, DISTRICTS, TOWN])
+@pytest.mark.parametrize("grid", ["square", "hex"])
+def test_each_spot_lies_within_its_own_border(qapp, style, grid):
+    game = drawn(generate_map(MapSettings(grid=grid), "board"), style)
+    borders = dict(game.look.borders)
+    assert set(borders) == set(dict(game.look.spots)) == set(game.by_code)
+    for code, spot in game.look.spots:
+        assert sum(shapely.Polygon(ring).contains(shapely.Point(spot)) for ring in borders[code]) % 2 == 1
+
+
+def test_the_picture_has_each_zone_at_its_spot(qapp):
+    game = drawn(MAP, PLOTS)
+    image, colours = QImage.fromData(game.look.picture.data), dict(game.look.group_colours)
+    for code, (across, down) in game.look.spots:
+        x, y = round(across * image.width()), round(down * image.height())
+        around = {image.pixelColor(x + step, y + step).name() for step in range(-4, 5)}
+        assert QColor(colours[game.by_code[code].storms[0]]).name() in around
+
+
+@pytest.mark.parametrize("zones", [1, 2, 150, 400])
+def test_a_new_game_can_be_dealt_as_it_is(zones):
+    types = (ZoneType("Land + sea", zones, zones, 4, 4 * zones),)
+    game = game_of(generate_map(MapSettings(64, 100, "scattered", types), "1"))
+    dealt = deal_tokens(TokenSettings(load_profile(board=game), board=game), "1")
+    assert sum(dealt.by_type["treasures"].values()) == game.types[0].count > 0
+
+
+def test_long_names_that_start_alike_stay_apart():
+    names = {zone.id: f"{'Long ' * 10}{zone.id}" for zone in MAP.zones}
+    regions = game_of(replace(MAP, writing=Writing(names=names))).regions
+    assert len({region.name for region in regions}) == len(regions)
+    assert max(len(region.name) for region in regions) <= 40
+
+
+@pytest.mark.parametrize(
+    ("types", "words"),
+    [
+        ((ZoneType("Land", 401, 401, 1, 401),), "401 zones"),
+        (tuple(ZoneType(f"Type {number}", 1, 1, 4, 4) for number in range(21)), "21 types"),
+    ],
+)
+def test_a_map_past_a_boards_limits_is_refused(types, words):
+    with pytest.raises(GroundplanError, match=words):
+        game_of(generate_map(MapSettings(64, 100, "scattered", types), "1"))
+
+
+def test_a_blank_map_is_refused():
+    with pytest.raises(GroundplanError, match="no zones"):
+        game_of(blank_map(MapSettings()))
