@@ -4,14 +4,13 @@ import json
 import os
 import subprocess
 import sys
-import zipfile
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from engine import MapSettings, ZoneType, native
 from engine.zones.settings import scaled_to
 from tests.benchmarks.figure import Figure
+from tests.benchmarks.version_1 import version_1
 from tests.support import ROOT
 
 # The large maps of the window's figures, by their size.
@@ -22,7 +21,6 @@ CASES = {
     ),
 }
 
-VERSION_1 = "fd3fc66"
 # For each case: over how many seeds it is averaged, and how many times faster than version 1.0.0 it should be.
 TARGETS = {
     "The defaults": (200, 4),
@@ -48,14 +46,6 @@ def measure(root, case, grid="square", *, pure_python=False):
     return Result(*json.loads(subprocess.check_output(command, env=environment)))
 
 
-def unpack_version_1(folder):
-    archive = folder / "version-1.zip"
-    if subprocess.call(["git", "archive", "-o", archive, VERSION_1, "engine"], cwd=ROOT):
-        sys.exit(f"Version 1.0.0 is commit {VERSION_1}. Run this in a clone that has the whole history.")
-    with zipfile.ZipFile(archive) as files:
-        files.extractall(folder)
-
-
 def against_version_1(name, new, old, factor):
     assert new.digest == old.digest, f"{name}: the maps differ from those of version 1.0.0"
     baseline = f"version 1.0.0: {old.milliseconds / new.milliseconds:.1f} times as long"
@@ -65,8 +55,7 @@ def against_version_1(name, new, old, factor):
 def figures():
     if not native.is_compiled():
         sys.exit(f"These figures need the compiled loop. Unset {native.PURE_PYTHON}, or run: python3 run.py compile")
-    with TemporaryDirectory() as folder:
-        unpack_version_1(Path(folder))
+    with version_1() as folder:
         for case, (_, factor) in TARGETS.items():
             old, new = measure(folder, case), measure(ROOT, case)
             yield against_version_1(case, new, old, factor)
