@@ -1,1 +1,1 @@
-"""Boards: their regions, spaces and storms, and reading them from CSV."""
+"""Games: their regions, tokens and looks, their checks, and their files."""

@@ -1,5 +1,6 @@
 """Which column of a board's table holds what."""
 
+import re
 from typing import NamedTuple
 
 from engine.errors import GroundplanError
@@ -7,6 +8,8 @@ from engine.text.names import squash
 from engine.text.phrases import quoted
 from engine.text.tables import Row, is_total
 from engine.tokens.boards.states import state_code
+
+COLUMNS = ("code", "name", "spaces", "groups")
 
 # Where several columns could be the name, the first of these is.
 _NAME_TITLES = ("name", "statename", "regionname", "state", "region")
@@ -19,6 +22,7 @@ _COLUMNS = {
 
 
 class Columns(NamedTuple):
+    # By the names in COLUMNS.
     places: dict[str, int]
     unused: list[str]
 
@@ -28,7 +32,7 @@ def board_columns(titles: list[str]) -> set[str]:
     return {_COLUMNS[squash(title)] for title in titles if squash(title) in _COLUMNS}
 
 
-def find_columns(header: list[str], rows: list[Row]) -> Columns:
+def find_columns(header: list[str], rows: list[Row], *, needs_groups: bool = True) -> Columns:
     places: dict[str, int] = {}
     names: dict[str, int] = {}
     for place, title in enumerate(header):
@@ -44,9 +48,14 @@ def find_columns(header: list[str], rows: list[Row]) -> Columns:
         places["name"], *others = (names[title] for title in _NAME_TITLES if title in names)
         if codes := [place for place in others if _holds_codes(rows, place)]:
             places.setdefault("code", codes[0])
+    # Beside a column of storms, one of groups is the user's own and is not used.
+    groups = [place for place, title in enumerate(header) if re.fullmatch(r"groups?\d*", squash(title))]
+    if groups and places.setdefault("storms", groups[0]) == groups[0] and groups[1:]:
+        raise GroundplanError(f"The column {quoted(header[groups[1]])} repeats another. Keep one; join groups with +.")
     for column in ("name" if names else "code", "spaces", "storms"):
-        if column not in places:
+        if column not in places and (needs_groups or column != "storms"):
             raise GroundplanError(f"The header has no column {quoted(column)}. Use: code,name,spaces,storms")
+    places = {"groups" if column == "storms" else column: place for column, place in places.items()}
     return Columns(places, [title for place, title in enumerate(header) if title and place not in places.values()])
 
 

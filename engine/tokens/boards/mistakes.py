@@ -1,0 +1,25 @@
+"""What is wrong with a game, and where."""
+
+from dataclasses import dataclass
+
+GAME, REGION, GROUP, TYPE, WORD, LIMIT, LOOK = "game", "region", "group", "type", "word", "limit", "look"
+
+
+@dataclass(frozen=True)
+class Mistake:
+    """The message stands alone. The rest says what to mark:
+
+    part    place                 column
+    GAME    None                  name
+    REGION  a row; None for all   code, name, spaces, groups, colour, spot or border
+    GROUP   its name              name or colour
+    TYPE    a kind; None for all  one, many, colour, icon or count
+    WORD    "region" or "group"   one or many
+    LIMIT   a code
+    LOOK    None                  drawing, picture, colour, spot or border
+    """
+
+    part: str
+    place: int | str | None
+    column: str
+    message: str
