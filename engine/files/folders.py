@@ -25,6 +25,10 @@ class Folders:
         return self.data / "profiles"
 
     @property
+    def games(self) -> Path:
+        return self.data / "games"
+
+    @property
     def presets(self) -> Path:
         return self.data / "presets"
 
@@ -43,7 +47,8 @@ class Folders:
     def check(self) -> None:
         """Refuses with each cause once, since one that bars a folder bars those in it too."""
         causes = []
-        for folder in (self.data, self.config, self.backups, self.drafts, self.windows, self.presets, self.profiles):
+        inner = (self.backups, self.drafts, self.windows, self.presets, self.profiles, self.games)
+        for folder in (self.data, self.config, *inner):
             try:
                 check_folder(folder)
             except FolderError as error:

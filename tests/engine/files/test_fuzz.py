@@ -13,11 +13,14 @@ from engine import GroundplanError, TokenSettings, deal_tokens, load_profile
 from engine.files.reading import decode
 from engine.text.codes import MAP_CODE, TOKEN_CODE, CodeWriter
 from engine.tokens.boards.board_csv import parse_board, usa_board
+from engine.tokens.boards.game_file import parse_game
+from engine.tokens.boards.game_json import game_from_json, game_to_json
 from engine.tokens.formats.setup_code import read_setup_code
 from engine.tokens.profiles.library import parse_profile
 from engine.zones.formats.map_code import read_map_code
 from engine.zones.formats.map_json import parse_map
 from tests.engine.tokens import test_boards, test_profiles
+from tests.engine.tokens.boards.samples import GAME
 from tests.support import FIXTURES
 
 ROUNDS = int(os.environ.get("FUZZ_ROUNDS", "1500"))
@@ -82,6 +85,13 @@ def use_board(text):
     deal_tokens(TokenSettings(RANDOM, 0, 0, board=board))
 
 
+def use_game(text):
+    game = parse_game(text, "g.groundplan-game")
+    assert game_from_json(game_to_json(game)) == game
+    deal_tokens(TokenSettings(RANDOM, board=game).with_counts([0] * len(game.types)))
+
+
+GAME_FILE = json.dumps(game_to_json(GAME), ensure_ascii=False)
 RANDOM = load_profile()
 CASES = {
     "md": lambda dice: parse_profile(
@@ -91,6 +101,7 @@ CASES = {
         dice.choice([mutated_text, mutated_json])(JSON_PROFILE, dice), "p.json", usa_board()
     ),
     "board": lambda dice: use_board(mutated_text(dice.choice(list(test_boards.SAME.values())), dice)),
+    "game": lambda dice: use_game(dice.choice([mutated_text, mutated_json])(GAME_FILE, dice)),
     "map": lambda dice: parse_map(dice.choice([mutated_text, mutated_json])(MAP, dice), "m.json"),
     "map code": lambda dice: read_map_code(forged_code(MAP_CODE, dice)),
     "set-up code": lambda dice: read_setup_code(forged_code(TOKEN_CODE, dice), [RANDOM], usa_board()),

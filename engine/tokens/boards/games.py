@@ -1,0 +1,119 @@
+"""Finding a game: the built-in ones, those in the user's folder, and any file."""
+
+import os
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cache
+from importlib.resources import files
+from pathlib import Path
+
+from engine.errors import GroundplanError
+from engine.files.folders import FolderError, files_in, user_folders
+from engine.text.phrases import did_you_mean, listed, quoted
+from engine.tokens.boards import board_csv
+from engine.tokens.boards.board import Board
+from engine.tokens.boards.game_file import GAME_SUFFIX, is_game_file, parse_game, read_game, stated_name
+from engine.tokens.boards.naming import lookup_key
+
+USA = "USA"
+USA_51 = "USA with Alaska and Hawaii"
+EXAMPLE = "Treasure Isle"
+
+_USA_51_TOKENS = 15
+_SUFFIXES = (GAME_SUFFIX, ".csv")
+
+
+def _resource(name: str) -> str:
+    return files("resources").joinpath("boards", name).read_text(encoding="utf-8")
+
+
+@cache
+def _usa_51() -> Board:
+    board = board_csv.parse_board(_resource("usa_51.csv"), USA_51)
+    return replace(board, notes=(), types=tuple(replace(each, count=_USA_51_TOKENS) for each in board.types))
+
+
+@cache
+def _example() -> Board:
+    return parse_game(_resource(f"treasure_isle{GAME_SUFFIX}"), EXAMPLE)
+
+
+_BUILT_IN: dict[str, Callable[[], Board]] = {USA: board_csv.usa_board, USA_51: _usa_51, EXAMPLE: _example}
+
+
+@dataclass(frozen=True)
+class GameEntry:
+    """A line of a menu. No two have one name, and `load_board` takes it."""
+
+    name: str
+    # None for a built-in game.
+    path: Path | None = None
+
+    def load(self) -> Board:
+        return _read(self.path) if self.path else _BUILT_IN[self.name]()
+
+
+@dataclass(frozen=True)
+class GameList:
+    entries: tuple[GameEntry, ...]
+    # Why the user's folder cannot be read, if so.
+    problem: str = ""
+
+    def find(self, name: str) -> GameEntry | None:
+        """By its name, or else by its file's."""
+        names = [(entry.name, entry) for entry in self.entries]
+        names += [(each, entry) for entry in self.entries if entry.path for each in (entry.path.name, entry.path.stem)]
+        return next((entry for each, entry in names if lookup_key(each) == lookup_key(name)), None)
+
+
+def list_games(folder: Path) -> GameList:
+    """The built-in games and then the user's. It reads only the start of each file, so a broken one is listed too."""
+    entries = {lookup_key(name): GameEntry(name) for name in _BUILT_IN}
+    try:
+        # Editors and macOS leave hidden companions beside a file.
+        paths = [path for path in files_in(folder) if path.name.lower().endswith(_SUFFIXES)]
+        paths = [path for path in paths if not path.name.startswith((".", "~$"))]
+    except FolderError as error:
+        return GameList(tuple(entries.values()), str(error))
+    named = [(stated_name(path) or path.stem, path) for path in paths]
+    for name, path in sorted(named, key=lambda pair: (lookup_key(pair[0]), len(pair[1].name))):
+        unused, number = name, 1
+        while lookup_key(unused) in entries:
+            number += 1
+            unused = f"{name} ({number})"
+        entries[lookup_key(unused)] = GameEntry(unused, path)
+    return GameList(tuple(entries.values()))
+
+
+def built_in_games() -> Iterator[Board]:
+    return (load() for load in _BUILT_IN.values())
+
+
+def user_games(folder: Path) -> Iterator[Board]:
+    """Those that load, each read only when it is reached."""
+    for entry in list_games(folder).entries:
+        if entry.path:
+            with suppress(GroundplanError):
+                yield entry.load()
+
+
+def load_board(path: str | os.PathLike[str]) -> Board:
+    """A game file or a board's CSV file. Text that names no file may name a built-in game, or one of the user's."""
+    if not isinstance(path, str) or os.path.isfile(path):  # noqa: PTH113 - never raises
+        return _read(Path(path))
+    games = list_games(user_folders().games)
+    is_path = bool(os.path.dirname(path))  # noqa: PTH120 - pathlib would drop a leading ./
+    entry = games.find(path)
+    # A missing file such as ./usa must not quietly become a game of a similar name.
+    if entry and (not is_path or entry.name == path):
+        return entry.load()
+    if is_path or path.lower().endswith((*_SUFFIXES, ".tsv", ".txt", ".json")):
+        return _read(Path(path))
+    names = [entry.name for entry in games.entries]
+    advice = did_you_mean(path, names) or f" Choose {listed(map(quoted, names), 'or')}."
+    raise GroundplanError(f"There is no game or file named {quoted(path)}.{advice} {games.problem}".rstrip())
+
+
+def _read(path: Path) -> Board:
+    return read_game(path) if is_game_file(path) else board_csv.load_board(path)
