@@ -1,50 +1,135 @@
-"""A deal with all that it was made from, so that it comes back even after its profile or board has changed."""
+"""A deal with all that it was made from, so that it comes back even after its profile or game has changed.
+
+Unlike a game file, a record is taken as it stands: no rule that comes later may refuse or respell it.
+"""
 
 from typing import Any
 
 from engine.tokens.boards.board import Board, Region
+from engine.tokens.boards.look import CARDS, PICTURE, ZONE_MAP, Look, Picture
+from engine.tokens.boards.token_types import Noun, TokenType, Words
 from engine.tokens.deal import Deal
-from engine.tokens.profiles.profile import Profile, Weights
+from engine.tokens.profiles.profile import Profile, Spread, Weights
+from engine.tokens.ranges import TokenRange
 from engine.tokens.settings import TokenSettings
 
-RECORD_VERSION = 1
+RECORD_VERSION = 2
 
 
 def deal_record(dealt: Deal) -> dict[str, Any]:
+    """For JSON. It lacks only the bytes that `record_picture` gives."""
     settings = dealt.settings
-    profile, board = settings.profile, settings.board
     return {
         "seed": dealt.seed,
         "tokens": dealt.tokens,
         "notes": dealt.notes,
+        "spread": dealt.spread,
         "counts": settings.counts,
+        "added_types": [each.name for each in settings.types[len(settings.board.types) :]],
         "limits": sorted(settings.limits),
         "difference": settings.difference,
-        "profile": {
-            "name": profile.name,
-            "description": profile.description,
-            "difference": profile.acceptable_storm_difference,
-            "balance": profile.balance,
-            "weights": [{"default": each.default, "exceptions": dict(each.exceptions)} for each in profile.weights],
-        },
-        "board": {
-            "name": board.name,
-            "regions": [[region.code, region.name, region.spaces, region.storms] for region in board.regions],
+        "ranges": [[each.region, each.least, each.most, each.token] for each in settings.ranges],
+        "profile": _profile_record(settings.profile),
+        "board": _board_record(settings.board),
+    }
+
+
+def record_picture(dealt: Deal) -> bytes | None:
+    """To store beside the record."""
+    picture = dealt.settings.board.look.picture
+    return picture.data if picture else None
+
+
+def deal_from_record(record: dict[str, Any], picture: bytes | None = None) -> Deal:
+    """Only for a record that is known to be intact. A game that has lost its picture is drawn as cards."""
+    board = _board(record["board"], picture)
+    names = [*(each.name for each in board.types), *record.get("added_types", ())]
+    settings = TokenSettings(
+        _profile(record["profile"]),
+        limits=record["limits"],
+        board=board,
+        difference=record["difference"],
+        tokens=dict(zip(names, record["counts"], strict=True)),
+        ranges=[TokenRange(*each) for each in record.get("ranges", ())],
+    )
+    spread = tuple(map(tuple, record.get("spread", ())))
+    return Deal(settings, record["seed"], tuple(record["tokens"]), tuple(record["notes"]), spread)
+
+
+def _weights_record(weights: Weights) -> dict[str, Any]:
+    return {"default": weights.default, "exceptions": dict(weights.exceptions)}
+
+
+def _weights(record: dict[str, Any]) -> Weights:
+    return Weights.of(record["default"], record["exceptions"])
+
+
+def _profile_record(profile: Profile) -> dict[str, Any]:
+    return {
+        "name": profile.name,
+        "description": profile.description,
+        "difference": profile.acceptable_storm_difference,
+        "balance": profile.balance,
+        "weights": list(map(_weights_record, profile.weights)),
+        "more_weights": [[name, _weights_record(weights)] for name, weights in profile.more_weights],
+        "spread": profile.spread and [profile.spread.storms, profile.spread.is_shared],
+        "names_us_states": profile.names_us_states,
+    }
+
+
+def _profile(record: dict[str, Any]) -> Profile:
+    mansions, homes = map(_weights, record["weights"])
+    return Profile(
+        record["name"],
+        record["description"],
+        record["difference"],
+        record["balance"],
+        (mansions, homes),
+        names_us_states=record.get("names_us_states", False),
+        more_weights=tuple((name, _weights(each)) for name, each in record.get("more_weights", ())),
+        spread=Spread(*record["spread"]) if record.get("spread") else None,
+    )
+
+
+def _board_record(board: Board) -> dict[str, Any]:
+    look = board.look
+    return {
+        "name": board.name,
+        "regions": [[region.code, region.name, region.spaces, region.storms] for region in board.regions],
+        "types": [[each.noun.one, each.noun.many, each.colour, each.icon, each.count] for each in board.types],
+        "words": [[noun.one, noun.many] for noun in (board.words.region, board.words.group)],
+        "limit_codes": board.limit_codes,
+        "look": {
+            "drawing": look.drawing,
+            "group_colours": look.group_colours,
+            "region_colours": look.region_colours,
+            "picture_size": look.picture and [look.picture.width, look.picture.height],
+            "spots": look.spots,
+            "borders": look.borders,
         },
     }
 
 
-def deal_from_record(record: dict[str, Any]) -> Deal:
-    """Only for a record that is known to be intact."""
-    profile, board = record["profile"], record["board"]
-    mansions, homes = (Weights.of(each["default"], each["exceptions"]) for each in profile["weights"])
-    regions = tuple(Region(code, name, spaces, tuple(storms)) for code, name, spaces, storms in board["regions"])
-    settings = TokenSettings(
-        Profile(profile["name"], profile["description"], profile["difference"], profile["balance"], (mansions, homes)),
-        record["counts"][0],
-        record["counts"][1],
-        record["limits"],
-        Board(regions, board["name"]),
-        record["difference"],
+def _board(record: dict[str, Any], picture: bytes | None) -> Board:
+    regions = tuple(Region(code, name, spaces, tuple(storms)) for code, name, spaces, storms in record["regions"])
+    if "types" not in record:  # Version 1
+        return Board(regions, record["name"])
+    return Board(
+        regions,
+        record["name"],
+        types=tuple(TokenType(Noun(one, many), *rest) for one, many, *rest in record["types"]),
+        words=Words(*(Noun(*each) for each in record["words"])),
+        limit_codes=_frozen(record["limit_codes"]),
+        look=_look(record["look"], picture),
     )
-    return Deal(settings, record["seed"], tuple(record["tokens"]), tuple(record["notes"]))
+
+
+def _look(record: dict[str, Any], data: bytes | None) -> Look:
+    picture = Picture(bytes(data), *record["picture_size"]) if data and record["picture_size"] else None
+    is_lost = picture is None and record["drawing"] in (PICTURE, ZONE_MAP)
+    pairs = {key: _frozen(record[key]) for key in ("group_colours", "region_colours", "spots", "borders")}
+    return Look(CARDS if is_lost else record["drawing"], picture=picture, **pairs)
+
+
+def _frozen(value: Any) -> Any:
+    return tuple(map(_frozen, value)) if isinstance(value, list) else value

@@ -1,9 +1,12 @@
 import json
 from dataclasses import replace
 
-from engine import TokenSettings, deal_tokens, load_board, load_profile
-from engine.tokens.formats.deal_record import deal_from_record, deal_record
+from engine import TokenRange, TokenSettings, deal_tokens, load_board, load_profile
+from engine.tokens.boards.board import Board
+from engine.tokens.formats.deal_record import deal_from_record, deal_record, record_picture
 from engine.tokens.formats.setup_code import setup_code
+from engine.tokens.profiles.profile import Profile, Spread, Weights
+from tests.engine.tokens.boards.samples import DRAGONS, GAME
 from tests.support import FIXTURES
 
 
@@ -14,3 +17,35 @@ def test_a_deal_comes_back_from_its_record_with_the_same_code():
     back = deal_from_record(json.loads(json.dumps(deal_record(dealt))))
     assert back == dealt
     assert (back.settings.board.name, setup_code(back)) == ("south.csv", setup_code(dealt))
+
+
+def whole_deal():
+    profile = Profile("Lair").with_weights(DRAGONS.noun, Weights.of(0.5, {"B": 3}))
+    ranges = [TokenRange("A", 1, 3), TokenRange("B", 0, 1, "dragón")]
+    dealt = deal_tokens(TokenSettings(profile, mobile_homes=2, board=GAME, ranges=ranges), "1")
+    stacked = replace(dealt.settings, profile=replace(profile, spread=Spread(1, is_shared=True)))
+    return replace(dealt, settings=stacked, spread=(("Norte",),) * 4)
+
+
+def test_a_record_holds_the_whole_game_and_keeps_its_picture_apart():
+    dealt = whole_deal()
+    record = json.loads(json.dumps(deal_record(dealt)))
+    assert record["board"]["look"]["picture_size"] == [4, 3]
+    assert record_picture(dealt) == GAME.look.picture.data
+    back = deal_from_record(record, record_picture(dealt))
+    assert back == dealt
+    assert hash(back.settings) == hash(dealt.settings)
+
+
+def test_a_deal_whose_picture_is_lost_comes_back_on_cards():
+    back = deal_from_record(json.loads(json.dumps(deal_record(dealt := whole_deal()))))
+    assert back.tokens == dealt.tokens
+    assert back.settings.board.look == replace(GAME.look, drawing="cards", picture=None)
+
+
+def test_a_record_of_version_1_opens():
+    weights = [{"default": 1.0, "exceptions": {}}] * 2
+    record = {"seed": "1", "tokens": [{"DE": 1}, {}], "notes": [], "counts": [1, 0], "limits": [], "difference": None}
+    record["profile"] = {"name": "P", "description": "", "difference": 10, "balance": "each", "weights": weights}
+    record["board"] = {"name": "b.csv", "regions": [["DE", "Delta", 2, []]]}
+    assert deal_from_record(record).settings == TokenSettings(Profile("P"), 1, 0, board=Board(GAME.regions[3:]))
