@@ -79,8 +79,9 @@ def _word_mistakes(words: Words) -> Iterator[Mistake]:
 
 def _region_mistakes(placed: Sequence[tuple[int, Region]], words: Words) -> Iterator[Mistake]:
     first_use: dict[str, tuple[str, int]] = {}
-    groups = GroupNames(words)
-    for row, region in sorted(placed, key=lambda pair: pair[0]):
+    placed = sorted(placed, key=lambda pair: pair[0])
+    groups = GroupNames(words, (tidy(name) for _, region in placed for name in region.storms))
+    for row, region in placed:
         code, name = region.code, region.name
         faults = {
             "code": _code_fault(code),

@@ -124,6 +124,7 @@ class _RegionParts:
         for number, entry in enumerate(_list(entries, "The groups", MAX_STORMS), 1):
             fields = known_fields(entry, f"Group {number}", ("name",), ("colour",))
             name = _text(fields["name"], f"The name of group {number}")
+            self._groups.declare(name)
             if (name := self._groups.spelled(name) or name) in self._listed_groups:
                 raise GroundplanError(f"Group {number} repeats {quoted(name)}. Keep one.")
             self._listed_groups.append(name)

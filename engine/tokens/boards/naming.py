@@ -52,12 +52,21 @@ def split_groups(cell: str) -> list[str]:
 class GroupNames:
     """Gives each group the spelling that it first had. A game about storms also knows the usual ones."""
 
-    def __init__(self, words: Words) -> None:
+    def __init__(self, words: Words, known: Iterable[str] = ()) -> None:
         self._noun = words.group
         self._has_storms = words.group.matches("storms")
         self._spellings = {lookup_key(storm): storm for storm in USUAL_STORMS if self._has_storms}
         self._no_group = {"none", "na", squash(f"no {words.group.one}"), squash(f"no {words.group.many}")} - {"no"}
+        self._known: set[str] = set()
         self.notes: list[str] = []
+        for name in known:
+            self.declare(name)
+
+    def declare(self, name: str) -> None:
+        """A group that the game is known to have is one group, even if it is called "Shops, inns" or "None"."""
+        if (key := lookup_key(name)) not in self._known:
+            self._known.add(key)
+            self._spellings[key] = name
 
     def of_region(self, names: Iterable[str], region: str) -> tuple[str, ...]:
         groups = {group for name in names if (group := self.spelled(name))}
@@ -69,7 +78,7 @@ class GroupNames:
 
     def spelled(self, name: str) -> str | None:
         """None for a word such as "none"."""
-        if squash(name) in self._no_group:
+        if squash(name) in self._no_group - self._known:
             return None
         dealt_as = _DEALT_AS.get(squash(name)) if self._has_storms else None
         if dealt_as:

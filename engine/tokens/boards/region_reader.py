@@ -30,10 +30,10 @@ _MADE_UP_LENGTH = 4
 class RegionReader:
     """`cells` holds every cell that will be read, so that no code is made up which a later row has."""
 
-    def __init__(self, cells: Iterable[str], words: Words, *, is_file: bool) -> None:
+    def __init__(self, cells: Iterable[str], words: Words, groups: Iterable[str] = (), *, is_file: bool) -> None:
         self._words, self._is_file = words, is_file
         self._taken = set(map(squash, cells))
-        self._groups = GroupNames(words)
+        self._groups = GroupNames(words, groups)
         self._first_use: dict[str, tuple[str, int]] = {}  # a name and its row, by the key of its code and its own
         self._found: list[Region] = []
         self._colours: dict[str, str] = {}

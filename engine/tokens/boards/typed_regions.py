@@ -1,6 +1,6 @@
 """Regions from a table that is typed or pasted, with every mistake in its cell."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from engine.errors import GroundplanError
@@ -31,13 +31,16 @@ class TypedRegions:
     colours: tuple[tuple[str, str], ...] = ()
 
 
-def read_regions(table: Sequence[Cells], words: Words) -> TypedRegions:
-    """Never raises. What holds for a board as a whole is left to `check_game`."""
+def read_regions(table: Sequence[Cells], words: Words, groups: Iterable[str] = ()) -> TypedRegions:
+    """Never raises. What holds for a board as a whole is left to `check_game`.
+
+    `groups` are those that the game had before it was edited. They keep their spelling, and may have a comma.
+    """
     try:
         rows = arranged(table, words)
     except GroundplanError as error:
         return TypedRegions(mistakes=(Mistake(REGION, None, "", str(error)),))
-    reader = RegionReader((cell for cells in rows.values() for cell in cells), words, is_file=False)
+    reader = RegionReader((cell for cells in rows.values() for cell in cells), words, groups, is_file=False)
     for row, cells in rows.items():
         if stray := cells[len(COLUMNS) :]:
             message = f"{quoted(stray[0])} stands under no column. Join {words.group.many} with +."

@@ -46,7 +46,7 @@ def test_a_sound_game_has_no_mistake():
         (with_region("E", "Este", 1, ("sur",)), ("region", 4, "groups"), "counts as “Sur”"),
         (with_region("E", "Este", 1, ("Sur", "Sur")), ("region", 4, "groups"), "the same reino twice"),
         (with_region("E", "Este", 1, ("P+Q",)), ("region", 4, "groups"), "cannot name one of the reinos"),
-        (with_region("E", "Este", 1, ("None",)), ("region", 4, "groups"), "cannot name one of the reinos"),
+        (with_region("E", "Este", 1, ("-",)), ("region", 4, "groups"), "cannot name one of the reinos"),
         (replace(GAME, types=()), ("type", None, ""), "1 to 4"),
         (with_type(noun=Noun("ORO", "oros")), ("type", 1, "one"), "Two token types are named “ORO”"),
         (with_type(noun=Noun("x", "?")), ("type", 1, "many"), "needs a plural"),

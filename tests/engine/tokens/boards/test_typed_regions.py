@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from engine.tokens.boards.board import Region
 from engine.tokens.boards.board_csv import usa_board, usa_board_text
 from engine.tokens.boards.checks import check_game
+from engine.tokens.boards.game_json import game_from_json, game_to_json
 from engine.tokens.boards.games import built_in_games
 from engine.tokens.boards.look import Look
 from engine.tokens.boards.token_types import Words
@@ -86,3 +87,12 @@ _cells = st.sampled_from(["", "1", "2", "a", "A", "ca", "Ohio", "name", "spaces"
 def test_the_regions_of_any_table_pass_the_check(rows):
     game = replace(GAME, regions=read_regions(rows, WORDS).regions, limit_codes=None, look=Look())
     assert [mistake for mistake in check_game(game) if mistake.place is not None] == []
+
+
+@pytest.mark.parametrize("name", ["Shops, inns", "None", "Norte/Sur"])
+def test_a_group_that_a_game_already_has_keeps_an_awkward_name(name):
+    game = replace(GAME, regions=(*GAME.regions, Region("E", "Este", 1, (name,))))
+    rows = list(map(region_cells, game.regions))
+    assert read_regions(rows, WORDS).regions != game.regions
+    assert read_regions(rows, WORDS, game.storms).regions == game.regions
+    assert game_from_json(game_to_json(game)) == game
