@@ -9,13 +9,14 @@ import random
 
 import pytest
 
-from engine import GroundplanError, TokenSettings, deal_tokens, load_profile
+from engine import GroundplanError, TokenRange, TokenSettings, deal_tokens, load_profile
 from engine.files.reading import decode
+from engine.text import codes
 from engine.text.codes import MAP_CODE, TOKEN_CODE, CodeWriter
 from engine.tokens.boards.board_csv import parse_board, usa_board
 from engine.tokens.boards.game_file import parse_game
 from engine.tokens.boards.game_json import game_from_json, game_to_json
-from engine.tokens.formats.setup_code import read_setup_code
+from engine.tokens.formats.setup_code import read_setup_code, setup_code
 from engine.tokens.profiles.library import parse_profile
 from engine.zones.formats.map_code import read_map_code
 from engine.zones.formats.map_json import parse_map
@@ -80,6 +81,14 @@ def forged_code(kind, dice):
     return dice.choice([str, str, lambda code: mutated_text(code, dice)])(writer.finish())
 
 
+def altered_code(dice):
+    """A real code of version 2, with some bytes changed and its check made right."""
+    body = bytearray(codes._body(RANGED_CODE.replace("-", "")))
+    for _ in range(dice.randint(1, 3)):
+        body[dice.randrange(1, len(body))] = dice.choice([0, 1, 2, 5, 127, 128, 255])
+    return codes._spelled_with_check(TOKEN_CODE, bytes(body))
+
+
 def use_board(text):
     board = parse_board(text, "b.csv")
     deal_tokens(TokenSettings(RANDOM, 0, 0, board=board))
@@ -93,6 +102,10 @@ def use_game(text):
 
 GAME_FILE = json.dumps(game_to_json(GAME), ensure_ascii=False)
 RANDOM = load_profile()
+RANGES = [TokenRange(code, 0, 1, token) for code in "ABC" for token in (None, "oro")]
+RANGED_CODE = setup_code(
+    deal_tokens(TokenSettings(RANDOM, board=GAME, tokens={"x": 0, "oro": 1}, ranges=RANGES[1:]), "1")
+)
 CASES = {
     "md": lambda dice: parse_profile(
         mutated_text(dice.choice(list(test_profiles.SAME.values())), dice), "p.md", usa_board()
@@ -104,6 +117,7 @@ CASES = {
     "game": lambda dice: use_game(dice.choice([mutated_text, mutated_json])(GAME_FILE, dice)),
     "map": lambda dice: parse_map(dice.choice([mutated_text, mutated_json])(MAP, dice), "m.json"),
     "map code": lambda dice: read_map_code(forged_code(MAP_CODE, dice)),
+    "set-up code 2": lambda dice: read_setup_code(altered_code(dice), [RANDOM], GAME),
     "set-up code": lambda dice: read_setup_code(forged_code(TOKEN_CODE, dice), [RANDOM], usa_board()),
 }
 

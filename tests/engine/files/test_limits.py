@@ -25,6 +25,8 @@ OVERSIZED = {
     "long.md": ("tokens --profile", lambda: "Name: x\n" * 5000, "limit of 2,000 lines"),
     "deep.json": ("tokens --profile", lambda: "[" * 10_000, "16 levels"),
     "big.csv": ("tokens --board", lambda: "x" * MB, "limit of 256 KB"),
+    "big.groundplan-game": ("tokens --board", lambda: " " * 21 * MB, "limit of 20 MB"),
+    "lists.groundplan-game": ("tokens --board", lambda: "[" + "[]," * 6 * MB, "texts and lists"),
     "big.groundplan": ("map --from", lambda: " " * 65 * MB, "limit of 64 MB"),
     "lists.groundplan": ("map --from", lambda: "[" + "[]," * 20 * MB, "texts and lists"),
     "values.groundplan": ("map --from", lambda: "[" + "1.5," * 15 * MB, "6,000,000 values"),

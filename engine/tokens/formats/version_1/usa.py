@@ -65,4 +65,4 @@ def board_0() -> Board:
     if is_board_0(usa_board()):
         return usa_board()
     regions = (Region(code=code, name=name, spaces=spaces, storms=storms) for code, name, spaces, storms in _REGIONS)
-    return Board(regions=tuple(regions), name="USA")
+    return Board(regions=tuple(regions), name="USA", look=usa_board().look)

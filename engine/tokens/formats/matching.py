@@ -1,0 +1,56 @@
+"""A code carries fingerprints of its game and profile. These find the ones that it means.
+
+Every version of the code relies on `fingerprint` and `name_print`, so those never change.
+"""
+
+import hashlib
+import json
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+
+from engine.errors import GroundplanError
+from engine.text.phrases import quoted
+from engine.tokens.boards.board import Board
+from engine.tokens.profiles.profile import Profile
+
+ProfilesFor = Callable[[Board], Sequence[Profile]]
+
+
+@dataclass(frozen=True)
+class Games:
+    in_use: Board
+    # Read only as far as needed.
+    others: Iterable[Board]
+
+    def missing(self) -> GroundplanError:
+        return GroundplanError(
+            f"This code was made on a different board from {quoted(self.in_use.name)}, and from your other games. "
+            "Ask for that game’s file, load it, and enter the code again."
+        )
+
+
+def fingerprint(facts: object, bits: int) -> int:
+    return int.from_bytes(hashlib.sha256(json.dumps(facts).encode()).digest()[:8], "big") >> 64 - bits
+
+
+def name_print(name: str) -> int:
+    return fingerprint(name.casefold(), 14)
+
+
+def matching_profile(
+    profiles: Sequence[Profile], board: Board, wanted_name: int, has_rules: Callable[[Profile], bool]
+) -> Profile:
+    namesakes = [profile for profile in profiles if name_print(profile.name) == wanted_name]
+    # Groundplan 1.0.0 gave a state's weight to any region with its code, and its codes still give those deals.
+    by_code_alone = {f"US-{region.code}": region.code for region in board.regions}
+    for candidate in (*namesakes, *profiles):
+        profile = candidate.on_board(board)
+        for reading in (profile, replace(profile.renamed(by_code_alone), notes=())):
+            if has_rules(reading):
+                return reading
+    cause = (
+        f"Your profile {quoted(namesakes[0].name)} differs from the one that this code was made with."
+        if namesakes
+        else "This code was made with a profile that you do not have."
+    )
+    raise GroundplanError(f"{cause} Ask for that profile’s file, import it, and enter the code again.")

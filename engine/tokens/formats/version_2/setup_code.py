@@ -1,0 +1,107 @@
+"""The set-up code of a deal in any game. Looks, words and default counts are in no fingerprint."""
+
+from collections import defaultdict
+from dataclasses import replace
+from itertools import chain
+
+from engine.seeds import settle_seed
+from engine.text.codes import TOKEN_CODE, CodeReader, CodeWriter
+from engine.tokens.boards.board import Board
+from engine.tokens.boards.token_types import MAX_TOKENS, MAX_TYPES
+from engine.tokens.formats.matching import Games, ProfilesFor, fingerprint, matching_profile, name_print
+from engine.tokens.formats.version_2.places import read_places, write_places
+from engine.tokens.profiles.profile import MAX_DIFFERENCE, Profile
+from engine.tokens.ranges import TokenRange
+from engine.tokens.settings import TokenSettings, check_settings
+
+
+def _game_print(board: Board) -> int:
+    regions = [(region.code, region.spaces, region.storms) for region in board.regions]
+    return fingerprint([regions, [each.name.casefold() for each in board.types]], 28)
+
+
+def _profile_print(profile: Profile, settings: TokenSettings) -> int:
+    by_kind = [profile.weights_of(each.noun) for each in settings.types]
+    weights = [[float(kind[region.code]) for region in settings.board.regions] for kind in by_kind]
+    spread = profile.spread and [profile.spread.storms, profile.spread.is_shared]
+    return fingerprint([profile.acceptable_storm_difference, profile.balance, weights, spread], 21)
+
+
+def write(settings: TokenSettings, seed: str) -> str:
+    board, writer = settings.board, CodeWriter(TOKEN_CODE, 2)
+    writer.text(seed)
+    writer.number(_game_print(board))
+    writer.number(name_print(board.name))
+    added = settings.types[len(board.types) :]
+    writer.number(len(added))
+    for each in added:
+        writer.text(each.noun.many)
+    for count in settings.counts:
+        writer.number(count)
+    writer.number(name_print(settings.profile.name))
+    writer.number(_profile_print(settings.profile, settings))
+    writer.number(0 if settings.difference is None else settings.difference + 1)
+    place_of = {region.code: place for place, region in enumerate(board.regions)}
+    write_places(writer, {place_of[code] for code in settings.limits}, len(place_of))
+    _write_ranges(writer, settings, place_of)
+    return writer.finish()
+
+
+def _write_ranges(writer: CodeWriter, settings: TokenSettings, place_of: dict[str, int]) -> None:
+    """Each range once, with all the regions that have it. Pins on a whole board are then a few short sets."""
+    places = defaultdict(set)
+    for each in settings.ranges:
+        kind = settings.kind_of(each)
+        places[0 if kind is None else kind + 1, each.least, each.most].add(place_of[each.region])
+    writer.number(len(places))
+    for numbers in sorted(places):
+        for number in numbers:
+            writer.number(number)
+        write_places(writer, places[numbers], len(place_of))
+
+
+def read(reader: CodeReader, profiles_for: ProfilesFor, games: Games) -> tuple[TokenSettings, str]:
+    seed = settle_seed(reader.text())
+    board = _matching_game(games, reader.number(), reader.number())
+    names = [*(each.name for each in board.types), *(reader.text() for _ in range(reader.number(MAX_TYPES)))]
+    counts = {name: reader.number(MAX_TOKENS) for name in names}
+    asked = TokenSettings(Profile(""), board=board, tokens=counts)
+    check_settings(asked)
+    wanted_name, rules = reader.number(), reader.number()
+    profiles = profiles_for(replace(board, types=asked.types))
+    profile = matching_profile(profiles, board, wanted_name, lambda each: _profile_print(each, asked) == rules)
+    difference = reader.number(MAX_DIFFERENCE + 1)
+    settings = replace(
+        asked,
+        profile=profile,
+        difference=difference - 1 if difference else None,
+        limits=frozenset(_read_codes(reader, board)),
+        ranges=_read_ranges(reader, asked),
+    )
+    return settings, seed
+
+
+def _read_codes(reader: CodeReader, board: Board) -> list[str]:
+    return [board.regions[place].code for place in read_places(reader, len(board.regions))]
+
+
+def _read_ranges(reader: CodeReader, settings: TokenSettings) -> list[TokenRange]:
+    tokens, ranges = [None, *(each.name for each in settings.types)], []
+    for _ in range(reader.number()):
+        token = tokens[reader.number(len(tokens) - 1)]
+        least, most = reader.number(MAX_TOKENS), reader.number(MAX_TOKENS)
+        ranges += [TokenRange(code, least, most, token) for code in _read_codes(reader, settings.board)]
+    return ranges
+
+
+def _matching_game(games: Games, game_print: int, wanted_name: int) -> Board:
+    """Several games may deal alike and look different. The one of the same name is then meant."""
+    alike = None
+    for game in chain([games.in_use], games.others):
+        if _game_print(game) == game_print:
+            if name_print(game.name) == wanted_name:
+                return game
+            alike = alike or game
+    if alike is None:
+        raise games.missing()
+    return alike

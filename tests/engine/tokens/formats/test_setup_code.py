@@ -1,0 +1,129 @@
+from dataclasses import replace
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from engine import GroundplanError, TokenRange, TokenSettings, deal_tokens, load_board, load_profile
+from engine.text.codes import TOKEN_CODE, CodeReader
+from engine.tokens.boards.board import Board, Region
+from engine.tokens.boards.board_csv import usa_board
+from engine.tokens.boards.look import Look
+from engine.tokens.boards.token_types import Words
+from engine.tokens.deal import Deal
+from engine.tokens.formats.setup_code import read_setup_code, setup_code
+from engine.tokens.profiles.profile import Profile, Spread, Weights
+from tests.engine.tokens.boards.samples import DRAGONS, GAME
+
+USA, PLAIN = usa_board(), Profile("Plain")
+STACKED = replace(PLAIN, spread=Spread(2, is_shared=False))
+
+
+def code_of(settings, seed="123456789"):
+    return setup_code(Deal(settings, seed, ()))
+
+
+@pytest.mark.parametrize(
+    ("settings", "version"),
+    [
+        (TokenSettings(PLAIN, 3, 4, {"TX"}), 1),
+        (TokenSettings(PLAIN.with_weights(DRAGONS.noun, Weights(2))), 1),
+        (TokenSettings(PLAIN, board=load_board("USA with Alaska and Hawaii")), 1),
+        (TokenSettings(PLAIN, tokens={"hotels": 0, "Ñus": 999}, difference=0), 2),
+        (TokenSettings(PLAIN, ranges=[TokenRange("FL", 1, 5), TokenRange("FL", 0, 2)]), 2),
+        (TokenSettings(STACKED, limits=USA.by_code), 2),
+        (TokenSettings(PLAIN, mobile_homes=2, board=load_board("Treasure Isle"), limits={"TOR"}), 2),
+    ],
+)
+def test_a_code_of_a_built_in_game_is_in_its_oldest_version_and_needs_no_file(settings, version):
+    code = code_of(settings)
+    assert CodeReader(TOKEN_CODE, code).for_version({1: 1, 2: 2}) == version
+    assert read_setup_code(code, [STACKED, settings.profile], GAME) == (settings, "123456789")
+
+
+def test_version_2_stays_as_it_was_written():
+    code = "T0866-EVVCC-HJPXK-DBMR1-YPRR1-11PP2-W3K10-3080E-J0AHA-TZG00-84040-00001-0P0G2-0C10D-T7E4R"
+    settings, seed = read_setup_code(code, lambda game: [load_profile("Balanced Random", game)], USA)
+    assert settings.counts == (8, 6, 4, 1)
+    assert settings.ranges == (TokenRange("MINE", 2, 3, "monsters"), TokenRange("TOR", 0, 0))
+    assert (settings.board.name, settings.limits, seed) == ("Treasure Isle", {"OAKS"}, "golden")
+    assert code_of(settings, seed) == code
+
+
+_ranges = st.builds(
+    TokenRange,
+    st.sampled_from(list(USA.by_code)),
+    st.integers(0, 1),
+    st.sampled_from([1, 999]),
+    st.sampled_from([None, "mansions", "hotel"]),
+)
+
+
+@given(st.lists(_ranges, min_size=1, max_size=200), st.sets(st.sampled_from(list(USA.by_code))))
+def test_any_ranges_and_limits_come_back(ranges, limits):
+    settings = TokenSettings(PLAIN, tokens={"hotels": 2}, limits=limits, ranges=ranges)
+    assert read_setup_code(code_of(settings), [PLAIN], USA)[0] == settings
+
+
+def test_a_wholly_pinned_usa_has_a_short_code():
+    dealt = deal_tokens(TokenSettings(PLAIN), "1")
+    pins = [
+        TokenRange(code, counts.get(code, 0), counts.get(code, 0), name)
+        for name, counts in dealt.by_type.items()
+        for code in USA.by_code
+    ]
+    assert len(code := code_of(replace(dealt.settings, ranges=pins))) < 170
+    assert deal_tokens(read_setup_code(code, [PLAIN], USA)[0], "2").tokens == dealt.tokens
+
+
+def test_the_largest_board_wholly_pinned_fits_a_chat_message():
+    board = Board(tuple(Region(f"R{n:03}", f"R{n}", 1, ()) for n in range(400)))
+    settings = TokenSettings(PLAIN, board=board, tokens={"a": 80, "b": 80})
+    pins = [
+        TokenRange(region.code, int(place % 5 == kind), int(place % 5 == kind), each.name)
+        for place, region in enumerate(board.regions)
+        for kind, each in enumerate(settings.types)
+    ]
+    assert len(code := code_of(pinned := replace(settings, ranges=pins))) < 1100
+    assert read_setup_code(code, [PLAIN], board)[0] == pinned
+
+
+@pytest.mark.parametrize("game", [GAME, Board(GAME.regions, "b.csv")], ids=["version 2", "version 1"])
+def test_a_users_game_is_found_among_those_given_whatever_its_looks(game):
+    code = code_of(TokenSettings(PLAIN, board=game))
+    redrawn = replace(game, name="Other", look=Look("cards"), words=Words())
+    changed = replace(game, regions=(replace(game.regions[0], spaces=9), *game.regions[1:]))
+    assert read_setup_code(code, [PLAIN], USA, [changed, redrawn])[0].board is redrawn
+    with pytest.raises(GroundplanError, match="Ask for that game’s file"):
+        read_setup_code(code, [PLAIN], USA, [changed, replace(game, types=game.types[::-1])])
+
+
+def test_of_two_games_that_deal_alike_the_one_of_its_name_is_meant():
+    twin = replace(GAME, name="Twin", look=Look())
+    assert read_setup_code(code_of(TokenSettings(PLAIN, board=GAME)), [PLAIN], twin, [GAME])[0].board is GAME
+
+
+def test_a_redrawn_usa_keeps_its_looks_while_it_is_in_use():
+    redrawn = replace(USA, look=Look("cards"))
+    assert read_setup_code(code_of(TokenSettings(PLAIN, board=redrawn)), [PLAIN], redrawn)[0].board is redrawn
+
+
+@pytest.mark.parametrize(
+    ("made_with", "at_hand"),
+    [
+        (TokenSettings(PLAIN), STACKED),
+        (TokenSettings(STACKED), PLAIN),
+        (TokenSettings(STACKED), replace(PLAIN, spread=Spread(2, is_shared=True))),
+        (TokenSettings(PLAIN, board=GAME), PLAIN.with_weights(DRAGONS.noun, Weights.of(1, {"A": 2}))),
+    ],
+)
+def test_a_profile_with_another_spread_or_other_weights_is_not_taken(made_with, at_hand):
+    with pytest.raises(GroundplanError, match="“Plain” differs"):
+        read_setup_code(code_of(made_with), [at_hand], GAME)
+
+
+def test_profiles_are_loaded_for_the_codes_game_with_its_added_types():
+    asked_for = []
+    code = code_of(TokenSettings(PLAIN, board=GAME, tokens={"hotels": 1}))
+    read_setup_code(code, lambda game: asked_for.append(game) or [PLAIN], USA, [GAME])
+    assert [[each.name for each in game.types] for game in asked_for] == [["oro", "dragones", "NPC ships", "hotels"]]
