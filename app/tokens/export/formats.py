@@ -9,6 +9,7 @@ from app.exporting import ExportFormat
 from app.tokens.export.request import DealExport
 from engine.files.writing import write_text
 from engine.progress import Progress
+from engine.tokens.formats.comparison import OddsComparison, comparison_csv, comparison_json, comparison_text
 from engine.tokens.formats.reports import deal_csv, deal_json, deal_text, odds_csv, odds_json, odds_text
 from engine.tokens.odds import TokenOdds
 
@@ -51,4 +52,10 @@ ODDS_FORMATS: tuple[ExportFormat[TokenOdds], ...] = (
     _text(".csv", "CSV table", odds_csv),
     _text(".json", "JSON", lambda odds: json.dumps(odds_json(odds)) + "\n"),
     _text(".txt", "Plain text", lambda odds: odds_text(odds) + "\n"),
+)
+
+COMPARISON_FORMATS: tuple[ExportFormat[OddsComparison], ...] = (
+    _text(".csv", "CSV table", comparison_csv),
+    _text(".json", "JSON", lambda compared: json.dumps(comparison_json(compared)) + "\n"),
+    _text(".txt", "Plain text", lambda compared: comparison_text(compared) + "\n"),
 )

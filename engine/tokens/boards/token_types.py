@@ -60,6 +60,11 @@ MOBILE_HOMES = TokenType(Noun("mobile home", "mobile homes"), TOKEN_COLOURS[1], 
 USA_TYPES = (MANSIONS, MOBILE_HOMES)
 
 
+def capitalised(words: str) -> str:
+    """Unlike `str.capitalize`, it leaves the rest as the user typed it."""
+    return words[:1].upper() + words[1:]
+
+
 def find_kind(types: Sequence[TokenType], spelling: str) -> int | None:
     """A kind is a type's place among the types. Singular or plural, in any letter case, finds it."""
     return next((kind for kind, each in enumerate(types) if each.noun.matches(spelling)), None)

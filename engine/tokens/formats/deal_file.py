@@ -9,8 +9,10 @@ from engine.text.codes import TOKEN_CODE, CodeReader, NoCodeError, find_code
 
 MAX_FILE_BYTES = MB
 
-# The key of the odds' JSON, and the headings of their CSV and text.
-_ODDS = re.compile(r'"mansion_chance"\s*:|mansion_chance\W+mobile_home_chance|At least 1\s+Mobile homes\s+At least 1')
+# The key of the odds' JSON, and the headings of their CSV and text, for one profile or two.
+_ODDS = re.compile(
+    r'"mansion_chance"\s*:\s*\{|\Acode\W+name\W.*_(chance|difference)\b|  (At least 1|Difference) *$', re.MULTILINE
+)
 _MAP_FILE = re.compile(r'"format"\s*:\s*"groundplan-map"')
 _MEND = "Choose a dealt board that was exported as JSON or plain text."
 

@@ -1,33 +1,89 @@
-"""Dealt boards and odds as text, JSON and CSV."""
+"""Dealt boards and odds as text, JSON and CSV, in the game's own words."""
 
-import csv
-import io
-from collections.abc import Iterable
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from engine.seeds import shown_seed
-from engine.text.escaping import csv_text
-from engine.text.phrases import counted, listed
+from engine.text.phrases import listed
+from engine.tokens.boards.board import Board
 from engine.tokens.boards.board_csv import usa_board
+from engine.tokens.boards.token_types import MOBILE_HOMES, USA_TYPES, Noun, TokenType, capitalised, find_kind
 from engine.tokens.deal import Deal
 from engine.tokens.formats.setup_code import setup_code
+from engine.tokens.formats.tables import Column, region_csv, text_tables
 from engine.tokens.odds import TokenOdds
-from engine.tokens.profiles.profile import MANSION, MOBILE_HOME
+from engine.tokens.profiles.profile import Spread
 from engine.tokens.settings import TokenSettings
 
-TABLE_TITLES = {MOBILE_HOME: "Mobile Home tokens", MANSION: "Mansion tokens"}
+_MOST_RANGES_NAMED = 3
+
+
+def table_titles(types: Sequence[TokenType]) -> dict[int, str]:
+    """By kind, in the order of the tables. The storm game lists its mobile homes first."""
+    titles = {
+        kind: "Mobile Home tokens" if each.noun == MOBILE_HOMES.noun else f"{capitalised(each.noun.one)} tokens"
+        for kind, each in enumerate(types)
+    }
+    is_usual = [each.noun for each in types] == [each.noun for each in USA_TYPES]
+    return dict(reversed(titles.items())) if is_usual else titles
+
+
+def empty_title(board: Board) -> str:
+    return f"{capitalised(board.words.region.many)} left empty"
+
+
+# Those of the USA.
+TABLE_TITLES = table_titles(USA_TYPES)
 EMPTY_TITLE = "States left empty"
 
 
+def describe_spread(spread: Spread, group: Noun) -> str:
+    return f"{group.counted(spread.storms)} {'together' if spread.is_shared else 'apart'}"
+
+
 def describe_settings(settings: TokenSettings) -> str:
-    parts = [f"{counted(settings.mansions, 'mansion')} and {counted(settings.mobile_homes, 'mobile home')}"]
+    """One short line."""
+    spread = settings.profile.spread
+    stacking = f", {describe_spread(spread, settings.board.words.group)}" if spread else ""
+    return f"{settings.profile.name}: {describe_request(settings)}{stacking}"
+
+
+def describe_request(settings: TokenSettings) -> str:
+    """All but the profile."""
+    words = settings.board.words
+    parts = [listed(each.noun.counted(count) for each, count in zip(settings.types, settings.counts, strict=True))]
     if settings.limits:
         parts.append(f"{listed(sorted(settings.limits))} limited to 1 of each")
+    if len(settings.ranges) == 1:
+        (only,) = settings.ranges
+        parts.append(f"{only.amount(settings.noun_of(only))} in {only.region}")
+    elif codes := sorted({each.region for each in settings.ranges}):
+        where = listed(codes) if len(codes) <= _MOST_RANGES_NAMED else words.region.counted(len(codes))
+        parts.append(f"ranges in {where}")
     if settings.difference is not None:
-        parts.append(f"storm difference {settings.difference}")
+        parts.append(f"{words.group.one} difference {settings.difference}")
     if settings.board != usa_board():
         parts.append(f"board {settings.board.name}")
-    return f"{settings.profile.name}: {', '.join(parts)}"
+    return ", ".join(parts)
+
+
+def range_lines(settings: TokenSettings) -> list[str]:
+    """Every range, such as "Exactly 1 mansion: AL, GA". Regions with the same one share a line."""
+    codes: dict[str, list[str]] = {}
+    for each in sorted(settings.ranges, key=lambda each: (each.token or "", each.least, each.most)):
+        codes.setdefault(each.amount(settings.noun_of(each)), []).append(each.region)
+    return [f"{capitalised(amount)}: {', '.join(regions)}" for amount, regions in codes.items()]
+
+
+def ranges_section(settings: TokenSettings) -> list[str]:
+    return ["", "Ranges", *(f"- {line}" for line in range_lines(settings))] if settings.ranges else []
+
+
+def spread_lines(dealt: Deal) -> list[str]:
+    """Such as "Storms for mansions: Fire and Hail"."""
+    groups = capitalised(dealt.settings.board.words.group.many)
+    by_type = zip(dealt.settings.types, dealt.spread, strict=False)
+    return [f"{groups} for {each.noun.many}: {listed(storms, most=len(storms))}" for each, storms in by_type if storms]
 
 
 def named_counts(dealt: Deal, kind: int) -> list[tuple[str, str, int]]:
@@ -40,33 +96,29 @@ def named_counts(dealt: Deal, kind: int) -> list[tuple[str, str, int]]:
 
 def deal_text(dealt: Deal) -> str:
     """Reads well in any font, as in a chat."""
-    lines = [describe_settings(dealt.settings)]
-    for kind, title in TABLE_TITLES.items():
+    settings = dealt.settings
+    lines = [describe_settings(settings), *spread_lines(dealt)]
+    for kind, title in table_titles(settings.types).items():
         rows = named_counts(dealt, kind)
-        lines += ["", f"{title} ({dealt.settings.counts[kind]})", *(f"- {name}: {count}" for _, name, count in rows)]
-    lines += ["", f"{EMPTY_TITLE}: {', '.join(dealt.empty) or 'none'}", *dealt.notes, ""]
+        lines += ["", f"{title} ({settings.counts[kind]})", *(f"- {name}: {count}" for _, name, count in rows)]
+    lines += ["", f"{empty_title(settings.board)}: {', '.join(dealt.empty) or 'none'}", *dealt.notes]
+    lines += [*ranges_section(settings), ""]
     return "\n".join([*lines, f"Seed: {shown_seed(dealt.seed)}", f"Set-up code: {setup_code(dealt)}"])
 
 
 def odds_text(odds: TokenOdds) -> str:
-    regions = odds.settings.board.regions
-    width = max(map(len, [*(region.name for region in regions), *odds.settings.board.storms, "State"]))
-    lines = [
-        describe_settings(odds.settings),
-        "",
-        f"{'State':<{width}}  Mansions  At least 1  Mobile homes  At least 1",
-    ]
-    for region in sorted(regions, key=lambda region: region.name):
-        (mansions, homes), (any_mansion, any_home) = (
-            [by[region.code] for by in pair] for pair in (odds.means, odds.chances)
-        )
-        lines.append(f"{region.name:<{width}}  {mansions:8.3f}  {any_mansion:10.1%}  {homes:12.3f}  {any_home:10.1%}")
-    lines += ["", f"{'Storm':<{width}}  Mansions  {'Mobile homes':>24}"]
-    lines += [f"{storm:<{width}}  {means[0]:8.3f}  {means[1]:24.3f}" for storm, means in odds.storm_means().items()]
-    return "\n".join(lines)
+    settings, storm_means = odds.settings, odds.storm_means()
+    by_region, by_storm = [], []
+    for kind, each in enumerate(settings.types):
+        title = capitalised(each.noun.many)
+        by_region += [Column(title, odds.means[kind], ".3f"), Column("At least 1", odds.chances[kind], ".1%")]
+        by_storm += [Column(title, {storm: means[kind] for storm, means in storm_means.items()}, ".3f"), Column("", {})]
+    tables = text_tables(settings.board, by_region, by_storm)
+    return "\n".join([describe_settings(settings), "", *tables, *ranges_section(settings)])
 
 
 def _settings_json(settings: TokenSettings) -> dict[str, Any]:
+    spread = settings.profile.spread
     return {
         "profile": settings.profile.name,
         "mansions": settings.mansions,
@@ -75,22 +127,45 @@ def _settings_json(settings: TokenSettings) -> dict[str, Any]:
         "acceptable_storm_difference": settings.storm_difference,
         "balance": settings.profile.balance,
         "board": settings.board.name,
+        "tokens": _by_name(settings, settings.counts),
+        "ranges": [
+            {"region": each.region, "least": each.least, "most": each.most, "token": each.token}
+            for each in settings.ranges
+        ],
+        "spread": spread_json(spread),
     }
 
 
-def _storms_json(totals: dict[str, list[Any]]) -> dict[str, Any]:
-    return {storm: {"mansions": mansions, "mobile_homes": homes} for storm, (mansions, homes) in totals.items()}
+def spread_json(spread: Spread | None) -> dict[str, Any] | None:
+    return {"storms": spread.storms, "together": spread.is_shared} if spread else None
+
+
+def _by_name(settings: TokenSettings, by_kind: Sequence[object]) -> dict[str, Any]:
+    return {each.name: value for each, value in zip(settings.types, by_kind, strict=True)}
+
+
+def _storms_json(settings: TokenSettings, totals: Mapping[str, Sequence[float]]) -> dict[str, Any]:
+    """A program written for the storm game finds its two keys in any game."""
+    kinds = {each.name: find_kind(settings.types, each.name) for each in USA_TYPES}
+    return {
+        storm: {name: 0 if kind is None else by_kind[kind] for name, kind in kinds.items()}
+        | _by_name(settings, by_kind)
+        for storm, by_kind in totals.items()
+    }
 
 
 def deal_json(dealt: Deal) -> dict[str, Any]:
+    spread = {"spread": _by_name(dealt.settings, list(map(list, dealt.spread)))} if dealt.spread else {}
     return {
         "seed": dealt.seed,
         "code": setup_code(dealt),
         "settings": _settings_json(dealt.settings),
         "mansions": dealt.mansions,
         "mobile_homes": dealt.mobile_homes,
+        "tokens": dealt.by_type,
+        **spread,
         "empty": dealt.empty,
-        "storms": _storms_json(dealt.storm_totals()),
+        "storms": _storms_json(dealt.settings, dealt.storm_totals()),
         "notes": list(dealt.notes),
     }
 
@@ -102,26 +177,39 @@ def odds_json(odds: TokenOdds) -> dict[str, Any]:
         "mobile_homes": odds.mobile_homes,
         "mansion_chance": odds.mansion_chance,
         "mobile_home_chance": odds.mobile_home_chance,
-        "storms": _storms_json(odds.storm_means()),
+        "tokens": odds.by_type,
+        "chances": odds.chance_by_type,
+        "storms": _storms_json(odds.settings, odds.storm_means()),
     }
 
 
-def _region_csv(settings: TokenSettings, titles: list[str], columns: Iterable[dict[str, Any]]) -> str:
-    # The mark makes Excel read the file as UTF-8.
-    text = io.StringIO("\ufeff")
-    text.seek(1)
-    writer, columns = csv.writer(text), list(columns)
-    writer.writerow(["code", "name", "storms", "spaces", *titles])
-    for region in settings.board.regions:
-        words = map(csv_text, (region.code, region.name, "+".join(region.storms)))
-        writer.writerow([*words, region.spaces, *(column.get(region.code, 0) for column in columns)])
-    return text.getvalue()
+def range_columns(settings: TokenSettings) -> list[Column]:
+    amounts: dict[str, list[str]] = {code: [] for code in settings.board.by_code}
+    for each in settings.ranges:
+        amounts[each.region].append(each.amount(settings.noun_of(each)))
+    return [Column("ranges", {code: "; ".join(each) for code, each in amounts.items()})] if settings.ranges else []
 
 
 def deal_csv(dealt: Deal) -> str:
-    return _region_csv(dealt.settings, ["mansions", "mobile_homes"], dealt.tokens)
+    """In a stacked deal, `spread` has the types whose storms a region is in."""
+    settings = dealt.settings
+    columns = [*(Column(*pair) for pair in dealt.by_type.items()), *range_columns(settings)]
+    if dealt.spread:
+        storms = _by_name(settings, list(map(set, dealt.spread)))
+        open_to = {
+            region.code: "+".join(name for name in storms if storms[name].intersection(region.storms))
+            for region in settings.board.regions
+        }
+        columns.append(Column("spread", open_to))
+    return region_csv(settings.board, columns)
 
 
 def odds_csv(odds: TokenOdds) -> str:
-    titles = ["mansions", "mobile_homes", "mansion_chance", "mobile_home_chance"]
-    return _region_csv(odds.settings, titles, (*odds.means, *odds.chances))
+    settings, board = odds.settings, odds.settings.board
+    columns = [Column(*pair) for pair in odds.by_type.items()]
+    for each, chances in zip(settings.types, odds.chances, strict=True):
+        columns.append(Column(f"{each.noun.one.replace(' ', '_')}_chance", chances))
+    columns += range_columns(settings)
+    if spread := settings.profile.spread:
+        columns.append(Column("spread", dict.fromkeys(board.by_code, describe_spread(spread, board.words.group))))
+    return region_csv(board, columns)
