@@ -5,7 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NoReturn, TypeVar
 
-from app.cli import CHECK_FLAG, map_export, map_settings, maps, tokens
+from app.cli import CHECK_FLAG, map_export, map_settings, maps, token_listings, token_settings, tokens
 from app.cli.idle_flags import note_idle
 from app.cli.saved import run_backups, run_restore
 from app.exporting import PAPERS, endings
@@ -99,8 +99,9 @@ def build_parser() -> argparse.ArgumentParser:
     command(saved, "backups", run_backups, "list the backups")
     restore = command(saved, "restore", run_restore, "bring back missing maps from a backup")
     restore.add_argument("backup", metavar="BACKUP", nargs="?", help="default: the newest that has a lost map")
-    profiles = command(commands, "profiles", tokens.run_profiles, "list the token profiles")
-    profiles.add_argument("--board", type=Path, metavar="FILE", help="know the regions of this board too")
+    profiles = command(commands, "profiles", token_listings.run_profiles, "list the token profiles")
+    profiles.add_argument("--board", metavar="FILE|NAME", help="know the regions and token types of this game too")
+    command(commands, "games", token_listings.run_games, "list the built-in games and your own")
     return parser
 
 
@@ -201,16 +202,33 @@ def _add_map_export_flags(parser: argparse.ArgumentParser) -> None:
 def _add_token_flags(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--profile", metavar="NAME|FILE", help="default: Fully Random")
     for flag, what in (("--mansions", "Number of mansions"), ("--mobile-homes", "Number of mobile homes")):
-        parser.add_argument(flag, metavar="N", type=_whole(what, 0, MAX_TOKENS), help="default: 10")
-    parser.add_argument("--limit", metavar="STATE", action="append", help="allow this state 1 of each token")
+        parser.add_argument(flag, metavar="N", type=_whole(what, 0, MAX_TOKENS), help="default: the game's own")
+    parser.add_argument(
+        "--token",
+        metavar="NAME=COUNT",
+        action="append",
+        type=_checked(token_settings.parse_token),
+        help="change the count of a token type, or add a type",
+    )
+    parser.add_argument("--limit", metavar="REGION", action="append", help="allow this region 1 of each token")
+    parser.add_argument(
+        "--range",
+        metavar="REGION[:TOKEN]=LEAST,MOST",
+        action="append",
+        type=_checked(token_settings.parse_range),
+        help="bound a region's tokens, of all types together or of one",
+    )
     parser.add_argument(
         "--difference",
         metavar="N",
         type=_whole("The storm difference", 0, MAX_DIFFERENCE),
         help="use this acceptable storm difference, not the profile's",
     )
-    parser.add_argument("--board", metavar="FILE", type=Path, help="a board's CSV file (default: the USA)")
+    parser.add_argument(
+        "--board", metavar="FILE|NAME", help="a game's name or file, or a board's CSV file (default: USA)"
+    )
     _add_seed_flags(parser)
     parser.add_argument("--from", dest="source", metavar="FILE", type=Path, help="open a deal's .json or .txt export")
     parser.add_argument("--odds", action="store_true", help="count the exact odds instead of dealing")
+    parser.add_argument("--compare", metavar="PROFILE", help="with --odds: show this profile's beside them")
     _add_export_flags(parser, f"{endings(DEAL_FORMATS)}; for the odds, {endings(ODDS_FORMATS)}")

@@ -1,44 +1,61 @@
-"""`groundplan tokens` and `groundplan profiles`."""
+"""`groundplan tokens`."""
 
 import json
 from argparse import Namespace
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 
+from app.cli.fix_flags import refusal_with_flags
 from app.cli.idle_flags import note_idle, note_idle_export_flags, note_idle_with_odds
 from app.cli.output import Exporter, chosen_paper, refuse_together
 from app.cli.progress_bar import ProgressBar
 from app.cli.streams import print_notes, print_result
-from app.tokens.export.formats import DEAL_FORMATS, ODDS_FORMATS
+from app.cli.token_settings import SETTING_FLAGS, chosen_board, profile_for, settings_from_flags
+from app.tokens.export.formats import COMPARISON_FORMATS, DEAL_FORMATS, ODDS_FORMATS
 from app.tokens.export.request import DealExport
 from engine.errors import GroundplanError
 from engine.files.folders import user_folders
 from engine.progress import no_progress
 from engine.seeds import seed_series, shown_seed
 from engine.text.phrases import quoted
-from engine.tokens.advice import Fix, ImpossibleRequestError
+from engine.tokens.advice import ImpossibleRequestError
 from engine.tokens.boards.board import Board
-from engine.tokens.boards.board_csv import load_board, usa_board
-from engine.tokens.boards.states import RegionNames
+from engine.tokens.boards.games import user_games
 from engine.tokens.deal import deal_tokens
+from engine.tokens.formats.comparison import OddsComparison, comparison_json, comparison_text
 from engine.tokens.formats.deal_file import read_deal_code
 from engine.tokens.formats.reports import deal_json, deal_text, odds_json, odds_text
 from engine.tokens.formats.setup_code import read_setup_code
 from engine.tokens.odds import token_odds
-from engine.tokens.profiles.library import DEFAULT_PROFILE, load_library, load_profile
+from engine.tokens.profiles.library import load_library, load_profile
+from engine.tokens.profiles.profile import Profile
 from engine.tokens.settings import TokenSettings
 
-_NUMBER_FLAGS = ("mansions", "mobile_homes", "difference")
 _DEALING_SHARE = 0.9
 
 
-def _board(options: Namespace) -> Board:
-    board = load_board(options.board) if options.board else usa_board()
-    print_notes(board.notes)
-    return board
+def run_tokens(options: Namespace) -> None:
+    board = chosen_board(options)
+    if (code := _code(options)) is None:
+        settings, seed = settings_from_flags(options, board), options.seed
+    else:
+        settings, seed = _open_code(code, board, options)
+    if options.odds and options.compare is not None:
+        _compare_odds(settings, options)
+        return
+    if options.compare is not None:
+        note_idle("--compare", "without --odds")
+    _note_idle_difference(options, settings)
+    with _fixes_as_flags(settings, options):
+        if options.odds:
+            _count_odds(settings, options)
+        else:
+            _deal(settings, seed, options)
 
 
 def _code(options: Namespace) -> str | None:
-    set_by_a_code = (*_NUMBER_FLAGS, "limit", "seed", "count")
+    set_by_a_code = (*SETTING_FLAGS, "seed", "count")
     if options.source:
         refuse_together(options, "--from", (*set_by_a_code, "code"))
         return read_deal_code(options.source)
@@ -48,40 +65,35 @@ def _code(options: Namespace) -> str | None:
     return code
 
 
-def _request(options: Namespace) -> tuple[TokenSettings, str | None]:
-    board = _board(options)
-    profile = load_profile(DEFAULT_PROFILE if options.profile is None else options.profile, board)
-    print_notes(profile.notes)
-    if (code := _code(options)) is not None:
-        profiles = [profile, *load_library(user_folders().profiles, board).profiles]
-        settings, seed = read_setup_code(code, profiles, board)
-        if options.profile is not None and settings.profile != profile:
-            note_idle("--profile", f"on this code, which was made with {quoted(settings.profile.name)}")
-        if options.board and settings.board != board:
-            note_idle("--board", f"on this code, which was made on {quoted(settings.board.name)}")
-        return settings, seed
-    limits = frozenset(map(RegionNames(board.regions).code_of, options.limit or []))
-    numbers = {name: getattr(options, name) for name in _NUMBER_FLAGS if getattr(options, name) is not None}
-    return replace(TokenSettings(profile, limits=limits, board=board), **numbers), options.seed
+def _open_code(code: str, board: Board, options: Namespace) -> tuple[TokenSettings, str]:
+    folders, given = user_folders(), []
+
+    def profiles_for(game: Board) -> list[Profile]:
+        if options.profile is not None:
+            given.append(load_profile(options.profile, game))
+            print_notes(given[0].notes)
+        return [*given, *load_library(folders.profiles, game).profiles]
+
+    settings, seed = read_setup_code(code, profiles_for, board, user_games(folders.games))
+    if given and settings.profile != given[0]:
+        note_idle("--profile", f"on this code, which was made with {quoted(settings.profile.name)}")
+    if options.board is not None and settings.board != board:
+        note_idle("--board", f"on this code, which was made on {quoted(settings.board.name)}")
+    return settings, seed
 
 
-def run_tokens(options: Namespace) -> None:
-    settings, seed = _request(options)
+def _note_idle_difference(options: Namespace, *requests: TokenSettings) -> None:
+    if options.difference is not None and all(each.profile.spread for each in requests):
+        note_idle("--difference", f"with a stacked profile, which balances no {requests[0].board.words.group.many}")
+
+
+@contextmanager
+def _fixes_as_flags(settings: TokenSettings, options: Namespace, profile_flag: str = "--profile") -> Iterator[None]:
     try:
-        if options.odds:
-            _count_odds(settings, options)
-        else:
-            _deal(settings, seed, options)
+        yield
     except ImpossibleRequestError as error:
-        fixes = (f"- {fix.label} ({_flags_for(fix, settings)})" for fix in error.fixes)
-        raise GroundplanError("\n".join([error.cause, "Any of these works:", *fixes])) from None
-
-
-def _flags_for(fix: Fix, asked: TokenSettings) -> str:
-    if lifted := sorted(asked.limits - fix.settings.limits):
-        return "leave out " + " ".join(f"--limit {code}" for code in lifted)
-    changed = (name for name in _NUMBER_FLAGS if getattr(fix.settings, name) != getattr(asked, name))
-    return " ".join(f"--{name.replace('_', '-')} {getattr(fix.settings, name)}" for name in changed)
+        whose = f"With {quoted(settings.profile.name)}: " if options.odds and options.compare is not None else ""
+        raise GroundplanError(whose + refusal_with_flags(error, settings, options, profile_flag)) from None
 
 
 def _count_odds(settings: TokenSettings, options: Namespace) -> None:
@@ -92,6 +104,21 @@ def _count_odds(settings: TokenSettings, options: Namespace) -> None:
         odds = token_odds(settings, progress=bar.next_stage())
     done = f"Wrote {exporter.write(odds, no_progress)}" if exporter else odds_text(odds)
     print_result(json.dumps(odds_json(odds)) if options.json else done)
+
+
+def _compare_odds(settings: TokenSettings, options: Namespace) -> None:
+    exporter = Exporter(options.output, COMPARISON_FORMATS) if options.output else None
+    other = replace(settings, profile=profile_for(options.compare, settings))
+    note_idle_with_odds(options)
+    note_idle_export_flags(options, COMPARISON_FORMATS)
+    _note_idle_difference(options, settings, other)
+    with ProgressBar("Counting") as bar:
+        with _fixes_as_flags(settings, options):
+            first = token_odds(settings, progress=bar.next_stage(0.5))
+        with _fixes_as_flags(other, options, "--compare"):
+            compared = OddsComparison(first, token_odds(other, progress=bar.next_stage()))
+    done = f"Wrote {exporter.write(compared, no_progress)}" if exporter else comparison_text(compared)
+    print_result(json.dumps(comparison_json(compared)) if options.json else done)
 
 
 def _deal(settings: TokenSettings, seed: str | None, options: Namespace) -> None:
@@ -111,23 +138,3 @@ def _deal(settings: TokenSettings, seed: str | None, options: Namespace) -> None
             bar.make_way()
             print_result(text, must_go_on=exporter is not None)
             bar.finish_result()
-
-
-def run_profiles(options: Namespace) -> None:
-    library = load_library(user_folders().profiles, _board(options))
-    print_notes([*library.problems, *map(str, library.for_other_boards)])
-    for profile in library.profiles:
-        difference = profile.acceptable_storm_difference
-        facts = {
-            "name": profile.name,
-            "description": profile.description,
-            "acceptable_storm_difference": difference,
-            "balance": profile.balance,
-            "file": str(profile.path) if profile.path else None,
-            "notes": profile.notes,
-        }
-        lines = [
-            f"{profile.name} (storm difference {difference})",
-            *filter(None, [profile.description, *profile.notes]),
-        ]
-        print_result(json.dumps(facts) if options.json else "\n    ".join(lines))

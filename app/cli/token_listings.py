@@ -1,0 +1,70 @@
+"""`groundplan games` and `groundplan profiles`."""
+
+import json
+from argparse import Namespace
+from typing import Any
+
+from app.cli.streams import print_notes, print_result
+from app.cli.token_settings import chosen_board
+from engine.errors import GroundplanError
+from engine.files.folders import user_folders
+from engine.text.phrases import counted, listed
+from engine.tokens.boards.board import Board
+from engine.tokens.boards.games import GameEntry, list_games
+from engine.tokens.formats.reports import describe_spread, spread_json
+from engine.tokens.profiles.library import load_library
+
+
+def run_games(options: Namespace) -> None:
+    games = list_games(user_folders().games)
+    print_notes([games.problem] if games.problem else [])
+    for entry in games.entries:
+        try:
+            game = entry.load()
+        except GroundplanError as error:
+            print_notes([str(error)])
+            continue
+        print_result(json.dumps(_game_facts(entry, game)) if options.json else _game_text(entry, game))
+
+
+def _game_facts(entry: GameEntry, game: Board) -> dict[str, Any]:
+    return {
+        "name": entry.name,
+        "file": str(entry.path) if entry.path else None,
+        "regions": len(game.regions),
+        "spaces": game.spaces,
+        "groups": game.storms,
+        "tokens": {each.name: each.count for each in game.types},
+        "notes": game.notes,
+    }
+
+
+def _game_text(entry: GameEntry, game: Board) -> str:
+    words = game.words
+    sizes = [
+        words.region.counted(len(game.regions)),
+        counted(game.spaces, "space"),
+        words.group.counted(len(game.storms)),
+    ]
+    tokens = listed(each.noun.counted(each.count) for each in game.types)
+    return "\n    ".join([f"{entry.name} ({entry.path or 'built in'})", f"{', '.join(sizes)}; {tokens}", *game.notes])
+
+
+def run_profiles(options: Namespace) -> None:
+    board = chosen_board(options)
+    library, group = load_library(user_folders().profiles, board), board.words.group
+    print_notes([*library.problems, *map(str, library.for_other_boards)])
+    for profile in library.profiles:
+        difference = profile.acceptable_storm_difference
+        facts = {
+            "name": profile.name,
+            "description": profile.description,
+            "acceptable_storm_difference": difference,
+            "balance": profile.balance,
+            "spread": spread_json(profile.spread),
+            "file": str(profile.path) if profile.path else None,
+            "notes": profile.notes,
+        }
+        rule = describe_spread(profile.spread, group) if profile.spread else f"{group.one} difference {difference}"
+        lines = [f"{profile.name} ({rule})", *filter(None, [profile.description, *profile.notes])]
+        print_result(json.dumps(facts) if options.json else "\n    ".join(lines))

@@ -1,0 +1,122 @@
+"""The flags of `groundplan tokens` that stand for the form."""
+
+from argparse import Namespace
+from dataclasses import replace
+
+from app.cli.idle_flags import note_idle
+from app.cli.streams import print_notes
+from engine.errors import GroundplanError
+from engine.text.names import tidy
+from engine.text.numbers import parse_whole
+from engine.text.phrases import counted, did_you_mean, listed, quoted
+from engine.tokens.boards.board import Board
+from engine.tokens.boards.board_csv import usa_board
+from engine.tokens.boards.games import load_board
+from engine.tokens.boards.states import RegionNames
+from engine.tokens.boards.token_types import MAX_TOKENS, USA_TYPES, TokenType, Words, find_kind, new_type
+from engine.tokens.profiles.library import DEFAULT_PROFILE, load_profile
+from engine.tokens.profiles.profile import Profile
+from engine.tokens.ranges import TokenRange
+from engine.tokens.settings import TokenSettings, check_settings
+
+SETTING_FLAGS = ("mansions", "mobile_homes", "token", "difference", "limit", "range")
+
+
+def parse_token(text: str) -> tuple[str, int]:
+    name, _, count = text.rpartition("=")
+    if not (name := tidy(name)):
+        raise GroundplanError(f"{quoted(text)} needs a name and a number, such as monsters=6.")
+    return name, parse_whole(count, f"Number of {name}", 0, MAX_TOKENS)
+
+
+def parse_range(text: str) -> tuple[str, int, int]:
+    """The region and the token stay together until the game is known, since a name may have a colon."""
+    place, _, numbers = text.rpartition("=")
+    if not (place := tidy(place)) or len(ends := numbers.split(",")) != 2:
+        raise GroundplanError(f"{quoted(text)} needs a region and two numbers, such as FL=1,5 or OH:mansions=1,3.")
+    least, most = (parse_whole(end, f"An end of the range for {place}", 0, MAX_TOKENS) for end in ends)
+    return place, least, most
+
+
+def chosen_board(options: Namespace) -> Board:
+    board = usa_board() if options.board is None else load_board(options.board)
+    print_notes(board.notes)
+    return board
+
+
+def settings_from_flags(options: Namespace, board: Board) -> TokenSettings:
+    asked = TokenSettings(Profile(""), board=board, tokens=_counts(options, board))
+    check_settings(asked)
+    names = RegionNames(board.regions)
+    settings = replace(
+        asked,
+        profile=profile_for(DEFAULT_PROFILE if options.profile is None else options.profile, asked),
+        limits=frozenset(_region_code(each, names, board) for each in options.limit or []),
+        difference=options.difference,
+        ranges=[_range(place, least, most, names, board) for place, least, most in options.range or []],
+    )
+    check_settings(settings)
+    _note_idle_ranges(settings)
+    return settings
+
+
+def profile_for(name_or_file: str, settings: TokenSettings) -> Profile:
+    """It may weigh the types that were added, as well as the game's own."""
+    profile = load_profile(name_or_file, replace(settings.board, types=settings.types))
+    print_notes(profile.notes)
+    return profile
+
+
+def own_flag(token: TokenType) -> str:
+    """Only the storm game's two types have one."""
+    return f"--{token.name.replace('_', '-')}"
+
+
+def _counts(options: Namespace, board: Board) -> dict[str, int]:
+    given = [(own_flag(each), each.name, getattr(options, each.name)) for each in USA_TYPES]
+    given += [("--token", name, count) for name, count in options.token or []]
+    types, counts = list(board.types), {}
+    flags: dict[int, str] = {}
+    for flag, name, count in given:
+        if count is None:
+            continue
+        if (kind := find_kind(types, name)) is None:
+            if not count and find_kind(USA_TYPES, name) is not None:
+                note_idle(flag, f"at 0 on {quoted(board.name)}, which has no {new_type(name, types).noun.many}")
+                continue
+            kind, known = len(types), [each.noun.many for each in types]
+            types.append(new_type(name, types))
+            if hint := did_you_mean(name, known):
+                print_notes([f"{quoted(name)} is added as a new token type.{hint}"])
+        if kind in flags:
+            earlier = "An earlier --token" if flags[kind] == flag else flags[kind]
+            note_idle(earlier, f"on {quoted(types[kind].noun.many)}, as the last --token counts")
+        counts[types[kind].name], flags[kind] = count, flag
+    return counts
+
+
+def _region_code(spelling: str, names: RegionNames, board: Board) -> str:
+    if board.words == Words():
+        return names.code_of(spelling)
+    if (code := names.find(spelling)) in board.by_code:
+        return code
+    known = [*(region.name for region in board.regions), *board.by_code]
+    advice = did_you_mean(spelling, known) or f" Use a name, or a code such as {listed(list(board.by_code)[:3], 'or')}."
+    raise GroundplanError(f"{quoted(board.name)} has no {board.words.region.one} {quoted(spelling)}.{advice}")
+
+
+def _range(place: str, least: int, most: int, names: RegionNames, board: Board) -> TokenRange:
+    splits = [(place[:colon].strip(), place[colon + 1 :].strip()) for colon, mark in enumerate(place) if mark == ":"]
+    # Looking a name up drops its punctuation, so the whole is a region only if that region's name has the colon.
+    whole = board.by_code.get(names.find(place) or "")
+    if not splits or (whole and ":" in whole.name):
+        return TokenRange(_region_code(place, names, board), least, most)
+    region, token = next((split for split in reversed(splits) if names.find(split[0])), splits[-1])
+    return TokenRange(_region_code(region, names, board), least, most, token)
+
+
+def _note_idle_ranges(settings: TokenSettings) -> None:
+    for each in settings.ranges:
+        region = settings.board.by_code[each.region]
+        if not each.least and each.most >= region.spaces:
+            note_idle("--range", f"from 0 to {each.most} on {region.name}, which has {counted(region.spaces, 'space')}")
