@@ -27,6 +27,8 @@ def test_the_example_runs(language, text, tmp_path, monkeypatch, qapp):
         assert {main(shlex.split(line.removeprefix("$ groundplan "))) for line in text.splitlines()} == {0}
     elif language == "python":
         exec(text, {})
+    elif language == "game":
+        assert load_board(path).notes == ()
     else:
         assert (load_board if language == "csv" else load_profile)(path).notes == ()
 
