@@ -1,17 +1,21 @@
 """From settings and a seed to a deal."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from engine.progress import Progress, no_progress
 from engine.seeds import Stream, settle_seed
 from engine.text.phrases import listed
-from engine.tokens.advice import refusal
-from engine.tokens.boards.token_types import MANSIONS, MOBILE_HOMES
+from engine.tokens.advice import overload, refusal
+from engine.tokens.boards.token_types import MANSIONS, MOBILE_HOMES, USA_TYPES
 from engine.tokens.counting.dealer import Dealer
+from engine.tokens.counting.room import Kinds, adds_up, need
+from engine.tokens.counting.stacked import StackedDealer
+from engine.tokens.counting.work import OverLimitError, work_for
 from engine.tokens.settings import TokenSettings, check_settings
 
 # Counting is nearly all of the work, so further deals from the same settings reuse the last count.
-_last_dealer: dict[TokenSettings, Dealer] = {}
+_last_dealer: dict[TokenSettings, Dealer | StackedDealer] = {}
 
 
 @dataclass(frozen=True)
@@ -53,22 +57,45 @@ def deal_tokens(settings: TokenSettings, seed: str | None = None, *, progress: P
     check_settings(settings)
     seed = settle_seed(seed)
     if (dealer := _last_dealer.get(settings)) is None:
-        dealer = Dealer(settings, progress)
+        dealer = _new_dealer(settings, progress)
         _last_dealer.clear()
         _last_dealer[settings] = dealer
+    drawn = dealer.draw(Stream(seed, "tokens"), progress)
+    regions = sorted(drawn.tokens.items())
+    tokens = tuple({code: counts[kind] for code, counts in regions if counts[kind]} for kind in settings.kinds)
+    return Deal(settings, seed, tokens, _forced_notes(settings, dealer.forced), drawn.spread)
+
+
+def _new_dealer(settings: TokenSettings, progress: Progress) -> Dealer | StackedDealer:
+    if not adds_up(settings):
+        raise refusal(settings, progress)
+    spread, work = settings.profile.spread, work_for(settings, progress)
+    try:
+        dealer = StackedDealer(settings, spread, work) if spread else Dealer(settings, work)
+    except OverLimitError:
+        raise overload(settings, progress) from None
     if not dealer.is_possible:
         raise refusal(settings, progress)
-    drawn = sorted(dealer.draw(Stream(seed, "tokens")).items())
-    tokens = tuple({code: counts[kind] for code, counts in drawn if counts[kind]} for kind in settings.kinds)
-    return Deal(settings, seed, tokens, _forced_notes(settings, dealer))
+    return dealer
 
 
-def _forced_notes(settings: TokenSettings, dealer: Dealer) -> tuple[str, ...]:
-    forced: dict[str, list[str]] = {}
-    for storm, kinds in dealer.forced:
-        forced.setdefault(storm, []).append(f"a {settings.types[kinds[0]].noun.one}" if len(kinds) == 1 else "a token")
+def _forced_notes(settings: TokenSettings, forced: Iterable[tuple[str, Kinds]]) -> tuple[str, ...]:
+    board = settings.board
+    tokens: dict[str, list[str]] = {}
+    for storm, kinds in forced:
+        # What the user's own range forces is no surprise.
+        if not need(settings, board.regions_of(storm), kinds):
+            tokens.setdefault(storm, []).append(_at_least_one(settings, kinds))
     return tuple(
-        f"{settings.board.regions_of(storm)[0].name} always gets {listed(tokens)} with these settings: "
-        f"it is the only {storm} state."
-        for storm, tokens in forced.items()
+        f"{board.regions_of(storm)[0].name} always gets {listed(words)} with these settings: "
+        f"it is the only {storm} {board.words.region.one}."
+        for storm, words in tokens.items()
     )
+
+
+def _at_least_one(settings: TokenSettings, kinds: Kinds) -> str:
+    if len(kinds) > 1:
+        return "a token"
+    noun = settings.types[kinds[0]].noun
+    # Only our own words are known to take "a".
+    return f"a {noun.one}" if any(noun == each.noun for each in USA_TYPES) else f"at least {noun.counted(1)}"

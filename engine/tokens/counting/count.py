@@ -5,24 +5,17 @@ tied together by a shared area, each way to fill that area is a case, which leav
 the rest. Equal sub-questions are built once, across cases and across windows.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import product
+from math import prod
 
-from engine.progress import Progress, checkpoint, no_progress
 from engine.tokens.boards.board import Region, best_cut, linked_groups
-from engine.tokens.counting.keys import KeySet, KeyTable, Span
-from engine.tokens.counting.tallies import (
-    IMPOSSIBLE,
-    NO_TOKENS,
-    Cases,
-    Join,
-    Node,
-    Product,
-    Terms,
-    joins_under,
-    restricted,
-)
+from engine.tokens.counting.keys import KeySet, Span
+from engine.tokens.counting.nodes import Nodes
+from engine.tokens.counting.room import areas_of
+from engine.tokens.counting.tallies import IMPOSSIBLE, Node
+from engine.tokens.counting.work import Work
 from engine.tokens.profiles.profile import COMBINED
 from engine.tokens.settings import TokenSettings
 
@@ -45,23 +38,18 @@ Areas = tuple[Area, ...]
 class DealCount:
     """The nodes for one request. Keys cover every smaller request too."""
 
-    def __init__(self, settings: TokenSettings, progress: Progress = no_progress) -> None:
+    def __init__(self, settings: TokenSettings, work: Work | None = None) -> None:
         self.settings = settings
-        self.progress = progress
+        self.nodes = Nodes(settings, work or Work())
         self._is_combined = settings.profile.balance == COMBINED
         self.measures = (settings.kinds,) if self._is_combined else tuple((kind,) for kind in settings.kinds)
-        self._most = [min(count, settings.board.spaces) for count in settings.counts]
-        self.table = KeyTable(*self._most)
-        self.target = self.table.key(*settings.counts)
+        self.table = self.nodes.table
         # Empty if the request is larger than the board.
         self._only_target = self.table.between(*((count, count) for count in settings.counts))
-        self._products: dict[tuple[Node, Node], Node] = {}
-        self._spaces: dict[tuple[int, tuple[float, ...]], Node] = {}
         self._solved: dict[tuple[Areas, Bounds], Node] = {}
         self._linked: dict[tuple[Areas, Bounds], Node] = {}
         self._rooms: dict[tuple[Areas, str], list[int]] = {}
-        self.regions = {self._region_node(region): region for region in settings.board.regions}
-        self.areas = self._areas()
+        self.areas = tuple(self._area(*area) for area in areas_of(settings).items())
         extents = {frozenset(area for area in self.areas if storm in area.storms) for storm in settings.board.storms}
         # A storm that lies wholly inside another adds no room for tokens.
         self._outer_extents = [extent for extent in extents if not any(extent < other for other in extents)]
@@ -93,20 +81,21 @@ class DealCount:
         ]
 
     def windows(self, *, any_count: bool = False) -> list[Window]:
-        return list(product(*(self.spans(measure, any_count=any_count) for measure in range(len(self.measures)))))
+        spans = [self.spans(measure, any_count=any_count) for measure in range(len(self.measures))]
+        self.nodes.work.expect(prod(map(len, spans)) * 20_000)
+        return list(product(*spans))
 
     def deals(self, window: Window | None, *, any_count: bool = False, but: Bounds = ()) -> Node:
         """The deals with every storm in the window, or with no balance at all for None.
 
         `any_count` takes in every smaller request too. `but` gives some storms a window of their own.
         """
-        self.progress(0)
+        self.nodes.work.spend(2000)
         if window and not self._has_spaces_for(window, 0 if any_count else sum(self.settings.counts)):
             return IMPOSSIBLE
         bounds = (dict.fromkeys(self.settings.board.storms, window) if window else {}) | dict(but)
         parts = self._parts(self.areas, tuple(bounds.items()))
-        left, right = (self._multiply_all(half) for half in _halves(parts))
-        return Product(left, right, self.table.all if any_count else self._only_target)
+        return self.nodes.multiply_within(parts, self.table.all if any_count else self._only_target)
 
     def is_possible(self) -> bool:
         return bool(self.deals(None).support) and any(self.deals(window).support for window in self.windows())
@@ -118,13 +107,6 @@ class DealCount:
             keys.update(self.deals(window, any_count=True).key_list)
         return [self.table.counts(key) for key in sorted(keys)]
 
-    def weigh(self, roots: Sequence[Node], progress: Progress) -> list[Join]:
-        joins = joins_under(roots)
-        for done, join in enumerate(joins):
-            if not hasattr(join, "tally"):
-                join.count(checkpoint(progress, done / len(joins)))
-        return joins
-
     def _has_spaces_for(self, window: Window, tokens: int) -> bool:
         """A quick look that rules out most windows of a crowded board."""
         lowest, highest = map(sum, zip(*window, strict=True))
@@ -135,60 +117,21 @@ class DealCount:
     def _keys_in(self, window: Window) -> KeySet:
         return self.table.totalling(*window) if self._is_combined else self.table.between(*window)
 
-    def _region_node(self, region: Region) -> Node:
-        weights = tuple(each[region.code] for each in self.settings.weights)
-        bounds = self.settings.bounds[region.code]
-        allowed = self.table.between(*bounds.by_kind, in_all=bounds.in_all)
-        return restricted(self._spaces_node(region.spaces, weights), allowed)
-
-    def _spaces_node(self, spaces: int, weights: tuple[float, ...]) -> Node:
-        if (spaces, weights) not in self._spaces:
-            if spaces == 1:
-                kinds = self.settings.kinds
-                terms = {self.table.key(*(int(each == kind) for each in kinds)): weights[kind] for kind in kinds}
-                node: Node = Terms(
-                    {0: 1.0} | {key: weight for key, weight in terms.items() if weight and key in self.table.all}
-                )
-            else:
-                half = spaces // 2
-                node = self._multiply(self._spaces_node(half, weights), self._spaces_node(spaces - half, weights))
-            self._spaces[spaces, weights] = node
-        return self._spaces[spaces, weights]
-
-    def _areas(self) -> Areas:
-        members: dict[tuple[str, ...], list[tuple[Node, int]]] = {}
-        for node, region in self.regions.items():
-            members.setdefault(region.storms, []).append((node, region.spaces))
-        return tuple(
-            Area(
-                frozenset(storms),
-                self._multiply_all(parts),
-                sum(spaces for _, spaces in parts),
-                tuple(
-                    sum(self.settings.room(self.regions[node], kinds) for node, _ in parts) for kinds in self.measures
-                ),
-            )
-            # Ordered by their regions' codes, so that renaming a storm changes no seed's deal.
-            for storms, parts in members.items()
+    def _area(self, storms: tuple[str, ...], regions: list[Region]) -> Area:
+        parts = [(self.nodes.region(region, self.settings.kinds), region.spaces) for region in regions]
+        bounds = [self.nodes.bounds[region.code] for region in regions]
+        room = tuple(
+            sum(min(each.in_all[1], sum(each.by_kind[kind][1] for kind in kinds)) for each in bounds)
+            for kinds in self.measures
         )
-
-    def _multiply(self, left: Node, right: Node) -> Node:
-        if (left, right) not in self._products:
-            self.progress(0)
-            self._products[left, right] = Product(left, right, self.table.all)
-        return self._products[left, right]
-
-    def _multiply_all(self, parts: Sequence[tuple[Node, int]]) -> Node:
-        if len(parts) <= 1:
-            return parts[0][0] if parts else NO_TOKENS
-        return self._multiply(*map(self._multiply_all, _halves(parts)))
+        return Area(frozenset(storms), self.nodes.multiply_all(parts), sum(spaces for _, spaces in parts), room)
 
     def _room(self, areas: Areas, storm: str) -> list[int]:
         if (areas, storm) not in self._rooms:
             self._rooms[areas, storm] = [
                 min(
                     sum(area.room[measure] for area in areas if storm in area.storms),
-                    sum(self._most[kind] for kind in kinds),
+                    sum(self.nodes.most[kind] for kind in kinds),
                 )
                 for measure, kinds in enumerate(self.measures)
             ]
@@ -215,15 +158,14 @@ class DealCount:
 
     def _linked_node(self, areas: Areas, bounds: Bounds) -> Node:
         if (areas, bounds) not in self._linked:
-            self.progress(0)
             if len(bounds) == 1:
-                unbound = self._multiply_all([(area.node, area.spaces) for area in areas])
-                node: Node = restricted(unbound, self._keys_in(bounds[0][1]))
+                unbound = self.nodes.multiply_all([(area.node, area.spaces) for area in areas])
+                node: Node = self.nodes.restricted(unbound, self._keys_in(bounds[0][1]))
             else:
                 links = {area: area.storms.intersection(dict(bounds)) for area in areas}
                 links = {area: storms for area, storms in links.items() if len(storms) > 1}
                 shared = list(links)[best_cut(list(links.values()))]
-                node = Cases(shared.node, list(self._rests(shared, areas, bounds)), self.table.all)
+                node = self.nodes.cases(shared.node, list(self._rests(shared, areas, bounds)))
             self._linked[areas, bounds] = node if node.support else IMPOSSIBLE
         return self._linked[areas, bounds]
 
@@ -238,17 +180,9 @@ class DealCount:
                 for storm, window in bounds
             )
             if (rest, left_over) not in self._solved:
-                self._solved[rest, left_over] = self._multiply_all(self._parts(rest, left_over))
+                self._solved[rest, left_over] = self.nodes.multiply_all(self._parts(rest, left_over))
             yield self._solved[rest, left_over]
 
 
 def _most_tokens(storms: frozenset[str], binding: dict[str, Window]) -> int:
     return sum(high - low for storm in storms for low, high in binding[storm])
-
-
-def _halves(parts: Sequence[tuple[Node, int]]) -> tuple[list[tuple[Node, int]], list[tuple[Node, int]]]:
-    """Two halves of about equal size, which keeps the products below them small."""
-    halves: tuple[list[tuple[Node, int]], list[tuple[Node, int]]] = ([], [])
-    for part in sorted(parts, key=lambda part: -part[1]):
-        min(halves, key=lambda half: (sum(size for _, size in half), len(half))).append(part)
-    return halves

@@ -7,13 +7,16 @@ over on an unbalanced deal. Both are exact, and the settings alone decide which 
 
 from collections.abc import Container, Iterator
 from itertools import islice
+from typing import NamedTuple
 
 import numpy as np
 
-from engine.progress import Progress, held_at, no_progress, portion
+from engine.progress import Progress, no_progress, portion
 from engine.seeds import Stream
 from engine.tokens.counting.count import DealCount, Window
+from engine.tokens.counting.nodes import Nodes
 from engine.tokens.counting.tallies import Join, Node, choose, end_to_end
+from engine.tokens.counting.work import Work
 from engine.tokens.settings import TokenSettings
 
 # Up to this difference the windows are quicker to count than a trial is to run.
@@ -22,9 +25,16 @@ _TRIAL_DRAWS = 40
 _ENOUGH_BALANCED = 6
 
 
+class Drawn(NamedTuple):
+    # Each type's count by region code, for the regions that get any.
+    tokens: dict[str, tuple[int, ...]]
+    spread: tuple[tuple[str, ...], ...] = ()
+
+
 class Dealer:
-    def __init__(self, settings: TokenSettings, progress: Progress = no_progress) -> None:
-        self._count = count = DealCount(settings, held_at(progress, 0))
+    def __init__(self, settings: TokenSettings, work: Work) -> None:
+        progress = work.progress
+        self._count = count = DealCount(settings, work)
         self._area_storms = {area.node: area.storms for area in count.areas}
         self._last_starts = [max(count.spans(measure), default=(0, 0))[0] for measure in range(len(count.measures))]
         if is_loose := settings.storm_difference > _TIGHT:
@@ -32,25 +42,23 @@ class Dealer:
         if not is_loose or (self.is_possible and not self._is_often_balanced()):
             self._use(list(count.windows()), portion(progress, 0.1, 1))
         self.forced = list(self._forced()) if self.is_possible else []
-        # A dealer outlives the job that made it.
-        count.progress = no_progress
+        work.finish()
 
     @property
     def is_possible(self) -> bool:
         return bool(self._roots)
 
-    def draw(self, stream: Stream) -> dict[str, tuple[int, ...]]:
-        """Each type's count by region code, for the regions that get any."""
+    def draw(self, stream: Stream, progress: Progress = no_progress) -> Drawn:
         while (areas := self._try(stream)) is None:
-            pass
-        regions = self._count.regions
-        return {regions[node].code: self._count.table.counts(key) for node, key in _descend(areas, regions, stream)}
+            progress(1)
+        nodes = self._count.nodes
+        return Drawn(tokens_by_region(nodes, descend(areas, nodes.regions, stream)))
 
     def _use(self, windows: list[Window | None], progress: Progress) -> None:
         candidates = ((window, self._count.deals(window)) for window in windows)
         self._roots = [(window, root) for window, root in candidates if root.support]
         if roots := [root for _, root in self._roots]:
-            self._count.weigh(roots, progress)
+            self._count.nodes.weigh(roots, progress)
             self._running_totals = np.cumsum(end_to_end(roots).shares()).tolist()
 
     def _is_often_balanced(self) -> bool:
@@ -62,7 +70,7 @@ class Dealer:
         """One draw, down to the key of each area. None if it is unbalanced or belongs to another window."""
         count = self._count
         window, root = self._roots[choose(self._running_totals, stream.fraction())]
-        areas = _descend([(root, count.target)], self._area_storms, stream)
+        areas = descend([(root, count.nodes.target)], self._area_storms, stream)
         storm_keys = dict.fromkeys(count.settings.board.storms, 0)
         for node, key in areas:
             for storm in self._area_storms[node]:
@@ -96,7 +104,11 @@ def _with_none_of(window: Window, measure: int) -> Window:
     return tuple((0, 0) if place == measure else span for place, span in enumerate(window))
 
 
-def _descend(pending: list[tuple[Node, int]], stops: Container[Node], stream: Stream) -> list[tuple[Node, int]]:
+def tokens_by_region(nodes: Nodes, regions: list[tuple[Node, int]]) -> dict[str, tuple[int, ...]]:
+    return {nodes.regions[node].code: nodes.table.counts(key) for node, key in regions}
+
+
+def descend(pending: list[tuple[Node, int]], stops: Container[Node], stream: Stream) -> list[tuple[Node, int]]:
     """Share out each node's key, at random, until it reaches the stops. Those that get no token are left out."""
     reached = []
     while pending:

@@ -1,6 +1,6 @@
 """Keys, which stand for numbers of tokens, and sets of them. All of the count's bit arithmetic is here."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import product
 from math import prod
 
@@ -52,8 +52,17 @@ class KeySet:
     def __contains__(self, key: int) -> bool:
         return bool((self._bits >> key) & 1)
 
+    @property
+    def bytes(self) -> int:
+        return self._bits.bit_length() // 8 + 1
+
+    def steps_to_add(self, other: "KeySet") -> int:
+        """About what `plus` costs."""
+        runs = min((keys._bits ^ (keys._bits << 1)).bit_count() for keys in (self, other)) // 2
+        return runs * (self.bytes + other.bytes)
+
     def in_order(self) -> Indices:
-        data = self._bits.to_bytes(self._bits.bit_length() // 8 + 1, "little")
+        data = self._bits.to_bytes(self.bytes, "little")
         return np.flatnonzero(np.unpackbits(np.frombuffer(data, np.uint8), bitorder="little"))
 
     def plus(self, other: "KeySet", within: "KeySet") -> "KeySet":
@@ -98,6 +107,11 @@ class KeyTable:
         self._most = most
         self._steps = [prod(2 * (count + 1) for count in most[kind + 1 :]) for kind in range(len(most))]
         self.all = self.between(*((0, count) for count in most))
+
+    @staticmethod
+    def bytes_for(most: Sequence[int]) -> int:
+        """The size of a set of a table's keys."""
+        return prod(2 * (count + 1) for count in most) // 16
 
     def key(self, *counts: int) -> int:
         return sum(count * step for count, step in zip(counts, self._steps, strict=True))

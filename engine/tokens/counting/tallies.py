@@ -176,11 +176,6 @@ class Product(Join):
         return lefts, places[lefts]
 
 
-def restricted(node: Node, allowed: KeySet) -> Node:
-    """The node's terms whose keys are allowed."""
-    return Product(node, NO_TOKENS, allowed)
-
-
 class Cases(Join):
     """A part together with a rest that depends on it: `rests` has a node for each of the part's keys."""
 

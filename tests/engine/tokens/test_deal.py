@@ -7,44 +7,51 @@ from hypothesis import given
 from hypothesis import settings as hypothesis_settings
 from hypothesis import strategies as st
 
-from engine import GroundplanError, TokenSettings, deal_tokens, load_profile, token_odds
+from engine import GroundplanError, TokenRange, TokenSettings, deal_tokens, load_profile, token_odds
 from engine.progress import no_progress
 from engine.tokens.advice import ImpossibleRequestError
-from engine.tokens.boards.board import Board, Region
+from engine.tokens.counting.chances import signed_roots
 from engine.tokens.counting.count import DealCount
 from engine.tokens.formats.setup_code import read_setup_code, setup_code
-from engine.tokens.odds import signed_roots
-from engine.tokens.profiles.profile import Profile, Weights
-from tests.engine.tokens.brute_force import exact_chances, is_legal, outcome
+from engine.tokens.profiles.profile import Profile, Spread, Weights
+from tests.engine.tokens.brute_force import all_picks, exact_chances, is_legal, outcome
+from tests.engine.tokens.games import TYPES, board_of
 from tests.support import STARTERS, StopError, stop_after
 
 BALANCED, COASTAL = load_profile("Balanced Random"), load_profile("Coastal Elites")
 COMBINED = replace(BALANCED, balance="combined")
 
 
-def board_of(*regions):
-    """Each region is its spaces and its storms, a letter each."""
-    return Board(
-        tuple(Region(f"R{n:02}", f"Region {n}", spaces, tuple(storms)) for n, (spaces, storms) in enumerate(regions))
-    )
-
-
 @st.composite
 def small_requests(draw):
+    types = TYPES[: draw(st.integers(1, 4))]
     storms = st.sets(st.sampled_from("ABCD"), max_size=3).map(sorted)
     regions = draw(st.lists(st.tuples(st.integers(1, 3), storms), min_size=1, max_size=6))
-    while sum(spaces for spaces, _ in regions) > 9:
+    while sum(spaces for spaces, _ in regions) > (9 if len(types) < 3 else 7):
         regions.pop()
-    board, levels = board_of(*regions), st.sampled_from([1.0, 1.0, 0.2, 3.0, 0.0, 0.000001, 1e6])
-    weights = tuple(Weights.of(1.0, {code: draw(levels) for code in board.by_code}) for _ in range(2))
-    profile = Profile("Test", "", draw(st.integers(0, 3)), draw(st.sampled_from(["each", "combined"])), weights)
-    counts = st.integers(0, board.spaces // 2 + 1)
+    board, levels = replace(board_of(*regions), types=types), st.sampled_from([1.0, 1.0, 0.2, 3.0, 0.0, 0.000001, 1e6])
+    spread = draw(st.sampled_from([None] * 5 + [Spread(1, False), Spread(1, True), Spread(2, False), Spread(2, True)]))
+    profile = Profile("Test", "", draw(st.integers(0, 3)), draw(st.sampled_from(["each", "combined"])), spread=spread)
+    for each in types:
+        profile = profile.with_weights(each.noun, Weights.of(1.0, {code: draw(levels) for code in board.by_code}))
+    codes, names = st.sampled_from(list(board.by_code)), [each.name for each in types]
+    ranges = st.builds(
+        lambda code, least, more, name: TokenRange(code, least, least + more, name),
+        codes,
+        st.sampled_from([0, 0, 1, 1, 2]),
+        st.integers(0, 2),
+        st.sampled_from([None, *names]),
+    )
     return TokenSettings(
-        profile, draw(counts), draw(counts), draw(st.sets(st.sampled_from(list(board.by_code)))), board
+        profile,
+        limits=draw(st.sets(codes)),
+        board=board,
+        tokens={name: draw(st.integers(0, board.spaces // (len(types) + 1) + 1)) for name in names},
+        ranges=draw(st.lists(ranges, max_size=3)),
     )
 
 
-@hypothesis_settings(max_examples=400)
+@hypothesis_settings(max_examples=600)
 @given(small_requests())
 def test_refusals_odds_and_fixes_equal_brute_force(settings):
     chances = exact_chances(settings)
@@ -56,12 +63,15 @@ def test_refusals_odds_and_fixes_equal_brute_force(settings):
         assert all(exact_chances(fix.settings) for fix in refusal.value.fixes)
         return
     odds = token_odds(settings)
-    for kind in range(2):
+    for kind in settings.kinds:
         for code in settings.board.by_code:
             tokens = [(dict(deal[kind]).get(code, 0), chance) for deal, chance in chances.items()]
             assert odds.means[kind][code] == pytest.approx(float(sum(n * p for n, p in tokens)), rel=1e-9, abs=0)
             assert odds.chances[kind][code] == pytest.approx(float(sum(p for n, p in tokens if n)), rel=1e-9, abs=0)
-    assert all(outcome(deal_tokens(settings, str(seed)).tokens) in chances for seed in range(5))
+    for seed in range(5):
+        dealt = deal_tokens(settings, str(seed))
+        assert is_legal(settings, dealt.tokens, dealt.spread)
+        assert dealt.spread in all_picks(settings)
 
 
 TILTED = (Weights.of(1.0, {"R00": 9.0}), Weights.of(1.0, {"R01": 0.5, "R02": 6.0}))
@@ -112,7 +122,7 @@ def test_draws_agree_with_the_odds_where_windows_overlap():
 def test_the_reference_count_and_means():
     count = DealCount(TokenSettings(BALANCED))
     roots = list(signed_roots(count))
-    count.weigh([root for _, root in roots], no_progress)
+    count.nodes.weigh([root for _, root in roots], no_progress)
     deals = sum(sign * ldexp(root.tally.mantissas[0], int(root.tally.exponents[0])) for sign, root in roots)
     assert deals == pytest.approx(29_668_198_002_039_140_544_000, rel=1e-13)
     balanced, coastal = token_odds(TokenSettings(BALANCED)), token_odds(TokenSettings(COASTAL))

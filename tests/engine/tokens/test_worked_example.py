@@ -13,8 +13,8 @@ import pytest
 from engine import TokenSettings, deal_tokens, load_profile, token_odds
 from engine.progress import no_progress
 from engine.tokens.boards.board_csv import parse_board
+from engine.tokens.counting.chances import signed_roots
 from engine.tokens.counting.count import DealCount
-from engine.tokens.odds import signed_roots
 from tests.engine.tokens.brute_force import exact_chances, is_legal, outcome
 from tests.support import ROOT
 
@@ -39,13 +39,13 @@ def in_window(low, high, middle=(0, 1)):
 
 
 def weight(count, node):
-    count.weigh([node], no_progress)
+    count.nodes.weigh([node], no_progress)
     return np.ldexp(node.tally.mantissas, node.tally.exponents).tolist()
 
 
 def test_the_polynomials():
     count = DealCount(SETTINGS)
-    for node, region in count.regions.items():
+    for node, region in count.nodes.regions.items():
         written = re.search(rf"^\| {region.name} \| (.*) \|$", PAGE, re.MULTILINE)[1]
         assert polynomial(written) == dict(enumerate(weight(count, node)))
     assert weight(count, count.deals(None)) == [len(DEALS)]

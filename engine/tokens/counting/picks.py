@@ -1,0 +1,122 @@
+"""The picks of a stacked profile: which storms each token type is kept to."""
+
+from collections.abc import Callable, Iterator, Sequence
+from itertools import combinations, islice
+from math import comb
+
+from engine.seeds import Stream
+from engine.tokens.counting.room import Kinds, areas_of, asked, need, room
+from engine.tokens.counting.work import OverLimitError, Work
+from engine.tokens.profiles.profile import Spread
+from engine.tokens.settings import TokenSettings
+
+# A set of storms has a bit for each, in the board's order. A pick has a set for each type.
+Storms = int
+Pick = tuple[Storms, ...]
+
+_TRIAL_PICKS = 300
+_ENOUGH_LEGAL = 3
+_MOST_LISTED = 200_000
+_STEPS_A_LOOK = 4000
+
+
+def storms_needed(settings: TokenSettings, spread: Spread) -> int:
+    return spread.storms * (1 if spread.is_shared else len(settings.types))
+
+
+class Picks:
+    """Proposes picks, so that each legal one is as likely as any other.
+
+    A team is the types that share their storms. At first every team's storms are left to chance. If that seldom
+    gives a legal pick, the sets that could suit the fussiest team are listed, then those for the next team, and so on.
+    Every entry of the list can be completed in equally many ways, so the proposals stay uniform.
+    """
+
+    def __init__(self, settings: TokenSettings, spread: Spread, work: Work) -> None:
+        self._settings, self._size, self._work = settings, spread.storms, work
+        self._bits = {storm: 1 << place for place, storm in enumerate(settings.board.storms)}
+        teams: list[Kinds] = [settings.kinds] if spread.is_shared else [(kind,) for kind in settings.kinds]
+        self._areas = {team: self._areas_for(team) for team in teams}
+        self._suits: dict[tuple[Kinds, Storms], bool] = {}
+        self._teams = teams
+        # The storms of the first few teams.
+        self._heads: list[tuple[Storms, ...]] = [()] if storms_needed(settings, spread) <= len(self._bits) else []
+
+    def bits_of(self, storms: Sequence[str]) -> Storms:
+        return sum(self._bits[storm] for storm in storms)
+
+    def names_of(self, storms: Storms) -> tuple[str, ...]:
+        return tuple(storm for storm, bit in self._bits.items() if bit & storms)
+
+    def find_any(self, is_legal: Callable[[Pick], bool]) -> bool:
+        """Whether any pick is legal. If so, `propose` will come upon one soon enough."""
+        while not self._is_listed():
+            trial = Stream("", "trial")
+            proposals = (self.propose(trial) for _ in range(_TRIAL_PICKS))
+            legal = (pick for pick in proposals if pick and is_legal(pick))
+            if len(list(islice(legal, _ENOUGH_LEGAL))) == _ENOUGH_LEGAL:
+                return True
+            self._list_next_team()
+        return any(is_legal(self._by_kind(head)) for head in self._heads)
+
+    def all(self) -> list[Pick]:
+        """Every pick that may be legal."""
+        while not self._is_listed():
+            self._list_next_team()
+        return list(map(self._by_kind, self._heads))
+
+    def propose(self, stream: Stream) -> Pick | None:
+        """None for a pick that is plainly not legal."""
+        sets = list(self._heads[stream.below(len(self._heads))])
+        free = self._free(sum(sets))
+        for team in self._teams[len(sets) :]:
+            sets.append(sum(free.pop(stream.below(len(free))) for _ in range(self._size)))
+            if not self._could_suit(team, sets[-1]):
+                return None
+        return self._by_kind(sets)
+
+    def _is_listed(self) -> bool:
+        return not self._heads or len(self._heads[0]) == len(self._teams)
+
+    def _list_next_team(self) -> None:
+        listed = len(self._heads[0])
+        if len(self._heads) * comb(len(self._bits) - listed * self._size, self._size) > _MOST_LISTED:
+            raise OverLimitError
+        self._teams[listed:] = sorted(self._teams[listed:], key=self._ease)
+        team = self._teams[listed]
+        self._heads = [(*head, storms) for head in self._heads for storms in self._sets_for(team, sum(head))]
+
+    def _ease(self, team: Kinds) -> int:
+        """How many of a sample of sets could suit the team."""
+        trial, suited = Stream("", "trial"), 0
+        for _ in range(_TRIAL_PICKS):
+            free = self._free(0)
+            suited += self._could_suit(team, sum(free.pop(trial.below(len(free))) for _ in range(self._size)))
+        return suited
+
+    def _sets_for(self, team: Kinds, taken: Storms) -> Iterator[Storms]:
+        sets = map(sum, combinations(self._free(taken), self._size))
+        return (storms for storms in sets if self._could_suit(team, storms))
+
+    def _free(self, taken: Storms) -> list[Storms]:
+        return [bit for bit in self._bits.values() if not bit & taken]
+
+    def _by_kind(self, sets: Sequence[Storms]) -> Pick:
+        by_kind = {kind: storms for team, storms in zip(self._teams, sets, strict=True) for kind in team}
+        return tuple(by_kind[kind] for kind in self._settings.kinds)
+
+    def _areas_for(self, team: Kinds) -> list[tuple[Storms, int, int]]:
+        """The storms of each area, with the fewest and the most of the team's tokens that it takes."""
+        settings = self._settings
+        return [
+            (self.bits_of(storms), need(settings, regions, team), room(settings, regions, team))
+            for storms, regions in areas_of(settings).items()
+        ]
+
+    def _could_suit(self, team: Kinds, storms: Storms) -> bool:
+        if (team, storms) not in self._suits:
+            self._work.spend(_STEPS_A_LOOK)
+            areas = self._areas[team]
+            has_room = sum(most for bits, _, most in areas if bits & storms) >= asked(self._settings, team)
+            self._suits[team, storms] = has_room and all(bits & storms for bits, least, _ in areas if least)
+        return self._suits[team, storms]

@@ -1,0 +1,1 @@
+"""Finds why a request is refused, and the nearest requests that are not."""

@@ -1,0 +1,125 @@
+"""The changes that make a refused request work. Each is checked before it is offered."""
+
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from engine.text.phrases import listed
+from engine.tokens.profiles.library import DEFAULT_PROFILE, load_profile
+from engine.tokens.range_groups import RangeGroup, ranges_of, single_groups
+from engine.tokens.refusals.causes import groups_words, request_words
+from engine.tokens.refusals.checker import Checker, Counts
+from engine.tokens.refusals.halving import most_that_work
+from engine.tokens.refusals.nearest_counts import nearest_counts
+from engine.tokens.settings import TokenSettings
+
+_MOST_OF_A_SORT = 3
+
+
+@dataclass(frozen=True)
+class Fix:
+    label: str
+    settings: TokenSettings
+
+    def then(self, other: "Fix") -> "Fix":
+        return Fix(f"{self.label}, and {other.label[0].lower()}{other.label[1:]}", other.settings)
+
+
+def other_counts(settings: TokenSettings, counts: Counts | None) -> Iterator[Fix]:
+    if counts is not None and counts != settings.counts:
+        yield Fix(f"Deal {request_words(settings, counts)}", settings.with_counts(counts))
+
+
+def looser_ranges(settings: TokenSettings, in_the_way: Sequence[RangeGroup], checker: Checker) -> Iterator[Fix]:
+    if not in_the_way:
+        return
+    singles = (_lifted(settings, [group]) for group in in_the_way[:_MOST_OF_A_SORT])
+    lifts = [(group, fix) for group, fix in zip(in_the_way, singles, strict=False) if checker.works(fix.settings)]
+    if lifts:
+        yield from _widened(settings, lifts[0][0], checker)
+        yield from (fix for _, fix in lifts)
+    elif checker.works((fix := _fewest_lifted(settings, checker)).settings):
+        yield fix
+
+
+def _lifted(settings: TokenSettings, groups: Sequence[RangeGroup]) -> Fix:
+    gone = set(ranges_of(groups))
+    staying = [each for each in settings.ranges if each not in gone]
+    return Fix(f"Lift {groups_words(settings, groups)}", replace(settings, ranges=staying))
+
+
+def _fewest_lifted(settings: TokenSettings, checker: Checker) -> Fix:
+    groups = single_groups(settings)
+    staying = most_that_work(groups, lambda some: checker.has_deal(replace(settings, ranges=ranges_of(some))))
+    return _lifted(settings, [group for group in groups if group not in staying])
+
+
+def _widened(settings: TokenSettings, group: RangeGroup, checker: Checker) -> Iterator[Fix]:
+    """By as little as works, at whichever end is in the way."""
+    given, *others = group.ranges
+    if others or group.is_pin:
+        return
+    rest, spaces = _lifted(settings, [group]).settings.ranges, settings.board.by_code[given.region].spaces
+    lower = [replace(given, least=least) for least in reversed(range(min(given.least, spaces + 1)))]
+    higher = [replace(given, most=most) for most in range(given.most + 1, spaces + 1)]
+    for wider in (lower, higher):
+        place = bisect_left(wider, True, key=lambda each: checker.works(replace(settings, ranges=[*rest, each])))
+        if place < len(wider) and (wider[place].least or wider[place].most < spaces):
+            label = f"Allow {wider[place].amount(settings.noun_of(given))} in {given.region}"
+            yield Fix(label, replace(settings, ranges=[*rest, wider[place]]))
+            return
+
+
+def lifted_limits(settings: TokenSettings, checker: Checker) -> Iterator[Fix]:
+    def works(limits: Iterable[str]) -> bool:
+        return checker.works(replace(settings, limits=frozenset(limits)))
+
+    if not settings.limits or not works(()):
+        return
+    lifts = [[code] for code in sorted(settings.limits) if works(settings.limits - {code})]
+    lifts = lifts or [sorted(settings.limits.difference(most_that_work(sorted(settings.limits), works)))]
+    for codes in lifts[:_MOST_OF_A_SORT]:
+        yield Fix(f"Lift the limit on {listed(codes)}", replace(settings, limits=settings.limits.difference(codes)))
+
+
+def larger_difference(settings: TokenSettings, checker: Checker) -> Iterator[Fix]:
+    def works(difference: int) -> bool:
+        return checker.works(replace(settings, difference=difference))
+
+    differences = range(settings.storm_difference + 1, min(sum(settings.counts), settings.board.spaces) + 1)
+    if not settings.profile.spread and differences and works(differences[-1]):
+        difference = differences[bisect_left(differences, True, key=works)]
+        label = f"Allow a storm difference of {difference}"
+        if (group := settings.board.words.group.one) != "storm":
+            label = f"Allow {group} totals to differ by {difference}"
+        yield Fix(label, replace(settings, difference=difference))
+
+
+def unstacked(settings: TokenSettings, checker: Checker) -> Iterator[Fix]:
+    if settings.profile.spread and checker.works((fix := _plain_profile(settings)).settings):
+        yield fix
+
+
+def _plain_profile(settings: TokenSettings) -> Fix:
+    plain = replace(settings, profile=load_profile(DEFAULT_PROFILE), difference=None)
+    return Fix(f"Use the profile {plain.profile.name}", plain)
+
+
+def _unranged(settings: TokenSettings) -> Fix:
+    return Fix("Clear all ranges", replace(settings, ranges=()))
+
+
+def several_changes(settings: TokenSettings, checker: Checker) -> Fix:
+    """For when no one change is enough. With no stacking, no ranges and no tokens, every request works."""
+    starts = [_unranged(settings)] if settings.ranges else []
+    if settings.profile.spread:
+        starts.append(plain := _plain_profile(settings))
+        starts += [plain.then(_unranged(plain.settings))] if settings.ranges else []
+    for start in starts:
+        if checker.works(start.settings):
+            return start
+        for fix in other_counts(start.settings, nearest_counts(start.settings, checker)):
+            return start.then(fix)
+    last = starts[-1].settings if starts else settings
+    nothing = Fix("Deal no tokens", last.with_counts(0 for _ in last.kinds))
+    return starts[-1].then(nothing) if starts else nothing

@@ -1,0 +1,32 @@
+"""Searches among many rules by halves, where adding a rule can only make a request harder."""
+
+from collections.abc import Callable, Sequence
+from typing import TypeVar
+
+T = TypeVar("T")
+
+
+def most_that_work(rules: Sequence[T], works: Callable[[list[T]], bool]) -> list[T]:
+    """Rules that work together, and to which no other can be added. Earlier rules come first."""
+
+    def add(kept: list[T], more: Sequence[T]) -> list[T]:
+        if not more or works([*kept, *more]):
+            return [*kept, *more]
+        half = len(more) // 2
+        return add(add(kept, more[:half]), more[half:]) if half else kept
+
+    return add([], rules)
+
+
+def fewest_that_fail(rules: Sequence[T], fails: Callable[[list[T]], bool]) -> list[T]:
+    """Of rules that fail together, some that still do, and of which none can be left out."""
+
+    def needed(given: list[T], among: Sequence[T]) -> list[T]:
+        if len(among) <= 1:
+            return list(among)
+        first, second = among[: len(among) // 2], among[len(among) // 2 :]
+        of_second = [] if fails([*given, *first]) else needed([*given, *first], second)
+        of_first = [] if of_second and fails([*given, *of_second]) else needed([*given, *of_second], first)
+        return of_first + of_second
+
+    return needed([], rules)

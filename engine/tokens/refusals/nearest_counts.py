@@ -1,0 +1,104 @@
+"""The numbers of tokens that work and are nearest to those asked for."""
+
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from itertools import combinations
+
+from engine.tokens.counting.room import need, room
+from engine.tokens.profiles.profile import COMBINED
+from engine.tokens.refusals.checker import Checker, Counts
+from engine.tokens.settings import TokenSettings
+
+
+def nearest_counts(settings: TokenSettings, checker: Checker) -> Counts | None:
+    """Fewer tokens if that works, or else more of some. None if nothing is found."""
+    counts = _by_listing(settings, checker)
+    if counts is not None and checker.works(settings.with_counts(counts)):
+        return counts
+    return by_trying(settings, checker)
+
+
+def _by_listing(settings: TokenSettings, checker: Checker) -> Counts | None:
+    """The best of all that are possible, where they are few enough to list."""
+
+    def nearness(counts: Counts) -> tuple[int, int]:
+        pairs = list(zip(counts, settings.counts, strict=True))
+        skew = sum(abs(one[0] * other[1] - other[0] * one[1]) for one, other in combinations(pairs, 2))
+        return -sum(abs(count - asked) for count, asked in pairs), -skew
+
+    more = 0
+    while (possible := checker.possible_counts(settings.with_counts(count + more for count in settings.counts))) == []:
+        if more >= settings.board.spaces:
+            return None
+        more = 2 * more + 4
+    return max(possible, key=nearness) if possible else None
+
+
+def by_trying(settings: TokenSettings, checker: Checker) -> Counts | None:
+    """Try requests of the same proportions, from small to large, since the large ones cost most to check."""
+
+    def fails(counts: Counts) -> bool:
+        return not checker.works(settings.with_counts(counts))
+
+    choices = [_choices(settings, kind, checker) for kind in settings.kinds]
+    if not all(choices):
+        return None
+    fewer = _path(choices, settings.counts, settings.board.spaces)
+    rungs = _rungs(len(fewer))
+    if (found := next((rung for rung in rungs if not fails(fewer[rung])), None)) is None:
+        return next((counts for counts in _more(choices, fewer[-1], settings.board.spaces) if not fails(counts)), None)
+    for rung in rungs[rungs.index(found) + 1 :]:
+        if fails(fewer[rung]):
+            return fewer[bisect_left(fewer, True, found + 1, rung, key=fails) - 1]
+        found = rung
+    return fewer[found]
+
+
+def _choices(settings: TokenSettings, kind: int, checker: Checker) -> Sequence[int]:
+    """The numbers of one type that are worth trying."""
+    board, spread = settings.board, settings.profile.spread
+    most = room(settings, board.regions, (kind,))
+    if spread:
+        rooms = sorted((room(settings, board.regions_of(storm), (kind,)) for storm in board.storms), reverse=True)
+        most = min(most, sum(rooms[: spread.storms]))
+    elif settings.profile.balance != COMBINED and (possible := checker.possible_alone(settings, kind)):
+        return possible
+    return range(need(settings, board.regions, (kind,)), most + 1)
+
+
+def _path(choices: list[Sequence[int]], asked: Counts, spaces: int) -> list[Counts]:
+    """From each type's least up to the request. Each step raises the type that is furthest behind."""
+    steps = [
+        (count / asked[kind], kind, count)
+        for kind, each in enumerate(choices)
+        for count in each[1:]
+        if count <= asked[kind]
+    ]
+    least = tuple(each[0] for each in choices)
+    return [least, *_walk(least, steps, spaces)]
+
+
+def _more(choices: list[Sequence[int]], start: Counts, spaces: int) -> list[Counts]:
+    """Ever larger requests, with every type raised alike."""
+    steps = [
+        (count - start[kind], kind, count) for kind, each in enumerate(choices) for count in each if count > start[kind]
+    ]
+    larger = list(_walk(start, steps, spaces))
+    return [larger[rung] for rung in _rungs(len(larger))]
+
+
+def _walk(start: Counts, steps: Sequence[tuple[float, int, int]], spaces: int) -> Iterator[Counts]:
+    """A step is its turn, a kind, and the kind's new count."""
+    counts = list(start)
+    for _, kind, count in sorted(steps):
+        counts[kind] = count
+        if sum(counts) <= spaces:
+            yield tuple(counts)
+
+
+def _rungs(length: int) -> list[int]:
+    """Places in a list, ever further apart, from the first to the last."""
+    rungs = [0]
+    while rungs[-1] < length - 1:
+        rungs.append(min(rungs[-1] * 3 // 2 + 1, length - 1))
+    return rungs[:length]
