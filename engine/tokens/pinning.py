@@ -1,0 +1,87 @@
+"""Changes to the ranges of a request. Each returns new settings."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from engine.progress import Progress, no_progress
+from engine.tokens.boards.token_types import find_kind
+from engine.tokens.deal import Deal
+from engine.tokens.range_groups import kept_ranges
+from engine.tokens.ranges import TokenRange
+from engine.tokens.refusals.checker import Checker
+from engine.tokens.refusals.halving import most_that_work
+from engine.tokens.settings import TokenSettings, check_settings
+
+
+def without_ranges(settings: TokenSettings, ranges: Iterable[TokenRange]) -> TokenSettings:
+    gone = set(ranges)
+    return replace(settings, ranges=[each for each in settings.ranges if each not in gone])
+
+
+def clear_region(settings: TokenSettings, code: str) -> TokenSettings:
+    return without_ranges(settings, (each for each in settings.ranges if each.region == code))
+
+
+def clear_range(settings: TokenSettings, code: str, token: str | None = None) -> TokenSettings:
+    """Of one type in one region, or for None its range for all types together."""
+    kind = None if token is None else find_kind(settings.types, token)
+    name = token if kind is None else settings.types[kind].name
+    return without_ranges(settings, (each for each in settings.ranges if (each.region, each.token) == (code, name)))
+
+
+def set_range(settings: TokenSettings, given: TokenRange) -> TokenSettings:
+    """In place of any for the same region and type."""
+    return _with(clear_range(settings, given.region, given.token), [given])
+
+
+def veto_region(settings: TokenSettings, code: str) -> TokenSettings:
+    return _with(clear_region(settings, code), [TokenRange(code, 0, 0)])
+
+
+def pin_region(settings: TokenSettings, dealt: Deal, code: str) -> TokenSettings:
+    """At what it holds in the deal, in place of its other ranges."""
+    counts = [held.get(code, 0) for held in _held(settings, dealt)]
+    pin = [TokenRange(code, count, count, each.name) for each, count in zip(settings.types, counts, strict=True)]
+    return _with(clear_region(settings, code), pin)
+
+
+def redeal_type(settings: TokenSettings, dealt: Deal, kind: int) -> TokenSettings:
+    """Keep every other type where the deal has it. If this one was kept, it is set free, but for pins."""
+    ranges = set(settings.ranges).difference(*(kept_ranges(settings, each) for each in settings.kinds))
+    counts = list(settings.counts)
+    for other, held in enumerate(_held(settings, dealt)):
+        name = settings.types[other].name
+        if other != kind and find_kind(dealt.settings.types, name) is not None:
+            counts[other] = sum(held.values())
+            ranges |= {TokenRange(code, count, count, name) for code, count in held.items()}
+    return replace(settings.with_counts(counts), ranges=tuple(ranges))
+
+
+def unlike(settings: TokenSettings, earlier: Deal, progress: Progress = no_progress) -> TokenSettings:
+    """Veto each type where the earlier deal had it, as far as that leaves a legal deal.
+
+    No further veto could be added to the result. Settings that have no legal deal come back as they are.
+    """
+    check_settings(settings)
+    vetoes = [
+        TokenRange(code, 0, 0, each.name)
+        for each, held in zip(settings.types, _held(settings, earlier), strict=True)
+        for code in held
+    ]
+    # The veto of a small region stands in the way of fewest others.
+    vetoes.sort(key=lambda veto: (settings.board.by_code[veto.region].spaces, veto.region))
+    checker = Checker(progress)
+    if not checker.has_deal(settings):
+        return settings
+    return _with(settings, most_that_work(vetoes, lambda some: checker.has_deal(_with(settings, some))))
+
+
+def _with(settings: TokenSettings, more: Iterable[TokenRange]) -> TokenSettings:
+    return replace(settings, ranges=[*settings.ranges, *more])
+
+
+def _held(settings: TokenSettings, dealt: Deal) -> list[dict[str, int]]:
+    """A deal's tokens for each type of the settings, which may be of another game."""
+    kinds = [find_kind(dealt.settings.types, each.name) for each in settings.types]
+    held = [{} if kind is None else dealt.tokens[kind] for kind in kinds]
+    return [{code: count for code, count in each.items() if code in settings.board.by_code} for each in held]
