@@ -4,6 +4,7 @@ import errno
 import os
 import secrets
 import shutil
+import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
@@ -13,6 +14,9 @@ from engine.errors import FileError
 from engine.files.folders import check_folder
 
 NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+
+_RETRIES = 10
+_RETRY_SECONDS = 0.1
 
 _CAUSES = {
     **dict.fromkeys(NO_ROOM, "The disk is full. Free some space, or choose another disk."),
@@ -29,6 +33,17 @@ class WriteError(FileError):
         self.errno = error.errno
         cause = _CAUSES.get(error.errno or 0, f"{error.strerror or error}. Choose another place.")
         super().__init__(path, f"The file cannot be written. {cause}")
+
+
+def move_file(source: Path, target: Path) -> None:
+    """Replaces any `target`. Windows refuses while another program, such as a virus scanner, has either one open."""
+    for _ in range(_RETRIES):
+        try:
+            source.replace(target)
+            return
+        except PermissionError:
+            time.sleep(_RETRY_SECONDS)
+    source.replace(target)
 
 
 @contextmanager
@@ -49,7 +64,7 @@ def replacing(path: Path) -> Iterator[Path]:
                 os.fsync(file.fileno())
             with suppress(OSError):
                 shutil.copymode(target, scratch)
-            scratch.replace(target)
+            move_file(scratch, target)
         except OSError as error:
             raise WriteError(path, error) from None
 

@@ -15,7 +15,7 @@ from peewee import SqliteDatabase
 from engine.errors import GroundplanError
 from engine.files.folders import FolderError, check_folder
 from engine.files.reading import MB
-from engine.files.writing import NO_ROOM, WriteError, make_folder, replacing, write_text
+from engine.files.writing import NO_ROOM, WriteError, make_folder, move_file, replacing, write_text
 from engine.progress import Progress, no_progress
 from engine.storage.backups import (
     Backup,
@@ -222,7 +222,7 @@ class LibraryFile:
             # A journal of the old file would be played back into the new one.
             for ending in ("-journal", "-wal", "-shm"):
                 with suppress(FileNotFoundError):
-                    Path(f"{self.path}{ending}").replace(f"{kept}{ending}")
+                    move_file(Path(f"{self.path}{ending}"), Path(f"{kept}{ending}"))
 
     def _salvage(self, damaged: Path, target: Path, progress: Progress) -> list[Salvage]:
         return rescue(damaged, target, lambda table: self.id_mark(table).highest(), self._backed_up_ids, progress)

@@ -5,6 +5,8 @@ Each is the name of an empty file: a rename is atomic, and there is no content t
 
 from pathlib import Path
 
+from engine.files.writing import move_file
+
 
 class Mark:
     def __init__(self, folder: Path, name: str) -> None:
@@ -19,7 +21,7 @@ class Mark:
         if not files and number:
             new.touch()
         elif number > max(files, default=0):
-            files[max(files)].replace(new)
+            move_file(files[max(files)], new)
 
     def next_above(self, number: int) -> int:
         """A number above this one that was never given before."""
