@@ -5,7 +5,9 @@ import sqlite3
 import stat
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cached_property
 from pathlib import Path
+from weakref import WeakSet
 
 import peewee
 
@@ -16,7 +18,8 @@ BUSY_SECONDS = 5
 
 # A rollback journal keeps the library in one file, which users can copy and read from a read-only folder.
 # Pages that fall out of use are wiped, so that a rescue finds no outdated row on them.
-PRAGMAS: dict[str, object] = {"synchronous": "full", "cell_size_check": "on", "secure_delete": "on"}
+# On macOS only `fullfsync` gets a save past the drive's own cache.
+PRAGMAS: dict[str, object] = {"synchronous": "full", "fullfsync": "on", "cell_size_check": "on", "secure_delete": "on"}
 
 LOCKED = "Another program is using the saved maps. Close it, or wait a moment, and try again."
 DISK_FULL = "The disk is full. Free some space and try again."
@@ -56,10 +59,27 @@ def check_pages(database: peewee.SqliteDatabase) -> None:
         raise damage_in(database)
 
 
+class _Connection(sqlite3.Connection):
+    """Closes its cursors too. A half-read one, as in a traceback, keeps the file open: Windows cannot replace that."""
+
+    @cached_property
+    def _cursors(self) -> WeakSet[sqlite3.Cursor]:
+        return WeakSet()
+
+    def cursor(self) -> sqlite3.Cursor:  # type: ignore[override]
+        self._cursors.add(cursor := super().cursor())
+        return cursor
+
+    def close(self) -> None:
+        for cursor in self._cursors:
+            cursor.close()
+        super().close()
+
+
 @contextmanager
 def connected(path: Path) -> Iterator[peewee.SqliteDatabase]:
     """A connection for one job, closed after it."""
-    database = peewee.SqliteDatabase(str(path), timeout=BUSY_SECONDS, pragmas=PRAGMAS)
+    database = peewee.SqliteDatabase(str(path), timeout=BUSY_SECONDS, pragmas=PRAGMAS, factory=_Connection)
     try:
         database.connection().text_factory = lambda data: data.decode(errors="replace")
         yield database

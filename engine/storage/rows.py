@@ -63,11 +63,9 @@ def select_rows(
     """
     names = table.columns if columns is None else (*table.label, "seal", *columns)
     query = table.model.select(*table.fields(names))
-    cursor = database.execute(query.where(*conditions) if conditions else query)
-    for values in cursor:
+    for values in database.execute(query.where(*conditions) if conditions else query):
         row = dict(zip(names, values, strict=True))
         if row["seal"] != seal_of(table, row):
-            cursor.close()
             raise damage_in(database)
         yield row
 
