@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 from weakref import WeakSet
 
 import peewee
@@ -57,6 +58,20 @@ def check_pages(database: peewee.SqliteDatabase) -> None:
     """Reads the whole file."""
     if database.execute_sql("PRAGMA quick_check(1)").fetchall() != [("ok",)]:
         raise damage_in(database)
+
+
+def fetch_quickly(database: peewee.SqliteDatabase, query: peewee.Query) -> list[tuple[Any, ...]]:
+    """For many rows in which any broken text is damage. Mending each text takes a third as long as reading it."""
+    connection = database.connection()
+    mending, connection.text_factory = connection.text_factory, str
+    try:
+        return list(database.execute(query))
+    except sqlite3.OperationalError as error:
+        if hasattr(error, "sqlite_errorcode"):
+            raise
+        raise damage_in(database) from None  # Not SQLite's error but Python's, which could not decode a text.
+    finally:
+        connection.text_factory = mending
 
 
 class _Connection(sqlite3.Connection):

@@ -28,7 +28,7 @@ from engine.storage.rows import (
     put_row,
     select_rows,
 )
-from engine.storage.tables import MAPS, Row, SavedMap
+from engine.storage.tables import MAPS, Label, Row, SavedMap
 from engine.text.names import is_plain, tidy
 from engine.zones.zone_map import ZoneMap
 
@@ -61,8 +61,9 @@ class SavedMaps(ABC):
 
     def entries(self) -> list[Entry]:
         """Newest first."""
-        labels: list[Row] = self._read(lambda database: all_labels(database, MAPS), [])
-        return [_entry(row) for row in reversed(labels) if row["deleted"] is None]
+        labels: list[Label] = self._read(lambda database: all_labels(database, MAPS), [])
+        pick, deleted = itemgetter(*map(MAPS.label.index, Entry._fields)), MAPS.label.index("deleted")
+        return [Entry._make(pick(label)) for label in reversed(labels) if label[deleted] is None]
 
     def thumbnails(self, ids: Collection[int]) -> dict[int, bytes | None]:
         def read(database: SqliteDatabase) -> dict[int, bytes | None]:

@@ -11,10 +11,10 @@ from typing import Any
 
 import peewee
 
-from engine.storage.database import check_pages, damage_in
+from engine.storage.database import check_pages, damage_in, fetch_quickly
 from engine.storage.labels import timestamp
-from engine.storage.seals import seal_of
-from engine.storage.tables import MAPS, Row, Table
+from engine.storage.seals import seal_of, seal_of_label
+from engine.storage.tables import MAPS, Label, Row, Table
 
 _TYPES: dict[str, type] = {"AUTO": int, "INT": int, "FLOAT": float, "TEXT": str, "BLOB": bytes}
 
@@ -70,11 +70,16 @@ def select_rows(
         yield row
 
 
-def all_labels(database: peewee.SqliteDatabase, table: Table) -> list[Row]:
-    """Of every row, deleted or not, by rising ID."""
-    labels = list(select_rows(database, table, columns=()))
+def all_labels(database: peewee.SqliteDatabase, table: Table) -> list[Label]:
+    """Of every row, deleted or not, by rising ID. They are tuples, since a large library has many."""
+    labels = []
+    for values in fetch_quickly(database, table.model.select(*table.fields((*table.label, "seal")))):
+        labels.append(label := values[:-1])
+        if values[-1] != seal_of_label(table, label):
+            raise damage_in(database)
     # Damage can hide a row with no error. A failed save leaves a gap too, so SQLite is asked which it is.
-    if len(labels) != highest_id(database, table) or any(row["id"] != place for place, row in enumerate(labels, 1)):
+    ids = [label[0] for label in labels]
+    if len(ids) != highest_id(database, table) or ids != list(range(1, len(ids) + 1)):
         check_pages(database)
     return labels
 

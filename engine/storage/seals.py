@@ -6,12 +6,16 @@ Where the two differ, the check tells which is damaged, so the other can mend it
 import ast
 import zlib
 
-from engine.storage.tables import Row, Table
+from engine.storage.tables import Label, Row, Table
 
 
 def seal_of(table: Table, row: Row) -> str:
+    return seal_of_label(table, table.label_of(row))
+
+
+def seal_of_label(table: Table, label: Label) -> str:
     # Not JSON, which would double the time that it takes to list a large library.
-    return _with_check(table, ascii(table.label_of(row)))
+    return _with_check(table, ascii(label))
 
 
 def label_in_seal(table: Table, seal: object) -> Row | None:

@@ -12,6 +12,8 @@ from playhouse.sqlite_ext import AutoIncrementField
 from engine.storage.labels import usual_name
 
 Row = dict[str, Any]
+# The values of a table's `label` columns, of which the ID is the first.
+Label = tuple[Any, ...]
 
 
 class SavedRow(peewee.Model):
@@ -76,7 +78,7 @@ class Table:
         return ("id", "name", "created", "deleted", "revision", *self.facts)
 
     @cached_property
-    def label_of(self) -> Callable[[Row], tuple[Any, ...]]:
+    def label_of(self) -> Callable[[Row], Label]:
         return itemgetter(*self.label)
 
     def usual_name(self, row_id: int) -> str:

@@ -105,13 +105,25 @@ def test_a_sweep_over_the_whole_file(small, monkeypatch):
 
 @pytest.mark.parametrize(
     "damage",
-    ["id = 67", "id = 0", "name = 'Harbous'", "name = x'00'", "deleted = 0", "seed = 'x'", "height = 8", "seal = ''"],
+    [
+        "id = 67",
+        "id = 0",
+        "name = 'Harbous'",
+        "name = x'00'",
+        "deleted = 0",
+        "seed = 'x'",
+        "height = 8",
+        "seal = ''",
+        "name = CAST(x'ff' AS TEXT)",
+        "seal = '1' || seal",
+    ],
 )
 def test_a_damaged_label_is_mended_from_its_seal_and_the_other_way_round(small, damage):
     saved = everything(small)
     execute(small.file.path, f"UPDATE saved_map SET {damage} WHERE id = 3")
-    assert everything(small) == saved
+    small.entries()
     assert "rescued 5 maps" in small.file.rescue_report()
+    assert everything(small) == saved
     assert "missing" not in small.file.rescue_report()
     assert small.save(saved[1][0]) == 7
 
