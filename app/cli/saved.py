@@ -52,15 +52,14 @@ def opened_library(to_save: int = 0) -> Iterator["MapLibrary"]:
 @contextmanager
 def opened_maps(backup: str | None) -> Iterator["SavedMaps"]:
     """The maps of the library, or of one of its backups."""
-    from engine.storage.library import backup_maps
-    from engine.storage.library_file import LibraryFile
+    from engine.storage.library import MapLibrary
 
     if backup is None:
         with opened_library() as library:
             yield library
         return
-    file = LibraryFile(user_folders().data)
-    with backup_maps(file, _backup_path(file, backup)) as maps:
+    library = MapLibrary(user_folders().data)
+    with library.in_backup(_backup_path(library.file, backup)) as maps:
         if maps.is_damaged:
             print_notes(["That backup is damaged, so some of its maps may be missing."])
         yield maps

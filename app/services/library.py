@@ -18,7 +18,6 @@ from engine.storage.labels import Entry
 
 if TYPE_CHECKING:
     from engine.storage.library import MapLibrary
-    from engine.storage.search import WritingIndex
 
 T = TypeVar("T")
 
@@ -46,12 +45,6 @@ class Library(QObject):
         from engine.storage.library import MapLibrary
 
         return MapLibrary(self._services.folders.data)
-
-    @cached_property
-    def _index(self) -> "WritingIndex":
-        from engine.storage.search import WritingIndex
-
-        return WritingIndex(self.store)
 
     def open(self) -> None:
         """Apart from making it, since the database is slow to load and the first picture should not wait for it."""
@@ -120,7 +113,7 @@ class Library(QObject):
     def fetch_writing(self, then: Callable[[dict[int, str]], object]) -> None:
         """What is written on each map, by its ID."""
         # A library that cannot be read is already reported by its list.
-        self._services.jobs.start("", self._index.texts, then, lambda _: then({}), lane=_SEARCH, queue=_SEARCH)
+        self._services.jobs.start("", self.store.search_texts, then, lambda _: then({}), lane=_SEARCH, queue=_SEARCH)
 
     def _catch_up(self) -> None:
         if not self.problem:  # A failed rescue touches the folder too, and must not set itself off again.

@@ -7,6 +7,8 @@ MAX_NAME_LENGTH = 120
 
 
 class Entry(NamedTuple):
+    """Of a map."""
+
     id: int
     name: str
     created: str
@@ -21,6 +23,9 @@ class Entry(NamedTuple):
     @property
     def size(self) -> int:
         return self.width
+
+
+AnyEntry = Entry
 
 
 def timestamp() -> str:

@@ -7,7 +7,7 @@ from engine.storage.rows import new_row
 from engine.storage.stored_map import stored_map
 from engine.storage.tables import MAPS, Row
 from engine.zones.formats.map_json import map_header
-from engine.zones.thumbnail import THUMBNAIL_SIDE, thumbnail
+from engine.zones.thumbnail import thumbnail
 from engine.zones.zone_map import ZoneMap
 
 
@@ -27,11 +27,3 @@ def to_row(zone_map: ZoneMap, name: str) -> Row:
 def from_row(row: Row) -> ZoneMap:
     """Only for a row that is intact."""
     return stored_map(zlib.decompress(row["header"]), zlib.decompress(row["grid"]))
-
-
-def thumbnail_pixels(stored: object) -> bytes | None:
-    try:
-        pixels = zlib.decompress(stored) if isinstance(stored, bytes) else b""
-    except zlib.error:
-        return None
-    return pixels if len(pixels) == 4 * THUMBNAIL_SIDE**2 else None

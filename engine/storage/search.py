@@ -10,11 +10,13 @@ from peewee import SqliteDatabase
 
 from engine.errors import GroundplanError
 from engine.progress import Progress
-from engine.storage.library import MapLibrary
+from engine.storage.labels import Entry
 from engine.storage.rows import select_rows
+from engine.storage.store import Reader
 from engine.storage.tables import MAPS, Row, SavedMap
 from engine.text.names import search_key
 from engine.zones.formats.map_json import map_header
+from engine.zones.zone_map import ZoneMap
 
 # So few that a save never waits long for the file.
 _ROWS_AT_ONCE = 200
@@ -23,7 +25,7 @@ _ROWS_AT_ONCE = 200
 class WritingIndex:
     """Remembers each revision's text. It is for one worker at a time."""
 
-    def __init__(self, library: MapLibrary) -> None:
+    def __init__(self, library: Reader[ZoneMap, Entry]) -> None:
         self._library = library
         self._by_checksum: dict[str, str] = {}
 
@@ -41,7 +43,7 @@ class WritingIndex:
         def read(database: SqliteDatabase) -> list[Row]:
             return list(select_rows(database, MAPS, condition, columns=(column,)))
 
-        return self._library.file.read(read, [])
+        return self._library.read(read, [])
 
     def _written_on(self, row: Row) -> list[str]:
         try:

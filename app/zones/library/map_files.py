@@ -11,8 +11,9 @@ from app.widgets.tab import Context
 from engine.files.writing import unused_path
 from engine.progress import Progress, portion
 from engine.storage.labels import Entry
-from engine.storage.library import DamagedMapError, SavedMaps, backup_maps
+from engine.storage.library import MapLibrary, SavedMaps
 from engine.storage.library_file import LibraryFile
+from engine.storage.store import DamagedRowError
 from engine.text.escaping import file_stem
 from engine.text.phrases import counted, listed
 from engine.zones.formats.map_json import MAP_SUFFIX, write_map
@@ -36,7 +37,7 @@ def export_saved_maps(parent: QWidget, context: Context, store: SavedMaps, entri
 
 def export_backup(parent: QWidget, context: Context, file: LibraryFile, backup: Path) -> None:
     def write(folder: Path, progress: Progress) -> Outcome:
-        with backup_maps(file, backup, portion(progress, 0, 0.1)) as maps:
+        with MapLibrary(file.folder).in_backup(backup, portion(progress, 0, 0.1)) as maps:
             return _write_all(maps, maps.entries(), folder, portion(progress, 0.1, 1))
 
     context.files.folder(parent, "Choose a folder for the backup’s maps", partial(_start, parent, context, write))
@@ -52,7 +53,7 @@ def _write_all(store: SavedMaps, entries: Sequence[Entry], folder: Path, progres
         path = unused_path(folder, f"{entry.id} {file_stem(entry.name, 'map')}", MAP_SUFFIX)
         try:
             _write(store, entry, path, portion(progress, done / len(entries), (done + 1) / len(entries)))
-        except DamagedMapError:
+        except DamagedRowError:
             damaged.append(entry.id)
     return len(entries) - len(damaged), damaged
 

@@ -8,10 +8,11 @@ import pytest
 
 from engine import GroundplanError, MapSettings, generate_map
 from engine.storage import database
-from engine.storage.library import DamagedMapError, MapLibrary
+from engine.storage.library import MapLibrary
 from engine.storage.restore import read_offers
 from engine.storage.rows import change_row
 from engine.storage.seals import label_in_seal, seal_of
+from engine.storage.store import DamagedRowError
 from engine.storage.tables import MAPS
 from tests.engine.storage.test_library import execute, ids
 from tests.engine.storage.test_recovery import PAGE
@@ -52,7 +53,7 @@ def check_nothing_is_wrong_or_unreported(library, saved, *, lists_first):
         for map_id, expected in saved.items():
             try:
                 assert library.load(map_id) == expected
-            except DamagedMapError:
+            except DamagedRowError:
                 pass
             except GroundplanError:
                 assert is_reported_missing(map_id)

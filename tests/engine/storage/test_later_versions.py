@@ -4,7 +4,6 @@ import pytest
 
 from engine.storage.backups import KEEP_NEWEST
 from engine.storage.database import NewerDatabaseError
-from engine.storage.library import backup_maps
 from engine.storage.restore import read_offers, restore_backup
 from engine.storage.rows import select_rows
 from engine.storage.tables import TABLES
@@ -39,7 +38,7 @@ def test_the_backups_of_a_newer_library_can_be_read(library, maps):
     make_newer(library)
     (offer,), obstacle = read_offers(library.file)
     assert "newer Groundplan" in obstacle
-    with backup_maps(library.file, offer.backup.path) as backed_up:
+    with library.in_backup(offer.backup.path) as backed_up:
         assert contents(backed_up) == {1: maps[0]}
 
 

@@ -7,7 +7,8 @@ import pytest
 
 from engine import GroundplanError
 from engine.storage.backups import KEEP_NEWEST, Backup, surplus
-from engine.storage.library import DamagedMapError, MapLibrary
+from engine.storage.library import MapLibrary
+from engine.storage.store import DamagedRowError
 from tests.engine.storage.test_library import execute, ids, offers
 
 PAGE = 4096
@@ -116,7 +117,7 @@ def test_one_bad_row_hides_no_other_and_a_restore_mends_it(stocked, maps):
     execute(stocked.file.path, "UPDATE saved_map SET thumbnail = 5 WHERE id = 3")
     assert len(ids(stocked)) == 30
     assert stocked.thumbnails([3]) == {3: None}
-    with pytest.raises(DamagedMapError):
+    with pytest.raises(DamagedRowError):
         stocked.load(1)
     stocked.rename(2, "Renamed since")
     assert stocked.restore(stocked.file.backups()[0].path) == 1

@@ -1,0 +1,16 @@
+"""A row's thumbnail. No checksum covers it, so a damaged one costs nothing but itself."""
+
+import zlib
+
+from engine.zones.thumbnail import THUMBNAIL_SIDE
+
+# Of its RGBA pixels, row by row.
+THUMBNAIL_BYTES = 4 * THUMBNAIL_SIDE**2
+
+
+def thumbnail_pixels(stored: object) -> bytes | None:
+    try:
+        pixels = zlib.decompress(stored) if isinstance(stored, bytes) else b""
+    except zlib.error:
+        return None
+    return pixels if len(pixels) == THUMBNAIL_BYTES else None
