@@ -6,10 +6,11 @@ Storage is imported inside the functions: peewee is slow to import, and most com
 import json
 import os
 from argparse import Namespace
+from collections import Counter
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from app.cli.streams import print_notes, print_result
 from engine.errors import GroundplanError
@@ -17,21 +18,61 @@ from engine.files.folders import user_folders
 from engine.text.phrases import counted, quoted
 
 if TYPE_CHECKING:
+    from engine.storage.labels import AnyEntry, SetupEntry
     from engine.storage.library import MapLibrary, SavedMaps
     from engine.storage.library_file import LibraryFile
+    from engine.storage.setups import Setup
+    from engine.storage.store import Reader, Store
+
+Content = TypeVar("Content")
+E = TypeVar("E", bound="AnyEntry")
 
 _WHEN_NEWER = "`groundplan saved backups` lists the backups, and `saved list --backup BACKUP` the maps of one."
 
 
 @contextmanager
 def opened_library(to_save: int = 0) -> Iterator["MapLibrary"]:
-    """However the block ends, the library is backed up, and a run that stops short of `to_save` maps says so."""
-    from engine.storage.database import NewerDatabaseError
     from engine.storage.library import MapLibrary
 
-    library, notes = MapLibrary(user_folders().data), []
-    try:
+    library = MapLibrary(user_folders().data)
+    with _looked_after(library, to_save):
         yield library
+
+
+def opened_maps(backup: str | None) -> AbstractContextManager["SavedMaps"]:
+    """The maps of the library, or of one of its backups."""
+    from engine.storage.library import MapLibrary
+
+    return _opened(MapLibrary(user_folders().data), backup)
+
+
+def opened_setups(backup: str | None) -> AbstractContextManager["Reader[Setup, SetupEntry]"]:
+    """The set-ups of the library, or of one of its backups."""
+    from engine.storage.setups import SetupLibrary
+
+    return _opened(SetupLibrary(user_folders().data), backup)
+
+
+@contextmanager
+def _opened(library: "Store[Content, E]", backup: str | None) -> Iterator["Reader[Content, E]"]:
+    if backup is None:
+        with _looked_after(library):
+            yield library
+        return
+    with library.in_backup(_backup_path(library.file, backup)) as reader:
+        if reader.is_damaged:
+            print_notes([f"That backup is damaged, so some of its {reader.table.noun}s may be missing."])
+        yield reader
+
+
+@contextmanager
+def _looked_after(library: "Store[Any, Any]", to_save: int = 0) -> Iterator[None]:
+    """However the block ends, the library is backed up, and a run that stops short of `to_save` saves says so."""
+    from engine.storage.database import NewerDatabaseError
+
+    notes = []
+    try:
+        yield
     except BaseException as error:
         if library.new_ids:
             notes.append(_saved_so_far(library, to_save))
@@ -49,22 +90,6 @@ def opened_library(to_save: int = 0) -> Iterator["MapLibrary"]:
             print_notes([*notes, *_rescue_notes(library.file)])
 
 
-@contextmanager
-def opened_maps(backup: str | None) -> Iterator["SavedMaps"]:
-    """The maps of the library, or of one of its backups."""
-    from engine.storage.library import MapLibrary
-
-    if backup is None:
-        with opened_library() as library:
-            yield library
-        return
-    library = MapLibrary(user_folders().data)
-    with library.in_backup(_backup_path(library.file, backup)) as maps:
-        if maps.is_damaged:
-            print_notes(["That backup is damaged, so some of its maps may be missing."])
-        yield maps
-
-
 def run_backups(options: Namespace) -> None:
     from engine.storage.restore import read_offers
 
@@ -79,6 +104,8 @@ def run_backups(options: Namespace) -> None:
             "damaged": offer.is_damaged,
             "maps": offer.held["map"],
             "missing": None if found.obstacle else offer.missing["map"],
+            "setups": offer.held["set-up"],
+            "missing_setups": None if found.obstacle else offer.missing["set-up"],
         }
         print_result(json.dumps(facts) if options.json else f"{offer.backup.path.name}  {caption}")
     if not found.offers and not options.json:
@@ -92,18 +119,20 @@ def run_restore(options: Namespace) -> None:
     with opened_library() as library:
         file = library.file
         backup = _backup_with_lost_work(file) if options.backup is None else _backup_path(file, options.backup)
-        added = restore_backup(file, backup) if backup else None
+        added = restore_backup(file, backup) if backup else Counter[str]()
         if report := file.rescue_report():  # It has had its answer.
             print_notes([report])
             file.dismiss_report()
     if options.json:
-        print_result(json.dumps({"backup": backup and backup.name, "maps": added["map"] if added else 0}))
+        print_result(json.dumps({"backup": backup and backup.name, "maps": added["map"], "setups": added["set-up"]}))
     elif backup:
         print_result(
             f"Brought back {in_words(added)} from {backup.name}." if added else "That backup has nothing to add."
         )
     else:
-        print_result("No backup has anything that was lost. To bring back deleted maps, name one of `saved backups`.")
+        print_result(
+            "No backup has anything that was lost. To bring back what you deleted, name one of `saved backups`."
+        )
 
 
 def _rescue_notes(file: "LibraryFile") -> list[str]:
@@ -139,11 +168,13 @@ def _backup_path(file: "LibraryFile", name: str) -> Path:
     raise GroundplanError(f"There is no backup named {quoted(name)}. `groundplan saved backups` lists them.")
 
 
-def _saved_so_far(library: "MapLibrary", wanted: int) -> str:
+def _saved_so_far(library: "Store[Any, Any]", wanted: int) -> str:
     ids = library.new_ids
     # Ctrl-C can land on either side of the last save's commit, so the library is asked.
     with suppress(GroundplanError):
         if ids[-1] not in {entry.id for entry in library.entries()}:
             ids = ids[:-1]
     last = f" The last has the ID {ids[-1]}." if ids else ""
-    return f"Saved {len(ids):,} of {counted(max(wanted, len(ids)), 'map')} before the command stopped.{last}"
+    return (
+        f"Saved {len(ids):,} of {counted(max(wanted, len(ids)), library.table.noun)} before the command stopped.{last}"
+    )

@@ -1,1 +1,1 @@
-"""The library of saved maps, with its backups and its rescue."""
+"""The library of saved maps and set-ups, with its backups and its rescue."""

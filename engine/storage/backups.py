@@ -18,7 +18,7 @@ from engine.progress import Progress, no_progress
 from engine.storage.database import StorageError, connected, damage_in
 from engine.storage.rows import all_labels, is_intact, lineage, select_rows
 from engine.storage.tables import TABLES
-from engine.storage.versions import current_version, stored_version, upgrade
+from engine.storage.versions import is_current, stored_version, upgrade
 from engine.text.phrases import counted, listed
 
 KEEP_NEWEST = 5
@@ -64,7 +64,8 @@ class Saves:
 
 def in_words(counts: Counter[str]) -> str:
     """Such as "2 maps and 1 set-up"."""
-    return listed(counted(counts[table.noun], table.noun) for table in TABLES if counts[table.noun]) or "0 maps"
+    found = listed(counted(counts[table.noun], table.noun) for table in TABLES if counts[table.noun])
+    return found or "no maps or set-ups"
 
 
 def dated_name(label: str = "") -> str:
@@ -89,7 +90,7 @@ def copy_database(source: peewee.SqliteDatabase, target: Path, progress: Progres
 
     def on_step(status: int, remaining: int, total: int) -> None:
         if status in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED):  # Python would retry for ever.
-            raise StorageError("Another program is using the saved maps, so no backup was made.")
+            raise StorageError("Another program is using the saved maps and set-ups, so no backup was made.")
         progress(1 - remaining / max(total, 1))
 
     with connected(target) as copy:
@@ -104,7 +105,7 @@ def opened_backup(path: Path) -> Iterator[peewee.SqliteDatabase]:
     with connected(path) as database, TemporaryDirectory() as scratch:
         if not (version := stored_version(database)):
             raise damage_in(database)
-        if version == current_version():
+        if is_current(database, version):
             yield database
             return
         copy_database(database, Path(scratch, path.name))

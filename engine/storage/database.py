@@ -22,7 +22,7 @@ BUSY_SECONDS = 5
 # On macOS only `fullfsync` gets a save past the drive's own cache.
 PRAGMAS: dict[str, object] = {"synchronous": "full", "fullfsync": "on", "cell_size_check": "on", "secure_delete": "on"}
 
-LOCKED = "Another program is using the saved maps. Close it, or wait a moment, and try again."
+LOCKED = "Another program is using the saved maps and set-ups. Close it, or wait a moment, and try again."
 DISK_FULL = "The disk is full. Free some space and try again."
 READ_ONLY = "The folder {folder} is read-only or out of reach. Make it writable and try again."
 _CAUSES = {
@@ -37,7 +37,7 @@ _CAUSES = {
 
 
 class StorageError(GroundplanError):
-    """The saved maps cannot be reached just now. Nothing in them has changed."""
+    """The library cannot be reached just now. Nothing in it has changed."""
 
 
 class DamagedDatabaseError(StorageError):

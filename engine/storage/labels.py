@@ -4,6 +4,7 @@ from datetime import UTC, datetime
 from typing import NamedTuple
 
 MAX_NAME_LENGTH = 120
+MAX_SUMMARY_LENGTH = 200
 
 
 class Entry(NamedTuple):
@@ -25,7 +26,16 @@ class Entry(NamedTuple):
         return self.width
 
 
-AnyEntry = Entry
+class SetupEntry(NamedTuple):
+    id: int
+    name: str
+    created: str
+    summary: str
+    # Rises whenever the content changes, of which the notes are a part.
+    revision: int
+
+
+AnyEntry = Entry | SetupEntry
 
 
 def timestamp() -> str:

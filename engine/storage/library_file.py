@@ -37,14 +37,15 @@ from engine.storage.database import (
     connected,
 )
 from engine.storage.marks import Mark
-from engine.storage.rescue import NONE_LOST, Salvage, rescue
+from engine.storage.rescue import NONE_LOST, Salvage, rescue, warnings_of
 from engine.storage.rows import last_id, lineage, put_row, select_rows
 from engine.storage.tables import TABLES, Row, Table
-from engine.storage.versions import current_version, stored_version, upgrade
+from engine.storage.versions import is_current, stored_version, upgrade
 
 T = TypeVar("T")
 Work = Callable[[SqliteDatabase], T]
 
+_THE_FILE = "The file of saved maps and set-ups"
 _TURN_SECONDS = 30
 # A large library is backed up less often: a minute's wait for each this many bytes.
 _BYTES_A_MINUTE = 10 * MB
@@ -62,18 +63,19 @@ class LibraryFile:
 
     def read(self, work: Work[T], if_blank: T) -> T:
         self._check_place()
-        version = 0
+        is_older = False
         with suppress(DamagedDatabaseError):
             if os.path.exists(self.path):  # noqa: PTH110 - never raises
                 with connected(self.path) as database:
-                    if (version := stored_version(database)) == current_version():
+                    if is_current(database, version := stored_version(database)):
                         return work(database)
+                    is_older = version > 0
             elif not self._reachable_backups():
                 return if_blank
         try:
             return self.write(work)
         except GroundplanError:
-            if not 0 < version < current_version():
+            if not is_older:
                 raise
         # An older file that cannot be upgraded where it is, as in a read-only folder, is read from a copy.
         with opened_backup(self.path) as database:
@@ -125,7 +127,7 @@ class LibraryFile:
         with self._turn():
             if not self._is_backup_due(is_closing):  # Another program has made it meanwhile.
                 return
-            # Not a copy from before an upgrade: that may be of the very file that lacks maps.
+            # Not a copy from before an upgrade: that may be of the very file that lacks rows.
             previous = next((backup for backup in self.backups() if not backup.before_upgrade), None)
             try:
                 self._transaction(lambda _: None)  # checks the file's version, and upgrades an older one
@@ -184,8 +186,8 @@ class LibraryFile:
             version = stored_version(database)
             if not version and self._reachable_backups():
                 self._mark_backed_up_ids()
-                write_text(self._report, "The file of saved maps was missing or empty, so a new one was started.")
-            if 0 < version < current_version():
+                write_text(self._report, f"{_THE_FILE} was missing or empty, so a new one was started.")
+            if version and not is_current(database, version):
                 self._back_up_and_upgrade(database, version)
             else:
                 upgrade(database, version)
@@ -213,9 +215,8 @@ class LibraryFile:
                 self.id_mark(salvage.table).raise_to(max((row["id"] for row in salvage.rows), default=0))
             rescued = in_words(Counter({salvage.table.noun: salvage.count() for salvage in salvages}))
             report = [
-                f"The file of saved maps was damaged. Groundplan rescued {rescued} from it, "
-                f"and kept the damaged file as {kept}.",
-                *([warning for salvage in salvages for warning in salvage.warnings()] or [NONE_LOST]),
+                f"{_THE_FILE} was damaged. Groundplan rescued {rescued} from it, and kept the damaged file as {kept}.",
+                *(warnings_of(salvages) or [NONE_LOST]),
             ]
             # Before the swap, so that no kill leaves a rescue unreported.
             write_text(self._report, " ".join(report))
@@ -249,7 +250,7 @@ class LibraryFile:
                     self.id_mark(table).raise_to(last_id(database, table))
 
     def _report_losses(self, previous: Backup, saves: Saves) -> None:
-        """A sound file can still lack maps: a row may be damaged, or an older file copied over it."""
+        """A sound file can still lack rows: one may be damaged, or an older file copied over it."""
         with suppress(StorageError), opened_backup(previous.path) as database:
             earlier = saves_in(database)
             if (lost := earlier.count(saves.lost_from(earlier))) and not self.rescue_report():

@@ -17,7 +17,7 @@ from engine.storage.versions import current_version, upgrade, version_in_stamp
 from engine.text.phrases import counted, listed
 
 # Ends the report of a rescue that has no warning.
-NONE_LOST = "No saved map was lost."
+NONE_LOST = "No saved map or set-up was lost."
 
 # By its first checksum, the ID that a row has in the backups.
 KnownIds = Callable[[Table], Mapping[str, int]]
@@ -77,12 +77,19 @@ class Salvage:
         if absent := [row_id for row_id in range(1, last + 1) if row_id not in ids]:
             words = "the ID {}, so it" if len(absent) == 1 else "the IDs {}, so they"
             warnings.append(f"No {noun} could be rescued under {words.format(listed(absent))} may be missing.")
-        if not self.highest and (ids or self.table is MAPS):
+        if ids and not self.highest:
             warnings.append(f"Nothing tells how many {noun}s there were, so some may be missing.")
         if self._renumbered:
             new_ids = listed(row["id"] for row in self._renumbered)
             warnings.append(f"A damaged ID left {counted(len(self._renumbered), noun)} in doubt, now under {new_ids}.")
         return warnings
+
+
+def warnings_of(salvages: list[Salvage]) -> list[str]:
+    """A table with no trace was never used, unless every table's traces are gone."""
+    if not any(salvage.highest or salvage.rows for salvage in salvages):
+        return ["Nothing tells how many maps and set-ups there were, so some may be missing."]
+    return [warning for salvage in salvages for warning in salvage.warnings()]
 
 
 def rescue(

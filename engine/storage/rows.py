@@ -46,8 +46,10 @@ def _checksum(table: Table, row: Row) -> str:
     """With the time in it, this also tells one save from every other, across backups."""
     # The name keeps a rescue from taking a row for one of a table that looks alike. Version 1 had only maps.
     start = f"{'' if table is MAPS else table.name}{row['created']}"
-    parts = [start.encode(), *(row[column] for column in table.content), str(row["earlier"]).encode()]
-    return hashlib.sha256(b"".join(parts)).hexdigest()
+    checksum = hashlib.sha256(start.encode())
+    for part in (*(row[column] for column in table.content), str(row["earlier"]).encode()):
+        checksum.update(part)
+    return checksum.hexdigest()
 
 
 def is_intact(table: Table, row: Row) -> bool:

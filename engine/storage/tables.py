@@ -50,6 +50,18 @@ class SavedMap(SavedRow):
         table_name = "saved_map"
 
 
+class SavedSetup(SavedRow):
+    summary = peewee.TextField()
+    # By rising size, so that listing and searching do not read the picture.
+    thumbnail = peewee.BlobField()
+    notes = peewee.BlobField()
+    record = peewee.BlobField()
+    picture = peewee.BlobField()
+
+    class Meta:
+        table_name = "saved_setup"
+
+
 @dataclass(frozen=True)
 class Table:
     model: type[SavedRow]
@@ -59,7 +71,7 @@ class Table:
     since: int
     # Names the file that holds the highest ID ever given.
     id_mark: str
-    # The columns of bytes that the checksum covers.
+    # The columns of bytes that the checksum covers. The first is empty only once a deleted row has expired.
     content: tuple[str, ...]
     # The table's own columns that a list shows.
     facts: tuple[str, ...] = ()
@@ -89,5 +101,6 @@ class Table:
 
 
 MAPS = Table(SavedMap, "map", 1, "id", content=("header", "grid"), facts=("width", "height", "kind", "seed"))
+SETUPS = Table(SavedSetup, "set-up", 2, "setup-id", content=("notes", "record", "picture"), facts=("summary",))
 
-TABLES: list[Table] = [MAPS]
+TABLES: list[Table] = [MAPS, SETUPS]

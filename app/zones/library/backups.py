@@ -15,7 +15,8 @@ from engine.storage.library_file import LibraryFile
 from engine.storage.restore import Offers, read_offers
 
 _PROMISE = (
-    "Restoring adds the maps that are missing, deleted or damaged. It removes none, and overwrites no newer work."
+    "Restoring adds the maps and set-ups that are missing, deleted or damaged. "
+    "It removes none, and overwrites no newer work."
 )
 
 Restore = Callable[[Path], None]
@@ -25,7 +26,7 @@ def show_backups(parent: QWidget, context: Context, file: LibraryFile, restore: 
     def show(found: Offers) -> None:
         offers = found.offers
         if not offers:
-            words = found.obstacle or "Groundplan makes one by itself after you save a map."
+            words = found.obstacle or "Groundplan makes one by itself after you save a map or a set-up."
             tell(parent, "No backup that this version can read" if found.obstacle else "No backups yet", words)
             return
         dialog = Dialog(parent, "Restore from backup")
@@ -53,7 +54,7 @@ def show_backups(parent: QWidget, context: Context, file: LibraryFile, restore: 
 def offer_rescue(parent: QWidget, context: Context, file: LibraryFile, report: str, restore: Restore) -> None:
     def attend(words: str, choices: Sequence[Choice] = ()) -> None:
         dismiss = "Not now" if choices else ""
-        dialog = tell(parent, "Your saved maps need attention", f"{report}\n\n{words}", choices, dismiss=dismiss)
+        dialog = tell(parent, "Your saved work needs attention", f"{report}\n\n{words}", choices, dismiss=dismiss)
         dialog.finished.connect(lambda: file.dismiss_report())
 
     def show(found: Offers) -> None:

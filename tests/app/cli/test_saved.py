@@ -3,10 +3,12 @@ import subprocess
 
 import pytest
 
+from app.cli.saved import opened_setups
 from app.main import main
 from engine import MapSettings, generate_map, read_map
 from engine.storage import library_file
 from engine.storage.library import MapLibrary
+from engine.storage.setups import Setup, SetupLibrary
 from tests.engine.storage.later import make_newer
 from tests.engine.storage.test_flipped_bits import flipped
 from tests.engine.storage.test_library import ids, offers
@@ -33,7 +35,7 @@ def test_a_flipped_version_blocks_nothing(run, library):
     status, out, err = run("saved list")
     assert (status, out.split()[-1]) == (0, "Town")
     assert "rescued 1 map" in err
-    assert "No saved map was lost." in err
+    assert "No saved map or set-up was lost." in err
     assert "restore" not in err
     assert run("saved list")[2] == ""
 
@@ -50,8 +52,21 @@ def test_restore_brings_back_what_was_lost_and_ends_the_report(run, library):
 def test_a_deleted_map_comes_back_only_from_a_backup_that_is_named(run, library):
     name = run("saved backups")[1].split()[0]
     library.set_deleted([1], True)
-    assert json.loads(run("saved restore --json")[1]) == {"backup": None, "maps": 0}
-    assert json.loads(run("saved restore --json", name)[1]) == {"backup": name, "maps": 1}
+    assert json.loads(run("saved restore --json")[1]) == {"backup": None, "maps": 0, "setups": 0}
+    assert json.loads(run("saved restore --json", name)[1]) == {"backup": name, "maps": 1, "setups": 0}
+
+
+def test_set_ups_are_backed_up_and_restored_but_not_listed_with_the_maps(run, library):
+    SetupLibrary(library.file.folder).save(night := Setup({"seed": "1"}, notes="Ann won"), "Friday")
+    assert [line.split()[-1] for line in run("saved list")[1].splitlines()] == ["Town"]
+    library.file.path.write_bytes(b"ruined" * 999)
+    (backup,) = (each for each in map(json.loads, run("saved backups --json")[1].splitlines()) if each["setups"])
+    assert (backup["maps"], backup["missing"], backup["setups"], backup["missing_setups"]) == (1, 1, 1, 1)
+    with opened_setups(backup["backup"]) as backed_up:
+        assert backed_up.load(1)[0] == night
+    assert run("saved restore")[1].startswith("Brought back 1 map and 1 set-up from")
+    with opened_setups(None) as setups:
+        assert [entry.name for entry in setups.entries()] == ["Friday"]
 
 
 def test_what_is_no_backup_is_refused(run, library, tmp_path):

@@ -1,14 +1,29 @@
 import pytest
 
-from engine import MapSettings, generate_map
-from engine.storage.library import MapLibrary
+from tests.engine.storage.samples import LIBRARIES, sample
 
 
 @pytest.fixture
-def library(folders):
-    return MapLibrary(folders.data)
+def noun():
+    return "map"
+
+
+@pytest.fixture
+def library(folders, noun):
+    return LIBRARIES[noun](folders.data)
 
 
 @pytest.fixture(scope="session")
 def maps():
-    return [generate_map(MapSettings(24), str(seed)) for seed in range(30)]
+    return [sample("map", 24, str(seed)) for seed in range(30)]
+
+
+@pytest.fixture(scope="session")
+def setups():
+    return [sample("set-up", 24, str(seed)) for seed in range(30)]
+
+
+@pytest.fixture
+def items(noun, maps, setups):
+    """What the `library` holds."""
+    return maps if noun == "map" else setups

@@ -1,4 +1,4 @@
-"""One flipped bit, anywhere: every map is as it was saved, or the user is told."""
+"""One flipped bit, anywhere: every map and set-up is as it was saved, or the user is told."""
 
 import random
 import re
@@ -6,15 +6,15 @@ import shutil
 
 import pytest
 
-from engine import GroundplanError, MapSettings, generate_map
+from engine import GroundplanError
 from engine.storage import database
-from engine.storage.library import MapLibrary
 from engine.storage.restore import read_offers
 from engine.storage.rows import change_row
 from engine.storage.seals import label_in_seal, seal_of
 from engine.storage.store import DamagedRowError
 from engine.storage.tables import MAPS
-from tests.engine.storage.test_library import execute, ids
+from tests.engine.storage.samples import LIBRARIES, for_both_tables, sample
+from tests.engine.storage.test_library import ids, in_table
 from tests.engine.storage.test_recovery import PAGE
 from tests.engine.storage.test_updates import back_up, contents
 from tests.engine.storage.test_version_1 import HOME, RELEASED
@@ -30,12 +30,13 @@ def flipped(data, bit):
 
 
 def stock(library):
-    """Six maps on several pages, of which 2 is deleted, 3 renamed and 4 updated."""
+    """Six rows on several pages, of which 2 is deleted, 3 renamed and 4 updated."""
+    noun = library.table.noun
     for number in range(1, 7):
-        library.save(generate_map(MapSettings(12), str(number)))
+        library.save(sample(noun, 12, str(number)))
     library.set_deleted([2], True)
     library.rename(3, "Harbour ñ")
-    library.update(4, 1, generate_map(MapSettings(9), "later"))
+    library.update(4, 1, sample(noun, 9, "later"))
     return library
 
 
@@ -71,14 +72,15 @@ def check_nothing_is_wrong_or_unreported(library, saved, *, lists_first):
 
 
 def sweep(library, bits):
-    saved, sound, new_map = everything(library), library.file.path.read_bytes(), generate_map(MapSettings(4), "new")
+    noun = library.table.noun
+    saved, sound, new = everything(library), library.file.path.read_bytes(), sample(noun, 4, "new")
     rescues = 0
     for bit in bits:
-        copy = MapLibrary(library.file.folder.with_name(f"bit {bit}"))
+        copy = LIBRARIES[noun](library.file.folder.with_name(f"bit {bit}"))
         shutil.copytree(library.file.folder, copy.file.folder)
         copy.file.path.write_bytes(flipped(sound, bit))
         check_nothing_is_wrong_or_unreported(copy, saved, lists_first=bit % 2)
-        assert copy.save(new_map) == 7
+        assert copy.save(new) == 7
         check_nothing_is_wrong_or_unreported(copy, saved | {7: copy.load(7)}, lists_first=True)
         rescues += bool(copy.file.rescue_report())
         shutil.rmtree(copy.file.folder)
@@ -90,12 +92,13 @@ def telling_places(data):
     pages = [place for start in (100, *range(PAGE, len(data), PAGE)) for place in range(start, start + 20)]
     rows = [
         place
-        for name in re.finditer(rb"(Map \d|Harbour..\xb1)2", data)
+        for name in re.finditer(rb"(Map \d|Set-up \d|Harbour..\xb1)2", data)
         for place in range(name.start() - 26, name.end())
     ]
     return [*range(100), *pages, *rows]
 
 
+@for_both_tables
 def test_a_sweep_over_the_whole_file(small, monkeypatch):
     monkeypatch.setitem(database.PRAGMAS, "synchronous", "off")
     data, dice = small.file.path.read_bytes(), random.Random(10)
@@ -104,6 +107,7 @@ def test_a_sweep_over_the_whole_file(small, monkeypatch):
     assert sweep(small, {8 * place + dice.randrange(8) for place in places}) > 25
 
 
+@for_both_tables
 @pytest.mark.parametrize(
     "damage",
     [
@@ -112,36 +116,38 @@ def test_a_sweep_over_the_whole_file(small, monkeypatch):
         "name = 'Harbous'",
         "name = x'00'",
         "deleted = 0",
-        "seed = 'x'",
-        "height = 8",
+        "revision = 8",
+        "{fact} = 'x'",
         "seal = ''",
         "name = CAST(x'ff' AS TEXT)",
         "seal = '1' || seal",
     ],
 )
-def test_a_damaged_label_is_mended_from_its_seal_and_the_other_way_round(small, damage):
+def test_a_damaged_label_is_mended_from_its_seal_and_the_other_way_round(small, noun, damage):
     saved = everything(small)
-    execute(small.file.path, f"UPDATE saved_map SET {damage} WHERE id = 3")
+    in_table(small, f"UPDATE saved_row SET {damage.format(fact=small.table.facts[-1])} WHERE id = 3")
     small.entries()
-    assert "rescued 5 maps" in small.file.rescue_report()
+    assert f"rescued 5 {noun}s" in small.file.rescue_report()
     assert everything(small) == saved
     assert "missing" not in small.file.rescue_report()
     assert small.save(saved[1][0]) == 7
 
 
-def test_a_deleted_map_does_not_come_back_through_damage(small):
-    execute(small.file.path, "UPDATE saved_map SET deleted = NULL")
+@for_both_tables
+def test_a_deleted_row_does_not_come_back_through_damage(small):
+    in_table(small, "UPDATE saved_row SET deleted = NULL")
     assert ids(small) == [1, 3, 4, 5, 6]
 
 
+@for_both_tables
 @pytest.mark.parametrize(
     "write",
     [lambda library: library.set_deleted([5], True), lambda library: library.rename(3, "Port")],
     ids=["delete another", "rename it"],
 )
-def test_a_write_neither_seals_a_damaged_mark_nor_empties_its_map(small, write):
+def test_a_write_neither_seals_a_damaged_mark_nor_empties_its_row(small, write):
     harbour = small.load(3)[0]
-    execute(small.file.path, "UPDATE saved_map SET deleted = 0 WHERE id = 3")
+    in_table(small, "UPDATE saved_row SET deleted = 0 WHERE id = 3")
     write(small)
     assert small.load(3)[0] == harbour
 
@@ -152,17 +158,19 @@ def test_the_form_of_a_seal_stays():
     assert label_in_seal(MAPS, SEAL) == row
 
 
+@for_both_tables
 def test_a_rename_leaves_the_checksum(small):
-    before = execute(small.file.path, "SELECT checksum FROM saved_map")
+    before = in_table(small, "SELECT checksum FROM saved_row")
     small.rename(1, "Other")
     small.set_deleted([3], True)
-    assert execute(small.file.path, "SELECT checksum FROM saved_map") == before
+    assert in_table(small, "SELECT checksum FROM saved_row") == before
 
 
+@for_both_tables
 def test_a_rescue_names_the_ids_that_it_lacks_but_not_those_deleted_long_ago(small):
-    small.file.write(lambda connection: change_row(connection, MAPS, 2, deleted="2001-01-01"))
+    small.file.write(lambda connection: change_row(connection, small.table, 2, deleted="2001-01-01"))
     small.set_deleted([1], True)
-    execute(small.file.path, "UPDATE saved_map SET grid = x'00', name = 'x' WHERE id IN (3, 6)")
+    in_table(small, "UPDATE saved_row SET content_1 = x'00', name = 'x' WHERE id IN (3, 6)")
     assert ids(small) == [4, 5]
     assert small.file.rescue_report().endswith("under the IDs 3 and 6, so they may be missing.")
 
@@ -188,12 +196,13 @@ def test_each_bit_of_the_version_is_damage_and_loses_nothing(library, is_release
         assert "missing" not in library.file.rescue_report()
 
 
-def test_a_backup_with_a_damaged_version_is_offered_and_restores(small):
+@for_both_tables
+def test_a_backup_with_a_damaged_version_is_offered_and_restores(small, noun):
     saved, backup = contents(small), back_up(small)
     backup.write_bytes(flipped(backup.read_bytes(), 62 * 8))
     small.file.path.unlink()
     (offer,) = read_offers(small.file).offers
-    assert (offer.is_damaged, offer.lost) == (True, {"map": 5})
+    assert (offer.is_damaged, offer.lost) == (True, {noun: 5})
     assert small.restore(backup) == 5
     assert contents(small) == saved
 

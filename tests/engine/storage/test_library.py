@@ -7,12 +7,11 @@ import pytest
 
 from engine import GroundplanError, MapSettings, generate_map
 from engine.storage import database, library_file, versions
-from engine.storage.library import MapLibrary
 from engine.storage.restore import read_offers
 from engine.storage.rows import change_row
-from engine.storage.tables import MAPS as MAP_TABLE
 from engine.zones.settings import GRIDS
-from tests.engine.storage.savers import EARLY_KILLS, MAPS
+from tests.engine.storage.samples import LIBRARIES, for_both_tables
+from tests.engine.storage.savers import EARLY_KILLS, SAMPLES
 from tests.support import AWKWARD_NAMES, python_command, run_python
 
 
@@ -21,28 +20,38 @@ def execute(path, *statement):
         return connection.execute(*statement).fetchall()
 
 
+def in_table(library, statement):
+    """`saved_row` stands for the library's table, and `content_1` and `content_2` for its two last columns."""
+    table = library.table
+    for word, name in (("saved_row", table.name), ("content_1", table.columns[-1]), ("content_2", table.columns[-2])):
+        statement = statement.replace(word, name)
+    return execute(library.file.path, statement)
+
+
 def ids(library):
     return sorted(entry.id for entry in library.entries())
 
 
 def offers(library):
-    """For each backup, the maps that it holds, that a restore would add, and that were lost."""
-    return [(each.held["map"], each.missing["map"], each.lost["map"]) for each in read_offers(library.file).offers]
+    """For each backup, the rows of this table that it holds, that a restore would add, and that were lost."""
+    noun = library.table.noun
+    return [(each.held[noun], each.missing[noun], each.lost[noun]) for each in read_offers(library.file).offers]
 
 
 def check_confirmed(library, output):
     saves = [tuple(map(int, line.split())) for line in output.splitlines()]
     assert len({map_id for map_id, _ in saves}) == len(saves)
-    assert all(library.load(map_id)[0] == MAPS[place] for map_id, place in saves)
+    assert all(library.load(map_id)[0] == SAMPLES[library.table.noun][place] for map_id, place in saves)
     assert library.file.rescue_report() is None
     assert execute(library.file.path, "PRAGMA integrity_check") == [("ok",)]
     return len(saves)
 
 
-def test_maps_and_names_come_back_as_they_went_in(library, maps):
-    saved = [library.save(zone_map, name) for zone_map, name in zip(maps, AWKWARD_NAMES, strict=False)]
-    loaded = [MapLibrary(library.file.folder).load(map_id) for map_id in saved]
-    assert [(zone_map, entry.name) for zone_map, entry in loaded] == list(zip(maps, AWKWARD_NAMES, strict=False))
+@for_both_tables
+def test_rows_and_names_come_back_as_they_went_in(library, noun, items):
+    saved = [library.save(item, name) for item, name in zip(items, AWKWARD_NAMES, strict=False)]
+    loaded = [LIBRARIES[noun](library.file.folder).load(row_id) for row_id in saved]
+    assert [(item, entry.name) for item, entry in loaded] == list(zip(items, AWKWARD_NAMES, strict=False))
 
 
 @pytest.mark.parametrize("grid", GRIDS)
@@ -54,10 +63,11 @@ def test_a_map_is_listed_and_loaded_with_its_shape(library, grid):
     assert (entry.size, entry.width, entry.height, entry.kind) == (30, 30, 12, wide.shape.kind)
 
 
-def test_a_large_librarys_backup_is_put_off_until_close(library, maps, monkeypatch):
+@for_both_tables
+def test_a_large_librarys_backup_is_put_off_until_close(library, items, monkeypatch):
     monkeypatch.setattr(library_file, "_BYTES_A_MINUTE", 1000)
-    for zone_map in maps[:2]:
-        library.save(zone_map)
+    for item in items[:2]:
+        library.save(item)
         library.file.back_up_if_due()
     assert offers(library) == [(1, 0, 0)]
     for _ in range(2):
@@ -65,31 +75,35 @@ def test_a_large_librarys_backup_is_put_off_until_close(library, maps, monkeypat
     assert offers(library) == [(2, 0, 0), (1, 0, 0)]
 
 
-def test_a_deleted_map_comes_back_and_its_id_is_not_used_again(library, maps):
-    library.set_deleted([library.save(maps[0])], True)
-    assert (ids(library), library.save(maps[1])) == ([], 2)
+@for_both_tables
+def test_a_deleted_row_comes_back_and_its_id_is_not_used_again(library, items):
+    library.set_deleted([library.save(items[0])], True)
+    assert (ids(library), library.save(items[1])) == ([], 2)
     library.set_deleted([1], False)
-    assert library.load(1)[0] == maps[0]
+    assert library.load(1)[0] == items[0]
 
 
-def test_a_map_deleted_long_ago_gives_up_its_space(library, maps):
-    for zone_map in maps[:2]:
-        library.save(zone_map)
-    library.file.write(lambda connection: change_row(connection, MAP_TABLE, 1, deleted="2001-01-01"))
+@for_both_tables
+def test_a_row_deleted_long_ago_gives_up_its_space(library, items):
+    for item in items[:2]:
+        library.save(item)
+    library.file.write(lambda connection: change_row(connection, library.table, 1, deleted="2001-01-01"))
     library.set_deleted([2], True)
-    assert execute(library.file.path, "SELECT length(grid) > 0 FROM saved_map") == [(0,), (1,)]
+    assert in_table(library, "SELECT length(content_1) > 0 FROM saved_row") == [(0,), (1,)]
 
 
+@for_both_tables
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
-def test_every_confirmed_save_outlives_hundreds_of_kills(library):
-    done = run_python("-m", "tests.engine.storage.savers", "kill", 300, input="\n")
+def test_every_confirmed_save_outlives_hundreds_of_kills(library, noun):
+    done = run_python("-m", "tests.engine.storage.savers", "kill", noun, 300, input="\n")
     assert (done.returncode, done.stderr) == (0, "")
     assert check_confirmed(library, done.stdout) >= 300 - EARLY_KILLS
-    assert all(library.load(map_id)[0] in MAPS for map_id in ids(library))
+    assert all(library.load(row_id)[0] in SAMPLES[noun] for row_id in ids(library))
 
 
-def test_savers_that_all_start_on_a_new_machine_lose_nothing(library):
-    command = python_command("-m", "tests.engine.storage.savers", "save", 12)
+@for_both_tables
+def test_savers_that_all_start_on_a_new_machine_lose_nothing(library, noun):
+    command = python_command("-m", "tests.engine.storage.savers", "save", noun, 12)
     savers = [subprocess.Popen(**command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) for _ in range(5)]
     for saver in savers:
         print(file=saver.stdin, flush=True)
@@ -97,33 +111,36 @@ def test_savers_that_all_start_on_a_new_machine_lose_nothing(library):
     assert ids(library) == list(range(1, 61))
 
 
-def test_a_full_disk_is_a_plain_message(library, maps, monkeypatch, disk_with_room_for):
-    library.save(maps[0])
+@for_both_tables
+def test_a_full_disk_is_a_plain_message(library, items, monkeypatch, disk_with_room_for):
+    library.save(items[0])
     with disk_with_room_for(100), pytest.raises(GroundplanError, match="is full"):
-        library.save(maps[1])
+        library.save(items[1])
     monkeypatch.setitem(database.PRAGMAS, "max_page_count", 1)
     with pytest.raises(GroundplanError, match="The disk is full"):
-        for zone_map in maps:
-            library.save(zone_map)
-    assert library.load(1)[0] == maps[0]
+        for item in items:
+            library.save(item)
+    assert library.load(1)[0] == items[0]
     assert library.file.rescue_report() is None
 
 
-def test_a_read_only_folder_still_opens_its_maps(library, maps, file_rights_apply):
-    library.save(maps[0])
+@for_both_tables
+def test_a_read_only_folder_still_opens_its_rows(library, items, file_rights_apply):
+    library.save(items[0])
     library.file.folder.chmod(0o555)
     with pytest.raises(GroundplanError, match="read-only"):
-        library.save(maps[1])
-    assert library.load(1)[0] == maps[0]
+        library.save(items[1])
+    assert library.load(1)[0] == items[0]
     library.file.folder.chmod(0o755)
 
 
-def test_a_locked_database_is_a_plain_message(library, maps, monkeypatch):
-    library.save(maps[0])
+@for_both_tables
+def test_a_locked_database_is_a_plain_message(library, items, monkeypatch):
+    library.save(items[0])
     monkeypatch.setattr(database, "BUSY_SECONDS", 0.05)
     with closing(sqlite3.connect(library.file.path)) as other:
         other.execute("BEGIN EXCLUSIVE")
-        for ask in (library.entries, lambda: library.save(maps[1]), library.file.back_up_if_due):
+        for ask in (library.entries, lambda: library.save(items[1]), library.file.back_up_if_due):
             with pytest.raises(GroundplanError, match="Another program"):
                 ask()
     assert ids(library) == [1]

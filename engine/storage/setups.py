@@ -1,0 +1,79 @@
+"""The saved set-ups of the Tokens tab."""
+
+import json
+import zlib
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from peewee import SqliteDatabase
+
+from engine.progress import Progress, no_progress
+from engine.storage.labels import MAX_SUMMARY_LENGTH, SetupEntry
+from engine.storage.rows import new_row, select_rows
+from engine.storage.store import RowFormat, Store
+from engine.storage.tables import SETUPS, Row, SavedSetup
+from engine.storage.thumbnails import thumbnail_pixels
+from engine.text.names import is_plain, search_key, tidy
+from engine.text.phrases import cut_short
+from engine.zones.writing_rules import clean_note
+
+
+@dataclass(frozen=True)
+class Setup:
+    """The library does not look into the record or the picture."""
+
+    # Of the deal. It comes back as JSON gives it, so with lists for tuples and text for keys.
+    record: dict[str, Any]
+    # One line for the list. A longer one is cut short.
+    summary: str = ""
+    notes: str = ""
+    # Of the game. Each set-up has a copy of its own, so that damage to one costs no other.
+    picture: bytes = field(default=b"", repr=False)
+    # RGBA, THUMBNAIL_SIDE pixels square. It comes back empty if it has another size or is damaged.
+    thumbnail: bytes = field(default=b"", repr=False, compare=False)
+
+
+def clean_notes(text: str) -> str:
+    """As they are stored. Refuses notes that are too long, or that cannot be printed."""
+    return clean_note(text, "A set-up’s note")
+
+
+class SetupLibrary(Store[Setup, SetupEntry]):
+    def __init__(self, folder: Path) -> None:
+        super().__init__(RowFormat(SETUPS, SetupEntry, _to_row, _from_row), folder)
+
+    def set_notes(self, setup_id: int, revision: int, notes: str) -> int | None:
+        """An `update` of the notes alone. It refuses a damaged set-up, which a new checksum would pass as sound."""
+        notes = clean_notes(notes)
+        return self._revise(setup_id, revision, lambda old: _to_row(replace(self._content(old), notes=notes), ""))
+
+    def search_texts(self, progress: Progress = no_progress) -> dict[int, str]:
+        def read(database: SqliteDatabase) -> list[Row]:
+            return list(select_rows(database, SETUPS, SavedSetup.deleted.is_null(), columns=("notes",)))
+
+        rows: list[Row] = self.read(read, [])
+        return {row["id"]: search_key(f"{row['summary']} {_readable_notes(row)}") for row in rows}
+
+
+def _to_row(setup: Setup, name: str) -> Row:
+    columns = {
+        "summary": cut_short("".join(filter(is_plain, tidy(setup.summary))), MAX_SUMMARY_LENGTH),
+        "thumbnail": zlib.compress(setup.thumbnail),
+        "notes": zlib.compress(clean_notes(setup.notes).encode()),
+        "record": zlib.compress(json.dumps(setup.record).encode()),
+        "picture": bytes(setup.picture),
+    }
+    return new_row(SETUPS, name, columns)
+
+
+def _from_row(row: Row) -> Setup:
+    record, notes = json.loads(zlib.decompress(row["record"])), zlib.decompress(row["notes"]).decode()
+    return Setup(record, row["summary"], notes, row["picture"], thumbnail_pixels(row["thumbnail"]) or b"")
+
+
+def _readable_notes(row: Row) -> str:
+    with suppress(zlib.error, TypeError):  # A damaged set-up says so when it is opened.
+        return zlib.decompress(row["notes"]).decode()
+    return ""
