@@ -1,6 +1,5 @@
 """What one window gives its documents."""
 
-from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QObject, Signal
@@ -8,6 +7,7 @@ from PySide6.QtCore import QObject, Signal
 from app.services.desk import Desk
 from app.services.jobs import Jobs
 from app.services.preferences import Preferences
+from app.services.shared_file import SharedFile
 from engine.files.folders import Folders
 
 # The queue of the jobs that put what is open on disk.
@@ -23,8 +23,8 @@ class Services(QObject):
         self.preferences = Preferences(folders.config / "settings.json")
         self.desk = Desk(folders.windows, self.preferences)
         self.jobs = Jobs(self)
-        # Work that may be slow, and is done once the window is hidden and every job has ended.
-        self.at_close: list[Callable[[], object]] = []
+        self.shared_file = SharedFile(folders.data, self.jobs, self)
+        self.shared_file.said.connect(self.said)
         self.jobs.start("", lambda _: folders.check(), on_error=partial(self.jobs.failed.emit, "Reading your data"))
 
     def say(self, message: str) -> None:
@@ -37,5 +37,4 @@ class Services(QObject):
     def close(self) -> None:
         self.jobs.close()
         self.desk.leave()
-        while self.at_close:
-            self.at_close.pop()()
+        self.shared_file.close()

@@ -16,6 +16,7 @@ from app.zones.canvas.tools import PAINT
 from app.zones.document.handwork import Handwork
 from app.zones.document.map_document import MapDocument
 from app.zones.form.map_form import MapForm
+from app.zones.library.backup_offers import BackupOffers
 from app.zones.library.drafts_panel import DraftsPanel
 from app.zones.library.panel import LibraryPanel
 from engine.zones.formats.map_code import left_out_of_code, map_code, why_no_code
@@ -29,6 +30,7 @@ class ZoneMapTab(DocumentTab[MapDocument]):
     def __init__(self, context: Context) -> None:
         super().__init__(context, document := MapDocument(context.services))
         self.form, self.canvas = MapForm(context, document, self.seed), MapCanvas(context, document)
+        self._backups = BackupOffers.of(self, context)
         self.library = LibraryPanel(context, document)
         self.zones_page, self.drafts_page = LazyPage(self._zones_panel), LazyPage(partial(DraftsPanel, document))
         self.side = tab_pages("Side panel")
@@ -68,7 +70,7 @@ class ZoneMapTab(DocumentTab[MapDocument]):
             "save": Command(document.save, shown is not None),
             "save_as_new": Command(partial(document.save, as_new=True), shown is not None),
             "export_all": Command(self.library.export_all, bool(document.library.entries)),
-            "restore": Command(self.library.offer_backups),
+            "restore": Command(self._backups.show),
             "lock": Command(handwork.toggle_lock, bool(document.selection)),
             "unlock_all": Command(handwork.unlock_all, bool(shown and shown.art.locked)),
             "reroll": Command(handwork.reroll, bool(document.selection)),

@@ -178,7 +178,7 @@ class Driver:
         self.zones.document.flush()
         return [
             self.zones.document.keeper.drafts.load(entry.id).zone_map
-            for entry in self.zones.drafts_page.content.list.maps.entries
+            for entry in self.zones.drafts_page.content.list.rows.entries
         ]
 
     def saved(self):

@@ -161,7 +161,7 @@ def library(bench):
         panel = LibraryPanel(bench.window.context, document)
         panel.resize(300, 700)
         panel.show()
-        run_until(lambda: len(panel.list.maps.entries) >= 10_000)
+        run_until(lambda: len(panel.list.rows.entries) >= 10_000)
         panel.repaint()
         panels.append(panel)
 

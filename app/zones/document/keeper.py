@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection
 from PySide6.QtCore import QObject, Signal
 
 from app.services.folder_watch import FolderWatch
-from app.services.library import Library
+from app.services.library import LibraryOfMaps
 from app.services.services import KEEPING, Services
 from app.zones.document.saving import is_saved
 from app.zones.document.snapshot import Snapshot
@@ -20,7 +20,7 @@ Listing = tuple[list[DraftEntry], list[DraftEntry]]
 class Keeper(QObject):
     changed = Signal()
 
-    def __init__(self, services: Services, library: Library, parent: QObject) -> None:
+    def __init__(self, services: Services, library: LibraryOfMaps, parent: QObject) -> None:
         super().__init__(parent)
         self._services, self._library = services, library
         self.drafts = DraftFolder(services.folders.drafts)

@@ -9,7 +9,7 @@ from PySide6.QtCore import QTimer, Signal
 
 from app.services.document import Document, Step
 from app.services.jobs import do_nothing
-from app.services.library import Library
+from app.services.library import library_of_maps
 from app.services.services import Services
 from app.zones.document.gallery import Gallery
 from app.zones.document.keeper import Keeper
@@ -34,7 +34,6 @@ from engine.zones.whole_zones import blank_map
 from engine.zones.zone_map import ZoneMap
 
 _LIVE_DELAY_MS = 150
-_FIRST_PAINT_MS = 50
 # A form that asks for more would keep a new window empty for seconds.
 _QUICK_PLOTS = 150_000
 
@@ -56,7 +55,7 @@ class MapDocument(Document[MapSettings, Snapshot]):
         self.is_live: bool = self._recall("live", False)
         self.has_patterns: bool = self._recall("patterns", False)
         self.shows_steering: bool = self._recall("steering", False)
-        self.library = Library(services, self)
+        self.library = library_of_maps(services, self)
         self.keeper = Keeper(services, self.library, self)
         self.gallery = Gallery(services.jobs, self)
         # The deletions from the library that came before the last step. Undo takes back any later one first.
@@ -283,12 +282,7 @@ class MapDocument(Document[MapSettings, Snapshot]):
             self._grow(self.wanted_seed)
         else:
             self._roll_new("", lambda _: generate_map(), self._show_sample)
-        self.services.jobs.changed.connect(self._open_library_after_first_map)
-
-    def _open_library_after_first_map(self) -> None:
-        if not self.services.jobs.is_busy(self.name):
-            self.services.jobs.changed.disconnect(self._open_library_after_first_map)
-            QTimer.singleShot(_FIRST_PAINT_MS, self, self.library.open)
+        self.library.open_after(self.name)
 
     def _fail_to_resume(self, error: GroundplanError) -> None:
         self.services.jobs.failed.emit("Bringing back the last map", error)

@@ -3,7 +3,7 @@
 from contextlib import suppress
 from typing import TYPE_CHECKING, NamedTuple
 
-from app.services.library import Library
+from app.services.library import LibraryOfMaps
 from app.zones.document.snapshot import Snapshot, Work
 from engine.errors import GroundplanError
 from engine.storage.drafts import SavedAs
@@ -19,11 +19,11 @@ class Saving(NamedTuple):
     replaced: Snapshot | None = None
 
 
-def entry_of(work: Work, library: Library) -> Entry | None:
+def entry_of(work: Work, library: LibraryOfMaps) -> Entry | None:
     return library.entries.get(work.saved_as.id) if work.saved_as else None
 
 
-def is_saved(snapshot: Snapshot, library: Library) -> bool:
+def is_saved(snapshot: Snapshot, library: LibraryOfMaps) -> bool:
     saved_as, entry = snapshot.work.saved_as, entry_of(snapshot.work, library)
     if not saved_as or saved_as.digest != snapshot.digest:
         return False

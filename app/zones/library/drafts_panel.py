@@ -5,7 +5,8 @@ from PySide6.QtWidgets import QWidget
 from app.widgets.controls import button, column, label, row
 from app.widgets.dialogs import tell
 from app.zones.document.map_document import MapDocument
-from app.zones.library.map_list import MapList
+from app.zones.library.captions import draft_caption
+from app.zones.library.map_list import EntryList
 from engine.storage.drafts import MAX_DRAFTS, DraftEntry
 from engine.text.phrases import counted
 
@@ -14,14 +15,14 @@ class DraftsPanel(QWidget):
     def __init__(self, document: MapDocument) -> None:
         super().__init__()
         self._document = document
-        self.list = MapList("Drafts")
+        self.list = EntryList("Drafts", "map", draft_caption)
         self.list.add_command("Discard…", ["Del"], self._ask_to_discard)
         self.discard_button = button("Discard…", "Throw the selected drafts away", self._ask_to_discard)
         words = f"Unsaved maps with edits or locks wait here, up to {MAX_DRAFTS}. To keep one, click it and press Save."
         hint = label(words, "soft", wrap=True)
         self.setLayout(column(self.list, hint, row(self.discard_button), margin=8, grow=self.list))
         self.list.open_asked.connect(document.open_draft)
-        self.list.maps.thumbnails_wanted.connect(self._show_thumbnails)
+        self.list.rows.thumbnails_wanted.connect(self._show_thumbnails)
         self.list.selectionModel().selectionChanged.connect(self._enable_button)
         document.keeper.changed.connect(self._follow_drafts)
         document.changed.connect(self._mark_current)
@@ -39,7 +40,7 @@ class DraftsPanel(QWidget):
         self.discard_button.setEnabled(bool(self.list.selected()))
 
     def _show_thumbnails(self, entries: set[DraftEntry]) -> None:
-        self.list.maps.add_thumbnails({entry: entry.thumbnail for entry in entries})
+        self.list.rows.add_thumbnails({entry: entry.thumbnail for entry in entries})
 
     def _ask_to_discard(self) -> None:
         digests = [entry.id for entry in self.list.selected()]

@@ -1,8 +1,8 @@
-"""A list of saved maps or of drafts. Thumbnails are fetched only for the rows that come into view."""
+"""A list of saved things or of drafts. Thumbnails are fetched only for the rows that come into view."""
 
 from collections.abc import Callable, Mapping, Sequence
 from datetime import datetime
-from typing import Any
+from typing import Any, NamedTuple, Protocol
 
 from PySide6.QtCore import QAbstractTableModel, QItemSelectionModel, QModelIndex, QRect, Qt, QTimer, Signal
 from PySide6.QtGui import QContextMenuEvent, QFont, QImage, QKeySequence, QPainter
@@ -12,10 +12,7 @@ from app.painting.text import draw_text
 from app.widgets.controls import described, plain_tip
 from app.widgets.models import ROOT, Index, Role
 from app.widgets.theme import theme_colour
-from engine.seeds import shown_seed
-from engine.storage.drafts import DraftEntry
-from engine.storage.labels import MAX_NAME_LENGTH, Entry
-from engine.text.phrases import cut_short
+from engine.storage.labels import MAX_NAME_LENGTH
 from engine.zones.thumbnail import THUMBNAIL_SIDE
 
 _PICTURE = 52
@@ -23,7 +20,24 @@ _PAD = 5
 _MOST_THUMBNAILS = 500
 
 
-Listed = Entry | DraftEntry
+class Listed(Protocol):
+    @property
+    def id(self) -> object: ...
+
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def created(self) -> str: ...
+
+
+class Caption(NamedTuple):
+    """What a list says of an entry, besides its date."""
+
+    title: str
+    facts: str
+    # Only in the tooltip.
+    more: str = ""
 
 
 def _date(entry: Listed) -> str:
@@ -34,46 +48,39 @@ def _date(entry: Listed) -> str:
     return f"{moment.day} {moment:%b %Y, %H:%M}"
 
 
-def _title(entry: Listed) -> str:
-    if isinstance(entry, DraftEntry) and entry.saved_id:
-        return f"Changes to {entry.name or f'map {entry.saved_id}'}"
-    return entry.name or _seed(entry)
-
-
-def _seed(entry: Listed) -> str:
-    return f"Seed {cut_short(shown_seed(entry.seed), 60)}"
-
-
-def _facts(entry: Listed) -> str:
-    size = f"{entry.width} × {entry.height}" + (" hexes" if entry.kind.startswith("hex") else "")
-    return f"ID {entry.id}  ·  {size}" if isinstance(entry, Entry) else size
-
-
-class MapsModel(QAbstractTableModel):
+class EntriesModel(QAbstractTableModel):
     thumbnails_wanted = Signal(object)  # a set of entries
     repaint_wanted = Signal()
     rename_asked = Signal(object, str)
 
-    def __init__(self, parent: QWidget) -> None:
+    def __init__(self, parent: QWidget, caption_of: Callable[[Any], Caption]) -> None:
         super().__init__(parent)
+        self.caption_of = caption_of
         self.entries: Sequence[Listed] = []
-        # By the whole entry, so that a map that was updated gets a new one.
+        self._ids: list[object] = []
+        # By the whole entry, so that an update brings a new one.
         self._thumbnails: dict[Listed, QImage] = {}
         self._wanted: set[Listed] = set()
         self._asker = QTimer(self, singleShot=True)
         self._asker.timeout.connect(self._ask)
 
     def show_entries(self, entries: Sequence[Listed]) -> None:
-        if [entry.id for entry in entries] == [entry.id for entry in self.entries]:
+        if (ids := [entry.id for entry in entries]) == self._ids:
             self.entries = entries
             self.repaint_wanted.emit()
         else:
             self.beginResetModel()
-            self.entries = entries
+            self.entries, self._ids = entries, ids
             self._thumbnails = {key: image for key, image in self._thumbnails.items() if not image.isNull()}
             self.endResetModel()
 
-    def add_thumbnails(self, pixels: Mapping[Listed, bytes | None]) -> None:
+    def place_of(self, entry_id: object) -> int | None:
+        try:
+            return self._ids.index(entry_id)
+        except ValueError:
+            return None
+
+    def add_thumbnails(self, pixels: Mapping[Any, bytes | None]) -> None:
         for entry, data in pixels.items():
             if data:
                 image = QImage(data, THUMBNAIL_SIDE, THUMBNAIL_SIDE, QImage.Format.Format_RGBA8888)
@@ -98,9 +105,10 @@ class MapsModel(QAbstractTableModel):
     def data(self, index: Index, role: int = Role.DisplayRole) -> object:
         entry = self.entries[index.row()]
         if role in (Role.DisplayRole, Role.EditRole):
-            return _title(entry)
+            return self.caption_of(entry).title
         if role in (Role.ToolTipRole, Role.AccessibleTextRole):
-            text = "\n".join(filter(None, [entry.name, _facts(entry), _date(entry), _seed(entry)]))
+            caption = self.caption_of(entry)
+            text = "\n".join(filter(None, [entry.name, caption.facts, _date(entry), caption.more]))
             return plain_tip(text) if role == Role.ToolTipRole else text
         return None
 
@@ -117,18 +125,19 @@ class MapsModel(QAbstractTableModel):
         self._wanted = set()
 
 
-class MapList(QTableView):
+class EntryList(QTableView):
     """A table of one column: Qt's list view asks for every row at each change, which is slow in Python."""
 
     open_asked = Signal(object)  # an entry's ID
 
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, noun: str, caption_of: Callable[[Any], Caption]) -> None:
         super().__init__(showGrid=False)
-        described(self, name, "Click a map to show it")
-        self.maps, self.menu = MapsModel(self), QMenu(self)
+        described(self, name, f"Click a {noun} to show it")
+        self.noun = noun
+        self.rows, self.menu = EntriesModel(self, caption_of), QMenu(self)
         self._current_id: object = None
         self.setTabKeyNavigation(False)
-        self.setModel(self.maps)
+        self.setModel(self.rows)
         self.setItemDelegate(_Card(self))
         self.horizontalHeader().hide()
         self.horizontalHeader().setStretchLastSection(True)
@@ -137,13 +146,13 @@ class MapList(QTableView):
         self.setVerticalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
         self.setEditTriggers(QTableView.EditTrigger.NoEditTriggers)
         self.setStyleSheet("QTableView { selection-background-color: transparent; }")
-        self.maps.repaint_wanted.connect(self.viewport().update)
+        self.rows.repaint_wanted.connect(self.viewport().update)
         self.selectionModel().selectionChanged.connect(self._enable_actions)
         self.clicked.connect(self._open)
         self.add_command("Show", ["Return", "Enter", "Space"], lambda: self._open(self.currentIndex()))
 
     def add_command(self, text: str, keys: Sequence[str], run: Callable[[], object]) -> None:
-        """For the selected maps."""
+        """For the selected entries."""
         action = self.menu.addAction(text, run)
         action.setShortcuts([QKeySequence(key) for key in keys])
         action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
@@ -151,10 +160,10 @@ class MapList(QTableView):
         self._enable_actions()
 
     def selected(self) -> list[Any]:
-        return [self.maps.entries[index.row()] for index in self.selectionModel().selectedIndexes()]
+        return [self.rows.entries[index.row()] for index in self.selectionModel().selectedIndexes()]
 
     def show_entries(self, entries: Sequence[Listed]) -> None:
-        self.maps.show_entries(entries)
+        self.rows.show_entries(entries)
         if not self.selectionModel().hasSelection():
             self._select_current()
         self._enable_actions()
@@ -168,12 +177,12 @@ class MapList(QTableView):
         self.menu.popup(event.globalPos())
 
     def _select_current(self) -> None:
-        place = next((place for place, entry in enumerate(self.maps.entries) if entry.id == self._current_id), None)
+        place = self.rows.place_of(self._current_id)
         if place is None:
             self.clearSelection()
         elif not self.selectionModel().isRowSelected(place):
             select = QItemSelectionModel.SelectionFlag.ClearAndSelect
-            self.selectionModel().setCurrentIndex(self.maps.index(place, 0), select)
+            self.selectionModel().setCurrentIndex(self.rows.index(place, 0), select)
 
     def _enable_actions(self) -> None:
         for action in self.actions():
@@ -181,13 +190,13 @@ class MapList(QTableView):
 
     def _open(self, index: QModelIndex) -> None:
         if index.isValid() and len(self.selected()) <= 1:
-            self.open_asked.emit(self.maps.entries[index.row()].id)
+            self.open_asked.emit(self.rows.entries[index.row()].id)
 
 
 class _Card(QStyledItemDelegate):
-    def __init__(self, view: MapList) -> None:
+    def __init__(self, view: EntryList) -> None:
         super().__init__(view)
-        self._view, self._model = view, view.maps
+        self._view, self._model = view, view.rows
 
     @staticmethod
     def row_height(line_height: int) -> int:
@@ -207,16 +216,17 @@ class _Card(QStyledItemDelegate):
         painter.setBrush(theme_colour("window"))
         painter.drawRoundedRect(picture, 4, 4)
         painter.drawImage(picture.adjusted(2, 2, -2, -2), self._model.thumbnail(entry))
+        caption = self._model.caption_of(entry)
         bold = QFont(option.font)
         bold.setBold(True)
-        draw_text(painter, _line(box, 0).toRectF(), _title(entry), bold, theme_colour("text"))
-        for number, text in enumerate((_facts(entry), _date(entry)), 1):
+        draw_text(painter, _line(box, 0).toRectF(), caption.title, bold, theme_colour("text"))
+        for number, text in enumerate((caption.facts, _date(entry)), 1):
             draw_text(painter, _line(box, number).toRectF(), text, option.font, theme_colour("soft"))
         painter.restore()
 
     def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
         editor = QLineEdit(parent, maxLength=MAX_NAME_LENGTH)
-        editor.setAccessibleName("Map name")
+        editor.setAccessibleName(f"{self._view.noun.capitalize()} name")
         return editor
 
     def updateEditorGeometry(self, editor: QWidget, option: QStyleOptionViewItem, index: Index) -> None:

@@ -105,7 +105,7 @@ def test_the_replay_grows_the_hexes(user, view):
 
 def test_a_saved_map_has_a_thumbnail_of_its_hexes(user, view):
     user.click(user.zones.form.save_button)
-    maps, entry = user.zones.library.list.maps, user.zones.document.library.entries[1]
+    maps, entry = user.zones.library.list.rows, user.zones.document.library.entries[1]
     user.wait(lambda: not maps.thumbnail(entry).isNull())
     assert (pixels_of(maps.thumbnail(entry)) == thumbnail(user.map)[..., :3] @ [1 << 16, 1 << 8, 1]).all()
 

@@ -168,7 +168,7 @@ def test_a_look_from_the_form_is_offered_for_the_map_on_screen(user):
 
 
 def listed(user):
-    return [entry.name for entry in user.zones.library.list.maps.entries]
+    return [entry.name for entry in user.zones.library.list.rows.entries]
 
 
 def test_a_saved_map_is_listed_under_its_title_until_it_is_renamed(user):

@@ -16,7 +16,7 @@ from tests.support import AWKWARD_NAMES, run_python
 
 
 def listed(user):
-    return [(entry.id, entry.name) for entry in user.zones.library.list.maps.entries]
+    return [(entry.id, entry.name) for entry in user.zones.library.list.rows.entries]
 
 
 def save(user):
@@ -35,7 +35,7 @@ def test_a_saved_map_comes_back_by_one_click_after_a_restart(launch):
     user.click_cell(user.zones.library.list, 0)
     assert user.map == shown
     assert user.zones.form.settings() == MapSettings()
-    user.wait(lambda: not user.zones.library.list.maps.thumbnail(user.zones.document.library.entries[1]).isNull())
+    user.wait(lambda: not user.zones.library.list.rows.thumbnail(user.zones.document.library.entries[1]).isNull())
 
 
 def test_rename_search_delete_undo_and_export(user, tmp_path):
@@ -47,7 +47,7 @@ def test_rename_search_delete_undo_and_export(user, tmp_path):
         user.type(library.list.findChildren(QLineEdit)[-1], name, enter=True)
         user.wait(lambda name=name: listed(user)[0][1] == name)
         tip = QTextDocument()
-        tip.setHtml(library.list.maps.index(0, 0).data(Qt.ItemDataRole.ToolTipRole))
+        tip.setHtml(library.list.rows.index(0, 0).data(Qt.ItemDataRole.ToolTipRole))
         assert tip.toPlainText().startswith(name)
     user.type(library.search, "A/..")
     assert listed(user) == [(3, "a/../b")]

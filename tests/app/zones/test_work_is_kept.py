@@ -191,4 +191,4 @@ def test_a_draft_of_a_saved_map_says_which_map_it_changes(launch):
     first.erase(1)
     first.click(first.zones.form.generate_button)
     first.drafts()
-    assert first.zones.drafts_page.content.list.maps.index(0, 0).data() == f"Changes to {first.saved()[1].title}"
+    assert first.zones.drafts_page.content.list.rows.index(0, 0).data() == f"Changes to {first.saved()[1].title}"

@@ -1,0 +1,83 @@
+"""The library's file, which a window watches, backs up and restores once for all its lists."""
+
+import logging
+from collections import Counter
+from collections.abc import Callable
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, Signal
+
+from app.services.folder_watch import FolderWatch
+from app.services.jobs import Jobs
+from engine.errors import GroundplanError
+from engine.progress import Progress
+
+if TYPE_CHECKING:
+    from engine.storage.library_file import LibraryFile
+
+# The queue of the jobs that read and write the library.
+LIBRARY = "library"
+
+
+class SharedFile(QObject):
+    touched = Signal()
+    restored = Signal()
+    rescued = Signal(str)
+    said = Signal(str)
+
+    def __init__(self, folder: Path, jobs: Jobs, parent: QObject) -> None:
+        super().__init__(parent)
+        self._folder, self._jobs = folder, jobs
+        self.is_open = False
+        self._told_report: str | None = None
+
+    @cached_property
+    def file(self) -> "LibraryFile":
+        from engine.storage.library_file import LibraryFile
+
+        return LibraryFile(self._folder)
+
+    def open(self) -> None:
+        if not self.is_open:
+            self.is_open = True
+            # Every write touches the folder, through SQLite's journal.
+            FolderWatch(self._folder, self).touched.connect(self.touched)
+            self.back_up()
+
+    def note_report(self, rescue_report: str | None) -> None:
+        """Each list finds the same report, and the user is told it once."""
+        if rescue_report and rescue_report != self._told_report:
+            self.rescued.emit(rescue_report)
+        self._told_report = rescue_report
+
+    def restore(self, backup: Path, then: Callable[[Counter[str]], object]) -> None:
+        def work(progress: Progress) -> Counter[str]:
+            from engine.storage.restore import restore_backup
+
+            return restore_backup(self.file, backup, progress)
+
+        def done(added: Counter[str]) -> None:
+            self.restored.emit()
+            self.back_up()
+            then(added)
+
+        self.open()
+        self._jobs.start("Restoring", work, done, queue=LIBRARY)
+
+    def back_up(self) -> None:
+        def skip(error: GroundplanError) -> None:
+            self.said.emit(f"No backup was made. {error}")
+
+        self._jobs.start("", lambda progress: self.file.back_up_if_due(progress), on_error=skip)
+
+    def close(self) -> None:
+        """May be slow, so it comes once the window is hidden and every job has ended."""
+        if not self.is_open:
+            return
+        self.is_open = False
+        try:
+            self.file.back_up_if_due(is_closing=True)
+        except GroundplanError as error:  # No window is left to tell. The next one tries again, and says why.
+            logging.getLogger(__name__).warning("No backup was made at close: %s", error)

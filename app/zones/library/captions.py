@@ -1,0 +1,24 @@
+"""What the lists say of a saved map and of a draft."""
+
+from app.zones.library.map_list import Caption
+from engine.seeds import shown_seed
+from engine.storage.drafts import DraftEntry
+from engine.storage.labels import Entry
+from engine.text.phrases import cut_short
+
+
+def map_caption(entry: Entry) -> Caption:
+    return Caption(entry.name or _seed(entry), f"ID {entry.id}  ·  {_size(entry)}", _seed(entry))
+
+
+def draft_caption(entry: DraftEntry) -> Caption:
+    title = f"Changes to {entry.name or f'map {entry.saved_id}'}" if entry.saved_id else entry.name or _seed(entry)
+    return Caption(title, _size(entry), _seed(entry))
+
+
+def _seed(entry: Entry | DraftEntry) -> str:
+    return f"Seed {cut_short(shown_seed(entry.seed), 60)}"
+
+
+def _size(entry: Entry | DraftEntry) -> str:
+    return f"{entry.width} × {entry.height}" + (" hexes" if entry.kind.startswith("hex") else "")
