@@ -9,6 +9,7 @@ from app.widgets.actions import Command
 from app.widgets.controls import column, panel, tab_pages
 from app.widgets.dialogs import tell
 from app.widgets.lazy_page import LazyPage
+from app.widgets.library.backup_offers import BackupOffers
 from app.widgets.tab import Context, DocumentTab
 from app.zones.canvas.map_canvas import MapCanvas
 from app.zones.canvas.plot_view import ZOOM_STEP
@@ -16,7 +17,6 @@ from app.zones.canvas.tools import PAINT
 from app.zones.document.handwork import Handwork
 from app.zones.document.map_document import MapDocument
 from app.zones.form.map_form import MapForm
-from app.zones.library.backup_offers import BackupOffers
 from app.zones.library.drafts_panel import DraftsPanel
 from app.zones.library.panel import LibraryPanel
 from engine.zones.formats.map_code import left_out_of_code, map_code, why_no_code

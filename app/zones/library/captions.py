@@ -1,6 +1,6 @@
 """What the lists say of a saved map and of a draft."""
 
-from app.zones.library.map_list import Caption
+from app.widgets.library.entry_list import Caption
 from engine.seeds import shown_seed
 from engine.storage.drafts import DraftEntry
 from engine.storage.labels import Entry

@@ -4,9 +4,9 @@ from PySide6.QtWidgets import QWidget
 
 from app.widgets.controls import button, column, label, row
 from app.widgets.dialogs import tell
+from app.widgets.library.entry_list import EntryList
 from app.zones.document.map_document import MapDocument
 from app.zones.library.captions import draft_caption
-from app.zones.library.map_list import EntryList
 from engine.storage.drafts import MAX_DRAFTS, DraftEntry
 from engine.text.phrases import counted
 

@@ -1,9 +1,9 @@
 """The saved maps beside the picture."""
 
+from app.widgets.library.saved_panel import SavedPanel
 from app.widgets.tab import Context
 from app.zones.document.map_document import MapDocument
 from app.zones.library.captions import map_caption
-from app.zones.library.saved_panel import SavedPanel
 from engine.storage.labels import Entry
 
 
@@ -24,7 +24,7 @@ class LibraryPanel(SavedPanel[Entry]):
         self._export(list(self._document.library.entries.values()))
 
     def _export(self, entries: list[Entry]) -> None:
-        from app.zones.library.map_files import export_saved_maps
+        from app.widgets.library.map_files import export_saved_maps
 
         export_saved_maps(self, self._context, self._document.library.store, entries)
 

@@ -24,12 +24,12 @@ class BackupOffers(QObject):
         return context.services.shared_file.findChild(BackupOffers) or BackupOffers(tab, context)
 
     def show(self) -> None:
-        from app.zones.library.backups import show_backups
+        from app.widgets.library.backups import show_backups
 
         show_backups(self._tab, self._context, self._shared.file, self._restore)
 
     def _offer_rescue(self, report: str) -> None:
-        from app.zones.library.backups import offer_rescue
+        from app.widgets.library.backups import offer_rescue
 
         offer_rescue(self._tab, self._context, self._shared.file, report, self._restore)
 

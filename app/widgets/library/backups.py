@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QListWidget, QWidget
 
 from app.widgets.controls import STRETCH, described, label, row
 from app.widgets.dialogs import Choice, Dialog, tell
+from app.widgets.library.map_files import export_backup
 from app.widgets.tab import Context
-from app.zones.library.map_files import export_backup
 from engine.storage.backups import in_words
 from engine.storage.library_file import LibraryFile
 from engine.storage.restore import Offers, read_offers

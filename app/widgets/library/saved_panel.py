@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 from app.services.library import Library
 from app.widgets.controls import column, described, label, menu_button, row
 from app.widgets.fields import Banner
-from app.zones.library.map_list import Caption, EntryList
+from app.widgets.library.entry_list import Caption, EntryList
 from engine.storage.labels import AnyEntry
 from engine.text.names import search_key
 from engine.text.phrases import counted, quoted

@@ -1,0 +1,1 @@
+"""The lists of what is saved, and the dialogs of its backups, for either tab."""
