@@ -1,0 +1,128 @@
+"""The set-ups in a window, listed as any tab may list them."""
+
+from dataclasses import replace
+
+import pytest
+from PySide6.QtCore import QFileSystemWatcher
+from PySide6.QtWidgets import QLineEdit
+
+from app.services.library import library_of_setups
+from app.widgets.library.backup_offers import BackupOffers
+from app.widgets.library.entry_list import Caption
+from app.widgets.library.saved_panel import SavedPanel
+from app.zones.tab import ZoneMapTab
+from engine.storage import library_file
+from engine.storage.library import MapLibrary
+from engine.storage.setups import SetupLibrary
+from tests.engine.storage.samples import sample
+from tests.engine.storage.test_library import offers
+
+NIGHTS = [sample("set-up", 8, str(seed)) for seed in range(3)]
+
+
+class Shelf:
+    def __init__(self, user):
+        self.user, context = user, user.window.context
+        self.backups = BackupOffers.of(user.tokens, context)
+        self.library = library_of_setups(context.services, user.tokens)
+        self.library.open()
+        user.settle()
+        self.panel = SavedPanel(self.library, lambda entry: Caption(entry.name, entry.summary), "Find set-ups")
+        user.tokens.layout().addWidget(self.panel)
+        user.settle()
+
+    def names(self):
+        return [entry.name for entry in self.panel.list.rows.entries]
+
+    def save(self, setup, name=""):
+        self.library.write("Saving", lambda _: self.library.store.save(setup, name))
+        self.user.settle()
+
+
+@pytest.fixture
+def launch_on_tokens(launch):
+    earlier = launch()
+    earlier.act("tokens_tab")
+    earlier.window.close()
+    return launch
+
+
+@pytest.fixture
+def store(folders):
+    return SetupLibrary(folders.data)
+
+
+def test_set_ups_are_listed_opened_searched_renamed_deleted_and_undone(player, store):
+    store.save(NIGHTS[0], "Friday")
+    shelf, opened = Shelf(player), []
+    panel = shelf.panel
+    assert shelf.names() == ["Friday"]
+    shelf.save(replace(NIGHTS[1], notes="Ann won"))
+    assert shelf.names() == ["Set-up 2", "Friday"]
+    player.wait(lambda: not panel.list.rows.thumbnail(shelf.library.entries[2]).isNull())
+    player.type(panel.search, "ANN")
+    assert shelf.names() == ["Set-up 2"]
+    panel.list.open_asked.connect(opened.append)
+    player.click_cell(panel.list, 0)
+    assert opened == [2]
+    player.pick(panel.list.menu, "Rename")
+    player.type(panel.list.findChildren(QLineEdit)[-1], "Sunday", enter=True)
+    player.wait(lambda: shelf.names() == ["Sunday"])
+    player.pick(panel.list.menu, "Delete")
+    assert panel.hint.text() == "No saved set-up matches."
+    player.press("Undo", panel)
+    assert shelf.names() == ["Sunday"]
+
+
+def test_both_lists_follow_other_programs_through_one_watch(player, store, folders):
+    shelf = Shelf(player)
+    assert shelf.panel.hint.text() == "Set-ups that you save appear here."
+    store.save(NIGHTS[0], "Friday")
+    MapLibrary(folders.data).save(player.map)
+    player.wait(lambda: shelf.names() == ["Friday"])
+    player.wait(lambda: player.zones.document.library.entries)
+    assert len(player.window.services.shared_file.findChildren(QFileSystemWatcher)) == 1
+
+
+def test_a_window_with_no_zone_map_tab_rescues_and_restores(launch_on_tokens, store):
+    store.save(NIGHTS[0], "Friday")
+    store.file.back_up_if_due()
+    store.file.path.write_bytes(b"ruined" * 999)
+    shelf = Shelf(user := launch_on_tokens())
+    assert "brings back 1 set-up" in user.dialog_text()
+    user.press("Restore the backup")
+    user.press("OK")
+    assert shelf.names() == ["Friday"]
+    shelf.library.delete(list(shelf.library.entries.values()))
+    user.settle()
+    shelf.backups.show()
+    user.press("Restore")
+    assert "Brought back 1 set-up." in user.dialog_text()
+    assert shelf.names() == ["Friday"]
+    assert user.window.findChildren(ZoneMapTab) == []
+
+
+def test_it_also_makes_the_backup_that_was_put_off(launch_on_tokens, store, monkeypatch):
+    monkeypatch.setattr(library_file, "_BYTES_A_MINUTE", 1000)
+    shelf = Shelf(user := launch_on_tokens())
+    for setup in NIGHTS[:2]:
+        shelf.save(setup)
+    assert offers(store) == [(1, 0, 0)]
+    user.window.close()
+    assert offers(store) == [(2, 0, 0), (1, 0, 0)]
+
+
+def test_two_lists_get_one_rescue_dialog_and_one_restore(player, store):
+    shelf = Shelf(player)
+    player.zones.document.save()
+    shelf.save(NIGHTS[0], "Friday")
+    store.file.back_up_if_due()
+    store.file.path.write_bytes(b"ruined" * 999)
+    for library in (shelf.library, player.zones.document.library):
+        library.refresh()
+    player.settle()
+    assert len(player.dialogs()) == 1
+    player.press("Restore the backup")
+    assert "Brought back 1 map and 1 set-up." in player.dialog_text()
+    assert shelf.names() == ["Friday"]
+    assert list(player.zones.document.library.entries) == [1]
