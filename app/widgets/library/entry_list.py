@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import Any, NamedTuple, Protocol
 
 from PySide6.QtCore import QAbstractTableModel, QItemSelectionModel, QModelIndex, QRect, Qt, QTimer, Signal
-from PySide6.QtGui import QContextMenuEvent, QFont, QImage, QKeySequence, QPainter
+from PySide6.QtGui import QColor, QContextMenuEvent, QFont, QImage, QKeySequence, QPainter, QPaintEvent
 from PySide6.QtWidgets import QLineEdit, QMenu, QStyledItemDelegate, QStyleOptionViewItem, QTableView, QWidget
 
 from app.painting.text import draw_text
@@ -17,7 +17,10 @@ from engine.zones.thumbnail import THUMBNAIL_SIDE
 
 _PICTURE = 52
 _PAD = 5
+_TEXT_LEFT = _PICTURE + 3 * _PAD
 _MOST_THUMBNAILS = 500
+_FLAGS = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable | Qt.ItemFlag.ItemIsEditable
+_HINTS = QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform
 
 
 class Listed(Protocol):
@@ -50,6 +53,7 @@ def _date(entry: Listed) -> str:
 
 class EntriesModel(QAbstractTableModel):
     thumbnails_wanted = Signal(object)  # a set of entries
+    thumbnails_added = Signal()
     repaint_wanted = Signal()
     rename_asked = Signal(object, str)
 
@@ -85,7 +89,7 @@ class EntriesModel(QAbstractTableModel):
             if data:
                 image = QImage(data, THUMBNAIL_SIDE, THUMBNAIL_SIDE, QImage.Format.Format_RGBA8888)
                 self._thumbnails[entry] = image.convertToFormat(QImage.Format.Format_ARGB32_Premultiplied)
-        self.repaint_wanted.emit()
+        self.thumbnails_added.emit()
 
     def thumbnail(self, entry: Listed) -> QImage:
         if entry not in self._thumbnails:
@@ -113,7 +117,7 @@ class EntriesModel(QAbstractTableModel):
         return None
 
     def flags(self, index: Index) -> Qt.ItemFlag:
-        return Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable | Qt.ItemFlag.ItemIsEditable
+        return _FLAGS
 
     def setData(self, index: Index, value: Any, role: int = Role.EditRole) -> bool:
         if (entry := self.entries[index.row()]).name != value:
@@ -138,7 +142,8 @@ class EntryList(QTableView):
         self._current_id: object = None
         self.setTabKeyNavigation(False)
         self.setModel(self.rows)
-        self.setItemDelegate(_Card(self))
+        self._card = _Card(self)
+        self.setItemDelegate(self._card)
         self.horizontalHeader().hide()
         self.horizontalHeader().setStretchLastSection(True)
         self.verticalHeader().hide()
@@ -147,6 +152,7 @@ class EntryList(QTableView):
         self.setEditTriggers(QTableView.EditTrigger.NoEditTriggers)
         self.setStyleSheet("QTableView { selection-background-color: transparent; }")
         self.rows.repaint_wanted.connect(self.viewport().update)
+        self.rows.thumbnails_added.connect(self._repaint_pictures)
         self.selectionModel().selectionChanged.connect(self._enable_actions)
         self.clicked.connect(self._open)
         self.add_command("Show", ["Return", "Enter", "Space"], lambda: self._open(self.currentIndex()))
@@ -176,6 +182,13 @@ class EntryList(QTableView):
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         self.menu.popup(event.globalPos())
 
+    def paintEvent(self, event: QPaintEvent) -> None:
+        self._card.prepare(event.rect())
+        super().paintEvent(event)
+
+    def _repaint_pictures(self) -> None:
+        self.viewport().update(0, 0, _PAD + _PICTURE, self.viewport().height())
+
     def _select_current(self) -> None:
         place = self.rows.place_of(self._current_id)
         if place is None:
@@ -197,6 +210,13 @@ class _Card(QStyledItemDelegate):
     def __init__(self, view: EntryList) -> None:
         super().__init__(view)
         self._view, self._model = view, view.rows
+        self._colours: dict[str, QColor] = {}
+        self._shows_text = True
+
+    def prepare(self, exposed: QRect) -> None:
+        """Once for all the rows of a painting. Their text takes most of the time, and new thumbnails need none."""
+        self._colours = {key: theme_colour(key) for key in ("accent", "selected", "card", "window", "text", "soft")}
+        self._shows_text = exposed.right() >= _PAD + _PICTURE
 
     @staticmethod
     def row_height(line_height: int) -> int:
@@ -205,24 +225,28 @@ class _Card(QStyledItemDelegate):
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         entry, box = self._model.entries[index.row()], option.rect
         painter.save()
-        painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
+        painter.setRenderHints(_HINTS)
         # Asked of the view: the option's flags would load QStyle, which slows the start.
         has_focus = self._view.hasFocus() and self._view.currentIndex() == index
-        painter.setPen(theme_colour("accent") if has_focus else Qt.GlobalColor.transparent)
-        painter.setBrush(theme_colour("selected" if self._view.selectionModel().isSelected(index) else "card"))
+        painter.setPen(self._colours["accent"] if has_focus else Qt.GlobalColor.transparent)
+        painter.setBrush(self._colours["selected" if self._view.selectionModel().isSelected(index) else "card"])
         painter.drawRoundedRect(box.toRectF().adjusted(0.5, 1.5, -0.5, -1.5), 6, 6)
         picture = QRect(box.left() + _PAD, box.center().y() - _PICTURE // 2 + 1, _PICTURE, _PICTURE)
         painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(theme_colour("window"))
+        painter.setBrush(self._colours["window"])
         painter.drawRoundedRect(picture, 4, 4)
         painter.drawImage(picture.adjusted(2, 2, -2, -2), self._model.thumbnail(entry))
-        caption = self._model.caption_of(entry)
+        if self._shows_text:
+            self._write(painter, option, entry)
+        painter.restore()
+
+    def _write(self, painter: QPainter, option: QStyleOptionViewItem, entry: Listed) -> None:
+        caption, box = self._model.caption_of(entry), option.rect
         bold = QFont(option.font)
         bold.setBold(True)
-        draw_text(painter, _line(box, 0).toRectF(), caption.title, bold, theme_colour("text"))
+        draw_text(painter, _line(box, 0).toRectF(), caption.title, bold, self._colours["text"])
         for number, text in enumerate((caption.facts, _date(entry)), 1):
-            draw_text(painter, _line(box, number).toRectF(), text, option.font, theme_colour("soft"))
-        painter.restore()
+            draw_text(painter, _line(box, number).toRectF(), text, option.font, self._colours["soft"])
 
     def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
         editor = QLineEdit(parent, maxLength=MAX_NAME_LENGTH)
@@ -234,5 +258,5 @@ class _Card(QStyledItemDelegate):
 
 
 def _line(box: QRect, number: int) -> QRect:
-    height, left = (box.height() - 2 * _PAD) // 3, _PICTURE + 3 * _PAD
-    return QRect(box.left() + left, box.top() + _PAD + number * height, box.width() - left - _PAD, height)
+    height = (box.height() - 2 * _PAD) // 3
+    return QRect(box.left() + _TEXT_LEFT, box.top() + _PAD + number * height, box.width() - _TEXT_LEFT - _PAD, height)
