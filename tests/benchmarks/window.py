@@ -149,7 +149,9 @@ def gallery(bench):
 def library(bench):
     store = bench.tab.document.library.store
     rows = [to_row(generate_map(seed=str(seed)), f"Map {seed}") for seed in range(50)]
-    store.file.write(lambda database: [put_row(database, MAPS, rows[n % 50] | {"id": n}) for n in range(10, 10_010)])
+    # With no gap in the IDs, which only a failed save or a rescue leaves, and which makes a list check the whole file.
+    ids = range(first := len(store.entries()) + 1, first + 10_000)
+    store.file.write(lambda database: [put_row(database, MAPS, rows[n % 50] | {"id": n}) for n in ids])
     pause(1)
 
     def plain_query(*statement):
