@@ -13,6 +13,8 @@ from app.painting.text import INK, draw_text, text_width
 class LegendEntry(NamedTuple):
     label: str
     paint_swatch: Callable[[QPainter, QRectF], None]
+    # Of the swatch, in heights.
+    width: float = 1
 
 
 def swatch(brush: QBrush | QColor) -> Callable[[QPainter, QRectF], None]:
@@ -28,7 +30,7 @@ def _boxes(entries: Sequence[LegendEntry], font: QFont, width: float) -> list[QR
     line = QFontMetricsF(font).height() * 1.1
     boxes, x, y = [], 0.0, 0.0
     for entry in entries:
-        needed = min(width, line * 1.3 + text_width(entry.label, font))
+        needed = min(width, line * (entry.width + 0.3) + text_width(entry.label, font))
         if x and x + needed > width:
             x, y = 0.0, y + line * 1.25
         boxes.append(QRectF(x, y, needed, line))
@@ -47,5 +49,5 @@ def paint_legend(
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         for entry, box in zip(entries, _boxes(entries, font, area.width()), strict=True):
             box.translate(area.topLeft())
-            entry.paint_swatch(painter, QRectF(box.left(), box.top(), box.height(), box.height()))
-            draw_text(painter, box.adjusted(box.height() * 1.3, 0, 0, 0), entry.label, font, ink)
+            entry.paint_swatch(painter, QRectF(box.left(), box.top(), box.height() * entry.width, box.height()))
+            draw_text(painter, box.adjusted(box.height() * (entry.width + 0.3), 0, 0, 0), entry.label, font, ink)

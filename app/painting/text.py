@@ -1,7 +1,7 @@
 """Plain text in pictures."""
 
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QTextLayout, QTextOption
 
 INK = "#1f2733"
 SOFT_INK = "#5b6675"
@@ -47,6 +47,22 @@ def draw_paragraph(painter: QPainter, box: QRectF, text: str, font: QFont, colou
     flags = Qt.AlignmentFlag.AlignLeft | Qt.TextFlag.TextWordWrap
     painter.drawText(box, flags, text)
     return min(box.height(), QFontMetricsF(font).boundingRect(box, flags, text).height())
+
+
+def wrapped_lines(text: str, font: QFont, width: float) -> list[str]:
+    """Broken between words, and inside a word that is too long for a line."""
+    option, lines = QTextOption(), []
+    option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
+    for paragraph in [" ".join(each.split()) for each in text.splitlines()] or [""]:
+        layout, units = QTextLayout(paragraph, font), paragraph.encode("utf-16-le", "replace")  # Qt counts in these.
+        layout.setTextOption(option)
+        layout.beginLayout()
+        while (line := layout.createLine()).isValid():
+            line.setLineWidth(width)
+            start = 2 * line.textStart()
+            lines.append(units[start : start + 2 * line.textLength()].decode("utf-16-le").rstrip())
+        layout.endLayout()
+    return lines
 
 
 def is_dark(colour: QColor | str) -> bool:
