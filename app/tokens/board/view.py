@@ -1,14 +1,20 @@
 """The drawn board on screen, showing a deal or the odds."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPixmap, QResizeEvent, QTransform
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from app.tokens.pictures.layout import BoardLayout
-from app.tokens.pictures.painter import BoardPainter, fitted
+from app.tokens.pictures.marks import Mark
+from app.tokens.pictures.painter import BoardPainter
+from app.tokens.pictures.shapes import fitted
 from app.widgets.controls import has_ctrl_or_shift, plain_tip
+from engine.tokens.boards.look import Spot
+
+# A few cards do not swell to fill a large screen.
+_LARGEST_SCALE = 2.5
 
 Paint = Callable[[BoardPainter, QPainter], None]
 
@@ -16,14 +22,16 @@ Paint = Callable[[BoardPainter, QPainter], None]
 class BoardView(QWidget):
     hovered = Signal(object)  # a region's code, or None
     clicked = Signal(object, bool)  # a code or None, and whether it adds to the selection
+    spot_clicked = Signal(object)  # a Spot on the game's picture
 
-    def __init__(self, name: str, *, leaves_spare_height: bool = False) -> None:
+    def __init__(self, name: str, *, leaves_spare_height: bool = False, shows_odds: bool = False) -> None:
         super().__init__(mouseTracking=True)
         self.setAccessibleName(name)
         self.setAccessibleDescription("The tables beside it give the same figures.")
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.setMinimumSize(260, 150)
-        self._leaves_spare_height = leaves_spare_height
+        self._leaves_spare_height, self._shows_odds = leaves_spare_height, shows_odds
+        self.marks: Mapping[str, Mark] = {}
         self.board: BoardPainter | None = None
         self.selected: Collection[str] = ()
         self.hovering: str | None = None
@@ -38,6 +46,12 @@ class BoardView(QWidget):
         self._paint, self._describe, self._picture = paint, describe, QPixmap()
         self.update()
 
+    def show_marks(self, marks: Mapping[str, Mark]) -> None:
+        """By code. They stay while the deal changes."""
+        if marks != self.marks:
+            self.marks = marks
+            self.update()
+
     def show_hover(self, code: str | None) -> None:
         if code != self.hovering:
             self.hovering = code
@@ -48,7 +62,14 @@ class BoardView(QWidget):
         self.update()
 
     def board_transform(self) -> QTransform:
-        return fitted(self.board.layout.bounds, QRectF(self.rect())) if self.board else QTransform()
+        return fitted(self.board.layout.bounds, QRectF(self.rect()), _LARGEST_SCALE) if self.board else QTransform()
+
+    def spot_at(self, point: QPointF) -> Spot | None:
+        """Where a point of this widget is on the game's picture. None if it is not on one."""
+        return self.board.layout.spot_at(self.board_transform().inverted()[0].map(point)) if self.board else None
+
+    def point_of(self, spot: Spot) -> QPointF:
+        return self.board_transform().map(self.board.layout.point_of(spot)) if self.board else QPointF()
 
     def sizeHint(self) -> QSize:
         return QSize(600, 380)
@@ -64,7 +85,7 @@ class BoardView(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         if not self.board:
             return
-        # Kept as a picture, so that hovering only has to draw the highlight.
+        # Kept as a picture, so that hovering only has to draw the highlight and the marks.
         ratio = self.devicePixelRatioF()
         if self._picture.size() != self.size() * ratio:
             self._picture = QPixmap(self.size() * ratio)
@@ -77,8 +98,10 @@ class BoardView(QWidget):
             painter.drawPixmap(0, 0, self._picture)
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setTransform(self.board_transform())
+            self.board.paint_vetoes(painter, {} if self._shows_odds else self.marks)
             for code in {*self.selected, *filter(None, [self.hovering])}:
                 self.board.paint_highlight(painter, code, is_strong=code in self.selected)
+            self.board.paint_marks(painter, self.marks, is_on_odds=self._shows_odds)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         code = self._region_at(event.position())
@@ -86,7 +109,10 @@ class BoardView(QWidget):
         self.hovered.emit(code)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        self.clicked.emit(self._region_at(event.position()), has_ctrl_or_shift(event))
+        code, spot = self._region_at(event.position()), self.spot_at(event.position())
+        if spot:
+            self.spot_clicked.emit(spot)
+        self.clicked.emit(code, has_ctrl_or_shift(event))
 
     def leaveEvent(self, event: QEvent) -> None:
         self.hovered.emit(None)

@@ -7,10 +7,11 @@ from PySide6.QtCore import QEvent, QSignalBlocker, QSize, Qt, Signal
 from PySide6.QtGui import QBrush, QResizeEvent
 from PySide6.QtWidgets import QListWidget, QListWidgetItem
 
+from app.tokens.wording import empty_title
 from app.widgets.controls import described, plain_tip
 from app.widgets.theme import theme_colour
 from engine.tokens.boards.board import Region
-from engine.tokens.formats.reports import EMPTY_TITLE
+from engine.tokens.boards.token_types import Words
 
 _CODE = Qt.ItemDataRole.UserRole
 _FEWEST_ROWS = 3  # in which a scroll bar can be used
@@ -23,32 +24,44 @@ class EmptyStates(QListWidget):
     def __init__(self) -> None:
         super().__init__()
         self.setMouseTracking(True)
-        described(self, EMPTY_TITLE, "The states that get no token")
+        self.use_words(Words())
         self.setFlow(QListWidget.Flow.LeftToRight)
         self.setWrapping(True)
         self.setResizeMode(QListWidget.ResizeMode.Adjust)
-        self._cell = QSize(self.fontMetrics().horizontalAdvance("New Hampshire") + 12, self.fontMetrics().height() + 3)
+        self._cell = self._cell_for([])
         self.setGridSize(self._cell)
         self._code_cell = self._cell
         self._claimed_height = 0
         self._names: dict[str, str] = {}
+        self._may_use_codes = True
         self._items: dict[str, QListWidgetItem] = {}
         self.itemSelectionChanged.connect(self.chosen)
         self.itemEntered.connect(lambda item: self.hovered.emit(item.data(_CODE)))
 
-    def show_regions(self, regions: Sequence[Region]) -> None:
+    def use_words(self, words: Words) -> None:
+        described(self, empty_title(words), f"The {words.region.many} that get no token")
+
+    def show_regions(self, regions: Sequence[Region], *, may_use_codes: bool = True) -> None:
         with QSignalBlocker(self):
             self.clear()
             self._items, self._names = {}, {}
+            self._cell, self._may_use_codes = self._cell_for(regions), may_use_codes
             for region in sorted(regions, key=lambda region: region.name):
                 fits = self.fontMetrics().horizontalAdvance(region.name) < self._cell.width() - 8
-                self._names[region.code] = region.name if fits else region.code
+                self._names[region.code] = region.name if fits or not may_use_codes else region.code
                 item = self._items[region.code] = QListWidgetItem(self)
                 item.setData(_CODE, region.code)
                 item.setToolTip(plain_tip(region.name))
         widest = max(map(self.fontMetrics().horizontalAdvance, self._items), default=0)
-        self._code_cell = QSize(widest + 12, self._cell.height())
+        self._code_cell = QSize(widest + 12, self._cell.height()) if may_use_codes else self._cell
         self._fit_rows()
+
+    def _cell_for(self, regions: Sequence[Region]) -> QSize:
+        """Wide enough for nearly all names. The few that are longer are shortened."""
+        metrics = self.fontMetrics()
+        widths = sorted(metrics.horizontalAdvance(region.name) for region in regions) or [0]
+        usual = metrics.horizontalAdvance("New Hampshire")
+        return QSize(min(2 * usual, max(usual, widths[(len(widths) - 1) * 9 // 10])) + 12, metrics.height() + 3)
 
     def keys(self) -> list[str]:
         return list(self._items)
@@ -82,7 +95,7 @@ class EmptyStates(QListWidget):
         most = max(self._claimed_height, _FEWEST_ROWS * self._cell.height() + 2 * self.frameWidth())
         self.setMinimumHeight(for_names if for_names <= most else min(for_codes, most))
         self.setMaximumHeight(max(for_names, self.minimumHeight()))
-        has_room = self.height() >= for_names
+        has_room = self.height() >= for_names or not self._may_use_codes
         cell = self._cell if has_room else self._code_cell
         self.setGridSize(cell)
         for code, item in self._items.items():

@@ -1,6 +1,4 @@
-"""A dealt board: the picture, and the three tables linked to it."""
-
-from functools import partial
+"""A dealt board: the picture, and the tables linked to it."""
 
 from PySide6.QtCore import QEvent, QObject
 from PySide6.QtGui import QResizeEvent
@@ -9,28 +7,23 @@ from PySide6.QtWidgets import QSizePolicy
 from app.tokens.board.region_link import RegionLink
 from app.tokens.board.view import BoardView
 from app.tokens.deal.empty_states import EmptyStates
+from app.tokens.deal.storm_totals import show_storm_totals, totals_title
 from app.tokens.deal.token_lists import TokenLists
 from app.tokens.document.deal_document import DealDocument
 from app.tokens.document.shown_deal import ShownDeal
 from app.tokens.pictures.layout import BoardLayout
-from app.tokens.pictures.painter import board_legend
-from app.widgets.controls import STRETCH, button, column, label, panel, row, rule, selectable
-from app.widgets.dialogs import Dialog
+from app.tokens.pictures.legend import board_legend
+from app.tokens.pictures.marks import range_marks
+from app.tokens.wording import empty_title, spread_line
+from app.widgets.controls import button, column, described, label, panel, plain_caption, rule, selectable
 from app.widgets.fields import Banner
 from app.widgets.legend import Legend
-from app.widgets.tables import Column, Table
+from app.widgets.tables import Table
 from engine.seeds import shown_seed
 from engine.text.phrases import cut_short
-from engine.tokens.formats.reports import EMPTY_TITLE, describe_settings
+from engine.tokens.boards.token_types import Words
+from engine.tokens.formats.reports import describe_settings
 from engine.tokens.formats.setup_code import setup_code
-from engine.tokens.profiles.profile import COMBINED
-
-_STORM_COLUMNS = (
-    Column("Storm"),
-    Column("Mansions", is_number=True, sample="Mansions"),
-    Column("Mobile homes", is_number=True, sample="Mobile homes"),
-)
-
 
 # The board comes first: on a short screen, the empty states shrink to their codes.
 _KEPT_FOR_THE_BOARD = 340
@@ -61,9 +54,11 @@ class DealPane(QObject):
             label(_BLANK, "heading", wrap=True),
             selectable(label(role="soft", wrap=True)),
         )
-        self._empty_title = label(EMPTY_TITLE, "heading")
-        self._empty_title.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
-        heading = column(self.caption, self.origin, spacing=1)
+        self._empty_title = label(role="heading")
+        self._empty_title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.spread = label(wrap=True)
+        heading = column(self.caption, self.spread, self.origin, spacing=1)
+        self.spread.hide()
         empty = column(rule(), self._empty_title, self.empty, spacing=4)
         middle = column(
             heading, self.out_of_date, self.view, self.legend, self.notes, empty, margin=(12, 2, 12, 8), spacing=4
@@ -76,15 +71,19 @@ class DealPane(QObject):
         self.middle.installEventFilter(self)
 
         self.lists = TokenLists()
-        self.tables = {kind: each.table for kind, each in self.lists.lists.items()}
-        for kind, table in self.tables.items():
-            table.rows.tick_asked.connect(partial(self._tick, kind))
-        self.storms_button = button("Storm totals", "See how many tokens each storm has", self._show_storm_totals)
+        self.lists.tick_asked.connect(document.toggle_tick)
+        self.storms_button = button("", "", self._show_storm_totals)
+        self._use_words(Words())
         self.storms_button.setEnabled(False)
         self.side = panel(column(self.lists, self.storms_button, margin=10, grow=self.lists))
-        self.link = RegionLink(self.view, [*self.tables.values(), self.empty])
+        self.link = RegionLink(self.view, [*self.lists.all_tables(), self.empty])
         self.link.changed.connect(lambda: document.select(self.link.selected))
         document.changed.connect(self._follow)
+
+    @property
+    def tables(self) -> dict[int, Table]:
+        """By kind."""
+        return {kind: each.table for kind, each in self.lists.lists.items()}
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if isinstance(event, QResizeEvent):
@@ -95,11 +94,13 @@ class DealPane(QObject):
         document, loaded = self._document, self._document.sources.loaded
         if (shown := document.result or (loaded and loaded.layout)) is not self._shown:
             self._shown = shown
-            self.lists.show_deal(document.result)
             if isinstance(shown, ShownDeal):
                 self._show_deal(shown)
             elif shown:
                 self._show_blank(shown)
+        settings = document.settings
+        is_this_board = settings and self.view.board and settings.board.regions == self.view.board.layout.board.regions
+        self.view.show_marks(range_marks(settings) if settings and is_this_board else {})
         cause = document.out_of_date
         self.out_of_date.say(cause and f"Out of date. {cause}", "Deal again", document.generate)
         self.storms_button.setEnabled(document.result is not None)
@@ -111,33 +112,36 @@ class DealPane(QObject):
             layout, lambda board, painter: board.paint_deal(painter, None), lambda code: layout.board.by_code[code].name
         )
         self.legend.show_entries(board_legend(layout.board))
+        self.lists.show_blank(layout.board)
         self.caption.setText(_BLANK)
-        self._empty_title.setText(EMPTY_TITLE)
+        self._use_words(layout.board.words)
+        self.spread.hide()
         self.origin.clear()
-        self.notes.say("")
+        self.notes.say(layout.note)
         self.empty.show_regions([])
 
     def _show_deal(self, shown: ShownDeal) -> None:
         dealt = shown.dealt
         show_deal_on(self.view, shown)
+        self.lists.show_deal(shown)
+        self._use_words(words := dealt.settings.board.words)
+        self.spread.setText(spread_line(dealt))
+        self.spread.setVisible(bool(dealt.spread))
         self.caption.setText(describe_settings(dealt.settings))
         seed, code = cut_short(shown_seed(dealt.seed), 60), cut_short(setup_code(dealt), 80)
         self.origin.setText(f"Seed {seed}  ·  Set-up code {code}")
-        self.legend.show_entries(board_legend(dealt.settings.board))
-        self.notes.say(" ".join(dealt.notes[:2]))
-        self.empty.show_regions([dealt.settings.board.by_code[code] for code in dealt.empty])
-        self._empty_title.setText(f"{EMPTY_TITLE} ({len(dealt.empty)})")
+        self.legend.show_entries(board_legend(dealt.settings.board, dealt.settings.types))
+        self.notes.say(" ".join(filter(None, (shown.layout.note, *dealt.notes[:2]))))
+        empty = [dealt.settings.board.by_code[code] for code in dealt.empty]
+        self.empty.show_regions(empty, may_use_codes=shown.layout.shows_codes)
+        self._empty_title.setText(f"{empty_title(words)} ({len(dealt.empty)})")
 
-    def _tick(self, kind: int, code: str, _is_ticked: bool) -> None:
-        self._document.toggle_tick(code, kind)
+    def _use_words(self, words: Words) -> None:
+        self._empty_title.setText(empty_title(words))
+        self.empty.use_words(words)
+        self.storms_button.setText(plain_caption(totals_title(words)))
+        described(self.storms_button, totals_title(words), f"See how many tokens each {words.group.one} has")
 
     def _show_storm_totals(self) -> None:
-        if not (shown := self._document.result):
-            return
-        dialog, settings = Dialog(self.side, "Storm totals"), shown.dealt.settings
-        table = Table("Storm totals", "The tokens in each storm’s states", _STORM_COLUMNS)
-        table.show_rows([(storm, storm, *totals) for storm, totals in shown.dealt.storm_totals().items()])
-        whose = "Both tokens together" if settings.profile.balance == COMBINED else "Each token’s totals"
-        words = f"{whose} may differ by up to {settings.storm_difference}. A state with two storms counts in both."
-        close = row(STRETCH, dialog.stay_button("Close", dialog.accept, is_default=True))
-        dialog.open_with(table, label(words, "soft", wrap=True), close, grow=table, width=400, height=380)
+        if shown := self._document.result:
+            show_storm_totals(self.side, shown.dealt)

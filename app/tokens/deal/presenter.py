@@ -7,8 +7,9 @@ from PySide6.QtWidgets import QWidget
 from app.tokens.board.view import BoardView
 from app.tokens.deal.pane import show_deal_on
 from app.tokens.document.shown_deal import ShownDeal
-from app.tokens.pictures.painter import board_legend
-from app.widgets.controls import column, row
+from app.tokens.pictures.legend import board_legend
+from app.tokens.wording import spread_line
+from app.widgets.controls import column, label, row
 from app.widgets.dialogs import Dialog
 from app.widgets.legend import Legend
 from engine.tokens.formats.reports import describe_settings
@@ -21,10 +22,13 @@ def present(parent: QWidget, deal: ShownDeal) -> None:
     font = legend.font()
     font.setPointSizeF(font.pointSizeF() * 1.3)
     legend.setFont(font)
-    legend.show_entries(board_legend(deal.layout.board))
+    legend.show_entries(board_legend(deal.layout.board, deal.dealt.settings.types))
+    spread = label(spread_line(deal.dealt), wrap=True)
+    spread.setFont(font)
     QShortcut(QKeySequence("F11"), dialog, dialog.accept)
     top = row(dialog.heading, dialog.stay_button("Leave full screen (Esc)", dialog.accept), grow=dialog.heading)
-    dialog.setLayout(column(top, view, legend, margin=16, grow=view))
+    dialog.setLayout(column(top, spread, view, legend, margin=16, grow=view))
+    spread.setVisible(bool(deal.dealt.spread))
     dialog.setWindowFlag(Qt.WindowType.Window)
     dialog.setModal(True)
     dialog.setGeometry(parent.screen().geometry())

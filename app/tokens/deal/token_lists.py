@@ -1,7 +1,9 @@
 """The lists of pieces to lay. Every row is in sight where it can be, and a list says so where it cannot."""
 
+from collections.abc import Sequence
+
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QPainter, QPixmap, QResizeEvent
+from PySide6.QtGui import QPixmap, QResizeEvent
 from PySide6.QtWidgets import (
     QGridLayout,
     QLabel,
@@ -12,29 +14,23 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from app.tokens.board.columns import retitle
 from app.tokens.document.shown_deal import ShownDeal
-from app.tokens.pictures.pieces import paint_space
-from app.widgets.controls import column, label, row
+from app.tokens.pictures.pieces import token_image
+from app.tokens.wording import sentence_case, table_titles
+from app.widgets.controls import column, label, plain_tip, row
 from app.widgets.models import Index
 from app.widgets.tables import Column, Table
 from engine.text.phrases import counted
-from engine.tokens.formats.reports import TABLE_TITLES, named_counts
+from engine.tokens.boards.board import Board
+from engine.tokens.boards.token_types import MAX_TYPES, USA_TYPES, TokenType, Words
+from engine.tokens.formats.reports import named_counts
 
-_COLUMNS = (Column("State"), Column("Count", is_number=True, sample="Count"))
+_COUNT = Column("Count", is_number=True, sample="Count")
+_ICON = 22
 _GAP = 10
 # What a row has besides its text.
 _ROOMY, _SNUG, _TIGHT = 7, 5, 2
-
-
-def _token_icon(kind: int) -> QLabel:
-    pixmap = QPixmap(66, 66)
-    pixmap.fill(Qt.GlobalColor.transparent)
-    with QPainter(pixmap) as painter:
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        paint_space(painter, pixmap.rect().toRectF(), kind)
-    made = QLabel(pixmap=pixmap, scaledContents=True)
-    made.setFixedSize(22, 22)
-    return made
 
 
 class _NameOrCode(QStyledItemDelegate):
@@ -43,30 +39,36 @@ class _NameOrCode(QStyledItemDelegate):
     def __init__(self, table: Table) -> None:
         super().__init__(table)
         self._table = table
+        self.may_use_codes = True
 
     def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
         super().initStyleOption(option, index)
         style = self._table.style()
         room = style.subElementRect(QStyle.SubElement.SE_ItemViewItemText, option, self._table).width()
         margin = style.pixelMetric(QStyle.PixelMetric.PM_FocusFrameHMargin) + 1
-        if option.fontMetrics.horizontalAdvance(option.text) >= room - 2 * margin:
+        if self.may_use_codes and option.fontMetrics.horizontalAdvance(option.text) >= room - 2 * margin:
             option.text = self._table.rows.rows[index.row()][0]
 
 
 class TokenList(QWidget):
-    def __init__(self, kind: int) -> None:
-        super().__init__()
-        self._kind = kind
-        self.table = Table(TABLE_TITLES[kind], "Tick each state as you lay its pieces", _COLUMNS, ticks=True)
-        self.table.setItemDelegateForColumn(0, _NameOrCode(self.table))
+    tick_asked = Signal(str, int)  # a region's code and a kind
+
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self._kind, self._title = 0, ""
+        self.table = Table("", "", (Column(""), _COUNT), ticks=True)
+        self.table.rows.tick_asked.connect(lambda code, _: self.tick_asked.emit(code, self._kind))
+        self._names = _NameOrCode(self.table)
+        self.table.setItemDelegateForColumn(0, self._names)
         self.table.setSelectionMode(Table.SelectionMode.SingleSelection)
         self.table.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.total, self.more = label(role="soft"), label(role="alert")
-        title = label(TABLE_TITLES[kind], "heading")
-        title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self._icon, self.heading = QLabel(scaledContents=True), label(role="heading")
+        self._icon.setFixedSize(_ICON, _ICON)
+        self.heading.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.more.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         head, foot = (
-            row(_token_icon(kind), title, grow=title),
+            row(self._icon, self.heading, grow=self.heading),
             row(self.more, self.total, margin=(4, 0, 4, 0), grow=self.more),
         )
         self.setLayout(layout := column(head, self.table, foot, spacing=2, grow=self.table))
@@ -74,12 +76,20 @@ class TokenList(QWidget):
         self.table.verticalScrollBar().valueChanged.connect(self._count_hidden_rows)
         self.table.verticalScrollBar().rangeChanged.connect(self._count_hidden_rows)
 
+    def use_type(self, token: TokenType, kind: int, title: str, words: Words) -> None:
+        self._kind, self._title = kind, title
+        self._icon.setPixmap(QPixmap.fromImage(token_image(token, kind, 3 * _ICON)))
+        columns = (Column(sentence_case(words.region.one)), _COUNT)
+        retitle(self.table, title, f"Tick each {words.region.one} as you lay its pieces", columns)
+        self._fit_heading()
+
     def show_deal(self, shown: ShownDeal | None) -> None:
         if shown is None:
             self.table.show_rows([])
             self.total.clear()
             return
         dealt, kind = shown.dealt, self._kind
+        self._names.may_use_codes = shown.layout.shows_codes
         ticked = {code for code, ticked_kind in shown.ticks if ticked_kind == kind}
         self.table.show_rows(named_counts(dealt, kind), ticked)
         laid, total = sum(dealt.tokens[kind][code] for code in ticked), dealt.settings.counts[kind]
@@ -91,6 +101,12 @@ class TokenList(QWidget):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fit_table()
+        self._fit_heading()
+
+    def _fit_heading(self) -> None:
+        text = self.heading.fontMetrics().elidedText(self._title, Qt.TextElideMode.ElideRight, self.width() - _ICON - 6)
+        self.heading.setText(text)
+        self.heading.setToolTip("" if text == self._title else plain_tip(self._title))
 
     def _fit_table(self) -> None:
         """Whole rows only, so that a row is either in sight or counted. The total follows the last."""
@@ -102,7 +118,7 @@ class TokenList(QWidget):
             layout.activate()
 
     def height_without_rows(self) -> int:
-        return 22 + self.table.horizontalHeader().sizeHint().height() + self.total.sizeHint().height() + 8
+        return _ICON + self.table.horizontalHeader().sizeHint().height() + self.total.sizeHint().height() + 8
 
     def _count_hidden_rows(self) -> None:
         bar = self.table.verticalScrollBar()  # It counts in rows.
@@ -112,33 +128,60 @@ class TokenList(QWidget):
 
 
 class TokenLists(QWidget):
-    """One above the other if that shows every row, and otherwise side by side."""
+    """One above the other if that shows every row, and otherwise in two columns."""
 
     columns_changed = Signal()
+    tick_asked = Signal(str, int)  # a region's code and a kind
 
     def __init__(self) -> None:
         super().__init__()
-        self.lists = {kind: TokenList(kind) for kind in TABLE_TITLES}
+        self._all = [TokenList(self) for _ in range(MAX_TYPES)]
+        # By kind, in the order in which they stand.
+        self.lists: dict[int, TokenList] = {}
         self.wanted_columns = 1
         # As many rows as these settings can give, so that the lists stay put from one deal to the next.
-        self._rows = dict.fromkeys(self.lists, 0)
+        self._rows: dict[int, int] = {}
         self._grid = QGridLayout(self)
         self._grid.setContentsMargins(0, 0, 0, 0)
         self._grid.setSpacing(_GAP)
         self._grid.setSizeConstraint(QGridLayout.SizeConstraint.SetNoConstraint)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self._columns = 0
+        for each in self._all:
+            each.tick_asked.connect(self.tick_asked)
+        self._use_types(USA_TYPES, Words())
         self._arrange()
+
+    def all_tables(self) -> list[Table]:
+        """Also those that this game has no use for, which are empty and hidden."""
+        return [each.table for each in self._all]
 
     def width_for(self, columns: int) -> int:
         return columns * (self.fontMetrics().horizontalAdvance("South CarolinaCount") + 58 + _GAP) - _GAP
 
-    def show_deal(self, shown: ShownDeal | None) -> None:
+    def show_blank(self, board: Board) -> None:
+        self._use_types(board.types, board.words)
+        for each in self.lists.values():
+            each.show_deal(None)
+        self._arrange()
+
+    def show_deal(self, shown: ShownDeal) -> None:
+        settings = shown.dealt.settings
+        self._use_types(settings.types, settings.board.words)
         for kind, each in self.lists.items():
             each.show_deal(shown)
-            settings = shown and shown.dealt.settings
-            self._rows[kind] = min(settings.counts[kind], len(settings.board.regions)) if settings else 0
+            self._rows[kind] = min(settings.counts[kind], len(settings.board.regions))
         self._arrange()
+
+    def _use_types(self, types: Sequence[TokenType], words: Words) -> None:
+        titles = table_titles(types)
+        self.lists, self._rows = dict(zip(titles, self._all, strict=False)), dict.fromkeys(titles, 0)
+        for kind, each in self.lists.items():
+            each.use_type(types[kind], kind, titles[kind], words)
+        for place, each in enumerate(self._all):
+            each.setVisible(place < len(types))
+            if place >= len(types):
+                each.show_deal(None)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._arrange()
@@ -155,11 +198,11 @@ class TokenLists(QWidget):
 
     def _arrange(self) -> None:
         text = self.fontMetrics().height()
-        wanted = 1 if self._row_height(1) >= text + _SNUG else 2
+        wanted = 1 if self._row_height(1) >= text + _SNUG or len(self.lists) == 1 else 2
         # Long names give way to codes before rows are left out of sight.
         columns = wanted if self.width() >= 0.75 * self.width_for(wanted) else 1
         height = min(text + _ROOMY, max(text + _TIGHT, self._row_height(columns)))
-        for place, each in enumerate(self.lists.values()):
+        for place, each in enumerate(self._all):
             each.use_row_height(height)
             if columns != self._columns:
                 self._grid.removeWidget(each)

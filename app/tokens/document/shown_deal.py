@@ -9,7 +9,6 @@ from engine.files.parcels import read_parcel, write_parcel
 from engine.text.phrases import counted, listed
 from engine.tokens.deal import Deal
 from engine.tokens.formats.deal_record import RECORD_VERSION, deal_from_record, deal_record
-from engine.tokens.profiles.profile import KIND_NAMES, KINDS
 
 _REGION_BYTES = 300
 
@@ -46,10 +45,7 @@ class ShownDeal:
 
     def describe(self, code: str) -> str:
         region = self.layout.board.by_code[code]
-        tokens = [
-            counted(self.dealt.tokens[kind][code], KIND_NAMES[kind])
-            for kind in KINDS
-            if code in self.dealt.tokens[kind]
-        ]
-        storms = listed(region.storms) or "no storm"
+        held = zip(self.dealt.settings.types, self.dealt.tokens, strict=True)
+        tokens = [token.noun.counted(counts[code]) for token, counts in held if code in counts]
+        storms = listed(region.storms) or f"no {self.layout.board.words.group.one}"
         return f"{region.name}: {listed(tokens) or 'empty'}\n{counted(region.spaces, 'space')}, {storms}"

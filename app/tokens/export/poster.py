@@ -10,9 +10,13 @@ from PySide6.QtSvg import QSvgGenerator
 from app.painting.legend import legend_height, paint_legend
 from app.painting.png import write_png
 from app.painting.state import restoring
-from app.painting.text import SOFT_INK, draw_text, fitting_font, pixel_font
+from app.painting.text import RIGHT, SOFT_INK, draw_text, pixel_font, text_width
+from app.tokens.export.blocks import Block, height_of, paint_blocks, paragraph
 from app.tokens.pictures.layout import board_layout
-from app.tokens.pictures.painter import BoardPainter, board_legend, fitted
+from app.tokens.pictures.legend import board_legend
+from app.tokens.pictures.painter import BoardPainter
+from app.tokens.pictures.shapes import fitted
+from app.tokens.wording import spread_line
 from engine.files.writing import write_bytes
 from engine.progress import Progress
 from engine.seeds import shown_seed
@@ -22,48 +26,85 @@ from engine.tokens.formats.setup_code import setup_code
 
 WIDTH = 1080
 _MARGIN = 24
-_HEADER = 66
-_TALLEST_BOARD = 1000
+_TALLEST_BOARD = 1200
+_LARGEST_BOARD_SCALE = 1.5
 _PNG_SCALE = 2
+_LONG_CAPTION = 140
 
 
 class Poster:
-    def __init__(self, dealt: Deal, margin: float = _MARGIN, tallest_board: float = _TALLEST_BOARD) -> None:
-        self._dealt = dealt
-        self._board = BoardPainter(board_layout(dealt.settings.board))
-        self._legend, self._font = board_legend(dealt.settings.board), pixel_font(15)
-        bounds, width = self._board.layout.bounds, WIDTH - 2 * margin
-        height = min(tallest_board, bounds.height() * min(1.5, width / bounds.width()))
-        self._board_box = QRectF(margin, margin + _HEADER, width, height)
-        self._legend_box = QRectF(margin, self._board_box.bottom() + 14, width, 0)
-        self.height = round(self._legend_box.top() + legend_height(self._legend, self._font, width) + margin)
+    """Its blocks hold no paths, so one thread may lay them out and another paint them."""
 
-    def paint(self, painter: QPainter) -> None:
-        dealt, box = self._dealt, self._board_box
-        title = QRectF(box.left(), box.top() - _HEADER, box.width(), 30)
-        words = describe_settings(dealt.settings)
-        draw_text(painter, title, words, fitting_font(words, 22, title.width(), bold=True))
-        origin = f"Set-up code {setup_code(dealt)}  ·  Seed {shown_seed(dealt.seed)}"
-        draw_text(painter, title.translated(0, 29), origin, self._font, SOFT_INK)
-        with restoring(painter):
-            painter.setTransform(fitted(self._board.layout.bounds, box), combine=True)
-            self._board.paint_deal(painter, dealt)
-        paint_legend(painter, self._legend_box, self._legend, self._font)
+    def __init__(self, dealt: Deal, width: float) -> None:
+        self._dealt, self._width = dealt, width
+        self._layout = board_layout(dealt.settings.board)
+
+    def heading(self, name: str = "", date: str = "") -> list[Block]:
+        dealt, width, font = self._dealt, self._width, pixel_font(16)
+        caption = describe_settings(dealt.settings)
+        size, room = (
+            22 if len(name or caption) < _LONG_CAPTION else 16,
+            width - text_width(date, font) - 24 * bool(date),
+        )
+        title = paragraph(name or caption, size, room, bold=True)
+        corner = QRectF(0, 0, width, title[0].height)
+        return [
+            Block(0, lambda painter: draw_text(painter, corner, date, font, align=RIGHT)),
+            *title,
+            *paragraph(caption if name else "", 16, width),
+            *paragraph(spread_line(dealt), 16, width, bold=True),
+            Block(3),
+            *paragraph(f"Set-up code {setup_code(dealt)}  ·  Seed {shown_seed(dealt.seed)}", 15, width, SOFT_INK),
+            *paragraph(self._layout.note, 15, width, SOFT_INK),
+            Block(8),
+        ]
+
+    def board_scale(self, tallest: float) -> float:
+        bounds = self._layout.bounds
+        return min(_LARGEST_BOARD_SCALE, self._width / bounds.width(), tallest / bounds.height())
+
+    def board(self, tallest: float) -> list[Block]:
+        """And its legend."""
+        layout, font = self._layout, pixel_font(15)
+        box = QRectF(0, 0, self._width, layout.bounds.height() * self.board_scale(tallest))
+        entries = board_legend(layout.board, self._dealt.settings.types)
+
+        def paint(painter: QPainter) -> None:
+            painter.setTransform(fitted(layout.bounds, box), combine=True)
+            BoardPainter(layout).paint_deal(painter, self._dealt)
+
+        return [
+            Block(box.height(), paint),
+            Block(10),
+            Block(legend_height(entries, font, box.width()), lambda painter: paint_legend(painter, box, entries, font)),
+        ]
+
+
+def _poster_blocks(dealt: Deal) -> list[Block]:
+    poster = Poster(dealt, WIDTH - 2 * _MARGIN)
+    return [Block(_MARGIN), *poster.heading(), *poster.board(_TALLEST_BOARD), Block(_MARGIN)]
+
+
+def _paint_poster(painter: QPainter, blocks: list[Block]) -> None:
+    with restoring(painter):
+        painter.translate(_MARGIN, 0)
+        paint_blocks(painter, blocks)
 
 
 def write_deal_png(dealt: Deal, path: Path, progress: Progress) -> None:
-    poster = Poster(dealt)
+    blocks = _poster_blocks(dealt)
 
     def paint(painter: QPainter, _part: QRect) -> None:
         painter.scale(_PNG_SCALE, _PNG_SCALE)
-        poster.paint(painter)
+        _paint_poster(painter, blocks)
 
-    write_png(path, WIDTH * _PNG_SCALE, poster.height * _PNG_SCALE, paint, progress)
+    write_png(path, WIDTH * _PNG_SCALE, round(height_of(blocks)) * _PNG_SCALE, paint, progress)
 
 
 def write_deal_svg(dealt: Deal, path: Path) -> None:
-    poster, buffer, generator = Poster(dealt), QBuffer(), QSvgGenerator()
-    page = QRect(0, 0, WIDTH, poster.height)
+    # The usual, smaller kind of SVG cannot clip a pattern to its region.
+    blocks, buffer, generator = _poster_blocks(dealt), QBuffer(), QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
+    page = QRect(0, 0, WIDTH, round(height_of(blocks)))
     buffer.open(QIODevice.OpenModeFlag.WriteOnly)
     generator.setOutputDevice(buffer)
     generator.setResolution(96)
@@ -73,7 +114,7 @@ def write_deal_svg(dealt: Deal, path: Path) -> None:
     generator.setDescription("Dealt by Groundplan")
     with QPainter(generator) as painter:
         painter.fillRect(page, Qt.GlobalColor.white)
-        poster.paint(painter)
+        _paint_poster(painter, blocks)
     # Qt names this machine's font, or its own alias for it, and a viewer that knows neither falls back to a serif.
     drawing = re.sub(rb'font-family="[^"]*"', b'font-family="sans-serif"', buffer.data().data())
     write_bytes(path, drawing)

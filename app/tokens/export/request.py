@@ -1,5 +1,6 @@
 """What to export of a deal."""
 
+import datetime
 from dataclasses import dataclass
 
 from engine.tokens.deal import Deal
@@ -9,3 +10,7 @@ from engine.tokens.deal import Deal
 class DealExport:
     dealt: Deal
     paper: str | None = None
+    # For the set-up sheet. With no date, it gets today's.
+    name: str = ""
+    notes: str = ""
+    date: datetime.date | None = None

@@ -1,73 +1,93 @@
-"""The one-page set-up sheet: the board, and lists to tick off."""
+"""The set-up sheet: the board, lists to tick off, and room for notes. One page, unless that could not be read."""
 
-from math import ceil
+import datetime
+from collections.abc import Iterator
 
-from PySide6.QtCore import QRectF, Qt
+from PySide6.QtCore import QDate, QLineF, QLocale
 from PySide6.QtGui import QColor, QPainter, QPen
 
 from app.painting.pages import MM, Pages, paper_dots, usual_paper
-from app.painting.text import RIGHT, SOFT_INK, draw_paragraph, draw_text, pixel_font
+from app.painting.text import SOFT_INK
+from app.tokens.export.blocks import Block, height_of, paginated, paint_blocks, paragraph
 from app.tokens.export.poster import WIDTH, Poster
 from app.tokens.export.request import DealExport
-from app.tokens.pictures.pieces import paint_space
-from engine.tokens.deal import Deal
-from engine.tokens.formats.reports import EMPTY_TITLE, TABLE_TITLES, describe_settings, named_counts
+from app.tokens.export.tick_lists import TickLists
+from app.tokens.pictures.layout import board_layout
+from app.tokens.wording import empty_title
+from engine.tokens.formats.reports import describe_settings
 
 _MARGIN = 12 * MM
-_TALLEST_BOARD = 660
-_TITLE = 40
-_TALLEST_ROW = 30
-_GUTTER = 40
-_FOOT = 110
+_ROW_HEIGHTS = (28, 24, 20, 17)
+_BOARD_HEIGHTS = (720, 620, 520)
+# Where the lists go on to a further page, the board may have all of the first.
+_ROOMY_ROW = 24
+# A board is not shrunk below this to save a page, since its names would be under 4.5 points.
+_LEAST_BOARD_SCALE = 0.66
+_RULED_LINE = 42
+_FEWEST_RULED_LINES, _MOST_RULED_LINES = 3, 12
 
 
 def sheet_pages(export: DealExport) -> Pages:
     paper = export.paper or usual_paper()
-    return Pages(
-        describe_settings(export.dealt.settings), paper, 1, lambda painter, _: _paint(painter, export.dealt, paper)
-    )
-
-
-def _paint(painter: QPainter, dealt: Deal, paper: str) -> None:
     dots = paper_dots(paper)
     scale = (dots.width() - 2 * _MARGIN) / WIDTH
-    bottom = (dots.height() - 2 * _MARGIN) / scale
-    painter.translate(_MARGIN, _MARGIN)
-    painter.scale(scale, scale)
-    poster = Poster(dealt, 0, _TALLEST_BOARD)
-    poster.paint(painter)
-    width, top = (WIDTH - _GUTTER) / 2, poster.height + 28
-    ends = [
-        _paint_table(painter, QRectF(place * (width + _GUTTER), top, width, bottom - top - _FOOT), dealt, kind)
-        for place, kind in enumerate(TABLE_TITLES)
+    pages = _lay_out(export, (dots.height() - 2 * _MARGIN) / scale)
+
+    def paint(painter: QPainter, page: int) -> None:
+        painter.translate(_MARGIN, _MARGIN)
+        painter.scale(scale, scale)
+        paint_blocks(painter, pages[page])
+
+    return Pages(export.name.strip() or describe_settings(export.dealt.settings), paper, len(pages), paint)
+
+
+def _lay_out(export: DealExport, height: float) -> list[list[Block]]:
+    poster, lists = Poster(export.dealt, WIDTH), TickLists(export.dealt, WIDTH)
+    day = export.date or datetime.date.today()
+    heading = poster.heading(
+        export.name.strip(), QLocale.c().toString(QDate(day.year, day.month, day.day), "d MMMM yyyy")
+    )
+    foot = [*_remarks(export), *[_ruled_line()] * _FEWEST_RULED_LINES]
+    roomy_board = max(height / 3, height - height_of([*heading, *poster.board(0)]) - 1)
+    least_scale = min(_LEAST_BOARD_SCALE, poster.board_scale(roomy_board))
+    tops = [
+        [*heading, *poster.board(each), Block(22)] for each in _BOARD_HEIGHTS if poster.board_scale(each) >= least_scale
     ]
-    text = "\n".join([f"{EMPTY_TITLE}: {', '.join(dealt.empty) or 'none'}", *dealt.notes])
-    box = QRectF(0, max(ends) + 18, WIDTH, bottom - max(ends) - 18)
-    draw_paragraph(painter, box, text, pixel_font(16 if len(text) < 450 else 9), SOFT_INK)
+    fitting = (
+        [*top, *lists.blocks(arrangement), *foot]
+        for row_height in _ROW_HEIGHTS
+        for arrangement in lists.arrangements(row_height)
+        for top in tops
+        if height_of([*top, *lists.blocks(arrangement), *foot]) <= height
+    )
+    if not (blocks := next(fitting, None)):
+        shortest = min((list(lists.blocks(each)) for each in lists.arrangements(_ROOMY_ROW)), key=height_of)
+        blocks = [*heading, *poster.board(roomy_board), Block(22), *shortest, *foot]
+    pages = paginated(blocks, height)
+    spare_lines = int((height - height_of(pages[-1])) / _RULED_LINE)
+    pages[-1] += [_ruled_line()] * min(spare_lines, _MOST_RULED_LINES - _FEWEST_RULED_LINES)
+    return pages
 
 
-def _paint_table(painter: QPainter, box: QRectF, dealt: Deal, kind: int) -> float:
-    """As many columns as the rows need. Returns where the table ends."""
-    heading = pixel_font(20, bold=True)
-    paint_space(painter, QRectF(box.left(), box.top(), 30, 30), kind)
-    title = QRectF(box.left() + 40, box.top(), box.width() - 40, 30)
-    draw_text(painter, title, TABLE_TITLES[kind], heading)
-    draw_text(painter, title, f"Total {dealt.settings.counts[kind]}", heading, align=RIGHT)
-    rows, room = named_counts(dealt, kind), box.height() - _TITLE
-    longest = max(map(len, dealt.tokens))
-    columns = next(count for count in range(1, 99) if ceil(longest / count) * 44 / (count + 1) <= room)
-    rows_a_column = max(1, ceil(len(rows) / columns))
-    height, width = min(_TALLEST_ROW / columns**0.4, room / rows_a_column), box.width() / columns
-    font = pixel_font(height * 0.6)
-    for index, (code, name, count) in enumerate(rows):
-        column, row = divmod(index, rows_a_column)
-        gap = height * 1.3 * (column < columns - 1)
-        line = QRectF(box.left() + column * width, box.top() + _TITLE + row * height, width - gap, height)
-        painter.setBrush(Qt.BrushStyle.NoBrush)
-        painter.setPen(QPen(QColor(SOFT_INK), 1))
-        painter.drawRect(QRectF(line.left() + 1, line.top() + height * 0.22, height * 0.56, height * 0.56))
-        painter.setPen(QPen(QColor("#d5d9df"), 1))
-        painter.drawLine(line.bottomLeft(), line.bottomRight())
-        draw_text(painter, line.adjusted(height, 0, -height, 0), name if columns < 4 else code, font)
-        draw_text(painter, line, str(count), font, align=RIGHT)
-    return box.top() + _TITLE + rows_a_column * height
+def _remarks(export: DealExport) -> Iterator[Block]:
+    dealt = export.dealt
+    board = dealt.settings.board
+    # As the board above labels them.
+    labels = (
+        dealt.empty if board_layout(board).shows_codes else sorted(board.by_code[code].name for code in dealt.empty)
+    )
+    empty = f"{empty_title(board.words)}: {', '.join(labels) or 'none'}"
+    text = "\n".join([empty, *dealt.notes])
+    yield from paragraph(text, 15 if len(text) < 600 else 12, WIDTH, SOFT_INK)
+    yield Block(16)
+    [title] = paragraph("Notes", 18, WIDTH, bold=True)
+    yield title._replace(followed_by=_FEWEST_RULED_LINES * _RULED_LINE)
+    yield from paragraph(export.notes.strip(), 16, WIDTH)
+
+
+def _ruled_line() -> Block:
+    def paint(painter: QPainter) -> None:
+        painter.setPen(QPen(QColor("#b9c0ca"), 1))
+        painter.drawLine(QLineF(0, _RULED_LINE - 1, WIDTH, _RULED_LINE - 1))
+
+    return Block(_RULED_LINE, paint)

@@ -3,26 +3,35 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import Signal
-from PySide6.QtGui import QPainter
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QFrame
 
 from app.painting.legend import LegendEntry, swatch
+from app.tokens.board.columns import retitle
 from app.tokens.board.region_link import RegionLink
 from app.tokens.board.view import BoardView
 from app.tokens.document.odds_counter import OddsCounter
-from app.tokens.pictures.painter import BoardPainter, shade
-from app.widgets.controls import column, label, row, rule, tab_bar
+from app.tokens.pictures.colours import shade
+from app.tokens.pictures.marks import range_marks
+from app.tokens.pictures.painter import BoardPainter
+from app.tokens.wording import sentence_case
+from app.widgets.controls import column, label, plain_caption, plain_tip, row, rule, tab_bar
 from app.widgets.fields import Banner
 from app.widgets.legend import Legend
 from app.widgets.tables import Column, Table
+from engine.text.phrases import cut_short
 from engine.tokens.advice import ImpossibleRequestError
+from engine.tokens.boards.token_types import MOBILE_HOMES, USA_TYPES, TokenType, Words
 from engine.tokens.formats.reports import describe_settings
 from engine.tokens.odds import TokenOdds
-from engine.tokens.profiles.profile import KIND_NAMES, KINDS
 
 _FADED = 0.45
 _mean = "{:.3f}".format
+_chance = "{:.1%}".format
+_LONGEST_TAB, _LONGEST_COLUMN = 16, 10
+# The table of storms has room for this many types. With more, it follows the map's.
+_MOST_STORM_COLUMNS = 2
 
 
 class OddsMap(QFrame):
@@ -36,20 +45,45 @@ class OddsMap(QFrame):
         super().__init__()
         self.counter, self._offer_fixes = counter, offer_fixes
         self.odds: TokenOdds | None = None
-        self.view, self.legend, self.problem = BoardView("Odds map"), Legend(), Banner("warning")
+        # Those of the odds in sight, which lag behind the counter's while it counts.
+        self.types: tuple[TokenType, ...] = ()
+        self.words = Words()
+        self.view, self.legend, self.problem = BoardView("Odds map", shows_odds=True), Legend(), Banner("warning")
         self.caption = label(role="soft", wrap=True)
-        self.kinds = tab_bar("Token", "Whose odds the map shows", (f"{name.capitalize()}s" for name in KIND_NAMES))
+        self.kinds = tab_bar("Token", "Whose odds the map shows", ())
         self.kinds.currentChanged.connect(self._paint)
         counter.changed.connect(self._follow)
         self.kinds.setUsesScrollButtons(False)  # The heading wraps instead.
-        heading = label("Mean number in each state", "heading", wrap=True)
-        title = row(heading, self.kinds, grow=heading)
+        self._heading = label(role="heading", wrap=True)
+        title = row(self._heading, self.kinds, grow=self._heading)
         self.setLayout(column(title, self.caption, self.problem, self.view, self.legend, spacing=4, grow=self.view))
+        self._use_game(USA_TYPES, Words())
+
+    def _use_game(self, types: tuple[TokenType, ...], words: Words) -> None:
+        self.words = words
+        self._heading.setText(f"Mean number in each {words.region.one}")
+        if types == self.types:
+            return
+        self.types, kinds = types, self.kinds
+        with QSignalBlocker(kinds):
+            while kinds.count() > len(types):
+                kinds.removeTab(kinds.count() - 1)
+            while kinds.count() < len(types):
+                kinds.addTab("")
+        names = [sentence_case(token.noun.many) for token in types]
+        for kind, name in enumerate(names):
+            kinds.setTabText(kind, plain_caption(cut_short(name, _LONGEST_TAB)))
+            kinds.setTabToolTip(kind, plain_tip(name))
+        is_crowded = sum(map(len, names)) > 2 * _LONGEST_TAB
+        kinds.setElideMode(Qt.TextElideMode.ElideRight if is_crowded else Qt.TextElideMode.ElideNone)
 
     def _follow(self) -> None:
         counter, refusal = self.counter, self.counter.refusal
         if not counter.is_counting:
             self.odds = counter.odds
+        if settings := (self.odds.settings if self.odds else counter.settings):
+            self._use_game(settings.types, settings.board.words)
+            self.view.show_marks(range_marks(settings))
         words = describe_settings(counter.settings) if counter.settings else ""
         self.caption.setText(
             "Counting…" if counter.is_counting else f"{words}. Counted exactly, not simulated." if self.odds else words
@@ -69,55 +103,50 @@ class OddsMap(QFrame):
         if not (layout := self.counter.layout):
             return
         kind, odds = self.kinds.currentIndex(), self.odds
-        means = odds.means[kind] if odds else None
+        means, colour = odds.means[kind] if odds else None, self.types[kind].colour
 
         def describe(code: str) -> str:
             lines = (
-                f"{KIND_NAMES[each].capitalize()}s: {odds.means[each][code]:.3f} on average, "
+                f"{sentence_case(token.noun.many)}: {odds.means[each][code]:.3f} on average, "
                 f"{odds.chances[each][code]:.1%} for one or more"
-                for each in KINDS
+                for each, token in enumerate(self.types)
                 if odds
             )
             return "\n".join([layout.board.by_code[code].name, *lines])
 
         def paint(board: BoardPainter, painter: QPainter) -> None:
             painter.setOpacity(_FADED if self.counter.is_counting else 1)
-            board.paint_means(painter, means, kind)
+            board.paint_means(painter, means, colour)
 
         self.view.show_board(layout, paint, describe)
         most = max(means.values()) if means else 0
         shares = (0, 0.1, 0.25, 0.5, 1) if most else ()
-        self.legend.show_entries([LegendEntry(f"{share * most:.2f}", swatch(shade(kind, share))) for share in shares])
+        self.legend.show_entries(
+            [LegendEntry(f"{share * most:.2f}", swatch(QColor(shade(colour, share)))) for share in shares]
+        )
 
 
 class OddsTables(QFrame):
-    """By state for the token that the map shows, and by storm for both."""
+    """By state for the token that the map shows, and by storm for each token that there is room for."""
 
     def __init__(self, odds_map: OddsMap) -> None:
         super().__init__()
         self._map = odds_map
-        state_columns = (
-            Column("State"),
-            Column("Mean", _mean, is_number=True, sample="00.000"),
-            Column("At least 1", "{:.1%}".format, is_number=True, sample="At least 1"),
-        )
-        storm_columns = (
-            Column("Storm"),
-            *(Column(title, _mean, is_number=True, sample=title) for title in ("Mansions", "M. homes")),
-        )
-        self.states = Table("Odds by state", "Click a column’s title to sort by it", state_columns)
-        self.storms = Table("Mean by storm", "The mean number of each token in each storm’s states", storm_columns)
-        self.storms.setMaximumHeight(9 * self.storms.verticalHeader().defaultSectionSize() - 10)
-        self._title = label(role="heading")
-        items = (self._title, self.states, rule(), label("Mean by storm", "heading"), self.storms)
+        self.states, self.storms = Table("", "", ()), Table("", "", ())
+        self.storms.setMaximumHeight(10 * self.storms.verticalHeader().defaultSectionSize() - 10)
+        self._title, self._storms_title = label(role="heading", wrap=True), label(role="heading", wrap=True)
+        items = (self._title, self.states, rule(), self._storms_title, self.storms)
         self.setLayout(column(*items, margin=10, spacing=4, grow=self.states))
         self.link = RegionLink(odds_map.view, [self.states])
         odds_map.shown.connect(self._fill)
         odds_map.kinds.currentChanged.connect(self._fill)
+        self._fill()
 
     def _fill(self) -> None:
         odds, kind = self._map.odds, self._map.kinds.currentIndex()
-        self._title.setText(f"{KIND_NAMES[kind].capitalize()}s by state")
+        types = self._map.types
+        storm_kinds = range(len(types)) if len(types) <= _MOST_STORM_COLUMNS else [kind]
+        self._name_tables(types[kind], [types[each] for each in storm_kinds], self._map.words)
         self.setEnabled(not self._map.counter.is_counting)
         if odds is None:
             self.states.show_rows([])
@@ -127,4 +156,25 @@ class OddsTables(QFrame):
         self.states.show_rows(
             [(each.code, each.name, odds.means[kind][each.code], odds.chances[kind][each.code]) for each in regions]
         )
-        self.storms.show_rows([(storm, storm, *means) for storm, means in odds.storm_means().items()])
+        self.storms.show_rows(
+            [(storm, storm, *(means[each] for each in storm_kinds)) for storm, means in odds.storm_means().items()]
+        )
+
+    def _name_tables(self, token: TokenType, by_storm: list[TokenType], words: Words) -> None:
+        region, group = words.region, words.group
+        self._title.setText(f"{sentence_case(token.noun.many)} by {region.one}")
+        state_columns = (
+            Column(sentence_case(region.one)),
+            Column("Mean", _mean, is_number=True, sample="00.000"),
+            Column("At least 1", _chance, is_number=True, sample="At least 1"),
+        )
+        retitle(self.states, f"Odds by {region.one}", "Click a column’s title to sort by it", state_columns)
+        self._storms_title.setText(title := f"Mean by {group.one}")
+        storm_columns = (Column(sentence_case(group.one)), *map(_storm_column, by_storm))
+        retitle(self.storms, title, f"The mean number of each token in each {group.one}’s {region.many}", storm_columns)
+
+
+def _storm_column(token: TokenType) -> Column:
+    name = "M. homes" if token.noun == MOBILE_HOMES.noun else sentence_case(token.noun.many)
+    title = cut_short(name, _LONGEST_COLUMN)
+    return Column(title, _mean, is_number=True, sample=max(title, "000.000", key=len))

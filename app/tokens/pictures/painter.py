@@ -1,58 +1,30 @@
 """Paints a board in its layout's units, for the screen and for every picture."""
 
-from collections.abc import Collection, Mapping
-from functools import cached_property
+from collections.abc import Collection, Iterator, Mapping
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPolygonF, QTransform
+from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
 
-from app.painting.legend import LegendEntry, swatch
-from app.painting.text import CENTRE, draw_text, fitting_font, ink_on, text_width
-from app.tokens.pictures.layout import LARGEST_SLOT, BoardLayout, square
-from app.tokens.pictures.pieces import paint_space, token_legend
-from engine.tokens.boards.board import Board
-from engine.tokens.boards.states import us_states
+from app.painting.state import restoring
+from app.painting.text import CENTRE, LEFT, draw_text, fitting_font, pixel_font, text_width
+from app.tokens.pictures.cards import NAME_LINE, name_font
+from app.tokens.pictures.colours import WHITE, clearest_ink, mixed, shade
+from app.tokens.pictures.ground import Ground
+from app.tokens.pictures.marks import MARK_HEIGHT, VETO, Mark, mark_width, paint_cross, paint_mark
+from app.tokens.pictures.pieces import paint_empty_space, paint_token
+from app.tokens.pictures.places import LARGEST_SLOT, BoardLayout, Place, square
+from app.tokens.pictures.shapes import rounded
 from engine.tokens.deal import Deal
-from engine.tokens.profiles.profile import KINDS
 
-_USUAL_COLOURS = {
-    "Earthquake": "#c9a882",
-    "Fire": "#f7b08a",
-    "Flood": "#8fbdf0",
-    "Hail": "#b9dca0",
-    "Hurricane": "#8fd6cf",
-    "Snow": "#d9d2f2",
-    "Tornado": "#f5e08c",
-}
-_SPARE_COLOURS = (  # noqa: SIM905
-    "#f2b3d3 #c2c7cf #b59be0 #d9e86f #f08f8f #74c69d #ffc766 #9fe3f7 #d4a5a5 #a3b18a #e8c9f5 #7fa8c9 #fde3cf "
-    "#c7b84f #d98cb3 #cdeedd #e0a458 #a0a0e8 #b8d8d8 #e9e4d4"
-).split()
-_OFF_BOARD = QColor(140, 148, 160, 60)
-_LINE = QColor("#6b7685")
 _HIGHLIGHT = QColor("#1769e0")
-_DEEPEST_SHADES = ("#0a4bb3", "#b3261e")  # by token kind
-_STRIPE = 17
+_VEIL = QColor(255, 255, 255, 150)
+# On a larger board, highlights thicken so as to stay in sight.
+_USUAL_WIDTH = 1040
+# From a state's heart to its code, and the other way to its mean.
+_ODDS_STEP = QPointF(0, LARGEST_SLOT * 0.3)
+_LEAST_MARK_SCALE, _LARGEST_MARKS = 0.82, 2.2
 
 Tick = tuple[str, int]  # a region's code and a token kind
-
-
-def storm_colours(board: Board) -> dict[str, str]:
-    spares = iter(_SPARE_COLOURS)
-    return {storm: _USUAL_COLOURS.get(storm) or next(spares) for storm in board.storms}
-
-
-def board_legend(board: Board) -> list[LegendEntry]:
-    return token_legend() + [
-        LegendEntry(storm, swatch(QColor(colour))) for storm, colour in storm_colours(board).items()
-    ]
-
-
-def shade(kind: int, share: float) -> QColor:
-    """From nearly white for none to a deep colour for the most."""
-    full, depth = QColor(_DEEPEST_SHADES[kind]), 0.04 + 0.96 * share**0.7
-    red, green, blue = (round(255 + (channel - 255) * depth) for channel in (full.red(), full.green(), full.blue()))
-    return QColor(red, green, blue)
 
 
 class BoardPainter:
@@ -60,128 +32,154 @@ class BoardPainter:
 
     def __init__(self, layout: BoardLayout) -> None:
         self.layout = layout
-        self._colours = storm_colours(layout.board)
-        self._outlines = {code: _outline(code) for code in layout.outlines}
-        self._cards = {code: _rounded(place.card) for code, place in layout.places.items() if place.card}
+        self._ground = Ground(layout)
 
     def region_at(self, point: QPointF) -> str | None:
-        shapes = (*self._cards.items(), *self._outlines.items())
-        return next((code for code, shape in shapes if code in self.layout.places and shape.contains(point)), None)
+        return self._ground.region_at(point)
 
     def paint_deal(self, painter: QPainter, dealt: Deal | None, ticks: Collection[Tick] = ()) -> None:
-        self._paint_ground(painter, self._storm_fills)
+        self._ground.paint_storms(painter)
         slot = self.layout.slot
         for code, place in self.layout.places.items():
-            ground = self._storm_fills[code][0][1]
-            _write(
-                painter,
-                place.label,
-                place.caption,
-                slot,
-                ground,
-                on_plate=not place.card and not place.region.storms[1:],
-            )
+            ground = self._ground.colour_under(place)
+            _write_caption(painter, place, slot, ground)
             if place.tag:
-                _write(painter, place.tag, code, slot, ground, on_plate=True)
-            kinds = [kind for kind in KINDS for _ in range(dealt.tokens[kind].get(code, 0) if dealt else 0)]
-            for index, centre in enumerate(place.slots):
-                kind = kinds[index] if index < len(kinds) else None
-                paint_space(painter, square(centre, slot), kind, is_laid=(code, kind) in ticks)
+                _write(painter, place.tag, code, slot, self._ground.colour_of(code))
+            for centre, kind in _spaces(place, dealt):
+                if dealt and kind is not None:
+                    token = dealt.settings.types[kind]
+                    paint_token(painter, square(centre, slot), token, kind, is_laid=(code, kind) in ticks)
+                else:
+                    paint_empty_space(painter, square(centre, slot), ground)
 
-    def paint_means(self, painter: QPainter, means: Mapping[str, float] | None, kind: int) -> None:
+    def paint_sketch(self, painter: QPainter, dealt: Deal, token_side: float) -> None:
+        """For a picture too small to read: only the colours and the tokens."""
+        if self.layout.image is None:
+            self._ground.paint_storms(painter, has_patterns=False)
+        else:
+            self._ground.paint_picture(painter)
+        for place in self.layout.places.values():
+            for centre, kind in _spaces(place, dealt):
+                if kind is not None:
+                    paint_token(painter, square(centre, token_side), dealt.settings.types[kind], kind)
+
+    def paint_means(self, painter: QPainter, means: Mapping[str, float] | None, token_colour: str) -> None:
         most = max(means.values()) if means else 0
-        colours = {code: shade(kind, means[code] / most if means and most else 0) for code in self.layout.places}
-        self._paint_ground(
-            painter, {code: [(shape, colour) for shape in self._shapes(code)] for code, colour in colours.items()}
-        )
+        colours = {
+            code: shade(token_colour, means[code] / most if means and most else 0) for code in self.layout.places
+        }
+        self._ground.paint_shades(painter, colours)
         for code, place in self.layout.places.items():
-            size = self.layout.slot if place.card else LARGEST_SLOT
-            step = QPointF(0, size * 0.3)
-            label = place.label if place.card else square(place.heart - step, size)
-            _write(painter, label, place.caption, size, colours[code], on_plate=not place.card)
-            if means:
-                digits = f"{means[code]:.2f}".removeprefix("0") if means[code] < 9.95 else f"{means[code]:.0f}"
-                box = square(place.slots[0] if place.card else place.heart + step, size)
-                _write(painter, box, digits, size, colours[code], on_plate=not place.card, bold=False)
+            colour = colours[code]
+            if place.card:
+                _write_caption(painter, place, self.layout.slot, colour, is_centred=True)
+            else:
+                _write(painter, square(place.heart - _ODDS_STEP, LARGEST_SLOT), code, LARGEST_SLOT, colour)
+            if not means:
+                continue
+            digits = f"{means[code]:.2f}".removeprefix("0") if means[code] < 9.95 else f"{means[code]:.0f}"
+            if place.band:
+                box = QRectF(place.box)
+                box.setTop(place.label.bottom() - 4)
+                draw_text(painter, box, digits, pixel_font(18), clearest_ink(colour), CENTRE)
+            elif not place.card:
+                _write(
+                    painter, square(place.heart + _ODDS_STEP, LARGEST_SLOT), digits, LARGEST_SLOT, colour, bold=False
+                )
+            elif place.slots:
+                _write(painter, square(place.slots[0], self.layout.slot), digits, self.layout.slot, colour, bold=False)
+
+    def paint_vetoes(self, painter: QPainter, marks: Mapping[str, Mark]) -> None:
+        """Over a deal: dims each vetoed region, and crosses out its spaces."""
+        for place, mark in self._marked(marks):
+            if mark.style == VETO:
+                self._cross_out(painter, place)
+
+    def paint_marks(self, painter: QPainter, marks: Mapping[str, Mark], *, is_on_odds: bool = False) -> None:
+        """They shrink less than the board does, so that they can be read in a small window."""
+        scale, bounds = min(_LARGEST_MARKS, max(1, _LEAST_MARK_SCALE / painter.transform().m11())), self.layout.bounds
+        for place, mark in self._marked(marks):
+            across, down = scale * mark_width(mark) / 2, scale * MARK_HEIGHT / 2
+            centre = self._mark_centre(place, across, down, is_on_odds=is_on_odds)
+            with restoring(painter):
+                x = min(max(centre.x(), bounds.left() + across), bounds.right() - across)
+                painter.translate(x, max(centre.y(), bounds.top() + down))
+                painter.scale(scale, scale)
+                paint_mark(painter, QPointF(), mark)
 
     def paint_highlight(self, painter: QPainter, code: str, *, is_strong: bool) -> None:
         """On a white line, so that it also shows on the deep blue of the odds."""
-        width = 4 if is_strong else 2.5
-        for colour, pen_width in ((QColor("#ffffff"), width + 5), (_HIGHLIGHT, width)):
-            for shape in self._shapes(code):
-                painter.strokePath(shape, QPen(colour, pen_width, j=Qt.PenJoinStyle.RoundJoin))
+        width, scale = 4 if is_strong else 2.5, max(1, self.layout.bounds.width() / _USUAL_WIDTH)
+        for shapes in (self._ground.lands, self._ground.cards):
+            if code in shapes:
+                with restoring(painter):
+                    if shapes is not self._ground.cards:
+                        self._spare_the_cards(painter)
+                    for colour, pen_width in ((QColor(WHITE), width + 5), (_HIGHLIGHT, width)):
+                        painter.strokePath(shapes[code], QPen(colour, pen_width * scale, j=Qt.PenJoinStyle.RoundJoin))
 
-    def _shapes(self, code: str) -> list[QPainterPath]:
-        return [shapes[code] for shapes in (self._outlines, self._cards) if code in shapes]
+    def _mark_centre(self, place: Place, across: float, down: float, *, is_on_odds: bool) -> QPointF:
+        """For a mark that reaches so far from its centre. It must not seem to belong to a neighbour."""
+        box = place.box
+        if place.band:
+            return box.topRight() + QPointF(down - across, 4 - down)
+        if not place.card:
+            label = place.heart - _ODDS_STEP if is_on_odds else box.center()
+            return label - QPointF(0, self.layout.slot * 0.27 + down)
+        if place.leader and place.leader.x2() <= box.left():  # In the column of call-outs.
+            return QPointF(box.left() + 3 - across, place.label.center().y())
+        if box.top() - 1.5 * down > self.layout.bounds.top():
+            return box.topLeft() + QPointF(across, 5 - down)
+        return QPointF(box.right() - 3 + across, box.center().y())
 
-    @cached_property
-    def _storm_fills(self) -> dict[str, list[tuple[QPainterPath, QColor]]]:
-        """The first storm's colour, with a stripe for each further storm."""
-        fills: dict[str, list[tuple[QPainterPath, QColor]]] = {}
-        for code, place in self.layout.places.items():
-            colours = [QColor(self._colours[storm]) for storm in place.region.storms] or [QColor("#f1f2f4")]
-            fills[code] = [
-                (shape.intersected(_stripes(shape.boundingRect(), index, len(colours))) if index else shape, colour)
-                for shape in self._shapes(code)
-                for index, colour in enumerate(colours)
-            ]
-        return fills
+    def _marked(self, marks: Mapping[str, Mark]) -> list[tuple[Place, Mark]]:
+        """The form's ranges may be for another board than the deal on screen."""
+        return [(self.layout.places[code], mark) for code, mark in marks.items() if code in self.layout.places]
 
-    def _paint_ground(self, painter: QPainter, fills: Mapping[str, list[tuple[QPainterPath, QColor]]]) -> None:
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        for code in {**self._outlines, **self._cards}:
-            for shape, colour in fills.get(code) or [(self._outlines[code], _OFF_BOARD)]:
-                painter.fillPath(shape, colour)
-        pen = QPen(_LINE, 1, j=Qt.PenJoinStyle.RoundJoin)
-        for shape in (*self._outlines.values(), *self._cards.values()):
-            painter.strokePath(shape, pen)
-        painter.setPen(QPen(_LINE, 1.3))
-        painter.setBrush(_LINE)
-        for place in self.layout.places.values():
-            if place.leader:
-                painter.drawLine(place.leader)
-                painter.drawEllipse(place.leader.p1(), 1.8, 1.8)
+    def _spare_the_cards(self, painter: QPainter) -> None:
+        """On a picture, cards stand over the borders."""
+        if self.layout.image is not None:
+            between = QPainterPath()
+            between.addRect(self.layout.bounds)
+            for card in self._ground.cards.values():
+                between.addPath(card)
+            painter.setClipPath(between, Qt.ClipOperation.IntersectClip)
 
-
-def _write(
-    painter: QPainter, box: QRectF, text: str, slot: float, ground: QColor, *, on_plate: bool, bold: bool = True
-) -> None:
-    """Smaller rather than cut short. The plate carries the state's colour under a label that overhangs its coast."""
-    box = box.adjusted(-3, 0, 3, 0) if on_plate or len(text) <= 2 else box
-    font = fitting_font(text, slot * 0.54, box.width(), bold=bold)
-    if on_plate:
-        plate = QRectF(0, 0, text_width(text, font) + 3, slot * 0.56)
-        plate.moveCenter(box.center())
-        painter.fillPath(_rounded(plate), ground)
-    draw_text(painter, box.adjusted(-4, 0, 4, 0), text, font, ink_on(ground), CENTRE)
-
-
-def _outline(code: str) -> QPainterPath:
-    path = QPainterPath()
-    for ring in us_states()[code].rings:
-        path.addPolygon(QPolygonF([QPointF(x, y) for x, y in ring]))
-        path.closeSubpath()
-    return path
+    def _cross_out(self, painter: QPainter, place: Place) -> None:
+        code = place.region.code
+        if land := self._ground.lands.get(code):
+            with restoring(painter):
+                self._spare_the_cards(painter)
+                painter.fillPath(land, _VEIL)
+        if card := self._ground.cards.get(code):
+            painter.fillPath(card, _VEIL)
+        ground = mixed(self._ground.colour_under(place), WHITE, _VEIL.alphaF())
+        _write_caption(painter, place, self.layout.slot, ground)
+        for centre in place.slots:
+            paint_cross(painter, square(centre, self.layout.slot * 0.4), 1.2)
 
 
-def _rounded(box: QRectF) -> QPainterPath:
-    path = QPainterPath()
-    path.addRoundedRect(box, 7, 7)
-    return path
+def _spaces(place: Place, dealt: Deal | None) -> Iterator[tuple[QPointF, int | None]]:
+    """Each space, with the kind of its token."""
+    tokens = enumerate(dealt.tokens if dealt else ())
+    kinds = iter([kind for kind, counts in tokens for _ in range(counts.get(place.region.code, 0))])
+    return ((centre, next(kinds, None)) for centre in place.slots)
 
 
-def _stripes(box: QRectF, index: int, count: int) -> QPainterPath:
-    """Every `count`-th slanted band across the box."""
-    path, slant = QPainterPath(), box.height()
-    for left in range(round(box.left() - slant) + index * _STRIPE, round(box.right()), count * _STRIPE):
-        corners = ((0, box.bottom()), (_STRIPE, box.bottom()), (slant + _STRIPE, box.top()), (slant, box.top()))
-        path.addPolygon(QPolygonF([QPointF(left + x, y) for x, y in corners]))
-        path.closeSubpath()
-    return path
+def _write_caption(painter: QPainter, place: Place, slot: float, ground: str, *, is_centred: bool = False) -> None:
+    if not place.band:
+        _write(painter, place.label, place.caption, slot, ground)
+        return
+    label, across = place.label, place.box if is_centred else place.label
+    for number, line in enumerate(place.caption.split("\n")):
+        box = QRectF(across.left(), label.top() + number * NAME_LINE, across.width(), NAME_LINE)
+        draw_text(painter, box, line, name_font(), clearest_ink(ground), CENTRE if is_centred else LEFT)
 
 
-def fitted(bounds: QRectF, box: QRectF) -> QTransform:
-    """Makes `bounds` fill `box`, centred."""
-    scale = min(box.width() / bounds.width(), box.height() / bounds.height())
-    shift = box.center() - bounds.center() * scale
-    return QTransform(scale, 0, 0, scale, shift.x(), shift.y())
+def _write(painter: QPainter, box: QRectF, text: str, slot: float, ground: str, *, bold: bool = True) -> None:
+    """A few letters on a plate of the state's colour, which keeps the pattern off and may overhang the coast."""
+    font = fitting_font(text, slot * 0.54, box.width() + 6, bold=bold)
+    plate = QRectF(0, 0, text_width(text, font) + 5, slot * 0.6)
+    plate.moveCenter(box.center())
+    painter.fillPath(rounded(plate), QColor(ground))
+    draw_text(painter, box.adjusted(-7, 0, 7, 0), text, font, clearest_ink(ground), CENTRE)

@@ -1,70 +1,80 @@
-"""The pictures of a space: empty, with a mansion, or with a mobile home."""
-
-from functools import partial
+"""The pictures of a space: empty, or with a token. Each kind of token has a plate of its own shape."""
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
+from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPen, QPolygonF
 
-from app.painting.legend import LegendEntry
 from app.painting.state import restoring
-from engine.tokens.profiles.profile import MANSION, MOBILE_HOME
+from app.tokens.pictures.colours import WHITE, clearest_ink, contrast, mixed
+from app.tokens.pictures.icons import paint_icon
+from engine.tokens.boards.token_types import MAX_TYPES, TokenType
 
-TOKEN_COLOURS = {MANSION: "#1d3264", MOBILE_HOME: "#b3261e"}
-_WHITE = QColor("#ffffff")
-_TICK_COLOUR = QColor("#1b7a3d")
+_TICK_COLOUR = "#1b7a3d"
+_SQUARE, _DISC, _SHIELD, _HEXAGON = range(MAX_TYPES)
+# By plate: the size of its icon, and how far above the middle that stands.
+_ICON_FITS = ((1, 0), (0.93, 0), (0.86, 6), (0.86, 0))
+_PALE = 2.2  # contrast with white
 
 
-def paint_space(painter: QPainter, box: QRectF, kind: int | None, *, is_laid: bool = False) -> None:
-    """A mansion is a tall pillared house on a square; a mobile home is a low trailer on a disc."""
+def paint_token(painter: QPainter, box: QRectF, token: TokenType, kind: int, *, is_laid: bool = False) -> None:
+    colour, plate = token.colour, kind % MAX_TYPES
+    size, lift = _ICON_FITS[plate]
+    rim = mixed(colour, "#000000", 0.6) if contrast(colour, WHITE) < _PALE else WHITE
     with restoring(painter):
-        painter.translate(box.center())
-        painter.scale(box.width() / 100, box.height() / 100)
-        if kind is None:
-            painter.setPen(QPen(QColor(31, 39, 51, 105), 4))
-            painter.setBrush(QColor(255, 255, 255, 125))
-            painter.drawEllipse(QPointF(), 31, 31)
-        else:
-            colour = QColor(TOKEN_COLOURS[kind])
+        _enter(painter, box)
+        with restoring(painter):
             painter.setOpacity(painter.opacity() * (0.35 if is_laid else 1))
-            painter.setPen(QPen(_WHITE, 4))
-            painter.setBrush(colour)
-            (_paint_mansion if kind == MANSION else _paint_mobile_home)(painter, colour)
-            if is_laid:
-                painter.setOpacity(1)
-                _paint_tick(painter)
+            painter.setPen(QPen(QColor(rim), 5, j=Qt.PenJoinStyle.RoundJoin))
+            painter.setBrush(QColor(colour))
+            painter.drawPath(_plate(plate))
+            painter.translate(0, -lift)
+            painter.scale(size, size)
+            paint_icon(painter, token.icon, QColor(clearest_ink(colour)), QColor(colour))
+        if is_laid:
+            _paint_tick(painter)
 
 
-def _paint_mansion(painter: QPainter, _colour: QColor) -> None:
-    painter.drawRoundedRect(QRectF(-47, -47, 94, 94), 20, 20)
-    painter.setPen(Qt.PenStyle.NoPen)
-    painter.setBrush(_WHITE)
-    painter.drawPolygon(QPolygonF([QPointF(0, -37), QPointF(37, -10), QPointF(-37, -10)]))
-    for left in (-28, -6, 16):
-        painter.drawRect(QRectF(left, -5, 12, 26))
-    painter.drawRect(QRectF(-34, 24, 68, 9))
+def token_image(token: TokenType, kind: int, side: int) -> QImage:
+    """On a clear ground, for a label, a button or a cell."""
+    image = QImage(side, side, QImage.Format.Format_ARGB32_Premultiplied)
+    image.fill(Qt.GlobalColor.transparent)
+    with QPainter(image) as painter:
+        paint_token(painter, image.rect().toRectF(), token, kind)
+    return image
 
 
-def _paint_mobile_home(painter: QPainter, colour: QColor) -> None:
-    painter.drawEllipse(QPointF(), 48, 48)
-    painter.setPen(Qt.PenStyle.NoPen)
-    painter.setBrush(_WHITE)
-    painter.drawRoundedRect(QRectF(-35, -23, 64, 40), 12, 12)
-    painter.drawRect(QRectF(20, 10, 21, 6))
-    painter.setBrush(colour)
-    painter.drawRect(QRectF(-25, -14, 22, 12))
-    painter.drawRect(QRectF(7, -14, 12, 24))
-    painter.setPen(QPen(colour, 5))
-    painter.setBrush(_WHITE)
-    painter.drawEllipse(QPointF(-13, 19), 11, 11)
+def paint_empty_space(painter: QPainter, box: QRectF, ground: str = WHITE) -> None:
+    """Solid, so that no pattern runs through it."""
+    painter.setPen(QPen(QColor(mixed(ground, "#1f2733", 0.45)), box.width() * 0.04))
+    painter.setBrush(QColor(mixed(ground, WHITE, 0.68)))
+    painter.drawEllipse(box.center(), box.width() * 0.31, box.height() * 0.31)
+
+
+def _enter(painter: QPainter, box: QRectF) -> None:
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    painter.translate(box.center())
+    painter.scale(box.width() / 100, box.height() / 100)
+
+
+def _plate(plate: int) -> QPainterPath:
+    path = QPainterPath()
+    if plate == _SQUARE:
+        path.addRoundedRect(QRectF(-47, -47, 94, 94), 20, 20)
+    elif plate == _DISC:
+        path.addEllipse(QPointF(), 47.5, 47.5)
+    elif plate == _SHIELD:
+        path.moveTo(-46, -47)
+        path.lineTo(46, -47)
+        path.cubicTo(49, 14, 38, 32, 0, 48)
+        path.cubicTo(-38, 32, -49, 14, -46, -47)
+    else:
+        corners = ((0, -48), (44, -25), (44, 25), (0, 48), (-44, 25), (-44, -25))
+        path.addPolygon(QPolygonF([QPointF(x, y) for x, y in corners]))
+    path.closeSubpath()
+    return path
 
 
 def _paint_tick(painter: QPainter) -> None:
     tick = QPolygonF([QPointF(-26, 2), QPointF(-8, 22), QPointF(28, -22)])
-    for colour, width in ((_WHITE, 28), (_TICK_COLOUR, 15)):
-        painter.setPen(QPen(colour, width, c=Qt.PenCapStyle.RoundCap, j=Qt.PenJoinStyle.RoundJoin))
+    for colour, width in ((WHITE, 28), (_TICK_COLOUR, 15)):
+        painter.setPen(QPen(QColor(colour), width, c=Qt.PenCapStyle.RoundCap, j=Qt.PenJoinStyle.RoundJoin))
         painter.drawPolyline(tick)
-
-
-def token_legend() -> list[LegendEntry]:
-    kinds = {"Mansion": MANSION, "Mobile home": MOBILE_HOME, "Empty space": None}
-    return [LegendEntry(label, partial(paint_space, kind=kind)) for label, kind in kinds.items()]

@@ -5,21 +5,25 @@ from xml.etree import ElementTree
 
 import pytest
 from pypdf import PdfReader
-from PySide6.QtCore import QLineF
+from PySide6.QtCore import QLineF, QPointF
 from PySide6.QtGui import QColor
 
 from app.exporting import format_for
 from app.tokens.export.formats import DEAL_FORMATS
 from app.tokens.export.request import DealExport
-from app.tokens.pictures.layout import board_layout, square
-from app.tokens.pictures.painter import BoardPainter, storm_colours
-from app.tokens.pictures.pieces import TOKEN_COLOURS
+from app.tokens.pictures.colours import storm_colours
+from app.tokens.pictures.layout import board_layout
+from app.tokens.pictures.painter import BoardPainter
+from app.tokens.pictures.places import square
 from engine import GroundplanError, TokenSettings, deal_tokens, load_profile
 from engine.progress import no_progress
 from engine.tokens.boards.board import Board, Region
 from engine.tokens.boards.board_csv import usa_board
+from engine.tokens.boards.states import us_states
+from engine.tokens.boards.token_types import TOKEN_COLOURS
 from engine.tokens.formats.setup_code import setup_code
 from tests.app.pixels import pixels_of
+from tests.app.tokens.games import usa_51
 from tests.support import AWKWARD_NAMES
 
 pytestmark = pytest.mark.usefixtures("qapp")
@@ -32,6 +36,7 @@ EXTRA = (
 )
 BOARDS = {
     "usa": USA,
+    "with Alaska and Hawaii": usa_51(),
     "tripled": Board((*(replace(region, spaces=3 * region.spaces) for region in USA.regions), *EXTRA)),
     "no outlines": Board(tuple(Region(f"R{n}", f"Region {n}", 1 + n % 3, (f"S{n % 20}",)) for n in range(200))),
 }
@@ -69,6 +74,15 @@ def test_on_the_usa_only_the_north_east_has_call_outs_and_their_lines_are_clear(
         )
 
 
+def test_alaska_holds_its_space_and_hawaii_has_a_call_out_clear_of_all_land():
+    layout = board_layout(usa_51())
+    assert layout.places["AK"].card is None
+    assert layout.places["HI"].leader.length() < 40
+    lands = [QPointF(*point) for state in us_states().values() for ring in state.rings for point in ring]
+    assert not any(map(layout.places["HI"].card.contains, lands))
+    assert layout.bounds.height() < board_layout(USA).bounds.height() + 10
+
+
 def test_a_board_that_is_not_the_usa_is_drawn_as_named_cards():
     layout = board_layout(Board((Region("AL", "Albania", 1, ()), Region("DE", "Germany", 6, ()))))
     assert layout.outlines == []
@@ -90,7 +104,8 @@ def test_a_full_board_fits_one_page(board, tmp_path):
     dealt = deal_tokens(TokenSettings(load_profile(), board.spaces // 2, 5, board=board, difference=999), "sheet")
     [page] = PdfReader(write(dealt, tmp_path / "b.pdf")).pages
     text = " ".join(page.extract_text().split())
-    assert setup_code(dealt) in text and f"Total {board.spaces // 2}" in text
+    assert setup_code(dealt) in text
+    assert f"Total {board.spaces // 2}" in text
 
 
 def test_names_stay_text_in_svg_pdf_and_csv(tmp_path):
@@ -98,7 +113,9 @@ def test_names_stay_text_in_svg_pdf_and_csv(tmp_path):
     dealt = deal_tokens(TokenSettings(replace(load_profile(), name="<i>p</i>"), 5, 0, board=board), "]]>\x01")
     svg = "".join(ElementTree.parse(write(dealt, tmp_path / "b.svg")).getroot().itertext())
     pdf = PdfReader(write(dealt, tmp_path / "b.pdf")).pages[0].extract_text()
-    assert all(name in svg and name in pdf for name in [*AWKWARD_NAMES[:4], "<i>p</i>"])
+    for name in [*AWKWARD_NAMES[:4], "<i>p</i>"]:
+        assert name in svg
+        assert name in pdf
     rows = list(csv.reader(write(dealt, tmp_path / "b.csv").read_text(encoding="utf-8-sig").splitlines()))
     assert rows[2] == ["R1", "'=1+1", "'=1+1", "1", "1", "0"]
 
@@ -108,4 +125,5 @@ def test_a_failed_export_leaves_the_old_file_and_no_litter(export_format, tmp_pa
     (path := tmp_path / f"b{export_format.suffix}").write_text("old")
     with disk_with_room_for(60), pytest.raises(GroundplanError, match="disk is full"):
         write(deal_tokens(TokenSettings(load_profile())), path)
-    assert list(tmp_path.iterdir()) == [path] and path.read_text() == "old"
+    assert list(tmp_path.iterdir()) == [path]
+    assert path.read_text() == "old"

@@ -1,0 +1,90 @@
+"""The colours of storms and of odds, and the ink that shows on a colour."""
+
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from typing import TypeVar
+
+from PySide6.QtGui import QColor
+
+from engine.text.names import squash
+from engine.tokens.boards.board import Board
+
+T = TypeVar("T")
+
+WHITE = "#ffffff"
+_DARK_INK = "#141a23"
+NO_STORM = "#e9ebee"
+
+# The hues that the storm game prints.
+_USUAL_COLOURS = {
+    "Earthquake": "#bf9b72",
+    "Fire": "#f29184",
+    "Fire California": "#b8443e",
+    "Flood": "#4473bd",
+    "Hail": "#f8e388",
+    "Hurricane": "#d6c6f0",
+    "Snow": "#c6e6f8",
+    "Tornado": "#cdd0d4",
+    "Tornado Texas": "#969ba3",
+}
+_SPARE_COLOURS = (  # noqa: SIM905
+    "#8fcf9b #f6bd6b #86b6ea #eda1c2 #b59be0 #7fd3cf #d9e86f #c98f6b #5f9e7a #e07a5f #6f86c9 #fde3cf #a3b18a "
+    "#c7b84f #b56d9b #cdeedd #5aa5b8 #e8c9f5 #a99f96 #e9e4d4"
+).split()
+
+
+def share_out(
+    storms: Sequence[str], chosen: Mapping[str, T], usual: Mapping[str, T], spares: Sequence[T]
+) -> dict[str, T]:
+    """For each storm: what was chosen for it, or what is usual for its name, or else a spare that no other has."""
+    unclaimed = {squash(name): value for name, value in usual.items()}
+    given = {storm: chosen[storm] for storm in storms if storm in chosen}
+    for storm in storms:
+        if storm not in given and squash(storm) in unclaimed:
+            given[storm] = unclaimed.pop(squash(storm))
+    # A game that is being typed may have more storms than the limit, and is drawn all the same.
+    free = [spare for spare in spares if spare not in given.values()] or spares
+    others = [storm for storm in storms if storm not in given]
+    given |= {storm: free[place % len(free)] for place, storm in enumerate(others)}
+    return {storm: given[storm] for storm in storms}
+
+
+def storm_colours(board: Board) -> dict[str, str]:
+    """Each group's colour as "#rrggbb": the game's own, or else a default."""
+    return share_out(board.storms, dict(board.look.group_colours), _USUAL_COLOURS, _SPARE_COLOURS)
+
+
+# A board asks these for each of up to 400 spaces, and mostly about the same few colours.
+@lru_cache(1024)
+def mixed(colour: str, other: str, share: float) -> str:
+    """`share` of the way from one colour to the other."""
+    first, second = QColor(colour), QColor(other)
+    channels = ((first.red(), second.red()), (first.green(), second.green()), (first.blue(), second.blue()))
+    red, green, blue = (round(start + (end - start) * share) for start, end in channels)
+    return QColor(red, green, blue).name()
+
+
+def _luminance(colour: QColor) -> float:
+    channels = (colour.redF(), colour.greenF(), colour.blueF())
+    red, green, blue = (each / 12.92 if each <= 0.04045 else ((each + 0.055) / 1.055) ** 2.4 for each in channels)
+    return float(0.2126 * red + 0.7152 * green + 0.0722 * blue)
+
+
+@lru_cache(1024)
+def contrast(first: str, second: str) -> float:
+    """From 1 to 21, as the web's accessibility rules measure it."""
+    darker, lighter = sorted(_luminance(QColor(colour)) for colour in (first, second))
+    return (lighter + 0.05) / (darker + 0.05)
+
+
+def clearest_ink(ground: str) -> str:
+    return max((WHITE, _DARK_INK), key=lambda ink: contrast(ink, ground))
+
+
+def shade(token_colour: str, share: float) -> str:
+    """From nearly white for none to a deep colour of the token's hue for the most, however pale the token is."""
+    token = QColor(token_colour).toHsl()
+    deep = QColor.fromHslF(token.hslHueF(), min(0.9, 1.5 * token.hslSaturationF()), 0.38)
+    while contrast(deep.name(), WHITE) < 5:
+        deep = deep.darker(110)
+    return mixed(WHITE, deep.name(), 0.04 + 0.96 * share**0.7)

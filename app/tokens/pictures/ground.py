@@ -1,0 +1,130 @@
+"""What lies under the labels and tokens: the outlines or the picture, and the cards."""
+
+from collections.abc import Mapping
+from functools import cached_property
+
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QColor, QImage, QPaintEngine, QPainter, QPainterPath, QPen, QTransform
+
+from app.painting.state import restoring
+from app.painting.text import INK
+from app.tokens.pictures.colours import WHITE, mixed
+from app.tokens.pictures.patterns import Fill, paint_fill, region_fills
+from app.tokens.pictures.places import BoardLayout, Place
+from app.tokens.pictures.shapes import band_part, ringed, rounded, stripes
+from engine.tokens.boards.look import ZONE_MAP
+from engine.tokens.boards.states import us_states
+
+_OFF_BOARD = QColor(140, 148, 160, 60)
+_LINE = QColor("#3a4452")
+_LEADER = QColor("#5d6877")
+_BORDER = QColor(31, 39, 51, 110)
+_SHADOW = QColor(0, 0, 0, 60)
+
+
+class Ground:
+    def __init__(self, layout: BoardLayout) -> None:
+        self._layout = layout
+        self._fills = region_fills(layout.board)
+        self._outlines = {code: ringed(us_states()[code].rings) for code in layout.outlines}
+        self.cards = {code: rounded(place.card) for code, place in layout.places.items() if place.card}
+
+    @cached_property
+    def _borders(self) -> dict[str, QPainterPath]:
+        look, frame = self._layout.board.look, self._layout.frame
+        if look.drawing != ZONE_MAP or self._layout.image is None:
+            return {}
+        onto_picture = QTransform(frame.width(), 0, 0, frame.height(), frame.left(), frame.top())
+        return {code: onto_picture.map(ringed(rings)) for code, rings in look.borders if code in self._layout.places}
+
+    @property
+    def lands(self) -> dict[str, QPainterPath]:
+        """The regions' own shapes, where they have any."""
+        return self._outlines or self._borders
+
+    def shapes(self, code: str) -> list[QPainterPath]:
+        return [shapes[code] for shapes in (self.lands, self.cards) if code in shapes]
+
+    def region_at(self, point: QPointF) -> str | None:
+        shapes = (*self.cards.items(), *self.lands.items())
+        return next((code for code, shape in shapes if code in self._layout.places and shape.contains(point)), None)
+
+    def colour_of(self, code: str) -> str:
+        """Of a state, or of its call-out."""
+        return self._fills[code][0].colour
+
+    def colour_under(self, place: Place) -> str:
+        """Of what its label and spaces stand on."""
+        colour = self.colour_of(place.region.code)
+        return mixed(colour, WHITE, 0.84) if place.band else colour
+
+    def paint_storms(self, painter: QPainter, *, has_patterns: bool = True) -> None:
+        def plain(fill: Fill) -> Fill:
+            return fill if has_patterns else Fill(fill.colour)
+
+        def paint_striped(code: str, shape: QPainterPath) -> None:
+            for index, fill in enumerate(fills := self._fills[code]):
+                paint_fill(painter, stripes(shape, index, len(fills)) if index else shape, plain(fill))
+
+        self.paint_picture(painter)
+        for code, shape in self._outlines.items():
+            if code in self._fills:
+                paint_striped(code, shape)
+        self._paint_lines(painter)
+        for code, card in self.cards.items():
+            place, fills = self._layout.places[code], self._fills[code]
+            if band := place.band:
+                painter.fillPath(card, QColor(self.colour_under(place)))
+                for index, fill in enumerate(fills):
+                    part = band_part(band, index, len(fills))
+                    paint_fill(painter, part, plain(fill), part.boundingRect().topLeft())
+            else:
+                paint_striped(code, card)
+            painter.strokePath(card, QPen(_LINE, 1))
+
+    def paint_shades(self, painter: QPainter, colours: Mapping[str, str]) -> None:
+        self.paint_picture(painter)
+        with restoring(painter):
+            if self._layout.image is not None:  # The picture's own colours must not be read as odds.
+                painter.fillRect(self._layout.frame, QColor(255, 255, 255, 150))
+                painter.setOpacity(painter.opacity() * 0.85)
+            for code, shape in self.lands.items():
+                if code in colours:
+                    painter.fillPath(shape, QColor(colours[code]))
+        self._paint_lines(painter)
+        for code, card in self.cards.items():
+            painter.fillPath(card, QColor(colours[code]))
+            painter.strokePath(card, QPen(_LINE, 1))
+
+    def paint_picture(self, painter: QPainter) -> None:
+        painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
+        if (image := self._layout.image) is not None:
+            painter.drawImage(self._layout.frame, self._sized_for(painter, image))
+            painter.strokePath(rounded(self._layout.frame, 0), QPen(_BORDER, 1))
+
+    def _sized_for(self, painter: QPainter, image: QImage) -> QImage:
+        """A painter that shrinks an image skips pixels, which makes fine lines ragged."""
+        size = painter.deviceTransform().mapRect(self._layout.frame).size().toSize()
+        if painter.paintEngine().type() != QPaintEngine.Type.Raster or size.isEmpty() or size.width() >= image.width():
+            return image
+        return image.scaled(size, Qt.AspectRatioMode.IgnoreAspectRatio, Qt.TransformationMode.SmoothTransformation)
+
+    def _paint_lines(self, painter: QPainter) -> None:
+        """Borders, and the leaders and shadows that lie under the cards."""
+        is_on_picture = self._layout.image is not None
+        for code, shape in self.lands.items():
+            if code not in self._fills:
+                painter.fillPath(shape, _OFF_BOARD)
+            painter.strokePath(shape, QPen(_BORDER if is_on_picture else _LINE, 0.9, j=Qt.PenJoinStyle.RoundJoin))
+        # On white, so that a leader shows on any colour.
+        ink, width, dot = (QColor(INK), 1.6, 3) if is_on_picture else (_LEADER, 1.2, 1.7)
+        for pen in (QPen(QColor(255, 255, 255, 220), 2.4 * width), QPen(ink, width)):
+            painter.setPen(pen)
+            painter.setBrush(ink)
+            for place in self._layout.places.values():
+                if place.leader:
+                    painter.drawLine(place.leader)
+                    painter.drawEllipse(place.leader.p1(), dot, dot)
+        if is_on_picture:
+            for card in self.cards.values():
+                painter.fillPath(card.translated(1, 2), _SHADOW)

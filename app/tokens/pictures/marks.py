@@ -1,0 +1,112 @@
+"""The marks of the ranges in force: a pin, a veto, or a tag with the numbers."""
+
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPen
+
+from app.painting.state import restoring
+from app.painting.text import INK, draw_text, pixel_font, text_width
+from app.tokens.pictures.colours import WHITE
+from app.tokens.pictures.pieces import paint_token
+from app.tokens.pictures.places import square
+from engine.tokens.boards.token_types import MAX_TOKENS, TokenType
+from engine.tokens.ranges import TokenRange
+from engine.tokens.settings import TokenSettings
+
+PIN, VETO, RANGE = "pin", "veto", "range"
+MARK_HEIGHT = 17
+_MOST_TAGS = 2
+
+
+class Tag(NamedTuple):
+    """With no token, it is about all types together."""
+
+    text: str
+    token: TokenType | None = None
+    kind: int = 0
+
+
+class Mark(NamedTuple):
+    style: str
+    tags: tuple[Tag, ...] = ()
+
+
+def range_marks(settings: TokenSettings, held: Collection[int] | None = None) -> dict[str, Mark]:
+    """By code. An exact range for a kind that is `held` in place gets no tag.
+
+    Unless they are named, the held kinds are those with an exact range in every region, as when another is re-dealt.
+    """
+    by_region: dict[str, list[TokenRange]] = {}
+    exact: dict[int | None, set[str]] = {kind: set() for kind in (None, *settings.kinds)}
+    for given in settings.ranges:
+        by_region.setdefault(given.region, []).append(given)
+        if given.least == given.most:
+            exact[settings.kind_of(given)].add(given.region)
+    if held is None:
+        held = [kind for kind in settings.kinds if exact[kind] >= set(settings.board.by_code)]
+    marks = {}
+    for code, ranges in by_region.items():
+        tagged = [given for given in ranges if given.least != given.most or settings.kind_of(given) not in held]
+        if any(given.token is None and not given.most for given in ranges):
+            marks[code] = Mark(VETO)
+        elif all(code in exact[kind] for kind in settings.kinds):
+            marks[code] = Mark(PIN)
+        elif tagged:
+            marks[code] = Mark(RANGE, tuple(_tag(given, settings) for given in tagged))
+    return marks
+
+
+def _tag(given: TokenRange, settings: TokenSettings) -> Tag:
+    ending = "" if given.least == given.most else "+" if given.most == MAX_TOKENS else f"–{given.most}"
+    text, kind = f"{given.least}{ending}", settings.kind_of(given)
+    return Tag(text) if kind is None else Tag(text, settings.types[kind], kind)
+
+
+def _shown_tags(mark: Mark) -> Sequence[Tag]:
+    return mark.tags if len(mark.tags) <= _MOST_TAGS else (*mark.tags[:_MOST_TAGS], Tag("…"))
+
+
+def _tag_width(tag: Tag) -> float:
+    return text_width(tag.text, pixel_font(12, bold=True)) + (MARK_HEIGHT - 2 if tag.token else 0) + 4
+
+
+def mark_width(mark: Mark) -> float:
+    return max(MARK_HEIGHT, sum(map(_tag_width, _shown_tags(mark))) + 6)
+
+
+def paint_mark(painter: QPainter, centre: QPointF, mark: Mark) -> None:
+    box = QRectF(0, 0, mark_width(mark), MARK_HEIGHT)
+    box.moveCenter(centre)
+    with restoring(painter):
+        painter.setPen(QPen(QColor(WHITE if mark.style == PIN else INK), 1))
+        painter.setBrush(QColor(INK if mark.style == PIN else WHITE))
+        painter.drawRoundedRect(box, MARK_HEIGHT / 2, MARK_HEIGHT / 2)
+        if mark.style == PIN:
+            _paint_pin(painter, centre)
+        elif mark.style == VETO:
+            paint_cross(painter, square(centre, 7), 2)
+        left = box.left() + 5
+        for tag in _shown_tags(mark):
+            room = QRectF(left, box.top(), _tag_width(tag), MARK_HEIGHT)
+            left = room.right()
+            if tag.token:
+                paint_token(painter, square(QPointF(room.left() + 6.5, centre.y()), 14), tag.token, tag.kind)
+                room.setLeft(room.left() + MARK_HEIGHT - 2)
+            draw_text(painter, room, tag.text, pixel_font(12, bold=True))
+
+
+def paint_cross(painter: QPainter, box: QRectF, width: float) -> None:
+    painter.setPen(QPen(QColor(INK), width, c=Qt.PenCapStyle.RoundCap))
+    painter.drawLines([QLineF(box.topLeft(), box.bottomRight()), QLineF(box.topRight(), box.bottomLeft())])
+
+
+def _paint_pin(painter: QPainter, centre: QPointF) -> None:
+    with restoring(painter):
+        painter.translate(centre)
+        painter.rotate(40)
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(QColor(WHITE))
+        for part in ((-3, -6, 6, 1.8), (-1.9, -5, 3.8, 5.5), (-4, -0.4, 8, 2.2), (-0.65, 1, 1.3, 6)):
+            painter.drawRoundedRect(QRectF(*part), 0.7, 0.7)

@@ -1,0 +1,141 @@
+"""A quiet pattern for each storm, for those who cannot tell the colours apart and for grey printers."""
+
+from math import ceil, cos, floor, pi, sin
+from typing import NamedTuple
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPolygonF
+
+from app.painting.state import restoring
+from app.tokens.pictures.colours import NO_STORM, WHITE, clearest_ink, mixed, share_out, storm_colours
+from engine.tokens.boards.board import Board
+
+# Points joined by a line, in a tile of this side.
+Stroke = tuple[tuple[float, float], ...]
+_TILE = 20
+
+
+class Motif(NamedTuple):
+    strokes: tuple[Stroke, ...]
+    width: float = 1.2
+
+
+class Fill(NamedTuple):
+    colour: str
+    motif: Motif | None = None
+
+
+def _copied(strokes: tuple[Stroke, ...], *places: tuple[float, float]) -> tuple[Stroke, ...]:
+    return tuple(tuple((x + left, y + top) for x, y in stroke) for left, top in places for stroke in strokes)
+
+
+def _scattered(*strokes: Stroke, width: float = 1.2) -> Motif:
+    """A small figure, in staggered rows."""
+    return Motif(_copied(strokes, (5, 5), (15, 15)), width)
+
+
+def _rows(*strokes: Stroke) -> Motif:
+    return Motif(_copied(strokes, (0, 5), (0, 15)))
+
+
+def _turned(motif: Motif) -> Motif:
+    return motif._replace(strokes=tuple(tuple((y, x) for x, y in stroke) for stroke in motif.strokes))
+
+
+def _ring(radius: float, sides: int) -> Stroke:
+    angles = (2 * pi * side / sides for side in range(sides + 1))
+    return tuple((radius * sin(angle), -radius * cos(angle)) for angle in angles)
+
+
+_DOTS = _scattered(((0, 0), (0.05, 0)), width=3.4)
+_FLAKES = _scattered(*(((x, y), (-x, -y)) for x, y in _ring(3.7, 6)[:3]), width=1)
+_RINGS = _scattered(_ring(3.2, 12), width=1.1)
+_PEAKS = _scattered(((-3.4, 2.4), (0, -2.6), (3.4, 2.4)))
+_TRIANGLES = _scattered(_ring(3.9, 3))
+_WAVES = _rows(tuple((x * 2, 2 * sin(pi * x / 5)) for x in range(11)))
+_LEVEL = _rows(((0, 0), (20, 0)))
+_RISING = Motif((((0, 5), (5, 0)), ((0, 15), (15, 0)), ((5, 20), (20, 5)), ((15, 20), (20, 15))), 1)
+_FALLING = Motif(tuple(tuple((_TILE - x, y) for x, y in stroke) for stroke in _RISING.strokes), 1)
+_NET = Motif(_RISING.strokes + _FALLING.strokes, 0.9)
+_DASHES = _scattered(((-3.2, 0), (3.2, 0)), width=1.7)
+
+# The most unlike come first.
+MOTIFS = (
+    _DOTS,
+    _RISING,
+    _WAVES,
+    _PEAKS,
+    _RINGS,
+    Motif(_LEVEL.strokes + _turned(_LEVEL).strokes, 0.9),
+    _FALLING,
+    _FLAKES,
+    _turned(_LEVEL),
+    _DASHES,
+    _NET,
+    _TRIANGLES,
+    _LEVEL,
+    _turned(_rows(((0, 2.5), (5, -2.5), (10, 2.5), (15, -2.5), (20, 2.5)))),
+    _scattered(((-3, -3), (3, 3)), ((-3, 3), (3, -3))),
+    Motif(_copied((_ring(10, 16)[4:13],), (10, 0), (0, 10), (20, 10)), 1),
+    _turned(_DASHES),
+    Motif((((5, 5), (15, 5), (15, 15), (5, 15), (5, 5)),)),
+    _scattered(((-4, 0), (4, 0)), ((0, -4), (0, 4))),
+    Motif((((10, 10), (10.05, 10)),), 8),
+)
+_USUAL_MOTIFS = {
+    "Earthquake": _NET,
+    "Fire": _PEAKS,
+    "Fire California": _TRIANGLES,
+    "Flood": _WAVES,
+    "Hail": _DOTS,
+    "Hurricane": _RINGS,
+    "Snow": _FLAKES,
+    "Tornado": _FALLING,
+    "Tornado Texas": _LEVEL,
+}
+
+
+def storm_fills(board: Board) -> dict[str, Fill]:
+    motifs = share_out(board.storms, {}, _USUAL_MOTIFS, MOTIFS)
+    return {storm: Fill(colour, motifs[storm]) for storm, colour in storm_colours(board).items()}
+
+
+def region_fills(board: Board) -> dict[str, list[Fill]]:
+    """One for each of a region's storms. A region with a colour of its own keeps their patterns."""
+    by_storm, own = storm_fills(board), dict(board.look.region_colours)
+    return {
+        region.code: [
+            Fill(own.get(region.code, fill.colour), fill.motif)
+            for fill in [by_storm[storm] for storm in region.storms] or [Fill(NO_STORM)]
+        ]
+        for region in board.regions
+    }
+
+
+def paint_fill(
+    painter: QPainter, shape: QPainterPath, fill: Fill, origin: QPointF | None = None, scale: float = 1
+) -> None:
+    """As lines, not as a texture, so that PDF and SVG stay sharp. A tile has its corner at the origin."""
+    painter.fillPath(shape, QColor(fill.colour))
+    if not fill.motif:
+        return
+    is_dark = clearest_ink(fill.colour) == WHITE
+    ink = mixed(fill.colour, WHITE, 0.34) if is_dark else mixed(fill.colour, "#1a1626", 0.28)
+    with restoring(painter):
+        painter.setClipPath(shape, Qt.ClipOperation.IntersectClip)
+        painter.translate(origin := origin or QPointF())
+        painter.scale(scale, scale)
+        box = shape.boundingRect().translated(-origin)
+        pen = QPen(QColor(ink), fill.motif.width, c=Qt.PenCapStyle.RoundCap)
+        painter.strokePath(_tiled(fill.motif, QRectF(box.topLeft() / scale, box.bottomRight() / scale)), pen)
+
+
+def _tiled(motif: Motif, box: QRectF) -> QPainterPath:
+    tile, row, whole = QPainterPath(), QPainterPath(), QPainterPath()
+    for stroke in motif.strokes:
+        tile.addPolygon(QPolygonF([QPointF(x, y) for x, y in stroke]))
+    for across in range(floor(box.left() / _TILE), ceil(box.right() / _TILE)):
+        row.addPath(tile.translated(across * _TILE, 0))
+    for down in range(floor(box.top() / _TILE), ceil(box.bottom() / _TILE)):
+        whole.addPath(row.translated(0, down * _TILE))
+    return whole

@@ -1,0 +1,92 @@
+"""Puts each region's card at its spot on a picture, or as near to it as the other cards allow."""
+
+from collections.abc import Mapping, Sequence
+from itertools import count
+from math import ceil, sqrt
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, QRectF
+from PySide6.QtGui import QImage
+
+from app.tokens.pictures.cards import named_card
+from app.tokens.pictures.places import BoardLayout, Place
+from engine.tokens.boards.board import Board
+
+_SLOT = 26
+_LEAST_AREA = 800 * 540
+# Cards keep their size, and the picture grows until they cover no more of it than this.
+_MOST_COVERED = 0.33
+_CELL = 5
+_MARGIN_STEP = 12  # cells
+
+
+def picture_layout(board: Board, image: QImage) -> BoardLayout:
+    """Regions with no spot get no place yet."""
+    cards = [named_card(region, _SLOT) for region in board.regions]
+    area = max(_LEAST_AREA, sum(card.box.width() * card.box.height() for card in cards) / _MOST_COVERED)
+    width, height = image.width(), image.height()
+    scale = min(sqrt(area / (width * height)), 1.8 * sqrt(area) / max(width, height))
+    frame = QRectF(0, 0, width * scale, height * scale)
+    layout = BoardLayout(board, _SLOT, image=image, frame=frame, bounds=QRectF(frame))
+    spots = dict(board.look.spots)
+    layout.places = {card.region.code: card for card in cards if card.region.code in spots}
+    for code, place in layout.places.items():
+        place.heart = layout.point_of(spots[code])
+    # Cards go beside the picture only if it has no room for them.
+    tries = (_corners(list(layout.places.values()), frame, margin) for margin in count(0, _MARGIN_STEP))
+    for code, corner in next(corners for corners in tries if corners is not None).items():
+        _settle(layout.places[code], corner)
+    return layout
+
+
+def _settle(place: Place, corner: QPointF) -> None:
+    place.move_to(corner.x(), corner.y())
+    box, spot = place.box, place.heart
+    if not box.adjusted(-_CELL, -_CELL, _CELL, _CELL).contains(spot):
+        inner = box.adjusted(8, 8, -8, -8)
+        end = QPointF(min(max(spot.x(), inner.left()), inner.right()), min(max(spot.y(), inner.top()), inner.bottom()))
+        place.leader = QLineF(spot, end)
+
+
+def _corners(places: Sequence[Place], frame: QRectF, margin: int) -> Mapping[str, QPointF] | None:
+    """No card covers another, or another's spot. The largest choose first. None if one finds no room."""
+    shape = int(frame.height() / _CELL) + 2 * margin + 1, int(frame.width() / _CELL) + 2 * margin + 1
+    taken = np.zeros(shape, np.int32)
+
+    def cell_of(place: Place) -> tuple[int, int]:
+        return int(place.heart.y() / _CELL) + margin, int(place.heart.x() / _CELL) + margin
+
+    def around_spot(place: Place) -> tuple[slice, slice]:
+        row, column = cell_of(place)
+        return np.s_[max(0, row - 1) : row + 2, max(0, column - 1) : column + 2]
+
+    for place in places:
+        taken[around_spot(place)] += 1
+    corners = {}
+    for place in sorted(places, key=lambda place: -place.box.width() * place.box.height()):
+        rows, columns = ceil(place.box.height() / _CELL) + 1, ceil(place.box.width() / _CELL) + 1
+        row, column = cell_of(place)
+        taken[around_spot(place)] -= 1
+        if not (found := _nearest_room(taken, rows, columns, row - rows // 2, column - columns // 2)):
+            return None
+        top, left = found
+        taken[around_spot(place)] += 1
+        taken[top : top + rows, left : left + columns] += 1
+        middle = QPointF(left - margin + columns / 2, top - margin + rows / 2) * _CELL
+        corners[place.region.code] = middle - place.box.center()
+    return corners
+
+
+def _nearest_room(taken: np.ndarray, rows: int, columns: int, top: int, left: int) -> tuple[int, int] | None:
+    """The corner of the free block of this size that is nearest to (top, left). The search widens step by step."""
+    for reach in (0, 16, 48, 112, sum(taken.shape) + rows + columns):
+        first_row, first_column = max(0, top - reach), max(0, left - reach)
+        part = taken[first_row : top + rows + reach, first_column : left + columns + reach]
+        sums = np.zeros((part.shape[0] + 1, part.shape[1] + 1), np.int32)
+        sums[1:, 1:] = part.cumsum(axis=0, dtype=np.int32).cumsum(axis=1, dtype=np.int32)
+        blocks = sums[rows:, columns:] - sums[:-rows, columns:] - sums[rows:, :-columns] + sums[:-rows, :-columns]
+        downs, acrosses = np.nonzero(blocks == 0)
+        if len(downs):
+            best = ((downs + first_row - top) ** 2 + (acrosses + first_column - left) ** 2).argmin()
+            return int(downs[best]) + first_row, int(acrosses[best]) + first_column
+    return None

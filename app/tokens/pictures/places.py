@@ -1,0 +1,75 @@
+"""A board's layout: the place of each region's label and spaces."""
+
+from dataclasses import dataclass, field
+
+from PySide6.QtCore import QLineF, QPointF, QRectF
+from PySide6.QtGui import QImage
+
+from engine.tokens.boards.board import Board, Region
+from engine.tokens.boards.look import Spot
+
+LARGEST_SLOT = 29
+
+
+@dataclass
+class Place:
+    region: Region
+    label: QRectF
+    slots: list[QPointF]
+    caption: str
+    heart: QPointF = field(default_factory=QPointF)
+    card: QRectF | None = None
+    # The edge of a named card, which shows its storms. A call-out has none, and shows them all over.
+    band: QRectF | None = None
+    leader: QLineF | None = None
+    # For a card with no line to its state: the state's own label.
+    tag: QRectF | None = None
+
+    def move_to(self, left: float, top: float) -> None:
+        shift = QPointF(left, top)
+        self.label.translate(shift)
+        self.slots = [slot + shift for slot in self.slots]
+        self.card = self.card and self.card.translated(shift)
+        self.band = self.band and self.band.translated(shift)
+
+    @property
+    def box(self) -> QRectF:
+        return self.card or self.label
+
+
+@dataclass
+class BoardLayout:
+    board: Board
+    slot: float
+    places: dict[str, Place] = field(default_factory=dict)
+    # The states to draw, with or without spaces.
+    outlines: list[str] = field(default_factory=list)
+    # The game's picture, and where it lies.
+    image: QImage | None = None
+    frame: QRectF = field(default_factory=QRectF)
+    bounds: QRectF = field(default_factory=QRectF)
+    # Why the board is not drawn as its game asks, if it is not.
+    note: str = ""
+
+    @property
+    def shows_codes(self) -> bool:
+        """Only then may a list give a region's code in place of its name."""
+        return bool(self.outlines)
+
+    def point_of(self, spot: Spot) -> QPointF:
+        return self.frame.topLeft() + QPointF(spot[0] * self.frame.width(), spot[1] * self.frame.height())
+
+    def spot_at(self, point: QPointF) -> Spot | None:
+        """None beside the picture, and on a board that has none."""
+        if not self.frame.contains(point):
+            return None
+        inside = point - self.frame.topLeft()
+        return inside.x() / self.frame.width(), inside.y() / self.frame.height()
+
+
+def square(centre: QPointF, side: float) -> QRectF:
+    return QRectF(centre.x() - side / 2, centre.y() - side / 2, side, side)
+
+
+def slot_pitch(slot: float) -> float:
+    return slot + 1

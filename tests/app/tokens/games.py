@@ -1,0 +1,92 @@
+"""Small made-up games of every drawing, and deals on them that need no count."""
+
+import random
+from dataclasses import replace
+from math import ceil, sqrt
+
+from PySide6.QtCore import QBuffer, QIODevice, QRectF
+from PySide6.QtGui import QColor, QImage, QPainter
+
+from engine import TokenSettings, load_profile
+from engine.tokens.boards.board import Board, Region
+from engine.tokens.boards.board_csv import usa_board
+from engine.tokens.boards.look import CARDS, PICTURE, ZONE_MAP, Look, Picture
+from engine.tokens.boards.token_types import Noun, TokenType, Words
+from engine.tokens.deal import Deal
+
+TYPES = (
+    TokenType(Noun("treasure", "treasures"), "#f2c230", "chest", 6),
+    TokenType(Noun("monster", "monsters"), "#8e1f4f", "skull", 6),
+    TokenType(Noun("NPC", "NPCs"), "#0b6b5d", "pawn", 6),
+    TokenType(Noun("éclair", "éclairs"), "#1d3264", "star", 6),
+)
+WORDS = Words(Noun("isle", "isles"), Noun("sea", "seas"))
+_FIRST = ["Old", "High", "Salt", "Ember", "Raven", "Mill", "Fox", "Grey", "Thorn", "Amber"]
+_LAST = ["Quay", "Market", "Hollow", "Gate", "Fen", "Crossing", "Tor", "Green", "Harbour", "Row"]
+SKY = "#30c0f0"
+
+
+def usa_51():
+    own = {"CA": ("Fire California",), "TX": ("Tornado Texas",)}
+    regions = [replace(region, storms=own.get(region.code, region.storms)) for region in usa_board().regions]
+    more = (Region("AK", "Alaska", 1, ("Snow",)), Region("HI", "Hawaii", 1, ("Fire",)))
+    return Board((*more, *regions), look=Look(region_colours=(("FL", "#9b6fd0"),)))
+
+
+def encoded(image, file_format="PNG"):
+    buffer = QBuffer()
+    buffer.open(QIODevice.OpenModeFlag.WriteOnly)
+    image.save(buffer, file_format)
+    return Picture(bytes(buffer.data().data()), image.width(), image.height())
+
+
+def plain_picture(width=900, height=600, file_format="PNG"):
+    """Sky blue, with a black corner at the top left."""
+    image = QImage(width, height, QImage.Format.Format_RGB32)
+    image.fill(QColor(SKY))
+    with QPainter(image) as painter:
+        painter.fillRect(QRectF(0, 0, width / 20, height / 20), QColor("black"))
+    return encoded(image, file_format)
+
+
+def game(drawing=CARDS, count=12, *, spaces=4, groups=4, types=4, spots=None, picture=None, name=None):
+    """On a picture its spots are scattered. On a zone map its zones are the squares of a grid."""
+    chance, side = random.Random(count), ceil(sqrt(count))
+    regions = tuple(
+        Region(
+            f"R{n}",
+            name(n) if name else f"{_FIRST[n % 10]} {_LAST[(n + n // 10) % 10]}",
+            spaces,
+            (f"Sea {n % groups + 1}",),
+        )
+        for n in range(count)
+    )
+    corners = {f"R{n}": (n % side / side, n // side / side) for n in range(count)}
+    step, borders = 1 / side, {}
+    if drawing == ZONE_MAP:
+        spots = {code: (x + step / 2, y + step / 2) for code, (x, y) in corners.items()}
+        borders = {
+            code: (((x, y), (x + step, y), (x + step, y + step), (x, y + step)),) for code, (x, y) in corners.items()
+        }
+    elif spots is None:
+        spots = {code: (chance.random(), chance.random()) for code in corners}
+    look = Look(drawing)
+    if drawing in (PICTURE, ZONE_MAP):
+        look = Look(
+            drawing, (), (), picture or plain_picture(), tuple(sorted(spots.items())), tuple(sorted(borders.items()))
+        )
+    return Board(regions, "Isles", types=TYPES[:types], words=WORDS, look=look)
+
+
+def scattered(board, each=None, **options):
+    """So many of each type, on any spaces."""
+    settings = TokenSettings(load_profile(), board=board, **options)
+    settings = settings.with_counts([each] * len(settings.types)) if each is not None else settings
+    spaces = [region.code for region in board.regions for _ in range(region.spaces)]
+    random.Random(1).shuffle(spaces)
+    tokens = tuple({} for _ in settings.types)
+    for counts, count in zip(tokens, settings.counts, strict=True):
+        for _ in range(count):
+            code = spaces.pop()
+            counts[code] = counts.get(code, 0) + 1
+    return Deal(settings, "scattered", tokens)

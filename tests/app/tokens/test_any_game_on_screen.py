@@ -1,0 +1,100 @@
+"""The deal and the odds in the window, for games other than the USA's."""
+
+from dataclasses import replace
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLabel, QStyleOptionViewItem
+
+from app.services.document import Step
+from app.tokens.document.shown_deal import ShownDeal
+from app.tokens.pictures.layout import UNREADABLE_PICTURE, board_layout
+from app.tokens.pictures.marks import VETO, Mark
+from app.widgets.tables import Table
+from engine.tokens.boards.look import PICTURE, Picture
+from engine.tokens.ranges import TokenRange
+from tests.app.tokens.games import game, scattered
+
+
+def show(player, dealt):
+    document = player.tokens.document
+    document._record(Step(document.form, ShownDeal(dealt, board_layout(dealt.settings.board), None)))
+    player.settle()
+    return player.tokens.deal_pane
+
+
+def titles(table):
+    return [table.model().headerData(place, Qt.Orientation.Horizontal) for place in range(table.model().columnCount())]
+
+
+@pytest.mark.parametrize("types", [1, 2, 3, 4])
+def test_every_row_of_every_list_is_in_sight_on_a_laptop(launch, types):
+    player = launch(size=(1366, 700))
+    player.act("tokens_tab")
+    pane = show(player, scattered(game(count=100, types=types), 10))
+    expected = ["Treasure tokens", "Monster tokens", "NPC tokens", "Éclair tokens"][:types]
+    assert [table.accessibleName() for table in pane.lists.all_tables() if table.isVisible()] == expected
+    assert [each.heading.text() for each in pane.lists.lists.values()] == expected
+    for table in pane.tables.values():
+        assert titles(table) == ["Isle", "Count"]
+        assert table.viewport().rect().contains(table.visualRect(table.model().index(len(table.keys()) - 1, 0)))
+    assert player.window.size().toTuple() == (1366, 700)
+
+
+def test_the_fourth_list_ticks_its_own_type_and_the_usa_comes_back_in_its_order(player):
+    pane = show(player, scattered(game()))
+    player.click_cell(pane.tables[3], 0, on_tick=True)
+    code, shown = pane.tables[3].keys()[0], player.tokens.document.result
+    assert shown.ticks == {(code, 3)}
+    assert "éclair" in shown.describe(code)
+    assert pane.view.selected == {code}
+    player.generate()
+    visible = [table.accessibleName() for table in pane.lists.all_tables() if table.isVisible()]
+    assert visible == ["Mobile Home tokens", "Mansion tokens"]
+    assert (pane.storms_button.text(), titles(pane.tables[0])) == ("Storm totals", ["State", "Count"])
+
+
+def test_a_stacked_deal_names_its_storms_in_the_pane_the_totals_and_full_screen(player):
+    pane = show(player, replace(scattered(game(types=3)), spread=(("Sea 1", "Sea 2"),) * 3))
+    line = "All tokens: Sea 1 and Sea 2"
+    assert line in [each.text() for each in pane.middle.findChildren(QLabel) if each.isVisible()]
+    assert (pane.storms_button.text(), pane.empty.accessibleName()) == ("Sea totals", "Isles left empty")
+    player.click(pane.storms_button)
+    assert titles(player.dialog.findChild(Table)) == ["Sea", "Treasures", "Monsters", "NPCs"]
+    assert f"its seas are not balanced. {line}" in player.dialog_text()
+    player.press("Close")
+    player.act("present")
+    assert line in player.dialog_text()
+
+
+def test_lists_keep_to_names_where_the_board_shows_no_codes(player):
+    pane = show(player, scattered(game(count=100, name=lambda n: f"The very long name of isle number {n}"), 2))
+    assert {pane.empty.item(row).text()[:8] for row in range(pane.empty.count())} == {"The very"}
+    table, option = pane.tables[0], QStyleOptionViewItem()
+    table.itemDelegateForColumn(0).initStyleOption(option, table.model().index(0, 0))
+    assert option.text.startswith("The very")
+
+
+def test_the_pane_says_why_a_picture_is_missing(player):
+    pane = show(player, scattered(game(PICTURE, picture=Picture(b"no picture", 9, 9))))
+    assert pane.notes.message.text() == UNREADABLE_PICTURE
+
+
+def test_the_odds_follow_a_game_of_three_types_and_then_one(player):
+    odds, tables = player.tokens.odds, player.tokens.odds_tables
+
+    def count(types):
+        settings = scattered(game(count=4, types=types), 2, ranges=[TokenRange("R0", 0, 0)]).settings
+        odds.counter.follow(settings)
+        player.wait(lambda: odds.odds and odds.odds.settings == settings)
+
+    player.tokens.document.odds.changed.disconnect(player.tokens.document.changed)
+    count(3)
+    assert [odds.kinds.tabText(kind) for kind in range(odds.kinds.count())] == ["Treasures", "Monsters", "NPCs"]
+    odds.kinds.setCurrentIndex(2)
+    assert (titles(tables.states), titles(tables.storms)) == (["Isle", "Mean", "At least 1"], ["Sea", "NPCs"])
+    assert [mean for _, _, mean in tables.storms.rows.rows] == pytest.approx([0, 2 / 3, 2 / 3, 2 / 3])
+    assert odds.view.marks == {"R0": Mark(VETO)}
+    count(1)
+    assert (odds.kinds.count(), titles(tables.storms)) == (1, ["Sea", "Treasures"])
+    assert len(tables.states.keys()) == 4

@@ -1,0 +1,69 @@
+import pytest
+
+from app.tokens.board.view import BoardView
+from app.tokens.pictures.layout import board_layout
+from app.tokens.pictures.marks import PIN, RANGE, VETO, Mark, Tag, range_marks
+from engine import TokenSettings, load_profile
+from engine.tokens.boards.board_csv import usa_board
+from engine.tokens.boards.look import CARDS, ZONE_MAP
+from engine.tokens.boards.token_types import MANSIONS
+from engine.tokens.ranges import TokenRange
+from tests.app.pixels import pixels_of
+from tests.app.tokens.games import game
+
+HOLD_MANSIONS = [TokenRange(code, 0, 0, "mansions") for code in usa_board().by_code]
+
+
+def marks(*ranges, **options):
+    return range_marks(TokenSettings(load_profile(), ranges=ranges), **options)
+
+
+def test_each_sort_of_range_has_its_mark():
+    assert marks(
+        TokenRange("FL", 1, 3),
+        TokenRange("GA", 2, 999),
+        TokenRange("NY", 0, 0),
+        TokenRange("OH", 2, 2, "mansion"),
+        *(TokenRange("TX", 0, 0, token) for token in ("mansions", "mobile homes")),
+    ) == {
+        "FL": Mark(RANGE, (Tag("1–3"),)),
+        "GA": Mark(RANGE, (Tag("2+"),)),
+        "NY": Mark(VETO),
+        "OH": Mark(RANGE, (Tag("2", MANSIONS, 0),)),
+        "TX": Mark(PIN),
+    }
+
+
+def test_a_type_held_for_a_new_deal_of_the_other_marks_only_what_else_is_in_force():
+    assert marks(*HOLD_MANSIONS) == {}
+    assert marks(*HOLD_MANSIONS, TokenRange("FL", 1, 3), TokenRange("TX", 1, 1, "mobile homes")) == {
+        "FL": Mark(RANGE, (Tag("1–3"),)),
+        "TX": Mark(PIN),
+    }
+
+
+def test_the_caller_may_say_which_types_are_held():
+    assert len(marks(*HOLD_MANSIONS, held=())) == len(HOLD_MANSIONS)
+    assert marks(*HOLD_MANSIONS[:3], held=[0]) == {}
+
+
+@pytest.mark.parametrize(
+    ("make", "code"),
+    [(usa_board, "CO"), (usa_board, "NJ"), (lambda: game(CARDS), "R5"), (lambda: game(ZONE_MAP), "R5")],
+)
+def test_marks_are_unlike_each_other_stay_by_their_region_and_come_off(qtbot, make, code):
+    qtbot.addWidget(view := BoardView("Board"))
+    view.resize(900, 600)
+    view.show_board(layout := board_layout(make()), lambda board, painter: board.paint_deal(painter, None), str)
+    plain, pictures = pixels_of(before := view.grab().toImage()), set()
+    near = view.board_transform().mapRect(layout.places[code].box.adjusted(-140, -90, 90, 90))
+    for mark in (Mark(PIN), Mark(VETO), Mark(RANGE, (Tag("1–3"),)), Mark(RANGE, (Tag("1–3", MANSIONS),) * 5)):
+        view.show_marks({code: mark, "not on this board": mark})
+        pictures.add((pixels := pixels_of(view.grab().toImage())).tobytes())
+        ys, xs = (pixels != plain).nonzero()
+        assert len(xs) > 100
+        assert near.contains(xs.min(), ys.min())
+        assert near.contains(xs.max(), ys.max())
+    assert len(pictures) == 4
+    view.show_marks({})
+    assert view.grab().toImage() == before

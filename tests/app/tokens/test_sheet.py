@@ -1,0 +1,87 @@
+import datetime
+import io
+from dataclasses import replace
+
+import pytest
+from pypdf import PdfReader
+
+from app.exporting import PAPERS
+from app.painting.pages import page_image, pdf_bytes
+from app.painting.text import pixel_font, text_width, wrapped_lines
+from app.tokens.export.request import DealExport
+from app.tokens.export.sheet import sheet_pages
+from engine.progress import no_progress
+from engine.tokens.boards.board_csv import usa_board
+from engine.tokens.boards.look import CARDS, PICTURE
+from engine.tokens.boards.token_types import Noun
+from tests.app.pixels import pixels_of
+from tests.app.tokens.games import TYPES, game, scattered, usa_51
+
+pytestmark = pytest.mark.usefixtures("qapp")
+
+
+def texts(pages):
+    reader = PdfReader(io.BytesIO(pdf_bytes(pages, no_progress)))
+    return [" ".join(page.extract_text().split()) for page in reader.pages]
+
+
+def test_the_sheet_has_its_name_date_notes_storms_and_the_games_words():
+    dealt = replace(scattered(game(), 2), spread=(("Sea 1", "Sea 2"), ("Sea 3",), ("Sea 4",), ("Sea 1",)))
+    pages = sheet_pages(DealExport(dealt, "A4", "Friday <b>", "Bring dice.\r\nAnna starts.", datetime.date(2031, 3, 7)))
+    [text] = texts(pages)
+    assert pages.title == "Friday <b>"
+    for words in ("Friday <b>", "7 March 2031", "Notes Bring dice. Anna starts.", "Treasures: Sea 1 and Sea 2"):
+        assert words in text
+    for words in ("NPC tokens", "Éclair tokens", "Isles left empty:"):
+        assert words in text
+    assert dealt.settings.board.by_code[dealt.empty[0]].name in text.split("left empty:")[1]
+
+
+@pytest.mark.parametrize("paper", PAPERS)
+@pytest.mark.parametrize("each", [0, 15, 48])
+def test_the_usa_has_one_page_with_todays_date_and_lines_to_write_on(paper, each):
+    pages = sheet_pages(DealExport(scattered(usa_51(), each), paper))
+    [text] = texts(pages)
+    assert f" {datetime.date.today().year}" in text
+    assert text.index("Mobile Home tokens") < text.index("Mansion tokens") < text.index("States left empty")
+    pixels = pixels_of(page_image(pages, 0, 1400))
+    is_ruled = (pixels[1000:] != 0xFFFFFF).mean(axis=1) > 0.87
+    assert (is_ruled[1:] & ~is_ruled[:-1]).sum() >= 3
+
+
+def long_names(drawing, count):
+    types = tuple(replace(token, noun=Noun(*[f"{kind}" + "W" * 39] * 2)) for kind, token in enumerate(TYPES))
+    return replace(
+        game(drawing, count, spaces=400 // count, groups=20, name=lambda n: f"{n:03}" + "M" * 37), types=types
+    )
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda: scattered(long_names(CARDS, 400), 100),
+        lambda: scattered(long_names(PICTURE, 8), 90),
+        lambda: scattered(usa_board()),
+    ],
+    ids=["400 regions", "8 regions", "usa"],
+)
+def test_nothing_is_cut_short_or_runs_off_the_page(make):
+    dealt, notes = make(), "A long note. " * 300 + "x" * 300 + " The end."
+    pages = sheet_pages(DealExport(dealt, "Letter", "A long name " * 20, notes))
+    text, board = " ".join(texts(pages)), dealt.settings.board
+    assert "…" not in text
+    assert "The end." in text
+    for counts in dealt.tokens:
+        assert [code for code, count in counts.items() if f"{board.by_code[code].name} {count}" not in text] == []
+    for page in range(pages.count):
+        pixels = pixels_of(page_image(pages, page, 500))
+        assert (pixels != 0xFFFFFF).any()
+        pixels[18:-18, 18:-18] = 0xFFFFFF
+        assert (pixels == 0xFFFFFF).all()
+
+
+@pytest.mark.parametrize("text", ["", "one two " * 30, "x" * 200, "🎲🐉 " * 60, "城下町" * 40])
+def test_wrapping_loses_nothing_and_keeps_to_its_width(text):
+    lines = wrapped_lines(text, font := pixel_font(14), 150)
+    assert "".join(lines).replace(" ", "") == text.replace(" ", "")
+    assert max(text_width(line, font) for line in lines) <= 151
