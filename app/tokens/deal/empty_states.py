@@ -7,11 +7,11 @@ from PySide6.QtCore import QEvent, QSignalBlocker, QSize, Qt, Signal
 from PySide6.QtGui import QBrush, QResizeEvent
 from PySide6.QtWidgets import QListWidget, QListWidgetItem
 
-from app.tokens.wording import empty_title
 from app.widgets.controls import described, plain_tip
 from app.widgets.theme import theme_colour
 from engine.tokens.boards.board import Region
 from engine.tokens.boards.token_types import Words
+from engine.tokens.formats.reports import empty_title
 
 _CODE = Qt.ItemDataRole.UserRole
 _FEWEST_ROWS = 3  # in which a scroll bar can be used

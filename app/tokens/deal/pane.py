@@ -14,7 +14,6 @@ from app.tokens.document.shown_deal import ShownDeal
 from app.tokens.pictures.layout import BoardLayout
 from app.tokens.pictures.legend import board_legend
 from app.tokens.pictures.marks import range_marks
-from app.tokens.wording import empty_title, spread_line
 from app.widgets.controls import button, column, described, label, panel, plain_caption, rule, selectable
 from app.widgets.fields import Banner
 from app.widgets.legend import Legend
@@ -22,7 +21,7 @@ from app.widgets.tables import Table
 from engine.seeds import shown_seed
 from engine.text.phrases import cut_short
 from engine.tokens.boards.token_types import Words
-from engine.tokens.formats.reports import describe_settings
+from engine.tokens.formats.reports import describe_settings, empty_title, spread_line
 from engine.tokens.formats.setup_code import setup_code
 
 # The board comes first: on a short screen, the empty states shrink to their codes.

@@ -8,11 +8,10 @@ from app.tokens.board.view import BoardView
 from app.tokens.deal.pane import show_deal_on
 from app.tokens.document.shown_deal import ShownDeal
 from app.tokens.pictures.legend import board_legend
-from app.tokens.wording import spread_line
 from app.widgets.controls import column, label, row
 from app.widgets.dialogs import Dialog
 from app.widgets.legend import Legend
-from engine.tokens.formats.reports import describe_settings
+from engine.tokens.formats.reports import describe_settings, spread_line
 
 
 def present(parent: QWidget, deal: ShownDeal) -> None:

@@ -2,26 +2,26 @@
 
 from PySide6.QtWidgets import QWidget
 
-from app.tokens.wording import sentence_case, spread_line
 from app.widgets.controls import STRETCH, label, row
 from app.widgets.dialogs import Dialog
 from app.widgets.tables import Column, Table
 from engine.text.phrases import cut_short
-from engine.tokens.boards.token_types import Words
+from engine.tokens.boards.token_types import Words, capitalised
 from engine.tokens.deal import Deal
+from engine.tokens.formats.reports import spread_line
 from engine.tokens.profiles.profile import COMBINED
 
 _LONGEST_TITLE = 18
 
 
 def totals_title(words: Words) -> str:
-    return f"{sentence_case(words.group.one)} totals"
+    return f"{capitalised(words.group.one)} totals"
 
 
 def show_storm_totals(parent: QWidget, dealt: Deal) -> None:
     words = dealt.settings.board.words
-    titles = [cut_short(sentence_case(token.noun.many), _LONGEST_TITLE) for token in dealt.settings.types]
-    columns = [Column(sentence_case(words.group.one)), *(Column(each, is_number=True, sample=each) for each in titles)]
+    titles = [cut_short(capitalised(token.noun.many), _LONGEST_TITLE) for token in dealt.settings.types]
+    columns = [Column(capitalised(words.group.one)), *(Column(each, is_number=True, sample=each) for each in titles)]
     dialog = Dialog(parent, totals_title(words))
     table = Table(totals_title(words), f"The tokens in each {words.group.one}’s {words.region.many}", columns)
     table.show_rows([(storm, storm, *totals) for storm, totals in dealt.storm_totals().items()])
@@ -40,5 +40,5 @@ def _rule(dealt: Deal) -> str:
     if words == Words():
         return f"{rule} A state with two storms counts in both."
     if any(region.storms[1:] for region in settings.board.regions):
-        return f"{rule} {sentence_case(words.region.many)} with several {words.group.many} count in each of them."
+        return f"{rule} {capitalised(words.region.many)} with several {words.group.many} count in each of them."
     return rule

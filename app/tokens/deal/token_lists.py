@@ -17,14 +17,13 @@ from PySide6.QtWidgets import (
 from app.tokens.board.columns import retitle
 from app.tokens.document.shown_deal import ShownDeal
 from app.tokens.pictures.pieces import token_image
-from app.tokens.wording import sentence_case, table_titles
 from app.widgets.controls import column, label, plain_tip, row
 from app.widgets.models import Index
 from app.widgets.tables import Column, Table
 from engine.text.phrases import counted
 from engine.tokens.boards.board import Board
-from engine.tokens.boards.token_types import MAX_TYPES, USA_TYPES, TokenType, Words
-from engine.tokens.formats.reports import named_counts
+from engine.tokens.boards.token_types import MAX_TYPES, USA_TYPES, TokenType, Words, capitalised
+from engine.tokens.formats.reports import named_counts, table_titles
 
 _COUNT = Column("Count", is_number=True, sample="Count")
 _ICON = 22
@@ -79,7 +78,7 @@ class TokenList(QWidget):
     def use_type(self, token: TokenType, kind: int, title: str, words: Words) -> None:
         self._kind, self._title = kind, title
         self._icon.setPixmap(QPixmap.fromImage(token_image(token, kind, 3 * _ICON)))
-        columns = (Column(sentence_case(words.region.one)), _COUNT)
+        columns = (Column(capitalised(words.region.one)), _COUNT)
         retitle(self.table, title, f"Tick each {words.region.one} as you lay its pieces", columns)
         self._fit_heading()
 

@@ -16,12 +16,11 @@ from app.tokens.pictures.layout import board_layout
 from app.tokens.pictures.legend import board_legend
 from app.tokens.pictures.painter import BoardPainter
 from app.tokens.pictures.shapes import fitted
-from app.tokens.wording import spread_line
 from engine.files.writing import write_bytes
 from engine.progress import Progress
 from engine.seeds import shown_seed
 from engine.tokens.deal import Deal
-from engine.tokens.formats.reports import describe_settings
+from engine.tokens.formats.reports import describe_settings, spread_line
 from engine.tokens.formats.setup_code import setup_code
 
 WIDTH = 1080

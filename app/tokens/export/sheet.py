@@ -13,8 +13,7 @@ from app.tokens.export.poster import WIDTH, Poster
 from app.tokens.export.request import DealExport
 from app.tokens.export.tick_lists import TickLists
 from app.tokens.pictures.layout import board_layout
-from app.tokens.wording import empty_title
-from engine.tokens.formats.reports import describe_settings
+from engine.tokens.formats.reports import describe_settings, empty_title
 
 _MARGIN = 12 * MM
 _ROW_HEIGHTS = (28, 24, 20, 17)

@@ -11,9 +11,8 @@ from PySide6.QtGui import QColor, QPainter, QPen
 from app.painting.text import RIGHT, SOFT_INK, draw_text, fitting_font, pixel_font, text_width
 from app.tokens.export.blocks import Block
 from app.tokens.pictures.pieces import paint_token
-from app.tokens.wording import table_titles
 from engine.tokens.deal import Deal
-from engine.tokens.formats.reports import named_counts
+from engine.tokens.formats.reports import named_counts, table_titles
 
 _RULE_COLOUR = "#d5d9df"
 _TITLE = 38

@@ -15,14 +15,13 @@ from app.tokens.document.odds_counter import OddsCounter
 from app.tokens.pictures.colours import shade
 from app.tokens.pictures.marks import range_marks
 from app.tokens.pictures.painter import BoardPainter
-from app.tokens.wording import sentence_case
 from app.widgets.controls import column, label, plain_caption, plain_tip, row, rule, tab_bar
 from app.widgets.fields import Banner
 from app.widgets.legend import Legend
 from app.widgets.tables import Column, Table
 from engine.text.phrases import cut_short
 from engine.tokens.advice import ImpossibleRequestError
-from engine.tokens.boards.token_types import MOBILE_HOMES, USA_TYPES, TokenType, Words
+from engine.tokens.boards.token_types import MOBILE_HOMES, USA_TYPES, TokenType, Words, capitalised
 from engine.tokens.formats.reports import describe_settings
 from engine.tokens.odds import TokenOdds
 
@@ -70,7 +69,7 @@ class OddsMap(QFrame):
                 kinds.removeTab(kinds.count() - 1)
             while kinds.count() < len(types):
                 kinds.addTab("")
-        names = [sentence_case(token.noun.many) for token in types]
+        names = [capitalised(token.noun.many) for token in types]
         for kind, name in enumerate(names):
             kinds.setTabText(kind, plain_caption(cut_short(name, _LONGEST_TAB)))
             kinds.setTabToolTip(kind, plain_tip(name))
@@ -107,7 +106,7 @@ class OddsMap(QFrame):
 
         def describe(code: str) -> str:
             lines = (
-                f"{sentence_case(token.noun.many)}: {odds.means[each][code]:.3f} on average, "
+                f"{capitalised(token.noun.many)}: {odds.means[each][code]:.3f} on average, "
                 f"{odds.chances[each][code]:.1%} for one or more"
                 for each, token in enumerate(self.types)
                 if odds
@@ -162,19 +161,19 @@ class OddsTables(QFrame):
 
     def _name_tables(self, token: TokenType, by_storm: list[TokenType], words: Words) -> None:
         region, group = words.region, words.group
-        self._title.setText(f"{sentence_case(token.noun.many)} by {region.one}")
+        self._title.setText(f"{capitalised(token.noun.many)} by {region.one}")
         state_columns = (
-            Column(sentence_case(region.one)),
+            Column(capitalised(region.one)),
             Column("Mean", _mean, is_number=True, sample="00.000"),
             Column("At least 1", _chance, is_number=True, sample="At least 1"),
         )
         retitle(self.states, f"Odds by {region.one}", "Click a column’s title to sort by it", state_columns)
         self._storms_title.setText(title := f"Mean by {group.one}")
-        storm_columns = (Column(sentence_case(group.one)), *map(_storm_column, by_storm))
+        storm_columns = (Column(capitalised(group.one)), *map(_storm_column, by_storm))
         retitle(self.storms, title, f"The mean number of each token in each {group.one}’s {region.many}", storm_columns)
 
 
 def _storm_column(token: TokenType) -> Column:
-    name = "M. homes" if token.noun == MOBILE_HOMES.noun else sentence_case(token.noun.many)
+    name = "M. homes" if token.noun == MOBILE_HOMES.noun else capitalised(token.noun.many)
     title = cut_short(name, _LONGEST_COLUMN)
     return Column(title, _mean, is_number=True, sample=max(title, "000.000", key=len))

@@ -9,10 +9,9 @@ from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
 from app.painting.legend import LegendEntry
 from app.tokens.pictures.patterns import Fill, paint_fill, region_fills, storm_fills
 from app.tokens.pictures.pieces import paint_empty_space, paint_token
-from app.tokens.wording import sentence_case
 from engine.text.phrases import listed
 from engine.tokens.boards.board import Board, Region
-from engine.tokens.boards.token_types import TokenType
+from engine.tokens.boards.token_types import TokenType, capitalised
 
 _SWATCH_SHAPE = 1.5
 _SWATCH_HEIGHT = 22  # in the units of a pattern
@@ -22,7 +21,7 @@ _MOST_OWN_COLOURS = 12
 def board_legend(board: Board, types: Sequence[TokenType] | None = None) -> list[LegendEntry]:
     """A deal may have more `types` than its game."""
     tokens = [
-        LegendEntry(sentence_case(token.noun.one), partial(paint_token, token=token, kind=kind))
+        LegendEntry(capitalised(token.noun.one), partial(paint_token, token=token, kind=kind))
         for kind, token in enumerate(board.types if types is None else types)
     ]
     storms = [_entry(storm, fill) for storm, fill in storm_fills(board).items()]

@@ -5,9 +5,9 @@ from typing import Any
 
 from engine.seeds import shown_seed
 from engine.text.phrases import listed
-from engine.tokens.boards.board import Board
+from engine.tokens.boards.board import MAX_STORMS
 from engine.tokens.boards.board_csv import usa_board
-from engine.tokens.boards.token_types import MOBILE_HOMES, USA_TYPES, Noun, TokenType, capitalised, find_kind
+from engine.tokens.boards.token_types import MOBILE_HOMES, USA_TYPES, Noun, TokenType, Words, capitalised, find_kind
 from engine.tokens.deal import Deal
 from engine.tokens.formats.setup_code import setup_code
 from engine.tokens.formats.tables import Column, region_csv, text_tables
@@ -20,21 +20,19 @@ _MOST_RANGES_NAMED = 3
 
 def table_titles(types: Sequence[TokenType]) -> dict[int, str]:
     """By kind, in the order of the tables. The storm game lists its mobile homes first."""
-    titles = {
-        kind: "Mobile Home tokens" if each.noun == MOBILE_HOMES.noun else f"{capitalised(each.noun.one)} tokens"
-        for kind, each in enumerate(types)
-    }
-    is_usual = [each.noun for each in types] == [each.noun for each in USA_TYPES]
-    return dict(reversed(titles.items())) if is_usual else titles
+    titles = {kind: _table_title(each.noun) for kind, each in enumerate(types)}
+    is_storm_game = [each.noun for each in types[:2]] == [each.noun for each in USA_TYPES]
+    return {1: titles[1]} | titles if is_storm_game else titles
 
 
-def empty_title(board: Board) -> str:
-    return f"{capitalised(board.words.region.many)} left empty"
+def _table_title(token: Noun) -> str:
+    if token == MOBILE_HOMES.noun:
+        return "Mobile Home tokens"
+    return capitalised(token.many if token.one.lower().endswith("token") else f"{token.one} tokens")
 
 
-# Those of the USA.
-TABLE_TITLES = table_titles(USA_TYPES)
-EMPTY_TITLE = "States left empty"
+def empty_title(words: Words) -> str:
+    return f"{capitalised(words.region.many)} left empty"
 
 
 def describe_spread(spread: Spread, group: Noun) -> str:
@@ -86,6 +84,16 @@ def spread_lines(dealt: Deal) -> list[str]:
     return [f"{groups} for {each.noun.many}: {listed(storms, most=len(storms))}" for each, storms in by_type if storms]
 
 
+def spread_line(dealt: Deal) -> str:
+    """The storms that a stacked deal keeps each type to. Empty for any other deal."""
+    if not dealt.spread:
+        return ""
+    if len(dealt.spread) > 1 and len(set(dealt.spread)) == 1:
+        return f"All tokens: {listed(dealt.spread[0], most=MAX_STORMS)}"
+    pairs = zip(dealt.settings.types, dealt.spread, strict=True)
+    return "  ·  ".join(f"{capitalised(token.noun.many)}: {listed(storms, most=MAX_STORMS)}" for token, storms in pairs)
+
+
 def named_counts(dealt: Deal, kind: int) -> list[tuple[str, str, int]]:
     """Code, name and count, in the order of the names."""
     regions = dealt.settings.board.by_code
@@ -101,7 +109,7 @@ def deal_text(dealt: Deal) -> str:
     for kind, title in table_titles(settings.types).items():
         rows = named_counts(dealt, kind)
         lines += ["", f"{title} ({settings.counts[kind]})", *(f"- {name}: {count}" for _, name, count in rows)]
-    lines += ["", f"{empty_title(settings.board)}: {', '.join(dealt.empty) or 'none'}", *dealt.notes]
+    lines += ["", f"{empty_title(settings.board.words)}: {', '.join(dealt.empty) or 'none'}", *dealt.notes]
     lines += [*ranges_section(settings), ""]
     return "\n".join([*lines, f"Seed: {shown_seed(dealt.seed)}", f"Set-up code: {setup_code(dealt)}"])
 
