@@ -103,6 +103,7 @@ def test_no_hand_made_map_is_lost_and_what_is_saved_is_what_is_shown(seed, folde
                 document.library.delete([document.library.entries[dice.choice(sorted(saved_before))]])
             case "restart":
                 desk.restart()
+                desk.document.library.open()  # By itself it waits for the first paint.
         desk.settle()
         document, saved_after = desk.document, saved()
         shown = document.result.zone_map
