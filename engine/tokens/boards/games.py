@@ -39,7 +39,7 @@ def _example() -> Board:
     return parse_game(_resource(f"treasure_isle{GAME_SUFFIX}"), EXAMPLE)
 
 
-_BUILT_IN: dict[str, Callable[[], Board]] = {USA: board_csv.usa_board, USA_51: _usa_51, EXAMPLE: _example}
+BUILT_IN: dict[str, Callable[[], Board]] = {USA: board_csv.usa_board, USA_51: _usa_51, EXAMPLE: _example}
 
 
 @dataclass(frozen=True)
@@ -51,7 +51,7 @@ class GameEntry:
     path: Path | None = None
 
     def load(self) -> Board:
-        return _read(self.path) if self.path else _BUILT_IN[self.name]()
+        return _read(self.path) if self.path else BUILT_IN[self.name]()
 
 
 @dataclass(frozen=True)
@@ -69,7 +69,7 @@ class GameList:
 
 def list_games(folder: Path) -> GameList:
     """The built-in games and then the user's. It reads only the start of each file, so a broken one is listed too."""
-    entries = {lookup_key(name): GameEntry(name) for name in _BUILT_IN}
+    entries = {lookup_key(name): GameEntry(name) for name in BUILT_IN}
     try:
         # Editors and macOS leave hidden companions beside a file.
         paths = [path for path in files_in(folder) if path.name.lower().endswith(_SUFFIXES)]
@@ -87,7 +87,7 @@ def list_games(folder: Path) -> GameList:
 
 
 def built_in_games() -> Iterator[Board]:
-    return (load() for load in _BUILT_IN.values())
+    return (load() for load in BUILT_IN.values())
 
 
 def user_games(folder: Path) -> Iterator[Board]:
