@@ -84,7 +84,13 @@ class Library(QObject, Generic[S, E]):
 
         self._services.jobs.start("", read, show, self._fail, lane=f"{self.noun} list", queue=LIBRARY)
 
-    def write(self, title: str, work: Callable[[Progress], T], then: Callable[[T], object] = do_nothing) -> None:
+    def write(
+        self,
+        title: str,
+        work: Callable[[Progress], T],
+        then: Callable[[T], object] = do_nothing,
+        on_error: Callable[[GroundplanError], object] | None = None,
+    ) -> None:
         """`entries` has the change by the time that `then` runs."""
 
         def write_and_list(progress: Progress) -> tuple[T, list[E] | GroundplanError]:
@@ -104,7 +110,7 @@ class Library(QObject, Generic[S, E]):
             then(result)
 
         self.open()
-        self._services.jobs.start(title, write_and_list, done, queue=LIBRARY)
+        self._services.jobs.start(title, write_and_list, done, on_error, queue=LIBRARY)
 
     def rename(self, row_id: int, name: str) -> None:
         self.write("Renaming", lambda _: self.store.rename(row_id, name))

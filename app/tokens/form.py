@@ -6,19 +6,21 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QSignalBlocker
-from PySide6.QtWidgets import QCheckBox, QFrame, QMenu, QSizePolicy
+from PySide6.QtWidgets import QCheckBox, QFrame, QMenu, QSizePolicy, QWidget
 
 from app.tokens.document.deal_document import DealDocument
 from app.tokens.document.sources import Loaded
 from app.tokens.editors.other_boards import OtherBoardsNote
+from app.tokens.night.panel import NightPanel
 from app.widgets.controls import (
     STRETCH,
     button,
     check_box,
     column,
     combo_box,
+    described,
     label,
-    labelled,
+    order_tabs,
     plain_caption,
     row,
     rule,
@@ -28,46 +30,60 @@ from app.widgets.controls import (
 from app.widgets.dialogs import tell
 from app.widgets.fields import Banner, NumberBox, SeedField, typos_in
 from engine.text.phrases import counted, cut_short
-from engine.tokens.boards.token_types import MAX_TOKENS
-from engine.tokens.settings import USUAL_LIMITS, TokenSettings
+from engine.tokens.boards.token_types import MAX_TOKENS, MAX_TYPES, USA_TYPES, TokenType
+from engine.tokens.settings import TokenSettings
 
 _DESCRIPTION_LINES = 4
 
 
+class CountRow(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.box = NumberBox("", "", 0, MAX_TOKENS)
+        self.box.setFixedWidth(self.fontMetrics().horizontalAdvance("000") + 38)
+        self._caption = label(wrap=True, buddy=self.box)
+        self.setLayout(row(self._caption, self.box, grow=self._caption))
+
+    def show_type(self, token: TokenType) -> None:
+        title = f"Number of {token.noun.many}"
+        self._caption.setText(plain_caption(title))
+        described(self.box, title, f"How many {token.noun.many} to deal")
+
+
 class TokenForm(QFrame):
     def __init__(
-        self, document: DealDocument, seed: SeedField, board_menu: QMenu, edit_profiles: Callable[[], object]
+        self,
+        document: DealDocument,
+        seed: SeedField,
+        night: NightPanel,
+        game_menu: QMenu,
+        edit_profiles: Callable[[], object],
     ) -> None:
         super().__init__()
         self._document = document
         self._loaded: Loaded | None = None
-        self.profile_box = combo_box("Profile", "Decides which states are likely to get which token")
+        self.profile_box = combo_box("Profile", "Decides where each token is likely to go")
         self.description, self.notes = label(wrap=True), label(role="soft", wrap=True)
         # Of a fixed height, so that nothing below it moves from one profile to the next.
         about = scrolling(column(self.description, STRETCH, spacing=0))
         about.setFixedHeight(_DESCRIPTION_LINES * self.fontMetrics().lineSpacing() + 4)
         self.limits: dict[str, QCheckBox] = {}
         self._limits_layout, self._limits_rule = column(spacing=2), rule()
-        for code in USUAL_LIMITS:
-            self._add_limit(code)
-        self.mansions = NumberBox("Number of mansions", "How many mansions to deal", 0, MAX_TOKENS)
-        self.mobile_homes = NumberBox("Number of mobile homes", "How many mobile homes to deal", 0, MAX_TOKENS)
+        self._counts = [CountRow() for _ in range(MAX_TYPES)]
+        self._types: tuple[TokenType, ...] = ()
+        self.night = night
         self.generate_button = button("Generate", "Deal a new board (Ctrl+G)", document.generate, "primary")
         self.difference_note, self.problems = Banner("info", stacked=True), Banner("error")
         self.file_problems = Banner("warning", stacked=True)
         self.other_boards = OtherBoardsNote()
         self.editor_button = button("Edit profiles…", "Make, change, import and export profiles", edit_profiles)
-        self.board_button = button("Board: USA", "Play on a board of your own", lambda: None)
-        self.board_button.setMenu(board_menu)
-        self.board_button.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.game_button = button("Game: USA", "Play another game, or make your own", lambda: None)
+        self.game_button.setMenu(game_menu)
+        self.game_button.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
 
-        numbers = []
-        for box in (self.mansions, self.mobile_homes):
-            box.setFixedWidth(self.fontMetrics().horizontalAdvance("000") + 38)
-            numbers.append(labelled(box.accessibleName(), box))
-        self._counts = {"mansions": self.mansions, "mobile_homes": self.mobile_homes}
-        for field, box in self._counts.items():
-            box.valueChanged.connect(partial(self._count_typed, field))
+        for kind, each in enumerate(self._counts):
+            each.box.valueChanged.connect(partial(self._count_typed, kind))
+        self._show_types(USA_TYPES)
         self.profile_box.currentTextChanged.connect(document.choose_profile)
         content = column(
             label("Profile", "heading", buddy=self.profile_box),
@@ -76,11 +92,13 @@ class TokenForm(QFrame):
             rule(),
             self._limits_layout,
             self._limits_rule,
-            *numbers,
+            *self._counts,
             self.generate_button,
             row(label("Seed", buddy=seed), seed, grow=seed),
             self.problems,
             self.difference_note,
+            night.in_force,
+            night,
             self.notes,
             STRETCH,
             self.file_problems,
@@ -88,7 +106,7 @@ class TokenForm(QFrame):
             rule(),
             label("For designers", "soft"),
             self.editor_button,
-            self.board_button,
+            self.game_button,
             margin=12,
             spacing=8,
         )
@@ -99,52 +117,80 @@ class TokenForm(QFrame):
     def _edit(self, field: str, value: Any) -> None:
         self._document.edit_form(replace(self._document.form, **{field: value}), field)
 
-    def _count_typed(self, field: str) -> None:
-        box, typos = self._counts[field], typos_in(self._counts)
+    @property
+    def counts(self) -> dict[str, NumberBox]:
+        """By type name."""
+        return {token.name: each.box for token, each in zip(self._types, self._counts, strict=False)}
+
+    def _count_typed(self, kind: int) -> None:
+        document, box, name = self._document, self._counts[kind].box, self._types[kind].name
+        typos = typos_in(self.counts)
         if box.problem:  # First, or following the edit would wipe the text.
-            self._document.set_typos(typos)
-        self._edit(field, box.whole())
-        self._document.set_typos(typos)
+            document.set_typos(typos)
+        if not document.settings or box.whole() != document.settings.counts[kind]:
+            document.edit_form(document.form.with_count(name, box.whole()), ("count", name))
+        document.set_typos(typos)
 
     def _toggle_limit(self, code: str) -> None:
         request = self._document.form
         self._document.edit_form(replace(request, limits=request.limits ^ {code}))
 
-    def _add_limit(self, code: str) -> None:
-        tip = f"{code} gets at most one mansion and one mobile home"
-        box = self.limits[code] = check_box(f"Limit {code} to 1 of each", tip)
-        box.clicked.connect(lambda: self._toggle_limit(code))
-        self._limits_layout.addWidget(box)
-
     def _follow(self) -> None:
-        request, loaded = self._document.form, self._document.sources.loaded
-        mistyped = {field for typo in self._document.typos for field in typo.fields}
-        for field in self._counts.keys() - mistyped:
-            with QSignalBlocker(self._counts[field]):
-                self._counts[field].setValue(getattr(request, field))
-        if not loaded:
+        if not (loaded := self._document.sources.current):
             return
         if loaded is not self._loaded:
             self._show_sources(loaded)
-        settings = request.settings(loaded)
-        # A code can limit any region.
-        for code in sorted(settings.limits - set(self.limits)):
-            self._add_limit(code)
-        for code, tick in self.limits.items():
-            tick.setChecked(code in request.limits)
-            tick.setEnabled(code in settings.board.by_code)
-            tick.setVisible(code in settings.offered_limits)
-        self._limits_rule.setVisible(bool(settings.offered_limits))
+        settings = self._document.form.settings(loaded)
+        self._show_counts(settings)
+        self._show_limits(settings)
         self._show_settings(settings)
+
+    def _show_types(self, types: tuple[TokenType, ...]) -> None:
+        self._types = types
+        for kind, each in enumerate(self._counts):
+            each.setHidden(kind >= len(types))
+            if kind < len(types):
+                each.show_type(types[kind])
+
+    def _show_counts(self, settings: TokenSettings) -> None:
+        if settings.types != self._types:
+            self._show_types(settings.types)
+        mistyped = {field for typo in self._document.typos for field in typo.fields}
+        for (name, box), count in zip(self.counts.items(), settings.counts, strict=True):
+            if name not in mistyped:
+                with QSignalBlocker(box):
+                    box.setValue(count)
+
+    def _show_limits(self, settings: TokenSettings) -> None:
+        if tuple(self.limits) != settings.offered_limits:
+            for old in self.limits.values():
+                old.hide()
+                old.deleteLater()
+            self.limits = {code: self._limit_box(code) for code in settings.offered_limits}
+            order_tabs(self)
+        for code, box in self.limits.items():
+            region = settings.board.by_code.get(code)
+            # A game's own codes may be made up, and mean nothing to its players.
+            name = region.name if region and self._loaded and not self._loaded.layout.shows_codes else code
+            box.setText(plain_caption(f"Limit {cut_short(name, 12)} to 1 of each"))
+            described(box, box.text(), f"{region.name if region else code} gets at most one token of each type")
+            box.setChecked(code in self._document.form.limits)
+            box.setEnabled(region is not None)
+        self._limits_rule.setVisible(bool(self.limits))
+
+    def _limit_box(self, code: str) -> QCheckBox:
+        self._limits_layout.addWidget(box := check_box("", ""))
+        box.clicked.connect(lambda: self._toggle_limit(code))
+        return box
 
     def _show_sources(self, loaded: Loaded) -> None:
         self._loaded, library = loaded, loaded.library
         with QSignalBlocker(self.profile_box):
             self.profile_box.clear()
             self.profile_box.addItems([profile.name for profile in library.profiles])
-        self.board_button.setText(plain_caption(f"Board: {cut_short(loaded.board.name, 22)}"))
+        self.game_button.setText(plain_caption(f"Game: {cut_short(loaded.board.name, 22)}"))
         self.other_boards.follow(library)
-        problems = [*filter(None, [loaded.board_problem]), *library.problems]
+        problems = [*filter(None, [loaded.board_problem, loaded.games.problem]), *library.problems]
         show = partial(tell, self, "Files that did not load", "\n\n".join(problems[:8]))
         summary = problems[0] if len(problems) == 1 else f"{counted(len(problems), 'file')} did not load."
         self.file_problems.say(summary if problems else "", "Show why" if problems[1:] else "", show)
@@ -156,6 +202,7 @@ class TokenForm(QFrame):
         self.description.setText(profile.description)
         self.notes.setText("\n".join((*profile.notes[:3], *settings.board.notes[:3])))
         self.notes.setVisible(bool(self.notes.text()))
-        wider = f"The storm difference is {difference}, not this profile’s {profile.acceptable_storm_difference}."
+        group = settings.board.words.group.one
+        wider = f"The {group} difference is {difference}, not this profile’s {profile.acceptable_storm_difference}."
         self.difference_note.say("" if difference is None else wider, "Reset", lambda: self._edit("difference", None))
         self.problems.say("\n".join(typo.message for typo in self._document.typos))

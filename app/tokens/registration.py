@@ -16,13 +16,15 @@ def _build(context: Context) -> DocumentTab[Any]:
 TOKENS_TAB = TabKind(
     name="tokens",
     title="Tokens",
-    tip="Deal mansions and mobile homes to the states",
+    tip="Deal tokens fairly across a game’s board",
     manual_page="tokens.md",
     code_kind=TOKEN_CODE,
     file_kinds=(
+        FileKind("game", (".groundplan-game", ".json"), "regions"),
         FileKind("dealt board", (".json", ".txt"), "empty|mansion_chance"),
         FileKind("profile", (".md", ".json"), r"name|\w*weights"),
         FileKind("board", (".csv", ".tsv")),
+        FileKind("picture of a board", (".png", ".jpg", ".jpeg")),
     ),
     build=_build,
 )

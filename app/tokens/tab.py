@@ -1,58 +1,69 @@
 """The Tokens tab: lays out the widgets that watch its document, and answers the menus."""
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtWidgets import QMenu, QStackedWidget
+from PySide6.QtWidgets import QStackedWidget
 
 from app.exporting import ExportFormat
 from app.services.jobs import do_nothing
 from app.tokens.deal.pane import DealPane
 from app.tokens.deal.presenter import present
 from app.tokens.document.deal_document import DealDocument
+from app.tokens.document.game_night import GameNight
 from app.tokens.editors.column_question import ask_columns
 from app.tokens.editors.profile_editor import ProfileEditor
-from app.tokens.export.formats import DEAL_FORMATS, ODDS_FORMATS
+from app.tokens.export.formats import COMPARISON_FORMATS, DEAL_FORMATS, ODDS_FORMATS
 from app.tokens.export.request import DealExport
 from app.tokens.export.sheet import sheet_pages
 from app.tokens.form import TokenForm
-from app.tokens.odds.pane import OddsMap, OddsTables
+from app.tokens.game_menu import GameMenu
+from app.tokens.night.panel import NightPanel
+from app.tokens.night.region_menu import RegionMenu
+from app.tokens.night.saved_panel import SetupsPanel
+from app.tokens.odds.view import OddsView
 from app.widgets.actions import Command
 from app.widgets.controls import STRETCH, action_button, column, panel, row, tab_bar
 from app.widgets.dialogs import tell
+from app.widgets.lazy_page import LazyPage
+from app.widgets.library.backup_offers import BackupOffers
 from app.widgets.print_dialog import PrintDialog
 from app.widgets.tab import Context, DocumentTab
 from app.widgets.tool_row import ToolRow
 from engine.errors import GroundplanError
-from engine.files.writing import write_text
+from engine.storage.labels import saved_on
 from engine.tokens.advice import ImpossibleRequestError
-from engine.tokens.boards.board_csv import usa_board_text
 from engine.tokens.formats.reports import deal_text
 from engine.tokens.formats.setup_code import setup_code
 from engine.tokens.profiles.profile import Profile
 
-_DEAL_VIEW, _ODDS_VIEW = range(2)
+_DEAL_VIEW, _ODDS_VIEW, _SAVED_VIEW = range(3)
 _LEAST_BOARD_WIDTH, _ROOMY_BOARD_WIDTH = 460, 540
-_BOARD_TEMPLATE = ExportFormat[None](".csv", "Board", lambda _, path, progress: write_text(path, usa_board_text()))
 
 
 class TokensTab(DocumentTab[DealDocument]):
     def __init__(self, context: Context) -> None:
         super().__init__(context, document := DealDocument(context.services))
-        self.form = TokenForm(document, self.seed, self._board_menu(), self.edit_profiles)
-        self.deal_pane, self.odds = DealPane(document, self), OddsMap(document.odds, self._offer_fixes)
-        self.odds_tables = OddsTables(self.odds)
-        self.views = tab_bar("View", "The dealt board, or the exact odds", ("Board", "Odds"))
-        middle, side = QStackedWidget(), QStackedWidget()
-        for stack, pages in (
-            (middle, (self.deal_pane.middle, panel(column(self.odds, margin=(12, 0, 12, 10))))),
-            (side, (self.deal_pane.side, self.odds_tables)),
-        ):
-            for page in pages:
-                stack.addWidget(page)
-            self.views.currentChanged.connect(stack.setCurrentIndex)
+        self._backups = BackupOffers.of(self, context)
+        self.night, self.games = GameNight(document), GameMenu(self)
+        self.form = TokenForm(
+            document, self.seed, NightPanel(document, self.night, self.save), self.games, self.edit_profiles
+        )
+        self.deal_pane, self.odds = DealPane(document, self), OddsView(document, self._offer_fixes, self)
+        self.saved_page = LazyPage(partial(SetupsPanel, context, document))
+        self.region_menu = self._make_region_menu()
+        self.views = tab_bar(
+            "View", "The dealt board, the exact odds, or your saved set-ups", ("Board", "Odds", "Saved")
+        )
+        middle, side = self._middle, self._side = QStackedWidget(), QStackedWidget()
+        for page in (self.deal_pane.middle, self.odds.middle):
+            middle.addWidget(page)
+        for tables in (self.deal_pane.side, self.odds.side, self.saved_page):
+            side.addWidget(tables)
+        self.views.currentChanged.connect(self._show_view)
         tools = [
             action_button(context.actions[name])
             for name in ("back", "forward", "present", "copy_text", "code", "print")
@@ -63,7 +74,7 @@ class TokensTab(DocumentTab[DealDocument]):
         self.panes.want_picture_width(_LEAST_BOARD_WIDTH, _ROOMY_BOARD_WIDTH)
         self._follow()
         self.deal_pane.lists.columns_changed.connect(self._follow)
-        self.views.currentChanged.connect(lambda view: document.show_odds(view == _ODDS_VIEW))
+        self.views.currentChanged.connect(self._view_chosen)
         document.changed.connect(self._follow)
         document.refused.connect(self._offer_fixes)
         document.columns_asked.connect(partial(ask_columns, self))
@@ -76,6 +87,8 @@ class TokensTab(DocumentTab[DealDocument]):
             "dealt board": self.document.open_export,
             "profile": self.document.import_profile,
             "board": self.document.open_table,
+            "game": self.games.open_file,
+            "picture of a board": self.games.new_game,
         }
 
     def commands(self) -> dict[str, Command]:
@@ -84,6 +97,12 @@ class TokensTab(DocumentTab[DealDocument]):
             "copy_text": Command(self._copy_text, shown is not None),
             "present": Command(lambda: present(self, shown) if shown else None, shown is not None),
             "profiles": Command(self.edit_profiles),
+            "save": Command(self.save, shown is not None, text="&Save set-up…"),
+            "restore": Command(self._backups.show),
+            "new_game": Command(self.games.new_game),
+            "edit_game": Command(self.games.edit_game),
+            "region": Command(self._offer_region, bool(document.selection)),
+            "unlike": Command(self.night.avoid_last_game, bool(shown or document.library.entries)),
         }
         if document.shows_odds:
             commands["export"] = Command(do_nothing, document.odds.odds is not None)
@@ -96,46 +115,74 @@ class TokensTab(DocumentTab[DealDocument]):
             editor = ProfileEditor(self, self.context, self.document.sources, settings)
             editor.finished.connect(lambda: self._adopt(editor.original))
 
+    def save(self) -> None:
+        from app.tokens.night.save_dialog import SaveDialog  # It brings the database with it.
+
+        if shown := self.document.result:
+            SaveDialog(self, self.document, shown)
+
     def copy_code(self) -> None:
         if shown := self.document.result:
             self.share_code(setup_code(shown.dealt))
 
     def export_formats(self) -> Sequence[ExportFormat[Any]]:
-        return ODDS_FORMATS if self.document.shows_odds else DEAL_FORMATS
+        if not self.document.shows_odds:
+            return DEAL_FORMATS
+        return COMPARISON_FORMATS if self.document.comparison else ODDS_FORMATS
 
     def export(self, export_format: ExportFormat[Any], *, is_print: bool = False) -> None:
         if self.document.shows_odds:
             if odds := self.document.odds.odds:
-                self.write_file(export_format, odds, f"{odds.settings.profile.name} odds")
+                self.write_file(export_format, self.document.comparison or odds, f"{odds.settings.profile.name} odds")
         elif shown := self.document.result:
-            dealt = shown.dealt
+            dealt, entry = shown.dealt, self.document.saved_entry
+            export = (
+                DealExport(dealt, None, entry.name, shown.filing.notes, saved_on(entry)) if entry else DealExport(dealt)
+            )
 
             def write(paper: str | None) -> None:
-                self.write_file(export_format, DealExport(dealt, paper), f"{dealt.settings.profile.name} {dealt.seed}")
+                self.write_file(
+                    export_format,
+                    replace(export, paper=paper),
+                    export.name or f"{dealt.settings.profile.name} {dealt.seed}",
+                )
 
             if export_format.has_pages:
                 dialog = PrintDialog(
-                    self, self.context, lambda paper: partial(sheet_pages, DealExport(dealt, paper)), write
+                    self, self.context, lambda paper: partial(sheet_pages, replace(export, paper=paper)), write
                 )
                 dialog.open_for(is_export=not is_print)
             else:
                 write(None)
 
+    def _make_region_menu(self) -> RegionMenu:
+        menu, pane = RegionMenu(self, self.document, self.night), self.deal_pane
+        for view in (pane.view, self.odds.map.view):
+            menu.serve_board(view)
+        for table in (*pane.lists.all_tables(), pane.empty):
+            menu.serve_table(table, pane.link)
+        menu.serve_table(self.odds.tables.states, self.odds.tables.link)
+        return menu
+
+    def _offer_region(self) -> None:
+        self.region_menu.offer(min(self.document.selection), self._middle.mapToGlobal(self._middle.rect().center()))
+
+    def _show_view(self, view: int) -> None:
+        """The saved set-ups stand beside the board, which shows the one that is clicked."""
+        self._middle.setCurrentIndex(_ODDS_VIEW if view == _ODDS_VIEW else _DEAL_VIEW)
+        self._side.setCurrentIndex(view)
+        if view == _SAVED_VIEW:
+            self.panes.show_side()
+
+    def _view_chosen(self, view: int) -> None:
+        self.document.show_odds(view == _ODDS_VIEW)
+
     def _follow(self) -> None:
-        self.views.setCurrentIndex(_ODDS_VIEW if self.document.shows_odds else _DEAL_VIEW)
+        if self.document.shows_odds != (self.views.currentIndex() == _ODDS_VIEW):
+            self.views.setCurrentIndex(_ODDS_VIEW if self.document.shows_odds else _DEAL_VIEW)
         lists = self.deal_pane.lists
         for_odds = self.fontMetrics().horizontalAdvance("District of Columbia00.000At least 1") + 70
         self.panes.want_side_width(max(for_odds, lists.width_for(lists.wanted_columns) + 22))
-
-    def _board_menu(self) -> QMenu:
-        menu, use_board = QMenu(self), self.document.use_board
-        choose = partial(self.context.files.to_open, self, "Load a board", "Boards (*.csv *.tsv *.txt)", use_board)
-        menu.addAction("Load a board from CSV…", choose)
-        menu.addAction("Use the USA board", lambda: use_board(None))
-        menu.addAction(
-            "Save the USA board as CSV, to edit…", lambda: self.write_file(_BOARD_TEMPLATE, None, "my board")
-        )
-        return menu
 
     def _adopt(self, profile: Profile) -> None:
         if (loaded := self.document.sources.loaded) and loaded.library.find(profile.name):

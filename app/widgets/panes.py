@@ -52,7 +52,7 @@ class Panes(QWidget):
             self._splitter.setStretchFactor(index, int(pane is middle))
             self._splitter.setCollapsible(index, pane is side)
         side.setMinimumWidth(_SIDE_WIDTH)
-        self.form_strip, self.side_strip = Strip("Settings", self.show_form), Strip(side_title, self._show_side)
+        self.form_strip, self.side_strip = Strip("Settings", self.show_form), Strip(side_title, self.show_side)
         self.setLayout(layout := row(self.form_strip, self._splitter, self.side_strip, spacing=_GAP))
         layout.setSizeConstraint(layout.SizeConstraint.SetNoConstraint)
         self._splitter.splitterMoved.connect(self._dragged)
@@ -79,7 +79,7 @@ class Panes(QWidget):
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._share_out()
 
-    def _show_side(self) -> None:
+    def show_side(self) -> None:
         self._is_side_wanted = True
         self._share_out()
 

@@ -76,7 +76,7 @@ class CrashReporter(QObject):
         self._is_showing = True
         dialog = Dialog(self.window, "Something went wrong")
         dialog.finished.connect(self._closed)
-        words = f"This is a fault in Groundplan. Your saved maps are safe, and you can go on.\nThe log is {self._path}"
+        words = f"This is a fault in Groundplan. What you saved is safe, and you can go on.\nThe log is {self._path}"
         text = described(QPlainTextEdit(details, readOnly=True, tabChangesFocus=True), "Details", "What to report")
         copy = dialog.stay_button("Copy details", lambda: QApplication.clipboard().setText(details))
         buttons = row(copy, STRETCH, dialog.stay_button("Go on", dialog.accept, is_default=True))

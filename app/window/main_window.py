@@ -19,7 +19,7 @@ from app.widgets.tab_kind import FileKind, TabKind
 from app.widgets.theme import THEMES, apply_theme, icon
 from app.window.menus import make_actions
 from app.window.opening import kind_of, open_filter
-from app.window.tabs import TABS
+from app.window.tabs import TABS, TOKENS_TAB, ZONES_TAB
 from engine.errors import GroundplanError
 from engine.files.folders import Folders
 from engine.text.codes import code_kind
@@ -148,7 +148,14 @@ class MainWindow(QMainWindow):
         }
         commands = {name: Command(run) for name, run in own.items()}
         commands |= {kind.action: Command(partial(self.show_tab, kind)) for kind in TABS}
+        if self.tab is self._built.get(ZONES_TAB):
+            commands["as_board"] = Command(self._use_map_as_board, self.tab.document.result is not None)
         self.menu_actions.bind(commands | self.tab.commands())
+
+    def _use_map_as_board(self) -> None:
+        from app.window.map_as_board import hand_over
+
+        hand_over(self.tab_of(ZONES_TAB).document, self.show_tab(TOKENS_TAB).document)
 
     def _show_manual(self) -> None:
         from app.window.help import Manual

@@ -1,9 +1,12 @@
 """Paints a zone map into a game. It stands here since it needs both tabs, which do not know each other."""
 
 from dataclasses import replace
+from functools import partial
 
 from PySide6.QtCore import QBuffer
 
+from app.tokens.document.deal_document import DealDocument
+from app.zones.document.map_document import MapDocument
 from app.zones.export.raster import map_raster
 from app.zones.export.request import LAND, MapExport, MapOptions
 from app.zones.export.scene_picture import ScenePicture
@@ -16,6 +19,15 @@ from engine.zones.zone_map import ZoneMap
 
 _OPTIONS = MapOptions(ids=False, legend=False, crop=LAND, pixels=2000)
 _JPEG_QUALITY = 90
+
+
+def hand_over(maps: MapDocument, deals: DealDocument) -> None:
+    def start() -> None:
+        if shown := maps.result:
+            deals.add_game("Making a board of the map", partial(map_as_board, shown.zone_map))
+
+    maps.typing_wanted.emit()
+    maps.edits.then(start)
 
 
 def map_as_board(zone_map: ZoneMap, progress: Progress) -> Board:

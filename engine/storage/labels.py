@@ -1,6 +1,6 @@
 """What a list shows of a saved thing. The window needs this before the database has loaded."""
 
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime
 from typing import NamedTuple
 
 MAX_NAME_LENGTH = 120
@@ -40,6 +40,14 @@ AnyEntry = Entry | SetupEntry
 
 def timestamp() -> str:
     return datetime.now(UTC).isoformat(timespec="microseconds")
+
+
+def saved_on(entry: AnyEntry) -> date | None:
+    """The day here. None if it cannot be read."""
+    try:
+        return datetime.fromisoformat(entry.created).astimezone().date()
+    except (ValueError, OverflowError, OSError):
+        return None
 
 
 def usual_name(noun: str, row_id: int) -> str:

@@ -14,7 +14,7 @@ from app.tokens.document.shown_deal import ShownDeal
 from app.tokens.pictures.layout import BoardLayout
 from app.tokens.pictures.legend import board_legend
 from app.tokens.pictures.marks import range_marks
-from app.widgets.controls import button, column, described, label, panel, plain_caption, rule, selectable
+from app.widgets.controls import button, column, described, label, panel, plain_caption, plain_tip, rule, selectable
 from app.widgets.fields import Banner
 from app.widgets.legend import Legend
 from app.widgets.tables import Table
@@ -26,6 +26,7 @@ from engine.tokens.formats.setup_code import setup_code
 
 # The board comes first: on a short screen, the empty states shrink to their codes.
 _KEPT_FOR_THE_BOARD = 340
+_MOST_OF_NOTES = 180
 _BLANK = "Press Generate to deal the tokens."
 
 
@@ -56,7 +57,8 @@ class DealPane(QObject):
         self._empty_title = label(role="heading")
         self._empty_title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.spread = label(wrap=True)
-        heading = column(self.caption, self.spread, self.origin, spacing=1)
+        self.saved_as, self.saved_notes = label(role="title", wrap=True), label(wrap=True)
+        heading = column(self.saved_as, self.saved_notes, self.caption, self.spread, self.origin, spacing=1)
         self.spread.hide()
         empty = column(rule(), self._empty_title, self.empty, spacing=4)
         middle = column(
@@ -97,6 +99,7 @@ class DealPane(QObject):
                 self._show_deal(shown)
             elif shown:
                 self._show_blank(shown)
+        self._show_filing()
         settings = document.settings
         is_this_board = settings and self.view.board and settings.board.regions == self.view.board.layout.board.regions
         self.view.show_marks(range_marks(settings) if settings and is_this_board else {})
@@ -105,6 +108,15 @@ class DealPane(QObject):
         self.storms_button.setEnabled(document.result is not None)
         if document.selection != self.link.selected:
             self.link.select(document.selection)
+
+    def _show_filing(self) -> None:
+        entry, shown = self._document.saved_entry, self._document.result
+        notes = shown.filing.notes if entry and shown else ""
+        self.saved_as.setText(cut_short(entry.name, 60) if entry else "")
+        self.saved_notes.setText(cut_short("  ·  ".join(filter(None, notes.splitlines())), _MOST_OF_NOTES))
+        self.saved_notes.setToolTip(plain_tip(notes))
+        for each in (self.saved_as, self.saved_notes):
+            each.setVisible(bool(each.text()))
 
     def _show_blank(self, layout: BoardLayout) -> None:
         self.view.show_board(

@@ -1,5 +1,6 @@
 """The Tokens tab's document: the request, the deal on screen with its ticks, and the odds."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -7,23 +8,30 @@ from pathlib import Path
 from PySide6.QtCore import Signal
 
 from app.services.document import Document, Step
+from app.services.jobs import do_nothing
+from app.services.library import library_of_setups
 from app.services.services import KEEPING, Services
 from app.tokens.document.odds_counter import OddsCounter
 from app.tokens.document.request import Request
-from app.tokens.document.shown_deal import ShownDeal
+from app.tokens.document.shown_deal import Filing, ShownDeal
 from app.tokens.document.sources import Sources
 from app.tokens.pictures.layout import board_layout
 from engine.errors import GroundplanError, SettingsError
 from engine.files.writing import delete_file
 from engine.progress import Progress
+from engine.storage.labels import SetupEntry
 from engine.text.codes import TOKEN_CODE, CodeReader
 from engine.text.phrases import counted, quoted
 from engine.tokens.boards.board import Board
-from engine.tokens.boards.board_csv import usa_board
+from engine.tokens.boards.games import USA, user_games
+from engine.tokens.boards.shelf import GameSource, add_game, source_of
 from engine.tokens.deal import deal_tokens
+from engine.tokens.formats.comparison import OddsComparison
 from engine.tokens.formats.deal_file import read_deal_code
 from engine.tokens.formats.setup_code import read_setup_code
 from engine.tokens.profiles.importing import Imported, is_weights_file
+from engine.tokens.profiles.library import load_library
+from engine.tokens.profiles.profile import Profile
 from engine.tokens.settings import TokenSettings
 
 
@@ -34,14 +42,19 @@ class DealDocument(Document[Request, ShownDeal]):
     def __init__(self, services: Services) -> None:
         super().__init__(services, "tokens", Request.recalled(services.desk.values))
         self.shows_odds: bool = self._recall("odds", False)
-        self.sources = Sources(services, self.form.board_path, self)
+        self.sources = Sources(services, self.form.game, self)
+        self.library = library_of_setups(services, self)
         self.odds = OddsCounter(services.jobs, "odds", self)
+        # The profile whose odds stand beside those of the form's, and its count.
+        self.rival = ""
+        self.rival_odds = OddsCounter(services.jobs, "rival odds", self)
         self._file = services.desk.folder / "tokens.deal"
-        self._on_desk: ShownDeal | None = None
+        self._on_desk: tuple[ShownDeal, Filing] | None = None
         self.sources.changed.connect(self._announce)
         self.sources.board_edited.connect(self._deal_on_new_board)
-        self.odds.changed.connect(self.changed)
-        self.edits.run("Bringing back the last board", self._read_last_deal, self._resume)
+        for part in (self.odds, self.rival_odds, self.library):
+            part.changed.connect(self.changed)
+        self.edits.run("Bringing back the last board", self._read_last_deal, self._resume, self._fail_to_resume)
 
     @property
     def settings(self) -> TokenSettings | None:
@@ -55,41 +68,83 @@ class DealDocument(Document[Request, ShownDeal]):
         if not shown or not loaded:
             return ""
         dealt = shown.dealt.settings
-        if dealt.board != loaded.board and shown.board_path != loaded.board_path:
-            return f"This was dealt on the board {quoted(dealt.board.name)}, not on {quoted(loaded.board.name)}."
+        if dealt.board != loaded.board and dealt.board.name != loaded.board.name:
+            return f"This was dealt for the game {quoted(dealt.board.name)}, not for {quoted(loaded.board.name)}."
         if dealt.board != loaded.board:
-            return f"The board {quoted(dealt.board.name)} has changed since this was dealt."
+            return f"The game {quoted(dealt.board.name)} has changed since this was dealt."
         if not (profile := loaded.library.find(dealt.profile.name)):
             return f"The profile {quoted(dealt.profile.name)} has gone since this was dealt."
         if profile.rules != dealt.profile.rules:
             return f"The profile {quoted(profile.name)} has changed since this was dealt."
         return ""
 
+    @property
+    def comparison(self) -> OddsComparison | None:
+        first, second = self.odds.odds, self.rival_odds.odds
+        return OddsComparison(first, second) if first and second else None
+
+    @property
+    def saved_entry(self) -> SetupEntry | None:
+        """The listed set-up that the deal on screen is."""
+        setup_id = self.result and self.result.filing.setup_id
+        return self.library.entries.get(setup_id) if setup_id else None
+
+    def compare_with(self, name: str) -> None:
+        self.rival = name
+        self._announce()
+
     def choose_profile(self, name: str) -> None:
         """A larger difference was a fix for one profile, and does not carry over to another."""
         if name != self.form.profile:
             self.edit_form(replace(self.form, profile=name, difference=None), "profile")
 
+    def change_settings(self, settings: TokenSettings) -> None:
+        self.edit_form(Request.of(settings, self.form.game))
+
     def use_settings(self, settings: TokenSettings) -> None:
-        """Take one of the fixes that a refusal offers."""
-        self.edit_form(Request.of(settings, self.form.board_path))
+        """Change them, and deal at once."""
+        self.change_settings(settings)
         if not self.shows_odds:
             self.generate()
 
-    def use_board(self, path: Path | None) -> None:
+    def use_game(self, game: GameSource) -> None:
+        self._load_game("Loading the game", lambda _: game.absolute() if isinstance(game, Path) else game)
+
+    def add_game(self, title: str, make: Callable[[Progress], Board]) -> None:
+        """Put a game among the user's own, and deal it."""
+        self._load_game(title, lambda progress: add_game(make(progress), self.sources.games_folder), deals=True)
+
+    def play_game(self, path: Path) -> None:
+        self._load_game("Loading the game", lambda _: path, deals=True)
+
+    def delete_game(self, path: Path) -> None:
+        def delete(_: Progress) -> GameSource:
+            delete_file(path)
+            return USA
+
+        self._load_game("Deleting the game", delete)
+
+    def _load_game(self, title: str, find: Callable[[Progress], GameSource], *, deals: bool = False) -> None:
         def report() -> None:
             if settings := self.settings:
                 board = settings.board
-                facts = f"{counted(board.spaces, 'space')} and {counted(len(board.storms), 'storm')}"
+                facts = f"{counted(board.spaces, 'space')} and {board.words.group.counted(len(board.storms))}"
                 self.services.say(f"Loaded {board.name}: {facts}.")
-            self._deal_on_new_board()
+            if deals:
+                self.generate()
+            else:
+                self._deal_on_new_board()
 
-        def adopt(board: Board) -> None:
-            old = self.sources.loaded.board if self.sources.loaded else board
-            self.edit_form(self.form.moved(old, board, path and path.absolute()))
-            self.sources.when_current(report)
+        def adopt(game: GameSource, board: Board) -> None:
+            old, is_same = self.sources.loaded.board if self.sources.loaded else board, game == self.form.game
+            self.typos = []
+            self.edit_form(self.form.moved(old, board, game))
+            if is_same:  # Its file may be newer than what is loaded.
+                self.sources.change("", do_nothing, lambda _: report())
+            else:
+                self.sources.when_current(report)
 
-        self.sources.check_board(path, adopt)
+        self.sources.fetch_game(title, find, adopt)
 
     def import_profile(self, path: Path) -> None:
         def choose(imported: Imported) -> None:
@@ -102,7 +157,7 @@ class DealDocument(Document[Request, ShownDeal]):
         """A CSV file holds a board, or the weights of a profile."""
 
         def open_as(is_weights: bool) -> None:
-            (self.import_profile if is_weights else self.use_board)(path)
+            (self.import_profile if is_weights else self.use_game)(path)
 
         self.sources.change("Opening", partial(is_weights_file, path), open_as)
 
@@ -126,24 +181,25 @@ class DealDocument(Document[Request, ShownDeal]):
         self.edits.then(partial(self.sources.when_current, deal))
 
     def open_code(self, code: str) -> None:
-        if loaded := self.sources.current:
-            settings, seed = read_setup_code(code, loaded.library.profiles, loaded.board)
-            self.edits.then(partial(self._deal, settings, seed, fills_form=True))
-        else:
-            CodeReader(TOKEN_CODE, code)  # A mistyped code is refused while it can still be corrected.
-            self._open_when_loaded(code)
+        CodeReader(TOKEN_CODE, code)  # A mistyped code is refused while it can still be corrected.
+        self.sources.when_current(partial(self._deal_code, code))
 
     def open_export(self, path: Path) -> None:
-        self.services.jobs.start("Opening the board", lambda _: read_deal_code(path), self._open_when_loaded)
+        self.services.jobs.start("Opening the board", lambda _: read_deal_code(path), self.open_code)
 
-    def _open_when_loaded(self, code: str) -> None:
-        def open_now() -> None:
-            try:
-                self.open_code(code)
-            except GroundplanError as error:
-                self.services.jobs.failed.emit("Opening the board", error)
+    def open_saved(self, setup_id: int) -> None:
+        def read(_: Progress) -> ShownDeal:
+            setup, entry = self.library.store.load(setup_id)
+            filing = Filing(setup_id, entry.revision, setup.notes)
+            return ShownDeal.from_facts(setup.record, setup.picture, filing, self.sources.games_folder)
 
-        self.sources.when_current(open_now)
+        entry, shown = self.saved_entry, self.result
+        # The one on screen may have ticks that are not saved.
+        if not (entry and shown and (entry.id, entry.revision) == (setup_id, shown.filing.revision)):
+            self.edits.then(partial(self._roll, "Loading the set-up", read, self._show_opened))
+
+    def note_saved(self) -> None:
+        self._announce()
 
     def toggle_tick(self, code: str, kind: int) -> None:
         if shown := self.result:
@@ -151,13 +207,19 @@ class DealDocument(Document[Request, ShownDeal]):
             self._record(Step(self.form, replace(shown, ticks=shown.ticks ^ {(code, kind)})))
 
     def _read_last_deal(self, _: Progress) -> ShownDeal | None:
-        return ShownDeal.read(self._file) if self._file.exists() else None
+        return ShownDeal.read(self._file, self.sources.games_folder) if self._file.exists() else None
 
     def _resume(self, shown: ShownDeal | None) -> None:
         if shown:
-            self._on_desk = shown
-            self.history.start_over(Step(self.form, shown))
+            self._on_desk = shown, replace(shown.filing)
+            form = replace(self.form, game=shown.game) if self._recall("has_own_game", False) else self.form
+            self.history.start_over(Step(form, shown))
             self._arrive(None)
+        self.library.open_after(self.name)
+
+    def _fail_to_resume(self, error: GroundplanError) -> None:
+        self.services.jobs.failed.emit("Bringing back the last board", error)
+        self._resume(None)
 
     def _deal_on_new_board(self) -> None:
         """The picture follows a designer's board. Players who have begun to lay pieces keep their deal."""
@@ -166,36 +228,62 @@ class DealDocument(Document[Request, ShownDeal]):
         if shown and settings and not shown.ticks and shown.dealt.settings.board != settings.board and not is_busy:
             self.generate()
 
-    def _deal(self, settings: TokenSettings, seed: str | None, *, fills_form: bool = False) -> None:
-        is_built_in = fills_form and settings.board is usa_board()
-        board_path = None if is_built_in else self.form.board_path
+    def _deal(self, settings: TokenSettings, seed: str | None) -> None:
+        game = self.form.game
 
         def deal(progress: Progress) -> ShownDeal:
-            return ShownDeal(deal_tokens(settings, seed, progress=progress), board_layout(settings.board), board_path)
+            return ShownDeal(deal_tokens(settings, seed, progress=progress), board_layout(settings.board), game)
 
         def show(shown: ShownDeal) -> None:
-            earlier, self.shows_odds = self.result, False
-            self.typos = [] if fills_form else self.typos
-            form = Request.of(settings, board_path) if fills_form else self.form
-            self._record(Step(form, shown), shows_seed=fills_form)
-            if earlier and earlier.ticks:
-                self.services.say("This replaced a board with ticks. Undo brings it back.")
-            elif earlier and not fills_form and earlier.dealt == shown.dealt:
+            earlier = self.result
+            self._show(replace(shown, ticks=earlier.ticks_that_hold(shown.dealt)) if earlier else shown, self.form)
+            if earlier and not earlier.ticks and earlier.dealt == shown.dealt:
                 self._say_repeated()
 
         self.services.say("")
         self._roll("Dealing", deal, show, self.refused.emit)
 
+    def _deal_code(self, code: str) -> None:
+        loaded, sources = self.sources.current, self.sources
+        assert loaded
+
+        def profiles_for(board: Board) -> Sequence[Profile]:
+            return load_library(sources.folder, board).profiles
+
+        def deal(progress: Progress) -> ShownDeal:
+            settings, seed = read_setup_code(code, profiles_for, loaded.board, user_games(sources.games_folder))
+            board = settings.board
+            game = loaded.game if board is loaded.board else source_of(board, sources.games_folder)
+            return ShownDeal(deal_tokens(settings, seed, progress=progress), board_layout(board), game)
+
+        self.services.say("")
+        self.edits.then(partial(self._roll, "Opening the board", deal, self._show_opened))
+
+    def _show_opened(self, shown: ShownDeal) -> None:
+        self.typos = []
+        self._show(shown, Request.of(shown.dealt.settings, shown.game), shows_seed=True)
+
+    def _show(self, shown: ShownDeal, form: Request, *, shows_seed: bool = False) -> None:
+        earlier, self.shows_odds = self.result, False
+        self._record(Step(form, shown), shows_seed=shows_seed)
+        if earlier and earlier.ticks - shown.ticks:
+            self.services.say("This replaced a board with ticks. Undo brings it back.")
+
     def _announce(self) -> None:
-        self.sources.follow_board(self.form.board_path)
-        self.odds.follow(self.settings if self.shows_odds else None)
+        self.sources.follow_game(self.form.game)
+        settings, loaded = self.settings if self.shows_odds else None, self.sources.current
+        rival = loaded.library.find(self.rival) if loaded and self.rival else None
+        self.odds.follow(settings)
+        # A larger difference was a fix for the form's profile alone.
+        self.rival_odds.follow(replace(settings, profile=rival, difference=None) if settings and rival else None)
         super()._announce()
 
     def _values_to_keep(self) -> dict[str, object]:
         return super()._values_to_keep() | self.form.values_to_keep() | {"odds": self.shows_odds}
 
     def _keep_result(self) -> None:
-        if (shown := self.result) is self._on_desk:
+        shown = self.result
+        if (state := (shown, replace(shown.filing)) if shown else None) == self._on_desk:
             return
 
         def write(_: Progress) -> None:
@@ -205,7 +293,7 @@ class DealDocument(Document[Request, ShownDeal]):
                 delete_file(self._file)
 
         def done(_: None) -> None:
-            self._on_desk = shown
+            self._on_desk = state
 
         def fail(error: GroundplanError) -> None:
             self.services.say(f"This board will not come back after closing. {error}")

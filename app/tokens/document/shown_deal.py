@@ -1,35 +1,63 @@
 """A deal as it stands on the table: which of its pieces are laid. It is kept on disk whole."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
+from typing import Any
 
+from app.tokens.document.request import source_from_text, source_text
 from app.tokens.pictures.layout import BoardLayout, board_layout
 from app.tokens.pictures.painter import Tick
 from engine.files.parcels import read_parcel, write_parcel
 from engine.text.phrases import counted, listed
+from engine.tokens.boards.shelf import GameSource, source_of
 from engine.tokens.deal import Deal
-from engine.tokens.formats.deal_record import RECORD_VERSION, deal_from_record, deal_record
+from engine.tokens.formats.deal_record import RECORD_VERSION, deal_from_record, deal_record, record_picture
+from engine.tokens.ranges import TokenRange
 
 _REGION_BYTES = 300
+_PICTURE = "picture"
+
+
+@dataclass
+class Filing:
+    """Under what a deal is saved. All the states of one deal share it, so Undo does not take a save back."""
+
+    setup_id: int | None = None
+    revision: int = 0
+    notes: str = ""
 
 
 @dataclass(frozen=True, eq=False)
 class ShownDeal:
     dealt: Deal
     layout: BoardLayout
-    board_path: Path | None
+    game: GameSource
     ticks: frozenset[Tick] = frozenset()
+    filing: Filing = field(default_factory=Filing)
 
     @classmethod
-    def read(cls, path: Path) -> "ShownDeal":
-        facts, _ = read_parcel(path, RECORD_VERSION)
-        dealt = deal_from_record(facts["deal"])
-        ticks = frozenset((code, kind) for code, kind in facts["ticks"])
-        return cls(dealt, board_layout(dealt.settings.board), Path(facts["board"]) if facts["board"] else None, ticks)
+    def from_facts(cls, facts: Mapping[str, Any], picture: bytes, filing: Filing, games_folder: Path) -> "ShownDeal":
+        dealt = deal_from_record(facts["deal"], picture or None)
+        board, ticks = dealt.settings.board, frozenset((code, kind) for code, kind in facts["ticks"])
+        game = source_of(board, games_folder, source_from_text(facts["board"]))
+        return cls(dealt, board_layout(board), game, ticks, filing)
+
+    @classmethod
+    def read(cls, path: Path, games_folder: Path) -> "ShownDeal":
+        facts, (picture,) = read_parcel(path, RECORD_VERSION, _PICTURE)
+        return cls.from_facts(facts, picture, Filing(**facts["filing"]), games_folder)
+
+    def facts(self) -> dict[str, Any]:
+        """With `picture`, all that brings it back."""
+        return {"deal": deal_record(self.dealt), "ticks": sorted(self.ticks), "board": source_text(self.game)}
+
+    @property
+    def picture(self) -> bytes:
+        return record_picture(self.dealt) or b""
 
     def write(self, path: Path) -> None:
-        facts = {"deal": deal_record(self.dealt), "ticks": sorted(self.ticks), "board": str(self.board_path or "")}
-        write_parcel(path, RECORD_VERSION, facts, {})
+        write_parcel(path, RECORD_VERSION, self.facts() | {"filing": asdict(self.filing)}, {_PICTURE: self.picture})
 
     @property
     def work(self) -> Deal:
@@ -42,6 +70,17 @@ class ShownDeal:
     @property
     def size_in_bytes(self) -> int:
         return _REGION_BYTES * len(self.layout.places)
+
+    def ticks_that_hold(self, later: Deal) -> frozenset[Tick]:
+        """Pieces that a later deal was told to keep in place are still laid."""
+        settings, held = later.settings, set()
+        if (settings.board, settings.types) != (self.dealt.settings.board, self.dealt.settings.types):
+            return frozenset()
+        for code, kind in self.ticks:
+            count = self.dealt.tokens[kind][code]
+            if TokenRange(code, count, count, settings.types[kind].name) in settings.ranges:
+                held.add((code, kind))
+        return frozenset(held)
 
     def describe(self, code: str) -> str:
         region = self.layout.board.by_code[code]

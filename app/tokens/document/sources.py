@@ -1,4 +1,4 @@
-"""The board and the profiles in use, kept in step with their files."""
+"""The game and the profiles in use, kept in step with their files."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -15,7 +15,9 @@ from engine.errors import GroundplanError
 from engine.files.writing import make_folder
 from engine.progress import Progress
 from engine.tokens.boards.board import Board
-from engine.tokens.boards.board_csv import load_board, usa_board
+from engine.tokens.boards.board_csv import usa_board
+from engine.tokens.boards.games import GameList, list_games
+from engine.tokens.boards.shelf import GameSource, load_game
 from engine.tokens.profiles.importing import Imported, import_profile
 from engine.tokens.profiles.library import ProfileLibrary, load_library
 from engine.tokens.profiles.sheet import Sheet
@@ -30,34 +32,35 @@ _QUEUE = "profiles"
 
 
 class Loaded(NamedTuple):
-    board_path: Path | None
+    game: GameSource
     board: Board
     layout: BoardLayout
     library: ProfileLibrary
     board_problem: str
+    games: GameList
 
 
 class Sources(QObject):
     changed = Signal()
     board_edited = Signal()
 
-    def __init__(self, services: Services, board_path: Path | None, parent: QObject) -> None:
+    def __init__(self, services: Services, game: GameSource, parent: QObject) -> None:
         super().__init__(parent)
         self._jobs = services.jobs
-        self.folder = services.folders.profiles
+        self.folder, self.games_folder = services.folders.profiles, services.folders.games
         self.loaded: Loaded | None = None
-        self._board_path = board_path
+        self._game = game
         self._settle = QTimer(self, singleShot=True, interval=_SETTLE_MS)
-        self._settle.timeout.connect(self._reload)
+        self._settle.timeout.connect(self.reload)
         self._watcher = QFileSystemWatcher(self)
         self._watcher.directoryChanged.connect(lambda: self._settle.start())
         self._watcher.fileChanged.connect(lambda: self._settle.start())
-        self._reload()
+        self.reload()
 
     @property
     def current(self) -> Loaded | None:
         """None while the board that is asked for is still loading."""
-        return self.loaded if self.loaded and self.loaded.board_path == self._board_path else None
+        return self.loaded if self.loaded and self.loaded.game == self._game else None
 
     def when_current(self, action: Callable[[], object]) -> None:
         if self.current:
@@ -65,14 +68,21 @@ class Sources(QObject):
         else:
             self.change("", do_nothing, lambda _: self.when_current(action))
 
-    def follow_board(self, path: Path | None) -> None:
-        if path != self._board_path:
-            self._board_path = path
-            self._reload()
+    def follow_game(self, game: GameSource) -> None:
+        if game != self._game:
+            self._game = game
+            self.reload()
 
-    def check_board(self, path: Path | None, then: Callable[[Board], object]) -> None:
-        """A board that does not load is refused, and `then` is not called."""
-        self._jobs.start("Loading the board", lambda _: load_board(path) if path else usa_board(), then, queue=_QUEUE)
+    def fetch_game(
+        self, title: str, find: Callable[[Progress], GameSource], then: Callable[[GameSource, Board], object]
+    ) -> None:
+        """A game that does not load is refused, and `then` is not called."""
+
+        def work(progress: Progress) -> tuple[GameSource, Board]:
+            game = find(progress)
+            return game, load_game(game)
+
+        self._jobs.start(title, work, lambda found: then(*found), queue=_QUEUE)
 
     def import_profile(
         self, path: Path, then: Callable[[Imported], object], ask: AskColumns, choice: Choice | None = None
@@ -95,36 +105,37 @@ class Sources(QObject):
 
     def change(self, title: str, work: Callable[[Board], T], then: Callable[[T], object] = do_nothing) -> None:
         """Do something to the profile files, and read them all again."""
-        path, fallback = self._board_path, self.loaded.board if self.loaded else None
+        game, fallback = self._game, self.loaded.board if self.loaded else None
 
         def run(_: Progress) -> tuple[T, Loaded]:
             try:
-                board, problem = load_board(path) if path else usa_board(), ""
+                board, problem = load_game(game), ""
             except GroundplanError as error:
                 board = fallback or usa_board()
-                problem = f"{error} The board {board.name} is in use, as it last loaded."
+                problem = f"{error} The game {board.name} is in use, as it last loaded."
             result = work(board)
             with suppress(GroundplanError):  # Only a folder that exists can be watched.
                 make_folder(self.folder)
-            return result, Loaded(path, board, board_layout(board), load_library(self.folder, board), problem)
+            library, games = load_library(self.folder, board), list_games(self.games_folder)
+            return result, Loaded(game, board, board_layout(board), library, problem, games)
 
         def done(outcome: tuple[T, Loaded]) -> None:
             earlier, (result, self.loaded) = self.loaded, outcome
             self._watch()
             self.changed.emit()
-            if earlier and earlier.board_path == path and earlier.board != self.loaded.board:
+            if earlier and earlier.game == game and earlier.board != self.loaded.board:
                 self.board_edited.emit()
             then(result)
 
         self._jobs.start(title, run, done, queue=_QUEUE)
 
-    def _reload(self) -> None:
+    def reload(self) -> None:
         self.change("", do_nothing)
 
     def _watch(self) -> None:
         """A file that is replaced drops out of the watch, so this runs after every load."""
         paths = [str(self.folder), *(entry.filePath() for entry in QDir(self.folder).entryInfoList(QDir.Filter.Files))]
-        paths += [str(self._board_path)] if self._board_path else []
+        paths += [str(path) for path in (self._game, self.games_folder) if isinstance(path, Path)]
         watched = {*self._watcher.files(), *self._watcher.directories()}
         if fresh := [path for path in paths if path not in watched and QFileInfo(path).isReadable()]:
             self._watcher.addPaths(fresh)

@@ -1,6 +1,6 @@
 """The marks of the ranges in force: a pin, a veto, or a tag with the numbers."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
@@ -12,6 +12,7 @@ from app.tokens.pictures.colours import WHITE
 from app.tokens.pictures.pieces import paint_token
 from app.tokens.pictures.places import square
 from engine.tokens.boards.token_types import MAX_TOKENS, TokenType
+from engine.tokens.range_groups import kept_ranges
 from engine.tokens.ranges import TokenRange
 from engine.tokens.settings import TokenSettings
 
@@ -33,19 +34,15 @@ class Mark(NamedTuple):
     tags: tuple[Tag, ...] = ()
 
 
-def range_marks(settings: TokenSettings, held: Collection[int] | None = None) -> dict[str, Mark]:
-    """By code. An exact range for a kind that is `held` in place gets no tag.
-
-    Unless they are named, the held kinds are those with an exact range in every region, as when another is re-dealt.
-    """
+def range_marks(settings: TokenSettings) -> dict[str, Mark]:
+    """By code. The ranges that hold a whole type in place, as when another is re-dealt, get no tags."""
     by_region: dict[str, list[TokenRange]] = {}
     exact: dict[int | None, set[str]] = {kind: set() for kind in (None, *settings.kinds)}
     for given in settings.ranges:
         by_region.setdefault(given.region, []).append(given)
         if given.least == given.most:
             exact[settings.kind_of(given)].add(given.region)
-    if held is None:
-        held = [kind for kind in settings.kinds if exact[kind] >= set(settings.board.by_code)]
+    held = [kind for kind in settings.kinds if kept_ranges(settings, kind)]
     marks = {}
     for code, ranges in by_region.items():
         tagged = [given for given in ranges if given.least != given.most or settings.kind_of(given) not in held]

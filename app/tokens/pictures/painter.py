@@ -27,6 +27,10 @@ _LEAST_MARK_SCALE, _LARGEST_MARKS = 0.82, 2.2
 Tick = tuple[str, int]  # a region's code and a token kind
 
 
+def short_figure(mean: float) -> str:
+    return f"{mean:.2f}".removeprefix("0") if mean < 9.95 else f"{mean:.0f}"
+
+
 class BoardPainter:
     """Qt's paths are not safe to share, so each thread makes a painter of its own."""
 
@@ -68,6 +72,10 @@ class BoardPainter:
         colours = {
             code: shade(token_colour, means[code] / most if means and most else 0) for code in self.layout.places
         }
+        self.paint_figures(painter, colours, {code: short_figure(mean) for code, mean in (means or {}).items()})
+
+    def paint_figures(self, painter: QPainter, colours: Mapping[str, str], figures: Mapping[str, str]) -> None:
+        """Each region in a shade, with a figure in place of its spaces."""
         self._ground.paint_shades(painter, colours)
         for code, place in self.layout.places.items():
             colour = colours[code]
@@ -75,9 +83,8 @@ class BoardPainter:
                 _write_caption(painter, place, self.layout.slot, colour, is_centred=True)
             else:
                 _write(painter, square(place.heart - _ODDS_STEP, LARGEST_SLOT), code, LARGEST_SLOT, colour)
-            if not means:
+            if not (digits := figures.get(code)):
                 continue
-            digits = f"{means[code]:.2f}".removeprefix("0") if means[code] < 9.95 else f"{means[code]:.0f}"
             if place.band:
                 box = QRectF(place.box)
                 box.setTop(place.label.bottom() - 4)

@@ -45,7 +45,7 @@ from engine.zones.town.text import ZONE
 
 _BUTTONS = ("back", "forward", "fit", "patterns", "print", "export_map")
 _SPARE_BUTTONS = ("patterns", "forward", "print", "fit")
-_FURTHER_TOOLS = ("pinholes", "tidy", "blank", "replay", "copy_code", "enter_code")
+_FURTHER_TOOLS = ("as_board", "pinholes", "tidy", "blank", "replay", "copy_code", "enter_code")
 _LIMITS_NAMED = 3
 _LOWEST_WITH_SUMMARY = 460
 _REPLAY = "replay"
@@ -84,7 +84,9 @@ class MapCanvas(QFrame):
             return row(*(buttons[name] for name in names), spacing=0)
 
         hand = row(
-            self.tools, menu_button("More tools", "Tidying, a blank map, the replay and codes", further), spacing=0
+            self.tools,
+            menu_button("More tools", "A board of this map, tidying, a blank map, the replay and codes", further),
+            spacing=0,
         )
         groups = (
             group("back", "forward"),

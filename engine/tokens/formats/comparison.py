@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from engine.tokens.boards.token_types import capitalised
+from engine.tokens.counting.chances import ByRegion
 from engine.tokens.formats.reports import describe_request, describe_spread, odds_json, range_columns, ranges_section
 from engine.tokens.formats.tables import Column, region_csv, text_tables
-from engine.tokens.odds import ByRegion, TokenOdds
+from engine.tokens.odds import TokenOdds
 
 
 @dataclass(frozen=True)

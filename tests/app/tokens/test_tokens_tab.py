@@ -69,7 +69,7 @@ def test_each_offered_fix_gives_a_board(player, fix):
     form = player.tokens.form
     player.choose(form.profile_box, "Balanced Random")
     player.click(form.limits["CA"])
-    player.type(form.mansions, 13, enter=True)
+    player.type(form.counts["mansions"], 13, enter=True)
     assert "Earthquake exists only in California, which is limited to 1 mansion" in player.dialog_text()
     player.press(fix)
     assert player.dealt.settings == player.tokens.document.settings and not player.dialogs()
@@ -80,12 +80,12 @@ def test_each_offered_fix_gives_a_board(player, fix):
 def test_the_odds_follow_the_form_and_sort(player):
     player.tokens.views.setCurrentIndex(1)
     player.choose(player.tokens.form.profile_box, "Coastal Elites")
-    table = player.tokens.odds_tables.states
+    table = player.tokens.odds.tables.states
     player.wait(lambda: ["California", "2.179"] in [row[:2] for row in cells(table)])
     table.horizontalHeader().setSortIndicator(1, Qt.SortOrder.DescendingOrder)
     assert cells(table)[0][0] == "California"
-    player.type(player.tokens.form.mansions, 99)
-    player.wait(lambda: "97 spaces" in player.tokens.odds.problem.message.text())
+    player.type(player.tokens.form.counts["mansions"], 99)
+    player.wait(lambda: "97 spaces" in player.tokens.odds.map.problem.message.text())
     assert cells(table) == [] and not player.window.menu_actions["print"].isEnabled()
 
 
@@ -118,7 +118,7 @@ def test_a_dropped_profile_is_imported_and_a_dropped_board_is_played(player):
     player.click(player.tokens.form.limits["CA"])
     player.drop(FIXTURES / "version-1" / "board.csv")
     assert [box.isEnabled() for box in player.tokens.form.limits.values()] == [True, False, False]
-    player.type(player.tokens.form.mansions, 2, enter=True)
+    player.type(player.tokens.form.counts["mansions"], 2, enter=True)
     assert set(player.tokens.deal_pane.view.board.layout.places) == {"AK", "FL", "PR"}
     assert "Puerto Rico" in [row[0] for row in cells(player.tokens.deal_pane.tables[1])]
 
@@ -165,7 +165,7 @@ def test_the_editor_asks_before_it_replaces_a_file_that_changed(player, folders)
 
 
 def test_back_returns_to_the_board_that_was_dealt_on(player):
-    player.type(player.tokens.form.mansions, 1, enter=True)
+    player.type(player.tokens.form.counts["mansions"], 1, enter=True)
     first = player.dealt
     player.drop(FIXTURES / "version-1" / "board.csv")
     assert player.dealt.settings.board.name == "board.csv"

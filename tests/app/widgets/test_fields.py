@@ -32,12 +32,12 @@ def test_a_number_that_cannot_be_read_stays_as_typed_and_stops_generate(user, te
 
 
 def test_a_token_count_that_cannot_be_read_stops_the_deal(player):
-    player.type(player.tokens.form.mansions, "2,5")
+    player.type(player.tokens.form.counts["mansions"], "2,5")
     player.click(player.tokens.form.limits["FL"])
     player.generate()
     assert "Number of mansions is “2,5”" in player.dialog_text()
     player.press("OK")
-    player.type(player.tokens.form.mansions, "2", enter=True)
+    player.type(player.tokens.form.counts["mansions"], "2", enter=True)
     assert player.dealt.settings.mansions == 2
 
 
@@ -75,10 +75,10 @@ def test_the_start_of_a_number_that_cannot_be_read_is_not_kept(launch, text):
     user = launch()
     user.type(user.zones.form.types.rows[0].limits["total_max_size"], text)
     user.act("tokens_tab")
-    user.type(user.tokens.form.mansions, 15)
-    user.type(user.tokens.form.mansions, f"{text}x")
-    assert user.tokens.form.mansions.text() == f"{text}x"
+    user.type(user.tokens.form.counts["mansions"], 15)
+    user.type(user.tokens.form.counts["mansions"], f"{text}x")
+    assert user.tokens.form.counts["mansions"].text() == f"{text}x"
     user.window.close_unasked()
     again = launch()
     assert again.zones.form.types.rows[0].limits["total_max_size"].text() == "800"
-    assert again.tokens.form.mansions.text() == "15"
+    assert again.tokens.form.counts["mansions"].text() == "15"

@@ -45,8 +45,8 @@ def hidden_rows(table):
 def test_every_row_of_both_token_lists_is_in_sight_on_a_laptop(launch, count):
     player = launch(size=(1366, 700))
     player.act("tokens_tab")
-    player.type(player.tokens.form.mansions, count)
-    player.type(player.tokens.form.mobile_homes, count)
+    player.type(player.tokens.form.counts["mansions"], count)
+    player.type(player.tokens.form.counts["mobile_homes"], count)
     for seed in "abc":
         player.generate(seed)
         assert [hidden_rows(table) for table in player.tokens.deal_pane.tables.values()] == [0, 0]
@@ -55,7 +55,7 @@ def test_every_row_of_both_token_lists_is_in_sight_on_a_laptop(launch, count):
 def test_a_list_that_cannot_fit_says_how_many_rows_are_out_of_sight(launch):
     player = launch(size=(1366, 600))
     player.act("tokens_tab")
-    player.type(player.tokens.form.mansions, 85, enter=True)
+    player.type(player.tokens.form.counts["mansions"], 85, enter=True)
     mansions = player.tokens.deal_pane.lists.lists[0]
     player.wait(mansions.more.text)
     assert mansions.more.text() == f"▼ {hidden_rows(mansions.table)} more"
@@ -75,8 +75,8 @@ def test_generate_stays_put_whatever_the_description(player, folders):
 def dealt_at(launch, size):
     player = launch(size=size)
     player.act("tokens_tab")
-    player.type(player.tokens.form.mansions, 15)
-    player.type(player.tokens.form.mobile_homes, 15)
+    player.type(player.tokens.form.counts["mansions"], 15)
+    player.type(player.tokens.form.counts["mobile_homes"], 15)
     player.generate("bay")
     return player
 

@@ -122,7 +122,7 @@ def test_damaged_settings_fall_back_to_the_defaults(launch, folders, content):
     folders.config.mkdir()
     (folders.config / "settings.json").write_bytes(content)
     user = launch()
-    assert (user.map.settings, user.tokens.form.mansions.whole(), user.dialogs()) == (MapSettings(), 10, [])
+    assert (user.map.settings, user.tokens.form.counts["mansions"].whole(), user.dialogs()) == (MapSettings(), 10, [])
 
 
 def test_the_window_comes_back_at_its_place_and_size(launch):

@@ -1,0 +1,99 @@
+"""What players do between deals: pins, vetoes and ranges, one type again, and a board unlike the last."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from itertools import islice
+
+from app.tokens.document.deal_document import DealDocument
+from engine.errors import GroundplanError
+from engine.progress import Progress
+from engine.storage.labels import SetupEntry
+from engine.text.phrases import quoted
+from engine.tokens.deal import Deal
+from engine.tokens.formats.deal_record import deal_from_record
+from engine.tokens.pinning import clear_region, pin_region, redeal_type, set_range, unlike, veto_region, without_ranges
+from engine.tokens.ranges import TokenRange
+from engine.tokens.settings import TokenSettings
+
+# So many of the newest set-ups are searched for one of this game.
+_RECENT_SETUPS = 100
+
+
+class GameNight:
+    def __init__(self, document: DealDocument) -> None:
+        self._document = document
+        # The vetoes of "Not like the last game", which give way to those of the next click.
+        self._avoided: set[TokenRange] = set()
+
+    @property
+    def dealt(self) -> Deal | None:
+        """The deal on screen, if it is of the form's game."""
+        shown, settings = self._document.result, self._document.settings
+        return shown.dealt if shown and settings and _is_same_game(shown.dealt.settings, settings) else None
+
+    def pin(self, code: str) -> None:
+        if (settings := self._document.settings) and self.dealt:
+            self._change(pin_region(settings, self.dealt, code))
+
+    def veto(self, code: str) -> None:
+        if settings := self._document.settings:
+            self._change(veto_region(settings, code))
+
+    def set_ranges(self, code: str, ranges: Iterable[TokenRange]) -> None:
+        """In place of all that the region has."""
+        if settings := self._document.settings:
+            settings = clear_region(settings, code)
+            for each in ranges:
+                settings = set_range(settings, each)
+            self._change(settings)
+
+    def clear(self, ranges: Iterable[TokenRange]) -> None:
+        if settings := self._document.settings:
+            self._document.change_settings(without_ranges(settings, ranges))
+
+    def redeal(self, kind: int) -> None:
+        if (settings := self._document.settings) and self.dealt:
+            self._document.use_settings(redeal_type(settings, self.dealt, kind))
+
+    def avoid_last_game(self) -> None:
+        """The last game is the newest saved set-up of this game, or else the deal on screen."""
+        document, on_screen = self._document, self.dealt
+        if not (asked := document.settings):
+            return
+        settings, entries = without_ranges(asked, self._avoided), list(document.library.entries.values())
+
+        def work(progress: Progress) -> tuple[TokenSettings, str]:
+            last, name = self._last_saved(entries, settings, progress) or (on_screen, "the board before")
+            if not last:
+                raise GroundplanError("No set-up of this game is saved, and none is on screen. Deal one first.")
+            return unlike(settings, last, progress), name
+
+        def done(outcome: tuple[TokenSettings, str]) -> None:
+            avoiding, name = outcome
+            if document.settings == asked:
+                self._avoided = set(avoiding.ranges) - set(settings.ranges)
+                document.use_settings(avoiding)
+                document.services.say(f"As far as the rules allow, no token stands where it did in {name}.")
+
+        document.services.jobs.start("Avoiding the last game", work, done, lane="last game")
+
+    def _last_saved(
+        self, entries: list[SetupEntry], settings: TokenSettings, progress: Progress
+    ) -> tuple[Deal, str] | None:
+        for entry in islice(entries, _RECENT_SETUPS):
+            progress(0)
+            with suppress(GroundplanError):  # A damaged set-up says so when it is opened.
+                dealt = deal_from_record(self._document.library.store.load(entry.id)[0].record["deal"])
+                if _is_same_game(dealt.settings, settings):
+                    return dealt, quoted(entry.name)
+        return None
+
+    def _change(self, settings: TokenSettings) -> None:
+        self._document.change_settings(settings)
+        if not self._document.shows_odds:
+            self._document.services.say("Press Generate to deal the rest again.")
+
+
+def _is_same_game(first: TokenSettings, second: TokenSettings) -> bool:
+    """Also after an edit of its rules, or under another name."""
+    return first.board.name == second.board.name or first.board.regions == second.board.regions

@@ -1,0 +1,80 @@
+"""The menu of the Game button: which game to play, and making, sharing and deleting one's own."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtWidgets import QMenu
+
+from app.exporting import ExportFormat
+from app.tokens.document.deal_document import DealDocument
+from app.widgets.controls import plain_caption
+from app.widgets.dialogs import tell
+from app.widgets.tab import DocumentTab
+from engine.files.writing import write_text
+from engine.text.phrases import quoted
+from engine.tokens.boards.board import Board
+from engine.tokens.boards.board_csv import usa_board_text
+from engine.tokens.boards.game_file import GAME_SUFFIX, is_game_file, read_game, write_game
+
+_BOARD_TEMPLATE = ExportFormat[None](".csv", "Board", lambda _, path, progress: write_text(path, usa_board_text()))
+_GAME_FILE = ExportFormat[Board](GAME_SUFFIX, "Game", lambda board, path, _: write_game(board, path))
+_FILTER = f"Games and boards (*{GAME_SUFFIX} *.csv *.tsv *.txt)"
+
+
+class GameMenu(QMenu):
+    def __init__(self, tab: DocumentTab[DealDocument]) -> None:
+        super().__init__(tab)
+        self._tab, self._document = tab, tab.document
+        self.aboutToShow.connect(self._fill)
+
+    def open_file(self, path: Path) -> None:
+        """A game file is copied among the user's games. A table stays where it is, so that edits to it show."""
+        document = self._document
+
+        def open_as(is_game: bool) -> None:
+            if is_game:
+                document.add_game("Opening the game", lambda _: read_game(path))
+            else:
+                document.use_game(path)
+
+        document.services.jobs.start("", lambda _: is_game_file(path), open_as)
+
+    def new_game(self, picture: Path | None = None) -> None:
+        self._edit(None, None, picture)
+
+    def edit_game(self) -> None:
+        if loaded := self._document.sources.current:
+            game = loaded.game
+            self._edit(loaded.board, game if isinstance(game, Path) and game.suffix.lower() == GAME_SUFFIX else None)
+
+    def _edit(self, game: Board | None, path: Path | None, picture: Path | None = None) -> None:
+        from app.tokens.games.editor import GameEditor
+
+        GameEditor(self._tab, self._tab.context, game, path, picture).saved.connect(self._document.play_game)
+
+    def _fill(self) -> None:
+        self.clear()
+        tab, document = self._tab, self._document
+        if not (loaded := document.sources.loaded):
+            return
+        own = None
+        for entry in loaded.games.entries:
+            source = entry.path or entry.name
+            action = self.addAction(plain_caption(entry.name), partial(document.use_game, source))
+            action.setCheckable(True)
+            action.setChecked(source == loaded.game)
+            own = entry.path if source == loaded.game else own
+        self.addSeparator()
+        self.addActions([tab.context.actions["new_game"], tab.context.actions["edit_game"]])
+        choose = partial(tab.context.files.to_open, tab, "Open a game or a board", _FILTER, self.open_file)
+        self.addAction("Open a game file or a CSV board…", choose)
+        self.addAction(
+            "Share this game as a file…", lambda: tab.write_file(_GAME_FILE, loaded.board, loaded.board.name)
+        )
+        self.addAction("Save the USA board as CSV…", lambda: tab.write_file(_BOARD_TEMPLATE, None, "my board"))
+        if own:
+            self.addAction("Delete this game…", partial(self._ask_to_delete, loaded.board.name, own))
+
+    def _ask_to_delete(self, name: str, path: Path) -> None:
+        words = "Its file cannot be brought back. Saved set-ups have their own copy of it, and still open."
+        tell(self._tab, f"Delete {quoted(name)}?", words, [("Delete", partial(self._document.delete_game, path))])

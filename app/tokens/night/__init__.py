@@ -1,0 +1,1 @@
+"""Game night: pins, vetoes and ranges, and the saved set-ups."""

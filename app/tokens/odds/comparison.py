@@ -1,0 +1,147 @@
+"""Two profiles' odds side by side, with their difference."""
+
+from collections.abc import Mapping
+
+from PySide6.QtCore import QSignalBlocker
+from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QFrame, QWidget
+
+from app.painting.legend import LegendEntry, swatch
+from app.tokens.board.columns import retitle
+from app.tokens.board.region_link import RegionLink
+from app.tokens.board.view import BoardView
+from app.tokens.document.deal_document import DealDocument
+from app.tokens.pictures.colours import shade
+from app.tokens.pictures.layout import BoardLayout
+from app.tokens.pictures.painter import short_figure
+from app.widgets.controls import column, combo_box, label, row, rule
+from app.widgets.fields import Banner
+from app.widgets.legend import Legend
+from app.widgets.tables import Column, Table
+from engine.tokens.boards.token_types import capitalised
+from engine.tokens.formats.comparison import OddsComparison
+
+# Told apart with any colour blindness.
+_MORE, _FEWER = "#1769e0", "#c25a00"
+_mean, _change = "{:.3f}".format, "{:+z.3f}".format
+
+
+class RivalChoice(QWidget):
+    def __init__(self, document: DealDocument) -> None:
+        super().__init__()
+        self._document = document
+        self.box = combo_box("Compare with", "Show another profile’s odds beside these, and the difference")
+        self.box.setMinimumContentsLength(18)
+        self.box.activated.connect(lambda: document.compare_with(self.box.currentData()))
+        self.problem = Banner("warning")
+        self.setLayout(column(row(label("Compare with", buddy=self.box), self.box, None), self.problem))
+        document.changed.connect(self._follow)
+
+    def _follow(self) -> None:
+        document, box, counter = self._document, self.box, self._document.rival_odds
+        names = (
+            ["", *(each.name for each in document.sources.loaded.library.profiles)] if document.sources.loaded else []
+        )
+        with QSignalBlocker(box):
+            if names != [box.itemData(place) for place in range(box.count())]:
+                box.clear()
+                for name in names:
+                    box.addItem(name or "No other profile", name)
+            box.setCurrentIndex(max(0, box.findData(document.rival)))
+        if counter.was_cancelled:
+            self.problem.say(f"The count for {document.rival} was cancelled.", "Count again", counter.count_again)
+        else:
+            cause = getattr(counter.refusal, "cause", counter.refusal)
+            self.problem.say(f"{document.rival} has no odds to compare. {cause}" if cause else "")
+
+
+class ComparisonMaps(QFrame):
+    def __init__(self) -> None:
+        super().__init__()
+        self.first, self.second, self.difference = (
+            BoardView(name, shows_odds=True) for name in ("First profile’s odds", "Second profile’s odds", "Difference")
+        )
+        self._titles = [label(role="heading", wrap=True) for _ in range(3)]
+        self.legend = Legend()
+        pair = row(spacing=10)
+        for title, view in zip(self._titles, (self.first, self.second), strict=False):
+            view.setMinimumSize(120, 90)
+            pair.addLayout(column(title, view, spacing=0, grow=view), 1)
+        self.setLayout(layout := column(pair, self._titles[2], self.difference, self.legend, spacing=2))
+        layout.setStretchFactor(pair, 2)
+        layout.setStretchFactor(self.difference, 3)
+
+    def show_odds(self, compared: OddsComparison, layout: BoardLayout, kind: int) -> None:
+        token = compared.first.settings.types[kind]
+        first, second, changes = compared.first.means[kind], compared.second.means[kind], compared.differences[kind]
+        names = [odds.settings.profile.name for odds in (compared.first, compared.second)]
+        titles = (f"A: {names[0]}", f"B: {names[1]}", f"B less A: the mean number of {token.noun.many}")
+        for title, text in zip(self._titles, titles, strict=True):
+            title.setText(text)
+
+        def describe(code: str) -> str:
+            figures = f"{names[0]}: {_mean(first[code])}\n{names[1]}: {_mean(second[code])}"
+            return f"{layout.board.by_code[code].name}\n{figures}\nDifference: {_change(changes[code])}"
+
+        def fill(view: BoardView, colours: Mapping[str, str], figures: Mapping[str, str]) -> None:
+            view.show_board(layout, lambda board, painter: board.paint_figures(painter, colours, figures), describe)
+
+        most = max(*first.values(), *second.values()) or 1  # One scale for both
+        for view, means in ((self.first, first), (self.second, second)):
+            colours = {code: shade(token.colour, mean / most) for code, mean in means.items()}
+            fill(view, colours, {code: short_figure(mean) for code, mean in means.items()})
+        widest = max(map(abs, changes.values()))
+        fill(
+            self.difference,
+            {code: _shade_of_change(change / (widest or 1)) for code, change in changes.items()},
+            {code: _short_change(change) for code, change in changes.items()},
+        )
+        shares = (-1, -0.3, 0, 0.3, 1) if widest else (0,)
+        self.legend.show_entries(
+            [LegendEntry(f"{share * widest:+z.2f}", swatch(QColor(_shade_of_change(share)))) for share in shares]
+        )
+
+
+def _shade_of_change(share: float) -> str:
+    return shade(_MORE if share >= 0 else _FEWER, abs(share))
+
+
+def _short_change(change: float) -> str:
+    return ("+" if change > 0 else "−") + short_figure(abs(change)) if round(change, 2) else "0"
+
+
+class ComparisonTables(QFrame):
+    def __init__(self, maps: ComparisonMaps) -> None:
+        super().__init__()
+        self.regions, self.storms = Table("", "", ()), Table("", "", ())
+        self.storms.setMaximumHeight(10 * self.storms.verticalHeader().defaultSectionSize() - 10)
+        self._titles = [label(role="heading", wrap=True) for _ in range(2)]
+        items = (self._titles[0], self.regions, rule(), self._titles[1], self.storms)
+        self.setLayout(column(*items, margin=10, spacing=4, grow=self.regions))
+        self.link = RegionLink(maps.difference, [self.regions])
+
+    def show_odds(self, compared: OddsComparison, kind: int) -> None:
+        first, second, settings = compared.first, compared.second, compared.first.settings
+        words, tokens = settings.board.words, capitalised(settings.types[kind].noun.many)
+        figures = (
+            Column("A", _mean, is_number=True, sample="0.000"),
+            Column("B", _mean, is_number=True, sample="0.000"),
+            Column("B − A", _change, is_number=True, sample="+0.000"),
+        )
+        for table, title, noun in zip(
+            (self.regions, self.storms), self._titles, (words.region, words.group), strict=True
+        ):
+            title.setText(f"{tokens} by {noun.one}")
+            retitle(
+                table, title.text(), "Click a column’s title to sort by it", (Column(capitalised(noun.one)), *figures)
+            )
+        by_region = (first.means[kind], second.means[kind], compared.differences[kind])
+        regions = sorted(settings.board.regions, key=lambda region: region.name)
+        self.regions.show_rows([(each.code, each.name, *(by[each.code] for by in by_region)) for each in regions])
+        later = second.storm_means()
+        self.storms.show_rows(
+            [
+                (storm, storm, means[kind], later[storm][kind], later[storm][kind] - means[kind])
+                for storm, means in first.storm_means().items()
+            ]
+        )

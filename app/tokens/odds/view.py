@@ -1,0 +1,51 @@
+"""The Odds view: one profile's odds, or two profiles' side by side."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QStackedWidget
+
+from app.tokens.document.deal_document import DealDocument
+from app.tokens.odds.comparison import ComparisonMaps, ComparisonTables, RivalChoice
+from app.tokens.odds.pane import OddsMap, OddsTables
+from app.widgets.controls import column, panel
+from engine.tokens.advice import ImpossibleRequestError
+
+
+class OddsView(QObject):
+    """Its two widgets, `middle` and `side`, stand in different panes of the tab."""
+
+    def __init__(
+        self, document: DealDocument, offer_fixes: Callable[[ImpossibleRequestError], object], parent: QObject
+    ) -> None:
+        super().__init__(parent)
+        self._document = document
+        self.map, self.rival, self.compared_maps = (
+            OddsMap(document.odds, offer_fixes),
+            RivalChoice(document),
+            ComparisonMaps(),
+        )
+        self.tables, self.compared_tables = OddsTables(self.map), ComparisonTables(self.compared_maps)
+        self._layout = column(self.map, self.compared_maps, self.rival, margin=(12, 0, 12, 10), grow=self.compared_maps)
+        self.middle, self.side = panel(self._layout), QStackedWidget()
+        for tables in (self.tables, self.compared_tables):
+            self.side.addWidget(tables)
+        for signal in (self.map.shown, document.rival_odds.changed, self.map.kinds.currentChanged):
+            signal.connect(self._follow)
+        self._follow()
+
+    def _follow(self) -> None:
+        document, kind = self._document, self.map.kinds.currentIndex()
+        compared, layout = document.comparison, document.odds.layout
+        is_counting = document.odds.is_counting or document.rival_odds.is_counting
+        if compared and layout:
+            self.compared_maps.show_odds(compared, layout, kind)
+            self.compared_tables.show_odds(compared, kind)
+        # While either counts anew, the last comparison stays in sight, so that nothing flickers.
+        shows_two = bool(compared or (is_counting and document.rival and not self.compared_maps.isHidden()))
+        for single in (self.map.view, self.map.legend):
+            single.setHidden(shows_two)
+        self._layout.setStretchFactor(self.map, int(not shows_two))
+        self.compared_maps.setVisible(shows_two)
+        self.compared_tables.setEnabled(not is_counting)
+        self.side.setCurrentWidget(self.compared_tables if shows_two else self.tables)

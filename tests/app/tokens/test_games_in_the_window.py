@@ -1,0 +1,88 @@
+"""Choosing, opening, sharing and deleting games, and making one of a map."""
+
+from dataclasses import replace
+
+from PySide6.QtWidgets import QApplication, QLabel
+
+from app.window.map_as_board import map_as_board
+from engine import TokenSettings, deal_tokens, generate_map, load_board, load_profile
+from engine.progress import no_progress
+from engine.tokens.boards.game_file import write_game
+from engine.tokens.formats.setup_code import setup_code
+from engine.zones.drawing import TOWN, Drawing
+
+
+def island():
+    return replace(map_as_board(generate_map(seed="isle"), no_progress), name="Isle")
+
+
+def counts(player):
+    return {name: box.whole() for name, box in player.tokens.form.counts.items()}
+
+
+def test_each_built_in_game_brings_its_types_counts_and_checkboxes(player, launch):
+    player.pick(player.tokens.games, "USA with Alaska")
+    assert (counts(player), list(player.tokens.form.limits)) == (
+        {"mansions": 15, "mobile_homes": 15},
+        ["FL", "TX", "CA"],
+    )
+    player.pick(player.tokens.games, "Treasure Isle")
+    example = load_board("Treasure Isle")
+    assert counts(player) == {each.name: each.count for each in example.types}
+    player.type(player.tokens.form.counts[example.types[2].name], 1, enter=True)
+    assert sum(player.dealt.tokens[2].values()) == 1
+    shown = " ".join(each.text() for each in player.tokens.findChildren(QLabel) if each.isVisible()).lower()
+    assert not any(word in shown for word in ("state", "storm", "mansion"))
+    player.window.close()
+    assert launch().tokens.document.settings == player.dealt.settings
+
+
+def test_a_game_file_is_kept_once_shared_again_and_deleted(player, folders, tmp_path):
+    write_game(island(), sent := tmp_path / "sent.groundplan-game")
+    for _ in range(2):
+        player.drop(sent)
+    assert (player.dealt.settings.board, len(list(folders.games.iterdir()))) == (island(), 1)
+    player.pick(player.tokens.games, "Share this game")
+    player.give_file(tmp_path / "again.groundplan-game")
+    assert (tmp_path / "again.groundplan-game").read_bytes() == sent.read_bytes()
+    player.pick(player.tokens.games, "Delete this game")
+    player.press("Delete")
+    assert (list(folders.games.iterdir()), player.tokens.document.settings.board.name) == ([], "USA")
+
+
+def test_another_game_of_the_same_name_replaces_nothing(player, folders, tmp_path):
+    for number, game in enumerate((island(), replace(load_board("Treasure Isle"), name="Isle"))):
+        write_game(game, path := tmp_path / f"{number}.groundplan-game")
+        player.drop(path)
+    assert sorted(load_board(path).name for path in folders.games.iterdir()) == ["Isle", "Isle 2"]
+
+
+def test_a_code_finds_its_game_among_the_users(player, tmp_path):
+    write_game(island(), tmp_path / "isle.groundplan-game")
+    player.drop(tmp_path / "isle.groundplan-game")
+    dealt = player.dealt
+    player.act("copy_code")
+    player.act("defaults")
+    player.act("enter_code")
+    player.answer(QApplication.clipboard().text())
+    assert (player.dealt, player.tokens.document.settings) == (dealt, dealt.settings)
+
+
+def test_a_type_that_a_code_adds_gets_a_count_in_the_form(player):
+    dealt = deal_tokens(TokenSettings(load_profile(), tokens={"hotels": 4}))
+    player.act("enter_code")
+    player.answer(setup_code(dealt))
+    assert (player.dealt, counts(player)["hotels"]) == (dealt, 4)
+    player.generate()
+    assert player.dealt.settings == dealt.settings
+
+
+def test_a_town_becomes_a_board_in_one_click(user):
+    user.zones.document.set_drawing(Drawing(TOWN))
+    user.settle()
+    user.act("as_board")
+    board = user.dealt.settings.board
+    assert (user.window.tab, board.name) == (user.tokens, user.map.title)
+    assert {region.name for region in board.regions} == set(user.map.names.values())
+    assert user.tokens.deal_pane.view.board.layout.image is not None
+    assert not user.window.menu_actions["as_board"].isVisible()

@@ -1,0 +1,94 @@
+"""Saving a set-up in the window, and getting it back whatever has happened to its files."""
+
+from dataclasses import replace
+
+import pytest
+
+from app.tokens import tab as tokens_tab
+from engine import load_board
+from engine.storage.setups import SetupLibrary
+from engine.tokens.boards.game_file import write_game
+from tests.app.tokens.test_games_in_the_window import island
+
+
+def save(player, name, notes="", button="Save"):
+    player.act("save")
+    player.type(player.dialog.name, name)
+    player.dialog.notes.setPlainText(notes)
+    player.press(button)
+
+
+def open_first(player):
+    player.tokens.views.setCurrentIndex(2)
+    player.wait(lambda: player.tokens.document.library.entries)
+    player.click_cell(player.tokens.saved_page.content.list, 0)
+
+
+def names(player):
+    return [entry.name for entry in player.tokens.document.library.entries.values()]
+
+
+def test_a_set_up_comes_back_with_its_name_notes_ticks_and_thumbnail(player):
+    player.generate()
+    player.click_cell(player.tokens.deal_pane.tables[0], 0, on_tick=True)
+    saved = player.tokens.document.result
+    save(player, "<b>Friday</b>", "Ann won\nBring snacks")
+    player.generate()
+    pane = player.tokens.deal_pane
+    assert not pane.saved_as.isVisible()
+    open_first(player)
+    assert (player.dealt, player.tokens.document.result.ticks) == (saved.dealt, saved.ticks)
+    assert (pane.saved_as.text(), pane.saved_notes.text()) == ("<b>Friday</b>", "Ann won  ·  Bring snacks")
+    rows = player.tokens.saved_page.content.list.rows
+    player.wait(lambda: not rows.thumbnail(rows.entries[0]).isNull())
+
+
+def test_saving_again_updates_also_after_a_restart_and_save_as_new_adds(player, launch, folders):
+    player.generate()
+    save(player, "Friday", "first")
+    player.window.close()
+    player = launch()
+    player.wait(lambda: player.tokens.deal_pane.saved_notes.text() == "first")
+    save(player, "Saturday", "second")
+    assert (names(player), SetupLibrary(folders.data).load(1)[0].notes) == (["Saturday"], "second")
+    save(player, "Sunday", button="Save as new")
+    assert names(player) == ["Sunday", "Saturday"]
+
+
+def test_notes_that_cannot_be_saved_stay_in_the_dialog(player):
+    player.generate()
+    save(player, "Friday", "x" * 2001)
+    assert "2,000" in player.dialog_text()
+    assert (len(player.dialog.notes.toPlainText()), names(player)) == (2001, [])
+
+
+@pytest.mark.parametrize("is_deleted", [False, True])
+def test_a_set_up_opens_and_deals_again_after_its_game_has_changed(player, launch, folders, tmp_path, is_deleted):
+    write_game(island(), tmp_path / "isle.groundplan-game")
+    player.drop(tmp_path / "isle.groundplan-game")
+    dealt = player.dealt
+    save(player, "Friday")
+    player.pick(player.tokens.games, "USA")
+    player.window.close()
+    (path,) = folders.games.iterdir()
+    game = load_board(path)
+    if is_deleted:
+        path.unlink()
+    else:
+        write_game(replace(game, regions=tuple(replace(each, spaces=9) for each in game.regions)), path)
+    player = launch()
+    open_first(player)
+    assert player.dealt == dealt
+    player.generate()
+    assert (player.dealt.settings, player.dealt.settings.board.look.picture) == (dealt.settings, game.look.picture)
+    player.window.close()
+    assert launch().tokens.document.settings == dealt.settings
+
+
+def test_the_sheet_gets_the_name_the_notes_and_the_date(player, monkeypatch):
+    printed, sheet_pages = [], tokens_tab.sheet_pages
+    monkeypatch.setattr(tokens_tab, "sheet_pages", lambda export: printed.append(export) or sheet_pages(export))
+    player.generate()
+    save(player, "Friday", "Ann won")
+    player.act("print")
+    assert (printed[0].name, printed[0].notes, printed[0].date is None) == ("Friday", "Ann won", False)
