@@ -11,7 +11,8 @@ from engine.zones.zone_map import survey
 ROOT = Path(__file__).parent.parent
 FIXTURES = ROOT / "tests" / "fixtures"
 AWKWARD_NAMES = ["<b>x</b>", "=1+1", "a/../b", "]]>", "R&D \"x\" 'y'"]
-STARTERS = ["Fully Random", "Balanced Random", "Coastal Elites", "Los Palacios", "Northward Migration"]
+FIRST_STARTERS = ["Fully Random", "Balanced Random", "Coastal Elites", "Los Palacios", "Northward Migration"]
+STARTERS = [*FIRST_STARTERS, "Stacked Apart"]
 
 
 class StopError(Exception):

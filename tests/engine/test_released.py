@@ -20,7 +20,7 @@ from engine.zones.formats.presets import load_presets
 from engine.zones.growth.generate import generate_around
 from engine.zones.locks import kept_land
 from engine.zones.settings import scaled_to
-from tests.support import FIXTURES, STARTERS
+from tests.support import FIRST_STARTERS, FIXTURES
 
 VERSION_1 = FIXTURES / "version-1"
 
@@ -39,7 +39,7 @@ def deal_print(settings):
 
 def results():
     coastal = load_profile("Coastal Elites")
-    deals = {name: TokenSettings(load_profile(name)) for name in STARTERS} | {
+    deals = {name: TokenSettings(load_profile(name)) for name in FIRST_STARTERS} | {
         "limited": TokenSettings(load_profile("Balanced Random"), 12, 12, {"CA", "TX"}),
         "combined": TokenSettings(replace(coastal, balance="combined"), 25, 20, difference=2),
         "crowded": TokenSettings(coastal, 40, 40),

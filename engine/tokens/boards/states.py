@@ -10,6 +10,7 @@ from engine.errors import GroundplanError
 from engine.text.names import squash
 from engine.text.phrases import did_you_mean, listed, quoted
 from engine.tokens.boards.board import Region
+from engine.tokens.boards.token_types import Noun, Words
 
 # Real tables of the states list the territories too.
 _MORE_NAMES = {
@@ -76,7 +77,9 @@ def state_key(code: str) -> str:
 class RegionNames:
     """Every region of one board, and every US state and territory, by code or by name."""
 
-    def __init__(self, regions: Collection[Region]) -> None:
+    def __init__(self, regions: Collection[Region], word: Noun = Words.region) -> None:
+        """`word` is the game's own for a region, which refusals use."""
+        self._word = word
         self._own = {region.code: region.name for region in regions}
         self.is_usa = is_usa(regions)
         own_names = {squash(name): code for code, name in self._own.items()}
@@ -97,13 +100,14 @@ class RegionNames:
     def find(self, spelling: str) -> str | None:
         return self._codes.get(squash(spelling))
 
-    def code_of(self, spelling: str, advice: str = "Use a state’s name or its code.") -> str:
+    def code_of(self, spelling: str, advice: str = "") -> str:
         if code := self.find(spelling):
             return code
+        advice = advice or f"Use {'a' if self._word == Words.region else 'the'} {self._word.one}’s name or its code."
         hint = did_you_mean(spelling, self.names.values())
         if len(spelling) == 2 and (alike := sorted(code for code in self._own if code[0] == spelling[0].upper())):
             hint = f" The codes with that first letter are: {listed(alike)}."
-        raise GroundplanError(f"{quoted(spelling)} is not a known state.{hint or f' {advice}'}")
+        raise GroundplanError(f"{quoted(spelling)} is not a known {self._word.one}.{hint or f' {advice}'}")
 
     def is_lookalike(self, code: str) -> bool:
         """Whether this region only shares its code with a state, as Germany does with Delaware."""

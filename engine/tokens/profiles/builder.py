@@ -1,6 +1,7 @@
 """Collects what a profile file says, and refuses what contradicts itself. Shared by both file forms."""
 
 import re
+from collections import defaultdict
 from dataclasses import replace
 from fractions import Fraction
 
@@ -11,22 +12,27 @@ from engine.text.phrases import listed, nearest, quoted
 from engine.text.tables import is_total
 from engine.tokens.boards.board import Board
 from engine.tokens.boards.states import RegionNames, state_code, state_key
+from engine.tokens.boards.token_types import Words
 from engine.tokens.profiles.profile import (
+    ANY_GAMES_WORDS,
     COMBINED,
     DEFAULT_DIFFERENCE,
     EACH,
-    KIND_NAMES,
     MAX_DESCRIPTION_LENGTH,
     MAX_DIFFERENCE,
     MAX_NAME_LENGTH,
     Profile,
+    Spread,
     Weights,
+    is_name_of,
     parse_weight,
 )
+from engine.tokens.profiles.spread_words import parse_spread
+from engine.tokens.profiles.type_names import EVERY, TypeNames
 
 ALL_STATES = "all states"
 TOTALS = "the totals"
-_ALL_STATES_SPELLINGS = {"default", "all", "allstates", "allothers", "allotherstates", "others", "otherstates"}
+_ALL_STATES_SPELLINGS = {"default", "all", "allothers", "others"}
 _WHOLE_COUNTRY = r"(?:the)?(?:unitedstates(?:ofamerica)?|usa?|national|nationwide)"
 # In a list of so many known states, one unknown code is taken for a slip.
 _A_LIST = 3
@@ -41,16 +47,30 @@ def checked_text(text: str, what: str, most: int) -> str:
 
 class ProfileBuilder:
     def __init__(self, board: Board, *, takes_strangers: bool = False) -> None:
-        """With `takes_strangers`, names that the board lacks are gathered, and not refused."""
-        self.regions = RegionNames(board.regions)
+        """With `takes_strangers`, names and words that the game lacks are gathered, and not refused."""
+        self.regions = RegionNames(board.regions, board.words.region)
+        self.types, self.words = TypeNames(board.types), board.words
+        self.region_words = tuple(dict.fromkeys(each.region for each in (board.words, Words(), ANY_GAMES_WORDS)))
         self.name = self.description = ""
         self.notes: list[str] = []
         self.strangers: dict[str, None] = {}
+        self.foreign_words: dict[str, None] = {}
         self._board, self._takes_strangers = board, takes_strangers
         self._spellings: set[str] = set()
         self._difference: int | None = None
         self._balance = EACH
-        self.weights: tuple[dict[str, float], dict[str, float]] = ({}, {})
+        self.spread: Spread | None = None
+        # By kind, and then by subject.
+        self.weights: defaultdict[int, dict[str, float]] = defaultdict(dict)
+
+    def for_a_trial(self) -> "ProfileBuilder":
+        """An empty one, to find out whether some text reads as weights in any game."""
+        return ProfileBuilder(self._board, takes_strangers=True)
+
+    @property
+    def example(self) -> str:
+        codes = "FL, TX" if self.regions.is_usa else ", ".join(list(self._board.by_code)[:2])
+        return f"Write weights like this: all {self.words.region.many} at 1 except {codes} at 3"
 
     def set_name(self, name: str) -> None:
         self.name = checked_text(name, "name", MAX_NAME_LENGTH)
@@ -59,25 +79,49 @@ class ProfileBuilder:
         self.description = checked_text(description, "description", MAX_DESCRIPTION_LENGTH)
 
     def set_difference(self, value: object) -> None:
-        self._difference = parse_whole(value, "The acceptable storm difference", 0, MAX_DIFFERENCE)
+        self._difference = parse_whole(value, f"The acceptable {self.words.group.one} difference", 0, MAX_DIFFERENCE)
 
     def set_balance(self, value: object) -> None:
         self._balance = squash(str(value))
         if self._balance not in (EACH, COMBINED):
             raise GroundplanError(f"The balance {quoted(value)} is unknown. Write “each” or “combined”.")
 
-    def knows(self, spelling: str) -> bool:
-        return bool(self.regions.find(spelling)) or squash(spelling) in _ALL_STATES_SPELLINGS or is_sum(spelling)
+    def set_spread(self, text: str) -> None:
+        self.spread = parse_spread(text, self.words.group, self.takes_foreign_word)
 
-    def subject(self, spelling: str, advice: str = "Use a state’s name or its code.") -> str:
+    def is_region_word(self, spelling: str) -> bool:
+        return any(is_name_of(word, spelling) for word in self.region_words)
+
+    def takes_foreign_word(self, word: str) -> bool:
+        """Whether this passes as another game's word for a state, a storm or a token. No slip does."""
+        own = (*self.region_words, self.words.group, Words().group, *self.types.nouns)
+        if not self._takes_strangers or nearest(word, [form for noun in own for form in (noun.one, noun.many)]):
+            return False
+        self.foreign_words[word] = None
+        return True
+
+    def both(self) -> tuple[int, ...]:
+        if len(self.types.in_game) > 2:
+            pair = self.types.listed(self.types.pair)
+            self.notes.append(f"“Both” is read as {pair}. Write “for all types” to weigh the others too.")
+        return self.types.both
+
+    def knows(self, spelling: str) -> bool:
+        return bool(self.regions.find(spelling)) or self._is_everyone(spelling) or is_sum(spelling)
+
+    def _is_everyone(self, spelling: str) -> bool:
+        found = re.fullmatch("(?:allother|all|other)(.+)", key := squash(spelling))
+        return key in _ALL_STATES_SPELLINGS or bool(found and self.is_region_word(found[1]))
+
+    def subject(self, spelling: str, advice: str = "") -> str:
         """The region's code, ALL_STATES, or TOTALS."""
         if code := self.regions.find(spelling):
             self._spellings.add(spelling)
             return code
-        if squash(spelling) in _ALL_STATES_SPELLINGS:
+        if self._is_everyone(spelling):
             return ALL_STATES
         if is_sum(spelling):
-            self.notes.append(f"{quoted(spelling)} sums up the states, and is not used.")
+            self.notes.append(f"{quoted(spelling)} sums up the {self.words.region.many}, and is not used.")
             return TOTALS
         if self._takes_strangers and squash(spelling):
             self.strangers[spelling] = None
@@ -100,19 +144,26 @@ class ProfileBuilder:
     def set_weight(self, kind: int, subject: str, weight: float) -> None:
         earlier = self.weights[kind].setdefault(subject, weight)
         if earlier != weight:
+            name = self.regions.names.get(subject, f"The rest of the {self.words.region.many}")
             raise GroundplanError(
-                f"{self.regions.names.get(subject, 'The rest of the states')} is given twice for {KIND_NAMES[kind]}s, "
+                f"{name} is given twice for {self.types.noun(kind).many}, "
                 f"with different weights ({plain_number(earlier)} and {plain_number(weight)}). Keep one."
             )
 
-    def copy_weights(self, kind: int, *, inverse: bool) -> None:
-        """Give one token type the other's weights, or their inverse: lowest × highest / weight."""
-        source = {ALL_STATES: 1.0} | self.weights[1 - kind]
+    def _given(self, kind: int) -> dict[str, float]:
+        """A type's own weights lie over those for all types, and replace them if they speak for every state."""
+        own = self.weights[kind]
+        return own if ALL_STATES in own else {ALL_STATES: 1.0} | self.weights[EVERY] | own
+
+    def copy_weights(self, kind: int, other: int, *, inverse: bool) -> None:
+        """Give one token type another's weights, or their inverse: lowest × highest / weight."""
+        source = self._given(other)
         if inverse:
             exact = {subject: Fraction(str(weight)) for subject, weight in source.items()}
             lowest, highest = min(exact.values()), max(exact.values())
             if not lowest:
-                raise GroundplanError(f"A weight of 0 has no inverse. Write out the {KIND_NAMES[kind]} weights.")
+                token = self.types.noun(kind).one
+                raise GroundplanError(f"A weight of 0 has no inverse. Write out the {token} weights.")
             source = {subject: float(lowest * highest / weight) for subject, weight in exact.items()}
         for subject, weight in source.items():
             self.set_weight(kind, subject, weight)
@@ -121,15 +172,31 @@ class ProfileBuilder:
         if not self.name:
             self.name = "".join(filter(is_plain, tidy(fallback_name)))[:MAX_NAME_LENGTH].strip() or "Profile"
             self.notes.append("The file gives no name, so the file’s own name is used.")
-        if self._difference is None:
-            self._difference = DEFAULT_DIFFERENCE
-            self.notes.append(f"The file gives no acceptable storm difference, so it is {DEFAULT_DIFFERENCE}.")
-        mansions, homes = (Weights.of(weights.pop(ALL_STATES, 1.0), weights) for weights in self.weights)
-        profile = Profile(self.name, self.description, self._difference, self._balance, (mansions, homes))
+        if self._difference is None and not self.spread:
+            group = self.words.group.one
+            self.notes.append(f"The file gives no acceptable {group} difference, so it is {DEFAULT_DIFFERENCE}.")
+        difference = DEFAULT_DIFFERENCE if self._difference is None else self._difference
+        profile = Profile(self.name, self.description, difference, self._balance, spread=self.spread)
+        for kind in (EVERY, *range(len(self.types.nouns))):
+            by_state = dict(self._given(kind))
+            profile = profile.with_weights(self.types.noun(kind), Weights.of(by_state.pop(ALL_STATES), by_state))
+        self._note_unused_types(profile)
         if self._means_us_states():
             profile = profile.renamed({code: state_key(code) for code in self._lookalikes()})
-        self.note_absent({*self.weights[0], *self.weights[1]} | profile.codes)
+        self.note_absent(self.subjects | profile.codes)
         return replace(profile, notes=tuple(dict.fromkeys(self.notes)))
+
+    @property
+    def subjects(self) -> set[str]:
+        return {subject for weights in self.weights.values() for subject in weights}
+
+    def _note_unused_types(self, profile: Profile) -> None:
+        types = self.types
+        in_use = {Weights(), profile.weights_of_all, *(profile.weights_of(types.noun(kind)) for kind in types.in_game)}
+        unused = [kind for kind in types.usa if profile.weights_of(types.noun(kind)) not in in_use] + types.strangers
+        if unused:
+            names = listed((quoted(types.noun(kind).many) for kind in unused), "or")
+            self.notes.append(f"This game has no token type {names}, so those weights are not used.")
 
     def note_absent(self, codes: set[str]) -> None:
         if absent := sorted(codes - {ALL_STATES, *self._board.by_code}):
@@ -138,7 +205,7 @@ class ProfileBuilder:
 
     def note_unweighted(self) -> None:
         """A spreadsheet is taken to list every state, so one that it misses is worth a word."""
-        given = [weights for weights in self.weights if weights and ALL_STATES not in weights]
+        given = [weights for weights in self.weights.values() if weights and ALL_STATES not in weights]
         if missed := [code for code in self._board.by_code if any(code not in weights for weights in given)]:
             self.notes.append(f"The table has no figure for {listed(missed)}, where the weight is 1.")
 

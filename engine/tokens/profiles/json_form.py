@@ -1,17 +1,24 @@
 """The two .json forms of a profile."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
 from engine.errors import FileError, GroundplanError
 from engine.files.json_text import JsonLimits, known_fields, parse_json
-from engine.text.phrases import quoted
+from engine.text.names import squash
+from engine.text.phrases import did_you_mean, listed, nearest, quoted
+from engine.tokens.boards.token_types import Words
 from engine.tokens.profiles.builder import ProfileBuilder
+from engine.tokens.profiles.profile import ANY_GAMES_WORDS, Spread, is_name_of, is_weight
+from engine.tokens.profiles.type_names import bare_name
 
-_PER_KIND_KEYS = ("mansionWeights", "mobileHomeWeights")
-_KIND_KEYS = ("mansion", "mobile_home")
-_KEYS = ("name", "description", "acceptable_storm_difference", "balance", "weights", "filename", *_PER_KIND_KEYS)
+_DIFFERENCE = "acceptable_storm_difference"
+_FIELDS = ("name", "description", _DIFFERENCE, "balance", "spread", "weights", "filename", "specialMode")
+# Only for suggestions: any type's name serves in the same way.
+_USUAL_TYPE_KEYS = ("mansionWeights", "mobileHomeWeights")
+_SPECIAL_MODES = {"stackedApart": Spread(2, is_shared=False), "stackedTogether": Spread(2, is_shared=True)}
 
 
 def read_json(text: str, source: str, builder: ProfileBuilder) -> None:
@@ -27,32 +34,120 @@ def read_json(text: str, source: str, builder: ProfileBuilder) -> None:
             raise FileError(f"{source}, key {quoted(key)}" if key else source, str(error)) from None
 
     with at(""):
-        fields = known_fields(document, "The profile", (), _KEYS)
-        if not fields:
+        if not document:
             raise GroundplanError("The profile is empty. Give it a name and weights.")
+        by_type = {key: kinds for key, value in document.items() if (kinds := _kinds_at_the_top(key, value, builder))}
+        fields = _fields({key: value for key, value in document.items() if key not in by_type}, builder)
     for key, set_text in (("name", builder.set_name), ("description", builder.set_description)):
         with at(key):
             if not isinstance(value := fields.get(key) or "", str | int):
                 raise GroundplanError("This must be text in quotes.")
             set_text(str(value))
-    for key, setter in (("acceptable_storm_difference", builder.set_difference), ("balance", builder.set_balance)):
+    with at("spread"):
+        _read_spread(fields.get("spread"), builder)
+    with at("specialMode"):
+        _read_special_mode(fields.get("specialMode"), builder)
+    for key, setter in ((_DIFFERENCE, builder.set_difference), ("balance", builder.set_balance)):
         with at(key):
-            if key in fields:
+            if key in fields and not (builder.spread and fields[key] in (None, "")):
                 setter(fields[key])
     with at("weights"):
-        for state, entry in _by_state(fields, "weights"):
+        for state, entry in _by_state(fields.get("weights", {}), builder):
             with at(f"weights.{state}"):
-                subject = builder.subject(state)
-                for name, weight in known_fields(entry, "This entry", (), _KIND_KEYS).items():
-                    builder.read_weight(_KIND_KEYS.index(name), subject, weight)
-    for kind, key in enumerate(_PER_KIND_KEYS):
+                _read_entry(builder.subject(state), entry, builder)
+    for key, kinds in by_type.items():
         with at(key):
-            for state, weight in _by_state(fields, key):
+            for state, weight in _by_state(document[key], builder):
                 with at(f"{key}.{state}"):
-                    builder.read_weight(kind, builder.subject(state), weight)
+                    for kind in kinds:
+                        builder.read_weight(kind, builder.subject(state), weight)
 
 
-def _by_state(fields: dict[str, Any], key: str) -> list[tuple[str, Any]]:
-    if not isinstance(entries := fields.get(key, {}), dict):
-        raise GroundplanError("This must be an object, from { to }, with a key for each state.")
+def _spaced(key: str) -> str:
+    return re.sub(r"(?<=[a-z\d])(?=[A-Z])|[_-]", " ", key)
+
+
+def _kinds_at_the_top(key: str, value: object, builder: ProfileBuilder) -> tuple[int, ...]:
+    """The token types of a key such as "hotelWeights" or "hotels". Empty for any other key."""
+    types, name = builder.types, _spaced(key)
+    if squash(key) in map(squash, _FIELDS):
+        return ()
+    if kinds := types.find_all(name) or types.find_all(re.sub("weights?$", "", squash(key))):
+        return kinds
+    if not isinstance(value, dict) or not all(map(is_weight, value.values())) or types.slip_for(name):
+        return ()
+    if nearest(bare_name(name), _FIELDS):
+        return ()
+    is_plainly_so = bare_name(name) != name or any(map(builder.knows, value))
+    has_names = not all(map(str.islower, value))  # They may be another game's regions.
+    return (types.add(name),) if is_plainly_so or (has_names and builder.takes_foreign_word(key)) else ()
+
+
+def _fields(document: dict[str, Any], builder: ProfileBuilder) -> dict[str, Any]:
+    """The key of the difference may have the game's own word in it."""
+    storms = (builder.words.group, Words().group, ANY_GAMES_WORDS.group)
+    differences = [
+        key
+        for key in document
+        if (found := re.fullmatch("acceptable(.*)difference", squash(key)))
+        and squash(key) != squash(_DIFFERENCE)
+        and (not found[1] or any(is_name_of(word, found[1]) for word in storms) or builder.takes_foreign_word(found[1]))
+    ]
+    types = builder.types
+    suggested = _USUAL_TYPE_KEYS if types.is_usa else [f"{types.noun(kind).one} weights" for kind in types.in_game]
+    fields = known_fields(document, "The profile", (), (*_FIELDS, *suggested, *differences))
+    for key in filter(fields.__contains__, differences):
+        if fields.setdefault(_DIFFERENCE, fields[key]) != fields[key]:
+            raise GroundplanError(f"The profile gives {quoted(key)} twice, with different values. Keep one.")
+    return fields
+
+
+def _read_spread(value: object, builder: ProfileBuilder) -> None:
+    if value in (None, ""):
+        return
+    if not isinstance(value, str):
+        raise GroundplanError(f'This must be text in quotes, such as "2 {builder.words.group.many} apart".')
+    builder.set_spread(value)
+
+
+def _read_special_mode(value: object, builder: ProfileBuilder) -> None:
+    if value is None or (isinstance(value, str) and value.strip().casefold() in ("", "none")):
+        return
+    spread = next((spread for mode, spread in _SPECIAL_MODES.items() if squash(mode) == squash(str(value))), None)
+    if spread is None or not isinstance(value, str):
+        hint = did_you_mean(str(value), _SPECIAL_MODES) or f" Use {listed(map(quoted, _SPECIAL_MODES), 'or')}."
+        raise GroundplanError(f"The mode {quoted(value)} is unknown.{hint}")
+    if builder.spread not in (None, spread):
+        raise GroundplanError("This and the key “spread” say different things. Keep one.")
+    builder.spread = spread
+    region, group = builder.words.region, builder.words.group
+    builder.notes.append(
+        f"The program that this file comes from weighs a stacked deal by {region.one}, not by space, and balances "
+        f"both token types combined. Groundplan keeps its own rules: every space counts, and {group.many} are not "
+        "balanced."
+    )
+
+
+def _by_state(entries: object, builder: ProfileBuilder) -> list[tuple[str, Any]]:
+    if builder.spread and entries in (None, []):
+        return []
+    if not isinstance(entries, dict):
+        raise GroundplanError(f"This must be an object, from {{ to }}, with a key for each {builder.words.region.one}.")
     return list(entries.items())
+
+
+def _read_entry(subject: str, entry: object, builder: ProfileBuilder) -> None:
+    if not isinstance(entry, dict):
+        raise GroundplanError("This entry must be an object, from { to }.")
+    types = builder.types
+    for key, weight in entry.items():
+        name = _spaced(key)
+        if not (kinds := types.find_all(name)):
+            if types.slip_for(name) or not is_weight(weight):
+                keys = [types.noun(kind).one.replace(" ", "_") for kind in types.in_game]
+                hint = did_you_mean(key, keys) or did_you_mean(name, [noun.one for noun in types.nouns])
+                hint = hint or f" Use {listed(keys, 'or')}."
+                raise GroundplanError(f"This entry has the unknown key {quoted(key)}.{hint}")
+            kinds = (types.add(name),)
+        for kind in kinds:
+            builder.read_weight(kind, subject, weight)

@@ -1,7 +1,6 @@
 """Finding, saving and deleting profiles: the starters, and those in the user's folder."""
 
 import os
-from collections.abc import Collection
 from dataclasses import dataclass, replace
 from importlib.resources import files
 from importlib.resources.abc import Traversable
@@ -15,9 +14,10 @@ from engine.text.escaping import file_stem
 from engine.text.names import is_plain, name_key
 from engine.text.numbers import parse_whole
 from engine.text.phrases import did_you_mean, listed, quoted
-from engine.tokens.boards.board import Board
+from engine.tokens.boards.board import MAX_STORMS, Board
 from engine.tokens.boards.board_csv import usa_board
 from engine.tokens.boards.states import is_usa
+from engine.tokens.boards.token_types import Noun
 from engine.tokens.profiles.builder import ProfileBuilder, checked_text
 from engine.tokens.profiles.json_form import read_json
 from engine.tokens.profiles.md_form import profile_to_md, read_md
@@ -38,13 +38,16 @@ MINE = "(mine)"
 class OtherBoardError(FileError):
     """A sound profile, for a board that is not the one in use."""
 
-    def __init__(self, refusal: FileError, name: str, strangers: Collection[str], board: Board) -> None:
+    def __init__(self, refusal: FileError, name: str, lenient: ProfileBuilder, board: Board) -> None:
         self.name = name
+        is_about_regions = lenient.is_for_another_board()
+        strangers = lenient.strangers if is_about_regions else lenient.foreign_words
+        noun = board.words.region if is_about_regions else Noun("word", "words")
         unknown = listed(map(quoted, strangers), most=4)
         super().__init__(
             str(refusal).removesuffix(f": {refusal.cause}"),
-            f"{unknown} {'are not known states' if len(strangers) > 1 else 'is not a known state'} on the board "
-            f"{board.name}. If {quoted(name)} is for another board, load that board to use it.",
+            f"{unknown} {f'are not known {noun.many}' if len(strangers) > 1 else f'is not a known {noun.one}'} "
+            f"on the board {board.name}. If {quoted(name)} is for another board, load that board to use it.",
         )
 
 
@@ -84,7 +87,7 @@ def parse_profile(text: str, source: str, board: Board, choice: Choice | None = 
     def read(builder: ProfileBuilder) -> Profile:
         if source.lower().endswith(SHEET_SUFFIXES):
             builder.set_name("".join(filter(is_plain, Path(source).stem))[:MAX_NAME_LENGTH])
-            read_weights(read_sheet(text, source, builder.knows), builder, choice)
+            read_weights(read_sheet(text, source, builder), builder, choice)
             builder.note_unweighted()
         else:
             (read_json if source.lower().endswith(".json") else read_md)(text, source, builder)
@@ -98,8 +101,8 @@ def parse_profile(text: str, source: str, board: Board, choice: Choice | None = 
             name = read(lenient).name
         except FileError:
             raise error from None
-        if lenient.is_for_another_board():
-            raise OtherBoardError(error, name, lenient.strangers, board) from None
+        if lenient.is_for_another_board() or lenient.foreign_words:
+            raise OtherBoardError(error, name, lenient, board) from None
         raise
 
 
@@ -165,7 +168,7 @@ def load_library(folder: Path, board: Board) -> ProfileLibrary:
 
 
 def load_profile(name_or_file: str | os.PathLike[str] = DEFAULT_PROFILE, board: Board | None = None) -> Profile:
-    """A starter or user profile by name, or a profile file. `board` makes its own regions known."""
+    """A starter or user profile by name, or a profile file. `board` makes its own regions and types known."""
     board, wanted = board or usa_board(), os.fspath(name_or_file)
     library = load_library(user_folders().profiles, board)
     if isinstance(name_or_file, str) and (profile := library.find(wanted) or library.find(wanted.replace("_", " "))):
@@ -187,7 +190,9 @@ def check_profile(profile: Profile) -> Profile:
     """The profile as a file would hold it, or a refusal of what would not load back."""
     name = checked_text(profile.name, "name", MAX_NAME_LENGTH)
     description = checked_text(profile.description, "description", MAX_DESCRIPTION_LENGTH)
-    parse_whole(profile.acceptable_storm_difference, "The storm difference", 0, MAX_DIFFERENCE)
+    parse_whole(profile.acceptable_storm_difference, "The difference", 0, MAX_DIFFERENCE)
+    if profile.spread:
+        parse_whole(profile.spread.storms, "The spread", 1, MAX_STORMS)
     if not name:
         raise GroundplanError("The profile has no name. Give it one.")
     return replace(profile, name=name, description=description)

@@ -5,39 +5,37 @@ import re
 from dataclasses import dataclass, field
 
 from engine.text.names import squash, tidy
-from engine.text.phrases import did_you_mean, listed, quoted
-from engine.tokens.boards.states import RegionNames
-from engine.tokens.profiles.sentences import LineError
-
-NAME, DESCRIPTION, DIFFERENCE, BALANCE = "Name", "Description", "Acceptable storm difference", "Balance"
-MANSIONS, MOBILE_HOMES, BOTH, FILENAME = "Mansions", "Mobile homes", "State weight", "Config filename"
-HEADING, TABLE, LOOSE = "heading", "table", "loose text"
-
-_WEIGHT_WORDS = r"(?:[ _]?(?:token|state?)s?)?(?:[ _]?weights?)?"
-_LABELS = {
-    NAME: r"(?:profile )?name|title",
-    DESCRIPTION: r"description",
-    DIFFERENCE: r"(?:acceptable[ _]?)?(?:storm[ _]?)?difference",
-    BALANCE: r"balance",
-    MANSIONS: rf"(?:for )?mansions?{_WEIGHT_WORDS}",
-    MOBILE_HOMES: rf"(?:for )?mobile[ _-]?homes?{_WEIGHT_WORDS}",
-    BOTH: r"(?:state?s?[ _]?)?weights?|both(?: types)?|mansions (?:and|&) mobile homes",
-    FILENAME: r"(?:config[ _]?)?file[ _]?name",
-}
-# With no colon, a label is only believed before something that can be its value.
-_AFTER_LABEL = (
-    r"(?P<close>[*_`]*) ?(?:[:=]|$|[,–—-]? (?=(?:is |of )?(?:-?\d+\.?$|combined\.?$|each\.?$)"
-    r"|(?:are |at )?(?:all (?:states|at|\d)|(?:the )?(?:inverse of|same as) m)|.*\bat [\d.]))"
+from engine.text.phrases import listed, nearest, quoted
+from engine.tokens.profiles.builder import ProfileBuilder
+from engine.tokens.profiles.md_labels import (
+    BOTH,
+    DESCRIPTION,
+    DIFFERENCE,
+    HEADING,
+    LOOSE,
+    SPREAD,
+    STRANGER,
+    TABLE,
+    UNNAMED,
+    WEIGHT_LABELS,
+    WEIGHTS,
+    Labels,
 )
-_PATTERNS = {
-    label: re.compile(rf"(?P<open>[*_`]*)(?:{words}){_AFTER_LABEL}", re.IGNORECASE) for label, words in _LABELS.items()
-}
+from engine.tokens.profiles.sentences import LineError, is_sentence_word
+from engine.tokens.profiles.type_names import EVERY, bare_name, capitalised, in_quotes
+
 _BULLET = re.compile(r"(?:[-*+•>–] )*")
 # Only before a label: elsewhere it may be the weight that ends a wrapped sentence.
 _LIST_NUMBER = re.compile(r"^\d{1,2}[.)] ")
 _DECORATION = re.compile(r"(?:```|~~~)\w*|[-=*_ ]{3,}|<!--.*-->")
 _OTHER_LABEL = re.compile(r"[*_`]*([^\W\d][\w -]{0,40}?)[*_`]* ?[:=]")
-_WEIGHT_TALK = re.compile(r"\ball (?:states (?:at )?|at )\d|\binverse of m", re.IGNORECASE)
+_ANY_LABEL = re.compile(r"[*_`]*(?P<name>[\"“][^\"“”]{1,80}[\"”]|[^:=]{1,160}?)[*_`]* ?[:=](?:[*_`]+(?= |$))?")
+_SENTENCE_WORD = re.compile(r"\b(all|except|but|at|for)\b", re.IGNORECASE)
+_NEVER_A_TYPE = re.compile(r"(the )?(exceptions?|others?|otherwise|rest|defaults?|also|notes?|comments?|.* else)")
+_ALL_AT = re.compile(r"all (states|regions) at \d", re.IGNORECASE)
+_A_SPREAD = re.compile(r"[*_`]*spread[*_`:=,–— ]+(?:- )?(.*\b(?:apart|together)\W*)", re.IGNORECASE)
+# What a line with no label may follow.
+_FREE_TEXT = (DESCRIPTION, HEADING, TABLE, LOOSE)
 
 
 @dataclass
@@ -46,91 +44,190 @@ class Field:
     line: int
     indent: int
     lines: list[tuple[int, str]] = field(default_factory=list)
+    kinds: tuple[int, ...] = ()
+    # The label of a stranger, as it was typed.
+    spelling: str = ""
 
     @property
     def text(self) -> str:
         return tidy(" ".join(text for _, text in self.lines))
 
 
-def split_fields(text: str, regions: RegionNames) -> list[Field]:
-    fields: list[Field] = []
+def split_fields(text: str, labels: Labels, builder: ProfileBuilder) -> list[Field]:
+    splitter = _Splitter(labels, builder)
     for number, raw in enumerate(text.split("\n"), 1):
         line = tidy(raw)
-        if not line or _DECORATION.fullmatch(line):
-            continue
-        indent = len(raw) - len(raw.lstrip())
+        if line and not _DECORATION.fullmatch(line):
+            splitter.add(line, number, len(raw) - len(raw.lstrip()))
+    return splitter.fields
+
+
+def unknown_field(spelling: str, line: int, labels: Labels, builder: ProfileBuilder) -> LineError:
+    near = nearest(spelling, labels.known) or builder.types.slip_for(spelling)
+    hint = (
+        f"Did you mean {quoted(capitalised(near))}?"
+        if near
+        else f"Use {listed(labels.known, 'or', 12)}, or remove the line."
+    )
+    return LineError(f"{quoted(spelling)} is not a known field. {hint}", line)
+
+
+class _Splitter:
+    def __init__(self, labels: Labels, builder: ProfileBuilder) -> None:
+        self.fields: list[Field] = []
+        self._labels, self._builder, self._types = labels, builder, builder.types
+        self._own_kinds = set(builder.types.in_game) - set(builder.types.usa)
+        self._number = self._indent = 0
+
+    def add(self, line: str, number: int, indent: int) -> None:
+        self._number, self._indent = number, indent
         heading = re.match(r"(#+) ?", line)
         bullet = heading or _BULLET.match(line)
         words = line[bullet.end() if bullet else 0 :]
-        last = fields[-1] if fields else None
-        is_title = heading is not None and not fields and ":" not in words
-        if not is_title and (labelled := _labelled(_LIST_NUMBER.sub("", words), number, indent, last)):
-            fields += labelled
+        is_title = heading is not None and not self.fields and ":" not in words
+        if not is_title and (labelled := self._labelled(_LIST_NUMBER.sub("", words))):
+            self.fields.append(labelled)
         elif heading:
-            fields.append(Field(HEADING, number, indent, [(number, re.sub(r" #+$", "", words))]))
-        elif line.startswith("|") or (line.count("|") >= 2 and _may_be_row(line, last)):
-            if not last or last.label != TABLE:
-                fields.append(Field(TABLE, number, indent))
-            fields[-1].lines.append((number, line))
+            self.fields.append(self._field(HEADING, re.sub(r" #+$", "", words)))
+        elif line.startswith("|") or (line.count("|") >= 2 and self._may_be_row(line)):
+            if not self._follows(TABLE):
+                self.fields.append(self._field(TABLE))
+            self.fields[-1].lines.append((number, line))
+        elif labelled := self._otherwise_labelled(words):
+            self.fields.append(labelled)
         else:
-            _refuse_unknown_label(words, number, indent, last, regions)
-            if not last or last.label in (HEADING, TABLE):
-                fields.append(Field(LOOSE, number, indent))
-            fields[-1].lines.append((number, line if fields[-1].label == DESCRIPTION else words))
-    return fields
+            if not self.fields or self._follows(HEADING, TABLE):
+                self.fields.append(self._field(LOOSE))
+            if self._follows(DESCRIPTION) and _A_SPREAD.fullmatch(words):
+                self._builder.notes.append(
+                    f"Line {number} is read as part of the description. "
+                    "To stack the tokens, start it with “Spread:” and no indent."
+                )
+            self.fields[-1].lines.append((number, line if self._follows(DESCRIPTION) else words))
 
+    def _field(self, label: str, value: str = "", kinds: tuple[int, ...] = (), spelling: str = "") -> Field:
+        lines = [(self._number, value)] if value or label == HEADING else []
+        return Field(label, self._number, self._indent, lines, kinds, spelling)
 
-def _may_be_row(line: str, last: Field | None) -> bool:
-    return (last is not None and last.label == TABLE) or "mansion" in squash(line)
+    def _follows(self, *labels: str) -> bool:
+        return bool(self.fields) and self.fields[-1].label in labels
 
+    def _may_be_row(self, line: str) -> bool:
+        is_header = "mansion" in squash(line) or any(
+            self._types.find(cell) in self._own_kinds for cell in line.split("|")
+        )
+        return self._follows(TABLE) or is_header
 
-def _labelled(words: str, number: int, indent: int, last: Field | None) -> list[Field]:
-    # Last to first, so that "mansions and mobile homes" is tried before "mansions".
-    for label, pattern in reversed(_PATTERNS.items()):
-        if not (found := pattern.match(words)):
-            continue
-        value = words[found.end() :].strip()
-        # A wrapped sentence may end on a line of its own that says "mansions".
-        if not value and found[0][-1].isalpha() and words[0].islower() and last and last.lines:
-            return []
-        if (marks := found["open"][::-1]) and not found["close"]:
-            value = value.removeprefix(marks).strip() if value.startswith(marks) else value.removesuffix(marks)
-        if (
-            label == BOTH
-            and value.casefold().startswith(("m", "for m"))
-            and (inner := _labelled(value, number, indent, None))
-        ):
-            return inner
-        return [Field(label, number, indent, [(number, value)] if value else [])]
-    return []
+    def _labelled(self, words: str, *, is_inner: bool = False) -> Field | None:
+        if own := self._own_types(words):
+            return own
+        for label, pattern, kinds in (*self._labels.fields, *self._labels.types):
+            if not (found := pattern.match(words)) or (
+                self._own_kinds & set(kinds) and self._starts_with_region(words)
+            ):
+                continue
+            value = words[found.end() :].strip()
+            # A wrapped sentence may end on a line of its own that says "mansions".
+            is_wrapped = not is_inner and self.fields and self.fields[-1].lines
+            if not value and found[0][-1].isalpha() and words[0].islower() and is_wrapped:
+                return None
+            if (marks := found["open"][::-1]) and not found["close"]:
+                value = value.removeprefix(marks).strip() if value.startswith(marks) else value.removesuffix(marks)
+            if label in (BOTH, UNNAMED) or len(kinds) > 1:
+                return self._inner_label(value) or self._field(label, value, kinds)
+            return self._field(label, value, kinds)
+        return None
 
+    def _inner_label(self, value: str) -> Field | None:
+        """As in "State weight: Mansions: all states at 1"."""
+        if value.casefold().startswith(("m", "for m")):
+            return self._labelled(value, is_inner=True)
+        return self._own_types(value)
 
-def _refuse_unknown_label(words: str, number: int, indent: int, last: Field | None, regions: RegionNames) -> None:
-    """A line continues the field above it, unless it looks like a field of its own."""
-    other = _OTHER_LABEL.match(words)
-    if last and last.label in (MANSIONS, MOBILE_HOMES, BOTH):
-        if not other or re.search(r"\b(all|except|but|at|for)\b", other[1].casefold()) or regions.find(other[1]):
-            return
-    elif all(title in squash(words) for title in ("state", "mansion", "mobilehome")) and len(squash(words)) < 40:
-        raise LineError("A table needs | marks around its cells: | State | Mansion | Mobile home |", number)
-    elif not other and _speaks_of_weights(words, regions):
-        raise LineError("These weights have no label. Start the line with “Mansions:” or “Mobile homes:”.", number)
-    elif not other or (
-        last
-        and last.label == DESCRIPTION
-        and _continues_description(other[1], indent, last)
-        and not _speaks_of_weights(words, regions)
-    ):
-        return
-    hint = did_you_mean(other[1], _LABELS) or f" Use {listed(_LABELS, 'or')}, or remove the line."
-    raise LineError(f"{quoted(other[1])} is not a known field.{hint}", number)
+    def _own_types(self, words: str) -> Field | None:
+        """A label that names a type of this game's own. A field or a region of the same name wins, but for quotes."""
+        if not self._own_kinds or not (found := _ANY_LABEL.match(words)):
+            return None
+        name = found["name"]
+        is_field = squash(name) == "spread" or any(each.pattern.fullmatch(f"{name}:") for each in self._labels.fields)
+        is_region = (
+            self._follows(*WEIGHT_LABELS) and self._indent > self.fields[-1].indent and self._builder.regions.find(name)
+        )
+        kinds = self._types.find_all(name)
+        if self._own_kinds.isdisjoint(kinds) or ((is_field or is_region) and not in_quotes(name)):
+            return None
+        return self._field(WEIGHTS, words[found.end() :].strip(), kinds)
 
+    def _starts_with_region(self, words: str) -> bool:
+        """As "Treasure Island at 2" does, in a game with treasure."""
+        parts = re.findall(r"\w+", words)[:8]
+        return any(self._builder.regions.find(" ".join(parts[:count])) for count in range(1, len(parts) + 1))
 
-def _speaks_of_weights(words: str, regions: RegionNames) -> bool:
-    subjects = re.findall(r"(\w+)[.,]? at [\d.]", words, re.IGNORECASE)
-    return bool(_WEIGHT_TALK.search(words)) or any(map(regions.find, subjects))
+    def _otherwise_labelled(self, words: str) -> Field | None:
+        """A line continues the field above it, unless it looks like a field of its own."""
+        if (spread := _A_SPREAD.fullmatch(words)) and self.fields and not self._follows(*_FREE_TEXT):
+            return self._field(SPREAD, spread[1])
+        other, found = _OTHER_LABEL.match(words), _ANY_LABEL.match(_LIST_NUMBER.sub("", words))
+        name, value = (found["name"], found.string[found.end() :].strip()) if found else ("", "")
+        if not self._is_surely_a_label(name, value) and self._continues(words, other[1] if other else ""):
+            return None
+        if squash(name) == "spread" and not in_quotes(name):
+            return self._field(SPREAD, value)
+        if kinds := self._types.find_all(name):
+            return self._field(WEIGHTS, value, kinds)
+        if in_quotes(name) or (name and self._may_name_a_type(name)):
+            return self._field(STRANGER, value, spelling=name)
+        if not other:
+            starts = listed((f"“{title}:”" for title in self._types.titles(plural=True)), "or")
+            raise LineError(f"These weights have no label. Start the line with {starts}.", self._number)
+        storms = re.fullmatch(r"(?:acceptable )?(.+) difference", other[1], re.IGNORECASE)
+        if storms and self._builder.takes_foreign_word(storms[1]):
+            return self._field(DIFFERENCE, value)
+        raise unknown_field(other[1], self._number, self._labels, self._builder)
 
+    def _is_surely_a_label(self, name: str, value: str) -> bool:
+        """Though it has quotes or words such as "all" and "for", as parts of a sentence do."""
+        if in_quotes(name):
+            return bool(_ALL_AT.match(value)) or (not self._builder.knows(name) and self._speaks_of_weights(value))
+        if not self._follows(*WEIGHT_LABELS):
+            return False
+        first, *rest = name.split() or [""]
+        if first.casefold() == "for" and len(rest) == 1 and rest[0].isalpha():
+            return not (is_sentence_word(rest[0]) or self._builder.knows(rest[0]))
+        return self._types.find_all(name) == (EVERY,)
 
-def _continues_description(before_colon: str, indent: int, description: Field) -> bool:
-    is_misspelt_label = difflib.get_close_matches(before_colon.capitalize(), _LABELS, cutoff=0.7)
-    return (indent > description.indent or len(before_colon.split()) > 4) and not is_misspelt_label
+    def _continues(self, words: str, before_colon: str) -> bool:
+        if self._follows(*WEIGHT_LABELS):
+            return bool(
+                not before_colon or _SENTENCE_WORD.search(before_colon) or self._builder.regions.find(before_colon)
+            )
+        if self._is_bare_header(words):
+            titles = " | ".join([capitalised(self._builder.words.region.one), *self._types.titles()])
+            raise LineError(f"A table needs | marks around its cells: | {titles} |", self._number)
+        return not self._speaks_of_weights(words) and (not before_colon or self._continues_description(before_colon))
+
+    def _may_name_a_type(self, name: str) -> bool:
+        bare = bare_name(name)
+        is_slip = nearest(bare, self._labels.known) or nearest(name, self._labels.known) or self._types.slip_for(name)
+        is_wording = _NEVER_A_TYPE.fullmatch(bare.casefold()) or re.search(r"\d+ ?[,;]|\bat \d|difference$", bare, re.I)
+        return not (is_slip or is_wording or is_sentence_word(bare) or self._builder.knows(bare))
+
+    def _is_bare_header(self, words: str) -> bool:
+        key = squash(words)
+        if all(title in key for title in ("state", "mansion", "mobilehome")) and len(key) < 40:
+            return True
+        first, *rest = re.findall(r"\w+", words) or [""]
+        names = [self._types.find(" ".join(rest[:count])) for count in range(1, min(len(rest), 4) + 1)]
+        return self._builder.is_region_word(first) and not self._own_kinds.isdisjoint(names) and len(key) < 80
+
+    def _speaks_of_weights(self, words: str) -> bool:
+        subjects = re.findall(r"(\w+)[.,]? at [\d.]", words, re.IGNORECASE)
+        return bool(self._labels.weight_talk.search(words)) or any(map(self._builder.regions.find, subjects))
+
+    def _continues_description(self, before_colon: str) -> bool:
+        if not self._follows(DESCRIPTION):
+            return False
+        # "Spread" is an everyday word, which descriptions have always been free to use.
+        known = [label for label in self._labels.known if label != SPREAD]
+        is_misspelt_label = difflib.get_close_matches(capitalised(before_colon.lower()), known, cutoff=0.7)
+        return (self._indent > self.fields[-1].indent or len(before_colon.split()) > 4) and not is_misspelt_label

@@ -4,22 +4,25 @@ import re
 import textwrap
 
 from engine.errors import FileError, GroundplanError
-from engine.text.names import squash, tidy
+from engine.text.names import tidy
 from engine.text.numbers import plain_number
-from engine.text.phrases import did_you_mean, quoted
+from engine.text.phrases import quoted
 from engine.tokens.boards.board import Board
 from engine.tokens.boards.states import RegionNames, us_states
-from engine.tokens.profiles import md_fields as labels
+from engine.tokens.boards.token_types import USA_TYPES, Words, find_kind
+from engine.tokens.profiles import md_labels as labels
 from engine.tokens.profiles.builder import ProfileBuilder
-from engine.tokens.profiles.md_fields import Field, split_fields
-from engine.tokens.profiles.profile import COMBINED, KINDS, MANSION, MOBILE_HOME, Profile, Weights
-from engine.tokens.profiles.sentences import LineError, copy_request, read_sentence
+from engine.tokens.profiles.copies import Copy, apply_copies, is_copy, read_copy
+from engine.tokens.profiles.md_fields import Field, split_fields, unknown_field
+from engine.tokens.profiles.md_table import read_header, read_rows
+from engine.tokens.profiles.profile import ANY_GAMES_WORDS, COMBINED, DEFAULT_DIFFERENCE, EVERY_TYPE, Profile, Weights
+from engine.tokens.profiles.sentences import LineError, read_sentence
+from engine.tokens.profiles.spread_words import spread_words
+from engine.tokens.profiles.type_names import EVERY, bare_name, capitalised, in_quotes
 
 MAX_LINES = 2000
 
-_KINDS_OF_LABEL = {labels.MANSIONS: (MANSION,), labels.MOBILE_HOMES: (MOBILE_HOME,), labels.BOTH: KINDS}
-_STATE_COLUMN = -1
-_COLUMN_TITLES = {"State": _STATE_COLUMN, "Mansion": MANSION, "Mobile home": MOBILE_HOME}
+_ONE_LINE_LABELS = (labels.NAME, labels.DIFFERENCE, labels.BALANCE, labels.SPREAD)
 
 
 def read_md(text: str, source: str, builder: ProfileBuilder) -> None:
@@ -29,40 +32,85 @@ def read_md(text: str, source: str, builder: ProfileBuilder) -> None:
             raise GroundplanError(
                 f"The file is over the limit of {MAX_LINES:,} lines. Check that it is the right file."
             )
-        fields = split_fields(text, builder.regions)
+        known = labels.Labels(builder)
+        fields = split_fields(text, known, builder)
         if all(field.label in (labels.HEADING, labels.LOOSE) for field in fields):
-            raise GroundplanError("This is not a profile. Start it with lines such as “Name: …” and “Mansions: …”.")
-        copies: list[tuple[Field, int, bool]] = []
+            token = builder.types.titles(plural=True)[0]
+            raise GroundplanError(f"This is not a profile. Start it with lines such as “Name: …” and “{token}: …”.")
+        # Every type is named before any weights are read, so that a line may refer to one further down.
+        tables = {}
         for field in fields:
             line = field.line
-            kinds = _KINDS_OF_LABEL.get(field.label, ())
-            if len(kinds) == 1 and (inverse := copy_request(field.text, kinds[0])) is not None:
-                copies.append((field, kinds[0], inverse))
+            if field.label == labels.TABLE:
+                tables[line] = read_header(field, builder)
             else:
-                _read_field(field, fields, builder)
-        for field, kind, inverse in copies:
+                field.kinds = _kinds(field, known, builder)
+        copies: list[Copy] = []
+        written = {kind for columns in tables.values() for kinds in columns for kind in kinds}
+        for field in fields:
             line = field.line
-            if not any(other.label == labels.TABLE or (_gives(other, 1 - kind) and other.text) for other in fields):
-                raise GroundplanError("The other token type has no weights to follow. Write them out.")
-            if any(other_kind != kind for _, other_kind, _ in copies):
-                raise GroundplanError("Each token type refers to the other. Write out the weights of one.")
-            builder.copy_weights(kind, inverse=inverse)
+            if field.label == labels.TABLE:
+                read_rows(field, tables[line], builder)
+            elif field.label not in labels.WEIGHT_LABELS:
+                _read_field(field, fields, known, builder)
+            elif found := _copies(field, builder):
+                copies += found
+            else:
+                _read_weights(field, builder)
+                written.update(field.kinds if field.text else ())
+        apply_copies(copies, written, builder)
     except LineError as error:
         raise FileError(source, str(error), error.line) from None
     except GroundplanError as error:
         raise FileError(source, str(error), line) from None
 
 
-def _gives(field: Field, kind: int) -> bool:
-    return kind in _KINDS_OF_LABEL.get(field.label, ())
+def _kinds(field: Field, known: labels.Labels, builder: ProfileBuilder) -> tuple[int, ...]:
+    if field.label == labels.STRANGER:
+        word = bare_name(field.spelling)
+        if not field.text and word != field.spelling and builder.takes_foreign_word(word):
+            return builder.types.both  # A heading such as "District weights:".
+        if not in_quotes(field.spelling) and not _reads_as_weights(field, builder):
+            raise unknown_field(field.spelling, field.line, known, builder)
+        return (builder.types.add(field.spelling),)
+    if field.label == labels.BOTH:
+        return builder.both()
+    return builder.types.unnamed if field.label == labels.UNNAMED else field.kinds
 
 
-def _read_field(field: Field, fields: list[Field], builder: ProfileBuilder) -> None:
+def _reads_as_weights(field: Field, builder: ProfileBuilder) -> bool:
+    """“FL at 2” does, and so does another game's “Docks at 2”. “Draft 2” and a bare number do not."""
+    if is_copy(field.text):
+        return True
+    trial = builder.for_a_trial()
+    try:
+        read_sentence(field.lines, (EVERY,), trial)
+    except GroundplanError:
+        return False
+    is_plainly_so = not trial.strangers or re.search(r"\b(at|all|in|except|other) ", field.text, re.IGNORECASE)
+    return bool(trial.subjects and is_plainly_so and re.search(r"[^\W\d]", field.text))
+
+
+def _copies(field: Field, builder: ProfileBuilder) -> list[Copy]:
+    if field.label in (labels.BOTH, labels.UNNAMED) or EVERY in field.kinds:
+        return []
+    return [copy for kind in field.kinds if (copy := read_copy(field.text, kind, field.line, builder.types))]
+
+
+def _read_weights(field: Field, builder: ProfileBuilder) -> None:
+    # A label for several types may be only a heading over their lines.
+    if not field.text and len(field.kinds) == 1 and field.kinds != (EVERY,):
+        token = quoted(capitalised(builder.types.noun(field.kinds[0]).many))
+        raise GroundplanError(f"{token} has no weights. Write, for example: all {builder.words.region.many} at 1")
+    read_sentence(field.lines, field.kinds, builder)
+
+
+def _read_field(field: Field, fields: list[Field], known: labels.Labels, builder: ProfileBuilder) -> None:
     given = {other.label for other in fields}
     first = next(other for other in fields if other.label == field.label)
-    if field.label in (labels.NAME, labels.DESCRIPTION, labels.DIFFERENCE, labels.BALANCE) and first.text != field.text:
-        raise GroundplanError(f"{quoted(field.label)} is already given on line {first.line}. Keep one.")
-    if field.label in (labels.NAME, labels.DIFFERENCE, labels.BALANCE, labels.FILENAME) and len(field.lines) > 1:
+    if field.label in (*_ONE_LINE_LABELS, labels.DESCRIPTION) and first.text != field.text:
+        raise GroundplanError(f"{quoted(known.shown(field.label))} is already given on line {first.line}. Keep one.")
+    if field.label in (*_ONE_LINE_LABELS, labels.FILENAME) and len(field.lines) > 1:
         line, words = field.lines[1]
         raise LineError(f"{quoted(words)} belongs to no field. Give it a label, or remove it.", line)
     match field.label:
@@ -82,75 +130,64 @@ def _read_field(field: Field, fields: list[Field], builder: ProfileBuilder) -> N
             builder.set_difference(re.sub(r"^(is|of) ", "", field.text.strip("*_`").removesuffix(".")))
         case labels.BALANCE:
             builder.set_balance(field.text.removeprefix("is "))
-        case labels.TABLE:
-            _read_table(field, builder)
-        case labels.MANSIONS | labels.MOBILE_HOMES if not field.text:
-            raise GroundplanError(f"{quoted(field.label)} has no weights. Write, for example: all states at 1")
-        case labels.MANSIONS | labels.MOBILE_HOMES | labels.BOTH:
-            read_sentence(field.lines, _KINDS_OF_LABEL[field.label], builder)
-
-
-def _cells(row: str) -> list[str]:
-    return [tidy(cell).strip("*_`") for cell in row.removeprefix("|").removesuffix("|").split("|")]
-
-
-def _read_table(table: Field, builder: ProfileBuilder) -> None:
-    titles = {squash(title): column for title, column in _COLUMN_TITLES.items()}
-    columns = []
-    for title in _cells(table.lines[0][1]):
-        if (column := titles.get(re.sub(r"s?(weights?)?$", "", squash(title), count=1))) is None:
-            hint = did_you_mean(title, _COLUMN_TITLES) or " Use State, Mansion and Mobile home."
-            raise GroundplanError(f"{quoted(title)} is not a known column.{hint}")
-        columns.append(column)
-    if sorted(columns) != sorted(titles.values()):
-        raise GroundplanError("The table needs the columns State, Mansion and Mobile home, once each.")
-    for line, row in table.lines[1:]:
-        if not squash(row):
-            continue
-        try:
-            if len(cells := _cells(row)) != len(columns):
-                raise GroundplanError(f"The row has {len(cells)} cells, not {len(columns)}. Check its | marks.")
-            values = dict(zip(columns, cells, strict=True))
-            subject = builder.subject(values[_STATE_COLUMN])
-            for kind in KINDS:
-                if values[kind]:
-                    builder.read_weight(kind, subject, values[kind])
-        except GroundplanError as error:
-            raise LineError(str(error), line) from None
+        case labels.SPREAD:
+            builder.set_spread(field.text)
 
 
 def profile_to_md(profile: Profile, board: Board) -> str:
-    lines = [
-        f"{labels.NAME}: {profile.name}",
-        f"{labels.DESCRIPTION}: {profile.description}".rstrip(),
-        f"{labels.DIFFERENCE}: {profile.acceptable_storm_difference}",
-    ]
+    """A game with words of its own gets those that every game reads, as profiles pass from game to game."""
+    is_usual = board.words == Words()
+    words = Words() if is_usual else ANY_GAMES_WORDS
+    lines = [f"{labels.NAME}: {profile.name}", f"{labels.DESCRIPTION}: {profile.description}".rstrip()]
+    if not profile.spread or profile.acceptable_storm_difference != DEFAULT_DIFFERENCE:
+        lines.append(f"Acceptable {words.group.one} difference: {profile.acceptable_storm_difference}")
     if profile.balance == COMBINED:
         lines.append(f"{labels.BALANCE}: {COMBINED}")
+    if profile.spread:
+        lines.append(f"{labels.SPREAD}: {spread_words(profile.spread, words.group)}")
     regions, codes = RegionNames(board.regions), profile.codes
     if any(regions.is_lookalike(code) and regions.plainest(code) == code for code in codes):
         codes |= set(board.by_code)  # Only the company that it keeps says that this DE is not Delaware.
     # A region of the user's own may have any code, even one that is a word of the sentences.
-    if codes <= set(us_states()) and (regions.is_usa or not codes):
-        lines += map(_sentence, (labels.MANSIONS, labels.MOBILE_HOMES), profile.weights)
+    as_sentences = codes <= set(us_states()) and (regions.is_usa or not codes)
+    titled = _titled_weights(profile, board, plural=as_sentences)
+    if as_sentences:
+        lines += [_sentence(title, weights, words) for title, weights in titled]
     else:
-        rows = [["All other states", *(plain_number(weights.default) for weights in profile.weights)]]
-        rows += [
-            [regions.plainest(code), *(plain_number(weights[code]) for weights in profile.weights)]
-            for code in sorted(codes)
+        rows = [
+            [capitalised(words.region.one), *(title for title, _ in titled)],
+            ["---"] * (1 + len(titled)),
+            [f"All other {words.region.many}", *(plain_number(weights.default) for _, weights in titled)],
         ]
-        lines += ["", *(f"| {' | '.join(row)} |" for row in [list(_COLUMN_TITLES), ["---"] * 3, *rows])]
+        rows += [
+            [regions.plainest(code), *(plain_number(weights[code]) for _, weights in titled)] for code in sorted(codes)
+        ]
+        lines += ["", *(f"| {' | '.join(row)} |" for row in rows)]
     return "\n".join(lines) + "\n"
 
 
-def _sentence(label: str, weights: Weights) -> str:
+def _titled_weights(profile: Profile, board: Board, *, plural: bool) -> list[tuple[str, Weights]]:
+    """Other types than the USA's stand in quotes, so that no game takes their names for slips."""
+    titled = [
+        (capitalised(each.noun.many if plural else each.noun.one), weights)
+        for each, weights in zip(USA_TYPES, profile.weights, strict=True)
+        if weights != profile.weights_of_all or find_kind(board.types, each.name) is not None
+    ]
+    for name, weights in profile.more_weights:
+        plain = tidy(re.sub(r'["“”|]', " ", name))
+        titled.append((capitalised(name) if name == EVERY_TYPE.many else f'"{plain}"', weights))
+    return titled or [(capitalised(EVERY_TYPE.many), Weights())]
+
+
+def _sentence(label: str, weights: Weights, words: Words) -> str:
     levels: dict[float, list[str]] = {}
     for code, weight in weights.exceptions:
         levels.setdefault(weight, []).append(code)
     clauses = [f"{', '.join(levels[weight])} at {plain_number(weight)}" for weight in sorted(levels, reverse=True)]
-    sentence = f"{label}: all states at {plain_number(weights.default)}"
+    sentence = f"all {words.region.many} at {plain_number(weights.default)}"
     if clauses:
         sentence += f" except {'; '.join(clauses)}"
     # Lines break only after a comma or a semicolon, so that a weight stays beside its states.
     glued = re.sub(r"(?<![,;]) ", "\0", sentence)
-    return textwrap.fill(glued, 100, subsequent_indent="  ", break_long_words=False).replace("\0", " ")
+    lines = textwrap.fill(glued, 100, initial_indent=f"{label}: ", subsequent_indent="  ", break_long_words=False)
+    return lines.replace("\0", " ")

@@ -1,7 +1,6 @@
 """Weights pasted from a spreadsheet into a profile that is being edited."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
 from engine.errors import GroundplanError
@@ -10,8 +9,9 @@ from engine.text.names import tidy
 from engine.text.phrases import counted, listed
 from engine.text.tables import Row
 from engine.tokens.boards.board import Board
+from engine.tokens.boards.token_types import MAX_TYPES, Noun
 from engine.tokens.profiles.builder import ALL_STATES, ProfileBuilder
-from engine.tokens.profiles.profile import KIND_NAMES, KINDS, Profile, Weights
+from engine.tokens.profiles.profile import Profile, Weights
 from engine.tokens.profiles.sheet import kinds_titled, read_sheet
 from engine.tokens.profiles.sheet_form import Choice, choose_columns, column_weights, read_weights
 
@@ -28,23 +28,23 @@ class Cursor(NamedTuple):
 
 class Pasted(NamedTuple):
     # For each token type, the weights by state.
-    given: tuple[dict[str, float], dict[str, float]]
+    given: dict[Noun, dict[str, float]]
     report: str
 
     def into(self, profile: Profile) -> Profile:
         """States that were not pasted keep their weights, unless a row speaks for all the others."""
-        mansions, homes = (
-            Weights.of(
-                given.get(ALL_STATES, old.default), given if ALL_STATES in given else dict(old.exceptions) | given
-            )
-            for old, given in zip(profile.weights, self.given, strict=True)
-        )
-        return replace(profile, weights=(mansions, homes))
+        for token, given in self.given.items():
+            old = profile.weights_of(token)
+            by_state = given if ALL_STATES in given else dict(old.exceptions) | given
+            profile = profile.with_weights(token, Weights.of(given.get(ALL_STATES, old.default), by_state))
+        return profile
 
 
 def read_pasted(text: str, board: Board, cursor: Cursor, choice: Choice | None = None) -> Pasted:
     if len(text) > MAX_PASTE_LENGTH:
-        raise GroundplanError(f"That is over {MAX_PASTE_LENGTH:,} characters. Copy only the states and their weights.")
+        raise GroundplanError(
+            f"That is over {MAX_PASTE_LENGTH:,} characters. Copy only the {board.words.region.many} and their weights."
+        )
     if not text.strip():
         raise GroundplanError("There is nothing to paste. Copy some cells in a spreadsheet first.")
     text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\0", "")
@@ -55,19 +55,20 @@ def read_pasted(text: str, board: Board, cursor: Cursor, choice: Choice | None =
     if (body := rows[has_header:]) and all(map(_is_bare, body)):
         _read_bare(rows[0].cells if has_header else [], body, cursor, builder)
     else:
-        sheet = read_sheet(text, _SOURCE, builder.knows)
-        if not choice and cursor.kind is not None and not any(map(kinds_titled, sheet.titles)):
+        sheet = read_sheet(text, _SOURCE, builder)
+        if not choice and cursor.kind is not None and not sheet.names_a_type:
             choice = {cursor.kind: choose_columns(sheet)[cursor.kind]}
         read_weights(sheet, builder, choice)
-    given = builder.weights
-    codes = {*given[0], *given[1]}
+    given = {each.noun: builder.weights[kind] for kind, each in enumerate(board.types) if builder.weights[kind]}
+    codes = builder.subjects
     if not codes:
         raise GroundplanError("The pasted cells hold no numbers. Copy the weights too.")
     builder.note_absent(codes)
-    tokens = listed(KIND_NAMES[kind] for kind in KINDS if given[kind])
+    tokens = listed(token.one for token in given)
     count = len(board.regions if ALL_STATES in codes else codes & set(board.by_code))
     return Pasted(
-        given, " ".join([f"Pasted {tokens} weights for {counted(count, 'state')}.", *dict.fromkeys(builder.notes)])
+        given,
+        " ".join([f"Pasted {tokens} weights for {board.words.region.counted(count)}.", *dict.fromkeys(builder.notes)]),
     )
 
 
@@ -78,19 +79,26 @@ def _is_bare(row: Row) -> bool:
 def _read_bare(titles: list[str], rows: list[Row], cursor: Cursor, builder: ProfileBuilder) -> None:
     """Numbers with no states go down from the current cell. An empty cell skips its state."""
     width = max(len(row.cells) for row in rows)
-    if width > len(KINDS):
-        raise GroundplanError(f"That is {width} columns of numbers. Copy one or two, or copy the states with them.")
-    kinds = [kinds_titled(title) for title in titles]
+    in_game, states = builder.types.in_game, builder.words.region.many
+    kinds = [kinds_titled(title, builder.types) for title in titles]
+    if width > len(in_game):
+        most = ("one", "one or two", "up to three", "up to four")[min(len(in_game), MAX_TYPES) - 1]
+        raise GroundplanError(f"That is {width} columns of numbers. Copy {most}, or copy the {states} with them.")
     if len(kinds) != width or not all(kinds):
-        kinds = [(kind,) for kind in (KINDS if width == len(KINDS) else [cursor.kind]) if kind is not None]
+        first_kind = 0 if width == len(in_game) else cursor.kind
+        kinds = [] if first_kind is None else [(kind,) for kind in in_game[first_kind : first_kind + width]]
     if not kinds or not cursor.codes:
         raise GroundplanError(
-            "These numbers name no states. Click the weight where the first belongs, and paste again."
+            f"These numbers name no {states}. Click the weight where the first belongs, and paste again."
+        )
+    if len(kinds) < width:
+        raise GroundplanError(
+            f"That is {width} columns, and the table has {len(kinds)} from the current cell on. Start further left."
         )
     if len(rows) > len(cursor.codes):
         raise GroundplanError(
             f"That is {counted(len(rows), 'row')}, and the table has {len(cursor.codes):,} from the current cell down. "
-            "Start higher, or copy the states with their numbers."
+            f"Start higher, or copy the {states} with their numbers."
         )
     codes = {row.line: code for row, code in zip(rows, cursor.codes, strict=False)}
     for place, column_kinds in enumerate(kinds):

@@ -5,11 +5,12 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from engine.errors import GroundplanError
+from engine.text.names import squash
 from engine.text.numbers import parse_number
 from engine.text.phrases import quoted
 from engine.tokens.boards.board import Board
 from engine.tokens.boards.states import is_usa, state_key
-from engine.tokens.boards.token_types import USA_TYPES, Noun, find_kind
+from engine.tokens.boards.token_types import USA_TYPES, Noun, Words, find_kind
 
 MANSION, MOBILE_HOME = KINDS = (0, 1)
 KIND_NAMES = ("mansion", "mobile home")
@@ -23,6 +24,11 @@ DEFAULT_DIFFERENCE = 10
 MAX_DIFFERENCE = 999
 MAX_NAME_LENGTH = 80
 MAX_DESCRIPTION_LENGTH = 2000
+
+# In `more_weights`, what a type gets that has no weights of its own.
+EVERY_TYPE = Noun("all types", "all types")
+# Every game reads these beside its own, so a file that is written in them loads in any game.
+ANY_GAMES_WORDS = Words(Noun("region", "regions"), Noun("group", "groups"))
 
 NOT_THE_USA = "This board is not the USA, so this profile’s weights for US states are not used."
 
@@ -85,13 +91,19 @@ class Profile:
     def weights_of(self, token: Noun) -> Weights:
         if (kind := find_kind(USA_TYPES, token.many)) is not None:
             return self.weights[kind]
-        return next((weights for name, weights in self.more_weights if token.matches(name)), Weights())
+        named = (weights for name, weights in self.more_weights if is_name_of(token, name))
+        return next(named, self.weights_of_all)
+
+    @property
+    def weights_of_all(self) -> Weights:
+        return dict(self.more_weights).get(EVERY_TYPE.many, Weights())
 
     def with_weights(self, token: Noun, weights: Weights) -> "Profile":
         if (kind := find_kind(USA_TYPES, token.many)) is not None:
             return replace(self, weights=(self.weights[0], weights) if kind else (weights, self.weights[1]))
-        more = {name: each for name, each in self.more_weights if not token.matches(name)}
-        more |= {token.many: weights} if weights != Weights() else {}
+        more = {name: each for name, each in self.more_weights if not is_name_of(token, name)}
+        if weights != (Weights() if token == EVERY_TYPE else self.weights_of_all):
+            more[token.many] = weights
         return replace(self, more_weights=tuple(sorted(more.items())))
 
     @property
@@ -113,6 +125,28 @@ class Profile:
             return self
         moved = self.renamed({code: state_key(code) for code in board.by_code})
         return replace(moved, notes=(*self.notes, NOT_THE_USA), names_us_states=False)
+
+
+def is_name_of(noun: Noun, spelling: str) -> bool:
+    """Also where the game gives only one of the forms, as `--token hotel=3` does."""
+    if noun.matches(spelling):
+        return True
+    one, many, key = squash(noun.one), squash(noun.many), squash(spelling)
+    return bool(key) and (key in _plurals(one) or many in _plurals(key))
+
+
+def _plurals(word: str) -> tuple[str, ...]:
+    if word.endswith(("s", "x", "z", "ch", "sh", "o")):
+        return f"{word}s", f"{word}es"
+    return f"{word}s", f"{word[:-1]}ies" if word.endswith("y") else f"{word}s"
+
+
+def is_weight(value: object) -> bool:
+    try:
+        parse_weight(value)
+    except GroundplanError:
+        return False
+    return True
 
 
 def parse_weight(value: object) -> float:

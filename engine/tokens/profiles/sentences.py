@@ -1,14 +1,15 @@
 """Reads weights written as a sentence: "all states at 0.5 except FL, Alabama and MS at 3; TX at 1.5"."""
 
 import re
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from engine.errors import GroundplanError
-from engine.text.names import squash
 from engine.text.numbers import narrowed
-from engine.text.phrases import counted, quoted
+from engine.text.phrases import counted, nearest, quoted
 from engine.tokens.profiles.builder import ALL_STATES, TOTALS, ProfileBuilder, is_sum
-from engine.tokens.profiles.profile import KINDS, MANSION, MOBILE_HOME, parse_weight
+from engine.tokens.profiles.profile import parse_weight
+from engine.tokens.profiles.type_names import ALL_TYPES_WORDS, EVERY
 
 _NUMBER = r"(?:[-+−]|(?<!\w)–)?(?:\d+(?:[.,]\d+)*|(?:(?<![\w.])|(?<=\bat))[.,]\d+)(?:e[-+]?\d+)?"
 _NOT_FINITE = r"[-+]?(?:nan|inf|infinity)\b|∞"
@@ -31,14 +32,13 @@ _EVERYONE = re.compile(
     r"|the rest|others?|remaining|default)( others?| remaining| else)?( states?)?(?= |$)"
 )
 _POINTING_AHEAD = {"these", "those", "following", "below"}
-_AUDIENCE = re.compile(
-    r"for (?:(both(?: mansions and mobile homes|(?: token)? types| tokens)?|mansions and mobile homes)"
-    r"|(mansions?)|(mobile (?:- )?homes?))(?= |$)"
-)
-_COPY = re.compile(r"(?:the)?(?:(inverse|opposite)|same)(?:of|as)?(?:the|for)?(mansions?|mobilehomes?)?(?:weights?)?")
-_EXAMPLE = "Write weights like this: all states at 1 except FL, TX at 3"
+_BOTH = re.compile(r"for both(?:(?: token)? types| tokens)?(?= |$)")
+_ALL_TYPES = re.compile(rf"for {ALL_TYPES_WORDS}(?= |$)")
+_BEFORE_ALL_STATES = {"all", "every", "any", "other", "remaining"}
+_BEFORE_THE_WORD_STATES = _BEFORE_ALL_STATES | _POINTING_AHEAD | {"the", "each", "which"}
 _BEFORE_A_NAME = {*_EXCEPT, ",", ";", ".", ":", "and", "for", "in"}
 _LONGEST_NAME = 8  # tokens
+_LONGEST_AUDIENCE = 16
 
 
 class Token(NamedTuple):
@@ -47,18 +47,25 @@ class Token(NamedTuple):
     is_number: bool
 
 
+class _Audience(NamedTuple):
+    """The token types that a phrase such as "for mansions" names."""
+
+    kinds: tuple[int, ...]
+    length: int
+    # "For both" may stand under any label.
+    is_shared: bool
+
+
 class LineError(GroundplanError):
     def __init__(self, cause: str, line: int) -> None:
         super().__init__(cause)
         self.line = line
 
 
-def copy_request(text: str, kind: int) -> bool | None:
-    """True for "inverse of mansions", False for "same as mansions", and None for any other sentence."""
-    found = _COPY.fullmatch(squash(text))
-    if found and found[2] and found[2].startswith("mansion") == (kind == MANSION):
-        raise GroundplanError("These weights refer to themselves. Name the other token type.")
-    return bool(found[1]) if found else None
+def is_sentence_word(word: str) -> bool:
+    word = word.casefold()
+    is_listed = word in _FILLERS or word in ("in", "or", "both", "them", "respectively")
+    return is_listed or any(pattern.fullmatch(word) for pattern in (_LINKS, _EVERYONE, _GATHERING))
 
 
 def read_sentence(lines: list[tuple[int, str]], kinds: tuple[int, ...], builder: ProfileBuilder) -> None:
@@ -67,6 +74,7 @@ def read_sentence(lines: list[tuple[int, str]], kinds: tuple[int, ...], builder:
         for line, text in lines
         for found in _TOKEN.finditer(narrowed(text))
     ]
+    tokens = list(_in_the_usas_words(tokens, builder))
     reader = _SentenceReader(tokens, kinds, builder)
     try:
         reader.read()
@@ -76,10 +84,27 @@ def read_sentence(lines: list[tuple[int, str]], kinds: tuple[int, ...], builder:
         raise LineError(str(error), tokens[min(reader.position, len(tokens) - 1)].line) from None
 
 
+def _in_the_usas_words(tokens: list[Token], builder: ProfileBuilder) -> Iterator[Token]:
+    """With "all states" for "all districts". A region whose name starts with that word keeps it."""
+    place = 0
+    while place < len(tokens):
+        length = 0
+        if place and tokens[place - 1].text.casefold() in _BEFORE_THE_WORD_STATES and tokens[place].text.isalpha():
+            words = [token.text for token in tokens[place : place + _LONGEST_NAME]]
+            starts = {
+                count: " ".join(words[:count]) for count in range(1, len(words) + 1) if words[count - 1].isalnum()
+            }
+            if words[0].casefold() not in ("state", "states") and not any(map(builder.regions.find, starts.values())):
+                length = max((count for count, start in starts.items() if builder.is_region_word(start)), default=0)
+        yield tokens[place]._replace(text="states") if length else tokens[place]
+        place += length or 1
+
+
 class _SentenceReader:
     def __init__(self, tokens: list[Token], kinds: tuple[int, ...], builder: ProfileBuilder) -> None:
         self.position = 0
         self._tokens, self._kinds, self._builder = tokens, kinds, builder
+        self._word, self._example = builder.words.region, builder.example
         self._has_weight = False
         self._waiting: list[str] = []  # subjects whose weight is still to come
         self._leading_weight: float | None = None  # as in "2.0 in WA, OR"
@@ -102,13 +127,13 @@ class _SentenceReader:
         token, word = self._token(0), self._ahead(1)
         if token.is_number:
             return self._read_weight(token)
-        if audience := _AUDIENCE.match(self._ahead(6)):
+        if audience := self._audience(0) or self._foreign_audience():
             return self._read_audience(audience)
         if word in "-–—" and self._token(1).is_number:
             raise GroundplanError("A dash before a weight could be a minus sign. Write “at” instead.")
         if word in _EXCEPT | {";", "."}:
             if self._waiting == [ALL_STATES]:
-                raise GroundplanError(f"“All states” has no weight before its exceptions. {_EXAMPLE}")
+                raise GroundplanError(f"“All {self._word.many}” has no weight before its exceptions. {self._example}")
             self._leading_weight = None
         if word in _PUNCTUATION or self._is_english(token):
             return 1
@@ -125,11 +150,21 @@ class _SentenceReader:
         if word in _FILLERS or _LINKS.fullmatch(word):
             return 1
         if word in ("inverse", "same"):
-            raise GroundplanError(f"{quoted(token.text)} must stand alone, as in “inverse of mansions”. {_EXAMPLE}")
+            other = self._builder.types.noun(0).many
+            raise GroundplanError(f"{quoted(token.text)} must stand alone, as in “inverse of {other}”. {self._example}")
         spelling, length = self._unknown_words()
+        if self._is_foreign_word_for_states(spelling, length):
+            return length
         if not spelling[0].isalpha() or (spelling.islower() and self._token(-1).text.casefold() not in _BEFORE_A_NAME):
-            self._builder.regions.code_of(spelling, _EXAMPLE)  # This is no name on any board.
-        return self._add_subject(self._builder.subject(spelling, _EXAMPLE), length)
+            self._builder.regions.code_of(spelling, self._example)  # This is no name on any board.
+        return self._add_subject(self._builder.subject(spelling, self._example), length)
+
+    def _is_foreign_word_for_states(self, spelling: str, length: int) -> bool:
+        """As in "all districts at 2", in a game that has none."""
+        following = self._token(length)
+        is_in_place = self._token(-1).text.casefold() in _BEFORE_ALL_STATES and spelling[0].isalpha()
+        is_before_weight = following.is_number or following.text.casefold() in ("at", "get", "are", ":", "=")
+        return is_in_place and is_before_weight and self._builder.takes_foreign_word(spelling)
 
     def _gathering(self) -> int:
         """The length of words such as "all of them", unless they mean every state."""
@@ -177,23 +212,56 @@ class _SentenceReader:
         if self._waiting and word in ("all", "both", "every") and not self._means_everyone(1):
             return False
         if following.text.islower() and len(following.text) == 2:
-            raise GroundplanError(f"{quoted(token.text)} could be a word or a state. Put commas between the states.")
+            place = "a state" if self._builder.regions.is_usa and self._word.one == "state" else "a code"
+            raise GroundplanError(
+                f"{quoted(token.text)} could be a word or {place}. Put commas between the {self._word.many}."
+            )
         return True
 
-    def _read_audience(self, audience: re.Match[str]) -> int:
+    def _audience(self, offset: int) -> _Audience | None:
+        if self._token(offset).text.casefold() != "for":
+            return None
+        types = self._builder.types
+        words = [self._token(offset + step).text.casefold() for step in range(_LONGEST_AUDIENCE)]
+        if found := _ALL_TYPES.match(" ".join(words)):
+            return _Audience((EVERY,), len(found[0].split()), True)
+        first = 2 if words[1] == "both" else 1
+        for length in range(len(words), first, -1):
+            names = " ".join(words[first:length])
+            if not (words[first].isalnum() and words[length - 1].isalnum()) or re.search(
+                r"[.;] |\b(for|weights?|states?)\b", names
+            ):
+                continue
+            if self._builder.regions.find(names) and types.find(names) not in types.usa:
+                break
+            if kinds := types.find_all(names):
+                return _Audience(kinds, length, len(kinds) > 1)
+        found = _BOTH.match(" ".join(words))
+        return _Audience((), len(found[0].split()), True) if found else None
+
+    def _foreign_audience(self) -> _Audience | None:
+        """As in "FL at 2 for hotels.", in a game that has none."""
+        name, before = self._token(1).text, self._token(-1)
+        is_in_place = (before.is_number or before.text in ".;") and self._token(2).text in ".;:,"
+        if self._ahead(1) != "for" or not is_in_place:
+            return None
+        is_word = name.isalpha() and not is_sentence_word(name)
+        if not is_word or self._builder.knows(name) or nearest(name, self._builder.regions.names.values()):
+            return None
+        return _Audience((self._builder.types.add(name),), 2, True) if self._builder.takes_foreign_word(name) else None
+
+    def _read_audience(self, audience: _Audience) -> int:
         """A phrase such as "for mansions" ends what it speaks of, unless it opens a sentence."""
-        kinds, length = (
-            KINDS if audience[1] else (MANSION,) if audience[2] else (MOBILE_HOME,),
-            len(audience[0].split()),
-        )
+        kinds, length = audience.kinds or self._builder.both(), audience.length
         starts_sentence = self._token(-1).text in ".;" and self._token(length).text not in ".;"
         if starts_sentence or not (self._clauses or self._waiting):
             self._close(self._kinds)
             self._kinds, self._has_weight = kinds, False
-        elif set(kinds) <= set(self._kinds) or audience[1]:
+        elif audience.is_shared or EVERY in self._kinds or set(kinds) <= set(self._kinds):
             self._close(kinds)
         else:
-            raise GroundplanError(f"{quoted(audience[0])} stands under the other token type. Give it its own line.")
+            phrase = quoted(self._ahead(length))
+            raise GroundplanError(f"{phrase} stands under the other token type. Give it its own line.")
         return length
 
     def _read_weight(self, token: Token) -> int:
@@ -207,7 +275,9 @@ class _SentenceReader:
             self._leading_weight = weight
             return length
         if not self._waiting and had_weight:
-            raise GroundplanError(f"The weight {quoted(token.text)} has no states before it. {_EXAMPLE}")
+            raise GroundplanError(
+                f"The weight {quoted(token.text)} has no {self._word.many} before it. {self._example}"
+            )
         self._clauses += [(subject, weight, token.line) for subject in self._waiting or [ALL_STATES]]
         self._waiting = []
         return 1
@@ -225,9 +295,10 @@ class _SentenceReader:
         else:
             return 0
         if len(numbers) != len(self._waiting):
+            states = self._word.counted(len(self._waiting))
             raise GroundplanError(
-                f"“Respectively” pairs {counted(len(self._waiting), 'state')} with {counted(len(numbers), 'weight')}. "
-                "Give each state one, with a space after each comma."
+                f"“Respectively” pairs {states} with {counted(len(numbers), 'weight')}. "
+                f"Give each {self._word.one} one, with a space after each comma."
             )
         for subject, token in zip(self._waiting, map(self._token, numbers), strict=True):
             self._clauses.append((subject, parse_weight(token.text), token.line))
@@ -248,7 +319,7 @@ class _SentenceReader:
         words = [self._token(length - 1 + step).text.casefold() for step in range(6)]
         if words[0] not in ("in", "for", "to") or not words[1][0].isalpha():
             return 0
-        audience = _AUDIENCE.match(" ".join(words))
+        audience = self._audience(length - 1)
         is_pair = words[1] == "both" and (
             self._builder.regions.find(words[2]) or self._builder.regions.find(" ".join(words[2:4]))
         )
@@ -298,7 +369,7 @@ class _SentenceReader:
 
     def _close(self, kinds: tuple[int, ...]) -> None:
         if self._waiting:
-            name = self._builder.regions.names.get(self._waiting[-1], "“All states”")
+            name = self._builder.regions.names.get(self._waiting[-1], f"“All {self._word.many}”")
             raise GroundplanError(f"{name} has no weight. Add one after it, such as “at 2”.")
         for subject, weight, line in self._clauses:
             try:

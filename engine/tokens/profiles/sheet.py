@@ -10,7 +10,10 @@ from engine.text.figures import is_blank, is_figure
 from engine.text.names import squash
 from engine.text.phrases import nearest, quoted
 from engine.text.tables import DELIMITERS, Row, read_rows
-from engine.tokens.profiles.profile import KINDS, MANSION, MOBILE_HOME
+from engine.tokens.boards.token_types import Noun
+from engine.tokens.profiles.builder import ProfileBuilder
+from engine.tokens.profiles.profile import is_name_of
+from engine.tokens.profiles.type_names import EVERY, TypeNames
 
 MAX_ROWS = 2000
 MAX_COLUMNS = 200
@@ -18,6 +21,7 @@ MAX_COLUMNS = 200
 _STATE_TITLE = re.compile(r"(?:us)?(?:state|region|country|territory|province|area)?(?:s|name|code|abbreviation)?")
 _LABEL_TITLE = re.compile(r"(?:state)?(?:rank|no|nr|id|row|index|year|fips(?:code)?|geoid)")
 _FOOTNOTE = re.compile(r" ?\[\w{1,6}\]")
+_SHORT_NAME = 5
 
 Knows = Callable[[str], bool]
 
@@ -30,9 +34,23 @@ class Sheet:
     rows: list[Row]
     state_column: int
     figure_columns: list[int]
+    types: TypeNames
 
     def title(self, place: int) -> str:
         return self.titles[place] if place < len(self.titles) else ""
+
+    def kinds(self, place: int) -> tuple[int, ...]:
+        """Beside other columns of weights, one such as “All tokens” holds their sum."""
+        others = (title for title in self.titles if self.types.find_all(title) != (EVERY,))
+        if self.types.find_all(self.title(place)) == (EVERY,) and any(
+            kinds_titled(each, self.types) for each in others
+        ):
+            return ()
+        return kinds_titled(self.title(place), self.types)
+
+    @property
+    def names_a_type(self) -> bool:
+        return any(map(self.kinds, range(len(self.titles))))
 
     def state(self, row: Row) -> str:
         return _FOOTNOTE.sub("", row.cell(self.state_column))
@@ -41,18 +59,35 @@ class Sheet:
         return quoted(self.title(place)) if self.title(place) else f"column {place + 1}"
 
 
-def kinds_titled(title: str) -> tuple[int, ...]:
-    """The token types that a column with this title is for."""
-    key = squash(title)
-    if key in ("weight", "weights", "stateweight", "stateweights", "both"):
-        return KINDS
-    words = {MANSION: "mansion", MOBILE_HOME: "mobilehome"}
-    is_named = {kind: word in key or nearest(key, [word]) == word for kind, word in words.items()}
-    return tuple(kind for kind in KINDS if is_named[kind] and key not in ("home", "homes"))
+def kinds_titled(title: str, types: TypeNames) -> tuple[int, ...]:
+    """The game's token types that a column with this title is for."""
+    named = types.find_all(title)
+    if named and set(named) <= set(types.in_game):
+        return tuple(sorted(named))
+    if named == (EVERY,) or squash(title) in ("weight", "weights", "stateweight", "stateweights"):
+        return types.in_game
+    if squash(title) == "both":
+        return tuple(sorted(types.pair))
+    return tuple(kind for kind in types.in_game if _mentions(title, types.noun(kind), is_usual=kind in types.usa))
 
 
-def read_sheet(text: str, source: str, knows: Knows) -> Sheet:
-    """`knows` says whether a cell names a state."""
+def _mentions(title: str, token: Noun, *, is_usual: bool) -> bool:
+    """A short name of the user's must be a word of its own, or “ore” would be found in “Score”."""
+    key, word = squash(title), squash(token.one)
+    if is_usual:
+        return (word in key or nearest(key, [word]) == word) and key not in ("home", "homes")
+    words, length = re.findall(r"[^\W_]+", title), len(token.one.split())
+    is_among = any(is_name_of(token, " ".join(words[start : start + length])) for start in range(len(words)))
+    return is_among or (len(word) > _SHORT_NAME and bool(nearest(key, [word, squash(token.many)])))
+
+
+def read_sheet(text: str, source: str, builder: ProfileBuilder) -> Sheet:
+    knows, types = builder.knows, builder.types
+
+    def is_state_title(cell: str) -> bool:
+        word = re.sub("(name|code)$", "", squash(cell))
+        return (len(squash(cell)) > 2 and bool(_STATE_TITLE.fullmatch(squash(cell)))) or builder.is_region_word(word)
+
     rows = _split(text, source, knows)
     width = max((len(row.cells) for row in rows), default=0)
     if len(rows) > MAX_ROWS or width > MAX_COLUMNS:
@@ -61,17 +96,18 @@ def read_sheet(text: str, source: str, knows: Knows) -> Sheet:
         )
     with_figures = [row for row in rows if _is_entry(row)]
     if not with_figures:
-        raise FileError(source, "No weights were found. The table needs a column of states and a column of numbers.")
-    state_column = _state_column(rows, with_figures, width, knows)
+        states = builder.words.region.many
+        raise FileError(source, f"No weights were found. The table needs a column of {states} and a column of numbers.")
+    state_column = _state_column(rows, with_figures, width, knows, is_state_title)
     known = [row for row in with_figures if knows(_FOOTNOTE.sub("", row.cell(state_column)))] or with_figures
     figures = [place for place in range(width) if place != state_column and _holds_figures(known, place)]
     above = [row for row in rows if row.line <= known[0].line]
-    header = next((row for row in reversed(above) if _is_header(row, state_column, figures)), None)
+    header = next((row for row in reversed(above) if _is_header(row, state_column, figures, is_state_title)), None)
     titles = header.cells if header else []
     first_line = header.line + 1 if header else with_figures[0].line
     body = [row for row in rows if row.line >= first_line and row.cells != titles and any(map(squash, row.cells))]
-    named = {place for place, title in enumerate(titles) if place != state_column and _is_weight_title(title)}
-    sheet = Sheet(source, titles, body, state_column, sorted({*figures, *named}))
+    named = {place for place, title in enumerate(titles) if place != state_column and _is_weight_title(title, types)}
+    sheet = Sheet(source, titles, body, state_column, sorted({*figures, *named}), types)
     _refuse_ragged_rows(sheet)
     return sheet
 
@@ -85,8 +121,8 @@ def is_label_column(sheet: Sheet, place: int) -> bool:
     return any(cells == [str(first + step) for step in range(len(cells))] for first in (0, 1))
 
 
-def _is_weight_title(title: str) -> bool:
-    return bool(re.fullmatch(r"(mansion|mobilehome)s?(weights?)?", squash(title)))
+def _is_weight_title(title: str, types: TypeNames) -> bool:
+    return types.find(re.sub("weights?$", "", squash(title))) in types.in_game
 
 
 def _is_entry(row: Row) -> bool:
@@ -111,10 +147,10 @@ def _split(text: str, source: str, knows: Knows) -> list[Row]:
     return best
 
 
-def _state_column(rows: list[Row], entries: list[Row], width: int, knows: Knows) -> int:
+def _state_column(rows: list[Row], entries: list[Row], width: int, knows: Knows, is_state_title: Knows) -> int:
     def score(place: int) -> tuple[int, bool, int]:
         cells = {_FOOTNOTE.sub("", row.cell(place)) for row in entries} - {""}
-        is_titled = any(_is_state_title(row.cell(place)) for row in rows if row.line <= entries[0].line)
+        is_titled = any(is_state_title(row.cell(place)) for row in rows if row.line <= entries[0].line)
         known = sum(map(knows, cells))
         # A column that is titled State and holds states wins over any other, such as a list of neighbours.
         return (
@@ -126,19 +162,15 @@ def _state_column(rows: list[Row], entries: list[Row], width: int, knows: Knows)
     return max(range(width), key=score)
 
 
-def _is_state_title(cell: str) -> bool:
-    return len(squash(cell)) > 2 and bool(_STATE_TITLE.fullmatch(squash(cell)))
-
-
 def _holds_figures(rows: list[Row], place: int) -> bool:
     cells = [row.cell(place) for row in rows if not is_blank(row.cell(place))]
     return bool(cells) and 2 * sum(map(is_figure, cells)) >= len(cells)
 
 
-def _is_header(row: Row, state_column: int, figures: list[int]) -> bool:
+def _is_header(row: Row, state_column: int, figures: list[int], is_state_title: Knows) -> bool:
     """It has words above the figures, or years above them and State beside those."""
     cells = [cell for cell in map(row.cell, figures) if not is_blank(cell)]
-    return bool(cells) and (not any(map(is_figure, cells)) or _is_state_title(row.cell(state_column)))
+    return bool(cells) and (not any(map(is_figure, cells)) or is_state_title(row.cell(state_column)))
 
 
 def _refuse_ragged_rows(sheet: Sheet) -> None:

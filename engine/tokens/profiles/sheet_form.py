@@ -11,8 +11,8 @@ from engine.text.tables import Row, is_total
 from engine.tokens.boards.board_csv import USUAL_STORMS, board_titles
 from engine.tokens.boards.columns import board_columns
 from engine.tokens.profiles.builder import TOTALS, ProfileBuilder
-from engine.tokens.profiles.profile import KIND_NAMES, KINDS, MAX_WEIGHT, MIN_WEIGHT, parse_weight
-from engine.tokens.profiles.sheet import Sheet, is_label_column, kinds_titled, read_sheet
+from engine.tokens.profiles.profile import MAX_WEIGHT, MIN_WEIGHT, parse_weight
+from engine.tokens.profiles.sheet import Sheet, is_label_column, read_sheet
 
 # The column that each token type takes its weights from. A type that is left out takes none.
 Choice = Mapping[int, int]
@@ -25,32 +25,35 @@ class WhichColumnsError(FileError):
     def __init__(self, sheet: Sheet) -> None:
         self.sheet = sheet
         columns = listed(map(sheet.caption, sheet.figure_columns), "or")
-        super().__init__(
-            sheet.source,
-            f"The weights could be in {columns}. Title the right columns “Mansion” and “Mobile home”, "
-            "or one of them “Weight” for both.",
-        )
+        count = len(sheet.types.in_game)
+        advice = f"columns {_type_titles(sheet)}, or one of them “Weight” for {'both' if count == 2 else 'all'}"
+        advice = advice if count > 1 else f"column {_type_titles(sheet)}"
+        super().__init__(sheet.source, f"The weights could be in {columns}. Title the right {advice}.")
+
+
+def _type_titles(sheet: Sheet, joiner: str = "and") -> str:
+    return listed(map(quoted, sheet.types.titles()), joiner)
 
 
 def holds_weights(text: str, source: str, builder: ProfileBuilder) -> bool:
     """Whether a table is meant as weights, and not as a board, even a faulty one."""
     try:
-        sheet = read_sheet(text, source, builder.knows)
+        sheet = read_sheet(text, source, builder)
         columns = board_columns(board_titles(text, source)) & {"spaces", "storms"}
     except FileError:
         return False
     if len(columns) == 2:
         return False
-    if any(map(kinds_titled, sheet.titles)):
+    if sheet.names_a_type:
         return True
     has_storms = any(cell.title() in USUAL_STORMS for row in sheet.rows for cell in row.cells)
     return not columns and not has_storms and any(builder.knows(sheet.state(row)) for row in sheet.rows)
 
 
 def choose_columns(sheet: Sheet) -> Choice:
-    """By their titles, or the only column of figures for both token types."""
+    """By their titles, or the only column of figures for all token types."""
     titled = {
-        kind: [place for place in sheet.figure_columns if kind in kinds_titled(sheet.title(place))] for kind in KINDS
+        kind: [place for place in sheet.figure_columns if kind in sheet.kinds(place)] for kind in sheet.types.in_game
     }
     if any(titled.values()):
         if any(len(places) > 1 for places in titled.values()):
@@ -58,14 +61,14 @@ def choose_columns(sheet: Sheet) -> Choice:
         return {kind: places[0] for kind, places in titled.items() if places}
     if {"spaces", "storms"} <= board_columns(sheet.titles):
         raise FileError(
-            sheet.source, "This is a board, and has no column “Mansion” or “Mobile home”. Load it as a board."
+            sheet.source, f"This is a board, and has no column {_type_titles(sheet, 'or')}. Load it as a board."
         )
     places = [place for place in sheet.figure_columns if not is_label_column(sheet, place)] or sheet.figure_columns
     if not places:
-        raise FileError(sheet.source, "No column holds mostly numbers. Title the weights “Mansion” and “Mobile home”.")
+        raise FileError(sheet.source, f"No column holds mostly numbers. Title the weights {_type_titles(sheet)}.")
     if len(places) > 1:
         raise WhichColumnsError(sheet)
-    return dict.fromkeys(KINDS, places[0])
+    return dict.fromkeys(sheet.types.in_game, places[0])
 
 
 def read_weights(sheet: Sheet, builder: ProfileBuilder, choice: Choice | None = None) -> None:
@@ -73,9 +76,9 @@ def read_weights(sheet: Sheet, builder: ProfileBuilder, choice: Choice | None = 
     choice = choice or choose_columns(sheet)
     for place in dict.fromkeys(choice.values()):
         kinds = [kind for kind in choice if choice[kind] == place]
-        if tuple(kinds) != kinds_titled(sheet.title(place)):
-            tokens = listed(f"{KIND_NAMES[kind]}s" for kind in kinds)
-            builder.notes.append(f"The weights for {tokens} are from {sheet.caption(place)}.")
+        is_guess = not sheet.types.is_usa and not sheet.types.find_all(sheet.title(place)) and len(kinds) == 1
+        if is_guess or tuple(kinds) != sheet.kinds(place):
+            builder.notes.append(f"The weights for {sheet.types.listed(kinds)} are from {sheet.caption(place)}.")
         cells = {row.line: row.cell(place) for row in sheet.rows if row.line in subjects}
         mark = decimal_mark(row.cell(place) for row in sheet.rows)
         for line, weight in column_weights(cells, mark, sheet.source, sheet.caption(place), builder.notes).items():
@@ -128,21 +131,23 @@ def _subjects(sheet: Sheet, builder: ProfileBuilder) -> dict[int, str]:
         except GroundplanError as error:
             raise FileError(sheet.source, str(error), row.line) from None
     if not subjects:
-        raise FileError(sheet.source, "No state has a weight. The table needs a column of states and one of numbers.")
+        word = builder.words.region
+        cause = f"No {word.one} has a weight. The table needs a column of {word.many} and one of numbers."
+        raise FileError(sheet.source, cause)
     return subjects
 
 
 def _subject(sheet: Sheet, row: Row, builder: ProfileBuilder) -> str | None:
-    state = sheet.state(row)
+    state, word = sheet.state(row), builder.words.region.one
     if not builder.knows(state):
         is_remark = not any(is_figure(row.cell(place)) for place in sheet.figure_columns)
         is_sum = not state and (row is sheet.rows[-1] or any(map(is_total, row.cells)))
         if is_remark or is_sum or (builder.regions.is_usa and squash(state) in _CENSUS_REGIONS):
             builder.notes.append(
-                f"Line {row.line} gives no state a weight, and is not used: {quoted(' '.join(row.cells).strip())}"
+                f"Line {row.line} gives no {word} a weight, and is not used: {quoted(' '.join(row.cells).strip())}"
             )
             return None
         if not state:
-            raise GroundplanError("This row has figures but no state. Name one, or remove the row.")
+            raise GroundplanError(f"This row has figures but no {word}. Name one, or remove the row.")
     subject = builder.subject(state)
     return None if subject == TOTALS else subject

@@ -144,7 +144,8 @@ def test_the_editor_saves_a_starter_as_a_copy_with_live_odds(player, folders, tm
     player.give_file(tmp_path / "out.md")
     player.press("Duplicate")
     player.press("Save")
-    assert names(player)[5:] == ["My Fully Random", "My Fully Random 2"] and load_profile(tmp_path / "out.md") == mine
+    assert names(player) == [*STARTERS, "My Fully Random", "My Fully Random 2"]
+    assert load_profile(tmp_path / "out.md") == mine
     player.press("Delete")
     player.press("Delete")
     assert [path.name for path in folders.profiles.iterdir()] == ["my_fully_random.md"]

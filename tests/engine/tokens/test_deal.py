@@ -16,7 +16,7 @@ from engine.tokens.formats.setup_code import read_setup_code, setup_code
 from engine.tokens.profiles.profile import Profile, Spread, Weights
 from tests.engine.tokens.brute_force import all_picks, exact_chances, is_legal, outcome
 from tests.engine.tokens.games import TYPES, board_of
-from tests.support import STARTERS, StopError, stop_after
+from tests.support import FIRST_STARTERS, StopError, stop_after
 
 BALANCED, COASTAL = load_profile("Balanced Random"), load_profile("Coastal Elites")
 COMBINED = replace(BALANCED, balance="combined")
@@ -162,7 +162,7 @@ def test_the_reference_limits_of_what_is_possible():
     assert possible == [0, 5, 6, 10, 11, 12, 15, 16, 17, 18]
 
 
-@pytest.mark.parametrize("name", STARTERS)
+@pytest.mark.parametrize("name", FIRST_STARTERS)
 def test_each_starter_deals_on_the_usa_and_on_a_large_board(name):
     large = board_of(*((18, storm) for storm in "ABCDEFGHIJKLMNOP"), (8, "AB"), (4, "CDE"))
     assert can_deal(TokenSettings(load_profile(name)))

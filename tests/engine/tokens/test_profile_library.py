@@ -8,7 +8,7 @@ from engine.tokens.formats.setup_code import read_setup_code, setup_code
 from engine.tokens.profiles.importing import import_profile
 from engine.tokens.profiles.library import load_library, parse_profile, save_profile
 from engine.tokens.profiles.profile import NOT_THE_USA, Profile, Weights
-from tests.support import STARTERS
+from tests.support import FIRST_STARTERS, STARTERS
 
 USA = usa_board()
 HEADER = "code,name,spaces,storms\n"
@@ -73,7 +73,7 @@ def test_a_profile_for_another_board_is_not_a_problem(sentence, own):
         load_profile("Far")
 
 
-@pytest.mark.parametrize("name", STARTERS)
+@pytest.mark.parametrize("name", FIRST_STARTERS)
 @pytest.mark.parametrize("loaded_on", [USA, EUROPE], ids=["usa", "europe"])
 def test_no_starters_weight_goes_to_another_countrys_region(name, loaded_on):
     settings = TokenSettings(load_profile(name, loaded_on), 1, 0, board=EUROPE)

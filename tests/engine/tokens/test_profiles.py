@@ -13,7 +13,7 @@ from engine.tokens.profiles.importing import import_profile
 from engine.tokens.profiles.library import load_library, parse_profile, save_profile
 from engine.tokens.profiles.md_form import profile_to_md
 from engine.tokens.profiles.profile import Profile, Weights
-from tests.support import AWKWARD_NAMES, STARTERS
+from tests.support import AWKWARD_NAMES, FIRST_STARTERS, STARTERS
 
 HEAD = "Name: Golfo\nDescription: Se habla español.\nAcceptable storm difference: 4\n"
 MANSIONS = "Mansions: all states at 0.5 except FL, New York, DC at 3; TX at 1.5\n"
@@ -169,7 +169,7 @@ def test_notes_for_a_missing_difference_and_a_state_off_the_board():
 
 
 def test_the_starters_are_as_ordered():
-    starters = [load_profile(name) for name in STARTERS]
+    starters = [load_profile(name) for name in FIRST_STARTERS]
     assert [profile.acceptable_storm_difference for profile in starters] == [50, 1, 10, 10, 10]
     assert [profile.notes for profile in starters] == [()] * 5
 

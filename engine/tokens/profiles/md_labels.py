@@ -1,0 +1,79 @@
+"""The labels of a .md profile, in one game's words."""
+
+import re
+from typing import NamedTuple
+
+from engine.tokens.boards.token_types import Noun, Words
+from engine.tokens.profiles.builder import ProfileBuilder
+from engine.tokens.profiles.profile import ANY_GAMES_WORDS
+from engine.tokens.profiles.type_names import capitalised
+
+NAME, DESCRIPTION, DIFFERENCE, BALANCE = "Name", "Description", "Acceptable storm difference", "Balance"
+SPREAD, FILENAME = "Spread", "Config filename"
+# Weights for the types that the label names, for both, and for those of the game whichever they are.
+WEIGHTS, BOTH, UNNAMED = "weights", "Both", "State weight"
+# A line that would be weights for a type that the game lacks, if its text reads as weights.
+STRANGER = "stranger"
+HEADING, TABLE, LOOSE = "heading", "table", "loose text"
+WEIGHT_LABELS = (WEIGHTS, BOTH, UNNAMED, STRANGER)
+
+
+class Label(NamedTuple):
+    label: str
+    pattern: re.Pattern[str]
+    kinds: tuple[int, ...] = ()
+
+
+def _spellings(*nouns: Noun) -> str:
+    forms = {form for noun in nouns for form in (noun.one, noun.many)}
+    return "|".join("[ _-]?".join(map(re.escape, form.split())) for form in sorted(forms, key=len, reverse=True))
+
+
+class Labels:
+    def __init__(self, builder: ProfileBuilder) -> None:
+        self._types = types = builder.types
+        self._words = builder.words
+        all_states = f"states|{re.escape(builder.words.region.many)}"
+        states = f"state?s?|{_spellings(builder.words.region)}"
+        storms = f"{_spellings(builder.words.group, Words().group)}|(?<=acceptable ){ANY_GAMES_WORDS.group.one}"
+        tokens = "m" if types.is_usa else f"m|{_spellings(*types.nouns)}"
+        weight_words = rf"(?:[ _]?(?:tokens?|{states}))?(?:[ _]?weights?)?"
+        # With no colon, a label is only believed before something that can be its value.
+        after = (
+            r"(?P<close>[*_`]*) ?(?:[:=]|$|[,–—-]? (?=(?:is |of )?(?:-?\d+\.?$|combined\.?$|each\.?$)"
+            rf"|(?:are |at )?(?:all (?:{all_states}|at|\d)|(?:the )?(?:inverse of|same as) (?:{tokens}))|.*\bat [\d.]))"
+        )
+        self.weight_talk = re.compile(rf"\ball (?:(?:{all_states}) (?:at )?|at )\d|\binverse of (?:{tokens})", re.I)
+
+        def label(name: str, words: str, kinds: tuple[int, ...] = ()) -> Label:
+            return Label(name, re.compile(rf"(?P<open>[*_`]*)(?:{words}){after}", re.IGNORECASE), kinds)
+
+        self.fields = [
+            label(FILENAME, r"(?:config[ _]?)?file[ _]?name"),
+            label(UNNAMED, rf"(?:(?:{states})[ _]?)?weights?"),
+            label(BOTH, r"both(?: types)?"),
+            label(BALANCE, "balance"),
+            label(DIFFERENCE, rf"(?:acceptable[ _]?)?(?:(?:{storms})[ _]?)?difference"),
+            label(DESCRIPTION, "description"),
+            label(NAME, r"(?:profile )?name|title"),
+        ]
+        # The longest name is tried first, as another may be its beginning.
+        unclaimed = [(kind, noun) for kind, noun in enumerate(types.nouns) if not noun.matches(SPREAD)]
+        by_length = sorted(unclaimed, key=lambda entry: -len(entry[1].many))
+        self.types = [
+            label(WEIGHTS, r"mansions (?:and|&) mobile homes", types.usa),
+            *(label(WEIGHTS, rf"(?:for )?(?:{_spellings(noun)}){weight_words}", (kind,)) for kind, noun in by_length),
+        ]
+
+    def shown(self, label: str) -> str:
+        """As a message names it."""
+        own = {
+            DIFFERENCE: f"Acceptable {self._words.group.one} difference",
+            UNNAMED: f"{capitalised(self._words.region.one)} weight",
+        }
+        return own.get(label, label)
+
+    @property
+    def known(self) -> list[str]:
+        before, after = (NAME, DESCRIPTION, DIFFERENCE, BALANCE, SPREAD), (UNNAMED, FILENAME)
+        return [*map(self.shown, before), *self._types.titles(plural=True), *map(self.shown, after)]

@@ -1,0 +1,113 @@
+"""The token types that one profile file can speak of, and finding them by name."""
+
+import re
+from collections.abc import Sequence
+
+from engine.errors import GroundplanError
+from engine.text.names import is_plain, squash, tidy
+from engine.text.phrases import listed, nearest, quoted
+from engine.tokens.boards.board_csv import MAX_NAME_LENGTH
+from engine.tokens.boards.token_types import USA_TYPES, Noun, TokenType
+from engine.tokens.profiles.profile import EVERY_TYPE, is_name_of
+
+# Stands where a kind does, for the weights that are given to all types.
+EVERY = -1
+MAX_NAMED_TYPES = 40
+ALL_TYPES_WORDS = r"(?:all|every|each)(?: of)?(?: the)?(?: two| three| four)?(?: token types?| types?| tokens?)"
+
+_AROUND_A_NAME = re.compile(r"(?:weights? )?(?:for )?(?:the )?(.+?)(?: tokens?)?(?: states?)?(?: weights?)?", re.I)
+_QUOTED = re.compile(r"[\"“](.+)[\"”]")
+
+
+def capitalised(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def bare_name(label: str) -> str:
+    """The “hotel” of “Hotel weights” or “weights_for_hotel”."""
+    found = _AROUND_A_NAME.fullmatch(tidy(label.replace("_", " ")))
+    return found[1] if found else label
+
+
+def in_quotes(label: str) -> str | None:
+    """A name in quotes is meant as it stands: it is never a field, and never a slip."""
+    found = _QUOTED.fullmatch(label)
+    return found[1] if found else None
+
+
+class TypeNames:
+    """The game's types keep their kinds. After them come the USA's, and then any others that the file names."""
+
+    def __init__(self, types: Sequence[TokenType]) -> None:
+        self.nouns = [each.noun for each in types]
+        self.in_game = tuple(range(len(types)))
+        self.usa = tuple(self._place_of(each.noun) for each in USA_TYPES)
+        self.is_usa = set(self.usa) == set(self.in_game)
+        self.strangers: list[int] = []
+
+    def _place_of(self, usual: Noun) -> int:
+        if not any(usual.matches(noun.many) for noun in self.nouns):
+            self.nouns.append(usual)
+        return next(kind for kind, noun in enumerate(self.nouns) if usual.matches(noun.many))
+
+    @property
+    def pair(self) -> tuple[int, ...]:
+        """What “both” means in this game."""
+        return self.usa if set(self.usa) <= set(self.in_game) else self.in_game[:2]
+
+    @property
+    def both(self) -> tuple[int, ...]:
+        """With the USA's types, so that a profile of theirs loses nothing by being saved in another game."""
+        return tuple(dict.fromkeys((*self.pair, *self.usa)))
+
+    @property
+    def unnamed(self) -> tuple[int, ...]:
+        """Those that weights go to when no type is named."""
+        return self.usa if self.is_usa else (EVERY,)
+
+    def noun(self, kind: int) -> Noun:
+        return EVERY_TYPE if kind == EVERY else self.nouns[kind]
+
+    def titles(self, *, plural: bool = False) -> list[str]:
+        """Of the game's types, as they head a line or a column."""
+        return [capitalised(self.nouns[kind].many if plural else self.nouns[kind].one) for kind in self.in_game]
+
+    def find(self, label: str) -> int | None:
+        """Singular or plural, in any letter case, and with or without a word such as “weights”."""
+        for name in (label, bare_name(label)):
+            kinds = [kind for kind, noun in enumerate(self.nouns) if noun.matches(name)]
+            if kinds := kinds or [kind for kind, noun in enumerate(self.nouns) if is_name_of(noun, name)]:
+                return kinds[0]
+        return None
+
+    def find_all(self, label: str) -> tuple[int, ...]:
+        """One type, a list such as “traps and monsters”, or all types. Empty if any name is unknown."""
+        if (kind := self.find(label)) is not None:
+            return (kind,)
+        if re.fullmatch(rf"(?:weights? )?(?:for )?{ALL_TYPES_WORDS}(?: weights?)?", label.replace("_", " "), re.I):
+            return (EVERY,)
+        found = [self.find(name) for name in re.split(r",? (?:and|&) |, ?", label, flags=re.I)]
+        return () if None in found else tuple(dict.fromkeys(kind for kind in found if kind is not None))
+
+    def slip_for(self, label: str) -> str | None:
+        """The type of this game, or of the USA, whose name this nearly is."""
+        known = [noun for kind, noun in enumerate(self.nouns) if kind not in self.strangers]
+        return nearest(bare_name(label), [form for noun in known for form in (noun.many, noun.one)])
+
+    def add(self, label: str) -> int:
+        """Take in a type that the game lacks."""
+        name = in_quotes(label) or bare_name(label).lower()
+        if (kind := self.find(name)) is not None:
+            return kind
+        if not squash(name) or len(name) > MAX_NAME_LENGTH or not is_plain(name):
+            raise GroundplanError(
+                f"{quoted(name)} cannot name a token type. Use a word or two, up to {MAX_NAME_LENGTH} characters."
+            )
+        if len(self.strangers) == MAX_NAMED_TYPES:
+            raise GroundplanError(f"That is over {MAX_NAMED_TYPES} token types of other games. Leave some out.")
+        self.strangers.append(len(self.nouns))
+        self.nouns.append(Noun(name, name))
+        return self.strangers[-1]
+
+    def listed(self, kinds: Sequence[int]) -> str:
+        return listed(self.noun(kind).many for kind in kinds)
