@@ -85,16 +85,18 @@ class ProfileEditor(Dialog):
             button("Open folder", "Show the folder of your profiles", lambda: show_folder(self, sources.folder)),
         )
         hint = label("Weights: 2 is twice as likely as 1, and 0 is never.", "soft", wrap=True)
-        fields = panel(column(self.fields, margin=10), "card")
+        fields = panel(column(self.fields, margin=(10, 6, 10, 6)), "card")
         odds = panel(column(self.odds, hint, margin=10, grow=self.odds), "card")
-        fields.setMinimumWidth(self.fontMetrics().horizontalAdvance("0") * 62)
+        digit = self.fontMetrics().horizontalAdvance("0")
+        fields.setMinimumWidth(digit * 62)
         body = row(fields, odds, spacing=8, grow=odds)
         foot = row(self.state, self.save_button, button("Close", "Close the editor", self.reject), grow=self.state)
         sources.changed.connect(self._files_changed)
         self.finished.connect(lambda: self._counter.follow(None))
         self._show(settings.profile)
         self.heading.hide()
-        self.open_with(bar, self.report, body, foot, grow=body, width=1180, height=700)
+        width = 1180 + 10 * digit * max(0, len(self._loaded.board.types) - 2)
+        self.open_with(bar, self.report, body, foot, grow=body, width=width, height=700)
         if layout := self.layout():  # Tighter than other dialogs, to leave the table its rows on a short screen.
             layout.setContentsMargins(10, 8, 10, 8)
             layout.setSpacing(6)
@@ -141,13 +143,14 @@ class ProfileEditor(Dialog):
         if self._is_new or self._is_changed() or on_disk == self.original:
             self._is_stale = not self._is_new and on_disk not in (None, self.original)
             self._list_profiles()
+            self.fields.follow_board(self._loaded.board)
         else:
             self._show(on_disk or profiles[0])
 
     def _edited(self) -> None:
         self.report.say("")
         profile, is_starter = self.fields.profile(), self.original.path is None and not self._is_new
-        is_unsaved = self._is_new or self._is_changed() or bool(self.fields.difference.problem)
+        is_unsaved = self._is_new or self._is_changed() or bool(self.fields.typo)
         self.save_button.setEnabled(is_unsaved)
         self.save_button.setText("Save a copy" if is_starter else "Save")
         self.delete_button.setEnabled(self.original.path is not None)
@@ -187,7 +190,7 @@ class ProfileEditor(Dialog):
             self._show(self.original)
             self._files_changed()
 
-        if typo := self.fields.difference.problem:
+        if typo := self.fields.typo:
             tell(self, "The profile cannot be saved", typo)
         elif self._is_stale:
             choices = [
@@ -262,7 +265,7 @@ class ProfileEditor(Dialog):
         )
 
     def _export(self) -> None:
-        if typo := self.fields.difference.problem:
+        if typo := self.fields.typo:
             tell(self, "The profile cannot be exported", typo)
             return
         profile = self.fields.profile()

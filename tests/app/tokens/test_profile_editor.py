@@ -1,0 +1,125 @@
+from dataclasses import replace
+
+import pytest
+from PySide6.QtWidgets import QApplication, QComboBox, QLabel, QLineEdit, QWidget
+
+from app.tokens.editors.column_question import ask_columns
+from app.tokens.editors.profile_fields import ProfileFields
+from engine import load_profile
+from engine.tokens.boards.token_types import new_type
+from engine.tokens.profiles.builder import ProfileBuilder
+from engine.tokens.profiles.profile import Profile, Spread, Weights
+from engine.tokens.profiles.sheet import read_sheet
+from tests.engine.tokens.test_any_types import HOTELS, TOWN, USA, weights
+
+FOUR = replace(TOWN, types=(*TOWN.types, new_type("R&D labs", TOWN.types)))
+
+
+@pytest.fixture
+def fields(qapp):
+    made = ProfileFields()
+    yield made
+    made.deleteLater()
+
+
+def titles(fields):
+    return [column.title for column in fields.table.rows.columns]
+
+
+def test_a_spread_turns_the_balance_off_and_is_saved(player):
+    player.act("profiles")
+    fields = player.dialog.fields
+    assert not fields.spread_storms.isEnabled()
+    player.choose(fields.spread, "Together")
+    assert [fields.difference.isEnabled(), fields.balance.isEnabled()] == [False, False]
+    player.type(fields.spread_storms, 0)
+    player.press("Save")
+    assert "Number of storms is “0”" in player.dialog_text()
+    player.press("OK")
+    player.type(fields.spread_storms, 3)
+    player.press("Save")
+    assert load_profile("My Fully Random").spread == Spread(3, True)
+    player.choose(fields.spread, "Off")
+    assert fields.difference.isEnabled()
+    assert fields.profile() == replace(load_profile("My Fully Random"), spread=None)
+
+
+def test_a_stacked_starter_opens_unchanged(player):
+    player.choose(player.tokens.form.profile_box, "Stacked Apart")
+    player.act("profiles")
+    assert player.dialog.fields.spread.currentText() == "Apart"
+    assert not player.dialog.save_button.isEnabled()
+
+
+def test_saving_keeps_the_weights_of_a_type_that_the_game_lacks(player, folders):
+    form = player.tokens.form
+    (folders.profiles / "beds.md").write_text("Name: Beds\nHotels: FL at 3")
+    player.wait(lambda: form.profile_box.findText("Beds") >= 0)
+    assert not form.file_problems.isVisible()
+    player.choose(form.profile_box, "Beds")
+    player.act("profiles")
+    QApplication.clipboard().setText("State\tMansion\nOhio\t2")
+    player.click(player.dialog.fields.paste_button)
+    player.press("Save")
+    expected = (Weights.of(1, {"OH": 2}), Weights(), Weights.of(1, {"FL": 3}))
+    assert weights(load_profile("Beds", HOTELS), HOTELS) == expected
+
+
+def test_four_types_fit_a_laptop_screen(launch, monkeypatch):
+    four = replace(USA, types=tuple(replace(each, count=1) for each in FOUR.types))
+    monkeypatch.setattr("app.tokens.document.sources.usa_board", lambda: four)
+    player = launch(size=(1366, 700))
+    player.act("tokens_tab")
+    player.act("profiles")
+    player.dialog.resize(1300, 690)
+    player.settle()
+    table = player.dialog.fields.table
+    assert table.model().columnCount() == 6
+    assert table.horizontalScrollBar().maximum() == 0
+    assert table.columnWidth(0) > table.fontMetrics().horizontalAdvance("District of Columbia")
+    assert player.dialog.odds.view.width() > 450
+
+
+def test_each_type_has_a_column_that_edits_its_weights(fields):
+    fields.show_profile(Profile("P"), FOUR)
+    assert titles(fields) == ["District", "Guild", "Treasure", "Wolf", "Spike trap", "R&D lab"]
+    fields.table.select(["TI"])
+    fields.target.setCurrentText("All weights")
+    fields.weight.returnPressed.emit()
+    model = fields.table.model()
+    model.setData(model.index(fields.table.keys().index("DK"), 5), "7")
+    island = Weights.of(1, {"TI": 2})
+    assert weights(fields.profile(), FOUR) == (island, island, island, island.with_weight(["DK"], 7))
+
+
+def test_no_text_has_the_usas_words_in_another_game(fields):
+    fields.show_profile(Profile("P", spread=Spread(2, False)), FOUR)
+    fields.table.select(["TI"])
+    fields.show_selection()
+    texts = [each.text() for each in (*fields.findChildren(QLabel), *fields.findChildren(QLineEdit))]
+    texts += [each.accessibleName() + each.accessibleDescription() for each in fields.findChildren(QWidget)]
+    texts += [box.itemText(place) for box in fields.findChildren(QComboBox) for place in range(box.count())]
+    texts += [action.text() for action in fields.choose_button.menu().actions()]
+    assert [text for text in texts if any(word in text.lower() for word in ("state", "storm", "mansion"))] == []
+    assert {"1 district selected", "Guild difference", "guilds for each token", "All districts"} <= set(texts)
+
+
+def test_the_columns_follow_the_game_and_keep_what_was_typed(fields):
+    fields.show_profile(Profile("P").with_weights(FOUR.types[3].noun, Weights(3)), FOUR)
+    fields.table.horizontalHeader().setSortIndicator(5, fields.table.horizontalHeader().sortIndicatorOrder())
+    fields.follow_board(replace(USA, types=USA.types[:1]))
+    assert titles(fields) == ["State", "Storm", "Mansion"]
+    assert fields.target.count() == 1
+    assert weights(fields.profile(), FOUR)[3] == Weights(3)
+
+
+def test_the_question_about_columns_asks_for_each_type(player):
+    choices = []
+    ask_columns(
+        player.tokens, read_sheet("District,2010,2020\nDocks,2,3", "w.csv", ProfileBuilder(TOWN)), choices.append
+    )
+    boxes = player.dialog.findChildren(QComboBox)
+    assert [box.accessibleName() for box in boxes] == ["Treasure weights", "Wolf weights", "Spike trap weights"]
+    player.choose(boxes[1], "None of these")
+    player.press("Use these")
+    assert choices == [{0: 1, 2: 2}]
