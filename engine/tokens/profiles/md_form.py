@@ -80,8 +80,9 @@ def _kinds(field: Field, known: labels.Labels, builder: ProfileBuilder) -> tuple
 
 def _reads_as_weights(field: Field, builder: ProfileBuilder) -> bool:
     """“FL at 2” does, and so does another game's “Docks at 2”. “Draft 2” and a bare number do not."""
-    if is_copy(field.text):
-        return True
+    subject = re.match(r"(.+?) at \W?\d", field.text, re.IGNORECASE)
+    if is_copy(field.text) or (subject and builder.knows(subject[1].split(",")[0])):
+        return True  # Any fault further on is then reported as what it is.
     trial = builder.for_a_trial()
     try:
         read_sentence(field.lines, (EVERY,), trial)

@@ -149,6 +149,8 @@ def test_the_usas_types_get_the_note_in_a_game_without_them():
         (USA, "Moblie home weights: FL at 2", "Did you mean “Mobile home"),
         (HOTELS, "Hotles: FL at 2", "Did you mean “Hotels”"),
         (USA, "Hotels: Flordia at 2", "Did you mean “Florida”"),
+        (USA, "Hotels: FL, TX at -2", "negative"),
+        (USA, "Hotels: all states at 1 except TX", "Texas has no weight"),
         (USA, "Author: Ann", "“Author” is not a known field"),
         (USA, "Version: Draft 2", "“Version” is not a known field"),
         (USA, "Players: 4", "“Players” is not a known field"),
