@@ -12,7 +12,8 @@ from engine.text.names import is_plain, squash
 from engine.text.numbers import is_whole, store_plain_numbers
 from engine.text.phrases import did_you_mean, listed, quoted
 from engine.tokens.boards.board import Board, Region
-from engine.tokens.boards.board_csv import MAX_NAME_LENGTH, usa_board
+from engine.tokens.boards.board_csv import usa_board
+from engine.tokens.boards.naming import MAX_NAME_LENGTH
 from engine.tokens.boards.states import is_usa
 from engine.tokens.boards.token_types import (
     MAX_TOKENS,

@@ -7,9 +7,9 @@ from PySide6.QtWidgets import QComboBox, QFormLayout, QWidget
 from app.widgets.controls import STRETCH, combo_box, label, plain_caption, row
 from app.widgets.dialogs import Dialog
 from engine.text.phrases import cut_short
+from engine.tokens.boards.token_types import capitalised
 from engine.tokens.profiles.sheet import Sheet, is_label_column
 from engine.tokens.profiles.sheet_form import Choice
-from engine.tokens.profiles.type_names import capitalised
 
 _NONE = -1
 

@@ -14,6 +14,7 @@ from engine.errors import GroundplanError
 from engine.text.names import tidy
 from engine.text.phrases import cut_short, listed
 from engine.tokens.boards.board import MAX_STORMS, Board
+from engine.tokens.boards.token_types import capitalised
 from engine.tokens.profiles.pasting import Cursor
 from engine.tokens.profiles.profile import (
     COMBINED,
@@ -26,7 +27,6 @@ from engine.tokens.profiles.profile import (
     parse_weight,
 )
 from engine.tokens.profiles.spread_words import APART, TOGETHER
-from engine.tokens.profiles.type_names import capitalised
 
 _USUAL_SPREAD = 2
 _LONGEST_WORD = 16

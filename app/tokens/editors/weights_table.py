@@ -8,8 +8,8 @@ from app.widgets.tables import Column, Table
 from engine.text.numbers import plain_number
 from engine.text.phrases import cut_short
 from engine.tokens.boards.board import Board
+from engine.tokens.boards.token_types import capitalised
 from engine.tokens.profiles.profile import Profile
-from engine.tokens.profiles.type_names import capitalised
 
 FIRST_WEIGHT_COLUMN = 2
 _LONGEST_TITLE = 14

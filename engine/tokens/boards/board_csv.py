@@ -22,8 +22,6 @@ from engine.tokens.boards.states import count_states, is_usa, state_code, us_sta
 from engine.tokens.boards.token_types import Words
 
 MAX_FILE_BYTES = 256 * KB
-MAX_NAME_LENGTH = naming.MAX_NAME_LENGTH
-USUAL_STORMS = naming.USUAL_STORMS
 
 
 def usa_board_text() -> str:
@@ -116,6 +114,6 @@ def _near_twins(regions: tuple[Region, ...]) -> Iterator[str]:
     """A slip of the keyboard makes a new storm, which then upsets the balance."""
     storms = Board(regions).storms[: MAX_STORMS + 1]
     for storm in storms:
-        usual = [other for other in storms if other in USUAL_STORMS]
+        usual = [other for other in storms if other in naming.USUAL_STORMS]
         if storm not in usual and difflib.get_close_matches(storm, usual, cutoff=0.8):
             yield f"{quoted(storm)} counts as a storm of its own.{did_you_mean(storm, usual)}"

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from engine.text.names import squash, tidy
 from engine.text.phrases import listed, nearest, quoted
+from engine.tokens.boards.token_types import capitalised
 from engine.tokens.profiles.builder import ProfileBuilder
 from engine.tokens.profiles.md_labels import (
     BOTH,
@@ -22,7 +23,7 @@ from engine.tokens.profiles.md_labels import (
     Labels,
 )
 from engine.tokens.profiles.sentences import LineError, is_sentence_word
-from engine.tokens.profiles.type_names import EVERY, bare_name, capitalised, in_quotes
+from engine.tokens.profiles.type_names import EVERY, bare_name, in_quotes
 
 _BULLET = re.compile(r"(?:[-*+•>–] )*")
 # Only before a label: elsewhere it may be the weight that ends a wrapped sentence.

@@ -9,7 +9,7 @@ from engine.text.numbers import plain_number
 from engine.text.phrases import quoted
 from engine.tokens.boards.board import Board
 from engine.tokens.boards.states import RegionNames, us_states
-from engine.tokens.boards.token_types import USA_TYPES, Words, find_kind
+from engine.tokens.boards.token_types import USA_TYPES, Words, capitalised, find_kind
 from engine.tokens.profiles import md_labels as labels
 from engine.tokens.profiles.builder import ProfileBuilder
 from engine.tokens.profiles.copies import Copy, apply_copies, is_copy, read_copy
@@ -18,7 +18,7 @@ from engine.tokens.profiles.md_table import read_header, read_rows
 from engine.tokens.profiles.profile import ANY_GAMES_WORDS, COMBINED, DEFAULT_DIFFERENCE, EVERY_TYPE, Profile, Weights
 from engine.tokens.profiles.sentences import LineError, read_sentence
 from engine.tokens.profiles.spread_words import spread_words
-from engine.tokens.profiles.type_names import EVERY, bare_name, capitalised, in_quotes
+from engine.tokens.profiles.type_names import EVERY, bare_name, in_quotes
 
 MAX_LINES = 2000
 

@@ -3,10 +3,9 @@
 import re
 from typing import NamedTuple
 
-from engine.tokens.boards.token_types import Noun, Words
+from engine.tokens.boards.token_types import Noun, Words, capitalised
 from engine.tokens.profiles.builder import ProfileBuilder
 from engine.tokens.profiles.profile import ANY_GAMES_WORDS
-from engine.tokens.profiles.type_names import capitalised
 
 NAME, DESCRIPTION, DIFFERENCE, BALANCE = "Name", "Description", "Acceptable storm difference", "Balance"
 SPREAD, FILENAME = "Spread", "Config filename"

@@ -12,9 +12,6 @@ from engine.tokens.boards.board import Board
 from engine.tokens.boards.states import is_usa, state_key
 from engine.tokens.boards.token_types import USA_TYPES, Noun, Words, find_kind
 
-MANSION, MOBILE_HOME = KINDS = (0, 1)
-KIND_NAMES = ("mansion", "mobile home")
-
 EACH = "each"
 COMBINED = "combined"
 

@@ -8,8 +8,9 @@ from engine.text.figures import decimal_mark, is_blank, is_figure, parse_figure
 from engine.text.names import squash
 from engine.text.phrases import listed, quoted
 from engine.text.tables import Row, is_total
-from engine.tokens.boards.board_csv import USUAL_STORMS, board_titles
+from engine.tokens.boards.board_csv import board_titles
 from engine.tokens.boards.columns import board_columns
+from engine.tokens.boards.naming import USUAL_STORMS
 from engine.tokens.profiles.builder import TOTALS, ProfileBuilder
 from engine.tokens.profiles.profile import MAX_WEIGHT, MIN_WEIGHT, parse_weight
 from engine.tokens.profiles.sheet import Sheet, is_label_column, read_sheet

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from engine.errors import GroundplanError
 from engine.text.names import is_plain, squash, tidy
 from engine.text.phrases import listed, nearest, quoted
-from engine.tokens.boards.board_csv import MAX_NAME_LENGTH
-from engine.tokens.boards.token_types import USA_TYPES, Noun, TokenType
+from engine.tokens.boards.naming import MAX_NAME_LENGTH
+from engine.tokens.boards.token_types import USA_TYPES, Noun, TokenType, capitalised
 from engine.tokens.profiles.profile import EVERY_TYPE, is_name_of
 
 # Stands where a kind does, for the weights that are given to all types.
@@ -17,10 +17,6 @@ ALL_TYPES_WORDS = r"(?:all|every|each)(?: of)?(?: the)?(?: two| three| four)?(?:
 
 _AROUND_A_NAME = re.compile(r"(?:weights? )?(?:for )?(?:the )?(.+?)(?: tokens?)?(?: states?)?(?: weights?)?", re.I)
 _QUOTED = re.compile(r"[\"“](.+)[\"”]")
-
-
-def capitalised(text: str) -> str:
-    return text[:1].upper() + text[1:]
 
 
 def bare_name(label: str) -> str:

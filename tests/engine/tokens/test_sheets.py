@@ -9,9 +9,10 @@ from engine.tokens.boards.board_csv import usa_board, usa_board_text
 from engine.tokens.profiles.importing import is_weights_file
 from engine.tokens.profiles.library import parse_profile
 from engine.tokens.profiles.pasting import Cursor, read_pasted
-from engine.tokens.profiles.profile import MANSION, MOBILE_HOME, Profile, Weights
+from engine.tokens.profiles.profile import Profile, Weights
 from engine.tokens.profiles.sheet_form import WhichColumnsError
 
+MANSION, MOBILE_HOME = 0, 1
 CLEAN = "State,Mansion,Mobile home\nOhio,2.5,1\nNY,3,0.25\n"
 WEIGHTS = (Weights.of(1, {"OH": 2.5, "NY": 3}), Weights.of(1, {"NY": 0.25}))
 SAME = {
