@@ -185,9 +185,6 @@ class TokenForm(QFrame):
 
     def _show_sources(self, loaded: Loaded) -> None:
         self._loaded, library = loaded, loaded.library
-        with QSignalBlocker(self.profile_box):
-            self.profile_box.clear()
-            self.profile_box.addItems([profile.name for profile in library.profiles])
         self.game_button.setText(plain_caption(f"Game: {cut_short(loaded.board.name, 22)}"))
         self.other_boards.follow(library)
         problems = [*filter(None, [loaded.board_problem, loaded.games.problem]), *library.problems]
@@ -197,8 +194,12 @@ class TokenForm(QFrame):
 
     def _show_settings(self, settings: TokenSettings) -> None:
         profile, difference = settings.profile, settings.difference
-        with QSignalBlocker(self.profile_box):
-            self.profile_box.setCurrentIndex(self.profile_box.findText(profile.name))
+        box, names = self.profile_box, self._loaded.offered_profiles(profile.name) if self._loaded else []
+        with QSignalBlocker(box):
+            if names != [box.itemText(place) for place in range(box.count())]:
+                box.clear()
+                box.addItems(names)
+            box.setCurrentIndex(box.findText(profile.name))
         self.description.setText(profile.description)
         self.notes.setText("\n".join((*profile.notes[:3], *settings.board.notes[:3])))
         self.notes.setVisible(bool(self.notes.text()))

@@ -30,7 +30,7 @@ from engine.tokens.formats.comparison import OddsComparison
 from engine.tokens.formats.deal_file import read_deal_code
 from engine.tokens.formats.setup_code import read_setup_code
 from engine.tokens.profiles.importing import Imported, is_weights_file
-from engine.tokens.profiles.library import load_library
+from engine.tokens.profiles.library import DEFAULT_PROFILE, load_library
 from engine.tokens.profiles.profile import Profile
 from engine.tokens.settings import TokenSettings
 
@@ -126,6 +126,8 @@ class DealDocument(Document[Request, ShownDeal]):
 
     def _load_game(self, title: str, find: Callable[[Progress], GameSource], *, deals: bool = False) -> None:
         def report() -> None:
+            if (loaded := self.sources.current) and self.form.profile not in loaded.offered_profiles():
+                self.edit_form(replace(self.form, profile=DEFAULT_PROFILE, difference=None), "game")
             if settings := self.settings:
                 board = settings.board
                 facts = f"{counted(board.spaces, 'space')} and {board.words.group.counted(len(board.storms))}"
@@ -138,7 +140,7 @@ class DealDocument(Document[Request, ShownDeal]):
         def adopt(game: GameSource, board: Board) -> None:
             old, is_same = self.sources.loaded.board if self.sources.loaded else board, game == self.form.game
             self.typos = []
-            self.edit_form(self.form.moved(old, board, game))
+            self.edit_form(self.form.moved(old, board, game), "game")
             if is_same:  # Its file may be newer than what is loaded.
                 self.sources.change("", do_nothing, lambda _: report())
             else:

@@ -18,6 +18,7 @@ from engine.tokens.boards.board import Board
 from engine.tokens.boards.board_csv import usa_board
 from engine.tokens.boards.games import GameList, list_games
 from engine.tokens.boards.shelf import GameSource, load_game
+from engine.tokens.boards.token_types import MANSIONS, find_kind
 from engine.tokens.profiles.importing import Imported, import_profile
 from engine.tokens.profiles.library import ProfileLibrary, load_library
 from engine.tokens.profiles.sheet import Sheet
@@ -38,6 +39,12 @@ class Loaded(NamedTuple):
     library: ProfileLibrary
     board_problem: str
     games: GameList
+
+    def offered_profiles(self, chosen: str = "") -> list[str]:
+        """A starter that only weighs US states has nothing to give a game of other tokens on other ground."""
+        is_storm_game = find_kind(self.board.types, MANSIONS.name) is not None
+        profiles = self.library.profiles
+        return [each.name for each in profiles if is_storm_game or each.name == chosen or each.path or not each.codes]
 
 
 class Sources(QObject):

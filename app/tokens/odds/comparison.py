@@ -39,9 +39,7 @@ class RivalChoice(QWidget):
 
     def _follow(self) -> None:
         document, box, counter = self._document, self.box, self._document.rival_odds
-        names = (
-            ["", *(each.name for each in document.sources.loaded.library.profiles)] if document.sources.loaded else []
-        )
+        names = ["", *document.sources.loaded.offered_profiles(document.rival)] if document.sources.loaded else []
         with QSignalBlocker(box):
             if names != [box.itemData(place) for place in range(box.count())]:
                 box.clear()
@@ -63,9 +61,10 @@ class ComparisonMaps(QFrame):
         )
         self._titles = [label(role="heading", wrap=True) for _ in range(3)]
         self.legend = Legend()
+        for view in (self.first, self.second, self.difference):
+            view.setMinimumSize(120, 30)
         pair = row(spacing=10)
         for title, view in zip(self._titles, (self.first, self.second), strict=False):
-            view.setMinimumSize(120, 90)
             pair.addLayout(column(title, view, spacing=0, grow=view), 1)
         self.setLayout(layout := column(pair, self._titles[2], self.difference, self.legend, spacing=2))
         layout.setStretchFactor(pair, 2)

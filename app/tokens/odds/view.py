@@ -11,6 +11,8 @@ from app.tokens.odds.pane import OddsMap, OddsTables
 from app.widgets.controls import column, panel
 from engine.tokens.advice import ImpossibleRequestError
 
+_LEAST_MAP_HEIGHT = 110
+
 
 class OddsView(QObject):
     """Its two widgets, `middle` and `side`, stand in different panes of the tab."""
@@ -25,6 +27,7 @@ class OddsView(QObject):
             RivalChoice(document),
             ComparisonMaps(),
         )
+        self.map.view.setMinimumHeight(_LEAST_MAP_HEIGHT)
         self.tables, self.compared_tables = OddsTables(self.map), ComparisonTables(self.compared_maps)
         self._layout = column(self.map, self.compared_maps, self.rival, margin=(12, 0, 12, 10), grow=self.compared_maps)
         self.middle, self.side = panel(self._layout), QStackedWidget()

@@ -46,7 +46,8 @@ def range_marks(settings: TokenSettings) -> dict[str, Mark]:
     marks = {}
     for code, ranges in by_region.items():
         tagged = [given for given in ranges if given.least != given.most or settings.kind_of(given) not in held]
-        if any(given.token is None and not given.most for given in ranges):
+        barred = {settings.kind_of(given) for given in ranges if not given.most}
+        if None in barred or barred >= set(settings.kinds):
             marks[code] = Mark(VETO)
         elif all(code in exact[kind] for kind in settings.kinds):
             marks[code] = Mark(PIN)

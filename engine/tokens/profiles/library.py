@@ -1,6 +1,7 @@
 """Finding, saving and deleting profiles: the starters, and those in the user's folder."""
 
 import os
+import re
 from dataclasses import dataclass, replace
 from importlib.resources import files
 from importlib.resources.abc import Traversable
@@ -17,7 +18,7 @@ from engine.text.phrases import did_you_mean, listed, quoted
 from engine.tokens.boards.board import MAX_STORMS, Board
 from engine.tokens.boards.board_csv import usa_board
 from engine.tokens.boards.states import is_usa
-from engine.tokens.boards.token_types import Noun
+from engine.tokens.boards.token_types import Noun, Words
 from engine.tokens.profiles.builder import ProfileBuilder, checked_text
 from engine.tokens.profiles.json_form import read_json
 from engine.tokens.profiles.md_form import profile_to_md, read_md
@@ -114,6 +115,15 @@ def read_profile(path: Path, board: Board, choice: Choice | None = None) -> Prof
 
 
 def _read_starter(entry: Traversable, board: Board) -> Profile:
+    profile, group = _parse_starter(entry, board), board.words.group
+    if group == Words().group:
+        return profile
+    words = {"storm type": group.one, "storm types": group.many, "storm": group.one, "storms": group.many}
+    description = re.sub(r"\bstorm(?: type)?s?\b", lambda found: words[found[0]], profile.description)
+    return replace(profile, description=description)
+
+
+def _parse_starter(entry: Traversable, board: Board) -> Profile:
     text = decode(entry.read_bytes(), entry.name)
     if is_usa(board.regions):
         return replace(parse_profile(text, entry.name, board), names_us_states=True)

@@ -81,7 +81,7 @@ def test_the_pane_says_why_a_picture_is_missing(player):
 
 
 def test_the_odds_follow_a_game_of_three_types_and_then_one(player):
-    odds, tables = player.tokens.odds, player.tokens.odds_tables
+    odds, tables = player.tokens.odds.map, player.tokens.odds.tables
 
     def count(types):
         settings = scattered(game(count=4, types=types), 2, ranges=[TokenRange("R0", 0, 0)]).settings

@@ -10,6 +10,7 @@ from engine.progress import no_progress
 from engine.tokens.boards.game_file import write_game
 from engine.tokens.formats.setup_code import setup_code
 from engine.zones.drawing import TOWN, Drawing
+from tests.app.tokens.test_tokens_tab import names
 
 
 def island():
@@ -26,7 +27,9 @@ def test_each_built_in_game_brings_its_types_counts_and_checkboxes(player, launc
         {"mansions": 15, "mobile_homes": 15},
         ["FL", "TX", "CA"],
     )
+    player.choose(player.tokens.form.profile_box, "Coastal Elites")
     player.pick(player.tokens.games, "Treasure Isle")
+    assert names(player) == ["Fully Random", "Balanced Random", "Stacked Apart"]
     example = load_board("Treasure Isle")
     assert counts(player) == {each.name: each.count for each in example.types}
     player.type(player.tokens.form.counts[example.types[2].name], 1, enter=True)

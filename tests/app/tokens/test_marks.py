@@ -11,11 +11,11 @@ from engine.tokens.ranges import TokenRange
 from tests.app.pixels import pixels_of
 from tests.app.tokens.games import game
 
-HOLD_MANSIONS = [TokenRange(code, 0, 0, "mansions") for code in usa_board().by_code]
+HOLD_MANSIONS = [TokenRange(code, 5, 5, "mansions") for code in ("CA", "TX")]
 
 
-def marks(*ranges, **options):
-    return range_marks(TokenSettings(load_profile(), ranges=ranges), **options)
+def marks(*ranges):
+    return range_marks(TokenSettings(load_profile(), ranges=ranges))
 
 
 def test_each_sort_of_range_has_its_mark():
@@ -30,7 +30,7 @@ def test_each_sort_of_range_has_its_mark():
         "GA": Mark(RANGE, (Tag("2+"),)),
         "NY": Mark(VETO),
         "OH": Mark(RANGE, (Tag("2", MANSIONS, 0),)),
-        "TX": Mark(PIN),
+        "TX": Mark(VETO),
     }
 
 
@@ -40,11 +40,6 @@ def test_a_type_held_for_a_new_deal_of_the_other_marks_only_what_else_is_in_forc
         "FL": Mark(RANGE, (Tag("1–3"),)),
         "TX": Mark(PIN),
     }
-
-
-def test_the_caller_may_say_which_types_are_held():
-    assert len(marks(*HOLD_MANSIONS, held=())) == len(HOLD_MANSIONS)
-    assert marks(*HOLD_MANSIONS[:3], held=[0]) == {}
 
 
 @pytest.mark.parametrize(

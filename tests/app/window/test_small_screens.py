@@ -89,7 +89,7 @@ def test_a_small_window_shows_every_token_tool_row_and_empty_state(launch, size)
     player.click(player.tokens.panes.side_strip)
     player.settle()
     tools = {each.defaultAction() for each in player.tokens.findChildren(QToolButton) if each.isVisible()}
-    assert {player.window.menu_actions[name] for name in ("copy_text", "code", "print")} <= tools
+    assert {player.window.menu_actions[name] for name in ("present", "code", "print")} <= tools
     assert [each.more.text() for each in pane.lists.lists.values()] == ["", ""]
     assert pane.empty.verticalScrollBar().maximum() == 0
 
