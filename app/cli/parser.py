@@ -5,7 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NoReturn, TypeVar
 
-from app.cli import CHECK_FLAG, map_export, map_settings, maps, token_listings, token_settings, tokens
+from app.cli import CHECK_FLAG, map_export, map_settings, maps, setups, token_listings, token_settings, tokens
 from app.cli.idle_flags import note_idle
 from app.cli.saved import run_backups, run_restore
 from app.exporting import PAPERS, endings
@@ -94,11 +94,16 @@ def build_parser() -> argparse.ArgumentParser:
     show = command(saved, "show", maps.run_saved_show, "show or export a saved map")
     show.add_argument("id", metavar="ID", type=_whole("The ID", 1, 10**18))
     _add_map_export_flags(show)
-    for reader in (listing, show):
+    nights = commands.add_parser("setups", help="use the saved set-ups").add_subparsers(required=True, metavar="ACTION")
+    setup_listing = command(nights, "list", setups.run_list, "list the saved set-ups")
+    setup_show = command(nights, "show", setups.run_show, "show or export a saved set-up")
+    setup_show.add_argument("id", metavar="ID", type=_whole("The ID", 1, 10**18))
+    _add_export_flags(setup_show, endings(DEAL_FORMATS))
+    for reader in (listing, show, setup_listing, setup_show):
         reader.add_argument("--backup", help="read this backup, not the library")
     command(saved, "backups", run_backups, "list the backups")
-    restore = command(saved, "restore", run_restore, "bring back missing maps from a backup")
-    restore.add_argument("backup", metavar="BACKUP", nargs="?", help="default: the newest that has a lost map")
+    restore = command(saved, "restore", run_restore, "bring back missing maps and set-ups from a backup")
+    restore.add_argument("backup", metavar="BACKUP", nargs="?", help="default: the newest that has something lost")
     profiles = command(commands, "profiles", token_listings.run_profiles, "list the token profiles")
     profiles.add_argument("--board", metavar="FILE|NAME", help="know the regions and token types of this game too")
     command(commands, "games", token_listings.run_games, "list the built-in games and your own")

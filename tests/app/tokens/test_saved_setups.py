@@ -1,9 +1,11 @@
 """Saving a set-up in the window, and getting it back whatever has happened to its files."""
 
+import json
 from dataclasses import replace
 
 import pytest
 
+from app.main import main
 from app.tokens import tab as tokens_tab
 from engine import load_board
 from engine.storage.setups import SetupLibrary
@@ -92,3 +94,15 @@ def test_the_sheet_gets_the_name_the_notes_and_the_date(player, monkeypatch):
     save(player, "Friday", "Ann won")
     player.act("print")
     assert (printed[0].name, printed[0].notes, printed[0].date is None) == ("Friday", "Ann won", False)
+
+
+def test_the_commands_list_show_and_print_what_the_window_saved(player, capsys, tmp_path):
+    player.generate()
+    save(player, "Friday", "Ann won")
+    for words in (["list", "--json"], ["show", "1", "--json", "-o", str(tmp_path / "sheet.pdf")]):
+        assert main(["setups", *words]) == 0
+    listed, shown = map(json.loads, capsys.readouterr().out.splitlines())
+    assert (listed["id"], listed["name"], shown["own_notes"]) == (1, "Friday", "Ann won")
+    assert shown["tokens"] == player.dealt.by_type
+    assert (tmp_path / "sheet.pdf").read_bytes().startswith(b"%PDF")
+    assert main(["setups", "show", "2"]) == 2
