@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from app.cli.token_settings import own_flag
 from engine.tokens.advice import ImpossibleRequestError
 from engine.tokens.boards.token_types import USA_TYPES, find_kind
-from engine.tokens.formats.reports import describe_spread
+from engine.tokens.profiles.spread_words import spread_words
 from engine.tokens.ranges import TokenRange
 from engine.tokens.settings import TokenSettings
 
@@ -72,7 +72,7 @@ def _profile_edit(fixed: TokenSettings, asked: TokenSettings) -> str:
     """No flag changes what a profile says."""
     spread, change = fixed.profile.spread, "with that change"
     if spread != asked.profile.spread:
-        change = f"with “Spread: {describe_spread(spread, fixed.board.words.group)}”" if spread else "with no Spread"
+        change = f"with “Spread: {spread_words(spread, fixed.board.words.group)}”" if spread else "with no Spread"
     return f"use a copy of the profile {change}"
 
 

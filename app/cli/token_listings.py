@@ -11,8 +11,9 @@ from engine.files.folders import user_folders
 from engine.text.phrases import counted, listed
 from engine.tokens.boards.board import Board
 from engine.tokens.boards.games import GameEntry, list_games
-from engine.tokens.formats.reports import describe_spread, spread_json
+from engine.tokens.formats.reports import spread_json
 from engine.tokens.profiles.library import load_library
+from engine.tokens.profiles.spread_words import spread_words
 
 
 def run_games(options: Namespace) -> None:
@@ -65,6 +66,6 @@ def run_profiles(options: Namespace) -> None:
             "file": str(profile.path) if profile.path else None,
             "notes": profile.notes,
         }
-        rule = describe_spread(profile.spread, group) if profile.spread else f"{group.one} difference {difference}"
+        rule = spread_words(profile.spread, group) if profile.spread else f"{group.one} difference {difference}"
         lines = [f"{profile.name} ({rule})", *filter(None, [profile.description, *profile.notes])]
         print_result(json.dumps(facts) if options.json else "\n    ".join(lines))

@@ -34,6 +34,7 @@ from engine.tokens.boards.token_types import MAX_TOKENS, MAX_TYPES, USA_TYPES, T
 from engine.tokens.settings import TokenSettings
 
 _DESCRIPTION_LINES = 4
+_LONGEST_CAPTION = "Number of mobile homes"
 
 
 class CountRow(QWidget):
@@ -42,6 +43,8 @@ class CountRow(QWidget):
         self.box = NumberBox("", "", 0, MAX_TOKENS)
         self.box.setFixedWidth(self.fontMetrics().horizontalAdvance("000") + 38)
         self._caption = label(wrap=True, buddy=self.box)
+        # A longer name than the storm game's wraps, and does not widen the form.
+        self._caption.setMinimumWidth(self.fontMetrics().horizontalAdvance(_LONGEST_CAPTION) + 2)
         self.setLayout(row(self._caption, self.box, grow=self._caption))
 
     def show_type(self, token: TokenType) -> None:
@@ -83,7 +86,6 @@ class TokenForm(QFrame):
 
         for kind, each in enumerate(self._counts):
             each.box.valueChanged.connect(partial(self._count_typed, kind))
-        self._show_types(USA_TYPES)
         self.profile_box.currentTextChanged.connect(document.choose_profile)
         content = column(
             label("Profile", "heading", buddy=self.profile_box),
@@ -104,13 +106,13 @@ class TokenForm(QFrame):
             self.file_problems,
             self.other_boards,
             rule(),
-            label("For designers", "soft"),
             self.editor_button,
             self.game_button,
             margin=12,
             spacing=8,
         )
         set_role(self, "card").setLayout(column(scrolling(content)))
+        self._show_types(USA_TYPES)
         document.changed.connect(self._follow)
         self._follow()
 

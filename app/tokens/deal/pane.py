@@ -59,7 +59,8 @@ class DealPane(QObject):
         self.spread = label(wrap=True)
         self.saved_as, self.saved_notes = label(role="title", wrap=True), label(wrap=True)
         heading = column(self.saved_as, self.saved_notes, self.caption, self.spread, self.origin, spacing=1)
-        self.spread.hide()
+        for each in (self.saved_as, self.saved_notes, self.spread):
+            each.hide()
         empty = column(rule(), self._empty_title, self.empty, spacing=4)
         middle = column(
             heading, self.out_of_date, self.view, self.legend, self.notes, empty, margin=(12, 2, 12, 8), spacing=4

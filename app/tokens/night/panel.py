@@ -71,6 +71,7 @@ class NightPanel(QWidget):
         self.save_button.setEnabled(document.result is not None)
         if settings:
             self.in_force.follow(settings)
+            self.hint.setHidden(bool(settings.ranges))
             self.redeal_button.setEnabled(self._night.dealt is not None and len(settings.types) > 1)
             self.hint.setText(f"Click any {settings.board.words.region.one} to pin it, veto it or give it a range.")
 

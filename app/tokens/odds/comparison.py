@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QFrame, QWidget
+from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
 
 from app.painting.legend import LegendEntry, swatch
 from app.tokens.board.columns import retitle
@@ -14,7 +14,7 @@ from app.tokens.document.deal_document import DealDocument
 from app.tokens.pictures.colours import shade
 from app.tokens.pictures.layout import BoardLayout
 from app.tokens.pictures.painter import short_figure
-from app.widgets.controls import column, combo_box, label, row, rule
+from app.widgets.controls import column, combo_box, label, panel, row, rule
 from app.widgets.fields import Banner
 from app.widgets.legend import Legend
 from app.widgets.tables import Column, Table
@@ -63,12 +63,13 @@ class ComparisonMaps(QFrame):
         self.legend = Legend()
         for view in (self.first, self.second, self.difference):
             view.setMinimumSize(120, 30)
+            view.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         pair = row(spacing=10)
         for title, view in zip(self._titles, (self.first, self.second), strict=False):
             pair.addLayout(column(title, view, spacing=0, grow=view), 1)
-        self.setLayout(layout := column(pair, self._titles[2], self.difference, self.legend, spacing=2))
-        layout.setStretchFactor(pair, 2)
-        layout.setStretchFactor(self.difference, 3)
+        self.setLayout(layout := column(both := panel(pair), self._titles[2], self.difference, self.legend, spacing=2))
+        layout.setStretchFactor(both, 4)
+        layout.setStretchFactor(self.difference, 5)
 
     def show_odds(self, compared: OddsComparison, layout: BoardLayout, kind: int) -> None:
         token = compared.first.settings.types[kind]

@@ -6,9 +6,10 @@ from typing import Any
 
 from engine.tokens.boards.token_types import capitalised
 from engine.tokens.counting.chances import ByRegion
-from engine.tokens.formats.reports import describe_request, describe_spread, odds_json, range_columns, ranges_section
+from engine.tokens.formats.reports import describe_request, odds_json, range_columns, ranges_section
 from engine.tokens.formats.tables import Column, region_csv, text_tables
 from engine.tokens.odds import TokenOdds
+from engine.tokens.profiles.spread_words import spread_words
 
 
 @dataclass(frozen=True)
@@ -39,7 +40,7 @@ def _text_columns(title: str, first: Mapping[str, float], second: Mapping[str, f
 
 def _profile_line(letter: str, odds: TokenOdds) -> str:
     profile, group = odds.settings.profile, odds.settings.board.words.group
-    return f"{letter}: {profile.name}" + (f", {describe_spread(profile.spread, group)}" if profile.spread else "")
+    return f"{letter}: {profile.name}" + (f", {spread_words(profile.spread, group)}" if profile.spread else "")
 
 
 def comparison_text(compared: OddsComparison) -> str:

@@ -13,6 +13,7 @@ from engine.tokens.formats.setup_code import setup_code
 from engine.tokens.formats.tables import Column, region_csv, text_tables
 from engine.tokens.odds import TokenOdds
 from engine.tokens.profiles.profile import Spread
+from engine.tokens.profiles.spread_words import spread_words
 from engine.tokens.settings import TokenSettings
 
 _MOST_RANGES_NAMED = 3
@@ -35,14 +36,10 @@ def empty_title(words: Words) -> str:
     return f"{capitalised(words.region.many)} left empty"
 
 
-def describe_spread(spread: Spread, group: Noun) -> str:
-    return f"{group.counted(spread.storms)} {'together' if spread.is_shared else 'apart'}"
-
-
 def describe_settings(settings: TokenSettings) -> str:
     """One short line."""
     spread = settings.profile.spread
-    stacking = f", {describe_spread(spread, settings.board.words.group)}" if spread else ""
+    stacking = f", {spread_words(spread, settings.board.words.group)}" if spread else ""
     return f"{settings.profile.name}: {describe_request(settings)}{stacking}"
 
 
@@ -219,5 +216,5 @@ def odds_csv(odds: TokenOdds) -> str:
         columns.append(Column(f"{each.noun.one.replace(' ', '_')}_chance", chances))
     columns += range_columns(settings)
     if spread := settings.profile.spread:
-        columns.append(Column("spread", dict.fromkeys(board.by_code, describe_spread(spread, board.words.group))))
+        columns.append(Column("spread", dict.fromkeys(board.by_code, spread_words(spread, board.words.group))))
     return region_csv(board, columns)
