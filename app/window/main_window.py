@@ -156,6 +156,7 @@ class MainWindow(QMainWindow):
         from app.window.map_as_board import hand_over
 
         hand_over(self.tab_of(ZONES_TAB).document, self.show_tab(TOKENS_TAB).document)
+        self.tab.focus_generate()
 
     def _show_manual(self) -> None:
         from app.window.help import Manual

@@ -14,6 +14,7 @@ from engine.tokens.boards.token_types import Words
 from engine.tokens.formats.reports import empty_title
 
 _CODE = Qt.ItemDataRole.UserRole
+_FEW = 15
 _FEWEST_ROWS = 3  # in which a scroll bar can be used
 
 
@@ -57,11 +58,14 @@ class EmptyStates(QListWidget):
         self._fit_rows()
 
     def _cell_for(self, regions: Sequence[Region]) -> QSize:
-        """Wide enough for nearly all names. The few that are longer are shortened."""
+        """Wide enough for nearly all names. In a long list, the few that are longer are shortened."""
         metrics = self.fontMetrics()
         widths = sorted(metrics.horizontalAdvance(region.name) for region in regions) or [0]
         usual = metrics.horizontalAdvance("New Hampshire")
-        return QSize(min(2 * usual, max(usual, widths[(len(widths) - 1) * 9 // 10])) + 12, metrics.height() + 3)
+        return QSize(
+            min(2 * usual, max(usual, widths[-1 if len(widths) <= _FEW else (len(widths) - 1) * 9 // 10])) + 12,
+            metrics.height() + 3,
+        )
 
     def keys(self) -> list[str]:
         return list(self._items)
