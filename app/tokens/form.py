@@ -30,7 +30,8 @@ from app.widgets.controls import (
 from app.widgets.dialogs import tell
 from app.widgets.fields import Banner, NumberBox, SeedField, typos_in
 from engine.text.phrases import counted, cut_short
-from engine.tokens.boards.token_types import MAX_TOKENS, MAX_TYPES, USA_TYPES, TokenType
+from engine.tokens.boards.token_types import MAX_TOKENS, MAX_TYPES, TokenType
+from engine.tokens.profiles.profile import Profile
 from engine.tokens.settings import TokenSettings
 
 _DESCRIPTION_LINES = 4
@@ -112,7 +113,12 @@ class TokenForm(QFrame):
             spacing=8,
         )
         set_role(self, "card").setLayout(column(scrolling(content)))
-        self._show_types(USA_TYPES)
+        # Until the game has loaded, which takes a moment.
+        usual = TokenSettings(Profile(""))
+        self._show_counts(
+            usual.with_counts(dict(document.form.counts).get(each.name, each.count) for each in usual.types)
+        )
+        self._show_limits(usual)
         document.changed.connect(self._follow)
         self._follow()
 
