@@ -10,8 +10,9 @@ from tempfile import TemporaryDirectory
 from app.qt_libraries import has_display
 from app.tokens.export.formats import DEAL_FORMATS
 from app.zones.export.formats import MAP_FORMATS
-from engine import TokenSettings, __version__, deal_tokens, generate_map, load_profile
+from engine import TokenSettings, __version__, deal_tokens, generate_map, load_board, load_profile
 from engine.tokens.boards.board_csv import usa_board
+from engine.tokens.boards.games import EXAMPLE
 from engine.tokens.profiles.library import load_library
 
 _OPENINGS = {".png": b"\x89PNG", ".pdf": b"%PDF", ".svg": b"<?xml", ".tmx": b"<?xml", ".json": b"{"}
@@ -42,6 +43,9 @@ def smoke_test(program: Path) -> None:
         _expect("the starters", names, [profile.name for profile in starters.profiles])
         dealt = json.loads(run("tokens", "--seed", "smoke", "--json"))
         _expect("the board", dealt["mansions"], deal_tokens(TokenSettings(load_profile()), "smoke").mansions)
+        example = TokenSettings(load_profile(), board=load_board(EXAMPLE))
+        flags = ("--board", EXAMPLE, "--seed", "smoke", "--json", "-o", "example.png")
+        _expect("the example game", json.loads(run("tokens", *flags))["tokens"], deal_tokens(example, "smoke").by_type)
         run("map", "--seed", "smoke", "--save")
         _expect(
             "the map", json.loads(run("saved", "show", "1", "--json"))["grid"], generate_map(seed="smoke").grid.tolist()
@@ -57,7 +61,7 @@ def smoke_test(program: Path) -> None:
         run("map", "--seed", "smoke", "--style", "town", "-o", "town.svg")
         _expect("the town's title", generate_map(seed="smoke").title in (folder / "town.svg").read_text("utf-8"), True)
         run("--check-window")
-        _expect("the log", (folder / "home/logs/groundplan.log").read_text(encoding="utf-8"), "")
+        _expect("the log", [path.read_text(encoding="utf-8") for path in folder.glob("home/logs/*")], [])
     print(f"The smoke test of {program.name} passed.")
 
 
