@@ -21,6 +21,7 @@ from engine.tokens.boards.shelf import GameSource, load_game
 from engine.tokens.boards.token_types import MANSIONS, find_kind
 from engine.tokens.profiles.importing import Imported, import_profile
 from engine.tokens.profiles.library import ProfileLibrary, load_library
+from engine.tokens.profiles.profile import Profile
 from engine.tokens.profiles.sheet import Sheet
 from engine.tokens.profiles.sheet_form import Choice, WhichColumnsError
 
@@ -41,10 +42,14 @@ class Loaded(NamedTuple):
     games: GameList
 
     def offered_profiles(self, chosen: str = "") -> list[str]:
-        """A starter that only weighs US states has nothing to give a game of other tokens on other ground."""
-        is_storm_game = find_kind(self.board.types, MANSIONS.name) is not None
-        profiles = self.library.profiles
-        return [each.name for each in profiles if is_storm_game or each.name == chosen or each.path or not each.codes]
+        return [each.name for each in self.library.profiles if each.name == chosen or each.path or self._suits(each)]
+
+    def _suits(self, starter: Profile) -> bool:
+        """Weights for US states give nothing to a game of other tokens, and a spread needs storms enough."""
+        board = self.board
+        if spread := starter.spread:
+            return spread.storms * (1 if spread.is_shared else len(board.types)) <= len(board.storms)
+        return not starter.codes or find_kind(board.types, MANSIONS.name) is not None
 
 
 class Sources(QObject):

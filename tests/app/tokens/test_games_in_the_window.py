@@ -29,7 +29,7 @@ def test_each_built_in_game_brings_its_types_counts_and_checkboxes(player, launc
     )
     player.choose(player.tokens.form.profile_box, "Coastal Elites")
     player.pick(player.tokens.games, "Treasure Isle")
-    assert names(player) == ["Fully Random", "Balanced Random", "Stacked Apart"]
+    assert names(player) == ["Fully Random", "Balanced Random"]
     example = load_board("Treasure Isle")
     assert counts(player) == {each.name: each.count for each in example.types}
     player.type(player.tokens.form.counts[example.types[2].name], 1, enter=True)
