@@ -12,7 +12,7 @@ from engine.tokens.boards.game_json import game_from_json, game_to_json
 from engine.tokens.boards.games import built_in_games
 from engine.tokens.boards.look import Look
 from engine.tokens.boards.token_types import Words
-from engine.tokens.boards.typed_regions import arranged, read_regions, region_cells
+from engine.tokens.boards.typed_regions import read_regions, region_cells
 from tests.engine.tokens.boards.samples import GAME, WORDS
 
 REGIONS = (Region("BAY", "Bay", 2, ()), Region("THEL", "The Long Lost Woods", 3, ("Norte", "Sur")))
@@ -22,43 +22,25 @@ def table(text):
     return [line.split("|") for line in text.split("\n")]
 
 
-@pytest.mark.parametrize(
-    ("text", "rows"),
-    [
-        ("|The Long Lost Woods|3|Sur+Norte\n|||\nbay|Bay| 2 |", (2, 0)),
-        ("The Long Lost Woods|3|Norte + Sur\nBay|2", (1, 0)),
-        ("Code|Name|Spaces|Groups\n|The Long Lost Woods|3|Norte+Sur\n|Bay|2|none\nTotal||5|", (2, 1)),
-        ("My game\nReinos|Spaces|Isla|Notes\nNorte+Sur|3|The Long Lost Woods|x\n|2,0|Bay|y", (3, 2)),
-    ],
-    ids=["typed", "no codes", "a header and a total", "the game's own titles"],
-)
-def test_rows_as_people_type_and_paste_them(text, rows):
-    typed = read_regions(table(text), WORDS)
-    assert (typed.regions, typed.rows, typed.mistakes) == (REGIONS, rows, ())
+def test_rows_as_people_type_them():
+    typed = read_regions(table("|The Long Lost Woods|3|Sur+Norte\n|||\nbay|Bay| 2 |none"), WORDS)
+    assert (typed.regions, typed.rows, typed.mistakes) == (REGIONS, (2, 0), ())
 
 
-def test_a_paste_is_arranged_in_the_tables_columns():
-    assert arranged(table("Spaces|Name\nmany|Bay"), WORDS) == {1: ["", "Bay", "many", ""]}
+@pytest.mark.parametrize("name", ["Bay", "Median", "Total", "Name"])
+def test_a_name_is_enough(name):
+    assert read_regions([["", name, "", ""]], WORDS).regions == (Region(name.upper(), name, 1, ()),)
 
 
 def test_every_mistake_is_in_its_cell_and_sound_rows_are_kept():
-    text = f"BAY|Bay|2|\n?!x|{'n' * 41}|two|A,B\nbay|Cove|1|\nX|BAY|1|\nY|Yew||\n||1|\nZ|Zoo|1|A|B"
+    text = f"BAY|Bay|2|\n?!x|{'n' * 41}|two|A,B\nbay|Cove|1|\nX|BAY|1|\nY|Yew|-1|\n||1|"
     typed = read_regions(table(text), WORDS)
     assert typed.regions == REGIONS[:1]
     assert [(each.place, each.column) for each in typed.mistakes] == [
         *((1, column) for column in ("code", "name", "spaces", "groups")),
-        *((2, "code"), (3, "name"), (4, "spaces"), (5, "code"), (6, "groups")),
+        *((2, "code"), (3, "name"), (4, "spaces"), (5, "code")),
     ]
     assert typed.mistakes[3].message == "“A,B” could be one reino or several. Join reinos with +."
-
-
-@pytest.mark.parametrize(
-    ("rows", "words"), [(table("Code|Name\nA|B"), "no column “spaces”"), ([["A"]] * 2001, "the limit is 2,000")]
-)
-def test_a_table_that_cannot_be_read_has_one_mistake(rows, words):
-    (mistake,) = read_regions(rows, WORDS).mistakes
-    assert mistake.place is None
-    assert words in mistake.message
 
 
 def test_the_storm_games_spellings_hold_only_for_storms():
@@ -71,7 +53,7 @@ def test_the_storm_games_spellings_hold_only_for_storms():
 
 
 def test_a_pasted_csv_gives_what_its_file_does():
-    typed = read_regions(list(csv.reader(usa_board_text().splitlines())), Words())
+    typed = read_regions(list(csv.reader(usa_board_text().splitlines()[1:])), Words())
     assert (typed.regions, typed.colours) == (usa_board().regions, usa_board().look.region_colours)
 
 
@@ -83,7 +65,7 @@ def test_a_game_comes_back_from_its_cells(game):
 _cells = st.sampled_from(["", "1", "2", "a", "A", "ca", "Ohio", "name", "spaces", "-", "x+y", "İß", "a b", "sum"])
 
 
-@given(st.lists(st.lists(_cells | st.text(max_size=15), max_size=5), max_size=5))
+@given(st.lists(st.lists(_cells | st.text(max_size=15), min_size=4, max_size=4), max_size=5))
 def test_the_regions_of_any_table_pass_the_check(rows):
     game = replace(GAME, regions=read_regions(rows, WORDS).regions, limit_codes=None, look=Look())
     assert [mistake for mistake in check_game(game) if mistake.place is not None] == []

@@ -1,0 +1,104 @@
+from contextlib import suppress
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from engine.errors import GroundplanError
+from engine.tokens.boards.pasted_regions import TABLE_COLUMNS, copied_text, read_pasted
+from tests.engine.tokens.boards.samples import WORDS
+
+ROWS = ({"name": "Bay", "spaces": "2", "groups": "Sur"}, {"name": "Old Wood", "spaces": "3", "groups": "Sur"})
+
+
+def pasted(text, column="name"):
+    return read_pasted(text.replace("→", "\t"), WORDS, column)
+
+
+@pytest.mark.parametrize("column", ["code", "name", "groups"])
+@pytest.mark.parametrize(
+    ("text", "has_header"),
+    [
+        ("Bay→2→Sur\r\nOld Wood→3→Sur\r\n", False),
+        ("```\nBay→2→Sur\nOld Wood→3→Sur\n```", False),
+        ("Bay,2,Sur\nOld Wood, 3, Sur", False),
+        ('"Bay";2;Sur\n\n"Old\nWood";3;Sur\nTotal;5;', False),
+        ("Area→Size→Land\nBay→2→Sur\n→→\nOld Wood→3→Sur", False),
+        ("Name→Spaces→Groups\nBay→2→Sur\nOld Wood→3→Sur\nTotal→5→", True),
+        ("My game\nReinos→Spaces→Isla→Notes\nSur→2→Bay→x\nSur→3→Old Wood→y", True),
+        ("Territory,Spaces,Group\nBay,2,Sur\nOld Wood,3,Sur", True),
+        ("Name→Size→Group\nBay→2→Sur\nOld Wood→3→Sur", True),
+        ("Name→Spaces→Terrain\nBay→2→Sur\nOld Wood→3→Sur", True),
+    ],
+)
+def test_a_whole_table_finds_its_columns_wherever_the_cursor_is(text, has_header, column):
+    assert (pasted(text, column).rows, pasted(text, column).has_header) == (ROWS, has_header)
+
+
+def test_a_column_that_is_guessed_or_left_out_is_named():
+    assert pasted("Name→Spaces→Terrain→Notes\nBay→2→Sur→x\nWood→3→Sur→y").notes == (
+        "The column “Terrain” is taken as the reinos.",
+        "The column “Notes” is not used.",
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "column", "rows"),
+    [
+        ("2\n\n3\n", "spaces", [{"spaces": "2"}, {"spaces": ""}, {"spaces": "3"}]),
+        ("2→Sur", "spaces", [{"spaces": "2", "groups": "Sur"}]),
+        ("Name\nBay, North\nWood", "name", [{"name": "Bay, North"}, {"name": "Wood"}]),
+        ("Bay→Sur", "name", [{"name": "Bay", "groups": "Sur"}]),
+        ("1→Bay→2", "name", [{"code": "1", "name": "Bay", "spaces": "2"}]),
+        ('"Old" Wood\n"Bay', "name", [{"name": '"Old" Wood'}, {"name": '"Bay'}]),
+        ("Name→Group\nBay→Sur", "code", [{"name": "Bay", "groups": "Sur"}]),
+        (
+            "Name→Spaces→Color→Limit\nBay→2→#aabbcc→x",
+            "code",
+            [{"name": "Bay", "spaces": "2", "colour": "#aabbcc", "limit": "x"}],
+        ),
+    ],
+)
+def test_some_of_the_columns(text, column, rows):
+    assert list(pasted(text, column).rows) == rows
+
+
+@pytest.mark.parametrize("slip", ["two", "about 2", "n/a", "NaN"])
+def test_a_first_row_with_a_slip_is_not_taken_for_a_header(slip):
+    assert pasted(f"Bay→{slip}→Sur\nOld Wood→3→Sur").rows[0]["spaces"] == slip
+
+
+def test_a_row_with_no_number_is_pointed_out():
+    assert pasted("My game\nBay→2\nWood→3").notes == ("With no number, “My game” gets 1 space.",)
+
+
+def test_copied_cells_are_inert_in_a_spreadsheet_and_come_back_as_they_were():
+    cells = ["A", '=Bay "x"', "2", "Norte + Sur", "#aabbcc", "yes"]
+    assert "'=Bay" in copied_text([cells])
+    assert pasted(copied_text([cells])).rows == (dict(zip(TABLE_COLUMNS, cells, strict=True)),)
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        (" \n", "There are no islas in it"),
+        ("A\n" * 2001, "2,001 rows; the limit is 2,000"),
+        ("A" * 250_001, "over 250,000 characters"),
+        ("→".join("abcdefg"), "That is 7 columns"),
+        ("name,spaces,groups\nBay,2,Norte,Sur", "Line 2: “Sur” stands under no column"),
+        ("Spaces→Groups\n2→Sur", "No column holds the names"),
+    ],
+    ids=lambda value: value[:12],
+)
+def test_what_cannot_be_pasted_says_why(text, words):
+    with pytest.raises(GroundplanError, match=words):
+        pasted(text)
+
+
+_pieces = st.sampled_from(["\t", "\n", ",", ";", '"', "2", "Bay", "name", "spaces", "code", "group", "limit", "total"])
+
+
+@given(st.lists(_pieces | st.text(max_size=3), max_size=20), st.sampled_from(TABLE_COLUMNS))
+def test_any_text_is_read_or_refused(pieces, column):
+    with suppress(GroundplanError):
+        assert all(set(cells) <= set(TABLE_COLUMNS) for cells in pasted("".join(pieces), column).rows)
