@@ -23,20 +23,28 @@ def read_picture(data: bytes) -> Picture:
         raise GroundplanError(
             f"The picture is over the limit of {MAX_PICTURE_BYTES // MB} MB. Make it smaller, or save it as JPEG."
         )
-    if not data.startswith((_PNG_START, _JPEG_START)):
+    if not (size := stated_size(data)):
         raise GroundplanError("The picture is neither PNG nor JPEG. Save it as one of those.")
-    try:
-        width, height = _png_size(data) if data.startswith(_PNG_START) else _jpeg_size(data)
-    except struct.error:
-        raise GroundplanError(_DAMAGED) from None
-    if not width or not height:
-        raise GroundplanError(_DAMAGED)
+    width, height = size
     if max(width, height) > MAX_PICTURE_SIDE or width * height > MAX_PICTURE_PIXELS:
         raise GroundplanError(
             f"The picture is {width:,} × {height:,} pixels; the limits are {MAX_PICTURE_SIDE:,} a side "
             f"and {MAX_PICTURE_PIXELS:,} in all. Make it smaller."
         )
     return Picture(data, width, height)
+
+
+def stated_size(data: bytes) -> tuple[int, int] | None:
+    """None for all but PNG and JPEG. Refuses a file that is cut short, of which a decoder would paint a part."""
+    if not data.startswith((_PNG_START, _JPEG_START)):
+        return None
+    try:
+        width, height = _png_size(data) if data.startswith(_PNG_START) else _jpeg_size(data)
+    except struct.error:
+        raise GroundplanError(_DAMAGED) from None
+    if not width or not height:
+        raise GroundplanError(_DAMAGED)
+    return width, height
 
 
 def _png_size(data: bytes) -> tuple[int, int]:
