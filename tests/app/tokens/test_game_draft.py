@@ -1,0 +1,143 @@
+from dataclasses import replace
+
+import pytest
+
+from app.tokens.games.draft import Draft, DraftRow, TypedNoun
+from app.tokens.games.pasting import with_paste
+from app.tokens.games.reading import read_draft
+from app.tokens.games.saving import name_of_copy, save_game
+from engine.errors import GroundplanError
+from engine.tokens.boards.board import Region
+from engine.tokens.boards.board_csv import usa_board, usa_board_text
+from engine.tokens.boards.games import built_in_games, list_games
+from engine.tokens.boards.look import PICTURE, ZONE_MAP
+from engine.tokens.boards.pasted_regions import read_pasted
+from tests.app.tokens.games import game, plain_picture
+
+ISLE = Draft(
+    rows=(
+        DraftRow("", "Bay", "2", "Coast", "#112233", has_limit=True, spot=(0.1, 0.2)),
+        DraftRow("OW", "Old Wood", "3", "forest + Coast", spot=(0.5, 0.5)),
+    )
+)
+
+
+def paste(draft, text, rows=(0,), column="name", **options):
+    return with_paste(draft, read_pasted(text, draft.words, column), rows, **options)
+
+
+@pytest.mark.parametrize(
+    "original", [*built_in_games(), game(ZONE_MAP, 9), game(PICTURE, 9)], ids=lambda each: each.name
+)
+def test_a_game_that_is_not_edited_stays_as_it_is(original):
+    reading = read_draft(Draft.of(original))
+    assert reading.game == original
+    assert reading.mistakes == ()
+
+
+def test_rows_are_listed_as_people_count():
+    assert [row.code for row in Draft.of(game(count=12)).rows][8:] == ["R8", "R9", "R10", "R11"]
+
+
+def test_a_name_alone_makes_a_game_and_keeps_its_spelling():
+    reading = read_draft(Draft().with_row(3, name="bay"))
+    assert reading.game.regions == (Region("BAY", "bay", 1, ()),)
+    assert reading.mistakes == ()
+
+
+def test_a_zones_spot_and_border_follow_a_new_code_and_go_with_its_row():
+    original = game(ZONE_MAP, 4)
+    look = read_draft(Draft.of(original).with_row(0, code="new").without_rows({1})).game.look
+    assert (look.drawing, look.picture) == (ZONE_MAP, original.look.picture)
+    assert dict(look.borders)["NEW"] == dict(original.look.borders)["R0"]
+    assert dict(look.spots)["NEW"] == dict(original.look.spots)["R0"]
+    assert list(dict(look.borders)) == ["NEW", "R2", "R3"]
+
+
+def test_another_picture_keeps_the_spots_but_not_the_borders():
+    original = game(ZONE_MAP, 4)
+    look = read_draft(Draft.of(original).with_picture(plain_picture(50, 50))).game.look
+    assert (look.drawing, look.spots, look.borders) == (PICTURE, original.look.spots, ())
+
+
+def test_nothing_is_left_of_a_deleted_region_or_its_group():
+    reading = read_draft(ISLE.with_group_colour("forest", "#00ff00").without_rows({0, 1}).with_row(0, name="Tor"))
+    assert (reading.game.look.group_colours, reading.game.look.spots, reading.game.limit_codes) == ((), (), ())
+    assert reading.mistakes == ()
+
+
+def test_the_usas_checkboxes_keep_their_order_and_florida_can_lose_its_colour():
+    draft = Draft.of(usa_board())
+    florida = next(place for place, row in enumerate(draft.rows) if row.code == "FL")
+    edited = read_draft(draft.with_row(0, has_limit=True).with_row(florida, colour="")).game
+    assert edited.limit_codes == ("FL", "TX", "CA", "AL")
+    assert edited.look.region_colours == ()
+
+
+@pytest.mark.parametrize(
+    ("new", "colours"),
+    [
+        ("Shops, inns", {"Shops, inns": "#0000ff", "forest": "#00ff00"}),
+        ("COAST", {"COAST": "#0000ff", "forest": "#00ff00"}),
+        ("Forest", {"Forest": "#00ff00"}),
+    ],
+)
+def test_a_renamed_group_keeps_its_colour_unless_it_joins_another(new, colours):
+    draft = ISLE.with_group_colour("Coast", "#0000ff").with_group_colour("forest", "#00ff00")
+    reading = read_draft(draft.with_group_renamed("Coast", new))
+    assert dict(reading.game.look.group_colours) == colours
+    assert reading.game.by_code["BAY"].storms == (new,)
+    assert reading.mistakes == ()
+
+
+@pytest.mark.parametrize("new", ["", "A+B", "x" * 41])
+def test_a_group_keeps_its_name_if_the_new_one_cannot_be(new):
+    with pytest.raises(GroundplanError, match="keeps its name"):
+        ISLE.with_group_renamed("Coast", new)
+
+
+@pytest.mark.parametrize(("spaces", "counts"), [("1", [1] * 4), ("36", [3] * 4), ("400", [10] * 4)])
+def test_new_types_differ_and_their_counts_suit_the_board(spaces, counts):
+    draft = Draft().with_type(0, name=TypedNoun("skulls")).with_new_type().with_new_type().with_new_type()
+    reading = read_draft(draft.with_row(0, name="Bay", spaces=spaces))
+    assert [each.count for each in reading.game.types] == counts
+    assert len({each.colour for each in reading.game.types}) == 4
+    assert reading.mistakes == ()
+
+
+def test_more_tokens_than_spaces_get_a_note():
+    assert "9 tokens need 9 spaces, and the board has 5" in read_draft(ISLE.with_type(0, count="9")).notes[0]
+
+
+def test_a_table_with_a_header_updates_what_it_names_and_adds_the_rest():
+    draft, report = paste(ISLE, "Name\tSpaces\nTor\t1\nbay\t7")
+    assert draft.rows == (replace(ISLE.rows[0], name="bay", spaces="7"), ISLE.rows[1], DraftRow("", "Tor", "1"))
+    assert report == "Added 1 region. Updated 1 region."
+
+
+def test_a_table_pasted_over_everything_replaces_it_and_spots_stay_with_their_names():
+    draft, report = paste(ISLE, "Tor\t1\nOld Wood\t4", range(6), "code", replaces=True)
+    assert draft.rows == (replace(ISLE.rows[1], spaces="4"), DraftRow("", "Tor", "1"))
+    assert report.endswith("Removed 1 region.")
+
+
+def test_a_block_goes_down_from_the_cursor_and_one_cell_fills_the_selection():
+    assert [row.spaces for row in paste(ISLE, "8\n9", [1], "spaces")[0].rows] == ["2", "8", "9"]
+    assert [row.groups for row in paste(ISLE, "Hills", [0, 1], "groups")[0].rows] == ["Hills", "Hills"]
+
+
+def test_the_usas_csv_pasted_in_a_new_game_is_the_usa():
+    pasted = read_draft(paste(Draft(), usa_board_text())[0]).game
+    assert (pasted.regions, pasted.look) == (usa_board().regions, usa_board().look)
+
+
+def test_a_saved_game_takes_no_other_games_name_or_file(folders):
+    isle = read_draft(ISLE).game
+    paths = [save_game(replace(isle, name=name), folders.games, None) for name in ("usa", "../A:b", "../A:b")]
+    assert [entry.name for entry in list_games(folders.games).entries][3:] == ["../A:b", "../A:b (2)", "usa (2)"]
+    assert sorted(folders.games.iterdir()) == sorted(paths)
+
+
+@pytest.mark.parametrize(("name", "copy"), [("USA", "My USA"), ("europe.CSV", "europe"), ("Rushmouth", "Rushmouth")])
+def test_the_name_of_a_game_with_no_file_of_its_own(name, copy):
+    assert name_of_copy(name) == copy
