@@ -24,7 +24,7 @@ TOKENS_TAB = TabKind(
         FileKind("dealt board", (".json", ".txt"), "empty|mansion_chance"),
         FileKind("profile", (".md", ".json"), r"name|\w*weights"),
         FileKind("board", (".csv", ".tsv")),
-        FileKind("picture of a board", (".png", ".jpg", ".jpeg")),
+        FileKind("picture of a board", (".png", ".jpg", ".jpeg", ".webp", ".gif", ".bmp", ".tif", ".tiff")),
     ),
     build=_build,
 )

@@ -28,7 +28,7 @@ _LIBRARIES = (
     *(["colorama"] if sys.platform == "win32" else []),  # tqdm needs it there
 )
 _QT_PLUGINS = re.compile(
-    r"platforms/(lib)?q(xcb|wayland|offscreen|windows|cocoa)|imageformats/(lib)?q(svg|ico|jpeg)\b|iconengines/|printsupport/"
+    r"platforms/(lib)?q(xcb|wayland|offscreen|windows|cocoa)|imageformats/(lib)?q(svg|ico|jpeg|webp|gif|tiff)\b|iconengines/|printsupport/"
     r"|platforminputcontexts/.*(compose|ibus)|platformthemes/.*portal|wayland-(shell.*xdg-shell|decoration.*bradient)"
 )
 # Python's own. All other system libraries come from the user's system, to match its drivers and fonts.
