@@ -60,7 +60,7 @@ def game_of(zone_map: ZoneMap) -> Board:
     )
     return Board(
         tuple(sorted(regions, key=lambda region: region.code)),
-        cut_short(zone_map.title, MAX_NAME_LENGTH),
+        zone_map.title,
         types=types,
         words=WORDS,
         limit_codes=(),

@@ -1,5 +1,6 @@
 """Where a game comes from, and putting one in the user's folder."""
 
+import os
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -8,9 +9,13 @@ from engine.errors import GroundplanError
 from engine.files.writing import make_folder, unused_path
 from engine.text.escaping import file_stem
 from engine.tokens.boards.board import Board
+from engine.tokens.boards.checks import MAX_GAME_NAME_LENGTH
 from engine.tokens.boards.game_file import GAME_SUFFIX, write_game
 from engine.tokens.boards.games import GameEntry, list_games, load_board
-from engine.tokens.boards.naming import MAX_NAME_LENGTH
+from engine.tokens.boards.naming import lookup_key
+
+# It leaves room for a number.
+_KEPT_OF_A_NAME = MAX_GAME_NAME_LENGTH - 8
 
 # A built-in game's name, a file, or the game itself where no file has it any more.
 GameSource = str | Path | Board
@@ -33,16 +38,26 @@ def source_of(board: Board, folder: Path, first_guess: GameSource | None = None)
 
 
 def add_game(board: Board, folder: Path) -> Path:
-    """The file of this game in the user's folder. A new one gets a name that no other game has."""
-    games = list_games(folder)
-    for entry in games.entries:
+    """The file of this game in the user's folder, which is made unless it is there already."""
+    for entry in list_games(folder).entries:
         with suppress(GroundplanError):
-            if entry.path and entry.name.startswith(board.name[: MAX_NAME_LENGTH - 4]) and entry.load() == board:
+            if entry.path and entry.name.startswith(board.name[:_KEPT_OF_A_NAME]) and entry.load() == board:
                 return entry.path
-    name, number = board.name, 1
-    while games.find(name):
+    return store_game(board, folder)
+
+
+def store_game(board: Board, folder: Path, path: Path | None = None) -> Path:
+    """Over `path`, or else in a new file of the folder. It gets a name that no other game has."""
+    others = [entry for entry in list_games(folder).entries if not (path and _is_same(entry.path, path))]
+    taken, name, number = {lookup_key(entry.name) for entry in others}, board.name, 1
+    while lookup_key(name) in taken:
         number += 1
-        name = f"{board.name[: MAX_NAME_LENGTH - 4].rstrip()} {number}"
-    path = unused_path(make_folder(folder), file_stem(name, "game"), GAME_SUFFIX)
+        name = f"{board.name[:_KEPT_OF_A_NAME].rstrip()} ({number})"
+    path = path or unused_path(folder, file_stem(name, "game"), GAME_SUFFIX)
+    make_folder(path.parent)
     write_game(replace(board, name=name), path)
     return path
+
+
+def _is_same(listed: Path | None, path: Path) -> bool:
+    return listed is not None and os.path.realpath(listed) == os.path.realpath(path)

@@ -57,7 +57,7 @@ def test_another_game_of_the_same_name_replaces_nothing(player, folders, tmp_pat
     for number, game in enumerate((island(), replace(load_board("Treasure Isle"), name="Isle"))):
         write_game(game, path := tmp_path / f"{number}.groundplan-game")
         player.drop(path)
-    assert sorted(load_board(path).name for path in folders.games.iterdir()) == ["Isle", "Isle 2"]
+    assert sorted(load_board(path).name for path in folders.games.iterdir()) == ["Isle", "Isle (2)"]
 
 
 def test_a_code_finds_its_game_among_the_users(player, tmp_path):
