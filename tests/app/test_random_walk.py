@@ -8,6 +8,7 @@ from PySide6.QtCore import QEvent
 
 from app.services.services import Services
 from app.tokens.document.deal_document import DealDocument
+from app.tokens.document.game_night import GameNight
 from app.zones.document.handwork import Handwork
 from app.zones.document.map_document import MapDocument
 from engine import MapSettings, ZoneType
@@ -145,7 +146,7 @@ def test_the_deal_comes_back_as_it_was_left_and_undo_retraces_it(seed, folders, 
 
     for turn in range(40):
         document, before = desk.document, state()
-        command = dice.choice(["generate", "tick", "tick", "limit", "difference", "restart"])
+        command = dice.choice(["generate", "tick", "tick", "limit", "difference", "veto", "pin", "restart"])
         match command:
             case "generate":
                 document.type_seed(str(turn))
@@ -155,6 +156,10 @@ def test_the_deal_comes_back_as_it_was_left_and_undo_retraces_it(seed, folders, 
             case "limit":
                 limits = document.form.limits ^ {dice.choice(["FL", "NY"])}
                 document.edit_form(replace(document.form, limits=limits))
+            case "veto":
+                GameNight(document).veto(dice.choice(["TX", "OR", "NY"]))
+            case "pin":
+                GameNight(document).pin(dice.choice(["OH", "FL"]))
             case "difference":
                 document.edit_form(replace(document.form, difference=dice.choice([None, 20, 30])))
             case "restart":

@@ -1,4 +1,4 @@
-"""The set-ups in a window, listed as any tab may list them."""
+"""The list of set-ups in a window."""
 
 from dataclasses import replace
 
@@ -6,10 +6,6 @@ import pytest
 from PySide6.QtCore import QFileSystemWatcher
 from PySide6.QtWidgets import QLineEdit
 
-from app.services.library import library_of_setups
-from app.widgets.library.backup_offers import BackupOffers
-from app.widgets.library.entry_list import Caption
-from app.widgets.library.saved_panel import SavedPanel
 from app.zones.tab import ZoneMapTab
 from engine.storage import library_file
 from engine.storage.library import MapLibrary
@@ -22,13 +18,10 @@ NIGHTS = [sample("set-up", 8, str(seed)) for seed in range(3)]
 
 class Shelf:
     def __init__(self, user):
-        self.user, context = user, user.window.context
-        self.backups = BackupOffers.of(user.tokens, context)
-        self.library = library_of_setups(context.services, user.tokens)
-        self.library.open()
-        user.settle()
-        self.panel = SavedPanel(self.library, lambda entry: Caption(entry.name, entry.summary), "Find set-ups")
-        user.tokens.layout().addWidget(self.panel)
+        self.user, self.library = user, user.tokens.document.library
+        user.wait(lambda: self.library.is_loaded)
+        user.tokens.views.setCurrentIndex(2)
+        self.panel = user.tokens.saved_page.content
         user.settle()
 
     def names(self):
@@ -56,12 +49,13 @@ def test_set_ups_are_listed_opened_searched_renamed_deleted_and_undone(player, s
     store.save(NIGHTS[0], "Friday")
     shelf, opened = Shelf(player), []
     panel = shelf.panel
-    assert shelf.names() == ["Friday"]
+    player.wait(lambda: shelf.names() == ["Friday"])
     shelf.save(replace(NIGHTS[1], notes="Ann won"))
     assert shelf.names() == ["Set-up 2", "Friday"]
     player.wait(lambda: not panel.list.rows.thumbnail(shelf.library.entries[2]).isNull())
     player.type(panel.search, "ANN")
     assert shelf.names() == ["Set-up 2"]
+    panel.list.open_asked.disconnect()  # The samples hold no real deal.
     panel.list.open_asked.connect(opened.append)
     player.click_cell(panel.list, 0)
     assert opened == [2]
@@ -95,7 +89,7 @@ def test_a_window_with_no_zone_map_tab_rescues_and_restores(launch_on_tokens, st
     assert shelf.names() == ["Friday"]
     shelf.library.delete(list(shelf.library.entries.values()))
     user.settle()
-    shelf.backups.show()
+    user.act("restore")
     user.press("Restore")
     assert "Brought back 1 set-up." in user.dialog_text()
     assert shelf.names() == ["Friday"]
