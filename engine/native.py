@@ -11,7 +11,11 @@ from pathlib import Path
 from types import ModuleType
 
 # In Cython's pure-Python mode. They are only ever compiled, never imported as they are.
-SOURCES = ("engine.zones.growth.compiled_loop", "engine.zones.growth.compiled_spread")
+SOURCES = (
+    "engine.zones.growth.compiled_loop",
+    "engine.zones.growth.compiled_spread",
+    "engine.tokens.counting.compiled_sums",
+)
 PURE_PYTHON = "GROUNDPLAN_PURE_PYTHON"
 
 _ROOT = Path(__file__).parent.parent

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from engine.errors import GroundplanError
 from engine.progress import Progress
-from engine.tokens.counting.work import MOST_SECONDS
+from engine.tokens.counting.work import MOST_SECONDS, is_limited
 from engine.tokens.range_groups import RangeGroup, ranges_of, single_groups
 from engine.tokens.refusals import fixes
 from engine.tokens.refusals.causes import cause_in_ranges, cause_in_rules, request_words
@@ -13,6 +13,9 @@ from engine.tokens.refusals.fixes import Fix as Fix
 from engine.tokens.refusals.halving import fewest_that_fail
 from engine.tokens.refusals.nearest_counts import by_trying, nearest_counts
 from engine.tokens.settings import TokenSettings
+
+# The most work that goes into finding a cause and fixes.
+_SECONDS_IF_LIMITED, _SECONDS_IF_TOO_MUCH = 5, 1.5
 
 
 class ImpossibleRequestError(GroundplanError):
@@ -29,7 +32,7 @@ class TooMuchWorkError(ImpossibleRequestError):
 
 
 def refusal(settings: TokenSettings, progress: Progress) -> ImpossibleRequestError:
-    checker = Checker(progress)
+    checker = Checker(progress, _SECONDS_IF_LIMITED if is_limited(settings) else MOST_SECONDS)
     if in_the_way := _ranges_in_the_way(settings, checker):
         cause = cause_in_ranges(settings, in_the_way, checker)
     else:
@@ -45,7 +48,7 @@ def refusal(settings: TokenSettings, progress: Progress) -> ImpossibleRequestErr
 
 
 def overload(settings: TokenSettings, progress: Progress, *, for_odds: bool = False) -> TooMuchWorkError:
-    checker = Checker(progress, for_odds=for_odds)
+    checker = Checker(progress, _SECONDS_IF_TOO_MUCH, for_odds=for_odds)
     job = f"{'The odds of' if for_odds else 'Dealing'} {request_words(settings, settings.counts)}"
     reason = "Each token type multiplies the work."
     if settings.profile.spread:

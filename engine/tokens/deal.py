@@ -10,8 +10,8 @@ from engine.tokens.advice import overload, refusal
 from engine.tokens.boards.token_types import MANSIONS, MOBILE_HOMES, USA_TYPES
 from engine.tokens.counting.dealer import Dealer
 from engine.tokens.counting.room import Kinds, adds_up, need
-from engine.tokens.counting.stacked import StackedDealer
-from engine.tokens.counting.work import OverLimitError, work_for
+from engine.tokens.counting.stacked import StackedDealer, new_dealer
+from engine.tokens.counting.work import FOR_A_DEAL, OverLimitError, Work
 from engine.tokens.settings import TokenSettings, check_settings
 
 # Counting is nearly all of the work, so further deals from the same settings reuse the last count.
@@ -57,21 +57,20 @@ def deal_tokens(settings: TokenSettings, seed: str | None = None, *, progress: P
     check_settings(settings)
     seed = settle_seed(seed)
     if (dealer := _last_dealer.get(settings)) is None:
-        dealer = _new_dealer(settings, progress)
+        dealer = _dealer_or_refusal(settings, progress)
         _last_dealer.clear()
         _last_dealer[settings] = dealer
     drawn = dealer.draw(Stream(seed, "tokens"), progress)
     regions = sorted(drawn.tokens.items())
     tokens = tuple({code: counts[kind] for code, counts in regions if counts[kind]} for kind in settings.kinds)
-    return Deal(settings, seed, tokens, _forced_notes(settings, dealer.forced), drawn.spread)
+    return Deal(settings, seed, tokens, _forced_notes(settings, dealer.forced(progress)), drawn.spread)
 
 
-def _new_dealer(settings: TokenSettings, progress: Progress) -> Dealer | StackedDealer:
+def _dealer_or_refusal(settings: TokenSettings, progress: Progress) -> Dealer | StackedDealer:
     if not adds_up(settings):
         raise refusal(settings, progress)
-    spread, work = settings.profile.spread, work_for(settings, progress)
     try:
-        dealer = StackedDealer(settings, spread, work) if spread else Dealer(settings, work)
+        dealer = new_dealer(settings, Work.on(settings, FOR_A_DEAL, progress))
     except OverLimitError:
         raise overload(settings, progress) from None
     if not dealer.is_possible:

@@ -7,7 +7,7 @@ from engine.tokens.advice import overload, refusal
 from engine.tokens.boards.token_types import MANSIONS, MOBILE_HOMES
 from engine.tokens.counting.chances import ByRegion, OddsCount
 from engine.tokens.counting.room import adds_up
-from engine.tokens.counting.work import OverLimitError, work_for
+from engine.tokens.counting.work import FOR_ODDS, OverLimitError, Work
 from engine.tokens.settings import TokenSettings, check_settings
 
 
@@ -56,7 +56,7 @@ def token_odds(settings: TokenSettings, *, progress: Progress = no_progress) -> 
     if not adds_up(settings):
         raise refusal(settings, progress)
     try:
-        count = OddsCount(settings, work_for(settings, progress))
+        count = OddsCount(settings, Work.on(settings, FOR_ODDS, progress))
     except OverLimitError:
         raise overload(settings, progress, for_odds=True) from None
     if not count.is_possible:

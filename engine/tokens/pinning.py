@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from engine.progress import Progress, no_progress
 from engine.tokens.boards.token_types import find_kind
+from engine.tokens.counting.work import MOST_SECONDS
 from engine.tokens.deal import Deal
 from engine.tokens.range_groups import kept_ranges
 from engine.tokens.ranges import TokenRange
@@ -70,10 +71,16 @@ def unlike(settings: TokenSettings, earlier: Deal, progress: Progress = no_progr
     ]
     # The veto of a small region stands in the way of fewest others.
     vetoes.sort(key=lambda veto: (settings.board.by_code[veto.region].spaces, veto.region))
-    checker = Checker(progress)
-    if not checker.has_deal(settings):
-        return settings
-    return _with(settings, most_that_work(vetoes, lambda some: checker.has_deal(_with(settings, some))))
+    reached = 0.0
+    checker = Checker(lambda _: progress(reached), MOST_SECONDS)
+
+    def works(some: list[TokenRange]) -> bool:
+        nonlocal reached
+        if has_deal := checker.has_deal(_with(settings, some)):
+            reached = vetoes.index(some[-1]) / len(vetoes)
+        return has_deal
+
+    return _with(settings, most_that_work(vetoes, works)) if checker.has_deal(settings) else settings
 
 
 def _with(settings: TokenSettings, more: Iterable[TokenRange]) -> TokenSettings:

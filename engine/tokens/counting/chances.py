@@ -2,20 +2,23 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from itertools import product
 from math import prod
 
 import numpy as np
 
-from engine.progress import Progress, checkpoint, portion
+from engine.progress import Progress, held_at, portion
 from engine.tokens.counting.count import DealCount
 from engine.tokens.counting.keys import Span
+from engine.tokens.counting.nodes import paced
 from engine.tokens.counting.stacked import StackedCount
-from engine.tokens.counting.tallies import Floats, Node, end_to_end
+from engine.tokens.counting.tallies import Node, root_shares
 from engine.tokens.counting.work import Work
 from engine.tokens.settings import TokenSettings
 
 ByRegion = dict[str, float]
+
+# The progress after the nodes are built, and after they are weighed.
+_BUILT, _WEIGHED = 0.5, 0.75
 
 
 class OddsCount:
@@ -29,15 +32,14 @@ class OddsCount:
             stacked = StackedCount(settings, spread, work)
             self._nodes = stacked.nodes
             picks = stacked.picks.all()
-            work.expect(len(picks) * 200_000)
-            legal = list(filter(None, map(stacked.factors, picks)))
+            legal = list(filter(None, map(stacked.factors, work.through(picks, _BUILT))))
             uses = Counter(factor for factors in legal for factor in factors)
             self._roots = {factor: times / len(legal) for factor, times in uses.items()}
         else:
             count = DealCount(settings, work)
             self._nodes = count.nodes
-            if count.is_possible():
-                self._roots = {root: sign for sign, root in signed_roots(count)}
+            self._roots = {root: sign for sign, root in signed_roots(count)}
+        work.finish()
 
     @property
     def is_possible(self) -> bool:
@@ -45,14 +47,15 @@ class OddsCount:
 
     def means_and_chances(self, progress: Progress) -> tuple[tuple[ByRegion, ...], tuple[ByRegion, ...]]:
         """For each type, each region's mean count and its chance of at least one."""
-        flows, settings = self._flows(progress), self._settings
+        self._spread(progress)
+        settings = self._settings
         means = {code: np.zeros(len(settings.types)) for code in settings.board.by_code}
         chances = {code: np.zeros(len(settings.types)) for code in settings.board.by_code}
         for node, region in self._nodes.regions.items():
-            if node in flows:
-                tokens = np.array([self._nodes.table.counts(key) for key in node.key_list])
-                means[region.code] += (flows[node][:, None] * tokens).sum(axis=0)
-                chances[region.code] += (flows[node][:, None] * (tokens > 0)).sum(axis=0)
+            if node.is_weighed:
+                tokens, flows = self._nodes.table.counts_of(node.support), node.tally.chances
+                means[region.code] += (flows * tokens).sum(axis=1)
+                chances[region.code] += (flows * (tokens > 0)).sum(axis=1)
         return (
             tuple({code: max(0.0, float(each[kind])) for code, each in means.items()} for kind in settings.kinds),
             tuple(
@@ -61,19 +64,18 @@ class OddsCount:
             ),
         )
 
-    def _flows(self, progress: Progress) -> dict[Node, Floats]:
-        """The chance of each key of each region's node."""
+    def _spread(self, progress: Progress) -> None:
+        """Give the tally of each region's node its chances."""
         roots, shares = list(self._roots), np.array(list(self._roots.values()), np.float64)
-        joins = self._nodes.weigh(roots, portion(progress, 0, 0.5))
+        self._nodes.weigh([node for node in self._nodes.regions if node.support], held_at(progress, _BUILT))
+        above = self._nodes.weigh(roots, portion(progress, _BUILT, _WEIGHED))
         if not self._settings.profile.spread:
-            shares *= end_to_end(roots).shares()
+            shares *= root_shares(roots)
             shares /= shares.sum()
-        flows: dict[Node, Floats] = dict(zip(roots, shares[:, None], strict=True))
-        for done, join in enumerate(reversed(joins)):
-            if join in flows and join not in self._nodes.regions:
-                for child, flow in join.spread(flows.pop(join), checkpoint(progress, 0.5 + done / len(joins) / 2)):
-                    flows[child] = flows.get(child, 0) + flow
-        return flows
+        for root, share in zip(roots, shares[:, None], strict=True):
+            root.tally.chances = share
+        for join, report in paced(above[::-1], portion(progress, _WEIGHED, 1)):
+            join.spread(report)
 
 
 def signed_roots(count: DealCount) -> Iterator[tuple[int, Node]]:
@@ -81,12 +83,10 @@ def signed_roots(count: DealCount) -> Iterator[tuple[int, Node]]:
 
     Every deal in them is legal, so the subtraction costs no precision to speak of.
     """
-
-    def signed_spans(measure: int) -> list[tuple[int, Span]]:
+    signs: list[dict[Span, int]] = []
+    for measure in range(len(count.measures)):
         spans = count.spans(measure)
-        return [(1, span) for span in spans] + [(-1, (lowest + 1, highest)) for lowest, highest in spans[:-1]]
-
-    for choice in product(*map(signed_spans, range(len(count.measures)))):
-        root = count.deals(tuple(span for _, span in choice))
-        if root.support:
-            yield prod(sign for sign, _ in choice), root
+        narrower = [(lowest + 1, highest) for lowest, highest in spans[:-1] if lowest < highest]
+        signs.append(dict.fromkeys(spans, 1) | dict.fromkeys(narrower, -1))
+    for window, root in count.roots(count.windows(list(map(list, signs))), _BUILT).items():
+        yield prod(by_span[span] for by_span, span in zip(signs, window, strict=True)), root

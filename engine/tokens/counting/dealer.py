@@ -5,17 +5,18 @@ another window. Where the balance seldom binds, the one window is "no balance", 
 over on an unbalanced deal. Both are exact, and the settings alone decide which is used.
 """
 
-from collections.abc import Container, Iterator
+from collections.abc import Container
 from itertools import islice
 from typing import NamedTuple
 
-import numpy as np
-
-from engine.progress import Progress, no_progress, portion
+from engine.progress import Progress, held_at, no_progress, portion
 from engine.seeds import Stream
-from engine.tokens.counting.count import DealCount, Window
+from engine.tokens.counting.areas import Window
+from engine.tokens.counting.count import DealCount
+from engine.tokens.counting.forced import forced_storms
 from engine.tokens.counting.nodes import Nodes
-from engine.tokens.counting.tallies import Join, Node, choose, end_to_end
+from engine.tokens.counting.room import Kinds, asked
+from engine.tokens.counting.tallies import Join, Node, choose, root_shares
 from engine.tokens.counting.work import Work
 from engine.tokens.settings import TokenSettings
 
@@ -23,6 +24,8 @@ from engine.tokens.settings import TokenSettings
 _TIGHT = 2
 _TRIAL_DRAWS = 40
 _ENOUGH_BALANCED = 6
+# The progress after the trial, and after the windows are built.
+_TRIED, _BUILT = 0.3, 0.7
 
 
 class Drawn(NamedTuple):
@@ -32,16 +35,19 @@ class Drawn(NamedTuple):
 
 
 class Dealer:
+    """Making one builds the nodes and checks the cost. Most of the arithmetic waits for the first draw."""
+
     def __init__(self, settings: TokenSettings, work: Work) -> None:
-        progress = work.progress
         self._count = count = DealCount(settings, work)
         self._area_storms = {area.node: area.storms for area in count.areas}
         self._last_starts = [max(count.spans(measure), default=(0, 0))[0] for measure in range(len(count.measures))]
-        if is_loose := settings.storm_difference > _TIGHT:
-            self._use([None], portion(progress, 0, 0.1))
-        if not is_loose or (self.is_possible and not self._is_often_balanced()):
-            self._use(list(count.windows()), portion(progress, 0.1, 1))
-        self.forced = list(self._forced()) if self.is_possible else []
+        self._roots: list[tuple[Window | None, Node]] = []
+        self._running_totals: list[float] = []
+        if settings.storm_difference <= _TIGHT or not self._can_do_without_windows():
+            self._roots = list(count.roots(count.windows(), _BUILT).items())
+            self._running_totals = []
+        self._forced: list[tuple[str, Kinds]] | None = None
+        self._built = work.fraction
         work.finish()
 
     @property
@@ -49,17 +55,35 @@ class Dealer:
         return bool(self._roots)
 
     def draw(self, stream: Stream, progress: Progress = no_progress) -> Drawn:
+        if not self._running_totals:
+            self._weigh(portion(progress, self._built, 1))
         while (areas := self._try(stream)) is None:
             progress(1)
         nodes = self._count.nodes
         return Drawn(tokens_by_region(nodes, descend(areas, nodes.regions, stream)))
 
-    def _use(self, windows: list[Window | None], progress: Progress) -> None:
-        candidates = ((window, self._count.deals(window)) for window in windows)
-        self._roots = [(window, root) for window, root in candidates if root.support]
-        if roots := [root for _, root in self._roots]:
-            self._count.nodes.weigh(roots, progress)
-            self._running_totals = np.cumsum(end_to_end(roots).shares()).tolist()
+    def forced(self, progress: Progress) -> list[tuple[str, Kinds]]:
+        """Each storm of a single region that no legal deal leaves without these kinds of token."""
+        if self._forced is None:
+            self._forced = forced_storms(self._count, held_at(progress, 1))
+        return self._forced
+
+    def _can_do_without_windows(self) -> bool:
+        """Count with no balance. That will do if it has no deal at all, or if enough of its deals are balanced."""
+        count, settings = self._count, self._count.settings
+        if not (root := count.deals(None)).support:
+            return True
+        self._roots = [(None, root)]
+        if all(asked(settings, kinds) <= settings.storm_difference for kinds in count.measures):
+            return True
+        self._weigh(portion(count.work.progress, 0, _TRIED))
+        count.work.fraction = _TRIED
+        return self._is_often_balanced()
+
+    def _weigh(self, progress: Progress) -> None:
+        roots = [root for _, root in self._roots]
+        self._count.nodes.weigh(roots, progress)
+        self._running_totals = root_shares(roots).cumsum().tolist()
 
     def _is_often_balanced(self) -> bool:
         trial = Stream("", "trial")
@@ -75,33 +99,13 @@ class Dealer:
         for node, key in areas:
             for storm in self._area_storms[node]:
                 storm_keys[storm] += key
-        for measure, totals in enumerate(zip(*map(count.measured, storm_keys.values()), strict=True)):
+        for measure, totals in enumerate(zip(*map(count.solver.measured, storm_keys.values()), strict=True)):
             if max(totals) - min(totals) > count.settings.storm_difference:
                 return None
             own_start = min(min(totals), self._last_starts[measure])
             if window and window[measure][0] != own_start:
                 return None
         return areas
-
-    def _forced(self) -> Iterator[tuple[str, tuple[int, ...]]]:
-        """Each storm of a single region that no legal deal leaves without these kinds of token."""
-        count = self._count
-        lone_storms = [
-            storm for storm in count.settings.board.storms if len(count.settings.board.regions_of(storm)) == 1
-        ]
-        for storm in lone_storms:
-            for measure, kinds in enumerate(count.measures):
-                without = (
-                    count.deals(window, but=((storm, _with_none_of(window, measure)),))
-                    for window in count.windows()
-                    if window[measure][0] == 0
-                )
-                if not any(deals.support for deals in without):
-                    yield storm, kinds
-
-
-def _with_none_of(window: Window, measure: int) -> Window:
-    return tuple((0, 0) if place == measure else span for place, span in enumerate(window))
 
 
 def tokens_by_region(nodes: Nodes, regions: list[tuple[Node, int]]) -> dict[str, tuple[int, ...]]:

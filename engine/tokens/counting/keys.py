@@ -1,7 +1,7 @@
 """Keys, which stand for numbers of tokens, and sets of them. All of the count's bit arithmetic is here."""
 
-from collections.abc import Iterable, Sequence
-from itertools import product
+from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
 from math import prod
 
 import numpy as np
@@ -10,83 +10,126 @@ from numpy.typing import NDArray
 Indices = NDArray[np.intp]
 Span = tuple[int, int]  # lowest, highest
 
+# Up to so many keys, adding them all is quicker than looking for one sum.
+_FEW = 300
+_SHIFTS_TO_MIRROR = 40
+_SAMPLE = 20
+
 
 class KeySet:
     """A set of keys that never changes.
 
-    Key k is bit k of one integer: {0, 2, 3} is 0b1101. So a union is one `|`, and adding n to every key is one
-    shift by n, however many keys there are.
+    It is its lowest key and one integer with a bit for each key from there on: {5, 7, 8} is 5 and 0b1101. So a union
+    is one `|`, and adding n to every key is one shift by n, however many keys there are.
     """
 
-    __slots__ = ("_bits", "_runs")
+    __slots__ = ("_bits", "_runs", "bytes", "lowest", "size")
 
-    def __init__(self, bits: int = 0) -> None:
-        self._bits = bits
+    def __init__(self, bits: int = 0, start: int = 0) -> None:
+        """Bit 0 stands for the key `start`."""
+        if bits and not bits & 1:
+            unused = (bits & -bits).bit_length() - 1
+            bits, start = bits >> unused, start + unused
+        self._bits, self.lowest = bits, start
+        self.size, self.bytes = bits.bit_count(), bits.bit_length() // 8 + 1
         self._runs: list[tuple[int, int]] | None = None
 
     @staticmethod
     def of(keys: Iterable[int]) -> "KeySet":
-        return KeySet.of_spans((key, key) for key in keys)
+        return KeySet(sum(1 << key for key in set(keys)))
 
     @staticmethod
-    def of_spans(spans: Iterable[Span]) -> "KeySet":
-        """Every key from each span's lowest to its highest. A span that ends below its start has none."""
-        bits = 0
-        for lowest, highest in spans:
-            if lowest <= highest:
-                ones = (1 << (highest - lowest + 1)) - 1
-                bits |= ones << lowest
-        return KeySet(bits)
-
-    @staticmethod
-    def of_sums(cases: Iterable[tuple[int, "KeySet"]], within: "KeySet") -> "KeySet":
-        """Each case's key plus each key of that case's set, where the sum is in `within`."""
-        bits = 0
-        for key, others in cases:
-            bits |= others._bits << key
-        return KeySet(bits & within._bits)
+    def of_sums(keys: Sequence[int], sets: Sequence["KeySet"], within: "KeySet") -> "KeySet":
+        """Each key plus each key of the set beside it, where the sum is in `within`."""
+        starts = [key + others.lowest for key, others in zip(keys, sets, strict=True)]
+        bits, lowest = 0, min(starts, default=0)
+        for start, others in zip(starts, sets, strict=True):
+            bits |= others._bits << (start - lowest)
+        return within._common(bits, lowest)
 
     def __bool__(self) -> bool:
         return self._bits != 0
 
     def __contains__(self, key: int) -> bool:
-        return bool((self._bits >> key) & 1)
+        return key >= self.lowest and bool((self._bits >> (key - self.lowest)) & 1)
 
-    @property
-    def bytes(self) -> int:
-        return self._bits.bit_length() // 8 + 1
+    def __and__(self, other: "KeySet") -> "KeySet":
+        return self._common(other._bits, other.lowest)
 
-    def steps_to_add(self, other: "KeySet") -> int:
-        """About what `plus` costs."""
-        runs = min((keys._bits ^ (keys._bits << 1)).bit_count() for keys in (self, other)) // 2
-        return runs * (self.bytes + other.bytes)
+    def __or__(self, other: "KeySet") -> "KeySet":
+        lowest = min(self.lowest, other.lowest)
+        return KeySet(self._bits << (self.lowest - lowest) | other._bits << (other.lowest - lowest), lowest)
+
+    def _common(self, bits: int, start: int) -> "KeySet":
+        if start < self.lowest:
+            return KeySet(self._bits & (bits >> (self.lowest - start)), self.lowest)
+        return KeySet(bits & (self._bits >> (start - self.lowest)), start)
 
     def in_order(self) -> Indices:
-        data = self._bits.to_bytes(self.bytes, "little")
-        return np.flatnonzero(np.unpackbits(np.frombuffer(data, np.uint8), bitorder="little"))
+        return (_small_set_bits if self._bits < _SMALL else _set_bits)(self._bits) + self.lowest
 
-    def plus(self, other: "KeySet", within: "KeySet") -> "KeySet":
+    def plus(self, other: "KeySet", within: "KeySet", checkpoint: Callable[[], None] | None = None) -> "KeySet":
         """Each key of this set plus each key of the other, where the sum is in `within`.
 
         Keys come in long runs, so the smaller set is added a run at a time. To add the run 7, 8, 9, widen the
         larger set by adding 0, 1 and 2 to it, and add 7 to that. The next longer run widens it further.
         """
-        few, many = (self, other) if self._bits.bit_count() < other._bits.bit_count() else (other, self)
+        if within.size == 1 and min(self.size, other.size) > _FEW:
+            return within if self._reaches(other, within.lowest) else KeySet()
+        few, many = (self, other) if self.size < other.size else (other, self)
         sums, widened, width = 0, many._bits, 1
-        for length, first in few.runs():
+        for length, offset in few.runs():
             while width < length:
                 widened |= widened << 1
                 width += 1
-            sums |= widened << first
-        return KeySet(sums & within._bits)
+            sums |= widened << offset
+            if checkpoint:
+                checkpoint()
+        return within._common(sums, few.lowest + many.lowest)
+
+    def shifts_to_add(self, other: "KeySet", within: "KeySet") -> int:
+        """About how many shifts `plus` makes."""
+        if within.size == 1 and min(self.size, other.size) > _FEW:
+            return _SHIFTS_TO_MIRROR
+        runs = (self if self.size < other.size else other).runs()
+        return len(runs) + runs[-1][0] if runs else 0
+
+    def pairs_with(self, other: "KeySet", within: "KeySet") -> int:
+        """About how many pairs of a key of each set have their sum in `within`, going by a sample."""
+        sample = self.in_order()[:: self.size // _SAMPLE + 1].tolist()
+        return sum(within._common(other._bits, key + other.lowest).size for key in sample) * self.size // len(sample)
+
+    def _reaches(self, other: "KeySet", key: int) -> bool:
+        """Whether a key of this set plus one of the other is this key."""
+        width = other._bits.bit_length()
+        mirrored = int(f"{other._bits:b}"[::-1], 2)
+        return bool(self._common(mirrored, key - other.lowest - width + 1))
 
     def runs(self) -> list[tuple[int, int]]:
-        """The length and the first key of each run of consecutive keys, shortest first."""
+        """The length of each run of consecutive keys, and how far above the lowest key it starts. Shortest first."""
         if self._runs is None:
-            # A bit differs from the one below it where a run starts, and just past where it ends.
-            edges = KeySet(self._bits ^ (self._bits << 1)).in_order().tolist()
-            self._runs = sorted((past - first, first) for first, past in zip(edges[::2], edges[1::2], strict=True))
+            self._runs = (_small_runs if self._bits < _SMALL else _runs)(self._bits)
         return self._runs
+
+
+def _runs(bits: int) -> list[tuple[int, int]]:
+    # A bit differs from the one below it where a run starts, and just past where it ends.
+    edges = _set_bits(bits ^ (bits << 1)).tolist()
+    return sorted([(past - first, first) for first, past in zip(edges[::2], edges[1::2], strict=True)])
+
+
+def _set_bits(bits: int) -> Indices:
+    data = np.frombuffer(bits.to_bytes(bits.bit_length() // 8 + 1, "little"), np.uint8)
+    # With many types, most bytes are empty.
+    used = (data != 0).nonzero()[0]
+    places = np.unpackbits(data[used], bitorder="little").view(bool).nonzero()[0]
+    found: Indices = used[places >> 3] * 8 + (places & 7)
+    return found
+
+
+# The many small sets of a count come in few shapes.
+_SMALL = 1 << 4096
+_small_runs, _small_set_bits = lru_cache(512)(_runs), lru_cache(512)(_set_bits)
 
 
 class KeyTable:
@@ -106,6 +149,7 @@ class KeyTable:
     def __init__(self, *most: int) -> None:
         self._most = most
         self._steps = [prod(2 * (count + 1) for count in most[kind + 1 :]) for kind in range(len(most))]
+        self._blocks: dict[tuple[tuple[int, ...], int, int], int] = {}
         self.all = self.between(*((0, count) for count in most))
 
     @staticmethod
@@ -123,16 +167,32 @@ class KeyTable:
             counts.append(count)
         return tuple(counts)
 
+    def counts_of(self, keys: KeySet) -> Indices:
+        """A row for each type, and a column for each key."""
+        return np.array(np.unravel_index(keys.in_order(), [2 * (count + 1) for count in self._most]))
+
     def between(self, *spans: Span, in_all: Span | None = None) -> KeySet:
         """The table's keys with each type of token in its span, and all types together in theirs."""
-        *rows, last = (
-            range(max(low, 0), min(high, most) + 1) for (low, high), most in zip(spans, self._most, strict=True)
-        )
+        lows = [max(low, 0) for low, _ in spans]
+        widths = tuple(min(high, most) - low for low, (_, high), most in zip(lows, spans, self._most, strict=True))
         fewest, most = in_all or (0, sum(self._most))
-        return KeySet.of_spans(
-            (self.key(*row, max(last.start, fewest - sum(row))), self.key(*row, min(last.stop - 1, most - sum(row))))
-            for row in product(*rows)
-        )
+        if min(widths) < 0:
+            return KeySet()
+        return KeySet(self._block(widths, fewest - sum(lows), most - sum(lows)), self.key(*lows))
+
+    def _block(self, widths: tuple[int, ...], fewest: int, most: int) -> int:
+        """The bits for 0 up to each width of the last few types, with a total from `fewest` to `most`."""
+        fewest, most = max(fewest, 0), min(most, sum(widths))
+        if fewest > most:
+            return 0
+        if len(widths) == 1:
+            return (1 << (most + 1)) - (1 << fewest)
+        if (widths, fewest, most) not in self._blocks:
+            bits, step = 0, self._steps[-len(widths)]
+            for count in range(min(widths[0], most) + 1):
+                bits |= self._block(widths[1:], fewest - count, most - count) << (count * step)
+            self._blocks[widths, fewest, most] = bits
+        return self._blocks[widths, fewest, most]
 
     def totalling(self, tokens: Span) -> KeySet:
         return self.between(*((0, most) for most in self._most), in_all=tokens)

@@ -1,19 +1,30 @@
 """Makes the nodes of one request, each once, and charges for them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from typing import TypeVar
 
-from engine.progress import Progress, checkpoint
+from engine.progress import Progress, portion
 from engine.tokens.boards.board import Region
 from engine.tokens.counting.keys import KeySet, KeyTable
 from engine.tokens.counting.room import Kinds, tightened_bounds
-from engine.tokens.counting.tallies import NO_TOKENS, Cases, Join, Node, Product, Terms, joins_under
-from engine.tokens.counting.work import Work
+from engine.tokens.counting.tallies import Cases, Join, Node, Product, Terms, unweighed_joins
+from engine.tokens.counting.work import STEPS_A_REPORT, Work
 from engine.tokens.settings import TokenSettings
 
 # A node and its size, which decides where it goes in a product of many.
 Part = tuple[Node, int]
+T = TypeVar("T")
 
-_STEPS_A_NODE = 20_000
+# A product is summed so many pairs at a time. That decides its rounding, so changing these could change a seed's deal.
+_PAIRS_A_STEP, _PAIRS_A_STEP_OF_MANY_TYPES = 250_000, 4_000_000
+
+# What the parts of the work cost, as measured.
+_STEPS_A_NODE, _STEPS_TO_WEIGH_A_NODE = 12_000, 10_000
+_STEPS_A_PAIR, _STEPS_A_RUN, _STEPS_A_KEY, _STEPS_A_ROW = 3, 6, 15, 60
+_BYTES_A_NODE, _BYTES_A_KEY = 700, 32
+# Past these sizes a product is worth a closer estimate, and a chance to cancel.
+_MANY_PAIRS, _MANY_STEPS = 200_000, 20_000_000
+# A table must leave room for this many sets of its size.
 _MOST_TABLES_KEPT = 200
 
 
@@ -21,11 +32,13 @@ class Nodes:
     def __init__(self, settings: TokenSettings, work: Work) -> None:
         self.settings, self.work = settings, work
         self.most = [min(count, settings.board.spaces) for count in settings.counts]
-        work.expect(0, KeyTable.bytes_for(self.most) * _MOST_TABLES_KEPT)
+        work.expect(0, kept_bytes=KeyTable.bytes_for(self.most) * _MOST_TABLES_KEPT)
         self.table = KeyTable(*self.most)
         self.target = self.table.key(*settings.counts)
         self.bounds = tightened_bounds(settings)
         self.regions: dict[Node, Region] = {}
+        self._no_tokens = Terms({0: 1.0})
+        self._pairs_a_step = _PAIRS_A_STEP if len(settings.types) <= 2 else _PAIRS_A_STEP_OF_MANY_TYPES
         self._products: dict[tuple[Node, Node], Node] = {}
         self._spaces: dict[tuple[int, tuple[float, ...]], Node] = {}
 
@@ -42,16 +55,29 @@ class Nodes:
         return node
 
     def product(self, left: Node, right: Node, allowed: KeySet) -> Node:
-        self.work.spend(_STEPS_A_NODE + left.support.steps_to_add(right.support), allowed.bytes)
-        return Product(left, right, allowed)
+        lefts, rights = left.support, right.support
+        steps = lefts.shifts_to_add(rights, allowed) * (lefts.bytes + rights.bytes) // 3 + allowed.bytes // 4
+        self.work.spend(_STEPS_A_NODE + steps)
+        keys = lefts.plus(rights, allowed, self.work.report if steps > _MANY_STEPS else None)
+        return self._charged(Product(left, right, keys, self._pairs_a_step), _steps_to_multiply(lefts, rights, keys))
 
     def restricted(self, node: Node, allowed: KeySet) -> Node:
         """The node's terms whose keys are allowed."""
-        return self.product(node, NO_TOKENS, allowed)
+        return self.product(node, self._no_tokens, allowed)
 
-    def cases(self, part: Node, rests: Sequence[Node]) -> Node:
-        self.work.spend(len(rests) * (_STEPS_A_NODE + self.table.all.bytes), self.table.all.bytes)
-        return Cases(part, rests, self.table.all)
+    def cases(self, part: Node, places: list[int], keys: list[int], rests: list[Node]) -> Node:
+        node = Cases(part, places, keys, rests, self.table.all)
+        self.work.spend(_STEPS_A_NODE + len(rests) * node.support.bytes, kept_bytes=len(rests) * 24)
+        terms = sum([rest.support.size for rest in rests])
+        return self._charged(node, terms * _STEPS_A_RUN + len(rests) * (_STEPS_A_ROW + node.support.size // 2))
+
+    def _charged(self, join: Join, steps: int) -> Join:
+        keys = join.support
+        listing = keys.bytes + _STEPS_A_KEY * keys.size
+        join.steps = _STEPS_TO_WEIGH_A_NODE + steps + listing
+        tally_bytes = _BYTES_A_KEY * keys.size if self.work.passes else 0
+        self.work.spend(listing, join.steps if keys.size else 0, _BYTES_A_NODE + keys.bytes + tally_bytes)
+        return join
 
     def multiply(self, left: Node, right: Node) -> Node:
         if (left, right) not in self._products:
@@ -60,7 +86,10 @@ class Nodes:
 
     def multiply_all(self, parts: Sequence[Part]) -> Node:
         if len(parts) <= 1:
-            return parts[0][0] if parts else NO_TOKENS
+            return parts[0][0] if parts else self._no_tokens
+        if len(parts) == 2:
+            (one, size), (other, other_size) = parts
+            return self.multiply(one, other) if size >= other_size else self.multiply(other, one)
         return self.multiply(*map(self.multiply_all, halves(parts)))
 
     def multiply_within(self, parts: Sequence[Part], allowed: KeySet) -> Node:
@@ -68,11 +97,11 @@ class Nodes:
         return self.product(left, right, allowed)
 
     def weigh(self, roots: Sequence[Node], progress: Progress) -> list[Join]:
-        """Work out the tallies of the roots and of all below them."""
-        joins = joins_under(roots)
-        for done, join in enumerate(joins):
-            if not hasattr(join, "tally"):
-                join.count(checkpoint(progress, done / len(joins)))
+        """Work out the tallies of the roots and of all below them. Returns the joins that had none, children first."""
+        joins = unweighed_joins(roots)
+        self.work.pay(sum(join.steps for join in joins))
+        for join, report in paced(joins, progress):
+            join.weigh(report)
         return joins
 
     def _spaces_node(self, spaces: int, weights: tuple[float, ...]) -> Node:
@@ -90,10 +119,30 @@ class Nodes:
         return self._spaces[spaces, weights]
 
 
-def halves(parts: Sequence[Part]) -> tuple[list[Part], list[Part]]:
+def paced(joins: Sequence[Join], progress: Progress) -> Iterator[tuple[Join, Progress]]:
+    """Each join with its own portion of the progress, by what it costs."""
+    done = reported = 0
+    total = sum(join.steps for join in joins)
+    for join in joins:
+        if done - reported > STEPS_A_REPORT:
+            progress(done / total)
+            reported = done
+        yield join, portion(progress, done / total, (done + join.steps) / total)
+        done += join.steps
+
+
+def _steps_to_multiply(lefts: KeySet, rights: KeySet, sums: KeySet) -> int:
+    pairs = lefts.size * min(rights.size, sums.size)
+    if pairs < _MANY_PAIRS or sums.size == 1:
+        return pairs * _STEPS_A_PAIR + lefts.size * _STEPS_A_ROW
+    runs = len(rights.runs()) + len(sums.runs()) * min(rights.bytes, sums.bytes) // sums.bytes
+    return lefts.pairs_with(rights, sums) * _STEPS_A_PAIR + lefts.size * (runs * _STEPS_A_RUN + _STEPS_A_ROW)
+
+
+def halves(parts: Sequence[tuple[T, int]]) -> tuple[list[tuple[T, int]], list[tuple[T, int]]]:
     """Two halves of about equal size, which keeps the products below them small."""
-    first: list[Part] = []
-    second: list[Part] = []
+    first: list[tuple[T, int]] = []
+    second: list[tuple[T, int]] = []
     lead = 0
     for part in sorted(parts, key=lambda part: -part[1]):
         if (lead, len(first)) <= (0, len(second)):

@@ -2,7 +2,7 @@
 
 from engine.progress import Progress, no_progress
 from engine.seeds import Stream
-from engine.tokens.counting.dealer import Drawn, descend, tokens_by_region
+from engine.tokens.counting.dealer import Dealer, Drawn, descend, tokens_by_region
 from engine.tokens.counting.nodes import Nodes, Part
 from engine.tokens.counting.picks import Pick, Picks
 from engine.tokens.counting.room import Kinds, areas_of
@@ -70,17 +70,24 @@ class StackedCount:
 
 
 class StackedDealer:
-    forced: tuple[tuple[str, Kinds], ...] = ()
-
     def __init__(self, settings: TokenSettings, spread: Spread, work: Work) -> None:
         self._count = StackedCount(settings, spread, work)
         self.is_possible = self._count.is_possible()
         work.finish()
+
+    def forced(self, progress: Progress) -> list[tuple[str, Kinds]]:
+        """With no balance, no storm has to get a token."""
+        return []
 
     def draw(self, stream: Stream, progress: Progress = no_progress) -> Drawn:
         count = self._count
         while not ((pick := count.picks.propose(stream)) and (factors := count.factors(pick))):
             progress(0)
         count.nodes.weigh(factors, progress)
-        regions = descend([(factor, factor.key_list[0]) for factor in factors], count.nodes.regions, stream)
+        regions = descend([(factor, factor.support.lowest) for factor in factors], count.nodes.regions, stream)
         return Drawn(tokens_by_region(count.nodes, regions), tuple(map(count.picks.names_of, pick)))
+
+
+def new_dealer(settings: TokenSettings, work: Work) -> Dealer | StackedDealer:
+    spread = settings.profile.spread
+    return StackedDealer(settings, spread, work) if spread else Dealer(settings, work)

@@ -1,41 +1,39 @@
-"""Polynomials in (mansions, mobile homes), and the nodes that build them from one another.
+"""Polynomials with a variable for each token type, and the nodes that build them from one another.
 
 A term has a key for its numbers of tokens, and multiplying terms adds their keys. A node's support, the set
 of keys that can occur at all, is kept apart from its tally: no rounding decides whether a request is possible.
-A coefficient is a float with an exponent of its own, so none overflows or underflows. Only IEEE
-operations in a fixed order touch them, so that every machine draws alike.
 """
 
 from bisect import bisect_right
-from collections.abc import Callable, Iterator, Sequence
-from functools import cached_property
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 import numpy as np
-from numpy.typing import NDArray
 
-from engine.tokens.counting.keys import Indices, KeySet
+from engine import native
+from engine.progress import Progress
+from engine.tokens.counting import python_sums
+from engine.tokens.counting.keys import KeySet
+from engine.tokens.counting.python_sums import Exponents, Floats, Tally, end_to_end, pairs_with_sum
 
-Floats = NDArray[np.float64]
-Exponents = NDArray[np.int32]
-Pairs = tuple[Indices, Indices]
+if TYPE_CHECKING:
+    sums = python_sums
+else:
+    sums = native.load("engine.tokens.counting.compiled_sums") or python_sums
 
-_PAIRS_A_STEP = 250_000
-# Below every real exponent, yet far enough from the end of an int32 to subtract from.
-_NO_EXPONENT = -(2**29)
+# The ways to share out one key: their running weights, and for each its left key and its right node.
+Ways = tuple[list[float], list[int], Sequence["Node"]]
 
 
-class Tally(NamedTuple):
-    """A polynomial. The coefficient of each key is its mantissa * 2 ** its exponent."""
+def shares(mantissas: Floats, exponents: Exponents) -> Floats:
+    """Coefficients as plain floats, scaled so that the largest is near 1."""
+    scaled: Floats = np.ldexp(mantissas, exponents - exponents.max())
+    return scaled
 
-    keys: Indices
-    mantissas: Floats
-    exponents: Exponents
 
-    def shares(self) -> Floats:
-        """The coefficients as plain floats, scaled so that the largest is near 1."""
-        shares: Floats = np.ldexp(self.mantissas, self.exponents - self.exponents.max())
-        return shares
+def root_shares(roots: Sequence["Node"]) -> Floats:
+    """For nodes of one key each."""
+    return shares(*end_to_end([root.tally for root in roots])[1:])
 
 
 def choose(running_totals: Sequence[float], fraction: float) -> int:
@@ -46,164 +44,120 @@ def choose(running_totals: Sequence[float], fraction: float) -> int:
 class Node:
     """The ways to place tokens on some part of the board."""
 
+    __slots__ = ("is_weighed", "support", "tally")
     support: KeySet
     tally: Tally
-
-    @cached_property
-    def keys(self) -> Indices:
-        return self.support.in_order()
-
-    @cached_property
-    def key_list(self) -> list[int]:
-        keys: list[int] = self.keys.tolist()
-        return keys
+    is_weighed: bool
 
 
 class Terms(Node):
+    __slots__ = ()
+
     def __init__(self, coefficients: dict[int, float]) -> None:
-        self.support = KeySet.of(coefficients)
-        self.tally = Tally(self.keys, *np.frexp(np.array([coefficients[key] for key in self.key_list], np.float64)))
+        self.support, self.is_weighed = KeySet.of(coefficients), True
+        values = np.array([coefficients[key] for key in sorted(coefficients)], np.float64)
+        self.tally = sums.Tally(self.support.in_order(), *np.frexp(values))
 
 
-NO_TOKENS = Terms({0: 1.0})
 IMPOSSIBLE = Terms({})
 
 
-def end_to_end(nodes: Sequence[Node]) -> Tally:
-    keys, mantissas, exponents = zip(*(node.tally for node in nodes), strict=True)
-    return Tally(np.concatenate(keys), np.concatenate(mantissas), np.concatenate(exponents))
-
-
 class Join(Node):
-    """Pairs each term of `left` with terms of one of `rights`, and sums the pairs by key."""
+    """Pairs terms of `left` with terms of its `rights`, and sums the pairs by key."""
 
-    left: Node
-    rights: Sequence[Node]
+    __slots__ = ("_ways", "left", "rights", "steps")
 
-    def _pairs(self) -> Iterator[Pairs]:
-        """Indices, which may broadcast, into the left tally and into all right tallies end to end."""
-        raise NotImplementedError
+    def __init__(self, left: Node, rights: Sequence[Node], support: KeySet) -> None:
+        self.left, self.rights, self.support, self.is_weighed = left, rights, support, False
+        # About what its arithmetic costs.
+        self.steps = 0
+        self._ways: dict[int, Ways] = {}
 
-    def _pairs_at(self, key: int, right: Tally) -> Pairs:
-        raise NotImplementedError
-
-    def _right(self) -> Tally:
-        if len(self.rights) == 1:
-            return self.rights[0].tally
-        return end_to_end(self.rights)
-
-    def _multiply(self, pairs: Pairs, right: Tally) -> Tally:
-        left, (i, j) = self.left.tally, pairs
-        return Tally(
-            left.keys[i] + right.keys[j], left.mantissas[i] * right.mantissas[j], left.exponents[i] + right.exponents[j]
-        )
-
-    def _steps(self, right: Tally) -> Iterator[tuple[Pairs, Tally]]:
-        for pairs in [self._pairs_at(self.key_list[0], right)] if len(self.keys) == 1 else self._pairs():
-            yield pairs, self._multiply(pairs, right)
-
-    def _key_range(self, right: Tally) -> int:
-        return int(self.left.keys[-1] + right.keys.max()) + 1
-
-    def count(self, checkpoint: Callable[[], None]) -> None:
+    def weigh(self, progress: Progress) -> None:
         """Work out the tally, once the children have theirs."""
-        right = self._right()
-        size = self._key_range(right)
-        # Each key's sum is kept in units of 2 ** top, the largest exponent among its terms so far.
-        sums, top = np.zeros(size), np.full(size, _NO_EXPONENT, np.int32)
-        for step, (_, terms) in enumerate(self._steps(right)):
-            checkpoint()
-            keys, exponents, earlier_top = terms.keys.ravel(), terms.exponents.ravel(), top.copy()
-            np.maximum.at(top, keys, exponents)
-            if step:
-                sums = np.ldexp(sums, earlier_top - top)
-            sums += np.bincount(keys, np.ldexp(terms.mantissas.ravel(), exponents - top[keys]), size)
-        mantissas, exponents = np.frexp(sums[self.keys])
-        self._splits: dict[int, tuple[list[float], list[int], list[int]]] = {}
-        self.tally = Tally(self.keys, mantissas, exponents + top[self.keys])
+        raise NotImplementedError
+
+    def spread(self, progress: Progress) -> None:
+        """Add the chance of each of this node's keys to the chances of its children's keys."""
+        raise NotImplementedError
+
+    def _ways_to(self, key: int) -> Ways:
+        raise NotImplementedError
 
     def split(self, key: int, fraction: float) -> tuple[tuple[Node, int], tuple[Node, int]]:
         """Share a key between the two sides, each way as often as its weight says."""
-        if key not in self._splits:
-            right = self._right()
-            pairs = self._pairs_at(key, right)
-            totals = np.cumsum(self._multiply(pairs, right).shares())
-            owners = np.searchsorted(self._right_ends, pairs[1], side="right")
-            self._splits[key] = totals.tolist(), self.left.keys[pairs[0]].tolist(), owners.tolist()
-        running_totals, left_keys, owner_list = self._splits[key]
+        if key not in self._ways:
+            self._ways[key] = self._ways_to(key)
+        running_totals, left_keys, rights = self._ways[key]
         way = choose(running_totals, fraction)
-        return (self.left, left_keys[way]), (self.rights[owner_list[way]], key - left_keys[way])
-
-    @cached_property
-    def _right_ends(self) -> Indices:
-        return np.cumsum([len(node.keys) for node in self.rights])
-
-    def spread(self, chances: Floats, checkpoint: Callable[[], None]) -> Iterator[tuple[Node, Floats]]:
-        """Turn the chance of each of this node's keys into the chances of its children's keys."""
-        right = self._right()
-        size = self._key_range(right)
-        # A pair gets its key's chance * its own weight / its key's weight. Keys that were not kept get none.
-        factors, top = np.zeros(size), np.full(size, -_NO_EXPONENT, np.int32)
-        factors[self.keys], top[self.keys] = chances / self.tally.mantissas, self.tally.exponents
-        to_left, to_right = np.zeros(len(self.left.keys)), np.zeros(len(right.keys))
-        for (i, j), terms in self._steps(right):
-            checkpoint()
-            flows = np.ldexp(terms.mantissas, terms.exponents - top[terms.keys]) * factors[terms.keys]
-            is_table = flows.ndim == 2
-            to_left += np.bincount(i.ravel(), flows.sum(axis=1) if is_table else flows, len(to_left))
-            to_right += np.bincount(j, flows.sum(axis=0) if is_table else flows, len(to_right))
-        yield self.left, to_left
-        yield from zip(self.rights, np.split(to_right, self._right_ends[:-1]), strict=True)
+        return (self.left, left_keys[way]), (rights[way], key - left_keys[way])
 
 
 class Product(Join):
-    """Two independent parts together. Only the keys in `allowed` are kept."""
+    """Two independent parts together. Only the sums in `support` are kept."""
 
-    def __init__(self, left: Node, right: Node, allowed: KeySet) -> None:
-        self.left, self.rights = left, [right]
-        self.support = left.support.plus(right.support, within=allowed)
+    __slots__ = ("_pairs_a_step",)
 
-    def _pairs(self) -> Iterator[Pairs]:
-        lefts, rights = np.arange(len(self.left.keys)), np.arange(len(self.rights[0].keys))
-        step = max(1, _PAIRS_A_STEP // len(rights))
-        for start in range(0, len(lefts), step):
-            yield lefts[start : start + step, None], rights
+    def __init__(self, left: Node, right: Node, support: KeySet, pairs_a_step: int) -> None:
+        super().__init__(left, (right,), support)
+        self._pairs_a_step = pairs_a_step
 
-    def _pairs_at(self, key: int, right: Tally) -> Pairs:
-        wanted = key - self.left.keys
-        places = np.searchsorted(right.keys[:-1], wanted)
-        lefts = np.flatnonzero(right.keys[places] == wanted)
-        return lefts, places[lefts]
+    def _rows_a_step(self) -> int:
+        if self.support.size == 1:
+            return self.left.support.size
+        return max(1, self._pairs_a_step // self.rights[0].support.size)
+
+    def weigh(self, progress: Progress) -> None:
+        keys = self.support.in_order()
+        self.tally = sums.multiply(self.left.tally, self.rights[0].tally, keys, self._rows_a_step(), progress)
+        self.is_weighed = True
+
+    def spread(self, progress: Progress) -> None:
+        sums.spread_product(self.tally, self.left.tally, self.rights[0].tally, self._rows_a_step(), progress)
+
+    def _ways_to(self, key: int) -> Ways:
+        left, right = self.left.tally, self.rights[0].tally
+        i, j = pairs_with_sum(left_keys := left.keys, right.keys, key)
+        weights = shares(left.mantissas[i] * right.mantissas[j], left.exponents[i] + right.exponents[j])
+        return weights.cumsum().tolist(), left_keys[i].tolist(), [self.rights[0]] * len(i)
 
 
 class Cases(Join):
-    """A part together with a rest that depends on it: `rests` has a node for each of the part's keys."""
+    """A part together with a rest that depends on it. A case is the place of one of the part's keys, and its rest."""
 
-    def __init__(self, part: Node, rests: Sequence[Node], allowed: KeySet) -> None:
-        self.left, self.rights = part, rests
-        supports = [rest.support for rest in rests]
-        self.support = KeySet.of_sums(zip(part.key_list, supports, strict=True), within=allowed)
+    __slots__ = ("_keys", "_places")
 
-    def _pairs(self) -> Iterator[Pairs]:
-        lefts = np.repeat(np.arange(len(self.rights)), np.diff(self._right_ends, prepend=0))
-        yield lefts, np.arange(len(lefts))
+    def __init__(self, part: Node, places: list[int], keys: list[int], rests: list[Node], allowed: KeySet) -> None:
+        super().__init__(part, rests, KeySet.of_sums(keys, [rest.support for rest in rests], within=allowed))
+        self._places, self._keys = places, keys
 
-    def _pairs_at(self, key: int, right: Tally) -> Pairs:
-        lefts, _ = next(self._pairs())
-        rights = np.flatnonzero(self.left.keys[lefts] + right.keys == key)
-        return lefts[rights], rights
+    def weigh(self, progress: Progress) -> None:
+        rests = [rest.tally for rest in self.rights]
+        self.tally = sums.add_cases(self.left.tally, self._places, rests, self.support.in_order())
+        self.is_weighed = True
+
+    def spread(self, progress: Progress) -> None:
+        sums.spread_cases(self.tally, self.left.tally, self._places, [rest.tally for rest in self.rights])
+
+    def _ways_to(self, key: int) -> Ways:
+        left = self.left.tally
+        right_keys, mantissas, exponents = end_to_end([rest.tally for rest in self.rights])
+        cases = np.repeat(np.arange(len(self.rights)), [rest.support.size for rest in self.rights])
+        j = np.flatnonzero(np.array(self._keys)[cases] + right_keys == key)
+        i = np.array(self._places)[cases[j]]
+        weights = shares(left.mantissas[i] * mantissas[j], left.exponents[i] + exponents[j])
+        return weights.cumsum().tolist(), left.keys[i].tolist(), [self.rights[case] for case in cases[j].tolist()]
 
 
-def joins_under(roots: Sequence[Node]) -> list[Join]:
-    """Every join that the roots depend on, each after its children."""
+def unweighed_joins(roots: Sequence[Node]) -> list[Join]:
+    """Every join without a tally that the roots depend on, each after its children."""
     ordered: dict[Join, None] = {}
 
-    def visit(node: Node) -> None:
-        if isinstance(node, Join) and node not in ordered:
-            for child in (node.left, *node.rights):
-                visit(child)
-            ordered[node] = None
+    def visit(nodes: Sequence[Node]) -> None:
+        for node in nodes:
+            if node not in ordered and not node.is_weighed and isinstance(node, Join):
+                visit((node.left, *node.rights))
+                ordered[node] = None
 
-    for root in roots:
-        visit(root)
+    visit(roots)
     return list(ordered)

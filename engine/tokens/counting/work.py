@@ -1,52 +1,116 @@
 """The limit on what one request may cost.
 
 Cost is a count of steps, never a clock, so every machine refuses the same requests. A step is about a nanosecond
-on the machine of the benchmarks.
+of the compiled count on the machine of the benchmarks.
 """
 
-from math import inf
+from collections.abc import Iterator, Sequence
+from math import gcd, inf
+from typing import TypeVar
 
 from engine.progress import Progress, no_progress
 from engine.tokens.settings import TokenSettings
+
+T = TypeVar("T")
 
 SECOND = 10**9
 MOST_SECONDS = 30
 MOST_STEPS = MOST_SECONDS * SECOND
 MOST_BYTES = 10**9
 
+# How often the arithmetic of the nodes will be done.
+SUPPORTS_ONLY, FOR_A_DEAL, FOR_ODDS = 0, 1, 2
+
+STEPS_A_REPORT = SECOND // 5000
+# The cost of a long list is foreseen from its first items, once they have taken this much.
+_SAMPLE_STEPS = SECOND // 2
+# The forecast counts in full after so many items, and in part before.
+_SAMPLE_ITEMS = 16
+
 
 class OverLimitError(Exception):
     """The count would cost too much. Callers turn this into a refusal with fixes."""
 
 
+def is_limited(settings: TokenSettings) -> bool:
+    """The limits of a board keep one or two types in bounds, unless they are stacked."""
+    return len(settings.types) > 2 or settings.profile.spread is not None
+
+
 class Work:
-    """What a count has cost so far. Each charge also gives the caller a chance to cancel."""
+    """What a count has cost, and what its arithmetic is going to. It reports progress too, so that it can be cancelled.
 
-    def __init__(self, most_steps: float = inf, progress: Progress = no_progress) -> None:
-        self.most_steps = most_steps
-        self.progress = progress
+    `limit` is for both together. `allowance` is for what is really done, when a count is made only as a check.
+    """
+
+    def __init__(
+        self, passes: int = FOR_A_DEAL, progress: Progress = no_progress, limit: float = inf, allowance: float = inf
+    ) -> None:
+        self.progress, self.limit, self.allowance = progress, limit, allowance
+        self.passes = passes
         self.fraction = 0.0
-        self.steps = 0
-        self._bytes = 0
+        self.steps = self._owed = self._bytes = self._next_report = 0
+        # While going through a list: its length, and the cost so far at the start of each item.
+        self._items = 0
+        self._marks: list[tuple[int, int, int]] = []
 
-    def spend(self, steps: int, kept_bytes: int = 0) -> None:
-        """Call it before the work that it stands for."""
-        self.expect(steps, kept_bytes)
+    @classmethod
+    def on(cls, settings: TokenSettings, passes: int, progress: Progress, allowance: float = inf) -> "Work":
+        return cls(passes, progress, MOST_STEPS if is_limited(settings) else inf, allowance)
+
+    def spend(self, steps: int, arithmetic: int = 0, kept_bytes: int = 0) -> None:
         self.steps += steps
+        self._owed += arithmetic * self.passes
         self._bytes += kept_bytes
+        if self.steps + self._owed >= self._next_report:
+            self._next_report = self.steps + self._owed + STEPS_A_REPORT
+            self.expect(*self._forecast())
+            self.report()
+
+    def report(self) -> None:
         self.progress(self.fraction)
 
-    def expect(self, steps: float, kept_bytes: float = 0) -> None:
-        """Give up now if so much more would pass the limit."""
-        if self.most_steps < inf and (self.steps + steps > self.most_steps or self._bytes + kept_bytes > MOST_BYTES):
+    def pay(self, arithmetic: int) -> None:
+        """Some of the arithmetic is about to be done."""
+        self._owed -= arithmetic
+        self.steps += arithmetic
+        self.expect(0)
+
+    def expect(self, steps: float, owed: float = 0, kept_bytes: float = 0) -> None:
+        """Give up now if so much more would be too much."""
+        steps += self.steps
+        is_too_large = self._bytes + kept_bytes > MOST_BYTES and min(self.limit, self.allowance) < inf
+        if is_too_large or steps > self.allowance or steps + self._owed + owed > self.limit:
             raise OverLimitError
 
+    def through(self, items: Sequence[T], end: float) -> Iterator[T]:
+        """The items in a scattered order, while the progress moves on to `end`.
+
+        The first are thus a fair sample, and if the rest would cost too much at their rate, it gives up early.
+        """
+        stride = next(n for n in range(len(items) * 5 // 8, len(items) + 2) if gcd(n, len(items)) == 1)
+        start, self._items = self.fraction, len(items)
+        try:
+            for done in range(len(items)):
+                self._marks.append((self.steps, self._owed, self._bytes))
+                self.fraction = start + (end - start) * done / len(items)
+                yield items[(len(items) // 2 + done * stride) % len(items)]
+        finally:
+            self.fraction, self._marks = end, []
+
+    def _forecast(self) -> tuple[float, ...]:
+        """For the rest of the list, at the rate of the later half so far: the earlier made nodes that all share."""
+        begun = len(self._marks)
+        if not begun or self.steps - self._marks[0][0] < min(_SAMPLE_STEPS, self.allowance / 4):
+            return (0,)
+        scale = (self._items - begun) / (begun - begun // 2) * min(1, begun / _SAMPLE_ITEMS)
+        now = self.steps, self._owed, self._bytes
+        return tuple((late - early) * scale for early, late in zip(self._marks[begun // 2], now, strict=True))
+
+    def allow(self, steps: float, progress: Progress) -> None:
+        """Go on for so many steps more."""
+        self.allowance, self.progress = self.steps + steps, progress
+
     def finish(self) -> None:
-        """For a count that outlives the job that made it."""
-        self.most_steps, self.progress = inf, no_progress
-
-
-def work_for(settings: TokenSettings, progress: Progress) -> Work:
-    """The limits of a board keep one or two types in bounds, unless they are stacked."""
-    is_limited = len(settings.types) > 2 or settings.profile.spread
-    return Work(MOST_STEPS if is_limited else inf, progress)
+        """For a count that has been accepted, and outlives the job that made it."""
+        self.limit, self.allowance, self.progress = inf, inf, no_progress

@@ -124,7 +124,7 @@ def _lack_of_balance(settings: TokenSettings, checker: Checker) -> str:
         place = bisect_left(possible, wanted)
         nearest = f"the nearest numbers that can are {possible[place - 1]} and {possible[place]}"
         return f"{noun.counted(wanted)} {uneven}; {nearest}"
-    wanted, smaller = sum(settings.counts), checker.possible_counts(settings)
+    wanted, smaller = sum(settings.counts), checker.possible_counts(settings, only_fullest=True)
     fitting = max(map(sum, smaller or ()), default=0)
     is_near = wanted - fitting <= 2 * len(settings.board.storms)
     if not smaller or (is_near and _has_room_for_more(settings, checker)):

@@ -8,21 +8,26 @@ from engine.progress import Progress, held_at
 from engine.tokens.counting.chances import OddsCount
 from engine.tokens.counting.count import DealCount
 from engine.tokens.counting.room import adds_up
-from engine.tokens.counting.stacked import StackedCount
-from engine.tokens.counting.work import MOST_STEPS, OverLimitError, Work
+from engine.tokens.counting.stacked import StackedCount, new_dealer
+from engine.tokens.counting.work import FOR_A_DEAL, FOR_ODDS, SECOND, SUPPORTS_ONLY, OverLimitError, Work, is_limited
 from engine.tokens.settings import TokenSettings
 
 T = TypeVar("T")
 Counts = tuple[int, ...]
 
+# Even with the allowance spent, a small question is answered.
+_FEWEST_STEPS = SECOND // 20
+
 
 class Checker:
     """A question that would cost too much gets the careful answer: not known to work, and not known to fail."""
 
-    def __init__(self, progress: Progress, *, for_odds: bool = False) -> None:
+    def __init__(self, progress: Progress, seconds: float, *, for_odds: bool = False) -> None:
+        """`seconds` is the allowance, which is kept in steps. No question gets more than half of what is left."""
         self._progress = held_at(progress, 0)
         self._for_odds = for_odds
-        self._steps_left = MOST_STEPS
+        self._steps_left = seconds * SECOND
+        self._lists: dict[tuple[TokenSettings, bool], list[Counts] | None] = {}
         self._known: dict[TokenSettings, bool | None] = {}
 
     def has_deal(self, settings: TokenSettings) -> bool:
@@ -32,16 +37,25 @@ class Checker:
         return self._is_possible(settings) is False
 
     def works(self, settings: TokenSettings) -> bool:
-        """Whether the request would be met."""
+        """Whether the request would be met: it has a legal deal, and is not too much work."""
+        if not is_limited(settings):
+            return self.has_deal(settings)
+        if self._known.get(settings) is False or not adds_up(settings):
+            return False
         if self._for_odds:
-            return adds_up(settings) and bool(self._ask(lambda work: OddsCount(settings, work).is_possible))
-        return self.has_deal(settings)
+            return bool(self._ask(settings, FOR_ODDS, lambda work: OddsCount(settings, work).is_possible))
+        return bool(self._ask(settings, FOR_A_DEAL, lambda work: new_dealer(settings, work).is_possible))
 
-    def possible_counts(self, settings: TokenSettings) -> list[Counts] | None:
-        """Every request up to this one that has a legal deal."""
-        if settings.profile.spread:
-            return None
-        return self._ask(lambda work: DealCount(settings, work).possible_counts())
+    def possible_counts(self, settings: TokenSettings, *, only_fullest: bool = False) -> list[Counts] | None:
+        """Every request up to this one that has a legal deal, or those of them with the most tokens."""
+
+        def count(work: Work) -> list[Counts]:
+            return DealCount(settings, work).possible_counts(only_fullest=only_fullest)
+
+        if (settings, only_fullest) not in self._lists:
+            found = None if settings.profile.spread else self._ask(settings, SUPPORTS_ONLY, count)
+            self._lists[settings, only_fullest] = found
+        return self._lists[settings, only_fullest]
 
     def possible_alone(self, settings: TokenSettings, kind: int) -> list[int]:
         """Each number of one type that could be balanced if there were no other types."""
@@ -59,11 +73,11 @@ class Checker:
 
         if settings not in self._known:
             self._progress(0)
-            self._known[settings] = adds_up(settings) and self._ask(count)
+            self._known[settings] = adds_up(settings) and self._ask(settings, SUPPORTS_ONLY, count)
         return self._known[settings]
 
-    def _ask(self, question: Callable[[Work], T]) -> T | None:
-        work = Work(max(self._steps_left // 2, MOST_STEPS // 300), self._progress)
+    def _ask(self, settings: TokenSettings, passes: int, question: Callable[[Work], T]) -> T | None:
+        work = Work.on(settings, passes, self._progress, max(self._steps_left / 2, _FEWEST_STEPS))
         try:
             return question(work)
         except OverLimitError:

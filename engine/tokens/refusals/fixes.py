@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from engine.text.phrases import listed
 from engine.tokens.profiles.library import DEFAULT_PROFILE, load_profile
+from engine.tokens.profiles.profile import COMBINED
 from engine.tokens.range_groups import RangeGroup, ranges_of, single_groups
 from engine.tokens.refusals.causes import groups_words, request_words
 from engine.tokens.refusals.checker import Checker, Counts
@@ -86,9 +87,13 @@ def larger_difference(settings: TokenSettings, checker: Checker) -> Iterator[Fix
     def works(difference: int) -> bool:
         return checker.works(replace(settings, difference=difference))
 
-    differences = range(settings.storm_difference + 1, min(sum(settings.counts), settings.board.spaces) + 1)
-    if not settings.profile.spread and differences and works(differences[-1]):
-        difference = differences[bisect_left(differences, True, key=works)]
+    most = sum(settings.counts) if settings.profile.balance == COMBINED else max(settings.counts)
+    differences = range(settings.storm_difference + 1, min(most, settings.board.spaces) + 1)
+    if settings.profile.spread or not differences:
+        return
+    # With many types the next difference and the largest cost least to check, and those between may cost too much.
+    if (is_next := works(differences[0])) or works(differences[-1]):
+        difference = differences[0 if is_next else bisect_left(differences, True, 1, len(differences) - 1, key=works)]
         label = f"Allow a storm difference of {difference}"
         if (group := settings.board.words.group.one) != "storm":
             label = f"Allow {group} totals to differ by {difference}"

@@ -26,11 +26,10 @@ def _by_listing(settings: TokenSettings, checker: Checker) -> Counts | None:
         skew = sum(abs(one[0] * other[1] - other[0] * one[1]) for one, other in combinations(pairs, 2))
         return -sum(abs(count - asked) for count, asked in pairs), -skew
 
-    more = 0
-    while (possible := checker.possible_counts(settings.with_counts(count + more for count in settings.counts))) == []:
-        if more >= settings.board.spaces:
-            return None
+    possible, more = checker.possible_counts(settings, only_fullest=True), 0
+    while possible == [] and more < settings.board.spaces:
         more = 2 * more + 4
+        possible = checker.possible_counts(settings.with_counts(count + more for count in settings.counts))
     return max(possible, key=nearness) if possible else None
 
 

@@ -2,6 +2,7 @@ from collections import Counter
 from dataclasses import replace
 from math import ldexp, sqrt
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import settings as hypothesis_settings
@@ -15,7 +16,7 @@ from engine.tokens.counting.count import DealCount
 from engine.tokens.formats.setup_code import read_setup_code, setup_code
 from engine.tokens.profiles.profile import Profile, Spread, Weights
 from tests.engine.tokens.brute_force import all_picks, exact_chances, is_legal, outcome
-from tests.engine.tokens.games import TYPES, board_of
+from tests.engine.tokens.games import TYPES, board_of, game_of
 from tests.support import FIRST_STARTERS, StopError, stop_after
 
 BALANCED, COASTAL = load_profile("Balanced Random"), load_profile("Coastal Elites")
@@ -99,6 +100,25 @@ TILTED = (Weights.of(1.0, {"R00": 9.0}), Weights.of(1.0, {"R01": 0.5, "R02": 6.0
             {"R00"},
             board_of((3, "A"), (2, "AB"), (2, "BC"), (1, "AC"), (2, "C")),
         ),
+        TokenSettings(
+            Profile("one type", "", 1).with_weights(TYPES[0].noun, TILTED[0]),
+            board=game_of(1, (3, "A"), (2, "AB"), (3, "B"), (2, "B")),
+            tokens={"Orcs": 4},
+            ranges=[TokenRange("R03", 1, 2)],
+        ),
+        TokenSettings(
+            Profile("three types", "", 1).with_weights(TYPES[2].noun, TILTED[1]),
+            limits={"R00"},
+            board=game_of(3, (3, "A"), (2, "AB"), (3, "B")),
+            tokens={"Orcs": 2, "imps": 1, "ents": 2},
+            ranges=[TokenRange("R01", 1, 2), TokenRange("R02", 0, 1, "ents")],
+        ),
+        TokenSettings(
+            Profile("four types", "", 1, "combined").with_weights(TYPES[3].noun, Weights.of(2, {"R02": 0})),
+            board=game_of(4, (3, "A"), (2, "AB"), (3, "B")),
+            tokens={"Orcs": 1, "imps": 2, "ents": 1, "owls": 1},
+            ranges=[TokenRange("R00", 1, 1, "imps")],
+        ),
     ],
     ids=lambda settings: settings.profile.name,
 )
@@ -119,12 +139,22 @@ def test_draws_agree_with_the_odds_where_windows_overlap():
             assert sum(deal.storm_totals()[storm][kind] for deal in deals) / draws == pytest.approx(mean, abs=0.05)
 
 
-def test_the_reference_count_and_means():
-    count = DealCount(TokenSettings(BALANCED))
+@pytest.mark.parametrize(
+    ("settings", "legal"),
+    [
+        (TokenSettings(BALANCED), 29_668_198_002_039_140_544_000),
+        (TokenSettings(BALANCED, 6, 6, tokens={"hotels": 6}), 3_227_054_283_840_651_264_000),
+    ],
+)
+def test_the_reference_counts(settings, legal):
+    count = DealCount(settings)
     roots = list(signed_roots(count))
     count.nodes.weigh([root for _, root in roots], no_progress)
     deals = sum(sign * ldexp(root.tally.mantissas[0], int(root.tally.exponents[0])) for sign, root in roots)
-    assert deals == pytest.approx(29_668_198_002_039_140_544_000, rel=1e-13)
+    assert deals == pytest.approx(legal, rel=1e-13)
+
+
+def test_the_reference_means():
     balanced, coastal = token_odds(TokenSettings(BALANCED)), token_odds(TokenSettings(COASTAL))
     assert [round(balanced.mansions[code], 6) for code in ("CA", "TX", "NY", "OR")] == [
         1.284440,
@@ -218,6 +248,24 @@ def test_what_the_rules_force_is_said():
 def test_counting_can_be_cancelled(ask):
     with pytest.raises(StopError):
         ask(TokenSettings(COASTAL, 41, 41), progress=stop_after(50))
+
+
+def test_a_cancelled_count_leaves_the_next_deal_as_it_would_be():
+    settings = TokenSettings(BALANCED, 21, 22)
+    reports = []
+    dealt = deal_tokens(settings, "1", progress=reports.append)
+    deal_tokens(TokenSettings(BALANCED))
+    with pytest.raises(StopError):
+        deal_tokens(settings, "1", progress=stop_after(len(reports) - 8))
+    assert deal_tokens(settings, "1") == dealt
+
+
+def test_progress_moves_steadily_on_two_storms_that_share_much():
+    reports = []
+    settings = TokenSettings(BALANCED, 60, 60, board=board_of((60, "A"), (60, "B"), (40, "AB")))
+    assert is_legal(settings, deal_tokens(settings, progress=reports.append).tokens)
+    assert np.diff(reports).min() > -1e-9
+    assert np.diff([0, *reports, 1]).max() < 0.1
 
 
 def test_a_setup_code_brings_back_the_settings_or_says_what_differs():

@@ -38,9 +38,10 @@ def test_a_set_holds_its_keys_and_no_others(keys):
     assert bool(packed) == bool(keys)
 
 
-@given(st.lists(st.tuples(KEYS, KEYS)))
-def test_spans_include_both_ends_and_backward_ones_are_empty(spans):
-    assert plain(KeySet.of_spans(spans)) == {key for low, high in spans for key in range(low, high + 1)}
+@given(SETS, SETS)
+def test_union_and_intersection(left, right):
+    assert plain(KeySet.of(left) | KeySet.of(right)) == left | right
+    assert plain(KeySet.of(left) & KeySet.of(right)) == left & right
 
 
 def test_runs_are_whole_and_come_shortest_first():
@@ -55,10 +56,17 @@ def test_plus_gives_every_sum(left, right, barred):
     assert plain(sums) == {a + b for a in left for b in right} & within
 
 
+@given(SETS, SETS, st.integers(0, 1500))
+def test_large_sets_are_searched_for_one_sum(left, right, key):
+    left, right = left | set(range(301, 1000, 2)), right | set(range(400, 1100, 2))
+    sums = KeySet.of(left).plus(KeySet.of(right), KeySet.of({key}))
+    assert plain(sums) == ({key} if any(key - each in right for each in left) else set())
+
+
 @given(st.dictionaries(KEYS, SETS, max_size=4), SETS)
 def test_each_case_adds_its_key_to_its_own_set(cases, barred):
     within = set(range(500)) - barred
-    sums = KeySet.of_sums(((key, KeySet.of(others)) for key, others in cases.items()), KeySet.of(within))
+    sums = KeySet.of_sums(list(cases), list(map(KeySet.of, cases.values())), KeySet.of(within))
     assert plain(sums) == {key + other for key, others in cases.items() for other in others} & within
 
 
@@ -75,6 +83,16 @@ def test_keys_between_two_spans(mansions, homes, rows, columns):
     table = KeyTable(mansions, homes)
     wanted = set(product(range(rows[0], rows[1] + 1), range(columns[0], columns[1] + 1)))
     assert pairs_in(table, table.between(rows, columns)) == wanted & pairs_up_to(mansions, homes)
+
+
+@given(st.lists(st.tuples(MOST, SPANS), min_size=1, max_size=4), SPANS)
+def test_keys_of_any_number_of_types(types, in_all):
+    table = KeyTable(*(most for most, _ in types))
+    keys = table.between(*(span for _, span in types), in_all=in_all)
+    within = product(*(range(max(low, 0), min(high, most) + 1) for most, (low, high) in types))
+    wanted = [list(counts) for counts in within if in_all[0] <= sum(counts) <= in_all[1]]
+    assert table.counts_of(keys).T.tolist() == wanted
+    assert keys.in_order().tolist() == [table.key(*counts) for counts in wanted]
 
 
 @given(MOST, MOST, SPANS)

@@ -1,0 +1,238 @@
+"""How a board comes apart once some of its storms are bound to windows.
+
+Regions with the same storms form an area. Areas that share no bound storm multiply. Where storms are
+tied together by a shared area, each way to fill that area is a case, which leaves narrower windows for
+the rest. Equal sub-questions are built once, across cases and across windows.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import compress
+from typing import NamedTuple
+
+from engine.tokens.boards.board import best_cut, linked_groups
+from engine.tokens.counting.keys import KeySet, Span
+from engine.tokens.counting.nodes import Nodes, Part
+from engine.tokens.counting.room import Kinds
+from engine.tokens.counting.tallies import IMPOSSIBLE, Node
+
+# A measure is the token kinds whose sum must be balanced. A window has a span for each measure.
+Window = tuple[Span, ...]
+# A window for each of some storms.
+Windows = tuple[Window, ...]
+Storms = tuple[str, ...]
+Amounts = tuple[int, ...]  # by measure
+
+# The window of a storm that may hold whatever it has room for.
+FREE: Window = ()
+
+# What the parts of the work cost, as measured.
+_STEPS_A_CASE, _STEPS_A_WINDOW, _STEPS_A_QUESTION, _STEPS_A_LIST = 1500, 400, 8000, 30_000
+
+
+@dataclass(frozen=True, eq=False)
+class Area:
+    storms: frozenset[str]
+    node: Node
+    spaces: int
+    room: Amounts
+
+
+Areas = tuple[Area, ...]
+
+
+class Fillings(NamedTuple):
+    """Ways to fill a shared area, in the order of their keys."""
+
+    places: list[int]  # among all of the area's keys
+    keys: list[int]
+    taken: list[list[int]]  # by measure
+
+
+class Solver:
+    """What the patches and groups of one request share."""
+
+    def __init__(self, nodes: Nodes, measures: Sequence[Kinds]) -> None:
+        self.nodes, self.measures = nodes, measures
+        self._groups: dict[tuple[Areas, Storms], Group] = {}
+        self._fillings: dict[tuple[Area, Window], Fillings] = {}
+        self._narrowed: dict[tuple[Area, Window, Window, Amounts], list[Window]] = {}
+
+    def measured(self, key: int) -> Amounts:
+        counts = self.nodes.table.counts(key)
+        return counts if len(self.measures) == len(counts) else (sum(counts),)
+
+    def keys_in(self, window: Window) -> KeySet:
+        table = self.nodes.table
+        return table.between(*window) if len(window) == len(self.nodes.most) else table.totalling(*window)
+
+    def room(self, areas: Areas, storm: str) -> Amounts:
+        return tuple(
+            min(
+                sum(area.room[measure] for area in areas if storm in area.storms),
+                sum(self.nodes.most[kind] for kind in kinds),
+            )
+            for measure, kinds in enumerate(self.measures)
+        )
+
+    def group(self, areas: Areas, storms: Storms) -> "Group":
+        if (areas, storms) not in self._groups:
+            self._groups[areas, storms] = Group(self, areas, storms)
+        return self._groups[areas, storms]
+
+    def multiplied(self, pieces: Sequence["Piece"]) -> Node:
+        parts = []
+        for group, windows in pieces:
+            if (part := group.part(windows))[0] is IMPOSSIBLE:
+                return IMPOSSIBLE
+            parts.append(part)
+        return self.nodes.multiply_all(parts)
+
+    def fillings(self, shared: Area, within: Window) -> Fillings:
+        if (shared, within) not in self._fillings:
+            support = shared.node.support
+            kept = support & self.keys_in(within)
+            self.nodes.work.spend(_STEPS_A_LIST + support.bytes * 8, kept_bytes=kept.size * 100)
+            keys, counts = kept.in_order(), self.nodes.table.counts_of(kept)
+            taken = counts if len(within) == len(counts) else counts.sum(axis=0, keepdims=True)
+            places = support.in_order().searchsorted(keys)
+            self._fillings[shared, within] = Fillings(places.tolist(), keys.tolist(), taken.tolist())
+        return self._fillings[shared, within]
+
+    def narrowed(self, shared: Area, within: Window, window: Window, room: Amounts) -> list[Window]:
+        """What each of those fillings leaves of one storm's window."""
+        question = shared, within, window, room
+        if question not in self._narrowed:
+            taken = self.fillings(shared, within).taken
+            self.nodes.work.spend(_STEPS_A_LIST + len(taken[0]) * _STEPS_A_WINDOW, kept_bytes=len(taken[0]) * 80)
+            columns = []
+            for (low, high), most, amounts in zip(window, room, taken, strict=True):
+                spans = {used: (max(low - used, 0), min(high - used, most)) for used in set(amounts)}
+                columns.append([spans[used] for used in amounts])
+            whole, left = tuple((0, most) for most in room), zip(*columns, strict=True)
+            self._narrowed[question] = [FREE if each == whole else each for each in left]
+        return self._narrowed[question]
+
+
+class Patch:
+    """Some areas, and the storms that may be bound in them."""
+
+    def __init__(self, solver: Solver, areas: Areas, storms: Storms) -> None:
+        self._solver, self._areas, self._storms = solver, areas, storms
+        self.rooms = [solver.room(areas, storm) for storm in storms]
+        self._pieces: dict[tuple[bool, ...], list[tuple[Group, list[int]]]] = {}
+        self._solved: dict[Windows, Node] = {}
+
+    def pieces(self, windows: Windows) -> list["Piece"]:
+        """Independent groups, each with its windows, that together are this patch."""
+        is_bound = tuple(map(bool, windows))
+        if is_bound not in self._pieces:
+            bound = frozenset(storm for storm, window in zip(self._storms, windows, strict=True) if window)
+            free = (area for area in self._areas if area.storms.isdisjoint(bound))
+            groups: list[tuple[Group, list[int]]] = [(self._solver.group((area,), ()), []) for area in free]
+            for linked in linked_groups(area.storms & bound for area in self._areas):
+                places = [place for place, storm in enumerate(self._storms) if storm in linked]
+                members = tuple(area for area in self._areas if area.storms & linked)
+                groups.append((self._solver.group(members, tuple(self._storms[place] for place in places)), places))
+            self._pieces[is_bound] = groups
+        return [(group, tuple([windows[place] for place in places])) for group, places in self._pieces[is_bound]]
+
+    def node(self, windows: Windows) -> Node:
+        if (node := self._solved.get(windows)) is None:
+            self._solver.nodes.work.spend(_STEPS_A_QUESTION, kept_bytes=150)
+            node = self._solved[windows] = self._solver.multiplied(self.pieces(windows))
+        return node
+
+
+class Group:
+    """Bound storms that shared areas tie together, or one alone, with all of their areas. Or one area that is free."""
+
+    def __init__(self, solver: Solver, areas: Areas, storms: Storms) -> None:
+        self._solver, self._areas, self._storms = solver, areas, storms
+        self._spaces = sum(area.spaces for area in areas)
+        self._parts: dict[Windows, Part] = {}
+
+    def size(self, windows: Windows) -> int:
+        widths = [high - low for window in windows for low, high in window]
+        return min(self._spaces, sum(widths)) if windows else self._spaces
+
+    def holds(self, windows: Windows, measure: int) -> Span:
+        """No fewer and no more tokens than these."""
+        room = sum(area.room[measure] for area in self._areas)
+        if not windows:
+            return 0, room
+        lows, highs = zip(*(window[measure] for window in windows), strict=True)
+        return max(lows), min(sum(highs), room)
+
+    def part(self, windows: Windows) -> Part:
+        if (part := self._parts.get(windows)) is None:
+            part = self._parts[windows] = self.node(windows), self.size(windows)
+        return part
+
+    def node(self, windows: Windows, totals: Window | None = None) -> Node:
+        """Given `totals`, it is right only for the deals with so many tokens in the whole group."""
+        if not windows:
+            node = self._unbound
+        elif len(windows) == 1:
+            node = self._solver.nodes.restricted(self._unbound, self._solver.keys_in(windows[0]))
+        else:
+            node = self._by_cases(windows, totals)
+        return node if node.support else IMPOSSIBLE
+
+    @cached_property
+    def _unbound(self) -> Node:
+        return self._solver.nodes.multiply_all([(area.node, area.spaces) for area in self._areas])
+
+    @cached_property
+    def _links(self) -> dict[Area, frozenset[str]]:
+        links = {area: area.storms.intersection(self._storms) for area in self._areas}
+        return {area: storms for area, storms in links.items() if len(storms) > 1}
+
+    @cached_property
+    def _cut(self) -> tuple[Area, list[int], Patch]:
+        """The shared area to take case by case, the places of its storms, and all else."""
+        shared = list(self._links)[best_cut(list(self._links.values()))]
+        places = [place for place, storm in enumerate(self._storms) if storm in shared.storms]
+        rest = tuple(area for area in self._areas if area is not shared)
+        return shared, places, Patch(self._solver, rest, self._storms)
+
+    def _by_cases(self, windows: Windows, totals: Window | None) -> Node:
+        solver, (shared, places, rest) = self._solver, self._cut
+        within = self._shared_window(windows, totals)
+        fillings = solver.fillings(shared, within)
+        if not (count := len(fillings.keys)):
+            return IMPOSSIBLE
+        solver.nodes.work.spend(_STEPS_A_QUESTION + count * _STEPS_A_CASE)
+        columns = [[window] * count for window in windows]
+        for place in places:
+            columns[place] = solver.narrowed(shared, within, windows[place], rest.rooms[place])
+        rests = list(map(rest.node, zip(*columns, strict=True)))
+        kept = [node.support.size for node in rests]
+        return solver.nodes.cases(
+            shared.node,
+            list(compress(fillings.places, kept)),
+            list(compress(fillings.keys, kept)),
+            list(compress(rests, kept)),
+        )
+
+    def _shared_window(self, windows: Windows, totals: Window | None) -> Window:
+        """What the shared area must hold, if each of its storms is to end in its window and the group in its totals."""
+        shared, places, rest = self._cut
+        spans = []
+        for measure, most in enumerate(shared.room):
+            fewest = 0
+            for place in places:
+                low, high = windows[place][measure]
+                fewest, most = max(fewest, low - rest.rooms[place][measure]), min(most, high)
+            if totals:
+                # The storms' totals add up to the group's, plus each shared token again for each further storm.
+                lows, highs = map(sum, zip(*(window[measure] for window in windows), strict=True))
+                most = min(most, (highs - totals[measure][0]) // (len(places) - 1))
+                if len(self._links) == 1:
+                    fewest = max(fewest, (lows - totals[measure][1]) // (len(places) - 1))
+            spans.append((fewest, most))
+        return tuple(spans)
+
+
+Piece = tuple[Group, Windows]

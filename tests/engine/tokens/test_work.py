@@ -1,0 +1,66 @@
+"""The limit on work, for three and four types."""
+
+from dataclasses import replace
+
+import pytest
+
+from engine import TokenSettings, deal_tokens, load_profile, token_odds
+from engine.tokens.advice import ImpossibleRequestError, TooMuchWorkError
+from engine.tokens.boards.board import Board
+from engine.tokens.boards.board_csv import usa_board
+from engine.tokens.counting.work import SECOND, OverLimitError, Work
+from engine.tokens.pinning import redeal_type
+from tests.engine.tokens.brute_force import is_legal
+
+LARGE = Board(tuple(replace(region, spaces=4 * region.spaces) for region in usa_board().regions))
+
+
+def four_of(profile, count, **options):
+    return TokenSettings(load_profile(profile), count, count, tokens={"hotels": count, "tents": count}, **options)
+
+
+def test_a_deal_that_is_too_much_work_is_refused_with_one_that_is_not():
+    with pytest.raises(TooMuchWorkError, match="more than about 30 seconds") as refusal:
+        deal_tokens(four_of("Fully Random", 90, board=LARGE))
+    smaller = refusal.value.fixes[0].settings
+    assert min(smaller.counts) >= 8
+    assert is_legal(smaller, deal_tokens(smaller).tokens)
+
+
+def test_odds_have_a_limit_and_fixes_of_their_own():
+    with pytest.raises(TooMuchWorkError, match="The odds of 20 mansions") as refusal:
+        token_odds(four_of("Coastal Elites", 20))
+    smaller = refusal.value.fixes[0].settings
+    assert sum(token_odds(smaller).means[3].values()) == pytest.approx(smaller.counts[3])
+
+
+def test_four_types_of_999_are_refused_for_lack_of_spaces():
+    with pytest.raises(ImpossibleRequestError, match="97 spaces, too few for 3,996 tokens") as refusal:
+        deal_tokens(four_of("Balanced Random", 999))
+    smaller = refusal.value.fixes[0].settings
+    assert sum(smaller.counts) >= 60
+    assert is_legal(smaller, deal_tokens(smaller).tokens)
+
+
+def test_one_of_four_types_is_dealt_again():
+    dealt = deal_tokens(settings := four_of("Balanced Random", 15), "1")
+    again = deal_tokens(redeal_type(settings, dealt, 1), "2")
+    assert is_legal(again.settings, again.tokens)
+    assert [new == old for new, old in zip(again.tokens, dealt.tokens, strict=True)] == [True, False, True, True]
+
+
+def test_a_list_that_would_cost_too_much_is_given_up_early():
+    work = Work(limit=30 * SECOND)
+    with pytest.raises(OverLimitError):
+        for _ in work.through(range(400), 1):
+            work.spend(SECOND // 10)
+    assert work.steps < 2 * SECOND
+
+
+@pytest.mark.parametrize("length", [0, 1, 2, 24, 250])
+def test_a_list_within_the_limit_is_gone_through_whole(length):
+    work, seen = Work(limit=30 * SECOND), []
+    for item in work.through(range(length), 1):
+        work.spend(SECOND // 10)
+        seen.append(item)
+    assert sorted(seen) == list(range(length))
