@@ -50,7 +50,7 @@ def adds_up(settings: TokenSettings) -> bool:
 
 def tightened_bounds(settings: TokenSettings) -> dict[str, Bounds]:
     """A region cannot have the tokens that the others need. So a type that is pinned everywhere costs nothing."""
-    needs = [need(settings, settings.board.regions, (kind,)) for kind in settings.kinds]
+    needs = [sum(bounds.by_kind[kind][0] for bounds in settings.bounds.values()) for kind in settings.kinds]
     if not any(needs):
         return settings.bounds
     return {

@@ -1,12 +1,10 @@
 from collections import Counter
 from dataclasses import replace
 from math import ldexp, sqrt
+from random import Random
 
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import settings as hypothesis_settings
-from hypothesis import strategies as st
 
 from engine import GroundplanError, TokenRange, TokenSettings, deal_tokens, load_profile, token_odds
 from engine.progress import no_progress
@@ -23,38 +21,44 @@ BALANCED, COASTAL = load_profile("Balanced Random"), load_profile("Coastal Elite
 COMBINED = replace(BALANCED, balance="combined")
 
 
-@st.composite
-def small_requests(draw):
-    types = TYPES[: draw(st.integers(1, 4))]
-    storms = st.sets(st.sampled_from("ABCD"), max_size=3).map(sorted)
-    regions = draw(st.lists(st.tuples(st.integers(1, 3), storms), min_size=1, max_size=6))
-    while sum(spaces for spaces, _ in regions) > (9 if len(types) < 3 else 7):
+def small_request(random, types, spread):
+    overlaps = random.choices([0, 1, 1, 1, 1, 2, 2, 3], k=random.randint(1, 6))
+    regions = [(random.randint(1, 3), sorted(random.sample("ABCD", overlap))) for overlap in overlaps]
+    while sum(spaces for spaces, _ in regions) > (9 if types < 3 else 7):
         regions.pop()
-    board, levels = replace(board_of(*regions), types=types), st.sampled_from([1.0, 1.0, 0.2, 3.0, 0.0, 0.000001, 1e6])
-    spread = draw(st.sampled_from([None] * 5 + [Spread(1, False), Spread(1, True), Spread(2, False), Spread(2, True)]))
-    profile = Profile("Test", "", draw(st.integers(0, 3)), draw(st.sampled_from(["each", "combined"])), spread=spread)
-    for each in types:
-        profile = profile.with_weights(each.noun, Weights.of(1.0, {code: draw(levels) for code in board.by_code}))
-    codes, names = st.sampled_from(list(board.by_code)), [each.name for each in types]
-    ranges = st.builds(
-        lambda code, least, more, name: TokenRange(code, least, least + more, name),
-        codes,
-        st.sampled_from([0, 0, 1, 1, 2]),
-        st.integers(0, 2),
-        st.sampled_from([None, *names]),
-    )
-    return TokenSettings(
-        profile,
-        limits=draw(st.sets(codes)),
-        board=board,
-        tokens={name: draw(st.integers(0, board.spaces // (len(types) + 1) + 1)) for name in names},
-        ranges=draw(st.lists(ranges, max_size=3)),
-    )
+    board, levels = game_of(types, *regions), [1.0, 1.0, 1.0, 0.2, 3.0, 0.0, 0.000001, 1e6]
+    codes, names = list(board.by_code), [each.name for each in board.types]
+    profile = Profile("Test", "", random.randint(0, 3), random.choice(["each", "combined"]), spread=spread)
+    for each in board.types:
+        profile = profile.with_weights(each.noun, Weights.of(1.0, {code: random.choice(levels) for code in codes}))
+    ranges = [
+        TokenRange(random.choice(codes), least, least + random.randint(0, 2), random.choice([None, *names]))
+        for least in random.choices([0, 0, 1, 1, 2], k=random.choice([0, 1, 1, 2, 3]))
+    ]
+    counts = {name: random.randint(0, board.spaces // (types + 1) + 1) for name in names}
+    limits = {code for code in codes if random.random() < 0.2}
+    return TokenSettings(profile, limits=limits, board=board, tokens=counts, ranges=ranges)
 
 
-@hypothesis_settings(max_examples=600)
-@given(small_requests())
-def test_refusals_odds_and_fixes_equal_brute_force(settings):
+@pytest.mark.parametrize("types", [1, 2, 3, 4])
+@pytest.mark.parametrize(
+    ("spread", "requests"),
+    [(None, 200), (Spread(1, False), 80), (Spread(2, True), 50)],
+    ids=["plain", "apart", "together"],
+)
+def test_refusals_odds_and_fixes_equal_brute_force(types, spread, requests):
+    random = Random(types)
+    possible = [check_against_brute_force(small_request(random, types, spread)) for _ in range(requests)]
+    assert set(possible) == {True, False}
+
+
+def test_a_minimum_for_all_types_can_take_every_token_of_the_only_type():
+    board, ranges = game_of(1, (3, "A"), (2, "A")), [TokenRange("R00", 2, 3)]
+    assert check_against_brute_force(TokenSettings(BALANCED, board=board, tokens={"Orcs": 2}, ranges=ranges))
+
+
+def check_against_brute_force(settings):
+    """Returns whether the request is possible."""
     chances = exact_chances(settings)
     if not chances:
         for ask in (token_odds, deal_tokens):
@@ -62,7 +66,7 @@ def test_refusals_odds_and_fixes_equal_brute_force(settings):
                 ask(settings)
         assert refusal.value.fixes
         assert all(exact_chances(fix.settings) for fix in refusal.value.fixes)
-        return
+        return False
     odds = token_odds(settings)
     for kind in settings.kinds:
         for code in settings.board.by_code:
@@ -73,6 +77,7 @@ def test_refusals_odds_and_fixes_equal_brute_force(settings):
         dealt = deal_tokens(settings, str(seed))
         assert is_legal(settings, dealt.tokens, dealt.spread)
         assert dealt.spread in all_picks(settings)
+    return True
 
 
 TILTED = (Weights.of(1.0, {"R00": 9.0}), Weights.of(1.0, {"R01": 0.5, "R02": 6.0}))
