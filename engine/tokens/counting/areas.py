@@ -5,7 +5,7 @@ tied together by a shared area, each way to fill that area is a case, which leav
 the rest. Equal sub-questions are built once, across cases and across windows.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import compress
@@ -20,15 +20,24 @@ from engine.tokens.counting.tallies import IMPOSSIBLE, Node
 # A measure is the token kinds whose sum must be balanced. A window has a span for each measure.
 Window = tuple[Span, ...]
 # A window for each of some storms.
-Windows = tuple[Window, ...]
+Windows = tuple["Bound", ...]
 Storms = tuple[str, ...]
 Amounts = tuple[int, ...]  # by measure
 
-# The window of a storm that may hold whatever it has room for.
-FREE: Window = ()
-
 # What the parts of the work cost, as measured.
 _STEPS_A_CASE, _STEPS_A_WINDOW, _STEPS_A_QUESTION, _STEPS_A_LIST = 1500, 400, 8000, 30_000
+
+
+class Bound(tuple[Span, ...]):
+    """One storm's window. A request makes each only once, so that the many look-ups need not read its spans."""
+
+    __slots__ = ()
+    __hash__ = object.__hash__
+    __eq__ = object.__eq__
+
+
+# For a storm that may hold whatever it has room for.
+FREE = Bound()
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,9 +64,10 @@ class Solver:
 
     def __init__(self, nodes: Nodes, measures: Sequence[Kinds]) -> None:
         self.nodes, self.measures = nodes, measures
+        self._bounds: dict[Window, Bound] = {}
         self._groups: dict[tuple[Areas, Storms], Group] = {}
         self._fillings: dict[tuple[Area, Window], Fillings] = {}
-        self._narrowed: dict[tuple[Area, Window, Window, Amounts], list[Window]] = {}
+        self._narrowed: dict[tuple[Area, Window, Bound, Amounts], list[Bound]] = {}
 
     def measured(self, key: int) -> Amounts:
         counts = self.nodes.table.counts(key)
@@ -75,6 +85,11 @@ class Solver:
             )
             for measure, kinds in enumerate(self.measures)
         )
+
+    def bounds(self, windows: Iterable[Window], room: Amounts) -> list[Bound]:
+        """For windows that lie within a storm's room."""
+        whole, made = tuple((0, most) for most in room), self._bounds
+        return [FREE if each == whole else made.get(each) or made.setdefault(each, Bound(each)) for each in windows]
 
     def group(self, areas: Areas, storms: Storms) -> "Group":
         if (areas, storms) not in self._groups:
@@ -100,7 +115,7 @@ class Solver:
             self._fillings[shared, within] = Fillings(places.tolist(), keys.tolist(), taken.tolist())
         return self._fillings[shared, within]
 
-    def narrowed(self, shared: Area, within: Window, window: Window, room: Amounts) -> list[Window]:
+    def narrowed(self, shared: Area, within: Window, window: Bound, room: Amounts) -> list[Bound]:
         """What each of those fillings leaves of one storm's window."""
         question = shared, within, window, room
         if question not in self._narrowed:
@@ -110,8 +125,7 @@ class Solver:
             for (low, high), most, amounts in zip(window, room, taken, strict=True):
                 spans = {used: (max(low - used, 0), min(high - used, most)) for used in set(amounts)}
                 columns.append([spans[used] for used in amounts])
-            whole, left = tuple((0, most) for most in room), zip(*columns, strict=True)
-            self._narrowed[question] = [FREE if each == whole else each for each in left]
+            self._narrowed[question] = self.bounds(zip(*columns, strict=True), room)
         return self._narrowed[question]
 
 
@@ -136,7 +150,7 @@ class Patch:
                 members = tuple(area for area in self._areas if area.storms & linked)
                 groups.append((self._solver.group(members, tuple(self._storms[place] for place in places)), places))
             self._pieces[is_bound] = groups
-        return [(group, tuple([windows[place] for place in places])) for group, places in self._pieces[is_bound]]
+        return [(group, tuple(map(windows.__getitem__, places))) for group, places in self._pieces[is_bound]]
 
     def node(self, windows: Windows) -> Node:
         if (node := self._solved.get(windows)) is None:

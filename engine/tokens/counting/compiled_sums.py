@@ -30,7 +30,12 @@ for _n in range(_LAST_POWER + 1):
 # What to do with each stretch of pairs.
 _RAISE_TOPS = cython.declare(cython.int, 0)
 _ADD = cython.declare(cython.int, 1)
-_SPREAD = cython.declare(cython.int, 2)
+_ADD_PLAIN = cython.declare(cython.int, 2)
+_SPREAD = cython.declare(cython.int, 3)
+
+# Terms whose exponents span less than this, with 0 among them, can be summed as plain floats. That gives the same bits,
+# since scaling by a power of two is exact as long as nothing overflows or underflows.
+_PLAIN_SPAN = cython.declare(cython.int, 960)
 
 
 @cython.final
@@ -46,6 +51,9 @@ class Tally:
     exponent: cython.p_int
     # How many keys in a row start at each place.
     run: cython.p_int
+    # The coefficients as plain floats, and the span of their exponents and 0.
+    plain: cython.p_double
+    span: cython.int
 
     def __init__(self, keys: Any, mantissas: Any = None, exponents: Any = None) -> None:
         given = cython.declare(Keys, keys)
@@ -54,6 +62,7 @@ class Tally:
         self.key = cython.cast(cython.pointer[Index], _zeros(self.size, cython.sizeof(Index)))
         self.mantissa = cython.cast(cython.p_double, _zeros(self.size, cython.sizeof(cython.double)))
         self.chance = cython.cast(cython.p_double, _zeros(self.size, cython.sizeof(cython.double)))
+        self.plain = cython.cast(cython.p_double, _zeros(self.size, cython.sizeof(cython.double)))
         self.exponent = cython.cast(cython.p_int, _zeros(self.size, cython.sizeof(cython.int)))
         self.run = cython.cast(cython.p_int, _zeros(self.size, cython.sizeof(cython.int)))
         for place in range(self.size - 1, -1, -1):
@@ -63,6 +72,7 @@ class Tally:
         if mantissas is not None:
             for place in range(self.size):
                 self.mantissa[place], self.exponent[place] = mantissas[place], exponents[place]
+            _normalise(self)
 
     def __dealloc__(self) -> None:
         free(self.key)
@@ -70,6 +80,7 @@ class Tally:
         free(self.chance)
         free(self.exponent)
         free(self.run)
+        free(self.plain)
 
     @property
     def keys(self) -> Any:
@@ -111,7 +122,11 @@ def multiply(left: Tally, right: Tally, keys: Any, rows_a_step: Index, progress:
 
 def add_cases(left: Tally, rows: Sequence[int], rights: Sequence[Tally], keys: Any) -> Tally:
     total: Tally = Tally(keys)
-    for job in (_RAISE_TOPS, _ADD):
+    widest: cython.int = 0
+    right: Tally
+    for right in rights:
+        widest = max(widest, right.span)
+    for job in _jobs_for(total, left.span + widest):
         for case in range(len(rows)):
             _pair_row(job, total, left, rows[case], rights[case])
     _normalise(total)
@@ -149,14 +164,24 @@ def _copied(column: cython.p_void, size: Index, dtype: Any) -> Any:
 
 
 @cython.cfunc
+def _jobs_for(total: Tally, span: cython.int) -> tuple[int, ...]:
+    """Each key's sum is in units of 2 ** its exponent. That is 0, or else it rises to the largest among its terms."""
+    place: Index
+    if span >= _PLAIN_SPAN:
+        return _RAISE_TOPS, _ADD
+    for place in range(total.size):
+        total.exponent[place] = 0
+    return (_ADD_PLAIN,)
+
+
+@cython.cfunc
 def _add_rows(total: Tally, left: Tally, right: Tally, start: Index, end: Index) -> cython.void:
-    """Each key's sum is in units of 2 ** its exponent, which rises to the largest among its terms."""
     row: Index
-    with cython.nogil:
-        for row in range(start, end):
-            _pair_row(_RAISE_TOPS, total, left, row, right)
-        for row in range(start, end):
-            _pair_row(_ADD, total, left, row, right)
+    job: cython.int
+    for job in _jobs_for(total, left.span + right.span):
+        with cython.nogil:
+            for row in range(start, end):
+                _pair_row(job, total, left, row, right)
 
 
 @cython.cfunc
@@ -174,9 +199,16 @@ def _move_into(total: Tally, step: Tally) -> cython.void:
 def _normalise(total: Tally) -> cython.void:
     place: Index
     exponent: cython.int = 0
+    lowest: cython.int = 0
+    highest: cython.int = 0
     for place in range(total.size):
+        total.plain[place] = total.mantissa[place]
+        if total.exponent[place]:
+            total.plain[place] = ldexp(total.mantissa[place], total.exponent[place])
         total.mantissa[place] = frexp(total.mantissa[place], cython.address(exponent))
         total.exponent[place] += exponent
+        lowest, highest = min(lowest, total.exponent[place]), max(highest, total.exponent[place])
+    total.span = highest - lowest
 
 
 @cython.cfunc
@@ -220,6 +252,7 @@ def _pair_row(job: cython.int, total: Tally, left: Tally, row: Index, right: Tal
     key: Index = left.key[row]
     mantissa: cython.double = left.mantissa[row]
     exponent: cython.int = left.exponent[row]
+    plain: cython.double = left.plain[row]
     chance: cython.double = left.chance[row]
     j: Index = _first_from(right, total.key[0] - key)
     place: Index = _first_from(total, right.key[0] + key)
@@ -236,11 +269,15 @@ def _pair_row(job: cython.int, total: Tally, left: Tally, row: Index, right: Tal
         mantissas: cython.p_double = cython.address(right.mantissa[j])
         exponents: cython.p_int = cython.address(right.exponent[j])
         tops: cython.p_int = cython.address(total.exponent[place])
-        if job == _RAISE_TOPS:
+        sums: cython.p_double = cython.address(total.mantissa[place])
+        if job == _ADD_PLAIN:
+            plains: cython.p_double = cython.address(right.plain[j])
+            for n in range(length):
+                sums[n] += plain * plains[n]
+        elif job == _RAISE_TOPS:
             for n in range(length):
                 tops[n] = max(tops[n], exponent + exponents[n])
         elif job == _ADD:
-            sums: cython.p_double = cython.address(total.mantissa[place])
             for n in range(length):
                 sums[n] += mantissa * mantissas[n] * _power(exponent + exponents[n] - tops[n])
         else:

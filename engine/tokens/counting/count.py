@@ -5,7 +5,7 @@ from itertools import product
 from math import prod
 
 from engine.tokens.boards.board import Region, linked_groups
-from engine.tokens.counting.areas import FREE, Amounts, Area, Group, Patch, Piece, Solver, Window
+from engine.tokens.counting.areas import FREE, Amounts, Area, Bound, Group, Patch, Piece, Solver, Window
 from engine.tokens.counting.keys import KeySet, Span
 from engine.tokens.counting.nodes import Nodes, halves
 from engine.tokens.counting.room import areas_of, asked, need
@@ -40,6 +40,8 @@ class DealCount:
         self._outer_extents = [extent for extent in extents if not any(extent < other for other in extents)]
         self._outer_spaces = [sum(area.spaces for area in extent) for extent in self._outer_extents]
         self._fewest_spaces = min((sum(area.spaces for area in extent) for extent in extents), default=0)
+        # A token counts again for each further storm of its region.
+        self._recounted_spaces = sum((len(area.storms) - 1) * area.spaces for area in self.areas if area.storms)
         self._calm_spaces = sum(area.spaces for area in self.areas if not area.storms)
 
     def spans(self, measure: int, *, any_count: bool = False) -> list[Span]:
@@ -79,8 +81,8 @@ class DealCount:
         """
         storms = self.settings.board.storms
         self.work.spend(_STEPS_A_STORM * (len(storms) + 1))
-        given = ((but or {}).get(storm, window or FREE) for storm in storms)
-        windows = tuple(map(_clipped, given, self._board.rooms))
+        given = ((but or {}).get(storm, window) for storm in storms)
+        windows = tuple(map(self._bound, given, self._board.rooms))
         if any(low > high for each in windows for low, high in each):
             return IMPOSSIBLE
         pieces = self._board.pieces(windows)
@@ -129,7 +131,8 @@ class DealCount:
         """A quick look that rules out most windows of a crowded board."""
         lowest, highest = map(sum, zip(*window, strict=True))
         room = self._calm_spaces + sum(min(highest, spaces) for spaces in self._outer_spaces)
-        return lowest <= self._fewest_spaces and tokens <= room
+        has_enough = lowest * len(self.settings.board.storms) <= sum(self._wanted) + self._recounted_spaces
+        return has_enough and lowest <= self._fewest_spaces and tokens <= room
 
     def _area(self, storms: tuple[str, ...], regions: list[Region]) -> Area:
         parts = [(self.nodes.region(region, self.settings.kinds), region.spaces) for region in regions]
@@ -140,9 +143,8 @@ class DealCount:
         )
         return Area(frozenset(storms), self.nodes.multiply_all(parts), sum(spaces for _, spaces in parts), room)
 
-
-def _clipped(window: Window, room: Amounts) -> Window:
-    if window == FREE:
-        return FREE
-    clipped = tuple((low, min(high, most)) for (low, high), most in zip(window, room, strict=True))
-    return FREE if clipped == tuple((0, most) for most in room) else clipped
+    def _bound(self, window: Window | None, room: Amounts) -> Bound:
+        if window is None:
+            return FREE
+        clipped = tuple((low, min(high, most)) for (low, high), most in zip(window, room, strict=True))
+        return self.solver.bounds([clipped], room)[0]

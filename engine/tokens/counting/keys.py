@@ -69,22 +69,14 @@ class KeySet:
         return (_small_set_bits if self._bits < _SMALL else _set_bits)(self._bits) + self.lowest
 
     def plus(self, other: "KeySet", within: "KeySet", checkpoint: Callable[[], None] | None = None) -> "KeySet":
-        """Each key of this set plus each key of the other, where the sum is in `within`.
-
-        Keys come in long runs, so the smaller set is added a run at a time. To add the run 7, 8, 9, widen the
-        larger set by adding 0, 1 and 2 to it, and add 7 to that. The next longer run widens it further.
-        """
+        """Each key of this set plus each key of the other, where the sum is in `within`."""
         if within.size == 1 and min(self.size, other.size) > _FEW:
             return within if self._reaches(other, within.lowest) else KeySet()
         few, many = (self, other) if self.size < other.size else (other, self)
-        sums, widened, width = 0, many._bits, 1
-        for length, offset in few.runs():
-            while width < length:
-                widened |= widened << 1
-                width += 1
-            sums |= widened << offset
-            if checkpoint:
-                checkpoint()
+        if few._bits < _SMALL and many._bits < _SMALL:
+            sums = _small_sums(few._bits, many._bits)
+        else:
+            sums = _sums(few.runs(), many._bits, checkpoint)
         return within._common(sums, few.lowest + many.lowest)
 
     def shifts_to_add(self, other: "KeySet", within: "KeySet") -> int:
@@ -112,6 +104,23 @@ class KeySet:
         return self._runs
 
 
+def _sums(runs: list[tuple[int, int]], bits: int, checkpoint: Callable[[], None] | None) -> int:
+    """Keys come in long runs, so one set is added a run at a time.
+
+    To add the run 7, 8, 9, widen the other set by adding 0, 1 and 2 to it, and add 7 to that. The next longer run
+    widens it further.
+    """
+    sums, width = 0, 1
+    for length, offset in runs:
+        while width < length:
+            bits |= bits << 1
+            width += 1
+        sums |= bits << offset
+        if checkpoint:
+            checkpoint()
+    return sums
+
+
 def _runs(bits: int) -> list[tuple[int, int]]:
     # A bit differs from the one below it where a run starts, and just past where it ends.
     edges = _set_bits(bits ^ (bits << 1)).tolist()
@@ -128,8 +137,13 @@ def _set_bits(bits: int) -> Indices:
 
 
 # The many small sets of a count come in few shapes.
-_SMALL = 1 << 4096
-_small_runs, _small_set_bits = lru_cache(512)(_runs), lru_cache(512)(_set_bits)
+_SMALL = 1 << 2048
+_small_runs, _small_set_bits = lru_cache(4096)(_runs), lru_cache(4096)(_set_bits)
+
+
+@lru_cache(4096)
+def _small_sums(few: int, many: int) -> int:
+    return _sums(_small_runs(few), many, None)
 
 
 class KeyTable:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import TypeVar
 
-from engine.progress import Progress, portion
+from engine.progress import Progress, no_progress, portion
 from engine.tokens.boards.board import Region
 from engine.tokens.counting.keys import KeySet, KeyTable
 from engine.tokens.counting.room import Kinds, tightened_bounds
@@ -20,10 +20,10 @@ _PAIRS_A_STEP, _PAIRS_A_STEP_OF_MANY_TYPES = 250_000, 4_000_000
 
 # What the parts of the work cost, as measured.
 _STEPS_A_NODE, _STEPS_TO_WEIGH_A_NODE = 12_000, 10_000
-_STEPS_A_PAIR, _STEPS_A_RUN, _STEPS_A_KEY, _STEPS_A_ROW = 3, 6, 15, 60
-_BYTES_A_NODE, _BYTES_A_KEY = 700, 32
+_STEPS_A_PAIR, _STEPS_A_RUN, _STEPS_A_KEY, _STEPS_A_ROW = 2, 5, 15, 50
+_BYTES_A_NODE, _BYTES_A_KEY = 700, 40
 # Past these sizes a product is worth a closer estimate, and a chance to cancel.
-_MANY_PAIRS, _MANY_STEPS = 200_000, 20_000_000
+_MANY_BYTES, _MANY_PAIRS, _MANY_STEPS = 1000, 200_000, 20_000_000
 # A table must leave room for this many sets of its size.
 _MOST_TABLES_KEPT = 200
 
@@ -56,10 +56,13 @@ class Nodes:
 
     def product(self, left: Node, right: Node, allowed: KeySet) -> Node:
         lefts, rights = left.support, right.support
-        steps = lefts.shifts_to_add(rights, allowed) * (lefts.bytes + rights.bytes) // 3 + allowed.bytes // 4
-        self.work.spend(_STEPS_A_NODE + steps)
+        steps, width = allowed.bytes // 4, lefts.bytes + rights.bytes
+        if width > _MANY_BYTES:
+            steps += lefts.shifts_to_add(rights, allowed) * width // 3
+            self.work.expect(steps)
         keys = lefts.plus(rights, allowed, self.work.report if steps > _MANY_STEPS else None)
-        return self._charged(Product(left, right, keys, self._pairs_a_step), _steps_to_multiply(lefts, rights, keys))
+        node = Product(left, right, keys, self._pairs_a_step)
+        return self._charged(node, steps, _steps_to_multiply(lefts, rights, keys))
 
     def restricted(self, node: Node, allowed: KeySet) -> Node:
         """The node's terms whose keys are allowed."""
@@ -67,16 +70,16 @@ class Nodes:
 
     def cases(self, part: Node, places: list[int], keys: list[int], rests: list[Node]) -> Node:
         node = Cases(part, places, keys, rests, self.table.all)
-        self.work.spend(_STEPS_A_NODE + len(rests) * node.support.bytes, kept_bytes=len(rests) * 24)
         terms = sum([rest.support.size for rest in rests])
-        return self._charged(node, terms * _STEPS_A_RUN + len(rests) * (_STEPS_A_ROW + node.support.size // 2))
+        arithmetic = terms * _STEPS_A_RUN + len(rests) * (_STEPS_A_ROW + node.support.size // 2)
+        return self._charged(node, len(rests) * node.support.bytes, arithmetic)
 
-    def _charged(self, join: Join, steps: int) -> Join:
+    def _charged(self, join: Join, building: int, arithmetic: int) -> Join:
         keys = join.support
         listing = keys.bytes + _STEPS_A_KEY * keys.size
-        join.steps = _STEPS_TO_WEIGH_A_NODE + steps + listing
+        join.steps = _STEPS_TO_WEIGH_A_NODE + arithmetic + listing if keys.size else 0
         tally_bytes = _BYTES_A_KEY * keys.size if self.work.passes else 0
-        self.work.spend(listing, join.steps if keys.size else 0, _BYTES_A_NODE + keys.bytes + tally_bytes)
+        self.work.spend(_STEPS_A_NODE + building + listing, join.steps, _BYTES_A_NODE + keys.bytes + tally_bytes)
         return join
 
     def multiply(self, left: Node, right: Node) -> Node:
@@ -124,11 +127,13 @@ def paced(joins: Sequence[Join], progress: Progress) -> Iterator[tuple[Join, Pro
     done = reported = 0
     total = sum(join.steps for join in joins)
     for join in joins:
-        if done - reported > STEPS_A_REPORT:
-            progress(done / total)
+        start, done = done, done + join.steps
+        if done - reported < STEPS_A_REPORT:
+            yield join, no_progress
+        else:
+            progress(start / total)
             reported = done
-        yield join, portion(progress, done / total, (done + join.steps) / total)
-        done += join.steps
+            yield join, portion(progress, start / total, done / total)
 
 
 def _steps_to_multiply(lefts: KeySet, rights: KeySet, sums: KeySet) -> int:

@@ -71,7 +71,7 @@ class Join(Node):
         self.left, self.rights, self.support, self.is_weighed = left, rights, support, False
         # About what its arithmetic costs.
         self.steps = 0
-        self._ways: dict[int, Ways] = {}
+        self._ways: dict[int, Ways] | None = None
 
     def weigh(self, progress: Progress) -> None:
         """Work out the tally, once the children have theirs."""
@@ -86,6 +86,7 @@ class Join(Node):
 
     def split(self, key: int, fraction: float) -> tuple[tuple[Node, int], tuple[Node, int]]:
         """Share a key between the two sides, each way as often as its weight says."""
+        self._ways = self._ways or {}
         if key not in self._ways:
             self._ways[key] = self._ways_to(key)
         running_totals, left_keys, rights = self._ways[key]

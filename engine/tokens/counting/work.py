@@ -64,7 +64,8 @@ class Work:
         self._bytes += kept_bytes
         if self.steps + self._owed >= self._next_report:
             self._next_report = self.steps + self._owed + STEPS_A_REPORT
-            self.expect(*self._forecast())
+            if self._has_bounds():
+                self.expect(*self._forecast())
             self.report()
 
     def report(self) -> None:
@@ -79,7 +80,7 @@ class Work:
     def expect(self, steps: float, owed: float = 0, kept_bytes: float = 0) -> None:
         """Give up now if so much more would be too much."""
         steps += self.steps
-        is_too_large = self._bytes + kept_bytes > MOST_BYTES and min(self.limit, self.allowance) < inf
+        is_too_large = self._bytes + kept_bytes > MOST_BYTES and self._has_bounds()
         if is_too_large or steps > self.allowance or steps + self._owed + owed > self.limit:
             raise OverLimitError
 
@@ -97,6 +98,9 @@ class Work:
                 yield items[(len(items) // 2 + done * stride) % len(items)]
         finally:
             self.fraction, self._marks = end, []
+
+    def _has_bounds(self) -> bool:
+        return self.limit < inf or self.allowance < inf
 
     def _forecast(self) -> tuple[float, ...]:
         """For the rest of the list, at the rate of the later half so far: the earlier made nodes that all share."""
