@@ -30,15 +30,19 @@ class Picks:
     A team is the types that share their storms. At first every team's storms are left to chance. If that seldom
     gives a legal pick, the sets that could suit the fussiest team are listed, then those for the next team, and so on.
     Every entry of the list can be completed in equally many ways, so the proposals stay uniform.
+
+    If that list grows too long, the last resort is to list the pools of storms that could suit all types together,
+    and to share out one of them by chance.
     """
 
     def __init__(self, settings: TokenSettings, spread: Spread, work: Work) -> None:
         self._settings, self._size, self._work = settings, spread.storms, work
         self._bits = {storm: 1 << place for place, storm in enumerate(settings.board.storms)}
         teams: list[Kinds] = [settings.kinds] if spread.is_shared else [(kind,) for kind in settings.kinds]
-        self._areas = {team: self._areas_for(team) for team in teams}
+        self._areas = {team: self._areas_for(team) for team in [*teams, settings.kinds]}
         self._suits: dict[tuple[Kinds, Storms], bool] = {}
         self._teams = teams
+        self._pools: list[Storms] = []
         # The storms of the first few teams.
         self._heads: list[tuple[Storms, ...]] = [()] if storms_needed(settings, spread) <= len(self._bits) else []
 
@@ -51,11 +55,10 @@ class Picks:
     def find_any(self, is_legal: Callable[[Pick], bool]) -> bool:
         """Whether any pick is legal. If so, `propose` will come upon one soon enough."""
         while not self._is_listed():
-            trial = Stream("", "trial")
-            proposals = (self.propose(trial) for _ in range(_TRIAL_PICKS))
-            legal = (pick for pick in proposals if pick and is_legal(pick))
-            if len(list(islice(legal, _ENOUGH_LEGAL))) == _ENOUGH_LEGAL:
+            if self._is_often_legal(is_legal):
                 return True
+            if self._next_list_length() > _MOST_LISTED:
+                return self._find_by_pools(is_legal)
             self._list_next_team()
         return any(is_legal(self._by_kind(head)) for head in self._heads)
 
@@ -68,19 +71,35 @@ class Picks:
     def propose(self, stream: Stream) -> Pick | None:
         """None for a pick that is plainly not legal."""
         sets = list(self._heads[stream.below(len(self._heads))])
-        free = self._free(sum(sets))
+        free = self._free(~self._pools[stream.below(len(self._pools))] if self._pools else sum(sets))
         for team in self._teams[len(sets) :]:
             sets.append(sum(free.pop(stream.below(len(free))) for _ in range(self._size)))
             if not self._could_suit(team, sets[-1]):
                 return None
         return self._by_kind(sets)
 
+    def _is_often_legal(self, is_legal: Callable[[Pick], bool]) -> bool:
+        trial = Stream("", "trial")
+        proposals = (self.propose(trial) for _ in range(_TRIAL_PICKS))
+        legal = (pick for pick in proposals if pick and is_legal(pick))
+        return len(list(islice(legal, _ENOUGH_LEGAL))) == _ENOUGH_LEGAL
+
+    def _find_by_pools(self, is_legal: Callable[[Pick], bool]) -> bool:
+        pools = map(sum, combinations(self._free(0), self._size * len(self._teams)))
+        self._heads, self._pools = [()], [pool for pool in pools if self._could_suit(self._settings.kinds, pool)]
+        if self._pools and not self._is_often_legal(is_legal):
+            raise OverLimitError
+        return bool(self._pools)
+
+    def _next_list_length(self) -> int:
+        return len(self._heads) * comb(len(self._bits) - len(self._heads[0]) * self._size, self._size)
+
     def _is_listed(self) -> bool:
         return not self._heads or len(self._heads[0]) == len(self._teams)
 
     def _list_next_team(self) -> None:
         listed = len(self._heads[0])
-        if len(self._heads) * comb(len(self._bits) - listed * self._size, self._size) > _MOST_LISTED:
+        if self._next_list_length() > _MOST_LISTED:
             raise OverLimitError
         self._teams[listed:] = sorted(self._teams[listed:], key=self._ease)
         team = self._teams[listed]
@@ -117,6 +136,7 @@ class Picks:
         if (team, storms) not in self._suits:
             self._work.spend(_STEPS_A_LOOK)
             areas = self._areas[team]
-            has_room = sum(most for bits, _, most in areas if bits & storms) >= asked(self._settings, team)
-            self._suits[team, storms] = has_room and all(bits & storms for bits, least, _ in areas if least)
+            self._suits[team, storms] = all(bits & storms for bits, least, _ in areas if least) and (
+                sum(most for bits, _, most in areas if bits & storms) >= asked(self._settings, team)
+            )
         return self._suits[team, storms]

@@ -1,4 +1,5 @@
 from collections import Counter
+from dataclasses import replace
 from math import sqrt
 
 import pytest
@@ -41,6 +42,27 @@ def test_twenty_storms_and_four_types_are_dealt_even_when_few_picks_are_legal():
     again = deal_tokens(redeal_type(settings, dealt, 2), "2")
     assert is_legal(again.settings, again.tokens, again.spread)
     assert [new == old for new, old in zip(again.tokens, dealt.tokens, strict=True)] == [True, True, False, True]
+
+
+def test_minimums_in_many_storms_are_met_if_any_pick_can(monkeypatch):
+    monkeypatch.setattr(picks, "_MOST_LISTED", 1000)
+    board = game_of(4, *((3, storm) for storm in "ABCDEFGHIJKL"))
+    ranges = [TokenRange(code, 1, 3) for code in board.by_code]
+    settings = TokenSettings(stacked(), board=board, tokens={each.name: 3 for each in TYPES}, ranges=ranges[:8])
+    dealt = deal_tokens(settings)
+    assert is_legal(settings, dealt.tokens, dealt.spread)
+    with pytest.raises(ImpossibleRequestError, match="cannot all be met"):
+        deal_tokens(replace(settings, ranges=ranges[:9]))
+
+
+def test_picks_from_pools_are_uniform(monkeypatch):
+    monkeypatch.setattr(picks, "_MOST_LISTED", 0)
+    monkeypatch.setattr(picks, "_ENOUGH_LEGAL", 150)
+    board, ranges = game_of(2, (1, "A"), (1, "BC"), (1, "C"), (1, "D"), (1, "E"), (1, "F")), [TokenRange("R00", 1, 1)]
+    settings = TokenSettings(stacked(1), board=board, tokens={"Orcs": 1, "imps": 1}, ranges=ranges)
+    seen = Counter(deal_tokens(settings, str(seed)).spread for seed in range(3000))
+    assert set(seen) == set(chances_by_pick(settings))
+    assert list(seen.values()) == pytest.approx([300] * 10, abs=70)
 
 
 def test_a_request_that_no_pick_fits_is_refused():
