@@ -1,22 +1,26 @@
 import gc
+import os
 import random
+import subprocess
+import sys
 from contextlib import suppress
 from dataclasses import replace
-from itertools import pairwise, product
+from itertools import product
+from pathlib import Path
 from statistics import median
 
 from engine import GroundplanError, TokenRange, TokenSettings, deal_tokens, load_profile, token_odds
 from engine.tokens import deal
 from engine.tokens.boards.board import Board
 from engine.tokens.boards.board_csv import usa_board
-from engine.tokens.profiles.profile import Profile, Spread, Weights
+from engine.tokens.profiles.profile import Weights
 from tests.benchmarks.figure import Figure, milliseconds
+from tests.benchmarks.tokens_case import CASES
+from tests.benchmarks.version_1 import version_1
 from tests.engine.tokens.games import board_of
-from tests.support import STARTERS
+from tests.support import ROOT, STARTERS
 
 RANGES = (TokenRange("FL", 1, 5), TokenRange("NY", 0, 2), TokenRange("OH", 1, 3, "mansions"))
-# Eight storms, each of which shares a region with the next.
-CHAIN = board_of(*((8, storm) for storm in "ABCDEFGH"), *((4, pair) for pair in pairwise("ABCDEFGH")))
 TWO_STORMS = board_of((150, "A"), (150, "B"), (98, "AB"))
 
 
@@ -61,7 +65,7 @@ def many_deals(settings):
 
 
 def figures():
-    starters = [*map(load_profile, STARTERS), Profile("Stacked", spread=Spread(2, is_shared=False))]
+    starters = list(map(load_profile, STARTERS))
     yield from usa_figures(starters)
     yield from many_types_figures(starters)
     yield from slow_board_figures()
@@ -82,14 +86,18 @@ def usa_figures(starters):
     ]
     for name, requests, most in (
         ("starters up to 20 + 20", small, 50),
-        ("the same with ranges", [replace(each, ranges=RANGES) for each in small if each.mansions > 1], 50),
+        (
+            "starters up to 20 + 20, with three ranges",
+            [replace(each, ranges=RANGES) for each in small if each.mansions > 1],
+            50,
+        ),
         ("any USA request, or its refusal", large, 1000),
-        ("the same with ranges", [replace(each, ranges=RANGES) for each in large], 1000),
+        ("any USA request with three ranges, or its refusal", [replace(each, ranges=RANGES) for each in large], 1000),
     ):
         time, worst = slowest(requests, first_deal)
         yield Figure(f"First board, {name}", time, "ms", most, milliseconds(one_by_one, worst), "placing one by one")
 
-    for name, ranges in (("Odds at 10 + 10", ()), ("The same with ranges", RANGES)):
+    for name, ranges in (("Odds at 10 + 10", ()), ("Odds at 10 + 10, with three ranges", RANGES)):
         time, worst = slowest([TokenSettings(profile, ranges=ranges) for profile in starters], token_odds)
         yield Figure(name, time, "ms", 200, milliseconds(many_deals, worst), "simulating 1,000 boards")
     time, worst = slowest([TokenSettings(profile, n, n) for profile in starters for n in (10, 20, 35)], many_deals)
@@ -113,24 +121,29 @@ def many_types_figures(starters):
         yield Figure(name, time, "ms", most, milliseconds(work, TokenSettings(worst.profile)), "two types")
 
 
+def measure(root, case):
+    command = [sys.executable, Path(__file__).with_name("tokens_case.py"), case]
+    time, outcome = subprocess.check_output(command, env=os.environ | {"PYTHONPATH": str(root)}, text=True).split()
+    return float(time), outcome
+
+
 def slow_board_figures():
-    """The baselines are those of version 1.0.0, and the targets a fifth of them."""
+    with version_1() as old:
+        for case, (*_, factor) in CASES.items():
+            (before, old_outcome), *runs = measure(old, case), *(measure(ROOT, case) for _ in range(3))
+            assert {outcome for _, outcome in runs} == {old_outcome}, f"{case}: this differs from version 1.0.0"
+            yield Figure(case, median(time for time, _ in runs), "ms", before / factor, before, "version 1.0.0")
+
     balanced = load_profile("Balanced Random")
     large = Board(tuple(replace(region, spaces=4 * region.spaces) for region in usa_board().regions))
-    usual = TokenSettings(load_profile("Coastal Elites"), 50, 40, board=large)
-    chain = TokenSettings(balanced, 30, 30, board=CHAIN, difference=3)
-    for name, work, settings, most, before in (
-        ("First board, Coastal Elites 50 + 40 on 388 spaces", first_deal, usual, None, 2213),
-        ("Odds of the same", token_odds, usual, 8954 / 5, 8954),
-        ("Refusing 999 + 999 on it, with the nearest fix", first_deal, usual.with_counts((999, 999)), 12354 / 5, 12354),
-        ("First board, 30 + 30 on a chain of 8 storms, difference 3", first_deal, chain, 12100 / 5, 12100),
-    ):
-        yield Figure(name, median_of_three(work, settings), "ms", most, before, "version 1.0.0")
-
     shared = TokenSettings(balanced, 150, 150, board=TWO_STORMS)
     times = [milliseconds(first_deal, each) for each in (shared, shared.with_counts((15, 15)))]
     name = "First board, 150 + 150 on two storms that share 98 spaces"
     yield Figure(name, times[0], "ms", 60_000, times[1], "15 + 15")
-    too_much = replace(usual, tokens=dict.fromkeys(("mansions", "mobile_homes", "hotels", "tents"), 90))
+    too_much = TokenSettings(
+        load_profile("Coastal Elites"),
+        board=large,
+        tokens=dict.fromkeys(("mansions", "mobile_homes", "hotels", "tents"), 90),
+    )
     time = milliseconds(first_deal, too_much)
     yield Figure("Refusing four types of 90 on 388 spaces, with a fix", time, "ms", None, 30_000, "the limit on work")

@@ -1,0 +1,59 @@
+"""Prints the CPU time of one slow request, and a digest of its outcome. It runs on version 1.0.0 too."""
+
+import csv
+import hashlib
+import sys
+from importlib.resources import files
+from itertools import pairwise
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from time import process_time
+
+from engine import GroundplanError, TokenSettings, deal_tokens, load_board, load_profile, token_odds
+
+
+def large_usa():
+    _, *rows = csv.reader(files("resources").joinpath("boards", "usa.csv").read_text("utf-8").splitlines())
+    return [(code, name, 4 * int(spaces), storms) for code, name, spaces, storms in rows]
+
+
+def chain():
+    """Eight storms, each of which shares a region with the next."""
+    storms = ("Fire", "Snow", "Hail", "Flood", "Wind", "Quake", "Dust", "Fog")
+    regions = [*((8, storm) for storm in storms), *((4, "+".join(pair)) for pair in pairwise(storms))]
+    return [(f"R{number}", f"Region {number}", *region) for number, region in enumerate(regions)]
+
+
+def deal(settings):
+    try:
+        return deal_tokens(settings, "bench").mansions
+    except GroundplanError as refusal:
+        return str(refusal)
+
+
+def odds(settings):
+    return [round(mean, 9) for mean in token_odds(settings).mansions.values()]
+
+
+# The board, profile, counts, difference and work, and how many times faster than version 1.0.0 it should be.
+CASES = {
+    "First board, Coastal Elites 50 + 40 on 388 spaces": (large_usa, "Coastal Elites", (50, 40), None, deal, 1),
+    "Odds, Coastal Elites 50 + 40 on 388 spaces": (large_usa, "Coastal Elites", (50, 40), None, odds, 5),
+    "Refusing 999 + 999 on 388 spaces, with the nearest fix": (large_usa, "Coastal Elites", (999, 999), None, deal, 5),
+    "First board, 30 + 30 on a chain of 8 storms, difference 3": (chain, "Balanced Random", (30, 30), 3, deal, 5),
+}
+
+
+def main():
+    rows, profile, counts, difference, work, _ = CASES[sys.argv[1]]
+    with TemporaryDirectory() as folder:
+        with (path := Path(folder, "board.csv")).open("w", newline="") as file:
+            csv.writer(file).writerows([("code", "name", "spaces", "storms"), *rows()])
+        settings = TokenSettings(load_profile(profile), *counts, board=load_board(path), difference=difference)
+    start = process_time()
+    outcome = work(settings)
+    print((process_time() - start) * 1000, hashlib.sha256(repr(outcome).encode()).hexdigest())
+
+
+if __name__ == "__main__":
+    main()
