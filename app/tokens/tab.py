@@ -35,7 +35,7 @@ from app.widgets.tab import Context, DocumentTab
 from app.widgets.tool_row import ToolRow
 from engine.errors import GroundplanError
 from engine.storage.labels import saved_on
-from engine.tokens.advice import ImpossibleRequestError
+from engine.tokens.advice import ImpossibleRequestError, TooMuchWorkError
 from engine.tokens.formats.reports import deal_text
 from engine.tokens.formats.setup_code import setup_code
 from engine.tokens.profiles.profile import Profile
@@ -191,7 +191,10 @@ class TokensTab(DocumentTab[DealDocument]):
     def _offer_fixes(self, error: GroundplanError) -> None:
         if isinstance(error, ImpossibleRequestError):
             fixes = [(fix.label, partial(self.document.use_settings, fix.settings)) for fix in error.fixes]
-            tell(self, "No board fits these settings", f"{error.cause}\n\nAny of these works:", fixes)
+            title = (
+                "This is too much to count" if isinstance(error, TooMuchWorkError) else "No board fits these settings"
+            )
+            tell(self, title, f"{error.cause}\n\nAny of these works:", fixes)
         else:
             tell(self, "These settings cannot work", error)
 
