@@ -3,7 +3,6 @@
 import csv
 import hashlib
 import sys
-from importlib.resources import files
 from itertools import pairwise
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -13,7 +12,7 @@ from engine import GroundplanError, TokenSettings, deal_tokens, load_board, load
 
 
 def large_usa():
-    _, *rows = csv.reader(files("resources").joinpath("boards", "usa.csv").read_text("utf-8").splitlines())
+    _, *rows = csv.reader((Path(__file__).parents[2] / "resources/boards/usa.csv").read_text("utf-8").splitlines())
     return [(code, name, 4 * int(spaces), storms) for code, name, spaces, storms in rows]
 
 
