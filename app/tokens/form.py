@@ -178,9 +178,7 @@ class TokenForm(QFrame):
             order_tabs(self)
         for code, box in self.limits.items():
             region = settings.board.by_code.get(code)
-            # A game's own codes may be made up, and mean nothing to its players.
-            name = region.name if region and self._loaded and not self._loaded.layout.shows_codes else code
-            box.setText(plain_caption(f"Limit {cut_short(name, 12)} to 1 of each"))
+            box.setText(plain_caption(f"Limit {cut_short(settings.board.called(code), 12)} to 1 of each"))
             described(box, box.text(), f"{region.name if region else code} gets at most one token of each type")
             box.setChecked(code in self._document.form.limits)
             box.setEnabled(region is not None)

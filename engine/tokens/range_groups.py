@@ -8,7 +8,8 @@ from engine.tokens.boards.token_types import Noun
 from engine.tokens.ranges import ALL_TYPES, TokenRange
 from engine.tokens.settings import TokenSettings
 
-_MOST_CODES = 5
+_MOST_NAMED = 5
+_LONGEST_DESCRIPTION = 50
 
 
 class RangeGroup(NamedTuple):
@@ -41,8 +42,8 @@ def single_groups(settings: TokenSettings) -> list[RangeGroup]:
     """Each pin, each type that is kept, and each other range."""
     groups = []
     for code, pin in pins(settings).items():
-        holds_any = any(each.most for each in pin)
-        groups.append(RangeGroup(f"{code} pinned" if holds_any else _vetoed(ALL_TYPES, [code]), pin, holds_any))
+        holds_any, name = any(each.most for each in pin), settings.board.called(code)
+        groups.append(RangeGroup(f"{name} pinned" if holds_any else _vetoed(ALL_TYPES, [name]), pin, holds_any))
     for kind, token in enumerate(settings.types):
         if kept := kept_ranges(settings, kind):
             groups.append(RangeGroup(f"{token.noun.many} kept", kept))
@@ -51,16 +52,16 @@ def single_groups(settings: TokenSettings) -> list[RangeGroup]:
 
 
 def range_groups(settings: TokenSettings) -> list[RangeGroup]:
-    """Such as "FL and NY pinned", "no tokens in TX", "OH 1 to 3 mansions" and "mobile homes kept"."""
+    """Such as "FL and NY pinned", "no tokens in TX", "1 to 3 mansions in OH" and "mobile homes kept"."""
     return merged(settings, single_groups(settings))
 
 
-def describe_ranges(settings: TokenSettings, most: int = 6) -> str:
-    """One short line, which is empty if there are no ranges."""
-    labels = [group.label for group in range_groups(settings)]
-    if len(labels) > most:
-        labels[most - 1 :] = [f"{len(labels) - most + 1:,} more"]
-    return "; ".join(labels)
+def describe_ranges(settings: TokenSettings) -> str:
+    """For a title, and so never long. It is empty if there are no ranges."""
+    words = ", ".join(group.label for group in range_groups(settings))
+    if len(words) <= _LONGEST_DESCRIPTION:
+        return words
+    return f"rules for {settings.board.words.region.counted(len(_regions(settings, settings.ranges)))}"
 
 
 def merged(settings: TokenSettings, singles: Iterable[RangeGroup]) -> list[RangeGroup]:
@@ -77,23 +78,27 @@ def merged(settings: TokenSettings, singles: Iterable[RangeGroup]) -> list[Range
             is_of_one_type = len(group.ranges) == 1 and len(settings.types) > 1
             noun = settings.noun_of(group.ranges[0]) if is_of_one_type else ALL_TYPES
             vetoes.setdefault(noun, []).extend(group.ranges)
-    label = f"{listed(_codes(pinned), most=_MOST_CODES)} pinned"
+    label = f"{listed(_regions(settings, pinned), most=_MOST_NAMED)} pinned"
     groups = [RangeGroup(label, tuple(pinned), is_pin=True)] if pinned else []
-    return groups + [RangeGroup(_vetoed(noun, _codes(each)), tuple(each)) for noun, each in vetoes.items()] + others
+    return (
+        groups
+        + [RangeGroup(_vetoed(noun, _regions(settings, each)), tuple(each)) for noun, each in vetoes.items()]
+        + others
+    )
 
 
 def ranges_of(groups: Iterable[RangeGroup]) -> list[TokenRange]:
     return [each for group in groups for each in group.ranges]
 
 
-def _codes(ranges: Iterable[TokenRange]) -> list[str]:
-    return sorted({each.region for each in ranges})
+def _regions(settings: TokenSettings, ranges: Iterable[TokenRange]) -> list[str]:
+    return sorted({settings.board.called(each.region) for each in ranges})
 
 
-def _vetoed(noun: Noun, codes: list[str]) -> str:
-    return f"no {noun.many} in {listed(codes, 'or', _MOST_CODES)}"
+def _vetoed(noun: Noun, regions: list[str]) -> str:
+    return f"no {noun.many} in {listed(regions, 'or', _MOST_NAMED)}"
 
 
 def _label(settings: TokenSettings, given: TokenRange) -> str:
-    noun = settings.noun_of(given)
-    return f"{given.region} {given.amount(noun)}" if given.most else _vetoed(noun, [given.region])
+    noun, region = settings.noun_of(given), settings.board.called(given.region)
+    return f"{given.amount(noun)} in {region}"

@@ -49,6 +49,11 @@ class Board:
     def spaces(self) -> int:
         return sum(region.spaces for region in self.regions)
 
+    def called(self, code: str) -> str:
+        """A region in a sentence. Players know states by their codes, but other games' codes are often made up."""
+        goes_by_code = self.words == Words() and not self.look.picture
+        return code if goes_by_code or code not in self.by_code else self.by_code[code].name
+
     def regions_of(self, storm: str) -> list[Region]:
         return [region for region in self.regions if storm in region.storms]
 

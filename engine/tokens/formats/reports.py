@@ -14,9 +14,8 @@ from engine.tokens.formats.tables import Column, region_csv, text_tables
 from engine.tokens.odds import TokenOdds
 from engine.tokens.profiles.profile import Spread
 from engine.tokens.profiles.spread_words import spread_words
+from engine.tokens.range_groups import describe_ranges
 from engine.tokens.settings import TokenSettings
-
-_MOST_RANGES_NAMED = 3
 
 
 def table_titles(types: Sequence[TokenType]) -> dict[int, str]:
@@ -38,8 +37,11 @@ def empty_title(words: Words) -> str:
 
 def describe_settings(settings: TokenSettings) -> str:
     """One short line."""
-    spread = settings.profile.spread
-    stacking = f", {spread_words(spread, settings.board.words.group)}" if spread else ""
+    stacking = ""
+    if spread := settings.profile.spread:
+        stacking = (
+            f", {'all' if spread.is_shared else 'each type'} in {settings.board.words.group.counted(spread.storms)}"
+        )
     return f"{settings.profile.name}: {describe_request(settings)}{stacking}"
 
 
@@ -48,14 +50,10 @@ def describe_request(settings: TokenSettings) -> str:
     words = settings.board.words
     parts = [listed(each.noun.counted(count) for each, count in zip(settings.types, settings.counts, strict=True))]
     if settings.limits:
-        parts.append(f"{listed(sorted(settings.limits))} limited to 1 of each")
-    if len(settings.ranges) == 1:
-        (only,) = settings.ranges
-        parts.append(f"{only.amount(settings.noun_of(only))} in {only.region}")
-    elif codes := sorted({each.region for each in settings.ranges}):
-        where = listed(codes) if len(codes) <= _MOST_RANGES_NAMED else words.region.counted(len(codes))
-        parts.append(f"ranges in {where}")
-    if settings.difference is not None:
+        parts.append(f"{listed(map(settings.board.called, sorted(settings.limits)))} limited to 1 of each")
+    if settings.ranges:
+        parts.append(describe_ranges(settings))
+    if settings.difference is not None and not settings.profile.spread:
         parts.append(f"{words.group.one} difference {settings.difference}")
     if settings.board != usa_board():
         parts.append(f"board {settings.board.name}")
@@ -66,7 +64,7 @@ def range_lines(settings: TokenSettings) -> list[str]:
     """Every range, such as "Exactly 1 mansion: AL, GA". Regions with the same one share a line."""
     codes: dict[str, list[str]] = {}
     for each in sorted(settings.ranges, key=lambda each: (each.token or "", each.least, each.most)):
-        codes.setdefault(each.amount(settings.noun_of(each)), []).append(each.region)
+        codes.setdefault(each.amount(settings.noun_of(each)), []).append(settings.board.called(each.region))
     return [f"{capitalised(amount)}: {', '.join(regions)}" for amount, regions in codes.items()]
 
 
@@ -106,7 +104,11 @@ def deal_text(dealt: Deal) -> str:
     for kind, title in table_titles(settings.types).items():
         rows = named_counts(dealt, kind)
         lines += ["", f"{title} ({settings.counts[kind]})", *(f"- {name}: {count}" for _, name, count in rows)]
-    lines += ["", f"{empty_title(settings.board.words)}: {', '.join(dealt.empty) or 'none'}", *dealt.notes]
+    lines += [
+        "",
+        f"{empty_title(settings.board.words)}: {', '.join(map(settings.board.called, dealt.empty)) or 'none'}",
+        *dealt.notes,
+    ]
     lines += [*ranges_section(settings), ""]
     return "\n".join([*lines, f"Seed: {shown_seed(dealt.seed)}", f"Set-up code: {setup_code(dealt)}"])
 

@@ -72,8 +72,8 @@ def _what_shrinks(settings: TokenSettings, regions: Sequence[Region], kinds: Kin
     unlimited = replace(settings, limits=frozenset())
     limited = [region.code for region in regions if settings.room(region, kinds) < unlimited.room(region, kinds)]
     barred = [region.code for region in regions if not any(settings.weights[kind][region.code] for kind in kinds)]
-    reasons = [f"the limit on {listed(limited)}"] if limited else []
-    reasons += [f"a weight of 0 in {listed(barred, most=5)}"] if barred else []
+    reasons = [f"the limit on {listed(map(settings.board.called, limited))}"] if limited else []
+    reasons += [f"a weight of 0 in {listed(map(settings.board.called, barred), most=5)}"] if barred else []
     return f", because of {' and '.join(reasons)}" if reasons else ""
 
 

@@ -66,7 +66,7 @@ def _widened(settings: TokenSettings, group: RangeGroup, checker: Checker) -> It
     for wider in (lower, higher):
         place = bisect_left(wider, True, key=lambda each: checker.works(replace(settings, ranges=[*rest, each])))
         if place < len(wider) and (wider[place].least or wider[place].most < spaces):
-            label = f"Allow {wider[place].amount(settings.noun_of(given))} in {given.region}"
+            label = f"Allow {wider[place].amount(settings.noun_of(given))} in {settings.board.called(given.region)}"
             yield Fix(label, replace(settings, ranges=[*rest, wider[place]]))
             return
 
@@ -80,7 +80,10 @@ def lifted_limits(settings: TokenSettings, checker: Checker) -> Iterator[Fix]:
     lifts = [[code] for code in sorted(settings.limits) if works(settings.limits - {code})]
     lifts = lifts or [sorted(settings.limits.difference(most_that_work(sorted(settings.limits), works)))]
     for codes in lifts[:_MOST_OF_A_SORT]:
-        yield Fix(f"Lift the limit on {listed(codes)}", replace(settings, limits=settings.limits.difference(codes)))
+        yield Fix(
+            f"Lift the limit on {listed(map(settings.board.called, codes))}",
+            replace(settings, limits=settings.limits.difference(codes)),
+        )
 
 
 def larger_difference(settings: TokenSettings, checker: Checker) -> Iterator[Fix]:
