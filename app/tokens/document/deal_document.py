@@ -139,7 +139,7 @@ class DealDocument(Document[Request, ShownDeal]):
 
         def adopt(game: GameSource, board: Board) -> None:
             old, is_same = self.sources.loaded.board if self.sources.loaded else board, game == self.form.game
-            self.typos = []
+            self.typos, self.rival = [], self.rival if old.types == board.types else ""
             self.edit_form(self.form.moved(old, board, game), "game")
             if is_same:  # Its file may be newer than what is loaded.
                 self.sources.change("", do_nothing, lambda _: report())
@@ -174,11 +174,16 @@ class DealDocument(Document[Request, ShownDeal]):
         self._announce()
 
     def generate(self) -> None:
+        self.deal_once(None)
+
+    def deal_once(self, settings: TokenSettings | None, message: str = "") -> None:
+        """With settings that hold for this deal alone, and leave the form as it is. None takes the form's."""
+
         def deal() -> None:
             if self.typos:
                 self.refused.emit(SettingsError(self.typos))
-            elif settings := self.settings:
-                self._deal(settings, self.wanted_seed)
+            elif chosen := settings or self.settings:
+                self._deal(chosen, self.wanted_seed, message)
 
         self.edits.then(partial(self.sources.when_current, deal))
 
@@ -230,7 +235,7 @@ class DealDocument(Document[Request, ShownDeal]):
         if shown and settings and not shown.ticks and shown.dealt.settings.board != settings.board and not is_busy:
             self.generate()
 
-    def _deal(self, settings: TokenSettings, seed: str | None) -> None:
+    def _deal(self, settings: TokenSettings, seed: str | None, message: str) -> None:
         game = self.form.game
 
         def deal(progress: Progress) -> ShownDeal:
@@ -238,6 +243,7 @@ class DealDocument(Document[Request, ShownDeal]):
 
         def show(shown: ShownDeal) -> None:
             earlier = self.result
+            self.services.say(message)
             self._show(replace(shown, ticks=earlier.ticks_that_hold(shown.dealt)) if earlier else shown, self.form)
             if earlier and not earlier.ticks and earlier.dealt == shown.dealt:
                 self._say_repeated()

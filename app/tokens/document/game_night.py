@@ -22,8 +22,6 @@ _RECENT_SETUPS = 100
 class GameNight:
     def __init__(self, document: DealDocument) -> None:
         self._document = document
-        # The vetoes of "Not like the last game", which give way to those of the next click.
-        self._avoided: set[TokenRange] = set()
 
     @property
     def dealt(self) -> Deal | None:
@@ -53,14 +51,14 @@ class GameNight:
 
     def redeal(self, kind: int) -> None:
         if (settings := self._document.settings) and self.dealt:
-            self._document.use_settings(redeal_type(settings, self.dealt, kind))
+            self._document.deal_once(redeal_type(settings, self.dealt, kind))
 
     def avoid_last_game(self) -> None:
         """The last game is the newest saved set-up of this game, or else the deal on screen."""
         document, on_screen = self._document, self.dealt
-        if not (asked := document.settings):
+        if not (settings := document.settings):
             return
-        settings, entries = without_ranges(asked, self._avoided), list(document.library.entries.values())
+        entries = list(document.library.entries.values())
 
         def work(progress: Progress) -> tuple[TokenSettings, str]:
             last, name = self._last_saved(entries, settings, progress) or (on_screen, "the board before")
@@ -70,10 +68,12 @@ class GameNight:
 
         def done(outcome: tuple[TokenSettings, str]) -> None:
             avoiding, name = outcome
-            if document.settings == asked:
-                self._avoided = set(avoiding.ranges) - set(settings.ranges)
-                document.use_settings(avoiding)
-                document.services.say(f"As far as the rules allow, no token stands where it did in {name}.")
+            if document.settings != settings:
+                return
+            if avoiding == settings:
+                document.deal_once(avoiding, f"Nothing more could be kept from where it stood in {name}.")
+            else:
+                document.deal_once(avoiding, f"As far as the rules allow, no token stands where it did in {name}.")
 
         document.services.jobs.start("Avoiding the last game", work, done, lane="last game")
 

@@ -19,7 +19,7 @@ class InForce(QWidget):
         self._night = night
         self.groups: list[RangeGroup] = []
         self._rows: list[QWidget] = []
-        self._list = column(spacing=0)
+        self._list = column(spacing=4)
         self.clear_button = button("Clear all", "Drop every pin, veto and range", self._clear_all)
         title = row(label("In force", "heading"), STRETCH, self.clear_button)
         self.setLayout(column(panel(column(title, self._list, margin=(9, 6, 6, 6), spacing=2), "info")))

@@ -44,9 +44,11 @@ class RegionMenu(QMenu):
         self.clear()
         self.addAction(plain_caption(settings.board.by_code[code].name)).setEnabled(False)
         self.addSeparator()
-        if night.dealt and not self._document.shows_odds:
-            self.addAction(plain_caption(f"Pin: keep {_holding(night.dealt, code)}"), partial(night.pin, code))
-        self.addAction("Veto: no tokens here", partial(night.veto, code))
+        dealt = None if self._document.shows_odds else night.dealt
+        if holding := dealt and _holding(dealt, code):
+            self.addAction(plain_caption(f"Pin: keep {holding}"), partial(night.pin, code))
+        is_empty = dealt and not holding
+        self.addAction("Veto or pin: keep it empty" if is_empty else "Veto: no tokens here", partial(night.veto, code))
         self.addAction("Give it a range…", lambda: RangeDialog(self._tab, settings, code, night.set_ranges))
         if own := [each for each in settings.ranges if each.region == code]:
             self.addAction("Clear: deal it freely", partial(night.clear, own))
@@ -59,4 +61,4 @@ class RegionMenu(QMenu):
 
 def _holding(dealt: Deal, code: str) -> str:
     pairs = zip(dealt.settings.types, dealt.tokens, strict=True)
-    return listed(token.noun.counted(counts[code]) for token, counts in pairs if code in counts) or "it empty"
+    return listed(token.noun.counted(counts[code]) for token, counts in pairs if code in counts)

@@ -69,7 +69,7 @@ def test_a_range_is_typed_checked_kept_over_a_restart_and_carried_by_the_code(pl
     assert in_force(again) == []
     again.act("enter_code")
     again.answer(QApplication.clipboard().text())
-    assert (again.dealt, in_force(again)) == (dealt, ["OH exactly 3 mansions"])
+    assert (again.dealt, in_force(again)) == (dealt, ["exactly 3 mansions in OH"])
 
 
 def test_a_refusal_names_the_veto_and_its_fix_deals(player):
@@ -93,7 +93,8 @@ def test_one_type_is_dealt_again_and_the_other_stays_with_its_ticks(player):
     player.pick(player.tokens.form.night.redeal_button.menu(), "Only the mansions")
     assert player.dealt.mobile_homes == first.mobile_homes
     assert player.dealt.mansions != first.mansions
-    assert (in_force(player), pane.view.marks) == (["mobile homes kept"], {})
+    assert (in_force(player), pane.view.marks) == ([], {})
+    assert "mobile homes kept" in pane.caption.text()
     assert [kind for _, kind in player.tokens.document.result.ticks] == [1]
 
 
