@@ -30,6 +30,7 @@ from app.widgets.controls import (
 from app.widgets.dialogs import tell
 from app.widgets.fields import Banner, NumberBox, SeedField, typos_in
 from engine.text.phrases import counted, cut_short
+from engine.tokens.boards.board import Board
 from engine.tokens.boards.token_types import MAX_TOKENS, MAX_TYPES, TokenType
 from engine.tokens.profiles.profile import Profile
 from engine.tokens.settings import TokenSettings
@@ -79,6 +80,7 @@ class TokenForm(QFrame):
         self.generate_button = button("Generate", "Deal a new board (Ctrl+G)", document.generate, "primary")
         self.difference_note, self.problems = Banner("info", stacked=True), Banner("error")
         self.file_problems = Banner("warning", stacked=True)
+        self.own_game = Banner("warning", stacked=True)
         self.other_boards = OtherBoardsNote()
         self.editor_button = button("Edit profiles…", "Make, change, import and export profiles", edit_profiles)
         self.game_button = button("Game: USA", "Play another game, or make your own", lambda: None)
@@ -99,6 +101,7 @@ class TokenForm(QFrame):
             self.generate_button,
             row(label("Seed", buddy=seed), seed, grow=seed),
             self.problems,
+            self.own_game,
             self.difference_note,
             night.in_force,
             night,
@@ -106,13 +109,11 @@ class TokenForm(QFrame):
             STRETCH,
             self.file_problems,
             self.other_boards,
-            rule(),
-            self.editor_button,
-            self.game_button,
-            margin=12,
+            margin=(12, 12, 12, 0),
             spacing=8,
         )
-        set_role(self, "card").setLayout(column(scrolling(content)))
+        foot = column(rule(), self.editor_button, self.game_button, margin=(12, 0, 12, 12))
+        set_role(self, "card").setLayout(column(fields := scrolling(content), foot, grow=fields))
         # Until the game has loaded, which takes a moment.
         usual = TokenSettings(Profile(""))
         self._show_counts(
@@ -192,11 +193,23 @@ class TokenForm(QFrame):
     def _show_sources(self, loaded: Loaded) -> None:
         self._loaded, library = loaded, loaded.library
         self.game_button.setText(plain_caption(f"Game: {cut_short(loaded.board.name, 22)}"))
+        self._offer_todays_game(loaded)
         self.other_boards.follow(library)
         problems = [*filter(None, [loaded.board_problem, loaded.games.problem]), *library.problems]
         show = partial(tell, self, "Files that did not load", "\n\n".join(problems[:8]))
         summary = problems[0] if len(problems) == 1 else f"{counted(len(problems), 'file')} did not load."
         self.file_problems.say(summary if problems else "", "Show why" if problems[1:] else "", show)
+
+    def _offer_todays_game(self, loaded: Loaded) -> None:
+        """A saved set-up brings its own copy of a game whose file has changed or gone."""
+        today, words = loaded.games.find(loaded.board.name), "This is the game as the set-up saved it."
+        if not isinstance(loaded.game, Board):
+            self.own_game.say("")
+        elif today:
+            use = partial(self._document.use_game, today.path or today.name)
+            self.own_game.say(f"{words} It has changed since.", "Use today’s game", use)
+        else:
+            self.own_game.say(f"{words} To have it among your games, edit it and save it.")
 
     def _show_settings(self, settings: TokenSettings) -> None:
         profile, difference = settings.profile, settings.difference

@@ -15,6 +15,7 @@ from engine.text.phrases import quoted
 from engine.tokens.boards.board import Board
 from engine.tokens.boards.board_csv import usa_board_text
 from engine.tokens.boards.game_file import GAME_SUFFIX, is_game_file, read_game, write_game
+from engine.tokens.boards.token_types import MANSIONS
 
 _BOARD_TEMPLATE = ExportFormat[None](".csv", "Board", lambda _, path, progress: write_text(path, usa_board_text()))
 _GAME_FILE = ExportFormat[Board](GAME_SUFFIX, "Game", lambda board, path, _: write_game(board, path))
@@ -71,7 +72,8 @@ class GameMenu(QMenu):
         self.addAction(
             "Share this game as a file…", lambda: tab.write_file(_GAME_FILE, loaded.board, loaded.board.name)
         )
-        self.addAction("Save the USA board as CSV…", lambda: tab.write_file(_BOARD_TEMPLATE, None, "my board"))
+        if loaded.board.types[0].noun == MANSIONS.noun:
+            self.addAction("Save the USA board as CSV…", lambda: tab.write_file(_BOARD_TEMPLATE, None, "my board"))
         if own:
             self.addAction("Delete this game…", partial(self._ask_to_delete, loaded.board.name, own))
 
