@@ -163,6 +163,8 @@ class KeyTable:
     def __init__(self, *most: int) -> None:
         self._most = most
         self._steps = [prod(2 * (count + 1) for count in most[kind + 1 :]) for kind in range(len(most))]
+        # Draws ask for the same few keys again and again.
+        self._counts: dict[int, tuple[int, ...]] = {}
         self._blocks: dict[tuple[tuple[int, ...], int, int], int] = {}
         self.all = self.between(*((0, count) for count in most))
 
@@ -175,11 +177,13 @@ class KeyTable:
         return sum(count * step for count, step in zip(counts, self._steps, strict=True))
 
     def counts(self, key: int) -> tuple[int, ...]:
-        counts = []
-        for step in self._steps:
-            count, key = divmod(key, step)
-            counts.append(count)
-        return tuple(counts)
+        if key not in self._counts:
+            counts, rest = [], key
+            for step in self._steps:
+                count, rest = divmod(rest, step)
+                counts.append(count)
+            self._counts[key] = tuple(counts)
+        return self._counts[key]
 
     def counts_of(self, keys: KeySet) -> Indices:
         """A row for each type, and a column for each key."""

@@ -6,9 +6,10 @@ of keys that can occur at all, is kept apart from its tally: no rounding decides
 
 from bisect import bisect_right
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from engine import native
 from engine.progress import Progress
@@ -86,10 +87,11 @@ class Join(Node):
 
     def split(self, key: int, fraction: float) -> tuple[tuple[Node, int], tuple[Node, int]]:
         """Share a key between the two sides, each way as often as its weight says."""
-        self._ways = self._ways or {}
-        if key not in self._ways:
-            self._ways[key] = self._ways_to(key)
-        running_totals, left_keys, rights = self._ways[key]
+        if self._ways is None:
+            self._ways = {}
+        if (ways := self._ways.get(key)) is None:
+            ways = self._ways[key] = self._ways_to(key)
+        running_totals, left_keys, rights = ways
         way = choose(running_totals, fraction)
         return (self.left, left_keys[way]), (rights[way], key - left_keys[way])
 
@@ -126,11 +128,12 @@ class Product(Join):
 class Cases(Join):
     """A part together with a rest that depends on it. A case is the place of one of the part's keys, and its rest."""
 
-    __slots__ = ("_keys", "_places")
+    __slots__ = ("_keys", "_places", "_terms")
 
     def __init__(self, part: Node, places: list[int], keys: list[int], rests: list[Node], allowed: KeySet) -> None:
         super().__init__(part, rests, KeySet.of_sums(keys, [rest.support for rest in rests], within=allowed))
         self._places, self._keys = places, keys
+        self._terms: tuple[NDArray[Any], ...] | None = None
 
     def weigh(self, progress: Progress) -> None:
         rests = [rest.tally for rest in self.rights]
@@ -141,10 +144,12 @@ class Cases(Join):
         sums.spread_cases(self.tally, self.left.tally, self._places, [rest.tally for rest in self.rights])
 
     def _ways_to(self, key: int) -> Ways:
-        left = self.left.tally
-        right_keys, mantissas, exponents = end_to_end([rest.tally for rest in self.rights])
-        cases = np.repeat(np.arange(len(self.rights)), [rest.support.size for rest in self.rights])
-        j = np.flatnonzero(np.array(self._keys)[cases] + right_keys == key)
+        if self._terms is None:  # Draws come back to the same few nodes, each time with another key.
+            right_keys, mantissas, exponents = end_to_end([rest.tally for rest in self.rights])
+            cases = np.repeat(np.arange(len(self.rights)), [rest.support.size for rest in self.rights])
+            self._terms = cases, np.array(self._keys)[cases] + right_keys, mantissas, exponents
+        left, (cases, sums_of_keys, mantissas, exponents) = self.left.tally, self._terms
+        j = np.flatnonzero(sums_of_keys == key)
         i = np.array(self._places)[cases[j]]
         weights = shares(left.mantissas[i] * mantissas[j], left.exponents[i] + exponents[j])
         return weights.cumsum().tolist(), left.keys[i].tolist(), [self.rights[case] for case in cases[j].tolist()]
