@@ -226,7 +226,7 @@ def _add_token_flags(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--difference",
         metavar="N",
-        type=_whole("The storm difference", 0, MAX_DIFFERENCE),
+        type=_whole("The difference", 0, MAX_DIFFERENCE),
         help="use this acceptable storm difference, not the profile's",
     )
     parser.add_argument(

@@ -33,7 +33,7 @@ def parse_range(text: str) -> tuple[str, int, int]:
     """The region and the token stay together until the game is known, since a name may have a colon."""
     place, _, numbers = text.rpartition("=")
     if not (place := tidy(place)) or len(ends := numbers.split(",")) != 2:
-        raise GroundplanError(f"{quoted(text)} needs a region and two numbers, such as FL=1,5 or OH:mansions=1,3.")
+        raise GroundplanError(f"{quoted(text)} needs a region and two numbers, as REGION=1,5 or REGION:TOKEN=1,3.")
     least, most = (parse_whole(end, f"An end of the range for {place}", 0, MAX_TOKENS) for end in ends)
     return place, least, most
 

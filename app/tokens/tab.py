@@ -181,7 +181,11 @@ class TokensTab(DocumentTab[DealDocument]):
         if self.document.shows_odds != (self.views.currentIndex() == _ODDS_VIEW):
             self.views.setCurrentIndex(_ODDS_VIEW if self.document.shows_odds else _DEAL_VIEW)
         lists = self.deal_pane.lists
-        for_odds = self.fontMetrics().horizontalAdvance("District of Columbia00.000At least 1") + 70
+        for_odds = (
+            self.fontMetrics().horizontalAdvance("District of Columbia00.000At least 1")
+            + 70
+            + 24 * bool(self.document.rival)
+        )
         self.panes.want_side_width(max(for_odds, lists.width_for(lists.wanted_columns) + 22))
 
     def _adopt(self, profile: Profile) -> None:

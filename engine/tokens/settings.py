@@ -14,7 +14,7 @@ from engine.text.phrases import did_you_mean, listed, quoted
 from engine.tokens.boards.board import Board, Region
 from engine.tokens.boards.board_csv import usa_board
 from engine.tokens.boards.naming import MAX_NAME_LENGTH
-from engine.tokens.boards.states import is_usa
+from engine.tokens.boards.states import RegionNames, is_usa
 from engine.tokens.boards.token_types import (
     MAX_TOKENS,
     MAX_TYPES,
@@ -195,6 +195,8 @@ def _type_problems(settings: TokenSettings) -> Iterator[str]:
 
 def _fault(settings: TokenSettings, given: TokenRange) -> str:
     if given.region not in settings.board.by_code:
+        if (code := RegionNames(settings.board.regions).find(given.region)) in settings.board.by_code:
+            return f"A range takes a code. Write {code} for {quoted(given.region)}."
         return f"{quoted(given.region)} has no spaces on this board, so it cannot have a range. Leave it out."
     if given.token is not None and settings.kind_of(given) is None:
         names = [each.noun.many for each in settings.types]

@@ -26,6 +26,7 @@ from engine.tokens.formats.setup_code import setup_code
 
 # The board comes first: on a short screen, the empty states shrink to their codes.
 _KEPT_FOR_THE_BOARD = 340
+_LONGEST_CODE = 52
 _MOST_OF_NOTES = 180
 _BLANK = "Press Generate to deal the tokens."
 
@@ -140,8 +141,9 @@ class DealPane(QObject):
         self.spread.setText(spread_line(dealt))
         self.spread.setVisible(bool(dealt.spread))
         self.caption.setText(describe_settings(dealt.settings))
-        seed, code = cut_short(shown_seed(dealt.seed), 60), cut_short(setup_code(dealt), 80)
-        self.origin.setText(f"Seed {seed}  ·  Set-up code {code}")
+        seed, code = cut_short(shown_seed(dealt.seed), 60), setup_code(dealt)
+        shown_code = f"Set-up code {code}" if len(code) <= _LONGEST_CODE else "Copy code gives its long set-up code"
+        self.origin.setText(f"Seed {seed}  ·  {shown_code}")
         self.legend.show_entries(board_legend(dealt.settings.board, dealt.settings.types))
         self.notes.say(" ".join(filter(None, (shown.layout.note, *dealt.notes[:2]))))
         empty = [dealt.settings.board.by_code[code] for code in dealt.empty]

@@ -94,7 +94,7 @@ class GroupsPage(QWidget):
             if place < len(groups):
                 line.show_group(game, groups[place], colours[groups[place]])
         self._advice.setText(
-            f"Tokens are shared out evenly among the {words.group.many}. To make one, type its name in the column "
-            f"{quoted(capitalised(words.group.many))} of the table."
+            f"Balanced Random shares tokens evenly among the {words.group.many}. To make one, type its name in "
+            f"the column {quoted(capitalised(words.group.many))} of the table."
             + ("" if groups else " A game also works without any.")
         )

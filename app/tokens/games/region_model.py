@@ -111,7 +111,7 @@ class RegionModel(QAbstractTableModel):
             "A short name for lists and files. Leave it empty to have one made up.",
             f"What the {region} is called",
             f"How many tokens the {region} has room for",
-            f"Tokens are shared out evenly among the {groups}. Join up to three with +, or leave it empty.",
+            f"Balanced Random shares tokens evenly among the {groups}. Join up to three with +, or leave it empty.",
             f"Click to show this {region} in a colour of its own",
             f"Gives this {region} a checkbox on the Tokens tab, which limits it to one token of each type",
         )[column]

@@ -89,7 +89,7 @@ class ComparisonMaps(QFrame):
         most = max(*first.values(), *second.values()) or 1  # One scale for both
         for view, means in ((self.first, first), (self.second, second)):
             colours = {code: shade(token.colour, mean / most) for code, mean in means.items()}
-            fill(view, colours, {code: short_figure(mean) for code, mean in means.items()})
+            fill(view, colours, {})  # At this size, figures could not be read.
         widest = max(map(abs, changes.values()))
         fill(
             self.difference,

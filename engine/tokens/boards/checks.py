@@ -92,7 +92,10 @@ def _region_mistakes(placed: Sequence[tuple[int, Region]], words: Words) -> Iter
         for column, key in (("code", squash(code)), ("name", lookup_key(name))):
             earlier, earlier_row = first_use.setdefault(key, (name, row))
             if earlier_row != row and not faults[column]:
-                faults[column] = already_used(earlier, earlier_row, column)
+                is_its_name = key == lookup_key(earlier)
+                clash = "name" if is_its_name else "code"
+                same = clash == column or key == squash(code) == lookup_key(name)
+                faults[column] = already_used(earlier, earlier_row, column if same else f"{column} as its {clash}")
         yield from (Mistake(REGION, row, column, fault) for column, fault in faults.items() if fault)
 
 

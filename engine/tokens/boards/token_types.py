@@ -24,6 +24,8 @@ class Noun:
         """A guess, for when only one form was typed. A word such as "treasure" serves as both."""
         if many.endswith("ies") and len(many) > len("pies"):
             return cls(many[:-3] + "y", many)
+        if many.endswith(("lves", "arves", "ieves")):
+            return cls(many[:-3] + "f", many)
         if many.endswith(("sses", "shes", "ches", "xes")):
             return cls(many[:-2], many)
         return cls(many if many.endswith(("ss", "us")) else many.removesuffix("s") or many, many)

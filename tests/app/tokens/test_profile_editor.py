@@ -65,11 +65,12 @@ def test_saving_keeps_the_weights_of_a_type_that_the_game_lacks(player, folders)
     assert weights(load_profile("Beds", HOTELS), HOTELS) == expected
 
 
-def test_four_types_fit_a_laptop_screen(launch, monkeypatch):
+def test_four_types_fit_a_laptop_screen(launch):
     four = replace(USA, types=tuple(replace(each, count=1) for each in FOUR.types))
-    monkeypatch.setattr("app.tokens.document.sources.usa_board", lambda: four)
     player = launch(size=(1366, 700))
     player.act("tokens_tab")
+    player.tokens.document.use_game(four)
+    player.settle()
     player.act("profiles")
     player.dialog.resize(1300, 690)
     player.settle()

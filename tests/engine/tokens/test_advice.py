@@ -39,20 +39,20 @@ def refused(settings):
         ),
         (
             TokenSettings(RANDOM, 2, 2, ranges=[TokenRange(code, 2, 3, "mansion") for code in ("CA", "TX")]),
-            "The ranges “CA 2 to 3 mansions” and “TX 2 to 3 mansions” cannot all be met. "
+            "The ranges “2 to 3 mansions in CA” and “2 to 3 mansions in TX” cannot all be met. "
             "That takes at least 4 mansions, not 2.",
             [
                 "Allow at most 3 mansions in CA",
-                "Lift “CA 2 to 3 mansions”",
-                "Lift “TX 2 to 3 mansions”",
+                "Lift “2 to 3 mansions in CA”",
+                "Lift “2 to 3 mansions in TX”",
                 "Deal 4 mansions and 2 mobile homes",
             ],
         ),
         (
             TokenSettings(RANDOM, limits={"CA"}, ranges=[TokenRange("CA", 2, 2, "mansions")]),
-            "The range “CA exactly 2 mansions” cannot be met. "
+            "The range “exactly 2 mansions in CA” cannot be met. "
             "California has room for only 1 mansion, because of the limit on CA.",
-            ["Allow 1 to 2 mansions in CA", "Lift “CA exactly 2 mansions”", "Lift the limit on CA"],
+            ["Allow 1 to 2 mansions in CA", "Lift “exactly 2 mansions in CA”", "Lift the limit on CA"],
         ),
         (
             TokenSettings(RANDOM, 60, 60, ranges=[TokenRange("OR", 2, 2)]),

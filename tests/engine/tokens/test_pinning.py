@@ -51,9 +51,8 @@ def test_one_type_is_dealt_again_and_then_the_other():
 def test_the_ranges_in_force_are_described_by_group():
     settings = veto_region(pin_region(redeal_type(SETTINGS, DEALT, 0), DEALT, "CA"), DEALT.empty[0])
     settings = set_range(settings, TokenRange("OH", 1, 3, "mansions"))
-    assert describe_ranges(settings) == (
-        f"CA pinned; no tokens in {DEALT.empty[0]}; mobile homes kept; OH 1 to 3 mansions"
-    )
+    labels = ["CA pinned", f"no tokens in {DEALT.empty[0]}", "mobile homes kept", "1 to 3 mansions in OH"]
+    assert [group.label for group in range_groups(settings)] == labels
     for group in range_groups(settings):
         settings = without_ranges(settings, group.ranges)
     assert settings == SETTINGS
@@ -64,7 +63,7 @@ def test_long_lists_are_cut_short():
     codes = sorted(SETTINGS.board.by_code)
     vetoes, minimums = ([TokenRange(code, n, n) for code in codes] for n in (0, 1))
     assert describe_ranges(replace(SETTINGS, ranges=vetoes)) == "no tokens in AL, AR, AZ, CA or 45 more"
-    assert describe_ranges(replace(SETTINGS, ranges=minimums), 2) == "AL exactly 1 token; 48 more"
+    assert describe_ranges(replace(SETTINGS, ranges=minimums)) == "rules for 49 states"
 
 
 def test_unlike_vetoes_all_that_it_can_and_keeps_the_users_ranges():

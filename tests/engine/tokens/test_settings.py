@@ -5,9 +5,10 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from engine import GroundplanError, TokenRange, TokenSettings, deal_tokens, load_profile, token_odds
+from engine import GroundplanError, TokenRange, TokenSettings, deal_tokens, load_board, load_profile, token_odds
 from engine.tokens.boards.board_csv import usa_board
 from engine.tokens.boards.token_types import Noun, TokenType
+from engine.tokens.formats.reports import deal_text
 
 BALANCED = load_profile("Balanced Random")
 HUNT = replace(usa_board(), types=(TokenType(Noun("Monster", "Monsters"), "#000000", "skull", 4),))
@@ -33,6 +34,7 @@ def test_a_game_brings_its_own_types_and_counts():
         ({"tokens": dict.fromkeys("abc", 1)}, "5 token types"),
         ({"tokens": {"": 1}}, "cannot name a token type"),
         ({"ranges": [TokenRange("AK", 0, 1)]}, "no spaces on this board"),
+        ({"ranges": [TokenRange("Florida", 0, 1)]}, "Write FL"),
         ({"ranges": [TokenRange("FL", 2, 1)]}, "smaller number first"),
         ({"ranges": [TokenRange("FL", -1, 1)]}, "whole numbers"),
         ({"ranges": [TokenRange("FL", 0, 1, "mansons")]}, "Did you mean “mansions”"),
@@ -54,3 +56,16 @@ def test_three_types_of_six():
     odds = token_odds(TokenSettings(BALANCED, 6, 6, tokens={"hotels": 6}))
     for means in odds.means:
         assert (means["CA"], means["OR"]) == pytest.approx((0.828585, 0.035103), abs=1e-6)
+
+
+@pytest.mark.parametrize(("many", "one"), [("Wolves", "Wolf"), ("caves", "cave"), ("foxes", "fox"), ("spies", "spy")])
+def test_a_singular_is_guessed(many, one):
+    assert Noun.of_plural(many).one == one
+
+
+def test_another_games_regions_are_called_by_name():
+    isle = load_board("Treasure Isle")
+    ranges = [TokenRange("MINE", 0, 0)]
+    text = deal_text(deal_tokens(TokenSettings(load_profile(), limits={"OAKS"}, board=isle, ranges=ranges)))
+    assert "Elder Oaks limited to 1 of each, no tokens in Old Tin Mine" in text
+    assert not any(code in text.split("Seed")[0] for code in isle.by_code)

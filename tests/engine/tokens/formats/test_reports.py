@@ -31,19 +31,19 @@ def rows(text):
 
 def test_a_deal_as_text_has_the_games_words_its_spread_and_its_ranges():
     assert reports.deal_text(DEALT).split("\n\n") == [
-        "Plain: 3 oro, 2 dragones and 1 NPC ship, ranges in A and DE, board Islas ñ, 1 reino together\n"
+        "Plain: 3 oro, 2 dragones and 1 NPC ship, rules for 2 islas, board Islas ñ, all in 1 reino\n"
         "Reinos for oro: Norte\nReinos for dragones: Norte\nReinos for NPC ships: Norte",
         "Oro tokens (3)\n- <b>Bahía</b>: 1\n- Álamo: 2",
         "Dragón tokens (2)\n- <b>Bahía</b>: 2",
         "NPC ship tokens (1)\n- Álamo: 1",
-        "Islas left empty: C, DE",
-        "Ranges\n- 1 to 3 tokens: A\n- No dragones: A, DE",
+        "Islas left empty: =Cabo: 2, Delta",
+        "Ranges\n- 1 to 3 tokens: Álamo\n- No dragones: Álamo, Delta",
         f"Seed: 7\nSet-up code: {setup_code(DEALT)}",
     ]
 
 
 @pytest.mark.parametrize(
-    ("codes", "words"), [(["OH"], "1 to 3 mansions in OH"), (list(usa_board().by_code), "ranges in 49 states")]
+    ("codes", "words"), [(["OH"], "1 to 3 mansions in OH"), (list(usa_board().by_code), "rules for 49 states")]
 )
 def test_the_description_stays_one_short_line(codes, words):
     settings = TokenSettings(PLAIN, ranges=[TokenRange(code, 1, 3, "mansions") for code in codes])
