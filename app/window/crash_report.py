@@ -1,7 +1,6 @@
 """An unexpected error goes to the log and to a dialog, and the app goes on."""
 
 import logging
-import platform
 import sys
 import traceback
 from contextlib import closing, suppress
@@ -57,6 +56,8 @@ class CrashReporter(QObject):
         logging.getLogger().removeHandler(self._handler)
 
     def _catch(self, kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
+        import platform
+
         versions = (
             f"Groundplan {__version__}, Qt {qt_version}, Python {platform.python_version()}, {platform.platform()}"
         )

@@ -5,6 +5,7 @@ import gc
 import os
 import sys
 from collections.abc import Sequence
+from importlib import import_module
 from pathlib import Path
 
 from app.qt_libraries import has_display, install_command, missing_libraries_message
@@ -26,6 +27,9 @@ def open_window(paths: Sequence[Path], *, is_check: bool = False) -> int:
     # Groundplan multiplies no matrices, and numpy would start a thread for each core to do so.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     gc.disable()  # until the window is up: loading makes many objects and no garbage
+    # Ahead of their users: deep in a chain of imports, Python 3.11 maps and unmaps its stack a thousand times.
+    for library in ("numpy", "tomllib"):
+        import_module(library)
     from app.window.application import run_application
 
     if not needs_x:
