@@ -11,7 +11,7 @@ from tests.benchmarks.figure import Figure
 from tests.benchmarks.version_1 import version_1
 from tests.support import ROOT
 
-PAIRS = 31
+PAIRS = 51
 
 
 def launch(root, bytecode):
