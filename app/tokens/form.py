@@ -9,6 +9,7 @@ from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QCheckBox, QFrame, QMenu, QSizePolicy, QWidget
 
 from app.tokens.document.deal_document import DealDocument
+from app.tokens.document.game_choice import GameChoice
 from app.tokens.document.sources import Loaded
 from app.tokens.editors.other_boards import OtherBoardsNote
 from app.tokens.night.panel import NightPanel
@@ -206,7 +207,7 @@ class TokenForm(QFrame):
         if not isinstance(loaded.game, Board):
             self.own_game.say("")
         elif today:
-            use = partial(self._document.use_game, today.path or today.name)
+            use = partial(GameChoice(self._document).use, today.path or today.name)
             self.own_game.say(f"{words} It has changed since.", "Use today’s game", use)
         else:
             self.own_game.say(f"{words} To have it among your games, edit it and save it.")

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QMenu
 
 from app.exporting import ExportFormat
 from app.tokens.document.deal_document import DealDocument
+from app.tokens.document.game_choice import GameChoice
 from app.widgets.controls import plain_caption
 from app.widgets.dialogs import tell
 from app.widgets.tab import DocumentTab
@@ -26,6 +27,7 @@ class GameMenu(QMenu):
     def __init__(self, tab: DocumentTab[DealDocument]) -> None:
         super().__init__(tab)
         self._tab, self._document = tab, tab.document
+        self._choice = GameChoice(tab.document)
         self.aboutToShow.connect(self._fill)
 
     def open_file(self, path: Path) -> None:
@@ -34,9 +36,9 @@ class GameMenu(QMenu):
 
         def open_as(is_game: bool) -> None:
             if is_game:
-                document.add_game("Opening the game", lambda _: read_game(path))
+                self._choice.add("Opening the game", lambda _: read_game(path))
             else:
-                document.use_game(path)
+                self._choice.use(path)
 
         document.services.jobs.start("", lambda _: is_game_file(path), open_as)
 
@@ -51,7 +53,7 @@ class GameMenu(QMenu):
     def _edit(self, game: Board | None, path: Path | None, picture: Path | None = None) -> None:
         from app.tokens.games.editor import GameEditor
 
-        GameEditor(self._tab, self._tab.context, game, path, picture).saved.connect(self._document.play_game)
+        GameEditor(self._tab, self._tab.context, game, path, picture).saved.connect(self._choice.play)
 
     def _fill(self) -> None:
         self.clear()
@@ -61,7 +63,7 @@ class GameMenu(QMenu):
         own = None
         for entry in loaded.games.entries:
             source = entry.path or entry.name
-            action = self.addAction(plain_caption(entry.name), partial(document.use_game, source))
+            action = self.addAction(plain_caption(entry.name), partial(self._choice.use, source))
             action.setCheckable(True)
             action.setChecked(source == loaded.game)
             own = entry.path if source == loaded.game else own
@@ -79,4 +81,4 @@ class GameMenu(QMenu):
 
     def _ask_to_delete(self, name: str, path: Path) -> None:
         words = "Its file cannot be brought back. Saved set-ups have their own copy of it, and still open."
-        tell(self._tab, f"Delete {quoted(name)}?", words, [("Delete", partial(self._document.delete_game, path))])
+        tell(self._tab, f"Delete {quoted(name)}?", words, [("Delete", partial(self._choice.delete, path))])

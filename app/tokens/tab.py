@@ -13,6 +13,7 @@ from app.services.jobs import do_nothing
 from app.tokens.deal.pane import DealPane
 from app.tokens.deal.presenter import present
 from app.tokens.document.deal_document import DealDocument
+from app.tokens.document.game_choice import GameChoice
 from app.tokens.document.game_night import GameNight
 from app.tokens.editors.column_question import ask_columns
 from app.tokens.editors.profile_editor import ProfileEditor
@@ -86,7 +87,7 @@ class TokensTab(DocumentTab[DealDocument]):
         return {
             "dealt board": self.document.open_export,
             "profile": self.document.import_profile,
-            "board": self.document.open_table,
+            "board": GameChoice(self.document).open_table,
             "game": self.games.open_file,
             "picture of a board": self.games.new_game,
         }

@@ -6,6 +6,7 @@ from functools import partial
 from PySide6.QtCore import QBuffer
 
 from app.tokens.document.deal_document import DealDocument
+from app.tokens.document.game_choice import GameChoice
 from app.zones.document.map_document import MapDocument
 from app.zones.export.raster import map_raster
 from app.zones.export.request import LAND, MapExport, MapOptions
@@ -24,7 +25,7 @@ _JPEG_QUALITY = 90
 def hand_over(maps: MapDocument, deals: DealDocument) -> None:
     def start() -> None:
         if shown := maps.result:
-            deals.add_game("Making a board of the map", partial(map_as_board, shown.zone_map))
+            GameChoice(deals).add("Making a board of the map", partial(map_as_board, shown.zone_map))
 
     maps.typing_wanted.emit()
     maps.edits.then(start)

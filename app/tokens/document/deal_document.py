@@ -1,6 +1,6 @@
 """The Tokens tab's document: the request, the deal on screen with its ticks, and the odds."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -8,7 +8,6 @@ from pathlib import Path
 from PySide6.QtCore import Signal
 
 from app.services.document import Document, Step
-from app.services.jobs import do_nothing
 from app.services.library import library_of_setups
 from app.services.services import KEEPING, Services
 from app.tokens.document.odds_counter import OddsCounter
@@ -21,16 +20,16 @@ from engine.files.writing import delete_file
 from engine.progress import Progress
 from engine.storage.labels import SetupEntry
 from engine.text.codes import TOKEN_CODE, CodeReader
-from engine.text.phrases import counted, quoted
+from engine.text.phrases import quoted
 from engine.tokens.boards.board import Board
-from engine.tokens.boards.games import USA, user_games
-from engine.tokens.boards.shelf import GameSource, add_game, source_of
+from engine.tokens.boards.games import user_games
+from engine.tokens.boards.shelf import source_of
 from engine.tokens.deal import deal_tokens
 from engine.tokens.formats.comparison import OddsComparison
 from engine.tokens.formats.deal_file import read_deal_code
 from engine.tokens.formats.setup_code import read_setup_code
-from engine.tokens.profiles.importing import Imported, is_weights_file
-from engine.tokens.profiles.library import DEFAULT_PROFILE, load_library
+from engine.tokens.profiles.importing import Imported
+from engine.tokens.profiles.library import load_library
 from engine.tokens.profiles.profile import Profile
 from engine.tokens.settings import TokenSettings
 
@@ -51,7 +50,7 @@ class DealDocument(Document[Request, ShownDeal]):
         self._file = services.desk.folder / "tokens.deal"
         self._on_desk: tuple[ShownDeal, Filing] | None = None
         self.sources.changed.connect(self._announce)
-        self.sources.board_edited.connect(self._deal_on_new_board)
+        self.sources.board_edited.connect(self.deal_on_new_board)
         for part in (self.odds, self.rival_odds, self.library):
             part.changed.connect(self.changed)
         self.edits.run("Bringing back the last board", self._read_last_deal, self._resume, self._fail_to_resume)
@@ -107,47 +106,6 @@ class DealDocument(Document[Request, ShownDeal]):
         if not self.shows_odds:
             self.generate()
 
-    def use_game(self, game: GameSource) -> None:
-        self._load_game("Loading the game", lambda _: game.absolute() if isinstance(game, Path) else game)
-
-    def add_game(self, title: str, make: Callable[[Progress], Board]) -> None:
-        """Put a game among the user's own, and deal it."""
-        self._load_game(title, lambda progress: add_game(make(progress), self.sources.games_folder), deals=True)
-
-    def play_game(self, path: Path) -> None:
-        self._load_game("Loading the game", lambda _: path, deals=True)
-
-    def delete_game(self, path: Path) -> None:
-        def delete(_: Progress) -> GameSource:
-            delete_file(path)
-            return USA
-
-        self._load_game("Deleting the game", delete)
-
-    def _load_game(self, title: str, find: Callable[[Progress], GameSource], *, deals: bool = False) -> None:
-        def report() -> None:
-            if (loaded := self.sources.current) and self.form.profile not in loaded.offered_profiles():
-                self.edit_form(replace(self.form, profile=DEFAULT_PROFILE, difference=None), "game")
-            if settings := self.settings:
-                board = settings.board
-                facts = f"{counted(board.spaces, 'space')} and {board.words.group.counted(len(board.storms))}"
-                self.services.say(f"Loaded {board.name}: {facts}.")
-            if deals:
-                self.generate()
-            else:
-                self._deal_on_new_board()
-
-        def adopt(game: GameSource, board: Board) -> None:
-            old, is_same = self.sources.loaded.board if self.sources.loaded else board, game == self.form.game
-            self.typos, self.rival = [], self.rival if old.types == board.types else ""
-            self.edit_form(self.form.moved(old, board, game), "game")
-            if is_same:  # Its file may be newer than what is loaded.
-                self.sources.change("", do_nothing, lambda _: report())
-            else:
-                self.sources.when_current(report)
-
-        self.sources.fetch_game(title, find, adopt)
-
     def import_profile(self, path: Path) -> None:
         def choose(imported: Imported) -> None:
             self.choose_profile(imported.profile.name)
@@ -155,19 +113,11 @@ class DealDocument(Document[Request, ShownDeal]):
 
         self.sources.import_profile(path, choose, self.columns_asked.emit)
 
-    def open_table(self, path: Path) -> None:
-        """A CSV file holds a board, or the weights of a profile."""
-
-        def open_as(is_weights: bool) -> None:
-            (self.import_profile if is_weights else self.use_game)(path)
-
-        self.sources.change("Opening", partial(is_weights_file, path), open_as)
-
     def restore_defaults(self) -> None:
         self.typos = []
         self.keep_seed(False)
         self.edit_form(Request())
-        self.sources.when_current(self._deal_on_new_board)
+        self.sources.when_current(self.deal_on_new_board)
 
     def show_odds(self, shows_odds: bool) -> None:
         self.shows_odds = shows_odds
@@ -228,7 +178,7 @@ class DealDocument(Document[Request, ShownDeal]):
         self.services.jobs.failed.emit("Bringing back the last board", error)
         self._resume(None)
 
-    def _deal_on_new_board(self) -> None:
+    def deal_on_new_board(self) -> None:
         """The picture follows a designer's board. Players who have begun to lay pieces keep their deal."""
         shown, settings = self.result, self.settings
         is_busy = self.shows_odds or self.services.jobs.is_busy(self.name)

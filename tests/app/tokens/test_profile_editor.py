@@ -3,6 +3,7 @@ from dataclasses import replace
 import pytest
 from PySide6.QtWidgets import QApplication, QComboBox, QLabel, QLineEdit, QWidget
 
+from app.tokens.document.game_choice import GameChoice
 from app.tokens.editors.column_question import ask_columns
 from app.tokens.editors.profile_fields import ProfileFields
 from engine import load_profile
@@ -69,7 +70,7 @@ def test_four_types_fit_a_laptop_screen(launch):
     four = replace(USA, types=tuple(replace(each, count=1) for each in FOUR.types))
     player = launch(size=(1366, 700))
     player.act("tokens_tab")
-    player.tokens.document.use_game(four)
+    GameChoice(player.tokens.document).use(four)
     player.settle()
     player.act("profiles")
     player.dialog.resize(1300, 690)

@@ -1,0 +1,73 @@
+"""Puts another game in the form: a built-in one, a file, or one that has just been made."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from app.services.jobs import do_nothing
+from app.tokens.document.deal_document import DealDocument
+from engine.files.writing import delete_file
+from engine.progress import Progress
+from engine.text.phrases import counted
+from engine.tokens.boards.board import Board
+from engine.tokens.boards.games import USA
+from engine.tokens.boards.shelf import GameSource, add_game
+from engine.tokens.profiles.importing import is_weights_file
+from engine.tokens.profiles.library import DEFAULT_PROFILE
+
+
+class GameChoice:
+    def __init__(self, document: DealDocument) -> None:
+        self._document, self._sources = document, document.sources
+
+    def use(self, game: GameSource) -> None:
+        self._load("Loading the game", lambda _: game.absolute() if isinstance(game, Path) else game)
+
+    def add(self, title: str, make: Callable[[Progress], Board]) -> None:
+        """Put a game among the user's own, and deal it."""
+        self._load(title, lambda progress: add_game(make(progress), self._sources.games_folder), deals=True)
+
+    def play(self, path: Path) -> None:
+        self._load("Loading the game", lambda _: path, deals=True)
+
+    def delete(self, path: Path) -> None:
+        def delete(_: Progress) -> GameSource:
+            delete_file(path)
+            return USA
+
+        self._load("Deleting the game", delete)
+
+    def open_table(self, path: Path) -> None:
+        """A CSV file holds a board, or the weights of a profile."""
+
+        def open_as(is_weights: bool) -> None:
+            (self._document.import_profile if is_weights else self.use)(path)
+
+        self._sources.change("Opening", partial(is_weights_file, path), open_as)
+
+    def _load(self, title: str, find: Callable[[Progress], GameSource], *, deals: bool = False) -> None:
+        document = self._document
+
+        def report() -> None:
+            if (loaded := self._sources.current) and document.form.profile not in loaded.offered_profiles():
+                document.edit_form(replace(document.form, profile=DEFAULT_PROFILE, difference=None), "game")
+            if settings := document.settings:
+                board = settings.board
+                facts = f"{counted(board.spaces, 'space')} and {board.words.group.counted(len(board.storms))}"
+                document.services.say(f"Loaded {board.name}: {facts}.")
+            if deals:
+                document.generate()
+            else:
+                document.deal_on_new_board()
+
+        def adopt(game: GameSource, board: Board) -> None:
+            old, is_same = self._sources.loaded.board if self._sources.loaded else board, game == document.form.game
+            document.typos, document.rival = [], document.rival if old.types == board.types else ""
+            document.edit_form(document.form.moved(old, board, game), "game")
+            if is_same:  # Its file may be newer than what is loaded.
+                self._sources.change("", do_nothing, lambda _: report())
+            else:
+                self._sources.when_current(report)
+
+        self._sources.fetch_game(title, find, adopt)
