@@ -9,6 +9,7 @@ from typing import Any
 from PySide6.QtWidgets import QStackedWidget
 
 from app.exporting import ExportFormat
+from app.painting.pages import Pages
 from app.services.jobs import do_nothing
 from app.tokens.deal.pane import DealPane
 from app.tokens.deal.presenter import present
@@ -132,29 +133,29 @@ class TokensTab(DocumentTab[DealDocument]):
         return COMPARISON_FORMATS if self.document.comparison else ODDS_FORMATS
 
     def export(self, export_format: ExportFormat[Any], *, is_print: bool = False) -> None:
-        if self.document.shows_odds:
-            if odds := self.document.odds.odds:
-                self.write_file(export_format, self.document.comparison or odds, f"{odds.settings.profile.name} odds")
-        elif shown := self.document.result:
-            dealt, entry = shown.dealt, self.document.saved_entry
-            export = (
-                DealExport(dealt, None, entry.name, shown.filing.notes, saved_on(entry)) if entry else DealExport(dealt)
-            )
+        if not self.document.shows_odds:
+            self._export_deal(export_format, is_print=is_print)
+        elif odds := self.document.odds.odds:
+            self.write_file(export_format, self.document.comparison or odds, f"{odds.settings.profile.name} odds")
 
-            def write(paper: str | None) -> None:
-                self.write_file(
-                    export_format,
-                    replace(export, paper=paper),
-                    export.name or f"{dealt.settings.profile.name} {dealt.seed}",
-                )
+    def _export_deal(self, export_format: ExportFormat[DealExport], *, is_print: bool) -> None:
+        if not (shown := self.document.result):
+            return
+        export, file_name = DealExport(shown.dealt), f"{shown.dealt.settings.profile.name} {shown.seed}"
+        if entry := self.document.saved_entry:
+            export = replace(export, name=entry.name, notes=shown.filing.notes, date=saved_on(entry))
+            file_name = entry.name
 
-            if export_format.has_pages:
-                dialog = PrintDialog(
-                    self, self.context, lambda paper: partial(sheet_pages, replace(export, paper=paper)), write
-                )
-                dialog.open_for(is_export=not is_print)
-            else:
-                write(None)
+        def write(paper: str | None) -> None:
+            self.write_file(export_format, replace(export, paper=paper), file_name)
+
+        def plan(paper: str) -> Callable[[], Pages]:
+            return partial(sheet_pages, replace(export, paper=paper))
+
+        if export_format.has_pages:
+            PrintDialog(self, self.context, plan, write).open_for(is_export=not is_print)
+        else:
+            write(None)
 
     def _make_region_menu(self) -> RegionMenu:
         menu, pane = RegionMenu(self, self.document, self.night), self.deal_pane
@@ -182,11 +183,8 @@ class TokensTab(DocumentTab[DealDocument]):
         if self.document.shows_odds != (self.views.currentIndex() == _ODDS_VIEW):
             self.views.setCurrentIndex(_ODDS_VIEW if self.document.shows_odds else _DEAL_VIEW)
         lists = self.deal_pane.lists
-        for_odds = (
-            self.fontMetrics().horizontalAdvance("District of Columbia00.000At least 1")
-            + 70
-            + 24 * bool(self.document.rival)
-        )
+        figures = "0.0000.000+0.000000" if self.document.rival else "00.000At least 1"
+        for_odds = self.fontMetrics().horizontalAdvance(f"District of Columbia{figures}") + 70
         self.panes.want_side_width(max(for_odds, lists.width_for(lists.wanted_columns) + 22))
 
     def _adopt(self, profile: Profile) -> None:
