@@ -45,7 +45,10 @@ def region_csv(board: Board, columns: Sequence[Column]) -> str:
     # The mark makes Excel read the file as UTF-8.
     text = io.StringIO("\ufeff")
     text.seek(1)
-    rows: list[list[object]] = [["code", "name", board.words.group.many, "spaces", *(each.title for each in columns)]]
+    titles = ["code", "name", board.words.group.many, "spaces"]
+    for each in columns:  # A token type may be called "spaces".
+        titles.append(f"{each.title} (tokens)" if each.title in titles else each.title)
+    rows: list[list[object]] = [[*titles]]
     for region in board.regions:
         values = (each.values.get(region.code, 0) for each in columns)
         rows.append([region.code, region.name, "+".join(region.storms), region.spaces, *values])

@@ -117,3 +117,8 @@ def test_no_export_of_odds_is_taken_for_a_deal(text, tmp_path):
     (path := tmp_path / "odds.txt").write_text(text, encoding="utf-8", newline="")
     with pytest.raises(GroundplanError, match="an export of the odds"):
         read_deal_code(path)
+
+
+def test_a_type_named_as_a_column_does_not_repeat_its_title():
+    header = rows(reports.deal_csv(deal_tokens(TokenSettings(PLAIN, tokens={"spaces": 1}))))[0]
+    assert header[3:] == ["spaces", "mansions", "mobile_homes", "spaces (tokens)"]
