@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtGui import QImage, QPageLayout
-from PySide6.QtPrintSupport import QPrintDialog, QPrinter
+from PySide6.QtPrintSupport import QPrintDialog, QPrinter, QPrinterInfo
 from PySide6.QtWidgets import QWidget
 
 from app.exporting import PAPERS
@@ -99,11 +99,17 @@ class PrintDialog(Dialog):
 
     def _choose_printer(self) -> None:
         if self._pages:
-            print_pages(self, self._context, self._pages)
+            print_pages(self, self._context, self._pages, self._go[1].click)
 
 
-def print_pages(dialog: Dialog, context: Context, pages: Pages, queue: str | None = None) -> None:
+def print_pages(
+    dialog: Dialog, context: Context, pages: Pages, save_pdf: Callable[[], object], queue: str | None = None
+) -> None:
     """Asks for a printer, and closes the dialog once the printing has begun."""
+    if not QPrinterInfo.availablePrinterNames():  # Windows would then show no dialog at all.
+        words = "This computer has no printer set up. Save the pages as a PDF, and print that anywhere."
+        tell(dialog, "There is no printer", words, [("Save PDF…", save_pdf)])
+        return
     printer = QPrinter(QPrinter.PrinterMode.HighResolution)
     printer.setResolution(DOTS_AN_INCH)
     printer.setPageSize(page_size(pages.paper))

@@ -172,4 +172,4 @@ class ExportDialog(Dialog):
     def _choose_printer(self) -> None:
         if self._outcome and self._outcome.pages:
             # It waits for any preview that is still painting these pages.
-            print_pages(self, self._context, self._outcome.pages, queue=_PREVIEWS)
+            print_pages(self, self._context, self._outcome.pages, self._save.click, queue=_PREVIEWS)
