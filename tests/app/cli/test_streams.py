@@ -1,5 +1,6 @@
 """Closed streams and Ctrl-C, in real processes."""
 
+import io
 import json
 import os
 import signal
@@ -8,6 +9,7 @@ import sys
 
 import pytest
 
+from app.cli.streams import prepare_streams, write_result
 from tests.support import ROOT, python_command, run_python
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX descriptors and signals")
@@ -94,3 +96,15 @@ AS_ENTRY_POINT = "from app.main import main; sys.exit(main())"
 def test_ctrl_c_while_loading_shows_no_traceback(start, module, line, tmp_path):
     done = run_python("-c", CTRL_C_AT_IMPORT.format(module=module, start=start), *line.split(), cwd=tmp_path)
     assert (done.returncode, done.stderr) == (128 + signal.SIGINT, "")
+
+
+def test_on_windows_redirected_text_is_utf_8(monkeypatch):
+    redirected = io.TextIOWrapper(io.BytesIO(), "cp1252")
+    with monkeypatch.context() as patch:
+        patch.delenv("PYTHONIOENCODING", raising=False)
+        patch.setattr(sys, "platform", "win32")
+        for name in ("stdout", "stderr"):
+            patch.setattr(sys, name, redirected)
+        prepare_streams()
+        write_result(["Łódź’s"])
+    assert redirected.buffer.getvalue() == "Łódź’s".encode()
