@@ -59,3 +59,18 @@ def missing_libraries_message(command: list[str]) -> str:
 def has_display() -> bool:
     names = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
     return sys.platform != "linux" or any(os.environ.get(name) for name in names)
+
+
+def forget_stale_wayland() -> None:
+    """A terminal can outlive its compositor, and Qt aborts on a display that is gone."""
+    if not (name := os.environ.get("WAYLAND_DISPLAY")):
+        return
+    import socket
+
+    try:
+        with socket.socket(socket.AF_UNIX) as display:
+            display.connect(str(Path(os.environ.get("XDG_RUNTIME_DIR", "/"), name)))
+    except OSError:
+        del os.environ["WAYLAND_DISPLAY"]
+        if os.environ.get("QT_QPA_PLATFORM", "").startswith("wayland"):
+            del os.environ["QT_QPA_PLATFORM"]

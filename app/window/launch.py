@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from importlib import import_module
 from pathlib import Path
 
-from app.qt_libraries import has_display, install_command, missing_libraries_message
+from app.qt_libraries import forget_stale_wayland, has_display, install_command, missing_libraries_message
 from engine.errors import GroundplanError
 
 _NO_DISPLAY = """There is no display here, so the window cannot open. The commands work without one:
@@ -18,6 +18,8 @@ _NO_DISPLAY = """There is no display here, so the window cannot open. The comman
 
 
 def open_window(paths: Sequence[Path], *, is_check: bool = False) -> int:
+    if sys.platform == "linux":
+        forget_stale_wayland()
     platform = os.environ.get("QT_QPA_PLATFORM", "")
     needs_x = sys.platform == "linux" and (platform == "xcb" or not (platform or os.environ.get("WAYLAND_DISPLAY")))
     if not has_display():
