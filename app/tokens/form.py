@@ -30,6 +30,7 @@ from app.widgets.controls import (
 )
 from app.widgets.dialogs import tell
 from app.widgets.fields import Banner, NumberBox, SeedField, typos_in
+from app.widgets.keys import spelled
 from engine.text.phrases import counted, cut_short
 from engine.tokens.boards.board import Board
 from engine.tokens.boards.token_types import MAX_TOKENS, MAX_TYPES, TokenType
@@ -78,7 +79,9 @@ class TokenForm(QFrame):
         self._counts = [CountRow() for _ in range(MAX_TYPES)]
         self._types: tuple[TokenType, ...] = ()
         self.night = night
-        self.generate_button = button("Generate", "Deal a new board (Ctrl+G)", document.generate, "primary")
+        self.generate_button = button(
+            "Generate", f"Deal a new board ({spelled('Ctrl+G')})", document.generate, "primary"
+        )
         self.difference_note, self.problems = Banner("info", stacked=True), Banner("error")
         self.file_problems = Banner("warning", stacked=True)
         self.own_game = Banner("warning", stacked=True)

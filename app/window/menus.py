@@ -4,6 +4,7 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMainWindow
 
 from app.widgets.actions import SEPARATOR, Actions, Entry, Key
+from app.widgets.keys import DELETE_KEYS, FULL_SCREEN_KEY
 from app.window.tabs import TABS
 
 # fmt: off
@@ -44,7 +45,7 @@ MENUS: dict[str, tuple[Entry | None, ...]] = {
         Entry("unlock_all", "U&nlock all zones", "Let every zone be regenerated", ("Ctrl+Shift+L",)),
         Entry("reroll", "Re-r&oll zones", "Grow only the selected zones again", ("Ctrl+Shift+R",)),
         Entry("merge", "&Merge zones", "Make one zone of the selected ones", ("Ctrl+Shift+M",)),
-        Entry("delete", "D&elete zones", "Empty the plots of the selected zones", (Key.Delete,), is_local=True),
+        Entry("delete", "D&elete zones", "Empty the plots of the selected zones", DELETE_KEYS, is_local=True),
         Entry("tidy", "T&idy corners", "Tidy away the plots that hang on to their zone by a corner alone"),
         Entry("pinholes", "&Fill pinholes", "Fill each empty plot that has land on every side", icon="pinholes"),
         Entry("region", "P&in, veto or range…", "Hold the selected part of the board to a number", ("Ctrl+I",)),
@@ -60,7 +61,7 @@ MENUS: dict[str, tuple[Entry | None, ...]] = {
         Entry("fit", "&Fit", "Fit the land in the view; again for the whole map", ("Ctrl+0",), "fit"),
         Entry("patterns", "&Patterns", "Give each zone type a pattern too", icon="patterns", is_checkable=True),
         Entry("replay", "&Replay growth", "Watch the map grow", ("Ctrl+R",), "play", is_checkable=True),
-        Entry("present", "F&ull-screen board", "Show the board large, for the whole table", ("F11",), "full-screen"),
+        Entry("present", "F&ull-screen board", "Show the board large", (FULL_SCREEN_KEY,), "full-screen"),
         SEPARATOR,
         Entry("theme", "&Colours", "Choose light or dark", is_menu=True),
         Entry("cancel", "C&ancel work", "Stop the work in progress", ("Esc",)),

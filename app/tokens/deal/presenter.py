@@ -10,6 +10,7 @@ from app.tokens.document.shown_deal import ShownDeal
 from app.tokens.pictures.legend import board_legend
 from app.widgets.controls import column, label, row
 from app.widgets.dialogs import Dialog
+from app.widgets.keys import FULL_SCREEN_KEY
 from app.widgets.legend import Legend
 from engine.tokens.formats.reports import describe_settings, spread_line
 
@@ -24,7 +25,7 @@ def present(parent: QWidget, deal: ShownDeal) -> None:
     legend.show_entries(board_legend(deal.layout.board, deal.dealt.settings.types))
     spread = label(spread_line(deal.dealt), wrap=True)
     spread.setFont(font)
-    QShortcut(QKeySequence("F11"), dialog, dialog.accept)
+    QShortcut(QKeySequence(FULL_SCREEN_KEY), dialog, dialog.accept)
     top = row(dialog.heading, dialog.stay_button("Leave full screen (Esc)", dialog.accept), grow=dialog.heading)
     dialog.setLayout(column(top, spread, view, legend, margin=16, grow=view))
     spread.setVisible(bool(deal.dealt.spread))

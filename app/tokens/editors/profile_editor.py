@@ -20,6 +20,7 @@ from app.tokens.odds.pane import OddsMap
 from app.widgets.controls import STRETCH, button, column, combo_box, label, panel, row
 from app.widgets.dialogs import Dialog, dropped_files, show_folder, tell
 from app.widgets.fields import Banner
+from app.widgets.keys import spelled
 from app.widgets.tab import Context
 from engine.errors import GroundplanError
 from engine.files.writing import delete_file, write_text
@@ -64,7 +65,9 @@ class ProfileEditor(Dialog):
         self.report = Banner("info")
         self.state = label(role="soft", wrap=True)
         self.delete_button = button("Delete", "Delete this profile’s file", self._ask_to_delete)
-        self.save_button = button("Save", "Write this profile to your profile folder (Ctrl+S)", self._save, "primary")
+        self.save_button = button(
+            "Save", f"Write this profile to your profile folder ({spelled('Ctrl+S')})", self._save, "primary"
+        )
         self.save_button.setShortcut(QKeySequence.StandardKey.Save)
         bar = row(
             self.choice,

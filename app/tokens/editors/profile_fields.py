@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QFormLayout, QLineEdit, QMenu, QPlainTextEdit, QWi
 from app.tokens.editors.weights_table import FIRST_WEIGHT_COLUMN, WeightsTable
 from app.widgets.controls import button, column, combo_box, described, label, plain_caption, row
 from app.widgets.fields import Banner, NumberBox
+from app.widgets.keys import ADDING_KEY, spelled
 from engine.errors import GroundplanError
 from engine.text.names import tidy
 from engine.text.phrases import cut_short, listed
@@ -136,7 +137,9 @@ class ProfileFields(QWidget):
     def show_selection(self) -> None:
         count = len(self.table.selected_keys())
         self._count.setText(
-            f"{self._board.words.region.counted(count)} selected" if count else "or click the map, or Ctrl+click rows"
+            f"{self._board.words.region.counted(count)} selected"
+            if count
+            else f"or click the map, or {ADDING_KEY}+click rows"
         )
         self.set_button.setEnabled(bool(count))
         self.problem.say("")
@@ -170,7 +173,7 @@ class ProfileFields(QWidget):
             self.paste_button,
             "Paste weights",
             f"Paste cells from a spreadsheet: {states} with their weights, "
-            "or numbers from the current cell down (Ctrl+V)",
+            f"or numbers from the current cell down ({spelled('Ctrl+V')})",
         )
         described(self.choose_button, "Select", f"Select all {states}, or those of one {storm.one}")
         described(self.target, "Token to set", f"Which weights of the selected {states} to set")

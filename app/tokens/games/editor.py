@@ -23,6 +23,7 @@ from app.tokens.games.session import Session
 from app.widgets.controls import button, column, icon_button, label, order_tabs, panel, row
 from app.widgets.dialogs import Choice, Dialog, dropped_files, tell
 from app.widgets.fields import Banner
+from app.widgets.keys import spelled
 from app.widgets.tab import Context
 from engine.errors import GroundplanError
 from engine.files.reading import read_text
@@ -64,10 +65,10 @@ class GameEditor(Dialog):
             self.use_picture(picture)
 
     def _lay_out(self) -> None:
-        self.undo_button = icon_button("undo", "Undo", "Undo (Ctrl+Z)", partial(self._step, -1))
-        self.redo_button = icon_button("redo", "Redo", "Redo (Ctrl+Shift+Z)", partial(self._step, 1))
+        self.undo_button = icon_button("undo", "Undo", f"Undo ({spelled('Ctrl+Z')})", partial(self._step, -1))
+        self.redo_button = icon_button("redo", "Redo", f"Redo ({spelled('Ctrl+Shift+Z')})", partial(self._step, 1))
         self.save_button = button(
-            "Save and play", "Keep it among your games, and play it (Ctrl+S)", self._save, "primary"
+            "Save and play", f"Keep it among your games, and play it ({spelled('Ctrl+S')})", self._save, "primary"
         )
         self.save_button.setShortcut(QKeySequence.StandardKey.Save)
         share = button("Share…", "Write the whole game, picture included, to one file to pass on", self._share)

@@ -13,6 +13,7 @@ from app.tokens.games.token_rows import TokenRows
 from app.tokens.games.words_page import WordsPage
 from app.widgets.controls import STRETCH, column, icon_button, label, panel, plain_caption, restyle, row, rule, tab_bar
 from app.widgets.fields import Banner
+from app.widgets.keys import spelled
 from engine.text.phrases import counted, cut_short
 from engine.tokens.boards.mistakes import GAME, GROUP, REGION, TYPE, WORD, Mistake
 from engine.tokens.boards.pasted_regions import TABLE_COLUMNS
@@ -78,7 +79,7 @@ class FormSide(QWidget):
             (
                 "copy",
                 "Paste from a spreadsheet",
-                "Paste a whole table, or a few cells (Ctrl+V)",
+                f"Paste a whole table, or a few cells ({spelled('Ctrl+V')})",
                 table.paste_asked.emit,
             ),
         )

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 from app.tokens.document.deal_document import DealDocument
 from app.tokens.document.game_night import GameNight
 from app.widgets.controls import STRETCH, button, column, icon_button, label, panel, plain_caption, row, rule
+from app.widgets.keys import spelled
 from engine.tokens.boards.token_types import capitalised
 from engine.tokens.range_groups import RangeGroup, range_groups
 from engine.tokens.settings import TokenSettings
@@ -58,7 +59,7 @@ class NightPanel(QWidget):
         self.redeal_button = button("Re-deal", "Deal one token type again, and keep the others", lambda: None)
         self.redeal_button.setMenu(menu := QMenu(self))
         menu.aboutToShow.connect(partial(self._offer_types, menu))
-        self.save_button = button("Save…", "Keep this set-up, with a name and notes (Ctrl+S)", save)
+        self.save_button = button("Save…", f"Keep this set-up, with a name and notes ({spelled('Ctrl+S')})", save)
         tip = "Deal again, with no token where it stood in the newest saved set-up of this game, or else on screen"
         self.unlike_button = button("Not like the last game", tip, night.avoid_last_game)
         self.setLayout(column(rule(), self.hint, row(self.redeal_button, self.save_button), self.unlike_button))

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 from app.services.library import Library
 from app.widgets.controls import column, described, label, menu_button, row
 from app.widgets.fields import Banner
+from app.widgets.keys import DELETE_KEYS
 from app.widgets.library.entry_list import Caption, EntryList
 from engine.storage.labels import AnyEntry
 from engine.text.names import search_key
@@ -39,7 +40,7 @@ class SavedPanel(QWidget, Generic[E]):
         self.list.add_command("Rename", ["F2"], lambda: self.list.edit(self.list.currentIndex()))
         for text, run in commands:
             self.list.add_command(text, [], partial(self._run_on_selected, run))
-        self.list.add_command("Delete", ["Del"], lambda: library.delete(self.list.selected()))
+        self.list.add_command("Delete", DELETE_KEYS, lambda: library.delete(self.list.selected()))
         self.list.menu.addSeparator()
         self.hint, self.problem, self.undo = label(role="soft", wrap=True), Banner("error"), Banner("info")
         self.hint.setAlignment(Qt.AlignmentFlag.AlignCenter)

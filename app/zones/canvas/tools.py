@@ -7,6 +7,7 @@ from PySide6.QtGui import QColor, QKeySequence
 from PySide6.QtWidgets import QButtonGroup, QFrame, QToolButton, QWidget
 
 from app.widgets.controls import STRETCH, button, combo_box, icon_button, label, panel, row, set_role
+from app.widgets.keys import spelled
 from app.widgets.legend import colour_icon
 from app.widgets.theme import theme_colour
 from app.zones.document.handwork import Target
@@ -37,7 +38,7 @@ class HandTools(QWidget):
         self.buttons: dict[str, QToolButton] = {}
         group = QButtonGroup(self)
         for tool, (name, tip, keys) in _TOOLS.items():
-            made = self.buttons[tool] = icon_button(tool, name, f"{tip} ({keys})", self._follow)
+            made = self.buttons[tool] = icon_button(tool, name, f"{tip} ({spelled(keys)})", self._follow)
             made.setCheckable(True)
             made.setShortcut(QKeySequence(keys))
             group.addButton(made)

@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from app.widgets.actions import Actions
 from app.widgets.controls import button, column, label, row
+from app.widgets.keys import spelled
 from app.widgets.tables import Column, Table
 from app.zones.canvas.writing_boxes import NoteBox, TitleRow
 from app.zones.canvas.zone_menus import ZONE_ACTIONS, type_menu
@@ -48,7 +49,7 @@ class ZonesPanel(QWidget):
         self.table.setCornerWidget(QWidget())
         self.table.viewport().installEventFilter(self)
         self.title, self.note = TitleRow(document), NoteBox(document)
-        tip = "Keep the selected zones when you generate again (Ctrl+L)"
+        tip = f"Keep the selected zones when you generate again ({spelled('Ctrl+L')})"
         self.lock_button = button("Lock", tip, self._handwork.toggle_lock)
         self.type_button = button("Change type", "Give the selected zones another type", lambda: None)
         self.type_button.setMenu(type_menu(self._handwork, self))

@@ -21,6 +21,7 @@ from app.widgets.controls import (
     set_role,
 )
 from app.widgets.fields import Banner, NumberBox, SeedField, mark_fields, typos_in
+from app.widgets.keys import spelled
 from app.widgets.tab import Context
 from app.zones.document.handwork import Handwork
 from app.zones.document.map_document import MapDocument
@@ -53,9 +54,11 @@ class MapForm(QFrame):
         self.problems = Banner("error", stacked=True)
         self.unlock_button = button("Unlock all", "Let Generate regrow every zone", Handwork(document).unlock_all)
         self.live = check_box("Live update", "Redraw the map as you change the form, with the same seed")
-        self.generate_button = button("Generate", "Grow a new map (Ctrl+G)", document.generate, "primary")
-        self.gallery_button = button("Gallery", "Pick from many maps (Ctrl+Shift+G)", document.open_gallery)
-        self.save_button = button("Save", "Save the map on screen, or update it (Ctrl+S)", document.save)
+        self.generate_button = button("Generate", f"Grow a new map ({spelled('Ctrl+G')})", document.generate, "primary")
+        self.gallery_button = button(
+            "Gallery", f"Pick from many maps ({spelled('Ctrl+Shift+G')})", document.open_gallery
+        )
+        self.save_button = button("Save", f"Save the map on screen, or update it ({spelled('Ctrl+S')})", document.save)
         self.save_new_button = button(
             "Save as new", "Keep the saved map as it is, and save this too", lambda: document.save(as_new=True)
         )

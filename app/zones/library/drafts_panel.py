@@ -4,6 +4,7 @@ from PySide6.QtWidgets import QWidget
 
 from app.widgets.controls import button, column, label, row
 from app.widgets.dialogs import tell
+from app.widgets.keys import DELETE_KEYS
 from app.widgets.library.entry_list import EntryList
 from app.zones.document.map_document import MapDocument
 from app.zones.library.captions import draft_caption
@@ -16,7 +17,7 @@ class DraftsPanel(QWidget):
         super().__init__()
         self._document = document
         self.list = EntryList("Drafts", "map", draft_caption)
-        self.list.add_command("Discard…", ["Del"], self._ask_to_discard)
+        self.list.add_command("Discard…", DELETE_KEYS, self._ask_to_discard)
         self.discard_button = button("Discard…", "Throw the selected drafts away", self._ask_to_discard)
         words = f"Unsaved maps with edits or locks wait here, up to {MAX_DRAFTS}. To keep one, click it and press Save."
         hint = label(words, "soft", wrap=True)
