@@ -47,6 +47,8 @@ _LEAST_BOARD_WIDTH, _ROOMY_BOARD_WIDTH = 460, 540
 
 
 class TokensTab(DocumentTab[DealDocument]):
+    more_keys = (("Tick the selected row", "Space"), ("Rename a saved set-up", "F2"))
+
     def __init__(self, context: Context) -> None:
         super().__init__(context, document := DealDocument(context.services))
         self._backups = BackupOffers.of(self, context)

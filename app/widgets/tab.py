@@ -39,6 +39,8 @@ class DocumentTab(QWidget, Generic[Doc]):
     """`changed` tells the window to ask for the commands again."""
 
     changed = Signal()
+    # What to do and what to press, for keys that are no shortcut of a menu or a button.
+    more_keys: tuple[tuple[str, str], ...] = ()
 
     def __init__(self, context: Context, document: Doc) -> None:
         super().__init__()

@@ -19,6 +19,7 @@ from app.widgets.tab_kind import FileKind, TabKind
 from app.widgets.theme import THEMES, apply_theme, icon
 from app.window.menus import make_actions
 from app.window.opening import kind_of, open_filter
+from app.window.recent_files import RecentFiles
 from app.window.tabs import TABS, TOKENS_TAB, ZONES_TAB
 from engine.errors import GroundplanError
 from engine.files.folders import Folders
@@ -39,6 +40,7 @@ class MainWindow(QMainWindow):
         self.services, self.menu_actions = Services(folders, self), make_actions(self)
         self.preferences, self.jobs = self.services.preferences, self.services.jobs
         self.context = Context(self.services, self.menu_actions, FileChooser(self.preferences))
+        self.recent_files = RecentFiles(self.menu_actions.menus["recent"], self.preferences, self.open_path)
         self.job_status = JobStatus(self.jobs)
         self.statusBar().addPermanentWidget(self.job_status)
         self.statusBar().setSizeGripEnabled(False)
@@ -82,6 +84,7 @@ class MainWindow(QMainWindow):
     def open_path(self, path: Path) -> None:
         def hand_over(found: tuple[TabKind, FileKind]) -> None:
             tab_kind, file_kind = found
+            self.recent_files.add(path)
             self.show_tab(tab_kind).openers()[file_kind.name](path)
 
         self.jobs.start("Opening", lambda _: kind_of(path, TABS), hand_over, queue="opening")
@@ -142,6 +145,8 @@ class MainWindow(QMainWindow):
             "data_folder": lambda: show_folder(self, self.services.folders.data),
             "quit": self.close,
             "theme": do_nothing,
+            "recent": do_nothing,
+            "shortcuts": self._show_shortcuts,
             "cancel": self.job_status.cancel,
             "manual": self._show_manual,
             "about": self._show_about,
@@ -162,6 +167,11 @@ class MainWindow(QMainWindow):
         from app.window.help import Manual
 
         Manual(self, TABS[self.tabs.currentIndex()].manual_page)
+
+    def _show_shortcuts(self) -> None:
+        from app.window.shortcuts import show_shortcuts
+
+        show_shortcuts(self.tab, TABS[self.tabs.currentIndex()].title, self.menu_actions.values(), self.tab.more_keys)
 
     def _show_about(self) -> None:
         from app.window.help import show_about

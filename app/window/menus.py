@@ -21,6 +21,7 @@ MENUS: dict[str, tuple[Entry | None, ...]] = {
         Entry("edit_game", "Edi&t this game…", "Change this game’s board, tokens and words, or a copy of it"),
         SEPARATOR,
         Entry("open", "&Open a file…", "Open a map file, a game, a profile or a board", (Key.Open,)),
+        Entry("recent", "Open recent", "Open one of the last files again", is_menu=True),
         Entry("enter_code", "Enter a &code…", "Bring back a map or a board from its code", ("Ctrl+K",)),
         SEPARATOR,
         Entry("export", "&Export", "Write what is on screen to a file", icon="export", is_menu=True),
@@ -68,6 +69,7 @@ MENUS: dict[str, tuple[Entry | None, ...]] = {
     ),
     "&Help": (
         Entry("manual", "&Manual", "Read how Groundplan works", ("F1",)),
+        Entry("shortcuts", "&Keyboard shortcuts", "See every key of this tab", ("Ctrl+/",)),
         Entry("about", "&About Groundplan", "See the version and the licences", role=QAction.MenuRole.AboutRole),
     ),
 }

@@ -27,6 +27,13 @@ if TYPE_CHECKING:
 
 
 class ZoneMapTab(DocumentTab[MapDocument]):
+    more_keys = (
+        ("Go from Generate to the map", "Tab, three times"),
+        ("Move the cursor on the map", "Arrows; with Shift, ten plots"),
+        ("Click at the cursor", "Space"),
+        ("Rename a saved map or a zone", "F2"),
+    )
+
     def __init__(self, context: Context) -> None:
         super().__init__(context, document := MapDocument(context.services))
         self.form, self.canvas = MapForm(context, document, self.seed), MapCanvas(context, document)
@@ -52,6 +59,8 @@ class ZoneMapTab(DocumentTab[MapDocument]):
         self.canvas.zone_clicked.connect(lambda: self.side.setCurrentWidget(self.zones_page))
         document.gallery_ready.connect(self._show_gallery)
         self.canvas.changed.connect(self.changed)
+        self.form.types.grew.connect(self._lead_to_the_map)
+        self._lead_to_the_map()
         self._offer_drafts()
 
     def focus_generate(self) -> None:
@@ -107,6 +116,10 @@ class ZoneMapTab(DocumentTab[MapDocument]):
         from app.zones.export.commands import MapExports
 
         return MapExports(self)
+
+    def _lead_to_the_map(self) -> None:
+        """Tab reaches the map straight after the form, and its tools after that."""
+        self.setTabOrder(self.form.save_button, self.canvas.view)
 
     def _zones_panel(self) -> "ZonesPanel":
         from app.zones.canvas.zones_panel import ZonesPanel
