@@ -3,7 +3,7 @@
 import json
 import zlib
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -43,11 +43,6 @@ def clean_notes(text: str) -> str:
 class SetupLibrary(Store[Setup, SetupEntry]):
     def __init__(self, folder: Path) -> None:
         super().__init__(RowFormat(SETUPS, SetupEntry, _to_row, _from_row), folder)
-
-    def set_notes(self, setup_id: int, revision: int, notes: str) -> int | None:
-        """An `update` of the notes alone. It refuses a damaged set-up, which a new checksum would pass as sound."""
-        notes = clean_notes(notes)
-        return self._revise(setup_id, revision, lambda old: _to_row(replace(self._content(old), notes=notes), ""))
 
     def search_texts(self, progress: Progress = no_progress) -> dict[int, str]:
         def read(database: SqliteDatabase) -> list[Row]:

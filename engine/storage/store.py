@@ -122,7 +122,16 @@ class Store(Reader[Content, E]):
         None, with nothing changed, if the row is no longer listed or is no longer at this revision.
         """
         new = self._format.to_row(content, "")
-        return self._revise(row_id, revision, lambda _: new)
+
+        def replace(database: SqliteDatabase) -> int | None:
+            old = self._listed_row(database, row_id)
+            if old is None or old["revision"] != revision:
+                return None
+            self.file.revision_mark.raise_to(revision + 1)
+            put_row(database, self.table, next_revision(self.table, old, new))
+            return revision + 1
+
+        return self.file.write(replace)
 
     def rename(self, row_id: int, name: str) -> None:
         name = tidy(name)
@@ -152,18 +161,6 @@ class Store(Reader[Content, E]):
     def in_backup(self, backup: Path, progress: Progress = no_progress) -> Iterator["BackupReader[Content, E]"]:
         with TemporaryDirectory() as scratch:
             yield BackupReader(self._format, self.file, backup, Path(scratch), progress)
-
-    def _revise(self, row_id: int, revision: int, new_from: Callable[[Row], Row]) -> int | None:
-        def replace(database: SqliteDatabase) -> int | None:
-            old = self._listed_row(database, row_id)
-            if old is None or old["revision"] != revision:
-                return None
-            row = next_revision(self.table, old, new_from(old))
-            self.file.revision_mark.raise_to(revision + 1)
-            put_row(database, self.table, row)
-            return revision + 1
-
-        return self.file.write(replace)
 
 
 class BackupReader(Reader[Content, E]):

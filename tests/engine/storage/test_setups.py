@@ -69,7 +69,7 @@ def test_the_largest_picture_outlives_a_rescue_and_a_restore(library):
 
 def test_new_notes_leave_the_rest(library, setups):
     library.save(setups[0], "Friday")
-    assert library.set_notes(1, 1, " Ann won\r\nby 3 ") == 2
+    assert library.update(1, 1, replace(setups[0], notes=" Ann won\r\nby 3 ")) == 2
     loaded, entry = library.load(1)
     assert loaded == replace(setups[0], notes="Ann won\nby 3")
     assert (loaded.thumbnail, entry.name) == (setups[0].thumbnail, "Friday")
@@ -77,15 +77,15 @@ def test_new_notes_leave_the_rest(library, setups):
 
 def test_notes_from_a_window_that_is_behind_overwrite_nothing(library, setups):
     library.save(setups[0])
-    library.set_notes(1, 1, "first")
-    assert library.set_notes(1, 1, "second") is None
+    library.update(1, 1, replace(setups[0], notes="first"))
+    assert library.update(1, 1, replace(setups[0], notes="second")) is None
     assert library.load(1)[0].notes == "first"
 
 
 def test_lost_notes_are_noticed_and_restored(library, setups):
     library.save(setups[0])
     older = back_up(library).read_bytes()
-    library.set_notes(1, 1, "Ann won")
+    library.update(1, 1, replace(setups[0], notes="Ann won"))
     newer = back_up(library)
     library.file.path.write_bytes(older)
     back_up(library)
@@ -101,24 +101,26 @@ def test_lost_notes_are_noticed_and_restored(library, setups):
 )
 def test_notes_that_cannot_be_kept_are_refused(library, setups, notes, words):
     library.save(longest := replace(setups[0], notes="x" * MAX_NOTE_LENGTH))
-    for ask in (lambda: library.set_notes(1, 1, notes), lambda: library.save(replace(longest, notes=notes))):
+    for ask in (
+        lambda: library.update(1, 1, replace(setups[0], notes=notes)),
+        lambda: library.save(replace(longest, notes=notes)),
+    ):
         with pytest.raises(GroundplanError, match=words):
             ask()
     assert contents(library) == {1: longest}
 
 
-def test_new_notes_do_not_pass_a_damaged_set_up_as_sound(library, setups):
+def test_a_damaged_picture_is_noticed(library, setups):
     library.save(setups[0])
     in_table(library, "UPDATE saved_row SET picture = x'00'")
-    for ask in (lambda: library.set_notes(1, 1, "Ann won"), lambda: library.load(1)):
-        with pytest.raises(DamagedRowError):
-            ask()
+    with pytest.raises(DamagedRowError):
+        library.load(1)
 
 
 def test_summaries_and_notes_are_searched_whatever_is_damaged(library, setups):
     for setup in setups[:3]:
         library.save(setup)
-    library.set_notes(1, 1, "Ann’s\nWin")
+    library.update(1, 1, replace(setups[0], notes="Ann’s\nWin"))
     library.set_deleted([3], True)
     in_table(library, "UPDATE saved_row SET notes = x'00' WHERE id = 2")
     assert library.search_texts() == {1: "seed 0 ann's win", 2: "seed 1"}
