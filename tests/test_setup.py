@@ -2,7 +2,6 @@
 
 import io
 import os
-import re
 import sys
 
 import pytest
@@ -11,7 +10,7 @@ import run
 from app import qt_libraries
 from resources.installers import compiling
 from resources.installers.build import make_windows_installer
-from resources.installers.bundle import _LIBRARIES, data_files
+from resources.installers.bundle import data_files
 from tests.support import ROOT
 
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="only Linux needs system libraries")
@@ -53,13 +52,6 @@ def test_the_nsis_script_compiles(tmp_path, tool, qapp):
     (bundle := tmp_path / "bundle").mkdir()
     (bundle / "groundplan-window.exe").write_text("stand-in")
     assert make_windows_installer(bundle, tmp_path / "groundplan-setup.exe").read_bytes().startswith(b"MZ")
-
-
-def test_every_dependency_is_credited_and_has_its_licence_in_the_bundle():
-    names = {re.match(r"[\w-]+", each)[0] for each in run.requirements("")} - {"PySide6-Essentials"}
-    credits = (ROOT / "resources" / "notices" / "00-libraries.txt").read_text(encoding="utf-8").lower()
-    assert [name for name in names if name not in credits] == []
-    assert names <= set(_LIBRARIES)
 
 
 def test_a_profile_put_in_the_folder_goes_into_the_bundle(tmp_path):

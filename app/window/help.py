@@ -2,7 +2,8 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QUrl
+import PySide6
+from PySide6.QtCore import QUrl, qVersion
 from PySide6.QtGui import QTextCursor, QTextDocument, QTextLength, QTextTable
 from PySide6.QtWidgets import QListWidget, QPlainTextEdit, QTextBrowser, QWidget
 
@@ -88,12 +89,27 @@ def _give_air(document: QTextDocument) -> None:
         cursor.setBlockFormat(block)
 
 
+def _source_links() -> str:
+    """The LGPL asks for the source of the very versions in use."""
+    from shapely import geos_version_string as geos
+
+    qt, pyside = qVersion(), PySide6.__version__
+    series = qt.rpartition(".")[0]
+    return (
+        f"The source of Qt {qt}: https://download.qt.io/archive/qt/{series}/{qt}/single/\n"
+        f"The source of PySide6 {pyside}: "
+        f"https://download.qt.io/official_releases/QtForPython/pyside6/PySide6-{pyside}-src/\n"
+        f"The source of GEOS {geos}: https://download.osgeo.org/geos/geos-{geos}.tar.bz2\n"
+        f"Qt's own list of the libraries inside it: https://doc.qt.io/qt-{series}/licenses-used-in-qt.html"
+    )
+
+
 def notices() -> str:
     """A bundle adds the full licence of each library that it carries."""
     texts = [
         path.read_text(encoding="utf-8", errors="replace") for path in sorted((RESOURCES / "notices").glob("*.txt"))
     ]
-    return "\n\n".join([texts[0], f"State outlines\n\n{outlines_notice()}", *texts[1:]])
+    return "\n\n".join([texts[0].strip(), _source_links(), f"State outlines\n\n{outlines_notice()}", *texts[1:]])
 
 
 def show_about(parent: QWidget) -> None:

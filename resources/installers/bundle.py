@@ -1,18 +1,16 @@
 """What goes into the bundle, and what stays out. build_installer.spec calls these."""
 
 import re
-import shutil
 import subprocess
 import sys
-import sysconfig
-from importlib.metadata import distribution
 from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage, QPainter
 from PySide6.QtSvg import QSvgRenderer
 
-from resources.installers.linux import needed_libraries, package_of
+from resources.installers import licences
+from resources.installers.linux import needed_libraries
 
 Entry = tuple[str, str, str]  # PyInstaller's: the place in the bundle, the source, and the kind
 
@@ -22,11 +20,6 @@ UNUSED_MODULES = [
     *("tkinter", "unittest", "pydoc", "readline", "curses", "ssl", "_ssl", "lzma", "bz2", "setuptools", "yaml"),
 ]
 
-_LIBRARIES = (
-    *("numpy", "peewee", "platformdirs", "filelock", "charset-normalizer", "tqdm", "PySide6_Essentials", "pyinstaller"),
-    *("shapely", "contourpy"),
-    *(["colorama"] if sys.platform == "win32" else []),  # tqdm needs it there
-)
 _QT_PLUGINS = re.compile(
     r"platforms/(lib)?q(xcb|wayland|offscreen|windows|cocoa)|imageformats/(lib)?q(svg|ico|jpeg|webp|gif|tiff)\b|iconengines/|printsupport/"
     r"|platforminputcontexts/.*(compose|ibus)|platformthemes/.*portal|wayland-(shell.*xdg-shell|decoration.*bradient)"
@@ -96,22 +89,15 @@ def needed_data(datas: list[Entry], binaries: list[Entry]) -> list[Entry]:
 
 def notices(binaries: list[Entry], work: Path) -> list[Entry]:
     """The licence texts of what the bundle carries, where the About box finds them."""
-    sources: dict[str, list[Path]] = {}
-    for name in _LIBRARIES:
-        files = (file for file in distribution(name).files or () if ".dist-info" in file.parts[0])
-        sources[name] = [
-            Path(file.locate()) for file in files if re.search("LICEN[CS]E|COPYING", file.name, re.IGNORECASE)
-        ]
-    sources["Python"] = [Path(folder, "LICENSE.txt") for folder in (sysconfig.get_path("stdlib"), sys.base_prefix)]
-    for place, source, _ in binaries if shutil.which("dpkg") else ():
-        if place.startswith(_PYTHON_LIBRARIES[1:]) and (package := package_of(Path(source).name)):
-            sources[package] = [Path("/usr/share/doc", package, "copyright")]
+    places = [place for place, _, _ in binaries]
+    texts = licences.gathered(places)
+    if sys.platform == "linux":  # the other systems name their files differently
+        licences.check(places, texts)
     entries = []
-    for name, paths in sources.items():
-        if texts := [path.read_text(encoding="utf-8", errors="replace") for path in paths if path.is_file()]:
-            target = work / f"20-{name}.txt"
-            target.write_text("\n\n".join([f"===== {name} =====", *texts]), encoding="utf-8")
-            entries.append((str(Path("resources", "notices", target.name)), str(target), "DATA"))
+    for name, text in texts.items():
+        target = work / f"20-{name}.txt"
+        target.write_text(f"===== {name} =====\n\n{text}", encoding="utf-8")
+        entries.append((str(Path("resources", "notices", target.name)), str(target), "DATA"))
     return entries
 
 

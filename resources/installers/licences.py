@@ -1,0 +1,82 @@
+"""Gathers the licences of the bundle's libraries. resources/notices has those that no wheel brings."""
+
+import re
+import shutil
+import sys
+import sysconfig
+from collections.abc import Collection, Sequence
+from importlib.metadata import distributions
+from pathlib import Path
+
+from resources.installers.linux import package_of
+
+_NOTICES = Path(__file__).parents[1] / "notices"
+
+# Not PySide6: the only licence file that its wheels bring is Qt's commercial one, and Groundplan uses the LGPL.
+WHEELS = (
+    *("numpy", "peewee", "platformdirs", "filelock", "charset-normalizer", "tqdm", "shapely", "contourpy"),
+    "pyinstaller",
+    *(["colorama"] if sys.platform == "win32" else []),  # tqdm needs it there
+)
+_BUNDLED_IF_INSTALLED = ("typing_extensions",)
+_SYSTEM_LIBRARIES = ("libsqlite3", "libcrypto", "libffi")
+
+# A compiled file's place in the Linux bundle, and the notice that covers it. The first match counts.
+_NOTICE_OF = {
+    r"PySide6/Qt/lib/libicu": "icu",
+    r"PySide6/Qt/plugins/imageformats/libqjpeg": "libjpeg-turbo",
+    r"PySide6/Qt/plugins/imageformats/libqtiff": "libtiff",
+    r"PySide6/Qt/plugins/imageformats/libqwebp": "libwebp",
+    r"PySide6/Qt/plugins/imageformats/libq(svg|ico|gif)\.": "qt-parts",
+    r"PySide6/Qt/plugins/(?!imageformats)": "qt-parts",
+    r"PySide6/Qt/lib/libQt6(Core|Gui|Widgets|Svg|PrintSupport|DBus|XcbQpa|WaylandClient)\.": "qt-parts",
+    r"(PySide6|shiboken6)/[^/]+$": "lgpl-3",
+    r"numpy/|numpy\.libs/lib(scipy_openblas|gfortran|quadmath)": "numpy",
+    r"shapely/|shapely\.libs/libgeos": "shapely",
+    r"contourpy/": "contourpy",
+    r"charset_normalizer/": "charset-normalizer",
+    r"playhouse/": "peewee",
+    r"engine/": "cython",
+    r"libpython|(python[\d.]+/)?lib-dynload/": "Python",
+    **{library: library for library in _SYSTEM_LIBRARIES},
+}
+
+
+def _wheel_files(name: str) -> list[Path]:
+    return [
+        Path(file.locate())
+        for wheel in distributions(name=name)
+        for file in wheel.files or ()
+        if ".dist-info" in file.parts[0] and re.search("LICEN[CS]E|COPYING", file.name, re.IGNORECASE)
+    ]
+
+
+def gathered(places: Sequence[str]) -> dict[str, str]:
+    """By name, the texts that the wheels, Python and this system's packages bring."""
+    sources = {name: _wheel_files(name) for name in (*WHEELS, *_BUNDLED_IF_INSTALLED)}
+    sources["Python"] = [Path(folder, "LICENSE.txt") for folder in (sysconfig.get_path("stdlib"), sys.base_prefix)]
+    for place in places if shutil.which("dpkg") else ():
+        if place.startswith(_SYSTEM_LIBRARIES) and (package := package_of(place)):
+            sources[place.partition(".")[0]] = [Path("/usr/share/doc", package, "copyright")]
+    texts = {
+        name: "\n\n".join(path.read_text(encoding="utf-8", errors="replace") for path in paths if path.is_file())
+        for name, paths in sources.items()
+    }
+    return {name: text for name, text in texts.items() if text}
+
+
+def check(places: Sequence[str], gathered_names: Collection[str]) -> None:
+    """Stops the build if a wheel or a compiled file has no notice."""
+    at_hand = {*gathered_names, *(path.stem.partition("-")[2] for path in _NOTICES.glob("*.txt"))}
+    if not shutil.which("dpkg"):  # only Debian keeps their licences in a known place
+        at_hand.update(_SYSTEM_LIBRARIES)
+    lacking = [name for name in WHEELS if name not in at_hand]
+    for place in places:
+        notice = next((name for pattern, name in _NOTICE_OF.items() if re.match(pattern, place)), None)
+        if notice not in at_hand:
+            lacking.append(place)
+    if lacking:
+        raise SystemExit(
+            f"No licence notice covers {', '.join(lacking)}. "
+            "Put a copy in resources/notices, and name it in resources/installers/licences.py."
+        )

@@ -1,0 +1,30 @@
+import PySide6
+import pytest
+import shapely
+
+from app.window import help as help_
+
+
+def test_the_source_links_follow_the_versions_in_use(monkeypatch):
+    monkeypatch.setattr(help_, "qVersion", lambda: "6.20.3")
+    monkeypatch.setattr(PySide6, "__version__", "6.20.4")
+    monkeypatch.setattr(shapely, "geos_version_string", "3.99.1")
+    text = help_.notices()
+    assert "https://download.qt.io/archive/qt/6.20/6.20.3/single/" in text
+    assert "/pyside6/PySide6-6.20.4-src/" in text
+    assert "/geos-3.99.1.tar.bz2" in text
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "This version of the GNU Lesser General Public License incorporates",
+        "UNICODE, INC. LICENSE AGREEMENT",
+        "Sam Leffler and Silicon Graphics may not be used",
+        "src/3rdparty/harfbuzz-ng",
+        "SIL OPEN FONT LICENSE",
+        "TERMS AND CONDITIONS FOR USE, REPRODUCTION, AND DISTRIBUTION",
+    ],
+)
+def test_about_has_the_texts_that_no_wheel_brings(words):
+    assert words in " ".join(help_.notices().split())
