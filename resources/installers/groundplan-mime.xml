@@ -5,4 +5,9 @@
     <icon name="groundplan"/>
     <glob pattern="*.groundplan"/>
   </mime-type>
+  <mime-type type="application/x-groundplan-game">
+    <comment>Groundplan game</comment>
+    <icon name="groundplan"/>
+    <glob pattern="*.groundplan-game"/>
+  </mime-type>
 </mime-info>

@@ -21,7 +21,12 @@ Section: games
 Priority: optional
 Description: zone maps and token boards for tabletop games
  Grows maps of nature, urban and commercial zones within limits that you set,
- and deals mansions and mobile homes to the states of a USA board.
+ and deals tokens to the states of a USA board, or to a board of your own.
+"""
+_FULL_TEXTS = """
+Help > About shows each copyright notice and licence in full, and where to get the source of Qt, PySide6 and GEOS.
+The texts are in /opt/groundplan/_internal/resources/notices. See also /usr/share/common-licenses/LGPL-3,
+/usr/share/common-licenses/GPL-3 and /usr/share/common-licenses/Apache-2.0.
 """
 # Qt opens these plugins only where their libraries are present.
 _OPTIONAL = ("wayland", "cups")
@@ -70,10 +75,15 @@ def make_deb(bundle: Path, dist: Path, work: Path) -> Path:
         (_RECIPES / "groundplan.desktop", "applications/groundplan.desktop"),
         (_RECIPES / "groundplan-mime.xml", "mime/packages/groundplan.xml"),
         (icon, "icons/hicolor/scalable/apps/groundplan.svg"),
-        (_RECIPES.parent / "notices" / "00-libraries.txt", "doc/groundplan/copyright"),
     ):
         (tree / "usr/share" / place).parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(source, tree / "usr/share" / place)
+    credits = (_RECIPES.parent / "notices" / "00-libraries.txt").read_text(encoding="utf-8")
+    (tree / "usr/share/doc/groundplan").mkdir(parents=True)
+    (tree / "usr/share/doc/groundplan/copyright").write_text(credits + _FULL_TEXTS, encoding="utf-8")
+    for library in (tree / "opt").rglob("*.so*"):
+        if library.is_file():
+            library.chmod(0o644)
     (tree / "usr/bin").mkdir()
     (tree / "usr/bin/groundplan").symlink_to("/opt/groundplan/groundplan")
     (tree / "DEBIAN").mkdir()
