@@ -14,23 +14,36 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        # The oldest Linux on offer, since a bundle needs the C library that it was built with, or a newer one.
-        os: [ubuntu-22.04, windows-latest, macos-latest]
+        include:
+          # A bundle needs the C library that it was built with, or a newer one. Debian 12 holds that at glibc 2.36,
+          # whichever Ubuntu the runner has.
+          - os: ubuntu-latest
+            container: python:3.11-bookworm
+          - os: windows-latest
+          - os: macos-latest
     runs-on: ${{ matrix.os }}
-    timeout-minutes: 60
+    container: ${{ matrix.container }}
+    # A run takes about 30 minutes, and a slow runner may take twice that.
+    timeout-minutes: 90
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-python@v5
+        if: runner.os != 'Linux'
         with:
           python-version: "3.11"
 
+      - name: Let git read a checkout that the container's user does not own
+        if: runner.os == 'Linux'
+        run: |
+          git config --global --add safe.directory "$PWD"
+          git config --global --add safe.directory "$PWD/.git"
       - name: Lint, test, build and smoke-test
         if: runner.os == 'Linux'
         run: bash .ci/run
       - name: Install the .deb and smoke-test it
         if: runner.os == 'Linux'
         run: |
-          sudo apt-get install -y ./dist/groundplan_*.deb
+          apt-get install -y ./dist/groundplan_*.deb
           xvfb-run --auto-servernum .venv/bin/python -m resources.installers.smoke_test /usr/bin/groundplan
 
       - name: Install NSIS
