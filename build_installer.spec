@@ -1,4 +1,5 @@
 # PyInstaller's recipe for the bundle. `python3 run.py build` runs it, and wraps the result in an installer.
+import re
 import sys
 from pathlib import Path
 
@@ -24,8 +25,32 @@ archive = PYZ(analysis.pure)
 icon = bundle.icon_file(ROOT, work)
 
 
+def version_resource(name):
+    """What Windows shows in a program's properties, in Task Manager and in "Open with"."""
+    if sys.platform != "win32":
+        return None
+    from PyInstaller.utils.win32 import versioninfo as info
+
+    numbers = (*map(int, re.findall(r"\d+", __version__)[:3]), 0)
+    texts = {
+        "ProductName": "Groundplan",
+        "FileDescription": "Groundplan",
+        "ProductVersion": __version__,
+        "FileVersion": __version__,
+        "InternalName": name,
+        "OriginalFilename": f"{name}.exe",
+    }
+    english, unicode = 0x0409, 1200
+    table = info.StringTable(f"{english:04X}{unicode:04X}", [info.StringStruct(*each) for each in texts.items()])
+    return info.VSVersionInfo(
+        ffi=info.FixedFileInfo(filevers=numbers, prodvers=numbers),
+        kids=[info.StringFileInfo([table]), info.VarFileInfo([info.VarStruct("Translation", [english, unicode])])],
+    )
+
+
 def program(name, console):
-    return EXE(archive, analysis.scripts, exclude_binaries=True, name=name, console=console, icon=icon, upx=False)
+    looks = {"icon": icon, "version": version_resource(name)}
+    return EXE(archive, analysis.scripts, exclude_binaries=True, name=name, console=console, upx=False, **looks)
 
 
 # Windows and macOS need one program without a console for the window, and one with it for the commands.
@@ -43,9 +68,11 @@ if sys.platform == "darwin":
         info_plist={
             "CFBundleExecutable": "groundplan-window",
             "LSBackgroundOnly": False,
+            "LSMinimumSystemVersion": "14.4",  # as the wheel's QtCore demands
             "NSHighResolutionCapable": True,
             "CFBundleDocumentTypes": [
-                {"CFBundleTypeName": "Groundplan map", "CFBundleTypeRole": "Viewer", "CFBundleTypeExtensions": ["groundplan"]}
+                {"CFBundleTypeName": title, "CFBundleTypeRole": "Viewer", "CFBundleTypeExtensions": [ending]}
+                for ending, title in (("groundplan", "Groundplan map"), ("groundplan-game", "Groundplan game"))
             ],
         },
     )

@@ -33,16 +33,27 @@ InstallDir "$LOCALAPPDATA\Programs\Groundplan"
   RMDir /r "$INSTDIR\_internal"
 !macroend
 
+!macro Associate ENDING CLASS TITLE
+  WriteRegStr HKCU "Software\Classes\${ENDING}" "" "${CLASS}"
+  WriteRegStr HKCU "Software\Classes\${CLASS}" "" "${TITLE}"
+  WriteRegStr HKCU "Software\Classes\${CLASS}\DefaultIcon" "" "${WINDOW},0"
+  WriteRegStr HKCU "Software\Classes\${CLASS}\shell\open\command" "" '"${WINDOW}" "%1"'
+!macroend
+
+; Without SHCNE_ASSOCCHANGED, Explorer keeps the old icons until the next log-in.
+!macro TellExplorer
+  System::Call "shell32::SHChangeNotify(i 0x08000000, i 0, p 0, p 0)"
+!macroend
+
 Section
   !insertmacro RemoveProgram
   SetOutPath "$INSTDIR"
   File /r "${BUNDLE}\*"
   WriteUninstaller "$INSTDIR\uninstall.exe"
   CreateShortcut "$SMPROGRAMS\Groundplan.lnk" "${WINDOW}"
-  WriteRegStr HKCU "Software\Classes\.groundplan" "" "Groundplan.Map"
-  WriteRegStr HKCU "Software\Classes\Groundplan.Map" "" "Groundplan map"
-  WriteRegStr HKCU "Software\Classes\Groundplan.Map\DefaultIcon" "" "${WINDOW},0"
-  WriteRegStr HKCU "Software\Classes\Groundplan.Map\shell\open\command" "" '"${WINDOW}" "%1"'
+  !insertmacro Associate .groundplan Groundplan.Map "Groundplan map"
+  !insertmacro Associate .groundplan-game Groundplan.Game "Groundplan game"
+  !insertmacro TellExplorer
   WriteRegStr HKCU "${UNINSTALL_KEY}" DisplayName "Groundplan"
   WriteRegStr HKCU "${UNINSTALL_KEY}" DisplayVersion "${VERSION}"
   WriteRegStr HKCU "${UNINSTALL_KEY}" DisplayIcon "${WINDOW}"
@@ -58,5 +69,8 @@ Section Uninstall
   Delete "$SMPROGRAMS\Groundplan.lnk"
   DeleteRegKey HKCU "Software\Classes\.groundplan"
   DeleteRegKey HKCU "Software\Classes\Groundplan.Map"
+  DeleteRegKey HKCU "Software\Classes\.groundplan-game"
+  DeleteRegKey HKCU "Software\Classes\Groundplan.Game"
+  !insertmacro TellExplorer
   DeleteRegKey HKCU "${UNINSTALL_KEY}"
 SectionEnd
