@@ -39,6 +39,11 @@ def make_dmg(app: Path, target: Path) -> Path:
     return target
 
 
+def make_bundle() -> None:
+    pyinstaller = [sys.executable, "-m", "PyInstaller", "--noconfirm", "--clean", "--log-level=WARN"]
+    subprocess.run([*pyinstaller, "build_installer.spec"], check=True, cwd=ROOT)
+
+
 def main() -> None:
     system, bundle = platform.system(), DIST / "groundplan"
     if system == "Linux" and not (shutil.which("objdump") and shutil.which("strip")):
@@ -46,8 +51,7 @@ def main() -> None:
     if not compiling.has_compiler():
         raise SystemExit("Building needs a C compiler and Python's headers. docs/installing.md says how to get them.")
     compiling.build_in_place()
-    pyinstaller = [sys.executable, "-m", "PyInstaller", "--noconfirm", "--clean", "--log-level=WARN"]
-    subprocess.run([*pyinstaller, "build_installer.spec"], check=True, cwd=ROOT)
+    make_bundle()
     if system == "Darwin":
         smoke_test(DIST / "Groundplan.app/Contents/MacOS/groundplan")
         made = [make_dmg(DIST / "Groundplan.app", DIST / f"groundplan-{__version__}-macos-{platform.machine()}.dmg")]

@@ -23,7 +23,7 @@ def _expect(what: str, found: object, wanted: object) -> None:
         raise SystemExit(f"The smoke test failed at {what}: {found!r:.300} is not {wanted!r:.300}")
 
 
-def smoke_test(program: Path) -> None:
+def smoke_test(program: Path, loop: str = "compiled") -> None:
     with TemporaryDirectory(prefix="prueba ñ ") as scratch:
         folder = Path(scratch)
         environment = {name: value for name, value in os.environ.items() if not name.startswith("PYTHON")}
@@ -36,7 +36,7 @@ def smoke_test(program: Path) -> None:
             _expect(f"{' '.join(arguments)} ({done.stdout!r} {done.stderr!r})", done.returncode, 0)
             return done.stdout.decode(errors="replace")
 
-        _expect("the version", run("--version").strip(), f"groundplan {__version__} (compiled growth loop)")
+        _expect("the version", run("--version").strip(), f"groundplan {__version__} ({loop} growth loop)")
         starters = load_library(folder / "none", usa_board())
         _expect("the files in profiles/", starters.problems, ())
         names = [json.loads(line)["name"] for line in run("profiles", "--json").splitlines()]
@@ -66,4 +66,4 @@ def smoke_test(program: Path) -> None:
 
 
 if __name__ == "__main__":
-    smoke_test(Path(sys.argv[1]).absolute())
+    smoke_test(Path(sys.argv[1]).absolute(), *sys.argv[2:])
