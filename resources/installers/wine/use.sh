@@ -47,6 +47,7 @@ use_window() {
   screenshot 3-export
   press Return
   screenshot 4-file-name
+  xdotool key Home shift+End
   xdotool type 'C:\users\root\exports\window.png'
   press Return
   focus 'Groundplan$'
