@@ -54,7 +54,8 @@ def _wheel_files(name: str) -> list[Path]:
 def gathered(places: Sequence[str]) -> dict[str, str]:
     """By name, the texts that the wheels, Python and this system's packages bring."""
     sources = {name: _wheel_files(name) for name in (*WHEELS, *_BUNDLED_IF_INSTALLED)}
-    sources["Python"] = [Path(folder, "LICENSE.txt") for folder in (sysconfig.get_path("stdlib"), sys.base_prefix)]
+    folders, names = (sysconfig.get_path("stdlib"), sys.base_prefix), ("LICENSE.txt", "LICENSE_PYTHON.txt")
+    sources["Python"] = [Path(folder, name) for folder in folders for name in names]
     for place in places if shutil.which("dpkg") else ():
         if place.startswith(_SYSTEM_LIBRARIES) and (package := package_of(place)):
             sources[place.partition(".")[0]] = [Path("/usr/share/doc", package, "copyright")]
