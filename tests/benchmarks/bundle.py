@@ -1,9 +1,11 @@
 """The Linux build in dist/. Run `python3 run.py build` first."""
 
+import os
 import subprocess
 import sys
 from pathlib import Path
 from statistics import median
+from tempfile import mkdtemp
 from time import perf_counter, sleep
 
 import numpy as np
@@ -25,8 +27,10 @@ application.exec()
 
 def launch(*command):
     """The milliseconds until the program says that it has painted, and its memory a second later."""
+    # A new data folder each time, or the window would start on the tab that the last check left open.
+    environment = os.environ | {"GROUNDPLAN_HOME": mkdtemp(dir=os.environ["GROUNDPLAN_HOME"])}
     start = perf_counter()
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
+    with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
         process.stdout.readline()
         time = (perf_counter() - start) * 1000
         sleep(1)
