@@ -9,6 +9,7 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu
 
 from app.widgets.controls import plain_tip
+from app.widgets.keys import spelled
 from app.widgets.theme import tool_icon
 
 Key = QKeySequence.StandardKey
@@ -78,7 +79,7 @@ class Actions(dict[str, QAction]):
             action = QAction(entry.text, window)
             action.triggered.connect(lambda: self._commands[entry.name].run())
         action.setShortcuts([QKeySequence(key) for key in entry.keys])
-        keys = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+        keys = spelled(action.shortcut())
         action.setToolTip(plain_tip(f"{entry.tip} ({keys})" if keys else entry.tip))
         if entry.is_local:
             action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)

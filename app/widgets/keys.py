@@ -12,6 +12,6 @@ FULL_SCREEN_KEY = "Ctrl+Shift+F" if _IS_MAC else "F11"
 ADDING_KEY = "⌘" if _IS_MAC else "Ctrl"
 
 
-def spelled(keys: str) -> str:
+def spelled(keys: str | QKeySequence) -> str:
     """As this system writes them, which on a Mac is ⌘G for Ctrl+G."""
     return QKeySequence(keys).toString(QKeySequence.SequenceFormat.NativeText)

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QAbstractButton, QToolButton, QWidget
 
 from app.widgets.controls import STRETCH, label, row
 from app.widgets.dialogs import Dialog
+from app.widgets.keys import spelled
 from app.widgets.tables import Column, Table
 
 _COLUMNS = (Column("To do this"), Column("Press", sample="Ctrl+Shift+Z  or  Ctrl+Y  or  Alt+Right"))
@@ -33,4 +34,4 @@ def _of_buttons(buttons: Iterable[QAbstractButton]) -> Iterator[tuple[str, str]]
 
 
 def _written(keys: Iterable[QKeySequence]) -> str:
-    return "  or  ".join(each.toString(QKeySequence.SequenceFormat.NativeText) for each in keys)
+    return "  or  ".join(map(spelled, keys))

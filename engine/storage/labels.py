@@ -42,12 +42,16 @@ def timestamp() -> str:
     return datetime.now(UTC).isoformat(timespec="microseconds")
 
 
-def saved_on(entry: AnyEntry) -> date | None:
-    """The day here. None if it cannot be read."""
+def local_time(created: str) -> datetime | None:
+    """Of a timestamp. None if it cannot be read."""
     try:
-        return datetime.fromisoformat(entry.created).astimezone().date()
+        return datetime.fromisoformat(created).astimezone()
     except (ValueError, OverflowError, OSError):
         return None
+
+
+def saved_on(entry: AnyEntry) -> date | None:
+    return moment.date() if (moment := local_time(entry.created)) else None
 
 
 def usual_name(noun: str, row_id: int) -> str:

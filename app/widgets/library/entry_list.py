@@ -1,7 +1,6 @@
 """A list of saved things or of drafts. Thumbnails are fetched only for the rows that come into view."""
 
 from collections.abc import Callable, Mapping, Sequence
-from datetime import datetime
 from typing import Any, NamedTuple, Protocol
 
 from PySide6.QtCore import QAbstractTableModel, QItemSelectionModel, QModelIndex, QRect, Qt, QTimer, Signal
@@ -12,7 +11,7 @@ from app.painting.text import draw_text
 from app.widgets.controls import described, plain_tip
 from app.widgets.models import ROOT, Index, Role
 from app.widgets.theme import theme_colour
-from engine.storage.labels import MAX_NAME_LENGTH
+from engine.storage.labels import MAX_NAME_LENGTH, local_time
 from engine.zones.thumbnail import THUMBNAIL_SIDE
 
 _PICTURE = 52
@@ -44,9 +43,7 @@ class Caption(NamedTuple):
 
 
 def _date(entry: Listed) -> str:
-    try:
-        moment = datetime.fromisoformat(entry.created).astimezone()
-    except (ValueError, OverflowError, OSError):
+    if not (moment := local_time(entry.created)):
         return "Date unknown"
     return f"{moment.day} {moment:%b %Y, %H:%M}"
 
