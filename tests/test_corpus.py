@@ -1,4 +1,4 @@
-"""A wide sample of what version 1.0.0 gave and stored, recorded with that release. Never rewrite it."""
+"""A wide sample of what each release gave and stored, recorded with that release. Never rewrite it."""
 
 import hashlib
 import json
@@ -28,10 +28,11 @@ from engine.zones.locks import kept_land
 from tests.support import FIXTURES
 
 CORPUS = FIXTURES / "version-1" / "corpus"
+CORPORA = (CORPUS, FIXTURES / "version-2" / "corpus")
 
 
-def recorded(name):
-    return [json.loads(line) for line in (CORPUS / f"{name}.jsonl").read_text(encoding="utf-8").splitlines()]
+def recorded(name, corpus=CORPUS):
+    return [json.loads(line) for line in (corpus / f"{name}.jsonl").read_text(encoding="utf-8").splitlines()]
 
 
 def digest(value):
@@ -47,9 +48,10 @@ def map_settings(fields):
 
 
 @pytest.fixture
-def home(folders, monkeypatch):
-    shutil.copytree(CORPUS / "home", folders.data)
-    monkeypatch.chdir(CORPUS)
+def home(request, folders, monkeypatch):
+    corpus = getattr(request, "param", CORPUS)
+    shutil.copytree(corpus / "home", folders.data)
+    monkeypatch.chdir(corpus)
 
 
 def test_each_seed_and_code_gives_its_map():
@@ -92,11 +94,19 @@ def check_holds(found, released):
         assert found == (pytest.approx(released, rel=1e-12) if isinstance(released, float) else released)
 
 
-@pytest.mark.parametrize("case", recorded("commands"), ids=lambda case: " ".join(case["command"])[:50])
+@pytest.mark.parametrize(
+    ("home", "case"),
+    [
+        pytest.param(corpus, case, id=" ".join([corpus.parent.name, *case["command"]])[:60])
+        for corpus in CORPORA
+        for case in recorded("commands", corpus)
+    ],
+    indirect=["home"],
+)
 def test_each_command_prints_what_it_did(case, home, capsys):
     assert main([*case["command"], "--json"]) == 0
     objects = [json.loads(line) for line in capsys.readouterr().out.splitlines()]
-    if case["command"] == ["profiles"]:  # Later versions may add starters.
+    if case["command"] in (["profiles"], ["games"]):  # Later versions may add built-in ones.
         objects = [each for each in objects if each["name"] in {old["name"] for old in case["output"]}]
     check_holds(objects, case["output"])
 

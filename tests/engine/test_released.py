@@ -91,4 +91,6 @@ def test_all_that_version_1_stored_opens_whole(folders):
 
 def test_the_public_names_stay():
     released = "GroundplanError MapSettings TokenSettings ZoneType __version__ deal_tokens generate_map load_board"
-    assert {*released.split(), "load_profile", "read_map", "token_odds", "write_map"} <= set(engine.__all__)
+    assert {*released.split(), "load_profile", "read_map", "token_odds", "write_map", "TokenRange"} <= set(
+        engine.__all__
+    )

@@ -1,0 +1,66 @@
+"""The data folder that a window of version 2.0.0 left behind. Never change it to make these pass."""
+
+import shutil
+
+import pytest
+
+from engine import read_map
+from engine.storage.library import MapLibrary
+from engine.zones.drawing import Marker
+from tests.app.tokens.test_game_editor import Maker
+from tests.support import FIXTURES
+
+CORPUS = FIXTURES / "version-2" / "corpus"
+
+
+@pytest.fixture
+def user(launch, folders):
+    shutil.copytree(CORPUS / "home", folders.data)
+    return launch()
+
+
+def test_the_map_on_screen_its_form_and_the_settings_come_back(user):
+    assert user.dialogs() == []
+    assert (user.map.title, user.zones.document.saved_id) == ("Left on screen", 2)
+    assert user.zones.document.form == read_map(CORPUS / "files" / "fair-hex.groundplan").settings
+    assert user.window.preferences.get("theme", "") == "dark"
+    assert [path.name for path in user.window.recent_files.paths] == ["town.groundplan"]
+
+
+def test_a_draft_keeps_all_that_was_written_on_it(user):
+    draft = next(each for each in user.drafts() if each.title == "A draft")
+    writing = draft.writing
+    assert (writing.names, writing.notes) == ({1: "Old Wood"}, {1: "Wolves\nat night"})
+    assert (writing.label_spots, writing.markers) == ({2: (5.5, 4.25)}, (Marker("The inn", (10.5, 8.5)),))
+    assert draft.drawing == read_map(CORPUS / "files" / "town.groundplan").drawing
+
+
+def test_the_deal_comes_back_with_its_tick_its_range_and_its_saved_set_up(user):
+    user.act("tokens_tab")
+    document = user.tokens.document
+    user.wait(lambda: document.saved_entry and document.settings)
+    assert (user.dealt.seed, document.result.ticks) == ("isle", {("BELL", 0)})
+    assert (document.saved_entry.name, document.result.filing.notes) == ("Friday", "Bring piñatas")
+    assert document.settings == user.dealt.settings
+    assert [each.region for each in document.settings.ranges] == ["BELL"]
+
+
+def test_a_set_up_on_a_game_from_a_map_opens_with_its_picture_and_borders(user, folders):
+    user.act("tokens_tab")
+    user.tokens.document.open_saved(1)
+    user.wait(lambda: user.dealt.seed == "realms")
+    look = user.dealt.settings.board.look
+    assert (look.picture.width, len(look.borders)) == (1987, 4)
+    assert user.tokens.document.result.game == folders.games / "Duncombe.groundplan-game"
+
+
+def test_the_unsaved_game_is_offered_again(user):
+    maker = Maker(user)
+    user.press("Go on with it")
+    assert [row.name for row in maker.editor.session.draft.rows] == ["Half-typed bay"]
+
+
+def test_the_backup_restores_into_an_empty_library(folders):
+    library = MapLibrary(folders.data)
+    assert library.restore(next((CORPUS / "home" / "backups").iterdir())) == 2
+    assert library.load(1)[0] == read_map(CORPUS / "files" / "town.groundplan")
