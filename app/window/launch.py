@@ -26,8 +26,6 @@ def open_window(paths: Sequence[Path], *, is_check: bool = False) -> int:
         raise GroundplanError(_NO_DISPLAY)
     if command := install_command(for_window=needs_x):
         raise GroundplanError(missing_libraries_message(command))
-    # Groundplan multiplies no matrices, and numpy would start a thread for each core to do so.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     gc.disable()  # until the window is up: loading makes many objects and no garbage
     # Ahead of their users: deep in a chain of imports, Python 3.11 maps and unmaps its stack a thousand times.
     for library in ("numpy", "tomllib"):
