@@ -10,8 +10,8 @@ from engine import generate_map
 from engine.files.folders import user_folders
 from engine.progress import no_progress
 from engine.zones.drawing import TOWN, Drawing
+from tests.benchmarks.bench import Bench, pause
 from tests.benchmarks.figure import Figure, milliseconds
-from tests.benchmarks.window import Bench, pause
 
 
 def figures():

@@ -14,9 +14,9 @@ from PySide6.QtWidgets import QApplication
 from app.zones.pictures.art import MapArt
 from engine import MapSettings, generate_map
 from engine.zones.settings import GRIDS, scaled_to
+from tests.benchmarks.bench import Bench
 from tests.benchmarks.figure import Figure, milliseconds
 from tests.benchmarks.growth import CASES
-from tests.benchmarks.window import Bench
 from tests.support import python_command
 
 MAPS = {

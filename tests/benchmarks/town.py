@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QApplication
 from engine import MapSettings
 from engine.zones.drawing import Drawing
 from engine.zones.settings import scaled_to
+from tests.benchmarks.bench import Bench, pause
 from tests.benchmarks.figure import Figure, memory_of, milliseconds
-from tests.benchmarks.window import Bench, pause
 
 
 def peak_memory(style):
