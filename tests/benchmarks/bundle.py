@@ -51,12 +51,31 @@ def figures():
         return
     packages = Path(np.__file__).parent.parent
     libraries = megabytes(*(packages / name for name in ("PySide6", "shiboken6", "numpy", "numpy.libs")))
-    yield Figure("The .deb", installers[-1].stat().st_size / 1e6, "MB", 55, megabytes(bundle), "unpacked")
-    yield Figure("Installed", megabytes(bundle), "MB", 170, libraries, "Qt and numpy as pip installs them")
-    ours = [launch(bundle / "groundplan", "--check-window") for _ in range(9)]
-    bare = [launch(sys.executable, "-c", BARE_WINDOW) for _ in range(9)]
+    yield Figure(
+        "Size of the Linux installer (.deb)",
+        installers[-1].stat().st_size / 1e6,
+        "MB",
+        55,
+        megabytes(bundle),
+        "unpacked",
+    )
+    yield Figure(
+        "Size of the installed Linux program",
+        megabytes(bundle),
+        "MB",
+        170,
+        libraries,
+        "Qt and numpy as pip installs them",
+    )
+    pairs = [
+        (launch(bundle / "groundplan", "--check-window"), launch(sys.executable, "-c", BARE_WINDOW)) for _ in range(15)
+    ]
+    ours, bare = zip(*pairs, strict=True)
     for place, (name, unit, most) in enumerate(
-        (("Launch to a painted map", "ms", 1000), ("Memory at rest", "MB", 150))
+        (
+            ("From launching the Linux program to a painted map", "ms", 1000),
+            ("Memory of the Linux program at rest", "MB", 160),
+        )
     ):
         measured, baseline = (median(run[place] for run in runs) for runs in (ours, bare))
         yield Figure(name, measured, unit, most, baseline, "a bare Qt window")

@@ -26,13 +26,20 @@ def figures():
     map_raster(large, no_progress)  # Loads the fonts.
     time = milliseconds(PNG.write, large, folder / "town.png", no_progress)
     yield Figure(
-        "A Town as a PNG of 4,000 px", time, "ms", 3000, milliseconds(in_one_piece), "in one piece, saved by Qt"
+        "Exporting a Town as a PNG of 4,000 pixels",
+        time,
+        "ms",
+        3000,
+        milliseconds(in_one_piece),
+        "painted in one piece and saved by Qt",
     )
 
     idle, export = pause(1), MapExport(town, "", MapOptions(edition=GAME_MASTER))
     for each in (each for each in MAP_FORMATS if each.is_picture):
         work = partial(each.write, export, folder / f"town{each.suffix}")
         stall = bench.finish(partial(bench.jobs.start, "Exporting", work))
-        yield Figure(f"Longest stall, exporting a Town as {each.suffix}", stall, "ms", 100, idle, "idle")
+        yield Figure(
+            f"Longest freeze while exporting a Town as {each.suffix}", stall, "ms", 100, idle, "an idle window"
+        )
     bench.window.close()
     application.quit()

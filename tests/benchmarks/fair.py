@@ -4,7 +4,7 @@ from dataclasses import replace
 from statistics import median
 
 from engine import MapSettings, ZoneType, generate_map
-from tests.benchmarks.figure import Figure, milliseconds
+from tests.benchmarks.figure import Figure, milliseconds, square
 
 # Size, zones, runs, and the target in milliseconds.
 CASES = ((24, 4, 41, 20), (512, 100, 3, 3000), (2048, 100, 1, 60_000), (2048, 10_000, 1, 60_000))
@@ -19,5 +19,10 @@ def figures():
         fair = MapSettings(size, 100, "fair", (ZoneType("Land", zones, zones, 10**8, 10**8),))
         scattered = typical(replace(fair, layout="scattered"), runs)
         yield Figure(
-            f"A full fair map at {size}, {zones:,} zones", typical(fair, runs), "ms", most, scattered, "scattered"
+            f"Sharing a {square(size)} map fairly among {zones:,} zones",
+            typical(fair, runs),
+            "ms",
+            most,
+            scattered,
+            "the scattered layout",
         )

@@ -17,6 +17,10 @@ def memory_of(process, measure):
     return int(re.search(rf"{measure}:\s+(\d+)", status.read_text())[1]) * 1024 / 1e6 if status.exists() else math.nan
 
 
+def square(size):
+    return f"{size} × {size}"
+
+
 def amount(value, unit):
     return f"{value:,.0f} {unit}" if value >= 10 else f"{value:.2g} {unit}"
 

@@ -13,25 +13,22 @@ from tests.benchmarks.figure import Figure
 from tests.benchmarks.version_1 import version_1
 from tests.support import ROOT
 
-# The large maps of the window's figures, by their size.
-CASES = {
-    "limits scaled by area": lambda size: scaled_to(MapSettings(), size),
-    "10,000 zones": lambda size: MapSettings(
-        size, types=(ZoneType("Land", *[round(10_000 * (size / 2048) ** 2)] * 2, 10**8, 10**8),)
-    ),
+LARGEST_MAPS = {
+    "2048 × 2048 map": scaled_to(MapSettings(), 2048),
+    "2048 × 2048 map of 10,000 zones": MapSettings(2048, types=(ZoneType("Land", 10_000, 10_000, 10**8, 10**8),)),
 }
 
 # For each case: over how many seeds it is averaged, and how many times faster than version 1.0.0 it should be.
 TARGETS = {
-    "The defaults": (200, 4),
-    "256": (20, 12),
-    "1024": (2, 12),
-    "2048": (1, 10),
-    "2048 with 10,000 zones": (1, 15),
-    "512, one huge zone among 9,999 tiny ones": (1, 15),
+    "64 × 64 map": (200, 4),
+    "256 × 256 map": (20, 12),
+    "1024 × 1024 map": (2, 12),
+    "2048 × 2048 map": (1, 10),
+    "2048 × 2048 map of 10,000 zones": (1, 15),
+    "512 × 512 map of one huge zone and 9,999 tiny ones": (1, 15),
 }
 # The Python loop would take a minute over the others.
-PYTHON_CASES = ("The defaults", "256", "1024")
+PYTHON_CASES = ("64 × 64 map", "256 × 256 map", "1024 × 1024 map")
 
 
 class Result(NamedTuple):
@@ -48,8 +45,7 @@ def measure(root, case, grid="square", *, pure_python=False):
 
 def against_version_1(name, new, old, factor):
     assert new.digest == old.digest, f"{name}: the maps differ from those of version 1.0.0"
-    baseline = f"version 1.0.0: {old.milliseconds / new.milliseconds:.1f} times as long"
-    return Figure(name, new.milliseconds, "ms", old.milliseconds / factor, old.milliseconds, baseline)
+    return Figure(name, new.milliseconds, "ms", old.milliseconds / factor, old.milliseconds, "version 1.0.0")
 
 
 def figures():
@@ -58,10 +54,15 @@ def figures():
     with version_1() as folder:
         for case, (_, factor) in TARGETS.items():
             old, new = measure(folder, case), measure(ROOT, case)
-            yield against_version_1(case, new, old, factor)
+            yield against_version_1(f"Growing a {case}", new, old, factor)
             if case.startswith("2048"):
-                yield Figure(f"{case}, peak memory", new.memory, "MB", old.memory, old.memory, "version 1.0.0")
+                yield Figure(
+                    f"Peak memory, growing a {case}", new.memory, "MB", old.memory, old.memory, "version 1.0.0"
+                )
             hexes = max(measure(ROOT, case, grid).milliseconds for grid in ("hex", "hex-flat"))
-            yield Figure(f"{case}, the slower hexes", hexes, "ms", 2 * new.milliseconds, new.milliseconds, "squares")
+            yield Figure(
+                f"Growing a {case} on hexes", hexes, "ms", 2 * new.milliseconds, new.milliseconds, "on squares"
+            )
             if case in PYTHON_CASES:
-                yield against_version_1(f"{case}, Python loop", measure(ROOT, case, pure_python=True), old, 1)
+                name = f"Growing a {case} without the compiled loop"
+                yield against_version_1(name, measure(ROOT, case, pure_python=True), old, 1)

@@ -13,12 +13,14 @@ from engine.zones.settings import scaled_to
 
 UNLIMITED = 10**8
 SETTINGS = {
-    "The defaults": MapSettings(),
-    "256": scaled_to(MapSettings(), 256),
-    "1024": scaled_to(MapSettings(), 1024),
-    "2048": scaled_to(MapSettings(), 2048),
-    "2048 with 10,000 zones": MapSettings(2048, types=(ZoneType("Land", 10_000, 10_000, UNLIMITED, UNLIMITED),)),
-    "512, one huge zone among 9,999 tiny ones": MapSettings(
+    "64 × 64 map": MapSettings(),
+    "256 × 256 map": scaled_to(MapSettings(), 256),
+    "1024 × 1024 map": scaled_to(MapSettings(), 1024),
+    "2048 × 2048 map": scaled_to(MapSettings(), 2048),
+    "2048 × 2048 map of 10,000 zones": MapSettings(
+        2048, types=(ZoneType("Land", 10_000, 10_000, UNLIMITED, UNLIMITED),)
+    ),
+    "512 × 512 map of one huge zone and 9,999 tiny ones": MapSettings(
         512, 100, types=(ZoneType("Huge", 1, 1, UNLIMITED, UNLIMITED), ZoneType("Tiny", 9_999, 9_999, 1, UNLIMITED))
     ),
 }

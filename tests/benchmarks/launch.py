@@ -31,4 +31,4 @@ def figures():
     with version_1() as old, TemporaryDirectory() as bytecode:
         _warming_up, *pairs = ((launch(ROOT, bytecode), launch(old, bytecode)) for _ in range(PAIRS + 1))
     ours, theirs = map(median, zip(*pairs, strict=True))
-    yield Figure("Launch to a painted map, from a checkout", ours, "ms", theirs, theirs, "version 1.0.0")
+    yield Figure("From launching a checkout to a painted map", ours, "ms", theirs, theirs, "version 1.0.0")

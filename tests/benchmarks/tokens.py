@@ -85,24 +85,29 @@ def usa_figures(starters):
         TokenSettings(profile, *pair, limit) for profile, pair, limit in product([*starters, extreme], counts, limits)
     ]
     for name, requests, most in (
-        ("starters up to 20 + 20", small, 50),
+        ("up to 20 + 20 tokens on the USA", small, 50),
         (
-            "starters up to 20 + 20, with three ranges",
+            "up to 20 + 20 tokens on the USA, with three ranges",
             [replace(each, ranges=RANGES) for each in small if each.mansions > 1],
             50,
         ),
-        ("any USA request, or its refusal", large, 1000),
-        ("any USA request with three ranges, or its refusal", [replace(each, ranges=RANGES) for each in large], 1000),
+        ("or refusing any number of tokens on the USA", large, 1000),
+        (
+            "or refusing any number of tokens on the USA, with three ranges",
+            [replace(each, ranges=RANGES) for each in large],
+            1000,
+        ),
     ):
         time, worst = slowest(requests, first_deal)
-        yield Figure(f"First board, {name}", time, "ms", most, milliseconds(one_by_one, worst), "placing one by one")
+        yield Figure(f"Dealing {name}", time, "ms", most, milliseconds(one_by_one, worst), "a draw with no balance")
 
-    for name, ranges in (("Odds at 10 + 10", ()), ("Odds at 10 + 10, with three ranges", RANGES)):
+    for ending, ranges in (("", ()), (", with three ranges", RANGES)):
+        name = f"Counting the odds of 10 + 10 tokens on the USA{ending}"
         time, worst = slowest([TokenSettings(profile, ranges=ranges) for profile in starters], token_odds)
         yield Figure(name, time, "ms", 200, milliseconds(many_deals, worst), "simulating 1,000 boards")
     time, worst = slowest([TokenSettings(profile, n, n) for profile in starters for n in (10, 20, 35)], many_deals)
     yield Figure(
-        "1,000 boards from one setting",
+        "Dealing 1,000 boards on the USA with the same settings",
         time,
         "ms",
         1000,
@@ -113,12 +118,12 @@ def usa_figures(starters):
 
 def many_types_figures(starters):
     for name, more, work, most in (
-        ("First board, three types of 10", ("hotels",), first_deal, 300),
-        ("Odds, three types of 10", ("hotels",), odds_or_refusal, 1000),
-        ("First board, four types of 10", ("hotels", "tents"), first_deal, 3000),
+        ("Dealing 10 + 10 + 10 tokens on the USA", ("hotels",), first_deal, 300),
+        ("Counting the odds of 10 + 10 + 10 tokens on the USA", ("hotels",), odds_or_refusal, 1000),
+        ("Dealing 10 + 10 + 10 + 10 tokens on the USA", ("hotels", "tents"), first_deal, 3000),
     ):
         time, worst = slowest([TokenSettings(profile, tokens=dict.fromkeys(more, 10)) for profile in starters], work)
-        yield Figure(name, time, "ms", most, milliseconds(work, TokenSettings(worst.profile)), "two types")
+        yield Figure(name, time, "ms", most, milliseconds(work, TokenSettings(worst.profile)), "10 + 10 tokens")
 
 
 def measure(root, case):
@@ -138,12 +143,19 @@ def slow_board_figures():
     large = Board(tuple(replace(region, spaces=4 * region.spaces) for region in usa_board().regions))
     shared = TokenSettings(balanced, 150, 150, board=TWO_STORMS)
     times = [milliseconds(first_deal, each) for each in (shared, shared.with_counts((15, 15)))]
-    name = "First board, 150 + 150 on two storms that share 98 spaces"
-    yield Figure(name, times[0], "ms", 60_000, times[1], "15 + 15")
+    name = "Dealing 150 + 150 tokens on two storms that share 98 spaces"
+    yield Figure(name, times[0], "ms", 60_000, times[1], "15 + 15 tokens")
     too_much = TokenSettings(
         load_profile("Coastal Elites"),
         board=large,
         tokens=dict.fromkeys(("mansions", "mobile_homes", "hotels", "tents"), 90),
     )
     time = milliseconds(first_deal, too_much)
-    yield Figure("Refusing four types of 90 on 388 spaces, with a fix", time, "ms", None, 30_000, "the limit on work")
+    yield Figure(
+        "Refusing 90 + 90 + 90 + 90 tokens on 388 spaces as too much work",
+        time,
+        "ms",
+        None,
+        30_000,
+        "the limit on work",
+    )

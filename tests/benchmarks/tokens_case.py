@@ -36,10 +36,10 @@ def odds(settings):
 
 # The board, profile, counts, difference and work, and how many times faster than version 1.0.0 it should be.
 CASES = {
-    "First board, Coastal Elites 50 + 40 on 388 spaces": (large_usa, "Coastal Elites", (50, 40), None, deal, 1),
-    "Odds, Coastal Elites 50 + 40 on 388 spaces": (large_usa, "Coastal Elites", (50, 40), None, odds, 5),
-    "Refusing 999 + 999 on 388 spaces, with the nearest fix": (large_usa, "Coastal Elites", (999, 999), None, deal, 5),
-    "First board, 30 + 30 on a chain of 8 storms, difference 3": (chain, "Balanced Random", (30, 30), 3, deal, 5),
+    "Dealing 50 + 40 tokens on 388 spaces": (large_usa, "Coastal Elites", (50, 40), None, deal, 1),
+    "Counting the odds of 50 + 40 tokens on 388 spaces": (large_usa, "Coastal Elites", (50, 40), None, odds, 5),
+    "Refusing 999 + 999 tokens on 388 spaces, with a fix": (large_usa, "Coastal Elites", (999, 999), None, deal, 5),
+    "Dealing 30 + 30 tokens on a chain of 8 storms": (chain, "Balanced Random", (30, 30), 3, deal, 5),
 }
 
 

@@ -10,7 +10,7 @@ from engine import MapSettings
 from engine.zones.drawing import Drawing
 from engine.zones.settings import scaled_to
 from tests.benchmarks.bench import Bench, pause
-from tests.benchmarks.figure import Figure, memory_of, milliseconds
+from tests.benchmarks.figure import Figure, memory_of, milliseconds, square
 
 
 def peak_memory(style):
@@ -31,18 +31,17 @@ def figures():
     for size, most, runs in ((64, 400, 21), (256, 5000, 3), (2048, None, 1)):
         document.edit_form(scaled_to(MapSettings(), size))
         flat, flat_frames = generating("plots", runs), bench.frames()
-        yield Figure(f"Generate to a painted Town at {size}", generating("town", runs), "ms", most, flat, "Plots")
-        yield Figure(
-            f"Longest stall, generating a Town at {size}", bench.finish(document.generate), "ms", 100, idle, "idle"
-        )
-        yield Figure(f"Pan and zoom on a Town at {size}", bench.frames(), "ms", 20, flat_frames, "Plots")
+        town, plots = f"{square(size)} Town", "the Plots style"
+        yield Figure(f"From Generate to a painted {town}", generating("town", runs), "ms", most, flat, plots)
+        stall = bench.finish(document.generate)
+        yield Figure(f"Longest freeze while generating a {town}", stall, "ms", 100, idle, "an idle window")
+        unselected = bench.frames()
         document.select(frozenset([1]))
-        yield Figure(
-            f"Pan and zoom on a Town at {size}, a zone selected", bench.frames(), "ms", 20, flat_frames, "Plots"
-        )
+        slower = max(unselected, bench.frames())
+        yield Figure(f"A frame of panning or zooming a {town}", slower, "ms", 20, flat_frames, plots)
         document.select(frozenset())
     yield Figure(
-        "Peak memory of the window, a Town at 2048", peak_memory("town"), "MB", 1000, peak_memory("plots"), "Plots"
+        f"Peak memory of the window, showing a {town}", peak_memory("town"), "MB", 1000, peak_memory("plots"), plots
     )
     document.edit_form(MapSettings())
     bench.window.close()

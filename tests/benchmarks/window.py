@@ -17,53 +17,40 @@ from engine.storage.rows import put_row
 from engine.storage.tables import MAPS
 from engine.zones.settings import scaled_to
 from tests.benchmarks.bench import Bench, pause, run_until
-from tests.benchmarks.figure import Figure, milliseconds
-from tests.benchmarks.growth import CASES
+from tests.benchmarks.figure import Figure, milliseconds, square
+from tests.benchmarks.growth import LARGEST_MAPS
 from tests.engine.zones.literal import grow_literally
 
 
-def drawing(bench):
-    bench.view.art = None
-    blank = bench.frames()
+def generating(bench):
     for size, most in ((64, 50), (256, 150)):
         bench.tab.document.edit_form(settings := scaled_to(MapSettings(), size))
         time = median(milliseconds(bench.until_painted, bench.tab.document.generate) for _ in range(21))
         literal = milliseconds(partial(grow_literally, settings, "bench", look_every=64))
-        yield Figure(
-            f"Generate to painted picture at {size}", time, "ms", most, literal, "the literal rules, unpainted"
-        )
-        yield Figure(f"Pan and zoom at {size}", bench.frames(), "ms", 20, blank, "an empty view")
-    idle = pause(1)
-    for case in ("10,000 zones", "limits scaled by area"):
-        bench.tab.document.edit_form(CASES[case](2048))
-        yield Figure(
-            f"Longest stall, generating 2048, {case}",
-            bench.finish(bench.tab.document.generate),
-            "ms",
-            100,
-            idle,
-            "idle",
-        )
-        yield Figure(f"Pan and zoom at 2048, {case}", bench.frames(), "ms", 20, blank, "an empty view")
-        yield Figure("Longest stall, saving it", bench.finish(bench.tab.document.save), "ms", 100, idle, "idle")
-        export = MapExport(bench.tab.document.result.zone_map)
-        exports = [
-            partial(
-                bench.jobs.start, "Exporting", partial(each.write, export, user_folders().data / f"map{each.suffix}")
-            )
-            for each in MAP_FORMATS
-        ]
-        yield Figure(
-            "Longest stall, exporting it in each format", max(map(bench.finish, exports)), "ms", 100, idle, "idle"
-        )
-        reopen = partial(bench.window.open_path, user_folders().data / "map.groundplan")
-        yield Figure("Longest stall, opening its map file", bench.finish(reopen), "ms", None, idle, "idle")
-        waits = [
-            bench.cancelling(start, after)
-            for start in (bench.tab.document.generate, *exports)
-            for after in (0.01, 0.15, 0.5)
-        ]
-        yield Figure("Longest wait to cancel generating or exporting it", max(waits), "ms", 200, idle, "idle")
+        name = f"From Generate to a painted {square(size)} map"
+        yield Figure(name, time, "ms", most, literal, "growing it plot by plot in plain Python")
+
+
+def stalls(bench, what, settings):
+    document, folder, idle = bench.tab.document, user_folders().data, pause(1)
+
+    def stall(doing, time, most=100):
+        return Figure(f"Longest freeze while {doing} {what}", time, "ms", most, idle, "an idle window")
+
+    document.edit_form(settings)
+    yield stall("generating", bench.finish(document.generate))
+    yield stall("saving", bench.finish(document.save))
+    export = MapExport(document.result.zone_map)
+    exports = [
+        partial(bench.jobs.start, "Exporting", partial(each.write, export, folder / f"map{each.suffix}"))
+        for each in MAP_FORMATS
+    ]
+    yield stall("exporting, in any format,", max(map(bench.finish, exports)))
+    yield stall("opening the file of", bench.finish(partial(bench.window.open_path, folder / "map.groundplan")), None)
+    waits = [bench.cancelling(start, after) for start in (document.generate, *exports) for after in (0.01, 0.15, 0.5)]
+    yield Figure(
+        f"Longest wait to cancel generating or exporting {what}", max(waits), "ms", 200, idle, "an idle window"
+    )
 
 
 def gallery(bench):
@@ -75,11 +62,20 @@ def gallery(bench):
         times.append(milliseconds(bench.until_painted, document.open_gallery))
         bench.window.findChildren(GalleryDialog)[-1].reject()
         pause(0.2)
-    yield Figure("The gallery's 24 default maps, painted", median(times), "ms", 300, one, "one Generate")
+    yield Figure(
+        "Opening the gallery, until its 24 default maps are painted",
+        median(times),
+        "ms",
+        300,
+        one,
+        "generating one map",
+    )
     bench.until_painted(document.open_gallery)
     dialog = bench.window.findChildren(GalleryDialog)[-1]
     times = [milliseconds(bench.until_painted, partial(dialog.choices.setCurrentIndex, tab)) for tab in (1, 2, 3)]
-    yield Figure("The best of 1,000, by the slowest merit", max(times), "ms", 3000, one, "one Generate")
+    yield Figure(
+        "Finding the best of 1,000 default maps in the gallery", max(times), "ms", 3000, one, "generating one map"
+    )
     dialog.reject()
 
 
@@ -109,20 +105,29 @@ def library(bench):
         times.append(milliseconds(open_list))
         bench.finish(panels[-1].hide)
     query = milliseconds(partial(plain_query, "SELECT id, name, created, width, height, seed FROM saved_map"))
-    yield Figure("Opening the list of 10,000 maps", median(times), "ms", 200, query, "the bare query")
+    yield Figure("Showing a list of 10,000 saved maps", median(times), "ms", 200, query, "the database query alone")
     pause(1)
     clicks = [
         milliseconds(bench.until_painted, partial(bench.tab.document.open_saved, n)) for n in range(100, 10_000, 499)
     ]
     query = milliseconds(partial(plain_query, "SELECT * FROM saved_map WHERE id = 77"))
-    yield Figure("A click on one of them, to painted", median(clicks), "ms", 50, query, "the bare query")
+    yield Figure(
+        "From a click in a list of 10,000 saved maps to the painted map",
+        median(clicks),
+        "ms",
+        50,
+        query,
+        "the database query alone",
+    )
 
 
 def figures():
     application = QApplication.instance() or QApplication([])
     bench = Bench()
     yield from gallery(bench)
-    yield from drawing(bench)
+    yield from generating(bench)
+    for what, settings in LARGEST_MAPS.items():
+        yield from stalls(bench, f"a {what}", settings)
     yield from library(bench)
     bench.window.close()
     application.quit()
