@@ -3,12 +3,16 @@ from contextlib import closing
 from functools import partial
 from statistics import median
 
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from app.zones.document.map_document import MapDocument
+from app.services.library import library_of_maps
+from app.widgets.library.saved_panel import SavedPanel
 from app.zones.export.formats import MAP_FORMATS
 from app.zones.export.request import MapExport
 from app.zones.form.gallery_dialog import GalleryDialog
+from app.zones.library.captions import map_caption
 from app.zones.library.panel import LibraryPanel
 from engine import MapSettings, generate_map
 from engine.files.folders import user_folders
@@ -92,10 +96,11 @@ def library(bench):
             connection.execute(*statement).fetchall()
 
     def open_list():
-        document = MapDocument(bench.window.services)
-        panel = LibraryPanel(bench.window.context, document)
+        maps = library_of_maps(bench.window.services, bench.window)
+        panel = SavedPanel(maps, map_caption, "")
         panel.resize(300, 700)
         panel.show()
+        maps.open()
         run_until(lambda: len(panel.list.rows.entries) >= 10_000)
         panel.repaint()
         panels.append(panel)
@@ -107,9 +112,15 @@ def library(bench):
     query = milliseconds(partial(plain_query, "SELECT id, name, created, width, height, seed FROM saved_map"))
     yield Figure("Showing a list of 10,000 saved maps", median(times), "ms", 200, query, "the database query alone")
     pause(1)
-    clicks = [
-        milliseconds(bench.until_painted, partial(bench.tab.document.open_saved, n)) for n in range(100, 10_000, 499)
-    ]
+    view, clicks = bench.tab.findChild(LibraryPanel).list, []
+    for place in range(100, 10_000, 499):
+        view.scrollTo(index := view.rows.index(place, 0))
+        pause(0.3)
+        click = partial(
+            QTest.mouseClick, view.viewport(), Qt.MouseButton.LeftButton, pos=view.visualRect(index).center()
+        )
+        clicks.append(milliseconds(bench.until_painted, click))
+        assert bench.tab.document.saved_id == view.rows.entries[place].id
     query = milliseconds(partial(plain_query, "SELECT * FROM saved_map WHERE id = 77"))
     yield Figure(
         "From a click in a list of 10,000 saved maps to the painted map",
