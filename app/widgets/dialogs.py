@@ -93,8 +93,8 @@ def ask_text(parent: QWidget, title: str, prompt: str, action: str, use: Callabl
 class FileChooser:
     """File dialogs that start in the folder used last."""
 
-    def __init__(self, preferences: Preferences) -> None:
-        self._preferences = preferences
+    def __init__(self, preferences: Preferences, note_saved: Callable[[Path], object]) -> None:
+        self._preferences, self._note_saved = preferences, note_saved
 
     def to_open(self, parent: QWidget, title: str, name_filter: str, then: Callable[[Path], object]) -> None:
         dialog = self._dialog(parent, title, then)
@@ -106,7 +106,9 @@ class FileChooser:
         def with_ending(path: Path) -> None:
             """Qt takes "town v1.2" to have an ending already."""
             has_ending = path.name.lower().endswith(suffix[suffix.rindex(".") :])
-            then(path if has_ending else unused_path(path.parent, path.name, suffix))
+            target = path if has_ending else unused_path(path.parent, path.name, suffix)
+            self._note_saved(target)
+            then(target)
 
         dialog = self._dialog(parent, title, with_ending)
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)

@@ -39,8 +39,9 @@ class MainWindow(QMainWindow):
         self.setAcceptDrops(True)
         self.services, self.menu_actions = Services(folders, self), make_actions(self)
         self.preferences, self.jobs = self.services.preferences, self.services.jobs
-        self.context = Context(self.services, self.menu_actions, FileChooser(self.preferences))
         self.recent_files = RecentFiles(self.menu_actions.menus["recent"], self.preferences, self.open_path)
+        files = FileChooser(self.preferences, self.recent_files.add_if_own)
+        self.context = Context(self.services, self.menu_actions, files)
         self.job_status = JobStatus(self.jobs)
         self.statusBar().addPermanentWidget(self.job_status)
         self.statusBar().setSizeGripEnabled(False)

@@ -31,6 +31,11 @@ class RecentFiles(QObject):
         paths = dict.fromkeys([path.absolute(), *self.paths])
         self._preferences.set(_KEY, list(map(str, paths))[:_MOST])
 
+    def add_if_own(self, path: Path) -> None:
+        """Of the files that are exported, maps and games are opened again. Pictures and tables go elsewhere."""
+        if path.suffix.lower().startswith(".groundplan"):
+            self.add(path)
+
     def _fill(self) -> None:
         """Whether a file is still there is found out on opening it, since a network drive can be slow to answer."""
         self._menu.clear()
@@ -38,7 +43,7 @@ class RecentFiles(QObject):
             text = f"{cut_short(path.name, 50)}  ({cut_short(path.parent.name or str(path.parent), 30)})"
             self._menu.addAction(plain_caption(text), partial(self._open_path, path)).setStatusTip(str(path))
         if not self.paths:
-            self._menu.addAction("Files that you open appear here").setEnabled(False)
+            self._menu.addAction("Maps and games that you open or export appear here").setEnabled(False)
             return
         self._menu.addSeparator()
         self._menu.addAction("Clear this list", partial(self._preferences.set, _KEY, []))

@@ -35,6 +35,13 @@ def test_recent_files_come_newest_first_once_each_and_outlive_the_window(user, l
     assert recent(user) == []
 
 
+def test_an_exported_map_file_is_recent_and_an_exported_table_is_not(user, tmp_path):
+    for button, name in (("Map file", "bay"), ("Grid CSV", "bay.csv")):
+        user.export(button)
+        user.give_file(tmp_path / name)
+    assert recent(user) == ["bay.groundplan"]
+
+
 def test_the_shortcuts_are_those_of_the_tab(user):
     def listed():
         user.act("shortcuts")
