@@ -1,16 +1,15 @@
 """The pictures of a Tiled map's tiles: one for each zone, and one for each type."""
 
-import os
 from dataclasses import dataclass, replace
 from math import isqrt
-from pathlib import Path
 
 import numpy as np
 from PySide6.QtCore import QRect, QSize
 from PySide6.QtGui import QImage, QPainter
 
-from app.painting.png import PaintPart, is_signed, png_parts, signed
+from app.painting.png import PaintPart, png_parts
 from app.zones.export.request import MAX_PNG_SIDE, USUAL_TILE_PIXELS, MapExport
+from app.zones.export.signed_pictures import signed
 from app.zones.export.tile_images import read_tile_images
 from app.zones.pictures.art import Look, MapArt
 from app.zones.pictures.painter import renderer_for
@@ -92,12 +91,3 @@ def _tileset(art: MapArt, columns: int, rows: int, cell: int, look: Look) -> Til
         renderer.paint_tiles(painter, art, tiles.reshape(rows, columns), part, cell, look)
 
     return Tileset(columns, rows, QSize(*renderer.tile_size(cell)), paint, renderer.has_clear_corners)
-
-
-def free_or_our_own(usual: Path) -> Path:
-    """Nobody was asked about this file, so it may replace only what an earlier export left."""
-    path, number = usual, 1
-    while os.path.lexists(path) and not is_signed(path):
-        number += 1
-        path = usual.with_stem(f"{usual.stem}-{number}")
-    return path

@@ -9,7 +9,8 @@ from pathlib import Path
 import numpy as np
 
 from app.zones.export.request import MapExport
-from app.zones.export.tilesets import Tileset, free_or_our_own, terrain_tileset, tile_pixels, zone_tileset
+from app.zones.export.signed_pictures import free_or_our_own
+from app.zones.export.tilesets import Tileset, terrain_tileset, tile_pixels, zone_tileset
 from app.zones.export.tmx_objects import MapObject, marker_objects, road_objects, zone_objects
 from app.zones.pictures.art import MapArt
 from app.zones.pictures.painter import renderer_for
