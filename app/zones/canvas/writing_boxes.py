@@ -32,8 +32,10 @@ class TitleRow(QWidget):
 
     def _follow(self) -> None:
         if (shown := self._document.result) and shown is not self._shown:
+            is_being_typed = self.text.isModified() and self._shown and self._shown.work is shown.work
             self._shown = shown
-            self._show_title()
+            if not is_being_typed:
+                self._show_title()
 
     def _show_title(self) -> None:
         self.text.setText(self._shown.zone_map.title if self._shown else "")
@@ -58,6 +60,8 @@ class NoteBox(QWidget):
         # The work and the zone that the text belongs to, and that zone's note as the map has it.
         self._subject: tuple[object, int] = None, 0
         self._note = ""
+        # By subject: what was too long to keep, and waits to be shortened.
+        self._too_long: dict[tuple[object, int], str] = {}
         self.caption = label(role="soft")
         self.caption.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         tip = "Give the selected zone another name that suits it"
@@ -88,7 +92,7 @@ class NoteBox(QWidget):
         note = shown.zone_map.writing.notes.get(zone_id, "") if shown else ""
         if subject != self._subject:
             self._hand_over()
-            self._show_note(note)
+            self._show_note(self._too_long.get(subject, note))
         elif note not in (self._note, self.text.toPlainText().strip()) and not self.text.document().isModified():
             self._show_note(note)
         self._subject, self._note = subject, note
@@ -104,11 +108,17 @@ class NoteBox(QWidget):
 
     def _typed(self) -> None:
         self.text.document().setModified(True)
-        self._pause.start()
+        if self._excess_length() > 0:  # A refusal at each pause would interrupt the shortening.
+            self._pause.stop()
+        else:
+            self._pause.start()
         self._show_excess()
 
+    def _excess_length(self) -> int:
+        return len(self.text.toPlainText().strip()) - MAX_NOTE_LENGTH
+
     def _show_excess(self) -> None:
-        excess = len(self.text.toPlainText().strip()) - MAX_NOTE_LENGTH
+        excess = self._excess_length()
         self.excess.setText(f"This note is {counted(excess, 'character')} too long to keep.")
         self.excess.setVisible(excess > 0)
 
@@ -117,6 +127,9 @@ class NoteBox(QWidget):
         (work, zone_id), shown = self._subject, self._document.result
         if self.text.document().isModified() and shown and shown.work is work:
             self.text.document().setModified(False)
+            self._too_long.pop(self._subject, None)
+            if self._excess_length() > 0:
+                self._too_long[self._subject] = self.text.toPlainText()
             self._lettering.set_note(zone_id, self.text.toPlainText())
 
     def _reroll(self) -> None:

@@ -3,7 +3,7 @@
 from threading import Event
 
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLineEdit
 
@@ -12,6 +12,7 @@ from app.zones.document.lettering import Lettering
 from engine import generate_map, write_map
 from engine.zones.drawing import Drawing, Marker
 from engine.zones.formats.map_code import map_code
+from engine.zones.writing_rules import MAX_NOTE_LENGTH
 
 TOWN = Drawing("town", "ink")
 
@@ -71,6 +72,33 @@ def test_text_still_in_its_box_is_saved_and_outlives_closing(user, panel, launch
     user.type(panel.note.text, "Wolves")
     user.window.close()
     assert launch().map.writing.notes == {1: "Wolves"}
+
+
+def test_a_note_that_is_too_long_can_be_shortened_in_peace(user, panel):
+    user.click_cell(panel.table, 0, 1)
+    panel.note.findChild(QTimer, options=Qt.FindChildOption.FindDirectChildrenOnly).setInterval(0)
+    panel.note.text.insertPlainText("x" * (MAX_NOTE_LENGTH + 1))
+    user.settle()
+    assert user.dialogs() == []
+    assert panel.note.excess.text() == "This note is 1 character too long to keep."
+    QTest.keyClick(panel.note.text, Qt.Key.Key_Backspace)
+    user.wait(lambda: user.map.writing.notes == {1: "x" * MAX_NOTE_LENGTH})
+
+
+def test_a_note_that_is_too_long_waits_for_its_zone_to_be_selected_again(user, panel):
+    user.click_cell(panel.table, 0, 1)
+    panel.note.text.insertPlainText(too_long := "x" * (MAX_NOTE_LENGTH + 1))
+    user.zones.document.select([2])
+    assert "Shorten it" in user.dialog_text()
+    user.press("OK")
+    user.zones.document.select([1])
+    assert panel.note.text.toPlainText() == too_long
+
+
+def test_a_title_that_is_being_typed_outlasts_an_edit_that_arrives(user, panel):
+    user.type(panel.title.text, "Grim")
+    write(user, "set_note", 1, "Gold")
+    assert panel.title.text.text() == "Grim"
 
 
 def test_the_title_and_a_name_can_be_suggested_anew(user, panel):
