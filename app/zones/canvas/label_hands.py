@@ -98,7 +98,8 @@ class LabelHands(QObject):
         self.editor.ask(spot, "", add)
 
     def rename_zone(self, zone_id: int) -> None:
-        if shown := self._document.result:
+        # The picture of a zone outlasts the zone until the next picture is ready.
+        if (shown := self._document.result) and zone_id in shown.art.zones:
             texts = self._view.picture.scene.texts if self._view.picture.scene else []
             spots = (text.middle for text in texts if text.subject == (ZONE, zone_id))
             spot = next(spots, shown.art.shape.centre(shown.art.centres[zone_id]))

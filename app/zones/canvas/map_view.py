@@ -122,7 +122,12 @@ class MapView(PlotView):
             self.stroke.update(self._footprint(plot))
         self.viewport().update()
 
+    def _interrupts_stroke(self, event: QMouseEvent) -> bool:
+        return self._is_painting and event.button() != Qt.MouseButton.LeftButton
+
     def mousePressEvent(self, event: QMouseEvent) -> None:
+        if self._interrupts_stroke(event):
+            return
         self._pressed_at = self._last_at = event.position().toPoint()
         self._is_painting = bool(self.brush_size) and event.button() == Qt.MouseButton.LeftButton
         if self._is_painting:
@@ -130,7 +135,7 @@ class MapView(PlotView):
             self._paint_line(*[self.plot_at(event.position())] * 2)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        if self.brush_size:
+        if self.brush_size or event.button() != Qt.MouseButton.LeftButton:
             self.mousePressEvent(event)
         else:
             self.double_clicked.emit(self.plot_at(event.position()))
@@ -147,6 +152,8 @@ class MapView(PlotView):
         self._point_at(self.plot_at(event.position()))
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if self._interrupts_stroke(event):
+            return
         if self._is_painting:
             self._is_painting = False
             self.stroked.emit(set(self.stroke))

@@ -151,6 +151,16 @@ def test_a_name_that_is_still_being_typed_is_saved(user):
     assert (user.map.names[1], user.zones.document.is_saved) == ("Half typed", True)
 
 
+def test_the_label_of_a_deleted_zone_is_inert_while_the_old_picture_still_shows(user, monkeypatch):
+    view = draw(user, "districts")
+    spot = view.mapFromScene(*label(view, ("zone", 1)).middle)
+    monkeypatch.setattr(view.picture, "show_map", lambda *_, **__: None)
+    user.zones.document.select([1])
+    user.act("delete")
+    QTest.mouseDClick(view.viewport(), LEFT, pos=spot)
+    assert not user.zones.canvas.labels.editor.isVisible()
+
+
 def test_zooming_sharpens_the_picture(user):
     view = draw(user)
     view.zoom(4)

@@ -45,3 +45,23 @@ def test_the_keys_and_the_brush_stop_at_each_side(view):
     QTest.keyClick(view, Qt.Key.Key_Space)
     x, y = far_corner(view)
     assert strokes == [{(x, y), (x - 1, y), (x, y - 1), (x - 1, y - 1)}]
+
+
+def test_another_button_neither_drops_nor_ends_a_stroke(view):
+    strokes, left = [], Qt.MouseButton.LeftButton
+    start, end = (view.mapFromScene(*view.shape.centre((column, 0))) for column in (0, 2))
+    view.stroked.connect(strokes.append)
+    view.use_brush(1, QColor("red"))
+    QTest.mousePress(view.viewport(), left, pos=start)
+    QTest.mouseClick(view.viewport(), Qt.MouseButton.RightButton, pos=start)
+    QTest.mouseMove(view.viewport(), end)
+    QTest.mouseRelease(view.viewport(), left, pos=end)
+    assert strokes == [{(0, 0), (1, 0), (2, 0)}]
+
+
+@pytest.mark.parametrize(("button", "count"), [(Qt.MouseButton.LeftButton, 1), (Qt.MouseButton.MiddleButton, 0)])
+def test_only_the_left_button_double_clicks(view, button, count):
+    plots = []
+    view.double_clicked.connect(plots.append)
+    QTest.mouseDClick(view.viewport(), button)
+    assert len(plots) == count
