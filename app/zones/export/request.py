@@ -108,10 +108,10 @@ def most_plot_pixels(size: float) -> int:
 def png_plot_pixels(size: float, wanted: int | None) -> int:
     """The pixels a plot to use: those wanted if they fit, or a usual number for None.
 
-    `size` is the `longest_side` of the map's shape.
+    `size` is the picture's longest side, in plots.
     """
     if wanted is None:
-        return min(_USUAL_PLOT_PIXELS, _USUAL_PNG_SIDE // floor(size))
+        return max(1, min(_USUAL_PLOT_PIXELS, _USUAL_PNG_SIDE // floor(size)))
     if not 0 < wanted <= (most := most_plot_pixels(size)):
         # As a fraction, since a number typed in a command can be too large for a float.
         side = ceil(wanted * Fraction(size))

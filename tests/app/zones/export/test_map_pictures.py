@@ -9,9 +9,11 @@ from app.zones.export import raster, tabletops
 from app.zones.export.request import MapExport, MapOptions
 from app.zones.export.scenes import export_scene
 from app.zones.export.tabletops import TABLETOPS, Tabletop, table_grid
-from engine import GroundplanError
+from engine import GroundplanError, MapSettings, ZoneType
 from engine.progress import no_progress
 from engine.zones.grids import land_bounds
+from engine.zones.settings import MAX_SIZE, MAX_TYPES
+from engine.zones.zone_map import survey
 from tests.app.pixels import at_centres, channels_of, pixels_of, plot_colours, rgb, share_unlike
 from tests.app.zones.export.samples import GRIDS, export, sample, write, written
 from tests.support import StopError, stop_after
@@ -96,6 +98,13 @@ def test_plots_can_be_cropped_and_get_a_legend_below(tmp_path):
     picture = pixels_of(write(zone_map, tmp_path / "legend.png", legend=True, **options))
     assert (picture[: len(bare)] == bare).all()
     assert {rgb(kind.colour) for kind in zone_map.settings.types} < set(picture[len(bare) :].ravel().tolist())
+
+
+def test_the_largest_map_with_the_longest_legend_still_gets_a_pixel_a_plot():
+    types = tuple(ZoneType(f"{number} {'x' * 30}", 0, 1, 1, 1) for number in range(MAX_TYPES))
+    settings = MapSettings(MAX_SIZE, types=types)
+    empty = survey(settings, "", settings.shape.empty_grid(), {})
+    assert raster.map_raster(MapExport(empty, "", MapOptions(legend=True)), no_progress).size[0] == MAX_SIZE
 
 
 def test_the_svg_of_plots_has_the_same_frame_as_the_png(rendered, tmp_path):
