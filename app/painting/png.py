@@ -6,9 +6,10 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 import numpy as np
-from PySide6.QtCore import QRect, Qt
+from PySide6.QtCore import QRect
 from PySide6.QtGui import QImage, QPainter
 
+from app.painting.images import blank_image
 from engine.files.writing import replacing
 from engine.progress import Progress
 
@@ -27,8 +28,7 @@ PNG_ENDING = png_chunk(b"IEND", b"")
 
 
 def _strip(part: QRect, paint: PaintPart, *, is_clear: bool) -> np.ndarray:
-    image = QImage(part.size(), QImage.Format.Format_ARGB32_Premultiplied if is_clear else QImage.Format.Format_RGB32)
-    image.fill(Qt.GlobalColor.transparent if is_clear else Qt.GlobalColor.white)
+    image = blank_image(part.size(), is_clear=is_clear)
     with QPainter(image) as painter:
         painter.translate(0, -part.top())
         paint(painter, part)

@@ -40,13 +40,11 @@ def draw_text(
     painter.drawText(box, align | Qt.TextFlag.TextDontClip, line)
 
 
-def draw_paragraph(painter: QPainter, box: QRectF, text: str, font: QFont, colour: str = INK) -> float:
-    """Wrapped text, clipped to its box. Returns the height used."""
+def draw_paragraph(painter: QPainter, box: QRectF, text: str, font: QFont, colour: str) -> None:
+    """Wrapped text, clipped to its box."""
     painter.setFont(font)
     painter.setPen(QColor(colour))
-    flags = Qt.AlignmentFlag.AlignLeft | Qt.TextFlag.TextWordWrap
-    painter.drawText(box, flags, text)
-    return min(box.height(), QFontMetricsF(font).boundingRect(box, flags, text).height())
+    painter.drawText(box, Qt.AlignmentFlag.AlignLeft | Qt.TextFlag.TextWordWrap, text)
 
 
 def wrapped_lines(text: str, font: QFont, width: float) -> list[str]:

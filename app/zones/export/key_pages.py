@@ -5,10 +5,10 @@ from functools import partial
 from typing import NamedTuple
 
 from PySide6.QtCore import QLineF, QRectF
-from PySide6.QtGui import QColor, QFont, QPainter, QPen, QTextLayout, QTextOption
+from PySide6.QtGui import QColor, QFont, QPainter, QPen
 
 from app.painting.pages import MM, Pages, paper_dots
-from app.painting.text import INK, LEFT, RIGHT, SOFT_INK, draw_text, pixel_font
+from app.painting.text import INK, LEFT, RIGHT, SOFT_INK, draw_text, pixel_font, wrapped_lines
 from app.zones.export.places import zone_at
 from app.zones.pictures.scene_font import scene_font
 from engine.progress import Progress
@@ -90,19 +90,7 @@ def _entries(zone_map: ZoneMap, width: float, progress: Progress) -> Iterator[li
 
 
 def _wrapped(text: str, style: _Style, width: float) -> list[_Line]:
-    lines, wrapping = [], QTextOption()
-    wrapping.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
-    for paragraph in text.splitlines():
-        # Qt counts in UTF-16.
-        layout, units = QTextLayout(paragraph, style.font()), paragraph.encode("utf-16-le")
-        layout.setTextOption(wrapping)
-        layout.beginLayout()
-        while (line := layout.createLine()).isValid():
-            line.setLineWidth(width)
-            start, end = line.textStart(), line.textStart() + line.textLength()
-            lines.append(_Line(units[2 * start : 2 * end].decode("utf-16-le"), style))
-        layout.endLayout()
-    return lines
+    return [_Line(line, style) for line in wrapped_lines(text, style.font(), width)] if text else []
 
 
 def _paint_page(title: str, pages: list[list[Column]], width: float, painter: QPainter, page: int) -> None:

@@ -88,7 +88,7 @@ def _paint_fitted(painter: QPainter, picture: Picture, room: QRectF, *, is_centr
     """As large as fits, at the top of the room or in its middle. Returns where it ends."""
     cell = min(room.width() / picture.frame.width, room.height() / picture.frame.height)
     frame = in_dots(picture.frame, cell)
-    top = room.top() + (room.height() - frame.height()) / 2 * is_centred
+    top = room.top() + ((room.height() - frame.height()) / 2 if is_centred else 0)
     with restoring(painter):
         painter.translate(room.left() + (room.width() - frame.width()) / 2 - frame.left(), top - frame.top())
         picture.paint(painter, picture.frame, cell)

@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from math import ceil
 
-from PySide6.QtCore import QRect, Qt
+from PySide6.QtCore import QRect, QSize
 from PySide6.QtGui import QImage, QPainter
 
+from app.painting.images import blank_image
 from app.painting.png import png_parts
 from app.painting.state import restoring
 from app.zones.export.picture import Picture
@@ -48,11 +49,7 @@ class Raster:
         return png_parts(*self.size, paint, progress, is_clear=self.picture.is_clear, strip_pixels=strip)
 
     def image(self, progress: Progress) -> QImage:
-        is_clear = self.picture.is_clear
-        image = QImage(
-            *self.size, QImage.Format.Format_ARGB32_Premultiplied if is_clear else QImage.Format.Format_RGB32
-        )
-        image.fill(Qt.GlobalColor.transparent if is_clear else Qt.GlobalColor.white)
+        image = blank_image(QSize(*self.size), is_clear=self.picture.is_clear)
         with QPainter(image) as painter:
             self._paint(painter, image.rect(), progress)
         return image

@@ -103,7 +103,9 @@ def _steps(shapes: Shapes) -> str:
 
 
 def _text(text: Text) -> Iterator[str]:
-    look = f'font-size="{_length(text.size)}" fill="{text.colour}"' + ' font-style="italic"' * text.is_italic
+    look = f'font-size="{_length(text.size)}" fill="{text.colour}"'
+    if text.is_italic:
+        look += ' font-style="italic"'
     if text.halo:
         look += f' stroke="{text.halo}" stroke-width="{_length(HALO * text.size)}" paint-order="stroke"'
     for line, baseline in zip(text.lines, text.baselines(), strict=True):

@@ -11,6 +11,7 @@ from engine.progress import Progress
 from engine.zones.drawing import LEGEND, MARKERS, NAMES
 from engine.zones.town.build import EXACT, LAND, WHOLE, Framing, build_scene
 from engine.zones.town.scene import Discs, Layer, Scene
+from engine.zones.town.text import ZONE
 from engine.zones.zone_map import ZoneMap
 
 _CROPS = {request.LAND: LAND, request.WHOLE: WHOLE}
@@ -39,7 +40,7 @@ def exact_scene(export: MapExport, progress: Progress) -> Scene:
 def _with_badges(layer: Layer) -> Layer:
     """A bare number would be lost among the roofs, so each zone's stands on a disc."""
     numbers = layer.texts
-    if not numbers or not all(text.subject and text.subject[0] == "zone" for text in numbers):
+    if not numbers or not all(text.subject and text.subject[0] == ZONE for text in numbers):
         return layer
     discs = np.array([(*text.middle, max(text.box.width / 2, 0.75 * text.size)) for text in numbers])
     badges = Discs(discs, _BADGE_RIM), Discs(discs * (1, 1, 0.88), _BADGE)

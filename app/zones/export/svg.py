@@ -46,7 +46,7 @@ def _lines(export: MapExport, progress: Progress) -> Iterator[str]:
         yield from (_pattern(index, colour, look.pattern_period(CELL)) for index, colour in enumerate(art.colours))
         yield "</defs>"
     if export.options.background:
-        corner = f' x="{left}" y="{top}"' * any(layout.frame[:2])
+        corner = f' x="{left}" y="{top}"' if layout.frame.left or layout.frame.top else ""
         yield f'<rect id="paper"{corner} {size} fill="{look.paper}"/>'
     yield f'<g id="zones" stroke="{BORDER_COLOUR}" stroke-width="{look.border_width(CELL)}" fill-rule="evenodd">'
     for zone_id, rings in zone_outlines(art.shape, art.grid, progress):
@@ -54,7 +54,7 @@ def _lines(export: MapExport, progress: Progress) -> Iterator[str]:
         fill = _fill(export, int(art.type_numbers[zone.id]))
         name, steps = xml_text(zone.type), "".join(map(_ring, rings))
         title = f"<title>{name} {zone.id}</title>"
-        stroke = f' stroke="{BORDER_ON_DARK}"' * bool(art.is_dark[zone.id])
+        stroke = f' stroke="{BORDER_ON_DARK}"' if art.is_dark[zone.id] else ""
         yield f'<path id="zone-{zone.id}" data-type="{name}" fill="{fill}"{stroke} d="{steps}">{title}</path>'
     yield "</g>"
     if export.has_grid_lines:
@@ -68,11 +68,9 @@ def _lines(export: MapExport, progress: Progress) -> Iterator[str]:
 
 
 def _fill(export: MapExport, type_number: int) -> str:
-    return (
-        f"url(#type-{type_number})"
-        if export.options.patterns
-        else export.zone_map.settings.types[type_number - 1].colour
-    )
+    if export.options.patterns:
+        return f"url(#type-{type_number})"
+    return export.zone_map.settings.types[type_number - 1].colour
 
 
 def _box(box: Rectangle) -> str:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from math import floor
 
-from app.zones.export.request import MAX_PNG_SIDE, MapExport, png_size
+from app.zones.export.request import MAX_PNG_SIDE, MapExport, most_plot_pixels, png_size
 from engine.errors import GroundplanError
 from engine.text.phrases import counted
 from engine.zones.drawing import TOWN
@@ -67,7 +67,7 @@ def table_grid(export: MapExport, tabletop: Tabletop) -> TableGrid:
         if export.zone_map.drawing.style == TOWN:
             squares = min(max(floor(tabletop.comfortable_side / (side * pixels)), 1), _MOST_USUAL_SQUARES)
         squares = options.squares or squares
-    if pixels > (most := floor(MAX_PNG_SIDE / (side * squares))):
+    if pixels > (most := most_plot_pixels(side * squares)):
         if options.square_pixels or not most:
             raise _too_large(TableGrid(shape, squares, pixels), most)
         pixels = max(1, floor(tabletop.comfortable_side / (side * squares)))
@@ -83,8 +83,11 @@ def name_ending(export: MapExport) -> str:
 
 
 def _too_large(grid: TableGrid, most: int) -> GroundplanError:
-    mends = [f"at most {counted(most, 'pixel')} a {'square' if grid.is_square else 'hex'}"] * bool(most)
-    mends += ["fewer squares a plot"] * (grid.squares > 1)
+    mends = []
+    if most:
+        mends.append(f"at most {counted(most, 'pixel')} a {'square' if grid.is_square else 'hex'}")
+    if grid.squares > 1:
+        mends.append("fewer squares a plot")
     side = max(png_size(grid.shape, grid.plot_pixels))
     return GroundplanError(
         f"{grid} make a picture of {side:,} pixels a side; the limit is {MAX_PNG_SIDE:,}. Use {', or '.join(mends)}."

@@ -1,6 +1,5 @@
 """Reads the user's own picture for each type's tile."""
 
-import stat
 from pathlib import Path
 
 from PySide6.QtCore import QBuffer, QRect, QSize, Qt
@@ -8,7 +7,7 @@ from PySide6.QtGui import QImage, QImageReader
 
 from app.zones.export.request import MapExport
 from engine.errors import FileError, GroundplanError
-from engine.files.reading import MB
+from engine.files.reading import MB, read_bytes
 from engine.text.names import name_key
 from engine.text.phrases import listed, quoted
 
@@ -34,7 +33,7 @@ def read_tile_images(export: MapExport, tile: QSize) -> dict[int, QImage]:
 
 def _read(path: Path) -> QImage:
     data = QBuffer()
-    data.setData(_read_bytes(path))
+    data.setData(read_bytes(path, MAX_IMAGE_BYTES))
     reader = QImageReader(data)
     reader.setAutoTransform(True)
     if max(reader.size().toTuple()) > MAX_IMAGE_SIDE:
@@ -42,17 +41,3 @@ def _read(path: Path) -> QImage:
     if (image := reader.read()).isNull():
         raise FileError(path.name, "This is not a picture that Groundplan reads, or it is damaged. Save it as PNG.")
     return image.convertToFormat(QImage.Format.Format_ARGB32_Premultiplied)
-
-
-def _read_bytes(path: Path) -> bytes:
-    try:
-        # Opening a pipe or a device could wait for ever.
-        if not stat.S_ISREG((found := path.stat()).st_mode):
-            raise FileError(path, "This is not a file. Choose a picture, not a folder or a device.")
-        if found.st_size > MAX_IMAGE_BYTES:
-            raise FileError(path.name, f"The file is over the limit of {MAX_IMAGE_BYTES // MB} MB. Scale it down.")
-        return path.read_bytes()
-    except FileNotFoundError:
-        raise FileError(path, "There is no such file. Check its name and folder.") from None
-    except OSError as error:
-        raise FileError(path, f"The file cannot be read ({error.strerror}). Check that you may open it.") from None

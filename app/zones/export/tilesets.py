@@ -1,11 +1,11 @@
 """The pictures of a Tiled map's tiles: one for each zone, and one for each type."""
 
 from dataclasses import dataclass, replace
-from math import isqrt
+from math import ceil, isqrt
 
 import numpy as np
 from PySide6.QtCore import QRect, QSize
-from PySide6.QtGui import QImage, QPainter
+from PySide6.QtGui import QPainter
 
 from app.painting.png import PaintPart, png_parts
 from app.zones.export.request import MAX_PNG_SIDE, USUAL_TILE_PIXELS, MapExport
@@ -71,8 +71,9 @@ def terrain_tileset(export: MapExport) -> Tileset:
     art = MapArt(survey(row, "", np.array([list(names)], np.uint16), names))
     art = art.showing(art.grid, export.zone_map.shape)
     columns = min(len(names), _TERRAIN_COLUMNS)
-    plain = _tileset(art, columns, -(-len(names) // columns), cell, Look(export.options.patterns, False, False))
-    images: dict[int, QImage] = read_tile_images(export, plain.tile)
+    look = Look(export.options.patterns, ids=False, borders=False)
+    plain = _tileset(art, columns, ceil(len(names) / columns), cell, look)
+    images = read_tile_images(export, plain.tile)
 
     def paint(painter: QPainter, part: QRect) -> None:
         plain.paint(painter, part)

@@ -1,6 +1,5 @@
 """A map for Tiled: a layer whose tiles follow the zones, one whose tiles follow the types, and named objects."""
 
-import re
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack
 from itertools import count
@@ -17,7 +16,6 @@ from app.zones.pictures.painter import renderer_for
 from engine.files.writing import replacing, replacing_text
 from engine.progress import Progress, portion
 from engine.text.escaping import xml_text
-from engine.zones.hex_shape import ROW_PITCH
 from engine.zones.shape import Shape
 
 # The first type's tile. It is above every zone's, so a type has the same number in every map.
@@ -47,7 +45,7 @@ def write_map_tmx(export: MapExport, path: Path, progress: Progress) -> str | No
 
 def _lines(export: MapExport, sheets: list[tuple[Tileset, Path]], progress: Progress) -> Iterator[str]:
     zone_map, shape, cell = export.zone_map, export.zone_map.shape, tile_pixels(export)
-    scale, ids = _pixels_a_plot(shape, cell), count(1)
+    scale, ids = renderer_for(shape).tiled_scale(cell), count(1)
     groups = {
         "Zone outlines": zone_objects(zone_map, portion(progress, 0, 0.2)),
         "Roads": road_objects(zone_map, portion(progress, 0.2, 0.7)),
@@ -78,16 +76,6 @@ def _lines(export: MapExport, sheets: list[tuple[Tileset, Path]], progress: Prog
         yield from elements
         yield " </objectgroup>"
     yield "</map>"
-
-
-def _pixels_a_plot(shape: Shape, cell: int) -> tuple[float, float]:
-    """Along x and y. Tiled's hexes are whole pixels, and so a little wider or higher than true ones."""
-    renderer = renderer_for(shape)
-    if not (side := re.search(r'hexsidelength="(\d+)"', renderer.tiled_layout(cell))):
-        return cell, cell
-    width, height = renderer.tile_size(cell)
-    stretched = (max(width, height) + int(side[1])) / 2 / ROW_PITCH
-    return (stretched, cell) if width > height else (cell, stretched)
 
 
 def _properties(values: Properties) -> str:

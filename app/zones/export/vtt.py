@@ -76,7 +76,7 @@ def _parts(vtt: Vtt, progress: Progress) -> Iterator[bytes]:
     yield json.dumps(fields).removesuffix("}").encode() + b', "line_of_sight": ['
     for index, line in enumerate(walls.lines):
         progress(0)
-        yield b", " * bool(index) + json.dumps([_point(point) for point in line.tolist()]).encode()
+        yield (b", " if index else b"") + json.dumps([_point(point) for point in line.tolist()]).encode()
     yield b'], "image": "'
     yield from _base64(vtt.raster.png(progress))
     yield b'"}\n'

@@ -5,6 +5,7 @@ from app.widgets.tab import Context
 from app.zones.document.map_document import MapDocument
 from app.zones.library.captions import map_caption
 from engine.storage.labels import Entry
+from engine.text.names import search_key
 
 
 class LibraryPanel(SavedPanel[Entry]):
@@ -18,7 +19,7 @@ class LibraryPanel(SavedPanel[Entry]):
         document.changed.connect(self._mark_current)
 
     def matches(self, entry: Entry, word: str) -> bool:
-        return super().matches(entry, word) or word == entry.seed.casefold().replace("’", "'")
+        return super().matches(entry, word) or word == search_key(entry.seed)
 
     def export_all(self) -> None:
         self._export(list(self._document.library.entries.values()))

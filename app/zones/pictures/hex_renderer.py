@@ -120,6 +120,11 @@ class HexRenderer(Renderer):
         side, axis = _tile_lengths(cell)[1], "x" if self._is_flat else "y"
         return f'orientation="hexagonal" hexsidelength="{side}" staggeraxis="{axis}" staggerindex="odd"'
 
+    def tiled_scale(self, cell: int) -> tuple[float, float]:
+        """Tiled's hexes are whole pixels, and so a little wider or higher than true ones."""
+        stretched = sum(_tile_lengths(cell)) / ROW_PITCH
+        return (stretched, cell) if self._is_flat else (cell, stretched)
+
 
 def _tile_lengths(cell: int) -> tuple[int, int]:
     """Of a tile's tip and its side. Tiled lays tiles without gaps only if the side and the whole are even."""

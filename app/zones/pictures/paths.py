@@ -1,24 +1,38 @@
-"""Thousands of polygons as one path, in one call. Qt offers that only by way of the path's stream format."""
+"""Thousands of points as one path, in one call. Qt offers that only by way of the path's stream format."""
 
 import struct
 
 import numpy as np
-from PySide6.QtCore import QByteArray, QDataStream
+from PySide6.QtCore import QByteArray, QDataStream, Qt
 from PySide6.QtGui import QPainterPath
 
-_ELEMENT = np.dtype([("kind", ">i4"), ("x", ">f8"), ("y", ">f8")])
-_MOVE_TO, _LINE_TO = 0, 1
-_WINDING_FILL = 1
+MOVE_TO, LINE_TO = 0, 1
+
+# A stream holds the number of elements, the elements, and an ending.
+_ELEMENT = np.dtype([("kind", ">i4"), ("point", ">f8", 2)])
+_COUNT = struct.Struct(">i")
+_ENDING = struct.pack(">ii", 0, Qt.FillRule.WindingFill.value)
+
+
+def path_through(points: np.ndarray, kinds: np.ndarray) -> QPainterPath:
+    """Each row of `points` is an x and a y, which the path moves or draws to."""
+    elements, path = np.empty(len(points), _ELEMENT), QPainterPath()
+    elements["kind"], elements["point"] = kinds, points
+    if len(points):
+        QDataStream(QByteArray(_COUNT.pack(len(points)) + elements.tobytes() + _ENDING)) >> path
+    return path
+
+
+def points_of(path: QPainterPath) -> tuple[np.ndarray, np.ndarray]:
+    """With the kind of each, as `path_through` takes them."""
+    data = QByteArray()
+    QDataStream(data, QDataStream.OpenModeFlag.WriteOnly) << path
+    elements = np.frombuffer(data.data(), _ELEMENT, path.elementCount(), offset=_COUNT.size)
+    return elements["point"].astype(float), elements["kind"]
 
 
 def polygons_path(xs: np.ndarray, ys: np.ndarray) -> QPainterPath:
     """Each row holds one polygon's corners, and ends with the first again."""
-    elements = np.empty(xs.shape, _ELEMENT)
-    elements["kind"] = _LINE_TO
-    elements["kind"][:, 0] = _MOVE_TO
-    elements["x"], elements["y"] = xs, ys
-    path = QPainterPath()
-    if elements.size:
-        data = struct.pack(">i", elements.size) + elements.tobytes() + struct.pack(">ii", 0, _WINDING_FILL)
-        QDataStream(QByteArray(data)) >> path
-    return path
+    kinds = np.full(xs.shape, LINE_TO)
+    kinds[:, 0] = MOVE_TO
+    return path_through(np.stack([xs.ravel(), ys.ravel()], axis=1), kinds.ravel())

@@ -39,3 +39,7 @@ class Renderer(ABC):
     @abstractmethod
     def tiled_layout(self, cell: int) -> str:
         """The attributes of a TMX map that tell Tiled how such tiles are laid."""
+
+    def tiled_scale(self, cell: int) -> tuple[float, float]:
+        """The pixels along x and y that Tiled then gives to one unit of the map's paper."""
+        return cell, cell

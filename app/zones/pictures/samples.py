@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PySide6.QtGui import QColor, QImage, QPainter, qRgba
 
+from app.painting.state import restoring
 from app.zones.pictures.art import Look, MapArt
 from app.zones.pictures.patterns import pattern_tile
 from engine.zones.grids import Block, Grid, Indices, Mask, only_these
@@ -102,12 +103,12 @@ def _shade_borders(pixels: Pixels, art: MapArt, ids: Grid, borders: Mask, *, is_
 def _draw(painter: QPainter, pixels: Pixels, left: int, top: int, look: Look, kind: QImage.Format) -> None:
     height, width = pixels.shape
     image = QImage(pixels.reshape(-1).data, width, height, kind)
-    painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
-    painter.scale(look.grain, look.grain)
-    if look.is_paper:
-        # Paper compresses an image while holding up other threads, so it gets bands, overlapping to leave no seam.
-        for row in range(0, height, _BAND_ROWS):
-            painter.drawImage(left, top + row, image.copy(0, row, width, min(_BAND_ROWS + 1, height - row)))
-    else:
-        painter.drawImage(left, top, image)
-    painter.scale(1 / look.grain, 1 / look.grain)
+    with restoring(painter):
+        painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
+        painter.scale(look.grain, look.grain)
+        if look.is_paper:
+            # Qt holds up other threads while it compresses an image, so paper gets bands. They overlap to hide seams.
+            for row in range(0, height, _BAND_ROWS):
+                painter.drawImage(left, top + row, image.copy(0, row, width, min(_BAND_ROWS + 1, height - row)))
+        else:
+            painter.drawImage(left, top, image)

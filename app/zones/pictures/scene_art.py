@@ -10,7 +10,7 @@ from app.zones.pictures.dots import in_dots
 from app.zones.pictures.scene_font import FONT_PIXELS, measure, scene_font
 from app.zones.pictures.scene_paths import figure_paths, simplified
 from engine.progress import Progress, no_progress, portion
-from engine.zones.town.build import Framing, build_scene
+from engine.zones.town.build import build_scene
 from engine.zones.town.geometry import heading
 from engine.zones.town.scene import Figure, Scene, Stroke
 from engine.zones.town.text import HALO, Text
@@ -68,8 +68,8 @@ class SceneArt:
             self._steps += [*(_Paths(figure, patch, unit / _STEPS_A_UNIT) for figure in layer.figures), *layer.texts]
 
     @classmethod
-    def of(cls, zone_map: ZoneMap, framing: Framing | None = None, progress: Progress = no_progress) -> "SceneArt":
-        return cls(build_scene(zone_map, measure, framing, portion(progress, 0, 0.85)), portion(progress, 0.85, 1))
+    def of(cls, zone_map: ZoneMap, progress: Progress = no_progress) -> "SceneArt":
+        return cls(build_scene(zone_map, measure, None, portion(progress, 0, 0.85)), portion(progress, 0.85, 1))
 
     def paint(self, painter: QPainter, part: QRectF, cell: float, progress: Progress = no_progress) -> None:
         """A plot is `cell` dots across, from the origin. `part` is what to cover, in plots."""

@@ -1,27 +1,22 @@
 """A figure's shapes as Qt paths, in batches that each lie in one place.
 
-Qt is slow to fill a path that spans a whole town, and Python is slow to add points one at a time. So each batch
-is laid out by numpy as Qt stores a path, and read in one call.
+Qt is slow to fill a path that spans a whole town.
 """
 
-import struct
 from collections.abc import Iterator
 from itertools import pairwise
 
 import numpy as np
 import shapely
-from PySide6.QtCore import QByteArray, QDataStream, Qt
 from PySide6.QtGui import QPainterPath
 
+from app.zones.pictures.paths import LINE_TO, MOVE_TO, path_through, points_of
 from engine.zones.grids import Indices
 from engine.zones.town.geometry import Points, heading
 from engine.zones.town.scene import Discs, Figure, Fill, Stroke
 
-_MOVE, _LINE = 0, 1
-_ELEMENT = np.dtype([("kind", ">i4"), ("point", ">f8", 2)])
 # Qt fills many overlapping polygons ten times faster than as many true circles.
 _CIRCLE, _FAINT_CIRCLE = (heading(np.arange(sides + 1) % sides / sides) for sides in (16, 10))
-_WINDING = struct.pack(">ii", 0, Qt.FillRule.WindingFill.value)  # what follows a path's elements
 _FEWEST_TO_SPLIT = 1200  # points
 _LONGEST_STROKE = 150  # points
 
@@ -33,7 +28,7 @@ def figure_paths(figure: Figure, patch: float, step: float) -> Iterator[QPainter
     if not len(points):
         return
     if len(points) < _FEWEST_TO_SPLIT:
-        yield _path(points, kinds)
+        yield path_through(points, kinds)
         return
     firsts = np.flatnonzero(np.diff(owners, prepend=-1))
     column, row = (points[firsts] // patch).astype(int).T
@@ -42,31 +37,21 @@ def figure_paths(figure: Figure, patch: float, step: float) -> Iterator[QPainter
     order = np.argsort(patches, kind="stable")
     points, kinds = points.take(order, axis=0), kinds[order]
     for start, end in pairwise([0, *(np.flatnonzero(np.diff(patches[order])) + 1).tolist(), len(points)]):
-        yield _path(points[start:end], kinds[start:end])
+        yield path_through(points[start:end], kinds[start:end])
 
 
 def simplified(path: QPainterPath, tolerance: float) -> QPainterPath:
     """A letter's outline has hundreds of curves, far more than its halo needs."""
-    data = QByteArray()
-    QDataStream(data, QDataStream.OpenModeFlag.WriteOnly) << path
     if path.isEmpty():
         return path
-    elements = np.frombuffer(data.data(), _ELEMENT, path.elementCount(), offset=4)
-    numbers = np.cumsum(elements["kind"] == _MOVE) - 1
+    points, kinds = points_of(path)
+    numbers = np.cumsum(kinds == MOVE_TO) - 1
     # Each point twice, since a line needs two.
-    outlines = shapely.linestrings(elements["point"].astype(float).repeat(2, axis=0), indices=numbers.repeat(2))
+    outlines = shapely.linestrings(points.repeat(2, axis=0), indices=numbers.repeat(2))
     points, lines = shapely.get_coordinates(
         shapely.simplify(outlines, tolerance, preserve_topology=False), return_index=True
     )
-    return _path(points, _kinds(lines))
-
-
-def _path(points: Points, kinds: Indices) -> QPainterPath:
-    elements = np.empty(len(points), _ELEMENT)
-    elements["kind"], elements["point"] = kinds, points
-    data, path = QByteArray(struct.pack(">i", len(points)) + elements.tobytes() + _WINDING), QPainterPath()
-    QDataStream(data) >> path
-    return path
+    return path_through(points, _kinds(lines))
 
 
 def _elements(figure: Figure) -> tuple[Points, Indices, Indices]:
@@ -96,4 +81,4 @@ def _elements(figure: Figure) -> tuple[Points, Indices, Indices]:
 
 
 def _kinds(lines: Indices) -> Indices:
-    return np.where(np.diff(lines, prepend=-1) == 0, _LINE, _MOVE)
+    return np.where(np.diff(lines, prepend=-1) == 0, LINE_TO, MOVE_TO)

@@ -30,7 +30,7 @@ from app.zones.export.clipboard import copy_picture
 from app.zones.export.dialog.memory import Memory
 from app.zones.export.dialog.options_form import OptionsForm
 from app.zones.export.dialog.previews import Outcome, outcome_of, page_outcome
-from app.zones.export.dialog.purposes import PURPOSES
+from app.zones.export.dialog.purposes import PURPOSES, offered_purposes
 from app.zones.export.formats import MAP_FORMATS, PNG
 from app.zones.export.request import MapExport, TooLargeError
 from engine.errors import GroundplanError
@@ -49,7 +49,7 @@ class ExportDialog(Dialog):
         super().__init__(parent, "Print the map" if is_print else "Export the map")
         self._context, self._export, self._write, self._is_print = context, export, write, is_print
         self._memory = Memory(context.services.preferences, export)
-        self._purposes = [each for each in PURPOSES if each.format.has_pages or not is_print]
+        self._purposes = offered_purposes(is_print=is_print)
         self._outcome: Outcome | None = None
         self._page = 0
 

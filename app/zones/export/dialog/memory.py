@@ -9,7 +9,7 @@ from app.exporting import PAPERS
 from app.painting.pages import usual_paper
 from app.services.preferences import Preferences
 from app.zones.export import request
-from app.zones.export.dialog.purposes import PURPOSES, Purpose
+from app.zones.export.dialog.purposes import Purpose, offered_purposes
 from app.zones.export.request import MapExport, MapOptions
 
 
@@ -35,7 +35,7 @@ class Memory:
         self._preferences, self._export = preferences, export
 
     def purpose(self, *, is_print: bool) -> Purpose:
-        offered = [each for each in PURPOSES if each.format.has_pages or not is_print]
+        offered = offered_purposes(is_print=is_print)
         usual = "record" if is_print and self._export.is_plots else ""
         name = self._preferences.get("print purpose" if is_print else "export purpose", usual)
         return next((each for each in offered if each.name == name), offered[0])

@@ -98,12 +98,17 @@ class OptionsForm(QWidget):
 
     def show_purpose(self, purpose: Purpose, options: MapOptions) -> None:
         self.purpose, self.export = purpose, replace(self.export, options=options)
-        _select(self._choices["pixels"], _OTHER if options.plot_pixels else options.pixels, None)
+        _select(self._choices["pixels"], _OTHER if options.plot_pixels else options.pixels)
         _select(self._choices["scale"], options.plot_mm, _OTHER)
-        self._show_numbers({"plot_pixels": options.plot_pixels or _FIRST_PLOT_PIXELS})
-        self._show_numbers({"plot_mm": options.plot_mm or _FIRST_PLOT_MM})
-        self._show_numbers({"tile_pixels": options.tile_pixels or request.USUAL_TILE_PIXELS})
-        self._show_numbers({"squares": options.squares or 1, "square_pixels": options.square_pixels or 1})
+        self._show_numbers(
+            {
+                "plot_pixels": options.plot_pixels or _FIRST_PLOT_PIXELS,
+                "plot_mm": options.plot_mm or _FIRST_PLOT_MM,
+                "tile_pixels": options.tile_pixels or request.USUAL_TILE_PIXELS,
+                "squares": options.squares or 1,
+                "square_pixels": options.square_pixels or 1,
+            }
+        )
         self._change()
 
     def use_number(self, name: str, value: int) -> None:
@@ -133,8 +138,8 @@ class OptionsForm(QWidget):
         ticked = {"grid_lines": export.has_grid_lines, "legend": export.has_legend(is_page=self.purpose.format is PDF)}
         for name, tick in self._ticks.items():
             tick.setChecked(ticked[name] if name in ticked else getattr(options, name))
-        _select(self._choices["crop"], export.crop, None)
-        _select(self._choices["paper"], options.paper, None)
+        _select(self._choices["crop"], export.crop)
+        _select(self._choices["paper"], options.paper)
         self._art.show_images(options.tile_images)
         self._show_usual_grid()
         shown = self._shown_rows()
@@ -180,7 +185,7 @@ def _number_boxes(cell: str) -> dict[str, NumberBox]:
     }
 
 
-def _select(box: QComboBox, value: object, otherwise: object) -> None:
+def _select(box: QComboBox, value: object, otherwise: object = None) -> None:
     values = [box.itemData(place) for place in range(box.count())]
     wanted = value if value in values else otherwise
     box.setCurrentIndex(values.index(wanted) if wanted in values else 0)

@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass, replace
 
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF, QSize
 from PySide6.QtGui import QColor, QImage, QPainter, QPen, QPolygonF
 
+from app.painting.images import blank_image
 from app.painting.pages import Pages, page_image
 from app.zones.export.dialog.purposes import Purpose
 from app.zones.export.formats import PDF, SVG, TMX, VTT
@@ -60,7 +61,7 @@ def _with_walls(export: MapExport, progress: Progress) -> Outcome:
     small = vtt.raster.within(_SIDE)
     image, words, scale = small.image(progress), _pixels(vtt.raster.size), small.cell / vtt.grid.squares
     if vtt.walls:
-        words += ". Walls are shown in red" + ", and gates in blue" * bool(vtt.walls.gates)
+        words += ". Walls are shown in red" + (", and gates in blue" if vtt.walls.gates else "")
         with QPainter(image) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             for lines, colour, width in ((vtt.walls.lines, _WALL_COLOUR, 2), (vtt.walls.gates, _GATE_COLOUR, 7)):
@@ -77,10 +78,11 @@ def _tiles(export: MapExport, progress: Progress) -> Outcome:
     words = f"{art.shape.width:,} × {art.shape.height:,} tiles of {_pixels(zones.tile.toTuple())}"
     (left, right), (top, bottom) = _middle(art.land.left, art.land.right), _middle(art.land.top, art.land.bottom)
     frame, has_art = art.shape.bounds(Block(left, top, right, bottom)), bool(export.options.tile_images)
-    cell = min(max(_SIDE // int(max(frame.width, frame.height)) // 2 * 2, 16), 32 if len(art.zones) > 200 else 128)
+    cell = _tile_pixels(max(frame.width, frame.height), len(art.zones))
     small = replace(export, options=replace(export.options, tile_pixels=cell))
     tileset = terrain_tileset(small) if has_art else zone_tileset(small)
-    sheet, image = _clear_image(*tileset.size), _clear_image(*in_dots(frame, cell).toAlignedRect().size().toTuple())
+    sheet = blank_image(QSize(*tileset.size), is_clear=True)
+    image = blank_image(in_dots(frame, cell).toAlignedRect().size(), is_clear=True)
     with QPainter(sheet) as painter:
         tileset.paint(painter, sheet.rect())
     with QPainter(image) as painter:
@@ -95,12 +97,12 @@ def _tiles(export: MapExport, progress: Progress) -> Outcome:
     return Outcome(image, words)
 
 
+def _tile_pixels(plots_across: float, zones: int) -> int:
+    """About enough to fill the preview. Hexes need an even number, and many zones make a large tileset."""
+    filling = _SIDE // int(plots_across) // 2 * 2
+    return min(max(filling, 16), 32 if zones > 200 else 128)
+
+
 def _middle(start: int, end: int) -> tuple[int, int]:
     first = max(start, (start + end - _MOST_TILES_ACROSS) // 2)
     return first, min(end, first + _MOST_TILES_ACROSS)
-
-
-def _clear_image(width: int, height: int) -> QImage:
-    image = QImage(width, height, QImage.Format.Format_ARGB32_Premultiplied)
-    image.fill(Qt.GlobalColor.transparent)
-    return image

@@ -35,3 +35,7 @@ PURPOSES = (
     Purpose("vtt", "Universal VTT", "wall", "The picture with walls and gates that block sight.", VTT),
     Purpose("tiled", "Tiled", "tiles", "A TMX map for a game, with your own art if you like.", TMX),
 )
+
+
+def offered_purposes(*, is_print: bool) -> list[Purpose]:
+    return [each for each in PURPOSES if each.format.has_pages or not is_print]
