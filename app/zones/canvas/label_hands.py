@@ -8,7 +8,7 @@ from PySide6.QtCore import QEvent, QObject, QPoint, QPointF, Qt
 from PySide6.QtGui import QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QAbstractButton, QApplication, QLineEdit, QMenu
 
-from app.widgets.controls import described
+from app.widgets.controls import described, has_ctrl_or_shift
 from app.zones.canvas.map_view import MapView
 from app.zones.document.lettering import Lettering
 from app.zones.document.map_document import MapDocument
@@ -175,7 +175,7 @@ class LabelHands(QObject):
         elif lifted and number < len(markers := shown.zone_map.writing.markers):
             self._lettering.change_marker(number, spot=self._moved(markers[number].spot, event.position()))
         elif kind == ZONE:
-            adds = bool(event.modifiers())
+            adds = has_ctrl_or_shift(event)
             self._document.select(self._document.selection ^ {number} if adds else frozenset([number]))
         self._view.lift(None)
 

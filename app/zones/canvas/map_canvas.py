@@ -65,12 +65,8 @@ class MapCanvas(QFrame):
         self._document, self._handwork, self._services = document, Handwork(document), context.services
         self._shown: Snapshot | None = None
         self._passed_limits = ""
-        self.view, self.tools, self.replay, self.legend = (
-            MapView(context.services.jobs),
-            HandTools(),
-            ReplayBar(),
-            Legend(),
-        )
+        self.view, self.legend = MapView(context.services.jobs), Legend()
+        self.tools, self.replay = HandTools(), ReplayBar()
         self.summary, self.origin = selectable(label(wrap=True)), selectable(label(role="soft", wrap=True))
         self.warning, self.styles = Banner("warning"), StyleBar()
         self.labels = LabelHands(self.view, document, self.styles.marker_button, lambda: self.tools.tool == SELECT)
@@ -207,8 +203,8 @@ class MapCanvas(QFrame):
             yield f"Saved with the ID {saved_id}" if self._document.is_saved else f"Differs from saved map {saved_id}"
 
     def _zone_at(self, plot: Plot) -> int:
-        is_on_map = self.art and self.art.shape.contains(plot)
-        return int(self.art.grid[plot[1], plot[0]]) if self.art and is_on_map else 0
+        column, row = plot
+        return int(self.art.grid[row, column]) if self.art and self.art.shape.contains(plot) else 0
 
     def _click(self, plot: Plot, adds: bool) -> None:
         if self.tools.tool == FILL:

@@ -4,15 +4,7 @@ from math import ceil
 from time import perf_counter
 
 from PySide6.QtCore import QEvent, QPoint, QPointF, QRect, QRectF, Qt, Signal
-from PySide6.QtGui import (
-    QColor,
-    QFocusEvent,
-    QKeyEvent,
-    QMouseEvent,
-    QPainter,
-    QPen,
-    QTransform,
-)
+from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QPen, QTransform
 
 from app.painting.state import restoring
 from app.services.jobs import Jobs
@@ -114,6 +106,9 @@ class MapView(PlotView):
             self._cursor, self._is_keyboard_cursor = plot, by_keyboard
             self.pointed.emit(plot)
 
+    def _middle_plot(self) -> Plot:
+        return self.plot_at(QPointF(self.viewport().rect().center()))
+
     def _footprint(self, plot: Plot) -> list[Plot]:
         return self.shape.patch(plot, max(1, self.brush_size))
 
@@ -132,7 +127,8 @@ class MapView(PlotView):
         self._is_painting = bool(self.brush_size) and event.button() == Qt.MouseButton.LeftButton
         if self._is_painting:
             self.stroke = set()
-            self._paint_line(*[self.plot_at(event.position())] * 2)
+            plot = self.plot_at(event.position())
+            self._paint_line(plot, plot)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         if self.brush_size or event.button() != Qt.MouseButton.LeftButton:
@@ -165,7 +161,7 @@ class MapView(PlotView):
 
     def focusInEvent(self, event: QFocusEvent) -> None:
         if event.reason() in (Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason):
-            self._point_at(self.plot_at(QPointF(self.viewport().rect().center())), by_keyboard=True)
+            self._point_at(self._middle_plot(), by_keyboard=True)
 
     def focusOutEvent(self, event: QFocusEvent) -> None:
         self._point_at(None)
@@ -175,8 +171,7 @@ class MapView(PlotView):
         self._point_at(None)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        middle = self.plot_at(QPointF(self.viewport().rect().center()))
-        x, y = self._cursor or middle
+        x, y = self._cursor or self._middle_plot()
         if arrow := _ARROWS.get(Qt.Key(event.key())):
             reach = 10 if has_ctrl_or_shift(event) else 1
             plot = self.shape.nearest_plot((x + arrow[0] * reach, y + arrow[1] * reach))
@@ -198,10 +193,16 @@ class MapView(PlotView):
             return
         ratio, cell = self.devicePixelRatioF(), self.cell
         corner = self.viewportTransform().map(QPointF()) * ratio
-        painter.save()
-        painter.setWorldTransform(QTransform.fromScale(1 / ratio, 1 / ratio))
-        painter.translate(corner.toPoint())
-        area = QRectF(-corner, self.viewport().size().toSizeF() * ratio)
+        with restoring(painter):
+            painter.setWorldTransform(QTransform.fromScale(1 / ratio, 1 / ratio))
+            painter.translate(corner.toPoint())
+            self._paint_in_dots(painter, art, QRectF(-corner, self.viewport().size().toSizeF() * ratio), cell, ratio)
+        if self._is_keyboard_cursor:
+            painter.setPen(QPen(theme_colour("accent"), 4 * ratio / cell))
+            painter.drawPolygon(self.mapToScene(self.viewport().rect()))
+
+    def _paint_in_dots(self, painter: QPainter, art: MapArt, area: QRectF, cell: float, ratio: float) -> None:
+        """`area` is the view, in dots of the screen from the paper's origin."""
         block = plots_under(area, cell, art.shape)
         self.picture.look_at(QRectF(area.topLeft() / cell, area.size() / cell), cell)
         marked = tuple(pair for pair in ((LOCKED, art.locked), (_SELECTED, self.selected)) if pair[1])
@@ -211,14 +212,9 @@ class MapView(PlotView):
         else:
             self._paint_flat(painter, art, area, cell, look)
         self._paint_tools(painter, cell, ratio)
-        paint_padlocks(
-            painter, art, block, cell, ratio, self.picture.scene.texts if art.locked and self.picture.scene else ()
-        )
+        labels = self.picture.scene.texts if art.locked and self.picture.scene else ()
+        paint_padlocks(painter, art, block, cell, ratio, labels)
         paint_pins(painter, art.shape, self.pins, block, cell, ratio)
-        painter.restore()
-        if self._is_keyboard_cursor:
-            painter.setPen(QPen(theme_colour("accent"), 4 * ratio / cell))
-            painter.drawPolygon(self.mapToScene(self.viewport().rect()))
 
     def _paint_flat(self, painter: QPainter, art: MapArt, area: QRectF, cell: float, look: Look) -> None:
         block = plots_under(area, cell, art.shape)

@@ -108,8 +108,8 @@ class HandTools(QWidget):
         for zone_id in sorted({*list(art.zones)[:_MOST_ZONES_LISTED], wanted} & set(art.zones)):
             zone = art.zones[zone_id]
             self.zone.addItem(icons[zone.type], f"Zone {zone.id}, {zone.type}", zone.id)
-        place = self.zone.findData(wanted)
-        self.zone.setCurrentIndex(place if place >= 0 else len(icons) if art.zones else 0)
+        place, first_zone = self.zone.findData(wanted), len(icons) if art.zones else 0
+        self.zone.setCurrentIndex(place if place >= 0 else first_zone)
         self.changed.emit()
 
     def show_pin_types(self, types: Sequence[ZoneType]) -> None:

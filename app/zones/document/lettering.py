@@ -1,4 +1,4 @@
-"""The commands that write on the map, or change how it is drawn. Each is one step to undo.
+"""The commands that write on the map. Each is one step to undo.
 
 One that is refused, such as a name that is taken, changes nothing and is reported under the command's own title.
 """
@@ -6,11 +6,8 @@ One that is refused, such as a name that is taken, changes nothing and is report
 from collections.abc import Callable
 
 from app.zones.document.map_document import MapDocument
-from engine.errors import GroundplanError
-from engine.progress import Progress
 from engine.seeds import new_seed
 from engine.zones import lettering
-from engine.zones.drawing import Drawing
 from engine.zones.shape import Point
 from engine.zones.zone_map import ZoneMap
 
@@ -46,21 +43,5 @@ class Lettering:
     def remove_marker(self, index: int) -> None:
         self._edit("Removing the marker", lambda old: lettering.remove_marker(old, index))
 
-    def set_drawing(self, drawing: Drawing) -> None:
-        self._document.set_drawing(drawing)
-
     def _edit(self, title: str, change: Callable[[ZoneMap], ZoneMap]) -> None:
-        refusals: list[GroundplanError] = []
-
-        def attempt(old: ZoneMap, _: Progress) -> ZoneMap:
-            try:
-                return change(old)
-            except GroundplanError as error:
-                refusals.append(error)
-                return old
-
-        def report(_before: ZoneMap, _after: ZoneMap) -> None:
-            if refusals:
-                self._document.services.jobs.failed.emit(title, refusals[0])
-
-        self._document.edit(attempt, report)
+        self._document.edit(lambda old, _: change(old), title=title)

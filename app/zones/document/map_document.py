@@ -120,7 +120,7 @@ class MapDocument(OpenMap):
 
     def start_blank(self) -> None:
         def show(snapshot: Snapshot) -> None:
-            snapshot.work.expendable.add(snapshot.digest)
+            snapshot.waive_draft()
             self._show(snapshot, self.form)
 
         form = self.form
@@ -142,7 +142,7 @@ class MapDocument(OpenMap):
         def read(_: Progress) -> Snapshot:
             zone_map, name = read_named_map(path)
             snapshot = Snapshot.of(zone_map, Work(name or path.stem))
-            snapshot.work.expendable.add(snapshot.digest)
+            snapshot.waive_draft()
             return snapshot
 
         self._load("Opening the map", read)
@@ -213,7 +213,7 @@ class MapDocument(OpenMap):
         self._roll_new("Growing the map", grow, show)
 
     def _roll_new(self, title: str, make: Callable[[Progress], ZoneMap], show: Callable[[Snapshot], object]) -> None:
-        """For a map that has no drawing of its own."""
+        """The new map is drawn like the one on screen, even if that choice changes while it grows."""
         drawing = self.drawing
 
         def arrive(snapshot: Snapshot) -> None:
@@ -277,6 +277,7 @@ class MapDocument(OpenMap):
 
 
 def _without_looks(settings: MapSettings) -> MapSettings:
+    """What decides how a map grows. A type that starts beside another points to it by its number."""
     numbers = {name_key(kind.name): str(number) for number, kind in enumerate(settings.types)}
     types = (
         replace(kind, name="", colour="", look="", place=numbers.get(name_key(kind.beside or ""), kind.place))

@@ -20,6 +20,10 @@ from engine.zones.settings import MapSettings
 from engine.zones.zone_map import ZoneMap
 
 Change = Callable[[ZoneMap, Progress], ZoneMap]
+# It gets the map before and after, which are the same one if nothing changed.
+Edited = Callable[[ZoneMap, ZoneMap], object]
+
+_EDITING = "Editing"
 
 
 class OpenMap(Document[MapSettings, Snapshot]):
@@ -63,13 +67,13 @@ class OpenMap(Document[MapSettings, Snapshot]):
     def discard_drafts(self, digests: Collection[str]) -> None:
         for step in self.history.steps:
             if step.result and step.result.digest in digests:
-                step.result.work.expendable.add(step.result.digest)
+                step.result.waive_draft()
         self.keeper.discard(digests)
         self._announce()
 
-    def edit(self, change: Change, then: Callable[[ZoneMap, ZoneMap], object] = do_nothing) -> None:
-        """`then` gets the map before and after, which are the same one if nothing changed."""
-        self.edits.then(partial(self._start_edit, change, then))
+    def edit(self, change: Change, then: Edited = do_nothing, title: str = _EDITING) -> None:
+        """Progress and any refusal show under the `title`."""
+        self.edits.then(partial(self._start_edit, change, then, title))
 
     def set_drawing(self, drawing: Drawing) -> None:
         """Unlike other edits, it lets a map that is still growing arrive, which is then drawn this way too."""
@@ -80,14 +84,14 @@ class OpenMap(Document[MapSettings, Snapshot]):
                 self._announce()
             elif drawing != self.drawing:
                 self.edits.run(
-                    "Editing",
+                    _EDITING,
                     lambda _: Snapshot.of(with_drawing(earlier.zone_map, drawing), earlier.work),
                     partial(done, earlier),
                 )
 
         def done(earlier: Snapshot, snapshot: Snapshot) -> None:
             if not self.keeper.needs_draft(earlier):  # Another style alone is no reason for a draft.
-                snapshot.work.expendable.add(snapshot.digest)
+                snapshot.waive_draft()
             self._record(Step(self.form, snapshot))
 
         self.edits.then(start)
@@ -145,14 +149,11 @@ class OpenMap(Document[MapSettings, Snapshot]):
         self.services.say("Your edited map is in Drafts. Undo also brings it back." if is_work_replaced else "")
 
     def _is_form_step(self) -> bool:
+        """Whether the last step changed only the form."""
         return self.history.can_move(-1) and self.history.steps[self.history.position - 1].result is self.result
 
     def _start_edit(
-        self,
-        change: Change,
-        then: Callable[[ZoneMap, ZoneMap], object] = do_nothing,
-        *,
-        with_form_step: bool = False,
+        self, change: Change, then: Edited = do_nothing, title: str = _EDITING, *, with_form_step: bool = False
     ) -> None:
         if not (earlier := self.result):
             return
@@ -168,7 +169,7 @@ class OpenMap(Document[MapSettings, Snapshot]):
                 self.services.say("")
             then(earlier.zone_map, snapshot.zone_map)
 
-        self.edits.run("Editing", work, done)
+        self.edits.run(title, work, done)
 
     def _follow_library(self) -> None:
         self._older_deletions = min(self._older_deletions, len(self.library.deletions))

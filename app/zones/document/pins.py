@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from app.zones.document.map_document import MapDocument
+from engine.zones.settings import ZoneType
 from engine.zones.shape import Plot
 
 
@@ -19,16 +20,19 @@ def toggle_pin(document: MapDocument, plot: Plot, type_name: str) -> None:
         return
     if not form.shape.contains(plot):
         return
-    is_lifted = any(plot in kind.pins for kind in form.types)
-    types = (
-        replace(kind, pins=tuple(pin for pin in kind.pins if pin != plot))
-        if is_lifted
-        # A type has no more pins than zones, so its oldest pin makes way.
-        else replace(kind, pins=(*kind.pins, plot)[-max(1, kind.max_zones) :] if kind.name == type_name else kind.pins)
-        for kind in form.types
-    )
+    if any(plot in kind.pins for kind in form.types):
+        types = [replace(kind, pins=tuple(pin for pin in kind.pins if pin != plot)) for kind in form.types]
+        message = "Pin removed."
+    else:
+        types = [_with_pin(kind, plot) if kind.name == type_name else kind for kind in form.types]
+        message = f"At each Generate, a zone of {type_name} will start here."
     document.edit_form(replace(form, types=tuple(types)))
-    document.services.say("Pin removed." if is_lifted else f"At each Generate, a zone of {type_name} will start here.")
+    document.services.say(message)
+
+
+def _with_pin(kind: ZoneType, plot: Plot) -> ZoneType:
+    """A type has no more pins than zones, so its oldest pin makes way."""
+    return replace(kind, pins=(*kind.pins, plot)[-max(1, kind.max_zones) :])
 
 
 def clear_pins(document: MapDocument) -> None:

@@ -55,11 +55,16 @@ class Snapshot:
     def of_draft(cls, draft: Draft) -> "Snapshot":
         snapshot = cls.of(draft.zone_map, Work(draft.name, draft.saved_as))
         snapshot.work.drafted = snapshot.digest
-        snapshot.work.expendable = {snapshot.digest} if draft.is_expendable else set()
+        if draft.is_expendable:
+            snapshot.waive_draft()
         return snapshot
 
     def as_draft(self) -> Draft:
         return Draft(self.zone_map, self.work.name, self.work.saved_as, self.digest in self.work.expendable)
+
+    def waive_draft(self) -> None:
+        """For a state that is kept elsewhere, or not worth keeping."""
+        self.work.expendable.add(self.digest)
 
     def lives_on_in(self, other: "Snapshot") -> bool:
         """Whether its only handwork is its locked zones and its writing, and the other map has just the same."""

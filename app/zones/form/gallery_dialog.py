@@ -1,5 +1,6 @@
 """The gallery: many maps from the same form, to pick one from."""
 
+from itertools import zip_longest
 from math import ceil
 
 from PySide6.QtCore import QRect, QSize, Qt
@@ -93,9 +94,8 @@ class GalleryDialog(Dialog):
 
     def _follow(self) -> None:
         gallery = self.gallery
-        for card, candidate in zip(self.cards, [*gallery.candidates, *[None] * SHOWN], strict=False):
-            score = f"{candidate.score:.1%} {gallery.merit.word}  ·  " if candidate and gallery.merit else "Seed "
-            card.show_candidate(candidate, score + candidate.seed if candidate else "")
+        for card, candidate in zip_longest(self.cards, gallery.candidates):
+            card.show_candidate(candidate, self._caption(candidate) if candidate else "")
         is_done = gallery.seen == gallery.wanted
         self.state.setText("Click a map to keep it." if is_done else f"{gallery.seen:,} of {gallery.wanted:,} grown.")
         self.bar.setRange(0, gallery.wanted)
@@ -103,6 +103,11 @@ class GalleryDialog(Dialog):
         self.problem.say(gallery.problem)
         self.bar.setVisible(gallery.is_searching)
         self.stop_button.setVisible(gallery.is_searching)
+
+    def _caption(self, candidate: Candidate) -> str:
+        if merit := self.gallery.merit:
+            return f"{candidate.score:.1%} {merit.word}  ·  {candidate.seed}"
+        return f"Seed {candidate.seed}"
 
     def _keep(self, card: Card) -> None:
         if card.candidate:

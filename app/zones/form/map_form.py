@@ -169,7 +169,7 @@ class MapForm(QFrame):
                 self.height_box.setValue(form.size)
         self._size_label.setText("Map size (plots a side)" if self._is_square else "Map width (plots)")
         self._height_row.setHidden(self._is_square)
-        self.types.show_starts(is_shown)
+        self.types.show_more(is_shown)
 
     def _show_offers(self) -> None:
         document, shape, earlier = self._document, self._document.form.shape, self._limits_shape

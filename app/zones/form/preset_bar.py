@@ -1,9 +1,11 @@
 """Choosing, saving and deleting presets."""
 
 from collections.abc import Callable
+from functools import partial
 
 from PySide6.QtWidgets import QMenu, QWidget
 
+from app.services.jobs import do_nothing
 from app.services.services import Services
 from app.widgets.controls import combo_box, menu_button, row
 from app.widgets.dialogs import ask_text, tell
@@ -28,7 +30,7 @@ class PresetBar(QWidget):
         self.more = menu_button("Presets", "Save these settings as a preset, or delete one", menu)
         self.setLayout(row(self.box, self.more, spacing=2, grow=self.box))
         self._list([])
-        self._change(lambda: None)
+        self._reload_after(do_nothing)
         document.changed.connect(self._follow)
 
     def _follow(self) -> None:
@@ -44,15 +46,16 @@ class PresetBar(QWidget):
         self.box.addItems([preset.name for preset in self._presets])
         self._follow()
 
-    def _change(self, change: Callable[[], object]) -> None:
+    def _reload_after(self, change: Callable[[], object]) -> None:
         def work(_: object) -> tuple[list[Preset], list[str]]:
             change()
             return load_presets(self._services.folders.presets)
 
         def show(loaded: tuple[list[Preset], list[str]]) -> None:
-            self._list(loaded[0])
-            if loaded[1]:
-                self._services.say(f"A preset could not be read. {loaded[1][0]}")
+            own, problems = loaded
+            self._list(own)
+            if problems:
+                self._services.say(f"A preset could not be read. {problems[0]}")
 
         self._services.jobs.start("Updating the presets", work, show, queue="presets")
 
@@ -61,18 +64,19 @@ class PresetBar(QWidget):
 
         def save(name: str) -> None:
             check_preset(name, settings)
-            write = (f"Replace {quoted(name)}", lambda: self._change(lambda: save_preset(folder, name, settings)))
+            write = partial(self._reload_after, partial(save_preset, folder, name, settings))
             if any(name_key(preset.name) == name_key(name) for preset in self._presets):
-                tell(self, "Replace the preset?", "You already have a preset of that name.", [write])
+                choice = (f"Replace {quoted(name)}", write)
+                tell(self, "Replace the preset?", "You already have a preset of that name.", [choice])
             else:
-                write[1]()
+                write()
 
         ask_text(self, "Save as a preset", "Give these settings a name.", "Save", save)
 
     def _ask_to_delete(self) -> None:
         preset = self._presets[self.box.currentIndex()]
         if path := preset.path:
-            delete = ("Delete", lambda: self._change(lambda: delete_file(path)))
+            delete = ("Delete", lambda: self._reload_after(lambda: delete_file(path)))
             tell(
                 self, "Delete the preset?", f"{quoted(preset.name)} leaves the list. The form stays as it is.", [delete]
             )

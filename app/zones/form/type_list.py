@@ -100,7 +100,7 @@ class TypeList(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.rows: list[TypeRow] = []
-        self._shows_starts = False
+        self._shows_more = False
         self._rows_layout = column(spacing=6)
         titles = [label(title, "column", wrap=True) for title, _, _ in TYPE_LIMITS.values()]
         for title in titles:
@@ -125,10 +125,10 @@ class TypeList(QWidget):
             each.start.choice = zone_type.place if zone_type.beside is None else by_name.get(name_key(zone_type.beside))
         self._refresh()
 
-    def show_starts(self, shows_starts: bool) -> None:
-        self._shows_starts = shows_starts
+    def show_more(self, shows_more: bool) -> None:
+        self._shows_more = shows_more
         for each in self.rows:
-            each.show_more(shows_starts)
+            each.show_more(shows_more)
 
     def fields(self) -> dict[str, QWidget]:
         return {
@@ -139,7 +139,7 @@ class TypeList(QWidget):
 
     def _append(self) -> None:
         added = TypeRow()
-        added.show_more(self._shows_starts)
+        added.show_more(self._shows_more)
         added.changed.connect(self._row_changed)
         added.removed.connect(self._remove)
         self._rows_layout.addWidget(added)

@@ -29,6 +29,11 @@ def write(user, command, *arguments):
     user.settle()
 
 
+def draw_as_town(user):
+    user.zones.document.set_drawing(TOWN)
+    user.settle()
+
+
 def rename(user, table, row, name):
     user.click_cell(table, row, 1)
     QTest.keyClick(table, Qt.Key.Key_F2)
@@ -130,7 +135,7 @@ def test_locked_zones_carry_their_writing_into_the_next_map(user):
 
 
 def test_rerolled_zones_keep_their_names_but_not_their_dragged_labels(user):
-    write(user, "set_drawing", TOWN)
+    draw_as_town(user)
     write(user, "move_label", 1, (4, 5))
     before = user.map
     user.zones.document.select([1, 2])
@@ -151,7 +156,7 @@ def test_a_map_with_a_note_stays_in_drafts_and_still_has_a_code(user):
 
 
 def test_new_maps_take_the_drawing_and_opened_ones_keep_theirs(user, launch, tmp_path):
-    write(user, "set_drawing", TOWN)
+    draw_as_town(user)
     assert user.drafts() == []
     user.window.close()
     again = launch()
@@ -166,7 +171,7 @@ def test_new_maps_take_the_drawing_and_opened_ones_keep_theirs(user, launch, tmp
 def test_restyling_a_saved_handmade_map_makes_no_draft(user):
     user.erase(1)
     user.act("save")
-    write(user, "set_drawing", TOWN)
+    draw_as_town(user)
     assert not user.zones.document.is_saved
     assert user.drafts() == []
 
@@ -176,7 +181,7 @@ def test_a_drawing_chosen_during_growth_reaches_the_new_map(user, monkeypatch):
     monkeypatch.setattr(map_document, "generate_around", lambda *request: may_grow.wait(60) and grow(*request))
     user.zones.document.type_seed("slow")
     user.zones.document.generate()
-    Lettering(user.zones.document).set_drawing(TOWN)
+    user.zones.document.set_drawing(TOWN)
     user.wait(lambda: user.map.drawing == TOWN)
     may_grow.set()
     user.settle()
