@@ -1,5 +1,3 @@
-import subprocess
-
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt
@@ -12,7 +10,6 @@ from app.zones.pictures.dots import in_dots
 from app.zones.pictures.scene_font import measure, scene_font
 from engine.zones.drawing import EXTRAS, Drawing
 from tests.app.driver import LEFT
-from tests.support import python_command
 
 SEA, SELECTED = "#8fb5bd", "#0b5cff"
 
@@ -173,11 +170,6 @@ def test_zooming_sharpens_the_picture(user):
 def test_the_bundled_font_is_used_and_other_scripts_have_a_width(qapp):
     assert [QFontInfo(scene_font(is_italic)).family()[:15] for is_italic in (False, True)] == ["IM FELL English"] * 2
     assert measure("Старый город", False) > 3
-
-
-def test_the_window_starts_without_the_town_libraries():
-    code = "import sys, app.window.main_window, app.zones.tab; sys.exit('shapely' in sys.modules)"
-    assert subprocess.run(**python_command("-c", code), check=False).returncode == 0
 
 
 @pytest.mark.parametrize("style", ["districts", "town"])

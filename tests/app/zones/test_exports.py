@@ -1,4 +1,5 @@
 import csv
+import re
 import subprocess
 from dataclasses import replace
 from xml.etree import ElementTree
@@ -11,7 +12,6 @@ from PySide6.QtGui import QImage, QPainter
 from PySide6.QtPrintSupport import QPrinter
 from PySide6.QtSvg import QSvgRenderer
 
-from app.exporting import format_for
 from app.painting.pages import page_image, page_size, paint_pages
 from app.zones.export.formats import MAP_FORMATS
 from app.zones.export.pages import map_pages
@@ -27,6 +27,7 @@ from engine.zones.editing import restyle_type
 from engine.zones.settings import scaled_to
 from engine.zones.zone_map import survey
 from tests.app.pixels import pixels_of, plot_colours
+from tests.app.zones.export.samples import export, write
 from tests.support import AWKWARD_NAMES, StopError, drawn_map, stop_after
 
 pytestmark = pytest.mark.usefixtures("qapp")
@@ -37,11 +38,6 @@ TALL = generate_map(MapSettings(21, height=50), "tall")
 # A hole, an island in it, and parts that touch only at a corner.
 TRICKY = drawn_map("11111.", "1...1.", "1.2.1.", "1...1.", "11111.", "33...1", types={2: "Urban", 3: "Commercial"})
 AWKWARD = generate_map(MapSettings(12, types=tuple(ZoneType(name, 1, 1, 9, 9) for name in AWKWARD_NAMES)), '<&"]]>\x01')
-
-
-def write(zone_map, path, name="", progress=no_progress, **options):
-    format_for(path, MAP_FORMATS).write(MapExport(zone_map, name, MapOptions(**options)), path, progress)
-    return path
 
 
 def middles(picture, cell):
@@ -129,7 +125,7 @@ def tileset_of(path):
 def test_a_tmx_replaces_its_own_tileset_without_a_word(tmp_path):
     path, tiles = write(TRICKY, tmp_path / "m.tmx"), tmp_path / "m-tiles.png"
     first = tiles.read_bytes()
-    assert format_for(path, MAP_FORMATS).write(MapExport(MAP), path, no_progress) is None
+    assert export(MAP, path) is None
     assert sorted(tmp_path.iterdir()) == [tmp_path / "m-terrain.png", tiles, path]
     assert tiles.read_bytes() != first
     assert not QImage(str(tiles)).isNull()
@@ -159,7 +155,7 @@ def test_a_tmx_leaves_a_tileset_that_is_not_ours_and_reuses_the_one_beside_it(ma
     make_it_theirs(tiles)
     theirs = tiles.read_bytes()
     for zone_map in (MAP, TRICKY):
-        note = format_for(path, MAP_FORMATS).write(MapExport(zone_map), path, no_progress)
+        note = export(zone_map, path)
         assert note.endswith("The map uses m-tiles-2.png instead.")
         assert tileset_of(path) == "m-tiles-2.png"
     assert tiles.read_bytes() == theirs
@@ -196,8 +192,10 @@ def test_tiled_pages_cover_the_land_once_and_skip_blank_ones(zone_map, tmp_path)
 
 
 def test_too_many_pages_are_refused_with_a_size_that_works(tmp_path):
-    with pytest.raises(GroundplanError, match=r"the limit is 200\. Use plots of \d+ mm"):
+    with pytest.raises(GroundplanError, match=r"the limit is 200\. Use plots of \d+ mm") as refusal:
         write(MAP, tmp_path / "big.pdf", plot_mm=150)
+    fitting = int(re.search(r"(\d+) mm", str(refusal.value))[1])
+    assert 100 < map_pages(MapExport(MAP, "", MapOptions(plot_mm=fitting))).count <= 200
 
 
 @pytest.mark.parametrize("zone_map", [WIDE, TALL])

@@ -20,7 +20,7 @@ from app.zones.export.tiled_pages import page_tiles
 from engine import GroundplanError, MapSettings, generate_map
 from engine.zones.zone_map import survey
 from tests.app.pixels import at_centres, at_points, pixels_of, plot_colours, rgb
-from tests.app.zones.test_exports import write
+from tests.app.zones.export.samples import write
 
 pytestmark = pytest.mark.usefixtures("qapp")
 

@@ -17,9 +17,11 @@ def centre_of(user, zone_id):
 
 def test_it_opens_with_a_map_and_each_generate_has_a_new_seed(user):
     first = user.map
-    assert first == generate_map(seed=user.zones.seed.text.text()) and first.seed in user.zones.canvas.origin.text()
+    assert first == generate_map(seed=user.zones.seed.text.text())
+    assert first.seed in user.zones.canvas.origin.text()
     user.generate()
-    assert user.map.seed != first.seed and "% full" in user.zones.canvas.summary.text()
+    assert user.map.seed != first.seed
+    assert "% full" in user.zones.canvas.summary.text()
 
 
 def test_every_used_plot_shows_its_id_at_least_6_pixels_tall(user):
@@ -35,7 +37,8 @@ def test_every_used_plot_shows_its_id_at_least_6_pixels_tall(user):
             ]
             colour = QColor(user.zones.canvas.art.colour_of(user.map.grid[row, column]))
             is_ink = (inside >> 8 & 0xFF) < colour.green() * 0.8
-            assert is_ink.any(axis=1).sum() >= 6 and (inside == colour.rgb() & 0xFFFFFF).any()
+            assert is_ink.any(axis=1).sum() >= 6
+            assert (inside == colour.rgb() & 0xFFFFFF).any()
         user.act("fit")
 
 
@@ -44,13 +47,15 @@ def test_zoom_pan_fit_and_hover(user):
     view, point = user.zones.canvas.view, centre_of(user, 1)
     cell = view.cell
     user.scroll(view.viewport(), (0, 360), at=point)
-    assert view.cell > 1.5 * cell and (centre_of(user, 1) - point).manhattanLength() <= 4
+    assert view.cell > 1.5 * cell
+    assert (centre_of(user, 1) - point).manhattanLength() <= 4
     point = centre_of(user, 1)
     user.drag_on_map(QPoint(200, 200), QPoint(240, 170))
     assert centre_of(user, 1) - point == QPoint(40, -30)
     user.act("fit")
     QTest.mouseMove(view.viewport(), centre_of(user, 1))
-    assert view.cell == cell and user.window.statusBar().currentMessage().startswith("Zone 1: Nature")
+    assert view.cell == cell
+    assert user.window.statusBar().currentMessage().startswith("Zone 1: Nature")
 
 
 def test_impossible_settings_are_marked_as_they_are_typed(user):
@@ -59,7 +64,8 @@ def test_impossible_settings_are_marked_as_they_are_typed(user):
     user.type(limits["min_zones"], 9)
     assert [box.property("wrong") for box in limits.values()] == [True, True, False, False]
     user.generate()
-    assert "Min zones (9) is above Max zones (8)" in user.dialog_text() and user.map is before
+    assert "Min zones (9) is above Max zones (8)" in user.dialog_text()
+    assert user.map is before
     user.press("OK")
     user.type(limits["min_zones"], 2)
     assert form.problems.isHidden()
@@ -120,7 +126,8 @@ def test_locked_zones_outlive_generate_and_bind_the_form(user):
     user.click_cell(user.zones.zones_page.content.table, 2, on_tick=True)
     assert user.map.locked == {1, 3}
     user.generate("other")
-    assert (np.isin(user.map.grid, [1, 3]) == np.isin(first.grid, [1, 3])).all() and (user.map.grid != first.grid).any()
+    assert (np.isin(user.map.grid, [1, 3]) == np.isin(first.grid, [1, 3])).all()
+    assert (user.map.grid != first.grid).any()
     user.act("copy_code")
     assert "no code could bring it back" in user.dialog_text()
     user.press("Cancel")
@@ -137,7 +144,8 @@ def test_the_zones_table_and_the_picture_follow_each_other(user):
     user.click_cell(user.zones.zones_page.content.table, 0, 1)
     assert user.zones.canvas.view.selected == {1}
     user.pick(user.zones.zones_page.content.type_button.menu(), "Commercial")
-    assert user.map.zones[0].type == "Commercial" and "above Total max size" in user.zones.canvas.warning.message.text()
+    assert user.map.zones[0].type == "Commercial"
+    assert "above Total max size" in user.zones.canvas.warning.message.text()
 
 
 def test_painting_erasing_and_pinholes_can_all_be_undone_and_redone(user):
@@ -148,13 +156,15 @@ def test_painting_erasing_and_pinholes_can_all_be_undone_and_redone(user):
     user.choose(tools.zone, "New Commercial zone")
     start = user.point_of((x - 2, y))
     user.drag_on_map(start, user.point_of((x + 2, y)))
-    assert user.zones.canvas.warning.isVisible() and user.point_of((x - 2, y)) == start
+    assert user.zones.canvas.warning.isVisible()
+    assert user.point_of((x - 2, y)) == start
     steps.append(user.map)
     assert user.map.grid[y, x - 2 : x + 3].tolist() == [len(steps[0].zones) + 1] * 5
     user.click(tools.buttons["eraser"])
     user.drag_on_map(*[user.point_of((x, y))] * 2)
     steps.append(user.map)
-    assert user.map.grid[y, x] == 0 and "Edited by hand" in user.zones.canvas.origin.text()
+    assert user.map.grid[y, x] == 0
+    assert "Edited by hand" in user.zones.canvas.origin.text()
     user.act("pinholes")
     steps.append(user.map)
     assert user.map.grid[y, x]
@@ -192,7 +202,8 @@ def test_a_code_brings_the_map_back_and_a_typo_is_told(user):
     user.answer(QApplication.clipboard().text()[:-2])
     assert "mistyped" in user.dialog_text()
     user.answer(QApplication.clipboard().text())
-    assert user.map == wanted and user.zones.form.settings() == wanted.settings
+    assert user.map == wanted
+    assert user.zones.form.settings() == wanted.settings
 
 
 @pytest.mark.parametrize("name", ["map.groundplan", "map.JSON"])
@@ -214,7 +225,8 @@ def test_a_long_job_shows_progress_and_can_be_cancelled(user):
     user.zones.form.generate_button.click()
     user.wait(user.window.job_status.isVisible)
     user.click(user.window.job_status.cancel_button)
-    assert user.map is before and user.window.job_status.isHidden()
+    assert user.map is before
+    assert user.window.job_status.isHidden()
 
 
 def test_a_remembered_huge_form_still_opens_with_a_map(launch):
