@@ -60,6 +60,9 @@ class Nodes:
         if width > _MANY_BYTES:
             steps += lefts.shifts_to_add(rights, allowed) * width // 3
             self.work.expect(steps)
+        if steps > _MANY_STEPS:
+            # Finding the keys can take many seconds. This much of the arithmetic is known without them.
+            self.work.expect(steps, lefts.pairs_with(rights, allowed) * _STEPS_A_PAIR * self.work.passes)
         keys = lefts.plus(rights, allowed, self.work.report if steps > _MANY_STEPS else None)
         node = Product(left, right, keys, self._pairs_a_step)
         return self._charged(node, steps, _steps_to_multiply(lefts, rights, keys))

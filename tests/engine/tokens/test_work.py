@@ -8,6 +8,7 @@ from engine import TokenSettings, deal_tokens, load_profile, token_odds
 from engine.tokens.advice import ImpossibleRequestError, TooMuchWorkError
 from engine.tokens.boards.board import Board
 from engine.tokens.boards.board_csv import usa_board
+from engine.tokens.counting.dealer import Dealer
 from engine.tokens.counting.work import SECOND, OverLimitError, Work
 from engine.tokens.pinning import redeal_type
 from tests.engine.tokens.brute_force import is_legal
@@ -47,6 +48,22 @@ def test_one_of_four_types_is_dealt_again():
     again = deal_tokens(redeal_type(settings, dealt, 1), "2")
     assert is_legal(again.settings, again.tokens)
     assert [new == old for new, old in zip(again.tokens, dealt.tokens, strict=True)] == [True, False, True, True]
+
+
+def test_a_product_that_is_too_much_arithmetic_is_given_up_before_it_is_built():
+    work = Work(limit=0.6 * SECOND)
+    with pytest.raises(OverLimitError):
+        Dealer(four_of("Fully Random", 25, board=LARGE), work)
+    assert work.steps < 0.1 * SECOND
+
+
+def test_a_request_whose_cost_is_just_the_limit_is_counted():
+    settings, work = four_of("Fully Random", 8, board=LARGE, difference=8), Work()
+    Dealer(settings, work)
+    cost = work.steps + work._owed
+    assert Dealer(settings, Work(limit=cost)).is_possible
+    with pytest.raises(OverLimitError):
+        Dealer(settings, Work(limit=0.99 * cost))
 
 
 def test_a_list_that_would_cost_too_much_is_given_up_early():
