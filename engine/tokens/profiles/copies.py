@@ -7,7 +7,7 @@ from engine.errors import GroundplanError
 from engine.text.names import squash
 from engine.text.phrases import did_you_mean, quoted
 from engine.tokens.profiles.builder import ProfileBuilder
-from engine.tokens.profiles.sentences import LineError
+from engine.tokens.profiles.line_error import LineError
 from engine.tokens.profiles.type_names import EVERY, TypeNames
 
 _COPY = re.compile(r"(?:the)?(?:(inverse|opposite)|same)(.*)")

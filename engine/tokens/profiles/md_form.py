@@ -13,10 +13,11 @@ from engine.tokens.boards.token_types import USA_TYPES, Words, capitalised, find
 from engine.tokens.profiles import md_labels as labels
 from engine.tokens.profiles.builder import ProfileBuilder
 from engine.tokens.profiles.copies import Copy, apply_copies, is_copy, read_copy
+from engine.tokens.profiles.line_error import LineError
 from engine.tokens.profiles.md_fields import Field, split_fields, unknown_field
 from engine.tokens.profiles.md_table import read_header, read_rows
 from engine.tokens.profiles.profile import ANY_GAMES_WORDS, COMBINED, DEFAULT_DIFFERENCE, EVERY_TYPE, Profile, Weights
-from engine.tokens.profiles.sentences import LineError, read_sentence
+from engine.tokens.profiles.sentences import read_sentence
 from engine.tokens.profiles.spread_words import spread_words
 from engine.tokens.profiles.type_names import EVERY, bare_name, in_quotes
 

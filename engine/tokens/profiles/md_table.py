@@ -7,9 +7,9 @@ from engine.text.names import squash, tidy
 from engine.text.phrases import did_you_mean, listed, nearest, quoted
 from engine.tokens.boards.token_types import capitalised
 from engine.tokens.profiles.builder import ProfileBuilder
+from engine.tokens.profiles.line_error import LineError
 from engine.tokens.profiles.md_fields import Field
 from engine.tokens.profiles.profile import is_weight
-from engine.tokens.profiles.sentences import LineError
 from engine.tokens.profiles.type_names import in_quotes
 
 # The token types that each column weighs. The column of states weighs none.
