@@ -5,9 +5,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NoReturn, TypeVar
 
-from app.cli import CHECK_FLAG, map_export, map_settings, maps, setups, token_listings, token_settings, tokens
+from app.cli import CHECK_FLAG, map_export, map_settings, maps, saved, setups, token_listings, token_settings, tokens
 from app.cli.idle_flags import note_idle
-from app.cli.saved import run_backups, run_restore
 from app.exporting import PAPERS, endings
 from app.tokens.export.formats import DEAL_FORMATS, ODDS_FORMATS
 from app.zones.export.formats import MAP_FORMATS
@@ -89,9 +88,9 @@ def build_parser() -> argparse.ArgumentParser:
 
     _add_map_flags(command(commands, "map", maps.run_map, "grow a zone map"))
     _add_token_flags(command(commands, "tokens", tokens.run_tokens, "deal a token board, or count its odds"))
-    saved = commands.add_parser("saved", help="use the saved maps").add_subparsers(required=True, metavar="ACTION")
-    listing = command(saved, "list", maps.run_saved_list, "list the saved maps")
-    show = command(saved, "show", maps.run_saved_show, "show or export a saved map")
+    stored = commands.add_parser("saved", help="use the saved maps").add_subparsers(required=True, metavar="ACTION")
+    listing = command(stored, "list", saved.run_list, "list the saved maps")
+    show = command(stored, "show", saved.run_show, "show or export a saved map")
     show.add_argument("id", metavar="ID", type=_whole("The ID", 1, 10**18))
     _add_map_export_flags(show)
     nights = commands.add_parser("setups", help="use the saved set-ups").add_subparsers(required=True, metavar="ACTION")
@@ -101,8 +100,8 @@ def build_parser() -> argparse.ArgumentParser:
     _add_export_flags(setup_show, endings(DEAL_FORMATS))
     for reader in (listing, show, setup_listing, setup_show):
         reader.add_argument("--backup", help="read this backup, not the library")
-    command(saved, "backups", run_backups, "list the backups")
-    restore = command(saved, "restore", run_restore, "bring back missing maps and set-ups from a backup")
+    command(stored, "backups", saved.run_backups, "list the backups")
+    restore = command(stored, "restore", saved.run_restore, "bring back missing maps and set-ups from a backup")
     restore.add_argument("backup", metavar="BACKUP", nargs="?", help="default: the newest that has something lost")
     profiles = command(commands, "profiles", token_listings.run_profiles, "list the token profiles")
     profiles.add_argument("--board", metavar="FILE|NAME", help="know the regions and token types of this game too")

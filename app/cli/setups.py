@@ -4,8 +4,8 @@ import json
 from argparse import Namespace
 
 from app.cli.idle_flags import note_idle_export_flags
+from app.cli.library import opened_setups
 from app.cli.output import Exporter, chosen_paper
-from app.cli.saved import opened_setups
 from app.cli.streams import print_result
 from app.tokens.export.formats import DEAL_FORMATS
 from app.tokens.export.request import DealExport

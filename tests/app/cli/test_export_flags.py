@@ -3,16 +3,18 @@ from dataclasses import replace
 
 import pytest
 
-from app.cli import maps
+from app.cli import map_report
 from engine.zones.drawing import Drawing
 
 
 @pytest.fixture
 def in_style(monkeypatch):
     def use(*style, **drawing):
-        export = maps.MapExport
+        export = map_report.MapExport
         drawn = Drawing(*style, **drawing)
-        monkeypatch.setattr(maps, "MapExport", lambda zone_map, *rest: export(replace(zone_map, drawing=drawn), *rest))
+        monkeypatch.setattr(
+            map_report, "MapExport", lambda zone_map, *rest: export(replace(zone_map, drawing=drawn), *rest)
+        )
 
     return use
 

@@ -3,7 +3,7 @@ import subprocess
 
 import pytest
 
-from app.cli.saved import opened_setups
+from app.cli.library import opened_setups
 from app.main import main
 from engine import MapSettings, generate_map, read_map
 from engine.storage import library_file

@@ -1,0 +1,91 @@
+"""Prints and exports a map, whether it was grown, read from a file or saved."""
+
+from argparse import Namespace
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+from app.cli.idle_flags import note_idle_options
+from app.cli.map_export import export_options, note_repeated_tile_images
+from app.cli.output import Exporter
+from app.cli.progress_bar import ProgressBar
+from app.cli.streams import print_result, write_result
+from app.zones.export.relevance import idle_options
+from app.zones.export.request import MapExport
+from engine.seeds import shown_seed
+from engine.text.phrases import counted
+from engine.zones.formats.map_code import left_out_of_code, map_code, why_no_code
+from engine.zones.formats.map_json import map_json_parts
+from engine.zones.grids import land_bounds
+from engine.zones.lettering import with_drawing
+from engine.zones.summary import STOP_LABELS, describe_map, passed_limits
+from engine.zones.zone_map import ZoneMap
+
+_WIDEST_PRINTED_GRID = 80
+
+
+def drawn_as_asked(zone_map: ZoneMap, options: Namespace) -> ZoneMap:
+    own = zone_map.drawing
+    return with_drawing(zone_map, replace(own, style=options.style or own.style, theme=options.theme or own.theme))
+
+
+def report_map(
+    zone_map: ZoneMap, extra: dict[str, Any], options: Namespace, exporter: Exporter[MapExport] | None, bar: ProgressBar
+) -> None:
+    # Printed first, so that a saved map's ID is told even if its export then fails.
+    lines = (f"{line}\n" for line in _text_lines(zone_map, extra, with_details=exporter is None))
+    is_kept = "id" in extra or exporter is not None
+    bar.make_way()
+    write_result(map_json_parts(zone_map, extra) if options.json else lines, must_go_on=is_kept)
+    if exporter:
+        export = MapExport(zone_map, extra.get("name", ""), export_options(options))
+        if exporter.is_at_first_file:
+            note_repeated_tile_images(options)
+            note_idle_options(options, idle_options(exporter.format, export))
+        path = exporter.write(export, bar.next_stage())
+        if not options.json:
+            bar.make_way()
+            print_result(f"Wrote {path}", must_go_on=True)
+
+
+def _text_lines(zone_map: ZoneMap, extra: dict[str, Any], *, with_details: bool) -> Iterator[str]:
+    if with_details:
+        yield from _grid_lines(zone_map)
+        yield from _zone_lines(zone_map)
+    yield describe_map(zone_map)
+    if zone_map.edited:
+        yield "; ".join(["Edited by hand", *passed_limits(zone_map)]) + "."
+    yield f"Title: {zone_map.title}"
+    yield f"Seed: {shown_seed(zone_map.seed)}"
+    if not why_no_code(zone_map):
+        yield f"Code: {map_code(zone_map)}"
+        if warning := left_out_of_code(zone_map):
+            yield warning
+    if "id" in extra:
+        yield f"Saved with the ID {extra['id']}"
+
+
+def _zone_lines(zone_map: ZoneMap) -> Iterator[str]:
+    name_width = max(map(len, zone_map.names.values()), default=0)
+    type_width = max(len(zone_type.name) for zone_type in zone_map.settings.types)
+    for zone in zone_map.zones:
+        name, plots = zone_map.names[zone.id], counted(zone.plots, "plot")
+        yield f"{zone.id:>5}  {name:<{name_width}}  {zone.type:<{type_width}}  {plots:>15}  {STOP_LABELS[zone.stopped]}"
+        yield from (f"{'':>9}{line}" for line in zone_map.writing.notes.get(zone.id, "").splitlines())
+
+
+def _grid_lines(zone_map: ZoneMap) -> Iterator[str]:
+    """Each ID where its plot lies, so rows or columns of hexes are staggered."""
+    land = land_bounds(zone_map.grid)
+    if not zone_map.zones or land.right - land.left > _WIDEST_PRINTED_GRID:
+        return
+    digits, shape = len(str(zone_map.zones[-1].id)), zone_map.shape
+    pitch = shape.centre((1, 0))[0] - shape.centre((0, 0))[0]
+    left, lines = shape.centre((land.left, 0))[0], dict[float, str]()
+    for row in range(land.top, land.bottom):
+        for column in range(land.left, land.right):
+            x, y = shape.centre((column, row))
+            line, end = lines.get(y, ""), round((x - left) / pitch * (digits + 1)) + digits
+            lines[y] = line + f"{zone_map.grid[row, column] or '.':>{max(digits, end - len(line))}}"
+    yield from (lines[y] for y in sorted(lines))
+    yield ""
