@@ -13,6 +13,10 @@ ICONS = ("star", "skull", "gem", "flag", "chest", "coin", "tower", "pawn", "swor
 # Dark enough for a white icon, and far apart for colour-blind eyes too.
 TOKEN_COLOURS = ("#1d3264", "#b3261e", "#8a6100", "#0b6b5d")
 
+# Plurals that games often have, and whose endings mislead.
+_ADD_ONLY_S = ("zombies", "pixies", "faeries", "genies", "valkyries", "cookies", "caches")
+_ADD_ES = ("heroes", "volcanoes", "tornadoes", "torpedoes", "potatoes", "tomatoes", "dominoes")
+
 
 @dataclass(frozen=True)
 class Noun:
@@ -22,6 +26,10 @@ class Noun:
     @classmethod
     def of_plural(cls, many: str) -> "Noun":
         """A guess, for when only one form was typed. A word such as "treasure" serves as both."""
+        if many.lower().endswith(_ADD_ONLY_S):
+            return cls(many[:-1], many)
+        if many.lower().endswith(_ADD_ES):
+            return cls(many[:-2], many)
         if many.endswith("ies") and len(many) > len("pies"):
             return cls(many[:-3] + "y", many)
         if many.endswith(("lves", "arves", "ieves")):

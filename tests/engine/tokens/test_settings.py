@@ -58,7 +58,19 @@ def test_three_types_of_six():
         assert (means["CA"], means["OR"]) == pytest.approx((0.828585, 0.035103), abs=1e-6)
 
 
-@pytest.mark.parametrize(("many", "one"), [("Wolves", "Wolf"), ("caves", "cave"), ("foxes", "fox"), ("spies", "spy")])
+@pytest.mark.parametrize(
+    ("many", "one"),
+    [
+        ("Wolves", "Wolf"),
+        ("caves", "cave"),
+        ("foxes", "fox"),
+        ("spies", "spy"),
+        ("Zombies", "Zombie"),
+        ("supply caches", "supply cache"),
+        ("heroes", "hero"),
+        ("foes", "foe"),
+    ],
+)
 def test_a_singular_is_guessed(many, one):
     assert Noun.of_plural(many).one == one
 
