@@ -50,7 +50,7 @@ def _make_maps(options: Namespace, exporter: Exporter[MapExport] | None, library
             zone_map = drawn_as_asked(made, options)
             extra: dict[str, Any] = {"name": name} if name else {}
             if library is not None:
-                extra = {"id": library.save(zone_map, name)}
+                extra["id"] = library.save(zone_map, name)
             report_map(zone_map, extra, options, exporter, bar)
             bar.finish_result()
 

@@ -13,6 +13,7 @@ from app.cli.output import Exporter
 from app.cli.progress_bar import ProgressBar
 from app.cli.streams import print_notes, print_result
 from app.zones.export.formats import MAP_FORMATS
+from engine.storage.labels import saved_on
 
 if TYPE_CHECKING:
     from engine.storage.library_file import LibraryFile
@@ -22,7 +23,8 @@ def run_list(options: Namespace) -> None:
     with opened_maps(options.backup) as library:
         entries = library.entries()[::-1]
     for entry in entries:
-        line = f"{entry.id:>5}  {entry.created[:10]}  {f'{entry.width}×{entry.height}':>9}  {entry.name}"
+        size = f"{entry.width}×{entry.height}"
+        line = f"{entry.id:>5}  {saved_on(entry) or 'Date unknown'}  {size:>9}  {entry.name}"
         fields = {"id": entry.id, "name": entry.name, "created": entry.created, "size": entry.size, "seed": entry.seed}
         print_result(json.dumps(fields) if options.json else line)
     if not entries and not options.json:

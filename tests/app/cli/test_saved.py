@@ -1,14 +1,15 @@
 import json
 import subprocess
+import time
 
 import pytest
 
 from app.cli.library import opened_setups
-from app.main import main
-from engine import MapSettings, generate_map, read_map
-from engine.storage import library_file
+from engine import MapSettings, generate_map, read_map, write_map
+from engine.storage import library_file, rows
 from engine.storage.library import MapLibrary
 from engine.storage.setups import Setup, SetupLibrary
+from engine.zones.formats.map_json import read_named_map
 from tests.engine.storage.later import make_newer
 from tests.engine.storage.test_flipped_bits import flipped
 from tests.engine.storage.test_library import ids, offers
@@ -18,16 +19,34 @@ TOWN = generate_map(MapSettings(12), "town")
 
 
 @pytest.fixture
-def run(capsys):
-    return lambda line, *more: (main([*line.split(), *map(str, more)]), *capsys.readouterr())
-
-
-@pytest.fixture
 def library(folders):
     library = MapLibrary(folders.data)
     library.save(TOWN, "Town")
     library.file.back_up_if_due()
     return library
+
+
+def test_a_map_keeps_its_name_in_an_export_when_it_is_also_saved(run, tmp_path):
+    write_map(TOWN, tmp_path / "town.groundplan", name="Town")
+    run("map --from town.groundplan --save -o copy.groundplan")
+    assert read_named_map(tmp_path / "copy.groundplan") == (TOWN, "Town")
+
+
+@pytest.fixture
+def seven_hours_west(monkeypatch):
+    if not hasattr(time, "tzset"):
+        pytest.skip("Windows has one time zone for all programs")
+    with monkeypatch.context() as patch:
+        patch.setenv("TZ", "MST7")
+        time.tzset()
+        yield
+    time.tzset()
+
+
+def test_a_map_saved_in_the_evening_is_listed_under_that_day(run, monkeypatch, seven_hours_west):
+    monkeypatch.setattr(rows, "timestamp", lambda: "2024-03-02T03:00:00.000000+00:00")
+    run("map --size 8 --save")
+    assert run("saved list")[1].split()[1] == "2024-03-01"
 
 
 def test_a_flipped_version_blocks_nothing(run, library):
@@ -129,6 +148,6 @@ def test_ctrl_c_in_a_save_is_counted_exactly(run, folders, monkeypatch, is_commi
     assert offers(MapLibrary(folders.data)) == [(2 + is_committed, 0, 0)]
 
 
-def test_a_tileset_under_another_name_gets_a_note(run, tmp_path, qapp):
+def test_a_tileset_under_another_name_gets_a_note(run, tmp_path):
     (tmp_path / "m-tiles.png").write_text("mine")
     assert "uses m-tiles-2.png" in run("map -o", tmp_path / "m.tmx")[2]
