@@ -8,7 +8,6 @@ from collections.abc import Iterator
 from app.cli.token_settings import own_flag
 from engine.tokens.advice import ImpossibleRequestError
 from engine.tokens.boards.token_types import USA_TYPES, find_kind
-from engine.tokens.profiles.spread_words import spread_words
 from engine.tokens.ranges import TokenRange
 from engine.tokens.settings import TokenSettings
 
@@ -17,44 +16,34 @@ def refusal_with_flags(
     error: ImpossibleRequestError, asked: TokenSettings, options: Namespace, profile_flag: str
 ) -> str:
     fixes = [f"- {fix.label} ({flags_for(fix.settings, asked, options, profile_flag)})" for fix in error.fixes]
-    return "\n".join([error.cause, *(["Any of these works:"] if fixes else []), *fixes])
+    return "\n".join([error.cause, "Any of these works:", *fixes])
 
 
 def flags_for(fixed: TokenSettings, asked: TokenSettings, options: Namespace, profile_flag: str) -> str:
     """Such as `leave out --limit CA`, `--mansions 12` or both."""
-    dropped = [*_rule_flags(asked, fixed), *_dropped_flags(fixed, asked, options)]
+    dropped = _rule_flags(asked, fixed)
+    if fixed.difference is None and asked.difference is not None:
+        dropped.append(f"--difference {asked.difference}")
     added = [*_count_flags(fixed, asked, options), *_rule_flags(fixed, asked)]
     if fixed.difference not in (None, asked.difference):
         added.append(f"--difference {fixed.difference}")
-    if fixed.profile.name != asked.profile.name:
+    if fixed.profile != asked.profile:
         added.append(f"{profile_flag} {_word(fixed.profile.name)}")
     parts = [f"leave out {' '.join(dropped)}"] if dropped else []
     if added:
         parts.append(f"{'use ' if dropped else ''}{' '.join(added)}")
-    if fixed.profile.name == asked.profile.name and fixed.profile.rules != asked.profile.rules:
-        parts.append(_profile_edit(fixed, asked))
     return ", and ".join(parts)
 
 
 def _count_flags(fixed: TokenSettings, asked: TokenSettings, options: Namespace) -> Iterator[str]:
     by_token_flag = [name for name, _ in options.token or []]
-    for each, count in zip(fixed.types, fixed.counts, strict=True):
-        kind = find_kind(asked.types, each.name)
-        if kind is None or count != asked.counts[kind]:
+    for each, count, asked_count in zip(fixed.types, fixed.counts, asked.counts, strict=True):
+        if count != asked_count:
             # --token overrides the flags of the storm game's own types.
             if (usual := find_kind(USA_TYPES, each.name)) is None or any(map(each.noun.matches, by_token_flag)):
                 yield f"--token {_word(f'{each.name}={count}')}"
             else:
                 yield f"{own_flag(USA_TYPES[usual])} {count}"
-
-
-def _dropped_flags(fixed: TokenSettings, asked: TokenSettings, options: Namespace) -> Iterator[str]:
-    if fixed.difference is None and asked.difference is not None:
-        yield f"--difference {asked.difference}"
-    for each, count in zip(asked.types, asked.counts, strict=True):
-        if find_kind(fixed.types, each.name) is None:
-            has_own_flag = each in USA_TYPES and getattr(options, each.name) is not None
-            yield f"{own_flag(each)} {count}" if has_own_flag else f"--token {_word(f'{each.name}={count}')}"
 
 
 def _rule_flags(settings: TokenSettings, other: TokenSettings) -> list[str]:
@@ -66,14 +55,6 @@ def _rule_flags(settings: TokenSettings, other: TokenSettings) -> list[str]:
 def _range_flag(given: TokenRange) -> str:
     place = f"{given.region}:{given.token}" if given.token else given.region
     return f"--range {_word(f'{place}={given.least},{given.most}')}"
-
-
-def _profile_edit(fixed: TokenSettings, asked: TokenSettings) -> str:
-    """No flag changes what a profile says."""
-    spread, change = fixed.profile.spread, "with that change"
-    if spread != asked.profile.spread:
-        change = f"with “Spread: {spread_words(spread, fixed.board.words.group)}”" if spread else "with no Spread"
-    return f"use a copy of the profile {change}"
 
 
 def _word(text: str) -> str:

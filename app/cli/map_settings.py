@@ -67,13 +67,14 @@ def settings_from_flags(options: Namespace) -> MapSettings:
 
 
 def _preset(name: str) -> MapSettings:
-    presets = [*load_presets(user_folders().presets)[0], *BUILT_IN_PRESETS]
+    own, problems = load_presets(user_folders().presets)
+    presets = [*own, *BUILT_IN_PRESETS]
     for preset in presets:
         if name_key(preset.name) == name_key(name):
             return preset.settings
     names = [preset.name for preset in presets]
     advice = did_you_mean(name, names) or f" Choose {listed(names, 'or', most=20)}."
-    raise GroundplanError(f"There is no preset named {quoted(name)}.{advice}")
+    raise GroundplanError("\n".join([f"There is no preset named {quoted(name)}.{advice}", *problems]))
 
 
 def _types(usual: tuple[ZoneType, ...], options: Namespace) -> tuple[ZoneType, ...]:

@@ -25,6 +25,7 @@ from engine.tokens.boards.games import user_games
 from engine.tokens.deal import deal_tokens
 from engine.tokens.formats.comparison import OddsComparison, comparison_json, comparison_text
 from engine.tokens.formats.deal_file import read_deal_code
+from engine.tokens.formats.matching import MissingGameError, MissingProfileError
 from engine.tokens.formats.reports import deal_json, deal_text, odds_json, odds_text
 from engine.tokens.formats.setup_code import read_setup_code
 from engine.tokens.odds import token_odds
@@ -74,7 +75,12 @@ def _open_code(code: str, board: Board, options: Namespace) -> tuple[TokenSettin
             print_notes(given[0].notes)
         return [*given, *load_library(folders.profiles, game).profiles]
 
-    settings, seed = read_setup_code(code, profiles_for, board, user_games(folders.games))
+    try:
+        settings, seed = read_setup_code(code, profiles_for, board, user_games(folders.games))
+    except MissingGameError as error:
+        raise GroundplanError(f"{error.cause} Ask for that game’s file, and give it with --board FILE.") from None
+    except MissingProfileError as error:
+        raise GroundplanError(f"{error.cause} Ask for that profile’s file, and give it with --profile FILE.") from None
     if given and settings.profile != given[0]:
         note_idle("--profile", f"on this code, which was made with {quoted(settings.profile.name)}")
     if options.board is not None and settings.board != board:

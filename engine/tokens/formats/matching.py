@@ -16,17 +16,25 @@ from engine.tokens.profiles.profile import Profile
 ProfilesFor = Callable[[Board], Sequence[Profile]]
 
 
+class MissingGameError(GroundplanError):
+    def __init__(self, in_use: Board) -> None:
+        self.cause = f"This code was made on a different board from {quoted(in_use.name)}, and from your other games."
+        super().__init__(f"{self.cause} Ask for that game’s file, load it, and enter the code again.")
+
+
+class MissingProfileError(GroundplanError):
+    def __init__(self, namesake: Profile | None) -> None:
+        self.cause = "This code was made with a profile that you do not have."
+        if namesake:
+            self.cause = f"Your profile {quoted(namesake.name)} differs from the one that this code was made with."
+        super().__init__(f"{self.cause} Ask for that profile’s file, import it, and enter the code again.")
+
+
 @dataclass(frozen=True)
 class Games:
     in_use: Board
     # Read only as far as needed.
     others: Iterable[Board]
-
-    def missing(self) -> GroundplanError:
-        return GroundplanError(
-            f"This code was made on a different board from {quoted(self.in_use.name)}, and from your other games. "
-            "Ask for that game’s file, load it, and enter the code again."
-        )
 
 
 def fingerprint(facts: object, bits: int) -> int:
@@ -48,9 +56,4 @@ def matching_profile(
         for reading in (profile, replace(profile.renamed(by_code_alone), notes=())):
             if has_rules(reading):
                 return reading
-    cause = (
-        f"Your profile {quoted(namesakes[0].name)} differs from the one that this code was made with."
-        if namesakes
-        else "This code was made with a profile that you do not have."
-    )
-    raise GroundplanError(f"{cause} Ask for that profile’s file, import it, and enter the code again.")
+    raise MissingProfileError(namesakes[0] if namesakes else None)

@@ -48,8 +48,16 @@ def test_a_game_by_name_or_file_comes_back_from_its_code_or_export_alone(objects
     assert objects("tokens --seed 1 --range A=0,0 --token hotels=1 --board", "islas Ñ") == [dealt]
     assert objects("tokens --code", dealt["code"]) == [dealt]
     assert objects("tokens --from deal.txt") == [dealt]
-    own_game.unlink()
-    assert "Ask for that game’s file" in run("tokens --from deal.txt")[2]
+
+
+def test_a_code_whose_game_or_profile_is_missing_names_the_flag_that_mends_it(objects, run, tmp_path):
+    write_game(GAME, tmp_path / "g.groundplan-game")
+    (tmp_path / "p.md").write_text("Name: Trees\nDifference: 7\nOro: all at 1 except A at 9", encoding="utf-8")
+    (dealt,) = objects("tokens --board g.groundplan-game --profile p.md -o deal.txt")
+    assert "Ask for that game’s file, and give it with --board FILE." in run("tokens --from deal.txt")[2]
+    line = f"tokens --code {dealt['code']} --board g.groundplan-game"
+    assert "Ask for that profile’s file, and give it with --profile FILE." in run(line)[2]
+    assert objects(line, "--profile", "p.md") == [dealt]
 
 
 def test_a_code_finds_a_profile_that_is_only_for_its_game(objects, folders, own_game):
@@ -131,6 +139,11 @@ def test_the_flags_of_a_fix_work_when_added(run):
     assert {run(line, *shlex.split(flags))[0] for flags in added} == {0}
 
 
+def test_the_flag_of_a_fix_works_for_a_file_that_is_named_as_the_starter(run, tmp_path):
+    (tmp_path / "p.md").write_text("Name: Fully Random\nSpread: 4 storms apart")
+    assert '- Use the profile Fully Random (--profile "Fully Random")' in run("tokens --profile p.md")[2]
+
+
 PROFILE = Profile("Plain", spread=Spread(2, is_shared=False))
 ASKED = TokenSettings(PROFILE, 5, 5, {"CA"}, difference=1, tokens={"old inns": 2}, ranges=[TokenRange("FL", 3, 5)])
 
@@ -139,15 +152,10 @@ ASKED = TokenSettings(PROFILE, 5, 5, {"CA"}, difference=1, tokens={"old inns": 2
     ("changes", "flags"),
     [
         ({"tokens": {"mobile_homes": 4, "old inns": 1}}, '--mobile-homes 4 --token "old inns=1"'),
-        ({"tokens": {}}, 'leave out --token "old inns=2"'),
         ({"limits": set(), "ranges": []}, "leave out --limit CA --range FL=3,5"),
         ({"ranges": [TokenRange("FL", 1, 5, "mansions")]}, "leave out --range FL=3,5, and use --range FL:mansions=1,5"),
         ({"difference": None}, "leave out --difference 1"),
         ({"difference": 4, "profile": Profile("$5 Inns")}, "--difference 4 --profile '$5 Inns'"),
-        (
-            {"profile": replace(PROFILE, spread=Spread(3, True))},
-            "use a copy of the profile with “Spread: 3 storms together”",
-        ),
     ],
 )
 def test_any_fix_is_shown_as_flags(changes, flags):

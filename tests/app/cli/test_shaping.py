@@ -20,6 +20,12 @@ def test_a_preset_is_where_the_other_flags_start_from(objects):
     assert (settings["grid"], settings["types"][1]["min_zones"]) == ("hex-flat", 22)
 
 
+def test_a_preset_whose_file_is_broken_is_not_only_said_to_be_missing(run, folders):
+    folders.presets.mkdir(parents=True)
+    (folders.presets / "swamp.json").write_text("{")
+    assert "swamp.json, line 1: This is not valid JSON" in run("map --preset Swamp")[2]
+
+
 @pytest.mark.parametrize(
     ("grid", "lines"),
     [("square", ["1 1 1", "1 1 1"]), ("hex", ["1 1 1", " 1 1 1"]), ("hex-flat", ["1   1", "  1", "1   1", "  1"])],

@@ -6,7 +6,14 @@ from engine.seeds import settle_seed
 from engine.text.codes import TOKEN_CODE, CodeReader, CodeWriter
 from engine.tokens.boards.board import MAX_SPACES, Board
 from engine.tokens.boards.token_types import MAX_TOKENS
-from engine.tokens.formats.matching import Games, ProfilesFor, fingerprint, matching_profile, name_print
+from engine.tokens.formats.matching import (
+    Games,
+    MissingGameError,
+    ProfilesFor,
+    fingerprint,
+    matching_profile,
+    name_print,
+)
 from engine.tokens.formats.version_1.usa import board_0, is_board_0
 from engine.tokens.profiles.profile import MAX_DIFFERENCE, Profile
 from engine.tokens.settings import TokenSettings
@@ -80,4 +87,4 @@ def _matching_board(games: Games, board_print: int) -> Board:
     for game in chain([games.in_use], games.others):
         if _has_usual_types(game) and _board_print(game) + 1 == board_print:
             return game
-    raise games.missing()
+    raise MissingGameError(games.in_use)

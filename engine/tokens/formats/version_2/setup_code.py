@@ -8,7 +8,14 @@ from engine.seeds import settle_seed
 from engine.text.codes import TOKEN_CODE, CodeReader, CodeWriter
 from engine.tokens.boards.board import Board
 from engine.tokens.boards.token_types import MAX_TOKENS, MAX_TYPES
-from engine.tokens.formats.matching import Games, ProfilesFor, fingerprint, matching_profile, name_print
+from engine.tokens.formats.matching import (
+    Games,
+    MissingGameError,
+    ProfilesFor,
+    fingerprint,
+    matching_profile,
+    name_print,
+)
 from engine.tokens.formats.version_2.places import read_places, write_places
 from engine.tokens.profiles.profile import MAX_DIFFERENCE, Profile
 from engine.tokens.ranges import TokenRange
@@ -103,5 +110,5 @@ def _matching_game(games: Games, game_print: int, wanted_name: int) -> Board:
                 return game
             alike = alike or game
     if alike is None:
-        raise games.missing()
+        raise MissingGameError(games.in_use)
     return alike
