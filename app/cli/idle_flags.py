@@ -1,11 +1,13 @@
 """Notes on flags that were given but change nothing."""
 
 from argparse import Namespace
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import TypeVar
 
 from app.cli.streams import print_notes
 from app.exporting import ExportFormat, endings, format_for
+from engine.text.names import name_key
+from engine.text.phrases import quoted
 
 T = TypeVar("T")
 
@@ -32,6 +34,15 @@ EXPORT_FLAGS = {
 
 def note_idle(flag: str, reason: str) -> None:
     print_notes([f"{flag} has no effect {reason}."])
+
+
+def note_repeats(flag: str, names: Iterable[str]) -> None:
+    """For a flag that is given once for each name."""
+    seen = set()
+    for name in names:
+        if name_key(name) in seen:
+            note_idle(f"An earlier {flag}", f"on {quoted(name)}, as the last one counts")
+        seen.add(name_key(name))
 
 
 def note_idle_export_flags(options: Namespace, formats: Sequence[ExportFormat[T]]) -> None:

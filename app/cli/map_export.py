@@ -4,11 +4,10 @@ import re
 from argparse import Namespace
 from pathlib import Path
 
-from app.cli.idle_flags import note_idle
 from app.cli.output import chosen_paper
 from app.zones.export.request import MAX_PLOT_MM, MIN_PLOT_MM, MapOptions
 from engine.errors import GroundplanError
-from engine.text.names import name_key, tidy
+from engine.text.names import tidy
 from engine.text.numbers import parse_number
 from engine.text.phrases import quoted
 
@@ -27,14 +26,6 @@ def parse_tile_image(text: str) -> tuple[str, Path]:
     if not name.strip() or not path:
         raise GroundplanError(f"{quoted(text)} needs a type and a picture’s file, such as Nature=grass.png.")
     return tidy(name), Path(path).expanduser()
-
-
-def note_repeated_tile_images(options: Namespace) -> None:
-    seen = set()
-    for name, _ in options.tile_image or ():
-        if name_key(name) in seen:
-            note_idle("An earlier --tile-image", f"on {quoted(name)}, as the last one counts")
-        seen.add(name_key(name))
 
 
 def export_options(options: Namespace) -> MapOptions:

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from app.cli.idle_flags import note_idle_options
-from app.cli.map_export import export_options, note_repeated_tile_images
+from app.cli.idle_flags import note_idle_options, note_repeats
+from app.cli.map_export import export_options
 from app.cli.output import Exporter
 from app.cli.progress_bar import ProgressBar
 from app.cli.streams import print_result, write_result
@@ -40,7 +40,7 @@ def report_map(
     if exporter:
         export = MapExport(zone_map, extra.get("name", ""), export_options(options))
         if exporter.is_at_first_file:
-            note_repeated_tile_images(options)
+            note_repeats("--tile-image", [name for name, _ in options.tile_image or []])
             note_idle_options(options, idle_options(exporter.format, export))
         path = exporter.write(export, bar.next_stage())
         if not options.json:

@@ -5,7 +5,7 @@ from argparse import Namespace
 from dataclasses import replace
 from typing import Any
 
-from app.cli.idle_flags import note_idle
+from app.cli.idle_flags import note_repeats
 from engine.errors import GroundplanError
 from engine.files.folders import user_folders
 from engine.text.names import name_key, tidy
@@ -79,8 +79,8 @@ def _preset(name: str) -> MapSettings:
 
 def _types(usual: tuple[ZoneType, ...], options: Namespace) -> tuple[ZoneType, ...]:
     types = {name_key(kind.name): kind for kind in usual}
-    _note_repeats("--zone", [kind.name for kind in options.zone or []])
-    _note_repeats("--place", [name for name, _ in options.place or []])
+    note_repeats("--zone", [kind.name for kind in options.zone or []])
+    note_repeats("--place", [name for name, _ in options.place or []])
     for kind in options.zone or []:
         known = types.get(name_key(kind.name), replace(kind, colour=spare_colour(tuple(types.values()))))
         types[name_key(kind.name)] = replace(known, **{limit: getattr(kind, limit) for limit in TYPE_LIMITS})
@@ -96,9 +96,3 @@ def _types(usual: tuple[ZoneType, ...], options: Namespace) -> tuple[ZoneType, .
     for name, pin in options.pin or []:
         types[name_key(name)] = replace(named(name), pins=(*named(name).pins, pin))
     return tuple(types.values())
-
-
-def _note_repeats(flag: str, names: list[str]) -> None:
-    for place, name in enumerate(names):
-        if name_key(name) in map(name_key, names[:place]):
-            note_idle(f"An earlier {flag}", f"on {quoted(name)}, as the last one counts")

@@ -7,7 +7,7 @@ from engine.progress import Progress
 from engine.tokens.counting.work import MOST_SECONDS, is_limited
 from engine.tokens.range_groups import RangeGroup, ranges_of, single_groups
 from engine.tokens.refusals import fixes
-from engine.tokens.refusals.causes import cause_in_ranges, cause_in_rules, request_words
+from engine.tokens.refusals.causes import cause_in_ranges, cause_in_rules
 from engine.tokens.refusals.checker import Checker
 from engine.tokens.refusals.fixes import Fix as Fix
 from engine.tokens.refusals.halving import fewest_that_fail
@@ -49,7 +49,7 @@ def refusal(settings: TokenSettings, progress: Progress) -> ImpossibleRequestErr
 
 def overload(settings: TokenSettings, progress: Progress, *, for_odds: bool = False) -> TooMuchWorkError:
     checker = Checker(progress, _SECONDS_IF_TOO_MUCH, for_odds=for_odds)
-    job = f"{'The odds of' if for_odds else 'Dealing'} {request_words(settings, settings.counts)}"
+    job = f"{'The odds of' if for_odds else 'Dealing'} {settings.counts_in_words}"
     reason = "Each token type multiplies the work."
     if settings.profile.spread:
         reason = f"There are too many ways to pick the {settings.board.words.group.many} and fill them."

@@ -8,12 +8,11 @@ from typing import Any, NamedTuple, TypeVar, cast
 import numpy as np
 
 from engine.errors import Problem, SettingsError
-from engine.text.names import is_plain, squash
 from engine.text.numbers import is_whole, store_plain_numbers
 from engine.text.phrases import did_you_mean, listed, quoted
 from engine.tokens.boards.board import Board, Region
 from engine.tokens.boards.board_csv import usa_board
-from engine.tokens.boards.naming import MAX_NAME_LENGTH
+from engine.tokens.boards.naming import type_name_fault
 from engine.tokens.boards.states import RegionNames, is_usa
 from engine.tokens.boards.token_types import (
     MAX_TOKENS,
@@ -92,7 +91,7 @@ class TokenSettings:
         self.__dict__.update(types=tuple(types), counts=tuple(counts))
 
     def _named(self, given: TokenRange) -> TokenRange:
-        kind = None if given.token is None else find_kind(self.types, given.token)
+        kind = self.kind_of(given)
         return given if kind is None else replace(given, token=self.types[kind].name)
 
     @property
@@ -123,6 +122,11 @@ class TokenSettings:
         if own is None:
             own = USUAL_LIMITS if is_usa(self.board.regions) else ()
         return (*own, *sorted(self.limits.difference(own)))
+
+    @property
+    def counts_in_words(self) -> str:
+        """Such as "10 mansions and 1 mobile home"."""
+        return listed(each.noun.counted(count) for each, count in zip(self.types, self.counts, strict=True))
 
     def with_counts(self, counts: Iterable[int]) -> "TokenSettings":
         return replace(self, tokens={each.name: count for each, count in zip(self.types, counts, strict=True)})
@@ -188,9 +192,7 @@ def _type_problems(settings: TokenSettings) -> Iterator[str]:
     names = [each.noun.many for each in settings.types]
     if len(names) > MAX_TYPES:
         yield f"That makes {len(names)} token types: {listed(names)}. The limit is {MAX_TYPES}, so leave some out."
-    for name in names:
-        if not squash(name) or len(name) > MAX_NAME_LENGTH or not is_plain(name):
-            yield f"{quoted(name)} cannot name a token type. Use a word or two, up to {MAX_NAME_LENGTH} characters."
+    yield from filter(None, map(type_name_fault, names))
 
 
 def _fault(settings: TokenSettings, given: TokenRange) -> str:

@@ -1,11 +1,9 @@
 """Reads a board from CSV, as spreadsheets and people save it."""
 
 import difflib
-import os
 from collections.abc import Iterator
 from functools import cache
 from importlib.resources import files
-from itertools import zip_longest
 from pathlib import Path
 
 from engine.errors import FileError, GroundplanError
@@ -15,7 +13,7 @@ from engine.text.tables import Row, rows_from_header
 from engine.tokens.boards import naming
 from engine.tokens.boards.board import MAX_SPACES, MAX_STORMS, Board, Region
 from engine.tokens.boards.checks import size_mistakes
-from engine.tokens.boards.columns import COLUMNS, board_columns, find_columns
+from engine.tokens.boards.columns import COLUMNS, board_columns, find_columns, refuse_stray_cells
 from engine.tokens.boards.look import Look
 from engine.tokens.boards.region_reader import RegionReader, with_state_names
 from engine.tokens.boards.states import count_states, is_usa, state_code, us_states
@@ -24,8 +22,12 @@ from engine.tokens.boards.token_types import Words
 MAX_FILE_BYTES = 256 * KB
 
 
+def built_in_text(file_name: str) -> str:
+    return files("resources").joinpath("boards", file_name).read_text(encoding="utf-8")
+
+
 def usa_board_text() -> str:
-    return files("resources").joinpath("boards", "usa.csv").read_text(encoding="utf-8")
+    return built_in_text("usa.csv")
 
 
 @cache
@@ -33,9 +35,8 @@ def usa_board() -> Board:
     return parse_board(usa_board_text(), "USA")
 
 
-def load_board(path: str | os.PathLike[str]) -> Board:
-    """Read a CSV file with the columns code, name, spaces and storms."""
-    return parse_board(read_text(Path(path), MAX_FILE_BYTES), Path(path).name)
+def read_board(path: Path) -> Board:
+    return parse_board(read_text(path, MAX_FILE_BYTES), path.name)
 
 
 def parse_board(text: str, source: str) -> Board:
@@ -80,10 +81,7 @@ def _read_rows(table: list[Row], source: str) -> tuple[RegionReader, list[str]]:
         raise FileError(source, str(error), header_line) from None
     reader = RegionReader((row.cell(place) for row in rows for place in places.values()), Words(), is_file=True)
     for row in rows:
-        # An unnamed first column is the row numbers that some tools add.
-        if stray := [cell for cell, title in zip_longest(row.cells[1:], header[1:]) if cell and not title]:
-            advice = "Join storms with +, and put a name with a comma in quotes."
-            raise FileError(source, f"{quoted(stray[0])} stands under no column. {advice}", row.line)
+        refuse_stray_cells(header, row, Words(), source)
         reader.read_row(row.line, {column: row.cell(places[column]) if column in places else "" for column in COLUMNS})
         if reader.mistakes:
             raise FileError(source, reader.mistakes[0].message, row.line)

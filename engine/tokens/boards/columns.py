@@ -1,13 +1,15 @@
 """Which column of a board's table holds what."""
 
 import re
+from itertools import zip_longest
 from typing import NamedTuple
 
-from engine.errors import GroundplanError
+from engine.errors import FileError, GroundplanError
 from engine.text.names import squash
 from engine.text.phrases import quoted
 from engine.text.tables import Row, is_total
 from engine.tokens.boards.states import state_code
+from engine.tokens.boards.token_types import Words
 
 COLUMNS = ("code", "name", "spaces", "groups")
 
@@ -57,6 +59,13 @@ def find_columns(header: list[str], rows: list[Row], *, needs_groups: bool = Tru
             raise GroundplanError(f"The header has no column {quoted(column)}. Use: code,name,spaces,storms")
     places = {"groups" if column == "storms" else column: place for column, place in places.items()}
     return Columns(places, [title for place, title in enumerate(header) if title and place not in places.values()])
+
+
+def refuse_stray_cells(header: list[str], row: Row, words: Words, source: str) -> None:
+    # An unnamed first column is the row numbers that some tools add.
+    if stray := [cell for cell, title in zip_longest(row.cells[1:], header[1:]) if cell and not title]:
+        advice = f"Join {words.group.many} with +, and put a name with a comma in quotes."
+        raise FileError(source, f"{quoted(stray[0])} stands under no column. {advice}", row.line)
 
 
 def _holds_codes(rows: list[Row], place: int) -> bool:

@@ -5,14 +5,13 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache
-from importlib.resources import files
 from pathlib import Path
 
 from engine.errors import GroundplanError
 from engine.files.folders import FolderError, files_in, user_folders
 from engine.text.phrases import did_you_mean, listed, quoted
-from engine.tokens.boards import board_csv
 from engine.tokens.boards.board import Board
+from engine.tokens.boards.board_csv import built_in_text, parse_board, read_board, usa_board
 from engine.tokens.boards.game_file import GAME_SUFFIX, is_game_file, parse_game, read_game, stated_name
 from engine.tokens.boards.naming import lookup_key
 
@@ -24,22 +23,18 @@ _USA_51_TOKENS = 15
 _SUFFIXES = (GAME_SUFFIX, ".csv")
 
 
-def _resource(name: str) -> str:
-    return files("resources").joinpath("boards", name).read_text(encoding="utf-8")
-
-
 @cache
 def _usa_51() -> Board:
-    board = board_csv.parse_board(_resource("usa_51.csv"), USA_51)
+    board = parse_board(built_in_text("usa_51.csv"), USA_51)
     return replace(board, notes=(), types=tuple(replace(each, count=_USA_51_TOKENS) for each in board.types))
 
 
 @cache
 def _example() -> Board:
-    return parse_game(_resource(f"treasure_isle{GAME_SUFFIX}"), EXAMPLE)
+    return parse_game(built_in_text(f"treasure_isle{GAME_SUFFIX}"), EXAMPLE)
 
 
-BUILT_IN: dict[str, Callable[[], Board]] = {USA: board_csv.usa_board, USA_51: _usa_51, EXAMPLE: _example}
+BUILT_IN: dict[str, Callable[[], Board]] = {USA: usa_board, USA_51: _usa_51, EXAMPLE: _example}
 
 
 @dataclass(frozen=True)
@@ -116,4 +111,4 @@ def load_board(path: str | os.PathLike[str]) -> Board:
 
 
 def _read(path: Path) -> Board:
-    return read_game(path) if is_game_file(path) else board_csv.load_board(path)
+    return read_game(path) if is_game_file(path) else read_board(path)

@@ -39,6 +39,12 @@ def name_fault(name: str, most: int = MAX_NAME_LENGTH) -> str:
     return ""
 
 
+def type_name_fault(name: str) -> str:
+    if not squash(name) or name_fault(name):
+        return f"{quoted(name)} cannot name a token type. Use a word or two, up to {MAX_NAME_LENGTH} characters."
+    return ""
+
+
 def checked_name(name: str) -> str:
     if fault := name_fault(name):
         raise GroundplanError(fault)

@@ -5,7 +5,6 @@ import io
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import zip_longest
 
 from engine.errors import FileError, GroundplanError
 from engine.text.escaping import csv_text
@@ -13,7 +12,7 @@ from engine.text.figures import is_figure
 from engine.text.names import squash, tidy
 from engine.text.phrases import listed, quoted
 from engine.text.tables import DELIMITERS, Row, is_total, read_rows, rows_from_header
-from engine.tokens.boards.columns import COLUMNS, board_columns, find_columns
+from engine.tokens.boards.columns import COLUMNS, board_columns, find_columns, refuse_stray_cells
 from engine.tokens.boards.token_types import Words
 
 MAX_ROWS = 2000
@@ -80,10 +79,7 @@ def _is_header(cells: Sequence[str], words: Words) -> bool:
 def _under_header(header: list[str], rows: list[Row], words: Words) -> Pasted:
     rows = [row for row in rows if row.cells != header]
     for row in rows:
-        # An unnamed first column is the row numbers that some tools add.
-        if stray := [cell for cell, title in zip_longest(row.cells[1:], header[1:]) if cell and not title]:
-            advice = f"Join {words.group.many} with +, and put a name with a comma in quotes."
-            raise FileError(_SOURCE, f"{quoted(stray[0])} stands under no column. {advice}", row.line)
+        refuse_stray_cells(header, row, words, _SOURCE)
     places, notes = _places(header, rows, words)
     cells = [{column: _unescaped(row.cell(place)) for column, place in places.items()} for row in rows]
     return _without_totals(cells, notes, has_header=True)

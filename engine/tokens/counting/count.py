@@ -23,9 +23,8 @@ _STEPS_A_FOUND_KEY, _STEPS_A_LISTED_KEY = 50, 3000
 class DealCount:
     """The nodes for one request. Keys cover every smaller request too."""
 
-    def __init__(self, settings: TokenSettings, work: Work | None = None) -> None:
-        self.settings = settings
-        self.work = work or Work()
+    def __init__(self, settings: TokenSettings, work: Work) -> None:
+        self.settings, self.work = settings, work
         self.nodes = Nodes(settings, self.work)
         is_combined = settings.profile.balance == COMBINED
         self.measures = (settings.kinds,) if is_combined else tuple((kind,) for kind in settings.kinds)

@@ -9,7 +9,7 @@ from collections.abc import Container
 from itertools import islice
 from typing import NamedTuple
 
-from engine.progress import Progress, held_at, no_progress, portion
+from engine.progress import Progress, held_at, portion
 from engine.seeds import Stream
 from engine.tokens.counting.areas import Window
 from engine.tokens.counting.count import DealCount
@@ -54,7 +54,7 @@ class Dealer:
     def is_possible(self) -> bool:
         return bool(self._roots)
 
-    def draw(self, stream: Stream, progress: Progress = no_progress) -> Drawn:
+    def draw(self, stream: Stream, progress: Progress) -> Drawn:
         if not self._running_totals:
             self._weigh(portion(progress, self._built, 1))
         while (areas := self._try(stream)) is None:

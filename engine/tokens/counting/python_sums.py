@@ -63,7 +63,9 @@ def spread_cases(total: Tally, left: Tally, rows: Sequence[int], rights: Sequenc
     np.add.at(left.chances, terms.lefts, flows)
     to_rights, start = np.bincount(terms.rights, flows, sum(len(right.keys) for right in rights)), 0
     for right in rights:
-        right.chances += to_rights[start : (start := start + len(right.keys))]
+        end = start + len(right.keys)
+        right.chances += to_rights[start:end]
+        start = end
 
 
 def end_to_end(tallies: Sequence[Tally]) -> tuple[Indices, Floats, Exponents]:

@@ -1,6 +1,6 @@
 """The count and the draw of a stacked profile, which keeps each type to a few storms and balances none."""
 
-from engine.progress import Progress, no_progress
+from engine.progress import Progress
 from engine.seeds import Stream
 from engine.tokens.counting.dealer import Dealer, Drawn, descend, tokens_by_region
 from engine.tokens.counting.nodes import Nodes, Part
@@ -79,7 +79,7 @@ class StackedDealer:
         """With no balance, no storm has to get a token."""
         return []
 
-    def draw(self, stream: Stream, progress: Progress = no_progress) -> Drawn:
+    def draw(self, stream: Stream, progress: Progress) -> Drawn:
         count = self._count
         while not ((pick := count.picks.propose(stream)) and (factors := count.factors(pick))):
             progress(0)

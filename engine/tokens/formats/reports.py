@@ -48,7 +48,7 @@ def describe_settings(settings: TokenSettings) -> str:
 def describe_request(settings: TokenSettings) -> str:
     """All but the profile."""
     words = settings.board.words
-    parts = [listed(each.noun.counted(count) for each, count in zip(settings.types, settings.counts, strict=True))]
+    parts = [settings.counts_in_words]
     if settings.limits:
         parts.append(f"{listed(map(settings.board.called, sorted(settings.limits)))} limited to 1 of each")
     if settings.ranges:

@@ -135,7 +135,9 @@ def is_name_of(noun: Noun, spelling: str) -> bool:
 def _plurals(word: str) -> tuple[str, ...]:
     if word.endswith(("s", "x", "z", "ch", "sh", "o")):
         return f"{word}s", f"{word}es"
-    return f"{word}s", f"{word[:-1]}ies" if word.endswith("y") else f"{word}s"
+    if word.endswith("y"):
+        return f"{word}s", f"{word[:-1]}ies"
+    return (f"{word}s",)
 
 
 def is_weight(value: object) -> bool:

@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 
 from engine.errors import GroundplanError
-from engine.text.names import is_plain, squash, tidy
-from engine.text.phrases import listed, nearest, quoted
-from engine.tokens.boards.naming import MAX_NAME_LENGTH
+from engine.text.names import tidy
+from engine.text.phrases import listed, nearest
+from engine.tokens.boards.naming import type_name_fault
 from engine.tokens.boards.token_types import USA_TYPES, Noun, TokenType, capitalised
 from engine.tokens.profiles.profile import EVERY_TYPE, is_name_of
 
@@ -95,10 +95,8 @@ class TypeNames:
         name = in_quotes(label) or bare_name(label).lower()
         if (kind := self.find(name)) is not None:
             return kind
-        if not squash(name) or len(name) > MAX_NAME_LENGTH or not is_plain(name):
-            raise GroundplanError(
-                f"{quoted(name)} cannot name a token type. Use a word or two, up to {MAX_NAME_LENGTH} characters."
-            )
+        if fault := type_name_fault(name):
+            raise GroundplanError(fault)
         if len(self.strangers) == MAX_NAMED_TYPES:
             raise GroundplanError(f"That is over {MAX_NAMED_TYPES} token types of other games. Leave some out.")
         self.strangers.append(len(self.nouns))

@@ -12,12 +12,8 @@ from engine.tokens.counting.room import Kinds, asked, can_be_filled, each_and_al
 from engine.tokens.profiles.profile import COMBINED, MAX_DIFFERENCE, Spread
 from engine.tokens.range_groups import RangeGroup, merged, ranges_of
 from engine.tokens.ranges import ALL_TYPES
-from engine.tokens.refusals.checker import Checker, Counts
+from engine.tokens.refusals.checker import Checker
 from engine.tokens.settings import TokenSettings
-
-
-def request_words(settings: TokenSettings, counts: Counts) -> str:
-    return listed(each.noun.counted(count) for each, count in zip(settings.types, counts, strict=True))
 
 
 def groups_words(settings: TokenSettings, groups: Sequence[RangeGroup]) -> str:
@@ -33,8 +29,8 @@ def cause_in_ranges(settings: TokenSettings, in_the_way: Sequence[RangeGroup], c
     if not reason and (spread := settings.profile.spread):
         reason = _stacking_rule(settings, spread)
     elif not reason and checker.has_deal(replace(only, difference=MAX_DIFFERENCE)):
-        reason = f"With {request_words(settings, settings.counts)}, {_balance_rule(settings)}"
-    return f"{named} {reason or f'The spaces that are left do not fit {request_words(settings, settings.counts)}.'}"
+        reason = f"With {settings.counts_in_words}, {_balance_rule(settings)}"
+    return f"{named} {reason or f'The spaces that are left do not fit {settings.counts_in_words}.'}"
 
 
 def cause_in_rules(settings: TokenSettings, checker: Checker) -> str:
@@ -46,8 +42,7 @@ def cause_in_rules(settings: TokenSettings, checker: Checker) -> str:
     if lack := _lack_of_room(settings):
         return lack
     if spread:
-        request = request_words(settings, settings.counts)
-        return f"{_stacking_rule(settings, spread)} No choice of {storms.many} has room for {request}."
+        return f"{_stacking_rule(settings, spread)} No choice of {storms.many} has room for {settings.counts_in_words}."
     rule = _balance_rule(settings)
     return f"{_lack_of_balance(settings, checker)}. {rule[0].upper()}{rule[1:]}"
 
@@ -128,7 +123,7 @@ def _lack_of_balance(settings: TokenSettings, checker: Checker) -> str:
     fitting = max(map(sum, smaller or ()), default=0)
     is_near = wanted - fitting <= 2 * len(settings.board.storms)
     if not smaller or (is_near and _has_room_for_more(settings, checker)):
-        return f"{request_words(settings, settings.counts)} {uneven}"
+        return f"{settings.counts_in_words} {uneven}"
     return f"{_scarcest(settings, settings.kinds)}, so at most {fitting} of these {wanted} tokens can be balanced"
 
 

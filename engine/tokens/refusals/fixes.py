@@ -8,7 +8,7 @@ from engine.text.phrases import listed
 from engine.tokens.profiles.library import DEFAULT_PROFILE, load_profile
 from engine.tokens.profiles.profile import COMBINED
 from engine.tokens.range_groups import RangeGroup, ranges_of, single_groups
-from engine.tokens.refusals.causes import groups_words, request_words
+from engine.tokens.refusals.causes import groups_words
 from engine.tokens.refusals.checker import Checker, Counts
 from engine.tokens.refusals.halving import most_that_work
 from engine.tokens.refusals.nearest_counts import nearest_counts
@@ -28,7 +28,8 @@ class Fix:
 
 def other_counts(settings: TokenSettings, counts: Counts | None) -> Iterator[Fix]:
     if counts is not None and counts != settings.counts:
-        yield Fix(f"Deal {request_words(settings, counts)}", settings.with_counts(counts))
+        fixed = settings.with_counts(counts)
+        yield Fix(f"Deal {fixed.counts_in_words}", fixed)
 
 
 def looser_ranges(settings: TokenSettings, in_the_way: Sequence[RangeGroup], checker: Checker) -> Iterator[Fix]:

@@ -11,6 +11,7 @@ from engine.progress import no_progress
 from engine.tokens.advice import ImpossibleRequestError
 from engine.tokens.counting.chances import signed_roots
 from engine.tokens.counting.count import DealCount
+from engine.tokens.counting.work import Work
 from engine.tokens.formats.setup_code import read_setup_code, setup_code
 from engine.tokens.profiles.profile import Profile, Spread, Weights
 from tests.engine.tokens.brute_force import all_picks, exact_chances, is_legal, outcome
@@ -152,7 +153,7 @@ def test_draws_agree_with_the_odds_where_windows_overlap():
     ],
 )
 def test_the_reference_counts(settings, legal):
-    count = DealCount(settings)
+    count = DealCount(settings, Work())
     roots = list(signed_roots(count))
     count.nodes.weigh([root for _, root in roots], no_progress)
     deals = sum(sign * ldexp(root.tally.mantissas[0], int(root.tally.exponents[0])) for sign, root in roots)

@@ -10,6 +10,7 @@ from engine.tokens import deal
 from engine.tokens.counting import nodes, python_sums, tallies
 from engine.tokens.counting.chances import signed_roots
 from engine.tokens.counting.count import DealCount
+from engine.tokens.counting.work import Work
 from engine.tokens.profiles.profile import Profile, Weights
 from tests.compiled import compiled_module
 from tests.engine.tokens.games import board_of, stacked
@@ -32,7 +33,7 @@ def use_sums(monkeypatch):
 
 
 def bits_of(settings):
-    count = DealCount(settings)
+    count = DealCount(settings, Work())
     joins = count.nodes.weigh([root for _, root in signed_roots(count)], lambda _: None)
     return [(join.tally.mantissas.tobytes(), join.tally.exponents.tobytes()) for join in joins], token_odds(settings)
 
