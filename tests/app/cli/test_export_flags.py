@@ -3,20 +3,8 @@ from dataclasses import replace
 
 import pytest
 
-from app.cli import map_report
+from engine import MapSettings, generate_map, write_map
 from engine.zones.drawing import Drawing
-
-
-@pytest.fixture
-def in_style(monkeypatch):
-    def use(*style, **drawing):
-        export = map_report.MapExport
-        drawn = Drawing(*style, **drawing)
-        monkeypatch.setattr(
-            map_report, "MapExport", lambda zone_map, *rest: export(replace(zone_map, drawing=drawn), *rest)
-        )
-
-    return use
 
 
 def content(path):
@@ -40,9 +28,8 @@ def content(path):
     ],
     ids=lambda choices: choices[0],
 )
-def test_a_flag_is_noted_exactly_when_it_changes_nothing(run, in_style, tmp_path, style, target, choices):
-    in_style(style)
-    line = "map --size 12 --max-occupied 20 --seed 1" + " --pixels 400" * (target == ".png")
+def test_a_flag_is_noted_exactly_when_it_changes_nothing(run, tmp_path, style, target, choices):
+    line = f"map --style {style} --size 12 --max-occupied 20 --seed 1" + " --pixels 400" * (target == ".png")
     notes = [run(f"{line} -o {name}{target} {flag}")[2] for name, flag in zip("ab", choices, strict=True)]
     suffix = target.split()[0]
     is_same = content(tmp_path / f"a{suffix}") == content(tmp_path / f"b{suffix}")
@@ -66,11 +53,10 @@ def test_an_idle_flag_is_noted_once(run, flags, note):
     assert (status, err.count(note)) == (0, 1)
 
 
-def test_a_town_in_the_countryside_has_no_background_to_lose(run, in_style):
-    in_style("town", surround="countryside")
-    assert (
-        "--no-background has no effect on a Town in the countryside" in run("map --size 8 -o m.svg --no-background")[2]
-    )
+def test_a_town_in_the_countryside_has_no_background_to_lose(run):
+    write_map(replace(generate_map(MapSettings(8)), drawing=Drawing("town", surround="countryside")), "m.groundplan")
+    err = run("map --from m.groundplan -o m.svg --no-background")[2]
+    assert "--no-background has no effect on a Town in the countryside" in err
 
 
 def test_tiles_take_their_size_and_their_pictures(run, tmp_path):

@@ -185,15 +185,21 @@ def can_deal(settings):
     return True
 
 
-def test_the_reference_limits_of_what_is_possible():
-    assert [can_deal(TokenSettings(BALANCED, *counts)) for counts in ((35, 35), (65, 0), (36, 35), (66, 0))] == [
-        1,
-        1,
-        0,
-        0,
-    ]
-    assert [can_deal(TokenSettings(BALANCED, *counts, {"CA"})) for counts in ((12, 12), (13, 0))] == [1, 0]
-    assert [can_deal(TokenSettings(COMBINED, *counts, {"CA"})) for counts in ((9, 9), (10, 9))] == [1, 0]
+@pytest.mark.parametrize(
+    ("profile", "limits", "possible", "impossible"),
+    [
+        (BALANCED, (), (35, 35), (36, 35)),
+        (BALANCED, (), (65, 0), (66, 0)),
+        (BALANCED, {"CA"}, (12, 12), (13, 0)),
+        (COMBINED, {"CA"}, (9, 9), (10, 9)),
+    ],
+)
+def test_the_reference_limits_of_what_is_possible(profile, limits, possible, impossible):
+    assert can_deal(TokenSettings(profile, *possible, limits))
+    assert not can_deal(TokenSettings(profile, *impossible, limits))
+
+
+def test_the_reference_numbers_that_storms_can_share_equally():
     possible = [n for n in range(20) if can_deal(TokenSettings(BALANCED, n, 0, difference=0))]
     assert possible == [0, 5, 6, 10, 11, 12, 15, 16, 17, 18]
 

@@ -165,7 +165,8 @@ def test_a_description_swallows_no_weights_or_fields(line):
 def test_notes_for_a_missing_difference_and_a_state_off_the_board():
     profile = parse("Name: x\nMansions: Alaska at 2")
     assert profile.acceptable_storm_difference == 10
-    assert ["so it is 10" in profile.notes[0], "no spaces in AK" in profile.notes[1]] == [True, True]
+    assert "so it is 10" in profile.notes[0]
+    assert "no spaces in AK" in profile.notes[1]
 
 
 def test_the_starters_are_as_ordered():
