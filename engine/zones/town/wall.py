@@ -65,8 +65,10 @@ def wall_with_gates(line: Shapes, roads: Roads) -> Wall:
         return Wall(line, np.zeros((0, 2)), np.zeros((0, 2)))
     # Where no road can reach a length of wall, it opens in the middle.
     posterns = as_shapes(shapely.line_interpolate_point(gateless(line, roads), 0.5, normalized=True))
-    openings = roads.strips(TOWER_RADIUS * 0.85)
-    openings = as_shapes(openings[touching(openings, line)], shapely.buffer(posterns, _POSTERN_WIDTH / 2))
+    strips = roads.strips(TOWER_RADIUS * 0.85)
+    # The strip of a short, sharp bend crosses itself, and could not be joined to the others.
+    passages = shapely.make_valid(strips[touching(strips, line)])
+    openings = as_shapes(passages, shapely.buffer(posterns, _POSTERN_WIDTH / 2))
     stretches = as_shapes(shapely.difference(line, shapely.union_all(openings)))
     stretches = as_shapes(shapely.line_merge(shapely.MultiLineString(list(stretches))))
     stretches = stretches[shapely.length(stretches) > 0.5]

@@ -204,3 +204,10 @@ def test_a_ring_that_no_street_can_reach_still_has_a_gate():
     wall = wall_with_gates(ring, with_gateways(plan.roads, ring, plan.terrain, as_shapes()))
     assert len(wall.gates) == 1
     assert 28 < shapely.length(wall.stretches).sum() < 29.5
+
+
+def test_a_road_that_bends_too_sharply_for_its_width_still_gets_its_gate():
+    islets = MapSettings(22, 80, "scattered", (ZoneType("Houses", 4, 4, 5, 99),))
+    plan = scene_of(drawn(islets, "23", has_wall=True)).plan
+    assert len(plan.wall.gates) > 0
+    assert meeting(plan.wall.stretches, plan.roads.lines).size == 0
