@@ -7,7 +7,7 @@ from engine.text.names import name_key
 from engine.text.phrases import quoted
 from engine.zones.editing import restyle_type
 from engine.zones.problems import find_problems
-from engine.zones.settings import MapSettings, ZoneType
+from engine.zones.settings import ANYWHERE, MapSettings, ZoneType
 from engine.zones.zone_map import ZoneMap
 
 
@@ -34,12 +34,14 @@ def restyled(zone_map: ZoneMap, form: MapSettings) -> ZoneMap:
 
 
 def with_type(zone_map: ZoneMap, zone_type: ZoneType) -> ZoneMap:
-    """The map with a type that it was not grown with, so that zones can be given it."""
+    """The map with a type that it was not grown with, so that zones can be given it.
+
+    The type comes without its place and pins if they do not suit this map.
+    """
     if zone_type.name in zone_map.types_by_name():
         return zone_map
-    settings = replace(zone_map.settings, types=(*zone_map.settings.types, zone_type))
-    if problems := find_problems(settings):
-        raise GroundplanError(
-            f"This map has no room for the type {quoted(zone_type.name)}. With it: {problems[0].message}"
-        )
-    return replace(zone_map, settings=settings, edited=True)
+    for added in (zone_type, replace(zone_type, place=ANYWHERE, pins=())):
+        settings = replace(zone_map.settings, types=(*zone_map.settings.types, added))
+        if not (problems := find_problems(settings)):
+            return replace(zone_map, settings=settings, edited=True)
+    raise GroundplanError(f"This map has no room for the type {quoted(zone_type.name)}. With it: {problems[0].message}")

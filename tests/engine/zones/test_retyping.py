@@ -33,3 +33,13 @@ def test_a_type_is_added_only_if_the_map_stays_valid():
     full = generate_map(MapSettings(types=tuple(replace(WATER, name=str(number)) for number in range(32))))
     with pytest.raises(GroundplanError, match="no room for the type “Water”"):
         with_type(full, WATER)
+
+
+@pytest.mark.parametrize("start", [{"place": "beside:Docks"}, {"pins": [(200, 200)]}], ids=["no host", "far pin"])
+def test_a_type_whose_start_does_not_suit_the_map_is_added_without_it(start):
+    assert with_type(generate_map(seed="a"), replace(WATER, **start)).settings.types[-1] == WATER
+
+
+def test_a_type_keeps_a_start_that_suits_the_map():
+    steered = replace(WATER, place="beside:Urban", pins=[(3, 3)])
+    assert with_type(generate_map(seed="a"), steered).settings.types[-1] == steered
