@@ -32,7 +32,8 @@ class WritingIndex:
     def texts(self, progress: Progress) -> dict[int, str]:
         """By each listed map's ID, as search keys: its title, names, notes and markers."""
         checksums = {row["id"]: row["checksum"] for row in self._rows("checksum", SavedMap.deleted.is_null())}
-        unread = [map_id for map_id, checksum in checksums.items() if checksum not in self._by_checksum]
+        # A damaged map has no text and is read again, since a restore mends it under the same checksum.
+        unread = [map_id for map_id, checksum in checksums.items() if not self._by_checksum.get(checksum)]
         for start in range(0, len(unread), _ROWS_AT_ONCE):
             for row in self._rows("header", SavedMap.id.in_(unread[start : start + _ROWS_AT_ONCE])):
                 progress(start / len(unread))

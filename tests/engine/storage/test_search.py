@@ -1,10 +1,12 @@
 import shutil
 
 from engine.progress import no_progress
+from engine.storage.restore import restore_backup
 from engine.storage.search import WritingIndex
 from engine.text.names import search_key
 from engine.zones.lettering import set_note
 from tests.engine.storage.test_library import execute
+from tests.engine.storage.test_updates import back_up
 from tests.engine.storage.test_version_1 import HOME
 
 
@@ -28,3 +30,12 @@ def test_the_index_follows_an_update_and_outlives_a_damaged_map(library, maps):
     texts = index.texts(no_progress)
     assert "a basilisk" in texts[1]
     assert texts[2] == ""
+
+
+def test_a_damaged_map_is_found_again_once_it_is_restored(library, maps):
+    library.save(set_note(maps[0], 1, "A Basilisk"))
+    backup = back_up(library)
+    execute(library.file.path, "UPDATE saved_map SET header = x'00'")
+    assert library.search_texts() == {1: ""}
+    restore_backup(library.file, backup)
+    assert "a basilisk" in library.search_texts()[1]
