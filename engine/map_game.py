@@ -43,15 +43,17 @@ class Portrait:
 def game_of(zone_map: ZoneMap) -> Board:
     """Without its picture, which `with_portrait` adds."""
     _check_size(zone_map)
-    names = _fitting_names([zone_map.names[zone.id] for zone in zone_map.zones])
-    used = [kind for kind in zone_map.settings.types if kind.name in {zone.type for zone in zone_map.zones}]
+    codes = [_code(zone.id) for zone in zone_map.zones]
+    names = _fitting_names([zone_map.names[zone.id] for zone in zone_map.zones], codes)
+    totals = zone_map.type_totals()
+    used = [kind for kind in zone_map.settings.types if totals[kind.name]]
     # A plus joins groups wherever they are typed.
     group_names = _fitting_names([kind.name.replace("+", " and ") for kind in used])
     groups = {kind.name: name for kind, name in zip(used, group_names, strict=True)}
     spaces = _spaces([zone.plots for zone in zone_map.zones])
     regions = (
-        Region(_code(zone.id), name, count, (groups[zone.type],))
-        for zone, name, count in zip(zone_map.zones, names, spaces, strict=True)
+        Region(code, name, own_spaces, (groups[zone.type],))
+        for zone, code, name, own_spaces in zip(zone_map.zones, codes, names, spaces, strict=True)
     )
     count = max(1, sum(spaces) // _SPACES_A_TOKEN)
     types = (
@@ -113,16 +115,19 @@ def _code(zone_id: int) -> str:
     return f"Z{zone_id}"
 
 
-def _fitting_names(names: Sequence[str]) -> list[str]:
-    """A game's names are shorter than a map's, and must differ in their letters or digits."""
-    fitting: dict[str, str] = {}
-    for given in names:
-        name, number = cut_short(" ".join(given.split()), MAX_NAME_LENGTH), 1
-        while not squash(name) or squash(name) in fitting:
+def _fitting_names(names: Sequence[str], codes: Sequence[str] = ()) -> list[str]:
+    """A game's names are shorter than a map's. Their letters and digits must differ from any other's name or code."""
+    owners = {squash(code): place for place, code in enumerate(codes)}
+    fitting = []
+    for place, given in enumerate(names):
+        spaced = " ".join(given.split())
+        name, number = cut_short(spaced, MAX_NAME_LENGTH), 1
+        while not squash(name) or owners.get(squash(name), place) != place:
             number += 1
-            name = f"{cut_short(given, MAX_NAME_LENGTH - 4)} {number}"
-        fitting[squash(name)] = name
-    return list(fitting.values())
+            name = f"{cut_short(spaced, MAX_NAME_LENGTH - 4)} {number}"
+        owners[squash(name)] = place
+        fitting.append(name)
+    return fitting
 
 
 def _spaces(plots: Sequence[int]) -> list[int]:
