@@ -8,7 +8,7 @@ import numpy as np
 
 from engine.errors import GroundplanError
 from engine.text.names import is_plain, name_key
-from engine.zones.grids import Grid, Mask, only_these
+from engine.zones.grids import Grid, Mask, only_these, plots_of
 from engine.zones.lettering import settled, with_writing_of
 from engine.zones.pieces import find_pieces
 from engine.zones.settings import MAX_ZONES, renamed
@@ -37,7 +37,7 @@ def fill_from(zone_map: ZoneMap, plot: Plot, zone_id: int, type_name: str | None
 
 def _paint(zone_map: ZoneMap, painted: Mask, zone_id: int, type_name: str | None) -> ZoneMap:
     grid = zone_map.grid.copy()
-    grid[painted] = np.where(only_these(zone_map.locked)[grid[painted]], grid[painted], zone_id)
+    grid[painted] = np.where(plots_of(grid[painted], zone_map.locked), grid[painted], zone_id)
     type_names = zone_map.type_names()
     if zone_id and zone_id not in type_names:
         if type_name not in zone_map.types_by_name():

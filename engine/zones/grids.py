@@ -1,5 +1,6 @@
 """Questions about a grid of zone IDs, answered for all plots at once. None depends on the plots' shape."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +11,8 @@ Mask = NDArray[np.bool_]
 Indices = NDArray[np.intp]
 
 ID_RANGE = 2**16
+# What the cells around a map hold. No zone has this ID.
+WALL = ID_RANGE - 1
 
 
 class Block(NamedTuple):
@@ -61,6 +64,11 @@ def only_these(zone_ids: frozenset[int]) -> Grid:
     table = np.zeros(ID_RANGE, np.uint16)
     table[list(zone_ids)] = list(zone_ids)
     return table
+
+
+def plots_of(grid: Grid, zone_ids: Iterable[int]) -> Mask:
+    plots: Mask = only_these(frozenset(zone_ids))[grid] != 0
+    return plots
 
 
 def land_bounds(grid: Grid) -> Block:

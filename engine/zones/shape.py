@@ -94,10 +94,17 @@ class Shape(ABC):
     def widened(self, mask: Mask) -> Mask:
         """The mask with its neighbours in every direction of growth."""
 
+    def touching(self, mask: Mask) -> Mask:
+        """The plots that share an edge with a plot of the mask."""
+        near = np.zeros(mask.shape, bool)
+        for side in self.edge_neighbours(mask.view(np.uint8)):
+            near |= side != 0
+        return near
+
     def touches_empty(self, grid: Grid, *, by_edges: bool = False) -> Mask:
         """For each ID, whether one of its plots has an empty neighbour."""
         empty = grid == 0
-        near = np.any(self.edge_neighbours(empty.astype(np.uint16)), axis=0) if by_edges else self.widened(empty)
+        near = self.touching(empty) if by_edges else self.widened(empty)
         touching = np.zeros(ID_RANGE, bool)
         touching[grid[near & ~empty]] = True
         return touching
@@ -158,6 +165,12 @@ class Shape(ABC):
     @property
     def longest_side(self) -> float:
         return max(self.extent.width, self.extent.height)
+
+    def covers(self, xs: Coordinates, ys: Coordinates) -> Mask:
+        """Whether each x and y is within the extent, a row for each y."""
+        extent = self.extent
+        is_within: Mask = ((ys >= 0) & (ys < extent.bottom))[:, None] & (xs >= 0) & (xs < extent.right)
+        return is_within
 
     @abstractmethod
     def bounds(self, block: Block) -> Rectangle:

@@ -22,8 +22,7 @@ def thumbnail(zone_map: ZoneMap) -> NDArray[np.uint8]:
     side = max(land.width, land.height)
     xs = _pixel_centres(land.left, land.right, side, extent.width)
     ys = _pixel_centres(land.top, land.bottom, side, extent.height)
-    is_on_map = ((ys >= 0) & (ys < extent.height))[:, None] & (xs >= 0) & (xs < extent.width)
-    ids = np.where(is_on_map, shape.sampled(zone_map.grid, xs, ys), 0)
+    ids = np.where(shape.covers(xs, ys), shape.sampled(zone_map.grid, xs, ys), 0)
     style, theme = zone_map.drawing.style, theme_named(zone_map.drawing.theme)
     if style == PLOTS:
         return _coloured(zone_map, ids, {kind.name: kind.colour for kind in zone_map.settings.types}, None)

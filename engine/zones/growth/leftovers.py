@@ -6,7 +6,7 @@ import numpy as np
 
 from engine.progress import Progress
 from engine.seeds import Stream
-from engine.zones.grids import ID_RANGE, Grid, Indices, only_these, plot_counts
+from engine.zones.grids import WALL, Grid, Indices, plot_counts, plots_of
 from engine.zones.growth.plan import Plan
 
 
@@ -22,9 +22,9 @@ def take_leftovers(plan: Plan, grid: Grid, stream: Stream, progress: Progress) -
     def has_room(zone: int) -> bool:
         return sizes[zone] < plan.zone_room[type_of[zone]] and type_room[type_of[zone]] > 0
 
-    flat = shape.to_cells(grid, ID_RANGE - 1)
+    flat = shape.to_cells(grid, WALL)
     steps = [sign * stride for stride in shape.strides for sign in (1, -1)]
-    growing = np.flatnonzero(only_these(frozenset(filter(has_room, type_of)))[flat])
+    growing = np.flatnonzero(plots_of(flat, filter(has_room, type_of)))
     # Each is a cell of a zone, and an empty one next to it.
     frontier = [(cell, cell + step) for step in steps for cell in growing[flat[growing + step] == 0].tolist()]
     cells, taken = array("H", flat.tobytes()), array("i")

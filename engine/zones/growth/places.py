@@ -62,12 +62,6 @@ def distances_from(shape: Shape, column: int, row: int) -> Steps:
     return shape.squared_distances(*columns_and_rows(shape), np.array(column, np.int32), np.array(row, np.int32))
 
 
-def touching(shape: Shape, mask: Mask) -> Mask:
-    """The plots that share an edge with the mask."""
-    near: Mask = np.any(shape.edge_neighbours(mask.view(np.uint8)), axis=0)
-    return near
-
-
 @dataclass(frozen=True)
 class Ground:
     """The land that a layout will cover."""
@@ -134,7 +128,7 @@ def draw_focus(shape: Shape, land_area: int, stream: Stream) -> tuple[int, int]:
 
 def shore_of(shape: Shape, host: Mask, among: Mask, count: int) -> Mask:
     """At least `count` of the plots: those that share an edge with the host, or else the nearest."""
-    shore = touching(shape, host) & among
+    shore = shape.touching(host) & among
     if np.count_nonzero(shore) >= count:
         return shore
     return by_steps_from(shape, host).nearest(among, count)

@@ -12,12 +12,10 @@ import numpy as np
 from engine import native
 from engine.progress import Progress
 from engine.seeds import stream_key
-from engine.zones.grids import ID_RANGE, Grid, Indices
+from engine.zones.grids import WALL, Grid, Indices
 from engine.zones.growth import python_loop
 from engine.zones.growth.start import Start
 from engine.zones.shape import Shape
-
-_WALL = ID_RANGE - 1
 
 _compiled_loop = native.load("engine.zones.growth.compiled_loop")
 _run_loop: Callable[[Start], Iterator[int]] = _compiled_loop.run if _compiled_loop else python_loop.run
@@ -48,7 +46,7 @@ def grow(
         raise ValueError("A germ is off the map, or of no type.")
     if min((area_room, *type_room, *rooms)) < 0:
         raise ValueError("The germs already pass a limit.")
-    cells = shape.to_cells(start, _WALL)
+    cells = shape.to_cells(start, WALL)
     order = np.empty(len(germs) + min(area_room, sum(type_room), sum(rooms), shape.area), np.int32)
     order[: len(germs)] = [shape.cell_of(plot) for plot in plots]
     cells[order[: len(germs)]] = zones

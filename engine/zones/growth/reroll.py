@@ -6,9 +6,9 @@ import numpy as np
 
 from engine.progress import Progress, no_progress, portion
 from engine.seeds import Stream, settle_seed
-from engine.zones.grids import Grid, Indices, Mask, only_these
+from engine.zones.grids import Grid, Indices, Mask, plots_of
 from engine.zones.growth.generate import with_held_back_zones
-from engine.zones.growth.places import Ground, by_steps_from, touching, whole_map
+from engine.zones.growth.places import Ground, by_steps_from, whole_map
 from engine.zones.growth.plan import NewZone, Plan, count_types
 from engine.zones.growth.stages import GermChooser, grow_plan
 from engine.zones.growth.steered_germs import choose_germs, host_land
@@ -40,7 +40,7 @@ def reroll_zones(
 
 def _regrown(zone_map: ZoneMap, plan: Plan, seed: str, progress: Progress) -> ZoneMap:
     chosen = frozenset(zone.id for zone in plan.zones)
-    freed = only_these(chosen)[zone_map.grid] != 0
+    freed = plots_of(zone_map.grid, chosen)
     start = np.where(freed, np.uint16(0), zone_map.grid)
     chooser = _in_own_land if zone_map.settings.layout == FAIR else _in_freed_land
     grid, _, shrunk = grow_plan(plan, start, chooser(zone_map, plan, freed, Stream(seed, "germs")), seed, progress)
@@ -132,7 +132,7 @@ def _in_own_land(zone_map: ZoneMap, plan: Plan, freed: Mask, stream: Stream) -> 
 def _place(plan: Plan, grid: Grid, type_index: int) -> Mask:
     kind, ground = plan.settings.types[type_index], whole_map(plan.settings.shape)
     if kind.beside is not None:
-        return touching(ground.shape, host_land(plan, grid, type_index))
+        return ground.shape.touching(host_land(plan, grid, type_index))
     if kind.place == ANYWHERE:
         return ground.land
     zones = len(plan.standing[type_index]) + count_types(plan.zones)[type_index]

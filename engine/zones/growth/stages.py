@@ -12,7 +12,6 @@ from engine.seeds import Stream
 from engine.zones.grids import ID_RANGE, Grid, Indices, plot_counts
 from engine.zones.growth.evening import even_out
 from engine.zones.growth.leftovers import take_leftovers
-from engine.zones.growth.places import touching
 from engine.zones.growth.plan import NewZone, Plan, count_types
 from engine.zones.growth.rays import Germ, grow
 from engine.zones.growth.steered_germs import host_land, host_of
@@ -121,7 +120,7 @@ def _anchors(plan: Plan, zones: list[NewZone], germs: list[int], grid: Grid) -> 
         if kind.beside is not None:
             is_germ = np.zeros(grid.shape, bool)
             is_germ.flat[own] = True
-            anchors += np.flatnonzero(touching(plan.settings.shape, is_germ) & host_land(plan, grid, index)).tolist()
+            anchors += np.flatnonzero(plan.settings.shape.touching(is_germ) & host_land(plan, grid, index)).tolist()
     return anchors
 
 

@@ -7,11 +7,11 @@ import numpy as np
 from engine.progress import Progress, held_at
 from engine.seeds import Stream
 from engine.text.names import name_key
-from engine.zones.grids import Grid, Mask, only_these
+from engine.zones.grids import Grid, Mask, plots_of
 from engine.zones.growth.even_starts import Start, even_starts
 from engine.zones.growth.free_land import roomy_plots
 from engine.zones.growth.germs import scattered_germs, spread_germs
-from engine.zones.growth.places import GERM_AREA_PERCENT, Ground, by_steps_from, shore_of, touching
+from engine.zones.growth.places import GERM_AREA_PERCENT, Ground, by_steps_from, shore_of
 from engine.zones.growth.plan import NewZone, Plan, count_types
 from engine.zones.settings import ANYWHERE, FAIR, MapSettings
 from engine.zones.shape import Shape
@@ -28,8 +28,7 @@ def host_land(plan: Plan, grid: Grid, type_index: int) -> Mask:
     """The plots of the type that this one starts beside, if any."""
     host = host_of(plan.settings, type_index)
     ids = [] if host is None else [*plan.standing[host], *(zone.id for zone in plan.zones if zone.type_index == host)]
-    land: Mask = only_these(frozenset(ids))[grid] != 0
-    return land
+    return plots_of(grid, ids)
 
 
 def choose_germs(
@@ -90,5 +89,5 @@ def _beside(shape: Shape, host: Mask, empty: Mask, unused: Mask, count: int, siz
     """The host's shore where a zone has room to grow: out of inlets if possible, and out of ponds."""
     roomy = roomy_plots(shape, empty, size // 2, count + int(np.count_nonzero(empty & ~unused))) & unused
     open_land = by_steps_from(shape, empty & ~shape.widened(shape.widened(~empty))).within(3)
-    open_shore = touching(shape, host) & roomy & open_land
+    open_shore = shape.touching(host) & roomy & open_land
     return open_shore if np.count_nonzero(open_shore) >= 4 * count else shore_of(shape, host, roomy, count)

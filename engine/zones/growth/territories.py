@@ -12,13 +12,11 @@ from itertools import product
 
 import numpy as np
 
-from engine.zones.grids import ID_RANGE, Grid, only_these
+from engine.zones.grids import ID_RANGE, WALL, Grid, plots_of
 from engine.zones.growth.places import columns_and_rows
 from engine.zones.shape import Shape
 
 EMPTY = 0
-# Off the map, and the zones that take no part.
-_WALL = ID_RANGE - 1
 _MOVES_A_CHECKPOINT = 4096
 # Smoothing would melt a zone away, so it takes at most a quarter, and nothing from a zone of this size.
 _TOO_SMALL_TO_SMOOTH = 12
@@ -46,9 +44,10 @@ class Territories:
         """An anchor is a plot that never changes hands. Trimming spares a zone's first, and the others if it can."""
         self._shape, self._checkpoint = shape, checkpoint
         self._anchors = dict.fromkeys(map(shape.cell_of, anchors))
-        self._is_wall = (only_these(frozenset(zones))[grid] == 0) & (grid != EMPTY)
+        # The zones that take no part count as wall.
+        self._is_wall = ~plots_of(grid, zones) & (grid != EMPTY)
         self._first_grid = grid
-        self._cells = array("H", shape.to_cells(np.where(self._is_wall, np.uint16(_WALL), grid), _WALL).tobytes())
+        self._cells = array("H", shape.to_cells(np.where(self._is_wall, np.uint16(WALL), grid), WALL).tobytes())
         self._cell_view = np.frombuffer(self._cells, np.uint16)
 
         self._edges = [sign * stride for stride in shape.edge_strides for sign in (1, -1)]
@@ -71,13 +70,13 @@ class Territories:
 
     def _find_borders(self) -> None:
         cells = self._cell_view
-        land = np.flatnonzero((cells != EMPTY) & (cells != _WALL))
+        land = np.flatnonzero((cells != EMPTY) & (cells != WALL))
         owners = cells[land]
         found = []
         for step in self._edges:
             self._checkpoint()
             beyond = cells[land + step]
-            meets = (beyond != owners) & (beyond != _WALL)
+            meets = (beyond != owners) & (beyond != WALL)
             found.append((owners[meets].astype(np.int64) * ID_RANGE + beyond[meets]) * len(cells) + land[meets] + step)
         pairs, border_cells = np.divmod(np.sort(np.concatenate(found)), len(cells))
         firsts = np.flatnonzero(np.diff(pairs, prepend=-1))
@@ -91,18 +90,18 @@ class Territories:
         """
         cells, view, sizes = self._cells, self._cell_view, self.sizes
         least = [max(size - size // 4, _TOO_SMALL_TO_SMOOTH) for size in sizes]
-        inside = np.flatnonzero(view != _WALL)
+        inside = np.flatnonzero(view != WALL)
         owners, strangers = view[inside], np.zeros(len(inside), np.uint8)
         for step in self._ring:
             beyond = view[inside + step]
-            strangers += (beyond != owners) & (beyond != _WALL)
+            strangers += (beyond != owners) & (beyond != WALL)
         queue = inside[strangers > len(self._ring) // 2].tolist()
         for number, cell in enumerate(queue):
             if number % _MOVES_A_CHECKPOINT == 0:
                 self._checkpoint()
             giver, around = cells[cell], [cells[cell + step] for step in self._ring]
             taker = max([cells[cell + step] for step in self._edges], key=around.count)
-            if taker == _WALL or around.count(taker) <= around.count(giver) or cell in self._anchors:
+            if taker == WALL or around.count(taker) <= around.count(giver) or cell in self._anchors:
                 continue
             if giver == EMPTY or (sizes[giver] > least[giver] and self._can_spare(cell)):
                 self.assign([cell], giver, taker)
@@ -151,7 +150,7 @@ class Territories:
             cells[cell] = taker
         for cell in moved:
             for step in self._edges:
-                if (other := cells[cell + step]) != taker and other != _WALL:
+                if (other := cells[cell + step]) != taker and other != WALL:
                     if taker != EMPTY:
                         borders[taker][other].append(cell + step)
                     if other != EMPTY:
@@ -183,7 +182,7 @@ class Territories:
         """The whole map, with each zone cut down to at most its size here."""
         cells = self._cell_view.copy()
         if too_large := frozenset(zone for zone, size in sizes.items() if self.sizes[zone] > size):
-            doomed = np.flatnonzero(only_these(too_large)[cells])
+            doomed = np.flatnonzero(plots_of(cells, too_large))
             doomed = doomed[np.argsort(cells[doomed], kind="stable")]
             anchors = defaultdict(list)
             for cell in self._anchors:

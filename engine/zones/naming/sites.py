@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.zones.grids import ID_RANGE, Grid, Indices, Mask, find_runs, land_bounds, only_these
+from engine.zones.grids import ID_RANGE, Grid, Indices, Mask, find_runs, land_bounds, plots_of
 from engine.zones.looks import WATER
 from engine.zones.naming.words import Facts
 from engine.zones.shape import Shape
@@ -43,14 +43,14 @@ def find_sites(shape: Shape, grid: Grid, looks: Mapping[int, str], *, has_sea: b
     # Doubled, so that the middle of a plot is a whole number.
     plots, xs, ys = total(lengths), total(lengths * (runs.start + runs.end)), total(lengths * (2 * runs.row + 1))
     lakes = frozenset(zone_id for zone_id, look in looks.items() if look == WATER)
-    by_lake = _on_shore(shape, grid, only_these(lakes)[grid] != 0) if lakes else frozenset()
+    by_lake = _on_shore(shape, grid, plots_of(grid, lakes)) if lakes else frozenset()
     by_sea = _on_shore(shape, grid, _open_sea(shape, grid)) if has_sea else frozenset()
     rim = rim_of(grid)
     if seas := frozenset(lake for lake in lakes.intersection(rim.tolist()) if is_sea(rim, [lake])):
-        by_sea |= seas | _on_shore(shape, grid, only_these(seas)[grid] != 0)
-    zones_of, plots_of = Counter(looks.values()), Counter[str]()
+        by_sea |= seas | _on_shore(shape, grid, plots_of(grid, seas))
+    zones_by_look, plots_by_look = Counter(looks.values()), Counter[str]()
     for zone_id, look in looks.items():
-        plots_of[look] += plots[zone_id]
+        plots_by_look[look] += plots[zone_id]
 
     def site(zone_id: int, look: str) -> Site:
         size = plots[zone_id]
@@ -63,8 +63,8 @@ def find_sites(shape: Shape, grid: Grid, looks: Mapping[int, str], *, has_sea: b
             "east": across == 2,
             "central": across == down == 1,
             "outlying": not across == down == 1,
-            "large": size * zones_of[look] > plots_of[look],
-            "small": size * zones_of[look] < plots_of[look],
+            "large": size * zones_by_look[look] > plots_by_look[look],
+            "small": size * zones_by_look[look] < plots_by_look[look],
             "fresh": look != WATER or zone_id not in by_sea,
             BY_SEA: zone_id in by_sea,
             BY_WATER: zone_id in by_sea or zone_id in by_lake or look == WATER,
@@ -77,17 +77,10 @@ def find_sites(shape: Shape, grid: Grid, looks: Mapping[int, str], *, has_sea: b
 def _open_sea(shape: Shape, grid: Grid) -> Mask:
     """The empty plots, but for pinholes and cracks."""
     empty = grid == 0
-    sea: Mask = empty & _beside(shape, empty & ~_beside(shape, ~empty))
+    sea: Mask = empty & shape.touching(empty & ~shape.touching(~empty))
     return sea
 
 
 def _on_shore(shape: Shape, grid: Grid, water: Mask) -> frozenset[int]:
-    counts = np.bincount(grid[_beside(shape, water) & ~water], minlength=ID_RANGE)
+    counts = np.bincount(grid[shape.touching(water) & ~water], minlength=ID_RANGE)
     return frozenset(np.flatnonzero(counts >= _SHORE_PLOTS).tolist())
-
-
-def _beside(shape: Shape, mask: Mask) -> Mask:
-    near = np.zeros(mask.shape, bool)
-    for side in shape.edge_neighbours(mask.astype(np.uint16)):
-        near |= side != 0
-    return near

@@ -65,8 +65,7 @@ class Terrain:
         self.is_island = zone_map.drawing.surround == SEA and not _is_mainland(zone_map.grid, self.zone_looks)
         ground_of = np.full(ID_RANGE, _GROUNDS.index(WATER if self.is_island else COUNTRYSIDE), np.uint8)
         ground_of[list(self.zone_looks)] = [_GROUNDS.index(look) for look in self.zone_looks.values()]
-        xs, ys, extent = self.raster.xs * self.unit, self.raster.ys * self.unit, zone_map.shape.extent
-        self._is_on_map = ((ys >= 0) & (ys < extent.bottom))[:, None] & (xs >= 0) & (xs < extent.right)
+        self._is_on_map = zone_map.shape.covers(self.raster.xs * self.unit, self.raster.ys * self.unit)
         self.zones = self._sample(zone_map, ground_of == _GROUNDS.index(WATER), is_warped)
         grounds = ground_of[self.zones]
 

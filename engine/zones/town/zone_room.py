@@ -17,12 +17,11 @@ _FOR_STAYING = 0.04
 
 class ZoneRoom:
     def __init__(self, zone_map: ZoneMap, zone_id: int, plots: int, hub: Point) -> None:
-        across, extent = sqrt(plots), zone_map.shape.extent
+        shape, across = zone_map.shape, sqrt(plots)
         self._hub, self._step = hub, 2 * _REACH * across / _SAMPLES
         offsets = (np.arange(_SAMPLES) - (_SAMPLES - 1) / 2) * self._step
         xs, ys = hub[0] + offsets, hub[1] + offsets
-        is_own = zone_map.shape.sampled(zone_map.grid, xs, ys) == zone_id
-        is_own &= ((ys >= 0) & (ys < extent.bottom))[:, None] & (xs >= 0) & (xs < extent.right)
+        is_own = (shape.sampled(zone_map.grid, xs, ys) == zone_id) & shape.covers(xs, ys)
         # Each holds the count of the zone's samples above it and to its left.
         self._sums = np.zeros((_SAMPLES + 1, _SAMPLES + 1))
         self._sums[1:, 1:] = is_own.cumsum(axis=0).cumsum(axis=1)
