@@ -143,9 +143,11 @@ def _geography(
     """Each zone's middle and its rings, on paper. A town bends the map, and its zones with it."""
     if portrait.plan:
         terrain = portrait.plan.terrain
-        hubs = {zone: (float(x * terrain.unit), float(y * terrain.unit)) for zone, (x, y) in terrain.hubs.items()}
-        outlines = terrain.outlines(MAX_SPACES)
-        return hubs, {zone: [shapely.LineString(ring * terrain.unit) for ring in rings] for zone, rings in outlines}
+        rings = {
+            zone: [shapely.LineString(ring * terrain.unit) for ring in own]
+            for zone, own in terrain.outlines(MAX_SPACES)
+        }
+        return terrain.hubs_on_paper(), rings
     shapes = zone_shapes(zone_map, portrait.frame, no_progress)
     rings = {zone: [shapely.LineString(ring) for ring in shapely.get_rings(parts)] for zone, parts in shapes.items()}
     return district_hubs(shapes), rings

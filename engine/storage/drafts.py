@@ -4,7 +4,6 @@ A file is named by its map's digest and never rewritten, so two windows cannot o
 """
 
 import hashlib
-import json
 import os
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -16,8 +15,7 @@ from engine.files.folders import files_in
 from engine.files.parcels import read_parcel, write_parcel
 from engine.files.writing import delete_file
 from engine.storage.labels import timestamp
-from engine.storage.stored_map import stored_map
-from engine.zones.formats.map_json import map_header
+from engine.storage.stored_map import stored_header, stored_map, stored_plots
 from engine.zones.thumbnail import thumbnail
 from engine.zones.zone_map import ZoneMap
 
@@ -64,7 +62,7 @@ class DraftEntry(NamedTuple):
 
 def map_digest(zone_map: ZoneMap) -> str:
     """The header has a fingerprint of the grid, so this covers the whole map."""
-    return hashlib.sha256(json.dumps(map_header(zone_map)).encode()).hexdigest()[:32]
+    return hashlib.sha256(stored_header(zone_map)).hexdigest()[:32]
 
 
 def write_draft(draft: Draft, path: Path) -> None:
@@ -81,8 +79,8 @@ def write_draft(draft: Draft, path: Path) -> None:
     }
     parts = {
         "thumbnail": thumbnail(zone_map).tobytes(),
-        "header.json": json.dumps(map_header(zone_map)).encode(),
-        "grid": zone_map.grid.astype("<u2").tobytes(),
+        "header.json": stored_header(zone_map),
+        "grid": stored_plots(zone_map),
     }
     write_parcel(path, _VERSION, facts, parts)
 

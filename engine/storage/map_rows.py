@@ -1,12 +1,10 @@
 """A map as a row of the library, and back."""
 
-import json
 import zlib
 
 from engine.storage.rows import new_row
-from engine.storage.stored_map import stored_map
+from engine.storage.stored_map import stored_header, stored_map, stored_plots
 from engine.storage.tables import MAPS, Row
-from engine.zones.formats.map_json import map_header
 from engine.zones.thumbnail import thumbnail
 from engine.zones.zone_map import ZoneMap
 
@@ -18,8 +16,8 @@ def to_row(zone_map: ZoneMap, name: str) -> Row:
         "kind": zone_map.shape.kind,
         "seed": zone_map.seed,
         "thumbnail": zlib.compress(thumbnail(zone_map).tobytes()),
-        "header": zlib.compress(json.dumps(map_header(zone_map)).encode()),
-        "grid": zlib.compress(zone_map.grid.astype("<u2").tobytes(), 3),
+        "header": zlib.compress(stored_header(zone_map)),
+        "grid": zlib.compress(stored_plots(zone_map), 3),
     }
     return new_row(MAPS, name, columns)
 

@@ -15,7 +15,7 @@ from engine.storage.rows import new_row, select_rows
 from engine.storage.store import RowFormat, Store
 from engine.storage.tables import SETUPS, Row, SavedSetup
 from engine.storage.thumbnails import thumbnail_pixels
-from engine.text.names import is_plain, search_key, tidy
+from engine.text.names import plain_line, search_key
 from engine.text.phrases import cut_short
 from engine.zones.writing_rules import clean_note
 
@@ -54,7 +54,7 @@ class SetupLibrary(Store[Setup, SetupEntry]):
 
 def _to_row(setup: Setup, name: str) -> Row:
     columns = {
-        "summary": cut_short("".join(filter(is_plain, tidy(setup.summary))), MAX_SUMMARY_LENGTH),
+        "summary": cut_short(plain_line(setup.summary), MAX_SUMMARY_LENGTH),
         "thumbnail": zlib.compress(setup.thumbnail),
         "notes": zlib.compress(clean_notes(setup.notes).encode()),
         "record": zlib.compress(json.dumps(setup.record).encode()),

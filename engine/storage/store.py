@@ -22,7 +22,7 @@ from engine.storage.restore import restore_backup
 from engine.storage.rows import all_labels, change_row, find_row, is_intact, next_revision, put_row, select_rows
 from engine.storage.tables import Label, Row, Table
 from engine.storage.thumbnails import thumbnail_pixels
-from engine.text.names import is_plain, tidy
+from engine.text.names import is_plain, plain_line, tidy
 
 T = TypeVar("T")
 Content = TypeVar("Content")
@@ -107,7 +107,7 @@ class Store(Reader[Content, E]):
         return self.file.read(work, if_blank)
 
     def save(self, content: Content, name: str = "") -> int:
-        row = self._format.to_row(content, "".join(filter(is_plain, tidy(name)))[:MAX_NAME_LENGTH])
+        row = self._format.to_row(content, plain_line(name)[:MAX_NAME_LENGTH])
 
         def insert(database: SqliteDatabase) -> int:
             row_id = self.file.add_row(database, self.table, row)

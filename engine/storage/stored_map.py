@@ -1,12 +1,20 @@
-"""A map from the two parts that the library and the drafts keep of it."""
+"""A map as the two parts that the library and the drafts keep of it, and back."""
 
 import json
 
 import numpy as np
 
-from engine.zones.formats.map_json import map_from_header
+from engine.zones.formats.map_json import map_from_header, map_header
 from engine.zones.formats.settings_json import settings_from_json
 from engine.zones.zone_map import ZoneMap
+
+
+def stored_header(zone_map: ZoneMap) -> bytes:
+    return json.dumps(map_header(zone_map)).encode()
+
+
+def stored_plots(zone_map: ZoneMap) -> bytes:
+    return zone_map.grid.astype("<u2").tobytes()
 
 
 def stored_map(header_json: bytes, plots: bytes) -> ZoneMap:

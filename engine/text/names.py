@@ -26,6 +26,11 @@ def squash(text: str) -> str:
     return "".join(char for char in unicodedata.normalize("NFKC", text).casefold() if char.isalnum())
 
 
+def plain_line(text: str) -> str:
+    """Tidied, and without what some format could not hold. It is for text that must not be refused."""
+    return "".join(filter(is_plain, tidy(text)))
+
+
 def is_unicode(text: str) -> bool:
     """JSON and file names can hold halves of characters, which nothing can encode."""
     return not re.search("[\ud800-\udfff]", text)

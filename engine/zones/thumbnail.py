@@ -5,7 +5,7 @@ from math import floor
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.zones.drawing import COUNTRYSIDE, PLOTS, SEA, TOWN
+from engine.zones.drawing import COUNTRYSIDE, PLOTS, TOWN
 from engine.zones.grids import ID_RANGE, Mask, land_bounds
 from engine.zones.looks import FIELDS, WATER, WOODS, look_of
 from engine.zones.shape import Coordinates
@@ -39,7 +39,7 @@ def _town(zone_map: ZoneMap, ids: np.ndarray, theme: Theme) -> NDArray[np.uint8]
     grounds = theme.grounds | {WATER: theme.sea}
     tops = grounds | {look: colours[0] for look, colours in theme.roofs.items()}
     tops |= {WOODS: theme.crowns[0], FIELDS: theme.crops[0]}
-    empty = grounds[WATER if zone_map.drawing.surround == SEA else COUNTRYSIDE]
+    empty = grounds[WATER if zone_map.drawing.has_sea else COUNTRYSIDE]
     below, above = (
         _coloured(zone_map, ids, {name: table[look] for name, look in looks.items()}, empty)
         for table in (grounds, tops)

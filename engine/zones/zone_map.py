@@ -47,20 +47,17 @@ class ZoneMap:
     writing: Writing = field(default_factory=Writing, repr=False)
 
     def __eq__(self, other: object) -> bool:
-        if not isinstance(other, ZoneMap) or self._identity() != other._identity():
-            return False
-        return (self.drawing, self.writing, self.names, self.title) == (
-            other.drawing,
-            other.writing,
-            other.names,
-            other.title,
-        )
+        # The lettering comes second, since names may first have to be suggested.
+        return isinstance(other, ZoneMap) and self._land() == other._land() and self._lettering() == other._lettering()
 
     def __hash__(self) -> int:
         return hash((self.settings, self.seed))
 
-    def _identity(self) -> tuple[object, ...]:
+    def _land(self) -> tuple[object, ...]:
         return self.settings, self.seed, self.zones, self.edited, self.kept, self.grid.tobytes()
+
+    def _lettering(self) -> tuple[object, ...]:
+        return self.drawing, self.writing, self.names, self.title
 
     @property
     def shape(self) -> Shape:
@@ -93,9 +90,7 @@ class ZoneMap:
     @cached_property
     def sites(self) -> dict[int, Site]:
         """For each zone's ID, what its name must suit."""
-        looks = {kind.name: look_of(kind) for kind in self.settings.types}
-        by_zone = {zone.id: looks[zone.type] for zone in self.zones}
-        return find_sites(self.shape, self.grid, by_zone, has_sea=self.drawing.has_sea)
+        return find_sites(self.shape, self.grid, self.zone_looks(), has_sea=self.drawing.has_sea)
 
     @cached_property
     def neighbours(self) -> dict[int, tuple[int, ...]]:
@@ -122,6 +117,10 @@ class ZoneMap:
 
     def type_names(self) -> dict[int, str]:
         return {zone.id: zone.type for zone in self.zones}
+
+    def zone_looks(self) -> dict[int, str]:
+        by_type = {kind.name: look_of(kind) for kind in self.settings.types}
+        return {zone.id: by_type[zone.type] for zone in self.zones}
 
     def types_by_name(self) -> dict[str, ZoneType]:
         return {zone_type.name: zone_type for zone_type in self.settings.types}

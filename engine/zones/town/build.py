@@ -40,12 +40,11 @@ def build_scene(
     body = _body(zone_map, framing.crop)
     extras = Extras(zone_map, body, theme, measure)
     frame = body if framing.crop == EXACT else extras.frame_around()
-    plan, hubs = None, {}
+    plan = None
     if zone_map.drawing.style == TOWN:
         is_warped = not framing.has_grid and framing.crop != EXACT
         plan = plan_town(zone_map, frame, portion(progress, 0, 0.8), is_warped=is_warped)
-        layers, unit = town_layers(plan, theme), plan.terrain.unit
-        hubs = {zone: (x * unit, y * unit) for zone, (x, y) in plan.terrain.hubs.items()}
+        layers, hubs = town_layers(plan, theme), plan.terrain.hubs_on_paper()
         paper = theme.sea if plan.terrain.is_island else theme.halo
     else:
         shapes = zone_shapes(zone_map, frame, portion(progress, 0, 0.8))

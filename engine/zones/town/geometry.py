@@ -49,6 +49,11 @@ def spots(points: Points) -> Shapes:
     return np.asarray(shapely.points(points), object)
 
 
+def discs(centres: Points, radius: float) -> Points:
+    """Rows of x, y and radius."""
+    return np.column_stack([centres, np.full(len(centres), radius)])
+
+
 def lengths(vectors: Points) -> Numbers:
     found: Numbers = np.hypot(vectors[..., 0], vectors[..., 1])
     return found

@@ -5,7 +5,7 @@ from math import ceil, hypot
 import numpy as np
 import shapely
 
-from engine.zones.town.geometry import Points, Shapes, as_shapes, heading, lines, spots, touching, turned
+from engine.zones.town.geometry import Points, Shapes, as_shapes, discs, heading, lines, spots, touching, turned
 from engine.zones.town.scene import Discs, Figure, Stroke
 from engine.zones.town.themes import Hatching
 
@@ -27,7 +27,7 @@ def hatched(areas: Shapes, hatching: Hatching, colour: str, size: float) -> list
         if hatching.mark == "dots":
             dots = (rows + along * steps[:, None]).reshape(-1, 2)
             dots = dots[touching(spots(dots), areas)]
-            figures.append(Discs(np.column_stack([dots, np.full(len(dots), _DOT_RADIUS * size)]), colour))
+            figures.append(Discs(discs(dots, _DOT_RADIUS * size), colour))
         else:
             strokes = lines(rows + _one_line(hatching.mark, along, steps, gap))
             area, stroke = shapely.STRtree(strokes).query(areas, "intersects")

@@ -59,7 +59,8 @@ class Network:
         self._straighten()
 
     def add_streets(self, obstacles: Shapes) -> None:
-        is_free = ~touching(segments(*self._nodes[self._edges.T]), obstacles) & (self._wet == 0) & ~self._crosses_wall
+        starts, ends = self._nodes[self._edges.T]
+        is_free = ~touching(segments(starts, ends), obstacles) & (self._wet == 0) & ~self._crosses_wall
         skip, width = self._terrain.chance.rolls(self._middles, "streets", 2)
         wanted = np.flatnonzero(is_free & (self._built > 0.5) & (skip > 0.06) & (self._classes == 0))
         joined = {*self._hubs, *self._edges[self._classes > 0].ravel().tolist()}
@@ -68,7 +69,7 @@ class Network:
             groups.join(first, second)
         for edge in wanted.tolist():
             parts.setdefault(groups.of(int(self._edges[edge, 0])), []).append(edge)
-        tracks = Router(Mesh(self._nodes, self._edges), np.where(is_free, self._sizes(), np.inf))
+        tracks = Router(Mesh(self._nodes, self._edges), np.where(is_free, lengths(starts - ends), np.inf))
         for part in sorted(parts.values(), key=lambda part: joined.isdisjoint(self._edges[part].ravel().tolist())):
             nodes = self._edges[part].ravel().tolist()
             way = tracks.to_nearest(nodes[0], joined.__contains__, _LONGEST_TRACK) if joined.isdisjoint(nodes) else []
@@ -93,9 +94,6 @@ class Network:
         tangents = np.where(runs_on[..., None], directions(2 * leaving - total[edges]), leaving)
         handles = ends + tangents * lengths(chords)[..., None] / 3
         return Roads(np.stack([ends[:, 0], handles[:, 0], handles[:, 1], ends[:, 1]], axis=1), classes, self._terrain)
-
-    def _sizes(self) -> Points:
-        return lengths(self._nodes[self._edges[:, 0]] - self._nodes[self._edges[:, 1]])
 
     def _nearest_nodes(self, points: Points) -> Indices:
         return np.asarray(shapely.STRtree(spots(self._nodes)).nearest(spots(points)))

@@ -11,11 +11,11 @@ from math import ceil, floor, log2, sqrt
 import numpy as np
 import shapely
 
-from engine.zones.drawing import COUNTRYSIDE, SEA
+from engine.zones.drawing import COUNTRYSIDE
 from engine.zones.grids import ID_RANGE, Grid, Mask
-from engine.zones.looks import BUILT, LOOKS, WATER, look_of
+from engine.zones.looks import BUILT, LOOKS, WATER
 from engine.zones.naming.sites import is_sea, rim_of
-from engine.zones.shape import Rectangle
+from engine.zones.shape import Point, Rectangle
 from engine.zones.town.chance import Chance
 from engine.zones.town.geometry import Numbers, Points, Shapes, as_shapes, directions, turned
 from engine.zones.town.outskirts import spared, within_outskirts
@@ -60,9 +60,8 @@ class Terrain:
             floor(left) - _PADDING, floor(top) - _PADDING, ceil(right) + _PADDING, ceil(bottom) + _PADDING
         )
         self.raster, self.chance = Raster(self.frame), Chance(zone_map.seed)
-        by_type = {kind.name: look_of(kind) for kind in zone_map.settings.types}
-        self.zone_looks = {zone.id: by_type[zone.type] for zone in zone_map.zones}
-        self.is_island = zone_map.drawing.surround == SEA and not _is_mainland(zone_map.grid, self.zone_looks)
+        self.zone_looks = zone_map.zone_looks()
+        self.is_island = zone_map.drawing.has_sea and not _is_mainland(zone_map.grid, self.zone_looks)
         ground_of = np.full(ID_RANGE, _GROUNDS.index(WATER if self.is_island else COUNTRYSIDE), np.uint8)
         ground_of[list(self.zone_looks)] = [_GROUNDS.index(look) for look in self.zone_looks.values()]
         self._is_on_map = zone_map.shape.covers(self.raster.xs * self.unit, self.raster.ys * self.unit)
@@ -124,6 +123,9 @@ class Terrain:
         chosen = np.flatnonzero(scores == best[ids])
         chosen = chosen[np.argsort(-sizes[ids[chosen]], kind="stable")]
         return dict(zip(ids[chosen].tolist(), np.column_stack([xs[chosen], ys[chosen]]), strict=True))
+
+    def hubs_on_paper(self) -> dict[int, Point]:
+        return {zone: (float(x * self.unit), float(y * self.unit)) for zone, (x, y) in self.hubs.items()}
 
     def outlines(self, most: int, *, only_shared: bool = False) -> Iterator[tuple[int, list[Points]]]:
         """The smooth rings around the largest zones. `only_shared` skips those with no higher ID nearby."""

@@ -6,7 +6,7 @@ from functools import cache
 from importlib.resources import files
 from itertools import cycle
 
-from engine.zones.drawing import COUNTRYSIDE, SEA
+from engine.zones.drawing import COUNTRYSIDE
 from engine.zones.zone_map import ZoneMap
 
 
@@ -55,7 +55,7 @@ def mixed(colour: str, other: str, share: float) -> str:
 
 
 def district_paper(zone_map: ZoneMap, theme: Theme) -> str:
-    return mixed(theme.sea if zone_map.drawing.surround == SEA else theme.grounds[COUNTRYSIDE], theme.halo, 0.45)
+    return mixed(theme.sea if zone_map.drawing.has_sea else theme.grounds[COUNTRYSIDE], theme.halo, 0.45)
 
 
 def district_colours(zone_map: ZoneMap, theme: Theme) -> dict[str, str]:

@@ -8,7 +8,7 @@ import shapely
 from engine.zones.drawing import COUNTRYSIDE
 from engine.zones.grids import Mask
 from engine.zones.looks import HOUSES, MARKET, WORKSHOPS
-from engine.zones.town.geometry import Boxes, Numbers, Points, as_shapes, heading, lines, polygons, turned
+from engine.zones.town.geometry import Boxes, Numbers, Points, as_shapes, discs, heading, lines, polygons, turned
 from engine.zones.town.plan import Plan
 from engine.zones.town.roads import WIDTHS
 from engine.zones.town.scene import BACKGROUND, Discs, Figure, Fill, Layer, Stroke
@@ -113,7 +113,7 @@ def _roads(plan: Plan, theme: Theme) -> Iterator[Figure]:
     yield from (Stroke(shapes, theme.road, width) for width, shapes in paved.items())
     yield Fill(markets.plazas, theme.road)
     for radius, colour in ((0.3, theme.ink), (0.265, theme.stone), (0.19, theme.sea), (0.05, theme.ink)):
-        yield Discs(_discs(markets.fountains, radius), colour)
+        yield Discs(discs(markets.fountains, radius), colour)
 
 
 def _rocks(plan: Plan, theme: Theme) -> Iterator[Figure]:
@@ -140,7 +140,7 @@ def _buildings(plan: Plan, theme: Theme) -> Iterator[Figure]:
             yield Fill(houses.shapes[is_look & chosen], colour)
     yield from _roof_lines(houses, terrain.chance.roll(houses.centres, "hips") < 0.35, theme)
     chimneys = houses[terrain.is_on(houses.centres, WORKSHOPS)].places((0.55, 0.4))[::2, 0]
-    yield from (Discs(_discs(chimneys, radius), colour) for radius, colour in ((0.12, theme.stone), (0.08, theme.ink)))
+    yield from (Discs(discs(chimneys, radius), colour) for radius, colour in ((0.12, theme.stone), (0.08, theme.ink)))
     for colour, chosen in _by_colour(theme.roofs["stalls"], terrain.chance.roll(markets.stalls.centres, "awning")):
         yield Fill(markets.stalls.shapes[chosen], colour)
     yield Stroke(markets.stalls.shapes, theme.ink, 0.7 * _OUTLINE)
@@ -176,18 +176,14 @@ def _wall(plan: Plan, theme: Theme) -> Iterator[Figure]:
     wall = plan.wall
     shadows = shapely.transform(wall.stretches, lambda points: points + 0.16 * _AWAY_FROM_SUN)
     yield Stroke(shadows, theme.shadow, WALL_WIDTH, opacity=0.28)
-    yield Discs(_discs(wall.towers + 0.2 * _AWAY_FROM_SUN, TOWER_RADIUS), theme.shadow, opacity=0.28)
+    yield Discs(discs(wall.towers + 0.2 * _AWAY_FROM_SUN, TOWER_RADIUS), theme.shadow, opacity=0.28)
     yield Stroke(wall.stretches, theme.ink, WALL_WIDTH)
     yield Stroke(wall.stretches, theme.stone, WALL_WIDTH - 0.14)
     for share, colour in ((1, theme.ink), (0.82, theme.stone), (0.5, theme.kerb), (0.4, theme.stone)):
-        yield Discs(_discs(wall.towers, share * TOWER_RADIUS), colour)
+        yield Discs(discs(wall.towers, share * TOWER_RADIUS), colour)
 
 
-def _storeys(plan: Plan, discs: Points) -> tuple[Points, Points]:
+def _storeys(plan: Plan, things: Points) -> tuple[Points, Points]:
     """The lower ones, and those that stand over them. Within a storey, outlines merge."""
-    is_high = plan.terrain.chance.roll(discs[:, :2], "storey") < 0.35
-    return discs[~is_high], discs[is_high]
-
-
-def _discs(centres: Points, radius: float) -> Points:
-    return np.column_stack([centres, np.full(len(centres), radius)])
+    is_high = plan.terrain.chance.roll(things[:, :2], "storey") < 0.35
+    return things[~is_high], things[is_high]
