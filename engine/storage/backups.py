@@ -39,7 +39,7 @@ class Backup:
     @property
     def when(self) -> str:
         made = self.made.astimezone()
-        return f"{made.day} {made:%B %Y, %H:%M:%S}{', before an upgrade' * self.before_upgrade}"
+        return f"{made.day} {made:%B %Y, %H:%M:%S}" + (", before an upgrade" if self.before_upgrade else "")
 
 
 @dataclass(frozen=True)

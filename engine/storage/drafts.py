@@ -55,10 +55,6 @@ class DraftEntry(NamedTuple):
     # The saved map that it is a change to.
     saved_id: int | None = None
 
-    @property
-    def size(self) -> int:
-        return self.width
-
 
 def map_digest(zone_map: ZoneMap) -> str:
     """The header has a fingerprint of the grid, so this covers the whole map."""

@@ -23,6 +23,7 @@ class Entry(NamedTuple):
 
     @property
     def size(self) -> int:
+        """The width, by the name that settings and the command line give it."""
         return self.width
 
 

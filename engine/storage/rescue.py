@@ -56,9 +56,10 @@ class Salvage:
         known = known_ids(self.table) if doubtful else {}
         for row in doubtful:
             claims[row["id"]] -= 1
-        taken = set(+claims)
+        taken = {row_id for row_id, count in claims.items() if count > 0}
         for row in sorted(doubtful, key=lambda row: not row["seal"]):
-            row["id"] = row["id"] if row["seal"] else known.get(lineage(row)[0], 0)
+            if not row["seal"]:
+                row["id"] = known.get(lineage(row)[0], 0)
             if not row["id"] or row["id"] in taken:
                 self._renumbered.append(row)
             taken.add(row["id"])

@@ -59,8 +59,9 @@ def read_offers(file: LibraryFile, progress: Progress = no_progress) -> Offers:
         with suppress(StorageError):
             saves, is_damaged = file.read_backup(backup.path, partial(saves_in, progress=step), step)
             library = here or saves
-            counts = (saves.latest, saves.latest.keys() - library.listed, library.lost_from(saves))
-            held, missing, lost = map(saves.count, counts)
+            held = saves.count(saves.latest)
+            missing = saves.count(saves.latest.keys() - library.listed)
+            lost = saves.count(library.lost_from(saves))
             offers.append(Offer(backup, held, missing, lost, is_damaged))
     return Offers(offers, obstacle)
 
@@ -74,6 +75,8 @@ def restore_backup(file: LibraryFile, backup: Path, progress: Progress = no_prog
             for table in TABLES
         }
 
+    found, _ = file.read_backup(backup, read, progress)
+
     def write(database: SqliteDatabase) -> Counter[str]:
         listed = saves_in(database, held_at(progress, 0)).listed
         added: Counter[str] = Counter()
@@ -84,7 +87,6 @@ def restore_backup(file: LibraryFile, backup: Path, progress: Progress = no_prog
                 added[table.noun] = len(missing)
         return added
 
-    found, _ = file.read_backup(backup, read, progress)
     return file.write(write)
 
 

@@ -115,7 +115,8 @@ def put_row(database: peewee.SqliteDatabase, table: Table, row: Row) -> None:
     fit = {}
     for field in table.fields(table.columns):
         kind, value = _TYPES[field.field_type], row.get(field.name)
-        fit[field.name] = value if isinstance(value, kind) else None if field.null else kind()
+        empty = None if field.null else kind()
+        fit[field.name] = value if isinstance(value, kind) else empty
     table.model.insert(fit | {"seal": seal_of(table, fit)}).on_conflict_replace().execute(database)
 
 

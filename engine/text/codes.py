@@ -170,10 +170,10 @@ class CodeReader:
         for shift in range(0, 49, 7):
             (byte,) = self._take(1)
             value |= (byte & 0x7F) << shift
-            if byte < 0x80 and value <= most:
-                return value
-            if byte < 0x80:
+            if value > most:
                 break
+            if byte < 0x80:
+                return value
         raise GroundplanError("This code holds a number past Groundplan’s limits. Ask for the code again.")
 
     def text(self) -> str:

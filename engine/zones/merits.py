@@ -14,7 +14,9 @@ def evenness(zone_map: ZoneMap) -> float:
     sizes: dict[str, list[int]] = {}
     for zone in zone_map.zones:
         sizes.setdefault(zone.type, []).append(zone.plots)
-    groups = [plots for plots in sizes.values() if plots[1:]] or [[zone.plots for zone in zone_map.zones] or [1]]
+    if not sizes:
+        return 1
+    groups = [plots for plots in sizes.values() if len(plots) > 1] or [[zone.plots for zone in zone_map.zones]]
     return sum(min(plots) / max(plots) for plots in groups) / len(groups)
 
 

@@ -19,11 +19,20 @@ STOP_LABELS = {
 
 def describe_map(zone_map: ZoneMap) -> str:
     used, plots = zone_map.used_plots, zone_map.shape.area
-    share = 100 * used / plots
-    percent = f"{share:.0f}%" if used in (0, plots) or 1 <= share <= 99 else "Under 1%" if share < 1 else "Over 99%"
-    fullness = f"{percent} full: {used:,} of {counted(plots, 'plot')}, in {counted(len(zone_map.zones), 'zone')}."
+    zones = counted(len(zone_map.zones), "zone")
+    fullness = f"{_percent(used, plots)} full: {used:,} of {counted(plots, 'plot')}, in {zones}."
     stops = [] if zone_map.edited else _stops(zone_map)
     return f"{fullness} Stopped by {'; '.join(stops)}." if stops else fullness
+
+
+def _percent(used: int, plots: int) -> str:
+    """Only an empty map is 0%, and only a full one 100%."""
+    share = 100 * used / plots
+    if 0 < share < 1:
+        return "Under 1%"
+    if 99 < share < 100:
+        return "Over 99%"
+    return f"{share:.0f}%"
 
 
 def _stops(zone_map: ZoneMap) -> list[str]:

@@ -55,20 +55,20 @@ def read_zones(
     counts = plot_counts(grid)
     zones: dict[int, dict[str, Any]] = {}
     for number, entry in enumerate(read_list(fields, "zones"), 1):
-        fields = known_fields(entry, f"Entry {number} of “zones”", ("id", "type", "plots"), optional_keys)
-        zone_id = parse_whole(fields["id"], f"The ID in entry {number} of “zones”", 1, MAX_ZONES)
-        name = str(fields["type"])
+        zone = known_fields(entry, f"Entry {number} of “zones”", ("id", "type", "plots"), optional_keys)
+        zone_id = parse_whole(zone["id"], f"The ID in entry {number} of “zones”", 1, MAX_ZONES)
+        name = str(zone["type"])
         if zone_id in zones:
             raise GroundplanError(f"Zone {zone_id} is listed twice. Keep one entry.")
         if name_key(name) not in names:
             hint = did_you_mean(name, names.values())
             raise GroundplanError(f"Zone {zone_id} has the unknown type {quoted(name)}.{hint}")
-        if (plots := parse_whole(fields["plots"], f"Zone {zone_id}: “plots”", 1, MAX_SIZE**2)) != counts[zone_id]:
+        if (plots := parse_whole(zone["plots"], f"Zone {zone_id}: “plots”", 1, MAX_SIZE**2)) != counts[zone_id]:
             raise GroundplanError(
                 f"The grid is damaged: zone {zone_id} should have {counted(plots, 'plot')}, but has "
                 f"{counts[zone_id]:,}. Get the file again, or correct “plots” if you changed the grid yourself."
             )
-        zones[zone_id] = fields | {"type": names[name_key(name)]}
+        zones[zone_id] = zone | {"type": names[name_key(name)]}
     if strays := set(np.flatnonzero(counts).tolist()) - set(zones):
         raise GroundplanError(f"The grid is damaged: zone {min(strays)} is not in “zones”. Get the file again.")
     return zones

@@ -26,14 +26,16 @@ _FEWEST_SAMPLES = 10_000
 _FAR = np.iinfo(np.int64).max
 
 
-class Start(NamedTuple):
+class Placed(NamedTuple):
+    """A germ that has a plot for now."""
+
     plot: int
     # The plots to which it may move. None holds it where it is.
     place: Mask | None
 
 
 def even_starts(
-    shape: Shape, free: Mask, given: Sequence[Start], more: int, stream: Stream, progress: Progress
+    shape: Shape, free: Mask, given: Sequence[Placed], more: int, stream: Stream, progress: Progress
 ) -> list[int]:
     """The plots of the given germs, and then of `more` that may go anywhere."""
     count = len(given) + more
@@ -56,7 +58,7 @@ def even_starts(
     # Shuffled, so that the types mix.
     spots.sort(key=lambda _: stream.word())
 
-    starts = [*given, *(Start(spot, free) for spot in spots)]
+    starts = [*given, *(Placed(spot, free) for spot in spots)]
     for done in range(_ROUNDS):
         progress(done / _ROUNDS)
         starts = _relaxed(shape, starts, pieces, step)
@@ -107,7 +109,7 @@ def _leaving_room_for(shape: Shape, spots: list[int], taken: list[int], progress
     return [spot for spot, stays in zip(spots, is_left, strict=True) if stays]
 
 
-def _relaxed(shape: Shape, starts: list[Start], pieces: Steps, step: int) -> list[Start]:
+def _relaxed(shape: Shape, starts: list[Placed], pieces: Steps, step: int) -> list[Placed]:
     """One round. A germ stays in its place and its piece, and on a plot nearer to it than to any other germ."""
     plots = np.arange(shape.height)[step // 2 :: step, None] * shape.width + np.arange(shape.width)[step // 2 :: step]
     xs, ys = _lattice(shape, plots)

@@ -8,7 +8,7 @@ from engine.progress import Progress, held_at
 from engine.seeds import Stream
 from engine.text.names import name_key
 from engine.zones.grids import Grid, Mask, plots_of
-from engine.zones.growth.even_starts import Start, even_starts
+from engine.zones.growth.even_starts import Placed, even_starts
 from engine.zones.growth.free_land import roomy_plots
 from engine.zones.growth.germs import scattered_germs, spread_germs
 from engine.zones.growth.places import GERM_AREA_PERCENT, Ground, by_steps_from, shore_of
@@ -37,7 +37,7 @@ def choose_germs(
     """The plot of each zone, by its ID. Pins come first, then places, and the rest fill the gaps."""
     shape, shares, waiting = ground.shape, plan.shares(), held_at(progress, 0)
     is_fair = plan.settings.layout == FAIR
-    starts = {zone.id: Start(zone.pin, None) for zone in zones if zone.pin is not None}
+    starts = {zone.id: Placed(zone.pin, None) for zone in zones if zone.pin is not None}
     unpinned = [zone for zone in zones if zone.pin is None]
     empty = grid == 0
     free = empty.copy()
@@ -71,7 +71,7 @@ def choose_germs(
             germs = spread_germs(shape, np.flatnonzero(plots), count, stream, waiting, earlier)
         free.flat[germs] = False
         ids = (zone.id for zone in unpinned if zone.type_index == type_index)
-        starts |= {zone_id: Start(germ, plots) for zone_id, germ in zip(ids, germs, strict=True)}
+        starts |= {zone_id: Placed(germ, plots) for zone_id, germ in zip(ids, germs, strict=True)}
 
     rest = [zone for zone in unpinned if zone.id not in starts]
     germs = [start.plot for start in starts.values()]

@@ -72,7 +72,7 @@ def _body(zone_map: ZoneMap, crop: str) -> Rectangle:
     left, top, right, bottom = shape.extent if crop == WHOLE else shape.bounds(land_bounds(zone_map.grid))
     for x, y in (marker.spot for marker in zone_map.writing.markers):
         left, top, right, bottom = min(left, x), min(top, y), max(right, x), max(bottom, y)
-    margin = max(1, shape.longest_side / 16 if shape.longest_side < 48 else 3, max(right - left, bottom - top) / 20)
+    margin = max(1, min(shape.longest_side / 16, 3), max(right - left, bottom - top) / 20)
     # A narrow strip of land gets room for its title.
     wider = max(0, 0.55 * (bottom - top) - (right - left)) / 2
     return Rectangle(

@@ -28,7 +28,7 @@ class Scenery:
 
 def grow_scenery(terrain: Terrain, blocks: Shapes, obstacles: Shapes) -> Scenery:
     chance, frame = terrain.chance, terrain.frame
-    fields, furrows = _fields(terrain, blocks)
+    fields = _fields(terrain, blocks)
     taken = shapely.STRtree(as_shapes(obstacles, fields))
     boulders = chance.scatter(frame, "boulders", 1.0)
     boulders = boulders[terrain.is_on(boulders, ROCK)]
@@ -40,7 +40,7 @@ def grow_scenery(terrain: Terrain, blocks: Shapes, obstacles: Shapes) -> Scenery
         _clear(terrain, *_trees(terrain), taken),
         _clear(terrain, boulders, radii, taken),
         fields,
-        furrows,
+        _furrows(fields),
         _clear(terrain, tufts, np.full(len(tufts), 0.6), taken)[:, :2],
         waves[(terrain.inland_at(waves) < -3.1) & (chance.roll(waves, "wave") < 0.5)],
     )
@@ -67,10 +67,10 @@ def _clear(terrain: Terrain, points: Points, radii: Numbers, obstacles: shapely.
     return np.column_stack([points, radii])[is_clear]
 
 
-def _fields(terrain: Terrain, blocks: Shapes) -> tuple[Shapes, Shapes]:
-    """A block is a field, ploughed along its longest side. Open country has a few too."""
+def _fields(terrain: Terrain, blocks: Shapes) -> Shapes:
+    """A block is a field. Open country has a few too."""
     if not terrain.has(FIELDS) and not terrain.has(COUNTRYSIDE):
-        return as_shapes(), as_shapes()
+        return as_shapes()
     middles = shapely.get_coordinates(shapely.centroid(blocks))
     corners, owners = shapely.get_coordinates(blocks, return_index=True)
     is_open = terrain.is_on(corners, COUNTRYSIDE) & (terrain.inland_at(corners) > 0.8)
@@ -84,7 +84,13 @@ def _fields(terrain: Terrain, blocks: Shapes) -> tuple[Shapes, Shapes]:
             plots[place] = shapely.intersection(plots[place], shapely.make_valid(near))
         found.append(plots)
     fields = as_shapes(*found)
-    fields = fields[shapely.area(fields) > 0.5]
+    return fields[shapely.area(fields) > 0.5]
+
+
+def _furrows(fields: Shapes) -> Shapes:
+    """Each field is ploughed along a side of the narrowest rectangle around it."""
+    if not len(fields):
+        return as_shapes()
     frames = shapely.get_coordinates(shapely.oriented_envelope(fields)).reshape(-1, 5, 2)
     along = directions(frames[:, 1] - frames[:, 0])[:, None, None]
     steps = np.arange(-_LONGEST_FURROW / 3, _LONGEST_FURROW / 3, _FURROW_GAP)[:, None, None]
@@ -93,8 +99,6 @@ def _fields(terrain: Terrain, blocks: Shapes) -> tuple[Shapes, Shapes]:
         + turned(along) * steps
         + along * np.array([[-0.5], [0.5]]) * _LONGEST_FURROW
     )
-    if not len(fields):
-        return fields, fields
     rows = shapely.multilinestrings(shapely.linestrings(ends))
     furrows = as_shapes(shapely.intersection(rows, shapely.buffer(fields, -0.12, quad_segs=1)))
-    return fields, furrows[shapely.length(furrows) > 0.2]
+    return furrows[shapely.length(furrows) > 0.2]

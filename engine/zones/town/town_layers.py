@@ -120,9 +120,8 @@ def _rocks(plan: Plan, theme: Theme) -> Iterator[Figure]:
     for storey in _storeys(plan, plan.scenery.boulders):
         centres, radii = storey[:, None, :2], storey[:, None, 2:]
         rolls = plan.terrain.chance.rolls(storey[:, :2], "facets", 12).T
-        corners = centres + heading((np.arange(6) + 0.7 * rolls[:, :6]) / 6 - 0.12) * radii * (
-            0.8 + 0.4 * rolls[:, 6:, None]
-        )
+        turns = (np.arange(6) + 0.7 * rolls[:, :6]) / 6 - 0.12
+        corners = centres + heading(turns) * radii * (0.8 + 0.4 * rolls[:, 6:, None])
         peaks = centres - 0.2 * radii * _AWAY_FROM_SUN
         yield Fill(polygons(corners + 0.3 * radii * _AWAY_FROM_SUN), theme.shadow, opacity=0.2)
         yield Stroke(polygons(corners), theme.ink, 2 * _OUTLINE)

@@ -19,7 +19,7 @@ def test_a_draft_comes_back_whole(folder, maps):
     draft = Draft(with_locks(paint_plots(maps[0], [(0, 0)], 1), frozenset([2])), "<b>ñ</b>", SavedAs(3, 2, "ab"))
     folder.add("one", draft)
     assert folder.load("one") == draft
-    assert [(entry.id, entry.name, entry.size) for entry in folder.entries()] == [("one", "<b>ñ</b>", 24)]
+    assert [(entry.id, entry.name, entry.width) for entry in folder.entries()] == [("one", "<b>ñ</b>", 24)]
 
 
 @pytest.mark.parametrize("grid", GRIDS)
@@ -28,7 +28,7 @@ def test_a_draft_is_listed_and_loaded_with_its_shape(folder, grid):
     folder.add("wide", Draft(wide))
     (entry,) = folder.entries()
     assert folder.load("wide") == Draft(wide)
-    assert (entry.size, entry.width, entry.height, entry.kind) == (30, 30, 12, wide.shape.kind)
+    assert (entry.width, entry.height, entry.kind) == (30, 12, wide.shape.kind)
 
 
 def test_the_digest_tells_any_two_maps_apart(maps):

@@ -55,7 +55,6 @@ def read_file(document: dict[str, Any]) -> tuple[ZoneMap, str]:
 def read_header(header: dict[str, Any], grid: Grid) -> ZoneMap:
     fields = known_fields(header, "The map", _REQUIRED_KEYS, _OPTIONAL_KEYS)
     settings = settings_from_json(fields["settings"])
-    grid = grid.reshape(settings.shape.height, settings.shape.width)
     zones = read_zones(fields, settings, grid, _OPTIONAL_ZONE_KEYS)
     zone_map = survey(
         settings,
