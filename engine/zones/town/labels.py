@@ -13,6 +13,7 @@ from engine.zones.looks import BUILT, MARKET, WATER, look_of
 from engine.zones.shape import Point, Rectangle
 from engine.zones.town.geometry import Points, as_shapes, heading
 from engine.zones.town.scene import Discs, Fill, Layer
+from engine.zones.town.space import Space
 from engine.zones.town.text import HALO, LINE_HEIGHT, MARKER, ZONE, Text
 from engine.zones.town.themes import Theme, district_hatchings
 from engine.zones.town.zone_room import ZoneRoom
@@ -33,31 +34,6 @@ _FITTING_STEPS = 5
 
 def lettering_size(frame: Rectangle) -> float:
     return max(sqrt(frame.width * frame.height), max(frame.width, frame.height) / 2) / 41
-
-
-class Space:
-    """The part of a frame that is still free."""
-
-    def __init__(self, frame: Rectangle, taken: Sequence[Rectangle], room_for: int) -> None:
-        self._frame, self._boxes, self._count = frame, np.zeros((len(taken) + room_for, 4)), 0
-        for box in taken:
-            self.take(box)
-
-    def take(self, box: Rectangle) -> None:
-        self._boxes[self._count] = box
-        self._count += 1
-
-    def first_free(self, middles: Points, width: float, height: float) -> Rectangle | None:
-        if width > self._frame.width or height > self._frame.height:
-            return None
-        half = np.array([width, height]) / 2
-        middles = middles.clip(self._frame[:2] + half, self._frame[2:] - half)
-        starts, ends, boxes = middles - half, middles + half, self._boxes[: self._count]
-        (left, top), (right, bottom) = starts.min(axis=0), ends.max(axis=0)
-        near = boxes[(boxes[:, 0] < right) & (boxes[:, 2] > left) & (boxes[:, 1] < bottom) & (boxes[:, 3] > top)]
-        is_free = ~((starts[:, None] < near[:, 2:]) & (ends[:, None] > near[:, :2])).all(axis=2).any(axis=1)
-        best = int(is_free.argmax())
-        return Rectangle(*starts[best].tolist(), *ends[best].tolist()) if is_free[best] else None
 
 
 def label_layers(
