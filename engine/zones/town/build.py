@@ -13,7 +13,7 @@ from engine.zones.shape import Rectangle
 from engine.zones.town.district_layers import district_hubs, district_layers, zone_shapes
 from engine.zones.town.extras import Extras
 from engine.zones.town.geometry import lines
-from engine.zones.town.labels import Measure, label_layers
+from engine.zones.town.labels import Labels, Measure
 from engine.zones.town.plan import plan_town
 from engine.zones.town.scene import BACKGROUND, GRID, Layer, Scene, Stroke
 from engine.zones.town.themes import district_paper, theme_named
@@ -55,7 +55,7 @@ def build_scene(
         layers.append(Layer(GRID, (Stroke(grid_lines, theme.ink, 0.025, opacity=0.35),)))
     around = extras.layers(frame)
     names = zone_map.names if framing.labels is None else framing.labels
-    layers += label_layers(zone_map, names, hubs, frame, extras.taken, theme, measure, portion(progress, 0.9, 1))
+    layers += Labels(zone_map, frame, extras.taken, theme, measure).layers(names, hubs, portion(progress, 0.9, 1))
     shown = (layer for layer in (*layers, *around) if framing.has_background or layer.name != BACKGROUND)
     return Scene(frame, paper, tuple(shown), plan)
 

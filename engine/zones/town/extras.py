@@ -171,8 +171,8 @@ class Extras:
 
     def _scale_bar(self, frame: Rectangle) -> Layer:
         size, theme = self._size, self._theme
-        is_board = self._map.drawing.style == DISTRICTS
-        per_plot, word = (1, "plot") if is_board else (METRES_A_PLOT, "metre")
+        is_districts = self._map.drawing.style == DISTRICTS
+        per_plot, word = (1, "plot") if is_districts else (METRES_A_PLOT, "metre")
         most = max(1, 8 * size * per_plot)
         length = max(step * 10 ** floor(log10(most)) for step in (1, 2, 5) if step * 10 ** floor(log10(most)) <= most)
         caption, bar = counted(length, word), length / per_plot

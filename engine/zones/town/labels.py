@@ -1,6 +1,6 @@
 """Places names and markers so that none overlaps another."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from math import inf, sqrt
 
 import numpy as np
@@ -9,7 +9,7 @@ import shapely
 from engine.progress import Progress
 from engine.zones.drawing import DISTRICTS, MARKERS, NAMES
 from engine.zones.grids import central_plots
-from engine.zones.looks import BUILT, MARKET, WATER, look_of
+from engine.zones.looks import BUILT, MARKET, WATER
 from engine.zones.shape import Point, Rectangle
 from engine.zones.town.geometry import Points, as_shapes, heading
 from engine.zones.town.scene import Discs, Fill, Layer
@@ -17,7 +17,7 @@ from engine.zones.town.space import Space
 from engine.zones.town.text import HALO, LINE_HEIGHT, MARKER, ZONE, Text
 from engine.zones.town.themes import Theme, district_hatchings
 from engine.zones.town.zone_room import ZoneRoom
-from engine.zones.zone_map import ZoneMap
+from engine.zones.zone_map import Zone, ZoneMap
 
 # The width of a line of text of size 1, upright or in italics. Only the app has the font.
 Measure = Callable[[str, bool], float]
@@ -26,6 +26,8 @@ Lines = tuple[str, ...]
 _SHRINKING = (1, 0.85, 0.7, 0.55, 0.4, 0.28, 0.18, 0.1)
 # Where a label may go, in its own heights from where it is wanted.
 _NUDGES = np.concatenate([np.zeros((1, 2)), *(heading(np.arange(8) / 8 + 0.25) * reach for reach in (0.5, 1, 1.6))])
+# Only the two outer rings of those.
+_NUDGES_OFF_A_DOT = _NUDGES[9:] * (1.2, 1)
 _MOST_IN_A_TOWN = 400
 # A district's label shrinks until this share of its box is in the zone, but not below this share of the usual size.
 _WITHIN, _SMALLEST_FITTED = 0.96, 0.5
@@ -36,76 +38,89 @@ def lettering_size(frame: Rectangle) -> float:
     return max(sqrt(frame.width * frame.height), max(frame.width, frame.height) / 2) / 41
 
 
-def label_layers(
-    zone_map: ZoneMap,
-    names: Mapping[int, str],
-    hubs: Mapping[int, Point],
-    frame: Rectangle,
-    taken: Sequence[Rectangle],
-    theme: Theme,
-    measure: Measure,
-    progress: Progress,
-) -> list[Layer]:
+class Labels:
     """Markers come first, then labels that were dragged, then the largest zones. Later ones shrink to fit."""
-    writing, usual, is_board = zone_map.writing, lettering_size(frame), zone_map.drawing.style == DISTRICTS
-    space = Space(frame, taken, len(zone_map.zones) + 2 * len(writing.markers))
 
-    def place(
-        lines: Lines, spot: Point, size: float, nudges: Points, subject: tuple[str, int], look: str, room: float = inf
-    ) -> Iterator[Text]:
-        is_italic = not is_board and look not in BUILT
-        width, height = _extent(lines, is_italic, measure)
-        for shrunk in (min(size, max(room / width, 0.7 * size)) * share for share in _SHRINKING):
+    def __init__(
+        self, zone_map: ZoneMap, frame: Rectangle, taken: Sequence[Rectangle], theme: Theme, measure: Measure
+    ) -> None:
+        self._map, self._theme, self._measure = zone_map, theme, measure
+        self._usual_size, self._is_districts = lettering_size(frame), zone_map.drawing.style == DISTRICTS
+        self._space = Space(frame, taken, len(zone_map.zones) + 2 * len(zone_map.writing.markers))
+
+    def layers(self, names: Mapping[int, str], hubs: Mapping[int, Point], progress: Progress) -> list[Layer]:
+        shown = self._map.drawing.extras
+        # Hidden markers keep their places, so that hiding them moves no name.
+        markers = self._markers()
+        layers = [self._names(names, hubs, progress)] if NAMES in shown else []
+        return [*layers, markers] if MARKERS in shown else layers
+
+    def _markers(self) -> Layer:
+        markers, theme, radius = self._map.writing.markers, self._theme, 0.3 * self._usual_size
+        dots = np.reshape([(*marker.spot, radius) for marker in markers], (-1, 3))
+        for x, y, _ in dots:
+            self._space.take(Rectangle(x - radius, y - radius, x + radius, y + radius))
+        texts = []
+        for index, marker in enumerate(markers):
+            lines = (marker.label,)
+            if place := self._take_place(lines, marker.spot, self._usual_size, _NUDGES_OFF_A_DOT):
+                texts.append(Text(lines, *place, theme.marker, theme.halo, subject=(MARKER, index)))
+        rings = ((1.25, theme.halo), (1, theme.marker), (0.38, theme.halo))
+        return Layer(MARKERS, tuple(Discs(dots * (1, 1, share), colour) for share, colour in rings), tuple(texts))
+
+    def _names(self, names: Mapping[int, str], hubs: Mapping[int, Point], progress: Progress) -> Layer:
+        zone_map = self._map
+        looks, centres = zone_map.zone_looks(), central_plots(zone_map.grid)
+        zones = sorted(zone_map.zones, key=lambda zone: (zone.id not in zone_map.writing.label_spots, -zone.plots))
+        texts = []
+        for done, zone in enumerate(zones if self._is_districts else zones[:_MOST_IN_A_TOWN]):
+            progress(done / len(zones))
+            hub = hubs.get(zone.id) or zone_map.shape.centre(centres[zone.id])
+            if self._is_districts:
+                text = self._district_name(zone, names[zone.id], hub)
+            else:
+                text = self._town_name(zone, names[zone.id], hub, looks[zone.id])
+            if text:
+                texts.append(text)
+        return Layer(NAMES, _plates(zone_map, texts, self._theme) if self._is_districts else (), tuple(texts))
+
+    def _district_name(self, zone: Zone, name: str, hub: Point) -> Text | None:
+        size = min(1.5 * self._usual_size, self._size_for(zone))
+        least = min(0.8 * size, _SMALLEST_FITTED * self._usual_size)
+        lines, size, spot = _fitted(name, size, least, ZoneRoom(self._map, zone.id, zone.plots, hub), self._measure)
+        place = self._take_place(lines, self._map.writing.label_spots.get(zone.id, spot), size, _NUDGES)
+        return Text(lines, *place, self._theme.ink, self._theme.halo, subject=(ZONE, zone.id)) if place else None
+
+    def _town_name(self, zone: Zone, name: str, hub: Point, look: str) -> Text | None:
+        across, is_italic = sqrt(zone.plots), look not in BUILT
+        size = min(1.1 * self._usual_size, max(self._size_for(zone), 0.62 * self._usual_size))
+        widest = max(1.5 * across, 5 * size)
+        lines = _two_lines(name) if self._measure(name, is_italic) * size > widest else (name,)
+        x, y = hub
+        if look == MARKET:  # Its label stands clear of its plaza.
+            y = y + 0.2 * across + size
+        spot = self._map.writing.label_spots.get(zone.id, (x, y))
+        place = self._take_place(lines, spot, size, _NUDGES, is_italic=is_italic, widest=widest)
+        colour = self._theme.water_ink if look == WATER else self._theme.ink
+        return Text(lines, *place, colour, self._theme.halo, is_italic, (ZONE, zone.id)) if place else None
+
+    def _size_for(self, zone: Zone) -> float:
+        across = sqrt(zone.plots)
+        return max(across / 6, min(0.8 * self._usual_size, across / 3.5))
+
+    def _take_place(
+        self, lines: Lines, spot: Point, size: float, nudges: Points, *, is_italic: bool = False, widest: float = inf
+    ) -> tuple[Rectangle, float] | None:
+        """A free box near the spot, and the size of the lettering that fills it."""
+        width, height = _extent(lines, is_italic, self._measure)
+        largest = min(size, max(widest / width, 0.7 * size))
+        for share in _SHRINKING:
+            shrunk = largest * share
             reach = np.array([width / 3, height]) * max(shrunk, 0.7 * size)
-            if box := space.first_free(spot + nudges * reach, width * shrunk, height * shrunk):
-                space.take(box)
-                colour = theme.water_ink if look == WATER and not is_board else theme.ink
-                yield Text(
-                    lines,
-                    box,
-                    shrunk,
-                    theme.marker if subject[0] == MARKER else colour,
-                    theme.halo,
-                    is_italic,
-                    subject,
-                )
-                return
-
-    radius = 0.3 * usual
-    dots = np.reshape([(*marker.spot, radius) for marker in writing.markers], (-1, 3))
-    for x, y, _ in dots:
-        space.take(Rectangle(x - radius, y - radius, x + radius, y + radius))
-    marker_texts = [
-        text
-        for index, marker in enumerate(writing.markers)
-        for text in place((marker.label,), marker.spot, usual, _NUDGES[9:] * (1.2, 1), (MARKER, index), MARKET)
-    ]
-    rings = ((1.25, theme.halo), (1, theme.marker), (0.38, theme.halo))
-    markers = Layer(MARKERS, tuple(Discs(dots * (1, 1, share), colour) for share, colour in rings), (*marker_texts,))
-
-    looks, centres = {kind.name: look_of(kind) for kind in zone_map.settings.types}, central_plots(zone_map.grid)
-    zones = sorted(zone_map.zones, key=lambda zone: (zone.id not in writing.label_spots, -zone.plots))
-    texts: list[Text] = []
-    for done, zone in enumerate(zones if is_board else zones[:_MOST_IN_A_TOWN]):
-        progress(done / len(zones))
-        across, look = sqrt(zone.plots), looks[zone.type]
-        size = min(
-            usual * (1.5 if is_board else 1.1),
-            max(across / 6, min(0.8 * usual, across / 3.5), 0 if is_board else 0.62 * usual),
-        )
-        x, y = hubs.get(zone.id) or zone_map.shape.centre(centres[zone.id])
-        name, room = names[zone.id], inf
-        if is_board:
-            least = min(0.8 * size, _SMALLEST_FITTED * usual)
-            lines, size, (x, y) = _fitted(name, size, least, ZoneRoom(zone_map, zone.id, zone.plots, (x, y)), measure)
-        else:
-            room = max(1.5 * across, 5 * size)
-            lines = _two_lines(name) if measure(name, look not in BUILT) * size > room else (name,)
-            if look == MARKET and hubs:  # Its label stands clear of its plaza.
-                y = y + 0.2 * across + size
-        texts += place(lines, writing.label_spots.get(zone.id, (x, y)), size, _NUDGES, (ZONE, zone.id), look, room)
-    named = Layer(NAMES, _plates(zone_map, texts, theme) if is_board else (), tuple(texts))
-    return [layer for layer in (named, markers) if layer.name in zone_map.drawing.extras]
+            if box := self._space.first_free(spot + nudges * reach, width * shrunk, height * shrunk):
+                self._space.take(box)
+                return box, shrunk
+        return None
 
 
 def _plates(zone_map: ZoneMap, texts: list[Text], theme: Theme) -> tuple[Fill, ...]:

@@ -8,7 +8,7 @@ from engine import MapSettings, ZoneType
 from engine.zones.drawing import EXTRAS, THEMES, Drawing, Marker, Writing
 from engine.zones.lettering import with_drawing
 from engine.zones.thumbnail import thumbnail
-from engine.zones.town.build import EXACT, WHOLE, Framing, land_frame
+from engine.zones.town.build import EXACT, WHOLE, Framing, build_scene, land_frame
 from engine.zones.town.district_layers import zone_shapes
 from engine.zones.town.scene import Discs, Fill
 from engine.zones.zone_map import survey
@@ -47,6 +47,12 @@ def test_each_extra_can_be_turned_off(extra):
     scene = scene_of(zone_map)
     assert {layer.name for layer in scene.layers} & set(EXTRAS) == set(EXTRAS) - {extra}
     assert scene.frame == land_frame(zone_map, measure)
+
+
+def test_hidden_names_are_not_laid_out():
+    measured = []
+    build_scene(drawn(style="districts", extras=frozenset()), lambda text, _: measured.append(text) or 1)
+    assert measured == []
 
 
 @pytest.mark.parametrize("name", ["defaults", "hexes", "flat hexes", "full"])
