@@ -31,6 +31,10 @@ def plots_of(mask):
     return set(map(tuple, np.argwhere(mask).tolist()))
 
 
+def land_of(zone_map, name):
+    return np.isin(zone_map.grid, [zone.id for zone in zone_map.zones if zone.type == name])
+
+
 def is_connected(mask, grid="square", *, by_edges=False):
     left = plots_of(mask)
     frontier = [left.pop()]

@@ -11,10 +11,11 @@ from engine.zones.settings import scaled_to
 from tests.support import StopError, drawn_map, stop_after
 
 
-def test_a_batch_is_the_maps_of_its_seeds_in_their_order():
-    seeds = [str(number) for number in range(20)]
-    batch = generate_many(NOTHING_KEPT, MapSettings(20), seeds, lambda: no_progress)
-    assert list(batch) == [generate_map(MapSettings(20), seed) for seed in seeds]
+@pytest.mark.parametrize("size", [20, 100], ids=["one thread", "several"])
+def test_a_batch_is_the_maps_of_its_seeds_in_their_order(size):
+    seeds = [str(number) for number in range(8)]
+    batch = generate_many(NOTHING_KEPT, MapSettings(size), seeds, lambda: no_progress)
+    assert list(batch) == [generate_map(MapSettings(size), seed) for seed in seeds]
 
 
 def test_a_cancelled_batch_leaves_no_thread_at_work():

@@ -10,14 +10,10 @@ from engine.zones.formats.presets import BUILT_IN_PRESETS, load_presets
 from engine.zones.formats.version_1 import preset as version_1
 from engine.zones.merits import compactness
 from engine.zones.pieces import find_pieces
-from tests.engine.zones.geometry import is_connected
+from tests.engine.zones.geometry import is_connected, land_of
 from tests.engine.zones.rules import check_rules
 
 SETTINGS = {preset.name: preset.settings for preset in BUILT_IN_PRESETS}
-
-
-def land_of(zone_map, name):
-    return np.isin(zone_map.grid, [zone.id for zone in zone_map.zones if zone.type == name])
 
 
 def touches(zone_map, name, other):

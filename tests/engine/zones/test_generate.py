@@ -98,6 +98,12 @@ def test_the_summary_names_what_stopped_the_map():
     )
 
 
+@pytest.mark.parametrize(("plots", "words"), [(0, "0%"), (1, "Under 1%"), (399, "Over 99%"), (400, "100%")])
+def test_only_an_empty_or_a_full_map_is_rounded_to_0_or_100_percent(plots, words):
+    settings = MapSettings(20, 100, types=(ZoneType("Land", min(plots, 1), 1, 400, plots),))
+    assert describe_map(generate_map(settings, "a")).startswith(f"{words} full")
+
+
 def test_scaling_follows_the_area_and_stays_valid():
     nature = scaled_to(MapSettings(), 512).types[0]
     assert (nature.min_zones, nature.zone_max_size, nature.total_max_size) == (2, 32_000, 51_200)

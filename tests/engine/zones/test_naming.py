@@ -108,9 +108,8 @@ def test_a_look_is_guessed_from_the_name_unless_it_is_chosen(look):
     assert look_of(ZoneType("Forest", 1, 1, 1, 1, look=look)) == look
 
 
-def test_only_players_are_plain_in_the_built_in_presets():
-    plain = {kind.name for each in BUILT_IN_PRESETS for kind in each.settings.types if look_of(kind) == "plain"}
-    assert {name for name in plain if not name.startswith("Player")} <= {"Red", "Blue", "Yellow"}
+def test_no_type_of_a_built_in_preset_is_plain():
+    assert [kind.name for each in BUILT_IN_PRESETS for kind in each.settings.types if look_of(kind) == "plain"] == []
 
 
 def test_the_sea_of_a_harbour_town_is_never_called_a_pond():

@@ -7,7 +7,7 @@ from engine import MapSettings, ZoneType, generate_map
 from engine.zones.growth.generate import generate_around, growth_order
 from engine.zones.locks import kept_land
 from engine.zones.settings import DEFAULT_TYPES, GRIDS, LAYOUTS
-from tests.engine.zones.geometry import is_connected, neighbours, plots_of
+from tests.engine.zones.geometry import is_connected, land_of, neighbours, plots_of
 from tests.engine.zones.rules import check_rules
 
 NATURE, URBAN, COMMERCIAL = DEFAULT_TYPES
@@ -21,10 +21,6 @@ def germs_of(zone_map, name):
     grown = [zone for zone in zone_map.zones if not zone.locked]
     germs = zip(grown, growth_order(zone_map).tolist(), strict=False)
     return [divmod(plot, zone_map.shape.width) for zone, plot in germs if zone.type == name]
-
-
-def land_of(zone_map, name):
-    return np.isin(zone_map.grid, [zone.id for zone in zone_map.zones if zone.type == name])
 
 
 @every_grid
