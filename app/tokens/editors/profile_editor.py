@@ -16,7 +16,7 @@ from app.tokens.document.odds_counter import OddsCounter
 from app.tokens.document.sources import Loaded, Sources
 from app.tokens.editors.column_question import ask_columns
 from app.tokens.editors.profile_fields import ProfileFields
-from app.tokens.odds.pane import OddsMap
+from app.tokens.odds.odds_map import OddsMap
 from app.widgets.controls import STRETCH, button, column, combo_box, label, panel, row
 from app.widgets.dialogs import Dialog, dropped_files, show_folder, tell
 from app.widgets.fields import Banner

@@ -7,18 +7,14 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
 
 from app.painting.legend import LegendEntry, swatch
-from app.tokens.board.columns import retitle
-from app.tokens.board.region_link import RegionLink
 from app.tokens.board.view import BoardView
 from app.tokens.document.deal_document import DealDocument
 from app.tokens.pictures.colours import shade
 from app.tokens.pictures.layout import BoardLayout
 from app.tokens.pictures.painter import short_figure
-from app.widgets.controls import column, combo_box, label, panel, row, rule
+from app.widgets.controls import column, combo_box, label, panel, row
 from app.widgets.fields import Banner
 from app.widgets.legend import Legend
-from app.widgets.tables import Column, Table
-from engine.tokens.boards.token_types import capitalised
 from engine.tokens.formats.comparison import OddsComparison
 
 # Told apart with any colour blindness.
@@ -108,40 +104,3 @@ def _shade_of_change(share: float) -> str:
 
 def _short_change(change: float) -> str:
     return ("+" if change > 0 else "−") + short_figure(abs(change)) if round(change, 2) else "0"
-
-
-class ComparisonTables(QFrame):
-    def __init__(self, maps: ComparisonMaps) -> None:
-        super().__init__()
-        self.regions, self.storms = Table("", "", ()), Table("", "", ())
-        self.storms.setMaximumHeight(10 * self.storms.verticalHeader().defaultSectionSize() - 10)
-        self._titles = [label(role="heading", wrap=True) for _ in range(2)]
-        items = (self._titles[0], self.regions, rule(), self._titles[1], self.storms)
-        self.setLayout(column(*items, margin=10, spacing=4, grow=self.regions))
-        self.link = RegionLink(maps.difference, [self.regions])
-
-    def show_odds(self, compared: OddsComparison, kind: int) -> None:
-        first, second, settings = compared.first, compared.second, compared.first.settings
-        words, tokens = settings.board.words, capitalised(settings.types[kind].noun.many)
-        figures = (
-            Column("A", _mean, is_number=True, sample="0.000"),
-            Column("B", _mean, is_number=True, sample="0.000"),
-            Column("B − A", _change, is_number=True, sample="+0.000"),
-        )
-        for table, title, noun in zip(
-            (self.regions, self.storms), self._titles, (words.region, words.group), strict=True
-        ):
-            title.setText(f"{tokens} by {noun.one}")
-            retitle(
-                table, title.text(), "Click a column’s title to sort by it", (Column(capitalised(noun.one)), *figures)
-            )
-        by_region = (first.means[kind], second.means[kind], compared.differences[kind])
-        regions = sorted(settings.board.regions, key=lambda region: region.name)
-        self.regions.show_rows([(each.code, each.name, *(by[each.code] for by in by_region)) for each in regions])
-        later = second.storm_means()
-        self.storms.show_rows(
-            [
-                (storm, storm, means[kind], later[storm][kind], later[storm][kind] - means[kind])
-                for storm, means in first.storm_means().items()
-            ]
-        )

@@ -6,8 +6,9 @@ from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QStackedWidget
 
 from app.tokens.document.deal_document import DealDocument
-from app.tokens.odds.comparison import ComparisonMaps, ComparisonTables, RivalChoice
-from app.tokens.odds.pane import OddsMap, OddsTables
+from app.tokens.odds.comparison import ComparisonMaps, RivalChoice
+from app.tokens.odds.odds_map import OddsMap
+from app.tokens.odds.tables import ComparisonTables, OddsTables
 from app.widgets.controls import column, panel
 from engine.tokens.advice import ImpossibleRequestError
 

@@ -1,4 +1,4 @@
-"""The exact odds: a shaded map, and tables by state and by storm. The profile editor shows the map too."""
+"""The exact odds as a shaded map, for the Odds view and the profile editor."""
 
 from collections.abc import Callable
 from functools import partial
@@ -8,29 +8,22 @@ from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QFrame
 
 from app.painting.legend import LegendEntry, swatch
-from app.tokens.board.columns import retitle
-from app.tokens.board.region_link import RegionLink
 from app.tokens.board.view import BoardView
 from app.tokens.document.odds_counter import OddsCounter
 from app.tokens.pictures.colours import shade
 from app.tokens.pictures.marks import range_marks
 from app.tokens.pictures.painter import BoardPainter
-from app.widgets.controls import column, label, plain_caption, plain_tip, row, rule, tab_bar
+from app.widgets.controls import column, label, plain_caption, plain_tip, row, tab_bar
 from app.widgets.fields import Banner
 from app.widgets.legend import Legend
-from app.widgets.tables import Column, Table
 from engine.text.phrases import cut_short
 from engine.tokens.advice import ImpossibleRequestError
-from engine.tokens.boards.token_types import MOBILE_HOMES, USA_TYPES, TokenType, Words, capitalised
+from engine.tokens.boards.token_types import USA_TYPES, TokenType, Words, capitalised
 from engine.tokens.formats.reports import describe_settings
 from engine.tokens.odds import TokenOdds
 
 _FADED = 0.45
-_mean = "{:.3f}".format
-_chance = "{:.1%}".format
-_LONGEST_TAB, _LONGEST_COLUMN = 16, 10
-# The table of storms has room for this many types. With more, it follows the map's.
-_MOST_STORM_COLUMNS = 2
+_LONGEST_TAB = 16
 
 
 class OddsMap(QFrame):
@@ -123,57 +116,3 @@ class OddsMap(QFrame):
         self.legend.show_entries(
             [LegendEntry(f"{share * most:.2f}", swatch(QColor(shade(colour, share)))) for share in shares]
         )
-
-
-class OddsTables(QFrame):
-    """By state for the token that the map shows, and by storm for each token that there is room for."""
-
-    def __init__(self, odds_map: OddsMap) -> None:
-        super().__init__()
-        self._map = odds_map
-        self.states, self.storms = Table("", "", ()), Table("", "", ())
-        self.storms.setMaximumHeight(10 * self.storms.verticalHeader().defaultSectionSize() - 10)
-        self._title, self._storms_title = label(role="heading", wrap=True), label(role="heading", wrap=True)
-        items = (self._title, self.states, rule(), self._storms_title, self.storms)
-        self.setLayout(column(*items, margin=10, spacing=4, grow=self.states))
-        self.link = RegionLink(odds_map.view, [self.states])
-        odds_map.shown.connect(self._fill)
-        odds_map.kinds.currentChanged.connect(self._fill)
-        self._fill()
-
-    def _fill(self) -> None:
-        odds, kind = self._map.odds, self._map.kinds.currentIndex()
-        types = self._map.types
-        storm_kinds = range(len(types)) if len(types) <= _MOST_STORM_COLUMNS else [kind]
-        self._name_tables(types[kind], [types[each] for each in storm_kinds], self._map.words)
-        self.setEnabled(not self._map.counter.is_counting)
-        if odds is None:
-            self.states.show_rows([])
-            self.storms.show_rows([])
-            return
-        regions = sorted(odds.settings.board.regions, key=lambda region: region.name)
-        self.states.show_rows(
-            [(each.code, each.name, odds.means[kind][each.code], odds.chances[kind][each.code]) for each in regions]
-        )
-        self.storms.show_rows(
-            [(storm, storm, *(means[each] for each in storm_kinds)) for storm, means in odds.storm_means().items()]
-        )
-
-    def _name_tables(self, token: TokenType, by_storm: list[TokenType], words: Words) -> None:
-        region, group = words.region, words.group
-        self._title.setText(f"{capitalised(token.noun.many)} by {region.one}")
-        state_columns = (
-            Column(capitalised(region.one)),
-            Column("Mean", _mean, is_number=True, sample="00.000"),
-            Column("At least 1", _chance, is_number=True, sample="At least 1"),
-        )
-        retitle(self.states, f"Odds by {region.one}", "Click a column’s title to sort by it", state_columns)
-        self._storms_title.setText(title := f"Mean by {group.one}")
-        storm_columns = (Column(capitalised(group.one)), *map(_storm_column, by_storm))
-        retitle(self.storms, title, f"The mean number of each token in each {group.one}’s {region.many}", storm_columns)
-
-
-def _storm_column(token: TokenType) -> Column:
-    name = "M. homes" if token.noun == MOBILE_HOMES.noun else capitalised(token.noun.many)
-    title = cut_short(name, _LONGEST_COLUMN)
-    return Column(title, _mean, is_number=True, sample=max(title, "000.000", key=len))
