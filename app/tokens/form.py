@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from typing import Any
 
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QCheckBox, QFrame, QMenu, QSizePolicy, QWidget
@@ -127,8 +126,8 @@ class TokenForm(QFrame):
         document.changed.connect(self._follow)
         self._follow()
 
-    def _edit(self, field: str, value: Any) -> None:
-        self._document.edit_form(replace(self._document.form, **{field: value}), field)
+    def _reset_difference(self) -> None:
+        self._document.edit_form(replace(self._document.form, difference=None), "difference")
 
     @property
     def counts(self) -> dict[str, NumberBox]:
@@ -228,5 +227,5 @@ class TokenForm(QFrame):
         self.notes.setVisible(bool(self.notes.text()))
         group = settings.board.words.group.one
         wider = f"The {group} difference is {difference}, not this profile’s {profile.acceptable_storm_difference}."
-        self.difference_note.say("" if difference is None else wider, "Reset", lambda: self._edit("difference", None))
+        self.difference_note.say("" if difference is None else wider, "Reset", self._reset_difference)
         self.problems.say("\n".join(typo.message for typo in self._document.typos))

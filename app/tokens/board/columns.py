@@ -10,8 +10,12 @@ from app.widgets.tables import Column, Table
 
 
 def retitle(table: Table, name: str, tip: str, columns: Sequence[Column]) -> None:
-    """If its columns change, it loses its rows and their order."""
     described(table, name, tip)
+    use_columns(table, columns)
+
+
+def use_columns(table: Table, columns: Sequence[Column]) -> None:
+    """If they differ from its own, it loses its rows and their order."""
     model, header = table.rows, table.horizontalHeader()
     if tuple(columns) == tuple(model.columns):
         return

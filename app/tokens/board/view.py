@@ -22,7 +22,6 @@ Paint = Callable[[BoardPainter, QPainter], None]
 class BoardView(QWidget):
     hovered = Signal(object)  # a region's code, or None
     clicked = Signal(object, bool)  # a code or None, and whether it adds to the selection
-    spot_clicked = Signal(object)  # a Spot on the game's picture
 
     def __init__(self, name: str, *, leaves_spare_height: bool = False, shows_odds: bool = False) -> None:
         super().__init__(mouseTracking=True)
@@ -109,10 +108,7 @@ class BoardView(QWidget):
         self.hovered.emit(code)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        code, spot = self._region_at(event.position()), self.spot_at(event.position())
-        if spot:
-            self.spot_clicked.emit(spot)
-        self.clicked.emit(code, has_ctrl_or_shift(event))
+        self.clicked.emit(self._region_at(event.position()), has_ctrl_or_shift(event))
 
     def leaveEvent(self, event: QEvent) -> None:
         self.hovered.emit(None)

@@ -45,16 +45,10 @@ class DealPane(QObject):
         self._document = document
         self._shown: ShownDeal | BoardLayout | None = None
         self.out_of_date = Banner("warning")
-        self.view, self.legend, self.empty, self.notes = (
-            BoardView("Board", leaves_spare_height=True),
-            Legend(),
-            EmptyStates(),
-            Banner("info"),
-        )
-        self.caption, self.origin = (
-            label(_BLANK, "heading", wrap=True),
-            selectable(label(role="soft", wrap=True)),
-        )
+        self.view = BoardView("Board", leaves_spare_height=True)
+        self.legend, self.empty, self.notes = Legend(), EmptyStates(), Banner("info")
+        self.caption = label(_BLANK, "heading", wrap=True)
+        self.origin = selectable(label(role="soft", wrap=True))
         self._empty_title = label(role="heading")
         self._empty_title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.spread = label(wrap=True)

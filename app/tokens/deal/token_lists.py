@@ -188,8 +188,10 @@ class TokenLists(QWidget):
     def _row_height(self, columns: int) -> int:
         """The tallest at which every row is in sight."""
         rows = self._rows_by_line(columns)
-        frame = next(iter(self.lists.values())).height_without_rows()
-        return (self.height() - len(rows) * (frame + _GAP) + _GAP) // max(1, sum(rows))
+        return (self.height() - len(rows) * (self._frame_height() + _GAP) + _GAP) // max(1, sum(rows))
+
+    def _frame_height(self) -> int:
+        return self._all[0].height_without_rows()
 
     def _rows_by_line(self, columns: int) -> list[int]:
         rows = list(self._rows.values())
@@ -212,7 +214,7 @@ class TokenLists(QWidget):
         if columns == 1 and self._row_height(1) < height:  # No room is held for rows that this deal lacks.
             lines = [len(each.table.keys()) for each in self.lists.values()]
         for line, rows in enumerate(lines):
-            self._grid.setRowStretch(line, rows * height + each.height_without_rows())
+            self._grid.setRowStretch(line, rows * height + self._frame_height())
         self._columns = columns
         self._grid.activate()
         if wanted != self.wanted_columns:

@@ -62,8 +62,11 @@ class GameChoice:
                 document.deal_on_new_board()
 
         def adopt(game: GameSource, board: Board) -> None:
-            old, is_same = self._sources.loaded.board if self._sources.loaded else board, game == document.form.game
-            document.typos, document.rival = [], document.rival if old.types == board.types else ""
+            old = self._sources.loaded.board if self._sources.loaded else board
+            is_same = game == document.form.game
+            document.typos = []
+            if old.types != board.types:
+                document.rival = ""
             document.edit_form(document.form.moved(old, board, game), "game")
             if is_same:  # Its file may be newer than what is loaded.
                 self._sources.change("", do_nothing, lambda _: report())

@@ -84,7 +84,11 @@ class ShownDeal:
 
     def describe(self, code: str) -> str:
         region = self.layout.board.by_code[code]
-        held = zip(self.dealt.settings.types, self.dealt.tokens, strict=True)
-        tokens = [token.noun.counted(counts[code]) for token, counts in held if code in counts]
         storms = listed(region.storms) or f"no {self.layout.board.words.group.one}"
-        return f"{region.name}: {listed(tokens) or 'empty'}\n{counted(region.spaces, 'space')}, {storms}"
+        return f"{region.name}: {tokens_in(self.dealt, code) or 'empty'}\n{counted(region.spaces, 'space')}, {storms}"
+
+
+def tokens_in(dealt: Deal, code: str) -> str:
+    """Such as "1 mansion and 2 mobile homes", or nothing."""
+    pairs = zip(dealt.settings.types, dealt.tokens, strict=True)
+    return listed(token.noun.counted(counts[code]) for token, counts in pairs if code in counts)

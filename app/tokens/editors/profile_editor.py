@@ -218,15 +218,13 @@ class ProfileEditor(Dialog):
         self._change("Saving the profile", lambda board: save_profile(profile, self._sources.folder, board), saved)
 
     def _ask_to_delete(self) -> None:
+        def show_first(_: object) -> None:
+            self._show(self._loaded.library.profiles[0])
+
         if path := self.original.path:
-            show_first = lambda _: self._show(self._loaded.library.profiles[0])  # noqa: E731
-            delete = ("Delete", lambda: self._change("Deleting the profile", lambda _: delete_file(path), show_first))
-            tell(
-                self,
-                "Delete the profile?",
-                f"{quoted(self.original.name)} and its file will be gone for good.",
-                [delete],
-            )
+            delete = partial(self._change, "Deleting the profile", lambda _: delete_file(path), show_first)
+            words = f"{quoted(self.original.name)} and its file will be gone for good."
+            tell(self, "Delete the profile?", words, [("Delete", delete)])
 
     def _ask_to_import(self) -> None:
         self._leave(lambda: self._context.files.to_open(self, "Import", _IMPORT_FILTER, self._import))

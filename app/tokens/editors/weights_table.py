@@ -2,8 +2,8 @@
 
 from PySide6.QtCore import QSize, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QHeaderView
 
+from app.tokens.board.columns import use_columns
 from app.widgets.tables import Column, Table
 from engine.text.numbers import plain_number
 from engine.text.phrases import cut_short
@@ -32,8 +32,8 @@ class WeightsTable(Table):
             super().keyPressEvent(event)
 
     def show_weights(self, profile: Profile, board: Board) -> None:
-        if (columns := self._columns(board)) != self.rows.columns:
-            self._show_columns(columns)
+        use_columns(self, self._columns(board))
+        self.updateGeometry()
         by_kind = [profile.weights_of(each.noun) for each in board.types]
         self.show_rows(
             [
@@ -65,16 +65,3 @@ class WeightsTable(Table):
                 for title in tokens
             ),
         ]
-
-    def _show_columns(self, columns: list[Column]) -> None:
-        self.rows.beginResetModel()
-        self.rows.columns, self.rows.rows = columns, []
-        self.rows.endResetModel()
-        header = self.horizontalHeader()
-        if self.rows.order and self.rows.order[0] >= len(columns):
-            header.setSortIndicator(0, self.rows.order[1])
-        for place, column in enumerate(columns):
-            mode = QHeaderView.ResizeMode.Fixed if column.sample else QHeaderView.ResizeMode.Stretch
-            header.setSectionResizeMode(place, mode)
-            header.resizeSection(place, self.fontMetrics().horizontalAdvance(column.sample) + 12)
-        self.updateGeometry()

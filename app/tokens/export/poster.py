@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from PySide6.QtCore import QBuffer, QIODevice, QRect, QRectF, QSize, Qt
+from PySide6.QtCore import QBuffer, QIODevice, QRect, QRectF, Qt
 from PySide6.QtGui import QPainter
 from PySide6.QtSvg import QSvgGenerator
 
@@ -41,10 +41,8 @@ class Poster:
     def heading(self, name: str = "", date: str = "") -> list[Block]:
         dealt, width, font = self._dealt, self._width, pixel_font(16)
         caption = describe_settings(dealt.settings)
-        size, room = (
-            22 if len(name or caption) < _LONG_CAPTION else 16,
-            width - text_width(date, font) - 24 * bool(date),
-        )
+        size = 22 if len(name or caption) < _LONG_CAPTION else 16
+        room = width - text_width(date, font) - 24 if date else width
         title = paragraph(name or caption, size, room, bold=True)
         corner = QRectF(0, 0, width, title[0].height)
         return [
@@ -107,7 +105,7 @@ def write_deal_svg(dealt: Deal, path: Path) -> None:
     buffer.open(QIODevice.OpenModeFlag.WriteOnly)
     generator.setOutputDevice(buffer)
     generator.setResolution(96)
-    generator.setSize(QSize(page.size()))
+    generator.setSize(page.size())
     generator.setViewBox(page)
     generator.setTitle("Token board")
     generator.setDescription("Dealt by Groundplan")

@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence, QPainter, QPen
 from PySide6.QtWidgets import QLineEdit, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
+from app.painting.state import restoring
 from app.tokens.games.region_model import RegionModel
 from app.widgets.controls import restyle
 from app.widgets.fields import FormLine
@@ -50,11 +51,10 @@ class CellDelegate(QStyledItemDelegate):
         """A frame, since the selection hides a cell's own colours."""
         super().paint(painter, option, index)
         if self._model.is_wrong(index):
-            painter.save()
-            painter.setPen(QPen(theme_colour("error"), 1))
-            painter.setBrush(Qt.BrushStyle.NoBrush)
-            painter.drawRect(option.rect.adjusted(0, 0, -1, -1))
-            painter.restore()
+            with restoring(painter):
+                painter.setPen(QPen(theme_colour("error"), 1))
+                painter.setBrush(Qt.BrushStyle.NoBrush)
+                painter.drawRect(option.rect.adjusted(0, 0, -1, -1))
 
     def _commit(self) -> None:
         self.commitData.emit(self.sender())

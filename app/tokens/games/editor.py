@@ -18,7 +18,7 @@ from app.tokens.games.keeping import Keeper, KeptGame
 from app.tokens.games.pasting import with_paste
 from app.tokens.games.picture_import import image_filter, import_picture
 from app.tokens.games.reading import Reading, read_draft
-from app.tokens.games.saving import FileChangedError, OwnFile, name_of_copy, save_game
+from app.tokens.games.saving import TABLE_ENDINGS, FileChangedError, OwnFile, name_of_copy, save_game
 from app.tokens.games.session import Session
 from app.widgets.controls import button, column, icon_button, label, order_tabs, panel, row
 from app.widgets.dialogs import Choice, Dialog, dropped_files, tell
@@ -37,7 +37,6 @@ from engine.tokens.boards.pasted_regions import TABLE_COLUMNS, Pasted, read_past
 
 T = TypeVar("T")
 
-_TABLE_ENDINGS = (".csv", ".tsv", ".txt")
 _MOST_MISTAKES_TOLD = 5
 
 
@@ -117,7 +116,7 @@ class GameEditor(Dialog):
 
     def dropEvent(self, event: QDropEvent) -> None:
         for path in dropped_files(event):
-            if path.suffix.lower() in _TABLE_ENDINGS:
+            if path.suffix.lower() in TABLE_ENDINGS:
                 self._take_cells(partial(read_text, path, MAX_FILE_BYTES), [self.session.draft.free_row()], "name")
             else:
                 self.use_picture(path)

@@ -24,8 +24,9 @@ _LONGEST_TITLE, _LONGEST_MESSAGE = 20, 400
 
 
 def located(mistake: Mistake) -> str:
-    is_in_row = mistake.part == REGION and isinstance(mistake.place, int)
-    return f"Row {int(mistake.place or 0) + 1}: {mistake.message}" if is_in_row else mistake.message
+    if mistake.part == REGION and isinstance(mistake.place, int):
+        return f"Row {mistake.place + 1}: {mistake.message}"
+    return mistake.message
 
 
 def distinct(mistakes: list[Mistake]) -> list[Mistake]:

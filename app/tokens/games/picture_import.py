@@ -3,9 +3,10 @@
 from math import sqrt
 from pathlib import Path
 
-from PySide6.QtCore import QBuffer, QSize, Qt
-from PySide6.QtGui import QColorSpace, QImage, QImageReader, QPainter
+from PySide6.QtCore import QBuffer, QSize
+from PySide6.QtGui import QColorSpace, QImage, QImageReader
 
+from app.tokens.pictures.decoding import on_white
 from engine.errors import FileError, GroundplanError
 from engine.files.reading import MB, read_bytes
 from engine.progress import Progress
@@ -37,7 +38,7 @@ def import_picture(path: Path, progress: Progress) -> Picture:
     except GroundplanError as error:
         raise FileError(path.name, str(error)) from None
     progress(0.5)
-    flat = _on_white(image)
+    flat = on_white(_in_usual_colours(image))
     progress(0.7)
     if not is_photo and len(lossless := _encoded(flat, "PNG")) <= _LARGEST_PNG:
         return read_picture(lossless)
@@ -64,15 +65,11 @@ def _decoded(path: Path) -> tuple[QImage, bool]:
     return image, kind == b"jpeg"
 
 
-def _on_white(image: QImage) -> QImage:
-    if image.colorSpace().isValid():
-        usual = image.convertedToColorSpace(QColorSpace(QColorSpace.NamedColorSpace.SRgb), QImage.Format.Format_ARGB32)
-        image = image if usual.isNull() else usual
-    flat = QImage(image.size(), QImage.Format.Format_RGB32)
-    flat.fill(Qt.GlobalColor.white)
-    with QPainter(flat) as painter:
-        painter.drawImage(flat.rect(), image)
-    return flat
+def _in_usual_colours(image: QImage) -> QImage:
+    if not image.colorSpace().isValid():
+        return image
+    usual = image.convertedToColorSpace(QColorSpace(QColorSpace.NamedColorSpace.SRgb), QImage.Format.Format_ARGB32)
+    return image if usual.isNull() else usual
 
 
 def _encoded(image: QImage, file_format: str, quality: int = -1) -> bytes:

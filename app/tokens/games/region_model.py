@@ -99,9 +99,8 @@ class RegionModel(QAbstractTableModel):
     def _stand_in(self, place: int, row: DraftRow, column: int) -> str:
         """In grey: what an empty cell counts as."""
         if row.label:
-            return {CODE: self._codes.get(place, ""), SPACES: "1", COLOUR: "" if self.colour(place) else "…"}.get(
-                column, ""
-            )
+            stand_ins = {CODE: self._codes.get(place, ""), SPACES: "1", COLOUR: "" if self.colour(place) else "…"}
+            return stand_ins.get(column, "")
         return "Type a name" if column == NAME and place == self._session.draft.free_row() else ""
 
     def _advice(self, column: int) -> str:

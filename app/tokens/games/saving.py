@@ -8,6 +8,8 @@ from engine.tokens.boards.board import Board
 from engine.tokens.boards.games import EXAMPLE, USA, USA_51
 from engine.tokens.boards.shelf import store_game
 
+TABLE_ENDINGS = (".csv", ".tsv", ".txt")
+
 
 class FileChangedError(GroundplanError):
     pass
@@ -32,7 +34,8 @@ def name_of_copy(name: str) -> str:
     """For a game that has no file of its own. One from a CSV file goes by that file's name."""
     if name in (USA, USA_51, EXAMPLE):
         return f"My {name}"
-    return name[:-4] if name[:-4] and name.lower().endswith((".csv", ".tsv", ".txt")) else name
+    stem = name.rpartition(".")[0]
+    return stem if stem and name.lower().endswith(TABLE_ENDINGS) else name
 
 
 def save_game(game: Board, folder: Path, own: OwnFile | None) -> Path:

@@ -10,10 +10,9 @@ from app.tokens.board.region_link import RegionLink
 from app.tokens.board.view import BoardView
 from app.tokens.document.deal_document import DealDocument
 from app.tokens.document.game_night import GameNight
+from app.tokens.document.shown_deal import tokens_in
 from app.tokens.night.range_dialog import RangeDialog
 from app.widgets.controls import plain_caption
-from engine.text.phrases import listed
-from engine.tokens.deal import Deal
 
 # So that the button's release lands on no entry.
 _BESIDE_THE_POINTER = QPoint(10, 8)
@@ -45,7 +44,7 @@ class RegionMenu(QMenu):
         self.addAction(plain_caption(settings.board.by_code[code].name)).setEnabled(False)
         self.addSeparator()
         dealt = None if self._document.shows_odds else night.dealt
-        if holding := dealt and _holding(dealt, code):
+        if holding := dealt and tokens_in(dealt, code):
             self.addAction(plain_caption(f"Pin: keep {holding}"), partial(night.pin, code))
         is_empty = dealt and not holding
         self.addAction("Veto or pin: keep it empty" if is_empty else "Veto: no tokens here", partial(night.veto, code))
@@ -57,8 +56,3 @@ class RegionMenu(QMenu):
     def _clicked(self, code: str | None, adds: bool) -> None:
         if code and not adds:
             self.offer(code, QCursor.pos() + _BESIDE_THE_POINTER)
-
-
-def _holding(dealt: Deal, code: str) -> str:
-    pairs = zip(dealt.settings.types, dealt.tokens, strict=True)
-    return listed(token.noun.counted(counts[code]) for token, counts in pairs if code in counts)

@@ -12,7 +12,7 @@ from app.tokens.document.deal_document import DealDocument
 from app.tokens.pictures.colours import shade
 from app.tokens.pictures.layout import BoardLayout
 from app.tokens.pictures.painter import short_figure
-from app.widgets.controls import column, combo_box, label, panel, row
+from app.widgets.controls import STRETCH, column, combo_box, label, panel, row
 from app.widgets.fields import Banner
 from app.widgets.legend import Legend
 from engine.tokens.formats.comparison import OddsComparison
@@ -30,7 +30,7 @@ class RivalChoice(QWidget):
         self.box.setMinimumContentsLength(18)
         self.box.activated.connect(lambda: document.compare_with(self.box.currentData()))
         self.problem = Banner("warning")
-        self.setLayout(column(row(label("Compare with", buddy=self.box), self.box, None), self.problem))
+        self.setLayout(column(row(label("Compare with", buddy=self.box), self.box, STRETCH), self.problem))
         document.changed.connect(self._follow)
 
     def _follow(self) -> None:

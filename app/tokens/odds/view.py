@@ -23,11 +23,8 @@ class OddsView(QObject):
     ) -> None:
         super().__init__(parent)
         self._document = document
-        self.map, self.rival, self.compared_maps = (
-            OddsMap(document.odds, offer_fixes),
-            RivalChoice(document),
-            ComparisonMaps(),
-        )
+        self.map = OddsMap(document.odds, offer_fixes)
+        self.rival, self.compared_maps = RivalChoice(document), ComparisonMaps()
         self.map.view.setMinimumHeight(_LEAST_MAP_HEIGHT)
         self.tables, self.compared_tables = OddsTables(self.map), ComparisonTables(self.compared_maps)
         self._layout = column(self.map, self.compared_maps, self.rival, margin=(12, 0, 12, 10), grow=self.compared_maps)

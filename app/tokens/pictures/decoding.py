@@ -23,8 +23,11 @@ def decoded(picture: Picture) -> QImage | None:
         return None
     if (scale := sqrt(MOST_PIXELS / (size.width() * size.height()))) < 1:
         reader.setScaledSize(QSize(max(1, int(size.width() * scale)), max(1, int(size.height() * scale))))
-    if (image := reader.read()).isNull():
-        return None
+    image = reader.read()
+    return None if image.isNull() else on_white(image)
+
+
+def on_white(image: QImage) -> QImage:
     flat = QImage(image.size(), QImage.Format.Format_RGB32)
     flat.fill(Qt.GlobalColor.white)
     with QPainter(flat) as painter:

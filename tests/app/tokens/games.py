@@ -7,7 +7,11 @@ from math import ceil, sqrt
 from PySide6.QtCore import QBuffer, QIODevice, QRectF
 from PySide6.QtGui import QColor, QImage, QPainter
 
+from app.exporting import format_for
+from app.tokens.export.formats import DEAL_FORMATS
+from app.tokens.export.request import DealExport
 from engine import TokenSettings, load_profile
+from engine.progress import no_progress
 from engine.tokens.boards.board import Board, Region
 from engine.tokens.boards.board_csv import usa_board
 from engine.tokens.boards.look import CARDS, PICTURE, ZONE_MAP, Look, Picture
@@ -90,3 +94,8 @@ def scattered(board, each=None, **options):
             code = spaces.pop()
             counts[code] = counts.get(code, 0) + 1
     return Deal(settings, "scattered", tokens)
+
+
+def write(dealt, path):
+    format_for(path, DEAL_FORMATS).write(DealExport(dealt), path, no_progress)
+    return path

@@ -8,22 +8,19 @@ from pypdf import PdfReader
 from PySide6.QtCore import QLineF, QPointF
 from PySide6.QtGui import QColor
 
-from app.exporting import format_for
 from app.tokens.export.formats import DEAL_FORMATS
-from app.tokens.export.request import DealExport
 from app.tokens.pictures.colours import storm_colours
 from app.tokens.pictures.layout import board_layout
 from app.tokens.pictures.painter import BoardPainter
 from app.tokens.pictures.places import square
 from engine import GroundplanError, TokenSettings, deal_tokens, load_profile
-from engine.progress import no_progress
 from engine.tokens.boards.board import Board, Region
 from engine.tokens.boards.board_csv import usa_board
 from engine.tokens.boards.states import us_states
 from engine.tokens.boards.token_types import TOKEN_COLOURS
 from engine.tokens.formats.setup_code import setup_code
 from tests.app.pixels import pixels_of
-from tests.app.tokens.games import usa_51
+from tests.app.tokens.games import usa_51, write
 from tests.support import AWKWARD_NAMES
 
 pytestmark = pytest.mark.usefixtures("qapp")
@@ -40,11 +37,6 @@ BOARDS = {
     "tripled": Board((*(replace(region, spaces=3 * region.spaces) for region in USA.regions), *EXTRA)),
     "no outlines": Board(tuple(Region(f"R{n}", f"Region {n}", 1 + n % 3, (f"S{n % 20}",)) for n in range(200))),
 }
-
-
-def write(dealt, path):
-    format_for(path, DEAL_FORMATS).write(DealExport(dealt), path, no_progress)
-    return path
 
 
 @pytest.mark.parametrize("board", BOARDS.values(), ids=BOARDS)

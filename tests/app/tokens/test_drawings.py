@@ -11,23 +11,18 @@ from pypdf import PdfReader
 from PySide6.QtCore import QLineF, QPointF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter
 from PySide6.QtSvg import QSvgRenderer
-from PySide6.QtTest import QTest
 
-from app.exporting import format_for
 from app.tokens.board.view import BoardView
-from app.tokens.export.formats import DEAL_FORMATS
-from app.tokens.export.request import DealExport
 from app.tokens.pictures.colours import shade
 from app.tokens.pictures.decoding import MOST_PIXELS, decoded
 from app.tokens.pictures.layout import UNREADABLE_PICTURE, board_layout
 from app.tokens.pictures.painter import BoardPainter
 from app.tokens.pictures.places import square
 from app.tokens.pictures.thumbnail import board_thumbnail
-from engine.progress import no_progress
 from engine.tokens.boards.board_csv import usa_board
 from engine.tokens.boards.look import CARDS, PICTURE, ZONE_MAP, Look, Picture
 from tests.app.pixels import pixels_of, rgb
-from tests.app.tokens.games import SKY, TYPES, encoded, game, plain_picture, scattered
+from tests.app.tokens.games import SKY, TYPES, encoded, game, plain_picture, scattered, write
 
 pytestmark = pytest.mark.usefixtures("qapp")
 
@@ -116,12 +111,10 @@ def shown(qtbot, board, paint=lambda board, painter: board.paint_deal(painter, N
     return view
 
 
-def test_a_click_gives_a_spot_and_a_spot_gives_its_point(qtbot):
-    view, spots = shown(qtbot, game(PICTURE, spots={})), []
-    view.spot_clicked.connect(spots.append)
-    for point in (view.point_of((0.3, 0.8)), view.point_of((0.5, 1.1))):
-        QTest.mouseClick(view, Qt.MouseButton.LeftButton, pos=point.toPoint())
-    assert spots == [pytest.approx((0.3, 0.8), abs=0.005)]
+def test_a_point_gives_its_spot_and_a_spot_gives_its_point(qtbot):
+    view = shown(qtbot, game(PICTURE, spots={}))
+    assert view.spot_at(view.point_of((0.3, 0.8))) == pytest.approx((0.3, 0.8))
+    assert view.spot_at(view.point_of((0.5, 1.1))) is None
     assert view.grab().toImage().pixelColor(view.point_of((0.025, 0.025)).toPoint()).name() == "#000000"
     assert shown(qtbot, usa_board()).spot_at(QPointF(300, 300)) is None
 
@@ -137,11 +130,6 @@ def test_a_zones_border_gives_its_hits_its_highlight_and_its_odds(qtbot):
     assert none.lightness() > 230
     assert most.lightness() == pytest.approx(QColor(shade("#b3261e", 1)).lightness(), abs=25)
     assert border.name() == "#1769e0"
-
-
-def write(dealt, path):
-    format_for(path, DEAL_FORMATS).write(DealExport(dealt), path, no_progress)
-    return path
 
 
 @pytest.mark.parametrize("drawing", [CARDS, PICTURE, ZONE_MAP])

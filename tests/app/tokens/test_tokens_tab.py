@@ -59,7 +59,8 @@ def test_the_board_and_the_tables_are_linked_and_rows_tick_off(player):
     earlier = player.dealt
     player.generate("next")
     player.act("back")
-    assert player.dealt is earlier and table.rows.ticked == {second}
+    assert player.dealt is earlier
+    assert table.rows.ticked == {second}
     player.act("forward")
     assert player.dealt.seed == "next"
 
@@ -72,7 +73,8 @@ def test_each_offered_fix_gives_a_board(player, fix):
     player.type(form.counts["mansions"], 13, enter=True)
     assert "Earthquake exists only in California, which is limited to 1 mansion" in player.dialog_text()
     player.press(fix)
-    assert player.dealt.settings == player.tokens.document.settings and not player.dialogs()
+    assert player.dealt.settings == player.tokens.document.settings
+    assert not player.dialogs()
     player.drop(FIXTURES / "version-1" / "profiles" / "city.json")
     assert (player.tokens.document.settings.profile.name, player.tokens.document.settings.difference) == ("City", None)
 
@@ -86,7 +88,8 @@ def test_the_odds_follow_the_form_and_sort(player):
     assert cells(table)[0][0] == "California"
     player.type(player.tokens.form.counts["mansions"], 99)
     player.wait(lambda: "97 spaces" in player.tokens.odds.map.problem.message.text())
-    assert cells(table) == [] and not player.window.menu_actions["print"].isEnabled()
+    assert cells(table) == []
+    assert not player.window.menu_actions["print"].isEnabled()
 
 
 def test_text_and_code_go_to_the_clipboard_and_the_code_comes_back(launch):
@@ -100,7 +103,8 @@ def test_text_and_code_go_to_the_clipboard_and_the_code_comes_back(launch):
     second = launch()
     second.act("enter_code")
     second.answer(QApplication.clipboard().text())
-    assert second.dealt == first.dealt and second.tokens.form.limits["FL"].isChecked()
+    assert second.dealt == first.dealt
+    assert second.tokens.form.limits["FL"].isChecked()
 
 
 def test_files_on_disk_show_up_and_a_broken_one_is_named(player, folders):
@@ -137,7 +141,8 @@ def test_the_editor_saves_a_starter_as_a_copy_with_live_odds(player, folders, tm
     player.press("Save")
     mine = load_profile("My Fully Random")
     assert (mine.weights[0]["OR"], mine.weights[0]["TX"], mine.weights[1]["AL"]) == (2.5, 1, 0)
-    assert load_profile("Fully Random").weights[0]["OR"] == 1 and player.tokens.document.settings.profile == mine
+    assert load_profile("Fully Random").weights[0]["OR"] == 1
+    assert player.tokens.document.settings.profile == mine
 
     player.act("profiles")
     player.press("Export")
@@ -162,7 +167,8 @@ def test_the_editor_asks_before_it_replaces_a_file_that_changed(player, folders)
     player.wait(lambda: player.tokens.document.settings.profile.acceptable_storm_difference == 3)
     player.press("Save")
     player.press("Load the file")
-    assert fields.profile() == load_profile(path) and fields.difference.whole() == 3
+    assert fields.profile() == load_profile(path)
+    assert fields.difference.whole() == 3
 
 
 def test_back_returns_to_the_board_that_was_dealt_on(player):
@@ -172,13 +178,15 @@ def test_back_returns_to_the_board_that_was_dealt_on(player):
     assert player.dealt.settings.board.name == "board.csv"
     player.act("back")
     player.act("back")
-    assert player.dealt is first and player.tokens.document.settings == first.settings
+    assert player.dealt is first
+    assert player.tokens.document.settings == first.settings
 
 
 def test_print_previews_one_page_and_full_screen_shows_the_board(player):
     player.generate()
     player.act("print")
-    assert player.dialog.count.text() == "1 page" and not player.dialog.preview.image.isNull()
+    assert player.dialog.count.text() == "1 page"
+    assert not player.dialog.preview.image.isNull()
     player.press("Cancel")
     player.act("present")
     assert player.dialog.isFullScreen()
