@@ -148,11 +148,11 @@ class TokenForm(QFrame):
         self._document.edit_form(replace(request, limits=request.limits ^ {code}))
 
     def _follow(self) -> None:
-        if not (loaded := self._document.sources.current):
+        loaded, settings = self._document.sources.current, self._document.settings
+        if not loaded or not settings:
             return
         if loaded is not self._loaded:
             self._show_sources(loaded)
-        settings = self._document.form.settings(loaded)
         self._show_counts(settings)
         self._show_limits(settings)
         self._show_settings(settings)

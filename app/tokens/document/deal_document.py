@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from PySide6.QtCore import Signal
 
@@ -13,7 +14,7 @@ from app.services.services import KEEPING, Services
 from app.tokens.document.odds_counter import OddsCounter
 from app.tokens.document.request import Request
 from app.tokens.document.shown_deal import Filing, ShownDeal
-from app.tokens.document.sources import Sources
+from app.tokens.document.sources import Loaded, Sources
 from app.tokens.pictures.layout import board_layout
 from engine.errors import GroundplanError, SettingsError
 from engine.files.writing import delete_file
@@ -34,6 +35,12 @@ from engine.tokens.profiles.profile import Profile
 from engine.tokens.settings import TokenSettings
 
 
+class _Built(NamedTuple):
+    form: Request
+    loaded: Loaded
+    settings: TokenSettings
+
+
 class DealDocument(Document[Request, ShownDeal]):
     # A spreadsheet, and what to call with the columns that hold its weights.
     columns_asked = Signal(object, object)
@@ -49,6 +56,7 @@ class DealDocument(Document[Request, ShownDeal]):
         self.rival_odds = OddsCounter(services.jobs, "rival odds", self)
         self._file = services.desk.folder / "tokens.deal"
         self._on_desk: tuple[ShownDeal, Filing] | None = None
+        self._built: _Built | None = None
         self.sources.changed.connect(self._announce)
         self.sources.board_edited.connect(self.deal_on_new_board)
         for part in (self.odds, self.rival_odds, self.library):
@@ -58,7 +66,13 @@ class DealDocument(Document[Request, ShownDeal]):
     @property
     def settings(self) -> TokenSettings | None:
         """None until the board and the profiles have loaded."""
-        return self.form.settings(loaded) if (loaded := self.sources.current) else None
+        form, loaded, built = self.form, self.sources.current, self._built
+        if not loaded:
+            return None
+        # Every watcher asks at every change. Equal is not enough: two boards of different names can be equal.
+        if not (built and built.form is form and built.loaded is loaded):
+            built = self._built = _Built(form, loaded, form.settings(loaded))
+        return built.settings
 
     @property
     def out_of_date(self) -> str:

@@ -107,3 +107,10 @@ def test_an_exported_deal_opens_again_in_a_new_window(player, launch, tmp_path, 
     other = launch()
     other.drop(tmp_path / name)
     assert (other.window.tab, other.dealt) == (other.tokens, player.dealt)
+
+
+def test_the_settings_are_built_once_for_each_change(player):
+    document = player.tokens.document
+    assert document.settings is document.settings
+    player.type(player.tokens.form.counts["mansions"], 7)
+    assert document.settings.mansions == 7
