@@ -1,5 +1,6 @@
 """The menu of the Game button: which game to play, and making, sharing and deleting one's own."""
 
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
@@ -8,6 +9,7 @@ from PySide6.QtWidgets import QMenu
 from app.exporting import ExportFormat
 from app.tokens.document.deal_document import DealDocument
 from app.tokens.document.game_choice import GameChoice
+from app.tokens.games.saving import listed_codes
 from app.widgets.controls import plain_caption
 from app.widgets.dialogs import tell
 from app.widgets.tab import DocumentTab
@@ -46,14 +48,20 @@ class GameMenu(QMenu):
         self._edit(None, None, picture)
 
     def edit_game(self) -> None:
-        if loaded := self._document.sources.current:
-            game = loaded.game
-            self._edit(loaded.board, game if isinstance(game, Path) and game.suffix.lower() == GAME_SUFFIX else None)
+        if not (loaded := self._document.sources.current):
+            return
+        if isinstance(path := loaded.game, Path) and path.suffix.lower() == GAME_SUFFIX:
+            edit = partial(self._edit, loaded.board, path, None)
+            self._document.services.jobs.start("", lambda _: listed_codes(path), edit, lane="opening the editor")
+        else:
+            self._edit(loaded.board, None)
 
-    def _edit(self, game: Board | None, path: Path | None, picture: Path | None = None) -> None:
+    def _edit(
+        self, game: Board | None, path: Path | None, picture: Path | None = None, order: Sequence[str] = ()
+    ) -> None:
         from app.tokens.games.editor import GameEditor
 
-        GameEditor(self._tab, self._tab.context, game, path, picture).saved.connect(self._choice.play)
+        GameEditor(self._tab, self._tab.context, game, path, picture, order).saved.connect(self._choice.play)
 
     def _fill(self) -> None:
         self.clear()

@@ -1,7 +1,7 @@
 """A game as it is being typed. It may hold any mistake, and each edit gives a new draft."""
 
 import re
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from engine.errors import GroundplanError
 from engine.text.names import squash, tidy
 from engine.text.phrases import quoted
-from engine.tokens.boards.board import Board
+from engine.tokens.boards.board import Board, Region
 from engine.tokens.boards.columns import COLUMNS
 from engine.tokens.boards.look import OUTLINES, PICTURE, ZONE_MAP, Picture, Ring, Spot
 from engine.tokens.boards.naming import GroupNames, lookup_key, name_fault, split_groups
@@ -97,7 +97,8 @@ class Draft:
     limit_codes: tuple[str, ...] | None = ()
 
     @classmethod
-    def of(cls, game: Board) -> "Draft":
+    def of(cls, game: Board, order: Sequence[str] = ()) -> "Draft":
+        """`order` has the codes as the game's file lists them."""
         look, limits = game.look, default_limits(game) if game.limit_codes is None else game.limit_codes
         colours, spots, borders = dict(look.region_colours), dict(look.spots), dict(look.borders)
         rows = (
@@ -108,7 +109,7 @@ class Draft:
                 spot=spots.get(region.code),
                 border=borders.get(region.code, ()),
             )
-            for region in sorted(game.regions, key=lambda region: _in_natural_order(region.code))
+            for region in _in_rows(game, order)
         )
         return cls(
             game.name,
@@ -228,6 +229,13 @@ class Draft:
 def default_limits(game: Board) -> tuple[str, ...]:
     """The checkboxes of a game that names none."""
     return tuple(code for code in USUAL_LIMITS if code in game.by_code) if is_usa(game.regions) else ()
+
+
+def _in_rows(game: Board, order: Sequence[str]) -> list[Region]:
+    """A file that is merely sorted by code holds nobody's order."""
+    codes = sorted(game.by_code)
+    is_chosen = sorted(order) == codes and list(order) != codes
+    return [game.by_code[code] for code in (order if is_chosen else sorted(codes, key=_in_natural_order))]
 
 
 def _in_natural_order(code: str) -> str:

@@ -1,6 +1,6 @@
 """The game editor: the game's parts on the left, its board on the right, and its way in and out of files."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -44,14 +44,20 @@ class GameEditor(Dialog):
     saved = Signal(object)  # the file's Path
 
     def __init__(
-        self, parent: QWidget, context: Context, game: Board | None, path: Path | None, picture: Path | None = None
+        self,
+        parent: QWidget,
+        context: Context,
+        game: Board | None,
+        path: Path | None,
+        picture: Path | None = None,
+        order: Sequence[str] = (),
     ) -> None:
         """`path` is the user's own game file, to write over. Without one, saving adds a game to their folder."""
         super().__init__(parent, "Edit the game" if game else "New game")
         self._context, self._jobs = context, context.services.jobs
         self._own = OwnFile.as_it_is(path) if path else None
         self._picture_lane, self._paste_lane = f"game picture {id(self)}", f"game paste {id(self)}"
-        draft = Draft.of(game if path else replace(game, name=name_of_copy(game.name))) if game else Draft()
+        draft = Draft.of(game if path else replace(game, name=name_of_copy(game.name)), order) if game else Draft()
         self.session, self._keeper = Session(self._jobs, draft, self), Keeper(context.services)
         self.form, self.board = FormSide(self.session), BoardSide(self.session)
         self.loading = Banner("warning")
@@ -208,7 +214,7 @@ class GameEditor(Dialog):
 
         def judge(reading: Reading) -> None:
             if not (mistakes := distinct(list(reading.mistakes))):
-                then(reading.game)
+                then(reading.game_in_row_order)
                 return
             lines = [located(mistake) for mistake in mistakes[:_MOST_MISTAKES_TOLD]]
             lines += [f"There are {counted(len(mistakes), 'mistake')} in all."] if mistakes[len(lines) :] else []

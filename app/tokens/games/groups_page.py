@@ -80,9 +80,8 @@ class GroupsPage(QWidget):
     def _follow(self) -> None:
         assert self._session.shown
         game, words = self._session.shown.reading.game, self._session.draft.words
-        rows = self._session.shown.reading.rows
         # In the table's order, so that a line stays where it is when it is renamed.
-        regions = sorted(game.regions, key=lambda region: rows[region.code])
+        regions = self._session.shown.reading.game_in_row_order.regions
         groups = list(dict.fromkeys(group for region in regions for group in region.storms))[:_MOST_LINES]
         colours = storm_colours(game)
         while len(self.lines) < len(groups):

@@ -30,6 +30,11 @@ class Reading:
     # What is allowed, but may not be meant.
     notes: tuple[str, ...]
 
+    @property
+    def game_in_row_order(self) -> Board:
+        """To list or to write, and never to deal: deals and codes need the regions sorted, as reading a file does."""
+        return replace(self.game, regions=tuple(sorted(self.game.regions, key=lambda region: self.rows[region.code])))
+
 
 def read_draft(draft: Draft) -> Reading:
     typed = read_regions([row.cells for row in draft.rows], draft.words, draft.known_groups)

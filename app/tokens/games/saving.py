@@ -1,10 +1,15 @@
-"""Writes a draft into the user's games."""
+"""The file of the game that is being edited."""
 
+import json
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from engine.errors import GroundplanError
+from engine.files.reading import read_text
+from engine.text.names import squash, tidy
 from engine.tokens.boards.board import Board
+from engine.tokens.boards.game_file import MAX_FILE_BYTES
 from engine.tokens.boards.games import EXAMPLE, USA, USA_51
 from engine.tokens.boards.shelf import store_game
 
@@ -42,3 +47,16 @@ def save_game(game: Board, folder: Path, own: OwnFile | None) -> Path:
     if own and OwnFile.as_it_is(own.path).written not in (own.written, 0):
         raise FileChangedError("Something else changed this game’s file while you were editing it.")
     return store_game(game, folder, own.path if own else None)
+
+
+def listed_codes(path: Path) -> list[str]:
+    """In the file's order, which a loaded game has lost. None of them if the file cannot be read just now."""
+
+    def with_plain_keys(entries: dict[str, Any]) -> dict[str, Any]:
+        return {squash(key): value for key, value in entries.items()}
+
+    try:
+        document = json.loads(read_text(path, MAX_FILE_BYTES), object_hook=with_plain_keys)
+        return [tidy(str(region["code"])).upper() for region in document["regions"]]
+    except (GroundplanError, ValueError, TypeError, KeyError, RecursionError):
+        return []

@@ -5,7 +5,7 @@ import pytest
 from app.tokens.games.draft import Draft, DraftRow, TypedNoun
 from app.tokens.games.pasting import with_paste
 from app.tokens.games.reading import read_draft
-from app.tokens.games.saving import name_of_copy, save_game
+from app.tokens.games.saving import listed_codes, name_of_copy, save_game
 from engine.errors import GroundplanError
 from engine.tokens.boards.board import Region
 from engine.tokens.boards.board_csv import usa_board, usa_board_text
@@ -36,7 +36,18 @@ def test_a_game_that_is_not_edited_stays_as_it_is(original):
 
 
 def test_rows_are_listed_as_people_count():
-    assert [row.code for row in Draft.of(game(count=12)).rows][8:] == ["R8", "R9", "R10", "R11"]
+    isles = game(count=12)
+    for order in ((), sorted(isles.by_code)):
+        assert [row.code for row in Draft.of(isles, order).rows][8:] == ["R8", "R9", "R10", "R11"]
+
+
+@pytest.mark.parametrize(
+    ("text", "codes"),
+    [('{"Regions": [{"Code": " b"}, {"code": 7}]}', ["B", "7"]), ('{"regions": [3]}', []), ("[]", []), ("{", [])],
+)
+def test_the_order_of_a_file_that_was_written_by_hand(tmp_path, text, codes):
+    (path := tmp_path / "a.groundplan-game").write_text(text)
+    assert listed_codes(path) == codes
 
 
 def test_a_name_alone_makes_a_game_and_keeps_its_spelling():

@@ -89,3 +89,13 @@ def test_a_town_becomes_a_board_in_one_click(user):
     assert {region.name for region in board.regions} == set(user.map.names.values())
     assert user.tokens.deal_pane.view.board.layout.image is not None
     assert not user.window.menu_actions["as_board"].isVisible()
+
+
+def test_the_editor_opens_a_game_in_the_order_in_which_it_was_typed(player):
+    player.act("new_game")
+    QApplication.clipboard().setText("Name\tSpaces\nWood\t3\nBay\t2\nTor\t4")
+    player.press("Paste")
+    player.press("Save and play")
+    assert [region.name for region in player.dealt.settings.board.regions] == ["Bay", "Tor", "Wood"]
+    player.act("edit_game")
+    assert [row.name for row in player.dialog.session.draft.rows] == ["Wood", "Bay", "Tor"]
