@@ -161,11 +161,12 @@ class TokensTab(DocumentTab[DealDocument]):
 
     def _make_region_menu(self) -> RegionMenu:
         menu, pane = RegionMenu(self, self.document, self.night), self.deal_pane
-        for view in (pane.view, self.odds.map.view):
+        for view in (pane.view, self.odds.map.view, self.odds.compared_maps.difference):
             menu.serve_board(view)
         for table in (*pane.lists.all_tables(), pane.empty):
             menu.serve_table(table, pane.link)
         menu.serve_table(self.odds.tables.states, self.odds.tables.link)
+        menu.serve_table(self.odds.compared_tables.regions, self.odds.compared_tables.link)
         return menu
 
     def _offer_region(self) -> None:

@@ -1,4 +1,4 @@
-"""Two profiles' odds side by side, with their difference."""
+"""Two profiles' odds side by side as maps, with their difference."""
 
 from collections.abc import Mapping
 
@@ -11,6 +11,7 @@ from app.tokens.board.view import BoardView
 from app.tokens.document.deal_document import DealDocument
 from app.tokens.pictures.colours import shade
 from app.tokens.pictures.layout import BoardLayout
+from app.tokens.pictures.marks import range_marks
 from app.tokens.pictures.painter import short_figure
 from app.widgets.controls import STRETCH, column, combo_box, label, panel, row
 from app.widgets.fields import Banner
@@ -19,7 +20,12 @@ from engine.tokens.formats.comparison import OddsComparison
 
 # Told apart with any colour blindness.
 _MORE, _FEWER = "#1769e0", "#c25a00"
-_mean, _change = "{:.3f}".format, "{:+z.3f}".format
+
+
+def signed(change: float, places: int = 3) -> str:
+    """With a true minus, which is as wide as a plus, and with no sign on a zero."""
+    digits = f"{abs(change):.{places}f}"
+    return ("+" if change > 0 else "−") + digits if float(digits) else digits
 
 
 class RivalChoice(QWidget):
@@ -71,13 +77,13 @@ class ComparisonMaps(QFrame):
         token = compared.first.settings.types[kind]
         first, second, changes = compared.first.means[kind], compared.second.means[kind], compared.differences[kind]
         names = [odds.settings.profile.name for odds in (compared.first, compared.second)]
-        titles = (f"A: {names[0]}", f"B: {names[1]}", f"B less A: the mean number of {token.noun.many}")
+        titles = (f"A: {names[0]}", f"B: {names[1]}", f"B − A: the mean number of {token.noun.many}")
         for title, text in zip(self._titles, titles, strict=True):
             title.setText(text)
 
         def describe(code: str) -> str:
-            figures = f"{names[0]}: {_mean(first[code])}\n{names[1]}: {_mean(second[code])}"
-            return f"{layout.board.by_code[code].name}\n{figures}\nDifference: {_change(changes[code])}"
+            figures = f"{names[0]}: {first[code]:.3f}\n{names[1]}: {second[code]:.3f}"
+            return f"{layout.board.by_code[code].name}\n{figures}\nDifference: {signed(changes[code])}"
 
         def fill(view: BoardView, colours: Mapping[str, str], figures: Mapping[str, str]) -> None:
             view.show_board(layout, lambda board, painter: board.paint_figures(painter, colours, figures), describe)
@@ -92,9 +98,10 @@ class ComparisonMaps(QFrame):
             {code: _shade_of_change(change / (widest or 1)) for code, change in changes.items()},
             {code: _short_change(change) for code, change in changes.items()},
         )
+        self.difference.show_marks(range_marks(compared.first.settings))
         shares = (-1, -0.3, 0, 0.3, 1) if widest else (0,)
         self.legend.show_entries(
-            [LegendEntry(f"{share * widest:+z.2f}", swatch(QColor(_shade_of_change(share)))) for share in shares]
+            [LegendEntry(signed(share * widest, 2), swatch(QColor(_shade_of_change(share)))) for share in shares]
         )
 
 

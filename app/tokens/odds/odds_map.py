@@ -19,7 +19,7 @@ from app.widgets.legend import Legend
 from engine.text.phrases import cut_short
 from engine.tokens.advice import ImpossibleRequestError
 from engine.tokens.boards.token_types import USA_TYPES, TokenType, Words, capitalised
-from engine.tokens.formats.reports import describe_settings
+from engine.tokens.formats.reports import describe_request, describe_settings
 from engine.tokens.odds import TokenOdds
 
 _FADED = 0.45
@@ -51,6 +51,20 @@ class OddsMap(QFrame):
         self.setLayout(column(title, self.caption, self.problem, self.view, self.legend, spacing=4, grow=self.view))
         self._use_game(USA_TYPES, Words())
 
+    def give_way(self, to_comparison: bool) -> None:
+        """The heading stays above the compared maps, which name their profiles themselves."""
+        self.view.setHidden(to_comparison)
+        self.legend.setHidden(to_comparison)
+        self._show_caption()
+
+    def _show_caption(self) -> None:
+        describe = describe_request if self.view.isHidden() else describe_settings
+        words = describe(self.counter.settings) if self.counter.settings else ""
+        if self.counter.is_counting:
+            self.caption.setText("Counting…")
+        else:
+            self.caption.setText(f"{words}. Counted exactly, not simulated." if self.odds else words)
+
     def _use_game(self, types: tuple[TokenType, ...], words: Words) -> None:
         self.words = words
         self._heading.setText(f"Mean number in each {words.region.one}")
@@ -76,10 +90,7 @@ class OddsMap(QFrame):
         if settings := (self.odds.settings if self.odds else counter.settings):
             self._use_game(settings.types, settings.board.words)
             self.view.show_marks(range_marks(settings))
-        words = describe_settings(counter.settings) if counter.settings else ""
-        self.caption.setText(
-            "Counting…" if counter.is_counting else f"{words}. Counted exactly, not simulated." if self.odds else words
-        )
+        self._show_caption()
         if counter.was_cancelled:
             self.problem.say("The count was cancelled.", "Count again", counter.count_again)
         elif not isinstance(refusal, ImpossibleRequestError):

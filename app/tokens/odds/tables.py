@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QFrame
 
 from app.tokens.board.columns import retitle
 from app.tokens.board.region_link import RegionLink
-from app.tokens.odds.comparison import ComparisonMaps
+from app.tokens.odds.comparison import ComparisonMaps, signed
 from app.tokens.odds.odds_map import OddsMap
 from app.widgets.controls import column, label, rule
 from app.widgets.tables import Column, Table
@@ -12,7 +12,7 @@ from engine.text.phrases import cut_short
 from engine.tokens.boards.token_types import MOBILE_HOMES, TokenType, Words, capitalised
 from engine.tokens.formats.comparison import OddsComparison
 
-_mean, _chance, _change = "{:.3f}".format, "{:.1%}".format, "{:+z.3f}".format
+_mean, _chance = "{:.3f}".format, "{:.1%}".format
 _LONGEST_COLUMN = 10
 # The table of storms has room for this many types. With more, it follows the map's.
 _MOST_STORM_COLUMNS = 2
@@ -88,7 +88,7 @@ class ComparisonTables(QFrame):
         figures = (
             Column("A", _mean, is_number=True, sample="0.000"),
             Column("B", _mean, is_number=True, sample="0.000"),
-            Column("B − A", _change, is_number=True, sample="+0.000"),
+            Column("B − A", signed, is_number=True, sample="+0.000"),
         )
         for table, title, noun in zip(
             (self.regions, self.storms), self._titles, (words.region, words.group), strict=True

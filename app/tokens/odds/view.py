@@ -44,8 +44,7 @@ class OddsView(QObject):
             self.compared_tables.show_odds(compared, kind)
         # While either counts anew, the last comparison stays in sight, so that nothing flickers.
         shows_two = bool(compared or (is_counting and document.rival and not self.compared_maps.isHidden()))
-        for single in (self.map.view, self.map.legend):
-            single.setHidden(shows_two)
+        self.map.give_way(shows_two)
         self._layout.setStretchFactor(self.map, int(not shows_two))
         self.compared_maps.setVisible(shows_two)
         self.compared_tables.setEnabled(not is_counting)

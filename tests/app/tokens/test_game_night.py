@@ -120,6 +120,13 @@ def test_two_profiles_odds_stand_side_by_side_and_export_so(player, tmp_path):
     player.choose(tab.odds.rival.box, "Coastal Elites")
     player.wait(lambda: ["California", "1.284", "2.179", "+0.894"] in cells(tab.odds.compared_tables.regions))
     assert (tab.odds.compared_maps.isVisible(), tab.odds.map.view.isVisible()) == (True, False)
+    assert cells(tab.odds.compared_tables.regions)[0][-1].startswith("−0.")
+    assert tab.odds.map.caption.text().startswith("10 mansions")
+    difference = tab.odds.compared_maps.difference
+    QTest.mouseClick(difference, LEFT, pos=point_on(difference, "TX"))
+    assert tab.region_menu.isVisible()
+    tab.region_menu.hide()
+    player.export("CSV")
     player.export("CSV")
     player.give_file(tmp_path / "both.csv")
     assert "mansions_difference" in (tmp_path / "both.csv").read_text(encoding="utf-8")
