@@ -7,6 +7,7 @@ from PySide6.QtCore import QEvent, QSignalBlocker, QSize, Qt, Signal
 from PySide6.QtGui import QBrush, QResizeEvent
 from PySide6.QtWidgets import QListWidget, QListWidgetItem
 
+from app.tokens.deal.narrowing import narrowed
 from app.widgets.controls import described, plain_tip
 from app.widgets.theme import theme_colour
 from engine.tokens.boards.board import Region
@@ -48,9 +49,10 @@ class EmptyStates(QListWidget):
             self._items, self._names = {}, {}
             self._cell, self._may_use_codes = self._cell_for(regions), may_use_codes
             for region in sorted(regions, key=lambda region: region.name):
-                fits = self.fontMetrics().horizontalAdvance(region.name) < self._cell.width() - 8
-                self._names[region.code] = region.name if fits or not may_use_codes else region.code
+                font = narrowed(self.font(), region.name, self._cell.width() - 8)
+                self._names[region.code] = region.name if font or not may_use_codes else region.code
                 item = self._items[region.code] = QListWidgetItem(self)
+                item.setFont(font or self.font())
                 item.setData(_CODE, region.code)
                 item.setToolTip(plain_tip(region.name))
         widest = max(map(self.fontMetrics().horizontalAdvance, self._items), default=0)
@@ -58,7 +60,7 @@ class EmptyStates(QListWidget):
         self._fit_rows()
 
     def _cell_for(self, regions: Sequence[Region]) -> QSize:
-        """Wide enough for nearly all names. In a long list, the few that are longer are shortened."""
+        """Wide enough for nearly all names. In a long list, the few that are longer are narrowed or shortened."""
         metrics = self.fontMetrics()
         widths = sorted(metrics.horizontalAdvance(region.name) for region in regions) or [0]
         usual = metrics.horizontalAdvance("New Hampshire")

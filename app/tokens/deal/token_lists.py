@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QPixmap, QResizeEvent
+from PySide6.QtGui import QFontMetrics, QPixmap, QResizeEvent
 from PySide6.QtWidgets import (
     QGridLayout,
     QLabel,
@@ -15,6 +15,7 @@ from PySide6.QtWidgets import (
 )
 
 from app.tokens.board.columns import retitle
+from app.tokens.deal.narrowing import narrowed
 from app.tokens.document.shown_deal import ShownDeal
 from app.tokens.pictures.pieces import token_image
 from app.widgets.controls import column, label, plain_tip, row
@@ -22,7 +23,7 @@ from app.widgets.models import Index
 from app.widgets.tables import Column, Table
 from engine.text.phrases import counted
 from engine.tokens.boards.board import Board
-from engine.tokens.boards.token_types import MAX_TYPES, USA_TYPES, TokenType, Words, capitalised
+from engine.tokens.boards.token_types import MAX_TYPES, MOBILE_HOMES, USA_TYPES, TokenType, Words, capitalised
 from engine.tokens.formats.reports import named_counts, table_titles
 
 _COUNT = Column("Count", is_number=True, sample="Count")
@@ -33,7 +34,7 @@ _ROOMY, _SNUG, _TIGHT = 7, 5, 2
 
 
 class _NameOrCode(QStyledItemDelegate):
-    """Shows a region's code where its name would be cut."""
+    """Narrows a name that would be cut, and shows the region's code if that is not enough."""
 
     def __init__(self, table: Table) -> None:
         super().__init__(table)
@@ -45,7 +46,9 @@ class _NameOrCode(QStyledItemDelegate):
         style = self._table.style()
         room = style.subElementRect(QStyle.SubElement.SE_ItemViewItemText, option, self._table).width()
         margin = style.pixelMetric(QStyle.PixelMetric.PM_FocusFrameHMargin) + 1
-        if self.may_use_codes and option.fontMetrics.horizontalAdvance(option.text) >= room - 2 * margin:
+        if font := narrowed(option.font, option.text, room - 2 * margin):
+            option.font, option.fontMetrics = font, QFontMetrics(font)
+        elif self.may_use_codes:
             option.text = self._table.rows.rows[index.row()][0]
 
 
@@ -176,7 +179,9 @@ class TokenLists(QWidget):
         titles = table_titles(types)
         self.lists, self._rows = dict(zip(titles, self._all, strict=False)), dict.fromkeys(titles, 0)
         for kind, each in self.lists.items():
-            each.use_type(types[kind], kind, titles[kind], words)
+            # The exports write "Mobile Home", but the window is in sentence case.
+            title = titles[kind].capitalize() if types[kind].noun == MOBILE_HOMES.noun else titles[kind]
+            each.use_type(types[kind], kind, title, words)
         for place, each in enumerate(self._all):
             each.setVisible(place < len(types))
             if place >= len(types):

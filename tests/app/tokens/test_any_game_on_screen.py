@@ -11,6 +11,7 @@ from app.tokens.document.shown_deal import ShownDeal
 from app.tokens.pictures.layout import UNREADABLE_PICTURE, board_layout
 from app.tokens.pictures.marks import VETO, Mark
 from app.widgets.tables import Table
+from engine.tokens.boards.board_csv import usa_board
 from engine.tokens.boards.look import PICTURE, Picture
 from engine.tokens.ranges import TokenRange
 from tests.app.tokens.games import game, scattered
@@ -50,7 +51,7 @@ def test_the_fourth_list_ticks_its_own_type_and_the_usa_comes_back_in_its_order(
     assert pane.view.selected == {code}
     player.generate()
     visible = [table.accessibleName() for table in pane.lists.all_tables() if table.isVisible()]
-    assert visible == ["Mobile Home tokens", "Mansion tokens"]
+    assert visible == ["Mobile home tokens", "Mansion tokens"]
     assert (pane.storms_button.text(), titles(pane.tables[0])) == ("Storm totals", ["State", "Count"])
 
 
@@ -73,6 +74,24 @@ def test_lists_keep_to_names_where_the_board_shows_no_codes(player):
     table, option = pane.tables[0], QStyleOptionViewItem()
     table.itemDelegateForColumn(0).initStyleOption(option, table.model().index(0, 0))
     assert option.text.startswith("The very")
+
+
+def test_the_longest_state_has_its_name_in_every_list_on_a_laptop(launch):
+    player = launch(size=(1366, 740))
+    player.act("tokens_tab")
+    dealt = scattered(usa_board(), 15)
+    pane = show(player, replace(dealt, tokens=({"DC": 1}, {})))
+    assert pane.lists.wanted_columns == 2
+    table, option = pane.tables[0], QStyleOptionViewItem()
+    option.initFrom(table)
+    option.rect = table.visualRect(index := table.model().index(0, 0))
+    table.itemDelegateForColumn(0).initStyleOption(option, index)
+    assert option.text == "District of Columbia"
+    option.rect = option.rect.adjusted(0, 0, -50, 0)
+    table.itemDelegateForColumn(0).initStyleOption(option, index)
+    assert option.text == "DC"
+    pane = show(player, replace(dealt, tokens=(dict.fromkeys(list(usa_board().by_code)[20:], 1), {})))
+    assert "District of Columbia" in [pane.empty.item(row).text() for row in range(pane.empty.count())]
 
 
 def test_the_pane_says_why_a_picture_is_missing(player):
