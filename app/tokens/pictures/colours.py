@@ -14,6 +14,7 @@ T = TypeVar("T")
 WHITE = "#ffffff"
 _DARK_INK = "#141a23"
 NO_STORM = "#e9ebee"
+_LABEL_CONTRAST = 5.5
 
 # The hues that the storm game prints.
 _USUAL_COLOURS = {
@@ -79,6 +80,17 @@ def contrast(first: str, second: str) -> float:
 
 def clearest_ink(ground: str) -> str:
     return max((WHITE, _DARK_INK), key=lambda ink: contrast(ink, ground))
+
+
+@lru_cache(1024)
+def label_plate(ground: str) -> str:
+    """What to put behind small letters: their ground, or a deeper tone of it where neither ink would stand out."""
+    if contrast(_DARK_INK, ground) >= _LABEL_CONTRAST:
+        return ground
+    plate = QColor(ground)
+    while contrast(WHITE, plate.name()) < _LABEL_CONTRAST:
+        plate = plate.darker(103)
+    return plate.name()
 
 
 def shade(token_colour: str, share: float) -> str:

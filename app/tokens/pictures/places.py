@@ -36,6 +36,11 @@ class Place:
     def box(self) -> QRectF:
         return self.card or self.label
 
+    @property
+    def face(self) -> QRectF:
+        """The part of its card that is painted."""
+        return self.box
+
 
 @dataclass
 class BoardLayout:

@@ -1,7 +1,9 @@
 import pytest
 
 from app.tokens.board.view import BoardView
+from app.tokens.pictures.labels import lettered_part, odds_boxes
 from app.tokens.pictures.layout import board_layout
+from app.tokens.pictures.mark_places import mark_boxes
 from app.tokens.pictures.marks import PIN, RANGE, VETO, Mark, Tag, range_marks
 from engine import TokenSettings, load_profile
 from engine.tokens.boards.board_csv import usa_board
@@ -62,3 +64,14 @@ def test_marks_are_unlike_each_other_stay_by_their_region_and_come_off(qtbot, ma
     assert len(pictures) == 4
     view.show_marks({})
     assert view.grab().toImage() == before
+
+
+@pytest.mark.parametrize("is_on_odds", [False, True])
+def test_no_states_tag_touches_a_label(qapp, is_on_odds):
+    layout = board_layout(usa_board())
+    places = layout.places.values()
+    boxes = [box for each in places for box in (odds_boxes(each) if is_on_odds and not each.card else [each.label])]
+    letters = [lettered_part(box, layout.slot) for box in boxes]
+    for code in layout.places:
+        tag = mark_boxes(layout, {code: Mark(RANGE, (Tag("0–2"),))}, 1.2, is_on_odds=is_on_odds)[code]
+        assert not any(map(tag.intersects, letters)), code

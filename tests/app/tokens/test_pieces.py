@@ -3,8 +3,9 @@ from itertools import combinations, product
 
 import pytest
 
-from app.tokens.pictures.colours import clearest_ink, contrast, shade
+from app.tokens.pictures.colours import clearest_ink, contrast, label_plate, shade
 from app.tokens.pictures.pieces import token_image
+from engine.tokens.boards.naming import FLORIDA_COLOUR
 from engine.tokens.boards.token_types import ICONS, MANSIONS, MAX_TYPES
 from tests.app.pixels import channels_of, pixels_of, rgb, share_unlike
 
@@ -27,6 +28,11 @@ def test_each_kind_has_a_plate_of_its_own_shape_at_16_pixels():
 def test_the_ink_and_the_odds_show_on_any_colour():
     assert min(contrast(clearest_ink(colour), colour) for colour in COLOURS) > 4
     assert min(contrast(shade(colour, 0), shade(colour, 1)) for colour in COLOURS) > 4
+
+
+def test_a_label_stands_out_on_any_colour_and_floridas_is_white():
+    assert min(contrast(clearest_ink(plate), plate) for plate in map(label_plate, COLOURS)) >= 5.5
+    assert clearest_ink(label_plate(FLORIDA_COLOUR)) == "#ffffff"
 
 
 @pytest.mark.parametrize(("colour", "ink"), [("#ffffff", "#141a23"), ("#f2c230", "#141a23"), ("#000000", "#ffffff")])

@@ -1,0 +1,64 @@
+"""The names, codes and figures on a board. Each stands on a plate, which keeps patterns off and gives contrast."""
+
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QColor, QFont, QPainter
+
+from app.painting.text import CENTRE, draw_text, fitting_font, pixel_font, text_width
+from app.tokens.pictures.cards import NAME_LINE, name_font
+from app.tokens.pictures.colours import clearest_ink, label_plate
+from app.tokens.pictures.places import LARGEST_SLOT, Place, square
+from app.tokens.pictures.shapes import rounded
+
+# From a state's heart to its code, and the other way to its mean.
+_ODDS_STEP = QPointF(0, LARGEST_SLOT * 0.3)
+_PLATE_HEIGHT = 0.6  # of a slot
+
+
+def odds_boxes(place: Place) -> tuple[QRectF, QRectF]:
+    """Of a state's code and of its figure, inside its outline."""
+    return square(place.heart - _ODDS_STEP, LARGEST_SLOT), square(place.heart + _ODDS_STEP, LARGEST_SLOT)
+
+
+def lettered_part(box: QRectF, slot: float) -> QRectF:
+    spare = (box.height() - slot * _PLATE_HEIGHT) / 2
+    return box.adjusted(0, spare, 0, -spare)
+
+
+def write_short(painter: QPainter, box: QRectF, text: str, slot: float, ground: str, *, bold: bool = True) -> None:
+    """A few letters, which may overhang the coast."""
+    font = fitting_font(text, slot * 0.54, box.width() + 6, bold=bold)
+    _write(painter, box.center(), slot * _PLATE_HEIGHT, text, font, ground)
+
+
+def write_caption(painter: QPainter, place: Place, slot: float, ground: str, *, is_centred: bool = False) -> None:
+    if not place.band:
+        write_short(painter, place.label, place.caption, slot, ground)
+        return
+    label, font = place.label, name_font()
+    for number, line in enumerate(place.caption.split("\n")):
+        x = place.box.center().x() if is_centred else label.left() + text_width(line, font) / 2
+        _write(painter, QPointF(x, label.top() + (number + 0.5) * NAME_LINE), NAME_LINE - 2, line, font, ground)
+
+
+def write_odds(painter: QPainter, place: Place, slot: float, ground: str, figure: str) -> None:
+    """The caption, and the figure in place of the spaces."""
+    if not place.card:
+        code_box, figure_box = odds_boxes(place)
+        write_short(painter, code_box, place.region.code, LARGEST_SLOT, ground)
+        write_short(painter, figure_box, figure, LARGEST_SLOT, ground, bold=False)
+        return
+    write_caption(painter, place, slot, ground, is_centred=True)
+    if place.band:
+        centre = QPointF(place.card.center().x(), (place.label.bottom() + place.card.bottom()) / 2 - 1)
+        _write(painter, centre, 20, figure, pixel_font(18), ground)
+    elif place.slots:
+        write_short(painter, square(place.slots[0], slot - 5), figure, slot, ground, bold=False)
+
+
+def _write(painter: QPainter, centre: QPointF, height: float, text: str, font: QFont, ground: str) -> None:
+    if not text:
+        return
+    box, plate = QRectF(0, 0, text_width(text, font) + 5, height), label_plate(ground)
+    box.moveCenter(centre)
+    painter.fillPath(rounded(box), QColor(plate))
+    draw_text(painter, box, text, font, clearest_ink(plate), CENTRE)
