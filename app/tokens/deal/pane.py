@@ -1,7 +1,7 @@
 """A dealt board: the picture, and the tables linked to it."""
 
 from PySide6.QtCore import QEvent, QObject
-from PySide6.QtGui import QResizeEvent
+from PySide6.QtGui import QPainter, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy
 
 from app.tokens.board.region_link import RegionLink
@@ -14,6 +14,7 @@ from app.tokens.document.shown_deal import ShownDeal
 from app.tokens.pictures.layout import BoardLayout
 from app.tokens.pictures.legend import board_legend
 from app.tokens.pictures.marks import range_marks
+from app.tokens.pictures.painter import BoardPainter
 from app.widgets.controls import button, column, described, label, panel, plain_caption, plain_tip, rule, selectable
 from app.widgets.fields import Banner
 from app.widgets.legend import Legend
@@ -32,9 +33,10 @@ _BLANK = "Press Generate to deal the tokens."
 
 
 def show_deal_on(view: BoardView, shown: ShownDeal) -> None:
-    view.show_board(
-        shown.layout, lambda board, painter: board.paint_deal(painter, shown.dealt, shown.ticks), shown.describe
-    )
+    def paint(board: BoardPainter, painter: QPainter) -> None:
+        board.paint_deal(painter, shown.dealt, shown.ticks, is_on_screen=True)
+
+    view.show_board(shown.layout, paint, shown.describe)
 
 
 class DealPane(QObject):

@@ -13,7 +13,7 @@ from engine.tokens.boards.board import Region
 
 NAME_LINE = 17
 _LONGEST_LINE = 150
-_BAND = 20
+_BAND, _SLIM_BAND = 20, 12
 _PAD = 4
 _GAP = 9
 _SCREEN_SHAPE = 1.9
@@ -35,12 +35,30 @@ def named_card(region: Region, slot: float, width: float = 0) -> Place:
     rows = max(1, ceil(region.spaces / int(inner / pitch + 1e-6)))
     across = ceil(region.spaces / rows)
     label = QRectF(left + _PAD, _PAD - 1, inner - _PAD, NAME_LINE * len(lines) + 2)
-    slots = [
-        QPointF(left + pitch * (index % across + 0.5), label.bottom() + pitch * (index // across + 0.5))
-        for index in range(region.spaces)
-    ]
+    slots = _in_rows(region.spaces, across, pitch, QPointF(left, label.bottom()))
     card = QRectF(0, 0, left + inner + _PAD, label.bottom() + pitch * rows + _PAD)
     return Place(region, label, slots, "\n".join(lines), card=card, band=QRectF(0, 0, _BAND, card.height()))
+
+
+def slim_card(region: Region, slot: float) -> Place:
+    """At the origin: a strip with the name, and the spaces loose below it, so as to hide little of a picture."""
+    pitch, font = slot_pitch(slot), name_font()
+    lines = wrapped_lines(region.name or region.code, font, _LONGEST_LINE)
+    text = max(text_width(line, font) for line in lines)
+    strip = QRectF(0, 0, _SLIM_BAND + text + 2 * _PAD + 1, NAME_LINE * len(lines) + 2)
+    most_across = max(int(strip.width() / pitch), ceil(sqrt(_SPACES_SHAPE * region.spaces)), 1)
+    rows = max(1, ceil(region.spaces / most_across))
+    across = ceil(region.spaces / rows)
+    card = QRectF(0, 0, max(strip.width(), across * pitch), strip.height() + rows * pitch + 1)
+    strip.moveLeft((card.width() - strip.width()) / 2)
+    slots = _in_rows(region.spaces, across, pitch, QPointF((card.width() - across * pitch) / 2, strip.bottom() + 1))
+    label = strip.adjusted(_SLIM_BAND + _PAD, 1, -_PAD, -1)
+    band = QRectF(strip.left(), 0, _SLIM_BAND, strip.height())
+    return Place(region, label, slots, "\n".join(lines), card=card, band=band, strip=strip)
+
+
+def _in_rows(spaces: int, across: int, pitch: float, corner: QPointF) -> list[QPointF]:
+    return [corner + QPointF(index % across + 0.5, index // across + 0.5) * pitch for index in range(spaces)]
 
 
 def place_cards(regions: Sequence[Region], slot: float, *, below: QRectF) -> list[Place]:

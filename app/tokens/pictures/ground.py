@@ -10,7 +10,7 @@ from app.painting.state import restoring
 from app.painting.text import INK
 from app.tokens.pictures.colours import WHITE, mixed
 from app.tokens.pictures.patterns import Fill, paint_fill, region_fills
-from app.tokens.pictures.places import BoardLayout, Place
+from app.tokens.pictures.places import BoardLayout, Place, square
 from app.tokens.pictures.shapes import band_part, ringed, rounded, stripes
 from engine.tokens.boards.look import ZONE_MAP
 from engine.tokens.boards.states import us_states
@@ -27,7 +27,7 @@ class Ground:
         self._layout = layout
         self._fills = region_fills(layout.board)
         self._outlines = {code: ringed(us_states()[code].rings) for code in layout.outlines}
-        self.cards = {code: rounded(place.card) for code, place in layout.places.items() if place.card}
+        self.cards = {code: rounded(place.face) for code, place in layout.places.items() if place.card}
 
     @cached_property
     def _borders(self) -> dict[str, QPainterPath]:
@@ -46,6 +46,10 @@ class Ground:
         return [shapes[code] for shapes in (self.lands, self.cards) if code in shapes]
 
     def region_at(self, point: QPointF) -> str | None:
+        for code, place in self._layout.places.items():
+            spaces = place.slots if place.strip and place.box.contains(point) else ()
+            if any(square(centre, self._layout.slot).contains(point) for centre in spaces):
+                return code
         shapes = (*self.cards.items(), *self.lands.items())
         return next((code for code, shape in shapes if code in self._layout.places and shape.contains(point)), None)
 

@@ -49,8 +49,11 @@ def write_odds(painter: QPainter, place: Place, slot: float, ground: str, figure
         return
     write_caption(painter, place, slot, ground, is_centred=True)
     if place.band:
-        centre = QPointF(place.card.center().x(), (place.label.bottom() + place.card.bottom()) / 2 - 1)
-        _write(painter, centre, 20, figure, pixel_font(18), ground)
+        below = QRectF(place.card)
+        below.setTop(place.label.bottom())
+        if place.strip:
+            below.setHeight(slot - 2)
+        _write(painter, below.center() - QPointF(0, 1), 20, figure, pixel_font(18), ground)
     elif place.slots:
         write_short(painter, square(place.slots[0], slot - 5), figure, slot, ground, bold=False)
 

@@ -19,6 +19,7 @@ _HIGHLIGHT = QColor("#1769e0")
 _VEIL = QColor(255, 255, 255, 150)
 # A highlight is as thick on screen at any size of the board.
 _HIGHLIGHT_SCALE = 0.75
+_LEAST_LOOSE_TOKEN = 13  # pixels
 _LEAST_MARK_SCALE, _LARGEST_MARKS = 0.82, 2.2
 
 Tick = tuple[str, int]  # a region's code and a token kind
@@ -40,7 +41,9 @@ class BoardPainter:
     def region_at(self, point: QPointF) -> str | None:
         return self._ground.region_at(point)
 
-    def paint_deal(self, painter: QPainter, dealt: Deal | None, ticks: Collection[Tick] = ()) -> None:
+    def paint_deal(
+        self, painter: QPainter, dealt: Deal | None, ticks: Collection[Tick] = (), *, is_on_screen: bool = False
+    ) -> None:
         self._ground.paint_storms(painter)
         slot = self.layout.slot
         for code, place in self.layout.places.items():
@@ -49,11 +52,10 @@ class BoardPainter:
             if place.tag:
                 write_short(painter, place.tag, code, slot, self._ground.colour_of(code))
             for centre, kind in _spaces(place, dealt):
-                if dealt and kind is not None:
-                    token = dealt.settings.types[kind]
-                    paint_token(painter, square(centre, slot), token, kind, is_laid=(code, kind) in ticks)
-                else:
-                    paint_empty_space(painter, square(centre, slot), ground)
+                if kind is None:
+                    paint_empty_space(painter, square(centre, slot), ground, is_on_picture=bool(place.strip))
+        if dealt:
+            self._paint_tokens(painter, dealt, ticks, self._token_side(painter) if is_on_screen else slot)
 
     def paint_sketch(self, painter: QPainter, dealt: Deal, token_side: float) -> None:
         """For a picture too small to read: only the colours and the tokens."""
@@ -61,10 +63,7 @@ class BoardPainter:
             self._ground.paint_storms(painter, has_patterns=False)
         else:
             self._ground.paint_picture(painter)
-        for place in self.layout.places.values():
-            for centre, kind in _spaces(place, dealt):
-                if kind is not None:
-                    paint_token(painter, square(centre, token_side), dealt.settings.types[kind], kind)
+        self._paint_tokens(painter, dealt, (), token_side)
 
     def paint_means(self, painter: QPainter, means: Mapping[str, float] | None, token_colour: str) -> None:
         most = max(means.values()) if means else 0
@@ -108,6 +107,20 @@ class BoardPainter:
                         self._spare_the_cards(painter)
                     for colour, pen_width in ((QColor(WHITE), width + 5), (_HIGHLIGHT, width)):
                         painter.strokePath(shapes[code], QPen(colour, pen_width * scale, j=Qt.PenJoinStyle.RoundJoin))
+
+    def _token_side(self, painter: QPainter) -> float:
+        """On a zone map that is shown small, tokens swell, or they would be lost among the roofs."""
+        slot = self.layout.slot
+        if not any(place.strip for place in self.layout.places.values()):
+            return slot
+        return min(2 * slot, max(slot, _LEAST_LOOSE_TOKEN / painter.transform().m11()))
+
+    def _paint_tokens(self, painter: QPainter, dealt: Deal, ticks: Collection[Tick], side: float) -> None:
+        for code, place in self.layout.places.items():
+            for centre, kind in _spaces(place, dealt):
+                if kind is not None:
+                    token = dealt.settings.types[kind]
+                    paint_token(painter, square(centre, side), token, kind, is_laid=(code, kind) in ticks)
 
     def _spare_the_cards(self, painter: QPainter) -> None:
         """On a picture, cards stand over the borders."""

@@ -8,22 +8,27 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QImage
 
-from app.tokens.pictures.cards import named_card
+from app.tokens.pictures.cards import named_card, slim_card
 from app.tokens.pictures.places import BoardLayout, Place
 from engine.tokens.boards.board import Board
+from engine.tokens.boards.look import ZONE_MAP
 
 _SLOT = 26
 _LEAST_AREA = 800 * 540
 # Cards keep their size, and the picture grows until they cover no more of it than this.
 _MOST_COVERED = 0.33
+# Less, since a zone's name should stand inside the zone, and the sea around the land has no names.
+_MOST_OF_A_ZONE_MAP = 0.22
 _CELL = 5
 _MARGIN_STEP = 12  # cells
 
 
 def picture_layout(board: Board, image: QImage) -> BoardLayout:
     """Regions with no spot get no place yet."""
-    cards = [named_card(region, _SLOT) for region in board.regions]
-    area = max(_LEAST_AREA, sum(card.box.width() * card.box.height() for card in cards) / _MOST_COVERED)
+    is_zone_map = board.look.drawing == ZONE_MAP
+    make_card, most_covered = (slim_card, _MOST_OF_A_ZONE_MAP) if is_zone_map else (named_card, _MOST_COVERED)
+    cards = [make_card(region, _SLOT) for region in board.regions]
+    area = max(_LEAST_AREA, sum(card.box.width() * card.box.height() for card in cards) / most_covered)
     width, height = image.width(), image.height()
     scale = min(sqrt(area / (width * height)), 1.8 * sqrt(area) / max(width, height))
     frame = QRectF(0, 0, width * scale, height * scale)
@@ -43,7 +48,7 @@ def _settle(place: Place, corner: QPointF) -> None:
     place.move_to(corner.x(), corner.y())
     box, spot = place.box, place.heart
     if not box.adjusted(-_CELL, -_CELL, _CELL, _CELL).contains(spot):
-        inner = box.adjusted(8, 8, -8, -8)
+        inner = place.face.adjusted(8, 8, -8, -8)
         end = QPointF(min(max(spot.x(), inner.left()), inner.right()), min(max(spot.y(), inner.top()), inner.bottom()))
         place.leader = QLineF(spot, end)
 

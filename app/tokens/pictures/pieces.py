@@ -4,6 +4,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPen, QPolygonF
 
 from app.painting.state import restoring
+from app.painting.text import INK
 from app.tokens.pictures.colours import WHITE, clearest_ink, contrast, mixed
 from app.tokens.pictures.icons import paint_icon
 from engine.tokens.boards.token_types import MAX_TYPES, TokenType
@@ -42,9 +43,10 @@ def token_image(token: TokenType, kind: int, side: int) -> QImage:
     return image
 
 
-def paint_empty_space(painter: QPainter, box: QRectF, ground: str = WHITE) -> None:
+def paint_empty_space(painter: QPainter, box: QRectF, ground: str = WHITE, *, is_on_picture: bool = False) -> None:
     """Solid, so that no pattern runs through it."""
-    painter.setPen(QPen(QColor(mixed(ground, "#1f2733", 0.45)), box.width() * 0.04))
+    rim, width = (INK, 0.06) if is_on_picture else (mixed(ground, INK, 0.45), 0.04)
+    painter.setPen(QPen(QColor(rim), box.width() * width))
     painter.setBrush(QColor(mixed(ground, WHITE, 0.68)))
     painter.drawEllipse(box.center(), box.width() * 0.31, box.height() * 0.31)
 

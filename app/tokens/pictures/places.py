@@ -21,6 +21,8 @@ class Place:
     card: QRectF | None = None
     # The edge of a named card, which shows its storms. A call-out has none, and shows them all over.
     band: QRectF | None = None
+    # On a zone map only this strip of the card is painted, and the spaces stand on the picture below it.
+    strip: QRectF | None = None
     leader: QLineF | None = None
     # For a card with no line to its state: the state's own label.
     tag: QRectF | None = None
@@ -31,6 +33,7 @@ class Place:
         self.slots = [slot + shift for slot in self.slots]
         self.card = self.card and self.card.translated(shift)
         self.band = self.band and self.band.translated(shift)
+        self.strip = self.strip and self.strip.translated(shift)
 
     @property
     def box(self) -> QRectF:
@@ -39,7 +42,7 @@ class Place:
     @property
     def face(self) -> QRectF:
         """The part of its card that is painted."""
-        return self.box
+        return self.strip or self.box
 
 
 @dataclass

@@ -72,6 +72,13 @@ def test_a_card_with_room_stands_on_its_spot_and_a_region_with_none_goes_below()
     assert layout.places["R3"].card.top() > layout.frame.bottom()
 
 
+def test_on_a_zone_map_the_picture_shows_between_a_zones_spaces(qtbot):
+    view = shown(qtbot, game(ZONE_MAP, 4))
+    first, second = view.board.layout.places["R0"].slots[:2]
+    between = view.board_transform().map((first + second) / 2)
+    assert view.grab().toImage().pixelColor(between.toPoint()).name() == SKY
+
+
 def test_a_picture_is_decoded_once_through_every_edit():
     board = game(PICTURE, picture=plain_picture(901, 600))
     edited = replace(board, regions=board.regions[1:], look=replace(board.look, picture=plain_picture(901, 600)))
@@ -107,6 +114,7 @@ def test_a_picture_that_cannot_be_read_gives_cards_and_a_note(spoil, tmp_path):
 def shown(qtbot, board, paint=lambda board, painter: board.paint_deal(painter, None)):
     qtbot.addWidget(view := BoardView("Board"))
     view.resize(700, 600)
+    view.show()
     view.show_board(board_layout(board), paint, str)
     return view
 
