@@ -11,6 +11,8 @@ from PySide6.QtWidgets import QStackedWidget
 from app.exporting import ExportFormat
 from app.painting.pages import Pages
 from app.services.jobs import do_nothing
+from app.tokens.board.view import BoardView
+from app.tokens.board.zooming import ZOOM_STEP
 from app.tokens.deal.pane import DealPane
 from app.tokens.deal.presenter import present
 from app.tokens.document.deal_document import DealDocument
@@ -47,7 +49,11 @@ _LEAST_BOARD_WIDTH, _ROOMY_BOARD_WIDTH = 460, 540
 
 
 class TokensTab(DocumentTab[DealDocument]):
-    more_keys = (("Tick the selected row", "Space"), ("Rename a saved set-up", "F2"))
+    more_keys = (
+        ("Move over a board that is zoomed in", "Arrows"),
+        ("Tick the selected row", "Space"),
+        ("Rename a saved set-up", "F2"),
+    )
 
     def __init__(self, context: Context) -> None:
         super().__init__(context, document := DealDocument(context.services))
@@ -106,6 +112,9 @@ class TokensTab(DocumentTab[DealDocument]):
             "new_game": Command(self.games.new_game),
             "edit_game": Command(self.games.edit_game),
             "region": Command(self._offer_region, bool(document.selection)),
+            "zoom_in": Command(partial(self._zoom, ZOOM_STEP)),
+            "zoom_out": Command(partial(self._zoom, 1 / ZOOM_STEP)),
+            "fit": Command(lambda: self._board_in_sight().fit()),
             "unlike": Command(self.night.avoid_last_game, bool(shown or document.library.entries)),
         }
         if document.shows_odds:
@@ -168,6 +177,14 @@ class TokensTab(DocumentTab[DealDocument]):
         menu.serve_table(self.odds.tables.states, self.odds.tables.link)
         menu.serve_table(self.odds.compared_tables.regions, self.odds.compared_tables.link)
         return menu
+
+    def _board_in_sight(self) -> BoardView:
+        return self.odds.largest_board if self.document.shows_odds else self.deal_pane.view
+
+    def _zoom(self, factor: float) -> None:
+        view = self._board_in_sight()
+        view.zoom(factor)
+        view.setFocus()  # so that the arrow keys pan
 
     def _offer_region(self) -> None:
         self.region_menu.offer(min(self.document.selection), self._middle.mapToGlobal(self._middle.rect().center()))

@@ -39,7 +39,9 @@ class RegionLink(QObject):
         self.changed.emit()
 
     def _follow(self, table: RegionTable) -> None:
-        self.select(table.selected_keys())
+        self.select(codes := table.selected_keys())
+        if len(codes) == 1:
+            self._view.reveal(codes[0])
 
     def _click(self, code: str | None, adds: bool) -> None:
         clicked = {code} if code else set()

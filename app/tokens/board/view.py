@@ -1,32 +1,50 @@
 """The drawn board on screen, showing a deal or the odds."""
 
 from collections.abc import Callable, Collection, Mapping
+from typing import NamedTuple
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPixmap, QResizeEvent, QTransform
-from PySide6.QtWidgets import QSizePolicy, QWidget
+from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPixmap, QRegion, QResizeEvent, QTransform
+from PySide6.QtWidgets import QApplication, QSizePolicy
 
+from app.painting.state import restoring
+from app.tokens.board.zooming import ZoomingView
 from app.tokens.pictures.layout import BoardLayout
 from app.tokens.pictures.marks import Mark
 from app.tokens.pictures.painter import BoardPainter
-from app.tokens.pictures.shapes import fitted
 from app.widgets.controls import has_ctrl_or_shift, plain_tip
 from engine.tokens.boards.look import Spot
-
-# A few cards do not swell to fill a large screen.
-_LARGEST_SCALE = 2.5
 
 Paint = Callable[[BoardPainter, QPainter], None]
 
 
-class BoardView(QWidget):
+def is_drag(start: QPointF, end: QPointF) -> bool:
+    return (end - start).manhattanLength() >= QApplication.startDragDistance()
+
+
+class _Picture(NamedTuple):
+    """The board as it was last painted, so that hovering only has to draw the highlight and the marks."""
+
+    pixmap: QPixmap
+    transform: QTransform
+
+    def draw(self, painter: QPainter, transform: QTransform) -> QRectF:
+        """Moved and stretched to suit another transform. Returns the area that it covers."""
+        size = self.pixmap.deviceIndependentSize()
+        area = (self.transform.inverted()[0] * transform).mapRect(QRectF(QPointF(), size))
+        painter.drawPixmap(area, self.pixmap, QRectF(self.pixmap.rect()))
+        return area
+
+
+class BoardView(ZoomingView):
     hovered = Signal(object)  # a region's code, or None
     clicked = Signal(object, bool)  # a code or None, and whether it adds to the selection
 
     def __init__(self, name: str, *, leaves_spare_height: bool = False, shows_odds: bool = False) -> None:
-        super().__init__(mouseTracking=True)
+        super().__init__()
+        self.viewport().setMouseTracking(True)
         self.setAccessibleName(name)
-        self.setAccessibleDescription("The tables beside it give the same figures.")
+        self.setAccessibleDescription("The wheel zooms and dragging pans. The tables beside it give the same figures.")
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.setMinimumSize(260, 150)
         self._leaves_spare_height, self._shows_odds = leaves_spare_height, shows_odds
@@ -36,32 +54,43 @@ class BoardView(QWidget):
         self.hovering: str | None = None
         self._paint: Paint = lambda board, painter: None
         self._describe: Callable[[str], str] = str
-        self._picture = QPixmap()
+        self._in_view: _Picture | None = None
+        self._whole: _Picture | None = None
+        # Until the press turns into a drag.
+        self._pressed_at: QPointF | None = None
 
     def show_board(self, layout: BoardLayout, paint: Paint, describe: Callable[[str], str]) -> None:
         if not self.board or self.board.layout is not layout:
             self.board = BoardPainter(layout)
             self._limit_height()
-        self._paint, self._describe, self._picture = paint, describe, QPixmap()
-        self.update()
+        if layout.bounds != self.sceneRect():
+            self.setSceneRect(layout.bounds)
+            self.fit()
+        self._paint, self._describe = paint, describe
+        self._in_view = self._whole = None
+        self.viewport().update()
 
     def show_marks(self, marks: Mapping[str, Mark]) -> None:
         """By code. They stay while the deal changes."""
         if marks != self.marks:
             self.marks = marks
-            self.update()
+            self.viewport().update()
 
     def show_hover(self, code: str | None) -> None:
         if code != self.hovering:
             self.hovering = code
-            self.update()
+            self.viewport().update()
 
     def select(self, codes: Collection[str]) -> None:
         self.selected = codes
-        self.update()
+        self.viewport().update()
+
+    def reveal(self, code: str) -> None:
+        if self.board and (place := self.board.layout.places.get(code)):
+            self.ensureVisible(place.box)
 
     def board_transform(self) -> QTransform:
-        return fitted(self.board.layout.bounds, QRectF(self.rect()), _LARGEST_SCALE) if self.board else QTransform()
+        return self.viewportTransform() if self.is_zoomed else self.fitted_transform()
 
     def spot_at(self, point: QPointF) -> Spot | None:
         """Where a point of this widget is on the game's picture. None if it is not on one."""
@@ -74,6 +103,7 @@ class BoardView(QWidget):
         return QSize(600, 380)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
         self._limit_height()
 
     def _limit_height(self) -> None:
@@ -84,17 +114,8 @@ class BoardView(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         if not self.board:
             return
-        # Kept as a picture, so that hovering only has to draw the highlight and the marks.
-        ratio = self.devicePixelRatioF()
-        if self._picture.size() != self.size() * ratio:
-            self._picture = QPixmap(self.size() * ratio)
-            self._picture.setDevicePixelRatio(ratio)
-            self._picture.fill(Qt.GlobalColor.transparent)
-            with QPainter(self._picture) as painter:
-                painter.setTransform(self.board_transform())
-                self._paint(self.board, painter)
-        with QPainter(self) as painter:
-            painter.drawPixmap(0, 0, self._picture)
+        with QPainter(self.viewport()) as painter:
+            self._draw_board(painter)
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setTransform(self.board_transform())
             self.board.paint_vetoes(painter, {} if self._shows_odds else self.marks)
@@ -102,13 +123,56 @@ class BoardView(QWidget):
                 self.board.paint_highlight(painter, code, is_strong=code in self.selected)
             self.board.paint_marks(painter, self.marks, is_on_odds=self._shows_odds)
 
+    def _draw_board(self, painter: QPainter) -> None:
+        """Painting takes too long for each step of a drag, so the last pictures stand in until the view is still."""
+        transform, last = self.board_transform(), self._in_view
+        if last and self.motion.isActive():
+            covered = last.draw(painter, transform)
+            self._whole = self._whole or self._painted(self.fitted_transform())
+            with restoring(painter):
+                painter.setClipRegion(QRegion(self.viewport().rect()).subtracted(QRegion(covered.toRect())))
+                self._whole.draw(painter, transform)
+            return
+        if not last or last.transform != transform or last.pixmap.size() != self._size_in_dots():
+            last = self._in_view = self._painted(transform)
+        if not self.is_zoomed:
+            self._whole = last
+        painter.drawPixmap(0, 0, last.pixmap)
+
+    def _size_in_dots(self) -> QSize:
+        return self.viewport().size() * self.devicePixelRatioF()
+
+    def _painted(self, transform: QTransform) -> _Picture:
+        assert self.board
+        pixmap = QPixmap(self._size_in_dots())
+        pixmap.setDevicePixelRatio(self.devicePixelRatioF())
+        pixmap.fill(Qt.GlobalColor.transparent)
+        with QPainter(pixmap) as painter:
+            painter.setTransform(transform)
+            self._paint(self.board, painter)
+        return _Picture(pixmap, transform)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        super().mousePressEvent(event)
+        event.accept()
+        self._pressed_at = event.position()
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self.mousePressEvent(event)
+
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        super().mouseMoveEvent(event)
+        if self.is_zoomed and self._pressed_at is not None and is_drag(self._pressed_at, event.position()):
+            self._pressed_at = None
         code = self._region_at(event.position())
         self.setToolTip(plain_tip(self._describe(code)) if code else "")
         self.hovered.emit(code)
 
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        self.clicked.emit(self._region_at(event.position()), has_ctrl_or_shift(event))
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        super().mouseReleaseEvent(event)
+        point, self._pressed_at = self._pressed_at, None
+        if point is not None:
+            self.clicked.emit(self._region_at(point), has_ctrl_or_shift(event))
 
     def leaveEvent(self, event: QEvent) -> None:
         self.hovered.emit(None)

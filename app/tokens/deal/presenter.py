@@ -33,3 +33,4 @@ def present(parent: QWidget, deal: ShownDeal) -> None:
     dialog.setModal(True)
     dialog.setGeometry(parent.screen().geometry())
     dialog.showFullScreen()
+    view.setFocus()

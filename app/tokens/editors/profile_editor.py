@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
-from PySide6.QtCore import QSignalBlocker
+from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QGuiApplication, QKeySequence
 from PySide6.QtWidgets import QWidget
 from shiboken6 import isValid
@@ -56,6 +56,7 @@ class ProfileEditor(Dialog):
         self.choice.activated.connect(self._choose)
         self._counter = OddsCounter(context.services.jobs, "editor odds", self)
         self.fields, self.odds = ProfileFields(), OddsMap(self._counter)
+        self.odds.view.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # The keys stay with the table.
         self.link = RegionLink(self.odds.view, [self.fields.table], clicks_add=True)
         self.link.changed.connect(self.fields.show_selection)
         self.fields.select_asked.connect(self.link.select)

@@ -5,9 +5,8 @@ from dataclasses import dataclass
 
 from PySide6.QtCore import QPointF, QRect, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen, QPixmap, QResizeEvent, QTransform
-from PySide6.QtWidgets import QApplication
 
-from app.tokens.board.view import BoardView
+from app.tokens.board.view import BoardView, is_drag
 from app.tokens.games.preview import Canvas
 from engine.tokens.boards.look import Spot
 
@@ -33,6 +32,7 @@ class PlacingView(BoardView):
     def __init__(self) -> None:
         super().__init__("The board")
         self.setAccessibleDescription("The table beside it holds the same regions.")
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         # Whether a click on the picture would put something there.
         self.takes_spots = False
         # The spots that have no card yet, and whether each is for a row with a mistake.
@@ -42,7 +42,7 @@ class PlacingView(BoardView):
 
     def show_pins(self, pins: Sequence[tuple[Spot, bool]]) -> None:
         self._pins = pins
-        self.update()
+        self.viewport().update()
 
     @property
     def canvas(self) -> Canvas:
@@ -51,7 +51,11 @@ class PlacingView(BoardView):
     def board_transform(self) -> QTransform:
         return self.canvas.transform(self.board.layout) if self.board else QTransform()
 
+    def zoom(self, factor: float, around: QPointF | None = None) -> None:
+        """A worker paints this board, for the fitted size alone."""
+
     def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
         self.resized.emit(self.canvas)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
@@ -65,16 +69,13 @@ class PlacingView(BoardView):
         self._pointer, press = event.position(), self._press
         if not press:
             super().mouseMoveEvent(event)
-            self.setCursor(self._cursor_at(self._pointer))
+            self.viewport().setCursor(self._cursor_at(self._pointer))
         elif press.code and self.board and (place := self.board.layout.places.get(press.code)):
-            if (
-                not press.is_drag
-                and (self._pointer - press.start).manhattanLength() >= QApplication.startDragDistance()
-            ):
+            if not press.is_drag and is_drag(press.start, self._pointer):
                 press.card = self.board_transform().mapRect(place.box).toAlignedRect()
                 press.ghost, press.is_drag = self.grab(press.card), True
-                self.setCursor(Qt.CursorShape.ClosedHandCursor)
-            self.update()
+                self.viewport().setCursor(Qt.CursorShape.ClosedHandCursor)
+            self.viewport().update()
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if event.button() != Qt.MouseButton.LeftButton or not (press := self._press):
@@ -84,12 +85,12 @@ class PlacingView(BoardView):
             self.picked.emit(self._region_at(press.start), _rounded(self.spot_at(press.start)))
         elif press.code and (spot := self._moved_spot(press.code, event.position() - press.start)):
             self.dragged.emit(press.code, spot)
-        self.setCursor(self._cursor_at(event.position()))
-        self.update()
+        self.viewport().setCursor(self._cursor_at(event.position()))
+        self.viewport().update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
-        with QPainter(self) as painter:
+        with QPainter(self.viewport()) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setPen(QPen(Qt.GlobalColor.white, 2))
             for spot, is_wrong in self._pins:

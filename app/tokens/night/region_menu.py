@@ -14,7 +14,7 @@ from app.tokens.document.shown_deal import tokens_in
 from app.tokens.night.range_dialog import RangeDialog
 from app.widgets.controls import plain_caption
 
-# So that the button's release lands on no entry.
+# So that a second click lands on no entry.
 _BESIDE_THE_POINTER = QPoint(10, 8)
 
 

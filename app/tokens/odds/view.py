@@ -5,6 +5,7 @@ from collections.abc import Callable
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QStackedWidget
 
+from app.tokens.board.view import BoardView
 from app.tokens.document.deal_document import DealDocument
 from app.tokens.odds.comparison import ComparisonMaps, RivalChoice
 from app.tokens.odds.odds_map import OddsMap
@@ -34,6 +35,10 @@ class OddsView(QObject):
         for signal in (self.map.shown, document.rival_odds.changed, self.map.kinds.currentChanged):
             signal.connect(self._follow)
         self._follow()
+
+    @property
+    def largest_board(self) -> BoardView:
+        return self.map.view if self.compared_maps.isHidden() else self.compared_maps.difference
 
     def _follow(self) -> None:
         document, kind = self._document, self.map.kinds.currentIndex()

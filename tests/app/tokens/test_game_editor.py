@@ -59,7 +59,7 @@ class Maker:
         return self.board.view.point_of(spot).toPoint()
 
     def click_picture(self, *spot):
-        QTest.mouseClick(self.board.view, LEFT, pos=self.point(*spot))
+        QTest.mouseClick(self.board.view.viewport(), LEFT, pos=self.point(*spot))
         self.user.settle()
 
     def choose_colour(self, name):
@@ -122,9 +122,9 @@ def test_typed_regions_are_placed_one_after_another_and_can_be_dragged(user, pho
     maker.click_picture(0.2, 0.2)
     maker.click_picture(0.8, 0.2)
     assert "“Bay”" in maker.board.hint.message.text()
-    QTest.mousePress(maker.board.view, LEFT, pos=maker.point(0.2, 0.2))
-    QTest.mouseMove(maker.board.view, maker.point(0.3, 0.6))
-    QTest.mouseRelease(maker.board.view, LEFT, pos=maker.point(0.4, 1.02))
+    QTest.mousePress(maker.board.view.viewport(), LEFT, pos=maker.point(0.2, 0.2))
+    QTest.mouseMove(maker.board.view.viewport(), maker.point(0.3, 0.6))
+    QTest.mouseRelease(maker.board.view.viewport(), LEFT, pos=maker.point(0.4, 1.02))
     spots = dict(maker.save().look.spots)
     assert spots == {"WOOD": pytest.approx((0.4, 1), abs=0.01), "TOR": pytest.approx((0.8, 0.2), abs=0.01)}
 

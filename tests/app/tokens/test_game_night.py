@@ -11,7 +11,7 @@ from tests.app.tokens.test_tokens_tab import cells, point_on
 
 def choose_for(player, code, entry):
     view, menu = player.tokens.deal_pane.view, player.tokens.region_menu
-    QTest.mouseClick(view, LEFT, pos=point_on(view, code))
+    QTest.mouseClick(view.viewport(), LEFT, pos=point_on(view, code))
     assert menu.isVisible()
     menu.hide()
     player.pick(menu, entry)
@@ -123,7 +123,7 @@ def test_two_profiles_odds_stand_side_by_side_and_export_so(player, tmp_path):
     assert cells(tab.odds.compared_tables.regions)[0][-1].startswith("−0.")
     assert tab.odds.map.caption.text().startswith("10 mansions")
     difference = tab.odds.compared_maps.difference
-    QTest.mouseClick(difference, LEFT, pos=point_on(difference, "TX"))
+    QTest.mouseClick(difference.viewport(), LEFT, pos=point_on(difference, "TX"))
     assert tab.region_menu.isVisible()
     tab.region_menu.hide()
     player.export("CSV")

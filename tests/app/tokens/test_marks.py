@@ -51,6 +51,7 @@ def test_a_type_held_for_a_new_deal_of_the_other_marks_only_what_else_is_in_forc
 def test_marks_are_unlike_each_other_stay_by_their_region_and_come_off(qtbot, make, code):
     qtbot.addWidget(view := BoardView("Board"))
     view.resize(900, 600)
+    view.show()
     view.show_board(layout := board_layout(make()), lambda board, painter: board.paint_deal(painter, None), str)
     plain, pictures = pixels_of(before := view.grab().toImage()), set()
     near = view.board_transform().mapRect(layout.places[code].box.adjusted(-140, -90, 90, 90))

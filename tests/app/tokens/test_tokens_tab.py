@@ -47,9 +47,9 @@ def test_the_board_and_the_tables_are_linked_and_rows_tick_off(player):
     pane = player.tokens.deal_pane
     table = pane.tables[0]
     first, second = table.keys()[:2]
-    QTest.mouseMove(pane.view, point_on(pane.view, first))
+    QTest.mouseMove(pane.view.viewport(), point_on(pane.view, first))
     assert table.rows.hovered == first
-    QTest.mouseClick(pane.view, LEFT, pos=point_on(pane.view, first))
+    QTest.mouseClick(pane.view.viewport(), LEFT, pos=point_on(pane.view, first))
     assert table.selected_keys() == [first]
     before = pane.view.grab().toImage()
     player.click_cell(table, 1, on_tick=True)

@@ -1,0 +1,54 @@
+"""Looking closer at the board."""
+
+import pytest
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtTest import QTest
+
+from tests.app.driver import LEFT
+from tests.app.tokens.test_tokens_tab import point_on
+
+
+def test_the_wheel_zooms_on_the_pointer_and_a_drag_pans_without_choosing(player):
+    view = player.tokens.deal_pane.view
+    port, start = view.viewport(), point_on(view, "KS")
+    assert not view.fit_button.isVisible()
+    player.scroll(port, (0, 480), at=start)
+    assert view.board_transform().m11() == pytest.approx(view.fitted_transform().m11() * 1.25**4)
+    assert (point_on(view, "KS") - start).manhattanLength() <= 2
+    start, shift = point_on(view, "KS"), QPoint(60, -40)
+    QTest.mousePress(port, LEFT, pos=start)
+    QTest.mouseMove(port, start + shift)
+    QTest.mouseRelease(port, LEFT, pos=start + shift)
+    assert point_on(view, "KS") == start + shift
+    assert not view.selected
+    player.generate()
+    QTest.mouseClick(port, LEFT, pos=start + shift)
+    assert view.selected == {"KS"}
+    player.tokens.region_menu.hide()
+    player.click(view.fit_button)
+    assert view.board_transform() == view.fitted_transform()
+
+
+def test_the_keys_zoom_and_pan_and_another_game_is_shown_whole(player):
+    view = player.tokens.deal_pane.view
+    whole = view.grab().toImage()
+    player.act("zoom_in")
+    QTest.keyClick(view, Qt.Key.Key_Plus)
+    before = point_on(view, "KS")
+    QTest.keyClick(view, Qt.Key.Key_Right)
+    assert point_on(view, "KS").x() < before.x()
+    for _ in range(3):
+        player.act("zoom_out")
+    player.wait(lambda: view.grab().toImage() == whole)
+    player.act("zoom_in")
+    player.pick(player.tokens.games, "Treasure Isle")
+    assert not view.is_zoomed
+
+
+def test_a_row_brings_its_region_into_sight(player):
+    player.generate()
+    pane = player.tokens.deal_pane
+    pane.view.zoom(3)
+    for row, code in enumerate(pane.tables[0].keys()[:4]):
+        player.click_cell(pane.tables[0], row)
+        assert pane.view.rect().contains(point_on(pane.view, code))
