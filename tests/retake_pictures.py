@@ -1,33 +1,87 @@
-"""Retakes the README's pictures from the real window. It needs a display of at least 1280 × 800."""
+"""Retakes the pictures of the README and the manual from the real window. It needs a display of 1280 × 800."""
 
 import tempfile
 from dataclasses import replace
 from pathlib import Path
 
+from PySide6.QtCore import QEventLoop, QPoint, QRect, Qt, QTimer
 from PySide6.QtGui import QImage, QPainter
-from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from app.tokens.document.game_choice import GameChoice
 from app.tokens.registration import TOKENS_TAB
 from app.window.main_window import MainWindow
+from app.zones.document.handwork import Handwork
+from app.zones.document.lettering import Lettering
 from app.zones.pictures.scene_art import SceneArt
+from app.zones.registration import ZONES_TAB
 from engine import generate_map
 from engine.files.folders import Folders
-from engine.storage.library import MapLibrary
 from engine.zones.drawing import Drawing
 from engine.zones.formats.presets import BUILT_IN_PRESETS
 from tests.support import ROOT
 
 PICTURES = ROOT / "docs" / "pictures"
+PRESETS = {preset.name: preset.settings for preset in BUILT_IN_PRESETS}
+# The Help window does not scale pictures, and its page has room for this many pixels.
+WIDTH = 680
+JPEG_QUALITY = 86
 
 
-def take(window, seed, name):
+def save(image, name):
+    if image.width() > WIDTH:
+        image = image.scaledToWidth(WIDTH, Qt.TransformationMode.SmoothTransformation)
+    image.save(str(PICTURES / f"{name}.jpg"), quality=JPEG_QUALITY)
+
+
+def pause(milliseconds):
+    """Unlike QTest.qWait, this lets the workers run."""
+    loop = QEventLoop()
+    QTimer.singleShot(milliseconds, loop.quit)
+    loop.exec()
+
+
+def settle(window):
+    pause(200)
+    while window.jobs.running:
+        pause(50)
+    pause(500)
+
+
+def take(window, name, *parts):
+    """The smallest rectangle around these parts of the window."""
+    settle(window)
+    area = QRect()
+    for part in parts:
+        area |= QRect(part.mapTo(window, QPoint()), part.size())
+    save(window.grab(area).toImage(), name)
+
+
+def take_dialog(window, name):
+    settle(window)
+    dialog = QApplication.activeModalWidget()
+    save(dialog.grab().toImage(), name)
+    dialog.reject()
+
+
+def choose(window, action):
+    settle(window)
+    window.menu_actions[action].trigger()
+    settle(window)
+
+
+def generate(window, seed):
+    settle(window)
     window.tab.document.type_seed(seed)
     window.tab.document.generate()
-    while window.jobs.running:
-        QApplication.processEvents()
-    QTest.qWait(1500)
-    window.grab().save(str(PICTURES / name))
+    settle(window)
+
+
+def grow(window, settings, seed, style):
+    window.tab.document.edit_form(settings)
+    generate(window, seed)
+    window.tab.document.set_drawing(Drawing(style))
+    settle(window)
 
 
 def take_themes():
@@ -45,7 +99,76 @@ def take_themes():
         for art in arts:
             art.paint(painter, frame, cell)
             painter.translate(frame.width() * cell, 0)
-    image.save(str(PICTURES / "themes.png"))
+    save(image, "themes")
+
+
+def take_plots(window):
+    tab = window.tab
+    grow(window, PRESETS["Standard"], "riverbend", "plots")
+    take(window, "zone-map", tab.form, tab.canvas)
+    choose(window, "save")
+
+    grow(window, PRESETS["Village battle mat"], "mill", "plots")
+    Handwork(tab.document).set_locked(frozenset({1, 6}), True)
+    tab.side.setCurrentWidget(tab.zones_page)
+    take(window, "locks", tab.canvas, tab.side)
+    choose(window, "unlock_all")
+
+    grow(window, replace(PRESETS["Four-player board"], grid="hex"), "council", "districts")
+    take(window, "fair-board", tab.form, tab.canvas)
+    choose(window, "save")
+
+
+def take_town(window):
+    tab = window.tab
+    grow(window, PRESETS["Harbour town"], "harbour", "town")
+    take(window, "town", tab.form, tab.canvas)
+
+    tab.side.setCurrentWidget(tab.zones_page)
+    Lettering(tab.document).set_note(3, "Smugglers land here at the new moon.")
+    tab.document.select({3})
+    take(window, "names", tab.canvas, tab.side)
+    tab.document.select(())
+    choose(window, "save")
+
+    choose(window, "export_map")
+    QApplication.activeModalWidget().purposes.setCurrentRow(2)
+    take_dialog(window, "export")
+
+
+def take_games(window):
+    choose(window, "as_board")
+    tab = window.tab
+    generate(window, "raid")
+    take(window, "map-as-board", tab.form, tab.deal_pane.middle)
+
+    GameChoice(tab.document).use("Treasure Isle")
+    choose(window, "edit_game")
+    QApplication.activeModalWidget().resize(1060, 640)
+    take_dialog(window, "game-editor")
+
+
+def take_tokens(window):
+    tab = window.show_tab(TOKENS_TAB)
+    GameChoice(tab.document).use("USA")
+    settle(window)
+    tab.document.choose_profile("Coastal Elites")
+    generate(window, "game night")
+    take(window, "tokens", tab.form, tab.deal_pane.middle)
+
+    tab.document.show_odds(True)
+    take(window, "odds", tab.odds.middle, tab.odds.side)
+
+
+def take_window(window):
+    window.show_tab(ZONES_TAB)
+    choose(window, "restore")
+    QApplication.activeModalWidget().resize(540, 280)
+    take_dialog(window, "restore")
+
+    window.choose_theme("dark")
+    window.statusBar().clearMessage()
+    take(window, "dark", window)
 
 
 def main():
@@ -53,22 +176,12 @@ def main():
     PICTURES.mkdir(exist_ok=True)
     take_themes()
     with tempfile.TemporaryDirectory() as home:
-        for preset in BUILT_IN_PRESETS[:0:-1]:
-            MapLibrary(Path(home)).save(
-                replace(
-                    generate_map(preset.settings, "picture"),
-                    drawing=Drawing("districts" if preset.settings.layout == "fair" else "town"),
-                ),
-                preset.name,
-            )
         window = MainWindow(Folders(*[Path(home)] * 3))
         window.choose_theme("light")
-        window.resize(1280, 800)
+        window.resize(1280, 740)
         window.show()
-        window.tab.document.set_drawing(Drawing("town"))
-        take(window, "riverbend", "zone-map.png")
-        window.show_tab(TOKENS_TAB).document.choose_profile("Coastal Elites")
-        take(window, "game night", "tokens.png")
+        for take_some in (take_plots, take_town, take_games, take_tokens, take_window):
+            take_some(window)
         window.close()
     application.quit()
 

@@ -1,13 +1,16 @@
-"""Every example in the README and the manual runs."""
+"""The examples, links, pictures and menu paths of the README and the manual all work."""
 
 import re
 import shlex
 
 import pytest
+from PySide6.QtGui import QImage
 
 from app.main import main
 from app.window.help import MANUAL_PAGES
+from app.window.menus import MENUS
 from engine import load_board, load_profile
+from tests.retake_pictures import PICTURES, WIDTH
 from tests.support import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -33,11 +36,43 @@ def test_the_example_runs(language, text, tmp_path, monkeypatch, qapp):
         assert (load_board if language == "csv" else load_profile)(path).notes == ()
 
 
+def prose(page):
+    return " ".join(page.read_text(encoding="utf-8").split())
+
+
+def links(page):
+    """Each as the file and the heading, if any, that it leads to."""
+    found = re.findall(r"\]\(([^)#]*)#?([^)]*)\)", prose(page))
+    return [(page.parent / name if name else page, anchor) for name, anchor in found]
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text(encoding="utf-8"), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    targets = re.findall(r"\]\(([^)#]+)", page.read_text(encoding="utf-8"))
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    assert [target for target, _ in links(page) if not target.exists()] == []
+    assert [anchor for target, anchor in links(page) if anchor and anchor not in anchors(target)] == []
 
 
-def test_help_lists_every_page():
-    assert set(MANUAL_PAGES) == {page.name for page in PAGES[1:]}
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_menu_paths_are_in_the_menus(page):
+    entries = [(menu, entry.text) for menu, listed in MENUS.items() for entry in listed if entry]
+    paths = tuple(f"{menu} ▸ {text}".replace("&", "").removesuffix("…") for menu, text in entries)
+    written = re.findall(
+        r"(?=((?:File|Edit|View|Help) ▸ .{0,40}))", prose(page).replace("▸ About", "▸ About Groundplan")
+    )
+    assert [path for path in written if not path.startswith(paths)] == []
+
+
+@pytest.mark.parametrize("picture", sorted(PICTURES.iterdir()), ids=lambda picture: picture.name)
+def test_the_picture_is_used_and_fits_the_help_window(picture, qapp):
+    assert picture in {target for page in PAGES for target, _ in links(page)}
+    assert 0 < QImage(str(picture)).width() <= WIDTH
+
+
+def test_help_lists_every_page_under_its_title():
+    titles = {page.name: page.read_text(encoding="utf-8").splitlines()[0].removeprefix("# ") for page in PAGES[1:]}
+    assert titles == MANUAL_PAGES
