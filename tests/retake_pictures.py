@@ -24,7 +24,7 @@ from tests.support import ROOT
 PICTURES = ROOT / "docs" / "pictures"
 PRESETS = {preset.name: preset.settings for preset in BUILT_IN_PRESETS}
 # The Help window does not scale pictures, and its page has room for this many pixels.
-WIDTH = 680
+WIDTH = 640
 JPEG_QUALITY = 86
 
 
