@@ -29,7 +29,7 @@ from engine.text.phrases import quoted
 from engine.tokens.boards.board import Board
 from engine.tokens.profiles.importing import Imported
 from engine.tokens.profiles.library import check_profile, save_profile
-from engine.tokens.profiles.md_form import profile_to_md
+from engine.tokens.profiles.md_writer import profile_to_md
 from engine.tokens.profiles.pasting import Pasted, read_pasted
 from engine.tokens.profiles.profile import Profile
 from engine.tokens.profiles.sheet import Sheet

@@ -20,7 +20,8 @@ from engine.zones.formats.map_json import read_named_map
 from engine.zones.formats.settings_json import settings_from_json, settings_to_json
 from engine.zones.growth.generate import generate_around, generate_map
 from engine.zones.lettering import with_drawing
-from engine.zones.locks import NOTHING_KEPT, KeptLand, lock_problems, settings_that_hold
+from engine.zones.lock_limits import lock_problems, settings_that_hold
+from engine.zones.locks import NOTHING_KEPT, KeptLand
 from engine.zones.problems import find_problems
 from engine.zones.retyping import restyled, restylings
 from engine.zones.settings import MapSettings

@@ -21,7 +21,8 @@ from engine.tokens.boards.states import is_usa
 from engine.tokens.boards.token_types import Noun, Words
 from engine.tokens.profiles.builder import ProfileBuilder, checked_text
 from engine.tokens.profiles.json_form import read_json
-from engine.tokens.profiles.md_form import profile_to_md, read_md
+from engine.tokens.profiles.md_form import read_md
+from engine.tokens.profiles.md_writer import profile_to_md
 from engine.tokens.profiles.profile import MAX_DESCRIPTION_LENGTH, MAX_DIFFERENCE, MAX_NAME_LENGTH, Profile
 from engine.tokens.profiles.sheet import read_sheet
 from engine.tokens.profiles.sheet_form import Choice, read_weights

@@ -1,24 +1,17 @@
-"""The .md form of a profile, read and written."""
+"""Reads the .md form of a profile."""
 
 import re
-import textwrap
 
 from engine.errors import FileError, GroundplanError
-from engine.text.names import tidy
-from engine.text.numbers import plain_number
 from engine.text.phrases import quoted
-from engine.tokens.boards.board import Board
-from engine.tokens.boards.states import RegionNames, us_states
-from engine.tokens.boards.token_types import USA_TYPES, Words, capitalised, find_kind
+from engine.tokens.boards.token_types import capitalised
 from engine.tokens.profiles import md_labels as labels
 from engine.tokens.profiles.builder import ProfileBuilder
 from engine.tokens.profiles.copies import Copy, apply_copies, is_copy, read_copy
 from engine.tokens.profiles.line_error import LineError
 from engine.tokens.profiles.md_fields import Field, split_fields, unknown_field
 from engine.tokens.profiles.md_table import read_header, read_rows
-from engine.tokens.profiles.profile import ANY_GAMES_WORDS, COMBINED, DEFAULT_DIFFERENCE, EVERY_TYPE, Profile, Weights
 from engine.tokens.profiles.sentences import read_sentence
-from engine.tokens.profiles.spread_words import spread_words
 from engine.tokens.profiles.type_names import EVERY, bare_name, in_quotes
 
 MAX_LINES = 2000
@@ -134,62 +127,3 @@ def _read_field(field: Field, fields: list[Field], known: labels.Labels, builder
             builder.set_balance(field.text.removeprefix("is "))
         case labels.SPREAD:
             builder.set_spread(field.text)
-
-
-def profile_to_md(profile: Profile, board: Board) -> str:
-    """A game with words of its own gets those that every game reads, as profiles pass from game to game."""
-    is_usual = board.words == Words()
-    words = Words() if is_usual else ANY_GAMES_WORDS
-    lines = [f"{labels.NAME}: {profile.name}", f"{labels.DESCRIPTION}: {profile.description}".rstrip()]
-    if not profile.spread or profile.acceptable_storm_difference != DEFAULT_DIFFERENCE:
-        lines.append(f"Acceptable {words.group.one} difference: {profile.acceptable_storm_difference}")
-    if profile.balance == COMBINED:
-        lines.append(f"{labels.BALANCE}: {COMBINED}")
-    if profile.spread:
-        lines.append(f"{labels.SPREAD}: {spread_words(profile.spread, words.group)}")
-    regions, codes = RegionNames(board.regions), profile.codes
-    if any(regions.is_lookalike(code) and regions.plainest(code) == code for code in codes):
-        codes |= set(board.by_code)  # Only the company that it keeps says that this DE is not Delaware.
-    # A region of the user's own may have any code, even one that is a word of the sentences.
-    as_sentences = codes <= set(us_states()) and (regions.is_usa or not codes)
-    titled = _titled_weights(profile, board, plural=as_sentences)
-    if as_sentences:
-        lines += [_sentence(title, weights, words) for title, weights in titled]
-    else:
-        rows = [
-            [capitalised(words.region.one), *(title for title, _ in titled)],
-            ["---"] * (1 + len(titled)),
-            [f"All other {words.region.many}", *(plain_number(weights.default) for _, weights in titled)],
-        ]
-        rows += [
-            [regions.plainest(code), *(plain_number(weights[code]) for _, weights in titled)] for code in sorted(codes)
-        ]
-        lines += ["", *(f"| {' | '.join(row)} |" for row in rows)]
-    return "\n".join(lines) + "\n"
-
-
-def _titled_weights(profile: Profile, board: Board, *, plural: bool) -> list[tuple[str, Weights]]:
-    """Other types than the USA's stand in quotes, so that no game takes their names for slips."""
-    titled = [
-        (capitalised(each.noun.many if plural else each.noun.one), weights)
-        for each, weights in zip(USA_TYPES, profile.weights, strict=True)
-        if weights != profile.weights_of_all or find_kind(board.types, each.name) is not None
-    ]
-    for name, weights in profile.more_weights:
-        plain = tidy(re.sub(r'["“”|]', " ", name))
-        titled.append((capitalised(name) if name == EVERY_TYPE.many else f'"{plain}"', weights))
-    return titled or [(capitalised(EVERY_TYPE.many), Weights())]
-
-
-def _sentence(label: str, weights: Weights, words: Words) -> str:
-    levels: dict[float, list[str]] = {}
-    for code, weight in weights.exceptions:
-        levels.setdefault(weight, []).append(code)
-    clauses = [f"{', '.join(levels[weight])} at {plain_number(weight)}" for weight in sorted(levels, reverse=True)]
-    sentence = f"all {words.region.many} at {plain_number(weights.default)}"
-    if clauses:
-        sentence += f" except {'; '.join(clauses)}"
-    # Lines break only after a comma or a semicolon, so that a weight stays beside its states.
-    glued = re.sub(r"(?<![,;]) ", "\0", sentence)
-    lines = textwrap.fill(glued, 100, initial_indent=f"{label}: ", subsequent_indent="  ", break_long_words=False)
-    return lines.replace("\0", " ")

@@ -12,7 +12,7 @@ from engine.tokens.boards.board import Board, Region
 from engine.tokens.boards.board_csv import usa_board
 from engine.tokens.boards.token_types import USA_TYPES, Noun, TokenType, Words, new_type
 from engine.tokens.profiles.library import OtherBoardError, load_library, parse_profile, save_profile
-from engine.tokens.profiles.md_form import profile_to_md
+from engine.tokens.profiles.md_writer import profile_to_md
 from engine.tokens.profiles.pasting import Cursor, read_pasted
 from engine.tokens.profiles.profile import EVERY_TYPE, Profile, Spread, Weights
 from tests.support import AWKWARD_NAMES, STARTERS

@@ -11,7 +11,7 @@ from engine.tokens.boards.board import Board, Region
 from engine.tokens.boards.board_csv import usa_board
 from engine.tokens.profiles.importing import import_profile
 from engine.tokens.profiles.library import load_library, parse_profile, save_profile
-from engine.tokens.profiles.md_form import profile_to_md
+from engine.tokens.profiles.md_writer import profile_to_md
 from engine.tokens.profiles.profile import Profile, Weights
 from tests.support import AWKWARD_NAMES, FIRST_STARTERS, STARTERS
 

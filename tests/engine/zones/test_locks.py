@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 
 from engine import GroundplanError, MapSettings, ZoneType, generate_map
 from engine.zones.growth.generate import generate_around, request_problems
-from engine.zones.locks import NOTHING_KEPT, kept_land, settings_that_hold
+from engine.zones.lock_limits import settings_that_hold
+from engine.zones.locks import NOTHING_KEPT, kept_land
 from engine.zones.settings import DEFAULT_TYPES
 from engine.zones.zone_map import survey
 from tests.engine.zones.strategies import map_settings, seeds, steered_settings
