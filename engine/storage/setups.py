@@ -9,15 +9,15 @@ from typing import Any
 
 from peewee import SqliteDatabase
 
+from engine.files.thumbnails import thumbnail_pixels
 from engine.progress import Progress, no_progress
 from engine.storage.labels import MAX_SUMMARY_LENGTH, SetupEntry
 from engine.storage.rows import new_row, select_rows
 from engine.storage.store import RowFormat, Store
 from engine.storage.tables import SETUPS, Row, SavedSetup
-from engine.storage.thumbnails import thumbnail_pixels
 from engine.text.names import plain_line, search_key
+from engine.text.notes import clean_note
 from engine.text.phrases import cut_short
-from engine.zones.writing_rules import clean_note
 
 
 @dataclass(frozen=True)

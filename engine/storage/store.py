@@ -13,6 +13,7 @@ from typing import Generic, TypeVar
 from peewee import SqliteDatabase, fn
 
 from engine.errors import GroundplanError
+from engine.files.thumbnails import thumbnail_pixels
 from engine.progress import Progress, no_progress
 from engine.storage.backups import copy_database
 from engine.storage.database import StorageError, check_pages, connected
@@ -21,7 +22,6 @@ from engine.storage.library_file import LibraryFile, Work
 from engine.storage.restore import restore_backup
 from engine.storage.rows import all_labels, change_row, find_row, is_intact, next_revision, put_row, select_rows
 from engine.storage.tables import Label, Row, Table
-from engine.storage.thumbnails import thumbnail_pixels
 from engine.text.names import is_plain, plain_line, tidy
 
 T = TypeVar("T")

@@ -6,11 +6,12 @@ from typing import Any, TypeVar
 
 from engine.errors import GroundplanError
 from engine.text.names import name_key
+from engine.text.notes import clean_note
 from engine.text.phrases import quoted
 from engine.zones.drawing import Drawing, Marker, Writing
 from engine.zones.naming.suggest import lacks_its_water, suggest_names, suggest_title, whole_site
 from engine.zones.shape import Point
-from engine.zones.writing_rules import check_amounts, clean_marker, clean_name, clean_note, spot_on
+from engine.zones.writing_rules import check_amounts, clean_marker, clean_name, spot_on
 from engine.zones.zone_map import ZoneMap
 
 T = TypeVar("T")

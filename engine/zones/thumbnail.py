@@ -5,14 +5,13 @@ from math import floor
 import numpy as np
 from numpy.typing import NDArray
 
+from engine.files.thumbnails import THUMBNAIL_SIDE
 from engine.zones.drawing import COUNTRYSIDE, PLOTS, TOWN
 from engine.zones.grids import ID_RANGE, Mask, land_bounds
 from engine.zones.looks import FIELDS, WATER, WOODS, look_of
 from engine.zones.shape import Coordinates
 from engine.zones.town.themes import Theme, district_colours, district_paper, theme_named
 from engine.zones.zone_map import ZoneMap
-
-THUMBNAIL_SIDE = 64
 
 
 def thumbnail(zone_map: ZoneMap) -> NDArray[np.uint8]:

@@ -3,22 +3,18 @@
 from math import isfinite
 
 from engine.errors import GroundplanError
-from engine.text.names import is_plain, tidy
+from engine.text.names import tidy
+from engine.text.notes import checked_text
 from engine.zones.drawing import Marker, Writing
 from engine.zones.settings import MAX_NAME_LENGTH
 from engine.zones.shape import Point, Shape
 
-MAX_NOTE_LENGTH = 2000
 MAX_LENGTH_OF_ALL_NOTES = 500_000
 MAX_MARKERS = 500
 
 
 def clean_name(text: str, what: str) -> str:
-    return _checked(tidy(text), what, MAX_NAME_LENGTH)
-
-
-def clean_note(text: str, what: str) -> str:
-    return _checked("\n".join(text.expandtabs(4).splitlines()).strip(), what, MAX_NOTE_LENGTH)
+    return checked_text(tidy(text), what, MAX_NAME_LENGTH)
 
 
 def clean_marker(shape: Shape, label: str, spot: Point) -> Marker:
@@ -40,11 +36,3 @@ def check_amounts(writing: Writing) -> None:
         raise GroundplanError(f"A map holds at most {MAX_MARKERS} markers. Remove one to make room for another.")
     if sum(map(len, writing.notes.values())) > MAX_LENGTH_OF_ALL_NOTES:
         raise GroundplanError(f"A map holds at most {MAX_LENGTH_OF_ALL_NOTES:,} characters of notes. Shorten some.")
-
-
-def _checked(text: str, what: str, most: int) -> str:
-    if len(text) > most:
-        raise GroundplanError(f"{what} has {len(text):,} characters. Shorten it to {most:,} or fewer.")
-    if not is_plain(text.replace("\n", "")):
-        raise GroundplanError(f"{what} has a character that cannot be printed. Type it again.")
-    return text

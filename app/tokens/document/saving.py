@@ -6,10 +6,10 @@ from app.tokens.document.deal_document import DealDocument
 from app.tokens.document.shown_deal import ShownDeal
 from app.tokens.pictures.thumbnail import board_thumbnail
 from engine.errors import GroundplanError
+from engine.files.thumbnails import THUMBNAIL_SIDE
 from engine.progress import Progress
 from engine.storage.setups import Setup, SetupLibrary, clean_notes
 from engine.text.names import tidy
-from engine.zones.thumbnail import THUMBNAIL_SIDE
 
 
 def save_setup(

@@ -11,8 +11,8 @@ from app.painting.text import draw_text
 from app.widgets.controls import described, plain_tip
 from app.widgets.models import ROOT, Index, Role
 from app.widgets.theme import theme_colour
+from engine.files.thumbnails import THUMBNAIL_SIDE
 from engine.storage.labels import MAX_NAME_LENGTH, local_time
-from engine.zones.thumbnail import THUMBNAIL_SIDE
 
 _PICTURE = 52
 _PAD = 5

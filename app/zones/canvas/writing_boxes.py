@@ -7,9 +7,9 @@ from app.widgets.controls import column, described, icon_button, label, row, set
 from app.zones.document.lettering import Lettering
 from app.zones.document.map_document import MapDocument
 from app.zones.document.snapshot import Snapshot
+from engine.text.notes import MAX_NOTE_LENGTH
 from engine.text.phrases import counted
 from engine.zones.settings import MAX_NAME_LENGTH
-from engine.zones.writing_rules import MAX_NOTE_LENGTH
 
 # A pause this long ends one step of typing, and puts it on disk.
 _PAUSE_MS = 1500

@@ -10,9 +10,9 @@ from PySide6.QtWidgets import QApplication, QLineEdit
 from app.zones.document import map_document
 from app.zones.document.lettering import Lettering
 from engine import generate_map, write_map
+from engine.text.notes import MAX_NOTE_LENGTH
 from engine.zones.drawing import Drawing, Marker
 from engine.zones.formats.map_code import map_code
-from engine.zones.writing_rules import MAX_NOTE_LENGTH
 
 TOWN = Drawing("town", "ink")
 

@@ -5,9 +5,9 @@ import random
 import pytest
 
 from engine import MapSettings, generate_map
+from engine.files.thumbnails import THUMBNAIL_BYTES
 from engine.storage.library import MapLibrary
 from engine.storage.setups import Setup, SetupLibrary
-from engine.storage.thumbnails import THUMBNAIL_BYTES
 
 LIBRARIES = {"map": MapLibrary, "set-up": SetupLibrary}
 

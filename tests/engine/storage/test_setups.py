@@ -15,7 +15,7 @@ from engine.storage.restore import read_offers, restore_backup
 from engine.storage.rows import change_row
 from engine.storage.setups import Setup
 from engine.storage.store import DamagedRowError
-from engine.zones.writing_rules import MAX_NOTE_LENGTH
+from engine.text.notes import MAX_NOTE_LENGTH
 from tests.engine.storage.test_flipped_bits import flipped
 from tests.engine.storage.test_library import execute, ids, in_table
 from tests.engine.storage.test_recovery import PAGE

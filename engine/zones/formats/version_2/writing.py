@@ -6,12 +6,13 @@ from typing import Any
 from engine.errors import GroundplanError
 from engine.files.json_text import known_fields
 from engine.text.names import name_key, squash
+from engine.text.notes import clean_note
 from engine.text.numbers import parse_number
 from engine.text.phrases import did_you_mean, listed, quoted
 from engine.zones.drawing import Drawing, Marker, Writing
 from engine.zones.formats.map_fields import read_flag, read_list
 from engine.zones.shape import Point, Shape
-from engine.zones.writing_rules import check_amounts, clean_marker, clean_name, clean_note, spot_on
+from engine.zones.writing_rules import check_amounts, clean_marker, clean_name, spot_on
 from engine.zones.zone_map import ZoneMap
 
 MAP_KEYS = ("title", "title_typed", "markers", "drawing")

@@ -1,9 +1,8 @@
-"""A row's thumbnail. No checksum covers it, so a damaged one costs nothing but itself."""
+"""The stored thumbnail of a map or a set-up. No checksum covers it, so a damaged one costs nothing but itself."""
 
 import zlib
 
-from engine.zones.thumbnail import THUMBNAIL_SIDE
-
+THUMBNAIL_SIDE = 64
 # Of its RGBA pixels, row by row.
 THUMBNAIL_BYTES = 4 * THUMBNAIL_SIDE**2
 
