@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 
 from engine.errors import Problem, SettingsError
 from engine.text.names import is_plain, is_unicode
+from engine.text.phrases import cut_short
 
 MAX_SEED_LENGTH = 1000
 
@@ -40,6 +41,11 @@ def settle_seed(seed: str | None) -> str:
         message = f"The seed has {len(seed):,} characters. Shorten it to {MAX_SEED_LENGTH:,} or fewer."
         raise SettingsError([Problem(("seed",), message)])
     return seed
+
+
+def brief_seed(seed: str) -> str:
+    """For a caption."""
+    return cut_short(shown_seed(seed), 60)
 
 
 def shown_seed(seed: str) -> str:

@@ -12,7 +12,6 @@ from app.exporting import ExportFormat
 from app.painting.pages import Pages
 from app.services.jobs import do_nothing
 from app.tokens.board.view import BoardView
-from app.tokens.board.zooming import ZOOM_STEP
 from app.tokens.deal.pane import DealPane
 from app.tokens.deal.presenter import present
 from app.tokens.document.deal_document import DealDocument
@@ -37,6 +36,7 @@ from app.widgets.library.backup_offers import BackupOffers
 from app.widgets.print_dialog import PrintDialog
 from app.widgets.tab import Context, DocumentTab
 from app.widgets.tool_row import ToolRow
+from app.widgets.zoom import ZOOM_STEP
 from engine.errors import GroundplanError
 from engine.storage.labels import saved_on
 from engine.tokens.advice import ImpossibleRequestError, TooMuchWorkError

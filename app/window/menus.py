@@ -57,9 +57,9 @@ MENUS: dict[str, tuple[Entry | None, ...]] = {
     ),
     "&View": (
         SEPARATOR,
-        Entry("zoom_in", "Zoom &in", "Look closer at the map", ("Ctrl++", "Ctrl+=")),
-        Entry("zoom_out", "Zoom &out", "See more of the map", ("Ctrl+-",)),
-        Entry("fit", "&Fit", "Fit the land in the view; again for the whole map", ("Ctrl+0",), "fit"),
+        Entry("zoom_in", "Zoom &in", "Look closer", ("Ctrl++", "Ctrl+=")),
+        Entry("zoom_out", "Zoom &out", "See more", ("Ctrl+-",)),
+        Entry("fit", "&Fit", "Fit the land or the board in the view; again for a whole map", ("Ctrl+0",), "fit"),
         Entry("patterns", "&Patterns", "Give each zone type a pattern too", icon="patterns", is_checkable=True),
         Entry("replay", "&Replay growth", "Watch the map grow", ("Ctrl+R",), "play", is_checkable=True),
         Entry("present", "F&ull-screen board", "Show the board large", (FULL_SCREEN_KEY,), "full-screen"),

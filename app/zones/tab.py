@@ -11,8 +11,8 @@ from app.widgets.dialogs import tell
 from app.widgets.lazy_page import LazyPage
 from app.widgets.library.backup_offers import BackupOffers
 from app.widgets.tab import Context, DocumentTab
+from app.widgets.zoom import ZOOM_STEP
 from app.zones.canvas.map_canvas import MapCanvas
-from app.zones.canvas.plot_view import ZOOM_STEP
 from app.zones.canvas.tools import PAINT
 from app.zones.document.handwork import Handwork
 from app.zones.document.map_document import MapDocument

@@ -90,3 +90,8 @@ def files_in(folder: Path, ending: str = "") -> list[Path]:
         return []
     except OSError as error:
         raise FolderError(folder, f"{error.strerror}. Check its disk.") from None
+
+
+def is_wanted_file(name: str, endings: tuple[str, ...]) -> bool:
+    """Editors and macOS leave hidden companions beside a file."""
+    return name.lower().endswith(endings) and not name.startswith((".", "~$"))

@@ -1,15 +1,13 @@
 """A view that shows all of a board until the user zooms in. It takes the same wheel, drag and keys as the zone map."""
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer
-from PySide6.QtGui import QInputDevice, QKeyEvent, QNativeGestureEvent, QResizeEvent, QTransform, QWheelEvent
+from PySide6.QtGui import QKeyEvent, QNativeGestureEvent, QResizeEvent, QTransform, QWheelEvent
 from PySide6.QtWidgets import QFrame, QGraphicsScene, QGraphicsView
 
 from app.tokens.pictures.shapes import fitted
 from app.widgets.controls import button
+from app.widgets.zoom import STILL_MS, ZOOM_STEP, is_panning, zoom_factor
 
-ZOOM_STEP = 1.25
-_NOTCH = 120  # of a wheel, in Qt's units
-_STILL_MS = 90
 # A few cards do not swell to fill a large screen. Zooming stops here too, or at twice the fitted size if that is more.
 _LARGEST_SCALE = 2.5
 
@@ -31,7 +29,7 @@ class ZoomingView(QGraphicsView):
         self.viewport().setAutoFillBackground(False)
         self._zoom = 1.0  # against the size that fits
         # It runs while the user pans or zooms, and for a moment after.
-        self.motion = QTimer(self, singleShot=True, interval=_STILL_MS)
+        self.motion = QTimer(self, singleShot=True, interval=STILL_MS)
         self.motion.timeout.connect(self.viewport().update)
         self.fit_button = button("Fit", "Show the whole board", self.fit)
         self.fit_button.setParent(self)
@@ -75,15 +73,10 @@ class ZoomingView(QGraphicsView):
         self._set_zoom(self._zoom)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        """A wheel zooms, and two fingers pan. Some systems report a pinch as a wheel with Ctrl."""
-        is_fingers = (
-            event.phase() != Qt.ScrollPhase.NoScrollPhase or event.deviceType() == QInputDevice.DeviceType.TouchPad
-        )
-        is_pinch = event.modifiers() & Qt.KeyboardModifier.ControlModifier
-        if not is_pinch and (is_fingers or event.angleDelta().x()):
+        if is_panning(event):
             super().wheelEvent(event)
         else:
-            self.zoom(ZOOM_STEP ** (event.angleDelta().y() / _NOTCH), event.position())
+            self.zoom(zoom_factor(event), event.position())
 
     def viewportEvent(self, event: QEvent) -> bool:
         if isinstance(event, QNativeGestureEvent) and event.gestureType() == Qt.NativeGestureType.ZoomNativeGesture:

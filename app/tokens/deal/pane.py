@@ -19,7 +19,7 @@ from app.widgets.controls import button, column, described, label, panel, plain_
 from app.widgets.fields import Banner
 from app.widgets.legend import Legend
 from app.widgets.tables import Table
-from engine.seeds import shown_seed
+from engine.seeds import brief_seed
 from engine.text.phrases import cut_short
 from engine.tokens.boards.token_types import Words
 from engine.tokens.formats.reports import describe_settings, empty_title, spread_line
@@ -137,7 +137,7 @@ class DealPane(QObject):
         self.spread.setText(spread_line(dealt))
         self.spread.setVisible(bool(dealt.spread))
         self.caption.setText(describe_settings(dealt.settings))
-        seed, code = cut_short(shown_seed(dealt.seed), 60), setup_code(dealt)
+        seed, code = brief_seed(dealt.seed), setup_code(dealt)
         shown_code = f"Set-up code {code}" if len(code) <= _LONGEST_CODE else "Copy code gives its long set-up code"
         self.origin.setText(f"Seed {seed}  ·  {shown_code}")
         self.legend.show_entries(board_legend(dealt.settings.board, dealt.settings.types))

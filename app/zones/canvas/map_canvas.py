@@ -34,8 +34,8 @@ from app.zones.document.map_document import MapDocument
 from app.zones.document.pins import clear_pins, shown_pins, toggle_pin
 from app.zones.document.snapshot import Snapshot
 from app.zones.pictures.art import Look, MapArt
-from engine.seeds import shown_seed
-from engine.text.phrases import counted, cut_short
+from engine.seeds import brief_seed
+from engine.text.phrases import counted
 from engine.zones.drawing import LEGEND, PLOTS, TITLE, Drawing
 from engine.zones.grids import Indices
 from engine.zones.growth.generate import growth_order
@@ -192,7 +192,7 @@ class MapCanvas(QFrame):
 
     def _origin(self, shown: Snapshot) -> Iterator[str]:
         saved_id = self._document.saved_id
-        yield f"Seed {cut_short(shown_seed(shown.seed), 60)}"
+        yield f"Seed {brief_seed(shown.seed)}"
         if shown.zone_map.edited:
             yield "Edited by hand"
         if shown.art.locked:

@@ -10,9 +10,10 @@ from app.painting.state import restoring
 from app.services.jobs import Jobs
 from app.widgets.controls import described, has_ctrl_or_shift
 from app.widgets.theme import theme_colour
+from app.widgets.zoom import ZOOM_STEP
 from app.zones.canvas.badges import LOCKED, paint_padlocks, paint_pins, pin_box
 from app.zones.canvas.drawn_picture import DrawnPicture
-from app.zones.canvas.plot_view import ZOOM_STEP, PlotView
+from app.zones.canvas.plot_view import PlotView
 from app.zones.pictures.art import Look, MapArt
 from app.zones.pictures.dots import in_dots, plots_under
 from app.zones.pictures.painter import paint_coarsely, paint_map, renderer_for

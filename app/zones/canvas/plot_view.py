@@ -4,19 +4,16 @@ from collections.abc import Callable
 from math import floor
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt, QTimer
-from PySide6.QtGui import QInputDevice, QNativeGestureEvent, QResizeEvent, QTransform, QWheelEvent
+from PySide6.QtGui import QNativeGestureEvent, QResizeEvent, QTransform, QWheelEvent
 from PySide6.QtWidgets import QFrame, QGestureEvent, QGraphicsScene, QGraphicsView, QPinchGesture
 
+from app.widgets.zoom import NOTCH, STILL_MS, is_panning, zoom_factor
 from app.zones.pictures.dots import in_dots
 from app.zones.pictures.painter import SMALLEST_DRAWN_PLOT
 from engine.zones.settings import MapSettings
 from engine.zones.shape import Plot, Rectangle, Shape
 
-ZOOM_STEP = 1.25
-_STILL_MS = 90
-_NOTCH = 120  # of a wheel, in Qt's units
 _PIXELS_A_NOTCH = 60
-_TOUCHPAD = QInputDevice.DeviceType.TouchPad
 _LARGEST_CELL = 96
 _LARGEST_FITTED_CELL = 48
 
@@ -40,7 +37,7 @@ class PlotView(QGraphicsView):
         self._shows_plots = True
         self._held_in: QSize | None = None
         # It runs while the user pans or zooms, and for a moment after.
-        self.motion = QTimer(self, singleShot=True, interval=_STILL_MS)
+        self.motion = QTimer(self, singleShot=True, interval=STILL_MS)
         self.viewport().grabGesture(Qt.GestureType.PinchGesture)
 
     @property
@@ -124,14 +121,11 @@ class PlotView(QGraphicsView):
             self.pan(QPointF(grown.width(), grown.height()) / -2)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        """A wheel zooms, and two fingers pan. Some systems report a pinch as a wheel with Ctrl."""
-        angle = QPointF(event.angleDelta()) / _NOTCH
-        is_fingers = event.phase() != Qt.ScrollPhase.NoScrollPhase or event.deviceType() == _TOUCHPAD
-        is_pinch = event.modifiers() & Qt.KeyboardModifier.ControlModifier
-        if not is_pinch and (is_fingers or angle.x()):
+        angle = QPointF(event.angleDelta()) / NOTCH
+        if is_panning(event):
             self.pan(-(angle * _PIXELS_A_NOTCH if event.pixelDelta().isNull() else QPointF(event.pixelDelta())))
         elif angle.y():
-            self.zoom(ZOOM_STEP ** angle.y(), event.position())
+            self.zoom(zoom_factor(event), event.position())
 
     def viewportEvent(self, event: QEvent) -> bool:
         """A pinch on a trackpad, or on a touch screen."""

@@ -1,10 +1,9 @@
 """What the lists say of a saved map and of a draft."""
 
 from app.widgets.library.entry_list import Caption
-from engine.seeds import shown_seed
+from engine.seeds import brief_seed
 from engine.storage.drafts import DraftEntry
 from engine.storage.labels import Entry
-from engine.text.phrases import cut_short
 
 
 def map_caption(entry: Entry) -> Caption:
@@ -17,7 +16,7 @@ def draft_caption(entry: DraftEntry) -> Caption:
 
 
 def _seed(entry: Entry | DraftEntry) -> str:
-    return f"Seed {cut_short(shown_seed(entry.seed), 60)}"
+    return f"Seed {brief_seed(entry.seed)}"
 
 
 def _size(entry: Entry | DraftEntry) -> str:

@@ -8,7 +8,7 @@ from functools import cache
 from pathlib import Path
 
 from engine.errors import GroundplanError
-from engine.files.folders import FolderError, files_in, user_folders
+from engine.files.folders import FolderError, files_in, is_wanted_file, user_folders
 from engine.text.phrases import did_you_mean, listed, quoted
 from engine.tokens.boards.board import Board
 from engine.tokens.boards.board_csv import built_in_text, parse_board, read_board, usa_board
@@ -66,9 +66,7 @@ def list_games(folder: Path) -> GameList:
     """The built-in games and then the user's. It reads only the start of each file, so a broken one is listed too."""
     entries = {lookup_key(name): GameEntry(name) for name in BUILT_IN}
     try:
-        # Editors and macOS leave hidden companions beside a file.
-        paths = [path for path in files_in(folder) if path.name.lower().endswith(_SUFFIXES)]
-        paths = [path for path in paths if not path.name.startswith((".", "~$"))]
+        paths = [path for path in files_in(folder) if is_wanted_file(path.name, _SUFFIXES)]
     except FolderError as error:
         return GameList(tuple(entries.values()), str(error))
     named = [(stated_name(path) or path.stem, path) for path in paths]

@@ -6,7 +6,7 @@ from dataclasses import replace
 from fractions import Fraction
 
 from engine.errors import GroundplanError
-from engine.text.names import is_plain, squash, tidy
+from engine.text.names import is_plain, plain_line, squash, tidy
 from engine.text.numbers import parse_whole, plain_number
 from engine.text.phrases import listed, nearest, quoted
 from engine.text.tables import is_total
@@ -170,7 +170,7 @@ class ProfileBuilder:
 
     def finish(self, fallback_name: str) -> Profile:
         if not self.name:
-            self.name = "".join(filter(is_plain, tidy(fallback_name)))[:MAX_NAME_LENGTH].strip() or "Profile"
+            self.name = plain_line(fallback_name)[:MAX_NAME_LENGTH].strip() or "Profile"
             self.notes.append("The file gives no name, so the file’s own name is used.")
         if self._difference is None and not self.spread:
             group = self.words.group.one

@@ -8,7 +8,7 @@ from importlib.resources.abc import Traversable
 from pathlib import Path
 
 from engine.errors import FileError, GroundplanError
-from engine.files.folders import FolderError, check_folder, files_in, user_folders
+from engine.files.folders import FolderError, check_folder, files_in, is_wanted_file, user_folders
 from engine.files.reading import KB, decode, read_text
 from engine.files.writing import delete_file, make_folder, unused_path, write_text
 from engine.text.escaping import file_stem
@@ -76,11 +76,6 @@ class ProfileLibrary:
         """A name for a newcomer, which leaves every other profile its own."""
         namesake = self.find(name)
         return self.unused_name(f"{name} {MINE}" if namesake and namesake.path is None else name)
-
-
-def _is_profile_file(name: str) -> bool:
-    # Editors and macOS leave hidden companions beside a file.
-    return name.lower().endswith(PROFILE_SUFFIXES) and not name.startswith((".", "~$"))
 
 
 def parse_profile(text: str, source: str, board: Board, choice: Choice | None = None) -> Profile:
@@ -155,9 +150,9 @@ def load_library(folder: Path, board: Board) -> ProfileLibrary:
         problems.append(str(error))
     for entry in (*starters, *own):
         try:
-            if entry.name.lower().endswith(".txt") and _is_profile_file(entry.name[:-4]):
+            if entry.name.lower().endswith(".txt") and is_wanted_file(entry.name[:-4], PROFILE_SUFFIXES):
                 raise FileError(entry.name, "An editor has added .txt to this name. Rename the file without it.")
-            if not _is_profile_file(entry.name):
+            if not is_wanted_file(entry.name, PROFILE_SUFFIXES):
                 continue
             if isinstance(entry, Path) and entry in own:
                 add(read_profile(entry, board), entry.name)

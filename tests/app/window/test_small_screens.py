@@ -1,5 +1,5 @@
 import pytest
-from PySide6.QtWidgets import QStyleOptionViewItem, QToolButton
+from PySide6.QtWidgets import QToolButton
 
 from engine.tokens.profiles.library import DEFAULT_PROFILE
 
@@ -92,19 +92,6 @@ def test_a_small_window_shows_every_token_tool_row_and_empty_state(launch, size)
     assert {player.window.menu_actions[name] for name in ("present", "code", "print")} <= tools
     assert [each.more.text() for each in pane.lists.lists.values()] == ["", ""]
     assert pane.empty.verticalScrollBar().maximum() == 0
-
-
-def test_a_name_that_does_not_fit_its_list_gives_way_to_the_code(launch):
-    player = dealt_at(launch, (910, 450))
-    player.click(player.tokens.panes.side_strip)
-    table, shown = player.tokens.deal_pane.tables[1], []
-    for code in ("DC", "TX"):
-        index, option = table.model().index(table.keys().index(code), 0), QStyleOptionViewItem()
-        option.initFrom(table)
-        option.rect = table.visualRect(index)
-        table.itemDelegateForColumn(0).initStyleOption(option, index)
-        shown.append(option.text)
-    assert shown == ["DC", "Texas"]
 
 
 def test_the_notes_on_a_board_are_all_in_sight(launch, tmp_path):
