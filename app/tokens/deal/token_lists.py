@@ -23,7 +23,7 @@ from app.widgets.models import Index
 from app.widgets.tables import Column, Table
 from engine.text.phrases import counted
 from engine.tokens.boards.board import Board
-from engine.tokens.boards.token_types import MAX_TYPES, MOBILE_HOMES, USA_TYPES, TokenType, Words, capitalised
+from engine.tokens.boards.token_types import MAX_TYPES, USA_TYPES, TokenType, Words, capitalised
 from engine.tokens.formats.reports import named_counts, table_titles
 
 _COUNT = Column("Count", is_number=True, sample="Count")
@@ -179,9 +179,7 @@ class TokenLists(QWidget):
         titles = table_titles(types)
         self.lists, self._rows = dict(zip(titles, self._all, strict=False)), dict.fromkeys(titles, 0)
         for kind, each in self.lists.items():
-            # The exports write "Mobile Home", but the window is in sentence case.
-            title = titles[kind].capitalize() if types[kind].noun == MOBILE_HOMES.noun else titles[kind]
-            each.use_type(types[kind], kind, title, words)
+            each.use_type(types[kind], kind, titles[kind], words)
         for place, each in enumerate(self._all):
             each.setVisible(place < len(types))
             if place >= len(types):

@@ -51,7 +51,7 @@ def test_the_fourth_list_ticks_its_own_type_and_the_usa_comes_back_in_its_order(
     assert pane.view.selected == {code}
     player.generate()
     visible = [table.accessibleName() for table in pane.lists.all_tables() if table.isVisible()]
-    assert visible == ["Mobile home tokens", "Mansion tokens"]
+    assert visible == ["Mobile Home tokens", "Mansion tokens"]
     assert (pane.storms_button.text(), titles(pane.tables[0])) == ("Storm totals", ["State", "Count"])
 
 
