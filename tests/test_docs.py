@@ -7,7 +7,7 @@ import pytest
 from PySide6.QtGui import QImage
 
 from app.main import main
-from app.window.help import MANUAL_PAGES
+from app.window.manual import MANUAL_PAGES
 from app.window.menus import MENUS
 from engine import load_board, load_profile
 from tests.retake_pictures import PICTURES, WIDTH

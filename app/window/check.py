@@ -53,7 +53,7 @@ class WindowCheck(QObject):
             print(f"The window painted the {kind.title} tab.", flush=True)
             # A pause, in which the benchmark reads the memory at rest.
             yield from (None for _ in range(_REST_TICKS if kind is TABS[0] else 0))
-        from app.window.help import MANUAL_PAGES, manual_folder
+        from app.window.manual import MANUAL_PAGES, manual_folder
 
         missing = [page for page in MANUAL_PAGES if not (manual_folder() / page).is_file()]
         missing += ["the icons"] * icon("groundplan").pixmap(32).isNull()

@@ -165,7 +165,7 @@ class MainWindow(QMainWindow):
         self.tab.focus_generate()
 
     def _show_manual(self) -> None:
-        from app.window.help import Manual
+        from app.window.manual import Manual
 
         Manual(self, TABS[self.tabs.currentIndex()].manual_page)
 
@@ -175,7 +175,7 @@ class MainWindow(QMainWindow):
         show_shortcuts(self.tab, TABS[self.tabs.currentIndex()].title, self.menu_actions.values(), self.tab.more_keys)
 
     def _show_about(self) -> None:
-        from app.window.help import show_about
+        from app.window.about import show_about
 
         show_about(self)
 

@@ -19,7 +19,7 @@ from PySide6.QtWidgets import (
 )
 
 from app.window.crash_report import CrashReporter
-from app.window.help import MANUAL_PAGES
+from app.window.manual import MANUAL_PAGES
 from engine import MapSettings
 from tests.support import FIXTURES, run_python
 
