@@ -2,13 +2,14 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QUrl
+from PySide6.QtCore import QSize, Qt, QUrl
 from PySide6.QtGui import QTextCursor, QTextDocument, QTextLength, QTextTable
-from PySide6.QtWidgets import QListWidget, QTextBrowser, QWidget
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QTextBrowser, QWidget
 
 from app.widgets.controls import STRETCH, described, row
 from app.widgets.dialogs import Dialog
 from app.widgets.theme import RESOURCES, theme_colour
+from engine.text.names import squash
 
 MANUAL_PAGES = {
     "zone-maps.md": "Grow a map",
@@ -33,6 +34,7 @@ MANUAL_PAGES = {
     "benchmarks.md": "Speed and size",
     "architecture.md": "Architecture",
 }
+_FIRST_REFERENCE = "map-rules.md"
 
 
 def manual_folder() -> Path:
@@ -45,25 +47,48 @@ class Manual(Dialog):
     def __init__(self, parent: QWidget, page: str) -> None:
         super().__init__(parent, "Groundplan manual")
         self.contents = described(QListWidget(), "Contents", "The pages of the manual")
-        self.contents.setSpacing(3)
-        self.contents.addItems(list(MANUAL_PAGES.values()))
+        self.contents.setSpacing(2)
+        self._rows: dict[str, int] = {}
+        for name, title in MANUAL_PAGES.items():
+            if name == _FIRST_REFERENCE:
+                self.contents.addItem(_divider("Reference"))
+            self._rows[name] = self.contents.count()
+            self.contents.addItem(title)
         self.contents.setFixedWidth(self.contents.sizeHintForColumn(0) + 30)
         self.page = QTextBrowser(openLinks=False)
         self.page.setAccessibleName("Page")
-        self.page.anchorClicked.connect(lambda link: self._turn_to(link.fileName()))
+        self.page.anchorClicked.connect(self._follow_link)
         self.contents.currentRowChanged.connect(self._show)
         self._turn_to(page)
         body = row(self.contents, self.page, spacing=10, grow=self.page)
         self.open_with(body, row(STRETCH, self.stay_button("Close", self.accept)), grow=body, width=960, height=680)
 
     def _turn_to(self, name: str) -> None:
-        if name in MANUAL_PAGES:
-            self.contents.setCurrentRow(list(MANUAL_PAGES).index(name))
+        if name in self._rows:
+            self.contents.setCurrentRow(self._rows[name])
+
+    def _follow_link(self, link: QUrl) -> None:
+        """Qt gives the headings of Markdown no anchors, so they are found by their words."""
+        self._turn_to(link.fileName())
+        document = self.page.document()
+        for block in map(document.findBlockByNumber, range(document.blockCount())):
+            if block.blockFormat().headingLevel() and squash(block.text()) == squash(link.fragment()):
+                top = document.documentLayout().blockBoundingRect(block).top()
+                self.page.verticalScrollBar().setValue(round(top))
 
     def _show(self, place: int) -> None:
-        source = QUrl.fromLocalFile(manual_folder() / list(MANUAL_PAGES)[place])
+        name = next(name for name, own_place in self._rows.items() if own_place == place)
+        source = QUrl.fromLocalFile(manual_folder() / name)
         self.page.setSource(source, QTextDocument.ResourceType.MarkdownResource)
         _give_air(self.page.document())
+
+
+def _divider(title: str) -> QListWidgetItem:
+    item = QListWidgetItem(title.upper())
+    item.setFlags(Qt.ItemFlag.NoItemFlags)
+    item.setSizeHint(QSize(0, 34))
+    item.setTextAlignment(Qt.AlignmentFlag.AlignBottom)
+    return item
 
 
 def _give_air(document: QTextDocument) -> None:

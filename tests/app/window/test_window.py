@@ -3,7 +3,7 @@ import sys
 from itertools import pairwise
 
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt, QUrl
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -174,9 +174,13 @@ def test_an_unexpected_error_is_logged_and_shown_and_the_app_goes_on(user, folde
 
 def test_help_opens_every_page_and_about_shows_the_notices(user):
     user.act("manual")
-    for row in range(len(MANUAL_PAGES)):
-        user.click_cell(user.dialog.contents, row)
-        assert len(user.dialog.page.toPlainText()) > 500
+    contents, page = user.dialog.contents, user.dialog.page
+    for title in MANUAL_PAGES.values():
+        user.click_cell(contents, contents.row(contents.findItems(title, Qt.MatchFlag.MatchExactly)[0]))
+        assert page.toPlainText().startswith(title)
+    page.anchorClicked.emit(QUrl("files.md#token-boards"))
+    assert page.verticalScrollBar().value() > 0
+    assert page.document().find("Token boards", page.cursorForPosition(QPoint()).block().position())
     user.press("Close")
     user.act("about")
     notices = user.dialog.findChild(QPlainTextEdit).toPlainText()
