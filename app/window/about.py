@@ -4,7 +4,7 @@ import PySide6
 from PySide6.QtCore import qVersion
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
-from app.widgets.controls import STRETCH, described, label, row
+from app.widgets.controls import STRETCH, described, label, row, tab_pages
 from app.widgets.dialogs import Dialog
 from app.widgets.theme import RESOURCES
 from engine.tokens.boards.states import outlines_notice
@@ -26,17 +26,18 @@ def _source_links() -> str:
     )
 
 
-def notices() -> str:
-    """A bundle adds the full licence of each library that it carries."""
-    texts = [
-        path.read_text(encoding="utf-8", errors="replace") for path in sorted((RESOURCES / "notices").glob("*.txt"))
-    ]
-    return "\n\n".join([texts[0].strip(), _source_links(), f"State outlines\n\n{outlines_notice()}", *texts[1:]])
+def notices() -> tuple[str, str]:
+    """The credits, and the full licences. A bundle adds the licence of each library that it carries."""
+    paths = sorted((RESOURCES / "notices").glob("*.txt"))
+    names, *licences = (path.read_text(encoding="utf-8", errors="replace") for path in paths)
+    return f"{names.strip()}\n\n{_source_links()}", "\n\n".join([f"State outlines\n\n{outlines_notice()}", *licences])
 
 
 def show_about(parent: QWidget) -> None:
-    dialog = Dialog(parent, f"Groundplan {__version__}")
-    text = described(QPlainTextEdit(notices(), readOnly=True, tabChangesFocus=True), "Notices", "Licences and credits")
+    dialog, pages = Dialog(parent, f"Groundplan {__version__}"), tab_pages("About")
+    for title, text in zip(("Credits", "Licences"), notices(), strict=True):
+        box = QPlainTextEdit(text, readOnly=True, tabChangesFocus=True)
+        pages.addTab(described(box, title, "The work of others in Groundplan"), title)
     close = dialog.stay_button("Close", dialog.accept, is_default=True)
     purpose = label("Zone maps and token boards for tabletop games.", wrap=True)
-    dialog.open_with(purpose, text, row(STRETCH, close), grow=text, width=660, height=500)
+    dialog.open_with(purpose, pages, row(STRETCH, close), grow=pages, width=660, height=500)

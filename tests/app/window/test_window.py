@@ -183,8 +183,10 @@ def test_help_opens_every_page_and_about_shows_the_notices(user):
     assert page.document().find("Token boards", page.cursorForPosition(QPoint()).block().position())
     user.press("Close")
     user.act("about")
-    notices = user.dialog.findChild(QPlainTextEdit).toPlainText()
-    assert "Michael Bostock" in notices and "GNU LESSER GENERAL PUBLIC LICENSE" in notices
+    notices = {each.accessibleName(): each.toPlainText() for each in user.dialog.findChildren(QPlainTextEdit)}
+    assert "The Qt Company" in notices["Credits"]
+    assert "Michael Bostock" in notices["Licences"]
+    assert "GNU LESSER GENERAL PUBLIC LICENSE" in notices["Licences"]
 
 
 CLOSE_MID_JOB = """
