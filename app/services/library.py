@@ -150,6 +150,8 @@ class Library(QObject, Generic[S, E]):
     def _show(self, entries: list[E]) -> None:
         if self.problem or not self.is_loaded or entries != list(self.entries.values()):
             self.entries, self.is_loaded, self.problem = {entry.id: entry for entry in entries}, True, ""
+            # A restore, or another window, may have brought them back.
+            self.deletions = [gone for gone in self.deletions if any(each.id not in self.entries for each in gone)]
             self.changed.emit()
 
     def _fail(self, error: GroundplanError) -> None:
