@@ -127,6 +127,7 @@ class FileChooser:
         folders = (self._preferences.get("folder", ""), documents)
         start = next((folder for folder in folders if folder and QDir(folder).exists()), QDir.homePath())
         dialog = QFileDialog(parent.window(), title, start)
+        dialog.setViewMode(QFileDialog.ViewMode.List)  # Qt's own dialog cuts its columns of details short.
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
 
         def chosen() -> None:
