@@ -14,6 +14,7 @@ from app.widgets.actions import Command
 from app.widgets.controls import column, panel, tab_pages
 from app.widgets.dialogs import FileChooser, ask_text, dropped_files, show_folder, tell
 from app.widgets.job_status import JobStatus
+from app.widgets.keys import MenuKeysFirst
 from app.widgets.tab import Context, DocumentTab
 from app.widgets.tab_kind import FileKind, TabKind
 from app.widgets.theme import THEMES, apply_theme, icon
@@ -56,8 +57,10 @@ class MainWindow(QMainWindow):
         self.tabs.currentChanged.connect(self._tab_changed)
         self.services.said.connect(self._say)
         self.jobs.failed.connect(self._report_failure)
+        self.jobs.changed.connect(self._offer_cancel)
         self.menu_actions.menus["export"].aboutToShow.connect(self._fill_export_menu)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._apply_theme)
+        MenuKeysFirst(self)
         self._fill_theme_menu()
         self._bind_actions()
         # Last, since under a style sheet every widget is styled anew each time it gets a parent.
@@ -148,15 +151,18 @@ class MainWindow(QMainWindow):
             "theme": do_nothing,
             "recent": do_nothing,
             "shortcuts": self._show_shortcuts,
-            "cancel": self.job_status.cancel,
             "manual": self._show_manual,
             "about": self._show_about,
         }
         commands = {name: Command(run) for name, run in own.items()}
+        commands["cancel"] = Command(self.job_status.cancel, bool(self.jobs.shown()))
         commands |= {kind.action: Command(partial(self.show_tab, kind)) for kind in TABS}
         if self.tab is self._built.get(ZONES_TAB):
             commands["as_board"] = Command(self._use_map_as_board, self.tab.document.result is not None)
         self.menu_actions.bind(commands | self.tab.commands())
+
+    def _offer_cancel(self) -> None:
+        self.menu_actions["cancel"].setEnabled(bool(self.jobs.shown()))
 
     def _use_map_as_board(self) -> None:
         from app.window.map_as_board import hand_over

@@ -2,8 +2,10 @@
 
 import shutil
 
-from PySide6.QtCore import Qt
+import pytest
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QLineEdit
 
 from app.widgets.keys import spelled
 from app.widgets.tables import Table
@@ -40,6 +42,43 @@ def test_an_exported_map_file_is_recent_and_an_exported_table_is_not(user, tmp_p
         user.export(button)
         user.give_file(tmp_path / name)
     assert recent(user) == ["bay.groundplan"]
+
+
+def test_cancel_is_offered_only_while_there_is_work(user):
+    cancel, offered = user.window.menu_actions["cancel"], []
+    for step in (user.settle, user.zones.document.generate, user.settle):
+        step()
+        offered.append(cancel.isEnabled())
+    assert offered == [False, True, False]
+
+
+@pytest.mark.parametrize(("key", "title"), [(Qt.Key.Key_E, "Export the map"), (Qt.Key.Key_K, "Enter a code")])
+def test_a_text_field_leaves_the_keys_of_the_menus_alone(user, key, title):
+    class Greedy(QLineEdit):
+        """As every field is under X11."""
+
+        def event(self, event):
+            event.accept()
+            return event.type() == QEvent.Type.ShortcutOverride or super().event(event)
+
+    (field := Greedy(user.window)).show()
+    user.window.activateWindow()
+    field.setFocus()
+    user.wait(field.hasFocus)
+    QTest.keyClick(field, key, Qt.KeyboardModifier.ControlModifier)
+    assert [each.windowTitle() for each in user.dialogs()] == [title]
+
+
+def test_a_deleted_map_that_a_backup_brings_back_is_no_longer_offered_for_undo(user):
+    user.act("save")
+    library = user.zones.document.library
+    library.delete(list(library.entries.values()))
+    user.settle()
+    assert user.zones.library.undo.isVisible()
+    user.act("restore")
+    user.press("Restore")
+    assert list(library.entries) == [1]
+    assert not user.zones.library.undo.isVisible()
 
 
 def test_the_shortcuts_are_those_of_the_tab(user):
