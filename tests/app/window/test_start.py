@@ -24,7 +24,8 @@ window.close()
 SLOW_TO_LOAD = (
     "app.cli.parser",
     "app.tokens.tab",
-    "app.window.help",
+    "app.window.about",
+    "app.window.manual",
     "app.zones.export",
     "app.zones.canvas.zones_panel",
     "charset_normalizer",

@@ -178,9 +178,8 @@ def test_help_opens_every_page_and_about_shows_the_notices(user):
     for title in MANUAL_PAGES.values():
         user.click_cell(contents, contents.row(contents.findItems(title, Qt.MatchFlag.MatchExactly)[0]))
         assert page.toPlainText().startswith(title)
-    page.anchorClicked.emit(QUrl("files.md#token-boards"))
-    assert page.verticalScrollBar().value() > 0
-    assert page.document().find("Token boards", page.cursorForPosition(QPoint()).block().position())
+    page.anchorClicked.emit(QUrl("tokens.md#the-rules-of-the-deal"))
+    assert page.cursorForPosition(QPoint(30, 8)).block().text() == "The rules of the deal"
     user.press("Close")
     user.act("about")
     notices = {each.accessibleName(): each.toPlainText() for each in user.dialog.findChildren(QPlainTextEdit)}
