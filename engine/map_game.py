@@ -6,6 +6,7 @@ This is the one module that knows both halves of the engine.
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
+import numpy as np
 import shapely
 
 from engine.errors import GroundplanError
@@ -18,7 +19,10 @@ from engine.tokens.boards.naming import MAX_NAME_LENGTH
 from engine.tokens.boards.token_types import TOKEN_COLOURS, Noun, TokenType, Words
 from engine.zones.shape import Point, Rectangle
 from engine.zones.town.district_layers import district_hubs, zone_shapes
+from engine.zones.town.geometry import Points, Shapes
 from engine.zones.town.plan import Plan
+from engine.zones.town.rasters import blurred
+from engine.zones.town.terrain import Terrain
 from engine.zones.zone_map import ZoneMap
 
 WORDS = Words(Noun("zone", "zones"), Noun("zone type", "zone types"))
@@ -29,6 +33,7 @@ _ROOMY_SPACES, _USUAL_SPACES_A_ZONE = 80, 3
 _SPACES_A_TOKEN = 6
 _BORDER_DETAIL = 1 / 1500  # of the picture's side
 _MOST_CORNERS = 20_000
+_TOWN_BORDER_BLUR = 0.6
 
 
 @dataclass(frozen=True)
@@ -81,7 +86,7 @@ def with_portrait(game: Board, zone_map: ZoneMap, portrait: Portrait) -> Board:
     detail = max(frame.width, frame.height) * _BORDER_DETAIL
     while True:
         borders: dict[str, tuple[Ring, ...]] = {
-            _code(zone): tuple(tuple(map(on_picture, ring)) for ring in _simplified(rings, detail))
+            _code(zone): tuple(tuple(map(on_picture, ring)) for ring in _simplified(rings, frame, detail))
             for zone, rings in outlines.items()
         }
         if sum(len(ring) for rings in borders.values() for ring in rings) <= _MOST_CORNERS:
@@ -137,23 +142,30 @@ def _spaces(plots: Sequence[int]) -> list[int]:
     return spaces if sum(spaces) <= MAX_SPACES else [1] * len(plots)
 
 
-def _geography(
-    zone_map: ZoneMap, portrait: Portrait
-) -> tuple[Mapping[int, Point], dict[int, list[shapely.LineString]]]:
+def _geography(zone_map: ZoneMap, portrait: Portrait) -> tuple[Mapping[int, Point], dict[int, list[Points]]]:
     """Each zone's middle and its rings, on paper. A town bends the map, and its zones with it."""
     if portrait.plan:
         terrain = portrait.plan.terrain
-        rings = {
-            zone: [shapely.LineString(ring * terrain.unit) for ring in own]
-            for zone, own in terrain.outlines(MAX_SPACES)
-        }
+        rings = {zone: [ring * terrain.unit for ring in own] for zone, own in _town_rings(terrain).items()}
         return terrain.hubs_on_paper(), rings
     shapes = zone_shapes(zone_map, portrait.frame, no_progress)
-    rings = {zone: [shapely.LineString(ring) for ring in shapely.get_rings(parts)] for zone, parts in shapes.items()}
-    return district_hubs(shapes), rings
+    return district_hubs(shapes), {zone: _rings_of(parts) for zone, parts in shapes.items()}
 
 
-def _simplified(rings: Iterable[shapely.LineString], detail: float) -> list[list[list[float]]]:
-    """Without the rings that shrink to nothing."""
-    corners = (shapely.get_coordinates(ring.simplify(detail, preserve_topology=False)).tolist() for ring in rings)
+def _town_rings(terrain: Terrain) -> dict[int, list[Points]]:
+    """Water that flows on past the picture has only its coast for an outline, so it is traced again as an area."""
+    rings, zones = dict(terrain.outlines(MAX_SPACES)), terrain.zones
+    for zone in rings.keys() & np.union1d(zones[[0, -1]], zones[:, [0, -1]]).tolist():
+        rings[zone] = _rings_of(terrain.raster.above(blurred(zones == zone, _TOWN_BORDER_BLUR), 0.5))
+    return rings
+
+
+def _rings_of(parts: Shapes) -> list[Points]:
+    return [shapely.get_coordinates(ring) for ring in shapely.get_rings(parts)]
+
+
+def _simplified(rings: Iterable[Points], frame: Rectangle, detail: float) -> list[list[list[float]]]:
+    """What lies beyond the frame runs along it. Without the rings that shrink to nothing."""
+    lines = (shapely.LineString(ring.clip(frame[:2], frame[2:])) for ring in rings)
+    corners = (shapely.get_coordinates(line.simplify(detail, preserve_topology=False)).tolist() for line in lines)
     return [ring for ring in corners if len(ring) > 3]

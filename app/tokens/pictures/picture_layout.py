@@ -6,10 +6,11 @@ from math import ceil, sqrt
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF
-from PySide6.QtGui import QImage
+from PySide6.QtGui import QImage, QPainterPath, QTransform
 
 from app.tokens.pictures.cards import named_card, slim_card
 from app.tokens.pictures.places import BoardLayout, Place
+from app.tokens.pictures.shapes import ringed
 from engine.tokens.boards.board import Board
 from engine.tokens.boards.look import ZONE_MAP
 
@@ -39,14 +40,18 @@ def picture_layout(board: Board, image: QImage) -> BoardLayout:
         place.heart = layout.point_of(spots[code])
     # Cards go beside the picture only if it has no room for them.
     tries = (_corners(list(layout.places.values()), frame, margin) for margin in count(0, _MARGIN_STEP))
+    borders = dict(board.look.borders) if is_zone_map else {}
+    onto_picture = QTransform.fromScale(frame.width(), frame.height())
     for code, corner in next(corners for corners in tries if corners is not None).items():
-        _settle(layout.places[code], corner)
+        _settle(layout.places[code], corner, onto_picture.map(ringed(borders[code])) if code in borders else None)
     return layout
 
 
-def _settle(place: Place, corner: QPointF) -> None:
+def _settle(place: Place, corner: QPointF, zone: QPainterPath | None) -> None:
+    """A strip whose spaces are crowded out of its zone points there, however near it is."""
     place.move_to(corner.x(), corner.y())
-    box, spot = place.box, place.heart
+    is_astray = zone is not None and not any(zone.contains(centre) for centre in place.slots)
+    box, spot = place.face if is_astray else place.box, place.heart
     if not box.adjusted(-_CELL, -_CELL, _CELL, _CELL).contains(spot):
         inner = place.face.adjusted(8, 8, -8, -8)
         end = QPointF(min(max(spot.x(), inner.left()), inner.right()), min(max(spot.y(), inner.top()), inner.bottom()))

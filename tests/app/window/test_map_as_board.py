@@ -1,19 +1,26 @@
 """A zone map as a game."""
 
 from dataclasses import replace
+from itertools import product
+from math import dist
+from statistics import mode
 
 import pytest
 import shapely
 from PySide6.QtGui import QColor, QImage
 
+from app.tokens.pictures.ground import Ground
+from app.tokens.pictures.layout import board_layout
 from app.window.map_as_board import map_as_board
 from engine import GroundplanError, MapSettings, TokenSettings, ZoneType, deal_tokens, generate_map, load_profile
 from engine.map_game import game_of
 from engine.progress import no_progress
 from engine.zones.drawing import DISTRICTS, PLOTS, TOWN, Drawing, Writing
+from engine.zones.formats.built_in_presets import BUILT_IN_PRESETS
 from engine.zones.whole_zones import blank_map
 
 MAP = generate_map(seed="board")
+HARBOUR = next(preset.settings for preset in BUILT_IN_PRESETS if preset.name == "Harbour town")
 
 
 def drawn(zone_map, style):
@@ -80,3 +87,38 @@ def test_a_map_past_a_boards_limits_is_refused(types, words):
 def test_a_blank_map_is_refused():
     with pytest.raises(GroundplanError, match="no zones"):
         game_of(blank_map(MapSettings()))
+
+
+@pytest.mark.parametrize("style", [PLOTS, DISTRICTS, TOWN])
+@pytest.mark.parametrize(("grid", "seed"), [("square", "281140065"), ("hex", "956206089")])
+def test_a_sea_that_runs_off_the_picture_is_one_whole_zone(qapp, style, grid, seed):
+    game = drawn(generate_map(replace(HARBOUR, grid=grid), seed), style)
+    [sea] = [region.code for region in game.regions if region.storms == ("Sea",)]
+    rings = dict(game.look.borders)[sea]
+    assert [ring[0] for ring in rings] == [ring[-1] for ring in rings]
+    areas = [shapely.Polygon(ring) for ring in rings]
+    image = QImage.fromData(game.look.picture.data)
+
+    def colour_at(across, down):
+        return image.pixelColor(int(across * image.width()), int(down * image.height())).name()
+
+    def is_sea(spot):
+        return sum(area.contains(shapely.Point(spot)) for area in areas) % 2 == 1
+
+    spot = dict(game.look.spots)[sea]
+    assert is_sea(spot)
+    steps = [step / 30 for step in range(1, 30)]
+    colours = {each: colour_at(*each) for each in product(steps, steps)}
+    # The spot itself may lie on a line of the grid.
+    blue = mode(colour for each, colour in colours.items() if dist(each, spot) < 0.1)
+    water = [each for each, colour in colours.items() if colour == blue]
+    assert len(water) > 20
+    assert [each for each in water if not is_sea(each)] == []
+
+
+def test_each_strip_stands_on_its_zone_or_points_to_it(qapp):
+    layout = board_layout(drawn(generate_map(HARBOUR, "281140065"), TOWN))
+    lands = Ground(layout).lands
+    for code, place in layout.places.items():
+        has_a_space_there = any(lands[code].contains(centre) for centre in place.slots)
+        assert has_a_space_there or place.face.contains(place.heart) or place.leader, place.region.name
