@@ -18,6 +18,7 @@ from engine.tokens.range_groups import range_groups
 
 _MARGIN = 12 * MM
 _ROW_HEIGHTS = (28, 24, 20, 17)
+_GAP = Block(22)
 _BOARD_HEIGHTS = (720, 620, 520)
 # Where the lists go on to a further page, the board may have all of the first.
 _ROOMY_ROW = 24
@@ -50,20 +51,17 @@ def _lay_out(export: DealExport, height: float) -> list[list[Block]]:
     foot = [*_remarks(export), *[_ruled_line()] * _FEWEST_RULED_LINES]
     roomy_board = max(height / 3, height - height_of([*heading, *poster.board(0)]) - 1)
     least_scale = min(_LEAST_BOARD_SCALE, poster.board_scale(roomy_board))
-    tops = [
-        [*heading, *poster.board(each), Block(22)] for each in _BOARD_HEIGHTS if poster.board_scale(each) >= least_scale
-    ]
-    fitting = (
-        [*top, *lists.blocks(arrangement), *foot]
-        for row_height in _ROW_HEIGHTS
-        for arrangement in lists.arrangements(row_height)
-        for top in tops
-        if height_of([*top, *lists.blocks(arrangement), *foot]) <= height
-    )
-    if not (blocks := next(fitting, None)):
-        shortest = min((list(lists.blocks(each)) for each in lists.arrangements(_ROOMY_ROW)), key=height_of)
-        blocks = [*heading, *poster.board(roomy_board), Block(22), *shortest, *foot]
-    pages = paginated(blocks, height)
+    boards = [poster.board(each) for each in _BOARD_HEIGHTS if poster.board_scale(each) >= least_scale]
+    room = height - height_of([*heading, _GAP, *foot])
+    choices = (list(lists.blocks(each)) for row_height in _ROW_HEIGHTS for each in lists.arrangements(row_height))
+    fitting = (ticks for ticks in choices if any(height_of([*board, *ticks]) <= room for board in boards))
+    if ticks := next(fitting, None):
+        # What is spare goes to the board first, and only then to more lines for notes.
+        tallest = room - height_of([*poster.board(0), *ticks]) - 1
+    else:
+        ticks = min((list(lists.blocks(each)) for each in lists.arrangements(_ROOMY_ROW)), key=height_of)
+        tallest = roomy_board
+    pages = paginated([*heading, *poster.board(tallest), _GAP, *ticks, *foot], height)
     spare_lines = int((height - height_of(pages[-1])) / _RULED_LINE)
     pages[-1] += [_ruled_line()] * min(spare_lines, _MOST_RULED_LINES - _FEWEST_RULED_LINES)
     return pages

@@ -15,7 +15,7 @@ from engine.tokens.boards.board_csv import usa_board
 from engine.tokens.boards.look import CARDS, PICTURE
 from engine.tokens.boards.token_types import Noun
 from tests.app.pixels import pixels_of
-from tests.app.tokens.games import TYPES, game, scattered, usa_51
+from tests.app.tokens.games import TYPES, game, plain_picture, scattered, usa_51
 
 pytestmark = pytest.mark.usefixtures("qapp")
 
@@ -85,3 +85,11 @@ def test_wrapping_loses_nothing_and_keeps_to_its_width(text):
     lines = wrapped_lines(text, font := pixel_font(14), 150)
     assert "".join(lines).replace(" ", "") == text.replace(" ", "")
     assert max(text_width(line, font) for line in lines) <= 151
+
+
+def test_a_tall_board_takes_the_room_that_short_lists_leave():
+    picture = plain_picture(600, 900)
+    pages = sheet_pages(DealExport(scattered(game(PICTURE, 4, types=2, picture=picture), 1), "A4"))
+    assert pages.count == 1
+    is_inked = pixels_of(page_image(pages, 0, 700)) != 0xFFFFFF
+    assert (is_inked.mean(axis=1) > 0.4).mean() > 0.6
