@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtGui import QDragEnterEvent, QDropEvent, QGuiApplication, QKeySequence
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QGuiApplication, QKeySequence, QShortcut
 from PySide6.QtWidgets import QWidget
 from shiboken6 import isValid
 
@@ -69,7 +69,8 @@ class ProfileEditor(Dialog):
         self.save_button = button(
             "Save", f"Write this profile to your profile folder ({spelled('Ctrl+S')})", self._save, "primary"
         )
-        self.save_button.setShortcut(QKeySequence.StandardKey.Save)
+        # Not the button's own shortcut, which each change of its text would clear.
+        QShortcut(QKeySequence.StandardKey.Save, self, self.save_button.click)
         bar = row(
             self.choice,
             button(

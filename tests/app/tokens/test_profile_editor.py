@@ -1,6 +1,8 @@
 from dataclasses import replace
 
 import pytest
+from PySide6.QtGui import QKeySequence
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QComboBox, QLabel, QLineEdit, QWidget
 
 from app.tokens.document.game_choice import GameChoice
@@ -125,3 +127,15 @@ def test_the_question_about_columns_asks_for_each_type(player):
     player.choose(boxes[1], "None of these")
     player.press("Use these")
     assert choices == [{0: 1, 2: 2}]
+
+
+def test_the_save_key_saves_a_copy_and_then_the_profile_itself(player):
+    player.act("profiles")
+    editor = player.dialog
+    editor.activateWindow()
+    player.wait(editor.isActiveWindow)
+    for difference in (7, 8):
+        player.type(editor.fields.difference, difference)
+        QTest.keySequence(editor.fields.difference, QKeySequence.StandardKey.Save)
+        player.settle()
+        assert load_profile("My Fully Random").acceptable_storm_difference == difference
