@@ -5,12 +5,13 @@ from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QSignalBlocker
-from PySide6.QtWidgets import QCheckBox, QFrame, QMenu, QSizePolicy, QWidget
+from PySide6.QtWidgets import QCheckBox, QFrame, QMenu, QWidget
 
 from app.tokens.document.deal_document import DealDocument
 from app.tokens.document.game_choice import GameChoice
 from app.tokens.document.sources import Loaded
 from app.tokens.editors.other_boards import OtherBoardsNote
+from app.tokens.game_button import GameButton
 from app.tokens.night.panel import NightPanel
 from app.widgets.controls import (
     STRETCH,
@@ -86,9 +87,7 @@ class TokenForm(QFrame):
         self.own_game = Banner("warning", stacked=True)
         self.other_boards = OtherBoardsNote()
         self.editor_button = button("Edit profiles…", "Make, change, import and export profiles", edit_profiles)
-        self.game_button = button("Game: USA", "Play another game, or make your own", lambda: None)
-        self.game_button.setMenu(game_menu)
-        self.game_button.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.game_button = GameButton(game_menu)
 
         for kind, each in enumerate(self._counts):
             each.box.valueChanged.connect(partial(self._count_typed, kind))
@@ -195,7 +194,7 @@ class TokenForm(QFrame):
 
     def _show_sources(self, loaded: Loaded) -> None:
         self._loaded, library = loaded, loaded.library
-        self.game_button.setText(plain_caption(f"Game: {cut_short(loaded.board.name, 22)}"))
+        self.game_button.show_game(loaded.board.name)
         self._offer_todays_game(loaded)
         self.other_boards.follow(library)
         problems = [*filter(None, [loaded.board_problem, loaded.games.problem]), *library.problems]

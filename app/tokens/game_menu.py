@@ -77,6 +77,7 @@ class GameMenu(QMenu):
             own = entry.path if source == loaded.game else own
         self.addSeparator()
         self.addActions([tab.context.actions["new_game"], tab.context.actions["edit_game"]])
+        self.addAction("Make a game from a map…", self._explain_map_games)
         choose = partial(tab.context.files.to_open, tab, "Open a game or a board", _FILTER, self.open_file)
         self.addAction("Open a game file or a CSV board…", choose)
         self.addAction(
@@ -86,6 +87,14 @@ class GameMenu(QMenu):
             self.addAction("Save the USA board as CSV…", lambda: tab.write_file(_BOARD_TEMPLATE, None, "my board"))
         if own:
             self.addAction("Delete this game…", partial(self._ask_to_delete, loaded.board.name, own))
+
+    def _explain_map_games(self) -> None:
+        words = (
+            "On the Zone map tab, generate or open a map. Then choose “Use this map as a board” in the File menu. "
+            "Its zones become the places that tokens are dealt to."
+        )
+        go = self._tab.context.actions["zones_tab"].trigger
+        tell(self._tab, "Make a game from a map", words, [("Go to the Zone map", go)])
 
     def _ask_to_delete(self, name: str, path: Path) -> None:
         words = "Its file cannot be brought back. Saved set-ups have their own copy of it, and still open."
