@@ -40,9 +40,11 @@ from app.widgets.zoom import ZOOM_STEP
 from engine.errors import GroundplanError
 from engine.storage.labels import saved_on
 from engine.tokens.advice import ImpossibleRequestError, TooMuchWorkError
+from engine.tokens.boards.board_csv import usa_board
 from engine.tokens.formats.reports import deal_text
 from engine.tokens.formats.setup_code import setup_code
 from engine.tokens.profiles.profile import Profile
+from engine.tokens.settings import TokenSettings
 
 _DEAL_VIEW, _ODDS_VIEW, _SAVED_VIEW = range(3)
 _LEAST_BOARD_WIDTH, _ROOMY_BOARD_WIDTH = 460, 540
@@ -147,12 +149,12 @@ class TokensTab(DocumentTab[DealDocument]):
         if not self.document.shows_odds:
             self._export_deal(export_format, is_print=is_print)
         elif odds := self.document.odds.odds:
-            self.write_file(export_format, self.document.comparison or odds, f"{odds.settings.profile.name} odds")
+            self.write_file(export_format, self.document.comparison or odds, _file_name(odds.settings, "odds"))
 
     def _export_deal(self, export_format: ExportFormat[DealExport], *, is_print: bool) -> None:
         if not (shown := self.document.result):
             return
-        export, file_name = DealExport(shown.dealt), f"{shown.dealt.settings.profile.name} {shown.seed}"
+        export, file_name = DealExport(shown.dealt), _file_name(shown.dealt.settings, shown.seed)
         if entry := self.document.saved_entry:
             export = replace(export, name=entry.name, notes=shown.filing.notes, date=saved_on(entry))
             file_name = entry.name
@@ -224,3 +226,8 @@ class TokensTab(DocumentTab[DealDocument]):
     def _copy_text(self) -> None:
         if shown := self.document.result:
             self.copy(deal_text(shown.dealt), "Copied the board as text. Paste it into a chat.")
+
+
+def _file_name(settings: TokenSettings, ending: str) -> str:
+    name = f"{settings.profile.name} {ending}"
+    return name if settings.board == usa_board() else f"{settings.board.name} {name}"

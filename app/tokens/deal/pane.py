@@ -58,7 +58,10 @@ class DealPane(QObject):
         heading = column(self.saved_as, self.saved_notes, self.caption, self.spread, self.origin, spacing=1)
         for each in (self.saved_as, self.saved_notes, self.spread):
             each.hide()
-        empty = column(rule(), self._empty_title, self.empty, spacing=4)
+        line = rule()
+        empty = column(line, self._empty_title, self.empty, spacing=4)
+        self._empty_parts = (line, self._empty_title, self.empty)
+        self._show_empty_table(False)
         middle = column(
             heading, self.out_of_date, self.view, self.legend, self.notes, empty, margin=(12, 2, 12, 8), spacing=4
         )
@@ -128,6 +131,7 @@ class DealPane(QObject):
         self.origin.clear()
         self.notes.say(layout.note)
         self.empty.show_regions([])
+        self._show_empty_table(False)
 
     def _show_deal(self, shown: ShownDeal) -> None:
         dealt = shown.dealt
@@ -145,9 +149,13 @@ class DealPane(QObject):
         empty = [dealt.settings.board.by_code[code] for code in dealt.empty]
         self.empty.show_regions(empty, may_use_codes=shown.layout.shows_codes)
         self._empty_title.setText(f"{empty_title(words)} ({len(dealt.empty)})")
+        self._show_empty_table(True)
+
+    def _show_empty_table(self, is_shown: bool) -> None:
+        for each in self._empty_parts:
+            each.setVisible(is_shown)
 
     def _use_words(self, words: Words) -> None:
-        self._empty_title.setText(empty_title(words))
         self.empty.use_words(words)
         self.storms_button.setText(plain_caption(totals_title(words)))
         described(self.storms_button, totals_title(words), f"See how many tokens each {words.group.one} has")

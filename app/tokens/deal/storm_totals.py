@@ -33,8 +33,11 @@ def show_storm_totals(parent: QWidget, dealt: Deal) -> None:
 def _rule(dealt: Deal) -> str:
     settings, words = dealt.settings, dealt.settings.board.words
     together = "Both tokens together" if len(settings.types) == 2 else "All tokens together"
-    whose = together if settings.profile.balance == COMBINED else "Each token’s totals"
+    is_combined = settings.profile.balance == COMBINED
+    whose = together if is_combined else "Each token’s totals"
     rule = f"{whose} may differ by up to {settings.storm_difference}."
+    if settings.storm_difference >= (sum if is_combined else max)(settings.counts):
+        rule = f"The {words.group.many} are not balanced in this deal: their totals may differ by any number."
     if dealt.spread:
         rule = f"This deal is stacked, so its {words.group.many} are not balanced. {spread_line(dealt)}."
     if words == Words():

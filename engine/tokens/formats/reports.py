@@ -14,7 +14,7 @@ from engine.tokens.formats.tables import Column, region_csv, text_tables
 from engine.tokens.odds import TokenOdds
 from engine.tokens.profiles.profile import Spread
 from engine.tokens.profiles.spread_words import spread_words
-from engine.tokens.range_groups import describe_ranges
+from engine.tokens.range_groups import describe_ranges, range_groups
 from engine.tokens.settings import TokenSettings
 
 
@@ -52,12 +52,22 @@ def describe_request(settings: TokenSettings) -> str:
     if settings.limits:
         parts.append(f"{listed(map(settings.board.called, sorted(settings.limits)))} limited to 1 of each")
     if settings.ranges:
-        parts.append(describe_ranges(settings))
+        parts.append(_ranges_in_a_title(settings))
     if settings.difference is not None and not settings.profile.spread:
         parts.append(f"{words.group.one} difference {settings.difference}")
     if settings.board != usa_board():
         parts.append(f"board {settings.board.name}")
     return ", ".join(parts)
+
+
+def _ranges_in_a_title(settings: TokenSettings) -> str:
+    """Vetoes too many to name, as in a deal unlike the last game, are told by what they do."""
+    words = describe_ranges(settings)
+    are_named = all(group.label in words for group in range_groups(settings))
+    if are_named or any(each.most for each in settings.ranges):
+        return words
+    regions = settings.board.words.region.counted(len({each.region for each in settings.ranges}))
+    return f"{'some tokens' if any(each.token for each in settings.ranges) else 'tokens'} kept out of {regions}"
 
 
 def range_lines(settings: TokenSettings) -> list[str]:

@@ -1,0 +1,41 @@
+"""What the Tokens tab says around a deal."""
+
+import pytest
+from PySide6.QtWidgets import QLabel
+
+
+def labels(tab):
+    return " ".join(each.text() for each in tab.findChildren(QLabel) if each.isVisible())
+
+
+def test_the_states_left_empty_have_no_heading_before_a_deal(player):
+    assert "left empty" not in labels(player.tokens)
+    player.generate()
+    assert "States left empty" in labels(player.tokens)
+
+
+@pytest.mark.parametrize(
+    ("profile", "words"), [("Fully Random", "may differ by any number."), ("Balanced Random", "may differ by up to 1.")]
+)
+def test_the_totals_name_a_difference_only_if_it_limits_the_deal(player, profile, words):
+    player.choose(player.tokens.form.profile_box, profile)
+    player.generate()
+    player.click(player.tokens.deal_pane.storms_button)
+    assert words in player.dialog_text()
+
+
+def test_a_deal_unlike_the_last_says_what_its_vetoes_do(player):
+    player.generate("1")
+    states = len(player.dealt.mansions | player.dealt.mobile_homes)
+    player.press("Not like the last game", player.tokens)
+    assert player.tokens.deal_pane.caption.text().endswith(f", some tokens kept out of {states} states")
+
+
+@pytest.mark.parametrize(
+    ("game", "name"), [("USA", "Fully Random 7"), ("Treasure Isle", "Treasure Isle Fully Random 7")]
+)
+def test_a_files_name_has_any_game_but_the_usa(player, tmp_path, game, name):
+    player.pick(player.tokens.games, game)
+    player.generate("7")
+    player.export("Plain text")
+    assert player.give_file(tmp_path / "deal.txt") == f"{name}.txt"
