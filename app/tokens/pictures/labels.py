@@ -55,7 +55,10 @@ def write_odds(painter: QPainter, place: Place, slot: float, ground: str, figure
             below.setHeight(slot - 2)
         _write(painter, below.center() - QPointF(0, 1), 20, figure, pixel_font(18), ground)
     elif place.slots:
-        write_short(painter, square(place.slots[0], slot - 5), figure, slot, ground, bold=False)
+        # Over two spaces where there are two, or a figure such as 1.09 would shrink.
+        row = [centre for centre in place.slots[:2] if centre.y() == place.slots[0].y()]
+        box = square(row[0], slot - 5) | square(row[-1], slot - 5)
+        write_short(painter, box, figure, slot, ground, bold=False)
 
 
 def _write(painter: QPainter, centre: QPointF, height: float, text: str, font: QFont, ground: str) -> None:
