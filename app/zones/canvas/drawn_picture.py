@@ -5,6 +5,7 @@ What builds it is imported by the first job, so that a start in the Plots style 
 
 from __future__ import annotations
 
+from functools import partial
 from math import ceil, sqrt
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -13,6 +14,7 @@ from PySide6.QtGui import QColor, QImage, QPainter
 
 from app.painting.state import restoring
 from app.services.jobs import Jobs
+from app.zones.pictures.art import Marked
 from app.zones.pictures.dots import in_dots
 from engine.progress import Progress, portion
 from engine.zones.drawing import PLOTS
@@ -21,6 +23,7 @@ from engine.zones.zone_map import ZoneMap
 if TYPE_CHECKING:
     from app.zones.pictures.scene_art import SceneArt
     from engine.zones.town.scene import Scene
+    from engine.zones.town.terrain import Terrain
 
 _QUEUE, _BUILDING, _SHARPENING = "drawn picture", "building the scene", "sharpening the scene"
 _OVERVIEW_DOTS = 1_500_000
@@ -49,6 +52,19 @@ def _shoot(art: SceneArt, part: QRectF, cell: float, progress: Progress) -> Shot
     return Shot(image, part, cell)
 
 
+def _shoot_marks(terrain: Terrain, scene: Scene, over: Shot, marked: Marked, ratio: float, progress: Progress) -> Shot:
+    from app.zones.pictures.scene_art import SceneArt
+    from app.zones.pictures.town_marks import marks_scene
+
+    art = SceneArt(marks_scene(terrain, scene.frame, marked, ratio / over.cell))
+    image = QImage(over.image.size(), QImage.Format.Format_ARGB32_Premultiplied)
+    image.fill(0)
+    with QPainter(image) as painter:
+        painter.translate(-over.part.topLeft() * over.cell)
+        art.paint(painter, over.part, over.cell, progress)
+    return over._replace(image=image)
+
+
 def _wanted_part(art: SceneArt, seen: QRectF) -> QRectF:
     across, down = _SPARE * seen.width(), _SPARE * seen.height()
     return seen.adjusted(-across, -down, across, down) & art.frame
@@ -63,6 +79,11 @@ class DrawnPicture(QObject):
         self._art: SceneArt | None = None
         self._overview: Shot | None = None
         self._sharp: Shot | None = None
+        # A Town's outlines, to lie over the sharp shot, and the zones that they show unless that shot is newer.
+        self._marks: Shot | None = None
+        self._marks_show: Marked = ()
+        self._marked: Marked = ()
+        self._ratio = 1.0
         # What the view last showed: a part of the paper, and the dots to a plot.
         self._seen, self._cell = QRectF(), 1.0
         self._settling = QTimer(self, singleShot=True, interval=_SETTLE_MS)
@@ -74,6 +95,14 @@ class DrawnPicture(QObject):
 
     @property
     def is_sharp(self) -> bool:
+        return self._is_picture_sharp and not self._lacks_marks
+
+    @property
+    def _lacks_marks(self) -> bool:
+        return bool(self.scene and self.scene.plan and self._marked and self._marked != self._marks_show)
+
+    @property
+    def _is_picture_sharp(self) -> bool:
         if not self._art or not self._sharp:
             return False
         needed = self._seen & self._art.frame
@@ -109,12 +138,25 @@ class DrawnPicture(QObject):
             if self._art and not self.is_sharp:
                 self._settling.start()
 
+    def mark(self, marked: Marked, ratio: float) -> Marked:
+        """A Town outlines the zones that it shows. The others are returned, to be outlined along their plots."""
+        if (marked, ratio) != (self._marked, self._ratio):
+            self._marked, self._ratio = marked, ratio
+            if not marked:
+                self._marks, self._marks_show = None, ()
+            elif self._lacks_marks:
+                self._settling.start()
+        if not self.scene or not (plan := self.scene.plan):
+            return marked
+        return tuple((colour, rest) for colour, ids in marked if (rest := ids.difference(plan.terrain.hubs)))
+
     def paint(self, painter: QPainter, area: QRect) -> None:
         """`area` is the view, in dots from the paper's origin."""
         if not self._art:
             return
         painter.fillRect(area, QColor(self._art.scene.paper))
-        for shot in filter(None, (None if self._is_covered else self._overview, self._sharp)):
+        marks = self._marks if self._art.scene.plan else None
+        for shot in filter(None, (None if self._is_covered else self._overview, self._sharp, marks)):
             target = QRectF(shot.part.topLeft() * self._cell, shot.part.bottomRight() * self._cell)
             if shot.cell == self._cell:
                 painter.drawImage(target.topLeft().toPoint(), shot.image)
@@ -140,11 +182,11 @@ class DrawnPicture(QObject):
         return bool(self._art and self._sharp and self._sharp.part.contains(self._seen & self._art.frame))
 
     def _clear(self) -> None:
-        self._art = self._overview = self._sharp = None
+        self._art = self._overview = self._sharp = self._marks = None
         self.changed.emit()
 
     def _take(self, shot: Shot) -> None:
-        self._sharp = shot
+        self._sharp, self._marks_show = shot, ()
         if self._art and not self._overview and shot.part.contains(self._art.frame):
             self._overview = shot
         self.changed.emit()
@@ -154,11 +196,21 @@ class DrawnPicture(QObject):
         self._overview = shot
         self.changed.emit()
 
+    def _take_marks(self, marked: Marked, shot: Shot) -> None:
+        if marked == self._marked:
+            self._marks, self._marks_show = shot, marked
+            self.changed.emit()
+        self._sharpen()
+
     def _sharpen(self) -> None:
         if not (art := self._art) or self._jobs.is_busy(_BUILDING):
             return
-        if not self.is_sharp:
+        if not self._is_picture_sharp:
             part, cell, take = _wanted_part(art, self._seen), self._cell, self._take
+        elif self._lacks_marks and art.scene.plan and self._sharp:
+            work = partial(_shoot_marks, art.scene.plan.terrain, art.scene, self._sharp, self._marked, self._ratio)
+            self._jobs.start("", work, partial(self._take_marks, self._marked), lane=_SHARPENING, queue=_QUEUE)
+            return
         elif not self._overview:
             part, take = art.frame, self._take_overview
             cell = sqrt(_OVERVIEW_DOTS / ceil(part.width() * part.height()))

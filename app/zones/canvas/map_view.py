@@ -1,5 +1,6 @@
 """The map on screen, and what the pointer and the keys do on it."""
 
+from dataclasses import replace
 from math import ceil
 from time import perf_counter
 
@@ -242,8 +243,9 @@ class MapView(PlotView):
             self.viewport().update()
 
     def _paint_drawn(self, painter: QPainter, art: MapArt, area: QRectF, cell: float, look: Look) -> None:
+        along_plots = self.picture.mark(look.marked, look.unit)
         self.picture.paint(painter, area.toAlignedRect())
-        paint_marks(painter, art, plots_under(area, cell, art.shape), cell, look)
+        paint_marks(painter, art, plots_under(area, cell, art.shape), cell, replace(look, marked=along_plots))
         if look.marked:
             self.picture.paint_writing(painter)
         if self.brush_size:  # The brush ends where the map does.

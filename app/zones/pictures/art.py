@@ -20,6 +20,9 @@ BORDER_ON_DARK = "#d5dbe5"
 # Below this lightness, a type's colour would swallow the usual border.
 _DARK_LIGHTNESS = 80
 
+# Zones to outline, by the outline's colour.
+Marked = tuple[tuple[str, frozenset[int]], ...]
+
 
 @dataclass(frozen=True)
 class Look:
@@ -33,8 +36,7 @@ class Look:
     grain: int = 1
     # Paper keeps text as text, where a screen wants it fitted to its pixels.
     is_paper: bool = False
-    # Zones to outline, by the outline's colour.
-    marked: tuple[tuple[str, frozenset[int]], ...] = ()
+    marked: Marked = ()
 
     def pattern_period(self, cell: float) -> int:
         return round(max(8 * self.unit, cell / ceil(cell / (20 * self.unit))))

@@ -21,10 +21,10 @@ _OPAQUE = np.uint32(qRgba(0, 0, 0, 255))
 _BAND_ROWS = 128
 
 
-def _sample(art: MapArt, block: Block, cell: float, look: Look) -> tuple[Grid, Indices, Indices]:
+def _sample(art: MapArt, block: Block, cell: float, look: Look, spare: int = 0) -> tuple[Grid, Indices, Indices]:
     def grains(start: float, end: float) -> Indices:
-        """Their numbers, with one more before them to find borders by."""
-        return np.arange(floor(start * cell / look.grain) - 1, ceil(end * cell / look.grain))
+        """Their numbers, with one more before them to find borders by, and the spare ones at both ends."""
+        return np.arange(floor(start * cell / look.grain) - 1 - spare, ceil(end * cell / look.grain) + spare)
 
     bounds = art.shape.bounds(block)
     xs, ys = grains(bounds.left, bounds.right), grains(bounds.top, bounds.bottom)
@@ -34,7 +34,9 @@ def _sample(art: MapArt, block: Block, cell: float, look: Look) -> tuple[Grid, I
 def paint_marks(painter: QPainter, art: MapArt, block: Block, cell: float, look: Look) -> None:
     """Only the outlines of the marked zones, to lie over another picture."""
     if look.marked and block.cut_from(art.grid).size:
-        around, xs, ys = _sample(art, block, cell, look)
+        around, xs, ys = _sample(art, block, cell, look, spare=1)
+        # Off the map there is no zone, so that an outline closes along its edge.
+        around = around * art.shape.covers((xs + 0.5) * look.grain / cell, (ys + 0.5) * look.grain / cell)
         pixels = np.zeros((len(ys) - 1, len(xs) - 1), np.uint32)
         _mark(pixels, around, look)
         _draw(painter, pixels, int(xs[1]), int(ys[1]), look, QImage.Format.Format_ARGB32_Premultiplied)

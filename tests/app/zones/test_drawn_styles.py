@@ -88,6 +88,7 @@ def test_selecting_locking_painting_and_undo_work_in_a_drawn_style(user, style):
     plain = seen(view)
     QTest.mouseClick(view.viewport(), LEFT, pos=view.mapFromScene(*label(view, ("zone", 4)).middle))
     assert user.zones.document.selection == {4}
+    sharp(user)
     assert seen(view) != plain
     user.act("lock")
     assert user.map.locked == {4}
@@ -186,6 +187,7 @@ def test_a_selections_outline_passes_behind_labels(user, style):
     user.settle()
     sharp(user)
     user.zones.document.select(frozenset([4]))
+    sharp(user)
     box = label(view, ("zone", 1)).box
     assert outline_pixels(box) == 0
     assert outline_pixels(box._replace(bottom=box.bottom + 4)) > 0
