@@ -1,21 +1,31 @@
 """The table of the map's zones, with what can be done to those selected."""
 
-from PySide6.QtCore import QEvent, QObject, Signal
-from PySide6.QtWidgets import QMenu, QWidget
+from collections.abc import Iterable, Mapping
+from heapq import nlargest
+
+from PySide6.QtCore import QEvent, QObject, QSize, Qt, Signal
+from PySide6.QtWidgets import QMenu, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
 from app.widgets.actions import Actions
 from app.widgets.controls import button, column, label, row
 from app.widgets.keys import spelled
+from app.widgets.models import Index
 from app.widgets.tables import Column, Table
+from app.widgets.theme import icon
 from app.zones.canvas.writing_boxes import NoteBox, TitleRow
 from app.zones.canvas.zone_menus import ZONE_ACTIONS, type_menu
 from app.zones.document.handwork import Handwork
 from app.zones.document.lettering import Lettering
 from app.zones.document.map_document import MapDocument
 from engine.zones.summary import STOP_LABELS
-from engine.zones.zone_map import MAP_AREA, ZoneMap
+from engine.zones.zone_map import ZoneMap
 
 _NEIGHBOURS_SHOWN = 12
+_HINT = "Tick a zone to lock it: it stays when you generate again. Double-click a name to change it."
+_PADDING = 10
+_PENCIL = 13
+# Measuring thousands of names is slow, and the widest is among the longest.
+_MEASURED = 30
 
 
 def _listed(ids: tuple[int, ...]) -> str:
@@ -24,14 +34,27 @@ def _listed(ids: tuple[int, ...]) -> str:
 
 
 _COLUMNS = (
-    Column("Zone", sample="Zone"),
-    Column("Name", is_editable=True, sample="Weavers’ Row"),
-    Column("Type", sample="Commercial"),
-    Column("Plots", "{:,}".format, is_number=True, sample="0,000"),
-    Column("  Stopped by", "  {}".format, sample="  Zone max size"),
-    Column("Neighbours", _listed),
+    Column("Lock", sample="Lock"),
+    Column("Name", is_editable=True, sample="Name"),
+    Column("Type", sample="Nature"),
+    Column("Plots", "{:,}".format, is_number=True, sample="Plots"),
 )
-_NAME, _PLOTS, _NEIGHBOURS = 1, 3, 5
+_LOCK, _NAME, _TYPE, _PLOTS = range(4)
+
+
+class _NoteMarks(QStyledItemDelegate):
+    """Puts a pencil before the name of each zone that has a note."""
+
+    def __init__(self, table: Table) -> None:
+        super().__init__(table)
+        self._rows = table.rows
+        self.notes: Mapping[int, str] = {}
+
+    def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
+        super().initStyleOption(option, index)
+        if self.notes.get(self._rows.rows[index.row()][0]):
+            option.features |= QStyleOptionViewItem.ViewItemFeature.HasDecoration
+            option.icon, option.decorationSize = icon("brush"), QSize(_PENCIL, _PENCIL)
 
 
 class ZonesPanel(QWidget):
@@ -41,12 +64,14 @@ class ZonesPanel(QWidget):
         super().__init__()
         self._document, self._handwork = document, Handwork(document)
         self._shown: ZoneMap | None = None
-        tip = "Tick a zone to lock it. Select zones to see them on the map. Double-click a name to change it."
+        tip = "Tick a zone to lock it. Select zones to see them on the map. A pencil marks a zone that has a note."
         self.table = Table("Zones", tip, _COLUMNS, ticks=True)
-        self.table.setHorizontalScrollMode(Table.ScrollMode.ScrollPerPixel)
+        self.table.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self._note_marks = _NoteMarks(self.table)
+        self.table.setItemDelegateForColumn(_NAME, self._note_marks)
+        self._widest_name = self._widest_type = 0
         self.table.setEditTriggers(Table.EditTrigger.DoubleClicked | Table.EditTrigger.EditKeyPressed)
         self.table.horizontalHeader().setStretchLastSection(False)
-        self.table.setCornerWidget(QWidget())
         self.table.viewport().installEventFilter(self)
         self.title, self.note = TitleRow(document), NoteBox(document)
         tip = f"Keep the selected zones when you generate again ({spelled('Ctrl+L')})"
@@ -57,10 +82,9 @@ class ZonesPanel(QWidget):
         self.more_button.setMenu(more := QMenu(self))
         more.addActions([actions[name] for name in ZONE_ACTIONS])
         self.table.addAction(actions["delete"])
-        words = "Tick a zone to lock it: it stays when you generate again. Double-click a name to change it."
-        hint = label(words, "soft", wrap=True)
+        self.hint = label(_HINT, "soft", wrap=True)
         buttons = row(self.lock_button, self.type_button, self.more_button)
-        self.setLayout(column(self.title, self.table, hint, self.note, buttons, margin=8, grow=self.table))
+        self.setLayout(column(self.title, self.table, self.hint, self.note, buttons, margin=8, grow=self.table))
         self.table.chosen.connect(self._choose_rows)
         self.table.rows.tick_asked.connect(self._tick)
         self.table.rows.edit_asked.connect(self._rename)
@@ -74,34 +98,45 @@ class ZonesPanel(QWidget):
         return False
 
     def _fit_names(self) -> None:
-        """The columns up to Plots fill the width, and the others are reached by scrolling sideways."""
-        others = sum(self.table.columnWidth(place) for place in range(_PLOTS + 1) if place != _NAME)
-        least = self.fontMetrics().horizontalAdvance(_COLUMNS[_NAME].sample)
-        self.table.setColumnWidth(_NAME, max(least, self.table.viewport().width() - others))
+        """Names and types share what the numbers leave. Where that is too little, the types give way first."""
+        room = self.table.viewport().width() - self.table.columnWidth(_LOCK) - self.table.columnWidth(_PLOTS)
+        for_types = min(self._widest_type, max(self._width_of([_COLUMNS[_TYPE].sample]), room - self._widest_name))
+        self.table.setColumnWidth(_TYPE, for_types)
+        self.table.setColumnWidth(_NAME, room - for_types)
+
+    def _width_of(self, texts: Iterable[str]) -> int:
+        widths = map(self.fontMetrics().horizontalAdvance, nlargest(_MEASURED, texts, key=len))
+        return max(widths, default=0) + _PADDING
 
     def _follow(self) -> None:
         document = self._document
         if document.result and document.result.zone_map is not self._shown:
             self._show_map(document.result.zone_map)
         self.table.select(document.selection)
+        self.hint.setText(self._facts_of_selection() or _HINT)
         self.lock_button.setText("Unlock" if self._handwork.is_selection_locked else "Lock")
         for each in (self.lock_button, self.type_button, self.more_button):
             each.setEnabled(bool(document.selection))
 
+    def _facts_of_selection(self) -> str:
+        shown, selection = self._document.result, self._document.selection
+        if not shown or len(selection) != 1:
+            return ""
+        zone = shown.art.zones[min(selection)]
+        neighbours = _listed(shown.zone_map.neighbours[zone.id]) or "none"
+        return f"Stopped by: {STOP_LABELS[zone.stopped]}\nNeighbours: {neighbours}"
+
     def _show_map(self, zone_map: ZoneMap) -> None:
         self._shown = zone_map
-        labels = STOP_LABELS | {MAP_AREA: "Max area"}
-        names, neighbours = zone_map.names, zone_map.neighbours
-        rows = [
-            (zone.id, zone.id, names[zone.id], zone.type, zone.plots, labels[zone.stopped], neighbours[zone.id])
-            for zone in zone_map.zones
-        ]
+        names, notes = zone_map.names, zone_map.writing.notes
+        self._note_marks.notes = notes
+        rows = [(zone.id, zone.id, names[zone.id], zone.type, zone.plots) for zone in zone_map.zones]
         largest = max((zone.plots for zone in zone_map.zones), default=0)
-        self.table.setColumnWidth(_PLOTS, self.fontMetrics().horizontalAdvance(f"{max(largest, 1000):,}") + 10)
-        self.table.setColumnWidth(0, self.fontMetrics().horizontalAdvance(f"{max(10, len(rows))}") + 36)
-        longest = max(map(_listed, neighbours.values()), key=len, default="")
-        width = max(map(self.fontMetrics().horizontalAdvance, (f"{longest}000", "Neighbours00")))
-        self.table.setColumnWidth(_NEIGHBOURS, width)
+        self.table.setColumnWidth(_PLOTS, self._width_of([f"{largest:,}", "Plots"]))
+        self.table.setColumnWidth(_LOCK, self._width_of([f"{max([10, *names])}"]) + 26)
+        noted = self._width_of(name for zone_id, name in names.items() if zone_id in notes) + _PENCIL + 6
+        self._widest_name = max(self._width_of(names.values()), noted)
+        self._widest_type = self._width_of({"Type", *(zone.type for zone in zone_map.zones)})
         self._fit_names()
         self.table.show_rows(rows, zone_map.locked)
 

@@ -87,7 +87,8 @@ def test_locks_on_another_grid_are_told_with_a_way_back(user):
 
 
 def test_the_zones_table_lists_neighbours(user):
-    shown = user.zones.zones_page.content.table.model().index(0, 5).data()
+    user.zones.document.select([1])
+    shown = user.zones.zones_page.content.hint.text().partition("Neighbours:")[2]
     assert tuple(map(int, shown.split())) == user.map.neighbours[1]
 
 
@@ -197,7 +198,6 @@ def test_a_long_list_of_neighbours_is_cut_between_numbers(user):
         MapSettings(types=(ZoneType("Sea", 1, 1, 900, 900), ZoneType("Port", 30, 30, 2, 60, place="beside:Sea")))
     )
     user.settle()
-    table, around = user.zones.zones_page.content.table, user.map.neighbours[1]
-    text = table.model().index(0, 5).data()
-    assert text == f"{' '.join(map(str, around[:12]))} and {len(around) - 12} more"
-    assert table.columnWidth(5) > table.fontMetrics().horizontalAdvance(text)
+    user.zones.document.select([1])
+    text, around = user.zones.zones_page.content.hint.text(), user.map.neighbours[1]
+    assert text.endswith(f": {' '.join(map(str, around[:12]))} and {len(around) - 12} more")

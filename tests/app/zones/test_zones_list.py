@@ -1,0 +1,29 @@
+import pytest
+from PySide6.QtWidgets import QStyleOptionViewItem
+
+from app.zones.document.lettering import Lettering
+from tests.app.zones.test_drawn_outlines import HARBOUR
+
+
+@pytest.fixture
+def table(user):
+    user.zones.document.type_seed("281140065")
+    user.zones.document.use_preset(HARBOUR)
+    user.zones.side.setCurrentWidget(user.zones.zones_page)
+    user.settle()
+    return user.zones.zones_page.content.table
+
+
+def test_the_list_fits_its_width_and_shows_whole_names(user, table):
+    assert table.horizontalHeader().length() == table.viewport().width()
+    assert table.columnWidth(1) > max(map(table.fontMetrics().horizontalAdvance, user.map.names.values())) + 6
+
+
+def test_only_a_zone_with_a_note_has_a_pencil(user, table):
+    def has_pencil(row):
+        table.itemDelegateForColumn(1).initStyleOption(option := QStyleOptionViewItem(), table.model().index(row, 1))
+        return not option.icon.isNull()
+
+    Lettering(user.zones.document).set_note(2, "Wolves")
+    user.settle()
+    assert [row for row in range(len(user.map.zones)) if has_pencil(row)] == [1]
