@@ -4,6 +4,7 @@ A file is named by its map's digest and never rewritten, so two windows cannot o
 """
 
 import hashlib
+import json
 import os
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -54,6 +55,7 @@ class DraftEntry(NamedTuple):
     thumbnail: bytes
     # The saved map that it is a change to.
     saved_id: int | None = None
+    title: str = ""
 
 
 def map_digest(zone_map: ZoneMap) -> str:
@@ -90,6 +92,8 @@ def read_draft(path: Path) -> Draft:
 class DraftFolder:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
+        # By digest. A title is in the header, which is slow to read for a map of many zones.
+        self._titles: dict[str, str] = {}
 
     def entries(self) -> list[DraftEntry]:
         """Newest first. A damaged one is listed too, and says so when it is opened."""
@@ -98,8 +102,9 @@ class DraftFolder:
             try:
                 facts, (pixels,) = read_parcel(path, _VERSION, "thumbnail")
                 saved_id = facts["saved_as"] and SavedAs(*facts["saved_as"]).id
-                entries.append(DraftEntry._make([path.stem, *(facts[key] for key in _LISTED_FACTS), pixels, saved_id]))
-            except (FileError, KeyError):
+                listed = (facts[key] for key in _LISTED_FACTS)
+                entries.append(DraftEntry._make([path.stem, *listed, pixels, saved_id, self._title(path)]))
+            except (FileError, KeyError, ValueError):
                 if os.path.lexists(path):  # Otherwise another window has just replaced it.
                     entries.append(DraftEntry(path.stem, "Unreadable draft", "", 0, 0, "", "", b""))
         return sorted(entries, key=lambda entry: entry.created, reverse=True)
@@ -120,6 +125,12 @@ class DraftFolder:
         entries = self.entries()
         self.remove(entry.id for entry in entries[MAX_DRAFTS:])
         return entries[:MAX_DRAFTS], entries[MAX_DRAFTS:]
+
+    def _title(self, path: Path) -> str:
+        if path.stem not in self._titles:
+            _, (header,) = read_parcel(path, _VERSION, "header.json")
+            self._titles[path.stem] = json.loads(header).get("title", "")
+        return self._titles[path.stem]
 
     def _path(self, digest: str) -> Path:
         return self.folder / f"{digest}{_SUFFIX}"

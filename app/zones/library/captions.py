@@ -11,7 +11,8 @@ def map_caption(entry: Entry) -> Caption:
 
 
 def draft_caption(entry: DraftEntry) -> Caption:
-    title = f"Changes to {entry.name or f'map {entry.saved_id}'}" if entry.saved_id else entry.name or _seed(entry)
+    own_title = entry.name or entry.title or _seed(entry)
+    title = f"Changes to {entry.name or f'map {entry.saved_id}'}" if entry.saved_id else own_title
     return Caption(title, _size(entry), _seed(entry))
 
 

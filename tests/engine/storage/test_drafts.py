@@ -8,6 +8,7 @@ from engine.storage.drafts import Draft, DraftFolder, SavedAs, map_digest
 from engine.zones.editing import paint_plots
 from engine.zones.locks import with_locks
 from engine.zones.settings import GRIDS
+from tests.support import ROOT
 
 
 @pytest.fixture
@@ -60,3 +61,8 @@ def test_a_damaged_draft_is_refused_or_right_and_hides_no_other(folder, maps):
         except GroundplanError:
             refused += 1
     assert refused > 100
+
+
+def test_drafts_that_are_already_stored_are_listed_with_their_titles():
+    stored = DraftFolder(ROOT / "tests" / "fixtures" / "version-2" / "corpus" / "home" / "drafts")
+    assert [entry.title for entry in stored.entries()] == ["Left on screen", "A draft"]
