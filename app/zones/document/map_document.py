@@ -15,6 +15,7 @@ from engine.errors import GroundplanError, Problem, SettingsError
 from engine.progress import Progress
 from engine.storage.drafts import SavedAs
 from engine.text.names import name_key
+from engine.zones.drawing import PLOTS, TOWN
 from engine.zones.formats.map_code import read_map_code
 from engine.zones.formats.map_json import read_named_map
 from engine.zones.formats.settings_json import settings_from_json, settings_to_json
@@ -24,7 +25,7 @@ from engine.zones.lock_limits import lock_problems, settings_that_hold
 from engine.zones.locks import NOTHING_KEPT, KeptLand
 from engine.zones.problems import find_problems
 from engine.zones.retyping import restyled, restylings
-from engine.zones.settings import MapSettings
+from engine.zones.settings import FAIR, MapSettings
 from engine.zones.whole_zones import blank_map
 from engine.zones.zone_map import ZoneMap
 
@@ -91,7 +92,7 @@ class MapDocument(OpenMap):
     def use_preset(self, settings: MapSettings) -> None:
         self.set_typos([])
         super().edit_form(settings)
-        self.edits.then(lambda: self._grow(self.wanted_seed, with_form_step=True))
+        self.edits.then(lambda: self._grow(self.wanted_seed, with_form_step=True, is_board=settings.layout == FAIR))
 
     def restore_defaults(self) -> None:
         self.keeps_seed = self.is_live = False
@@ -196,7 +197,7 @@ class MapDocument(OpenMap):
             self.held_back.emit()
         return not problems
 
-    def _grow(self, seed: str | None, *, with_form_step: bool = False) -> None:
+    def _grow(self, seed: str | None, *, with_form_step: bool = False, is_board: bool = False) -> None:
         """`with_form_step` makes one step of the change to the form and the map that it leads to."""
         if not self._can_grow():
             return
@@ -211,11 +212,22 @@ class MapDocument(OpenMap):
             if earlier and earlier.digest == snapshot.digest:
                 self._say_repeated()
 
-        self._roll_new("Growing the map", grow, show)
+        self._roll_new("Growing the map", grow, show, is_board=is_board)
 
-    def _roll_new(self, title: str, make: Callable[[Progress], ZoneMap], show: Callable[[Snapshot], object]) -> None:
-        """The new map is drawn like the one on screen, even if that choice changes while it grows."""
+    def _roll_new(
+        self,
+        title: str,
+        make: Callable[[Progress], ZoneMap],
+        show: Callable[[Snapshot], object],
+        *,
+        is_board: bool = False,
+    ) -> None:
+        """The new map is drawn like the one on screen, even if that choice changes while it grows.
+
+        A board is no Town, though, which would turn its players into houses and woods.
+        """
         drawing = self.drawing
+        own = replace(drawing, style=PLOTS) if is_board and drawing.style == TOWN else drawing
 
         def arrive(snapshot: Snapshot) -> None:
             if drawing == self.drawing:
@@ -223,7 +235,7 @@ class MapDocument(OpenMap):
             else:
                 self._roll_new(title, lambda _: snapshot.zone_map, show)
 
-        self._roll(title, lambda progress: Snapshot.of(with_drawing(make(progress), drawing)), arrive)
+        self._roll(title, lambda progress: Snapshot.of(with_drawing(make(progress), own)), arrive)
 
     def _show_opened(self, snapshot: Snapshot) -> None:
         self._live_timer.stop()

@@ -1,6 +1,9 @@
 """What the Zone map tab tells someone who has not read the manual."""
 
+import pytest
+
 from app.zones.library.captions import draft_caption
+from tests.app.zones.test_drawn_styles import draw
 
 
 def test_a_draft_is_listed_by_its_title(user):
@@ -8,3 +11,20 @@ def test_a_draft_is_listed_by_its_title(user):
     user.zones.document.flush()
     (entry,) = user.zones.document.keeper.entries
     assert draft_caption(entry)[0] == user.map.title
+
+
+@pytest.mark.parametrize(
+    ("before", "preset", "after"),
+    [
+        ("town", "Four-player board", "plots"),
+        ("districts", "Four-player board", "districts"),
+        ("town", "Harbour town", "town"),
+    ],
+)
+def test_a_board_preset_is_no_town_and_one_undo_goes_back(user, before, preset, after):
+    draw(user, before)
+    earlier = user.map, user.zones.document.form
+    user.choose(user.zones.form.presets.box, preset)
+    assert user.map.drawing.style == after
+    user.act("back")
+    assert (user.map, user.zones.document.form) == earlier
