@@ -69,8 +69,13 @@ class MapDocument(OpenMap):
         return bool(self.result and not self.form_problems and restylings(self.result.zone_map.settings, self.form))
 
     def edit_form(self, form: MapSettings, field: Hashable = None) -> None:
+        earlier = self.form
         super().edit_form(form, field)
         self._follow_live()
+        if self.result and not self.is_live and _ground(form) != _ground(earlier):
+            is_new = _ground(form) != _ground(self.result.zone_map.settings)
+            is_ready = is_new and not self.form_problems and not self.lock_problems
+            self.services.say("Press Generate to grow a map with these settings." if is_ready else "")
 
     def type_seed(self, seed: str) -> None:
         super().type_seed(seed)
@@ -287,6 +292,11 @@ class MapDocument(OpenMap):
             "steering": self.shows_steering,
         }
         return super()._values_to_keep() | own
+
+
+def _ground(settings: MapSettings) -> tuple[object, ...]:
+    """The settings whose change one expects to see at once."""
+    return settings.size, settings.shape.height, settings.grid, settings.layout
 
 
 def _without_looks(settings: MapSettings) -> MapSettings:

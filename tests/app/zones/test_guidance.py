@@ -28,3 +28,12 @@ def test_a_board_preset_is_no_town_and_one_undo_goes_back(user, before, preset, 
     assert user.map.drawing.style == after
     user.act("back")
     assert (user.map, user.zones.document.form) == earlier
+
+
+def test_another_grid_asks_for_generate_until_it_is_grown_or_taken_back(user):
+    status, box = user.window.statusBar(), user.zones.form.grid_box
+    for answer in (lambda: user.choose(box, "Squares"), user.generate):
+        user.choose(box, "Hexes, flat top")
+        assert status.currentMessage().startswith("Press Generate")
+        answer()
+        assert status.currentMessage() == ""
