@@ -98,6 +98,7 @@ class MapCanvas(QFrame):
         set_role(self, "card").setLayout(column(bar, strips, self.view, words, spacing=3, grow=self.view))
         self.view.pointed.connect(self._describe_plot)
         self.tools.changed.connect(self._follow_tools)
+        self.view.picture.changed.connect(self._follow_picture)
         self.view.clicked.connect(self._click)
         self.view.double_clicked.connect(self._double_click)
         self.view.menu_asked.connect(self._pop_up_menu)
@@ -190,6 +191,10 @@ class MapCanvas(QFrame):
         if was_replaying:
             self.changed.emit()
 
+    def _follow_picture(self) -> None:
+        plan = self.view.picture.scene and self.view.picture.scene.plan
+        self.styles.show_mainland(bool(plan and self._document.drawing.has_sea and not plan.terrain.is_island))
+
     def _origin(self, shown: Snapshot) -> Iterator[str]:
         saved_id = self._document.saved_id
         yield f"Seed {brief_seed(shown.seed)}"
@@ -259,6 +264,7 @@ class MapCanvas(QFrame):
         place, what = f"column {plot[0] + 1}, row {plot[1] + 1}", "Empty plot"
         if zone := self.art.zones.get(self._zone_at(plot)):
             lock = ", locked" if zone.locked else ""
-            what = f"Zone {zone.id}: {zone.type}, {counted(zone.plots, 'plot')}{lock}  ·  {STOP_LABELS[zone.stopped]}"
+            name = f"{self.art.zone_map.names[zone.id]} ({zone.type})"
+            what = f"Zone {zone.id}: {name}, {counted(zone.plots, 'plot')}{lock}  ·  {STOP_LABELS[zone.stopped]}"
         self.view.setToolTip(plain_tip(what) if zone and self.tools.tool == SELECT else "")
         self._services.say(f"{what}  ·  {place}")

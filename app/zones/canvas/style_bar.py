@@ -6,14 +6,28 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QMenu, QToolButton, QWidget
 
-from app.widgets.controls import STRETCH, button, check_box, combo_box, described, panel, row, set_role
-from engine.zones.drawing import DISTRICTS, EXTRAS, PLOTS, STYLES, SURROUNDS, THEMES, TOWN, Drawing
+from app.widgets.controls import (
+    STRETCH,
+    button,
+    check_box,
+    combo_box,
+    described,
+    label,
+    panel,
+    plain_tip,
+    row,
+    set_role,
+)
+from app.widgets.tool_row import ToolRow
+from engine.zones.drawing import COUNTRYSIDE, DISTRICTS, EXTRAS, PLOTS, STYLES, SURROUNDS, THEMES, TOWN, Drawing
 
 _TIPS = {
     PLOTS: "Show every plot with its zone’s ID",
     DISTRICTS: "Show flat colours with names, as on a game board",
     TOWN: "Show a drawn town with roofs, roads and woods",
 }
+_SURROUND_TIP = "What empty plots are"
+_MAINLAND_TIP = "This town fills its map or has a sea of its own, so its empty plots are countryside"
 
 
 class StyleBar(QWidget):
@@ -24,6 +38,7 @@ class StyleBar(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self._drawing = Drawing()
+        self._is_mainland = False
         self.buttons: dict[str, QToolButton] = {}
         for style, name in STYLES.items():
             made = self.buttons[style] = described(QToolButton(), name, _TIPS[style])
@@ -34,18 +49,18 @@ class StyleBar(QWidget):
         self.theme = combo_box(
             "Theme", "Ink suits a black-and-white printer", ((name, key) for key, name in THEMES.items())
         )
-        self.surround = combo_box(
-            "Empty plots", "What empty plots are", ((name, key) for key, name in SURROUNDS.items())
-        )
-        self.surround.setMinimumContentsLength(9)
+        self.surround = combo_box("Empty plots", _SURROUND_TIP, ((name, key) for key, name in SURROUNDS.items()))
+        for box in (self.theme, self.surround):
+            box.setSizeAdjustPolicy(box.SizeAdjustPolicy.AdjustToContents)
         self.wall = check_box("Wall", "Put a wall with towers and gates around the town")
         self.extras_button = button("Show", "Turn names, markers, the title and the rest on or off", lambda: None)
         self.extras_button.setMenu(menu := QMenu(self))
         self.extras = {key: menu.addAction(name) for key, name in EXTRAS.items()}
         self.marker_button = button("Add marker", "Then click the map where a labelled marker should go", lambda: None)
         self.marker_button.setCheckable(True)
-        parts = (self.theme, self.surround, self.wall, STRETCH, self.extras_button, self.marker_button)
-        self.options = panel(row(*parts, margin=(2, 2, 2, 2)))
+        captions = label("Theme", buddy=self.theme), label("Empty plots", buddy=self.surround)
+        choices = (captions[0], self.theme, captions[1], self.surround, self.wall)
+        self.options = ToolRow(row(*choices, STRETCH, self.extras_button, self.marker_button, margin=2), captions)
         for signal in (self.theme.activated, self.surround.activated, self.wall.clicked, menu.triggered):
             signal.connect(self._choose_options)
         for action in self.extras.values():
@@ -57,7 +72,7 @@ class StyleBar(QWidget):
         for style, made in self.buttons.items():
             made.setChecked(style == drawing.style)
         self.theme.setCurrentIndex(self.theme.findData(drawing.theme))
-        self.surround.setCurrentIndex(self.surround.findData(drawing.surround))
+        self._show_surround()
         self.wall.setChecked(drawing.has_wall)
         self.wall.setVisible(drawing.style == TOWN)
         for key, action in self.extras.items():
@@ -66,12 +81,25 @@ class StyleBar(QWidget):
         if drawing.style == PLOTS:
             self.marker_button.setChecked(False)
 
+    def show_mainland(self, is_mainland: bool) -> None:
+        """Whether the Town on screen is no island."""
+        self._is_mainland = is_mainland
+        self._show_surround()
+
+    def _show_surround(self) -> None:
+        drawing = self._drawing
+        is_overruled = self._is_mainland and drawing.style == TOWN and drawing.has_sea
+        self.surround.setCurrentIndex(self.surround.findData(COUNTRYSIDE if is_overruled else drawing.surround))
+        self.surround.setEnabled(not is_overruled)
+        self.surround.setToolTip(plain_tip(_MAINLAND_TIP if is_overruled else _SURROUND_TIP))
+
     def _choose_style(self, style: str, *_: object) -> None:
         self._choose(replace(self._drawing, style=style))
 
     def _choose_options(self) -> None:
         extras = frozenset(key for key, action in self.extras.items() if action.isChecked())
-        theme, surround = self.theme.currentData(), self.surround.currentData()
+        theme = self.theme.currentData()
+        surround = self.surround.currentData() if self.surround.isEnabled() else self._drawing.surround
         self._choose(Drawing(self._drawing.style, theme, surround, self.wall.isChecked(), extras))
 
     def _choose(self, drawing: Drawing) -> None:

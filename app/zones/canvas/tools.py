@@ -21,7 +21,11 @@ _TOOLS = {
     PAINT: ("Paint", "Drag on the map to paint plots", "Alt+P"),
     ERASE: ("Erase", "Drag on the map to erase plots", "Alt+X"),
     FILL: ("Fill", "Click to fill a whole zone, or a stretch of empty plots", "Alt+B"),
-    PIN: ("Pin", "Click where a zone should start at each Generate", "Alt+N"),
+    PIN: (
+        "Start pin",
+        "Start pin: click where a zone should start to grow at each Generate. For a label, use Add marker in Districts or Town",
+        "Alt+N",
+    ),
 }
 _BRUSH_SIZES = (1, 2, 3, 5, 9)
 _MOST_ZONES_LISTED = 200
@@ -57,7 +61,7 @@ class HandTools(QWidget):
         self._parts = {
             panel(row(label("Paint with", buddy=self.zone), self.zone)): (PAINT, FILL),
             panel(row(label("Brush", buddy=self.brush), self.brush)): (PAINT, ERASE),
-            panel(row(label("Pin for", buddy=self.pin_type), self.pin_type, self.clear_pins)): (PIN,),
+            panel(row(label("Start a zone of", buddy=self.pin_type), self.pin_type, self.clear_pins)): (PIN,),
         }
         self.options = set_role(QFrame(), "info")
         self.options.setLayout(row(*self._parts, STRETCH, margin=(9, 4, 9, 4)))

@@ -15,6 +15,7 @@ from app.widgets.controls import (
     labelled,
     order_tabs,
     panel,
+    plain_tip,
     row,
     rule,
     scrolling,
@@ -31,6 +32,7 @@ from engine.text.phrases import counted
 from engine.zones.settings import ANYWHERE, GRIDS, LAYOUTS, MAX_SIZE, MapSettings, describe_size, scaled_to
 
 _PROBLEMS_SHOWN = 2
+_MORE_TIP = "Show the map’s height, and each zone type’s start and look"
 _MENDS = {"types": "Add it again", "grid": "Go back to that grid"}
 
 
@@ -41,8 +43,7 @@ class MapForm(QFrame):
         self.size_box = NumberBox("Map size", f"Plots along each side of the map: 1 to {MAX_SIZE}", 1, MAX_SIZE)
         self.height_box = NumberBox("Map height", f"Rows of plots: 1 to {MAX_SIZE}", 1, MAX_SIZE)
         self.grid_box = combo_box("Grid", "The shape of the plots", ((text, name) for name, text in GRIDS.items()))
-        tip = "Show the map’s height, and each zone type’s start and look"
-        self.more_button = button("More", tip, lambda: document.show_steering(not document.shows_steering))
+        self.more_button = button("More", _MORE_TIP, lambda: document.show_steering(not document.shows_steering))
         self.more_button.setCheckable(True)
         self.occupied = NumberBox("Max occupied area %", "The most of the map that zones may cover", 0, 100, 2)
         layouts = ((text, name) for name, text in LAYOUTS.items())
@@ -162,7 +163,8 @@ class MapForm(QFrame):
         in_force = (form.height is not None) + sum(kind.place != ANYWHERE or bool(kind.pins) for kind in form.types)
         in_force += sum(bool(kind.look) for kind in form.types)
         self.more_button.setChecked(is_shown)
-        self.more_button.setText(f"More ({in_force})" if in_force and not is_shown else "More")
+        self.more_button.setText(f"More: {in_force} set" if in_force and not is_shown else "More")
+        self.more_button.setToolTip(plain_tip(f"{_MORE_TIP}: {in_force} of these set" if in_force else _MORE_TIP))
         self._is_square = form.height is None and not is_shown and not self.height_box.problem
         if self._is_square:
             with QSignalBlocker(self.height_box):

@@ -52,7 +52,7 @@ def test_every_control_is_named_explained_and_reached_by_keyboard(user, tab):
     # Arrow keys move within a group of tools.
     assert [each.accessibleName() for each in shown if each.isEnabled() and each not in reached] in (
         [],
-        ["Paint", "Erase", "Fill", "Pin"],
+        ["Paint", "Erase", "Fill", "Start pin"],
     )
     assert {label.textFormat() for label in user.window.findChildren(QLabel) if label.text()} == {
         Qt.TextFormat.PlainText

@@ -1,9 +1,10 @@
 """What the Zone map tab tells someone who has not read the manual."""
 
 import pytest
+from PySide6.QtWidgets import QLabel
 
 from app.zones.library.captions import draft_caption
-from tests.app.zones.test_drawn_styles import draw
+from tests.app.zones.test_drawn_styles import draw, sharp
 
 
 def test_a_draft_is_listed_by_its_title(user):
@@ -37,3 +38,15 @@ def test_another_grid_asks_for_generate_until_it_is_grown_or_taken_back(user):
         assert status.currentMessage().startswith("Press Generate")
         answer()
         assert status.currentMessage() == ""
+
+
+def test_the_strip_names_its_boxes_and_says_what_the_empty_plots_are_drawn_as(user):
+    styles = user.zones.canvas.styles
+    user.choose(user.zones.form.presets.box, "Harbour town")
+    draw(user)
+    assert [each.text() for each in styles.options.findChildren(QLabel)] == ["Theme", "Empty plots"]
+    assert (styles.surround.currentText(), styles.surround.isEnabled()) == ("Countryside", False)
+    user.click(styles.wall)
+    user.choose(user.zones.form.presets.box, "Standard")
+    sharp(user)
+    assert (styles.surround.currentText(), styles.surround.isEnabled()) == ("Sea", True)

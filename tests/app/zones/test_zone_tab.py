@@ -55,7 +55,7 @@ def test_zoom_pan_fit_and_hover(user):
     user.act("fit")
     QTest.mouseMove(view.viewport(), centre_of(user, 1))
     assert view.cell == cell
-    assert user.window.statusBar().currentMessage().startswith("Zone 1: Nature")
+    assert user.window.statusBar().currentMessage().startswith(f"Zone 1: {user.map.names[1]} (Nature)")
 
 
 def test_impossible_settings_are_marked_as_they_are_typed(user):
