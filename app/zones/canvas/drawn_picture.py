@@ -13,6 +13,7 @@ from PySide6.QtCore import QObject, QPointF, QRect, QRectF, QTimer, Signal
 from PySide6.QtGui import QColor, QImage, QPainter
 
 from app.painting.state import restoring
+from app.painting.text import is_dark
 from app.services.jobs import Jobs
 from app.zones.pictures.art import Marked
 from app.zones.pictures.dots import in_dots
@@ -150,11 +151,11 @@ class DrawnPicture(QObject):
             return marked
         return tuple((colour, rest) for colour, ids in marked if (rest := ids.difference(plan.terrain.hubs)))
 
-    def paint(self, painter: QPainter, area: QRect) -> None:
-        """`area` is the view, in dots from the paper's origin."""
+    def paint(self, painter: QPainter, area: QRect, behind: str) -> None:
+        """`area` is the view, in dots from the paper's origin. The paper fills it, unless what is `behind` is dark."""
         if not self._art:
             return
-        painter.fillRect(area, QColor(self._art.scene.paper))
+        painter.fillRect(area, QColor(behind if is_dark(behind) else self._art.scene.paper))
         marks = self._marks if self._art.scene.plan else None
         for shot in filter(None, (None if self._is_covered else self._overview, self._sharp, marks)):
             target = QRectF(shot.part.topLeft() * self._cell, shot.part.bottomRight() * self._cell)

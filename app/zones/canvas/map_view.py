@@ -244,7 +244,7 @@ class MapView(PlotView):
 
     def _paint_drawn(self, painter: QPainter, art: MapArt, area: QRectF, cell: float, look: Look) -> None:
         along_plots = self.picture.mark(look.marked, look.unit)
-        self.picture.paint(painter, area.toAlignedRect())
+        self.picture.paint(painter, area.toAlignedRect(), look.paper)
         paint_marks(painter, art, plots_under(area, cell, art.shape), cell, replace(look, marked=along_plots))
         if look.marked:
             self.picture.paint_writing(painter)

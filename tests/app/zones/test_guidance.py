@@ -3,8 +3,9 @@
 import pytest
 from PySide6.QtWidgets import QLabel
 
+from app.widgets.theme import apply_theme, theme_colour
 from app.zones.library.captions import draft_caption
-from tests.app.zones.test_drawn_styles import draw, sharp
+from tests.app.zones.test_drawn_styles import draw, seen, sharp
 
 
 def test_a_draft_is_listed_by_its_title(user):
@@ -50,3 +51,12 @@ def test_the_strip_names_its_boxes_and_says_what_the_empty_plots_are_drawn_as(us
     user.choose(user.zones.form.presets.box, "Standard")
     sharp(user)
     assert (styles.surround.currentText(), styles.surround.isEnabled()) == ("Sea", True)
+
+
+def test_in_dark_colours_a_town_has_no_bright_bars_beside_it(user):
+    view = draw(user)
+    apply_theme("dark")
+    try:
+        assert seen(view).pixelColor(1, 1) == theme_colour("card")
+    finally:
+        apply_theme("light")
