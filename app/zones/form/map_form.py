@@ -101,6 +101,7 @@ class MapForm(QFrame):
         )
         set_role(self, "card").setLayout(column(content, foot, grow=content))
 
+        content.verticalScrollBar().valueChanged.connect(self.types.follow_scroll)
         self.size_box.valueChanged.connect(lambda: self._edited(self.size_box))
         self.height_box.valueChanged.connect(lambda: self._edited(self.height_box))
         self.grid_box.currentIndexChanged.connect(lambda: self._edited(self.grid_box))

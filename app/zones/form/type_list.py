@@ -5,12 +5,13 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
-from PySide6.QtGui import QColor
+from PySide6.QtGui import QColor, QMoveEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractSpinBox, QColorDialog, QWidget
 
 from app.widgets.controls import STRETCH, column, described, icon_button, label, row, set_role
 from app.widgets.fields import FormLine, NumberBox
 from app.widgets.legend import colour_icon
+from app.widgets.theme import theme_colour
 from app.widgets.wheel import guard_from_wheel
 from app.zones.form.look_row import LookRow
 from app.zones.form.start_row import StartRow
@@ -93,6 +94,21 @@ class TypeRow(QWidget):
         self.changed.emit(None)
 
 
+class Headings(QWidget):
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        titles = [label(title, "column", wrap=True) for title, _, _ in TYPE_LIMITS.values()]
+        for title in titles:
+            title.setAlignment(Qt.AlignmentFlag.AlignCenter)
+            title.setText(title.text().replace(" max", "\nmax").replace(" zones", "\nzones"))
+        self.setLayout(row(*titles, spacing=4, margin=(0, 0, 0, 4)))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        """It hides the rows that pass under it."""
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), theme_colour("card"))
+
+
 class TypeList(QWidget):
     changed = Signal(object)  # the field that was typed in, or None
     grew = Signal()
@@ -102,12 +118,25 @@ class TypeList(QWidget):
         self.rows: list[TypeRow] = []
         self._shows_more = False
         self._rows_layout = column(spacing=6)
-        titles = [label(title, "column", wrap=True) for title, _, _ in TYPE_LIMITS.values()]
-        for title in titles:
-            title.setAlignment(Qt.AlignmentFlag.AlignCenter)
-            title.setText(title.text().replace(" max", "\nmax").replace(" zones", "\nzones"))
+        self._headings, self.held_headings = Headings(self), Headings(self)
+        self.held_headings.hide()
+        self._scrolled = 0
         self.add_button = icon_button("add", "Add a type", "Add a zone type, such as water", self._add, with_text=True)
-        self.setLayout(column(row(*titles, spacing=4), self._rows_layout, row(self.add_button, STRETCH), spacing=4))
+        adding = row(self.add_button, STRETCH, margin=(0, 4, 0, 0))
+        self.setLayout(column(self._headings, self._rows_layout, adding, spacing=0))
+
+    def follow_scroll(self, scrolled: int) -> None:
+        """Once the headings have scrolled away with the form, a copy stays at the top."""
+        self._scrolled = scrolled
+        self.held_headings.setGeometry(0, scrolled - self.y(), self.width(), self._headings.height())
+        self.held_headings.setVisible(scrolled > self.y())
+        self.held_headings.raise_()
+
+    def moveEvent(self, event: QMoveEvent) -> None:
+        self.follow_scroll(self._scrolled)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.follow_scroll(self._scrolled)
 
     def types(self) -> tuple[ZoneType, ...]:
         return tuple(each.zone_type() for each in self.rows)

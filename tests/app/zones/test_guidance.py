@@ -1,7 +1,8 @@
 """What the Zone map tab tells someone who has not read the manual."""
 
 import pytest
-from PySide6.QtWidgets import QLabel
+from PySide6.QtCore import QPoint
+from PySide6.QtWidgets import QLabel, QScrollArea
 
 from app.widgets.theme import apply_theme, theme_colour
 from app.zones.library.captions import draft_caption
@@ -60,3 +61,14 @@ def test_in_dark_colours_a_town_has_no_bright_bars_beside_it(user):
         assert seen(view).pixelColor(1, 1) == theme_colour("card")
     finally:
         apply_theme("light")
+
+
+def test_the_headings_of_the_limits_stay_in_sight_while_the_types_scroll(user):
+    form = user.zones.form
+    area, held = form.findChild(QScrollArea), form.types.held_headings
+    user.choose(form.presets.box, "Harbour town")
+    user.click(form.more_button)
+    assert not held.isVisible()
+    area.verticalScrollBar().setValue(area.verticalScrollBar().maximum())
+    assert held.isVisible()
+    assert held.mapTo(area.viewport(), QPoint()).y() == 0
