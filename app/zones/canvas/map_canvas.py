@@ -183,7 +183,8 @@ class MapCanvas(QFrame):
         self.view.picture.show_map(zone_map, is_edit=is_edit and not is_reframed)
         if self.tools.tool != SELECT and is_edit and not is_reframed:
             self.view.hold_still()
-        self.summary.setText(describe_map(zone_map))
+        # Under a drawn map, what stopped the growth must not read as an error.
+        set_role(self.summary, "" if drawing.style == PLOTS else "soft").setText(describe_map(zone_map))
         self.origin.setToolTip(plain_tip(self.summary.text()))
         passed = passed_limits(zone_map) if zone_map.edited else []
         more = f"; and {len(passed) - _LIMITS_NAMED} more" if len(passed) > _LIMITS_NAMED else ""

@@ -72,3 +72,14 @@ def test_the_headings_of_the_limits_stay_in_sight_while_the_types_scroll(user):
     area.verticalScrollBar().setValue(area.verticalScrollBar().maximum())
     assert held.isVisible()
     assert held.mapTo(area.viewport(), QPoint()).y() == 0
+
+
+def test_the_summary_is_as_soft_as_the_seed_only_under_a_drawn_map(user):
+    def colour(words):
+        return words.palette().color(words.foregroundRole())
+
+    canvas = user.zones.canvas
+    draw(user, "districts")
+    assert colour(canvas.summary) == colour(canvas.origin)
+    user.act("back")
+    assert colour(canvas.summary) != colour(canvas.origin)
