@@ -7,13 +7,12 @@ from engine.zones.grids import only_these
 from engine.zones.shape import Rectangle
 from engine.zones.town.geometry import Shapes
 from engine.zones.town.rasters import blurred
-from engine.zones.town.scene import Figure, Fill, Layer, Scene, Stroke
+from engine.zones.town.scene import Figure, Layer, Scene, Stroke
 from engine.zones.town.terrain import Terrain
 
 # As for the coast, so that an outline follows it.
 _SOFTNESS, _LEVEL = 0.45, 0.42
 _SMALLEST_HOLE = 2  # square units
-_TINT = 0.13
 _LINE, _CASING = 2, 5  # pixels
 
 
@@ -21,8 +20,9 @@ def marks_scene(terrain: Terrain, frame: Rectangle, marked: Marked, pixel: float
     """It has no background, to lie over the town. `pixel` is the size of one on screen, in plots."""
     figures: list[Figure] = []
     for colour, zone_ids in marked:
-        tint = Fill(_ground(terrain, frame, zone_ids), colour, _TINT).scaled(terrain.unit)
-        figures += [tint, Stroke(tint.shapes, "#ffffff", _CASING * pixel), Stroke(tint.shapes, colour, _LINE * pixel)]
+        ground = _ground(terrain, frame, zone_ids)
+        for ink, width in (("#ffffff", _CASING), (colour, _LINE)):
+            figures.append(Stroke(ground, ink, width * pixel / terrain.unit).scaled(terrain.unit))
     return Scene(frame, "", (Layer("marks", tuple(figures)),))
 
 
