@@ -164,8 +164,9 @@ class MapForm(QFrame):
         in_force = (form.height is not None) + sum(kind.place != ANYWHERE or bool(kind.pins) for kind in form.types)
         in_force += sum(bool(kind.look) for kind in form.types)
         self.more_button.setChecked(is_shown)
-        self.more_button.setText(f"More: {in_force} set" if in_force and not is_shown else "More")
-        self.more_button.setToolTip(plain_tip(f"{_MORE_TIP}: {in_force} of these set" if in_force else _MORE_TIP))
+        self.more_button.setText(f"More ({in_force})" if in_force and not is_shown else "More")
+        count = f". {counted(in_force, 'such setting')} in use." if in_force else ""
+        self.more_button.setToolTip(plain_tip(_MORE_TIP + count))
         self._is_square = form.height is None and not is_shown and not self.height_box.problem
         if self._is_square:
             with QSignalBlocker(self.height_box):

@@ -41,7 +41,8 @@ def test_the_first_form_is_plain_and_the_rest_is_one_click_away(user):
         "north",
     )
     user.click(form.more_button)
-    assert (form.more_button.text(), form.height_box.isVisible()) == ("More: 2 set", True)
+    assert (form.more_button.text(), form.height_box.isVisible()) == ("More (2)", True)
+    assert "2 such settings in use" in form.more_button.toolTip()
 
 
 def test_beside_follows_a_rename_and_a_ring_is_marked_at_its_field(user):
