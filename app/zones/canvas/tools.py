@@ -23,7 +23,7 @@ _TOOLS = {
     FILL: ("Fill", "Click to fill a whole zone, or a stretch of empty plots", "Alt+B"),
     PIN: (
         "Start pin",
-        "Start pin: click where a zone should start to grow at each Generate. For a label, use Add marker in Districts or Town",
+        "Start pin: click where a zone should start at each Generate. It is no marker, and is never printed",
         "Alt+N",
     ),
 }
