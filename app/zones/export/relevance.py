@@ -1,9 +1,9 @@
 """Which options change a file, given the map and the other options. The dialog and the flags' notes follow this."""
 
 from app.exporting import ExportFormat
-from app.zones.export.formats import PDF, PNG, TMX
+from app.zones.export.formats import PDF, PNG, SVG, TMX
 from app.zones.export.request import GAME_MASTER, MapExport
-from engine.zones.drawing import STYLES
+from engine.zones.drawing import MARKERS, STYLES
 from engine.zones.square_shape import SquareShape
 
 
@@ -31,4 +31,12 @@ def idle_options(export_format: ExportFormat[MapExport], export: MapExport) -> d
 
 
 def heeded_options(export_format: ExportFormat[MapExport], export: MapExport) -> set[str]:
-    return set(export_format.options) - set(idle_options(export_format, export))
+    heeded = set(export_format.options) - set(idle_options(export_format, export))
+    return heeded | {"markers"} if _can_leave_off_markers(export_format, export) else heeded
+
+
+def _can_leave_off_markers(export_format: ExportFormat[MapExport], export: MapExport) -> bool:
+    """No flag does this, so no format lists it. The game master's pages always have the markers."""
+    zone_map = export.zone_map
+    are_shown = bool(zone_map.writing.markers) and MARKERS in zone_map.drawing.extras and not export.is_plots
+    return are_shown and export_format in (PNG, SVG, PDF) and export.options.edition != GAME_MASTER

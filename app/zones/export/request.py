@@ -44,6 +44,8 @@ class MapOptions:
     grid_lines: bool | None = None
     legend: bool | None = None
     background: bool = True
+    # False leaves off the markers that the map shows.
+    markers: bool = True
     crop: str | None = None
     # The longest side of a PNG.
     pixels: int | None = None

@@ -21,7 +21,7 @@ _PAD = "\N{NO-BREAK SPACE}"
 
 
 def export_scene(export: MapExport, progress: Progress, *, is_numbered: bool = False) -> Scene:
-    zone_map, extras = export.zone_map, export.zone_map.drawing.extras
+    zone_map, extras = export.zone_map, _wanted_extras(export)
     numbers = {zone.id: f"{_PAD}{zone.id}{_PAD}" for zone in zone_map.zones} if is_numbered else None
     framing = Framing(_CROPS[export.crop], export.has_grid_lines, not export.is_clear, numbers)
     extras = extras | {LEGEND} if export.has_legend() else extras - {LEGEND}
@@ -33,8 +33,13 @@ def export_scene(export: MapExport, progress: Progress, *, is_numbered: bool = F
 def exact_scene(export: MapExport, progress: Progress) -> Scene:
     """Exactly the map, for another program's grid. A title or a legend would hide a part of it, so it has none."""
     framing = Framing(EXACT, export.has_grid_lines, not export.is_clear)
-    writing = export.zone_map.drawing.extras & {NAMES, MARKERS}
+    writing = _wanted_extras(export) & {NAMES, MARKERS}
     return build_scene(_with_extras(export.zone_map, writing), measure, framing, progress)
+
+
+def _wanted_extras(export: MapExport) -> frozenset[str]:
+    extras = export.zone_map.drawing.extras
+    return extras if export.options.markers else extras - {MARKERS}
 
 
 def _with_badges(layer: Layer) -> Layer:

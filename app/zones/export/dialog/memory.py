@@ -19,7 +19,7 @@ def _whole(lowest: int, highest: int) -> Callable[[object], bool]:
 
 # The options that are kept, and what each may be. Patterns follow the window, and the paper is shared by both tabs.
 _KEPT: dict[str, Callable[[object], bool]] = {
-    **dict.fromkeys(("ids", "grid_lines", "legend", "background"), lambda value: isinstance(value, bool)),
+    **dict.fromkeys(("ids", "grid_lines", "legend", "markers", "background"), lambda value: isinstance(value, bool)),
     "crop": lambda value: value in (request.LAND, request.WHOLE),
     "plot_mm": lambda value: isinstance(value, int | float) and request.MIN_PLOT_MM <= value <= request.MAX_PLOT_MM,
     "pixels": _whole(request.MIN_PNG_SIDE, request.MAX_PNG_SIDE),
@@ -48,13 +48,12 @@ class Memory:
 
     def options(self, purpose: Purpose) -> MapOptions:
         stored: dict[str, Any] = self._preferences.get(self._key(purpose), {})
-        kept = {
-            name: stored[name] for name in purpose.format.options if name in _KEPT and _KEPT[name](stored.get(name))
-        }
+        names = (*purpose.format.options, "markers")
+        kept = {name: stored[name] for name in names if name in _KEPT and _KEPT[name](stored.get(name))}
         paper, images = self._preferences.get("paper", ""), self._tile_images()
         types = self._export.zone_map.types_by_name() if "tile_images" in purpose.format.options else {}
         return replace(
-            self._export.options,
+            self._usual(purpose),
             edition=purpose.edition,
             tabletop=purpose.tabletop,
             paper=paper if paper in PAPERS else usual_paper(),
@@ -63,7 +62,8 @@ class Memory:
         )
 
     def keep_options(self, purpose: Purpose, options: MapOptions) -> None:
-        changed = {name: value for name in _KEPT if (value := getattr(options, name)) != getattr(MapOptions(), name)}
+        usual = self._usual(purpose)
+        changed = {name: value for name in _KEPT if (value := getattr(options, name)) != getattr(usual, name)}
         self._preferences.set(self._key(purpose), changed)
         if purpose.format.has_pages:
             self._preferences.set("paper", options.paper)
@@ -71,6 +71,10 @@ class Memory:
             types = self._export.zone_map.types_by_name()
             others = {name: path for name, path in self._tile_images().items() if name not in types}
             self._preferences.set("tile images", others | {name: str(path) for name, path in options.tile_images})
+
+    def _usual(self, purpose: Purpose) -> MapOptions:
+        """A marker may be a secret, and a handout cannot be taken back."""
+        return replace(self._export.options, markers=purpose.edition != request.HANDOUT)
 
     def _tile_images(self) -> dict[str, Any]:
         return self._preferences.get("tile images", {})

@@ -42,6 +42,7 @@ _CROPS = (("Just the land", request.LAND), ("The whole map", request.WHOLE))
 _TICKS = {
     "grid_lines": ("Grid lines", "Draw the lines between the plots"),
     "legend": ("Legend", "Say what each zone type looks like"),
+    "markers": ("Markers", "Untick it to keep your markers secret. The map itself keeps them."),
     "background": ("Background", "Without it, the sea or the paper is transparent"),
     "ids": ("Zone IDs", "Print each zone’s number on it"),
     "patterns": ("Patterns", "Helps colour-blind players, and grey printers"),

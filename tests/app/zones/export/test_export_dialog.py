@@ -9,8 +9,9 @@ from app.widgets.fields import NumberBox
 from app.zones.export.dialog.purposes import PURPOSES
 from app.zones.export.raster import Raster
 from engine.zones.formats.map_json import write_map
-from tests.app.pixels import channels_of, pixels_of, share_unlike
-from tests.app.zones.export.samples import SEED, sample
+from engine.zones.town.themes import theme_named
+from tests.app.pixels import channels_of, pixels_of, rgb, share_unlike
+from tests.app.zones.export.samples import SEED, sample, written
 
 
 def show(user, zone_map, monkeypatch, tmp_path):
@@ -32,11 +33,12 @@ def options_shown(user):
 @pytest.mark.parametrize(
     ("style", "grid", "purpose", "options"),
     [
-        ("town", "square", "Picture", {"Size", "Show", "Grid lines", "Legend", "Background"}),
+        ("town", "square", "Picture", {"Size", "Show", "Grid lines", "Legend", "Markers", "Background"}),
         ("plots", "square", "Drawing (SVG)", {"Show", "Grid lines", "Legend", "Background", "Zone IDs", "Patterns"}),
         ("plots", "hex", "Game master’s key", {"Paper", "Scale", "Show", "Grid lines", "Legend", "Patterns"}),
         ("town", "square", "Universal VTT", {"Squares a plot", "Pixels a square", "Grid lines"}),
-        ("districts", "hex", "Roll20", {"Pixels a hex", "Grid lines", "Background"}),
+        ("districts", "hex", "Roll20", {"Pixels a hex", "Grid lines", "Markers", "Background"}),
+        ("districts", "hex", "Game master’s key", {"Paper", "Scale", "Show", "Grid lines", "Legend", "Background"}),
         ("plots", "hex", "Tiled", {"Pixels a tile", "Zone IDs", "Patterns"}),
     ],
 )
@@ -153,3 +155,39 @@ def test_copy_picture_paints_on_a_worker(user, showing, monkeypatch):
     assert max(image.size().toTuple()) == 2400
     assert share_unlike(image, png, by=0) == 0
     assert [thread is threading.main_thread() for thread in threads] == [False]
+
+
+def test_a_handout_has_markers_only_once_they_are_ticked(user, showing, tmp_path):
+    def handout(name):
+        user.press("Export")
+        user.give_file(tmp_path / name)
+        return " ".join(PdfReader(tmp_path / name).pages[0].extract_text().split())
+
+    showing("districts")
+    user.export("Players’ handout")
+    assert "Drowned" not in handout("first.pdf")
+    user.export("Players’ handout")
+    user.click(user.control("Markers"))
+    user.press("Cancel")
+    user.export("Players’ handout")
+    assert "Drowned" in handout("second.pdf")
+
+
+@pytest.mark.parametrize("purpose", ["Picture", "Drawing (SVG)", "Roll20"])
+def test_markers_can_be_left_off_and_the_map_keeps_them(user, showing, purpose):
+    def has_marker():
+        return (pixels_of(user.dialog.preview.image) == rgb(theme_named("colour").marker)).any()
+
+    showing("districts")
+    before = user.map
+    user.export(purpose)
+    assert has_marker()
+    user.click(user.control("Markers"))
+    assert not has_marker()
+    assert user.map == before
+
+
+def test_a_map_without_markers_has_no_tick_for_them(user, monkeypatch, tmp_path):
+    show(user, written(sample("districts"), markers=()), monkeypatch, tmp_path)
+    user.export("Players’ handout")
+    assert "Markers" not in options_shown(user)
