@@ -28,8 +28,8 @@ class MapExports:
 
     def _shown(self) -> MapExport | None:
         document = self._tab.document
-        shown = document.result
-        return MapExport(shown.zone_map, shown.work.name, MapOptions(document.has_patterns)) if shown else None
+        shown, options = document.result, MapOptions(document.has_patterns, is_roomy=True)
+        return MapExport(shown.zone_map, shown.work.name, options) if shown else None
 
     def _write(self, export_format: ExportFormat[MapExport], export: MapExport) -> None:
         self._tab.write_file(export_format, export, *file_name(export_format, export))

@@ -20,6 +20,7 @@ from engine.progress import Progress, no_progress
 from engine.zones.shape import Rectangle
 
 _SMALLEST_WITH_BORDERS = 3
+_MARGIN = 0.025  # of the longest side
 
 
 class _WithoutGridLines(Look):
@@ -27,13 +28,20 @@ class _WithoutGridLines(Look):
         return QColor(Qt.GlobalColor.transparent)
 
 
+def _with_margin(frame: Rectangle) -> Rectangle:
+    margin = _MARGIN * max(frame.width, frame.height)
+    return Rectangle(frame.left - margin, frame.top - margin, frame.right + margin, frame.bottom + margin)
+
+
 class PlotsPicture(Picture):
-    def __init__(self, export: MapExport) -> None:
+    def __init__(self, export: MapExport, *, has_margin: bool = False) -> None:
         self.art, self.shape = MapArt(export.zone_map), export.zone_map.shape
         self.look = (Look if export.has_grid_lines else _WithoutGridLines)(export.options.patterns, export.options.ids)
         self._layout = PlotsLayout.of(export, has_legend=export.has_legend())
         self.frame, self.inked = self._layout.frame, self.shape.bounds(self.art.land)
         self.is_clear = export.is_clear
+        if has_margin:
+            self.frame = _with_margin(self.frame)
 
     @classmethod
     def for_paper(cls, export: MapExport) -> "PlotsPicture":
@@ -46,7 +54,7 @@ class PlotsPicture(Picture):
 
     def paint(self, painter: QPainter, part: Rectangle, cell: float, progress: Progress = no_progress) -> None:
         with restoring(painter):
-            if self._layout.body != self.shape.extent:
+            if self._layout.body != self.shape.extent or self.frame != self._layout.frame:
                 painter.setClipRect(in_dots(self._layout.body, cell), Qt.ClipOperation.IntersectClip)
             (self._paint_on_clear if self.is_clear else self._paint_plots)(painter, part, cell)
         self._paint_legend(painter, cell)

@@ -12,13 +12,11 @@ from app.painting.png import png_parts
 from app.painting.state import restoring
 from app.zones.export.picture import Picture
 from app.zones.export.plots_picture import PlotsPicture
-from app.zones.export.request import WHOLE, MapExport, png_plot_pixels
+from app.zones.export.request import LARGE_PIXELS, USUAL_PIXELS, WHOLE, MapExport, png_plot_pixels
 from app.zones.export.scene_picture import ScenePicture
 from app.zones.export.tabletops import TABLETOPS, TableGrid, table_grid
 from engine.progress import Progress, held_at
 from engine.zones.shape import Rectangle
-
-USUAL_SCENE_PIXELS = 2400
 
 # A scene's coast and sea are filled anew for each strip, so its strips are large.
 _PIXELS_A_SCENE_STRIP = 4_000_000
@@ -69,11 +67,15 @@ def map_raster(export: MapExport, progress: Progress) -> Raster:
     options = export.options
     if options.tabletop:
         return table_raster(export, table_grid(export, TABLETOPS[options.tabletop]), progress)
-    picture = PlotsPicture(export) if export.is_plots else ScenePicture(export, progress)
+    is_roomy = options.is_roomy and options.plot_pixels is None
+    picture = PlotsPicture(export, has_margin=is_roomy) if export.is_plots else ScenePicture(export, progress)
     if options.plot_pixels is None and (options.pixels or not export.is_plots):
-        cell = _cell_for(picture, options.pixels or USUAL_SCENE_PIXELS)
+        cell = _cell_for(picture, options.pixels or USUAL_PIXELS)
         return Raster(picture, max(1, cell) if export.is_plots else cell)
-    return Raster(picture, png_plot_pixels(max(picture.frame.width, picture.frame.height), options.plot_pixels))
+    cell = png_plot_pixels(max(picture.frame.width, picture.frame.height), options.plot_pixels)
+    if is_roomy:  # Between the window's sizes on either side of it.
+        cell = min(max(cell, _cell_for(picture, USUAL_PIXELS)), _cell_for(picture, LARGE_PIXELS))
+    return Raster(picture, cell)
 
 
 def table_raster(export: MapExport, grid: TableGrid, progress: Progress) -> Raster:

@@ -17,6 +17,8 @@ MAX_PLOT_MM = 150
 MIN_TILE_PIXELS, USUAL_TILE_PIXELS, MAX_TILE_PIXELS = 8, 32, 512
 MAX_SQUARES = 32
 
+USUAL_PIXELS, LARGE_PIXELS = 2400, 4000
+
 LAND, WHOLE = "land", "whole"
 HANDOUT, GAME_MASTER = "handout", "game-master"
 
@@ -49,6 +51,8 @@ class MapOptions:
     crop: str | None = None
     # The longest side of a PNG.
     pixels: int | None = None
+    # In the window, a PNG of plots has a margin, and a small map gets large plots. A command's is the bare grid.
+    is_roomy: bool = False
     # Whom a PDF is for. With None, it has the seed and the statistics.
     edition: str | None = None
     # The program that a PNG is for, the squares of its grid across one plot, and the pixels across one of those.

@@ -26,9 +26,9 @@ from engine.zones.square_shape import SquareShape
 # The choice that brings up a box for a number.
 _OTHER = "other"
 _SIZES = (
-    ("Usual", None),
     ("Small, for a chat", 1200),
-    ("Large, to print", 4000),
+    ("Usual", None),
+    ("Large, to print", request.LARGE_PIXELS),
     ("Huge, for a poster", 8000),
     ("Pixels a plot", _OTHER),
 )

@@ -109,7 +109,7 @@ def test_a_damaged_memory_gives_the_usual_choices(user):
     user.window.preferences.set("export purpose", "telegram")
     user.window.preferences.set("export picture, plots", {"pixels": "big", "crop": [], "ids": 3, "plot_pixels": -1})
     user.act("export_map")
-    assert user.dialog.words.text() == "1,536 × 1,536 pixels"
+    assert user.dialog.words.text() == "2,352 × 2,352 pixels"
 
 
 def test_what_cannot_be_exported_says_why_until_another_purpose_is_chosen(user, showing):
@@ -191,3 +191,14 @@ def test_a_map_without_markers_has_no_tick_for_them(user, monkeypatch, tmp_path)
     show(user, written(sample("districts"), markers=()), monkeypatch, tmp_path)
     user.export("Players’ handout")
     assert "Markers" not in options_shown(user)
+
+
+def test_the_sizes_of_a_small_board_are_in_order(user, showing):
+    showing("plots", "hex", size=12)
+    user.export("Picture")
+    sizes, widths = user.control("Size"), []
+    assert sizes.currentText() == "Usual"
+    for place in range(3):
+        user.choose(sizes, sizes.itemText(place))
+        widths.append(int(user.dialog.words.text().split()[0].replace(",", "")))
+    assert widths == pytest.approx([1200, 2400, 4000], abs=15)

@@ -3,6 +3,7 @@ import subprocess
 from importlib.resources import files
 from xml.etree import ElementTree
 
+import numpy as np
 import pytest
 
 from app.zones.export import raster, tabletops
@@ -160,3 +161,22 @@ def test_a_town_that_is_cancelled_late_leaves_the_old_file_and_no_litter(suffix,
         export(zone_map, path, progress=stop_after(len(reports) - 1), **options)
     assert sorted(tmp_path.iterdir()) == [path, tmp_path / "whole"]
     assert path.read_text() == "old"
+
+
+@pytest.mark.parametrize("grid", GRIDS)
+@pytest.mark.parametrize("background", [True, False])
+def test_the_windows_picture_of_plots_has_a_blank_margin(grid, background, tmp_path):
+    path = write(sample("plots", grid, size=12), tmp_path / "m.png", is_roomy=True, pixels=400, background=background)
+    picture = channels_of(path)
+    rim = np.concatenate([side.reshape(-1, 4) for side in (picture[:8], picture[-8:], picture[:, :8], picture[:, -8:])])
+    assert (rim == (255 if background else 0)).all()
+
+
+@pytest.mark.parametrize("size", [8, 64, 170, 1000, MAX_SIZE])
+def test_the_windows_usual_picture_lies_between_small_and_large(size):
+    settings = MapSettings(size)
+    empty = survey(settings, "", settings.shape.empty_grid(), {})
+    exports = (MapExport(empty, "", MapOptions(pixels=pixels, is_roomy=True)) for pixels in (1200, None, 4000))
+    widths = [raster.map_raster(each, no_progress).size[0] for each in exports]
+    assert widths == sorted(widths)
+    assert widths[1] > 2000
