@@ -79,11 +79,11 @@ def map_raster(export: MapExport, progress: Progress) -> Raster:
 
 
 def table_raster(export: MapExport, grid: TableGrid, progress: Progress) -> Raster:
-    """Exactly the map, so that its plots lie on a tabletop program's grid."""
+    """With the map's plots on a tabletop program's grid."""
     if export.is_plots:
         bare = replace(export, options=replace(export.options, crop=WHOLE, legend=False))
         return Raster(PlotsPicture(bare), grid.plot_pixels)
-    return Raster(ScenePicture(export, progress, is_exact=True), grid.plot_pixels)
+    return Raster(ScenePicture(export, progress, grid=grid), grid.plot_pixels)
 
 
 def _cell_for(picture: Picture, side: int) -> float:

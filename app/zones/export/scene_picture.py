@@ -5,6 +5,7 @@ from PySide6.QtGui import QColor, QPainter
 from app.zones.export.picture import Picture
 from app.zones.export.request import MapExport
 from app.zones.export.scenes import exact_scene, export_scene
+from app.zones.export.tabletops import TableGrid
 from app.zones.pictures.dots import in_dots
 from app.zones.pictures.scene_art import SceneArt
 from engine.progress import Progress, no_progress, portion
@@ -15,11 +16,13 @@ class ScenePicture(Picture):
     """One thread at a time may paint it."""
 
     def __init__(
-        self, export: MapExport, progress: Progress, *, is_numbered: bool = False, is_exact: bool = False
+        self, export: MapExport, progress: Progress, *, is_numbered: bool = False, grid: TableGrid | None = None
     ) -> None:
         building = portion(progress, 0, 0.85)
         self.scene = (
-            exact_scene(export, building) if is_exact else export_scene(export, building, is_numbered=is_numbered)
+            exact_scene(export, building, grid.margin)
+            if grid
+            else export_scene(export, building, is_numbered=is_numbered)
         )
         self._art = SceneArt(self.scene, portion(progress, 0.85, 1))
         self.shape, self.is_clear = export.zone_map.shape, export.is_clear

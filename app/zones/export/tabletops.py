@@ -1,7 +1,7 @@
 """What virtual tabletops want of a picture, and how a map is laid on their grid."""
 
-from dataclasses import dataclass
-from math import floor
+from dataclasses import dataclass, replace
+from math import ceil, floor
 
 from app.zones.export.request import MAX_PNG_SIDE, MapExport, most_plot_pixels, png_size
 from engine.errors import GroundplanError
@@ -11,13 +11,14 @@ from engine.zones.shape import Shape
 from engine.zones.square_shape import SquareShape
 
 _MOST_USUAL_SQUARES = 8
+_SIDE_TO_MARGIN = 20
 
 
 @dataclass(frozen=True)
 class Tabletop:
     label: str
     square_pixels: int
-    # A Town's plots span as many squares as keep its picture within this many pixels a side.
+    # A Town's plots span as many squares as keep the map itself within this many pixels a side.
     comfortable_side: int = 9000
     most_megabytes: int | None = None
     # Whether it reads the columns and rows from a name like town_64x64.png.
@@ -34,9 +35,10 @@ UNIVERSAL = Tabletop("Universal VTT", 70)
 
 @dataclass(frozen=True)
 class TableGrid:
-    shape: Shape
+    shape: Shape  # with the margin
     squares: int  # across a plot. A hex is always one.
     square_pixels: int
+    margin: int  # in plots, on each side of the map
 
     @property
     def is_square(self) -> bool:
@@ -67,11 +69,20 @@ def table_grid(export: MapExport, tabletop: Tabletop) -> TableGrid:
         if export.zone_map.drawing.style == TOWN:
             squares = min(max(floor(tabletop.comfortable_side / (side * pixels)), 1), _MOST_USUAL_SQUARES)
         squares = options.squares or squares
+    margin = _margin(shape) if export.zone_map.drawing.style == TOWN else 0
+    shape = replace(shape, width=shape.width + 2 * margin, height=shape.height + 2 * margin)
+    side = shape.longest_side
     if pixels > (most := most_plot_pixels(side * squares)):
         if options.square_pixels or not most:
-            raise _too_large(TableGrid(shape, squares, pixels), most)
+            raise _too_large(TableGrid(shape, squares, pixels, margin), most)
         pixels = max(1, floor(tabletop.comfortable_side / (side * squares)))
-    return TableGrid(shape, squares, pixels)
+    return TableGrid(shape, squares, pixels, margin)
+
+
+def _margin(shape: Shape) -> int:
+    """A Town's trees, piers, wall and names reach past its plots. A grid of hexes repeats only after two rows."""
+    plots = ceil(max(shape.width, shape.height) / _SIDE_TO_MARGIN)
+    return plots if isinstance(shape, SquareShape) else plots + plots % 2
 
 
 def name_ending(export: MapExport) -> str:

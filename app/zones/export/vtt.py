@@ -49,7 +49,7 @@ def map_vtt(export: MapExport, progress: Progress) -> Vtt:
         replace(export, zone_map=bare, options=replace(export.options, background=True)), grid, progress
     )
     plan = raster.picture.scene.plan if isinstance(raster.picture, ScenePicture) else None
-    return Vtt(grid, raster, town_walls(plan, grid.squares) if plan else None)
+    return Vtt(grid, raster, town_walls(plan, grid.squares, grid.margin) if plan else None)
 
 
 def write_map_vtt(export: MapExport, path: Path, progress: Progress) -> str | None:

@@ -29,12 +29,14 @@ class Walls:
         return min((float(lengths(np.diff(line, axis=0)).min()) for line in self.lines), default=np.inf)
 
 
-def town_walls(plan: Plan, squares: int) -> Walls:
-    scale = plan.terrain.unit * squares
+def town_walls(plan: Plan, squares: int, margin: int) -> Walls:
+    """Measured from the corner of a picture that has `margin` plots around the map."""
+    scale, shift = plan.terrain.unit * squares, margin * squares
     buildings = Boxes.joined(plan.houses, *plan.markets.landmarks).corners[:, [0, 1, 2, 3, 0]] * scale
     stretches = [_thinned(shapely.get_coordinates(stretch) * scale) for stretch in plan.wall.stretches]
     towers = plan.wall.towers[:, None] * scale + _ring(TOWER_RADIUS * scale)
-    return Walls([*buildings, *stretches, *towers], [gate * scale for gate in _gates(plan)])
+    lines = [line + shift for line in (*buildings, *stretches, *towers)]
+    return Walls(lines, [gate * scale + shift for gate in _gates(plan)])
 
 
 def _thinned(points: Points) -> Points:

@@ -1,7 +1,7 @@
 """Makes the scene of a map in the Districts or the Town style."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import ceil, floor
 
 import numpy as np
@@ -9,7 +9,7 @@ import numpy as np
 from engine.progress import Progress, no_progress, portion
 from engine.zones.drawing import TOWN
 from engine.zones.grids import land_bounds
-from engine.zones.shape import Rectangle
+from engine.zones.shape import Rectangle, Shape
 from engine.zones.town.district_layers import district_hubs, district_layers, zone_shapes
 from engine.zones.town.extras import Extras
 from engine.zones.town.geometry import lines
@@ -31,13 +31,15 @@ class Framing:
     has_background: bool = True
     # Labels other than the zones' names, by zone ID.
     labels: Mapping[int, str] | None = None
+    # The whole columns and rows on each side of an exact crop.
+    margin: int = 0
 
 
 def build_scene(
     zone_map: ZoneMap, measure: Measure, framing: Framing | None = None, progress: Progress = no_progress
 ) -> Scene:
     framing, theme = framing or Framing(), theme_named(zone_map.drawing.theme)
-    body = _body(zone_map, framing.crop)
+    body = _exact_body(zone_map.shape, framing.margin) if framing.crop == EXACT else _body(zone_map, framing.crop)
     extras = Extras(zone_map, body, theme, measure)
     frame = body if framing.crop == EXACT else extras.frame_around()
     plan = None
@@ -51,7 +53,8 @@ def build_scene(
         layers, hubs = district_layers(zone_map, shapes, frame, theme), district_hubs(shapes)
         paper = district_paper(zone_map, theme)
     if framing.has_grid:
-        grid_lines = lines(np.array(list(zone_map.shape.grid_lines()), float))
+        ruled, corner = _widened(zone_map.shape, framing.margin), body[:2] if framing.margin else (0, 0)
+        grid_lines = lines(np.array(list(ruled.grid_lines()), float) + corner)
         layers.append(Layer(GRID, (Stroke(grid_lines, theme.ink, 0.025, opacity=0.35),)))
     around = extras.layers(frame)
     names = zone_map.names if framing.labels is None else framing.labels
@@ -65,10 +68,18 @@ def land_frame(zone_map: ZoneMap, measure: Measure) -> Rectangle:
     return Extras(zone_map, _body(zone_map, LAND), theme_named(zone_map.drawing.theme), measure).frame_around()
 
 
+def _widened(shape: Shape, margin: int) -> Shape:
+    return replace(shape, width=shape.width + 2 * margin, height=shape.height + 2 * margin)
+
+
+def _exact_body(shape: Shape, margin: int) -> Rectangle:
+    own, wide = shape.extent, _widened(shape, margin).extent
+    across, down = (wide.width - own.width) / 2, (wide.height - own.height) / 2
+    return Rectangle(own.left - across, own.top - down, own.right + across, own.bottom + down)
+
+
 def _body(zone_map: ZoneMap, crop: str) -> Rectangle:
     shape = zone_map.shape
-    if crop == EXACT:
-        return shape.extent
     left, top, right, bottom = shape.extent if crop == WHOLE else shape.bounds(land_bounds(zone_map.grid))
     for x, y in (marker.spot for marker in zone_map.writing.markers):
         left, top, right, bottom = min(left, x), min(top, y), max(right, x), max(bottom, y)

@@ -84,7 +84,8 @@ def test_each_gate_is_a_portal_from_one_end_of_the_wall_to_another(tmp_path):
     bounds = np.array([points(portal["bounds"]) for portal in vtt["portals"]])
     assert len(bounds) >= 2
     assert shapely.distance(shapely.points(bounds), ends).max() < 0.01
-    gates = map_vtt(MapExport(town), no_progress).raster.picture.scene.plan.wall.gates * 2
+    scene = map_vtt(MapExport(town), no_progress).raster.picture.scene
+    gates = (scene.plan.wall.gates - scene.frame[:2]) * 2
     assert shapely.distance(shapely.points(gates), shapely.multilinestrings(bounds)).max() < 1
 
 
