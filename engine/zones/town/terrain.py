@@ -38,6 +38,7 @@ _DEEPEST_HUB = 5
 # Land along this share of the map's rim would show as a straight edge.
 _LONG_ON_THE_RIM = 0.2
 _MOST_BORDERS = 300
+_NOTCH = 0.51  # plots
 
 
 def unit_of(zone_map: ZoneMap, frame: Rectangle) -> float:
@@ -50,6 +51,13 @@ def _is_mainland(grid: Grid, looks: dict[int, str]) -> bool:
     """A map that is filled to its rim, or that has a sea of its own along one side, is cut out of a larger land."""
     rim, waters = rim_of(grid), [zone for zone, look in looks.items() if look == WATER]
     return is_sea(rim, waters) or bool((rim != 0).mean() > 0.85)
+
+
+def _within_rim(zone_map: ZoneMap, xs: Numbers, ys: Numbers) -> Grid:
+    """The zones, sampled clear of the empty notches that hexes leave along the rim."""
+    extent = zone_map.shape.extent
+    xs, ys = xs.clip(_NOTCH, extent.right - _NOTCH), ys.clip(_NOTCH, extent.bottom - _NOTCH)
+    return zone_map.shape.sampled(zone_map.grid, xs, ys)
 
 
 class Terrain:
@@ -159,7 +167,9 @@ class Terrain:
         xs, ys = self.raster.xs, self.raster.ys
         zones = zone_map.shape.sampled(zone_map.grid, xs * self.unit, ys * self.unit)
         # Water that takes a good stretch of the map's edge flows on.
-        wet = np.where(is_water[zones], zones, 0)
+        wet = _within_rim(zone_map, xs * self.unit, ys * self.unit)
+        wet = np.where(is_water[wet], wet, 0)
+        zones = np.where(zones == 0, wet, zones)
         beyond = (blurred(wet != 0, 2.2) > 0.45) * wet.max() if wet.any() else 0
         is_shown, rim = self._is_on_map, rim_of(zone_map.grid)
         if is_warped and ((rim != 0) & ~is_water[rim]).mean() >= _LONG_ON_THE_RIM:

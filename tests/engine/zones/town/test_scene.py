@@ -155,3 +155,15 @@ def test_a_districts_label_keeps_within_a_thin_zone():
     assert box.left > 19.7
     assert box.right < 25.3
     assert box.width > 3.5
+
+
+@pytest.mark.parametrize("grid", ["square", "hex", "hex-flat"])
+def test_a_sea_along_the_rim_flows_on_beyond_it(grid):
+    settings = MapSettings(32, 100, types=(ZoneType("Houses", 0, 1, 999, 999), ZoneType("Water", 0, 1, 999, 999)))
+    settings = replace(settings, grid=grid)
+    plots = settings.shape.empty_grid() + 1
+    plots[16:] = 2
+    harbour = replace(survey(settings, "quay", plots, {1: "Houses", 2: "Water"}), drawing=Drawing("town"))
+    scene = scene_of(harbour)
+    offshore = shapely.box(scene.frame.left, 22, scene.frame.right, scene.frame.bottom)
+    assert not scene.plan.terrain.land.intersects(offshore)
