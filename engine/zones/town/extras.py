@@ -7,9 +7,9 @@ from math import floor, log10
 import numpy as np
 import shapely
 
-from engine.text.phrases import counted, listed
+from engine.text.phrases import counted
 from engine.zones.drawing import COMPASS, DISTRICTS, LEGEND, SCALE_BAR, TITLE
-from engine.zones.looks import BUILT, FIELDS, ROCK, WATER, WOODS, look_of
+from engine.zones.looks import BUILT, FIELDS, MARKET, ROCK, WATER, WOODS, WORKSHOPS, look_of
 from engine.zones.settings import ZoneType
 from engine.zones.shape import Rectangle
 from engine.zones.town.geometry import as_shapes, heading, polygons
@@ -24,6 +24,10 @@ METRES_A_PLOT = 20
 
 # In lettering sizes.
 _MARGIN, _TITLE_HEIGHT, _LEGEND_ROW = 0.8, 3.3, 1.3
+
+
+def _shared_name(names: list[str]) -> str:
+    return ", ".join(names if len(names) <= 3 else [*names[:2], f"{len(names) - 2} more"])
 
 
 class Extras:
@@ -93,7 +97,7 @@ class Extras:
         names: dict[str, list[str]] = {}
         for kind in types:
             names.setdefault(look_of(kind), []).append(kind.name)
-        return [replace(types[0], name=listed(alike, most=3), look=look) for look, alike in names.items()]
+        return [replace(types[0], name=_shared_name(alike), look=look) for look, alike in names.items()]
 
     def _legend(self, frame: Rectangle) -> Layer:
         size, theme, middle = self._size, self._theme, (frame.left + frame.right) / 2
@@ -126,16 +130,30 @@ class Extras:
             return [
                 Fill(square, theme.roofs[look][len(theme.roofs[look]) // 2]),
                 Fill(lower, theme.shadow, 0.24),
+                *self._roof_marks(look, x, y, half),
                 outline,
             ]
         colour = {WATER: theme.sea, FIELDS: theme.crops[0], ROCK: theme.stone}.get(look) or theme.grounds[look]
         marks = {
             FIELDS: [[(-0.7, row), (0.7, row)] for row in (-0.5, 0, 0.5)],
-            WATER: [[(-0.7, -0.1), (-0.35, 0.15), (0, -0.1), (0.35, 0.15), (0.7, -0.1)]],
+            WATER: [[(0.35 * step, row + 0.25 * (step % 2)) for step in range(-2, 3)] for row in (-0.45, 0.2)],
             ROCK: [[(-0.6, 0.5), (-0.3, -0.5), (0.4, -0.4), (0.6, 0.5), (-0.6, 0.5)]],
         }.get(look, [[(-0.4, -0.2), (-0.15, 0.3), (0, -0.4), (0.15, 0.3), (0.4, -0.2)]])
         strokes = as_shapes(shapely.linestrings(np.array(marks) * half + (x, y)))
         return [Fill(square, colour), Stroke(strokes, theme.ink, half / 10, 0.6), outline]
+
+    def _roof_marks(self, look: str, x: float, y: float, half: float) -> list[Figure]:
+        """Grey and blue roofs are alike at this size, so a market gets its awnings and a workshop its chimney."""
+        theme = self._theme
+        if look == MARKET:
+            edges = np.linspace(x - half, x + half, 6)
+            stripes = as_shapes(shapely.box(edges[:-1], [y - half / 4], edges[1:], [y + half]))
+            awning = Fill(stripes[::2], theme.roofs["stalls"][0]), Fill(stripes[1::2], theme.halo)
+            return [*awning, Stroke(stripes, theme.ink, half / 24)]
+        if look == WORKSHOPS:
+            chimney = np.array([(x + 0.3 * half, y - 0.3 * half, 0.48 * half)])
+            return [Discs(chimney, theme.stone), Discs(chimney * (1, 1, 0.6), theme.ink)]
+        return []
 
     def _emptiest(self, frame: Rectangle, width: float, height: float, corners: str) -> Rectangle:
         """The corner that hides the least of the map, and nothing that is placed. `corners` is in order of liking."""

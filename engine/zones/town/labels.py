@@ -1,7 +1,8 @@
 """Places names and markers so that none overlaps another."""
 
 from collections.abc import Callable, Mapping, Sequence
-from math import inf, sqrt
+from itertools import product
+from math import sqrt
 
 import numpy as np
 import shapely
@@ -29,6 +30,8 @@ _NUDGES = np.concatenate([np.zeros((1, 2)), *(heading(np.arange(8) / 8 + 0.25) *
 # Only the two outer rings of those.
 _NUDGES_OFF_A_DOT = _NUDGES[9:] * (1.2, 1)
 _MOST_IN_A_TOWN = 400
+# A town's name has this share of the usual size, about 9 points on a page, unless others crowd it.
+_READABLE = 0.8
 # A district's label shrinks until this share of its box is in the zone, but not below this share of the usual size.
 _WITHIN, _SMALLEST_FITTED = 0.96, 0.5
 _FITTING_STEPS = 5
@@ -62,9 +65,8 @@ class Labels:
             self._space.take(Rectangle(x - radius, y - radius, x + radius, y + radius))
         texts = []
         for index, marker in enumerate(markers):
-            lines = (marker.label,)
-            if place := self._take_place(lines, marker.spot, self._usual_size, _NUDGES_OFF_A_DOT):
-                texts.append(Text(lines, *place, theme.marker, theme.halo, subject=(MARKER, index)))
+            if place := self._take_place([(marker.label,)], marker.spot, self._usual_size, _NUDGES_OFF_A_DOT):
+                texts.append(Text(*place, theme.marker, theme.halo, subject=(MARKER, index)))
         rings = ((1.25, theme.halo), (1, theme.marker), (0.38, theme.halo))
         return Layer(MARKERS, tuple(Discs(dots * (1, 1, share), colour) for share, colour in rings), tuple(texts))
 
@@ -88,38 +90,40 @@ class Labels:
         size = min(1.5 * self._usual_size, self._size_for(zone))
         least = min(0.8 * size, _SMALLEST_FITTED * self._usual_size)
         lines, size, spot = _fitted(name, size, least, ZoneRoom(self._map, zone.id, zone.plots, hub), self._measure)
-        place = self._take_place(lines, self._map.writing.label_spots.get(zone.id, spot), size, _NUDGES)
-        return Text(lines, *place, self._theme.ink, self._theme.halo, subject=(ZONE, zone.id)) if place else None
+        place = self._take_place([lines], self._map.writing.label_spots.get(zone.id, spot), size, _NUDGES)
+        return Text(*place, self._theme.ink, self._theme.halo, subject=(ZONE, zone.id)) if place else None
 
     def _town_name(self, zone: Zone, name: str, hub: Point, look: str) -> Text | None:
         across, is_italic = sqrt(zone.plots), look not in BUILT
-        size = min(1.1 * self._usual_size, max(self._size_for(zone), 0.62 * self._usual_size))
+        least = _READABLE * self._usual_size
+        size = min(1.1 * self._usual_size, max(self._size_for(zone), least))
         widest = max(1.5 * across, 5 * size)
-        lines = _two_lines(name) if self._measure(name, is_italic) * size > widest else (name,)
+        ways = [_two_lines(name)] if self._measure(name, is_italic) * size > widest else [(name,), _two_lines(name)]
+        width, _ = _extent(ways[0], is_italic, self._measure)
+        size = min(size, max(widest / width, least))
         x, y = hub
         if look == MARKET:  # Its label stands clear of its plaza.
             y = y + 0.2 * across + size
         spot = self._map.writing.label_spots.get(zone.id, (x, y))
-        place = self._take_place(lines, spot, size, _NUDGES, is_italic=is_italic, widest=widest)
+        place = self._take_place(ways, spot, size, _NUDGES, is_italic=is_italic)
         colour = self._theme.water_ink if look == WATER else self._theme.ink
-        return Text(lines, *place, colour, self._theme.halo, is_italic, (ZONE, zone.id)) if place else None
+        return Text(*place, colour, self._theme.halo, is_italic, (ZONE, zone.id)) if place else None
 
     def _size_for(self, zone: Zone) -> float:
         across = sqrt(zone.plots)
         return max(across / 6, min(0.8 * self._usual_size, across / 3.5))
 
     def _take_place(
-        self, lines: Lines, spot: Point, size: float, nudges: Points, *, is_italic: bool = False, widest: float = inf
-    ) -> tuple[Rectangle, float] | None:
-        """A free box near the spot, and the size of the lettering that fills it."""
-        width, height = _extent(lines, is_italic, self._measure)
-        largest = min(size, max(widest / width, 0.7 * size))
-        for share in _SHRINKING:
-            shrunk = largest * share
+        self, ways: Sequence[Lines], spot: Point, size: float, nudges: Points, *, is_italic: bool = False
+    ) -> tuple[Lines, Rectangle, float] | None:
+        """The lines, their free box near the spot, and their size. Each way to break them is tried before shrinking."""
+        extents = {lines: _extent(lines, is_italic, self._measure) for lines in ways}
+        for share, (lines, (width, height)) in product(_SHRINKING, extents.items()):
+            shrunk = size * share
             reach = np.array([width / 3, height]) * max(shrunk, 0.7 * size)
             if box := self._space.first_free(spot + nudges * reach, width * shrunk, height * shrunk):
                 self._space.take(box)
-                return box, shrunk
+                return lines, box, shrunk
         return None
 
 

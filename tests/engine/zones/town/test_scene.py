@@ -10,6 +10,7 @@ from engine.zones.lettering import with_drawing
 from engine.zones.thumbnail import thumbnail
 from engine.zones.town.build import EXACT, WHOLE, Framing, build_scene, land_frame
 from engine.zones.town.district_layers import zone_shapes
+from engine.zones.town.labels import lettering_size
 from engine.zones.town.scene import Discs, Fill
 from engine.zones.zone_map import survey
 from tests.engine.zones.town.towns import ODD_ONES, drawn, measure, scene_of
@@ -101,7 +102,7 @@ def test_a_thumbnail_shows_the_style_and_the_theme():
 def test_types_of_one_look_share_an_entry_in_a_towns_legend():
     types = tuple(ZoneType(name, 1, 1, 30, 30) for name in ("Forest", "Urban", "Woods"))
     legend = next(layer for layer in scene_of(drawn(MapSettings(32, types=types))).layers if layer.name == "legend")
-    assert [text.lines for text in legend.texts] == [("Forest and Woods",), ("Urban",)]
+    assert [text.lines for text in legend.texts] == [("Forest, Woods",), ("Urban",)]
 
 
 def test_names_come_back_with_the_sea():
@@ -167,3 +168,18 @@ def test_a_sea_along_the_rim_flows_on_beyond_it(grid):
     scene = scene_of(harbour)
     offshore = shapely.box(scene.frame.left, 22, scene.frame.right, scene.frame.bottom)
     assert not scene.plan.terrain.land.intersects(offshore)
+
+
+@pytest.mark.parametrize("name", ["Frith", "Whispering Hanger"])
+def test_a_small_zones_name_in_a_town_is_large_enough_to_read(name):
+    copse = drawn(MapSettings(44, types=(ZoneType("Woods", 1, 1, 4, 4),)))
+    scene = scene_of(copse, Framing(WHOLE, labels={1: name}))
+    assert subjects(scene)["zone", 1].size >= 0.79 * lettering_size(scene.frame)
+
+
+def test_in_a_towns_legend_houses_markets_and_workshops_differ_in_more_than_colour():
+    def shapes_of(look):
+        town = drawn(MapSettings(32, types=(ZoneType("Ward", 1, 1, 30, 30, look=look),)))
+        return tuple((type(each), len(each.shapes)) for each in layer_of(scene_of(town), "legend").figures)
+
+    assert len({shapes_of(look) for look in ("houses", "market", "workshops")}) == 3
