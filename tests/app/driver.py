@@ -117,15 +117,17 @@ class Driver:
         return suggested
 
     def export(self, label):
-        """A format of the Export menu; on the Zone map tab, a purpose or a data button of the dialog."""
+        """A format of the Export menu; on the Zone map tab, a purpose, Map file or a format of the Data menu."""
         if self.window.tab is not self.zones:
             self.pick(self.window.menu_actions.menus["export"], label)
             return
         self.act("export_map")
         if self.dialog.purposes.findItems(label, Qt.MatchFlag.MatchExactly):
             self.choose_purpose(label)
-        else:
+        elif label == "Map file":
             self.press(label)
+        else:
+            self.pick(self.control("Data").menu(), label)
 
     def choose_purpose(self, label):
         purposes = self.dialog.purposes

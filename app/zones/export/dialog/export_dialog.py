@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QImage
-from PySide6.QtWidgets import QListWidget, QListWidgetItem, QPushButton, QWidget
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QMenu, QPushButton, QWidget
 
 from app.exporting import ExportFormat
 from app.widgets.controls import (
@@ -31,7 +31,7 @@ from app.zones.export.dialog.memory import Memory
 from app.zones.export.dialog.options_form import OptionsForm
 from app.zones.export.dialog.previews import Outcome, outcome_of, page_outcome
 from app.zones.export.dialog.purposes import PURPOSES, offered_purposes
-from app.zones.export.formats import MAP_FORMATS, PNG
+from app.zones.export.formats import MAP_FILE, MAP_FORMATS, PNG
 from app.zones.export.request import MapExport, TooLargeError
 from engine.errors import GroundplanError
 from engine.progress import Progress
@@ -88,20 +88,25 @@ class ExportDialog(Dialog):
         caption = row(self._previous, self.words, self._next, grow=self.words)
         shown = column(self._problem, self._warning, self.preview, caption, grow=self.preview)
         body = row(panel(column(self.purposes, margin=5), "card"), options, shown, spacing=14, grow=shown)
-        data = [] if self._is_print else [self._data_button(each) for each in MAP_FORMATS if not each.is_picture]
+        data = [] if self._is_print else self._data_buttons()
         buttons = row(*data, STRETCH, self._copy, self._print, self._save, self.stay_button("Cancel", self.reject))
         self._print.hide()
         self.open_with(body, buttons, grow=body, width=1040, height=660)
         order_tabs(self)
 
-    def _data_button(self, export_format: ExportFormat[MapExport]) -> QPushButton:
-        def write() -> None:
-            self.accept()
-            self._write(export_format, self._export)
+    def _data_buttons(self) -> list[QPushButton]:
+        tip = f"The map itself and no picture, as a {MAP_FILE.suffix} file"
+        map_file = button(f"{MAP_FILE.label}…", tip, partial(self._write_data, MAP_FILE))
+        data = button("Data", "The plots and zones, for a spreadsheet or a program", lambda: None)
+        data.setMenu(menu := QMenu(self))
+        for each in MAP_FORMATS:
+            if not each.is_picture and each is not MAP_FILE:
+                menu.addAction(f"{each.label}…", partial(self._write_data, each))
+        return [map_file, data]
 
-        return button(
-            f"{export_format.label}…", f"The map itself and no picture, as a {export_format.suffix} file", write
-        )
+    def _write_data(self, export_format: ExportFormat[MapExport]) -> None:
+        self.accept()
+        self._write(export_format, self._export)
 
     def _show_purpose(self, place: int) -> None:
         purpose = self._purposes[place]

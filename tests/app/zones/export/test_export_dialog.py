@@ -123,6 +123,17 @@ def test_what_cannot_be_exported_says_why_until_another_purpose_is_chosen(user, 
     assert not user.control("Export").isEnabled()
 
 
+@pytest.mark.parametrize(
+    ("label", "name", "start"),
+    [("Grid CSV", "m.csv", "0,"), ("Zones CSV", "m.zones.csv", "id,"), ("JSON", "m.json", "{")],
+)
+def test_the_data_menu_writes_its_formats(user, tmp_path, label, name, start):
+    user.generate("data")
+    user.export(label)
+    user.give_file(tmp_path / "m")
+    assert (tmp_path / name).read_text("utf-8-sig").startswith(start)
+
+
 def test_the_pages_can_be_turned(user):
     user.export("Game master’s key")
     first = user.dialog.preview.image
