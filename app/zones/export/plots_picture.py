@@ -54,7 +54,7 @@ class PlotsPicture(Picture):
 
     def paint(self, painter: QPainter, part: Rectangle, cell: float, progress: Progress = no_progress) -> None:
         with restoring(painter):
-            if self._layout.body != self.shape.extent or self.frame != self._layout.frame:
+            if self._layout.body != self.shape.extent:
                 painter.setClipRect(in_dots(self._layout.body, cell), Qt.ClipOperation.IntersectClip)
             (self._paint_on_clear if self.is_clear else self._paint_plots)(painter, part, cell)
         self._paint_legend(painter, cell)
@@ -73,7 +73,7 @@ class PlotsPicture(Picture):
             self._paint_plots(own, part, cell)
         xs, ys = (dots.x() + np.arange(dots.width()) + 0.5) / cell, (dots.y() + np.arange(dots.height()) + 0.5) / cell
         is_empty = self.shape.sampled(self.art.grid, xs, ys) == 0
-        is_empty[ys > self.shape.extent.bottom] = True
+        is_empty |= ~self.shape.covers(xs, ys)
         # A byte for each of red, green, blue and alpha.
         channels = np.frombuffer(image.bits(), np.uint8).reshape(dots.height(), dots.width(), 4)
         channels -= (np.minimum.reduce(np.moveaxis(channels, 2, 0).copy()) * is_empty)[..., None]

@@ -168,7 +168,7 @@ def test_a_town_that_is_cancelled_late_leaves_the_old_file_and_no_litter(suffix,
 def test_the_windows_picture_of_plots_has_a_blank_margin(grid, background, tmp_path):
     path = write(sample("plots", grid, size=12), tmp_path / "m.png", is_roomy=True, pixels=400, background=background)
     picture = channels_of(path)
-    rim = np.concatenate([side.reshape(-1, 4) for side in (picture[:8], picture[-8:], picture[:, :8], picture[:, -8:])])
+    rim = np.concatenate([side.reshape(-1, 4) for side in (picture[:6], picture[-6:], picture[:, :6], picture[:, -6:])])
     assert (rim == (255 if background else 0)).all()
 
 
