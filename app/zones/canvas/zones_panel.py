@@ -38,8 +38,10 @@ _COLUMNS = (
     Column("Name", is_editable=True, sample="Name"),
     Column("Type", sample="Nature"),
     Column("Plots", "{:,}".format, is_number=True, sample="Plots"),
+    Column("  Stopped by", "  {}".format, sample="  Stopped by"),
+    Column("Neighbours", _listed, sample="Neighbours"),
 )
-_LOCK, _NAME, _TYPE, _PLOTS = range(4)
+_LOCK, _NAME, _TYPE, _PLOTS, _STOPPED, _NEIGHBOURS = range(6)
 
 
 class _NoteMarks(QStyledItemDelegate):
@@ -70,6 +72,8 @@ class ZonesPanel(QWidget):
         self._note_marks = _NoteMarks(self.table)
         self.table.setItemDelegateForColumn(_NAME, self._note_marks)
         self._widest_name = self._widest_type = 0
+        # The columns that show only in a panel that has been dragged wide enough.
+        self._extra_widths: dict[int, int] = {}
         self.table.setEditTriggers(Table.EditTrigger.DoubleClicked | Table.EditTrigger.EditKeyPressed)
         self.table.horizontalHeader().setStretchLastSection(False)
         self.table.viewport().installEventFilter(self)
@@ -100,6 +104,11 @@ class ZonesPanel(QWidget):
     def _fit_names(self) -> None:
         """Names and types share what the numbers leave. Where that is too little, the types give way first."""
         room = self.table.viewport().width() - self.table.columnWidth(_LOCK) - self.table.columnWidth(_PLOTS)
+        for place, width in self._extra_widths.items():
+            fits = room - width >= self._widest_name + self._widest_type
+            self.table.setColumnHidden(place, not fits)
+            self.table.setColumnWidth(place, width)
+            room -= width if fits else 0
         for_types = min(self._widest_type, max(self._width_of([_COLUMNS[_TYPE].sample]), room - self._widest_name))
         self.table.setColumnWidth(_TYPE, for_types)
         self.table.setColumnWidth(_NAME, room - for_types)
@@ -130,7 +139,15 @@ class ZonesPanel(QWidget):
         self._shown = zone_map
         names, notes = zone_map.names, zone_map.writing.notes
         self._note_marks.notes = notes
-        rows = [(zone.id, zone.id, names[zone.id], zone.type, zone.plots) for zone in zone_map.zones]
+        around = zone_map.neighbours
+        rows = [
+            (zone.id, zone.id, names[zone.id], zone.type, zone.plots, STOP_LABELS[zone.stopped], around[zone.id])
+            for zone in zone_map.zones
+        ]
+        self._extra_widths = {
+            _STOPPED: self._width_of({f"  {STOP_LABELS[zone.stopped]}" for zone in zone_map.zones} | {"  Stopped by"}),
+            _NEIGHBOURS: self._width_of(["Neighbours", *map(_listed, nlargest(_MEASURED, around.values(), key=len))]),
+        }
         largest = max((zone.plots for zone in zone_map.zones), default=0)
         self.table.setColumnWidth(_PLOTS, self._width_of([f"{largest:,}", "Plots"]))
         self.table.setColumnWidth(_LOCK, self._width_of([f"{max([10, *names])}"]) + 26)

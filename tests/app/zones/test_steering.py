@@ -9,6 +9,7 @@ from engine import MapSettings, ZoneType, generate_map
 from engine.zones.growth.generate import generate_around
 from engine.zones.locks import kept_land
 from engine.zones.merits import fullness
+from engine.zones.summary import STOP_LABELS
 from tests.app.driver import LEFT
 from tests.engine.zones.geometry import is_connected
 
@@ -85,6 +86,21 @@ def test_locks_on_another_grid_are_told_with_a_way_back(user):
     user.choose(user.zones.form.grid_box, "Hexes, pointy top")
     user.press("Go back to that grid", user.zones.form)
     assert user.zones.document.form == MapSettings()
+
+
+def test_a_wide_zones_table_has_columns_for_stops_and_neighbours(user):
+    panel = user.zones.zones_page.content
+    table, hidden = panel.table, []
+    panel.setParent(None)
+    panel.show()
+    for width in (280, 1100):
+        panel.resize(width, 500)
+        user.settle()
+        hidden.append([table.isColumnHidden(place) for place in (4, 5)])
+    panel.setParent(user.zones.zones_page)
+    assert hidden == [[True, True], [False, False]]
+    assert table.model().index(0, 4).data().strip() == STOP_LABELS[user.map.zones[0].stopped]
+    assert tuple(map(int, table.model().index(0, 5).data().split())) == user.map.neighbours[1]
 
 
 def test_the_zones_table_lists_neighbours(user):
