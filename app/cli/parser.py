@@ -172,7 +172,9 @@ def _add_map_export_flags(parser: argparse.ArgumentParser) -> None:
     look("--no-background", action="store_true", default=None, help="leave the sea or the paper transparent")
     look("--crop", type=str.lower, choices=(LAND, WHOLE), help="(default: whole in the Plots style, or else land)")
     png = parser.add_argument_group("PNG and Universal VTT").add_argument
-    png("--pixels", metavar="N", type=_whole("The pixels", MIN_PNG_SIDE, MAX_PNG_SIDE), help="of the longest side")
+    png(
+        "--pixels", metavar="N", type=_whole("The longest side", MIN_PNG_SIDE, MAX_PNG_SIDE), help="of the longest side"
+    )
     png("--plot-pixels", metavar="N", type=_whole("Pixels a plot", 1, 10**9), help="across one plot")
     png("--tabletop", type=str.lower, choices=list(TABLETOPS), help="fit a PNG to this program's grid")
     png("--squares", metavar="N", type=_whole("Squares a plot", 1, MAX_SQUARES), help="of that grid, across one plot")
