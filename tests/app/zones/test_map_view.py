@@ -64,4 +64,5 @@ def test_only_the_left_button_double_clicks(view, button, count):
     plots = []
     view.double_clicked.connect(plots.append)
     QTest.mouseDClick(view.viewport(), button)
+    QTest.mouseRelease(view.viewport(), button)  # Qt would take it to be held in every later test.
     assert len(plots) == count
