@@ -20,6 +20,7 @@ EXPORT_FLAGS = {
     "ids": "--no-ids",
     "grid_lines": "--grid-lines",
     "legend": "--legend",
+    "markers": "--markers",
     "background": "--no-background",
     "crop": "--crop",
     "pixels": "--pixels",

@@ -45,7 +45,7 @@ def _map_file(export: MapExport, path: Path, progress: Progress) -> None:
 
 
 _PLOTS = ("patterns", "ids")
-_LOOK = (*_PLOTS, "grid_lines", "legend", "background", "crop")
+_LOOK = (*_PLOTS, "grid_lines", "legend", "markers", "background", "crop")
 _SQUARES = ("squares", "square_pixels")
 
 MAP_FILE = ExportFormat(MAP_SUFFIX, "Map file", _map_file)

@@ -1,7 +1,7 @@
 """Which options change a file, given the map and the other options. The dialog and the flags' notes follow this."""
 
 from app.exporting import ExportFormat
-from app.zones.export.formats import PDF, PNG, SVG, TMX
+from app.zones.export.formats import PDF, PNG, TMX
 from app.zones.export.request import GAME_MASTER, MapExport
 from engine.zones.drawing import MARKERS, STYLES
 from engine.zones.square_shape import SquareShape
@@ -18,6 +18,10 @@ def idle_options(export_format: ExportFormat[MapExport], export: MapExport) -> d
 
     rule(not export.is_plots and export_format is not TMX, f"in the {style} style", "patterns", "ids")
     rule(not export.can_be_clear, "on a Town in the countryside, which covers all of it", "background")
+    shows_markers = export.zone_map.writing.markers and MARKERS in export.zone_map.drawing.extras
+    rule(export.is_plots or not shows_markers, "on a map that shows no markers", "markers")
+    if export_format is PDF:
+        rule(options.edition == GAME_MASTER, "on the game master’s pages, which always have them", "markers")
     if export_format is PNG:
         rule(options.tabletop, "on a picture for a tabletop program", "legend", "crop", "pixels", "plot_pixels")
         rule(not options.tabletop, "without --tabletop", "squares", "square_pixels")
@@ -31,12 +35,4 @@ def idle_options(export_format: ExportFormat[MapExport], export: MapExport) -> d
 
 
 def heeded_options(export_format: ExportFormat[MapExport], export: MapExport) -> set[str]:
-    heeded = set(export_format.options) - set(idle_options(export_format, export))
-    return heeded | {"markers"} if _can_leave_off_markers(export_format, export) else heeded
-
-
-def _can_leave_off_markers(export_format: ExportFormat[MapExport], export: MapExport) -> bool:
-    """No flag does this, so no format lists it. The game master's pages always have the markers."""
-    zone_map = export.zone_map
-    are_shown = bool(zone_map.writing.markers) and MARKERS in zone_map.drawing.extras and not export.is_plots
-    return are_shown and export_format in (PNG, SVG, PDF) and export.options.edition != GAME_MASTER
+    return set(export_format.options) - set(idle_options(export_format, export))

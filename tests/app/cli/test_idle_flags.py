@@ -1,4 +1,5 @@
 import pytest
+from pypdf import PdfReader
 
 from app.cli.idle_flags import EXPORT_FLAGS
 from app.tokens.export.formats import DEAL_FORMATS, ODDS_FORMATS
@@ -42,6 +43,23 @@ def test_a_flag_is_noted_exactly_when_the_file_is_the_same_without_it(run, tmp_p
     assert (" has no effect " in err) == (
         (tmp_path / f"plain{suffix}").read_bytes() == (tmp_path / f"flagged{suffix}").read_bytes()
     )
+
+
+@pytest.mark.parametrize(
+    ("flags", "has_marker", "idle"),
+    [
+        ("", True, set()),
+        ("--no-markers", False, set()),
+        ("--edition handout", False, set()),
+        ("--edition handout --markers", True, set()),
+        ("--edition game-master --no-markers", True, {"--no-markers"}),
+    ],
+)
+def test_a_handout_keeps_the_markers_secret_unless_they_are_asked_for(run, tmp_path, flags, has_marker, idle):
+    town = FIXTURES / "version-2" / "corpus" / "files" / "town.groundplan"
+    assert noted(run(f"map -o m.pdf {flags} --from", town)[2]) == idle
+    words = "".join(page.extract_text() for page in PdfReader(tmp_path / "m.pdf").pages)
+    assert ("Theinn" in "".join(words.split())) == has_marker
 
 
 def test_a_pdf_heeds_all_but_the_pixels(run):

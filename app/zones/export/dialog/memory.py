@@ -48,7 +48,7 @@ class Memory:
 
     def options(self, purpose: Purpose) -> MapOptions:
         stored: dict[str, Any] = self._preferences.get(self._key(purpose), {})
-        names = (*purpose.format.options, "markers")
+        names = purpose.format.options
         kept = {name: stored[name] for name in names if name in _KEPT and _KEPT[name](stored.get(name))}
         paper, images = self._preferences.get("paper", ""), self._tile_images()
         types = self._export.zone_map.types_by_name() if "tile_images" in purpose.format.options else {}
