@@ -12,6 +12,7 @@ from app.widgets.controls import STRETCH, Item, column, combo_box, icon_button, 
 from app.widgets.dialogs import Dialog, tell
 from app.widgets.fields import Banner
 from app.widgets.preview import Preview
+from app.widgets.print_jobs import withdraw
 from app.widgets.tab import Context
 from app.widgets.wheel import guard_from_wheel
 from engine.errors import GroundplanError
@@ -127,22 +128,39 @@ def print_pages(
         return
     printer.setFullPage(True)
     chosen = range(printer.fromPage() - 1, min(printer.toPage(), pages.count)) if printer.fromPage() else None
-    context.services.jobs.start(
-        "Printing",
-        lambda progress: _print(pages, printer, progress, chosen),
-        lambda _: context.services.say(f"Printed {counted(len(chosen or range(pages.count)), 'page')}."),
-        lane=f"printing {id(printer)}",  # A queued job with no lane would hold up the closing of the window.
-        queue=queue,
-    )
+    _start_printing(dialog.parentWidget() or dialog, context, pages, printer, chosen, queue)
     dialog.accept()
 
 
-def _print(pages: Pages, printer: QPrinter, progress: Progress, chosen: range | None) -> None:
-    def abort_if_cancelled(fraction: float) -> None:
-        try:
-            progress(fraction)
-        except Exception:
-            printer.abort()
-            raise
+def _start_printing(
+    window: QWidget, context: Context, pages: Pages, printer: QPrinter, chosen: range | None, queue: str | None
+) -> None:
+    is_with_printer = False
 
-    paint_pages(pages, printer, abort_if_cancelled, chosen)
+    def work(progress: Progress) -> None:
+        def withdraw_if_cancelled(fraction: float) -> None:
+            nonlocal is_with_printer
+            is_with_printer = True
+            try:
+                progress(fraction)
+            except Exception:
+                is_with_printer = not withdraw(printer)
+                raise
+
+        paint_pages(pages, printer, withdraw_if_cancelled, chosen)
+
+    def cancelled() -> None:
+        if is_with_printer:
+            mend = "The pages already sent could not be taken back. To stop them, cancel the job on the printer."
+            tell(window, "Some pages may still print", mend)
+        else:
+            context.services.say("Printing is cancelled. The printer may finish any pages that it already has.")
+
+    context.services.jobs.start(
+        "Printing",
+        work,
+        lambda _: context.services.say(f"Printed {counted(len(chosen or range(pages.count)), 'page')}."),
+        on_cancel=cancelled,
+        lane=f"printing {id(printer)}",  # A queued job with no lane would hold up the closing of the window.
+        queue=queue,
+    )

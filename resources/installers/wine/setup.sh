@@ -60,6 +60,14 @@ make_windows() {
   cp "$root"/usr/share/fonts/truetype/liberation/*.ttf "$windows/Fonts"
   shim icuuc "${icu_functions[@]}"
   shim mscms {GetColorProfileFromHandle,CloseColorProfile,WcsCreateIccProfile,OpenColorProfileW}=refuse
+  add_printer
+}
+
+# The stage `use` and tests/app/widgets/test_printing.py print on it.
+add_printer() {
+  cp "$here"/{add_printer.c,printer.ppd} "$root/tmp"
+  inside x86_64-w64-mingw32-gcc /tmp/add_printer.c -lwinspool -o /tmp/add_printer.exe
+  inside wine /tmp/add_printer.exe 'Groundplan file printer' 'C:\printed.ps' 'Z:\tmp\printer.ppd'
 }
 
 # Windows has ICU under plain names. Qt's calls go on to conda-forge's, whose names end in its version.
@@ -86,5 +94,5 @@ stage_setup() {
   once wheels "$(requirements)"
   mount_root
   once packages "${packages[*]}"
-  once windows "$(declare -f make_windows shim) ${icu_functions[*]}"
+  once windows "$(declare -f make_windows shim add_printer) ${icu_functions[*]}"
 }
