@@ -9,8 +9,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage, QPainter
 from PySide6.QtSvg import QSvgRenderer
 
-from resources.installers import licences
-from resources.installers.linux import needed_libraries
+from resources.installers import licences, linux
 
 Entry = tuple[str, str, str]  # PyInstaller's: the place in the bundle, the source, and the kind
 
@@ -26,6 +25,8 @@ _QT_PLUGINS = re.compile(
 )
 # Python's own. All other system libraries come from the user's system, to match its drivers and fonts.
 _PYTHON_LIBRARIES = ("libpython", "libsqlite3", "libcrypto", "libffi")
+# Software OpenGL, which nothing here draws with, and the C library, which is part of every Windows that Qt runs on.
+_UNUSED_ON_WINDOWS = ("opengl32sw.dll", "ucrtbase.dll", "api-ms-win-")
 
 
 def data_files(root: Path) -> list[tuple[str, str]]:
@@ -48,26 +49,35 @@ def _is_wanted(place: str, source: str) -> bool:
     is_from_system = (
         sys.platform == "linux" and place.startswith("lib") and "/" not in place and "site-packages" not in source
     )
-    return place.startswith(_PYTHON_LIBRARIES) if is_from_system else Path(place).name != "opengl32sw.dll"
+    if is_from_system:
+        return place.startswith(_PYTHON_LIBRARIES)
+    return not Path(place).name.lower().startswith(_UNUSED_ON_WINDOWS)
+
+
+def _needed_libraries(files: list[Path]) -> set[str]:
+    if sys.platform == "win32":
+        from PyInstaller.depend.bindepend import get_imports
+
+        return {name for file in files for name, _ in get_imports(file)}
+    return linux.needed_libraries(files)
 
 
 def slimmed(binaries: list[Entry], work: Path) -> list[Entry]:
     kept = [entry for entry in binaries if _is_wanted(*entry[:2])]
-    if sys.platform != "linux":
+    if sys.platform == "darwin":  # where Qt comes as frameworks
         return kept
     # The Qt libraries that only the dropped plugins used.
     while True:
-        needed = needed_libraries([Path(source) for _, source, _ in kept])
-        unused = [
-            entry for entry in kept if Path(entry[0]).name.startswith("libQt6") and Path(entry[0]).name not in needed
-        ]
+        needed = _needed_libraries([Path(source) for _, source, _ in kept])
+        names = {Path(place).name for place, _, _ in kept}
+        unused = {name for name in names - needed if name.startswith(("libQt6", "Qt6"))}
         if not unused:
             return [_stripped(entry, work) for entry in kept]
-        kept = [entry for entry in kept if entry not in unused]
+        kept = [entry for entry in kept if Path(entry[0]).name not in unused]
 
 
 def _stripped(entry: Entry, work: Path) -> Entry:
-    """Only Python's own files: strip damages the libraries that wheels have patched."""
+    """Only Python's own files on Linux: strip damages the libraries that wheels have patched."""
     place, source, kind = entry
     if "site-packages" in source or not ("lib-dynload" in source or place.startswith("libpython")):
         return entry
@@ -89,10 +99,9 @@ def needed_data(datas: list[Entry], binaries: list[Entry]) -> list[Entry]:
 
 def notices(binaries: list[Entry], work: Path) -> list[Entry]:
     """The licence texts of what the bundle carries, where the About box finds them."""
-    places = [place for place, _, _ in binaries]
-    texts = licences.gathered(places)
-    if sys.platform == "linux":  # the other systems name their files differently
-        licences.check(places, texts)
+    texts = licences.gathered()
+    if sys.platform != "darwin":  # whose files have other names
+        licences.check([Path(place).as_posix() for place, _, _ in binaries], texts)
     entries = []
     for name, text in texts.items():
         target = work / f"20-{name}.txt"

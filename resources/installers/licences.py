@@ -1,14 +1,11 @@
 """Gathers the licences of the bundle's libraries. resources/notices has those that no wheel brings."""
 
 import re
-import shutil
 import sys
 import sysconfig
 from collections.abc import Collection, Sequence
 from importlib.metadata import distributions
 from pathlib import Path
-
-from resources.installers.linux import package_of
 
 _NOTICES = Path(__file__).parents[1] / "notices"
 
@@ -19,26 +16,31 @@ WHEELS = (
     *(["colorama"] if sys.platform == "win32" else []),  # tqdm needs it there
 )
 _BUNDLED_IF_INSTALLED = ("typing_extensions",)
-_SYSTEM_LIBRARIES = ("libsqlite3", "libcrypto", "libffi")
 
-# A compiled file's place in the Linux bundle, and the notice that covers it. The first match counts.
+# A compiled file's place in the Linux or Windows bundle, and the notice that covers it. The first match counts.
+_QT_PLUGINS = r"PySide6/(Qt/)?plugins/"
 _NOTICE_OF = {
+    r"([\w.]+/)?(vcruntime|msvcp)140": "visual-cpp",
     r"PySide6/Qt/lib/libicu": "icu",
-    r"PySide6/Qt/plugins/imageformats/libqjpeg": "libjpeg-turbo",
-    r"PySide6/Qt/plugins/imageformats/libqtiff": "libtiff",
-    r"PySide6/Qt/plugins/imageformats/libqwebp": "libwebp",
-    r"PySide6/Qt/plugins/imageformats/libq(svg|ico|gif)\.": "qt-parts",
-    r"PySide6/Qt/plugins/(?!imageformats)": "qt-parts",
-    r"PySide6/Qt/lib/libQt6(Core|Gui|Widgets|Svg|PrintSupport|DBus|XcbQpa|WaylandClient)\.": "qt-parts",
-    r"(PySide6|shiboken6)/[^/]+$": "lgpl-3",
+    _QT_PLUGINS + r"imageformats/(lib)?qjpeg": "libjpeg-turbo",
+    _QT_PLUGINS + r"imageformats/(lib)?qtiff": "libtiff",
+    _QT_PLUGINS + r"imageformats/(lib)?qwebp": "libwebp",
+    _QT_PLUGINS + r"imageformats/(lib)?q(svg|ico|gif)\.": "qt-parts",
+    _QT_PLUGINS + r"(?!imageformats)": "qt-parts",
+    r"PySide6/(Qt/lib/lib)?Qt6(Core|Gui|Widgets|Svg|PrintSupport|DBus|XcbQpa|WaylandClient)\.": "qt-parts",
+    r"(PySide6|shiboken6)/(Qt[a-z]+|(lib)?(pyside6|shiboken6?))\.": "lgpl-3",
     r"numpy/|numpy\.libs/lib(scipy_openblas|gfortran|quadmath)": "numpy",
-    r"shapely/|shapely\.libs/libgeos": "shapely",
+    r"shapely/|shapely\.libs/(lib)?geos": "shapely",
     r"contourpy/": "contourpy",
     r"charset_normalizer/": "charset-normalizer",
     r"playhouse/": "peewee",
     r"engine/": "cython",
-    r"libpython|(python[\d.]+/)?lib-dynload/": "Python",
-    **{library: library for library in _SYSTEM_LIBRARIES},
+    r"libpython|(python[\d.]+/)?lib-dynload/|python\d+\.dll|\w+\.pyd$": "Python",
+    r"(lib)?sqlite3\.": "sqlite",
+    r"libcrypto(\.so\.|-)3": "openssl",  # Earlier versions have another licence.
+    r"(lib)?ffi[.-]": "libffi",
+    r"libexpat\.": "expat",
+    r"zlib1?\.": "zlib",
 }
 
 
@@ -51,14 +53,11 @@ def _wheel_files(name: str) -> list[Path]:
     ]
 
 
-def gathered(places: Sequence[str]) -> dict[str, str]:
-    """By name, the texts that the wheels, Python and this system's packages bring."""
+def gathered() -> dict[str, str]:
+    """By name, the texts that the wheels and Python bring."""
     sources = {name: _wheel_files(name) for name in (*WHEELS, *_BUNDLED_IF_INSTALLED)}
     folders, names = (sysconfig.get_path("stdlib"), sys.base_prefix), ("LICENSE.txt", "LICENSE_PYTHON.txt")
     sources["Python"] = [Path(folder, name) for folder in folders for name in names]
-    for place in places if shutil.which("dpkg") else ():
-        if place.startswith(_SYSTEM_LIBRARIES) and (package := package_of(place)):
-            sources[place.partition(".")[0]] = [Path("/usr/share/doc", package, "copyright")]
     texts = {
         name: "\n\n".join(path.read_text(encoding="utf-8", errors="replace") for path in paths if path.is_file())
         for name, paths in sources.items()
@@ -69,12 +68,10 @@ def gathered(places: Sequence[str]) -> dict[str, str]:
 def check(places: Sequence[str], gathered_names: Collection[str]) -> None:
     """Stops the build if a wheel or a compiled file has no notice."""
     at_hand = {*gathered_names, *(path.stem.partition("-")[2] for path in _NOTICES.glob("*.txt"))}
-    if not shutil.which("dpkg"):  # only Debian keeps their licences in a known place
-        at_hand.update(_SYSTEM_LIBRARIES)
     lacking = [name for name in WHEELS if name not in at_hand]
     for place in places:
-        notice = next((name for pattern, name in _NOTICE_OF.items() if re.match(pattern, place)), None)
-        if notice not in at_hand:
+        notices = (name for pattern, name in _NOTICE_OF.items() if re.match(pattern, place, re.IGNORECASE))
+        if next(notices, None) not in at_hand:
             lacking.append(place)
     if lacking:
         raise SystemExit(

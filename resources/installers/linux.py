@@ -40,7 +40,7 @@ def needed_libraries(files: Sequence[Path]) -> set[str]:
     return set(re.findall(r"NEEDED +(\S+)", _output("objdump", "-p", *files)))
 
 
-def package_of(library: str) -> str | None:
+def _package_of(library: str) -> str | None:
     found = re.search(r"^([\w.+-]+)(?::\w+)?: (?:/usr)?/lib", _output("dpkg", "-S", f"*/{library}"), re.MULTILINE)
     return found[1] if found else None
 
@@ -50,7 +50,7 @@ def _packages(bundle: Path) -> tuple[list[str], list[str]]:
     files = [path for path in bundle.rglob("*") if path.is_file() and (".so" in path.name or path.name == "groundplan")]
     libraries = needed_libraries(files) - {path.name for path in files}
     required = {library for library in libraries if not any(word in library for word in _OPTIONAL)}
-    packages = {library: package_of(library) for library in libraries}
+    packages = {library: _package_of(library) for library in libraries}
     if unknown := sorted(library for library in required if not packages[library]):
         raise SystemExit(f"No installed package provides {', '.join(unknown)}. Install them, and build again.")
     depends = {str(packages[library]) for library in required} - {"libc6"}
