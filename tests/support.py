@@ -33,7 +33,7 @@ def stop_after(calls):
 def python_command(*arguments):
     return {
         "args": [sys.executable, *map(str, arguments)],
-        "env": os.environ | {"PYTHONPATH": str(ROOT), "PYTHONUTF8": "1"},
+        "env": os.environ | {"PYTHONPATH": str(ROOT)},
     }
 
 

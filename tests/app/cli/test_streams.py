@@ -12,7 +12,8 @@ import pytest
 from app.cli.streams import prepare_streams, write_result
 from tests.support import ROOT, python_command, run_python
 
-pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX descriptors and signals")
+# Windows has no `>&-`. Its program without a console starts like this.
+WITH_NO_STREAM = "import runpy, sys; sys.{} = None; runpy.run_module('app', run_name='__main__')"
 
 
 def run_without(stream, how, line, folder):
@@ -22,7 +23,9 @@ def run_without(stream, how, line, folder):
     reader, writer = os.pipe()
     os.close(reader)
     streams = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-    if how == "closed":
+    if how == "closed" and sys.platform == "win32":
+        command["args"][1:3] = ["-c", WITH_NO_STREAM.format(stream)]
+    elif how == "closed":
         command["args"] = ["sh", "-c", f'exec "$@" {1 if stream == "stdout" else 2}>&-', "sh", *command["args"]]
     else:
         streams[stream] = writer
@@ -96,6 +99,11 @@ AS_ENTRY_POINT = "from app.main import main; sys.exit(main())"
 def test_ctrl_c_while_loading_shows_no_traceback(start, module, line, tmp_path):
     done = run_python("-c", CTRL_C_AT_IMPORT.format(module=module, start=start), *line.split(), cwd=tmp_path)
     assert (done.returncode, done.stderr) == (128 + signal.SIGINT, "")
+
+
+def test_redirected_results_and_refusals_are_utf_8():
+    assert "Łódź" in run_python("-m", "app", "map", "--seed", "Łódź").stdout
+    assert "Łódź" in run_python("-m", "app", "tokens", "--profile", "Łódź").stderr
 
 
 def test_on_windows_redirected_text_is_utf_8(monkeypatch):
