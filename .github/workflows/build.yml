@@ -15,10 +15,10 @@ jobs:
       fail-fast: false
       matrix:
         include:
-          # A bundle needs the C library that it was built with, or a newer one. Debian 12 holds that at glibc 2.36,
-          # whichever Ubuntu the runner has.
+          # A bundle needs the C library that it was built with, or a newer one. The container holds that at
+          # glibc 2.35, whichever Ubuntu the runner has. PySide6's wheels need 2.34.
           - os: ubuntu-latest
-            container: python:3.11-bookworm
+            container: ubuntu:22.04
           - os: windows-latest
           - os: macos-latest
     runs-on: ${{ matrix.os }}
@@ -26,17 +26,21 @@ jobs:
     # A run takes about 30 minutes, and a slow runner may take twice that.
     timeout-minutes: 90
     steps:
+      # The runner's ready-made Python needs a newer C library. With a folder of its own, setup-python fetches
+      # the one for this Ubuntu. The package python3 is too old to use, but brings the libraries that Python needs.
+      - name: Prepare the container
+        if: runner.os == 'Linux'
+        run: |
+          apt-get update -qq
+          DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends ca-certificates git python3
+          git config --global --add safe.directory "$PWD"
+          git config --global --add safe.directory "$PWD/.git"
+          printf '%s\n' AGENT_TOOLSDIRECTORY=/opt/hostedtoolcache LANG=C.UTF-8 >>"$GITHUB_ENV"
       - uses: actions/checkout@v4
       - uses: actions/setup-python@v5
-        if: runner.os != 'Linux'
         with:
           python-version: "3.11"
 
-      - name: Let git read a checkout that the container's user does not own
-        if: runner.os == 'Linux'
-        run: |
-          git config --global --add safe.directory "$PWD"
-          git config --global --add safe.directory "$PWD/.git"
       - name: Lint, test, build and smoke-test
         if: runner.os == 'Linux'
         run: bash .ci/run
