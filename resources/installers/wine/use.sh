@@ -3,6 +3,7 @@ profile=/wine/drive_c/users/root
 program=$profile/AppData/Local/Programs/Groundplan
 data=$profile/AppData/Local/Groundplan
 exports=$profile/exports
+printed=/wine/drive_c/printed.ps
 screenshots=$cache/screenshots
 
 groundplan() { true | inside env -C "$exports" wine "$program/groundplan.exe" "$@" 2> >(cat >&2) | cat; }
@@ -35,43 +36,115 @@ focus() {
 press() { for key; do xdotool key "$key" && sleep 3; done; }
 screenshot() { import -window root "$screenshots/$1.png"; }
 
-use_window() {
-  inside timeout 300 wine "$program/groundplan-window.exe" &
-  local started=$!
+open_window() {
+  inside timeout 600 wine "$program/groundplan-window.exe" &
+  started=$!
   focus 'Groundplan$'
-  screenshot 1-start
+}
+close_window() {
+  press ctrl+q
+  wait "$started" || fail "the window did not close cleanly"
+  [ -z "$(find "$root$data" -name groundplan.log -size +0)" ] || fail "the window logged an error in $root$data"
+}
+
+use_window() {
+  rm -rf "$root$data" "$root$printed"
+  open_window
+  screenshot start
   press ctrl+g ctrl+s
-  screenshot 2-saved-map
+  screenshot saved-map
   press ctrl+e
   focus '^Export'
-  screenshot 3-export
-  press Return
-  screenshot 4-file-name
-  xdotool key Home shift+End
+  screenshot export
+  press Return Home shift+End
   xdotool type 'C:\users\root\exports\window.png'
   press Return
   focus 'Groundplan$'
-  screenshot 5-exported
   press ctrl+2 ctrl+g
-  screenshot 6-tokens
-  press ctrl+q
-  wait "$started" || fail "the window did not close cleanly"
+  screenshot tokens
+  press ctrl+p
+  focus '^Print or save'
+  screenshot print
+  press Return
+  focus '^Print$'
+  press Return
+  focus 'Groundplan$'
+  press alt+h a
+  focus '^Groundplan [0-9]'
+  screenshot about
+  press Escape
+  focus 'Groundplan$'
+  close_window
+  [ -s "$root$exports/window.png" ] || fail "the window did not export its map"
+  [ "$(groundplan saved list --json | wc -l)" = 1 ] || fail "the window did not save its map"
+  grep -q '^%%Page:' "$root$printed" || fail "the window did not print its board"
+  echo "Generated on both tabs, saved, exported and printed."
+}
+
+# `start` gives the program no standard streams, as Explorer does. A traceback's box would wait for a click.
+windowed() { inside timeout 120 env -C "$exports" wine start /wait /unix "$program/groundplan-window.exe" "$@"; }
+
+use_commands() {
+  local file errors status=0
+  for file in map.{groundplan,png,svg,pdf} board.{png,pdf}; do
+    if [[ $file = map.* ]]; then groundplan saved show 1 -o "$file"; else groundplan tokens -o "$file"; fi >/dev/null
+    [ -s "$root$exports/$file" ] || fail "$file was not exported"
+  done
+  [[ $(groundplan map --seed Łódź) = *Łódź* ]] || fail "redirected text is not UTF-8"
+  errors=$({ groundplan map --count 100000 | head -1 >/dev/null; } 2>&1) || true
+  [ -z "$errors" ] || fail "a closed pipe printed $errors"
+  windowed map -o 'C:\users\root\exports\windowed.png' || fail "the windowed program did not finish a command"
+  [ -s "$root$exports/windowed.png" ] || fail "the windowed program did not carry out a command"
+  windowed map --size 0 || status=$?
+  [ "$status" = 2 ] || fail "the windowed program ended a refused command with the status $status"
+  echo "Ran commands with both programs."
+}
+
+# The codes of the map and of the deal on screen.
+codes() {
+  local tab
+  for tab in 1 2; do
+    press "ctrl+$tab" ctrl+shift+c
+    windows_python -c 'from PySide6.QtGui import QGuiApplication; print(QGuiApplication([]).clipboard().text())'
+  done
+}
+
+use_log_off() {
+  local before
+  rm -rf "$root$data"
+  # So both windows get the same process ID, which a lock that was left behind would take for its owner's.
+  inside timeout 120 wineserver --wait
+  open_window
+  press ctrl+g ctrl+2 ctrl+g
+  before=$(codes)
+  [ "$(sort -u <<<"$before" | wc -w)" = 2 ] || fail "the window did not copy two codes: $before"
+  press ctrl+1
+  xdotool mousemove 215 148 click 1 # the map's size
+  xdotool key ctrl+a 4 8 Tab
+  sleep 1
+  inside timeout 60 wineboot --end-session || fail "the window held up logging off"
+  wait "$started" || true
+  inside timeout 120 wineserver --wait
+  # The rest is also written as it changes.
+  grep -rq --include=window.json '"geometry"' "$root$data" || fail "the window did not hear of the logging off"
+  open_window
+  screenshot after-log-off
+  [ "$(codes)" = "$before" ] || fail "logging off lost the map or the deal"
+  press ctrl+1 ctrl+g ctrl+s
+  close_window
+  [[ $(groundplan saved list --json) = *'"size": 48'* ]] || fail "logging off lost the form"
+  echo "An unsaved map, deal and form were back after logging off."
 }
 
 stage_use() {
   need xdotool import
   need_installed
-  rm -rf "$root$data" "$root$exports" "$screenshots"
+  rm -rf "$root$exports" "$screenshots"
   mkdir -p "$root$exports" "$screenshots"
   use_window
-  [ -s "$root$exports/window.png" ] || fail "the window did not export its map"
-  [ "$(groundplan saved list --json | wc -l)" = 1 ] || fail "the window did not save its map"
-  [ -z "$(find "$root$data" -name groundplan.log -size +0)" ] || fail "the window logged an error in $root$data"
-  for file in map.{groundplan,png,svg,pdf} board.{png,pdf}; do
-    if [[ $file = map.* ]]; then groundplan saved show 1 -o "$file"; else groundplan tokens -o "$file"; fi >/dev/null
-    [ -s "$root$exports/$file" ] || fail "$file was not exported"
-  done
-  echo "Generated on both tabs, saved and exported. Look at $screenshots and $root$exports"
+  use_commands
+  use_log_off
+  echo "Look at $screenshots and $root$exports"
 }
 
 stage_uninstall() {
