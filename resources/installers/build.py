@@ -9,9 +9,9 @@ from pathlib import Path
 from engine.version import __version__
 from resources.installers import compiling, linux
 from resources.installers.bundle import write_icon
+from resources.installers.compiling import ROOT
 from resources.installers.smoke_test import smoke_test
 
-ROOT = Path(__file__).resolve().parents[2]
 DIST, WORK = ROOT / "dist", ROOT / "build"
 
 
@@ -49,7 +49,7 @@ def main() -> None:
     if system == "Linux" and not (shutil.which("objdump") and shutil.which("strip")):
         raise SystemExit("Building needs objdump and strip. Install the package binutils, and build again.")
     if not compiling.has_compiler():
-        raise SystemExit("Building needs a C compiler and Python's headers. docs/installing.md says how to get them.")
+        raise SystemExit(compiling.NO_COMPILER)
     compiling.build_in_place()
     make_bundle()
     if system == "Darwin":

@@ -15,6 +15,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 ROOT = Path(__file__).resolve().parents[2]
+NO_COMPILER = "Compiling needs a C compiler and Python's headers. docs/installing.md says how to get them."
 _NATIVE = runpy.run_path(str(ROOT / "engine" / "native.py"))
 
 
@@ -75,5 +76,5 @@ def build_in_place() -> None:
 
 if __name__ == "__main__":
     if not has_compiler():
-        sys.exit("Compiling needs a C compiler and Python's headers. docs/installing.md says how to get them.")
+        sys.exit(NO_COMPILER)
     build_in_place()

@@ -3,7 +3,7 @@
 # Run it as root on Debian, with debootstrap, python3, xvfb and xdotool:  prove_deb.sh NEW.deb [1.0.0.deb]
 # Given the .deb of version 1.0.0, it also proves that what was stored with that opens whole after the upgrade.
 set -euo pipefail
-fail() { echo "FAILED: $*" >&2; exit 1; }
+. "$(dirname "$(realpath "$0")")/proving.sh"
 deb=$(realpath -e "$1")
 released=${2:+$(realpath -e "$2")}
 if [ -n "$released" ]; then
@@ -37,12 +37,8 @@ close_window() {
   unset 'started[-1]'
 }
 
-# The root takes its packages from wherever this machine does.
-release=$(. /etc/os-release && echo "$VERSION_CODENAME")
-mirror=$(apt-get indextargets --format '$(REPO_URI)' "Release: $release" | sed -n 1p)
-debootstrap --variant=minbase "$release" "$root" "$mirror" >/dev/null
+make_root "$(own_release)" "$root"
 chmod 755 "$root"
-cp /etc/hosts "$root/etc/hosts"
 mount -t proc proc "$root/proc"
 as_root useradd --create-home --uid 1000 player
 cp "$deb" "$root/tmp/first.deb"
@@ -54,12 +50,8 @@ for file in applications/groundplan.desktop mime/packages/groundplan.xml icons/h
 done
 echo "Installed with no Python."
 
-# The X server stays outside, so that its libraries cannot hide a missing dependency.
-Xvfb -displayfd 3 -screen 0 1280x800x24 -nolisten tcp -noreset 3>"$root/display" 2>/dev/null &
+start_display "$root/display"
 started+=($!)
-until [ -s "$root/display" ]; do sleep 0.1; done
-DISPLAY=":$(cat "$root/display")"
-export DISPLAY
 as_player groundplan --check-window
 open_window
 press ctrl+1 ctrl+g ctrl+s ctrl+2 ctrl+g

@@ -8,7 +8,8 @@
 #
 # All that it makes is in GROUNDPLAN_WINE_CACHE, or else in ~/.cache/groundplan-wine.
 set -euo pipefail
-fail() { echo "FAILED: $*" >&2; exit 1; }
+here=$(dirname "$(realpath "$0")")
+. "$here/../proving.sh"
 need() { for tool; do command -v "$tool" >/dev/null || fail "$tool is missing. Install it, and try again."; done; }
 
 stage=${1:-all}
@@ -18,7 +19,6 @@ stage=${1:-all}
 [ $$ = 1 ] || exec unshare --mount --pid --fork --kill-child --mount-proc bash "$0" "$@"
 trap 'exit 130' INT TERM
 
-here=$(dirname "$(realpath "$0")")
 cache=$(realpath -m "${GROUNDPLAN_WINE_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/groundplan-wine}")
 root=$cache/root
 mkdir -p "$cache"
@@ -31,16 +31,6 @@ mount_root() {
   mount -t proc proc "$root/proc"
   mount --rbind /dev "$root/dev"
   mount --bind "$cache/python" "$root/python"
-}
-
-# The X server stays outside the root.
-start_display() {
-  need Xvfb
-  rm -f "$cache/display"
-  Xvfb -displayfd 3 -screen 0 1366x768x24 -nolisten tcp -noreset 3>"$cache/display" 2>/dev/null &
-  timeout 30 sh -c 'until [ -s "$0" ]; do sleep 0.1; done' "$cache/display" || fail "Xvfb did not start"
-  DISPLAY=":$(cat "$cache/display")"
-  export DISPLAY
 }
 
 inside() {
@@ -58,7 +48,7 @@ windows_python() {
 . "$here/build.sh"
 . "$here/use.sh"
 
-start_display
+start_display "$cache/display"
 stage_setup
 case $stage in
   all) stages=(test build install use uninstall) ;;

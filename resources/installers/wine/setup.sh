@@ -10,15 +10,10 @@ once() {
   echo "$inputs" >"$cache/$part.done"
 }
 
-# Debian 12's Wine 8 cannot start Qt 6. The root takes its packages from wherever this machine does.
+# Debian 12's Wine 8 cannot start Qt 6.
 make_debian() {
-  local release mirror
-  release=$(. /etc/os-release && echo "$VERSION_CODENAME")
-  mirror=$(apt-get indextargets --format '$(REPO_URI)' "Release: $release" | sed -n 1p)
-  [ -n "$mirror" ] || fail "apt knows no mirror. Run apt-get update, and try again."
   rm -rf --one-file-system "$root"
-  debootstrap --variant=minbase trixie "$root" "$mirror" >/dev/null
-  cp /etc/hosts "$root/etc/hosts"
+  make_root trixie "$root"
 }
 
 make_packages() {
