@@ -2,16 +2,19 @@ import ctypes
 import os
 import shutil
 import sys
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 import pytest
 from hypothesis import HealthCheck, settings
+from PySide6.QtGui import QFont
 
 from engine.files.folders import user_folders
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
 if sys.platform == "win32":
     os.environ.setdefault("QT_QPA_FONTDIR", r"C:\Windows\Fonts")
+    # Offscreen, Qt would take whichever family sorts first, which changes once the map's own font is loaded.
+    QFont.insertSubstitutions("Sans Serif", ["Segoe UI", "Liberation Sans"])
 
 settings.register_profile(
     "quick", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
@@ -33,6 +36,17 @@ def tool():
         return path
 
     return find
+
+
+@pytest.fixture
+def link_to_nothing():
+    def make(path):
+        with suppress(OSError):  # Windows lets few users make links. Wine reports success, and makes none.
+            path.symlink_to(path.with_name("gone"))
+        if not path.is_symlink():
+            pytest.skip("symbolic links cannot be made here")
+
+    return make
 
 
 @pytest.fixture
