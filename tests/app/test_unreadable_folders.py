@@ -17,7 +17,9 @@ WAYS = {"no rights": 0o000, "no reading": 0o333, "no searching": 0o666, "a file"
 
 
 @pytest.fixture(params=WAYS)
-def bar(request, folders, file_rights_apply):
+def bar(request, folders, link_to_nothing):
+    if WAYS[request.param] is not None:
+        request.getfixturevalue("file_rights_apply")
     library = MapLibrary(folders.data)
     library.save(generate_map(seed="kept"))
     library.file.back_up_if_due()
@@ -30,7 +32,7 @@ def bar(request, folders, file_rights_apply):
             barred.append(folder)
         else:
             shutil.rmtree(folder)
-            folder.write_text("mine") if request.param == "a file" else folder.symlink_to(folder.with_name("gone"))
+            folder.write_text("mine") if request.param == "a file" else link_to_nothing(folder)
         return f"The folder {folder} cannot be read."
 
     yield spoil
@@ -92,8 +94,8 @@ def test_maps_are_saved_and_listed_without_their_backups(bar, capsys):
     assert capsys.readouterr().err.startswith(words)
 
 
-def test_a_link_to_nowhere_in_the_place_of_the_library_is_not_an_empty_one(folders, file_rights_apply, capsys):
+def test_a_link_to_nowhere_in_the_place_of_the_library_is_not_an_empty_one(folders, link_to_nothing, capsys):
     folders.data.mkdir()
-    (folders.data / "maps.db").symlink_to(folders.data / "unplugged" / "maps.db")
+    link_to_nothing(folders.data / "maps.db")
     assert main(["saved", "list"]) == 2
     assert "a link that leads nowhere" in capsys.readouterr().err

@@ -130,10 +130,10 @@ def test_codes_of_a_board_that_is_not_the_usa_give_the_deal_that_they_were_made_
 
 
 @pytest.mark.parametrize("is_link", [False, True])
-def test_something_else_in_the_place_of_the_folder_is_a_problem(tmp_path, is_link):
+def test_something_else_in_the_place_of_the_folder_is_a_problem(tmp_path, is_link, link_to_nothing):
     folder = tmp_path / "mine"
     if is_link:
-        folder.symlink_to(tmp_path / "gone")
+        link_to_nothing(folder)
     else:
         folder.write_text("")
     library = load_library(folder, usa_board())
