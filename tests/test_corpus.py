@@ -25,6 +25,7 @@ from engine.zones.formats.map_code import map_code, read_map_code
 from engine.zones.formats.presets import load_presets
 from engine.zones.growth.generate import generate_around, growth_order
 from engine.zones.locks import kept_land
+from tests.engine.storage.restoring import restored
 from tests.support import FIXTURES
 
 CORPUS = FIXTURES / "version-1" / "corpus"
@@ -113,7 +114,7 @@ def test_each_command_prints_what_it_did(case, home, capsys):
 
 def test_the_backup_restores_and_the_presets_load(home, folders):
     library = MapLibrary(folders.data)
-    assert library.restore(library.file.backups()[-1].path) == 1
+    assert restored(library, library.file.backups()[-1].path) == 1
     assert [entry.id for entry in library.entries()] == list(range(11, 0, -1))
     assert library.file.rescue_report() is None
     presets, problems = load_presets(folders.presets)

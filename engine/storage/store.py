@@ -19,7 +19,6 @@ from engine.storage.backups import copy_database
 from engine.storage.database import StorageError, check_pages, connected
 from engine.storage.labels import MAX_NAME_LENGTH, AnyEntry, timestamp
 from engine.storage.library_file import LibraryFile, Work
-from engine.storage.restore import restore_backup
 from engine.storage.rows import all_labels, change_row, find_row, is_intact, next_revision, put_row, select_rows
 from engine.storage.tables import Label, Row, Table
 from engine.text.names import is_plain, plain_line, tidy
@@ -152,10 +151,6 @@ class Store(Reader[Content, E]):
                 change_row(database, table, row["id"], thumbnail=b"", **dict.fromkeys(table.content, b""))
 
         self.file.write(update)
-
-    def restore(self, backup: Path, progress: Progress = no_progress) -> int:
-        """Restore all of a backup, and return how many rows that added to this table."""
-        return restore_backup(self.file, backup, progress)[self.table.noun]
 
     @contextmanager
     def in_backup(self, backup: Path, progress: Progress = no_progress) -> Iterator["BackupReader[Content, E]"]:

@@ -8,6 +8,7 @@ from engine import read_map
 from engine.storage.library import MapLibrary
 from engine.zones.drawing import Marker
 from tests.app.tokens.test_game_editor import Maker
+from tests.engine.storage.restoring import restored
 from tests.support import FIXTURES
 
 CORPUS = FIXTURES / "version-2" / "corpus"
@@ -62,5 +63,5 @@ def test_the_unsaved_game_is_offered_again(user):
 
 def test_the_backup_restores_into_an_empty_library(folders):
     library = MapLibrary(folders.data)
-    assert library.restore(next((CORPUS / "home" / "backups").iterdir())) == 2
+    assert restored(library, next((CORPUS / "home" / "backups").iterdir())) == 2
     assert library.load(1)[0] == read_map(CORPUS / "files" / "town.groundplan")

@@ -13,6 +13,7 @@ from engine.storage.rows import change_row
 from engine.storage.seals import label_in_seal, seal_of
 from engine.storage.store import DamagedRowError
 from engine.storage.tables import MAPS
+from tests.engine.storage.restoring import restored
 from tests.engine.storage.samples import LIBRARIES, for_both_tables, sample
 from tests.engine.storage.test_library import ids, in_table
 from tests.engine.storage.test_recovery import PAGE
@@ -203,7 +204,7 @@ def test_a_backup_with_a_damaged_version_is_offered_and_restores(small, noun):
     small.file.path.unlink()
     (offer,) = read_offers(small.file).offers
     assert (offer.is_damaged, offer.lost) == (True, {noun: 5})
-    assert small.restore(backup) == 5
+    assert restored(small, backup) == 5
     assert contents(small) == saved
 
 

@@ -8,6 +8,7 @@ from engine.storage.restore import read_offers, restore_backup
 from engine.storage.rows import select_rows
 from engine.storage.tables import TABLES
 from tests.engine.storage.later import NOTES, SavedNote, make_newer, save_note
+from tests.engine.storage.restoring import restored
 from tests.engine.storage.test_flipped_bits import VERSION_BITS, flipped
 from tests.engine.storage.test_library import execute
 from tests.engine.storage.test_recovery import PAGE
@@ -24,7 +25,7 @@ def test_a_newer_library_is_left_untouched_even_when_it_is_damaged(library, maps
     sound, backup = library.file.path.read_bytes(), library.file.backups()[-1].path
     for data in (sound, bytes(PAGE) + sound[PAGE:], *(flipped(sound, bit) for bit in VERSION_BITS)):
         library.file.path.write_bytes(data)
-        for ask in (library.entries, lambda: library.save(maps[1]), lambda: library.restore(backup)):
+        for ask in (library.entries, lambda: library.save(maps[1]), lambda: restored(library, backup)):
             with pytest.raises(NewerDatabaseError):
                 ask()
         assert library.file.path.read_bytes() == data

@@ -10,6 +10,7 @@ from engine.storage import database, library_file, versions
 from engine.storage.restore import read_offers
 from engine.storage.rows import change_row
 from engine.zones.settings import GRIDS
+from tests.engine.storage.restoring import restored
 from tests.engine.storage.samples import LIBRARIES, for_both_tables
 from tests.engine.storage.savers import EARLY_KILLS, SAMPLES
 from tests.support import AWKWARD_NAMES, python_command, run_python
@@ -166,4 +167,4 @@ def test_a_migration_comes_after_a_backup_and_is_all_or_nothing(library, maps, m
     assert backup.before_upgrade
     assert execute(backup.path, "PRAGMA user_version") == [(version,)]
     library.set_deleted([1], True)
-    assert library.restore(backup.path) == 1
+    assert restored(library, backup.path) == 1

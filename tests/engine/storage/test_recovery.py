@@ -8,6 +8,7 @@ import pytest
 from engine import GroundplanError
 from engine.storage.backups import KEEP_NEWEST, Backup, surplus
 from engine.storage.store import DamagedRowError
+from tests.engine.storage.restoring import restored
 from tests.engine.storage.samples import LIBRARIES, for_both_tables
 from tests.engine.storage.test_library import execute, ids, in_table, offers
 
@@ -48,7 +49,7 @@ def test_a_damaged_file_is_kept_rescued_and_restored(stocked, noun, items, damag
     assert stocked.save(items[0]) == 31
     stocked.file.back_up_if_due()
     lost = offers(stocked)[-1][2]
-    assert stocked.restore(stocked.file.backups()[-1].path) == lost
+    assert restored(stocked, stocked.file.backups()[-1].path) == lost
     assert set(ids(stocked)) == {*range(1, 21), *rescued, 31}
     assert all(stocked.load(row_id)[0] == items[(row_id - 1) % 30] for row_id in ids(stocked))
 
@@ -59,7 +60,7 @@ def test_a_lost_file_offers_its_backup_and_repeats_no_id(stocked, items, lose):
     lose(stocked.file.path)
     assert ids(stocked) == []
     assert "missing or empty" in stocked.file.rescue_report()
-    assert stocked.restore(stocked.file.backups()[0].path) == 20
+    assert restored(stocked, stocked.file.backups()[0].path) == 20
     assert stocked.save(items[0]) == 31
 
 
@@ -129,7 +130,7 @@ def test_one_bad_row_hides_no_other_and_a_restore_mends_it(stocked, items):
     with pytest.raises(DamagedRowError):
         stocked.load(1)
     stocked.rename(2, "Renamed since")
-    assert stocked.restore(stocked.file.backups()[0].path) == 1
+    assert restored(stocked, stocked.file.backups()[0].path) == 1
     assert stocked.load(1)[0] == items[0]
     assert stocked.load(2)[1].name == "Renamed since"
     assert len(ids(stocked)) == 30
@@ -161,5 +162,5 @@ def test_thinning_keeps_recent_days_and_months():
 def test_a_backup_of_another_library_takes_no_rows_place(stocked, noun, items, tmp_path):
     other = LIBRARIES[noun](tmp_path / "other")
     other.save(items[29])
-    assert [stocked.restore(other.file.path) for _ in range(2)] == [1, 0]
+    assert [restored(stocked, other.file.path) for _ in range(2)] == [1, 0]
     assert (stocked.load(1)[0], stocked.load(31)[0]) == (items[0], items[29])

@@ -16,6 +16,7 @@ from engine.storage.rows import change_row
 from engine.storage.setups import Setup
 from engine.storage.store import DamagedRowError
 from engine.text.notes import MAX_NOTE_LENGTH
+from tests.engine.storage.restoring import restored
 from tests.engine.storage.test_flipped_bits import flipped
 from tests.engine.storage.test_library import execute, ids, in_table
 from tests.engine.storage.test_recovery import PAGE
@@ -63,7 +64,7 @@ def test_the_largest_picture_outlives_a_rescue_and_a_restore(library):
     library.file.path.write_bytes(flipped(library.file.path.read_bytes(), 8 * 9 * MB + 8 * 100))
     with pytest.raises(DamagedRowError, match="Saved set-up 1 is damaged"):
         library.load(1)
-    assert library.restore(backup) == 1
+    assert restored(library, backup) == 1
     assert contents(library) == {1: large}
 
 
@@ -90,7 +91,7 @@ def test_lost_notes_are_noticed_and_restored(library, setups):
     library.file.path.write_bytes(older)
     back_up(library)
     assert "1 set-up went missing" in library.file.rescue_report()
-    assert library.restore(newer) == 1
+    assert restored(library, newer) == 1
     assert library.load(1)[0].notes == "Ann won"
 
 

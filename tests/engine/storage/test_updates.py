@@ -7,6 +7,7 @@ from app.main import main
 from engine import GroundplanError, MapSettings, generate_map
 from engine.storage.backups import KEEP_NEWEST
 from engine.zones.thumbnail import thumbnail
+from tests.engine.storage.restoring import restored
 from tests.engine.storage.samples import LIBRARIES, for_both_tables
 from tests.engine.storage.test_library import ids, in_table, offers
 from tests.engine.storage.test_recovery import PAGE
@@ -107,7 +108,7 @@ def test_an_update_is_no_loss_and_backups_are_still_thinned(library, items):
 
 @for_both_tables
 def test_a_restore_leaves_a_newer_revision(library, items, backups):
-    assert [library.restore(path) for path in backups] == [0, 0, 0]
+    assert [restored(library, path) for path in backups] == [0, 0, 0]
     assert contents(library) == {1: items[2]}
     assert library.update(1, 3, items[3]) == 4
 
@@ -116,7 +117,7 @@ def test_a_restore_leaves_a_newer_revision(library, items, backups):
 def test_a_restore_lists_a_deleted_row_again_as_it_last_was(library, items, backups):
     library.set_deleted([1], True)
     assert set(offers(library)) == {(1, 1, 0)}
-    assert library.restore(backups[0]) == 1
+    assert restored(library, backups[0]) == 1
     assert contents(library) == {1: items[2]}
 
 
@@ -129,7 +130,7 @@ def test_an_older_file_copied_over_the_library_is_noticed_and_the_newer_revision
     back_up(library)
     assert f"1 {noun} went missing" in library.file.rescue_report()
     assert [lost for *_, lost in offers(library)] == [0, 1, 1, 0]
-    assert library.restore(backups[2]) == 1
+    assert restored(library, backups[2]) == 1
     assert contents(library) == {1: items[2]}
     assert library.load(1)[1].name == "Renamed since"
 
@@ -148,10 +149,10 @@ def test_an_older_file_copied_over_the_library_is_noticed_and_the_newer_revision
 )
 def test_an_older_revision_replaces_a_ruined_one_under_a_number_that_no_window_holds(library, items, backups, damage):
     in_table(library, damage)
-    assert library.restore(backups[0]) == 1
+    assert restored(library, backups[0]) == 1
     assert contents(library) == {1: items[0]}
     assert library.load(1)[1].revision > 3
-    assert library.restore(backups[1]) == 1  # The higher number does not make the old content newer.
+    assert restored(library, backups[1]) == 1  # The higher number does not make the old content newer.
     assert contents(library) == {1: items[1]}
 
 
@@ -159,11 +160,11 @@ def test_an_older_revision_replaces_a_ruined_one_under_a_number_that_no_window_h
 def test_a_row_that_was_changed_in_two_ways_is_kept_both_ways(library, items, backups):
     library.file.path.write_bytes(backups[0].read_bytes())
     update(library, items[9])
-    assert [library.restore(path) for path in (*backups, *backups)] == [0, 1, 1, 0, 0, 0]
+    assert [restored(library, path) for path in (*backups, *backups)] == [0, 1, 1, 0, 0, 0]
     assert contents(library) == {1: items[9], 2: items[2]}
     both = back_up(library)
     library.file.path.write_bytes(backups[0].read_bytes())
-    assert library.restore(both) == 2
+    assert restored(library, both) == 2
     assert contents(library) == {1: items[9], 2: items[2]}
 
 

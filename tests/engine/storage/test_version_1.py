@@ -8,6 +8,7 @@ import pytest
 
 from engine import GroundplanError
 from engine.storage.library import MapLibrary
+from tests.engine.storage.restoring import restored
 from tests.engine.storage.test_library import execute, ids, offers
 from tests.engine.storage.test_recovery import PAGE
 from tests.engine.storage.test_updates import back_up, contents
@@ -47,7 +48,7 @@ def test_its_backups_know_a_map_after_an_update(old, maps):
     back_up(old)
     assert old.file.rescue_report() is None
     assert [offer[1:] for offer in offers(old)] == [(0, 0), (0, 0), (1, 0)]
-    assert old.restore(old.file.backups()[-1].path) == 1
+    assert restored(old, old.file.backups()[-1].path) == 1
     assert old.load(1)[0] == maps[0]
 
 
@@ -60,7 +61,7 @@ def test_copied_over_a_newer_library_it_is_noticed(old, maps, is_listed_first):
         old.entries()
     back_up(old)
     assert "1 map went missing" in old.file.rescue_report()
-    assert old.restore(newer) == 1
+    assert restored(old, newer) == 1
     assert old.load(1)[0] == maps[0]
 
 
@@ -93,8 +94,8 @@ def test_damaged_it_is_rescued_as_a_library_and_as_a_backup(old, maps, released_
     assert "rescued 10 maps" in old.file.rescue_report()
     assert old.update(1, 1, maps[0]) == 2
     (backup := tmp_path / "backup.db").write_bytes(damaged)
-    assert old.restore(backup) == 0
-    assert (other := MapLibrary(tmp_path / "other")).restore(backup) == 10
+    assert restored(old, backup) == 0
+    assert restored(other := MapLibrary(tmp_path / "other"), backup) == 10
     assert contents(other) == released_maps
 
 
