@@ -20,8 +20,9 @@ from engine.tokens.formats.setup_code import read_setup_code, setup_code
 from engine.tokens.profiles.library import parse_profile
 from engine.zones.formats.map_code import read_map_code
 from engine.zones.formats.map_json import parse_map
-from tests.engine.tokens import test_boards, test_profiles
+from tests.engine.tokens.boards import test_boards
 from tests.engine.tokens.boards.samples import GAME
+from tests.engine.tokens.profiles import test_profiles
 from tests.support import FIXTURES
 
 ROUNDS = int(os.environ.get("FUZZ_ROUNDS", "1500"))
