@@ -97,7 +97,7 @@ class MapDocument(OpenMap):
     def use_preset(self, settings: MapSettings) -> None:
         self.set_typos([])
         super().edit_form(settings)
-        self.edits.then(lambda: self._grow(self.wanted_seed, with_form_step=True, is_board=settings.layout == FAIR))
+        self.edits.then(lambda: self._grow(self.wanted_seed, with_form_step=True))
 
     def restore_defaults(self) -> None:
         self.keeps_seed = self.is_live = False
@@ -202,7 +202,7 @@ class MapDocument(OpenMap):
             self.held_back.emit()
         return not problems
 
-    def _grow(self, seed: str | None, *, with_form_step: bool = False, is_board: bool = False) -> None:
+    def _grow(self, seed: str | None, *, with_form_step: bool = False) -> None:
         """`with_form_step` makes one step of the change to the form and the map that it leads to."""
         if not self._can_grow():
             return
@@ -217,7 +217,8 @@ class MapDocument(OpenMap):
             if earlier and earlier.digest == snapshot.digest:
                 self._say_repeated()
 
-        self._roll_new("Growing the map", grow, show, is_board=is_board)
+        was_board = self.result is not None and self.result.zone_map.settings.layout == FAIR
+        self._roll_new("Growing the map", grow, show, is_board=settings.layout == FAIR and not was_board)
 
     def _roll_new(
         self,
@@ -229,7 +230,7 @@ class MapDocument(OpenMap):
     ) -> None:
         """The new map is drawn like the one on screen, even if that choice changes while it grows.
 
-        A board is no Town, though, which would turn its players into houses and woods.
+        A first fair board is no Town, though, which would turn its players into houses and woods.
         """
         drawing = self.drawing
         own = replace(drawing, style=PLOTS) if is_board and drawing.style == TOWN else drawing

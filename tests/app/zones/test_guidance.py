@@ -33,6 +33,18 @@ def test_a_board_preset_is_no_town_and_one_undo_goes_back(user, before, preset, 
     assert (user.map, user.zones.document.form) == earlier
 
 
+def test_a_board_that_locks_held_back_is_no_town_unless_that_is_chosen_again(user):
+    user.lock(1)
+    draw(user, "town")
+    user.choose(user.zones.form.presets.box, "Four-player board")
+    user.act("unlock_all")
+    user.generate()
+    assert user.map.drawing.style == "plots"
+    draw(user, "town")
+    user.generate()
+    assert user.map.drawing.style == "town"
+
+
 def test_another_grid_asks_for_generate_until_it_is_grown_or_taken_back(user):
     status, box = user.window.statusBar(), user.zones.form.grid_box
     for answer in (lambda: user.choose(box, "Squares"), user.generate):
