@@ -13,4 +13,5 @@ def file_name(export_format: ExportFormat[MapExport], export: MapExport) -> tupl
         return zone_map.title, " (game master)" if options.edition == GAME_MASTER else " (handout)"
     if export_format.is_picture and not export.is_plots:
         return zone_map.title, name_ending(export)
-    return export.name or f"map {shown_seed(zone_map.seed)}", name_ending(export)
+    usual = f"map {shown_seed(zone_map.seed)}" if export.is_plots else zone_map.title
+    return export.name or usual, name_ending(export)

@@ -89,6 +89,13 @@ def test_owlbears_file_is_named_for_its_grid(user, showing, tmp_path):
     assert "64 × 64 squares of 9 pixels" in user.dialog_text()
 
 
+def test_a_drawn_maps_file_is_named_by_its_title(user, showing, tmp_path):
+    showing("town")
+    user.zones.document.result.work.name = ""
+    user.export("Map file")
+    assert user.give_file(tmp_path / "m.groundplan") == "Saltmarsh.groundplan"
+
+
 def test_the_last_choice_is_there_at_the_next_start(launch):
     first = launch()
     first.export("Players’ handout")
