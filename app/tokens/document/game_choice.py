@@ -7,12 +7,14 @@ from pathlib import Path
 
 from app.services.jobs import do_nothing
 from app.tokens.document.deal_document import DealDocument
+from app.tokens.document.sources import Loaded
 from engine.files.writing import delete_file
 from engine.progress import Progress
 from engine.text.phrases import counted
 from engine.tokens.boards.board import Board
 from engine.tokens.boards.games import USA
 from engine.tokens.boards.shelf import GameSource, add_game
+from engine.tokens.boards.token_types import MANSIONS, find_kind
 from engine.tokens.profiles.importing import is_weights_file
 from engine.tokens.profiles.library import DEFAULT_PROFILE
 
@@ -49,8 +51,8 @@ class GameChoice:
     def _load(self, title: str, find: Callable[[Progress], GameSource], *, deals: bool = False) -> None:
         document = self._document
 
-        def report() -> None:
-            if (loaded := self._sources.current) and document.form.profile not in loaded.offered_profiles():
+        def report(old: Board) -> None:
+            if (loaded := self._sources.current) and not _carries_over(document.form.profile, old, loaded):
                 document.edit_form(replace(document.form, profile=DEFAULT_PROFILE, difference=None), "game")
             if settings := document.settings:
                 board = settings.board
@@ -69,8 +71,16 @@ class GameChoice:
                 document.rival = ""
             document.edit_form(document.form.moved(old, board, game), "game")
             if is_same:  # Its file may be newer than what is loaded.
-                self._sources.change("", do_nothing, lambda _: report())
+                self._sources.change("", do_nothing, lambda _: report(old))
             else:
-                self._sources.when_current(report)
+                self._sources.when_current(partial(report, old))
 
         self._sources.fetch_game(title, find, adopt)
+
+
+def _carries_over(name: str, old: Board, loaded: Loaded) -> bool:
+    """The user's own profiles are offered in every game, but one for mansions stays behind with them."""
+    if not (profile := loaded.library.find(name)):
+        return False
+    is_own_for_any_game = profile.path is not None and find_kind(old.types, MANSIONS.name) is None
+    return is_own_for_any_game or loaded.suits(profile)

@@ -42,14 +42,14 @@ class Loaded(NamedTuple):
     games: GameList
 
     def offered_profiles(self, chosen: str = "") -> list[str]:
-        return [each.name for each in self.library.profiles if each.name == chosen or each.path or self._suits(each)]
+        return [each.name for each in self.library.profiles if each.name == chosen or each.path or self.suits(each)]
 
-    def _suits(self, starter: Profile) -> bool:
+    def suits(self, profile: Profile) -> bool:
         """Weights for US states give nothing to a game of other tokens, and a spread needs storms enough."""
         board = self.board
-        if spread := starter.spread:
+        if spread := profile.spread:
             return spread.storms * (1 if spread.is_shared else len(board.types)) <= len(board.storms)
-        return not starter.codes or find_kind(board.types, MANSIONS.name) is not None
+        return not profile.codes or find_kind(board.types, MANSIONS.name) is not None
 
 
 class Sources(QObject):
