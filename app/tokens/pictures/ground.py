@@ -19,6 +19,7 @@ _OFF_BOARD = QColor(140, 148, 160, 60)
 _LINE = QColor("#3a4452")
 _LEADER = QColor("#5d6877")
 _BORDER = QColor(31, 39, 51, 110)
+_HALO = QColor(255, 255, 255, 220)
 _SHADOW = QColor(0, 0, 0, 60)
 
 
@@ -119,10 +120,13 @@ class Ground:
         for code, shape in self.lands.items():
             if code not in self._fills:
                 painter.fillPath(shape, _OFF_BOARD)
-            painter.strokePath(shape, QPen(_BORDER if is_on_picture else _LINE, 0.9, j=Qt.PenJoinStyle.RoundJoin))
+        # Among a town's roofs, a thin line alone is lost.
+        for colour, width in ((_HALO, 3.4), (QColor(INK), 1.2)) if is_on_picture else ((_LINE, 0.9),):
+            for shape in self.lands.values():
+                painter.strokePath(shape, QPen(colour, width, j=Qt.PenJoinStyle.RoundJoin))
         # On white, so that a leader shows on any colour.
         ink, width, dot = (QColor(INK), 1.6, 3) if is_on_picture else (_LEADER, 1.2, 1.7)
-        for pen in (QPen(QColor(255, 255, 255, 220), 2.4 * width), QPen(ink, width)):
+        for pen in (QPen(_HALO, 2.4 * width), QPen(ink, width)):
             painter.setPen(pen)
             painter.setBrush(ink)
             for place in self._layout.places.values():

@@ -7,7 +7,8 @@ from statistics import mode
 
 import pytest
 import shapely
-from PySide6.QtGui import QColor, QImage
+from PySide6.QtCore import QPoint
+from PySide6.QtGui import QColor, QImage, QPainter
 
 from app.tokens.pictures.ground import Ground
 from app.tokens.pictures.layout import board_layout
@@ -122,3 +123,21 @@ def test_each_strip_stands_on_its_zone_or_points_to_it(qapp):
     for code, place in layout.places.items():
         has_a_space_there = any(lands[code].contains(centre) for centre in place.slots)
         assert has_a_space_there or place.face.contains(place.heart) or place.leader, place.region.name
+
+
+@pytest.mark.parametrize("ground", ["black", "white"])
+def test_a_border_stands_out_from_any_picture(qapp, ground):
+    layout = board_layout(drawn(MAP, TOWN))
+    plain = QImage(layout.image)
+    plain.fill(QColor(ground))
+    painted = QImage(layout.frame.size().toSize() * 3, QImage.Format.Format_RGB32)
+    bare = Ground(replace(layout, image=plain))
+    bare.cards.clear()
+    with QPainter(painted) as painter:
+        painter.scale(3, 3)
+        painter.translate(-layout.frame.topLeft())
+        bare.paint_storms(painter)
+    for code, land in bare.lands.items():
+        spot = ((land.pointAtPercent(0.5) - layout.frame.topLeft()) * 3).toPoint()
+        around = [painted.pixelColor(spot + QPoint(*step)).lightness() for step in product(range(-4, 5), repeat=2)]
+        assert max(around) - min(around) > 150, code
