@@ -192,12 +192,12 @@ class DealDocument(Document[Request, ShownDeal]):
         self.services.jobs.failed.emit("Bringing back the last board", error)
         self._resume(None)
 
-    def deal_on_new_board(self) -> None:
+    def deal_on_new_board(self, message: str = "") -> None:
         """The picture follows a designer's board. Players who have begun to lay pieces keep their deal."""
         shown, settings = self.result, self.settings
         is_busy = self.shows_odds or self.services.jobs.is_busy(self.name)
         if shown and settings and not shown.ticks and shown.dealt.settings.board != settings.board and not is_busy:
-            self.generate()
+            self.deal_once(None, message)
 
     def _deal(self, settings: TokenSettings, seed: str | None, message: str) -> None:
         game = self.form.game

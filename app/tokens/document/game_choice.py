@@ -18,6 +18,8 @@ from engine.tokens.boards.token_types import MANSIONS, find_kind
 from engine.tokens.profiles.importing import is_weights_file
 from engine.tokens.profiles.library import DEFAULT_PROFILE
 
+_RANGES_LEFT = "Your pins, vetoes and ranges were for the last game. Undo steps back to them."
+
 
 class GameChoice:
     def __init__(self, document: DealDocument) -> None:
@@ -51,29 +53,32 @@ class GameChoice:
     def _load(self, title: str, find: Callable[[Progress], GameSource], *, deals: bool = False) -> None:
         document = self._document
 
-        def report(old: Board) -> None:
+        def report(old: Board, had_ranges: bool) -> None:
             if (loaded := self._sources.current) and not _carries_over(document.form.profile, old, loaded):
                 document.edit_form(replace(document.form, profile=DEFAULT_PROFILE, difference=None), "game")
+            has_lost_ranges = had_ranges and not document.form.ranges
+            note = _RANGES_LEFT if has_lost_ranges else ""
             if settings := document.settings:
                 board = settings.board
                 facts = f"{counted(board.spaces, 'space')} and {board.words.group.counted(len(board.storms))}"
-                document.services.say(f"Loaded {board.name}: {facts}.")
+                document.services.say(f"Loaded {board.name}: {facts}. {note}".strip())
             if deals:
-                document.generate()
+                document.deal_once(None, note)
             else:
-                document.deal_on_new_board()
+                document.deal_on_new_board(note)
 
         def adopt(game: GameSource, board: Board) -> None:
             old = self._sources.loaded.board if self._sources.loaded else board
+            then = partial(report, old, bool(document.form.ranges))
             is_same = game == document.form.game
             document.typos = []
             if old.types != board.types:
                 document.rival = ""
             document.edit_form(document.form.moved(old, board, game), "game")
             if is_same:  # Its file may be newer than what is loaded.
-                self._sources.change("", do_nothing, lambda _: report(old))
+                self._sources.change("", do_nothing, lambda _: then())
             else:
-                self._sources.when_current(partial(report, old))
+                self._sources.when_current(then)
 
         self._sources.fetch_game(title, find, adopt)
 

@@ -142,3 +142,14 @@ def test_a_rival_that_has_no_deal_says_why(player):
     player.wait(lambda: "Balanced Random has no odds" in tab.odds.rival.problem.message.text())
     player.wait(lambda: tab.document.odds.odds)
     assert tab.odds.map.view.isVisible()
+
+
+def test_another_game_says_that_the_vetoes_stay_behind_and_undo_returns_to_them(player):
+    player.generate()
+    choose_for(player, "TX", "Veto")
+    player.pick(player.tokens.games, "Treasure Isle")
+    assert (player.dealt.settings.board.name, in_force(player)) == ("Treasure Isle", [])
+    assert "Undo steps back to them" in player.window.statusBar().currentMessage()
+    for _step in ("the deal", "the choice of game"):
+        player.act("back")
+    assert in_force(player) == ["no tokens in TX"]
