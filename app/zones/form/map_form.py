@@ -189,7 +189,7 @@ class MapForm(QFrame):
         mark_fields(self._fields(), problems or of_locks)
         self.unlock_button.setVisible(bool(of_locks))
         if of_locks:
-            more = f" They pass {counted(len(of_locks) - 1, 'more limit')} too." if of_locks[1:] else ""
+            more = f" They pass {counted(len(of_locks) - 1, 'more limit')}, marked in red." if of_locks[1:] else ""
             action = _MENDS.get(of_locks[0].fields[0], f"Raise the limit{'s' if more else ''}")
             self.problems.say(of_locks[0].message + more, action, self._raise_limits)
         else:

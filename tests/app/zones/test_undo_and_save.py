@@ -1,7 +1,9 @@
 import gc
+from dataclasses import replace
 
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QAbstractSpinBox
 
 from app.services import history
 from app.zones.document.snapshot import Snapshot
@@ -192,6 +194,17 @@ def test_locked_zones_past_a_limit_are_told_once_with_a_button_that_raises_it(us
     assert user.zones.form.settings().types[2].zone_max_size == largest.plots
     user.generate()
     assert (user.map.seed, user.map.locked) == ("next", {largest.id})
+
+
+def test_each_further_limit_that_locked_zones_pass_is_counted_and_marked(user):
+    user.generate("limits")
+    user.lock(max(user.map.zones, key=lambda zone: zone.plots).id)
+    form = user.zones.document.form
+    user.zones.document.edit_form(
+        replace(form, types=tuple(replace(kind, zone_max_size=9, total_max_size=99) for kind in form.types))
+    )
+    assert "1 more limit, marked in red" in user.zones.form.problems.message.text()
+    assert sum(bool(box.property("wrong")) for box in user.zones.form.findChildren(QAbstractSpinBox)) == 2
 
 
 def test_undo_reaches_what_save_replaced_even_after_a_restart(launch):
