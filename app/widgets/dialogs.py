@@ -69,6 +69,13 @@ def tell(parent: QWidget, title: str, text: object, choices: Sequence[Choice] = 
     return dialog
 
 
+def confirm_loss(parent: QWidget, title: str, text: str, choice: Choice) -> None:
+    """For a step that cannot be taken back, so Enter cancels."""
+    dialog = Dialog(parent, title)
+    actions = row(STRETCH, dialog.choice_button(*choice), dialog.stay_button("Cancel", dialog.reject, is_default=True))
+    dialog.open_with(selectable(label(text, wrap=True)), STRETCH, actions)
+
+
 def ask_text(parent: QWidget, title: str, prompt: str, action: str, use: Callable[[str], object]) -> None:
     """The dialog stays open, with the reason, if `use` refuses the text."""
     dialog, problem = Dialog(parent, title), Banner("error")

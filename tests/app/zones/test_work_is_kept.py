@@ -3,6 +3,8 @@
 import subprocess
 
 import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
 
 from engine import read_map
 from engine.storage import drafts
@@ -152,6 +154,9 @@ def test_the_drafts_are_bounded_and_can_be_discarded(user, monkeypatch):
     assert "the oldest has gone" in user.window.statusBar().currentMessage()
     user.zones.side.setCurrentWidget(user.zones.drafts_page)
     user.click(user.zones.drafts_page.content.discard_button)
+    QTest.keyClick(user.dialog, Qt.Key.Key_Return)
+    assert len(user.drafts()) == 2
+    user.click(user.zones.drafts_page.content.discard_button)
     user.press("Discard")
     user.generate()
     assert user.drafts() == [edited[1]]
@@ -163,7 +168,8 @@ def test_closing_asks_only_when_the_work_cannot_be_kept(user, disk_with_room_for
         assert not user.window.close()
     assert "The disk is full" in user.dialog_text()
     assert "not being kept" in user.zones.canvas.warning.message.text()
-    user.press("Cancel")
+    QTest.keyClick(user.dialog, Qt.Key.Key_Return)
+    assert (user.window.isVisible(), user.dialogs()) == (True, [])
     assert user.window.close()
 
 
