@@ -9,8 +9,9 @@ from app.services.document import Document, Step
 from app.services.jobs import do_nothing
 from app.services.library import library_of_maps
 from app.services.services import Services
+from app.services.shared_file import LIBRARY
 from app.zones.document.keeper import Keeper
-from app.zones.document.saving import Saving, entry_of, is_saved, save
+from app.zones.document.saving import Saving, entry_of, is_saved, recognise, save
 from app.zones.document.snapshot import Snapshot, Work
 from engine.progress import Progress
 from engine.storage.labels import usual_name
@@ -175,7 +176,14 @@ class OpenMap(Document[MapSettings, Snapshot]):
         self._older_deletions = min(self._older_deletions, len(self.library.deletions))
         if self.result:
             self._take_name(self.result.work)
+            self._recognise(self.result.work)
         self._announce()
+
+    def _recognise(self, work: Work) -> None:
+        entry = entry_of(work, self.library)
+        if entry and work.saved_as and entry.revision != work.saved_as.revision:
+            store = self.library.store
+            self.services.jobs.start("", lambda _: recognise(work, store), lambda _: self._announce(), queue=LIBRARY)
 
     def _take_name(self, work: Work) -> None:
         if entry := entry_of(work, self.library):
@@ -185,6 +193,8 @@ class OpenMap(Document[MapSettings, Snapshot]):
     def _arrive(self, earlier: Snapshot | None, *, shows_seed: bool = False) -> None:
         self._older_deletions = len(self.library.deletions)
         super()._arrive(earlier, shows_seed=shows_seed)
+        if self.result and (not earlier or earlier.work is not self.result.work):
+            self._recognise(self.result.work)
 
     def _selectable(self, keys: frozenset[int]) -> frozenset[int]:
         return keys.intersection(self.result.art.zones if self.result else ())

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from app.services.library import LibraryOfMaps
 from app.zones.document.snapshot import Snapshot, Work
 from engine.errors import GroundplanError
-from engine.storage.drafts import SavedAs
+from engine.storage.drafts import SavedAs, map_digest
 from engine.storage.labels import Entry
 from engine.zones.zone_map import ZoneMap
 
@@ -28,6 +28,15 @@ def is_saved(snapshot: Snapshot, library: LibraryOfMaps) -> bool:
     if not saved_as or saved_as.digest != snapshot.digest:
         return False
     return entry.revision == saved_as.revision if entry else not library.is_loaded
+
+
+def recognise(work: Work, store: "MapLibrary") -> None:
+    """On the library's worker. A restore gives a new revision even to a map that is just what this work saved."""
+    with suppress(GroundplanError):
+        if saved_as := work.saved_as:
+            zone_map, entry = store.load(saved_as.id)
+            if map_digest(zone_map) == saved_as.digest:
+                work.saved_as = saved_as._replace(revision=entry.revision)
 
 
 def save(snapshot: Snapshot, store: "MapLibrary", *, as_new: bool) -> Saving:

@@ -121,6 +121,20 @@ def test_a_ruined_database_starts_and_offers_the_latest_backup(launch, folders, 
     assert launch().dialogs() == []
 
 
+def test_the_open_map_is_saved_again_once_a_restore_brings_it_back(launch, folders):
+    first = launch()
+    save(first)
+    first.window.close()
+    MapLibrary(folders.data).file.path.unlink()
+    user = launch()
+    user.press("Restore the backup")
+    user.press("OK")
+    assert user.zones.canvas.origin.text().endswith("Saved with the ID 1")
+    user.erase(1)
+    save(user)
+    assert user.saved() == {1: user.map}
+
+
 def test_saves_are_backed_up_and_restored_from_the_menu(user):
     save(user)
     with closing(sqlite3.connect(user.zones.document.library.store.file.path, isolation_level=None)) as connection:
