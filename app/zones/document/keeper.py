@@ -11,6 +11,7 @@ from app.services.services import KEEPING, Services
 from app.zones.document.saving import is_saved
 from app.zones.document.snapshot import Snapshot
 from engine.errors import GroundplanError
+from engine.files.writing import NO_ROOM, WriteError
 from engine.progress import Progress
 from engine.storage.drafts import MAX_DRAFTS, Draft, DraftEntry, DraftFolder, read_draft, write_draft
 
@@ -70,7 +71,7 @@ class Keeper(QObject):
         def fail(error: GroundplanError) -> None:
             # They are tried again with the next change, but must not outgrow the history's memory.
             self._left = {each: is_wanted for each, is_wanted in left.items() if is_in_history(each)} | self._left
-            self._show(self.entries, [], problem=str(error) if new else "")
+            self._show(self.entries, [], problem=self._cause(error) if new else "")
 
         self._services.jobs.start("", write, done, fail, queue=KEEPING)
 
@@ -89,6 +90,14 @@ class Keeper(QObject):
             write_draft(open_map, self._open_map)
         self.drafts.remove(outdated)
         return self.drafts.thin() if new or outdated else None
+
+    def _cause(self, error: GroundplanError) -> str:
+        """The usual words name the file and ask for another folder, but the user chooses neither."""
+        if not isinstance(error, WriteError):
+            return str(error)
+        if error.errno in NO_ROOM:
+            return "The disk is full. Free some space."
+        return f"Nothing can be written in {self._services.folders.data}. Check that it is not read-only."
 
     def _list(self) -> None:
         def fail(error: GroundplanError) -> None:

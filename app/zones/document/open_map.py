@@ -25,6 +25,7 @@ Change = Callable[[ZoneMap, Progress], ZoneMap]
 Edited = Callable[[ZoneMap, ZoneMap], object]
 
 _EDITING = "Editing"
+_IN_DRAFTS = "Your edited map is in Drafts. Undo also brings it back."
 
 
 class OpenMap(Document[MapSettings, Snapshot]):
@@ -147,7 +148,8 @@ class OpenMap(Document[MapSettings, Snapshot]):
         self._record(Step(form, snapshot), replaces_last=with_form_step and self._is_form_step(), shows_seed=shows_seed)
         loses_writing = earlier.zone_map.writing.is_handwork and earlier.zone_map.writing != snapshot.zone_map.writing
         is_work_replaced = (earlier.zone_map.edited or loses_writing) and self.keeper.needs_draft(earlier)
-        self.services.say("Your edited map is in Drafts. Undo also brings it back." if is_work_replaced else "")
+        where = "Undo brings back your edited map." if self.unkept_work else _IN_DRAFTS
+        self.services.say(where if is_work_replaced else "")
 
     def _is_form_step(self) -> bool:
         """Whether the last step changed only the form."""

@@ -173,6 +173,16 @@ def test_closing_asks_only_when_the_work_cannot_be_kept(user, disk_with_room_for
     assert user.window.close()
 
 
+@pytest.mark.parametrize("has_room", [True, False])
+def test_an_edited_map_is_said_to_be_in_drafts_only_if_it_is(user, disk_with_room_for, has_room):
+    with disk_with_room_for(10**9 if has_room else 500):
+        user.erase(1)
+        user.zones.document.flush()
+        assert user.zones.document.unkept_work == ("" if has_room else "The disk is full. Free some space.")
+        user.generate()
+        assert ("in Drafts" in user.window.statusBar().currentMessage()) == has_room
+
+
 def test_a_damaged_last_map_is_told_and_a_new_one_grows(launch):
     first = launch()
     first.window.close()
