@@ -47,6 +47,7 @@ class CrashReporter(QObject):
         self._seen: set[str] = set()
         self._is_showing = False
         self._handler = _Log(self._path)
+        logging.raiseExceptions = False  # Or a full disk prints a traceback for each entry.
         logging.getLogger().addHandler(self._handler)
         self._caught.connect(self._show, Qt.ConnectionType.QueuedConnection)
         self._earlier_hook, sys.excepthook = sys.excepthook, self._catch

@@ -1,5 +1,7 @@
+import logging
 import shutil
 import sys
+from contextlib import closing
 from itertools import pairwise
 
 import pytest
@@ -170,6 +172,12 @@ def test_an_unexpected_error_is_logged_and_shown_and_the_app_goes_on(user, folde
     assert len(list(folders.logs.iterdir())) == 4 and "ValueError" in (folders.logs / "groundplan.log").read_text()
     user.generate("still here")
     assert user.map.seed == "still here"
+
+
+def test_a_log_that_does_not_fit_on_the_disk_prints_nothing(qapp, folders, disk_with_room_for, capsys):
+    with closing(CrashReporter(folders.logs)), disk_with_room_for(500):
+        logging.getLogger("app").warning("x" * 1000)
+    assert capsys.readouterr().err == ""
 
 
 def test_help_opens_every_page_and_about_shows_the_notices(user):
