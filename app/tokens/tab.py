@@ -39,6 +39,7 @@ from app.widgets.tool_row import ToolRow
 from app.widgets.zoom import ZOOM_STEP
 from engine.errors import GroundplanError
 from engine.storage.labels import saved_on
+from engine.text.phrases import listed
 from engine.tokens.advice import ImpossibleRequestError, TooMuchWorkError
 from engine.tokens.boards.board_csv import usa_board
 from engine.tokens.formats.reports import deal_text
@@ -138,7 +139,8 @@ class TokensTab(DocumentTab[DealDocument]):
 
     def copy_code(self) -> None:
         if shown := self.document.result:
-            self.share_code(setup_code(shown.dealt))
+            own = ["profile"] * bool(shown.dealt.settings.profile.path) + ["game"] * (not isinstance(shown.game, str))
+            self.share_code(setup_code(shown.dealt), f"Another machine needs your {listed(own)} too." if own else "")
 
     def export_formats(self) -> Sequence[ExportFormat[Any]]:
         if not self.document.shows_odds:

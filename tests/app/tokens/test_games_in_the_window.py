@@ -113,3 +113,18 @@ def test_an_own_profile_for_mansions_follows_only_into_a_game_that_has_them(play
     GameChoice(document).use(game)
     player.settle()
     assert (document.settings.board.name, document.settings.profile.name) == (game, profile)
+
+
+def test_a_copied_code_says_what_another_machine_needs(player, tmp_path):
+    def copied():
+        player.generate()
+        player.act("copy_code")
+        return player.window.statusBar().currentMessage()
+
+    assert copied().endswith("on any machine.")
+    write_game(island(), tmp_path / "isle.groundplan-game")
+    player.drop(tmp_path / "isle.groundplan-game")
+    assert copied().endswith("needs your game too.")
+    (tmp_path / "loose.md").write_text("Name: Loose\nAcceptable storm difference: 9")
+    player.drop(tmp_path / "loose.md")
+    assert copied().endswith("needs your profile and game too.")
