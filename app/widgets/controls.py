@@ -138,7 +138,11 @@ def check_box(text: str, tip: str) -> QCheckBox:
 
 
 class _ComboBox(WheelShy, QComboBox):
-    pass
+    def showPopup(self) -> None:
+        """The list shows its entries whole, even where the box is narrower."""
+        view = self.view()
+        view.setMinimumWidth(view.sizeHintForColumn(0) + view.verticalScrollBar().sizeHint().width() + 4)
+        super().showPopup()
 
 
 def combo_box(name: str, tip: str, items: Iterable[tuple[str, object]] = ()) -> QComboBox:

@@ -48,7 +48,7 @@ class HandTools(QWidget):
             group.addButton(made)
         self.setLayout(row(*self.buttons.values(), spacing=0))
         self.zone = combo_box("Paint with", "The zone that painted plots join")
-        self.zone.setMinimumContentsLength(15)
+        self.zone.setMinimumContentsLength(18)
         self.zone.setMaxVisibleItems(14)
         sizes = ((f"{size} wide", size) for size in _BRUSH_SIZES)
         self.brush = combo_box("Brush size", "How many plots the brush covers", sizes)

@@ -1,6 +1,7 @@
 import pytest
 from PySide6.QtWidgets import QApplication
 
+from app.widgets.controls import combo_box
 from engine import MapSettings, generate_map
 from engine.zones.formats.map_code import map_code
 
@@ -82,3 +83,12 @@ def test_the_start_of_a_number_that_cannot_be_read_is_not_kept(launch, text):
     again = launch()
     assert again.zones.form.types.rows[0].limits["total_max_size"].text() == "800"
     assert again.tokens.form.counts["mansions"].text() == "15"
+
+
+def test_the_list_of_a_narrow_box_shows_its_entries_whole(qtbot):
+    words = "New Commercial quarter by the river zone"
+    qtbot.addWidget(box := combo_box("Zone", "", [(words, None)] * 30))
+    box.show()
+    box.showPopup()
+    assert box.view().viewport().width() > box.fontMetrics().horizontalAdvance(words) > box.width()
+    box.hidePopup()
