@@ -18,7 +18,7 @@ from app.zones.document.handwork import Handwork
 from app.zones.document.lettering import Lettering
 from app.zones.document.map_document import MapDocument
 from engine.zones.summary import STOP_LABELS
-from engine.zones.zone_map import ZoneMap
+from engine.zones.zone_map import EDITED, ZoneMap
 
 _NEIGHBOURS_SHOWN = 12
 _HINT = "Tick a zone to lock it: it stays when you generate again. Double-click a name to change it."
@@ -133,7 +133,8 @@ class ZonesPanel(QWidget):
             return ""
         zone = shown.art.zones[min(selection)]
         neighbours = _listed(shown.zone_map.neighbours[zone.id]) or "none"
-        return f"Stopped by: {STOP_LABELS[zone.stopped]}\nNeighbours: {neighbours}"
+        stop = "It has room to grow" if zone.stopped == EDITED else f"Stopped by: {STOP_LABELS[zone.stopped]}"
+        return f"{stop}\nNeighbours: {neighbours}"
 
     def _show_map(self, zone_map: ZoneMap) -> None:
         self._shown = zone_map

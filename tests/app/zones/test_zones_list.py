@@ -27,3 +27,13 @@ def test_only_a_zone_with_a_note_has_a_pencil(user, table):
     Lettering(user.zones.document).set_note(2, "Wolves")
     user.settle()
     assert [row for row in range(len(user.map.zones)) if has_pencil(row)] == [1]
+
+
+def test_a_zone_that_was_cut_back_is_not_said_to_have_stopped(user):
+    user.generate("limits")
+    user.zones.side.setCurrentWidget(user.zones.zones_page)
+    zone = max(user.map.zones, key=lambda zone: zone.plots)
+    user.zones.document.select({zone.id})
+    assert user.zones.zones_page.content.hint.text().startswith("Stopped by: ")
+    user.erase(zone.id)
+    assert user.zones.zones_page.content.hint.text().startswith("It has room to grow\n")
