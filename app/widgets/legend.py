@@ -47,4 +47,6 @@ def colour_icon(colour: str) -> QIcon:
     with QPainter(pixmap) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         swatch(QColor(colour))(painter, pixmap.rect().toRectF().adjusted(2, 2, -2, -2))
-    return QIcon(pixmap)
+    made = QIcon(pixmap)
+    made.addPixmap(pixmap, QIcon.Mode.Selected)  # Qt would tint it, and so show another colour.
+    return made

@@ -1,7 +1,9 @@
 import pytest
+from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
 from app.widgets.controls import combo_box
+from app.widgets.legend import colour_icon
 from engine import MapSettings, generate_map
 from engine.zones.formats.map_code import map_code
 
@@ -92,3 +94,8 @@ def test_the_list_of_a_narrow_box_shows_its_entries_whole(qtbot):
     box.showPopup()
     assert box.view().viewport().width() > box.fontMetrics().horizontalAdvance(words) > box.width()
     box.hidePopup()
+
+
+def test_a_swatch_keeps_its_colour_in_a_selected_row(qapp):
+    image = colour_icon("#f39635").pixmap(54, QIcon.Mode.Selected).toImage()
+    assert image.pixelColor(image.rect().center()).name() == "#f39635"
