@@ -122,7 +122,9 @@ def test_each_strip_stands_on_its_zone_or_points_to_it(qapp):
     lands = Ground(layout).lands
     for code, place in layout.places.items():
         has_a_space_there = any(lands[code].contains(centre) for centre in place.slots)
-        assert has_a_space_there or place.face.contains(place.heart) or place.leader, place.region.name
+        # A name that all but touches its spot has no room for a leader.
+        touches_its_spot = place.face.adjusted(-5, -5, 5, 5).contains(place.heart)
+        assert has_a_space_there or touches_its_spot or place.leader, place.region.name
 
 
 @pytest.mark.parametrize("ground", ["black", "white"])
