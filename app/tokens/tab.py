@@ -139,7 +139,8 @@ class TokensTab(DocumentTab[DealDocument]):
 
     def copy_code(self) -> None:
         if shown := self.document.result:
-            own = ["profile"] * bool(shown.dealt.settings.profile.path) + ["game"] * (not isinstance(shown.game, str))
+            is_own = {"profile": shown.dealt.settings.profile.path is not None, "game": not isinstance(shown.game, str)}
+            own = [part for part in is_own if is_own[part]]
             self.share_code(setup_code(shown.dealt), f"Another machine needs your {listed(own)} too." if own else "")
 
     def export_formats(self) -> Sequence[ExportFormat[Any]]:
