@@ -11,7 +11,7 @@ from app.tokens.document.deal_document import DealDocument
 from app.tokens.document.game_choice import GameChoice
 from app.tokens.games.saving import listed_codes
 from app.widgets.controls import plain_caption
-from app.widgets.dialogs import confirm_loss, tell
+from app.widgets.dialogs import tell
 from app.widgets.tab import DocumentTab
 from engine.files.writing import write_text
 from engine.text.phrases import quoted
@@ -98,4 +98,6 @@ class GameMenu(QMenu):
 
     def _ask_to_delete(self, name: str, path: Path) -> None:
         words = "Its file cannot be brought back. Saved set-ups have their own copy of it, and still open."
-        confirm_loss(self._tab, f"Delete {quoted(name)}?", words, ("Delete", partial(self._choice.delete, path)))
+        tell(
+            self._tab, f"Delete {quoted(name)}?", words, [("Delete", partial(self._choice.delete, path))], is_final=True
+        )

@@ -58,22 +58,30 @@ class Dialog(QDialog):
             default.setFocus()
 
 
-def tell(parent: QWidget, title: str, text: object, choices: Sequence[Choice] = (), *, dismiss: str = "") -> Dialog:
-    """A message, or a question if it has choices. Long choices stand one below the other."""
+def tell(
+    parent: QWidget,
+    title: str,
+    text: object,
+    choices: Sequence[Choice] = (),
+    *,
+    dismiss: str = "",
+    is_final: bool = False,
+) -> Dialog:
+    """A message, or a question if it has choices. Long choices stand one below the other.
+
+    Enter takes the first choice, unless that `is_final` and cannot be taken back.
+    """
     dialog = Dialog(parent, title)
-    buttons = [dialog.choice_button(*choice, is_default=not place) for place, choice in enumerate(choices)]
-    close = dialog.stay_button(dismiss or ("Cancel" if choices else "OK"), dialog.reject, is_default=not choices)
+    buttons = [
+        dialog.choice_button(*choice, is_default=not (place or is_final)) for place, choice in enumerate(choices)
+    ]
+    close = dialog.stay_button(
+        dismiss or ("Cancel" if choices else "OK"), dialog.reject, is_default=is_final or not choices
+    )
     is_long = sum(len(words) for words, _ in choices) > 32
     actions = column(*buttons, row(STRETCH, close)) if is_long else row(STRETCH, *buttons, close)
     dialog.open_with(selectable(label(str(text), wrap=True)), STRETCH, actions)
     return dialog
-
-
-def confirm_loss(parent: QWidget, title: str, text: str, choice: Choice) -> None:
-    """For a step that cannot be taken back, so Enter cancels."""
-    dialog = Dialog(parent, title)
-    actions = row(STRETCH, dialog.choice_button(*choice), dialog.stay_button("Cancel", dialog.reject, is_default=True))
-    dialog.open_with(selectable(label(text, wrap=True)), STRETCH, actions)
 
 
 def ask_text(parent: QWidget, title: str, prompt: str, action: str, use: Callable[[str], object]) -> None:

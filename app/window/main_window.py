@@ -12,7 +12,7 @@ from app.services.jobs import do_nothing
 from app.services.services import Services
 from app.widgets.actions import Command
 from app.widgets.controls import column, panel, tab_pages
-from app.widgets.dialogs import FileChooser, ask_text, confirm_loss, dropped_files, show_folder, tell
+from app.widgets.dialogs import FileChooser, ask_text, dropped_files, show_folder, tell
 from app.widgets.job_status import JobStatus
 from app.widgets.keys import MenuKeysFirst
 from app.widgets.tab import Context, DocumentTab
@@ -121,7 +121,7 @@ class MainWindow(QMainWindow):
         causes = [cause for tab in self._built.values() if (cause := tab.document.unkept_work)]
         if causes and not self._may_close:
             words = f"Your unsaved work could not be kept. Mend this, or export the work first.\n\n{causes[0]}"
-            confirm_loss(self, "Close and lose work?", words, ("Close anyway", self.close_unasked))
+            tell(self, "Close and lose work?", words, [("Close anyway", self.close_unasked)], is_final=True)
             event.ignore()
             return
         self.hide()

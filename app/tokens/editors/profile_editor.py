@@ -18,7 +18,7 @@ from app.tokens.editors.column_question import ask_columns
 from app.tokens.editors.profile_fields import ProfileFields
 from app.tokens.odds.odds_map import OddsMap
 from app.widgets.controls import STRETCH, button, column, combo_box, label, panel, row
-from app.widgets.dialogs import Dialog, confirm_loss, dropped_files, show_folder, tell
+from app.widgets.dialogs import Dialog, dropped_files, show_folder, tell
 from app.widgets.fields import Banner
 from app.widgets.keys import spelled
 from app.widgets.tab import Context
@@ -226,7 +226,7 @@ class ProfileEditor(Dialog):
         if path := self.original.path:
             delete = partial(self._change, "Deleting the profile", lambda _: delete_file(path), show_first)
             words = f"{quoted(self.original.name)} and its file will be gone for good."
-            confirm_loss(self, "Delete the profile?", words, ("Delete", delete))
+            tell(self, "Delete the profile?", words, [("Delete", delete)], is_final=True)
 
     def _ask_to_import(self) -> None:
         self._leave(lambda: self._context.files.to_open(self, "Import", _IMPORT_FILTER, self._import))

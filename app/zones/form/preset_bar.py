@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 from app.services.jobs import do_nothing
 from app.services.services import Services
 from app.widgets.controls import combo_box, menu_button, row
-from app.widgets.dialogs import ask_text, confirm_loss
+from app.widgets.dialogs import ask_text, tell
 from app.zones.document.map_document import MapDocument
 from engine.files.writing import delete_file
 from engine.text.names import name_key
@@ -67,7 +67,7 @@ class PresetBar(QWidget):
             write = partial(self._reload_after, partial(save_preset, folder, name, settings))
             if any(name_key(preset.name) == name_key(name) for preset in self._presets):
                 words = f"You already have a preset named {quoted(name)}."
-                confirm_loss(self, "Replace the preset?", words, ("Replace", write))
+                tell(self, "Replace the preset?", words, [("Replace", write)], is_final=True)
             else:
                 write()
 
@@ -78,4 +78,4 @@ class PresetBar(QWidget):
         if path := preset.path:
             delete = ("Delete", lambda: self._reload_after(lambda: delete_file(path)))
             words = f"{quoted(preset.name)} leaves the list. The form stays as it is."
-            confirm_loss(self, "Delete the preset?", words, delete)
+            tell(self, "Delete the preset?", words, [delete], is_final=True)

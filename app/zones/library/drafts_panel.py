@@ -3,7 +3,7 @@
 from PySide6.QtWidgets import QWidget
 
 from app.widgets.controls import button, column, label, row
-from app.widgets.dialogs import confirm_loss
+from app.widgets.dialogs import tell
 from app.widgets.keys import DELETE_KEYS
 from app.widgets.library.entry_list import EntryList
 from app.zones.document.map_document import MapDocument
@@ -47,4 +47,4 @@ class DraftsPanel(QWidget):
         digests = [entry.id for entry in self.list.selected()]
         what = "this draft" if len(digests) == 1 else counted(len(digests), "draft")
         discard = ("Discard", lambda: self._document.discard_drafts(digests))
-        confirm_loss(self, f"Discard {what}?", "A discarded draft cannot be brought back.", discard)
+        tell(self, f"Discard {what}?", "A discarded draft cannot be brought back.", [discard], is_final=True)
