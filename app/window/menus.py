@@ -40,7 +40,7 @@ MENUS: dict[str, tuple[Entry | None, ...]] = {
         SEPARATOR,
         Entry("copy_text", "Copy as &text", "Copy the board as text for a chat", ("Ctrl+Shift+T",), "copy"),
         Entry("copy_picture", "Copy &picture", "Copy the map, to paste into a chat or a document", ("Ctrl+Shift+I",)),
-        Entry("copy_code", "Copy &code", "Copy a short code to send to a friend", ("Ctrl+Shift+C",), "code"),
+        Entry("copy_code", "Copy &code", "Copy a code to send to a friend", ("Ctrl+Shift+C",), "code"),
         SEPARATOR,
         Entry("lock", "&Lock or unlock zones", "Keep the selected zones when you generate again", ("Ctrl+L",), "lock"),
         Entry("unlock_all", "U&nlock all zones", "Let every zone be regenerated", ("Ctrl+Shift+L",)),
