@@ -45,6 +45,7 @@ class Drawing:
 class Marker:
     label: str
     spot: Point
+    is_secret: bool = True
 
 
 @dataclass(frozen=True)

@@ -30,6 +30,7 @@ class Reader(NamedTuple):
 
 
 READERS = {1: Reader(version_1.read_file, version_1.read_header), 2: Reader(version_2.read_file, version_2.read_header)}
+READERS[3] = READERS[2]  # It adds one key, a marker's “secret”.
 
 
 def map_header(zone_map: ZoneMap) -> dict[str, Any]:

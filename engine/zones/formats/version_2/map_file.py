@@ -23,7 +23,8 @@ _OPTIONAL_ZONE_KEYS = ("stopped", "locked", "neighbours", *writing.ZONE_KEYS)
 def write_header(zone_map: ZoneMap) -> dict[str, Any]:
     return {
         "format": "groundplan-map",
-        "version": 2,
+        # Version 3 adds only public markers. A map with none stays as it was, and so keeps its draft's digest.
+        "version": 2 if all(marker.is_secret for marker in zone_map.writing.markers) else 3,
         "seed": zone_map.seed,
         "settings": settings_to_json(zone_map.settings),
         "edited": zone_map.edited,

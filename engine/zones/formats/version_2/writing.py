@@ -32,7 +32,10 @@ def map_keys(zone_map: ZoneMap) -> dict[str, Any]:
     return {
         "title": zone_map.title,
         "title_typed": bool(writing.title),
-        "markers": [{"label": marker.label, "spot": list(marker.spot)} for marker in writing.markers],
+        "markers": [
+            {"label": marker.label, "spot": list(marker.spot)} | ({} if marker.is_secret else {"secret": False})
+            for marker in writing.markers
+        ],
         "drawing": {
             "style": drawing.style,
             "theme": drawing.theme,
@@ -97,8 +100,9 @@ def _read_names(zones: Mapping[int, dict[str, Any]]) -> dict[int, str]:
 
 def _marker(entry: object, number: int, shape: Shape) -> Marker:
     where = f"Marker {number}"
-    fields = known_fields(entry, where, ("label", "spot"), ())
-    return clean_marker(shape, _text(fields["label"], f"{where}: “label”"), _spot(fields["spot"], f"{where}: “spot”"))
+    fields = known_fields(entry, where, ("label", "spot"), ("secret",))
+    label, spot = _text(fields["label"], f"{where}: “label”"), _spot(fields["spot"], f"{where}: “spot”")
+    return clean_marker(shape, label, spot, "secret" not in fields or read_flag(fields, "secret"))
 
 
 def _text(value: object, what: str) -> str:

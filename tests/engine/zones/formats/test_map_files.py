@@ -1,10 +1,12 @@
 import json
+from dataclasses import replace
 
 import pytest
 from hypothesis import given
 
 from engine import GroundplanError, MapSettings, generate_map, read_map, write_map
 from engine.text.codes import MAP_CODE, CodeWriter
+from engine.zones.drawing import Marker, Writing
 from engine.zones.editing import paint_plots
 from engine.zones.formats.map_code import map_code, read_map_code
 from engine.zones.formats.map_json import map_json_parts, parse_map
@@ -46,6 +48,21 @@ def test_a_map_file_that_an_editor_saved_again_is_the_same(encoding, tmp_path):
     text = json.dumps(document(), indent="\u00a0 ", ensure_ascii=False, sort_keys=True).replace('"seed"', '"Seed"')
     (tmp_path / "a.json").write_bytes(text.replace('"size": 8', '"size": "8"').replace("\n", "\r\n").encode(encoding))
     assert read_map(tmp_path / "a.json") == SMALL
+
+
+@pytest.mark.parametrize(("is_secret", "version", "keys"), [(True, 2, {}), (False, 3, {"secret": False})])
+def test_only_a_public_marker_needs_version_3(is_secret, version, keys):
+    zone_map = replace(SMALL, writing=Writing(markers=(Marker("Inn", (1, 2), is_secret),)))
+    text = "".join(map_json_parts(zone_map, {}))
+    assert json.loads(text)["version"] == version
+    assert json.loads(text)["markers"] == [{"label": "Inn", "spot": [1, 2]} | keys]
+    assert parse_map(text, "map")[0] == zone_map
+
+
+@pytest.mark.parametrize(("keys", "is_secret"), [({}, True), ({"secret": True}, True), ({"Secret": "False"}, False)])
+def test_a_marker_is_secret_unless_its_file_says_otherwise(keys, is_secret):
+    text = json.dumps(document() | {"markers": [{"label": "Inn", "spot": [1, 2]} | keys]})
+    assert parse_map(text, "map")[0].writing.markers == (Marker("Inn", (1, 2), is_secret),)
 
 
 def test_a_file_whose_seed_would_not_bring_it_back_opens_as_edited():
