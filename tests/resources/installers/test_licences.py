@@ -56,7 +56,7 @@ def test_a_library_with_no_notice_stops_the_build_and_is_named_alone(stranger):
 )
 def test_the_libraries_of_each_python_have_notices(places):
     with pytest.raises(SystemExit, match=r"covers stranger\. "):
-        licences.check([*places.split(), "stranger"], licences.gathered())
+        licences.check([*places.split(), "stranger"], {*licences.gathered(), "pyinstaller"})  # Only a build has it.
 
 
 def test_a_wheel_that_brings_no_licence_stops_the_build():
