@@ -89,9 +89,6 @@ class BoardView(ZoomingView):
         if self.board and (place := self.board.layout.places.get(code)):
             self.ensureVisible(place.box)
 
-    def board_transform(self) -> QTransform:
-        return self.viewportTransform() if self.is_zoomed else self.fitted_transform()
-
     def spot_at(self, point: QPointF) -> Spot | None:
         """Where a point of this widget is on the game's picture. None if it is not on one."""
         return self.board.layout.spot_at(self.board_transform().inverted()[0].map(point)) if self.board else None

@@ -44,12 +44,16 @@ class ZoomingView(QGraphicsView):
     def fitted_transform(self) -> QTransform:
         return fitted(self.sceneRect(), QRectF(self.viewport().rect()), _LARGEST_SCALE)
 
+    def board_transform(self) -> QTransform:
+        """Qt centres a scene only to the nearest pixel or so, which a zoom would magnify."""
+        return self.viewportTransform() if self.is_zoomed else self.fitted_transform()
+
     def fit(self) -> None:
         self._set_zoom(1)
 
     def zoom(self, factor: float, around: QPointF | None = None) -> None:
         around = around or QRectF(self.viewport().rect()).center()
-        fixed = self.viewportTransform().inverted()[0].map(around)
+        fixed = self.board_transform().inverted()[0].map(around)
         most = max(2, _LARGEST_SCALE / self.fitted_transform().m11())
         self.motion.start()
         self._set_zoom(min(most, max(1, round(self._zoom * factor, 6))))
