@@ -24,6 +24,7 @@ settings.load_profile("quick")
 
 def pytest_addoption(parser):
     parser.addoption("--slow", action="store_true", help="also run the long sweeps")
+    parser.addoption("--font", help="the family that the window takes for the system's font")
 
 
 def pytest_collection_modifyitems(config, items):

@@ -18,7 +18,7 @@ from PySide6.QtWidgets import QHeaderView, QTableView
 from app.painting.text import LEFT, RIGHT
 from app.widgets.controls import described, plain_tip
 from app.widgets.models import ROOT, Index, Role
-from app.widgets.theme import theme_colour
+from app.widgets.theme import letter_height, theme_colour
 
 
 @dataclass(frozen=True)
@@ -115,7 +115,7 @@ class Table(QTableView):
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         self.verticalHeader().hide()
         self.verticalHeader().setMinimumSectionSize(10)
-        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 7)
+        self.verticalHeader().setDefaultSectionSize(letter_height(self.font()) + 7)
         header = self.horizontalHeader()
         header.setHighlightSections(False)
         header.setMinimumSectionSize(24)

@@ -6,7 +6,7 @@ from pathlib import Path
 from string import Template
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QColor, QIcon, QPainter, QPalette
+from PySide6.QtGui import QColor, QFont, QFontInfo, QFontMetrics, QIcon, QPainter, QPalette
 from PySide6.QtWidgets import QApplication
 
 RESOURCES = Path(str(files("resources")))
@@ -68,6 +68,9 @@ def apply_theme(name: str) -> None:
     palette.setColor(QPalette.ColorRole.HighlightedText, Qt.GlobalColor.white)
     points = application.font().pointSizeF()
     sizes = {"title_size": round(points * 1.25), "small_size": round(points * 0.9, 1)}
+    # Each padding_N is N pixels, less the blank that the font itself leaves above and below its letters.
+    blank = max(0, QFontMetrics(application.font()).height() - letter_height(application.font()))
+    sizes |= {f"padding_{pixels}": max(0, pixels - (blank + 1) // 2) for pixels in range(2, 7)}
     sheet = Template((RESOURCES / "themes" / "window.qss").read_text(encoding="utf-8"))
     style_sheet = sheet.substitute(colours, icons=(RESOURCES / "icons").as_posix(), **sizes)
     if style_sheet != application.styleSheet():
@@ -75,6 +78,11 @@ def apply_theme(name: str) -> None:
             application.setStyle(STYLE)
         application.setPalette(palette)
         application.setStyleSheet(style_sheet)
+
+
+def letter_height(font: QFont) -> int:
+    """What a line of text needs. A font's own height can be far more: Noto Sans adds a fifth, all of it blank."""
+    return min(QFontMetrics(font).height(), round(QFontInfo(font).pixelSize() * 1.25))
 
 
 def theme_colour(key: str) -> QColor:

@@ -1,7 +1,15 @@
 import pytest
 from PySide6.QtCore import QEvent
+from PySide6.QtGui import QFont, QFontInfo
 
 from tests.app.driver import Driver
+
+
+@pytest.fixture(autouse=True, scope="session")
+def system_font(qapp, pytestconfig):
+    if family := pytestconfig.getoption("font"):
+        qapp.setFont(QFont(family, qapp.font().pointSize()))
+        assert QFontInfo(qapp.font()).family() == family, f"{family} is not installed"
 
 
 @pytest.fixture

@@ -1,6 +1,6 @@
 """Uses the real window as a person does: by clicks and keys."""
 
-from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
+from PySide6.QtCore import QEvent, QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QFileDialog, QLabel, QLineEdit, QWidget
@@ -46,6 +46,8 @@ class Driver:
     def settle(self):
         QApplication.processEvents()
         self.wait(lambda: not self.window.jobs.running)
+        for _ in range(3):  # A change of size climbs the nested layouts one event at a time.
+            QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
 
     def click(self, widget):
         assert widget.isVisible() and widget.isEnabled()

@@ -46,7 +46,7 @@ class BoardView(ZoomingView):
         self.setAccessibleName(name)
         self.setAccessibleDescription("The wheel zooms and dragging pans. The tables beside it give the same figures.")
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
-        self.setMinimumSize(260, 150)
+        self.setMinimumSize(260, 100)
         self._leaves_spare_height, self._shows_odds = leaves_spare_height, shows_odds
         self.marks: Mapping[str, Mark] = {}
         self.board: BoardPainter | None = None

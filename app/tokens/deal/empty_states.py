@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem
 
 from app.tokens.deal.narrowing import narrowed
 from app.widgets.controls import described, plain_tip
-from app.widgets.theme import theme_colour
+from app.widgets.theme import letter_height, theme_colour
 from engine.tokens.boards.board import Region
 from engine.tokens.boards.token_types import Words
 from engine.tokens.formats.reports import empty_title
@@ -66,7 +66,7 @@ class EmptyStates(QListWidget):
         usual = metrics.horizontalAdvance("New Hampshire")
         return QSize(
             min(2 * usual, max(usual, widths[-1 if len(widths) <= _FEW else (len(widths) - 1) * 9 // 10])) + 12,
-            metrics.height() + 3,
+            letter_height(self.font()) + 3,
         )
 
     def keys(self) -> list[str]:

@@ -21,6 +21,7 @@ from app.tokens.pictures.pieces import token_image
 from app.widgets.controls import column, label, plain_tip, row
 from app.widgets.models import Index
 from app.widgets.tables import Column, Table
+from app.widgets.theme import letter_height
 from engine.text.phrases import counted
 from engine.tokens.boards.board import Board
 from engine.tokens.boards.token_types import MAX_TYPES, USA_TYPES, TokenType, Words, capitalised
@@ -201,7 +202,7 @@ class TokenLists(QWidget):
         return [max(rows[first : first + columns]) for first in range(0, len(rows), columns)]
 
     def _arrange(self) -> None:
-        text = self.fontMetrics().height()
+        text = letter_height(self.font())
         wanted = 1 if self._row_height(1) >= text + _SNUG or len(self.lists) == 1 else 2
         # Long names give way to codes before rows are left out of sight.
         columns = wanted if self.width() >= 0.75 * self.width_for(wanted) else 1

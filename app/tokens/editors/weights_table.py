@@ -5,6 +5,7 @@ from PySide6.QtGui import QKeyEvent, QKeySequence
 
 from app.tokens.board.columns import use_columns
 from app.widgets.tables import Column, Table
+from app.widgets.theme import letter_height
 from engine.text.numbers import plain_number
 from engine.text.phrases import cut_short
 from engine.tokens.boards.board import Board
@@ -21,7 +22,7 @@ class WeightsTable(Table):
 
     def __init__(self) -> None:
         super().__init__("Weights", "Double-click a weight, type over it, or paste", ())
-        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 4)
+        self.verticalHeader().setDefaultSectionSize(letter_height(self.font()) + 3)
         # Where the screen is too narrow, the table scrolls sideways and the names stay readable.
         self.horizontalHeader().setMinimumSectionSize(self.fontMetrics().horizontalAdvance("0") * 9)
 

@@ -1,5 +1,7 @@
+from itertools import combinations
+
 import pytest
-from PySide6.QtWidgets import QToolButton
+from PySide6.QtWidgets import QLayout, QToolButton
 
 from engine.tokens.profiles.library import DEFAULT_PROFILE
 
@@ -34,6 +36,29 @@ def test_a_folded_panel_is_one_click_away_and_comes_back_in_a_wide_window(launch
     user.window.resize(1280, 800)
     user.settle()
     assert (tab.form.isVisible(), tab.library.isVisible(), tab.panes.form_strip.isVisible()) == (True, True, False)
+
+
+def clipped(root):
+    """The widgets that have less height than their text needs, or that lie on a neighbour in their layout."""
+    found = []
+    for layout in root.findChildren(QLayout):
+        widgets = [layout.itemAt(place).widget() for place in range(layout.count())]
+        widgets = [each for each in widgets if each and each.isVisible() and each.window() is root.window()]
+        found += [each for each in widgets if not each.layout() and each.height() < each.heightForWidth(each.width())]
+        found += [one for one, other in combinations(widgets, 2) if one.geometry().intersects(other.geometry())]
+    return [each.accessibleName() or getattr(each, "text", each.__repr__)() for each in found]
+
+
+@pytest.mark.parametrize("size", SMALL, ids=str)
+@pytest.mark.parametrize("tab", ["zones_tab", "tokens_tab"])
+def test_nothing_is_cut_off_or_overlaps(launch, size, tab):
+    user = launch(size=size)
+    user.act(tab)
+    user.generate("bay")
+    assert clipped(user.window) == []
+    user.window.tab.panes.show_side()
+    user.settle()
+    assert clipped(user.window) == []
 
 
 def hidden_rows(table):
@@ -114,3 +139,4 @@ def test_the_profile_editor_on_a_short_screen(player):
     assert editor.focusWidget() is table
     assert table.model().rowCount() - hidden_rows(table) >= 7
     assert kinds.width() >= kinds.sizeHint().width()
+    assert clipped(editor) == []
