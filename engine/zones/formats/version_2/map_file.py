@@ -23,7 +23,7 @@ _OPTIONAL_ZONE_KEYS = ("stopped", "locked", "neighbours", *writing.ZONE_KEYS)
 def write_header(zone_map: ZoneMap) -> dict[str, Any]:
     return {
         "format": "groundplan-map",
-        # Version 3 adds only public markers. A map with none stays as it was, and so keeps its draft's digest.
+        # Version 3 adds only public markers. A map with none still opens in Groundplan 2.
         "version": 2 if all(marker.is_secret for marker in zone_map.writing.markers) else 3,
         "seed": zone_map.seed,
         "settings": settings_to_json(zone_map.settings),

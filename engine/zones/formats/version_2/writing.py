@@ -12,7 +12,7 @@ from engine.text.phrases import did_you_mean, listed, quoted
 from engine.zones.drawing import Drawing, Marker, Writing
 from engine.zones.formats.map_fields import read_flag, read_list
 from engine.zones.shape import Point, Shape
-from engine.zones.writing_rules import check_amounts, clean_marker, clean_name, spot_on
+from engine.zones.writing_rules import MAX_LENGTH_OF_ALL_NOTES, check_amounts, clean_marker, clean_name, spot_on
 from engine.zones.zone_map import ZoneMap
 
 MAP_KEYS = ("title", "title_typed", "markers", "drawing")
@@ -69,7 +69,7 @@ def read_writing(fields: dict[str, Any], zones: Mapping[int, dict[str, Any]], sh
     names, notes, spots = _read_names(zones), {}, {}
     for zone_id, zone in zones.items():
         what = f"The note of zone {zone_id}"
-        if note := clean_note(_text(zone.get("note"), what), what):
+        if note := clean_note(_text(zone.get("note"), what), what, MAX_LENGTH_OF_ALL_NOTES):
             notes[zone_id] = note
         if zone.get("label_spot") is not None:
             spots[zone_id] = spot_on(shape, _spot(zone["label_spot"], f"Zone {zone_id}: “label_spot”"))

@@ -13,6 +13,7 @@ from engine.zones.formats.map_json import map_json_parts, parse_map
 from engine.zones.formats.presets import load_presets, save_preset
 from engine.zones.growth.generate import generate_around
 from engine.zones.locks import kept_land, with_locks
+from engine.zones.writing_rules import MAX_LENGTH_OF_ALL_NOTES
 from tests.engine.zones.strategies import map_settings, seeds
 from tests.support import AWKWARD_NAMES
 
@@ -63,6 +64,11 @@ def test_only_a_public_marker_needs_version_3(is_secret, version, keys):
 def test_a_marker_is_secret_unless_its_file_says_otherwise(keys, is_secret):
     text = json.dumps(document() | {"markers": [{"label": "Inn", "spot": [1, 2]} | keys]})
     assert parse_map(text, "map")[0].writing.markers == (Marker("Inn", (1, 2), is_secret),)
+
+
+def test_one_zones_note_may_take_all_the_room_that_a_map_has_for_notes():
+    zone_map = replace(SMALL, writing=Writing(notes={1: "x" * MAX_LENGTH_OF_ALL_NOTES}))
+    assert parse_map("".join(map_json_parts(zone_map, {})), "map")[0] == zone_map
 
 
 def test_a_file_whose_seed_would_not_bring_it_back_opens_as_edited():
