@@ -3,12 +3,13 @@
 import json
 import os
 import re
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from engine.errors import FileError, GroundplanError
 from engine.files.json_text import JsonLimits, parse_json
-from engine.files.reading import KB, MB, read_text
+from engine.files.reading import KB, MB, read_noted
 from engine.files.writing import write_text
 from engine.text.names import is_plain, tidy
 from engine.tokens.boards.board import Board
@@ -25,7 +26,10 @@ _OWN_NAME = re.compile(r'\A[^{\[]*\{[^{\[]*"name"\s*:\s*("(?:[^"\\]|\\.)*")')
 
 
 def read_game(path: Path) -> Board:
-    return parse_game(read_text(path, MAX_FILE_BYTES), path.name)
+    file = read_noted(path, MAX_FILE_BYTES)
+    with file.noting_errors():
+        board = parse_game(file.text, path.name)
+    return replace(board, notes=(*file.notes, *board.notes))
 
 
 def parse_game(text: str, source: str) -> Board:
