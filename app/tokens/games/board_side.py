@@ -12,8 +12,8 @@ from app.widgets.controls import STRETCH, button, column, combo_box, icon_button
 from app.widgets.fields import Banner
 from app.widgets.legend import Legend
 from engine.text.phrases import cut_short, quoted
+from engine.text.tables import MAX_ROWS
 from engine.tokens.boards.look import CARDS, OUTLINES, PICTURE, ZONE_MAP, Spot
-from engine.tokens.boards.pasted_regions import MAX_ROWS
 from engine.tokens.boards.states import is_usa
 
 _MOST_LEGEND_ENTRIES = 28

@@ -13,9 +13,9 @@ from engine.tokens.boards.board import Board, Region
 from engine.tokens.boards.columns import COLUMNS
 from engine.tokens.boards.look import OUTLINES, PICTURE, ZONE_MAP, Picture, Ring, Spot
 from engine.tokens.boards.naming import GroupNames, lookup_key, name_fault, split_groups
+from engine.tokens.boards.region_reader import region_cells
 from engine.tokens.boards.states import is_usa
 from engine.tokens.boards.token_types import ICONS, TOKEN_COLOURS, Noun, Words, capitalised
-from engine.tokens.boards.typed_regions import region_cells
 from engine.tokens.settings import USUAL_LIMITS
 
 
@@ -103,7 +103,7 @@ class Draft:
         colours, spots, borders = dict(look.region_colours), dict(look.spots), dict(look.borders)
         rows = (
             replace(
-                EMPTY_ROW.with_cells(dict(zip(COLUMNS, region_cells(region), strict=True))),
+                EMPTY_ROW.with_cells(region_cells(region)),
                 colour=colours.get(region.code, ""),
                 has_limit=region.code in limits,
                 spot=spots.get(region.code),

@@ -15,8 +15,8 @@ from app.widgets.controls import STRETCH, column, icon_button, label, panel, pla
 from app.widgets.fields import Banner
 from app.widgets.keys import spelled
 from engine.text.phrases import counted, cut_short
+from engine.tokens.boards.columns import TABLE_COLUMNS
 from engine.tokens.boards.mistakes import GAME, GROUP, REGION, TYPE, WORD, Mistake
-from engine.tokens.boards.pasted_regions import TABLE_COLUMNS
 from engine.tokens.boards.token_types import capitalised
 
 REGIONS_PAGE, GROUPS_PAGE, WORDS_PAGE = range(3)

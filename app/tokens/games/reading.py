@@ -10,11 +10,12 @@ from engine.text.numbers import parse_whole
 from engine.text.phrases import quoted
 from engine.tokens.boards.board import Board
 from engine.tokens.boards.checks import check_game
+from engine.tokens.boards.columns import COLUMNS
 from engine.tokens.boards.look import Look
 from engine.tokens.boards.mistakes import REGION, TYPE, Mistake
 from engine.tokens.boards.naming import lookup_key
+from engine.tokens.boards.region_reader import RegionReader
 from engine.tokens.boards.token_types import DEFAULT_TOKENS, MAX_TOKENS, TokenType, Words
-from engine.tokens.boards.typed_regions import read_regions
 
 # Types that were given no count fill about one space in so many, between them.
 _SPACES_A_TOKEN = 3
@@ -37,21 +38,19 @@ class Reading:
 
 
 def read_draft(draft: Draft) -> Reading:
-    typed = read_regions([row.cells for row in draft.rows], draft.words, draft.known_groups)
-    rows = {region.code: row for region, row in zip(typed.regions, typed.rows, strict=True)}
-    # The reader takes "bay" for a code, and writes it BAY. Here it was typed as a name.
-    regions = tuple(
-        replace(region, name=tidy(draft.rows[row].name) or region.name) if region.name == region.code else region
-        for region, row in zip(typed.regions, typed.rows, strict=True)
-    )
+    cells = {place: dict(zip(COLUMNS, row.cells, strict=True)) for place, row in enumerate(draft.rows)}
+    typed = RegionReader(cells, draft.words, draft.known_groups)
+    regions = typed.regions()
+    rows = {region.code: typed.rows[region.code] for region in regions}
     game = Board(regions, tidy(draft.name), words=Words(draft.region_word.noun, draft.group_word.noun))
     types, count_mistakes = _types(draft, game.spaces)
-    look = _look(draft, game, rows, dict(typed.colours))
+    look = _look(draft, game, rows, dict(typed.own_colours()))
     game = replace(game, types=types, limit_codes=_limit_codes(draft, game, rows), look=look)
     # An empty board is no mistake of its own while its rows have some.
-    checked = [each for each in check_game(game, typed.rows) if regions or not typed.mistakes or each.part != REGION]
+    of_game = check_game(game, list(rows.values()))
+    checked = [each for each in of_game if regions or not typed.mistakes or each.part != REGION]
     mistakes = (*typed.mistakes, *checked, *count_mistakes)
-    return Reading(game, rows, mistakes, (*typed.notes, *_crowding(game)))
+    return Reading(game, rows, mistakes, (*dict.fromkeys(typed.notes), *_crowding(game)))
 
 
 def _types(draft: Draft, spaces: int) -> tuple[tuple[TokenType, ...], list[Mistake]]:

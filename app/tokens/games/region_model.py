@@ -12,9 +12,9 @@ from app.widgets.controls import plain_tip
 from app.widgets.legend import colour_icon
 from app.widgets.models import ROOT, Index, Role
 from app.widgets.theme import theme_colour
-from engine.tokens.boards.columns import COLUMNS
+from engine.text.tables import MAX_ROWS
+from engine.tokens.boards.columns import COLUMNS, TABLE_COLUMNS
 from engine.tokens.boards.mistakes import REGION
-from engine.tokens.boards.pasted_regions import MAX_ROWS, TABLE_COLUMNS
 from engine.tokens.boards.token_types import capitalised
 
 CODE, NAME, SPACES, GROUPS, COLOUR, LIMIT = range(len(TABLE_COLUMNS))

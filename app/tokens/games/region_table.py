@@ -13,7 +13,8 @@ from app.tokens.games.session import Session
 from app.widgets.controls import described
 from app.widgets.models import Index
 from app.widgets.theme import theme_colour
-from engine.tokens.boards.pasted_regions import MAX_ROWS, TABLE_COLUMNS, copied_text
+from engine.text.tables import MAX_ROWS, copied_text
+from engine.tokens.boards.columns import TABLE_COLUMNS
 
 _Hint = QAbstractItemDelegate.EndEditHint
 _Move = QTableView.CursorAction

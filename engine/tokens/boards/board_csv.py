@@ -1,25 +1,26 @@
-"""Reads a board from CSV, as spreadsheets and people save it."""
+"""A board from a CSV file or a workbook, with notes on what may not be meant."""
 
 import difflib
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
 
-from engine.errors import FileError, GroundplanError
-from engine.files.reading import KB, read_text
+from engine.errors import FileError
+from engine.files.tables import read_table
 from engine.text.phrases import did_you_mean, listed, quoted
-from engine.text.tables import Row, rows_from_header
 from engine.tokens.boards import naming
 from engine.tokens.boards.board import MAX_SPACES, MAX_STORMS, Board, Region
 from engine.tokens.boards.checks import size_mistakes
-from engine.tokens.boards.columns import COLUMNS, board_columns, find_columns, refuse_stray_cells
+from engine.tokens.boards.columns import Columns, UnclearColumnsError
 from engine.tokens.boards.look import Look
-from engine.tokens.boards.region_reader import RegionReader, with_state_names
+from engine.tokens.boards.region_reader import RegionReader
+from engine.tokens.boards.region_table import find_regions, holds_regions
 from engine.tokens.boards.states import count_states, is_usa, state_code, us_states
 from engine.tokens.boards.token_types import Words
 
-MAX_FILE_BYTES = 256 * KB
+MAX_FILE_BYTES = 256 * 1024
 
 
 def built_in_text(file_name: str) -> str:
@@ -35,57 +36,56 @@ def usa_board() -> Board:
     return parse_board(usa_board_text(), "USA")
 
 
-def read_board(path: Path) -> Board:
-    return parse_board(read_text(path, MAX_FILE_BYTES), path.name)
+def read_board(path: Path, columns: Columns | None = None) -> Board:
+    file = read_table(path, holds_regions)
+    with file.noting_errors():
+        board = parse_board(file.text, path.name, columns)
+    return replace(board, notes=(*file.notes, *board.notes))
 
 
-def parse_board(text: str, source: str) -> Board:
-    table = _table(text, source)
-    if not table:
-        raise FileError(source, "No header was found. Start the table with the row: code,name,spaces,storms")
-    reader, notes = _read_rows(table, source)
-    regions = reader.regions()
-    notes += _misspelt_states(regions)
-    if is_usa(regions):
-        notes += filter(None, map(_mismatch, regions))
-    elif alike := [region.code for region in regions if region.code in us_states()]:
-        notes.append(
-            f"US states are {count_states(regions)} of the {len(regions)} regions here, "
-            "which is not more than half. So the board is drawn as cards, and no state’s outline, "
-            f"limit or starter weight goes to {listed(alike, 'or')}."
-        )
-    notes += _near_twins(regions)
-    look = Look(region_colours=reader.own_colours())
-    board = Board(with_state_names(regions), source, tuple(dict.fromkeys(notes)), look=look)
+def column_question(path: Path) -> UnclearColumnsError | None:
+    """What must be asked before this board can be read. Any other fault is refused."""
+    try:
+        read_board(path)
+    except UnclearColumnsError as question:
+        return question
+    return None
+
+
+def parse_board(text: str, source: str, columns: Columns | None = None) -> Board:
+    """The first mistake is refused."""
+    table = find_regions(text, source, Words(), columns=columns)
+    reader = RegionReader({line - 1: cells for line, cells in table.rows.items()}, Words())
+    regions, faults = reader.regions(), [(int(each.place or 0) + 1, each.message) for each in reader.mistakes]
+    for region in regions:
+        line = reader.rows[region.code] + 1
+        if not naming.split_groups(table.rows[line].get("groups", "none")):
+            faults.append((line, f"{quoted(region.name)} has no storm. Name one, or write “none”."))
+    if faults:
+        line, message = min(faults, key=lambda fault: fault[0])
+        raise FileError(source, message, line)
+    has_codes = any(cells.get("code") for cells in table.rows.values())
+    notes = [*table.notes, *reader.notes, *_state_notes(regions, has_codes), *_near_twins(regions)]
+    board = Board(regions, source, tuple(dict.fromkeys(notes)), look=Look(region_colours=reader.own_colours()))
     if mistake := next(size_mistakes(board, {}), None):
         raise FileError(source, mistake.message)
     return board
 
 
-def board_titles(text: str, source: str) -> list[str]:
-    """The table's header, if it could be a board's."""
-    return next((row.cells for row in _table(text, source)), [])
-
-
-def _table(text: str, source: str) -> list[Row]:
-    return rows_from_header(text, source, lambda titles: len(board_columns(titles)) >= 2)
-
-
-def _read_rows(table: list[Row], source: str) -> tuple[RegionReader, list[str]]:
-    """The reader that has read them all, and its notes. The first mistake is refused."""
-    header_line, header = table[0]
-    rows = [row for row in table[1:] if row.cells != header]
-    try:
-        places, unused = find_columns(header, rows)
-    except GroundplanError as error:
-        raise FileError(source, str(error), header_line) from None
-    reader = RegionReader((row.cell(place) for row in rows for place in places.values()), Words(), is_file=True)
-    for row in rows:
-        refuse_stray_cells(header, row, Words(), source)
-        reader.read_row(row.line, {column: row.cell(places[column]) if column in places else "" for column in COLUMNS})
-        if reader.mistakes:
-            raise FileError(source, reader.mistakes[0].message, row.line)
-    return reader, [*(f"The column {quoted(title)} is not used." for title in unused), *reader.notes]
+def _state_notes(regions: tuple[Region, ...], has_codes: bool) -> Iterator[str]:
+    """None for a list of names with a few states among them, such as a map of the world."""
+    alike = [region.code for region in regions if region.code in us_states()]
+    if not has_codes and 4 * len(alike) < len(regions):
+        return
+    yield from _misspelt_states(regions)
+    if is_usa(regions):
+        yield from filter(None, map(_mismatch, regions))
+    elif alike:
+        yield (
+            f"US states are {count_states(regions)} of the {len(regions)} regions here, "
+            "which is not more than half. So the board is drawn as cards, and no state’s outline, "
+            f"limit or starter weight goes to {listed(alike, 'or')}."
+        )
 
 
 def _mismatch(region: Region) -> str:

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from engine.errors import GroundplanError
 from engine.files.folders import FolderError, files_in, is_wanted_file, user_folders
+from engine.files.tables import WORKBOOK_SUFFIXES
 from engine.text.phrases import did_you_mean, listed, quoted
 from engine.tokens.boards.board import Board
 from engine.tokens.boards.board_csv import built_in_text, parse_board, read_board, usa_board
@@ -20,7 +21,7 @@ USA_51 = "USA with Alaska and Hawaii"
 EXAMPLE = "Treasure Isle"
 
 _USA_51_TOKENS = 15
-_SUFFIXES = (GAME_SUFFIX, ".csv")
+_SUFFIXES = (GAME_SUFFIX, ".csv", *WORKBOOK_SUFFIXES)
 
 
 @cache
@@ -92,7 +93,7 @@ def user_games(folder: Path) -> Iterator[Board]:
 
 
 def load_board(path: str | os.PathLike[str]) -> Board:
-    """A game file or a board's CSV file. Text that names no file may name a built-in game, or one of the user's."""
+    """A game file or a board's spreadsheet. Text that names no file may name a built-in game, or one of the user's."""
     if not isinstance(path, str) or os.path.isfile(path):  # noqa: PTH113 - never raises
         return _read(Path(path))
     games = list_games(user_folders().games)

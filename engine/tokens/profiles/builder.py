@@ -207,7 +207,8 @@ class ProfileBuilder:
         """A spreadsheet is taken to list every state, so one that it misses is worth a word."""
         given = [weights for weights in self.weights.values() if weights and ALL_STATES not in weights]
         if missed := [code for code in self._board.by_code if any(code not in weights for weights in given)]:
-            self.notes.append(f"The table has no figure for {listed(missed)}, where the weight is 1.")
+            names = listed(map(self._board.called, missed))
+            self.notes.append(f"The table has no figure for {names}, where the weight is 1.")
 
     def _lookalikes(self) -> set[str]:
         codes = (self.regions.find(spelling) for spelling in self._spellings if state_code(spelling))

@@ -5,19 +5,13 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from engine.files.reading import read_text
+from engine.files.tables import read_table
 from engine.text.names import name_key
 from engine.text.phrases import quoted
 from engine.tokens.boards.board import Board
+from engine.tokens.boards.region_table import holds_regions
 from engine.tokens.profiles.builder import ProfileBuilder
-from engine.tokens.profiles.library import (
-    MAX_SHEET_BYTES,
-    MINE,
-    SHEET_SUFFIXES,
-    load_library,
-    read_profile,
-    save_profile,
-)
+from engine.tokens.profiles.library import MINE, SHEET_SUFFIXES, load_library, read_profile, save_profile
 from engine.tokens.profiles.profile import MAX_NAME_LENGTH, Profile
 from engine.tokens.profiles.sheet_form import Choice, holds_weights
 
@@ -29,10 +23,14 @@ class Imported(NamedTuple):
 
 
 def is_weights_file(path: Path, board: Board) -> bool:
-    """Boards and weights both come as CSV."""
-    if path.suffix.lower() not in SHEET_SUFFIXES:
+    """Boards and weights both come as spreadsheets. The one that the board in use came from is a board."""
+
+    def is_weights(text: str) -> bool:
+        return holds_weights(text, path.name, ProfileBuilder(board))
+
+    if path.suffix.lower() not in SHEET_SUFFIXES or path.name == board.name:
         return False
-    return holds_weights(read_text(path, MAX_SHEET_BYTES), path.name, ProfileBuilder(board))
+    return is_weights(read_table(path, lambda text: is_weights(text) or holds_regions(text)).text)
 
 
 def import_profile(path: Path, folder: Path, board: Board, choice: Choice | None = None) -> Imported:

@@ -7,7 +7,7 @@ from engine.errors import GroundplanError
 from engine.text.figures import decimal_mark, is_blank, is_figure
 from engine.text.names import tidy
 from engine.text.phrases import counted, listed
-from engine.text.tables import Row
+from engine.text.tables import Row, pasted_text
 from engine.tokens.boards.board import Board
 from engine.tokens.boards.token_types import MAX_TYPES, Noun
 from engine.tokens.profiles.builder import ALL_STATES, ProfileBuilder
@@ -15,7 +15,6 @@ from engine.tokens.profiles.profile import Profile, Weights
 from engine.tokens.profiles.sheet import kinds_titled, read_sheet
 from engine.tokens.profiles.sheet_form import Choice, choose_columns, column_weights, read_weights
 
-MAX_PASTE_LENGTH = 250_000
 _SOURCE = "The pasted cells"
 
 
@@ -41,13 +40,7 @@ class Pasted(NamedTuple):
 
 
 def read_pasted(text: str, board: Board, cursor: Cursor, choice: Choice | None = None) -> Pasted:
-    if len(text) > MAX_PASTE_LENGTH:
-        raise GroundplanError(
-            f"That is over {MAX_PASTE_LENGTH:,} characters. Copy only the {board.words.region.many} and their weights."
-        )
-    if not text.strip():
-        raise GroundplanError("There is nothing to paste. Copy some cells in a spreadsheet first.")
-    text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\0", "")
+    text = pasted_text(text)
     builder = ProfileBuilder(board)
     lines = text.rstrip().split("\n")
     rows = [Row(line, [tidy(cell) for cell in cells.split("\t")]) for line, cells in enumerate(lines, 1)]

@@ -1,4 +1,4 @@
-"""Finds the states and the columns of figures in a spreadsheet, pasted or saved as CSV."""
+"""Finds the states and the columns of figures in a spreadsheet, pasted or saved."""
 
 import re
 from collections.abc import Callable
@@ -9,14 +9,11 @@ from engine.errors import FileError
 from engine.text.figures import is_blank, is_figure
 from engine.text.names import squash
 from engine.text.phrases import nearest, quoted
-from engine.text.tables import DELIMITERS, Row, read_rows
+from engine.text.tables import DELIMITERS, MAX_COLUMNS, MAX_ROWS, TOO_LARGE, Row, caption, read_rows
 from engine.tokens.boards.token_types import Noun
 from engine.tokens.profiles.builder import ProfileBuilder
 from engine.tokens.profiles.profile import is_name_of
 from engine.tokens.profiles.type_names import EVERY, TypeNames
-
-MAX_ROWS = 2000
-MAX_COLUMNS = 200
 
 _STATE_TITLE = re.compile(r"(?:us)?(?:state|region|country|territory|province|area)?(?:s|name|code|abbreviation)?")
 _LABEL_TITLE = re.compile(r"(?:state)?(?:rank|no|nr|id|row|index|year|fips(?:code)?|geoid)")
@@ -56,7 +53,7 @@ class Sheet:
         return _FOOTNOTE.sub("", row.cell(self.state_column))
 
     def caption(self, place: int) -> str:
-        return quoted(self.title(place)) if self.title(place) else f"column {place + 1}"
+        return caption(self.titles, place)
 
 
 def kinds_titled(title: str, types: TypeNames) -> tuple[int, ...]:
@@ -91,9 +88,7 @@ def read_sheet(text: str, source: str, builder: ProfileBuilder) -> Sheet:
     rows = _split(text, source, knows)
     width = max((len(row.cells) for row in rows), default=0)
     if len(rows) > MAX_ROWS or width > MAX_COLUMNS:
-        raise FileError(
-            source, f"The table is over the limit of {MAX_ROWS:,} rows or {MAX_COLUMNS} columns. Leave out the rest."
-        )
+        raise FileError(source, TOO_LARGE)
     with_figures = [row for row in rows if _is_entry(row)]
     if not with_figures:
         states = builder.words.region.many

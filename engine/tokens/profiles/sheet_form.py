@@ -2,15 +2,19 @@
 
 from collections.abc import Mapping
 from decimal import Decimal
+from pathlib import Path
 
 from engine.errors import FileError, GroundplanError
+from engine.files.reading import NotedText
+from engine.files.tables import read_table
 from engine.text.figures import decimal_mark, is_blank, is_figure, parse_figure
 from engine.text.names import squash
 from engine.text.phrases import listed, quoted
 from engine.text.tables import Row, is_total
-from engine.tokens.boards.board_csv import board_titles
-from engine.tokens.boards.columns import board_columns
+from engine.tokens.boards.board import Board
+from engine.tokens.boards.columns import titled_roles
 from engine.tokens.boards.naming import USUAL_STORMS
+from engine.tokens.boards.token_types import Words
 from engine.tokens.profiles.builder import TOTALS, ProfileBuilder
 from engine.tokens.profiles.profile import MAX_WEIGHT, MIN_WEIGHT, parse_weight
 from engine.tokens.profiles.sheet import Sheet, is_label_column, read_sheet
@@ -40,15 +44,21 @@ def holds_weights(text: str, source: str, builder: ProfileBuilder) -> bool:
     """Whether a table is meant as weights, and not as a board, even a faulty one."""
     try:
         sheet = read_sheet(text, source, builder)
-        columns = board_columns(board_titles(text, source)) & {"spaces", "storms"}
     except FileError:
         return False
-    if len(columns) == 2:
+    roles = titled_roles(sheet.titles, Words()) & {"spaces", "groups"}
+    if len(roles) == 2:
         return False
     if sheet.names_a_type:
         return True
     has_storms = any(cell.title() in USUAL_STORMS for row in sheet.rows for cell in row.cells)
-    return not columns and not has_storms and any(builder.knows(sheet.state(row)) for row in sheet.rows)
+    # Not just any: a board of the world has an Alaska too.
+    are_known = 2 * sum(builder.knows(sheet.state(row)) for row in sheet.rows) >= len(sheet.rows) > 0
+    return not roles and not has_storms and are_known
+
+
+def read_weights_table(path: Path, board: Board) -> NotedText:
+    return read_table(path, lambda text: holds_weights(text, path.name, ProfileBuilder(board)))
 
 
 def choose_columns(sheet: Sheet) -> Choice:
@@ -60,7 +70,7 @@ def choose_columns(sheet: Sheet) -> Choice:
         if any(len(places) > 1 for places in titled.values()):
             raise WhichColumnsError(sheet)
         return {kind: places[0] for kind, places in titled.items() if places}
-    if {"spaces", "storms"} <= board_columns(sheet.titles):
+    if {"spaces", "groups"} <= titled_roles(sheet.titles, Words()):
         raise FileError(
             sheet.source, f"This is a board, and has no column {_type_titles(sheet, 'or')}. Load it as a board."
         )
@@ -89,7 +99,7 @@ def read_weights(sheet: Sheet, builder: ProfileBuilder, choice: Choice | None = 
             except GroundplanError as error:
                 raise FileError(sheet.source, str(error), line) from None
     used = {sheet.state_column, *choice.values()}
-    if unused := [quoted(title) for place, title in enumerate(sheet.titles) if title and place not in used]:
+    if unused := [sheet.caption(place) for place, title in enumerate(sheet.titles) if title and place not in used]:
         builder.notes.append(f"Columns that are not used: {listed(unused)}.")
 
 

@@ -11,7 +11,7 @@ from engine.tokens.boards.board import Region
 from engine.tokens.boards.board_csv import usa_board, usa_board_text
 from engine.tokens.boards.games import built_in_games, list_games
 from engine.tokens.boards.look import PICTURE, ZONE_MAP
-from engine.tokens.boards.pasted_regions import read_pasted
+from engine.tokens.boards.region_table import read_pasted
 from tests.app.tokens.games import game, plain_picture
 
 ISLE = Draft(

@@ -122,9 +122,9 @@ def test_the_question_about_columns_asks_for_each_type(player):
     ask_columns(
         player.tokens, read_sheet("District,2010,2020\nDocks,2,3", "w.csv", ProfileBuilder(TOWN)), choices.append
     )
-    boxes = player.dialog.findChildren(QComboBox)
-    assert [box.accessibleName() for box in boxes] == ["Treasure weights", "Wolf weights", "Spike trap weights"]
-    player.choose(boxes[1], "None of these")
+    boxes = player.dialog.boxes
+    assert [boxes[1, kind].text() for kind in range(3)] == ["Treasure", "Wolves", "Spike traps"]
+    player.click(boxes[2, 1])
     player.press("Use these")
     assert choices == [{0: 1, 2: 2}]
 

@@ -1,6 +1,6 @@
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QComboBox
+from PySide6.QtWidgets import QApplication
 
 from engine.tokens.profiles.profile import Weights
 
@@ -28,9 +28,9 @@ def test_the_button_pastes_a_table_and_asks_which_columns(player):
     editor = open_editor(player)
     QApplication.clipboard().setText(TWO_YEARS.replace(",", "\t"))
     player.click(editor.fields.paste_button)
-    mansions, homes = player.dialog.findChildren(QComboBox)
-    player.choose(mansions, "2020: 3; 5")
-    player.choose(homes, "None of these")
+    assert [each.text() for each in player.dialog.captions[2]] == ["2020", "3  ·  5"]
+    player.click(player.dialog.boxes[2, 0])
+    player.click(player.dialog.boxes[2, 1])
     player.press("Use these")
     assert editor.fields.profile().weights == (Weights.of(1, {"OH": 3, "UT": 5}), Weights())
 

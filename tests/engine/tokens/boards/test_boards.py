@@ -40,14 +40,14 @@ def test_boards_as_spreadsheets_save_them(text, encoding, tmp_path):
 @pytest.mark.parametrize(
     ("row", "words"),
     [
-        ("AK,Alaska,3,Snow", "already on line 3"),
+        ("AK,Alaska,3,Snow", "in row 3, already has this code"),
         ("TX,Texas,-1,Hail", "whole number from 0"),
         ("TX,Texas,2.5,Hail", "whole number from 0"),
         ("TX,Texas,2,", "has no storm"),
         ("TX,Texas,2,Hail,Fire", "under no column"),
         ("TX,Texas,2,Hail/Fire", "one storm or several"),
         ("TX,Texas,2,Fire Earthquake", "one storm or several"),
-        (",,13,", "not a state"),
+        (",,13,", "needs a code or a name"),
         ("TX,Texas,2,A+B+C+D", "the limit is 3"),
         ('TX,"Texas,2,Hail\nOK,Oklahoma,1,Hail', "quotation mark"),
     ],
@@ -130,7 +130,6 @@ def test_a_name_that_cannot_be_a_code_is_given_one():
         ("PUERTO RICO", "Puerto Rico"),
         ("STCR", "St. Croix"),
     ]
-    assert "“American Virgin Islands” gets the code AMER" in parse_board(text, "b.csv").notes[0]
 
 
 @pytest.mark.parametrize("spelling", ["Hurricane {}", "Hurricane ({})", "HURRICANE - {}"])

@@ -1,18 +1,22 @@
 from contextlib import suppress
+from dataclasses import replace
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from engine.errors import GroundplanError
-from engine.tokens.boards.pasted_regions import TABLE_COLUMNS, copied_text, read_pasted
+from engine.text.tables import copied_text
+from engine.tokens.boards.columns import TABLE_COLUMNS
+from engine.tokens.boards.region_table import read_pasted
 from tests.engine.tokens.boards.samples import WORDS
 
 ROWS = ({"name": "Bay", "spaces": "2", "groups": "Sur"}, {"name": "Old Wood", "spaces": "3", "groups": "Sur"})
 
 
-def pasted(text, column="name"):
-    return read_pasted(text.replace("→", "\t"), WORDS, column)
+def pasted(text, column="name", columns=None):
+    table = read_pasted(text.replace("→", "\t"), WORDS, column, columns)
+    return replace(table, rows=tuple(table.rows.values()))
 
 
 @pytest.mark.parametrize("column", ["code", "name", "groups"])
@@ -23,7 +27,7 @@ def pasted(text, column="name"):
         ("```\nBay→2→Sur\nOld Wood→3→Sur\n```", False),
         ("Bay,2,Sur\nOld Wood, 3, Sur", False),
         ('"Bay";2;Sur\n\n"Old\nWood";3;Sur\nTotal;5;', False),
-        ("Area→Size→Land\nBay→2→Sur\n→→\nOld Wood→3→Sur", False),
+        ("Area→Size→Land\nBay→2→Sur\n→→\nOld Wood→3→Sur", True),
         ("Name→Spaces→Groups\nBay→2→Sur\nOld Wood→3→Sur\nTotal→5→", True),
         ("My game\nReinos→Spaces→Isla→Notes\nSur→2→Bay→x\nSur→3→Old Wood→y", True),
         ("Territory,Spaces,Group\nBay,2,Sur\nOld Wood,3,Sur", True),
@@ -81,12 +85,13 @@ def test_copied_cells_are_inert_in_a_spreadsheet_and_come_back_as_they_were():
 @pytest.mark.parametrize(
     ("text", "words"),
     [
-        (" \n", "There are no islas in it"),
+        (" \n", "nothing to paste"),
         ("A\n" * 2001, "2,001 rows; the limit is 2,000"),
         ("A" * 250_001, "over 250,000 characters"),
-        ("→".join("abcdefg"), "That is 7 columns"),
-        ("name,spaces,groups\nBay,2,Norte,Sur", "Line 2: “Sur” stands under no column"),
-        ("Spaces→Groups\n2→Sur", "No column holds the names"),
+        ("→".join("abcdefg"), "The names could be in"),
+        ("a→" * 201, "limit of 2,000 rows or 200 columns"),
+        ("name,spaces,groups\nBay,2,Norte,Sur", "line 2: “Sur” stands under no column"),
+        ("Spaces→Groups\n2→Sur", "No column seems to hold the names"),
     ],
     ids=lambda value: value[:12],
 )
