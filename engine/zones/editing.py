@@ -10,6 +10,7 @@ from engine.errors import GroundplanError
 from engine.text.names import is_plain, name_key
 from engine.zones.grids import Grid, Mask, only_these, plots_of
 from engine.zones.lettering import settled, with_writing_of
+from engine.zones.looks import look_of, look_setting
 from engine.zones.pieces import find_pieces
 from engine.zones.settings import MAX_ZONES, renamed
 from engine.zones.shape import Plot
@@ -81,7 +82,8 @@ def restyle_type(zone_map: ZoneMap, old_name: str, name: str, colour: str, look:
     others = {name_key(kind.name) for kind in zone_map.settings.types if kind is not old}
     if old is None or name_key(name) in others or not is_plain(name):
         return zone_map
-    look = old.look if look is None else look
+    if look is None:
+        look = old.look or look_setting(look_of(old), name)
     if (old.name, old.colour, old.look) == (name, colour, look):
         return zone_map
     types = tuple(replace(kind, colour=colour, look=look) if kind is old else kind for kind in zone_map.settings.types)

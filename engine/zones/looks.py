@@ -27,6 +27,11 @@ def look_of(zone_type: ZoneType) -> str:
     return zone_type.look or guess_look(zone_type.name)
 
 
+def look_setting(look: str, type_name: str) -> str:
+    """What a type of this name must store to have this look: nothing, if its name already says so."""
+    return "" if guess_look(type_name) == look else look
+
+
 @lru_cache(maxsize=256)
 def guess_look(type_name: str) -> str:
     """By the last word that tells, since a "Forest lake" is a lake."""

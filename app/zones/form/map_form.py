@@ -142,6 +142,7 @@ class MapForm(QFrame):
             return
         if self.settings() != document.form or typos_in(self._fields()) != document.typos:
             self._fill(document.form)
+        self.types.note_grown(document.result.zone_map.types_by_name() if document.result else ())
         self._show_steering()
         self.live.setChecked(document.is_live)
         self.save_new_button.setVisible(document.saved_id is not None and not document.is_saved)

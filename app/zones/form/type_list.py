@@ -1,6 +1,6 @@
 """The zone types of the form: a name, a colour and four limits each."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import partial
 from typing import Any
 
@@ -35,6 +35,8 @@ class TypeRow(QWidget):
         super().__init__()
         self.name = set_role(FormLine(maxLength=MAX_NAME_LENGTH), "title")
         self.colour = ""
+        # Just added, and neither named nor grown yet. Until then its look follows its name.
+        self.is_new = False
         self.colour_button = icon_button("add", "", "", self._choose_colour)
         self.remove_button = icon_button("close", "", "", lambda: self.removed.emit(self))
         self.limits = {key: NumberBox("", "", lowest, highest) for key, (_, lowest, highest) in TYPE_LIMITS.items()}
@@ -42,8 +44,8 @@ class TypeRow(QWidget):
             set_role(box, "bare").setButtonSymbols(QAbstractSpinBox.ButtonSymbols.NoButtons)
             box.setAlignment(Qt.AlignmentFlag.AlignCenter)
             box.valueChanged.connect(partial(self.changed.emit, box))
-        self.name.textEdited.connect(lambda: self.changed.emit(self.name))
-        self.name.editingFinished.connect(self._describe)
+        self.name.textEdited.connect(self._rename)
+        self.name.editingFinished.connect(self._end_renaming)
         title = row(self.colour_button, self.name, self.remove_button, spacing=2, grow=self.name)
         self.start, self.look = StartRow(), LookRow()
         for more in (self.start, self.look):
@@ -65,10 +67,22 @@ class TypeRow(QWidget):
         if tidy(self.name.text()) != zone_type.name:
             self.name.setText(zone_type.name)
             self.name.setCursorPosition(0)
+            self.is_new = False
         self.colour, self.start.pins = zone_type.colour, zone_type.pins
-        self.look.show_look(zone_type.look)
+        self.look.show_look(zone_type.look, zone_type.name)
         for key, box in self.limits.items():
             box.setValue(getattr(zone_type, key))
+        self._describe()
+
+    def _rename(self, name: str) -> None:
+        if self.is_new:
+            self.look.show_look(self.look.look(), name)
+        else:
+            self.look.keep_look_under(name)
+        self.changed.emit(self.name)
+
+    def _end_renaming(self) -> None:
+        self.is_new = self.is_new and not self.name.isModified()
         self._describe()
 
     def _describe(self) -> None:
@@ -159,6 +173,12 @@ class TypeList(QWidget):
         for each in self.rows:
             each.show_more(shows_more)
 
+    def note_grown(self, names: Collection[str]) -> None:
+        """The types of the map on screen, whose looks the user has seen."""
+        for each in self.rows:
+            if tidy(each.name.text()) in names and not each.name.hasFocus():
+                each.is_new = False
+
     def fields(self) -> dict[str, QWidget]:
         return {
             type_field(index, key): widget
@@ -195,6 +215,7 @@ class TypeList(QWidget):
         with QSignalBlocker(self):  # Adding it is one change, not one for each field.
             self._append()
             self.rows[-1].show_type(ZoneType(name, 1, 3, size, min(3 * size, MAX_PLOTS), spare_colour(types)))
+        self.rows[-1].is_new = True
         self._refresh()
         self.grew.emit()
         self.rows[-1].name.setFocus()

@@ -70,7 +70,7 @@ def test_an_edit_marks_the_map_and_names_the_limits_it_passes():
 def test_a_renamed_type_still_comes_back_from_its_code():
     renamed = restyle_type(generate_map(seed="name"), "Urban", "Ciudad ñ", "#123456")
     assert "Ciudad ñ" in renamed.type_names().values()
-    # The zones keep the names that suited the look of the old name.
+    assert renamed.zone_looks() == generate_map(seed="name").zone_looks()
     assert replace(generate_map(*read_map_code(map_code(renamed))), writing=renamed.writing) == renamed
 
 
