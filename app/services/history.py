@@ -1,7 +1,6 @@
 """Undo and redo."""
 
 from collections.abc import Callable, Sequence
-from itertools import pairwise
 from typing import Generic, TypeVar
 
 T = TypeVar("T")
@@ -29,16 +28,13 @@ class History(Generic[T]):
         self.position += by
 
     def add(self, step: T) -> None:
-        """Edits that were undone are dropped. Rolls that were undone move to before the current work."""
-        undone_rolls = [
-            later
-            for earlier, later in pairwise(self.steps[self.position :])
-            if self._work_of(later) is not self._work_of(earlier)
-        ]
+        """This work's edits that were undone are dropped. Other work that was undone moves to before it, whole."""
+        work = self._work_of(self.current)
+        undone_work = [later for later in self.steps[self.position + 1 :] if self._work_of(later) is not work]
         start = self.position
-        while start and self._work_of(self.steps[start - 1]) is self._work_of(self.current):
+        while start and self._work_of(self.steps[start - 1]) is work:
             start -= 1
-        self.steps = [*self.steps[:start], *undone_rolls, *self.steps[start : self.position + 1], step]
+        self.steps = [*self.steps[:start], *undone_work, *self.steps[start : self.position + 1], step]
         self.position = len(self.steps) - 1
         self._trim()
 
@@ -50,7 +46,7 @@ class History(Generic[T]):
         self._trim()
 
     def drop_last(self) -> None:
-        """Makes way for a step that stands for the last one too."""
+        """For a step that another stands for too, or that has come to change nothing."""
         self.steps.pop()
         self.position = len(self.steps) - 1
 

@@ -16,11 +16,11 @@ def test_an_undone_edit_that_is_replaced_is_gone():
     assert history.steps == ["a", "a3"]
 
 
-def test_undone_rolls_stay_before_the_current_work():
+def test_undone_rolls_stay_with_their_edits_before_the_current_work():
     history = history_of("a", "b", "b1", "b12", "c", "c1", "d")
     history.move(-4)
     history.add("e")
-    assert history.steps == ["a", "c", "d", "b", "b1", "e"]
+    assert history.steps == ["a", "c", "c1", "d", "b", "b1", "e"]
 
 
 def test_the_oldest_steps_go_when_memory_is_short():
