@@ -115,6 +115,10 @@ class Library(QObject, Generic[S, E]):
     def rename(self, row_id: int, name: str) -> None:
         self.write("Renaming", lambda _: self.store.rename(row_id, name))
 
+    def keep_typed_name(self, row_id: int, name: str) -> None:
+        """For each key, so it makes no backup and reports no failure. The `rename` that ends the typing does both."""
+        self._services.jobs.start("", lambda _: self.store.rename(row_id, name), on_error=do_nothing, queue=LIBRARY)
+
     def delete(self, entries: Sequence[E]) -> None:
         def done(_: None) -> None:
             self.deletions.append(entries)

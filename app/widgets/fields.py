@@ -5,7 +5,7 @@ from typing import Any
 
 from PySide6.QtCore import QEvent, QSize, Qt, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QAbstractSpinBox, QFrame, QLineEdit, QWidget
+from PySide6.QtWidgets import QAbstractSpinBox, QFrame, QLineEdit, QToolTip, QWidget
 
 from app.services.document import Document
 from app.widgets.controls import button, check_box, column, described, label, plain_caption, restyle, row, set_role
@@ -22,6 +22,16 @@ def leaves_undo_to_the_window(event: QEvent) -> bool:
         return False
     event.ignore()
     return event.matches(QKeySequence.StandardKey.Undo) or event.matches(QKeySequence.StandardKey.Redo)
+
+
+def report_cut_text(line: QLineEdit) -> None:
+    """Qt drops what is typed or pasted beyond a line's length without a word."""
+
+    def report() -> None:
+        words = f"There is room for {line.maxLength():,} characters here, so the rest was left out."
+        QToolTip.showText(line.mapToGlobal(line.rect().bottomLeft()), words, line)
+
+    line.inputRejected.connect(report)
 
 
 class FormLine(QLineEdit):
@@ -129,6 +139,7 @@ class SeedField(QWidget):
         self._document = document
         tip = "The same seed and settings always give the same result. Any text works."
         self.text = described(QLineEdit(maxLength=MAX_SEED_LENGTH, placeholderText="New each time"), "Seed", tip)
+        report_cut_text(self.text)
         self.keep = check_box("Keep", "Use this seed again at Generate, instead of a new one")
         self.keep.setAccessibleName("Keep the seed")
         self.setLayout(row(self.text, self.keep, grow=self.text, spacing=8))

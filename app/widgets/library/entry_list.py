@@ -9,10 +9,12 @@ from PySide6.QtWidgets import QLineEdit, QMenu, QStyledItemDelegate, QStyleOptio
 
 from app.painting.text import draw_text
 from app.widgets.controls import described, plain_tip
+from app.widgets.fields import report_cut_text
 from app.widgets.models import ROOT, Index, Role
 from app.widgets.theme import theme_colour
 from engine.files.thumbnails import THUMBNAIL_SIDE
 from engine.storage.labels import MAX_NAME_LENGTH, local_time
+from engine.text.names import plain_line
 
 _PICTURE = 52
 _PAD = 5
@@ -130,6 +132,7 @@ class EntryList(QTableView):
     """A table of one column: Qt's list view asks for every row at each change, which is slow in Python."""
 
     open_asked = Signal(object)  # an entry's ID
+    name_typed = Signal(object, str)  # at each key of a renaming
 
     def __init__(self, name: str, noun: str, caption_of: Callable[[Any], Caption]) -> None:
         super().__init__(showGrid=False)
@@ -161,6 +164,11 @@ class EntryList(QTableView):
         action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
         self.addAction(action)
         self._enable_actions()
+
+    @property
+    def renamed_id(self) -> object:
+        """That of the entry whose name is being typed, if any."""
+        return self._card.renamed and self._card.renamed.id
 
     def selected(self) -> list[Any]:
         return [self.rows.entries[index.row()] for index in self.selectionModel().selectedIndexes()]
@@ -209,6 +217,9 @@ class _Card(QStyledItemDelegate):
         self._view, self._model = view, view.rows
         self._colours: dict[str, QColor] = {}
         self._shows_text = True
+        # The entry that is being renamed, as it was before.
+        self.renamed: Listed | None = None
+        self.closeEditor.connect(self._take_back_at_escape)
 
     def prepare(self, exposed: QRect) -> None:
         """Once for all the rows of a painting. Their text takes most of the time, and new thumbnails need none."""
@@ -247,8 +258,19 @@ class _Card(QStyledItemDelegate):
 
     def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
         editor = QLineEdit(parent, maxLength=MAX_NAME_LENGTH)
+        report_cut_text(editor)
         editor.setAccessibleName(f"{self._view.noun.capitalize()} name")
+        entry = self.renamed = self._model.entries[index.row()]
+        editor.textEdited.connect(lambda text: self._view.name_typed.emit(entry.id, plain_line(text) or entry.name))
         return editor
+
+    def destroyEditor(self, editor: QWidget, index: Index) -> None:
+        self.renamed = None
+        super().destroyEditor(editor, index)
+
+    def _take_back_at_escape(self, editor: QLineEdit, hint: QStyledItemDelegate.EndEditHint) -> None:
+        if hint == self.EndEditHint.RevertModelCache and self.renamed and editor.isModified():
+            self._model.rename_asked.emit(self.renamed.id, self.renamed.name)
 
     def updateEditorGeometry(self, editor: QWidget, option: QStyleOptionViewItem, index: Index) -> None:
         editor.setGeometry(_line(option.rect, 0).adjusted(-4, -2, 0, 2))

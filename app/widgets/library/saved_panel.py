@@ -52,6 +52,7 @@ class SavedPanel(QWidget, Generic[E]):
         self.search.textChanged.connect(self._filter)
         self.list.rows.thumbnails_wanted.connect(self._fetch_thumbnails)
         self.list.rows.rename_asked.connect(library.rename)
+        self.list.name_typed.connect(library.keep_typed_name)
         library.changed.connect(self._follow_library)
         if library.is_loaded or library.problem:  # A panel may be built only when it is first shown.
             self._follow_library()
@@ -83,7 +84,7 @@ class SavedPanel(QWidget, Generic[E]):
             self._are_texts_stale, self._is_fetching = False, True
             self._library.fetch_search_texts(self._take_texts)
         for word in words:
-            entries = [entry for entry in entries if self.matches(entry, word)]
+            entries = [entry for entry in entries if self.matches(entry, word) or entry.id == self.list.renamed_id]
         self.list.show_entries(entries)
         none_found = "Searching…" if self._is_fetching else f"No saved {noun} matches."
         self.hint.setText(none_found if self._library.entries else f"{noun.capitalize()}s that you save appear here.")

@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QMoveEvent, QPainter, QPaintEvent, QResizeEven
 from PySide6.QtWidgets import QAbstractSpinBox, QColorDialog, QWidget
 
 from app.widgets.controls import STRETCH, column, described, icon_button, label, row, set_role
-from app.widgets.fields import FormLine, NumberBox
+from app.widgets.fields import FormLine, NumberBox, report_cut_text
 from app.widgets.legend import colour_icon
 from app.widgets.theme import theme_colour
 from app.widgets.wheel import guard_from_wheel
@@ -34,6 +34,7 @@ class TypeRow(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.name = set_role(FormLine(maxLength=MAX_NAME_LENGTH), "title")
+        report_cut_text(self.name)
         self.colour = ""
         # Just added, and neither named nor grown yet. Until then its look follows its name.
         self.is_new = False
