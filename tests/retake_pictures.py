@@ -12,7 +12,7 @@ from app.tokens.document.game_choice import GameChoice
 from app.tokens.registration import TOKENS_TAB
 from app.window.main_window import MainWindow
 from app.zones.document.handwork import Handwork
-from app.zones.document.lettering import Lettering
+from app.zones.document.text_fields import Typing, note_field
 from app.zones.pictures.scene_art import SceneArt
 from app.zones.registration import ZONES_TAB
 from engine import generate_map
@@ -125,7 +125,7 @@ def take_town(window):
     take(window, "town", tab.form, tab.canvas)
 
     tab.side.setCurrentWidget(tab.zones_page)
-    Lettering(tab.document).set_note(3, "Smugglers land here at the new moon.")
+    Typing(tab.document, note_field(3)).type("Smugglers land here at the new moon.")
     tab.document.select({3})
     take(window, "names", tab.canvas, tab.side)
     tab.document.select(())

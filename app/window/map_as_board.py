@@ -27,7 +27,6 @@ def hand_over(maps: MapDocument, deals: DealDocument) -> None:
         if shown := maps.result:
             GameChoice(deals).add("Making a board of the map", partial(map_as_board, shown.zone_map))
 
-    maps.typing_wanted.emit()
     maps.edits.then(start)
 
 

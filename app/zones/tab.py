@@ -19,6 +19,7 @@ from app.zones.document.map_document import MapDocument
 from app.zones.form.map_form import MapForm
 from app.zones.library.drafts_panel import DraftsPanel
 from app.zones.library.panel import LibraryPanel
+from engine.text.phrases import listed, quoted
 from engine.zones.formats.map_code import left_out_of_code, map_code, why_no_code
 
 if TYPE_CHECKING:
@@ -54,6 +55,7 @@ class ZoneMapTab(DocumentTab[MapDocument]):
         self.panes.want_side_width(side_width)
         document.held_back.connect(self.panes.show_form)
         document.refused.connect(partial(tell, self, "These settings cannot work"))
+        document.writing_at_stake.connect(self._ask_to_drop_writing)
         document.saved.connect(lambda: self.side.setCurrentWidget(self.library))
         document.keeper.changed.connect(self._offer_drafts)
         self.canvas.zone_clicked.connect(lambda: self.side.setCurrentWidget(self.zones_page))
@@ -127,6 +129,17 @@ class ZoneMapTab(DocumentTab[MapDocument]):
         zones = ZonesPanel(self.document, self.context.actions)
         zones.zone_chosen.connect(self.canvas.reveal_zone)
         return zones
+
+    def _ask_to_drop_writing(self, zone_ids: list[int], go_on: Callable[[], object]) -> None:
+        if not (shown := self.document.result):
+            return
+        names = listed((quoted(shown.zone_map.names[zone_id]) for zone_id in zone_ids), most=4)
+        zones, them = ("this zone", "it") if len(zone_ids) == 1 else ("these zones", "them")
+        words = (
+            f"Nothing of {names} would be left, and what you wrote on {them} would go too. "
+            f"To keep the writing, merge {them} with another zone instead."
+        )
+        tell(self, f"Remove {zones} and your writing?", words, [("Remove", go_on)])
 
     def _show_gallery(self) -> None:
         from app.zones.form.gallery_dialog import GalleryDialog

@@ -1,13 +1,14 @@
 """Hand-made maps that are not saved, a file each.
 
 A file is named by its map's digest and never rewritten, so two windows cannot overwrite each other's work.
+There is no limit to their number, since only the user can tell which are worth keeping.
 """
 
 import hashlib
 import json
 import os
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,10 +18,9 @@ from engine.files.parcels import read_parcel, write_parcel
 from engine.files.writing import delete_file
 from engine.storage.labels import timestamp
 from engine.storage.stored_map import stored_header, stored_map, stored_plots
+from engine.zones.formats.settings_json import settings_to_json
 from engine.zones.thumbnail import thumbnail
 from engine.zones.zone_map import ZoneMap
-
-MAX_DRAFTS = 50
 
 _VERSION = 1
 _SUFFIX = ".draft"
@@ -42,6 +42,8 @@ class Draft:
     saved_as: SavedAs | None = None
     # It came from a map file as it is, or the user discarded it.
     is_expendable: bool = False
+    # Of one that was read: the digest that its file among the drafts is named by.
+    filed_as: str = field(default="", compare=False)
 
 
 class DraftEntry(NamedTuple):
@@ -58,14 +60,30 @@ class DraftEntry(NamedTuple):
     title: str = ""
 
 
-def map_digest(zone_map: ZoneMap) -> str:
-    """The header has a fingerprint of the grid, so this covers the whole map."""
-    return hashlib.sha256(stored_header(zone_map)).hexdigest()[:32]
+def land_digest(zone_map: ZoneMap) -> str:
+    """Covers all of a map but its writing and its drawing."""
+    zones = [(zone.id, zone.type, zone.stopped, zone.locked) for zone in zone_map.zones]
+    facts = [settings_to_json(zone_map.settings), zone_map.seed, zone_map.edited, sorted(zone_map.kept), zones]
+    return _digest(json.dumps(facts).encode() + stored_plots(zone_map))
+
+
+def map_digest(zone_map: ZoneMap, land: str = "") -> str:
+    """Covers the whole map. Given the digest of its `land`, it is quick enough to work out at each key."""
+    writing = zone_map.writing
+    words = [zone_map.title, writing.title, list(zone_map.names.values()), sorted(writing.names), writing.notes]
+    places = [writing.label_spots, [vars(marker) for marker in writing.markers]]
+    facts = [land or land_digest(zone_map), vars(zone_map.drawing), words, places]
+    return _digest(json.dumps(facts, sort_keys=True, default=sorted).encode())
+
+
+def _digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()[:32]
 
 
 def write_draft(draft: Draft, path: Path) -> None:
     zone_map = draft.zone_map
     facts = {
+        "digest": map_digest(zone_map),
         "name": draft.name,
         "created": timestamp(),
         "seed": zone_map.seed,
@@ -85,29 +103,38 @@ def write_draft(draft: Draft, path: Path) -> None:
 
 def read_draft(path: Path) -> Draft:
     facts, (header, plots) = read_parcel(path, _VERSION, "header.json", "grid")
+    zone_map = stored_map(header, plots)
+    filed_as = facts.get("digest") or _digest(header)  # Version 2.0.0 went by the header.
     saved_as = SavedAs(*facts["saved_as"]) if facts["saved_as"] else None
-    return Draft(stored_map(header, plots), facts["name"], saved_as, facts["is_expendable"])
+    if saved_as and saved_as.digest == filed_as:
+        saved_as = saved_as._replace(digest=map_digest(zone_map))
+    return Draft(zone_map, facts["name"], saved_as, facts["is_expendable"], filed_as)
+
+
+def _read_entry(path: Path) -> DraftEntry:
+    facts, (pixels, header) = read_parcel(path, _VERSION, "thumbnail", "header.json")
+    saved_id = facts["saved_as"] and SavedAs(*facts["saved_as"]).id
+    listed = (facts[key] for key in _LISTED_FACTS)
+    return DraftEntry._make([path.stem, *listed, pixels, saved_id, json.loads(header).get("title", "")])
 
 
 class DraftFolder:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        # By digest. A title is in the header, which is slow to read for a map of many zones.
-        self._titles: dict[str, str] = {}
+        # A file never changes, so each is read for the list only once.
+        self._listed: dict[Path, DraftEntry] = {}
 
     def entries(self) -> list[DraftEntry]:
         """Newest first. A damaged one is listed too, and says so when it is opened."""
-        entries = []
+        sound, damaged = {}, []
         for path in files_in(self.folder, _SUFFIX):
             try:
-                facts, (pixels,) = read_parcel(path, _VERSION, "thumbnail")
-                saved_id = facts["saved_as"] and SavedAs(*facts["saved_as"]).id
-                listed = (facts[key] for key in _LISTED_FACTS)
-                entries.append(DraftEntry._make([path.stem, *listed, pixels, saved_id, self._title(path)]))
+                sound[path] = self._listed.get(path) or _read_entry(path)
             except (FileError, KeyError, ValueError):
                 if os.path.lexists(path):  # Otherwise another window has just replaced it.
-                    entries.append(DraftEntry(path.stem, "Unreadable draft", "", 0, 0, "", "", b""))
-        return sorted(entries, key=lambda entry: entry.created, reverse=True)
+                    damaged.append(DraftEntry(path.stem, "Unreadable draft", "", 0, 0, "", "", b""))
+        self._listed = sound
+        return sorted([*sound.values(), *damaged], key=lambda entry: entry.created, reverse=True)
 
     def load(self, digest: str) -> Draft:
         return read_draft(self._path(digest))
@@ -119,18 +146,6 @@ class DraftFolder:
     def remove(self, digests: Iterable[str]) -> None:
         for digest in digests:
             delete_file(self._path(digest))
-
-    def thin(self) -> tuple[list[DraftEntry], list[DraftEntry]]:
-        """Removes the oldest beyond the limit. Returns those that stay, and those that went."""
-        entries = self.entries()
-        self.remove(entry.id for entry in entries[MAX_DRAFTS:])
-        return entries[:MAX_DRAFTS], entries[MAX_DRAFTS:]
-
-    def _title(self, path: Path) -> str:
-        if path.stem not in self._titles:
-            _, (header,) = read_parcel(path, _VERSION, "header.json")
-            self._titles[path.stem] = json.loads(header).get("title", "")
-        return self._titles[path.stem]
 
     def _path(self, digest: str) -> Path:
         return self.folder / f"{digest}{_SUFFIX}"

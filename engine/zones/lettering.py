@@ -1,6 +1,6 @@
 """Writing on a map, and choosing how it is drawn. No plot changes, so the map does not count as edited."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any, TypeVar
 
@@ -11,7 +11,7 @@ from engine.text.phrases import quoted
 from engine.zones.drawing import Drawing, Marker, Writing
 from engine.zones.naming.suggest import lacks_its_water, suggest_names, suggest_title, whole_site
 from engine.zones.shape import Point
-from engine.zones.writing_rules import check_amounts, clean_marker, clean_name, spot_on
+from engine.zones.writing_rules import MAX_LENGTH_OF_ALL_NOTES, check_amounts, clean_marker, clean_name, spot_on
 from engine.zones.zone_map import ZoneMap
 
 T = TypeVar("T")
@@ -36,10 +36,44 @@ def with_writing_of(old: ZoneMap, new: ZoneMap) -> ZoneMap:
 
 
 def after_reroll(old: ZoneMap, new: ZoneMap, moved: frozenset[int]) -> ZoneMap:
-    """The zones keep their names and notes. They have moved, so their labels no longer stay where they were dragged."""
+    """The zones keep their names and notes. A dragged label stays too, unless its zone has moved away from it."""
+
+    def is_on_zone(spot: Point, zone_id: int) -> bool:
+        column, row = new.shape.nearest_plot(new.shape.plot_at(spot))
+        return bool(new.grid[row, column] == zone_id)
+
     new = with_writing_of(old, new)
-    spots = {zone_id: spot for zone_id, spot in new.writing.label_spots.items() if zone_id not in moved}
+    spots = {key: spot for key, spot in new.writing.label_spots.items() if key not in moved or is_on_zone(spot, key)}
     return replace(new, writing=replace(new.writing, label_spots=spots))
+
+
+def with_writing_joined(zone_map: ZoneMap, zone_ids: Sequence[int]) -> ZoneMap:
+    """For zones that are about to merge into the first of them.
+
+    It takes the first typed name. The other typed names, and every note under its zone's name, go into its note.
+    """
+    writing, heir = zone_map.writing, zone_ids[0]
+    namesake = next((zone_id for zone_id in zone_ids if zone_id in writing.names), heir)
+    parts = [writing.notes.get(namesake, "")]
+    for zone_id in zone_ids:
+        if zone_id != namesake and (zone_id in writing.names or zone_id in writing.notes):
+            parts.append(": ".join(filter(None, [zone_map.names[zone_id], writing.notes.get(zone_id)])))
+    others = writing.of_zones(zone_map.names.keys() - set(zone_ids))
+    names = _with(others.names, heir, writing.names.get(namesake))
+    return _rewritten(zone_map, names=names, notes=_with(others.notes, heir, "\n\n".join(filter(None, parts))))
+
+
+def lost_writing(old: ZoneMap, new: ZoneMap) -> list[int]:
+    """The zones that an edit has removed, and whose typed name or note no other zone has taken over."""
+    before, after = old.writing, new.writing
+    written = [*after.names.items(), *after.notes.items()]
+    gained = [text for zone_id, text in written if text not in (before.names.get(zone_id), before.notes.get(zone_id))]
+
+    def is_lost(text: str | None) -> bool:
+        return text is not None and not any(text in each for each in gained)
+
+    gone = sorted({*before.names, *before.notes} - new.names.keys())
+    return [zone_id for zone_id in gone if is_lost(before.names.get(zone_id)) or is_lost(before.notes.get(zone_id))]
 
 
 def with_drawing(zone_map: ZoneMap, drawing: Drawing) -> ZoneMap:
@@ -93,7 +127,14 @@ def reroll_name(zone_map: ZoneMap, zone_id: int, seed: str) -> ZoneMap:
 
 def set_note(zone_map: ZoneMap, zone_id: int, note: str) -> ZoneMap:
     _check_zone(zone_map, zone_id)
-    return _rewritten(zone_map, notes=_with(zone_map.writing.notes, zone_id, clean_note(note, "A note")))
+    note = clean_note(note, "A note", MAX_LENGTH_OF_ALL_NOTES)
+    return _rewritten(zone_map, notes=_with(zone_map.writing.notes, zone_id, note))
+
+
+def room_for_note(zone_map: ZoneMap, zone_id: int) -> int:
+    """How many characters the other notes leave for this zone's."""
+    others = (note for other, note in zone_map.writing.notes.items() if other != zone_id)
+    return MAX_LENGTH_OF_ALL_NOTES - sum(map(len, others))
 
 
 def set_title(zone_map: ZoneMap, title: str) -> ZoneMap:
@@ -120,7 +161,14 @@ def add_marker(zone_map: ZoneMap, label: str, spot: Point) -> ZoneMap:
 def change_marker(zone_map: ZoneMap, index: int, label: str | None = None, spot: Point | None = None) -> ZoneMap:
     markers = _markers_with(zone_map, index)
     old = markers[index]
-    markers[index] = clean_marker(zone_map.shape, old.label if label is None else label, spot or old.spot)
+    label = old.label if label is None else label
+    markers[index] = clean_marker(zone_map.shape, label, spot or old.spot, old.is_secret)
+    return _rewritten(zone_map, markers=tuple(markers))
+
+
+def set_marker_secret(zone_map: ZoneMap, index: int, is_secret: bool) -> ZoneMap:
+    markers = _markers_with(zone_map, index)
+    markers[index] = replace(markers[index], is_secret=is_secret)
     return _rewritten(zone_map, markers=tuple(markers))
 
 

@@ -53,9 +53,13 @@ def kept_land(zone_map: ZoneMap, zone_ids: frozenset[int]) -> KeptLand:
     zones = tuple(zone for zone in zone_map.zones if zone.id in zone_ids)
     names = {zone.type for zone in zones}
     types = tuple(zone_type for zone_type in zone_map.settings.types if zone_type.name in names)
-    writing = replace(settled(zone_map).writing.of_zones(zone_ids), suggested_title="")
+    writing = kept_writing(zone_map, zone_ids)
     # A copy, as a view would keep the whole grid in memory.
     return KeptLand(zones, grid[: land.bottom, : land.right].copy(), types, zone_map.settings.grid, writing)
+
+
+def kept_writing(zone_map: ZoneMap, zone_ids: frozenset[int]) -> Writing:
+    return replace(settled(zone_map).writing.of_zones(zone_ids), suggested_title="")
 
 
 def with_kept_writing(zone_map: ZoneMap, kept: KeptLand) -> ZoneMap:

@@ -7,6 +7,7 @@ import numpy as np
 from engine.seeds import new_seed
 from engine.zones.editing import edited_map
 from engine.zones.grids import ID_RANGE, Grid, Mask, only_these, plot_counts
+from engine.zones.lettering import with_writing_joined
 from engine.zones.pieces import Labels, find_pieces
 from engine.zones.problems import check_settings
 from engine.zones.settings import MapSettings
@@ -25,11 +26,12 @@ def delete_zones(zone_map: ZoneMap, zone_ids: frozenset[int]) -> ZoneMap:
 
 
 def merge_zones(zone_map: ZoneMap, zone_ids: frozenset[int]) -> ZoneMap:
-    """Into the largest of them, which keeps its ID and its type."""
-    zones = [zone for zone in zone_map.zones if zone.id in zone_ids and not zone.locked]
-    if not zones:
+    """Into the largest of them, which keeps its ID and its type, and takes in what was written on the others."""
+    largest_first = sorted(zone_map.zones, key=lambda zone: -zone.plots)
+    merged = [zone.id for zone in largest_first if zone.id in zone_ids and not zone.locked]
+    if len(merged) < 2:
         return zone_map
-    return _renumbered(zone_map, frozenset(zone.id for zone in zones), max(zones, key=lambda zone: zone.plots).id)
+    return _renumbered(with_writing_joined(zone_map, merged), frozenset(merged), merged[0])
 
 
 def _renumbered(zone_map: ZoneMap, zone_ids: frozenset[int], new_id: int) -> ZoneMap:

@@ -29,6 +29,8 @@ if TYPE_CHECKING:
 _QUEUE, _BUILDING, _SHARPENING = "drawn picture", "building the scene", "sharpening the scene"
 _OVERVIEW_DOTS = 1_500_000
 _SETTLE_MS = 60
+# Building a town takes longer than the time between two keys.
+_TYPING_PAUSE_MS = 350
 # Of the view's size, painted beyond it on each side so that a short pan needs nothing new.
 _SPARE = 0.2
 # Short of 1, so that the outline of a zone that is smaller than its label can still be seen.
@@ -77,6 +79,11 @@ class DrawnPicture(QObject):
     def __init__(self, jobs: Jobs, parent: QObject) -> None:
         super().__init__(parent)
         self._jobs = jobs
+        # The map whose picture is still to come, and whether the user has cancelled that.
+        self._wanted: ZoneMap | None = None
+        self.is_given_up = False
+        self._pause = QTimer(self, singleShot=True, interval=_TYPING_PAUSE_MS)
+        self._pause.timeout.connect(self.draw)
         self._art: SceneArt | None = None
         self._overview: Shot | None = None
         self._sharp: Shot | None = None
@@ -96,7 +103,7 @@ class DrawnPicture(QObject):
 
     @property
     def is_sharp(self) -> bool:
-        return self._is_picture_sharp and not self._lacks_marks
+        return not self._wanted and self._is_picture_sharp and not self._lacks_marks
 
     @property
     def _lacks_marks(self) -> bool:
@@ -109,8 +116,23 @@ class DrawnPicture(QObject):
         needed = self._seen & self._art.frame
         return needed.isEmpty() or (self._sharp.cell == self._cell and self._sharp.part.contains(needed))
 
-    def show_map(self, zone_map: ZoneMap, *, is_edit: bool) -> None:
+    def show_map(self, zone_map: ZoneMap, *, is_edit: bool, waits_for_pause: bool = False) -> None:
         """After an edit the old picture stays until the new one is ready, so only what differs is seen to change."""
+        self._jobs.cancel_lane(_SHARPENING)
+        self._jobs.cancel_lane(_BUILDING)
+        self._pause.stop()
+        self._wanted = None if zone_map.drawing.style == PLOTS else zone_map
+        if not is_edit or not self._wanted:
+            self._clear()
+        if waits_for_pause:
+            self._pause.start()
+        else:
+            self.draw()
+
+    def draw(self, title: str = "Drawing the map") -> None:
+        """Builds the picture of the last map that was given, unless it is there."""
+        if not (zone_map := self._wanted):
+            return
 
         def work(progress: Progress) -> tuple[SceneArt, Shot]:
             from app.zones.pictures.scene_art import SceneArt
@@ -119,19 +141,20 @@ class DrawnPicture(QObject):
             return art, _shoot(art, _wanted_part(art, self._seen), self._cell, portion(progress, 0.7, 1))
 
         def show(result: tuple[SceneArt, Shot]) -> None:
-            self._art, self._overview = result[0], None
+            self._art, self._overview, self._wanted = result[0], None, None
             self._take(result[1])
 
-        def drop() -> None:
-            if not self._jobs.is_busy(_BUILDING):  # The user cancelled it, so the plots show.
-                self._clear()
+        def cancelled() -> None:
+            if self._wanted is not zone_map or self._jobs.is_busy(_BUILDING):
+                return  # A later map has taken its place.
+            if self._art and title:  # The old picture would be wrong, so it catches up without showing progress.
+                self.draw(title="")
+            else:
+                self._clear(is_given_up=True)
 
-        self._jobs.cancel_lane(_SHARPENING)
-        self._jobs.cancel_lane(_BUILDING)
-        if not is_edit or zone_map.drawing.style == PLOTS:
+        self._jobs.start(title, work, show, on_cancel=cancelled, lane=_BUILDING, queue=_QUEUE)
+        if self.is_given_up:
             self._clear()
-        if zone_map.drawing.style != PLOTS:
-            self._jobs.start("Drawing the map", work, show, on_cancel=drop, lane=_BUILDING, queue=_QUEUE)
 
     def look_at(self, seen: QRectF, cell: float) -> None:
         if (seen, cell) != (self._seen, self._cell):
@@ -182,7 +205,8 @@ class DrawnPicture(QObject):
     def _is_covered(self) -> bool:
         return bool(self._art and self._sharp and self._sharp.part.contains(self._seen & self._art.frame))
 
-    def _clear(self) -> None:
+    def _clear(self, *, is_given_up: bool = False) -> None:
+        self.is_given_up = is_given_up
         self._art = self._overview = self._sharp = self._marks = None
         self.changed.emit()
 

@@ -5,15 +5,17 @@ from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QEvent, QObject, QPoint, QPointF, Qt
-from PySide6.QtGui import QKeyEvent, QMouseEvent
-from PySide6.QtWidgets import QAbstractButton, QApplication, QLineEdit, QMenu
+from PySide6.QtGui import QActionGroup, QFocusEvent, QKeyEvent, QMouseEvent
+from PySide6.QtWidgets import QAbstractButton, QApplication, QMenu
 
 from app.widgets.controls import described, has_ctrl_or_shift
 from app.zones.canvas.map_view import MapView
+from app.zones.canvas.writing_boxes import WritingLine, ends_typing
 from app.zones.document.lettering import Lettering
 from app.zones.document.map_document import MapDocument
+from app.zones.document.text_fields import TextField, marker_field, name_field, title_field
 from app.zones.pictures.dots import in_dots
-from engine.zones.drawing import MARKERS
+from engine.zones.drawing import Marker
 from engine.zones.shape import Point, Rectangle
 from engine.zones.town.text import MARKER, ZONE, Text
 
@@ -21,46 +23,48 @@ _MARKER_REACH = 9  # pixels
 _EDITOR_WIDTH = 200
 
 
-class NameEditor(QLineEdit):
-    """Enter or a click elsewhere keeps what was typed, and Esc drops it."""
+class NameEditor(WritingLine):
+    """It lies on the map. Enter or a click elsewhere closes it, and Esc also takes back what was typed."""
 
-    def __init__(self, view: MapView) -> None:
-        super().__init__(view, alignment=Qt.AlignmentFlag.AlignCenter)
+    def __init__(self, view: MapView, document: MapDocument) -> None:
+        super().__init__(document, view)
+        self.setAlignment(Qt.AlignmentFlag.AlignCenter)
         described(self, "Name", "Type, then press Enter").hide()
         self._view = view
-        self._keep: Callable[[str], object] | None = None
-        self.editingFinished.connect(self.finish)
+        self.returnPressed.connect(self.confirm)
+        self.returnPressed.connect(self.finish)
+        self.overtaken.connect(self.finish)
 
-    def ask(self, spot: Point, text: str, keep: Callable[[str], object]) -> None:
-        self.finish()
-        self._keep = keep
+    def ask(self, spot: Point, field: TextField, hint: str = "") -> None:
+        self.start(field)
+        self.setPlaceholderText(hint)
         self.resize(_EDITOR_WIDTH, self.sizeHint().height())
         corner = self._view.mapFromScene(*spot) - self.rect().center()
         room = self._view.size() - self.size()
         self.move(max(0, min(corner.x(), room.width())), max(0, min(corner.y(), room.height())))
-        self.setText(text)
         self.selectAll()
         self.show()
         self.setFocus()
 
-    def finish(self, *, is_kept: bool = True) -> None:
-        if keep := self._keep:
-            self._keep = None
-            if self.hasFocus():
-                self._view.setFocus()
-            self.hide()
-            if is_kept and self.isModified() and self.text().strip():
-                keep(self.text())
+    def finish(self) -> None:
+        self.stop()
+        if self.hasFocus():
+            self._view.setFocus()
+        self.hide()
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QKeyEvent) and event.key() == Qt.Key.Key_Escape:
             event.accept()
             if event.type() == QEvent.Type.KeyPress:
-                self.finish(is_kept=False)
+                self.take_back()
+                self.finish()
             return True
-        if event.type() == QEvent.Type.FocusOut and not QApplication.activePopupWidget():
-            self.finish()
         return super().event(event)
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        super().focusOutEvent(event)
+        if ends_typing(event):
+            self.finish()
 
 
 class LabelHands(QObject):
@@ -72,11 +76,10 @@ class LabelHands(QObject):
         super().__init__(view)
         self._view, self._document, self._lettering = view, document, Lettering(document)
         self._marker_button, self._is_free = marker_button, is_free
-        self.editor = NameEditor(view)
+        self.editor = NameEditor(view, document)
         self._held: Text | None = None
         self._pressed_at = QPointF()
         view.viewport().installEventFilter(self)
-        document.typing_wanted.connect(self.editor.finish)
 
     def text_at(self, pixel: QPoint) -> Text | None:
         if not (scene := self._view.picture.scene) or not (shown := self._document.result):
@@ -89,13 +92,9 @@ class LabelHands(QObject):
         return next((text for text in texts.values() if in_dots(text.box, 1).contains(spot)), None)
 
     def add_marker(self, spot: Point) -> None:
-        def add(label: str) -> None:
-            drawing = self._document.drawing
-            self._document.set_drawing(replace(drawing, extras=drawing.extras | {MARKERS}))
-            self._lettering.add_marker(label, spot)
-
-        self.editor.setPlaceholderText("The marker’s label")
-        self.editor.ask(spot, "", add)
+        if shown := self._document.result:
+            self.editor.ask(spot, marker_field(len(shown.zone_map.writing.markers), spot), "The marker’s label")
+            self._document.services.say("A new marker is secret. To show it to the players, right-click it.")
 
     def rename_zone(self, zone_id: int) -> None:
         # The picture of a zone outlasts the zone until the next picture is ready.
@@ -103,7 +102,7 @@ class LabelHands(QObject):
             texts = self._view.picture.scene.texts if self._view.picture.scene else []
             spots = (text.middle for text in texts if text.subject == (ZONE, zone_id))
             spot = next(spots, shown.art.shape.centre(shown.art.centres[zone_id]))
-            self._ask(spot, shown.zone_map.names[zone_id], partial(self._lettering.rename, zone_id))
+            self.editor.ask(spot, name_field(zone_id))
 
     def fill_menu(self, menu: QMenu, pixel: QPoint, zone_id: int | None) -> None:
         """What can be done to the writing here, or to that of this zone."""
@@ -111,6 +110,8 @@ class LabelHands(QObject):
             return
         text = self.text_at(pixel)
         kind, number = text.subject if text and text.subject else (ZONE, zone_id)
+        if kind == MARKER and number is not None and number < len(markers := shown.zone_map.writing.markers):
+            self._offer_secrecy(menu, number, markers[number])
         if text and kind != ZONE:
             menu.addAction("Rename", partial(self._rename, text))
         if kind == MARKER and number is not None:
@@ -126,7 +127,7 @@ class LabelHands(QObject):
             menu.addAction("Add a marker here", partial(self.add_marker, self._on_paper(QPointF(pixel))))
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() in (QEvent.Type.Wheel, QEvent.Type.Resize):
+        if event.type() == QEvent.Type.Wheel:
             self.editor.finish()
         if not isinstance(event, QMouseEvent) or not self._view.picture.scene:
             return False
@@ -173,7 +174,7 @@ class LabelHands(QObject):
         if lifted and kind == ZONE:
             self._lettering.move_label(number, lifted.middle)
         elif lifted and number < len(markers := shown.zone_map.writing.markers):
-            self._lettering.change_marker(number, spot=self._moved(markers[number].spot, event.position()))
+            self._lettering.move_marker(number, self._moved(markers[number].spot, event.position()))
         elif kind == ZONE:
             adds = has_ctrl_or_shift(event)
             self._document.select(self._document.selection ^ {number} if adds else frozenset([number]))
@@ -183,11 +184,15 @@ class LabelHands(QObject):
         kind, number = text.subject or ("", 0)
         if kind == ZONE:
             self.rename_zone(number)
-        elif kind == MARKER:
-            self._ask(text.middle, " ".join(text.lines), lambda label: self._lettering.change_marker(number, label))
         else:
-            self._ask(text.middle, " ".join(text.lines), self._lettering.set_title)
+            self.editor.ask(text.middle, marker_field(number) if kind == MARKER else title_field())
 
-    def _ask(self, spot: Point, text: str, keep: Callable[[str], object]) -> None:
-        self.editor.setPlaceholderText("")
-        self.editor.ask(spot, text, keep)
+    def _offer_secrecy(self, menu: QMenu, index: int, marker: Marker) -> None:
+        group = QActionGroup(menu)
+        for words, is_secret in (("Secret: only you see it", True), ("Public: players see it too", False)):
+            action = group.addAction(
+                menu.addAction(words, partial(self._lettering.set_marker_secret, index, is_secret))
+            )
+            action.setCheckable(True)
+            action.setChecked(is_secret == marker.is_secret)
+        menu.addSeparator()

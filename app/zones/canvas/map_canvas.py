@@ -42,6 +42,7 @@ from engine.zones.growth.generate import growth_order
 from engine.zones.shape import Plot
 from engine.zones.summary import STOP_LABELS, describe_map, passed_limits
 from engine.zones.town.text import ZONE
+from engine.zones.zone_map import ZoneMap
 
 _BUTTONS = ("back", "forward", "fit", "patterns", "print", "export_map")
 _SPARE_BUTTONS = ("patterns", "forward", "print", "fit")
@@ -56,6 +57,10 @@ def _framing(drawing: Drawing) -> tuple[bool, frozenset[str]]:
     return drawing.style == PLOTS, drawing.extras & {TITLE, LEGEND}
 
 
+def _drawn_writing(zone_map: ZoneMap) -> tuple[object, ...]:
+    return zone_map.title, zone_map.names, zone_map.writing.label_spots, zone_map.writing.markers
+
+
 class MapCanvas(QFrame):
     changed = Signal()
     zone_clicked = Signal()
@@ -68,7 +73,7 @@ class MapCanvas(QFrame):
         self.view, self.legend = MapView(context.services.jobs), Legend()
         self.tools, self.replay = HandTools(), ReplayBar()
         self.summary, self.origin = selectable(label(wrap=True)), selectable(label(role="soft", wrap=True))
-        self.warning, self.styles = Banner("warning"), StyleBar()
+        self.warning, self.undrawn, self.styles = Banner("warning"), Banner("info"), StyleBar()
         self.labels = LabelHands(self.view, document, self.styles.marker_button, lambda: self.tools.tool == SELECT)
 
         self._actions = actions = context.actions
@@ -94,7 +99,9 @@ class MapCanvas(QFrame):
         )
         bar = ToolRow(row(*groups, margin=(6, 4, 6, 0), spacing=4), [buttons[name] for name in _SPARE_BUTTONS])
         strips = column(self.styles.options, self.tools.options, self.replay, margin=(6, 0, 6, 0), spacing=0)
-        words = column(self.legend, self.summary, self.origin, self.warning, margin=(10, 2, 10, 7), spacing=3)
+        words = column(
+            self.legend, self.summary, self.origin, self.warning, self.undrawn, margin=(10, 2, 10, 7), spacing=3
+        )
         set_role(self, "card").setLayout(column(bar, strips, self.view, words, spacing=3, grow=self.view))
         self.view.pointed.connect(self._describe_plot)
         self.tools.changed.connect(self._follow_tools)
@@ -149,12 +156,16 @@ class MapCanvas(QFrame):
         document = self._document
         if not (shown := document.result):
             return
-        if (shown, document.has_patterns) != (self._shown, self.view.patterns):
+        earlier = self._shown
+        is_same_land = earlier and earlier.work is shown.work and earlier.land_digest == shown.land_digest
+        if not is_same_land or document.has_patterns != self.view.patterns:
             self.view.patterns = document.has_patterns
             self.legend.show_entries(shown.art.legend(Look(document.has_patterns)))
             self.view.viewport().update()
-        if shown is not self._shown:
+        if not earlier or not is_same_land or earlier.zone_map.drawing != shown.zone_map.drawing:
             self._show_map(shown)
+        elif shown is not earlier:
+            self._show_writing(shown, earlier)
         if document.selection != self.view.selected:
             self.view.selected = document.selection
             self.view.viewport().update()
@@ -175,7 +186,8 @@ class MapCanvas(QFrame):
         self._shown, zone_map, was_replaying = shown, shown.zone_map, self.is_replaying
         self._services.jobs.cancel_lane(_REPLAY)
         self.replay.stop()
-        self.labels.editor.finish(is_kept=False)
+        if is_reframed:
+            self.labels.editor.finish()
         self.view.show_moment(None)
         self.styles.show_drawing(drawing)
         self.legend.setVisible(drawing.style == PLOTS)
@@ -192,7 +204,18 @@ class MapCanvas(QFrame):
         if was_replaying:
             self.changed.emit()
 
+    def _show_writing(self, shown: Snapshot, earlier: Snapshot) -> None:
+        """Nothing else has changed. This runs at each key, so it does only what it must."""
+        self._shown = shown
+        self.view.art = shown.art
+        if shown.frame and _drawn_writing(shown.zone_map) != _drawn_writing(earlier.zone_map):
+            self.view.show_art(shown.art, shown.frame)
+            is_typed = self._document.history.current.field is not None
+            self.view.picture.show_map(shown.zone_map, is_edit=True, waits_for_pause=is_typed)
+
     def _follow_picture(self) -> None:
+        words = "The drawing was cancelled, so the map shows in flat colours." if self.view.picture.is_given_up else ""
+        self.undrawn.say(words, "Draw it", self.view.picture.draw)
         plan = self.view.picture.scene and self.view.picture.scene.plan
         self.styles.show_mainland(bool(plan and self._document.drawing.has_sea and not plan.terrain.is_island))
 

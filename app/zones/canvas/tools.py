@@ -98,7 +98,7 @@ class HandTools(QWidget):
 
     def show_choices(self, art: MapArt, selected: frozenset[int], types: Sequence[ZoneType]) -> None:
         by_name = {kind.name: kind for kind in types}
-        if (art, selected, by_name) == (self._art, self._selected, self._types):
+        if self._art and art.zones is self._art.zones and (selected, by_name) == (self._selected, self._types):
             return
         earlier = self.zone.currentData()
         wanted = earlier if selected == self._selected else min(selected, default=earlier)

@@ -1,136 +1,162 @@
-"""The boxes around the table of zones: the map's title, and the selected zone's name and note."""
+"""The boxes in which a map's texts are typed. None holds text back: each key goes straight to the document."""
 
-from PySide6.QtCore import QEvent, QObject, QSignalBlocker, QTimer
-from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QSizePolicy, QWidget
+from PySide6.QtCore import QEvent, QSignalBlocker, Qt, Signal
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QPlainTextEdit, QSizePolicy, QWidget
 
 from app.widgets.controls import column, described, icon_button, label, row, set_role
+from app.widgets.fields import FormLine, leaves_undo_to_the_window, report_cut_text
 from app.zones.document.lettering import Lettering
 from app.zones.document.map_document import MapDocument
-from app.zones.document.snapshot import Snapshot
-from engine.text.notes import MAX_NOTE_LENGTH
+from app.zones.document.text_fields import TextField, Typing, note_field, title_field
+from engine.text.notes import plain_note
 from engine.text.phrases import counted
+from engine.zones.lettering import room_for_note
 from engine.zones.settings import MAX_NAME_LENGTH
+from engine.zones.writing_rules import MAX_LENGTH_OF_ALL_NOTES
 
-# A pause this long ends one step of typing, and puts it on disk.
-_PAUSE_MS = 1500
 _NOTE_LINES = 3
+
+
+def ends_typing(event: QFocusEvent) -> bool:
+    """A look at a menu or at another window does not, so the text and the cursor are found as they were left."""
+    reasons = Qt.FocusReason
+    return event.reason() not in (reasons.PopupFocusReason, reasons.MenuBarFocusReason, reasons.ActiveWindowFocusReason)
+
+
+class WritingLine(FormLine):
+    """For a title, a name or a label."""
+
+    overtaken = Signal()  # The text was changed from elsewhere, which ends the typing.
+
+    def __init__(self, document: MapDocument, parent: QWidget | None = None) -> None:
+        super().__init__(parent, maxLength=MAX_NAME_LENGTH)
+        self._document = document
+        self._typing: Typing | None = None
+        report_cut_text(self)
+        self.textEdited.connect(self._type)
+        document.changed.connect(self._follow)
+
+    def start(self, field: TextField) -> None:
+        self._typing = Typing(self._document, field)
+        if self.text() != self._typing.text:
+            self.setText(self._typing.text)
+            self.setCursorPosition(0)
+
+    def stop(self) -> None:
+        self._typing = None
+
+    def confirm(self) -> None:
+        if typing := self._typing:
+            self.stop()
+            typing.confirm()
+
+    def take_back(self) -> None:
+        if typing := self._typing:
+            self.stop()
+            typing.take_back()
+
+    def _type(self, text: str) -> None:
+        if self._typing:
+            self._typing.type(text)
+
+    def _follow(self) -> None:
+        if self._typing and self._typing.is_overtaken:
+            self.stop()
+            self.overtaken.emit()
+
+
+class _TitleLine(WritingLine):
+    def __init__(self, document: MapDocument) -> None:
+        super().__init__(document)
+        self.returnPressed.connect(self.confirm)
+        self.returnPressed.connect(self._start_over)
+        self.overtaken.connect(self._start_over)
+        self._start_over()
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        super().focusOutEvent(event)
+        if ends_typing(event):
+            self._start_over()
+
+    def _start_over(self) -> None:
+        self.start(title_field())
+        self.setCursorPosition(0)
 
 
 class TitleRow(QWidget):
     def __init__(self, document: MapDocument) -> None:
         super().__init__()
-        self._document, self._lettering = document, Lettering(document)
-        self._shown: Snapshot | None = None
-        self.text = described(QLineEdit(maxLength=MAX_NAME_LENGTH), "Map title", "Click to give the map another title")
+        self._lettering = Lettering(document)
+        self.text = described(_TitleLine(document), "Map title", "Click to give the map another title")
         tip = "Suggest another title for the map"
-        self.reroll_button = icon_button("dice", "Suggest another title", tip, self._reroll)
+        self.reroll_button = icon_button("dice", "Suggest another title", tip, self._lettering.reroll_title)
         self.setLayout(row(set_role(self.text, "title"), self.reroll_button, spacing=2, grow=self.text))
-        self.text.editingFinished.connect(self._hand_over)
-        document.typing_wanted.connect(self._hand_over)
-        document.changed.connect(self._follow)
-        self._follow()
 
-    def _follow(self) -> None:
-        if (shown := self._document.result) and shown is not self._shown:
-            is_being_typed = self.text.isModified() and self._shown and self._shown.work is shown.work
-            self._shown = shown
-            if not is_being_typed:
-                self._show_title()
 
-    def _show_title(self) -> None:
-        self.text.setText(self._shown.zone_map.title if self._shown else "")
-        self.text.setCursorPosition(0)
+class _NoteText(QPlainTextEdit):
+    left = Signal()
 
-    def _hand_over(self) -> None:
-        if self.text.isModified():
-            self._lettering.set_title(self.text.text())
-            self.text.setModified(False)
-            # A title that is refused or changes nothing brings no new map to show.
-            self._document.edits.then(self._show_title)
+    def event(self, event: QEvent) -> bool:
+        """Undo and Redo go through what was just typed here, and then on through the document's steps."""
+        if isinstance(event, QKeyEvent):
+            own, is_undo = self.document(), event.matches(QKeySequence.StandardKey.Undo)
+            if not (own.isUndoAvailable() if is_undo else own.isRedoAvailable()) and leaves_undo_to_the_window(event):
+                return False
+        return super().event(event)
 
-    def _reroll(self) -> None:
-        self._hand_over()
-        self._lettering.reroll_title()
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        super().focusOutEvent(event)
+        if ends_typing(event):
+            self.document().clearUndoRedoStacks()
+            self.left.emit()
 
 
 class NoteBox(QWidget):
     def __init__(self, document: MapDocument) -> None:
         super().__init__()
-        self._document, self._lettering = document, Lettering(document)
-        # The work and the zone that the text belongs to, and that zone's note as the map has it.
-        self._subject: tuple[object, int] = None, 0
-        self._note = ""
-        # By subject: what was too long to keep, and waits to be shortened.
-        self._too_long: dict[tuple[object, int], str] = {}
+        self._document = document
+        self._zone_id = 0
+        self._typing = Typing(document, note_field(0))
         self.caption = label(role="soft")
         self.caption.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         tip = "Give the selected zone another name that suits it"
         self.reroll_button = icon_button("dice", "Suggest another name", tip, self._reroll, with_text=True)
-        self.text = described(QPlainTextEdit(tabChangesFocus=True), "Note", "Your note on the selected zone")
+        self.text = described(_NoteText(tabChangesFocus=True), "Note", "Your note on the selected zone")
         self.text.setFixedHeight(_NOTE_LINES * self.fontMetrics().lineSpacing() + 18)
         self.text.setAcceptDrops(False)
-        self.excess = label(role="soft", wrap=True)
+        self.excess = label(role="alert", wrap=True)
         top = row(self.caption, self.reroll_button, grow=self.caption)
         self.setLayout(column(top, self.text, self.excess, spacing=2))
-        self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
-        self._pause.timeout.connect(self._hand_over)
-        self.text.textChanged.connect(self._typed)
-        self.text.installEventFilter(self)
-        document.typing_wanted.connect(self._hand_over)
+        self.excess.hide()
+        self.text.textChanged.connect(self._type)
+        self.text.left.connect(self._start_typing)
         document.changed.connect(self._follow)
         self._follow()
-
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.FocusOut:
-            self._hand_over()
-        return False
 
     def _follow(self) -> None:
         shown, selection = self._document.result, self._document.selection
         zone_id = min(selection) if len(selection) == 1 else 0
-        subject = (shown and shown.work, zone_id)
-        note = shown.zone_map.writing.notes.get(zone_id, "") if shown else ""
-        if subject != self._subject:
-            self._hand_over()
-            self._show_note(self._too_long.get(subject, note))
-        elif note not in (self._note, self.text.toPlainText().strip()) and not self.text.document().isModified():
-            self._show_note(note)
-        self._subject, self._note = subject, note
+        if zone_id != self._zone_id or self._typing.is_overtaken:
+            self._zone_id = zone_id
+            self._start_typing()
+            with QSignalBlocker(self.text):
+                self.text.setPlainText(self._typing.text)
+            self.excess.hide()
         self.caption.setText(shown.zone_map.names[zone_id] if shown and zone_id else "")
         self.text.setPlaceholderText("Add a note" if zone_id else "Select one zone to add a note")
         self.setEnabled(bool(zone_id))
-        self._show_excess()
 
-    def _show_note(self, note: str) -> None:
-        with QSignalBlocker(self.text):
-            self.text.setPlainText(note)
-        self.text.document().setModified(False)
+    def _start_typing(self) -> None:
+        self._typing = Typing(self._document, note_field(self._zone_id))
 
-    def _typed(self) -> None:
-        self.text.document().setModified(True)
-        if self._excess_length() > 0:  # A refusal at each pause would interrupt the shortening.
-            self._pause.stop()
-        else:
-            self._pause.start()
-        self._show_excess()
-
-    def _excess_length(self) -> int:
-        return len(self.text.toPlainText().strip()) - MAX_NOTE_LENGTH
-
-    def _show_excess(self) -> None:
-        excess = self._excess_length()
-        self.excess.setText(f"This note is {counted(excess, 'character')} too long to keep.")
-        self.excess.setVisible(excess > 0)
-
-    def _hand_over(self) -> None:
-        self._pause.stop()
-        (work, zone_id), shown = self._subject, self._document.result
-        if self.text.document().isModified() and shown and shown.work is work:
-            self.text.document().setModified(False)
-            self._too_long.pop(self._subject, None)
-            if self._excess_length() > 0:
-                self._too_long[self._subject] = self.text.toPlainText()
-            self._lettering.set_note(zone_id, self.text.toPlainText())
+    def _type(self) -> None:
+        self._typing.type(text := self.text.toPlainText())
+        if shown := self._document.result:
+            excess = len(plain_note(text)) - room_for_note(shown.zone_map, self._zone_id)
+            limit = f"A map holds {MAX_LENGTH_OF_ALL_NOTES:,} characters of notes"
+            self.excess.setText(f"{limit}, so this one is kept without its last {counted(excess, 'character')}.")
+            self.excess.setVisible(excess > 0)
 
     def _reroll(self) -> None:
-        self._lettering.reroll_name(self._subject[1])
+        Lettering(self._document).reroll_name(self._zone_id)

@@ -1,9 +1,10 @@
 """The table of the map's zones, with what can be done to those selected."""
 
 from collections.abc import Iterable, Mapping
+from functools import partial
 from heapq import nlargest
 
-from PySide6.QtCore import QEvent, QObject, QSize, Qt, Signal
+from PySide6.QtCore import QAbstractItemModel, QEvent, QObject, QSize, Qt, Signal
 from PySide6.QtWidgets import QMenu, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
 from app.widgets.actions import Actions
@@ -12,13 +13,14 @@ from app.widgets.keys import spelled
 from app.widgets.models import Index
 from app.widgets.tables import Column, Table
 from app.widgets.theme import icon
-from app.zones.canvas.writing_boxes import NoteBox, TitleRow
+from app.zones.canvas.writing_boxes import NoteBox, TitleRow, WritingLine
 from app.zones.canvas.zone_menus import ZONE_ACTIONS, type_menu
 from app.zones.document.handwork import Handwork
-from app.zones.document.lettering import Lettering
 from app.zones.document.map_document import MapDocument
+from app.zones.document.snapshot import Snapshot
+from app.zones.document.text_fields import name_field
 from engine.zones.summary import STOP_LABELS
-from engine.zones.zone_map import EDITED, ZoneMap
+from engine.zones.zone_map import EDITED
 
 _NEIGHBOURS_SHOWN = 12
 _HINT = "Tick a zone to lock it: it stays when you generate again. Double-click a name to change it."
@@ -44,13 +46,43 @@ _COLUMNS = (
 _LOCK, _NAME, _TYPE, _PLOTS, _STOPPED, _NEIGHBOURS = range(6)
 
 
-class _NoteMarks(QStyledItemDelegate):
-    """Puts a pencil before the name of each zone that has a note."""
+class _NameCells(QStyledItemDelegate):
+    """Puts a pencil before the name of each zone that has a note, and opens the box in which a name is typed."""
 
-    def __init__(self, table: Table) -> None:
+    closed = Signal()
+
+    def __init__(self, table: Table, document: MapDocument) -> None:
         super().__init__(table)
-        self._rows = table.rows
+        self._rows, self._document = table.rows, document
         self.notes: Mapping[int, str] = {}
+        self.editor: WritingLine | None = None
+        self.closeEditor.connect(self._end_typing)
+
+    def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
+        editor = self.editor = WritingLine(self._document, parent)
+        editor.setAccessibleName("Zone name")
+        editor.start(name_field(self._rows.rows[index.row()][0]))
+        editor.overtaken.connect(partial(self.closeEditor.emit, editor, self.EndEditHint.NoHint))
+        return editor
+
+    def setEditorData(self, editor: QWidget, index: Index) -> None:
+        """The box has the name from the document."""
+
+    def setModelData(self, editor: QWidget, model: QAbstractItemModel, index: Index) -> None:
+        """The document has the name already."""
+
+    def destroyEditor(self, editor: QWidget, index: Index) -> None:
+        if self.editor and editor is self.editor:
+            self.editor.stop()
+            self.editor = None
+            self.closed.emit()
+        super().destroyEditor(editor, index)
+
+    def _end_typing(self, editor: WritingLine, hint: QStyledItemDelegate.EndEditHint) -> None:
+        if hint == self.EndEditHint.SubmitModelCache:
+            editor.confirm()
+        elif hint == self.EndEditHint.RevertModelCache:
+            editor.take_back()
 
     def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
         super().initStyleOption(option, index)
@@ -65,12 +97,12 @@ class ZonesPanel(QWidget):
     def __init__(self, document: MapDocument, actions: Actions) -> None:
         super().__init__()
         self._document, self._handwork = document, Handwork(document)
-        self._shown: ZoneMap | None = None
+        self._shown: Snapshot | None = None
         tip = "Tick a zone to lock it. Select zones to see them on the map. A pencil marks a zone that has a note."
         self.table = Table("Zones", tip, _COLUMNS, ticks=True)
         self.table.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self._note_marks = _NoteMarks(self.table)
-        self.table.setItemDelegateForColumn(_NAME, self._note_marks)
+        self._name_cells = _NameCells(self.table, document)
+        self.table.setItemDelegateForColumn(_NAME, self._name_cells)
         self._widest_name = self._widest_type = 0
         # The columns that show only in a panel that has been dragged wide enough.
         self._extra_widths: dict[int, int] = {}
@@ -91,8 +123,7 @@ class ZonesPanel(QWidget):
         self.setLayout(column(self.title, self.table, self.hint, self.note, buttons, margin=8, grow=self.table))
         self.table.chosen.connect(self._choose_rows)
         self.table.rows.tick_asked.connect(self._tick)
-        self.table.rows.edit_asked.connect(self._rename)
-        document.typing_wanted.connect(self._end_typing)
+        self._name_cells.closed.connect(self._follow, Qt.ConnectionType.QueuedConnection)
         document.changed.connect(self._follow)
         self._follow()
 
@@ -119,8 +150,8 @@ class ZonesPanel(QWidget):
 
     def _follow(self) -> None:
         document = self._document
-        if document.result and document.result.zone_map is not self._shown:
-            self._show_map(document.result.zone_map)
+        if document.result and document.result is not self._shown:
+            self._show_map(document.result)
         self.table.select(document.selection)
         self.hint.setText(self._facts_of_selection() or _HINT)
         self.lock_button.setText("Unlock" if self._handwork.is_selection_locked else "Lock")
@@ -132,43 +163,48 @@ class ZonesPanel(QWidget):
         if not shown or len(selection) != 1:
             return ""
         zone = shown.art.zones[min(selection)]
-        neighbours = _listed(shown.zone_map.neighbours[zone.id]) or "none"
+        neighbours = _listed(shown.neighbours[zone.id]) or "none"
         stop = "It has room to grow" if zone.stopped == EDITED else f"Stopped by: {STOP_LABELS[zone.stopped]}"
         return f"{stop}\nNeighbours: {neighbours}"
 
-    def _show_map(self, zone_map: ZoneMap) -> None:
-        self._shown = zone_map
+    def _show_map(self, shown: Snapshot) -> None:
+        earlier, zone_map = self._shown, shown.zone_map
+        is_new_land = not earlier or earlier.land_digest != shown.land_digest
+        if self._name_cells.editor and not is_new_land:
+            return  # Sorted by name, the row would move away from under the cursor.
+        self._shown = shown
         names, notes = zone_map.names, zone_map.writing.notes
-        self._note_marks.notes = notes
-        around = zone_map.neighbours
+        is_same = earlier and (names, notes.keys()) == (earlier.zone_map.names, earlier.zone_map.writing.notes.keys())
+        if is_new_land:
+            self._measure_numbers(shown)
+        elif is_same:
+            return
+        self._name_cells.notes = notes
+        noted = self._width_of(names[zone_id] for zone_id in notes) + _PENCIL + 6
+        self._widest_name = max(self._width_of(names.values()), noted)
+        self._fit_names()
+        around = shown.neighbours
         rows = [
             (zone.id, zone.id, names[zone.id], zone.type, zone.plots, STOP_LABELS[zone.stopped], around[zone.id])
             for zone in zone_map.zones
         ]
+        self.table.show_rows(rows, shown.art.locked)
+
+    def _measure_numbers(self, shown: Snapshot) -> None:
+        zone_map, around = shown.zone_map, shown.neighbours
         self._extra_widths = {
             _STOPPED: self._width_of({f"  {STOP_LABELS[zone.stopped]}" for zone in zone_map.zones} | {"  Stopped by"}),
             _NEIGHBOURS: self._width_of(["Neighbours", *map(_listed, nlargest(_MEASURED, around.values(), key=len))]),
         }
         largest = max((zone.plots for zone in zone_map.zones), default=0)
         self.table.setColumnWidth(_PLOTS, self._width_of([f"{largest:,}", "Plots"]))
-        self.table.setColumnWidth(_LOCK, self._width_of([f"{max([10, *names])}"]) + 26)
-        noted = self._width_of(name for zone_id, name in names.items() if zone_id in notes) + _PENCIL + 6
-        self._widest_name = max(self._width_of(names.values()), noted)
+        self.table.setColumnWidth(_LOCK, self._width_of([f"{max([10, *around])}"]) + 26)
         self._widest_type = self._width_of({"Type", *(zone.type for zone in zone_map.zones)})
-        self._fit_names()
-        self.table.show_rows(rows, zone_map.locked)
 
     def _choose_rows(self) -> None:
         self._document.select(ids := self.table.selected_keys())
         if len(ids) == 1:
             self.zone_chosen.emit(ids[0])
-
-    def _rename(self, zone_id: int, _column: int, name: str) -> None:
-        Lettering(self._document).rename(zone_id, name)
-
-    def _end_typing(self) -> None:
-        if editor := self.table.indexWidget(self.table.currentIndex()):
-            self.table.commitData(editor)
 
     def _tick(self, zone_id: int, is_locked: bool) -> None:
         self._handwork.set_locked(frozenset([zone_id]), is_locked)

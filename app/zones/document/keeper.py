@@ -1,7 +1,7 @@
 """Keeps on disk what the library does not have: the map on screen, and a draft of each unsaved hand-made map."""
 
 import os
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 
 from PySide6.QtCore import QObject, Signal
 
@@ -13,9 +13,7 @@ from app.zones.document.snapshot import Snapshot
 from engine.errors import GroundplanError
 from engine.files.writing import NO_ROOM, WriteError
 from engine.progress import Progress
-from engine.storage.drafts import MAX_DRAFTS, Draft, DraftEntry, DraftFolder, read_draft, write_draft
-
-Listing = tuple[list[DraftEntry], list[DraftEntry]]
+from engine.storage.drafts import Draft, DraftEntry, DraftFolder, read_draft, write_draft
 
 
 class Keeper(QObject):
@@ -49,7 +47,7 @@ class Keeper(QObject):
         if snapshot.work.drafted or self.needs_draft(snapshot):
             self._left[snapshot] = not lives_on
 
-    def keep(self, shown: Snapshot, is_in_history: Callable[[Snapshot], bool]) -> None:
+    def keep(self, shown: Snapshot) -> None:
         left = {each: wanted for each, wanted in self._left.items() if each.work is not shown.work}
         self._left = {}
         wanted = [each for each, is_wanted in (left | {shown: True}).items() if is_wanted and self.needs_draft(each)]
@@ -59,19 +57,20 @@ class Keeper(QObject):
         on_desk = (shown.digest, open_map.name, open_map.saved_as, open_map.is_expendable)
         is_new_on_desk = on_desk != self._on_desk
 
-        def write(_: Progress) -> Listing | None:
+        def write(_: Progress) -> list[DraftEntry] | None:
             return self._write(new, open_map if is_new_on_desk else None, outdated)
 
-        def done(listing: Listing | None) -> None:
+        def done(entries: list[DraftEntry] | None) -> None:
             for each in (*left, shown):
                 each.work.drafted = each.digest if each in wanted else None
             self._on_desk = on_desk
-            self._show(*(listing or (self.entries, [])), problem="")
+            self._show(self.entries if entries is None else entries, problem="")
 
         def fail(error: GroundplanError) -> None:
-            # They are tried again with the next change, but must not outgrow the history's memory.
-            self._left = {each: is_wanted for each, is_wanted in left.items() if is_in_history(each)} | self._left
-            self._show(self.entries, [], problem=self._cause(error) if new else "")
+            # They are tried again with the next change, and are held here even once Undo no longer reaches them.
+            waiting = {each: is_wanted for each, is_wanted in left.items() if is_wanted or each.work.drafted}
+            self._left = waiting | self._left
+            self._show(self.entries, problem=self._cause(error) if new else "")
 
         self._services.jobs.start("", write, done, fail, queue=KEEPING)
 
@@ -82,14 +81,16 @@ class Keeper(QObject):
 
         self._services.jobs.start("Discarding", remove, self._show_listed, queue=KEEPING)
 
-    def _write(self, new: dict[str, Draft], open_map: Draft | None, outdated: Collection[str]) -> Listing | None:
+    def _write(
+        self, new: dict[str, Draft], open_map: Draft | None, outdated: Collection[str]
+    ) -> list[DraftEntry] | None:
         """In an order that leaves everything on disk, wherever a kill lands."""
         for digest, draft in new.items():
             self.drafts.add(digest, draft)
         if open_map:
             write_draft(open_map, self._open_map)
         self.drafts.remove(outdated)
-        return self.drafts.thin() if new or outdated else None
+        return self.drafts.entries() if new or outdated else None
 
     def _cause(self, error: GroundplanError) -> str:
         """The usual words name the file and ask for another folder, but the user chooses neither."""
@@ -107,11 +108,9 @@ class Keeper(QObject):
         jobs.start("", lambda _: self.drafts.entries(), self._show_listed, fail, lane="drafts", queue=KEEPING)
 
     def _show_listed(self, entries: list[DraftEntry]) -> None:
-        self._show(entries, [], problem=self.problem)
+        self._show(entries, problem=self.problem)
 
-    def _show(self, entries: list[DraftEntry], dropped: list[DraftEntry], *, problem: str) -> None:
-        if dropped:
-            self._services.say(f"There is room for {MAX_DRAFTS} drafts, so the oldest has gone.")
+    def _show(self, entries: list[DraftEntry], *, problem: str) -> None:
         if (entries, problem) != (self.entries, self.problem):
             self.entries, self.problem = entries, problem
             self.changed.emit()

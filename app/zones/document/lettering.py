@@ -1,6 +1,6 @@
-"""The commands that write on the map. Each is one step to undo.
+"""The commands that change the writing without typing. Each is one step to undo.
 
-One that is refused, such as a name that is taken, changes nothing and is reported under the command's own title.
+One that is refused changes nothing and is reported under the command's own title.
 """
 
 from collections.abc import Callable
@@ -16,17 +16,8 @@ class Lettering:
     def __init__(self, document: MapDocument) -> None:
         self._document = document
 
-    def rename(self, zone_id: int, name: str) -> None:
-        self._edit("Renaming the zone", lambda old: lettering.rename_zone(old, zone_id, name))
-
     def reroll_name(self, zone_id: int) -> None:
         self._edit("Renaming the zone", lambda old: lettering.reroll_name(old, zone_id, new_seed()))
-
-    def set_note(self, zone_id: int, note: str) -> None:
-        self._edit("Keeping the note", lambda old: lettering.set_note(old, zone_id, note))
-
-    def set_title(self, title: str) -> None:
-        self._edit("Changing the title", lambda old: lettering.set_title(old, title))
 
     def reroll_title(self) -> None:
         self._edit("Changing the title", lambda old: lettering.reroll_title(old, new_seed()))
@@ -34,11 +25,11 @@ class Lettering:
     def move_label(self, zone_id: int, spot: Point | None) -> None:
         self._edit("Moving the label", lambda old: lettering.move_label(old, zone_id, spot))
 
-    def add_marker(self, label: str, spot: Point) -> None:
-        self._edit("Adding the marker", lambda old: lettering.add_marker(old, label, spot))
+    def move_marker(self, index: int, spot: Point) -> None:
+        self._edit("Moving the marker", lambda old: lettering.change_marker(old, index, spot=spot))
 
-    def change_marker(self, index: int, label: str | None = None, spot: Point | None = None) -> None:
-        self._edit("Changing the marker", lambda old: lettering.change_marker(old, index, label, spot))
+    def set_marker_secret(self, index: int, is_secret: bool) -> None:
+        self._edit("Changing the marker", lambda old: lettering.set_marker_secret(old, index, is_secret))
 
     def remove_marker(self, index: int) -> None:
         self._edit("Removing the marker", lambda old: lettering.remove_marker(old, index))

@@ -110,7 +110,6 @@ class MapDocument(OpenMap):
             self.refused.emit(error)
 
     def generate(self) -> None:
-        self.typing_wanted.emit()
         self.edits.then(lambda: self._grow(self.wanted_seed))
 
     def open_gallery(self) -> None:
@@ -142,7 +141,6 @@ class MapDocument(OpenMap):
         def grow(progress: Progress) -> ZoneMap:
             return generate_map(settings, seed, progress=progress)
 
-        self.typing_wanted.emit()
         self.edits.then(lambda: self._roll_new("Growing the map", grow, self._show_opened))
 
     def open_file(self, path: Path) -> None:
@@ -263,7 +261,6 @@ class MapDocument(OpenMap):
             else:
                 self._roll(title, work, self._show_opened)
 
-        self.typing_wanted.emit()
         self.edits.then(start)
 
     def _follow_live(self) -> None:

@@ -1,6 +1,6 @@
 """The map on screen: editing it, undoing, saving it, and keeping it when another takes its place."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Hashable
 from functools import partial
 
 from PySide6.QtCore import Signal
@@ -16,7 +16,7 @@ from app.zones.document.snapshot import Snapshot, Work
 from engine.progress import Progress
 from engine.storage.labels import usual_name
 from engine.zones.drawing import Drawing
-from engine.zones.lettering import with_drawing
+from engine.zones.lettering import lost_writing, with_drawing
 from engine.zones.settings import MapSettings
 from engine.zones.zone_map import ZoneMap
 
@@ -30,7 +30,8 @@ _IN_DRAFTS = "Your edited map is in Drafts. Undo also brings it back."
 
 class OpenMap(Document[MapSettings, Snapshot]):
     saved = Signal()
-    typing_wanted = Signal()  # Text that is still in a box must be handed over now
+    # An edit would remove zones that were written on. It carries their IDs, and a function that makes the edit anyway.
+    writing_at_stake = Signal(object, object)
 
     def __init__(self, services: Services, form: MapSettings) -> None:
         super().__init__(services, "zones", form)
@@ -77,6 +78,31 @@ class OpenMap(Document[MapSettings, Snapshot]):
         """Progress and any refusal show under the `title`."""
         self.edits.then(partial(self._start_edit, change, then, title))
 
+    def write(self, field: Hashable, change: Callable[[ZoneMap], ZoneMap]) -> None:
+        """Change the writing at once, with no worker, or else straight after the edits that are under way.
+
+        Writing on in the same `field` adds no step: each `change` is made to the map as it was before the first.
+        """
+
+        def start(work: Work) -> None:
+            history, shown = self.history, self.result
+            if not shown or shown.work is not work:
+                return
+            goes_on = history.current.field == field and history.can_move(-1) and not history.can_move(1)
+            before = (goes_on and history.steps[history.position - 1].result) or shown
+            after = before.relettered(change(before.zone_map))
+            if after.digest == shown.digest:
+                return
+            if after.digest == before.digest:
+                history.drop_last()
+                self._arrive(shown)
+            else:
+                self._record(Step(self.form, after, field), replaces_last=goes_on)
+
+        if self.result:
+            self._stop_rolling()  # A map that is still on its way would take this one from under the cursor.
+            self.edits.then(partial(start, self.result.work))
+
     def set_drawing(self, drawing: Drawing) -> None:
         """Unlike other edits, it lets a map that is still growing arrive, which is then drawn this way too."""
 
@@ -85,10 +111,9 @@ class OpenMap(Document[MapSettings, Snapshot]):
                 self._first_drawing = drawing
                 self._announce()
             elif drawing != self.drawing:
+                # With no title it cannot be cancelled, which would leave the choice shown but not made.
                 self.edits.run(
-                    _EDITING,
-                    lambda _: Snapshot.of(with_drawing(earlier.zone_map, drawing), earlier.work),
-                    partial(done, earlier),
+                    "", lambda _: earlier.relettered(with_drawing(earlier.zone_map, drawing)), partial(done, earlier)
                 )
 
         def done(earlier: Snapshot, snapshot: Snapshot) -> None:
@@ -117,18 +142,12 @@ class OpenMap(Document[MapSettings, Snapshot]):
                 store = self.library.store
                 self.library.write("Saving", lambda _: save(shown, store, as_new=as_new), partial(done, shown))
 
-        self.typing_wanted.emit()
         self.edits.then(start)
 
     def can_step(self, by: int) -> bool:
         return super().can_step(by) or (by < 0 and self._has_just_deleted())
 
-    def flush(self) -> None:
-        self.typing_wanted.emit()
-        super().flush()
-
     def step(self, by: int) -> None:
-        self.typing_wanted.emit()
         if by < 0 and self._has_just_deleted():
             self.library.undelete()
         else:
@@ -168,6 +187,16 @@ class OpenMap(Document[MapSettings, Snapshot]):
         def done(snapshot: Snapshot) -> None:
             if snapshot is not earlier:
                 self._stop_rolling()  # The edit is newer than any map still growing, which would not have its locks.
+            if zone_ids := lost_writing(earlier.zone_map, snapshot.zone_map):
+                self.writing_at_stake.emit(zone_ids, partial(self.edits.then, partial(accept, snapshot)))
+            else:
+                accept(snapshot)
+
+        def accept(snapshot: Snapshot) -> None:
+            if self.result is not earlier:  # Another edit came in while the user was being asked.
+                self._start_edit(change, then, title)
+                return
+            if snapshot is not earlier:
                 self._record(Step(self.form, snapshot), replaces_last=with_form_step and self._is_form_step())
                 self.services.say("")
             then(earlier.zone_map, snapshot.zone_map)
@@ -209,4 +238,4 @@ class OpenMap(Document[MapSettings, Snapshot]):
 
     def _keep_result(self) -> None:
         if self.result:
-            self.keeper.keep(self.result, lambda snapshot: self.history.last_of(snapshot.work) is not None)
+            self.keeper.keep(self.result)

@@ -1,20 +1,23 @@
 """A map as it stands at one step, and the piece of work that it belongs to."""
 
-from dataclasses import dataclass, field
+import copy
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from app.zones.pictures.art import MapArt
 from app.zones.pictures.scene_font import measure
-from engine.storage.drafts import Draft, SavedAs, map_digest
+from engine.storage.drafts import Draft, SavedAs, land_digest, map_digest
 from engine.zones.drawing import PLOTS
-from engine.zones.locks import KeptLand, kept_land
+from engine.zones.locks import KeptLand, kept_land, kept_writing
 from engine.zones.shape import Rectangle
 from engine.zones.zone_map import ZoneMap
 
 # Of what a snapshot holds besides its grids: the tables by zone ID, and the objects of one zone.
 _TABLE_BYTES = 150_000
 _ZONE_BYTES = 1500
+# Of one zone's entries in the tables of names.
+_NAME_BYTES = 200
 
 
 def _frame(zone_map: ZoneMap) -> Rectangle | None:
@@ -38,23 +41,35 @@ class Work:
 
 @dataclass(frozen=True, eq=False)
 class Snapshot:
-    """Made on a worker, with all that showing it needs."""
+    """A map with all that showing it needs. That is slow to work out, so `of` is for a worker."""
 
     art: MapArt
     kept: KeptLand
+    neighbours: dict[int, tuple[int, ...]]
+    land_digest: str
     digest: str
     work: Work
     frame: Rectangle | None  # of its picture, in a drawn style
+    # Its grids and tables are those of an earlier snapshot, and so take no more memory.
+    shares_land: bool = False
 
     @classmethod
     def of(cls, zone_map: ZoneMap, work: Work | None = None) -> "Snapshot":
-        kept = kept_land(zone_map, zone_map.locked)
-        return cls(MapArt(zone_map), kept, map_digest(zone_map), work or Work(), _frame(zone_map))
+        art, kept, land = MapArt(zone_map), kept_land(zone_map, zone_map.locked), land_digest(zone_map)
+        return cls(art, kept, zone_map.neighbours, land, map_digest(zone_map, land), work or Work(), _frame(zone_map))
+
+    def relettered(self, zone_map: ZoneMap) -> "Snapshot":
+        """For a map that differs from this one only in its writing or drawing. Quick enough for the GUI thread."""
+        art = copy.copy(self.art)
+        art.zone_map = zone_map
+        kept = replace(self.kept, writing=kept_writing(zone_map, art.locked)) if art.locked else self.kept
+        digest = map_digest(zone_map, self.land_digest)
+        return replace(self, art=art, kept=kept, digest=digest, frame=_frame(zone_map), shares_land=True)
 
     @classmethod
     def of_draft(cls, draft: Draft) -> "Snapshot":
         snapshot = cls.of(draft.zone_map, Work(draft.name, draft.saved_as))
-        snapshot.work.drafted = snapshot.digest
+        snapshot.work.drafted = draft.filed_as
         if draft.is_expendable:
             snapshot.waive_draft()
         return snapshot
@@ -88,4 +103,6 @@ class Snapshot:
     @property
     def size_in_bytes(self) -> int:
         zone_map = self.zone_map
+        if self.shares_land:
+            return _NAME_BYTES * len(zone_map.zones) + sum(map(len, zone_map.writing.notes.values()))
         return zone_map.grid.nbytes + self.kept.grid.nbytes + _TABLE_BYTES + _ZONE_BYTES * len(zone_map.zones)

@@ -1,5 +1,8 @@
 """What the menus do to get the map on screen out of the window."""
 
+from collections.abc import Callable
+from functools import partial
+
 from app.exporting import ExportFormat
 from app.widgets.tab import DocumentTab
 from app.zones.document.map_document import MapDocument
@@ -15,21 +18,25 @@ class MapExports:
         self._tab = tab
 
     def open_dialog(self, *, is_print: bool = False) -> None:
-        if export := self._shown():
-            ExportDialog(self._tab, self._tab.context, export, self._write, is_print=is_print)
+        self._with_map(
+            lambda export: ExportDialog(self._tab, self._tab.context, export, self._write, is_print=is_print)
+        )
 
     def copy_picture(self) -> None:
-        if export := self._shown():
-            copy_picture(self._tab.context.services, export)
+        self._with_map(partial(copy_picture, self._tab.context.services))
 
     def write_map_file(self) -> None:
-        if export := self._shown():
-            self._write(MAP_FILE, export)
+        self._with_map(partial(self._write, MAP_FILE))
 
-    def _shown(self) -> MapExport | None:
+    def _with_map(self, use: Callable[[MapExport], object]) -> None:
+        """Once the edits that are under way have reached it."""
         document = self._tab.document
-        shown, options = document.result, MapOptions(document.has_patterns, is_roomy=True)
-        return MapExport(shown.zone_map, shown.work.name, options) if shown else None
+
+        def start() -> None:
+            if shown := document.result:
+                use(MapExport(shown.zone_map, shown.work.name, MapOptions(document.has_patterns, is_roomy=True)))
+
+        document.edits.then(start)
 
     def _write(self, export_format: ExportFormat[MapExport], export: MapExport) -> None:
         self._tab.write_file(export_format, export, *file_name(export_format, export))

@@ -8,7 +8,7 @@ from app.widgets.keys import DELETE_KEYS
 from app.widgets.library.entry_list import EntryList
 from app.zones.document.map_document import MapDocument
 from app.zones.library.captions import draft_caption
-from engine.storage.drafts import MAX_DRAFTS, DraftEntry
+from engine.storage.drafts import DraftEntry
 from engine.text.phrases import counted
 
 
@@ -19,7 +19,7 @@ class DraftsPanel(QWidget):
         self.list = EntryList("Drafts", "map", draft_caption)
         self.list.add_command("Discard…", DELETE_KEYS, self._ask_to_discard)
         self.discard_button = button("Discard…", "Throw the selected drafts away", self._ask_to_discard)
-        words = f"Unsaved maps with edits or locks wait here, up to {MAX_DRAFTS}. To keep one, click it and press Save."
+        words = "Unsaved maps with edits, locks or writing wait here until you save or discard them."
         hint = label(words, "soft", wrap=True)
         self.setLayout(column(self.list, hint, row(self.discard_button), margin=8, grow=self.list))
         self.list.open_asked.connect(document.open_draft)

@@ -6,6 +6,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from app.zones.document.lettering import Lettering
+from app.zones.document.text_fields import Typing, name_field, note_field
 from app.zones.pictures.dots import in_dots
 from app.zones.pictures.scene_font import measure, scene_font
 from engine.zones.drawing import EXTRAS, Drawing
@@ -119,6 +120,7 @@ def test_a_label_is_dragged_renamed_in_place_and_put_back(user):
     assert user.map.names[1] != "Not this"
     QTest.mouseDClick(view.viewport(), LEFT, pos=spot)
     type_in_place(user, "<b>Rats & Co")
+    sharp(user)
     assert " ".join(label(view, ("zone", 1)).lines) == "<b>Rats & Co"
     QTest.mouseClick(view.viewport(), Qt.MouseButton.RightButton, pos=spot)
     user.pick(menu := QApplication.activePopupWidget(), "Put the label back")
@@ -126,15 +128,23 @@ def test_a_label_is_dragged_renamed_in_place_and_put_back(user):
     assert user.map.writing.label_spots == {}
 
 
-def test_a_marker_is_placed_moved_and_removed(user):
+def test_a_marker_is_placed_moved_made_public_and_removed(user):
     view = draw(user)
     user.click(user.zones.canvas.styles.marker_button)
     QTest.mouseClick(view.viewport(), LEFT, pos=(middle := view.viewport().rect().center()))
     type_in_place(user, "The Drowned Rat")
+    sharp(user)
     assert label(view, ("marker", 0)).lines == ("The Drowned Rat",)
     drag(user, middle, QPoint(-25, 10))
     spot = view.mapFromScene(*user.map.writing.markers[0].spot)
     assert (spot - middle - QPoint(-25, 10)).manhattanLength() <= 2
+    for now, choice in (("Secret", "Public"), ("Public", "Secret")):
+        QTest.mouseClick(view.viewport(), Qt.MouseButton.RightButton, pos=spot)
+        menu = QApplication.activePopupWidget()
+        assert [action.text()[:6] for action in menu.actions() if action.isChecked()] == [now]
+        user.pick(menu, choice)
+        menu.close()
+        assert user.map.writing.markers[0].is_secret == (choice == "Secret")
     QTest.mouseClick(view.viewport(), Qt.MouseButton.RightButton, pos=spot)
     user.pick(menu := QApplication.activePopupWidget(), "Remove marker")
     menu.close()
@@ -157,6 +167,46 @@ def test_the_label_of_a_deleted_zone_is_inert_while_the_old_picture_still_shows(
     user.act("delete")
     QTest.mouseDClick(view.viewport(), LEFT, pos=spot)
     assert not user.zones.canvas.labels.editor.isVisible()
+
+
+def cancel_the_drawing(user):
+    """As Esc does. The result of a cancelled job never lands, even if it is ready."""
+
+    def cancel():
+        if [job.title for job in jobs.shown()] == ["Drawing the map"]:
+            jobs.changed.disconnect(cancel)
+            user.window.job_status.cancel()
+
+    (jobs := user.window.jobs).changed.connect(cancel)
+
+
+def test_escape_straight_after_a_change_leaves_the_town_drawn_and_up_to_date(user):
+    view = draw(user)
+    cancel_the_drawing(user)
+    user.zones.canvas.styles.extras["names"].trigger()
+    user.settle()
+    assert view.picture.scene.plan
+    assert [text for text in view.picture.scene.texts if text.subject and text.subject[0] == "zone"] == []
+
+
+def test_a_first_drawing_that_was_cancelled_is_offered_again(user):
+    canvas = user.zones.canvas
+    cancel_the_drawing(user)
+    user.click(canvas.styles.buttons["districts"])
+    assert canvas.view.picture.scene is None
+    user.press("Draw it", canvas)
+    assert canvas.view.picture.scene
+    assert not canvas.undrawn.isVisible()
+
+
+def test_typing_a_note_draws_nothing_and_typing_a_name_draws_at_the_pause(user):
+    picture = draw(user, "districts").picture
+    Typing(user.zones.document, note_field(1)).type("Wolves")
+    assert picture.is_sharp
+    Typing(user.zones.document, name_field(1)).type("Mill")
+    assert user.window.jobs.shown() == []
+    sharp(user)
+    assert label(user.zones.canvas.view, ("zone", 1)).lines == ("Mill",)
 
 
 def test_zooming_sharpens_the_picture(user):

@@ -3,14 +3,13 @@
 from threading import Event
 
 import pytest
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QLineEdit
+from PySide6.QtWidgets import QApplication
 
 from app.zones.document import map_document
-from app.zones.document.lettering import Lettering
 from engine import generate_map, write_map
-from engine.text.notes import MAX_NOTE_LENGTH
+from engine.zones import lettering
 from engine.zones.drawing import Drawing, Marker
 from engine.zones.formats.map_code import map_code
 
@@ -25,7 +24,7 @@ def panel(user):
 
 
 def write(user, command, *arguments):
-    getattr(Lettering(user.zones.document), command)(*arguments)
+    user.zones.document.edit(lambda old, _: getattr(lettering, command)(old, *arguments))
     user.settle()
 
 
@@ -68,38 +67,6 @@ def test_a_note_goes_to_the_zone_that_it_was_typed_for(user, panel):
     assert panel.note.text.toPlainText() == ""
 
 
-def test_text_still_in_its_box_is_saved_and_outlives_closing(user, panel, launch):
-    user.click_cell(panel.table, 0, 1)
-    QTest.keyClick(panel.table, Qt.Key.Key_F2)
-    user.type(panel.table.findChild(QLineEdit), "Wolf Wood")
-    user.act("save")
-    assert user.saved()[1].names[1] == "Wolf Wood"
-    user.type(panel.note.text, "Wolves")
-    user.window.close()
-    assert launch().map.writing.notes == {1: "Wolves"}
-
-
-def test_a_note_that_is_too_long_can_be_shortened_in_peace(user, panel):
-    user.click_cell(panel.table, 0, 1)
-    panel.note.findChild(QTimer, options=Qt.FindChildOption.FindDirectChildrenOnly).setInterval(0)
-    panel.note.text.insertPlainText("x" * (MAX_NOTE_LENGTH + 1))
-    user.settle()
-    assert user.dialogs() == []
-    assert panel.note.excess.text() == "This note is 1 character too long to keep."
-    QTest.keyClick(panel.note.text, Qt.Key.Key_Backspace)
-    user.wait(lambda: user.map.writing.notes == {1: "x" * MAX_NOTE_LENGTH})
-
-
-def test_a_note_that_is_too_long_waits_for_its_zone_to_be_selected_again(user, panel):
-    user.click_cell(panel.table, 0, 1)
-    panel.note.text.insertPlainText(too_long := "x" * (MAX_NOTE_LENGTH + 1))
-    user.zones.document.select([2])
-    assert "Shorten it" in user.dialog_text()
-    user.press("OK")
-    user.zones.document.select([1])
-    assert panel.note.text.toPlainText() == too_long
-
-
 def test_a_title_that_is_being_typed_outlasts_an_edit_that_arrives(user, panel):
     user.type(panel.title.text, "Grim")
     write(user, "set_note", 1, "Gold")
@@ -120,7 +87,7 @@ def test_the_title_and_a_name_can_be_suggested_anew(user, panel):
 def test_locked_zones_carry_their_writing_into_the_next_map(user):
     user.lock(3)
     user.lock(4)
-    write(user, "rename", 3, "Mine")
+    write(user, "rename_zone", 3, "Mine")
     write(user, "set_note", 3, "Gold")
     write(user, "move_label", 3, (4, 5))
     write(user, "set_title", "Grimwater")
@@ -134,7 +101,7 @@ def test_locked_zones_carry_their_writing_into_the_next_map(user):
     assert user.drafts() == [user.map]
 
 
-def test_rerolled_zones_keep_their_names_but_not_their_dragged_labels(user):
+def test_rerolled_zones_keep_their_names_but_not_labels_that_lie_off_them(user):
     draw_as_town(user)
     write(user, "move_label", 1, (4, 5))
     before = user.map
@@ -221,7 +188,7 @@ def test_the_search_finds_what_is_written_on_a_map(user):
     user.act("save")
     user.generate("riverbend")
     write(user, "set_title", "Grimwater")
-    write(user, "rename", 1, "Zed’s Folly")
+    write(user, "rename_zone", 1, "Zed’s Folly")
     write(user, "add_marker", "The Drowned Rat", (3, 3))
     user.act("save")
     for words in ("zed's FOLLY", "drowned"):

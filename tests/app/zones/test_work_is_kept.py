@@ -1,14 +1,19 @@
 """No hand-made map is lost: not by closing, a kill, a shutdown, a second window, or any order of commands."""
 
+import shutil
 import subprocess
 
+import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
+from app.services import history
+from app.zones.document.handwork import Handwork
+from app.zones.document.text_fields import Typing, note_field
 from engine import read_map
-from engine.storage import drafts
-from tests.support import python_command
+from engine.storage.drafts import Draft
+from tests.support import FIXTURES, python_command
 
 
 def test_the_map_comes_back_with_its_edits_locks_and_form(launch):
@@ -142,16 +147,14 @@ def test_two_windows_that_edit_one_draft_keep_both_results(launch):
     assert set(second.drafts()) == {first.map, second.map}
 
 
-def test_the_drafts_are_bounded_and_can_be_discarded(user, monkeypatch):
-    monkeypatch.setattr(drafts, "MAX_DRAFTS", 2)
+def test_a_draft_goes_only_when_it_is_discarded(user):
     edited = []
-    for _ in range(3):
+    for _ in range(2):
         user.generate()
         user.erase(1)
         edited.append(user.map)
         user.drafts()
-    assert user.drafts() == edited[:0:-1]
-    assert "the oldest has gone" in user.window.statusBar().currentMessage()
+    assert user.drafts() == edited[::-1]
     user.zones.side.setCurrentWidget(user.zones.drafts_page)
     user.click(user.zones.drafts_page.content.discard_button)
     QTest.keyClick(user.dialog, Qt.Key.Key_Return)
@@ -159,7 +162,7 @@ def test_the_drafts_are_bounded_and_can_be_discarded(user, monkeypatch):
     user.click(user.zones.drafts_page.content.discard_button)
     user.press("Discard")
     user.generate()
-    assert user.drafts() == [edited[1]]
+    assert user.drafts() == [edited[0]]
 
 
 def test_closing_asks_only_when_the_work_cannot_be_kept(user, disk_with_room_for):
@@ -208,3 +211,85 @@ def test_a_draft_of_a_saved_map_says_which_map_it_changes(launch):
     first.click(first.zones.form.generate_button)
     first.drafts()
     assert first.zones.drafts_page.content.list.rows.index(0, 0).data() == f"Changes to {first.saved()[1].title}"
+
+
+def write_note(user, zone_id, note):
+    Typing(user.zones.document, note_field(zone_id)).type(note)
+
+
+def test_no_number_of_later_drafts_pushes_out_one_with_a_note(user):
+    write_note(user, 1, "Wolves")
+    noted = user.map
+    for number in range(60):
+        user.zones.document.keeper.drafts.add(f"later{number}", Draft(user.map))
+    user.generate()
+    user.lock(1)
+    assert noted in user.drafts()
+    assert len(user.drafts()) == 62
+
+
+def test_going_back_through_a_map_does_not_cost_it_its_note(user):
+    user.generate()
+    write_note(user, 1, "Wolves")
+    noted = user.map
+    for command in ("back", "back", "generate", "back", "back", "generate"):
+        user.act(command)
+        user.zones.document.flush()
+    assert user.drafts() == [noted]
+
+
+def test_work_that_a_full_disk_held_up_is_written_even_after_undo_has_forgotten_it(
+    user, disk_with_room_for, monkeypatch
+):
+    monkeypatch.setattr(history, "MAX_STEPS", 1)
+    with disk_with_room_for(500):
+        write_note(user, 1, "Wolves")
+        noted = user.map
+        user.generate()
+        user.zones.document.flush()
+    assert user.drafts() == [noted]
+
+
+@pytest.mark.parametrize("way", ["delete", "erase", "fill"])
+def test_a_zone_with_writing_is_removed_only_after_asking(user, way):
+    write_note(user, 1, "Wolves")
+    before, handwork = user.map, Handwork(user.zones.document)
+    plots = [(column, row) for row, column in np.argwhere(before.grid == 1).tolist()]
+    if way == "fill":  # It takes one piece, so the zone must have no other.
+        handwork.paint(plots[1:], 0)
+        user.settle()
+        before = user.map
+    user.zones.document.select([1])
+    remove = {
+        "delete": handwork.delete,
+        "erase": lambda: handwork.paint(plots, 0),
+        "fill": lambda: handwork.fill(plots[0], 2),
+    }[way]
+    remove()
+    assert before.names[1] in user.dialog_text()
+    user.press("Cancel")
+    assert user.map == before
+    remove()
+    user.press("Remove")
+    assert 1 not in user.map.names
+    user.act("back")
+    assert user.map == before
+
+
+def test_merging_keeps_the_writing_and_asks_nothing(user):
+    write_note(user, 1, "Wolves")
+    write_note(user, 2, "Bears")
+    user.zones.document.select([1, 2])
+    user.act("merge")
+    (note,) = user.map.writing.notes.values()
+    assert ("Wolves" in note, "Bears" in note, user.dialogs()) == (True, True, [])
+
+
+def test_the_drafts_of_version_2_are_neither_doubled_nor_lost(launch, folders):
+    shutil.copytree(FIXTURES / "version-2" / "corpus" / "home", folders.data)
+    user = launch()
+    titles = sorted(draft.title for draft in user.drafts())
+    user.zones.document.open_draft(user.zones.document.keeper.entries[-1].id)
+    user.settle()
+    assert user.map.title == "A draft"
+    assert titles == sorted(draft.title for draft in user.drafts()) == ["A draft", "Left on screen"]

@@ -1,7 +1,7 @@
 import pytest
 from PySide6.QtWidgets import QStyleOptionViewItem
 
-from app.zones.document.lettering import Lettering
+from engine.zones.lettering import set_note
 from tests.app.zones.test_drawn_outlines import HARBOUR
 
 
@@ -24,7 +24,7 @@ def test_only_a_zone_with_a_note_has_a_pencil(user, table):
         table.itemDelegateForColumn(1).initStyleOption(option := QStyleOptionViewItem(), table.model().index(row, 1))
         return not option.icon.isNull()
 
-    Lettering(user.zones.document).set_note(2, "Wolves")
+    user.zones.document.edit(lambda old, _: set_note(old, 2, "Wolves"))
     user.settle()
     assert [row for row in range(len(user.map.zones)) if has_pencil(row)] == [1]
 

@@ -1,10 +1,13 @@
+import hashlib
 import random
 
 import pytest
 
 from engine import GroundplanError, MapSettings, generate_map
+from engine.files.parcels import write_parcel
 from engine.storage import drafts
 from engine.storage.drafts import Draft, DraftFolder, SavedAs, map_digest
+from engine.storage.stored_map import stored_header, stored_plots
 from engine.zones.editing import paint_plots
 from engine.zones.locks import with_locks
 from engine.zones.settings import GRIDS
@@ -37,13 +40,11 @@ def test_the_digest_tells_any_two_maps_apart(maps):
     assert len(set(map(map_digest, [maps[0], maps[1], with_locks(maps[0], frozenset([1])), *moved]))) == 5
 
 
-def test_only_the_newest_stay(folder, maps, monkeypatch):
-    monkeypatch.setattr(drafts, "MAX_DRAFTS", 2)
+def test_drafts_are_listed_newest_first(folder, maps, monkeypatch):
     monkeypatch.setattr(drafts, "timestamp", iter("123").__next__)
     for name in "bac":
         folder.add(name, Draft(maps[0]))
-    assert [[entry.id for entry in entries] for entries in folder.thin()] == [["c", "a"], ["b"]]
-    assert len(folder.entries()) == 2
+    assert [entry.id for entry in folder.entries()] == ["c", "a", "b"]
 
 
 def test_a_damaged_draft_is_refused_or_right_and_hides_no_other(folder, maps):
@@ -66,3 +67,10 @@ def test_a_damaged_draft_is_refused_or_right_and_hides_no_other(folder, maps):
 def test_drafts_that_are_already_stored_are_listed_with_their_titles():
     stored = DraftFolder(ROOT / "tests" / "fixtures" / "version-2" / "corpus" / "home" / "drafts")
     assert [entry.title for entry in stored.entries()] == ["Left on screen", "A draft"]
+
+
+def test_a_map_that_version_2_left_just_as_it_was_saved_is_still_so(tmp_path, maps):
+    header, path = stored_header(maps[0]), tmp_path / "map.draft"
+    facts = {"name": "", "saved_as": [3, 1, hashlib.sha256(header).hexdigest()[:32]], "is_expendable": False}
+    write_parcel(path, 1, facts, {"header.json": header, "grid": stored_plots(maps[0])})
+    assert drafts.read_draft(path).saved_as == SavedAs(3, 1, map_digest(maps[0]))

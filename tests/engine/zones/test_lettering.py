@@ -7,7 +7,7 @@ import pytest
 from engine import GroundplanError, MapSettings, generate_map
 from engine.storage.drafts import map_digest
 from engine.zones import lettering
-from engine.zones.drawing import Drawing, Marker
+from engine.zones.drawing import Drawing, Marker, Writing
 from engine.zones.editing import change_type, fill_from, fill_pinholes, paint_plots, restyle_type, unused_zone_id
 from engine.zones.formats.map_code import left_out_of_code, map_code, read_map_code
 from engine.zones.formats.map_csv import write_zones_csv
@@ -16,7 +16,7 @@ from engine.zones.formats.presets import load_presets, save_preset
 from engine.zones.retyping import restyled
 from engine.zones.whole_zones import delete_zones, merge_zones, tidy_corners
 from engine.zones.writing_rules import MAX_MARKERS
-from tests.support import AWKWARD_NAMES
+from tests.support import AWKWARD_NAMES, drawn_map
 
 MAP = generate_map(seed="riverbend")
 INK = Drawing("town", "ink", "countryside", True, frozenset(["legend"]))
@@ -53,6 +53,7 @@ def test_writing_is_handwork_but_no_edit(write):
     assert map_code(written) == map_code(MAP)
     assert "leaves out" in left_out_of_code(written)
     assert read(as_json(written)) == written
+    assert map_digest(read(as_json(written))) == map_digest(written)
 
 
 def test_a_drawing_is_part_of_the_map_but_no_handwork():
@@ -104,6 +105,43 @@ def test_renaming_changes_one_name_and_an_empty_name_brings_back_a_suggestion():
     assert lettering.set_title(lettering.reroll_title(MAP, "again"), "") == MAP
 
 
+@pytest.mark.parametrize(
+    ("names", "notes", "name", "note"),
+    [
+        ({2: "Mill"}, {2: "Rats"}, "Mill", "Rats"),
+        ({1: "Wood", 2: "Mill"}, {}, "Wood", "Mill"),
+        ({1: "Wood", 2: "Mill", 3: "Inn"}, {1: "Elk", 2: "Rats"}, "Wood", "Elk\n\nMill: Rats\n\nInn"),
+        ({2: "Mill"}, {1: "Elk"}, "Mill", "One: Elk"),
+        ({}, {1: "a" * 2000, 3: "b" * 2000}, "One", f"{'a' * 2000}\n\nThree: {'b' * 2000}"),
+    ],
+    ids=["name and note", "two names", "three zones", "note of the larger", "long notes"],
+)
+def test_merged_zones_keep_all_that_was_written_on_them(names, notes, name, note):
+    writing = Writing(names=names, notes=notes, suggested_names={1: "One", 2: "Two", 3: "Three"})
+    old = replace(drawn_map("111", "223", "..."), writing=writing)
+    merged = merge_zones(old, frozenset([1, 2, 3]))
+    assert (merged.names, merged.writing.notes) == ({1: name}, {1: note})
+    assert lettering.lost_writing(old, merged) == []
+    assert read(as_json(merged)) == merged
+
+
+def test_writing_is_lost_with_its_zone_even_if_another_has_the_same():
+    old = lettering.set_note(lettering.set_note(lettering.rename_zone(MAP, 3, "Inn"), 1, "Gold"), 2, "Gold")
+    assert lettering.lost_writing(old, delete_zones(old, frozenset([1, 3, 4]))) == [1, 3]
+
+
+def test_a_dragged_label_stays_through_a_reroll_while_it_lies_on_its_zone():
+    old = replace(drawn_map("12", "12"), writing=Writing(label_spots={1: (0.5, 0.5), 2: (1.5, 1.5)}))
+    new = lettering.after_reroll(old, drawn_map("12", "11"), frozenset([1, 2]))
+    assert new.writing.label_spots == {1: (0.5, 0.5)}
+
+
+def test_a_public_marker_stays_public_when_it_is_moved_or_renamed():
+    public = lettering.set_marker_secret(WRITTEN, 0, False)
+    assert map_digest(public) != map_digest(WRITTEN)
+    assert lettering.change_marker(public, 0, "Inn", (2, 2)).writing.markers == (Marker("Inn", (2, 2), False),)
+
+
 def test_markers_change_and_stay_on_the_map():
     moved = lettering.change_marker(WRITTEN, 0, spot=(-5, 900))
     assert lettering.change_marker(moved, 0, "Inn").writing.markers == (Marker("Inn", (0, 64)),)
@@ -120,7 +158,7 @@ FULL = replace(MAP, writing=replace(MAP.writing, markers=(Marker("Inn", (1, 1)),
         (lambda: lettering.rename_zone(MAP, 1, "x" * 61), "Shorten it to 60"),
         (lambda: lettering.rename_zone(MAP, 99, "x"), "no longer on the map"),
         (lambda: lettering.set_title(MAP, "a\0b"), "cannot be printed"),
-        (lambda: lettering.set_note(MAP, 1, "x" * 2001), "Shorten it to 2,000"),
+        (lambda: lettering.set_note(MAP, 1, "x" * 500_001), "Shorten it to 500,000"),
         (lambda: lettering.add_marker(MAP, " ", (1, 1)), "needs a label"),
         (lambda: lettering.add_marker(FULL, "Inn", (1, 1)), "at most 500 markers"),
         (lambda: lettering.remove_marker(MAP, 0), "no longer on the map"),

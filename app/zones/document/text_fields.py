@@ -1,0 +1,105 @@
+"""The texts of a map that can be typed, and the typing that puts each key into the document as it is pressed."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from app.zones.document.map_document import MapDocument
+from engine.errors import GroundplanError
+from engine.text.names import plain_line
+from engine.text.notes import plain_note
+from engine.zones import lettering
+from engine.zones.drawing import MARKERS
+from engine.zones.shape import Point
+from engine.zones.zone_map import ZoneMap
+
+
+@dataclass(frozen=True)
+class TextField:
+    read: Callable[[ZoneMap], str]
+    write: Callable[[ZoneMap, str], ZoneMap]
+    # The title of a refusal at Enter. Without one, Enter adds nothing to what the keys have written.
+    action: str = ""
+    is_note: bool = False
+
+
+def title_field() -> TextField:
+    return TextField(lambda zone_map: zone_map.title, lettering.set_title, "Changing the title")
+
+
+def name_field(zone_id: int) -> TextField:
+    def write(zone_map: ZoneMap, name: str) -> ZoneMap:
+        return lettering.rename_zone(zone_map, zone_id, name)
+
+    return TextField(lambda zone_map: zone_map.names.get(zone_id, ""), write, "Renaming the zone")
+
+
+def note_field(zone_id: int) -> TextField:
+    """It takes as much of a note as the map has room for."""
+
+    def write(zone_map: ZoneMap, note: str) -> ZoneMap:
+        return lettering.set_note(zone_map, zone_id, note[: lettering.room_for_note(zone_map, zone_id)])
+
+    return TextField(lambda zone_map: zone_map.writing.notes.get(zone_id, ""), write, is_note=True)
+
+
+def marker_field(index: int, new_spot: Point | None = None) -> TextField:
+    """With a `new_spot`, it is the label of a marker that the first letter puts there."""
+
+    def read(zone_map: ZoneMap) -> str:
+        markers = zone_map.writing.markers
+        return markers[index].label if index < len(markers) else ""
+
+    def write(zone_map: ZoneMap, label: str) -> ZoneMap:
+        if read(zone_map) or not new_spot:
+            return lettering.change_marker(zone_map, index, label)
+        with_markers = replace(zone_map.drawing, extras=zone_map.drawing.extras | {MARKERS})
+        return lettering.add_marker(lettering.with_drawing(zone_map, with_markers), label, new_spot)
+
+    return TextField(read, write)
+
+
+class Typing:
+    """A run of typing in one field of the map on screen, which is one step to undo.
+
+    While the text cannot be used, such as a name that is empty or taken, the map has what it had before the run.
+    """
+
+    def __init__(self, document: MapDocument, field: TextField) -> None:
+        self._document, self._field = document, field
+        shown = document.result
+        self._work = shown and shown.work
+        # What the map had in this field when the run last saw to it.
+        self.text = field.read(shown.zone_map) if shown else ""
+        self._typed: str | None = None
+        self._problem = ""
+
+    @property
+    def is_overtaken(self) -> bool:
+        """Whether something else, such as Undo, has changed this text or brought another map."""
+        shown = self._document.result
+        return shown is not None and (shown.work is not self._work or self._field.read(shown.zone_map) != self.text)
+
+    def type(self, text: str) -> None:
+        field = self._field
+        typed = self._typed = plain_note(text) if field.is_note else plain_line(text)
+
+        def change(before: ZoneMap) -> ZoneMap:
+            try:
+                after, problem = field.write(before, typed) if typed or field.is_note else before, ""
+            except GroundplanError as error:
+                after, problem = before, str(error)
+            if problem or self._problem:
+                self._document.services.say(problem)
+            self.text, self._problem = field.read(after), problem
+            return after
+
+        self._document.write(self, change)
+
+    def confirm(self) -> None:
+        """For Enter. An empty name or title now asks for a suggestion, and one that cannot be used is refused."""
+        if (typed := self._typed) is not None and self._field.action and (not typed or typed != self.text):
+            self._document.edit(lambda old, _: self._field.write(old, typed), title=self._field.action)
+
+    def take_back(self) -> None:
+        """For Esc."""
+        self._document.write(self, lambda before: before)
