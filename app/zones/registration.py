@@ -20,6 +20,10 @@ ZONES_TAB = TabKind(
     tip="Grow a map of zones",
     manual_page="zone-maps.md",
     code_kind=MAP_CODE,
-    file_kinds=(FileKind("map", (MAP_SUFFIX, ".json"), "grid|zones|format"),),
+    file_kinds=(
+        # A map has a preset's keys too, so it is looked for first. A preset's "grid" is a word, and a map's a list.
+        FileKind("map", (MAP_SUFFIX, ".json"), r'zones|grid(?="\s*:\s*\[)|format(?="\s*:\s*"groundplan-map)'),
+        FileKind("preset", (".json",), "max_occupied|zone_max_size"),
+    ),
     build=_build,
 )

@@ -69,7 +69,7 @@ class ZoneMapTab(DocumentTab[MapDocument]):
         self.form.generate_button.setFocus()
 
     def openers(self) -> Mapping[str, Callable[[Path], object]]:
-        return {"map": self.document.open_file}
+        return {"map": self.document.open_file, "preset": self.form.presets.open_file}
 
     def commands(self) -> dict[str, Command]:
         document, view, handwork = self.document, self.canvas.view, Handwork(self.document)

@@ -85,7 +85,7 @@ def files_in(folder: Path, ending: str = "") -> list[Path]:
     """In the order of their names. A folder that cannot be read is refused, and not taken for an empty one."""
     check_folder(folder)
     try:
-        return sorted(path for path in folder.iterdir() if path.name.endswith(ending))
+        return sorted(path for path in folder.iterdir() if path.name.lower().endswith(ending))
     except FileNotFoundError:
         return []
     except OSError as error:

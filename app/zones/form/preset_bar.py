@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 
 from PySide6.QtWidgets import QMenu, QWidget
 
@@ -13,7 +14,14 @@ from app.zones.document.map_document import MapDocument
 from engine.files.writing import delete_file
 from engine.text.names import name_key
 from engine.text.phrases import quoted
-from engine.zones.formats.presets import BUILT_IN_PRESETS, Preset, check_preset, load_presets, save_preset
+from engine.zones.formats.presets import (
+    BUILT_IN_PRESETS,
+    Preset,
+    add_preset_file,
+    check_preset,
+    load_presets,
+    save_preset,
+)
 
 
 class PresetBar(QWidget):
@@ -32,6 +40,16 @@ class PresetBar(QWidget):
         self._list([])
         self._reload_after(do_nothing)
         document.changed.connect(self._follow)
+
+    def open_file(self, path: Path) -> None:
+        """The preset is applied, and joins the list."""
+
+        def use(preset: Preset) -> None:
+            self._reload_after(do_nothing)
+            self._document.use_preset(preset.settings)
+
+        folder = self._services.folders.presets
+        self._services.jobs.start("Opening the preset", lambda _: add_preset_file(folder, path), use, queue="presets")
 
     def _follow(self) -> None:
         """Name the preset that the form now equals, if any."""

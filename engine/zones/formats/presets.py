@@ -1,6 +1,7 @@
 """The user's own named settings, as one small file each."""
 
 import json
+from itertools import chain, count
 from pathlib import Path
 
 from engine.errors import FileError, GroundplanError
@@ -9,7 +10,7 @@ from engine.files.json_text import JsonLimits, check_version, parse_json
 from engine.files.reading import MB, read_text
 from engine.files.writing import make_folder, unused_path, write_text
 from engine.text.escaping import file_stem
-from engine.text.names import is_plain, name_key, tidy
+from engine.text.names import is_plain, name_key, plain_line, tidy
 from engine.text.phrases import quoted
 from engine.zones.formats.built_in_presets import BUILT_IN_PRESETS, Preset
 from engine.zones.formats.version_1 import preset as version_1
@@ -18,7 +19,7 @@ from engine.zones.formats.version_2.settings import fits_version_1
 from engine.zones.problems import check_settings
 from engine.zones.settings import MAX_NAME_LENGTH, MapSettings
 
-__all__ = ["BUILT_IN_PRESETS", "Preset", "check_preset", "load_presets", "save_preset"]
+__all__ = ["BUILT_IN_PRESETS", "Preset", "add_preset_file", "check_preset", "load_presets", "save_preset"]
 
 READERS = {1: version_1.read, 2: version_2.read}
 
@@ -63,3 +64,18 @@ def save_preset(folder: Path, name: str, settings: MapSettings) -> None:
     path = next(same_name, None) or unused_path(make_folder(folder), file_stem(name, "preset"), ".json")
     write = version_1.write if fits_version_1(settings) else version_2.write
     write_text(path, json.dumps(write(name, settings), indent=2, ensure_ascii=False) + "\n")
+
+
+def add_preset_file(folder: Path, path: Path) -> Preset:
+    """Copies a preset into the user's own. It replaces none: where its name is taken, it gets a number."""
+    new = _read_preset(path)
+    taken = {name_key(preset.name): preset for preset in (*BUILT_IN_PRESETS, *load_presets(folder)[0])}
+    wanted = (plain_line(new.name) or plain_line(path.stem))[:MAX_NAME_LENGTH]
+    numbered = (f"{wanted[: MAX_NAME_LENGTH - 4]} {number}" for number in count(2))
+    for name in map(tidy, chain([wanted], numbered)):
+        if not (known := taken.get(name_key(name))):
+            save_preset(folder, name, new.settings)
+            break
+        if known.settings == new.settings:
+            return known
+    return Preset(name, new.settings)
