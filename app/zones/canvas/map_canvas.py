@@ -208,8 +208,9 @@ class MapCanvas(QFrame):
         """Nothing else has changed. This runs at each key, so it does only what it must."""
         self._shown = shown
         self.view.art = shown.art
-        if shown.frame and _drawn_writing(shown.zone_map) != _drawn_writing(earlier.zone_map):
+        if shown.frame != earlier.frame:
             self.view.show_art(shown.art, shown.frame)
+        if shown.frame and _drawn_writing(shown.zone_map) != _drawn_writing(earlier.zone_map):
             is_typed = self._document.history.current.field is not None
             self.view.picture.show_map(shown.zone_map, is_edit=True, waits_for_pause=is_typed)
 
