@@ -55,7 +55,12 @@ def redeal_type(settings: TokenSettings, dealt: Deal, kind: int) -> TokenSetting
         if other != kind and find_kind(dealt.settings.types, name) is not None:
             counts[other] = sum(held.values())
             ranges |= {TokenRange(code, count, count, name) for code, count in held.items()}
-    return replace(settings.with_counts(counts), ranges=tuple(ranges))
+    return replace(settings.with_counts(counts), ranges=tuple(ranges), one_off=_added(settings, ranges))
+
+
+def keeping_ranges(settings: TokenSettings) -> frozenset[TokenRange]:
+    """Those that hold a whole type in place. Where nothing says which ranges are one-off, these are taken to be."""
+    return frozenset(each for kind in settings.kinds for each in kept_ranges(settings, kind))
 
 
 def unlike(settings: TokenSettings, earlier: Deal, progress: Progress = no_progress) -> TokenSettings:
@@ -80,7 +85,12 @@ def unlike(settings: TokenSettings, earlier: Deal, progress: Progress = no_progr
             reached = vetoes.index(some[-1]) / len(vetoes)
         return has_deal
 
-    return _with(settings, most_that_work(vetoes, works)) if checker.has_deal(settings) else settings
+    possible = most_that_work(vetoes, works) if checker.has_deal(settings) else []
+    return replace(_with(settings, possible), one_off=_added(settings, possible))
+
+
+def _added(settings: TokenSettings, ranges: Iterable[TokenRange]) -> frozenset[TokenRange]:
+    return settings.one_off.union(ranges).difference(settings.standing_ranges)
 
 
 def _with(settings: TokenSettings, more: Iterable[TokenRange]) -> TokenSettings:

@@ -54,12 +54,15 @@ class TokenSettings:
     # Counts by type name. A name that the game lacks adds a type. It is stored as pairs, less the two above.
     tokens: Mapping[str, int] | Iterable[tuple[str, int]] = ()
     ranges: Sequence[TokenRange] = ()
+    # Those of the ranges that hold for one deal only, as in a re-deal. They are dealt like the others.
+    one_off: frozenset[TokenRange] = field(default=frozenset(), compare=False)
 
     def __post_init__(self) -> None:
         self._store(limits=frozenset(self.limits), profile=self.profile.on_board(self.board))
         store_plain_numbers(self, "mansions", "mobile_homes", "difference")
         self._settle_counts()
         self._store(ranges=tuple(sorted({self._named(each) for each in self.ranges}, key=_range_order)))
+        self._store(one_off=self.one_off.intersection(self.ranges))
 
     def _store(self, **values: Any) -> None:
         for name, value in values.items():
@@ -114,6 +117,10 @@ class TokenSettings:
     @property
     def storm_difference(self) -> int:
         return self.profile.acceptable_storm_difference if self.difference is None else self.difference
+
+    @property
+    def standing_ranges(self) -> tuple[TokenRange, ...]:
+        return tuple(each for each in self.ranges if each not in self.one_off)
 
     @property
     def offered_limits(self) -> tuple[str, ...]:

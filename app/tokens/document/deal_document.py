@@ -118,7 +118,7 @@ class DealDocument(Document[Request, ShownDeal]):
         """Change them, and deal at once."""
         self.change_settings(settings)
         if not self.shows_odds:
-            self.generate()
+            self.deal_once(settings if settings.one_off else None)
 
     def import_profile(self, path: Path) -> None:
         def choose(imported: Imported) -> None:

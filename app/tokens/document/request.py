@@ -37,7 +37,7 @@ class Request:
     def of(cls, settings: TokenSettings, game: GameSource) -> "Request":
         names, own = [each.name for each in settings.types], len(settings.board.types)
         counts = tuple(sorted(zip(names, settings.counts, strict=True)))
-        ranges, added = tuple(settings.ranges), tuple(names[own:])
+        ranges, added = settings.standing_ranges, tuple(names[own:])
         return cls(settings.profile.name, counts, settings.limits, settings.difference, game, ranges, added)
 
     @classmethod

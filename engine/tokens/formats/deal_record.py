@@ -3,12 +3,14 @@
 Unlike a game file, a record is taken as it stands: no rule that comes later may refuse or respell it.
 """
 
+from dataclasses import replace
 from typing import Any
 
 from engine.tokens.boards.board import Board, Region
 from engine.tokens.boards.look import CARDS, PICTURE, ZONE_MAP, Look, Picture
 from engine.tokens.boards.token_types import Noun, TokenType, Words
 from engine.tokens.deal import Deal
+from engine.tokens.pinning import keeping_ranges
 from engine.tokens.profiles.profile import Profile, Spread, Weights
 from engine.tokens.ranges import TokenRange
 from engine.tokens.settings import TokenSettings
@@ -29,7 +31,8 @@ def deal_record(dealt: Deal) -> dict[str, Any]:
         "limits": sorted(settings.limits),
         "difference": settings.difference,
         "ranges": [[each.region, each.least, each.most, each.token] for each in settings.ranges],
-        "profile": _profile_record(settings.profile),
+        "one_off": [place for place, each in enumerate(settings.ranges) if each in settings.one_off],
+        "profile": profile_record(settings.profile),
         "board": _board_record(settings.board),
     }
 
@@ -45,14 +48,16 @@ def deal_from_record(record: dict[str, Any], picture: bytes | None = None) -> De
     board = _board(record["board"], picture)
     names = [*(each.name for each in board.types), *record.get("added_types", ())]
     settings = TokenSettings(
-        _profile(record["profile"]),
+        profile_from_record(record["profile"]),
         limits=record["limits"],
         board=board,
         difference=record["difference"],
         tokens=dict(zip(names, record["counts"], strict=True)),
         ranges=[TokenRange(*each) for each in record.get("ranges", ())],
     )
-    spread = tuple(map(tuple, record.get("spread", ())))
+    places = record.get("one_off")
+    one_off = keeping_ranges(settings) if places is None else frozenset(settings.ranges[place] for place in places)
+    settings, spread = replace(settings, one_off=one_off), tuple(map(tuple, record.get("spread", ())))
     return Deal(settings, record["seed"], tuple(record["tokens"]), tuple(record["notes"]), spread)
 
 
@@ -64,7 +69,7 @@ def _weights(record: dict[str, Any]) -> Weights:
     return Weights.of(record["default"], record["exceptions"])
 
 
-def _profile_record(profile: Profile) -> dict[str, Any]:
+def profile_record(profile: Profile) -> dict[str, Any]:
     return {
         "name": profile.name,
         "description": profile.description,
@@ -77,7 +82,7 @@ def _profile_record(profile: Profile) -> dict[str, Any]:
     }
 
 
-def _profile(record: dict[str, Any]) -> Profile:
+def profile_from_record(record: dict[str, Any]) -> Profile:
     mansions, homes = map(_weights, record["weights"])
     return Profile(
         record["name"],

@@ -153,3 +153,40 @@ def test_another_game_says_that_the_vetoes_stay_behind_and_undo_returns_to_them(
     for _step in ("the deal", "the choice of game"):
         player.act("back")
     assert in_force(player) == ["no tokens in TX"]
+
+
+@pytest.mark.parametrize("way_back", ["code", "saved"])
+@pytest.mark.parametrize("one_off", ["Only the mansions", "Not like the last game"])
+def test_a_one_off_deal_opens_with_only_the_standing_rules_in_force(player, one_off, way_back):
+    player.generate()
+    choose_for(player, "TX", "Veto")
+    player.tokens.night.set_ranges("OR", [TokenRange("OR", 0, 0, "mansions")])
+    player.generate()
+    if one_off == "Only the mansions":
+        player.pick(player.tokens.form.night.redeal_button.menu(), one_off)
+    else:
+        player.press(one_off, player.tokens)
+    dealt, standing = player.dealt, player.tokens.document.settings
+    assert len(dealt.settings.ranges) > len(standing.ranges) == 2
+    player.act("copy_code")
+    player.act("save")
+    player.press("Save")
+    player.act("defaults")
+    player.generate()
+    if way_back == "code":
+        player.act("enter_code")
+        player.answer(QApplication.clipboard().text())
+    else:
+        player.tokens.document.open_saved(1)
+        player.settle()
+    assert (player.dealt, player.tokens.document.settings) == (dealt, standing)
+
+
+def test_the_fix_for_a_refused_re_deal_keeps_the_other_type_for_that_deal_only(player):
+    player.generate()
+    first = player.dealt
+    player.type(player.tokens.form.counts["mansions"], 90)
+    player.pick(player.tokens.form.night.redeal_button.menu(), "Only the mansions")
+    player.press("Deal 87 mansions")
+    assert (player.dealt.mobile_homes, sum(player.dealt.mansions.values())) == (first.mobile_homes, 87)
+    assert in_force(player) == []

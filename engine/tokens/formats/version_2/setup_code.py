@@ -1,6 +1,7 @@
 """The set-up code of a deal in any game. Looks, words and default counts are in no fingerprint."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import replace
 from itertools import chain
 
@@ -17,6 +18,7 @@ from engine.tokens.formats.matching import (
     name_print,
 )
 from engine.tokens.formats.version_2.places import read_places, write_places
+from engine.tokens.pinning import keeping_ranges
 from engine.tokens.profiles.profile import MAX_DIFFERENCE, Profile
 from engine.tokens.ranges import TokenRange
 from engine.tokens.settings import TokenSettings, check_settings
@@ -55,16 +57,26 @@ def write(settings: TokenSettings, seed: str) -> str:
 
 
 def _write_ranges(writer: CodeWriter, settings: TokenSettings, place_of: dict[str, int]) -> None:
-    """Each range once, with all the regions that have it. Pins on a whole board are then a few short sets."""
-    places = defaultdict(set)
-    for each in settings.ranges:
-        kind = settings.kind_of(each)
-        places[0 if kind is None else kind + 1, each.least, each.most].add(place_of[each.region])
-    writer.number(len(places))
-    for numbers in sorted(places):
+    """Each range once, with all the regions that have it. Pins on a whole board are then a few short sets.
+
+    One with no regions marks where the one-off ranges begin. It changes no deal, so every reader of version 2 takes it.
+    """
+
+    def grouped(ranges: Iterable[TokenRange]) -> list[tuple[tuple[int, int, int], set[int]]]:
+        places = defaultdict(set)
+        for each in ranges:
+            kind = settings.kind_of(each)
+            places[0 if kind is None else kind + 1, each.least, each.most].add(place_of[each.region])
+        return sorted(places.items())
+
+    groups = grouped(settings.standing_ranges)
+    if settings.one_off or keeping_ranges(settings):
+        groups += [((0, 0, 0), set()), *grouped(settings.one_off)]
+    writer.number(len(groups))
+    for numbers, places in groups:
         for number in numbers:
             writer.number(number)
-        write_places(writer, places[numbers], len(place_of))
+        write_places(writer, places, len(place_of))
 
 
 def read(reader: CodeReader, profiles_for: ProfilesFor, games: Games) -> tuple[TokenSettings, str]:
@@ -83,22 +95,23 @@ def read(reader: CodeReader, profiles_for: ProfilesFor, games: Games) -> tuple[T
         profile=profile,
         difference=difference - 1 if difference else None,
         limits=frozenset(_read_codes(reader, board)),
-        ranges=_read_ranges(reader, asked),
     )
-    return settings, seed
+    return _with_ranges(reader, settings), seed
 
 
 def _read_codes(reader: CodeReader, board: Board) -> list[str]:
     return [board.regions[place].code for place in read_places(reader, len(board.regions))]
 
 
-def _read_ranges(reader: CodeReader, settings: TokenSettings) -> list[TokenRange]:
-    tokens, ranges = [None, *(each.name for each in settings.types)], []
+def _with_ranges(reader: CodeReader, settings: TokenSettings) -> TokenSettings:
+    tokens, groups = [None, *(each.name for each in settings.types)], []
     for _ in range(reader.number()):
         token = tokens[reader.number(len(tokens) - 1)]
         least, most = reader.number(MAX_TOKENS), reader.number(MAX_TOKENS)
-        ranges += [TokenRange(code, least, most, token) for code in _read_codes(reader, settings.board)]
-    return ranges
+        groups.append([TokenRange(code, least, most, token) for code in _read_codes(reader, settings.board)])
+    settings = replace(settings, ranges=list(chain(*groups)))
+    one_off = frozenset(chain(*groups[groups.index([]) :])) if [] in groups else keeping_ranges(settings)
+    return replace(settings, one_off=one_off)
 
 
 def _matching_game(games: Games, game_print: int, wanted_name: int) -> Board:

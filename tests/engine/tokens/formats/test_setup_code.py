@@ -127,3 +127,15 @@ def test_profiles_are_loaded_for_the_codes_game_with_its_added_types():
     code = code_of(TokenSettings(PLAIN, board=GAME, tokens={"hotels": 1}))
     read_setup_code(code, lambda game: asked_for.append(game) or [PLAIN], USA, [GAME])
     assert [[each.name for each in game.types] for game in asked_for] == [["oro", "dragones", "NPC ships", "hotels"]]
+
+
+def test_a_re_deal_coded_by_version_2_0_0_keeps_its_type_for_one_deal_only():
+    code = "T0816-5DYTP-N3XPG-G0185-8E36F-JCFG0-08300-0000H-9080G-200S0-GG004-00881-040G2-2KXA5-EG"
+    settings, _ = read_setup_code(code, [load_profile()], USA)
+    assert settings.standing_ranges == (TokenRange("TX", 0, 0),)
+    assert sum(each.least for each in settings.one_off) == 10
+
+
+def test_a_standing_range_that_holds_a_whole_type_stays_standing():
+    asked = TokenSettings(PLAIN, mansions=1, ranges=[TokenRange("OH", 1, 1, "mansions")])
+    assert read_setup_code(code_of(asked), [PLAIN], USA)[0].standing_ranges == asked.ranges
