@@ -54,8 +54,8 @@ def _game_text(entry: GameEntry, game: Board) -> str:
 def run_profiles(options: Namespace) -> None:
     board = chosen_board(options)
     library, group = load_library(user_folders().profiles, board), board.words.group
-    print_notes([*library.problems, *map(str, library.for_other_boards)])
-    for profile in library.profiles:
+    print_notes([*library.problems, *library.reasons_not_offered(board)])
+    for profile in (each for each in library.profiles if each.fits(board)):
         difference = profile.acceptable_storm_difference
         facts = {
             "name": profile.name,

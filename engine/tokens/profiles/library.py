@@ -65,6 +65,16 @@ class ProfileLibrary:
     def find_elsewhere(self, name: str) -> OtherBoardError | None:
         return next((other for other in self.for_other_boards if name_key(other.name) == name_key(name)), None)
 
+    def reasons_not_offered(self, board: Board) -> list[str]:
+        """For each of the user's own profiles that this game has no use for."""
+        unfit = [each for each in self.profiles if each.path and not each.fits(board)]
+        too_few = f"This game has too few {board.words.group.many} for its spread."
+        no_match = f"Its weights are for {board.words.region.many} or tokens that this game does not have."
+        reasons = list(map(str, self.for_other_boards))
+        for each in unfit:
+            reasons.append(f"{quoted(each.name)}: {too_few if replace(each, spread=None).fits(board) else no_match}")
+        return reasons
+
     def unused_name(self, name: str) -> str:
         candidate, number = name, 1
         while self.find(candidate) or self.find_elsewhere(candidate):

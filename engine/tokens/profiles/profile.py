@@ -110,6 +110,14 @@ class Profile:
             code for weights in (*self.weights, *dict(self.more_weights).values()) for code, _ in weights.exceptions
         }
 
+    def fits(self, board: Board) -> bool:
+        """A spread needs storms enough, and weights by state must reach some region and token of this game."""
+        if self.spread and self.spread.storms * (1 if self.spread.is_shared else len(board.types)) > len(board.storms):
+            return False
+        # Weights for further types count even where the game lacks them, since a request can add such a type.
+        in_use = [*(self.weights_of(each.noun) for each in board.types), *dict(self.more_weights).values()]
+        return not self.codes or any(code in board.by_code for weights in in_use for code, _ in weights.exceptions)
+
     def renamed(self, codes: Mapping[str, str]) -> "Profile":
         more = tuple((name, weights.renamed(codes)) for name, weights in self.more_weights)
         return replace(
