@@ -2,6 +2,8 @@
 
 import json
 from argparse import Namespace
+from collections.abc import Mapping
+from dataclasses import replace
 
 from app.cli.idle_flags import note_idle_export_flags
 from app.cli.library import opened_setups
@@ -26,15 +28,22 @@ def run_list(options: Namespace) -> None:
 
 
 def run_show(options: Namespace) -> None:
-    exporter = Exporter(options.output, DEAL_FORMATS) if options.output else None
-    note_idle_export_flags(options, DEAL_FORMATS)
     with opened_setups(options.backup) as setups:
         setup, entry = setups.load(options.id)
     dealt = deal_from_record(setup.record["deal"], setup.picture or None)
-    export = DealExport(dealt, chosen_paper(options), entry.name, setup.notes, saved_on(entry))
-    path = exporter.write(export, no_progress) if exporter else None
+    ticks = frozenset((code, kind) for code, kind in setup.record["ticks"])
+    facts = {"id": entry.id, "name": entry.name, "created": entry.created, "own_notes": setup.notes}
+    show_setup(DealExport(dealt, None, entry.name, setup.notes, saved_on(entry), ticks), facts, options)
+
+
+def show_setup(export: DealExport, facts: Mapping[str, object], options: Namespace) -> None:
+    """As it was stored, with no new deal. `facts` are further keys of its JSON."""
+    exporter = Exporter(options.output, DEAL_FORMATS) if options.output else None
+    note_idle_export_flags(options, DEAL_FORMATS)
+    path = exporter.write(replace(export, paper=chosen_paper(options)), no_progress) if exporter else None
     if options.json:
-        facts = {"id": entry.id, "name": entry.name, "created": entry.created, "own_notes": setup.notes}
-        print_result(json.dumps(deal_json(dealt) | facts))
+        print_result(json.dumps({**deal_json(export.dealt), **facts}))
+    elif path:
+        print_result(f"Wrote {path}")
     else:
-        print_result(f"Wrote {path}" if path else "\n".join(filter(None, [entry.name, setup.notes, deal_text(dealt)])))
+        print_result("\n".join(filter(None, [export.name, export.notes, deal_text(export.dealt)])))

@@ -10,6 +10,7 @@ from app.cli.fix_flags import refusal_with_flags
 from app.cli.idle_flags import note_idle, note_idle_export_flags, note_idle_with_odds
 from app.cli.output import Exporter, chosen_paper, refuse_together
 from app.cli.progress_bar import ProgressBar
+from app.cli.setups import show_setup
 from app.cli.streams import print_notes, print_result
 from app.cli.token_settings import SETTING_FLAGS, chosen_board, profile_for, settings_from_flags
 from app.tokens.export.formats import COMPARISON_FORMATS, DEAL_FORMATS, ODDS_FORMATS
@@ -24,7 +25,7 @@ from engine.tokens.boards.board import Board
 from engine.tokens.boards.games import user_games
 from engine.tokens.deal import deal_tokens
 from engine.tokens.formats.comparison import OddsComparison, comparison_json, comparison_text
-from engine.tokens.formats.deal_file import read_deal_code
+from engine.tokens.formats.deal_file import SetupFile, read_deal_file
 from engine.tokens.formats.matching import MissingGameError, MissingProfileError
 from engine.tokens.formats.reports import deal_json, deal_text, odds_json, odds_text
 from engine.tokens.formats.setup_code import read_setup_code
@@ -37,11 +38,16 @@ _DEALING_SHARE = 0.9
 
 
 def run_tokens(options: Namespace) -> None:
-    board = chosen_board(options)
-    if (code := _code(options)) is None:
-        settings, seed = settings_from_flags(options, board), options.seed
+    given = _code_or_setup(options)
+    if isinstance(given, SetupFile):
+        settings, seed = given.dealt.settings, given.dealt.seed
+        for name in ("profile", "board"):
+            if getattr(options, name) is not None:
+                note_idle(f"--{name}", "on a set-up file, which holds its own")
+    elif given is None:
+        settings, seed = settings_from_flags(options, chosen_board(options)), options.seed
     else:
-        settings, seed = _open_code(code, board, options)
+        settings, seed = _open_code(given, chosen_board(options), options)
     if options.odds and options.compare is not None:
         _compare_odds(settings, options)
         return
@@ -51,15 +57,18 @@ def run_tokens(options: Namespace) -> None:
     with _fixes_as_flags(settings, options):
         if options.odds:
             _count_odds(settings, options)
+        elif isinstance(given, SetupFile):
+            facts = {"name": given.name, "own_notes": given.notes} if given.name or given.notes else {}
+            show_setup(DealExport(given.dealt, None, given.name, given.notes, ticks=given.ticks), facts, options)
         else:
             _deal(settings, seed, options)
 
 
-def _code(options: Namespace) -> str | None:
+def _code_or_setup(options: Namespace) -> SetupFile | str | None:
     set_by_a_code = (*SETTING_FLAGS, "seed", "count")
     if options.source:
         refuse_together(options, "--from", (*set_by_a_code, "code"))
-        return read_deal_code(options.source)
+        return read_deal_file(options.source)
     code: str | None = options.code
     if code is not None:
         refuse_together(options, "--code", set_by_a_code)

@@ -84,7 +84,7 @@ class TokenForm(QFrame):
         )
         self.difference_note, self.problems = Banner("info", stacked=True), Banner("error")
         self.file_problems = Banner("warning", stacked=True)
-        self.own_game = Banner("warning", stacked=True)
+        self.own_game, self.own_profile = Banner("info", stacked=True), Banner("info", stacked=True)
         self.other_boards = OtherBoardsNote()
         self.editor_button = button("Edit profiles…", "Make, change, import and export profiles", edit_profiles)
         self.game_button = GameButton(game_menu)
@@ -104,6 +104,7 @@ class TokenForm(QFrame):
             row(label("Seed", buddy=seed), seed, grow=seed),
             self.problems,
             self.own_game,
+            self.own_profile,
             self.difference_note,
             night.in_force,
             night,
@@ -154,6 +155,7 @@ class TokenForm(QFrame):
             self._show_sources(loaded)
         self._show_counts(settings)
         self._show_limits(settings)
+        self._show_profiles(loaded, settings.profile)
         self._show_settings(settings)
 
     def _show_types(self, types: tuple[TokenType, ...]) -> None:
@@ -196,7 +198,7 @@ class TokenForm(QFrame):
         self._loaded, library = loaded, loaded.library
         self.game_button.show_game(loaded.board.name)
         self._offer_todays_game(loaded)
-        self.other_boards.follow(library)
+        self.other_boards.follow(library, loaded.board)
         problems = [*filter(None, [loaded.board_problem, loaded.games.problem]), *library.problems]
         show = partial(tell, self, "Files that did not load", "\n\n".join(problems[:8]))
         summary = problems[0] if len(problems) == 1 else f"{counted(len(problems), 'file')} did not load."
@@ -209,18 +211,31 @@ class TokenForm(QFrame):
             self.own_game.say("")
         elif today:
             use = partial(GameChoice(self._document).use, today.path or today.name)
-            self.own_game.say(f"{words} It has changed since.", "Use today’s game", use)
+            self.own_game.say(f"{words} Yours differs.", "Use my game", use)
         else:
-            self.own_game.say(f"{words} To have it among your games, edit it and save it.")
+            self.own_game.say(f"{words} To keep it, edit it and save it.")
 
-    def _show_settings(self, settings: TokenSettings) -> None:
-        profile, difference = settings.profile, settings.difference
-        box, names = self.profile_box, self._loaded.offered_profiles(profile.name) if self._loaded else []
+    def _show_profiles(self, loaded: Loaded, chosen: Profile) -> None:
+        """A set-up brings its own copy of a profile that is missing or different here."""
+        box, names, own = self.profile_box, loaded.offered_profiles(chosen.name), self._document.form.own_profile
+        if own and own.name not in names:
+            names.append(own.name)
         with QSignalBlocker(box):
             if names != [box.itemText(place) for place in range(box.count())]:
                 box.clear()
                 box.addItems(names)
-            box.setCurrentIndex(box.findText(profile.name))
+            box.setCurrentIndex(box.findText(chosen.name))
+        mine, words = loaded.library.find(chosen.name), "This is the profile as the set-up saved it."
+        if not own or own.name != chosen.name or (mine and mine.rules == own.rules):
+            self.own_profile.say("")
+        elif mine:
+            use = partial(self._document.choose_my_profile, mine.name)
+            self.own_profile.say(f"{words} Yours differs.", "Use my profile", use)
+        else:
+            self.own_profile.say(f"{words} To keep it, edit it and save it.")
+
+    def _show_settings(self, settings: TokenSettings) -> None:
+        profile, difference = settings.profile, settings.difference
         self.description.setText(profile.description)
         self.notes.setText("\n".join((*profile.notes[:3], *settings.board.notes[:3])))
         self.notes.setVisible(bool(self.notes.text()))

@@ -20,8 +20,9 @@ TOKENS_TAB = TabKind(
     manual_page="tokens.md",
     code_kind=TOKEN_CODE,
     file_kinds=(
+        # First, since a set-up holds the keys of a game and of a profile too.
+        FileKind("set-up", (".groundplan-setup", ".json", ".txt"), "empty|mansion_chance"),
         FileKind("game", (".groundplan-game", ".json"), "regions"),
-        FileKind("dealt board", (".json", ".txt"), "empty|mansion_chance"),
         FileKind("profile", (".md", ".json"), r"name|\w*weights"),
         FileKind("board", (".csv", ".tsv")),
         FileKind("picture of a board", (".png", ".jpg", ".jpeg", ".webp", ".gif", ".bmp", ".tif", ".tiff")),

@@ -97,7 +97,7 @@ class TokensTab(DocumentTab[DealDocument]):
 
     def openers(self) -> Mapping[str, Callable[[Path], object]]:
         return {
-            "dealt board": self.document.open_export,
+            "set-up": self.document.open_file,
             "profile": self.document.import_profile,
             "board": GameChoice(self.document).open_table,
             "game": self.games.open_file,
@@ -138,8 +138,11 @@ class TokensTab(DocumentTab[DealDocument]):
             SaveDialog(self, self.document, shown)
 
     def copy_code(self) -> None:
-        if shown := self.document.result:
-            is_own = {"profile": shown.dealt.settings.profile.path is not None, "game": not isinstance(shown.game, str)}
+        if (shown := self.document.result) and (loaded := self.document.sources.loaded):
+            profile = shown.dealt.settings.profile
+            here = loaded.library.find(profile.name)
+            is_starter = here is not None and here.path is None and here.rules == profile.rules
+            is_own = {"profile": not is_starter, "game": not isinstance(shown.game, str)}
             own = [part for part in is_own if is_own[part]]
             self.share_code(setup_code(shown.dealt), f"Another machine needs your {listed(own)} too." if own else "")
 
@@ -157,10 +160,10 @@ class TokensTab(DocumentTab[DealDocument]):
     def _export_deal(self, export_format: ExportFormat[DealExport], *, is_print: bool) -> None:
         if not (shown := self.document.result):
             return
-        export, file_name = DealExport(shown.dealt), _file_name(shown.dealt.settings, shown.seed)
-        if entry := self.document.saved_entry:
-            export = replace(export, name=entry.name, notes=shown.filing.notes, date=saved_on(entry))
-            file_name = entry.name
+        name, entry = self.document.setup_name, self.document.saved_entry
+        date = saved_on(entry) if entry else None
+        export = DealExport(shown.dealt, None, name, self.document.setup_notes, date, shown.ticks)
+        file_name = name or _file_name(shown.dealt.settings, shown.seed)
 
         def write(paper: str | None) -> None:
             self.write_file(export_format, replace(export, paper=paper), file_name)
@@ -214,7 +217,7 @@ class TokensTab(DocumentTab[DealDocument]):
 
     def _adopt(self, profile: Profile) -> None:
         if (loaded := self.document.sources.loaded) and loaded.library.find(profile.name):
-            self.document.choose_profile(profile.name)
+            self.document.choose_my_profile(profile.name)
 
     def _offer_fixes(self, error: GroundplanError) -> None:
         if isinstance(error, ImpossibleRequestError):

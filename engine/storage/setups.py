@@ -2,6 +2,7 @@
 
 import json
 import zlib
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -12,7 +13,7 @@ from peewee import SqliteDatabase
 from engine.files.thumbnails import thumbnail_pixels
 from engine.progress import Progress, no_progress
 from engine.storage.labels import MAX_SUMMARY_LENGTH, SetupEntry
-from engine.storage.rows import new_row, select_rows
+from engine.storage.rows import lineage, new_row, select_rows
 from engine.storage.store import RowFormat, Store
 from engine.storage.tables import SETUPS, Row, SavedSetup
 from engine.text.names import plain_line, search_key
@@ -33,6 +34,8 @@ class Setup:
     picture: bytes = field(default=b"", repr=False)
     # RGBA, THUMBNAIL_SIDE pixels square. It comes back empty if it has another size or is damaged.
     thumbnail: bytes = field(default=b"", repr=False, compare=False)
+    # Of one that was loaded: the checksums of its revisions up to this one.
+    lineage: Sequence[str] = field(default=(), compare=False)
 
 
 def clean_notes(text: str) -> str:
@@ -65,7 +68,8 @@ def _to_row(setup: Setup, name: str) -> Row:
 
 def _from_row(row: Row) -> Setup:
     record, notes = json.loads(zlib.decompress(row["record"])), zlib.decompress(row["notes"]).decode()
-    return Setup(record, row["summary"], notes, row["picture"], thumbnail_pixels(row["thumbnail"]) or b"")
+    thumbnail = thumbnail_pixels(row["thumbnail"]) or b""
+    return Setup(record, row["summary"], notes, row["picture"], thumbnail, lineage(row))
 
 
 def _readable_notes(row: Row) -> str:

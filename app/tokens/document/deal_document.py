@@ -1,6 +1,6 @@
 """The Tokens tab's document: the request, the deal on screen with its ticks, and the odds."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -9,9 +9,11 @@ from typing import NamedTuple
 from PySide6.QtCore import Signal
 
 from app.services.document import Document, Step
+from app.services.jobs import do_nothing
 from app.services.library import library_of_setups
 from app.services.services import KEEPING, Services
 from app.tokens.document.odds_counter import OddsCounter
+from app.tokens.document.other_games import GameState, OtherGames
 from app.tokens.document.request import Request
 from app.tokens.document.shown_deal import Filing, ShownDeal
 from app.tokens.document.sources import Loaded, Sources
@@ -21,13 +23,14 @@ from engine.files.writing import delete_file
 from engine.progress import Progress
 from engine.storage.labels import SetupEntry
 from engine.text.codes import TOKEN_CODE, CodeReader
+from engine.text.names import name_key
 from engine.text.phrases import quoted
 from engine.tokens.boards.board import Board
 from engine.tokens.boards.games import user_games
-from engine.tokens.boards.shelf import source_of
+from engine.tokens.boards.shelf import GameSource, source_of
 from engine.tokens.deal import deal_tokens
 from engine.tokens.formats.comparison import OddsComparison
-from engine.tokens.formats.deal_file import read_deal_code
+from engine.tokens.formats.deal_file import read_deal_file
 from engine.tokens.formats.setup_code import read_setup_code
 from engine.tokens.profiles.importing import Imported
 from engine.tokens.profiles.library import load_library
@@ -57,6 +60,10 @@ class DealDocument(Document[Request, ShownDeal]):
         self._file = services.desk.folder / "tokens.deal"
         self._on_desk: tuple[ShownDeal, Filing] | None = None
         self._built: _Built | None = None
+        self.other_games = OtherGames(services)
+        self._has_own_game: bool = self._recall("has_own_game", False)
+        # The step that was last on screen. None until the last deal is back, which may bring its own game.
+        self._last_seen: GameState | None = None
         self.sources.changed.connect(self._announce)
         self.sources.board_edited.connect(self.deal_on_new_board)
         for part in (self.odds, self.rival_odds, self.library):
@@ -85,7 +92,7 @@ class DealDocument(Document[Request, ShownDeal]):
             return f"This was dealt for the game {quoted(dealt.board.name)}, not for {quoted(loaded.board.name)}."
         if dealt.board != loaded.board:
             return f"The game {quoted(dealt.board.name)} has changed since this was dealt."
-        if not (profile := loaded.library.find(dealt.profile.name)):
+        if not (profile := self.form.find_profile(dealt.profile.name, loaded)):
             return f"The profile {quoted(dealt.profile.name)} has gone since this was dealt."
         if profile.rules != dealt.profile.rules:
             return f"The profile {quoted(profile.name)} has changed since this was dealt."
@@ -102,6 +109,36 @@ class DealDocument(Document[Request, ShownDeal]):
         setup_id = self.result and self.result.filing.setup_id
         return self.library.entries.get(setup_id) if setup_id else None
 
+    @property
+    def setup_name(self) -> str:
+        """Of the deal on screen, if it is saved or came in a set-up file."""
+        if entry := self.saved_entry:
+            return entry.name
+        return self.result.filing.name if self.result else ""
+
+    @property
+    def setup_notes(self) -> str:
+        filing = self.result.filing if self.result else Filing()
+        is_deleted = filing.setup_id and not self.saved_entry
+        return "" if is_deleted else filing.notes
+
+    def switch_game(self, game: GameSource, board: Board, then: Callable[[], object]) -> None:
+        """To the form and the deal that the game was left with. For an action whose turn has come in `edits`."""
+
+        def first_state() -> GameState:
+            """The deal on screen comes along if it is of this very game, as when a set-up's copy has been saved."""
+            if (shown := self.result) and shown.is_on(board):
+                return Step(Request.of(shown.dealt.settings, game, self.form.own_profile), replace(shown, game=game))
+            return Step(Request(game=game), None)
+
+        def arrive(state: GameState | None) -> None:
+            self._stop_rolling()
+            self.typos, self.rival = [], ""
+            self._record(state or first_state())
+            then()
+
+        self.edits.run("", lambda _: self.other_games.fetch(game), arrive)
+
     def compare_with(self, name: str) -> None:
         self.rival = name
         self._announce()
@@ -111,8 +148,14 @@ class DealDocument(Document[Request, ShownDeal]):
         if name != self.form.profile:
             self.edit_form(replace(self.form, profile=name, difference=None), "profile")
 
+    def choose_my_profile(self, name: str) -> None:
+        """Not a set-up's copy of the same name."""
+        if (own := self.form.own_profile) and name_key(own.name) == name_key(name):
+            self.edit_form(replace(self.form, own_profile=None), "profile")
+        self.choose_profile(name)
+
     def change_settings(self, settings: TokenSettings) -> None:
-        self.edit_form(Request.of(settings, self.form.game))
+        self.edit_form(Request.of(settings, self.form.game, self.form.own_profile))
 
     def use_settings(self, settings: TokenSettings) -> None:
         """Change them, and deal at once."""
@@ -122,7 +165,7 @@ class DealDocument(Document[Request, ShownDeal]):
 
     def import_profile(self, path: Path) -> None:
         def choose(imported: Imported) -> None:
-            self.choose_profile(imported.profile.name)
+            self.choose_my_profile(imported.profile.name)
             self.services.say(imported.report)
 
         self.sources.import_profile(path, choose, self.columns_asked.emit)
@@ -130,8 +173,7 @@ class DealDocument(Document[Request, ShownDeal]):
     def restore_defaults(self) -> None:
         self.typos = []
         self.keep_seed(False)
-        self.edit_form(Request())
-        self.sources.when_current(self.deal_on_new_board)
+        self.edit_form(Request(game=self.form.game))
 
     def show_odds(self, shows_odds: bool) -> None:
         self.shows_odds = shows_odds
@@ -155,13 +197,30 @@ class DealDocument(Document[Request, ShownDeal]):
         CodeReader(TOKEN_CODE, code)  # A mistyped code is refused while it can still be corrected.
         self.sources.when_current(partial(self._deal_code, code))
 
-    def open_export(self, path: Path) -> None:
-        self.services.jobs.start("Opening the board", lambda _: read_deal_code(path), self.open_code)
+    def open_file(self, path: Path) -> None:
+        def read(_: Progress) -> ShownDeal | str:
+            if isinstance(found := read_deal_file(path), str):
+                return found
+            board, filing = found.dealt.settings.board, Filing(name=found.name, notes=found.notes)
+            game = source_of(board, self.sources.games_folder, self.form.game)
+            return ShownDeal(found.dealt, board_layout(board), game, found.ticks, filing)
+
+        def show(found: ShownDeal | str) -> None:
+            if isinstance(found, str):
+                self.open_code(found)
+            else:
+                self.open_deal(found)
+
+        self.services.jobs.start("Opening the set-up", read, show)
+
+    def open_deal(self, shown: ShownDeal, then: Callable[[], object] = do_nothing) -> None:
+        self._stop_rolling()
+        self.edits.then(partial(self._show_opened, shown, then))
 
     def open_saved(self, setup_id: int) -> None:
         def read(_: Progress) -> ShownDeal:
             setup, entry = self.library.store.load(setup_id)
-            filing = Filing(setup_id, entry.revision, setup.notes)
+            filing = Filing(setup_id, entry.revision, setup.notes, lineage=setup.lineage)
             return ShownDeal.from_facts(setup.record, setup.picture, filing, self.sources.games_folder)
 
         entry, shown = self.saved_entry, self.result
@@ -183,9 +242,10 @@ class DealDocument(Document[Request, ShownDeal]):
     def _resume(self, shown: ShownDeal | None) -> None:
         if shown:
             self._on_desk = shown, replace(shown.filing)
-            form = replace(self.form, game=shown.game) if self._recall("has_own_game", False) else self.form
+            form = replace(self.form, game=shown.game) if self._has_own_game else self.form
             self.history.start_over(Step(form, shown))
             self._arrive(None)
+        self._last_seen = self.history.current
         self.library.open_after(self.name)
 
     def _fail_to_resume(self, error: GroundplanError) -> None:
@@ -231,20 +291,43 @@ class DealDocument(Document[Request, ShownDeal]):
         self.services.say("")
         self.edits.then(partial(self._roll, "Opening the board", deal, self._show_opened))
 
-    def _show_opened(self, shown: ShownDeal) -> None:
-        self.typos = []
-        self._show(shown, Request.of(shown.dealt.settings, shown.game), shows_seed=True)
+    def _show_opened(self, shown: ShownDeal, then: Callable[[], object] = do_nothing) -> None:
+        settings, is_other_game = shown.dealt.settings, shown.game != self.form.game
+
+        def look(_: Progress) -> tuple[GameState | None, Profile | None]:
+            mine = load_library(self.sources.folder, settings.board).find(settings.profile.name)
+            own_profile = None if mine and mine.rules == settings.profile.rules else settings.profile
+            return self.other_games.fetch(shown.game) if is_other_game else None, own_profile
+
+        def show(found: tuple[GameState | None, Profile | None]) -> None:
+            replaced, own_profile = found
+            self.typos = []
+            if is_other_game:
+                self.rival = ""
+            if replaced:  # So that Undo brings back what that game was left with.
+                self._record(replaced)
+            self._show(shown, Request.of(settings, shown.game, own_profile), shows_seed=True)
+            then()
+
+        self.edits.run("", look, show)
 
     def _show(self, shown: ShownDeal, form: Request, *, shows_seed: bool = False) -> None:
         earlier, self.shows_odds = self.result, False
+        is_put_away = form.game != self.form.game and not isinstance(self.form.game, Board)
         self._record(Step(form, shown), shows_seed=shows_seed)
-        if earlier and earlier.ticks - shown.ticks:
+        if earlier and earlier.ticks - shown.ticks and not is_put_away:
             self.services.say("This replaced a board with ticks. Undo brings it back.")
 
     def _announce(self) -> None:
+        # Here, since Undo, a code and a set-up change the game too.
+        if left := self._last_seen:
+            self._last_seen = self.history.current
+            if left.form.game != self.form.game:
+                came_along = left.result and self.result and left.result.dealt is self.result.dealt
+                self.other_games.put_away(Step(left.form, None) if came_along else left)
         self.sources.follow_game(self.form.game)
         settings, loaded = self.settings if self.shows_odds else None, self.sources.current
-        rival = loaded.library.find(self.rival) if loaded and self.rival else None
+        rival = self.form.find_profile(self.rival, loaded) if loaded and self.rival else None
         self.odds.follow(settings)
         # A larger difference was a fix for the form's profile alone.
         self.rival_odds.follow(replace(settings, profile=rival, difference=None) if settings and rival else None)

@@ -7,26 +7,21 @@ from pathlib import Path
 
 from app.services.jobs import do_nothing
 from app.tokens.document.deal_document import DealDocument
-from app.tokens.document.sources import Loaded
 from engine.files.writing import delete_file
 from engine.progress import Progress
 from engine.text.phrases import counted
 from engine.tokens.boards.board import Board
 from engine.tokens.boards.games import USA
 from engine.tokens.boards.shelf import GameSource, add_game
-from engine.tokens.boards.token_types import MANSIONS, find_kind
 from engine.tokens.profiles.importing import is_weights_file
-from engine.tokens.profiles.library import DEFAULT_PROFILE
-
-_RANGES_LEFT = "Your pins, vetoes and ranges were for the last game. Undo steps back to them."
 
 
 class GameChoice:
     def __init__(self, document: DealDocument) -> None:
         self._document, self._sources = document, document.sources
 
-    def use(self, game: GameSource) -> None:
-        self._load("Loading the game", lambda _: game.absolute() if isinstance(game, Path) else game)
+    def use(self, game: GameSource, then: Callable[[], object] = do_nothing) -> None:
+        self._load("Loading the game", lambda _: game.absolute() if isinstance(game, Path) else game, then=then)
 
     def add(self, title: str, make: Callable[[Progress], Board]) -> None:
         """Put a game among the user's own, and deal it."""
@@ -40,7 +35,7 @@ class GameChoice:
             delete_file(path)
             return USA
 
-        self._load("Deleting the game", delete)
+        self._load("Deleting the game", delete, then=partial(self._document.other_games.forget, path))
 
     def open_table(self, path: Path) -> None:
         """A CSV file holds a board, or the weights of a profile."""
@@ -50,42 +45,42 @@ class GameChoice:
 
         self._sources.change("Opening", partial(is_weights_file, path), open_as)
 
-    def _load(self, title: str, find: Callable[[Progress], GameSource], *, deals: bool = False) -> None:
+    def _load(
+        self,
+        title: str,
+        find: Callable[[Progress], GameSource],
+        *,
+        deals: bool = False,
+        then: Callable[[], object] = do_nothing,
+    ) -> None:
+        """With `deals`, or if a deal was on screen, the game ends up dealt. A deal that it was left with stays."""
         document = self._document
 
-        def report(old: Board, had_ranges: bool) -> None:
-            if (loaded := self._sources.current) and not _carries_over(document.form.profile, old, loaded):
-                document.edit_form(replace(document.form, profile=DEFAULT_PROFILE, difference=None), "game")
-            has_lost_ranges = had_ranges and not document.form.ranges
-            note = _RANGES_LEFT if has_lost_ranges else ""
-            if settings := document.settings:
-                board = settings.board
-                facts = f"{counted(board.spaces, 'space')} and {board.words.group.counted(len(board.storms))}"
-                document.services.say(f"Loaded {board.name}: {facts}. {note}".strip())
-            if deals:
-                document.deal_once(None, note)
+        def report(had_deal: bool) -> None:
+            if not (settings := document.settings):
+                return
+            board, shown = settings.board, document.result
+            facts = f"{counted(board.spaces, 'space')} and {board.words.group.counted(len(board.storms))}"
+            message = f"Loaded {board.name}: {facts}."
+            document.services.say(message)
+            needs_deal = deals and not shown.is_on(board) if shown else deals or had_deal
+            if needs_deal:
+                document.deal_once(None, message)
             else:
-                document.deal_on_new_board(note)
+                document.deal_on_new_board(message)
+            then()
 
         def adopt(game: GameSource, board: Board) -> None:
-            old = self._sources.loaded.board if self._sources.loaded else board
-            then = partial(report, old, bool(document.form.ranges))
-            is_same = game == document.form.game
-            document.typos = []
-            if old.types != board.types:
-                document.rival = ""
-            document.edit_form(document.form.moved(old, board, game), "game")
-            if is_same:  # Its file may be newer than what is loaded.
-                self._sources.change("", do_nothing, lambda _: then())
-            else:
-                self._sources.when_current(then)
+            finish = partial(report, document.result is not None and not document.shows_odds)
+            if game != document.form.game:
+                document.switch_game(game, board, partial(self._sources.when_current, finish))
+                return
+            if self._sources.loaded and self._sources.loaded.board.types != board.types:
+                document.typos = []
+                document.edit_form(replace(document.form, counts=(), added=()))
+            self._sources.change("", do_nothing, lambda _: finish())  # Its file may be newer than what is loaded.
 
-        self._sources.fetch_game(title, find, adopt)
+        def in_turn(game: GameSource, board: Board) -> None:
+            document.edits.then(partial(adopt, game, board))
 
-
-def _carries_over(name: str, old: Board, loaded: Loaded) -> bool:
-    """The user's own profiles are offered in every game, but one for mansions stays behind with them."""
-    if not (profile := loaded.library.find(name)):
-        return False
-    is_own_for_any_game = profile.path is not None and find_kind(old.types, MANSIONS.name) is None
-    return is_own_for_any_game or loaded.suits(profile)
+        self._sources.fetch_game(title, find, in_turn)

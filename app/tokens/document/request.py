@@ -1,20 +1,22 @@
 """What the Tokens form asks for. It names its profile and game, whose files may change or go."""
 
+import json
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TypeGuard
 
 from app.services.preferences import Preferences
 from app.tokens.document.sources import Loaded
-from engine.text.names import is_unicode
+from engine.text.names import is_unicode, name_key
 from engine.text.numbers import is_whole
 from engine.tokens.boards.board import Board
 from engine.tokens.boards.games import BUILT_IN, USA
 from engine.tokens.boards.shelf import GameSource
-from engine.tokens.boards.states import is_usa
 from engine.tokens.boards.token_types import MAX_TOKENS, MAX_TYPES, USA_TYPES, find_kind
+from engine.tokens.formats.deal_record import profile_from_record, profile_record
 from engine.tokens.profiles.library import DEFAULT_PROFILE
-from engine.tokens.profiles.profile import MAX_DIFFERENCE
+from engine.tokens.profiles.profile import MAX_DIFFERENCE, Profile
 from engine.tokens.ranges import TokenRange
 from engine.tokens.settings import TokenSettings
 
@@ -32,13 +34,17 @@ class Request:
     ranges: tuple[TokenRange, ...] = ()
     # Types that the game lacks, which a code can bring.
     added: tuple[str, ...] = ()
+    # A set-up's copy of a profile that is missing or different here. It stands in for any of its name.
+    own_profile: Profile | None = None
 
     @classmethod
-    def of(cls, settings: TokenSettings, game: GameSource) -> "Request":
+    def of(cls, settings: TokenSettings, game: GameSource, own_profile: Profile | None) -> "Request":
         names, own = [each.name for each in settings.types], len(settings.board.types)
         counts = tuple(sorted(zip(names, settings.counts, strict=True)))
         ranges, added = settings.standing_ranges, tuple(names[own:])
-        return cls(settings.profile.name, counts, settings.limits, settings.difference, game, ranges, added)
+        return cls(
+            settings.profile.name, counts, settings.limits, settings.difference, game, ranges, added, own_profile
+        )
 
     @classmethod
     def recalled(cls, values: Preferences) -> "Request":
@@ -56,6 +62,7 @@ class Request:
             source_from_text(values.get("tokens.board", "")),
             tuple(filter(None, map(_recalled_range, values.get("tokens.ranges", list[object]())))),
             tuple(texts("added")),
+            _recalled_profile(values.get("tokens.own_profile", "")),
         )
 
     def values_to_keep(self) -> dict[str, object]:
@@ -68,25 +75,20 @@ class Request:
             "has_own_game": isinstance(self.game, Board),
             "ranges": [[each.region, each.least, each.most, each.token] for each in self.ranges],
             "added": list(self.added),
+            "own_profile": json.dumps(profile_record(self.own_profile)) if self.own_profile else "",
         }
 
     def with_count(self, name: str, count: int) -> "Request":
         return replace(self, counts=tuple(sorted((dict(self.counts) | {name: count}).items())))
 
-    def moved(self, old: Board, new: Board, game: GameSource) -> "Request":
-        """In another game. A limit does not pass between California and a Canada that is also CA."""
-        moved = replace(self, game=game)
-        if old.types != new.types:
-            moved = replace(moved, counts=(), added=())
-        if old.regions == new.regions or game == self.game:
-            return moved
-        foreign = {code for board in (old, new) if not is_usa(board.regions) for code in board.by_code}
-        return replace(moved, limits=self.limits - foreign, ranges=())
+    def find_profile(self, name: str, loaded: Loaded) -> Profile | None:
+        own = self.own_profile
+        return own if own and name_key(own.name) == name_key(name) else loaded.library.find(name)
 
     def settings(self, loaded: Loaded) -> TokenSettings:
         """With the first profile in place of one that is gone, and without whatever the game lacks."""
         board, counts = loaded.board, dict(self.counts)
-        profile = loaded.library.find(self.profile) or loaded.library.profiles[0]
+        profile = self.find_profile(self.profile, loaded) or loaded.library.profiles[0]
         names = [*(each.name for each in board.types), *self.added][:MAX_TYPES]
         settings = TokenSettings(
             profile,
@@ -117,6 +119,12 @@ def source_from_text(text: str) -> GameSource:
 
 def _is_text(value: object) -> TypeGuard[str]:
     return isinstance(value, str) and is_unicode(value)
+
+
+def _recalled_profile(text: str) -> Profile | None:
+    with suppress(ValueError, LookupError, TypeError, AttributeError):
+        return profile_from_record(json.loads(text))
+    return None
 
 
 def _recalled_range(stored: object) -> TokenRange | None:

@@ -1,15 +1,18 @@
 """Puts the deal on screen in the library."""
 
 from collections.abc import Callable
+from contextlib import suppress
 
 from app.tokens.document.deal_document import DealDocument
-from app.tokens.document.shown_deal import ShownDeal
+from app.tokens.document.shown_deal import Filing, ShownDeal
 from app.tokens.pictures.thumbnail import board_thumbnail
 from engine.errors import GroundplanError
 from engine.files.thumbnails import THUMBNAIL_SIDE
 from engine.progress import Progress
 from engine.storage.setups import Setup, SetupLibrary, clean_notes
 from engine.text.names import tidy
+
+_SAVED_BESIDE = "The saved set-up was changed or deleted meanwhile, so this is saved as a new one."
 
 
 def save_setup(
@@ -39,12 +42,25 @@ def _write(store: SetupLibrary, shown: ShownDeal, name: str, notes: str, *, as_n
     thumbnail = board_thumbnail(shown.dealt, THUMBNAIL_SIDE)
     summary = f"{settings.board.name}  ·  {settings.profile.name}"
     setup = Setup(shown.facts(), summary, notes, shown.picture, bytes(thumbnail.constBits()))
-    if earlier and (revision := store.update(earlier, filing.revision, setup)):
-        filing.revision, filing.notes = revision, notes
+    if earlier and (revision := store.update(earlier, _stored_revision(store, earlier, filing), setup)):
         if name:
             store.rename(earlier, name)
-        return "Updated the saved set-up."
-    filing.setup_id, filing.revision, filing.notes = store.save(setup, name), 1, notes
-    if earlier:
-        return "The saved set-up was changed or deleted meanwhile, so this is saved as a new one."
-    return "Saved. It is listed under Saved, above the board."
+        saved_as, message = earlier, "Updated the saved set-up."
+    else:
+        saved_as, revision = store.save(setup, name), 1
+        message = _SAVED_BESIDE if earlier else "Saved. It is listed under Saved, above the board."
+    filing.setup_id, filing.revision, filing.notes, filing.name = saved_as, revision, notes, ""
+    with suppress(GroundplanError):  # The save itself has succeeded.
+        stored, entry = store.load(saved_as)
+        if entry.revision == revision:
+            filing.lineage = stored.lineage
+    return message
+
+
+def _stored_revision(store: SetupLibrary, setup_id: int, filing: Filing) -> int:
+    """A restore gives a new number even to a revision that this deal comes from, and so may replace."""
+    with suppress(GroundplanError):  # It is deleted or damaged, which the update deals with.
+        stored, entry = store.load(setup_id)
+        if stored.lineage[-1] in filing.lineage:
+            return entry.revision
+    return filing.revision

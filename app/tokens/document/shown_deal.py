@@ -1,6 +1,6 @@
 """A deal as it stands on the table: which of its pieces are laid. It is kept on disk whole."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
@@ -10,6 +10,7 @@ from app.tokens.pictures.layout import BoardLayout, board_layout
 from app.tokens.pictures.painter import Tick
 from engine.files.parcels import read_parcel, write_parcel
 from engine.text.phrases import counted, listed
+from engine.tokens.boards.board import Board
 from engine.tokens.boards.shelf import GameSource, source_of
 from engine.tokens.deal import Deal
 from engine.tokens.formats.deal_record import RECORD_VERSION, deal_from_record, deal_record, record_picture
@@ -26,6 +27,10 @@ class Filing:
     setup_id: int | None = None
     revision: int = 0
     notes: str = ""
+    # Only for one that came in a file. The library has the name of one that is saved.
+    name: str = ""
+    # The checksums of the saved revisions that this deal comes from.
+    lineage: Sequence[str] = ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,6 +75,10 @@ class ShownDeal:
     @property
     def size_in_bytes(self) -> int:
         return _REGION_BYTES * len(self.layout.places)
+
+    def is_on(self, board: Board) -> bool:
+        """Two boards of different names can be equal."""
+        return self.dealt.settings.board == board and self.dealt.settings.board.name == board.name
 
     def ticks_that_hold(self, later: Deal) -> frozenset[Tick]:
         """Pieces that a later deal was told to keep in place are still laid."""

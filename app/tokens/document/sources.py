@@ -18,10 +18,8 @@ from engine.tokens.boards.board import Board
 from engine.tokens.boards.board_csv import usa_board
 from engine.tokens.boards.games import GameList, list_games
 from engine.tokens.boards.shelf import GameSource, load_game
-from engine.tokens.boards.token_types import MANSIONS, find_kind
 from engine.tokens.profiles.importing import Imported, import_profile
 from engine.tokens.profiles.library import ProfileLibrary, load_library
-from engine.tokens.profiles.profile import Profile
 from engine.tokens.profiles.sheet import Sheet
 from engine.tokens.profiles.sheet_form import Choice, WhichColumnsError
 
@@ -42,14 +40,7 @@ class Loaded(NamedTuple):
     games: GameList
 
     def offered_profiles(self, chosen: str = "") -> list[str]:
-        return [each.name for each in self.library.profiles if each.name == chosen or each.path or self.suits(each)]
-
-    def suits(self, profile: Profile) -> bool:
-        """Weights for US states give nothing to a game of other tokens, and a spread needs storms enough."""
-        board = self.board
-        if spread := profile.spread:
-            return spread.storms * (1 if spread.is_shared else len(board.types)) <= len(board.storms)
-        return not profile.codes or find_kind(board.types, MANSIONS.name) is not None
+        return [each.name for each in self.library.profiles if each.name == chosen or each.fits(self.board)]
 
 
 class Sources(QObject):

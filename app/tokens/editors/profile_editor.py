@@ -98,7 +98,11 @@ class ProfileEditor(Dialog):
         foot = row(self.state, self.save_button, button("Close", "Close the editor", self.reject), grow=self.state)
         sources.changed.connect(self._files_changed)
         self.finished.connect(lambda: self._counter.follow(None))
-        self._show(settings.profile)
+        mine = self._loaded.library.find(settings.profile.name)
+        if mine and mine.rules == settings.profile.rules:
+            self._show(mine)
+        else:  # It is a set-up's own copy.
+            self._start(settings.profile)
         self.heading.hide()
         width = 1180 + 10 * digit * max(0, len(self._loaded.board.types) - 2)
         self.open_with(bar, self.report, body, foot, grow=body, width=width, height=700)
@@ -133,7 +137,7 @@ class ProfileEditor(Dialog):
     def _list_profiles(self) -> None:
         with QSignalBlocker(self.choice):
             self.choice.clear()
-            self.choice.addItems([profile.name for profile in self._loaded.library.profiles])
+            self.choice.addItems(self._loaded.offered_profiles(self.original.name))
             self.choice.setCurrentIndex(-1 if self._is_new else self.choice.findText(self.original.name))
 
     def _files_changed(self) -> None:
@@ -177,8 +181,8 @@ class ProfileEditor(Dialog):
         )
 
     def _choose(self, place: int) -> None:
-        profile = self._loaded.library.profiles[place]
-        self._leave(lambda: self._show(profile))
+        if profile := self._loaded.library.find(self.choice.itemText(place)):
+            self._leave(lambda: self._show(profile))
 
     def _start(self, profile: Profile) -> None:
         self._show(replace(profile, name=self._loaded.library.unused_name(profile.name), path=None), is_new=True)

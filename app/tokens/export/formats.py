@@ -10,7 +10,8 @@ from app.tokens.export.request import DealExport
 from engine.files.writing import write_text
 from engine.progress import Progress
 from engine.tokens.formats.comparison import OddsComparison, comparison_csv, comparison_json, comparison_text
-from engine.tokens.formats.reports import deal_csv, deal_json, deal_text, odds_csv, odds_json, odds_text
+from engine.tokens.formats.deal_file import SETUP_SUFFIX, SetupFile, setup_file_text
+from engine.tokens.formats.reports import deal_csv, deal_text, odds_csv, odds_json, odds_text
 from engine.tokens.odds import TokenOdds
 
 T = TypeVar("T")
@@ -35,16 +36,21 @@ def _svg(export: DealExport, path: Path, _progress: Progress) -> None:
     write_deal_svg(export.dealt, path)
 
 
+def _setup_file(export: DealExport) -> str:
+    return setup_file_text(SetupFile(export.dealt, export.name, export.notes, export.ticks))
+
+
 def _text(suffix: str, label: str, as_text: Callable[[T], str]) -> ExportFormat[T]:
     return ExportFormat(suffix, label, lambda subject, path, _: write_text(path, as_text(subject)))
 
 
 DEAL_FORMATS: tuple[ExportFormat[DealExport], ...] = (
+    _text(SETUP_SUFFIX, "Set-up file for a friend", _setup_file),
     ExportFormat(".pdf", "PDF set-up sheet", _pdf, is_picture=True, options=("paper",)),
     ExportFormat(".png", "PNG picture", _png, is_picture=True),
     ExportFormat(".svg", "SVG drawing", _svg, is_picture=True),
     _text(".csv", "CSV table", lambda export: deal_csv(export.dealt)),
-    _text(".json", "JSON", lambda export: json.dumps(deal_json(export.dealt)) + "\n"),
+    _text(".json", "JSON", _setup_file),
     _text(".txt", "Plain text", lambda export: deal_text(export.dealt) + "\n"),
 )
 

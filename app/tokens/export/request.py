@@ -10,7 +10,8 @@ from engine.tokens.deal import Deal
 class DealExport:
     dealt: Deal
     paper: str | None = None
-    # For the set-up sheet. With no date, it gets today's.
+    # For the set-up file and the sheet. With no date, the sheet gets today's.
     name: str = ""
     notes: str = ""
     date: datetime.date | None = None
+    ticks: frozenset[tuple[str, int]] = frozenset()

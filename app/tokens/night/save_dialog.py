@@ -20,7 +20,7 @@ class SaveDialog(Dialog):
         entry = document.saved_entry
         super().__init__(parent, "Update this set-up" if entry else "Save this set-up")
         self._document, self._shown = document, shown
-        name = entry.name if entry else f"{shown.dealt.settings.board.name} night"
+        name = document.setup_name or f"{shown.dealt.settings.board.name} night"
         self.name = described(QLineEdit(name, maxLength=MAX_NAME_LENGTH), "Name", "What the list calls this set-up")
         self.notes = described(QPlainTextEdit(tabChangesFocus=True), "Notes", "They are printed on the set-up sheet")
         self.notes.setPlainText(shown.filing.notes)

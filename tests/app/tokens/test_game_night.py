@@ -144,17 +144,6 @@ def test_a_rival_that_has_no_deal_says_why(player):
     assert tab.odds.map.view.isVisible()
 
 
-def test_another_game_says_that_the_vetoes_stay_behind_and_undo_returns_to_them(player):
-    player.generate()
-    choose_for(player, "TX", "Veto")
-    player.pick(player.tokens.games, "Treasure Isle")
-    assert (player.dealt.settings.board.name, in_force(player)) == ("Treasure Isle", [])
-    assert "Undo steps back to them" in player.window.statusBar().currentMessage()
-    for _step in ("the deal", "the choice of game"):
-        player.act("back")
-    assert in_force(player) == ["no tokens in TX"]
-
-
 @pytest.mark.parametrize("way_back", ["code", "saved"])
 @pytest.mark.parametrize("one_off", ["Only the mansions", "Not like the last game"])
 def test_a_one_off_deal_opens_with_only_the_standing_rules_in_force(player, one_off, way_back):

@@ -2,15 +2,12 @@
 
 from dataclasses import replace
 
-import pytest
 from PySide6.QtWidgets import QApplication, QLabel
 
-from app.tokens.document.game_choice import GameChoice
 from app.window.map_as_board import map_as_board
 from engine import TokenSettings, deal_tokens, generate_map, load_board, load_profile
 from engine.progress import no_progress
 from engine.tokens.boards.game_file import write_game
-from engine.tokens.boards.games import USA_51
 from engine.tokens.formats.setup_code import setup_code
 from engine.zones.drawing import TOWN, Drawing
 from tests.app.tokens.test_tokens_tab import names
@@ -68,7 +65,7 @@ def test_a_code_finds_its_game_among_the_users(player, tmp_path):
     player.drop(tmp_path / "isle.groundplan-game")
     dealt = player.dealt
     player.act("copy_code")
-    player.act("defaults")
+    player.pick(player.tokens.games, "USA")
     player.act("enter_code")
     player.answer(QApplication.clipboard().text())
     assert (player.dealt, player.tokens.document.settings) == (dealt, dealt.settings)
@@ -102,17 +99,6 @@ def test_the_editor_opens_a_game_in_the_order_in_which_it_was_typed(player):
     assert [region.name for region in player.dealt.settings.board.regions] == ["Bay", "Tor", "Wood"]
     player.act("edit_game")
     assert [row.name for row in player.dialog.session.draft.rows] == ["Wood", "Bay", "Tor"]
-
-
-@pytest.mark.parametrize(("game", "profile"), [("Treasure Isle", "Fully Random"), (USA_51, "Rich Florida")])
-def test_an_own_profile_for_mansions_follows_only_into_a_game_that_has_them(player, tmp_path, game, profile):
-    (path := tmp_path / "rich.md").write_text("Name: Rich Florida\nMansions: all states at 1 except FL at 5")
-    player.drop(path)
-    document = player.tokens.document
-    player.wait(lambda: document.form.profile == "Rich Florida")
-    GameChoice(document).use(game)
-    player.settle()
-    assert (document.settings.board.name, document.settings.profile.name) == (game, profile)
 
 
 def test_a_copied_code_says_what_another_machine_needs(player, tmp_path):

@@ -1,6 +1,7 @@
 """Saving a set-up in the window, and getting it back whatever has happened to its files."""
 
 import json
+import shutil
 from dataclasses import replace
 
 import pytest
@@ -108,3 +109,29 @@ def test_the_commands_list_show_and_print_what_the_window_saved(player, capsys, 
     assert shown["tokens"] == player.dealt.by_type
     assert (tmp_path / "sheet.pdf").read_bytes().startswith(b"%PDF")
     assert main(["setups", "show", "2"]) == 2
+
+
+@pytest.mark.parametrize("backup_is_older", [False, True])
+def test_a_set_up_that_is_open_during_a_restore_is_updated_and_not_doubled(player, folders, tmp_path, backup_is_older):
+    player.generate()
+    save(player, "Friday", "first")
+    shutil.copy(folders.data / "maps.db", backup := tmp_path / "backup.db")
+    if backup_is_older:
+        save(player, "Friday", "second")
+    (folders.data / "maps.db").unlink()
+    player.window.services.shared_file.restore(backup, lambda _: None)
+    player.settle()
+    assert player.tokens.document.saved_entry.revision != player.tokens.document.result.filing.revision
+    save(player, "Friday", "last")
+    assert (names(player), SetupLibrary(folders.data).load(1)[0].notes) == (["Friday"], "last")
+
+
+def test_another_windows_update_is_not_overwritten(player, launch, folders):
+    player.generate()
+    save(player, "Friday", "first")
+    other = launch()
+    other.act("tokens_tab")
+    open_first(other)
+    save(other, "Friday", "theirs")
+    save(player, "Friday", "mine")
+    assert [SetupLibrary(folders.data).load(each)[0].notes for each in (1, 2)] == ["theirs", "mine"]

@@ -171,10 +171,11 @@ def test_the_editor_asks_before_it_replaces_a_file_that_changed(player, folders)
     assert fields.difference.whole() == 3
 
 
-def test_back_returns_to_the_board_that_was_dealt_on(player):
+def test_back_returns_to_the_board_that_was_dealt_on(player, tmp_path):
     player.type(player.tokens.form.counts["mansions"], 1, enter=True)
     first = player.dealt
-    player.drop(FIXTURES / "version-1" / "board.csv")
+    (path := tmp_path / "board.csv").write_text("code,name,spaces,storms\nA1,Alpha,20,Fire\nB1,Beta,20,Snow\n")
+    player.drop(path)
     assert player.dealt.settings.board.name == "board.csv"
     player.act("back")
     player.act("back")

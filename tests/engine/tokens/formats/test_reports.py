@@ -9,7 +9,7 @@ from engine.tokens.boards.board_csv import usa_board
 from engine.tokens.boards.token_types import Noun
 from engine.tokens.deal import Deal
 from engine.tokens.formats import comparison, reports
-from engine.tokens.formats.deal_file import read_deal_code
+from engine.tokens.formats.deal_file import read_deal_file
 from engine.tokens.formats.setup_code import setup_code
 from engine.tokens.profiles.profile import Profile, Spread, Weights
 from tests.engine.tokens.boards.samples import GAME, GOLD
@@ -116,7 +116,7 @@ def test_two_profiles_side_by_side_in_each_form():
 def test_no_export_of_odds_is_taken_for_a_deal(text, tmp_path):
     (path := tmp_path / "odds.txt").write_text(text, encoding="utf-8", newline="")
     with pytest.raises(GroundplanError, match="an export of the odds"):
-        read_deal_code(path)
+        read_deal_file(path)
 
 
 def test_a_type_named_as_a_column_does_not_repeat_its_title():

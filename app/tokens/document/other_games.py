@@ -1,0 +1,73 @@
+"""The form and the deal of each game that is not in play. They wait on the window's desk until it is chosen again."""
+
+import hashlib
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+from app.services.document import Step
+from app.services.preferences import Preferences
+from app.services.services import KEEPING, Services
+from app.tokens.document.request import Request
+from app.tokens.document.shown_deal import ShownDeal
+from engine.errors import GroundplanError
+from engine.files.writing import delete_file
+from engine.progress import Progress
+from engine.tokens.boards.board import Board
+from engine.tokens.boards.shelf import GameSource
+
+GameState = Step[Request, ShownDeal]
+
+
+class OtherGames:
+    """A set-up's own copy of a game is in no menu, so nothing is kept for one."""
+
+    def __init__(self, services: Services) -> None:
+        self._services, self._games_folder = services, services.folders.games
+        # Ahead of the disk, whose writes may be under way. None for a game that was deleted.
+        self._recent: dict[GameSource, GameState | None] = {}
+
+    def put_away(self, state: GameState) -> None:
+        if isinstance(game := state.form.game, Board):
+            return
+        form_file, deal_file = self._files(game)
+
+        def write(_: Progress) -> None:
+            values = Preferences(form_file)
+            for key, value in state.form.values_to_keep().items():
+                values.set(f"tokens.{key}", value)
+            values.save()
+            if state.result:
+                state.result.write(deal_file)
+            else:
+                delete_file(deal_file)
+
+        def fail(error: GroundplanError) -> None:
+            self._services.say(f"The last game’s board will not come back after closing. {error}")
+
+        self._recent[game] = state
+        self._services.jobs.start("", write, on_error=fail, queue=KEEPING)
+
+    def fetch(self, game: GameSource) -> GameState | None:
+        """On a worker. None for a game that has not been played in this window."""
+        if isinstance(game, Board) or game in self._recent:
+            return self._recent.get(game)
+        form_file, deal_file = self._files(game)
+        if not (values := Preferences(form_file)).get("tokens.profile", ""):
+            return None
+        shown = None
+        with suppress(GroundplanError):  # A deal that is missing or damaged does not cost the form.
+            shown = ShownDeal.read(deal_file, self._games_folder)
+        return Step(replace(Request.recalled(values), game=game), shown)
+
+    def forget(self, game: Path) -> None:
+        """A later game may get the same file name."""
+        self._recent[game] = None
+        self._services.jobs.start("", lambda _: list(map(delete_file, self._files(game))), queue=KEEPING)
+
+    def _files(self, game: str | Path) -> tuple[Path, Path]:
+        # The user's own games go by their file's name alone, since the data folder may move.
+        name = game.name if isinstance(game, Path) and game.parent == self._games_folder else str(game)
+        stem = hashlib.sha256(name.encode(errors="replace")).hexdigest()[:16]
+        folder = self._services.desk.folder / "other games"
+        return folder / f"{stem}.json", folder / f"{stem}.deal"
