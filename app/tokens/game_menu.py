@@ -22,7 +22,7 @@ from engine.tokens.boards.token_types import MANSIONS
 
 _BOARD_TEMPLATE = ExportFormat[None](".csv", "Board", lambda _, path, progress: write_text(path, usa_board_text()))
 _GAME_FILE = ExportFormat[Board](GAME_SUFFIX, "Game", lambda board, path, _: write_game(board, path))
-_FILTER = f"Games and boards (*{GAME_SUFFIX} *.csv *.tsv *.txt)"
+_FILTER = f"Games and boards (*{GAME_SUFFIX} *.csv *.tsv *.txt *.xlsx *.xls *.ods)"
 
 
 class GameMenu(QMenu):
@@ -40,7 +40,7 @@ class GameMenu(QMenu):
             if is_game:
                 self._choice.add("Opening the game", lambda _: read_game(path))
             else:
-                self._choice.use(path)
+                self._choice.open_table(path)
 
         document.services.jobs.start("", lambda _: is_game_file(path), open_as)
 
@@ -79,7 +79,7 @@ class GameMenu(QMenu):
         self.addActions([tab.context.actions["new_game"], tab.context.actions["edit_game"]])
         self.addAction("Make a game from a map…", self._explain_map_games)
         choose = partial(tab.context.files.to_open, tab, "Open a game or a board", _FILTER, self.open_file)
-        self.addAction("Open a game file or a CSV board…", choose)
+        self.addAction("Open a game file or a spreadsheet…", choose)
         self.addAction(
             "Share this game as a file…", lambda: tab.write_file(_GAME_FILE, loaded.board, loaded.board.name)
         )

@@ -24,7 +24,7 @@ TOKENS_TAB = TabKind(
         FileKind("set-up", (".groundplan-setup", ".json", ".txt"), "empty|mansion_chance"),
         FileKind("game", (".groundplan-game", ".json"), "regions"),
         FileKind("profile", (".md", ".json"), r"name|\w*weights"),
-        FileKind("board", (".csv", ".tsv")),
+        FileKind("board", (".csv", ".tsv", ".xlsx", ".xls", ".ods")),
         FileKind("picture of a board", (".png", ".jpg", ".jpeg", ".webp", ".gif", ".bmp", ".tif", ".tiff")),
     ),
     build=_build,

@@ -9,8 +9,11 @@ from app.services.jobs import do_nothing
 from app.tokens.document.deal_document import DealDocument
 from engine.files.writing import delete_file
 from engine.progress import Progress
+from engine.text.names import plain_line
 from engine.text.phrases import counted
 from engine.tokens.boards.board import Board
+from engine.tokens.boards.board_csv import column_question, read_board
+from engine.tokens.boards.columns import Columns, UnclearColumnsError
 from engine.tokens.boards.games import USA
 from engine.tokens.boards.shelf import GameSource, add_game
 from engine.tokens.profiles.importing import is_weights_file
@@ -38,12 +41,24 @@ class GameChoice:
         self._load("Deleting the game", delete, then=partial(self._document.other_games.forget, path))
 
     def open_table(self, path: Path) -> None:
-        """A CSV file holds a board, or the weights of a profile."""
+        """A spreadsheet holds a board, or the weights of a profile."""
 
-        def open_as(is_weights: bool) -> None:
-            (self._document.import_profile if is_weights else self.use)(path)
+        def look_at(board: Board) -> bool | UnclearColumnsError:
+            return is_weights_file(path, board) or column_question(path) or False
 
-        self._sources.change("Opening", partial(is_weights_file, path), open_as)
+        def add(columns: Columns) -> None:
+            """The spreadsheet does not hold the answer, so the game gets a file of its own."""
+            self.add("Opening the game", lambda _: replace(read_board(path, columns), name=plain_line(path.stem)))
+
+        def open_as(found: bool | UnclearColumnsError) -> None:
+            if isinstance(found, UnclearColumnsError):
+                self._document.columns_asked.emit(found, add)
+            elif found:
+                self._document.import_profile(path)
+            else:
+                self.use(path)
+
+        self._sources.change("Opening", look_at, open_as)
 
     def _load(
         self,

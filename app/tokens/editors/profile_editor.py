@@ -38,7 +38,7 @@ from engine.tokens.settings import TokenSettings
 
 T = TypeVar("T")
 
-_IMPORT_FILTER = "Profiles and weights (*.md *.MD *.json *.JSON *.csv *.CSV *.tsv)"
+_IMPORT_FILTER = "Profiles and weights (*.md *.MD *.json *.JSON *.csv *.CSV *.tsv *.xlsx *.xls *.ods)"
 _MOST_REPORTS = 3
 
 
@@ -83,7 +83,7 @@ class ProfileEditor(Dialog):
             STRETCH,
             button(
                 "Import…",
-                "Add a .md or .json profile, or weights from a CSV. Dropping it here works too.",
+                "Add a .md or .json profile, or weights from a spreadsheet. Dropping it here works too.",
                 self._ask_to_import,
             ),
             button("Export…", "Write this profile to a file to share", self._export),

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from PySide6.QtCore import Signal
-from PySide6.QtGui import QDragEnterEvent, QDropEvent, QGuiApplication, QKeySequence, QShortcut
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QWidget
 from shiboken6 import isValid
 
@@ -15,10 +15,10 @@ from app.tokens.games.board_side import BoardSide
 from app.tokens.games.draft import Draft
 from app.tokens.games.form_side import FormSide, distinct, located
 from app.tokens.games.keeping import Keeper, KeptGame
-from app.tokens.games.pasting import with_paste
+from app.tokens.games.pasting import Paster
 from app.tokens.games.picture_import import image_filter, import_picture
 from app.tokens.games.reading import Reading, read_draft
-from app.tokens.games.saving import TABLE_ENDINGS, FileChangedError, OwnFile, name_of_copy, save_game
+from app.tokens.games.saving import FileChangedError, OwnFile, name_of_copy, save_game
 from app.tokens.games.session import Session
 from app.widgets.controls import button, column, icon_button, label, order_tabs, panel, row
 from app.widgets.dialogs import Choice, Dialog, dropped_files, tell
@@ -26,14 +26,12 @@ from app.widgets.fields import Banner
 from app.widgets.keys import spelled
 from app.widgets.tab import Context
 from engine.errors import GroundplanError
-from engine.files.reading import read_text
+from engine.files.tables import TABLE_SUFFIXES
 from engine.text.escaping import file_stem
 from engine.text.phrases import counted, quoted
 from engine.tokens.boards.board import Board
-from engine.tokens.boards.board_csv import MAX_FILE_BYTES
 from engine.tokens.boards.game_file import GAME_SUFFIX, write_game
 from engine.tokens.boards.look import Picture
-from engine.tokens.boards.pasted_regions import TABLE_COLUMNS, Pasted, read_pasted
 
 T = TypeVar("T")
 
@@ -56,10 +54,11 @@ class GameEditor(Dialog):
         super().__init__(parent, "Edit the game" if game else "New game")
         self._context, self._jobs = context, context.services.jobs
         self._own = OwnFile.as_it_is(path) if path else None
-        self._picture_lane, self._paste_lane = f"game picture {id(self)}", f"game paste {id(self)}"
+        self._picture_lane = f"game picture {id(self)}"
         draft = Draft.of(game if path else replace(game, name=name_of_copy(game.name)), order) if game else Draft()
         self.session, self._keeper = Session(self._jobs, draft, self), Keeper(context.services)
         self.form, self.board = FormSide(self.session), BoardSide(self.session)
+        self.paster = Paster(self, self._jobs, self.session, self.form)
         self.loading = Banner("warning")
         self.state = label(role="soft", wrap=True)
         self._lay_out()
@@ -97,7 +96,6 @@ class GameEditor(Dialog):
         QShortcut(QKeySequence.StandardKey.Redo, self, partial(self._step, 1))
         self.session.changed.connect(self._follow)
         self.session.changed.connect(self._keep)
-        self.form.table.paste_asked.connect(self._paste)
         self.board.picture_asked.connect(self._ask_for_picture)
         self.board.region_added.connect(self.form.type_name)
         self.board.region_picked.connect(self.form.show_regions)
@@ -122,8 +120,8 @@ class GameEditor(Dialog):
 
     def dropEvent(self, event: QDropEvent) -> None:
         for path in dropped_files(event):
-            if path.suffix.lower() in TABLE_ENDINGS:
-                self._take_cells(partial(read_text, path, MAX_FILE_BYTES), [self.session.draft.free_row()], "name")
+            if path.suffix.lower() in TABLE_SUFFIXES:
+                self.paster.add_file(path)
             else:
                 self.use_picture(path)
 
@@ -158,8 +156,7 @@ class GameEditor(Dialog):
     def _stop_work(self) -> None:
         self.form.end_typing()
         self.session.close()
-        for lane in (self._picture_lane, self._paste_lane):
-            self._jobs.cancel_lane(lane)
+        self._jobs.cancel_lane(self._picture_lane)
 
     def _keep(self) -> None:
         if self.session.is_changed:
@@ -182,32 +179,6 @@ class GameEditor(Dialog):
         self._own = kept.own
         self._keeper.take_over(kept)
         self.session.start_over(kept.draft)
-
-    def _paste(self) -> None:
-        table, text = self.form.table, QGuiApplication.clipboard().text()
-        table.end_typing()
-        first = TABLE_COLUMNS[table.selected_columns()[0]]
-        self._take_cells(lambda: text, table.selected_rows(), first, replaces=table.is_all_selected())
-
-    def _take_cells(
-        self, text: Callable[[], str], rows: list[int], first_column: str, *, replaces: bool = False
-    ) -> None:
-        def refuse(error: GroundplanError) -> None:
-            tell(self, "Nothing was added to the table", error)
-
-        def show(pasted: Pasted) -> None:
-            try:
-                draft, report = with_paste(self.session.draft, pasted, rows, replaces=replaces)
-            except GroundplanError as error:
-                refuse(error)
-                return
-            is_change = draft != self.session.draft
-            self.session.change(draft)
-            self.form.show_regions()
-            self.form.report.say(report, "Undo" if is_change else "", partial(self._step, -1))
-
-        words = self.session.draft.words
-        self._jobs.start("", lambda _: read_pasted(text(), words, first_column), show, refuse, lane=self._paste_lane)
 
     def _with_sound_game(self, refusal: str, then: Callable[[Board], object]) -> None:
         """Read anew, since the board on screen may be a key behind."""

@@ -7,13 +7,12 @@ from typing import Any
 
 from engine.errors import GroundplanError
 from engine.files.reading import read_text
+from engine.files.tables import TABLE_SUFFIXES
 from engine.text.names import squash, tidy
 from engine.tokens.boards.board import Board
 from engine.tokens.boards.game_file import MAX_FILE_BYTES
 from engine.tokens.boards.games import EXAMPLE, USA, USA_51
 from engine.tokens.boards.shelf import store_game
-
-TABLE_ENDINGS = (".csv", ".tsv", ".txt")
 
 
 class FileChangedError(GroundplanError):
@@ -40,7 +39,7 @@ def name_of_copy(name: str) -> str:
     if name in (USA, USA_51, EXAMPLE):
         return f"My {name}"
     stem = name.rpartition(".")[0]
-    return stem if stem and name.lower().endswith(TABLE_ENDINGS) else name
+    return stem if stem and name.lower().endswith(TABLE_SUFFIXES) else name
 
 
 def save_game(game: Board, folder: Path, own: OwnFile | None) -> Path:

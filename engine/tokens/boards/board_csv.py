@@ -20,8 +20,6 @@ from engine.tokens.boards.region_table import find_regions, holds_regions
 from engine.tokens.boards.states import count_states, is_usa, state_code, us_states
 from engine.tokens.boards.token_types import Words
 
-MAX_FILE_BYTES = 256 * 1024
-
 
 def built_in_text(file_name: str) -> str:
     return files("resources").joinpath("boards", file_name).read_text(encoding="utf-8")

@@ -9,7 +9,8 @@ from pathlib import Path
 
 from engine.errors import FileError, GroundplanError
 from engine.files.folders import FolderError, check_folder, files_in, is_wanted_file, user_folders
-from engine.files.reading import KB, decode, read_text
+from engine.files.reading import KB, decode, read_noted
+from engine.files.tables import WORKBOOK_SUFFIXES
 from engine.files.writing import delete_file, make_folder, unused_path, write_text
 from engine.text.escaping import file_stem
 from engine.text.names import is_plain, name_key
@@ -25,14 +26,13 @@ from engine.tokens.profiles.md_form import read_md
 from engine.tokens.profiles.md_writer import profile_to_md
 from engine.tokens.profiles.profile import MAX_DESCRIPTION_LENGTH, MAX_DIFFERENCE, MAX_NAME_LENGTH, Profile
 from engine.tokens.profiles.sheet import read_sheet
-from engine.tokens.profiles.sheet_form import Choice, read_weights
+from engine.tokens.profiles.sheet_form import Choice, read_weights, read_weights_table
 
 DEFAULT_PROFILE = "Fully Random"
 MAX_FILE_BYTES = 128 * KB
-MAX_SHEET_BYTES = 256 * KB
 PROFILE_SUFFIXES = (".md", ".json")
 # These are read when asked for, and imported as .md. In the profile folder they could be boards, and are left alone.
-SHEET_SUFFIXES = (".csv", ".tsv")
+SHEET_SUFFIXES = (".csv", ".tsv", *WORKBOOK_SUFFIXES)
 # Follows the name of a user's profile that is named as a starter is.
 MINE = "(mine)"
 
@@ -115,9 +115,12 @@ def parse_profile(text: str, source: str, board: Board, choice: Choice | None = 
 
 def read_profile(path: Path, board: Board, choice: Choice | None = None) -> Profile:
     if path.suffix.lower() not in PROFILE_SUFFIXES + SHEET_SUFFIXES:
-        raise FileError(path.name, "A profile’s file name ends in .md, .json or .csv. Save it as one of those.")
-    most = MAX_SHEET_BYTES if path.suffix.lower() in SHEET_SUFFIXES else MAX_FILE_BYTES
-    return replace(parse_profile(read_text(path, most), path.name, board, choice), path=path)
+        raise FileError(path.name, "A profile’s file name ends in .md, .json, .csv or .xlsx. Save it as one of those.")
+    is_sheet = path.suffix.lower() in SHEET_SUFFIXES
+    file = read_weights_table(path, board) if is_sheet else read_noted(path, MAX_FILE_BYTES)
+    with file.noting_errors():
+        profile = parse_profile(file.text, path.name, board, choice)
+    return replace(profile, path=path, notes=(*file.notes, *profile.notes))
 
 
 def _read_starter(entry: Traversable, board: Board) -> Profile:
