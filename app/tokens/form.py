@@ -177,6 +177,7 @@ class TokenForm(QFrame):
     def _show_limits(self, settings: TokenSettings) -> None:
         if tuple(self.limits) != settings.offered_limits:
             for old in self.limits.values():
+                self._limits_layout.takeAt(0)  # Or PySide's wrapper of the layout item outlives the item.
                 old.hide()
                 old.deleteLater()
             self.limits = {code: self._limit_box(code) for code in settings.offered_limits}

@@ -31,6 +31,7 @@ class InForce(QWidget):
             return
         self.groups = groups
         for old in self._rows:
+            self._list.takeAt(0)  # Or PySide's wrapper of the layout item outlives the item.
             old.hide()
             old.deleteLater()
         self._rows = [self._row(group) for group in groups]

@@ -4,6 +4,9 @@ import shutil
 from dataclasses import replace
 
 import pytest
+from PySide6.QtCore import QEvent
+from PySide6.QtWidgets import QWidgetItem
+from shiboken6 import getAllValidWrappers
 
 from app.main import main
 from app.tokens.document.game_choice import GameChoice
@@ -62,6 +65,19 @@ def test_nothing_follows_into_another_game_and_all_is_there_on_the_way_back(play
     assert state(player) == usa
     switch(player, other)
     assert state(player) == second
+
+
+def test_switching_leaves_no_wrapper_of_a_deleted_layout_item(player, qapp):
+    """PySide would hand one out for the next object at that address, such as a menu bar."""
+
+    def wrappers_after_a_round_trip():
+        for name in (EXAMPLE, USA):
+            switch(player, name)
+        qapp.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+        return sum(isinstance(each, QWidgetItem) for each in getAllValidWrappers())
+
+    play_the_usa(player)
+    assert wrappers_after_a_round_trip() >= wrappers_after_a_round_trip()
 
 
 def test_undo_and_restore_defaults_leave_the_other_game_alone(player):
