@@ -6,6 +6,7 @@ from pathlib import Path
 from PySide6.QtCore import QBuffer, QSize
 from PySide6.QtGui import QColorSpace, QImage, QImageReader
 
+from app.painting.upright import read_upright
 from app.tokens.pictures.decoding import on_white
 from engine.errors import FileError, GroundplanError
 from engine.files.reading import MB, read_bytes
@@ -34,7 +35,7 @@ def import_picture(path: Path, progress: Progress) -> Picture:
     data = read_bytes(path, MAX_IMAGE_BYTES)
     try:
         stated_size(data)  # Refuses a file that is cut short.
-        image, is_photo = _decoded(path)
+        image, is_photo = _decoded(path, data)
     except GroundplanError as error:
         raise FileError(path.name, str(error)) from None
     progress(0.5)
@@ -46,10 +47,9 @@ def import_picture(path: Path, progress: Progress) -> Picture:
     return read_picture(_encoded(flat, "JPEG", _JPEG_QUALITY))
 
 
-def _decoded(path: Path) -> tuple[QImage, bool]:
+def _decoded(path: Path, data: bytes) -> tuple[QImage, bool]:
     """Upright and scaled down, and whether it was a JPEG."""
     reader = QImageReader(str(path))
-    reader.setAutoTransform(True)
     if not reader.canRead() or (size := reader.size()).isEmpty():
         raise GroundplanError("This is not a picture that Groundplan reads. Save it as PNG or JPEG.")
     width, height, kind = size.width(), size.height(), reader.format().data()
@@ -60,7 +60,7 @@ def _decoded(path: Path) -> tuple[QImage, bool]:
     scale = min(sqrt(KEPT_PIXELS / (width * height)), KEPT_SIDE / max(width, height))
     if scale < 1 or kind in _DRAWINGS:
         reader.setScaledSize(QSize(max(1, int(width * scale)), max(1, int(height * scale))))
-    if (image := reader.read()).isNull():
+    if (image := read_upright(reader, data)).isNull():
         raise GroundplanError("The picture is damaged, or too heavy to open. Save it again as PNG or JPEG.")
     return image, kind == b"jpeg"
 

@@ -6,6 +6,7 @@ from math import sqrt
 from PySide6.QtCore import QBuffer, QSize, Qt
 from PySide6.QtGui import QImage, QImageReader, QPainter
 
+from app.painting.upright import read_upright
 from engine.tokens.boards.look import Picture
 
 # About 260 dots an inch across a sheet, and small enough that an SVG which holds it still opens anywhere.
@@ -18,12 +19,11 @@ def decoded(picture: Picture) -> QImage | None:
     buffer = QBuffer()
     buffer.setData(picture.data)
     reader = QImageReader(buffer)
-    reader.setAutoTransform(True)
     if reader.format().data() not in (b"png", b"jpeg") or (size := reader.size()).isEmpty():
         return None
     if (scale := sqrt(MOST_PIXELS / (size.width() * size.height()))) < 1:
         reader.setScaledSize(QSize(max(1, int(size.width() * scale)), max(1, int(size.height() * scale))))
-    image = reader.read()
+    image = read_upright(reader, picture.data)
     return None if image.isNull() else on_white(image)
 
 

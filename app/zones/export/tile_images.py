@@ -5,6 +5,7 @@ from pathlib import Path
 from PySide6.QtCore import QBuffer, QRect, QSize, Qt
 from PySide6.QtGui import QImage, QImageReader
 
+from app.painting.upright import read_upright
 from app.zones.export.request import MapExport
 from engine.errors import FileError, GroundplanError
 from engine.files.reading import MB, read_bytes
@@ -32,12 +33,11 @@ def read_tile_images(export: MapExport, tile: QSize) -> dict[int, QImage]:
 
 
 def _read(path: Path) -> QImage:
-    data = QBuffer()
-    data.setData(read_bytes(path, MAX_IMAGE_BYTES))
-    reader = QImageReader(data)
-    reader.setAutoTransform(True)
+    data, buffer = read_bytes(path, MAX_IMAGE_BYTES), QBuffer()
+    buffer.setData(data)
+    reader = QImageReader(buffer)
     if max(reader.size().toTuple()) > MAX_IMAGE_SIDE:
         raise FileError(path.name, f"The picture is over the limit of {MAX_IMAGE_SIDE:,} pixels a side. Scale it down.")
-    if (image := reader.read()).isNull():
+    if (image := read_upright(reader, data)).isNull():
         raise FileError(path.name, "This is not a picture that Groundplan reads, or it is damaged. Save it as PNG.")
     return image.convertToFormat(QImage.Format.Format_ARGB32_Premultiplied)
