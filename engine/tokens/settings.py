@@ -84,7 +84,7 @@ class TokenSettings:
                 continue
             if (kind := find_kind(types, name)) is None:
                 kind = len(types)
-                types.append(new_type(name, types))
+                types.append(new_type(name, types, others))
                 counts.append(0)
             counts[kind] = int(count) if isinstance(count, np.integer) else count
         kinds = {name: find_kind(types, name) for name in _OWN_FIELDS}

@@ -10,39 +10,7 @@ from PySide6.QtWidgets import QColorDialog, QGridLayout, QMenu, QToolButton, QWi
 from app.widgets.controls import described, panel
 from app.widgets.legend import colour_icon
 from app.widgets.wheel import guard_from_wheel
-from engine.tokens.boards.token_types import TOKEN_COLOURS
 
-GROUND_COLOURS = {
-    "Red": "#f29184",
-    "Orange": "#f6bd6b",
-    "Yellow": "#f8e388",
-    "Lime": "#d9e86f",
-    "Green": "#8fcf9b",
-    "Dark green": "#5f9e7a",
-    "Turquoise": "#7fd3cf",
-    "Light blue": "#c6e6f8",
-    "Blue": "#86b6ea",
-    "Dark blue": "#4473bd",
-    "Purple": "#b59be0",
-    "Pink": "#eda1c2",
-    "Brown": "#c98f6b",
-    "Sand": "#e9e4d4",
-    "Grey": "#969ba3",
-}
-PIECE_COLOURS = {
-    **dict(zip(("Navy", "Red", "Bronze", "Teal"), TOKEN_COLOURS, strict=True)),
-    "Blue": "#1f6bd0",
-    "Green": "#2e8b3d",
-    "Yellow": "#f2c230",
-    "Orange": "#e8741e",
-    "Purple": "#6d3fa8",
-    "Pink": "#e0609f",
-    "Brown": "#6b4226",
-    "Grey": "#6f7782",
-    "Black": "#1b1e23",
-    "White": "#ffffff",
-    "Light blue": "#6cc3ee",
-}
 _ACROSS = 5
 _SWATCH = QSize(24, 24)
 

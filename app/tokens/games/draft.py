@@ -10,12 +10,13 @@ from engine.errors import GroundplanError
 from engine.text.names import squash, tidy
 from engine.text.phrases import quoted
 from engine.tokens.boards.board import Board, Region
+from engine.tokens.boards.colour_words import GROUND_COLOURS, PIECE_COLOURS, named_colour
 from engine.tokens.boards.columns import COLUMNS
 from engine.tokens.boards.look import OUTLINES, PICTURE, ZONE_MAP, Picture, Ring, Spot
 from engine.tokens.boards.naming import GroupNames, lookup_key, name_fault, split_groups
 from engine.tokens.boards.region_reader import region_cells
 from engine.tokens.boards.states import is_usa
-from engine.tokens.boards.token_types import ICONS, TOKEN_COLOURS, Noun, Words, capitalised
+from engine.tokens.boards.token_types import ICONS, TOKEN_COLOURS, Noun, Words, capitalised, default_colour
 from engine.tokens.settings import USUAL_LIMITS
 
 
@@ -165,13 +166,25 @@ class Draft:
         return sorted(places, key=lambda place: place < start)
 
     def with_type(self, kind: int, **changes: Any) -> "Draft":
+        if "name" in changes and kind < len(self.types):
+            changes = {"colour": self._colour_when_renamed(kind, changes["name"].many)} | changes
         types = (replace(each, **changes) if place == kind else each for place, each in enumerate(self.types))
         return replace(self, types=tuple(types))
 
+    def _colour_when_renamed(self, kind: int, name: str) -> str:
+        """A type follows the colour in its name, unless the user has given it another."""
+        old, others = self.types[kind], [each.colour for place, each in enumerate(self.types) if place != kind]
+        old_colour = named_colour(old.name.many, PIECE_COLOURS)
+        is_default = old.colour == old_colour if old_colour else old.colour in TOKEN_COLOURS
+        return (
+            default_colour(name, others)
+            if is_default and named_colour(name, PIECE_COLOURS) != old_colour
+            else old.colour
+        )
+
     def with_new_type(self) -> "Draft":
         """Named after its icon, so that the game has no mistake in the meantime."""
-        colours, icons = {each.colour for each in self.types}, {each.icon for each in self.types}
-        colour = next(colour for colour in TOKEN_COLOURS if colour not in colours)
+        colour, icons = default_colour("", (each.colour for each in self.types)), {each.icon for each in self.types}
         unused = (icon for icon in ICONS if icon not in icons)
         icon = next(icon for icon in unused if not any(each.name.noun.matches(icon) for each in self.types))
         return replace(self, types=(*self.types, DraftType(TypedNoun(f"{icon}s"), colour, icon)))
@@ -204,6 +217,13 @@ class Draft:
         is_merged = any(lookup_key(new) in map(lookup_key, split_groups(row.groups)) for row in self.rows)
         if lookup_key(old) in colours and not is_merged:
             colours[lookup_key(new)] = colours[lookup_key(old)]
+        # Calling it Red chooses red.
+        if (
+            (named := named_colour(new, GROUND_COLOURS))
+            and named != named_colour(old, GROUND_COLOURS)
+            and not is_merged
+        ):
+            colours[lookup_key(new)] = named
         known = (*(name for name in self.known_groups if lookup_key(name) not in keys), new)
         return replace(self, rows=tuple(map(in_row, self.rows)), group_colours=colours, known_groups=known)
 

@@ -3,7 +3,7 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from app.tokens.games.colour_menu import GROUND_COLOURS, ColourMenu, swatch_button
+from app.tokens.games.colour_menu import ColourMenu, swatch_button
 from app.tokens.games.session import Session
 from app.tokens.pictures.colours import storm_colours
 from app.widgets.controls import STRETCH, column, described, label, row, scrolling
@@ -12,6 +12,7 @@ from app.widgets.legend import colour_icon
 from engine.errors import GroundplanError
 from engine.text.phrases import counted, quoted
 from engine.tokens.boards.board import MAX_STORMS, Board
+from engine.tokens.boards.colour_words import GROUND_COLOURS
 from engine.tokens.boards.token_types import capitalised
 
 # Some past the limit, so that those can be merged here.

@@ -7,13 +7,14 @@ from PySide6.QtGui import QContextMenuEvent, QGuiApplication, QKeyEvent, QKeySeq
 from PySide6.QtWidgets import QAbstractItemDelegate, QHeaderView, QMenu, QTableView, QWidget
 
 from app.tokens.games.cell_editing import CellDelegate, CellLine
-from app.tokens.games.colour_menu import GROUND_COLOURS, ColourMenu
+from app.tokens.games.colour_menu import ColourMenu
 from app.tokens.games.region_model import CODE, COLOUR, GROUPS, LIMIT, NAME, SPACES, RegionModel
 from app.tokens.games.session import Session
 from app.widgets.controls import described
 from app.widgets.models import Index
-from app.widgets.theme import theme_colour
+from app.widgets.theme import letter_height, theme_colour
 from engine.text.tables import MAX_ROWS, copied_text
+from engine.tokens.boards.colour_words import GROUND_COLOURS
 from engine.tokens.boards.columns import TABLE_COLUMNS
 
 _Hint = QAbstractItemDelegate.EndEditHint
@@ -42,7 +43,7 @@ class RegionTable(QTableView):
         # Not a click on the selected cell: Qt drops the keys that come while it waits for a second click.
         self.setEditTriggers(triggers.DoubleClicked | triggers.EditKeyPressed | triggers.AnyKeyPressed)
         self.verticalHeader().setMinimumSectionSize(10)
-        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 9)
+        self.verticalHeader().setDefaultSectionSize(letter_height(self.font()) + 9)
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         self.verticalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         header = self.horizontalHeader()

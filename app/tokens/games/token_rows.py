@@ -4,13 +4,14 @@ from PySide6.QtCore import QSize
 from PySide6.QtGui import QIcon, QPixmap
 from PySide6.QtWidgets import QGridLayout, QLineEdit, QWidget
 
-from app.tokens.games.colour_menu import PIECE_COLOURS, ColourMenu, swatch_button
+from app.tokens.games.colour_menu import ColourMenu, swatch_button
 from app.tokens.games.draft import Draft, DraftType, TypedNoun
 from app.tokens.games.draft_line import DraftLine, NounLines
 from app.tokens.games.session import Session
 from app.tokens.pictures.pieces import token_image
 from app.widgets.controls import STRETCH, column, combo_box, icon_button, label, row
 from app.widgets.legend import colour_icon
+from engine.tokens.boards.colour_words import PIECE_COLOURS
 from engine.tokens.boards.token_types import ICONS, MAX_TYPES, TokenType, capitalised
 
 # What the fields of a row that is not in use hold.

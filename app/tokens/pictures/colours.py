@@ -8,6 +8,7 @@ from PySide6.QtGui import QColor
 
 from engine.text.names import squash
 from engine.tokens.boards.board import Board
+from engine.tokens.boards.colour_words import GROUND_COLOURS, named_colour
 
 T = TypeVar("T")
 
@@ -51,8 +52,13 @@ def share_out(
 
 
 def storm_colours(board: Board) -> dict[str, str]:
-    """Each group's colour as "#rrggbb": the game's own, or else a default."""
-    return share_out(board.storms, dict(board.look.group_colours), _USUAL_COLOURS, _SPARE_COLOURS)
+    """Each group's colour as "#rrggbb": the game's own, or the one that it is named after, or else a default."""
+    named: dict[str, str] = {}
+    # Where several names have one colour, the shortest gets it: Red before Red Sea.
+    for storm in sorted(board.storms, key=len):
+        if (colour := named_colour(storm, GROUND_COLOURS)) and colour not in named.values():
+            named[storm] = colour
+    return share_out(board.storms, named | dict(board.look.group_colours), _USUAL_COLOURS, _SPARE_COLOURS)
 
 
 # A board asks these for each of up to 400 spaces, and mostly about the same few colours.

@@ -214,12 +214,17 @@ def _words(entries: object) -> Words:
 def _types(entries: object) -> tuple[TokenType, ...]:
     if entries is None:
         return USA_TYPES
+    given = {
+        f"Token type {number}": known_fields(
+            entry, f"Token type {number}", ("many",), ("one", "colour", "icon", "count")
+        )
+        for number, entry in enumerate(_list(entries, "The token types", MAX_TYPES), 1)
+    }
+    nouns = {where: _noun(fields, where) for where, fields in given.items()}
     types: list[TokenType] = []
-    for number, entry in enumerate(_list(entries, "The token types", MAX_TYPES), 1):
-        where = f"Token type {number}"
-        fields = known_fields(entry, where, ("many",), ("one", "colour", "icon", "count"))
-        noun = _noun(fields, where)
-        usual = new_type(noun.many, types)
+    for where, fields in given.items():
+        noun = nouns[where]
+        usual = new_type(noun.many, types, (each.many for each in nouns.values()))
         colour = _text(fields.get("colour"), f"{where}: the colour") or usual.colour
         icon = _choice(fields.get("icon"), f"{where}: the icon", ICONS) or usual.icon
         count = parse_whole(fields.get("count", usual.count), f"{where}: the count", 0, MAX_TOKENS)

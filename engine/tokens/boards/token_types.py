@@ -1,17 +1,23 @@
 """A game's token types, and its words for a region and for a group of regions."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from engine.text.names import squash, tidy
+from engine.tokens.boards.colour_words import PIECE_COLOURS, named_colour
 
 MAX_TYPES = 4
 MAX_TOKENS = 999
 DEFAULT_TOKENS = 10
 
 ICONS = ("star", "skull", "gem", "flag", "chest", "coin", "tower", "pawn", "sword", "tree", "mansion", "mobile home")
-# Dark enough for a white icon, and far apart for colour-blind eyes too.
-TOKEN_COLOURS = ("#1d3264", "#b3261e", "#8a6100", "#0b6b5d")
+# For types that were given no colour and are not named after one.
+TOKEN_COLOURS = tuple(PIECE_COLOURS.values())[:MAX_TYPES]
+# Beside a type called Blue, another should not be navy.
+_LOOKALIKES = {
+    PIECE_COLOURS[word]: PIECE_COLOURS[like]
+    for word, like in (("Blue", "Navy"), ("Green", "Teal"), ("Brown", "Bronze"))
+}
 
 # Plurals that games often have, and whose endings mislead.
 _ADD_ONLY_S = ("zombies", "pixies", "faeries", "genies", "valkyries", "cookies", "caches")
@@ -80,11 +86,18 @@ def find_kind(types: Sequence[TokenType], spelling: str) -> int | None:
     return next((kind for kind, each in enumerate(types) if each.noun.matches(spelling)), None)
 
 
-def new_type(name: str, others: Sequence[TokenType]) -> TokenType:
-    """With a colour and an icon that none of the others has."""
+def new_type(name: str, others: Sequence[TokenType], later_names: Iterable[str] = ()) -> TokenType:
+    """With an icon that none of the others has. `later_names` are of types to come, which may claim a colour."""
     if (usual := find_kind(USA_TYPES, name)) is not None:
         return USA_TYPES[usual]
-    colours, icons = {each.colour for each in others}, {each.icon for each in others}
-    colour = next((colour for colour in TOKEN_COLOURS if colour not in colours), TOKEN_COLOURS[0])
-    icon = next((icon for icon in ICONS if icon not in icons), ICONS[0])
+    claimed = filter(None, (named_colour(each, PIECE_COLOURS) for each in later_names))
+    colour = default_colour(name, [*(each.colour for each in others), *claimed])
+    icon = next((icon for icon in ICONS if icon not in {each.icon for each in others}), ICONS[0])
     return TokenType(Noun.of_plural(tidy(name)), colour, icon)
+
+
+def default_colour(name: str, taken: Iterable[str]) -> str:
+    """The colour that a type is named after, or else one that is unlike those of the other types."""
+    others = {each for colour in taken for each in (colour, _LOOKALIKES.get(colour))}
+    spare = next((colour for colour in PIECE_COLOURS.values() if colour not in others), TOKEN_COLOURS[0])
+    return named_colour(name, PIECE_COLOURS) or spare

@@ -9,6 +9,7 @@ from app.tokens.games.saving import listed_codes, name_of_copy, save_game
 from engine.errors import GroundplanError
 from engine.tokens.boards.board import Region
 from engine.tokens.boards.board_csv import usa_board, usa_board_text
+from engine.tokens.boards.colour_words import GROUND_COLOURS, PIECE_COLOURS
 from engine.tokens.boards.games import built_in_games, list_games
 from engine.tokens.boards.look import PICTURE, ZONE_MAP
 from engine.tokens.boards.region_table import read_pasted
@@ -152,3 +153,15 @@ def test_a_saved_game_takes_no_other_games_name_or_file(folders):
 @pytest.mark.parametrize(("name", "copy"), [("USA", "My USA"), ("europe.CSV", "europe"), ("Rushmouth", "Rushmouth")])
 def test_the_name_of_a_game_with_no_file_of_its_own(name, copy):
     assert name_of_copy(name) == copy
+
+
+def test_a_type_follows_the_colour_in_its_name_unless_it_was_given_another():
+    red = Draft().with_type(0, name=TypedNoun("Red"))
+    assert red.types[0].colour == PIECE_COLOURS["Red"]
+    assert red.with_type(0, name=TypedNoun("Redoubts")).types[0].colour == Draft().types[0].colour
+    assert red.with_type(0, colour="#123456").with_type(0, name=TypedNoun("Green")).types[0].colour == "#123456"
+
+
+def test_a_group_that_is_renamed_after_a_colour_takes_it():
+    draft = ISLE.with_group_colour("Coast", "#0000ff").with_group_renamed("Coast", "Red")
+    assert dict(read_draft(draft).game.look.group_colours)["Red"] == GROUND_COLOURS["Red"]
