@@ -48,12 +48,14 @@ def _count_flags(fixed: TokenSettings, asked: TokenSettings, options: Namespace)
 
 def _rule_flags(settings: TokenSettings, other: TokenSettings) -> list[str]:
     """The limits and ranges that only the first has."""
-    limits = [f"--limit {_word(code)}" for code in sorted(settings.limits - other.limits)]
-    return limits + [_range_flag(each) for each in settings.ranges if each not in other.ranges]
+    limits = [f"--limit {_word(settings.board.called(code))}" for code in sorted(settings.limits - other.limits)]
+    return limits + [
+        _range_flag(each, settings.board.called(each.region)) for each in settings.ranges if each not in other.ranges
+    ]
 
 
-def _range_flag(given: TokenRange) -> str:
-    place = f"{given.region}:{given.token}" if given.token else given.region
+def _range_flag(given: TokenRange, region: str) -> str:
+    place = f"{region}:{given.token}" if given.token else region
     return f"--range {_word(f'{place}={given.least},{given.most}')}"
 
 

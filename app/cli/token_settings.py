@@ -96,12 +96,14 @@ def _counts(options: Namespace, board: Board) -> dict[str, int]:
 
 
 def _region_code(spelling: str, names: RegionNames, board: Board) -> str:
-    if board.words == Words():
+    if board.words == Words() and names.is_usa:
         return names.code_of(spelling)
     if (code := names.find(spelling)) in board.by_code:
         return code
     known = [*(region.name for region in board.regions), *board.by_code]
-    advice = did_you_mean(spelling, known) or f" Use a name, or a code such as {listed(list(board.by_code)[:3], 'or')}."
+    advice = (
+        did_you_mean(spelling, known) or f" Use a name such as {listed(known[: min(3, len(board.regions))], 'or')}."
+    )
     raise GroundplanError(f"{quoted(board.name)} has no {board.words.region.one} {quoted(spelling)}.{advice}")
 
 

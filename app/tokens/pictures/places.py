@@ -7,6 +7,7 @@ from PySide6.QtGui import QImage
 
 from engine.tokens.boards.board import Board, Region
 from engine.tokens.boards.look import Spot
+from engine.tokens.boards.states import us_states
 
 LARGEST_SLOT = 29
 
@@ -62,7 +63,7 @@ class BoardLayout:
     @property
     def shows_codes(self) -> bool:
         """Only then may a list give a region's code in place of its name."""
-        return bool(self.outlines)
+        return bool(self.outlines) and all(code in us_states() for code in self.board.by_code)
 
     def point_of(self, spot: Spot) -> QPointF:
         return self.frame.topLeft() + QPointF(spot[0] * self.frame.width(), spot[1] * self.frame.height())

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from engine.tokens.boards.look import Look
+from engine.tokens.boards.states import is_usa, us_states
 from engine.tokens.boards.token_types import USA_TYPES, TokenType, Words
 
 MAX_SPACES = 400
@@ -49,10 +50,14 @@ class Board:
     def spaces(self) -> int:
         return sum(region.spaces for region in self.regions)
 
+    @cached_property
+    def _known_by_code(self) -> frozenset[str]:
+        is_storm_game = self.words == Words() and not self.look.picture and is_usa(self.regions)
+        return frozenset(us_states() if is_storm_game else ())
+
     def called(self, code: str) -> str:
-        """A region in a sentence. Players know states by their codes, but other games' codes are often made up."""
-        goes_by_code = self.words == Words() and not self.look.picture
-        return code if goes_by_code or code not in self.by_code else self.by_code[code].name
+        """A region in a sentence. Players know US states by their codes, but other codes are often made up."""
+        return code if code in self._known_by_code or code not in self.by_code else self.by_code[code].name
 
     def regions_of(self, storm: str) -> list[Region]:
         return [region for region in self.regions if storm in region.storms]

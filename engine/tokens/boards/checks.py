@@ -53,8 +53,9 @@ def size_mistakes(board: Board, row_of: Mapping[str, int]) -> Iterator[Mistake]:
     for storms, score in overlap_scores(board.regions).items():
         if score > MAX_OVERLAP:
             shared = [each.code for each in board.regions if each.storms[1:] and storms >= set(each.storms)]
+            names = listed(map(board.called, shared))
             message = (
-                f"{listed(shared)} {'each have' if shared[1:] else 'has'} several {group.many}, which ties those "
+                f"{names} {'each have' if shared[1:] else 'has'} several {group.many}, which ties those "
                 f"{group.many} together past the limit of what can be counted exactly. Give some of them fewer "
                 f"{group.many}, or fewer spaces. The manual explains the limit, an overlap score of {MAX_OVERLAP:,}."
             )

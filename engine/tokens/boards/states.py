@@ -5,11 +5,11 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
+from typing import Protocol
 
 from engine.errors import GroundplanError
 from engine.text.names import squash
 from engine.text.phrases import did_you_mean, listed, quoted
-from engine.tokens.boards.board import Region
 from engine.tokens.boards.token_types import Noun, Words
 
 # Real tables of the states list the territories too.
@@ -22,6 +22,15 @@ _MORE_NAMES = {
     "UM": ("US Minor Outlying Islands", "United States Minor Outlying Islands"),
     "VI": ("US Virgin Islands", "Virgin Islands", "United States Virgin Islands", "USVI"),
 }
+
+
+class Named(Protocol):
+    """A region, as far as its code and name go."""
+
+    @property
+    def code(self) -> str: ...
+    @property
+    def name(self) -> str: ...
 
 
 @dataclass(frozen=True)
@@ -60,12 +69,12 @@ def territory_code(name: str) -> str | None:
     return next((code for code, names in _MORE_NAMES.items() if squash(name) in map(squash, names)), None)
 
 
-def count_states(regions: Collection[Region]) -> int:
+def count_states(regions: Collection[Named]) -> int:
     """Those that match a state in both code and name. A name that is empty or repeats the code matches."""
     return sum(state_code(region.name or region.code) == region.code for region in regions)
 
 
-def is_usa(regions: Collection[Region]) -> bool:
+def is_usa(regions: Collection[Named]) -> bool:
     return 2 * count_states(regions) > len(regions)
 
 
@@ -77,7 +86,7 @@ def state_key(code: str) -> str:
 class RegionNames:
     """Every region of one board, and every US state and territory, by code or by name."""
 
-    def __init__(self, regions: Collection[Region], word: Noun = Words.region) -> None:
+    def __init__(self, regions: Collection[Named], word: Noun = Words.region) -> None:
         """`word` is the game's own for a region, which refusals use."""
         self._word = word
         self._own = {region.code: region.name for region in regions}

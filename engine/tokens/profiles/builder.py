@@ -69,7 +69,7 @@ class ProfileBuilder:
 
     @property
     def example(self) -> str:
-        codes = "FL, TX" if self.regions.is_usa else ", ".join(list(self._board.by_code)[:2])
+        codes = "FL, TX" if self.regions.is_usa else ", ".join(region.name for region in self._board.regions[:2])
         return f"Write weights like this: all {self.words.region.many} at 1 except {codes} at 3"
 
     def set_name(self, name: str) -> None:

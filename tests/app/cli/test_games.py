@@ -10,6 +10,7 @@ from engine import TokenRange, TokenSettings
 from engine.tokens.boards.game_file import write_game
 from engine.tokens.profiles.profile import Profile, Spread
 from tests.engine.tokens.boards.samples import GAME
+from tests.support import FIXTURES
 
 
 @pytest.fixture
@@ -160,3 +161,22 @@ ASKED = TokenSettings(PROFILE, 5, 5, {"CA"}, difference=1, tokens={"old inns": 2
 )
 def test_any_fix_is_shown_as_flags(changes, flags):
     assert flags_for(replace(ASKED, **changes), ASKED, Namespace(token=[("old inns", 2)]), "--profile") == flags
+
+
+@pytest.mark.parametrize("flags", ["--mansions 0 --mobile-homes 0", "--mansions 3 --mobile-homes 3"])
+def test_regions_are_named_and_their_made_up_codes_are_not_shown(run, flags):
+    board = FIXTURES / "tables" / "names-without-codes.csv"
+    _, out, err = run(f"tokens {flags} --limit fen --board", board, "--range", "Eastern Mountains=0,0")
+    assert "Eastern Mountains" in out + err
+    assert not re.search(r"\b(EAST2?|FEN|ALDER)\b", out + err)
+
+
+def test_a_states_name_on_another_board_is_not_cut_to_its_code(run, tmp_path):
+    (tmp_path / "b.csv").write_text("Territory\nAlaska\nAlberta\nPeru\n")
+    assert "empty: Alaska, Alberta, Peru" in run("tokens --mansions 0 --mobile-homes 0 --board b.csv")[1]
+
+
+def test_unclear_columns_are_named_with_the_mend(run):
+    status, _, err = run("tokens --board", FIXTURES / "tables" / "paste-wide-table.tsv")
+    assert status == 2
+    assert "“Owner” or “Continent”. Give the right one the title “Groups”." in err
