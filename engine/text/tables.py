@@ -61,9 +61,10 @@ def rows_from_header(text: str, source: str, is_header: Callable[[list[str]], bo
 
 
 def split_rows(text: str, source: str) -> list[Row]:
-    """At tabs if there are any, or else at the mark that gives most of the rows the same number of cells."""
+    """At tabs if most lines have one, or else at the mark that gives most of the rows the same number of cells."""
     best, most_alike = None, 0
-    for delimiter in DELIMITERS[1:] if "\t" not in text else "":
+    has_tabs = ["\t" in line for line in text.split("\n") if line.strip()]
+    for delimiter in DELIMITERS[1:] if 2 * sum(has_tabs) < len(has_tabs) else "":
         with suppress(FileError):
             rows = list(read_rows(text, delimiter, source))
             alike = max(Counter(len(row.cells) for row in rows if row.cells[1:]).values(), default=0)

@@ -19,7 +19,7 @@ TABLE_COLUMNS = (*COLUMNS, "colour", "limit")
 # Where several titles could have one role, the first is taken.
 _TITLES = {
     "code": "code|statecode|regioncode|abbreviation",
-    "name": "name|statename|regionname|state|region|names|states|regions",
+    "name": "name|statename|regionname|state|region",
     "spaces": "spaces|space",
     "groups": r"storms?|stormtypes?|groups?\d*",
     "colour": "(own)?colou?r",
@@ -29,7 +29,7 @@ _TITLES = {
 _HINTS = {
     "code": "id|key|abbr|abbrev",
     "name": "(territory|territories|city|cities|country|countries|province|area|place|location|district|town|land)s?"
-    r"|\w+name",
+    r"|\w*names?|states|regions",
     "spaces": "size|slots|spots|capacity|(numberof|noof|num|total|token)spaces",
     "groups": "(continent|colou?r|terrain|zone|type|faction|biome|suit|category|realm|kingdom)s?",
 }
@@ -61,7 +61,7 @@ def hints_at(title: str, role: str) -> bool:
 def _rank(title: str, role: str, words: Words) -> int | None:
     """How plainly a title names a role, from 0 for the plainest. The game's own words serve too."""
     patterns = _TITLES[role].split("|")
-    own = {"name": words.region, "groups": words.group}.get(role)
+    own = {"name": words.region, "groups": words.group}.get(role) if words != Words() else None
     ranks = (rank for rank, pattern in enumerate(patterns) if re.fullmatch(pattern, squash(title)))
     return next(ranks, len(patterns) if own and own.matches(title) else None)
 
@@ -85,6 +85,11 @@ def are_codes(cells: Sequence[str], *, or_capitals: bool = False) -> bool:
     return len(set(cells)) == len(cells) and all(is_code)
 
 
+def _sums_up(row: Row) -> bool:
+    words = [cell for cell in row.cells if cell and not is_figure(cell)]
+    return len(words) == 1 and is_total(words[0])
+
+
 def _are_colours(cells: Sequence[str]) -> bool:
     return all(re.fullmatch("(#[0-9a-fA-F]{6})?", cell) for cell in cells)
 
@@ -95,7 +100,7 @@ class ColumnFinder:
     def __init__(self, rows: list[Row], has_header: bool, words: Words, roles: Collection[str], source: str) -> None:
         self._rows, self._words, self._source = rows, words, source
         self._titles = rows[0].cells if has_header else []
-        body = [row for row in rows if row.cells != self._titles and not any(map(is_total, row.cells[:2]))]
+        body = [row for row in rows if row.cells != self._titles and not _sums_up(row)]
         width = len(self._titles) or max(len(row.cells) for row in rows)
         self._cells = [[row.cell(place) for row in body] for place in range(width)]
         self.columns = Columns({}, has_header)
@@ -167,9 +172,8 @@ class ColumnFinder:
             self._take_one("spaces", self._hinted(figures, "spaces") or (figures if is_foreign else []))
         if "groups" not in places:
             texts = self._texts()
-            few = [place for place in texts if repeats(cells[place])]
-            varied = [place for place in few if len(set(filter(None, cells[place]))) > 1]
-            self._take_one("groups", varied or self._hinted(texts, "groups") or few)
+            few = [place for place in texts if repeats(cells[place]) and len(set(filter(None, cells[place]))) > 1]
+            self._take_one("groups", few or self._hinted(texts, "groups"))
         if not {"code", "name"} & set(places):
             self.doubts.insert(0, ("No column seems to hold the names.", "Give one the title “Name”."))
 

@@ -102,7 +102,7 @@ def _rows(text: str, source: str, words: Words) -> tuple[list[Row], bool | None]
     usual = Counter(sum(map(bool, row.cells)) for row in rows).most_common(1)[0][0] if rows else 0
     full = [place for place, row in enumerate(rows) if sum(map(bool, row.cells)) >= min(usual, 2)]
     start = next((place for place in full[:5] if _titles_names(rows[place].cells, words)), full[0] if full else 0)
-    has_header = _is_header(rows[start:], words) if rows[start + 1 :] else False
+    has_header = _is_header(rows[start:], words) if rows else False
     return rows[0 if has_header is False else start :], has_header
 
 
@@ -116,7 +116,7 @@ def _is_header(rows: list[Row], words: Words) -> bool | None:
     titled = [(title, [*filter(None, cells)]) for title, cells in zip(first, below, strict=True) if title]
     if _titles_names(first, words):
         return True
-    if any(title in cells or is_figure(title) for title, cells in titled):
+    if not rows[1:] or any(title in cells or is_figure(title) for title, cells in titled):
         return False
     if titled_roles(first, words) or any(hints_at(title, "name") for title in first):
         return True

@@ -11,6 +11,7 @@ from engine.tokens.profiles.library import parse_profile
 from engine.tokens.profiles.pasting import Cursor, read_pasted
 from engine.tokens.profiles.profile import Profile, Weights
 from engine.tokens.profiles.sheet_form import WhichColumnsError
+from tests.support import FIXTURES
 
 MANSION, MOBILE_HOME = 0, 1
 CLEAN = "State,Mansion,Mobile home\nOhio,2.5,1\nNY,3,0.25\n"
@@ -133,6 +134,7 @@ def test_a_csv_is_a_profile_to_the_api(tmp_path):
         ("code,name,spaces\nOH,Ohio,3", False),
         ("code,name,spcaes,storms\nOH,Ohio,3,Wind", False),
         ("OH,Ohio,3,Hail", False),
+        ("Territory,Stars\nAlaska,1\nAlberta,2\nPeru,1", False),
         ("", False),
     ],
 )
@@ -189,3 +191,10 @@ def test_any_table_gives_weights_in_range_or_a_refusal(rows, delimiter):
         with suppress(GroundplanError):
             weights = [kind[code] for kind in reader() for code in ("OH", "UT", "NY")]
             assert all(weight == 0 or 0.000001 <= weight <= 1_000_000 for weight in weights)
+
+
+def test_long_titles_that_begin_alike_are_told_apart():
+    with pytest.raises(
+        WhichColumnsError, match=r"small boat”, .*also a trailer” \(column 3\) or .*a truck” \(column 4\)"
+    ):
+        read((FIXTURES / "tables" / "weights-long-titles.csv").read_text())
