@@ -159,7 +159,11 @@ def test_the_usas_types_get_the_note_in_a_game_without_them():
         (USA, "| State | Mansion | Why |\n| FL | 2 | Sun |", "“Why” is not a known column"),
         (TOWN, "Tresure: Docks at 2", "Did you mean “Treasure”"),
         (TOWN, "Treasure: Dokcs at 2", "“Dokcs” is not a known district. Did you mean “Docks”"),
-        (TOWN, "Treasure: DK at 2 3", "no districts before it. .* all districts at 1 except DK, TI at 3"),
+        (
+            TOWN,
+            "Treasure: DK at 2 3",
+            "no districts before it. .* all districts at 1 except Docks, Treasure Island at 3",
+        ),
         (TOWN, "Treasure: all distrcits at 2", "“distrcits” is not a known district"),
         (TOWN, "Docks at 2", "Start the line with “Treasure:”, “Wolves:” or “Spike traps:”"),
         (TOWN, "District, Treasure, Wolves", r"needs \| marks .* \| District \| Treasure \| Wolf \| Spike trap \|"),
