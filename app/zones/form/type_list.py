@@ -205,6 +205,7 @@ class TypeList(QWidget):
         self.rows.remove(gone)
         gone.blockSignals(True)
         gone.hide()
+        self._rows_layout.takeAt(self._rows_layout.indexOf(gone))  # Else PySide keeps a stale wrapper of its item.
         gone.deleteLater()
 
     def _add(self) -> None:
