@@ -20,7 +20,7 @@ MENUS: dict[str, tuple[Entry | None, ...]] = {
         Entry("new_game", "Ne&w game…", "Make a game of your own, on cards or on a picture"),
         Entry("edit_game", "Edi&t this game…", "Change this game’s board, tokens and words, or a copy of it"),
         SEPARATOR,
-        Entry("open", "&Open a file…", "Open a map file, a game, a profile or a board", (Key.Open,)),
+        Entry("open", "&Open a file…", "Open a map file, a preset, a game, a profile or a board", (Key.Open,)),
         Entry("recent", "Open recent", "Open one of the last files again", is_menu=True),
         Entry("enter_code", "Enter a &code…", "Bring back a map or a board from its code", ("Ctrl+K",)),
         SEPARATOR,
