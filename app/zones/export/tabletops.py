@@ -11,7 +11,6 @@ from engine.zones.shape import Shape
 from engine.zones.square_shape import SquareShape
 
 _MOST_USUAL_SQUARES = 8
-_SIDE_TO_MARGIN = 20
 
 
 @dataclass(frozen=True)
@@ -81,7 +80,8 @@ def table_grid(export: MapExport, tabletop: Tabletop) -> TableGrid:
 
 def _margin(shape: Shape) -> int:
     """A Town's trees, piers, wall and names reach past its plots. A grid of hexes repeats only after two rows."""
-    plots = ceil(max(shape.width, shape.height) / _SIDE_TO_MARGIN)
+    side = max(shape.width, shape.height)
+    plots = ceil(max(min(side / 16, 3), side / 20) + 0.5)  # a little more than on screen
     return plots if isinstance(shape, SquareShape) else plots + plots % 2
 
 

@@ -1,6 +1,6 @@
 """Makes the scene of a map in the Districts or the Town style."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from math import ceil, floor
 
@@ -9,9 +9,9 @@ import numpy as np
 from engine.progress import Progress, no_progress, portion
 from engine.zones.drawing import TOWN
 from engine.zones.grids import land_bounds
-from engine.zones.shape import Rectangle, Shape
+from engine.zones.shape import Point, Rectangle, Shape
 from engine.zones.town.district_layers import district_hubs, district_layers, zone_shapes
-from engine.zones.town.extras import Extras
+from engine.zones.town.extras import Extras, usual_frame
 from engine.zones.town.geometry import lines
 from engine.zones.town.labels import Labels, Measure
 from engine.zones.town.plan import plan_town
@@ -39,14 +39,16 @@ def build_scene(
     zone_map: ZoneMap, measure: Measure, framing: Framing | None = None, progress: Progress = no_progress
 ) -> Scene:
     framing, theme = framing or Framing(), theme_named(zone_map.drawing.theme)
-    body = _exact_body(zone_map.shape, framing.margin) if framing.crop == EXACT else _body(zone_map, framing.crop)
+    is_exact, spots = framing.crop == EXACT, _marker_spots(zone_map)
+    body = _exact_body(zone_map.shape, framing.margin) if is_exact else _body(zone_map, framing.crop, spots)
     extras = Extras(zone_map, body, theme, measure)
-    frame = body if framing.crop == EXACT else extras.frame_around()
+    frame = body if is_exact else extras.frame_around()
     plan = None
     if zone_map.drawing.style == TOWN:
-        is_warped = not framing.has_grid and framing.crop != EXACT
-        plan = plan_town(zone_map, frame, portion(progress, 0, 0.8), is_warped=is_warped)
-        layers, hubs = town_layers(plan, theme), plan.terrain.hubs_on_paper()
+        # No crop, marker or extra has a say in the site, so every picture of a map shows the same town.
+        site = usual_frame(_body(zone_map, LAND, ()))
+        plan = plan_town(zone_map, site, frame, portion(progress, 0, 0.8))
+        layers, hubs = town_layers(plan, frame, theme), plan.terrain.hubs_on_paper()
         paper = theme.sea if plan.terrain.is_island else theme.halo
     else:
         shapes = zone_shapes(zone_map, frame, portion(progress, 0, 0.8))
@@ -65,7 +67,12 @@ def build_scene(
 
 def land_frame(zone_map: ZoneMap, measure: Measure) -> Rectangle:
     """The frame that the usual scene will have. It is quick to work out."""
-    return Extras(zone_map, _body(zone_map, LAND), theme_named(zone_map.drawing.theme), measure).frame_around()
+    body = _body(zone_map, LAND, _marker_spots(zone_map))
+    return Extras(zone_map, body, theme_named(zone_map.drawing.theme), measure).frame_around()
+
+
+def _marker_spots(zone_map: ZoneMap) -> list[Point]:
+    return [marker.spot for marker in zone_map.writing.markers]
 
 
 def _widened(shape: Shape, margin: int) -> Shape:
@@ -78,10 +85,10 @@ def _exact_body(shape: Shape, margin: int) -> Rectangle:
     return Rectangle(own.left - across, own.top - down, own.right + across, own.bottom + down)
 
 
-def _body(zone_map: ZoneMap, crop: str) -> Rectangle:
+def _body(zone_map: ZoneMap, crop: str, spots: Iterable[Point]) -> Rectangle:
     shape = zone_map.shape
     left, top, right, bottom = shape.extent if crop == WHOLE else shape.bounds(land_bounds(zone_map.grid))
-    for x, y in (marker.spot for marker in zone_map.writing.markers):
+    for x, y in spots:
         left, top, right, bottom = min(left, x), min(top, y), max(right, x), max(bottom, y)
     margin = max(1, min(shape.longest_side / 16, 3), max(right - left, bottom - top) / 20)
     # A narrow strip of land gets room for its title.

@@ -30,6 +30,18 @@ def _shared_name(names: list[str]) -> str:
     return ", ".join(names if len(names) <= 3 else [*names[:2], f"{len(names) - 2} more"])
 
 
+def _with_bands(body: Rectangle, *, has_title: bool, legend_rows: int) -> Rectangle:
+    above = _TITLE_HEIGHT if has_title else 0
+    below = legend_rows * _LEGEND_ROW + _MARGIN if legend_rows else 0
+    size = lettering_size(body)
+    return body._replace(top=body.top - above * size, bottom=body.bottom + below * size)
+
+
+def usual_frame(body: Rectangle) -> Rectangle:
+    """With room for a title and a legend of one row, whether or not they are shown."""
+    return _with_bands(body, has_title=True, legend_rows=1)
+
+
 class Extras:
     """Laid out for `body`, the part of the paper that the map takes."""
 
@@ -41,11 +53,7 @@ class Extras:
 
     def frame_around(self) -> Rectangle:
         """With a band for the title above, and one for the legend below."""
-        above = _TITLE_HEIGHT if TITLE in self._shown else 0
-        below = len(self._rows) * _LEGEND_ROW + _MARGIN if self._rows else 0
-        return self._body._replace(
-            top=self._body.top - above * self._size, bottom=self._body.bottom + below * self._size
-        )
+        return _with_bands(self._body, has_title=TITLE in self._shown, legend_rows=len(self._rows))
 
     def layers(self, frame: Rectangle) -> list[Layer]:
         makers: dict[str, Callable[[Rectangle], Layer]] = {

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+import numpy as np
 import shapely
 
 from engine.progress import Progress, portion
@@ -13,11 +14,14 @@ from engine.zones.town.houses import build_houses
 from engine.zones.town.markets import Markets, lay_markets
 from engine.zones.town.mesh import blocks, mesh_of
 from engine.zones.town.network import Network
-from engine.zones.town.roads import Roads
+from engine.zones.town.roads import Roads, led_on
 from engine.zones.town.scenery import Scenery, grow_scenery
-from engine.zones.town.terrain import Terrain
+from engine.zones.town.terrain import Terrain, unit_of
 from engine.zones.town.wall import Wall, wall_line, wall_with_gates
 from engine.zones.zone_map import ZoneMap
+
+# Land and scenery are worked out for at most this many units around the town's site, so that the work stays bounded.
+_WIDEST_SURROUNDINGS = 100
 
 
 @dataclass(frozen=True)
@@ -33,8 +37,9 @@ class Plan:
     scenery: Scenery
 
 
-def plan_town(zone_map: ZoneMap, frame: Rectangle, progress: Progress, *, is_warped: bool) -> Plan:
-    terrain = Terrain(zone_map, frame, is_warped=is_warped)
+def plan_town(zone_map: ZoneMap, site: Rectangle, frame: Rectangle, progress: Progress) -> Plan:
+    """All that is built depends on the `site` alone. A picture's `frame` only adds land and scenery around it."""
+    terrain = Terrain(zone_map, site, unit_of(zone_map, site))
     progress(0.15)
     cells = blocks(terrain)
     line = wall_line(terrain) if zone_map.drawing.has_wall else as_shapes()
@@ -52,5 +57,17 @@ def plan_town(zone_map: ZoneMap, frame: Rectangle, progress: Progress, *, is_war
     taken = as_shapes(taken, harbours.piers.grown(0.05).shapes)
     houses = build_houses(terrain, roads, markets.plazas, taken, portion(progress, 0.5, 0.85))
     progress(0.85)
+    if (wider := _widened(site, frame, terrain.unit)) != site:
+        terrain = Terrain(zone_map, wider, terrain.unit)
+        cells, roads = blocks(terrain), led_on(roads, site, terrain)
+        progress(0.92)
     scenery = grow_scenery(terrain, cells, as_shapes(taken, roads.strips(0.03), houses.shapes))
     return Plan(terrain, roads, wall, markets, harbours, houses, scenery)
+
+
+def _widened(site: Rectangle, frame: Rectangle, unit: float) -> Rectangle:
+    """The terrain reaches a little past its site anyway, so less than a unit is not worth adding."""
+    outwards = np.array([-1, -1, 1, 1])
+    beyond = np.subtract(frame, site) * outwards
+    added = np.where(beyond > unit, np.minimum(beyond, _WIDEST_SURROUNDINGS * unit), 0)
+    return Rectangle(*(site + added * outwards).tolist())

@@ -6,6 +6,7 @@ import numpy as np
 import shapely
 
 from engine.zones.grids import Indices
+from engine.zones.shape import Rectangle
 from engine.zones.town.geometry import Numbers, Points, Shapes, as_shapes, directions, lines, polygons, turned
 from engine.zones.town.terrain import Terrain
 
@@ -15,6 +16,8 @@ LONGEST_BRIDGE = 5.5
 
 _SHORTEST_BRIDGE = 0.35
 _POINTS_A_CURVE = 7
+# Of a road in open country, in units: the length of a straight piece, and of a bend, and how far it strays.
+_STEP, _BEND, _STRAY = 1.5, 14, 5
 
 
 def on_curves(curves: Points, shares: Numbers) -> tuple[Points, Points]:
@@ -65,3 +68,20 @@ class Roads:
             at_sea = shapely.buffer(shapely.multilinestrings(self.ferries), 0.01, quad_segs=1)
             found[self._wet] = shapely.difference(found[self._wet], at_sea)
         return as_shapes(found[self.classes == road_class])
+
+
+def led_on(roads: Roads, site: Rectangle, terrain: Terrain) -> Roads:
+    """Each road that ends outside the town's `site` wanders on to the edge of this wider terrain, or to the water."""
+    corners = np.reshape(site, (2, 2)) / terrain.unit
+    ends, counts = np.unique(roads.curves[:, [0, 3]].reshape(-1, 2), axis=0, return_counts=True)
+    along = np.arange(0, terrain.frame.width + terrain.frame.height, _STEP)[:, None]
+    curves = [roads.curves]
+    for end in ends[(counts == 1) & ((ends < corners[0]) | (ends > corners[1])).any(axis=1)]:
+        outwards = directions(end - corners.mean(axis=0))
+        stray = terrain.chance.noise(end + along * outwards, "highways", _BEND)[:, None]
+        points = end + along * outwards + _STRAY * (stray - stray[0]) * turned(outwards)
+        is_open = shapely.contains_xy(terrain.land, *points.T)
+        points = points[: is_open.argmin()]
+        curves.append(np.linspace(points[:-1], points[1:], 4, axis=1))
+    whole = np.concatenate(curves)
+    return Roads(whole, np.append(roads.classes, np.full(len(whole) - len(roads.curves), ROAD)), terrain)

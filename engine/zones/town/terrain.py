@@ -61,8 +61,8 @@ def _within_rim(zone_map: ZoneMap, xs: Numbers, ys: Numbers) -> Grid:
 
 
 class Terrain:
-    def __init__(self, zone_map: ZoneMap, frame: Rectangle, *, is_warped: bool) -> None:
-        self.unit = unit_of(zone_map, frame)
+    def __init__(self, zone_map: ZoneMap, frame: Rectangle, unit: float) -> None:
+        self.unit = unit
         left, top, right, bottom = (side / self.unit for side in frame)
         self.frame = Rectangle(
             floor(left) - _PADDING, floor(top) - _PADDING, ceil(right) + _PADDING, ceil(bottom) + _PADDING
@@ -73,7 +73,7 @@ class Terrain:
         ground_of = np.full(ID_RANGE, _GROUNDS.index(WATER if self.is_island else COUNTRYSIDE), np.uint8)
         ground_of[list(self.zone_looks)] = [_GROUNDS.index(look) for look in self.zone_looks.values()]
         self._is_on_map = zone_map.shape.covers(self.raster.xs * self.unit, self.raster.ys * self.unit)
-        self.zones = self._sample(zone_map, ground_of == _GROUNDS.index(WATER), is_warped)
+        self.zones = self._sample(zone_map, ground_of == _GROUNDS.index(WATER))
         grounds = ground_of[self.zones]
 
         self._dryness = blurred(grounds != _GROUNDS.index(WATER), _SOFTNESS)
@@ -163,7 +163,7 @@ class Terrain:
         cuts = np.flatnonzero(np.diff(is_shown, prepend=False, append=False)).reshape(-1, 2)
         return as_shapes([shapely.LineString(points[start:end]) for start, end in cuts if end - start > 6])
 
-    def _sample(self, zone_map: ZoneMap, is_water: Mask, is_warped: bool) -> Grid:
+    def _sample(self, zone_map: ZoneMap, is_water: Mask) -> Grid:
         xs, ys = self.raster.xs, self.raster.ys
         zones = zone_map.shape.sampled(zone_map.grid, xs * self.unit, ys * self.unit)
         # Water that takes a good stretch of the map's edge flows on.
@@ -172,13 +172,11 @@ class Terrain:
         zones = np.where(zones == 0, wet, zones)
         beyond = (blurred(wet != 0, 2.2) > 0.45) * wet.max() if wet.any() else 0
         is_shown, rim = self._is_on_map, rim_of(zone_map.grid)
-        if is_warped and ((rim != 0) & ~is_water[rim]).mean() >= _LONG_ON_THE_RIM:
+        if ((rim != 0) & ~is_water[rim]).mean() >= _LONG_ON_THE_RIM:
             extent = zone_map.shape.extent
             inside = within_outskirts(self.raster, extent.width / self.unit, extent.height / self.unit, self.chance)
             is_shown = np.where(is_water[zones], is_shown, inside | spared(zones, is_shown, inside))
         zones = np.where(is_shown, zones, beyond).astype(np.uint16)
-        if not is_warped:
-            return zones
         rows, columns = np.indices(zones.shape, dtype=float)
         boldness = SAMPLES * (2 if self.unit < 0.5 else 1)  # Large plots need more to hide them.
         for (height, length), phases in zip(_WARP, self.chance.rolls(np.eye(2), "warp", 2), strict=True):

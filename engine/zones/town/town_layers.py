@@ -1,6 +1,7 @@
 """A town's plan in a theme's colours. The light comes from the north-west."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 
 import numpy as np
 import shapely
@@ -8,6 +9,7 @@ import shapely
 from engine.zones.drawing import COUNTRYSIDE
 from engine.zones.grids import Mask
 from engine.zones.looks import HOUSES, MARKET, WORKSHOPS
+from engine.zones.shape import Rectangle
 from engine.zones.town.geometry import Boxes, Numbers, Points, as_shapes, discs, heading, lines, polygons, turned
 from engine.zones.town.plan import Plan
 from engine.zones.town.roads import WIDTHS
@@ -24,9 +26,11 @@ _WAVE = np.column_stack([np.linspace(-0.6, 0.6, 13), 0.13 * np.abs(np.sin(np.lin
 _HULL = ((-1, -0.6), (-0.3, -1), (0.45, -0.85), (1, 0), (0.45, 0.85), (-0.3, 1), (-1, 0.6))
 
 
-def town_layers(plan: Plan, theme: Theme) -> list[Layer]:
-    makers = {
-        BACKGROUND: _sea,
+def town_layers(plan: Plan, frame: Rectangle, theme: Theme) -> list[Layer]:
+    unit = plan.terrain.unit
+    picture = shapely.box(*Rectangle(*(side / unit for side in frame)))
+    makers: dict[str, Callable[[Plan, Theme], Iterator[Figure]]] = {
+        BACKGROUND: partial(_sea, picture),
         "ground": _ground,
         "fields": _fields,
         "borders": _borders,
@@ -37,7 +41,8 @@ def town_layers(plan: Plan, theme: Theme) -> list[Layer]:
         "trees": _trees,
         "wall": _wall,
     }
-    unit = plan.terrain.unit
+    if not plan.terrain.is_island and not (beyond := picture - shapely.box(*plan.terrain.frame)).is_empty:
+        makers["far_country"] = partial(_far_country, beyond)
     return [
         Layer(name, tuple(each if unit == 1 else each.scaled(unit) for each in make(plan, theme) if len(each.shapes)))
         for name, make in makers.items()
@@ -55,9 +60,9 @@ def _leaning(plan: Plan, points: Points, own_share: float) -> Numbers:
     return terrain.district_rolls(points) * (1 - own_share) + terrain.chance.roll(points, "tint") * own_share
 
 
-def _sea(plan: Plan, theme: Theme) -> Iterator[Figure]:
+def _sea(picture: shapely.Polygon, plan: Plan, theme: Theme) -> Iterator[Figure]:
     terrain = plan.terrain
-    yield Fill(as_shapes(shapely.box(*terrain.frame)), theme.sea)
+    yield Fill(as_shapes(picture), theme.sea)
     for reach, colour in zip(_SHALLOWS, theme.shallows, strict=True):
         band = shapely.simplify(terrain.raster.above(terrain.inland, -reach), 0.01, preserve_topology=False)
         yield Fill(as_shapes(band), colour)
@@ -180,6 +185,12 @@ def _wall(plan: Plan, theme: Theme) -> Iterator[Figure]:
     yield Stroke(wall.stretches, theme.stone, WALL_WIDTH - 0.14)
     for share, colour in ((1, theme.ink), (0.82, theme.stone), (0.5, theme.kerb), (0.4, theme.stone)):
         yield Discs(discs(wall.towers, share * TOWER_RADIUS), colour)
+
+
+def _far_country(beyond: shapely.Geometry, _plan: Plan, theme: Theme) -> Iterator[Figure]:
+    """In a huge picture of a small town, the scenery fades into plain ground where the terrain ends."""
+    for step in range(10):
+        yield Fill(as_shapes(shapely.buffer(beyond, 2 + 8 * step)), theme.grounds[COUNTRYSIDE], opacity=1 / (1 + step))
 
 
 def _storeys(plan: Plan, things: Points) -> tuple[Points, Points]:

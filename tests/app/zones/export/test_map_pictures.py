@@ -131,23 +131,23 @@ def test_a_towns_plot_spans_several_squares_and_owlbear_gets_them_in_the_name(tm
     grid = table_grid(MapExport(sample(size=64)), TABLETOPS["owlbear"])
     assert (grid.columns, grid.square_pixels) == (144, 70)
     options = {"tabletop": "owlbear", "squares": 3, "square_pixels": 5}
-    assert "Name it m_108x108.png" in export(sample(), tmp_path / "m.png", **options)
-    assert pixels_of(tmp_path / "m.png").shape == (540, 540)
-    assert "Name it" not in export(sample(), tmp_path / "m_108x108.png", **options)
+    assert "Name it m_114x114.png" in export(sample(), tmp_path / "m.png", **options)
+    assert pixels_of(tmp_path / "m.png").shape == (570, 570)
+    assert "Name it" not in export(sample(), tmp_path / "m_114x114.png", **options)
 
 
 def test_a_picture_over_roll20s_limit_is_made_smaller_unless_its_size_was_chosen(tmp_path, monkeypatch):
     monkeypatch.setitem(tabletops.TABLETOPS, "roll20", Tabletop("Roll20", 20, most_megabytes=0.1))
     note = export(sample(), path := tmp_path / "m.png", tabletop="roll20", squares=1)
     assert 30_000 < path.stat().st_size <= 100_000
-    assert f"36 × 36 squares of {len(pixels_of(path)) // 36} pixels. The picture was made smaller" in note
+    assert f"38 × 38 squares of {len(pixels_of(path)) // 38} pixels. The picture was made smaller" in note
     assert "it is over" in export(sample(), path, tabletop="roll20", squares=1, square_pixels=20)
-    assert len(pixels_of(path)) == 720
+    assert len(pixels_of(path)) == 760
 
 
 def test_too_large_a_grid_is_refused_with_a_size_that_works():
     options = MapOptions(squares=4, square_pixels=140)
-    with pytest.raises(GroundplanError, match="at most 113 pixels a square, or fewer squares"):
+    with pytest.raises(GroundplanError, match="at most 107 pixels a square, or fewer squares"):
         table_grid(MapExport(sample(), "", options), TABLETOPS["roll20"])
 
 

@@ -8,7 +8,7 @@ from engine import MapSettings, ZoneType
 from engine.zones.drawing import EXTRAS, THEMES, Drawing, Marker, Writing
 from engine.zones.lettering import with_drawing
 from engine.zones.thumbnail import thumbnail
-from engine.zones.town.build import EXACT, WHOLE, Framing, build_scene, land_frame
+from engine.zones.town.build import EXACT, LAND, WHOLE, Framing, build_scene, land_frame
 from engine.zones.town.district_layers import zone_shapes
 from engine.zones.town.labels import lettering_size
 from engine.zones.town.scene import Discs, Fill
@@ -79,17 +79,52 @@ def test_the_same_map_gives_the_same_scene_and_a_theme_changes_no_shape():
     assert [colour for colour in found["ink"][1] if not colour[1:3] == colour[3:5] == colour[5:]] == []
 
 
-def test_under_a_grid_the_town_is_not_warped():
-    zone_map = drawn()
-    centres = np.argwhere(zone_map.grid >= 0)[:, ::-1] + 0.5
+def built(scene, within):
+    """All that is built, with the roads that start in a part of the paper."""
+    plan = scene.plan
+    starts = plan.roads.curves[:, 0] * plan.terrain.unit
+    roads = plan.roads.curves[shapely.contains_xy(shapely.box(*within), *starts.T)]
+    parts = plan.houses.corners, plan.wall.gates, plan.wall.towers, plan.harbours.piers.corners, roads
+    return [plan.terrain.unit, *(part.tolist() for part in parts)]
 
-    def zones_at_centres(framing):
-        terrain = scene_of(zone_map, framing).plan.terrain
-        return terrain.raster.at(terrain.zones, centres).tolist()
 
-    assert zones_at_centres(Framing(WHOLE, has_grid=True)) == zone_map.grid.ravel().tolist()
-    assert zones_at_centres(Framing(EXACT)) == zone_map.grid.ravel().tolist()
-    assert zones_at_centres(Framing(WHOLE)) != zone_map.grid.ravel().tolist()
+@pytest.mark.parametrize("surround", ["sea", "countryside"])
+@pytest.mark.parametrize("name", ["every look", "hexes", "flat hexes", "8 by 8", "full"])
+def test_no_crop_grid_theme_marker_or_extra_changes_the_town(name, surround):
+    zone_map = drawn(ODD_ONES[name], surround=surround, has_wall=True)
+    screen = scene_of(zone_map)
+    bare = replace(zone_map, drawing=replace(zone_map.drawing, theme="ink", extras=frozenset()))
+    marked = replace(zone_map, writing=Writing(markers=(Marker("Cave", (0, 0)), Marker("Mill", (8, 0), False))))
+    others = (bare, Framing(LAND, has_grid=True)), (marked, Framing(WHOLE)), (bare, Framing(EXACT, margin=6))
+    assert len(screen.plan.houses) > 10
+    for other, framing in others:
+        assert built(scene_of(other, framing), screen.frame) == built(screen, screen.frame), framing
+
+
+def test_in_a_wider_picture_the_land_stays_and_the_highways_run_on_to_its_edge():
+    zone_map = drawn(replace(ODD_ONES["one zone"], size=90), surround="countryside")
+    screen, whole = scene_of(zone_map), scene_of(zone_map, Framing(WHOLE))
+    assert whole.frame.width > 2 * screen.frame.width
+    seen = shapely.box(*screen.frame).buffer(-2)
+
+    def trees(scene):
+        return [tree for tree in scene.plan.scenery.trees.tolist() if shapely.contains_xy(seen, *tree[:2])]
+
+    def ways_out(scene):
+        return len(shapely.get_parts(shapely.union_all(scene.plan.roads.lines) & shapely.box(*scene.frame).exterior))
+
+    assert trees(whole) == trees(screen)
+    assert ways_out(whole) == ways_out(screen) > 1
+
+
+@pytest.mark.parametrize("surround", ["sea", "countryside"])
+def test_a_huge_picture_of_a_small_town_has_its_houses_and_is_covered(surround):
+    zone_map = drawn(replace(ODD_ONES["one zone"], size=700), surround=surround)
+    screen, whole = scene_of(zone_map), scene_of(zone_map, Framing(WHOLE))
+    assert built(whole, screen.frame) == built(screen, screen.frame)
+    assert whole.plan.terrain.frame.width < 300
+    cover = layer_of(whole, "background" if surround == "sea" else "far_country").figures[0]
+    assert shapely.contains_xy(cover.shapes, whole.frame.left + 1, whole.frame.top + 1).any()
 
 
 def test_a_thumbnail_shows_the_style_and_the_theme():
