@@ -23,6 +23,7 @@ from engine.zones.town.geometry import Points, Shapes
 from engine.zones.town.plan import Plan
 from engine.zones.town.rasters import blurred
 from engine.zones.town.terrain import Terrain
+from engine.zones.writing_rules import players_copy
 from engine.zones.zone_map import ZoneMap
 
 WORDS = Words(Noun("zone", "zones"), Noun("zone type", "zone types"))
@@ -46,7 +47,8 @@ class Portrait:
 
 
 def game_of(zone_map: ZoneMap) -> Board:
-    """Without its picture, which `with_portrait` adds."""
+    """Without its picture, which `with_portrait` adds. A game is passed around, so it holds no secrets."""
+    zone_map = players_copy(zone_map)
     _check_size(zone_map)
     codes = [_code(zone.id) for zone in zone_map.zones]
     names = _fitting_names([zone_map.names[zone.id] for zone in zone_map.zones], codes)

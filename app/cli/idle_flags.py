@@ -20,7 +20,8 @@ EXPORT_FLAGS = {
     "ids": "--no-ids",
     "grid_lines": "--grid-lines",
     "legend": "--legend",
-    "markers": "--markers",
+    "markers": "--no-markers",
+    "secrets": "--markers",
     "background": "--no-background",
     "crop": "--crop",
     "pixels": "--pixels",
@@ -72,6 +73,8 @@ def note_idle_with_odds(options: Namespace) -> None:
 
 
 def _value(options: Namespace, flag: str) -> object:
+    if flag in ("--markers", "--no-markers"):  # One argument, whose two forms set different options
+        return getattr(options, "markers", None) is (flag == "--markers") or None
     return getattr(options, flag.removeprefix("--").replace("-", "_"), None)
 
 

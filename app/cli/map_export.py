@@ -5,7 +5,7 @@ from argparse import Namespace
 from pathlib import Path
 
 from app.cli.output import chosen_paper
-from app.zones.export.request import HANDOUT, MAX_PLOT_MM, MIN_PLOT_MM, MapOptions
+from app.zones.export.request import MAX_PLOT_MM, MIN_PLOT_MM, MapOptions
 from engine.errors import GroundplanError
 from engine.text.names import tidy
 from engine.text.numbers import parse_number
@@ -37,7 +37,8 @@ def export_options(options: Namespace) -> MapOptions:
         plot_mm=options.plot_size,
         grid_lines=options.grid_lines,
         legend=options.legend,
-        markers=options.edition != HANDOUT if options.markers is None else options.markers,
+        markers=options.markers is not False,
+        secrets=options.markers is True,
         background=not options.no_background,
         crop=options.crop,
         pixels=options.pixels,

@@ -169,7 +169,7 @@ def _add_map_export_flags(parser: argparse.ArgumentParser) -> None:
     look("--no-ids", action="store_true", default=None, help="leave the zone IDs out of pictures")
     look("--grid-lines", action=argparse.BooleanOptionalAction, help="between the plots (default: in the Plots style)")
     look("--legend", action=argparse.BooleanOptionalAction, help="of the zone types")
-    look("--markers", action=argparse.BooleanOptionalAction, help="(default: all but a handout have them)")
+    look("--markers", action=argparse.BooleanOptionalAction, help="add the secret ones, or have none (default: public)")
     look("--no-background", action="store_true", default=None, help="leave the sea or the paper transparent")
     look("--crop", type=str.lower, choices=(LAND, WHOLE), help="(default: whole in the Plots style, or else land)")
     png = parser.add_argument_group("PNG and Universal VTT").add_argument

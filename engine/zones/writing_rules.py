@@ -1,5 +1,6 @@
-"""What may be written on a map, whether it is typed or comes from a file."""
+"""What may be written on a map, whether it is typed or comes from a file, and what of it players may see."""
 
+from dataclasses import replace
 from math import isfinite
 
 from engine.errors import GroundplanError
@@ -8,6 +9,7 @@ from engine.text.notes import checked_text
 from engine.zones.drawing import Marker, Writing
 from engine.zones.settings import MAX_NAME_LENGTH
 from engine.zones.shape import Point, Shape
+from engine.zones.zone_map import ZoneMap
 
 MAX_LENGTH_OF_ALL_NOTES = 500_000
 MAX_MARKERS = 500
@@ -36,3 +38,13 @@ def check_amounts(writing: Writing) -> None:
         raise GroundplanError(f"A map holds at most {MAX_MARKERS} markers. Remove one to make room for another.")
     if sum(map(len, writing.notes.values())) > MAX_LENGTH_OF_ALL_NOTES:
         raise GroundplanError(f"A map holds at most {MAX_LENGTH_OF_ALL_NOTES:,} characters of notes. Shorten some.")
+
+
+def players_copy(zone_map: ZoneMap) -> ZoneMap:
+    """Without the notes and the secret markers, so that they cannot even move a label or stretch a frame.
+
+    The seed stays, since the town is drawn from it. Nothing that is meant for players may spell it out.
+    """
+    public = tuple(marker for marker in zone_map.writing.markers if not marker.is_secret)
+    writing = replace(zone_map.writing, notes={}, markers=public)
+    return zone_map if writing == zone_map.writing else replace(zone_map, writing=writing)

@@ -41,11 +41,11 @@ def _tmx(export: MapExport, path: Path, progress: Progress) -> str | None:
 
 
 def _map_file(export: MapExport, path: Path, progress: Progress) -> None:
-    write_map(export.zone_map, path, name=export.name, progress=progress)
+    write_map(export.full_map, path, name=export.library_name, progress=progress)
 
 
 _PLOTS = ("patterns", "ids")
-_LOOK = (*_PLOTS, "grid_lines", "legend", "markers", "background", "crop")
+_LOOK = (*_PLOTS, "grid_lines", "legend", "markers", "secrets", "background", "crop")
 _SQUARES = ("squares", "square_pixels")
 
 MAP_FILE = ExportFormat(MAP_SUFFIX, "Map file", _map_file)
@@ -53,7 +53,7 @@ PNG = ExportFormat(".png", "PNG picture", _png, True, (*_LOOK, "pixels", "plot_p
 SVG = ExportFormat(".svg", "SVG drawing", _svg, True, _LOOK)
 PDF = ExportFormat(".pdf", "PDF, for printing", _pdf, True, (*_LOOK, "paper", "plot_mm", "edition"))
 VTT = ExportFormat(".dd2vtt", "Universal VTT", _vtt, True, (*_PLOTS, "grid_lines", *_SQUARES))
-TMX = ExportFormat(".tmx", "Tiled map (TMX)", _tmx, True, (*_PLOTS, "tile_pixels", "tile_images"))
+TMX = ExportFormat(".tmx", "Tiled map (TMX)", _tmx, True, (*_PLOTS, "markers", "secrets", "tile_pixels", "tile_images"))
 MAP_FORMATS: tuple[ExportFormat[MapExport], ...] = (
     MAP_FILE,
     PNG,
@@ -61,7 +61,7 @@ MAP_FORMATS: tuple[ExportFormat[MapExport], ...] = (
     PDF,
     VTT,
     TMX,
-    ExportFormat(".csv", "Grid CSV", lambda export, path, progress: write_grid_csv(export.zone_map, path, progress)),
-    ExportFormat(".zones.csv", "Zones CSV", lambda export, path, _: write_zones_csv(export.zone_map, path)),
+    ExportFormat(".csv", "Grid CSV", lambda export, path, progress: write_grid_csv(export.full_map, path, progress)),
+    ExportFormat(".zones.csv", "Zones CSV", lambda export, path, _: write_zones_csv(export.full_map, path)),
     ExportFormat(".json", "JSON", _map_file),
 )

@@ -85,6 +85,7 @@ def _entries(zone_map: ZoneMap, width: float, progress: Progress) -> Iterator[li
         progress(1)
         zone_id = zone_at(zone_map, marker.spot)
         place = f"In {zone_map.names[zone_id]} ({zone_id})" if zone_id else "Outside every zone"
+        place += ", secret" if marker.is_secret else ", public"
         heading = [] if index else [_Line("", _DETAIL), _Line("Markers", _HEADING)]
         yield [*heading, *headed(marker.label, "•"), *_wrapped(place, _DETAIL, width)]
 

@@ -8,10 +8,10 @@ from engine.seeds import shown_seed
 
 def file_name(export_format: ExportFormat[MapExport], export: MapExport) -> tuple[str, str]:
     """The map's name, and an ending that must stay whole. Players get neither the seed nor the library's name."""
-    zone_map, options = export.zone_map, export.options
-    if options.edition:
-        return zone_map.title, " (game master)" if options.edition == GAME_MASTER else " (handout)"
-    if export_format.is_picture and not export.is_plots:
-        return zone_map.title, name_ending(export)
-    usual = f"map {shown_seed(zone_map.seed)}" if export.is_plots else zone_map.title
-    return export.name or usual, name_ending(export)
+    zone_map, options = export.full_map, export.options
+    if options.edition == GAME_MASTER:
+        return zone_map.title, " (game master)"
+    if not export_format.is_picture or (export_format.has_pages and export.are_pages_private and export.is_plots):
+        return export.library_name or (f"map {shown_seed(zone_map.seed)}" if export.is_plots else zone_map.title), ""
+    audience = " (with secrets)" if options.secrets else " (handout)" if options.edition else ""
+    return zone_map.title, audience + name_ending(export)

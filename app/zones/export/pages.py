@@ -27,6 +27,7 @@ _SUMMARY_HEIGHT = 14 * MM
 
 
 def map_pages(export: MapExport, progress: Progress = no_progress) -> Pages:
+    export = export.with_secrets() if export.are_pages_private else export
     options = export.options
     if options.plot_mm is not None and not MIN_PLOT_MM <= options.plot_mm <= MAX_PLOT_MM:
         raise GroundplanError(f"The plot size is {options.plot_mm:g} mm. Make it {MIN_PLOT_MM} to {MAX_PLOT_MM} mm.")

@@ -1,7 +1,7 @@
 """Which options change a file, given the map and the other options. The dialog and the flags' notes follow this."""
 
 from app.exporting import ExportFormat
-from app.zones.export.formats import PDF, PNG, TMX
+from app.zones.export.formats import PDF, PNG, SVG, TMX
 from app.zones.export.request import GAME_MASTER, MapExport
 from engine.zones.drawing import MARKERS, STYLES
 from engine.zones.square_shape import SquareShape
@@ -18,10 +18,16 @@ def idle_options(export_format: ExportFormat[MapExport], export: MapExport) -> d
 
     rule(not export.is_plots and export_format is not TMX, f"in the {style} style", "patterns", "ids")
     rule(not export.can_be_clear, "on a Town in the countryside, which covers all of it", "background")
-    shows_markers = export.zone_map.writing.markers and MARKERS in export.zone_map.drawing.extras
-    rule(export.is_plots or not shows_markers, "on a map that shows no markers", "markers")
-    if export_format is PDF:
-        rule(options.edition == GAME_MASTER, "on the game master’s pages, which always have them", "markers")
+    is_private = export_format is PDF and export.are_pages_private
+    if is_private:
+        rule(options.edition == GAME_MASTER, "on the game master’s pages, which always have them", "markers", "secrets")
+        rule(True, "on the page with statistics, which has the secret ones anyway", "secrets")
+    has_markers = export_format is TMX or (not export.is_plots and MARKERS in export.zone_map.drawing.extras)
+    are_secret = [marker.is_secret for marker in export.full_map.writing.markers if has_markers]
+    has_seed = export_format is TMX or (export_format is SVG and export.is_plots)
+    rule(not are_secret, "on a map that shows no markers", "markers")
+    rule(all(are_secret) and not (options.secrets or is_private), "on a map whose markers are all secret", "markers")
+    rule(not any(are_secret) and not has_seed, "on a map that shows no secret markers", "secrets")
     if export_format is PNG:
         rule(options.tabletop, "on a picture for a tabletop program", "legend", "crop", "pixels", "plot_pixels")
         rule(not options.tabletop, "without --tabletop", "squares", "square_pixels")

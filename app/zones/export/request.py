@@ -1,7 +1,8 @@
 """What to export of a map, and how it should look."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import cached_property
 from math import ceil, floor
 from pathlib import Path
 
@@ -9,6 +10,7 @@ from engine.errors import GroundplanError
 from engine.text.phrases import counted
 from engine.zones.drawing import LEGEND, PLOTS, SEA, TOWN
 from engine.zones.shape import Shape
+from engine.zones.writing_rules import players_copy
 from engine.zones.zone_map import ZoneMap
 
 MIN_PNG_SIDE, MAX_PNG_SIDE = 16, 16_384
@@ -46,8 +48,10 @@ class MapOptions:
     grid_lines: bool | None = None
     legend: bool | None = None
     background: bool = True
-    # False leaves off the markers that the map shows.
+    # False leaves off every marker.
     markers: bool = True
+    # True adds the secret markers and, where the format has a place for them, the notes, seed and library name.
+    secrets: bool = False
     crop: str | None = None
     # The longest side of a PNG.
     pixels: int | None = None
@@ -66,9 +70,27 @@ class MapOptions:
 
 @dataclass(frozen=True)
 class MapExport:
-    zone_map: ZoneMap
-    name: str = ""
+    """A format draws `zone_map` and `name`, which are fit for players unless secrets were asked for."""
+
+    full_map: ZoneMap
+    library_name: str = ""
     options: MapOptions = MapOptions()
+
+    @cached_property
+    def zone_map(self) -> ZoneMap:
+        return self.full_map if self.options.secrets else players_copy(self.full_map)
+
+    @property
+    def name(self) -> str:
+        return self.library_name if self.options.secrets else ""
+
+    def with_secrets(self) -> "MapExport":
+        return replace(self, options=replace(self.options, secrets=True))
+
+    @property
+    def are_pages_private(self) -> bool:
+        """The game master's key and the page with statistics. Tiled pages have no statistics, and lie on the table."""
+        return self.options.edition == GAME_MASTER or not (self.options.edition or self.options.plot_mm)
 
     @property
     def is_plots(self) -> bool:
@@ -76,10 +98,8 @@ class MapExport:
 
     @property
     def title(self) -> str:
-        """The name in the library is the game master's own, so players get the map's title."""
-        if self.options.edition or not self.is_plots:
-            return self.zone_map.title
-        return self.name or "Zone map"
+        name = self.name if self.is_plots and not self.options.edition else ""
+        return name or self.zone_map.title
 
     @property
     def crop(self) -> str:

@@ -54,4 +54,6 @@ def _with_badges(layer: Layer) -> Layer:
 
 
 def _with_extras(zone_map: ZoneMap, extras: frozenset[str]) -> ZoneMap:
-    return replace(zone_map, drawing=replace(zone_map.drawing, extras=extras))
+    """On screen, hidden markers keep their room. In an export that would show where they are."""
+    writing = zone_map.writing if MARKERS in extras else replace(zone_map.writing, markers=())
+    return replace(zone_map, drawing=replace(zone_map.drawing, extras=extras), writing=writing)

@@ -40,7 +40,8 @@ def _lines(export: MapExport, progress: Progress) -> Iterator[str]:
     yield '<?xml version="1.0" encoding="UTF-8"?>'
     yield f'<svg xmlns="http://www.w3.org/2000/svg" {size} viewBox="{left} {top} {width} {height}">'
     yield f"<title>{xml_text(export.title)}</title>"
-    yield f"<desc>Seed {xml_text(shown_seed(export.zone_map.seed))}</desc>"
+    if export.options.secrets:
+        yield f"<desc>Seed {xml_text(shown_seed(export.zone_map.seed))}</desc>"
     if export.options.patterns:
         yield "<defs>"
         yield from (_pattern(index, colour, look.pattern_period(CELL)) for index, colour in enumerate(art.colours))

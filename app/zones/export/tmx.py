@@ -49,7 +49,7 @@ def _lines(export: MapExport, sheets: list[tuple[Tileset, Path]], progress: Prog
     groups = {
         "Zone outlines": zone_objects(zone_map, portion(progress, 0, 0.2)),
         "Roads": road_objects(zone_map, portion(progress, 0.2, 0.7)),
-        "Markers": marker_objects(zone_map),
+        "Markers": marker_objects(zone_map) if export.options.markers else (),
     }
     objects = {name: [_object(each, next(ids), scale) for each in group] for name, group in groups.items()}
     yield '<?xml version="1.0" encoding="UTF-8"?>'
@@ -58,8 +58,9 @@ def _lines(export: MapExport, sheets: list[tuple[Tileset, Path]], progress: Prog
         f'width="{shape.width}" height="{shape.height}" {_tile_size(sheets[0][0])} infinite="0" '
         f'nextlayerid="{3 + len(objects)}" nextobjectid="{next(ids)}">'
     )
+    seed = {"seed": zone_map.seed} if export.options.secrets else {}
     name = {"map_name": export.name} if export.name else {}
-    yield f" {_properties({'seed': zone_map.seed, **name, 'title': zone_map.title})}"
+    yield f" {_properties({**seed, **name, 'title': zone_map.title})}"
     zones: dict[int, Properties] = {zone.id - 1: {"type": zone.type, "zone_id": zone.id} for zone in zone_map.zones}
     yield from _tileset("Zones", 1, *sheets[0], zones)
     types: dict[int, Properties] = {index: {"type": name} for index, name in enumerate(zone_map.types_by_name())}
@@ -80,8 +81,10 @@ def _lines(export: MapExport, sheets: list[tuple[Tileset, Path]], progress: Prog
 
 def _properties(values: Properties) -> str:
     def element(name: str, value: str | int) -> str:
-        kind = "int" if isinstance(value, int) else "string"
-        return f'<property name="{name}" type="{kind}" value="{xml_text(str(value))}"/>'
+        kind, text = (
+            ("string", xml_text(value)) if isinstance(value, str) else (type(value).__name__, str(value).lower())
+        )
+        return f'<property name="{name}" type="{kind}" value="{text}"/>'
 
     return f"<properties>{''.join(element(*each) for each in values.items())}</properties>" if values else ""
 

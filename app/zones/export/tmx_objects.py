@@ -61,4 +61,5 @@ def road_objects(zone_map: ZoneMap, progress: Progress) -> Iterator[MapObject]:
 
 
 def marker_objects(zone_map: ZoneMap) -> Iterator[MapObject]:
-    return (MapObject(marker.label, "marker", "point", [marker.spot]) for marker in zone_map.writing.markers)
+    for marker in zone_map.writing.markers:
+        yield MapObject(marker.label, "marker", "point", [marker.spot], {"secret": True} if marker.is_secret else {})

@@ -46,7 +46,7 @@ def map_vtt(export: MapExport, progress: Progress) -> Vtt:
     # Writing would cover walls that still block sight.
     bare = replace(export.zone_map, drawing=replace(export.zone_map.drawing, extras=frozenset()))
     raster = table_raster(
-        replace(export, zone_map=bare, options=replace(export.options, background=True)), grid, progress
+        replace(export, full_map=bare, options=replace(export.options, background=True)), grid, progress
     )
     plan = raster.picture.scene.plan if isinstance(raster.picture, ScenePicture) else None
     return Vtt(grid, raster, town_walls(plan, grid.squares, grid.margin) if plan else None)

@@ -13,7 +13,7 @@ from engine.zones.grids import central_plots
 from engine.zones.looks import BUILT, MARKET, WATER
 from engine.zones.shape import Point, Rectangle
 from engine.zones.town.geometry import Points, as_shapes, heading
-from engine.zones.town.scene import Discs, Fill, Layer
+from engine.zones.town.scene import Discs, Figure, Fill, Layer, Stroke
 from engine.zones.town.space import Space
 from engine.zones.town.text import HALO, LINE_HEIGHT, MARKER, ZONE, Text
 from engine.zones.town.themes import Theme, district_hatchings
@@ -65,10 +65,22 @@ class Labels:
             self._space.take(Rectangle(x - radius, y - radius, x + radius, y + radius))
         texts = []
         for index, marker in enumerate(markers):
-            if place := self._take_place([(marker.label,)], marker.spot, self._usual_size, _NUDGES_OFF_A_DOT):
-                texts.append(Text(*place, theme.marker, theme.halo, subject=(MARKER, index)))
-        rings = ((1.25, theme.halo), (1, theme.marker), (0.38, theme.halo))
-        return Layer(MARKERS, tuple(Discs(dots * (1, 1, share), colour) for share, colour in rings), tuple(texts))
+            ways, size = [(marker.label,)], self._usual_size
+            if place := self._take_place(ways, marker.spot, size, _NUDGES_OFF_A_DOT, is_italic=marker.is_secret):
+                texts.append(Text(*place, theme.marker, theme.halo, marker.is_secret, (MARKER, index)))
+        # A public marker is a solid dot, and a secret one a broken ring. Colour alone would not do in ink.
+        is_secret = np.array([marker.is_secret for marker in markers], bool)
+        public, secret = dots[~is_secret], dots[is_secret]
+        arcs = secret[:, None, None, :2] + 1.15 * radius * heading((np.arange(6)[:, None] + np.linspace(0, 0.5, 4)) / 6)
+        figures: tuple[Figure, ...] = (
+            Discs(public * (1, 1, 1.25), theme.halo),
+            Discs(public, theme.marker),
+            Discs(public * (1, 1, 0.38), theme.halo),
+            Discs(secret * (1, 1, 1.5), theme.halo),
+            Stroke(as_shapes(shapely.linestrings(arcs.reshape(-1, 4, 2))), theme.marker, 0.28 * radius),
+            Discs(secret * (1, 1, 0.3), theme.marker),
+        )
+        return Layer(MARKERS, tuple(each for each in figures if len(each.shapes)), tuple(texts))
 
     def _names(self, names: Mapping[int, str], hubs: Mapping[int, Point], progress: Progress) -> Layer:
         zone_map = self._map

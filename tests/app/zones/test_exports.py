@@ -109,7 +109,7 @@ def test_tiled_draws_the_tmx_like_the_map(zone_map, tmp_path, tool):
 
 
 def test_the_tmx_loads_with_its_properties(tmp_path):
-    tiled = pytiled_parser.parse_map(write(AWKWARD, tmp_path / "m.tmx"))
+    tiled = pytiled_parser.parse_map(write(AWKWARD, tmp_path / "m.tmx", secrets=True))
     assert tiled.layers[0].data == AWKWARD.grid.tolist()
     assert tiled.properties["seed"] == '<&"]]>\ufffd'
     tiles = tiled.tilesets[1].tiles
@@ -169,7 +169,7 @@ def test_a_tmx_passes_over_a_folder_and_an_edited_second_tileset(tmp_path):
 
 
 def test_names_stay_text_in_svg_pdf_and_csv(tmp_path):
-    svg = ElementTree.parse(write(AWKWARD, tmp_path / "m.svg", "<b>x</b>", patterns=True))
+    svg = ElementTree.parse(write(AWKWARD, tmp_path / "m.svg", "<b>x</b>", patterns=True, secrets=True))
     assert [shape.get("data-type") for shape in svg.findall(".//{*}path")] == AWKWARD_NAMES
     assert svg.find("{*}title").text == "<b>x</b>"
     text = PdfReader(write(AWKWARD, tmp_path / "m.pdf", "<i>y</i>")).pages[0].extract_text()

@@ -18,6 +18,7 @@ def _whole(lowest: int, highest: int) -> Callable[[object], bool]:
 
 
 # The options that are kept, and what each may be. Patterns follow the window, and the paper is shared by both tabs.
+# Secrets are never kept: a file that players have seen cannot be taken back.
 _KEPT: dict[str, Callable[[object], bool]] = {
     **dict.fromkeys(("ids", "grid_lines", "legend", "markers", "background"), lambda value: isinstance(value, bool)),
     "crop": lambda value: value in (request.LAND, request.WHOLE),
@@ -53,7 +54,7 @@ class Memory:
         paper, images = self._preferences.get("paper", ""), self._tile_images()
         types = self._export.zone_map.types_by_name() if "tile_images" in purpose.format.options else {}
         return replace(
-            self._usual(purpose),
+            self._export.options,
             edition=purpose.edition,
             tabletop=purpose.tabletop,
             paper=paper if paper in PAPERS else usual_paper(),
@@ -62,7 +63,7 @@ class Memory:
         )
 
     def keep_options(self, purpose: Purpose, options: MapOptions) -> None:
-        usual = self._usual(purpose)
+        usual = self._export.options
         changed = {name: value for name in _KEPT if (value := getattr(options, name)) != getattr(usual, name)}
         self._preferences.set(self._key(purpose), changed)
         if purpose.format.has_pages:
@@ -71,10 +72,6 @@ class Memory:
             types = self._export.zone_map.types_by_name()
             others = {name: path for name, path in self._tile_images().items() if name not in types}
             self._preferences.set("tile images", others | {name: str(path) for name, path in options.tile_images})
-
-    def _usual(self, purpose: Purpose) -> MapOptions:
-        """A marker may be a secret, and a handout cannot be taken back."""
-        return replace(self._export.options, markers=purpose.edition != request.HANDOUT)
 
     def _tile_images(self) -> dict[str, Any]:
         return self._preferences.get("tile images", {})

@@ -40,12 +40,13 @@ _SCALES = (
 )
 _CROPS = (("Just the land", request.LAND), ("The whole map", request.WHOLE))
 _TICKS = {
-    "grid_lines": ("Grid lines", "Draw the lines between the plots"),
+    "grid_lines": ("Grid lines", "Draw the lines between the plots, or between a tabletop’s squares"),
     "legend": ("Legend", "Say what each zone type looks like"),
-    "markers": ("Markers", "Untick it to keep your markers secret. The map itself keeps them."),
     "background": ("Background", "Without it, the sea or the paper is transparent"),
     "ids": ("Zone IDs", "Print each zone’s number on it"),
     "patterns": ("Patterns", "Helps colour-blind players, and grey printers"),
+    "secrets": ("Secrets", "Not for players: add the secret markers, and any notes and seed that the file can hold"),
+    "markers": ("Markers", "Untick it to leave off every marker. The map itself keeps them."),
 }
 _ORDER = (
     "pixels",
@@ -116,7 +117,9 @@ class OptionsForm(QWidget):
         self._numbers[name].setValue(value)
 
     def _ticked(self, name: str, _is_ticked: bool = False) -> None:
-        self._change(**{name: self._ticks[name].isChecked()})
+        changes = {name: self._ticks[name].isChecked()}
+        # Whoever asks for the secret markers wants to see markers.
+        self._change(**changes, **{"markers": True} if changes.get("secrets") else {})
 
     def _chosen(self, name: str, _place: int) -> None:
         value = self._choices[name].currentData()

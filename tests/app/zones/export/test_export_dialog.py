@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QWidget
 from app.widgets.fields import NumberBox
 from app.zones.export.dialog.purposes import PURPOSES
 from app.zones.export.raster import Raster
+from engine.zones.drawing import Marker
 from engine.zones.formats.map_json import write_map
 from engine.zones.town.themes import theme_named
 from tests.app.pixels import channels_of, pixels_of, rgb, share_unlike
@@ -33,13 +34,18 @@ def options_shown(user):
 @pytest.mark.parametrize(
     ("style", "grid", "purpose", "options"),
     [
-        ("town", "square", "Picture", {"Size", "Show", "Grid lines", "Legend", "Markers", "Background"}),
-        ("plots", "square", "Drawing (SVG)", {"Show", "Grid lines", "Legend", "Background", "Zone IDs", "Patterns"}),
+        ("town", "square", "Picture", {"Size", "Show", "Grid lines", "Legend", "Secrets", "Background"}),
+        (
+            "plots",
+            "square",
+            "Players’ handout",
+            {"Paper", "Scale", "Show", "Grid lines", "Legend", "Zone IDs", "Patterns"},
+        ),
         ("plots", "hex", "Game master’s key", {"Paper", "Scale", "Show", "Grid lines", "Legend", "Patterns"}),
         ("town", "square", "Universal VTT", {"Squares a plot", "Pixels a square", "Grid lines"}),
-        ("districts", "hex", "Roll20", {"Pixels a hex", "Grid lines", "Markers", "Background"}),
+        ("districts", "hex", "Roll20", {"Pixels a hex", "Grid lines", "Secrets", "Background"}),
         ("districts", "hex", "Game master’s key", {"Paper", "Scale", "Show", "Grid lines", "Legend", "Background"}),
-        ("plots", "hex", "Tiled", {"Pixels a tile", "Zone IDs", "Patterns"}),
+        ("plots", "hex", "Tiled", {"Pixels a tile", "Secrets", "Zone IDs", "Patterns"}),
     ],
 )
 def test_only_the_options_that_apply_are_shown(user, showing, style, grid, purpose, options):
@@ -175,40 +181,57 @@ def test_copy_picture_paints_on_a_worker(user, showing, monkeypatch):
     assert [thread is threading.main_thread() for thread in threads] == [False]
 
 
-def test_a_handout_has_markers_only_once_they_are_ticked(user, showing, tmp_path):
+def has_marker(image):
+    return (pixels_of(image) == rgb(theme_named("colour").marker)).any()
+
+
+def test_secrets_are_there_only_while_they_are_ticked_and_are_never_remembered(user, showing, tmp_path):
     def handout(name):
         user.press("Export")
-        user.give_file(tmp_path / name)
-        return " ".join(PdfReader(tmp_path / name).pages[0].extract_text().split())
+        suggested = user.give_file(tmp_path / name)
+        return suggested, "Drowned" in PdfReader(tmp_path / name).pages[0].extract_text()
 
     showing("districts")
     user.export("Players’ handout")
-    assert "Drowned" not in handout("first.pdf")
+    user.click(user.control("Secrets"))
+    assert handout("first.pdf") == ("Saltmarsh (with secrets).pdf", True)
     user.export("Players’ handout")
-    user.click(user.control("Markers"))
-    user.press("Cancel")
-    user.export("Players’ handout")
-    assert "Drowned" in handout("second.pdf")
+    assert handout("second.pdf") == ("Saltmarsh (handout).pdf", False)
+
+
+@pytest.mark.parametrize("purpose", [each for each in PURPOSES if each.name in ("picture", "handout", "foundry")])
+@pytest.mark.parametrize("markers", [True, False])
+def test_what_version_2_remembered_neither_shows_secrets_nor_keeps_them_off(user, showing, purpose, markers):
+    user.window.preferences.set(f"export {purpose.name}, districts", {"markers": markers, "secrets": True})
+    showing("districts")
+    user.export(purpose.label)
+    assert not has_marker(user.dialog.preview.image)
+    user.click(user.control("Secrets"))
+    assert has_marker(user.dialog.preview.image)
 
 
 @pytest.mark.parametrize("purpose", ["Picture", "Drawing (SVG)", "Roll20"])
-def test_markers_can_be_left_off_and_the_map_keeps_them(user, showing, purpose):
-    def has_marker():
-        return (pixels_of(user.dialog.preview.image) == rgb(theme_named("colour").marker)).any()
-
-    showing("districts")
+def test_public_markers_can_be_left_off_and_the_map_keeps_them(user, monkeypatch, tmp_path, purpose):
+    show(user, written(sample("districts"), markers=(Marker("Inn", (15, 15), False),)), monkeypatch, tmp_path)
     before = user.map
     user.export(purpose)
-    assert has_marker()
+    assert has_marker(user.dialog.preview.image)
     user.click(user.control("Markers"))
-    assert not has_marker()
+    assert not has_marker(user.dialog.preview.image)
     assert user.map == before
+
+
+@pytest.mark.parametrize("is_secret", [True, False])
+def test_copy_picture_has_only_public_markers(user, monkeypatch, tmp_path, is_secret):
+    show(user, written(sample("districts"), markers=(Marker("Inn", (15, 15), is_secret),)), monkeypatch, tmp_path)
+    user.act("copy_picture")
+    assert has_marker(QGuiApplication.clipboard().image()) != is_secret
 
 
 def test_a_map_without_markers_has_no_tick_for_them(user, monkeypatch, tmp_path):
     show(user, written(sample("districts"), markers=()), monkeypatch, tmp_path)
     user.export("Players’ handout")
-    assert "Markers" not in options_shown(user)
+    assert not {"Markers", "Secrets"} & options_shown(user)
 
 
 def test_the_sizes_of_a_small_board_are_in_order(user, showing):

@@ -53,7 +53,7 @@ def test_another_renderer_draws_the_svg_like_the_png(style, grid, options, rende
 def test_the_svg_has_a_layer_for_each_of_the_scene_and_keeps_text_as_text(tmp_path):
     name = '</text>&"x"'
     zone_map = written(sample(), title="<b>&\x01", names=sample().names | {1: name})
-    svg = ElementTree.parse(write(zone_map, tmp_path / "m.svg"))
+    svg = ElementTree.parse(write(zone_map, tmp_path / "m.svg", secrets=True))
     layers = svg.findall("{*}g")
     assert [each.get("id") for each in layers] == [
         each.name for each in export_scene(MapExport(zone_map), no_progress).layers

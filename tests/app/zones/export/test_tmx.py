@@ -67,7 +67,7 @@ def test_tiled_draws_the_users_art_at_the_chosen_size(grid, tmp_path, tool):
 def test_zones_roads_and_markers_are_named_objects_on_their_tiles(grid, tmp_path):
     zone_map = sample("plots", grid)
     zone_map = written(zone_map, names=zone_map.names | {2: '<"&>'})
-    path = write(zone_map, tmp_path / "m.tmx", tile_pixels=18)
+    path = write(zone_map, tmp_path / "m.tmx", tile_pixels=18, secrets=True)
     found, (xs, ys) = layers(path), tile_middles(path)
     covered, names = np.zeros(zone_map.grid.shape, int), {}
     for each in found["Zone outlines"].tiled_objects:

@@ -11,7 +11,7 @@ from engine.zones.thumbnail import thumbnail
 from engine.zones.town.build import EXACT, LAND, WHOLE, Framing, build_scene, land_frame
 from engine.zones.town.district_layers import zone_shapes
 from engine.zones.town.labels import lettering_size
-from engine.zones.town.scene import Discs, Fill
+from engine.zones.town.scene import Discs, Fill, Stroke
 from engine.zones.zone_map import survey
 from tests.engine.zones.town.towns import ODD_ONES, drawn, measure, scene_of
 
@@ -33,6 +33,18 @@ def test_no_writing_overlaps_or_leaves_the_picture(name, style):
     assert shapely.within(boxes, shapely.box(*scene.frame)).all()
     wanted = {("title", 0), *(("zone", zone.id) for zone in zone_map.zones), *(("marker", n) for n in range(3))}
     assert set(subjects(scene)) == wanted
+
+
+@pytest.mark.parametrize("theme", THEMES)
+def test_a_secret_marker_differs_from_a_public_one_in_more_than_colour(theme):
+    def look(is_secret):
+        writing = Writing(markers=(Marker("Inn", (4, 4), is_secret),))
+        zone_map = replace(drawn(ODD_ONES["8 by 8"], style="districts", theme=theme), writing=writing)
+        layer = layer_of(scene_of(zone_map), "markers")
+        return {type(each) for each in layer.figures}, layer.texts[0].is_italic
+
+    assert look(False) == ({Discs}, False)
+    assert look(True) == ({Discs, Stroke}, True)
 
 
 def test_a_dragged_label_stays_where_it_was_put():
