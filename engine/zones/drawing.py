@@ -12,6 +12,8 @@ PLOTS, DISTRICTS, TOWN = "plots", "districts", "town"
 STYLES = {PLOTS: "Plots", DISTRICTS: "Districts", TOWN: "Town"}
 THEMES = {"colour": "Colour", "parchment": "Parchment", "ink": "Ink"}
 
+METRES_A_PLOT = 20
+
 # What empty plots are.
 SEA, COUNTRYSIDE = "sea", "countryside"
 SURROUNDS = {SEA: "Sea", COUNTRYSIDE: "Countryside"}

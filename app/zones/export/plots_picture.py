@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter
 
 from app.painting.legend import swatch
@@ -15,8 +15,9 @@ from app.zones.export.plots_layout import PlotsLayout
 from app.zones.export.request import GAME_MASTER, WHOLE, MapExport
 from app.zones.pictures.art import Look, MapArt
 from app.zones.pictures.dots import in_dots
-from app.zones.pictures.painter import paint_map
+from app.zones.pictures.painter import SMALLEST_DRAWN_PLOT, paint_map
 from engine.progress import Progress, no_progress
+from engine.zones.grids import Block
 from engine.zones.shape import Rectangle
 
 _SMALLEST_WITH_BORDERS = 3
@@ -34,7 +35,9 @@ def _with_margin(frame: Rectangle) -> Rectangle:
 
 
 class PlotsPicture(Picture):
-    def __init__(self, export: MapExport, *, has_margin: bool = False) -> None:
+    def __init__(self, export: MapExport, *, has_margin: bool = False, squares: int = 1) -> None:
+        """A tabletop's grid has `squares` across each plot."""
+        self._squares = squares
         self.art, self.shape = MapArt(export.zone_map), export.zone_map.shape
         self.look = (Look if export.has_grid_lines else _WithoutGridLines)(export.options.patterns, export.options.ids)
         self._layout = PlotsLayout.of(export, has_legend=export.has_legend())
@@ -61,7 +64,19 @@ class PlotsPicture(Picture):
 
     def _paint_plots(self, painter: QPainter, part: Rectangle, cell: float) -> None:
         look = self.look if self.look.is_paper else replace(self.look, borders=cell >= _SMALLEST_WITH_BORDERS)
-        paint_map(painter, self.art, self.shape.plots_under(part), cell, look)
+        block = self.shape.plots_under(part)
+        paint_map(painter, self.art, block, cell, look)
+        if self._squares > 1 and cell / self._squares >= SMALLEST_DRAWN_PLOT:
+            self._paint_lines_within_plots(painter, block, cell)
+
+    def _paint_lines_within_plots(self, painter: QPainter, block: Block, cell: float) -> None:
+        whole, side = in_dots(self.shape.bounds(block), cell), cell / self._squares
+        colour, hair = self.look.grid_line_colour(cell), self.look.grid_line_width(cell)
+        for square in range(1, self._squares):
+            for column in range(block.left, block.right):
+                painter.fillRect(QRectF(column * cell + square * side, whole.top(), hair, whole.height()), colour)
+            for row in range(block.top, block.bottom):
+                painter.fillRect(QRectF(whole.left(), row * cell + square * side, whole.width(), hair), colour)
 
     def _paint_on_clear(self, painter: QPainter, part: Rectangle, cell: float) -> None:
         """Painted on white, which is then taken out of the empty plots. So the lines on them stay."""

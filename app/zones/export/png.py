@@ -7,7 +7,15 @@ from pathlib import Path
 from app.painting.png import write_parts
 from app.zones.export.raster import Raster, map_raster
 from app.zones.export.request import MapExport
-from app.zones.export.tabletops import TABLETOPS, TableGrid, Tabletop, name_ending, table_grid
+from app.zones.export.tabletops import (
+    TABLETOPS,
+    TableGrid,
+    Tabletop,
+    grid_advice,
+    name_ending,
+    size_warning,
+    table_grid,
+)
 from engine.progress import Progress, portion
 
 _MEGABYTE = 1_000_000
@@ -33,7 +41,8 @@ def write_map_png(export: MapExport, path: Path, progress: Progress) -> str | No
         notes.append(f"At {size:.1f} MB it is over {_limit(tabletop)}. With fewer pixels it would be smaller.")
     if not path.stem.endswith(ending := name_ending(export)):
         notes.append(f"Name it {path.stem}{ending}{path.suffix}, and {tabletop.label} can read that from the name.")
-    return " ".join([f"In {tabletop.label}, lay it on a grid of {grid}.", *notes])
+    advice = f"In {tabletop.label}, lay it on a grid of {grid}.", grid_advice(grid, tabletop)
+    return " ".join(filter(None, [*advice, size_warning(grid, tabletop), *notes]))
 
 
 def _limit(tabletop: Tabletop) -> str:

@@ -82,7 +82,7 @@ def table_raster(export: MapExport, grid: TableGrid, progress: Progress) -> Rast
     """With the map's plots on a tabletop program's grid."""
     if export.is_plots:
         bare = replace(export, options=replace(export.options, crop=WHOLE, legend=False))
-        return Raster(PlotsPicture(bare), grid.plot_pixels)
+        return Raster(PlotsPicture(bare, squares=grid.squares), grid.plot_pixels)
     return Raster(ScenePicture(export, progress, grid=grid), grid.plot_pixels)
 
 

@@ -20,7 +20,7 @@ class ScenePicture(Picture):
     ) -> None:
         building = portion(progress, 0, 0.85)
         self.scene = (
-            exact_scene(export, building, grid.margin)
+            exact_scene(export, building, grid.margin, grid.squares)
             if grid
             else export_scene(export, building, is_numbered=is_numbered)
         )

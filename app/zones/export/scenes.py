@@ -30,9 +30,9 @@ def export_scene(export: MapExport, progress: Progress, *, is_numbered: bool = F
     return replace(scene, layers=tuple(map(_with_badges, scene.layers))) if is_numbered else scene
 
 
-def exact_scene(export: MapExport, progress: Progress, margin: int = 0) -> Scene:
+def exact_scene(export: MapExport, progress: Progress, margin: int = 0, squares: int = 1) -> Scene:
     """The map and a margin of whole plots, for another program's grid. A title or a legend would hide a part of it."""
-    framing = Framing(EXACT, export.has_grid_lines, not export.is_clear, margin=margin)
+    framing = Framing(EXACT, export.has_grid_lines, not export.is_clear, margin=margin, squares=squares)
     writing = _wanted_extras(export) & {NAMES, MARKERS}
     return build_scene(_with_extras(export.zone_map, writing), measure, framing, progress)
 

@@ -1,16 +1,21 @@
 """What virtual tabletops want of a picture, and how a map is laid on their grid."""
 
 from dataclasses import dataclass, replace
-from math import ceil, floor
+from math import ceil, floor, sqrt
 
 from app.zones.export.request import MAX_PNG_SIDE, MapExport, most_plot_pixels, png_size
 from engine.errors import GroundplanError
 from engine.text.phrases import counted
-from engine.zones.drawing import TOWN
+from engine.zones.drawing import METRES_A_PLOT, TOWN
+from engine.zones.flat_hex_shape import FlatHexShape
 from engine.zones.shape import Shape
 from engine.zones.square_shape import SquareShape
 
 _MOST_USUAL_SQUARES = 8
+_METRES_A_FOOT = 0.3048
+# What Owlbear Rodeo always takes, and the squares a side that it can read from a name like town_64x64.png.
+_OWLBEAR_SIDE, _OWLBEAR_PIXELS = 8192, 67_000_000
+_NAMED_SQUARES = range(11, 200)
 
 
 @dataclass(frozen=True)
@@ -19,17 +24,23 @@ class Tabletop:
     square_pixels: int
     # A Town's plots span as many squares as keep the map itself within this many pixels a side.
     comfortable_side: int = 9000
+    fewest_square_pixels: int = 1
     most_megabytes: int | None = None
-    # Whether it reads the columns and rows from a name like town_64x64.png.
-    reads_file_name: bool = False
+    # Its own words for a grid of pointy-topped hexes, and of flat-topped ones.
+    hex_grids: tuple[str, str] = ("hexes with a point at the top", "hexes with a flat top")
+    # What goes wrong if Owlbear Rodeo is given too large a picture. Empty if the file is not for that program.
+    owlbear_risk: str = ""
 
 
-TABLETOPS = {
-    "roll20": Tabletop("Roll20", 70, 7000, most_megabytes=10),
-    "foundry": Tabletop("Foundry", 100),
-    "owlbear": Tabletop("Owlbear Rodeo", 70, reads_file_name=True),
-}
-UNIVERSAL = Tabletop("Universal VTT", 70)
+ROLL20 = Tabletop("Roll20", 70, 7000, most_megabytes=10)
+FOUNDRY = Tabletop(
+    "Foundry", 100, fewest_square_pixels=20, hex_grids=("“Hexagonal Rows – Even”", "“Hexagonal Columns – Even”")
+)
+OWLBEAR = Tabletop("Owlbear Rodeo", 70, owlbear_risk="Owlbear Rodeo may not take so large a picture")
+TABLETOPS = {"roll20": ROLL20, "foundry": FOUNDRY, "owlbear": OWLBEAR}
+UNIVERSAL = Tabletop(
+    "Universal VTT", 70, owlbear_risk="Owlbear Rodeo’s importer would shrink so large a picture, but not its walls"
+)
 
 
 @dataclass(frozen=True)
@@ -44,6 +55,10 @@ class TableGrid:
         return isinstance(self.shape, SquareShape)
 
     @property
+    def cell(self) -> str:
+        return "square" if self.is_square else "hex"
+
+    @property
     def columns(self) -> int:
         return self.shape.width * self.squares
 
@@ -55,6 +70,11 @@ class TableGrid:
     def plot_pixels(self) -> int:
         return self.squares * self.square_pixels
 
+    @property
+    def scale(self) -> str:
+        metres = METRES_A_PLOT / self.squares
+        return f"A {self.cell} is {metres:.3g} m ({metres / _METRES_A_FOOT:.2g} feet) across."
+
     def __str__(self) -> str:
         pixels = counted(self.square_pixels, "pixel")
         cells = f"squares of {pixels}" if self.is_square else f"hexes of {pixels} from flat to flat"
@@ -62,20 +82,28 @@ class TableGrid:
 
 
 def table_grid(export: MapExport, tabletop: Tabletop) -> TableGrid:
-    shape, options = export.zone_map.shape, export.options
-    side, pixels, squares = shape.longest_side, options.square_pixels or tabletop.square_pixels, 1
+    """Pixels that the user has not chosen are the program's usual ones, or as many as keep within its limits."""
+    shape, options, is_town = export.zone_map.shape, export.options, export.zone_map.drawing.style == TOWN
+    pixels, squares = options.square_pixels or tabletop.square_pixels, 1
     if isinstance(shape, SquareShape):
-        if export.zone_map.drawing.style == TOWN:
-            squares = min(max(floor(tabletop.comfortable_side / (side * pixels)), 1), _MOST_USUAL_SQUARES)
+        if is_town:
+            squares = min(max(floor(tabletop.comfortable_side / (shape.longest_side * pixels)), 1), _MOST_USUAL_SQUARES)
         squares = options.squares or squares
-    margin = _margin(shape) if export.zone_map.drawing.style == TOWN else 0
-    shape = replace(shape, width=shape.width + 2 * margin, height=shape.height + 2 * margin)
-    side = shape.longest_side
-    if pixels > (most := most_plot_pixels(side * squares)):
-        if options.square_pixels or not most:
-            raise _too_large(TableGrid(shape, squares, pixels, margin), most)
-        pixels = max(1, floor(tabletop.comfortable_side / (side * squares)))
-    return TableGrid(shape, squares, pixels, margin)
+    margin = _margin(shape) if is_town else 0
+    grid = TableGrid(_widened(shape, margin), squares, pixels, margin)
+    side, fewest = grid.shape.longest_side * squares, tabletop.fewest_square_pixels
+    most = most_plot_pixels(side)
+    if not options.square_pixels:
+        if tabletop.owlbear_risk:
+            pixels = min(pixels, most := _most_for_owlbear(grid))
+        elif pixels > most:
+            pixels = floor(tabletop.comfortable_side / side)
+        grid = replace(grid, square_pixels=max(pixels, fewest))
+    if grid.square_pixels < fewest:
+        raise GroundplanError(f"{tabletop.label} needs at least {fewest} pixels a {grid.cell}. Use that many, or more.")
+    if grid.square_pixels > most:
+        raise _too_large(grid, tabletop, most)
+    return grid
 
 
 def _margin(shape: Shape) -> int:
@@ -85,21 +113,54 @@ def _margin(shape: Shape) -> int:
     return plots if isinstance(shape, SquareShape) else plots + plots % 2
 
 
+def _widened(shape: Shape, margin: int) -> Shape:
+    return replace(shape, width=shape.width + 2 * margin, height=shape.height + 2 * margin)
+
+
+def _most_for_owlbear(grid: TableGrid) -> int:
+    """In pixels a square."""
+    width, height = (side * grid.squares for side in grid.shape.extent[2:])
+    return floor(min(_OWLBEAR_SIDE / max(width, height), sqrt(_OWLBEAR_PIXELS / (ceil(width) * ceil(height)))))
+
+
+def _too_large(grid: TableGrid, tabletop: Tabletop, most: int) -> GroundplanError:
+    fewest, side = tabletop.fewest_square_pixels, max(png_size(grid.shape, grid.plot_pixels))
+    limit = _OWLBEAR_SIDE if side <= MAX_PNG_SIDE else MAX_PNG_SIDE
+    cause = f"{grid} make a picture of {side:,} pixels a side; the limit is {limit:,}."
+    if most >= fewest:
+        mend = f"Use at most {counted(most, 'pixel')} a {grid.cell}"
+        return GroundplanError(f"{cause} {mend}{', or fewer squares a plot' if grid.squares > 1 else ''}.")
+    if fewest > 1:
+        cause = f"{tabletop.label} needs at least {fewest} pixels a {grid.cell}. {cause}"
+    if most_plot_pixels(grid.shape.longest_side) >= fewest:
+        return GroundplanError(f"{cause} Use fewer squares a plot.")
+    across = MAX_PNG_SIDE // fewest - 1
+    plots = across - 2 * _margin(replace(grid.shape, width=across, height=across)) if grid.margin else across
+    return GroundplanError(f"{cause} Use a map of up to {plots:,} plots a side, or export a plain picture.")
+
+
+def grid_advice(grid: TableGrid, tabletop: Tabletop) -> str:
+    """What to set in the program, besides the columns, rows and pixels."""
+    advice = [grid.scale]
+    if not grid.is_square:
+        advice.append(f"Set the grid type to {tabletop.hex_grids[isinstance(grid.shape, FlatHexShape)]}.")
+    if tabletop is ROLL20 and grid.square_pixels not in (70, 140):
+        advice.append("Roll20’s own grid has 70 pixels, so stretch the picture over it.")
+    return " ".join(advice)
+
+
+def size_warning(grid: TableGrid, tabletop: Tabletop) -> str:
+    """Only pixels that the user chose can call for one. They may suit another program or a paid account."""
+    if not tabletop.owlbear_risk or grid.square_pixels <= (most := _most_for_owlbear(grid)):
+        return ""
+    mend = f"at most {counted(most, 'pixel')} a {grid.cell}" if most else "fewer squares a plot"
+    return f"{tabletop.owlbear_risk}. For that program, use {mend}."
+
+
 def name_ending(export: MapExport) -> str:
-    """What the tabletop program looks for at the end of the file's name."""
-    tabletop = TABLETOPS.get(export.options.tabletop or "")
-    if tabletop and tabletop.reads_file_name and (grid := table_grid(export, tabletop)).is_square:
-        return f"_{grid.columns}x{grid.rows}"
-    return ""
-
-
-def _too_large(grid: TableGrid, most: int) -> GroundplanError:
-    mends = []
-    if most:
-        mends.append(f"at most {counted(most, 'pixel')} a {'square' if grid.is_square else 'hex'}")
-    if grid.squares > 1:
-        mends.append("fewer squares a plot")
-    side = max(png_size(grid.shape, grid.plot_pixels))
-    return GroundplanError(
-        f"{grid} make a picture of {side:,} pixels a side; the limit is {MAX_PNG_SIDE:,}. Use {', or '.join(mends)}."
-    )
+    """What Owlbear Rodeo looks for at the end of the file's name."""
+    if TABLETOPS.get(export.options.tabletop or "") is not OWLBEAR:
+        return ""
+    grid = table_grid(export, OWLBEAR)
+    is_read = grid.is_square and grid.columns in _NAMED_SQUARES and grid.rows in _NAMED_SQUARES
+    return f"_{grid.columns}x{grid.rows}" if is_read else ""

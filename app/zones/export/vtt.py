@@ -4,19 +4,18 @@ import base64
 import json
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from math import atan2, ceil
+from math import ceil
 from pathlib import Path
 
 from app.painting.png import write_parts
 from app.zones.export.raster import Raster, table_raster
 from app.zones.export.request import MapExport
 from app.zones.export.scene_picture import ScenePicture
-from app.zones.export.tabletops import UNIVERSAL, TableGrid, table_grid
+from app.zones.export.tabletops import UNIVERSAL, TableGrid, size_warning, table_grid
 from app.zones.export.walls import SHORTEST_SEGMENT, Walls, town_walls
 from engine.errors import GroundplanError
 from engine.progress import Progress, portion
 from engine.zones.square_shape import SquareShape
-from engine.zones.town.geometry import Points
 
 
 @dataclass(frozen=True)
@@ -27,13 +26,16 @@ class Vtt:
     walls: Walls | None
 
     @property
-    def note(self) -> str | None:
+    def warning(self) -> str:
+        return " ".join(filter(None, [self._wall_warning(), size_warning(self.grid, UNIVERSAL)]))
+
+    def _wall_warning(self) -> str:
         if self.walls is None:
             return "The file has no walls, as only the Town style has buildings."
         if (shortest := self.walls.shortest) < SHORTEST_SEGMENT:
             squares = ceil(self.grid.squares * SHORTEST_SEGMENT / shortest)
             return f"Foundry’s importer may drop the shortest walls. With {squares} squares a plot it keeps them all."
-        return None
+        return ""
 
 
 def map_vtt(export: MapExport, progress: Progress) -> Vtt:
@@ -52,15 +54,15 @@ def map_vtt(export: MapExport, progress: Progress) -> Vtt:
     return Vtt(grid, raster, town_walls(plan, grid.squares, grid.margin) if plan else None)
 
 
-def write_map_vtt(export: MapExport, path: Path, progress: Progress) -> str | None:
+def write_map_vtt(export: MapExport, path: Path, progress: Progress) -> str:
     vtt = map_vtt(export, portion(progress, 0, 0.1))
     write_parts(path, _parts(vtt, portion(progress, 0.1, 1)))
-    return vtt.note
+    return f"It has {vtt.grid}. {vtt.grid.scale} {vtt.warning}".strip()
 
 
 def _parts(vtt: Vtt, progress: Progress) -> Iterator[bytes]:
     """A piece at a time, since one call for so much JSON would hold up the window."""
-    grid, walls = vtt.grid, vtt.walls or Walls([], [])
+    grid, walls = vtt.grid, vtt.walls or Walls([])
     fields = {
         "format": 0.3,
         "resolution": {
@@ -69,7 +71,8 @@ def _parts(vtt: Vtt, progress: Progress) -> Iterator[bytes]:
             "pixels_per_grid": grid.square_pixels,
         },
         "objects_line_of_sight": [],
-        "portals": [_portal(gate) for gate in walls.gates],
+        # A portal is a closed door or a window, and nobody walks through either. An open gate is a gap in the wall.
+        "portals": [],
         "lights": [],
         "environment": {"baked_lighting": True, "ambient_light": "ffffffff"},
     }
@@ -84,18 +87,6 @@ def _parts(vtt: Vtt, progress: Progress) -> Iterator[bytes]:
 
 def _point(point: Sequence[float]) -> dict[str, float]:
     return {"x": round(point[0], 3), "y": round(point[1], 3)}
-
-
-def _portal(ends: Points) -> dict[str, object]:
-    """Open, as the picture shows it."""
-    across, down = (ends[1] - ends[0]).tolist()
-    return {
-        "position": _point(ends.mean(axis=0).tolist()),
-        "bounds": [_point(end) for end in ends.tolist()],
-        "rotation": round(atan2(down, across), 4),
-        "closed": False,
-        "freestanding": False,
-    }
 
 
 def _base64(parts: Iterable[bytes]) -> Iterator[bytes]:

@@ -1,28 +1,28 @@
-"""What blocks sight in a town: its buildings, its wall and its gates. Points are in grid squares."""
+"""What blocks sight in a town: its buildings, its wall and its towers. Points are in grid squares."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from math import dist
 
 import numpy as np
 import shapely
 
-from engine.zones.town.geometry import Boxes, Points, as_shapes, heading, lengths, spots
+from engine.zones.town.geometry import Boxes, Points, heading, lengths
 from engine.zones.town.plan import Plan
-from engine.zones.town.wall import TOWER_RADIUS, wall_line
+from engine.zones.town.wall import TOWER_RADIUS, Wall
 
 # Foundry's importer drops a corner that is nearer than 0.3 squares to the one before. This leaves room for rounding.
 SHORTEST_SEGMENT = 0.302
 
 _MOST_TOWER_SIDES = 12
-_HAIR = 1e-4
+_NARROWEST_GATE = 1  # A token is a square wide.
+_SMALLEST_TOWER = SHORTEST_SEGMENT / 2**0.5  # the radius of one with four sides
 
 
 @dataclass(frozen=True)
 class Walls:
     # A closed one ends with its first point.
     lines: list[Points]
-    # The two ends of each.
-    gates: list[Points]
 
     @property
     def shortest(self) -> float:
@@ -34,9 +34,15 @@ def town_walls(plan: Plan, squares: int, margin: int) -> Walls:
     scale, shift = plan.terrain.unit * squares, margin * squares
     buildings = Boxes.joined(plan.houses, *plan.markets.landmarks).corners[:, [0, 1, 2, 3, 0]] * scale
     stretches = [_thinned(shapely.get_coordinates(stretch) * scale) for stretch in plan.wall.stretches]
-    towers = plan.wall.towers[:, None] * scale + _ring(TOWER_RADIUS * scale)
-    lines = [line + shift for line in (*buildings, *stretches, *towers)]
-    return Walls(lines, [gate * scale + shift for gate in _gates(plan)])
+    return Walls([line + shift for line in (*buildings, *stretches, *_towers(plan.wall, scale))])
+
+
+def _towers(wall: Wall, scale: float) -> Iterator[Points]:
+    """Those that flank a gate nearly touch, so their outlines shrink until a token can pass."""
+    for middle in wall.towers * scale:
+        to_gate = lengths(wall.gates * scale - middle).min(initial=np.inf)
+        if (radius := min(TOWER_RADIUS * scale, to_gate - _NARROWEST_GATE / 2)) >= _SMALLEST_TOWER:
+            yield middle + _ring(radius)
 
 
 def _thinned(points: Points) -> Points:
@@ -55,14 +61,3 @@ def _ring(radius: float) -> Points:
     )
     sides = next(fitting, 4)
     return heading(np.arange(sides + 1) % sides / sides) * radius
-
-
-def _gates(plan: Plan) -> list[Points]:
-    """The gaps in the wall that a road passes through."""
-    if not len(plan.wall.gates):
-        return []
-    standing = shapely.buffer(shapely.MultiLineString(list(plan.wall.stretches)), _HAIR, quad_segs=1)
-    missing = as_shapes(shapely.difference(wall_line(plan.terrain), standing))
-    gaps = as_shapes(shapely.line_merge(shapely.MultiLineString(list(missing))))
-    is_gate = shapely.dwithin(gaps, shapely.multipoints(spots(plan.wall.gates)), _HAIR) & ~shapely.is_closed(gaps)
-    return [shapely.get_coordinates(gap)[[0, -1]] for gap in gaps[is_gate]]

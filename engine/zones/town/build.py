@@ -33,6 +33,8 @@ class Framing:
     labels: Mapping[int, str] | None = None
     # The whole columns and rows on each side of an exact crop.
     margin: int = 0
+    # The squares of the grid across one plot. Only square plots can have several.
+    squares: int = 1
 
 
 def build_scene(
@@ -55,9 +57,7 @@ def build_scene(
         layers, hubs = district_layers(zone_map, shapes, frame, theme), district_hubs(shapes)
         paper = district_paper(zone_map, theme)
     if framing.has_grid:
-        ruled, corner = _widened(zone_map.shape, framing.margin), body[:2] if framing.margin else (0, 0)
-        grid_lines = lines(np.array(list(ruled.grid_lines()), float) + corner)
-        layers.append(Layer(GRID, (Stroke(grid_lines, theme.ink, 0.025, opacity=0.35),)))
+        layers.append(_grid(zone_map.shape, body, framing, theme.ink))
     around = extras.layers(frame)
     names = zone_map.names if framing.labels is None else framing.labels
     layers += Labels(zone_map, frame, extras.taken, theme, measure).layers(names, hubs, portion(progress, 0.9, 1))
@@ -69,6 +69,13 @@ def land_frame(zone_map: ZoneMap, measure: Measure) -> Rectangle:
     """The frame that the usual scene will have. It is quick to work out."""
     body = _body(zone_map, LAND, _marker_spots(zone_map))
     return Extras(zone_map, body, theme_named(zone_map.drawing.theme), measure).frame_around()
+
+
+def _grid(shape: Shape, body: Rectangle, framing: Framing, colour: str) -> Layer:
+    wide, squares = _widened(shape, framing.margin), framing.squares
+    ruled = replace(wide, width=wide.width * squares, height=wide.height * squares)
+    ends = np.array(list(ruled.grid_lines()), float) / squares + (body[:2] if framing.margin else (0, 0))
+    return Layer(GRID, (Stroke(lines(ends), colour, 0.025 / squares, opacity=0.35),))
 
 
 def _marker_spots(zone_map: ZoneMap) -> list[Point]:

@@ -8,7 +8,7 @@ import numpy as np
 import shapely
 
 from engine.text.phrases import counted
-from engine.zones.drawing import COMPASS, DISTRICTS, LEGEND, SCALE_BAR, TITLE
+from engine.zones.drawing import COMPASS, DISTRICTS, LEGEND, METRES_A_PLOT, SCALE_BAR, TITLE
 from engine.zones.looks import BUILT, FIELDS, MARKET, ROCK, WATER, WOODS, WORKSHOPS, look_of
 from engine.zones.settings import ZoneType
 from engine.zones.shape import Rectangle
@@ -19,8 +19,6 @@ from engine.zones.town.scene import Discs, Figure, Fill, Layer, Stroke
 from engine.zones.town.text import Text
 from engine.zones.town.themes import Theme, district_colours, district_hatchings
 from engine.zones.zone_map import ZoneMap
-
-METRES_A_PLOT = 20
 
 # In lettering sizes.
 _MARGIN, _TITLE_HEIGHT, _LEGEND_ROW = 0.8, 3.3, 1.3

@@ -12,7 +12,7 @@ from app.zones.export.formats import PDF, SVG, TMX, VTT
 from app.zones.export.pages import map_pages
 from app.zones.export.raster import map_raster
 from app.zones.export.request import MapExport
-from app.zones.export.tabletops import TABLETOPS, table_grid
+from app.zones.export.tabletops import TABLETOPS, grid_advice, size_warning, table_grid
 from app.zones.export.tilesets import terrain_tileset, zone_tileset
 from app.zones.export.vtt import map_vtt
 from app.zones.pictures.art import MapArt
@@ -23,7 +23,7 @@ from engine.zones.grids import Block
 
 _SIDE = 1100  # pixels
 _MOST_TILES_ACROSS = 64
-_WALL_COLOUR, _GATE_COLOUR = "#d81b60", "#0057e7"
+_WALL_COLOUR = "#d81b60"
 
 
 @dataclass(frozen=True)
@@ -43,9 +43,11 @@ def outcome_of(purpose: Purpose, export: MapExport, progress: Progress) -> Outco
         return _tiles(export, progress)
     raster = map_raster(export, progress)
     words = _pixels(raster.size) if purpose.format is not SVG else "Sharp at any size"
-    if purpose.tabletop:
-        words = f"{table_grid(export, TABLETOPS[purpose.tabletop])}\n{words}"
-    return Outcome(raster.within(_SIDE).image(progress), words)
+    image = raster.within(_SIDE).image(progress)
+    if not purpose.tabletop:
+        return Outcome(image, words)
+    grid = table_grid(export, tabletop := TABLETOPS[purpose.tabletop])
+    return Outcome(image, f"{grid}: {words}\n{grid_advice(grid, tabletop)}", size_warning(grid, tabletop))
 
 
 def page_outcome(pages: Pages, page: int, _progress: Progress) -> Outcome:
@@ -59,17 +61,17 @@ def _pixels(size: tuple[int, int]) -> str:
 def _with_walls(export: MapExport, progress: Progress) -> Outcome:
     vtt = map_vtt(export, progress)
     small = vtt.raster.within(_SIDE)
-    image, words, scale = small.image(progress), _pixels(vtt.raster.size), small.cell / vtt.grid.squares
+    image, scale = small.image(progress), small.cell / vtt.grid.squares
+    words = f"{vtt.grid}: {_pixels(vtt.raster.size)}\n{vtt.grid.scale}"
     if vtt.walls:
-        words += ". Walls are shown in red" + (", and gates in blue" if vtt.walls.gates else "")
+        words += " Walls are shown in red."
         with QPainter(image) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            for lines, colour, width in ((vtt.walls.lines, _WALL_COLOUR, 2), (vtt.walls.gates, _GATE_COLOUR, 7)):
-                painter.setPen(QPen(QColor(colour), width))
-                for line in lines:
-                    progress(1)
-                    painter.drawPolyline(QPolygonF([QPointF(x, y) for x, y in (line * scale).tolist()]))
-    return Outcome(image, f"{vtt.grid}\n{words}", vtt.note or "")
+            painter.setPen(QPen(QColor(_WALL_COLOUR), 2))
+            for line in vtt.walls.lines:
+                progress(1)
+                painter.drawPolyline(QPolygonF([QPointF(x, y) for x, y in (line * scale).tolist()]))
+    return Outcome(image, words, vtt.warning)
 
 
 def _tiles(export: MapExport, progress: Progress) -> Outcome:

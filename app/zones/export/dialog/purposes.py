@@ -36,7 +36,7 @@ PURPOSES = (
     _for_tabletop("roll20", "A PNG that fits Roll20’s grid, within a free account’s 10 MB."),
     _for_tabletop("foundry", "A PNG that fits the grid of a Foundry scene."),
     _for_tabletop("owlbear", "A PNG that fits Owlbear Rodeo’s grid."),
-    Purpose("vtt", "Universal VTT", "wall", "The picture with walls and gates that block sight.", VTT),
+    Purpose("vtt", "Universal VTT", "wall", "The picture with walls that block sight.", VTT),
     Purpose("tiled", "Tiled", "tiles", "A TMX map for a game, with your own art if you like.", TMX),
 )
 

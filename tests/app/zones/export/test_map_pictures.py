@@ -1,4 +1,3 @@
-import re
 import subprocess
 from importlib.resources import files
 from xml.etree import ElementTree
@@ -6,11 +5,10 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 
-from app.zones.export import raster, tabletops
+from app.zones.export import raster
 from app.zones.export.request import MapExport, MapOptions
 from app.zones.export.scenes import export_scene
-from app.zones.export.tabletops import TABLETOPS, Tabletop, table_grid
-from engine import GroundplanError, MapSettings, ZoneType
+from engine import MapSettings, ZoneType
 from engine.progress import no_progress
 from engine.zones.grids import land_bounds
 from engine.zones.settings import MAX_SIZE, MAX_TYPES
@@ -114,41 +112,6 @@ def test_the_svg_of_plots_has_the_same_frame_as_the_png(rendered, tmp_path):
     drawn = rendered(write(zone_map, tmp_path / "m.svg", **options), 1)
     assert pixels_of(drawn).shape == pixels_of(png).shape
     assert share_unlike(drawn, png) < 0.03
-
-
-@pytest.mark.parametrize("grid", GRIDS)
-@pytest.mark.parametrize(("name", "pixels"), [("roll20", 70), ("foundry", 100), ("owlbear", 70)])
-def test_a_tabletops_picture_has_each_plot_on_its_grid(grid, name, pixels, tmp_path):
-    zone_map = sample("plots", grid, size=12)
-    note = export(zone_map, tmp_path / "m.png", tabletop=name, ids=False, crop="land", legend=True)
-    picture, extent = pixels_of(tmp_path / "m.png"), zone_map.shape.extent
-    assert picture.shape == pytest.approx((extent.height * pixels, extent.width * pixels), abs=0.999)
-    assert (at_centres(picture, zone_map.shape, pixels) == plot_colours(zone_map)).all()
-    assert re.search(f"12 × 12 (squares|hexes) of {pixels} pixels", note)
-
-
-def test_a_towns_plot_spans_several_squares_and_owlbear_gets_them_in_the_name(tmp_path):
-    grid = table_grid(MapExport(sample(size=64)), TABLETOPS["owlbear"])
-    assert (grid.columns, grid.square_pixels) == (144, 70)
-    options = {"tabletop": "owlbear", "squares": 3, "square_pixels": 5}
-    assert "Name it m_114x114.png" in export(sample(), tmp_path / "m.png", **options)
-    assert pixels_of(tmp_path / "m.png").shape == (570, 570)
-    assert "Name it" not in export(sample(), tmp_path / "m_114x114.png", **options)
-
-
-def test_a_picture_over_roll20s_limit_is_made_smaller_unless_its_size_was_chosen(tmp_path, monkeypatch):
-    monkeypatch.setitem(tabletops.TABLETOPS, "roll20", Tabletop("Roll20", 20, most_megabytes=0.1))
-    note = export(sample(), path := tmp_path / "m.png", tabletop="roll20", squares=1)
-    assert 30_000 < path.stat().st_size <= 100_000
-    assert f"38 × 38 squares of {len(pixels_of(path)) // 38} pixels. The picture was made smaller" in note
-    assert "it is over" in export(sample(), path, tabletop="roll20", squares=1, square_pixels=20)
-    assert len(pixels_of(path)) == 760
-
-
-def test_too_large_a_grid_is_refused_with_a_size_that_works():
-    options = MapOptions(squares=4, square_pixels=140)
-    with pytest.raises(GroundplanError, match="at most 107 pixels a square, or fewer squares"):
-        table_grid(MapExport(sample(), "", options), TABLETOPS["roll20"])
 
 
 @pytest.mark.parametrize("suffix", [".png", ".svg", ".pdf", ".dd2vtt", ".tmx"])

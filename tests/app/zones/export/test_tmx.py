@@ -8,7 +8,9 @@ import shapely
 from PySide6.QtGui import QColor, QImage
 
 from app.zones.export import tile_images
+from app.zones.pictures.scene_font import measure
 from engine import GroundplanError
+from engine.zones.town.build import build_scene
 from tests.app.pixels import pixels_of, plot_colours
 from tests.app.zones.export.samples import GRIDS, export, sample, write, written
 
@@ -90,6 +92,15 @@ def test_zones_roads_and_markers_are_named_objects_on_their_tiles(grid, tmp_path
     assert np.hypot(xs[row, column] - marker.coordinates.x, ys[row, column] - marker.coordinates.y) < 11
     ids = Counter(each.id for name in ("Zone outlines", "Roads", "Markers") for each in found[name].tiled_objects)
     assert sorted(ids.elements()) == list(range(1, pytiled_parser.parse_map(path).next_object_id))
+
+
+def test_the_roads_are_those_on_screen(tmp_path):
+    town = sample(surround="countryside", has_wall=True)
+    screen = build_scene(town, measure)
+    roads = layers(write(town, tmp_path / "m.tmx"))["Roads"].tiled_objects
+    found = shapely.MultiLineString([np.add(each.points, each.coordinates) / 32 for each in roads])
+    seen, wanted = shapely.box(*screen.frame), shapely.MultiLineString(list(screen.plan.roads.lines))
+    assert shapely.hausdorff_distance(found & seen, wanted & seen) < 0.05
 
 
 def test_the_users_art_is_not_replaced_even_under_the_tilesets_name(tmp_path):

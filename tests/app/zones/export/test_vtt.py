@@ -8,10 +8,13 @@ from PySide6.QtGui import QImage
 
 from app.zones.export.request import MapExport
 from app.zones.export.vtt import map_vtt
-from engine import GroundplanError
+from app.zones.pictures.scene_font import measure
+from engine import GroundplanError, read_map
 from engine.progress import no_progress
+from engine.zones.town.build import build_scene
 from tests.app.pixels import channels_of
 from tests.app.zones.export.samples import export, sample, write, written
+from tests.support import FIXTURES
 
 
 def points(line):
@@ -67,26 +70,41 @@ def test_at_the_usual_size_no_wall_is_short_enough_for_the_importer_to_drop(size
     vtt = map_vtt(MapExport(sample(size=size, has_wall=True)), no_progress)
     assert vtt.walls.lines
     assert vtt.walls.shortest >= 0.3
-    assert vtt.note is None
+    assert vtt.warning == ""
 
 
 def test_too_few_squares_get_a_note_with_enough(tmp_path):
     note = export(sample(size=8), tmp_path / "m.dd2vtt", squares=1, square_pixels=4)
     enough = int(note.partition("With ")[2].split()[0])
-    assert export(sample(size=8), tmp_path / "m.dd2vtt", squares=enough, square_pixels=4) is None
+    assert "drop" not in export(sample(size=8), tmp_path / "m.dd2vtt", squares=enough, square_pixels=4)
 
 
-def test_each_gate_is_a_portal_from_one_end_of_the_wall_to_another(tmp_path):
-    town = sample(size=48, has_wall=True, surround="countryside")
-    vtt, _ = read(write(town, tmp_path / "m.dd2vtt", squares=2, square_pixels=2))
-    lines = [points(line) for line in vtt["line_of_sight"]]
-    ends = shapely.multipoints(np.concatenate([line[[0, -1]] for line in lines if (line[0] != line[-1]).any()]))
-    bounds = np.array([points(portal["bounds"]) for portal in vtt["portals"]])
-    assert len(bounds) >= 2
-    assert shapely.distance(shapely.points(bounds), ends).max() < 0.01
-    scene = map_vtt(MapExport(town), no_progress).raster.picture.scene
-    gates = (scene.plan.wall.gates - scene.frame[:2]) * 2
-    assert shapely.distance(shapely.points(gates), shapely.multilinestrings(bounds)).max() < 1
+def walled_town():
+    return read_map(FIXTURES / "maps" / "walled-town.groundplan")
+
+
+@pytest.mark.parametrize(
+    ("make", "squares"),
+    [
+        (walled_town, 8),
+        (lambda: sample(size=48, has_wall=True, surround="countryside"), 2),
+        (lambda: sample(size=48, has_wall=True, surround="countryside"), 1),
+        (lambda: sample(size=40, has_wall=True), 3),
+    ],
+)
+def test_it_has_the_screens_houses_and_each_of_its_gates_is_a_gap(make, squares, tmp_path):
+    town = make()
+    vtt, _ = read(write(town, tmp_path / "m.dd2vtt", squares=squares, square_pixels=2, grid_lines=True))
+    plan = build_scene(town, measure).plan
+    scale, shift = plan.terrain.unit * squares, (vtt["resolution"]["map_size"]["x"] - town.shape.width * squares) / 2
+    lines = [points(line) - shift for line in vtt["line_of_sight"]]
+    houses = np.array(lines[: len(plan.houses)])[:, :4]
+    assert houses == pytest.approx(plan.houses.corners * scale, abs=0.001)
+    assert vtt["portals"] == []
+    assert len(plan.wall.gates) >= 1
+    wall = shapely.MultiLineString(lines[len(plan.houses) + sum(map(len, plan.markets.landmarks)) :])
+    # Room for a token, or at one square a plot for as much of one as the picture shows.
+    assert shapely.distance(shapely.points(plan.wall.gates * scale), wall).min() > min(0.499, 0.39 * scale)
 
 
 @pytest.mark.parametrize("grid", ["hex", "hex-flat"])
