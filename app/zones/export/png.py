@@ -5,7 +5,7 @@ from math import floor
 from pathlib import Path
 
 from app.painting.png import write_parts
-from app.zones.export.raster import Raster, map_raster
+from app.zones.export.raster import Raster, map_raster, table_raster
 from app.zones.export.request import MapExport
 from app.zones.export.tabletops import (
     TABLETOPS,
@@ -16,7 +16,7 @@ from app.zones.export.tabletops import (
     size_warning,
     table_grid,
 )
-from engine.progress import Progress, portion
+from engine.progress import Progress, held_at, portion
 
 _MEGABYTE = 1_000_000
 _TO_SPARE = 0.95
@@ -30,7 +30,7 @@ def write_map_png(export: MapExport, path: Path, progress: Progress) -> str | No
     tabletop = TABLETOPS[export.options.tabletop]
     grid, notes = table_grid(export, tabletop), []
     if tabletop.most_megabytes and not export.options.square_pixels:
-        parts, fitted = _fitted(raster, grid, tabletop.most_megabytes * _MEGABYTE, painting)
+        parts, fitted = _fitted(export, raster, grid, tabletop.most_megabytes * _MEGABYTE, painting)
         write_parts(path, parts)
         if fitted != grid:
             notes.append(f"The picture was made smaller, to stay under {_limit(tabletop)}.")
@@ -49,11 +49,18 @@ def _limit(tabletop: Tabletop) -> str:
     return f"the {tabletop.most_megabytes} MB that {tabletop.label} takes from free accounts"
 
 
-def _fitted(raster: Raster, grid: TableGrid, most_bytes: int, progress: Progress) -> tuple[list[bytes], TableGrid]:
-    """The PNG, with fewer pixels a square if it must."""
+def _fitted(
+    export: MapExport, raster: Raster, grid: TableGrid, most_bytes: int, progress: Progress
+) -> tuple[list[bytes], TableGrid]:
+    """The PNG, with fewer squares a plot if it must. It gives up the program's own pixels a square only after that."""
     while True:
         parts = list(replace(raster, cell=grid.plot_pixels).png(progress))
         if (size := sum(map(len, parts))) <= most_bytes or grid.square_pixels == 1:
             return parts, grid
         # Lines take the room and flat colour takes none, so the size follows the side and not the area.
-        grid = replace(grid, square_pixels=max(1, floor(grid.square_pixels * most_bytes / size * _TO_SPARE)))
+        share = most_bytes / size * _TO_SPARE
+        if grid.squares > 1 and not export.options.squares:
+            grid = replace(grid, squares=max(1, floor(grid.squares * share)))
+            raster = table_raster(export, grid, held_at(progress, 0))  # for its grid lines
+        else:
+            grid = replace(grid, square_pixels=max(1, floor(grid.square_pixels * share)))

@@ -32,7 +32,7 @@ class Tabletop:
     owlbear_risk: str = ""
 
 
-ROLL20 = Tabletop("Roll20", 70, 7000, most_megabytes=10)
+ROLL20 = Tabletop("Roll20", 70, 5600, most_megabytes=10)
 FOUNDRY = Tabletop(
     "Foundry", 100, fewest_square_pixels=20, hex_grids=("“Hexagonal Rows – Even”", "“Hexagonal Columns – Even”")
 )

@@ -6,10 +6,12 @@ from math import ceil, floor
 
 import numpy as np
 
+from engine.errors import GroundplanError
 from engine.progress import Progress, no_progress, portion
 from engine.zones.drawing import TOWN
 from engine.zones.grids import land_bounds
 from engine.zones.shape import Point, Rectangle, Shape
+from engine.zones.square_shape import SquareShape
 from engine.zones.town.district_layers import district_hubs, district_layers, zone_shapes
 from engine.zones.town.extras import Extras, usual_frame
 from engine.zones.town.geometry import lines
@@ -22,6 +24,9 @@ from engine.zones.zone_map import ZoneMap
 
 # The land with a margin; the whole map with a margin; or exactly the map, for a tabletop program's grid.
 LAND, WHOLE, EXACT = "land", "whole", "exact"
+
+# Each hex needs three lines of its own, and more would fill the memory.
+_MOST_RULED_HEXES = 700_000
 
 
 @dataclass(frozen=True)
@@ -73,6 +78,10 @@ def land_frame(zone_map: ZoneMap, measure: Measure) -> Rectangle:
 
 def _grid(shape: Shape, body: Rectangle, framing: Framing, colour: str) -> Layer:
     wide, squares = _widened(shape, framing.margin), framing.squares
+    if not isinstance(wide, SquareShape) and wide.area > _MOST_RULED_HEXES:
+        raise GroundplanError(
+            f"Grid lines can be drawn on {_MOST_RULED_HEXES:,} hexes, and this has {wide.area:,}. Leave them off."
+        )
     ruled = replace(wide, width=wide.width * squares, height=wide.height * squares)
     ends = np.array(list(ruled.grid_lines()), float) / squares + (body[:2] if framing.margin else (0, 0))
     return Layer(GRID, (Stroke(lines(ends), colour, 0.025 / squares, opacity=0.35),))

@@ -47,7 +47,7 @@ def outcome_of(purpose: Purpose, export: MapExport, progress: Progress) -> Outco
     if not purpose.tabletop:
         return Outcome(image, words)
     grid = table_grid(export, tabletop := TABLETOPS[purpose.tabletop])
-    return Outcome(image, f"{grid}: {words}\n{grid_advice(grid, tabletop)}", size_warning(grid, tabletop))
+    return Outcome(image, f"{grid}\n{grid_advice(grid, tabletop)}\n{words}", size_warning(grid, tabletop))
 
 
 def page_outcome(pages: Pages, page: int, _progress: Progress) -> Outcome:
@@ -62,9 +62,9 @@ def _with_walls(export: MapExport, progress: Progress) -> Outcome:
     vtt = map_vtt(export, progress)
     small = vtt.raster.within(_SIDE)
     image, scale = small.image(progress), small.cell / vtt.grid.squares
-    words = f"{vtt.grid}: {_pixels(vtt.raster.size)}\n{vtt.grid.scale}"
+    words = f"{vtt.grid}\n{vtt.grid.scale}\n{_pixels(vtt.raster.size)}"
     if vtt.walls:
-        words += " Walls are shown in red."
+        words += ". Walls are shown in red"
         with QPainter(image) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setPen(QPen(QColor(_WALL_COLOUR), 2))

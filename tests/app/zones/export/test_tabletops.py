@@ -81,6 +81,15 @@ def test_a_picture_over_roll20s_limit_is_made_smaller_unless_its_size_was_chosen
     assert len(pixels_of(path)) == 760
 
 
+def test_roll20_keeps_its_own_pixels_while_a_plot_can_have_fewer_squares(tmp_path, monkeypatch):
+    monkeypatch.setitem(tabletops.TABLETOPS, "roll20", Tabletop("Roll20", 10, 1300, most_megabytes=0.3))
+    note = export(sample(), path := tmp_path / "m.png", tabletop="roll20")
+    assert path.stat().st_size <= 300_000
+    columns = len(pixels_of(path)) // 10
+    assert columns < 4 * 38
+    assert f"{columns} × {columns} squares of 10 pixels. A square is {20 * 38 / columns:.3g} m" in note
+
+
 def test_too_large_a_grid_is_refused_with_a_size_that_works():
     options = MapOptions(squares=4, square_pixels=140)
     with pytest.raises(GroundplanError, match="at most 107 pixels a square, or fewer squares"):

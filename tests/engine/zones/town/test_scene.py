@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 import shapely
 
-from engine import MapSettings, ZoneType
+from engine import GroundplanError, MapSettings, ZoneType
 from engine.zones.drawing import EXTRAS, THEMES, Drawing, Marker, Writing
 from engine.zones.lettering import with_drawing
 from engine.zones.thumbnail import thumbnail
@@ -137,6 +137,12 @@ def test_a_huge_picture_of_a_small_town_has_its_houses_and_is_covered(surround):
     assert whole.plan.terrain.frame.width < 300
     cover = layer_of(whole, "background" if surround == "sea" else "far_country").figures[0]
     assert shapely.contains_xy(cover.shapes, whole.frame.left + 1, whole.frame.top + 1).any()
+
+
+def test_grid_lines_on_too_many_hexes_are_refused():
+    zone_map = drawn(replace(ODD_ONES["one zone"], size=900, grid="hex"), style="districts")
+    with pytest.raises(GroundplanError, match="700,000 hexes, and this has 810,000"):
+        scene_of(zone_map, Framing(has_grid=True))
 
 
 def test_a_thumbnail_shows_the_style_and_the_theme():
