@@ -235,7 +235,9 @@ def _add_token_flags(parser: argparse.ArgumentParser) -> None:
         "--board", metavar="FILE|NAME", help="a game's name or file, or a board's CSV file (default: USA)"
     )
     _add_seed_flags(parser)
-    parser.add_argument("--from", dest="source", metavar="FILE", type=Path, help="open a deal's .json or .txt export")
+    parser.add_argument(
+        "--from", dest="source", metavar="FILE", type=Path, help="open a set-up file, or a deal's .json or .txt export"
+    )
     parser.add_argument("--odds", action="store_true", help="count the exact odds instead of dealing")
     parser.add_argument("--compare", metavar="PROFILE", help="with --odds: show this profile's beside them")
     _add_export_flags(parser, f"{endings(DEAL_FORMATS)}; for the odds, {endings(ODDS_FORMATS)}")
