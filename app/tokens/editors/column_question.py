@@ -70,10 +70,10 @@ class _ColumnsDialog(Dialog):
     def ask(self, prompt: str, *below: Item) -> None:
         lines = scrolling(self.grid)
         buttons = row(*below, STRETCH, self.use_button, self.stay_button("Cancel", self.reject))
-        for each in self.findChildren(QWidget):
-            each.ensurePolished()
-        height = self.grid.totalHeightForWidth(_WIDTH - 60) + 9 * self.fontMetrics().height()
-        self.open_with(label(prompt, wrap=True), lines, buttons, grow=lines, width=_WIDTH, height=height)
+        self.open_with(label(prompt, wrap=True), lines, buttons, grow=lines, width=_WIDTH)
+        # How the titles wrap is known only once the dialog has its width.
+        height = self.height() - lines.height() + self.grid.totalHeightForWidth(lines.viewport().width())
+        self.resize(self.width(), min(height, self.screen().availableSize().height() - 40))
 
 
 class RegionColumnsDialog(_ColumnsDialog):
@@ -147,7 +147,7 @@ class WeightColumnsDialog(_ColumnsDialog):
             )
         self.show_cells(sheet.titles, sheet.rows)
         shared = " One column may serve several." if sheet.types.in_game[1:] else ""
-        self.ask(f"The table has several columns of numbers. Tick the tokens that each one weighs.{shared}")
+        self.ask(f"Tick the tokens that each column of numbers weighs.{shared}")
 
     def _choice(self) -> Choice:
         return {kind: place for (place, kind), box in self.boxes.items() if box.isChecked()}
