@@ -9,6 +9,7 @@ from engine.text.figures import is_figure
 from engine.text.phrases import listed, quoted
 from engine.text.tables import (
     MAX_COLUMNS,
+    MAX_ROWS,
     TOO_LARGE,
     Row,
     caption,
@@ -50,7 +51,7 @@ def find_regions(
     rows, has_header = _rows(text, source, words)
     if not rows:
         raise FileError(source, f"There are no {words.region.many} in it. Give each a row.")
-    if max(len(row.cells) for row in rows) > MAX_COLUMNS:
+    if len(rows) > MAX_ROWS or max(len(row.cells) for row in rows) > MAX_COLUMNS:
         raise FileError(source, TOO_LARGE)
     notes: list[str] = []
     if cursor and not any(row.cells[1:] for row in rows):
@@ -98,10 +99,12 @@ def _rows(text: str, source: str, words: Words) -> tuple[list[Row], bool | None]
     if rows := rows_from_header(text, source, is_plain_header):
         return rows, True
     rows = split_rows(text, source)
-    # A title line is shorter than the rows of the table, or else stands above a title that we know.
-    usual = Counter(sum(map(bool, row.cells)) for row in rows).most_common(1)[0][0] if rows else 0
-    full = [place for place, row in enumerate(rows) if sum(map(bool, row.cells)) >= min(usual, 2)]
-    start = next((place for place in full[:5] if _titles_names(rows[place].cells, words)), full[0] if full else 0)
+    filled = [sum(map(bool, row.cells)) for row in rows]
+    # A title line has one cell. Above a single column, only a title that we know shows where the table starts.
+    if 2 * filled.count(1) > len(rows):
+        start = next((place for place, row in enumerate(rows[:5]) if _titles_names(row.cells, words)), 0)
+    else:
+        start = next((place for place, count in enumerate(filled) if count > 1), 0)
     has_header = _is_header(rows[start:], words) if rows else False
     return rows[0 if has_header is False else start :], has_header
 
@@ -114,15 +117,18 @@ def _is_header(rows: list[Row], words: Words) -> bool | None:
     first = rows[0].cells
     below = [[row.cell(place) for row in rows if row.cells != first] for place in range(len(first))]
     titled = [(title, [*filter(None, cells)]) for title, cells in zip(first, below, strict=True) if title]
+    if any(title in cells for title, cells in titled):
+        return False
     if _titles_names(first, words):
         return True
-    if not rows[1:] or any(title in cells or is_figure(title) for title, cells in titled):
+    if not rows[1:] or any(map(is_figure, first)):
         return False
     if titled_roles(first, words) or any(hints_at(title, "name") for title in first):
         return True
-    # A word above numbers, or one of a kind above words that all repeat.
+    # A word above numbers, or one of a kind above several words that all repeat.
     for title, cells in titled:
-        if (are_figures(cells) and not re.search(r"[\d/]", title)) or min(Counter(cells).values(), default=0) > 1:
+        counts = Counter(cells).values()
+        if (are_figures(cells) and not re.search(r"[\d/]", title)) or (len(counts) > 1 and min(counts) > 1):
             return True
     return False if any(are_figures(cells) for _, cells in titled) else None
 

@@ -64,6 +64,7 @@ def lands(header, row="{},{}"):
         (lands("My world\n\nTerritory,Continent,Borders", "{},{},Elm; Fir{number}"), LANDS),
         (lands("Continent,Income,City", "{1},{number},{0}"), LANDS),
         (lands("Name,Checked,Side", "{},yes,{}"), LANDS),
+        (lands("Territory,Continent,Kind", "{},{},State"), LANDS),
         (lands(""), LANDS),
         (lands("", "{1}\t{0}"), LANDS),
         ("Name,Continent\nAlder,Northland\nCedar,Southland", LANDS[::2]),
@@ -117,6 +118,16 @@ def test_two_likely_readings_are_asked_about(text, words, guess):
         with pytest.raises(UnclearColumnsError, match=words) as question:
             read()
         assert question.value.guess == Columns(guess)
+
+
+def test_a_first_region_that_is_alone_in_its_group_is_not_dropped():
+    with pytest.raises(UnclearColumnsError, match="could be titles"):
+        parse_board("Alder,West\nBirch,North\nCedar,North", "b.csv")
+
+
+def test_a_long_list_is_refused_at_once():
+    with pytest.raises(GroundplanError, match="limit of 2,000 rows"):
+        parse_board("Name\n" + "".join(f"Eastern Marshlands {number}\n" for number in range(2000)), "b.csv")
 
 
 def test_the_answer_is_followed():
