@@ -24,18 +24,32 @@ class Desk:
             desks = Path(self._makeshift.name)
         for folder in filter(_is_readable, chain(_last_used_first(desks), (desks / str(each) for each in count(1)))):
             QDir().mkpath(str(folder))
-            self.folder, self._lock = folder, QLockFile(str(folder / "lock"))
-            self._lock.setStaleLockTime(0)  # However old it is, it holds while its process lives.
+            self.folder, self._lock = folder, _lock_of(folder)
             # In a read-only place nothing can be locked, and nothing can be overwritten either.
             if self._lock.tryLock(0) or self._lock.error() != QLockFile.LockError.LockFailedError:
                 break
         # Version 1 of the settings holds the forms, under the same keys.
         self.values = Preferences(self.folder / _VALUES, fallback=preferences)
 
+    def collect_from_closed_windows(self, name: str) -> None:
+        """Move here what other desks hold in their folder of this name. A desk that is in use keeps its own."""
+        for left in list(self.folder.parent.glob(f"*/{name}/*")):
+            if (desk := left.parent.parent) != self.folder and (lock := _lock_of(desk)).tryLock(0):
+                with suppress(OSError):  # It stays where it is, for the next try.
+                    (self.folder / name).mkdir(exist_ok=True)
+                    left.rename(self.folder / name / left.name)
+                lock.unlock()
+
     def leave(self) -> None:
         self._lock.unlock()
         if self._makeshift:
             self._makeshift.cleanup()
+
+
+def _lock_of(desk: Path) -> QLockFile:
+    lock = QLockFile(str(desk / "lock"))
+    lock.setStaleLockTime(0)  # However old it is, it holds while its process lives.
+    return lock
 
 
 def _is_readable(folder: Path) -> bool:

@@ -16,6 +16,8 @@ KEEPING = "keeping"
 
 class Services(QObject):
     said = Signal(str)
+    # An editor's unsaved work has been saved or discarded.
+    unsaved_work_settled = Signal()
 
     def __init__(self, folders: Folders, parent: QObject | None = None) -> None:
         super().__init__(parent)

@@ -63,6 +63,7 @@ class TokenForm(QFrame):
         document: DealDocument,
         seed: SeedField,
         night: NightPanel,
+        unsaved_work: QWidget,
         game_menu: QMenu,
         edit_profiles: Callable[[], object],
     ) -> None:
@@ -103,6 +104,7 @@ class TokenForm(QFrame):
             self.generate_button,
             row(label("Seed", buddy=seed), seed, grow=seed),
             self.problems,
+            unsaved_work,
             self.own_game,
             self.own_profile,
             self.difference_note,

@@ -10,6 +10,7 @@ from app.exporting import ExportFormat
 from app.tokens.document.deal_document import DealDocument
 from app.tokens.document.game_choice import GameChoice
 from app.tokens.games.saving import listed_codes
+from app.tokens.keeper import Kept
 from app.widgets.controls import plain_caption
 from app.widgets.dialogs import tell
 from app.widgets.tab import DocumentTab
@@ -47,6 +48,9 @@ class GameMenu(QMenu):
     def new_game(self, picture: Path | None = None) -> None:
         self._edit(None, None, picture)
 
+    def resume_game(self, kept: Kept) -> None:
+        self._edit(None, None, kept=kept)
+
     def edit_game(self) -> None:
         if not (loaded := self._document.sources.current):
             return
@@ -57,11 +61,16 @@ class GameMenu(QMenu):
             self._edit(loaded.board, None)
 
     def _edit(
-        self, game: Board | None, path: Path | None, picture: Path | None = None, order: Sequence[str] = ()
+        self,
+        game: Board | None,
+        path: Path | None,
+        picture: Path | None = None,
+        order: Sequence[str] = (),
+        kept: Kept | None = None,
     ) -> None:
         from app.tokens.games.editor import GameEditor
 
-        GameEditor(self._tab, self._tab.context, game, path, picture, order).saved.connect(self._choice.play)
+        GameEditor(self._tab, self._tab.context, game, path, picture, order, kept).saved.connect(self._choice.play)
 
     def _fill(self) -> None:
         self.clear()

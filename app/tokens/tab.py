@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from PySide6.QtCore import QFileInfo
 from PySide6.QtWidgets import QStackedWidget
 
 from app.exporting import ExportFormat
@@ -18,16 +19,21 @@ from app.tokens.document.deal_document import DealDocument
 from app.tokens.document.game_choice import GameChoice
 from app.tokens.document.game_night import GameNight
 from app.tokens.editors.column_question import ask_columns
-from app.tokens.editors.profile_editor import ProfileEditor
+from app.tokens.editors.profile_editor import UNSAVED_PROFILE, ProfileEditor
 from app.tokens.export.formats import COMPARISON_FORMATS, DEAL_FORMATS, ODDS_FORMATS
 from app.tokens.export.request import DealExport
 from app.tokens.export.sheet import sheet_pages
 from app.tokens.form import TokenForm
 from app.tokens.game_menu import GameMenu
+from app.tokens.games.keeping import UNSAVED_GAME
+from app.tokens.keeper import Kept, WorkKind
 from app.tokens.night.panel import NightPanel
+from app.tokens.night.range_dialog import UNSAVED_RANGE, RangeDialog
 from app.tokens.night.region_menu import RegionMenu
+from app.tokens.night.save_dialog import UNSAVED_SETUP, SaveDialog
 from app.tokens.night.saved_panel import SetupsPanel
 from app.tokens.odds.view import OddsView
+from app.tokens.unsaved_work import UnsavedWork
 from app.widgets.actions import Command
 from app.widgets.controls import STRETCH, action_button, column, panel, row, tab_bar
 from app.widgets.dialogs import tell
@@ -39,7 +45,7 @@ from app.widgets.tool_row import ToolRow
 from app.widgets.zoom import ZOOM_STEP
 from engine.errors import GroundplanError
 from engine.storage.labels import saved_on
-from engine.text.phrases import listed
+from engine.text.phrases import listed, quoted
 from engine.tokens.advice import ImpossibleRequestError, TooMuchWorkError
 from engine.tokens.boards.board_csv import usa_board
 from engine.tokens.formats.reports import deal_text
@@ -62,9 +68,14 @@ class TokensTab(DocumentTab[DealDocument]):
         super().__init__(context, document := DealDocument(context.services))
         self._backups = BackupOffers.of(self, context)
         self.night, self.games = GameNight(document), GameMenu(self)
-        self.form = TokenForm(
-            document, self.seed, NightPanel(document, self.night, self.save), self.games, self.edit_profiles
-        )
+        resumers: dict[WorkKind, Callable[[Kept], object]] = {
+            UNSAVED_GAME: self.games.resume_game,
+            UNSAVED_PROFILE: partial(self._resume_in_its_game, self.edit_profiles),
+            UNSAVED_SETUP: self._resume_setup,
+            UNSAVED_RANGE: partial(self._resume_in_its_game, self._resume_range),
+        }
+        self.unsaved_work, night = UnsavedWork(context.services, resumers), NightPanel(document, self.night, self.save)
+        self.form = TokenForm(document, self.seed, night, self.unsaved_work, self.games, self.edit_profiles)
         self.deal_pane, self.odds = DealPane(document, self), OddsView(document, self._offer_fixes, self)
         self.saved_page = LazyPage(partial(SetupsPanel, context, document))
         self.region_menu = self._make_region_menu()
@@ -126,16 +137,14 @@ class TokensTab(DocumentTab[DealDocument]):
                 commands[name] = commands[name]._replace(is_enabled=False)
         return commands
 
-    def edit_profiles(self) -> None:
+    def edit_profiles(self, kept: Kept | None = None) -> None:
         if settings := self.document.settings:
-            editor = ProfileEditor(self, self.context, self.document.sources, settings)
+            editor = ProfileEditor(self, self.context, self.document.sources, settings, kept)
             editor.finished.connect(lambda: self._adopt(editor.original))
 
-    def save(self) -> None:
-        from app.tokens.night.save_dialog import SaveDialog  # It brings the database with it.
-
+    def save(self, kept: Kept | None = None) -> None:
         if shown := self.document.result:
-            SaveDialog(self, self.document, shown)
+            SaveDialog(self, self.document, shown, kept)
 
     def copy_code(self) -> None:
         if (shown := self.document.result) and (loaded := self.document.sources.loaded):
@@ -214,6 +223,27 @@ class TokensTab(DocumentTab[DealDocument]):
         figures = "0.0000.000+0.000000" if self.document.rival else "00.000At least 1"
         for_odds = self.fontMetrics().horizontalAdvance(f"District of Columbia{figures}") + 70
         self.panes.want_side_width(max(for_odds, lists.width_for(lists.wanted_columns) + 22))
+
+    def _resume_in_its_game(self, resume: Callable[[Kept], object], kept: Kept) -> None:
+        game = kept.work.game
+        if game in (None, self.document.form.game) or (isinstance(game, Path) and not QFileInfo(game).exists()):
+            resume(kept)
+        else:
+            GameChoice(self.document).use(game, partial(resume, kept))
+
+    def _resume_setup(self, kept: Kept) -> None:
+        if (shown := self.document.result) and shown.dealt == kept.work.shown.dealt:
+            self.save(kept)
+        else:
+            self.document.open_deal(kept.work.shown, partial(self.save, kept))
+
+    def _resume_range(self, kept: Kept) -> None:
+        if (settings := self.document.settings) and kept.work.code in settings.board.by_code:
+            RangeDialog(self, self.document, settings, kept.work.code, kept)
+        else:
+            tell(
+                self, "The range cannot be set", f"This game has no {quoted(kept.title)}. Open its game, or discard it."
+            )
 
     def _adopt(self, profile: Profile) -> None:
         if (loaded := self.document.sources.loaded) and loaded.library.find(profile.name):

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QGuiApplication, QKeySequence, QShortcut
@@ -15,7 +15,8 @@ from app.tokens.board.region_link import RegionLink
 from app.tokens.document.odds_counter import OddsCounter
 from app.tokens.document.sources import Loaded, Sources
 from app.tokens.editors.column_question import ask_columns
-from app.tokens.editors.profile_fields import ProfileFields
+from app.tokens.editors.profile_fields import Cell, ProfileFields
+from app.tokens.keeper import Keeper, Kept, WorkKind, game_from_text, game_text
 from app.tokens.odds.odds_map import OddsMap
 from app.widgets.controls import STRETCH, button, column, combo_box, label, panel, row
 from app.widgets.dialogs import Dialog, dropped_files, show_folder, tell
@@ -27,6 +28,8 @@ from engine.files.writing import delete_file, write_text
 from engine.text.escaping import file_stem
 from engine.text.phrases import quoted
 from engine.tokens.boards.board import Board
+from engine.tokens.boards.shelf import GameSource
+from engine.tokens.formats.deal_record import profile_from_record, profile_record
 from engine.tokens.profiles.importing import Imported
 from engine.tokens.profiles.library import check_profile, save_profile
 from engine.tokens.profiles.md_writer import profile_to_md
@@ -42,13 +45,43 @@ _IMPORT_FILTER = "Profiles and weights (*.md *.MD *.json *.JSON *.csv *.CSV *.ts
 _MOST_REPORTS = 3
 
 
+class UnsavedProfile(NamedTuple):
+    game: GameSource | None
+    profile: Profile
+    original: Profile
+    is_new: bool
+    cell: Cell | None
+
+    def record(self) -> dict[str, object]:
+        return {
+            "game": game_text(self.game),
+            "profile": profile_record(self.profile),
+            "original": profile_record(self.original),
+            "file": self.original.path and str(self.original.path),
+            "is_new": self.is_new,
+            "cell": self.cell,
+        }
+
+
+def _read_unsaved(record: dict[str, Any], _picture: bytes) -> tuple[str, UnsavedProfile]:
+    path, cell = record["file"] and Path(record["file"]), record["cell"] and Cell(*record["cell"])
+    profile, original = (replace(profile_from_record(record[key]), path=path) for key in ("profile", "original"))
+    return profile.name, UnsavedProfile(game_from_text(record["game"]), profile, original, record["is_new"], cell)
+
+
+UNSAVED_PROFILE = WorkKind("profile", _read_unsaved)
+
+
 class ProfileEditor(Dialog):
-    def __init__(self, parent: QWidget, context: Context, sources: Sources, settings: TokenSettings) -> None:
+    def __init__(
+        self, parent: QWidget, context: Context, sources: Sources, settings: TokenSettings, kept: Kept | None = None
+    ) -> None:
         super().__init__(parent, "Profiles")
         self._context, self._sources, self._settings = context, sources, settings
         # The profile as it is on disk. For one that is not there yet, what it started as.
         self.original, self._is_new = settings.profile, False
         self._is_stale = False
+        self._keeper = Keeper(context.services, UNSAVED_PROFILE)
         self.setAcceptDrops(True)
         self.choice = combo_box("Profile to edit", "The profile shown below")
         self.choice.setMinimumContentsLength(20)
@@ -61,6 +94,7 @@ class ProfileEditor(Dialog):
         self.link.changed.connect(self.fields.show_selection)
         self.fields.select_asked.connect(self.link.select)
         self.fields.changed.connect(self._edited)
+        self.fields.cell_typed.connect(self._keep)
         self.fields.target.activated.connect(self.odds.kinds.setCurrentIndex)
         self.fields.paste_asked.connect(lambda: self._paste(QGuiApplication.clipboard().text()))
         self.report = Banner("info")
@@ -70,7 +104,7 @@ class ProfileEditor(Dialog):
             "Save", f"Write this profile to your profile folder ({spelled('Ctrl+S')})", self._save, "primary"
         )
         # Not the button's own shortcut, which each change of its text would clear.
-        QShortcut(QKeySequence.StandardKey.Save, self, self.save_button.click)
+        QShortcut(QKeySequence.StandardKey.Save, self, self._press_save)
         bar = row(
             self.choice,
             button(
@@ -110,6 +144,10 @@ class ProfileEditor(Dialog):
             layout.setContentsMargins(10, 8, 10, 8)
             layout.setSpacing(6)
         self.fields.table.setFocus()  # On the picker, a turn of the wheel would change the profile.
+        if kept:
+            self._resume(kept)
+        else:
+            self._keeper.find_left_behind(self._offer)
 
     @property
     def _loaded(self) -> Loaded:
@@ -117,7 +155,11 @@ class ProfileEditor(Dialog):
         return self._sources.loaded
 
     def reject(self) -> None:
-        self._leave(super().reject)
+        def close() -> None:
+            self._keeper.forget()
+            super(ProfileEditor, self).reject()
+
+        self._leave(close)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         event.setAccepted(bool(dropped_files(event)))
@@ -128,6 +170,31 @@ class ProfileEditor(Dialog):
 
     def _is_changed(self) -> bool:
         return self.fields.profile() != self.original
+
+    def _keep(self) -> None:
+        if not self.isVisible():  # It is being built, or it has closed.
+            return
+        if (cell := self.fields.open_cell) or self._is_changed():
+            unsaved = UnsavedProfile(self._loaded.game, self.fields.profile(), self.original, self._is_new, cell)
+            self._keeper.keep(unsaved.record)
+        else:
+            self._keeper.forget()
+
+    def _offer(self, found: list[Kept]) -> None:
+        """One for another game is offered in the form, which switches to that game."""
+        kept = next((each for each in found if each.work.game in (None, self._loaded.game)), None)
+        if kept and isValid(self) and self.isVisible():
+            self._keeper.offer(self, kept, self._resume)
+
+    def _resume(self, kept: Kept) -> None:
+        unsaved: UnsavedProfile = kept.work
+        self._show(unsaved.original, is_new=unsaved.is_new)
+        self.fields.show_profile(unsaved.profile, self._loaded.board)
+        self._files_changed()
+        if unsaved.cell:
+            self.fields.type_in(unsaved.cell)
+        self._keeper.take_over(kept)
+        self._keep()
 
     def _show(self, profile: Profile, *, is_new: bool = False) -> None:
         self.original, self._is_new, self._is_stale = profile, is_new, False
@@ -169,8 +236,14 @@ class ProfileEditor(Dialog):
             self.state.setText("Not saved yet." if is_unsaved else f"Saved as {self.original.path}")
         difference = self._settings.difference if profile == self._settings.profile else None
         self._counter.follow(replace(self._settings, profile=profile, board=self._loaded.board, difference=difference))
+        self._keep()
+
+    def _press_save(self) -> None:
+        self.fields.end_typing()
+        self.save_button.click()
 
     def _leave(self, then: Callable[[], object]) -> None:
+        self.fields.end_typing()
         if not self._is_changed():
             then()
             return
@@ -193,6 +266,7 @@ class ProfileEditor(Dialog):
         """The copy takes any unsaved changes with it, and is itself unsaved."""
         self._start(self.fields.profile())
         self.original = Profile("")
+        self._keep()
 
     def _save(self, then: Callable[[], object] = lambda: None) -> None:
         def take_the_file() -> None:

@@ -3,14 +3,24 @@
 from collections.abc import Collection
 from dataclasses import replace
 from functools import partial
+from typing import NamedTuple, cast
 
 from PySide6.QtCore import QSignalBlocker, Signal
-from PySide6.QtWidgets import QFormLayout, QLineEdit, QMenu, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import (
+    QFormLayout,
+    QLineEdit,
+    QMenu,
+    QPlainTextEdit,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QWidget,
+)
 
 from app.tokens.editors.weights_table import FIRST_WEIGHT_COLUMN, WeightsTable
 from app.widgets.controls import button, column, combo_box, described, label, plain_caption, row
-from app.widgets.fields import Banner, NumberBox
+from app.widgets.fields import Banner, NumberBox, report_cut_text
 from app.widgets.keys import ADDING_KEY, spelled
+from app.widgets.models import Index
 from engine.errors import GroundplanError
 from engine.text.names import tidy
 from engine.text.phrases import cut_short, listed
@@ -33,8 +43,29 @@ _USUAL_SPREAD = 2
 _LONGEST_WORD = 16
 
 
+class Cell(NamedTuple):
+    code: str
+    column: int
+    text: str
+
+
+class _WeightDelegate(QStyledItemDelegate):
+    # At each key, and when the typing ends.
+    typed = Signal()
+
+    def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
+        line = super().createEditor(parent, option, index)
+        cast(QLineEdit, line).textEdited.connect(self.typed)
+        return line
+
+    def destroyEditor(self, editor: QWidget, index: Index) -> None:
+        super().destroyEditor(editor, index)
+        self.typed.emit()
+
+
 class ProfileFields(QWidget):
     changed = Signal()
+    cell_typed = Signal()
     paste_asked = Signal()
     select_asked = Signal(object)
 
@@ -42,6 +73,7 @@ class ProfileFields(QWidget):
         super().__init__()
         self._profile, self._board = Profile(""), Board(())
         self.name = described(QLineEdit(maxLength=MAX_NAME_LENGTH), "Name", "The name that players pick")
+        report_cut_text(self.name)
         self.description = described(
             QPlainTextEdit(tabChangesFocus=True), "Description", "What players read before they deal"
         )
@@ -57,6 +89,8 @@ class ProfileFields(QWidget):
         self.table.paste_asked.connect(self.paste_asked)
         self.paste_button = button("Paste weights", "", self.paste_asked.emit)
         self.table.rows.edit_asked.connect(self._edit_cell)
+        self.table.setItemDelegate(delegate := _WeightDelegate(self.table))
+        delegate.typed.connect(self.cell_typed)
         self.choose_button = button("Select", "", lambda: None)
         self._groups = QMenu(self)
         self.choose_button.setMenu(self._groups)
@@ -95,6 +129,28 @@ class ProfileFields(QWidget):
     def typo(self) -> str:
         """What is wrong with the number that is in force."""
         return (self.spread_storms if self.spread.currentData() else self.difference).problem
+
+    @property
+    def open_cell(self) -> Cell | None:
+        """The weight that is being typed. The profile takes it only once it is finished."""
+        index = self.table.currentIndex()
+        if isinstance(line := self.table.indexWidget(index), QLineEdit) and line.isModified():
+            return Cell(self.table.keys()[index.row()], index.column(), line.text())
+        return None
+
+    def type_in(self, cell: Cell) -> None:
+        if cell.code in self.table.keys() and cell.column < self.table.rows.columnCount():  # noqa: SIM118 - no dict
+            index = self.table.rows.index(self.table.keys().index(cell.code), cell.column)
+            self.table.setCurrentIndex(index)
+            self.table.edit(index)
+            if isinstance(line := self.table.indexWidget(index), QLineEdit):
+                line.selectAll()
+                line.insert(cell.text)
+
+    def end_typing(self) -> None:
+        if line := self.table.indexWidget(self.table.currentIndex()):
+            self.table.commitData(line)
+            self.table.closeEditor(line, QStyledItemDelegate.EndEditHint.NoHint)
 
     def profile(self) -> Profile:
         mode = self.spread.currentData()

@@ -1,6 +1,7 @@
 """The game editor: the game's parts on the left, its board on the right, and its way in and out of files."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -14,12 +15,13 @@ from shiboken6 import isValid
 from app.tokens.games.board_side import BoardSide
 from app.tokens.games.draft import Draft
 from app.tokens.games.form_side import FormSide, distinct, located
-from app.tokens.games.keeping import Keeper, KeptGame
+from app.tokens.games.keeping import UNSAVED_GAME, UnsavedGame
 from app.tokens.games.pasting import Paster
 from app.tokens.games.picture_import import image_filter, import_picture
 from app.tokens.games.reading import Reading, read_draft
 from app.tokens.games.saving import FileChangedError, OwnFile, name_of_copy, save_game
 from app.tokens.games.session import Session
+from app.tokens.keeper import Keeper, Kept
 from app.widgets.controls import button, column, icon_button, label, order_tabs, panel, row
 from app.widgets.dialogs import Choice, Dialog, dropped_files, tell
 from app.widgets.fields import Banner
@@ -49,6 +51,7 @@ class GameEditor(Dialog):
         path: Path | None,
         picture: Path | None = None,
         order: Sequence[str] = (),
+        kept: Kept | None = None,
     ) -> None:
         """`path` is the user's own game file, to write over. Without one, saving adds a game to their folder."""
         super().__init__(parent, "Edit the game" if game else "New game")
@@ -56,7 +59,7 @@ class GameEditor(Dialog):
         self._own = OwnFile.as_it_is(path) if path else None
         self._picture_lane = f"game picture {id(self)}"
         draft = Draft.of(game if path else replace(game, name=name_of_copy(game.name)), order) if game else Draft()
-        self.session, self._keeper = Session(self._jobs, draft, self), Keeper(context.services)
+        self.session, self._keeper = Session(self._jobs, draft, self), Keeper(context.services, UNSAVED_GAME)
         self.form, self.board = FormSide(self.session), BoardSide(self.session)
         self.paster = Paster(self, self._jobs, self.session, self.form)
         self.loading = Banner("warning")
@@ -64,7 +67,10 @@ class GameEditor(Dialog):
         self._lay_out()
         self._connect()
         self.setAcceptDrops(True)
-        self._keeper.find_left_behind(self._offer)
+        if kept:
+            self._resume(kept)
+        else:
+            self._keeper.find_left_behind(self._offer)
         if picture:
             self.use_picture(picture)
 
@@ -96,6 +102,7 @@ class GameEditor(Dialog):
         QShortcut(QKeySequence.StandardKey.Redo, self, partial(self._step, 1))
         self.session.changed.connect(self._follow)
         self.session.changed.connect(self._keep)
+        self.session.renaming_changed.connect(self._keep)
         self.board.picture_asked.connect(self._ask_for_picture)
         self.board.region_added.connect(self.form.type_name)
         self.board.region_picked.connect(self.form.show_regions)
@@ -159,26 +166,27 @@ class GameEditor(Dialog):
         self._jobs.cancel_lane(self._picture_lane)
 
     def _keep(self) -> None:
-        if self.session.is_changed:
-            self._keeper.keep(self.session.draft, self._own)
+        draft, renaming = self.session.draft, self.session.renaming
+        if self.session.is_changed or renaming:
+            self._keeper.keep(
+                UnsavedGame(draft, self._own, renaming).record, draft.picture.data if draft.picture else b""
+            )
         else:
             self._keeper.forget()
 
-    def _offer(self, kept: KeptGame | None) -> None:
-        if kept and isValid(self) and self.isVisible():
-            words = f"{quoted(kept.draft.name)} was being edited when Groundplan closed, and was not saved."
-            choices: list[Choice] = [
-                ("Go on with it", partial(self._resume, kept)),
-                ("Discard it", partial(self._keeper.discard, kept)),
-            ]
-            tell(self, "Go on with your unsaved game?", words, choices, dismiss="Not now")
+    def _offer(self, found: list[Kept]) -> None:
+        if found and isValid(self) and self.isVisible():
+            self._keeper.offer(self, found[0], self._resume)
 
-    def _resume(self, kept: KeptGame) -> None:
+    def _resume(self, kept: Kept) -> None:
+        draft, self._own, renaming = kept.work
         self._jobs.cancel_lane(self._picture_lane)
         self.loading.say("")
-        self._own = kept.own
         self._keeper.take_over(kept)
-        self.session.start_over(kept.draft)
+        self.session.start_over(draft)
+        if renaming:
+            with suppress(GroundplanError):  # What was typed so far is no name.
+                self.session.change(draft.with_group_renamed(*renaming))
 
     def _with_sound_game(self, refusal: str, then: Callable[[Board], object]) -> None:
         """Read anew, since the board on screen may be a key behind."""

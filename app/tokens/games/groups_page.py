@@ -33,6 +33,7 @@ class GroupLine(QWidget):
         self.setLayout(row(self.colour_button, self.name, self._size, spacing=8, grow=self.name))
         # Not at each key: on its way, a name could pass through another group's and merge with it.
         self.name.editingFinished.connect(self.rename)
+        self.name.textEdited.connect(lambda text: session.note_renaming((self.group, text)))
 
     def show_group(self, game: Board, group: str, colour: str) -> None:
         if group != self.group or not self.name.isModified():
@@ -53,6 +54,8 @@ class GroupLine(QWidget):
             except GroundplanError as error:
                 self.name.setText(self.group)
                 self.refused.emit(str(error))
+        if is_edited:
+            self._session.note_renaming(None)
 
     def _choose_colour(self) -> None:
         def recolour(colour: str) -> None:

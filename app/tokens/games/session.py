@@ -22,6 +22,7 @@ class Session(QObject):
     # A moment after a change, `shown` has caught up with it.
     was_read = Signal()
     row_changed = Signal()
+    renaming_changed = Signal()
 
     def __init__(self, jobs: Jobs, draft: Draft, parent: QObject) -> None:
         super().__init__(parent)
@@ -32,6 +33,8 @@ class Session(QObject):
         self.shown: Shown | None = None
         # The current one, in the table and on the board.
         self.row = 0
+        # A group, and the new name that is being typed for it. The draft takes that only once it is finished.
+        self.renaming: tuple[str, str] | None = None
         self._read()
 
     @property
@@ -70,6 +73,11 @@ class Session(QObject):
         shown = storm_colours(self.shown.reading.game) if self.shown else {}
         settled = {lookup_key(name): colour for name, colour in shown.items()}
         return replace(draft, group_colours={**settled, **draft.group_colours})
+
+    def note_renaming(self, renaming: tuple[str, str] | None) -> None:
+        if renaming != self.renaming:
+            self.renaming = renaming
+            self.renaming_changed.emit()
 
     def end_typing(self) -> None:
         self._typing_in = None

@@ -48,7 +48,7 @@ class RegionMenu(QMenu):
             self.addAction(plain_caption(f"Pin: keep {holding}"), partial(night.pin, code))
         is_empty = dealt and not holding
         self.addAction("Veto or pin: keep it empty" if is_empty else "Veto: no tokens here", partial(night.veto, code))
-        self.addAction("Give it a range…", lambda: RangeDialog(self._tab, settings, code, night.set_ranges))
+        self.addAction("Give it a range…", lambda: RangeDialog(self._tab, self._document, settings, code))
         if own := [each for each in settings.ranges if each.region == code]:
             self.addAction("Clear: deal it freely", partial(night.clear, own))
         self.popup(where)
