@@ -209,14 +209,14 @@ class TokenForm(QFrame):
 
     def _offer_todays_game(self, loaded: Loaded) -> None:
         """A saved set-up brings its own copy of a game whose file has changed or gone."""
-        today, words = loaded.games.find(loaded.board.name), "This is the game as the set-up saved it."
+        today, words = loaded.games.find(loaded.board.name), "This is the set-up’s game."
         if not isinstance(loaded.game, Board):
             self.own_game.say("")
         elif today:
             use = partial(GameChoice(self._document).use, today.path or today.name)
             self.own_game.say(f"{words} Yours differs.", "Use my game", use)
         else:
-            self.own_game.say(f"{words} To keep it, edit it and save it.")
+            self.own_game.say(f"{words} To keep it, edit and save it.")
 
     def _show_profiles(self, loaded: Loaded, chosen: Profile) -> None:
         """A set-up brings its own copy of a profile that is missing or different here."""
@@ -228,14 +228,14 @@ class TokenForm(QFrame):
                 box.clear()
                 box.addItems(names)
             box.setCurrentIndex(box.findText(chosen.name))
-        mine, words = loaded.library.find(chosen.name), "This is the profile as the set-up saved it."
+        mine, words = loaded.library.find(chosen.name), "This is the set-up’s profile."
         if not own or own.name != chosen.name or (mine and mine.rules == own.rules):
             self.own_profile.say("")
         elif mine:
             use = partial(self._document.choose_my_profile, mine.name)
             self.own_profile.say(f"{words} Yours differs.", "Use my profile", use)
         else:
-            self.own_profile.say(f"{words} To keep it, edit it and save it.")
+            self.own_profile.say(f"{words} To keep it, edit and save it.")
 
     def _show_settings(self, settings: TokenSettings) -> None:
         profile, difference = settings.profile, settings.difference
