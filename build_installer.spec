@@ -72,7 +72,11 @@ if sys.platform == "darwin":
             "NSHighResolutionCapable": True,
             "CFBundleDocumentTypes": [
                 {"CFBundleTypeName": title, "CFBundleTypeRole": "Viewer", "CFBundleTypeExtensions": [ending]}
-                for ending, title in (("groundplan", "Groundplan map"), ("groundplan-game", "Groundplan game"))
+                for ending, title in (
+                    ("groundplan", "Groundplan map"),
+                    ("groundplan-game", "Groundplan game"),
+                    ("groundplan-setup", "Groundplan set-up"),
+                )
             ],
         },
     )

@@ -10,4 +10,9 @@
     <icon name="groundplan"/>
     <glob pattern="*.groundplan-game"/>
   </mime-type>
+  <mime-type type="application/x-groundplan-setup">
+    <comment>Groundplan set-up</comment>
+    <icon name="groundplan"/>
+    <glob pattern="*.groundplan-setup"/>
+  </mime-type>
 </mime-info>

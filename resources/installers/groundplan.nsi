@@ -53,6 +53,7 @@ Section
   CreateShortcut "$SMPROGRAMS\Groundplan.lnk" "${WINDOW}"
   !insertmacro Associate .groundplan Groundplan.Map "Groundplan map"
   !insertmacro Associate .groundplan-game Groundplan.Game "Groundplan game"
+  !insertmacro Associate .groundplan-setup Groundplan.Setup "Groundplan set-up"
   !insertmacro TellExplorer
   WriteRegStr HKCU "${UNINSTALL_KEY}" DisplayName "Groundplan"
   WriteRegStr HKCU "${UNINSTALL_KEY}" DisplayVersion "${VERSION}"
@@ -71,6 +72,8 @@ Section Uninstall
   DeleteRegKey HKCU "Software\Classes\Groundplan.Map"
   DeleteRegKey HKCU "Software\Classes\.groundplan-game"
   DeleteRegKey HKCU "Software\Classes\Groundplan.Game"
+  DeleteRegKey HKCU "Software\Classes\.groundplan-setup"
+  DeleteRegKey HKCU "Software\Classes\Groundplan.Setup"
   !insertmacro TellExplorer
   DeleteRegKey HKCU "${UNINSTALL_KEY}"
 SectionEnd

@@ -9,7 +9,7 @@ screenshots=$cache/screenshots
 groundplan() { true | inside env -C "$exports" wine "$program/groundplan.exe" "$@" 2> >(cat >&2) | cat; }
 is_registered() { inside wine reg query "HKCU\\Software\\$1" >/dev/null 2>&1; }
 shortcuts() { find "$root$profile" -name Groundplan.lnk; }
-keys=('Classes\'{.groundplan,.groundplan-game,Groundplan.Map,Groundplan.Game}
+keys=('Classes\'{.groundplan,.groundplan-game,.groundplan-setup,Groundplan.Map,Groundplan.Game,Groundplan.Setup}
   'Microsoft\Windows\CurrentVersion\Uninstall\Groundplan')
 
 need_installed() { [ -e "$root$program/groundplan.exe" ] || fail "Groundplan is not installed. Run the stage install."; }
