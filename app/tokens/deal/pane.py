@@ -111,9 +111,8 @@ class DealPane(QObject):
             self.link.select(document.selection)
 
     def _show_filing(self) -> None:
-        entry, shown = self._document.saved_entry, self._document.result
-        notes = shown.filing.notes if entry and shown else ""
-        self.saved_as.setText(cut_short(entry.name, 60) if entry else "")
+        notes = self._document.setup_notes
+        self.saved_as.setText(cut_short(self._document.setup_name, 60))
         self.saved_notes.setText(cut_short("  ·  ".join(filter(None, notes.splitlines())), _MOST_OF_NOTES))
         self.saved_notes.setToolTip(plain_tip(notes))
         for each in (self.saved_as, self.saved_notes):

@@ -40,6 +40,8 @@ def test_it_opens_whole_without_its_game_and_profile_and_can_be_passed_on(launch
     friend = launch()
     friend.drop(sent)
     assert (on_screen(friend), friend.dialogs(), friend.tokens.document.out_of_date) == (setup, [], "")
+    pane = friend.tokens.deal_pane
+    assert (pane.saved_as.text(), pane.saved_notes.text()) == ("<b>Friday</b>", "Ann won  ·  Bring piñatas")
     friend.window.close()
     friend = launch()
     assert on_screen(friend) == setup
