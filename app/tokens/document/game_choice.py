@@ -1,6 +1,6 @@
 """Puts another game in the form: a built-in one, a file, or one that has just been made."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -27,8 +27,15 @@ class GameChoice:
         self._load("Loading the game", lambda _: game.absolute() if isinstance(game, Path) else game, then=then)
 
     def add(self, title: str, make: Callable[[Progress], Board]) -> None:
-        """Put a game among the user's own, and deal it."""
-        self._load(title, lambda progress: add_game(make(progress), self._sources.games_folder), deals=True)
+        """Put a game among the user's own, and deal it. The notes on its source are said now, or never."""
+        notes: list[str] = []
+
+        def copy(progress: Progress) -> GameSource:
+            board = make(progress)
+            notes.extend(board.notes[:2])
+            return add_game(board, self._sources.games_folder)
+
+        self._load(title, copy, deals=True, notes=notes)
 
     def play(self, path: Path) -> None:
         self._load("Loading the game", lambda _: path, deals=True)
@@ -66,6 +73,7 @@ class GameChoice:
         find: Callable[[Progress], GameSource],
         *,
         deals: bool = False,
+        notes: Sequence[str] = (),
         then: Callable[[], object] = do_nothing,
     ) -> None:
         """With `deals`, or if a deal was on screen, the game ends up dealt. A deal that it was left with stays."""
@@ -76,7 +84,7 @@ class GameChoice:
                 return
             board, shown = settings.board, document.result
             facts = f"{counted(board.spaces, 'space')} and {board.words.group.counted(len(board.storms))}"
-            message = f"Loaded {board.name}: {facts}."
+            message = " ".join([f"Loaded {board.name}: {facts}.", *notes])
             document.services.say(message)
             needs_deal = deals and not shown.is_on(board) if shown else deals or had_deal
             if needs_deal:

@@ -53,6 +53,13 @@ def test_a_game_file_is_kept_once_shared_again_and_deleted(player, folders, tmp_
     assert (list(folders.games.iterdir()), player.tokens.document.settings.board.name) == ([], "USA")
 
 
+def test_a_game_file_that_was_not_unicode_says_so_as_it_is_copied(player, tmp_path):
+    write_game(replace(load_board("Treasure Isle"), name="Perú"), path := tmp_path / "peru.groundplan-game")
+    path.write_bytes(path.read_text(encoding="utf-8").encode("cp1252"))
+    player.drop(path)
+    assert "not Unicode" in player.window.statusBar().currentMessage()
+
+
 def test_another_game_of_the_same_name_replaces_nothing(player, folders, tmp_path):
     for number, game in enumerate((island(), replace(load_board("Treasure Isle"), name="Isle"))):
         write_game(game, path := tmp_path / f"{number}.groundplan-game")
