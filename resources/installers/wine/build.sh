@@ -35,7 +35,7 @@ for name, source in modules().items(): print(name, source.relative_to(ROOT))') |
 
 stage_test() {
   copy_source
-  windows_python -m pytest "$@"
+  windows_python -m pytest --slow "$@"
 }
 
 stage_build() {
