@@ -11,6 +11,8 @@ from PySide6.QtGui import QFont
 from engine.files.folders import user_folders
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
+# Many tests start the program, which would then compile its source at each start.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 if sys.platform == "win32":
     os.environ.setdefault("QT_QPA_FONTDIR", r"C:\Windows\Fonts")
     # Offscreen, Qt would take whichever family sorts first, which changes once the map's own font is loaded.

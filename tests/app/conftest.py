@@ -2,6 +2,7 @@ import pytest
 from PySide6.QtCore import QEvent
 from PySide6.QtGui import QFont, QFontInfo
 
+from app.services.preferences import Preferences
 from tests.app.driver import Driver
 
 
@@ -16,7 +17,11 @@ def system_font(qapp, pytestconfig):
 def launch(qtbot, qapp, folders):
     started = []
 
-    def start(**options):
+    def start(tab=None, **options):
+        if tab:  # As if the last window had closed on it, which spares building the other.
+            values = Preferences(folders.windows / "1" / "window.json")
+            values.set("tab", tab)
+            values.save()
         started.append(Driver(qtbot, folders, **options))
         return started[-1]
 
@@ -24,6 +29,7 @@ def launch(qtbot, qapp, folders):
     for driver in started:
         driver.close()
     qapp.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    qapp.setStyleSheet("")  # As at a real start. Under a style sheet, a window takes twice as long to build.
 
 
 @pytest.fixture
@@ -32,6 +38,5 @@ def user(launch):
 
 
 @pytest.fixture
-def player(user):
-    user.act("tokens_tab")
-    return user
+def player(launch):
+    return launch(tab="tokens")
