@@ -232,7 +232,7 @@ def _add_token_flags(parser: argparse.ArgumentParser) -> None:
         help="use this acceptable storm difference, not the profile's",
     )
     parser.add_argument(
-        "--board", metavar="FILE|NAME", help="a game's name or file, or a board's CSV file (default: USA)"
+        "--board", metavar="FILE|NAME", help="a game's name or file, or a board's CSV file or workbook (default: USA)"
     )
     _add_seed_flags(parser)
     parser.add_argument(

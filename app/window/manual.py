@@ -23,7 +23,7 @@ MANUAL_PAGES = {
     "games.md": "Make your own game",
     "the-window.md": "Use the window",
     "your-data.md": "Keep your work safe",
-    "whats-new.md": "What is new in 2.0",
+    "whats-new.md": "What is new",
     "installing.md": "Installing",
     "map-rules.md": "Map rules",
     "the-count.md": "The count",
