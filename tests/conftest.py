@@ -18,21 +18,31 @@ if sys.platform == "win32":
     # Offscreen, Qt would take whichever family sorts first, which changes once the map's own font is loaded.
     QFont.insertSubstitutions("Sans Serif", ["Segoe UI", "Liberation Sans"])
 
-settings.register_profile(
-    "quick", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
-)
-settings.load_profile("quick")
-
 
 def pytest_addoption(parser):
-    parser.addoption("--slow", action="store_true", help="also run the long sweeps")
+    parser.addoption("--slow", action="store_true", help="run the long sweeps in full")
     parser.addoption("--font", help="the family that the window takes for the system's font")
 
 
+def pytest_configure(config):
+    os.environ["GROUNDPLAN_FULL_SWEEPS"] = "1" if config.getoption("slow") else ""
+    seeded = {"derandomize": True, "deadline": None, "database": None, "suppress_health_check": list(HealthCheck)}
+    settings.register_profile("seeded", max_examples=100 if config.getoption("slow") else 25, **seeded)
+    settings.load_profile("seeded")
+
+
 def pytest_collection_modifyitems(config, items):
-    if not config.getoption("slow"):
-        config.hook.pytest_deselected(items=[item for item in items if item.get_closest_marker("slow")])
-        items[:] = [item for item in items if not item.get_closest_marker("slow")]
+    """Without --slow, a sweep runs only its first case, or with `each="x"` the first for each value of x."""
+    if config.getoption("slow"):
+        return
+    kept, left_out, begun = [], [], set()
+    for item in items:
+        sweep = item.get_closest_marker("sweep")
+        series = sweep and (item.function, repr(item.callspec.params.get(sweep.kwargs.get("each"))))
+        (left_out if sweep and series in begun else kept).append(item)
+        begun.add(series)
+    config.hook.pytest_deselected(items=left_out)
+    items[:] = kept
 
 
 @pytest.fixture(autouse=True)

@@ -15,6 +15,11 @@ FIRST_STARTERS = ["Fully Random", "Balanced Random", "Coastal Elites", "Los Pala
 STARTERS = [*FIRST_STARTERS, "Stacked Apart"]
 
 
+def rounds(full):
+    """How many times a random test goes round: a tenth as often, unless --slow was given."""
+    return full if os.environ.get("GROUNDPLAN_FULL_SWEEPS") else max(1, full // 10)
+
+
 class StopError(Exception):
     pass
 

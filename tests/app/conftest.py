@@ -22,6 +22,8 @@ def launch(qtbot, qapp, folders):
             values = Preferences(folders.windows / "1" / "window.json")
             values.set("tab", tab)
             values.save()
+        if not any(driver.window.isVisible() for driver in started):
+            qapp.setStyleSheet("")  # As at a real start. Under a style sheet, a window takes twice as long to build.
         started.append(Driver(qtbot, folders, **options))
         return started[-1]
 
@@ -29,7 +31,6 @@ def launch(qtbot, qapp, folders):
     for driver in started:
         driver.close()
     qapp.sendPostedEvents(None, QEvent.Type.DeferredDelete)
-    qapp.setStyleSheet("")  # As at a real start. Under a style sheet, a window takes twice as long to build.
 
 
 @pytest.fixture

@@ -56,6 +56,7 @@ def holds_land(zone_map, other):
     )
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("seed", range(3))
 def test_no_hand_made_map_is_lost_and_what_is_saved_is_what_is_shown(seed, folders, qapp):
     dice, library, drafts = random.Random(seed), MapLibrary(folders.data), DraftFolder(folders.drafts)
@@ -136,6 +137,7 @@ def test_no_hand_made_map_is_lost_and_what_is_saved_is_what_is_shown(seed, folde
     assert checks
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("seed", range(3))
 def test_the_deal_comes_back_as_it_was_left_and_undo_retraces_it(seed, folders, qapp):
     dice, desk = random.Random(seed), Desk(DealDocument, folders, qapp)

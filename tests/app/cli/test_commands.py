@@ -32,7 +32,8 @@ def test_each_result_of_a_batch_comes_back_alone(objects, tmp_path, command):
     batch = objects(f"{command} --count 3 -o out.json")
     assert len({each["seed"] for each in batch}) == 3
     assert [objects(f"{command} --seed", each["seed"])[0] for each in batch] == batch
-    assert [json.loads((tmp_path / f"out-{number}.json").read_text()) for number in (1, 2, 3)] == batch
+    files = [json.loads((tmp_path / f"out-{number}.json").read_text()) for number in (1, 2, 3)]
+    assert [{key: value for key, value in each.items() if key != "setup"} for each in files] == batch
 
 
 def test_tokens_odds_and_profiles(objects):
@@ -49,7 +50,7 @@ def test_tokens_odds_and_profiles(objects):
     assert [profile["name"] for profile in objects("profiles")] == STARTERS
 
 
-@pytest.mark.parametrize("command", ["map", "tokens"])
+@pytest.mark.parametrize("command", ["map --markers", "tokens"])
 def test_an_svg_names_only_the_generic_font(run, tmp_path, command):
     run(command, "-o", "out.svg", "--seed", 'font-family="mine"')
     drawing = ElementTree.parse(tmp_path / "out.svg").getroot()

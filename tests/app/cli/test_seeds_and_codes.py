@@ -10,7 +10,7 @@ def test_a_seed_keeps_its_spaces_and_shows_them(run, objects, line):
     assert objects(line, "--seed", " a  b ")[0]["seed"] == " a  b "
 
 
-@pytest.mark.parametrize("command", ["map", "tokens"])
+@pytest.mark.parametrize("command", ["map --markers", "tokens"])
 def test_captions_show_a_seeds_spaces(run, tmp_path, command):
     for name in ("out.svg", "out.pdf"):
         run(command, "--seed", " a  b ", "-o", name)

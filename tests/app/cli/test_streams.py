@@ -35,6 +35,7 @@ def run_without(stream, how, line, folder):
         os.close(writer)
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("how", ["closed", "unread"])
 @pytest.mark.parametrize("line", ["--help", "map --json", "tokens --odds", "saved list"])
 def test_with_no_standard_output_a_command_ends_quietly(how, line, tmp_path):
@@ -82,6 +83,7 @@ AS_MODULE = "runpy.run_module('app', run_name='__main__')"
 AS_ENTRY_POINT = "from app.main import main; sys.exit(main())"
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize(
     ("start", "module", "line"),
     [

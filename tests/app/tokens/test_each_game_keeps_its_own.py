@@ -48,6 +48,7 @@ def play_the_usa(player):
     return state(player)
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("other", [USA_51, EXAMPLE])
 def test_nothing_follows_into_another_game_and_all_is_there_on_the_way_back(player, launch, other):
     usa = play_the_usa(player)

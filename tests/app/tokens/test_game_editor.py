@@ -236,6 +236,7 @@ def test_a_new_group_leaves_the_others_their_colours(user):
     assert storm_colours(maker.game)["Hills"] != sea
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize(("name", "has_outlines"), [("USA", True), (EXAMPLE, False)])
 def test_only_the_usa_is_offered_its_outlines_and_a_built_in_game_is_saved_as_a_copy(user, name, has_outlines):
     maker = Maker(user, load_board(name))
@@ -314,6 +315,7 @@ def test_an_unsaved_game_outlives_the_window_with_its_mistakes_and_its_file(laun
     assert Maker(user).editor is user.dialog
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize(("answer", "is_offered_again"), [("Not now", True), ("Discard it", False)])
 def test_an_unsaved_game_waits_until_it_is_discarded(launch, answer, is_offered_again):
     Maker(first := launch()).type("Bay")

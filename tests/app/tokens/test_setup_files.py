@@ -35,6 +35,7 @@ def on_screen(player):
     return SetupFile(player.dealt, document.setup_name, document.setup_notes, document.result.ticks)
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize(("label", "name"), [("Set-up file", "a.groundplan-setup"), ("JSON", "a.json")])
 def test_it_opens_whole_without_its_game_and_profile_and_can_be_passed_on(launch, setup, sent, tmp_path, label, name):
     friend = launch()

@@ -37,6 +37,7 @@ def test_the_sheet_has_its_name_date_notes_storms_and_the_games_words():
     assert dealt.settings.board.by_code[dealt.empty[0]].name in text.split("left empty:")[1]
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("paper", PAPERS)
 @pytest.mark.parametrize("each", [0, 15, 48])
 def test_the_usa_has_one_page_with_todays_date_and_lines_to_write_on(paper, each):
@@ -56,6 +57,7 @@ def long_names(drawing, count):
     )
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize(
     "make",
     [

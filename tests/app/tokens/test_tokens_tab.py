@@ -65,6 +65,7 @@ def test_the_board_and_the_tables_are_linked_and_rows_tick_off(player):
     assert player.dealt.seed == "next"
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("fix", ["Deal 12 mansions", "Lift the limit on CA", "Allow a storm difference of 2"])
 def test_each_offered_fix_gives_a_board(player, fix):
     form = player.tokens.form

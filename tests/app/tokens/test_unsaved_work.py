@@ -93,6 +93,7 @@ def test_the_editor_offers_a_changed_profile_and_notices_that_its_file_has_chang
     assert (load_profile(path).acceptable_storm_difference, list(folders.profiles.iterdir())) == (4, [path])
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("ending", ["Don’t save", "Discard it", "Escape"])
 def test_a_profile_that_is_given_up_is_not_offered(start, ending):
     player = start()

@@ -68,14 +68,15 @@ def test_set_ups_are_listed_opened_searched_renamed_deleted_and_undone(player, s
     assert shelf.names() == ["Sunday"]
 
 
-def test_both_lists_follow_other_programs_through_one_watch(player, store, folders):
-    shelf = Shelf(player)
+def test_both_lists_follow_other_programs_through_one_watch(user, store, folders):
+    user.act("tokens_tab")
+    shelf = Shelf(user)
     assert shelf.panel.hint.text() == "Set-ups that you save appear here."
     store.save(NIGHTS[0], "Friday")
-    MapLibrary(folders.data).save(player.map)
-    player.wait(lambda: shelf.names() == ["Friday"])
-    player.wait(lambda: player.zones.document.library.entries)
-    assert len(player.window.services.shared_file.findChildren(QFileSystemWatcher)) == 1
+    MapLibrary(folders.data).save(user.map)
+    user.wait(lambda: shelf.names() == ["Friday"])
+    user.wait(lambda: user.zones.document.library.entries)
+    assert len(user.window.services.shared_file.findChildren(QFileSystemWatcher)) == 1
 
 
 def test_a_window_with_no_zone_map_tab_rescues_and_restores(launch_on_tokens, store):
@@ -106,17 +107,18 @@ def test_it_also_makes_the_backup_that_was_put_off(launch_on_tokens, store, monk
     assert offers(store) == [(2, 0, 0), (1, 0, 0)]
 
 
-def test_two_lists_get_one_rescue_dialog_and_one_restore(player, store):
-    shelf = Shelf(player)
-    player.zones.document.save()
+def test_two_lists_get_one_rescue_dialog_and_one_restore(user, store):
+    user.act("tokens_tab")
+    shelf = Shelf(user)
+    user.zones.document.save()
     shelf.save(NIGHTS[0], "Friday")
     store.file.back_up_if_due()
     store.file.path.write_bytes(b"ruined" * 999)
-    for library in (shelf.library, player.zones.document.library):
+    for library in (shelf.library, user.zones.document.library):
         library.refresh()
-    player.settle()
-    assert len(player.dialogs()) == 1
-    player.press("Restore the backup")
-    assert "Brought back 1 map and 1 set-up." in player.dialog_text()
+    user.settle()
+    assert len(user.dialogs()) == 1
+    user.press("Restore the backup")
+    assert "Brought back 1 map and 1 set-up." in user.dialog_text()
     assert shelf.names() == ["Friday"]
-    assert list(player.zones.document.library.entries) == [1]
+    assert list(user.zones.document.library.entries) == [1]

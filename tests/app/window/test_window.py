@@ -112,6 +112,7 @@ def test_the_settings_of_version_1_still_apply(launch, folders):
     assert user.window.palette().window().color().lightness() < 60
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize(
     "content",
     [

@@ -82,6 +82,7 @@ def test_each_choice_of_the_strip_changes_the_picture_and_is_remembered(launch):
     assert launch().map.drawing == Drawing("town", "ink", "countryside", True, frozenset(EXTRAS) - {"compass"})
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("style", ["districts", "town"])
 def test_selecting_locking_painting_and_undo_work_in_a_drawn_style(user, style):
     user.generate("riverbend")
@@ -223,6 +224,7 @@ def test_the_bundled_font_is_used_and_other_scripts_have_a_width(qapp):
     assert measure("Старый город", False) > 3
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("style", ["districts", "town"])
 def test_a_selections_outline_passes_behind_labels(user, style):
     def outline_pixels(box):

@@ -16,6 +16,7 @@ def test_a_draft_is_listed_by_its_title(user):
     assert draft_caption(entry)[0] == user.map.title
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize(
     ("before", "preset", "after"),
     [

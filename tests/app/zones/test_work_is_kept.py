@@ -77,6 +77,7 @@ application.exec()
 """
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("ending", ["kill", "shutdown"])
 def test_both_tabs_come_back_when_the_process_just_ends(launch, tmp_path, ending):
     done = subprocess.run(**python_command("-c", ENDED_BY_THE_SYSTEM, ending, tmp_path / "m.json"), timeout=60)

@@ -23,9 +23,9 @@ from engine.zones.formats.map_json import parse_map
 from tests.engine.tokens.boards import test_boards
 from tests.engine.tokens.boards.samples import GAME
 from tests.engine.tokens.profiles import test_profiles
-from tests.support import FIXTURES
+from tests.support import FIXTURES, rounds
 
-ROUNDS = int(os.environ.get("FUZZ_ROUNDS", "1500"))
+ROUNDS = int(os.environ.get("FUZZ_ROUNDS", rounds(1500)))
 PIECES = [
     *"\n\t\0\"'|,;:+-#*[]{}\\.0ñ²٣İß",
     "1e999",

@@ -19,6 +19,7 @@ from tests.engine.storage.test_library import ids, in_table
 from tests.engine.storage.test_recovery import PAGE
 from tests.engine.storage.test_updates import back_up, contents
 from tests.engine.storage.test_version_1 import HOME, RELEASED
+from tests.support import rounds
 
 VERSION_BITS = range(60 * 8, 64 * 8)
 SEAL = r"""1905028901 (3, "\xf1 'x'", '2030', None, 1, 8, 9, 'square', '\n')"""
@@ -99,15 +100,21 @@ def telling_places(data):
     return [*range(100), *pages, *rows]
 
 
+@pytest.mark.sweep
 @for_both_tables
 def test_a_sweep_over_the_whole_file(small, monkeypatch):
     monkeypatch.setitem(database.PRAGMAS, "synchronous", "off")
     data, dice = small.file.path.read_bytes(), random.Random(10)
     used = [place for place, byte in enumerate(data) if byte]
-    places = [*dice.sample(telling_places(data), 70), *dice.sample(used, 25), *dice.sample(range(len(data)), 5)]
-    assert sweep(small, {8 * place + dice.randrange(8) for place in places}) > 25
+    places = [
+        *dice.sample(telling_places(data), rounds(70)),
+        *dice.sample(used, rounds(25)),
+        *dice.sample(range(len(data)), 5),
+    ]
+    assert sweep(small, {8 * place + dice.randrange(8) for place in places}) > rounds(25)
 
 
+@pytest.mark.sweep
 @for_both_tables
 @pytest.mark.parametrize(
     "damage",
@@ -183,6 +190,7 @@ def test_a_rescue_with_nothing_to_count_by_says_so(library):
     assert library.file.rescue_report().endswith("so some may be missing.")
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("is_released", [False, True], ids=["current", "version 1"])
 def test_each_bit_of_the_version_is_damage_and_loses_nothing(library, is_released):
     if is_released:
@@ -216,6 +224,7 @@ def released_with_id(library, old_id, new_id):
     return RELEASED[:at] + bytes([new_id]) + RELEASED[at + 1 :]
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize(("old_id", "new_id"), [(1, 65), (1, 3), (1, 0), (3, 67), (3, 7)])
 def test_a_damaged_id_of_version_1_is_mended_from_a_backup(library, old_id, new_id):
     shutil.copytree(HOME, library.file.folder)

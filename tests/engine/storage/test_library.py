@@ -13,7 +13,7 @@ from engine.zones.settings import GRIDS
 from tests.engine.storage.restoring import restored
 from tests.engine.storage.samples import LIBRARIES, for_both_tables
 from tests.engine.storage.savers import EARLY_KILLS, SAMPLES
-from tests.support import AWKWARD_NAMES, python_command, run_python
+from tests.support import AWKWARD_NAMES, python_command, rounds, run_python
 
 
 def execute(path, *statement):
@@ -93,15 +93,17 @@ def test_a_row_deleted_long_ago_gives_up_its_space(library, items):
     assert in_table(library, "SELECT length(content_1) > 0 FROM saved_row") == [(0,), (1,)]
 
 
+@pytest.mark.sweep
 @for_both_tables
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
 def test_every_confirmed_save_outlives_hundreds_of_kills(library, noun):
-    done = run_python("-m", "tests.engine.storage.savers", "kill", noun, 300, input="\n")
+    done = run_python("-m", "tests.engine.storage.savers", "kill", noun, kills := EARLY_KILLS + rounds(270), input="\n")
     assert (done.returncode, done.stderr) == (0, "")
-    assert check_confirmed(library, done.stdout) >= 300 - EARLY_KILLS
+    assert check_confirmed(library, done.stdout) >= kills - EARLY_KILLS
     assert all(library.load(row_id)[0] in SAMPLES[noun] for row_id in ids(library))
 
 
+@pytest.mark.sweep
 @for_both_tables
 def test_savers_that_all_start_on_a_new_machine_lose_nothing(library, noun):
     command = python_command("-m", "tests.engine.storage.savers", "save", noun, 12)

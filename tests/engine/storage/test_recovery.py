@@ -11,6 +11,7 @@ from engine.storage.store import DamagedRowError
 from tests.engine.storage.restoring import restored
 from tests.engine.storage.samples import LIBRARIES, for_both_tables
 from tests.engine.storage.test_library import execute, ids, in_table, offers
+from tests.support import rounds
 
 PAGE = 4096
 
@@ -25,6 +26,7 @@ def stocked(library, items):
     return library
 
 
+@pytest.mark.sweep
 @for_both_tables
 @pytest.mark.parametrize(
     ("damage", "fewest_rescued"),
@@ -54,6 +56,7 @@ def test_a_damaged_file_is_kept_rescued_and_restored(stocked, noun, items, damag
     assert all(stocked.load(row_id)[0] == items[(row_id - 1) % 30] for row_id in ids(stocked))
 
 
+@pytest.mark.sweep
 @for_both_tables
 @pytest.mark.parametrize("lose", [Path.unlink, lambda path: path.write_bytes(b"")], ids=["missing", "emptied"])
 def test_a_lost_file_offers_its_backup_and_repeats_no_id(stocked, items, lose):
@@ -71,6 +74,7 @@ def test_the_backups_keep_ids_from_repeating_when_the_mark_is_lost_too(stocked, 
     assert stocked.save(items[0]) == 21
 
 
+@pytest.mark.sweep
 @for_both_tables
 def test_a_header_that_claims_to_be_read_only_is_damage(stocked, items):
     data = stocked.file.path.read_bytes()
@@ -79,6 +83,7 @@ def test_a_header_that_claims_to_be_read_only_is_damage(stocked, items):
     assert len(ids(stocked)) == 31
 
 
+@pytest.mark.sweep
 @for_both_tables
 def test_an_older_file_copied_over_the_library_is_noticed(stocked, noun):
     older = stocked.file.backups()[0].path.read_bytes()
@@ -98,10 +103,11 @@ def test_another_programs_database_is_kept_aside(library, maps):
     ]
 
 
+@pytest.mark.sweep
 @for_both_tables
 def test_random_damage_never_shows_a_wrong_row(stocked, noun, items, tmp_path):
     sound, dice, loaded = stocked.file.path.read_bytes(), random.Random(3), 0
-    for round_number in range(40):
+    for round_number in range(rounds(40)):
         data = bytearray(sound)
         for _ in range(dice.choice([1, 5, 40])):
             data[
@@ -118,7 +124,7 @@ def test_random_damage_never_shows_a_wrong_row(stocked, noun, items, tmp_path):
                 loaded += 1
             except GroundplanError:
                 pass
-    assert loaded > 600
+    assert loaded > rounds(600)
 
 
 @for_both_tables

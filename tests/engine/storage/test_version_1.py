@@ -77,6 +77,7 @@ def test_it_opens_where_it_cannot_be_upgraded(old, maps, released_maps, file_rig
     old.file.folder.chmod(0o755)
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize(
     "damaged",
     [

@@ -16,7 +16,7 @@ from engine.tokens.formats.setup_code import read_setup_code, setup_code
 from engine.tokens.profiles.profile import Profile, Spread, Weights
 from tests.engine.tokens.brute_force import all_picks, exact_chances, is_legal, outcome
 from tests.engine.tokens.games import TYPES, board_of, game_of
-from tests.support import FIRST_STARTERS, StopError, stop_after
+from tests.support import FIRST_STARTERS, StopError, rounds, stop_after
 
 BALANCED, COASTAL = load_profile("Balanced Random"), load_profile("Coastal Elites")
 COMBINED = replace(BALANCED, balance="combined")
@@ -41,6 +41,7 @@ def small_request(random, types, spread):
     return TokenSettings(profile, limits=limits, board=board, tokens=counts, ranges=ranges)
 
 
+@pytest.mark.sweep(each="spread")
 @pytest.mark.parametrize("types", [1, 2, 3, 4])
 @pytest.mark.parametrize(
     ("spread", "requests"),
@@ -84,6 +85,7 @@ def check_against_brute_force(settings):
 TILTED = (Weights.of(1.0, {"R00": 9.0}), Weights.of(1.0, {"R01": 0.5, "R02": 6.0}))
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize(
     "settings",
     [
@@ -129,7 +131,7 @@ TILTED = (Weights.of(1.0, {"R00": 9.0}), Weights.of(1.0, {"R01": 0.5, "R02": 6.0
     ids=lambda settings: settings.profile.name,
 )
 def test_each_deal_comes_up_as_often_as_its_weight_says(settings):
-    chances, draws = exact_chances(settings), 12_000
+    chances, draws = exact_chances(settings), rounds(12_000)
     seen = Counter(outcome(deal_tokens(settings, str(seed)).tokens) for seed in range(draws))
     assert len(chances) > 3
     assert set(seen) <= set(chances)
@@ -138,11 +140,13 @@ def test_each_deal_comes_up_as_often_as_its_weight_says(settings):
 
 
 def test_draws_agree_with_the_odds_where_windows_overlap():
-    settings, draws = TokenSettings(COASTAL, 20, 20, difference=3), 3000
+    settings, draws = TokenSettings(COASTAL, 20, 20, difference=3), rounds(3000)
     deals = [deal_tokens(settings, str(seed)) for seed in range(draws)]
     for storm, means in token_odds(settings).storm_means().items():
         for kind, mean in enumerate(means):
-            assert sum(deal.storm_totals()[storm][kind] for deal in deals) / draws == pytest.approx(mean, abs=0.05)
+            assert sum(deal.storm_totals()[storm][kind] for deal in deals) / draws == pytest.approx(
+                mean, abs=2.75 / sqrt(draws)
+            )
 
 
 @pytest.mark.parametrize(
@@ -204,6 +208,7 @@ def test_the_reference_numbers_that_storms_can_share_equally():
     assert possible == [0, 5, 6, 10, 11, 12, 15, 16, 17, 18]
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("name", FIRST_STARTERS)
 def test_each_starter_deals_on_the_usa_and_on_a_large_board(name):
     large = board_of(*((18, storm) for storm in "ABCDEFGHIJKLMNOP"), (8, "AB"), (4, "CDE"))

@@ -6,6 +6,7 @@ from xml.etree import ElementTree
 import pytest
 
 from engine.tokens.boards.game_file import GAME_SUFFIX
+from engine.tokens.formats.deal_file import SETUP_SUFFIX
 from engine.zones.formats.map_json import MAP_SUFFIX
 from resources.installers.linux import make_deb
 from tests.support import ROOT
@@ -13,13 +14,13 @@ from tests.support import ROOT
 RECIPES = ROOT / "resources" / "installers"
 
 
-def test_the_desktop_entry_opens_maps_and_games():
+def test_the_desktop_entry_opens_maps_games_and_set_ups():
     entry = ConfigParser(interpolation=None)
     entry.read(RECIPES / "groundplan.desktop", encoding="utf-8")
     kinds = ElementTree.parse(RECIPES / "groundplan-mime.xml").getroot()
     patterns = {kind.get("type"): kind.find("{*}glob").get("pattern") for kind in kinds}
     opened = entry["Desktop Entry"]["MimeType"].rstrip(";").split(";")
-    assert [patterns[kind] for kind in opened] == [f"*{MAP_SUFFIX}", f"*{GAME_SUFFIX}"]
+    assert [patterns[kind] for kind in opened] == [f"*{MAP_SUFFIX}", f"*{GAME_SUFFIX}", f"*{SETUP_SUFFIX}"]
 
 
 @pytest.mark.skipif(not (shutil.which("dpkg-deb") and shutil.which("objdump")), reason="needs Debian's tools")

@@ -21,6 +21,7 @@ def texts(path):
     return [" ".join(page.extract_text().split()) for page in PdfReader(path).pages]
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("style", STYLES)
 @pytest.mark.parametrize("plot_mm", [None, 8])
 def test_a_handout_gives_nothing_away(style, plot_mm, tmp_path):
@@ -33,6 +34,7 @@ def test_a_handout_gives_nothing_away(style, plot_mm, tmp_path):
     assert not re.search(r"Seed|\d zones|\(\d[\d,]* plots\)", text)
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("style", STYLES)
 def test_the_usual_page_has_the_seed_and_the_statistics(style, tmp_path):
     [text] = texts(write(sample(style), tmp_path / "m.pdf"))
@@ -40,6 +42,7 @@ def test_the_usual_page_has_the_seed_and_the_statistics(style, tmp_path):
     assert re.search(r"\d zones", text)
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("style", STYLES)
 def test_the_game_master_gets_a_key_with_the_notes_and_the_markers(style, tmp_path):
     zone_map = sample(style)

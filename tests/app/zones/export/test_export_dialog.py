@@ -31,6 +31,7 @@ def options_shown(user):
     return {each.accessibleName() for each in controls if isinstance(each, QCheckBox | QComboBox | NumberBox)}
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize(
     ("style", "grid", "purpose", "options"),
     [
@@ -77,6 +78,7 @@ def test_the_file_is_what_the_preview_showed(user, showing, tmp_path):
     assert share_unlike(preview, tmp_path / "m.png") < 0.001
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("style", ["plots", "town"])
 def test_a_handouts_name_has_no_seed(user, showing, style, tmp_path):
     showing(style)
@@ -199,6 +201,7 @@ def test_secrets_are_there_only_while_they_are_ticked_and_are_never_remembered(u
     assert handout("second.pdf") == ("Saltmarsh (handout).pdf", False)
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("purpose", [each for each in PURPOSES if each.name in ("picture", "handout", "foundry")])
 @pytest.mark.parametrize("markers", [True, False])
 def test_what_version_2_remembered_neither_shows_secrets_nor_keeps_them_off(user, showing, purpose, markers):
@@ -210,6 +213,7 @@ def test_what_version_2_remembered_neither_shows_secrets_nor_keeps_them_off(user
     assert has_marker(user.dialog.preview.image)
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("purpose", ["Picture", "Drawing (SVG)", "Roll20"])
 def test_public_markers_can_be_left_off_and_the_map_keeps_them(user, monkeypatch, tmp_path, purpose):
     show(user, written(sample("districts"), markers=(Marker("Inn", (15, 15), False),)), monkeypatch, tmp_path)
@@ -221,6 +225,7 @@ def test_public_markers_can_be_left_off_and_the_map_keeps_them(user, monkeypatch
     assert user.map == before
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("is_secret", [True, False])
 def test_copy_picture_has_only_public_markers(user, monkeypatch, tmp_path, is_secret):
     show(user, written(sample("districts"), markers=(Marker("Inn", (15, 15), is_secret),)), monkeypatch, tmp_path)

@@ -68,6 +68,7 @@ def encoded(data):
     return {"picture": base64.b64encode(data).decode()}
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize(
     ("change", "words"),
     [

@@ -57,6 +57,7 @@ def test_every_tally_and_all_odds_are_the_same(use_sums, monkeypatch, settings):
     assert bits_of(settings) == compiled
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("sums", ["compiled", "numpy"])
 @pytest.mark.parametrize(
     ("settings", "boards", "first_weight"),

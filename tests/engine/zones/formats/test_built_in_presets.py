@@ -92,6 +92,7 @@ def realm(zone_map):
     }
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize(
     ("name", "promises", "percent"),
     [

@@ -19,7 +19,7 @@ from engine.zones.settings import SHAPES, scaled_to
 from tests.compiled import compiled_module
 from tests.engine.zones.geometry import squared_distance
 from tests.engine.zones.strategies import seeds
-from tests.support import StopError, stop_after
+from tests.support import StopError, rounds, stop_after
 
 every_grid = pytest.mark.parametrize("grid", SHAPES)
 sides = st.one_of(st.integers(1, 3), st.integers(1, 30))
@@ -47,8 +47,9 @@ def one_zone(shape, progress=no_progress):
     return shape, shape.empty_grid(), [Germ(1, 0, shape.area // 3, 10**8)], [10**8], shape.area - 1, "one", progress
 
 
+@pytest.mark.sweep
 @every_grid
-@hypothesis_settings(max_examples=120)
+@hypothesis_settings(max_examples=rounds(120))
 @given(sides, sides, st.booleans(), st.lists(rooms, min_size=1, max_size=3), rooms, seeds, st.data())
 def test_both_loops_take_the_same_plots_in_order(loops, grid, width, height, by_edges, type_room, room, seed, data):
     shape, random = SHAPES[grid](width, height), data.draw(st.randoms(use_true_random=True))
@@ -64,6 +65,7 @@ def test_both_loops_take_the_same_plots_in_order(loops, grid, width, height, by_
     assert compiled == python
 
 
+@pytest.mark.sweep
 @every_grid
 @pytest.mark.parametrize("by_edges", [False, True])
 @pytest.mark.parametrize("size", [(200, 150), (1, 400), (400, 2)])
@@ -154,7 +156,7 @@ def spread_literally(shape, free, count, seed, earlier):
 
 
 @every_grid
-@hypothesis_settings(max_examples=50)
+@hypothesis_settings(max_examples=rounds(50))
 @given(sides, sides, st.integers(0, 20), st.integers(0, 6), seeds, st.randoms(use_true_random=True))
 def test_both_spread_germs_as_the_rule_says(spreads, grid, width, height, count, earlier, seed, random):
     shape = SHAPES[grid](width, height)

@@ -19,7 +19,7 @@ from tests.engine.zones.geometry import squared_distance
 from tests.engine.zones.literal import grow_literally
 from tests.engine.zones.rules import check_rules
 from tests.engine.zones.strategies import map_settings, seeds
-from tests.support import StopError, stop_after
+from tests.support import StopError, rounds, stop_after
 
 every_grid = pytest.mark.parametrize("grid", GRIDS)
 
@@ -36,7 +36,7 @@ def with_germs(settings, seed):
     return zone_map, [(settings.types[germ.type_index], divmod(germ.plot, settings.size)) for germ in germs]
 
 
-@hypothesis_settings(max_examples=150)
+@hypothesis_settings(max_examples=rounds(150))
 @given(map_settings(16, layouts=("fair",)), seeds)
 def test_evened_marks_the_zones_that_end_smaller_than_the_literal_rules_grew_them(settings, seed):
     zone_map, germs = with_germs(settings, seed)
@@ -48,6 +48,7 @@ def test_evened_marks_the_zones_that_end_smaller_than_the_literal_rules_grew_the
     assert zone_map.evened == gave_back | held_back
 
 
+@pytest.mark.sweep
 @every_grid
 @pytest.mark.parametrize(
     ("size", "height", "zones", "percent", "largest"),

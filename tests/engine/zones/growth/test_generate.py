@@ -17,12 +17,12 @@ from tests.engine.zones.geometry import is_connected
 from tests.engine.zones.literal import grow_literally
 from tests.engine.zones.rules import check_rules
 from tests.engine.zones.strategies import map_settings, seeds, steered_settings
-from tests.support import StopError, stop_after
+from tests.support import StopError, rounds, stop_after
 
 UNLIMITED = ZoneType("Land", 1, 9, 10**8, 10**8)
 
 
-@hypothesis_settings(max_examples=400)
+@hypothesis_settings(max_examples=rounds(400))
 @given(map_settings() | steered_settings(), seeds)
 @example(MapSettings(1, 100, types=(UNLIMITED,)), "")
 @example(MapSettings(40, 100, "scattered", (UNLIMITED,)), "full")
@@ -36,14 +36,14 @@ def test_every_map_keeps_every_rule(settings, seed):
     assert list(zone_map.zones) == sorted(zone_map.zones, key=lambda zone: order.index(zone.type))
 
 
-@hypothesis_settings(max_examples=6)
+@hypothesis_settings(max_examples=rounds(6))
 @given(st.integers(25, 2048), st.sampled_from(["focus", "scattered"]), st.sampled_from(list(GRIDS)))
 @example(2048, "focus", "square")
 def test_the_rules_hold_on_large_maps(size, layout, grid):
     check_rules(generate_map(MapSettings(size, layout=layout, grid=grid), "large"))
 
 
-@hypothesis_settings(max_examples=250)
+@hypothesis_settings(max_examples=rounds(250))
 @given(map_settings(largest=16) | steered_settings(16, layouts=("focus", "scattered"), places=False), seeds)
 @example(MapSettings(90, height=50), "wide")
 @example(MapSettings(30, height=70), "tall")
@@ -110,7 +110,7 @@ def test_scaling_follows_the_area_and_stays_valid():
     assert not find_problems(scaled_to(MapSettings(), 4))
 
 
-@hypothesis_settings(max_examples=200)
+@hypothesis_settings(max_examples=rounds(200))
 @given(map_settings() | steered_settings(), seeds, st.randoms())
 def test_locked_zones_stay_and_count_against_every_limit(settings, seed, random):
     first = generate_map(settings, seed)

@@ -14,12 +14,12 @@ from engine.zones.summary import passed_limits
 from engine.zones.zone_map import survey
 from tests.engine.zones.geometry import is_connected
 from tests.engine.zones.strategies import map_settings, seeds, steered_settings
-from tests.support import StopError, stop_after
+from tests.support import StopError, rounds, stop_after
 
 NATURE, URBAN, _ = DEFAULT_TYPES
 
 
-@hypothesis_settings(max_examples=150)
+@hypothesis_settings(max_examples=rounds(150))
 @given(map_settings(layouts=tuple(LAYOUTS)) | steered_settings(), seeds, st.randoms())
 def test_only_the_chosen_zones_change_and_every_limit_holds(settings, seed, random):
     first = generate_map(settings, seed)
