@@ -26,9 +26,7 @@ def _for_tabletop(name: str, words: str) -> Purpose:
 PURPOSES = (
     Purpose("picture", "Picture", "picture", "A PNG, for a chat, a wiki or a screen.", PNG),
     Purpose("drawing", "Drawing (SVG)", "brush", "An SVG with layers, for Inkscape and the like.", SVG),
-    Purpose(
-        "handout", "Players’ handout", "print", "A PDF with no secret markers, notes, seed or statistics.", PDF, HANDOUT
-    ),
+    Purpose("handout", "Players’ handout", "print", "A PDF with no seed, statistics or notes.", PDF, HANDOUT),
     Purpose(
         "key", "Game master’s key", "print", "A numbered map, and a key with your notes and secrets.", PDF, GAME_MASTER
     ),

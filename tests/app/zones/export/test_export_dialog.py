@@ -201,6 +201,16 @@ def test_secrets_are_there_only_while_they_are_ticked_and_are_never_remembered(u
     assert handout("second.pdf") == ("Saltmarsh (handout).pdf", False)
 
 
+def test_nothing_promises_a_file_without_secrets_while_they_are_ticked(user, showing):
+    showing("districts")
+    user.export("Players’ handout")
+    for purpose in ("Picture", "Drawing (SVG)", "Players’ handout", "Roll20", "Foundry", "Owlbear Rodeo", "Tiled"):
+        user.choose_purpose(purpose)
+        user.click(user.control("Secrets"))
+        assert user.control("Secrets").isChecked()
+        assert "no secret" not in user.dialog_text()
+
+
 @pytest.mark.sweep
 @pytest.mark.parametrize("purpose", [each for each in PURPOSES if each.name in ("picture", "handout", "foundry")])
 @pytest.mark.parametrize("markers", [True, False])
