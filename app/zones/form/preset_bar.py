@@ -45,7 +45,7 @@ class PresetBar(QWidget):
         """The preset is applied, and joins the list."""
 
         def use(preset: Preset) -> None:
-            self._reload_after(do_nothing)
+            self._reload_after(do_nothing, preset.name)
             self._document.use_preset(preset.settings)
 
         folder = self._services.folders.presets
@@ -58,20 +58,22 @@ class PresetBar(QWidget):
             self.box.setCurrentIndex(max(fitting, default=-1))
         self.delete_action.setEnabled(bool(fitting and self._presets[self.box.currentIndex()].path))
 
-    def _list(self, own: list[Preset]) -> None:
+    def _list(self, own: list[Preset], chosen: str = "") -> None:
+        """Of several presets that the form equals, the box names the chosen one."""
         self._presets = [*BUILT_IN_PRESETS, *own]
         self.box.clear()
         self.box.addItems([preset.name for preset in self._presets])
+        self.box.setCurrentIndex(self.box.findText(chosen))
         self._follow()
 
-    def _reload_after(self, change: Callable[[], object]) -> None:
+    def _reload_after(self, change: Callable[[], object], chosen: str = "") -> None:
         def work(_: object) -> tuple[list[Preset], list[str]]:
             change()
             return load_presets(self._services.folders.presets)
 
         def show(loaded: tuple[list[Preset], list[str]]) -> None:
             own, problems = loaded
-            self._list(own)
+            self._list(own, chosen)
             if problems:
                 self._services.say(f"A preset could not be read. {problems[0]}")
 
@@ -82,7 +84,7 @@ class PresetBar(QWidget):
 
         def save(name: str) -> None:
             check_preset(name, settings)
-            write = partial(self._reload_after, partial(save_preset, folder, name, settings))
+            write = partial(self._reload_after, partial(save_preset, folder, name, settings), name)
             if any(name_key(preset.name) == name_key(name) for preset in self._presets):
                 words = f"You already have a preset named {quoted(name)}."
                 tell(self, "Replace the preset?", words, [("Replace", write)], is_final=True)

@@ -43,3 +43,13 @@ def test_an_opened_preset_replaces_no_other_and_is_not_listed_twice(tmp_path):
         "MINE 2": HEXES.grid,
         "Standard 2": SQUARES.grid,
     }
+
+
+def test_the_preset_that_was_opened_or_saved_is_named_though_another_has_its_settings(user, tmp_path):
+    presets = user.zones.form.presets
+    for name in ("Zoo", "Farm"):
+        user.drop(preset_file(tmp_path / name, name, HEXES))
+        assert presets.box.currentText() == name
+    user.pick(presets.more.menu(), "Save as a preset…")
+    user.answer("Meadow")
+    assert presets.box.currentText() == "Meadow"
