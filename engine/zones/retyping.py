@@ -6,6 +6,7 @@ from engine.errors import GroundplanError
 from engine.text.names import name_key
 from engine.text.phrases import quoted
 from engine.zones.editing import restyle_type
+from engine.zones.looks import look_of
 from engine.zones.problems import find_problems
 from engine.zones.settings import ANYWHERE, MapSettings, ZoneType
 from engine.zones.zone_map import ZoneMap
@@ -25,6 +26,17 @@ def restylings(grown: MapSettings, form: MapSettings) -> dict[str, ZoneType]:
 
 def _style(kind: ZoneType) -> tuple[str, str, str]:
     return kind.name, kind.colour, kind.look
+
+
+def renamed_types(grown: MapSettings, form: MapSettings) -> set[str]:
+    """A map's types that the form has under another name. One with another colour or look too may be a new type."""
+    by_name = {kind.name: kind for kind in grown.types}
+    return {
+        name
+        for name, new in restylings(grown, form).items()
+        if name_key(new.name) != name_key(name)
+        and (new.colour, look_of(new)) == (by_name[name].colour, look_of(by_name[name]))
+    }
 
 
 def restyled(zone_map: ZoneMap, form: MapSettings) -> ZoneMap:

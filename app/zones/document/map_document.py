@@ -24,7 +24,7 @@ from engine.zones.lettering import with_drawing
 from engine.zones.lock_limits import lock_problems, settings_that_hold
 from engine.zones.locks import NOTHING_KEPT, KeptLand
 from engine.zones.problems import find_problems
-from engine.zones.retyping import restyled, restylings
+from engine.zones.retyping import renamed_types, restyled, restylings
 from engine.zones.settings import FAIR, MapSettings
 from engine.zones.whole_zones import blank_map
 from engine.zones.zone_map import ZoneMap
@@ -67,6 +67,14 @@ class MapDocument(OpenMap):
     def can_restyle(self) -> bool:
         """Whether the form has other names, colours or looks for the types of the map on screen."""
         return bool(self.result and not self.form_problems and restylings(self.result.zone_map.settings, self.form))
+
+    @property
+    def locks_have_old_names(self) -> bool:
+        """Whether the form has renamed the type of a locked zone."""
+        if not self.result or self.form_problems:
+            return False
+        renamed = renamed_types(self.result.zone_map.settings, self.form)
+        return any(kind.name in renamed for kind in self.result.kept.types)
 
     def edit_form(self, form: MapSettings, field: Hashable = None) -> None:
         earlier = self.form

@@ -189,7 +189,9 @@ class MapForm(QFrame):
         problems, of_locks = self._document.form_problems, self._document.lock_problems
         mark_fields(self._fields(), problems or of_locks)
         self.unlock_button.setVisible(bool(of_locks))
-        if of_locks:
+        if of_locks and self._document.locks_have_old_names:
+            self.problems.say("A locked zone still has its type’s old name.", "Rename it on this map too", self._rename)
+        elif of_locks:
             more = f" They pass {counted(len(of_locks) - 1, 'more limit')}, marked in red." if of_locks[1:] else ""
             action = _MENDS.get(of_locks[0].fields[0], f"Raise the limit{'s' if more else ''}")
             self.problems.say(of_locks[0].message + more, action, self._raise_limits)
@@ -203,6 +205,10 @@ class MapForm(QFrame):
     def _raise_limits(self) -> None:
         self.generate_button.setFocus()
         self._document.raise_limits()
+
+    def _rename(self) -> None:
+        self.generate_button.setFocus()
+        Handwork(self._document).restyle()
 
     def _scale(self) -> None:
         self.size_box.setFocus()

@@ -61,3 +61,24 @@ def test_a_guess_can_be_asked_for_again(user):
     user.choose(row.look.box, "From its name (water)")
     user.type(row.name, "See")
     assert looks(user)[0] == "water"
+
+
+def test_a_type_with_a_locked_zone_can_be_renamed_and_keeps_the_lock(user):
+    form = user.zones.form
+    user.lock(1)
+    plots = user.map.grid == 1
+    for row, name in zip(form.types.rows, ["Wald", "Altstadt", "Markt"], strict=True):
+        user.type(row.name, name)
+    assert "gone" not in form.problems.message.text()
+    user.press("Rename it on this map too", form)
+    assert not form.problems.isVisible()
+    user.generate("another")
+    assert (user.map.seed, user.map.locked, user.map.zones[0].type) == ("another", {1}, "Wald")
+    assert np.array_equal(user.map.grid == 1, plots)
+    assert looks(user) == ["woods", "houses", "market"]
+
+
+def test_another_type_in_the_place_of_a_locked_one_is_no_new_name(user):
+    user.lock(1)
+    user.choose(user.zones.form.presets.box, "Four-player board")
+    assert "Rename" not in user.zones.form.problems.button.text()
