@@ -318,6 +318,13 @@ class DealDocument(Document[Request, ShownDeal]):
         if earlier and earlier.ticks - shown.ticks and not is_put_away:
             self.services.say("This replaced a board with ticks. Undo brings it back.")
 
+    def _arrive(self, earlier: ShownDeal | None, *, shows_seed: bool = False) -> None:
+        if (left := self._last_seen) and left.form.game != self.form.game:
+            seeds = self.other_games.kept_seeds
+            seeds[left.form.game], kept = self.wanted_seed, seeds.get(self.form.game)
+            self.seed, self.keeps_seed = kept or (self.result.seed if self.result else None), kept is not None
+        super()._arrive(earlier, shows_seed=shows_seed)
+
     def _announce(self) -> None:
         # Here, since Undo, a code and a set-up change the game too.
         if left := self._last_seen:

@@ -1,4 +1,4 @@
-"""The form and the deal of each game that is not in play. They wait on the window's desk until it is chosen again."""
+"""The form, kept seed and deal of each game that is not in play. They wait on the desk until it is chosen again."""
 
 import hashlib
 from contextlib import suppress
@@ -26,16 +26,19 @@ class OtherGames:
         self._services, self._games_folder = services, services.folders.games
         # Ahead of the disk, whose writes may be under way. None for a game that was deleted.
         self._recent: dict[GameSource, GameState | None] = {}
+        # Of the games that were put away or fetched. None where Keep was off.
+        self.kept_seeds: dict[GameSource, str | None] = {}
 
     def put_away(self, state: GameState) -> None:
         if isinstance(game := state.form.game, Board):
             return
-        form_file, deal_file = self._files(game)
+        (form_file, deal_file), seed = self._files(game), self.kept_seeds.get(game)
 
         def write(_: Progress) -> None:
             values = Preferences(form_file)
             for key, value in state.form.values_to_keep().items():
                 values.set(f"tokens.{key}", value)
+            values.set("tokens.seed", seed or "")
             values.save()
             if state.result:
                 state.result.write(deal_file)
@@ -55,14 +58,14 @@ class OtherGames:
         form_file, deal_file = self._files(game)
         if not (values := Preferences(form_file)).get("tokens.profile", ""):
             return None
-        shown = None
+        self.kept_seeds[game], shown = values.get("tokens.seed", "") or None, None
         with suppress(GroundplanError):  # A deal that is missing or damaged does not cost the form.
             shown = ShownDeal.read(deal_file, self._games_folder)
         return Step(replace(Request.recalled(values), game=game), shown)
 
     def forget(self, game: Path) -> None:
         """A later game may get the same file name."""
-        self._recent[game] = None
+        self._recent[game] = self.kept_seeds[game] = None
         self._services.jobs.start("", lambda _: list(map(delete_file, self._files(game))), queue=KEEPING)
 
     def _files(self, game: str | Path) -> tuple[Path, Path]:

@@ -168,3 +168,21 @@ def test_only_profiles_that_do_something_in_a_game_are_offered_there(player, fol
         player.press("Close")
         assert main(["profiles", "--board", str(board)]) == 0
         assert [line.split(" (")[0] for line in capsys.readouterr().out.splitlines() if line[0] != " "] == fitting
+
+
+def test_a_kept_seed_stays_with_its_game(player, launch):
+    def seed():
+        return player.tokens.seed.text.text(), player.tokens.seed.keep.isChecked()
+
+    player.type(player.tokens.seed.text, "friday", enter=True)
+    switch(player, EXAMPLE)
+    isle = seed()
+    assert isle == (player.dealt.seed, False)
+    assert player.dealt.seed != "friday"
+    switch(player, USA)
+    assert seed() == ("friday", True)
+    switch(player, EXAMPLE)
+    assert seed() == isle
+    player.window.close()
+    switch(player := launch(), USA)
+    assert seed() == ("friday", True)
