@@ -126,8 +126,10 @@ class Profile:
 
     def on_board(self, board: Board) -> "Profile":
         """Off the USA, weights that are meant for US states go to no region."""
-        if not self.names_us_states or not self.codes or is_usa(board.regions):
+        if not self.names_us_states or is_usa(board.regions):
             return self
+        if not self.codes:  # Any weight that it is given from here on is for this board's own regions.
+            return replace(self, names_us_states=False)
         moved = self.renamed({code: state_key(code) for code in board.by_code})
         return replace(moved, notes=(*self.notes, NOT_THE_USA), names_us_states=False)
 

@@ -7,8 +7,10 @@ from PySide6.QtWidgets import QApplication, QComboBox, QLabel, QLineEdit, QWidge
 
 from app.tokens.document.game_choice import GameChoice
 from app.tokens.editors.column_question import ask_columns
-from app.tokens.editors.profile_fields import ProfileFields
+from app.tokens.editors.profile_fields import Cell, ProfileFields
+from app.tokens.editors.weights_table import FIRST_WEIGHT_COLUMN
 from engine import load_profile
+from engine.tokens.boards.games import EXAMPLE
 from engine.tokens.boards.token_types import new_type
 from engine.tokens.profiles.builder import ProfileBuilder
 from engine.tokens.profiles.profile import Profile, Spread, Weights
@@ -139,3 +141,17 @@ def test_the_save_key_saves_a_copy_and_then_the_profile_itself(player):
         QTest.keySequence(editor.fields.difference, QKeySequence.StandardKey.Save)
         player.settle()
         assert load_profile("My Fully Random").acceptable_storm_difference == difference
+
+
+@pytest.mark.parametrize("starter", ["Fully Random", "Balanced Random"])
+def test_the_odds_follow_a_weight_typed_into_a_starter_on_another_board(player, starter):
+    GameChoice(player.tokens.document).use(EXAMPLE)
+    player.settle()
+    player.choose(player.tokens.form.profile_box, starter)
+    player.act("profiles")
+    fields, odds = player.dialog.fields, player.dialog.odds
+    code = fields.table.keys()[0]
+    fields.type_in(Cell(code, FIRST_WEIGHT_COLUMN, "0"))
+    fields.end_typing()
+    player.wait(lambda: not odds.counter.is_counting)
+    assert odds.odds.means[0][code] == 0
