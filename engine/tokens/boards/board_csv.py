@@ -55,15 +55,22 @@ def parse_board(text: str, source: str, columns: Columns | None = None) -> Board
     table = find_regions(text, source, Words(), columns=columns)
     reader = RegionReader({line - 1: cells for line, cells in table.rows.items()}, Words())
     regions, faults = reader.regions(), [(int(each.place or 0) + 1, each.message) for each in reader.mistakes]
+    ungrouped = []
     for region in regions:
         line = reader.rows[region.code] + 1
-        if not naming.split_groups(table.rows[line].get("groups", "none")):
+        if naming.split_groups(table.rows[line].get("groups", "none")):
+            continue
+        # A table in Groundplan's own columns says "none". A game's own table just leaves the cell empty.
+        if {"code", "spaces"} <= set(table.rows[line]):
             faults.append((line, f"{quoted(region.name)} has no storm. Name one, or write “none”."))
+        ungrouped.append(quoted(region.name))
     if faults:
         line, message = min(faults, key=lambda fault: fault[0])
         raise FileError(source, message, line)
     has_codes = any(cells.get("code") for cells in table.rows.values())
     notes = [*table.notes, *reader.notes, *_state_notes(regions, has_codes), *_near_twins(regions)]
+    if ungrouped:
+        notes.append(f"With an empty cell, {listed(ungrouped)} {'are' if ungrouped[1:] else 'is'} in no storm.")
     board = Board(regions, source, tuple(dict.fromkeys(notes)), look=Look(region_colours=reader.own_colours()))
     if mistake := next(size_mistakes(board, {}), None):
         raise FileError(source, mistake.message)

@@ -162,3 +162,11 @@ def test_a_board_of_half_states_says_how_many_they_are():
     board = parse_board("State,Spaces,Storms\nOhio,2,Snow\nAmerican Samoa,1,Hurricane", "b.csv")
     assert list(board.by_code) == ["AS", "OH"]
     assert board.notes[0].startswith("US states are 1 of the 2 regions here")
+
+
+@pytest.mark.parametrize("title", ["Group", "Colour"])
+def test_a_games_own_table_may_leave_a_group_empty(title):
+    text = f"Name,{title}\nMill Lane,Brown\nTannery,Brown\nStation,\nPark Row,Blue\nHigh Street,Blue\n"
+    board = parse_board(text, "b.csv")
+    assert {region.name: region.storms for region in board.regions if len(region.storms) != 1} == {"Station": ()}
+    assert "With an empty cell, “Station” is in no storm." in board.notes
