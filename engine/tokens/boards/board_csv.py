@@ -85,7 +85,7 @@ def _state_notes(regions: tuple[Region, ...], has_codes: bool) -> Iterator[str]:
     yield from _misspelt_states(regions)
     if is_usa(regions):
         yield from filter(None, map(_mismatch, regions))
-    elif alike:
+    elif alike and (count_states(regions) or 2 * len(alike) > len(regions)):  # Not for a stray MI or DE.
         yield (
             f"US states are {count_states(regions)} of the {len(regions)} regions here, "
             "which is not more than half. So the board is drawn as cards, and no state’s outline, "

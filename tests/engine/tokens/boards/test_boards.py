@@ -170,3 +170,9 @@ def test_a_games_own_table_may_leave_a_group_empty(title):
     board = parse_board(text, "b.csv")
     assert {region.name: region.storms for region in board.regions if len(region.storms) != 1} == {"Station": ()}
     assert "With an empty cell, “Station” is in no storm." in board.notes
+
+
+def test_a_code_that_only_happens_to_be_a_states_gets_no_note():
+    assert not parse_board(HEADER + "NO,North Shore,3,Snow\nMI,Middle Vale,1,Snow\nSO,South Bay,2,Hail", "b.csv").notes
+    (note,) = parse_board(HEADER + "CA,Kalifornien,3,Snow\nNM,Neumexiko,1,Hail", "b.csv").notes
+    assert note.startswith("US states are 0 of the 2 regions here")
