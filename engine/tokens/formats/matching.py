@@ -15,11 +15,13 @@ from engine.tokens.profiles.profile import Profile
 
 ProfilesFor = Callable[[Board], Sequence[Profile]]
 
+_ASK_FOR_THE_FILE = "Ask for the set-up file, which needs nothing else: Export ▸ Set-up file for a friend."
+
 
 class MissingGameError(GroundplanError):
     def __init__(self, in_use: Board) -> None:
         self.cause = f"This code was made on a different board from {quoted(in_use.name)}, and from your other games."
-        super().__init__(f"{self.cause} Ask for that game’s file, load it, and enter the code again.")
+        super().__init__(f"{self.cause} {_ASK_FOR_THE_FILE}")
 
 
 class MissingProfileError(GroundplanError):
@@ -27,7 +29,7 @@ class MissingProfileError(GroundplanError):
         self.cause = "This code was made with a profile that you do not have."
         if namesake:
             self.cause = f"Your profile {quoted(namesake.name)} differs from the one that this code was made with."
-        super().__init__(f"{self.cause} Ask for that profile’s file, import it, and enter the code again.")
+        super().__init__(f"{self.cause} {_ASK_FOR_THE_FILE}")
 
 
 @dataclass(frozen=True)

@@ -290,7 +290,7 @@ def test_a_setup_code_brings_back_the_settings_or_says_what_differs():
     code, usa, other = setup_code(deal_tokens(settings, "ñ")), settings.board, board_of((30, "A"))
     assert read_setup_code(code, [BALANCED, COASTAL], other) == (settings, "ñ")
     for arguments, words in (
-        ((code, [BALANCED], usa), "a profile that you do not have"),
+        ((code, [BALANCED], usa), "a profile that you do not have. Ask for the set-up file"),
         ((code, [replace(COASTAL, balance="combined")], usa), "“Coastal Elites” differs"),
         ((code[:-2], [COASTAL], usa), "mistyped"),
         ((setup_code(deal_tokens(TokenSettings(COASTAL, board=other))), [COASTAL], usa), "different board"),

@@ -94,7 +94,7 @@ def test_a_users_game_is_found_among_those_given_whatever_its_looks(game):
     redrawn = replace(game, name="Other", look=Look("cards"), words=Words())
     changed = replace(game, regions=(replace(game.regions[0], spaces=9), *game.regions[1:]))
     assert read_setup_code(code, [PLAIN], USA, [changed, redrawn])[0].board is redrawn
-    with pytest.raises(GroundplanError, match="Ask for that game’s file"):
+    with pytest.raises(GroundplanError, match=r"different board.*Ask for the set-up file"):
         read_setup_code(code, [PLAIN], USA, [changed, replace(game, types=game.types[::-1])])
 
 
