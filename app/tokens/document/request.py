@@ -13,7 +13,7 @@ from engine.text.numbers import is_whole
 from engine.tokens.boards.board import Board
 from engine.tokens.boards.games import BUILT_IN, USA
 from engine.tokens.boards.shelf import GameSource
-from engine.tokens.boards.token_types import MAX_TOKENS, MAX_TYPES, USA_TYPES, find_kind
+from engine.tokens.boards.token_types import MAX_TOKENS, MAX_TYPES, USA_TYPES, find_kind, usual_count
 from engine.tokens.formats.deal_record import profile_from_record, profile_record
 from engine.tokens.profiles.library import DEFAULT_PROFILE
 from engine.tokens.profiles.profile import MAX_DIFFERENCE, Profile
@@ -87,7 +87,7 @@ class Request:
 
     def settings(self, loaded: Loaded) -> TokenSettings:
         """With the first profile in place of one that is gone, and without whatever the game lacks."""
-        board, counts = loaded.board, dict(self.counts)
+        board, counts = loaded.board, _counts_that_fit(loaded.board) | dict(self.counts)
         profile = self.find_profile(self.profile, loaded) or loaded.library.profiles[0]
         names = [*(each.name for each in board.types), *self.added][:MAX_TYPES]
         settings = TokenSettings(
@@ -115,6 +115,13 @@ def source_from_text(text: str) -> GameSource:
     if not text or "\0" in text:
         return USA
     return text if text in BUILT_IN else Path(text)
+
+
+def _counts_that_fit(board: Board) -> dict[str, int]:
+    """A spreadsheet names no tokens and gets the USA's, which may be more than it has spaces."""
+    if board.types != USA_TYPES or sum(each.count for each in USA_TYPES) <= board.spaces:
+        return {}
+    return {each.name: usual_count(board.spaces, len(USA_TYPES)) for each in USA_TYPES}
 
 
 def _is_text(value: object) -> TypeGuard[str]:

@@ -15,10 +15,7 @@ from engine.tokens.boards.look import Look
 from engine.tokens.boards.mistakes import REGION, TYPE, Mistake
 from engine.tokens.boards.naming import lookup_key
 from engine.tokens.boards.region_reader import RegionReader
-from engine.tokens.boards.token_types import DEFAULT_TOKENS, MAX_TOKENS, TokenType, Words
-
-# Types that were given no count fill about one space in so many, between them.
-_SPACES_A_TOKEN = 3
+from engine.tokens.boards.token_types import MAX_TOKENS, TokenType, Words, usual_count
 
 
 @dataclass(frozen=True)
@@ -54,7 +51,7 @@ def read_draft(draft: Draft) -> Reading:
 
 
 def _types(draft: Draft, spaces: int) -> tuple[tuple[TokenType, ...], list[Mistake]]:
-    usual = min(DEFAULT_TOKENS, max(1, spaces // (_SPACES_A_TOKEN * len(draft.types))))
+    usual = usual_count(spaces, len(draft.types))
     types, mistakes = [], []
     for kind, each in enumerate(draft.types):
         noun, count = each.name.noun, 0

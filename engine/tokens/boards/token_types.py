@@ -9,6 +9,7 @@ from engine.tokens.boards.colour_words import PIECE_COLOURS, named_colour
 MAX_TYPES = 4
 MAX_TOKENS = 999
 DEFAULT_TOKENS = 10
+_SPACES_A_TOKEN = 3
 
 ICONS = ("star", "skull", "gem", "flag", "chest", "coin", "tower", "pawn", "sword", "tree", "mansion", "mobile home")
 # For types that were given no colour and are not named after one.
@@ -74,6 +75,11 @@ class TokenType:
 MANSIONS = TokenType(Noun("mansion", "mansions"), TOKEN_COLOURS[0], "mansion")
 MOBILE_HOMES = TokenType(Noun("mobile home", "mobile homes"), TOKEN_COLOURS[1], "mobile home")
 USA_TYPES = (MANSIONS, MOBILE_HOMES)
+
+
+def usual_count(spaces: int, types: int) -> int:
+    """For each of so many types that were given no count. Between them, they fill about a third of the spaces."""
+    return min(DEFAULT_TOKENS, max(1, spaces // (_SPACES_A_TOKEN * types)))
 
 
 def capitalised(words: str) -> str:

@@ -186,3 +186,14 @@ def test_a_kept_seed_stays_with_its_game(player, launch):
     player.window.close()
     switch(player := launch(), USA)
     assert seed() == ("friday", True)
+
+
+def test_a_small_spreadsheet_starts_with_tokens_that_fit_it(player, tmp_path):
+    play_the_usa(player)
+    (path := tmp_path / "lands.csv").write_text("name,continent\nAlder,North\nBirch,North\nCedar,South\nDune,South\n")
+    player.drop(path)
+    assert (player.dealt.settings.board.name, player.dealt.settings.counts) == ("lands.csv", (1, 1))
+    player.type(player.tokens.form.counts["mansions"], 3, enter=True)
+    assert player.dealt.settings.counts == (3, 1)
+    player.act("defaults")
+    assert player.tokens.document.settings.counts == (1, 1)

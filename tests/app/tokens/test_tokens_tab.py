@@ -123,6 +123,7 @@ def test_a_dropped_profile_is_imported_and_a_dropped_board_is_played(player):
     player.click(player.tokens.form.limits["CA"])
     player.drop(FIXTURES / "version-1" / "board.csv")
     assert [box.isEnabled() for box in player.tokens.form.limits.values()] == [True, False, False]
+    player.type(player.tokens.form.counts["mobile_homes"], 10)
     player.type(player.tokens.form.counts["mansions"], 2, enter=True)
     assert set(player.tokens.deal_pane.view.board.layout.places) == {"AK", "FL", "PR"}
     assert "Puerto Rico" in [row[0] for row in cells(player.tokens.deal_pane.tables[1])]
