@@ -87,9 +87,11 @@ def _open_code(code: str, board: Board, options: Namespace) -> tuple[TokenSettin
     try:
         settings, seed = read_setup_code(code, profiles_for, board, user_games(folders.games))
     except MissingGameError as error:
-        raise GroundplanError(f"{error.cause} Ask for that game’s file, and give it with --board FILE.") from None
+        raise GroundplanError(f"{error.cause} Ask for the set-up file, or give the game with --board FILE.") from None
     except MissingProfileError as error:
-        raise GroundplanError(f"{error.cause} Ask for that profile’s file, and give it with --profile FILE.") from None
+        raise GroundplanError(
+            f"{error.cause} Ask for the set-up file, or give the profile with --profile FILE."
+        ) from None
     if given and settings.profile != given[0]:
         note_idle("--profile", f"on this code, which was made with {quoted(settings.profile.name)}")
     if options.board is not None and settings.board != board:

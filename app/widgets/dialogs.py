@@ -127,7 +127,8 @@ class FileChooser:
 
         dialog = self._dialog(parent, title, with_ending)
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-        dialog.setNameFilter(f"{suffix.rpartition('.')[2].upper()} files (*{suffix})")
+        ending = suffix.rpartition(".")[2]
+        dialog.setNameFilter(f"{'Groundplan' if ending.startswith('groundplan') else ending.upper()} files (*{suffix})")
         dialog.setDefaultSuffix(suffix)
         dialog.selectFile(stem + suffix)
         dialog.open()

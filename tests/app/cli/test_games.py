@@ -55,9 +55,9 @@ def test_a_code_whose_game_or_profile_is_missing_names_the_flag_that_mends_it(ob
     write_game(GAME, tmp_path / "g.groundplan-game")
     (tmp_path / "p.md").write_text("Name: Trees\nDifference: 7\nOro: all at 1 except A at 9", encoding="utf-8")
     (dealt,) = objects("tokens --board g.groundplan-game --profile p.md -o deal.txt")
-    assert "Ask for that game’s file, and give it with --board FILE." in run("tokens --from deal.txt")[2]
+    assert "Ask for the set-up file, or give the game with --board FILE." in run("tokens --from deal.txt")[2]
     line = f"tokens --code {dealt['code']} --board g.groundplan-game"
-    assert "Ask for that profile’s file, and give it with --profile FILE." in run(line)[2]
+    assert "Ask for the set-up file, or give the profile with --profile FILE." in run(line)[2]
     assert objects(line, "--profile", "p.md") == [dealt]
 
 
