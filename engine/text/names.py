@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u2060\ufeff\u00ad"))
 
@@ -21,6 +22,7 @@ def search_key(text: str) -> str:
     return name_key(text).replace("’", "'")
 
 
+@lru_cache(maxsize=4096)
 def squash(text: str) -> str:
     """A label without its case, spaces and punctuation, for looking it up."""
     return "".join(char for char in unicodedata.normalize("NFKC", text).casefold() if char.isalnum())
