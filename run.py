@@ -1,7 +1,7 @@
 """Sets Groundplan up in an environment of its own, and runs it.
 
 python3 run.py          open the window; any other arguments go to `groundplan`
-python3 run.py test     run the tests on every core; further arguments go to pytest, and --slow runs the long sweeps in full
+python3 run.py test     run the tests on every core; --slow adds the long ones, and other arguments go to pytest
 python3 run.py lint     run ruff, mypy and import-linter
 python3 run.py bench    measure speed and memory
 python3 run.py compile  compile the growth loop now, and show why if that fails

@@ -1,4 +1,5 @@
 import ctypes
+import gc
 import os
 import shutil
 import sys
@@ -20,7 +21,7 @@ if sys.platform == "win32":
 
 
 def pytest_addoption(parser):
-    parser.addoption("--slow", action="store_true", help="run the long sweeps in full")
+    parser.addoption("--slow", action="store_true", help="also run the long tests, and the sweeps in full")
     parser.addoption("--font", help="the family that the window takes for the system's font")
 
 
@@ -32,17 +33,25 @@ def pytest_configure(config):
 
 
 def pytest_collection_modifyitems(config, items):
-    """Without --slow, a sweep runs only its first case, or with `each="x"` the first for each value of x."""
+    """Without --slow, a slow test is left out but for its first case, or with `each="x"` the first for each x."""
     if config.getoption("slow"):
         return
     kept, left_out, begun = [], [], set()
     for item in items:
-        sweep = item.get_closest_marker("sweep")
-        series = sweep and (item.function, repr(item.callspec.params.get(sweep.kwargs.get("each"))))
-        (left_out if sweep and series in begun else kept).append(item)
-        begun.add(series)
+        if not (slow := item.get_closest_marker("slow")):
+            kept.append(item)
+        elif not hasattr(item, "callspec"):
+            left_out.append(item)
+        else:
+            series = item.function, repr(item.callspec.params.get(slow.kwargs.get("each")))
+            (left_out if series in begun else kept).append(item)
+            begun.add(series)
     config.hook.pytest_deselected(items=left_out)
     items[:] = kept
+
+
+def pytest_collection_finish():
+    gc.freeze()  # Or each collection of garbage would go through thousands of tests.
 
 
 @pytest.fixture(autouse=True)

@@ -95,7 +95,7 @@ def check_holds(found, released):
         assert found == (pytest.approx(released, rel=1e-12) if isinstance(released, float) else released)
 
 
-@pytest.mark.sweep
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("home", "case"),
     [

@@ -14,6 +14,7 @@ from app.zones.document.map_document import MapDocument
 from engine import MapSettings, ZoneType
 from engine.storage.drafts import DraftFolder
 from engine.storage.library import MapLibrary
+from tests.support import rounds
 
 SMALL = MapSettings(10, 100, types=(ZoneType("Land", 3, 5, 100, 100), ZoneType("Sea", 0, 9, 100, 100)))
 
@@ -56,7 +57,7 @@ def holds_land(zone_map, other):
     )
 
 
-@pytest.mark.sweep
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(3))
 def test_no_hand_made_map_is_lost_and_what_is_saved_is_what_is_shown(seed, folders, qapp):
     dice, library, drafts = random.Random(seed), MapLibrary(folders.data), DraftFolder(folders.drafts)
@@ -72,7 +73,7 @@ def test_no_hand_made_map_is_lost_and_what_is_saved_is_what_is_shown(seed, folde
     def saved():
         return {entry.id: library.load(entry.id)[0] for entry in library.entries()}
 
-    for turn in range(70):
+    for turn in range(30 + rounds(40)):
         desk = dice.choice(desks)
         document, hand = desk.document, Handwork(desk.document)
         document.library.refresh()
@@ -137,7 +138,7 @@ def test_no_hand_made_map_is_lost_and_what_is_saved_is_what_is_shown(seed, folde
     assert checks
 
 
-@pytest.mark.sweep
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(3))
 def test_the_deal_comes_back_as_it_was_left_and_undo_retraces_it(seed, folders, qapp):
     dice, desk = random.Random(seed), Desk(DealDocument, folders, qapp)
@@ -146,7 +147,7 @@ def test_the_deal_comes_back_as_it_was_left_and_undo_retraces_it(seed, folders, 
         shown = desk.document.result
         return desk.document.form, shown and (shown.dealt, shown.ticks)
 
-    for turn in range(40):
+    for turn in range(20 + rounds(20)):
         document, before = desk.document, state()
         command = dice.choice(["generate", "tick", "tick", "limit", "difference", "veto", "pin", "restart"])
         match command:

@@ -40,7 +40,7 @@ def bar(request, folders, link_to_nothing):
         folder.chmod(0o755)
 
 
-@pytest.mark.sweep
+@pytest.mark.slow
 @pytest.mark.parametrize("place", PLACES)
 def test_the_window_says_so_once_and_both_tabs_work(bar, place, launch):
     words = bar(place)
@@ -57,6 +57,7 @@ def test_the_window_says_so_once_and_both_tabs_work(bar, place, launch):
     assert user.dialogs() == []
 
 
+@pytest.mark.slow
 def test_save_and_restore_say_so_too(bar, launch):
     words = bar(".")
     user = launch()
@@ -79,7 +80,7 @@ def test_a_command_that_needs_the_library_is_refused(bar, line, capsys):
     assert capsys.readouterr().err.startswith(words)
 
 
-@pytest.mark.sweep
+@pytest.mark.slow
 @pytest.mark.parametrize("line", ["map", "tokens", "profiles"])
 def test_a_command_that_can_do_without_it_works(bar, line):
     bar(".")

@@ -53,7 +53,7 @@ def results():
     } | {name: partial(deal_print, settings) for name, settings in deals.items()}
 
 
-@pytest.mark.sweep
+@pytest.mark.slow
 @pytest.mark.parametrize("name", results())
 def test_golden_seeds(name):
     assert results()[name]() == json.loads((VERSION_1 / "golden.json").read_text())[name]

@@ -12,7 +12,7 @@ def content(path):
     return re.sub(rb"(?s)<\?xpacket begin.*xpacket end|\(D:.*?\)|/ID \[.*?\]", b"", path.read_bytes())
 
 
-@pytest.mark.sweep
+@pytest.mark.slow
 @pytest.mark.parametrize("style", ["plots", "districts"])
 @pytest.mark.parametrize(
     "target", [".png", ".svg", ".pdf", ".pdf --plot-size 9mm", ".png --tabletop foundry", ".dd2vtt --square-pixels 30"]

@@ -13,7 +13,7 @@ def noted(err):
     return {line.partition(" has no effect ")[0] for line in err.splitlines()}
 
 
-@pytest.mark.sweep
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("line", "idle", "words"),
     [
@@ -46,7 +46,7 @@ def test_a_flag_is_noted_exactly_when_the_file_is_the_same_without_it(run, tmp_p
     )
 
 
-@pytest.mark.sweep
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("flags", "has_marker", "idle"),
     [

@@ -49,7 +49,7 @@ def left_on_screen(sent):
     return "\n".join(rows)
 
 
-@pytest.mark.sweep
+@pytest.mark.slow
 @pytest.mark.parametrize("line", LINES)
 def test_a_terminal_gets_a_bar_that_leaves_only_the_results_and_a_pipe_gets_none(line, tmp_path):
     piped = run_python("-c", SCRIPT.format(delay=0), *line.split(), cwd=tmp_path)

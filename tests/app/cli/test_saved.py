@@ -115,6 +115,7 @@ def test_a_command_does_not_put_its_backup_off(run, library, monkeypatch):
     assert offers(library)[0] == (2, 0, 0)
 
 
+@pytest.mark.slow
 def test_a_reader_that_leaves_costs_neither_a_save_nor_the_backup(folders):
     command = python_command("-m", "app", "map", "--count", 50, "--save", "--json")
     with subprocess.Popen(**command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:

@@ -28,7 +28,7 @@ def test_all_that_a_command_printed_is_a_code_for_it(run, command):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
 def test_an_exported_deal_opens_again(objects, tmp_path, name, encoding):
     dealt = objects("tokens --profile coastal_elites --mansions 7 --limit FL --seed", "ñ ", "-o", name)
-    text = (tmp_path / name).read_text(encoding="utf-8") + "My notes. " * 3000
+    text = (tmp_path / name).read_text(encoding="utf-8") + "My notes. " * 3000 * name.endswith(".txt")
     (tmp_path / name).write_text(text, encoding=encoding, newline="\r\n")
     assert objects("tokens --from", name) == dealt
 

@@ -35,7 +35,7 @@ def run_without(stream, how, line, folder):
         os.close(writer)
 
 
-@pytest.mark.sweep
+@pytest.mark.slow
 @pytest.mark.parametrize("how", ["closed", "unread"])
 @pytest.mark.parametrize("line", ["--help", "map --json", "tokens --odds", "saved list"])
 def test_with_no_standard_output_a_command_ends_quietly(how, line, tmp_path):
@@ -60,6 +60,7 @@ def test_with_no_reader_every_file_is_still_written(command, tmp_path):
     assert len(list(tmp_path.glob("out-?.csv"))) == 3
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("how", ["closed", "unread"])
 def test_with_no_standard_error_the_results_and_the_status_are_the_same(how, tmp_path):
     refused = run_without("stderr", how, "map --size 0", tmp_path)
@@ -83,7 +84,7 @@ AS_MODULE = "runpy.run_module('app', run_name='__main__')"
 AS_ENTRY_POINT = "from app.main import main; sys.exit(main())"
 
 
-@pytest.mark.sweep
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("start", "module", "line"),
     [

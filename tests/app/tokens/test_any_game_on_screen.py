@@ -28,7 +28,7 @@ def titles(table):
     return [table.model().headerData(place, Qt.Orientation.Horizontal) for place in range(table.model().columnCount())]
 
 
-@pytest.mark.sweep
+@pytest.mark.slow
 @pytest.mark.parametrize("types", [1, 2, 3, 4])
 def test_every_row_of_every_list_is_in_sight_on_a_laptop(launch, types):
     player = launch(size=(1366, 700))

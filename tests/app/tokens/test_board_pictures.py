@@ -39,7 +39,7 @@ BOARDS = {
 }
 
 
-@pytest.mark.sweep
+@pytest.mark.slow
 @pytest.mark.parametrize("board", BOARDS.values(), ids=BOARDS)
 def test_every_space_has_a_place_of_its_own_in_its_region(board):
     layout = board_layout(board)
@@ -92,7 +92,7 @@ def test_the_png_shows_every_storm_and_only_the_tokens_dealt(tmp_path):
     assert area(TOKEN_COLOURS[0]) > 30 * area(TOKEN_COLOURS[1]) > 0  # the legend has one of each
 
 
-@pytest.mark.sweep
+@pytest.mark.slow
 @pytest.mark.parametrize("board", BOARDS.values(), ids=BOARDS)
 def test_a_full_board_fits_one_page(board, tmp_path):
     dealt = deal_tokens(TokenSettings(load_profile(), board.spaces // 2, 5, board=board, difference=999), "sheet")
@@ -114,7 +114,7 @@ def test_names_stay_text_in_svg_pdf_and_csv(tmp_path):
     assert rows[2] == ["R1", "'=1+1", "'=1+1", "1", "1", "0"]
 
 
-@pytest.mark.sweep
+@pytest.mark.slow
 @pytest.mark.parametrize("export_format", DEAL_FORMATS, ids=lambda each: each.suffix)
 def test_a_failed_export_leaves_the_old_file_and_no_litter(export_format, tmp_path, disk_with_room_for):
     (path := tmp_path / f"b{export_format.suffix}").write_text("old")

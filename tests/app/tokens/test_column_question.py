@@ -15,7 +15,7 @@ def answers(dialog):
     return [box.currentText() for box in dialog.boxes.values()]
 
 
-@pytest.mark.sweep
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "groups"),
     [

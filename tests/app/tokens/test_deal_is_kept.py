@@ -12,6 +12,7 @@ def tick_first_row(player):
     return player.tokens.document.result
 
 
+@pytest.mark.slow
 def test_the_board_comes_back_with_its_ticks_and_every_limit(launch):
     dealt = deal_tokens(TokenSettings(load_profile("Coastal Elites"), 7, 9, {"NY", "TX"}, difference=4))
     first = launch()
@@ -39,6 +40,7 @@ def test_undo_covers_ticks_and_the_form(player):
     assert player.tokens.deal_pane.tables[0].keys() == []
 
 
+@pytest.mark.slow
 def test_a_changed_profile_marks_the_deal_also_after_a_restart(launch, folders):
     folders.profiles.mkdir(parents=True)
     (path := folders.profiles / "mine.md").write_text("Name: Mine\nDifference: 10")
@@ -98,7 +100,7 @@ def test_all_of_copy_as_text_can_be_pasted_as_a_code(player):
     assert player.dealt == dealt
 
 
-@pytest.mark.sweep
+@pytest.mark.slow
 @pytest.mark.parametrize(("label", "name"), [("JSON", "deal.json"), ("Plain text", "deal.txt")])
 def test_an_exported_deal_opens_again_in_a_new_window(player, launch, tmp_path, label, name):
     player.choose(player.tokens.form.profile_box, "Los Palacios")

@@ -140,7 +140,7 @@ def test_a_zones_border_gives_its_hits_its_highlight_and_its_odds(qtbot):
     assert border.name() == "#1769e0"
 
 
-@pytest.mark.sweep
+@pytest.mark.slow
 @pytest.mark.parametrize("drawing", [CARDS, PICTURE, ZONE_MAP])
 def test_each_export_has_the_picture_the_names_and_every_type(drawing, tmp_path):
     dealt, has_picture = scattered(game(drawing)), drawing != CARDS

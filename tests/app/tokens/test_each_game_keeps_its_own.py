@@ -48,7 +48,7 @@ def play_the_usa(player):
     return state(player)
 
 
-@pytest.mark.sweep
+@pytest.mark.slow
 @pytest.mark.parametrize("other", [USA_51, EXAMPLE])
 def test_nothing_follows_into_another_game_and_all_is_there_on_the_way_back(player, launch, other):
     usa = play_the_usa(player)
@@ -68,6 +68,7 @@ def test_nothing_follows_into_another_game_and_all_is_there_on_the_way_back(play
     assert state(player) == second
 
 
+@pytest.mark.slow
 def test_switching_leaves_no_wrapper_of_a_deleted_layout_item(player, qapp):
     """PySide would hand one out for the next object at that address, such as a menu bar."""
 
@@ -81,6 +82,7 @@ def test_switching_leaves_no_wrapper_of_a_deleted_layout_item(player, qapp):
     assert wrappers_after_a_round_trip() >= wrappers_after_a_round_trip()
 
 
+@pytest.mark.slow
 def test_undo_and_restore_defaults_leave_the_other_game_alone(player):
     usa = play_the_usa(player)
     switch(player, EXAMPLE)
@@ -94,6 +96,7 @@ def test_undo_and_restore_defaults_leave_the_other_game_alone(player):
     assert state(player) == usa
 
 
+@pytest.mark.slow
 def test_a_code_of_another_game_puts_this_one_away_and_undo_brings_back_what_it_replaced(player):
     usa = play_the_usa(player)
     switch(player, EXAMPLE)
@@ -108,6 +111,7 @@ def test_a_code_of_another_game_puts_this_one_away_and_undo_brings_back_what_it_
     assert state(player) == isle
 
 
+@pytest.mark.slow
 def test_opening_a_games_file_again_keeps_its_deal_but_a_deleted_game_leaves_nothing(player, launch, tmp_path):
     write_game(game(types=2), path := tmp_path / "isles.groundplan-game")
     player.drop(path)
@@ -124,6 +128,7 @@ def test_opening_a_games_file_again_keeps_its_deal_but_a_deleted_game_leaves_not
     assert player.dealt.settings.counts == (6, 6)
 
 
+@pytest.mark.slow
 def test_a_damaged_deal_of_another_game_does_not_cost_its_form(player, launch, folders):
     settings, *_ = play_the_usa(player)
     switch(player, EXAMPLE)
@@ -134,6 +139,7 @@ def test_a_damaged_deal_of_another_game_does_not_cost_its_form(player, launch, f
     assert player.dealt.settings == settings
 
 
+@pytest.mark.slow
 def test_what_version_2_0_0_had_open_stays_with_that_game(launch, folders):
     shutil.copytree(FIXTURES / "version-2" / "corpus" / "home", folders.data)
     player = launch()
@@ -147,6 +153,7 @@ def test_what_version_2_0_0_had_open_stays_with_that_game(launch, folders):
     player.wait(lambda: player.tokens.document.setup_name == "Friday")
 
 
+@pytest.mark.slow
 def test_only_profiles_that_do_something_in_a_game_are_offered_there(player, folders, tmp_path, capsys):
     form = player.tokens.form
     (folders.profiles / "rich.md").write_text("Name: Rich Florida\nMansions: all states at 1 except FL at 5")
@@ -170,6 +177,7 @@ def test_only_profiles_that_do_something_in_a_game_are_offered_there(player, fol
         assert [line.split(" (")[0] for line in capsys.readouterr().out.splitlines() if line[0] != " "] == fitting
 
 
+@pytest.mark.slow
 def test_a_kept_seed_stays_with_its_game(player, launch):
     def seed():
         return player.tokens.seed.text.text(), player.tokens.seed.keep.isChecked()

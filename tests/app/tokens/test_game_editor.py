@@ -91,6 +91,7 @@ def own_file(folders):
     return path
 
 
+@pytest.mark.slow
 def test_a_four_player_game_is_made_on_a_picture_and_dealt(user, photo, folders):
     maker = Maker(user)
     maker.drop(photo)
@@ -236,7 +237,7 @@ def test_a_new_group_leaves_the_others_their_colours(user):
     assert storm_colours(maker.game)["Hills"] != sea
 
 
-@pytest.mark.sweep
+@pytest.mark.slow
 @pytest.mark.parametrize(("name", "has_outlines"), [("USA", True), (EXAMPLE, False)])
 def test_only_the_usa_is_offered_its_outlines_and_a_built_in_game_is_saved_as_a_copy(user, name, has_outlines):
     maker = Maker(user, load_board(name))
@@ -258,6 +259,7 @@ def test_a_zone_map_game_is_written_over_with_its_picture_and_borders(user, own_
     assert dict(saved.look.borders)["A"] == dict(before.look.borders)["R0"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("answer", "files"), [("Save mine as another", 2), ("Replace", 1)])
 def test_a_file_that_changed_meanwhile_is_not_written_over_unasked(user, own_file, answer, files):
     maker = Maker(user, read_game(own_file), own_file)
@@ -282,6 +284,7 @@ def test_a_failed_save_loses_nothing_and_the_game_can_be_shared(user, folders, t
     assert maker.editor.isEnabled()
 
 
+@pytest.mark.slow
 def test_cancel_asks_only_if_something_would_be_lost(user):
     maker = Maker(user, game())
     maker.type_in(0, NAME, "x\n")
@@ -300,6 +303,7 @@ def test_cancel_asks_only_if_something_would_be_lost(user):
     assert Maker(user).editor is user.dialog
 
 
+@pytest.mark.slow
 def test_an_unsaved_game_outlives_the_window_with_its_mistakes_and_its_file(launch, own_file):
     maker = Maker(first := launch(), read_game(own_file), own_file)
     maker.type_in(1, SPACES, "many")
@@ -315,7 +319,7 @@ def test_an_unsaved_game_outlives_the_window_with_its_mistakes_and_its_file(laun
     assert Maker(user).editor is user.dialog
 
 
-@pytest.mark.sweep
+@pytest.mark.slow
 @pytest.mark.parametrize(("answer", "is_offered_again"), [("Not now", True), ("Discard it", False)])
 def test_an_unsaved_game_waits_until_it_is_discarded(launch, answer, is_offered_again):
     Maker(first := launch()).type("Bay")

@@ -98,7 +98,7 @@ def test_one_type_is_dealt_again_and_the_other_stays_with_its_ticks(player):
     assert [kind for _, kind in player.tokens.document.result.ticks] == [1]
 
 
-@pytest.mark.sweep
+@pytest.mark.slow
 @pytest.mark.parametrize("is_saved", [False, True])
 def test_not_like_the_last_game_is_one_click(player, is_saved):
     player.generate()
@@ -114,6 +114,7 @@ def test_not_like_the_last_game_is_one_click(player, is_saved):
         last = last if is_saved else player.dealt
 
 
+@pytest.mark.slow
 def test_two_profiles_odds_stand_side_by_side_and_export_so(player, tmp_path):
     tab = player.tokens
     tab.views.setCurrentIndex(1)
@@ -145,7 +146,7 @@ def test_a_rival_that_has_no_deal_says_why(player):
     assert tab.odds.map.view.isVisible()
 
 
-@pytest.mark.sweep
+@pytest.mark.slow
 @pytest.mark.parametrize("way_back", ["code", "saved"])
 @pytest.mark.parametrize("one_off", ["Only the mansions", "Not like the last game"])
 def test_a_one_off_deal_opens_with_only_the_standing_rules_in_force(player, one_off, way_back):

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+import pytest
 from PySide6.QtWidgets import QApplication, QLabel
 
 from app.window.map_as_board import map_as_board
@@ -21,6 +22,7 @@ def counts(player):
     return {name: box.whole() for name, box in player.tokens.form.counts.items()}
 
 
+@pytest.mark.slow
 def test_each_built_in_game_brings_its_types_counts_and_checkboxes(player, launch):
     player.pick(player.tokens.games, "USA with Alaska")
     assert (counts(player), list(player.tokens.form.limits)) == (
@@ -40,6 +42,7 @@ def test_each_built_in_game_brings_its_types_counts_and_checkboxes(player, launc
     assert launch().tokens.document.settings == player.dealt.settings
 
 
+@pytest.mark.slow
 def test_a_game_file_is_kept_once_shared_again_and_deleted(player, folders, tmp_path):
     write_game(island(), sent := tmp_path / "sent.groundplan-game")
     for _ in range(2):
@@ -87,6 +90,7 @@ def test_a_type_that_a_code_adds_gets_a_count_in_the_form(player):
     assert player.dealt.settings == dealt.settings
 
 
+@pytest.mark.slow
 def test_a_town_becomes_a_board_in_one_click(user):
     user.zones.document.set_drawing(Drawing(TOWN))
     user.settle()

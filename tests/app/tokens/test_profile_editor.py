@@ -70,6 +70,7 @@ def test_saving_keeps_the_weights_of_a_type_that_the_game_lacks(player, folders)
     assert weights(load_profile("Beds", HOTELS), HOTELS) == expected
 
 
+@pytest.mark.slow
 def test_four_types_fit_a_laptop_screen(launch):
     four = replace(USA, types=tuple(replace(each, count=1) for each in FOUR.types))
     player = launch(size=(1366, 700))
@@ -143,6 +144,7 @@ def test_the_save_key_saves_a_copy_and_then_the_profile_itself(player):
         assert load_profile("My Fully Random").acceptable_storm_difference == difference
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("starter", ["Fully Random", "Balanced Random"])
 def test_the_odds_follow_a_weight_typed_into_a_starter_on_another_board(player, starter):
     GameChoice(player.tokens.document).use(EXAMPLE)

@@ -65,7 +65,7 @@ def test_notes_that_cannot_be_saved_stay_in_the_dialog(player):
     assert (len(player.dialog.notes.toPlainText()), names(player)) == (2001, [])
 
 
-@pytest.mark.sweep
+@pytest.mark.slow
 @pytest.mark.parametrize("is_deleted", [False, True])
 def test_a_set_up_opens_and_deals_again_after_its_game_has_changed(player, launch, folders, tmp_path, is_deleted):
     write_game(island(), tmp_path / "isle.groundplan-game")
@@ -112,7 +112,7 @@ def test_the_commands_list_show_and_print_what_the_window_saved(player, capsys, 
     assert main(["setups", "show", "2"]) == 2
 
 
-@pytest.mark.sweep
+@pytest.mark.slow
 @pytest.mark.parametrize("backup_is_older", [False, True])
 def test_a_set_up_that_is_open_during_a_restore_is_updated_and_not_doubled(player, folders, tmp_path, backup_is_older):
     player.generate()
@@ -128,6 +128,7 @@ def test_a_set_up_that_is_open_during_a_restore_is_updated_and_not_doubled(playe
     assert (names(player), SetupLibrary(folders.data).load(1)[0].notes) == (["Friday"], "last")
 
 
+@pytest.mark.slow
 def test_another_windows_update_is_not_overwritten(player, launch, folders):
     player.generate()
     save(player, "Friday", "first")

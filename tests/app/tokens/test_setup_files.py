@@ -35,7 +35,7 @@ def on_screen(player):
     return SetupFile(player.dealt, document.setup_name, document.setup_notes, document.result.ticks)
 
 
-@pytest.mark.sweep
+@pytest.mark.slow
 @pytest.mark.parametrize(("label", "name"), [("Set-up file", "a.groundplan-setup"), ("JSON", "a.json")])
 def test_it_opens_whole_without_its_game_and_profile_and_can_be_passed_on(launch, setup, sent, tmp_path, label, name):
     friend = launch()
@@ -79,6 +79,7 @@ def test_a_game_and_a_profile_of_the_same_names_are_neither_used_nor_changed(lau
     assert files == {path: path.read_bytes() for path in (*folders.profiles.iterdir(), *folders.games.iterdir())}
 
 
+@pytest.mark.slow
 def test_its_profile_and_game_can_be_kept_and_the_deal_stays(player, setup, sent):
     player.drop(sent)
     player.act("profiles")

@@ -37,7 +37,7 @@ def test_the_sheet_has_its_name_date_notes_storms_and_the_games_words():
     assert dealt.settings.board.by_code[dealt.empty[0]].name in text.split("left empty:")[1]
 
 
-@pytest.mark.sweep
+@pytest.mark.slow
 @pytest.mark.parametrize("paper", PAPERS)
 @pytest.mark.parametrize("each", [0, 15, 48])
 def test_the_usa_has_one_page_with_todays_date_and_lines_to_write_on(paper, each):
@@ -57,15 +57,15 @@ def long_names(drawing, count):
     )
 
 
-@pytest.mark.sweep
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "make",
     [
-        lambda: scattered(long_names(CARDS, 400), 100),
         lambda: scattered(long_names(PICTURE, 8), 90),
+        lambda: scattered(long_names(CARDS, 400), 100),
         lambda: scattered(usa_board()),
     ],
-    ids=["400 regions", "8 regions", "usa"],
+    ids=["8 regions", "400 regions", "usa"],
 )
 def test_nothing_is_cut_short_or_runs_off_the_page(make):
     dealt, notes = make(), "A long note. " * 300 + "x" * 300 + " The end."

@@ -25,6 +25,7 @@ def names(player):
     return [box.itemText(place) for place in range(box.count())]
 
 
+@pytest.mark.slow
 def test_each_starter_deals_ten_and_ten_as_the_engine_does(player):
     form, pane = player.tokens.form, player.tokens.deal_pane
     assert names(player) == STARTERS
@@ -65,7 +66,7 @@ def test_the_board_and_the_tables_are_linked_and_rows_tick_off(player):
     assert player.dealt.seed == "next"
 
 
-@pytest.mark.sweep
+@pytest.mark.slow
 @pytest.mark.parametrize("fix", ["Deal 12 mansions", "Lift the limit on CA", "Allow a storm difference of 2"])
 def test_each_offered_fix_gives_a_board(player, fix):
     form = player.tokens.form
@@ -93,6 +94,7 @@ def test_the_odds_follow_the_form_and_sort(player):
     assert not player.window.menu_actions["print"].isEnabled()
 
 
+@pytest.mark.slow
 def test_text_and_code_go_to_the_clipboard_and_the_code_comes_back(launch):
     first = launch()
     first.act("tokens_tab")

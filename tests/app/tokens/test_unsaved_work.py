@@ -50,6 +50,7 @@ def type_weight(player, text):
     return table.keys()[0]
 
 
+@pytest.mark.slow
 def test_a_second_windows_profile_comes_back_in_its_game_with_the_cell_that_was_open(start):
     first, second = start(), start()
     GameChoice(second.tokens.document).use(EXAMPLE)
@@ -75,6 +76,7 @@ def test_a_second_windows_profile_comes_back_in_its_game_with_the_cell_that_was_
     assert (offers(player), player.dialogs()) == ([], [])
 
 
+@pytest.mark.slow
 def test_the_editor_offers_a_changed_profile_and_notices_that_its_file_has_changed_since(start, folders):
     folders.profiles.mkdir(parents=True)
     (path := folders.profiles / "mine.md").write_text("Name: Mine\nDifference: 10")
@@ -93,7 +95,7 @@ def test_the_editor_offers_a_changed_profile_and_notices_that_its_file_has_chang
     assert (load_profile(path).acceptable_storm_difference, list(folders.profiles.iterdir())) == (4, [path])
 
 
-@pytest.mark.sweep
+@pytest.mark.slow
 @pytest.mark.parametrize("ending", ["Don’t save", "Discard it", "Escape"])
 def test_a_profile_that_is_given_up_is_not_offered(start, ending):
     player = start()
@@ -116,6 +118,7 @@ def test_a_profile_that_is_given_up_is_not_offered(start, ending):
     assert offers(start()) == []
 
 
+@pytest.mark.slow
 def test_a_second_windows_game_is_offered_once_that_has_closed_with_a_half_renamed_group(start):
     first, second = start(), start()
     second.act("edit_game")
@@ -133,6 +136,7 @@ def test_a_second_windows_game_is_offered_once_that_has_closed_with_a_half_renam
     assert (board.name, "Twisters" in board.storms, offers(first)) == ("My USA", True, [])
 
 
+@pytest.mark.slow
 def test_a_set_ups_name_and_notes_come_back_with_their_deal_in_another_window(start, folders):
     first, second = start(), start()
     second.generate()
@@ -150,6 +154,7 @@ def test_a_set_ups_name_and_notes_come_back_with_their_deal_in_another_window(st
     assert (player.dealt, entry.name, setup.notes, offers(player)) == (second.dealt, "Friday", "Ann won", [])
 
 
+@pytest.mark.slow
 def test_saving_the_same_deal_starts_from_what_was_typed_and_escape_asks_first(start):
     player = start()
     player.generate()
@@ -165,6 +170,7 @@ def test_saving_the_same_deal_starts_from_what_was_typed_and_escape_asks_first(s
     assert (offers(player), player.dialogs()) == ([], [])
 
 
+@pytest.mark.slow
 def test_a_range_comes_back(start):
     player = start()
     document = player.tokens.document

@@ -31,7 +31,7 @@ def test_a_deal_unlike_the_last_says_what_its_vetoes_do(player):
     assert player.tokens.deal_pane.caption.text().endswith(f", some tokens kept out of {states} states")
 
 
-@pytest.mark.sweep
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("game", "name"), [("USA", "Fully Random 7"), ("Treasure Isle", "Treasure Isle Fully Random 7")]
 )

@@ -8,7 +8,7 @@ from engine import MapSettings, generate_map
 from engine.zones.formats.map_code import map_code
 
 
-@pytest.mark.sweep
+@pytest.mark.slow
 @pytest.mark.parametrize(("text", "size"), [("1.200", 1200), ("1,200", 1200), ("1 200", 1200), ("120,0", 120)])
 def test_a_size_is_read_as_meant_and_then_shown_so(user, text, size):
     box = user.zones.form.size_box
@@ -74,7 +74,7 @@ def test_a_profile_is_not_saved_with_a_difference_that_cannot_be_read(player, fo
     assert list(folders.profiles.iterdir()) == []
 
 
-@pytest.mark.sweep
+@pytest.mark.slow
 @pytest.mark.parametrize("text", ["3.000", "2,5", "12x"])
 def test_the_start_of_a_number_that_cannot_be_read_is_not_kept(launch, text):
     user = launch()

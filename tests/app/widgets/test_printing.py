@@ -14,7 +14,7 @@ needs_file_printer = pytest.mark.skipif(
 )
 
 
-@pytest.mark.sweep
+@pytest.mark.slow
 @pytest.mark.parametrize("tab", ["zones_tab", "tokens_tab"])
 def test_with_no_printer_print_offers_the_pdf(user, tab, tmp_path, monkeypatch):
     monkeypatch.setattr(QPrinterInfo, "availablePrinterNames", list)

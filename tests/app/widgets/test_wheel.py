@@ -10,7 +10,7 @@ READINGS = {
 }
 
 
-@pytest.mark.sweep
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "actions", [["replay"], ["print"], ["open"], ["tokens_tab"], ["tokens_tab", "profiles"]], ids=" ".join
 )

@@ -39,7 +39,7 @@ def test_zones_are_regions_and_types_are_groups():
     assert dict(game.look.group_colours) == {kind.name: kind.colour for kind in MAP.settings.types}
 
 
-@pytest.mark.sweep
+@pytest.mark.slow
 @pytest.mark.parametrize("style", [PLOTS, DISTRICTS, TOWN])
 @pytest.mark.parametrize("grid", ["square", "hex"])
 def test_each_spot_lies_within_its_own_border(qapp, style, grid):
@@ -91,7 +91,7 @@ def test_a_blank_map_is_refused():
         game_of(blank_map(MapSettings()))
 
 
-@pytest.mark.sweep
+@pytest.mark.slow
 @pytest.mark.parametrize("style", [PLOTS, DISTRICTS, TOWN])
 @pytest.mark.parametrize(("grid", "seed"), [("square", "281140065"), ("hex", "956206089")])
 def test_a_sea_that_runs_off_the_picture_is_one_whole_zone(qapp, style, grid, seed):

@@ -9,7 +9,7 @@ from engine.tokens.profiles.library import DEFAULT_PROFILE
 SMALL = [(960, 700), (1024, 600), (910, 450)]
 
 
-@pytest.mark.sweep
+@pytest.mark.slow
 @pytest.mark.parametrize("size", SMALL, ids=str)
 @pytest.mark.parametrize("tab", ["zones_tab", "tokens_tab"])
 def test_panels_fold_before_a_tool_or_the_picture_suffers(launch, size, tab):
@@ -67,7 +67,7 @@ def hidden_rows(table):
     return sum(not table.viewport().rect().contains(table.visualRect(table.model().index(row, 0))) for row in rows)
 
 
-@pytest.mark.sweep
+@pytest.mark.slow
 @pytest.mark.parametrize("count", [10, 15, 20])
 def test_every_row_of_both_token_lists_is_in_sight_on_a_laptop(launch, count):
     player = launch(size=(1366, 700))
@@ -108,7 +108,7 @@ def dealt_at(launch, size):
     return player
 
 
-@pytest.mark.sweep
+@pytest.mark.slow
 @pytest.mark.parametrize("size", SMALL, ids=str)
 def test_a_small_window_shows_every_token_tool_row_and_empty_state(launch, size):
     player = dealt_at(launch, size)
@@ -126,7 +126,7 @@ def test_the_notes_on_a_board_are_all_in_sight(launch, tmp_path):
     player = launch(size=(1280, 700))
     player.act("tokens_tab")
     form = player.tokens.form
-    (path := tmp_path / "europe.csv").write_text("code,name,spaces,storms\nDE,Germany,20,A\nFR,France,20,B")
+    (path := tmp_path / "europe.csv").write_text("code,name,spaces,storms\nDE,Germany,20,A\nCO,Colombia,20,B")
     player.drop(path)
     assert "drawn as cards" in form.notes.text()
     assert form.notes.visibleRegion().boundingRect().height() >= form.notes.heightForWidth(form.notes.width())

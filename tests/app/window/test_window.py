@@ -38,6 +38,7 @@ def controls(root):
     return [each for each in found if not isinstance(each, QHeaderView) and not isinstance(each.parent(), CONTROLS)]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("tab", ["zones_tab", "tokens_tab"])
 def test_every_control_is_named_explained_and_reached_by_keyboard(user, tab):
     user.act(tab)
@@ -85,6 +86,7 @@ def test_no_two_actions_share_a_shortcut_and_shortcuts_work(user):
     assert sum(user.dealt.mansions.values()) == 10
 
 
+@pytest.mark.slow
 def test_the_window_remembers_and_restores_defaults(launch):
     first = launch()
     first.type(first.zones.form.size_box, 40)
@@ -112,7 +114,7 @@ def test_the_settings_of_version_1_still_apply(launch, folders):
     assert user.window.palette().window().color().lightness() < 60
 
 
-@pytest.mark.sweep
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "content",
     [
@@ -181,6 +183,7 @@ def test_a_log_that_does_not_fit_on_the_disk_prints_nothing(qapp, folders, disk_
     assert capsys.readouterr().err == ""
 
 
+@pytest.mark.slow
 def test_help_opens_every_page_and_about_shows_the_notices(user):
     user.act("manual")
     contents, page = user.dialog.contents, user.dialog.page

@@ -65,6 +65,7 @@ def test_a_first_start_shows_plots_and_one_click_draws_the_town(user):
     assert (view.picture.scene, styles.buttons["plots"].isChecked()) == (None, True)
 
 
+@pytest.mark.slow
 def test_each_choice_of_the_strip_changes_the_picture_and_is_remembered(launch):
     user = launch()
     styles, view = user.zones.canvas.styles, draw(user)
@@ -82,7 +83,7 @@ def test_each_choice_of_the_strip_changes_the_picture_and_is_remembered(launch):
     assert launch().map.drawing == Drawing("town", "ink", "countryside", True, frozenset(EXTRAS) - {"compass"})
 
 
-@pytest.mark.sweep
+@pytest.mark.slow
 @pytest.mark.parametrize("style", ["districts", "town"])
 def test_selecting_locking_painting_and_undo_work_in_a_drawn_style(user, style):
     user.generate("riverbend")
@@ -110,6 +111,7 @@ def test_selecting_locking_painting_and_undo_work_in_a_drawn_style(user, style):
     assert user.map.grid[row, column] == 6
 
 
+@pytest.mark.slow
 def test_a_label_is_dragged_renamed_in_place_and_put_back(user):
     view = draw(user)
     home = label(view, ("zone", 1)).middle
@@ -129,6 +131,7 @@ def test_a_label_is_dragged_renamed_in_place_and_put_back(user):
     assert user.map.writing.label_spots == {}
 
 
+@pytest.mark.slow
 def test_a_marker_is_placed_moved_made_public_and_removed(user):
     view = draw(user)
     user.click(user.zones.canvas.styles.marker_button)
@@ -224,7 +227,7 @@ def test_the_bundled_font_is_used_and_other_scripts_have_a_width(qapp):
     assert measure("Старый город", False) > 3
 
 
-@pytest.mark.sweep
+@pytest.mark.slow
 @pytest.mark.parametrize("style", ["districts", "town"])
 def test_a_selections_outline_passes_behind_labels(user, style):
     def outline_pixels(box):

@@ -44,7 +44,7 @@ def middles(picture, cell):
     return picture[cell // 2 :: cell, cell // 2 :: cell]
 
 
-@pytest.mark.sweep
+@pytest.mark.slow
 @pytest.mark.parametrize("cell", [1, 2, 4, 7, 50])
 @pytest.mark.parametrize("zone_map", [MAP, WIDE, TALL])
 def test_a_png_has_each_plot_in_its_place(zone_map, cell, tmp_path):
@@ -102,7 +102,7 @@ def test_an_svg_has_one_shape_a_zone_and_looks_like_the_png(zone_map, tmp_path):
     assert (pixels_of(image) == png).mean() > 0.85
 
 
-@pytest.mark.sweep
+@pytest.mark.slow
 @pytest.mark.parametrize("zone_map", [MAP, WIDE])
 def test_tiled_draws_the_tmx_like_the_map(zone_map, tmp_path, tool):
     path = write(zone_map, tmp_path / "mi mapa: ñ&.tmx".replace(":", "" if tmp_path.drive else ":"), ids=False)
@@ -141,7 +141,7 @@ def repaint(path):
     assert b"Groundplan" in path.read_bytes()
 
 
-@pytest.mark.sweep
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "make_it_theirs",
     [

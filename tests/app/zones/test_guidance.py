@@ -16,7 +16,7 @@ def test_a_draft_is_listed_by_its_title(user):
     assert draft_caption(entry)[0] == user.map.title
 
 
-@pytest.mark.sweep
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("before", "preset", "after"),
     [
@@ -34,6 +34,7 @@ def test_a_board_preset_is_no_town_and_one_undo_goes_back(user, before, preset, 
     assert (user.map, user.zones.document.form) == earlier
 
 
+@pytest.mark.slow
 def test_a_board_that_locks_held_back_is_no_town_unless_that_is_chosen_again(user):
     user.lock(1)
     draw(user, "town")
@@ -55,6 +56,7 @@ def test_another_grid_asks_for_generate_until_it_is_grown_or_taken_back(user):
         assert status.currentMessage() == ""
 
 
+@pytest.mark.slow
 def test_the_strip_names_its_boxes_and_says_what_the_empty_plots_are_drawn_as(user):
     styles = user.zones.canvas.styles
     user.choose(user.zones.form.presets.box, "Harbour town")

@@ -58,7 +58,7 @@ def test_a_png_has_each_hex_in_its_place(zone_map, grid, cell, tmp_path):
     assert (at_centres(picture, zone_map.shape, cell) == plot_colours(zone_map)).all()
 
 
-@pytest.mark.sweep
+@pytest.mark.slow
 @pytest.mark.parametrize("cell", [1, 4, 7, 13, 30, 90])
 def test_a_png_has_no_seams_between_its_strips(zone_map, cell, tmp_path, monkeypatch):
     monkeypatch.setattr(png, "_PIXELS_A_STRIP", 10**8)
@@ -129,7 +129,7 @@ def test_a_hex_is_a_real_inch_from_flat_to_flat(grid, tmp_path, tool):
     assert as_pointy(lengths, grid) == pytest.approx((500 - 7, 115.5 - 9), abs=2.5)
 
 
-@pytest.mark.sweep
+@pytest.mark.slow
 def test_the_pages_join_into_the_map(zone_map, tmp_path, tool):
     shape, tiles = zone_map.shape, page_tiles(PlotsPicture(MapExport(zone_map)), "A4", 25.4)
     pages = printed(zone_map, tmp_path, tool, paper="A4", plot_mm=25.4)
@@ -163,7 +163,7 @@ def test_the_pdf_shows_the_ids_as_text(grid, tmp_path):
     assert text.partition("Page")[0].count("1") == 9
 
 
-@pytest.mark.sweep
+@pytest.mark.slow
 def test_tiled_draws_the_hexes_in_their_places_without_gaps(zone_map, grid, tmp_path, tool):
     path = write(zone_map, tmp_path / "m.tmx", ids=False)
     subprocess.run([tool("tmxrasterizer"), path, tmp_path / "out.png"], check=True, capture_output=True)

@@ -84,7 +84,7 @@ def test_a_faint_line_parts_the_plots_of_a_zone(zone_map, paper):
         assert 8 < np.ptp(green[y - 2 : y + 3, x - 2 : x + 3]) < 50
 
 
-@pytest.mark.sweep
+@pytest.mark.slow
 @pytest.mark.parametrize("cell", [10, 17, 40, 90])
 def test_every_used_hex_shows_an_id_within_itself(zone_map, cell):
     shape = zone_map.shape

@@ -110,7 +110,7 @@ def test_a_saved_map_has_a_thumbnail_of_its_hexes(user, view):
     assert (pixels_of(maps.thumbnail(entry)) == thumbnail(user.map)[..., :3] @ [1 << 16, 1 << 8, 1]).all()
 
 
-@pytest.mark.sweep
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("grid", "usual", "most"), [("square", (960, 720), 409), ("hex", (972, 631), 404), ("hex-flat", (839, 732), 469)]
 )

@@ -101,6 +101,7 @@ def test_locked_zones_carry_their_writing_into_the_next_map(user):
     assert user.drafts() == [user.map]
 
 
+@pytest.mark.slow
 def test_rerolled_zones_keep_their_names_but_not_labels_that_lie_off_them(user):
     draw_as_town(user)
     write(user, "move_label", 1, (4, 5))
@@ -122,6 +123,7 @@ def test_a_map_with_a_note_stays_in_drafts_and_still_has_a_code(user):
     assert user.drafts() == [before]
 
 
+@pytest.mark.slow
 def test_new_maps_take_the_drawing_and_opened_ones_keep_theirs(user, launch, tmp_path):
     draw_as_town(user)
     assert user.drafts() == []

@@ -38,6 +38,7 @@ def test_a_saved_map_comes_back_by_one_click_after_a_restart(launch):
     user.wait(lambda: not user.zones.library.list.rows.thumbnail(user.zones.document.library.entries[1]).isNull())
 
 
+@pytest.mark.slow
 def test_rename_search_delete_undo_and_export(user, tmp_path):
     library = user.zones.library
     for name in AWKWARD_NAMES:
@@ -68,6 +69,7 @@ def test_rename_search_delete_undo_and_export(user, tmp_path):
     assert {read_map(path) for path in folder.iterdir()} == set(user.saved().values())
 
 
+@pytest.mark.slow
 def test_the_list_catches_up_with_other_windows_and_commands(launch):
     first, second = launch(), launch()
     save(second)
@@ -108,6 +110,7 @@ def test_a_locked_database_leaves_the_map_to_export(user, tmp_path, monkeypatch)
         check_the_map_survives(user, "Another program", tmp_path)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("junk", [b"this is no database" * 99, b""])
 def test_a_ruined_database_starts_and_offers_the_latest_backup(launch, folders, junk):
     library = MapLibrary(folders.data)

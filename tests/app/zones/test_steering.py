@@ -109,7 +109,7 @@ def test_the_zones_table_lists_neighbours(user):
     assert tuple(map(int, shown.split())) == user.map.neighbours[1]
 
 
-@pytest.mark.sweep
+@pytest.mark.slow
 @pytest.mark.parametrize("tool", ["delete", "merge", "reroll", "tidy", "bucket", "blank"])
 def test_each_whole_zone_tool_does_its_job_and_undoes(user, tool):
     user.generate("riverbend")

@@ -65,7 +65,7 @@ def text_of(box):
     return box.text() if isinstance(box, QLineEdit) else box.toPlainText()
 
 
-@pytest.mark.sweep
+@pytest.mark.slow
 @pytest.mark.parametrize("open_box", READERS)
 def test_each_key_is_in_the_map_at_once_and_all_are_one_step(user, open_box, monkeypatch):
     before, box, read = user.map, open_box(user), READERS[open_box]

@@ -1,6 +1,7 @@
 import gc
 from dataclasses import replace
 
+import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractSpinBox
@@ -77,6 +78,7 @@ def test_undo_brings_back_the_form_that_a_loaded_map_replaced(user, tmp_path):
     assert user.zones.form.settings() == with_water
 
 
+@pytest.mark.slow
 def test_edited_maps_that_leave_the_history_leave_the_memory(user, monkeypatch):
     cap = 5 * user.zones.document.result.size_in_bytes
     monkeypatch.setattr(history, "MAX_BYTES", cap)

@@ -77,7 +77,7 @@ application.exec()
 """
 
 
-@pytest.mark.sweep
+@pytest.mark.slow
 @pytest.mark.parametrize("ending", ["kill", "shutdown"])
 def test_both_tabs_come_back_when_the_process_just_ends(launch, tmp_path, ending):
     done = subprocess.run(**python_command("-c", ENDED_BY_THE_SYSTEM, ending, tmp_path / "m.json"), timeout=60)
@@ -124,6 +124,7 @@ def test_rolling_around_a_lock_keeps_one_draft(user):
     assert user.drafts() == [user.map]
 
 
+@pytest.mark.slow
 def test_two_windows_keep_their_own_work(launch):
     first, second = launch(), launch()
     first.erase(1)
@@ -251,6 +252,7 @@ def test_work_that_a_full_disk_held_up_is_written_even_after_undo_has_forgotten_
     assert user.drafts() == [noted]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("way", ["delete", "erase", "fill"])
 def test_a_zone_with_writing_is_removed_only_after_asking(user, way):
     write_note(user, 1, "Wolves")

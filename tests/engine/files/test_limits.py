@@ -39,7 +39,7 @@ OVERSIZED = {
 }
 
 
-@pytest.mark.sweep
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's resource limits")
 @pytest.mark.parametrize("name", OVERSIZED)
 def test_input_past_a_limit_is_refused_under_a_cap(name, tmp_path):

@@ -65,7 +65,7 @@ def test_workbooks_past_a_limit_are_refused(tmp_path, monkeypatch):
         load_board(TABLES / "board.xlsx")
 
 
-@pytest.mark.sweep
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["board.xlsx", "board.xls", "board.ods"])
 def test_a_damaged_workbook_is_read_or_refused(tmp_path, name):
     chance, data, path = random.Random(1), (TABLES / name).read_bytes(), tmp_path / name

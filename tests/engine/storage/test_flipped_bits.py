@@ -100,7 +100,7 @@ def telling_places(data):
     return [*range(100), *pages, *rows]
 
 
-@pytest.mark.sweep
+@pytest.mark.slow
 @for_both_tables
 def test_a_sweep_over_the_whole_file(small, monkeypatch):
     monkeypatch.setitem(database.PRAGMAS, "synchronous", "off")
@@ -114,7 +114,7 @@ def test_a_sweep_over_the_whole_file(small, monkeypatch):
     assert sweep(small, {8 * place + dice.randrange(8) for place in places}) > rounds(25)
 
 
-@pytest.mark.sweep
+@pytest.mark.slow
 @for_both_tables
 @pytest.mark.parametrize(
     "damage",
@@ -190,7 +190,7 @@ def test_a_rescue_with_nothing_to_count_by_says_so(library):
     assert library.file.rescue_report().endswith("so some may be missing.")
 
 
-@pytest.mark.sweep
+@pytest.mark.slow
 @pytest.mark.parametrize("is_released", [False, True], ids=["current", "version 1"])
 def test_each_bit_of_the_version_is_damage_and_loses_nothing(library, is_released):
     if is_released:
@@ -224,7 +224,7 @@ def released_with_id(library, old_id, new_id):
     return RELEASED[:at] + bytes([new_id]) + RELEASED[at + 1 :]
 
 
-@pytest.mark.sweep
+@pytest.mark.slow
 @pytest.mark.parametrize(("old_id", "new_id"), [(1, 65), (1, 3), (1, 0), (3, 67), (3, 7)])
 def test_a_damaged_id_of_version_1_is_mended_from_a_backup(library, old_id, new_id):
     shutil.copytree(HOME, library.file.folder)

@@ -93,7 +93,7 @@ def test_a_row_deleted_long_ago_gives_up_its_space(library, items):
     assert in_table(library, "SELECT length(content_1) > 0 FROM saved_row") == [(0,), (1,)]
 
 
-@pytest.mark.sweep
+@pytest.mark.slow
 @for_both_tables
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
 def test_every_confirmed_save_outlives_hundreds_of_kills(library, noun):
@@ -103,7 +103,7 @@ def test_every_confirmed_save_outlives_hundreds_of_kills(library, noun):
     assert all(library.load(row_id)[0] in SAMPLES[noun] for row_id in ids(library))
 
 
-@pytest.mark.sweep
+@pytest.mark.slow
 @for_both_tables
 def test_savers_that_all_start_on_a_new_machine_lose_nothing(library, noun):
     command = python_command("-m", "tests.engine.storage.savers", "save", noun, 12)

@@ -26,7 +26,7 @@ def stocked(library, items):
     return library
 
 
-@pytest.mark.sweep
+@pytest.mark.slow
 @for_both_tables
 @pytest.mark.parametrize(
     ("damage", "fewest_rescued"),
@@ -56,7 +56,7 @@ def test_a_damaged_file_is_kept_rescued_and_restored(stocked, noun, items, damag
     assert all(stocked.load(row_id)[0] == items[(row_id - 1) % 30] for row_id in ids(stocked))
 
 
-@pytest.mark.sweep
+@pytest.mark.slow
 @for_both_tables
 @pytest.mark.parametrize("lose", [Path.unlink, lambda path: path.write_bytes(b"")], ids=["missing", "emptied"])
 def test_a_lost_file_offers_its_backup_and_repeats_no_id(stocked, items, lose):
@@ -74,7 +74,7 @@ def test_the_backups_keep_ids_from_repeating_when_the_mark_is_lost_too(stocked, 
     assert stocked.save(items[0]) == 21
 
 
-@pytest.mark.sweep
+@pytest.mark.slow
 @for_both_tables
 def test_a_header_that_claims_to_be_read_only_is_damage(stocked, items):
     data = stocked.file.path.read_bytes()
@@ -83,7 +83,7 @@ def test_a_header_that_claims_to_be_read_only_is_damage(stocked, items):
     assert len(ids(stocked)) == 31
 
 
-@pytest.mark.sweep
+@pytest.mark.slow
 @for_both_tables
 def test_an_older_file_copied_over_the_library_is_noticed(stocked, noun):
     older = stocked.file.backups()[0].path.read_bytes()
@@ -103,7 +103,7 @@ def test_another_programs_database_is_kept_aside(library, maps):
     ]
 
 
-@pytest.mark.sweep
+@pytest.mark.slow
 @for_both_tables
 def test_random_damage_never_shows_a_wrong_row(stocked, noun, items, tmp_path):
     sound, dice, loaded = stocked.file.path.read_bytes(), random.Random(3), 0

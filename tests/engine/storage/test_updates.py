@@ -135,7 +135,7 @@ def test_an_older_file_copied_over_the_library_is_noticed_and_the_newer_revision
     assert library.load(1)[1].name == "Renamed since"
 
 
-@pytest.mark.sweep
+@pytest.mark.slow
 @for_both_tables
 @pytest.mark.parametrize(
     "damage",

@@ -12,7 +12,7 @@ from tests.engine.storage.restoring import restored
 from tests.engine.storage.test_library import execute, ids, offers
 from tests.engine.storage.test_recovery import PAGE
 from tests.engine.storage.test_updates import back_up, contents
-from tests.support import FIXTURES
+from tests.support import FIXTURES, rounds
 
 HOME = FIXTURES / "version-1" / "corpus" / "home"
 RELEASED = (HOME / "maps.db").read_bytes()
@@ -77,7 +77,7 @@ def test_it_opens_where_it_cannot_be_upgraded(old, maps, released_maps, file_rig
     old.file.folder.chmod(0o755)
 
 
-@pytest.mark.sweep
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "damaged",
     [
@@ -103,7 +103,7 @@ def test_damaged_it_is_rescued_as_a_library_and_as_a_backup(old, maps, released_
 def test_random_damage_to_it_gives_no_wrong_map_and_no_other_error(released_maps, tmp_path):
     dice, loaded = random.Random(1), 0
     schema = range(RELEASED.index(b"CREATE TABLE sqlite_sequence"), PAGE)
-    for round_number in range(60):
+    for round_number in range(rounds(60)):
         data = bytearray(RELEASED)
         page_start = dice.randrange(len(data) // PAGE) * PAGE
         for place in (dice.choice(schema), dice.randrange(len(data)), page_start + dice.randrange(24)):
@@ -116,4 +116,4 @@ def test_random_damage_to_it_gives_no_wrong_map_and_no_other_error(released_maps
             with suppress(GroundplanError):
                 assert library.load(map_id)[0] == zone_map
                 loaded += 1
-    assert loaded > 500
+    assert loaded > rounds(500)

@@ -41,7 +41,7 @@ def small_request(random, types, spread):
     return TokenSettings(profile, limits=limits, board=board, tokens=counts, ranges=ranges)
 
 
-@pytest.mark.sweep(each="spread")
+@pytest.mark.slow(each="spread")
 @pytest.mark.parametrize("types", [1, 2, 3, 4])
 @pytest.mark.parametrize(
     ("spread", "requests"),
@@ -50,7 +50,7 @@ def small_request(random, types, spread):
 )
 def test_refusals_odds_and_fixes_equal_brute_force(types, spread, requests):
     random = Random(types)
-    possible = [check_against_brute_force(small_request(random, types, spread)) for _ in range(requests)]
+    possible = [check_against_brute_force(small_request(random, types, spread)) for _ in range(rounds(requests) + 10)]
     assert set(possible) == {True, False}
 
 
@@ -85,7 +85,7 @@ def check_against_brute_force(settings):
 TILTED = (Weights.of(1.0, {"R00": 9.0}), Weights.of(1.0, {"R01": 0.5, "R02": 6.0}))
 
 
-@pytest.mark.sweep
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "settings",
     [
@@ -208,7 +208,7 @@ def test_the_reference_numbers_that_storms_can_share_equally():
     assert possible == [0, 5, 6, 10, 11, 12, 15, 16, 17, 18]
 
 
-@pytest.mark.sweep
+@pytest.mark.slow
 @pytest.mark.parametrize("name", FIRST_STARTERS)
 def test_each_starter_deals_on_the_usa_and_on_a_large_board(name):
     large = board_of(*((18, storm) for storm in "ABCDEFGHIJKLMNOP"), (8, "AB"), (4, "CDE"))

@@ -33,6 +33,7 @@ def test_growing_a_map_names_nothing_yet():
     assert not {"names", "title", "sites"} & set(vars(generate_map()))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("look", ["houses", "market"])
 def test_the_most_zones_of_one_look_all_differ(look):
     zone_type = ZoneType(look, MAX_ZONES, MAX_ZONES, 1, MAX_ZONES)

@@ -21,7 +21,7 @@ def texts(path):
     return [" ".join(page.extract_text().split()) for page in PdfReader(path).pages]
 
 
-@pytest.mark.sweep
+@pytest.mark.slow
 @pytest.mark.parametrize("style", STYLES)
 @pytest.mark.parametrize("plot_mm", [None, 8])
 def test_a_handout_gives_nothing_away(style, plot_mm, tmp_path):
@@ -34,7 +34,7 @@ def test_a_handout_gives_nothing_away(style, plot_mm, tmp_path):
     assert not re.search(r"Seed|\d zones|\(\d[\d,]* plots\)", text)
 
 
-@pytest.mark.sweep
+@pytest.mark.slow
 @pytest.mark.parametrize("style", STYLES)
 def test_the_usual_page_has_the_seed_and_the_statistics(style, tmp_path):
     [text] = texts(write(sample(style), tmp_path / "m.pdf"))
@@ -42,7 +42,7 @@ def test_the_usual_page_has_the_seed_and_the_statistics(style, tmp_path):
     assert re.search(r"\d zones", text)
 
 
-@pytest.mark.sweep
+@pytest.mark.slow
 @pytest.mark.parametrize("style", STYLES)
 def test_the_game_master_gets_a_key_with_the_notes_and_the_markers(style, tmp_path):
     zone_map = sample(style)
@@ -69,6 +69,7 @@ def test_long_notes_flow_over_pages_and_lose_no_word(tmp_path):
     assert "".join(pages).count("ø") == 400
 
 
+@pytest.mark.slow
 def test_a_town_stays_vector_and_has_its_real_size_on_tiled_pages(tmp_path, tool):
     zone_map = sample()
     path = write(zone_map, tmp_path / "m.pdf", paper="A4", plot_mm=10)

@@ -31,7 +31,7 @@ def options_shown(user):
     return {each.accessibleName() for each in controls if isinstance(each, QCheckBox | QComboBox | NumberBox)}
 
 
-@pytest.mark.sweep
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("style", "grid", "purpose", "options"),
     [
@@ -78,7 +78,7 @@ def test_the_file_is_what_the_preview_showed(user, showing, tmp_path):
     assert share_unlike(preview, tmp_path / "m.png") < 0.001
 
 
-@pytest.mark.sweep
+@pytest.mark.slow
 @pytest.mark.parametrize("style", ["plots", "town"])
 def test_a_handouts_name_has_no_seed(user, showing, style, tmp_path):
     showing(style)
@@ -138,6 +138,7 @@ def test_what_cannot_be_exported_says_why_until_another_purpose_is_chosen(user, 
     assert not user.control("Export").isEnabled()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("label", "name", "start"),
     [("Grid CSV", "m.csv", "0,"), ("Zones CSV", "m.zones.csv", "id,"), ("JSON", "m.json", "{")],
@@ -171,6 +172,7 @@ def test_a_picture_for_a_type_is_previewed_remembered_and_removed(user, tmp_path
     assert not (pixels_of(user.dialog.preview.image) == 0x123456).any()
 
 
+@pytest.mark.slow
 def test_copy_picture_paints_on_a_worker(user, showing, monkeypatch):
     showing("districts")
     threads, paint = [], Raster.image
@@ -187,6 +189,7 @@ def has_marker(image):
     return (pixels_of(image) == rgb(theme_named("colour").marker)).any()
 
 
+@pytest.mark.slow
 def test_secrets_are_there_only_while_they_are_ticked_and_are_never_remembered(user, showing, tmp_path):
     def handout(name):
         user.press("Export")
@@ -201,6 +204,7 @@ def test_secrets_are_there_only_while_they_are_ticked_and_are_never_remembered(u
     assert handout("second.pdf") == ("Saltmarsh (handout).pdf", False)
 
 
+@pytest.mark.slow
 def test_nothing_promises_a_file_without_secrets_while_they_are_ticked(user, showing):
     showing("districts")
     user.export("Players’ handout")
@@ -211,7 +215,7 @@ def test_nothing_promises_a_file_without_secrets_while_they_are_ticked(user, sho
         assert "no secret" not in user.dialog_text()
 
 
-@pytest.mark.sweep
+@pytest.mark.slow
 @pytest.mark.parametrize("purpose", [each for each in PURPOSES if each.name in ("picture", "handout", "foundry")])
 @pytest.mark.parametrize("markers", [True, False])
 def test_what_version_2_remembered_neither_shows_secrets_nor_keeps_them_off(user, showing, purpose, markers):
@@ -223,7 +227,7 @@ def test_what_version_2_remembered_neither_shows_secrets_nor_keeps_them_off(user
     assert has_marker(user.dialog.preview.image)
 
 
-@pytest.mark.sweep
+@pytest.mark.slow
 @pytest.mark.parametrize("purpose", ["Picture", "Drawing (SVG)", "Roll20"])
 def test_public_markers_can_be_left_off_and_the_map_keeps_them(user, monkeypatch, tmp_path, purpose):
     show(user, written(sample("districts"), markers=(Marker("Inn", (15, 15), False),)), monkeypatch, tmp_path)
@@ -235,7 +239,7 @@ def test_public_markers_can_be_left_off_and_the_map_keeps_them(user, monkeypatch
     assert user.map == before
 
 
-@pytest.mark.sweep
+@pytest.mark.slow
 @pytest.mark.parametrize("is_secret", [True, False])
 def test_copy_picture_has_only_public_markers(user, monkeypatch, tmp_path, is_secret):
     show(user, written(sample("districts"), markers=(Marker("Inn", (15, 15), is_secret),)), monkeypatch, tmp_path)

@@ -36,7 +36,7 @@ def rendered(tool, tmp_path, monkeypatch):
     return render
 
 
-@pytest.mark.sweep
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("style", "grid", "options"),
     [("town", "square", {}), ("town", "hex", {"background": False, "grid_lines": True}), ("districts", "hex-flat", {})],
@@ -115,7 +115,7 @@ def test_the_svg_of_plots_has_the_same_frame_as_the_png(rendered, tmp_path):
     assert share_unlike(drawn, png) < 0.03
 
 
-@pytest.mark.sweep
+@pytest.mark.slow
 @pytest.mark.parametrize("suffix", [".png", ".svg", ".pdf", ".dd2vtt", ".tmx"])
 def test_a_town_that_is_cancelled_late_leaves_the_old_file_and_no_litter(suffix, tmp_path):
     zone_map, reports, options = sample(size=12), [], {"pixels": 200, "square_pixels": 2}

@@ -27,6 +27,7 @@ def words_by_page(path):
     return [" ".join(re.findall(r"[A-Za-z]\S*", page.extract_text())) for page in PdfReader(path).pages]
 
 
+@pytest.mark.slow
 def test_the_window_gets_the_same_pages_as_a_command(qapp, tmp_path):
     export, fractions = MapExport(TOWN, options=MapOptions(edition=GAME_MASTER)), []
     write_map_pdf(export, tmp_path / "direct.pdf", no_progress)

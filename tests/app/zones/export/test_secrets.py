@@ -69,7 +69,7 @@ def words_in(path):
     return path.read_bytes().decode("latin-1")
 
 
-@pytest.mark.sweep(each="purpose")
+@pytest.mark.slow(each="purpose")
 @pytest.mark.parametrize(
     ("purpose", "style", "grid"),
     [
@@ -96,7 +96,7 @@ def test_the_seed_changes_no_byte_of_a_players_plots(purpose, tmp_path):
     assert exported(export_format, MapExport(zone_map, "", options), tmp_path / "own") == other
 
 
-@pytest.mark.sweep
+@pytest.mark.slow
 @pytest.mark.parametrize("purpose", [key for key in FOR_PLAYERS if key != ".dd2vtt"])
 def test_public_markers_are_shown_and_secret_ones_when_asked_for(purpose, tmp_path):
     (export_format, options), zone_map = FOR_PLAYERS[purpose], with_secrets(open_map("districts"))
@@ -117,7 +117,7 @@ def test_a_marker_that_is_hidden_on_screen_leaves_no_trace(tmp_path):
     assert write(hidden, tmp_path / "hidden.svg").read_bytes() == bare.read_bytes()
 
 
-@pytest.mark.sweep
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "style", "options", "kept"),
     [
@@ -143,6 +143,7 @@ def test_a_tiled_map_with_secrets_says_which_markers_they_are(tmp_path):
     assert public == ["The Anchor", "Well"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("grid", GRIDS)
 @pytest.mark.parametrize("style", STYLES)
 def test_secrets_change_nothing_in_a_board_made_from_the_map(style, grid, monkeypatch):
@@ -153,7 +154,7 @@ def test_secrets_change_nothing_in_a_board_made_from_the_map(style, grid, monkey
     assert SEED not in repr(board)
 
 
-@pytest.mark.sweep(each="flags")
+@pytest.mark.slow(each="flags")
 @pytest.mark.parametrize("style", ["plots", "districts", "town"])
 @pytest.mark.parametrize(
     "flags",

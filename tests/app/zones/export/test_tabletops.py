@@ -31,7 +31,7 @@ def built_to_the_rim(grid):
     return MapExport(town, "", MapOptions(tabletop="roll20"))
 
 
-@pytest.mark.sweep
+@pytest.mark.slow
 @pytest.mark.parametrize("grid", GRIDS)
 def test_a_town_that_fills_its_map_stands_clear_of_the_pictures_edge(grid):
     scene = map_raster(built_to_the_rim(grid), no_progress).picture.scene
@@ -42,7 +42,7 @@ def test_a_town_that_fills_its_map_stands_clear_of_the_pictures_edge(grid):
     assert (scene.frame[2:] - points.max(axis=0)).min() > 0.5
 
 
-@pytest.mark.sweep
+@pytest.mark.slow
 @pytest.mark.parametrize("grid", GRIDS)
 def test_a_towns_plots_lie_on_the_grid_that_is_named(grid):
     town = built_to_the_rim(grid)
@@ -110,7 +110,7 @@ def every_size(grid, style):
         yield from (blank(side, side, grid, style), blank(side, max(1, side // 3), grid, style))
 
 
-@pytest.mark.sweep
+@pytest.mark.slow
 @pytest.mark.parametrize("style", ["plots", "town"])
 @pytest.mark.parametrize("grid", GRIDS)
 def test_the_limits_of_owlbear_and_roll20_hold_at_every_size(grid, style):
@@ -126,7 +126,7 @@ def test_the_limits_of_owlbear_and_roll20_hold_at_every_size(grid, style):
         assert (table.square_pixels == 70) != ("stretch" in grid_advice(table, TABLETOPS["roll20"]))
 
 
-@pytest.mark.sweep
+@pytest.mark.slow
 @pytest.mark.parametrize("style", ["plots", "town"])
 @pytest.mark.parametrize("grid", GRIDS)
 def test_foundry_gets_20_pixels_at_every_size_or_a_refusal_with_a_size_that_works(grid, style):

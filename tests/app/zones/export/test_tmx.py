@@ -110,7 +110,7 @@ def test_the_users_art_is_not_replaced_even_under_the_tilesets_name(tmp_path):
     assert art.read_bytes() == before
 
 
-@pytest.mark.sweep
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", ["Indexed8", "Grayscale8", "Grayscale16", "RGBA64", "ARGB32", "Mono"])
 def test_a_picture_is_read_however_it_was_saved_or_named(kind, tmp_path):
     art = picture(tmp_path / "a.png", "black", kind=QImage.Format[f"Format_{kind}"]).rename(tmp_path / "ñ =.JPG")

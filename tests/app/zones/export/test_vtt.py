@@ -42,7 +42,7 @@ def test_it_has_every_key_and_a_picture_of_exactly_its_grid(tmp_path):
     }
 
 
-@pytest.mark.sweep
+@pytest.mark.slow
 @pytest.mark.parametrize(("size", "squares"), [(32, 2), (16, 4)])
 def test_the_walls_lie_on_the_ink_of_the_picture(size, squares, tmp_path):
     town = sample(size=size, theme="ink", has_wall=True)
@@ -66,7 +66,7 @@ def test_the_walls_lie_on_the_ink_of_the_picture(size, squares, tmp_path):
         assert share_on_ink(steps.mean(axis=1), along[:, ::-1] * (side, -side) * 0.115 * 64) > 0.9
 
 
-@pytest.mark.sweep
+@pytest.mark.slow
 @pytest.mark.parametrize("size", [8, 20, 48, 100])
 def test_at_the_usual_size_no_wall_is_short_enough_for_the_importer_to_drop(size):
     vtt = map_vtt(MapExport(sample(size=size, has_wall=True)), no_progress)
@@ -85,7 +85,7 @@ def walled_town():
     return read_map(FIXTURES / "maps" / "walled-town.groundplan")
 
 
-@pytest.mark.sweep
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("make", "squares"),
     [

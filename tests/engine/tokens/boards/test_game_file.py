@@ -27,6 +27,7 @@ def test_a_game_comes_back_whole(game, tmp_path):
     assert (back.name, back.notes) == (game.name, ())
 
 
+@pytest.mark.slow
 def test_a_game_at_every_limit_fits_its_file(tmp_path):
     picture = read_picture(png(8192, 3000).ljust(MAX_PICTURE_BYTES, b"\0"))
     ring = tuple((step / 300_007, step / 700_001) for step in range(MAX_BORDER_POINTS))
@@ -68,7 +69,7 @@ def encoded(data):
     return {"picture": base64.b64encode(data).decode()}
 
 
-@pytest.mark.sweep
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("change", "words"),
     [

@@ -15,7 +15,7 @@ from tests.engine.tokens.games import TYPES, game_of, stacked
 TWENTY = game_of(4, *((5, storm) for storm in "ABCDEFGHIJKLMNOPQRST" * 2))
 
 
-@pytest.mark.sweep
+@pytest.mark.slow
 @pytest.mark.parametrize("enough_legal", [3, 150, 301], ids=["by chance", "partly listed", "listed"])
 @pytest.mark.parametrize("together", [False, True])
 def test_each_legal_pick_is_as_likely_and_its_draw_is_exact(monkeypatch, together, enough_legal):

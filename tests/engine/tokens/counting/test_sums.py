@@ -38,6 +38,7 @@ def bits_of(settings):
     return [(join.tally.mantissas.tobytes(), join.tally.exponents.tobytes()) for join in joins], token_odds(settings)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "settings",
     [
@@ -57,7 +58,7 @@ def test_every_tally_and_all_odds_are_the_same(use_sums, monkeypatch, settings):
     assert bits_of(settings) == compiled
 
 
-@pytest.mark.sweep
+@pytest.mark.slow
 @pytest.mark.parametrize("sums", ["compiled", "numpy"])
 @pytest.mark.parametrize(
     ("settings", "boards", "first_weight"),

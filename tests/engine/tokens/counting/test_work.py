@@ -20,6 +20,7 @@ def four_of(profile, count, **options):
     return TokenSettings(load_profile(profile), count, count, tokens={"hotels": count, "tents": count}, **options)
 
 
+@pytest.mark.slow
 def test_a_deal_that_is_too_much_work_is_refused_with_one_that_is_not():
     with pytest.raises(TooMuchWorkError, match="more than about 30 seconds") as refusal:
         deal_tokens(four_of("Fully Random", 90, board=LARGE))
@@ -28,6 +29,7 @@ def test_a_deal_that_is_too_much_work_is_refused_with_one_that_is_not():
     assert is_legal(smaller, deal_tokens(smaller).tokens)
 
 
+@pytest.mark.slow
 def test_odds_have_a_limit_and_fixes_of_their_own():
     with pytest.raises(TooMuchWorkError, match="The odds of 20 mansions") as refusal:
         token_odds(four_of("Coastal Elites", 20))
@@ -35,6 +37,7 @@ def test_odds_have_a_limit_and_fixes_of_their_own():
     assert sum(token_odds(smaller).means[3].values()) == pytest.approx(smaller.counts[3])
 
 
+@pytest.mark.slow
 def test_four_types_of_999_are_refused_for_lack_of_spaces():
     with pytest.raises(ImpossibleRequestError, match="97 spaces, too few for 3,996 tokens") as refusal:
         deal_tokens(four_of("Balanced Random", 999))

@@ -92,7 +92,7 @@ def realm(zone_map):
     }
 
 
-@pytest.mark.sweep
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "promises", "percent"),
     [

@@ -47,7 +47,7 @@ def one_zone(shape, progress=no_progress):
     return shape, shape.empty_grid(), [Germ(1, 0, shape.area // 3, 10**8)], [10**8], shape.area - 1, "one", progress
 
 
-@pytest.mark.sweep
+@pytest.mark.slow
 @every_grid
 @hypothesis_settings(max_examples=rounds(120))
 @given(sides, sides, st.booleans(), st.lists(rooms, min_size=1, max_size=3), rooms, seeds, st.data())
@@ -65,7 +65,7 @@ def test_both_loops_take_the_same_plots_in_order(loops, grid, width, height, by_
     assert compiled == python
 
 
-@pytest.mark.sweep
+@pytest.mark.slow
 @every_grid
 @pytest.mark.parametrize("by_edges", [False, True])
 @pytest.mark.parametrize("size", [(200, 150), (1, 400), (400, 2)])

@@ -48,7 +48,7 @@ def test_evened_marks_the_zones_that_end_smaller_than_the_literal_rules_grew_the
     assert zone_map.evened == gave_back | held_back
 
 
-@pytest.mark.sweep
+@pytest.mark.slow
 @every_grid
 @pytest.mark.parametrize(
     ("size", "height", "zones", "percent", "largest"),

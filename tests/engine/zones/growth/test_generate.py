@@ -19,6 +19,7 @@ from tests.engine.zones.rules import check_rules
 from tests.engine.zones.strategies import map_settings, seeds, steered_settings
 from tests.support import StopError, rounds, stop_after
 
+MOST = rounds(10_000)
 UNLIMITED = ZoneType("Land", 1, 9, 10**8, 10**8)
 
 
@@ -26,7 +27,7 @@ UNLIMITED = ZoneType("Land", 1, 9, 10**8, 10**8)
 @given(map_settings() | steered_settings(), seeds)
 @example(MapSettings(1, 100, types=(UNLIMITED,)), "")
 @example(MapSettings(40, 100, "scattered", (UNLIMITED,)), "full")
-@example(MapSettings(100, 100, "focus", (ZoneType("Dots", 10_000, 10_000, 1, 10_000),)), "most zones").via("the limit")
+@example(MapSettings(100, 100, "focus", (ZoneType("Dots", MOST, MOST, 1, MOST),)), "most zones")
 @example(MapSettings(), "defaults")
 def test_every_map_keeps_every_rule(settings, seed):
     zone_map = generate_map(settings, seed)
@@ -55,7 +56,7 @@ def test_growth_equals_the_literal_rules(settings, seed):
 
 
 def test_default_maps_are_one_landmass():
-    assert sum(is_connected(generate_map(seed=str(seed)).grid != 0) for seed in range(300)) >= 291
+    assert sum(is_connected(generate_map(seed=str(seed)).grid != 0) for seed in range(rounds(300))) >= rounds(291)
 
 
 def test_zone_counts_and_scattered_germs_are_uniform():

@@ -23,7 +23,7 @@ def germs_of(zone_map, name):
     return [divmod(plot, zone_map.shape.width) for zone, plot in germs if zone.type == name]
 
 
-@pytest.mark.sweep
+@pytest.mark.slow
 @every_grid
 @pytest.mark.parametrize("layout", ["scattered", "fair"])
 @pytest.mark.parametrize(
@@ -48,7 +48,7 @@ def test_the_edge_is_the_whole_rim():
     assert all(side.any() for side in (dots.grid[:2], dots.grid[-2:], dots.grid[:, :2], dots.grid[:, -2:]))
 
 
-@pytest.mark.sweep
+@pytest.mark.slow
 @every_grid
 @pytest.mark.parametrize(
     ("place", "holds"),
@@ -67,7 +67,7 @@ def test_in_the_focus_layout_places_lie_within_the_land(place, holds, grid):
         assert all(holds(*offset) for offset in offsets)
 
 
-@pytest.mark.sweep
+@pytest.mark.slow
 @every_grid
 @every_layout
 def test_beside_starts_on_the_shore_with_room_to_grow(layout, grid):

@@ -43,7 +43,7 @@ def two_shores(gap):
     return scene_of(replace(survey(settings, "shores", grid, {1: "Houses", 2: "Houses"}), drawing=drawn().drawing)).plan
 
 
-@pytest.mark.sweep
+@pytest.mark.slow
 @every_town
 def test_no_building_stands_on_a_road_a_plaza_the_wall_or_in_the_sea(name, is_walled_inland):
     plan = plan_of(name, is_walled_inland)
@@ -55,6 +55,7 @@ def test_no_building_stands_on_a_road_a_plaza_the_wall_or_in_the_sea(name, is_wa
     assert shapely.contains(plan.terrain.land, buildings(plan)).all()
 
 
+@pytest.mark.slow
 @every_town
 def test_no_house_stands_on_another_and_no_tree_on_a_house_or_a_road(name, is_walled_inland):
     plan = plan_of(name, is_walled_inland)
@@ -140,7 +141,7 @@ def test_fields_have_furrows_inside_them():
     assert shapely.within(scenery.furrows, shapely.union_all(scenery.fields)).all()
 
 
-@pytest.mark.sweep
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", ["riverbend", "b", "c"])
 def test_an_edit_changes_only_its_surroundings(seed):
     before = drawn(seed=seed)
@@ -183,7 +184,7 @@ def test_a_small_zone_in_the_corner_of_a_full_map_is_still_drawn():
     assert (scene_of(town).plan.terrain.zones == 2).sum() >= 8 * SAMPLES**2
 
 
-@pytest.mark.sweep
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["one zone", "defaults", "8 by 8", "scattered", "hexes"])
 @pytest.mark.parametrize("seed", "ab")
 def test_every_length_of_an_islands_wall_has_a_gate(name, seed):

@@ -20,7 +20,7 @@ def subjects(scene):
     return {text.subject: text for text in scene.texts if text.subject}
 
 
-@pytest.mark.sweep
+@pytest.mark.slow
 @pytest.mark.parametrize("style", ["town", "districts"])
 @pytest.mark.parametrize("name", ODD_ONES)
 def test_no_writing_overlaps_or_leaves_the_picture(name, style):
@@ -101,7 +101,7 @@ def built(scene, within):
     return [plan.terrain.unit, *(part.tolist() for part in parts)]
 
 
-@pytest.mark.sweep
+@pytest.mark.slow
 @pytest.mark.parametrize("surround", ["sea", "countryside"])
 @pytest.mark.parametrize("name", ["every look", "hexes", "flat hexes", "8 by 8", "full"])
 def test_no_crop_grid_theme_marker_or_extra_changes_the_town(name, surround):
