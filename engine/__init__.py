@@ -10,8 +10,8 @@ from engine.errors import GroundplanError
 from engine.version import __version__
 
 if TYPE_CHECKING:
-    from engine.tokens.boards.games import load_board
     from engine.tokens.deal import deal_tokens
+    from engine.tokens.games.library import load_board
     from engine.tokens.odds import token_odds
     from engine.tokens.profiles.library import load_profile
     from engine.tokens.ranges import TokenRange
@@ -43,7 +43,7 @@ _HOMES = {
     "ZoneType": "engine.zones.settings",
     "deal_tokens": "engine.tokens.deal",
     "generate_map": "engine.zones.growth.generate",
-    "load_board": "engine.tokens.boards.games",
+    "load_board": "engine.tokens.games.library",
     "load_profile": "engine.tokens.profiles.library",
     "read_map": "engine.zones.formats.map_json",
     "token_odds": "engine.tokens.odds",

@@ -13,12 +13,12 @@ from engine.errors import GroundplanError
 from engine.progress import no_progress
 from engine.text.names import squash
 from engine.text.phrases import counted, cut_short
-from engine.tokens.boards.board import MAX_SPACES, MAX_STORMS, Board, Region
-from engine.tokens.boards.look import ZONE_MAP, Look, Picture, Ring, Spot
-from engine.tokens.boards.naming import MAX_NAME_LENGTH
-from engine.tokens.boards.token_types import TOKEN_COLOURS, Noun, TokenType, Words
-from engine.zones.shape import Point, Rectangle
-from engine.zones.town.district_layers import district_hubs, zone_shapes
+from engine.tokens.games.appearance import ZONE_MAP, Look, Picture, Ring, Spot
+from engine.tokens.games.game import MAX_SPACES, MAX_STORMS, Board, Region
+from engine.tokens.games.naming import MAX_NAME_LENGTH
+from engine.tokens.games.token_types import TOKEN_COLOURS, Noun, TokenType, Words
+from engine.zones.drawing.district_layers import district_hubs, zone_shapes
+from engine.zones.grid.shape import Point, Rectangle
 from engine.zones.town.geometry import Points, Shapes
 from engine.zones.town.plan import Plan
 from engine.zones.town.rasters import blurred

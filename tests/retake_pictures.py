@@ -17,7 +17,7 @@ from app.zones.pictures.scene_art import SceneArt
 from app.zones.registration import ZONES_TAB
 from engine import generate_map
 from engine.files.folders import Folders
-from engine.zones.drawing import Drawing
+from engine.zones.appearance import Drawing
 from engine.zones.formats.presets import BUILT_IN_PRESETS
 from tests.support import ROOT
 

@@ -19,12 +19,12 @@ from engine import (
     load_profile,
 )
 from engine.storage.library import MapLibrary
-from engine.tokens.boards.board_csv import usa_board
 from engine.tokens.formats.setup_code import read_setup_code, setup_code
+from engine.tokens.games.board_csv import usa_board
+from engine.zones.editing.locks import kept_land
 from engine.zones.formats.map_code import map_code, read_map_code
 from engine.zones.formats.presets import load_presets
 from engine.zones.growth.generate import generate_around, growth_order
-from engine.zones.locks import kept_land
 from tests.engine.storage.restoring import restored
 from tests.support import FIXTURES
 

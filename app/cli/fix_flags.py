@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from app.cli.token_settings import own_flag
 from engine.tokens.advice import ImpossibleRequestError
-from engine.tokens.boards.token_types import USA_TYPES, find_kind
+from engine.tokens.games.token_types import USA_TYPES, find_kind
 from engine.tokens.ranges import TokenRange
 from engine.tokens.settings import TokenSettings
 

@@ -14,10 +14,10 @@ from app.zones.export.relevance import idle_options
 from app.zones.export.request import MapExport
 from engine.seeds import shown_seed
 from engine.text.phrases import counted
+from engine.zones.editing.annotate import with_drawing
 from engine.zones.formats.map_code import left_out_of_code, map_code, why_no_code
 from engine.zones.formats.map_json import map_json_parts
-from engine.zones.grids import land_bounds
-from engine.zones.lettering import with_drawing
+from engine.zones.grid.zone_ids import land_bounds
 from engine.zones.summary import STOP_LABELS, describe_map, passed_limits
 from engine.zones.zone_map import ZoneMap
 

@@ -12,8 +12,8 @@ from engine.text.names import name_key, tidy
 from engine.text.numbers import parse_whole
 from engine.text.phrases import did_you_mean, listed, quoted
 from engine.zones.formats.presets import BUILT_IN_PRESETS, load_presets
+from engine.zones.grid.shape import Plot
 from engine.zones.settings import MAX_SIZE, TYPE_LIMITS, MapSettings, ZoneType, spare_colour, spelled_place
-from engine.zones.shape import Plot
 
 SETTING_FLAGS = ("preset", "size", "grid", "max_occupied", "layout", "zone", "place", "pin")
 

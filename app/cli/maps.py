@@ -14,11 +14,11 @@ from app.cli.progress_bar import ProgressBar
 from app.zones.export.formats import MAP_FORMATS
 from app.zones.export.request import LAND, MapExport, png_plot_pixels
 from engine.seeds import seed_series
-from engine.zones.drawing import PLOTS
+from engine.zones.appearance import PLOTS
+from engine.zones.editing.locks import NOTHING_KEPT
 from engine.zones.formats.map_code import read_map_code
 from engine.zones.formats.map_json import read_named_map
 from engine.zones.growth.batch import generate_many
-from engine.zones.locks import NOTHING_KEPT
 from engine.zones.problems import check_settings
 from engine.zones.zone_map import ZoneMap
 

@@ -25,10 +25,10 @@ from app.zones.export.tabletops import TABLETOPS
 from engine import native
 from engine.errors import GroundplanError
 from engine.text.numbers import parse_number, parse_whole
-from engine.tokens.boards.token_types import MAX_TOKENS
+from engine.tokens.games.token_types import MAX_TOKENS
 from engine.tokens.profiles.profile import MAX_DIFFERENCE
 from engine.version import __version__
-from engine.zones.drawing import STYLES, THEMES
+from engine.zones.appearance import STYLES, THEMES
 from engine.zones.settings import GRIDS, LAYOUTS, PLACES
 
 T = TypeVar("T")

@@ -9,9 +9,9 @@ from app.cli.token_settings import chosen_board
 from engine.errors import GroundplanError
 from engine.files.folders import user_folders
 from engine.text.phrases import counted, listed
-from engine.tokens.boards.board import Board
-from engine.tokens.boards.games import GameEntry, list_games
 from engine.tokens.formats.reports import spread_json
+from engine.tokens.games.game import Board
+from engine.tokens.games.library import GameEntry, list_games
 from engine.tokens.profiles.library import load_library
 from engine.tokens.profiles.spread_words import spread_words
 

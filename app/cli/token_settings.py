@@ -9,11 +9,11 @@ from engine.errors import GroundplanError
 from engine.text.names import tidy
 from engine.text.numbers import parse_whole
 from engine.text.phrases import counted, did_you_mean, listed, quoted
-from engine.tokens.boards.board import Board
-from engine.tokens.boards.board_csv import usa_board
-from engine.tokens.boards.games import load_board
-from engine.tokens.boards.states import RegionNames
-from engine.tokens.boards.token_types import MAX_TOKENS, USA_TYPES, TokenType, Words, find_kind, new_type
+from engine.tokens.games.board_csv import usa_board
+from engine.tokens.games.game import Board
+from engine.tokens.games.library import load_board
+from engine.tokens.games.token_types import MAX_TOKENS, USA_TYPES, TokenType, Words, find_kind, new_type
+from engine.tokens.games.us_states import RegionNames
 from engine.tokens.profiles.library import DEFAULT_PROFILE, load_profile
 from engine.tokens.profiles.profile import Profile
 from engine.tokens.ranges import TokenRange

@@ -21,14 +21,14 @@ from engine.progress import no_progress
 from engine.seeds import seed_series, shown_seed
 from engine.text.phrases import quoted
 from engine.tokens.advice import ImpossibleRequestError
-from engine.tokens.boards.board import Board
-from engine.tokens.boards.games import user_games
 from engine.tokens.deal import deal_tokens
 from engine.tokens.formats.comparison import OddsComparison, comparison_json, comparison_text
 from engine.tokens.formats.deal_file import SetupFile, read_deal_file
 from engine.tokens.formats.matching import MissingGameError, MissingProfileError
 from engine.tokens.formats.reports import deal_json, deal_text, odds_json, odds_text
 from engine.tokens.formats.setup_code import read_setup_code
+from engine.tokens.games.game import Board
+from engine.tokens.games.library import user_games
 from engine.tokens.odds import token_odds
 from engine.tokens.profiles.library import load_library, load_profile
 from engine.tokens.profiles.profile import Profile

@@ -4,9 +4,9 @@ from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
-from app.services.desk import Desk
 from app.services.jobs import Jobs
 from app.services.preferences import Preferences
+from app.services.session_folder import Desk
 from app.services.shared_file import SharedFile
 from engine.files.folders import Folders
 

@@ -12,28 +12,28 @@ from PySide6.QtWidgets import QStackedWidget
 from app.exporting import ExportFormat
 from app.painting.pages import Pages
 from app.services.jobs import do_nothing
+from app.tokens.board.deal_pane import DealPane
+from app.tokens.board.presenter import present
+from app.tokens.board.range_dialog import UNSAVED_RANGE, RangeDialog
+from app.tokens.board.region_menu import RegionMenu
 from app.tokens.board.view import BoardView
-from app.tokens.deal.pane import DealPane
-from app.tokens.deal.presenter import present
+from app.tokens.column_dialog import ask_columns
 from app.tokens.document.deal_document import DealDocument
 from app.tokens.document.game_choice import GameChoice
 from app.tokens.document.game_night import GameNight
-from app.tokens.editors.column_question import ask_columns
-from app.tokens.editors.profile_editor import UNSAVED_PROFILE, ProfileEditor
+from app.tokens.editor_autosave import Kept, WorkKind
 from app.tokens.export.formats import COMPARISON_FORMATS, DEAL_FORMATS, ODDS_FORMATS
 from app.tokens.export.request import DealExport
 from app.tokens.export.sheet import sheet_pages
-from app.tokens.form import TokenForm
-from app.tokens.game_menu import GameMenu
-from app.tokens.games.keeping import UNSAVED_GAME
-from app.tokens.keeper import Kept, WorkKind
-from app.tokens.night.panel import NightPanel
-from app.tokens.night.range_dialog import UNSAVED_RANGE, RangeDialog
-from app.tokens.night.region_menu import RegionMenu
-from app.tokens.night.save_dialog import UNSAVED_SETUP, SaveDialog
-from app.tokens.night.saved_panel import SetupsPanel
+from app.tokens.form.game_menu import GameMenu
+from app.tokens.form.ranges_panel import NightPanel
+from app.tokens.form.token_form import TokenForm
+from app.tokens.form.unsaved_work import UnsavedWork
+from app.tokens.game_editor.keeping import UNSAVED_GAME
 from app.tokens.odds.view import OddsView
-from app.tokens.unsaved_work import UnsavedWork
+from app.tokens.profile_editor.editor import UNSAVED_PROFILE, ProfileEditor
+from app.tokens.saved.panel import SetupsPanel
+from app.tokens.saved.save_dialog import UNSAVED_SETUP, SaveDialog
 from app.widgets.actions import Command
 from app.widgets.controls import STRETCH, action_button, column, panel, row, tab_bar
 from app.widgets.dialogs import tell
@@ -47,9 +47,9 @@ from engine.errors import GroundplanError
 from engine.storage.labels import saved_on
 from engine.text.phrases import listed, quoted
 from engine.tokens.advice import ImpossibleRequestError, TooMuchWorkError
-from engine.tokens.boards.board_csv import usa_board
 from engine.tokens.formats.reports import deal_text
 from engine.tokens.formats.setup_code import setup_code
+from engine.tokens.games.board_csv import usa_board
 from engine.tokens.profiles.profile import Profile
 from engine.tokens.settings import TokenSettings
 

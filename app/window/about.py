@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QPlainTextEdit, QWidget
 from app.widgets.controls import STRETCH, described, label, row, tab_pages
 from app.widgets.dialogs import Dialog
 from app.widgets.theme import RESOURCES
-from engine.tokens.boards.states import outlines_notice
+from engine.tokens.games.us_states import outlines_notice
 from engine.version import __version__
 
 

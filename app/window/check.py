@@ -13,7 +13,7 @@ from app.window.main_window import MainWindow
 from app.window.tabs import TABS
 from engine import MapSettings, generate_map
 from engine.progress import Progress
-from engine.zones.drawing import TOWN, Drawing
+from engine.zones.appearance import TOWN, Drawing
 
 _TICK_MS = 5
 _REST_TICKS = 300

@@ -13,9 +13,9 @@ from app.zones.export.request import LAND, MapExport, MapOptions
 from app.zones.export.scene_picture import ScenePicture
 from engine.map_game import Portrait, game_of, with_portrait
 from engine.progress import Progress, portion
-from engine.tokens.boards.board import Board
-from engine.tokens.boards.look import Picture
-from engine.zones.drawing import TOWN
+from engine.tokens.games.appearance import Picture
+from engine.tokens.games.game import Board
+from engine.zones.appearance import TOWN
 from engine.zones.zone_map import ZoneMap
 
 _OPTIONS = MapOptions(ids=False, legend=False, crop=LAND, pixels=2000)

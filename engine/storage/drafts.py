@@ -18,8 +18,8 @@ from engine.files.parcels import read_parcel, write_parcel
 from engine.files.writing import delete_file
 from engine.storage.labels import timestamp
 from engine.storage.stored_map import stored_header, stored_map, stored_plots
+from engine.zones.drawing.thumbnail import thumbnail
 from engine.zones.formats.settings_json import settings_to_json
-from engine.zones.thumbnail import thumbnail
 from engine.zones.zone_map import ZoneMap
 
 _VERSION = 1

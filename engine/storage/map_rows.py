@@ -5,7 +5,7 @@ import zlib
 from engine.storage.rows import new_row
 from engine.storage.stored_map import stored_header, stored_map, stored_plots
 from engine.storage.tables import MAPS, Row
-from engine.zones.thumbnail import thumbnail
+from engine.zones.drawing.thumbnail import thumbnail
 from engine.zones.zone_map import ZoneMap
 
 

@@ -4,14 +4,14 @@ from dataclasses import replace
 
 from engine.errors import GroundplanError
 from engine.progress import Progress
-from engine.tokens.counting.work import MOST_SECONDS, is_limited
-from engine.tokens.range_groups import RangeGroup, ranges_of, single_groups
+from engine.tokens.counting.budget import MOST_SECONDS, is_limited
 from engine.tokens.refusals import fixes
 from engine.tokens.refusals.causes import cause_in_ranges, cause_in_rules
 from engine.tokens.refusals.checker import Checker
 from engine.tokens.refusals.fixes import Fix as Fix
 from engine.tokens.refusals.halving import fewest_that_fail
 from engine.tokens.refusals.nearest_counts import by_trying, nearest_counts
+from engine.tokens.restrictions import RangeGroup, ranges_of, single_groups
 from engine.tokens.settings import TokenSettings
 
 # The most work that goes into finding a cause and fixes.

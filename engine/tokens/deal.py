@@ -7,11 +7,11 @@ from engine.progress import Progress, no_progress
 from engine.seeds import Stream, settle_seed
 from engine.text.phrases import listed
 from engine.tokens.advice import overload, refusal
-from engine.tokens.boards.token_types import MANSIONS, MOBILE_HOMES, USA_TYPES
+from engine.tokens.counting.budget import FOR_A_DEAL, OverLimitError, Work
 from engine.tokens.counting.dealer import Dealer
 from engine.tokens.counting.room import Kinds, adds_up, need
 from engine.tokens.counting.stacked import StackedDealer, new_dealer
-from engine.tokens.counting.work import FOR_A_DEAL, OverLimitError, Work
+from engine.tokens.games.token_types import MANSIONS, MOBILE_HOMES, USA_TYPES
 from engine.tokens.settings import TokenSettings, check_settings
 
 # Counting is nearly all of the work, so further deals from the same settings reuse the last count.

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 from engine.progress import Progress, no_progress
 from engine.tokens.advice import overload, refusal
-from engine.tokens.boards.token_types import MANSIONS, MOBILE_HOMES
+from engine.tokens.counting.budget import FOR_ODDS, OverLimitError, Work
 from engine.tokens.counting.chances import ByRegion, OddsCount
 from engine.tokens.counting.room import adds_up
-from engine.tokens.counting.work import FOR_ODDS, OverLimitError, Work
+from engine.tokens.games.token_types import MANSIONS, MOBILE_HOMES
 from engine.tokens.settings import TokenSettings, check_settings
 
 

@@ -4,13 +4,13 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from engine.progress import Progress, no_progress
-from engine.tokens.boards.token_types import find_kind
-from engine.tokens.counting.work import MOST_SECONDS
+from engine.tokens.counting.budget import MOST_SECONDS
 from engine.tokens.deal import Deal
-from engine.tokens.range_groups import kept_ranges
+from engine.tokens.games.token_types import find_kind
 from engine.tokens.ranges import TokenRange
 from engine.tokens.refusals.checker import Checker
 from engine.tokens.refusals.halving import most_that_work
+from engine.tokens.restrictions import kept_ranges
 from engine.tokens.settings import TokenSettings, check_settings
 
 

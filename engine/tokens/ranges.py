@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from engine.text.numbers import store_plain_numbers
-from engine.tokens.boards.token_types import Noun
+from engine.tokens.games.token_types import Noun
 
 ALL_TYPES = Noun("token", "tokens")
 

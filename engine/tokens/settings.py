@@ -10,11 +10,10 @@ import numpy as np
 from engine.errors import Problem, SettingsError
 from engine.text.numbers import is_whole, store_plain_numbers
 from engine.text.phrases import did_you_mean, listed, quoted
-from engine.tokens.boards.board import Board, Region
-from engine.tokens.boards.board_csv import usa_board
-from engine.tokens.boards.naming import type_name_fault
-from engine.tokens.boards.states import RegionNames, is_usa
-from engine.tokens.boards.token_types import (
+from engine.tokens.games.board_csv import usa_board
+from engine.tokens.games.game import Board, Region
+from engine.tokens.games.naming import type_name_fault
+from engine.tokens.games.token_types import (
     MAX_TOKENS,
     MAX_TYPES,
     USA_TYPES,
@@ -23,6 +22,7 @@ from engine.tokens.boards.token_types import (
     find_kind,
     new_type,
 )
+from engine.tokens.games.us_states import RegionNames, is_usa
 from engine.tokens.profiles.profile import MAX_DIFFERENCE, Profile, Weights
 from engine.tokens.ranges import ALL_TYPES, TokenRange
 

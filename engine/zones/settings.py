@@ -6,10 +6,10 @@ from operator import index
 
 from engine.text.names import name_key
 from engine.text.numbers import store_plain_numbers
-from engine.zones.flat_hex_shape import FlatHexShape
-from engine.zones.hex_shape import HexShape
-from engine.zones.shape import Plot, Shape
-from engine.zones.square_shape import SquareShape
+from engine.zones.grid.flat_hex_shape import FlatHexShape
+from engine.zones.grid.hex_shape import HexShape
+from engine.zones.grid.shape import Plot, Shape
+from engine.zones.grid.square_shape import SquareShape
 
 MAX_SIZE = 2048
 MAX_TYPES = 32

@@ -6,9 +6,9 @@ from math import isfinite
 from engine.errors import GroundplanError
 from engine.text.names import tidy
 from engine.text.notes import checked_text
-from engine.zones.drawing import Marker, Writing
+from engine.zones.appearance import Marker, Writing
+from engine.zones.grid.shape import Point, Shape
 from engine.zones.settings import MAX_NAME_LENGTH
-from engine.zones.shape import Point, Shape
 from engine.zones.zone_map import ZoneMap
 
 MAX_LENGTH_OF_ALL_NOTES = 500_000

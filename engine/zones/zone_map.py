@@ -6,13 +6,13 @@ from functools import cached_property
 
 import numpy as np
 
-from engine.zones.drawing import Drawing, Writing
-from engine.zones.grids import ID_RANGE, Grid, plot_counts
+from engine.zones.appearance import Drawing, Writing
+from engine.zones.grid.shape import Shape
+from engine.zones.grid.zone_ids import ID_RANGE, Grid, plot_counts
 from engine.zones.looks import look_of
 from engine.zones.naming.sites import Site, find_sites
 from engine.zones.naming.suggest import suggest_names, suggest_title
 from engine.zones.settings import FAIR, MapSettings, ZoneType
-from engine.zones.shape import Shape
 
 ZONE_SIZE = "zone_size"
 BOXED_IN = "boxed_in"

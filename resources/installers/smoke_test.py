@@ -11,8 +11,8 @@ from app.qt_libraries import has_display
 from app.tokens.export.formats import DEAL_FORMATS
 from app.zones.export.formats import MAP_FORMATS
 from engine import TokenSettings, __version__, deal_tokens, generate_map, load_board, load_profile
-from engine.tokens.boards.board_csv import usa_board
-from engine.tokens.boards.games import EXAMPLE
+from engine.tokens.games.board_csv import usa_board
+from engine.tokens.games.library import EXAMPLE
 from engine.tokens.profiles.library import load_library
 
 _OPENINGS = {".png": b"\x89PNG", ".pdf": b"%PDF", ".svg": b"<?xml", ".tmx": b"<?xml", ".json": b"{"}

@@ -9,7 +9,7 @@ from app.zones.export.request import GAME_MASTER, MapExport, MapOptions
 from engine import generate_map
 from engine.files.folders import user_folders
 from engine.progress import no_progress
-from engine.zones.drawing import TOWN, Drawing
+from engine.zones.appearance import TOWN, Drawing
 from tests.benchmarks.bench import Bench, pause
 from tests.benchmarks.figure import Figure, milliseconds
 

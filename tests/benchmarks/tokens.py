@@ -11,13 +11,13 @@ from statistics import median
 
 from engine import GroundplanError, TokenRange, TokenSettings, deal_tokens, load_profile, token_odds
 from engine.tokens import deal
-from engine.tokens.boards.board import Board
-from engine.tokens.boards.board_csv import usa_board
+from engine.tokens.games.board_csv import usa_board
+from engine.tokens.games.game import Board
 from engine.tokens.profiles.profile import Weights
 from tests.benchmarks.figure import Figure, milliseconds
 from tests.benchmarks.tokens_case import CASES
 from tests.benchmarks.version_1 import version_1
-from tests.engine.tokens.games import board_of
+from tests.engine.tokens.small_games import board_of
 from tests.support import ROOT, STARTERS
 
 RANGES = (TokenRange("FL", 1, 5), TokenRange("NY", 0, 2), TokenRange("OH", 1, 3, "mansions"))

@@ -7,7 +7,7 @@ from statistics import median
 from PySide6.QtWidgets import QApplication
 
 from engine import MapSettings
-from engine.zones.drawing import Drawing
+from engine.zones.appearance import Drawing
 from engine.zones.settings import scaled_to
 from tests.benchmarks.bench import Bench, pause
 from tests.benchmarks.figure import Figure, memory_of, milliseconds, square

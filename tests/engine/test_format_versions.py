@@ -8,8 +8,8 @@ import pytest
 
 from engine import GroundplanError, MapSettings, TokenSettings, deal_tokens, generate_map, load_profile, read_map
 from engine.text.codes import MAP_CODE, TOKEN_CODE, CodeWriter
-from engine.tokens.boards.board_csv import usa_board
 from engine.tokens.formats import setup_code
+from engine.tokens.games.board_csv import usa_board
 from engine.zones.formats import map_code, map_json, presets
 from engine.zones.settings import DEFAULT_TYPES, TYPE_LIMITS
 from tests.support import FIXTURES

@@ -1,8 +1,8 @@
 from dataclasses import replace
 
 from engine.map_game import game_of
-from engine.tokens.boards.checks import check_game
-from engine.zones.drawing import Writing
+from engine.tokens.games.checks import check_game
+from engine.zones.appearance import Writing
 from tests.support import drawn_map
 
 

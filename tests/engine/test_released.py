@@ -15,10 +15,10 @@ from engine.seeds import Stream, stream_key, stream_words
 from engine.storage.library import MapLibrary
 from engine.tokens.formats.setup_code import read_setup_code
 from engine.tokens.profiles.profile import Weights
+from engine.zones.editing.locks import kept_land
 from engine.zones.formats.map_code import read_map_code
 from engine.zones.formats.presets import load_presets
 from engine.zones.growth.generate import generate_around
-from engine.zones.locks import kept_land
 from engine.zones.settings import scaled_to
 from tests.support import FIRST_STARTERS, FIXTURES
 

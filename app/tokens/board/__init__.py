@@ -1,1 +1,1 @@
-"""The drawn board on screen, and its link to tables."""
+"""The dealt board in the middle of the Tokens tab, and the tables beside it."""

@@ -13,7 +13,7 @@ from app.tokens.pictures.layout import BoardLayout
 from app.tokens.pictures.marks import Mark
 from app.tokens.pictures.painter import BoardPainter
 from app.widgets.controls import has_ctrl_or_shift, plain_tip
-from engine.tokens.boards.look import Spot
+from engine.tokens.games.appearance import Spot
 
 Paint = Callable[[BoardPainter, QPainter], None]
 

@@ -25,13 +25,13 @@ from engine.storage.labels import SetupEntry
 from engine.text.codes import TOKEN_CODE, CodeReader
 from engine.text.names import name_key
 from engine.text.phrases import quoted
-from engine.tokens.boards.board import Board
-from engine.tokens.boards.games import user_games
-from engine.tokens.boards.shelf import GameSource, source_of
 from engine.tokens.deal import deal_tokens
 from engine.tokens.formats.comparison import OddsComparison
 from engine.tokens.formats.deal_file import read_deal_file
 from engine.tokens.formats.setup_code import read_setup_code
+from engine.tokens.games.game import Board
+from engine.tokens.games.library import user_games
+from engine.tokens.games.shelf import GameSource, source_of
 from engine.tokens.profiles.importing import Imported
 from engine.tokens.profiles.library import load_library
 from engine.tokens.profiles.profile import Profile

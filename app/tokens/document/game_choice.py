@@ -11,11 +11,11 @@ from engine.files.writing import delete_file
 from engine.progress import Progress
 from engine.text.names import plain_line
 from engine.text.phrases import counted
-from engine.tokens.boards.board import Board
-from engine.tokens.boards.board_csv import column_question, read_board
-from engine.tokens.boards.columns import Columns, UnclearColumnsError
-from engine.tokens.boards.games import USA
-from engine.tokens.boards.shelf import GameSource, add_game
+from engine.tokens.games.board_csv import column_question, read_board
+from engine.tokens.games.columns import Columns, UnclearColumnsError
+from engine.tokens.games.game import Board
+from engine.tokens.games.library import USA
+from engine.tokens.games.shelf import GameSource, add_game
 from engine.tokens.profiles.importing import is_weights_file
 
 

@@ -13,8 +13,8 @@ from app.tokens.document.shown_deal import ShownDeal
 from engine.errors import GroundplanError
 from engine.files.writing import delete_file
 from engine.progress import Progress
-from engine.tokens.boards.board import Board
-from engine.tokens.boards.shelf import GameSource
+from engine.tokens.games.game import Board
+from engine.tokens.games.shelf import GameSource
 
 GameState = Step[Request, ShownDeal]
 

@@ -10,11 +10,11 @@ from app.services.preferences import Preferences
 from app.tokens.document.sources import Loaded
 from engine.text.names import is_unicode, name_key
 from engine.text.numbers import is_whole
-from engine.tokens.boards.board import Board
-from engine.tokens.boards.games import BUILT_IN, USA
-from engine.tokens.boards.shelf import GameSource
-from engine.tokens.boards.token_types import MAX_TOKENS, MAX_TYPES, USA_TYPES, find_kind, usual_count
 from engine.tokens.formats.deal_record import profile_from_record, profile_record
+from engine.tokens.games.game import Board
+from engine.tokens.games.library import BUILT_IN, USA
+from engine.tokens.games.shelf import GameSource
+from engine.tokens.games.token_types import MAX_TOKENS, MAX_TYPES, USA_TYPES, find_kind, usual_count
 from engine.tokens.profiles.library import DEFAULT_PROFILE
 from engine.tokens.profiles.profile import MAX_DIFFERENCE, Profile
 from engine.tokens.ranges import TokenRange

@@ -10,10 +10,10 @@ from app.tokens.pictures.layout import BoardLayout, board_layout
 from app.tokens.pictures.painter import Tick
 from engine.files.parcels import read_parcel, write_parcel
 from engine.text.phrases import counted, listed
-from engine.tokens.boards.board import Board
-from engine.tokens.boards.shelf import GameSource, source_of
 from engine.tokens.deal import Deal
 from engine.tokens.formats.deal_record import RECORD_VERSION, deal_from_record, deal_record, record_picture
+from engine.tokens.games.game import Board
+from engine.tokens.games.shelf import GameSource, source_of
 from engine.tokens.ranges import TokenRange
 
 _REGION_BYTES = 300

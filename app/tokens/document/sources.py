@@ -14,10 +14,10 @@ from app.tokens.pictures.layout import BoardLayout, board_layout
 from engine.errors import GroundplanError
 from engine.files.writing import make_folder
 from engine.progress import Progress
-from engine.tokens.boards.board import Board
-from engine.tokens.boards.board_csv import usa_board
-from engine.tokens.boards.games import GameList, list_games
-from engine.tokens.boards.shelf import GameSource, load_game
+from engine.tokens.games.board_csv import usa_board
+from engine.tokens.games.game import Board
+from engine.tokens.games.library import GameList, list_games
+from engine.tokens.games.shelf import GameSource, load_game
 from engine.tokens.profiles.importing import Imported, import_profile
 from engine.tokens.profiles.library import ProfileLibrary, load_library
 from engine.tokens.profiles.sheet import Sheet

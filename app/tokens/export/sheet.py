@@ -14,7 +14,7 @@ from app.tokens.export.request import DealExport
 from app.tokens.export.tick_lists import TickLists
 from app.tokens.pictures.layout import board_layout
 from engine.tokens.formats.reports import describe_settings, empty_title
-from engine.tokens.range_groups import range_groups
+from engine.tokens.restrictions import range_groups
 
 _MARGIN = 12 * MM
 _ROW_HEIGHTS = (28, 24, 20, 17)

@@ -18,8 +18,8 @@ from app.widgets.fields import Banner
 from app.widgets.legend import Legend
 from engine.text.phrases import cut_short
 from engine.tokens.advice import ImpossibleRequestError
-from engine.tokens.boards.token_types import USA_TYPES, TokenType, Words, capitalised
 from engine.tokens.formats.reports import describe_request, describe_settings
+from engine.tokens.games.token_types import USA_TYPES, TokenType, Words, capitalised
 from engine.tokens.odds import TokenOdds
 
 _FADED = 0.45

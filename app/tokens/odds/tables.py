@@ -9,8 +9,8 @@ from app.tokens.odds.odds_map import OddsMap
 from app.widgets.controls import column, label, rule
 from app.widgets.tables import Column, Table
 from engine.text.phrases import cut_short
-from engine.tokens.boards.token_types import MOBILE_HOMES, TokenType, Words, capitalised
 from engine.tokens.formats.comparison import OddsComparison
+from engine.tokens.games.token_types import MOBILE_HOMES, TokenType, Words, capitalised
 
 _mean, _chance = "{:.3f}".format, "{:.1%}".format
 _LONGEST_COLUMN = 10

@@ -9,7 +9,7 @@ from PySide6.QtGui import QFont
 
 from app.painting.text import pixel_font, text_width, wrapped_lines
 from app.tokens.pictures.places import Place, slot_pitch
-from engine.tokens.boards.board import Region
+from engine.tokens.games.game import Region
 
 NAME_LINE = 17
 _LONGEST_LINE = 150

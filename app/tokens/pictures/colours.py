@@ -7,8 +7,8 @@ from typing import TypeVar
 from PySide6.QtGui import QColor
 
 from engine.text.names import squash
-from engine.tokens.boards.board import Board
-from engine.tokens.boards.colour_words import GROUND_COLOURS, named_colour
+from engine.tokens.games.colour_words import GROUND_COLOURS, named_colour
+from engine.tokens.games.game import Board
 
 T = TypeVar("T")
 

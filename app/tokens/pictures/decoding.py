@@ -7,7 +7,7 @@ from PySide6.QtCore import QBuffer, QSize, Qt
 from PySide6.QtGui import QImage, QImageReader, QPainter
 
 from app.painting.upright import read_upright
-from engine.tokens.boards.look import Picture
+from engine.tokens.games.appearance import Picture
 
 # About 260 dots an inch across a sheet, and small enough that an SVG which holds it still opens anywhere.
 MOST_PIXELS = 2_400_000

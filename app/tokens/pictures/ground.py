@@ -12,8 +12,8 @@ from app.tokens.pictures.colours import WHITE, mixed
 from app.tokens.pictures.patterns import Fill, paint_fill, region_fills
 from app.tokens.pictures.places import BoardLayout, Place, square
 from app.tokens.pictures.shapes import band_part, ringed, rounded, stripes
-from engine.tokens.boards.look import ZONE_MAP
-from engine.tokens.boards.states import us_states
+from engine.tokens.games.appearance import ZONE_MAP
+from engine.tokens.games.us_states import us_states
 
 _OFF_BOARD = QColor(140, 148, 160, 60)
 _LINE = QColor("#3a4452")

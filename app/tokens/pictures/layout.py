@@ -8,9 +8,9 @@ from app.tokens.pictures.picture_layout import picture_layout
 from app.tokens.pictures.places import LARGEST_SLOT, BoardLayout, square
 from app.tokens.pictures.state_packing import heart_of
 from app.tokens.pictures.usa_layout import usa_layout
-from engine.tokens.boards.board import Board
-from engine.tokens.boards.look import OUTLINES, PICTURE, ZONE_MAP
-from engine.tokens.boards.states import is_usa
+from engine.tokens.games.appearance import OUTLINES, PICTURE, ZONE_MAP
+from engine.tokens.games.game import Board
+from engine.tokens.games.us_states import is_usa
 
 __all__ = ["BoardLayout", "board_layout"]
 

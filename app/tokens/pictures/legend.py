@@ -10,8 +10,8 @@ from app.painting.legend import LegendEntry
 from app.tokens.pictures.patterns import Fill, paint_fill, region_fills, storm_fills
 from app.tokens.pictures.pieces import paint_empty_space, paint_token
 from engine.text.phrases import listed
-from engine.tokens.boards.board import Board, Region
-from engine.tokens.boards.token_types import TokenType, capitalised
+from engine.tokens.games.game import Board, Region
+from engine.tokens.games.token_types import TokenType, capitalised
 
 _SWATCH_SHAPE = 1.5
 _SWATCH_HEIGHT = 22  # in the units of a pattern

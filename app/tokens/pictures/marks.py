@@ -11,9 +11,9 @@ from app.painting.text import INK, draw_text, pixel_font, text_width
 from app.tokens.pictures.colours import WHITE
 from app.tokens.pictures.pieces import paint_token
 from app.tokens.pictures.places import square
-from engine.tokens.boards.token_types import MAX_TOKENS, TokenType
-from engine.tokens.range_groups import kept_ranges
+from engine.tokens.games.token_types import MAX_TOKENS, TokenType
 from engine.tokens.ranges import TokenRange
+from engine.tokens.restrictions import kept_ranges
 from engine.tokens.settings import TokenSettings
 
 PIN, VETO, RANGE = "pin", "veto", "range"

@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPolygonF
 
 from app.painting.state import restoring
 from app.tokens.pictures.colours import NO_STORM, WHITE, clearest_ink, mixed, share_out, storm_colours
-from engine.tokens.boards.board import Board
+from engine.tokens.games.game import Board
 
 # Points joined by a line, in a tile of this side.
 Stroke = tuple[tuple[float, float], ...]

@@ -11,8 +11,8 @@ from PySide6.QtGui import QImage, QPainterPath, QTransform
 from app.tokens.pictures.cards import named_card, slim_card
 from app.tokens.pictures.places import BoardLayout, Place
 from app.tokens.pictures.shapes import ringed
-from engine.tokens.boards.board import Board
-from engine.tokens.boards.look import ZONE_MAP
+from engine.tokens.games.appearance import ZONE_MAP
+from engine.tokens.games.game import Board
 
 _SLOT = 26
 _LEAST_AREA = 800 * 540

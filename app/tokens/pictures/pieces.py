@@ -7,7 +7,7 @@ from app.painting.state import restoring
 from app.painting.text import INK
 from app.tokens.pictures.colours import WHITE, clearest_ink, contrast, mixed
 from app.tokens.pictures.icons import paint_icon
-from engine.tokens.boards.token_types import MAX_TYPES, TokenType
+from engine.tokens.games.token_types import MAX_TYPES, TokenType
 
 _TICK_COLOUR = "#1b7a3d"
 _SQUARE, _DISC, _SHIELD, _HEXAGON = range(MAX_TYPES)

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QImage
 
-from engine.tokens.boards.board import Board, Region
-from engine.tokens.boards.look import Spot
-from engine.tokens.boards.states import us_states
+from engine.tokens.games.appearance import Spot
+from engine.tokens.games.game import Board, Region
+from engine.tokens.games.us_states import us_states
 
 LARGEST_SLOT = 29
 

@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtCore import QPointF
 
 from app.tokens.pictures.places import slot_pitch
-from engine.tokens.boards.states import us_states
+from engine.tokens.games.us_states import us_states
 
 _SAMPLES_A_PITCH = 8
 # A space may reach a little over its state's border. This much of its radius must lie inside: the first

@@ -8,8 +8,8 @@ from PySide6.QtCore import QLineF, QPointF, QRectF
 
 from app.tokens.pictures.places import LARGEST_SLOT, BoardLayout, Place, slot_pitch, square
 from app.tokens.pictures.state_packing import EAST, heart_of, pack_states
-from engine.tokens.boards.board import Board, Region
-from engine.tokens.boards.states import us_states
+from engine.tokens.games.game import Board, Region
+from engine.tokens.games.us_states import us_states
 
 _SMALLEST_SLOT = 20
 _USA_SPACES = 97

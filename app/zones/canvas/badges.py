@@ -8,9 +8,9 @@ from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
 from app.painting.text import INK
 from app.widgets.theme import icon
 from app.zones.pictures.art import MapArt
-from engine.zones.grids import Block
-from engine.zones.shape import Plot, Shape
-from engine.zones.town.text import ZONE, Text
+from engine.zones.drawing.text import ZONE, Text
+from engine.zones.grid.shape import Plot, Shape
+from engine.zones.grid.zone_ids import Block
 
 LOCKED = "#8d2bd6"
 

@@ -18,12 +18,12 @@ from app.services.jobs import Jobs
 from app.zones.pictures.art import Marked
 from app.zones.pictures.dots import in_dots
 from engine.progress import Progress, portion
-from engine.zones.drawing import PLOTS
+from engine.zones.appearance import PLOTS
 from engine.zones.zone_map import ZoneMap
 
 if TYPE_CHECKING:
     from app.zones.pictures.scene_art import SceneArt
-    from engine.zones.town.scene import Scene
+    from engine.zones.drawing.scene import Scene
     from engine.zones.town.terrain import Terrain
 
 _QUEUE, _BUILDING, _SHARPENING = "drawn picture", "building the scene", "sharpening the scene"

@@ -23,7 +23,7 @@ from app.widgets.fields import Banner
 from app.widgets.legend import Legend
 from app.widgets.tab import Context
 from app.widgets.tool_row import ToolRow
-from app.zones.canvas.label_hands import LabelHands
+from app.zones.canvas.label_drag_handler import LabelHands
 from app.zones.canvas.map_view import MapView
 from app.zones.canvas.replay import ReplayBar
 from app.zones.canvas.style_bar import StyleBar
@@ -36,12 +36,12 @@ from app.zones.document.snapshot import Snapshot
 from app.zones.pictures.art import Look, MapArt
 from engine.seeds import brief_seed
 from engine.text.phrases import counted
-from engine.zones.drawing import LEGEND, PLOTS, TITLE, Drawing
-from engine.zones.grids import Indices
+from engine.zones.appearance import LEGEND, PLOTS, TITLE, Drawing
+from engine.zones.drawing.text import ZONE
+from engine.zones.grid.shape import Plot
+from engine.zones.grid.zone_ids import Indices
 from engine.zones.growth.generate import growth_order
-from engine.zones.shape import Plot
 from engine.zones.summary import STOP_LABELS, describe_map, passed_limits
-from engine.zones.town.text import ZONE
 from engine.zones.zone_map import ZoneMap
 
 _BUTTONS = ("back", "forward", "fit", "patterns", "print", "export_map")

@@ -19,9 +19,9 @@ from app.zones.pictures.art import Look, MapArt
 from app.zones.pictures.dots import in_dots, plots_under
 from app.zones.pictures.painter import paint_coarsely, paint_map, renderer_for
 from app.zones.pictures.samples import paint_marks, paint_samples
-from engine.zones.drawing import PLOTS
-from engine.zones.shape import Plot, Rectangle
-from engine.zones.town.text import Text
+from engine.zones.appearance import PLOTS
+from engine.zones.drawing.text import Text
+from engine.zones.grid.shape import Plot, Rectangle
 
 _DRAG_PIXELS = 4
 _SLOW_FRAME_SECONDS = 0.013

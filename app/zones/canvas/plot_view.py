@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QFrame, QGestureEvent, QGraphicsScene, QGraphicsVi
 from app.widgets.zoom import NOTCH, STILL_MS, is_panning, zoom_factor
 from app.zones.pictures.dots import in_dots
 from app.zones.pictures.painter import SMALLEST_DRAWN_PLOT
+from engine.zones.grid.shape import Plot, Rectangle, Shape
 from engine.zones.settings import MapSettings
-from engine.zones.shape import Plot, Rectangle, Shape
 
 _PIXELS_A_NOTCH = 60
 _LARGEST_CELL = 96

@@ -9,7 +9,7 @@ from app.widgets.theme import icon
 from app.widgets.wheel import guard_from_wheel
 from app.zones.pictures.art import MapArt
 from engine.text.phrases import counted
-from engine.zones.grids import Indices
+from engine.zones.grid.zone_ids import Indices
 
 _FRAME_MS = 33
 _FRAMES = 150

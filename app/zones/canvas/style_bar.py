@@ -19,7 +19,7 @@ from app.widgets.controls import (
     set_role,
 )
 from app.widgets.tool_row import ToolRow
-from engine.zones.drawing import COUNTRYSIDE, DISTRICTS, EXTRAS, PLOTS, STYLES, SURROUNDS, THEMES, TOWN, Drawing
+from engine.zones.appearance import COUNTRYSIDE, DISTRICTS, EXTRAS, PLOTS, STYLES, SURROUNDS, THEMES, TOWN, Drawing
 
 _TIPS = {
     PLOTS: "Show every plot with its zone’s ID",

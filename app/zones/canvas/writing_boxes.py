@@ -11,7 +11,7 @@ from app.zones.document.map_document import MapDocument
 from app.zones.document.text_fields import TextField, Typing, note_field, title_field
 from engine.text.notes import plain_note
 from engine.text.phrases import counted
-from engine.zones.lettering import room_for_note
+from engine.zones.editing.annotate import room_for_note
 from engine.zones.settings import MAX_NAME_LENGTH
 from engine.zones.writing_rules import MAX_LENGTH_OF_ALL_NOTES
 

@@ -13,9 +13,9 @@ from app.zones.pictures.preview import preview
 from engine.errors import GroundplanError
 from engine.progress import Progress, portion
 from engine.seeds import new_seed
+from engine.zones.editing.locks import NOTHING_KEPT
 from engine.zones.growth.batch import generate_many
-from engine.zones.locks import NOTHING_KEPT
-from engine.zones.merits import Merit
+from engine.zones.growth.scores import Merit
 from engine.zones.settings import MapSettings
 from engine.zones.zone_map import ZoneMap
 

@@ -7,13 +7,13 @@ from engine.progress import Progress
 from engine.seeds import new_seed
 from engine.text.names import name_key
 from engine.text.phrases import counted
-from engine.zones.editing import change_type, fill_from, fill_pinholes, paint_plots, unused_zone_id
+from engine.zones.editing.brushes import change_type, fill_from, fill_pinholes, paint_plots, unused_zone_id
+from engine.zones.editing.locks import with_locks
+from engine.zones.editing.retyping import restyled, with_type
+from engine.zones.editing.whole_zones import delete_zones, merge_zones, tidy_corners
+from engine.zones.grid.shape import Plot
 from engine.zones.growth.reroll import reroll_zones
-from engine.zones.locks import with_locks
-from engine.zones.retyping import restyled, with_type
 from engine.zones.settings import ZoneType
-from engine.zones.shape import Plot
-from engine.zones.whole_zones import delete_zones, merge_zones, tidy_corners
 from engine.zones.zone_map import ZoneMap
 
 # What a brush paints: a zone's ID, 0 to erase, or the type of a new zone.

@@ -15,18 +15,18 @@ from engine.errors import GroundplanError, Problem, SettingsError
 from engine.progress import Progress
 from engine.storage.drafts import SavedAs
 from engine.text.names import name_key
-from engine.zones.drawing import PLOTS, TOWN
+from engine.zones.appearance import PLOTS, TOWN
+from engine.zones.editing.annotate import with_drawing
+from engine.zones.editing.lock_limits import lock_problems, settings_that_hold
+from engine.zones.editing.locks import NOTHING_KEPT, KeptLand
+from engine.zones.editing.retyping import renamed_types, restyled, restylings
+from engine.zones.editing.whole_zones import blank_map
 from engine.zones.formats.map_code import read_map_code
 from engine.zones.formats.map_json import read_named_map
 from engine.zones.formats.settings_json import settings_from_json, settings_to_json
 from engine.zones.growth.generate import generate_around, generate_map
-from engine.zones.lettering import with_drawing
-from engine.zones.lock_limits import lock_problems, settings_that_hold
-from engine.zones.locks import NOTHING_KEPT, KeptLand
 from engine.zones.problems import find_problems
-from engine.zones.retyping import renamed_types, restyled, restylings
 from engine.zones.settings import FAIR, MapSettings
-from engine.zones.whole_zones import blank_map
 from engine.zones.zone_map import ZoneMap
 
 _LIVE_DELAY_MS = 150

@@ -10,13 +10,13 @@ from app.services.jobs import do_nothing
 from app.services.library import library_of_maps
 from app.services.services import Services
 from app.services.shared_file import LIBRARY
-from app.zones.document.keeper import Keeper
+from app.zones.document.autosave import Keeper
 from app.zones.document.saving import Saving, entry_of, is_saved, recognise, save
 from app.zones.document.snapshot import Snapshot, Work
 from engine.progress import Progress
 from engine.storage.labels import usual_name
-from engine.zones.drawing import Drawing
-from engine.zones.lettering import lost_writing, with_drawing
+from engine.zones.appearance import Drawing
+from engine.zones.editing.annotate import lost_writing, with_drawing
 from engine.zones.settings import MapSettings
 from engine.zones.zone_map import ZoneMap
 

@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from app.zones.document.map_document import MapDocument
+from engine.zones.grid.shape import Plot
 from engine.zones.settings import ZoneType
-from engine.zones.shape import Plot
 
 
 def shown_pins(document: MapDocument) -> dict[Plot, str]:

@@ -8,9 +8,9 @@ import numpy as np
 from app.zones.pictures.art import MapArt
 from app.zones.pictures.scene_font import measure
 from engine.storage.drafts import Draft, SavedAs, land_digest, map_digest
-from engine.zones.drawing import PLOTS
-from engine.zones.locks import KeptLand, kept_land, kept_writing
-from engine.zones.shape import Rectangle
+from engine.zones.appearance import PLOTS
+from engine.zones.editing.locks import KeptLand, kept_land, kept_writing
+from engine.zones.grid.shape import Rectangle
 from engine.zones.zone_map import ZoneMap
 
 # Of what a snapshot holds besides its grids: the tables by zone ID, and the objects of one zone.
@@ -23,7 +23,7 @@ _NAME_BYTES = 200
 def _frame(zone_map: ZoneMap) -> Rectangle | None:
     if zone_map.drawing.style == PLOTS:
         return None
-    from engine.zones.town.build import land_frame  # It is slow to import, and Plots does without it.
+    from engine.zones.drawing.build_scene import land_frame  # It is slow to import, and Plots does without it.
 
     return land_frame(zone_map, measure)
 

@@ -7,9 +7,9 @@ from app.zones.document.map_document import MapDocument
 from engine.errors import GroundplanError
 from engine.text.names import plain_line
 from engine.text.notes import plain_note
-from engine.zones import lettering
-from engine.zones.drawing import MARKERS
-from engine.zones.shape import Point
+from engine.zones.appearance import MARKERS
+from engine.zones.editing import annotate
+from engine.zones.grid.shape import Point
 from engine.zones.zone_map import ZoneMap
 
 
@@ -23,12 +23,12 @@ class TextField:
 
 
 def title_field() -> TextField:
-    return TextField(lambda zone_map: zone_map.title, lettering.set_title, "Changing the title")
+    return TextField(lambda zone_map: zone_map.title, annotate.set_title, "Changing the title")
 
 
 def name_field(zone_id: int) -> TextField:
     def write(zone_map: ZoneMap, name: str) -> ZoneMap:
-        return lettering.rename_zone(zone_map, zone_id, name)
+        return annotate.rename_zone(zone_map, zone_id, name)
 
     return TextField(lambda zone_map: zone_map.names.get(zone_id, ""), write, "Renaming the zone")
 
@@ -37,7 +37,7 @@ def note_field(zone_id: int) -> TextField:
     """It takes as much of a note as the map has room for."""
 
     def write(zone_map: ZoneMap, note: str) -> ZoneMap:
-        return lettering.set_note(zone_map, zone_id, note[: lettering.room_for_note(zone_map, zone_id)])
+        return annotate.set_note(zone_map, zone_id, note[: annotate.room_for_note(zone_map, zone_id)])
 
     return TextField(lambda zone_map: zone_map.writing.notes.get(zone_id, ""), write, is_note=True)
 
@@ -51,9 +51,9 @@ def marker_field(index: int, new_spot: Point | None = None) -> TextField:
 
     def write(zone_map: ZoneMap, label: str) -> ZoneMap:
         if read(zone_map) or not new_spot:
-            return lettering.change_marker(zone_map, index, label)
+            return annotate.change_marker(zone_map, index, label)
         with_markers = replace(zone_map.drawing, extras=zone_map.drawing.extras | {MARKERS})
-        return lettering.add_marker(lettering.with_drawing(zone_map, with_markers), label, new_spot)
+        return annotate.add_marker(annotate.with_drawing(zone_map, with_markers), label, new_spot)
 
     return TextField(read, write)
 

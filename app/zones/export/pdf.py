@@ -4,8 +4,8 @@ import threading
 from functools import partial
 from pathlib import Path
 
-from app.painting.apart import painted_apart
 from app.painting.pages import pdf_bytes
+from app.painting.subprocess_painting import painted_apart
 from app.zones.export.pages import map_pages
 from app.zones.export.request import MapExport
 from engine.files.writing import write_bytes

@@ -5,7 +5,7 @@ from abc import ABC, abstractmethod
 from PySide6.QtGui import QPainter
 
 from engine.progress import Progress, no_progress
-from engine.zones.shape import Rectangle, Shape
+from engine.zones.grid.shape import Rectangle, Shape
 
 
 class Picture(ABC):

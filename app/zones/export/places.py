@@ -1,6 +1,6 @@
 """Says where on a map something lies."""
 
-from engine.zones.shape import Point
+from engine.zones.grid.shape import Point
 from engine.zones.zone_map import ZoneMap
 
 

@@ -5,8 +5,8 @@ from math import ceil
 from typing import NamedTuple
 
 from app.zones.export.request import LAND, MapExport
-from engine.zones.grids import land_bounds
-from engine.zones.shape import Rectangle
+from engine.zones.grid.shape import Rectangle
+from engine.zones.grid.zone_ids import land_bounds
 
 _LETTERS_ACROSS = 48
 # In letter heights.

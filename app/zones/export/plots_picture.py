@@ -17,8 +17,8 @@ from app.zones.pictures.art import Look, MapArt
 from app.zones.pictures.dots import in_dots
 from app.zones.pictures.painter import SMALLEST_DRAWN_PLOT, paint_map
 from engine.progress import Progress, no_progress
-from engine.zones.grids import Block
-from engine.zones.shape import Rectangle
+from engine.zones.grid.shape import Rectangle
+from engine.zones.grid.zone_ids import Block
 
 _SMALLEST_WITH_BORDERS = 3
 _MARGIN = 0.025  # of the longest side

@@ -16,7 +16,7 @@ from app.zones.export.request import LARGE_PIXELS, USUAL_PIXELS, WHOLE, MapExpor
 from app.zones.export.scene_picture import ScenePicture
 from app.zones.export.tabletops import TABLETOPS, TableGrid, table_grid
 from engine.progress import Progress, held_at
-from engine.zones.shape import Rectangle
+from engine.zones.grid.shape import Rectangle
 
 # A scene's coast and sea are filled anew for each strip, so its strips are large.
 _PIXELS_A_SCENE_STRIP = 4_000_000

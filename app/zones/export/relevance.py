@@ -3,8 +3,8 @@
 from app.exporting import ExportFormat
 from app.zones.export.formats import PDF, PNG, SVG, TMX
 from app.zones.export.request import GAME_MASTER, MapExport
-from engine.zones.drawing import MARKERS, STYLES
-from engine.zones.square_shape import SquareShape
+from engine.zones.appearance import MARKERS, STYLES
+from engine.zones.grid.square_shape import SquareShape
 
 
 def idle_options(export_format: ExportFormat[MapExport], export: MapExport) -> dict[str, str]:

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from engine.errors import GroundplanError
 from engine.text.phrases import counted
-from engine.zones.drawing import LEGEND, PLOTS, SEA, TOWN
-from engine.zones.shape import Shape
+from engine.zones.appearance import LEGEND, PLOTS, SEA, TOWN
+from engine.zones.grid.shape import Shape
 from engine.zones.writing_rules import players_copy
 from engine.zones.zone_map import ZoneMap
 

@@ -9,7 +9,7 @@ from app.zones.export.tabletops import TableGrid
 from app.zones.pictures.dots import in_dots
 from app.zones.pictures.scene_art import SceneArt
 from engine.progress import Progress, no_progress, portion
-from engine.zones.shape import Rectangle
+from engine.zones.grid.shape import Rectangle
 
 
 class ScenePicture(Picture):

@@ -18,9 +18,9 @@ from app.zones.pictures.scene_font import font_bytes
 from engine.files.writing import replacing_text
 from engine.progress import Progress, portion
 from engine.text.escaping import xml_text
+from engine.zones.drawing.scene import Discs, Figure, Scene, Stroke
+from engine.zones.drawing.text import FONT, HALO, Text
 from engine.zones.town.geometry import Shapes
-from engine.zones.town.scene import Discs, Figure, Scene, Stroke
-from engine.zones.town.text import FONT, HALO, Text
 
 _NAMESPACES = 'xmlns="http://www.w3.org/2000/svg" xmlns:inkscape="http://www.inkscape.org/namespaces/inkscape"'
 # Some editors ignore an embedded font. Times is about as narrow.

@@ -8,10 +8,10 @@ from app.zones.export import request
 from app.zones.export.request import MapExport
 from app.zones.pictures.scene_font import measure
 from engine.progress import Progress
-from engine.zones.drawing import LEGEND, MARKERS, NAMES
-from engine.zones.town.build import EXACT, LAND, WHOLE, Framing, build_scene
-from engine.zones.town.scene import Discs, Layer, Scene
-from engine.zones.town.text import ZONE
+from engine.zones.appearance import LEGEND, MARKERS, NAMES
+from engine.zones.drawing.build_scene import EXACT, LAND, WHOLE, Framing, build_scene
+from engine.zones.drawing.scene import Discs, Layer, Scene
+from engine.zones.drawing.text import ZONE
 from engine.zones.zone_map import ZoneMap
 
 _CROPS = {request.LAND: LAND, request.WHOLE: WHOLE}

@@ -21,9 +21,9 @@ from engine.files.writing import replacing_text
 from engine.progress import Progress, portion
 from engine.seeds import shown_seed
 from engine.text.escaping import xml_text
-from engine.zones.outlines import Ring, zone_outlines
-from engine.zones.shape import Rectangle, Shape
-from engine.zones.square_shape import SquareShape
+from engine.zones.grid.outlines import Ring, zone_outlines
+from engine.zones.grid.shape import Rectangle, Shape
+from engine.zones.grid.square_shape import SquareShape
 
 CELL = 16
 

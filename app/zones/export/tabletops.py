@@ -6,10 +6,10 @@ from math import ceil, floor, sqrt
 from app.zones.export.request import MAX_PNG_SIDE, MapExport, most_plot_pixels, png_size
 from engine.errors import GroundplanError
 from engine.text.phrases import counted
-from engine.zones.drawing import METRES_A_PLOT, TOWN
-from engine.zones.flat_hex_shape import FlatHexShape
-from engine.zones.shape import Shape
-from engine.zones.square_shape import SquareShape
+from engine.zones.appearance import METRES_A_PLOT, TOWN
+from engine.zones.grid.flat_hex_shape import FlatHexShape
+from engine.zones.grid.shape import Shape
+from engine.zones.grid.square_shape import SquareShape
 
 _MOST_USUAL_SQUARES = 8
 _METRES_A_FOOT = 0.3048

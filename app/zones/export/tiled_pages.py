@@ -18,8 +18,8 @@ from app.zones.export.plots_picture import PlotsPicture
 from app.zones.export.request import MIN_PLOT_MM
 from app.zones.pictures.art import MapArt
 from engine.errors import GroundplanError
-from engine.zones.grids import Block, Mask
-from engine.zones.shape import Rectangle
+from engine.zones.grid.shape import Rectangle
+from engine.zones.grid.zone_ids import Block, Mask
 
 MAX_PAGES = 200
 MARGIN = 10 * MM

@@ -15,7 +15,7 @@ from app.zones.pictures.art import Look, MapArt
 from app.zones.pictures.painter import renderer_for
 from engine.errors import GroundplanError
 from engine.progress import Progress
-from engine.zones.square_shape import SquareShape
+from engine.zones.grid.square_shape import SquareShape
 from engine.zones.zone_map import survey
 
 _TERRAIN_COLUMNS = 8

@@ -16,7 +16,7 @@ from app.zones.pictures.painter import renderer_for
 from engine.files.writing import replacing, replacing_text
 from engine.progress import Progress, portion
 from engine.text.escaping import xml_text
-from engine.zones.shape import Shape
+from engine.zones.grid.shape import Shape
 
 # The first type's tile. It is above every zone's, so a type has the same number in every map.
 FIRST_TERRAIN_TILE = 100_001

@@ -10,9 +10,9 @@ from app.zones.export.places import zone_at
 from app.zones.export.request import MapExport
 from app.zones.export.scenes import exact_scene
 from engine.progress import Progress, portion
-from engine.zones.drawing import TOWN
-from engine.zones.outlines import zone_outlines
-from engine.zones.shape import Point
+from engine.zones.appearance import TOWN
+from engine.zones.grid.outlines import zone_outlines
+from engine.zones.grid.shape import Point
 from engine.zones.town.geometry import as_shapes
 from engine.zones.town.roads import LANE, ROAD, STREET
 from engine.zones.zone_map import ZoneMap

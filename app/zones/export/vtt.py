@@ -15,7 +15,7 @@ from app.zones.export.tabletops import UNIVERSAL, TableGrid, size_warning, table
 from app.zones.export.walls import SHORTEST_SEGMENT, Walls, town_walls
 from engine.errors import GroundplanError
 from engine.progress import Progress, portion
-from engine.zones.square_shape import SquareShape
+from engine.zones.grid.square_shape import SquareShape
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,7 @@ from app.widgets.theme import theme_colour
 from app.zones.document.gallery import SEARCHED, SHOWN, Candidate
 from app.zones.document.map_document import MapDocument
 from app.zones.pictures.art import Look
-from engine.zones.merits import MERITS
+from engine.zones.growth.scores import MERITS
 
 _SMALLEST_CARD = 190
 _PAD = 5

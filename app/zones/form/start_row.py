@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QWidget
 
 from app.widgets.controls import combo_box, described, icon_button, label, row
 from engine.text.phrases import counted
+from engine.zones.grid.shape import Plot
 from engine.zones.settings import ANYWHERE, BESIDE, PLACES
-from engine.zones.shape import Plot
 
 _WORDS = {ANYWHERE: "Anywhere", "centre": "In the centre", "edge": "At the edge"}
 

@@ -11,8 +11,8 @@ from app.painting.legend import LegendEntry, swatch
 from app.painting.text import is_dark
 from app.zones.pictures.patterns import pattern_tile
 from engine.text.phrases import counted
-from engine.zones.grids import ID_RANGE, Grid, central_plots, land_bounds
-from engine.zones.shape import Shape
+from engine.zones.grid.shape import Shape
+from engine.zones.grid.zone_ids import ID_RANGE, Grid, central_plots, land_bounds
 from engine.zones.zone_map import ZoneMap
 
 BORDER_COLOUR = "#27303c"

@@ -2,8 +2,8 @@
 
 from PySide6.QtCore import QRect, QRectF
 
-from engine.zones.grids import Block
-from engine.zones.shape import Rectangle, Shape
+from engine.zones.grid.shape import Rectangle, Shape
+from engine.zones.grid.zone_ids import Block
 
 
 def in_dots(rectangle: Rectangle, cell: float) -> QRectF:

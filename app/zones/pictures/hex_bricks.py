@@ -10,7 +10,7 @@ from PySide6.QtGui import QImage, QPainter
 
 from app.zones.pictures.hex_layout import HexLayout
 from app.zones.pictures.samples import Pixels
-from engine.zones.grids import Block, Indices
+from engine.zones.grid.zone_ids import Block, Indices
 
 PREMULTIPLIED = QImage.Format.Format_ARGB32_Premultiplied
 

@@ -12,8 +12,8 @@ from PySide6.QtCore import QLineF
 from PySide6.QtGui import QPainterPath
 
 from app.zones.pictures.paths import polygons_path
-from engine.zones.grids import Indices
-from engine.zones.hex_shape import CORNERS, HALF_SIDE, ROW_PITCH
+from engine.zones.grid.hex_shape import CORNERS, HALF_SIDE, ROW_PITCH
+from engine.zones.grid.zone_ids import Indices
 
 # In dots. Larger plots are few, and quicker to draw one by one.
 _LARGEST_STAMPED_PLOT = 80

@@ -16,8 +16,8 @@ from app.zones.pictures.art import BORDER_COLOUR, BORDER_ON_DARK, Look, MapArt
 from app.zones.pictures.hex_bricks import PREMULTIPLIED, Bricks
 from app.zones.pictures.hex_layout import HexLayout
 from app.zones.pictures.samples import Pixels
-from engine.zones.grids import Block, Grid, Indices, Mask, only_these
-from engine.zones.hex_shape import HexShape
+from engine.zones.grid.hex_shape import HexShape
+from engine.zones.grid.zone_ids import Block, Grid, Indices, Mask, only_these
 
 # For each side of a plot, clockwise from its top corner, and for each row and column: the number of its pen.
 Sides = NDArray[np.uint8]

@@ -16,9 +16,9 @@ from app.zones.pictures.hex_layout import HexLayout, by_halves
 from app.zones.pictures.hex_lines import beyond_sides, choose_lines, line_bricks, pens_for, stroke_lines
 from app.zones.pictures.plot_ids import id_pictures, paint_id_as_text, paint_ids_singly
 from app.zones.pictures.renderer import Renderer
-from engine.zones.grids import Block, Grid, Mask, find_runs
-from engine.zones.hex_shape import HALF_SIDE, ROW_PITCH
-from engine.zones.shape import Plot
+from engine.zones.grid.hex_shape import HALF_SIDE, ROW_PITCH
+from engine.zones.grid.shape import Plot
+from engine.zones.grid.zone_ids import Block, Grid, Mask, find_runs
 
 _AROUND = [0, 1, 2, 3, 4, 5, 0]
 

@@ -7,7 +7,7 @@ from PySide6.QtGui import QColor, QPainter
 from app.painting.text import CENTRE, INK, pixel_font
 from app.zones.pictures.art import Look, MapArt
 from app.zones.pictures.dots import in_dots
-from engine.zones.grids import Block
+from engine.zones.grid.zone_ids import Block
 
 ZONE_LABEL_PIXELS = 11
 # A zone about this many times its label's area always has one.

@@ -18,10 +18,10 @@ from app.zones.pictures.plot_ids import ids_fit_plots
 from app.zones.pictures.renderer import Renderer
 from app.zones.pictures.samples import paint_samples
 from app.zones.pictures.square_renderer import SquareRenderer
-from engine.zones.flat_hex_shape import FlatHexShape
-from engine.zones.grids import Block
-from engine.zones.shape import Shape
-from engine.zones.square_shape import SquareShape
+from engine.zones.grid.flat_hex_shape import FlatHexShape
+from engine.zones.grid.shape import Shape
+from engine.zones.grid.square_shape import SquareShape
+from engine.zones.grid.zone_ids import Block
 
 SMALLEST_DRAWN_PLOT = 6  # grains
 

@@ -11,9 +11,9 @@ from app.painting.text import CENTRE, INK, ink_on, is_dark, pixel_font, text_wid
 from app.zones.pictures.art import Look, MapArt
 from app.zones.pictures.pixel_digits import number_stamp, smallest_cell
 from app.zones.pictures.samples import Pixels
-from engine.zones.grids import Block, Grid, Indices
-from engine.zones.shape import Point
-from engine.zones.square_shape import SquareShape
+from engine.zones.grid.shape import Point
+from engine.zones.grid.square_shape import SquareShape
+from engine.zones.grid.zone_ids import Block, Grid, Indices
 
 # Pixels as places in the ink table.
 Inks = NDArray[np.uint8]

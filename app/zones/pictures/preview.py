@@ -5,7 +5,7 @@ from PySide6.QtGui import QImage, QPainter
 
 from app.zones.pictures.art import Look, MapArt
 from app.zones.pictures.painter import paint_map
-from engine.zones.shape import Rectangle
+from engine.zones.grid.shape import Rectangle
 from engine.zones.zone_map import ZoneMap
 
 

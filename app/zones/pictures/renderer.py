@@ -7,8 +7,8 @@ from PySide6.QtCore import QRect
 from PySide6.QtGui import QColor, QPainter
 
 from app.zones.pictures.art import Look, MapArt
-from engine.zones.grids import Block, Grid
-from engine.zones.shape import Plot
+from engine.zones.grid.shape import Plot
+from engine.zones.grid.zone_ids import Block, Grid
 
 
 class Renderer(ABC):

@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QImage, QPainter, qRgba
 from app.painting.state import restoring
 from app.zones.pictures.art import Look, MapArt
 from app.zones.pictures.patterns import pattern_tile
-from engine.zones.grids import Block, Grid, Indices, Mask, only_these
+from engine.zones.grid.zone_ids import Block, Grid, Indices, Mask, only_these
 
 Pixels = NDArray[np.uint32]  # 0xAARRGGBB
 

@@ -10,10 +10,10 @@ from app.zones.pictures.dots import in_dots
 from app.zones.pictures.scene_font import FONT_PIXELS, measure, scene_font
 from app.zones.pictures.scene_paths import figure_paths, simplified
 from engine.progress import Progress, no_progress, portion
-from engine.zones.town.build import build_scene
+from engine.zones.drawing.build_scene import build_scene
+from engine.zones.drawing.scene import Figure, Scene, Stroke
+from engine.zones.drawing.text import HALO, Text
 from engine.zones.town.geometry import heading
-from engine.zones.town.scene import Figure, Scene, Stroke
-from engine.zones.town.text import HALO, Text
 from engine.zones.zone_map import ZoneMap
 
 _STEPS_A_UNIT = 400

@@ -5,7 +5,7 @@ from importlib.resources import files
 
 from PySide6.QtGui import QFont, QFontDatabase, QFontMetricsF
 
-from engine.zones.town.text import FONT
+from engine.zones.drawing.text import FONT
 
 FONT_FILES = {False: "IMFellEnglish-Regular.ttf", True: "IMFellEnglish-Italic.ttf"}  # by whether it is italic
 # Text is shaped at this size, and then scaled.

@@ -11,9 +11,9 @@ import shapely
 from PySide6.QtGui import QPainterPath
 
 from app.zones.pictures.paths import LINE_TO, MOVE_TO, path_through, points_of
-from engine.zones.grids import Indices
+from engine.zones.drawing.scene import Discs, Figure, Fill, Stroke
+from engine.zones.grid.zone_ids import Indices
 from engine.zones.town.geometry import Points, heading
-from engine.zones.town.scene import Discs, Figure, Fill, Stroke
 
 # Qt fills many overlapping polygons ten times faster than as many true circles.
 _CIRCLE, _FAINT_CIRCLE = (heading(np.arange(sides + 1) % sides / sides) for sides in (16, 10))

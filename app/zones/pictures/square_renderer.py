@@ -12,9 +12,9 @@ from app.zones.pictures.dots import in_dots, plots_under
 from app.zones.pictures.paths import polygons_path
 from app.zones.pictures.plot_ids import id_stamps, paint_ids_singly, paint_inks, wants_text
 from app.zones.pictures.renderer import Renderer
-from engine.zones.grids import Block, Grid, Mask, find_runs, only_these
-from engine.zones.shape import Plot
-from engine.zones.square_shape import SquareShape
+from engine.zones.grid.shape import Plot
+from engine.zones.grid.square_shape import SquareShape
+from engine.zones.grid.zone_ids import Block, Grid, Mask, find_runs, only_these
 
 
 class _Edges(NamedTuple):

@@ -3,11 +3,11 @@
 import numpy as np
 
 from app.zones.pictures.art import Marked
-from engine.zones.grids import only_these
-from engine.zones.shape import Rectangle
+from engine.zones.drawing.scene import Figure, Layer, Scene, Stroke
+from engine.zones.grid.shape import Rectangle
+from engine.zones.grid.zone_ids import only_these
 from engine.zones.town.geometry import Shapes
 from engine.zones.town.rasters import blurred
-from engine.zones.town.scene import Figure, Layer, Scene, Stroke
 from engine.zones.town.terrain import Terrain
 
 # As for the coast, so that an outline follows it.

@@ -11,11 +11,11 @@ from functools import cached_property
 from itertools import compress
 from typing import NamedTuple
 
-from engine.tokens.boards.board import best_cut, linked_groups
 from engine.tokens.counting.keys import KeySet, Span
 from engine.tokens.counting.nodes import Nodes, Part
 from engine.tokens.counting.room import Kinds
 from engine.tokens.counting.tallies import IMPOSSIBLE, Node
+from engine.tokens.games.game import best_cut, linked_groups
 
 # A measure is the token kinds whose sum must be balanced. A window has a span for each measure.
 Window = tuple[Span, ...]

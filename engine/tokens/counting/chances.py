@@ -7,12 +7,12 @@ from math import prod
 import numpy as np
 
 from engine.progress import Progress, held_at, portion
+from engine.tokens.counting.budget import Work
 from engine.tokens.counting.count import DealCount
 from engine.tokens.counting.keys import Span
 from engine.tokens.counting.nodes import paced
 from engine.tokens.counting.stacked import StackedCount
 from engine.tokens.counting.tallies import Node, root_shares
-from engine.tokens.counting.work import Work
 from engine.tokens.settings import TokenSettings
 
 ByRegion = dict[str, float]

@@ -4,13 +4,13 @@ from collections.abc import Mapping, Sequence
 from itertools import product
 from math import prod
 
-from engine.tokens.boards.board import Region, linked_groups
 from engine.tokens.counting.areas import FREE, Amounts, Area, Bound, Group, Patch, Piece, Solver, Window
+from engine.tokens.counting.budget import Work
 from engine.tokens.counting.keys import KeySet, Span
 from engine.tokens.counting.nodes import Nodes, halves
 from engine.tokens.counting.room import areas_of, asked, need
 from engine.tokens.counting.tallies import IMPOSSIBLE, Node
-from engine.tokens.counting.work import Work
+from engine.tokens.games.game import Region, linked_groups
 from engine.tokens.profiles.profile import COMBINED
 from engine.tokens.settings import TokenSettings
 

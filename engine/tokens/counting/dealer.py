@@ -12,12 +12,12 @@ from typing import NamedTuple
 from engine.progress import Progress, held_at, portion
 from engine.seeds import Stream
 from engine.tokens.counting.areas import Window
+from engine.tokens.counting.budget import Work
 from engine.tokens.counting.count import DealCount
 from engine.tokens.counting.forced import forced_storms
 from engine.tokens.counting.nodes import Nodes
 from engine.tokens.counting.room import Kinds, asked
 from engine.tokens.counting.tallies import Join, Node, choose, root_shares
-from engine.tokens.counting.work import Work
 from engine.tokens.settings import TokenSettings
 
 # Up to this difference the windows are quicker to count than a trial is to run.

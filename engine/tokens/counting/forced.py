@@ -4,9 +4,9 @@ from contextlib import suppress
 from math import inf
 
 from engine.progress import Progress
+from engine.tokens.counting.budget import SECOND, OverLimitError, is_limited
 from engine.tokens.counting.count import DealCount
 from engine.tokens.counting.room import Kinds
-from engine.tokens.counting.work import SECOND, OverLimitError, is_limited
 
 # With many types the search can cost far more than the deal, and a note is not worth that.
 _MOST_STEPS = SECOND // 3

@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 from typing import TypeVar
 
 from engine.progress import Progress, no_progress, portion
-from engine.tokens.boards.board import Region
+from engine.tokens.counting.budget import STEPS_A_REPORT, Work
 from engine.tokens.counting.keys import KeySet, KeyTable
 from engine.tokens.counting.room import Kinds, tightened_bounds
 from engine.tokens.counting.tallies import Cases, Join, Node, Product, Terms, unweighed_joins
-from engine.tokens.counting.work import STEPS_A_REPORT, Work
+from engine.tokens.games.game import Region
 from engine.tokens.settings import TokenSettings
 
 # A node and its size, which decides where it goes in a product of many.

@@ -5,8 +5,8 @@ from itertools import combinations, islice
 from math import comb
 
 from engine.seeds import Stream
+from engine.tokens.counting.budget import OverLimitError, Work
 from engine.tokens.counting.room import Kinds, areas_of, asked, need, room
-from engine.tokens.counting.work import OverLimitError, Work
 from engine.tokens.profiles.profile import Spread
 from engine.tokens.settings import TokenSettings
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from engine.tokens.boards.board import Region
+from engine.tokens.games.game import Region
 from engine.tokens.settings import Bounds, TokenSettings
 
 Kinds = tuple[int, ...]

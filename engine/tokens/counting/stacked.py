@@ -2,12 +2,12 @@
 
 from engine.progress import Progress
 from engine.seeds import Stream
+from engine.tokens.counting.budget import Work
 from engine.tokens.counting.dealer import Dealer, Drawn, descend, tokens_by_region
 from engine.tokens.counting.nodes import Nodes, Part
 from engine.tokens.counting.picks import Pick, Picks
 from engine.tokens.counting.room import Kinds, areas_of
 from engine.tokens.counting.tallies import IMPOSSIBLE, Node
-from engine.tokens.counting.work import Work
 from engine.tokens.profiles.profile import Spread
 from engine.tokens.settings import TokenSettings
 

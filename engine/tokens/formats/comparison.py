@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from engine.tokens.boards.token_types import capitalised
 from engine.tokens.counting.chances import ByRegion
 from engine.tokens.formats.reports import describe_request, odds_json, range_columns, ranges_section
 from engine.tokens.formats.tables import Column, region_csv, text_tables
+from engine.tokens.games.token_types import capitalised
 from engine.tokens.odds import TokenOdds
 from engine.tokens.profiles.spread_words import spread_words
 

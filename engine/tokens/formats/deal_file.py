@@ -13,11 +13,11 @@ from engine.files.reading import MB, read_text
 from engine.text.codes import TOKEN_CODE, CodeReader, NoCodeError, find_code
 from engine.text.names import plain_line
 from engine.text.notes import clean_note
-from engine.tokens.boards.checks import MAX_BORDER_POINTS, size_mistakes
-from engine.tokens.boards.picture import read_picture
 from engine.tokens.deal import Deal
 from engine.tokens.formats.deal_record import deal_from_record, deal_record, record_picture
 from engine.tokens.formats.reports import deal_json
+from engine.tokens.games.checks import MAX_BORDER_POINTS, size_mistakes
+from engine.tokens.games.picture import read_picture
 from engine.tokens.settings import check_settings
 
 SETUP_SUFFIX = ".groundplan-setup"

@@ -6,10 +6,10 @@ Unlike a game file, a record is taken as it stands: no rule that comes later may
 from dataclasses import replace
 from typing import Any
 
-from engine.tokens.boards.board import Board, Region
-from engine.tokens.boards.look import CARDS, PICTURE, ZONE_MAP, Look, Picture
-from engine.tokens.boards.token_types import Noun, TokenType, Words
 from engine.tokens.deal import Deal
+from engine.tokens.games.appearance import CARDS, PICTURE, ZONE_MAP, Look, Picture
+from engine.tokens.games.game import Board, Region
+from engine.tokens.games.token_types import Noun, TokenType, Words
 from engine.tokens.pinning import keeping_ranges
 from engine.tokens.profiles.profile import Profile, Spread, Weights
 from engine.tokens.ranges import TokenRange

@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 
 from engine.errors import GroundplanError
 from engine.text.phrases import quoted
-from engine.tokens.boards.board import Board
+from engine.tokens.games.game import Board
 from engine.tokens.profiles.profile import Profile
 
 ProfilesFor = Callable[[Board], Sequence[Profile]]

@@ -5,16 +5,16 @@ from typing import Any
 
 from engine.seeds import shown_seed
 from engine.text.phrases import listed
-from engine.tokens.boards.board import MAX_STORMS
-from engine.tokens.boards.board_csv import usa_board
-from engine.tokens.boards.token_types import MOBILE_HOMES, USA_TYPES, Noun, TokenType, Words, capitalised, find_kind
 from engine.tokens.deal import Deal
 from engine.tokens.formats.setup_code import setup_code
 from engine.tokens.formats.tables import Column, region_csv, text_tables
+from engine.tokens.games.board_csv import usa_board
+from engine.tokens.games.game import MAX_STORMS
+from engine.tokens.games.token_types import MOBILE_HOMES, USA_TYPES, Noun, TokenType, Words, capitalised, find_kind
 from engine.tokens.odds import TokenOdds
 from engine.tokens.profiles.profile import Spread
 from engine.tokens.profiles.spread_words import spread_words
-from engine.tokens.range_groups import describe_ranges, range_groups
+from engine.tokens.restrictions import describe_ranges, range_groups
 from engine.tokens.settings import TokenSettings
 
 

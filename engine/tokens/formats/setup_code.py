@@ -4,12 +4,12 @@ from collections.abc import Iterable, Sequence
 from itertools import chain
 
 from engine.text.codes import TOKEN_CODE, CodeReader
-from engine.tokens.boards.board import Board
-from engine.tokens.boards.games import built_in_games
 from engine.tokens.deal import Deal
 from engine.tokens.formats.matching import Games, ProfilesFor
 from engine.tokens.formats.version_1 import setup_code as version_1
 from engine.tokens.formats.version_2 import setup_code as version_2
+from engine.tokens.games.game import Board
+from engine.tokens.games.library import built_in_games
 from engine.tokens.profiles.profile import Profile
 from engine.tokens.settings import TokenSettings
 

@@ -6,8 +6,8 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from engine.text.escaping import csv_text
-from engine.tokens.boards.board import Board
-from engine.tokens.boards.token_types import capitalised
+from engine.tokens.games.game import Board
+from engine.tokens.games.token_types import capitalised
 
 _NARROWEST = len("100.000")
 

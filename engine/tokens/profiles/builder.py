@@ -10,9 +10,9 @@ from engine.text.names import is_plain, plain_line, squash, tidy
 from engine.text.numbers import parse_whole, plain_number
 from engine.text.phrases import listed, nearest, quoted
 from engine.text.tables import is_total
-from engine.tokens.boards.board import Board
-from engine.tokens.boards.states import RegionNames, state_code, state_key
-from engine.tokens.boards.token_types import Words
+from engine.tokens.games.game import Board
+from engine.tokens.games.token_types import Words
+from engine.tokens.games.us_states import RegionNames, state_code, state_key
 from engine.tokens.profiles.profile import (
     ANY_GAMES_WORDS,
     COMBINED,

@@ -8,8 +8,8 @@ from typing import NamedTuple
 from engine.files.tables import read_table
 from engine.text.names import name_key
 from engine.text.phrases import quoted
-from engine.tokens.boards.board import Board
-from engine.tokens.boards.region_table import holds_regions
+from engine.tokens.games.game import Board
+from engine.tokens.games.region_table import holds_regions
 from engine.tokens.profiles.builder import ProfileBuilder
 from engine.tokens.profiles.library import MINE, SHEET_SUFFIXES, load_library, read_profile, save_profile
 from engine.tokens.profiles.profile import MAX_NAME_LENGTH, Profile

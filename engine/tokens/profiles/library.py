@@ -16,10 +16,10 @@ from engine.text.escaping import file_stem
 from engine.text.names import is_plain, name_key
 from engine.text.numbers import parse_whole
 from engine.text.phrases import did_you_mean, listed, quoted
-from engine.tokens.boards.board import MAX_STORMS, Board
-from engine.tokens.boards.board_csv import usa_board
-from engine.tokens.boards.states import is_usa
-from engine.tokens.boards.token_types import Noun, Words
+from engine.tokens.games.board_csv import usa_board
+from engine.tokens.games.game import MAX_STORMS, Board
+from engine.tokens.games.token_types import Noun, Words
+from engine.tokens.games.us_states import is_usa
 from engine.tokens.profiles.builder import ProfileBuilder, checked_text
 from engine.tokens.profiles.json_form import read_json
 from engine.tokens.profiles.md_form import read_md

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from engine.text.names import squash, tidy
 from engine.text.phrases import listed, nearest, quoted
-from engine.tokens.boards.token_types import capitalised
+from engine.tokens.games.token_types import capitalised
 from engine.tokens.profiles.builder import ProfileBuilder
 from engine.tokens.profiles.line_error import LineError
 from engine.tokens.profiles.md_labels import (

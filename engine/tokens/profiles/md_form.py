@@ -4,7 +4,7 @@ import re
 
 from engine.errors import FileError, GroundplanError
 from engine.text.phrases import quoted
-from engine.tokens.boards.token_types import capitalised
+from engine.tokens.games.token_types import capitalised
 from engine.tokens.profiles import md_labels as labels
 from engine.tokens.profiles.builder import ProfileBuilder
 from engine.tokens.profiles.copies import Copy, apply_copies, is_copy, read_copy

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from engine.tokens.boards.token_types import Noun, Words, capitalised
+from engine.tokens.games.token_types import Noun, Words, capitalised
 from engine.tokens.profiles.builder import ProfileBuilder
 from engine.tokens.profiles.profile import ANY_GAMES_WORDS
 

@@ -5,7 +5,7 @@ import re
 from engine.errors import GroundplanError
 from engine.text.names import squash, tidy
 from engine.text.phrases import did_you_mean, listed, nearest, quoted
-from engine.tokens.boards.token_types import capitalised
+from engine.tokens.games.token_types import capitalised
 from engine.tokens.profiles.builder import ProfileBuilder
 from engine.tokens.profiles.line_error import LineError
 from engine.tokens.profiles.md_fields import Field

@@ -5,9 +5,9 @@ import textwrap
 
 from engine.text.names import tidy
 from engine.text.numbers import plain_number
-from engine.tokens.boards.board import Board
-from engine.tokens.boards.states import RegionNames, us_states
-from engine.tokens.boards.token_types import USA_TYPES, Words, capitalised, find_kind
+from engine.tokens.games.game import Board
+from engine.tokens.games.token_types import USA_TYPES, Words, capitalised, find_kind
+from engine.tokens.games.us_states import RegionNames, us_states
 from engine.tokens.profiles import md_labels as labels
 from engine.tokens.profiles.profile import ANY_GAMES_WORDS, COMBINED, DEFAULT_DIFFERENCE, EVERY_TYPE, Profile, Weights
 from engine.tokens.profiles.spread_words import spread_words

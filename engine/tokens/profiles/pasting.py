@@ -8,8 +8,8 @@ from engine.text.figures import decimal_mark, is_blank, is_figure
 from engine.text.names import tidy
 from engine.text.phrases import counted, listed
 from engine.text.tables import Row, pasted_text
-from engine.tokens.boards.board import Board
-from engine.tokens.boards.token_types import MAX_TYPES, Noun
+from engine.tokens.games.game import Board
+from engine.tokens.games.token_types import MAX_TYPES, Noun
 from engine.tokens.profiles.builder import ALL_STATES, ProfileBuilder
 from engine.tokens.profiles.profile import Profile, Weights
 from engine.tokens.profiles.sheet import kinds_titled, read_sheet

@@ -8,9 +8,9 @@ from engine.errors import GroundplanError
 from engine.text.names import squash
 from engine.text.numbers import parse_number
 from engine.text.phrases import quoted
-from engine.tokens.boards.board import Board
-from engine.tokens.boards.states import is_usa, state_key
-from engine.tokens.boards.token_types import USA_TYPES, Noun, Words, find_kind
+from engine.tokens.games.game import Board
+from engine.tokens.games.token_types import USA_TYPES, Noun, Words, find_kind
+from engine.tokens.games.us_states import is_usa, state_key
 
 EACH = "each"
 COMBINED = "combined"

@@ -10,7 +10,7 @@ from engine.text.figures import is_blank, is_figure
 from engine.text.names import squash
 from engine.text.phrases import nearest, quoted
 from engine.text.tables import DELIMITERS, MAX_COLUMNS, MAX_ROWS, TOO_LARGE, Row, caption, read_rows
-from engine.tokens.boards.token_types import Noun
+from engine.tokens.games.token_types import Noun
 from engine.tokens.profiles.builder import ProfileBuilder
 from engine.tokens.profiles.profile import is_name_of
 from engine.tokens.profiles.type_names import EVERY, TypeNames

@@ -11,10 +11,10 @@ from engine.text.figures import decimal_mark, is_blank, is_figure, parse_figure
 from engine.text.names import squash
 from engine.text.phrases import listed, quoted
 from engine.text.tables import Row, is_total
-from engine.tokens.boards.board import Board
-from engine.tokens.boards.columns import titled_roles
-from engine.tokens.boards.naming import USUAL_STORMS
-from engine.tokens.boards.token_types import Words
+from engine.tokens.games.columns import titled_roles
+from engine.tokens.games.game import Board
+from engine.tokens.games.naming import USUAL_STORMS
+from engine.tokens.games.token_types import Words
 from engine.tokens.profiles.builder import TOTALS, ProfileBuilder
 from engine.tokens.profiles.profile import MAX_WEIGHT, MIN_WEIGHT, parse_weight
 from engine.tokens.profiles.sheet import Sheet, is_label_column, read_sheet

@@ -7,8 +7,8 @@ from engine.errors import GroundplanError
 from engine.text.names import squash, tidy
 from engine.text.numbers import parse_whole
 from engine.text.phrases import did_you_mean, quoted
-from engine.tokens.boards.board import MAX_STORMS
-from engine.tokens.boards.token_types import Noun, Words
+from engine.tokens.games.game import MAX_STORMS
+from engine.tokens.games.token_types import Noun, Words
 from engine.tokens.profiles.profile import ANY_GAMES_WORDS, Spread, is_name_of
 
 APART, TOGETHER = "apart", "together"

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from engine.errors import GroundplanError
 from engine.text.names import tidy
 from engine.text.phrases import listed, nearest
-from engine.tokens.boards.naming import type_name_fault
-from engine.tokens.boards.token_types import USA_TYPES, Noun, TokenType, capitalised
+from engine.tokens.games.naming import type_name_fault
+from engine.tokens.games.token_types import USA_TYPES, Noun, TokenType, capitalised
 from engine.tokens.profiles.profile import EVERY_TYPE, is_name_of
 
 # Stands where a kind does, for the weights that are given to all types.

@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from engine.text.phrases import counted, listed
-from engine.tokens.boards.board import Region
-from engine.tokens.boards.token_types import Noun
 from engine.tokens.counting.picks import storms_needed
 from engine.tokens.counting.room import Kinds, asked, can_be_filled, each_and_all, need, room
+from engine.tokens.games.game import Region
+from engine.tokens.games.token_types import Noun
 from engine.tokens.profiles.profile import COMBINED, MAX_DIFFERENCE, Spread
-from engine.tokens.range_groups import RangeGroup, merged, ranges_of
 from engine.tokens.ranges import ALL_TYPES
 from engine.tokens.refusals.checker import Checker
+from engine.tokens.restrictions import RangeGroup, merged, ranges_of
 from engine.tokens.settings import TokenSettings
 
 

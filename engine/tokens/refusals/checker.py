@@ -5,11 +5,11 @@ from dataclasses import replace
 from typing import TypeVar
 
 from engine.progress import Progress, held_at
+from engine.tokens.counting.budget import FOR_A_DEAL, FOR_ODDS, SECOND, SUPPORTS_ONLY, OverLimitError, Work, is_limited
 from engine.tokens.counting.chances import OddsCount
 from engine.tokens.counting.count import DealCount
 from engine.tokens.counting.room import adds_up
 from engine.tokens.counting.stacked import StackedCount, new_dealer
-from engine.tokens.counting.work import FOR_A_DEAL, FOR_ODDS, SECOND, SUPPORTS_ONLY, OverLimitError, Work, is_limited
 from engine.tokens.settings import TokenSettings
 
 T = TypeVar("T")

@@ -7,11 +7,11 @@ from dataclasses import dataclass, replace
 from engine.text.phrases import listed
 from engine.tokens.profiles.library import DEFAULT_PROFILE, load_profile
 from engine.tokens.profiles.profile import COMBINED
-from engine.tokens.range_groups import RangeGroup, ranges_of, single_groups
 from engine.tokens.refusals.causes import groups_words
 from engine.tokens.refusals.checker import Checker, Counts
 from engine.tokens.refusals.halving import most_that_work
 from engine.tokens.refusals.nearest_counts import nearest_counts
+from engine.tokens.restrictions import RangeGroup, ranges_of, single_groups
 from engine.tokens.settings import TokenSettings
 
 _MOST_OF_A_SORT = 3

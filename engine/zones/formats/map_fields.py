@@ -11,9 +11,9 @@ from engine.seeds import settle_seed
 from engine.text.names import name_key
 from engine.text.numbers import parse_whole
 from engine.text.phrases import counted, did_you_mean, quoted
-from engine.zones.grids import Grid, plot_counts
+from engine.zones.grid.shape import Shape
+from engine.zones.grid.zone_ids import Grid, plot_counts
 from engine.zones.settings import MAX_SIZE, MAX_ZONES, MapSettings
-from engine.zones.shape import Shape
 from engine.zones.zone_map import ZoneMap
 
 

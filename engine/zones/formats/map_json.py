@@ -14,7 +14,7 @@ from engine.progress import Progress, no_progress
 from engine.text.numbers import parse_whole
 from engine.zones.formats.version_1 import map_file as version_1
 from engine.zones.formats.version_2 import map_file as version_2
-from engine.zones.grids import Grid
+from engine.zones.grid.zone_ids import Grid
 from engine.zones.zone_map import ZoneMap
 
 MAP_SUFFIX = ".groundplan"

@@ -8,8 +8,8 @@ from itertools import islice
 from threading import Event
 
 from engine.progress import Progress
+from engine.zones.editing.locks import KeptLand
 from engine.zones.growth.generate import generate_around
-from engine.zones.locks import KeptLand
 from engine.zones.problems import check_settings
 from engine.zones.settings import MapSettings
 from engine.zones.zone_map import ZoneMap

@@ -8,7 +8,7 @@ import cython
 import numpy as np
 
 from engine.progress import Progress
-from engine.zones.shape import Steps
+from engine.zones.grid.shape import Steps
 
 # Views of arrays. Cython's spelling of them is no type to mypy.
 Ints = cython.typedef(cython.int[::1])  # type: ignore[misc]

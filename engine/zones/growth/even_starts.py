@@ -15,9 +15,9 @@ import numpy as np
 
 from engine.progress import Progress
 from engine.seeds import Stream
-from engine.zones.grids import Indices, Mask
+from engine.zones.grid.shape import Shape, Steps
+from engine.zones.grid.zone_ids import Indices, Mask
 from engine.zones.growth.free_land import free_pieces
-from engine.zones.shape import Shape, Steps
 
 _ROUNDS = 4
 # On a large map, only every few columns and rows are looked at: enough to give each germ this many plots.

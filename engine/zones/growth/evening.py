@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from itertools import count
 
 from engine.progress import Progress
-from engine.zones.grids import Grid
+from engine.zones.grid.zone_ids import Grid
 from engine.zones.growth.chains import Chains
 from engine.zones.growth.plan import Plan, count_types, equal_shares
 from engine.zones.growth.territories import Territories

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from engine.zones.grids import Indices, Mask
-from engine.zones.pieces import Labels, find_pieces
-from engine.zones.shape import Shape
+from engine.zones.grid.pieces import Labels, find_pieces
+from engine.zones.grid.shape import Shape
+from engine.zones.grid.zone_ids import Indices, Mask
 
 
 def free_pieces(shape: Shape, free: Mask) -> tuple[Labels, Indices]:

@@ -7,14 +7,14 @@ from itertools import count
 from engine.errors import Problem, SettingsError
 from engine.progress import Progress, no_progress
 from engine.seeds import Stream, settle_seed
-from engine.zones.grids import Grid, Indices
+from engine.zones.editing.lock_limits import lock_problems
+from engine.zones.editing.locks import NOTHING_KEPT, KeptLand, kept_land, with_kept_writing
+from engine.zones.grid.zone_ids import Grid, Indices
 from engine.zones.growth.germs import focus_germs, scattered_germs
 from engine.zones.growth.places import focus_ground, whole_map
 from engine.zones.growth.plan import NewZone, Plan
 from engine.zones.growth.stages import GermChooser, grow_plan
 from engine.zones.growth.steered_germs import choose_germs
-from engine.zones.lock_limits import lock_problems
-from engine.zones.locks import NOTHING_KEPT, KeptLand, kept_land, with_kept_writing
 from engine.zones.problems import find_problems
 from engine.zones.settings import FAIR, FOCUS, MapSettings
 from engine.zones.zone_map import EDITED, EVENED, ZoneMap, survey

@@ -7,10 +7,10 @@ import numpy as np
 from engine import native
 from engine.progress import Progress
 from engine.seeds import Stream
-from engine.zones.grids import Grid, Indices, Mask
+from engine.zones.grid.shape import Shape
+from engine.zones.grid.zone_ids import Grid, Indices, Mask
 from engine.zones.growth import python_spread
 from engine.zones.growth.places import GERM_AREA_PERCENT, distances_from, draw_focus
-from engine.zones.shape import Shape
 
 _CANDIDATES = 4
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from engine.progress import Progress
 from engine.seeds import Stream
-from engine.zones.grids import WALL, Grid, Indices, plot_counts, plots_of
+from engine.zones.grid.zone_ids import WALL, Grid, Indices, plot_counts, plots_of
 from engine.zones.growth.plan import Plan
 
 

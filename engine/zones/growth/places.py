@@ -8,8 +8,8 @@ from functools import reduce
 import numpy as np
 
 from engine.seeds import Stream
-from engine.zones.grids import Grid, Mask
-from engine.zones.shape import Shape, Steps
+from engine.zones.grid.shape import Shape, Steps
+from engine.zones.grid.zone_ids import Grid, Mask
 
 # Germs start in a disc of 0.7 times the land's radius, which is this share of its area.
 GERM_AREA_PERCENT = 49

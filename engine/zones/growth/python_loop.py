@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator, Sequence
 import numpy as np
 
 from engine.seeds import stream_words
-from engine.zones.grids import ID_RANGE, Grid, Mask
+from engine.zones.grid.zone_ids import ID_RANGE, Grid, Mask
 from engine.zones.growth.start import Start
 
 # A try is one 64-bit word: the top 40 bits pick the plot, and its remainder by the number of directions picks one.

@@ -3,7 +3,7 @@
 import numpy as np
 
 from engine.progress import Progress
-from engine.zones.shape import Steps
+from engine.zones.grid.shape import Steps
 
 _NO_GERM_YET = np.iinfo(np.int32).max
 

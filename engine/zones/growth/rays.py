@@ -12,10 +12,10 @@ import numpy as np
 from engine import native
 from engine.progress import Progress
 from engine.seeds import stream_key
-from engine.zones.grids import WALL, Grid, Indices
+from engine.zones.grid.shape import Shape
+from engine.zones.grid.zone_ids import WALL, Grid, Indices
 from engine.zones.growth import python_loop
 from engine.zones.growth.start import Start
-from engine.zones.shape import Shape
 
 _compiled_loop = native.load("engine.zones.growth.compiled_loop")
 _run_loop: Callable[[Start], Iterator[int]] = _compiled_loop.run if _compiled_loop else python_loop.run

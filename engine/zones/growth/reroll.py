@@ -6,15 +6,15 @@ import numpy as np
 
 from engine.progress import Progress, no_progress, portion
 from engine.seeds import Stream, settle_seed
-from engine.zones.grids import Grid, Indices, Mask, plots_of
+from engine.zones.editing.annotate import after_reroll
+from engine.zones.grid.shape import Shape
+from engine.zones.grid.zone_ids import Grid, Indices, Mask, plots_of
 from engine.zones.growth.generate import with_held_back_zones
 from engine.zones.growth.places import Ground, by_steps_from, whole_map
 from engine.zones.growth.plan import NewZone, Plan, count_types
 from engine.zones.growth.stages import GermChooser, grow_plan
 from engine.zones.growth.steered_germs import choose_germs, host_land
-from engine.zones.lettering import after_reroll
 from engine.zones.settings import ANYWHERE, FAIR, FOCUS
-from engine.zones.shape import Shape
 from engine.zones.zone_map import ZoneMap, survey
 
 # Zones that cannot move make evening harder, and other germs may suit them better.

@@ -9,7 +9,7 @@ import numpy as np
 
 from engine.progress import Progress, held_at, portion
 from engine.seeds import Stream
-from engine.zones.grids import ID_RANGE, Grid, Indices, plot_counts
+from engine.zones.grid.zone_ids import ID_RANGE, Grid, Indices, plot_counts
 from engine.zones.growth.evening import even_out
 from engine.zones.growth.leftovers import take_leftovers
 from engine.zones.growth.plan import NewZone, Plan, count_types

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from engine.zones.grids import Grid
-from engine.zones.shape import Steps
+from engine.zones.grid.shape import Steps
+from engine.zones.grid.zone_ids import Grid
 
 
 class Start(NamedTuple):

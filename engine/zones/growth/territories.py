@@ -12,9 +12,9 @@ from itertools import product
 
 import numpy as np
 
-from engine.zones.grids import ID_RANGE, WALL, Grid, plots_of
+from engine.zones.grid.shape import Shape
+from engine.zones.grid.zone_ids import ID_RANGE, WALL, Grid, plots_of
 from engine.zones.growth.places import columns_and_rows
-from engine.zones.shape import Shape
 
 EMPTY = 0
 _MOVES_A_CHECKPOINT = 4096

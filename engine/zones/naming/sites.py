@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.zones.grids import ID_RANGE, Grid, Indices, Mask, find_runs, land_bounds, plots_of
+from engine.zones.grid.shape import Shape
+from engine.zones.grid.zone_ids import ID_RANGE, Grid, Indices, Mask, find_runs, land_bounds, plots_of
 from engine.zones.looks import WATER
 from engine.zones.naming.words import Facts
-from engine.zones.shape import Shape
 
 BY_WATER, BY_SEA = "by_water", "by_sea"
 

@@ -1,1 +1,1 @@
-"""The drawn map: a town planned on the plots, and the scene of plain geometry that shows it."""
+"""Builds a town from a map: its terrain, roads, buildings and scenery."""

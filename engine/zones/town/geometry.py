@@ -8,7 +8,7 @@ import numpy as np
 import shapely
 from numpy.typing import NDArray
 
-from engine.zones.grids import Indices, Mask
+from engine.zones.grid.zone_ids import Indices, Mask
 
 Numbers = NDArray[np.float64]
 Points = NDArray[np.float64]

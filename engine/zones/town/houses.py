@@ -4,7 +4,7 @@ import numpy as np
 import shapely
 
 from engine.progress import Progress
-from engine.zones.drawing import COUNTRYSIDE
+from engine.zones.appearance import COUNTRYSIDE
 from engine.zones.looks import BUILT, FIELDS, MARKET, WORKSHOPS
 from engine.zones.town.geometry import (
     Boxes,

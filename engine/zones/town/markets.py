@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import shapely
 
-from engine.zones.grids import Mask
+from engine.zones.grid.zone_ids import Mask
 from engine.zones.looks import MARKET
 from engine.zones.town.geometry import (
     Boxes,

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import shapely
 
-from engine.zones.grids import Indices
+from engine.zones.grid.zone_ids import Indices
 from engine.zones.town.geometry import Points, Shapes, as_shapes, directions, lengths
 from engine.zones.town.terrain import Terrain
 

@@ -4,7 +4,7 @@ import numpy as np
 import shapely
 
 from engine.progress import Progress
-from engine.zones.grids import Indices
+from engine.zones.grid.zone_ids import Indices
 from engine.zones.looks import BUILT, FIELDS, ROCK, WOODS
 from engine.zones.town.geometry import (
     Points,

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from engine.zones.grids import Grid, Mask
-from engine.zones.town.chance import Chance
+from engine.zones.grid.zone_ids import Grid, Mask
 from engine.zones.town.geometry import Numbers
 from engine.zones.town.rasters import Raster
+from engine.zones.town.spatial_random import Chance
 
 # Each is a share of the map's shorter side, and the most units that it comes to.
 _INWARDS, _OUTWARDS, _CORNER, _BAY = (1 / 13, 6), (1 / 34, 3), (1 / 5, 16), (1 / 6, 16)

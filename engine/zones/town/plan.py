@@ -6,7 +6,7 @@ import numpy as np
 import shapely
 
 from engine.progress import Progress, portion
-from engine.zones.shape import Rectangle
+from engine.zones.grid.shape import Rectangle
 from engine.zones.town.gateways import with_gateways
 from engine.zones.town.geometry import Boxes, as_shapes
 from engine.zones.town.harbours import Harbours, lay_harbours

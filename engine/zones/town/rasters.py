@@ -8,8 +8,8 @@ import numpy as np
 import shapely
 from numpy.typing import NDArray
 
-from engine.zones.grids import Mask
-from engine.zones.shape import Rectangle
+from engine.zones.grid.shape import Rectangle
+from engine.zones.grid.zone_ids import Mask
 from engine.zones.town.geometry import Numbers, Points, Shapes, as_shapes
 
 SAMPLES = 3  # to a unit

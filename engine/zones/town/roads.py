@@ -5,8 +5,8 @@ from functools import cached_property
 import numpy as np
 import shapely
 
-from engine.zones.grids import Indices
-from engine.zones.shape import Rectangle
+from engine.zones.grid.shape import Rectangle
+from engine.zones.grid.zone_ids import Indices
 from engine.zones.town.geometry import Numbers, Points, Shapes, as_shapes, directions, lines, polygons, turned
 from engine.zones.town.terrain import Terrain
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import shapely
 
-from engine.zones.drawing import COUNTRYSIDE
+from engine.zones.appearance import COUNTRYSIDE
 from engine.zones.looks import BUILT, FIELDS, PLAIN, ROCK, WOODS
 from engine.zones.town.geometry import Numbers, Points, Shapes, as_shapes, directions, squares, turned
 from engine.zones.town.terrain import Terrain

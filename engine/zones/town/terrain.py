@@ -11,15 +11,15 @@ from math import ceil, floor, log2, sqrt
 import numpy as np
 import shapely
 
-from engine.zones.drawing import COUNTRYSIDE
-from engine.zones.grids import ID_RANGE, Grid, Mask
+from engine.zones.appearance import COUNTRYSIDE
+from engine.zones.grid.shape import Point, Rectangle
+from engine.zones.grid.zone_ids import ID_RANGE, Grid, Mask
 from engine.zones.looks import BUILT, LOOKS, WATER
 from engine.zones.naming.sites import is_sea, rim_of
-from engine.zones.shape import Point, Rectangle
-from engine.zones.town.chance import Chance
 from engine.zones.town.geometry import Numbers, Points, Shapes, as_shapes, directions, turned
 from engine.zones.town.outskirts import spared, within_outskirts
 from engine.zones.town.rasters import SAMPLES, Field, Raster, blurred, depth_in
+from engine.zones.town.spatial_random import Chance
 from engine.zones.zone_map import ZoneMap
 
 # The side of the largest picture that has houses at their own size, in plots.

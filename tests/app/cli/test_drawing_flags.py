@@ -1,5 +1,5 @@
 from engine import generate_map, write_map
-from engine.zones.lettering import set_note
+from engine.zones.editing.annotate import set_note
 
 
 def style_of(made):

@@ -4,7 +4,7 @@ from dataclasses import replace
 import pytest
 
 from engine import MapSettings, generate_map, write_map
-from engine.zones.drawing import Drawing
+from engine.zones.appearance import Drawing
 
 
 def content(path):

@@ -7,9 +7,9 @@ import pytest
 
 from app.cli.fix_flags import flags_for
 from engine import TokenRange, TokenSettings
-from engine.tokens.boards.game_file import write_game
+from engine.tokens.games.game_file import write_game
 from engine.tokens.profiles.profile import Profile, Spread
-from tests.engine.tokens.boards.samples import GAME
+from tests.engine.tokens.games.samples import GAME
 from tests.support import FIXTURES
 
 

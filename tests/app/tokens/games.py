@@ -12,11 +12,11 @@ from app.tokens.export.formats import DEAL_FORMATS
 from app.tokens.export.request import DealExport
 from engine import TokenSettings, load_profile
 from engine.progress import no_progress
-from engine.tokens.boards.board import Board, Region
-from engine.tokens.boards.board_csv import usa_board
-from engine.tokens.boards.look import CARDS, PICTURE, ZONE_MAP, Look, Picture
-from engine.tokens.boards.token_types import Noun, TokenType, Words
 from engine.tokens.deal import Deal
+from engine.tokens.games.appearance import CARDS, PICTURE, ZONE_MAP, Look, Picture
+from engine.tokens.games.board_csv import usa_board
+from engine.tokens.games.game import Board, Region
+from engine.tokens.games.token_types import Noun, TokenType, Words
 
 TYPES = (
     TokenType(Noun("treasure", "treasures"), "#f2c230", "chest", 6),

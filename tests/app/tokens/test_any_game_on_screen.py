@@ -11,8 +11,8 @@ from app.tokens.document.shown_deal import ShownDeal
 from app.tokens.pictures.layout import UNREADABLE_PICTURE, board_layout
 from app.tokens.pictures.marks import VETO, Mark
 from app.widgets.tables import Table
-from engine.tokens.boards.board_csv import usa_board
-from engine.tokens.boards.look import PICTURE, Picture
+from engine.tokens.games.appearance import PICTURE, Picture
+from engine.tokens.games.board_csv import usa_board
 from engine.tokens.ranges import TokenRange
 from tests.app.tokens.games import game, scattered
 

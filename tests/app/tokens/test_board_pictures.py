@@ -14,11 +14,11 @@ from app.tokens.pictures.layout import board_layout
 from app.tokens.pictures.painter import BoardPainter
 from app.tokens.pictures.places import square
 from engine import GroundplanError, TokenSettings, deal_tokens, load_profile
-from engine.tokens.boards.board import Board, Region
-from engine.tokens.boards.board_csv import usa_board
-from engine.tokens.boards.states import us_states
-from engine.tokens.boards.token_types import TOKEN_COLOURS
 from engine.tokens.formats.setup_code import setup_code
+from engine.tokens.games.board_csv import usa_board
+from engine.tokens.games.game import Board, Region
+from engine.tokens.games.token_types import TOKEN_COLOURS
+from engine.tokens.games.us_states import us_states
 from tests.app.pixels import pixels_of
 from tests.app.tokens.games import usa_51, write
 from tests.support import AWKWARD_NAMES

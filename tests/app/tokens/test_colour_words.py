@@ -5,10 +5,10 @@ from PySide6.QtGui import QColor
 
 from app.tokens.pictures.colours import storm_colours
 from engine import TokenSettings, load_board
-from engine.tokens.boards.board import Board, Region
-from engine.tokens.boards.colour_words import GROUND_COLOURS, PIECE_COLOURS, named_colour
-from engine.tokens.boards.game_json import game_from_json
-from engine.tokens.boards.look import Look
+from engine.tokens.games.appearance import Look
+from engine.tokens.games.colour_words import GROUND_COLOURS, PIECE_COLOURS, named_colour
+from engine.tokens.games.game import Board, Region
+from engine.tokens.games.game_json import game_from_json
 from engine.tokens.profiles.profile import Profile
 from tests.support import FIXTURES
 

@@ -3,8 +3,8 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from app.tokens.games.editor import GameEditor
-from engine.tokens.boards.games import list_games
+from app.tokens.game_editor.editor import GameEditor
+from engine.tokens.games.library import list_games
 from tests.support import FIXTURES
 
 TABLES = FIXTURES / "tables"

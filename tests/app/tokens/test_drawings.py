@@ -19,8 +19,8 @@ from app.tokens.pictures.layout import UNREADABLE_PICTURE, board_layout
 from app.tokens.pictures.painter import BoardPainter
 from app.tokens.pictures.places import square
 from app.tokens.pictures.thumbnail import board_thumbnail
-from engine.tokens.boards.board_csv import usa_board
-from engine.tokens.boards.look import CARDS, PICTURE, ZONE_MAP, Look, Picture
+from engine.tokens.games.appearance import CARDS, PICTURE, ZONE_MAP, Look, Picture
+from engine.tokens.games.board_csv import usa_board
 from tests.app.pixels import pixels_of, rgb
 from tests.app.tokens.games import SKY, TYPES, encoded, game, plain_picture, scattered, write
 

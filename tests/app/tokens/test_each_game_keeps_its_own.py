@@ -11,9 +11,9 @@ from shiboken6 import getAllValidWrappers
 from app.main import main
 from app.tokens.document.game_choice import GameChoice
 from engine import TokenRange, TokenSettings, deal_tokens, load_board, load_profile
-from engine.tokens.boards.game_file import write_game
-from engine.tokens.boards.games import EXAMPLE, USA, USA_51
 from engine.tokens.formats.setup_code import setup_code
+from engine.tokens.games.game_file import write_game
+from engine.tokens.games.library import EXAMPLE, USA, USA_51
 from tests.app.tokens.games import game
 from tests.support import FIXTURES
 

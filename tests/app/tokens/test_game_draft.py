@@ -2,17 +2,17 @@ from dataclasses import replace
 
 import pytest
 
-from app.tokens.games.draft import Draft, DraftRow, TypedNoun
-from app.tokens.games.pasting import with_paste
-from app.tokens.games.reading import read_draft
-from app.tokens.games.saving import listed_codes, name_of_copy, save_game
+from app.tokens.game_editor.draft import Draft, DraftRow, TypedNoun
+from app.tokens.game_editor.pasting import with_paste
+from app.tokens.game_editor.reading import read_draft
+from app.tokens.game_editor.saving import listed_codes, name_of_copy, save_game
 from engine.errors import GroundplanError
-from engine.tokens.boards.board import Region
-from engine.tokens.boards.board_csv import usa_board, usa_board_text
-from engine.tokens.boards.colour_words import GROUND_COLOURS, PIECE_COLOURS
-from engine.tokens.boards.games import built_in_games, list_games
-from engine.tokens.boards.look import PICTURE, ZONE_MAP
-from engine.tokens.boards.region_table import read_pasted
+from engine.tokens.games.appearance import PICTURE, ZONE_MAP
+from engine.tokens.games.board_csv import usa_board, usa_board_text
+from engine.tokens.games.colour_words import GROUND_COLOURS, PIECE_COLOURS
+from engine.tokens.games.game import Region
+from engine.tokens.games.library import built_in_games, list_games
+from engine.tokens.games.region_table import read_pasted
 from tests.app.tokens.games import game, plain_picture
 
 ISLE = Draft(

@@ -6,14 +6,14 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QMenu, QToolButton
 
-from app.tokens.games.editor import GameEditor
-from app.tokens.games.region_model import CODE, COLOUR, GROUPS, LIMIT, NAME, SPACES
+from app.tokens.game_editor.editor import GameEditor
+from app.tokens.game_editor.region_model import CODE, COLOUR, GROUPS, LIMIT, NAME, SPACES
 from app.tokens.pictures.colours import storm_colours
 from engine import TokenSettings, deal_tokens, load_profile
-from engine.tokens.boards.board_csv import usa_board
-from engine.tokens.boards.game_file import read_game, write_game
-from engine.tokens.boards.games import EXAMPLE, load_board
-from engine.tokens.boards.look import CARDS, PICTURE, ZONE_MAP
+from engine.tokens.games.appearance import CARDS, PICTURE, ZONE_MAP
+from engine.tokens.games.board_csv import usa_board
+from engine.tokens.games.game_file import read_game, write_game
+from engine.tokens.games.library import EXAMPLE, load_board
 from tests.app.driver import LEFT, NO_KEYS
 from tests.app.tokens.games import game, plain_picture
 

@@ -8,9 +8,9 @@ from PySide6.QtWidgets import QApplication, QLabel
 from app.window.map_as_board import map_as_board
 from engine import TokenSettings, deal_tokens, generate_map, load_board, load_profile
 from engine.progress import no_progress
-from engine.tokens.boards.game_file import write_game
 from engine.tokens.formats.setup_code import setup_code
-from engine.zones.drawing import TOWN, Drawing
+from engine.tokens.games.game_file import write_game
+from engine.zones.appearance import TOWN, Drawing
 from tests.app.tokens.test_tokens_tab import names
 
 

@@ -6,9 +6,9 @@ from app.tokens.pictures.layout import board_layout
 from app.tokens.pictures.mark_places import mark_boxes
 from app.tokens.pictures.marks import PIN, RANGE, VETO, Mark, Tag, range_marks
 from engine import TokenSettings, load_profile
-from engine.tokens.boards.board_csv import usa_board
-from engine.tokens.boards.look import CARDS, ZONE_MAP
-from engine.tokens.boards.token_types import MANSIONS
+from engine.tokens.games.appearance import CARDS, ZONE_MAP
+from engine.tokens.games.board_csv import usa_board
+from engine.tokens.games.token_types import MANSIONS
 from engine.tokens.ranges import TokenRange
 from tests.app.pixels import pixels_of
 from tests.app.tokens.games import game

@@ -2,7 +2,7 @@ from PySide6.QtGui import QPainter
 
 from app.tokens.pictures import labels
 from app.tokens.pictures.layout import board_layout
-from engine.tokens.boards.board_csv import usa_board
+from engine.tokens.games.board_csv import usa_board
 
 
 def test_a_long_figure_on_a_wide_call_out_is_as_large_as_a_short_one(qapp, monkeypatch):

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from PySide6.QtGui import QColor, QImage
 
-from app.tokens.games.picture_import import KEPT_PIXELS, MAX_IMAGE_BYTES, import_picture
+from app.tokens.game_editor.picture_import import KEPT_PIXELS, MAX_IMAGE_BYTES, import_picture
 from engine.errors import GroundplanError
 from engine.progress import no_progress
 from tests.app.tokens.games import encoded, plain_picture

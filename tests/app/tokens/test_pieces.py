@@ -5,8 +5,8 @@ import pytest
 
 from app.tokens.pictures.colours import clearest_ink, contrast, label_plate, shade
 from app.tokens.pictures.pieces import token_image
-from engine.tokens.boards.naming import FLORIDA_COLOUR
-from engine.tokens.boards.token_types import ICONS, MANSIONS, MAX_TYPES
+from engine.tokens.games.naming import FLORIDA_COLOUR
+from engine.tokens.games.token_types import ICONS, MANSIONS, MAX_TYPES
 from tests.app.pixels import channels_of, pixels_of, rgb, share_unlike
 
 pytestmark = pytest.mark.usefixtures("qapp")

@@ -5,13 +5,13 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QComboBox, QLabel, QLineEdit, QWidget
 
+from app.tokens.column_dialog import ask_columns
 from app.tokens.document.game_choice import GameChoice
-from app.tokens.editors.column_question import ask_columns
-from app.tokens.editors.profile_fields import Cell, ProfileFields
-from app.tokens.editors.weights_table import FIRST_WEIGHT_COLUMN
+from app.tokens.profile_editor.profile_fields import Cell, ProfileFields
+from app.tokens.profile_editor.weights_table import FIRST_WEIGHT_COLUMN
 from engine import load_profile
-from engine.tokens.boards.games import EXAMPLE
-from engine.tokens.boards.token_types import new_type
+from engine.tokens.games.library import EXAMPLE
+from engine.tokens.games.token_types import new_type
 from engine.tokens.profiles.builder import ProfileBuilder
 from engine.tokens.profiles.profile import Profile, Spread, Weights
 from engine.tokens.profiles.sheet import read_sheet

@@ -10,7 +10,7 @@ from app.main import main
 from app.tokens import tab as tokens_tab
 from engine import load_board
 from engine.storage.setups import SetupLibrary
-from engine.tokens.boards.game_file import write_game
+from engine.tokens.games.game_file import write_game
 from tests.app.tokens.test_games_in_the_window import island
 
 

@@ -8,10 +8,10 @@ import pytest
 from app.main import main
 from app.tokens.document.game_choice import GameChoice
 from engine import GroundplanError, TokenSettings, deal_tokens
-from engine.tokens.boards.game_file import write_game
-from engine.tokens.boards.look import ZONE_MAP
 from engine.tokens.formats.deal_file import SetupFile, read_deal_file, setup_file_text
 from engine.tokens.formats.reports import deal_json
+from engine.tokens.games.appearance import ZONE_MAP
+from engine.tokens.games.game_file import write_game
 from engine.tokens.profiles.profile import Profile, Weights
 from tests.app.tokens.games import TYPES, game
 from tests.support import FIXTURES

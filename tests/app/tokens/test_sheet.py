@@ -11,9 +11,9 @@ from app.painting.text import pixel_font, text_width, wrapped_lines
 from app.tokens.export.request import DealExport
 from app.tokens.export.sheet import sheet_pages
 from engine.progress import no_progress
-from engine.tokens.boards.board_csv import usa_board
-from engine.tokens.boards.look import CARDS, PICTURE
-from engine.tokens.boards.token_types import Noun
+from engine.tokens.games.appearance import CARDS, PICTURE
+from engine.tokens.games.board_csv import usa_board
+from engine.tokens.games.token_types import Noun
 from tests.app.pixels import pixels_of
 from tests.app.tokens.games import TYPES, game, plain_picture, scattered, usa_51
 

@@ -14,9 +14,9 @@ from app.tokens.pictures.legend import board_legend
 from app.tokens.pictures.painter import BoardPainter
 from app.tokens.pictures.patterns import region_fills, storm_fills
 from app.tokens.pictures.places import square
-from engine.tokens.boards.board import MAX_STORMS, Board, Region
-from engine.tokens.boards.board_csv import usa_board
-from engine.tokens.boards.look import Look
+from engine.tokens.games.appearance import Look
+from engine.tokens.games.board_csv import usa_board
+from engine.tokens.games.game import MAX_STORMS, Board, Region
 from tests.app.pixels import channels_of
 from tests.app.tokens.games import game, usa_51
 

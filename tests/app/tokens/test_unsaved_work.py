@@ -4,13 +4,13 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
+from app.tokens.board.range_dialog import RangeDialog
 from app.tokens.document.game_choice import GameChoice
-from app.tokens.editors.weights_table import FIRST_WEIGHT_COLUMN
-from app.tokens.games.form_side import GROUPS_PAGE
-from app.tokens.night.range_dialog import RangeDialog
+from app.tokens.game_editor.form_side import GROUPS_PAGE
+from app.tokens.profile_editor.weights_table import FIRST_WEIGHT_COLUMN
 from engine import TokenRange, load_board, load_profile
 from engine.storage.setups import SetupLibrary
-from engine.tokens.boards.games import EXAMPLE
+from engine.tokens.games.library import EXAMPLE
 
 
 @pytest.fixture

@@ -16,9 +16,9 @@ from app.window.map_as_board import map_as_board
 from engine import GroundplanError, MapSettings, TokenSettings, ZoneType, deal_tokens, generate_map, load_profile
 from engine.map_game import game_of
 from engine.progress import no_progress
-from engine.zones.drawing import DISTRICTS, PLOTS, TOWN, Drawing, Writing
+from engine.zones.appearance import DISTRICTS, PLOTS, TOWN, Drawing, Writing
+from engine.zones.editing.whole_zones import blank_map
 from engine.zones.formats.built_in_presets import BUILT_IN_PRESETS
-from engine.zones.whole_zones import blank_map
 
 MAP = generate_map(seed="board")
 HARBOUR = next(preset.settings for preset in BUILT_IN_PRESETS if preset.name == "Harbour town")

@@ -9,7 +9,7 @@ from app.zones.document.lettering import Lettering
 from app.zones.document.text_fields import Typing, name_field, note_field
 from app.zones.pictures.dots import in_dots
 from app.zones.pictures.scene_font import measure, scene_font
-from engine.zones.drawing import EXTRAS, Drawing
+from engine.zones.appearance import EXTRAS, Drawing
 from tests.app.driver import LEFT
 
 SEA, SELECTED = "#8fb5bd", "#0b5cff"

@@ -4,7 +4,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
 from engine import MapSettings
-from engine.zones.thumbnail import thumbnail
+from engine.zones.drawing.thumbnail import thumbnail
 from tests.app.pixels import pixels_of, plot_colours, rgb
 from tests.engine.zones.geometry import is_connected, neighbours
 

@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QApplication
 
 from app.zones.document import map_document
 from engine import generate_map, write_map
-from engine.zones import lettering
-from engine.zones.drawing import Drawing, Marker
+from engine.zones.appearance import Drawing, Marker
+from engine.zones.editing import annotate
 from engine.zones.formats.map_code import map_code
 
 TOWN = Drawing("town", "ink")
@@ -24,7 +24,7 @@ def panel(user):
 
 
 def write(user, command, *arguments):
-    user.zones.document.edit(lambda old, _: getattr(lettering, command)(old, *arguments))
+    user.zones.document.edit(lambda old, _: getattr(annotate, command)(old, *arguments))
     user.settle()
 
 

@@ -6,9 +6,9 @@ from PySide6.QtTest import QTest
 from app.zones.document import gallery
 from app.zones.document.pins import toggle_pin
 from engine import MapSettings, ZoneType, generate_map
+from engine.zones.editing.locks import kept_land
 from engine.zones.growth.generate import generate_around
-from engine.zones.locks import kept_land
-from engine.zones.merits import fullness
+from engine.zones.growth.scores import fullness
 from engine.zones.summary import STOP_LABELS
 from tests.app.driver import LEFT
 from tests.engine.zones.geometry import is_connected

@@ -11,8 +11,8 @@ from app.zones.document.snapshot import Snapshot
 from engine import read_map
 from engine.storage.drafts import map_digest, read_draft
 from engine.storage.library import MapLibrary
-from engine.zones import lettering
-from engine.zones.editing import paint_plots
+from engine.zones.editing import annotate
+from engine.zones.editing.brushes import paint_plots
 from engine.zones.settings import MAX_NAME_LENGTH
 from engine.zones.writing_rules import MAX_LENGTH_OF_ALL_NOTES
 
@@ -103,7 +103,7 @@ def test_export_save_a_blank_map_and_closing_have_what_is_still_in_its_box(user,
 
 @pytest.mark.parametrize("open_box", [table_box, map_box])
 def test_a_name_may_pass_through_nothing_and_through_a_taken_one(user, open_box):
-    user.zones.document.edit(lambda old, _: lettering.rename_zone(old, 2, "Mill"))
+    user.zones.document.edit(lambda old, _: annotate.rename_zone(old, 2, "Mill"))
     user.settle()
     panel_of(user).table.sortByColumn(1, Qt.SortOrder.AscendingOrder)
     before, box = user.map, open_box(user)
@@ -153,7 +153,7 @@ def test_a_long_pasted_note_outlives_closing(user, launch):
 
 
 def test_text_that_is_too_long_is_kept_as_far_as_it_fits_and_says_so(user):
-    user.zones.document.edit(lambda old, _: lettering.set_note(old, 2, "x" * (MAX_LENGTH_OF_ALL_NOTES - 4)))
+    user.zones.document.edit(lambda old, _: annotate.set_note(old, 2, "x" * (MAX_LENGTH_OF_ALL_NOTES - 4)))
     user.settle()
     QTest.keyClicks(note_box(user), "Wolves")
     excess = panel_of(user).note.excess

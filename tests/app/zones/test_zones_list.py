@@ -1,7 +1,7 @@
 import pytest
 from PySide6.QtWidgets import QStyleOptionViewItem
 
-from engine.zones.lettering import set_note
+from engine.zones.editing.annotate import set_note
 from tests.app.zones.test_drawn_outlines import HARBOUR
 
 

@@ -13,15 +13,15 @@ from engine import GroundplanError, TokenRange, TokenSettings, deal_tokens, load
 from engine.files.reading import decode
 from engine.text import codes
 from engine.text.codes import MAP_CODE, TOKEN_CODE, CodeWriter
-from engine.tokens.boards.board_csv import parse_board, usa_board
-from engine.tokens.boards.game_file import parse_game
-from engine.tokens.boards.game_json import game_from_json, game_to_json
 from engine.tokens.formats.setup_code import read_setup_code, setup_code
+from engine.tokens.games.board_csv import parse_board, usa_board
+from engine.tokens.games.game_file import parse_game
+from engine.tokens.games.game_json import game_from_json, game_to_json
 from engine.tokens.profiles.library import parse_profile
 from engine.zones.formats.map_code import read_map_code
 from engine.zones.formats.map_json import parse_map
-from tests.engine.tokens.boards import test_boards
-from tests.engine.tokens.boards.samples import GAME
+from tests.engine.tokens.games import test_boards
+from tests.engine.tokens.games.samples import GAME
 from tests.engine.tokens.profiles import test_profiles
 from tests.support import FIXTURES, rounds
 

@@ -8,7 +8,7 @@ from engine import GroundplanError, MapSettings, generate_map, load_board, write
 from engine.files import reading
 from engine.files.reading import decode
 from engine.text.names import tidy
-from engine.tokens.boards.board_csv import usa_board, usa_board_text
+from engine.tokens.games.board_csv import usa_board, usa_board_text
 from engine.tokens.profiles.library import save_profile
 from engine.tokens.profiles.profile import Profile
 from engine.zones.formats.map_json import read_named_map

@@ -8,8 +8,8 @@ import pytest
 from engine import GroundplanError, load_board, load_profile
 from engine.files import tables
 from engine.files.reading import MB
-from engine.tokens.boards.board import Region
-from engine.tokens.boards.board_csv import usa_board
+from engine.tokens.games.board_csv import usa_board
+from engine.tokens.games.game import Region
 from engine.tokens.profiles.importing import is_weights_file
 from engine.tokens.profiles.profile import Weights
 from tests.support import FIXTURES
@@ -48,7 +48,7 @@ def test_the_weights_are_found_among_the_sheets_and_a_number_has_one_reading():
 
 
 def test_a_mistake_is_reported_with_its_row_in_the_sheet(monkeypatch):
-    monkeypatch.setattr("engine.tokens.boards.region_reader.MAX_SPACES", 2)
+    monkeypatch.setattr("engine.tokens.games.region_reader.MAX_SPACES", 2)
     with pytest.raises(GroundplanError, match=r"line 6: .* is “3”.*The sheet “Board”"):
         load_board(TABLES / "several-sheets.xlsx")
 

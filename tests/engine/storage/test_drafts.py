@@ -8,8 +8,8 @@ from engine.files.parcels import write_parcel
 from engine.storage import drafts
 from engine.storage.drafts import Draft, DraftFolder, SavedAs, map_digest
 from engine.storage.stored_map import stored_header, stored_plots
-from engine.zones.editing import paint_plots
-from engine.zones.locks import with_locks
+from engine.zones.editing.brushes import paint_plots
+from engine.zones.editing.locks import with_locks
 from engine.zones.settings import GRIDS
 from tests.support import ROOT
 

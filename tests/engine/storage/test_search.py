@@ -4,7 +4,7 @@ from engine.progress import no_progress
 from engine.storage.restore import restore_backup
 from engine.storage.search import WritingIndex
 from engine.text.names import search_key
-from engine.zones.lettering import set_note
+from engine.zones.editing.annotate import set_note
 from tests.engine.storage.test_library import execute
 from tests.engine.storage.test_updates import back_up
 from tests.engine.storage.test_version_1 import HOME

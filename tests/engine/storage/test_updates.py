@@ -6,7 +6,7 @@ import pytest
 from app.main import main
 from engine import GroundplanError, MapSettings, generate_map
 from engine.storage.backups import KEEP_NEWEST
-from engine.zones.thumbnail import thumbnail
+from engine.zones.drawing.thumbnail import thumbnail
 from tests.engine.storage.restoring import restored
 from tests.engine.storage.samples import LIBRARIES, for_both_tables
 from tests.engine.storage.test_library import ids, in_table, offers

@@ -1,7 +1,7 @@
 import pytest
 
 from engine.text.phrases import did_you_mean, nearest
-from engine.tokens.boards.states import us_states
+from engine.tokens.games.us_states import us_states
 
 STATES = [state.name for state in us_states().values()]
 

@@ -8,7 +8,7 @@ from engine import TokenRange, TokenSettings, deal_tokens, load_profile
 from engine.tokens.advice import ImpossibleRequestError
 from engine.tokens.pinning import pin_region
 from tests.engine.tokens.brute_force import is_legal
-from tests.engine.tokens.games import game_of, stacked
+from tests.engine.tokens.small_games import game_of, stacked
 
 BALANCED, RANDOM = load_profile("Balanced Random"), load_profile("Fully Random")
 

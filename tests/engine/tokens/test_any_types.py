@@ -8,9 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from engine import GroundplanError, TokenSettings, load_profile
-from engine.tokens.boards.board import Board, Region
-from engine.tokens.boards.board_csv import usa_board
-from engine.tokens.boards.token_types import USA_TYPES, Noun, TokenType, Words, new_type
+from engine.tokens.games.board_csv import usa_board
+from engine.tokens.games.game import Board, Region
+from engine.tokens.games.token_types import USA_TYPES, Noun, TokenType, Words, new_type
 from engine.tokens.profiles.library import OtherBoardError, load_library, parse_profile, save_profile
 from engine.tokens.profiles.md_writer import profile_to_md
 from engine.tokens.profiles.pasting import Cursor, read_pasted

@@ -9,13 +9,13 @@ import pytest
 from engine import GroundplanError, TokenRange, TokenSettings, deal_tokens, load_profile, token_odds
 from engine.progress import no_progress
 from engine.tokens.advice import ImpossibleRequestError
+from engine.tokens.counting.budget import Work
 from engine.tokens.counting.chances import signed_roots
 from engine.tokens.counting.count import DealCount
-from engine.tokens.counting.work import Work
 from engine.tokens.formats.setup_code import read_setup_code, setup_code
 from engine.tokens.profiles.profile import Profile, Spread, Weights
 from tests.engine.tokens.brute_force import all_picks, exact_chances, is_legal, outcome
-from tests.engine.tokens.games import TYPES, board_of, game_of
+from tests.engine.tokens.small_games import TYPES, board_of, game_of
 from tests.support import FIRST_STARTERS, StopError, rounds, stop_after
 
 BALANCED, COASTAL = load_profile("Balanced Random"), load_profile("Coastal Elites")

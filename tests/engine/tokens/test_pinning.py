@@ -13,8 +13,8 @@ from engine.tokens.pinning import (
     veto_region,
     without_ranges,
 )
-from engine.tokens.range_groups import describe_ranges, range_groups
-from tests.engine.tokens.games import game_of
+from engine.tokens.restrictions import describe_ranges, range_groups
+from tests.engine.tokens.small_games import game_of
 
 SETTINGS = TokenSettings(load_profile("Balanced Random"))
 DEALT = deal_tokens(SETTINGS, "first")

@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 
 from engine import GroundplanError, TokenRange, TokenSettings, deal_tokens, load_board, load_profile, token_odds
-from engine.tokens.boards.board_csv import usa_board
-from engine.tokens.boards.token_types import Noun, TokenType
 from engine.tokens.formats.reports import deal_text
+from engine.tokens.games.board_csv import usa_board
+from engine.tokens.games.token_types import Noun, TokenType
 
 BALANCED = load_profile("Balanced Random")
 HUNT = replace(usa_board(), types=(TokenType(Noun("Monster", "Monsters"), "#000000", "skull", 4),))

@@ -12,10 +12,10 @@ import pytest
 
 from engine import TokenSettings, deal_tokens, load_profile, token_odds
 from engine.progress import no_progress
-from engine.tokens.boards.board_csv import parse_board
+from engine.tokens.counting.budget import Work
 from engine.tokens.counting.chances import signed_roots
 from engine.tokens.counting.count import DealCount
-from engine.tokens.counting.work import Work
+from engine.tokens.games.board_csv import parse_board
 from tests.engine.tokens.brute_force import exact_chances, is_legal, outcome
 from tests.support import ROOT
 

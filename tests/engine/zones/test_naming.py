@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 
 from engine import MapSettings, ZoneType, generate_map
-from engine.zones.drawing import COUNTRYSIDE, Drawing
+from engine.zones.appearance import COUNTRYSIDE, Drawing
+from engine.zones.editing.annotate import with_drawing
 from engine.zones.formats.presets import BUILT_IN_PRESETS
-from engine.zones.lettering import with_drawing
 from engine.zones.looks import LOOKS, look_of
 from engine.zones.settings import MAX_NAME_LENGTH, MAX_ZONES
 from engine.zones.zone_map import survey

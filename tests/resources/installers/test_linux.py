@@ -5,8 +5,8 @@ from xml.etree import ElementTree
 
 import pytest
 
-from engine.tokens.boards.game_file import GAME_SUFFIX
 from engine.tokens.formats.deal_file import SETUP_SUFFIX
+from engine.tokens.games.game_file import GAME_SUFFIX
 from engine.zones.formats.map_json import MAP_SUFFIX
 from resources.installers.linux import make_deb
 from tests.support import ROOT

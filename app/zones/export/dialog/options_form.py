@@ -21,7 +21,7 @@ from app.zones.export.relevance import heeded_options
 from app.zones.export.request import MapExport, MapOptions
 from app.zones.export.tabletops import TABLETOPS, UNIVERSAL, table_grid
 from engine.errors import GroundplanError
-from engine.zones.square_shape import SquareShape
+from engine.zones.grid.square_shape import SquareShape
 
 # The choice that brings up a box for a number.
 _OTHER = "other"

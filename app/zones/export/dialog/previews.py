@@ -19,7 +19,7 @@ from app.zones.pictures.art import MapArt
 from app.zones.pictures.dots import in_dots
 from engine.progress import Progress
 from engine.text.phrases import counted
-from engine.zones.grids import Block
+from engine.zones.grid.zone_ids import Block
 
 _SIDE = 1100  # pixels
 _MOST_TILES_ACROSS = 64

@@ -4,8 +4,6 @@ from itertools import chain
 
 from engine.seeds import settle_seed
 from engine.text.codes import TOKEN_CODE, CodeReader, CodeWriter
-from engine.tokens.boards.board import MAX_SPACES, Board
-from engine.tokens.boards.token_types import MAX_TOKENS
 from engine.tokens.formats.matching import (
     Games,
     MissingGameError,
@@ -15,6 +13,8 @@ from engine.tokens.formats.matching import (
     name_print,
 )
 from engine.tokens.formats.version_1.usa import board_0, is_board_0
+from engine.tokens.games.game import MAX_SPACES, Board
+from engine.tokens.games.token_types import MAX_TOKENS
 from engine.tokens.profiles.profile import MAX_DIFFERENCE, Profile
 from engine.tokens.settings import TokenSettings
 

@@ -1,7 +1,7 @@
 """What a code means by board 0: the USA as it was in version 1, whatever the built-in board has become."""
 
-from engine.tokens.boards.board import Board, Region
-from engine.tokens.boards.board_csv import usa_board
+from engine.tokens.games.board_csv import usa_board
+from engine.tokens.games.game import Board, Region
 
 _REGIONS = (
     ("AL", "Alabama", 2, ("Hurricane",)),

@@ -7,8 +7,6 @@ from itertools import chain
 
 from engine.seeds import settle_seed
 from engine.text.codes import TOKEN_CODE, CodeReader, CodeWriter
-from engine.tokens.boards.board import Board
-from engine.tokens.boards.token_types import MAX_TOKENS, MAX_TYPES
 from engine.tokens.formats.matching import (
     Games,
     MissingGameError,
@@ -18,6 +16,8 @@ from engine.tokens.formats.matching import (
     name_print,
 )
 from engine.tokens.formats.version_2.places import read_places, write_places
+from engine.tokens.games.game import Board
+from engine.tokens.games.token_types import MAX_TOKENS, MAX_TYPES
 from engine.tokens.pinning import keeping_ranges
 from engine.tokens.profiles.profile import MAX_DIFFERENCE, Profile
 from engine.tokens.ranges import TokenRange

@@ -8,7 +8,7 @@ from typing import Any
 from engine.files.json_text import known_fields
 from engine.zones.formats.map_fields import read_flag, read_grid, read_kept, read_seed, read_zones, with_edited_mark
 from engine.zones.formats.version_1.settings import settings_from_json
-from engine.zones.grids import Grid
+from engine.zones.grid.zone_ids import Grid
 from engine.zones.zone_map import ZoneMap, survey
 
 _REQUIRED_KEYS = ("seed", "settings", "zones")

@@ -11,7 +11,7 @@ from engine.text.names import name_key
 from engine.zones.formats.map_fields import read_flag, read_grid, read_kept, read_seed, read_zones, with_edited_mark
 from engine.zones.formats.version_2 import writing
 from engine.zones.formats.version_2.settings import grows_as_in_version_1, settings_from_json, settings_to_json
-from engine.zones.grids import Grid
+from engine.zones.grid.zone_ids import Grid
 from engine.zones.zone_map import ZoneMap, survey
 
 _REQUIRED_KEYS = ("seed", "settings", "zones")

@@ -8,9 +8,9 @@ from engine.files.json_text import known_fields
 from engine.text.names import tidy
 from engine.text.numbers import parse_number, parse_whole
 from engine.zones.formats.version_1 import settings as version_1
+from engine.zones.grid.shape import Plot
 from engine.zones.problems import check_settings
 from engine.zones.settings import MAX_SIZE, MAX_TYPES, MapSettings, ZoneType, spelled_place
-from engine.zones.shape import Plot
 
 _TYPE_KEYS = ("name", "colour", "min_zones", "max_zones", "zone_max_size", "total_max_size")
 

@@ -9,9 +9,9 @@ from engine.text.names import name_key, squash
 from engine.text.notes import clean_note
 from engine.text.numbers import parse_number
 from engine.text.phrases import did_you_mean, listed, quoted
-from engine.zones.drawing import Drawing, Marker, Writing
+from engine.zones.appearance import Drawing, Marker, Writing
 from engine.zones.formats.map_fields import read_flag, read_list
-from engine.zones.shape import Point, Shape
+from engine.zones.grid.shape import Point, Shape
 from engine.zones.writing_rules import MAX_LENGTH_OF_ALL_NOTES, check_amounts, clean_marker, clean_name, spot_on
 from engine.zones.zone_map import ZoneMap
 

@@ -7,7 +7,7 @@ from app.zones.export.formats import MAP_FORMATS
 from app.zones.export.request import MapExport, MapOptions
 from engine import MapSettings, generate_map
 from engine.progress import no_progress
-from engine.zones.drawing import Drawing, Marker, Writing
+from engine.zones.appearance import Drawing, Marker, Writing
 from engine.zones.settings import scaled_to
 
 SEED = "zq7secret"

@@ -12,7 +12,7 @@ from app.zones.export.scenes import export_scene
 from app.zones.export.tiled_pages import page_tiles
 from engine import GroundplanError
 from engine.progress import no_progress
-from engine.zones.drawing import STYLES
+from engine.zones.appearance import STYLES
 from tests.app.pixels import channels_of
 from tests.app.zones.export.samples import GRIDS, SEED, sample, write, written
 

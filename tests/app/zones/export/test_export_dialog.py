@@ -8,9 +8,9 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QWidget
 from app.widgets.fields import NumberBox
 from app.zones.export.dialog.purposes import PURPOSES
 from app.zones.export.raster import Raster
-from engine.zones.drawing import Marker
+from engine.zones.appearance import Marker
+from engine.zones.drawing.themes import theme_named
 from engine.zones.formats.map_json import write_map
-from engine.zones.town.themes import theme_named
 from tests.app.pixels import channels_of, pixels_of, rgb, share_unlike
 from tests.app.zones.export.samples import SEED, sample, written
 

@@ -10,7 +10,7 @@ from app.zones.export.request import MapExport, MapOptions
 from app.zones.export.scenes import export_scene
 from engine import MapSettings, ZoneType
 from engine.progress import no_progress
-from engine.zones.grids import land_bounds
+from engine.zones.grid.zone_ids import land_bounds
 from engine.zones.settings import MAX_SIZE, MAX_TYPES
 from engine.zones.zone_map import survey
 from tests.app.pixels import at_centres, channels_of, pixels_of, plot_colours, rgb, share_unlike

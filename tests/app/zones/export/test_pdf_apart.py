@@ -11,7 +11,7 @@ from app.zones.export.pdf import write_map_pdf
 from app.zones.export.request import GAME_MASTER, MapExport, MapOptions
 from engine import GroundplanError, MapSettings, generate_map
 from engine.progress import no_progress
-from engine.zones.drawing import Drawing
+from engine.zones.appearance import Drawing
 from engine.zones.settings import scaled_to
 
 TOWN = replace(generate_map(scaled_to(MapSettings(), 12), "apart"), drawing=Drawing("town"))

@@ -16,7 +16,7 @@ from app.zones.export.naming import file_name
 from app.zones.export.request import MapExport, MapOptions
 from engine import read_map, write_map
 from engine.progress import no_progress
-from engine.zones.drawing import MARKERS, STYLES, Marker
+from engine.zones.appearance import MARKERS, STYLES, Marker
 from tests.app.zones.export.samples import GRIDS, SEED, sample, write, written
 from tests.support import FIXTURES
 

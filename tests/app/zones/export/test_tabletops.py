@@ -18,7 +18,7 @@ from app.zones.export.tabletops import (
 )
 from engine import GroundplanError, MapSettings, ZoneType, generate_map
 from engine.progress import no_progress
-from engine.zones.drawing import STYLES, Drawing
+from engine.zones.appearance import STYLES, Drawing
 from engine.zones.settings import MAX_SIZE
 from engine.zones.zone_map import ZoneMap
 from tests.app.pixels import at_centres, pixels_of, plot_colours

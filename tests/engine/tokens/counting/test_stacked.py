@@ -10,7 +10,7 @@ from engine.tokens.counting import picks
 from engine.tokens.pinning import redeal_type
 from engine.tokens.profiles.profile import Weights
 from tests.engine.tokens.brute_force import chances_by_pick, is_legal, outcome
-from tests.engine.tokens.games import TYPES, game_of, stacked
+from tests.engine.tokens.small_games import TYPES, game_of, stacked
 
 TWENTY = game_of(4, *((5, storm) for storm in "ABCDEFGHIJKLMNOPQRST" * 2))
 

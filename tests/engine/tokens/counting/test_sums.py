@@ -8,12 +8,12 @@ import pytest
 from engine import TokenRange, TokenSettings, deal_tokens, load_profile, token_odds
 from engine.tokens import deal
 from engine.tokens.counting import nodes, python_sums, tallies
+from engine.tokens.counting.budget import Work
 from engine.tokens.counting.chances import signed_roots
 from engine.tokens.counting.count import DealCount
-from engine.tokens.counting.work import Work
 from engine.tokens.profiles.profile import Profile, Weights
 from tests.compiled import compiled_module
-from tests.engine.tokens.games import board_of, stacked
+from tests.engine.tokens.small_games import board_of, stacked
 
 BALANCED, COASTAL, RANDOM = map(load_profile, ("Balanced Random", "Coastal Elites", "Fully Random"))
 CHAIN = board_of(*((8, storm) for storm in "ABCDE"), *((4, storms) for storms in ("AB", "BC", "CD", "DE")))

@@ -6,10 +6,10 @@ import pytest
 
 from engine import TokenSettings, deal_tokens, load_profile, token_odds
 from engine.tokens.advice import ImpossibleRequestError, TooMuchWorkError
-from engine.tokens.boards.board import Board
-from engine.tokens.boards.board_csv import usa_board
+from engine.tokens.counting.budget import SECOND, OverLimitError, Work
 from engine.tokens.counting.dealer import Dealer
-from engine.tokens.counting.work import SECOND, OverLimitError, Work
+from engine.tokens.games.board_csv import usa_board
+from engine.tokens.games.game import Board
 from engine.tokens.pinning import redeal_type
 from tests.engine.tokens.brute_force import is_legal
 

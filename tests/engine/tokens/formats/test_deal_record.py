@@ -2,11 +2,11 @@ import json
 from dataclasses import replace
 
 from engine import TokenRange, TokenSettings, deal_tokens, load_board, load_profile
-from engine.tokens.boards.board import Board
 from engine.tokens.formats.deal_record import deal_from_record, deal_record, record_picture
 from engine.tokens.formats.setup_code import setup_code
+from engine.tokens.games.game import Board
 from engine.tokens.profiles.profile import Profile, Spread, Weights
-from tests.engine.tokens.boards.samples import DRAGONS, GAME
+from tests.engine.tokens.games.samples import DRAGONS, GAME
 from tests.support import FIXTURES
 
 

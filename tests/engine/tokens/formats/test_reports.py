@@ -5,14 +5,14 @@ from dataclasses import replace
 import pytest
 
 from engine import GroundplanError, TokenRange, TokenSettings, deal_tokens, token_odds
-from engine.tokens.boards.board_csv import usa_board
-from engine.tokens.boards.token_types import Noun
 from engine.tokens.deal import Deal
 from engine.tokens.formats import comparison, reports
 from engine.tokens.formats.deal_file import read_deal_file
 from engine.tokens.formats.setup_code import setup_code
+from engine.tokens.games.board_csv import usa_board
+from engine.tokens.games.token_types import Noun
 from engine.tokens.profiles.profile import Profile, Spread, Weights
-from tests.engine.tokens.boards.samples import GAME, GOLD
+from tests.engine.tokens.games.samples import GAME, GOLD
 
 PLAIN = Profile("Plain")
 RANGES = [TokenRange("A", 1, 3), TokenRange("A", 0, 0, "dragón"), TokenRange("DE", 0, 0, "dragones")]

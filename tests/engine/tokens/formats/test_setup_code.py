@@ -6,14 +6,14 @@ from hypothesis import strategies as st
 
 from engine import GroundplanError, TokenRange, TokenSettings, deal_tokens, load_board, load_profile
 from engine.text.codes import TOKEN_CODE, CodeReader
-from engine.tokens.boards.board import Board, Region
-from engine.tokens.boards.board_csv import usa_board
-from engine.tokens.boards.look import Look
-from engine.tokens.boards.token_types import Words
 from engine.tokens.deal import Deal
 from engine.tokens.formats.setup_code import read_setup_code, setup_code
+from engine.tokens.games.appearance import Look
+from engine.tokens.games.board_csv import usa_board
+from engine.tokens.games.game import Board, Region
+from engine.tokens.games.token_types import Words
 from engine.tokens.profiles.profile import Profile, Spread, Weights
-from tests.engine.tokens.boards.samples import DRAGONS, GAME
+from tests.engine.tokens.games.samples import DRAGONS, GAME
 
 USA, PLAIN = usa_board(), Profile("Plain")
 STACKED = replace(PLAIN, spread=Spread(2, is_shared=False))

@@ -3,8 +3,8 @@ from dataclasses import replace
 import pytest
 
 from engine import GroundplanError, TokenSettings, deal_tokens, load_profile, token_odds
-from engine.tokens.boards.board_csv import parse_board, usa_board
 from engine.tokens.formats.setup_code import read_setup_code, setup_code
+from engine.tokens.games.board_csv import parse_board, usa_board
 from engine.tokens.profiles.importing import import_profile
 from engine.tokens.profiles.library import load_library, parse_profile, save_profile
 from engine.tokens.profiles.profile import NOT_THE_USA, Profile, Weights

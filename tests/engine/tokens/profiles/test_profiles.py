@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 
 from engine import GroundplanError, load_profile
 from engine.text.names import is_plain, tidy
-from engine.tokens.boards.board import Board, Region
-from engine.tokens.boards.board_csv import usa_board
+from engine.tokens.games.board_csv import usa_board
+from engine.tokens.games.game import Board, Region
 from engine.tokens.profiles.importing import import_profile
 from engine.tokens.profiles.library import load_library, parse_profile, save_profile
 from engine.tokens.profiles.md_writer import profile_to_md

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from engine import GroundplanError, load_profile
-from engine.tokens.boards.board_csv import usa_board, usa_board_text
+from engine.tokens.games.board_csv import usa_board, usa_board_text
 from engine.tokens.profiles.importing import is_weights_file
 from engine.tokens.profiles.library import parse_profile
 from engine.tokens.profiles.pasting import Cursor, read_pasted

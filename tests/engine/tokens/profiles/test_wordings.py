@@ -3,7 +3,7 @@ import json
 import pytest
 
 from engine import GroundplanError, load_profile
-from engine.tokens.boards.board_csv import usa_board
+from engine.tokens.games.board_csv import usa_board
 from engine.tokens.profiles.library import OtherBoardError, parse_profile
 from engine.tokens.profiles.profile import Weights
 

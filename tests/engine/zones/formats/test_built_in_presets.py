@@ -8,8 +8,8 @@ import pytest
 from engine import MapSettings, generate_map
 from engine.zones.formats.presets import BUILT_IN_PRESETS, load_presets
 from engine.zones.formats.version_1 import preset as version_1
-from engine.zones.merits import compactness
-from engine.zones.pieces import find_pieces
+from engine.zones.grid.pieces import find_pieces
+from engine.zones.growth.scores import compactness
 from tests.engine.zones.geometry import is_connected, land_of
 from tests.engine.zones.rules import check_rules
 

@@ -6,13 +6,13 @@ from hypothesis import given
 
 from engine import GroundplanError, MapSettings, generate_map, read_map, write_map
 from engine.text.codes import MAP_CODE, CodeWriter
-from engine.zones.drawing import Marker, Writing
-from engine.zones.editing import paint_plots
+from engine.zones.appearance import Marker, Writing
+from engine.zones.editing.brushes import paint_plots
+from engine.zones.editing.locks import kept_land, with_locks
 from engine.zones.formats.map_code import map_code, read_map_code
 from engine.zones.formats.map_json import map_json_parts, parse_map
 from engine.zones.formats.presets import load_presets, save_preset
 from engine.zones.growth.generate import generate_around
-from engine.zones.locks import kept_land, with_locks
 from engine.zones.writing_rules import MAX_LENGTH_OF_ALL_NOTES
 from tests.engine.zones.strategies import map_settings, seeds
 from tests.support import AWKWARD_NAMES

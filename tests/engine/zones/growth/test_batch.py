@@ -4,9 +4,9 @@ import pytest
 
 from engine import GroundplanError, MapSettings, generate_map
 from engine.progress import no_progress
+from engine.zones.editing.locks import NOTHING_KEPT
 from engine.zones.growth.batch import generate_many
-from engine.zones.locks import NOTHING_KEPT
-from engine.zones.merits import compactness, evenness, fullness
+from engine.zones.growth.scores import compactness, evenness, fullness
 from engine.zones.settings import scaled_to
 from tests.support import StopError, drawn_map, stop_after
 

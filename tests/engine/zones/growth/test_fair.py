@@ -9,10 +9,10 @@ from hypothesis import given
 from hypothesis import settings as hypothesis_settings
 
 from engine import MapSettings, ZoneType, generate_map
+from engine.zones.editing.locks import kept_land
 from engine.zones.growth import chains, stages
 from engine.zones.growth.generate import generate_around
-from engine.zones.locks import kept_land
-from engine.zones.merits import compactness
+from engine.zones.growth.scores import compactness
 from engine.zones.settings import GRIDS
 from engine.zones.zone_map import survey
 from tests.engine.zones.geometry import squared_distance

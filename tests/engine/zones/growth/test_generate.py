@@ -8,8 +8,8 @@ from hypothesis import settings as hypothesis_settings
 from hypothesis import strategies as st
 
 from engine import GroundplanError, MapSettings, ZoneType, generate_map
+from engine.zones.editing.locks import kept_land
 from engine.zones.growth.generate import generate_around, growth_order, request_problems
-from engine.zones.locks import kept_land
 from engine.zones.problems import find_problems
 from engine.zones.settings import GRIDS, scaled_to
 from engine.zones.summary import describe_map

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from engine import MapSettings, ZoneType, generate_map
+from engine.zones.editing.locks import kept_land
 from engine.zones.growth.generate import generate_around, growth_order
-from engine.zones.locks import kept_land
 from engine.zones.settings import DEFAULT_TYPES, GRIDS, LAYOUTS
 from tests.engine.zones.geometry import is_connected, land_of, neighbours, plots_of
 from tests.engine.zones.rules import check_rules

@@ -7,8 +7,8 @@ from hypothesis import settings as hypothesis_settings
 from hypothesis import strategies as st
 
 from engine import MapSettings, ZoneType, generate_map
+from engine.zones.editing.locks import with_locks
 from engine.zones.growth.reroll import reroll_zones
-from engine.zones.locks import with_locks
 from engine.zones.settings import DEFAULT_TYPES, GRIDS, LAYOUTS
 from engine.zones.summary import passed_limits
 from engine.zones.zone_map import survey

@@ -6,7 +6,7 @@ import pytest
 import shapely
 
 from engine import MapSettings, ZoneType
-from engine.zones.editing import paint_plots
+from engine.zones.editing.brushes import paint_plots
 from engine.zones.formats.presets import BUILT_IN_PRESETS
 from engine.zones.looks import BUILT
 from engine.zones.settings import scaled_to

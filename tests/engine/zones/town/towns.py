@@ -1,9 +1,9 @@
 from dataclasses import replace
 
 from engine import MapSettings, ZoneType, generate_map
-from engine.zones.drawing import Drawing
+from engine.zones.appearance import Drawing
+from engine.zones.drawing.build_scene import build_scene
 from engine.zones.settings import scaled_to
-from engine.zones.town.build import build_scene
 
 EVERY_LOOK = (
     ZoneType("Water", 1, 2, 150, 200),

@@ -1,0 +1,164 @@
+"""A dealt board: the picture, and the tables linked to it."""
+
+from PySide6.QtCore import QEvent, QObject
+from PySide6.QtGui import QPainter, QResizeEvent
+from PySide6.QtWidgets import QSizePolicy
+
+from app.tokens.board.empty_regions import EmptyStates
+from app.tokens.board.group_totals import show_storm_totals, totals_title
+from app.tokens.board.region_link import RegionLink
+from app.tokens.board.token_lists import TokenLists
+from app.tokens.board.view import BoardView
+from app.tokens.document.deal_document import DealDocument
+from app.tokens.document.shown_deal import ShownDeal
+from app.tokens.pictures.layout import BoardLayout
+from app.tokens.pictures.legend import board_legend
+from app.tokens.pictures.marks import range_marks
+from app.tokens.pictures.painter import BoardPainter
+from app.widgets.controls import button, column, described, label, panel, plain_caption, plain_tip, rule, selectable
+from app.widgets.fields import Banner
+from app.widgets.legend import Legend
+from app.widgets.tables import Table
+from engine.seeds import brief_seed
+from engine.text.phrases import cut_short
+from engine.tokens.formats.reports import describe_settings, empty_title, spread_line
+from engine.tokens.formats.setup_code import setup_code
+from engine.tokens.games.token_types import Words
+
+# The board comes first: on a short screen, the empty states shrink to their codes.
+_KEPT_FOR_THE_BOARD = 340
+_LONGEST_CODE = 52
+_MOST_OF_NOTES = 180
+_BLANK = "Press Generate to deal the tokens."
+
+
+def show_deal_on(view: BoardView, shown: ShownDeal) -> None:
+    def paint(board: BoardPainter, painter: QPainter) -> None:
+        board.paint_deal(painter, shown.dealt, shown.ticks, is_on_screen=True)
+
+    view.show_board(shown.layout, paint, shown.describe)
+
+
+class DealPane(QObject):
+    """Its two widgets, `middle` and `side`, stand in different panes of the tab."""
+
+    def __init__(self, document: DealDocument, parent: QObject) -> None:
+        super().__init__(parent)
+        self._document = document
+        self._shown: ShownDeal | BoardLayout | None = None
+        self.out_of_date = Banner("warning")
+        self.view = BoardView("Board", leaves_spare_height=True)
+        self.legend, self.empty, self.notes = Legend(), EmptyStates(), Banner("info")
+        self.caption = label(_BLANK, "heading", wrap=True)
+        self.origin = selectable(label(role="soft", wrap=True))
+        self._empty_title = label(role="heading")
+        self._empty_title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.spread = label(wrap=True)
+        self.saved_as, self.saved_notes = label(role="title", wrap=True), label(wrap=True)
+        heading = column(self.saved_as, self.saved_notes, self.caption, self.spread, self.origin, spacing=1)
+        for each in (self.saved_as, self.saved_notes, self.spread):
+            each.hide()
+        line = rule()
+        empty = column(line, self._empty_title, self.empty, spacing=4)
+        self._empty_parts = (line, self._empty_title, self.empty)
+        self._show_empty_table(False)
+        middle = column(
+            heading, self.out_of_date, self.view, self.legend, self.notes, empty, margin=(12, 2, 12, 8), spacing=4
+        )
+        # The empty states get the height that the board has no use for.
+        middle.setStretchFactor(self.view, 1000)
+        middle.setStretchFactor(empty, 1)
+        middle.addStretch()
+        self.middle = panel(middle)
+        self.middle.installEventFilter(self)
+
+        self.lists = TokenLists()
+        self.lists.tick_asked.connect(document.toggle_tick)
+        self.storms_button = button("", "", self._show_storm_totals)
+        self._use_words(Words())
+        self.storms_button.setEnabled(False)
+        self.side = panel(column(self.lists, self.storms_button, margin=10, grow=self.lists))
+        self.link = RegionLink(self.view, [*self.lists.all_tables(), self.empty])
+        self.link.changed.connect(lambda: document.select(self.link.selected))
+        document.changed.connect(self._follow)
+
+    @property
+    def tables(self) -> dict[int, Table]:
+        """By kind."""
+        return {kind: each.table for kind, each in self.lists.lists.items()}
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if isinstance(event, QResizeEvent):
+            self.empty.claim_height((event.size().height() - _KEPT_FOR_THE_BOARD) // 2)
+        return False
+
+    def _follow(self) -> None:
+        document, loaded = self._document, self._document.sources.loaded
+        if (shown := document.result or (loaded and loaded.layout)) is not self._shown:
+            self._shown = shown
+            if isinstance(shown, ShownDeal):
+                self._show_deal(shown)
+            elif shown:
+                self._show_blank(shown)
+        self._show_filing()
+        settings = document.settings
+        is_this_board = settings and self.view.board and settings.board.regions == self.view.board.layout.board.regions
+        self.view.show_marks(range_marks(settings) if settings and is_this_board else {})
+        cause = document.out_of_date
+        self.out_of_date.say(cause and f"Out of date. {cause}", "Deal again", document.generate)
+        self.storms_button.setEnabled(document.result is not None)
+        if document.selection != self.link.selected:
+            self.link.select(document.selection)
+
+    def _show_filing(self) -> None:
+        notes = self._document.setup_notes
+        self.saved_as.setText(cut_short(self._document.setup_name, 60))
+        self.saved_notes.setText(cut_short("  ·  ".join(filter(None, notes.splitlines())), _MOST_OF_NOTES))
+        self.saved_notes.setToolTip(plain_tip(notes))
+        for each in (self.saved_as, self.saved_notes):
+            each.setVisible(bool(each.text()))
+
+    def _show_blank(self, layout: BoardLayout) -> None:
+        self.view.show_board(
+            layout, lambda board, painter: board.paint_deal(painter, None), lambda code: layout.board.by_code[code].name
+        )
+        self.legend.show_entries(board_legend(layout.board))
+        self.lists.show_blank(layout.board)
+        self.caption.setText(_BLANK)
+        self._use_words(layout.board.words)
+        self.spread.hide()
+        self.origin.clear()
+        self.notes.say(layout.note)
+        self.empty.show_regions([])
+        self._show_empty_table(False)
+
+    def _show_deal(self, shown: ShownDeal) -> None:
+        dealt = shown.dealt
+        show_deal_on(self.view, shown)
+        self.lists.show_deal(shown)
+        self._use_words(words := dealt.settings.board.words)
+        self.spread.setText(spread_line(dealt))
+        self.spread.setVisible(bool(dealt.spread))
+        self.caption.setText(describe_settings(dealt.settings))
+        seed, code = brief_seed(dealt.seed), setup_code(dealt)
+        shown_code = f"Set-up code {code}" if len(code) <= _LONGEST_CODE else "Copy code gives its long set-up code"
+        self.origin.setText(f"Seed {seed}  ·  {shown_code}")
+        self.legend.show_entries(board_legend(dealt.settings.board, dealt.settings.types))
+        self.notes.say(" ".join(filter(None, (shown.layout.note, *dealt.notes[:2]))))
+        empty = [dealt.settings.board.by_code[code] for code in dealt.empty]
+        self.empty.show_regions(empty, may_use_codes=shown.layout.shows_codes)
+        self._empty_title.setText(f"{empty_title(words)} ({len(dealt.empty)})")
+        self._show_empty_table(True)
+
+    def _show_empty_table(self, is_shown: bool) -> None:
+        for each in self._empty_parts:
+            each.setVisible(is_shown)
+
+    def _use_words(self, words: Words) -> None:
+        self.empty.use_words(words)
+        self.storms_button.setText(plain_caption(totals_title(words)))
+        described(self.storms_button, totals_title(words), f"See how many tokens each {words.group.one} has")
+
+    def _show_storm_totals(self) -> None:
+        if shown := self._document.result:
+            show_storm_totals(self.side, shown.dealt)

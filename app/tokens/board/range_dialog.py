@@ -1,0 +1,114 @@
+"""The least and the most tokens of one region."""
+
+from itertools import chain
+from typing import Any, NamedTuple
+
+from PySide6.QtWidgets import QGridLayout, QWidget
+
+from app.tokens.document.deal_document import DealDocument
+from app.tokens.document.game_night import GameNight
+from app.tokens.editor_autosave import Keeper, Kept, WorkKind, game_from_text, game_text
+from app.widgets.controls import STRETCH, label, row
+from app.widgets.dialogs import Dialog
+from app.widgets.fields import Banner, NumberBox
+from engine.text.phrases import counted
+from engine.tokens.games.shelf import GameSource
+from engine.tokens.games.token_types import capitalised
+from engine.tokens.ranges import TokenRange
+from engine.tokens.settings import TokenSettings
+
+
+class UnsavedRange(NamedTuple):
+    game: GameSource | None
+    code: str
+    # What was typed for the least and the most, by type name.
+    texts: dict[str | None, list[str]]
+
+
+def _read_unsaved(record: dict[str, Any], _picture: bytes) -> tuple[str, UnsavedRange]:
+    return record["name"], UnsavedRange(game_from_text(record["game"]), record["code"], dict(record["texts"]))
+
+
+UNSAVED_RANGE = WorkKind("range", _read_unsaved)
+
+
+class RangeDialog(Dialog):
+    def __init__(
+        self, parent: QWidget, document: DealDocument, settings: TokenSettings, code: str, kept: Kept | None = None
+    ) -> None:
+        region = settings.board.by_code[code]
+        super().__init__(parent, f"A range for {region.name}")
+        self._region, self._document = region, document
+        self._keeper = Keeper(document.services, UNSAVED_RANGE)
+        titles: dict[str | None, str] = {None: "All tokens together"} if len(settings.types) > 1 else {}
+        titles |= {each.name: capitalised(each.noun.many) for each in settings.types}
+        grid = QGridLayout()
+        grid.setColumnStretch(0, 1)
+        for place, title in enumerate(("At least", "At most"), 1):
+            grid.addWidget(label(title, "soft"), 0, place)
+        # By type name, and None for all together.
+        self.boxes: dict[str | None, tuple[NumberBox, NumberBox]] = {}
+        for place, (token, title) in enumerate(titles.items(), 1):
+            own = [
+                each for each in settings.ranges if each.region == code and (each.token == token or len(titles) == 1)
+            ]
+            least, most = self.boxes[token] = self._box(title, "at least"), self._box(title, "at most")
+            least.setValue(min(region.spaces, max((each.least for each in own), default=0)))
+            most.setValue(min([region.spaces, *(each.most for each in own)]))
+            for across, widget in enumerate((label(title, wrap=True), least, most)):
+                grid.addWidget(widget, place, across)
+        self.problem = Banner("error")
+        about = label(
+            f"It has {counted(region.spaces, 'space')}. Every deal and the odds will keep to this.", "soft", wrap=True
+        )
+        buttons = row(
+            STRETCH, self.stay_button("Set", self._confirm, is_default=True), self.stay_button("Cancel", self.reject)
+        )
+        self.open_with(about, grid, self.problem, STRETCH, buttons, width=420)
+        first = next(iter(self.boxes.values()))[0]
+        first.setFocus()
+        first.selectAll()
+        if kept:
+            self._resume(kept)
+        for box in chain(*self.boxes.values()):
+            box.valueChanged.connect(self._keep)
+
+    def reject(self) -> None:
+        self._keeper.forget()
+        super().reject()
+
+    def _keep(self) -> None:
+        texts = [[token, [box.text() for box in boxes]] for token, boxes in self.boxes.items()]
+        game, region = game_text(self._document.form.game), self._region
+        self._keeper.keep(lambda: {"game": game, "code": region.code, "name": region.name, "texts": texts})
+
+    def _resume(self, kept: Kept) -> None:
+        self._keeper.take_over(kept)
+        for token, boxes in self.boxes.items():
+            for box, text in zip(boxes, kept.work.texts.get(token, ()), strict=False):
+                box.lineEdit().selectAll()
+                box.lineEdit().insert(text)
+
+    def _box(self, title: str, end: str) -> NumberBox:
+        return NumberBox(f"{title}, {end}", f"{title}: {end} so many", 0, self._region.spaces)
+
+    def _confirm(self) -> None:
+        if problem := next(filter(None, (self._fault(*pair) for pair in self.boxes.values())), ""):
+            self.problem.say(problem)
+            self.make_room()
+            return
+        region = self._region
+        ranges = [
+            TokenRange(region.code, least.whole(), most.whole(), token) for token, (least, most) in self.boxes.items()
+        ]
+        self._keeper.forget()
+        self.accept()
+        GameNight(self._document).set_ranges(
+            region.code, [each for each in ranges if (each.least, each.most) != (0, region.spaces)]
+        )
+
+    @staticmethod
+    def _fault(least: NumberBox, most: NumberBox) -> str:
+        if not (problem := least.problem or most.problem) and least.whole() > most.whole():
+            return f"{least.accessibleName()} {least.whole()}, is more than at most {most.whole()}. Change one of them."
+        return problem

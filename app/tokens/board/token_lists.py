@@ -1,0 +1,226 @@
+"""The lists of pieces to lay. Every row is in sight where it can be, and a list says so where it cannot."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QFontMetrics, QPixmap, QResizeEvent
+from PySide6.QtWidgets import (
+    QGridLayout,
+    QLabel,
+    QSizePolicy,
+    QStyle,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QWidget,
+)
+
+from app.tokens.board.columns import retitle
+from app.tokens.board.narrowing import narrowed
+from app.tokens.document.shown_deal import ShownDeal
+from app.tokens.pictures.pieces import token_image
+from app.widgets.controls import column, label, plain_tip, row
+from app.widgets.models import Index
+from app.widgets.tables import Column, Table
+from app.widgets.theme import letter_height
+from engine.text.phrases import counted
+from engine.tokens.formats.reports import named_counts, table_titles
+from engine.tokens.games.game import Board
+from engine.tokens.games.token_types import MAX_TYPES, USA_TYPES, TokenType, Words, capitalised
+
+_COUNT = Column("Count", is_number=True, sample="Count")
+_ICON = 22
+_GAP = 10
+# What a row has besides its text.
+_ROOMY, _SNUG, _TIGHT = 7, 5, 2
+
+
+class _NameOrCode(QStyledItemDelegate):
+    """Narrows a name that would be cut, and shows the region's code if that is not enough."""
+
+    def __init__(self, table: Table) -> None:
+        super().__init__(table)
+        self._table = table
+        self.may_use_codes = True
+
+    def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
+        super().initStyleOption(option, index)
+        style = self._table.style()
+        room = style.subElementRect(QStyle.SubElement.SE_ItemViewItemText, option, self._table).width()
+        margin = style.pixelMetric(QStyle.PixelMetric.PM_FocusFrameHMargin) + 1
+        if font := narrowed(option.font, option.text, room - 2 * margin):
+            option.font, option.fontMetrics = font, QFontMetrics(font)
+        elif self.may_use_codes:
+            option.text = self._table.rows.rows[index.row()][0]
+
+
+class TokenList(QWidget):
+    tick_asked = Signal(str, int)  # a region's code and a kind
+
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self._kind, self._title = 0, ""
+        self.table = Table("", "", (Column(""), _COUNT), ticks=True)
+        self.table.rows.tick_asked.connect(lambda code, _: self.tick_asked.emit(code, self._kind))
+        self._names = _NameOrCode(self.table)
+        self.table.setItemDelegateForColumn(0, self._names)
+        self.table.setSelectionMode(Table.SelectionMode.SingleSelection)
+        self.table.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self.total, self.more = label(role="soft"), label(role="alert")
+        self._icon, self.heading = QLabel(scaledContents=True), label(role="heading")
+        self._icon.setFixedSize(_ICON, _ICON)
+        self.heading.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.more.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        head, foot = (
+            row(self._icon, self.heading, grow=self.heading),
+            row(self.more, self.total, margin=(4, 0, 4, 0), grow=self.more),
+        )
+        self.setLayout(layout := column(head, self.table, foot, spacing=2, grow=self.table))
+        layout.addStretch()
+        self.table.verticalScrollBar().valueChanged.connect(self._count_hidden_rows)
+        self.table.verticalScrollBar().rangeChanged.connect(self._count_hidden_rows)
+
+    def use_type(self, token: TokenType, kind: int, title: str, words: Words) -> None:
+        self._kind, self._title = kind, title
+        self._icon.setPixmap(QPixmap.fromImage(token_image(token, kind, 3 * _ICON)))
+        columns = (Column(capitalised(words.region.one)), _COUNT)
+        retitle(self.table, title, f"Tick each {words.region.one} as you lay its pieces", columns)
+        self._fit_heading()
+
+    def show_deal(self, shown: ShownDeal | None) -> None:
+        if shown is None:
+            self.table.show_rows([])
+            self.total.clear()
+            return
+        dealt, kind = shown.dealt, self._kind
+        self._names.may_use_codes = shown.layout.shows_codes
+        ticked = {code for code, ticked_kind in shown.ticks if ticked_kind == kind}
+        self.table.show_rows(named_counts(dealt, kind), ticked)
+        laid, total = sum(dealt.tokens[kind][code] for code in ticked), dealt.settings.counts[kind]
+        self.total.setText(f"{laid}/{total} laid" if laid else f"Total {total}")
+
+    def use_row_height(self, height: int) -> None:
+        self.table.verticalHeader().setDefaultSectionSize(height)
+        self._fit_table()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit_table()
+        self._fit_heading()
+
+    def _fit_heading(self) -> None:
+        text = self.heading.fontMetrics().elidedText(self._title, Qt.TextElideMode.ElideRight, self.width() - _ICON - 6)
+        self.heading.setText(text)
+        self.heading.setToolTip("" if text == self._title else plain_tip(self._title))
+
+    def _fit_table(self) -> None:
+        """Whole rows only, so that a row is either in sight or counted. The total follows the last."""
+        height = self.table.verticalHeader().defaultSectionSize()
+        rows = min(len(self.table.keys()), max(1, (self.height() - self.height_without_rows()) // height))
+        header = self.table.horizontalHeader().sizeHint().height()
+        self.table.setMaximumHeight(header + height * rows + 2 * self.table.frameWidth())
+        if layout := self.layout():
+            layout.activate()
+
+    def height_without_rows(self) -> int:
+        return _ICON + self.table.horizontalHeader().sizeHint().height() + self.total.sizeHint().height() + 8
+
+    def _count_hidden_rows(self) -> None:
+        bar = self.table.verticalScrollBar()  # It counts in rows.
+        below, above = bar.maximum() - bar.value(), bar.value()
+        self.more.setText(f"▼ {below} more" if below else f"▲ {above} more" if above else "")
+        self.more.setAccessibleName(f"{counted(below + above, 'row')} out of sight")
+
+
+class TokenLists(QWidget):
+    """One above the other if that shows every row, and otherwise in two columns."""
+
+    columns_changed = Signal()
+    tick_asked = Signal(str, int)  # a region's code and a kind
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._all = [TokenList(self) for _ in range(MAX_TYPES)]
+        # By kind, in the order in which they stand.
+        self.lists: dict[int, TokenList] = {}
+        self.wanted_columns = 1
+        # As many rows as these settings can give, so that the lists stay put from one deal to the next.
+        self._rows: dict[int, int] = {}
+        self._grid = QGridLayout(self)
+        self._grid.setContentsMargins(0, 0, 0, 0)
+        self._grid.setSpacing(_GAP)
+        self._grid.setSizeConstraint(QGridLayout.SizeConstraint.SetNoConstraint)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self._columns = 0
+        for each in self._all:
+            each.tick_asked.connect(self.tick_asked)
+        self._use_types(USA_TYPES, Words())
+        self._arrange()
+
+    def all_tables(self) -> list[Table]:
+        """Also those that this game has no use for, which are empty and hidden."""
+        return [each.table for each in self._all]
+
+    def width_for(self, columns: int) -> int:
+        return columns * (self.fontMetrics().horizontalAdvance("South CarolinaCount") + 58 + _GAP) - _GAP
+
+    def show_blank(self, board: Board) -> None:
+        self._use_types(board.types, board.words)
+        for each in self.lists.values():
+            each.show_deal(None)
+        self._arrange()
+
+    def show_deal(self, shown: ShownDeal) -> None:
+        settings = shown.dealt.settings
+        self._use_types(settings.types, settings.board.words)
+        for kind, each in self.lists.items():
+            each.show_deal(shown)
+            self._rows[kind] = min(settings.counts[kind], len(settings.board.regions))
+        self._arrange()
+
+    def _use_types(self, types: Sequence[TokenType], words: Words) -> None:
+        titles = table_titles(types)
+        self.lists, self._rows = dict(zip(titles, self._all, strict=False)), dict.fromkeys(titles, 0)
+        for kind, each in self.lists.items():
+            each.use_type(types[kind], kind, titles[kind], words)
+        for place, each in enumerate(self._all):
+            each.setVisible(place < len(types))
+            if place >= len(types):
+                each.show_deal(None)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._arrange()
+
+    def _row_height(self, columns: int) -> int:
+        """The tallest at which every row is in sight."""
+        rows = self._rows_by_line(columns)
+        return (self.height() - len(rows) * (self._frame_height() + _GAP) + _GAP) // max(1, sum(rows))
+
+    def _frame_height(self) -> int:
+        return self._all[0].height_without_rows()
+
+    def _rows_by_line(self, columns: int) -> list[int]:
+        rows = list(self._rows.values())
+        return [max(rows[first : first + columns]) for first in range(0, len(rows), columns)]
+
+    def _arrange(self) -> None:
+        text = letter_height(self.font())
+        wanted = 1 if self._row_height(1) >= text + _SNUG or len(self.lists) == 1 else 2
+        # Long names give way to codes before rows are left out of sight.
+        columns = wanted if self.width() >= 0.75 * self.width_for(wanted) else 1
+        height = min(text + _ROOMY, max(text + _TIGHT, self._row_height(columns)))
+        for place, each in enumerate(self._all):
+            each.use_row_height(height)
+            if columns != self._columns:
+                self._grid.removeWidget(each)
+                self._grid.addWidget(each, *divmod(place, columns))
+            self._grid.setColumnStretch(place, int(place < columns))
+            self._grid.setRowStretch(place, 0)
+        lines = self._rows_by_line(columns)
+        if columns == 1 and self._row_height(1) < height:  # No room is held for rows that this deal lacks.
+            lines = [len(each.table.keys()) for each in self.lists.values()]
+        for line, rows in enumerate(lines):
+            self._grid.setRowStretch(line, rows * height + self._frame_height())
+        self._columns = columns
+        self._grid.activate()
+        if wanted != self.wanted_columns:
+            self.wanted_columns = wanted
+            self.columns_changed.emit()

@@ -1,1 +1,0 @@
-"""A deal on screen."""

@@ -1,0 +1,133 @@
+"""Keeps what an editor has not saved on the window's desk, so that it outlives a log-off or a crash."""
+
+import json
+import logging
+import secrets
+import shutil
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from PySide6.QtWidgets import QWidget
+
+from app.services.services import Services
+from app.tokens.document.request import source_from_text, source_text
+from app.widgets.dialogs import Choice, tell
+from engine.errors import GroundplanError
+from engine.files.folders import files_in
+from engine.files.reading import MB, read_bytes
+from engine.files.writing import make_folder, write_bytes, write_text
+from engine.text.phrases import quoted
+from engine.tokens.games.game import Board
+from engine.tokens.games.shelf import GameSource
+
+_VERSION = 1
+_QUEUE = "keeping unsaved work"
+_PICTURE = "picture"
+_MAX_BYTES = 20 * MB
+
+
+class Kept(NamedTuple):
+    folder: Path
+    title: str
+    # As the `read` of its kind gave it.
+    work: Any
+
+
+class WorkKind(NamedTuple):
+    # What users call it. It also names the folder and the file.
+    noun: str
+    # From the record and the picture that were kept: a title, and the work. It runs on a worker.
+    read: Callable[[dict[str, Any], bytes], tuple[str, object]]
+
+
+def game_text(game: GameSource | None) -> str | None:
+    """For the record of work that belongs to one game. None for a set-up's own copy, which cannot be chosen again."""
+    return None if game is None or isinstance(game, Board) else source_text(game)
+
+
+def game_from_text(text: str | None) -> GameSource | None:
+    return None if text is None else source_from_text(text)
+
+
+class Keeper:
+    """Each editor has a folder of its own, so one that is left behind waits until the user says what to do with it."""
+
+    def __init__(self, services: Services, kind: WorkKind) -> None:
+        self._services, self._kind = services, kind
+        self._root, self._file_name = services.desk.folder / f"unsaved {kind.noun}s", f"{kind.noun}.json"
+        self._folder = self._root / secrets.token_hex(6)
+        self._waiting: Callable[[], object] | None = None
+        self._is_writing = self._has_kept = False
+        # Only the worker uses it.
+        self._picture_on_disk = b""
+
+    def find_left_behind(self, then: Callable[[list[Kept]], object]) -> None:
+        """By this window or by any that has closed, the latest first."""
+        self._services.jobs.start("", lambda _: self._left_behind(), then, lambda _: then([]), queue=_QUEUE)
+
+    def offer(self, parent: QWidget, kept: Kept, resume: Callable[[Kept], object]) -> None:
+        words = f"{quoted(kept.title)} was being edited when Groundplan closed, and was not saved."
+        choices: list[Choice] = [
+            ("Go on with it", partial(resume, kept)),
+            ("Discard it", partial(self._remove, kept.folder)),
+        ]
+        tell(parent, f"Go on with your unsaved {self._kind.noun}?", words, choices, dismiss="Not now")
+
+    def keep(self, record: Callable[[], Mapping[str, object]], picture: bytes = b"") -> None:
+        """`record` runs on a worker. Of the changes that come during a write, only the last is written."""
+        self._has_kept, self._waiting = True, partial(self._write, self._folder, record, picture)
+        if not self._is_writing:
+            self._write_next()
+
+    def forget(self) -> None:
+        if self._has_kept:
+            self._has_kept, self._waiting = False, None
+            self._remove(self._folder)
+
+    def take_over(self, kept: Kept) -> None:
+        """In place of whatever this editor has kept."""
+        self.forget()
+        self._folder, self._has_kept = kept.folder, True
+
+    def _remove(self, folder: Path) -> None:
+        def remove(_: object) -> None:
+            shutil.rmtree(folder, ignore_errors=True)
+            self._picture_on_disk = b""
+
+        self._services.jobs.start("", remove, lambda _: self._services.unsaved_work_settled.emit(), queue=_QUEUE)
+
+    def _write_next(self, _: object = None) -> None:
+        write, self._waiting = self._waiting, None
+        self._is_writing = write is not None
+        if write:
+            go_on = self._write_next
+            self._services.jobs.start("", lambda _: write(), go_on, self._failed, on_cancel=go_on, queue=_QUEUE)
+
+    def _failed(self, error: GroundplanError) -> None:
+        logging.getLogger(__name__).warning("The unsaved %s was not kept: %s", self._kind.noun, error)
+        self._services.say(f"This {self._kind.noun} will not come back after closing, unless you save it. {error}")
+        self._write_next()
+
+    def _write(self, folder: Path, record: Callable[[], Mapping[str, object]], picture: bytes) -> None:
+        make_folder(folder)
+        if picture and picture is not self._picture_on_disk:
+            write_bytes(folder / _PICTURE, picture)
+            self._picture_on_disk = picture
+        write_text(folder / self._file_name, json.dumps({"version": _VERSION, **record()}, default=vars))
+
+    def _left_behind(self) -> list[Kept]:
+        self._services.desk.collect_from_closed_windows(self._root.name)
+        found = {}
+        for folder in files_in(self._root):
+            file, picture = folder / self._file_name, folder / _PICTURE
+            # One that is damaged, or from a newer Groundplan, is left as it is.
+            with suppress(
+                GroundplanError, OSError, ValueError, TypeError, LookupError, AttributeError, ArithmeticError
+            ):
+                if (record := json.loads(read_bytes(file, _MAX_BYTES)))["version"] == _VERSION:
+                    title, work = self._kind.read(record, read_bytes(picture, _MAX_BYTES) if picture.exists() else b"")
+                    found[file.stat().st_mtime_ns, folder] = Kept(folder, title, work)
+        return [found[key] for key in sorted(found, reverse=True)]

@@ -1,0 +1,1 @@
+"""The form on the left of the Tokens tab."""

@@ -1,0 +1,83 @@
+"""The part of the form that appears with the first deal, and the list of what is in force."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtWidgets import QMenu, QWidget
+
+from app.tokens.document.deal_document import DealDocument
+from app.tokens.document.game_night import GameNight
+from app.widgets.controls import STRETCH, button, column, icon_button, label, panel, plain_caption, row, rule
+from app.widgets.keys import spelled
+from engine.tokens.games.token_types import capitalised
+from engine.tokens.restrictions import RangeGroup, range_groups
+from engine.tokens.settings import TokenSettings
+
+
+class InForce(QWidget):
+    def __init__(self, night: GameNight) -> None:
+        super().__init__()
+        self._night = night
+        self.groups: list[RangeGroup] = []
+        self._rows: list[QWidget] = []
+        self._list = column(spacing=4)
+        self.clear_button = button("Clear all", "Drop every pin, veto and range", self._clear_all)
+        title = row(label("In force", "heading"), STRETCH, self.clear_button)
+        self.setLayout(column(panel(column(title, self._list, margin=(9, 6, 6, 6), spacing=2), "info")))
+        self.hide()
+
+    def follow(self, settings: TokenSettings) -> None:
+        if (groups := range_groups(settings)) == self.groups:
+            return
+        self.groups = groups
+        for old in self._rows:
+            self._list.takeAt(0)  # Or PySide's wrapper of the layout item outlives the item.
+            old.hide()
+            old.deleteLater()
+        self._rows = [self._row(group) for group in groups]
+        for each in self._rows:
+            self._list.addWidget(each)
+        self.setVisible(bool(groups))
+
+    def _row(self, group: RangeGroup) -> QWidget:
+        words = label(capitalised(group.label), wrap=True)
+        clear = icon_button(
+            "close", f"Clear: {plain_caption(group.label)}", "Clear this", partial(self._night.clear, group.ranges)
+        )
+        return panel(row(words, clear, spacing=2, grow=words))
+
+    def _clear_all(self) -> None:
+        self._night.clear(each for group in self.groups for each in group.ranges)
+
+
+class NightPanel(QWidget):
+    def __init__(self, document: DealDocument, night: GameNight, save: Callable[[], object]) -> None:
+        super().__init__()
+        self._document, self._night = document, night
+        # It stands apart, since ranges can be in force before any deal.
+        self.in_force = InForce(night)
+        self.hint = label(role="soft", wrap=True)
+        self.redeal_button = button("Re-deal", "Deal one token type again, and keep the others", lambda: None)
+        self.redeal_button.setMenu(menu := QMenu(self))
+        menu.aboutToShow.connect(partial(self._offer_types, menu))
+        self.save_button = button("Save…", f"Keep this set-up, with a name and notes ({spelled('Ctrl+S')})", save)
+        tip = "Deal again, with no token where it stood in the newest saved set-up of this game, or else on screen"
+        self.unlike_button = button("Not like the last game", tip, night.avoid_last_game)
+        self.setLayout(column(rule(), self.hint, row(self.redeal_button, self.save_button), self.unlike_button))
+        document.changed.connect(self._follow)
+        self._follow()
+
+    def _follow(self) -> None:
+        document, settings = self._document, self._document.settings
+        self.setVisible(bool(document.result or document.library.entries))
+        self.save_button.setEnabled(document.result is not None)
+        if settings:
+            self.in_force.follow(settings)
+            self.hint.setHidden(bool(settings.ranges))
+            self.redeal_button.setEnabled(self._night.dealt is not None and len(settings.types) > 1)
+            self.hint.setText(f"Click any {settings.board.words.region.one} to pin it, veto it or give it a range.")
+
+    def _offer_types(self, menu: QMenu) -> None:
+        menu.clear()
+        for kind, token in enumerate(self._document.settings.types if self._document.settings else ()):
+            menu.addAction(plain_caption(f"Only the {token.noun.many}"), partial(self._night.redeal, kind))

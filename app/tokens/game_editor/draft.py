@@ -1,0 +1,263 @@
+"""A game as it is being typed. It may hold any mistake, and each edit gives a new draft."""
+
+import re
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple
+
+from engine.errors import GroundplanError
+from engine.text.names import squash, tidy
+from engine.text.phrases import quoted
+from engine.tokens.games.appearance import OUTLINES, PICTURE, ZONE_MAP, Picture, Ring, Spot
+from engine.tokens.games.colour_words import GROUND_COLOURS, PIECE_COLOURS, named_colour
+from engine.tokens.games.columns import COLUMNS
+from engine.tokens.games.game import Board, Region
+from engine.tokens.games.naming import GroupNames, lookup_key, name_fault, split_groups
+from engine.tokens.games.region_reader import region_cells
+from engine.tokens.games.token_types import ICONS, TOKEN_COLOURS, Noun, Words, capitalised, default_colour
+from engine.tokens.games.us_states import is_usa
+from engine.tokens.settings import USUAL_LIMITS
+
+
+class TypedNoun(NamedTuple):
+    many: str
+    # While it is empty, it is guessed from the plural.
+    one: str = ""
+
+    @classmethod
+    def of(cls, noun: Noun) -> "TypedNoun":
+        return cls(noun.many, "" if Noun.of_plural(noun.many) == noun else noun.one)
+
+    @property
+    def noun(self) -> Noun:
+        many = tidy(self.many)
+        return Noun(tidy(self.one) or Noun.of_plural(many).one, many)
+
+
+@dataclass(frozen=True)
+class DraftType:
+    name: TypedNoun
+    colour: str
+    icon: str
+    # While it is empty, it follows the size of the board.
+    count: str = ""
+
+
+@dataclass(frozen=True)
+class DraftRow:
+    """A region's cells. Its spot and border are kept here, so they stay with it whatever its code becomes."""
+
+    code: str = ""
+    name: str = ""
+    spaces: str = ""
+    groups: str = ""
+    # None until one is chosen or cleared, which lets Florida have its usual one.
+    colour: str | None = None
+    has_limit: bool = False
+    spot: Spot | None = None
+    border: tuple[Ring, ...] = field(default=(), repr=False)
+
+    @property
+    def cells(self) -> list[str]:
+        return [getattr(self, column) for column in COLUMNS]
+
+    @property
+    def label(self) -> str:
+        return tidy(self.name) or tidy(self.code)
+
+    def with_cells(self, cells: Mapping[str, str]) -> "DraftRow":
+        """By the names of the table's columns."""
+        changes: dict[str, Any] = {column: text for column, text in cells.items() if column != "limit"}
+        if "colour" in cells and not self.label and not cells["colour"]:
+            changes["colour"] = None
+        if "limit" in cells:
+            changes["has_limit"] = squash(cells["limit"]) not in ("", "no", "n", "false", "0", "off")
+        return replace(self, **changes)
+
+
+EMPTY_ROW = DraftRow()
+_REGIONS, _GROUPS = TypedNoun("regions"), TypedNoun("groups")
+
+
+@dataclass(frozen=True)
+class Draft:
+    name: str = "My game"
+    # It never ends in an empty one.
+    rows: tuple[DraftRow, ...] = ()
+    types: tuple[DraftType, ...] = (DraftType(TypedNoun("tokens"), TOKEN_COLOURS[0], ICONS[0]),)
+    region_word: TypedNoun = _REGIONS
+    group_word: TypedNoun = _GROUPS
+    # By each group's lookup key. One that no row names any more gets its colour back if a row names it again.
+    group_colours: Mapping[str, str] = field(default_factory=dict)
+    # The groups whose spelling is settled: the game's own, and those that were renamed.
+    known_groups: tuple[str, ...] = ()
+    drawing: str = OUTLINES
+    picture: Picture | None = None
+    # As the game had them, which gives the checkboxes their order.
+    limit_codes: tuple[str, ...] | None = ()
+
+    @classmethod
+    def of(cls, game: Board, order: Sequence[str] = ()) -> "Draft":
+        """`order` has the codes as the game's file lists them."""
+        look, limits = game.look, default_limits(game) if game.limit_codes is None else game.limit_codes
+        colours, spots, borders = dict(look.region_colours), dict(look.spots), dict(look.borders)
+        rows = (
+            replace(
+                EMPTY_ROW.with_cells(region_cells(region)),
+                colour=colours.get(region.code, ""),
+                has_limit=region.code in limits,
+                spot=spots.get(region.code),
+                border=borders.get(region.code, ()),
+            )
+            for region in _in_rows(game, order)
+        )
+        return cls(
+            game.name,
+            tuple(rows),
+            tuple(DraftType(TypedNoun.of(each.noun), each.colour, each.icon, str(each.count)) for each in game.types),
+            TypedNoun.of(game.words.region),
+            TypedNoun.of(game.words.group),
+            {lookup_key(name): colour for name, colour in look.group_colours},
+            game.storms,
+            look.drawing,
+            look.picture,
+            game.limit_codes,
+        )
+
+    @property
+    def words(self) -> Words:
+        """For labels and messages, which need a word even while its field is empty."""
+        region, group = self.region_word.noun, self.group_word.noun
+        return Words(region if region.many else _REGIONS.noun, group if group.many else _GROUPS.noun)
+
+    @property
+    def is_on_picture(self) -> bool:
+        return self.picture is not None and self.drawing in (PICTURE, ZONE_MAP)
+
+    def row(self, place: int) -> DraftRow:
+        return self.rows[place] if place < len(self.rows) else EMPTY_ROW
+
+    def with_rows(self, changed: Mapping[int, DraftRow]) -> "Draft":
+        count = max([len(self.rows), *(place + 1 for place in changed)])
+        return self._only(changed.get(place, self.row(place)) for place in range(count))
+
+    def with_row(self, place: int, **changes: Any) -> "Draft":
+        return self.with_rows({place: replace(self.row(place), **changes)})
+
+    def without_rows(self, places: Collection[int]) -> "Draft":
+        return self._only(row for place, row in enumerate(self.rows) if place not in places)
+
+    def free_row(self) -> int:
+        """The first after all that have anything typed in them."""
+        ends = range(len(self.rows), 0, -1)
+        return next((end for end in ends if any(map(tidy, self.rows[end - 1].cells))), 0)
+
+    def with_region_at(self, spot: Spot) -> "Draft":
+        """In the free row, with a name to type over."""
+        taken = {squash(cell) for row in self.rows for cell in (row.code, row.name)}
+        names = (f"{capitalised(self.words.region.one)} {self.free_row() + step}" for step in range(1, len(taken) + 2))
+        name = next(name for name in names if squash(name) not in taken)
+        return self.with_rows({self.free_row(): DraftRow(name=name, spot=spot)})
+
+    def unplaced(self, start: int = 0) -> list[int]:
+        """The rows of the regions that have no spot, from this one down and then from the top."""
+        places = [place for place, row in enumerate(self.rows) if row.label and not row.spot]
+        return sorted(places, key=lambda place: place < start)
+
+    def with_type(self, kind: int, **changes: Any) -> "Draft":
+        if "name" in changes and kind < len(self.types):
+            changes = {"colour": self._colour_when_renamed(kind, changes["name"].many)} | changes
+        types = (replace(each, **changes) if place == kind else each for place, each in enumerate(self.types))
+        return replace(self, types=tuple(types))
+
+    def _colour_when_renamed(self, kind: int, name: str) -> str:
+        """A type follows the colour in its name, unless the user has given it another."""
+        old, others = self.types[kind], [each.colour for place, each in enumerate(self.types) if place != kind]
+        old_colour = named_colour(old.name.many, PIECE_COLOURS)
+        is_default = old.colour == old_colour if old_colour else old.colour in TOKEN_COLOURS
+        return (
+            default_colour(name, others)
+            if is_default and named_colour(name, PIECE_COLOURS) != old_colour
+            else old.colour
+        )
+
+    def with_new_type(self) -> "Draft":
+        """Named after its icon, so that the game has no mistake in the meantime."""
+        colour, icons = default_colour("", (each.colour for each in self.types)), {each.icon for each in self.types}
+        unused = (icon for icon in ICONS if icon not in icons)
+        icon = next(icon for icon in unused if not any(each.name.noun.matches(icon) for each in self.types))
+        return replace(self, types=(*self.types, DraftType(TypedNoun(f"{icon}s"), colour, icon)))
+
+    def without_type(self, kind: int) -> "Draft":
+        return replace(self, types=self.types[:kind] + self.types[kind + 1 :])
+
+    def with_group_colour(self, group: str, colour: str) -> "Draft":
+        return replace(self, group_colours={**self.group_colours, lookup_key(group): colour})
+
+    def with_group_renamed(self, old: str, typed: str) -> "Draft":
+        """In every row. Taking another group's name merges the two."""
+        new, noun = tidy(typed), self.words.group
+        if split_groups(new) != [new] or name_fault(new):
+            advice = name_fault(new) or "Use a word or two, with no +."
+            raise GroundplanError(f"The {noun.one} {quoted(old)} keeps its name. {advice}")
+        names = GroupNames(self.words, self.known_groups)
+
+        def renamed(name: str) -> str:
+            with suppress(GroundplanError):
+                return new if lookup_key(names.spelled(name) or "") == lookup_key(old) else name
+            return name
+
+        def in_row(row: DraftRow) -> DraftRow:
+            before = split_groups(tidy(row.groups))
+            after = list(map(renamed, before))
+            return row if after == before else replace(row, groups=" + ".join(dict.fromkeys(after)))
+
+        colours, keys = dict(self.group_colours), {lookup_key(old), lookup_key(new)}
+        is_merged = any(lookup_key(new) in map(lookup_key, split_groups(row.groups)) for row in self.rows)
+        if lookup_key(old) in colours and not is_merged:
+            colours[lookup_key(new)] = colours[lookup_key(old)]
+        # Calling it Red chooses red.
+        if (
+            (named := named_colour(new, GROUND_COLOURS))
+            and named != named_colour(old, GROUND_COLOURS)
+            and not is_merged
+        ):
+            colours[lookup_key(new)] = named
+        known = (*(name for name in self.known_groups if lookup_key(name) not in keys), new)
+        return replace(self, rows=tuple(map(in_row, self.rows)), group_colours=colours, known_groups=known)
+
+    def with_picture(self, picture: Picture) -> "Draft":
+        """Spots stay, for a better photo of the same board. A zone map's borders fit no other picture."""
+        rows = (replace(row, border=()) for row in self.rows)
+        return replace(self._only(rows), picture=picture, drawing=PICTURE)
+
+    def without_picture(self) -> "Draft":
+        rows = (replace(row, spot=None, border=()) for row in self.rows)
+        return replace(self._only(rows), picture=None, drawing=OUTLINES)
+
+    def on_its_picture(self) -> "Draft":
+        return replace(self, drawing=ZONE_MAP if any(row.border for row in self.rows) else PICTURE)
+
+    def _only(self, rows: Iterable[DraftRow]) -> "Draft":
+        kept = list(rows)
+        while kept and kept[-1] == EMPTY_ROW:
+            kept.pop()
+        return replace(self, rows=tuple(kept))
+
+
+def default_limits(game: Board) -> tuple[str, ...]:
+    """The checkboxes of a game that names none."""
+    return tuple(code for code in USUAL_LIMITS if code in game.by_code) if is_usa(game.regions) else ()
+
+
+def _in_rows(game: Board, order: Sequence[str]) -> list[Region]:
+    """A file that is merely sorted by code holds nobody's order."""
+    codes = sorted(game.by_code)
+    is_chosen = sorted(order) == codes and list(order) != codes
+    return [game.by_code[code] for code in (order if is_chosen else sorted(codes, key=_in_natural_order))]
+
+
+def _in_natural_order(code: str) -> str:
+    """Z2 comes before Z10."""
+    return re.sub(r"\d+", lambda number: number[0].zfill(12), code)

@@ -1,0 +1,60 @@
+"""A line of text that stands for one part of the draft."""
+
+from collections.abc import Callable
+
+from app.tokens.game_editor.draft import Draft, TypedNoun
+from app.tokens.game_editor.session import Session
+from app.widgets.controls import described
+from app.widgets.fields import FormLine
+
+
+class DraftLine(FormLine):
+    def __init__(
+        self, session: Session, name: str, tip: str, read: Callable[[Draft], str], write: Callable[[Draft, str], Draft]
+    ) -> None:
+        super().__init__()
+        described(self, name, tip)
+        self._session, self._read, self._write = session, read, write
+        self.textEdited.connect(self._typed)
+        self.editingFinished.connect(session.end_typing)
+        session.changed.connect(self._follow)
+        self._follow()
+
+    def _typed(self, text: str) -> None:
+        self._session.change(self._write(self._session.draft, text), id(self))
+
+    def _follow(self) -> None:
+        if self.text() != (text := self._read(self._session.draft)):
+            self.setText(text)
+            self.setCursorPosition(0)
+
+
+class NounLines:
+    """The plural, and the singular, which shows its guess in grey until one is typed."""
+
+    def __init__(
+        self,
+        session: Session,
+        name: str,
+        read: Callable[[Draft], TypedNoun],
+        write: Callable[[Draft, TypedNoun], Draft],
+    ) -> None:
+        self.many = DraftLine(
+            session,
+            f"{name}, plural",
+            "The word for several",
+            lambda draft: read(draft).many,
+            lambda draft, text: write(draft, read(draft)._replace(many=text)),
+        )
+        self.one = DraftLine(
+            session,
+            f"{name}, singular",
+            "The word for one. Type it if the guess is wrong.",
+            lambda draft: read(draft).one,
+            lambda draft, text: write(draft, read(draft)._replace(one=text)),
+        )
+        self.many.textChanged.connect(self._guess)
+        self._guess(self.many.text())
+
+    def _guess(self, many: str) -> None:
+        self.one.setPlaceholderText(TypedNoun(many).noun.one)

@@ -1,0 +1,270 @@
+"""The game editor: the game's parts on the left, its board on the right, and its way in and out of files."""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import TypeVar
+
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence, QShortcut
+from PySide6.QtWidgets import QWidget
+from shiboken6 import isValid
+
+from app.tokens.editor_autosave import Keeper, Kept
+from app.tokens.game_editor.board_side import BoardSide
+from app.tokens.game_editor.draft import Draft
+from app.tokens.game_editor.form_side import FormSide, distinct, located
+from app.tokens.game_editor.keeping import UNSAVED_GAME, UnsavedGame
+from app.tokens.game_editor.pasting import Paster
+from app.tokens.game_editor.picture_import import image_filter, import_picture
+from app.tokens.game_editor.reading import Reading, read_draft
+from app.tokens.game_editor.saving import FileChangedError, OwnFile, name_of_copy, save_game
+from app.tokens.game_editor.session import Session
+from app.widgets.controls import button, column, icon_button, label, order_tabs, panel, row
+from app.widgets.dialogs import Choice, Dialog, dropped_files, tell
+from app.widgets.fields import Banner
+from app.widgets.keys import spelled
+from app.widgets.tab import Context
+from engine.errors import GroundplanError
+from engine.files.tables import TABLE_SUFFIXES
+from engine.text.escaping import file_stem
+from engine.text.phrases import counted, quoted
+from engine.tokens.games.appearance import Picture
+from engine.tokens.games.game import Board
+from engine.tokens.games.game_file import GAME_SUFFIX, write_game
+
+T = TypeVar("T")
+
+_MOST_MISTAKES_TOLD = 5
+
+
+class GameEditor(Dialog):
+    saved = Signal(object)  # the file's Path
+
+    def __init__(
+        self,
+        parent: QWidget,
+        context: Context,
+        game: Board | None,
+        path: Path | None,
+        picture: Path | None = None,
+        order: Sequence[str] = (),
+        kept: Kept | None = None,
+    ) -> None:
+        """`path` is the user's own game file, to write over. Without one, saving adds a game to their folder."""
+        super().__init__(parent, "Edit the game" if game else "New game")
+        self._context, self._jobs = context, context.services.jobs
+        self._own = OwnFile.as_it_is(path) if path else None
+        self._picture_lane = f"game picture {id(self)}"
+        draft = Draft.of(game if path else replace(game, name=name_of_copy(game.name)), order) if game else Draft()
+        self.session, self._keeper = Session(self._jobs, draft, self), Keeper(context.services, UNSAVED_GAME)
+        self.form, self.board = FormSide(self.session), BoardSide(self.session)
+        self.paster = Paster(self, self._jobs, self.session, self.form)
+        self.loading = Banner("warning")
+        self.state = label(role="soft", wrap=True)
+        self._lay_out()
+        self._connect()
+        self.setAcceptDrops(True)
+        if kept:
+            self._resume(kept)
+        else:
+            self._keeper.find_left_behind(self._offer)
+        if picture:
+            self.use_picture(picture)
+
+    def _lay_out(self) -> None:
+        self.undo_button = icon_button("undo", "Undo", f"Undo ({spelled('Ctrl+Z')})", partial(self._step, -1))
+        self.redo_button = icon_button("redo", "Redo", f"Redo ({spelled('Ctrl+Shift+Z')})", partial(self._step, 1))
+        self.save_button = button(
+            "Save and play", f"Keep it among your games, and play it ({spelled('Ctrl+S')})", self._save, "primary"
+        )
+        self.save_button.setShortcut(QKeySequence.StandardKey.Save)
+        share = button("Share…", "Write the whole game, picture included, to one file to pass on", self._share)
+        cancel = button("Cancel", "Close the editor without saving", self.reject)
+        form = panel(column(self.form, margin=10), "card")
+        board = panel(column(self.loading, self.board, margin=10, grow=self.board), "card")
+        form.setFixedWidth(max(form.minimumSizeHint().width(), self.fontMetrics().horizontalAdvance("0") * 70))
+        body = row(form, board, spacing=8, grow=board)
+        foot = row(self.undo_button, self.redo_button, self.state, share, self.save_button, cancel, grow=self.state)
+        self.heading.hide()
+        self._follow()
+        self.open_with(body, foot, grow=body, width=1300, height=760)
+        if layout := self.layout():  # Tighter than other dialogs, to leave the table its rows on a short screen.
+            layout.setContentsMargins(10, 8, 10, 8)
+            layout.setSpacing(6)
+        order_tabs(self)
+        self.form.table.setFocus()
+
+    def _connect(self) -> None:
+        QShortcut(QKeySequence.StandardKey.Undo, self, partial(self._step, -1))
+        QShortcut(QKeySequence.StandardKey.Redo, self, partial(self._step, 1))
+        self.session.changed.connect(self._follow)
+        self.session.changed.connect(self._keep)
+        self.session.renaming_changed.connect(self._keep)
+        self.board.picture_asked.connect(self._ask_for_picture)
+        self.board.region_added.connect(self.form.type_name)
+        self.board.region_picked.connect(self.form.show_regions)
+        self.finished.connect(self._stop_work)
+
+    def reject(self) -> None:
+        def discard() -> None:
+            self._keeper.forget()
+            super(GameEditor, self).reject()
+
+        if not self.isEnabled():  # It is being saved.
+            return
+        self.form.end_typing()
+        if self.session.is_changed:
+            words = f"{quoted(self.session.draft.name)} has changes that are not saved."
+            tell(self, "Save the game?", words, [("Save", self._save), ("Don’t save", discard)], dismiss="Keep editing")
+        else:
+            discard()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        event.setAccepted(bool(dropped_files(event)))
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        for path in dropped_files(event):
+            if path.suffix.lower() in TABLE_SUFFIXES:
+                self.paster.add_file(path)
+            else:
+                self.use_picture(path)
+
+    def use_picture(self, path: Path) -> None:
+        def show(picture: Picture) -> None:
+            self.loading.say("")
+            self.session.change(self.session.draft.with_picture(picture))
+
+        def refuse(error: GroundplanError) -> None:
+            self.loading.say("")
+            tell(self, "The picture cannot be used", error)
+
+        def stop() -> None:
+            self._jobs.cancel_lane(self._picture_lane)
+            self.loading.say("")
+
+        self.loading.say(f"Reading {quoted(path.name)}…", "Stop", stop)
+        self._jobs.start("", partial(import_picture, path), show, refuse, lane=self._picture_lane, queue="game picture")
+
+    def _ask_for_picture(self) -> None:
+        self._context.files.to_open(self, "Choose a picture of the board", image_filter(), self.use_picture)
+
+    def _follow(self) -> None:
+        self.undo_button.setEnabled(self.session.can_step(-1))
+        self.redo_button.setEnabled(self.session.can_step(1))
+        self.state.setText("")
+
+    def _step(self, by: int) -> None:
+        self.form.end_typing()
+        self.session.step(by)
+
+    def _stop_work(self) -> None:
+        self.form.end_typing()
+        self.session.close()
+        self._jobs.cancel_lane(self._picture_lane)
+
+    def _keep(self) -> None:
+        draft, renaming = self.session.draft, self.session.renaming
+        if self.session.is_changed or renaming:
+            self._keeper.keep(
+                UnsavedGame(draft, self._own, renaming).record, draft.picture.data if draft.picture else b""
+            )
+        else:
+            self._keeper.forget()
+
+    def _offer(self, found: list[Kept]) -> None:
+        if found and isValid(self) and self.isVisible():
+            self._keeper.offer(self, found[0], self._resume)
+
+    def _resume(self, kept: Kept) -> None:
+        draft, self._own, renaming = kept.work
+        self._jobs.cancel_lane(self._picture_lane)
+        self.loading.say("")
+        self._keeper.take_over(kept)
+        self.session.start_over(draft)
+        if renaming:
+            with suppress(GroundplanError):  # What was typed so far is no name.
+                self.session.change(draft.with_group_renamed(*renaming))
+
+    def _with_sound_game(self, refusal: str, then: Callable[[Board], object]) -> None:
+        """Read anew, since the board on screen may be a key behind."""
+
+        def judge(reading: Reading) -> None:
+            if not (mistakes := distinct(list(reading.mistakes))):
+                then(reading.game_in_row_order)
+                return
+            lines = [located(mistake) for mistake in mistakes[:_MOST_MISTAKES_TOLD]]
+            lines += [f"There are {counted(len(mistakes), 'mistake')} in all."] if mistakes[len(lines) :] else []
+            self.form.go_to(mistakes[0])
+            tell(self, refusal, "\n\n".join(lines))
+
+        self.form.end_typing()
+        if self._jobs.is_busy(self._picture_lane):
+            tell(self, refusal, "Its picture is still being read. Try again in a moment.")
+            return
+        draft = self.session.draft
+        self._work(lambda: read_draft(draft), judge, partial(tell, self, refusal))
+
+    def _save(self) -> None:
+        self._with_sound_game("The game cannot be saved yet", lambda game: self._write(game, self._own))
+
+    def _write(self, game: Board, own: OwnFile | None) -> None:
+        def done(path: Path) -> None:
+            self._keeper.forget()
+            self.accept()
+            self.saved.emit(path)
+
+        def refuse(error: GroundplanError) -> None:
+            if own and isinstance(error, FileChangedError):
+                choices: list[Choice] = [
+                    ("Save mine as another game", partial(self._write, game, None)),
+                    ("Replace the file with mine", lambda: self._write(game, OwnFile.as_it_is(own.path))),
+                ]
+                tell(self, "The file has changed", error, choices)
+            else:
+                tell(
+                    self, "The game was not saved", f"{error}\n\nIt is all still here. “Share…” saves it anywhere else."
+                )
+
+        self._work(partial(save_game, game, self._context.services.folders.games, own), done, refuse)
+
+    def _share(self) -> None:
+        def write(game: Board, path: Path) -> None:
+            def done(_: object) -> None:
+                if self._own and self._own.path == path:
+                    self._own = OwnFile.as_it_is(path)
+                self.state.setText(f"The whole game is in {path}")
+
+            self._work(partial(write_game, game, path), done, partial(tell, self, "The game was not shared"))
+
+        def ask(game: Board) -> None:
+            stem = file_stem(game.name, "game")
+            self._context.files.to_save(self, "Share the game", stem, GAME_SUFFIX, partial(write, game))
+
+        self._with_sound_game("The game cannot be shared yet", ask)
+
+    def _work(
+        self, work: Callable[[], T], then: Callable[[T], object], refuse: Callable[[GroundplanError], object]
+    ) -> None:
+        """Nothing can be typed meanwhile, since it would not be in the file."""
+        focused = self.focusWidget()
+
+        def is_open_again() -> bool:
+            if not isValid(self):
+                return False
+            self.setEnabled(True)
+            if focused and isValid(focused):
+                focused.setFocus()
+            return True
+
+        self.setEnabled(False)
+        self._jobs.start(
+            "",
+            lambda _: work(),
+            lambda result: is_open_again() and then(result),
+            lambda error: is_open_again() and refuse(error),
+            on_cancel=is_open_again,
+            queue="saving a game",
+        )

@@ -1,0 +1,141 @@
+"""The editor's left side: the name, regions, groups, words and tokens, with their mistakes."""
+
+from dataclasses import replace
+
+from PySide6.QtWidgets import QLineEdit, QStackedWidget, QWidget
+
+from app.tokens.game_editor.draft_line import DraftLine
+from app.tokens.game_editor.groups_page import GroupsPage
+from app.tokens.game_editor.region_model import NAME
+from app.tokens.game_editor.region_table import RegionTable
+from app.tokens.game_editor.session import Session
+from app.tokens.game_editor.token_rows import TokenRows
+from app.tokens.game_editor.words_page import WordsPage
+from app.widgets.controls import STRETCH, column, icon_button, label, panel, plain_caption, restyle, row, rule, tab_bar
+from app.widgets.fields import Banner
+from app.widgets.keys import spelled
+from engine.text.phrases import counted, cut_short
+from engine.tokens.games.columns import TABLE_COLUMNS
+from engine.tokens.games.mistakes import GAME, GROUP, REGION, TYPE, WORD, Mistake
+from engine.tokens.games.token_types import capitalised
+
+REGIONS_PAGE, GROUPS_PAGE, WORDS_PAGE = range(3)
+_LONGEST_TITLE, _LONGEST_MESSAGE = 20, 400
+
+
+def located(mistake: Mistake) -> str:
+    if mistake.part == REGION and isinstance(mistake.place, int):
+        return f"Row {mistake.place + 1}: {mistake.message}"
+    return mistake.message
+
+
+def distinct(mistakes: list[Mistake]) -> list[Mistake]:
+    """One that several rows share is told once."""
+    firsts: dict[str, Mistake] = {}
+    for mistake in mistakes:
+        firsts.setdefault(mistake.message, mistake)
+    return list(firsts.values())
+
+
+class FormSide(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self.name = DraftLine(
+            session,
+            "The game’s name",
+            "What the game is called in the list of games",
+            lambda draft: draft.name,
+            lambda draft, text: replace(draft, name=text),
+        )
+        self.table, self.groups, self.words = RegionTable(session), GroupsPage(session), WordsPage(session)
+        self.tokens = TokenRows(session)
+        self.problem, self.note, self.report = Banner("error"), Banner("warning"), Banner("info")
+        self.tabs = tab_bar("Parts of the game", "", ("Regions", "Groups", "Words"))
+        self.size_label = label(role="soft")
+        pages = QStackedWidget()
+        for page in (self._regions_page(), self.groups, self.words):
+            pages.addWidget(page)
+        self.tabs.currentChanged.connect(pages.setCurrentIndex)
+        name = row(label("Game", "heading", buddy=self.name), self.name, spacing=10, grow=self.name)
+        titles = row(self.tabs, STRETCH, self.size_label)
+        banners = (self.report, self.problem, self.note)
+        self.setLayout(column(name, titles, pages, *banners, rule(), self.tokens, spacing=4, grow=pages))
+        self._lines: dict[tuple[str, object, str], QLineEdit] = {(GAME, None, "name"): self.name}
+        for place, lines in self.words.nouns.items():
+            self._lines |= {(WORD, place, "many"): lines.many, (WORD, place, "one"): lines.one}
+        for kind, token_row in enumerate(self.tokens.rows):
+            self._lines |= {(TYPE, kind, key): line for key, line in token_row.fields.items()}
+        self.groups.refused.connect(self.report.say)
+        self.table.moved.connect(self._tell_mistake)
+        session.changed.connect(self._follow)
+        session.was_read.connect(self._mark)
+        self._follow()
+
+    def _regions_page(self) -> QWidget:
+        table = self.table
+        tools = (
+            ("add", "Add a row", "Start a new row at the end", table.add_row),
+            ("delete", "Delete", "Delete the selected rows", table.delete_rows),
+            (
+                "copy",
+                "Paste from a spreadsheet",
+                f"Paste a whole table, or a few cells ({spelled('Ctrl+V')})",
+                table.paste_asked.emit,
+            ),
+        )
+        buttons = row(*(icon_button(*tool, with_text=True) for tool in tools), STRETCH, spacing=2)
+        return panel(column(table, buttons, spacing=2, grow=table))
+
+    def show_regions(self) -> None:
+        self.tabs.setCurrentIndex(REGIONS_PAGE)
+
+    def type_name(self, place: int) -> None:
+        self.show_regions()
+        self.table.type_name(place)
+
+    def end_typing(self) -> None:
+        self.table.end_typing()
+        self.groups.end_typing()
+
+    def go_to(self, mistake: Mistake) -> None:
+        if mistake.part == REGION:
+            self.show_regions()
+            place = mistake.place if isinstance(mistake.place, int) else 0
+            is_cell = mistake.column in TABLE_COLUMNS and bool(self._session.draft.rows)
+            self.table.go_to(place, TABLE_COLUMNS.index(mistake.column) if is_cell else NAME)
+            self.table.setFocus()
+        elif mistake.part in (GROUP, WORD):
+            self.tabs.setCurrentIndex(GROUPS_PAGE if mistake.part == GROUP else WORDS_PAGE)
+        if line := self._lines.get((mistake.part, mistake.place, mistake.column)):
+            line.setFocus()
+            line.selectAll()
+
+    def _follow(self) -> None:
+        self.report.say("")
+        words = self._session.draft.words
+        for page, noun in ((REGIONS_PAGE, words.region), (GROUPS_PAGE, words.group)):
+            self.tabs.setTabText(page, plain_caption(capitalised(cut_short(noun.many, _LONGEST_TITLE))))
+
+    def _mark(self) -> None:
+        assert self._session.shown
+        reading = self._session.shown.reading
+        wrong = {(each.part, each.place, each.column) for each in self._session.mistakes}
+        for key, line in self._lines.items():
+            restyle(line, "wrong", key in wrong)
+        self.size_label.setText(counted(reading.game.spaces, "space") if reading.game.regions else "")
+        self.note.say("" if wrong else cut_short(" ".join(reading.notes), _LONGEST_MESSAGE))
+        self._tell_mistake()
+
+    def _tell_mistake(self) -> None:
+        """That of the current row if it has one, and else the first."""
+        mistakes, row_now = self._session.mistakes, self._session.row
+        if not mistakes:
+            self.problem.say("")
+            return
+        here = [each for each in mistakes if (each.part, each.place) == (REGION, row_now)]
+        column_now = TABLE_COLUMNS[self.table.currentIndex().column()]
+        mistake = next((each for each in here if each.column == column_now), (here or mistakes)[0])
+        others = len(distinct(mistakes)) - 1
+        more = f" ({counted(others, 'more mistake')})" if others else ""
+        self.problem.say(located(mistake) + more, "Show", lambda: self.go_to(mistake))

@@ -1,0 +1,103 @@
+"""The groups that the regions name, each with its colour and a name to change."""
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QLineEdit, QWidget
+
+from app.tokens.game_editor.colour_menu import ColourMenu, swatch_button
+from app.tokens.game_editor.session import Session
+from app.tokens.pictures.colours import storm_colours
+from app.widgets.controls import STRETCH, column, described, label, row, scrolling
+from app.widgets.fields import FormLine
+from app.widgets.legend import colour_icon
+from engine.errors import GroundplanError
+from engine.text.phrases import counted, quoted
+from engine.tokens.games.colour_words import GROUND_COLOURS
+from engine.tokens.games.game import MAX_STORMS, Board
+from engine.tokens.games.token_types import capitalised
+
+# Some past the limit, so that those can be merged here.
+_MOST_LINES = 2 * MAX_STORMS
+
+
+class GroupLine(QWidget):
+    refused = Signal(str)
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self.group, self._colour = "", ""
+        self.colour_button = swatch_button("", "", self._choose_colour)
+        self.name: QLineEdit = FormLine()
+        self._size = label(role="soft")
+        self._size.setMinimumWidth(self.fontMetrics().horizontalAdvance("00 territories, 000 spaces"))
+        self.setLayout(row(self.colour_button, self.name, self._size, spacing=8, grow=self.name))
+        # Not at each key: on its way, a name could pass through another group's and merge with it.
+        self.name.editingFinished.connect(self.rename)
+        self.name.textEdited.connect(lambda text: session.note_renaming((self.group, text)))
+
+    def show_group(self, game: Board, group: str, colour: str) -> None:
+        if group != self.group or not self.name.isModified():
+            self.name.setText(group)
+        self.group, self._colour, regions = group, colour, game.regions_of(group)
+        described(self.name, f"{group} name", "Type to rename it everywhere. Another one’s name merges the two.")
+        described(self.colour_button, f"{group} colour", f"Choose the colour of {group}").setIcon(colour_icon(colour))
+        spaces = counted(sum(region.spaces for region in regions), "space")
+        self._size.setText(f"{self._session.draft.words.region.counted(len(regions))}, {spaces}")
+
+    def rename(self) -> None:
+        is_edited, typed = self.name.isModified(), self.name.text()
+        self.name.setModified(False)
+        if is_edited and typed != self.group:
+            try:
+                draft = self._session.with_colours_settled(self._session.draft)
+                self._session.change(draft.with_group_renamed(self.group, typed))
+            except GroundplanError as error:
+                self.name.setText(self.group)
+                self.refused.emit(str(error))
+        if is_edited:
+            self._session.note_renaming(None)
+
+    def _choose_colour(self) -> None:
+        def recolour(colour: str) -> None:
+            self._session.change(self._session.draft.with_group_colour(group, colour))
+
+        group = self.group
+        ColourMenu(self, GROUND_COLOURS, self._colour, recolour).open_under(self.colour_button)
+
+
+class GroupsPage(QWidget):
+    refused = Signal(str)
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self.lines: list[GroupLine] = []
+        self._advice, self._list = label(role="soft", wrap=True), column(spacing=2)
+        groups = scrolling(column(self._list, STRETCH, margin=(0, 0, 4, 0)))
+        self.setLayout(column(self._advice, groups, margin=(4, 8, 0, 0), spacing=8, grow=groups))
+        session.was_read.connect(self._follow)
+
+    def end_typing(self) -> None:
+        for line in self.lines:
+            line.rename()
+
+    def _follow(self) -> None:
+        assert self._session.shown
+        game, words = self._session.shown.reading.game, self._session.draft.words
+        # In the table's order, so that a line stays where it is when it is renamed.
+        regions = self._session.shown.reading.game_in_row_order.regions
+        groups = list(dict.fromkeys(group for region in regions for group in region.storms))[:_MOST_LINES]
+        colours = storm_colours(game)
+        while len(self.lines) < len(groups):
+            self.lines.append(line := GroupLine(self._session))
+            line.refused.connect(self.refused)
+            self._list.addWidget(line)
+        for place, line in enumerate(self.lines):
+            line.setVisible(place < len(groups))
+            if place < len(groups):
+                line.show_group(game, groups[place], colours[groups[place]])
+        self._advice.setText(
+            f"Balanced Random shares tokens evenly among the {words.group.many}. To make one, type its name in "
+            f"the column {quoted(capitalised(words.group.many))} of the table."
+            + ("" if groups else " A game also works without any.")
+        )

@@ -1,0 +1,132 @@
+"""The board in the editor. On a picture, a click gives a spot and a drag moves one."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from PySide6.QtCore import QPointF, QRect, Qt, Signal
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen, QPixmap, QResizeEvent, QTransform
+
+from app.tokens.board.view import BoardView, is_drag
+from app.tokens.game_editor.preview import Canvas
+from engine.tokens.games.appearance import Spot
+
+_PIN_RADIUS = 6
+_PIN, _WRONG_PIN = QColor("#1769e0"), QColor("#b3261e")
+
+
+@dataclass
+class _Press:
+    start: QPointF
+    # The region whose card is under it.
+    code: str | None
+    is_drag: bool = False
+    card: QRect | None = None
+    ghost: QPixmap | None = None
+
+
+class PlacingView(BoardView):
+    picked = Signal(object, object)  # a region's code or None, and a Spot or None
+    resized = Signal(object)  # its Canvas
+    dragged = Signal(str, object)  # a region's code, and its new Spot
+
+    def __init__(self) -> None:
+        super().__init__("The board")
+        self.setAccessibleDescription("The table beside it holds the same regions.")
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        # Whether a click on the picture would put something there.
+        self.takes_spots = False
+        # The spots that have no card yet, and whether each is for a row with a mistake.
+        self._pins: Sequence[tuple[Spot, bool]] = ()
+        self._press: _Press | None = None
+        self._pointer = QPointF()
+
+    def show_pins(self, pins: Sequence[tuple[Spot, bool]]) -> None:
+        self._pins = pins
+        self.viewport().update()
+
+    @property
+    def canvas(self) -> Canvas:
+        return Canvas(self.width(), self.height(), self.devicePixelRatioF())
+
+    def board_transform(self) -> QTransform:
+        return self.canvas.transform(self.board.layout) if self.board else QTransform()
+
+    def zoom(self, factor: float, around: QPointF | None = None) -> None:
+        """A worker paints this board, for the fitted size alone."""
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self.resized.emit(self.canvas)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton:
+            self._press = _Press(event.position(), self._card_at(event.position()))
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        """Its second click would put the next region on the same spot."""
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        self._pointer, press = event.position(), self._press
+        if not press:
+            super().mouseMoveEvent(event)
+            self.viewport().setCursor(self._cursor_at(self._pointer))
+        elif press.code and self.board and (place := self.board.layout.places.get(press.code)):
+            if not press.is_drag and is_drag(press.start, self._pointer):
+                press.card = self.board_transform().mapRect(place.box).toAlignedRect()
+                press.ghost, press.is_drag = self.grab(press.card), True
+                self.viewport().setCursor(Qt.CursorShape.ClosedHandCursor)
+            self.viewport().update()
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if event.button() != Qt.MouseButton.LeftButton or not (press := self._press):
+            return
+        self._press = None
+        if not press.is_drag:
+            self.picked.emit(self._region_at(press.start), _rounded(self.spot_at(press.start)))
+        elif press.code and (spot := self._moved_spot(press.code, event.position() - press.start)):
+            self.dragged.emit(press.code, spot)
+        self.viewport().setCursor(self._cursor_at(event.position()))
+        self.viewport().update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        with QPainter(self.viewport()) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(QPen(Qt.GlobalColor.white, 2))
+            for spot, is_wrong in self._pins:
+                painter.setBrush(_WRONG_PIN if is_wrong else _PIN)
+                painter.drawEllipse(self.point_of(spot), _PIN_RADIUS, _PIN_RADIUS)
+            if (press := self._press) and press.ghost and press.card:
+                painter.setOpacity(0.85)
+                painter.drawPixmap(press.card.topLeft().toPointF() + self._pointer - press.start, press.ghost)
+
+    def _card_at(self, point: QPointF) -> str | None:
+        """Only cards on a picture can be moved. Each can also be taken by its spot."""
+        if not self.board or self.board.layout.image is None:
+            return None
+        transform = self.board_transform()
+        for code, place in self.board.layout.places.items():
+            is_at_spot = (transform.map(place.heart) - point).manhattanLength() <= _PIN_RADIUS
+            if is_at_spot or transform.mapRect(place.box).contains(point):
+                return code
+        return None
+
+    def _cursor_at(self, point: QPointF) -> Qt.CursorShape:
+        if self._card_at(point):
+            return Qt.CursorShape.OpenHandCursor
+        return Qt.CursorShape.CrossCursor if self.takes_spots and self.spot_at(point) else Qt.CursorShape.ArrowCursor
+
+    def _moved_spot(self, code: str, by: QPointF) -> Spot | None:
+        """It stops at the picture's edge."""
+        if not self.board or not (place := self.board.layout.places.get(code)):
+            return None
+        transform = self.board_transform()
+        frame, point = transform.mapRect(self.board.layout.frame), transform.map(place.heart) + by
+        return _rounded(((point.x() - frame.left()) / frame.width(), (point.y() - frame.top()) / frame.height()))
+
+
+def _rounded(spot: Spot | None) -> Spot | None:
+    if spot is None:
+        return None
+    across, down = (round(min(1.0, max(0.0, share)), 4) for share in spot)
+    return across, down

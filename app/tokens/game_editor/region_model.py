@@ -1,0 +1,154 @@
+"""The regions of a session's draft as the rows of a table, with empty ones below to type in."""
+
+from typing import Any
+
+from PySide6.QtCore import QAbstractTableModel, Qt
+from PySide6.QtGui import QColor
+
+from app.painting.text import CENTRE, LEFT
+from app.tokens.game_editor.draft import DraftRow
+from app.tokens.game_editor.session import Session
+from app.widgets.controls import plain_tip
+from app.widgets.legend import colour_icon
+from app.widgets.models import ROOT, Index, Role
+from app.widgets.theme import theme_colour
+from engine.text.tables import MAX_ROWS
+from engine.tokens.games.columns import COLUMNS, TABLE_COLUMNS
+from engine.tokens.games.mistakes import REGION
+from engine.tokens.games.token_types import capitalised
+
+CODE, NAME, SPACES, GROUPS, COLOUR, LIMIT = range(len(TABLE_COLUMNS))
+_FEWEST_ROWS = 6
+
+
+class RegionModel(QAbstractTableModel):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._session = session
+        self._count, self._draft = 0, session.draft
+        self._mistakes: dict[tuple[int, str], str] = {}
+        # By row: the code and the colour that it has, whether or not they were typed.
+        self._codes: dict[int, str] = {}
+        self._colours: dict[int, str] = {}
+        session.changed.connect(self._follow)
+        session.was_read.connect(self._mark)
+        self._follow()
+
+    def rowCount(self, parent: Index = ROOT) -> int:
+        return 0 if parent.isValid() else self._count
+
+    def columnCount(self, parent: Index = ROOT) -> int:
+        return 0 if parent.isValid() else len(TABLE_COLUMNS)
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> object:
+        if orientation == Qt.Orientation.Vertical:
+            return section + 1 if role == Role.DisplayRole else None
+        if role == Role.DisplayRole:
+            groups = capitalised(self._session.draft.words.group.many)
+            return ("Code", "Name", "Spaces", groups, "Colour", "Limit")[section]
+        if role == Role.TextAlignmentRole:
+            return CENTRE if section == SPACES else LEFT
+        return plain_tip(self._advice(section)) if role == Role.ToolTipRole else None
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        flags = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
+        if index.column() == LIMIT:
+            return flags | Qt.ItemFlag.ItemIsUserCheckable
+        return flags if index.column() == COLOUR else flags | Qt.ItemFlag.ItemIsEditable
+
+    def data(self, index: Index, role: int = Role.DisplayRole) -> object:
+        place, column = index.row(), index.column()
+        row, mistake = self._session.draft.row(place), self._mistakes.get((place, TABLE_COLUMNS[column]))
+        typed = row.cells[column] if column < len(COLUMNS) else ""
+        if role == Role.EditRole:
+            return typed
+        if role == Role.DisplayRole:
+            return typed or self._stand_in(place, row, column)
+        if role == Role.ForegroundRole and (mistake or not typed):
+            return theme_colour("error" if mistake else "soft")
+        if role == Role.BackgroundRole and mistake:
+            return theme_colour("error_ground")
+        if role == Role.DecorationRole and column == COLOUR and QColor.isValidColorName(colour := self.colour(place)):
+            return colour_icon(colour)
+        if role == Role.CheckStateRole and column == LIMIT and row.label:
+            return Qt.CheckState.Checked if row.has_limit else Qt.CheckState.Unchecked
+        if role == Role.TextAlignmentRole:
+            return CENTRE if column == SPACES else LEFT
+        return plain_tip(mistake or self._advice(column)) if role == Role.ToolTipRole else None
+
+    def setData(self, index: Index, value: Any, role: int = Role.EditRole) -> bool:
+        draft, place, column = self._session.draft, index.row(), TABLE_COLUMNS[index.column()]
+        if role == Role.CheckStateRole:
+            self._session.change(draft.with_row(place, has_limit=not draft.row(place).has_limit))
+        else:
+            self._session.change(draft.with_row(place, **{column: str(value)}), (place, column))
+        return True
+
+    def is_wrong(self, index: Index) -> bool:
+        return (index.row(), TABLE_COLUMNS[index.column()]) in self._mistakes
+
+    def colour(self, place: int) -> str:
+        own = self._session.draft.row(place).colour
+        return self._colours.get(place, "") if own is None else own
+
+    def copied(self, place: int, column: int) -> str:
+        row = self._session.draft.row(place)
+        spaces = row.spaces or ("1" if row.label else "")
+        return (row.code, row.name, spaces, row.groups, self.colour(place), "yes" if row.has_limit else "")[column]
+
+    def _stand_in(self, place: int, row: DraftRow, column: int) -> str:
+        """In grey: what an empty cell counts as."""
+        if row.label:
+            stand_ins = {CODE: self._codes.get(place, ""), SPACES: "1", COLOUR: "" if self.colour(place) else "…"}
+            return stand_ins.get(column, "")
+        return "Type a name" if column == NAME and place == self._session.draft.free_row() else ""
+
+    def _advice(self, column: int) -> str:
+        words = self._session.draft.words
+        region, groups = words.region.one, words.group.many
+        return (
+            "A short name for lists and files. Leave it empty to have one made up.",
+            f"What the {region} is called",
+            f"How many tokens the {region} has room for",
+            f"Balanced Random shares tokens evenly among the {groups}. Join up to three with +, or leave it empty.",
+            f"Click to show this {region} in a colour of its own",
+            f"Gives this {region} a checkbox on the Tokens tab, which limits it to one token of each type",
+        )[column]
+
+    def _follow(self) -> None:
+        """Rows come and go only at the end, so that a cell that is being typed in stays open."""
+        before, self._draft = self._draft, (draft := self._session.draft)
+        count = min(MAX_ROWS, max(_FEWEST_ROWS, len(draft.rows) + 2))
+        if count > self._count:
+            self.beginInsertRows(ROOT, self._count, count - 1)
+            self._count = count
+            self.endInsertRows()
+        elif count < self._count:
+            self.beginRemoveRows(ROOT, count, self._count - 1)
+            self._count = count
+            self.endRemoveRows()
+        if draft.words != before.words:
+            self.headerDataChanged.emit(Qt.Orientation.Horizontal, GROUPS, GROUPS)
+        hints = {before.free_row(), draft.free_row()} if before.free_row() != draft.free_row() else set()
+        self._repaint({place for place in range(count) if draft.row(place) is not before.row(place)} | hints)
+
+    def _mark(self) -> None:
+        assert self._session.shown
+        reading, mistakes = self._session.shown.reading, reversed(self._session.mistakes)
+        before = self._marks()
+        self._mistakes = {
+            (each.place, each.column): each.message
+            for each in mistakes
+            if each.part == REGION and isinstance(each.place, int)
+        }
+        self._codes = {row: code for code, row in reading.rows.items()}
+        self._colours = {reading.rows[code]: colour for code, colour in reading.game.look.region_colours}
+        self._repaint({place for place, _ in before ^ self._marks()})
+
+    def _marks(self) -> set[tuple[int, str]]:
+        return {*self._mistakes, *self._codes.items(), *self._colours.items()}
+
+    def _repaint(self, places: set[int]) -> None:
+        """No more rows than need it, since painting them competes with the worker that draws the board."""
+        if shown := [place for place in places if place < self._count]:
+            self.dataChanged.emit(self.index(min(shown), 0), self.index(max(shown), LIMIT))

@@ -1,0 +1,61 @@
+"""The file of the game that is being edited."""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from engine.errors import GroundplanError
+from engine.files.reading import read_text
+from engine.files.tables import TABLE_SUFFIXES
+from engine.text.names import squash, tidy
+from engine.tokens.games.game import Board
+from engine.tokens.games.game_file import MAX_FILE_BYTES
+from engine.tokens.games.library import EXAMPLE, USA, USA_51
+from engine.tokens.games.shelf import store_game
+
+
+class FileChangedError(GroundplanError):
+    pass
+
+
+@dataclass(frozen=True)
+class OwnFile:
+    """The file that is being edited, and when it had last been written. That is 0 if it is not there."""
+
+    path: Path
+    written: int
+
+    @classmethod
+    def as_it_is(cls, path: Path) -> "OwnFile":
+        try:
+            return cls(path, path.stat().st_mtime_ns)
+        except OSError:
+            return cls(path, 0)
+
+
+def name_of_copy(name: str) -> str:
+    """For a game that has no file of its own. One from a CSV file goes by that file's name."""
+    if name in (USA, USA_51, EXAMPLE):
+        return f"My {name}"
+    stem = name.rpartition(".")[0]
+    return stem if stem and name.lower().endswith(TABLE_SUFFIXES) else name
+
+
+def save_game(game: Board, folder: Path, own: OwnFile | None) -> Path:
+    if own and OwnFile.as_it_is(own.path).written not in (own.written, 0):
+        raise FileChangedError("Something else changed this game’s file while you were editing it.")
+    return store_game(game, folder, own.path if own else None)
+
+
+def listed_codes(path: Path) -> list[str]:
+    """In the file's order, which a loaded game has lost. None of them if the file cannot be read just now."""
+
+    def with_plain_keys(entries: dict[str, Any]) -> dict[str, Any]:
+        return {squash(key): value for key, value in entries.items()}
+
+    try:
+        document = json.loads(read_text(path, MAX_FILE_BYTES), object_hook=with_plain_keys)
+        return [tidy(str(region["code"])).upper() for region in document["regions"]]
+    except (GroundplanError, ValueError, TypeError, KeyError, RecursionError):
+        return []

@@ -1,1 +1,0 @@
-"""Game night: pins, vetoes and ranges, and the saved set-ups."""

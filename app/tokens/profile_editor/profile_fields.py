@@ -1,0 +1,291 @@
+"""The fields of one profile in the editor."""
+
+from collections.abc import Collection
+from dataclasses import replace
+from functools import partial
+from typing import NamedTuple, cast
+
+from PySide6.QtCore import QSignalBlocker, Signal
+from PySide6.QtWidgets import (
+    QFormLayout,
+    QLineEdit,
+    QMenu,
+    QPlainTextEdit,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QWidget,
+)
+
+from app.tokens.profile_editor.weights_table import FIRST_WEIGHT_COLUMN, WeightsTable
+from app.widgets.controls import button, column, combo_box, described, label, plain_caption, row
+from app.widgets.fields import Banner, NumberBox, report_cut_text
+from app.widgets.keys import ADDING_KEY, spelled
+from app.widgets.models import Index
+from engine.errors import GroundplanError
+from engine.text.names import tidy
+from engine.text.phrases import cut_short, listed
+from engine.tokens.games.game import MAX_STORMS, Board
+from engine.tokens.games.token_types import capitalised
+from engine.tokens.profiles.pasting import Cursor
+from engine.tokens.profiles.profile import (
+    COMBINED,
+    EACH,
+    MAX_DIFFERENCE,
+    MAX_NAME_LENGTH,
+    Profile,
+    Spread,
+    Weights,
+    parse_weight,
+)
+from engine.tokens.profiles.spread_words import APART, TOGETHER
+
+_USUAL_SPREAD = 2
+_LONGEST_WORD = 16
+
+
+class Cell(NamedTuple):
+    code: str
+    column: int
+    text: str
+
+
+class _WeightDelegate(QStyledItemDelegate):
+    # At each key, and when the typing ends.
+    typed = Signal()
+
+    def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
+        line = super().createEditor(parent, option, index)
+        cast(QLineEdit, line).textEdited.connect(self.typed)
+        return line
+
+    def destroyEditor(self, editor: QWidget, index: Index) -> None:
+        super().destroyEditor(editor, index)
+        self.typed.emit()
+
+
+class ProfileFields(QWidget):
+    changed = Signal()
+    cell_typed = Signal()
+    paste_asked = Signal()
+    select_asked = Signal(object)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._profile, self._board = Profile(""), Board(())
+        self.name = described(QLineEdit(maxLength=MAX_NAME_LENGTH), "Name", "The name that players pick")
+        report_cut_text(self.name)
+        self.description = described(
+            QPlainTextEdit(tabChangesFocus=True), "Description", "What players read before they deal"
+        )
+        self.description.setFixedHeight(2 * self.fontMetrics().lineSpacing() + 16)
+        # Whatever has the game's words in it is named in `_show_words`.
+        self.difference = NumberBox("", "", 0, MAX_DIFFERENCE)
+        balances = (("for each token", EACH), ("", COMBINED))
+        self.balance = combo_box("Balance", "Balance each token type on its own, or their sum", balances)
+        self.spread = combo_box("Spread", "", (("Off", None), ("Apart", APART), ("Together", TOGETHER)))
+        self.spread_storms = NumberBox("", "", 1, MAX_STORMS)
+        self._difference_label, self._spread_unit = label(buddy=self.difference), label()
+        self.table = WeightsTable()
+        self.table.paste_asked.connect(self.paste_asked)
+        self.paste_button = button("Paste weights", "", self.paste_asked.emit)
+        self.table.rows.edit_asked.connect(self._edit_cell)
+        self.table.setItemDelegate(delegate := _WeightDelegate(self.table))
+        delegate.typed.connect(self.cell_typed)
+        self.choose_button = button("Select", "", lambda: None)
+        self._groups = QMenu(self)
+        self.choose_button.setMenu(self._groups)
+        self.target = combo_box("Token to set", "")
+        self.weight = described(QLineEdit("2"), "Weight to set", "0 for never, or 0.000001 to 1,000,000")
+        self.weight.setFixedWidth(64)
+        self.weight.returnPressed.connect(self._set_selected)
+        self.set_button = button("Set", "", self._set_selected)
+        self._count, self.problem = label(role="soft", wrap=True), Banner("error")
+
+        fields = QFormLayout(verticalSpacing=4)
+        fields.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+        fields.addRow(label("Name", buddy=self.name), self.name)
+        fields.addRow(label("Description", buddy=self.description), self.description)
+        fields.addRow(self._difference_label, row(self.difference, self.balance, grow=self.balance))
+        spread = row(self.spread, self.spread_storms, self._spread_unit, grow=self._spread_unit)
+        fields.addRow(label("Spread", buddy=self.spread), spread)
+        setter = row(self.target, label("to"), self.weight, self.set_button, grow=self.target)
+        self.setLayout(
+            column(
+                fields,
+                self.table,
+                row(self.choose_button, self._count, self.paste_button, grow=self._count),
+                setter,
+                self.problem,
+                spacing=4,
+                grow=self.table,
+            )
+        )
+        for signal in (self.name.textChanged, self.description.textChanged, self.balance.currentIndexChanged):
+            signal.connect(self.changed)
+        for signal in (self.difference.valueChanged, self.spread.currentIndexChanged, self.spread_storms.valueChanged):
+            signal.connect(self._rules_edited)
+
+    @property
+    def typo(self) -> str:
+        """What is wrong with the number that is in force."""
+        return (self.spread_storms if self.spread.currentData() else self.difference).problem
+
+    @property
+    def open_cell(self) -> Cell | None:
+        """The weight that is being typed. The profile takes it only once it is finished."""
+        index = self.table.currentIndex()
+        if isinstance(line := self.table.indexWidget(index), QLineEdit) and line.isModified():
+            return Cell(self.table.keys()[index.row()], index.column(), line.text())
+        return None
+
+    def type_in(self, cell: Cell) -> None:
+        if cell.code in self.table.keys() and cell.column < self.table.rows.columnCount():  # noqa: SIM118 - no dict
+            index = self.table.rows.index(self.table.keys().index(cell.code), cell.column)
+            self.table.setCurrentIndex(index)
+            self.table.edit(index)
+            if isinstance(line := self.table.indexWidget(index), QLineEdit):
+                line.selectAll()
+                line.insert(cell.text)
+
+    def end_typing(self) -> None:
+        if line := self.table.indexWidget(self.table.currentIndex()):
+            self.table.commitData(line)
+            self.table.closeEditor(line, QStyledItemDelegate.EndEditHint.NoHint)
+
+    def profile(self) -> Profile:
+        mode = self.spread.currentData()
+        return replace(
+            self._profile,
+            name=tidy(self.name.text()),
+            description=tidy(self.description.toPlainText()),
+            acceptable_storm_difference=self.difference.whole(),
+            balance=self.balance.currentData(),
+            spread=Spread(self.spread_storms.whole(), mode == TOGETHER) if mode else None,
+        )
+
+    def show_profile(self, profile: Profile, board: Board) -> None:
+        self._profile, spread = profile, profile.spread
+        with QSignalBlocker(self):
+            self.name.setText(profile.name)
+            self.description.setPlainText(profile.description)
+            self.difference.setValue(profile.acceptable_storm_difference)
+            self.balance.setCurrentIndex(self.balance.findData(profile.balance))
+            self.spread.setCurrentIndex(self.spread.findData(TOGETHER if spread.is_shared else APART) if spread else 0)
+            self.spread_storms.setValue(spread.storms if spread else _USUAL_SPREAD)
+        self._show_game(board)
+
+    def follow_board(self, board: Board) -> None:
+        """The game's file may change while a profile is being edited."""
+        if board != self._board:
+            self._show_game(board)
+
+    def cursor_in_table(self) -> Cursor:
+        cell = self.table.currentIndex()
+        if not cell.isValid() or not self.table.selected_keys():
+            return Cursor()
+        kind = cell.column() - FIRST_WEIGHT_COLUMN
+        return Cursor(self.table.keys()[cell.row() :], kind if kind >= 0 else None)
+
+    def show_weights_of(self, profile: Profile) -> None:
+        self._profile = replace(self._profile, weights=profile.weights, more_weights=profile.more_weights)
+        self._show_weights()
+
+    def show_selection(self) -> None:
+        count = len(self.table.selected_keys())
+        self._count.setText(
+            f"{self._board.words.region.counted(count)} selected"
+            if count
+            else f"or click the map, or {ADDING_KEY}+click rows"
+        )
+        self.set_button.setEnabled(bool(count))
+        self.problem.say("")
+
+    def _show_game(self, board: Board) -> None:
+        if board != self._board:
+            self._board = board
+            self._show_words()
+            self._list_targets()
+            self._list_groups()
+        self._show_spread()
+        self._show_weights()
+
+    def _show_words(self) -> None:
+        states, storm = self._board.words.region.many, self._board.words.group
+        self._difference_label.setText(plain_caption(f"{cut_short(capitalised(storm.one), _LONGEST_WORD)} difference"))
+        described(
+            self.difference,
+            f"Acceptable {storm.one} difference",
+            f"How far apart the token totals of the {storm.many} may be. Low is strict.",
+        )
+        self.balance.setItemText(1, f"for {'both' if len(self._board.types) == 2 else 'all'} together")
+        described(
+            self.spread,
+            "Spread",
+            f"Stack the tokens in {storm.many} that are picked at random, with no balance. "
+            f"Apart gives each token its own {storm.many}, and Together has them share.",
+        )
+        described(self.spread_storms, f"Number of {storm.many}", f"How many {storm.many} the tokens are stacked in")
+        described(
+            self.paste_button,
+            "Paste weights",
+            f"Paste cells from a spreadsheet: {states} with their weights, "
+            f"or numbers from the current cell down ({spelled('Ctrl+V')})",
+        )
+        described(self.choose_button, "Select", f"Select all {states}, or those of one {storm.one}")
+        described(self.target, "Token to set", f"Which weights of the selected {states} to set")
+        described(self.set_button, "Set", f"Give the selected {states} this weight")
+
+    def _list_targets(self) -> None:
+        types = self._board.types
+        self.target.clear()
+        self.target.addItems([f"{capitalised(each.noun.one)} weight" for each in types])
+        if len(types) > 1:
+            self.target.addItem("Both weights" if len(types) == 2 else "All weights")
+
+    def _list_groups(self) -> None:
+        board = self._board
+        self._groups.clear()
+        groups = [(storm, board.regions_of(storm)) for storm in board.storms]
+        for text, regions in [(f"All {board.words.region.many}", list(board.regions)), *groups]:
+            self._groups.addAction(
+                plain_caption(text), partial(self.select_asked.emit, [region.code for region in regions])
+            )
+
+    def _rules_edited(self) -> None:
+        self._show_spread()
+        self.problem.say(self.typo)
+        self.changed.emit()
+
+    def _show_spread(self) -> None:
+        """A stacked deal has no balance."""
+        mode, storm = self.spread.currentData(), self._board.words.group
+        for widget in (self._difference_label, self.difference, self.balance):
+            widget.setEnabled(not mode)
+        self.spread_storms.setEnabled(bool(mode))
+        self._spread_unit.setEnabled(bool(mode))
+        word = cut_short(storm.one if self.spread_storms.whole() == 1 else storm.many, _LONGEST_WORD)
+        self._spread_unit.setText(word + {APART: " for each token", TOGETHER: " for all tokens"}.get(mode, ""))
+
+    def _show_weights(self) -> None:
+        self.table.show_weights(self._profile, self._board)
+        self.show_selection()
+        self.changed.emit()
+
+    def _edit_cell(self, code: str, place: int, text: str) -> None:
+        self._set_weights([code], (place - FIRST_WEIGHT_COLUMN,), text)
+
+    def _set_selected(self) -> None:
+        kinds, target = range(len(self._board.types)), self.target.currentIndex()
+        self._set_weights(self.table.selected_keys(), (target,) if target in kinds else kinds, self.weight.text())
+
+    def _set_weights(self, codes: Collection[str], kinds: Collection[int], text: str) -> None:
+        try:
+            weight = parse_weight(text)
+        except GroundplanError as error:
+            self.problem.say(f"{listed(codes, most=4)} did not change. {error}")
+            return
+        is_everyone = set(codes) == set(self._board.by_code)
+        for token in (self._board.types[kind].noun for kind in kinds):
+            weights = Weights(weight) if is_everyone else self._profile.weights_of(token).with_weight(codes, weight)
+            self._profile = self._profile.with_weights(token, weights)
+        self._show_weights()

@@ -1,0 +1,1 @@
+"""Saving a set-up, and the list of those that are saved."""

@@ -1,0 +1,119 @@
+"""Asks for a set-up's name and notes. It stays open until they are on disk."""
+
+from dataclasses import asdict
+from functools import partial
+from typing import Any, NamedTuple
+
+from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QWidget
+from shiboken6 import isValid
+
+from app.tokens.document.deal_document import DealDocument
+from app.tokens.document.shown_deal import Filing, ShownDeal
+from app.tokens.editor_autosave import Keeper, Kept, WorkKind
+from app.widgets.controls import STRETCH, column, described, label, row
+from app.widgets.dialogs import Choice, Dialog, tell
+from app.widgets.fields import Banner, report_cut_text
+from engine.errors import GroundplanError
+from engine.files.folders import user_folders
+from engine.storage.labels import MAX_NAME_LENGTH
+
+
+class UnsavedSetup(NamedTuple):
+    """With its deal, since the window that offers it again may show another."""
+
+    shown: ShownDeal
+    name: str
+    notes: str
+
+    def record(self) -> dict[str, object]:
+        return self.shown.facts() | {"filing": asdict(self.shown.filing), "name": self.name, "notes": self.notes}
+
+
+def _read_unsaved(record: dict[str, Any], picture: bytes) -> tuple[str, UnsavedSetup]:
+    shown = ShownDeal.from_facts(record, picture, Filing(**record["filing"]), user_folders().games)
+    return record["name"], UnsavedSetup(shown, record["name"], record["notes"])
+
+
+UNSAVED_SETUP = WorkKind("set-up", _read_unsaved)
+
+
+class SaveDialog(Dialog):
+    def __init__(self, parent: QWidget, document: DealDocument, shown: ShownDeal, kept: Kept | None = None) -> None:
+        entry = document.saved_entry
+        super().__init__(parent, "Update this set-up" if entry else "Save this set-up")
+        self._document, self._shown = document, shown
+        name = document.setup_name or f"{shown.dealt.settings.board.name} night"
+        self.name = described(QLineEdit(name, maxLength=MAX_NAME_LENGTH), "Name", "What the list calls this set-up")
+        report_cut_text(self.name)
+        self.notes = described(QPlainTextEdit(tabChangesFocus=True), "Notes", "They are printed on the set-up sheet")
+        self.notes.setPlainText(shown.filing.notes)
+        self.notes.setPlaceholderText("Who played, house rules, who won…")
+        self.problem = Banner("error")
+        self._buttons = [self.stay_button("Save", partial(self._save, as_new=not entry), is_default=True)]
+        self._buttons += [self.stay_button("Save as new", partial(self._save, as_new=True))] if entry else []
+        fields = column(label("Name", buddy=self.name), self.name, label("Notes", buddy=self.notes), self.notes)
+        buttons = row(STRETCH, *self._buttons, self.stay_button("Cancel", self._discard))
+        self.open_with(fields, self.problem, buttons, grow=fields, height=340)
+        self.name.setFocus()
+        self.name.selectAll()
+        self._at_first, self._keeper = self._typed(), Keeper(document.services, UNSAVED_SETUP)
+        self.name.textChanged.connect(self._keep)
+        self.notes.textChanged.connect(self._keep)
+        if kept:
+            self._resume(kept)
+        else:
+            self._keeper.find_left_behind(self._resume_this_deals)
+
+    def reject(self) -> None:
+        """Esc, or the closing of the window. Only the Cancel button says that the writing is not wanted."""
+        if self._typed() == self._at_first:
+            super().reject()
+        else:
+            choices: list[Choice] = [("Save", self._buttons[0].click), ("Don’t save", self._discard)]
+            tell(self, "Save the set-up?", "Its name and notes are not saved.", choices, dismiss="Keep editing")
+
+    def _discard(self) -> None:
+        self._keeper.forget()
+        super().reject()
+
+    def _typed(self) -> UnsavedSetup:
+        return UnsavedSetup(self._shown, self.name.text(), self.notes.toPlainText())
+
+    def _keep(self) -> None:
+        if (typed := self._typed()) == self._at_first:
+            self._keeper.forget()
+        else:
+            self._keeper.keep(typed.record, self._shown.picture)
+
+    def _resume_this_deals(self, found: list[Kept]) -> None:
+        kept = next((each for each in found if each.work.shown.dealt == self._shown.dealt), None)
+        if kept and isValid(self) and self.isVisible() and self._typed() == self._at_first:
+            self._resume(kept)
+
+    def _resume(self, kept: Kept) -> None:
+        self.name.setText(kept.work.name)
+        self.notes.setPlainText(kept.work.notes)
+        self._keeper.take_over(kept)
+        self._keep()
+
+    def _save(self, *, as_new: bool) -> None:
+        from app.tokens.document.saving import save_setup  # It brings the database with it.
+
+        for each in self._buttons:
+            each.setEnabled(False)
+        name, notes = self.name.text(), self.notes.toPlainText()
+        save_setup(self._document, self._shown, name, notes, as_new=as_new, then=self._saved, on_error=self._refused)
+
+    def _saved(self) -> None:
+        self._keeper.forget()
+        if isValid(self):
+            self.accept()
+
+    def _refused(self, error: GroundplanError) -> None:
+        if not isValid(self):
+            self._document.services.jobs.failed.emit("Saving", error)
+            return
+        self.problem.say(str(error))
+        self.make_room()
+        for each in self._buttons:
+            each.setEnabled(True)

@@ -1,0 +1,83 @@
+"""How a map is drawn, and what is written on it. Neither ever changes a plot."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field, replace
+from typing import TypeVar
+
+from engine.zones.grid.shape import Point
+
+T = TypeVar("T")
+
+PLOTS, DISTRICTS, TOWN = "plots", "districts", "town"
+STYLES = {PLOTS: "Plots", DISTRICTS: "Districts", TOWN: "Town"}
+THEMES = {"colour": "Colour", "parchment": "Parchment", "ink": "Ink"}
+
+METRES_A_PLOT = 20
+
+# What empty plots are.
+SEA, COUNTRYSIDE = "sea", "countryside"
+SURROUNDS = {SEA: "Sea", COUNTRYSIDE: "Countryside"}
+
+TITLE, COMPASS, SCALE_BAR, LEGEND = "title", "compass", "scale_bar", "legend"
+NAMES, MARKERS = "names", "markers"
+EXTRAS = {
+    NAMES: "Names",
+    MARKERS: "Markers",
+    TITLE: "Title",
+    COMPASS: "Compass",
+    SCALE_BAR: "Scale bar",
+    LEGEND: "Legend",
+}
+
+
+@dataclass(frozen=True)
+class Drawing:
+    style: str = PLOTS
+    theme: str = "colour"
+    surround: str = SEA
+    has_wall: bool = False
+    extras: frozenset[str] = frozenset(EXTRAS)
+
+    @property
+    def has_sea(self) -> bool:
+        return self.surround == SEA
+
+
+@dataclass(frozen=True)
+class Marker:
+    label: str
+    spot: Point
+    is_secret: bool = True
+
+
+@dataclass(frozen=True)
+class Writing:
+    """The mappings go by zone ID. A title or a name that is missing is suggested from the seed."""
+
+    title: str = ""
+    names: Mapping[int, str] = field(default_factory=dict)
+    notes: Mapping[int, str] = field(default_factory=dict)
+    # Where on paper the user has dragged the middle of a zone's label.
+    label_spots: Mapping[int, Point] = field(default_factory=dict)
+    markers: tuple[Marker, ...] = ()
+    # What was suggested before the map was edited or stored. It is not the user's work, and anything above wins.
+    suggested_title: str = field(default="", compare=False)
+    suggested_names: Mapping[int, str] = field(default_factory=dict, compare=False)
+
+    @property
+    def is_handwork(self) -> bool:
+        return self != Writing()
+
+    def of_zones(self, zone_ids: Collection[int]) -> "Writing":
+        """Without what belongs to any other zone."""
+
+        def own(entries: Mapping[int, T]) -> dict[int, T]:
+            return {zone_id: entry for zone_id, entry in entries.items() if zone_id in zone_ids}
+
+        return replace(
+            self,
+            names=own(self.names),
+            notes=own(self.notes),
+            label_spots=own(self.label_spots),
+            suggested_names=own(self.suggested_names),
+        )

@@ -1,0 +1,1 @@
+"""Turns a map into a scene of plain geometry, with its theme and labels."""

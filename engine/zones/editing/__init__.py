@@ -1,0 +1,1 @@
+"""Changes to a finished map. Each function returns a new map."""

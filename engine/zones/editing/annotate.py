@@ -1,0 +1,200 @@
+"""Writing on a map, and choosing how it is drawn. No plot changes, so the map does not count as edited."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any, TypeVar
+
+from engine.errors import GroundplanError
+from engine.text.names import name_key
+from engine.text.notes import clean_note
+from engine.text.phrases import quoted
+from engine.zones.appearance import Drawing, Marker, Writing
+from engine.zones.grid.shape import Point
+from engine.zones.naming.suggest import lacks_its_water, suggest_names, suggest_title, whole_site
+from engine.zones.writing_rules import MAX_LENGTH_OF_ALL_NOTES, check_amounts, clean_marker, clean_name, spot_on
+from engine.zones.zone_map import ZoneMap
+
+T = TypeVar("T")
+
+
+def settled(zone_map: ZoneMap) -> ZoneMap:
+    """An equal map whose suggestions are written down, so that no later change to it can move them."""
+    writing = replace(zone_map.writing, suggested_names=zone_map.names, suggested_title=zone_map.title)
+    return replace(zone_map, writing=writing)
+
+
+def with_writing_of(old: ZoneMap, new: ZoneMap) -> ZoneMap:
+    """For a map that an edit has made of another. Each zone that is left keeps its own, and a new one gets a name."""
+    ids = new.type_names().keys()
+    writing = settled(old).writing.of_zones(ids)
+    new = replace(new, drawing=old.drawing, writing=writing)
+    if added := {zone_id: new.sites[zone_id] for zone_id in ids if zone_id not in old.names}:
+        # Not the map's own seed, which would bring back the name of a deleted zone with its ID.
+        names = suggest_names(f"{new.seed} {new.used_plots}", added, old.names.values())
+        return replace(new, writing=replace(writing, suggested_names={**writing.suggested_names, **names}))
+    return new
+
+
+def after_reroll(old: ZoneMap, new: ZoneMap, moved: frozenset[int]) -> ZoneMap:
+    """The zones keep their names and notes. A dragged label stays too, unless its zone has moved away from it."""
+
+    def is_on_zone(spot: Point, zone_id: int) -> bool:
+        column, row = new.shape.nearest_plot(new.shape.plot_at(spot))
+        return bool(new.grid[row, column] == zone_id)
+
+    new = with_writing_of(old, new)
+    spots = {key: spot for key, spot in new.writing.label_spots.items() if key not in moved or is_on_zone(spot, key)}
+    return replace(new, writing=replace(new.writing, label_spots=spots))
+
+
+def with_writing_joined(zone_map: ZoneMap, zone_ids: Sequence[int]) -> ZoneMap:
+    """For zones that are about to merge into the first of them.
+
+    It takes the first typed name. The other typed names, and every note under its zone's name, go into its note.
+    """
+    writing, heir = zone_map.writing, zone_ids[0]
+    namesake = next((zone_id for zone_id in zone_ids if zone_id in writing.names), heir)
+    parts = [writing.notes.get(namesake, "")]
+    for zone_id in zone_ids:
+        if zone_id != namesake and (zone_id in writing.names or zone_id in writing.notes):
+            parts.append(": ".join(filter(None, [zone_map.names[zone_id], writing.notes.get(zone_id)])))
+    others = writing.of_zones(zone_map.names.keys() - set(zone_ids))
+    names = _with(others.names, heir, writing.names.get(namesake))
+    return _rewritten(zone_map, names=names, notes=_with(others.notes, heir, "\n\n".join(filter(None, parts))))
+
+
+def lost_writing(old: ZoneMap, new: ZoneMap) -> list[int]:
+    """The zones that an edit has removed, and whose typed name or note no other zone has taken over."""
+    before, after = old.writing, new.writing
+    written = [*after.names.items(), *after.notes.items()]
+    gained = [text for zone_id, text in written if text not in (before.names.get(zone_id), before.notes.get(zone_id))]
+
+    def is_lost(text: str | None) -> bool:
+        return text is not None and not any(text in each for each in gained)
+
+    gone = sorted({*before.names, *before.notes} - new.names.keys())
+    return [zone_id for zone_id in gone if is_lost(before.names.get(zone_id)) or is_lost(before.notes.get(zone_id))]
+
+
+def with_drawing(zone_map: ZoneMap, drawing: Drawing) -> ZoneMap:
+    """When the sea goes, a suggested name that needs it gives way to another, until the sea comes back."""
+    if drawing == zone_map.drawing:
+        return zone_map
+    drawn = replace(settled(zone_map), drawing=drawing)
+    if drawing.surround == zone_map.drawing.surround:
+        return drawn
+    if drawing.has_sea:
+        return _with_sea_names(drawn, zone_map)
+    names = {key: name for key, name in drawn.names.items() if not lacks_its_water(name, drawn.sites[key])}
+    title = "" if lacks_its_water(drawn.title, whole_site(drawn.sites.values())) else drawn.title
+    return replace(drawn, writing=replace(drawn.writing, suggested_names=names, suggested_title=title))
+
+
+def _with_sea_names(drawn: ZoneMap, inland: ZoneMap) -> ZoneMap:
+    fresh, writing = replace(drawn, writing=Writing()), drawn.writing
+    taken = set(map(name_key, drawn.names.values()))
+    names = {
+        zone_id: name
+        for zone_id, name in fresh.names.items()
+        if lacks_its_water(name, inland.sites[zone_id]) and name_key(name) not in taken
+    }
+    title = fresh.title if lacks_its_water(fresh.title, whole_site(inland.sites.values())) else writing.suggested_title
+    return replace(
+        drawn, writing=replace(writing, suggested_names={**writing.suggested_names, **names}, suggested_title=title)
+    )
+
+
+def rename_zone(zone_map: ZoneMap, zone_id: int, name: str) -> ZoneMap:
+    """An empty name asks for a suggestion."""
+    _check_zone(zone_map, zone_id)
+    name = clean_name(name, "A zone’s name")
+    if name == zone_map.names[zone_id]:
+        return zone_map
+    others = {other: taken for other, taken in zone_map.names.items() if other != zone_id}
+    key = name_key(name)
+    for other, taken in others.items():
+        if name_key(taken) == key:
+            raise GroundplanError(f"Zone {other} is already named {quoted(taken)}. Choose another name, or rename it.")
+    return _rewritten(zone_map, names=_with(zone_map.writing.names, zone_id, name), suggested_names=others)
+
+
+def reroll_name(zone_map: ZoneMap, zone_id: int, seed: str) -> ZoneMap:
+    """The map's seed would not bring the new name back, so it counts as typed."""
+    _check_zone(zone_map, zone_id)
+    names = suggest_names(seed, {zone_id: zone_map.sites[zone_id]}, zone_map.names.values())
+    return rename_zone(zone_map, zone_id, names[zone_id])
+
+
+def set_note(zone_map: ZoneMap, zone_id: int, note: str) -> ZoneMap:
+    _check_zone(zone_map, zone_id)
+    note = clean_note(note, "A note", MAX_LENGTH_OF_ALL_NOTES)
+    return _rewritten(zone_map, notes=_with(zone_map.writing.notes, zone_id, note))
+
+
+def room_for_note(zone_map: ZoneMap, zone_id: int) -> int:
+    """How many characters the other notes leave for this zone's."""
+    others = (note for other, note in zone_map.writing.notes.items() if other != zone_id)
+    return MAX_LENGTH_OF_ALL_NOTES - sum(map(len, others))
+
+
+def set_title(zone_map: ZoneMap, title: str) -> ZoneMap:
+    """An empty title asks for the seed's own."""
+    title = clean_name(title, "The title")
+    return zone_map if title == zone_map.title else _rewritten(zone_map, title=title, suggested_title="")
+
+
+def reroll_title(zone_map: ZoneMap, seed: str) -> ZoneMap:
+    return set_title(zone_map, suggest_title(seed, zone_map.sites.values(), other_than=zone_map.title))
+
+
+def move_label(zone_map: ZoneMap, zone_id: int, spot: Point | None) -> ZoneMap:
+    """None leaves the label's place to the picture again."""
+    _check_zone(zone_map, zone_id)
+    spots = _with(zone_map.writing.label_spots, zone_id, spot and spot_on(zone_map.shape, spot))
+    return _rewritten(zone_map, label_spots=spots)
+
+
+def add_marker(zone_map: ZoneMap, label: str, spot: Point) -> ZoneMap:
+    return _rewritten(zone_map, markers=(*zone_map.writing.markers, clean_marker(zone_map.shape, label, spot)))
+
+
+def change_marker(zone_map: ZoneMap, index: int, label: str | None = None, spot: Point | None = None) -> ZoneMap:
+    markers = _markers_with(zone_map, index)
+    old = markers[index]
+    label = old.label if label is None else label
+    markers[index] = clean_marker(zone_map.shape, label, spot or old.spot, old.is_secret)
+    return _rewritten(zone_map, markers=tuple(markers))
+
+
+def set_marker_secret(zone_map: ZoneMap, index: int, is_secret: bool) -> ZoneMap:
+    markers = _markers_with(zone_map, index)
+    markers[index] = replace(markers[index], is_secret=is_secret)
+    return _rewritten(zone_map, markers=tuple(markers))
+
+
+def remove_marker(zone_map: ZoneMap, index: int) -> ZoneMap:
+    markers = _markers_with(zone_map, index)
+    del markers[index]
+    return _rewritten(zone_map, markers=tuple(markers))
+
+
+def _markers_with(zone_map: ZoneMap, index: int) -> list[Marker]:
+    if not 0 <= index < len(zone_map.writing.markers):
+        raise GroundplanError("That marker is no longer on the map. Choose another.")
+    return list(zone_map.writing.markers)
+
+
+def _check_zone(zone_map: ZoneMap, zone_id: int) -> None:
+    if zone_id not in zone_map.names:
+        raise GroundplanError("That zone is no longer on the map. Choose another.")
+
+
+def _with(entries: Mapping[int, T], zone_id: int, value: T | None) -> dict[int, T]:
+    others = {key: each for key, each in entries.items() if key != zone_id}
+    return others | {zone_id: value} if value else others
+
+
+def _rewritten(zone_map: ZoneMap, **changes: Any) -> ZoneMap:
+    writing = replace(settled(zone_map).writing, **changes)
+    check_amounts(writing)
+    return replace(zone_map, writing=writing)

@@ -1,0 +1,59 @@
+"""Carries zone types from the form over to a map, when the user asks for it."""
+
+from dataclasses import replace
+
+from engine.errors import GroundplanError
+from engine.text.names import name_key
+from engine.text.phrases import quoted
+from engine.zones.editing.brushes import restyle_type
+from engine.zones.looks import look_of
+from engine.zones.problems import find_problems
+from engine.zones.settings import ANYWHERE, MapSettings, ZoneType
+from engine.zones.zone_map import ZoneMap
+
+
+def restylings(grown: MapSettings, form: MapSettings) -> dict[str, ZoneType]:
+    """By a map's type, the form's type that stands for it under another name, colour or look.
+
+    A type stands for its namesake. With none, it stands for the type in its place, if that has none either.
+    """
+    namesakes = {name_key(kind.name): kind for kind in form.types}
+    grown_names = {name_key(kind.name) for kind in grown.types}
+    newcomers = {place: kind for place, kind in enumerate(form.types) if name_key(kind.name) not in grown_names}
+    pairs = ((old, namesakes.get(name_key(old.name)) or newcomers.get(place)) for place, old in enumerate(grown.types))
+    return {old.name: new for old, new in pairs if new and _style(new) != _style(old)}
+
+
+def _style(kind: ZoneType) -> tuple[str, str, str]:
+    return kind.name, kind.colour, kind.look
+
+
+def renamed_types(grown: MapSettings, form: MapSettings) -> set[str]:
+    """A map's types that the form has under another name. One with another colour or look too may be a new type."""
+    by_name = {kind.name: kind for kind in grown.types}
+    return {
+        name
+        for name, new in restylings(grown, form).items()
+        if name_key(new.name) != name_key(name)
+        and (new.colour, look_of(new)) == (by_name[name].colour, look_of(by_name[name]))
+    }
+
+
+def restyled(zone_map: ZoneMap, form: MapSettings) -> ZoneMap:
+    for old_name, new in restylings(zone_map.settings, form).items():
+        zone_map = restyle_type(zone_map, old_name, new.name, new.colour, new.look)
+    return zone_map
+
+
+def with_type(zone_map: ZoneMap, zone_type: ZoneType) -> ZoneMap:
+    """The map with a type that it was not grown with, so that zones can be given it.
+
+    The type comes without its place and pins if they do not suit this map.
+    """
+    if zone_type.name in zone_map.types_by_name():
+        return zone_map
+    for added in (zone_type, replace(zone_type, place=ANYWHERE, pins=())):
+        settings = replace(zone_map.settings, types=(*zone_map.settings.types, added))
+        if not (problems := find_problems(settings)):
+            return replace(zone_map, settings=settings, edited=True)
+    raise GroundplanError(f"This map has no room for the type {quoted(zone_type.name)}. With it: {problems[0].message}")

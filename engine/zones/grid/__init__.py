@@ -1,0 +1,1 @@
+"""The shapes of a grid, and questions about the zones on one."""

@@ -1,0 +1,45 @@
+"""Randomness that depends only on the seed and a place, so that an edit changes only its surroundings."""
+
+from dataclasses import dataclass
+from math import ceil, floor
+
+import numpy as np
+
+from engine.seeds import stream_key, stream_words
+from engine.zones.grid.shape import Rectangle
+from engine.zones.town.geometry import Numbers, Points
+
+# Large odd numbers that fold x and y into one key.
+_FOLD = np.array([0xD6E8FEB86659FD93, 0xCA5A826395121157], np.uint64)
+_STEPS_A_UNIT = 64
+
+
+@dataclass(frozen=True)
+class Chance:
+    seed: str
+
+    def rolls(self, points: Points, purpose: str, count: int) -> Numbers:
+        """`count` rows of numbers from 0 to 1, with a column for each point."""
+        steps = np.rint(points * _STEPS_A_UNIT).astype(np.int64).view(np.uint64)
+        keys = steps[:, 0] * _FOLD[0] + steps[:, 1] * _FOLD[1] + np.uint64(stream_key(self.seed, f"town {purpose}"))
+        return (stream_words(keys, 0, count) >> np.uint64(11)) / 2.0**53
+
+    def roll(self, points: Points, purpose: str) -> Numbers:
+        found: Numbers = self.rolls(points, purpose, 1)[0]
+        return found
+
+    def noise(self, points: Points, purpose: str, wavelength: float) -> Numbers:
+        """From 0 to 1, and smooth from one place to the next."""
+        corner, share = np.divmod(points / wavelength, 1)
+        x, y = (share * share * (3 - 2 * share)).T
+        a, b, c, d = (self.roll(corner + step, purpose) for step in np.array([(0, 0), (1, 0), (0, 1), (1, 1)]))
+        found: Numbers = (a * (1 - x) + b * x) * (1 - y) + (c * (1 - x) + d * x) * y
+        return found
+
+    def scatter(self, frame: Rectangle, purpose: str, spacing: float, jitter: float = 0.35) -> Points:
+        """About evenly, on a shaken lattice."""
+        xs = np.arange(floor(frame.left / spacing), ceil(frame.right / spacing) + 1)
+        ys = np.arange(floor(frame.top / spacing), ceil(frame.bottom / spacing) + 1)
+        lattice = np.stack(np.meshgrid(xs, ys), axis=-1).reshape(-1, 2).astype(float)
+        found: Points = (lattice + (2 * self.rolls(lattice, purpose, 2).T - 1) * jitter) * spacing
+        return found
