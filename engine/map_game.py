@@ -13,14 +13,14 @@ from engine.errors import GroundplanError
 from engine.progress import no_progress
 from engine.text.names import squash
 from engine.text.phrases import counted, cut_short
-from engine.tokens.games.appearance import ZONE_MAP, Look, Picture, Ring, Spot
-from engine.tokens.games.game import MAX_SPACES, MAX_STORMS, Board, Region
+from engine.tokens.games.appearance import ZONE_MAP, GameLook, GamePicture, Ring, Spot
+from engine.tokens.games.game import MAX_GROUPS, MAX_SPACES, Game, Region
 from engine.tokens.games.naming import MAX_NAME_LENGTH
 from engine.tokens.games.token_types import TOKEN_COLOURS, Noun, TokenType, Words
 from engine.zones.drawing.district_layers import district_hubs, zone_shapes
 from engine.zones.grid.shape import Point, Rectangle
 from engine.zones.town.geometry import Points, Shapes
-from engine.zones.town.plan import Plan
+from engine.zones.town.plan import TownPlan
 from engine.zones.town.rasters import blurred
 from engine.zones.town.terrain import Terrain
 from engine.zones.writing_rules import players_copy
@@ -41,22 +41,22 @@ _TOWN_BORDER_BLUR = 0.6
 class Portrait:
     """A map as it was painted: the picture, the part of the map's paper that it shows, and a Town's plan."""
 
-    picture: Picture
+    picture: GamePicture
     frame: Rectangle
-    plan: Plan | None
+    plan: TownPlan | None
 
 
-def game_of(zone_map: ZoneMap) -> Board:
+def game_of(zone_map: ZoneMap) -> Game:
     """Without its picture, which `with_portrait` adds. A game is passed around, so it holds no secrets."""
     zone_map = players_copy(zone_map)
     _check_size(zone_map)
     codes = [_code(zone.id) for zone in zone_map.zones]
     names = _fitting_names([zone_map.names[zone.id] for zone in zone_map.zones], codes)
     totals = zone_map.type_totals()
-    used = [kind for kind in zone_map.settings.types if totals[kind.name]]
+    used = [zone_type for zone_type in zone_map.settings.types if totals[zone_type.name]]
     # A plus joins groups wherever they are typed.
-    group_names = _fitting_names([kind.name.replace("+", " and ") for kind in used])
-    groups = {kind.name: name for kind, name in zip(used, group_names, strict=True)}
+    group_names = _fitting_names([zone_type.name.replace("+", " and ") for zone_type in used])
+    groups = {zone_type.name: name for zone_type, name in zip(used, group_names, strict=True)}
     spaces = _spaces([zone.plots for zone in zone_map.zones])
     regions = (
         Region(code, name, own_spaces, (groups[zone.type],))
@@ -67,17 +67,17 @@ def game_of(zone_map: ZoneMap) -> Board:
         TokenType(Noun("treasure", "treasures"), TOKEN_COLOURS[2], "chest", count),
         TokenType(Noun("monster", "monsters"), TOKEN_COLOURS[1], "skull", min(count, sum(spaces) - count)),
     )
-    return Board(
+    return Game(
         tuple(sorted(regions, key=lambda region: region.code)),
         zone_map.title,
         types=types,
         words=WORDS,
         limit_codes=(),
-        look=Look(group_colours=tuple(sorted((groups[kind.name], kind.colour) for kind in used))),
+        look=GameLook(group_colours=tuple(sorted((groups[zone_type.name], zone_type.colour) for zone_type in used))),
     )
 
 
-def with_portrait(game: Board, zone_map: ZoneMap, portrait: Portrait) -> Board:
+def with_portrait(game: Game, zone_map: ZoneMap, portrait: Portrait) -> Game:
     frame = portrait.frame
 
     def on_picture(point: Sequence[float]) -> Spot:
@@ -112,9 +112,9 @@ def _check_size(zone_map: ZoneMap) -> None:
         raise GroundplanError(
             f"This map has {counted(zones, 'zone')}, and a board can have {MAX_SPACES}. Merge some, or grow fewer."
         )
-    if types > MAX_STORMS:
+    if types > MAX_GROUPS:
         raise GroundplanError(
-            f"This map has zones of {types} types, and a board can have {MAX_STORMS}. Give some zones another type."
+            f"This map has zones of {types} types, and a board can have {MAX_GROUPS}. Give some zones another type."
         )
 
 

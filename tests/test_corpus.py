@@ -20,7 +20,7 @@ from engine import (
 )
 from engine.storage.library import MapLibrary
 from engine.tokens.formats.setup_code import read_setup_code, setup_code
-from engine.tokens.games.board_csv import usa_board
+from engine.tokens.games.board_csv import usa_game
 from engine.zones.editing.locks import kept_land
 from engine.zones.formats.map_code import map_code, read_map_code
 from engine.zones.formats.presets import load_presets
@@ -69,7 +69,7 @@ def test_each_seed_and_code_gives_its_map():
 
 def test_each_seed_and_code_gives_its_deal(home):
     for case in recorded("deals"):
-        board = load_board(CORPUS / "files" / case["board"]) if case["board"] else usa_board()
+        board = load_board(CORPUS / "files" / case["board"]) if case["board"] else usa_game()
         profile = load_profile(case["profile"], board)
         settings = TokenSettings(profile, *case["counts"], case["limits"], board, case["difference"])
         if case["deals"] is None:

@@ -7,19 +7,19 @@ from collections.abc import Iterator
 
 from app.cli.token_settings import own_flag
 from engine.tokens.advice import ImpossibleRequestError
-from engine.tokens.games.token_types import USA_TYPES, find_kind
+from engine.tokens.games.token_types import USA_TYPES, find_type_index
 from engine.tokens.ranges import TokenRange
-from engine.tokens.settings import TokenSettings
+from engine.tokens.settings import DealSettings
 
 
 def refusal_with_flags(
-    error: ImpossibleRequestError, asked: TokenSettings, options: Namespace, profile_flag: str
+    error: ImpossibleRequestError, asked: DealSettings, options: Namespace, profile_flag: str
 ) -> str:
     fixes = [f"- {fix.label} ({flags_for(fix.settings, asked, options, profile_flag)})" for fix in error.fixes]
     return "\n".join([error.cause, "Any of these works:", *fixes])
 
 
-def flags_for(fixed: TokenSettings, asked: TokenSettings, options: Namespace, profile_flag: str) -> str:
+def flags_for(fixed: DealSettings, asked: DealSettings, options: Namespace, profile_flag: str) -> str:
     """Such as `leave out --limit CA`, `--mansions 12` or both."""
     dropped = _rule_flags(asked, fixed)
     if fixed.difference is None and asked.difference is not None:
@@ -35,22 +35,22 @@ def flags_for(fixed: TokenSettings, asked: TokenSettings, options: Namespace, pr
     return ", and ".join(parts)
 
 
-def _count_flags(fixed: TokenSettings, asked: TokenSettings, options: Namespace) -> Iterator[str]:
+def _count_flags(fixed: DealSettings, asked: DealSettings, options: Namespace) -> Iterator[str]:
     by_token_flag = [name for name, _ in options.token or []]
     for each, count, asked_count in zip(fixed.types, fixed.counts, asked.counts, strict=True):
         if count != asked_count:
             # --token overrides the flags of the storm game's own types.
-            if (usual := find_kind(USA_TYPES, each.name)) is None or any(map(each.noun.matches, by_token_flag)):
+            if (usual := find_type_index(USA_TYPES, each.name)) is None or any(map(each.noun.matches, by_token_flag)):
                 yield f"--token {_word(f'{each.name}={count}')}"
             else:
                 yield f"{own_flag(USA_TYPES[usual])} {count}"
 
 
-def _rule_flags(settings: TokenSettings, other: TokenSettings) -> list[str]:
+def _rule_flags(settings: DealSettings, other: DealSettings) -> list[str]:
     """The limits and ranges that only the first has."""
-    limits = [f"--limit {_word(settings.board.called(code))}" for code in sorted(settings.limits - other.limits)]
+    limits = [f"--limit {_word(settings.game.called(code))}" for code in sorted(settings.limits - other.limits)]
     return limits + [
-        _range_flag(each, settings.board.called(each.region)) for each in settings.ranges if each not in other.ranges
+        _range_flag(each, settings.game.called(each.region)) for each in settings.ranges if each not in other.ranges
     ]
 
 

@@ -78,16 +78,16 @@ def _preset(name: str) -> MapSettings:
 
 
 def _types(usual: tuple[ZoneType, ...], options: Namespace) -> tuple[ZoneType, ...]:
-    types = {name_key(kind.name): kind for kind in usual}
-    note_repeats("--zone", [kind.name for kind in options.zone or []])
+    types = {name_key(zone_type.name): zone_type for zone_type in usual}
+    note_repeats("--zone", [zone_type.name for zone_type in options.zone or []])
     note_repeats("--place", [name for name, _ in options.place or []])
-    for kind in options.zone or []:
-        known = types.get(name_key(kind.name), replace(kind, colour=spare_colour(tuple(types.values()))))
-        types[name_key(kind.name)] = replace(known, **{limit: getattr(kind, limit) for limit in TYPE_LIMITS})
+    for zone_type in options.zone or []:
+        known = types.get(name_key(zone_type.name), replace(zone_type, colour=spare_colour(tuple(types.values()))))
+        types[name_key(zone_type.name)] = replace(known, **{limit: getattr(zone_type, limit) for limit in TYPE_LIMITS})
 
     def named(name: str) -> ZoneType:
         if name_key(name) not in types:
-            advice = did_you_mean(name, (kind.name for kind in types.values())) or " Add it with --zone."
+            advice = did_you_mean(name, (zone_type.name for zone_type in types.values())) or " Add it with --zone."
             raise GroundplanError(f"There is no zone type named {quoted(name)}.{advice}")
         return types[name_key(name)]
 

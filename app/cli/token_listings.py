@@ -5,12 +5,12 @@ from argparse import Namespace
 from typing import Any
 
 from app.cli.streams import print_notes, print_result
-from app.cli.token_settings import chosen_board
+from app.cli.token_settings import chosen_game
 from engine.errors import GroundplanError
 from engine.files.folders import user_folders
 from engine.text.phrases import counted, listed
 from engine.tokens.formats.reports import spread_json
-from engine.tokens.games.game import Board
+from engine.tokens.games.game import Game
 from engine.tokens.games.library import GameEntry, list_games
 from engine.tokens.profiles.library import load_library
 from engine.tokens.profiles.spread_words import spread_words
@@ -28,35 +28,35 @@ def run_games(options: Namespace) -> None:
         print_result(json.dumps(_game_facts(entry, game)) if options.json else _game_text(entry, game))
 
 
-def _game_facts(entry: GameEntry, game: Board) -> dict[str, Any]:
+def _game_facts(entry: GameEntry, game: Game) -> dict[str, Any]:
     return {
         "name": entry.name,
         "file": str(entry.path) if entry.path else None,
         "regions": len(game.regions),
         "spaces": game.spaces,
-        "groups": game.storms,
+        "groups": game.groups,
         "tokens": {each.name: each.count for each in game.types},
         "notes": game.notes,
     }
 
 
-def _game_text(entry: GameEntry, game: Board) -> str:
+def _game_text(entry: GameEntry, game: Game) -> str:
     words = game.words
     sizes = [
         words.region.counted(len(game.regions)),
         counted(game.spaces, "space"),
-        words.group.counted(len(game.storms)),
+        words.group.counted(len(game.groups)),
     ]
     tokens = listed(each.noun.counted(each.count) for each in game.types)
     return "\n    ".join([f"{entry.name} ({entry.path or 'built in'})", f"{', '.join(sizes)}; {tokens}", *game.notes])
 
 
 def run_profiles(options: Namespace) -> None:
-    board = chosen_board(options)
-    library, group = load_library(user_folders().profiles, board), board.words.group
-    print_notes([*library.problems, *library.reasons_not_offered(board)])
-    for profile in (each for each in library.profiles if each.fits(board)):
-        difference = profile.acceptable_storm_difference
+    game = chosen_game(options)
+    library, group = load_library(user_folders().profiles, game), game.words.group
+    print_notes([*library.problems, *library.reasons_not_offered(game)])
+    for profile in (each for each in library.profiles if each.fits(game)):
+        difference = profile.acceptable_group_difference
         facts = {
             "name": profile.name,
             "description": profile.description,

@@ -9,15 +9,15 @@ from engine.errors import GroundplanError
 from engine.text.names import tidy
 from engine.text.numbers import parse_whole
 from engine.text.phrases import counted, did_you_mean, listed, quoted
-from engine.tokens.games.board_csv import usa_board
-from engine.tokens.games.game import Board
+from engine.tokens.games.board_csv import usa_game
+from engine.tokens.games.game import Game
 from engine.tokens.games.library import load_board
-from engine.tokens.games.token_types import MAX_TOKENS, USA_TYPES, TokenType, Words, find_kind, new_type
+from engine.tokens.games.token_types import MAX_TOKENS, USA_TYPES, TokenType, Words, find_type_index, new_type
 from engine.tokens.games.us_states import RegionNames
 from engine.tokens.profiles.library import DEFAULT_PROFILE, load_profile
 from engine.tokens.profiles.profile import Profile
 from engine.tokens.ranges import TokenRange
-from engine.tokens.settings import TokenSettings, check_settings
+from engine.tokens.settings import DealSettings, check_settings
 
 SETTING_FLAGS = ("mansions", "mobile_homes", "token", "difference", "limit", "range")
 
@@ -38,31 +38,31 @@ def parse_range(text: str) -> tuple[str, int, int]:
     return place, least, most
 
 
-def chosen_board(options: Namespace) -> Board:
-    board = usa_board() if options.board is None else load_board(options.board)
-    print_notes(board.notes)
-    return board
+def chosen_game(options: Namespace) -> Game:
+    game = usa_game() if options.game is None else load_board(options.game)
+    print_notes(game.notes)
+    return game
 
 
-def settings_from_flags(options: Namespace, board: Board) -> TokenSettings:
-    asked = TokenSettings(Profile(""), board=board, tokens=_counts(options, board))
+def settings_from_flags(options: Namespace, game: Game) -> DealSettings:
+    asked = DealSettings(Profile(""), game=game, tokens=_counts(options, game))
     check_settings(asked)
-    names = RegionNames(board.regions)
+    names = RegionNames(game.regions)
     settings = replace(
         asked,
         profile=profile_for(DEFAULT_PROFILE if options.profile is None else options.profile, asked),
-        limits=frozenset(_region_code(each, names, board) for each in options.limit or []),
+        limits=frozenset(_region_code(each, names, game) for each in options.limit or []),
         difference=options.difference,
-        ranges=[_range(place, least, most, names, board) for place, least, most in options.range or []],
+        ranges=[_range(place, least, most, names, game) for place, least, most in options.range or []],
     )
     check_settings(settings)
     _note_idle_ranges(settings)
     return settings
 
 
-def profile_for(name_or_file: str, settings: TokenSettings) -> Profile:
+def profile_for(name_or_file: str, settings: DealSettings) -> Profile:
     """It may weigh the types that were added, as well as the game's own."""
-    profile = load_profile(name_or_file, replace(settings.board, types=settings.types))
+    profile = load_profile(name_or_file, replace(settings.game, types=settings.types))
     print_notes(profile.notes)
     return profile
 
@@ -72,53 +72,51 @@ def own_flag(token: TokenType) -> str:
     return f"--{token.name.replace('_', '-')}"
 
 
-def _counts(options: Namespace, board: Board) -> dict[str, int]:
+def _counts(options: Namespace, game: Game) -> dict[str, int]:
     given = [(own_flag(each), each.name, getattr(options, each.name)) for each in USA_TYPES]
     given += [("--token", name, count) for name, count in options.token or []]
-    types, counts = list(board.types), {}
+    types, counts = list(game.types), {}
     flags: dict[int, str] = {}
     for flag, name, count in given:
         if count is None:
             continue
-        if (kind := find_kind(types, name)) is None:
-            if not count and find_kind(USA_TYPES, name) is not None:
-                note_idle(flag, f"at 0 on {quoted(board.name)}, which has no {new_type(name, types).noun.many}")
+        if (type_index := find_type_index(types, name)) is None:
+            if not count and find_type_index(USA_TYPES, name) is not None:
+                note_idle(flag, f"at 0 on {quoted(game.name)}, which has no {new_type(name, types).noun.many}")
                 continue
-            kind, known = len(types), [each.noun.many for each in types]
+            type_index, known = len(types), [each.noun.many for each in types]
             types.append(new_type(name, types))
             if hint := did_you_mean(name, known):
                 print_notes([f"{quoted(name)} is added as a new token type.{hint}"])
-        if kind in flags:
-            earlier = "An earlier --token" if flags[kind] == flag else flags[kind]
-            note_idle(earlier, f"on {quoted(types[kind].noun.many)}, as the last --token counts")
-        counts[types[kind].name], flags[kind] = count, flag
+        if type_index in flags:
+            earlier = "An earlier --token" if flags[type_index] == flag else flags[type_index]
+            note_idle(earlier, f"on {quoted(types[type_index].noun.many)}, as the last --token counts")
+        counts[types[type_index].name], flags[type_index] = count, flag
     return counts
 
 
-def _region_code(spelling: str, names: RegionNames, board: Board) -> str:
-    if board.words == Words() and names.is_usa:
+def _region_code(spelling: str, names: RegionNames, game: Game) -> str:
+    if game.words == Words() and names.is_usa:
         return names.code_of(spelling)
-    if (code := names.find(spelling)) in board.by_code:
+    if (code := names.find(spelling)) in game.by_code:
         return code
-    known = [*(region.name for region in board.regions), *board.by_code]
-    advice = (
-        did_you_mean(spelling, known) or f" Use a name such as {listed(known[: min(3, len(board.regions))], 'or')}."
-    )
-    raise GroundplanError(f"{quoted(board.name)} has no {board.words.region.one} {quoted(spelling)}.{advice}")
+    known = [*(region.name for region in game.regions), *game.by_code]
+    advice = did_you_mean(spelling, known) or f" Use a name such as {listed(known[: min(3, len(game.regions))], 'or')}."
+    raise GroundplanError(f"{quoted(game.name)} has no {game.words.region.one} {quoted(spelling)}.{advice}")
 
 
-def _range(place: str, least: int, most: int, names: RegionNames, board: Board) -> TokenRange:
+def _range(place: str, least: int, most: int, names: RegionNames, game: Game) -> TokenRange:
     splits = [(place[:colon].strip(), place[colon + 1 :].strip()) for colon, mark in enumerate(place) if mark == ":"]
     # Looking a name up drops its punctuation, so the whole is a region only if that region's name has the colon.
-    whole = board.by_code.get(names.find(place) or "")
+    whole = game.by_code.get(names.find(place) or "")
     if not splits or (whole and ":" in whole.name):
-        return TokenRange(_region_code(place, names, board), least, most)
+        return TokenRange(_region_code(place, names, game), least, most)
     region, token = next((split for split in reversed(splits) if names.find(split[0])), splits[-1])
-    return TokenRange(_region_code(region, names, board), least, most, token)
+    return TokenRange(_region_code(region, names, game), least, most, token)
 
 
-def _note_idle_ranges(settings: TokenSettings) -> None:
+def _note_idle_ranges(settings: DealSettings) -> None:
     for each in settings.ranges:
-        region = settings.board.by_code[each.region]
+        region = settings.game.by_code[each.region]
         if not each.least and each.most >= region.spaces:
             note_idle("--range", f"from 0 to {each.most} on {region.name}, which has {counted(region.spaces, 'space')}")

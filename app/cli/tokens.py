@@ -12,7 +12,7 @@ from app.cli.output import Exporter, chosen_paper, refuse_together
 from app.cli.progress_bar import ProgressBar
 from app.cli.setups import show_setup
 from app.cli.streams import print_notes, print_result
-from app.cli.token_settings import SETTING_FLAGS, chosen_board, profile_for, settings_from_flags
+from app.cli.token_settings import SETTING_FLAGS, chosen_game, profile_for, settings_from_flags
 from app.tokens.export.formats import COMPARISON_FORMATS, DEAL_FORMATS, ODDS_FORMATS
 from app.tokens.export.request import DealExport
 from engine.errors import GroundplanError
@@ -27,12 +27,12 @@ from engine.tokens.formats.deal_file import SetupFile, read_deal_file
 from engine.tokens.formats.matching import MissingGameError, MissingProfileError
 from engine.tokens.formats.reports import deal_json, deal_text, odds_json, odds_text
 from engine.tokens.formats.setup_code import read_setup_code
-from engine.tokens.games.game import Board
+from engine.tokens.games.game import Game
 from engine.tokens.games.library import user_games
 from engine.tokens.odds import token_odds
 from engine.tokens.profiles.library import load_library, load_profile
 from engine.tokens.profiles.profile import Profile
-from engine.tokens.settings import TokenSettings
+from engine.tokens.settings import DealSettings
 
 _DEALING_SHARE = 0.9
 
@@ -45,9 +45,9 @@ def run_tokens(options: Namespace) -> None:
             if getattr(options, name) is not None:
                 note_idle(f"--{name}", "on a set-up file, which holds its own")
     elif given is None:
-        settings, seed = settings_from_flags(options, chosen_board(options)), options.seed
+        settings, seed = settings_from_flags(options, chosen_game(options)), options.seed
     else:
-        settings, seed = _open_code(given, chosen_board(options), options)
+        settings, seed = _open_code(given, chosen_game(options), options)
     if options.odds and options.compare is not None:
         _compare_odds(settings, options)
         return
@@ -75,17 +75,17 @@ def _code_or_setup(options: Namespace) -> SetupFile | str | None:
     return code
 
 
-def _open_code(code: str, board: Board, options: Namespace) -> tuple[TokenSettings, str]:
+def _open_code(code: str, game: Game, options: Namespace) -> tuple[DealSettings, str]:
     folders, given = user_folders(), []
 
-    def profiles_for(game: Board) -> list[Profile]:
+    def profiles_for(found: Game) -> list[Profile]:
         if options.profile is not None:
-            given.append(load_profile(options.profile, game))
+            given.append(load_profile(options.profile, found))
             print_notes(given[0].notes)
-        return [*given, *load_library(folders.profiles, game).profiles]
+        return [*given, *load_library(folders.profiles, found).profiles]
 
     try:
-        settings, seed = read_setup_code(code, profiles_for, board, user_games(folders.games))
+        settings, seed = read_setup_code(code, profiles_for, game, user_games(folders.games))
     except MissingGameError as error:
         raise GroundplanError(f"{error.cause} Ask for the set-up file, or give the game with --board FILE.") from None
     except MissingProfileError as error:
@@ -94,18 +94,18 @@ def _open_code(code: str, board: Board, options: Namespace) -> tuple[TokenSettin
         ) from None
     if given and settings.profile != given[0]:
         note_idle("--profile", f"on this code, which was made with {quoted(settings.profile.name)}")
-    if options.board is not None and settings.board != board:
-        note_idle("--board", f"on this code, which was made on {quoted(settings.board.name)}")
+    if options.game is not None and settings.game != game:
+        note_idle("--board", f"on this code, which was made on {quoted(settings.game.name)}")
     return settings, seed
 
 
-def _note_idle_difference(options: Namespace, *requests: TokenSettings) -> None:
+def _note_idle_difference(options: Namespace, *requests: DealSettings) -> None:
     if options.difference is not None and all(each.profile.spread for each in requests):
-        note_idle("--difference", f"with a stacked profile, which balances no {requests[0].board.words.group.many}")
+        note_idle("--difference", f"with a stacked profile, which balances no {requests[0].game.words.group.many}")
 
 
 @contextmanager
-def _fixes_as_flags(settings: TokenSettings, options: Namespace, profile_flag: str = "--profile") -> Iterator[None]:
+def _fixes_as_flags(settings: DealSettings, options: Namespace, profile_flag: str = "--profile") -> Iterator[None]:
     try:
         yield
     except ImpossibleRequestError as error:
@@ -113,7 +113,7 @@ def _fixes_as_flags(settings: TokenSettings, options: Namespace, profile_flag: s
         raise GroundplanError(whose + refusal_with_flags(error, settings, options, profile_flag)) from None
 
 
-def _count_odds(settings: TokenSettings, options: Namespace) -> None:
+def _count_odds(settings: DealSettings, options: Namespace) -> None:
     exporter = Exporter(options.output, ODDS_FORMATS) if options.output else None
     note_idle_with_odds(options)
     note_idle_export_flags(options, ODDS_FORMATS)
@@ -123,7 +123,7 @@ def _count_odds(settings: TokenSettings, options: Namespace) -> None:
     print_result(json.dumps(odds_json(odds)) if options.json else done)
 
 
-def _compare_odds(settings: TokenSettings, options: Namespace) -> None:
+def _compare_odds(settings: DealSettings, options: Namespace) -> None:
     exporter = Exporter(options.output, COMPARISON_FORMATS) if options.output else None
     other = replace(settings, profile=profile_for(options.compare, settings))
     note_idle_with_odds(options)
@@ -138,7 +138,7 @@ def _compare_odds(settings: TokenSettings, options: Namespace) -> None:
     print_result(json.dumps(comparison_json(compared)) if options.json else done)
 
 
-def _deal(settings: TokenSettings, seed: str | None, options: Namespace) -> None:
+def _deal(settings: DealSettings, seed: str | None, options: Namespace) -> None:
     exporter = Exporter(options.output, DEAL_FORMATS, options.count or 1) if options.output else None
     note_idle_export_flags(options, DEAL_FORMATS)
     with ProgressBar("Dealing", options.count or 1) as bar:

@@ -15,7 +15,7 @@ from engine.progress import Progress
 _POLL_SECONDS = 0.05
 
 
-def painted_apart(paint: Callable[[Progress], bytes], progress: Progress) -> bytes:
+def painted_in_subprocess(paint: Callable[[Progress], bytes], progress: Progress) -> bytes:
     """`paint` must be something that can be pickled. A cancel ends the process at once."""
     context = multiprocessing.get_context("spawn")
     ours, theirs = context.Pipe()

@@ -147,7 +147,7 @@ class Document(QObject, Generic[Form, Result]):
         """Another piece of work has taken this one's place on screen."""
 
     def _recall(self, key: str, default: Any) -> Any:
-        return self.services.desk.values.get(f"{self.name}.{key}", default)
+        return self.services.session_folder.values.get(f"{self.name}.{key}", default)
 
     def _values_to_keep(self) -> dict[str, object]:
         return {"seed": self.wanted_seed or ""}
@@ -216,5 +216,5 @@ class Document(QObject, Generic[Form, Result]):
         self._keep_timer.stop()
         self._keep_result()
         for key, value in self._values_to_keep().items():
-            self.services.desk.values.set(f"{self.name}.{key}", value)
-        self.services.keep_desk()
+            self.services.session_folder.values.set(f"{self.name}.{key}", value)
+        self.services.autosave_now()

@@ -6,7 +6,7 @@ from PySide6.QtCore import QObject, Signal
 
 from app.services.jobs import Jobs
 from app.services.preferences import Preferences
-from app.services.session_folder import Desk
+from app.services.session_folder import SessionFolder
 from app.services.shared_file import SharedFile
 from engine.files.folders import Folders
 
@@ -23,7 +23,7 @@ class Services(QObject):
         super().__init__(parent)
         self.folders = folders
         self.preferences = Preferences(folders.config / "settings.json")
-        self.desk = Desk(folders.windows, self.preferences)
+        self.session_folder = SessionFolder(folders.windows, self.preferences)
         self.jobs = Jobs(self)
         self.shared_file = SharedFile(folders.data, self.jobs, self)
         self.shared_file.said.connect(self.said)
@@ -33,10 +33,10 @@ class Services(QObject):
         """A line for the status bar."""
         self.said.emit(message)
 
-    def keep_desk(self) -> None:
-        self.jobs.start("", lambda _: self.desk.values.save(), queue=KEEPING)
+    def autosave_now(self) -> None:
+        self.jobs.start("", lambda _: self.session_folder.values.save(), queue=KEEPING)
 
     def close(self) -> None:
         self.jobs.close()
-        self.desk.leave()
+        self.session_folder.leave()
         self.shared_file.close()

@@ -16,13 +16,17 @@ from engine.files.folders import FolderError, check_folder
 _VALUES = "window.json"
 
 
-class Desk:
-    def __init__(self, desks: Path, preferences: Preferences) -> None:
+class SessionFolder:
+    def __init__(self, sessions_folder: Path, preferences: Preferences) -> None:
         self._makeshift: TemporaryDirectory[str] | None = None
-        if not _is_readable(desks):  # The window says so. It works as usual, but keeps nothing for the next one.
+        if not _is_readable(
+            sessions_folder
+        ):  # The window says so. It works as usual, but keeps nothing for the next one.
             self._makeshift = TemporaryDirectory()
-            desks = Path(self._makeshift.name)
-        for folder in filter(_is_readable, chain(_last_used_first(desks), (desks / str(each) for each in count(1)))):
+            sessions_folder = Path(self._makeshift.name)
+        for folder in filter(
+            _is_readable, chain(_last_used_first(sessions_folder), (sessions_folder / str(each) for each in count(1)))
+        ):
             QDir().mkpath(str(folder))
             self.folder, self._lock = folder, _lock_of(folder)
             # In a read-only place nothing can be locked, and nothing can be overwritten either.
@@ -34,7 +38,7 @@ class Desk:
     def collect_from_closed_windows(self, name: str) -> None:
         """Move here what other desks hold in their folder of this name. A desk that is in use keeps its own."""
         for left in list(self.folder.parent.glob(f"*/{name}/*")):
-            if (desk := left.parent.parent) != self.folder and (lock := _lock_of(desk)).tryLock(0):
+            if (session_folder := left.parent.parent) != self.folder and (lock := _lock_of(session_folder)).tryLock(0):
                 with suppress(OSError):  # It stays where it is, for the next try.
                     (self.folder / name).mkdir(exist_ok=True)
                     left.rename(self.folder / name / left.name)
@@ -46,8 +50,8 @@ class Desk:
             self._makeshift.cleanup()
 
 
-def _lock_of(desk: Path) -> QLockFile:
-    lock = QLockFile(str(desk / "lock"))
+def _lock_of(session_folder: Path) -> QLockFile:
+    lock = QLockFile(str(session_folder / "lock"))
     lock.setStaleLockTime(0)  # However old it is, it holds while its process lives.
     return lock
 
@@ -60,7 +64,10 @@ def _is_readable(folder: Path) -> bool:
     return True
 
 
-def _last_used_first(desks: Path) -> list[Path]:
+def _last_used_first(sessions_folder: Path) -> list[Path]:
     with suppress(OSError):
-        return [path.parent for path in sorted(desks.glob(f"*/{_VALUES}"), key=lambda path: -path.stat().st_mtime_ns)]
+        return [
+            path.parent
+            for path in sorted(sessions_folder.glob(f"*/{_VALUES}"), key=lambda path: -path.stat().st_mtime_ns)
+        ]
     return []

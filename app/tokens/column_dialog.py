@@ -125,18 +125,18 @@ class WeightColumnsDialog(_ColumnsDialog):
         self._then = then
         # By column and token type.
         self.boxes = {
-            (place, kind): check_box(
-                plain_caption(cut_short(capitalised(sheet.types.noun(kind).many), 14)),
-                f"Weigh {sheet.types.noun(kind).many} by {sheet.caption(place)}",
+            (place, type_index): check_box(
+                plain_caption(cut_short(capitalised(sheet.types.noun(type_index).many), 14)),
+                f"Weigh {sheet.types.noun(type_index).many} by {sheet.caption(place)}",
             )
             for place in sheet.figure_columns
-            for kind in sheet.types.in_game
+            for type_index in sheet.types.in_game
         }
-        for (place, kind), box in self.boxes.items():
-            box.setChecked(place == _likeliest(sheet, kind))
-            box.clicked.connect(lambda _, place=place, kind=kind: self._keep_for(place, kind))
+        for (place, type_index), box in self.boxes.items():
+            box.setChecked(place == _likeliest(sheet, type_index))
+            box.clicked.connect(lambda _, place=place, type_index=type_index: self._keep_for(place, type_index))
         for place in sheet.figure_columns:
-            boxes = [self.boxes[place, kind] for kind in sheet.types.in_game]
+            boxes = [self.boxes[place, type_index] for type_index in sheet.types.in_game]
             self.add_answer(
                 place,
                 panel(
@@ -150,12 +150,12 @@ class WeightColumnsDialog(_ColumnsDialog):
         self.ask(f"Tick the tokens that each column of numbers weighs.{shared}")
 
     def _choice(self) -> Choice:
-        return {kind: place for (place, kind), box in self.boxes.items() if box.isChecked()}
+        return {type_index: place for (place, type_index), box in self.boxes.items() if box.isChecked()}
 
-    def _keep_for(self, chosen_place: int, chosen_kind: int) -> None:
+    def _keep_for(self, chosen_place: int, chosen_type: int) -> None:
         """A token type takes its weights from one column."""
-        for (place, kind), box in self.boxes.items():
-            if kind == chosen_kind and place != chosen_place:
+        for (place, type_index), box in self.boxes.items():
+            if type_index == chosen_type and place != chosen_place:
                 box.setChecked(False)
         self.use_button.setEnabled(bool(self._choice()))
 
@@ -165,7 +165,7 @@ class WeightColumnsDialog(_ColumnsDialog):
         self._then(choice)
 
 
-def _likeliest(sheet: Sheet, kind: int) -> int:
-    titled = [place for place in sheet.figure_columns if kind in sheet.kinds(place)]
+def _likeliest(sheet: Sheet, type_index: int) -> int:
+    titled = [place for place in sheet.figure_columns if type_index in sheet.type_indexes(place)]
     places = [place for place in sheet.figure_columns if not is_label_column(sheet, place)] or sheet.figure_columns
-    return titled[0] if titled else places[min(kind, len(places) - 1)]
+    return titled[0] if titled else places[min(type_index, len(places) - 1)]

@@ -20,7 +20,7 @@ from engine.files.folders import files_in
 from engine.files.reading import MB, read_bytes
 from engine.files.writing import make_folder, write_bytes, write_text
 from engine.text.phrases import quoted
-from engine.tokens.games.game import Board
+from engine.tokens.games.game import Game
 from engine.tokens.games.shelf import GameSource
 
 _VERSION = 1
@@ -36,28 +36,28 @@ class Kept(NamedTuple):
     work: Any
 
 
-class WorkKind(NamedTuple):
+class EditorKind(NamedTuple):
     # What users call it. It also names the folder and the file.
     noun: str
     # From the record and the picture that were kept: a title, and the work. It runs on a worker.
     read: Callable[[dict[str, Any], bytes], tuple[str, object]]
 
 
-def game_text(game: GameSource | None) -> str | None:
+def game_text(game_source: GameSource | None) -> str | None:
     """For the record of work that belongs to one game. None for a set-up's own copy, which cannot be chosen again."""
-    return None if game is None or isinstance(game, Board) else source_text(game)
+    return None if game_source is None or isinstance(game_source, Game) else source_text(game_source)
 
 
 def game_from_text(text: str | None) -> GameSource | None:
     return None if text is None else source_from_text(text)
 
 
-class Keeper:
+class EditorAutosave:
     """Each editor has a folder of its own, so one that is left behind waits until the user says what to do with it."""
 
-    def __init__(self, services: Services, kind: WorkKind) -> None:
+    def __init__(self, services: Services, kind: EditorKind) -> None:
         self._services, self._kind = services, kind
-        self._root, self._file_name = services.desk.folder / f"unsaved {kind.noun}s", f"{kind.noun}.json"
+        self._root, self._file_name = services.session_folder.folder / f"unsaved {kind.noun}s", f"{kind.noun}.json"
         self._folder = self._root / secrets.token_hex(6)
         self._waiting: Callable[[], object] | None = None
         self._is_writing = self._has_kept = False
@@ -119,7 +119,7 @@ class Keeper:
         write_text(folder / self._file_name, json.dumps({"version": _VERSION, **record()}, default=vars))
 
     def _left_behind(self) -> list[Kept]:
-        self._services.desk.collect_from_closed_windows(self._root.name)
+        self._services.session_folder.collect_from_closed_windows(self._root.name)
         found = {}
         for folder in files_in(self._root):
             file, picture = folder / self._file_name, folder / _PICTURE

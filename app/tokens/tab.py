@@ -21,12 +21,12 @@ from app.tokens.column_dialog import ask_columns
 from app.tokens.document.deal_document import DealDocument
 from app.tokens.document.game_choice import GameChoice
 from app.tokens.document.game_night import GameNight
-from app.tokens.editor_autosave import Kept, WorkKind
+from app.tokens.editor_autosave import EditorKind, Kept
 from app.tokens.export.formats import COMPARISON_FORMATS, DEAL_FORMATS, ODDS_FORMATS
 from app.tokens.export.request import DealExport
 from app.tokens.export.sheet import sheet_pages
 from app.tokens.form.game_menu import GameMenu
-from app.tokens.form.ranges_panel import NightPanel
+from app.tokens.form.ranges_panel import RangesPanel
 from app.tokens.form.token_form import TokenForm
 from app.tokens.form.unsaved_work import UnsavedWork
 from app.tokens.game_editor.keeping import UNSAVED_GAME
@@ -49,9 +49,9 @@ from engine.text.phrases import listed, quoted
 from engine.tokens.advice import ImpossibleRequestError, TooMuchWorkError
 from engine.tokens.formats.reports import deal_text
 from engine.tokens.formats.setup_code import setup_code
-from engine.tokens.games.board_csv import usa_board
+from engine.tokens.games.board_csv import usa_game
 from engine.tokens.profiles.profile import Profile
-from engine.tokens.settings import TokenSettings
+from engine.tokens.settings import DealSettings
 
 _DEAL_VIEW, _ODDS_VIEW, _SAVED_VIEW = range(3)
 _LEAST_BOARD_WIDTH, _ROOMY_BOARD_WIDTH = 460, 540
@@ -68,13 +68,13 @@ class TokensTab(DocumentTab[DealDocument]):
         super().__init__(context, document := DealDocument(context.services))
         self._backups = BackupOffers.of(self, context)
         self.night, self.games = GameNight(document), GameMenu(self)
-        resumers: dict[WorkKind, Callable[[Kept], object]] = {
+        resumers: dict[EditorKind, Callable[[Kept], object]] = {
             UNSAVED_GAME: self.games.resume_game,
             UNSAVED_PROFILE: partial(self._resume_in_its_game, self.edit_profiles),
             UNSAVED_SETUP: self._resume_setup,
             UNSAVED_RANGE: partial(self._resume_in_its_game, self._resume_range),
         }
-        self.unsaved_work, night = UnsavedWork(context.services, resumers), NightPanel(document, self.night, self.save)
+        self.unsaved_work, night = UnsavedWork(context.services, resumers), RangesPanel(document, self.night, self.save)
         self.form = TokenForm(document, self.seed, night, self.unsaved_work, self.games, self.edit_profiles)
         self.deal_pane, self.odds = DealPane(document, self), OddsView(document, self._offer_fixes, self)
         self.saved_page = LazyPage(partial(SetupsPanel, context, document))
@@ -151,7 +151,7 @@ class TokensTab(DocumentTab[DealDocument]):
             profile = shown.dealt.settings.profile
             here = loaded.library.find(profile.name)
             is_starter = here is not None and here.path is None and here.rules == profile.rules
-            is_own = {"profile": not is_starter, "game": not isinstance(shown.game, str)}
+            is_own = {"profile": not is_starter, "game": not isinstance(shown.game_source, str)}
             own = [part for part in is_own if is_own[part]]
             self.share_code(setup_code(shown.dealt), f"Another machine needs your {listed(own)} too." if own else "")
 
@@ -225,11 +225,13 @@ class TokensTab(DocumentTab[DealDocument]):
         self.panes.want_side_width(max(for_odds, lists.width_for(lists.wanted_columns) + 22))
 
     def _resume_in_its_game(self, resume: Callable[[Kept], object], kept: Kept) -> None:
-        game = kept.work.game
-        if game in (None, self.document.form.game) or (isinstance(game, Path) and not QFileInfo(game).exists()):
+        game_source = kept.work.game_source
+        if game_source in (None, self.document.form.game_source) or (
+            isinstance(game_source, Path) and not QFileInfo(game_source).exists()
+        ):
             resume(kept)
         else:
-            GameChoice(self.document).use(game, partial(resume, kept))
+            GameChoice(self.document).use(game_source, partial(resume, kept))
 
     def _resume_setup(self, kept: Kept) -> None:
         if (shown := self.document.result) and shown.dealt == kept.work.shown.dealt:
@@ -238,7 +240,7 @@ class TokensTab(DocumentTab[DealDocument]):
             self.document.open_deal(kept.work.shown, partial(self.save, kept))
 
     def _resume_range(self, kept: Kept) -> None:
-        if (settings := self.document.settings) and kept.work.code in settings.board.by_code:
+        if (settings := self.document.settings) and kept.work.code in settings.game.by_code:
             RangeDialog(self, self.document, settings, kept.work.code, kept)
         else:
             tell(
@@ -264,6 +266,6 @@ class TokensTab(DocumentTab[DealDocument]):
             self.copy(deal_text(shown.dealt), "Copied the board as text. Paste it into a chat.")
 
 
-def _file_name(settings: TokenSettings, ending: str) -> str:
+def _file_name(settings: DealSettings, ending: str) -> str:
     name = f"{settings.profile.name} {ending}"
-    return name if settings.board == usa_board() else f"{settings.board.name} {name}"
+    return name if settings.game == usa_game() else f"{settings.game.name} {name}"

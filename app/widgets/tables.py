@@ -99,7 +99,7 @@ class RowsModel(QAbstractTableModel):
         self.endResetModel()
 
 
-class Table(QTableView):
+class SortableTable(QTableView):
     chosen = Signal()
     hovered = Signal(object)
 

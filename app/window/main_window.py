@@ -52,7 +52,7 @@ class MainWindow(QMainWindow):
         self._built: dict[TabKind, DocumentTab[Any]] = {}
         for kind, page in self._pages.items():
             self.tabs.setTabToolTip(self.tabs.addTab(panel(page), kind.title), self.menu_actions[kind.action].toolTip())
-            if kind.name == self.services.desk.values.get("tab", ""):
+            if kind.name == self.services.session_folder.values.get("tab", ""):
                 self.tabs.setCurrentIndex(TABS.index(kind))
         self.tabs.currentChanged.connect(self._tab_changed)
         self.services.said.connect(self._say)
@@ -96,7 +96,7 @@ class MainWindow(QMainWindow):
     def keep_everything(self) -> None:
         """Returns once all that is open is on disk. The system asks for this before it shuts down."""
         self.jobs.finish()
-        self.services.desk.values.set("geometry", bytes(self.saveGeometry().toBase64().data()).decode())
+        self.services.session_folder.values.set("geometry", bytes(self.saveGeometry().toBase64().data()).decode())
         for tab in self._built.values():
             tab.document.flush()
         self.preferences.save()
@@ -132,14 +132,14 @@ class MainWindow(QMainWindow):
 
     def _restore_geometry(self) -> None:
         """Qt moves a window that was on a monitor now gone back onto one that is there."""
-        stored = QByteArray.fromBase64(self.services.desk.values.get("geometry", "").encode(errors="replace"))
+        stored = QByteArray.fromBase64(self.services.session_folder.values.get("geometry", "").encode(errors="replace"))
         if stored.isEmpty() or not self.restoreGeometry(stored):
             room = self.screen().availableSize() - _FRAME
             self.resize(USUAL_SIZE.boundedTo(room))
 
     def _tab_changed(self, place: int) -> None:
-        self.services.desk.values.set("tab", TABS[place].name)
-        self.services.keep_desk()
+        self.services.session_folder.values.set("tab", TABS[place].name)
+        self.services.autosave_now()
         self._bind_actions()
 
     def _bind_actions(self) -> None:

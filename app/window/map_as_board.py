@@ -13,8 +13,8 @@ from app.zones.export.request import LAND, MapExport, MapOptions
 from app.zones.export.scene_picture import ScenePicture
 from engine.map_game import Portrait, game_of, with_portrait
 from engine.progress import Progress, portion
-from engine.tokens.games.appearance import Picture
-from engine.tokens.games.game import Board
+from engine.tokens.games.appearance import GamePicture
+from engine.tokens.games.game import Game
 from engine.zones.appearance import TOWN
 from engine.zones.zone_map import ZoneMap
 
@@ -30,7 +30,7 @@ def hand_over(maps: MapDocument, deals: DealDocument) -> None:
     maps.edits.then(start)
 
 
-def map_as_board(zone_map: ZoneMap, progress: Progress) -> Board:
+def map_as_board(zone_map: ZoneMap, progress: Progress) -> Game:
     game = game_of(zone_map)
     # The board writes the names itself, beside their spaces.
     bare = replace(zone_map, drawing=replace(zone_map.drawing, extras=frozenset()))
@@ -41,6 +41,6 @@ def map_as_board(zone_map: ZoneMap, progress: Progress) -> Board:
         image.save(file, "JPEG", _JPEG_QUALITY)  # type: ignore[call-overload]
     else:
         image.save(file, "PNG")  # type: ignore[call-overload]
-    picture = Picture(bytes(file.data().data()), image.width(), image.height())
+    picture = GamePicture(bytes(file.data().data()), image.width(), image.height())
     plan = raster.picture.scene.plan if isinstance(raster.picture, ScenePicture) else None
     return with_portrait(game, zone_map, Portrait(picture, raster.picture.frame, plan))

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QAbstractButton, QToolButton, QWidget
 from app.widgets.controls import STRETCH, label, row
 from app.widgets.dialogs import Dialog
 from app.widgets.keys import spelled
-from app.widgets.tables import Column, Table
+from app.widgets.tables import Column, SortableTable
 
 _COLUMNS = (Column("To do this"), Column("Press", sample="Ctrl+Shift+Z  or  Ctrl+Y  or  Alt+Right"))
 
@@ -16,7 +16,7 @@ _COLUMNS = (Column("To do this"), Column("Press", sample="Ctrl+Shift+Z  or  Ctrl
 def show_shortcuts(tab: QWidget, title: str, actions: Iterable[QAction], more: Sequence[tuple[str, str]]) -> None:
     """`more` are the tab's keys that are no shortcut of a menu or a button."""
     dialog = Dialog(tab, "Keyboard shortcuts")
-    table = Table("Keyboard shortcuts", "Click a column’s title to sort by it", _COLUMNS)
+    table = SortableTable("Keyboard shortcuts", "Click a column’s title to sort by it", _COLUMNS)
     tools: list[QAbstractButton] = [each for each in tab.findChildren(QToolButton) if not each.defaultAction()]
     table.show_rows([(what, what, keys) for what, keys in (*_of_actions(actions), *_of_buttons(tools), *more)])
     close = row(STRETCH, dialog.stay_button("Close", dialog.accept, is_default=True))

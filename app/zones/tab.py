@@ -57,7 +57,7 @@ class ZoneMapTab(DocumentTab[MapDocument]):
         document.refused.connect(partial(tell, self, "These settings cannot work"))
         document.writing_at_stake.connect(self._ask_to_drop_writing)
         document.saved.connect(lambda: self.side.setCurrentWidget(self.library))
-        document.keeper.changed.connect(self._offer_drafts)
+        document.autosave.changed.connect(self._offer_drafts)
         self.canvas.zone_clicked.connect(lambda: self.side.setCurrentWidget(self.zones_page))
         document.gallery_ready.connect(self._show_gallery)
         self.canvas.changed.connect(self.changed)
@@ -151,4 +151,4 @@ class ZoneMapTab(DocumentTab[MapDocument]):
         self.canvas.tools.take(PAINT)
 
     def _offer_drafts(self) -> None:
-        self.side.setTabVisible(self.side.indexOf(self.drafts_page), bool(self.document.keeper.entries))
+        self.side.setTabVisible(self.side.indexOf(self.drafts_page), bool(self.document.autosave.entries))

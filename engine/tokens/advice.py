@@ -11,8 +11,8 @@ from engine.tokens.refusals.checker import Checker
 from engine.tokens.refusals.fixes import Fix as Fix
 from engine.tokens.refusals.halving import fewest_that_fail
 from engine.tokens.refusals.nearest_counts import by_trying, nearest_counts
-from engine.tokens.restrictions import RangeGroup, ranges_of, single_groups
-from engine.tokens.settings import TokenSettings
+from engine.tokens.restrictions import Restriction, ranges_of, single_restrictions
+from engine.tokens.settings import DealSettings
 
 # The most work that goes into finding a cause and fixes.
 _SECONDS_IF_LIMITED, _SECONDS_IF_TOO_MUCH = 5, 1.5
@@ -31,7 +31,7 @@ class TooMuchWorkError(ImpossibleRequestError):
     """A legal deal may exist, but counting would take too long or too much memory."""
 
 
-def refusal(settings: TokenSettings, progress: Progress) -> ImpossibleRequestError:
+def refusal(settings: DealSettings, progress: Progress) -> ImpossibleRequestError:
     checker = Checker(progress, _SECONDS_IF_LIMITED if is_limited(settings) else MOST_SECONDS)
     if in_the_way := _ranges_in_the_way(settings, checker):
         cause = cause_in_ranges(settings, in_the_way, checker)
@@ -47,12 +47,12 @@ def refusal(settings: TokenSettings, progress: Progress) -> ImpossibleRequestErr
     return ImpossibleRequestError(cause, found or (fixes.several_changes(settings, checker),))
 
 
-def overload(settings: TokenSettings, progress: Progress, *, for_odds: bool = False) -> TooMuchWorkError:
+def overload(settings: DealSettings, progress: Progress, *, for_odds: bool = False) -> TooMuchWorkError:
     checker = Checker(progress, _SECONDS_IF_TOO_MUCH, for_odds=for_odds)
     job = f"{'The odds of' if for_odds else 'Dealing'} {settings.counts_in_words}"
     reason = "Each token type multiplies the work."
     if settings.profile.spread:
-        reason = f"There are too many ways to pick the {settings.board.words.group.many} and fill them."
+        reason = f"There are too many ways to pick the {settings.game.words.group.many} and fill them."
     cause = f"{job} would take too much memory, or more than about {MOST_SECONDS} seconds. {reason}"
     found = (
         *fixes.other_counts(settings, by_trying(settings, checker)),
@@ -62,10 +62,10 @@ def overload(settings: TokenSettings, progress: Progress, *, for_odds: bool = Fa
     return TooMuchWorkError(cause, found or (fixes.several_changes(settings, checker),))
 
 
-def _ranges_in_the_way(settings: TokenSettings, checker: Checker) -> list[RangeGroup]:
+def _ranges_in_the_way(settings: DealSettings, checker: Checker) -> list[Restriction]:
     """Ranges that cannot be met together, with none to spare. Empty if the request fails without any."""
 
-    def fails(groups: list[RangeGroup]) -> bool:
-        return checker.has_no_deal(replace(settings, ranges=ranges_of(groups)))
+    def fails(restrictions: list[Restriction]) -> bool:
+        return checker.has_no_deal(replace(settings, ranges=ranges_of(restrictions)))
 
-    return fewest_that_fail(single_groups(settings), fails) if settings.ranges and not fails([]) else []
+    return fewest_that_fail(single_restrictions(settings), fails) if settings.ranges and not fails([]) else []

@@ -7,20 +7,20 @@ from engine.progress import Progress, no_progress
 from engine.seeds import Stream, settle_seed
 from engine.text.phrases import listed
 from engine.tokens.advice import overload, refusal
-from engine.tokens.counting.budget import FOR_A_DEAL, OverLimitError, Work
+from engine.tokens.counting.budget import FOR_A_DEAL, Budget, OverLimitError
 from engine.tokens.counting.dealer import Dealer
-from engine.tokens.counting.room import Kinds, adds_up, need
+from engine.tokens.counting.room import TypeIndexes, adds_up, need
 from engine.tokens.counting.stacked import StackedDealer, new_dealer
 from engine.tokens.games.token_types import MANSIONS, MOBILE_HOMES, USA_TYPES
-from engine.tokens.settings import TokenSettings, check_settings
+from engine.tokens.settings import DealSettings, check_settings
 
 # Counting is nearly all of the work, so further deals from the same settings reuse the last count.
-_last_dealer: dict[TokenSettings, Dealer | StackedDealer] = {}
+_last_dealer: dict[DealSettings, Dealer | StackedDealer] = {}
 
 
 @dataclass(frozen=True)
 class Deal:
-    settings: TokenSettings
+    settings: DealSettings
     seed: str
     # For each type in turn, the count by region code, without zeros.
     tokens: tuple[dict[str, int], ...]
@@ -42,17 +42,17 @@ class Deal:
 
     @property
     def empty(self) -> list[str]:
-        return [code for code in self.settings.board.by_code if not any(code in counts for counts in self.tokens)]
+        return [code for code in self.settings.game.by_code if not any(code in counts for counts in self.tokens)]
 
-    def storm_totals(self) -> dict[str, list[int]]:
-        board = self.settings.board
+    def group_totals(self) -> dict[str, list[int]]:
+        game = self.settings.game
         return {
-            storm: [sum(counts.get(region.code, 0) for region in board.regions_of(storm)) for counts in self.tokens]
-            for storm in board.storms
+            group: [sum(counts.get(region.code, 0) for region in game.regions_of(group)) for counts in self.tokens]
+            for group in game.groups
         }
 
 
-def deal_tokens(settings: TokenSettings, seed: str | None = None, *, progress: Progress = no_progress) -> Deal:
+def deal_tokens(settings: DealSettings, seed: str | None = None, *, progress: Progress = no_progress) -> Deal:
     """Draw one legal deal. With no seed it gets a new one, which the result carries."""
     check_settings(settings)
     seed = settle_seed(seed)
@@ -62,15 +62,18 @@ def deal_tokens(settings: TokenSettings, seed: str | None = None, *, progress: P
         _last_dealer[settings] = dealer
     drawn = dealer.draw(Stream(seed, "tokens"), progress)
     regions = sorted(drawn.tokens.items())
-    tokens = tuple({code: counts[kind] for code, counts in regions if counts[kind]} for kind in settings.kinds)
+    tokens = tuple(
+        {code: counts[type_index] for code, counts in regions if counts[type_index]}
+        for type_index in settings.type_indexes
+    )
     return Deal(settings, seed, tokens, _forced_notes(settings, dealer.forced(progress)), drawn.spread)
 
 
-def _dealer_or_refusal(settings: TokenSettings, progress: Progress) -> Dealer | StackedDealer:
+def _dealer_or_refusal(settings: DealSettings, progress: Progress) -> Dealer | StackedDealer:
     if not adds_up(settings):
         raise refusal(settings, progress)
     try:
-        dealer = new_dealer(settings, Work.on(settings, FOR_A_DEAL, progress))
+        dealer = new_dealer(settings, Budget.on(settings, FOR_A_DEAL, progress))
     except OverLimitError:
         raise overload(settings, progress) from None
     if not dealer.is_possible:
@@ -78,23 +81,23 @@ def _dealer_or_refusal(settings: TokenSettings, progress: Progress) -> Dealer | 
     return dealer
 
 
-def _forced_notes(settings: TokenSettings, forced: Iterable[tuple[str, Kinds]]) -> tuple[str, ...]:
-    board = settings.board
+def _forced_notes(settings: DealSettings, forced: Iterable[tuple[str, TypeIndexes]]) -> tuple[str, ...]:
+    game = settings.game
     tokens: dict[str, list[str]] = {}
-    for storm, kinds in forced:
+    for group, type_indexes in forced:
         # What the user's own range forces is no surprise.
-        if not need(settings, board.regions_of(storm), kinds):
-            tokens.setdefault(storm, []).append(_at_least_one(settings, kinds))
+        if not need(settings, game.regions_of(group), type_indexes):
+            tokens.setdefault(group, []).append(_at_least_one(settings, type_indexes))
     return tuple(
-        f"{board.regions_of(storm)[0].name} always gets {listed(words)} with these settings: "
-        f"it is the only {storm} {board.words.region.one}."
-        for storm, words in tokens.items()
+        f"{game.regions_of(group)[0].name} always gets {listed(words)} with these settings: "
+        f"it is the only {group} {game.words.region.one}."
+        for group, words in tokens.items()
     )
 
 
-def _at_least_one(settings: TokenSettings, kinds: Kinds) -> str:
-    if len(kinds) > 1:
+def _at_least_one(settings: DealSettings, type_indexes: TypeIndexes) -> str:
+    if len(type_indexes) > 1:
         return "a token"
-    noun = settings.types[kinds[0]].noun
+    noun = settings.types[type_indexes[0]].noun
     # Only our own words are known to take "a".
     return f"a {noun.one}" if any(noun == each.noun for each in USA_TYPES) else f"at least {noun.counted(1)}"

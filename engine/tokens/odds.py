@@ -4,16 +4,16 @@ from dataclasses import dataclass
 
 from engine.progress import Progress, no_progress
 from engine.tokens.advice import overload, refusal
-from engine.tokens.counting.budget import FOR_ODDS, OverLimitError, Work
+from engine.tokens.counting.budget import FOR_ODDS, Budget, OverLimitError
 from engine.tokens.counting.chances import ByRegion, OddsCount
 from engine.tokens.counting.room import adds_up
 from engine.tokens.games.token_types import MANSIONS, MOBILE_HOMES
-from engine.tokens.settings import TokenSettings, check_settings
+from engine.tokens.settings import DealSettings, check_settings
 
 
 @dataclass(frozen=True)
 class TokenOdds:
-    settings: TokenSettings
+    settings: DealSettings
     # For each type in turn: the mean count, and the chance of at least one.
     means: tuple[ByRegion, ...]
     chances: tuple[ByRegion, ...]
@@ -42,21 +42,21 @@ class TokenOdds:
     def mobile_home_chance(self) -> ByRegion:
         return self.settings.share_of(MOBILE_HOMES, self.chances)
 
-    def storm_means(self) -> dict[str, list[float]]:
-        board = self.settings.board
+    def group_means(self) -> dict[str, list[float]]:
+        game = self.settings.game
         return {
-            storm: [sum(means[region.code] for region in board.regions_of(storm)) for means in self.means]
-            for storm in board.storms
+            group: [sum(means[region.code] for region in game.regions_of(group)) for means in self.means]
+            for group in game.groups
         }
 
 
-def token_odds(settings: TokenSettings, *, progress: Progress = no_progress) -> TokenOdds:
+def token_odds(settings: DealSettings, *, progress: Progress = no_progress) -> TokenOdds:
     """Each region's mean number of each token, and its chance of at least one."""
     check_settings(settings)
     if not adds_up(settings):
         raise refusal(settings, progress)
     try:
-        count = OddsCount(settings, Work.on(settings, FOR_ODDS, progress))
+        count = OddsCount(settings, Budget.on(settings, FOR_ODDS, progress))
     except OverLimitError:
         raise overload(settings, progress, for_odds=True) from None
     if not count.is_possible:

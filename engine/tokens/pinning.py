@@ -6,64 +6,64 @@ from dataclasses import replace
 from engine.progress import Progress, no_progress
 from engine.tokens.counting.budget import MOST_SECONDS
 from engine.tokens.deal import Deal
-from engine.tokens.games.token_types import find_kind
+from engine.tokens.games.token_types import find_type_index
 from engine.tokens.ranges import TokenRange
 from engine.tokens.refusals.checker import Checker
 from engine.tokens.refusals.halving import most_that_work
 from engine.tokens.restrictions import kept_ranges
-from engine.tokens.settings import TokenSettings, check_settings
+from engine.tokens.settings import DealSettings, check_settings
 
 
-def without_ranges(settings: TokenSettings, ranges: Iterable[TokenRange]) -> TokenSettings:
+def without_ranges(settings: DealSettings, ranges: Iterable[TokenRange]) -> DealSettings:
     gone = set(ranges)
     return replace(settings, ranges=[each for each in settings.ranges if each not in gone])
 
 
-def clear_region(settings: TokenSettings, code: str) -> TokenSettings:
+def clear_region(settings: DealSettings, code: str) -> DealSettings:
     return without_ranges(settings, (each for each in settings.ranges if each.region == code))
 
 
-def clear_range(settings: TokenSettings, code: str, token: str | None = None) -> TokenSettings:
+def clear_range(settings: DealSettings, code: str, token: str | None = None) -> DealSettings:
     """Of one type in one region, or for None its range for all types together."""
-    kind = None if token is None else find_kind(settings.types, token)
-    name = token if kind is None else settings.types[kind].name
+    type_index = None if token is None else find_type_index(settings.types, token)
+    name = token if type_index is None else settings.types[type_index].name
     return without_ranges(settings, (each for each in settings.ranges if (each.region, each.token) == (code, name)))
 
 
-def set_range(settings: TokenSettings, given: TokenRange) -> TokenSettings:
+def set_range(settings: DealSettings, given: TokenRange) -> DealSettings:
     """In place of any for the same region and type."""
     return _with(clear_range(settings, given.region, given.token), [given])
 
 
-def veto_region(settings: TokenSettings, code: str) -> TokenSettings:
+def veto_region(settings: DealSettings, code: str) -> DealSettings:
     return _with(clear_region(settings, code), [TokenRange(code, 0, 0)])
 
 
-def pin_region(settings: TokenSettings, dealt: Deal, code: str) -> TokenSettings:
+def pin_region(settings: DealSettings, dealt: Deal, code: str) -> DealSettings:
     """At what it holds in the deal, in place of its other ranges."""
     counts = [held.get(code, 0) for held in _held(settings, dealt)]
     pin = [TokenRange(code, count, count, each.name) for each, count in zip(settings.types, counts, strict=True)]
     return _with(clear_region(settings, code), pin)
 
 
-def redeal_type(settings: TokenSettings, dealt: Deal, kind: int) -> TokenSettings:
+def redeal_type(settings: DealSettings, dealt: Deal, type_index: int) -> DealSettings:
     """Keep every other type where the deal has it. If this one was kept, it is set free, but for pins."""
-    ranges = set(settings.ranges).difference(*(kept_ranges(settings, each) for each in settings.kinds))
+    ranges = set(settings.ranges).difference(*(kept_ranges(settings, each) for each in settings.type_indexes))
     counts = list(settings.counts)
     for other, held in enumerate(_held(settings, dealt)):
         name = settings.types[other].name
-        if other != kind and find_kind(dealt.settings.types, name) is not None:
+        if other != type_index and find_type_index(dealt.settings.types, name) is not None:
             counts[other] = sum(held.values())
             ranges |= {TokenRange(code, count, count, name) for code, count in held.items()}
     return replace(settings.with_counts(counts), ranges=tuple(ranges), one_off=_added(settings, ranges))
 
 
-def keeping_ranges(settings: TokenSettings) -> frozenset[TokenRange]:
+def keeping_ranges(settings: DealSettings) -> frozenset[TokenRange]:
     """Those that hold a whole type in place. Where nothing says which ranges are one-off, these are taken to be."""
-    return frozenset(each for kind in settings.kinds for each in kept_ranges(settings, kind))
+    return frozenset(each for type_index in settings.type_indexes for each in kept_ranges(settings, type_index))
 
 
-def unlike(settings: TokenSettings, earlier: Deal, progress: Progress = no_progress) -> TokenSettings:
+def unlike(settings: DealSettings, earlier: Deal, progress: Progress = no_progress) -> DealSettings:
     """Veto each type where the earlier deal had it, as far as that leaves a legal deal.
 
     No further veto could be added to the result. Settings that have no legal deal come back as they are.
@@ -75,7 +75,7 @@ def unlike(settings: TokenSettings, earlier: Deal, progress: Progress = no_progr
         for code in held
     ]
     # The veto of a small region stands in the way of fewest others.
-    vetoes.sort(key=lambda veto: (settings.board.by_code[veto.region].spaces, veto.region))
+    vetoes.sort(key=lambda veto: (settings.game.by_code[veto.region].spaces, veto.region))
     reached = 0.0
     checker = Checker(lambda _: progress(reached), MOST_SECONDS)
 
@@ -89,16 +89,16 @@ def unlike(settings: TokenSettings, earlier: Deal, progress: Progress = no_progr
     return replace(_with(settings, possible), one_off=_added(settings, possible))
 
 
-def _added(settings: TokenSettings, ranges: Iterable[TokenRange]) -> frozenset[TokenRange]:
+def _added(settings: DealSettings, ranges: Iterable[TokenRange]) -> frozenset[TokenRange]:
     return settings.one_off.union(ranges).difference(settings.standing_ranges)
 
 
-def _with(settings: TokenSettings, more: Iterable[TokenRange]) -> TokenSettings:
+def _with(settings: DealSettings, more: Iterable[TokenRange]) -> DealSettings:
     return replace(settings, ranges=[*settings.ranges, *more])
 
 
-def _held(settings: TokenSettings, dealt: Deal) -> list[dict[str, int]]:
+def _held(settings: DealSettings, dealt: Deal) -> list[dict[str, int]]:
     """A deal's tokens for each type of the settings, which may be of another game."""
-    kinds = [find_kind(dealt.settings.types, each.name) for each in settings.types]
-    held = [{} if kind is None else dealt.tokens[kind] for kind in kinds]
-    return [{code: count for code, count in each.items() if code in settings.board.by_code} for each in held]
+    type_indexes = [find_type_index(dealt.settings.types, each.name) for each in settings.types]
+    held = [{} if type_index is None else dealt.tokens[type_index] for type_index in type_indexes]
+    return [{code: count for code, count in each.items() if code in settings.game.by_code} for each in held]

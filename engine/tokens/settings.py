@@ -10,8 +10,8 @@ import numpy as np
 from engine.errors import Problem, SettingsError
 from engine.text.numbers import is_whole, store_plain_numbers
 from engine.text.phrases import did_you_mean, listed, quoted
-from engine.tokens.games.board_csv import usa_board
-from engine.tokens.games.game import Board, Region
+from engine.tokens.games.board_csv import usa_game
+from engine.tokens.games.game import Game, Region
 from engine.tokens.games.naming import type_name_fault
 from engine.tokens.games.token_types import (
     MAX_TOKENS,
@@ -19,7 +19,7 @@ from engine.tokens.games.token_types import (
     USA_TYPES,
     Noun,
     TokenType,
-    find_kind,
+    find_type_index,
     new_type,
 )
 from engine.tokens.games.us_states import RegionNames, is_usa
@@ -38,17 +38,17 @@ Span = tuple[int, int]  # lowest, highest
 class Bounds(NamedTuple):
     """What a region may hold, by its spaces, weights, limit and ranges. A span that runs backwards allows nothing."""
 
-    by_kind: tuple[Span, ...]
+    by_type_index: tuple[Span, ...]
     in_all: Span
 
 
 @dataclass(frozen=True)
-class TokenSettings:
+class DealSettings:
     profile: Profile
     mansions: int = _USUAL
     mobile_homes: int = _USUAL
     limits: frozenset[str] = frozenset()
-    board: Board = field(default_factory=usa_board)
+    game: Game = field(default_factory=usa_game)
     # In place of the profile's acceptable storm difference.
     difference: int | None = None
     # Counts by type name. A name that the game lacks adds a type. It is stored as pairs, less the two above.
@@ -58,7 +58,7 @@ class TokenSettings:
     one_off: frozenset[TokenRange] = field(default=frozenset(), compare=False)
 
     def __post_init__(self) -> None:
-        self._store(limits=frozenset(self.limits), profile=self.profile.on_board(self.board))
+        self._store(limits=frozenset(self.limits), profile=self.profile.for_game(self.game))
         store_plain_numbers(self, "mansions", "mobile_homes", "difference")
         self._settle_counts()
         self._store(ranges=tuple(sorted({self._named(each) for each in self.ranges}, key=_range_order)))
@@ -69,33 +69,35 @@ class TokenSettings:
             object.__setattr__(self, name, value)
 
     def _settle_counts(self) -> None:
-        types = list(self.board.types)
+        types = list(self.game.types)
         counts = [each.count for each in types]
         own, others = {name: getattr(self, name) for name in _OWN_FIELDS}, {}
         for name, count in dict(self.tokens).items():
-            if (usual := find_kind(USA_TYPES, name)) is None:
+            if (usual := find_type_index(USA_TYPES, name)) is None:
                 others[name] = count
             else:
                 own[USA_TYPES[usual].name] = count
         # A game without mansions reads as having 0 of them, which must not add them to a copy.
-        own = {name: count for name, count in own.items() if count or find_kind(types, name) is not None}
+        own = {name: count for name, count in own.items() if count or find_type_index(types, name) is not None}
         for name, count in (own | others).items():
             if count is _USUAL:
                 continue
-            if (kind := find_kind(types, name)) is None:
-                kind = len(types)
+            if (type_index := find_type_index(types, name)) is None:
+                type_index = len(types)
                 types.append(new_type(name, types, others))
                 counts.append(0)
-            counts[kind] = int(count) if isinstance(count, np.integer) else count
-        kinds = {name: find_kind(types, name) for name in _OWN_FIELDS}
-        self._store(**{name: 0 if kind is None else counts[kind] for name, kind in kinds.items()})
-        listed_kinds = [kind for kind in range(len(types)) if kind not in kinds.values()]
-        self._store(tokens=tuple((types[kind].name, counts[kind]) for kind in listed_kinds))
+            counts[type_index] = int(count) if isinstance(count, np.integer) else count
+        type_indexes = {name: find_type_index(types, name) for name in _OWN_FIELDS}
+        self._store(
+            **{name: 0 if type_index is None else counts[type_index] for name, type_index in type_indexes.items()}
+        )
+        listed_types = [type_index for type_index in range(len(types)) if type_index not in type_indexes.values()]
+        self._store(tokens=tuple((types[type_index].name, counts[type_index]) for type_index in listed_types))
         self.__dict__.update(types=tuple(types), counts=tuple(counts))
 
     def _named(self, given: TokenRange) -> TokenRange:
-        kind = self.kind_of(given)
-        return given if kind is None else replace(given, token=self.types[kind].name)
+        type_index = self.type_index_of(given)
+        return given if type_index is None else replace(given, token=self.types[type_index].name)
 
     @property
     def types(self) -> tuple[TokenType, ...]:
@@ -107,7 +109,7 @@ class TokenSettings:
         return cast(tuple[int, ...], self.__dict__["counts"])
 
     @property
-    def kinds(self) -> tuple[int, ...]:
+    def type_indexes(self) -> tuple[int, ...]:
         return tuple(range(len(self.types)))
 
     @cached_property
@@ -115,8 +117,8 @@ class TokenSettings:
         return tuple(self.profile.weights_of(each.noun) for each in self.types)
 
     @property
-    def storm_difference(self) -> int:
-        return self.profile.acceptable_storm_difference if self.difference is None else self.difference
+    def group_difference(self) -> int:
+        return self.profile.acceptable_group_difference if self.difference is None else self.difference
 
     @property
     def standing_ranges(self) -> tuple[TokenRange, ...]:
@@ -125,9 +127,9 @@ class TokenSettings:
     @property
     def offered_limits(self) -> tuple[str, ...]:
         """The regions with a checkbox: the game's own, and any other whose limit is in force."""
-        own = self.board.limit_codes
+        own = self.game.limit_codes
         if own is None:
-            own = USUAL_LIMITS if is_usa(self.board.regions) else ()
+            own = USUAL_LIMITS if is_usa(self.game.regions) else ()
         return (*own, *sorted(self.limits.difference(own)))
 
     @property
@@ -135,53 +137,53 @@ class TokenSettings:
         """Such as "10 mansions and 1 mobile home"."""
         return listed(each.noun.counted(count) for each, count in zip(self.types, self.counts, strict=True))
 
-    def with_counts(self, counts: Iterable[int]) -> "TokenSettings":
+    def with_counts(self, counts: Iterable[int]) -> "DealSettings":
         return replace(self, tokens={each.name: count for each, count in zip(self.types, counts, strict=True)})
 
-    def share_of(self, token: TokenType, by_kind: Sequence[dict[str, T]]) -> dict[str, T]:
+    def share_of(self, token: TokenType, by_type_index: Sequence[dict[str, T]]) -> dict[str, T]:
         """One type's part of a result, which is empty in a game without that type."""
-        return {} if (kind := find_kind(self.types, token.name)) is None else by_kind[kind]
+        return {} if (type_index := find_type_index(self.types, token.name)) is None else by_type_index[type_index]
 
-    def kind_of(self, given: TokenRange) -> int | None:
-        return None if given.token is None else find_kind(self.types, given.token)
+    def type_index_of(self, given: TokenRange) -> int | None:
+        return None if given.token is None else find_type_index(self.types, given.token)
 
     def noun_of(self, given: TokenRange) -> Noun:
-        return ALL_TYPES if (kind := self.kind_of(given)) is None else self.types[kind].noun
+        return ALL_TYPES if (type_index := self.type_index_of(given)) is None else self.types[type_index].noun
 
     @cached_property
     def bounds(self) -> dict[str, Bounds]:
         """By code. Only for settings that have been checked."""
         spans: dict[tuple[str, int | None], Span] = {}
-        for region in self.board.regions:
+        for region in self.game.regions:
             most = 1 if region.code in self.limits else region.spaces
             spans[region.code, None] = 0, region.spaces
-            for kind, weights in enumerate(self.weights):
-                spans[region.code, kind] = 0, most if weights[region.code] else 0
+            for type_index, weights in enumerate(self.weights):
+                spans[region.code, type_index] = 0, most if weights[region.code] else 0
         for given in self.ranges:
-            least, most = spans[place := (given.region, self.kind_of(given))]
+            least, most = spans[place := (given.region, self.type_index_of(given))]
             spans[place] = max(least, given.least), min(most, given.most)
         return {
-            code: Bounds(tuple(spans[code, kind] for kind in self.kinds), spans[code, None])
-            for code in self.board.by_code
+            code: Bounds(tuple(spans[code, type_index] for type_index in self.type_indexes), spans[code, None])
+            for code in self.game.by_code
         }
 
-    def room(self, region: Region, kinds: Iterable[int]) -> int:
+    def room(self, region: Region, type_indexes: Iterable[int]) -> int:
         """The most tokens of these kinds that a region can hold, before any balance."""
         bounds = self.bounds[region.code]
-        return min(bounds.in_all[1], sum(bounds.by_kind[kind][1] for kind in kinds))
+        return min(bounds.in_all[1], sum(bounds.by_type_index[type_index][1] for type_index in type_indexes))
 
 
 def _range_order(given: TokenRange) -> tuple[str, ...]:
     return str(given.region), given.token or "", f"{given.least!s:>3}", f"{given.most!s:>3}"
 
 
-def find_problems(settings: TokenSettings) -> list[Problem]:
+def find_problems(settings: DealSettings) -> list[Problem]:
     numbers = [
         (each.name, f"Number of {each.noun.many}", count, MAX_TOKENS)
         for each, count in zip(settings.types, settings.counts, strict=True)
     ]
-    group = settings.board.words.group
-    numbers.append(("difference", f"The {group.one} difference", settings.storm_difference, MAX_DIFFERENCE))
+    group = settings.game.words.group
+    numbers.append(("difference", f"The {group.one} difference", settings.group_difference, MAX_DIFFERENCE))
     problems = [
         Problem((name,), f"{label} is {value}. Make it a whole number from 0 to {most}.")
         for name, label, value, most in numbers
@@ -189,25 +191,25 @@ def find_problems(settings: TokenSettings) -> list[Problem]:
     ]
     problems += [
         Problem(("limits",), f"{quoted(code)} has no spaces on this board, so it cannot be limited. Leave it out.")
-        for code in sorted(settings.limits - set(settings.board.by_code))
+        for code in sorted(settings.limits - set(settings.game.by_code))
     ]
     problems += [Problem(("tokens",), message) for message in _type_problems(settings)]
     return problems + [Problem(("ranges",), cause) for each in settings.ranges if (cause := _fault(settings, each))]
 
 
-def _type_problems(settings: TokenSettings) -> Iterator[str]:
+def _type_problems(settings: DealSettings) -> Iterator[str]:
     names = [each.noun.many for each in settings.types]
     if len(names) > MAX_TYPES:
         yield f"That makes {len(names)} token types: {listed(names)}. The limit is {MAX_TYPES}, so leave some out."
     yield from filter(None, map(type_name_fault, names))
 
 
-def _fault(settings: TokenSettings, given: TokenRange) -> str:
-    if given.region not in settings.board.by_code:
-        if (code := RegionNames(settings.board.regions).find(given.region)) in settings.board.by_code:
+def _fault(settings: DealSettings, given: TokenRange) -> str:
+    if given.region not in settings.game.by_code:
+        if (code := RegionNames(settings.game.regions).find(given.region)) in settings.game.by_code:
             return f"A range takes a code. Write {code} for {quoted(given.region)}."
         return f"{quoted(given.region)} has no spaces on this board, so it cannot have a range. Leave it out."
-    if given.token is not None and settings.kind_of(given) is None:
+    if given.token is not None and settings.type_index_of(given) is None:
         names = [each.noun.many for each in settings.types]
         advice = did_you_mean(given.token, names) or f" Choose {listed(names, 'or')}."
         return f"The range for {given.region} names {quoted(given.token)}, which is not a token type.{advice}"
@@ -217,6 +219,6 @@ def _fault(settings: TokenSettings, given: TokenRange) -> str:
     return f"{stated} Put the smaller number first." if given.least > given.most else ""
 
 
-def check_settings(settings: TokenSettings) -> None:
+def check_settings(settings: DealSettings) -> None:
     if problems := find_problems(settings):
         raise SettingsError(problems)

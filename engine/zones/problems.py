@@ -93,8 +93,10 @@ def _contradictions(settings: MapSettings) -> Iterator[Problem]:
             f"Max zones add up to {most:,}, and a map holds at most {MAX_ZONES:,} zones. Lower some of them.",
         )
     if (needed := sum(zone_type.fewest_zones for zone_type in settings.types)) > settings.area_cap:
-        subject = "Min zones and pins" if any(kind.pins for kind in settings.types) else "Min zones"
-        minimums = (type_field(index, "min_zones") for index, kind in enumerate(settings.types) if kind.min_zones)
+        subject = "Min zones and pins" if any(zone_type.pins for zone_type in settings.types) else "Min zones"
+        minimums = (
+            type_field(index, "min_zones") for index, zone_type in enumerate(settings.types) if zone_type.min_zones
+        )
         yield Problem(
             ("size", "max_occupied", *minimums),
             f"{subject} add up to {needed:,}, but {describe_cap(settings)}. Raise one of those or lower Min zones.",
@@ -109,36 +111,39 @@ def describe_cap(settings: MapSettings) -> str:
 
 
 def _place_problems(settings: MapSettings) -> Iterator[Problem]:
-    by_name = {name_key(kind.name): kind for kind in settings.types}
-    for index, kind in enumerate(settings.types):
+    by_name = {name_key(zone_type.name): zone_type for zone_type in settings.types}
+    for index, zone_type in enumerate(settings.types):
         field = (type_field(index, "place"),)
-        if kind.beside is None and kind.place not in PLACES:
-            hint = did_you_mean(kind.place, PLACES) or f" Use {listed([*PLACES, f'{BESIDE}TYPE'], 'or')}."
-            yield Problem(field, f"{kind.name}: the place {quoted(kind.place)} is unknown.{hint}")
-        elif kind.beside is not None and name_key(kind.beside) not in by_name:
-            hint = did_you_mean(kind.beside, (each.name for each in settings.types)) or " Choose another place."
-            yield Problem(field, f"{kind.name} starts beside {quoted(kind.beside)}, but there is no such type.{hint}")
-        chain = [kind]
+        if zone_type.beside is None and zone_type.place not in PLACES:
+            hint = did_you_mean(zone_type.place, PLACES) or f" Use {listed([*PLACES, f'{BESIDE}TYPE'], 'or')}."
+            yield Problem(field, f"{zone_type.name}: the place {quoted(zone_type.place)} is unknown.{hint}")
+        elif zone_type.beside is not None and name_key(zone_type.beside) not in by_name:
+            hint = did_you_mean(zone_type.beside, (each.name for each in settings.types)) or " Choose another place."
+            yield Problem(
+                field, f"{zone_type.name} starts beside {quoted(zone_type.beside)}, but there is no such type.{hint}"
+            )
+        chain = [zone_type]
         while (beside := by_name.get(name_key(chain[-1].beside or ""))) and beside not in chain:
             chain.append(beside)
-        if beside is kind:
-            ring = ", which starts beside ".join(each.name for each in (*chain[1:], kind))
-            yield Problem(field, f"{kind.name} starts beside {ring}. Give one of them another place.")
+        if beside is zone_type:
+            ring = ", which starts beside ".join(each.name for each in (*chain[1:], zone_type))
+            yield Problem(field, f"{zone_type.name} starts beside {ring}. Give one of them another place.")
 
 
 def _pin_problems(settings: MapSettings) -> Iterator[Problem]:
-    shape, uses = settings.shape, Counter(pin for kind in settings.types for pin in kind.pins)
-    for index, kind in enumerate(settings.types):
-        field, pins = type_field(index, "pins"), counted(len(kind.pins), "pin")
-        for column, row in kind.pins:
-            pin = f"{kind.name}: the pin at column {column + 1}, row {row + 1}"
+    shape, uses = settings.shape, Counter(pin for zone_type in settings.types for pin in zone_type.pins)
+    for index, zone_type in enumerate(settings.types):
+        field, pins = type_field(index, "pins"), counted(len(zone_type.pins), "pin")
+        for column, row in zone_type.pins:
+            pin = f"{zone_type.name}: the pin at column {column + 1}, row {row + 1}"
             if not shape.contains((column, row)):
                 yield Problem((field, "size"), f"{pin} is off the map. Remove it, or make the map larger.")
             elif uses[column, row] > 1:
                 yield Problem((field,), f"{pin} shares its plot with another pin. Remove one.")
         for limit in ("max_zones", "total_max_size"):
-            if len(kind.pins) > getattr(kind, limit):
-                label = f"{TYPE_LIMITS[limit][0]} is {getattr(kind, limit):,}"
+            if len(zone_type.pins) > getattr(zone_type, limit):
+                label = f"{TYPE_LIMITS[limit][0]} is {getattr(zone_type, limit):,}"
                 yield Problem(
-                    (field, type_field(index, limit)), f"{kind.name} has {pins}, but {label}. Raise it or remove a pin."
+                    (field, type_field(index, limit)),
+                    f"{zone_type.name} has {pins}, but {label}. Raise it or remove a pin.",
                 )

@@ -129,10 +129,12 @@ def spelled_place(text: str) -> str:
 def renamed(types: tuple[ZoneType, ...], old_name: str, name: str) -> tuple[ZoneType, ...]:
     """The types after one is renamed. Those that start beside it still do."""
 
-    def follow(kind: ZoneType) -> ZoneType:
-        is_beside = kind.beside is not None and name_key(kind.beside) == name_key(old_name)
+    def follow(zone_type: ZoneType) -> ZoneType:
+        is_beside = zone_type.beside is not None and name_key(zone_type.beside) == name_key(old_name)
         return replace(
-            kind, name=name if kind.name == old_name else kind.name, place=BESIDE + name if is_beside else kind.place
+            zone_type,
+            name=name if zone_type.name == old_name else zone_type.name,
+            place=BESIDE + name if is_beside else zone_type.place,
         )
 
     return tuple(map(follow, types))
@@ -151,11 +153,11 @@ def scaled_to(settings: MapSettings, size: int, height: int | None = None) -> Ma
 
     types = tuple(
         replace(
-            kind,
-            zone_max_size=scale(kind.zone_max_size, 1),
-            total_max_size=scale(kind.total_max_size, min(kind.total_max_size, kind.fewest_zones or 1)),
-            pins=tuple(map(move, kind.pins)),
+            zone_type,
+            zone_max_size=scale(zone_type.zone_max_size, 1),
+            total_max_size=scale(zone_type.total_max_size, min(zone_type.total_max_size, zone_type.fewest_zones or 1)),
+            pins=tuple(map(move, zone_type.pins)),
         )
-        for kind in settings.types
+        for zone_type in settings.types
     )
     return replace(settings, size=size, height=new.height, types=types)

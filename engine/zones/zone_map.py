@@ -119,7 +119,7 @@ class ZoneMap:
         return {zone.id: zone.type for zone in self.zones}
 
     def zone_looks(self) -> dict[int, str]:
-        by_type = {kind.name: look_of(kind) for kind in self.settings.types}
+        by_type = {zone_type.name: look_of(zone_type) for zone_type in self.settings.types}
         return {zone.id: by_type[zone.type] for zone in self.zones}
 
     def types_by_name(self) -> dict[str, ZoneType]:

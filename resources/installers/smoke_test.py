@@ -11,7 +11,7 @@ from app.qt_libraries import has_display
 from app.tokens.export.formats import DEAL_FORMATS
 from app.zones.export.formats import MAP_FORMATS
 from engine import TokenSettings, __version__, deal_tokens, generate_map, load_board, load_profile
-from engine.tokens.games.board_csv import usa_board
+from engine.tokens.games.board_csv import usa_game
 from engine.tokens.games.library import EXAMPLE
 from engine.tokens.profiles.library import load_library
 
@@ -37,7 +37,7 @@ def smoke_test(program: Path, loop: str = "compiled") -> None:
             return done.stdout.decode(errors="replace")
 
         _expect("the version", run("--version").strip(), f"groundplan {__version__} ({loop} growth loop)")
-        starters = load_library(folder / "none", usa_board())
+        starters = load_library(folder / "none", usa_game())
         _expect("the files in profiles/", starters.problems, ())
         names = [json.loads(line)["name"] for line in run("profiles", "--json").splitlines()]
         _expect("the starters", names, [profile.name for profile in starters.profiles])

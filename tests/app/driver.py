@@ -181,7 +181,7 @@ class Driver:
         """The maps in the list of drafts, once it has caught up."""
         self.zones.document.flush()
         return [
-            self.zones.document.keeper.drafts.load(entry.id).zone_map
+            self.zones.document.autosave.drafts.load(entry.id).zone_map
             for entry in self.zones.drafts_page.content.list.rows.entries
         ]
 

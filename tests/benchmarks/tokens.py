@@ -11,8 +11,8 @@ from statistics import median
 
 from engine import GroundplanError, TokenRange, TokenSettings, deal_tokens, load_profile, token_odds
 from engine.tokens import deal
-from engine.tokens.games.board_csv import usa_board
-from engine.tokens.games.game import Board
+from engine.tokens.games.board_csv import usa_game
+from engine.tokens.games.game import Game
 from engine.tokens.profiles.profile import Weights
 from tests.benchmarks.figure import Figure, milliseconds
 from tests.benchmarks.tokens_case import CASES
@@ -26,7 +26,7 @@ TWO_STORMS = board_of((150, "A"), (150, "B"), (98, "AB"))
 
 def one_by_one(settings):
     """The baseline: a weighted pick for each token, with no balance and no exactness."""
-    free = [region.code for region in settings.board.regions for _ in range(region.spaces)]
+    free = [region.code for region in settings.game.regions for _ in range(region.spaces)]
     for weights, count in zip(settings.weights, settings.counts, strict=True):
         for _ in range(min(count, len(free))):
             free.remove(random.choices(free, [weights[code] for code in free])[0])
@@ -140,7 +140,7 @@ def slow_board_figures():
             yield Figure(case, median(time for time, _ in runs), "ms", before / factor, before, "version 1.0.0")
 
     balanced = load_profile("Balanced Random")
-    large = Board(tuple(replace(region, spaces=4 * region.spaces) for region in usa_board().regions))
+    large = Game(tuple(replace(region, spaces=4 * region.spaces) for region in usa_game().regions))
     shared = TokenSettings(balanced, 150, 150, board=TWO_STORMS)
     times = [milliseconds(first_deal, each) for each in (shared, shared.with_counts((15, 15)))]
     name = "Dealing 150 + 150 tokens on two storms that share 98 spaces"

@@ -13,13 +13,13 @@ from engine import GroundplanError, TokenSettings, deal_tokens, load_board, load
 
 def large_usa():
     _, *rows = csv.reader((Path(__file__).parents[2] / "resources/boards/usa.csv").read_text("utf-8").splitlines())
-    return [(code, name, 4 * int(spaces), storms) for code, name, spaces, storms in rows]
+    return [(code, name, 4 * int(spaces), groups) for code, name, spaces, groups in rows]
 
 
 def chain():
     """Eight storms, each of which shares a region with the next."""
-    storms = ("Fire", "Snow", "Hail", "Flood", "Wind", "Quake", "Dust", "Fog")
-    regions = [*((8, storm) for storm in storms), *((4, "+".join(pair)) for pair in pairwise(storms))]
+    groups = ("Fire", "Snow", "Hail", "Flood", "Wind", "Quake", "Dust", "Fog")
+    regions = [*((8, group) for group in groups), *((4, "+".join(pair)) for pair in pairwise(groups))]
     return [(f"R{number}", f"Region {number}", *region) for number, region in enumerate(regions)]
 
 

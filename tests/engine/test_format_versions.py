@@ -9,7 +9,7 @@ import pytest
 from engine import GroundplanError, MapSettings, TokenSettings, deal_tokens, generate_map, load_profile, read_map
 from engine.text.codes import MAP_CODE, TOKEN_CODE, CodeWriter
 from engine.tokens.formats import setup_code
-from engine.tokens.games.board_csv import usa_board
+from engine.tokens.games.board_csv import usa_game
 from engine.zones.formats import map_code, map_json, presets
 from engine.zones.settings import DEFAULT_TYPES, TYPE_LIMITS
 from tests.support import FIXTURES
@@ -57,7 +57,7 @@ def check_version_1_opens():
     assert map_code.read_map_code(CODES["map"]) == (GROWN.settings, "fixture")
     assert map_code.read_map_code(CODES["default map"]) == (DEFAULT.settings, DEFAULT.seed)
     assert presets.load_presets(PRESET.parent)[0][0].settings == GROWN.settings
-    assert setup_code.read_setup_code(DEALT_CODE, [DEALT.settings.profile], usa_board()) == (DEALT.settings, "1")
+    assert setup_code.read_setup_code(DEALT_CODE, [DEALT.settings.profile], usa_game()) == (DEALT.settings, "1")
 
 
 def test_new_fields_change_no_file_code_or_fingerprint(tmp_path):
@@ -86,8 +86,8 @@ def test_new_fields_change_no_setup_code():
 
 
 def test_board_0_stays_the_usa_of_version_1(monkeypatch):
-    first, *others = usa_board().regions
-    revised = replace(usa_board(), regions=(replace(first, spaces=3), *others))
+    first, *others = usa_game().regions
+    revised = replace(usa_game(), regions=(replace(first, spaces=3), *others))
     on_revised = deal_tokens(replace(DEALT.settings, board=revised), "1")
     change_everywhere(monkeypatch, "usa_board", lambda: revised)
     profiles = [DEALT.settings.profile]
@@ -101,7 +101,7 @@ def open_version_9(name, folder):
     if name == "map code":
         return map_code.read_map_code(CodeWriter(MAP_CODE, 9).finish())[1]
     if name == "set-up code":
-        return setup_code.read_setup_code(CodeWriter(TOKEN_CODE, 9).finish(), [], usa_board())[1]
+        return setup_code.read_setup_code(CodeWriter(TOKEN_CODE, 9).finish(), [], usa_game())[1]
     if name == "map file":
         return map_json.parse_map('{"format": "groundplan-map", "version": 9, "hexes": []}', "map")[1]
     (folder / "new.json").write_text('{"version": 9, "hexes": []}')

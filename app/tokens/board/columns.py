@@ -6,15 +6,15 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QHeaderView
 
 from app.widgets.controls import described
-from app.widgets.tables import Column, Table
+from app.widgets.tables import Column, SortableTable
 
 
-def retitle(table: Table, name: str, tip: str, columns: Sequence[Column]) -> None:
+def retitle(table: SortableTable, name: str, tip: str, columns: Sequence[Column]) -> None:
     described(table, name, tip)
     use_columns(table, columns)
 
 
-def use_columns(table: Table, columns: Sequence[Column]) -> None:
+def use_columns(table: SortableTable, columns: Sequence[Column]) -> None:
     """If they differ from its own, it loses its rows and their order."""
     model, header = table.rows, table.horizontalHeader()
     if tuple(columns) == tuple(model.columns):

@@ -4,8 +4,8 @@ from PySide6.QtCore import QEvent, QObject
 from PySide6.QtGui import QPainter, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy
 
-from app.tokens.board.empty_regions import EmptyStates
-from app.tokens.board.group_totals import show_storm_totals, totals_title
+from app.tokens.board.empty_regions import EmptyRegions
+from app.tokens.board.group_totals import show_group_totals, totals_title
 from app.tokens.board.region_link import RegionLink
 from app.tokens.board.token_lists import TokenLists
 from app.tokens.board.view import BoardView
@@ -18,7 +18,7 @@ from app.tokens.pictures.painter import BoardPainter
 from app.widgets.controls import button, column, described, label, panel, plain_caption, plain_tip, rule, selectable
 from app.widgets.fields import Banner
 from app.widgets.legend import Legend
-from app.widgets.tables import Table
+from app.widgets.tables import SortableTable
 from engine.seeds import brief_seed
 from engine.text.phrases import cut_short
 from engine.tokens.formats.reports import describe_settings, empty_title, spread_line
@@ -48,7 +48,7 @@ class DealPane(QObject):
         self._shown: ShownDeal | BoardLayout | None = None
         self.out_of_date = Banner("warning")
         self.view = BoardView("Board", leaves_spare_height=True)
-        self.legend, self.empty, self.notes = Legend(), EmptyStates(), Banner("info")
+        self.legend, self.empty, self.notes = Legend(), EmptyRegions(), Banner("info")
         self.caption = label(_BLANK, "heading", wrap=True)
         self.origin = selectable(label(role="soft", wrap=True))
         self._empty_title = label(role="heading")
@@ -74,18 +74,18 @@ class DealPane(QObject):
 
         self.lists = TokenLists()
         self.lists.tick_asked.connect(document.toggle_tick)
-        self.storms_button = button("", "", self._show_storm_totals)
+        self.groups_button = button("", "", self._show_group_totals)
         self._use_words(Words())
-        self.storms_button.setEnabled(False)
-        self.side = panel(column(self.lists, self.storms_button, margin=10, grow=self.lists))
+        self.groups_button.setEnabled(False)
+        self.side = panel(column(self.lists, self.groups_button, margin=10, grow=self.lists))
         self.link = RegionLink(self.view, [*self.lists.all_tables(), self.empty])
         self.link.changed.connect(lambda: document.select(self.link.selected))
         document.changed.connect(self._follow)
 
     @property
-    def tables(self) -> dict[int, Table]:
+    def tables(self) -> dict[int, SortableTable]:
         """By kind."""
-        return {kind: each.table for kind, each in self.lists.lists.items()}
+        return {type_index: each.table for type_index, each in self.lists.lists.items()}
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if isinstance(event, QResizeEvent):
@@ -102,11 +102,11 @@ class DealPane(QObject):
                 self._show_blank(shown)
         self._show_filing()
         settings = document.settings
-        is_this_board = settings and self.view.board and settings.board.regions == self.view.board.layout.board.regions
-        self.view.show_marks(range_marks(settings) if settings and is_this_board else {})
+        is_this_game = settings and self.view.board and settings.game.regions == self.view.board.layout.game.regions
+        self.view.show_marks(range_marks(settings) if settings and is_this_game else {})
         cause = document.out_of_date
         self.out_of_date.say(cause and f"Out of date. {cause}", "Deal again", document.generate)
-        self.storms_button.setEnabled(document.result is not None)
+        self.groups_button.setEnabled(document.result is not None)
         if document.selection != self.link.selected:
             self.link.select(document.selection)
 
@@ -120,12 +120,12 @@ class DealPane(QObject):
 
     def _show_blank(self, layout: BoardLayout) -> None:
         self.view.show_board(
-            layout, lambda board, painter: board.paint_deal(painter, None), lambda code: layout.board.by_code[code].name
+            layout, lambda board, painter: board.paint_deal(painter, None), lambda code: layout.game.by_code[code].name
         )
-        self.legend.show_entries(board_legend(layout.board))
-        self.lists.show_blank(layout.board)
+        self.legend.show_entries(board_legend(layout.game))
+        self.lists.show_blank(layout.game)
         self.caption.setText(_BLANK)
-        self._use_words(layout.board.words)
+        self._use_words(layout.game.words)
         self.spread.hide()
         self.origin.clear()
         self.notes.say(layout.note)
@@ -136,16 +136,16 @@ class DealPane(QObject):
         dealt = shown.dealt
         show_deal_on(self.view, shown)
         self.lists.show_deal(shown)
-        self._use_words(words := dealt.settings.board.words)
+        self._use_words(words := dealt.settings.game.words)
         self.spread.setText(spread_line(dealt))
         self.spread.setVisible(bool(dealt.spread))
         self.caption.setText(describe_settings(dealt.settings))
         seed, code = brief_seed(dealt.seed), setup_code(dealt)
         shown_code = f"Set-up code {code}" if len(code) <= _LONGEST_CODE else "Copy code gives its long set-up code"
         self.origin.setText(f"Seed {seed}  ·  {shown_code}")
-        self.legend.show_entries(board_legend(dealt.settings.board, dealt.settings.types))
+        self.legend.show_entries(board_legend(dealt.settings.game, dealt.settings.types))
         self.notes.say(" ".join(filter(None, (shown.layout.note, *dealt.notes[:2]))))
-        empty = [dealt.settings.board.by_code[code] for code in dealt.empty]
+        empty = [dealt.settings.game.by_code[code] for code in dealt.empty]
         self.empty.show_regions(empty, may_use_codes=shown.layout.shows_codes)
         self._empty_title.setText(f"{empty_title(words)} ({len(dealt.empty)})")
         self._show_empty_table(True)
@@ -156,9 +156,9 @@ class DealPane(QObject):
 
     def _use_words(self, words: Words) -> None:
         self.empty.use_words(words)
-        self.storms_button.setText(plain_caption(totals_title(words)))
-        described(self.storms_button, totals_title(words), f"See how many tokens each {words.group.one} has")
+        self.groups_button.setText(plain_caption(totals_title(words)))
+        described(self.groups_button, totals_title(words), f"See how many tokens each {words.group.one} has")
 
-    def _show_storm_totals(self) -> None:
+    def _show_group_totals(self) -> None:
         if shown := self._document.result:
-            show_storm_totals(self.side, shown.dealt)
+            show_group_totals(self.side, shown.dealt)

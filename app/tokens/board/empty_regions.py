@@ -19,7 +19,7 @@ _FEW = 15
 _FEWEST_ROWS = 3  # in which a scroll bar can be used
 
 
-class EmptyStates(QListWidget):
+class EmptyRegions(QListWidget):
     chosen = Signal()
     hovered = Signal(object)
 

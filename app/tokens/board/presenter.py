@@ -22,7 +22,7 @@ def present(parent: QWidget, deal: ShownDeal) -> None:
     font = legend.font()
     font.setPointSizeF(font.pointSizeF() * 1.3)
     legend.setFont(font)
-    legend.show_entries(board_legend(deal.layout.board, deal.dealt.settings.types))
+    legend.show_entries(board_legend(deal.layout.game, deal.dealt.settings.types))
     spread = label(spread_line(deal.dealt), wrap=True)
     spread.setFont(font)
     QShortcut(QKeySequence(FULL_SCREEN_KEY), dialog, dialog.accept)

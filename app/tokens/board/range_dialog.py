@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QGridLayout, QWidget
 
 from app.tokens.document.deal_document import DealDocument
 from app.tokens.document.game_night import GameNight
-from app.tokens.editor_autosave import Keeper, Kept, WorkKind, game_from_text, game_text
+from app.tokens.editor_autosave import EditorAutosave, EditorKind, Kept, game_from_text, game_text
 from app.widgets.controls import STRETCH, label, row
 from app.widgets.dialogs import Dialog
 from app.widgets.fields import Banner, NumberBox
@@ -15,11 +15,11 @@ from engine.text.phrases import counted
 from engine.tokens.games.shelf import GameSource
 from engine.tokens.games.token_types import capitalised
 from engine.tokens.ranges import TokenRange
-from engine.tokens.settings import TokenSettings
+from engine.tokens.settings import DealSettings
 
 
 class UnsavedRange(NamedTuple):
-    game: GameSource | None
+    game_source: GameSource | None
     code: str
     # What was typed for the least and the most, by type name.
     texts: dict[str | None, list[str]]
@@ -29,17 +29,17 @@ def _read_unsaved(record: dict[str, Any], _picture: bytes) -> tuple[str, Unsaved
     return record["name"], UnsavedRange(game_from_text(record["game"]), record["code"], dict(record["texts"]))
 
 
-UNSAVED_RANGE = WorkKind("range", _read_unsaved)
+UNSAVED_RANGE = EditorKind("range", _read_unsaved)
 
 
 class RangeDialog(Dialog):
     def __init__(
-        self, parent: QWidget, document: DealDocument, settings: TokenSettings, code: str, kept: Kept | None = None
+        self, parent: QWidget, document: DealDocument, settings: DealSettings, code: str, kept: Kept | None = None
     ) -> None:
-        region = settings.board.by_code[code]
+        region = settings.game.by_code[code]
         super().__init__(parent, f"A range for {region.name}")
         self._region, self._document = region, document
-        self._keeper = Keeper(document.services, UNSAVED_RANGE)
+        self._autosave = EditorAutosave(document.services, UNSAVED_RANGE)
         titles: dict[str | None, str] = {None: "All tokens together"} if len(settings.types) > 1 else {}
         titles |= {each.name: capitalised(each.noun.many) for each in settings.types}
         grid = QGridLayout()
@@ -74,16 +74,16 @@ class RangeDialog(Dialog):
             box.valueChanged.connect(self._keep)
 
     def reject(self) -> None:
-        self._keeper.forget()
+        self._autosave.forget()
         super().reject()
 
     def _keep(self) -> None:
         texts = [[token, [box.text() for box in boxes]] for token, boxes in self.boxes.items()]
-        game, region = game_text(self._document.form.game), self._region
-        self._keeper.keep(lambda: {"game": game, "code": region.code, "name": region.name, "texts": texts})
+        game_source, region = game_text(self._document.form.game_source), self._region
+        self._autosave.keep(lambda: {"game": game_source, "code": region.code, "name": region.name, "texts": texts})
 
     def _resume(self, kept: Kept) -> None:
-        self._keeper.take_over(kept)
+        self._autosave.take_over(kept)
         for token, boxes in self.boxes.items():
             for box, text in zip(boxes, kept.work.texts.get(token, ()), strict=False):
                 box.lineEdit().selectAll()
@@ -101,7 +101,7 @@ class RangeDialog(Dialog):
         ranges = [
             TokenRange(region.code, least.whole(), most.whole(), token) for token, (least, most) in self.boxes.items()
         ]
-        self._keeper.forget()
+        self._autosave.forget()
         self.accept()
         GameNight(self._document).set_ranges(
             region.code, [each for each in ranges if (each.least, each.most) != (0, region.spaces)]

@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, Signal
 from app.tokens.board.view import BoardView
 
 
-class RegionTable(Protocol):
+class LinkedTable(Protocol):
     chosen: Any
     hovered: Any
 
@@ -21,7 +21,7 @@ class RegionTable(Protocol):
 class RegionLink(QObject):
     changed = Signal()
 
-    def __init__(self, view: BoardView, tables: Sequence[RegionTable], *, clicks_add: bool = False) -> None:
+    def __init__(self, view: BoardView, tables: Sequence[LinkedTable], *, clicks_add: bool = False) -> None:
         super().__init__(view)
         self._view, self._tables, self._clicks_add = view, tables, clicks_add
         self.selected: frozenset[str] = frozenset()
@@ -38,7 +38,7 @@ class RegionLink(QObject):
             table.select(self.selected)
         self.changed.emit()
 
-    def _follow(self, table: RegionTable) -> None:
+    def _follow(self, table: LinkedTable) -> None:
         self.select(codes := table.selected_keys())
         if len(codes) == 1:
             self._view.reveal(codes[0])

@@ -38,10 +38,10 @@ class RegionMenu(QMenu):
 
     def offer(self, code: str, where: QPoint) -> None:
         settings, night = self._document.settings, self._night
-        if not settings or code not in settings.board.by_code:
+        if not settings or code not in settings.game.by_code:
             return
         self.clear()
-        self.addAction(plain_caption(settings.board.by_code[code].name)).setEnabled(False)
+        self.addAction(plain_caption(settings.game.by_code[code].name)).setEnabled(False)
         self.addSeparator()
         dealt = None if self._document.shows_odds else night.dealt
         if holding := dealt and tokens_in(dealt, code):

@@ -20,11 +20,11 @@ from app.tokens.document.shown_deal import ShownDeal
 from app.tokens.pictures.pieces import token_image
 from app.widgets.controls import column, label, plain_tip, row
 from app.widgets.models import Index
-from app.widgets.tables import Column, Table
+from app.widgets.tables import Column, SortableTable
 from app.widgets.theme import letter_height
 from engine.text.phrases import counted
 from engine.tokens.formats.reports import named_counts, table_titles
-from engine.tokens.games.game import Board
+from engine.tokens.games.game import Game
 from engine.tokens.games.token_types import MAX_TYPES, USA_TYPES, TokenType, Words, capitalised
 
 _COUNT = Column("Count", is_number=True, sample="Count")
@@ -37,7 +37,7 @@ _ROOMY, _SNUG, _TIGHT = 7, 5, 2
 class _NameOrCode(QStyledItemDelegate):
     """Narrows a name that would be cut, and shows the region's code if that is not enough."""
 
-    def __init__(self, table: Table) -> None:
+    def __init__(self, table: SortableTable) -> None:
         super().__init__(table)
         self._table = table
         self.may_use_codes = True
@@ -58,12 +58,12 @@ class TokenList(QWidget):
 
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
-        self._kind, self._title = 0, ""
-        self.table = Table("", "", (Column(""), _COUNT), ticks=True)
-        self.table.rows.tick_asked.connect(lambda code, _: self.tick_asked.emit(code, self._kind))
+        self._type_index, self._title = 0, ""
+        self.table = SortableTable("", "", (Column(""), _COUNT), ticks=True)
+        self.table.rows.tick_asked.connect(lambda code, _: self.tick_asked.emit(code, self._type_index))
         self._names = _NameOrCode(self.table)
         self.table.setItemDelegateForColumn(0, self._names)
-        self.table.setSelectionMode(Table.SelectionMode.SingleSelection)
+        self.table.setSelectionMode(SortableTable.SelectionMode.SingleSelection)
         self.table.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.total, self.more = label(role="soft"), label(role="alert")
         self._icon, self.heading = QLabel(scaledContents=True), label(role="heading")
@@ -79,9 +79,9 @@ class TokenList(QWidget):
         self.table.verticalScrollBar().valueChanged.connect(self._count_hidden_rows)
         self.table.verticalScrollBar().rangeChanged.connect(self._count_hidden_rows)
 
-    def use_type(self, token: TokenType, kind: int, title: str, words: Words) -> None:
-        self._kind, self._title = kind, title
-        self._icon.setPixmap(QPixmap.fromImage(token_image(token, kind, 3 * _ICON)))
+    def use_type(self, token: TokenType, type_index: int, title: str, words: Words) -> None:
+        self._type_index, self._title = type_index, title
+        self._icon.setPixmap(QPixmap.fromImage(token_image(token, type_index, 3 * _ICON)))
         columns = (Column(capitalised(words.region.one)), _COUNT)
         retitle(self.table, title, f"Tick each {words.region.one} as you lay its pieces", columns)
         self._fit_heading()
@@ -91,11 +91,11 @@ class TokenList(QWidget):
             self.table.show_rows([])
             self.total.clear()
             return
-        dealt, kind = shown.dealt, self._kind
+        dealt, type_index = shown.dealt, self._type_index
         self._names.may_use_codes = shown.layout.shows_codes
-        ticked = {code for code, ticked_kind in shown.ticks if ticked_kind == kind}
-        self.table.show_rows(named_counts(dealt, kind), ticked)
-        laid, total = sum(dealt.tokens[kind][code] for code in ticked), dealt.settings.counts[kind]
+        ticked = {code for code, ticked_type in shown.ticks if ticked_type == type_index}
+        self.table.show_rows(named_counts(dealt, type_index), ticked)
+        laid, total = sum(dealt.tokens[type_index][code] for code in ticked), dealt.settings.counts[type_index]
         self.total.setText(f"{laid}/{total} laid" if laid else f"Total {total}")
 
     def use_row_height(self, height: int) -> None:
@@ -155,32 +155,32 @@ class TokenLists(QWidget):
         self._use_types(USA_TYPES, Words())
         self._arrange()
 
-    def all_tables(self) -> list[Table]:
+    def all_tables(self) -> list[SortableTable]:
         """Also those that this game has no use for, which are empty and hidden."""
         return [each.table for each in self._all]
 
     def width_for(self, columns: int) -> int:
         return columns * (self.fontMetrics().horizontalAdvance("South CarolinaCount") + 58 + _GAP) - _GAP
 
-    def show_blank(self, board: Board) -> None:
-        self._use_types(board.types, board.words)
+    def show_blank(self, game: Game) -> None:
+        self._use_types(game.types, game.words)
         for each in self.lists.values():
             each.show_deal(None)
         self._arrange()
 
     def show_deal(self, shown: ShownDeal) -> None:
         settings = shown.dealt.settings
-        self._use_types(settings.types, settings.board.words)
-        for kind, each in self.lists.items():
+        self._use_types(settings.types, settings.game.words)
+        for type_index, each in self.lists.items():
             each.show_deal(shown)
-            self._rows[kind] = min(settings.counts[kind], len(settings.board.regions))
+            self._rows[type_index] = min(settings.counts[type_index], len(settings.game.regions))
         self._arrange()
 
     def _use_types(self, types: Sequence[TokenType], words: Words) -> None:
         titles = table_titles(types)
         self.lists, self._rows = dict(zip(titles, self._all, strict=False)), dict.fromkeys(titles, 0)
-        for kind, each in self.lists.items():
-            each.use_type(types[kind], kind, titles[kind], words)
+        for type_index, each in self.lists.items():
+            each.use_type(types[type_index], type_index, titles[type_index], words)
         for place, each in enumerate(self._all):
             each.setVisible(place < len(types))
             if place >= len(types):

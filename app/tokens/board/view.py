@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication, QSizePolicy
 from app.painting.state import restoring
 from app.tokens.board.zooming import ZoomingView
 from app.tokens.pictures.layout import BoardLayout
-from app.tokens.pictures.marks import Mark
+from app.tokens.pictures.marks import RangeMark
 from app.tokens.pictures.painter import BoardPainter
 from app.widgets.controls import has_ctrl_or_shift, plain_tip
 from engine.tokens.games.appearance import Spot
@@ -48,7 +48,7 @@ class BoardView(ZoomingView):
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.setMinimumSize(260, 100)
         self._leaves_spare_height, self._shows_odds = leaves_spare_height, shows_odds
-        self.marks: Mapping[str, Mark] = {}
+        self.marks: Mapping[str, RangeMark] = {}
         self.board: BoardPainter | None = None
         self.selected: Collection[str] = ()
         self.hovering: str | None = None
@@ -70,7 +70,7 @@ class BoardView(ZoomingView):
         self._in_view = self._whole = None
         self.viewport().update()
 
-    def show_marks(self, marks: Mapping[str, Mark]) -> None:
+    def show_marks(self, marks: Mapping[str, RangeMark]) -> None:
         """By code. They stay while the deal changes."""
         if marks != self.marks:
             self.marks = marks

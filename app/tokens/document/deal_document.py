@@ -29,19 +29,19 @@ from engine.tokens.deal import deal_tokens
 from engine.tokens.formats.comparison import OddsComparison
 from engine.tokens.formats.deal_file import read_deal_file
 from engine.tokens.formats.setup_code import read_setup_code
-from engine.tokens.games.game import Board
+from engine.tokens.games.game import Game
 from engine.tokens.games.library import user_games
 from engine.tokens.games.shelf import GameSource, source_of
 from engine.tokens.profiles.importing import Imported
 from engine.tokens.profiles.library import load_library
 from engine.tokens.profiles.profile import Profile
-from engine.tokens.settings import TokenSettings
+from engine.tokens.settings import DealSettings
 
 
 class _Built(NamedTuple):
     form: Request
     loaded: Loaded
-    settings: TokenSettings
+    settings: DealSettings
 
 
 class DealDocument(Document[Request, ShownDeal]):
@@ -49,29 +49,29 @@ class DealDocument(Document[Request, ShownDeal]):
     columns_asked = Signal(object, object)
 
     def __init__(self, services: Services) -> None:
-        super().__init__(services, "tokens", Request.recalled(services.desk.values))
+        super().__init__(services, "tokens", Request.recalled(services.session_folder.values))
         self.shows_odds: bool = self._recall("odds", False)
-        self.sources = Sources(services, self.form.game, self)
+        self.sources = Sources(services, self.form.game_source, self)
         self.library = library_of_setups(services, self)
         self.odds = OddsCounter(services.jobs, "odds", self)
         # The profile whose odds stand beside those of the form's, and its count.
         self.rival = ""
         self.rival_odds = OddsCounter(services.jobs, "rival odds", self)
-        self._file = services.desk.folder / "tokens.deal"
-        self._on_desk: tuple[ShownDeal, Filing] | None = None
+        self._file = services.session_folder.folder / "tokens.deal"
+        self._in_session_folder: tuple[ShownDeal, Filing] | None = None
         self._built: _Built | None = None
         self.other_games = OtherGames(services)
         self._has_own_game: bool = self._recall("has_own_game", False)
         # The step that was last on screen. None until the last deal is back, which may bring its own game.
         self._last_seen: GameState | None = None
         self.sources.changed.connect(self._announce)
-        self.sources.board_edited.connect(self.deal_on_new_board)
+        self.sources.game_edited.connect(self.deal_on_new_board)
         for part in (self.odds, self.rival_odds, self.library):
             part.changed.connect(self.changed)
         self.edits.run("Bringing back the last board", self._read_last_deal, self._resume, self._fail_to_resume)
 
     @property
-    def settings(self) -> TokenSettings | None:
+    def settings(self) -> DealSettings | None:
         """None until the board and the profiles have loaded."""
         form, loaded, built = self.form, self.sources.current, self._built
         if not loaded:
@@ -88,10 +88,10 @@ class DealDocument(Document[Request, ShownDeal]):
         if not shown or not loaded:
             return ""
         dealt = shown.dealt.settings
-        if dealt.board != loaded.board and dealt.board.name != loaded.board.name:
-            return f"This was dealt for the game {quoted(dealt.board.name)}, not for {quoted(loaded.board.name)}."
-        if dealt.board != loaded.board:
-            return f"The game {quoted(dealt.board.name)} has changed since this was dealt."
+        if dealt.game != loaded.game and dealt.game.name != loaded.game.name:
+            return f"This was dealt for the game {quoted(dealt.game.name)}, not for {quoted(loaded.game.name)}."
+        if dealt.game != loaded.game:
+            return f"The game {quoted(dealt.game.name)} has changed since this was dealt."
         if not (profile := self.form.find_profile(dealt.profile.name, loaded)):
             return f"The profile {quoted(dealt.profile.name)} has gone since this was dealt."
         if profile.rules != dealt.profile.rules:
@@ -122,22 +122,25 @@ class DealDocument(Document[Request, ShownDeal]):
         is_deleted = filing.setup_id and not self.saved_entry
         return "" if is_deleted else filing.notes
 
-    def switch_game(self, game: GameSource, board: Board, then: Callable[[], object]) -> None:
+    def switch_game(self, game_source: GameSource, game: Game, then: Callable[[], object]) -> None:
         """To the form and the deal that the game was left with. For an action whose turn has come in `edits`."""
 
-        def first_state() -> GameState:
+        def first_region() -> GameState:
             """The deal on screen comes along if it is of this very game, as when a set-up's copy has been saved."""
-            if (shown := self.result) and shown.is_on(board):
-                return Step(Request.of(shown.dealt.settings, game, self.form.own_profile), replace(shown, game=game))
-            return Step(Request(game=game), None)
+            if (shown := self.result) and shown.is_on(game):
+                return Step(
+                    Request.of(shown.dealt.settings, game_source, self.form.own_profile),
+                    replace(shown, game_source=game_source),
+                )
+            return Step(Request(game_source=game_source), None)
 
         def arrive(state: GameState | None) -> None:
             self._stop_rolling()
             self.typos, self.rival = [], ""
-            self._record(state or first_state())
+            self._record(state or first_region())
             then()
 
-        self.edits.run("", lambda _: self.other_games.fetch(game), arrive)
+        self.edits.run("", lambda _: self.other_games.fetch(game_source), arrive)
 
     def compare_with(self, name: str) -> None:
         self.rival = name
@@ -154,10 +157,10 @@ class DealDocument(Document[Request, ShownDeal]):
             self.edit_form(replace(self.form, own_profile=None), "profile")
         self.choose_profile(name)
 
-    def change_settings(self, settings: TokenSettings) -> None:
-        self.edit_form(Request.of(settings, self.form.game, self.form.own_profile))
+    def change_settings(self, settings: DealSettings) -> None:
+        self.edit_form(Request.of(settings, self.form.game_source, self.form.own_profile))
 
-    def use_settings(self, settings: TokenSettings) -> None:
+    def use_settings(self, settings: DealSettings) -> None:
         """Change them, and deal at once."""
         self.change_settings(settings)
         if not self.shows_odds:
@@ -173,7 +176,7 @@ class DealDocument(Document[Request, ShownDeal]):
     def restore_defaults(self) -> None:
         self.typos = []
         self.keep_seed(False)
-        self.edit_form(Request(game=self.form.game))
+        self.edit_form(Request(game_source=self.form.game_source))
 
     def show_odds(self, shows_odds: bool) -> None:
         self.shows_odds = shows_odds
@@ -182,7 +185,7 @@ class DealDocument(Document[Request, ShownDeal]):
     def generate(self) -> None:
         self.deal_once(None)
 
-    def deal_once(self, settings: TokenSettings | None, message: str = "") -> None:
+    def deal_once(self, settings: DealSettings | None, message: str = "") -> None:
         """With settings that hold for this deal alone, and leave the form as it is. None takes the form's."""
 
         def deal() -> None:
@@ -201,9 +204,9 @@ class DealDocument(Document[Request, ShownDeal]):
         def read(_: Progress) -> ShownDeal | str:
             if isinstance(found := read_deal_file(path), str):
                 return found
-            board, filing = found.dealt.settings.board, Filing(name=found.name, notes=found.notes)
-            game = source_of(board, self.sources.games_folder, self.form.game)
-            return ShownDeal(found.dealt, board_layout(board), game, found.ticks, filing)
+            game, filing = found.dealt.settings.game, Filing(name=found.name, notes=found.notes)
+            game_source = source_of(game, self.sources.games_folder, self.form.game_source)
+            return ShownDeal(found.dealt, board_layout(game), game_source, found.ticks, filing)
 
         def show(found: ShownDeal | str) -> None:
             if isinstance(found, str):
@@ -231,18 +234,18 @@ class DealDocument(Document[Request, ShownDeal]):
     def note_saved(self) -> None:
         self._announce()
 
-    def toggle_tick(self, code: str, kind: int) -> None:
+    def toggle_tick(self, code: str, type_index: int) -> None:
         if shown := self.result:
             self.selection = frozenset([code])
-            self._record(Step(self.form, replace(shown, ticks=shown.ticks ^ {(code, kind)})))
+            self._record(Step(self.form, replace(shown, ticks=shown.ticks ^ {(code, type_index)})))
 
     def _read_last_deal(self, _: Progress) -> ShownDeal | None:
         return ShownDeal.read(self._file, self.sources.games_folder) if self._file.exists() else None
 
     def _resume(self, shown: ShownDeal | None) -> None:
         if shown:
-            self._on_desk = shown, replace(shown.filing)
-            form = replace(self.form, game=shown.game) if self._has_own_game else self.form
+            self._in_session_folder = shown, replace(shown.filing)
+            form = replace(self.form, game_source=shown.game_source) if self._has_own_game else self.form
             self.history.start_over(Step(form, shown))
             self._arrive(None)
         self._last_seen = self.history.current
@@ -256,14 +259,14 @@ class DealDocument(Document[Request, ShownDeal]):
         """The picture follows a designer's board. Players who have begun to lay pieces keep their deal."""
         shown, settings = self.result, self.settings
         is_busy = self.shows_odds or self.services.jobs.is_busy(self.name)
-        if shown and settings and not shown.ticks and shown.dealt.settings.board != settings.board and not is_busy:
+        if shown and settings and not shown.ticks and shown.dealt.settings.game != settings.game and not is_busy:
             self.deal_once(None, message)
 
-    def _deal(self, settings: TokenSettings, seed: str | None, message: str) -> None:
-        game = self.form.game
+    def _deal(self, settings: DealSettings, seed: str | None, message: str) -> None:
+        game_source = self.form.game_source
 
         def deal(progress: Progress) -> ShownDeal:
-            return ShownDeal(deal_tokens(settings, seed, progress=progress), board_layout(settings.board), game)
+            return ShownDeal(deal_tokens(settings, seed, progress=progress), board_layout(settings.game), game_source)
 
         def show(shown: ShownDeal) -> None:
             earlier = self.result
@@ -279,25 +282,25 @@ class DealDocument(Document[Request, ShownDeal]):
         loaded, sources = self.sources.current, self.sources
         assert loaded
 
-        def profiles_for(board: Board) -> Sequence[Profile]:
-            return load_library(sources.folder, board).profiles
+        def profiles_for(game: Game) -> Sequence[Profile]:
+            return load_library(sources.folder, game).profiles
 
         def deal(progress: Progress) -> ShownDeal:
-            settings, seed = read_setup_code(code, profiles_for, loaded.board, user_games(sources.games_folder))
-            board = settings.board
-            game = loaded.game if board is loaded.board else source_of(board, sources.games_folder)
-            return ShownDeal(deal_tokens(settings, seed, progress=progress), board_layout(board), game)
+            settings, seed = read_setup_code(code, profiles_for, loaded.game, user_games(sources.games_folder))
+            game = settings.game
+            game_source = loaded.game_source if game is loaded.game else source_of(game, sources.games_folder)
+            return ShownDeal(deal_tokens(settings, seed, progress=progress), board_layout(game), game_source)
 
         self.services.say("")
         self.edits.then(partial(self._roll, "Opening the board", deal, self._show_opened))
 
     def _show_opened(self, shown: ShownDeal, then: Callable[[], object] = do_nothing) -> None:
-        settings, is_other_game = shown.dealt.settings, shown.game != self.form.game
+        settings, is_other_game = shown.dealt.settings, shown.game_source != self.form.game_source
 
         def look(_: Progress) -> tuple[GameState | None, Profile | None]:
-            mine = load_library(self.sources.folder, settings.board).find(settings.profile.name)
+            mine = load_library(self.sources.folder, settings.game).find(settings.profile.name)
             own_profile = None if mine and mine.rules == settings.profile.rules else settings.profile
-            return self.other_games.fetch(shown.game) if is_other_game else None, own_profile
+            return self.other_games.fetch(shown.game_source) if is_other_game else None, own_profile
 
         def show(found: tuple[GameState | None, Profile | None]) -> None:
             replaced, own_profile = found
@@ -306,22 +309,22 @@ class DealDocument(Document[Request, ShownDeal]):
                 self.rival = ""
             if replaced:  # So that Undo brings back what that game was left with.
                 self._record(replaced)
-            self._show(shown, Request.of(settings, shown.game, own_profile), shows_seed=True)
+            self._show(shown, Request.of(settings, shown.game_source, own_profile), shows_seed=True)
             then()
 
         self.edits.run("", look, show)
 
     def _show(self, shown: ShownDeal, form: Request, *, shows_seed: bool = False) -> None:
         earlier, self.shows_odds = self.result, False
-        is_put_away = form.game != self.form.game and not isinstance(self.form.game, Board)
+        is_put_away = form.game_source != self.form.game_source and not isinstance(self.form.game_source, Game)
         self._record(Step(form, shown), shows_seed=shows_seed)
         if earlier and earlier.ticks - shown.ticks and not is_put_away:
             self.services.say("This replaced a board with ticks. Undo brings it back.")
 
     def _arrive(self, earlier: ShownDeal | None, *, shows_seed: bool = False) -> None:
-        if (left := self._last_seen) and left.form.game != self.form.game:
+        if (left := self._last_seen) and left.form.game_source != self.form.game_source:
             seeds = self.other_games.kept_seeds
-            seeds[left.form.game], kept = self.wanted_seed, seeds.get(self.form.game)
+            seeds[left.form.game_source], kept = self.wanted_seed, seeds.get(self.form.game_source)
             self.seed, self.keeps_seed = kept or (self.result.seed if self.result else None), kept is not None
         super()._arrive(earlier, shows_seed=shows_seed)
 
@@ -329,10 +332,10 @@ class DealDocument(Document[Request, ShownDeal]):
         # Here, since Undo, a code and a set-up change the game too.
         if left := self._last_seen:
             self._last_seen = self.history.current
-            if left.form.game != self.form.game:
+            if left.form.game_source != self.form.game_source:
                 came_along = left.result and self.result and left.result.dealt is self.result.dealt
                 self.other_games.put_away(Step(left.form, None) if came_along else left)
-        self.sources.follow_game(self.form.game)
+        self.sources.follow_game(self.form.game_source)
         settings, loaded = self.settings if self.shows_odds else None, self.sources.current
         rival = self.form.find_profile(self.rival, loaded) if loaded and self.rival else None
         self.odds.follow(settings)
@@ -345,7 +348,7 @@ class DealDocument(Document[Request, ShownDeal]):
 
     def _keep_result(self) -> None:
         shown = self.result
-        if (state := (shown, replace(shown.filing)) if shown else None) == self._on_desk:
+        if (state := (shown, replace(shown.filing)) if shown else None) == self._in_session_folder:
             return
 
         def write(_: Progress) -> None:
@@ -355,7 +358,7 @@ class DealDocument(Document[Request, ShownDeal]):
                 delete_file(self._file)
 
         def done(_: None) -> None:
-            self._on_desk = state
+            self._in_session_folder = state
 
         def fail(error: GroundplanError) -> None:
             self.services.say(f"This board will not come back after closing. {error}")

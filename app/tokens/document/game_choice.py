@@ -13,7 +13,7 @@ from engine.text.names import plain_line
 from engine.text.phrases import counted
 from engine.tokens.games.board_csv import column_question, read_board
 from engine.tokens.games.columns import Columns, UnclearColumnsError
-from engine.tokens.games.game import Board
+from engine.tokens.games.game import Game
 from engine.tokens.games.library import USA
 from engine.tokens.games.shelf import GameSource, add_game
 from engine.tokens.profiles.importing import is_weights_file
@@ -23,17 +23,21 @@ class GameChoice:
     def __init__(self, document: DealDocument) -> None:
         self._document, self._sources = document, document.sources
 
-    def use(self, game: GameSource, then: Callable[[], object] = do_nothing) -> None:
-        self._load("Loading the game", lambda _: game.absolute() if isinstance(game, Path) else game, then=then)
+    def use(self, game_source: GameSource, then: Callable[[], object] = do_nothing) -> None:
+        self._load(
+            "Loading the game",
+            lambda _: game_source.absolute() if isinstance(game_source, Path) else game_source,
+            then=then,
+        )
 
-    def add(self, title: str, make: Callable[[Progress], Board]) -> None:
+    def add(self, title: str, make: Callable[[Progress], Game]) -> None:
         """Put a game among the user's own, and deal it. The notes on its source are said now, or never."""
         notes: list[str] = []
 
         def copy(progress: Progress) -> GameSource:
-            board = make(progress)
-            notes.extend(board.notes[:2])
-            return add_game(board, self._sources.games_folder)
+            game = make(progress)
+            notes.extend(game.notes[:2])
+            return add_game(game, self._sources.games_folder)
 
         self._load(title, copy, deals=True, notes=notes)
 
@@ -50,8 +54,8 @@ class GameChoice:
     def open_table(self, path: Path) -> None:
         """A spreadsheet holds a board, or the weights of a profile."""
 
-        def look_at(board: Board) -> bool | UnclearColumnsError:
-            return is_weights_file(path, board) or column_question(path) or False
+        def look_at(game: Game) -> bool | UnclearColumnsError:
+            return is_weights_file(path, game) or column_question(path) or False
 
         def add(columns: Columns) -> None:
             """The spreadsheet does not hold the answer, so the game gets a file of its own."""
@@ -82,28 +86,28 @@ class GameChoice:
         def report(had_deal: bool) -> None:
             if not (settings := document.settings):
                 return
-            board, shown = settings.board, document.result
-            facts = f"{counted(board.spaces, 'space')} and {board.words.group.counted(len(board.storms))}"
-            message = " ".join([f"Loaded {board.name}: {facts}.", *notes])
+            game, shown = settings.game, document.result
+            facts = f"{counted(game.spaces, 'space')} and {game.words.group.counted(len(game.groups))}"
+            message = " ".join([f"Loaded {game.name}: {facts}.", *notes])
             document.services.say(message)
-            needs_deal = deals and not shown.is_on(board) if shown else deals or had_deal
+            needs_deal = deals and not shown.is_on(game) if shown else deals or had_deal
             if needs_deal:
                 document.deal_once(None, message)
             else:
                 document.deal_on_new_board(message)
             then()
 
-        def adopt(game: GameSource, board: Board) -> None:
+        def adopt(game_source: GameSource, game: Game) -> None:
             finish = partial(report, document.result is not None and not document.shows_odds)
-            if game != document.form.game:
-                document.switch_game(game, board, partial(self._sources.when_current, finish))
+            if game_source != document.form.game_source:
+                document.switch_game(game_source, game, partial(self._sources.when_current, finish))
                 return
-            if self._sources.loaded and self._sources.loaded.board.types != board.types:
+            if self._sources.loaded and self._sources.loaded.game.types != game.types:
                 document.typos = []
                 document.edit_form(replace(document.form, counts=(), added=()))
             self._sources.change("", do_nothing, lambda _: finish())  # Its file may be newer than what is loaded.
 
-        def in_turn(game: GameSource, board: Board) -> None:
-            document.edits.then(partial(adopt, game, board))
+        def in_turn(game_source: GameSource, game: Game) -> None:
+            document.edits.then(partial(adopt, game_source, game))
 
         self._sources.fetch_game(title, find, in_turn)

@@ -13,7 +13,7 @@ from engine.tokens.deal import Deal
 from engine.tokens.formats.deal_record import deal_from_record
 from engine.tokens.pinning import clear_region, pin_region, redeal_type, set_range, unlike, veto_region, without_ranges
 from engine.tokens.ranges import TokenRange
-from engine.tokens.settings import TokenSettings
+from engine.tokens.settings import DealSettings
 
 # So many of the newest set-ups are searched for one of this game.
 _RECENT_SETUPS = 100
@@ -49,9 +49,9 @@ class GameNight:
         if settings := self._document.settings:
             self._document.change_settings(without_ranges(settings, ranges))
 
-    def redeal(self, kind: int) -> None:
+    def redeal(self, type_index: int) -> None:
         if (settings := self._document.settings) and self.dealt:
-            self._document.deal_once(redeal_type(settings, self.dealt, kind))
+            self._document.deal_once(redeal_type(settings, self.dealt, type_index))
 
     def avoid_last_game(self) -> None:
         """The last game is the newest saved set-up of this game, or else the deal on screen."""
@@ -60,13 +60,13 @@ class GameNight:
             return
         entries = list(document.library.entries.values())
 
-        def work(progress: Progress) -> tuple[TokenSettings, str]:
+        def work(progress: Progress) -> tuple[DealSettings, str]:
             last, name = self._last_saved(entries, settings, progress) or (on_screen, "the board before")
             if not last:
                 raise GroundplanError("No set-up of this game is saved, and none is on screen. Deal one first.")
             return unlike(settings, last, progress), name
 
-        def done(outcome: tuple[TokenSettings, str]) -> None:
+        def done(outcome: tuple[DealSettings, str]) -> None:
             avoiding, name = outcome
             if document.settings != settings:
                 return
@@ -78,7 +78,7 @@ class GameNight:
         document.services.jobs.start("Avoiding the last game", work, done, lane="last game")
 
     def _last_saved(
-        self, entries: list[SetupEntry], settings: TokenSettings, progress: Progress
+        self, entries: list[SetupEntry], settings: DealSettings, progress: Progress
     ) -> tuple[Deal, str] | None:
         for entry in islice(entries, _RECENT_SETUPS):
             progress(0)
@@ -88,12 +88,12 @@ class GameNight:
                     return dealt, quoted(entry.name)
         return None
 
-    def _change(self, settings: TokenSettings) -> None:
+    def _change(self, settings: DealSettings) -> None:
         self._document.change_settings(settings)
         if not self._document.shows_odds:
             self._document.services.say("Press Generate to deal the rest again.")
 
 
-def _is_same_game(first: TokenSettings, second: TokenSettings) -> bool:
+def _is_same_game(first: DealSettings, second: DealSettings) -> bool:
     """Also after an edit of its rules, or under another name."""
-    return first.board.name == second.board.name or first.board.regions == second.board.regions
+    return first.game.name == second.game.name or first.game.regions == second.game.regions

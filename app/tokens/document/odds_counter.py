@@ -7,7 +7,7 @@ from app.tokens.pictures.layout import BoardLayout, board_layout
 from engine.errors import GroundplanError
 from engine.progress import Progress
 from engine.tokens.odds import TokenOdds, token_odds
-from engine.tokens.settings import TokenSettings
+from engine.tokens.settings import DealSettings
 
 _DELAY_MS = 60
 
@@ -18,7 +18,7 @@ class OddsCounter(QObject):
     def __init__(self, jobs: Jobs, lane: str, parent: QObject) -> None:
         super().__init__(parent)
         self._jobs, self._lane = jobs, lane
-        self.settings: TokenSettings | None = None
+        self.settings: DealSettings | None = None
         self.layout: BoardLayout | None = None
         self.odds: TokenOdds | None = None
         self.refusal: GroundplanError | None = None
@@ -30,7 +30,7 @@ class OddsCounter(QObject):
     def was_cancelled(self) -> bool:
         return self.settings is not None and not (self.is_counting or self.odds or self.refusal)
 
-    def follow(self, settings: TokenSettings | None) -> None:
+    def follow(self, settings: DealSettings | None) -> None:
         if settings != self.settings:
             self.settings = settings
             self.count_again()
@@ -47,9 +47,9 @@ class OddsCounter(QObject):
 
         def count(progress: Progress) -> tuple[BoardLayout, TokenOdds | None, GroundplanError | None]:
             try:
-                return board_layout(settings.board), token_odds(settings, progress=progress), None
+                return board_layout(settings.game), token_odds(settings, progress=progress), None
             except GroundplanError as error:
-                return board_layout(settings.board), None, error
+                return board_layout(settings.game), None, error
 
         def done(outcome: tuple[BoardLayout, TokenOdds | None, GroundplanError | None]) -> None:
             self.layout, self.odds, self.refusal = outcome

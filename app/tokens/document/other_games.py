@@ -13,7 +13,7 @@ from app.tokens.document.shown_deal import ShownDeal
 from engine.errors import GroundplanError
 from engine.files.writing import delete_file
 from engine.progress import Progress
-from engine.tokens.games.game import Board
+from engine.tokens.games.game import Game
 from engine.tokens.games.shelf import GameSource
 
 GameState = Step[Request, ShownDeal]
@@ -30,9 +30,9 @@ class OtherGames:
         self.kept_seeds: dict[GameSource, str | None] = {}
 
     def put_away(self, state: GameState) -> None:
-        if isinstance(game := state.form.game, Board):
+        if isinstance(game_source := state.form.game_source, Game):
             return
-        (form_file, deal_file), seed = self._files(game), self.kept_seeds.get(game)
+        (form_file, deal_file), seed = self._files(game_source), self.kept_seeds.get(game_source)
 
         def write(_: Progress) -> None:
             values = Preferences(form_file)
@@ -48,29 +48,33 @@ class OtherGames:
         def fail(error: GroundplanError) -> None:
             self._services.say(f"The last game’s board will not come back after closing. {error}")
 
-        self._recent[game] = state
+        self._recent[game_source] = state
         self._services.jobs.start("", write, on_error=fail, queue=KEEPING)
 
-    def fetch(self, game: GameSource) -> GameState | None:
+    def fetch(self, game_source: GameSource) -> GameState | None:
         """On a worker. None for a game that has not been played in this window."""
-        if isinstance(game, Board) or game in self._recent:
-            return self._recent.get(game)
-        form_file, deal_file = self._files(game)
+        if isinstance(game_source, Game) or game_source in self._recent:
+            return self._recent.get(game_source)
+        form_file, deal_file = self._files(game_source)
         if not (values := Preferences(form_file)).get("tokens.profile", ""):
             return None
-        self.kept_seeds[game], shown = values.get("tokens.seed", "") or None, None
+        self.kept_seeds[game_source], shown = values.get("tokens.seed", "") or None, None
         with suppress(GroundplanError):  # A deal that is missing or damaged does not cost the form.
             shown = ShownDeal.read(deal_file, self._games_folder)
-        return Step(replace(Request.recalled(values), game=game), shown)
+        return Step(replace(Request.recalled(values), game_source=game_source), shown)
 
-    def forget(self, game: Path) -> None:
+    def forget(self, game_source: Path) -> None:
         """A later game may get the same file name."""
-        self._recent[game] = self.kept_seeds[game] = None
-        self._services.jobs.start("", lambda _: list(map(delete_file, self._files(game))), queue=KEEPING)
+        self._recent[game_source] = self.kept_seeds[game_source] = None
+        self._services.jobs.start("", lambda _: list(map(delete_file, self._files(game_source))), queue=KEEPING)
 
-    def _files(self, game: str | Path) -> tuple[Path, Path]:
+    def _files(self, game_source: str | Path) -> tuple[Path, Path]:
         # The user's own games go by their file's name alone, since the data folder may move.
-        name = game.name if isinstance(game, Path) and game.parent == self._games_folder else str(game)
+        name = (
+            game_source.name
+            if isinstance(game_source, Path) and game_source.parent == self._games_folder
+            else str(game_source)
+        )
         stem = hashlib.sha256(name.encode(errors="replace")).hexdigest()[:16]
-        folder = self._services.desk.folder / "other games"
+        folder = self._services.session_folder.folder / "other games"
         return folder / f"{stem}.json", folder / f"{stem}.deal"

@@ -11,14 +11,14 @@ from app.tokens.document.sources import Loaded
 from engine.text.names import is_unicode, name_key
 from engine.text.numbers import is_whole
 from engine.tokens.formats.deal_record import profile_from_record, profile_record
-from engine.tokens.games.game import Board
+from engine.tokens.games.game import Game
 from engine.tokens.games.library import BUILT_IN, USA
 from engine.tokens.games.shelf import GameSource
-from engine.tokens.games.token_types import MAX_TOKENS, MAX_TYPES, USA_TYPES, find_kind, usual_count
+from engine.tokens.games.token_types import MAX_TOKENS, MAX_TYPES, USA_TYPES, find_type_index, usual_count
 from engine.tokens.profiles.library import DEFAULT_PROFILE
 from engine.tokens.profiles.profile import MAX_DIFFERENCE, Profile
 from engine.tokens.ranges import TokenRange
-from engine.tokens.settings import TokenSettings
+from engine.tokens.settings import DealSettings
 
 _NO_DIFFERENCE = -1
 
@@ -30,7 +30,7 @@ class Request:
     counts: tuple[tuple[str, int], ...] = ()
     limits: frozenset[str] = frozenset()
     difference: int | None = None
-    game: GameSource = USA
+    game_source: GameSource = USA
     ranges: tuple[TokenRange, ...] = ()
     # Types that the game lacks, which a code can bring.
     added: tuple[str, ...] = ()
@@ -38,12 +38,12 @@ class Request:
     own_profile: Profile | None = None
 
     @classmethod
-    def of(cls, settings: TokenSettings, game: GameSource, own_profile: Profile | None) -> "Request":
-        names, own = [each.name for each in settings.types], len(settings.board.types)
+    def of(cls, settings: DealSettings, game_source: GameSource, own_profile: Profile | None) -> "Request":
+        names, own = [each.name for each in settings.types], len(settings.game.types)
         counts = tuple(sorted(zip(names, settings.counts, strict=True)))
         ranges, added = settings.standing_ranges, tuple(names[own:])
         return cls(
-            settings.profile.name, counts, settings.limits, settings.difference, game, ranges, added, own_profile
+            settings.profile.name, counts, settings.limits, settings.difference, game_source, ranges, added, own_profile
         )
 
     @classmethod
@@ -71,8 +71,8 @@ class Request:
             "counts": dict(self.counts),
             "limits": sorted(self.limits),
             "difference": _NO_DIFFERENCE if self.difference is None else self.difference,
-            "board": source_text(self.game),
-            "has_own_game": isinstance(self.game, Board),
+            "board": source_text(self.game_source),
+            "has_own_game": isinstance(self.game_source, Game),
             "ranges": [[each.region, each.least, each.most, each.token] for each in self.ranges],
             "added": list(self.added),
             "own_profile": json.dumps(profile_record(self.own_profile)) if self.own_profile else "",
@@ -85,30 +85,30 @@ class Request:
         own = self.own_profile
         return own if own and name_key(own.name) == name_key(name) else loaded.library.find(name)
 
-    def settings(self, loaded: Loaded) -> TokenSettings:
+    def settings(self, loaded: Loaded) -> DealSettings:
         """With the first profile in place of one that is gone, and without whatever the game lacks."""
-        board, counts = loaded.board, _counts_that_fit(loaded.board) | dict(self.counts)
+        game, counts = loaded.game, _counts_that_fit(loaded.game) | dict(self.counts)
         profile = self.find_profile(self.profile, loaded) or loaded.library.profiles[0]
-        names = [*(each.name for each in board.types), *self.added][:MAX_TYPES]
-        settings = TokenSettings(
+        names = [*(each.name for each in game.types), *self.added][:MAX_TYPES]
+        settings = DealSettings(
             profile,
-            limits=self.limits.intersection(board.by_code),
-            board=board,
+            limits=self.limits.intersection(game.by_code),
+            game=game,
             difference=self.difference,
             tokens={name: counts[name] for name in names if name in counts},
         )
         ranges = [
             each
             for each in self.ranges
-            if each.region in board.by_code
-            and (each.token is None or find_kind(settings.types, each.token) is not None)
+            if each.region in game.by_code
+            and (each.token is None or find_type_index(settings.types, each.token) is not None)
         ]
         return replace(settings, ranges=ranges) if ranges else settings
 
 
-def source_text(game: GameSource) -> str:
+def source_text(game_source: GameSource) -> str:
     """Empty for the USA, and for a game that has no file."""
-    return "" if isinstance(game, Board) or game == USA else str(game)
+    return "" if isinstance(game_source, Game) or game_source == USA else str(game_source)
 
 
 def source_from_text(text: str) -> GameSource:
@@ -117,11 +117,11 @@ def source_from_text(text: str) -> GameSource:
     return text if text in BUILT_IN else Path(text)
 
 
-def _counts_that_fit(board: Board) -> dict[str, int]:
+def _counts_that_fit(game: Game) -> dict[str, int]:
     """A spreadsheet names no tokens and gets the USA's, which may be more than it has spaces."""
-    if board.types != USA_TYPES or sum(each.count for each in USA_TYPES) <= board.spaces:
+    if game.types != USA_TYPES or sum(each.count for each in USA_TYPES) <= game.spaces:
         return {}
-    return {each.name: usual_count(board.spaces, len(USA_TYPES)) for each in USA_TYPES}
+    return {each.name: usual_count(game.spaces, len(USA_TYPES)) for each in USA_TYPES}
 
 
 def _is_text(value: object) -> TypeGuard[str]:

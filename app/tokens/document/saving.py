@@ -40,7 +40,7 @@ def _write(store: SetupLibrary, shown: ShownDeal, name: str, notes: str, *, as_n
     """On the library's worker, so that a second Save finds what the first one did."""
     settings, filing, earlier = shown.dealt.settings, shown.filing, None if as_new else shown.filing.setup_id
     thumbnail = board_thumbnail(shown.dealt, THUMBNAIL_SIDE)
-    summary = f"{settings.board.name}  ·  {settings.profile.name}"
+    summary = f"{settings.game.name}  ·  {settings.profile.name}"
     setup = Setup(shown.facts(), summary, notes, shown.picture, bytes(thumbnail.constBits()))
     if earlier and (revision := store.update(earlier, _stored_revision(store, earlier, filing), setup)):
         if name:

@@ -12,7 +12,7 @@ from engine.files.parcels import read_parcel, write_parcel
 from engine.text.phrases import counted, listed
 from engine.tokens.deal import Deal
 from engine.tokens.formats.deal_record import RECORD_VERSION, deal_from_record, deal_record, record_picture
-from engine.tokens.games.game import Board
+from engine.tokens.games.game import Game
 from engine.tokens.games.shelf import GameSource, source_of
 from engine.tokens.ranges import TokenRange
 
@@ -37,16 +37,16 @@ class Filing:
 class ShownDeal:
     dealt: Deal
     layout: BoardLayout
-    game: GameSource
+    game_source: GameSource
     ticks: frozenset[Tick] = frozenset()
     filing: Filing = field(default_factory=Filing)
 
     @classmethod
     def from_facts(cls, facts: Mapping[str, Any], picture: bytes, filing: Filing, games_folder: Path) -> "ShownDeal":
         dealt = deal_from_record(facts["deal"], picture or None)
-        board, ticks = dealt.settings.board, frozenset((code, kind) for code, kind in facts["ticks"])
-        game = source_of(board, games_folder, source_from_text(facts["board"]))
-        return cls(dealt, board_layout(board), game, ticks, filing)
+        game, ticks = dealt.settings.game, frozenset((code, type_index) for code, type_index in facts["ticks"])
+        game_source = source_of(game, games_folder, source_from_text(facts["board"]))
+        return cls(dealt, board_layout(game), game_source, ticks, filing)
 
     @classmethod
     def read(cls, path: Path, games_folder: Path) -> "ShownDeal":
@@ -55,7 +55,7 @@ class ShownDeal:
 
     def facts(self) -> dict[str, Any]:
         """With `picture`, all that brings it back."""
-        return {"deal": deal_record(self.dealt), "ticks": sorted(self.ticks), "board": source_text(self.game)}
+        return {"deal": deal_record(self.dealt), "ticks": sorted(self.ticks), "board": source_text(self.game_source)}
 
     @property
     def picture(self) -> bytes:
@@ -76,25 +76,25 @@ class ShownDeal:
     def size_in_bytes(self) -> int:
         return _REGION_BYTES * len(self.layout.places)
 
-    def is_on(self, board: Board) -> bool:
+    def is_on(self, game: Game) -> bool:
         """Two boards of different names can be equal."""
-        return self.dealt.settings.board == board and self.dealt.settings.board.name == board.name
+        return self.dealt.settings.game == game and self.dealt.settings.game.name == game.name
 
     def ticks_that_hold(self, later: Deal) -> frozenset[Tick]:
         """Pieces that a later deal was told to keep in place are still laid."""
         settings, held = later.settings, set()
-        if (settings.board, settings.types) != (self.dealt.settings.board, self.dealt.settings.types):
+        if (settings.game, settings.types) != (self.dealt.settings.game, self.dealt.settings.types):
             return frozenset()
-        for code, kind in self.ticks:
-            count = self.dealt.tokens[kind][code]
-            if TokenRange(code, count, count, settings.types[kind].name) in settings.ranges:
-                held.add((code, kind))
+        for code, type_index in self.ticks:
+            count = self.dealt.tokens[type_index][code]
+            if TokenRange(code, count, count, settings.types[type_index].name) in settings.ranges:
+                held.add((code, type_index))
         return frozenset(held)
 
     def describe(self, code: str) -> str:
-        region = self.layout.board.by_code[code]
-        storms = listed(region.storms) or f"no {self.layout.board.words.group.one}"
-        return f"{region.name}: {tokens_in(self.dealt, code) or 'empty'}\n{counted(region.spaces, 'space')}, {storms}"
+        region = self.layout.game.by_code[code]
+        groups = listed(region.groups) or f"no {self.layout.game.words.group.one}"
+        return f"{region.name}: {tokens_in(self.dealt, code) or 'empty'}\n{counted(region.spaces, 'space')}, {groups}"
 
 
 def tokens_in(dealt: Deal, code: str) -> str:

@@ -14,8 +14,8 @@ from app.tokens.pictures.layout import BoardLayout, board_layout
 from engine.errors import GroundplanError
 from engine.files.writing import make_folder
 from engine.progress import Progress
-from engine.tokens.games.board_csv import usa_board
-from engine.tokens.games.game import Board
+from engine.tokens.games.board_csv import usa_game
+from engine.tokens.games.game import Game
 from engine.tokens.games.library import GameList, list_games
 from engine.tokens.games.shelf import GameSource, load_game
 from engine.tokens.profiles.importing import Imported, import_profile
@@ -32,27 +32,27 @@ _QUEUE = "profiles"
 
 
 class Loaded(NamedTuple):
-    game: GameSource
-    board: Board
+    game_source: GameSource
+    game: Game
     layout: BoardLayout
     library: ProfileLibrary
-    board_problem: str
+    game_problem: str
     games: GameList
 
     def offered_profiles(self, chosen: str = "") -> list[str]:
-        return [each.name for each in self.library.profiles if each.name == chosen or each.fits(self.board)]
+        return [each.name for each in self.library.profiles if each.name == chosen or each.fits(self.game)]
 
 
 class Sources(QObject):
     changed = Signal()
-    board_edited = Signal()
+    game_edited = Signal()
 
-    def __init__(self, services: Services, game: GameSource, parent: QObject) -> None:
+    def __init__(self, services: Services, game_source: GameSource, parent: QObject) -> None:
         super().__init__(parent)
         self._jobs = services.jobs
         self.folder, self.games_folder = services.folders.profiles, services.folders.games
         self.loaded: Loaded | None = None
-        self._game = game
+        self._game_source = game_source
         self._settle = QTimer(self, singleShot=True, interval=_SETTLE_MS)
         self._settle.timeout.connect(self.reload)
         self._watcher = QFileSystemWatcher(self)
@@ -63,7 +63,7 @@ class Sources(QObject):
     @property
     def current(self) -> Loaded | None:
         """None while the board that is asked for is still loading."""
-        return self.loaded if self.loaded and self.loaded.game == self._game else None
+        return self.loaded if self.loaded and self.loaded.game_source == self._game_source else None
 
     def when_current(self, action: Callable[[], object]) -> None:
         if self.current:
@@ -71,19 +71,19 @@ class Sources(QObject):
         else:
             self.change("", do_nothing, lambda _: self.when_current(action))
 
-    def follow_game(self, game: GameSource) -> None:
-        if game != self._game:
-            self._game = game
+    def follow_game(self, game_source: GameSource) -> None:
+        if game_source != self._game_source:
+            self._game_source = game_source
             self.reload()
 
     def fetch_game(
-        self, title: str, find: Callable[[Progress], GameSource], then: Callable[[GameSource, Board], object]
+        self, title: str, find: Callable[[Progress], GameSource], then: Callable[[GameSource, Game], object]
     ) -> None:
         """A game that does not load is refused, and `then` is not called."""
 
-        def work(progress: Progress) -> tuple[GameSource, Board]:
-            game = find(progress)
-            return game, load_game(game)
+        def work(progress: Progress) -> tuple[GameSource, Game]:
+            game_source = find(progress)
+            return game_source, load_game(game_source)
 
         self._jobs.start(title, work, lambda found: then(*found), queue=_QUEUE)
 
@@ -92,9 +92,9 @@ class Sources(QObject):
     ) -> None:
         """For a spreadsheet whose titles do not say which columns are meant, `ask` finds that out first."""
 
-        def work(board: Board) -> Imported | Sheet:
+        def work(game: Game) -> Imported | Sheet:
             try:
-                return import_profile(path, self.folder, board, choice)
+                return import_profile(path, self.folder, game, choice)
             except WhichColumnsError as question:
                 return question.sheet
 
@@ -106,28 +106,28 @@ class Sources(QObject):
 
         self.change("Importing the profile", work, done)
 
-    def change(self, title: str, work: Callable[[Board], T], then: Callable[[T], object] = do_nothing) -> None:
+    def change(self, title: str, work: Callable[[Game], T], then: Callable[[T], object] = do_nothing) -> None:
         """Do something to the profile files, and read them all again."""
-        game, fallback = self._game, self.loaded.board if self.loaded else None
+        game_source, fallback = self._game_source, self.loaded.game if self.loaded else None
 
         def run(_: Progress) -> tuple[T, Loaded]:
             try:
-                board, problem = load_game(game), ""
+                game, problem = load_game(game_source), ""
             except GroundplanError as error:
-                board = fallback or usa_board()
-                problem = f"{error} The game {board.name} is in use, as it last loaded."
-            result = work(board)
+                game = fallback or usa_game()
+                problem = f"{error} The game {game.name} is in use, as it last loaded."
+            result = work(game)
             with suppress(GroundplanError):  # Only a folder that exists can be watched.
                 make_folder(self.folder)
-            library, games = load_library(self.folder, board), list_games(self.games_folder)
-            return result, Loaded(game, board, board_layout(board), library, problem, games)
+            library, games = load_library(self.folder, game), list_games(self.games_folder)
+            return result, Loaded(game_source, game, board_layout(game), library, problem, games)
 
         def done(outcome: tuple[T, Loaded]) -> None:
             earlier, (result, self.loaded) = self.loaded, outcome
             self._watch()
             self.changed.emit()
-            if earlier and earlier.game == game and earlier.board != self.loaded.board:
-                self.board_edited.emit()
+            if earlier and earlier.game_source == game_source and earlier.game != self.loaded.game:
+                self.game_edited.emit()
             then(result)
 
         self._jobs.start(title, run, done, queue=_QUEUE)
@@ -138,7 +138,7 @@ class Sources(QObject):
     def _watch(self) -> None:
         """A file that is replaced drops out of the watch, so this runs after every load."""
         paths = [str(self.folder), *(entry.filePath() for entry in QDir(self.folder).entryInfoList(QDir.Filter.Files))]
-        paths += [str(path) for path in (self._game, self.games_folder) if isinstance(path, Path)]
+        paths += [str(path) for path in (self._game_source, self.games_folder) if isinstance(path, Path)]
         watched = {*self._watcher.files(), *self._watcher.directories()}
         if fresh := [path for path in paths if path not in watched and QFileInfo(path).isReadable()]:
             self._watcher.addPaths(fresh)

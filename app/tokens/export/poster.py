@@ -36,7 +36,7 @@ class Poster:
 
     def __init__(self, dealt: Deal, width: float) -> None:
         self._dealt, self._width = dealt, width
-        self._layout = board_layout(dealt.settings.board)
+        self._layout = board_layout(dealt.settings.game)
 
     def heading(self, name: str = "", date: str = "") -> list[Block]:
         dealt, width, font = self._dealt, self._width, pixel_font(16)
@@ -64,7 +64,7 @@ class Poster:
         """And its legend."""
         layout, font = self._layout, pixel_font(15)
         box = QRectF(0, 0, self._width, layout.bounds.height() * self.board_scale(tallest))
-        entries = board_legend(layout.board, self._dealt.settings.types)
+        entries = board_legend(layout.game, self._dealt.settings.types)
 
         def paint(painter: QPainter) -> None:
             painter.setTransform(fitted(layout.bounds, box), combine=True)

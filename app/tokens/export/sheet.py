@@ -14,7 +14,7 @@ from app.tokens.export.request import DealExport
 from app.tokens.export.tick_lists import TickLists
 from app.tokens.pictures.layout import board_layout
 from engine.tokens.formats.reports import describe_settings, empty_title
-from engine.tokens.restrictions import range_groups
+from engine.tokens.restrictions import restrictions_of
 
 _MARGIN = 12 * MM
 _ROW_HEIGHTS = (28, 24, 20, 17)
@@ -69,13 +69,13 @@ def _lay_out(export: DealExport, height: float) -> list[list[Block]]:
 
 def _remarks(export: DealExport) -> Iterator[Block]:
     dealt = export.dealt
-    board = dealt.settings.board
+    board = dealt.settings.game
     # As the board above labels them.
     labels = (
         dealt.empty if board_layout(board).shows_codes else sorted(board.by_code[code].name for code in dealt.empty)
     )
     empty = f"{empty_title(board.words)}: {', '.join(labels) or 'none'}"
-    in_force = "; ".join(group.label for group in range_groups(dealt.settings))
+    in_force = "; ".join(group.label for group in restrictions_of(dealt.settings))
     text = "\n".join([empty, *dealt.notes, *filter(None, [in_force and f"In force: {in_force}"])])
     yield from paragraph(text, 15 if len(text) < 600 else 12, WIDTH, SOFT_INK)
     yield Block(16)

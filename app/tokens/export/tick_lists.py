@@ -37,7 +37,7 @@ class TickLists:
     def __init__(self, dealt: Deal, width: float) -> None:
         self._dealt, self._width = dealt, width
         self._titles = table_titles(dealt.settings.types)
-        self._rows = {kind: named_counts(dealt, kind) for kind in self._titles}
+        self._rows = {type_index: named_counts(dealt, type_index) for type_index in self._titles}
 
     def arrangements(self, row_height: float) -> list[Arrangement]:
         """Those that cut no name short, with the fewest columns on the page first."""
@@ -45,7 +45,11 @@ class TickLists:
         texts = (f"{name}  {count}" for rows in self._rows.values() for _, name, count in rows)
         column = max((text_width(text, font) for text in texts), default=60) + 2 * row_height
         title = (
-            _ICON + 8 + max(text_width(f"{each}  {self._total(kind)}", heading) for kind, each in self._titles.items())
+            _ICON
+            + 8
+            + max(
+                text_width(f"{each}  {self._total(type_index)}", heading) for type_index, each in self._titles.items()
+            )
         )
         found = [Arrangement(row_height, 1, 1)]
         for across in (each for each in range(len(self._titles), 0, -1) if not len(self._titles) % each):
@@ -56,17 +60,17 @@ class TickLists:
 
     def blocks(self, arrangement: Arrangement) -> Iterator[Block]:
         """No page ends inside a block, so a list too long for a page comes in parts, each with its title."""
-        kinds, part = list(self._titles), _MOST_ROWS * arrangement.columns
-        for first in range(0, len(kinds), arrangement.across):
-            line = kinds[first : first + arrangement.across]
-            for start in range(0, max(1, *(len(self._rows[kind]) for kind in line)), part):
-                rows = {kind: self._rows[kind][start : start + part] for kind in line}
+        type_indexes, part = list(self._titles), _MOST_ROWS * arrangement.columns
+        for first in range(0, len(type_indexes), arrangement.across):
+            line = type_indexes[first : first + arrangement.across]
+            for start in range(0, max(1, *(len(self._rows[type_index]) for type_index in line)), part):
+                rows = {type_index: self._rows[type_index][start : start + part] for type_index in line}
                 depth = ceil(max(map(len, rows.values())) / arrangement.columns)
                 yield Block(_TITLE + depth * arrangement.row_height, partial(self._paint, rows, arrangement, start))
                 yield Block(_GAP)
 
-    def _total(self, kind: int) -> str:
-        return f"Total {self._dealt.settings.counts[kind]}"
+    def _total(self, type_index: int) -> str:
+        return f"Total {self._dealt.settings.counts[type_index]}"
 
     def _list_width(self, across: int) -> float:
         return (self._width + _GUTTER) / across - _GUTTER
@@ -76,11 +80,14 @@ class TickLists:
         height, across, columns = arrangement
         width = self._list_width(across)
         pitch = (width + height) / columns
-        for place, (kind, rows) in enumerate(lists.items()):
+        for place, (type_index, rows) in enumerate(lists.items()):
             left, depth = place * (width + _GUTTER), ceil(len(rows) / columns)
             if rows or not start:
                 self._paint_title(
-                    painter, QRectF(left, 2, width, _ICON), kind, "continued" if start else self._total(kind)
+                    painter,
+                    QRectF(left, 2, width, _ICON),
+                    type_index,
+                    "continued" if start else self._total(type_index),
                 )
             for index, (_, name, count) in enumerate(rows):
                 column, row = divmod(index, depth)
@@ -88,9 +95,11 @@ class TickLists:
                     painter, QRectF(left + column * pitch, _TITLE + row * height, pitch - height, height), name, count
                 )
 
-    def _paint_title(self, painter: QPainter, box: QRectF, kind: int, ending: str) -> None:
-        title, font = self._titles[kind], pixel_font(_TITLE_SIZE, bold=True)
-        paint_token(painter, QRectF(box.left(), box.top(), _ICON, _ICON), self._dealt.settings.types[kind], kind)
+    def _paint_title(self, painter: QPainter, box: QRectF, type_index: int, ending: str) -> None:
+        title, font = self._titles[type_index], pixel_font(_TITLE_SIZE, bold=True)
+        paint_token(
+            painter, QRectF(box.left(), box.top(), _ICON, _ICON), self._dealt.settings.types[type_index], type_index
+        )
         room = box.adjusted(_ICON + 8, 0, -text_width(f" {ending}", font), 0)
         draw_text(painter, room, title, fitting_font(title, _TITLE_SIZE, room.width(), bold=True))
         draw_text(painter, box, ending, font, align=RIGHT)

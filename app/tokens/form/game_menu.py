@@ -17,12 +17,12 @@ from app.widgets.tab import DocumentTab
 from engine.files.writing import write_text
 from engine.text.phrases import quoted
 from engine.tokens.games.board_csv import usa_board_text
-from engine.tokens.games.game import Board
+from engine.tokens.games.game import Game
 from engine.tokens.games.game_file import GAME_SUFFIX, is_game_file, read_game, write_game
 from engine.tokens.games.token_types import MANSIONS
 
 _BOARD_TEMPLATE = ExportFormat[None](".csv", "Board", lambda _, path, progress: write_text(path, usa_board_text()))
-_GAME_FILE = ExportFormat[Board](GAME_SUFFIX, "Game", lambda board, path, _: write_game(board, path))
+_GAME_FILE = ExportFormat[Game](GAME_SUFFIX, "Game", lambda game, path, _: write_game(game, path))
 _FILTER = f"Games and boards (*{GAME_SUFFIX} *.csv *.tsv *.txt *.xlsx *.xls *.ods)"
 
 
@@ -54,15 +54,15 @@ class GameMenu(QMenu):
     def edit_game(self) -> None:
         if not (loaded := self._document.sources.current):
             return
-        if isinstance(path := loaded.game, Path) and path.suffix.lower() == GAME_SUFFIX:
-            edit = partial(self._edit, loaded.board, path, None)
+        if isinstance(path := loaded.game_source, Path) and path.suffix.lower() == GAME_SUFFIX:
+            edit = partial(self._edit, loaded.game, path, None)
             self._document.services.jobs.start("", lambda _: listed_codes(path), edit, lane="opening the editor")
         else:
-            self._edit(loaded.board, None)
+            self._edit(loaded.game, None)
 
     def _edit(
         self,
-        game: Board | None,
+        game: Game | None,
         path: Path | None,
         picture: Path | None = None,
         order: Sequence[str] = (),
@@ -82,20 +82,18 @@ class GameMenu(QMenu):
             source = entry.path or entry.name
             action = self.addAction(plain_caption(entry.name), partial(self._choice.use, source))
             action.setCheckable(True)
-            action.setChecked(source == loaded.game)
-            own = entry.path if source == loaded.game else own
+            action.setChecked(source == loaded.game_source)
+            own = entry.path if source == loaded.game_source else own
         self.addSeparator()
         self.addActions([tab.context.actions["new_game"], tab.context.actions["edit_game"]])
         self.addAction("Make a game from a map…", self._explain_map_games)
         choose = partial(tab.context.files.to_open, tab, "Open a game or a board", _FILTER, self.open_file)
         self.addAction("Open a game file or a spreadsheet…", choose)
-        self.addAction(
-            "Share this game as a file…", lambda: tab.write_file(_GAME_FILE, loaded.board, loaded.board.name)
-        )
-        if loaded.board.types[0].noun == MANSIONS.noun:
+        self.addAction("Share this game as a file…", lambda: tab.write_file(_GAME_FILE, loaded.game, loaded.game.name))
+        if loaded.game.types[0].noun == MANSIONS.noun:
             self.addAction("Save the USA board as CSV…", lambda: tab.write_file(_BOARD_TEMPLATE, None, "my board"))
         if own:
-            self.addAction("Delete this game…", partial(self._ask_to_delete, loaded.board.name, own))
+            self.addAction("Delete this game…", partial(self._ask_to_delete, loaded.game.name, own))
 
     def _explain_map_games(self) -> None:
         words = (

@@ -10,15 +10,15 @@ from app.tokens.document.game_night import GameNight
 from app.widgets.controls import STRETCH, button, column, icon_button, label, panel, plain_caption, row, rule
 from app.widgets.keys import spelled
 from engine.tokens.games.token_types import capitalised
-from engine.tokens.restrictions import RangeGroup, range_groups
-from engine.tokens.settings import TokenSettings
+from engine.tokens.restrictions import Restriction, restrictions_of
+from engine.tokens.settings import DealSettings
 
 
 class InForce(QWidget):
     def __init__(self, night: GameNight) -> None:
         super().__init__()
         self._night = night
-        self.groups: list[RangeGroup] = []
+        self.groups: list[Restriction] = []
         self._rows: list[QWidget] = []
         self._list = column(spacing=4)
         self.clear_button = button("Clear all", "Drop every pin, veto and range", self._clear_all)
@@ -26,31 +26,34 @@ class InForce(QWidget):
         self.setLayout(column(panel(column(title, self._list, margin=(9, 6, 6, 6), spacing=2), "info")))
         self.hide()
 
-    def follow(self, settings: TokenSettings) -> None:
-        if (groups := range_groups(settings)) == self.groups:
+    def follow(self, settings: DealSettings) -> None:
+        if (restrictions := restrictions_of(settings)) == self.groups:
             return
-        self.groups = groups
+        self.groups = restrictions
         for old in self._rows:
             self._list.takeAt(0)  # Or PySide's wrapper of the layout item outlives the item.
             old.hide()
             old.deleteLater()
-        self._rows = [self._row(group) for group in groups]
+        self._rows = [self._row(restriction) for restriction in restrictions]
         for each in self._rows:
             self._list.addWidget(each)
-        self.setVisible(bool(groups))
+        self.setVisible(bool(restrictions))
 
-    def _row(self, group: RangeGroup) -> QWidget:
-        words = label(capitalised(group.label), wrap=True)
+    def _row(self, restriction: Restriction) -> QWidget:
+        words = label(capitalised(restriction.label), wrap=True)
         clear = icon_button(
-            "close", f"Clear: {plain_caption(group.label)}", "Clear this", partial(self._night.clear, group.ranges)
+            "close",
+            f"Clear: {plain_caption(restriction.label)}",
+            "Clear this",
+            partial(self._night.clear, restriction.ranges),
         )
         return panel(row(words, clear, spacing=2, grow=words))
 
     def _clear_all(self) -> None:
-        self._night.clear(each for group in self.groups for each in group.ranges)
+        self._night.clear(each for restriction in self.groups for each in restriction.ranges)
 
 
-class NightPanel(QWidget):
+class RangesPanel(QWidget):
     def __init__(self, document: DealDocument, night: GameNight, save: Callable[[], object]) -> None:
         super().__init__()
         self._document, self._night = document, night
@@ -75,9 +78,9 @@ class NightPanel(QWidget):
             self.in_force.follow(settings)
             self.hint.setHidden(bool(settings.ranges))
             self.redeal_button.setEnabled(self._night.dealt is not None and len(settings.types) > 1)
-            self.hint.setText(f"Click any {settings.board.words.region.one} to pin it, veto it or give it a range.")
+            self.hint.setText(f"Click any {settings.game.words.region.one} to pin it, veto it or give it a range.")
 
     def _offer_types(self, menu: QMenu) -> None:
         menu.clear()
-        for kind, token in enumerate(self._document.settings.types if self._document.settings else ()):
-            menu.addAction(plain_caption(f"Only the {token.noun.many}"), partial(self._night.redeal, kind))
+        for type_index, token in enumerate(self._document.settings.types if self._document.settings else ()):
+            menu.addAction(plain_caption(f"Only the {token.noun.many}"), partial(self._night.redeal, type_index))

@@ -11,8 +11,8 @@ from app.tokens.document.deal_document import DealDocument
 from app.tokens.document.game_choice import GameChoice
 from app.tokens.document.sources import Loaded
 from app.tokens.form.game_button import GameButton
-from app.tokens.form.other_boards import OtherBoardsNote
-from app.tokens.form.ranges_panel import NightPanel
+from app.tokens.form.other_boards import OtherGamesNote
+from app.tokens.form.ranges_panel import RangesPanel
 from app.widgets.controls import (
     STRETCH,
     button,
@@ -32,10 +32,10 @@ from app.widgets.dialogs import tell
 from app.widgets.fields import Banner, NumberBox, SeedField, typos_in
 from app.widgets.keys import spelled
 from engine.text.phrases import counted, cut_short
-from engine.tokens.games.game import Board
+from engine.tokens.games.game import Game
 from engine.tokens.games.token_types import MAX_TOKENS, MAX_TYPES, TokenType
 from engine.tokens.profiles.profile import Profile
-from engine.tokens.settings import TokenSettings
+from engine.tokens.settings import DealSettings
 
 _DESCRIPTION_LINES = 4
 _LONGEST_CAPTION = "Number of mobile homes"
@@ -62,7 +62,7 @@ class TokenForm(QFrame):
         self,
         document: DealDocument,
         seed: SeedField,
-        night: NightPanel,
+        night: RangesPanel,
         unsaved_work: QWidget,
         game_menu: QMenu,
         edit_profiles: Callable[[], object],
@@ -86,12 +86,12 @@ class TokenForm(QFrame):
         self.difference_note, self.problems = Banner("info", stacked=True), Banner("error")
         self.file_problems = Banner("warning", stacked=True)
         self.own_game, self.own_profile = Banner("info", stacked=True), Banner("info", stacked=True)
-        self.other_boards = OtherBoardsNote()
+        self.other_boards = OtherGamesNote()
         self.editor_button = button("Edit profiles…", "Make, change, import and export profiles", edit_profiles)
         self.game_button = GameButton(game_menu)
 
-        for kind, each in enumerate(self._counts):
-            each.box.valueChanged.connect(partial(self._count_typed, kind))
+        for type_index, each in enumerate(self._counts):
+            each.box.valueChanged.connect(partial(self._count_typed, type_index))
         self.profile_box.currentTextChanged.connect(document.choose_profile)
         content = column(
             label("Profile", "heading", buddy=self.profile_box),
@@ -120,7 +120,7 @@ class TokenForm(QFrame):
         foot = column(rule(), self.editor_button, self.game_button, margin=(12, 0, 12, 12))
         set_role(self, "card").setLayout(column(fields := scrolling(content), foot, grow=fields))
         # Until the game has loaded, which takes a moment.
-        usual = TokenSettings(Profile(""))
+        usual = DealSettings(Profile(""))
         self._show_counts(
             usual.with_counts(dict(document.form.counts).get(each.name, each.count) for each in usual.types)
         )
@@ -136,12 +136,12 @@ class TokenForm(QFrame):
         """By type name."""
         return {token.name: each.box for token, each in zip(self._types, self._counts, strict=False)}
 
-    def _count_typed(self, kind: int) -> None:
-        document, box, name = self._document, self._counts[kind].box, self._types[kind].name
+    def _count_typed(self, type_index: int) -> None:
+        document, box, name = self._document, self._counts[type_index].box, self._types[type_index].name
         typos = typos_in(self.counts)
         if box.problem:  # First, or following the edit would wipe the text.
             document.set_typos(typos)
-        if not document.settings or box.whole() != document.settings.counts[kind]:
+        if not document.settings or box.whole() != document.settings.counts[type_index]:
             document.edit_form(document.form.with_count(name, box.whole()), ("count", name))
         document.set_typos(typos)
 
@@ -162,12 +162,12 @@ class TokenForm(QFrame):
 
     def _show_types(self, types: tuple[TokenType, ...]) -> None:
         self._types = types
-        for kind, each in enumerate(self._counts):
-            each.setHidden(kind >= len(types))
-            if kind < len(types):
-                each.show_type(types[kind])
+        for type_index, each in enumerate(self._counts):
+            each.setHidden(type_index >= len(types))
+            if type_index < len(types):
+                each.show_type(types[type_index])
 
-    def _show_counts(self, settings: TokenSettings) -> None:
+    def _show_counts(self, settings: DealSettings) -> None:
         if settings.types != self._types:
             self._show_types(settings.types)
         mistyped = {field for typo in self._document.typos for field in typo.fields}
@@ -176,7 +176,7 @@ class TokenForm(QFrame):
                 with QSignalBlocker(box):
                     box.setValue(count)
 
-    def _show_limits(self, settings: TokenSettings) -> None:
+    def _show_limits(self, settings: DealSettings) -> None:
         if tuple(self.limits) != settings.offered_limits:
             for old in self.limits.values():
                 self._limits_layout.takeAt(0)  # Or PySide's wrapper of the layout item outlives the item.
@@ -185,8 +185,8 @@ class TokenForm(QFrame):
             self.limits = {code: self._limit_box(code) for code in settings.offered_limits}
             order_tabs(self)
         for code, box in self.limits.items():
-            region = settings.board.by_code.get(code)
-            box.setText(plain_caption(f"Limit {cut_short(settings.board.called(code), 12)} to 1 of each"))
+            region = settings.game.by_code.get(code)
+            box.setText(plain_caption(f"Limit {cut_short(settings.game.called(code), 12)} to 1 of each"))
             described(box, box.text(), f"{region.name if region else code} gets at most one token of each type")
             box.setChecked(code in self._document.form.limits)
             box.setEnabled(region is not None)
@@ -199,18 +199,18 @@ class TokenForm(QFrame):
 
     def _show_sources(self, loaded: Loaded) -> None:
         self._loaded, library = loaded, loaded.library
-        self.game_button.show_game(loaded.board.name)
+        self.game_button.show_game(loaded.game.name)
         self._offer_todays_game(loaded)
-        self.other_boards.follow(library, loaded.board)
-        problems = [*filter(None, [loaded.board_problem, loaded.games.problem]), *library.problems]
+        self.other_boards.follow(library, loaded.game)
+        problems = [*filter(None, [loaded.game_problem, loaded.games.problem]), *library.problems]
         show = partial(tell, self, "Files that did not load", "\n\n".join(problems[:8]))
         summary = problems[0] if len(problems) == 1 else f"{counted(len(problems), 'file')} did not load."
         self.file_problems.say(summary if problems else "", "Show why" if problems[1:] else "", show)
 
     def _offer_todays_game(self, loaded: Loaded) -> None:
         """A saved set-up brings its own copy of a game whose file has changed or gone."""
-        today, words = loaded.games.find(loaded.board.name), "This is the set-up’s game."
-        if not isinstance(loaded.game, Board):
+        today, words = loaded.games.find(loaded.game.name), "This is the set-up’s game."
+        if not isinstance(loaded.game_source, Game):
             self.own_game.say("")
         elif today:
             use = partial(GameChoice(self._document).use, today.path or today.name)
@@ -237,12 +237,12 @@ class TokenForm(QFrame):
         else:
             self.own_profile.say(f"{words} To keep it, edit and save it.")
 
-    def _show_settings(self, settings: TokenSettings) -> None:
+    def _show_settings(self, settings: DealSettings) -> None:
         profile, difference = settings.profile, settings.difference
         self.description.setText(profile.description)
-        self.notes.setText("\n".join((*profile.notes[:3], *settings.board.notes[:3])))
+        self.notes.setText("\n".join((*profile.notes[:3], *settings.game.notes[:3])))
         self.notes.setVisible(bool(self.notes.text()))
-        group = settings.board.words.group.one
-        wider = f"The {group} difference is {difference}, not this profile’s {profile.acceptable_storm_difference}."
+        group = settings.game.words.group.one
+        wider = f"The {group} difference is {difference}, not this profile’s {profile.acceptable_group_difference}."
         self.difference_note.say("" if difference is None else wider, "Reset", self._reset_difference)
         self.problems.say("\n".join(typo.message for typo in self._document.typos))

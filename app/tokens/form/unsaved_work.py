@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtWidgets import QApplication, QWidget
 
 from app.services.services import Services
-from app.tokens.editor_autosave import Keeper, Kept, WorkKind
+from app.tokens.editor_autosave import EditorAutosave, EditorKind, Kept
 from app.widgets.controls import column
 from app.widgets.fields import Banner
 from engine.text.phrases import cut_short, quoted
@@ -17,10 +17,10 @@ _LONGEST_TITLE = 30
 class UnsavedWork(QWidget):
     """A line for the latest of each kind. Once that is saved or discarded, the one before it shows."""
 
-    def __init__(self, services: Services, resumers: Mapping[WorkKind, Callable[[Kept], object]]) -> None:
+    def __init__(self, services: Services, resumers: Mapping[EditorKind, Callable[[Kept], object]]) -> None:
         super().__init__()
         self._resumers = resumers
-        self._keepers = {kind: Keeper(services, kind) for kind in resumers}
+        self._autosaves = {kind: EditorAutosave(services, kind) for kind in resumers}
         self.banners = {kind: Banner("warning", stacked=True) for kind in resumers}
         self.setLayout(column(*self.banners.values()))
         self.hide()
@@ -35,10 +35,10 @@ class UnsavedWork(QWidget):
             self._look()
 
     def _look(self) -> None:
-        for kind, keeper in self._keepers.items():
-            keeper.find_left_behind(partial(self._show, kind))
+        for kind, autosave in self._autosaves.items():
+            autosave.find_left_behind(partial(self._show, kind))
 
-    def _show(self, kind: WorkKind, found: list[Kept]) -> None:
+    def _show(self, kind: EditorKind, found: list[Kept]) -> None:
         if found:
             words = f"Your {kind.noun} {quoted(cut_short(found[0].title, _LONGEST_TITLE))} was not saved."
             self.banners[kind].say(words, "Bring it back…", partial(self._offer, kind, found[0]))
@@ -46,5 +46,5 @@ class UnsavedWork(QWidget):
             self.banners[kind].say("")
         self.setHidden(all(banner.isHidden() for banner in self.banners.values()))
 
-    def _offer(self, kind: WorkKind, kept: Kept) -> None:
-        self._keepers[kind].offer(self, kept, self._resumers[kind])
+    def _offer(self, kind: EditorKind, kept: Kept) -> None:
+        self._autosaves[kind].offer(self, kept, self._resumers[kind])

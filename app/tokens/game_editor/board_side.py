@@ -76,7 +76,7 @@ class BoardSide(QWidget):
     def _describe(self, code: str) -> str:
         assert self._session.shown
         region = self._session.shown.reading.game.by_code[code]
-        return " · ".join([region.name, *region.storms])
+        return " · ".join([region.name, *region.groups])
 
     def _follow(self) -> None:
         draft, shown = self._session.draft, self._session.shown
@@ -110,7 +110,7 @@ class BoardSide(QWidget):
         if not shown or shown.layout.image is None:
             self.view.show_pins(())
             return
-        drawn = {spot for code, spot in shown.layout.board.look.spots if code in shown.layout.places}
+        drawn = {spot for code, spot in shown.layout.game.look.spots if code in shown.layout.places}
         spots = (each.spot for each in draft.rows if each.label and each.spot and each.spot not in drawn)
         read = {each.spot for each in shown.draft.rows}
         self.view.show_pins([(spot, spot in read) for spot in spots])

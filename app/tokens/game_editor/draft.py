@@ -9,10 +9,10 @@ from typing import Any, NamedTuple
 from engine.errors import GroundplanError
 from engine.text.names import squash, tidy
 from engine.text.phrases import quoted
-from engine.tokens.games.appearance import OUTLINES, PICTURE, ZONE_MAP, Picture, Ring, Spot
+from engine.tokens.games.appearance import OUTLINES, PICTURE, ZONE_MAP, GamePicture, Ring, Spot
 from engine.tokens.games.colour_words import GROUND_COLOURS, PIECE_COLOURS, named_colour
 from engine.tokens.games.columns import COLUMNS
-from engine.tokens.games.game import Board, Region
+from engine.tokens.games.game import Game, Region
 from engine.tokens.games.naming import GroupNames, lookup_key, name_fault, split_groups
 from engine.tokens.games.region_reader import region_cells
 from engine.tokens.games.token_types import ICONS, TOKEN_COLOURS, Noun, Words, capitalised, default_colour
@@ -81,7 +81,7 @@ _REGIONS, _GROUPS = TypedNoun("regions"), TypedNoun("groups")
 
 
 @dataclass(frozen=True)
-class Draft:
+class GameDraft:
     name: str = "My game"
     # It never ends in an empty one.
     rows: tuple[DraftRow, ...] = ()
@@ -93,12 +93,12 @@ class Draft:
     # The groups whose spelling is settled: the game's own, and those that were renamed.
     known_groups: tuple[str, ...] = ()
     drawing: str = OUTLINES
-    picture: Picture | None = None
+    picture: GamePicture | None = None
     # As the game had them, which gives the checkboxes their order.
     limit_codes: tuple[str, ...] | None = ()
 
     @classmethod
-    def of(cls, game: Board, order: Sequence[str] = ()) -> "Draft":
+    def of(cls, game: Game, order: Sequence[str] = ()) -> "GameDraft":
         """`order` has the codes as the game's file lists them."""
         look, limits = game.look, default_limits(game) if game.limit_codes is None else game.limit_codes
         colours, spots, borders = dict(look.region_colours), dict(look.spots), dict(look.borders)
@@ -119,7 +119,7 @@ class Draft:
             TypedNoun.of(game.words.region),
             TypedNoun.of(game.words.group),
             {lookup_key(name): colour for name, colour in look.group_colours},
-            game.storms,
+            game.groups,
             look.drawing,
             look.picture,
             game.limit_codes,
@@ -138,14 +138,14 @@ class Draft:
     def row(self, place: int) -> DraftRow:
         return self.rows[place] if place < len(self.rows) else EMPTY_ROW
 
-    def with_rows(self, changed: Mapping[int, DraftRow]) -> "Draft":
+    def with_rows(self, changed: Mapping[int, DraftRow]) -> "GameDraft":
         count = max([len(self.rows), *(place + 1 for place in changed)])
         return self._only(changed.get(place, self.row(place)) for place in range(count))
 
-    def with_row(self, place: int, **changes: Any) -> "Draft":
+    def with_row(self, place: int, **changes: Any) -> "GameDraft":
         return self.with_rows({place: replace(self.row(place), **changes)})
 
-    def without_rows(self, places: Collection[int]) -> "Draft":
+    def without_rows(self, places: Collection[int]) -> "GameDraft":
         return self._only(row for place, row in enumerate(self.rows) if place not in places)
 
     def free_row(self) -> int:
@@ -153,7 +153,7 @@ class Draft:
         ends = range(len(self.rows), 0, -1)
         return next((end for end in ends if any(map(tidy, self.rows[end - 1].cells))), 0)
 
-    def with_region_at(self, spot: Spot) -> "Draft":
+    def with_region_at(self, spot: Spot) -> "GameDraft":
         """In the free row, with a name to type over."""
         taken = {squash(cell) for row in self.rows for cell in (row.code, row.name)}
         names = (f"{capitalised(self.words.region.one)} {self.free_row() + step}" for step in range(1, len(taken) + 2))
@@ -165,15 +165,18 @@ class Draft:
         places = [place for place, row in enumerate(self.rows) if row.label and not row.spot]
         return sorted(places, key=lambda place: place < start)
 
-    def with_type(self, kind: int, **changes: Any) -> "Draft":
-        if "name" in changes and kind < len(self.types):
-            changes = {"colour": self._colour_when_renamed(kind, changes["name"].many)} | changes
-        types = (replace(each, **changes) if place == kind else each for place, each in enumerate(self.types))
+    def with_type(self, type_index: int, **changes: Any) -> "GameDraft":
+        if "name" in changes and type_index < len(self.types):
+            changes = {"colour": self._colour_when_renamed(type_index, changes["name"].many)} | changes
+        types = (replace(each, **changes) if place == type_index else each for place, each in enumerate(self.types))
         return replace(self, types=tuple(types))
 
-    def _colour_when_renamed(self, kind: int, name: str) -> str:
+    def _colour_when_renamed(self, type_index: int, name: str) -> str:
         """A type follows the colour in its name, unless the user has given it another."""
-        old, others = self.types[kind], [each.colour for place, each in enumerate(self.types) if place != kind]
+        old, others = (
+            self.types[type_index],
+            [each.colour for place, each in enumerate(self.types) if place != type_index],
+        )
         old_colour = named_colour(old.name.many, PIECE_COLOURS)
         is_default = old.colour == old_colour if old_colour else old.colour in TOKEN_COLOURS
         return (
@@ -182,20 +185,20 @@ class Draft:
             else old.colour
         )
 
-    def with_new_type(self) -> "Draft":
+    def with_new_type(self) -> "GameDraft":
         """Named after its icon, so that the game has no mistake in the meantime."""
         colour, icons = default_colour("", (each.colour for each in self.types)), {each.icon for each in self.types}
         unused = (icon for icon in ICONS if icon not in icons)
         icon = next(icon for icon in unused if not any(each.name.noun.matches(icon) for each in self.types))
         return replace(self, types=(*self.types, DraftType(TypedNoun(f"{icon}s"), colour, icon)))
 
-    def without_type(self, kind: int) -> "Draft":
-        return replace(self, types=self.types[:kind] + self.types[kind + 1 :])
+    def without_type(self, type_index: int) -> "GameDraft":
+        return replace(self, types=self.types[:type_index] + self.types[type_index + 1 :])
 
-    def with_group_colour(self, group: str, colour: str) -> "Draft":
+    def with_group_colour(self, group: str, colour: str) -> "GameDraft":
         return replace(self, group_colours={**self.group_colours, lookup_key(group): colour})
 
-    def with_group_renamed(self, old: str, typed: str) -> "Draft":
+    def with_group_renamed(self, old: str, typed: str) -> "GameDraft":
         """In every row. Taking another group's name merges the two."""
         new, noun = tidy(typed), self.words.group
         if split_groups(new) != [new] or name_fault(new):
@@ -227,31 +230,31 @@ class Draft:
         known = (*(name for name in self.known_groups if lookup_key(name) not in keys), new)
         return replace(self, rows=tuple(map(in_row, self.rows)), group_colours=colours, known_groups=known)
 
-    def with_picture(self, picture: Picture) -> "Draft":
+    def with_picture(self, picture: GamePicture) -> "GameDraft":
         """Spots stay, for a better photo of the same board. A zone map's borders fit no other picture."""
         rows = (replace(row, border=()) for row in self.rows)
         return replace(self._only(rows), picture=picture, drawing=PICTURE)
 
-    def without_picture(self) -> "Draft":
+    def without_picture(self) -> "GameDraft":
         rows = (replace(row, spot=None, border=()) for row in self.rows)
         return replace(self._only(rows), picture=None, drawing=OUTLINES)
 
-    def on_its_picture(self) -> "Draft":
+    def on_its_picture(self) -> "GameDraft":
         return replace(self, drawing=ZONE_MAP if any(row.border for row in self.rows) else PICTURE)
 
-    def _only(self, rows: Iterable[DraftRow]) -> "Draft":
+    def _only(self, rows: Iterable[DraftRow]) -> "GameDraft":
         kept = list(rows)
         while kept and kept[-1] == EMPTY_ROW:
             kept.pop()
         return replace(self, rows=tuple(kept))
 
 
-def default_limits(game: Board) -> tuple[str, ...]:
+def default_limits(game: Game) -> tuple[str, ...]:
     """The checkboxes of a game that names none."""
     return tuple(code for code in USUAL_LIMITS if code in game.by_code) if is_usa(game.regions) else ()
 
 
-def _in_rows(game: Board, order: Sequence[str]) -> list[Region]:
+def _in_rows(game: Game, order: Sequence[str]) -> list[Region]:
     """A file that is merely sorted by code holds nobody's order."""
     codes = sorted(game.by_code)
     is_chosen = sorted(order) == codes and list(order) != codes

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from app.tokens.game_editor.draft import Draft, TypedNoun
+from app.tokens.game_editor.draft import GameDraft, TypedNoun
 from app.tokens.game_editor.session import Session
 from app.widgets.controls import described
 from app.widgets.fields import FormLine
@@ -10,7 +10,12 @@ from app.widgets.fields import FormLine
 
 class DraftLine(FormLine):
     def __init__(
-        self, session: Session, name: str, tip: str, read: Callable[[Draft], str], write: Callable[[Draft, str], Draft]
+        self,
+        session: Session,
+        name: str,
+        tip: str,
+        read: Callable[[GameDraft], str],
+        write: Callable[[GameDraft, str], GameDraft],
     ) -> None:
         super().__init__()
         described(self, name, tip)
@@ -36,8 +41,8 @@ class NounLines:
         self,
         session: Session,
         name: str,
-        read: Callable[[Draft], TypedNoun],
-        write: Callable[[Draft, TypedNoun], Draft],
+        read: Callable[[GameDraft], TypedNoun],
+        write: Callable[[GameDraft, TypedNoun], GameDraft],
     ) -> None:
         self.many = DraftLine(
             session,

@@ -12,9 +12,9 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QWidget
 from shiboken6 import isValid
 
-from app.tokens.editor_autosave import Keeper, Kept
+from app.tokens.editor_autosave import EditorAutosave, Kept
 from app.tokens.game_editor.board_side import BoardSide
-from app.tokens.game_editor.draft import Draft
+from app.tokens.game_editor.draft import GameDraft
 from app.tokens.game_editor.form_side import FormSide, distinct, located
 from app.tokens.game_editor.keeping import UNSAVED_GAME, UnsavedGame
 from app.tokens.game_editor.pasting import Paster
@@ -31,8 +31,8 @@ from engine.errors import GroundplanError
 from engine.files.tables import TABLE_SUFFIXES
 from engine.text.escaping import file_stem
 from engine.text.phrases import counted, quoted
-from engine.tokens.games.appearance import Picture
-from engine.tokens.games.game import Board
+from engine.tokens.games.appearance import GamePicture
+from engine.tokens.games.game import Game
 from engine.tokens.games.game_file import GAME_SUFFIX, write_game
 
 T = TypeVar("T")
@@ -47,7 +47,7 @@ class GameEditor(Dialog):
         self,
         parent: QWidget,
         context: Context,
-        game: Board | None,
+        game: Game | None,
         path: Path | None,
         picture: Path | None = None,
         order: Sequence[str] = (),
@@ -58,8 +58,10 @@ class GameEditor(Dialog):
         self._context, self._jobs = context, context.services.jobs
         self._own = OwnFile.as_it_is(path) if path else None
         self._picture_lane = f"game picture {id(self)}"
-        draft = Draft.of(game if path else replace(game, name=name_of_copy(game.name)), order) if game else Draft()
-        self.session, self._keeper = Session(self._jobs, draft, self), Keeper(context.services, UNSAVED_GAME)
+        draft = (
+            GameDraft.of(game if path else replace(game, name=name_of_copy(game.name)), order) if game else GameDraft()
+        )
+        self.session, self._autosave = Session(self._jobs, draft, self), EditorAutosave(context.services, UNSAVED_GAME)
         self.form, self.board = FormSide(self.session), BoardSide(self.session)
         self.paster = Paster(self, self._jobs, self.session, self.form)
         self.loading = Banner("warning")
@@ -70,7 +72,7 @@ class GameEditor(Dialog):
         if kept:
             self._resume(kept)
         else:
-            self._keeper.find_left_behind(self._offer)
+            self._autosave.find_left_behind(self._offer)
         if picture:
             self.use_picture(picture)
 
@@ -110,7 +112,7 @@ class GameEditor(Dialog):
 
     def reject(self) -> None:
         def discard() -> None:
-            self._keeper.forget()
+            self._autosave.forget()
             super(GameEditor, self).reject()
 
         if not self.isEnabled():  # It is being saved.
@@ -133,7 +135,7 @@ class GameEditor(Dialog):
                 self.use_picture(path)
 
     def use_picture(self, path: Path) -> None:
-        def show(picture: Picture) -> None:
+        def show(picture: GamePicture) -> None:
             self.loading.say("")
             self.session.change(self.session.draft.with_picture(picture))
 
@@ -168,27 +170,27 @@ class GameEditor(Dialog):
     def _keep(self) -> None:
         draft, renaming = self.session.draft, self.session.renaming
         if self.session.is_changed or renaming:
-            self._keeper.keep(
+            self._autosave.keep(
                 UnsavedGame(draft, self._own, renaming).record, draft.picture.data if draft.picture else b""
             )
         else:
-            self._keeper.forget()
+            self._autosave.forget()
 
     def _offer(self, found: list[Kept]) -> None:
         if found and isValid(self) and self.isVisible():
-            self._keeper.offer(self, found[0], self._resume)
+            self._autosave.offer(self, found[0], self._resume)
 
     def _resume(self, kept: Kept) -> None:
         draft, self._own, renaming = kept.work
         self._jobs.cancel_lane(self._picture_lane)
         self.loading.say("")
-        self._keeper.take_over(kept)
+        self._autosave.take_over(kept)
         self.session.start_over(draft)
         if renaming:
             with suppress(GroundplanError):  # What was typed so far is no name.
                 self.session.change(draft.with_group_renamed(*renaming))
 
-    def _with_sound_game(self, refusal: str, then: Callable[[Board], object]) -> None:
+    def _with_sound_game(self, refusal: str, then: Callable[[Game], object]) -> None:
         """Read anew, since the board on screen may be a key behind."""
 
         def judge(reading: Reading) -> None:
@@ -210,9 +212,9 @@ class GameEditor(Dialog):
     def _save(self) -> None:
         self._with_sound_game("The game cannot be saved yet", lambda game: self._write(game, self._own))
 
-    def _write(self, game: Board, own: OwnFile | None) -> None:
+    def _write(self, game: Game, own: OwnFile | None) -> None:
         def done(path: Path) -> None:
-            self._keeper.forget()
+            self._autosave.forget()
             self.accept()
             self.saved.emit(path)
 
@@ -231,7 +233,7 @@ class GameEditor(Dialog):
         self._work(partial(save_game, game, self._context.services.folders.games, own), done, refuse)
 
     def _share(self) -> None:
-        def write(game: Board, path: Path) -> None:
+        def write(game: Game, path: Path) -> None:
             def done(_: object) -> None:
                 if self._own and self._own.path == path:
                     self._own = OwnFile.as_it_is(path)
@@ -239,7 +241,7 @@ class GameEditor(Dialog):
 
             self._work(partial(write_game, game, path), done, partial(tell, self, "The game was not shared"))
 
-        def ask(game: Board) -> None:
+        def ask(game: Game) -> None:
             stem = file_stem(game.name, "game")
             self._context.files.to_save(self, "Share the game", stem, GAME_SUFFIX, partial(write, game))
 

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QLineEdit, QStackedWidget, QWidget
 from app.tokens.game_editor.draft_line import DraftLine
 from app.tokens.game_editor.groups_page import GroupsPage
 from app.tokens.game_editor.region_model import NAME
-from app.tokens.game_editor.region_table import RegionTable
+from app.tokens.game_editor.region_table import RegionTableView
 from app.tokens.game_editor.session import Session
 from app.tokens.game_editor.token_rows import TokenRows
 from app.tokens.game_editor.words_page import WordsPage
@@ -48,7 +48,7 @@ class FormSide(QWidget):
             lambda draft: draft.name,
             lambda draft, text: replace(draft, name=text),
         )
-        self.table, self.groups, self.words = RegionTable(session), GroupsPage(session), WordsPage(session)
+        self.table, self.groups, self.words = RegionTableView(session), GroupsPage(session), WordsPage(session)
         self.tokens = TokenRows(session)
         self.problem, self.note, self.report = Banner("error"), Banner("warning"), Banner("info")
         self.tabs = tab_bar("Parts of the game", "", ("Regions", "Groups", "Words"))
@@ -64,8 +64,8 @@ class FormSide(QWidget):
         self._lines: dict[tuple[str, object, str], QLineEdit] = {(GAME, None, "name"): self.name}
         for place, lines in self.words.nouns.items():
             self._lines |= {(WORD, place, "many"): lines.many, (WORD, place, "one"): lines.one}
-        for kind, token_row in enumerate(self.tokens.rows):
-            self._lines |= {(TYPE, kind, key): line for key, line in token_row.fields.items()}
+        for type_index, token_row in enumerate(self.tokens.rows):
+            self._lines |= {(TYPE, type_index, key): line for key, line in token_row.fields.items()}
         self.groups.refused.connect(self.report.say)
         self.table.moved.connect(self._tell_mistake)
         session.changed.connect(self._follow)

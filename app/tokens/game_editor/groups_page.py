@@ -5,18 +5,18 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 
 from app.tokens.game_editor.colour_menu import ColourMenu, swatch_button
 from app.tokens.game_editor.session import Session
-from app.tokens.pictures.colours import storm_colours
+from app.tokens.pictures.colours import colours_of_groups
 from app.widgets.controls import STRETCH, column, described, label, row, scrolling
 from app.widgets.fields import FormLine
 from app.widgets.legend import colour_icon
 from engine.errors import GroundplanError
 from engine.text.phrases import counted, quoted
 from engine.tokens.games.colour_words import GROUND_COLOURS
-from engine.tokens.games.game import MAX_STORMS, Board
+from engine.tokens.games.game import MAX_GROUPS, Game
 from engine.tokens.games.token_types import capitalised
 
 # Some past the limit, so that those can be merged here.
-_MOST_LINES = 2 * MAX_STORMS
+_MOST_LINES = 2 * MAX_GROUPS
 
 
 class GroupLine(QWidget):
@@ -35,7 +35,7 @@ class GroupLine(QWidget):
         self.name.editingFinished.connect(self.rename)
         self.name.textEdited.connect(lambda text: session.note_renaming((self.group, text)))
 
-    def show_group(self, game: Board, group: str, colour: str) -> None:
+    def show_group(self, game: Game, group: str, colour: str) -> None:
         if group != self.group or not self.name.isModified():
             self.name.setText(group)
         self.group, self._colour, regions = group, colour, game.regions_of(group)
@@ -86,8 +86,8 @@ class GroupsPage(QWidget):
         game, words = self._session.shown.reading.game, self._session.draft.words
         # In the table's order, so that a line stays where it is when it is renamed.
         regions = self._session.shown.reading.game_in_row_order.regions
-        groups = list(dict.fromkeys(group for region in regions for group in region.storms))[:_MOST_LINES]
-        colours = storm_colours(game)
+        groups = list(dict.fromkeys(group for region in regions for group in region.groups))[:_MOST_LINES]
+        colours = colours_of_groups(game)
         while len(self.lines) < len(groups):
             self.lines.append(line := GroupLine(self._session))
             line.refused.connect(self.refused)

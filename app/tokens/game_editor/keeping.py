@@ -3,15 +3,15 @@
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from app.tokens.editor_autosave import WorkKind
-from app.tokens.game_editor.draft import Draft, DraftRow, DraftType, TypedNoun
+from app.tokens.editor_autosave import EditorKind
+from app.tokens.game_editor.draft import DraftRow, DraftType, GameDraft, TypedNoun
 from app.tokens.game_editor.reading import read_draft
 from app.tokens.game_editor.saving import OwnFile
 from engine.tokens.games.picture import read_picture
 
 
 class UnsavedGame(NamedTuple):
-    draft: Draft
+    draft: GameDraft
     own: OwnFile | None
     # A group, and the new name that was being typed for it.
     renaming: tuple[str, str] | None
@@ -33,7 +33,7 @@ def _read(record: dict[str, Any], picture: bytes) -> tuple[str, UnsavedGame]:
         "group_word": TypedNoun(*fields["group_word"]),
         "picture": read_picture(picture) if fields["picture"] else None,
     }
-    read_draft(draft := Draft(**fields))  # Damage must show here, and not in the editor.
+    read_draft(draft := GameDraft(**fields))  # Damage must show here, and not in the editor.
     own = OwnFile(Path(record["file"][0]), record["file"][1]) if record["file"] else None
     return draft.name, UnsavedGame(draft, own, _with_tuples(record.get("renaming")))
 
@@ -44,4 +44,4 @@ def _with_tuples(value: Any) -> Any:
     return tuple(map(_with_tuples, value)) if isinstance(value, list) else value
 
 
-UNSAVED_GAME = WorkKind("game", _read)
+UNSAVED_GAME = EditorKind("game", _read)

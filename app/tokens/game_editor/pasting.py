@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QDialog
 
 from app.services.jobs import Jobs
 from app.tokens.column_dialog import ask_columns
-from app.tokens.game_editor.draft import EMPTY_ROW, Draft, DraftRow
+from app.tokens.game_editor.draft import EMPTY_ROW, DraftRow, GameDraft
 from app.tokens.game_editor.form_side import FormSide
 from app.tokens.game_editor.session import Session
 from app.widgets.dialogs import tell
@@ -85,8 +85,8 @@ def _read_file(path: Path, words: Words, columns: Columns | None) -> RegionTable
 
 
 def with_paste(
-    draft: Draft, pasted: RegionTable, selected: Sequence[int], *, replaces: bool = False
-) -> tuple[Draft, str]:
+    draft: GameDraft, pasted: RegionTable, selected: Sequence[int], *, replaces: bool = False
+) -> tuple[GameDraft, str]:
     """The draft, and what happened to it. `selected` has the selected rows, from the top.
 
     A table with a header updates the regions that it names and adds the others. If it `replaces` the whole table,
@@ -107,7 +107,7 @@ def with_paste(
     return after, " ".join([report, *pasted.notes])
 
 
-def _merged(draft: Draft, rows: list[dict[str, str]], replaces: bool) -> tuple[Draft, str]:
+def _merged(draft: GameDraft, rows: list[dict[str, str]], replaces: bool) -> tuple[GameDraft, str]:
     places = {key: place for place, row in enumerate(draft.rows) for key in _keys(row)}
     updated: dict[int, DraftRow] = {}
     added: list[DraftRow] = []

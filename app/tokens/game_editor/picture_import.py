@@ -11,7 +11,7 @@ from app.tokens.pictures.decoding import on_white
 from engine.errors import FileError, GroundplanError
 from engine.files.reading import MB, read_bytes
 from engine.progress import Progress
-from engine.tokens.games.appearance import Picture
+from engine.tokens.games.appearance import GamePicture
 from engine.tokens.games.picture import read_picture, stated_size
 
 MAX_IMAGE_BYTES = 50 * MB
@@ -30,7 +30,7 @@ def image_filter() -> str:
     return f"Pictures ({' '.join(f'*.{ending} *.{ending.upper()}' for ending in endings)})"
 
 
-def import_picture(path: Path, progress: Progress) -> Picture:
+def import_picture(path: Path, progress: Progress) -> GamePicture:
     """Always encoded anew, so that a photo's place and date are not passed on with the game."""
     data = read_bytes(path, MAX_IMAGE_BYTES)
     try:

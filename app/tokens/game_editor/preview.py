@@ -6,14 +6,14 @@ from typing import NamedTuple
 from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QImage, QPainter, QTransform
 
-from app.tokens.game_editor.draft import Draft
+from app.tokens.game_editor.draft import GameDraft
 from app.tokens.game_editor.reading import Reading, read_draft
-from app.tokens.pictures.colours import storm_colours
+from app.tokens.pictures.colours import colours_of_groups
 from app.tokens.pictures.layout import BoardLayout, board_layout
 from app.tokens.pictures.painter import BoardPainter
 from app.tokens.pictures.shapes import fitted
 from engine.progress import Progress
-from engine.tokens.games.game import MAX_SPACES, Board
+from engine.tokens.games.game import MAX_SPACES, Game
 
 # A board that is past the limit is still drawn, up to here.
 _MOST_SPACES_DRAWN = 2 * MAX_SPACES
@@ -31,8 +31,8 @@ class Canvas(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Shown:
-    draft: Draft
+class DraftPreview:
+    draft: GameDraft
     reading: Reading
     layout: BoardLayout
     canvas: Canvas
@@ -45,7 +45,7 @@ class Shown:
         painter.drawImage(0, 0, self.image)
 
 
-def preview(draft: Draft, canvas: Canvas, progress: Progress) -> Shown:
+def preview(draft: GameDraft, canvas: Canvas, progress: Progress) -> DraftPreview:
     reading = read_draft(draft)
     progress(0.2)
     layout = board_layout(_drawn_part(reading.game, only_placed=draft.is_on_picture))
@@ -57,15 +57,15 @@ def preview(draft: Draft, canvas: Canvas, progress: Progress) -> Shown:
     with QPainter(image) as painter:
         painter.setTransform(canvas.transform(layout))
         BoardPainter(layout).paint_deal(painter, None)
-    return Shown(draft, reading, layout, canvas, image)
+    return DraftPreview(draft, reading, layout, canvas, image)
 
 
-def _drawn_part(game: Board, *, only_placed: bool) -> Board:
+def _drawn_part(game: Game, *, only_placed: bool) -> Game:
     """Cards below a picture would make it grow under the pointer each time that one of them is placed."""
     spots, regions, room = dict(game.look.spots), [], _MOST_SPACES_DRAWN
     for region in game.regions:
         if region.spaces <= room and (region.code in spots or not only_placed):
             regions.append(region)
             room -= region.spaces
-    look = replace(game.look, group_colours=tuple(storm_colours(game).items()))
+    look = replace(game.look, group_colours=tuple(colours_of_groups(game).items()))
     return replace(game, regions=tuple(regions), look=look)

@@ -3,15 +3,15 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 
-from app.tokens.game_editor.draft import Draft, default_limits
+from app.tokens.game_editor.draft import GameDraft, default_limits
 from engine.errors import GroundplanError
 from engine.text.names import tidy
 from engine.text.numbers import parse_whole
 from engine.text.phrases import quoted
-from engine.tokens.games.appearance import Look
+from engine.tokens.games.appearance import GameLook
 from engine.tokens.games.checks import check_game
 from engine.tokens.games.columns import COLUMNS
-from engine.tokens.games.game import Board
+from engine.tokens.games.game import Game
 from engine.tokens.games.mistakes import REGION, TYPE, Mistake
 from engine.tokens.games.naming import lookup_key
 from engine.tokens.games.region_reader import RegionReader
@@ -21,7 +21,7 @@ from engine.tokens.games.token_types import MAX_TOKENS, TokenType, Words, usual_
 @dataclass(frozen=True)
 class Reading:
     # Without the rows that cannot be read. It is fit to save only if there is no mistake.
-    game: Board
+    game: Game
     # By code.
     rows: Mapping[str, int]
     mistakes: tuple[Mistake, ...]
@@ -29,17 +29,17 @@ class Reading:
     notes: tuple[str, ...]
 
     @property
-    def game_in_row_order(self) -> Board:
+    def game_in_row_order(self) -> Game:
         """To list or to write, and never to deal: deals and codes need the regions sorted, as reading a file does."""
         return replace(self.game, regions=tuple(sorted(self.game.regions, key=lambda region: self.rows[region.code])))
 
 
-def read_draft(draft: Draft) -> Reading:
+def read_draft(draft: GameDraft) -> Reading:
     cells = {place: dict(zip(COLUMNS, row.cells, strict=True)) for place, row in enumerate(draft.rows)}
     typed = RegionReader(cells, draft.words, draft.known_groups)
     regions = typed.regions()
     rows = {region.code: typed.rows[region.code] for region in regions}
-    game = Board(regions, tidy(draft.name), words=Words(draft.region_word.noun, draft.group_word.noun))
+    game = Game(regions, tidy(draft.name), words=Words(draft.region_word.noun, draft.group_word.noun))
     types, count_mistakes = _types(draft, game.spaces)
     look = _look(draft, game, rows, dict(typed.own_colours()))
     game = replace(game, types=types, limit_codes=_limit_codes(draft, game, rows), look=look)
@@ -50,25 +50,25 @@ def read_draft(draft: Draft) -> Reading:
     return Reading(game, rows, mistakes, (*dict.fromkeys(typed.notes), *_crowding(game)))
 
 
-def _types(draft: Draft, spaces: int) -> tuple[tuple[TokenType, ...], list[Mistake]]:
+def _types(draft: GameDraft, spaces: int) -> tuple[tuple[TokenType, ...], list[Mistake]]:
     usual = usual_count(spaces, len(draft.types))
     types, mistakes = [], []
-    for kind, each in enumerate(draft.types):
+    for type_index, each in enumerate(draft.types):
         noun, count = each.name.noun, 0
         try:
             count = parse_whole(tidy(each.count) or usual, f"The number of {quoted(noun.many)}", 0, MAX_TOKENS)
         except GroundplanError as error:
-            mistakes.append(Mistake(TYPE, kind, "count", str(error)))
+            mistakes.append(Mistake(TYPE, type_index, "count", str(error)))
         types.append(TokenType(noun, each.colour, each.icon, count))
     return tuple(types), mistakes
 
 
-def _look(draft: Draft, game: Board, rows: Mapping[str, int], usual_colours: Mapping[str, str]) -> Look:
+def _look(draft: GameDraft, game: Game, rows: Mapping[str, int], usual_colours: Mapping[str, str]) -> GameLook:
     """Only for the regions and groups that the game still has."""
     regions = [(code, draft.rows[row]) for code, row in rows.items()]
-    groups = ((name, draft.group_colours.get(lookup_key(name))) for name in game.storms)
+    groups = ((name, draft.group_colours.get(lookup_key(name))) for name in game.groups)
     colours = ((code, usual_colours.get(code) if row.colour is None else row.colour) for code, row in regions)
-    return Look(
+    return GameLook(
         draft.drawing,
         tuple((name, colour) for name, colour in groups if colour),
         tuple((code, colour) for code, colour in colours if colour),
@@ -78,7 +78,7 @@ def _look(draft: Draft, game: Board, rows: Mapping[str, int], usual_colours: Map
     )
 
 
-def _limit_codes(draft: Draft, game: Board, rows: Mapping[str, int]) -> tuple[str, ...] | None:
+def _limit_codes(draft: GameDraft, game: Game, rows: Mapping[str, int]) -> tuple[str, ...] | None:
     ticked = [code for code in sorted(rows, key=rows.__getitem__) if draft.rows[rows[code]].has_limit]
     before = default_limits(game) if draft.limit_codes is None else draft.limit_codes
     if draft.limit_codes is None and set(ticked) == set(before):
@@ -86,6 +86,6 @@ def _limit_codes(draft: Draft, game: Board, rows: Mapping[str, int]) -> tuple[st
     return tuple(dict.fromkeys([*(code for code in before if code in ticked), *ticked]))
 
 
-def _crowding(game: Board) -> Iterator[str]:
+def _crowding(game: Game) -> Iterator[str]:
     if (tokens := sum(each.count for each in game.types)) > game.spaces > 0:
         yield f"{tokens:,} tokens need {tokens:,} spaces, and the board has {game.spaces:,}. Add spaces, or deal fewer."

@@ -24,7 +24,7 @@ _STYLE = "QTableView {{ gridline-color: {line}; }} QTableCornerButton::section {
 _SAMPLES = {CODE: "HARBOUR 1", SPACES: "Spaces", COLOUR: "Colour", LIMIT: "Limit"}
 
 
-class RegionTable(QTableView):
+class RegionTableView(QTableView):
     paste_asked = Signal()
     moved = Signal()
 

@@ -9,7 +9,7 @@ from engine.errors import GroundplanError
 from engine.files.reading import read_text
 from engine.files.tables import TABLE_SUFFIXES
 from engine.text.names import squash, tidy
-from engine.tokens.games.game import Board
+from engine.tokens.games.game import Game
 from engine.tokens.games.game_file import MAX_FILE_BYTES
 from engine.tokens.games.library import EXAMPLE, USA, USA_51
 from engine.tokens.games.shelf import store_game
@@ -42,7 +42,7 @@ def name_of_copy(name: str) -> str:
     return stem if stem and name.lower().endswith(TABLE_SUFFIXES) else name
 
 
-def save_game(game: Board, folder: Path, own: OwnFile | None) -> Path:
+def save_game(game: Game, folder: Path, own: OwnFile | None) -> Path:
     if own and OwnFile.as_it_is(own.path).written not in (own.written, 0):
         raise FileChangedError("Something else changed this game’s file while you were editing it.")
     return store_game(game, folder, own.path if own else None)

@@ -7,10 +7,10 @@ from functools import partial
 from PySide6.QtCore import QObject, Signal
 
 from app.services.jobs import Jobs
-from app.tokens.game_editor.draft import Draft
-from app.tokens.game_editor.preview import Canvas, Shown, preview
-from app.tokens.pictures.colours import storm_colours
-from engine.tokens.games.game import Board
+from app.tokens.game_editor.draft import GameDraft
+from app.tokens.game_editor.preview import Canvas, DraftPreview, preview
+from app.tokens.pictures.colours import colours_of_groups
+from engine.tokens.games.game import Game
 from engine.tokens.games.mistakes import REGION, Mistake
 from engine.tokens.games.naming import lookup_key
 
@@ -24,13 +24,13 @@ class Session(QObject):
     row_changed = Signal()
     renaming_changed = Signal()
 
-    def __init__(self, jobs: Jobs, draft: Draft, parent: QObject) -> None:
+    def __init__(self, jobs: Jobs, draft: GameDraft, parent: QObject) -> None:
         super().__init__(parent)
         self._jobs, self._lane = jobs, f"game preview {id(self)}"
         self._steps, self._position = [draft], 0
         self._typing_in: Hashable = None
         self.original, self._canvas = draft, Canvas()
-        self.shown: Shown | None = None
+        self.shown: DraftPreview | None = None
         # The current one, in the table and on the board.
         self.row = 0
         # A group, and the new name that is being typed for it. The draft takes that only once it is finished.
@@ -38,7 +38,7 @@ class Session(QObject):
         self._read()
 
     @property
-    def draft(self) -> Draft:
+    def draft(self) -> GameDraft:
         return self._steps[self._position]
 
     @property
@@ -56,7 +56,7 @@ class Session(QObject):
         is_blank = not self.shown.draft.free_row()
         return [each for each in self.shown.reading.mistakes if not (is_blank and each.part == REGION)]
 
-    def change(self, draft: Draft, typing_in: Hashable = None) -> None:
+    def change(self, draft: GameDraft, typing_in: Hashable = None) -> None:
         """The changes that are typed in one field, one after another, are one undo step."""
         if draft == self.draft:
             return
@@ -68,9 +68,9 @@ class Session(QObject):
         self._position, self._typing_in = len(self._steps) - 1, typing_in
         self._announce()
 
-    def with_colours_settled(self, draft: Draft) -> Draft:
+    def with_colours_settled(self, draft: GameDraft) -> GameDraft:
         """Default colours are shared out in the order of the names, so a new group would shift the others'."""
-        shown = storm_colours(self.shown.reading.game) if self.shown else {}
+        shown = colours_of_groups(self.shown.reading.game) if self.shown else {}
         settled = {lookup_key(name): colour for name, colour in shown.items()}
         return replace(draft, group_colours={**settled, **draft.group_colours})
 
@@ -95,9 +95,9 @@ class Session(QObject):
             self._position, self._typing_in = self._position + by, None
             self._announce()
 
-    def start_over(self, draft: Draft) -> None:
+    def start_over(self, draft: GameDraft) -> None:
         """With one that has never been saved, whatever the editor was opened on."""
-        self._steps, self._position, self._typing_in, self.original = [draft], 0, None, Draft()
+        self._steps, self._position, self._typing_in, self.original = [draft], 0, None, GameDraft()
         self._announce()
 
     def go_to_row(self, row: int) -> None:
@@ -113,11 +113,11 @@ class Session(QObject):
     def close(self) -> None:
         self._jobs.cancel_lane(self._lane)
 
-    def _colours_of(self, draft: Draft) -> dict[str, str]:
-        game = self.shown.reading.game if self.shown else Board(())
-        pairs = ((name, draft.group_colours.get(lookup_key(name))) for name in game.storms)
+    def _colours_of(self, draft: GameDraft) -> dict[str, str]:
+        game = self.shown.reading.game if self.shown else Game(())
+        pairs = ((name, draft.group_colours.get(lookup_key(name))) for name in game.groups)
         chosen = tuple((name, colour) for name, colour in pairs if colour)
-        return storm_colours(replace(game, look=replace(game.look, group_colours=chosen)))
+        return colours_of_groups(replace(game, look=replace(game.look, group_colours=chosen)))
 
     def _announce(self) -> None:
         self._read()
@@ -127,6 +127,6 @@ class Session(QObject):
         work = partial(preview, self.draft, self._canvas)
         self._jobs.start("", work, self._show, lane=self._lane, queue="game preview")
 
-    def _show(self, shown: Shown) -> None:
+    def _show(self, shown: DraftPreview) -> None:
         self.shown = shown
         self.was_read.emit()

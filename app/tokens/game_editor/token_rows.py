@@ -5,7 +5,7 @@ from PySide6.QtGui import QIcon, QPixmap
 from PySide6.QtWidgets import QGridLayout, QLineEdit, QWidget
 
 from app.tokens.game_editor.colour_menu import ColourMenu, swatch_button
-from app.tokens.game_editor.draft import Draft, DraftType, TypedNoun
+from app.tokens.game_editor.draft import DraftType, GameDraft, TypedNoun
 from app.tokens.game_editor.draft_line import DraftLine, NounLines
 from app.tokens.game_editor.session import Session
 from app.tokens.pictures.pieces import token_image
@@ -21,30 +21,33 @@ _ICON_SIDE = 16
 
 
 class TokenRow:
-    def __init__(self, session: Session, kind: int) -> None:
-        self._session, self._kind, self._drawn_in = session, kind, ""
-        name = f"Token type {kind + 1}"
+    def __init__(self, session: Session, type_index: int) -> None:
+        self._session, self._type_index, self._drawn_in = session, type_index, ""
+        name = f"Token type {type_index + 1}"
         self.icon = combo_box(f"{name}, icon", "The picture on it", ((capitalised(icon), icon) for icon in ICONS))
         self.icon.setMinimumContentsLength(10)
         self.icon.setIconSize(QSize(_ICON_SIDE, _ICON_SIDE))
         self.icon.activated.connect(lambda place: self._change(icon=ICONS[place]))
         self.colour_button = swatch_button(f"{name}, colour", "Choose its colour", self._choose_colour)
         self.names = NounLines(
-            session, name, lambda draft: self._of(draft).name, lambda draft, noun: draft.with_type(kind, name=noun)
+            session,
+            name,
+            lambda draft: self._of(draft).name,
+            lambda draft, noun: draft.with_type(type_index, name=noun),
         )
         self.count = DraftLine(
             session,
             f"{name}, how many",
             "How many are dealt, unless you ask for another number. If it is empty, it suits the board’s size.",
             lambda draft: self._of(draft).count,
-            lambda draft, text: draft.with_type(kind, count=text),
+            lambda draft, text: draft.with_type(type_index, count=text),
         )
         self.count.setFixedWidth(self.count.fontMetrics().horizontalAdvance(_TITLES[-1]))
         self.remove_button = icon_button(
             "close",
             f"Remove {name.lower()}",
             "Remove this type",
-            lambda: session.change(session.draft.without_type(kind)),
+            lambda: session.change(session.draft.without_type(type_index)),
         )
         self.fields: dict[str, QLineEdit] = {"many": self.names.many, "one": self.names.one, "count": self.count}
         self.widgets = (self.icon, self.colour_button, *self.fields.values(), self.remove_button)
@@ -60,14 +63,14 @@ class TokenRow:
             self._drawn_in = token.colour
             self.colour_button.setIcon(colour_icon(token.colour))
             for place, icon in enumerate(ICONS):
-                image = token_image(TokenType(token.name.noun, token.colour, icon), self._kind, 3 * _ICON_SIDE)
+                image = token_image(TokenType(token.name.noun, token.colour, icon), self._type_index, 3 * _ICON_SIDE)
                 self.icon.setItemIcon(place, QIcon(QPixmap.fromImage(image)))
 
-    def _of(self, draft: Draft) -> DraftType:
-        return draft.types[self._kind] if self._kind < len(draft.types) else _UNUSED
+    def _of(self, draft: GameDraft) -> DraftType:
+        return draft.types[self._type_index] if self._type_index < len(draft.types) else _UNUSED
 
     def _change(self, **changes: str) -> None:
-        self._session.change(self._session.draft.with_type(self._kind, **changes))
+        self._session.change(self._session.draft.with_type(self._type_index, **changes))
 
     def _choose_colour(self) -> None:
         current = self._of(self._session.draft).colour
@@ -79,7 +82,7 @@ class TokenRows(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        self.rows = [TokenRow(session, kind) for kind in range(MAX_TYPES)]
+        self.rows = [TokenRow(session, type_index) for type_index in range(MAX_TYPES)]
         tip = f"A game has up to {MAX_TYPES}, such as one for each player"
         self.add_button = icon_button("add", "Add a token type", tip, self._add, with_text=True)
         grid = QGridLayout()
@@ -87,9 +90,9 @@ class TokenRows(QWidget):
         grid.setVerticalSpacing(1)
         for place, title in enumerate(_TITLES):
             grid.addWidget(label(title, "column" if place else "heading"), 0, place)
-        for kind, token_row in enumerate(self.rows, 1):
+        for type_index, token_row in enumerate(self.rows, 1):
             for place, widget in enumerate(token_row.widgets):
-                grid.addWidget(widget, kind, place)
+                grid.addWidget(widget, type_index, place)
         # Below the rows, which grow upwards, so that it stays under the pointer.
         self.setLayout(column(grid, row(self.add_button, STRETCH), spacing=2))
         session.changed.connect(self._follow)

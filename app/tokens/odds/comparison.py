@@ -73,9 +73,13 @@ class ComparisonMaps(QFrame):
         layout.setStretchFactor(both, 4)
         layout.setStretchFactor(self.difference, 5)
 
-    def show_odds(self, compared: OddsComparison, layout: BoardLayout, kind: int) -> None:
-        token = compared.first.settings.types[kind]
-        first, second, changes = compared.first.means[kind], compared.second.means[kind], compared.differences[kind]
+    def show_odds(self, compared: OddsComparison, layout: BoardLayout, type_index: int) -> None:
+        token = compared.first.settings.types[type_index]
+        first, second, changes = (
+            compared.first.means[type_index],
+            compared.second.means[type_index],
+            compared.differences[type_index],
+        )
         names = [odds.settings.profile.name for odds in (compared.first, compared.second)]
         titles = (f"A: {names[0]}", f"B: {names[1]}", f"B − A: the mean number of {token.noun.many}")
         for title, text in zip(self._titles, titles, strict=True):
@@ -83,7 +87,7 @@ class ComparisonMaps(QFrame):
 
         def describe(code: str) -> str:
             figures = f"{names[0]}: {first[code]:.3f}\n{names[1]}: {second[code]:.3f}"
-            return f"{layout.board.by_code[code].name}\n{figures}\nDifference: {signed(changes[code])}"
+            return f"{layout.game.by_code[code].name}\n{figures}\nDifference: {signed(changes[code])}"
 
         def fill(view: BoardView, colours: Mapping[str, str], figures: Mapping[str, str]) -> None:
             view.show_board(layout, lambda board, painter: board.paint_figures(painter, colours, figures), describe)

@@ -42,12 +42,12 @@ class OddsMap(QFrame):
         self.words = Words()
         self.view, self.legend, self.problem = BoardView("Odds map", shows_odds=True), Legend(), Banner("warning")
         self.caption = label(role="soft", wrap=True)
-        self.kinds = tab_bar("Token", "Whose odds the map shows", ())
-        self.kinds.currentChanged.connect(self._paint)
+        self.type_tabs = tab_bar("Token", "Whose odds the map shows", ())
+        self.type_tabs.currentChanged.connect(self._paint)
         counter.changed.connect(self._follow)
-        self.kinds.setUsesScrollButtons(False)  # The heading wraps instead.
+        self.type_tabs.setUsesScrollButtons(False)  # The heading wraps instead.
         self._heading = label(role="heading", wrap=True)
-        title = row(self._heading, self.kinds, grow=self._heading)
+        title = row(self._heading, self.type_tabs, grow=self._heading)
         self.setLayout(column(title, self.caption, self.problem, self.view, self.legend, spacing=4, grow=self.view))
         self._use_game(USA_TYPES, Words())
 
@@ -70,25 +70,25 @@ class OddsMap(QFrame):
         self._heading.setText(f"Mean number in each {words.region.one}")
         if types == self.types:
             return
-        self.types, kinds = types, self.kinds
-        with QSignalBlocker(kinds):
-            while kinds.count() > len(types):
-                kinds.removeTab(kinds.count() - 1)
-            while kinds.count() < len(types):
-                kinds.addTab("")
+        self.types, type_tabs = types, self.type_tabs
+        with QSignalBlocker(type_tabs):
+            while type_tabs.count() > len(types):
+                type_tabs.removeTab(type_tabs.count() - 1)
+            while type_tabs.count() < len(types):
+                type_tabs.addTab("")
         names = [capitalised(token.noun.many) for token in types]
-        for kind, name in enumerate(names):
-            kinds.setTabText(kind, plain_caption(cut_short(name, _LONGEST_TAB)))
-            kinds.setTabToolTip(kind, plain_tip(name))
+        for type_index, name in enumerate(names):
+            type_tabs.setTabText(type_index, plain_caption(cut_short(name, _LONGEST_TAB)))
+            type_tabs.setTabToolTip(type_index, plain_tip(name))
         is_crowded = sum(map(len, names)) > 2 * _LONGEST_TAB
-        kinds.setElideMode(Qt.TextElideMode.ElideRight if is_crowded else Qt.TextElideMode.ElideNone)
+        type_tabs.setElideMode(Qt.TextElideMode.ElideRight if is_crowded else Qt.TextElideMode.ElideNone)
 
     def _follow(self) -> None:
         counter, refusal = self.counter, self.counter.refusal
         if not counter.is_counting:
             self.odds = counter.odds
         if settings := (self.odds.settings if self.odds else counter.settings):
-            self._use_game(settings.types, settings.board.words)
+            self._use_game(settings.types, settings.game.words)
             self.view.show_marks(range_marks(settings))
         self._show_caption()
         if counter.was_cancelled:
@@ -105,8 +105,8 @@ class OddsMap(QFrame):
     def _paint(self) -> None:
         if not (layout := self.counter.layout):
             return
-        kind, odds = self.kinds.currentIndex(), self.odds
-        means, colour = odds.means[kind] if odds else None, self.types[kind].colour
+        type_index, odds = self.type_tabs.currentIndex(), self.odds
+        means, colour = odds.means[type_index] if odds else None, self.types[type_index].colour
 
         def describe(code: str) -> str:
             lines = (
@@ -115,7 +115,7 @@ class OddsMap(QFrame):
                 for each, token in enumerate(self.types)
                 if odds
             )
-            return "\n".join([layout.board.by_code[code].name, *lines])
+            return "\n".join([layout.game.by_code[code].name, *lines])
 
         def paint(board: BoardPainter, painter: QPainter) -> None:
             painter.setOpacity(_FADED if self.counter.is_counting else 1)

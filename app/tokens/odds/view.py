@@ -32,7 +32,7 @@ class OddsView(QObject):
         self.middle, self.side = panel(self._layout), QStackedWidget()
         for tables in (self.tables, self.compared_tables):
             self.side.addWidget(tables)
-        for signal in (self.map.shown, document.rival_odds.changed, self.map.kinds.currentChanged):
+        for signal in (self.map.shown, document.rival_odds.changed, self.map.type_tabs.currentChanged):
             signal.connect(self._follow)
         self._follow()
 
@@ -41,12 +41,12 @@ class OddsView(QObject):
         return self.map.view if self.compared_maps.isHidden() else self.compared_maps.difference
 
     def _follow(self) -> None:
-        document, kind = self._document, self.map.kinds.currentIndex()
+        document, type_index = self._document, self.map.type_tabs.currentIndex()
         compared, layout = document.comparison, document.odds.layout
         is_counting = document.odds.is_counting or document.rival_odds.is_counting
         if compared and layout:
-            self.compared_maps.show_odds(compared, layout, kind)
-            self.compared_tables.show_odds(compared, kind)
+            self.compared_maps.show_odds(compared, layout, type_index)
+            self.compared_tables.show_odds(compared, type_index)
         # While either counts anew, the last comparison stays in sight, so that nothing flickers.
         shows_two = bool(compared or (is_counting and document.rival and not self.compared_maps.isHidden()))
         self.map.give_way(shows_two)

@@ -65,7 +65,7 @@ def place_cards(regions: Sequence[Region], slot: float, *, below: QRectF) -> lis
     """In a grid, storm by storm. With nothing above it, the grid has about the shape of a screen."""
     if not regions:
         return []
-    ordered = sorted(regions, key=lambda region: region.storms)
+    ordered = sorted(regions, key=lambda region: region.groups)
     widths = [named_card(region, slot).box.width() + _GAP for region in ordered]
     # A column suits most cards, and the few that are much wider span several.
     usual = median_high(widths)

@@ -8,13 +8,13 @@ from PySide6.QtGui import QColor
 
 from engine.text.names import squash
 from engine.tokens.games.colour_words import GROUND_COLOURS, named_colour
-from engine.tokens.games.game import Board
+from engine.tokens.games.game import Game
 
 T = TypeVar("T")
 
 WHITE = "#ffffff"
 _DARK_INK = "#141a23"
-NO_STORM = "#e9ebee"
+NO_GROUP = "#e9ebee"
 _LABEL_CONTRAST = 5.5
 
 # The hues that the storm game prints.
@@ -36,29 +36,29 @@ _SPARE_COLOURS = (  # noqa: SIM905
 
 
 def share_out(
-    storms: Sequence[str], chosen: Mapping[str, T], usual: Mapping[str, T], spares: Sequence[T]
+    groups: Sequence[str], chosen: Mapping[str, T], usual: Mapping[str, T], spares: Sequence[T]
 ) -> dict[str, T]:
     """For each storm: what was chosen for it, or what is usual for its name, or else a spare that no other has."""
     unclaimed = {squash(name): value for name, value in usual.items()}
-    given = {storm: chosen[storm] for storm in storms if storm in chosen}
-    for storm in storms:
-        if storm not in given and squash(storm) in unclaimed:
-            given[storm] = unclaimed.pop(squash(storm))
+    given = {group: chosen[group] for group in groups if group in chosen}
+    for group in groups:
+        if group not in given and squash(group) in unclaimed:
+            given[group] = unclaimed.pop(squash(group))
     # A game that is being typed may have more storms than the limit, and is drawn all the same.
     free = [spare for spare in spares if spare not in given.values()] or spares
-    others = [storm for storm in storms if storm not in given]
-    given |= {storm: free[place % len(free)] for place, storm in enumerate(others)}
-    return {storm: given[storm] for storm in storms}
+    others = [group for group in groups if group not in given]
+    given |= {group: free[place % len(free)] for place, group in enumerate(others)}
+    return {group: given[group] for group in groups}
 
 
-def storm_colours(board: Board) -> dict[str, str]:
+def colours_of_groups(game: Game) -> dict[str, str]:
     """Each group's colour as "#rrggbb": the game's own, or the one that it is named after, or else a default."""
     named: dict[str, str] = {}
     # Where several names have one colour, the shortest gets it: Red before Red Sea.
-    for storm in sorted(board.storms, key=len):
-        if (colour := named_colour(storm, GROUND_COLOURS)) and colour not in named.values():
-            named[storm] = colour
-    return share_out(board.storms, named | dict(board.look.group_colours), _USUAL_COLOURS, _SPARE_COLOURS)
+    for group in sorted(game.groups, key=len):
+        if (colour := named_colour(group, GROUND_COLOURS)) and colour not in named.values():
+            named[group] = colour
+    return share_out(game.groups, named | dict(game.look.group_colours), _USUAL_COLOURS, _SPARE_COLOURS)
 
 
 # A board asks these for each of up to 400 spaces, and mostly about the same few colours.

@@ -7,14 +7,14 @@ from PySide6.QtCore import QBuffer, QSize, Qt
 from PySide6.QtGui import QImage, QImageReader, QPainter
 
 from app.painting.upright import read_upright
-from engine.tokens.games.appearance import Picture
+from engine.tokens.games.appearance import GamePicture
 
 # About 260 dots an inch across a sheet, and small enough that an SVG which holds it still opens anywhere.
 MOST_PIXELS = 2_400_000
 
 
 @lru_cache(3)
-def decoded(picture: Picture) -> QImage | None:
+def decoded(picture: GamePicture) -> QImage | None:
     """Upright, as a camera meant it, and on white where it is clear. None if it cannot be read."""
     buffer = QBuffer()
     buffer.setData(picture.data)

@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QImage, QPaintEngine, QPainter, QPainterPath, 
 from app.painting.state import restoring
 from app.painting.text import INK
 from app.tokens.pictures.colours import WHITE, mixed
-from app.tokens.pictures.patterns import Fill, paint_fill, region_fills
+from app.tokens.pictures.patterns import RegionFill, paint_fill, region_fills
 from app.tokens.pictures.places import BoardLayout, Place, square
 from app.tokens.pictures.shapes import band_part, ringed, rounded, stripes
 from engine.tokens.games.appearance import ZONE_MAP
@@ -23,16 +23,16 @@ _HALO = QColor(255, 255, 255, 220)
 _SHADOW = QColor(0, 0, 0, 60)
 
 
-class Ground:
+class BoardBackground:
     def __init__(self, layout: BoardLayout) -> None:
         self._layout = layout
-        self._fills = region_fills(layout.board)
+        self._fills = region_fills(layout.game)
         self._outlines = {code: ringed(us_states()[code].rings) for code in layout.outlines}
         self.cards = {code: rounded(place.face) for code, place in layout.places.items() if place.card}
 
     @cached_property
     def _borders(self) -> dict[str, QPainterPath]:
-        look, frame = self._layout.board.look, self._layout.frame
+        look, frame = self._layout.game.look, self._layout.frame
         if look.drawing != ZONE_MAP or self._layout.image is None:
             return {}
         onto_picture = QTransform(frame.width(), 0, 0, frame.height(), frame.left(), frame.top())
@@ -63,9 +63,9 @@ class Ground:
         colour = self.colour_of(place.region.code)
         return mixed(colour, WHITE, 0.84) if place.band else colour
 
-    def paint_storms(self, painter: QPainter, *, has_patterns: bool = True) -> None:
-        def plain(fill: Fill) -> Fill:
-            return fill if has_patterns else Fill(fill.colour)
+    def paint_groups(self, painter: QPainter, *, has_patterns: bool = True) -> None:
+        def plain(fill: RegionFill) -> RegionFill:
+            return fill if has_patterns else RegionFill(fill.colour)
 
         def paint_striped(code: str, shape: QPainterPath) -> None:
             for index, fill in enumerate(fills := self._fills[code]):

@@ -9,7 +9,7 @@ from app.tokens.pictures.places import LARGEST_SLOT, BoardLayout, square
 from app.tokens.pictures.state_packing import heart_of
 from app.tokens.pictures.usa_layout import usa_layout
 from engine.tokens.games.appearance import OUTLINES, PICTURE, ZONE_MAP
-from engine.tokens.games.game import Board
+from engine.tokens.games.game import Game
 from engine.tokens.games.us_states import is_usa
 
 __all__ = ["BoardLayout", "board_layout"]
@@ -22,12 +22,12 @@ _MARGIN = 9
 
 
 @lru_cache(4)
-def board_layout(board: Board) -> BoardLayout:
+def board_layout(game: Game) -> BoardLayout:
     """Call it on a worker: the first time that it meets a picture, it decodes it."""
-    layout = _on_its_ground(board)
+    layout = _on_its_ground(game)
     for place in layout.places.values():
         layout.bounds |= place.box
-    left_over = [region for region in board.regions if region.code not in layout.places]
+    left_over = [region for region in game.regions if region.code not in layout.places]
     for place in place_cards(left_over, layout.slot, below=layout.bounds):
         if (code := place.region.code) in layout.outlines:
             place.tag = square(heart_of(code, layout.slot), layout.slot)
@@ -37,12 +37,12 @@ def board_layout(board: Board) -> BoardLayout:
     return layout
 
 
-def _on_its_ground(board: Board) -> BoardLayout:
-    look = board.look
-    if look.drawing == OUTLINES and is_usa(board.regions):
-        return usa_layout(board)
+def _on_its_ground(game: Game) -> BoardLayout:
+    look = game.look
+    if look.drawing == OUTLINES and is_usa(game.regions):
+        return usa_layout(game)
     if look.drawing not in (PICTURE, ZONE_MAP) or not look.picture:
-        return BoardLayout(board, LARGEST_SLOT)
+        return BoardLayout(game, LARGEST_SLOT)
     if (image := decoded(look.picture)) is None:
-        return BoardLayout(board, LARGEST_SLOT, note=UNREADABLE_PICTURE)
-    return picture_layout(board, image)
+        return BoardLayout(game, LARGEST_SLOT, note=UNREADABLE_PICTURE)
+    return picture_layout(game, image)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from PySide6.QtCore import QPointF, QRectF
 
 from app.tokens.pictures.labels import lettered_part, odds_boxes
-from app.tokens.pictures.marks import MARK_HEIGHT, Mark, mark_width
+from app.tokens.pictures.marks import MARK_HEIGHT, RangeMark, mark_width
 from app.tokens.pictures.places import BoardLayout, Place, square
 
 _GAP = 2
@@ -13,7 +13,9 @@ _GAP = 2
 _LETTERS_WEIGHT = 20
 
 
-def mark_boxes(layout: BoardLayout, marks: Mapping[str, Mark], scale: float, *, is_on_odds: bool) -> dict[str, QRectF]:
+def mark_boxes(
+    layout: BoardLayout, marks: Mapping[str, RangeMark], scale: float, *, is_on_odds: bool
+) -> dict[str, QRectF]:
     """By code, for the regions that this board has."""
     places, boxes = layout.places, {}
     letters = [box for place in places.values() for box in _letters(place, layout.slot, is_on_odds)]

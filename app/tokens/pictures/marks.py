@@ -14,7 +14,7 @@ from app.tokens.pictures.places import square
 from engine.tokens.games.token_types import MAX_TOKENS, TokenType
 from engine.tokens.ranges import TokenRange
 from engine.tokens.restrictions import kept_ranges
-from engine.tokens.settings import TokenSettings
+from engine.tokens.settings import DealSettings
 
 PIN, VETO, RANGE = "pin", "veto", "range"
 MARK_HEIGHT = 17
@@ -26,43 +26,43 @@ class Tag(NamedTuple):
 
     text: str
     token: TokenType | None = None
-    kind: int = 0
+    type_index: int = 0
 
 
-class Mark(NamedTuple):
+class RangeMark(NamedTuple):
     style: str
     tags: tuple[Tag, ...] = ()
 
 
-def range_marks(settings: TokenSettings) -> dict[str, Mark]:
+def range_marks(settings: DealSettings) -> dict[str, RangeMark]:
     """By code. The ranges that hold a whole type in place, as when another is re-dealt, get no tags."""
     by_region: dict[str, list[TokenRange]] = {}
-    exact: dict[int | None, set[str]] = {kind: set() for kind in (None, *settings.kinds)}
+    exact: dict[int | None, set[str]] = {type_index: set() for type_index in (None, *settings.type_indexes)}
     for given in settings.ranges:
         by_region.setdefault(given.region, []).append(given)
         if given.least == given.most:
-            exact[settings.kind_of(given)].add(given.region)
-    held = [kind for kind in settings.kinds if kept_ranges(settings, kind)]
+            exact[settings.type_index_of(given)].add(given.region)
+    held = [type_index for type_index in settings.type_indexes if kept_ranges(settings, type_index)]
     marks = {}
     for code, ranges in by_region.items():
-        tagged = [given for given in ranges if given.least != given.most or settings.kind_of(given) not in held]
-        barred = {settings.kind_of(given) for given in ranges if not given.most}
-        if None in barred or barred >= set(settings.kinds):
-            marks[code] = Mark(VETO)
-        elif all(code in exact[kind] for kind in settings.kinds):
-            marks[code] = Mark(PIN)
+        tagged = [given for given in ranges if given.least != given.most or settings.type_index_of(given) not in held]
+        barred = {settings.type_index_of(given) for given in ranges if not given.most}
+        if None in barred or barred >= set(settings.type_indexes):
+            marks[code] = RangeMark(VETO)
+        elif all(code in exact[type_index] for type_index in settings.type_indexes):
+            marks[code] = RangeMark(PIN)
         elif tagged:
-            marks[code] = Mark(RANGE, tuple(_tag(given, settings) for given in tagged))
+            marks[code] = RangeMark(RANGE, tuple(_tag(given, settings) for given in tagged))
     return marks
 
 
-def _tag(given: TokenRange, settings: TokenSettings) -> Tag:
+def _tag(given: TokenRange, settings: DealSettings) -> Tag:
     ending = "" if given.least == given.most else "+" if given.most == MAX_TOKENS else f"–{given.most}"
-    text, kind = f"{given.least}{ending}", settings.kind_of(given)
-    return Tag(text) if kind is None else Tag(text, settings.types[kind], kind)
+    text, type_index = f"{given.least}{ending}", settings.type_index_of(given)
+    return Tag(text) if type_index is None else Tag(text, settings.types[type_index], type_index)
 
 
-def _shown_tags(mark: Mark) -> Sequence[Tag]:
+def _shown_tags(mark: RangeMark) -> Sequence[Tag]:
     return mark.tags if len(mark.tags) <= _MOST_TAGS else (*mark.tags[:_MOST_TAGS], Tag("…"))
 
 
@@ -70,11 +70,11 @@ def _tag_width(tag: Tag) -> float:
     return text_width(tag.text, pixel_font(12, bold=True)) + (MARK_HEIGHT - 2 if tag.token else 0) + 4
 
 
-def mark_width(mark: Mark) -> float:
+def mark_width(mark: RangeMark) -> float:
     return max(MARK_HEIGHT, sum(map(_tag_width, _shown_tags(mark))) + 6)
 
 
-def paint_mark(painter: QPainter, centre: QPointF, mark: Mark) -> None:
+def paint_mark(painter: QPainter, centre: QPointF, mark: RangeMark) -> None:
     box = QRectF(0, 0, mark_width(mark), MARK_HEIGHT)
     box.moveCenter(centre)
     with restoring(painter):
@@ -90,7 +90,7 @@ def paint_mark(painter: QPainter, centre: QPointF, mark: Mark) -> None:
             room = QRectF(left, box.top(), _tag_width(tag), MARK_HEIGHT)
             left = room.right()
             if tag.token:
-                paint_token(painter, square(QPointF(room.left() + 6.5, centre.y()), 14), tag.token, tag.kind)
+                paint_token(painter, square(QPointF(room.left() + 6.5, centre.y()), 14), tag.token, tag.type_index)
                 room.setLeft(room.left() + MARK_HEIGHT - 2)
             draw_text(painter, room, tag.text, pixel_font(12, bold=True))
 

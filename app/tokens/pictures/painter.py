@@ -7,10 +7,10 @@ from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
 
 from app.painting.state import restoring
 from app.tokens.pictures.colours import WHITE, mixed, shade
-from app.tokens.pictures.ground import Ground
+from app.tokens.pictures.ground import BoardBackground
 from app.tokens.pictures.labels import write_caption, write_odds, write_short
 from app.tokens.pictures.mark_places import mark_boxes
-from app.tokens.pictures.marks import VETO, Mark, paint_cross, paint_mark
+from app.tokens.pictures.marks import VETO, RangeMark, paint_cross, paint_mark
 from app.tokens.pictures.pieces import paint_empty_space, paint_token
 from app.tokens.pictures.places import BoardLayout, Place, square
 from engine.tokens.deal import Deal
@@ -34,7 +34,7 @@ class BoardPainter:
 
     def __init__(self, layout: BoardLayout) -> None:
         self.layout = layout
-        self._ground = Ground(layout)
+        self._ground = BoardBackground(layout)
         self._marks_placed_for: object = None
         self._mark_boxes: dict[str, QRectF] = {}
 
@@ -44,15 +44,15 @@ class BoardPainter:
     def paint_deal(
         self, painter: QPainter, dealt: Deal | None, ticks: Collection[Tick] = (), *, is_on_screen: bool = False
     ) -> None:
-        self._ground.paint_storms(painter)
+        self._ground.paint_groups(painter)
         slot = self.layout.slot
         for code, place in self.layout.places.items():
             ground = self._ground.colour_under(place)
             write_caption(painter, place, slot, ground)
             if place.tag:
                 write_short(painter, place.tag, code, slot, self._ground.colour_of(code))
-            for centre, kind in _spaces(place, dealt):
-                if kind is None:
+            for centre, type_index in _spaces(place, dealt):
+                if type_index is None:
                     paint_empty_space(painter, square(centre, slot), ground, is_on_picture=bool(place.strip))
         if dealt:
             self._paint_tokens(painter, dealt, ticks, self._token_side(painter) if is_on_screen else slot)
@@ -60,7 +60,7 @@ class BoardPainter:
     def paint_sketch(self, painter: QPainter, dealt: Deal, token_side: float) -> None:
         """For a picture too small to read: only the colours and the tokens."""
         if self.layout.image is None:
-            self._ground.paint_storms(painter, has_patterns=False)
+            self._ground.paint_groups(painter, has_patterns=False)
         else:
             self._ground.paint_picture(painter)
         self._paint_tokens(painter, dealt, (), token_side)
@@ -78,13 +78,13 @@ class BoardPainter:
         for code, place in self.layout.places.items():
             write_odds(painter, place, self.layout.slot, colours[code], figures.get(code, ""))
 
-    def paint_vetoes(self, painter: QPainter, marks: Mapping[str, Mark]) -> None:
+    def paint_vetoes(self, painter: QPainter, marks: Mapping[str, RangeMark]) -> None:
         """Over a deal: dims each vetoed region, and crosses out its spaces."""
         for code, place in self.layout.places.items():
             if code in marks and marks[code].style == VETO:
                 self._cross_out(painter, place)
 
-    def paint_marks(self, painter: QPainter, marks: Mapping[str, Mark], *, is_on_odds: bool = False) -> None:
+    def paint_marks(self, painter: QPainter, marks: Mapping[str, RangeMark], *, is_on_odds: bool = False) -> None:
         """They shrink less than the board does, so that they can be read in a small window."""
         scale = min(_LARGEST_MARKS, max(1, _LEAST_MARK_SCALE / painter.transform().m11()))
         # They are painted anew at each hover.
@@ -117,10 +117,10 @@ class BoardPainter:
 
     def _paint_tokens(self, painter: QPainter, dealt: Deal, ticks: Collection[Tick], side: float) -> None:
         for code, place in self.layout.places.items():
-            for centre, kind in _spaces(place, dealt):
-                if kind is not None:
-                    token = dealt.settings.types[kind]
-                    paint_token(painter, square(centre, side), token, kind, is_laid=(code, kind) in ticks)
+            for centre, type_index in _spaces(place, dealt):
+                if type_index is not None:
+                    token = dealt.settings.types[type_index]
+                    paint_token(painter, square(centre, side), token, type_index, is_laid=(code, type_index) in ticks)
 
     def _spare_the_cards(self, painter: QPainter) -> None:
         """On a picture, cards stand over the borders."""
@@ -148,5 +148,5 @@ class BoardPainter:
 def _spaces(place: Place, dealt: Deal | None) -> Iterator[tuple[QPointF, int | None]]:
     """Each space, with the kind of its token."""
     tokens = enumerate(dealt.tokens if dealt else ())
-    kinds = iter([kind for kind, counts in tokens for _ in range(counts.get(place.region.code, 0))])
-    return ((centre, next(kinds, None)) for centre in place.slots)
+    type_indexes = iter([type_index for type_index, counts in tokens for _ in range(counts.get(place.region.code, 0))])
+    return ((centre, next(type_indexes, None)) for centre in place.slots)

@@ -7,8 +7,8 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPolygonF
 
 from app.painting.state import restoring
-from app.tokens.pictures.colours import NO_STORM, WHITE, clearest_ink, mixed, share_out, storm_colours
-from engine.tokens.games.game import Board
+from app.tokens.pictures.colours import NO_GROUP, WHITE, clearest_ink, colours_of_groups, mixed, share_out
+from engine.tokens.games.game import Game
 
 # Points joined by a line, in a tile of this side.
 Stroke = tuple[tuple[float, float], ...]
@@ -20,7 +20,7 @@ class Motif(NamedTuple):
     width: float = 1.2
 
 
-class Fill(NamedTuple):
+class RegionFill(NamedTuple):
     colour: str
     motif: Motif | None = None
 
@@ -95,25 +95,25 @@ _USUAL_MOTIFS = {
 }
 
 
-def storm_fills(board: Board) -> dict[str, Fill]:
-    motifs = share_out(board.storms, {}, _USUAL_MOTIFS, MOTIFS)
-    return {storm: Fill(colour, motifs[storm]) for storm, colour in storm_colours(board).items()}
+def group_fills(game: Game) -> dict[str, RegionFill]:
+    motifs = share_out(game.groups, {}, _USUAL_MOTIFS, MOTIFS)
+    return {group: RegionFill(colour, motifs[group]) for group, colour in colours_of_groups(game).items()}
 
 
-def region_fills(board: Board) -> dict[str, list[Fill]]:
+def region_fills(game: Game) -> dict[str, list[RegionFill]]:
     """One for each of a region's storms. A region with a colour of its own keeps their patterns."""
-    by_storm, own = storm_fills(board), dict(board.look.region_colours)
+    by_group, own = group_fills(game), dict(game.look.region_colours)
     return {
         region.code: [
-            Fill(own.get(region.code, fill.colour), fill.motif)
-            for fill in [by_storm[storm] for storm in region.storms] or [Fill(NO_STORM)]
+            RegionFill(own.get(region.code, fill.colour), fill.motif)
+            for fill in [by_group[group] for group in region.groups] or [RegionFill(NO_GROUP)]
         ]
-        for region in board.regions
+        for region in game.regions
     }
 
 
 def paint_fill(
-    painter: QPainter, shape: QPainterPath, fill: Fill, origin: QPointF | None = None, scale: float = 1
+    painter: QPainter, shape: QPainterPath, fill: RegionFill, origin: QPointF | None = None, scale: float = 1
 ) -> None:
     """As lines, not as a texture, so that PDF and SVG stay sharp. A tile has its corner at the origin."""
     painter.fillPath(shape, QColor(fill.colour))

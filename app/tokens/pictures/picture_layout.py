@@ -12,7 +12,7 @@ from app.tokens.pictures.cards import named_card, slim_card
 from app.tokens.pictures.places import BoardLayout, Place
 from app.tokens.pictures.shapes import ringed
 from engine.tokens.games.appearance import ZONE_MAP
-from engine.tokens.games.game import Board
+from engine.tokens.games.game import Game
 
 _SLOT = 26
 _LEAST_AREA = 800 * 540
@@ -24,23 +24,23 @@ _CELL = 5
 _MARGIN_STEP = 12  # cells
 
 
-def picture_layout(board: Board, image: QImage) -> BoardLayout:
+def picture_layout(game: Game, image: QImage) -> BoardLayout:
     """Regions with no spot get no place yet."""
-    is_zone_map = board.look.drawing == ZONE_MAP
+    is_zone_map = game.look.drawing == ZONE_MAP
     make_card, most_covered = (slim_card, _MOST_OF_A_ZONE_MAP) if is_zone_map else (named_card, _MOST_COVERED)
-    cards = [make_card(region, _SLOT) for region in board.regions]
+    cards = [make_card(region, _SLOT) for region in game.regions]
     area = max(_LEAST_AREA, sum(card.box.width() * card.box.height() for card in cards) / most_covered)
     width, height = image.width(), image.height()
     scale = min(sqrt(area / (width * height)), 1.8 * sqrt(area) / max(width, height))
     frame = QRectF(0, 0, width * scale, height * scale)
-    layout = BoardLayout(board, _SLOT, image=image, frame=frame, bounds=QRectF(frame))
-    spots = dict(board.look.spots)
+    layout = BoardLayout(game, _SLOT, image=image, frame=frame, bounds=QRectF(frame))
+    spots = dict(game.look.spots)
     layout.places = {card.region.code: card for card in cards if card.region.code in spots}
     for code, place in layout.places.items():
         place.heart = layout.point_of(spots[code])
     # Cards go beside the picture only if it has no room for them.
     tries = (_corners(list(layout.places.values()), frame, margin) for margin in count(0, _MARGIN_STEP))
-    borders = dict(board.look.borders) if is_zone_map else {}
+    borders = dict(game.look.borders) if is_zone_map else {}
     onto_picture = QTransform.fromScale(frame.width(), frame.height())
     for code, corner in next(corners for corners in tries if corners is not None).items():
         _settle(layout.places[code], corner, onto_picture.map(ringed(borders[code])) if code in borders else None)

@@ -16,8 +16,8 @@ _ICON_FITS = ((1, 0), (0.93, 0), (0.86, 6), (0.86, 0))
 _PALE = 2.2  # contrast with white
 
 
-def paint_token(painter: QPainter, box: QRectF, token: TokenType, kind: int, *, is_laid: bool = False) -> None:
-    colour, plate = token.colour, kind % MAX_TYPES
+def paint_token(painter: QPainter, box: QRectF, token: TokenType, type_index: int, *, is_laid: bool = False) -> None:
+    colour, plate = token.colour, type_index % MAX_TYPES
     size, lift = _ICON_FITS[plate]
     rim = mixed(colour, "#000000", 0.6) if contrast(colour, WHITE) < _PALE else WHITE
     with restoring(painter):
@@ -34,12 +34,12 @@ def paint_token(painter: QPainter, box: QRectF, token: TokenType, kind: int, *, 
             _paint_tick(painter)
 
 
-def token_image(token: TokenType, kind: int, side: int) -> QImage:
+def token_image(token: TokenType, type_index: int, side: int) -> QImage:
     """On a clear ground, for a label, a button or a cell."""
     image = QImage(side, side, QImage.Format.Format_ARGB32_Premultiplied)
     image.fill(Qt.GlobalColor.transparent)
     with QPainter(image) as painter:
-        paint_token(painter, image.rect().toRectF(), token, kind)
+        paint_token(painter, image.rect().toRectF(), token, type_index)
     return image
 
 

@@ -6,7 +6,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QImage
 
 from engine.tokens.games.appearance import Spot
-from engine.tokens.games.game import Board, Region
+from engine.tokens.games.game import Game, Region
 from engine.tokens.games.us_states import us_states
 
 LARGEST_SLOT = 29
@@ -48,7 +48,7 @@ class Place:
 
 @dataclass
 class BoardLayout:
-    board: Board
+    game: Game
     slot: float
     places: dict[str, Place] = field(default_factory=dict)
     # The states to draw, with or without spaces.
@@ -63,7 +63,7 @@ class BoardLayout:
     @property
     def shows_codes(self) -> bool:
         """Only then may a list give a region's code in place of its name."""
-        return bool(self.outlines) and all(code in us_states() for code in self.board.by_code)
+        return bool(self.outlines) and all(code in us_states() for code in self.game.by_code)
 
     def point_of(self, spot: Spot) -> QPointF:
         return self.frame.topLeft() + QPointF(spot[0] * self.frame.width(), spot[1] * self.frame.height())

@@ -15,7 +15,7 @@ _MOST_SWELLING = 2.2
 
 def board_thumbnail(dealt: Deal, side: int) -> QImage:
     """A square of RGBA bytes with the board in its middle, on a clear ground. A worker may call it."""
-    layout = board_layout(dealt.settings.board)
+    layout = board_layout(dealt.settings.game)
     image = QImage(side, side, QImage.Format.Format_ARGB32_Premultiplied)
     image.fill(Qt.GlobalColor.transparent)
     transform = fitted(layout.bounds, image.rect().toRectF())

@@ -8,7 +8,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF
 
 from app.tokens.pictures.places import LARGEST_SLOT, BoardLayout, Place, slot_pitch, square
 from app.tokens.pictures.state_packing import EAST, heart_of, pack_states
-from engine.tokens.games.game import Board, Region
+from engine.tokens.games.game import Game, Region
 from engine.tokens.games.us_states import us_states
 
 _SMALLEST_SLOT = 20
@@ -22,14 +22,14 @@ _SLOTS_A_ROW = 3
 _CODE_WIDTH = 1.09  # of a slot
 
 
-def usa_layout(board: Board) -> BoardLayout:
+def usa_layout(game: Game) -> BoardLayout:
     """Regions that are no state, and states with more spaces than there is room for, get no place yet."""
     states = us_states()
     # Whole sizes only, so that the states' interiors seldom have to be sampled anew.
-    slot = round(min(LARGEST_SLOT, max(_SMALLEST_SLOT, LARGEST_SLOT * sqrt(_USA_SPACES / max(1, board.spaces)))))
-    layout = BoardLayout(board, slot)
-    layout.outlines = [code for code in states if code in board.by_code or code not in ("AK", "HI")]
-    mapped = [region for region in board.regions if region.code in states]
+    slot = round(min(LARGEST_SLOT, max(_SMALLEST_SLOT, LARGEST_SLOT * sqrt(_USA_SPACES / max(1, game.spaces)))))
+    layout = BoardLayout(game, slot)
+    layout.outlines = [code for code in states if code in game.by_code or code not in ("AK", "HI")]
+    mapped = [region for region in game.regions if region.code in states]
     packed = pack_states(tuple((region.code, region.spaces) for region in mapped), slot)
     for region in mapped:
         if region.code in packed:

@@ -15,7 +15,7 @@ from app.tokens.board.region_link import RegionLink
 from app.tokens.column_dialog import ask_columns
 from app.tokens.document.odds_counter import OddsCounter
 from app.tokens.document.sources import Loaded, Sources
-from app.tokens.editor_autosave import Keeper, Kept, WorkKind, game_from_text, game_text
+from app.tokens.editor_autosave import EditorAutosave, EditorKind, Kept, game_from_text, game_text
 from app.tokens.odds.odds_map import OddsMap
 from app.tokens.profile_editor.profile_fields import Cell, ProfileFields
 from app.widgets.controls import STRETCH, button, column, combo_box, label, panel, row
@@ -28,7 +28,7 @@ from engine.files.writing import delete_file, write_text
 from engine.text.escaping import file_stem
 from engine.text.phrases import quoted
 from engine.tokens.formats.deal_record import profile_from_record, profile_record
-from engine.tokens.games.game import Board
+from engine.tokens.games.game import Game
 from engine.tokens.games.shelf import GameSource
 from engine.tokens.profiles.importing import Imported
 from engine.tokens.profiles.library import check_profile, save_profile
@@ -37,7 +37,7 @@ from engine.tokens.profiles.pasting import Pasted, read_pasted
 from engine.tokens.profiles.profile import Profile
 from engine.tokens.profiles.sheet import Sheet
 from engine.tokens.profiles.sheet_form import Choice, WhichColumnsError
-from engine.tokens.settings import TokenSettings
+from engine.tokens.settings import DealSettings
 
 T = TypeVar("T")
 
@@ -46,7 +46,7 @@ _MOST_REPORTS = 3
 
 
 class UnsavedProfile(NamedTuple):
-    game: GameSource | None
+    game_source: GameSource | None
     profile: Profile
     original: Profile
     is_new: bool
@@ -54,7 +54,7 @@ class UnsavedProfile(NamedTuple):
 
     def record(self) -> dict[str, object]:
         return {
-            "game": game_text(self.game),
+            "game": game_text(self.game_source),
             "profile": profile_record(self.profile),
             "original": profile_record(self.original),
             "file": self.original.path and str(self.original.path),
@@ -69,19 +69,19 @@ def _read_unsaved(record: dict[str, Any], _picture: bytes) -> tuple[str, Unsaved
     return profile.name, UnsavedProfile(game_from_text(record["game"]), profile, original, record["is_new"], cell)
 
 
-UNSAVED_PROFILE = WorkKind("profile", _read_unsaved)
+UNSAVED_PROFILE = EditorKind("profile", _read_unsaved)
 
 
 class ProfileEditor(Dialog):
     def __init__(
-        self, parent: QWidget, context: Context, sources: Sources, settings: TokenSettings, kept: Kept | None = None
+        self, parent: QWidget, context: Context, sources: Sources, settings: DealSettings, kept: Kept | None = None
     ) -> None:
         super().__init__(parent, "Profiles")
         self._context, self._sources, self._settings = context, sources, settings
         # The profile as it is on disk. For one that is not there yet, what it started as.
         self.original, self._is_new = settings.profile, False
         self._is_stale = False
-        self._keeper = Keeper(context.services, UNSAVED_PROFILE)
+        self._autosave = EditorAutosave(context.services, UNSAVED_PROFILE)
         self.setAcceptDrops(True)
         self.choice = combo_box("Profile to edit", "The profile shown below")
         self.choice.setMinimumContentsLength(20)
@@ -95,7 +95,7 @@ class ProfileEditor(Dialog):
         self.fields.select_asked.connect(self.link.select)
         self.fields.changed.connect(self._edited)
         self.fields.cell_typed.connect(self._keep)
-        self.fields.target.activated.connect(self.odds.kinds.setCurrentIndex)
+        self.fields.target.activated.connect(self.odds.type_tabs.setCurrentIndex)
         self.fields.paste_asked.connect(lambda: self._paste(QGuiApplication.clipboard().text()))
         self.report = Banner("info")
         self.state = label(role="soft", wrap=True)
@@ -138,7 +138,7 @@ class ProfileEditor(Dialog):
         else:  # It is a set-up's own copy.
             self._start(settings.profile)
         self.heading.hide()
-        width = 1180 + 10 * digit * max(0, len(self._loaded.board.types) - 2)
+        width = 1180 + 10 * digit * max(0, len(self._loaded.game.types) - 2)
         self.open_with(bar, self.report, body, foot, grow=body, width=width, height=700)
         if layout := self.layout():  # Tighter than other dialogs, to leave the table its rows on a short screen.
             layout.setContentsMargins(10, 8, 10, 8)
@@ -147,7 +147,7 @@ class ProfileEditor(Dialog):
         if kept:
             self._resume(kept)
         else:
-            self._keeper.find_left_behind(self._offer)
+            self._autosave.find_left_behind(self._offer)
 
     @property
     def _loaded(self) -> Loaded:
@@ -156,7 +156,7 @@ class ProfileEditor(Dialog):
 
     def reject(self) -> None:
         def close() -> None:
-            self._keeper.forget()
+            self._autosave.forget()
             super(ProfileEditor, self).reject()
 
         self._leave(close)
@@ -175,31 +175,31 @@ class ProfileEditor(Dialog):
         if not self.isVisible():  # It is being built, or it has closed.
             return
         if (cell := self.fields.open_cell) or self._is_changed():
-            unsaved = UnsavedProfile(self._loaded.game, self.fields.profile(), self.original, self._is_new, cell)
-            self._keeper.keep(unsaved.record)
+            unsaved = UnsavedProfile(self._loaded.game_source, self.fields.profile(), self.original, self._is_new, cell)
+            self._autosave.keep(unsaved.record)
         else:
-            self._keeper.forget()
+            self._autosave.forget()
 
     def _offer(self, found: list[Kept]) -> None:
         """One for another game is offered in the form, which switches to that game."""
-        kept = next((each for each in found if each.work.game in (None, self._loaded.game)), None)
+        kept = next((each for each in found if each.work.game_source in (None, self._loaded.game_source)), None)
         if kept and isValid(self) and self.isVisible():
-            self._keeper.offer(self, kept, self._resume)
+            self._autosave.offer(self, kept, self._resume)
 
     def _resume(self, kept: Kept) -> None:
         unsaved: UnsavedProfile = kept.work
         self._show(unsaved.original, is_new=unsaved.is_new)
-        self.fields.show_profile(unsaved.profile, self._loaded.board)
+        self.fields.show_profile(unsaved.profile, self._loaded.game)
         self._files_changed()
         if unsaved.cell:
             self.fields.type_in(unsaved.cell)
-        self._keeper.take_over(kept)
+        self._autosave.take_over(kept)
         self._keep()
 
     def _show(self, profile: Profile, *, is_new: bool = False) -> None:
         self.original, self._is_new, self._is_stale = profile, is_new, False
         self._list_profiles()
-        self.fields.show_profile(profile, self._loaded.board)
+        self.fields.show_profile(profile, self._loaded.game)
 
     def _list_profiles(self) -> None:
         with QSignalBlocker(self.choice):
@@ -219,7 +219,7 @@ class ProfileEditor(Dialog):
         if self._is_new or self._is_changed() or on_disk == self.original:
             self._is_stale = not self._is_new and on_disk not in (None, self.original)
             self._list_profiles()
-            self.fields.follow_board(self._loaded.board)
+            self.fields.follow_board(self._loaded.game)
         else:
             self._show(on_disk or profiles[0])
 
@@ -235,7 +235,7 @@ class ProfileEditor(Dialog):
         else:
             self.state.setText("Not saved yet." if is_unsaved else f"Saved as {self.original.path}")
         difference = self._settings.difference if profile == self._settings.profile else None
-        self._counter.follow(replace(self._settings, profile=profile, board=self._loaded.board, difference=difference))
+        self._counter.follow(replace(self._settings, profile=profile, game=self._loaded.game, difference=difference))
         self._keep()
 
     def _press_save(self) -> None:
@@ -295,7 +295,7 @@ class ProfileEditor(Dialog):
             self._show(result)
             then()
 
-        self._change("Saving the profile", lambda board: save_profile(profile, self._sources.folder, board), saved)
+        self._change("Saving the profile", lambda game: save_profile(profile, self._sources.folder, game), saved)
 
     def _ask_to_delete(self) -> None:
         def show_first(_: object) -> None:
@@ -326,7 +326,7 @@ class ProfileEditor(Dialog):
             ask_columns(self, sheet, then)
 
     def _paste(self, text: str, choice: Choice | None = None) -> None:
-        board, cursor = self._loaded.board, self.fields.cursor_in_table()
+        game, cursor = self._loaded.game, self.fields.cursor_in_table()
 
         def show(pasted: Pasted) -> None:
             if isValid(self):
@@ -342,7 +342,7 @@ class ProfileEditor(Dialog):
                 self.fields.problem.say(f"Nothing was pasted. {error}")
 
         self._context.services.jobs.start(
-            "Pasting", lambda _: read_pasted(text, board, cursor, choice), show, refuse, queue="pasting"
+            "Pasting", lambda _: read_pasted(text, game, cursor, choice), show, refuse, queue="pasting"
         )
 
     def _export(self) -> None:
@@ -354,12 +354,12 @@ class ProfileEditor(Dialog):
         def write(path: Path) -> None:
             self._change(
                 "Exporting the profile",
-                lambda board: write_text(path, profile_to_md(check_profile(profile), board)),
+                lambda game: write_text(path, profile_to_md(check_profile(profile), game)),
                 lambda _: self.state.setText(f"Exported to {path}"),
             )
 
         self._context.files.to_save(self, "Export", file_stem(profile.name, "profile"), ".md", write)
 
-    def _change(self, title: str, work: Callable[[Board], T], then: Callable[[T], object]) -> None:
+    def _change(self, title: str, work: Callable[[Game], T], then: Callable[[T], object]) -> None:
         """The editor may have been closed by the time the files are done."""
         self._sources.change(title, work, lambda result: isValid(self) and then(result))

@@ -24,7 +24,7 @@ from app.widgets.models import Index
 from engine.errors import GroundplanError
 from engine.text.names import tidy
 from engine.text.phrases import cut_short, listed
-from engine.tokens.games.game import MAX_STORMS, Board
+from engine.tokens.games.game import MAX_GROUPS, Game
 from engine.tokens.games.token_types import capitalised
 from engine.tokens.profiles.pasting import Cursor
 from engine.tokens.profiles.profile import (
@@ -71,7 +71,7 @@ class ProfileFields(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self._profile, self._board = Profile(""), Board(())
+        self._profile, self._game = Profile(""), Game(())
         self.name = described(QLineEdit(maxLength=MAX_NAME_LENGTH), "Name", "The name that players pick")
         report_cut_text(self.name)
         self.description = described(
@@ -83,7 +83,7 @@ class ProfileFields(QWidget):
         balances = (("for each token", EACH), ("", COMBINED))
         self.balance = combo_box("Balance", "Balance each token type on its own, or their sum", balances)
         self.spread = combo_box("Spread", "", (("Off", None), ("Apart", APART), ("Together", TOGETHER)))
-        self.spread_storms = NumberBox("", "", 1, MAX_STORMS)
+        self.spread_groups = NumberBox("", "", 1, MAX_GROUPS)
         self._difference_label, self._spread_unit = label(buddy=self.difference), label()
         self.table = WeightsTable()
         self.table.paste_asked.connect(self.paste_asked)
@@ -106,7 +106,7 @@ class ProfileFields(QWidget):
         fields.addRow(label("Name", buddy=self.name), self.name)
         fields.addRow(label("Description", buddy=self.description), self.description)
         fields.addRow(self._difference_label, row(self.difference, self.balance, grow=self.balance))
-        spread = row(self.spread, self.spread_storms, self._spread_unit, grow=self._spread_unit)
+        spread = row(self.spread, self.spread_groups, self._spread_unit, grow=self._spread_unit)
         fields.addRow(label("Spread", buddy=self.spread), spread)
         setter = row(self.target, label("to"), self.weight, self.set_button, grow=self.target)
         self.setLayout(
@@ -122,13 +122,13 @@ class ProfileFields(QWidget):
         )
         for signal in (self.name.textChanged, self.description.textChanged, self.balance.currentIndexChanged):
             signal.connect(self.changed)
-        for signal in (self.difference.valueChanged, self.spread.currentIndexChanged, self.spread_storms.valueChanged):
+        for signal in (self.difference.valueChanged, self.spread.currentIndexChanged, self.spread_groups.valueChanged):
             signal.connect(self._rules_edited)
 
     @property
     def typo(self) -> str:
         """What is wrong with the number that is in force."""
-        return (self.spread_storms if self.spread.currentData() else self.difference).problem
+        return (self.spread_groups if self.spread.currentData() else self.difference).problem
 
     @property
     def open_cell(self) -> Cell | None:
@@ -158,33 +158,33 @@ class ProfileFields(QWidget):
             self._profile,
             name=tidy(self.name.text()),
             description=tidy(self.description.toPlainText()),
-            acceptable_storm_difference=self.difference.whole(),
+            acceptable_group_difference=self.difference.whole(),
             balance=self.balance.currentData(),
-            spread=Spread(self.spread_storms.whole(), mode == TOGETHER) if mode else None,
+            spread=Spread(self.spread_groups.whole(), mode == TOGETHER) if mode else None,
         )
 
-    def show_profile(self, profile: Profile, board: Board) -> None:
+    def show_profile(self, profile: Profile, game: Game) -> None:
         self._profile, spread = profile, profile.spread
         with QSignalBlocker(self):
             self.name.setText(profile.name)
             self.description.setPlainText(profile.description)
-            self.difference.setValue(profile.acceptable_storm_difference)
+            self.difference.setValue(profile.acceptable_group_difference)
             self.balance.setCurrentIndex(self.balance.findData(profile.balance))
             self.spread.setCurrentIndex(self.spread.findData(TOGETHER if spread.is_shared else APART) if spread else 0)
-            self.spread_storms.setValue(spread.storms if spread else _USUAL_SPREAD)
-        self._show_game(board)
+            self.spread_groups.setValue(spread.groups if spread else _USUAL_SPREAD)
+        self._show_game(game)
 
-    def follow_board(self, board: Board) -> None:
+    def follow_board(self, game: Game) -> None:
         """The game's file may change while a profile is being edited."""
-        if board != self._board:
-            self._show_game(board)
+        if game != self._game:
+            self._show_game(game)
 
     def cursor_in_table(self) -> Cursor:
         cell = self.table.currentIndex()
         if not cell.isValid() or not self.table.selected_keys():
             return Cursor()
-        kind = cell.column() - FIRST_WEIGHT_COLUMN
-        return Cursor(self.table.keys()[cell.row() :], kind if kind >= 0 else None)
+        type_index = cell.column() - FIRST_WEIGHT_COLUMN
+        return Cursor(self.table.keys()[cell.row() :], type_index if type_index >= 0 else None)
 
     def show_weights_of(self, profile: Profile) -> None:
         self._profile = replace(self._profile, weights=profile.weights, more_weights=profile.more_weights)
@@ -193,16 +193,16 @@ class ProfileFields(QWidget):
     def show_selection(self) -> None:
         count = len(self.table.selected_keys())
         self._count.setText(
-            f"{self._board.words.region.counted(count)} selected"
+            f"{self._game.words.region.counted(count)} selected"
             if count
             else f"or click the map, or {ADDING_KEY}+click rows"
         )
         self.set_button.setEnabled(bool(count))
         self.problem.say("")
 
-    def _show_game(self, board: Board) -> None:
-        if board != self._board:
-            self._board = board
+    def _show_game(self, game: Game) -> None:
+        if game != self._game:
+            self._game = game
             self._show_words()
             self._list_targets()
             self._list_groups()
@@ -210,43 +210,43 @@ class ProfileFields(QWidget):
         self._show_weights()
 
     def _show_words(self) -> None:
-        states, storm = self._board.words.region.many, self._board.words.group
-        self._difference_label.setText(plain_caption(f"{cut_short(capitalised(storm.one), _LONGEST_WORD)} difference"))
+        states, group = self._game.words.region.many, self._game.words.group
+        self._difference_label.setText(plain_caption(f"{cut_short(capitalised(group.one), _LONGEST_WORD)} difference"))
         described(
             self.difference,
-            f"Acceptable {storm.one} difference",
-            f"How far apart the token totals of the {storm.many} may be. Low is strict.",
+            f"Acceptable {group.one} difference",
+            f"How far apart the token totals of the {group.many} may be. Low is strict.",
         )
-        self.balance.setItemText(1, f"for {'both' if len(self._board.types) == 2 else 'all'} together")
+        self.balance.setItemText(1, f"for {'both' if len(self._game.types) == 2 else 'all'} together")
         described(
             self.spread,
             "Spread",
-            f"Stack the tokens in {storm.many} that are picked at random, with no balance. "
-            f"Apart gives each token its own {storm.many}, and Together has them share.",
+            f"Stack the tokens in {group.many} that are picked at random, with no balance. "
+            f"Apart gives each token its own {group.many}, and Together has them share.",
         )
-        described(self.spread_storms, f"Number of {storm.many}", f"How many {storm.many} the tokens are stacked in")
+        described(self.spread_groups, f"Number of {group.many}", f"How many {group.many} the tokens are stacked in")
         described(
             self.paste_button,
             "Paste weights",
             f"Paste cells from a spreadsheet: {states} with their weights, "
             f"or numbers from the current cell down ({spelled('Ctrl+V')})",
         )
-        described(self.choose_button, "Select", f"Select all {states}, or those of one {storm.one}")
+        described(self.choose_button, "Select", f"Select all {states}, or those of one {group.one}")
         described(self.target, "Token to set", f"Which weights of the selected {states} to set")
         described(self.set_button, "Set", f"Give the selected {states} this weight")
 
     def _list_targets(self) -> None:
-        types = self._board.types
+        types = self._game.types
         self.target.clear()
         self.target.addItems([f"{capitalised(each.noun.one)} weight" for each in types])
         if len(types) > 1:
             self.target.addItem("Both weights" if len(types) == 2 else "All weights")
 
     def _list_groups(self) -> None:
-        board = self._board
+        game = self._game
         self._groups.clear()
-        groups = [(storm, board.regions_of(storm)) for storm in board.storms]
-        for text, regions in [(f"All {board.words.region.many}", list(board.regions)), *groups]:
+        groups = [(group, game.regions_of(group)) for group in game.groups]
+        for text, regions in [(f"All {game.words.region.many}", list(game.regions)), *groups]:
             self._groups.addAction(
                 plain_caption(text), partial(self.select_asked.emit, [region.code for region in regions])
             )
@@ -258,16 +258,16 @@ class ProfileFields(QWidget):
 
     def _show_spread(self) -> None:
         """A stacked deal has no balance."""
-        mode, storm = self.spread.currentData(), self._board.words.group
+        mode, group = self.spread.currentData(), self._game.words.group
         for widget in (self._difference_label, self.difference, self.balance):
             widget.setEnabled(not mode)
-        self.spread_storms.setEnabled(bool(mode))
+        self.spread_groups.setEnabled(bool(mode))
         self._spread_unit.setEnabled(bool(mode))
-        word = cut_short(storm.one if self.spread_storms.whole() == 1 else storm.many, _LONGEST_WORD)
+        word = cut_short(group.one if self.spread_groups.whole() == 1 else group.many, _LONGEST_WORD)
         self._spread_unit.setText(word + {APART: " for each token", TOGETHER: " for all tokens"}.get(mode, ""))
 
     def _show_weights(self) -> None:
-        self.table.show_weights(self._profile, self._board)
+        self.table.show_weights(self._profile, self._game)
         self.show_selection()
         self.changed.emit()
 
@@ -275,17 +275,19 @@ class ProfileFields(QWidget):
         self._set_weights([code], (place - FIRST_WEIGHT_COLUMN,), text)
 
     def _set_selected(self) -> None:
-        kinds, target = range(len(self._board.types)), self.target.currentIndex()
-        self._set_weights(self.table.selected_keys(), (target,) if target in kinds else kinds, self.weight.text())
+        type_indexes, target = range(len(self._game.types)), self.target.currentIndex()
+        self._set_weights(
+            self.table.selected_keys(), (target,) if target in type_indexes else type_indexes, self.weight.text()
+        )
 
-    def _set_weights(self, codes: Collection[str], kinds: Collection[int], text: str) -> None:
+    def _set_weights(self, codes: Collection[str], type_indexes: Collection[int], text: str) -> None:
         try:
             weight = parse_weight(text)
         except GroundplanError as error:
             self.problem.say(f"{listed(codes, most=4)} did not change. {error}")
             return
-        is_everyone = set(codes) == set(self._board.by_code)
-        for token in (self._board.types[kind].noun for kind in kinds):
+        is_everyone = set(codes) == set(self._game.by_code)
+        for token in (self._game.types[type_index].noun for type_index in type_indexes):
             weights = Weights(weight) if is_everyone else self._profile.weights_of(token).with_weight(codes, weight)
             self._profile = self._profile.with_weights(token, weights)
         self._show_weights()

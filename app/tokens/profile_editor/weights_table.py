@@ -4,11 +4,11 @@ from PySide6.QtCore import QSize, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence
 
 from app.tokens.board.columns import use_columns
-from app.widgets.tables import Column, Table
+from app.widgets.tables import Column, SortableTable
 from app.widgets.theme import letter_height
 from engine.text.numbers import plain_number
 from engine.text.phrases import cut_short
-from engine.tokens.games.game import Board
+from engine.tokens.games.game import Game
 from engine.tokens.games.token_types import capitalised
 from engine.tokens.profiles.profile import Profile
 
@@ -17,7 +17,7 @@ _LONGEST_TITLE = 14
 _LONGEST_GROUPS = 19
 
 
-class WeightsTable(Table):
+class WeightsTable(SortableTable):
     paste_asked = Signal()
 
     def __init__(self) -> None:
@@ -32,14 +32,19 @@ class WeightsTable(Table):
         else:
             super().keyPressEvent(event)
 
-    def show_weights(self, profile: Profile, board: Board) -> None:
-        use_columns(self, self._columns(board))
+    def show_weights(self, profile: Profile, game: Game) -> None:
+        use_columns(self, self._columns(game))
         self.updateGeometry()
-        by_kind = [profile.weights_of(each.noun) for each in board.types]
+        by_type_index = [profile.weights_of(each.noun) for each in game.types]
         self.show_rows(
             [
-                (region.code, region.name, " + ".join(region.storms), *(weights[region.code] for weights in by_kind))
-                for region in sorted(board.regions, key=lambda region: region.name)
+                (
+                    region.code,
+                    region.name,
+                    " + ".join(region.groups),
+                    *(weights[region.code] for weights in by_type_index),
+                )
+                for region in sorted(game.regions, key=lambda region: region.name)
             ]
         )
 
@@ -49,15 +54,15 @@ class WeightsTable(Table):
         names = self.fontMetrics().horizontalAdvance("District of Columbia")
         return QSize(fixed + names + 36, super().sizeHint().height())
 
-    def _columns(self, board: Board) -> list[Column]:
+    def _columns(self, game: Game) -> list[Column]:
         def widest(*texts: str) -> str:
             return max(texts, key=self.fontMetrics().horizontalAdvance)
 
         region, group, *tokens = (
             cut_short(capitalised(noun.one), _LONGEST_TITLE)
-            for noun in (board.words.region, board.words.group, *(each.noun for each in board.types))
+            for noun in (game.words.region, game.words.group, *(each.noun for each in game.types))
         )
-        groups = (cut_short(" + ".join(each.storms), _LONGEST_GROUPS) for each in board.regions)
+        groups = (cut_short(" + ".join(each.groups), _LONGEST_GROUPS) for each in game.regions)
         return [
             Column(region),
             Column(group, sample=widest(group, *groups) + "0"),

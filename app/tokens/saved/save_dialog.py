@@ -9,7 +9,7 @@ from shiboken6 import isValid
 
 from app.tokens.document.deal_document import DealDocument
 from app.tokens.document.shown_deal import Filing, ShownDeal
-from app.tokens.editor_autosave import Keeper, Kept, WorkKind
+from app.tokens.editor_autosave import EditorAutosave, EditorKind, Kept
 from app.widgets.controls import STRETCH, column, described, label, row
 from app.widgets.dialogs import Choice, Dialog, tell
 from app.widgets.fields import Banner, report_cut_text
@@ -34,7 +34,7 @@ def _read_unsaved(record: dict[str, Any], picture: bytes) -> tuple[str, UnsavedS
     return record["name"], UnsavedSetup(shown, record["name"], record["notes"])
 
 
-UNSAVED_SETUP = WorkKind("set-up", _read_unsaved)
+UNSAVED_SETUP = EditorKind("set-up", _read_unsaved)
 
 
 class SaveDialog(Dialog):
@@ -42,7 +42,7 @@ class SaveDialog(Dialog):
         entry = document.saved_entry
         super().__init__(parent, "Update this set-up" if entry else "Save this set-up")
         self._document, self._shown = document, shown
-        name = document.setup_name or f"{shown.dealt.settings.board.name} night"
+        name = document.setup_name or f"{shown.dealt.settings.game.name} night"
         self.name = described(QLineEdit(name, maxLength=MAX_NAME_LENGTH), "Name", "What the list calls this set-up")
         report_cut_text(self.name)
         self.notes = described(QPlainTextEdit(tabChangesFocus=True), "Notes", "They are printed on the set-up sheet")
@@ -56,13 +56,13 @@ class SaveDialog(Dialog):
         self.open_with(fields, self.problem, buttons, grow=fields, height=340)
         self.name.setFocus()
         self.name.selectAll()
-        self._at_first, self._keeper = self._typed(), Keeper(document.services, UNSAVED_SETUP)
+        self._at_first, self._autosave = self._typed(), EditorAutosave(document.services, UNSAVED_SETUP)
         self.name.textChanged.connect(self._keep)
         self.notes.textChanged.connect(self._keep)
         if kept:
             self._resume(kept)
         else:
-            self._keeper.find_left_behind(self._resume_this_deals)
+            self._autosave.find_left_behind(self._resume_this_deals)
 
     def reject(self) -> None:
         """Esc, or the closing of the window. Only the Cancel button says that the writing is not wanted."""
@@ -73,7 +73,7 @@ class SaveDialog(Dialog):
             tell(self, "Save the set-up?", "Its name and notes are not saved.", choices, dismiss="Keep editing")
 
     def _discard(self) -> None:
-        self._keeper.forget()
+        self._autosave.forget()
         super().reject()
 
     def _typed(self) -> UnsavedSetup:
@@ -81,9 +81,9 @@ class SaveDialog(Dialog):
 
     def _keep(self) -> None:
         if (typed := self._typed()) == self._at_first:
-            self._keeper.forget()
+            self._autosave.forget()
         else:
-            self._keeper.keep(typed.record, self._shown.picture)
+            self._autosave.keep(typed.record, self._shown.picture)
 
     def _resume_this_deals(self, found: list[Kept]) -> None:
         kept = next((each for each in found if each.work.shown.dealt == self._shown.dealt), None)
@@ -93,7 +93,7 @@ class SaveDialog(Dialog):
     def _resume(self, kept: Kept) -> None:
         self.name.setText(kept.work.name)
         self.notes.setPlainText(kept.work.notes)
-        self._keeper.take_over(kept)
+        self._autosave.take_over(kept)
         self._keep()
 
     def _save(self, *, as_new: bool) -> None:
@@ -105,7 +105,7 @@ class SaveDialog(Dialog):
         save_setup(self._document, self._shown, name, notes, as_new=as_new, then=self._saved, on_error=self._refused)
 
     def _saved(self) -> None:
-        self._keeper.forget()
+        self._autosave.forget()
         if isValid(self):
             self.accept()
 

@@ -10,7 +10,7 @@ from app.widgets.theme import icon
 from app.zones.pictures.art import MapArt
 from engine.zones.drawing.text import ZONE, Text
 from engine.zones.grid.shape import Plot, Shape
-from engine.zones.grid.zone_ids import Block
+from engine.zones.grid.zone_ids import PlotBlock
 
 LOCKED = "#8d2bd6"
 
@@ -21,7 +21,7 @@ _PIN_HEIGHT = 24
 
 
 def paint_padlocks(
-    painter: QPainter, art: MapArt, block: Block, cell: float, ratio: float, labels: Sequence[Text]
+    painter: QPainter, art: MapArt, block: PlotBlock, cell: float, ratio: float, labels: Sequence[Text]
 ) -> None:
     """Where a zone has a label, its padlock stands above it."""
     in_view = [zone_id for zone_id in art.locked if block.contains(*art.centres[zone_id])]
@@ -47,7 +47,7 @@ def pin_box(tip: QPoint) -> QRect:
 
 
 def paint_pins(
-    painter: QPainter, shape: Shape, pins: Mapping[Plot, str], block: Block, cell: float, ratio: float
+    painter: QPainter, shape: Shape, pins: Mapping[Plot, str], block: PlotBlock, cell: float, ratio: float
 ) -> None:
     head = QRectF(-_PIN_RADIUS, -_PIN_HEIGHT, 2 * _PIN_RADIUS, 2 * _PIN_RADIUS)
     marker = QPainterPath()

@@ -67,7 +67,7 @@ class NameEditor(WritingLine):
             self.finish()
 
 
-class LabelHands(QObject):
+class LabelDragHandler(QObject):
     """It sees the view's mouse events first, and takes those that land on writing."""
 
     def __init__(

@@ -23,7 +23,7 @@ from app.widgets.fields import Banner
 from app.widgets.legend import Legend
 from app.widgets.tab import Context
 from app.widgets.tool_row import ToolRow
-from app.zones.canvas.label_drag_handler import LabelHands
+from app.zones.canvas.label_drag_handler import LabelDragHandler
 from app.zones.canvas.map_view import MapView
 from app.zones.canvas.replay import ReplayBar
 from app.zones.canvas.style_bar import StyleBar
@@ -33,7 +33,7 @@ from app.zones.document.handwork import Handwork
 from app.zones.document.map_document import MapDocument
 from app.zones.document.pins import clear_pins, shown_pins, toggle_pin
 from app.zones.document.snapshot import Snapshot
-from app.zones.pictures.art import Look, MapArt
+from app.zones.pictures.art import MapArt, PlotOptions
 from engine.seeds import brief_seed
 from engine.text.phrases import counted
 from engine.zones.appearance import LEGEND, PLOTS, TITLE, Drawing
@@ -74,7 +74,9 @@ class MapCanvas(QFrame):
         self.tools, self.replay = HandTools(), ReplayBar()
         self.summary, self.origin = selectable(label(wrap=True)), selectable(label(role="soft", wrap=True))
         self.warning, self.undrawn, self.styles = Banner("warning"), Banner("info"), StyleBar()
-        self.labels = LabelHands(self.view, document, self.styles.marker_button, lambda: self.tools.tool == SELECT)
+        self.labels = LabelDragHandler(
+            self.view, document, self.styles.marker_button, lambda: self.tools.tool == SELECT
+        )
 
         self._actions = actions = context.actions
         buttons = {name: action_button(actions[name], with_text=name == "export_map") for name in _BUTTONS}
@@ -160,7 +162,7 @@ class MapCanvas(QFrame):
         is_same_land = earlier and earlier.work is shown.work and earlier.land_digest == shown.land_digest
         if not is_same_land or document.has_patterns != self.view.patterns:
             self.view.patterns = document.has_patterns
-            self.legend.show_entries(shown.art.legend(Look(document.has_patterns)))
+            self.legend.show_entries(shown.art.legend(PlotOptions(document.has_patterns)))
             self.view.viewport().update()
         if not earlier or not is_same_land or earlier.zone_map.drawing != shown.zone_map.drawing:
             self._show_map(shown)

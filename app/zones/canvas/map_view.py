@@ -15,7 +15,7 @@ from app.widgets.zoom import ZOOM_STEP
 from app.zones.canvas.badges import LOCKED, paint_padlocks, paint_pins, pin_box
 from app.zones.canvas.drawn_picture import DrawnPicture
 from app.zones.canvas.plot_view import PlotView
-from app.zones.pictures.art import Look, MapArt
+from app.zones.pictures.art import MapArt, PlotOptions
 from app.zones.pictures.dots import in_dots, plots_under
 from app.zones.pictures.painter import paint_coarsely, paint_map, renderer_for
 from app.zones.pictures.samples import paint_marks, paint_samples
@@ -208,7 +208,9 @@ class MapView(PlotView):
         block = plots_under(area, cell, art.shape)
         self.picture.look_at(QRectF(area.topLeft() / cell, area.size() / cell), cell)
         marked = tuple(pair for pair in ((LOCKED, art.locked), (_SELECTED, self.selected)) if pair[1])
-        look = Look(self.patterns, paper=theme_colour("card").name(), unit=ratio, grain=ceil(ratio), marked=marked)
+        look = PlotOptions(
+            self.patterns, paper=theme_colour("card").name(), unit=ratio, grain=ceil(ratio), marked=marked
+        )
         if self.picture.scene and not self.moment:
             self._paint_drawn(painter, art, area, cell, look)
         else:
@@ -218,7 +220,7 @@ class MapView(PlotView):
         paint_padlocks(painter, art, block, cell, ratio, labels)
         paint_pins(painter, art.shape, self.pins, block, cell, ratio)
 
-    def _paint_flat(self, painter: QPainter, art: MapArt, area: QRectF, cell: float, look: Look) -> None:
+    def _paint_flat(self, painter: QPainter, art: MapArt, area: QRectF, cell: float, look: PlotOptions) -> None:
         block = plots_under(area, cell, art.shape)
         painter.setPen(QPen(theme_colour("edge"), 2))
         painter.drawRect(in_dots(art.shape.extent, cell))
@@ -227,7 +229,7 @@ class MapView(PlotView):
         elif block.cut_from(art.grid).size:  # In place of a drawn picture, whose plots are no whole number of dots.
             paint_samples(painter, art, block, cell, look)
 
-    def _paint_plots(self, painter: QPainter, art: MapArt, area: QRectF, cell: float, look: Look) -> None:
+    def _paint_plots(self, painter: QPainter, art: MapArt, area: QRectF, cell: float, look: PlotOptions) -> None:
         """A dense screen that cannot keep up with a movement gets a coarser picture until it stops."""
         if self._is_slow and self.motion.isActive() and look.unit > 1:
             paint_coarsely(painter, art, area, cell, look)
@@ -242,7 +244,7 @@ class MapView(PlotView):
             self._is_coarse = False
             self.viewport().update()
 
-    def _paint_drawn(self, painter: QPainter, art: MapArt, area: QRectF, cell: float, look: Look) -> None:
+    def _paint_drawn(self, painter: QPainter, art: MapArt, area: QRectF, cell: float, look: PlotOptions) -> None:
         along_plots = self.picture.mark(look.marked, look.unit)
         self.picture.paint(painter, area.toAlignedRect(), look.paper)
         paint_marks(painter, art, plots_under(area, cell, art.shape), cell, replace(look, marked=along_plots))

@@ -97,7 +97,7 @@ class HandTools(QWidget):
         return QColor(self._art.colour_of(target) if isinstance(target, int) else target.colour)
 
     def show_choices(self, art: MapArt, selected: frozenset[int], types: Sequence[ZoneType]) -> None:
-        by_name = {kind.name: kind for kind in types}
+        by_name = {zone_type.name: zone_type for zone_type in types}
         if self._art and art.zones is self._art.zones and (selected, by_name) == (self._selected, self._types):
             return
         earlier = self.zone.currentData()
@@ -105,7 +105,7 @@ class HandTools(QWidget):
         if self._art and wanted in self._art.zones and wanted not in art.zones:  # It was undone or erased.
             wanted = self._art.zones[wanted].type
         self._art, self._selected, self._types = art, selected, by_name
-        icons = {name: colour_icon(kind.colour) for name, kind in by_name.items()}
+        icons = {name: colour_icon(zone_type.colour) for name, zone_type in by_name.items()}
         self.zone.clear()
         for name, type_icon in icons.items():
             self.zone.addItem(type_icon, f"New {name} zone", name)
@@ -117,8 +117,8 @@ class HandTools(QWidget):
         self.changed.emit()
 
     def show_pin_types(self, types: Sequence[ZoneType]) -> None:
-        self.clear_pins.setEnabled(any(kind.pins for kind in types))
-        if (looks := [(kind.name, kind.colour) for kind in types]) != self._pin_types:
+        self.clear_pins.setEnabled(any(zone_type.pins for zone_type in types))
+        if (looks := [(zone_type.name, zone_type.colour) for zone_type in types]) != self._pin_types:
             self._pin_types, place = looks, self.pin_type.currentIndex()
             self.pin_type.clear()
             for name, colour in looks:

@@ -14,8 +14,10 @@ ZONE_ACTIONS = ("reroll", "merge", "delete")
 def type_menu(handwork: Handwork, parent: QWidget) -> QMenu:
     def list_types() -> None:
         menu.clear()
-        for kind in handwork.types():
-            menu.addAction(colour_icon(kind.colour), plain_caption(kind.name), partial(handwork.change_type, kind))
+        for zone_type in handwork.types():
+            menu.addAction(
+                colour_icon(zone_type.colour), plain_caption(zone_type.name), partial(handwork.change_type, zone_type)
+            )
 
     menu = QMenu("Change type", parent)
     menu.aboutToShow.connect(list_types)

@@ -11,7 +11,7 @@ from app.widgets.actions import Actions
 from app.widgets.controls import button, column, label, row
 from app.widgets.keys import spelled
 from app.widgets.models import Index
-from app.widgets.tables import Column, Table
+from app.widgets.tables import Column, SortableTable
 from app.widgets.theme import icon
 from app.zones.canvas.writing_boxes import NoteBox, TitleRow, WritingLine
 from app.zones.canvas.zone_menus import ZONE_ACTIONS, type_menu
@@ -51,7 +51,7 @@ class _NameCells(QStyledItemDelegate):
 
     closed = Signal()
 
-    def __init__(self, table: Table, document: MapDocument) -> None:
+    def __init__(self, table: SortableTable, document: MapDocument) -> None:
         super().__init__(table)
         self._rows, self._document = table.rows, document
         self.notes: Mapping[int, str] = {}
@@ -99,14 +99,14 @@ class ZonesPanel(QWidget):
         self._document, self._handwork = document, Handwork(document)
         self._shown: Snapshot | None = None
         tip = "Tick a zone to lock it. Select zones to see them on the map. A pencil marks a zone that has a note."
-        self.table = Table("Zones", tip, _COLUMNS, ticks=True)
+        self.table = SortableTable("Zones", tip, _COLUMNS, ticks=True)
         self.table.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._name_cells = _NameCells(self.table, document)
         self.table.setItemDelegateForColumn(_NAME, self._name_cells)
         self._widest_name = self._widest_type = 0
         # The columns that show only in a panel that has been dragged wide enough.
         self._extra_widths: dict[int, int] = {}
-        self.table.setEditTriggers(Table.EditTrigger.DoubleClicked | Table.EditTrigger.EditKeyPressed)
+        self.table.setEditTriggers(SortableTable.EditTrigger.DoubleClicked | SortableTable.EditTrigger.EditKeyPressed)
         self.table.horizontalHeader().setStretchLastSection(False)
         self.table.viewport().installEventFilter(self)
         self.title, self.note = TitleRow(document), NoteBox(document)

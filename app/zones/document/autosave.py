@@ -16,7 +16,7 @@ from engine.progress import Progress
 from engine.storage.drafts import Draft, DraftEntry, DraftFolder, read_draft, write_draft
 
 
-class Keeper(QObject):
+class MapAutosave(QObject):
     changed = Signal()
 
     def __init__(self, services: Services, library: LibraryOfMaps, parent: QObject) -> None:
@@ -26,8 +26,8 @@ class Keeper(QObject):
         self.entries: list[DraftEntry] = []
         # Why a draft that is needed could not be written.
         self.problem = ""
-        self._open_map = services.desk.folder / "map.draft"
-        self._on_desk: tuple[object, ...] = ()
+        self._open_map = services.session_folder.folder / "map.draft"
+        self._in_session_folder: tuple[object, ...] = ()
         # The last state of each work that has left the screen, and whether it still needs its draft.
         self._left: dict[Snapshot, bool] = {}
         FolderWatch(services.folders.drafts, self).touched.connect(self._list)
@@ -54,16 +54,16 @@ class Keeper(QObject):
         new = {each.digest: each.as_draft() for each in wanted}
         outdated = {each.work.drafted for each in (*left, shown) if each.work.drafted} - set(new)
         open_map = shown.as_draft()
-        on_desk = (shown.digest, open_map.name, open_map.saved_as, open_map.is_expendable)
-        is_new_on_desk = on_desk != self._on_desk
+        in_session_folder = (shown.digest, open_map.name, open_map.saved_as, open_map.is_expendable)
+        is_new_in_session_folder = in_session_folder != self._in_session_folder
 
         def write(_: Progress) -> list[DraftEntry] | None:
-            return self._write(new, open_map if is_new_on_desk else None, outdated)
+            return self._write(new, open_map if is_new_in_session_folder else None, outdated)
 
         def done(entries: list[DraftEntry] | None) -> None:
             for each in (*left, shown):
                 each.work.drafted = each.digest if each in wanted else None
-            self._on_desk = on_desk
+            self._in_session_folder = in_session_folder
             self._show(self.entries if entries is None else entries, problem="")
 
         def fail(error: GroundplanError) -> None:

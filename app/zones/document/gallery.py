@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QImage
 
 from app.services.jobs import Jobs
-from app.zones.pictures.art import Look
+from app.zones.pictures.art import PlotOptions
 from app.zones.pictures.preview import preview
 from engine.errors import GroundplanError
 from engine.progress import Progress, portion
@@ -51,7 +51,7 @@ class Gallery(QObject):
     def is_searching(self) -> bool:
         return self._search is not None
 
-    def search(self, merit: Merit | None, side: int, look: Look) -> None:
+    def search(self, merit: Merit | None, side: int, look: PlotOptions) -> None:
         """With no merit, the first maps that come. Pictures are `side` dots wide."""
         search = self._search = object()
         settings, kept = self.request
@@ -91,7 +91,9 @@ class Gallery(QObject):
             self.changed.emit()
 
 
-def _best_of(best: list[Candidate], others: list[tuple[float, ZoneMap]], side: int, look: Look) -> list[Candidate]:
+def _best_of(
+    best: list[Candidate], others: list[tuple[float, ZoneMap]], side: int, look: PlotOptions
+) -> list[Candidate]:
     scored: list[tuple[float, Candidate | ZoneMap]] = [*((each.score, each) for each in best), *others]
     return [
         each if isinstance(each, Candidate) else Candidate(each.seed, score, preview(each, side, look))

@@ -33,9 +33,9 @@ class Handwork:
         """What a zone can be given: the map's types, and those that only the form has so far."""
         document = self._document
         own = document.result.zone_map.settings.types if document.result else ()
-        names = {name_key(kind.name) for kind in own}
+        names = {name_key(zone_type.name) for zone_type in own}
         in_form = () if document.form_problems else document.form.types
-        return [*own, *(kind for kind in in_form if name_key(kind.name) not in names)]
+        return [*own, *(zone_type for zone_type in in_form if name_key(zone_type.name) not in names)]
 
     def set_locked(self, zone_ids: frozenset[int], is_locked: bool) -> None:
         self._document.edit(

@@ -40,7 +40,7 @@ class MapDocument(OpenMap):
 
     def __init__(self, services: Services) -> None:
         try:
-            form = settings_from_json(services.desk.values.get("zones.form", dict[str, object]()))
+            form = settings_from_json(services.session_folder.values.get("zones.form", dict[str, object]()))
         except GroundplanError:
             form = MapSettings()
         super().__init__(services, form)
@@ -50,7 +50,7 @@ class MapDocument(OpenMap):
         self.gallery = Gallery(services.jobs, self)
         self._live_timer = QTimer(self, singleShot=True, interval=_LIVE_DELAY_MS)
         self._live_timer.timeout.connect(self._update_live)
-        self.edits.run("", lambda _: self.keeper.last_open_map(), self._resume, self._fail_to_resume)
+        self.edits.run("", lambda _: self.autosave.last_open_map(), self._resume, self._fail_to_resume)
 
     @property
     def form_problems(self) -> list[Problem]:
@@ -74,7 +74,7 @@ class MapDocument(OpenMap):
         if not self.result or self.form_problems:
             return False
         renamed = renamed_types(self.result.zone_map.settings, self.form)
-        return any(kind.name in renamed for kind in self.result.kept.types)
+        return any(zone_type.name in renamed for zone_type in self.result.kept.types)
 
     def edit_form(self, form: MapSettings, field: Hashable = None) -> None:
         earlier = self.form
@@ -171,7 +171,7 @@ class MapDocument(OpenMap):
 
     def open_draft(self, digest: str) -> None:
         def read(_: Progress) -> Snapshot:
-            return Snapshot.of_draft(self.keeper.drafts.load(digest))
+            return Snapshot.of_draft(self.autosave.drafts.load(digest))
 
         self._load("Opening the draft", read, lambda shown: shown.work.drafted == digest)
 
@@ -182,7 +182,7 @@ class MapDocument(OpenMap):
     def _resume(self, snapshot: Snapshot | None) -> None:
         if snapshot:
             self._show(snapshot, self.form)
-        elif min(self.form.area_cap, sum(kind.total_max_size for kind in self.form.types)) <= _QUICK_PLOTS:
+        elif min(self.form.area_cap, sum(zone_type.total_max_size for zone_type in self.form.types)) <= _QUICK_PLOTS:
             self._grow(self.wanted_seed)
         else:
             self._roll_new("", lambda _: generate_map(), self._show_sample)
@@ -255,7 +255,7 @@ class MapDocument(OpenMap):
         earlier = self.result
         self._show(snapshot, snapshot.zone_map.settings, shows_seed=True)
         if earlier:  # Looking at another map gives up nothing, even if that one has the same locks.
-            self.keeper.note_left(earlier, lives_on=False)
+            self.autosave.note_left(earlier, lives_on=False)
 
     def _load(
         self, title: str, work: Callable[[Progress], Snapshot], is_shown: Callable[[Snapshot], bool] = lambda _: False
@@ -307,9 +307,11 @@ def _ground(settings: MapSettings) -> tuple[object, ...]:
 
 def _without_looks(settings: MapSettings) -> MapSettings:
     """What decides how a map grows. A type that starts beside another points to it by its number."""
-    numbers = {name_key(kind.name): str(number) for number, kind in enumerate(settings.types)}
+    numbers = {name_key(zone_type.name): str(number) for number, zone_type in enumerate(settings.types)}
     types = (
-        replace(kind, name="", colour="", look="", place=numbers.get(name_key(kind.beside or ""), kind.place))
-        for kind in settings.types
+        replace(
+            zone_type, name="", colour="", look="", place=numbers.get(name_key(zone_type.beside or ""), zone_type.place)
+        )
+        for zone_type in settings.types
     )
     return replace(settings, types=tuple(types))

@@ -10,7 +10,7 @@ from app.services.jobs import do_nothing
 from app.services.library import library_of_maps
 from app.services.services import Services
 from app.services.shared_file import LIBRARY
-from app.zones.document.autosave import Keeper
+from app.zones.document.autosave import MapAutosave
 from app.zones.document.saving import Saving, entry_of, is_saved, recognise, save
 from app.zones.document.snapshot import Snapshot, Work
 from engine.progress import Progress
@@ -36,13 +36,13 @@ class OpenMap(Document[MapSettings, Snapshot]):
     def __init__(self, services: Services, form: MapSettings) -> None:
         super().__init__(services, "zones", form)
         self.library = library_of_maps(services, self)
-        self.keeper = Keeper(services, self.library, self)
+        self.autosave = MapAutosave(services, self.library, self)
         # The deletions from the library that came before the last step. Undo takes back any later one first.
         self._older_deletions = 0
         # Until there is a map to hold the choice.
         self._first_drawing = Drawing()
         self.library.changed.connect(self._follow_library)
-        self.keeper.changed.connect(self.changed)
+        self.autosave.changed.connect(self.changed)
 
     @property
     def drawing(self) -> Drawing:
@@ -61,7 +61,7 @@ class OpenMap(Document[MapSettings, Snapshot]):
 
     @property
     def unkept_work(self) -> str:
-        return self.keeper.problem
+        return self.autosave.problem
 
     @property
     def undo_text(self) -> str:
@@ -71,7 +71,7 @@ class OpenMap(Document[MapSettings, Snapshot]):
         for step in self.history.steps:
             if step.result and step.result.digest in digests:
                 step.result.waive_draft()
-        self.keeper.discard(digests)
+        self.autosave.discard(digests)
         self._announce()
 
     def edit(self, change: Change, then: Edited = do_nothing, title: str = _EDITING) -> None:
@@ -117,7 +117,7 @@ class OpenMap(Document[MapSettings, Snapshot]):
                 )
 
         def done(earlier: Snapshot, snapshot: Snapshot) -> None:
-            if not self.keeper.needs_draft(earlier):  # Another style alone is no reason for a draft.
+            if not self.autosave.needs_draft(earlier):  # Another style alone is no reason for a draft.
                 snapshot.waive_draft()
             self._record(Step(self.form, snapshot))
 
@@ -166,7 +166,7 @@ class OpenMap(Document[MapSettings, Snapshot]):
             return
         self._record(Step(form, snapshot), replaces_last=with_form_step and self._is_form_step(), shows_seed=shows_seed)
         loses_writing = earlier.zone_map.writing.is_handwork and earlier.zone_map.writing != snapshot.zone_map.writing
-        is_work_replaced = (earlier.zone_map.edited or loses_writing) and self.keeper.needs_draft(earlier)
+        is_work_replaced = (earlier.zone_map.edited or loses_writing) and self.autosave.needs_draft(earlier)
         where = "Undo brings back your edited map." if self.unkept_work else _IN_DRAFTS
         self.services.say(where if is_work_replaced else "")
 
@@ -234,8 +234,8 @@ class OpenMap(Document[MapSettings, Snapshot]):
         # Where Undo has left it, its edits can still be redone, so it is their last state that counts.
         last = self.history.last_of(earlier.work)
         left = last.result if last and last.result else earlier
-        self.keeper.note_left(left, lives_on=self.result is not None and left.lives_on_in(self.result))
+        self.autosave.note_left(left, lives_on=self.result is not None and left.lives_on_in(self.result))
 
     def _keep_result(self) -> None:
         if self.result:
-            self.keeper.keep(self.result)
+            self.autosave.keep(self.result)

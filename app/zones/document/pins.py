@@ -10,7 +10,7 @@ from engine.zones.settings import ZoneType
 def shown_pins(document: MapDocument) -> dict[Plot, str]:
     """The colour of each. There are none to show on a map of another shape than the form's."""
     fits = document.result and document.result.zone_map.shape == document.form.shape
-    return {pin: kind.colour for kind in document.form.types for pin in kind.pins} if fits else {}
+    return {pin: zone_type.colour for zone_type in document.form.types for pin in zone_type.pins} if fits else {}
 
 
 def toggle_pin(document: MapDocument, plot: Plot, type_name: str) -> None:
@@ -20,20 +20,24 @@ def toggle_pin(document: MapDocument, plot: Plot, type_name: str) -> None:
         return
     if not form.shape.contains(plot):
         return
-    if any(plot in kind.pins for kind in form.types):
-        types = [replace(kind, pins=tuple(pin for pin in kind.pins if pin != plot)) for kind in form.types]
+    if any(plot in zone_type.pins for zone_type in form.types):
+        types = [
+            replace(zone_type, pins=tuple(pin for pin in zone_type.pins if pin != plot)) for zone_type in form.types
+        ]
         message = "Pin removed."
     else:
-        types = [_with_pin(kind, plot) if kind.name == type_name else kind for kind in form.types]
+        types = [_with_pin(zone_type, plot) if zone_type.name == type_name else zone_type for zone_type in form.types]
         message = f"At each Generate, a zone of {type_name} will start here."
     document.edit_form(replace(form, types=tuple(types)))
     document.services.say(message)
 
 
-def _with_pin(kind: ZoneType, plot: Plot) -> ZoneType:
+def _with_pin(zone_type: ZoneType, plot: Plot) -> ZoneType:
     """A type has no more pins than zones, so its oldest pin makes way."""
-    return replace(kind, pins=(*kind.pins, plot)[-max(1, kind.max_zones) :])
+    return replace(zone_type, pins=(*zone_type.pins, plot)[-max(1, zone_type.max_zones) :])
 
 
 def clear_pins(document: MapDocument) -> None:
-    document.edit_form(replace(document.form, types=tuple(replace(kind, pins=()) for kind in document.form.types)))
+    document.edit_form(
+        replace(document.form, types=tuple(replace(zone_type, pins=()) for zone_type in document.form.types))
+    )

@@ -10,7 +10,7 @@ from app.painting.pages import MM, Pages, joined, paper_dots, usual_paper
 from app.painting.state import restoring
 from app.painting.text import SOFT_INK, draw_paragraph, draw_text, pixel_font
 from app.zones.export.key_pages import key_pages
-from app.zones.export.picture import Picture
+from app.zones.export.picture import MapPicture
 from app.zones.export.plots_picture import PlotsPicture
 from app.zones.export.request import GAME_MASTER, MAX_PLOT_MM, MIN_PLOT_MM, MapExport
 from app.zones.export.scene_picture import ScenePicture
@@ -32,7 +32,7 @@ def map_pages(export: MapExport, progress: Progress = no_progress) -> Pages:
     if options.plot_mm is not None and not MIN_PLOT_MM <= options.plot_mm <= MAX_PLOT_MM:
         raise GroundplanError(f"The plot size is {options.plot_mm:g} mm. Make it {MIN_PLOT_MM} to {MAX_PLOT_MM} mm.")
     paper, has_key = options.paper or usual_paper(), options.edition == GAME_MASTER
-    picture: Picture
+    picture: MapPicture
     if export.is_plots:
         picture = PlotsPicture.for_paper(export)
     else:
@@ -44,7 +44,7 @@ def map_pages(export: MapExport, progress: Progress = no_progress) -> Pages:
     return joined(pages, key_pages(export.zone_map, paper, portion(progress, 0.8, 1))) if has_key else pages
 
 
-def _paint_one_page(export: MapExport, picture: Picture, paper: str, painter: QPainter, _page: int) -> None:
+def _paint_one_page(export: MapExport, picture: MapPicture, paper: str, painter: QPainter, _page: int) -> None:
     dots = paper_dots(paper)
     room = QRectF(MARGIN, MARGIN, dots.width() - 2 * MARGIN, dots.height() - 2 * MARGIN)
     if isinstance(picture, PlotsPicture):
@@ -72,7 +72,7 @@ def _paint_plots_page(painter: QPainter, export: MapExport, picture: PlotsPictur
         draw_paragraph(painter, summary, describe_map(export.zone_map), font, SOFT_INK)
 
 
-def _paint_scene_page(painter: QPainter, export: MapExport, picture: Picture, room: QRectF) -> None:
+def _paint_scene_page(painter: QPainter, export: MapExport, picture: MapPicture, room: QRectF) -> None:
     """The picture has a title and a legend of its own."""
     if export.options.edition:
         _paint_fitted(painter, picture, room, is_centred=True)
@@ -85,7 +85,7 @@ def _paint_scene_page(painter: QPainter, export: MapExport, picture: Picture, ro
     draw_paragraph(painter, summary, describe_map(export.zone_map), font, SOFT_INK)
 
 
-def _paint_fitted(painter: QPainter, picture: Picture, room: QRectF, *, is_centred: bool) -> float:
+def _paint_fitted(painter: QPainter, picture: MapPicture, room: QRectF, *, is_centred: bool) -> float:
     """As large as fits, at the top of the room or in its middle. Returns where it ends."""
     cell = min(room.width() / picture.frame.width, room.height() / picture.frame.height)
     frame = in_dots(picture.frame, cell)

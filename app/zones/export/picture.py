@@ -8,7 +8,7 @@ from engine.progress import Progress, no_progress
 from engine.zones.grid.shape import Rectangle, Shape
 
 
-class Picture(ABC):
+class MapPicture(ABC):
     shape: Shape
     # On the map's paper: all of the picture, and the part of it that is not blank.
     frame: Rectangle

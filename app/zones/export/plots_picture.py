@@ -10,21 +10,21 @@ from app.painting.legend import swatch
 from app.painting.pages import DOTS_AN_INCH
 from app.painting.state import restoring
 from app.painting.text import draw_text, pixel_font
-from app.zones.export.picture import Picture
+from app.zones.export.picture import MapPicture
 from app.zones.export.plots_layout import PlotsLayout
 from app.zones.export.request import GAME_MASTER, WHOLE, MapExport
-from app.zones.pictures.art import Look, MapArt
+from app.zones.pictures.art import MapArt, PlotOptions
 from app.zones.pictures.dots import in_dots
 from app.zones.pictures.painter import SMALLEST_DRAWN_PLOT, paint_map
 from engine.progress import Progress, no_progress
 from engine.zones.grid.shape import Rectangle
-from engine.zones.grid.zone_ids import Block
+from engine.zones.grid.zone_ids import PlotBlock
 
 _SMALLEST_WITH_BORDERS = 3
 _MARGIN = 0.025  # of the longest side
 
 
-class _WithoutGridLines(Look):
+class _WithoutGridLines(PlotOptions):
     def grid_line_colour(self, cell: float) -> QColor:
         return QColor(Qt.GlobalColor.transparent)
 
@@ -34,12 +34,14 @@ def _with_margin(frame: Rectangle) -> Rectangle:
     return Rectangle(frame.left - margin, frame.top - margin, frame.right + margin, frame.bottom + margin)
 
 
-class PlotsPicture(Picture):
+class PlotsPicture(MapPicture):
     def __init__(self, export: MapExport, *, has_margin: bool = False, squares: int = 1) -> None:
         """A tabletop's grid has `squares` across each plot."""
         self._squares = squares
         self.art, self.shape = MapArt(export.zone_map), export.zone_map.shape
-        self.look = (Look if export.has_grid_lines else _WithoutGridLines)(export.options.patterns, export.options.ids)
+        self.look = (PlotOptions if export.has_grid_lines else _WithoutGridLines)(
+            export.options.patterns, export.options.ids
+        )
         self._layout = PlotsLayout.of(export, has_legend=export.has_legend())
         self.frame, self.inked = self._layout.frame, self.shape.bounds(self.art.land)
         self.is_clear = export.is_clear
@@ -69,7 +71,7 @@ class PlotsPicture(Picture):
         if self._squares > 1 and cell / self._squares >= SMALLEST_DRAWN_PLOT:
             self._paint_lines_within_plots(painter, block, cell)
 
-    def _paint_lines_within_plots(self, painter: QPainter, block: Block, cell: float) -> None:
+    def _paint_lines_within_plots(self, painter: QPainter, block: PlotBlock, cell: float) -> None:
         whole, side = in_dots(self.shape.bounds(block), cell), cell / self._squares
         colour, hair = self.look.grid_line_colour(cell), self.look.grid_line_width(cell)
         for square in range(1, self._squares):

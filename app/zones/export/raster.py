@@ -10,7 +10,7 @@ from PySide6.QtGui import QImage, QPainter
 from app.painting.images import blank_image
 from app.painting.png import png_parts
 from app.painting.state import restoring
-from app.zones.export.picture import Picture
+from app.zones.export.picture import MapPicture
 from app.zones.export.plots_picture import PlotsPicture
 from app.zones.export.request import LARGE_PIXELS, USUAL_PIXELS, WHOLE, MapExport, png_plot_pixels
 from app.zones.export.scene_picture import ScenePicture
@@ -25,7 +25,7 @@ _ROUNDING_ERROR = 1e-6
 
 @dataclass(frozen=True)
 class Raster:
-    picture: Picture
+    picture: MapPicture
     cell: float  # the pixels across a plot
 
     @property
@@ -86,6 +86,6 @@ def table_raster(export: MapExport, grid: TableGrid, progress: Progress) -> Rast
     return Raster(ScenePicture(export, progress, grid=grid), grid.plot_pixels)
 
 
-def _cell_for(picture: Picture, side: int) -> float:
+def _cell_for(picture: MapPicture, side: int) -> float:
     cell = side / max(picture.frame.width, picture.frame.height)
     return int(cell) if isinstance(picture, PlotsPicture) and cell >= 1 else cell

@@ -2,7 +2,7 @@
 
 from PySide6.QtGui import QColor, QPainter
 
-from app.zones.export.picture import Picture
+from app.zones.export.picture import MapPicture
 from app.zones.export.request import MapExport
 from app.zones.export.scenes import exact_scene, export_scene
 from app.zones.export.tabletops import TableGrid
@@ -12,7 +12,7 @@ from engine.progress import Progress, no_progress, portion
 from engine.zones.grid.shape import Rectangle
 
 
-class ScenePicture(Picture):
+class ScenePicture(MapPicture):
     """One thread at a time may paint it."""
 
     def __init__(

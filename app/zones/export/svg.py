@@ -14,7 +14,7 @@ import numpy as np
 from app.painting.text import INK, ink_on
 from app.zones.export.plots_layout import PlotsLayout
 from app.zones.export.request import MapExport
-from app.zones.pictures.art import BORDER_COLOUR, BORDER_ON_DARK, Look, MapArt
+from app.zones.pictures.art import BORDER_COLOUR, BORDER_ON_DARK, MapArt, PlotOptions
 from app.zones.pictures.labels import ZONE_LABEL_PIXELS, zone_labels
 from app.zones.pictures.patterns import pattern_of, solid_ink
 from engine.files.writing import replacing_text
@@ -34,7 +34,7 @@ def write_map_svg(export: MapExport, path: Path, progress: Progress) -> None:
 
 
 def _lines(export: MapExport, progress: Progress) -> Iterator[str]:
-    art, look, layout = MapArt(export.zone_map), Look(), PlotsLayout.of(export, has_legend=export.has_legend())
+    art, look, layout = MapArt(export.zone_map), PlotOptions(), PlotsLayout.of(export, has_legend=export.has_legend())
     left, top, width, height = map(_length, (*layout.frame[:2], layout.frame.width, layout.frame.height))
     size = f'width="{width}" height="{height}"'
     yield '<?xml version="1.0" encoding="UTF-8"?>'

@@ -13,13 +13,13 @@ from PySide6.QtGui import QColor, QPainter, QPen
 from app.painting.pages import MM, Pages, paper_dots
 from app.painting.state import restoring
 from app.painting.text import INK, draw_text, pixel_font
-from app.zones.export.picture import Picture
+from app.zones.export.picture import MapPicture
 from app.zones.export.plots_picture import PlotsPicture
 from app.zones.export.request import MIN_PLOT_MM
 from app.zones.pictures.art import MapArt
 from engine.errors import GroundplanError
 from engine.zones.grid.shape import Rectangle
-from engine.zones.grid.zone_ids import Block, Mask
+from engine.zones.grid.zone_ids import Mask, PlotBlock
 
 MAX_PAGES = 200
 MARGIN = 10 * MM
@@ -39,12 +39,12 @@ class _Cuts(NamedTuple):
     ys: tuple[float, ...]
 
 
-def tiled_pages(picture: Picture, title: str, paper: str, plot_mm: float) -> Pages:
+def tiled_pages(picture: MapPicture, title: str, paper: str, plot_mm: float) -> Pages:
     tiles = page_tiles(picture, paper, plot_mm)
     return Pages(title, paper, len(tiles), partial(_paint_tile, picture, title, tiles, plot_mm * MM))
 
 
-def page_tiles(picture: Picture, paper: str, plot_mm: float) -> dict[Place, Rectangle]:
+def page_tiles(picture: MapPicture, paper: str, plot_mm: float) -> dict[Place, Rectangle]:
     """The part of the picture on each page that is not blank, in reading order."""
     # Many plot sizes are cut at the same places.
     used_pages = cache(partial(_used_pages, picture))
@@ -59,7 +59,7 @@ def page_tiles(picture: Picture, paper: str, plot_mm: float) -> dict[Place, Rect
     }
 
 
-def _cuts(picture: Picture, paper: str, plot_mm: float) -> _Cuts:
+def _cuts(picture: MapPicture, paper: str, plot_mm: float) -> _Cuts:
     dots, cell, shape = paper_dots(paper), plot_mm * MM, picture.shape
     room = (dots.width() - 2 * MARGIN) / cell, (dots.height() - 2 * MARGIN - _FOOTER) / cell
     across, down = shape.whole_plots_within(*room)
@@ -71,7 +71,7 @@ def _cuts(picture: Picture, paper: str, plot_mm: float) -> _Cuts:
     return _Cuts(cuts(inked.left, inked.width, across, frame.right), cuts(inked.top, inked.height, down, frame.bottom))
 
 
-def _used_pages(picture: Picture, cuts: _Cuts) -> Mask:
+def _used_pages(picture: MapPicture, cuts: _Cuts) -> Mask:
     """For each row and column of pages, whether it is printed. A drawn map is a whole sheet, with its sea."""
     if isinstance(picture, PlotsPicture):
         return _pages_with_land(picture.art, cuts)
@@ -83,7 +83,7 @@ def _pages_with_land(art: MapArt, cuts: _Cuts) -> Mask:
     # Every grid repeats after two plots, so every second plot of every second row lies in plain rows and columns.
     step_x, step_y = np.subtract(shape.centre((2, 2)), shape.centre((0, 0)))
     for row, column in product(range(2), repeat=2):
-        first, plots = shape.bounds(Block(column, row, column + 1, row + 1)), art.grid[row::2, column::2]
+        first, plots = shape.bounds(PlotBlock(column, row, column + 1, row + 1)), art.grid[row::2, column::2]
         # For each column of plots, the rows of pages in which it has land.
         strips = np.stack([plots[part].any(axis=0) for part in _parts(cuts.ys, first.top, first.bottom, step_y)], 1)
         used |= np.stack([strips[part].any(axis=0) for part in _parts(cuts.xs, first.left, first.right, step_x)], 1)
@@ -104,7 +104,7 @@ def _too_many_pages(count: int, plot_mm: float, fits: Callable[[int], object]) -
 
 
 def _paint_tile(
-    picture: Picture, title: str, tiles: dict[Place, Rectangle], cell: float, painter: QPainter, page: int
+    picture: MapPicture, title: str, tiles: dict[Place, Rectangle], cell: float, painter: QPainter, page: int
 ) -> None:
     (row, column), part = list(tiles.items())[page]
     frame = QRectF(MARGIN, MARGIN, part.width * cell, part.height * cell)

@@ -11,7 +11,7 @@ from app.painting.png import PaintPart, png_parts
 from app.zones.export.request import MAX_PNG_SIDE, USUAL_TILE_PIXELS, MapExport
 from app.zones.export.signed_pictures import signed
 from app.zones.export.tile_images import read_tile_images
-from app.zones.pictures.art import Look, MapArt
+from app.zones.pictures.art import MapArt, PlotOptions
 from app.zones.pictures.painter import renderer_for
 from engine.errors import GroundplanError
 from engine.progress import Progress
@@ -52,7 +52,9 @@ def zone_tileset(export: MapExport) -> Tileset:
     """A tile's number is its zone's ID."""
     art, cell = MapArt(export.zone_map), tile_pixels(export)
     columns = isqrt(max(art.zones, default=1) - 1) + 1
-    tileset = _tileset(art, columns, columns, cell, Look(export.options.patterns, export.options.ids, borders=False))
+    tileset = _tileset(
+        art, columns, columns, cell, PlotOptions(export.options.patterns, export.options.ids, borders=False)
+    )
     if (side := max(tileset.size)) > MAX_PNG_SIDE:
         most = (cell * MAX_PNG_SIDE // side - 2) // 2 * 2
         raise GroundplanError(
@@ -71,7 +73,7 @@ def terrain_tileset(export: MapExport) -> Tileset:
     art = MapArt(survey(row, "", np.array([list(names)], np.uint16), names))
     art = art.showing(art.grid, export.zone_map.shape)
     columns = min(len(names), _TERRAIN_COLUMNS)
-    look = Look(export.options.patterns, ids=False, borders=False)
+    look = PlotOptions(export.options.patterns, ids=False, borders=False)
     plain = _tileset(art, columns, ceil(len(names) / columns), cell, look)
     images = read_tile_images(export, plain.tile)
 
@@ -84,7 +86,7 @@ def terrain_tileset(export: MapExport) -> Tileset:
     return replace(plain, paint=paint, is_clear=True)
 
 
-def _tileset(art: MapArt, columns: int, rows: int, cell: int, look: Look) -> Tileset:
+def _tileset(art: MapArt, columns: int, rows: int, cell: int, look: PlotOptions) -> Tileset:
     renderer, tiles = renderer_for(art.shape), np.arange(1, columns * rows + 1, dtype=np.uint16)
     tiles[art.type_numbers[tiles] == 0] = 0
 

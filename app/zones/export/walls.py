@@ -8,7 +8,7 @@ import numpy as np
 import shapely
 
 from engine.zones.town.geometry import Boxes, Points, heading, lengths
-from engine.zones.town.plan import Plan
+from engine.zones.town.plan import TownPlan
 from engine.zones.town.wall import TOWER_RADIUS, Wall
 
 # Foundry's importer drops a corner that is nearer than 0.3 squares to the one before. This leaves room for rounding.
@@ -29,7 +29,7 @@ class Walls:
         return min((float(lengths(np.diff(line, axis=0)).min()) for line in self.lines), default=np.inf)
 
 
-def town_walls(plan: Plan, squares: int, margin: int) -> Walls:
+def town_walls(plan: TownPlan, squares: int, margin: int) -> Walls:
     """Measured from the corner of a picture that has `margin` plots around the map."""
     scale, shift = plan.terrain.unit * squares, margin * squares
     buildings = Boxes.joined(plan.houses, *plan.markets.landmarks).corners[:, [0, 1, 2, 3, 0]] * scale

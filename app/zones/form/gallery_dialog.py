@@ -14,7 +14,7 @@ from app.widgets.fields import Banner
 from app.widgets.theme import theme_colour
 from app.zones.document.gallery import SEARCHED, SHOWN, Candidate
 from app.zones.document.map_document import MapDocument
-from app.zones.pictures.art import Look
+from app.zones.pictures.art import PlotOptions
 from engine.zones.growth.scores import MERITS
 
 _SMALLEST_CARD = 190
@@ -89,7 +89,7 @@ class GalleryDialog(Dialog):
     def _search(self) -> None:
         ratio, place = self.devicePixelRatioF(), self.choices.currentIndex()
         paper = theme_colour("card").name()
-        look = Look(self._document.has_patterns, ids=False, paper=paper, unit=ratio, grain=ceil(ratio))
+        look = PlotOptions(self._document.has_patterns, ids=False, paper=paper, unit=ratio, grain=ceil(ratio))
         self.gallery.search(MERITS[place - 1] if place else None, round(self._side * ratio), look)
 
     def _follow(self) -> None:

@@ -162,8 +162,10 @@ class MapForm(QFrame):
     def _show_steering(self) -> None:
         """Folded away, the button still tells how much is in force."""
         form, is_shown = self._document.form, self._document.shows_steering
-        in_force = (form.height is not None) + sum(kind.place != ANYWHERE or bool(kind.pins) for kind in form.types)
-        in_force += sum(bool(kind.look) for kind in form.types)
+        in_force = (form.height is not None) + sum(
+            zone_type.place != ANYWHERE or bool(zone_type.pins) for zone_type in form.types
+        )
+        in_force += sum(bool(zone_type.look) for zone_type in form.types)
         self.more_button.setChecked(is_shown)
         self.more_button.setText(f"More ({in_force})" if in_force and not is_shown else "More")
         count = f". {counted(in_force, 'such setting')} in use." if in_force else ""

@@ -25,13 +25,13 @@ class DraftsPanel(QWidget):
         self.list.open_asked.connect(document.open_draft)
         self.list.rows.thumbnails_wanted.connect(self._show_thumbnails)
         self.list.selectionModel().selectionChanged.connect(self._enable_button)
-        document.keeper.changed.connect(self._follow_drafts)
+        document.autosave.changed.connect(self._follow_drafts)
         document.changed.connect(self._mark_current)
         self._follow_drafts()
         self._mark_current()
 
     def _follow_drafts(self) -> None:
-        self.list.show_entries(self._document.keeper.entries)
+        self.list.show_entries(self._document.autosave.entries)
         self._enable_button()
 
     def _mark_current(self) -> None:

@@ -25,7 +25,7 @@ Marked = tuple[tuple[str, frozenset[int]], ...]
 
 
 @dataclass(frozen=True)
-class Look:
+class PlotOptions:
     patterns: bool = False
     ids: bool = True
     borders: bool = True
@@ -87,11 +87,11 @@ class MapArt:
     def colour_of(self, zone_id: int) -> str:
         return self.colours[int(self.type_numbers[zone_id]) - 1]
 
-    def brush(self, type_index: int, look: Look, cell: float) -> QBrush:
+    def brush(self, type_index: int, look: PlotOptions, cell: float) -> QBrush:
         colour = self.colours[type_index]
         return QBrush(pattern_tile(type_index, colour, look.pattern_period(cell)) if look.patterns else QColor(colour))
 
-    def legend(self, look: Look) -> list[LegendEntry]:
+    def legend(self, look: PlotOptions) -> list[LegendEntry]:
         return [
             LegendEntry(f"{name} ({counted(plots, 'plot')})", swatch(self.brush(index, look, 1)))
             for index, (name, plots) in enumerate(self.zone_map.type_totals().items())

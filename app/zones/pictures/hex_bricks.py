@@ -10,7 +10,7 @@ from PySide6.QtGui import QImage, QPainter
 
 from app.zones.pictures.hex_layout import HexLayout
 from app.zones.pictures.samples import Pixels
-from engine.zones.grid.zone_ids import Block, Indices
+from engine.zones.grid.zone_ids import Indices, PlotBlock
 
 PREMULTIPLIED = QImage.Format.Format_ARGB32_Premultiplied
 
@@ -24,7 +24,7 @@ class Bricks(NamedTuple):
     spare_line: int
 
 
-def lay_bricks(painter: QPainter, layout: HexLayout, block: Block, layers: Sequence[Bricks]) -> None:
+def lay_bricks(painter: QPainter, layout: HexLayout, block: PlotBlock, layers: Sequence[Bricks]) -> None:
     """Where layers overlap, the more opaque pixel shows."""
     rows = np.arange(block.top, block.bottom + 1)
     starts = layout.along(2 * block.left + rows[:-1] % 2).astype(int).tolist()

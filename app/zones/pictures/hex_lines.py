@@ -12,12 +12,12 @@ from PySide6.QtCore import QLineF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPen
 
 from app.painting.text import is_dark
-from app.zones.pictures.art import BORDER_COLOUR, BORDER_ON_DARK, Look, MapArt
+from app.zones.pictures.art import BORDER_COLOUR, BORDER_ON_DARK, MapArt, PlotOptions
 from app.zones.pictures.hex_bricks import PREMULTIPLIED, Bricks
 from app.zones.pictures.hex_layout import HexLayout
 from app.zones.pictures.samples import Pixels
 from engine.zones.grid.hex_shape import HexShape
-from engine.zones.grid.zone_ids import Block, Grid, Indices, Mask, only_these
+from engine.zones.grid.zone_ids import Grid, Indices, Mask, PlotBlock, only_these
 
 # For each side of a plot, clockwise from its top corner, and for each row and column: the number of its pen.
 Sides = NDArray[np.uint8]
@@ -37,7 +37,7 @@ def beyond_sides(grid: Grid) -> Grid:
     return np.stack([neighbours[place] for place in _CLOCKWISE])
 
 
-def choose_lines(art: MapArt, ids: Grid, is_on_map: Mask, look: Look) -> Sides:
+def choose_lines(art: MapArt, ids: Grid, is_on_map: Mask, look: PlotOptions) -> Sides:
     sides = (is_on_map | beyond_sides(is_on_map.astype(np.uint16))).astype(np.uint8) * np.uint8(_GRID_LINE)
     beyond = beyond_sides(ids)
     is_on_dark = np.array([is_dark(colour) for colour in (look.paper, *art.colours)])[art.type_numbers[ids]]
@@ -52,7 +52,7 @@ def choose_lines(art: MapArt, ids: Grid, is_on_map: Mask, look: Look) -> Sides:
     return sides
 
 
-def pens_for(look: Look, cell: float) -> dict[int, QPen]:
+def pens_for(look: PlotOptions, cell: float) -> dict[int, QPen]:
     """By their numbers, which are also the order to draw in."""
 
     def solid(colour: str, width: int) -> QPen:
@@ -72,7 +72,7 @@ def pens_for(look: Look, cell: float) -> dict[int, QPen]:
     } | {number: solid(colour, look.mark_width(cell)) for number, (colour, _) in enumerate(look.marked, _FIRST_MARK)}
 
 
-def stroke_lines(painter: QPainter, layout: HexLayout, block: Block, sides: Sides, pens: dict[int, QPen]) -> None:
+def stroke_lines(painter: QPainter, layout: HexLayout, block: PlotBlock, sides: Sides, pens: dict[int, QPen]) -> None:
     """Each plot draws three sides, so the block must reach one plot past those that show."""
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     for number, pen in pens.items():
@@ -93,7 +93,7 @@ def stroke_lines(painter: QPainter, layout: HexLayout, block: Block, sides: Side
             painter.drawLines(layout.lines(along[some], across[some]))
 
 
-def line_bricks(layout: HexLayout, block: Block, sides: Sides, pens: dict[int, QPen]) -> Bricks:
+def line_bricks(layout: HexLayout, block: PlotBlock, sides: Sides, pens: dict[int, QPen]) -> Bricks:
     # In a plot an odd number of dots wide, the tips are off the middle: to the left or right, row by row.
     leans = np.broadcast_to(np.arange(block.top, block.bottom)[:, None] % 2 * int(layout.cell % 2), sides.shape[1:])
     # Halves have far fewer mixes than whole plots.

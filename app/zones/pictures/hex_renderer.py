@@ -9,7 +9,7 @@ from PySide6.QtCore import QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QPainter, QPen, QPolygonF
 
 from app.painting.state import restoring
-from app.zones.pictures.art import Look, MapArt
+from app.zones.pictures.art import MapArt, PlotOptions
 from app.zones.pictures.dots import in_dots
 from app.zones.pictures.hex_bricks import Bricks, lay_bricks
 from app.zones.pictures.hex_layout import HexLayout, by_halves
@@ -18,7 +18,7 @@ from app.zones.pictures.plot_ids import id_pictures, paint_id_as_text, paint_ids
 from app.zones.pictures.renderer import Renderer
 from engine.zones.grid.hex_shape import HALF_SIDE, ROW_PITCH
 from engine.zones.grid.shape import Plot
-from engine.zones.grid.zone_ids import Block, Grid, Mask, find_runs
+from engine.zones.grid.zone_ids import Grid, Mask, PlotBlock, find_runs
 
 _AROUND = [0, 1, 2, 3, 4, 5, 0]
 
@@ -26,14 +26,14 @@ _AROUND = [0, 1, 2, 3, 4, 5, 0]
 class _Patch(NamedTuple):
     """Pointy-topped plots from an even row on, which may reach off the map."""
 
-    block: Block
+    block: PlotBlock
     ids: Grid
     is_on_map: Mask
 
     @property
-    def inner(self) -> Block:
+    def inner(self) -> PlotBlock:
         """The plots that know all their neighbours."""
-        return Block(self.block.left + 1, self.block.top + 1, self.block.right - 1, self.block.bottom - 1)
+        return PlotBlock(self.block.left + 1, self.block.top + 1, self.block.right - 1, self.block.bottom - 1)
 
 
 class HexRenderer(Renderer):
@@ -46,7 +46,7 @@ class HexRenderer(Renderer):
     def _layout(self, cell: float, *, is_paper: bool = False) -> HexLayout:
         return HexLayout(cell, self._is_flat, is_snapped=not is_paper and cell % 1 == 0)
 
-    def paint_plots(self, painter: QPainter, art: MapArt, block: Block, cell: float, look: Look) -> None:
+    def paint_plots(self, painter: QPainter, art: MapArt, block: PlotBlock, cell: float, look: PlotOptions) -> None:
         layout = self._layout(cell, is_paper=look.is_paper)
         near = in_dots(art.shape.bounds(block), cell).adjusted(-cell, -cell, cell, cell)
         paper = (near & in_dots(art.shape.extent, cell)).toRect()
@@ -90,7 +90,9 @@ class HexRenderer(Renderer):
         tip, side = _tile_lengths(cell)
         return (side + 2 * tip, cell) if self._is_flat else (cell, side + 2 * tip)
 
-    def paint_tiles(self, painter: QPainter, art: MapArt, tiles: Grid, part: QRect, cell: int, look: Look) -> None:
+    def paint_tiles(
+        self, painter: QPainter, art: MapArt, tiles: Grid, part: QRect, cell: int, look: PlotOptions
+    ) -> None:
         (width, height), (tip, side) = self.tile_size(cell), _tile_lengths(cell)
         along, across = (cell / 2, cell, cell, cell / 2, 0, 0), (0, tip, tip + side, 2 * tip + side, tip + side, tip)
         corners = zip(across, along, strict=True) if self._is_flat else zip(along, across, strict=True)
@@ -131,11 +133,13 @@ def _tile_lengths(cell: int) -> tuple[int, int]:
     return ceil(HALF_SIDE * cell), 2 * round(HALF_SIDE * cell)
 
 
-def _patch_around(art: MapArt, block: Block, *, is_flat: bool) -> _Patch:
+def _patch_around(art: MapArt, block: PlotBlock, *, is_flat: bool) -> _Patch:
     """At least two plots wider all round."""
     grid = art.grid.T if is_flat else art.grid
-    block = Block(block.top, block.left, block.bottom, block.right) if is_flat else block
-    left, top, right, bottom = wider = Block(block.left - 2, block.top // 2 * 2 - 2, block.right + 2, block.bottom + 2)
+    block = PlotBlock(block.top, block.left, block.bottom, block.right) if is_flat else block
+    left, top, right, bottom = wider = PlotBlock(
+        block.left - 2, block.top // 2 * 2 - 2, block.right + 2, block.bottom + 2
+    )
     part = grid[max(top, 0) : bottom, max(left, 0) : right]
     ids, is_on_map = np.zeros((bottom - top, right - left), np.uint16), np.zeros((bottom - top, right - left), bool)
     place = np.s_[max(-top, 0) : max(-top, 0) + part.shape[0], max(-left, 0) : max(-left, 0) + part.shape[1]]
@@ -143,7 +147,7 @@ def _patch_around(art: MapArt, block: Block, *, is_flat: bool) -> _Patch:
     return _Patch(wider, ids, is_on_map)
 
 
-def _id_bricks(layout: HexLayout, art: MapArt, ids: Grid, look: Look) -> Bricks:
+def _id_bricks(layout: HexLayout, art: MapArt, ids: Grid, look: PlotOptions) -> Bricks:
     side, cell = layout.brick_height, int(layout.cell)
     stamps, choices = id_pictures(art, ids, side, look)
     pictures, before = np.zeros((len(stamps), side, cell), np.uint32), ceil((cell - side) / 2)
@@ -151,7 +155,9 @@ def _id_bricks(layout: HexLayout, art: MapArt, ids: Grid, look: Look) -> Bricks:
     return Bricks(pictures, choices, 0)
 
 
-def _paint_types(painter: QPainter, layout: HexLayout, block: Block, types: np.ndarray, brushes: list[QBrush]) -> None:
+def _paint_types(
+    painter: QPainter, layout: HexLayout, block: PlotBlock, types: np.ndarray, brushes: list[QBrush]
+) -> None:
     """Runs of plots as boxes from their shoulders to those of the next row, and then the tips that those hid."""
 
     def fill(numbers: np.ndarray, along: np.ndarray, across: np.ndarray) -> None:

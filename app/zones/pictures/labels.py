@@ -5,9 +5,9 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
 from app.painting.text import CENTRE, INK, pixel_font
-from app.zones.pictures.art import Look, MapArt
+from app.zones.pictures.art import MapArt, PlotOptions
 from app.zones.pictures.dots import in_dots
-from engine.zones.grid.zone_ids import Block
+from engine.zones.grid.zone_ids import PlotBlock
 
 ZONE_LABEL_PIXELS = 11
 # A zone about this many times its label's area always has one.
@@ -44,7 +44,7 @@ def _moved_inside(centres: np.ndarray, length: float, room: float) -> np.ndarray
     return moved
 
 
-def paint_zone_labels(painter: QPainter, art: MapArt, block: Block, cell: float, look: Look) -> None:
+def paint_zone_labels(painter: QPainter, art: MapArt, block: PlotBlock, cell: float, look: PlotOptions) -> None:
     width, height = _label_size(art.digits, look.unit)
     reach = in_dots(art.shape.bounds(block), cell).adjusted(-width, -height, width, height)
     labels = zone_labels(art, cell, look.unit)

@@ -11,7 +11,7 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QImage, QPainter
 
 from app.painting.state import restoring
-from app.zones.pictures.art import Look, MapArt
+from app.zones.pictures.art import MapArt, PlotOptions
 from app.zones.pictures.dots import in_dots, plots_under
 from app.zones.pictures.labels import paint_zone_labels
 from app.zones.pictures.plot_ids import ids_fit_plots
@@ -21,7 +21,7 @@ from app.zones.pictures.square_renderer import SquareRenderer
 from engine.zones.grid.flat_hex_shape import FlatHexShape
 from engine.zones.grid.shape import Shape
 from engine.zones.grid.square_shape import SquareShape
-from engine.zones.grid.zone_ids import Block
+from engine.zones.grid.zone_ids import PlotBlock
 
 SMALLEST_DRAWN_PLOT = 6  # grains
 
@@ -39,7 +39,7 @@ def _renderer_of(kind: str) -> Renderer:
     return HexRenderer(is_flat=kind == FlatHexShape.kind)
 
 
-def paint_map(painter: QPainter, art: MapArt, block: Block, cell: float, look: Look) -> None:
+def paint_map(painter: QPainter, art: MapArt, block: PlotBlock, cell: float, look: PlotOptions) -> None:
     if not block.cut_from(art.grid).size:
         return
     renderer = renderer_for(art.shape)
@@ -54,7 +54,7 @@ def paint_map(painter: QPainter, art: MapArt, block: Block, cell: float, look: L
             paint_zone_labels(painter, art, block, cell, look)
 
 
-def paint_coarsely(painter: QPainter, art: MapArt, area: QRectF, cell: float, look: Look) -> None:
+def paint_coarsely(painter: QPainter, art: MapArt, area: QRectF, cell: float, look: PlotOptions) -> None:
     """The `area` of the picture, at about one dot for each pixel of an ordinary screen."""
     coarse = cell / look.unit
     coarse = round(coarse) if coarse >= SMALLEST_DRAWN_PLOT else coarse

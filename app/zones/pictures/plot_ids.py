@@ -8,12 +8,12 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QFont, QImage, QPainter
 
 from app.painting.text import CENTRE, INK, ink_on, is_dark, pixel_font, text_width
-from app.zones.pictures.art import Look, MapArt
+from app.zones.pictures.art import MapArt, PlotOptions
 from app.zones.pictures.pixel_digits import number_stamp, smallest_cell
 from app.zones.pictures.samples import Pixels
 from engine.zones.grid.shape import Point
 from engine.zones.grid.square_shape import SquareShape
-from engine.zones.grid.zone_ids import Block, Grid, Indices
+from engine.zones.grid.zone_ids import Grid, Indices, PlotBlock
 
 # Pixels as places in the ink table.
 Inks = NDArray[np.uint8]
@@ -46,15 +46,17 @@ _STROKE_ALPHA = 90
 _NEARLY_CLEAR = 40
 
 
-def ids_fit_plots(digits: int, cell: float, look: Look) -> bool:
+def ids_fit_plots(digits: int, cell: float, look: PlotOptions) -> bool:
     return cell >= (smallest_cell(digits) + (_ROOM_FOR_A_PATTERN if look.patterns else 0)) * look.unit
 
 
-def wants_text(plots: int, cell: float, look: Look) -> bool:
+def wants_text(plots: int, cell: float, look: PlotOptions) -> bool:
     return look.is_paper or (plots <= _FEW_PLOTS and cell > _LARGE_CELL)
 
 
-def paint_ids_singly(painter: QPainter, art: MapArt, block: Block, cell: float, look: Look, share: float = 1) -> None:
+def paint_ids_singly(
+    painter: QPainter, art: MapArt, block: PlotBlock, cell: float, look: PlotOptions, share: float = 1
+) -> None:
     ids, side = block.cut_from(art.grid), round(cell * share)
     for zone_id in sorted(set(ids[ids != 0].tolist())):
         plots = ((block.left + column, block.top + row) for row, column in np.argwhere(ids == zone_id).tolist())
@@ -69,7 +71,7 @@ def paint_ids_singly(painter: QPainter, art: MapArt, block: Block, cell: float, 
 
 
 def paint_id_as_text(
-    painter: QPainter, art: MapArt, zone_id: int, centres: list[Point], side: float, look: Look
+    painter: QPainter, art: MapArt, zone_id: int, centres: list[Point], side: float, look: PlotOptions
 ) -> None:
     painter.setFont(_plot_font(side, art.digits, look.unit))
     painter.setPen(QColor(ink_on(art.colour_of(zone_id))))
@@ -77,7 +79,7 @@ def paint_id_as_text(
         painter.drawText(QRectF(x - side / 2, y - side / 2, side, side), CENTRE, str(zone_id))
 
 
-def id_stamps(art: MapArt, ids: Grid, cell: int, look: Look) -> tuple[Inks, Indices]:
+def id_stamps(art: MapArt, ids: Grid, cell: int, look: PlotOptions) -> tuple[Inks, Indices]:
     """`cell` by `cell` pixels for each ID that occurs, and which of them each plot shows."""
     present, choices = np.unique(ids, return_inverse=True)
     blank = np.zeros((cell, cell), np.uint8)
@@ -88,7 +90,7 @@ def id_stamps(art: MapArt, ids: Grid, cell: int, look: Look) -> tuple[Inks, Indi
     return np.stack(stamps), choices.reshape(ids.shape)
 
 
-def id_pictures(art: MapArt, ids: Grid, cell: int, look: Look) -> tuple[Pixels, Indices]:
+def id_pictures(art: MapArt, ids: Grid, cell: int, look: PlotOptions) -> tuple[Pixels, Indices]:
     """The stamps as premultiplied colours."""
     stamps, choices = id_stamps(art, ids, cell, look)
     return _PREMULTIPLIED_INKS.take(stamps), choices

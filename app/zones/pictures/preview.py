@@ -3,13 +3,13 @@
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage, QPainter
 
-from app.zones.pictures.art import Look, MapArt
+from app.zones.pictures.art import MapArt, PlotOptions
 from app.zones.pictures.painter import paint_map
 from engine.zones.grid.shape import Rectangle
 from engine.zones.zone_map import ZoneMap
 
 
-def preview(zone_map: ZoneMap, side: int, look: Look) -> QImage:
+def preview(zone_map: ZoneMap, side: int, look: PlotOptions) -> QImage:
     """Where the map is mostly empty, the picture is of the land and a margin."""
     art, extent = MapArt(zone_map), zone_map.shape.extent
     land = zone_map.shape.bounds(art.land)

@@ -6,9 +6,9 @@ from collections.abc import Collection
 from PySide6.QtCore import QRect
 from PySide6.QtGui import QColor, QPainter
 
-from app.zones.pictures.art import Look, MapArt
+from app.zones.pictures.art import MapArt, PlotOptions
 from engine.zones.grid.shape import Plot
-from engine.zones.grid.zone_ids import Block, Grid
+from engine.zones.grid.zone_ids import Grid, PlotBlock
 
 
 class Renderer(ABC):
@@ -18,7 +18,7 @@ class Renderer(ABC):
     has_clear_corners = False
 
     @abstractmethod
-    def paint_plots(self, painter: QPainter, art: MapArt, block: Block, cell: float, look: Look) -> None:
+    def paint_plots(self, painter: QPainter, art: MapArt, block: PlotBlock, cell: float, look: PlotOptions) -> None:
         """Plots that are large enough to show their shape: paper, colours, grid lines, borders, marks and IDs."""
 
     @abstractmethod
@@ -33,7 +33,9 @@ class Renderer(ABC):
         """The width and height of a picture of one plot."""
 
     @abstractmethod
-    def paint_tiles(self, painter: QPainter, art: MapArt, tiles: Grid, part: QRect, cell: int, look: Look) -> None:
+    def paint_tiles(
+        self, painter: QPainter, art: MapArt, tiles: Grid, part: QRect, cell: int, look: PlotOptions
+    ) -> None:
         """Part of a tileset: a picture of one plot for each zone ID in `tiles`, in plain rows and columns."""
 
     @abstractmethod

@@ -7,9 +7,9 @@ from numpy.typing import NDArray
 from PySide6.QtGui import QColor, QImage, QPainter, qRgba
 
 from app.painting.state import restoring
-from app.zones.pictures.art import Look, MapArt
+from app.zones.pictures.art import MapArt, PlotOptions
 from app.zones.pictures.patterns import pattern_tile
-from engine.zones.grid.zone_ids import Block, Grid, Indices, Mask, only_these
+from engine.zones.grid.zone_ids import Grid, Indices, Mask, PlotBlock, only_these
 
 Pixels = NDArray[np.uint32]  # 0xAARRGGBB
 
@@ -21,7 +21,9 @@ _OPAQUE = np.uint32(qRgba(0, 0, 0, 255))
 _BAND_ROWS = 128
 
 
-def _sample(art: MapArt, block: Block, cell: float, look: Look, spare: int = 0) -> tuple[Grid, Indices, Indices]:
+def _sample(
+    art: MapArt, block: PlotBlock, cell: float, look: PlotOptions, spare: int = 0
+) -> tuple[Grid, Indices, Indices]:
     def grains(start: float, end: float) -> Indices:
         """Their numbers, with one more before them to find borders by, and the spare ones at both ends."""
         return np.arange(floor(start * cell / look.grain) - 1 - spare, ceil(end * cell / look.grain) + spare)
@@ -31,7 +33,7 @@ def _sample(art: MapArt, block: Block, cell: float, look: Look, spare: int = 0) 
     return art.shape.sampled(art.grid, (xs + 0.5) * look.grain / cell, (ys + 0.5) * look.grain / cell), xs, ys
 
 
-def paint_marks(painter: QPainter, art: MapArt, block: Block, cell: float, look: Look) -> None:
+def paint_marks(painter: QPainter, art: MapArt, block: PlotBlock, cell: float, look: PlotOptions) -> None:
     """Only the outlines of the marked zones, to lie over another picture."""
     if look.marked and block.cut_from(art.grid).size:
         around, xs, ys = _sample(art, block, cell, look, spare=1)
@@ -42,7 +44,7 @@ def paint_marks(painter: QPainter, art: MapArt, block: Block, cell: float, look:
         _draw(painter, pixels, int(xs[1]), int(ys[1]), look, QImage.Format.Format_ARGB32_Premultiplied)
 
 
-def paint_samples(painter: QPainter, art: MapArt, block: Block, cell: float, look: Look) -> None:
+def paint_samples(painter: QPainter, art: MapArt, block: PlotBlock, cell: float, look: PlotOptions) -> None:
     around, xs, ys = _sample(art, block, cell, look)
     ids, xs, ys = around[1:, 1:], xs[1:], ys[1:]
     pixels = _patterns(art, ids, xs, ys, look) if look.patterns else _colours(art, ids, look)
@@ -53,17 +55,17 @@ def paint_samples(painter: QPainter, art: MapArt, block: Block, cell: float, loo
     _draw(painter, pixels, int(xs[0]), int(ys[0]), look, QImage.Format.Format_RGB32)
 
 
-def _mark(pixels: Pixels, around: Grid, look: Look) -> None:
+def _mark(pixels: Pixels, around: Grid, look: PlotOptions) -> None:
     for colour, zone_ids in look.marked:
         pixels[_thickened(_borders(only_these(zone_ids).take(around)))] = QColor(colour).rgb()
 
 
-def _colours(art: MapArt, ids: Grid, look: Look) -> Pixels:
+def _colours(art: MapArt, ids: Grid, look: PlotOptions) -> Pixels:
     colours = np.array([QColor(colour).rgb() for colour in (look.paper, *art.colours)], np.uint32)
     return colours[art.type_numbers].take(ids)
 
 
-def _patterns(art: MapArt, ids: Grid, xs: Indices, ys: Indices, look: Look) -> Pixels:
+def _patterns(art: MapArt, ids: Grid, xs: Indices, ys: Indices, look: PlotOptions) -> Pixels:
     period = max(4, look.pattern_period(1) // look.grain)
     side = 2 * period
     tiles = [np.full(side * side, QColor(look.paper).rgb(), np.uint32)]
@@ -102,7 +104,7 @@ def _shade_borders(pixels: Pixels, art: MapArt, ids: Grid, borders: Mask, *, is_
     flat[places] = shaded | _OPAQUE
 
 
-def _draw(painter: QPainter, pixels: Pixels, left: int, top: int, look: Look, kind: QImage.Format) -> None:
+def _draw(painter: QPainter, pixels: Pixels, left: int, top: int, look: PlotOptions, kind: QImage.Format) -> None:
     height, width = pixels.shape
     image = QImage(pixels.reshape(-1).data, width, height, kind)
     with restoring(painter):

@@ -7,14 +7,14 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRect, QRectF
 from PySide6.QtGui import QColor, QPainter, QPainterPath
 
-from app.zones.pictures.art import BORDER_COLOUR, BORDER_ON_DARK, Look, MapArt
+from app.zones.pictures.art import BORDER_COLOUR, BORDER_ON_DARK, MapArt, PlotOptions
 from app.zones.pictures.dots import in_dots, plots_under
 from app.zones.pictures.paths import polygons_path
 from app.zones.pictures.plot_ids import id_stamps, paint_ids_singly, paint_inks, wants_text
 from app.zones.pictures.renderer import Renderer
 from engine.zones.grid.shape import Plot
 from engine.zones.grid.square_shape import SquareShape
-from engine.zones.grid.zone_ids import Block, Grid, Mask, find_runs, only_these
+from engine.zones.grid.zone_ids import Grid, Mask, PlotBlock, find_runs, only_these
 
 
 class _Edges(NamedTuple):
@@ -25,7 +25,7 @@ class _Edges(NamedTuple):
 
 
 class SquareRenderer(Renderer):
-    def paint_plots(self, painter: QPainter, art: MapArt, block: Block, cell: float, look: Look) -> None:
+    def paint_plots(self, painter: QPainter, art: MapArt, block: PlotBlock, cell: float, look: PlotOptions) -> None:
         whole = in_dots(art.shape.bounds(block), cell)
         painter.fillRect(whole, QColor(look.paper))
         _paint_types(painter, art, block, cell, look)
@@ -38,7 +38,7 @@ class SquareRenderer(Renderer):
         if look.ids:
             self._paint_ids(painter, art, block, cell, look)
 
-    def _paint_ids(self, painter: QPainter, art: MapArt, block: Block, cell: float, look: Look) -> None:
+    def _paint_ids(self, painter: QPainter, art: MapArt, block: PlotBlock, cell: float, look: PlotOptions) -> None:
         ids = block.cut_from(art.grid)
         if wants_text(ids.size, cell, look):
             paint_ids_singly(painter, art, block, cell, look)
@@ -60,7 +60,9 @@ class SquareRenderer(Renderer):
     def tile_size(self, cell: int) -> tuple[int, int]:
         return cell, cell
 
-    def paint_tiles(self, painter: QPainter, art: MapArt, tiles: Grid, part: QRect, cell: int, look: Look) -> None:
+    def paint_tiles(
+        self, painter: QPainter, art: MapArt, tiles: Grid, part: QRect, cell: int, look: PlotOptions
+    ) -> None:
         # Square tiles in rows are a map themselves.
         tileset = art.showing(tiles, SquareShape(tiles.shape[1], tiles.shape[0]))
         block = plots_under(part, cell, tileset.shape)
@@ -70,7 +72,7 @@ class SquareRenderer(Renderer):
         return 'orientation="orthogonal"'
 
 
-def _paint_types(painter: QPainter, art: MapArt, block: Block, cell: float, look: Look) -> None:
+def _paint_types(painter: QPainter, art: MapArt, block: PlotBlock, cell: float, look: PlotOptions) -> None:
     runs = find_runs(art.type_numbers[block.cut_from(art.grid)])
     left, right, top = (runs.start + block.left) * cell, (runs.end + block.left) * cell, (runs.row + block.top) * cell
     for number in sorted(set(runs.value.tolist())):  # np.unique would load numpy.ma, which slows the start
@@ -79,7 +81,7 @@ def _paint_types(painter: QPainter, art: MapArt, block: Block, cell: float, look
         painter.fillPath(boxes, art.brush(number - 1, look, cell))
 
 
-def _paint_borders(painter: QPainter, art: MapArt, block: Block, cell: float, look: Look) -> None:
+def _paint_borders(painter: QPainter, art: MapArt, block: PlotBlock, cell: float, look: PlotOptions) -> None:
     around, width = _with_neighbours(art.grid, block), look.border_width(cell)
     if look.borders:
         borders = _edges_where(np.not_equal, around)
@@ -93,7 +95,7 @@ def _paint_borders(painter: QPainter, art: MapArt, block: Block, cell: float, lo
         painter.fillPath(_lines_path(outline, block, cell, look.mark_width(cell)), QColor(colour))
 
 
-def _with_neighbours(grid: Grid, block: Block) -> Grid:
+def _with_neighbours(grid: Grid, block: PlotBlock) -> Grid:
     """The block with a ring of one plot around it, empty where that is off the map."""
     top, left, bottom, right = block.top - 1, block.left - 1, block.bottom + 1, block.right + 1
     missing = ((int(top < 0), int(bottom > grid.shape[0])), (int(left < 0), int(right > grid.shape[1])))
@@ -105,7 +107,7 @@ def _edges_where(holds: np.ufunc, around: np.ndarray) -> _Edges:
     return _Edges(holds(around[1:, 1:-1], around[:-1, 1:-1]), holds(around[1:-1, 1:], around[1:-1, :-1]))
 
 
-def _lines_path(edges: _Edges, block: Block, cell: float, width: float) -> QPainterPath:
+def _lines_path(edges: _Edges, block: PlotBlock, cell: float, width: float) -> QPainterPath:
     across, down = find_runs(edges.top), find_runs(edges.left.T)
     before = width // 2
     left = (np.concatenate([across.start, down.row]) + block.left) * cell - before

@@ -13,15 +13,15 @@ from typing import NamedTuple
 
 from engine.tokens.counting.keys import KeySet, Span
 from engine.tokens.counting.nodes import Nodes, Part
-from engine.tokens.counting.room import Kinds
+from engine.tokens.counting.room import TypeIndexes
 from engine.tokens.counting.tallies import IMPOSSIBLE, Node
-from engine.tokens.games.game import best_cut, linked_groups
+from engine.tokens.games.game import best_cut, linked_clusters
 
 # A measure is the token kinds whose sum must be balanced. A window has a span for each measure.
 Window = tuple[Span, ...]
 # A window for each of some storms.
 Windows = tuple["Bound", ...]
-Storms = tuple[str, ...]
+Groups = tuple[str, ...]
 Amounts = tuple[int, ...]  # by measure
 
 # What the parts of the work cost, as measured.
@@ -42,7 +42,7 @@ FREE = Bound()
 
 @dataclass(frozen=True, eq=False)
 class Area:
-    storms: frozenset[str]
+    groups: frozenset[str]
     node: Node
     spaces: int
     room: Amounts
@@ -62,10 +62,10 @@ class Fillings(NamedTuple):
 class Solver:
     """What the patches and groups of one request share."""
 
-    def __init__(self, nodes: Nodes, measures: Sequence[Kinds]) -> None:
+    def __init__(self, nodes: Nodes, measures: Sequence[TypeIndexes]) -> None:
         self.nodes, self.measures = nodes, measures
         self._bounds: dict[Window, Bound] = {}
-        self._groups: dict[tuple[Areas, Storms], Group] = {}
+        self._clusters: dict[tuple[Areas, Groups], Cluster] = {}
         self._fillings: dict[tuple[Area, Window], Fillings] = {}
         self._narrowed: dict[tuple[Area, Window, Bound, Amounts], list[Bound]] = {}
 
@@ -77,13 +77,13 @@ class Solver:
         table = self.nodes.table
         return table.between(*window) if len(window) == len(self.nodes.most) else table.totalling(*window)
 
-    def room(self, areas: Areas, storm: str) -> Amounts:
+    def room(self, areas: Areas, group: str) -> Amounts:
         return tuple(
             min(
-                sum(area.room[measure] for area in areas if storm in area.storms),
-                sum(self.nodes.most[kind] for kind in kinds),
+                sum(area.room[measure] for area in areas if group in area.groups),
+                sum(self.nodes.most[type_index] for type_index in type_indexes),
             )
-            for measure, kinds in enumerate(self.measures)
+            for measure, type_indexes in enumerate(self.measures)
         )
 
     def bounds(self, windows: Iterable[Window], room: Amounts) -> list[Bound]:
@@ -91,15 +91,15 @@ class Solver:
         whole, made = tuple((0, most) for most in room), self._bounds
         return [FREE if each == whole else made.get(each) or made.setdefault(each, Bound(each)) for each in windows]
 
-    def group(self, areas: Areas, storms: Storms) -> "Group":
-        if (areas, storms) not in self._groups:
-            self._groups[areas, storms] = Group(self, areas, storms)
-        return self._groups[areas, storms]
+    def cluster(self, areas: Areas, groups: Groups) -> "Cluster":
+        if (areas, groups) not in self._clusters:
+            self._clusters[areas, groups] = Cluster(self, areas, groups)
+        return self._clusters[areas, groups]
 
     def multiplied(self, pieces: Sequence["Piece"]) -> Node:
         parts = []
-        for group, windows in pieces:
-            if (part := group.part(windows))[0] is IMPOSSIBLE:
+        for cluster, windows in pieces:
+            if (part := cluster.part(windows))[0] is IMPOSSIBLE:
                 return IMPOSSIBLE
             parts.append(part)
         return self.nodes.multiply_all(parts)
@@ -108,7 +108,7 @@ class Solver:
         if (shared, within) not in self._fillings:
             support = shared.node.support
             kept = support & self.keys_in(within)
-            self.nodes.work.spend(_STEPS_A_LIST + support.bytes * 8, kept_bytes=kept.size * 100)
+            self.nodes.budget.spend(_STEPS_A_LIST + support.bytes * 8, kept_bytes=kept.size * 100)
             keys, counts = kept.in_order(), self.nodes.table.counts_of(kept)
             taken = counts if len(within) == len(counts) else counts.sum(axis=0, keepdims=True)
             places = support.in_order().searchsorted(keys)
@@ -120,7 +120,7 @@ class Solver:
         question = shared, within, window, room
         if question not in self._narrowed:
             taken = self.fillings(shared, within).taken
-            self.nodes.work.spend(_STEPS_A_LIST + len(taken[0]) * _STEPS_A_WINDOW, kept_bytes=len(taken[0]) * 80)
+            self.nodes.budget.spend(_STEPS_A_LIST + len(taken[0]) * _STEPS_A_WINDOW, kept_bytes=len(taken[0]) * 80)
             columns = []
             for (low, high), most, amounts in zip(window, room, taken, strict=True):
                 spans = {used: (max(low - used, 0), min(high - used, most)) for used in set(amounts)}
@@ -132,38 +132,38 @@ class Solver:
 class Patch:
     """Some areas, and the storms that may be bound in them."""
 
-    def __init__(self, solver: Solver, areas: Areas, storms: Storms) -> None:
-        self._solver, self._areas, self._storms = solver, areas, storms
-        self.rooms = [solver.room(areas, storm) for storm in storms]
-        self._pieces: dict[tuple[bool, ...], list[tuple[Group, list[int]]]] = {}
+    def __init__(self, solver: Solver, areas: Areas, groups: Groups) -> None:
+        self._solver, self._areas, self._groups = solver, areas, groups
+        self.rooms = [solver.room(areas, group) for group in groups]
+        self._pieces: dict[tuple[bool, ...], list[tuple[Cluster, list[int]]]] = {}
         self._solved: dict[Windows, Node] = {}
 
     def pieces(self, windows: Windows) -> list["Piece"]:
         """Independent groups, each with its windows, that together are this patch."""
         is_bound = tuple(map(bool, windows))
         if is_bound not in self._pieces:
-            bound = frozenset(storm for storm, window in zip(self._storms, windows, strict=True) if window)
-            free = (area for area in self._areas if area.storms.isdisjoint(bound))
-            groups: list[tuple[Group, list[int]]] = [(self._solver.group((area,), ()), []) for area in free]
-            for linked in linked_groups(area.storms & bound for area in self._areas):
-                places = [place for place, storm in enumerate(self._storms) if storm in linked]
-                members = tuple(area for area in self._areas if area.storms & linked)
-                groups.append((self._solver.group(members, tuple(self._storms[place] for place in places)), places))
-            self._pieces[is_bound] = groups
-        return [(group, tuple(map(windows.__getitem__, places))) for group, places in self._pieces[is_bound]]
+            bound = frozenset(group for group, window in zip(self._groups, windows, strict=True) if window)
+            free = (area for area in self._areas if area.groups.isdisjoint(bound))
+            clusters: list[tuple[Cluster, list[int]]] = [(self._solver.cluster((area,), ()), []) for area in free]
+            for linked in linked_clusters(area.groups & bound for area in self._areas):
+                places = [place for place, group in enumerate(self._groups) if group in linked]
+                members = tuple(area for area in self._areas if area.groups & linked)
+                clusters.append((self._solver.cluster(members, tuple(self._groups[place] for place in places)), places))
+            self._pieces[is_bound] = clusters
+        return [(cluster, tuple(map(windows.__getitem__, places))) for cluster, places in self._pieces[is_bound]]
 
     def node(self, windows: Windows) -> Node:
         if (node := self._solved.get(windows)) is None:
-            self._solver.nodes.work.spend(_STEPS_A_QUESTION, kept_bytes=150)
+            self._solver.nodes.budget.spend(_STEPS_A_QUESTION, kept_bytes=150)
             node = self._solved[windows] = self._solver.multiplied(self.pieces(windows))
         return node
 
 
-class Group:
+class Cluster:
     """Bound storms that shared areas tie together, or one alone, with all of their areas. Or one area that is free."""
 
-    def __init__(self, solver: Solver, areas: Areas, storms: Storms) -> None:
-        self._solver, self._areas, self._storms = solver, areas, storms
+    def __init__(self, solver: Solver, areas: Areas, groups: Groups) -> None:
+        self._solver, self._areas, self._groups = solver, areas, groups
         self._spaces = sum(area.spaces for area in areas)
         self._parts: dict[Windows, Part] = {}
 
@@ -200,16 +200,16 @@ class Group:
 
     @cached_property
     def _links(self) -> dict[Area, frozenset[str]]:
-        links = {area: area.storms.intersection(self._storms) for area in self._areas}
-        return {area: storms for area, storms in links.items() if len(storms) > 1}
+        links = {area: area.groups.intersection(self._groups) for area in self._areas}
+        return {area: groups for area, groups in links.items() if len(groups) > 1}
 
     @cached_property
     def _cut(self) -> tuple[Area, list[int], Patch]:
         """The shared area to take case by case, the places of its storms, and all else."""
         shared = list(self._links)[best_cut(list(self._links.values()))]
-        places = [place for place, storm in enumerate(self._storms) if storm in shared.storms]
+        places = [place for place, group in enumerate(self._groups) if group in shared.groups]
         rest = tuple(area for area in self._areas if area is not shared)
-        return shared, places, Patch(self._solver, rest, self._storms)
+        return shared, places, Patch(self._solver, rest, self._groups)
 
     def _by_cases(self, windows: Windows, totals: Window | None) -> Node:
         solver, (shared, places, rest) = self._solver, self._cut
@@ -217,7 +217,7 @@ class Group:
         fillings = solver.fillings(shared, within)
         if not (count := len(fillings.keys)):
             return IMPOSSIBLE
-        solver.nodes.work.spend(_STEPS_A_QUESTION + count * _STEPS_A_CASE)
+        solver.nodes.budget.spend(_STEPS_A_QUESTION + count * _STEPS_A_CASE)
         columns = [[window] * count for window in windows]
         for place in places:
             columns[place] = solver.narrowed(shared, within, windows[place], rest.rooms[place])
@@ -249,4 +249,4 @@ class Group:
         return tuple(spans)
 
 
-Piece = tuple[Group, Windows]
+Piece = tuple[Cluster, Windows]

@@ -9,7 +9,7 @@ from math import gcd, inf
 from typing import TypeVar
 
 from engine.progress import Progress, no_progress
-from engine.tokens.settings import TokenSettings
+from engine.tokens.settings import DealSettings
 
 T = TypeVar("T")
 
@@ -32,12 +32,12 @@ class OverLimitError(Exception):
     """The count would cost too much. Callers turn this into a refusal with fixes."""
 
 
-def is_limited(settings: TokenSettings) -> bool:
+def is_limited(settings: DealSettings) -> bool:
     """The limits of a board keep one or two types in bounds, unless they are stacked."""
     return len(settings.types) > 2 or settings.profile.spread is not None
 
 
-class Work:
+class Budget:
     """What a count has cost, and what its arithmetic is going to. It reports progress too, so that it can be cancelled.
 
     `limit` is for both together. `allowance` is for what is really done, when a count is made only as a check.
@@ -55,7 +55,7 @@ class Work:
         self._marks: list[tuple[int, int, int]] = []
 
     @classmethod
-    def on(cls, settings: TokenSettings, passes: int, progress: Progress, allowance: float = inf) -> "Work":
+    def on(cls, settings: DealSettings, passes: int, progress: Progress, allowance: float = inf) -> "Budget":
         return cls(passes, progress, MOST_STEPS if is_limited(settings) else inf, allowance)
 
     def spend(self, steps: int, arithmetic: int = 0, kept_bytes: int = 0) -> None:

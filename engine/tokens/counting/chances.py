@@ -7,13 +7,13 @@ from math import prod
 import numpy as np
 
 from engine.progress import Progress, held_at, portion
-from engine.tokens.counting.budget import Work
+from engine.tokens.counting.budget import Budget
 from engine.tokens.counting.count import DealCount
 from engine.tokens.counting.keys import Span
 from engine.tokens.counting.nodes import paced
 from engine.tokens.counting.stacked import StackedCount
 from engine.tokens.counting.tallies import Node, root_shares
-from engine.tokens.settings import TokenSettings
+from engine.tokens.settings import DealSettings
 
 ByRegion = dict[str, float]
 
@@ -24,22 +24,22 @@ _BUILT, _WEIGHED = 0.5, 0.75
 class OddsCount:
     """Making one builds the nodes and checks the cost. The arithmetic waits until it is asked for."""
 
-    def __init__(self, settings: TokenSettings, work: Work) -> None:
+    def __init__(self, settings: DealSettings, budget: Budget) -> None:
         self._settings = settings
         # Each root has one key, and a sign or, if stacked, the share of the legal picks that it is part of.
         self._roots: dict[Node, float] = {}
         if spread := settings.profile.spread:
-            stacked = StackedCount(settings, spread, work)
+            stacked = StackedCount(settings, spread, budget)
             self._nodes = stacked.nodes
             picks = stacked.picks.all()
-            legal = list(filter(None, map(stacked.factors, work.through(picks, _BUILT))))
+            legal = list(filter(None, map(stacked.factors, budget.through(picks, _BUILT))))
             uses = Counter(factor for factors in legal for factor in factors)
             self._roots = {factor: times / len(legal) for factor, times in uses.items()}
         else:
-            count = DealCount(settings, work)
+            count = DealCount(settings, budget)
             self._nodes = count.nodes
             self._roots = {root: sign for sign, root in signed_roots(count)}
-        work.finish()
+        budget.finish()
 
     @property
     def is_possible(self) -> bool:
@@ -49,18 +49,21 @@ class OddsCount:
         """For each type, each region's mean count and its chance of at least one."""
         self._spread(progress)
         settings = self._settings
-        means = {code: np.zeros(len(settings.types)) for code in settings.board.by_code}
-        chances = {code: np.zeros(len(settings.types)) for code in settings.board.by_code}
+        means = {code: np.zeros(len(settings.types)) for code in settings.game.by_code}
+        chances = {code: np.zeros(len(settings.types)) for code in settings.game.by_code}
         for node, region in self._nodes.regions.items():
             if node.is_weighed:
                 tokens, flows = self._nodes.table.counts_of(node.support), node.tally.chances
                 means[region.code] += (flows * tokens).sum(axis=1)
                 chances[region.code] += (flows * (tokens > 0)).sum(axis=1)
         return (
-            tuple({code: max(0.0, float(each[kind])) for code, each in means.items()} for kind in settings.kinds),
             tuple(
-                {code: min(1.0, max(0.0, float(each[kind]))) for code, each in chances.items()}
-                for kind in settings.kinds
+                {code: max(0.0, float(each[type_index])) for code, each in means.items()}
+                for type_index in settings.type_indexes
+            ),
+            tuple(
+                {code: min(1.0, max(0.0, float(each[type_index]))) for code, each in chances.items()}
+                for type_index in settings.type_indexes
             ),
         )
 

@@ -4,60 +4,62 @@ from collections.abc import Mapping, Sequence
 from itertools import product
 from math import prod
 
-from engine.tokens.counting.areas import FREE, Amounts, Area, Bound, Group, Patch, Piece, Solver, Window
-from engine.tokens.counting.budget import Work
+from engine.tokens.counting.areas import FREE, Amounts, Area, Bound, Cluster, Patch, Piece, Solver, Window
+from engine.tokens.counting.budget import Budget
 from engine.tokens.counting.keys import KeySet, Span
 from engine.tokens.counting.nodes import Nodes, halves
 from engine.tokens.counting.room import areas_of, asked, need
 from engine.tokens.counting.tallies import IMPOSSIBLE, Node
-from engine.tokens.games.game import Region, linked_groups
+from engine.tokens.games.game import Region, linked_clusters
 from engine.tokens.profiles.profile import COMBINED
-from engine.tokens.settings import TokenSettings
+from engine.tokens.settings import DealSettings
 
 # What the parts of the work cost, as measured.
 _STEPS_A_LOOK = 5000
-_STEPS_A_STORM = 8000
+_STEPS_A_GROUP = 8000
 _STEPS_A_FOUND_KEY, _STEPS_A_LISTED_KEY = 50, 3000
 
 
 class DealCount:
     """The nodes for one request. Keys cover every smaller request too."""
 
-    def __init__(self, settings: TokenSettings, work: Work) -> None:
-        self.settings, self.work = settings, work
-        self.nodes = Nodes(settings, self.work)
+    def __init__(self, settings: DealSettings, budget: Budget) -> None:
+        self.settings, self.budget = settings, budget
+        self.nodes = Nodes(settings, self.budget)
         is_combined = settings.profile.balance == COMBINED
-        self.measures = (settings.kinds,) if is_combined else tuple((kind,) for kind in settings.kinds)
+        self.measures = (
+            (settings.type_indexes,) if is_combined else tuple((type_index,) for type_index in settings.type_indexes)
+        )
         self.solver = Solver(self.nodes, self.measures)
-        self._wanted = [asked(settings, kinds) for kinds in self.measures]
+        self._wanted = [asked(settings, type_indexes) for type_indexes in self.measures]
         # Empty if the request is larger than the board.
         self._only_target = self.nodes.table.between(*((count, count) for count in settings.counts))
         self.areas = tuple(self._area(*area) for area in areas_of(settings).items())
-        self._board = Patch(self.solver, self.areas, settings.board.storms)
-        extents = {frozenset(area for area in self.areas if storm in area.storms) for storm in settings.board.storms}
+        self._board = Patch(self.solver, self.areas, settings.game.groups)
+        extents = {frozenset(area for area in self.areas if group in area.groups) for group in settings.game.groups}
         # A storm that lies wholly inside another adds no room for tokens.
         self._outer_extents = [extent for extent in extents if not any(extent < other for other in extents)]
         self._outer_spaces = [sum(area.spaces for area in extent) for extent in self._outer_extents]
         self._fewest_spaces = min((sum(area.spaces for area in extent) for extent in extents), default=0)
         # A token counts again for each further storm of its region.
-        self._recounted_spaces = sum((len(area.storms) - 1) * area.spaces for area in self.areas if area.storms)
-        self._calm_spaces = sum(area.spaces for area in self.areas if not area.storms)
+        self._recounted_spaces = sum((len(area.groups) - 1) * area.spaces for area in self.areas if area.groups)
+        self._calm_spaces = sum(area.spaces for area in self.areas if not area.groups)
 
     def spans(self, measure: int, *, any_count: bool = False) -> list[Span]:
         """Spans as wide as the storm difference that together hold every legal deal, lowest first.
 
         A deal belongs to the span that starts at its lowest storm total, or else to the last.
         """
-        settings, board = self.settings, self.settings.board
-        wanted, difference = self._wanted[measure], settings.storm_difference
+        settings, game = self.settings, self.settings.game
+        wanted, difference = self._wanted[measure], settings.group_difference
         rooms = [room[measure] for room in self._board.rooms] or [0]
-        deepest_overlap = max(len(area.storms) for area in self.areas)
-        separate_groups = len(linked_groups(area.storms for area in self.areas)) or 1
-        highest_lowest = min(*rooms, wanted * deepest_overlap // len(rooms), wanted // separate_groups)
+        deepest_overlap = max(len(area.groups) for area in self.areas)
+        separate_clusters = len(linked_clusters(area.groups for area in self.areas)) or 1
+        highest_lowest = min(*rooms, wanted * deepest_overlap // len(rooms), wanted // separate_clusters)
         last = max(0, min(highest_lowest, max(rooms) - difference))
-        needs = (need(settings, board.regions_of(storm), self.measures[measure]) for storm in board.storms)
+        needs = (need(settings, game.regions_of(group), self.measures[measure]) for group in game.groups)
         first = max(0, max(needs, default=0) - difference) if settings.ranges else 0
-        calm_room = sum(area.room[measure] for area in self.areas if not area.storms)
+        calm_room = sum(area.room[measure] for area in self.areas if not area.groups)
         outer_rooms = [sum(area.room[measure] for area in extent) for extent in self._outer_extents]
         return [
             (lowest, lowest + difference)
@@ -69,7 +71,7 @@ class DealCount:
         """Each way to take a span for every measure, less those that plainly hold no deal."""
         if spans is None:
             spans = [self.spans(measure, any_count=any_count) for measure in range(len(self.measures))]
-        self.work.expect(prod(map(len, spans)) * _STEPS_A_LOOK)
+        self.budget.expect(prod(map(len, spans)) * _STEPS_A_LOOK)
         tokens = 0 if any_count else sum(self._wanted)
         return [window for window in product(*spans) if self._has_spaces_for(window, tokens)]
 
@@ -78,9 +80,9 @@ class DealCount:
 
         `any_count` takes in every smaller request too. `but` gives some storms a window of their own.
         """
-        storms = self.settings.board.storms
-        self.work.spend(_STEPS_A_STORM * (len(storms) + 1))
-        given = ((but or {}).get(storm, window) for storm in storms)
+        groups = self.settings.game.groups
+        self.budget.spend(_STEPS_A_GROUP * (len(groups) + 1))
+        given = ((but or {}).get(group, window) for group in groups)
         windows = tuple(map(self._bound, given, self._board.rooms))
         if any(low > high for each in windows for low, high in each):
             return IMPOSSIBLE
@@ -89,8 +91,8 @@ class DealCount:
         for half in halves([(piece, piece[0].size(piece[1])) for piece in pieces]):
             if len(half) == 1 and not any_count:
                 # Only here, next to the root, can cases be left out with no change to the order of any sum.
-                group, own = half[0][0]
-                side = group.node(own, self._left_for(group, pieces))
+                cluster, own = half[0][0]
+                side = cluster.node(own, self._left_for(cluster, pieces))
             else:
                 side = self.solver.multiplied([piece for piece, _ in half])
             if not side.support:
@@ -100,29 +102,29 @@ class DealCount:
 
     def roots(self, windows: Sequence[Window], end: float) -> dict[Window, Node]:
         """The deals of each window that has any, in the same order. The progress moves on to `end`."""
-        roots = {window: self.deals(window) for window in self.work.through(windows, end)}
+        roots = {window: self.deals(window) for window in self.budget.through(windows, end)}
         return {window: roots[window] for window in windows if roots[window].support}
 
     def is_possible(self) -> bool:
-        return any(self.deals(window).support for window in self.work.through(self.windows(), 0))
+        return any(self.deals(window).support for window in self.budget.through(self.windows(), 0))
 
     def possible_counts(self, *, only_fullest: bool = False) -> list[tuple[int, ...]]:
         """Every request up to this one that can be met, or those of them with the most tokens."""
         table, keys, fewest = self.nodes.table, KeySet(), 0
-        for window in self.work.through(self.windows(any_count=True), 0):
+        for window in self.budget.through(self.windows(any_count=True), 0):
             if self._has_spaces_for(window, fewest) and (found := self.deals(window, any_count=True).support):
-                self.work.spend(keys.bytes + found.size * _STEPS_A_FOUND_KEY)
+                self.budget.spend(keys.bytes + found.size * _STEPS_A_FOUND_KEY)
                 keys |= found
                 fewest = max(fewest, table.counts_of(found).sum(axis=0).max()) if only_fullest else 0
-        self.work.spend(keys.size * (_STEPS_A_FOUND_KEY if only_fullest else _STEPS_A_LISTED_KEY))
+        self.budget.spend(keys.size * (_STEPS_A_FOUND_KEY if only_fullest else _STEPS_A_LISTED_KEY))
         counts = table.counts_of(keys)
         return list(map(tuple, counts.T[counts.sum(axis=0) >= fewest].tolist()))
 
-    def _left_for(self, group: Group, pieces: Sequence[Piece]) -> Window:
+    def _left_for(self, cluster: Cluster, pieces: Sequence[Piece]) -> Window:
         """How many of the request's tokens one group must hold, given what the others can."""
         spans = []
         for measure, wanted in enumerate(self._wanted):
-            others = [other.holds(windows, measure) for other, windows in pieces if other is not group]
+            others = [other.holds(windows, measure) for other, windows in pieces if other is not cluster]
             spans.append((wanted - sum(most for _, most in others), wanted - sum(fewest for fewest, _ in others)))
         return tuple(spans)
 
@@ -130,17 +132,20 @@ class DealCount:
         """A quick look that rules out most windows of a crowded board."""
         lowest, highest = map(sum, zip(*window, strict=True))
         room = self._calm_spaces + sum(min(highest, spaces) for spaces in self._outer_spaces)
-        has_enough = lowest * len(self.settings.board.storms) <= sum(self._wanted) + self._recounted_spaces
+        has_enough = lowest * len(self.settings.game.groups) <= sum(self._wanted) + self._recounted_spaces
         return has_enough and lowest <= self._fewest_spaces and tokens <= room
 
-    def _area(self, storms: tuple[str, ...], regions: list[Region]) -> Area:
-        parts = [(self.nodes.region(region, self.settings.kinds), region.spaces) for region in regions]
+    def _area(self, groups: tuple[str, ...], regions: list[Region]) -> Area:
+        parts = [(self.nodes.region(region, self.settings.type_indexes), region.spaces) for region in regions]
         bounds = [self.nodes.bounds[region.code] for region in regions]
         room = tuple(
-            sum(min(each.in_all[1], sum(each.by_kind[kind][1] for kind in kinds)) for each in bounds)
-            for kinds in self.measures
+            sum(
+                min(each.in_all[1], sum(each.by_type_index[type_index][1] for type_index in type_indexes))
+                for each in bounds
+            )
+            for type_indexes in self.measures
         )
-        return Area(frozenset(storms), self.nodes.multiply_all(parts), sum(spaces for _, spaces in parts), room)
+        return Area(frozenset(groups), self.nodes.multiply_all(parts), sum(spaces for _, spaces in parts), room)
 
     def _bound(self, window: Window | None, room: Amounts) -> Bound:
         if window is None:

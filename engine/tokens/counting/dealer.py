@@ -12,13 +12,13 @@ from typing import NamedTuple
 from engine.progress import Progress, held_at, portion
 from engine.seeds import Stream
 from engine.tokens.counting.areas import Window
-from engine.tokens.counting.budget import Work
+from engine.tokens.counting.budget import Budget
 from engine.tokens.counting.count import DealCount
-from engine.tokens.counting.forced import forced_storms
+from engine.tokens.counting.forced import forced_groups
 from engine.tokens.counting.nodes import Nodes
-from engine.tokens.counting.room import Kinds, asked
+from engine.tokens.counting.room import TypeIndexes, asked
 from engine.tokens.counting.tallies import Join, Node, choose, root_shares
-from engine.tokens.settings import TokenSettings
+from engine.tokens.settings import DealSettings
 
 # Up to this difference the windows are quicker to count than a trial is to run.
 _TIGHT = 2
@@ -37,18 +37,18 @@ class Drawn(NamedTuple):
 class Dealer:
     """Making one builds the nodes and checks the cost. Most of the arithmetic waits for the first draw."""
 
-    def __init__(self, settings: TokenSettings, work: Work) -> None:
-        self._count = count = DealCount(settings, work)
-        self._area_storms = {area.node: area.storms for area in count.areas}
+    def __init__(self, settings: DealSettings, budget: Budget) -> None:
+        self._count = count = DealCount(settings, budget)
+        self._area_groups = {area.node: area.groups for area in count.areas}
         self._last_starts = [max(count.spans(measure), default=(0, 0))[0] for measure in range(len(count.measures))]
         self._roots: list[tuple[Window | None, Node]] = []
         self._running_totals: list[float] = []
-        if settings.storm_difference <= _TIGHT or not self._can_do_without_windows():
+        if settings.group_difference <= _TIGHT or not self._can_do_without_windows():
             self._roots = list(count.roots(count.windows(), _BUILT).items())
             self._running_totals = []
-        self._forced: list[tuple[str, Kinds]] | None = None
-        self._built = work.fraction
-        work.finish()
+        self._forced: list[tuple[str, TypeIndexes]] | None = None
+        self._built = budget.fraction
+        budget.finish()
 
     @property
     def is_possible(self) -> bool:
@@ -62,10 +62,10 @@ class Dealer:
         nodes = self._count.nodes
         return Drawn(tokens_by_region(nodes, descend(areas, nodes.regions, stream)))
 
-    def forced(self, progress: Progress) -> list[tuple[str, Kinds]]:
+    def forced(self, progress: Progress) -> list[tuple[str, TypeIndexes]]:
         """Each storm of a single region that no legal deal leaves without these kinds of token."""
         if self._forced is None:
-            self._forced = forced_storms(self._count, held_at(progress, 1))
+            self._forced = forced_groups(self._count, held_at(progress, 1))
         return self._forced
 
     def _can_do_without_windows(self) -> bool:
@@ -74,10 +74,10 @@ class Dealer:
         if not (root := count.deals(None)).support:
             return True
         self._roots = [(None, root)]
-        if all(asked(settings, kinds) <= settings.storm_difference for kinds in count.measures):
+        if all(asked(settings, type_indexes) <= settings.group_difference for type_indexes in count.measures):
             return True
-        self._weigh(portion(count.work.progress, 0, _TRIED))
-        count.work.fraction = _TRIED
+        self._weigh(portion(count.budget.progress, 0, _TRIED))
+        count.budget.fraction = _TRIED
         return self._is_often_balanced()
 
     def _weigh(self, progress: Progress) -> None:
@@ -94,13 +94,13 @@ class Dealer:
         """One draw, down to the key of each area. None if it is unbalanced or belongs to another window."""
         count = self._count
         window, root = self._roots[choose(self._running_totals, stream.fraction())]
-        areas = descend([(root, count.nodes.target)], self._area_storms, stream)
-        storm_keys = dict.fromkeys(count.settings.board.storms, 0)
+        areas = descend([(root, count.nodes.target)], self._area_groups, stream)
+        group_keys = dict.fromkeys(count.settings.game.groups, 0)
         for node, key in areas:
-            for storm in self._area_storms[node]:
-                storm_keys[storm] += key
-        for measure, totals in enumerate(zip(*map(count.solver.measured, storm_keys.values()), strict=True)):
-            if max(totals) - min(totals) > count.settings.storm_difference:
+            for group in self._area_groups[node]:
+                group_keys[group] += key
+        for measure, totals in enumerate(zip(*map(count.solver.measured, group_keys.values()), strict=True)):
+            if max(totals) - min(totals) > count.settings.group_difference:
                 return None
             own_start = min(min(totals), self._last_starts[measure])
             if window and window[measure][0] != own_start:

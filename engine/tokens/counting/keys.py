@@ -162,7 +162,7 @@ class KeyTable:
 
     def __init__(self, *most: int) -> None:
         self._most = most
-        self._steps = [prod(2 * (count + 1) for count in most[kind + 1 :]) for kind in range(len(most))]
+        self._steps = [prod(2 * (count + 1) for count in most[type_index + 1 :]) for type_index in range(len(most))]
         # Draws ask for the same few keys again and again.
         self._counts: dict[int, tuple[int, ...]] = {}
         self._blocks: dict[tuple[tuple[int, ...], int, int], int] = {}

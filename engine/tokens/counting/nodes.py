@@ -4,12 +4,12 @@ from collections.abc import Iterator, Sequence
 from typing import TypeVar
 
 from engine.progress import Progress, no_progress, portion
-from engine.tokens.counting.budget import STEPS_A_REPORT, Work
+from engine.tokens.counting.budget import STEPS_A_REPORT, Budget
 from engine.tokens.counting.keys import KeySet, KeyTable
-from engine.tokens.counting.room import Kinds, tightened_bounds
+from engine.tokens.counting.room import TypeIndexes, tightened_bounds
 from engine.tokens.counting.tallies import Cases, Join, Node, Product, Terms, unweighed_joins
 from engine.tokens.games.game import Region
-from engine.tokens.settings import TokenSettings
+from engine.tokens.settings import DealSettings
 
 # A node and its size, which decides where it goes in a product of many.
 Part = tuple[Node, int]
@@ -29,10 +29,10 @@ _MOST_TABLES_KEPT = 200
 
 
 class Nodes:
-    def __init__(self, settings: TokenSettings, work: Work) -> None:
-        self.settings, self.work = settings, work
-        self.most = [min(count, settings.board.spaces) for count in settings.counts]
-        work.expect(0, kept_bytes=KeyTable.bytes_for(self.most) * _MOST_TABLES_KEPT)
+    def __init__(self, settings: DealSettings, budget: Budget) -> None:
+        self.settings, self.budget = settings, budget
+        self.most = [min(count, settings.game.spaces) for count in settings.counts]
+        budget.expect(0, kept_bytes=KeyTable.bytes_for(self.most) * _MOST_TABLES_KEPT)
         self.table = KeyTable(*self.most)
         self.target = self.table.key(*settings.counts)
         self.bounds = tightened_bounds(settings)
@@ -42,14 +42,14 @@ class Nodes:
         self._products: dict[tuple[Node, Node], Node] = {}
         self._spaces: dict[tuple[int, tuple[float, ...]], Node] = {}
 
-    def region(self, region: Region, kinds: Kinds) -> Node:
+    def region(self, region: Region, type_indexes: TypeIndexes) -> Node:
         """The ways to fill a region with tokens of these kinds."""
         bounds = self.bounds[region.code]
         weights = tuple(
-            each[region.code] if kind in kinds and bounds.by_kind[kind][1] else 0.0
-            for kind, each in enumerate(self.settings.weights)
+            each[region.code] if type_index in type_indexes and bounds.by_type_index[type_index][1] else 0.0
+            for type_index, each in enumerate(self.settings.weights)
         )
-        allowed = self.table.between(*bounds.by_kind, in_all=bounds.in_all)
+        allowed = self.table.between(*bounds.by_type_index, in_all=bounds.in_all)
         node = self.restricted(self._spaces_node(region.spaces, weights), allowed)
         self.regions[node] = region
         return node
@@ -59,11 +59,11 @@ class Nodes:
         steps, width = allowed.bytes // 4, lefts.bytes + rights.bytes
         if width > _MANY_BYTES:
             steps += lefts.shifts_to_add(rights, allowed) * width // 3
-            self.work.expect(steps)
+            self.budget.expect(steps)
         if steps > _MANY_STEPS:
             # Finding the keys can take many seconds. This much of the arithmetic is known without them.
-            self.work.expect(steps, lefts.pairs_with(rights, allowed) * _STEPS_A_PAIR * self.work.passes)
-        keys = lefts.plus(rights, allowed, self.work.report if steps > _MANY_STEPS else None)
+            self.budget.expect(steps, lefts.pairs_with(rights, allowed) * _STEPS_A_PAIR * self.budget.passes)
+        keys = lefts.plus(rights, allowed, self.budget.report if steps > _MANY_STEPS else None)
         node = Product(left, right, keys, self._pairs_a_step)
         return self._charged(node, steps, _steps_to_multiply(lefts, rights, keys))
 
@@ -81,8 +81,8 @@ class Nodes:
         keys = join.support
         listing = keys.bytes + _STEPS_A_KEY * keys.size
         join.steps = _STEPS_TO_WEIGH_A_NODE + arithmetic + listing if keys.size else 0
-        tally_bytes = _BYTES_A_KEY * keys.size if self.work.passes else 0
-        self.work.spend(_STEPS_A_NODE + building + listing, join.steps, _BYTES_A_NODE + keys.bytes + tally_bytes)
+        tally_bytes = _BYTES_A_KEY * keys.size if self.budget.passes else 0
+        self.budget.spend(_STEPS_A_NODE + building + listing, join.steps, _BYTES_A_NODE + keys.bytes + tally_bytes)
         return join
 
     def multiply(self, left: Node, right: Node) -> Node:
@@ -105,7 +105,7 @@ class Nodes:
     def weigh(self, roots: Sequence[Node], progress: Progress) -> list[Join]:
         """Work out the tallies of the roots and of all below them. Returns the joins that had none, children first."""
         joins = unweighed_joins(roots)
-        self.work.pay(sum(join.steps for join in joins))
+        self.budget.pay(sum(join.steps for join in joins))
         for join, report in paced(joins, progress):
             join.weigh(report)
         return joins
@@ -113,8 +113,11 @@ class Nodes:
     def _spaces_node(self, spaces: int, weights: tuple[float, ...]) -> Node:
         if (spaces, weights) not in self._spaces:
             if spaces == 1:
-                kinds = self.settings.kinds
-                terms = {self.table.key(*(int(each == kind) for each in kinds)): weights[kind] for kind in kinds}
+                type_indexes = self.settings.type_indexes
+                terms = {
+                    self.table.key(*(int(each == type_index) for each in type_indexes)): weights[type_index]
+                    for type_index in type_indexes
+                }
                 node: Node = Terms(
                     {0: 1.0} | {key: weight for key, weight in terms.items() if weight and key in self.table.all}
                 )

@@ -5,14 +5,14 @@ from itertools import combinations, islice
 from math import comb
 
 from engine.seeds import Stream
-from engine.tokens.counting.budget import OverLimitError, Work
-from engine.tokens.counting.room import Kinds, areas_of, asked, need, room
+from engine.tokens.counting.budget import Budget, OverLimitError
+from engine.tokens.counting.room import TypeIndexes, areas_of, asked, need, room
 from engine.tokens.profiles.profile import Spread
-from engine.tokens.settings import TokenSettings
+from engine.tokens.settings import DealSettings
 
 # A set of storms has a bit for each, in the board's order. A pick has a set for each type.
-Storms = int
-Pick = tuple[Storms, ...]
+Groups = int
+Pick = tuple[Groups, ...]
 
 _TRIAL_PICKS = 300
 _ENOUGH_LEGAL = 3
@@ -20,8 +20,8 @@ _MOST_LISTED = 200_000
 _STEPS_A_LOOK = 4000
 
 
-def storms_needed(settings: TokenSettings, spread: Spread) -> int:
-    return spread.storms * (1 if spread.is_shared else len(settings.types))
+def groups_needed(settings: DealSettings, spread: Spread) -> int:
+    return spread.groups * (1 if spread.is_shared else len(settings.types))
 
 
 class Picks:
@@ -35,22 +35,24 @@ class Picks:
     and to share out one of them by chance.
     """
 
-    def __init__(self, settings: TokenSettings, spread: Spread, work: Work) -> None:
-        self._settings, self._size, self._work = settings, spread.storms, work
-        self._bits = {storm: 1 << place for place, storm in enumerate(settings.board.storms)}
-        teams: list[Kinds] = [settings.kinds] if spread.is_shared else [(kind,) for kind in settings.kinds]
-        self._areas = {team: self._areas_for(team) for team in [*teams, settings.kinds]}
-        self._suits: dict[tuple[Kinds, Storms], bool] = {}
+    def __init__(self, settings: DealSettings, spread: Spread, budget: Budget) -> None:
+        self._settings, self._size, self._budget = settings, spread.groups, budget
+        self._bits = {group: 1 << place for place, group in enumerate(settings.game.groups)}
+        teams: list[TypeIndexes] = (
+            [settings.type_indexes] if spread.is_shared else [(type_index,) for type_index in settings.type_indexes]
+        )
+        self._areas = {team: self._areas_for(team) for team in [*teams, settings.type_indexes]}
+        self._suits: dict[tuple[TypeIndexes, Groups], bool] = {}
         self._teams = teams
-        self._pools: list[Storms] = []
+        self._pools: list[Groups] = []
         # The storms of the first few teams.
-        self._heads: list[tuple[Storms, ...]] = [()] if storms_needed(settings, spread) <= len(self._bits) else []
+        self._heads: list[tuple[Groups, ...]] = [()] if groups_needed(settings, spread) <= len(self._bits) else []
 
-    def bits_of(self, storms: Sequence[str]) -> Storms:
-        return sum(self._bits[storm] for storm in storms)
+    def bits_of(self, groups: Sequence[str]) -> Groups:
+        return sum(self._bits[group] for group in groups)
 
-    def names_of(self, storms: Storms) -> tuple[str, ...]:
-        return tuple(storm for storm, bit in self._bits.items() if bit & storms)
+    def names_of(self, groups: Groups) -> tuple[str, ...]:
+        return tuple(group for group, bit in self._bits.items() if bit & groups)
 
     def find_any(self, is_legal: Callable[[Pick], bool]) -> bool:
         """Whether any pick is legal. If so, `propose` will come upon one soon enough."""
@@ -60,13 +62,13 @@ class Picks:
             if self._next_list_length() > _MOST_LISTED:
                 return self._find_by_pools(is_legal)
             self._list_next_team()
-        return any(is_legal(self._by_kind(head)) for head in self._heads)
+        return any(is_legal(self._by_type_index(head)) for head in self._heads)
 
     def all(self) -> list[Pick]:
         """Every pick that may be legal."""
         while not self._is_listed():
             self._list_next_team()
-        return list(map(self._by_kind, self._heads))
+        return list(map(self._by_type_index, self._heads))
 
     def propose(self, stream: Stream) -> Pick | None:
         """None for a pick that is plainly not legal."""
@@ -76,7 +78,7 @@ class Picks:
             sets.append(sum(free.pop(stream.below(len(free))) for _ in range(self._size)))
             if not self._could_suit(team, sets[-1]):
                 return None
-        return self._by_kind(sets)
+        return self._by_type_index(sets)
 
     def _is_often_legal(self, is_legal: Callable[[Pick], bool]) -> bool:
         trial = Stream("", "trial")
@@ -86,7 +88,7 @@ class Picks:
 
     def _find_by_pools(self, is_legal: Callable[[Pick], bool]) -> bool:
         pools = map(sum, combinations(self._free(0), self._size * len(self._teams)))
-        self._heads, self._pools = [()], [pool for pool in pools if self._could_suit(self._settings.kinds, pool)]
+        self._heads, self._pools = [()], [pool for pool in pools if self._could_suit(self._settings.type_indexes, pool)]
         if self._pools and not self._is_often_legal(is_legal):
             raise OverLimitError
         return bool(self._pools)
@@ -103,9 +105,9 @@ class Picks:
             raise OverLimitError
         self._teams[listed:] = sorted(self._teams[listed:], key=self._ease)
         team = self._teams[listed]
-        self._heads = [(*head, storms) for head in self._heads for storms in self._sets_for(team, sum(head))]
+        self._heads = [(*head, groups) for head in self._heads for groups in self._sets_for(team, sum(head))]
 
-    def _ease(self, team: Kinds) -> int:
+    def _ease(self, team: TypeIndexes) -> int:
         """How many of a sample of sets could suit the team."""
         trial, suited = Stream("", "trial"), 0
         for _ in range(_TRIAL_PICKS):
@@ -113,30 +115,32 @@ class Picks:
             suited += self._could_suit(team, sum(free.pop(trial.below(len(free))) for _ in range(self._size)))
         return suited
 
-    def _sets_for(self, team: Kinds, taken: Storms) -> Iterator[Storms]:
+    def _sets_for(self, team: TypeIndexes, taken: Groups) -> Iterator[Groups]:
         sets = map(sum, combinations(self._free(taken), self._size))
-        return (storms for storms in sets if self._could_suit(team, storms))
+        return (groups for groups in sets if self._could_suit(team, groups))
 
-    def _free(self, taken: Storms) -> list[Storms]:
+    def _free(self, taken: Groups) -> list[Groups]:
         return [bit for bit in self._bits.values() if not bit & taken]
 
-    def _by_kind(self, sets: Sequence[Storms]) -> Pick:
-        by_kind = {kind: storms for team, storms in zip(self._teams, sets, strict=True) for kind in team}
-        return tuple(by_kind[kind] for kind in self._settings.kinds)
+    def _by_type_index(self, sets: Sequence[Groups]) -> Pick:
+        by_type_index = {
+            type_index: groups for team, groups in zip(self._teams, sets, strict=True) for type_index in team
+        }
+        return tuple(by_type_index[type_index] for type_index in self._settings.type_indexes)
 
-    def _areas_for(self, team: Kinds) -> list[tuple[Storms, int, int]]:
+    def _areas_for(self, team: TypeIndexes) -> list[tuple[Groups, int, int]]:
         """The storms of each area, with the fewest and the most of the team's tokens that it takes."""
         settings = self._settings
         return [
-            (self.bits_of(storms), need(settings, regions, team), room(settings, regions, team))
-            for storms, regions in areas_of(settings).items()
+            (self.bits_of(groups), need(settings, regions, team), room(settings, regions, team))
+            for groups, regions in areas_of(settings).items()
         ]
 
-    def _could_suit(self, team: Kinds, storms: Storms) -> bool:
-        if (team, storms) not in self._suits:
-            self._work.spend(_STEPS_A_LOOK)
+    def _could_suit(self, team: TypeIndexes, groups: Groups) -> bool:
+        if (team, groups) not in self._suits:
+            self._budget.spend(_STEPS_A_LOOK)
             areas = self._areas[team]
-            self._suits[team, storms] = all(bits & storms for bits, least, _ in areas if least) and (
-                sum(most for bits, _, most in areas if bits & storms) >= asked(self._settings, team)
+            self._suits[team, groups] = all(bits & groups for bits, least, _ in areas if least) and (
+                sum(most for bits, _, most in areas if bits & groups) >= asked(self._settings, team)
             )
-        return self._suits[team, storms]
+        return self._suits[team, groups]

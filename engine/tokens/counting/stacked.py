@@ -2,17 +2,17 @@
 
 from engine.progress import Progress
 from engine.seeds import Stream
-from engine.tokens.counting.budget import Work
+from engine.tokens.counting.budget import Budget
 from engine.tokens.counting.dealer import Dealer, Drawn, descend, tokens_by_region
 from engine.tokens.counting.nodes import Nodes, Part
 from engine.tokens.counting.picks import Pick, Picks
-from engine.tokens.counting.room import Kinds, areas_of
+from engine.tokens.counting.room import TypeIndexes, areas_of
 from engine.tokens.counting.tallies import IMPOSSIBLE, Node
 from engine.tokens.profiles.profile import Spread
-from engine.tokens.settings import TokenSettings
+from engine.tokens.settings import DealSettings
 
 # Areas, by their place, each with the kinds that may stand there.
-Opened = tuple[tuple[int, Kinds], ...]
+Opened = tuple[tuple[int, TypeIndexes], ...]
 
 _STEPS_A_PICK = 40_000
 
@@ -20,13 +20,13 @@ _STEPS_A_PICK = 40_000
 class StackedCount:
     """The nodes for every pick of one request. Picks share the nodes of the areas that they treat alike."""
 
-    def __init__(self, settings: TokenSettings, spread: Spread, work: Work) -> None:
+    def __init__(self, settings: DealSettings, spread: Spread, budget: Budget) -> None:
         self.settings = settings
-        self.nodes = Nodes(settings, work)
-        self.picks = Picks(settings, spread, work)
-        self._areas = [(self.picks.bits_of(storms), regions) for storms, regions in areas_of(settings).items()]
-        self._parts: dict[tuple[int, Kinds], Part] = {}
-        self._clusters: dict[tuple[Kinds, Opened], Node] = {}
+        self.nodes = Nodes(settings, budget)
+        self.picks = Picks(settings, spread, budget)
+        self._areas = [(self.picks.bits_of(groups), regions) for groups, regions in areas_of(settings).items()]
+        self._parts: dict[tuple[int, TypeIndexes], Part] = {}
+        self._clusters: dict[tuple[TypeIndexes, Opened], Node] = {}
 
     def is_possible(self) -> bool:
         return self.picks.find_any(lambda pick: bool(self.factors(pick)))
@@ -36,17 +36,17 @@ class StackedCount:
 
         Empty if the pick has no legal deal.
         """
-        self.nodes.work.spend(_STEPS_A_PICK)
-        clusters: dict[int, Kinds] = {kind: (kind,) for kind in self.settings.kinds}
+        self.nodes.budget.spend(_STEPS_A_PICK)
+        clusters: dict[int, TypeIndexes] = {type_index: (type_index,) for type_index in self.settings.type_indexes}
         opened = []
-        for place, (storms, _) in enumerate(self._areas):
-            kinds = tuple(kind for kind, own in enumerate(pick) if own & storms)
-            if not self._part(place, kinds)[0].support:
+        for place, (groups, _) in enumerate(self._areas):
+            type_indexes = tuple(type_index for type_index, own in enumerate(pick) if own & groups)
+            if not self._part(place, type_indexes)[0].support:
                 return []
-            if kinds:
-                opened.append((place, kinds))
-            if len(kinds) > 1:
-                joined = tuple(sorted({other for kind in kinds for other in clusters[kind]}))
+            if type_indexes:
+                opened.append((place, type_indexes))
+            if len(type_indexes) > 1:
+                joined = tuple(sorted({other for type_index in type_indexes for other in clusters[type_index]}))
                 clusters.update(dict.fromkeys(joined, joined))
         factors = [
             self._cluster(cluster, tuple(area for area in opened if area[1][0] in cluster))
@@ -54,28 +54,30 @@ class StackedCount:
         ]
         return factors if all(factor.support for factor in factors) else []
 
-    def _part(self, place: int, kinds: Kinds) -> Part:
-        if (place, kinds) not in self._parts:
-            parts = [(self.nodes.region(region, kinds), region.spaces) for region in self._areas[place][1]]
-            self._parts[place, kinds] = self.nodes.multiply_all(parts), sum(spaces for _, spaces in parts)
-        return self._parts[place, kinds]
+    def _part(self, place: int, type_indexes: TypeIndexes) -> Part:
+        if (place, type_indexes) not in self._parts:
+            parts = [(self.nodes.region(region, type_indexes), region.spaces) for region in self._areas[place][1]]
+            self._parts[place, type_indexes] = self.nodes.multiply_all(parts), sum(spaces for _, spaces in parts)
+        return self._parts[place, type_indexes]
 
-    def _cluster(self, kinds: Kinds, opened: Opened) -> Node:
-        if (kinds, opened) not in self._clusters:
-            counts = (count if kind in kinds else 0 for kind, count in enumerate(self.settings.counts))
+    def _cluster(self, type_indexes: TypeIndexes, opened: Opened) -> Node:
+        if (type_indexes, opened) not in self._clusters:
+            counts = (
+                count if type_index in type_indexes else 0 for type_index, count in enumerate(self.settings.counts)
+            )
             target = self.nodes.table.between(*((count, count) for count in counts))
             node = self.nodes.multiply_within([self._part(*area) for area in opened], target)
-            self._clusters[kinds, opened] = node if node.support else IMPOSSIBLE
-        return self._clusters[kinds, opened]
+            self._clusters[type_indexes, opened] = node if node.support else IMPOSSIBLE
+        return self._clusters[type_indexes, opened]
 
 
 class StackedDealer:
-    def __init__(self, settings: TokenSettings, spread: Spread, work: Work) -> None:
-        self._count = StackedCount(settings, spread, work)
+    def __init__(self, settings: DealSettings, spread: Spread, budget: Budget) -> None:
+        self._count = StackedCount(settings, spread, budget)
         self.is_possible = self._count.is_possible()
-        work.finish()
+        budget.finish()
 
-    def forced(self, progress: Progress) -> list[tuple[str, Kinds]]:
+    def forced(self, progress: Progress) -> list[tuple[str, TypeIndexes]]:
         """With no balance, no storm has to get a token."""
         return []
 
@@ -88,6 +90,6 @@ class StackedDealer:
         return Drawn(tokens_by_region(count.nodes, regions), tuple(map(count.picks.names_of, pick)))
 
 
-def new_dealer(settings: TokenSettings, work: Work) -> Dealer | StackedDealer:
+def new_dealer(settings: DealSettings, budget: Budget) -> Dealer | StackedDealer:
     spread = settings.profile.spread
-    return StackedDealer(settings, spread, work) if spread else Dealer(settings, work)
+    return StackedDealer(settings, spread, budget) if spread else Dealer(settings, budget)

@@ -6,7 +6,7 @@ from typing import Any
 
 from engine.tokens.counting.chances import ByRegion
 from engine.tokens.formats.reports import describe_request, odds_json, range_columns, ranges_section
-from engine.tokens.formats.tables import Column, region_csv, text_tables
+from engine.tokens.formats.tables import ReportColumn, region_csv, text_tables
 from engine.tokens.games.token_types import capitalised
 from engine.tokens.odds import TokenOdds
 from engine.tokens.profiles.spread_words import spread_words
@@ -30,29 +30,29 @@ def _difference(first: Mapping[str, float], second: Mapping[str, float]) -> dict
     return {key: round(second[key] - first[key], 12) + 0.0 for key in first}
 
 
-def _text_columns(title: str, first: Mapping[str, float], second: Mapping[str, float]) -> list[Column]:
+def _text_columns(title: str, first: Mapping[str, float], second: Mapping[str, float]) -> list[ReportColumn]:
     return [
-        Column(f"{title} A", first, ".3f"),
-        Column(f"{title} B", second, ".3f"),
-        Column("Difference", _difference(first, second), "+z.3f"),
+        ReportColumn(f"{title} A", first, ".3f"),
+        ReportColumn(f"{title} B", second, ".3f"),
+        ReportColumn("Difference", _difference(first, second), "+z.3f"),
     ]
 
 
 def _profile_line(letter: str, odds: TokenOdds) -> str:
-    profile, group = odds.settings.profile, odds.settings.board.words.group
+    profile, group = odds.settings.profile, odds.settings.game.words.group
     return f"{letter}: {profile.name}" + (f", {spread_words(profile.spread, group)}" if profile.spread else "")
 
 
 def comparison_text(compared: OddsComparison) -> str:
     both, settings = (compared.first, compared.second), compared.first.settings
-    by_region, by_storm = [], []
-    for kind, each in enumerate(settings.types):
+    by_region, by_group = [], []
+    for type_index, each in enumerate(settings.types):
         title = capitalised(each.noun.many)
-        by_region += _text_columns(title, *(odds.means[kind] for odds in both))
-        storms = ({storm: means[kind] for storm, means in odds.storm_means().items()} for odds in both)
-        by_storm += _text_columns(title, *storms)
+        by_region += _text_columns(title, *(odds.means[type_index] for odds in both))
+        groups = ({group: means[type_index] for group, means in odds.group_means().items()} for odds in both)
+        by_group += _text_columns(title, *groups)
     heading = [*map(_profile_line, "AB", both), f"{describe_request(settings)}. The difference is B less A.", ""]
-    return "\n".join([*heading, *text_tables(settings.board, by_region, by_storm), *ranges_section(settings)])
+    return "\n".join([*heading, *text_tables(settings.game, by_region, by_group), *ranges_section(settings)])
 
 
 def comparison_json(compared: OddsComparison) -> dict[str, Any]:
@@ -64,8 +64,8 @@ def comparison_json(compared: OddsComparison) -> dict[str, Any]:
 
 def comparison_csv(compared: OddsComparison) -> str:
     settings, columns = compared.first.settings, []
-    for kind, each in enumerate(settings.types):
+    for type_index, each in enumerate(settings.types):
         for odds in (compared.first, compared.second):
-            columns.append(Column(f"{each.name} ({odds.settings.profile.name})", odds.means[kind]))
-        columns.append(Column(f"{each.name}_difference", compared.differences[kind]))
-    return region_csv(settings.board, [*columns, *range_columns(settings)])
+            columns.append(ReportColumn(f"{each.name} ({odds.settings.profile.name})", odds.means[type_index]))
+        columns.append(ReportColumn(f"{each.name}_difference", compared.differences[type_index]))
+    return region_csv(settings.game, [*columns, *range_columns(settings)])

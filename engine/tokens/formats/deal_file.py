@@ -77,11 +77,11 @@ def _setup(setup: dict[str, Any]) -> SetupFile:
         raise GroundplanError(_DAMAGED)
     picture = read_picture(base64.b64decode(setup["picture"])).data if setup["picture"] else None
     dealt = deal_from_record(setup["deal"], picture)
-    if mistake := next(size_mistakes(dealt.settings.board, {}), None):
+    if mistake := next(size_mistakes(dealt.settings.game, {}), None):
         raise GroundplanError(mistake.message)
     check_settings(dealt.settings)
     name, notes = plain_line(setup["name"]), clean_note(setup["notes"], "The set-up’s note")
-    return SetupFile(dealt, name, notes, frozenset((code, kind) for code, kind in setup["ticks"]))
+    return SetupFile(dealt, name, notes, frozenset((code, type_index) for code, type_index in setup["ticks"]))
 
 
 def _code_in(text: str, path: Path) -> str:

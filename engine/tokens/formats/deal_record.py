@@ -7,13 +7,13 @@ from dataclasses import replace
 from typing import Any
 
 from engine.tokens.deal import Deal
-from engine.tokens.games.appearance import CARDS, PICTURE, ZONE_MAP, Look, Picture
-from engine.tokens.games.game import Board, Region
+from engine.tokens.games.appearance import CARDS, PICTURE, ZONE_MAP, GameLook, GamePicture
+from engine.tokens.games.game import Game, Region
 from engine.tokens.games.token_types import Noun, TokenType, Words
 from engine.tokens.pinning import keeping_ranges
 from engine.tokens.profiles.profile import Profile, Spread, Weights
 from engine.tokens.ranges import TokenRange
-from engine.tokens.settings import TokenSettings
+from engine.tokens.settings import DealSettings
 
 RECORD_VERSION = 2
 
@@ -27,30 +27,30 @@ def deal_record(dealt: Deal) -> dict[str, Any]:
         "notes": dealt.notes,
         "spread": dealt.spread,
         "counts": settings.counts,
-        "added_types": [each.name for each in settings.types[len(settings.board.types) :]],
+        "added_types": [each.name for each in settings.types[len(settings.game.types) :]],
         "limits": sorted(settings.limits),
         "difference": settings.difference,
         "ranges": [[each.region, each.least, each.most, each.token] for each in settings.ranges],
         "one_off": [place for place, each in enumerate(settings.ranges) if each in settings.one_off],
         "profile": profile_record(settings.profile),
-        "board": _board_record(settings.board),
+        "board": _game_record(settings.game),
     }
 
 
 def record_picture(dealt: Deal) -> bytes | None:
     """To store beside the record."""
-    picture = dealt.settings.board.look.picture
+    picture = dealt.settings.game.look.picture
     return picture.data if picture else None
 
 
 def deal_from_record(record: dict[str, Any], picture: bytes | None = None) -> Deal:
     """Only for a record that is known to be intact. A game that has lost its picture is drawn as cards."""
-    board = _board(record["board"], picture)
-    names = [*(each.name for each in board.types), *record.get("added_types", ())]
-    settings = TokenSettings(
+    game = _game(record["board"], picture)
+    names = [*(each.name for each in game.types), *record.get("added_types", ())]
+    settings = DealSettings(
         profile_from_record(record["profile"]),
         limits=record["limits"],
-        board=board,
+        game=game,
         difference=record["difference"],
         tokens=dict(zip(names, record["counts"], strict=True)),
         ranges=[TokenRange(*each) for each in record.get("ranges", ())],
@@ -73,11 +73,11 @@ def profile_record(profile: Profile) -> dict[str, Any]:
     return {
         "name": profile.name,
         "description": profile.description,
-        "difference": profile.acceptable_storm_difference,
+        "difference": profile.acceptable_group_difference,
         "balance": profile.balance,
         "weights": list(map(_weights_record, profile.weights)),
         "more_weights": [[name, _weights_record(weights)] for name, weights in profile.more_weights],
-        "spread": profile.spread and [profile.spread.storms, profile.spread.is_shared],
+        "spread": profile.spread and [profile.spread.groups, profile.spread.is_shared],
         "names_us_states": profile.names_us_states,
     }
 
@@ -96,14 +96,14 @@ def profile_from_record(record: dict[str, Any]) -> Profile:
     )
 
 
-def _board_record(board: Board) -> dict[str, Any]:
-    look = board.look
+def _game_record(game: Game) -> dict[str, Any]:
+    look = game.look
     return {
-        "name": board.name,
-        "regions": [[region.code, region.name, region.spaces, region.storms] for region in board.regions],
-        "types": [[each.noun.one, each.noun.many, each.colour, each.icon, each.count] for each in board.types],
-        "words": [[noun.one, noun.many] for noun in (board.words.region, board.words.group)],
-        "limit_codes": board.limit_codes,
+        "name": game.name,
+        "regions": [[region.code, region.name, region.spaces, region.groups] for region in game.regions],
+        "types": [[each.noun.one, each.noun.many, each.colour, each.icon, each.count] for each in game.types],
+        "words": [[noun.one, noun.many] for noun in (game.words.region, game.words.group)],
+        "limit_codes": game.limit_codes,
         "look": {
             "drawing": look.drawing,
             "group_colours": look.group_colours,
@@ -115,11 +115,11 @@ def _board_record(board: Board) -> dict[str, Any]:
     }
 
 
-def _board(record: dict[str, Any], picture: bytes | None) -> Board:
-    regions = tuple(Region(code, name, spaces, tuple(storms)) for code, name, spaces, storms in record["regions"])
+def _game(record: dict[str, Any], picture: bytes | None) -> Game:
+    regions = tuple(Region(code, name, spaces, tuple(groups)) for code, name, spaces, groups in record["regions"])
     if "types" not in record:  # Version 1
-        return Board(regions, record["name"])
-    return Board(
+        return Game(regions, record["name"])
+    return Game(
         regions,
         record["name"],
         types=tuple(TokenType(Noun(one, many), *rest) for one, many, *rest in record["types"]),
@@ -129,11 +129,11 @@ def _board(record: dict[str, Any], picture: bytes | None) -> Board:
     )
 
 
-def _look(record: dict[str, Any], data: bytes | None) -> Look:
-    picture = Picture(bytes(data), *record["picture_size"]) if data and record["picture_size"] else None
+def _look(record: dict[str, Any], data: bytes | None) -> GameLook:
+    picture = GamePicture(bytes(data), *record["picture_size"]) if data and record["picture_size"] else None
     is_lost = picture is None and record["drawing"] in (PICTURE, ZONE_MAP)
     pairs = {key: _frozen(record[key]) for key in ("group_colours", "region_colours", "spots", "borders")}
-    return Look(CARDS if is_lost else record["drawing"], picture=picture, **pairs)
+    return GameLook(CARDS if is_lost else record["drawing"], picture=picture, **pairs)
 
 
 def _frozen(value: Any) -> Any:

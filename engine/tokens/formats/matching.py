@@ -10,16 +10,16 @@ from dataclasses import dataclass, replace
 
 from engine.errors import GroundplanError
 from engine.text.phrases import quoted
-from engine.tokens.games.game import Board
+from engine.tokens.games.game import Game
 from engine.tokens.profiles.profile import Profile
 
-ProfilesFor = Callable[[Board], Sequence[Profile]]
+ProfilesFor = Callable[[Game], Sequence[Profile]]
 
 _ASK_FOR_THE_FILE = "Ask for the set-up file, which needs nothing else: Export ▸ Set-up file for a friend."
 
 
 class MissingGameError(GroundplanError):
-    def __init__(self, in_use: Board) -> None:
+    def __init__(self, in_use: Game) -> None:
         self.cause = f"This code was made on a different board from {quoted(in_use.name)}, and from your other games."
         super().__init__(f"{self.cause} {_ASK_FOR_THE_FILE}")
 
@@ -34,9 +34,9 @@ class MissingProfileError(GroundplanError):
 
 @dataclass(frozen=True)
 class Games:
-    in_use: Board
+    in_use: Game
     # Read only as far as needed.
-    others: Iterable[Board]
+    others: Iterable[Game]
 
 
 def fingerprint(facts: object, bits: int) -> int:
@@ -48,13 +48,13 @@ def name_print(name: str) -> int:
 
 
 def matching_profile(
-    profiles: Sequence[Profile], board: Board, wanted_name: int, has_rules: Callable[[Profile], bool]
+    profiles: Sequence[Profile], game: Game, wanted_name: int, has_rules: Callable[[Profile], bool]
 ) -> Profile:
     namesakes = [profile for profile in profiles if name_print(profile.name) == wanted_name]
     # Groundplan 1.0.0 gave a state's weight to any region with its code, and its codes still give those deals.
-    by_code_alone = {f"US-{region.code}": region.code for region in board.regions}
+    by_code_alone = {f"US-{region.code}": region.code for region in game.regions}
     for candidate in (*namesakes, *profiles):
-        profile = candidate.on_board(board)
+        profile = candidate.for_game(game)
         for reading in (profile, replace(profile.renamed(by_code_alone), notes=())):
             if has_rules(reading):
                 return reading

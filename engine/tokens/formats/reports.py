@@ -7,20 +7,28 @@ from engine.seeds import shown_seed
 from engine.text.phrases import listed
 from engine.tokens.deal import Deal
 from engine.tokens.formats.setup_code import setup_code
-from engine.tokens.formats.tables import Column, region_csv, text_tables
-from engine.tokens.games.board_csv import usa_board
-from engine.tokens.games.game import MAX_STORMS
-from engine.tokens.games.token_types import MOBILE_HOMES, USA_TYPES, Noun, TokenType, Words, capitalised, find_kind
+from engine.tokens.formats.tables import ReportColumn, region_csv, text_tables
+from engine.tokens.games.board_csv import usa_game
+from engine.tokens.games.game import MAX_GROUPS
+from engine.tokens.games.token_types import (
+    MOBILE_HOMES,
+    USA_TYPES,
+    Noun,
+    TokenType,
+    Words,
+    capitalised,
+    find_type_index,
+)
 from engine.tokens.odds import TokenOdds
 from engine.tokens.profiles.profile import Spread
 from engine.tokens.profiles.spread_words import spread_words
-from engine.tokens.restrictions import describe_ranges, range_groups
-from engine.tokens.settings import TokenSettings
+from engine.tokens.restrictions import describe_ranges, restrictions_of
+from engine.tokens.settings import DealSettings
 
 
 def table_titles(types: Sequence[TokenType]) -> dict[int, str]:
     """By kind, in the order of the tables. The storm game lists its mobile homes first."""
-    titles = {kind: _table_title(each.noun) for kind, each in enumerate(types)}
+    titles = {type_index: _table_title(each.noun) for type_index, each in enumerate(types)}
     is_storm_game = [each.noun for each in types[:2]] == [each.noun for each in USA_TYPES]
     return {1: titles[1]} | titles if is_storm_game else titles
 
@@ -35,58 +43,58 @@ def empty_title(words: Words) -> str:
     return f"{capitalised(words.region.many)} left empty"
 
 
-def describe_settings(settings: TokenSettings) -> str:
+def describe_settings(settings: DealSettings) -> str:
     """One short line."""
     stacking = ""
     if spread := settings.profile.spread:
         stacking = (
-            f", {'all' if spread.is_shared else 'each type'} in {settings.board.words.group.counted(spread.storms)}"
+            f", {'all' if spread.is_shared else 'each type'} in {settings.game.words.group.counted(spread.groups)}"
         )
     return f"{settings.profile.name}: {describe_request(settings)}{stacking}"
 
 
-def describe_request(settings: TokenSettings) -> str:
+def describe_request(settings: DealSettings) -> str:
     """All but the profile."""
-    words = settings.board.words
+    words = settings.game.words
     parts = [settings.counts_in_words]
     if settings.limits:
-        parts.append(f"{listed(map(settings.board.called, sorted(settings.limits)))} limited to 1 of each")
+        parts.append(f"{listed(map(settings.game.called, sorted(settings.limits)))} limited to 1 of each")
     if settings.ranges:
         parts.append(_ranges_in_a_title(settings))
     if settings.difference is not None and not settings.profile.spread:
         parts.append(f"{words.group.one} difference {settings.difference}")
-    if settings.board != usa_board():
-        parts.append(f"board {settings.board.name}")
+    if settings.game != usa_game():
+        parts.append(f"board {settings.game.name}")
     return ", ".join(parts)
 
 
-def _ranges_in_a_title(settings: TokenSettings) -> str:
+def _ranges_in_a_title(settings: DealSettings) -> str:
     """Vetoes too many to name, as in a deal unlike the last game, are told by what they do."""
     words = describe_ranges(settings)
-    are_named = all(group.label in words for group in range_groups(settings))
+    are_named = all(group.label in words for group in restrictions_of(settings))
     if are_named or any(each.most for each in settings.ranges):
         return words
-    regions = settings.board.words.region.counted(len({each.region for each in settings.ranges}))
+    regions = settings.game.words.region.counted(len({each.region for each in settings.ranges}))
     return f"{'some tokens' if any(each.token for each in settings.ranges) else 'tokens'} kept out of {regions}"
 
 
-def range_lines(settings: TokenSettings) -> list[str]:
+def range_lines(settings: DealSettings) -> list[str]:
     """Every range, such as "Exactly 1 mansion: AL, GA". Regions with the same one share a line."""
     codes: dict[str, list[str]] = {}
     for each in sorted(settings.ranges, key=lambda each: (each.token or "", each.least, each.most)):
-        codes.setdefault(each.amount(settings.noun_of(each)), []).append(settings.board.called(each.region))
+        codes.setdefault(each.amount(settings.noun_of(each)), []).append(settings.game.called(each.region))
     return [f"{capitalised(amount)}: {', '.join(regions)}" for amount, regions in codes.items()]
 
 
-def ranges_section(settings: TokenSettings) -> list[str]:
+def ranges_section(settings: DealSettings) -> list[str]:
     return ["", "Ranges", *(f"- {line}" for line in range_lines(settings))] if settings.ranges else []
 
 
 def spread_lines(dealt: Deal) -> list[str]:
     """Such as "Storms for mansions: Fire and Hail"."""
-    groups = capitalised(dealt.settings.board.words.group.many)
+    title = capitalised(dealt.settings.game.words.group.many)
     by_type = zip(dealt.settings.types, dealt.spread, strict=False)
-    return [f"{groups} for {each.noun.many}: {listed(storms, most=len(storms))}" for each, storms in by_type if storms]
+    return [f"{title} for {each.noun.many}: {listed(groups, most=len(groups))}" for each, groups in by_type if groups]
 
 
 def spread_line(dealt: Deal) -> str:
@@ -94,16 +102,16 @@ def spread_line(dealt: Deal) -> str:
     if not dealt.spread:
         return ""
     if len(dealt.spread) > 1 and len(set(dealt.spread)) == 1:
-        return f"All tokens: {listed(dealt.spread[0], most=MAX_STORMS)}"
+        return f"All tokens: {listed(dealt.spread[0], most=MAX_GROUPS)}"
     pairs = zip(dealt.settings.types, dealt.spread, strict=True)
-    return "  ·  ".join(f"{capitalised(token.noun.many)}: {listed(storms, most=MAX_STORMS)}" for token, storms in pairs)
+    return "  ·  ".join(f"{capitalised(token.noun.many)}: {listed(groups, most=MAX_GROUPS)}" for token, groups in pairs)
 
 
-def named_counts(dealt: Deal, kind: int) -> list[tuple[str, str, int]]:
+def named_counts(dealt: Deal, type_index: int) -> list[tuple[str, str, int]]:
     """Code, name and count, in the order of the names."""
-    regions = dealt.settings.board.by_code
+    regions = dealt.settings.game.by_code
     return sorted(
-        ((code, regions[code].name, count) for code, count in dealt.tokens[kind].items()), key=lambda row: row[1]
+        ((code, regions[code].name, count) for code, count in dealt.tokens[type_index].items()), key=lambda row: row[1]
     )
 
 
@@ -111,12 +119,12 @@ def deal_text(dealt: Deal) -> str:
     """Reads well in any font, as in a chat."""
     settings = dealt.settings
     lines = [describe_settings(settings), *spread_lines(dealt)]
-    for kind, title in table_titles(settings.types).items():
-        rows = named_counts(dealt, kind)
-        lines += ["", f"{title} ({settings.counts[kind]})", *(f"- {name}: {count}" for _, name, count in rows)]
+    for type_index, title in table_titles(settings.types).items():
+        rows = named_counts(dealt, type_index)
+        lines += ["", f"{title} ({settings.counts[type_index]})", *(f"- {name}: {count}" for _, name, count in rows)]
     lines += [
         "",
-        f"{empty_title(settings.board.words)}: {', '.join(map(settings.board.called, dealt.empty)) or 'none'}",
+        f"{empty_title(settings.game.words)}: {', '.join(map(settings.game.called, dealt.empty)) or 'none'}",
         *dealt.notes,
     ]
     lines += [*ranges_section(settings), ""]
@@ -124,26 +132,32 @@ def deal_text(dealt: Deal) -> str:
 
 
 def odds_text(odds: TokenOdds) -> str:
-    settings, storm_means = odds.settings, odds.storm_means()
-    by_region, by_storm = [], []
-    for kind, each in enumerate(settings.types):
+    settings, group_means = odds.settings, odds.group_means()
+    by_region, by_group = [], []
+    for type_index, each in enumerate(settings.types):
         title = capitalised(each.noun.many)
-        by_region += [Column(title, odds.means[kind], ".3f"), Column("At least 1", odds.chances[kind], ".1%")]
-        by_storm += [Column(title, {storm: means[kind] for storm, means in storm_means.items()}, ".3f"), Column("", {})]
-    tables = text_tables(settings.board, by_region, by_storm)
+        by_region += [
+            ReportColumn(title, odds.means[type_index], ".3f"),
+            ReportColumn("At least 1", odds.chances[type_index], ".1%"),
+        ]
+        by_group += [
+            ReportColumn(title, {group: means[type_index] for group, means in group_means.items()}, ".3f"),
+            ReportColumn("", {}),
+        ]
+    tables = text_tables(settings.game, by_region, by_group)
     return "\n".join([describe_settings(settings), "", *tables, *ranges_section(settings)])
 
 
-def _settings_json(settings: TokenSettings) -> dict[str, Any]:
+def _settings_json(settings: DealSettings) -> dict[str, Any]:
     spread = settings.profile.spread
     return {
         "profile": settings.profile.name,
         "mansions": settings.mansions,
         "mobile_homes": settings.mobile_homes,
         "limits": sorted(settings.limits),
-        "acceptable_storm_difference": settings.storm_difference,
+        "acceptable_storm_difference": settings.group_difference,
         "balance": settings.profile.balance,
-        "board": settings.board.name,
+        "board": settings.game.name,
         "tokens": _by_name(settings, settings.counts),
         "ranges": [
             {"region": each.region, "least": each.least, "most": each.most, "token": each.token}
@@ -154,20 +168,22 @@ def _settings_json(settings: TokenSettings) -> dict[str, Any]:
 
 
 def spread_json(spread: Spread | None) -> dict[str, Any] | None:
-    return {"storms": spread.storms, "together": spread.is_shared} if spread else None
+    return {"storms": spread.groups, "together": spread.is_shared} if spread else None
 
 
-def _by_name(settings: TokenSettings, by_kind: Sequence[object]) -> dict[str, Any]:
-    return {each.name: value for each, value in zip(settings.types, by_kind, strict=True)}
+def _by_name(settings: DealSettings, by_type_index: Sequence[object]) -> dict[str, Any]:
+    return {each.name: value for each, value in zip(settings.types, by_type_index, strict=True)}
 
 
-def _storms_json(settings: TokenSettings, totals: Mapping[str, Sequence[float]]) -> dict[str, Any]:
+def _groups_json(settings: DealSettings, totals: Mapping[str, Sequence[float]]) -> dict[str, Any]:
     """A program written for the storm game finds its two keys in any game."""
-    kinds = {each.name: find_kind(settings.types, each.name) for each in USA_TYPES}
+    type_indexes = {each.name: find_type_index(settings.types, each.name) for each in USA_TYPES}
     return {
-        storm: {name: 0 if kind is None else by_kind[kind] for name, kind in kinds.items()}
-        | _by_name(settings, by_kind)
-        for storm, by_kind in totals.items()
+        group: {
+            name: 0 if type_index is None else by_type_index[type_index] for name, type_index in type_indexes.items()
+        }
+        | _by_name(settings, by_type_index)
+        for group, by_type_index in totals.items()
     }
 
 
@@ -182,7 +198,7 @@ def deal_json(dealt: Deal) -> dict[str, Any]:
         "tokens": dealt.by_type,
         **spread,
         "empty": dealt.empty,
-        "storms": _storms_json(dealt.settings, dealt.storm_totals()),
+        "storms": _groups_json(dealt.settings, dealt.group_totals()),
         "notes": list(dealt.notes),
     }
 
@@ -196,37 +212,39 @@ def odds_json(odds: TokenOdds) -> dict[str, Any]:
         "mobile_home_chance": odds.mobile_home_chance,
         "tokens": odds.by_type,
         "chances": odds.chance_by_type,
-        "storms": _storms_json(odds.settings, odds.storm_means()),
+        "storms": _groups_json(odds.settings, odds.group_means()),
     }
 
 
-def range_columns(settings: TokenSettings) -> list[Column]:
-    amounts: dict[str, list[str]] = {code: [] for code in settings.board.by_code}
+def range_columns(settings: DealSettings) -> list[ReportColumn]:
+    amounts: dict[str, list[str]] = {code: [] for code in settings.game.by_code}
     for each in settings.ranges:
         amounts[each.region].append(each.amount(settings.noun_of(each)))
-    return [Column("ranges", {code: "; ".join(each) for code, each in amounts.items()})] if settings.ranges else []
+    return (
+        [ReportColumn("ranges", {code: "; ".join(each) for code, each in amounts.items()})] if settings.ranges else []
+    )
 
 
 def deal_csv(dealt: Deal) -> str:
     """In a stacked deal, `spread` has the types whose storms a region is in."""
     settings = dealt.settings
-    columns = [*(Column(*pair) for pair in dealt.by_type.items()), *range_columns(settings)]
+    columns = [*(ReportColumn(*pair) for pair in dealt.by_type.items()), *range_columns(settings)]
     if dealt.spread:
-        storms = _by_name(settings, list(map(set, dealt.spread)))
+        groups = _by_name(settings, list(map(set, dealt.spread)))
         open_to = {
-            region.code: "+".join(name for name in storms if storms[name].intersection(region.storms))
-            for region in settings.board.regions
+            region.code: "+".join(name for name in groups if groups[name].intersection(region.groups))
+            for region in settings.game.regions
         }
-        columns.append(Column("spread", open_to))
-    return region_csv(settings.board, columns)
+        columns.append(ReportColumn("spread", open_to))
+    return region_csv(settings.game, columns)
 
 
 def odds_csv(odds: TokenOdds) -> str:
-    settings, board = odds.settings, odds.settings.board
-    columns = [Column(*pair) for pair in odds.by_type.items()]
+    settings, game = odds.settings, odds.settings.game
+    columns = [ReportColumn(*pair) for pair in odds.by_type.items()]
     for each, chances in zip(settings.types, odds.chances, strict=True):
-        columns.append(Column(f"{each.noun.one.replace(' ', '_')}_chance", chances))
+        columns.append(ReportColumn(f"{each.noun.one.replace(' ', '_')}_chance", chances))
     columns += range_columns(settings)
     if spread := settings.profile.spread:
-        columns.append(Column("spread", dict.fromkeys(board.by_code, spread_words(spread, board.words.group))))
-    return region_csv(board, columns)
+        columns.append(ReportColumn("spread", dict.fromkeys(game.by_code, spread_words(spread, game.words.group))))
+    return region_csv(game, columns)

@@ -6,13 +6,13 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from engine.text.escaping import csv_text
-from engine.tokens.games.game import Board
+from engine.tokens.games.game import Game
 from engine.tokens.games.token_types import capitalised
 
 _NARROWEST = len("100.000")
 
 
-class Column(NamedTuple):
+class ReportColumn(NamedTuple):
     title: str
     # By a region's code, or by a storm's name.
     values: Mapping[str, object]
@@ -20,37 +20,37 @@ class Column(NamedTuple):
     form: str = ""
 
 
-def text_tables(board: Board, by_region: Sequence[Column], by_storm: Sequence[Column]) -> list[str]:
+def text_tables(game: Game, by_region: Sequence[ReportColumn], by_group: Sequence[ReportColumn]) -> list[str]:
     """The regions' table, and the storms' in the same columns below it. A column with no values is a gap."""
-    region, group = capitalised(board.words.region.one), capitalised(board.words.group.one)
-    regions = {each.code: each.name for each in sorted(board.regions, key=lambda each: each.name)}
-    first_width = max(map(len, [*regions.values(), *board.storms, region, group]))
+    region, group = capitalised(game.words.region.one), capitalised(game.words.group.one)
+    regions = {each.code: each.name for each in sorted(game.regions, key=lambda each: each.name)}
+    first_width = max(map(len, [*regions.values(), *game.groups, region, group]))
     widths = [max(len(column.title), _NARROWEST) for column in by_region]
 
     def line(name: str, cells: list[str]) -> str:
         return "  ".join([name.ljust(first_width), *map(str.rjust, cells, widths)]).rstrip()
 
-    def table(title: str, names: Mapping[str, str], columns: Sequence[Column]) -> list[str]:
+    def table(title: str, names: Mapping[str, str], columns: Sequence[ReportColumn]) -> list[str]:
         rows = (
             line(name, [format(each.values[key], each.form) if each.values else "" for each in columns])
             for key, name in names.items()
         )
         return [line(title, [each.title for each in columns]), *rows]
 
-    storms = ["", *table(group, {storm: storm for storm in board.storms}, by_storm)] if board.storms else []
-    return [*table(region, regions, by_region), *storms]
+    groups = ["", *table(group, {group: group for group in game.groups}, by_group)] if game.groups else []
+    return [*table(region, regions, by_region), *groups]
 
 
-def region_csv(board: Board, columns: Sequence[Column]) -> str:
+def region_csv(game: Game, columns: Sequence[ReportColumn]) -> str:
     # The mark makes Excel read the file as UTF-8.
     text = io.StringIO("\ufeff")
     text.seek(1)
-    titles = ["code", "name", board.words.group.many, "spaces"]
+    titles = ["code", "name", game.words.group.many, "spaces"]
     for each in columns:  # A token type may be called "spaces".
         titles.append(f"{each.title} (tokens)" if each.title in titles else each.title)
     rows: list[list[object]] = [[*titles]]
-    for region in board.regions:
+    for region in game.regions:
         values = (each.values.get(region.code, 0) for each in columns)
-        rows.append([region.code, region.name, "+".join(region.storms), region.spaces, *values])
+        rows.append([region.code, region.name, "+".join(region.groups), region.spaces, *values])
     csv.writer(text).writerows([csv_text(cell) if isinstance(cell, str) else cell for cell in row] for row in rows)
     return text.getvalue()

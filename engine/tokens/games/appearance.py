@@ -11,7 +11,7 @@ Ring = tuple[Spot, ...]
 
 
 @dataclass(frozen=True)
-class Picture:
+class GamePicture:
     """A PNG or JPEG file's bytes, and its size in pixels."""
 
     data: bytes = field(repr=False)
@@ -20,7 +20,7 @@ class Picture:
 
 
 @dataclass(frozen=True)
-class Look:
+class GameLook:
     """Each tuple of pairs is sorted, and stands for a dict. What has no entry gets a default."""
 
     drawing: str = OUTLINES
@@ -28,7 +28,7 @@ class Look:
     # By code: a region that shows in a colour of its own, whatever groups it counts in.
     region_colours: tuple[tuple[str, str], ...] = ()
     # For PICTURE and ZONE_MAP. A region with no spot gets a card below the picture.
-    picture: Picture | None = None
+    picture: GamePicture | None = None
     spots: tuple[tuple[str, Spot], ...] = ()
     # For ZONE_MAP: each region's border on the picture, filled by the even-odd rule.
     borders: tuple[tuple[str, tuple[Ring, ...]], ...] = field(default=(), repr=False)

@@ -11,10 +11,10 @@ from engine.errors import FileError
 from engine.files.tables import read_table
 from engine.text.phrases import did_you_mean, listed, quoted
 from engine.tokens.games import naming
-from engine.tokens.games.appearance import Look
+from engine.tokens.games.appearance import GameLook
 from engine.tokens.games.checks import size_mistakes
 from engine.tokens.games.columns import Columns, UnclearColumnsError
-from engine.tokens.games.game import MAX_SPACES, MAX_STORMS, Board, Region
+from engine.tokens.games.game import MAX_GROUPS, MAX_SPACES, Game, Region
 from engine.tokens.games.region_reader import RegionReader
 from engine.tokens.games.region_table import find_regions, holds_regions
 from engine.tokens.games.token_types import Words
@@ -30,15 +30,15 @@ def usa_board_text() -> str:
 
 
 @cache
-def usa_board() -> Board:
+def usa_game() -> Game:
     return parse_board(usa_board_text(), "USA")
 
 
-def read_board(path: Path, columns: Columns | None = None) -> Board:
+def read_board(path: Path, columns: Columns | None = None) -> Game:
     file = read_table(path, holds_regions)
     with file.noting_errors():
-        board = parse_board(file.text, path.name, columns)
-    return replace(board, notes=(*file.notes, *board.notes))
+        game = parse_board(file.text, path.name, columns)
+    return replace(game, notes=(*file.notes, *game.notes))
 
 
 def column_question(path: Path) -> UnclearColumnsError | None:
@@ -50,7 +50,7 @@ def column_question(path: Path) -> UnclearColumnsError | None:
     return None
 
 
-def parse_board(text: str, source: str, columns: Columns | None = None) -> Board:
+def parse_board(text: str, source: str, columns: Columns | None = None) -> Game:
     """The first mistake is refused."""
     table = find_regions(text, source, Words(), columns=columns)
     reader = RegionReader({line - 1: cells for line, cells in table.rows.items()}, Words())
@@ -71,10 +71,10 @@ def parse_board(text: str, source: str, columns: Columns | None = None) -> Board
     notes = [*table.notes, *reader.notes, *_state_notes(regions, has_codes), *_near_twins(regions)]
     if ungrouped:
         notes.append(f"With an empty cell, {listed(ungrouped)} {'are' if ungrouped[1:] else 'is'} in no storm.")
-    board = Board(regions, source, tuple(dict.fromkeys(notes)), look=Look(region_colours=reader.own_colours()))
-    if mistake := next(size_mistakes(board, {}), None):
+    game = Game(regions, source, tuple(dict.fromkeys(notes)), look=GameLook(region_colours=reader.own_colours()))
+    if mistake := next(size_mistakes(game, {}), None):
         raise FileError(source, mistake.message)
-    return board
+    return game
 
 
 def _state_notes(regions: tuple[Region, ...], has_codes: bool) -> Iterator[str]:
@@ -115,8 +115,8 @@ def _misspelt_states(regions: tuple[Region, ...]) -> Iterator[str]:
 
 def _near_twins(regions: tuple[Region, ...]) -> Iterator[str]:
     """A slip of the keyboard makes a new storm, which then upsets the balance."""
-    storms = Board(regions).storms[: MAX_STORMS + 1]
-    for storm in storms:
-        usual = [other for other in storms if other in naming.USUAL_STORMS]
-        if storm not in usual and difflib.get_close_matches(storm, usual, cutoff=0.8):
-            yield f"{quoted(storm)} counts as a storm of its own.{did_you_mean(storm, usual)}"
+    groups = Game(regions).groups[: MAX_GROUPS + 1]
+    for group in groups:
+        usual = [other for other in groups if other in naming.USUAL_STORMS]
+        if group not in usual and difflib.get_close_matches(group, usual, cutoff=0.8):
+            yield f"{quoted(group)} counts as a storm of its own.{did_you_mean(group, usual)}"

@@ -7,8 +7,8 @@ from engine.errors import GroundplanError
 from engine.text.names import squash, tidy
 from engine.text.numbers import is_whole
 from engine.text.phrases import did_you_mean, listed, quoted
-from engine.tokens.games.appearance import DRAWINGS, PICTURE, ZONE_MAP, Look, Spot
-from engine.tokens.games.game import MAX_OVERLAP, MAX_SPACES, MAX_STORMS, Board, Region, overlap_scores
+from engine.tokens.games.appearance import DRAWINGS, PICTURE, ZONE_MAP, GameLook, Spot
+from engine.tokens.games.game import MAX_GROUPS, MAX_OVERLAP, MAX_SPACES, Game, Region, overlap_scores
 from engine.tokens.games.mistakes import GAME, GROUP, LIMIT, LOOK, REGION, TYPE, WORD, Mistake
 from engine.tokens.games.naming import GroupNames, is_code, lookup_key, name_fault, not_a_code, split_groups
 from engine.tokens.games.picture import read_picture
@@ -19,41 +19,41 @@ MAX_GAME_NAME_LENGTH = 80
 MAX_BORDER_POINTS = 100_000
 
 
-def check_game(board: Board, rows: Sequence[int] | None = None) -> list[Mistake]:
+def check_game(game: Game, rows: Sequence[int] | None = None) -> list[Mistake]:
     """A game with none can be written, read back and dealt. `rows` has each region's row, if not its own place."""
-    placed = list(zip(range(len(board.regions)) if rows is None else rows, board.regions, strict=True))
+    placed = list(zip(range(len(game.regions)) if rows is None else rows, game.regions, strict=True))
     row_of = {region.code: row for row, region in placed}
-    of_regions = list(_region_mistakes(placed, board.words))
+    of_regions = list(_region_mistakes(placed, game.words))
     is_countable = not any(mistake.column == "spaces" for mistake in of_regions)
     return [
-        *_name_mistakes(board.name),
-        *_word_mistakes(board.words),
+        *_name_mistakes(game.name),
+        *_word_mistakes(game.words),
         *of_regions,
-        *(size_mistakes(board, row_of) if is_countable else ()),
-        *_group_mistakes(board),
-        *_type_mistakes(board.types),
-        *_limit_mistakes(board),
-        *_drawing_mistakes(board.look),
-        *_mark_mistakes(board, row_of),
+        *(size_mistakes(game, row_of) if is_countable else ()),
+        *_group_mistakes(game),
+        *_type_mistakes(game.types),
+        *_limit_mistakes(game),
+        *_drawing_mistakes(game.look),
+        *_mark_mistakes(game, row_of),
     ]
 
 
-def size_mistakes(board: Board, row_of: Mapping[str, int]) -> Iterator[Mistake]:
+def size_mistakes(game: Game, row_of: Mapping[str, int]) -> Iterator[Mistake]:
     """Where the board as a whole is past a limit."""
-    region, group = board.words.region, board.words.group
-    if not board.regions:
+    region, group = game.words.region, game.words.group
+    if not game.regions:
         yield Mistake(REGION, None, "spaces", f"The board has no spaces. Add a row for each {region.one}.")
-    if board.spaces > MAX_SPACES:
-        message = f"The board has {board.spaces:,} spaces; the limit is {MAX_SPACES}. Remove some."
+    if game.spaces > MAX_SPACES:
+        message = f"The board has {game.spaces:,} spaces; the limit is {MAX_SPACES}. Remove some."
         yield Mistake(REGION, None, "spaces", message)
-    if len(board.storms) > MAX_STORMS:
-        message = f"The board has {group.counted(len(board.storms))}; the limit is {MAX_STORMS}. Merge some."
+    if len(game.groups) > MAX_GROUPS:
+        message = f"The board has {group.counted(len(game.groups))}; the limit is {MAX_GROUPS}. Merge some."
         yield Mistake(REGION, None, "groups", message)
         return
-    for storms, score in overlap_scores(board.regions).items():
+    for groups, score in overlap_scores(game.regions).items():
         if score > MAX_OVERLAP:
-            shared = [each.code for each in board.regions if each.storms[1:] and storms >= set(each.storms)]
-            names = listed(map(board.called, shared))
+            shared = [each.code for each in game.regions if each.groups[1:] and groups >= set(each.groups)]
+            names = listed(map(game.called, shared))
             message = (
                 f"{names} {'each have' if shared[1:] else 'has'} several {group.many}, which ties those "
                 f"{group.many} together past the limit of what can be counted exactly. Give some of them fewer "
@@ -81,7 +81,7 @@ def _word_mistakes(words: Words) -> Iterator[Mistake]:
 def _region_mistakes(placed: Sequence[tuple[int, Region]], words: Words) -> Iterator[Mistake]:
     first_use: dict[str, tuple[str, int]] = {}
     placed = sorted(placed, key=lambda pair: pair[0])
-    groups = GroupNames(words, (tidy(name) for _, region in placed for name in region.storms))
+    groups = GroupNames(words, (tidy(name) for _, region in placed for name in region.groups))
     for row, region in placed:
         code, name = region.code, region.name
         faults = {
@@ -114,13 +114,13 @@ def _count_fault(count: int, what: str, least: int, most: int) -> str:
 def _groups_fault(region: Region, groups: GroupNames, noun: Noun) -> str:
     """Each name must read back as itself from a cell."""
     try:
-        for name in region.storms:
+        for name in region.groups:
             spelled = groups.spelled(tidy(name)) if split_groups(tidy(name)) == [tidy(name)] else None
             if spelled is None:
                 return f"{quoted(name)} cannot name one of the {noun.many}. Use a word or two, with no +."
             if spelled != name:
                 return f"{quoted(name)} counts as {quoted(spelled)}. Write that."
-        if len(groups.of_region(region.storms, region.name)) < len(region.storms):
+        if len(groups.of_region(region.groups, region.name)) < len(region.groups):
             return f"{quoted(region.name)} has the same {noun.one} twice. Remove one."
     except GroundplanError as error:
         return str(error)
@@ -133,11 +133,11 @@ def _colour_fault(colour: str, owner: str) -> str:
     return f"The colour of {quoted(owner)} is {quoted(colour)}. Write it as # and six hex digits, such as #2f8f4f."
 
 
-def _group_mistakes(board: Board) -> Iterator[Mistake]:
-    for name, colour in board.look.group_colours:
-        if name not in board.storms:
-            message = f"{quoted(name)} has a colour, but no {board.words.region.one} is in it."
-            yield Mistake(GROUP, name, "name", message + (did_you_mean(name, board.storms) or " Remove it."))
+def _group_mistakes(game: Game) -> Iterator[Mistake]:
+    for name, colour in game.look.group_colours:
+        if name not in game.groups:
+            message = f"{quoted(name)} has a colour, but no {game.words.region.one} is in it."
+            yield Mistake(GROUP, name, "name", message + (did_you_mean(name, game.groups) or " Remove it."))
         if fault := _colour_fault(colour, name):
             yield Mistake(GROUP, name, "colour", fault)
 
@@ -146,32 +146,32 @@ def _type_mistakes(types: Sequence[TokenType]) -> Iterator[Mistake]:
     if not 1 <= len(types) <= MAX_TYPES:
         yield Mistake(TYPE, None, "", f"The game has {len(types)} token types. Give it 1 to {MAX_TYPES}.")
     first_use: dict[str, int] = {}
-    for kind, each in enumerate(types):
+    for type_index, each in enumerate(types):
         name = each.noun.many
-        faults = dict(_noun_faults(each.noun, f"Token type {kind + 1}"))
+        faults = dict(_noun_faults(each.noun, f"Token type {type_index + 1}"))
         for column, word in (("one", each.noun.one), ("many", name)):
-            if first_use.setdefault(lookup_key(word), kind) != kind:
+            if first_use.setdefault(lookup_key(word), type_index) != type_index:
                 faults.setdefault(column, f"Two token types are named {quoted(word)}. Rename one.")
         faults["colour"] = _colour_fault(each.colour, name)
         if each.icon not in ICONS:
             advice = did_you_mean(each.icon, ICONS) or f" Choose {listed(ICONS, 'or', most=len(ICONS))}."
             faults["icon"] = f"There is no icon {quoted(each.icon)}.{advice}"
         faults["count"] = _count_fault(each.count, f"The number of {quoted(name)}", 0, MAX_TOKENS)
-        yield from (Mistake(TYPE, kind, column, fault) for column, fault in faults.items() if fault)
+        yield from (Mistake(TYPE, type_index, column, fault) for column, fault in faults.items() if fault)
 
 
-def _limit_mistakes(board: Board) -> Iterator[Mistake]:
+def _limit_mistakes(game: Game) -> Iterator[Mistake]:
     seen = set()
-    for code in board.limit_codes or ():
-        if code not in board.by_code:
-            message = f"No {board.words.region.one} has the code {quoted(code)}, so it cannot have a limit checkbox."
+    for code in game.limit_codes or ():
+        if code not in game.by_code:
+            message = f"No {game.words.region.one} has the code {quoted(code)}, so it cannot have a limit checkbox."
             yield Mistake(LIMIT, code, "", f"{message} Leave it out.")
         elif code in seen:
             yield Mistake(LIMIT, code, "", f"{quoted(code)} has two limit checkboxes. Keep one.")
         seen.add(code)
 
 
-def _drawing_mistakes(look: Look) -> Iterator[Mistake]:
+def _drawing_mistakes(look: GameLook) -> Iterator[Mistake]:
     if look.drawing not in DRAWINGS:
         advice = did_you_mean(look.drawing, DRAWINGS) or f" Choose {listed(DRAWINGS, 'or')}."
         yield Mistake(LOOK, None, "drawing", f"A game cannot be drawn as {quoted(look.drawing)}.{advice}")
@@ -191,9 +191,9 @@ def _is_on_picture(spot: Spot) -> bool:
     return 0 <= spot[0] <= 1 and 0 <= spot[1] <= 1
 
 
-def _mark_mistakes(board: Board, row_of: Mapping[str, int]) -> Iterator[Mistake]:
+def _mark_mistakes(game: Game, row_of: Mapping[str, int]) -> Iterator[Mistake]:
     """In the colours, spots and borders of single regions."""
-    look = board.look
+    look = game.look
     faults = [(code, "colour", _colour_fault(colour, code)) for code, colour in look.region_colours]
     for code, spot in look.spots:
         fault = f"The spot of {quoted(code)} is off the picture. Make both of its numbers 0 to 1."
@@ -204,7 +204,7 @@ def _mark_mistakes(board: Board, row_of: Mapping[str, int]) -> Iterator[Mistake]
         faults.append((code, "border", "" if is_sound else fault))
     for code, column, fault in faults:
         if code not in row_of:
-            message = f"{quoted(code)} has a {column}, but no {board.words.region.one} has that code. Remove it."
+            message = f"{quoted(code)} has a {column}, but no {game.words.region.one} has that code. Remove it."
             yield Mistake(LOOK, None, column, message)
         elif fault:
             yield Mistake(REGION, row_of[code], column, fault)

@@ -7,13 +7,13 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from engine.tokens.games.appearance import Look
+from engine.tokens.games.appearance import GameLook
 from engine.tokens.games.token_types import USA_TYPES, TokenType, Words
 from engine.tokens.games.us_states import is_usa, us_states
 
 MAX_SPACES = 400
-MAX_STORMS = 20
-MAX_STORMS_A_REGION = 3
+MAX_GROUPS = 20
+MAX_GROUPS_A_REGION = 3
 MAX_OVERLAP = 5000
 # So many shared areas are refused without being scored.
 _TANGLED = 60
@@ -24,11 +24,11 @@ class Region:
     code: str
     name: str
     spaces: int
-    storms: tuple[str, ...]
+    groups: tuple[str, ...]
 
 
 @dataclass(frozen=True)
-class Board:
+class Game:
     regions: tuple[Region, ...]
     name: str = field(default="USA", compare=False)
     notes: tuple[str, ...] = field(default=(), compare=False)
@@ -36,15 +36,15 @@ class Board:
     words: Words = field(default_factory=Words)
     # The regions that get a limit checkbox. None gives the usual three on the USA, and none elsewhere.
     limit_codes: tuple[str, ...] | None = None
-    look: Look = field(default_factory=Look)
+    look: GameLook = field(default_factory=GameLook)
 
     @cached_property
     def by_code(self) -> dict[str, Region]:
         return {region.code: region for region in self.regions}
 
     @cached_property
-    def storms(self) -> tuple[str, ...]:
-        return tuple(sorted({storm for region in self.regions for storm in region.storms}))
+    def groups(self) -> tuple[str, ...]:
+        return tuple(sorted({group for region in self.regions for group in region.groups}))
 
     @property
     def spaces(self) -> int:
@@ -59,41 +59,41 @@ class Board:
         """A region in a sentence. Players know US states by their codes, but other codes are often made up."""
         return code if code in self._known_by_code or code not in self.by_code else self.by_code[code].name
 
-    def regions_of(self, storm: str) -> list[Region]:
-        return [region for region in self.regions if storm in region.storms]
+    def regions_of(self, group: str) -> list[Region]:
+        return [region for region in self.regions if group in region.groups]
 
 
-def linked_groups(storm_sets: Iterable[frozenset[str]]) -> list[frozenset[str]]:
+def linked_clusters(group_sets: Iterable[frozenset[str]]) -> list[frozenset[str]]:
     """Storms joined, directly or through others, by standing in one set."""
-    groups: list[frozenset[str]] = []
-    for storms in filter(None, storm_sets):
-        touching = [group for group in groups if group & storms]
-        groups = [group for group in groups if not group & storms] + [storms.union(*touching)]
-    return groups
+    clusters: list[frozenset[str]] = []
+    for groups in filter(None, group_sets):
+        touching = [cluster for cluster in clusters if cluster & groups]
+        clusters = [cluster for cluster in clusters if not cluster & groups] + [groups.union(*touching)]
+    return clusters
 
 
 def best_cut(links: Sequence[frozenset[str]]) -> int:
     """The place of the link whose removal leaves the smallest linked group of storms."""
 
-    def largest_group_without(cut: int) -> int:
-        return max(map(len, linked_groups([*links[:cut], *links[cut + 1 :]])), default=0)
+    def largest_cluster_without(cut: int) -> int:
+        return max(map(len, linked_clusters([*links[:cut], *links[cut + 1 :]])), default=0)
 
-    return min(range(len(links)), key=largest_group_without)
+    return min(range(len(links)), key=largest_cluster_without)
 
 
 def overlap_scores(regions: Iterable[Region]) -> dict[frozenset[str], int]:
     """For each linked group of storms, how many cases deep the exact count must go. Exact up to the limit."""
     spaces: dict[frozenset[str], int] = {}
     for region in regions:
-        if len(storms := frozenset(region.storms)) > 1:
-            spaces[storms] = spaces.get(storms, 0) + region.spaces
+        if len(groups := frozenset(region.groups)) > 1:
+            spaces[groups] = spaces.get(groups, 0) + region.spaces
 
     def score(links: list[frozenset[str]], above: int) -> int:
         if above > MAX_OVERLAP or len(links) > _TANGLED:
             return MAX_OVERLAP + 1
         shared = spaces[links.pop(best_cut(links))]
         above *= (shared + 1) * (shared + 2) // 2
-        sides = ([link for link in links if link <= group] for group in linked_groups(links))
+        sides = ([link for link in links if link <= cluster] for cluster in linked_clusters(links))
         return max((score(side, above) for side in sides), default=above)
 
-    return {group: score([link for link in spaces if link <= group], 1) for group in linked_groups(spaces)}
+    return {cluster: score([link for link in spaces if link <= cluster], 1) for cluster in linked_clusters(spaces)}

@@ -13,7 +13,7 @@ from engine.files.reading import KB, MB, read_noted
 from engine.files.writing import write_text
 from engine.text.names import is_plain, tidy
 from engine.tokens.games.checks import MAX_BORDER_POINTS
-from engine.tokens.games.game import Board
+from engine.tokens.games.game import Game
 from engine.tokens.games.game_json import FORMAT, game_from_json, game_to_json, refuse_mistakes
 
 GAME_SUFFIX = ".groundplan-game"
@@ -25,14 +25,14 @@ _HEAD_BYTES = 2 * KB
 _OWN_NAME = re.compile(r'\A[^{\[]*\{[^{\[]*"name"\s*:\s*("(?:[^"\\]|\\.)*")')
 
 
-def read_game(path: Path) -> Board:
+def read_game(path: Path) -> Game:
     file = read_noted(path, MAX_FILE_BYTES)
     with file.noting_errors():
-        board = parse_game(file.text, path.name)
-    return replace(board, notes=(*file.notes, *board.notes))
+        game = parse_game(file.text, path.name)
+    return replace(game, notes=(*file.notes, *game.notes))
 
 
-def parse_game(text: str, source: str) -> Board:
+def parse_game(text: str, source: str) -> Game:
     document = parse_json(text, source, _LIMITS)
     try:
         return game_from_json(document)
@@ -40,10 +40,10 @@ def parse_game(text: str, source: str) -> Board:
         raise FileError(source, str(error)) from None
 
 
-def write_game(board: Board, path: str | os.PathLike[str]) -> None:
+def write_game(game: Game, path: str | os.PathLike[str]) -> None:
     """Refuses a game with a mistake, which would not open again."""
-    refuse_mistakes(board)
-    entries = (f'  "{key}": {_value_text(value)}' for key, value in game_to_json(board).items())
+    refuse_mistakes(game)
+    entries = (f'  "{key}": {_value_text(value)}' for key, value in game_to_json(game).items())
     write_text(Path(path), "{\n" + ",\n".join(entries) + "\n}\n")
 
 

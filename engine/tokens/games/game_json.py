@@ -10,9 +10,9 @@ from engine.files.json_text import check_version, known_fields
 from engine.text.names import name_key, squash, tidy
 from engine.text.numbers import parse_number, parse_whole
 from engine.text.phrases import did_you_mean, quoted
-from engine.tokens.games.appearance import DRAWINGS, OUTLINES, PICTURE, Look, Picture, Ring, Spot
+from engine.tokens.games.appearance import DRAWINGS, OUTLINES, PICTURE, GameLook, GamePicture, Ring, Spot
 from engine.tokens.games.checks import check_game
-from engine.tokens.games.game import MAX_SPACES, MAX_STORMS, Board, Region
+from engine.tokens.games.game import MAX_GROUPS, MAX_SPACES, Game, Region
 from engine.tokens.games.mistakes import REGION, Mistake
 from engine.tokens.games.naming import GroupNames, split_groups
 from engine.tokens.games.picture import read_picture
@@ -25,8 +25,8 @@ _OPTIONAL_KEYS = ("format", "version", "words", "types", "limits", "groups", "dr
 _MOST_MISTAKES_SHOWN = 10
 
 
-def game_to_json(board: Board) -> dict[str, Any]:
-    look = board.look
+def game_to_json(game: Game) -> dict[str, Any]:
+    look = game.look
     marks: dict[str, dict[str, Any]] = {
         "colour": dict(look.region_colours),
         "spot": {code: list(spot) for code, spot in look.spots},
@@ -35,25 +35,25 @@ def game_to_json(board: Board) -> dict[str, Any]:
     return {
         "format": FORMAT,
         "version": VERSION,
-        "name": board.name,
-        "words": {"region": _noun_json(board.words.region), "group": _noun_json(board.words.group)},
+        "name": game.name,
+        "words": {"region": _noun_json(game.words.region), "group": _noun_json(game.words.group)},
         "types": [
             _noun_json(each.noun) | {"colour": each.colour, "icon": each.icon, "count": each.count}
-            for each in board.types
+            for each in game.types
         ],
-        "groups": [{"name": name, "colour": dict(look.group_colours).get(name)} for name in board.storms],
-        "limits": None if board.limit_codes is None else list(board.limit_codes),
+        "groups": [{"name": name, "colour": dict(look.group_colours).get(name)} for name in game.groups],
+        "limits": None if game.limit_codes is None else list(game.limit_codes),
         "drawing": look.drawing,
         "regions": [
-            {"code": region.code, "name": region.name, "spaces": region.spaces, "groups": list(region.storms)}
+            {"code": region.code, "name": region.name, "spaces": region.spaces, "groups": list(region.groups)}
             | {key: by_code[region.code] for key, by_code in marks.items() if region.code in by_code}
-            for region in board.regions
+            for region in game.regions
         ],
         "picture": base64.b64encode(look.picture.data).decode() if look.picture else None,
     }
 
 
-def game_from_json(document: dict[str, Any]) -> Board:
+def game_from_json(document: dict[str, Any]) -> Game:
     """Refuses a game that has any mistake."""
     _check_format(document)
     fields = known_fields(document, "The game", ("name", "regions"), _OPTIONAL_KEYS)
@@ -65,14 +65,14 @@ def game_from_json(document: dict[str, Any]) -> Board:
     for number, entry in enumerate(_list(fields["regions"], "The regions", MAX_SPACES), 1):
         parts.read_region(entry, f"Region {number}")
     limits = fields.get("limits")
-    board = Board(
+    game = Game(
         tuple(parts.regions),
         _text(fields["name"], "The name"),
         parts.notes(),
         _types(fields.get("types")),
         words,
         None if limits is None else tuple(_code(each, "A limit") for each in _list(limits, "The limits", MAX_SPACES)),
-        Look(
+        GameLook(
             drawing,
             tuple(sorted(group_colours.items())),
             tuple(sorted(parts.colours.items())),
@@ -81,13 +81,13 @@ def game_from_json(document: dict[str, Any]) -> Board:
             tuple(sorted(parts.borders.items())),
         ),
     )
-    refuse_mistakes(board)
-    return replace(board, regions=tuple(sorted(board.regions, key=lambda region: region.code)))
+    refuse_mistakes(game)
+    return replace(game, regions=tuple(sorted(game.regions, key=lambda region: region.code)))
 
 
-def refuse_mistakes(board: Board) -> None:
+def refuse_mistakes(game: Game) -> None:
     lines: dict[str, str] = {}
-    for mistake in check_game(board):
+    for mistake in check_game(game):
         lines.setdefault(mistake.message, _located(mistake))
     shown = list(lines.values())[:_MOST_MISTAKES_SHOWN]
     if len(lines) > len(shown):
@@ -121,7 +121,7 @@ class _RegionParts:
 
     def read_groups(self, entries: object) -> dict[str, str]:
         colours = {}
-        for number, entry in enumerate(_list(entries, "The groups", MAX_STORMS), 1):
+        for number, entry in enumerate(_list(entries, "The groups", MAX_GROUPS), 1):
             fields = known_fields(entry, f"Group {number}", ("name",), ("colour",))
             name = _text(fields["name"], f"The name of group {number}")
             self._groups.declare(name)
@@ -139,7 +139,7 @@ class _RegionParts:
             name = _text(fields.get("name"), "The name") or code
             spaces = parse_whole(fields["spaces"], f"The number of spaces in {quoted(name)}", 1, MAX_SPACES)
             given = fields.get("groups")
-            cells = [given] if isinstance(given, str) else _list(given, "The groups", MAX_STORMS)
+            cells = [given] if isinstance(given, str) else _list(given, "The groups", MAX_GROUPS)
             written = [group for cell in cells for group in split_groups(_text(cell, "A group"))]
             self.regions.append(Region(code, name, spaces, self._groups.of_region(written, name)))
             if colour := _text(fields.get("colour"), "The colour") or self._groups.own_colour(written):
@@ -157,7 +157,7 @@ class _RegionParts:
         slips = (
             f"{quoted(name)} is not in the list of {self._noun.many}, and counts as one more."
             + did_you_mean(name, self._listed_groups)
-            for name in Board(tuple(self.regions)).storms[: MAX_STORMS + 1]
+            for name in Game(tuple(self.regions)).groups[: MAX_GROUPS + 1]
             if self._listed_groups and name not in self._listed_groups
         )
         return tuple(dict.fromkeys([*self._groups.notes, *slips]))
@@ -232,7 +232,7 @@ def _types(entries: object) -> tuple[TokenType, ...]:
     return tuple(types)
 
 
-def _picture(value: object) -> Picture | None:
+def _picture(value: object) -> GamePicture | None:
     if value in (None, ""):
         return None
     try:

@@ -11,8 +11,8 @@ from engine.errors import GroundplanError
 from engine.files.folders import FolderError, files_in, is_wanted_file, user_folders
 from engine.files.tables import WORKBOOK_SUFFIXES
 from engine.text.phrases import did_you_mean, listed, quoted
-from engine.tokens.games.board_csv import built_in_text, parse_board, read_board, usa_board
-from engine.tokens.games.game import Board
+from engine.tokens.games.board_csv import built_in_text, parse_board, read_board, usa_game
+from engine.tokens.games.game import Game
 from engine.tokens.games.game_file import GAME_SUFFIX, is_game_file, parse_game, read_game, stated_name
 from engine.tokens.games.naming import lookup_key
 
@@ -25,17 +25,17 @@ _SUFFIXES = (GAME_SUFFIX, ".csv", *WORKBOOK_SUFFIXES)
 
 
 @cache
-def _usa_51() -> Board:
-    board = parse_board(built_in_text("usa_51.csv"), USA_51)
-    return replace(board, notes=(), types=tuple(replace(each, count=_USA_51_TOKENS) for each in board.types))
+def _usa_51() -> Game:
+    game = parse_board(built_in_text("usa_51.csv"), USA_51)
+    return replace(game, notes=(), types=tuple(replace(each, count=_USA_51_TOKENS) for each in game.types))
 
 
 @cache
-def _example() -> Board:
+def _example() -> Game:
     return parse_game(built_in_text(f"treasure_isle{GAME_SUFFIX}"), EXAMPLE)
 
 
-BUILT_IN: dict[str, Callable[[], Board]] = {USA: usa_board, USA_51: _usa_51, EXAMPLE: _example}
+BUILT_IN: dict[str, Callable[[], Game]] = {USA: usa_game, USA_51: _usa_51, EXAMPLE: _example}
 
 
 @dataclass(frozen=True)
@@ -46,7 +46,7 @@ class GameEntry:
     # None for a built-in game.
     path: Path | None = None
 
-    def load(self) -> Board:
+    def load(self) -> Game:
         return _read(self.path) if self.path else BUILT_IN[self.name]()
 
 
@@ -80,11 +80,11 @@ def list_games(folder: Path) -> GameList:
     return GameList(tuple(entries.values()))
 
 
-def built_in_games() -> Iterator[Board]:
+def built_in_games() -> Iterator[Game]:
     return (load() for load in BUILT_IN.values())
 
 
-def user_games(folder: Path) -> Iterator[Board]:
+def user_games(folder: Path) -> Iterator[Game]:
     """Those that load, each read only when it is reached."""
     for entry in list_games(folder).entries:
         if entry.path:
@@ -92,7 +92,7 @@ def user_games(folder: Path) -> Iterator[Board]:
                 yield entry.load()
 
 
-def load_board(path: str | os.PathLike[str]) -> Board:
+def load_board(path: str | os.PathLike[str]) -> Game:
     """A game file or a board's spreadsheet. Text that names no file may name a built-in game, or one of the user's."""
     if not isinstance(path, str) or os.path.isfile(path):  # noqa: PTH113 - never raises
         return _read(Path(path))
@@ -109,5 +109,5 @@ def load_board(path: str | os.PathLike[str]) -> Board:
     raise GroundplanError(f"There is no game or file named {quoted(path)}.{advice} {games.problem}".rstrip())
 
 
-def _read(path: Path) -> Board:
+def _read(path: Path) -> Game:
     return read_game(path) if is_game_file(path) else read_board(path)

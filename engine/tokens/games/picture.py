@@ -4,7 +4,7 @@ import struct
 
 from engine.errors import GroundplanError
 from engine.files.reading import MB
-from engine.tokens.games.appearance import Picture
+from engine.tokens.games.appearance import GamePicture
 
 MAX_PICTURE_BYTES = 10 * MB
 MAX_PICTURE_SIDE = 8192
@@ -17,7 +17,7 @@ _MOST_JPEG_SEGMENTS = 10_000
 _DAMAGED = "The picture is damaged or cut short. Save it again as PNG or JPEG."
 
 
-def read_picture(data: bytes) -> Picture:
+def read_picture(data: bytes) -> GamePicture:
     """Refuses all but a PNG or JPEG file within the limits."""
     if len(data) > MAX_PICTURE_BYTES:
         raise GroundplanError(
@@ -31,7 +31,7 @@ def read_picture(data: bytes) -> Picture:
             f"The picture is {width:,} × {height:,} pixels; the limits are {MAX_PICTURE_SIDE:,} a side "
             f"and {MAX_PICTURE_PIXELS:,} in all. Make it smaller."
         )
-    return Picture(data, width, height)
+    return GamePicture(data, width, height)
 
 
 def stated_size(data: bytes) -> tuple[int, int] | None:

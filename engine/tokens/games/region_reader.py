@@ -56,7 +56,7 @@ class RegionReader:
 
     def own_colours(self) -> tuple[tuple[str, str], ...]:
         """For `Look.region_colours`: Florida's."""
-        in_hurricane = any(region.code == "FL" and "Hurricane" in region.storms for region in self._found)
+        in_hurricane = any(region.code == "FL" and "Hurricane" in region.groups for region in self._found)
         florida = {"FL": FLORIDA_COLOUR} if in_hurricane and is_usa(self._found) else {}
         return tuple(sorted((self._colours | florida).items()))
 
@@ -128,7 +128,7 @@ def already_used(by_name: str, row: int, column: str) -> str:
 
 def region_cells(region: Region) -> dict[str, str]:
     """What is read back as this region."""
-    return {"code": region.code, "name": region.name, "spaces": str(region.spaces), "groups": " + ".join(region.storms)}
+    return {"code": region.code, "name": region.name, "spaces": str(region.spaces), "groups": " + ".join(region.groups)}
 
 
 def _with_state_name(region: Region) -> Region:

@@ -87,14 +87,14 @@ def capitalised(words: str) -> str:
     return words[:1].upper() + words[1:]
 
 
-def find_kind(types: Sequence[TokenType], spelling: str) -> int | None:
+def find_type_index(types: Sequence[TokenType], spelling: str) -> int | None:
     """A kind is a type's place among the types. Singular or plural, in any letter case, finds it."""
-    return next((kind for kind, each in enumerate(types) if each.noun.matches(spelling)), None)
+    return next((type_index for type_index, each in enumerate(types) if each.noun.matches(spelling)), None)
 
 
 def new_type(name: str, others: Sequence[TokenType], later_names: Iterable[str] = ()) -> TokenType:
     """With an icon that none of the others has. `later_names` are of types to come, which may claim a colour."""
-    if (usual := find_kind(USA_TYPES, name)) is not None:
+    if (usual := find_type_index(USA_TYPES, name)) is not None:
         return USA_TYPES[usual]
     claimed = filter(None, (named_colour(each, PIECE_COLOURS) for each in later_names))
     colour = default_colour(name, [*(each.colour for each in others), *claimed])

@@ -10,7 +10,7 @@ from engine.text.names import is_plain, plain_line, squash, tidy
 from engine.text.numbers import parse_whole, plain_number
 from engine.text.phrases import listed, nearest, quoted
 from engine.text.tables import is_total
-from engine.tokens.games.game import Board
+from engine.tokens.games.game import Game
 from engine.tokens.games.token_types import Words
 from engine.tokens.games.us_states import RegionNames, state_code, state_key
 from engine.tokens.profiles.profile import (
@@ -30,9 +30,9 @@ from engine.tokens.profiles.profile import (
 from engine.tokens.profiles.spread_words import parse_spread
 from engine.tokens.profiles.type_names import EVERY, TypeNames
 
-ALL_STATES = "all states"
+ALL_REGIONS = "all states"
 TOTALS = "the totals"
-_ALL_STATES_SPELLINGS = {"default", "all", "allothers", "others"}
+_ALL_REGIONS_SPELLINGS = {"default", "all", "allothers", "others"}
 _WHOLE_COUNTRY = r"(?:the)?(?:unitedstates(?:ofamerica)?|usa?|national|nationwide)"
 # In a list of so many known states, one unknown code is taken for a slip.
 _A_LIST = 3
@@ -46,16 +46,16 @@ def checked_text(text: str, what: str, most: int) -> str:
 
 
 class ProfileBuilder:
-    def __init__(self, board: Board, *, takes_strangers: bool = False) -> None:
+    def __init__(self, game: Game, *, takes_strangers: bool = False) -> None:
         """With `takes_strangers`, names and words that the game lacks are gathered, and not refused."""
-        self.regions = RegionNames(board.regions, board.words.region)
-        self.types, self.words = TypeNames(board.types), board.words
-        self.region_words = tuple(dict.fromkeys(each.region for each in (board.words, Words(), ANY_GAMES_WORDS)))
+        self.regions = RegionNames(game.regions, game.words.region)
+        self.types, self.words = TypeNames(game.types), game.words
+        self.region_words = tuple(dict.fromkeys(each.region for each in (game.words, Words(), ANY_GAMES_WORDS)))
         self.name = self.description = ""
         self.notes: list[str] = []
         self.strangers: dict[str, None] = {}
         self.foreign_words: dict[str, None] = {}
-        self._board, self._takes_strangers = board, takes_strangers
+        self._game, self._takes_strangers = game, takes_strangers
         self._spellings: set[str] = set()
         self._difference: int | None = None
         self._balance = EACH
@@ -65,11 +65,11 @@ class ProfileBuilder:
 
     def for_a_trial(self) -> "ProfileBuilder":
         """An empty one, to find out whether some text reads as weights in any game."""
-        return ProfileBuilder(self._board, takes_strangers=True)
+        return ProfileBuilder(self._game, takes_strangers=True)
 
     @property
     def example(self) -> str:
-        codes = "FL, TX" if self.regions.is_usa else ", ".join(region.name for region in self._board.regions[:2])
+        codes = "FL, TX" if self.regions.is_usa else ", ".join(region.name for region in self._game.regions[:2])
         return f"Write weights like this: all {self.words.region.many} at 1 except {codes} at 3"
 
     def set_name(self, name: str) -> None:
@@ -111,7 +111,7 @@ class ProfileBuilder:
 
     def _is_everyone(self, spelling: str) -> bool:
         found = re.fullmatch("(?:allother|all|other)(.+)", key := squash(spelling))
-        return key in _ALL_STATES_SPELLINGS or bool(found and self.is_region_word(found[1]))
+        return key in _ALL_REGIONS_SPELLINGS or bool(found and self.is_region_word(found[1]))
 
     def subject(self, spelling: str, advice: str = "") -> str:
         """The region's code, ALL_STATES, or TOTALS."""
@@ -119,7 +119,7 @@ class ProfileBuilder:
             self._spellings.add(spelling)
             return code
         if self._is_everyone(spelling):
-            return ALL_STATES
+            return ALL_REGIONS
         if is_sum(spelling):
             self.notes.append(f"{quoted(spelling)} sums up the {self.words.region.many}, and is not used.")
             return TOTALS
@@ -128,7 +128,7 @@ class ProfileBuilder:
             return spelling
         return self.regions.code_of(spelling, advice)
 
-    def is_for_another_board(self) -> bool:
+    def is_for_another_game(self) -> bool:
         """Whether the names that this board lacks are more than slips of the keyboard."""
         known = self.regions.names.values()
         is_one_wrong_code = [len(name) for name in self.strangers] == [2] and len(self._spellings) >= _A_LIST
@@ -137,36 +137,36 @@ class ProfileBuilder:
         names = [name for name in self.strangers if not (has_capitals and name.islower())]
         return not is_one_wrong_code and any(not nearest(name, known) for name in names)
 
-    def read_weight(self, kind: int, subject: str, value: object) -> None:
+    def read_weight(self, type_index: int, subject: str, value: object) -> None:
         if subject != TOTALS:
-            self.set_weight(kind, subject, parse_weight(value))
+            self.set_weight(type_index, subject, parse_weight(value))
 
-    def set_weight(self, kind: int, subject: str, weight: float) -> None:
-        earlier = self.weights[kind].setdefault(subject, weight)
+    def set_weight(self, type_index: int, subject: str, weight: float) -> None:
+        earlier = self.weights[type_index].setdefault(subject, weight)
         if earlier != weight:
             name = self.regions.names.get(subject, f"The rest of the {self.words.region.many}")
             raise GroundplanError(
-                f"{name} is given twice for {self.types.noun(kind).many}, "
+                f"{name} is given twice for {self.types.noun(type_index).many}, "
                 f"with different weights ({plain_number(earlier)} and {plain_number(weight)}). Keep one."
             )
 
-    def _given(self, kind: int) -> dict[str, float]:
+    def _given(self, type_index: int) -> dict[str, float]:
         """A type's own weights lie over those for all types, and replace them if they speak for every state."""
-        own = self.weights[kind]
-        return own if ALL_STATES in own else {ALL_STATES: 1.0} | self.weights[EVERY] | own
+        own = self.weights[type_index]
+        return own if ALL_REGIONS in own else {ALL_REGIONS: 1.0} | self.weights[EVERY] | own
 
-    def copy_weights(self, kind: int, other: int, *, inverse: bool) -> None:
+    def copy_weights(self, type_index: int, other: int, *, inverse: bool) -> None:
         """Give one token type another's weights, or their inverse: lowest × highest / weight."""
         source = self._given(other)
         if inverse:
             exact = {subject: Fraction(str(weight)) for subject, weight in source.items()}
             lowest, highest = min(exact.values()), max(exact.values())
             if not lowest:
-                token = self.types.noun(kind).one
+                token = self.types.noun(type_index).one
                 raise GroundplanError(f"A weight of 0 has no inverse. Write out the {token} weights.")
             source = {subject: float(lowest * highest / weight) for subject, weight in exact.items()}
         for subject, weight in source.items():
-            self.set_weight(kind, subject, weight)
+            self.set_weight(type_index, subject, weight)
 
     def finish(self, fallback_name: str) -> Profile:
         if not self.name:
@@ -177,9 +177,11 @@ class ProfileBuilder:
             self.notes.append(f"The file gives no acceptable {group} difference, so it is {DEFAULT_DIFFERENCE}.")
         difference = DEFAULT_DIFFERENCE if self._difference is None else self._difference
         profile = Profile(self.name, self.description, difference, self._balance, spread=self.spread)
-        for kind in (EVERY, *range(len(self.types.nouns))):
-            by_state = dict(self._given(kind))
-            profile = profile.with_weights(self.types.noun(kind), Weights.of(by_state.pop(ALL_STATES), by_state))
+        for type_index in (EVERY, *range(len(self.types.nouns))):
+            by_region = dict(self._given(type_index))
+            profile = profile.with_weights(
+                self.types.noun(type_index), Weights.of(by_region.pop(ALL_REGIONS), by_region)
+            )
         self._note_unused_types(profile)
         if self._means_us_states():
             profile = profile.renamed({code: state_key(code) for code in self._lookalikes()})
@@ -192,22 +194,28 @@ class ProfileBuilder:
 
     def _note_unused_types(self, profile: Profile) -> None:
         types = self.types
-        in_use = {Weights(), profile.weights_of_all, *(profile.weights_of(types.noun(kind)) for kind in types.in_game)}
-        unused = [kind for kind in types.usa if profile.weights_of(types.noun(kind)) not in in_use] + types.strangers
+        in_use = {
+            Weights(),
+            profile.weights_of_all,
+            *(profile.weights_of(types.noun(type_index)) for type_index in types.in_game),
+        }
+        unused = [
+            type_index for type_index in types.usa if profile.weights_of(types.noun(type_index)) not in in_use
+        ] + types.strangers
         if unused:
-            names = listed((quoted(types.noun(kind).many) for kind in unused), "or")
+            names = listed((quoted(types.noun(type_index).many) for type_index in unused), "or")
             self.notes.append(f"This game has no token type {names}, so those weights are not used.")
 
     def note_absent(self, codes: set[str]) -> None:
-        if absent := sorted(codes - {ALL_STATES, *self._board.by_code}):
+        if absent := sorted(codes - {ALL_REGIONS, *self._game.by_code}):
             names = absent if self.regions.is_usa else (self.regions.names.get(code, code) for code in absent)
             self.notes.append(f"This board has no spaces in {listed(names)}, so those weights are not used.")
 
     def note_unweighted(self) -> None:
         """A spreadsheet is taken to list every state, so one that it misses is worth a word."""
-        given = [weights for weights in self.weights.values() if weights and ALL_STATES not in weights]
-        if missed := [code for code in self._board.by_code if any(code not in weights for weights in given)]:
-            names = listed(map(self._board.called, missed))
+        given = [weights for weights in self.weights.values() if weights and ALL_REGIONS not in weights]
+        if missed := [code for code in self._game.by_code if any(code not in weights for weights in given)]:
+            names = listed(map(self._game.called, missed))
             self.notes.append(f"The table has no figure for {names}, where the weight is 1.")
 
     def _lookalikes(self) -> set[str]:
@@ -216,8 +224,8 @@ class ProfileBuilder:
 
     def _means_us_states(self) -> bool:
         """Among Texas and Ohio, DE is Delaware on any board. Alone, or beside France, it is the board's own DE."""
-        on_board = {spelling for spelling in self._spellings if self.regions.find(spelling) in self._board.by_code}
-        return on_board != self._spellings and all(map(state_code, on_board))
+        for_game = {spelling for spelling in self._spellings if self.regions.find(spelling) in self._game.by_code}
+        return for_game != self._spellings and all(map(state_code, for_game))
 
 
 def is_sum(spelling: str) -> bool:

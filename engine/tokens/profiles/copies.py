@@ -15,7 +15,7 @@ _NAMED_COPY = re.compile(r"\W*(?:the )?(?:inverse|opposite|same) (?:of|as) (\D+?
 
 
 class Copy(NamedTuple):
-    kind: int
+    type_index: int
     # None where the sentence names no type.
     source: int | None
     is_inverse: bool
@@ -28,7 +28,7 @@ def is_copy(text: str) -> bool:
     return bool(found and (not found[2] or re.match(r"of|as", found[2])))
 
 
-def read_copy(text: str, kind: int, line: int, types: TypeNames) -> Copy | None:
+def read_copy(text: str, type_index: int, line: int, types: TypeNames) -> Copy | None:
     """None for any other sentence."""
     if not (found := _COPY.fullmatch(squash(text))):
         return None
@@ -36,10 +36,10 @@ def read_copy(text: str, kind: int, line: int, types: TypeNames) -> Copy | None:
     starts = (found[2], re.sub("^(of|as)", "", found[2]), re.sub("^(of|as)?(the|for)?", "", found[2]))
     names = [name for start in starts for name in (start, re.sub("weights?$", "", start))]
     source = next((source for name in names if (source := types.find(name)) is not None), None)
-    if source == kind:
+    if source == type_index:
         raise GroundplanError("These weights refer to themselves. Name the other token type.")
     if source is not None or not names[-1]:
-        return Copy(kind, source, bool(found[1]), line)
+        return Copy(type_index, source, bool(found[1]), line)
     if named := _NAMED_COPY.fullmatch(text):
         hint = did_you_mean(named[1], [noun.many for noun in types.nouns]) or " Write out its weights."
         raise GroundplanError(f"{quoted(named[1])} is not a token type with weights to follow.{hint}")
@@ -48,15 +48,15 @@ def read_copy(text: str, kind: int, line: int, types: TypeNames) -> Copy | None:
 
 def apply_copies(copies: list[Copy], written: set[int], builder: ProfileBuilder) -> None:
     """`written` has the types whose weights are written out. One copy may follow another, in any order."""
-    followers = {copy.kind for copy in copies}
+    followers = {copy.type_index for copy in copies}
     waiting = [(copy, _source(copy, written, followers, builder.types)) for copy in copies]
     while waiting:
-        unsettled = {copy.kind for copy, _ in waiting}
+        unsettled = {copy.type_index for copy, _ in waiting}
         if not (ready := [(copy, source) for copy, source in waiting if source not in unsettled]):
             raise LineError("Each token type refers to the other. Write out the weights of one.", waiting[0][0].line)
         for copy, source in ready:
             try:
-                builder.copy_weights(copy.kind, source, inverse=copy.is_inverse)
+                builder.copy_weights(copy.type_index, source, inverse=copy.is_inverse)
             except GroundplanError as error:
                 raise LineError(str(error), copy.line) from None
         waiting = [(copy, source) for copy, source in waiting if source in unsettled]
@@ -66,7 +66,9 @@ def _source(copy: Copy, written: set[int], followers: set[int], types: TypeNames
     if copy.source is not None:
         sources = {copy.source}
     else:
-        sources = set(types.usa if copy.kind in types.usa and types.pair == types.usa else written) - {copy.kind}
+        sources = set(types.usa if copy.type_index in types.usa and types.pair == types.usa else written) - {
+            copy.type_index
+        }
     if len(sources) > 1:
         example = types.noun(max(sources)).many
         raise LineError(f"More than one token type could be meant. Name one, as in “same as {example}”.", copy.line)

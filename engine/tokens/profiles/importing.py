@@ -8,7 +8,7 @@ from typing import NamedTuple
 from engine.files.tables import read_table
 from engine.text.names import name_key
 from engine.text.phrases import quoted
-from engine.tokens.games.game import Board
+from engine.tokens.games.game import Game
 from engine.tokens.games.region_table import holds_regions
 from engine.tokens.profiles.builder import ProfileBuilder
 from engine.tokens.profiles.library import MINE, SHEET_SUFFIXES, load_library, read_profile, save_profile
@@ -22,24 +22,24 @@ class Imported(NamedTuple):
     report: str
 
 
-def is_weights_file(path: Path, board: Board) -> bool:
+def is_weights_file(path: Path, game: Game) -> bool:
     """Boards and weights both come as spreadsheets. The one that the board in use came from is a board."""
 
     def is_weights(text: str) -> bool:
-        return holds_weights(text, path.name, ProfileBuilder(board))
+        return holds_weights(text, path.name, ProfileBuilder(game))
 
-    if path.suffix.lower() not in SHEET_SUFFIXES or path.name == board.name:
+    if path.suffix.lower() not in SHEET_SUFFIXES or path.name == game.name:
         return False
     return is_weights(read_table(path, lambda text: is_weights(text) or holds_regions(text)).text)
 
 
-def import_profile(path: Path, folder: Path, board: Board, choice: Choice | None = None) -> Imported:
+def import_profile(path: Path, folder: Path, game: Game, choice: Choice | None = None) -> Imported:
     """Copy a profile into the user's folder, unless it is there already. No other profile is replaced."""
-    profile = read_profile(path, board, choice)
-    library = load_library(folder, board)
+    profile = read_profile(path, game, choice)
+    library = load_library(folder, game)
     if copy := next((other for other in library.profiles if _is_copy(other, profile)), None):
         return Imported(copy, f"You already have {path.name} as the profile {quoted(copy.name)}, so nothing was added.")
-    saved = save_profile(replace(profile, name=library.name_beside(profile.name), path=None), folder, board)
+    saved = save_profile(replace(profile, name=library.name_beside(profile.name), path=None), folder, game)
     done = f"Imported the profile {quoted(saved.name)}."
     if saved.name != profile.name:
         done = f"Imported the profile as {quoted(saved.name)}, since a different one is named {quoted(profile.name)}."

@@ -36,7 +36,11 @@ def read_json(text: str, source: str, builder: ProfileBuilder) -> None:
     with at(""):
         if not document:
             raise GroundplanError("The profile is empty. Give it a name and weights.")
-        by_type = {key: kinds for key, value in document.items() if (kinds := _kinds_at_the_top(key, value, builder))}
+        by_type = {
+            key: type_indexes
+            for key, value in document.items()
+            if (type_indexes := _types_at_the_top(key, value, builder))
+        }
         fields = _fields({key: value for key, value in document.items() if key not in by_type}, builder)
     for key, set_text in (("name", builder.set_name), ("description", builder.set_description)):
         with at(key):
@@ -52,28 +56,28 @@ def read_json(text: str, source: str, builder: ProfileBuilder) -> None:
             if key in fields and not (builder.spread and fields[key] in (None, "")):
                 setter(fields[key])
     with at("weights"):
-        for state, entry in _by_state(fields.get("weights", {}), builder):
+        for state, entry in _by_region(fields.get("weights", {}), builder):
             with at(f"weights.{state}"):
                 _read_entry(builder.subject(state), entry, builder)
-    for key, kinds in by_type.items():
+    for key, type_indexes in by_type.items():
         with at(key):
-            for state, weight in _by_state(document[key], builder):
+            for state, weight in _by_region(document[key], builder):
                 with at(f"{key}.{state}"):
-                    for kind in kinds:
-                        builder.read_weight(kind, builder.subject(state), weight)
+                    for type_index in type_indexes:
+                        builder.read_weight(type_index, builder.subject(state), weight)
 
 
 def _spaced(key: str) -> str:
     return re.sub(r"(?<=[a-z\d])(?=[A-Z])|[_-]", " ", key)
 
 
-def _kinds_at_the_top(key: str, value: object, builder: ProfileBuilder) -> tuple[int, ...]:
+def _types_at_the_top(key: str, value: object, builder: ProfileBuilder) -> tuple[int, ...]:
     """The token types of a key such as "hotelWeights" or "hotels". Empty for any other key."""
     types, name = builder.types, _spaced(key)
     if squash(key) in map(squash, _FIELDS):
         return ()
-    if kinds := types.find_all(name) or types.find_all(re.sub("weights?$", "", squash(key))):
-        return kinds
+    if type_indexes := types.find_all(name) or types.find_all(re.sub("weights?$", "", squash(key))):
+        return type_indexes
     if not isinstance(value, dict) or not all(map(is_weight, value.values())) or types.slip_for(name):
         return ()
     if nearest(bare_name(name), _FIELDS):
@@ -85,16 +89,18 @@ def _kinds_at_the_top(key: str, value: object, builder: ProfileBuilder) -> tuple
 
 def _fields(document: dict[str, Any], builder: ProfileBuilder) -> dict[str, Any]:
     """The key of the difference may have the game's own word in it."""
-    storms = (builder.words.group, Words().group, ANY_GAMES_WORDS.group)
+    groups = (builder.words.group, Words().group, ANY_GAMES_WORDS.group)
     differences = [
         key
         for key in document
         if (found := re.fullmatch("acceptable(.*)difference", squash(key)))
         and squash(key) != squash(_DIFFERENCE)
-        and (not found[1] or any(is_name_of(word, found[1]) for word in storms) or builder.takes_foreign_word(found[1]))
+        and (not found[1] or any(is_name_of(word, found[1]) for word in groups) or builder.takes_foreign_word(found[1]))
     ]
     types = builder.types
-    suggested = _USUAL_TYPE_KEYS if types.is_usa else [f"{types.noun(kind).one} weights" for kind in types.in_game]
+    suggested = (
+        _USUAL_TYPE_KEYS if types.is_usa else [f"{types.noun(type_index).one} weights" for type_index in types.in_game]
+    )
     fields = known_fields(document, "The profile", (), (*_FIELDS, *suggested, *differences))
     for key in filter(fields.__contains__, differences):
         if fields.setdefault(_DIFFERENCE, fields[key]) != fields[key]:
@@ -128,7 +134,7 @@ def _read_special_mode(value: object, builder: ProfileBuilder) -> None:
     )
 
 
-def _by_state(entries: object, builder: ProfileBuilder) -> list[tuple[str, Any]]:
+def _by_region(entries: object, builder: ProfileBuilder) -> list[tuple[str, Any]]:
     if builder.spread and entries in (None, []):
         return []
     if not isinstance(entries, dict):
@@ -142,12 +148,12 @@ def _read_entry(subject: str, entry: object, builder: ProfileBuilder) -> None:
     types = builder.types
     for key, weight in entry.items():
         name = _spaced(key)
-        if not (kinds := types.find_all(name)):
+        if not (type_indexes := types.find_all(name)):
             if types.slip_for(name) or not is_weight(weight):
-                keys = [types.noun(kind).one.replace(" ", "_") for kind in types.in_game]
+                keys = [types.noun(type_index).one.replace(" ", "_") for type_index in types.in_game]
                 hint = did_you_mean(key, keys) or did_you_mean(name, [noun.one for noun in types.nouns])
                 hint = hint or f" Use {listed(keys, 'or')}."
                 raise GroundplanError(f"This entry has the unknown key {quoted(key)}.{hint}")
-            kinds = (types.add(name),)
-        for kind in kinds:
-            builder.read_weight(kind, subject, weight)
+            type_indexes = (types.add(name),)
+        for type_index in type_indexes:
+            builder.read_weight(type_index, subject, weight)

@@ -16,8 +16,8 @@ from engine.text.escaping import file_stem
 from engine.text.names import is_plain, name_key
 from engine.text.numbers import parse_whole
 from engine.text.phrases import did_you_mean, listed, quoted
-from engine.tokens.games.board_csv import usa_board
-from engine.tokens.games.game import MAX_STORMS, Board
+from engine.tokens.games.board_csv import usa_game
+from engine.tokens.games.game import MAX_GROUPS, Game
 from engine.tokens.games.token_types import Noun, Words
 from engine.tokens.games.us_states import is_usa
 from engine.tokens.profiles.builder import ProfileBuilder, checked_text
@@ -37,19 +37,19 @@ SHEET_SUFFIXES = (".csv", ".tsv", *WORKBOOK_SUFFIXES)
 MINE = "(mine)"
 
 
-class OtherBoardError(FileError):
+class OtherGameError(FileError):
     """A sound profile, for a board that is not the one in use."""
 
-    def __init__(self, refusal: FileError, name: str, lenient: ProfileBuilder, board: Board) -> None:
+    def __init__(self, refusal: FileError, name: str, lenient: ProfileBuilder, game: Game) -> None:
         self.name = name
-        is_about_regions = lenient.is_for_another_board()
+        is_about_regions = lenient.is_for_another_game()
         strangers = lenient.strangers if is_about_regions else lenient.foreign_words
-        noun = board.words.region if is_about_regions else Noun("word", "words")
+        noun = game.words.region if is_about_regions else Noun("word", "words")
         unknown = listed(map(quoted, strangers), most=4)
         super().__init__(
             str(refusal).removesuffix(f": {refusal.cause}"),
             f"{unknown} {f'are not known {noun.many}' if len(strangers) > 1 else f'is not a known {noun.one}'} "
-            f"on the board {board.name}. If {quoted(name)} is for another board, load that board to use it.",
+            f"on the board {game.name}. If {quoted(name)} is for another board, load that board to use it.",
         )
 
 
@@ -57,22 +57,22 @@ class OtherBoardError(FileError):
 class ProfileLibrary:
     profiles: tuple[Profile, ...]
     problems: tuple[str, ...]
-    for_other_boards: tuple[OtherBoardError, ...] = ()
+    for_other_games: tuple[OtherGameError, ...] = ()
 
     def find(self, name: str) -> Profile | None:
         return next((profile for profile in self.profiles if name_key(profile.name) == name_key(name)), None)
 
-    def find_elsewhere(self, name: str) -> OtherBoardError | None:
-        return next((other for other in self.for_other_boards if name_key(other.name) == name_key(name)), None)
+    def find_elsewhere(self, name: str) -> OtherGameError | None:
+        return next((other for other in self.for_other_games if name_key(other.name) == name_key(name)), None)
 
-    def reasons_not_offered(self, board: Board) -> list[str]:
+    def reasons_not_offered(self, game: Game) -> list[str]:
         """For each of the user's own profiles that this game has no use for."""
-        unfit = [each for each in self.profiles if each.path and not each.fits(board)]
-        too_few = f"This game has too few {board.words.group.many} for its spread."
-        no_match = f"Its weights are for {board.words.region.many} or tokens that this game does not have."
-        reasons = list(map(str, self.for_other_boards))
+        unfit = [each for each in self.profiles if each.path and not each.fits(game)]
+        too_few = f"This game has too few {game.words.group.many} for its spread."
+        no_match = f"Its weights are for {game.words.region.many} or tokens that this game does not have."
+        reasons = list(map(str, self.for_other_games))
         for each in unfit:
-            reasons.append(f"{quoted(each.name)}: {too_few if replace(each, spread=None).fits(board) else no_match}")
+            reasons.append(f"{quoted(each.name)}: {too_few if replace(each, spread=None).fits(game) else no_match}")
         return reasons
 
     def unused_name(self, name: str) -> str:
@@ -88,7 +88,7 @@ class ProfileLibrary:
         return self.unused_name(f"{name} {MINE}" if namesake and namesake.path is None else name)
 
 
-def parse_profile(text: str, source: str, board: Board, choice: Choice | None = None) -> Profile:
+def parse_profile(text: str, source: str, game: Game, choice: Choice | None = None) -> Profile:
     """`choice` says which columns of a spreadsheet hold the weights."""
 
     def read(builder: ProfileBuilder) -> Profile:
@@ -101,30 +101,30 @@ def parse_profile(text: str, source: str, board: Board, choice: Choice | None = 
         return builder.finish(Path(source).stem)
 
     try:
-        return read(ProfileBuilder(board))
+        return read(ProfileBuilder(game))
     except FileError as error:
-        lenient = ProfileBuilder(board, takes_strangers=True)
+        lenient = ProfileBuilder(game, takes_strangers=True)
         try:
             name = read(lenient).name
         except FileError:
             raise error from None
-        if lenient.is_for_another_board() or lenient.foreign_words:
-            raise OtherBoardError(error, name, lenient, board) from None
+        if lenient.is_for_another_game() or lenient.foreign_words:
+            raise OtherGameError(error, name, lenient, game) from None
         raise
 
 
-def read_profile(path: Path, board: Board, choice: Choice | None = None) -> Profile:
+def read_profile(path: Path, game: Game, choice: Choice | None = None) -> Profile:
     if path.suffix.lower() not in PROFILE_SUFFIXES + SHEET_SUFFIXES:
         raise FileError(path.name, "A profile’s file name ends in .md, .json, .csv or .xlsx. Save it as one of those.")
     is_sheet = path.suffix.lower() in SHEET_SUFFIXES
-    file = read_weights_table(path, board) if is_sheet else read_noted(path, MAX_FILE_BYTES)
+    file = read_weights_table(path, game) if is_sheet else read_noted(path, MAX_FILE_BYTES)
     with file.noting_errors():
-        profile = parse_profile(file.text, path.name, board, choice)
+        profile = parse_profile(file.text, path.name, game, choice)
     return replace(profile, path=path, notes=(*file.notes, *profile.notes))
 
 
-def _read_starter(entry: Traversable, board: Board) -> Profile:
-    profile, group = _parse_starter(entry, board), board.words.group
+def _read_starter(entry: Traversable, game: Game) -> Profile:
+    profile, group = _parse_starter(entry, game), game.words.group
     if group == Words().group:
         return profile
     words = {"storm type": group.one, "storm types": group.many, "storm": group.one, "storms": group.many}
@@ -132,20 +132,20 @@ def _read_starter(entry: Traversable, board: Board) -> Profile:
     return replace(profile, description=description)
 
 
-def _parse_starter(entry: Traversable, board: Board) -> Profile:
+def _parse_starter(entry: Traversable, game: Game) -> Profile:
     text = decode(entry.read_bytes(), entry.name)
-    if is_usa(board.regions):
-        return replace(parse_profile(text, entry.name, board), names_us_states=True)
+    if is_usa(game.regions):
+        return replace(parse_profile(text, entry.name, game), names_us_states=True)
     try:
-        return replace(parse_profile(text, entry.name, usa_board()), names_us_states=True).on_board(board)
-    except OtherBoardError:
-        return parse_profile(text, entry.name, board)
+        return replace(parse_profile(text, entry.name, usa_game()), names_us_states=True).for_game(game)
+    except OtherGameError:
+        return parse_profile(text, entry.name, game)
 
 
-def load_library(folder: Path, board: Board) -> ProfileLibrary:
+def load_library(folder: Path, game: Game) -> ProfileLibrary:
     """Every profile that loads, starters first, and a message for each file that does not."""
     found: dict[str, tuple[Profile, str]] = {}
-    problems, for_other_boards, named_as_starters = [], [], []
+    problems, for_other_games, named_as_starters = [], [], []
 
     def add(profile: Profile, file_name: str) -> None:
         earlier, earlier_file = found.setdefault(name_key(profile.name), (profile, file_name))
@@ -168,28 +168,28 @@ def load_library(folder: Path, board: Board) -> ProfileLibrary:
             if not is_wanted_file(entry.name, PROFILE_SUFFIXES):
                 continue
             if isinstance(entry, Path) and entry in own:
-                add(read_profile(entry, board), entry.name)
+                add(read_profile(entry, game), entry.name)
             else:
-                add(_read_starter(entry, board), entry.name)
-        except OtherBoardError as error:
-            for_other_boards.append(error)
+                add(_read_starter(entry, game), entry.name)
+        except OtherGameError as error:
+            for_other_games.append(error)
         except GroundplanError as error:
             problems.append(str(error))
     profiles = [profile for profile, _ in found.values()]
     for profile in named_as_starters:
-        name = ProfileLibrary(tuple(profiles), (), tuple(for_other_boards)).name_beside(profile.name)
+        name = ProfileLibrary(tuple(profiles), (), tuple(for_other_games)).name_beside(profile.name)
         note = f"Its file calls it {quoted(profile.name)}, which is a starter’s name."
         profiles.append(replace(profile, name=name, notes=(note, *profile.notes)))
     profiles.sort(
         key=lambda profile: (profile.path is not None, profile.name != DEFAULT_PROFILE, name_key(profile.name))
     )
-    return ProfileLibrary(tuple(profiles), tuple(problems), tuple(for_other_boards))
+    return ProfileLibrary(tuple(profiles), tuple(problems), tuple(for_other_games))
 
 
-def load_profile(name_or_file: str | os.PathLike[str] = DEFAULT_PROFILE, board: Board | None = None) -> Profile:
-    """A starter or user profile by name, or a profile file. `board` makes its own regions and types known."""
-    board, wanted = board or usa_board(), os.fspath(name_or_file)
-    library = load_library(user_folders().profiles, board)
+def load_profile(name_or_file: str | os.PathLike[str] = DEFAULT_PROFILE, game: Game | None = None) -> Profile:
+    """A starter or user profile by name, or a profile file. `game` makes its own regions and types known."""
+    game, wanted = game or usa_game(), os.fspath(name_or_file)
+    library = load_library(user_folders().profiles, game)
     if isinstance(name_or_file, str) and (profile := library.find(wanted) or library.find(wanted.replace("_", " "))):
         try:
             check_folder(user_folders().profiles)
@@ -197,7 +197,7 @@ def load_profile(name_or_file: str | os.PathLike[str] = DEFAULT_PROFILE, board: 
             return replace(profile, notes=(*profile.notes, str(error)))
         return profile
     if wanted.lower().endswith(PROFILE_SUFFIXES + SHEET_SUFFIXES) or os.path.isfile(wanted):  # noqa: PTH113 - never raises
-        return read_profile(Path(wanted), board)
+        return read_profile(Path(wanted), game)
     if elsewhere := library.find_elsewhere(wanted):
         raise elsewhere
     names = [profile.name for profile in library.profiles]
@@ -209,19 +209,19 @@ def check_profile(profile: Profile) -> Profile:
     """The profile as a file would hold it, or a refusal of what would not load back."""
     name = checked_text(profile.name, "name", MAX_NAME_LENGTH)
     description = checked_text(profile.description, "description", MAX_DESCRIPTION_LENGTH)
-    parse_whole(profile.acceptable_storm_difference, "The difference", 0, MAX_DIFFERENCE)
+    parse_whole(profile.acceptable_group_difference, "The difference", 0, MAX_DIFFERENCE)
     if profile.spread:
-        parse_whole(profile.spread.storms, "The spread", 1, MAX_STORMS)
+        parse_whole(profile.spread.groups, "The spread", 1, MAX_GROUPS)
     if not name:
         raise GroundplanError("The profile has no name. Give it one.")
     return replace(profile, name=name, description=description)
 
 
-def save_profile(profile: Profile, folder: Path, board: Board) -> Profile:
+def save_profile(profile: Profile, folder: Path, game: Game) -> Profile:
     """Write to the user's folder as .md: over the profile's own file if it has one, else to a new file."""
     profile = check_profile(profile)
     name = profile.name
-    library = load_library(folder, board)
+    library = load_library(folder, game)
     if library.find_elsewhere(name):
         raise GroundplanError(f"A profile for another board is named {quoted(name)}. Choose a different name.")
     namesake = library.find(name)
@@ -230,7 +230,7 @@ def save_profile(profile: Profile, folder: Path, board: Board) -> Profile:
     path = profile.path
     if path is None or path.suffix.lower() != ".md":
         path = unused_path(make_folder(folder), file_stem(name.lower().replace(" ", "_"), "profile"), ".md")
-    write_text(path, profile_to_md(profile, board))
+    write_text(path, profile_to_md(profile, game))
     if profile.path and profile.path != path:
         delete_file(profile.path)
-    return read_profile(path, board)
+    return read_profile(path, game)

@@ -21,7 +21,7 @@ from engine.tokens.profiles.md_labels import (
     UNNAMED,
     WEIGHT_LABELS,
     WEIGHTS,
-    Labels,
+    FieldLabels,
 )
 from engine.tokens.profiles.sentence_words import is_sentence_word
 from engine.tokens.profiles.type_names import EVERY, bare_name, in_quotes
@@ -46,7 +46,7 @@ class Field:
     line: int
     indent: int
     lines: list[tuple[int, str]] = field(default_factory=list)
-    kinds: tuple[int, ...] = ()
+    type_indexes: tuple[int, ...] = ()
     # The label of a stranger, as it was typed.
     spelling: str = ""
 
@@ -55,7 +55,7 @@ class Field:
         return tidy(" ".join(text for _, text in self.lines))
 
 
-def split_fields(text: str, labels: Labels, builder: ProfileBuilder) -> list[Field]:
+def split_fields(text: str, labels: FieldLabels, builder: ProfileBuilder) -> list[Field]:
     splitter = _Splitter(labels, builder)
     for number, raw in enumerate(text.split("\n"), 1):
         line = tidy(raw)
@@ -64,7 +64,7 @@ def split_fields(text: str, labels: Labels, builder: ProfileBuilder) -> list[Fie
     return splitter.fields
 
 
-def unknown_field(spelling: str, line: int, labels: Labels, builder: ProfileBuilder) -> LineError:
+def unknown_field(spelling: str, line: int, labels: FieldLabels, builder: ProfileBuilder) -> LineError:
     near = nearest(spelling, labels.known) or builder.types.slip_for(spelling)
     hint = (
         f"Did you mean {quoted(capitalised(near))}?"
@@ -75,10 +75,10 @@ def unknown_field(spelling: str, line: int, labels: Labels, builder: ProfileBuil
 
 
 class _Splitter:
-    def __init__(self, labels: Labels, builder: ProfileBuilder) -> None:
+    def __init__(self, labels: FieldLabels, builder: ProfileBuilder) -> None:
         self.fields: list[Field] = []
         self._labels, self._builder, self._types = labels, builder, builder.types
-        self._own_kinds = set(builder.types.in_game) - set(builder.types.usa)
+        self._types_with_weights = set(builder.types.in_game) - set(builder.types.usa)
         self._number = self._indent = 0
 
     def add(self, line: str, number: int, indent: int) -> None:
@@ -107,25 +107,25 @@ class _Splitter:
                 )
             self.fields[-1].lines.append((number, line if self._follows(DESCRIPTION) else words))
 
-    def _field(self, label: str, value: str = "", kinds: tuple[int, ...] = (), spelling: str = "") -> Field:
+    def _field(self, label: str, value: str = "", type_indexes: tuple[int, ...] = (), spelling: str = "") -> Field:
         lines = [(self._number, value)] if value or label == HEADING else []
-        return Field(label, self._number, self._indent, lines, kinds, spelling)
+        return Field(label, self._number, self._indent, lines, type_indexes, spelling)
 
     def _follows(self, *labels: str) -> bool:
         return bool(self.fields) and self.fields[-1].label in labels
 
     def _may_be_row(self, line: str) -> bool:
         is_header = "mansion" in squash(line) or any(
-            self._types.find(cell) in self._own_kinds for cell in line.split("|")
+            self._types.find(cell) in self._types_with_weights for cell in line.split("|")
         )
         return self._follows(TABLE) or is_header
 
     def _labelled(self, words: str, *, is_inner: bool = False) -> Field | None:
         if own := self._own_types(words):
             return own
-        for label, pattern, kinds in (*self._labels.fields, *self._labels.types):
+        for label, pattern, type_indexes in (*self._labels.fields, *self._labels.types):
             if not (found := pattern.match(words)) or (
-                self._own_kinds & set(kinds) and self._starts_with_region(words)
+                self._types_with_weights & set(type_indexes) and self._starts_with_region(words)
             ):
                 continue
             value = words[found.end() :].strip()
@@ -135,9 +135,9 @@ class _Splitter:
                 return None
             if (marks := found["open"][::-1]) and not found["close"]:
                 value = value.removeprefix(marks).strip() if value.startswith(marks) else value.removesuffix(marks)
-            if label in (BOTH, UNNAMED) or len(kinds) > 1:
-                return self._inner_label(value) or self._field(label, value, kinds)
-            return self._field(label, value, kinds)
+            if label in (BOTH, UNNAMED) or len(type_indexes) > 1:
+                return self._inner_label(value) or self._field(label, value, type_indexes)
+            return self._field(label, value, type_indexes)
         return None
 
     def _inner_label(self, value: str) -> Field | None:
@@ -148,17 +148,17 @@ class _Splitter:
 
     def _own_types(self, words: str) -> Field | None:
         """A label that names a type of this game's own. A field or a region of the same name wins, but for quotes."""
-        if not self._own_kinds or not (found := _ANY_LABEL.match(words)):
+        if not self._types_with_weights or not (found := _ANY_LABEL.match(words)):
             return None
         name = found["name"]
         is_field = squash(name) == "spread" or any(each.pattern.fullmatch(f"{name}:") for each in self._labels.fields)
         is_region = (
             self._follows(*WEIGHT_LABELS) and self._indent > self.fields[-1].indent and self._builder.regions.find(name)
         )
-        kinds = self._types.find_all(name)
-        if self._own_kinds.isdisjoint(kinds) or ((is_field or is_region) and not in_quotes(name)):
+        type_indexes = self._types.find_all(name)
+        if self._types_with_weights.isdisjoint(type_indexes) or ((is_field or is_region) and not in_quotes(name)):
             return None
-        return self._field(WEIGHTS, words[found.end() :].strip(), kinds)
+        return self._field(WEIGHTS, words[found.end() :].strip(), type_indexes)
 
     def _starts_with_region(self, words: str) -> bool:
         """As "Treasure Island at 2" does, in a game with treasure."""
@@ -175,15 +175,15 @@ class _Splitter:
             return None
         if squash(name) == "spread" and not in_quotes(name):
             return self._field(SPREAD, value)
-        if kinds := self._types.find_all(name):
-            return self._field(WEIGHTS, value, kinds)
+        if type_indexes := self._types.find_all(name):
+            return self._field(WEIGHTS, value, type_indexes)
         if in_quotes(name) or (name and self._may_name_a_type(name)):
             return self._field(STRANGER, value, spelling=name)
         if not other:
             starts = listed((f"“{title}:”" for title in self._types.titles(plural=True)), "or")
             raise LineError(f"These weights have no label. Start the line with {starts}.", self._number)
-        storms = re.fullmatch(r"(?:acceptable )?(.+) difference", other[1], re.IGNORECASE)
-        if storms and self._builder.takes_foreign_word(storms[1]):
+        groups = re.fullmatch(r"(?:acceptable )?(.+) difference", other[1], re.IGNORECASE)
+        if groups and self._builder.takes_foreign_word(groups[1]):
             return self._field(DIFFERENCE, value)
         raise unknown_field(other[1], self._number, self._labels, self._builder)
 
@@ -220,7 +220,7 @@ class _Splitter:
             return True
         first, *rest = re.findall(r"\w+", words) or [""]
         names = [self._types.find(" ".join(rest[:count])) for count in range(1, min(len(rest), 4) + 1)]
-        return self._builder.is_region_word(first) and not self._own_kinds.isdisjoint(names) and len(key) < 80
+        return self._builder.is_region_word(first) and not self._types_with_weights.isdisjoint(names) and len(key) < 80
 
     def _speaks_of_weights(self, words: str) -> bool:
         subjects = re.findall(r"(\w+)[.,]? at [\d.]", words, re.IGNORECASE)

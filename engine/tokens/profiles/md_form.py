@@ -26,7 +26,7 @@ def read_md(text: str, source: str, builder: ProfileBuilder) -> None:
             raise GroundplanError(
                 f"The file is over the limit of {MAX_LINES:,} lines. Check that it is the right file."
             )
-        known = labels.Labels(builder)
+        known = labels.FieldLabels(builder)
         fields = split_fields(text, known, builder)
         if all(field.label in (labels.HEADING, labels.LOOSE) for field in fields):
             token = builder.types.titles(plural=True)[0]
@@ -38,9 +38,9 @@ def read_md(text: str, source: str, builder: ProfileBuilder) -> None:
             if field.label == labels.TABLE:
                 tables[line] = read_header(field, builder)
             else:
-                field.kinds = _kinds(field, known, builder)
+                field.type_indexes = _type_indexes(field, known, builder)
         copies: list[Copy] = []
-        written = {kind for columns in tables.values() for kinds in columns for kind in kinds}
+        written = {type_index for columns in tables.values() for type_indexes in columns for type_index in type_indexes}
         for field in fields:
             line = field.line
             if field.label == labels.TABLE:
@@ -51,7 +51,7 @@ def read_md(text: str, source: str, builder: ProfileBuilder) -> None:
                 copies += found
             else:
                 _read_weights(field, builder)
-                written.update(field.kinds if field.text else ())
+                written.update(field.type_indexes if field.text else ())
         apply_copies(copies, written, builder)
     except LineError as error:
         raise FileError(source, str(error), error.line) from None
@@ -59,7 +59,7 @@ def read_md(text: str, source: str, builder: ProfileBuilder) -> None:
         raise FileError(source, str(error), line) from None
 
 
-def _kinds(field: Field, known: labels.Labels, builder: ProfileBuilder) -> tuple[int, ...]:
+def _type_indexes(field: Field, known: labels.FieldLabels, builder: ProfileBuilder) -> tuple[int, ...]:
     if field.label == labels.STRANGER:
         word = bare_name(field.spelling)
         if not field.text and word != field.spelling and builder.takes_foreign_word(word):
@@ -69,7 +69,7 @@ def _kinds(field: Field, known: labels.Labels, builder: ProfileBuilder) -> tuple
         return (builder.types.add(field.spelling),)
     if field.label == labels.BOTH:
         return builder.both()
-    return builder.types.unnamed if field.label == labels.UNNAMED else field.kinds
+    return builder.types.unnamed if field.label == labels.UNNAMED else field.type_indexes
 
 
 def _reads_as_weights(field: Field, builder: ProfileBuilder) -> bool:
@@ -87,20 +87,24 @@ def _reads_as_weights(field: Field, builder: ProfileBuilder) -> bool:
 
 
 def _copies(field: Field, builder: ProfileBuilder) -> list[Copy]:
-    if field.label in (labels.BOTH, labels.UNNAMED) or EVERY in field.kinds:
+    if field.label in (labels.BOTH, labels.UNNAMED) or EVERY in field.type_indexes:
         return []
-    return [copy for kind in field.kinds if (copy := read_copy(field.text, kind, field.line, builder.types))]
+    return [
+        copy
+        for type_index in field.type_indexes
+        if (copy := read_copy(field.text, type_index, field.line, builder.types))
+    ]
 
 
 def _read_weights(field: Field, builder: ProfileBuilder) -> None:
     # A label for several types may be only a heading over their lines.
-    if not field.text and len(field.kinds) == 1 and field.kinds != (EVERY,):
-        token = quoted(capitalised(builder.types.noun(field.kinds[0]).many))
+    if not field.text and len(field.type_indexes) == 1 and field.type_indexes != (EVERY,):
+        token = quoted(capitalised(builder.types.noun(field.type_indexes[0]).many))
         raise GroundplanError(f"{token} has no weights. Write, for example: all {builder.words.region.many} at 1")
-    read_sentence(field.lines, field.kinds, builder)
+    read_sentence(field.lines, field.type_indexes, builder)
 
 
-def _read_field(field: Field, fields: list[Field], known: labels.Labels, builder: ProfileBuilder) -> None:
+def _read_field(field: Field, fields: list[Field], known: labels.FieldLabels, builder: ProfileBuilder) -> None:
     given = {other.label for other in fields}
     first = next(other for other in fields if other.label == field.label)
     if field.label in (*_ONE_LINE_LABELS, labels.DESCRIPTION) and first.text != field.text:

@@ -20,7 +20,7 @@ WEIGHT_LABELS = (WEIGHTS, BOTH, UNNAMED, STRANGER)
 class Label(NamedTuple):
     label: str
     pattern: re.Pattern[str]
-    kinds: tuple[int, ...] = ()
+    type_indexes: tuple[int, ...] = ()
 
 
 def _spellings(*nouns: Noun) -> str:
@@ -28,40 +28,43 @@ def _spellings(*nouns: Noun) -> str:
     return "|".join("[ _-]?".join(map(re.escape, form.split())) for form in sorted(forms, key=len, reverse=True))
 
 
-class Labels:
+class FieldLabels:
     def __init__(self, builder: ProfileBuilder) -> None:
         self._types = types = builder.types
         self._words = builder.words
-        all_states = f"states|{re.escape(builder.words.region.many)}"
+        all_regions = f"states|{re.escape(builder.words.region.many)}"
         states = f"state?s?|{_spellings(builder.words.region)}"
-        storms = f"{_spellings(builder.words.group, Words().group)}|(?<=acceptable ){ANY_GAMES_WORDS.group.one}"
+        groups = f"{_spellings(builder.words.group, Words().group)}|(?<=acceptable ){ANY_GAMES_WORDS.group.one}"
         tokens = "m" if types.is_usa else f"m|{_spellings(*types.nouns)}"
         weight_words = rf"(?:[ _]?(?:tokens?|{states}))?(?:[ _]?weights?)?"
         # With no colon, a label is only believed before something that can be its value.
         after = (
             r"(?P<close>[*_`]*) ?(?:[:=]|$|[,–—-]? (?=(?:is |of )?(?:-?\d+\.?$|combined\.?$|each\.?$)"
-            rf"|(?:are |at )?(?:all (?:{all_states}|at|\d)|(?:the )?(?:inverse of|same as) (?:{tokens}))|.*\bat [\d.]))"
+            rf"|(?:are |at )?(?:all (?:{all_regions}|at|\d)|(?:the )?(?:inverse of|same as) (?:{tokens}))|.*\bat [\d.]))"
         )
-        self.weight_talk = re.compile(rf"\ball (?:(?:{all_states}) (?:at )?|at )\d|\binverse of (?:{tokens})", re.I)
+        self.weight_talk = re.compile(rf"\ball (?:(?:{all_regions}) (?:at )?|at )\d|\binverse of (?:{tokens})", re.I)
 
-        def label(name: str, words: str, kinds: tuple[int, ...] = ()) -> Label:
-            return Label(name, re.compile(rf"(?P<open>[*_`]*)(?:{words}){after}", re.IGNORECASE), kinds)
+        def label(name: str, words: str, type_indexes: tuple[int, ...] = ()) -> Label:
+            return Label(name, re.compile(rf"(?P<open>[*_`]*)(?:{words}){after}", re.IGNORECASE), type_indexes)
 
         self.fields = [
             label(FILENAME, r"(?:config[ _]?)?file[ _]?name"),
             label(UNNAMED, rf"(?:(?:{states})[ _]?)?weights?"),
             label(BOTH, r"both(?: types)?"),
             label(BALANCE, "balance"),
-            label(DIFFERENCE, rf"(?:acceptable[ _]?)?(?:(?:{storms})[ _]?)?difference"),
+            label(DIFFERENCE, rf"(?:acceptable[ _]?)?(?:(?:{groups})[ _]?)?difference"),
             label(DESCRIPTION, "description"),
             label(NAME, r"(?:profile )?name|title"),
         ]
         # The longest name is tried first, as another may be its beginning.
-        unclaimed = [(kind, noun) for kind, noun in enumerate(types.nouns) if not noun.matches(SPREAD)]
+        unclaimed = [(type_index, noun) for type_index, noun in enumerate(types.nouns) if not noun.matches(SPREAD)]
         by_length = sorted(unclaimed, key=lambda entry: -len(entry[1].many))
         self.types = [
             label(WEIGHTS, r"mansions (?:and|&) mobile homes", types.usa),
-            *(label(WEIGHTS, rf"(?:for )?(?:{_spellings(noun)}){weight_words}", (kind,)) for kind, noun in by_length),
+            *(
+                label(WEIGHTS, rf"(?:for )?(?:{_spellings(noun)}){weight_words}", (type_index,))
+                for type_index, noun in by_length
+            ),
         ]
 
     def shown(self, label: str) -> str:

@@ -22,8 +22,8 @@ def read_header(table: Field, builder: ProfileBuilder) -> Columns:
         _column(title, [cells[place] for cells in rows if place < len(cells) and cells[place]], builder)
         for place, title in enumerate(_cells(table.lines[0][1]))
     ]
-    kinds = [kind for column in columns for kind in column]
-    if columns.count(()) != 1 or not kinds or len(set(kinds)) < len(kinds):
+    type_indexes = [type_index for column in columns for type_index in column]
+    if columns.count(()) != 1 or not type_indexes or len(set(type_indexes)) < len(type_indexes):
         region, *tokens = _titles(builder)
         raise GroundplanError(f"The table needs the column {region}, and {listed(tokens, 'or')}, once each.")
     return columns
@@ -37,9 +37,9 @@ def read_rows(table: Field, columns: Columns, builder: ProfileBuilder) -> None:
             if len(cells := _cells(row)) != len(columns):
                 raise GroundplanError(f"The row has {len(cells)} cells, not {len(columns)}. Check its | marks.")
             subject = builder.subject(cells[columns.index(())])
-            for kinds, cell in zip(columns, cells, strict=True):
-                for kind in kinds if cell else ():
-                    builder.read_weight(kind, subject, cell)
+            for type_indexes, cell in zip(columns, cells, strict=True):
+                for type_index in type_indexes if cell else ():
+                    builder.read_weight(type_index, subject, cell)
         except GroundplanError as error:
             raise LineError(str(error), line) from None
 
@@ -56,8 +56,8 @@ def _column(title: str, cells: list[str], builder: ProfileBuilder) -> tuple[int,
     types, key = builder.types, re.sub(r"weights?$", "", squash(title))
     if builder.is_region_word(key) and not in_quotes(title):
         return ()
-    if kinds := types.find_all(title) or types.find_all(key):
-        return kinds
+    if type_indexes := types.find_all(title) or types.find_all(key):
+        return type_indexes
     if in_quotes(title):
         return (types.add(title),)
     if squash(title) and not key:

@@ -5,31 +5,31 @@ import textwrap
 
 from engine.text.names import tidy
 from engine.text.numbers import plain_number
-from engine.tokens.games.game import Board
-from engine.tokens.games.token_types import USA_TYPES, Words, capitalised, find_kind
+from engine.tokens.games.game import Game
+from engine.tokens.games.token_types import USA_TYPES, Words, capitalised, find_type_index
 from engine.tokens.games.us_states import RegionNames, us_states
 from engine.tokens.profiles import md_labels as labels
 from engine.tokens.profiles.profile import ANY_GAMES_WORDS, COMBINED, DEFAULT_DIFFERENCE, EVERY_TYPE, Profile, Weights
 from engine.tokens.profiles.spread_words import spread_words
 
 
-def profile_to_md(profile: Profile, board: Board) -> str:
+def profile_to_md(profile: Profile, game: Game) -> str:
     """A game with words of its own gets those that every game reads, as profiles pass from game to game."""
-    is_usual = board.words == Words()
+    is_usual = game.words == Words()
     words = Words() if is_usual else ANY_GAMES_WORDS
     lines = [f"{labels.NAME}: {profile.name}", f"{labels.DESCRIPTION}: {profile.description}".rstrip()]
-    if not profile.spread or profile.acceptable_storm_difference != DEFAULT_DIFFERENCE:
-        lines.append(f"Acceptable {words.group.one} difference: {profile.acceptable_storm_difference}")
+    if not profile.spread or profile.acceptable_group_difference != DEFAULT_DIFFERENCE:
+        lines.append(f"Acceptable {words.group.one} difference: {profile.acceptable_group_difference}")
     if profile.balance == COMBINED:
         lines.append(f"{labels.BALANCE}: {COMBINED}")
     if profile.spread:
         lines.append(f"{labels.SPREAD}: {spread_words(profile.spread, words.group)}")
-    regions, codes = RegionNames(board.regions), profile.codes
+    regions, codes = RegionNames(game.regions), profile.codes
     if any(regions.is_lookalike(code) and regions.plainest(code) == code for code in codes):
-        codes |= set(board.by_code)  # Only the company that it keeps says that this DE is not Delaware.
+        codes |= set(game.by_code)  # Only the company that it keeps says that this DE is not Delaware.
     # A region of the user's own may have any code, even one that is a word of the sentences.
     as_sentences = codes <= set(us_states()) and (regions.is_usa or not codes)
-    titled = _titled_weights(profile, board, plural=as_sentences)
+    titled = _titled_weights(profile, game, plural=as_sentences)
     if as_sentences:
         lines += [_sentence(title, weights, words) for title, weights in titled]
     else:
@@ -45,12 +45,12 @@ def profile_to_md(profile: Profile, board: Board) -> str:
     return "\n".join(lines) + "\n"
 
 
-def _titled_weights(profile: Profile, board: Board, *, plural: bool) -> list[tuple[str, Weights]]:
+def _titled_weights(profile: Profile, game: Game, *, plural: bool) -> list[tuple[str, Weights]]:
     """Other types than the USA's stand in quotes, so that no game takes their names for slips."""
     titled = [
         (capitalised(each.noun.many if plural else each.noun.one), weights)
         for each, weights in zip(USA_TYPES, profile.weights, strict=True)
-        if weights != profile.weights_of_all or find_kind(board.types, each.name) is not None
+        if weights != profile.weights_of_all or find_type_index(game.types, each.name) is not None
     ]
     for name, weights in profile.more_weights:
         plain = tidy(re.sub(r'["“”|]', " ", name))

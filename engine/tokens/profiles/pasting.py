@@ -8,11 +8,11 @@ from engine.text.figures import decimal_mark, is_blank, is_figure
 from engine.text.names import tidy
 from engine.text.phrases import counted, listed
 from engine.text.tables import Row, pasted_text
-from engine.tokens.games.game import Board
+from engine.tokens.games.game import Game
 from engine.tokens.games.token_types import MAX_TYPES, Noun
-from engine.tokens.profiles.builder import ALL_STATES, ProfileBuilder
+from engine.tokens.profiles.builder import ALL_REGIONS, ProfileBuilder
 from engine.tokens.profiles.profile import Profile, Weights
-from engine.tokens.profiles.sheet import kinds_titled, read_sheet
+from engine.tokens.profiles.sheet import read_sheet, types_titled
 from engine.tokens.profiles.sheet_form import Choice, choose_columns, column_weights, read_weights
 
 _SOURCE = "The pasted cells"
@@ -22,7 +22,7 @@ class Cursor(NamedTuple):
     """The current cell: the states from its row down, and its token type if it holds a weight."""
 
     codes: Sequence[str] = ()
-    kind: int | None = None
+    type_index: int | None = None
 
 
 class Pasted(NamedTuple):
@@ -34,14 +34,14 @@ class Pasted(NamedTuple):
         """States that were not pasted keep their weights, unless a row speaks for all the others."""
         for token, given in self.given.items():
             old = profile.weights_of(token)
-            by_state = given if ALL_STATES in given else dict(old.exceptions) | given
-            profile = profile.with_weights(token, Weights.of(given.get(ALL_STATES, old.default), by_state))
+            by_region = given if ALL_REGIONS in given else dict(old.exceptions) | given
+            profile = profile.with_weights(token, Weights.of(given.get(ALL_REGIONS, old.default), by_region))
         return profile
 
 
-def read_pasted(text: str, board: Board, cursor: Cursor, choice: Choice | None = None) -> Pasted:
+def read_pasted(text: str, game: Game, cursor: Cursor, choice: Choice | None = None) -> Pasted:
     text = pasted_text(text)
-    builder = ProfileBuilder(board)
+    builder = ProfileBuilder(game)
     lines = text.rstrip().split("\n")
     rows = [Row(line, [tidy(cell) for cell in cells.split("\t")]) for line, cells in enumerate(lines, 1)]
     has_header = not _is_bare(rows[0]) and not any(is_figure(cell) or builder.knows(cell) for cell in rows[0].cells)
@@ -49,19 +49,23 @@ def read_pasted(text: str, board: Board, cursor: Cursor, choice: Choice | None =
         _read_bare(rows[0].cells if has_header else [], body, cursor, builder)
     else:
         sheet = read_sheet(text, _SOURCE, builder)
-        if not choice and cursor.kind is not None and not sheet.names_a_type:
-            choice = {cursor.kind: choose_columns(sheet)[cursor.kind]}
+        if not choice and cursor.type_index is not None and not sheet.names_a_type:
+            choice = {cursor.type_index: choose_columns(sheet)[cursor.type_index]}
         read_weights(sheet, builder, choice)
-    given = {each.noun: builder.weights[kind] for kind, each in enumerate(board.types) if builder.weights[kind]}
+    given = {
+        each.noun: builder.weights[type_index]
+        for type_index, each in enumerate(game.types)
+        if builder.weights[type_index]
+    }
     codes = builder.subjects
     if not codes:
         raise GroundplanError("The pasted cells hold no numbers. Copy the weights too.")
     builder.note_absent(codes)
     tokens = listed(token.one for token in given)
-    count = len(board.regions if ALL_STATES in codes else codes & set(board.by_code))
+    count = len(game.regions if ALL_REGIONS in codes else codes & set(game.by_code))
     return Pasted(
         given,
-        " ".join([f"Pasted {tokens} weights for {board.words.region.counted(count)}.", *dict.fromkeys(builder.notes)]),
+        " ".join([f"Pasted {tokens} weights for {game.words.region.counted(count)}.", *dict.fromkeys(builder.notes)]),
     )
 
 
@@ -73,20 +77,22 @@ def _read_bare(titles: list[str], rows: list[Row], cursor: Cursor, builder: Prof
     """Numbers with no states go down from the current cell. An empty cell skips its state."""
     width = max(len(row.cells) for row in rows)
     in_game, states = builder.types.in_game, builder.words.region.many
-    kinds = [kinds_titled(title, builder.types) for title in titles]
+    type_indexes = [types_titled(title, builder.types) for title in titles]
     if width > len(in_game):
         most = ("one", "one or two", "up to three", "up to four")[min(len(in_game), MAX_TYPES) - 1]
         raise GroundplanError(f"That is {width} columns of numbers. Copy {most}, or copy the {states} with them.")
-    if len(kinds) != width or not all(kinds):
-        first_kind = 0 if width == len(in_game) else cursor.kind
-        kinds = [] if first_kind is None else [(kind,) for kind in in_game[first_kind : first_kind + width]]
-    if not kinds or not cursor.codes:
+    if len(type_indexes) != width or not all(type_indexes):
+        first_type = 0 if width == len(in_game) else cursor.type_index
+        type_indexes = (
+            [] if first_type is None else [(type_index,) for type_index in in_game[first_type : first_type + width]]
+        )
+    if not type_indexes or not cursor.codes:
         raise GroundplanError(
             f"These numbers name no {states}. Click the weight where the first belongs, and paste again."
         )
-    if len(kinds) < width:
+    if len(type_indexes) < width:
         raise GroundplanError(
-            f"That is {width} columns, and the table has {len(kinds)} from the current cell on. Start further left."
+            f"That is {width} columns, and the table has {len(type_indexes)} from the current cell on. Start further left."
         )
     if len(rows) > len(cursor.codes):
         raise GroundplanError(
@@ -94,12 +100,12 @@ def _read_bare(titles: list[str], rows: list[Row], cursor: Cursor, builder: Prof
             f"Start higher, or copy the {states} with their numbers."
         )
     codes = {row.line: code for row, code in zip(rows, cursor.codes, strict=False)}
-    for place, column_kinds in enumerate(kinds):
+    for place, column_types in enumerate(type_indexes):
         cells = {row.line: row.cell(place) for row in rows}
         weights = column_weights(cells, decimal_mark(cells.values()), _SOURCE, f"column {place + 1}", builder.notes)
         for line, weight in weights.items():
-            for kind in column_kinds:
-                builder.set_weight(kind, codes[line], weight)
+            for type_index in column_types:
+                builder.set_weight(type_index, codes[line], weight)
     if len(rows) > 1:
         first, last = (builder.regions.names[codes[row.line]] for row in (rows[0], rows[-1]))
         builder.notes.append(f"They run in the table’s order, from {first} to {last}.")

@@ -8,8 +8,8 @@ from engine.errors import GroundplanError
 from engine.text.names import squash
 from engine.text.numbers import parse_number
 from engine.text.phrases import quoted
-from engine.tokens.games.game import Board
-from engine.tokens.games.token_types import USA_TYPES, Noun, Words, find_kind
+from engine.tokens.games.game import Game
+from engine.tokens.games.token_types import USA_TYPES, Noun, Words, find_type_index
 from engine.tokens.games.us_states import is_usa, state_key
 
 EACH = "each"
@@ -38,8 +38,8 @@ class Weights:
     exceptions: tuple[tuple[str, float], ...] = ()
 
     @classmethod
-    def of(cls, default: float, by_state: Mapping[str, float]) -> "Weights":
-        return cls(default, tuple(sorted(item for item in by_state.items() if item[1] != default)))
+    def of(cls, default: float, by_region: Mapping[str, float]) -> "Weights":
+        return cls(default, tuple(sorted(item for item in by_region.items() if item[1] != default)))
 
     def with_weight(self, codes: Iterable[str], weight: float) -> "Weights":
         return Weights.of(self.default, dict(self.exceptions) | dict.fromkeys(codes, weight))
@@ -59,7 +59,7 @@ class Weights:
 class Spread:
     """A stacked profile keeps each token type to so many storms, which are its own unless all types share them."""
 
-    storms: int
+    groups: int
     is_shared: bool
 
 
@@ -67,7 +67,7 @@ class Spread:
 class Profile:
     name: str
     description: str = ""
-    acceptable_storm_difference: int = DEFAULT_DIFFERENCE
+    acceptable_group_difference: int = DEFAULT_DIFFERENCE
     balance: str = EACH
     # For mansions and for mobile homes.
     weights: tuple[Weights, Weights] = (Weights(), Weights())
@@ -83,11 +83,11 @@ class Profile:
     @property
     def rules(self) -> tuple[object, ...]:
         """All that decides a deal."""
-        return self.acceptable_storm_difference, self.balance, self.weights, self.more_weights, self.spread
+        return self.acceptable_group_difference, self.balance, self.weights, self.more_weights, self.spread
 
     def weights_of(self, token: Noun) -> Weights:
-        if (kind := find_kind(USA_TYPES, token.many)) is not None:
-            return self.weights[kind]
+        if (type_index := find_type_index(USA_TYPES, token.many)) is not None:
+            return self.weights[type_index]
         named = (weights for name, weights in self.more_weights if is_name_of(token, name))
         return next(named, self.weights_of_all)
 
@@ -96,8 +96,8 @@ class Profile:
         return dict(self.more_weights).get(EVERY_TYPE.many, Weights())
 
     def with_weights(self, token: Noun, weights: Weights) -> "Profile":
-        if (kind := find_kind(USA_TYPES, token.many)) is not None:
-            return replace(self, weights=(self.weights[0], weights) if kind else (weights, self.weights[1]))
+        if (type_index := find_type_index(USA_TYPES, token.many)) is not None:
+            return replace(self, weights=(self.weights[0], weights) if type_index else (weights, self.weights[1]))
         more = {name: each for name, each in self.more_weights if not is_name_of(token, name)}
         if weights != (Weights() if token == EVERY_TYPE else self.weights_of_all):
             more[token.many] = weights
@@ -110,13 +110,13 @@ class Profile:
             code for weights in (*self.weights, *dict(self.more_weights).values()) for code, _ in weights.exceptions
         }
 
-    def fits(self, board: Board) -> bool:
+    def fits(self, game: Game) -> bool:
         """A spread needs storms enough, and weights by state must reach some region and token of this game."""
-        if self.spread and self.spread.storms * (1 if self.spread.is_shared else len(board.types)) > len(board.storms):
+        if self.spread and self.spread.groups * (1 if self.spread.is_shared else len(game.types)) > len(game.groups):
             return False
         # Weights for further types count even where the game lacks them, since a request can add such a type.
-        in_use = [*(self.weights_of(each.noun) for each in board.types), *dict(self.more_weights).values()]
-        return not self.codes or any(code in board.by_code for weights in in_use for code, _ in weights.exceptions)
+        in_use = [*(self.weights_of(each.noun) for each in game.types), *dict(self.more_weights).values()]
+        return not self.codes or any(code in game.by_code for weights in in_use for code, _ in weights.exceptions)
 
     def renamed(self, codes: Mapping[str, str]) -> "Profile":
         more = tuple((name, weights.renamed(codes)) for name, weights in self.more_weights)
@@ -124,13 +124,13 @@ class Profile:
             self, weights=(self.weights[0].renamed(codes), self.weights[1].renamed(codes)), more_weights=more
         )
 
-    def on_board(self, board: Board) -> "Profile":
+    def for_game(self, game: Game) -> "Profile":
         """Off the USA, weights that are meant for US states go to no region."""
-        if not self.names_us_states or is_usa(board.regions):
+        if not self.names_us_states or is_usa(game.regions):
             return self
         if not self.codes:  # Any weight that it is given from here on is for this board's own regions.
             return replace(self, names_us_states=False)
-        moved = self.renamed({code: state_key(code) for code in board.by_code})
+        moved = self.renamed({code: state_key(code) for code in game.by_code})
         return replace(moved, notes=(*self.notes, NOT_THE_USA), names_us_states=False)
 
 

@@ -7,7 +7,7 @@ from engine.errors import GroundplanError
 from engine.text.phrases import nearest, quoted
 from engine.tokens.profiles.builder import ProfileBuilder, is_sum
 from engine.tokens.profiles.sentence_words import (
-    BEFORE_ALL_STATES,
+    BEFORE_ALL_REGIONS,
     EVERYONE,
     FILLERS,
     GATHERING,
@@ -27,7 +27,7 @@ _LONGEST_AUDIENCE = 16
 class Audience(NamedTuple):
     """The token types that a phrase such as "for mansions" names."""
 
-    kinds: tuple[int, ...]
+    type_indexes: tuple[int, ...]
     length: int
     # "For both" may stand under any label.
     is_shared: bool
@@ -96,7 +96,7 @@ class Scanner:
     def is_foreign_word_for_states(self, spelling: str, length: int) -> bool:
         """As in "all districts at 2", in a game that has none."""
         following = self.token(length)
-        is_in_place = self.token(-1).text.casefold() in BEFORE_ALL_STATES and spelling[0].isalpha()
+        is_in_place = self.token(-1).text.casefold() in BEFORE_ALL_REGIONS and spelling[0].isalpha()
         is_before_weight = following.is_number or following.text.casefold() in ("at", "get", "are", ":", "=")
         return is_in_place and is_before_weight and self._builder.takes_foreign_word(spelling)
 
@@ -152,8 +152,8 @@ class Scanner:
                 continue
             if self._builder.regions.find(names) and types.find(names) not in types.usa:
                 break
-            if kinds := types.find_all(names):
-                return Audience(kinds, length, len(kinds) > 1)
+            if type_indexes := types.find_all(names):
+                return Audience(type_indexes, length, len(type_indexes) > 1)
         found = _BOTH.match(" ".join(words))
         return Audience((), len(found[0].split()), True) if found else None
 

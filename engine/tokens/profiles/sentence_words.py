@@ -28,8 +28,8 @@ EVERYONE = re.compile(
     r"|the rest|others?|remaining|default)( others?| remaining| else)?( states?)?(?= |$)"
 )
 POINTING_AHEAD = {"these", "those", "following", "below"}
-BEFORE_ALL_STATES = {"all", "every", "any", "other", "remaining"}
-_BEFORE_THE_WORD_STATES = BEFORE_ALL_STATES | POINTING_AHEAD | {"the", "each", "which"}
+BEFORE_ALL_REGIONS = {"all", "every", "any", "other", "remaining"}
+_BEFORE_THE_WORD_STATES = BEFORE_ALL_REGIONS | POINTING_AHEAD | {"the", "each", "which"}
 LONGEST_NAME = 8  # tokens
 
 

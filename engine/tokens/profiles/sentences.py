@@ -2,7 +2,7 @@
 
 from engine.errors import GroundplanError
 from engine.text.phrases import counted, quoted
-from engine.tokens.profiles.builder import ALL_STATES, TOTALS, ProfileBuilder
+from engine.tokens.profiles.builder import ALL_REGIONS, TOTALS, ProfileBuilder
 from engine.tokens.profiles.line_error import LineError
 from engine.tokens.profiles.profile import parse_weight
 from engine.tokens.profiles.sentence_scanner import Audience, Scanner
@@ -12,11 +12,11 @@ from engine.tokens.profiles.type_names import EVERY
 _BEFORE_A_NAME = {*EXCEPT, ",", ";", ".", ":", "and", "for", "in"}
 
 
-def read_sentence(lines: list[tuple[int, str]], kinds: tuple[int, ...], builder: ProfileBuilder) -> None:
+def read_sentence(lines: list[tuple[int, str]], type_indexes: tuple[int, ...], builder: ProfileBuilder) -> None:
     tokens = tokens_of(lines, builder)
     scanner = Scanner(tokens, builder)
     try:
-        _SentenceReader(scanner, kinds, builder).read()
+        _SentenceReader(scanner, type_indexes, builder).read()
     except LineError:
         raise
     except GroundplanError as error:
@@ -24,8 +24,8 @@ def read_sentence(lines: list[tuple[int, str]], kinds: tuple[int, ...], builder:
 
 
 class _SentenceReader:
-    def __init__(self, scanner: Scanner, kinds: tuple[int, ...], builder: ProfileBuilder) -> None:
-        self._scanner, self._kinds, self._builder = scanner, kinds, builder
+    def __init__(self, scanner: Scanner, type_indexes: tuple[int, ...], builder: ProfileBuilder) -> None:
+        self._scanner, self._type_indexes, self._builder = scanner, type_indexes, builder
         self._word, self._example = builder.words.region, builder.example
         self._has_weight = False
         self._waiting: list[str] = []  # subjects whose weight is still to come
@@ -35,7 +35,7 @@ class _SentenceReader:
     def read(self) -> None:
         while not self._scanner.is_at_end:
             self._scanner.position += self._read_next()
-        self._close(self._kinds)
+        self._close(self._type_indexes)
 
     def _read_next(self) -> int:
         """Returns the number of tokens used."""
@@ -48,7 +48,7 @@ class _SentenceReader:
         if word in "-–—" and scanner.token(1).is_number:
             raise GroundplanError("A dash before a weight could be a minus sign. Write “at” instead.")
         if word in EXCEPT | {";", "."}:
-            if self._waiting == [ALL_STATES]:
+            if self._waiting == [ALL_REGIONS]:
                 raise GroundplanError(f"“All {self._word.many}” has no weight before its exceptions. {self._example}")
             self._leading_weight = None
         if word in PUNCTUATION or scanner.is_english(token, len(self._waiting)):
@@ -62,7 +62,7 @@ class _SentenceReader:
         if length := scanner.gathering(len(self._waiting)):
             return length
         if everyone := EVERYONE.match(scanner.ahead(4)):
-            return self._add_subject(ALL_STATES, len(everyone[0].split()))
+            return self._add_subject(ALL_REGIONS, len(everyone[0].split()))
         if word in FILLERS or LINKS.fullmatch(word):
             return 1
         if word in ("inverse", "same"):
@@ -79,13 +79,13 @@ class _SentenceReader:
 
     def _read_audience(self, audience: Audience) -> int:
         """A phrase such as "for mansions" ends what it speaks of, unless it opens a sentence."""
-        kinds, length = audience.kinds or self._builder.both(), audience.length
+        type_indexes, length = audience.type_indexes or self._builder.both(), audience.length
         starts_sentence = self._scanner.token(-1).text in ".;" and self._scanner.token(length).text not in ".;"
         if starts_sentence or not (self._clauses or self._waiting):
-            self._close(self._kinds)
-            self._kinds, self._has_weight = kinds, False
-        elif audience.is_shared or EVERY in self._kinds or set(kinds) <= set(self._kinds):
-            self._close(kinds)
+            self._close(self._type_indexes)
+            self._type_indexes, self._has_weight = type_indexes, False
+        elif audience.is_shared or EVERY in self._type_indexes or set(type_indexes) <= set(self._type_indexes):
+            self._close(type_indexes)
         else:
             phrase = quoted(self._scanner.ahead(length))
             raise GroundplanError(f"{phrase} stands under the other token type. Give it its own line.")
@@ -105,7 +105,7 @@ class _SentenceReader:
             raise GroundplanError(
                 f"The weight {quoted(token.text)} has no {self._word.many} before it. {self._example}"
             )
-        self._clauses += [(subject, weight, token.line) for subject in self._waiting or [ALL_STATES]]
+        self._clauses += [(subject, weight, token.line) for subject in self._waiting or [ALL_REGIONS]]
         self._waiting = []
         return 1
 
@@ -140,15 +140,15 @@ class _SentenceReader:
             self._clauses.append((subject, self._leading_weight, self._scanner.token(0).line))
         return length
 
-    def _close(self, kinds: tuple[int, ...]) -> None:
+    def _close(self, type_indexes: tuple[int, ...]) -> None:
         if self._waiting:
             name = self._builder.regions.names.get(self._waiting[-1], f"“All {self._word.many}”")
             raise GroundplanError(f"{name} has no weight. Add one after it, such as “at 2”.")
         for subject, weight, line in self._clauses:
             try:
-                for kind in kinds:
+                for type_index in type_indexes:
                     if subject != TOTALS:
-                        self._builder.set_weight(kind, subject, weight)
+                        self._builder.set_weight(type_index, subject, weight)
             except GroundplanError as error:
                 raise LineError(str(error), line) from None
         self._clauses, self._leading_weight = [], None

@@ -15,7 +15,7 @@ from engine.tokens.profiles.builder import ProfileBuilder
 from engine.tokens.profiles.profile import is_name_of
 from engine.tokens.profiles.type_names import EVERY, TypeNames
 
-_STATE_TITLE = re.compile(r"(?:us)?(?:state|region|country|territory|province|area)?(?:s|name|code|abbreviation)?")
+_REGION_TITLE = re.compile(r"(?:us)?(?:state|region|country|territory|province|area)?(?:s|name|code|abbreviation)?")
 _LABEL_TITLE = re.compile(r"(?:state)?(?:rank|no|nr|id|row|index|year|fips(?:code)?|geoid)")
 _FOOTNOTE = re.compile(r" ?\[\w{1,6}\]")
 _SHORT_NAME = 5
@@ -29,34 +29,34 @@ class Sheet:
     # Empty without a header.
     titles: list[str]
     rows: list[Row]
-    state_column: int
+    region_column: int
     figure_columns: list[int]
     types: TypeNames
 
     def title(self, place: int) -> str:
         return self.titles[place] if place < len(self.titles) else ""
 
-    def kinds(self, place: int) -> tuple[int, ...]:
+    def type_indexes(self, place: int) -> tuple[int, ...]:
         """Beside other columns of weights, one such as “All tokens” holds their sum."""
         others = (title for title in self.titles if self.types.find_all(title) != (EVERY,))
         if self.types.find_all(self.title(place)) == (EVERY,) and any(
-            kinds_titled(each, self.types) for each in others
+            types_titled(each, self.types) for each in others
         ):
             return ()
-        return kinds_titled(self.title(place), self.types)
+        return types_titled(self.title(place), self.types)
 
     @property
     def names_a_type(self) -> bool:
-        return any(map(self.kinds, range(len(self.titles))))
+        return any(map(self.type_indexes, range(len(self.titles))))
 
     def state(self, row: Row) -> str:
-        return _FOOTNOTE.sub("", row.cell(self.state_column))
+        return _FOOTNOTE.sub("", row.cell(self.region_column))
 
     def caption(self, place: int) -> str:
         return caption(self.titles, place)
 
 
-def kinds_titled(title: str, types: TypeNames) -> tuple[int, ...]:
+def types_titled(title: str, types: TypeNames) -> tuple[int, ...]:
     """The game's token types that a column with this title is for."""
     named = types.find_all(title)
     if named and set(named) <= set(types.in_game):
@@ -65,7 +65,11 @@ def kinds_titled(title: str, types: TypeNames) -> tuple[int, ...]:
         return types.in_game
     if squash(title) == "both":
         return tuple(sorted(types.pair))
-    return tuple(kind for kind in types.in_game if _mentions(title, types.noun(kind), is_usual=kind in types.usa))
+    return tuple(
+        type_index
+        for type_index in types.in_game
+        if _mentions(title, types.noun(type_index), is_usual=type_index in types.usa)
+    )
 
 
 def _mentions(title: str, token: Noun, *, is_usual: bool) -> bool:
@@ -81,9 +85,9 @@ def _mentions(title: str, token: Noun, *, is_usual: bool) -> bool:
 def read_sheet(text: str, source: str, builder: ProfileBuilder) -> Sheet:
     knows, types = builder.knows, builder.types
 
-    def is_state_title(cell: str) -> bool:
+    def is_region_title(cell: str) -> bool:
         word = re.sub("(name|code)$", "", squash(cell))
-        return (len(squash(cell)) > 2 and bool(_STATE_TITLE.fullmatch(squash(cell)))) or builder.is_region_word(word)
+        return (len(squash(cell)) > 2 and bool(_REGION_TITLE.fullmatch(squash(cell)))) or builder.is_region_word(word)
 
     rows = _split(text, source, knows)
     width = max((len(row.cells) for row in rows), default=0)
@@ -93,16 +97,16 @@ def read_sheet(text: str, source: str, builder: ProfileBuilder) -> Sheet:
     if not with_figures:
         states = builder.words.region.many
         raise FileError(source, f"No weights were found. The table needs a column of {states} and a column of numbers.")
-    state_column = _state_column(rows, with_figures, width, knows, is_state_title)
-    known = [row for row in with_figures if knows(_FOOTNOTE.sub("", row.cell(state_column)))] or with_figures
-    figures = [place for place in range(width) if place != state_column and _holds_figures(known, place)]
+    region_column = _region_column(rows, with_figures, width, knows, is_region_title)
+    known = [row for row in with_figures if knows(_FOOTNOTE.sub("", row.cell(region_column)))] or with_figures
+    figures = [place for place in range(width) if place != region_column and _holds_figures(known, place)]
     above = [row for row in rows if row.line <= known[0].line]
-    header = next((row for row in reversed(above) if _is_header(row, state_column, figures, is_state_title)), None)
+    header = next((row for row in reversed(above) if _is_header(row, region_column, figures, is_region_title)), None)
     titles = header.cells if header else []
     first_line = header.line + 1 if header else with_figures[0].line
     body = [row for row in rows if row.line >= first_line and row.cells != titles and any(map(squash, row.cells))]
-    named = {place for place, title in enumerate(titles) if place != state_column and _is_weight_title(title, types)}
-    sheet = Sheet(source, titles, body, state_column, sorted({*figures, *named}), types)
+    named = {place for place, title in enumerate(titles) if place != region_column and _is_weight_title(title, types)}
+    sheet = Sheet(source, titles, body, region_column, sorted({*figures, *named}), types)
     _refuse_ragged_rows(sheet)
     return sheet
 
@@ -110,7 +114,7 @@ def read_sheet(text: str, source: str, builder: ProfileBuilder) -> Sheet:
 def is_label_column(sheet: Sheet, place: int) -> bool:
     """Ranks, IDs and row numbers are figures, but nobody's weights."""
     title = sheet.title(place)
-    if title or place > sheet.state_column:
+    if title or place > sheet.region_column:
         return title == "#" or bool(_LABEL_TITLE.fullmatch(squash(title)))
     cells = [row.cell(place) for row in sheet.rows if row.cell(place)]
     return any(cells == [str(first + step) for step in range(len(cells))] for first in (0, 1))
@@ -142,10 +146,10 @@ def _split(text: str, source: str, knows: Knows) -> list[Row]:
     return best
 
 
-def _state_column(rows: list[Row], entries: list[Row], width: int, knows: Knows, is_state_title: Knows) -> int:
+def _region_column(rows: list[Row], entries: list[Row], width: int, knows: Knows, is_region_title: Knows) -> int:
     def score(place: int) -> tuple[int, bool, int]:
         cells = {_FOOTNOTE.sub("", row.cell(place)) for row in entries} - {""}
-        is_titled = any(is_state_title(row.cell(place)) for row in rows if row.line <= entries[0].line)
+        is_titled = any(is_region_title(row.cell(place)) for row in rows if row.line <= entries[0].line)
         known = sum(map(knows, cells))
         # A column that is titled State and holds states wins over any other, such as a list of neighbours.
         return (
@@ -162,10 +166,10 @@ def _holds_figures(rows: list[Row], place: int) -> bool:
     return bool(cells) and 2 * sum(map(is_figure, cells)) >= len(cells)
 
 
-def _is_header(row: Row, state_column: int, figures: list[int], is_state_title: Knows) -> bool:
+def _is_header(row: Row, region_column: int, figures: list[int], is_region_title: Knows) -> bool:
     """It has words above the figures, or years above them and State beside those."""
     cells = [cell for cell in map(row.cell, figures) if not is_blank(cell)]
-    return bool(cells) and (not any(map(is_figure, cells)) or is_state_title(row.cell(state_column)))
+    return bool(cells) and (not any(map(is_figure, cells)) or is_region_title(row.cell(region_column)))
 
 
 def _refuse_ragged_rows(sheet: Sheet) -> None:

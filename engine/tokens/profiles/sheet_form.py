@@ -12,7 +12,7 @@ from engine.text.names import squash
 from engine.text.phrases import listed, quoted
 from engine.text.tables import Row, is_total
 from engine.tokens.games.columns import titled_roles
-from engine.tokens.games.game import Board
+from engine.tokens.games.game import Game
 from engine.tokens.games.naming import USUAL_STORMS
 from engine.tokens.games.token_types import Words
 from engine.tokens.profiles.builder import TOTALS, ProfileBuilder
@@ -51,25 +51,26 @@ def holds_weights(text: str, source: str, builder: ProfileBuilder) -> bool:
         return False
     if sheet.names_a_type:
         return True
-    has_storms = any(cell.title() in USUAL_STORMS for row in sheet.rows for cell in row.cells)
+    has_groups = any(cell.title() in USUAL_STORMS for row in sheet.rows for cell in row.cells)
     # Not just any: a board of the world has an Alaska too.
     are_known = 2 * sum(builder.knows(sheet.state(row)) for row in sheet.rows) >= len(sheet.rows) > 0
-    return not roles and not has_storms and are_known
+    return not roles and not has_groups and are_known
 
 
-def read_weights_table(path: Path, board: Board) -> NotedText:
-    return read_table(path, lambda text: holds_weights(text, path.name, ProfileBuilder(board)))
+def read_weights_table(path: Path, game: Game) -> NotedText:
+    return read_table(path, lambda text: holds_weights(text, path.name, ProfileBuilder(game)))
 
 
 def choose_columns(sheet: Sheet) -> Choice:
     """By their titles, or the only column of figures for all token types."""
     titled = {
-        kind: [place for place in sheet.figure_columns if kind in sheet.kinds(place)] for kind in sheet.types.in_game
+        type_index: [place for place in sheet.figure_columns if type_index in sheet.type_indexes(place)]
+        for type_index in sheet.types.in_game
     }
     if any(titled.values()):
         if any(len(places) > 1 for places in titled.values()):
             raise WhichColumnsError(sheet)
-        return {kind: places[0] for kind, places in titled.items() if places}
+        return {type_index: places[0] for type_index, places in titled.items() if places}
     if {"spaces", "groups"} <= titled_roles(sheet.titles, Words()):
         raise FileError(
             sheet.source, f"This is a board, and has no column {_type_titles(sheet, 'or')}. Load it as a board."
@@ -86,19 +87,19 @@ def read_weights(sheet: Sheet, builder: ProfileBuilder, choice: Choice | None = 
     subjects = _subjects(sheet, builder)
     choice = choice or choose_columns(sheet)
     for place in dict.fromkeys(choice.values()):
-        kinds = [kind for kind in choice if choice[kind] == place]
-        is_guess = not sheet.types.is_usa and not sheet.types.find_all(sheet.title(place)) and len(kinds) == 1
-        if is_guess or tuple(kinds) != sheet.kinds(place):
-            builder.notes.append(f"The weights for {sheet.types.listed(kinds)} are from {sheet.caption(place)}.")
+        type_indexes = [type_index for type_index in choice if choice[type_index] == place]
+        is_guess = not sheet.types.is_usa and not sheet.types.find_all(sheet.title(place)) and len(type_indexes) == 1
+        if is_guess or tuple(type_indexes) != sheet.type_indexes(place):
+            builder.notes.append(f"The weights for {sheet.types.listed(type_indexes)} are from {sheet.caption(place)}.")
         cells = {row.line: row.cell(place) for row in sheet.rows if row.line in subjects}
         mark = decimal_mark(row.cell(place) for row in sheet.rows)
         for line, weight in column_weights(cells, mark, sheet.source, sheet.caption(place), builder.notes).items():
             try:
-                for kind in kinds:
-                    builder.set_weight(kind, subjects[line], weight)
+                for type_index in type_indexes:
+                    builder.set_weight(type_index, subjects[line], weight)
             except GroundplanError as error:
                 raise FileError(sheet.source, str(error), line) from None
-    used = {sheet.state_column, *choice.values()}
+    used = {sheet.region_column, *choice.values()}
     if unused := [sheet.caption(place) for place, title in enumerate(sheet.titles) if title and place not in used]:
         builder.notes.append(f"Columns that are not used: {listed(unused)}.")
 

@@ -7,7 +7,7 @@ from engine.errors import GroundplanError
 from engine.text.names import squash, tidy
 from engine.text.numbers import parse_whole
 from engine.text.phrases import did_you_mean, quoted
-from engine.tokens.games.game import MAX_STORMS
+from engine.tokens.games.game import MAX_GROUPS
 from engine.tokens.games.token_types import Noun, Words
 from engine.tokens.profiles.profile import ANY_GAMES_WORDS, Spread, is_name_of
 
@@ -34,7 +34,7 @@ def parse_spread(text: str, group: Noun, is_foreign: Callable[[str], bool]) -> S
         hint = did_you_mean(mode, (APART, TOGETHER)) or f" {example}"
         raise GroundplanError(f"The spread {quoted(text)} must end in “{APART}” or “{TOGETHER}”.{hint}")
     count = _NUMBER_WORDS.index(number) + 1 if number in _NUMBER_WORDS else parts["number"]
-    storms = parse_whole(count, f"The number of {group.many} in the spread", 1, MAX_STORMS)
+    groups = parse_whole(count, f"The number of {group.many} in the spread", 1, MAX_GROUPS)
     noun = re.sub(r" types?$", "", parts["noun"].strip(" ,;:-–—("), flags=re.IGNORECASE)
     spellings = (noun, parts["noun"])
     is_known = any(
@@ -43,8 +43,8 @@ def parse_spread(text: str, group: Noun, is_foreign: Callable[[str], bool]) -> S
     if noun and not is_known and not is_foreign(noun):
         hint = did_you_mean(noun, [group.many]) or f" {example}"
         raise GroundplanError(f"A spread counts {group.many}, not {quoted(noun)}.{hint}")
-    return Spread(storms, mode == TOGETHER)
+    return Spread(groups, mode == TOGETHER)
 
 
 def spread_words(spread: Spread, group: Noun) -> str:
-    return f"{group.counted(spread.storms)} {TOGETHER if spread.is_shared else APART}"
+    return f"{group.counted(spread.groups)} {TOGETHER if spread.is_shared else APART}"

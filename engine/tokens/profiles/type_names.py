@@ -44,7 +44,7 @@ class TypeNames:
     def _place_of(self, usual: Noun) -> int:
         if not any(usual.matches(noun.many) for noun in self.nouns):
             self.nouns.append(usual)
-        return next(kind for kind, noun in enumerate(self.nouns) if usual.matches(noun.many))
+        return next(type_index for type_index, noun in enumerate(self.nouns) if usual.matches(noun.many))
 
     @property
     def pair(self) -> tuple[int, ...]:
@@ -61,40 +61,47 @@ class TypeNames:
         """Those that weights go to when no type is named."""
         return self.usa if self.is_usa else (EVERY,)
 
-    def noun(self, kind: int) -> Noun:
-        return EVERY_TYPE if kind == EVERY else self.nouns[kind]
+    def noun(self, type_index: int) -> Noun:
+        return EVERY_TYPE if type_index == EVERY else self.nouns[type_index]
 
     def titles(self, *, plural: bool = False) -> list[str]:
         """Of the game's types, as they head a line or a column."""
-        return [capitalised(self.nouns[kind].many if plural else self.nouns[kind].one) for kind in self.in_game]
+        return [
+            capitalised(self.nouns[type_index].many if plural else self.nouns[type_index].one)
+            for type_index in self.in_game
+        ]
 
     def find(self, label: str) -> int | None:
         """Singular or plural, in any letter case, and with or without a word such as “weights”."""
         for name in (label, bare_name(label)):
-            kinds = [kind for kind, noun in enumerate(self.nouns) if noun.matches(name)]
-            if kinds := kinds or [kind for kind, noun in enumerate(self.nouns) if is_name_of(noun, name)]:
-                return kinds[0]
+            type_indexes = [type_index for type_index, noun in enumerate(self.nouns) if noun.matches(name)]
+            if type_indexes := type_indexes or [
+                type_index for type_index, noun in enumerate(self.nouns) if is_name_of(noun, name)
+            ]:
+                return type_indexes[0]
         return None
 
     def find_all(self, label: str) -> tuple[int, ...]:
         """One type, a list such as “traps and monsters”, or all types. Empty if any name is unknown."""
-        if (kind := self.find(label)) is not None:
-            return (kind,)
+        if (type_index := self.find(label)) is not None:
+            return (type_index,)
         if re.fullmatch(rf"(?:weights? )?(?:for )?{ALL_TYPES_WORDS}(?: weights?)?", label.replace("_", " "), re.I):
             return (EVERY,)
         found = [self.find(name) for name in re.split(r",? (?:and|&) |, ?", label, flags=re.I)]
-        return () if None in found else tuple(dict.fromkeys(kind for kind in found if kind is not None))
+        return (
+            () if None in found else tuple(dict.fromkeys(type_index for type_index in found if type_index is not None))
+        )
 
     def slip_for(self, label: str) -> str | None:
         """The type of this game, or of the USA, whose name this nearly is."""
-        known = [noun for kind, noun in enumerate(self.nouns) if kind not in self.strangers]
+        known = [noun for type_index, noun in enumerate(self.nouns) if type_index not in self.strangers]
         return nearest(bare_name(label), [form for noun in known for form in (noun.many, noun.one)])
 
     def add(self, label: str) -> int:
         """Take in a type that the game lacks."""
         name = in_quotes(label) or bare_name(label).lower()
-        if (kind := self.find(name)) is not None:
-            return kind
+        if (type_index := self.find(name)) is not None:
+            return type_index
         if fault := type_name_fault(name):
             raise GroundplanError(fault)
         if len(self.strangers) == MAX_NAMED_TYPES:
@@ -103,5 +110,5 @@ class TypeNames:
         self.nouns.append(Noun(name, name))
         return self.strangers[-1]
 
-    def listed(self, kinds: Sequence[int]) -> str:
-        return listed(self.noun(kind).many for kind in kinds)
+    def listed(self, type_indexes: Sequence[int]) -> str:
+        return listed(self.noun(type_index).many for type_index in type_indexes)

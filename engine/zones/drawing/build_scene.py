@@ -11,7 +11,7 @@ from engine.progress import Progress, no_progress, portion
 from engine.zones.appearance import TOWN
 from engine.zones.drawing.district_layers import district_hubs, district_layers, zone_shapes
 from engine.zones.drawing.extras import Extras, usual_frame
-from engine.zones.drawing.labels import Labels, Measure
+from engine.zones.drawing.labels import LabelPlacer, Measure
 from engine.zones.drawing.scene import BACKGROUND, GRID, Layer, Scene, Stroke
 from engine.zones.drawing.themes import district_paper, theme_named
 from engine.zones.drawing.town_layers import town_layers
@@ -65,7 +65,7 @@ def build_scene(
         layers.append(_grid(zone_map.shape, body, framing, theme.ink))
     around = extras.layers(frame)
     names = zone_map.names if framing.labels is None else framing.labels
-    layers += Labels(zone_map, frame, extras.taken, theme, measure).layers(names, hubs, portion(progress, 0.9, 1))
+    layers += LabelPlacer(zone_map, frame, extras.taken, theme, measure).layers(names, hubs, portion(progress, 0.9, 1))
     shown = (layer for layer in (*layers, *around) if framing.has_background or layer.name != BACKGROUND)
     return Scene(frame, paper, tuple(shown), plan)
 

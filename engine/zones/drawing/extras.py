@@ -89,11 +89,13 @@ class Extras:
         """The types on the map, each with its width in lettering sizes."""
         rows: list[list[tuple[ZoneType, float]]] = []
         totals, room = self._map.type_totals(), self._body.width / self._size - 4 * _MARGIN
-        for kind in self._legend_entries([kind for kind in self._map.settings.types if totals[kind.name]]):
-            width = min(room, 2.1 + 0.8 * self._measure(kind.name, False))
+        for zone_type in self._legend_entries(
+            [zone_type for zone_type in self._map.settings.types if totals[zone_type.name]]
+        ):
+            width = min(room, 2.1 + 0.8 * self._measure(zone_type.name, False))
             if not rows or sum(taken for _, taken in rows[-1]) + width > room:
                 rows.append([])
-            rows[-1].append((kind, width))
+            rows[-1].append((zone_type, width))
         return rows
 
     def _legend_entries(self, types: list[ZoneType]) -> list[ZoneType]:
@@ -101,8 +103,8 @@ class Extras:
         if self._map.drawing.style == DISTRICTS:
             return types
         names: dict[str, list[str]] = {}
-        for kind in types:
-            names.setdefault(look_of(kind), []).append(kind.name)
+        for zone_type in types:
+            names.setdefault(look_of(zone_type), []).append(zone_type.name)
         return [replace(types[0], name=_shared_name(alike), look=look) for look, alike in names.items()]
 
     def _legend(self, frame: Rectangle) -> Layer:
@@ -113,22 +115,22 @@ class Extras:
         figures, texts = self._plate(Rectangle(middle - half, top, middle + half, bottom)), []
         for number, row in enumerate(self._rows):
             x, y = middle - sum(width for _, width in row) * size / 2, top + (0.3 + (number + 0.5) * _LEGEND_ROW) * size
-            for kind, width in row:
-                figures += self._swatch(kind, x + 0.85 * size, y, 0.4 * size)
+            for zone_type, width in row:
+                figures += self._swatch(zone_type, x + 0.85 * size, y, 0.4 * size)
                 box = Rectangle(x + 1.6 * size, y - size / 2, x + (width - 0.5) * size, y + size / 2)
-                letters = min(0.8 * size, box.width / max(self._measure(kind.name, False), 0.1))
-                texts.append(Text((kind.name,), box, letters, theme.ink))
+                letters = min(0.8 * size, box.width / max(self._measure(zone_type.name, False), 0.1))
+                texts.append(Text((zone_type.name,), box, letters, theme.ink))
                 x += width * size
         return Layer(LEGEND, tuple(figures), tuple(texts))
 
-    def _swatch(self, kind: ZoneType, x: float, y: float, half: float) -> list[Figure]:
-        theme, look = self._theme, look_of(kind)
+    def _swatch(self, zone_type: ZoneType, x: float, y: float, half: float) -> list[Figure]:
+        theme, look = self._theme, look_of(zone_type)
         square = as_shapes(shapely.box(x - half, y - half, x + half, y + half))
         lower, outline = as_shapes(shapely.box(x - half, y, x + half, y + half)), Stroke(square, theme.ink, half / 9)
         if self._map.drawing.style == DISTRICTS:
-            hatching = district_hatchings(self._map, theme).get(kind.name)
+            hatching = district_hatchings(self._map, theme).get(zone_type.name)
             marks_on_it = hatched(square, hatching, theme.ink, self._size) if hatching else []
-            return [Fill(square, district_colours(self._map, theme)[kind.name]), *marks_on_it, outline]
+            return [Fill(square, district_colours(self._map, theme)[zone_type.name]), *marks_on_it, outline]
         if look == WOODS:
             disc = np.array([(x, y, half)])
             return [Discs(disc * (1, 1, 1.12), theme.crown_rim), Discs(disc, theme.crowns[len(theme.crowns) // 2])]

@@ -41,7 +41,7 @@ def lettering_size(frame: Rectangle) -> float:
     return max(sqrt(frame.width * frame.height), max(frame.width, frame.height) / 2) / 41
 
 
-class Labels:
+class LabelPlacer:
     """Markers come first, then labels that were dragged, then the largest zones. Later ones shrink to fit."""
 
     def __init__(

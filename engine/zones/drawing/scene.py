@@ -10,7 +10,7 @@ import shapely
 from engine.zones.drawing.text import Text
 from engine.zones.grid.shape import Rectangle
 from engine.zones.town.geometry import Points, Shapes
-from engine.zones.town.plan import Plan
+from engine.zones.town.plan import TownPlan
 
 # The layers that a picture may go without.
 BACKGROUND, GRID = "background", "grid"
@@ -64,7 +64,7 @@ class Scene:
     frame: Rectangle
     paper: str  # the colour of what lies behind and around it
     layers: tuple[Layer, ...]  # from the back to the front
-    plan: Plan | None = None  # of a Town
+    plan: TownPlan | None = None  # of a Town
 
     @property
     def texts(self) -> list[Text]:

@@ -61,14 +61,14 @@ def district_paper(zone_map: ZoneMap, theme: Theme) -> str:
 def district_colours(zone_map: ZoneMap, theme: Theme) -> dict[str, str]:
     """By the type's name."""
     types = zone_map.settings.types
-    colours = cycle(theme.districts or [kind.colour for kind in types])
-    return {kind.name: mixed(next(colours), theme.halo, theme.wash) for kind in types}
+    colours = cycle(theme.districts or [zone_type.colour for zone_type in types])
+    return {zone_type.name: mixed(next(colours), theme.halo, theme.wash) for zone_type in types}
 
 
 def district_hatchings(zone_map: ZoneMap, theme: Theme) -> dict[str, Hatching]:
     """By the type's name, for the types that have one."""
     later = zone_map.settings.types[len(theme.districts) :]
-    return {kind.name: hatching for kind, hatching in zip(later, cycle(theme.hatchings))}
+    return {zone_type.name: hatching for zone_type, hatching in zip(later, cycle(theme.hatchings))}
 
 
 @cache

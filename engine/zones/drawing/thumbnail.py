@@ -24,7 +24,9 @@ def thumbnail(zone_map: ZoneMap) -> NDArray[np.uint8]:
     ids = np.where(shape.covers(xs, ys), shape.sampled(zone_map.grid, xs, ys), 0)
     style, theme = zone_map.drawing.style, theme_named(zone_map.drawing.theme)
     if style == PLOTS:
-        return _coloured(zone_map, ids, {kind.name: kind.colour for kind in zone_map.settings.types}, None)
+        return _coloured(
+            zone_map, ids, {zone_type.name: zone_type.colour for zone_type in zone_map.settings.types}, None
+        )
     if style == TOWN:
         return _town(zone_map, ids, theme)
     pixels = _coloured(zone_map, ids, district_colours(zone_map, theme), district_paper(zone_map, theme))
@@ -34,7 +36,7 @@ def thumbnail(zone_map: ZoneMap) -> NDArray[np.uint8]:
 
 def _town(zone_map: ZoneMap, ids: np.ndarray, theme: Theme) -> NDArray[np.uint8]:
     """Far too small for streets: each look's ground, speckled with what stands on it."""
-    looks = {kind.name: look_of(kind) for kind in zone_map.settings.types}
+    looks = {zone_type.name: look_of(zone_type) for zone_type in zone_map.settings.types}
     grounds = theme.grounds | {WATER: theme.sea}
     tops = grounds | {look: colours[0] for look, colours in theme.roofs.items()}
     tops |= {WOODS: theme.crowns[0], FIELDS: theme.crops[0]}

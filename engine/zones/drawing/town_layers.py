@@ -13,7 +13,7 @@ from engine.zones.grid.shape import Rectangle
 from engine.zones.grid.zone_ids import Mask
 from engine.zones.looks import HOUSES, MARKET, WORKSHOPS
 from engine.zones.town.geometry import Boxes, Numbers, Points, as_shapes, discs, heading, lines, polygons, turned
-from engine.zones.town.plan import Plan
+from engine.zones.town.plan import TownPlan
 from engine.zones.town.roads import WIDTHS
 from engine.zones.town.wall import TOWER_RADIUS, WALL_WIDTH
 
@@ -26,10 +26,10 @@ _WAVE = np.column_stack([np.linspace(-0.6, 0.6, 13), 0.13 * np.abs(np.sin(np.lin
 _HULL = ((-1, -0.6), (-0.3, -1), (0.45, -0.85), (1, 0), (0.45, 0.85), (-0.3, 1), (-1, 0.6))
 
 
-def town_layers(plan: Plan, frame: Rectangle, theme: Theme) -> list[Layer]:
+def town_layers(plan: TownPlan, frame: Rectangle, theme: Theme) -> list[Layer]:
     unit = plan.terrain.unit
     picture = shapely.box(*Rectangle(*(side / unit for side in frame)))
-    makers: dict[str, Callable[[Plan, Theme], Iterator[Figure]]] = {
+    makers: dict[str, Callable[[TownPlan, Theme], Iterator[Figure]]] = {
         BACKGROUND: partial(_sea, picture),
         "ground": _ground,
         "fields": _fields,
@@ -54,13 +54,13 @@ def _by_colour(colours: Sequence[str], shares: Numbers) -> Iterator[tuple[str, M
     return ((colour, places == place) for place, colour in enumerate(colours))
 
 
-def _leaning(plan: Plan, points: Points, own_share: float) -> Numbers:
+def _leaning(plan: TownPlan, points: Points, own_share: float) -> Numbers:
     """From 0 to 1: mostly by the zone, and partly by chance."""
     terrain = plan.terrain
-    return terrain.district_rolls(points) * (1 - own_share) + terrain.chance.roll(points, "tint") * own_share
+    return terrain.district_rolls(points) * (1 - own_share) + terrain.random.roll(points, "tint") * own_share
 
 
-def _sea(picture: shapely.Polygon, plan: Plan, theme: Theme) -> Iterator[Figure]:
+def _sea(picture: shapely.Polygon, plan: TownPlan, theme: Theme) -> Iterator[Figure]:
     terrain = plan.terrain
     yield Fill(as_shapes(picture), theme.sea)
     for reach, colour in zip(_SHALLOWS, theme.shallows, strict=True):
@@ -70,7 +70,7 @@ def _sea(picture: shapely.Polygon, plan: Plan, theme: Theme) -> Iterator[Figure]
     yield Stroke(lines(plan.scenery.waves[:, None] + _WAVE), theme.wave, 0.06)
 
 
-def _ground(plan: Plan, theme: Theme) -> Iterator[Figure]:
+def _ground(plan: TownPlan, theme: Theme) -> Iterator[Figure]:
     land = as_shapes(plan.terrain.land)
     yield Fill(land, theme.beach)
     for look, colour in theme.grounds.items():
@@ -80,7 +80,7 @@ def _ground(plan: Plan, theme: Theme) -> Iterator[Figure]:
     yield Stroke(lines(plan.scenery.tufts[:, None] + _TUFT), theme.tuft, _OUTLINE)
 
 
-def _fields(plan: Plan, theme: Theme) -> Iterator[Figure]:
+def _fields(plan: TownPlan, theme: Theme) -> Iterator[Figure]:
     fields = plan.scenery.fields
     middles = shapely.get_coordinates(shapely.centroid(fields))
     # Those of open country are paler, so that the map's own fields stand out.
@@ -92,11 +92,11 @@ def _fields(plan: Plan, theme: Theme) -> Iterator[Figure]:
     yield Stroke(fields, theme.tuft, 0.055)
 
 
-def _borders(plan: Plan, theme: Theme) -> Iterator[Figure]:
+def _borders(plan: TownPlan, theme: Theme) -> Iterator[Figure]:
     yield Stroke(plan.terrain.borders(), theme.border, 0.085, opacity=0.42, dashes=(1.5, 2.8))
 
 
-def _piers(plan: Plan, theme: Theme) -> Iterator[Figure]:
+def _piers(plan: TownPlan, theme: Theme) -> Iterator[Figure]:
     piers, boats = plan.harbours.piers, plan.harbours.boats
     hulls = polygons(boats.places(*_HULL))
     yield Stroke(plan.roads.ferries, theme.water_ink, 0.08, opacity=0.7, dashes=(3, 3.5))
@@ -108,7 +108,7 @@ def _piers(plan: Plan, theme: Theme) -> Iterator[Figure]:
     yield Fill(polygons(boats.places(*((0.7 * x, 0.55 * y) for x, y in _HULL))), theme.road)
 
 
-def _roads(plan: Plan, theme: Theme) -> Iterator[Figure]:
+def _roads(plan: TownPlan, theme: Theme) -> Iterator[Figure]:
     roads, markets = plan.roads, plan.markets
     paved = {width: roads.paved(road_class) for road_class, width in WIDTHS.items()}
     yield Stroke(roads.bridges, theme.ink, 0.78)
@@ -121,10 +121,10 @@ def _roads(plan: Plan, theme: Theme) -> Iterator[Figure]:
         yield Discs(discs(markets.fountains, radius), colour)
 
 
-def _rocks(plan: Plan, theme: Theme) -> Iterator[Figure]:
+def _rocks(plan: TownPlan, theme: Theme) -> Iterator[Figure]:
     for storey in _storeys(plan, plan.scenery.boulders):
         centres, radii = storey[:, None, :2], storey[:, None, 2:]
-        rolls = plan.terrain.chance.rolls(storey[:, :2], "facets", 12).T
+        rolls = plan.terrain.random.rolls(storey[:, :2], "facets", 12).T
         turns = (np.arange(6) + 0.7 * rolls[:, :6]) / 6 - 0.12
         corners = centres + heading(turns) * radii * (0.8 + 0.4 * rolls[:, 6:, None])
         peaks = centres - 0.2 * radii * _AWAY_FROM_SUN
@@ -134,7 +134,7 @@ def _rocks(plan: Plan, theme: Theme) -> Iterator[Figure]:
         yield Fill(polygons(np.concatenate([peaks, corners[:, :4]], axis=1)), theme.shadow, opacity=0.25)
 
 
-def _buildings(plan: Plan, theme: Theme) -> Iterator[Figure]:
+def _buildings(plan: TownPlan, theme: Theme) -> Iterator[Figure]:
     houses, markets, terrain = plan.houses, plan.markets, plan.terrain
     yield Fill(polygons(houses.corners + 0.11 * _AWAY_FROM_SUN), theme.shadow, opacity=0.25)
     others = terrain.is_on(houses.centres, MARKET, WORKSHOPS)
@@ -142,10 +142,10 @@ def _buildings(plan: Plan, theme: Theme) -> Iterator[Figure]:
         is_look = ~others if look == HOUSES else terrain.is_on(houses.centres, look)
         for colour, chosen in _by_colour(theme.roofs[look], _leaning(plan, houses.centres, 0.5)):
             yield Fill(houses.shapes[is_look & chosen], colour)
-    yield from _roof_lines(houses, terrain.chance.roll(houses.centres, "hips") < 0.35, theme)
+    yield from _roof_lines(houses, terrain.random.roll(houses.centres, "hips") < 0.35, theme)
     chimneys = houses[terrain.is_on(houses.centres, WORKSHOPS)].places((0.55, 0.4))[::2, 0]
     yield from (Discs(discs(chimneys, radius), colour) for radius, colour in ((0.12, theme.stone), (0.08, theme.ink)))
-    for colour, chosen in _by_colour(theme.roofs["stalls"], terrain.chance.roll(markets.stalls.centres, "awning")):
+    for colour, chosen in _by_colour(theme.roofs["stalls"], terrain.random.roll(markets.stalls.centres, "awning")):
         yield Fill(markets.stalls.shapes[chosen], colour)
     yield Stroke(markets.stalls.shapes, theme.ink, 0.7 * _OUTLINE)
     for storey in markets.landmarks:
@@ -166,7 +166,7 @@ def _roof_lines(boxes: Boxes, is_hipped: Mask, theme: Theme) -> Iterator[Figure]
     yield Stroke(boxes.shapes, theme.ink, _OUTLINE)
 
 
-def _trees(plan: Plan, theme: Theme) -> Iterator[Figure]:
+def _trees(plan: TownPlan, theme: Theme) -> Iterator[Figure]:
     trees = plan.scenery.trees
     yield Discs(trees + np.outer(trees[:, 2], (*0.36 * _AWAY_FROM_SUN, 0)), theme.shadow, opacity=0.2)
     for storey in _storeys(plan, trees):
@@ -176,7 +176,7 @@ def _trees(plan: Plan, theme: Theme) -> Iterator[Figure]:
         yield Discs(storey - np.outer(storey[:, 2], (*0.3 * _AWAY_FROM_SUN, 0.42)), theme.sunlight, opacity=0.2)
 
 
-def _wall(plan: Plan, theme: Theme) -> Iterator[Figure]:
+def _wall(plan: TownPlan, theme: Theme) -> Iterator[Figure]:
     wall = plan.wall
     shadows = shapely.transform(wall.stretches, lambda points: points + 0.16 * _AWAY_FROM_SUN)
     yield Stroke(shadows, theme.shadow, WALL_WIDTH, opacity=0.28)
@@ -187,13 +187,13 @@ def _wall(plan: Plan, theme: Theme) -> Iterator[Figure]:
         yield Discs(discs(wall.towers, share * TOWER_RADIUS), colour)
 
 
-def _far_country(beyond: shapely.Geometry, _plan: Plan, theme: Theme) -> Iterator[Figure]:
+def _far_country(beyond: shapely.Geometry, _plan: TownPlan, theme: Theme) -> Iterator[Figure]:
     """In a huge picture of a small town, the scenery fades into plain ground where the terrain ends."""
     for step in range(10):
         yield Fill(as_shapes(shapely.buffer(beyond, 2 + 8 * step)), theme.grounds[COUNTRYSIDE], opacity=1 / (1 + step))
 
 
-def _storeys(plan: Plan, things: Points) -> tuple[Points, Points]:
+def _storeys(plan: TownPlan, things: Points) -> tuple[Points, Points]:
     """The lower ones, and those that stand over them. Within a storey, outlines merge."""
-    is_high = plan.terrain.chance.roll(things[:, :2], "storey") < 0.35
+    is_high = plan.terrain.random.roll(things[:, :2], "storey") < 0.35
     return things[~is_high], things[is_high]

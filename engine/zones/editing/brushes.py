@@ -79,14 +79,17 @@ def fill_pinholes(zone_map: ZoneMap) -> ZoneMap:
 def restyle_type(zone_map: ZoneMap, old_name: str, name: str, colour: str, look: str | None = None) -> ZoneMap:
     """Change a type's name, colour or look. None affects growth, so the seed still brings the map back."""
     old = zone_map.types_by_name().get(old_name)
-    others = {name_key(kind.name) for kind in zone_map.settings.types if kind is not old}
+    others = {name_key(zone_type.name) for zone_type in zone_map.settings.types if zone_type is not old}
     if old is None or name_key(name) in others or not is_plain(name):
         return zone_map
     if look is None:
         look = old.look or look_setting(look_of(old), name)
     if (old.name, old.colour, old.look) == (name, colour, look):
         return zone_map
-    types = tuple(replace(kind, colour=colour, look=look) if kind is old else kind for kind in zone_map.settings.types)
+    types = tuple(
+        replace(zone_type, colour=colour, look=look) if zone_type is old else zone_type
+        for zone_type in zone_map.settings.types
+    )
     types = renamed(types, old_name, name)
     zones = tuple(replace(zone, type=name) if zone.type == old_name else zone for zone in zone_map.zones)
     return replace(settled(zone_map), settings=replace(zone_map.settings, types=types), zones=zones)

@@ -91,7 +91,9 @@ def settings_that_hold(settings: MapSettings, kept: KeptLand) -> MapSettings:
     """Valid settings with each limit raised just enough for the locked zones, and their missing types added back."""
     types = _types_that_hold(settings.types, kept)
     # Valid settings have a plot even for each pin that rests.
-    needed = max(sum(_plots_needed(kind, kept) for kind in types), sum(kind.fewest_zones for kind in types))
+    needed = max(
+        sum(_plots_needed(zone_type, kept) for zone_type in types), sum(zone_type.fewest_zones for zone_type in types)
+    )
     # The map grows past the locked zones only if even 100% of it would be too little.
     least = _large_enough(replace(settings, types=types, grid=kept.grid_kind or settings.grid), kept)
     for more in range(MAX_SIZE):

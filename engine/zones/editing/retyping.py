@@ -17,20 +17,22 @@ def restylings(grown: MapSettings, form: MapSettings) -> dict[str, ZoneType]:
 
     A type stands for its namesake. With none, it stands for the type in its place, if that has none either.
     """
-    namesakes = {name_key(kind.name): kind for kind in form.types}
-    grown_names = {name_key(kind.name) for kind in grown.types}
-    newcomers = {place: kind for place, kind in enumerate(form.types) if name_key(kind.name) not in grown_names}
+    namesakes = {name_key(zone_type.name): zone_type for zone_type in form.types}
+    grown_names = {name_key(zone_type.name) for zone_type in grown.types}
+    newcomers = {
+        place: zone_type for place, zone_type in enumerate(form.types) if name_key(zone_type.name) not in grown_names
+    }
     pairs = ((old, namesakes.get(name_key(old.name)) or newcomers.get(place)) for place, old in enumerate(grown.types))
     return {old.name: new for old, new in pairs if new and _style(new) != _style(old)}
 
 
-def _style(kind: ZoneType) -> tuple[str, str, str]:
-    return kind.name, kind.colour, kind.look
+def _style(zone_type: ZoneType) -> tuple[str, str, str]:
+    return zone_type.name, zone_type.colour, zone_type.look
 
 
 def renamed_types(grown: MapSettings, form: MapSettings) -> set[str]:
     """A map's types that the form has under another name. One with another colour or look too may be a new type."""
-    by_name = {kind.name: kind for kind in grown.types}
+    by_name = {zone_type.name: zone_type for zone_type in grown.types}
     return {
         name
         for name, new in restylings(grown, form).items()

@@ -17,7 +17,7 @@ from engine.zones.zone_map import ZoneMap, survey
 def blank_map(settings: MapSettings) -> ZoneMap:
     """To sketch on. It asks for no zones, since a sketch starts with none."""
     check_settings(settings)
-    types = tuple(replace(kind, min_zones=0) for kind in settings.types)
+    types = tuple(replace(zone_type, min_zones=0) for zone_type in settings.types)
     return survey(replace(settings, types=types), new_seed(), settings.shape.empty_grid(), {}, edited=True)
 
 
@@ -74,7 +74,7 @@ class _Room:
         counts, types = plot_counts(grid), zone_map.types_by_name()
         self._types = zone_map.type_names()
         self._of_zone = {zone.id: types[zone.type].zone_max_size - int(counts[zone.id]) for zone in zone_map.zones}
-        self._of_type = {name: kind.total_max_size for name, kind in types.items()}
+        self._of_type = {name: zone_type.total_max_size for name, zone_type in types.items()}
         for zone in zone_map.zones:
             self._of_type[zone.type] -= int(counts[zone.id])
 

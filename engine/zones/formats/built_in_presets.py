@@ -15,10 +15,12 @@ class Preset:
 
 
 def _standard_types(*limits: tuple[int, int, int, int]) -> tuple[ZoneType, ...]:
-    return tuple(ZoneType(kind.name, *row, kind.colour) for kind, row in zip(DEFAULT_TYPES, limits, strict=True))
+    return tuple(
+        ZoneType(zone_type.name, *row, zone_type.colour) for zone_type, row in zip(DEFAULT_TYPES, limits, strict=True)
+    )
 
 
-_NATURE, _URBAN, _COMMERCIAL = (kind.colour for kind in DEFAULT_TYPES)
+_NATURE, _URBAN, _COMMERCIAL = (zone_type.colour for zone_type in DEFAULT_TYPES)
 _WATER, _GREY = "#5aa9e6", "#9aa0a6"
 
 _VILLAGE = (
@@ -70,7 +72,9 @@ BUILT_IN_PRESETS = (
             48,
             100,
             SCATTERED,
-            tuple(replace(kind, min_zones=5, zone_max_size=2304, total_max_size=2304) for kind in DEFAULT_TYPES),
+            tuple(
+                replace(zone_type, min_zones=5, zone_max_size=2304, total_max_size=2304) for zone_type in DEFAULT_TYPES
+            ),
         ),
     ),
     Preset("Four-player board", MapSettings(24, 100, FAIR, _PLAYERS)),

@@ -24,12 +24,15 @@ MAX_FILE_BYTES = 64 * MB
 _LIMITS = JsonLimits(structures=400_000, values=6_000_000)
 
 
-class Reader(NamedTuple):
+class MapReader(NamedTuple):
     file: Callable[[dict[str, Any]], tuple[ZoneMap, str]]
     header: Callable[[dict[str, Any], Grid], ZoneMap]
 
 
-READERS = {1: Reader(version_1.read_file, version_1.read_header), 2: Reader(version_2.read_file, version_2.read_header)}
+READERS = {
+    1: MapReader(version_1.read_file, version_1.read_header),
+    2: MapReader(version_2.read_file, version_2.read_header),
+}
 READERS[3] = READERS[2]  # It adds one key, a marker's “secret”.
 
 
@@ -75,7 +78,7 @@ def map_from_header(header: dict[str, Any], grid: Grid) -> ZoneMap:
     return _reader({"format": FORMAT} | header).header(header, grid)
 
 
-def _reader(document: dict[str, Any]) -> Reader:
+def _reader(document: dict[str, Any]) -> MapReader:
     """Chosen before any other key is looked at, since each version has its own."""
     plain = {key.strip().casefold(): value for key, value in document.items()}
     if str(plain.get("format", FORMAT)).strip().casefold() != FORMAT or not {"format", "grid"} & set(plain):

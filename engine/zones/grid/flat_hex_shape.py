@@ -8,7 +8,7 @@ import numpy as np
 from engine.progress import Progress
 from engine.zones.grid.hex_shape import HexShape
 from engine.zones.grid.shape import Coordinates, Plot, Point, Rectangle, Shape, Steps
-from engine.zones.grid.zone_ids import Block, Grid, Indices, Mask
+from engine.zones.grid.zone_ids import Grid, Indices, Mask, PlotBlock
 
 
 class FlatHexShape(Shape):
@@ -64,8 +64,8 @@ class FlatHexShape(Shape):
         numbers: Indices = (swapped - columns * self.height) * self.width + columns
         return numbers
 
-    def bounds(self, block: Block) -> Rectangle:
-        top, left, bottom, right = self._pointy.bounds(Block(block.top, block.left, block.bottom, block.right))
+    def bounds(self, block: PlotBlock) -> Rectangle:
+        top, left, bottom, right = self._pointy.bounds(PlotBlock(block.top, block.left, block.bottom, block.right))
         return Rectangle(left, top, right, bottom)
 
     def centre(self, plot: Plot) -> Point:
@@ -74,10 +74,10 @@ class FlatHexShape(Shape):
     def plot_at(self, point: Point) -> Plot:
         return self._pointy.plot_at(point[::-1])[::-1]
 
-    def plots_under(self, rectangle: Rectangle) -> Block:
+    def plots_under(self, rectangle: Rectangle) -> PlotBlock:
         swapped = Rectangle(rectangle.top, rectangle.left, rectangle.bottom, rectangle.right)
         top, left, bottom, right = self._pointy.plots_under(swapped)
-        return Block(left, top, right, bottom)
+        return PlotBlock(left, top, right, bottom)
 
     def sampled(self, grid: Grid, xs: Coordinates, ys: Coordinates) -> Grid:
         return np.ascontiguousarray(self._pointy.sampled(grid.T, ys, xs).T)

@@ -7,7 +7,7 @@ import numpy as np
 
 from engine.progress import Progress
 from engine.zones.grid.shape import Coordinates, Plot, Point, Rectangle, Shape, Steps
-from engine.zones.grid.zone_ids import Block, Grid, Indices, Mask
+from engine.zones.grid.zone_ids import Grid, Indices, Mask, PlotBlock
 
 # Every corner lies on a lattice of half a plot across and half a side down.
 HALF_SIDE = 1 / (2 * sqrt(3))
@@ -127,7 +127,7 @@ class HexShape(Shape):
         numbers: Indices = places - 2 * ((places + self._cells_a_row - 1) // pair) - places // pair
         return numbers
 
-    def bounds(self, block: Block) -> Rectangle:
+    def bounds(self, block: PlotBlock) -> Rectangle:
         shifts = [row % 2 / 2 for row in range(block.top, block.bottom)[:2]] or [0]
         bottom = block.bottom * ROW_PITCH + HALF_SIDE
         return Rectangle(block.left + min(shifts), block.top * ROW_PITCH, block.right + max(shifts), bottom)
@@ -140,10 +140,10 @@ class HexShape(Shape):
         columns, rows = _plots_at(np.array([point[0]]), np.array([point[1]]))
         return int(columns[0, 0]), int(rows[0, 0])
 
-    def plots_under(self, rectangle: Rectangle) -> Block:
+    def plots_under(self, rectangle: Rectangle) -> PlotBlock:
         left, top = max(floor(rectangle.left - 0.5), 0), max(floor((rectangle.top - HALF_SIDE) / ROW_PITCH), 0)
         right, bottom = min(ceil(rectangle.right), self.width), min(ceil(rectangle.bottom / ROW_PITCH), self.height)
-        return Block(left, top, max(left, right), max(top, bottom))
+        return PlotBlock(left, top, max(left, right), max(top, bottom))
 
     def sampled(self, grid: Grid, xs: Coordinates, ys: Coordinates) -> Grid:
         extent = self.extent

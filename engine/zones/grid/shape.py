@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.progress import Progress
-from engine.zones.grid.zone_ids import ID_RANGE, Block, Grid, Indices, Mask
+from engine.zones.grid.zone_ids import ID_RANGE, Grid, Indices, Mask, PlotBlock
 
 Plot = tuple[int, int]  # column, row
 Point = tuple[float, float]  # x, y
@@ -54,8 +54,8 @@ class Shape(ABC):
         return self.width * self.height
 
     @property
-    def all_plots(self) -> Block:
-        return Block(0, 0, self.width, self.height)
+    def all_plots(self) -> PlotBlock:
+        return PlotBlock(0, 0, self.width, self.height)
 
     def empty_grid(self) -> Grid:
         return np.zeros((self.height, self.width), np.uint16)
@@ -173,7 +173,7 @@ class Shape(ABC):
         return is_within
 
     @abstractmethod
-    def bounds(self, block: Block) -> Rectangle:
+    def bounds(self, block: PlotBlock) -> Rectangle:
         """The smallest rectangle around these plots."""
 
     @abstractmethod
@@ -184,7 +184,7 @@ class Shape(ABC):
         """On the map or off it."""
 
     @abstractmethod
-    def plots_under(self, rectangle: Rectangle) -> Block:
+    def plots_under(self, rectangle: Rectangle) -> PlotBlock:
         """A block of the map that holds every plot with a part in the rectangle."""
 
     @abstractmethod

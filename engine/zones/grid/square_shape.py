@@ -8,7 +8,7 @@ import numpy as np
 
 from engine.progress import Progress
 from engine.zones.grid.shape import Coordinates, Plot, Point, Rectangle, Shape, Steps
-from engine.zones.grid.zone_ids import Block, Grid, Indices, Mask, find_runs
+from engine.zones.grid.zone_ids import Grid, Indices, Mask, PlotBlock, find_runs
 
 # Down and right, in opposite pairs. Seeds depend on this order.
 _ACROSS_EDGES = ((0, 1), (0, -1), (1, 0), (-1, 0))
@@ -101,7 +101,7 @@ class SquareShape(Shape):
         numbers: Indices = cells - 2 * (cells // self._cells_a_row) - (self.width + 1)
         return numbers
 
-    def bounds(self, block: Block) -> Rectangle:
+    def bounds(self, block: PlotBlock) -> Rectangle:
         return Rectangle(*block)
 
     def centre(self, plot: Plot) -> Point:
@@ -110,10 +110,10 @@ class SquareShape(Shape):
     def plot_at(self, point: Point) -> Plot:
         return floor(point[0]), floor(point[1])
 
-    def plots_under(self, rectangle: Rectangle) -> Block:
+    def plots_under(self, rectangle: Rectangle) -> PlotBlock:
         left, top = max(floor(rectangle.left), 0), max(floor(rectangle.top), 0)
         right, bottom = min(ceil(rectangle.right), self.width), min(ceil(rectangle.bottom), self.height)
-        return Block(left, top, max(left, right), max(top, bottom))
+        return PlotBlock(left, top, max(left, right), max(top, bottom))
 
     def sampled(self, grid: Grid, xs: Coordinates, ys: Coordinates) -> Grid:
         columns, rows = xs.astype(np.intp).clip(0, self.width - 1), ys.astype(np.intp).clip(0, self.height - 1)

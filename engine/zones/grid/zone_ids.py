@@ -15,7 +15,7 @@ ID_RANGE = 2**16
 WALL = ID_RANGE - 1
 
 
-class Block(NamedTuple):
+class PlotBlock(NamedTuple):
     """Whole columns and rows of plots. It ends before `right` and `bottom`."""
 
     left: int
@@ -71,12 +71,12 @@ def plots_of(grid: Grid, zone_ids: Iterable[int]) -> Mask:
     return plots
 
 
-def land_bounds(grid: Grid) -> Block:
+def land_bounds(grid: Grid) -> PlotBlock:
     """The smallest block that holds the used plots. The whole map if it is empty."""
     rows, columns = np.flatnonzero(grid.any(axis=1)), np.flatnonzero(grid.any(axis=0))
     if not len(rows):
-        return Block(0, 0, grid.shape[1], grid.shape[0])
-    return Block(int(columns[0]), int(rows[0]), int(columns[-1]) + 1, int(rows[-1]) + 1)
+        return PlotBlock(0, 0, grid.shape[1], grid.shape[0])
+    return PlotBlock(int(columns[0]), int(rows[0]), int(columns[-1]) + 1, int(rows[-1]) + 1)
 
 
 def central_plots(grid: Grid) -> dict[int, tuple[int, int]]:

@@ -12,7 +12,7 @@ from itertools import count
 from engine.progress import Progress
 from engine.zones.grid.zone_ids import Grid
 from engine.zones.growth.chains import Chains
-from engine.zones.growth.plan import Plan, count_types, equal_shares
+from engine.zones.growth.plan import GrowthPlan, count_types, equal_shares
 from engine.zones.growth.territories import Territories
 
 # A border that would part a zone now may do no harm once other plots have moved.
@@ -21,12 +21,12 @@ _SWEEPS = 4
 _GENTLE_FALLS = 12
 
 
-def even_out(plan: Plan, grid: Grid, anchors: Sequence[int], progress: Progress) -> Grid:
+def even_out(plan: GrowthPlan, grid: Grid, anchors: Sequence[int], progress: Progress) -> Grid:
     return _Evening(plan, grid, anchors, progress).finished_grid()
 
 
 class _Evening:
-    def __init__(self, plan: Plan, grid: Grid, anchors: Sequence[int], progress: Progress) -> None:
+    def __init__(self, plan: GrowthPlan, grid: Grid, anchors: Sequence[int], progress: Progress) -> None:
         self._plan, self._anchors, self._progress = plan, anchors, progress
         self._type_of = {zone.id: zone.type_index for zone in plan.zones}
         self._counts, self._levels = count_types(plan.zones), plan.shares()

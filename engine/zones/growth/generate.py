@@ -12,7 +12,7 @@ from engine.zones.editing.locks import NOTHING_KEPT, KeptLand, kept_land, with_k
 from engine.zones.grid.zone_ids import Grid, Indices
 from engine.zones.growth.germs import focus_germs, scattered_germs
 from engine.zones.growth.places import focus_ground, whole_map
-from engine.zones.growth.plan import NewZone, Plan
+from engine.zones.growth.plan import GrowthPlan, NewZone
 from engine.zones.growth.stages import GermChooser, grow_plan
 from engine.zones.growth.steered_germs import choose_germs
 from engine.zones.problems import find_problems
@@ -55,7 +55,7 @@ def generate_around(
     return with_kept_writing(with_held_back_zones(zone_map, plan), kept), order
 
 
-def with_held_back_zones(zone_map: ZoneMap, plan: Plan) -> ZoneMap:
+def with_held_back_zones(zone_map: ZoneMap, plan: GrowthPlan) -> ZoneMap:
     """A fair zone that still has room would have to give back any plot that it took, so it too is evened."""
     if zone_map.settings.layout != FAIR:
         return zone_map
@@ -67,7 +67,7 @@ def with_held_back_zones(zone_map: ZoneMap, plan: Plan) -> ZoneMap:
     return replace(zone_map, zones=tuple(zones))
 
 
-def _germ_chooser(plan: Plan, start: Grid, stream: Stream) -> GermChooser:
+def _germ_chooser(plan: GrowthPlan, start: Grid, stream: Stream) -> GermChooser:
     shape, layout = plan.settings.shape, plan.settings.layout
     land_area = min(sum(plan.allowed().values()), plan.area_room)
 
@@ -85,13 +85,14 @@ def _germ_chooser(plan: Plan, start: Grid, stream: Stream) -> GermChooser:
     return lambda grid, zones, progress: choose_germs(plan, ground, grid, zones, stream, progress)
 
 
-def _draw_plan(kept: KeptLand, settings: MapSettings, stream: Stream) -> Plan:
+def _draw_plan(kept: KeptLand, settings: MapSettings, stream: Stream) -> GrowthPlan:
     """Draws the number of new zones of each type. Its first ones start on its pins."""
     types = settings.types
     standing = [kept.of_type(zone_type) for zone_type in types]
     minimums = [kept.germs_needed(zone_type) for zone_type in types]
     type_room = [
-        kind.total_max_size - sum(zone.plots for zone in own) for kind, own in zip(types, standing, strict=True)
+        zone_type.total_max_size - sum(zone.plots for zone in own)
+        for zone_type, own in zip(types, standing, strict=True)
     ]
     area_room = settings.area_cap - sum(zone.plots for zone in kept.zones)
     taken = {zone.id for zone in kept.zones}
@@ -105,4 +106,4 @@ def _draw_plan(kept: KeptLand, settings: MapSettings, stream: Stream) -> Plan:
             NewZone(next(free_ids), index, next(pins, None)) for _ in range(stream.between(minimums[index], most))
         ]
     zone_room = [zone_type.zone_max_size for zone_type in types]
-    return Plan(settings, zones, zone_room, type_room, area_room, [[zone.id for zone in own] for own in standing])
+    return GrowthPlan(settings, zones, zone_room, type_room, area_room, [[zone.id for zone in own] for own in standing])

@@ -7,10 +7,10 @@ import numpy as np
 from engine.progress import Progress
 from engine.seeds import Stream
 from engine.zones.grid.zone_ids import WALL, Grid, Indices, plot_counts, plots_of
-from engine.zones.growth.plan import Plan
+from engine.zones.growth.plan import GrowthPlan
 
 
-def take_leftovers(plan: Plan, grid: Grid, stream: Stream, progress: Progress) -> tuple[Grid, Indices]:
+def take_leftovers(plan: GrowthPlan, grid: Grid, stream: Stream, progress: Progress) -> tuple[Grid, Indices]:
     """The grid on which no new zone can grow any more, and the plots that were added to it, in order."""
     shape, sizes = plan.settings.shape, plot_counts(grid).tolist()
     type_of = {zone.id: zone.type_index for zone in plan.zones}

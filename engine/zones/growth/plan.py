@@ -17,7 +17,7 @@ class NewZone(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Plan:
+class GrowthPlan:
     """Each room counts the germs too, and has a plot for each of them. Lists go by the index of the type."""
 
     settings: MapSettings
@@ -30,7 +30,7 @@ class Plan:
 
     @property
     def is_steered(self) -> bool:
-        return any(kind.pins or kind.place != ANYWHERE for kind in self.settings.types)
+        return any(zone_type.pins or zone_type.place != ANYWHERE for zone_type in self.settings.types)
 
     def allowed(self) -> dict[int, int]:
         """For each type with new zones, the plots that its own limits allow them."""

@@ -11,7 +11,7 @@ from engine.zones.grid.shape import Shape
 from engine.zones.grid.zone_ids import Grid, Indices, Mask, plots_of
 from engine.zones.growth.generate import with_held_back_zones
 from engine.zones.growth.places import Ground, by_steps_from, whole_map
-from engine.zones.growth.plan import NewZone, Plan, count_types
+from engine.zones.growth.plan import GrowthPlan, NewZone, count_types
 from engine.zones.growth.stages import GermChooser, grow_plan
 from engine.zones.growth.steered_germs import choose_germs, host_land
 from engine.zones.settings import ANYWHERE, FAIR, FOCUS
@@ -38,7 +38,7 @@ def reroll_zones(
     return zone_map
 
 
-def _regrown(zone_map: ZoneMap, plan: Plan, seed: str, progress: Progress) -> ZoneMap:
+def _regrown(zone_map: ZoneMap, plan: GrowthPlan, seed: str, progress: Progress) -> ZoneMap:
     chosen = frozenset(zone.id for zone in plan.zones)
     freed = plots_of(zone_map.grid, chosen)
     start = np.where(freed, np.uint16(0), zone_map.grid)
@@ -59,23 +59,23 @@ def _regrown(zone_map: ZoneMap, plan: Plan, seed: str, progress: Progress) -> Zo
     return after_reroll(zone_map, with_held_back_zones(rerolled, plan), chosen)
 
 
-def _plan(zone_map: ZoneMap, chosen: frozenset[int]) -> Plan:
+def _plan(zone_map: ZoneMap, chosen: frozenset[int]) -> GrowthPlan:
     """Where edits have used up a limit, each zone still keeps one plot."""
     settings = zone_map.settings
     zones: list[NewZone] = []
     zone_room, type_room, standing = [], [], []
-    for index, kind in enumerate(settings.types):
-        own = [zone.id for zone in zone_map.zones if zone.type == kind.name and zone.id in chosen]
-        others = [zone for zone in zone_map.zones if zone.type == kind.name and zone.id not in chosen]
-        pins = _pins(zone_map, [row * settings.size + column for column, row in kind.pins], own, chosen)
+    for index, zone_type in enumerate(settings.types):
+        own = [zone.id for zone in zone_map.zones if zone.type == zone_type.name and zone.id in chosen]
+        others = [zone for zone in zone_map.zones if zone.type == zone_type.name and zone.id not in chosen]
+        pins = _pins(zone_map, [row * settings.size + column for column, row in zone_type.pins], own, chosen)
         zones += [NewZone(zone_id, index, pins.get(zone_id)) for zone_id in own]
-        zone_room.append(kind.zone_max_size)
+        zone_room.append(zone_type.zone_max_size)
         if settings.layout == FAIR and (fellows := [zone.plots for zone in others if not zone.locked]):
-            zone_room[-1] = min(kind.zone_max_size, max(min(fellows) + 1, *fellows))
-        type_room.append(max(len(own), kind.total_max_size - sum(zone.plots for zone in others)))
+            zone_room[-1] = min(zone_type.zone_max_size, max(min(fellows) + 1, *fellows))
+        type_room.append(max(len(own), zone_type.total_max_size - sum(zone.plots for zone in others)))
         standing.append([zone.id for zone in others])
     area_room = settings.area_cap - sum(zone.plots for zone in zone_map.zones if zone.id not in chosen)
-    return Plan(settings, zones, zone_room, type_room, max(len(zones), area_room), standing)
+    return GrowthPlan(settings, zones, zone_room, type_room, max(len(zones), area_room), standing)
 
 
 def _pins(zone_map: ZoneMap, pins: list[int], zone_ids: list[int], chosen: frozenset[int]) -> dict[int, int]:
@@ -87,7 +87,7 @@ def _pins(zone_map: ZoneMap, pins: list[int], zone_ids: list[int], chosen: froze
     return found | dict(zip([zone_id for zone_id in zone_ids if zone_id not in found], spare, strict=False))
 
 
-def _is_even(zone_map: ZoneMap, plan: Plan) -> bool:
+def _is_even(zone_map: ZoneMap, plan: GrowthPlan) -> bool:
     """In the types that the plan grows."""
     for index in count_types(plan.zones):
         name = plan.settings.types[index].name
@@ -97,14 +97,14 @@ def _is_even(zone_map: ZoneMap, plan: Plan) -> bool:
     return True
 
 
-def _in_freed_land(zone_map: ZoneMap, plan: Plan, freed: Mask, stream: Stream) -> GermChooser:
+def _in_freed_land(zone_map: ZoneMap, plan: GrowthPlan, freed: Mask, stream: Stream) -> GermChooser:
     shape = zone_map.shape
     land = zone_map.grid != 0 if zone_map.settings.layout == FOCUS else whole_map(shape).land
     ground = Ground(shape, land, by_steps_from(shape, freed), freed)
     return lambda grid, zones, progress: choose_germs(plan, ground, grid, zones, stream, progress)
 
 
-def _in_own_land(zone_map: ZoneMap, plan: Plan, freed: Mask, stream: Stream) -> GermChooser:
+def _in_own_land(zone_map: ZoneMap, plan: GrowthPlan, freed: Mask, stream: Stream) -> GermChooser:
     """For the fair layout: the land that a zone had is known to have room for its share."""
     shape, plots = zone_map.shape, np.flatnonzero(freed)
     plots = plots[np.argsort(zone_map.grid.flat[plots], kind="stable")]
@@ -129,15 +129,15 @@ def _in_own_land(zone_map: ZoneMap, plan: Plan, freed: Mask, stream: Stream) -> 
     return choose
 
 
-def _place(plan: Plan, grid: Grid, type_index: int) -> Mask:
-    kind, ground = plan.settings.types[type_index], whole_map(plan.settings.shape)
-    if kind.beside is not None:
+def _place(plan: GrowthPlan, grid: Grid, type_index: int) -> Mask:
+    zone_type, ground = plan.settings.types[type_index], whole_map(plan.settings.shape)
+    if zone_type.beside is not None:
         return ground.shape.touching(host_land(plan, grid, type_index))
-    if kind.place == ANYWHERE:
+    if zone_type.place == ANYWHERE:
         return ground.land
     zones = len(plan.standing[type_index]) + count_types(plan.zones)[type_index]
     type_area = min(zones * plan.shares()[type_index], ground.shape.area)
-    return ground.plots_of(kind.place, ground.land, type_area, type_area)
+    return ground.plots_of(zone_type.place, ground.land, type_area, type_area)
 
 
 def _inner_plot(shape: Shape, plots: Indices, stream: Stream) -> int:

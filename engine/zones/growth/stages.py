@@ -12,7 +12,7 @@ from engine.seeds import Stream
 from engine.zones.grid.zone_ids import ID_RANGE, Grid, Indices, plot_counts
 from engine.zones.growth.evening import even_out
 from engine.zones.growth.leftovers import take_leftovers
-from engine.zones.growth.plan import NewZone, Plan, count_types
+from engine.zones.growth.plan import GrowthPlan, NewZone, count_types
 from engine.zones.growth.rays import Germ, grow
 from engine.zones.growth.steered_germs import host_land, host_of
 from engine.zones.settings import ANYWHERE, FAIR
@@ -32,7 +32,7 @@ class Growth(NamedTuple):
     shrunk: frozenset[int] = frozenset()
 
 
-def grow_plan(plan: Plan, start: Grid, choose: GermChooser, seed: str, progress: Progress) -> Growth:
+def grow_plan(plan: GrowthPlan, start: Grid, choose: GermChooser, seed: str, progress: Progress) -> Growth:
     stages = _stages(plan)
     if not plan.zones:
         return Growth(start, np.empty(0, np.intp))
@@ -62,7 +62,7 @@ def grow_plan(plan: Plan, start: Grid, choose: GermChooser, seed: str, progress:
     return Growth(grid, _germs_first(order, grid), shrunk)
 
 
-def _stage_plan(plan: Plan, zones: list[NewZone], later: list[list[NewZone]], grid: Grid) -> Plan:
+def _stage_plan(plan: GrowthPlan, zones: list[NewZone], later: list[list[NewZone]], grid: Grid) -> GrowthPlan:
     """The room that earlier stages have left, less an equal share for each zone that is still to come."""
     sizes, shares, type_room = plot_counts(grid), plan.shares(), list(plan.type_room)
     for zone in plan.zones:
@@ -73,7 +73,7 @@ def _stage_plan(plan: Plan, zones: list[NewZone], later: list[list[NewZone]], gr
     return replace(plan, zones=zones, type_room=type_room, area_room=area_room)
 
 
-def _grow_stage(plan: Plan, start: Grid, choose: GermChooser, seed: str, progress: Progress) -> Growth:
+def _grow_stage(plan: GrowthPlan, start: Grid, choose: GermChooser, seed: str, progress: Progress) -> Growth:
     plots, counts = choose(start, plan.zones, portion(progress, 0, _GERM_SHARE_OF_WORK)), count_types(plan.zones)
     grid, order = grow(
         plan.settings.shape,
@@ -88,10 +88,10 @@ def _grow_stage(plan: Plan, start: Grid, choose: GermChooser, seed: str, progres
     return Growth(grid, order)
 
 
-def _stages(plan: Plan) -> list[list[NewZone]]:
+def _stages(plan: GrowthPlan) -> list[list[NewZone]]:
     """Whatever has a place of its own grows first. What may go anywhere grows last, so that it blocks no shore."""
     types = plan.settings.types
-    if all(kind.beside is None for kind in types):
+    if all(zone_type.beside is None for zone_type in types):
         return [plan.zones]
     hosts = [host_of(plan.settings, index) for index in range(len(types))]
 
@@ -100,8 +100,8 @@ def _stages(plan: Plan) -> list[list[NewZone]]:
 
     depths = [depth(index) for index in range(len(types))]
     last = max(depths)
-    for index, kind in enumerate(types):
-        if kind.place == ANYWHERE and index not in hosts:
+    for index, zone_type in enumerate(types):
+        if zone_type.place == ANYWHERE and index not in hosts:
             depths[index] = last
     stages: list[list[NewZone]] = [[] for _ in range(last + 1)]
     for zone in plan.zones:
@@ -109,15 +109,15 @@ def _stages(plan: Plan) -> list[list[NewZone]]:
     return [zones for zones in stages if zones]
 
 
-def _anchors(plan: Plan, zones: list[NewZone], germs: list[int], grid: Grid) -> list[int]:
+def _anchors(plan: GrowthPlan, zones: list[NewZone], germs: list[int], grid: Grid) -> list[int]:
     """The plots that evening must leave as they are: germs that have a place, and the shore beside them."""
     anchors: list[int] = []
     for index in count_types(zones):
-        kind = plan.settings.types[index]
+        zone_type = plan.settings.types[index]
         own = [plot for zone, plot in zip(zones, germs, strict=True) if zone.type_index == index]
-        if kind.place != ANYWHERE:
+        if zone_type.place != ANYWHERE:
             anchors += own
-        if kind.beside is not None:
+        if zone_type.beside is not None:
             is_germ = np.zeros(grid.shape, bool)
             is_germ.flat[own] = True
             anchors += np.flatnonzero(plan.settings.shape.touching(is_germ) & host_land(plan, grid, index)).tolist()

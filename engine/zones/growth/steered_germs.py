@@ -13,7 +13,7 @@ from engine.zones.growth.even_starts import Placed, even_starts
 from engine.zones.growth.free_land import roomy_plots
 from engine.zones.growth.germs import scattered_germs, spread_germs
 from engine.zones.growth.places import GERM_AREA_PERCENT, Ground, by_steps_from, shore_of
-from engine.zones.growth.plan import NewZone, Plan, count_types
+from engine.zones.growth.plan import GrowthPlan, NewZone, count_types
 from engine.zones.settings import ANYWHERE, FAIR, MapSettings
 
 
@@ -21,10 +21,10 @@ def host_of(settings: MapSettings, type_index: int) -> int | None:
     """The index of the type that this one starts beside."""
     if (name := settings.types[type_index].beside) is None:
         return None
-    return [name_key(kind.name) for kind in settings.types].index(name_key(name))
+    return [name_key(zone_type.name) for zone_type in settings.types].index(name_key(name))
 
 
-def host_land(plan: Plan, grid: Grid, type_index: int) -> Mask:
+def host_land(plan: GrowthPlan, grid: Grid, type_index: int) -> Mask:
     """The plots of the type that this one starts beside, if any."""
     host = host_of(plan.settings, type_index)
     ids = [] if host is None else [*plan.standing[host], *(zone.id for zone in plan.zones if zone.type_index == host)]
@@ -32,7 +32,7 @@ def host_land(plan: Plan, grid: Grid, type_index: int) -> Mask:
 
 
 def choose_germs(
-    plan: Plan, ground: Ground, grid: Grid, zones: Sequence[NewZone], stream: Stream, progress: Progress
+    plan: GrowthPlan, ground: Ground, grid: Grid, zones: Sequence[NewZone], stream: Stream, progress: Progress
 ) -> dict[int, int]:
     """The plot of each zone, by its ID. Pins come first, then places, and the rest fill the gaps."""
     shape, shares, waiting = ground.shape, plan.shares(), held_at(progress, 0)

@@ -64,7 +64,7 @@ def _rows(
     terrain: Terrain, curves: Points, widths: Points, fronts: tuple[float, float], depths: tuple[float, float]
 ) -> Boxes:
     keys = (2 * curves[:, 0] + curves[:, 3]) / 3
-    rolls = terrain.chance.rolls(keys, f"row {fronts}", 3 * _MOST_IN_A_ROW).T.reshape(len(curves), 3, _MOST_IN_A_ROW)
+    rolls = terrain.random.rolls(keys, f"row {fronts}", 3 * _MOST_IN_A_ROW).T.reshape(len(curves), 3, _MOST_IN_A_ROW)
     middles, along = on_curves(curves, np.array([[0.5]]))
     scale = _sizes(terrain, (middles + 0.7 * turned(along))[:, 0])[:, None]
     front, depth = np.interp(rolls[:, 0], (0, 1), fronts) * scale, np.interp(rolls[:, 1], (0, 1), depths) * scale**0.5
@@ -78,9 +78,9 @@ def _rows(
 
 def _back_houses(terrain: Terrain, roads: Roads) -> Boxes:
     """Each faces the nearest road, if there is one near."""
-    points = terrain.chance.scatter(terrain.frame, "back houses", 0.72, jitter=0.25)
+    points = terrain.random.scatter(terrain.frame, "back houses", 0.72, jitter=0.25)
     points = points[terrain.is_on(points, *BUILT)]
-    front, depth, is_yard = terrain.chance.rolls(points, "back house", 3)
+    front, depth, is_yard = terrain.random.rolls(points, "back house", 3)
     facing = terrain.raster.slope(terrain.inland, points)
     own, road = shapely.STRtree(roads.lines).query(squares(points, 1.6))
     gaps = roads.points[road] - points[own, None]
@@ -96,7 +96,7 @@ def _sizes(terrain: Terrain, points: Points) -> Points:
 
 
 def _is_wanted(terrain: Terrain, points: Points) -> np.ndarray:
-    roll, crowding = terrain.chance.roll(points, "thinning"), terrain.raster.at(terrain.crowding, points)
+    roll, crowding = terrain.random.roll(points, "thinning"), terrain.raster.at(terrain.crowding, points)
     is_farm = terrain.is_on(points, FIELDS, COUNTRYSIDE) & (roll < _FARMS)
     found: np.ndarray = is_farm | terrain.is_on(points, *BUILT) & (roll < 0.2 + 1.1 * crowding)
     return found

@@ -61,7 +61,7 @@ def lay_markets(terrain: Terrain, obstacles: Shapes) -> Markets:
 
 
 def _plazas(terrain: Terrain, centres: Points, radii: Numbers) -> Shapes:
-    rolls = terrain.chance.rolls(centres, "plaza", 2 * _SIDES).T
+    rolls = terrain.random.rolls(centres, "plaza", 2 * _SIDES).T
     turns = (np.arange(_SIDES) + 0.6 * rolls[:, :_SIDES]) / _SIDES
     reaches = radii[:, None] * (0.95 + 0.2 * rolls[:, _SIDES:])
     return polygons(centres[:, None] + heading(turns) * reaches[..., None])
@@ -84,7 +84,7 @@ def _landmarks(terrain: Terrain, centres: Points, radii: Numbers, is_large: Mask
             hulls = shapely.convex_hull(lines(np.concatenate([part.grown(0.05).corners for part in boxes], 1)))
             fits = np.flatnonzero(shapely.contains(terrain.land, hulls) & ~touching(hulls, taken))
             # Each plaza takes one by chance, on the market's own ground if it can.
-            ranks = terrain.chance.roll(fronts[fits], "landmark") - terrain.is_on(boxes[1].centres[fits], MARKET)
+            ranks = terrain.random.roll(fronts[fits], "landmark") - terrain.is_on(boxes[1].centres[fits], MARKET)
             fits = fits[np.argsort(ranks)]
             chosen = fits[np.unique(owners[fits], return_index=True)[1]]
             chosen = chosen[first_come(hulls[chosen])]

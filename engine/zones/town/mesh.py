@@ -22,10 +22,10 @@ class Mesh:
 
 
 def blocks(terrain: Terrain) -> Shapes:
-    chance = terrain.chance
-    sites = chance.scatter(terrain.frame, "blocks", _BLOCK, jitter=0.3)
+    random = terrain.random
+    sites = random.scatter(terrain.frame, "blocks", _BLOCK, jitter=0.3)
     # A slow swirl, so that no two quarters of a town lie the same way.
-    sites += 7 * (np.column_stack([chance.noise(sites, purpose, 17) for purpose in ("swirl x", "swirl y")]) - 0.5)
+    sites += 7 * (np.column_stack([random.noise(sites, purpose, 17) for purpose in ("swirl x", "swirl y")]) - 0.5)
     cells = as_shapes(shapely.voronoi_polygons(shapely.multipoints(sites)))
     left, top, right, bottom = terrain.frame
     return cells[shapely.within(cells, shapely.box(left - 4, top - 4, right + 4, bottom + 4))]

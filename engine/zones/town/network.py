@@ -39,7 +39,7 @@ class Network:
         self._wet = (terrain.inland_at(samples) < 0.12).mean(axis=1) * size
         self._built = terrain.is_on(samples, *BUILT).mean(axis=1)
         self._crosses_wall = touching(segments(starts, ends), wall)
-        going = 1 + 0.5 * terrain.chance.roll(self._middles, "going")
+        going = 1 + 0.5 * terrain.random.roll(self._middles, "going")
         going += sum(extra * terrain.is_on(samples, look).mean(axis=1) for look, extra in _SLOWER.items())
         self._router = Router(mesh, size * going + 4 * self._wet + 7 * (self._wet > 0) + 6 * self._crosses_wall)
 
@@ -61,7 +61,7 @@ class Network:
     def add_streets(self, obstacles: Shapes) -> None:
         starts, ends = self._nodes[self._edges.T]
         is_free = ~touching(segments(starts, ends), obstacles) & (self._wet == 0) & ~self._crosses_wall
-        skip, width = self._terrain.chance.rolls(self._middles, "streets", 2)
+        skip, width = self._terrain.random.rolls(self._middles, "streets", 2)
         wanted = np.flatnonzero(is_free & (self._built > 0.5) & (skip > 0.06) & (self._classes == 0))
         joined = {*self._hubs, *self._edges[self._classes > 0].ravel().tolist()}
         groups, parts = Groups(), dict[int, list[int]]()
@@ -120,7 +120,7 @@ class Network:
 
     def _lead_out(self) -> None:
         frame, hubs = self._terrain.frame, self._nodes[self._hubs]
-        turns = np.arange(_WAYS_OUT) + 0.7 * self._terrain.chance.rolls(np.zeros((1, 2)), "ways out", _WAYS_OUT)[:, 0]
+        turns = np.arange(_WAYS_OUT) + 0.7 * self._terrain.random.rolls(np.zeros((1, 2)), "ways out", _WAYS_OUT)[:, 0]
         bearings = heading(turns / _WAYS_OUT)
         exits = np.reshape(frame, (2, 2)).mean(axis=0) + (
             bearings / np.abs(bearings).max(axis=1, keepdims=True) * (frame.width / 2, frame.height / 2)

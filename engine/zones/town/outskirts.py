@@ -4,14 +4,14 @@ import numpy as np
 
 from engine.zones.grid.zone_ids import Grid, Mask
 from engine.zones.town.geometry import Numbers
-from engine.zones.town.rasters import Raster
-from engine.zones.town.spatial_random import Chance
+from engine.zones.town.rasters import SampledField
+from engine.zones.town.spatial_random import SpatialRandom
 
 # Each is a share of the map's shorter side, and the most units that it comes to.
 _INWARDS, _OUTWARDS, _CORNER, _BAY = (1 / 13, 6), (1 / 34, 3), (1 / 5, 16), (1 / 6, 16)
 
 
-def within_outskirts(raster: Raster, width: float, height: float, chance: Chance) -> Mask:
+def within_outskirts(raster: SampledField, width: float, height: float, random: SpatialRandom) -> Mask:
     """The samples inside the new edge of a map of this many units."""
     inwards, outwards, corner, bay = (
         min(share * min(width, height), most) for share, most in (_INWARDS, _OUTWARDS, _CORNER, _BAY)
@@ -19,7 +19,7 @@ def within_outskirts(raster: Raster, width: float, height: float, chance: Chance
 
     def inset(along: Numbers, side: str) -> Numbers:
         points = np.column_stack([along, np.zeros(len(along))])
-        wander = 0.7 * chance.noise(points, f"{side} bays", bay) + 0.3 * chance.noise(points, f"{side} nooks", bay / 3)
+        wander = 0.7 * random.noise(points, f"{side} bays", bay) + 0.3 * random.noise(points, f"{side} nooks", bay / 3)
         return np.interp(wander, (0.15, 0.85), (-outwards, inwards))
 
     xs, ys = raster.xs, raster.ys

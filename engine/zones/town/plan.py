@@ -25,7 +25,7 @@ _WIDEST_SURROUNDINGS = 100
 
 
 @dataclass(frozen=True)
-class Plan:
+class TownPlan:
     """In the terrain's units. Times `terrain.unit`, they are plots on paper."""
 
     terrain: Terrain
@@ -37,7 +37,7 @@ class Plan:
     scenery: Scenery
 
 
-def plan_town(zone_map: ZoneMap, site: Rectangle, frame: Rectangle, progress: Progress) -> Plan:
+def plan_town(zone_map: ZoneMap, site: Rectangle, frame: Rectangle, progress: Progress) -> TownPlan:
     """All that is built depends on the `site` alone. A picture's `frame` only adds land and scenery around it."""
     terrain = Terrain(zone_map, site, unit_of(zone_map, site))
     progress(0.15)
@@ -62,7 +62,7 @@ def plan_town(zone_map: ZoneMap, site: Rectangle, frame: Rectangle, progress: Pr
         cells, roads = blocks(terrain), led_on(roads, site, terrain)
         progress(0.92)
     scenery = grow_scenery(terrain, cells, as_shapes(taken, roads.strips(0.03), houses.shapes))
-    return Plan(terrain, roads, wall, markets, harbours, houses, scenery)
+    return TownPlan(terrain, roads, wall, markets, harbours, houses, scenery)
 
 
 def _widened(site: Rectangle, frame: Rectangle, unit: float) -> Rectangle:

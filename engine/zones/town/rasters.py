@@ -45,7 +45,7 @@ def depth_in(mask: Mask, limit: float) -> Field:
 
 
 @dataclass(frozen=True)
-class Raster:
+class SampledField:
     frame: Rectangle  # in whole units
 
     @property

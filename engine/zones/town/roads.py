@@ -78,7 +78,7 @@ def led_on(roads: Roads, site: Rectangle, terrain: Terrain) -> Roads:
     curves = [roads.curves]
     for end in ends[(counts == 1) & ((ends < corners[0]) | (ends > corners[1])).any(axis=1)]:
         outwards = directions(end - corners.mean(axis=0))
-        stray = terrain.chance.noise(end + along * outwards, "highways", _BEND)[:, None]
+        stray = terrain.random.noise(end + along * outwards, "highways", _BEND)[:, None]
         points = end + along * outwards + _STRAY * (stray - stray[0]) * turned(outwards)
         is_open = shapely.contains_xy(terrain.land, *points.T)
         points = points[: is_open.argmin()]

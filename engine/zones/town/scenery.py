@@ -27,31 +27,31 @@ class Scenery:
 
 
 def grow_scenery(terrain: Terrain, blocks: Shapes, obstacles: Shapes) -> Scenery:
-    chance, frame = terrain.chance, terrain.frame
+    random, frame = terrain.random, terrain.frame
     fields = _fields(terrain, blocks)
     taken = shapely.STRtree(as_shapes(obstacles, fields))
-    boulders = chance.scatter(frame, "boulders", 1.0)
+    boulders = random.scatter(frame, "boulders", 1.0)
     boulders = boulders[terrain.is_on(boulders, ROCK)]
-    radii = (0.2 + 0.85 * chance.noise(boulders, "crags", 4) ** 1.5) * (0.6 + 0.5 * chance.roll(boulders, "boulder"))
-    tufts = chance.scatter(frame, "tufts", 1.7, jitter=0.45)
-    tufts = tufts[terrain.is_on(tufts, WOODS, PLAIN, COUNTRYSIDE) & (chance.roll(tufts, "tuft") < 0.45)]
-    waves = chance.scatter(frame, "waves", 4.5, jitter=0.4)
+    radii = (0.2 + 0.85 * random.noise(boulders, "crags", 4) ** 1.5) * (0.6 + 0.5 * random.roll(boulders, "boulder"))
+    tufts = random.scatter(frame, "tufts", 1.7, jitter=0.45)
+    tufts = tufts[terrain.is_on(tufts, WOODS, PLAIN, COUNTRYSIDE) & (random.roll(tufts, "tuft") < 0.45)]
+    waves = random.scatter(frame, "waves", 4.5, jitter=0.4)
     return Scenery(
         _clear(terrain, *_trees(terrain), taken),
         _clear(terrain, boulders, radii, taken),
         fields,
         _furrows(fields),
         _clear(terrain, tufts, np.full(len(tufts), 0.6), taken)[:, :2],
-        waves[(terrain.inland_at(waves) < -3.1) & (chance.roll(waves, "wave") < 0.5)],
+        waves[(terrain.inland_at(waves) < -3.1) & (random.roll(waves, "wave") < 0.5)],
     )
 
 
 def _trees(terrain: Terrain) -> tuple[Points, Numbers]:
-    chance = terrain.chance
-    points = chance.scatter(terrain.frame, "trees", 0.68)
+    random = terrain.random
+    points = random.scatter(terrain.frame, "trees", 0.68)
     points = points[terrain.inland_at(points) > 0.4]
-    roll, size = chance.rolls(points, "tree", 2)
-    growth = 0.7 * chance.noise(points, "woods", 5.5) + 0.3 * chance.noise(points, "glades", 2.2)
+    roll, size = random.rolls(points, "tree", 2)
+    growth = 0.7 * random.noise(points, "woods", 5.5) + 0.3 * random.noise(points, "glades", 2.2)
     is_wanted = terrain.is_on(points, WOODS) & (growth > 0.38) | terrain.is_on(points, COUNTRYSIDE) & (growth > 0.8)
     for looks, share in _LONE_TREES.items():
         is_wanted |= terrain.is_on(points, *looks) & (roll < share)
@@ -74,7 +74,7 @@ def _fields(terrain: Terrain, blocks: Shapes) -> Shapes:
     middles = shapely.get_coordinates(shapely.centroid(blocks))
     corners, owners = shapely.get_coordinates(blocks, return_index=True)
     is_open = terrain.is_on(corners, COUNTRYSIDE) & (terrain.inland_at(corners) > 0.8)
-    is_farmed = (np.bincount(owners, ~is_open, len(blocks)) == 0) & (terrain.chance.noise(middles, "farms", 13) > 0.7)
+    is_farmed = (np.bincount(owners, ~is_open, len(blocks)) == 0) & (terrain.random.noise(middles, "farms", 13) > 0.7)
     found = [shapely.buffer(blocks[is_farmed], -0.07, quad_segs=1)]
     for ground in terrain.grounds.get(FIELDS, []):
         shapely.prepare(ground)

@@ -15,7 +15,7 @@ _STEPS_A_UNIT = 64
 
 
 @dataclass(frozen=True)
-class Chance:
+class SpatialRandom:
     seed: str
 
     def rolls(self, points: Points, purpose: str, count: int) -> Numbers:

@@ -18,8 +18,8 @@ from engine.zones.looks import BUILT, LOOKS, WATER
 from engine.zones.naming.sites import is_sea, rim_of
 from engine.zones.town.geometry import Numbers, Points, Shapes, as_shapes, directions, turned
 from engine.zones.town.outskirts import spared, within_outskirts
-from engine.zones.town.rasters import SAMPLES, Field, Raster, blurred, depth_in
-from engine.zones.town.spatial_random import Chance
+from engine.zones.town.rasters import SAMPLES, Field, SampledField, blurred, depth_in
+from engine.zones.town.spatial_random import SpatialRandom
 from engine.zones.zone_map import ZoneMap
 
 # The side of the largest picture that has houses at their own size, in plots.
@@ -67,7 +67,7 @@ class Terrain:
         self.frame = Rectangle(
             floor(left) - _PADDING, floor(top) - _PADDING, ceil(right) + _PADDING, ceil(bottom) + _PADDING
         )
-        self.raster, self.chance = Raster(self.frame), Chance(zone_map.seed)
+        self.raster, self.random = SampledField(self.frame), SpatialRandom(zone_map.seed)
         self.zone_looks = zone_map.zone_looks()
         self.is_island = zone_map.drawing.has_sea and not _is_mainland(zone_map.grid, self.zone_looks)
         ground_of = np.full(ID_RANGE, _GROUNDS.index(WATER if self.is_island else COUNTRYSIDE), np.uint8)
@@ -146,7 +146,7 @@ class Terrain:
             bottom, right = (int(values[own].max()) // SAMPLES + 3 for values in (rows, columns))
             part = self.zones[top * SAMPLES : bottom * SAMPLES, left * SAMPLES : right * SAMPLES]
             x, y = self.frame.left + left, self.frame.top + top
-            window = Raster(Rectangle(x, y, x + right - left, y + bottom - top))
+            window = SampledField(Rectangle(x, y, x + right - left, y + bottom - top))
             if part.max() > zone or not only_shared:
                 yield zone, list(window.rings(blurred(part == zone, 0.6), 0.5))
 
@@ -174,12 +174,12 @@ class Terrain:
         is_shown, rim = self._is_on_map, rim_of(zone_map.grid)
         if ((rim != 0) & ~is_water[rim]).mean() >= _LONG_ON_THE_RIM:
             extent = zone_map.shape.extent
-            inside = within_outskirts(self.raster, extent.width / self.unit, extent.height / self.unit, self.chance)
+            inside = within_outskirts(self.raster, extent.width / self.unit, extent.height / self.unit, self.random)
             is_shown = np.where(is_water[zones], is_shown, inside | spared(zones, is_shown, inside))
         zones = np.where(is_shown, zones, beyond).astype(np.uint16)
         rows, columns = np.indices(zones.shape, dtype=float)
         boldness = SAMPLES * (2 if self.unit < 0.5 else 1)  # Large plots need more to hide them.
-        for (height, length), phases in zip(_WARP, self.chance.rolls(np.eye(2), "warp", 2), strict=True):
+        for (height, length), phases in zip(_WARP, self.random.rolls(np.eye(2), "warp", 2), strict=True):
             columns += boldness * height * np.sin(2 * np.pi * (ys[:, None] / length + phases[0]))
             rows += boldness * height * np.sin(2 * np.pi * (xs / length + phases[1]))
         warped: Grid = zones[

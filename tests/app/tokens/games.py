@@ -13,9 +13,9 @@ from app.tokens.export.request import DealExport
 from engine import TokenSettings, load_profile
 from engine.progress import no_progress
 from engine.tokens.deal import Deal
-from engine.tokens.games.appearance import CARDS, PICTURE, ZONE_MAP, Look, Picture
-from engine.tokens.games.board_csv import usa_board
-from engine.tokens.games.game import Board, Region
+from engine.tokens.games.appearance import CARDS, PICTURE, ZONE_MAP, GameLook, GamePicture
+from engine.tokens.games.board_csv import usa_game
+from engine.tokens.games.game import Game, Region
 from engine.tokens.games.token_types import Noun, TokenType, Words
 
 TYPES = (
@@ -32,16 +32,16 @@ SKY = "#30c0f0"
 
 def usa_51():
     own = {"CA": ("Fire California",), "TX": ("Tornado Texas",)}
-    regions = [replace(region, storms=own.get(region.code, region.storms)) for region in usa_board().regions]
+    regions = [replace(region, groups=own.get(region.code, region.groups)) for region in usa_game().regions]
     more = (Region("AK", "Alaska", 1, ("Snow",)), Region("HI", "Hawaii", 1, ("Fire",)))
-    return Board((*more, *regions), look=Look(region_colours=(("FL", "#9b6fd0"),)))
+    return Game((*more, *regions), look=GameLook(region_colours=(("FL", "#9b6fd0"),)))
 
 
 def encoded(image, file_format="PNG"):
     buffer = QBuffer()
     buffer.open(QIODevice.OpenModeFlag.WriteOnly)
     image.save(buffer, file_format)
-    return Picture(bytes(buffer.data().data()), image.width(), image.height())
+    return GamePicture(bytes(buffer.data().data()), image.width(), image.height())
 
 
 def plain_picture(width=900, height=600, file_format="PNG"):
@@ -74,12 +74,12 @@ def game(drawing=CARDS, count=12, *, spaces=4, groups=4, types=4, spots=None, pi
         }
     elif spots is None:
         spots = {code: (chance.random(), chance.random()) for code in corners}
-    look = Look(drawing)
+    look = GameLook(drawing)
     if drawing in (PICTURE, ZONE_MAP):
-        look = Look(
+        look = GameLook(
             drawing, (), (), picture or plain_picture(), tuple(sorted(spots.items())), tuple(sorted(borders.items()))
         )
-    return Board(regions, "Isles", types=TYPES[:types], words=WORDS, look=look)
+    return Game(regions, "Isles", types=TYPES[:types], words=WORDS, look=look)
 
 
 def scattered(board, each=None, **options):

@@ -9,17 +9,17 @@ from PySide6.QtWidgets import QLabel, QStyleOptionViewItem
 from app.services.document import Step
 from app.tokens.document.shown_deal import ShownDeal
 from app.tokens.pictures.layout import UNREADABLE_PICTURE, board_layout
-from app.tokens.pictures.marks import VETO, Mark
-from app.widgets.tables import Table
-from engine.tokens.games.appearance import PICTURE, Picture
-from engine.tokens.games.board_csv import usa_board
+from app.tokens.pictures.marks import VETO, RangeMark
+from app.widgets.tables import SortableTable
+from engine.tokens.games.appearance import PICTURE, GamePicture
+from engine.tokens.games.board_csv import usa_game
 from engine.tokens.ranges import TokenRange
 from tests.app.tokens.games import game, scattered
 
 
 def show(player, dealt):
     document = player.tokens.document
-    document._record(Step(document.form, ShownDeal(dealt, board_layout(dealt.settings.board), None)))
+    document._record(Step(document.form, ShownDeal(dealt, board_layout(dealt.settings.game), None)))
     player.settle()
     return player.tokens.deal_pane
 
@@ -53,16 +53,16 @@ def test_the_fourth_list_ticks_its_own_type_and_the_usa_comes_back_in_its_order(
     player.generate()
     visible = [table.accessibleName() for table in pane.lists.all_tables() if table.isVisible()]
     assert visible == ["Mobile Home tokens", "Mansion tokens"]
-    assert (pane.storms_button.text(), titles(pane.tables[0])) == ("Storm totals", ["State", "Count"])
+    assert (pane.groups_button.text(), titles(pane.tables[0])) == ("Storm totals", ["State", "Count"])
 
 
 def test_a_stacked_deal_names_its_storms_in_the_pane_the_totals_and_full_screen(player):
     pane = show(player, replace(scattered(game(types=3)), spread=(("Sea 1", "Sea 2"),) * 3))
     line = "All tokens: Sea 1 and Sea 2"
     assert line in [each.text() for each in pane.middle.findChildren(QLabel) if each.isVisible()]
-    assert (pane.storms_button.text(), pane.empty.accessibleName()) == ("Sea totals", "Isles left empty")
-    player.click(pane.storms_button)
-    assert titles(player.dialog.findChild(Table)) == ["Sea", "Treasures", "Monsters", "NPCs"]
+    assert (pane.groups_button.text(), pane.empty.accessibleName()) == ("Sea totals", "Isles left empty")
+    player.click(pane.groups_button)
+    assert titles(player.dialog.findChild(SortableTable)) == ["Sea", "Treasures", "Monsters", "NPCs"]
     assert f"its seas are not balanced. {line}" in player.dialog_text()
     player.press("Close")
     player.act("present")
@@ -80,7 +80,7 @@ def test_lists_keep_to_names_where_the_board_shows_no_codes(player):
 def test_the_longest_state_has_its_name_in_every_list_on_a_laptop(launch):
     player = launch(size=(1366, 740))
     player.act("tokens_tab")
-    dealt = scattered(usa_board(), 15)
+    dealt = scattered(usa_game(), 15)
     pane = show(player, replace(dealt, tokens=({"DC": 1}, {})))
     assert pane.lists.wanted_columns == 2
     table, option = pane.tables[0], QStyleOptionViewItem()
@@ -91,12 +91,12 @@ def test_the_longest_state_has_its_name_in_every_list_on_a_laptop(launch):
     option.rect = option.rect.adjusted(0, 0, -50, 0)
     table.itemDelegateForColumn(0).initStyleOption(option, index)
     assert option.text == "DC"
-    pane = show(player, replace(dealt, tokens=(dict.fromkeys(list(usa_board().by_code)[20:], 1), {})))
+    pane = show(player, replace(dealt, tokens=(dict.fromkeys(list(usa_game().by_code)[20:], 1), {})))
     assert "District of Columbia" in [pane.empty.item(row).text() for row in range(pane.empty.count())]
 
 
 def test_the_pane_says_why_a_picture_is_missing(player):
-    pane = show(player, scattered(game(PICTURE, picture=Picture(b"no picture", 9, 9))))
+    pane = show(player, scattered(game(PICTURE, picture=GamePicture(b"no picture", 9, 9))))
     assert pane.notes.message.text() == UNREADABLE_PICTURE
 
 
@@ -110,11 +110,15 @@ def test_the_odds_follow_a_game_of_three_types_and_then_one(player):
 
     player.tokens.document.odds.changed.disconnect(player.tokens.document.changed)
     count(3)
-    assert [odds.kinds.tabText(kind) for kind in range(odds.kinds.count())] == ["Treasures", "Monsters", "NPCs"]
-    odds.kinds.setCurrentIndex(2)
-    assert (titles(tables.states), titles(tables.storms)) == (["Isle", "Mean", "At least 1"], ["Sea", "NPCs"])
-    assert [mean for _, _, mean in tables.storms.rows.rows] == pytest.approx([0, 2 / 3, 2 / 3, 2 / 3])
-    assert odds.view.marks == {"R0": Mark(VETO)}
+    assert [odds.type_tabs.tabText(type_index) for type_index in range(odds.type_tabs.count())] == [
+        "Treasures",
+        "Monsters",
+        "NPCs",
+    ]
+    odds.type_tabs.setCurrentIndex(2)
+    assert (titles(tables.states), titles(tables.groups)) == (["Isle", "Mean", "At least 1"], ["Sea", "NPCs"])
+    assert [mean for _, _, mean in tables.groups.rows.rows] == pytest.approx([0, 2 / 3, 2 / 3, 2 / 3])
+    assert odds.view.marks == {"R0": RangeMark(VETO)}
     count(1)
-    assert (odds.kinds.count(), titles(tables.storms)) == (1, ["Sea", "Treasures"])
+    assert (odds.type_tabs.count(), titles(tables.groups)) == (1, ["Sea", "Treasures"])
     assert len(tables.states.keys()) == 4

@@ -9,14 +9,14 @@ from PySide6.QtCore import QLineF, QPointF
 from PySide6.QtGui import QColor
 
 from app.tokens.export.formats import DEAL_FORMATS
-from app.tokens.pictures.colours import storm_colours
+from app.tokens.pictures.colours import colours_of_groups
 from app.tokens.pictures.layout import board_layout
 from app.tokens.pictures.painter import BoardPainter
 from app.tokens.pictures.places import square
 from engine import GroundplanError, TokenSettings, deal_tokens, load_profile
 from engine.tokens.formats.setup_code import setup_code
-from engine.tokens.games.board_csv import usa_board
-from engine.tokens.games.game import Board, Region
+from engine.tokens.games.board_csv import usa_game
+from engine.tokens.games.game import Game, Region
 from engine.tokens.games.token_types import TOKEN_COLOURS
 from engine.tokens.games.us_states import us_states
 from tests.app.pixels import pixels_of
@@ -25,7 +25,7 @@ from tests.support import AWKWARD_NAMES
 
 pytestmark = pytest.mark.usefixtures("qapp")
 
-USA = usa_board()
+USA = usa_game()
 EXTRA = (
     Region("AK", "Alaska", 3, ("Snow",)),
     Region("HI", "Hawaii", 4, ("Volcano",)),
@@ -34,8 +34,8 @@ EXTRA = (
 BOARDS = {
     "usa": USA,
     "with Alaska and Hawaii": usa_51(),
-    "tripled": Board((*(replace(region, spaces=3 * region.spaces) for region in USA.regions), *EXTRA)),
-    "no outlines": Board(tuple(Region(f"R{n}", f"Region {n}", 1 + n % 3, (f"S{n % 20}",)) for n in range(200))),
+    "tripled": Game((*(replace(region, spaces=3 * region.spaces) for region in USA.regions), *EXTRA)),
+    "no outlines": Game(tuple(Region(f"R{n}", f"Region {n}", 1 + n % 3, (f"S{n % 20}",)) for n in range(200))),
 }
 
 
@@ -50,7 +50,7 @@ def test_every_space_has_a_place_of_its_own_in_its_region(board):
         boxes += [place.label, *(square(slot, layout.slot * 0.8) for slot in place.slots)]
     assert all(layout.bounds.contains(box) for box in boxes)
     assert not any(first.intersects(second) for first, second in combinations(boxes, 2))
-    assert len(set(storm_colours(board).values())) == len(board.storms)
+    assert len(set(colours_of_groups(board).values())) == len(board.groups)
 
 
 def test_on_the_usa_only_the_north_east_has_call_outs_and_their_lines_are_clear():
@@ -77,7 +77,7 @@ def test_alaska_holds_its_space_and_hawaii_has_a_call_out_clear_of_all_land():
 
 
 def test_a_board_that_is_not_the_usa_is_drawn_as_named_cards():
-    layout = board_layout(Board((Region("AL", "Albania", 1, ()), Region("DE", "Germany", 6, ()))))
+    layout = board_layout(Game((Region("AL", "Albania", 1, ()), Region("DE", "Germany", 6, ()))))
     assert layout.outlines == []
     assert [place.caption for place in layout.places.values() if place.card] == ["Albania", "Germany"]
 
@@ -88,7 +88,7 @@ def test_the_png_shows_every_storm_and_only_the_tokens_dealt(tmp_path):
     def area(colour):
         return (picture == QColor(colour).rgb() & 0xFFFFFF).sum()
 
-    assert all(area(colour) > 5000 for colour in storm_colours(USA).values())
+    assert all(area(colour) > 5000 for colour in colours_of_groups(USA).values())
     assert area(TOKEN_COLOURS[0]) > 30 * area(TOKEN_COLOURS[1]) > 0  # the legend has one of each
 
 
@@ -103,7 +103,7 @@ def test_a_full_board_fits_one_page(board, tmp_path):
 
 
 def test_names_stay_text_in_svg_pdf_and_csv(tmp_path):
-    board = Board(tuple(Region(f"R{n}", name, 1, (name,)) for n, name in enumerate(AWKWARD_NAMES)))
+    board = Game(tuple(Region(f"R{n}", name, 1, (name,)) for n, name in enumerate(AWKWARD_NAMES)))
     dealt = deal_tokens(TokenSettings(replace(load_profile(), name="<i>p</i>"), 5, 0, board=board), "]]>\x01")
     svg = "".join(ElementTree.parse(write(dealt, tmp_path / "b.svg")).getroot().itertext())
     pdf = PdfReader(write(dealt, tmp_path / "b.pdf")).pages[0].extract_text()

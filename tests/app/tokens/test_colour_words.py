@@ -3,11 +3,11 @@ from dataclasses import replace
 import pytest
 from PySide6.QtGui import QColor
 
-from app.tokens.pictures.colours import storm_colours
+from app.tokens.pictures.colours import colours_of_groups
 from engine import TokenSettings, load_board
-from engine.tokens.games.appearance import Look
+from engine.tokens.games.appearance import GameLook
 from engine.tokens.games.colour_words import GROUND_COLOURS, PIECE_COLOURS, named_colour
-from engine.tokens.games.game import Board, Region
+from engine.tokens.games.game import Game, Region
 from engine.tokens.games.game_json import game_from_json
 from engine.tokens.profiles.profile import Profile
 from tests.support import FIXTURES
@@ -19,7 +19,7 @@ def looks(colour):
 
 
 def test_groups_and_types_have_the_colours_that_they_are_called():
-    groups = storm_colours(load_board(FIXTURES / "tables" / "board-colour-groups.csv"))
+    groups = colours_of_groups(load_board(FIXTURES / "tables" / "board-colour-groups.csv"))
     assert list(map(looks, groups.values())) == list(groups) == ["black", "blue", "red", "yellow"]
     types = load_board(FIXTURES / "tables" / "two-lands.groundplan-game").types
     assert [looks(each.colour) for each in types] == ["red", "blue", "green"]
@@ -42,8 +42,8 @@ def test_which_names_hold_a_colour(name, word):
 
 
 def test_a_given_colour_wins_and_other_groups_stay_apart():
-    board = Board(tuple(Region(name, name, 1, (name,)) for name in ("Coast", "Green", "Green Hills", "Red")))
-    colours = storm_colours(replace(board, look=Look(group_colours=(("Red", "#123456"),))))
+    board = Game(tuple(Region(name, name, 1, (name,)) for name in ("Coast", "Green", "Green Hills", "Red")))
+    colours = colours_of_groups(replace(board, look=GameLook(group_colours=(("Red", "#123456"),))))
     assert (colours["Red"], colours["Green"]) == ("#123456", GROUND_COLOURS["Green"])
     assert len(set(colours.values())) == 4
 

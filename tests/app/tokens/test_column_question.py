@@ -26,7 +26,7 @@ def answers(dialog):
 )
 def test_a_clear_table_opens_as_a_board_with_no_question(player, name, groups):
     player.drop(TABLES / name)
-    assert player.tokens.document.settings.board.storms == groups
+    assert player.tokens.document.settings.game.groups == groups
 
 
 def test_a_dropped_workbook_of_weights_becomes_a_profile(player):
@@ -45,8 +45,8 @@ def test_a_dropped_table_is_asked_about_and_the_answer_is_kept(player, folders):
     player.choose(dialog.boxes[0], "Name")
     player.choose(dialog.boxes[2], "Groups")
     player.press("Use these")
-    assert player.tokens.document.settings.board.storms == ("Blue", "Red")
-    assert list_games(folders.games).find("paste-wide-table").load().storms == ("Blue", "Red")
+    assert player.tokens.document.settings.game.groups == ("Blue", "Red")
+    assert list_games(folders.games).find("paste-wide-table").load().groups == ("Blue", "Red")
 
 
 def test_a_paste_is_asked_about_and_its_first_row_may_be_a_region(user):

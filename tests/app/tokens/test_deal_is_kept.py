@@ -57,7 +57,7 @@ def test_a_changed_profile_marks_the_deal_also_after_a_restart(launch, folders):
     assert player.dealt == dealt
     assert "“Mine” has changed" in player.tokens.deal_pane.out_of_date.message.text()
     player.press("Deal again", player.tokens)
-    assert (player.dealt.settings.storm_difference, player.tokens.deal_pane.out_of_date.isVisible()) == (3, False)
+    assert (player.dealt.settings.group_difference, player.tokens.deal_pane.out_of_date.isVisible()) == (3, False)
 
 
 def test_a_changed_board_is_dealt_again_only_if_nothing_is_ticked(player, tmp_path):
@@ -65,7 +65,7 @@ def test_a_changed_board_is_dealt_again_only_if_nothing_is_ticked(player, tmp_pa
     player.drop(path)
     player.generate()
     path.write_text(BOARD.format(21))
-    player.wait(lambda: player.dealt.settings.board.spaces == 41)
+    player.wait(lambda: player.dealt.settings.game.spaces == 41)
     ticked = tick_first_row(player)
     path.write_text(BOARD.format(22))
     player.wait(player.tokens.deal_pane.out_of_date.isVisible)

@@ -19,8 +19,8 @@ from app.tokens.pictures.layout import UNREADABLE_PICTURE, board_layout
 from app.tokens.pictures.painter import BoardPainter
 from app.tokens.pictures.places import square
 from app.tokens.pictures.thumbnail import board_thumbnail
-from engine.tokens.games.appearance import CARDS, PICTURE, ZONE_MAP, Look, Picture
-from engine.tokens.games.board_csv import usa_board
+from engine.tokens.games.appearance import CARDS, PICTURE, ZONE_MAP, GameLook, GamePicture
+from engine.tokens.games.board_csv import usa_game
 from tests.app.pixels import pixels_of, rgb
 from tests.app.tokens.games import SKY, TYPES, encoded, game, plain_picture, scattered, write
 
@@ -32,7 +32,7 @@ def uneven(board):
 
 
 HARD = {
-    "usa as cards": lambda: replace(usa_board(), look=Look(CARDS)),
+    "usa as cards": lambda: replace(usa_game(), look=GameLook(CARDS)),
     "one card": lambda: game(CARDS, 1, spaces=400),
     "uneven cards": lambda: uneven(game(CARDS, 50)),
     "long names": lambda: game(PICTURE, 30, name=lambda n: "W" * 37 + f" {n}"),
@@ -105,7 +105,7 @@ def test_a_clear_picture_lies_on_white():
 @pytest.mark.qt_log_ignore("libpng", extend=True)
 @pytest.mark.parametrize("spoil", [lambda data: b"", lambda data: b"<svg/>", lambda data: data[: len(data) // 2]])
 def test_a_picture_that_cannot_be_read_gives_cards_and_a_note(spoil, tmp_path):
-    board = game(ZONE_MAP, picture=Picture(spoil(plain_picture().data), 900, 600))
+    board = game(ZONE_MAP, picture=GamePicture(spoil(plain_picture().data), 900, 600))
     layout = board_layout(board)
     assert (layout.image, layout.note, len(layout.places)) == (None, UNREADABLE_PICTURE, 12)
     assert "could not be read" in write(scattered(board), tmp_path / "b.svg").read_text(encoding="utf-8")
@@ -124,7 +124,7 @@ def test_a_point_gives_its_spot_and_a_spot_gives_its_point(qtbot):
     assert view.spot_at(view.point_of((0.3, 0.8))) == pytest.approx((0.3, 0.8))
     assert view.spot_at(view.point_of((0.5, 1.1))) is None
     assert view.grab().toImage().pixelColor(view.point_of((0.025, 0.025)).toPoint()).name() == "#000000"
-    assert shown(qtbot, usa_board()).spot_at(QPointF(300, 300)) is None
+    assert shown(qtbot, usa_game()).spot_at(QPointF(300, 300)) is None
 
 
 def test_a_zones_border_gives_its_hits_its_highlight_and_its_odds(qtbot):
@@ -157,15 +157,15 @@ def test_each_export_has_the_picture_the_names_and_every_type(drawing, tmp_path)
 
 
 def test_patterns_are_clipped_lines_in_svg_and_pdf(tmp_path):
-    dealt = scattered(usa_board())
+    dealt = scattered(usa_game())
     svg = write(dealt, tmp_path / "b.svg").read_text(encoding="utf-8")
     assert "<image" not in svg
-    assert len(set(re.findall(r'clip-path="url\((.*?)\)', svg))) >= len(usa_board().regions)
+    assert len(set(re.findall(r'clip-path="url\((.*?)\)', svg))) >= len(usa_game().regions)
     [page] = PdfReader(write(dealt, tmp_path / "b.pdf")).pages
     assert not page["/Resources"].get("/XObject")
 
 
-@pytest.mark.parametrize("make", [usa_board, game, lambda: game(ZONE_MAP, 25)], ids=["usa", "cards", "zone map"])
+@pytest.mark.parametrize("make", [usa_game, game, lambda: game(ZONE_MAP, 25)], ids=["usa", "cards", "zone map"])
 def test_a_worker_makes_a_thumbnail_that_shows_the_tokens(make):
     board = make()
     with ThreadPoolExecutor(1) as worker:

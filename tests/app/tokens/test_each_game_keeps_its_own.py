@@ -56,7 +56,7 @@ def test_nothing_follows_into_another_game_and_all_is_there_on_the_way_back(play
     assert player.tokens.document.settings == player.dealt.settings == defaults(other)
     player.choose(player.tokens.form.profile_box, "Balanced Random")
     player.type(next(iter(player.tokens.form.counts.values())), 6, enter=True)
-    totals = [first for first, *_ in player.dealt.storm_totals().values()]
+    totals = [first for first, *_ in player.dealt.group_totals().values()]
     assert max(totals) - min(totals) <= 1
     second = state(player)
     switch(player, USA)
@@ -91,7 +91,7 @@ def test_undo_and_restore_defaults_leave_the_other_game_alone(player):
     assert player.tokens.document.settings == defaults(EXAMPLE)
     switch(player, USA)
     player.act("back")
-    assert player.dealt.settings.board.name == EXAMPLE
+    assert player.dealt.settings.game.name == EXAMPLE
     switch(player, USA)
     assert state(player) == usa
 
@@ -200,7 +200,7 @@ def test_a_small_spreadsheet_starts_with_tokens_that_fit_it(player, tmp_path):
     play_the_usa(player)
     (path := tmp_path / "lands.csv").write_text("name,continent\nAlder,North\nBirch,North\nCedar,South\nDune,South\n")
     player.drop(path)
-    assert (player.dealt.settings.board.name, player.dealt.settings.counts) == ("lands.csv", (1, 1))
+    assert (player.dealt.settings.game.name, player.dealt.settings.counts) == ("lands.csv", (1, 1))
     player.type(player.tokens.form.counts["mansions"], 3, enter=True)
     assert player.dealt.settings.counts == (3, 1)
     player.act("defaults")

@@ -2,20 +2,20 @@ from dataclasses import replace
 
 import pytest
 
-from app.tokens.game_editor.draft import Draft, DraftRow, TypedNoun
+from app.tokens.game_editor.draft import DraftRow, GameDraft, TypedNoun
 from app.tokens.game_editor.pasting import with_paste
 from app.tokens.game_editor.reading import read_draft
 from app.tokens.game_editor.saving import listed_codes, name_of_copy, save_game
 from engine.errors import GroundplanError
 from engine.tokens.games.appearance import PICTURE, ZONE_MAP
-from engine.tokens.games.board_csv import usa_board, usa_board_text
+from engine.tokens.games.board_csv import usa_board_text, usa_game
 from engine.tokens.games.colour_words import GROUND_COLOURS, PIECE_COLOURS
 from engine.tokens.games.game import Region
 from engine.tokens.games.library import built_in_games, list_games
 from engine.tokens.games.region_table import read_pasted
 from tests.app.tokens.games import game, plain_picture
 
-ISLE = Draft(
+ISLE = GameDraft(
     rows=(
         DraftRow("", "Bay", "2", "Coast", "#112233", has_limit=True, spot=(0.1, 0.2)),
         DraftRow("OW", "Old Wood", "3", "forest + Coast", spot=(0.5, 0.5)),
@@ -31,7 +31,7 @@ def paste(draft, text, rows=(0,), column="name", **options):
     "original", [*built_in_games(), game(ZONE_MAP, 9), game(PICTURE, 9)], ids=lambda each: each.name
 )
 def test_a_game_that_is_not_edited_stays_as_it_is(original):
-    reading = read_draft(Draft.of(original))
+    reading = read_draft(GameDraft.of(original))
     assert reading.game == original
     assert reading.mistakes == ()
 
@@ -39,7 +39,7 @@ def test_a_game_that_is_not_edited_stays_as_it_is(original):
 def test_rows_are_listed_as_people_count():
     isles = game(count=12)
     for order in ((), sorted(isles.by_code)):
-        assert [row.code for row in Draft.of(isles, order).rows][8:] == ["R8", "R9", "R10", "R11"]
+        assert [row.code for row in GameDraft.of(isles, order).rows][8:] == ["R8", "R9", "R10", "R11"]
 
 
 @pytest.mark.parametrize(
@@ -52,14 +52,14 @@ def test_the_order_of_a_file_that_was_written_by_hand(tmp_path, text, codes):
 
 
 def test_a_name_alone_makes_a_game_and_keeps_its_spelling():
-    reading = read_draft(Draft().with_row(3, name="bay"))
+    reading = read_draft(GameDraft().with_row(3, name="bay"))
     assert reading.game.regions == (Region("BAY", "bay", 1, ()),)
     assert reading.mistakes == ()
 
 
 def test_a_zones_spot_and_border_follow_a_new_code_and_go_with_its_row():
     original = game(ZONE_MAP, 4)
-    look = read_draft(Draft.of(original).with_row(0, code="new").without_rows({1})).game.look
+    look = read_draft(GameDraft.of(original).with_row(0, code="new").without_rows({1})).game.look
     assert (look.drawing, look.picture) == (ZONE_MAP, original.look.picture)
     assert dict(look.borders)["NEW"] == dict(original.look.borders)["R0"]
     assert dict(look.spots)["NEW"] == dict(original.look.spots)["R0"]
@@ -68,7 +68,7 @@ def test_a_zones_spot_and_border_follow_a_new_code_and_go_with_its_row():
 
 def test_another_picture_keeps_the_spots_but_not_the_borders():
     original = game(ZONE_MAP, 4)
-    look = read_draft(Draft.of(original).with_picture(plain_picture(50, 50))).game.look
+    look = read_draft(GameDraft.of(original).with_picture(plain_picture(50, 50))).game.look
     assert (look.drawing, look.spots, look.borders) == (PICTURE, original.look.spots, ())
 
 
@@ -79,7 +79,7 @@ def test_nothing_is_left_of_a_deleted_region_or_its_group():
 
 
 def test_the_usas_checkboxes_keep_their_order_and_florida_can_lose_its_colour():
-    draft = Draft.of(usa_board())
+    draft = GameDraft.of(usa_game())
     florida = next(place for place, row in enumerate(draft.rows) if row.code == "FL")
     edited = read_draft(draft.with_row(0, has_limit=True).with_row(florida, colour="")).game
     assert edited.limit_codes == ("FL", "TX", "CA", "AL")
@@ -98,7 +98,7 @@ def test_a_renamed_group_keeps_its_colour_unless_it_joins_another(new, colours):
     draft = ISLE.with_group_colour("Coast", "#0000ff").with_group_colour("forest", "#00ff00")
     reading = read_draft(draft.with_group_renamed("Coast", new))
     assert dict(reading.game.look.group_colours) == colours
-    assert reading.game.by_code["BAY"].storms == (new,)
+    assert reading.game.by_code["BAY"].groups == (new,)
     assert reading.mistakes == ()
 
 
@@ -110,7 +110,7 @@ def test_a_group_keeps_its_name_if_the_new_one_cannot_be(new):
 
 @pytest.mark.parametrize(("spaces", "counts"), [("1", [1] * 4), ("36", [3] * 4), ("400", [10] * 4)])
 def test_new_types_differ_and_their_counts_suit_the_board(spaces, counts):
-    draft = Draft().with_type(0, name=TypedNoun("skulls")).with_new_type().with_new_type().with_new_type()
+    draft = GameDraft().with_type(0, name=TypedNoun("skulls")).with_new_type().with_new_type().with_new_type()
     reading = read_draft(draft.with_row(0, name="Bay", spaces=spaces))
     assert [each.count for each in reading.game.types] == counts
     assert len({each.colour for each in reading.game.types}) == 4
@@ -139,8 +139,8 @@ def test_a_block_goes_down_from_the_cursor_and_one_cell_fills_the_selection():
 
 
 def test_the_usas_csv_pasted_in_a_new_game_is_the_usa():
-    pasted = read_draft(paste(Draft(), usa_board_text())[0]).game
-    assert (pasted.regions, pasted.look) == (usa_board().regions, usa_board().look)
+    pasted = read_draft(paste(GameDraft(), usa_board_text())[0]).game
+    assert (pasted.regions, pasted.look) == (usa_game().regions, usa_game().look)
 
 
 def test_a_saved_game_takes_no_other_games_name_or_file(folders):
@@ -156,9 +156,9 @@ def test_the_name_of_a_game_with_no_file_of_its_own(name, copy):
 
 
 def test_a_type_follows_the_colour_in_its_name_unless_it_was_given_another():
-    red = Draft().with_type(0, name=TypedNoun("Red"))
+    red = GameDraft().with_type(0, name=TypedNoun("Red"))
     assert red.types[0].colour == PIECE_COLOURS["Red"]
-    assert red.with_type(0, name=TypedNoun("Redoubts")).types[0].colour == Draft().types[0].colour
+    assert red.with_type(0, name=TypedNoun("Redoubts")).types[0].colour == GameDraft().types[0].colour
     assert red.with_type(0, colour="#123456").with_type(0, name=TypedNoun("Green")).types[0].colour == "#123456"
 
 

@@ -8,10 +8,10 @@ from PySide6.QtWidgets import QApplication, QMenu, QToolButton
 
 from app.tokens.game_editor.editor import GameEditor
 from app.tokens.game_editor.region_model import CODE, COLOUR, GROUPS, LIMIT, NAME, SPACES
-from app.tokens.pictures.colours import storm_colours
+from app.tokens.pictures.colours import colours_of_groups
 from engine import TokenSettings, deal_tokens, load_profile
 from engine.tokens.games.appearance import CARDS, PICTURE, ZONE_MAP
-from engine.tokens.games.board_csv import usa_board
+from engine.tokens.games.board_csv import usa_game
 from engine.tokens.games.game_file import read_game, write_game
 from engine.tokens.games.library import EXAMPLE, load_board
 from tests.app.driver import LEFT, NO_KEYS
@@ -69,8 +69,10 @@ class Maker:
     def drop(self, path):
         data = QMimeData()
         data.setUrls([QUrl.fromLocalFile(path)])
-        for kind in (QDragEnterEvent, QDropEvent):
-            QApplication.sendEvent(self.editor, kind(QPointF(9, 9), Qt.DropAction.CopyAction, data, LEFT, NO_KEYS))
+        for type_index in (QDragEnterEvent, QDropEvent):
+            QApplication.sendEvent(
+                self.editor, type_index(QPointF(9, 9), Qt.DropAction.CopyAction, data, LEFT, NO_KEYS)
+            )
         self.user.settle()
 
     def save(self):
@@ -155,7 +157,7 @@ def test_an_empty_game_cannot_be_saved(user):
 
 
 def test_a_mistake_on_another_page_is_shown_there(user):
-    maker = Maker(user, usa_board())
+    maker = Maker(user, usa_game())
     line = maker.form.words.nouns["group"].many
     user.type(line, "?")
     assert line.property("wrong")
@@ -190,12 +192,12 @@ def test_a_table_is_pasted_even_into_an_open_cell_and_can_be_undone(user):
 
 
 def test_a_whole_game_is_copied_deleted_and_pasted_back(user):
-    maker = Maker(user, usa_board())
+    maker = Maker(user, usa_game())
     maker.type("ac", CTRL)
     maker.type("\x7f")
     assert maker.cells == []
     maker.type("v", CTRL)
-    assert (maker.game.regions, maker.game.limit_codes) == (usa_board().regions, None)
+    assert (maker.game.regions, maker.game.limit_codes) == (usa_game().regions, None)
 
 
 def test_a_dropped_csv_fills_the_table_and_a_file_that_is_no_picture_is_refused(user, tmp_path):
@@ -217,7 +219,7 @@ def test_colours_limits_icons_and_a_groups_name_are_saved(user):
     user.choose(maker.form.tokens.rows[0].icon, "Pawn")
     user.click(maker.form.tokens.rows[0].colour_button)
     maker.choose_colour("White")
-    hills = storm_colours(maker.game)["Hills"]
+    hills = colours_of_groups(maker.game)["Hills"]
     maker.form.tabs.setCurrentIndex(1)
     user.click(maker.form.groups.lines[0].colour_button)
     maker.choose_colour("Grey")
@@ -231,10 +233,10 @@ def test_colours_limits_icons_and_a_groups_name_are_saved(user):
 def test_a_new_group_leaves_the_others_their_colours(user):
     maker = Maker(user)
     maker.type("Bay\t2\tSea\n")
-    sea = storm_colours(maker.game)["Sea"]
+    sea = colours_of_groups(maker.game)["Sea"]
     maker.type("Wood\t3\tHills\n")
-    assert storm_colours(maker.game)["Sea"] == sea
-    assert storm_colours(maker.game)["Hills"] != sea
+    assert colours_of_groups(maker.game)["Sea"] == sea
+    assert colours_of_groups(maker.game)["Hills"] != sea
 
 
 @pytest.mark.slow
@@ -324,13 +326,13 @@ def test_an_unsaved_game_outlives_the_window_with_its_mistakes_and_its_file(laun
 def test_an_unsaved_game_waits_until_it_is_discarded(launch, answer, is_offered_again):
     Maker(first := launch()).type("Bay")
     first.window.close_unasked()
-    maker = Maker(user := launch(), usa_board())
+    maker = Maker(user := launch(), usa_game())
     user.press(answer)
     maker.save()
     assert (Maker(user).editor is not user.dialog) == is_offered_again
 
 
 def test_a_damaged_unsaved_game_does_not_stop_the_editor(user):
-    (folder := user.window.services.desk.folder / "unsaved games" / "a").mkdir(parents=True)
+    (folder := user.window.services.session_folder.folder / "unsaved games" / "a").mkdir(parents=True)
     (folder / "game.json").write_text('{"version": 1, "draft": {"rows": 3}}')
     assert Maker(user).editor is user.dialog

@@ -95,7 +95,7 @@ def test_one_type_is_dealt_again_and_the_other_stays_with_its_ticks(player):
     assert player.dealt.mansions != first.mansions
     assert (in_force(player), pane.view.marks) == ([], {})
     assert "mobile homes kept" in pane.caption.text()
-    assert [kind for _, kind in player.tokens.document.result.ticks] == [1]
+    assert [type_index for _, type_index in player.tokens.document.result.ticks] == [1]
 
 
 @pytest.mark.slow

@@ -47,13 +47,13 @@ def test_a_game_file_is_kept_once_shared_again_and_deleted(player, folders, tmp_
     write_game(island(), sent := tmp_path / "sent.groundplan-game")
     for _ in range(2):
         player.drop(sent)
-    assert (player.dealt.settings.board, len(list(folders.games.iterdir()))) == (island(), 1)
+    assert (player.dealt.settings.game, len(list(folders.games.iterdir()))) == (island(), 1)
     player.pick(player.tokens.games, "Share this game")
     player.give_file(tmp_path / "again.groundplan-game")
     assert (tmp_path / "again.groundplan-game").read_bytes() == sent.read_bytes()
     player.pick(player.tokens.games, "Delete this game")
     player.press("Delete")
-    assert (list(folders.games.iterdir()), player.tokens.document.settings.board.name) == ([], "USA")
+    assert (list(folders.games.iterdir()), player.tokens.document.settings.game.name) == ([], "USA")
 
 
 def test_a_game_file_that_was_not_unicode_says_so_as_it_is_copied(player, tmp_path):
@@ -95,7 +95,7 @@ def test_a_town_becomes_a_board_in_one_click(user):
     user.zones.document.set_drawing(Drawing(TOWN))
     user.settle()
     user.act("as_board")
-    board = user.dealt.settings.board
+    board = user.dealt.settings.game
     assert (user.window.tab, board.name) == (user.tokens, user.map.title)
     assert {region.name for region in board.regions} == set(user.map.names.values())
     assert user.tokens.deal_pane.view.board.layout.image is not None
@@ -107,7 +107,7 @@ def test_the_editor_opens_a_game_in_the_order_in_which_it_was_typed(player):
     QApplication.clipboard().setText("Name\tSpaces\nWood\t3\nBay\t2\nTor\t4")
     player.press("Paste")
     player.press("Save and play")
-    assert [region.name for region in player.dealt.settings.board.regions] == ["Bay", "Tor", "Wood"]
+    assert [region.name for region in player.dealt.settings.game.regions] == ["Bay", "Tor", "Wood"]
     player.act("edit_game")
     assert [row.name for row in player.dialog.session.draft.rows] == ["Wood", "Bay", "Tor"]
 

@@ -8,7 +8,7 @@ def test_a_dropped_csv_of_weights_becomes_a_profile(player, tmp_path):
     player.drop(path)
     player.press("Use these")
     settings = player.tokens.document.settings
-    assert (settings.board.name, settings.profile.name) == ("USA", "Years")
+    assert (settings.game.name, settings.profile.name) == ("USA", "Years")
     assert settings.profile.weights == (Weights.of(1, {"OH": 2, "UT": 4}), Weights.of(1, {"OH": 3, "UT": 5}))
 
 

@@ -15,13 +15,13 @@ COLOURS = ["#" + "".join(parts) for parts in product(("00", "40", "80", "c0", "f
 
 
 @pytest.mark.parametrize("kind", range(MAX_TYPES))
-def test_every_icon_is_unlike_every_other_at_16_pixels(kind):
-    images = {icon: token_image(replace(MANSIONS, icon=icon), kind, 16) for icon in ICONS}
+def test_every_icon_is_unlike_every_other_at_16_pixels(type_index):
+    images = {icon: token_image(replace(MANSIONS, icon=icon), type_index, 16) for icon in ICONS}
     assert [pair for pair in combinations(ICONS, 2) if share_unlike(*map(images.get, pair)) < 0.06] == []
 
 
 def test_each_kind_has_a_plate_of_its_own_shape_at_16_pixels():
-    plates = [channels_of(token_image(MANSIONS, kind, 16))[..., 3] for kind in range(MAX_TYPES)]
+    plates = [channels_of(token_image(MANSIONS, type_index, 16))[..., 3] for type_index in range(MAX_TYPES)]
     assert min((abs(first - second) > 64).sum() for first, second in combinations(plates, 2)) >= 16
 
 

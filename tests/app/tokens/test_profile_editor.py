@@ -34,14 +34,14 @@ def titles(fields):
 def test_a_spread_turns_the_balance_off_and_is_saved(player):
     player.act("profiles")
     fields = player.dialog.fields
-    assert not fields.spread_storms.isEnabled()
+    assert not fields.spread_groups.isEnabled()
     player.choose(fields.spread, "Together")
     assert [fields.difference.isEnabled(), fields.balance.isEnabled()] == [False, False]
-    player.type(fields.spread_storms, 0)
+    player.type(fields.spread_groups, 0)
     player.press("Save")
     assert "Number of storms is “0”" in player.dialog_text()
     player.press("OK")
-    player.type(fields.spread_storms, 3)
+    player.type(fields.spread_groups, 3)
     player.press("Save")
     assert load_profile("My Fully Random").spread == Spread(3, True)
     player.choose(fields.spread, "Off")
@@ -126,7 +126,7 @@ def test_the_question_about_columns_asks_for_each_type(player):
         player.tokens, read_sheet("District,2010,2020\nDocks,2,3", "w.csv", ProfileBuilder(TOWN)), choices.append
     )
     boxes = player.dialog.boxes
-    assert [boxes[1, kind].text() for kind in range(3)] == ["Treasure", "Wolves", "Spike traps"]
+    assert [boxes[1, type_index].text() for type_index in range(3)] == ["Treasure", "Wolves", "Spike traps"]
     player.click(boxes[2, 1])
     player.press("Use these")
     assert choices == [{0: 1, 2: 2}]
@@ -141,7 +141,7 @@ def test_the_save_key_saves_a_copy_and_then_the_profile_itself(player):
         player.type(editor.fields.difference, difference)
         QTest.keySequence(editor.fields.difference, QKeySequence.StandardKey.Save)
         player.settle()
-        assert load_profile("My Fully Random").acceptable_storm_difference == difference
+        assert load_profile("My Fully Random").acceptable_group_difference == difference
 
 
 @pytest.mark.slow

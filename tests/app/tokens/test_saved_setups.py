@@ -86,7 +86,7 @@ def test_a_set_up_opens_and_deals_again_after_its_game_has_changed(player, launc
     banner = player.tokens.form.own_game
     assert (banner.isVisible(), banner.button.isVisible()) == (True, not is_deleted)
     player.generate()
-    assert (player.dealt.settings, player.dealt.settings.board.look.picture) == (dealt.settings, game.look.picture)
+    assert (player.dealt.settings, player.dealt.settings.game.look.picture) == (dealt.settings, game.look.picture)
     player.window.close()
     assert launch().tokens.document.settings == dealt.settings
 

@@ -73,9 +73,9 @@ def test_a_game_and_a_profile_of_the_same_names_are_neither_used_nor_changed(lau
     friend.choose(friend.tokens.form.profile_box, "Hoard")
     assert friend.tokens.document.settings == setup.dealt.settings
     friend.press("Use my profile", friend.tokens)
-    assert friend.tokens.document.settings.storm_difference == 3
+    assert friend.tokens.document.settings.group_difference == 3
     friend.press("Use my game", friend.tokens)
-    assert friend.dealt.settings.board.spaces == 24
+    assert friend.dealt.settings.game.spaces == 24
     assert files == {path: path.read_bytes() for path in (*folders.profiles.iterdir(), *folders.games.iterdir())}
 
 
@@ -89,7 +89,7 @@ def test_its_profile_and_game_can_be_kept_and_the_deal_stays(player, setup, sent
     player.press("Save and play")
     form, document = player.tokens.form, player.tokens.document
     assert (form.own_game.isVisible(), form.own_profile.isVisible()) == (False, False)
-    path = document.form.game
+    path = document.form.game_source
     for game_source in ("USA", path):
         GameChoice(document).use(game_source)
         player.settle()

@@ -12,7 +12,7 @@ from app.tokens.export.request import DealExport
 from app.tokens.export.sheet import sheet_pages
 from engine.progress import no_progress
 from engine.tokens.games.appearance import CARDS, PICTURE
-from engine.tokens.games.board_csv import usa_board
+from engine.tokens.games.board_csv import usa_game
 from engine.tokens.games.token_types import Noun
 from tests.app.pixels import pixels_of
 from tests.app.tokens.games import TYPES, game, plain_picture, scattered, usa_51
@@ -34,7 +34,7 @@ def test_the_sheet_has_its_name_date_notes_storms_and_the_games_words():
         assert words in text
     for words in ("NPC tokens", "Éclair tokens", "Isles left empty:"):
         assert words in text
-    assert dealt.settings.board.by_code[dealt.empty[0]].name in text.split("left empty:")[1]
+    assert dealt.settings.game.by_code[dealt.empty[0]].name in text.split("left empty:")[1]
 
 
 @pytest.mark.slow
@@ -51,7 +51,9 @@ def test_the_usa_has_one_page_with_todays_date_and_lines_to_write_on(paper, each
 
 
 def long_names(drawing, count):
-    types = tuple(replace(token, noun=Noun(*[f"{kind}" + "W" * 39] * 2)) for kind, token in enumerate(TYPES))
+    types = tuple(
+        replace(token, noun=Noun(*[f"{type_index}" + "W" * 39] * 2)) for type_index, token in enumerate(TYPES)
+    )
     return replace(
         game(drawing, count, spaces=400 // count, groups=20, name=lambda n: f"{n:03}" + "M" * 37), types=types
     )
@@ -63,14 +65,14 @@ def long_names(drawing, count):
     [
         lambda: scattered(long_names(PICTURE, 8), 90),
         lambda: scattered(long_names(CARDS, 400), 100),
-        lambda: scattered(usa_board()),
+        lambda: scattered(usa_game()),
     ],
     ids=["8 regions", "400 regions", "usa"],
 )
 def test_nothing_is_cut_short_or_runs_off_the_page(make):
     dealt, notes = make(), "A long note. " * 300 + "x" * 300 + " The end."
     pages = sheet_pages(DealExport(dealt, "Letter", "A long name " * 20, notes))
-    text, board = " ".join(texts(pages)), dealt.settings.board
+    text, board = " ".join(texts(pages)), dealt.settings.game
     assert "…" not in text
     assert "The end." in text
     for counts in dealt.tokens:

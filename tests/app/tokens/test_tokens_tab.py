@@ -3,7 +3,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLineEdit
 
-from app.widgets.tables import Table
+from app.widgets.tables import SortableTable
 from engine import TokenSettings, deal_tokens, load_profile, token_odds
 from tests.app.driver import LEFT
 from tests.support import FIXTURES, STARTERS
@@ -39,8 +39,8 @@ def test_each_starter_deals_ten_and_ten_as_the_engine_does(player):
         assert pane.notes.isVisible() == (name == "Balanced Random")
     player.act("zones_tab")
     player.act("tokens_tab")
-    player.click(pane.storms_button)
-    assert len(cells(player.dialog.findChild(Table))) == 7
+    player.click(pane.groups_button)
+    assert len(cells(player.dialog.findChild(SortableTable))) == 7
 
 
 def test_the_board_and_the_tables_are_linked_and_rows_tick_off(player):
@@ -168,7 +168,7 @@ def test_the_editor_asks_before_it_replaces_a_file_that_changed(player, folders)
     fields = player.dialog.fields
     player.type(fields.name, "Renamed")
     path.write_text("Name: Mine\nDifference: 3")
-    player.wait(lambda: player.tokens.document.settings.profile.acceptable_storm_difference == 3)
+    player.wait(lambda: player.tokens.document.settings.profile.acceptable_group_difference == 3)
     player.press("Save")
     player.press("Load the file")
     assert fields.profile() == load_profile(path)
@@ -180,7 +180,7 @@ def test_back_returns_to_the_board_that_was_dealt_on(player, tmp_path):
     first = player.dealt
     (path := tmp_path / "board.csv").write_text("code,name,spaces,storms\nA1,Alpha,20,Fire\nB1,Beta,20,Snow\n")
     player.drop(path)
-    assert player.dealt.settings.board.name == "board.csv"
+    assert player.dealt.settings.game.name == "board.csv"
     player.act("back")
     player.act("back")
     assert player.dealt is first

@@ -63,7 +63,7 @@ def test_a_second_windows_profile_comes_back_in_its_game_with_the_cell_that_was_
     kill(second)
     first.window.close()
     player = start()
-    assert (player.tokens.document.settings.board.name, offers(player)) == (
+    assert (player.tokens.document.settings.game.name, offers(player)) == (
         "USA",
         ["Your profile “Hoard” was not saved."],
     )
@@ -92,7 +92,7 @@ def test_the_editor_offers_a_changed_profile_and_notices_that_its_file_has_chang
     player.press("Go on with it")
     player.press("Save")
     player.press("Replace the file")
-    assert (load_profile(path).acceptable_storm_difference, list(folders.profiles.iterdir())) == (4, [path])
+    assert (load_profile(path).acceptable_group_difference, list(folders.profiles.iterdir())) == (4, [path])
 
 
 @pytest.mark.slow
@@ -132,8 +132,8 @@ def test_a_second_windows_game_is_offered_once_that_has_closed_with_a_half_renam
     first.act("new_game")
     first.press("Go on with it")
     first.press("Save and play")
-    board = first.dealt.settings.board
-    assert (board.name, "Twisters" in board.storms, offers(first)) == ("My USA", True, [])
+    board = first.dealt.settings.game
+    assert (board.name, "Twisters" in board.groups, offers(first)) == ("My USA", True, [])
 
 
 @pytest.mark.slow
@@ -178,5 +178,5 @@ def test_a_range_comes_back(start):
     kill(player)
     bring_back(player := start())
     player.press("Set")
-    spaces = player.tokens.document.settings.board.by_code["OH"].spaces
+    spaces = player.tokens.document.settings.game.by_code["OH"].spaces
     assert (player.tokens.document.settings.ranges, offers(player)) == ((TokenRange("OH", 2, spaces, "mansions"),), [])

@@ -20,7 +20,7 @@ def test_the_states_left_empty_have_no_heading_before_a_deal(player):
 def test_the_totals_name_a_difference_only_if_it_limits_the_deal(player, profile, words):
     player.choose(player.tokens.form.profile_box, profile)
     player.generate()
-    player.click(player.tokens.deal_pane.storms_button)
+    player.click(player.tokens.deal_pane.groups_button)
     assert words in player.dialog_text()
 
 

@@ -8,7 +8,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLineEdit
 
 from app.widgets.keys import spelled
-from app.widgets.tables import Table
+from app.widgets.tables import SortableTable
 from engine import read_map
 from tests.support import FIXTURES
 
@@ -84,7 +84,7 @@ def test_a_deleted_map_that_a_backup_brings_back_is_no_longer_offered_for_undo(u
 def test_the_shortcuts_are_those_of_the_tab(user):
     def listed():
         user.act("shortcuts")
-        rows = {what: keys for _, what, keys in user.dialog.findChild(Table).rows.rows}
+        rows = {what: keys for _, what, keys in user.dialog.findChild(SortableTable).rows.rows}
         user.press("Close")
         return rows
 

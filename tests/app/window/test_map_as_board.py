@@ -10,7 +10,7 @@ import shapely
 from PySide6.QtCore import QPoint
 from PySide6.QtGui import QColor, QImage, QPainter
 
-from app.tokens.pictures.ground import Ground
+from app.tokens.pictures.ground import BoardBackground
 from app.tokens.pictures.layout import board_layout
 from app.window.map_as_board import map_as_board
 from engine import GroundplanError, MapSettings, TokenSettings, ZoneType, deal_tokens, generate_map, load_profile
@@ -30,7 +30,7 @@ def drawn(zone_map, style):
 
 def test_zones_are_regions_and_types_are_groups():
     game = game_of(MAP)
-    assert {region.name: region.storms for region in game.regions} == {
+    assert {region.name: region.groups for region in game.regions} == {
         MAP.names[zone.id]: (zone.type,) for zone in MAP.zones
     }
     by_size = [game.by_code[f"Z{zone.id}"].spaces for zone in sorted(MAP.zones, key=lambda zone: zone.plots)]
@@ -56,7 +56,7 @@ def test_the_picture_has_each_zone_at_its_spot(qapp):
     for code, (across, down) in game.look.spots:
         x, y = round(across * image.width()), round(down * image.height())
         around = {image.pixelColor(x + step, y + step).name() for step in range(-4, 5)}
-        assert QColor(colours[game.by_code[code].storms[0]]).name() in around
+        assert QColor(colours[game.by_code[code].groups[0]]).name() in around
 
 
 @pytest.mark.parametrize("zones", [1, 2, 150, 400])
@@ -96,7 +96,7 @@ def test_a_blank_map_is_refused():
 @pytest.mark.parametrize(("grid", "seed"), [("square", "281140065"), ("hex", "956206089")])
 def test_a_sea_that_runs_off_the_picture_is_one_whole_zone(qapp, style, grid, seed):
     game = drawn(generate_map(replace(HARBOUR, grid=grid), seed), style)
-    [sea] = [region.code for region in game.regions if region.storms == ("Sea",)]
+    [sea] = [region.code for region in game.regions if region.groups == ("Sea",)]
     rings = dict(game.look.borders)[sea]
     assert [ring[0] for ring in rings] == [ring[-1] for ring in rings]
     areas = [shapely.Polygon(ring) for ring in rings]
@@ -121,7 +121,7 @@ def test_a_sea_that_runs_off_the_picture_is_one_whole_zone(qapp, style, grid, se
 
 def test_each_strip_stands_on_its_zone_or_points_to_it(qapp):
     layout = board_layout(drawn(generate_map(HARBOUR, "281140065"), TOWN))
-    lands = Ground(layout).lands
+    lands = BoardBackground(layout).lands
     for code, place in layout.places.items():
         has_a_space_there = any(lands[code].contains(centre) for centre in place.slots)
         # A name that all but touches its spot has no room for a leader.
@@ -135,12 +135,12 @@ def test_a_border_stands_out_from_any_picture(qapp, ground):
     plain = QImage(layout.image)
     plain.fill(QColor(ground))
     painted = QImage(layout.frame.size().toSize() * 3, QImage.Format.Format_RGB32)
-    bare = Ground(replace(layout, image=plain))
+    bare = BoardBackground(replace(layout, image=plain))
     bare.cards.clear()
     with QPainter(painted) as painter:
         painter.scale(3, 3)
         painter.translate(-layout.frame.topLeft())
-        bare.paint_storms(painter)
+        bare.paint_groups(painter)
     for code, land in bare.lands.items():
         spot = ((land.pointAtPercent(0.5) - layout.frame.topLeft()) * 3).toPoint()
         around = [painted.pixelColor(spot + QPoint(*step)).lightness() for step in product(range(-4, 5), repeat=2)]

@@ -137,7 +137,7 @@ def test_the_profile_editor_on_a_short_screen(player):
     editor = player.dialog
     editor.resize(910, 470)
     player.settle()
-    table, kinds = editor.fields.table, editor.odds.kinds
+    table, kinds = editor.fields.table, editor.odds.type_tabs
     assert editor.focusWidget() is table
     assert table.model().rowCount() - hidden_rows(table) >= 7
     assert kinds.width() >= kinds.sizeHint().width()

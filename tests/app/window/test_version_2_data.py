@@ -50,9 +50,9 @@ def test_a_set_up_on_a_game_from_a_map_opens_with_its_picture_and_borders(user, 
     user.act("tokens_tab")
     user.tokens.document.open_saved(1)
     user.wait(lambda: user.dealt.seed == "realms")
-    look = user.dealt.settings.board.look
+    look = user.dealt.settings.game.look
     assert (look.picture.width, len(look.borders)) == (1987, 4)
-    assert user.tokens.document.result.game == folders.games / "Duncombe.groundplan-game"
+    assert user.tokens.document.result.game_source == folders.games / "Duncombe.groundplan-game"
 
 
 def test_the_unsaved_game_is_offered_again(user):

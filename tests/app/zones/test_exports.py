@@ -18,7 +18,7 @@ from app.zones.export.pages import map_pages
 from app.zones.export.plots_picture import PlotsPicture
 from app.zones.export.request import MapExport, MapOptions
 from app.zones.export.tiled_pages import page_tiles
-from app.zones.pictures.art import Look, MapArt
+from app.zones.pictures.art import MapArt, PlotOptions
 from app.zones.pictures.painter import paint_map
 from app.zones.pictures.patterns import pattern_tile
 from engine import GroundplanError, MapSettings, ZoneType, generate_map
@@ -60,7 +60,7 @@ def test_a_border_between_tiny_plots_is_a_shade_of_the_zones_colour(colour, cell
     art = MapArt(restyle_type(drawn_map("12", "12"), "Nature", "Nature", colour))
     image = QImage(2 * cell, 2 * cell, QImage.Format.Format_RGB32)
     with QPainter(image) as painter:
-        paint_map(painter, art, art.shape.all_plots, cell, Look(ids=False))
+        paint_map(painter, art, art.shape.all_plots, cell, PlotOptions(ids=False))
     assert pixels_of(image)[1, cell - 1 : cell + 1].tolist() == [int(colour[1:], 16), border]
 
 

@@ -12,7 +12,7 @@ from tests.app.zones.test_drawn_styles import draw, seen, sharp
 def test_a_draft_is_listed_by_its_title(user):
     user.erase(1)
     user.zones.document.flush()
-    (entry,) = user.zones.document.keeper.entries
+    (entry,) = user.zones.document.autosave.entries
     assert draft_caption(entry)[0] == user.map.title
 
 

@@ -5,7 +5,7 @@ import pytest
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QImage, QPainter, QPen
 
-from app.zones.pictures.art import BORDER_COLOUR, BORDER_ON_DARK, Look, MapArt
+from app.zones.pictures.art import BORDER_COLOUR, BORDER_ON_DARK, MapArt, PlotOptions
 from app.zones.pictures.dots import in_dots
 from app.zones.pictures.painter import paint_coarsely, paint_map, renderer_for
 from engine import MapSettings, generate_map
@@ -30,7 +30,7 @@ def blank(shape, cell):
 def painted(zone_map, cell, **look):
     image = blank(zone_map.shape, cell)
     with QPainter(image) as painter:
-        paint_map(painter, MapArt(zone_map), zone_map.shape.all_plots, cell, Look(**{"ids": False} | look))
+        paint_map(painter, MapArt(zone_map), zone_map.shape.all_plots, cell, PlotOptions(**{"ids": False} | look))
     return pixels_of(image)
 
 
@@ -114,7 +114,7 @@ def test_the_coarse_picture_of_a_moving_view_has_each_plot_in_its_place(qapp, gr
         QImage(1100, 1100, QImage.Format.Format_RGB32),
     )
     with QPainter(image) as painter:
-        paint_coarsely(painter, art, QRectF(image.rect()), cell, Look(ids=False, borders=False, unit=2, grain=2))
+        paint_coarsely(painter, art, QRectF(image.rect()), cell, PlotOptions(ids=False, borders=False, unit=2, grain=2))
     spots = {zone: art.shape.centre(plot) for zone, plot in art.centres.items()}
     found = {zone: image.pixelColor(int(x * cell), int(y * cell)).name() for zone, (x, y) in spots.items()}
     assert found == {zone: art.colour_of(zone) for zone in spots}

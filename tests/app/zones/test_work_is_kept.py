@@ -140,7 +140,7 @@ def test_two_windows_that_edit_one_draft_keep_both_results(launch):
     first, second = launch(), launch()
     first.erase(1)
     first.drafts()
-    second.wait(lambda: second.zones.document.keeper.entries)
+    second.wait(lambda: second.zones.document.autosave.entries)
     second.zones.document.open_draft(first.zones.document.result.digest)
     second.settle()
     first.erase(3)
@@ -191,7 +191,7 @@ def test_an_edited_map_is_said_to_be_in_drafts_only_if_it_is(user, disk_with_roo
 def test_a_damaged_last_map_is_told_and_a_new_one_grows(launch):
     first = launch()
     first.window.close()
-    (first.window.services.desk.folder / "map.draft").write_bytes(b"junk")
+    (first.window.services.session_folder.folder / "map.draft").write_bytes(b"junk")
     second = launch()
     assert "damaged" in second.dialog_text()
     assert second.map.zones
@@ -223,7 +223,7 @@ def test_no_number_of_later_drafts_pushes_out_one_with_a_note(user):
     write_note(user, 1, "Wolves")
     noted = user.map
     for number in range(60):
-        user.zones.document.keeper.drafts.add(f"later{number}", Draft(user.map))
+        user.zones.document.autosave.drafts.add(f"later{number}", Draft(user.map))
     user.generate()
     user.lock(1)
     assert noted in user.drafts()
@@ -292,7 +292,7 @@ def test_the_drafts_of_version_2_are_neither_doubled_nor_lost(launch, folders):
     shutil.copytree(FIXTURES / "version-2" / "corpus" / "home", folders.data)
     user = launch()
     titles = sorted(draft.title for draft in user.drafts())
-    user.zones.document.open_draft(user.zones.document.keeper.entries[-1].id)
+    user.zones.document.open_draft(user.zones.document.autosave.entries[-1].id)
     user.settle()
     assert user.map.title == "A draft"
     assert titles == sorted(draft.title for draft in user.drafts()) == ["A draft", "Left on screen"]

@@ -233,7 +233,7 @@ def test_a_remembered_huge_form_still_opens_with_a_map(launch):
     first = launch()
     first.zones.document.edit_form(scaled_to(MapSettings(), 2048))
     first.window.close()
-    (first.window.services.desk.folder / "map.draft").unlink()
+    (first.window.services.session_folder.folder / "map.draft").unlink()
     second = launch()
     assert (second.map.settings.size, second.zones.form.settings().size) == (64, 2048)
 

@@ -14,7 +14,7 @@ from engine.files.reading import decode
 from engine.text import codes
 from engine.text.codes import MAP_CODE, TOKEN_CODE, CodeWriter
 from engine.tokens.formats.setup_code import read_setup_code, setup_code
-from engine.tokens.games.board_csv import parse_board, usa_board
+from engine.tokens.games.board_csv import parse_board, usa_game
 from engine.tokens.games.game_file import parse_game
 from engine.tokens.games.game_json import game_from_json, game_to_json
 from engine.tokens.profiles.library import parse_profile
@@ -109,17 +109,17 @@ RANGED_CODE = setup_code(
 )
 CASES = {
     "md": lambda dice: parse_profile(
-        mutated_text(dice.choice(list(test_profiles.SAME.values())), dice), "p.md", usa_board()
+        mutated_text(dice.choice(list(test_profiles.SAME.values())), dice), "p.md", usa_game()
     ),
     "json": lambda dice: parse_profile(
-        dice.choice([mutated_text, mutated_json])(JSON_PROFILE, dice), "p.json", usa_board()
+        dice.choice([mutated_text, mutated_json])(JSON_PROFILE, dice), "p.json", usa_game()
     ),
     "board": lambda dice: use_board(mutated_text(dice.choice(list(test_boards.SAME.values())), dice)),
     "game": lambda dice: use_game(dice.choice([mutated_text, mutated_json])(GAME_FILE, dice)),
     "map": lambda dice: parse_map(dice.choice([mutated_text, mutated_json])(MAP, dice), "m.json"),
     "map code": lambda dice: read_map_code(forged_code(MAP_CODE, dice)),
     "set-up code 2": lambda dice: read_setup_code(altered_code(dice), [RANDOM], GAME),
-    "set-up code": lambda dice: read_setup_code(forged_code(TOKEN_CODE, dice), [RANDOM], usa_board()),
+    "set-up code": lambda dice: read_setup_code(forged_code(TOKEN_CODE, dice), [RANDOM], usa_game()),
 }
 
 

@@ -8,7 +8,7 @@ from engine import GroundplanError, MapSettings, generate_map, load_board, write
 from engine.files import reading
 from engine.files.reading import decode
 from engine.text.names import tidy
-from engine.tokens.games.board_csv import usa_board, usa_board_text
+from engine.tokens.games.board_csv import usa_board_text, usa_game
 from engine.tokens.profiles.library import save_profile
 from engine.tokens.profiles.profile import Profile
 from engine.zones.formats.map_json import read_named_map
@@ -67,7 +67,7 @@ def test_utf8_is_never_taken_for_anything_else(text):
 def test_any_name_comes_back_from_the_files_that_groundplan_writes(tmp_path_factory, name):
     folder = tmp_path_factory.mktemp("own")
     profile = Profile(f"A{name}z", f"A{name * 20}z")
-    assert save_profile(profile, folder / "profiles", usa_board()) == profile
+    assert save_profile(profile, folder / "profiles", usa_game()) == profile
 
     settings = MapSettings(types=(replace(MAP.settings.types[0], name=name),))
     save_preset(folder, name, settings)

@@ -8,7 +8,7 @@ import pytest
 from engine import GroundplanError, load_board, load_profile
 from engine.files import tables
 from engine.files.reading import MB
-from engine.tokens.games.board_csv import usa_board
+from engine.tokens.games.board_csv import usa_game
 from engine.tokens.games.game import Region
 from engine.tokens.profiles.importing import is_weights_file
 from engine.tokens.profiles.profile import Weights
@@ -29,12 +29,12 @@ def test_a_workbook_is_a_board_or_weights():
     assert load_board(TABLES / "board.xlsx").by_code["WE"] == Region("WE", "West Hills", 4, ("Flood", "Hail"))
     mansions, homes = load_profile(str(TABLES / "weights.xlsx")).weights
     assert (mansions["TX"], homes["CA"]) == (1200, 0.25)
-    assert [is_weights_file(TABLES / name, usa_board()) for name in ("board.xlsx", "weights.xlsx")] == [False, True]
+    assert [is_weights_file(TABLES / name, usa_game()) for name in ("board.xlsx", "weights.xlsx")] == [False, True]
 
 
 def test_the_board_is_found_among_the_sheets_and_merged_cells_hold_for_each_row():
     board = load_board(TABLES / "several-sheets.xlsx")
-    assert [(each.name, each.spaces, *each.storms) for each in board.regions] == [
+    assert [(each.name, each.spaces, *each.groups) for each in board.regions] == [
         ("1066", 2, "South"),
         ("Alder, Upper", 3, "North"),
         ("Birch", 1, "North"),

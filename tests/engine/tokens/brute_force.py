@@ -6,34 +6,34 @@ from itertools import combinations, product
 from math import prod
 
 
-def held(tokens, code, kind=None):
-    return sum(counts.get(code, 0) for counts in (tokens if kind is None else [tokens[kind]]))
+def held(tokens, code, type_index=None):
+    return sum(counts.get(code, 0) for counts in (tokens if type_index is None else [tokens[type_index]]))
 
 
 def is_balanced(settings, tokens):
-    board = settings.board
+    board = settings.game
     totals = [
-        [sum(counts.get(region.code, 0) for region in board.regions_of(storm)) for storm in board.storms]
+        [sum(counts.get(region.code, 0) for region in board.regions_of(group)) for group in board.groups]
         for counts in tokens
     ]
     if settings.profile.balance == "combined":
         totals = [list(map(sum, zip(*totals, strict=True)))]
-    return all(max(each) - min(each) <= settings.storm_difference for each in totals if each)
+    return all(max(each) - min(each) <= settings.group_difference for each in totals if each)
 
 
 def stays_in(settings, tokens, pick):
-    regions, pairs = settings.board.by_code, zip(tokens, pick, strict=True)
-    return all(set(regions[code].storms) & set(own) for counts, own in pairs for code in counts)
+    regions, pairs = settings.game.by_code, zip(tokens, pick, strict=True)
+    return all(set(regions[code].groups) & set(own) for counts, own in pairs for code in counts)
 
 
 def is_legal(settings, tokens, pick=()):
     """Under a stacked profile, for one pick of storms."""
     return (
         tuple(sum(counts.values()) for counts in tokens) == settings.counts
-        and all(held(tokens, region.code) <= region.spaces for region in settings.board.regions)
+        and all(held(tokens, region.code) <= region.spaces for region in settings.game.regions)
         and all(counts.get(code, 0) <= 1 for counts in tokens for code in settings.limits)
         and all(weights[code] > 0 for counts, weights in zip(tokens, settings.weights, strict=True) for code in counts)
-        and all(r.least <= held(tokens, r.region, settings.kind_of(r)) <= r.most for r in settings.ranges)
+        and all(r.least <= held(tokens, r.region, settings.type_index_of(r)) <= r.most for r in settings.ranges)
         and (stays_in(settings, tokens, pick) if settings.profile.spread else is_balanced(settings, tokens))
     )
 
@@ -56,10 +56,10 @@ def placements(codes, free, counts):
 def all_picks(settings):
     if not (spread := settings.profile.spread):
         return [()]
-    sets, types = list(combinations(settings.board.storms, spread.storms)), len(settings.types)
+    sets, types = list(combinations(settings.game.groups, spread.groups)), len(settings.types)
     if spread.is_shared:
-        return [(storms,) * types for storms in sets]
-    return [pick for pick in product(sets, repeat=types) if len(set().union(*pick)) == types * spread.storms]
+        return [(groups,) * types for groups in sets]
+    return [pick for pick in product(sets, repeat=types) if len(set().union(*pick)) == types * spread.groups]
 
 
 def weight(settings, deal):
@@ -68,7 +68,7 @@ def weight(settings, deal):
 
 def chances_by_pick(settings):
     """The chance of each deal within each pick that has any. Without stacking, the one pick is ()."""
-    codes = [region.code for region in settings.board.regions for _ in range(region.spaces)]
+    codes = [region.code for region in settings.game.regions for _ in range(region.spaces)]
     ways = Counter(placements(codes, range(len(codes)), settings.counts))
     chances = {}
     for pick in all_picks(settings):

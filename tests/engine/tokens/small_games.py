@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from engine.tokens.games.game import Board, Region
+from engine.tokens.games.game import Game, Region
 from engine.tokens.games.token_types import Noun, TokenType, Words
 from engine.tokens.profiles.profile import Profile, Spread
 
@@ -12,8 +12,8 @@ WORDS = Words(Noun("district", "districts"), Noun("eCourt", "eCourts"))
 
 def board_of(*regions):
     """Each region is its spaces and its storms, a letter each."""
-    return Board(
-        tuple(Region(f"R{n:02}", f"Region {n}", spaces, tuple(storms)) for n, (spaces, storms) in enumerate(regions))
+    return Game(
+        tuple(Region(f"R{n:02}", f"Region {n}", spaces, tuple(groups)) for n, (spaces, groups) in enumerate(regions))
     )
 
 
@@ -21,5 +21,5 @@ def game_of(types, *regions):
     return replace(board_of(*regions), types=TYPES[:types], words=WORDS)
 
 
-def stacked(storms=2, together=False):
-    return Profile("Stacked", spread=Spread(storms, together))
+def stacked(groups=2, together=False):
+    return Profile("Stacked", spread=Spread(groups, together))

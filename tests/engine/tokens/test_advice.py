@@ -79,7 +79,7 @@ def test_a_refusal_names_what_is_in_the_way(settings, cause, fixes):
 def test_among_many_pins_only_the_one_in_the_way_is_named():
     settings = TokenSettings(RANDOM, 25, 25, tokens={"hotels": 3})
     dealt = deal_tokens(settings, "1")
-    for code in settings.board.by_code:
+    for code in settings.game.by_code:
         settings = pin_region(settings, dealt, code)
     assert len(settings.ranges) == 147
     cause, fixes = refused(replace(settings, limits={"CA"}))

@@ -8,18 +8,18 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from engine import GroundplanError, TokenSettings, load_profile
-from engine.tokens.games.board_csv import usa_board
-from engine.tokens.games.game import Board, Region
+from engine.tokens.games.board_csv import usa_game
+from engine.tokens.games.game import Game, Region
 from engine.tokens.games.token_types import USA_TYPES, Noun, TokenType, Words, new_type
-from engine.tokens.profiles.library import OtherBoardError, load_library, parse_profile, save_profile
+from engine.tokens.profiles.library import OtherGameError, load_library, parse_profile, save_profile
 from engine.tokens.profiles.md_writer import profile_to_md
 from engine.tokens.profiles.pasting import Cursor, read_pasted
 from engine.tokens.profiles.profile import EVERY_TYPE, Profile, Spread, Weights
 from tests.support import AWKWARD_NAMES, STARTERS
 
-USA = usa_board()
+USA = usa_game()
 HOTELS = replace(USA, types=(*USA_TYPES, new_type("hotels", USA_TYPES)))
-TOWN = Board(
+TOWN = Game(
     (
         Region("DK", "Docks", 4, ("Thieves",)),
         Region("TI", "Treasure Island", 3, ("Thieves",)),
@@ -79,7 +79,7 @@ TOWN_FORMS = {
 def test_each_form_weighs_the_games_own_types_and_leaves_the_rest_at_one(name):
     profile = parse(TOWN_FORMS[name], TOWN, name)
     assert weights(profile, TOWN) == (RICH, POOR, PLAIN)
-    assert profile.acceptable_storm_difference == 4
+    assert profile.acceptable_group_difference == 4
     assert profile.notes == ()
 
 
@@ -178,7 +178,7 @@ def test_the_usas_types_get_the_note_in_a_game_without_them():
 def test_a_slip_is_refused_in_the_games_words(board, lines, words):
     with pytest.raises(GroundplanError, match=f"^p.md, line 3: .*{words}") as refusal:
         parse(HEAD + lines, board)
-    assert not isinstance(refusal.value, OtherBoardError)
+    assert not isinstance(refusal.value, OtherGameError)
 
 
 @pytest.mark.parametrize(
@@ -201,14 +201,14 @@ def test_another_games_profile_is_no_problem(name, tmp_path):
     (tmp_path / name).write_text(TOWN_FORMS[name], encoding="utf-8")
     library = load_library(tmp_path, USA)
     assert library.problems == ()
-    assert [other.name for other in library.for_other_boards] == ["P"]
+    assert [other.name for other in library.for_other_games] == ["P"]
 
 
 @pytest.mark.parametrize(
     "line", ["Spread: 2 guilds apart", "Acceptable guild difference: 2", "Weights: FL at 2 for hotels"]
 )
 def test_another_games_word_is_named(line):
-    with pytest.raises(OtherBoardError, match=r"“(guilds?|hotels)” is not a known word on the board USA"):
+    with pytest.raises(OtherGameError, match=r"“(guilds?|hotels)” is not a known word on the board USA"):
         parse(f"Name: P\n{line}", USA)
 
 
@@ -244,7 +244,7 @@ _weights = st.builds(
     st.sampled_from([None, Spread(1, True), Spread(3, False)]),
 )
 def test_a_saved_profile_loads_back_the_same_whatever_the_types_are_called(by_name, of_all, regions, words, spread):
-    game = Board(regions, types=tuple(TokenType(Noun(name, name), "#000000", "star") for name in by_name), words=words)
+    game = Game(regions, types=tuple(TokenType(Noun(name, name), "#000000", "star") for name in by_name), words=words)
     profile = Profile("P", "Text.", spread=spread).with_weights(EVERY_TYPE, of_all)
     for name, each in by_name.items():
         profile = profile.with_weights(Noun(name, name), each)

@@ -9,7 +9,7 @@ import pytest
 from engine import GroundplanError, TokenRange, TokenSettings, deal_tokens, load_profile, token_odds
 from engine.progress import no_progress
 from engine.tokens.advice import ImpossibleRequestError
-from engine.tokens.counting.budget import Work
+from engine.tokens.counting.budget import Budget
 from engine.tokens.counting.chances import signed_roots
 from engine.tokens.counting.count import DealCount
 from engine.tokens.formats.setup_code import read_setup_code, setup_code
@@ -70,11 +70,13 @@ def check_against_brute_force(settings):
         assert all(exact_chances(fix.settings) for fix in refusal.value.fixes)
         return False
     odds = token_odds(settings)
-    for kind in settings.kinds:
-        for code in settings.board.by_code:
-            tokens = [(dict(deal[kind]).get(code, 0), chance) for deal, chance in chances.items()]
-            assert odds.means[kind][code] == pytest.approx(float(sum(n * p for n, p in tokens)), rel=1e-9, abs=0)
-            assert odds.chances[kind][code] == pytest.approx(float(sum(p for n, p in tokens if n)), rel=1e-9, abs=0)
+    for type_index in settings.type_indexes:
+        for code in settings.game.by_code:
+            tokens = [(dict(deal[type_index]).get(code, 0), chance) for deal, chance in chances.items()]
+            assert odds.means[type_index][code] == pytest.approx(float(sum(n * p for n, p in tokens)), rel=1e-9, abs=0)
+            assert odds.chances[type_index][code] == pytest.approx(
+                float(sum(p for n, p in tokens if n)), rel=1e-9, abs=0
+            )
     for seed in range(5):
         dealt = deal_tokens(settings, str(seed))
         assert is_legal(settings, dealt.tokens, dealt.spread)
@@ -142,9 +144,9 @@ def test_each_deal_comes_up_as_often_as_its_weight_says(settings):
 def test_draws_agree_with_the_odds_where_windows_overlap():
     settings, draws = TokenSettings(COASTAL, 20, 20, difference=3), rounds(3000)
     deals = [deal_tokens(settings, str(seed)) for seed in range(draws)]
-    for storm, means in token_odds(settings).storm_means().items():
-        for kind, mean in enumerate(means):
-            assert sum(deal.storm_totals()[storm][kind] for deal in deals) / draws == pytest.approx(
+    for group, means in token_odds(settings).group_means().items():
+        for type_index, mean in enumerate(means):
+            assert sum(deal.group_totals()[group][type_index] for deal in deals) / draws == pytest.approx(
                 mean, abs=2.75 / sqrt(draws)
             )
 
@@ -157,7 +159,7 @@ def test_draws_agree_with_the_odds_where_windows_overlap():
     ],
 )
 def test_the_reference_counts(settings, legal):
-    count = DealCount(settings, Work())
+    count = DealCount(settings, Budget())
     roots = list(signed_roots(count))
     count.nodes.weigh([root for _, root in roots], no_progress)
     deals = sum(sign * ldexp(root.tally.mantissas[0], int(root.tally.exponents[0])) for sign, root in roots)
@@ -211,7 +213,7 @@ def test_the_reference_numbers_that_storms_can_share_equally():
 @pytest.mark.slow
 @pytest.mark.parametrize("name", FIRST_STARTERS)
 def test_each_starter_deals_on_the_usa_and_on_a_large_board(name):
-    large = board_of(*((18, storm) for storm in "ABCDEFGHIJKLMNOP"), (8, "AB"), (4, "CDE"))
+    large = board_of(*((18, group) for group in "ABCDEFGHIJKLMNOP"), (8, "AB"), (4, "CDE"))
     assert can_deal(TokenSettings(load_profile(name)))
     assert can_deal(TokenSettings(load_profile(name), 40, 40, board=large))
 
@@ -287,7 +289,7 @@ def test_progress_moves_steadily_on_two_storms_that_share_much():
 
 def test_a_setup_code_brings_back_the_settings_or_says_what_differs():
     settings = TokenSettings(COASTAL, 7, 12, {"TX", "NY"}, difference=4)
-    code, usa, other = setup_code(deal_tokens(settings, "ñ")), settings.board, board_of((30, "A"))
+    code, usa, other = setup_code(deal_tokens(settings, "ñ")), settings.game, board_of((30, "A"))
     assert read_setup_code(code, [BALANCED, COASTAL], other) == (settings, "ñ")
     for arguments, words in (
         ((code, [BALANCED], usa), "a profile that you do not have. Ask for the set-up file"),

@@ -13,7 +13,7 @@ from engine.tokens.pinning import (
     veto_region,
     without_ranges,
 )
-from engine.tokens.restrictions import describe_ranges, range_groups
+from engine.tokens.restrictions import describe_ranges, restrictions_of
 from tests.engine.tokens.small_games import game_of
 
 SETTINGS = TokenSettings(load_profile("Balanced Random"))
@@ -52,9 +52,9 @@ def test_the_ranges_in_force_are_described_by_group():
     settings = veto_region(pin_region(redeal_type(SETTINGS, DEALT, 0), DEALT, "CA"), DEALT.empty[0])
     settings = set_range(settings, TokenRange("OH", 1, 3, "mansions"))
     labels = ["CA pinned", f"no tokens in {DEALT.empty[0]}", "mobile homes kept", "1 to 3 mansions in OH"]
-    assert [group.label for group in range_groups(settings)] == labels
-    for group in range_groups(settings):
-        settings = without_ranges(settings, group.ranges)
+    assert [restriction.label for restriction in restrictions_of(settings)] == labels
+    for restriction in restrictions_of(settings):
+        settings = without_ranges(settings, restriction.ranges)
     assert settings == SETTINGS
     assert describe_ranges(settings) == ""
 

@@ -7,11 +7,11 @@ import pytest
 
 from engine import GroundplanError, TokenRange, TokenSettings, deal_tokens, load_board, load_profile, token_odds
 from engine.tokens.formats.reports import deal_text
-from engine.tokens.games.board_csv import usa_board
+from engine.tokens.games.board_csv import usa_game
 from engine.tokens.games.token_types import Noun, TokenType
 
 BALANCED = load_profile("Balanced Random")
-HUNT = replace(usa_board(), types=(TokenType(Noun("Monster", "Monsters"), "#000000", "skull", 4),))
+HUNT = replace(usa_game(), types=(TokenType(Noun("Monster", "Monsters"), "#000000", "skull", 4),))
 
 
 def test_a_name_in_any_spelling_changes_a_count_and_a_new_one_adds_a_type():

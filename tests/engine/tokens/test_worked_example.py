@@ -12,7 +12,7 @@ import pytest
 
 from engine import TokenSettings, deal_tokens, load_profile, token_odds
 from engine.progress import no_progress
-from engine.tokens.counting.budget import Work
+from engine.tokens.counting.budget import Budget
 from engine.tokens.counting.chances import signed_roots
 from engine.tokens.counting.count import DealCount
 from engine.tokens.games.board_csv import parse_board
@@ -45,7 +45,7 @@ def weight(count, node):
 
 
 def test_the_polynomials():
-    count = DealCount(SETTINGS, Work())
+    count = DealCount(SETTINGS, Budget())
     for node, region in count.nodes.regions.items():
         written = re.search(rf"^\| {region.name} \| (.*) \|$", PAGE, re.MULTILINE)[1]
         assert polynomial(written) == dict(enumerate(weight(count, node)))
@@ -63,7 +63,7 @@ def test_each_row_of_the_windows():
 
 
 def test_the_windows_and_the_number_of_legal_deals():
-    count = DealCount(SETTINGS, Work())
+    count = DealCount(SETTINGS, Budget())
     assert count.spans(0) == [(1, 2), (2, 3)]
     first, second, both = in_window(1, 2), in_window(2, 3), in_window(2, 2)
     assert [sign * weight(count, root)[0] for sign, root in signed_roots(count)] == [first, second, -both]

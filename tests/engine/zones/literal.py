@@ -14,10 +14,10 @@ from tests.engine.zones.geometry import neighbours, squared_distance
 
 def draw_zone_counts(settings, cap, stream):
     counts = []
-    for index, kind in enumerate(settings.types):
+    for index, zone_type in enumerate(settings.types):
         kept_back = sum(max(later.min_zones, len(later.pins)) for later in settings.types[index + 1 :])
-        most = min(kind.max_zones, kind.total_max_size, cap - sum(counts) - kept_back)
-        counts.append(stream.between(max(kind.min_zones, len(kind.pins)), most))
+        most = min(zone_type.max_zones, zone_type.total_max_size, cap - sum(counts) - kept_back)
+        counts.append(stream.between(max(zone_type.min_zones, len(zone_type.pins)), most))
     return counts
 
 
@@ -84,9 +84,11 @@ def place_germs(settings, seed, width, height, cap):
     """The type and the first plot of each zone, in ID order."""
     counts = draw_zone_counts(settings, cap, Stream(seed, "counts"))
     drawn = list(zip(settings.types, counts, strict=True))
-    pins = [(row, column) for kind in settings.types for column, row in kind.pins]
+    pins = [(row, column) for zone_type in settings.types for column, row in zone_type.pins]
     unpinned, stream = sum(counts) - len(pins), Stream(seed, "germs")
-    land_area = min(cap, sum(min(kind.total_max_size, count * kind.zone_max_size) for kind, count in drawn))
+    land_area = min(
+        cap, sum(min(zone_type.total_max_size, count * zone_type.zone_max_size) for zone_type, count in drawn)
+    )
     if settings.layout == "scattered":
         germs = scattered_germs(width, height, unpinned, pins, stream)
     elif pins:
@@ -95,8 +97,8 @@ def place_germs(settings, seed, width, height, cap):
         germs = focus_germs(settings.grid, width, height, unpinned, land_area, stream)
     # A type's first zones start on its pins.
     return [
-        (kind, kind.pins[number][::-1] if number < len(kind.pins) else germs.pop(0))
-        for kind, count in drawn
+        (zone_type, zone_type.pins[number][::-1] if number < len(zone_type.pins) else germs.pop(0))
+        for zone_type, count in drawn
         for number in range(count)
     ]
 
@@ -121,15 +123,21 @@ def grow_literally(settings, seed, *, look_every=1, fair_germs=None):
         totals[kinds[zone].name] += 1
 
     def is_under_limits(zone):
-        kind = kinds[zone]
-        return len(plots[zone]) < kind.zone_max_size and totals[kind.name] < kind.total_max_size and used < cap
+        zone_type = kinds[zone]
+        return (
+            len(plots[zone]) < zone_type.zone_max_size
+            and totals[zone_type.name] < zone_type.total_max_size
+            and used < cap
+        )
 
     def has_empty_neighbour(zone):
         around = (near for plot in reversed(plots[zone]) for near in neighbours(plot, settings.grid, by_edges=by_edges))
         return any(0 <= row < height and 0 <= column < width and not grid[row][column] for row, column in around)
 
-    for zone, (kind, germ) in enumerate(fair_germs if by_edges else place_germs(settings, seed, width, height, cap), 1):
-        kinds[zone], plots[zone], streams[zone] = kind, [], Stream(seed, f"zone {zone}")
+    for zone, (zone_type, germ) in enumerate(
+        fair_germs if by_edges else place_germs(settings, seed, width, height, cap), 1
+    ):
+        kinds[zone], plots[zone], streams[zone] = zone_type, [], Stream(seed, f"zone {zone}")
         give(zone, *germ)
 
     growing = list(plots)

@@ -13,19 +13,19 @@ def check_rules(zone_map):
     assert (width, height) == (settings.shape.width, settings.shape.height)
     assert used * 10_000 <= width * height * round(settings.max_occupied * 100)
     assert [zone.id for zone in zone_map.zones] == np.unique(grid[grid != 0]).tolist()
-    for kind in settings.types:
-        zones = [zone for zone in zone_map.zones if zone.type == kind.name]
+    for zone_type in settings.types:
+        zones = [zone for zone in zone_map.zones if zone.type == zone_type.name]
         total = sum(zone.plots for zone in zones)
-        assert kind.min_zones <= len(zones) <= kind.max_zones
-        assert total <= kind.total_max_size
+        assert zone_type.min_zones <= len(zones) <= zone_type.max_zones
+        assert total <= zone_type.total_max_size
         if is_fair and (sizes := [zone.plots for zone in zones if not zone.locked]):
             assert max(sizes) - min(sizes) <= 1
-        on_pins = [grid[row, column] for column, row in kind.pins if grid[row, column] not in zone_map.kept]
+        on_pins = [grid[row, column] for column, row in zone_type.pins if grid[row, column] not in zone_map.kept]
         assert len(set(on_pins)) == len(on_pins)
         assert set(on_pins) <= {zone.id for zone in zones}
         for zone in zones:
             own = grid == zone.id
-            assert zone.plots == own.sum() <= kind.zone_max_size
+            assert zone.plots == own.sum() <= zone_type.zone_max_size
             assert is_connected(own, settings.grid, by_edges=is_fair)
             around = (
                 near
@@ -35,9 +35,9 @@ def check_rules(zone_map):
             )
             reasons = {
                 "evened": is_fair and not zone.locked and zone.stopped == "evened",
-                "zone_size": zone.plots == kind.zone_max_size,
+                "zone_size": zone.plots == zone_type.zone_max_size,
                 "boxed_in": not any(empty[near] for near in around),
-                "type_total": total == kind.total_max_size,
+                "type_total": total == zone_type.total_max_size,
                 "map_area": used == settings.area_cap,
                 "locked": zone.locked,
             }

@@ -43,15 +43,15 @@ def steered_settings(draw, largest=24, *, layouts=tuple(LAYOUTS), places=True):
     settings = draw(map_settings(largest, layouts=layouts))
     width, height = settings.shape.width, settings.shape.height
     plots = st.tuples(st.integers(0, width - 1), st.integers(0, height - 1))
-    room = settings.area_cap - sum(kind.min_zones for kind in settings.types)
+    room = settings.area_cap - sum(zone_type.min_zones for zone_type in settings.types)
     steered, pinned = {}, set()
     # A type can start only beside one that came earlier here, so there is no ring.
-    for kind in draw(st.permutations(settings.types)):
-        most = min(kind.max_zones, kind.total_max_size, kind.min_zones + room, 3)
+    for zone_type in draw(st.permutations(settings.types)):
+        most = min(zone_type.max_zones, zone_type.total_max_size, zone_type.min_zones + room, 3)
         pins = [pin for pin in draw(st.lists(plots, max_size=most, unique=True)) if pin not in pinned]
         pinned.update(pins)
-        room -= max(0, len(pins) - kind.min_zones)
+        room -= max(0, len(pins) - zone_type.min_zones)
         besides = [f"beside:{name}" for name in steered] or PLACES
         place = draw(st.sampled_from(PLACES) | st.sampled_from(besides)) if places else "anywhere"
-        steered[kind.name] = replace(kind, place=place, pins=pins)
-    return replace(settings, types=tuple(steered[kind.name] for kind in settings.types))
+        steered[zone_type.name] = replace(zone_type, place=place, pins=pins)
+    return replace(settings, types=tuple(steered[zone_type.name] for zone_type in settings.types))

@@ -110,7 +110,12 @@ def test_a_look_is_guessed_from_the_name_unless_it_is_chosen(look):
 
 
 def test_no_type_of_a_built_in_preset_is_plain():
-    assert [kind.name for each in BUILT_IN_PRESETS for kind in each.settings.types if look_of(kind) == "plain"] == []
+    assert [
+        zone_type.name
+        for each in BUILT_IN_PRESETS
+        for zone_type in each.settings.types
+        if look_of(zone_type) == "plain"
+    ] == []
 
 
 def test_the_sea_of_a_harbour_town_is_never_called_a_pond():

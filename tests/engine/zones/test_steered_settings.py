@@ -21,7 +21,7 @@ STEERED = MapSettings(
 
 def with_types(*changes):
     return MapSettings(
-        types=tuple(replace(kind, **each) for kind, each in zip(MapSettings().types, changes, strict=True))
+        types=tuple(replace(zone_type, **each) for zone_type, each in zip(MapSettings().types, changes, strict=True))
     )
 
 

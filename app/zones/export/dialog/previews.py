@@ -19,7 +19,7 @@ from app.zones.pictures.art import MapArt
 from app.zones.pictures.dots import in_dots
 from engine.progress import Progress
 from engine.text.phrases import counted
-from engine.zones.grid.zone_ids import Block
+from engine.zones.grid.zone_ids import PlotBlock
 
 _SIDE = 1100  # pixels
 _MOST_TILES_ACROSS = 64
@@ -79,7 +79,7 @@ def _tiles(export: MapExport, progress: Progress) -> Outcome:
     art, zones = MapArt(export.zone_map), zone_tileset(export)
     words = f"{art.shape.width:,} × {art.shape.height:,} tiles of {_pixels(zones.tile.toTuple())}"
     (left, right), (top, bottom) = _middle(art.land.left, art.land.right), _middle(art.land.top, art.land.bottom)
-    frame, has_art = art.shape.bounds(Block(left, top, right, bottom)), bool(export.options.tile_images)
+    frame, has_art = art.shape.bounds(PlotBlock(left, top, right, bottom)), bool(export.options.tile_images)
     cell = _tile_pixels(max(frame.width, frame.height), len(art.zones))
     small = replace(export, options=replace(export.options, tile_pixels=cell))
     tileset = terrain_tileset(small) if has_art else zone_tileset(small)
@@ -93,7 +93,7 @@ def _tiles(export: MapExport, progress: Progress) -> Outcome:
             progress((row - top) / (bottom - top))
             for column, zone_id in enumerate(art.grid[row, left:right].tolist(), left):
                 if zone_id:
-                    place = in_dots(art.shape.bounds(Block(column, row, column + 1, row + 1)), cell)
+                    place = in_dots(art.shape.bounds(PlotBlock(column, row, column + 1, row + 1)), cell)
                     tile = int(art.type_numbers[zone_id]) if has_art else zone_id
                     painter.drawImage(place, sheet, QRectF(tileset.box(tile - 1)))
     return Outcome(image, words)

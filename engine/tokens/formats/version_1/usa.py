@@ -1,7 +1,7 @@
 """What a code means by board 0: the USA as it was in version 1, whatever the built-in board has become."""
 
-from engine.tokens.games.board_csv import usa_board
-from engine.tokens.games.game import Board, Region
+from engine.tokens.games.board_csv import usa_game
+from engine.tokens.games.game import Game, Region
 
 _REGIONS = (
     ("AL", "Alabama", 2, ("Hurricane",)),
@@ -56,13 +56,13 @@ _REGIONS = (
 )
 
 
-def is_board_0(board: Board) -> bool:
-    return tuple((region.code, region.name, region.spaces, region.storms) for region in board.regions) == _REGIONS
+def is_board_0(game: Game) -> bool:
+    return tuple((region.code, region.name, region.spaces, region.groups) for region in game.regions) == _REGIONS
 
 
-def board_0() -> Board:
+def board_0() -> Game:
     """The built-in board itself for as long as it has these regions, so that it keeps whatever else it carries."""
-    if is_board_0(usa_board()):
-        return usa_board()
-    regions = (Region(code=code, name=name, spaces=spaces, storms=storms) for code, name, spaces, storms in _REGIONS)
-    return Board(regions=tuple(regions), name="USA", look=usa_board().look)
+    if is_board_0(usa_game()):
+        return usa_game()
+    regions = (Region(code=code, name=name, spaces=spaces, groups=groups) for code, name, spaces, groups in _REGIONS)
+    return Game(regions=tuple(regions), name="USA", look=usa_game().look)

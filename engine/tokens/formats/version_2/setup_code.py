@@ -16,32 +16,32 @@ from engine.tokens.formats.matching import (
     name_print,
 )
 from engine.tokens.formats.version_2.places import read_places, write_places
-from engine.tokens.games.game import Board
+from engine.tokens.games.game import Game
 from engine.tokens.games.token_types import MAX_TOKENS, MAX_TYPES
 from engine.tokens.pinning import keeping_ranges
 from engine.tokens.profiles.profile import MAX_DIFFERENCE, Profile
 from engine.tokens.ranges import TokenRange
-from engine.tokens.settings import TokenSettings, check_settings
+from engine.tokens.settings import DealSettings, check_settings
 
 
-def _game_print(board: Board) -> int:
-    regions = [(region.code, region.spaces, region.storms) for region in board.regions]
-    return fingerprint([regions, [each.name.casefold() for each in board.types]], 28)
+def _game_print(game: Game) -> int:
+    regions = [(region.code, region.spaces, region.groups) for region in game.regions]
+    return fingerprint([regions, [each.name.casefold() for each in game.types]], 28)
 
 
-def _profile_print(profile: Profile, settings: TokenSettings) -> int:
-    by_kind = [profile.weights_of(each.noun) for each in settings.types]
-    weights = [[float(kind[region.code]) for region in settings.board.regions] for kind in by_kind]
-    spread = profile.spread and [profile.spread.storms, profile.spread.is_shared]
-    return fingerprint([profile.acceptable_storm_difference, profile.balance, weights, spread], 21)
+def _profile_print(profile: Profile, settings: DealSettings) -> int:
+    by_type_index = [profile.weights_of(each.noun) for each in settings.types]
+    weights = [[float(each[region.code]) for region in settings.game.regions] for each in by_type_index]
+    spread = profile.spread and [profile.spread.groups, profile.spread.is_shared]
+    return fingerprint([profile.acceptable_group_difference, profile.balance, weights, spread], 21)
 
 
-def write(settings: TokenSettings, seed: str) -> str:
-    board, writer = settings.board, CodeWriter(TOKEN_CODE, 2)
+def write(settings: DealSettings, seed: str) -> str:
+    game, writer = settings.game, CodeWriter(TOKEN_CODE, 2)
     writer.text(seed)
-    writer.number(_game_print(board))
-    writer.number(name_print(board.name))
-    added = settings.types[len(board.types) :]
+    writer.number(_game_print(game))
+    writer.number(name_print(game.name))
+    added = settings.types[len(game.types) :]
     writer.number(len(added))
     for each in added:
         writer.text(each.noun.many)
@@ -50,13 +50,13 @@ def write(settings: TokenSettings, seed: str) -> str:
     writer.number(name_print(settings.profile.name))
     writer.number(_profile_print(settings.profile, settings))
     writer.number(0 if settings.difference is None else settings.difference + 1)
-    place_of = {region.code: place for place, region in enumerate(board.regions)}
+    place_of = {region.code: place for place, region in enumerate(game.regions)}
     write_places(writer, {place_of[code] for code in settings.limits}, len(place_of))
     _write_ranges(writer, settings, place_of)
     return writer.finish()
 
 
-def _write_ranges(writer: CodeWriter, settings: TokenSettings, place_of: dict[str, int]) -> None:
+def _write_ranges(writer: CodeWriter, settings: DealSettings, place_of: dict[str, int]) -> None:
     """Each range once, with all the regions that have it. Pins on a whole board are then a few short sets.
 
     One with no regions marks where the one-off ranges begin. It changes no deal, so every reader of version 2 takes it.
@@ -65,8 +65,8 @@ def _write_ranges(writer: CodeWriter, settings: TokenSettings, place_of: dict[st
     def grouped(ranges: Iterable[TokenRange]) -> list[tuple[tuple[int, int, int], set[int]]]:
         places = defaultdict(set)
         for each in ranges:
-            kind = settings.kind_of(each)
-            places[0 if kind is None else kind + 1, each.least, each.most].add(place_of[each.region])
+            type_index = settings.type_index_of(each)
+            places[0 if type_index is None else type_index + 1, each.least, each.most].add(place_of[each.region])
         return sorted(places.items())
 
     groups = grouped(settings.standing_ranges)
@@ -79,42 +79,42 @@ def _write_ranges(writer: CodeWriter, settings: TokenSettings, place_of: dict[st
         write_places(writer, places, len(place_of))
 
 
-def read(reader: CodeReader, profiles_for: ProfilesFor, games: Games) -> tuple[TokenSettings, str]:
+def read(reader: CodeReader, profiles_for: ProfilesFor, games: Games) -> tuple[DealSettings, str]:
     seed = settle_seed(reader.text())
-    board = _matching_game(games, reader.number(), reader.number())
-    names = [*(each.name for each in board.types), *(reader.text() for _ in range(reader.number(MAX_TYPES)))]
+    game = _matching_game(games, reader.number(), reader.number())
+    names = [*(each.name for each in game.types), *(reader.text() for _ in range(reader.number(MAX_TYPES)))]
     counts = {name: reader.number(MAX_TOKENS) for name in names}
-    asked = TokenSettings(Profile(""), board=board, tokens=counts)
+    asked = DealSettings(Profile(""), game=game, tokens=counts)
     check_settings(asked)
     wanted_name, rules = reader.number(), reader.number()
-    profiles = profiles_for(replace(board, types=asked.types))
-    profile = matching_profile(profiles, board, wanted_name, lambda each: _profile_print(each, asked) == rules)
+    profiles = profiles_for(replace(game, types=asked.types))
+    profile = matching_profile(profiles, game, wanted_name, lambda each: _profile_print(each, asked) == rules)
     difference = reader.number(MAX_DIFFERENCE + 1)
     settings = replace(
         asked,
         profile=profile,
         difference=difference - 1 if difference else None,
-        limits=frozenset(_read_codes(reader, board)),
+        limits=frozenset(_read_codes(reader, game)),
     )
     return _with_ranges(reader, settings), seed
 
 
-def _read_codes(reader: CodeReader, board: Board) -> list[str]:
-    return [board.regions[place].code for place in read_places(reader, len(board.regions))]
+def _read_codes(reader: CodeReader, game: Game) -> list[str]:
+    return [game.regions[place].code for place in read_places(reader, len(game.regions))]
 
 
-def _with_ranges(reader: CodeReader, settings: TokenSettings) -> TokenSettings:
+def _with_ranges(reader: CodeReader, settings: DealSettings) -> DealSettings:
     tokens, groups = [None, *(each.name for each in settings.types)], []
     for _ in range(reader.number()):
         token = tokens[reader.number(len(tokens) - 1)]
         least, most = reader.number(MAX_TOKENS), reader.number(MAX_TOKENS)
-        groups.append([TokenRange(code, least, most, token) for code in _read_codes(reader, settings.board)])
+        groups.append([TokenRange(code, least, most, token) for code in _read_codes(reader, settings.game)])
     settings = replace(settings, ranges=list(chain(*groups)))
     one_off = frozenset(chain(*groups[groups.index([]) :])) if [] in groups else keeping_ranges(settings)
     return replace(settings, one_off=one_off)
 
 
-def _matching_game(games: Games, game_print: int, wanted_name: int) -> Board:
+def _matching_game(games: Games, game_print: int, wanted_name: int) -> Game:
     """Several games may deal alike and look different. The one of the same name is then meant."""
     alike = None
     for game in chain([games.in_use], games.others):

@@ -35,9 +35,12 @@ def read_header(header: dict[str, Any], grid: Grid) -> ZoneMap:
 def _fingerprint(zone_map: ZoneMap) -> str:
     """Of all that growth depends on and produces; names, colours and locks are free to change."""
     settings = zone_map.settings
-    limits = [[kind.min_zones, kind.max_zones, kind.zone_max_size, kind.total_max_size] for kind in settings.types]
+    limits = [
+        [zone_type.min_zones, zone_type.max_zones, zone_type.zone_max_size, zone_type.total_max_size]
+        for zone_type in settings.types
+    ]
     area_cap = int(settings.size**2 * Fraction(str(settings.max_occupied)) / 100)
-    places = {kind.name: place for place, kind in enumerate(settings.types)}
+    places = {zone_type.name: place for place, zone_type in enumerate(settings.types)}
     zone_types = [places[zone.type] for zone in zone_map.zones]
     facts = [zone_map.seed, area_cap, settings.layout, limits, zone_types, sorted(zone_map.kept)]
     return hashlib.sha256(json.dumps(facts).encode() + zone_map.grid.astype("<u2").tobytes()).hexdigest()[:16]

@@ -22,12 +22,12 @@ def write(settings: MapSettings, seed: str) -> str:
     writer.number(round(settings.max_occupied * 100))
     writer.number(_GRIDS.index(settings.grid) * len(_LAYOUTS) + _LAYOUTS.index(settings.layout))
     write_types(writer, settings.types)
-    for kind in settings.types:
-        place = _PLACES.index(kind.place) if kind.place in _PLACES else len(_PLACES)
-        writer.number((len(kind.pins) * len(_LOOKS) + _LOOKS.index(kind.look)) * (len(_PLACES) + 1) + place)
-        if kind.beside is not None:
-            writer.text(kind.beside)
-        for column, row in kind.pins:
+    for zone_type in settings.types:
+        place = _PLACES.index(zone_type.place) if zone_type.place in _PLACES else len(_PLACES)
+        writer.number((len(zone_type.pins) * len(_LOOKS) + _LOOKS.index(zone_type.look)) * (len(_PLACES) + 1) + place)
+        if zone_type.beside is not None:
+            writer.text(zone_type.beside)
+        for column, row in zone_type.pins:
             writer.number(column)
             writer.number(row)
     return writer.finish()
@@ -36,13 +36,13 @@ def write(settings: MapSettings, seed: str) -> str:
 def read(reader: CodeReader) -> tuple[MapSettings, str]:
     seed, width, height, hundredths = settle_seed(reader.text()), reader.number(), reader.number(), reader.number()
     grid, layout = divmod(reader.number(len(_GRIDS) * len(_LAYOUTS) - 1), len(_LAYOUTS))
-    types = tuple(_with_start(kind, reader) for kind in read_types(reader))
+    types = tuple(_with_start(zone_type, reader) for zone_type in read_types(reader))
     return MapSettings(width, hundredths / 100, _LAYOUTS[layout], types, height, _GRIDS[grid]), seed
 
 
-def _with_start(kind: ZoneType, reader: CodeReader) -> ZoneType:
+def _with_start(zone_type: ZoneType, reader: CodeReader) -> ZoneType:
     rest, place = divmod(reader.number((MAX_ZONES + 1) * len(_LOOKS) * (len(_PLACES) + 1)), len(_PLACES) + 1)
     pins, look = divmod(rest, len(_LOOKS))
     spelled = _PLACES[place] if place < len(_PLACES) else f"beside:{reader.text()}"
     plots = tuple((reader.number(), reader.number()) for _ in range(pins))
-    return replace(kind, place=spelled, pins=plots, look=_LOOKS[look])
+    return replace(zone_type, place=spelled, pins=plots, look=_LOOKS[look])

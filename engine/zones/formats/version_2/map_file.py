@@ -74,13 +74,19 @@ def read_header(header: dict[str, Any], grid: Grid) -> ZoneMap:
 def _fingerprint(zone_map: ZoneMap) -> str:
     """Of all that growth depends on and produces. It is version 1's for any map that version 1 can hold."""
     settings, (height, width) = zone_map.settings, zone_map.grid.shape
-    limits = [[kind.min_zones, kind.max_zones, kind.zone_max_size, kind.total_max_size] for kind in settings.types]
+    limits = [
+        [zone_type.min_zones, zone_type.max_zones, zone_type.zone_max_size, zone_type.total_max_size]
+        for zone_type in settings.types
+    ]
     area_cap = int(width * height * Fraction(str(settings.max_occupied)) / 100)
-    numbers = {name_key(kind.name): number for number, kind in enumerate(settings.types)}
-    by_name = {kind.name: number for number, kind in enumerate(settings.types)}
+    numbers = {name_key(zone_type.name): number for number, zone_type in enumerate(settings.types)}
+    by_name = {zone_type.name: number for number, zone_type in enumerate(settings.types)}
     zone_types = [by_name[zone.type] for zone in zone_map.zones]
     facts = [zone_map.seed, area_cap, settings.layout, limits, zone_types, sorted(zone_map.kept)]
     if not grows_as_in_version_1(settings):
-        places = [kind.place if kind.beside is None else numbers[name_key(kind.beside)] for kind in settings.types]
-        facts += [settings.grid, width, places, [kind.pins for kind in settings.types]]
+        places = [
+            zone_type.place if zone_type.beside is None else numbers[name_key(zone_type.beside)]
+            for zone_type in settings.types
+        ]
+        facts += [settings.grid, width, places, [zone_type.pins for zone_type in settings.types]]
     return hashlib.sha256(json.dumps(facts).encode() + zone_map.grid.astype("<u2").tobytes()).hexdigest()[:16]

@@ -16,18 +16,18 @@ _TYPE_KEYS = ("name", "colour", "min_zones", "max_zones", "zone_max_size", "tota
 
 
 def fits_version_1(settings: MapSettings) -> bool:
-    return grows_as_in_version_1(settings) and not any(kind.look for kind in settings.types)
+    return grows_as_in_version_1(settings) and not any(zone_type.look for zone_type in settings.types)
 
 
 def grows_as_in_version_1(settings: MapSettings) -> bool:
-    is_steered = any(kind.place != "anywhere" or kind.pins for kind in settings.types)
+    is_steered = any(zone_type.place != "anywhere" or zone_type.pins for zone_type in settings.types)
     return settings.height is None and settings.grid == "square" and settings.layout != "fair" and not is_steered
 
 
 def settings_to_json(settings: MapSettings) -> dict[str, Any]:
     document = version_1.settings_to_json(settings)
-    for entry, kind in zip(document["types"], settings.types, strict=True):
-        entry |= {"place": kind.place, "pins": [list(pin) for pin in kind.pins], "look": kind.look}
+    for entry, zone_type in zip(document["types"], settings.types, strict=True):
+        entry |= {"place": zone_type.place, "pins": [list(pin) for pin in zone_type.pins], "look": zone_type.look}
     return {"size": settings.size, "height": settings.shape.height, "grid": settings.grid} | document
 
 

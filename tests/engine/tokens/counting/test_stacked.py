@@ -12,7 +12,7 @@ from engine.tokens.profiles.profile import Weights
 from tests.engine.tokens.brute_force import chances_by_pick, is_legal, outcome
 from tests.engine.tokens.small_games import TYPES, game_of, stacked
 
-TWENTY = game_of(4, *((5, storm) for storm in "ABCDEFGHIJKLMNOPQRST" * 2))
+TWENTY = game_of(4, *((5, group) for group in "ABCDEFGHIJKLMNOPQRST" * 2))
 
 
 @pytest.mark.slow
@@ -47,7 +47,7 @@ def test_twenty_storms_and_four_types_are_dealt_even_when_few_picks_are_legal():
 
 def test_minimums_in_many_storms_are_met_if_any_pick_can(monkeypatch):
     monkeypatch.setattr(picks, "_MOST_LISTED", 1000)
-    board = game_of(4, *((3, storm) for storm in "ABCDEFGHIJKL"))
+    board = game_of(4, *((3, group) for group in "ABCDEFGHIJKL"))
     ranges = [TokenRange(code, 1, 3) for code in board.by_code]
     settings = TokenSettings(stacked(), board=board, tokens={each.name: 3 for each in TYPES}, ranges=ranges[:8])
     dealt = deal_tokens(settings)

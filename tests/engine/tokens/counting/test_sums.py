@@ -8,7 +8,7 @@ import pytest
 from engine import TokenRange, TokenSettings, deal_tokens, load_profile, token_odds
 from engine.tokens import deal
 from engine.tokens.counting import nodes, python_sums, tallies
-from engine.tokens.counting.budget import Work
+from engine.tokens.counting.budget import Budget
 from engine.tokens.counting.chances import signed_roots
 from engine.tokens.counting.count import DealCount
 from engine.tokens.profiles.profile import Profile, Weights
@@ -16,7 +16,7 @@ from tests.compiled import compiled_module
 from tests.engine.tokens.small_games import board_of, stacked
 
 BALANCED, COASTAL, RANDOM = map(load_profile, ("Balanced Random", "Coastal Elites", "Fully Random"))
-CHAIN = board_of(*((8, storm) for storm in "ABCDE"), *((4, storms) for storms in ("AB", "BC", "CD", "DE")))
+CHAIN = board_of(*((8, group) for group in "ABCDE"), *((4, groups) for groups in ("AB", "BC", "CD", "DE")))
 TWO_STORMS = board_of((30, "A"), (30, "B"), (20, "AB"))
 COMBINED = replace(COASTAL, balance="combined")
 EXTREME = Profile("Extreme", "", 30, "each", (Weights.of(0.000001, {"R00": 1e6, "R03": 0.7}), Weights(0.3)))
@@ -33,7 +33,7 @@ def use_sums(monkeypatch):
 
 
 def bits_of(settings):
-    count = DealCount(settings, Work())
+    count = DealCount(settings, Budget())
     joins = count.nodes.weigh([root for _, root in signed_roots(count)], lambda _: None)
     return [(join.tally.mantissas.tobytes(), join.tally.exponents.tobytes()) for join in joins], token_odds(settings)
 

@@ -6,14 +6,14 @@ import pytest
 
 from engine import TokenSettings, deal_tokens, load_profile, token_odds
 from engine.tokens.advice import ImpossibleRequestError, TooMuchWorkError
-from engine.tokens.counting.budget import SECOND, OverLimitError, Work
+from engine.tokens.counting.budget import SECOND, Budget, OverLimitError
 from engine.tokens.counting.dealer import Dealer
-from engine.tokens.games.board_csv import usa_board
-from engine.tokens.games.game import Board
+from engine.tokens.games.board_csv import usa_game
+from engine.tokens.games.game import Game
 from engine.tokens.pinning import redeal_type
 from tests.engine.tokens.brute_force import is_legal
 
-LARGE = Board(tuple(replace(region, spaces=4 * region.spaces) for region in usa_board().regions))
+LARGE = Game(tuple(replace(region, spaces=4 * region.spaces) for region in usa_game().regions))
 
 
 def four_of(profile, count, **options):
@@ -54,33 +54,33 @@ def test_one_of_four_types_is_dealt_again():
 
 
 def test_a_product_that_is_too_much_arithmetic_is_given_up_before_it_is_built():
-    work = Work(limit=0.6 * SECOND)
+    budget = Budget(limit=0.6 * SECOND)
     with pytest.raises(OverLimitError):
-        Dealer(four_of("Fully Random", 25, board=LARGE), work)
-    assert work.steps < 0.1 * SECOND
+        Dealer(four_of("Fully Random", 25, board=LARGE), budget)
+    assert budget.steps < 0.1 * SECOND
 
 
 def test_a_request_whose_cost_is_just_the_limit_is_counted():
-    settings, work = four_of("Fully Random", 8, board=LARGE, difference=8), Work()
-    Dealer(settings, work)
-    cost = work.steps + work._owed
-    assert Dealer(settings, Work(limit=cost)).is_possible
+    settings, budget = four_of("Fully Random", 8, board=LARGE, difference=8), Budget()
+    Dealer(settings, budget)
+    cost = budget.steps + budget._owed
+    assert Dealer(settings, Budget(limit=cost)).is_possible
     with pytest.raises(OverLimitError):
-        Dealer(settings, Work(limit=0.99 * cost))
+        Dealer(settings, Budget(limit=0.99 * cost))
 
 
 def test_a_list_that_would_cost_too_much_is_given_up_early():
-    work = Work(limit=30 * SECOND)
+    budget = Budget(limit=30 * SECOND)
     with pytest.raises(OverLimitError):
-        for _ in work.through(range(400), 1):
-            work.spend(SECOND // 10)
-    assert work.steps < 2 * SECOND
+        for _ in budget.through(range(400), 1):
+            budget.spend(SECOND // 10)
+    assert budget.steps < 2 * SECOND
 
 
 @pytest.mark.parametrize("length", [0, 1, 2, 24, 250])
 def test_a_list_within_the_limit_is_gone_through_whole(length):
-    work, seen = Work(limit=30 * SECOND), []
-    for item in work.through(range(length), 1):
-        work.spend(SECOND // 10)
+    budget, seen = Budget(limit=30 * SECOND), []
+    for item in budget.through(range(length), 1):
+        budget.spend(SECOND // 10)
         seen.append(item)
     assert sorted(seen) == list(range(length))

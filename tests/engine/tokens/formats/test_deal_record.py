@@ -4,7 +4,7 @@ from dataclasses import replace
 from engine import TokenRange, TokenSettings, deal_tokens, load_board, load_profile
 from engine.tokens.formats.deal_record import deal_from_record, deal_record, record_picture
 from engine.tokens.formats.setup_code import setup_code
-from engine.tokens.games.game import Board
+from engine.tokens.games.game import Game
 from engine.tokens.profiles.profile import Profile, Spread, Weights
 from tests.engine.tokens.games.samples import DRAGONS, GAME
 from tests.support import FIXTURES
@@ -16,7 +16,7 @@ def test_a_deal_comes_back_from_its_record_with_the_same_code():
     dealt = deal_tokens(TokenSettings(profile, 7, 5, {"GA"}, board, 3), "ñ")
     back = deal_from_record(json.loads(json.dumps(deal_record(dealt))))
     assert back == dealt
-    assert (back.settings.board.name, setup_code(back)) == ("south.csv", setup_code(dealt))
+    assert (back.settings.game.name, setup_code(back)) == ("south.csv", setup_code(dealt))
 
 
 def whole_deal():
@@ -40,7 +40,7 @@ def test_a_record_holds_the_whole_game_and_keeps_its_picture_apart():
 def test_a_deal_whose_picture_is_lost_comes_back_on_cards():
     back = deal_from_record(json.loads(json.dumps(deal_record(dealt := whole_deal()))))
     assert back.tokens == dealt.tokens
-    assert back.settings.board.look == replace(GAME.look, drawing="cards", picture=None)
+    assert back.settings.game.look == replace(GAME.look, drawing="cards", picture=None)
 
 
 def test_a_record_of_version_1_opens():
@@ -48,4 +48,4 @@ def test_a_record_of_version_1_opens():
     record = {"seed": "1", "tokens": [{"DE": 1}, {}], "notes": [], "counts": [1, 0], "limits": [], "difference": None}
     record["profile"] = {"name": "P", "description": "", "difference": 10, "balance": "each", "weights": weights}
     record["board"] = {"name": "b.csv", "regions": [["DE", "Delta", 2, []]]}
-    assert deal_from_record(record).settings == TokenSettings(Profile("P"), 1, 0, board=Board(GAME.regions[3:]))
+    assert deal_from_record(record).settings == TokenSettings(Profile("P"), 1, 0, board=Game(GAME.regions[3:]))

@@ -9,7 +9,7 @@ from engine.tokens.deal import Deal
 from engine.tokens.formats import comparison, reports
 from engine.tokens.formats.deal_file import read_deal_file
 from engine.tokens.formats.setup_code import setup_code
-from engine.tokens.games.board_csv import usa_board
+from engine.tokens.games.board_csv import usa_game
 from engine.tokens.games.token_types import Noun
 from engine.tokens.profiles.profile import Profile, Spread, Weights
 from tests.engine.tokens.games.samples import GAME, GOLD
@@ -43,7 +43,7 @@ def test_a_deal_as_text_has_the_games_words_its_spread_and_its_ranges():
 
 
 @pytest.mark.parametrize(
-    ("codes", "words"), [(["OH"], "1 to 3 mansions in OH"), (list(usa_board().by_code), "rules for 49 states")]
+    ("codes", "words"), [(["OH"], "1 to 3 mansions in OH"), (list(usa_game().by_code), "rules for 49 states")]
 )
 def test_the_description_stays_one_short_line(codes, words):
     settings = TokenSettings(PLAIN, ranges=[TokenRange(code, 1, 3, "mansions") for code in codes])

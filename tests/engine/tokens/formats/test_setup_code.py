@@ -8,14 +8,14 @@ from engine import GroundplanError, TokenRange, TokenSettings, deal_tokens, load
 from engine.text.codes import TOKEN_CODE, CodeReader
 from engine.tokens.deal import Deal
 from engine.tokens.formats.setup_code import read_setup_code, setup_code
-from engine.tokens.games.appearance import Look
-from engine.tokens.games.board_csv import usa_board
-from engine.tokens.games.game import Board, Region
+from engine.tokens.games.appearance import GameLook
+from engine.tokens.games.board_csv import usa_game
+from engine.tokens.games.game import Game, Region
 from engine.tokens.games.token_types import Words
 from engine.tokens.profiles.profile import Profile, Spread, Weights
 from tests.engine.tokens.games.samples import DRAGONS, GAME
 
-USA, PLAIN = usa_board(), Profile("Plain")
+USA, PLAIN = usa_game(), Profile("Plain")
 STACKED = replace(PLAIN, spread=Spread(2, is_shared=False))
 
 
@@ -46,7 +46,7 @@ def test_version_2_stays_as_it_was_written():
     settings, seed = read_setup_code(code, lambda game: [load_profile("Balanced Random", game)], USA)
     assert settings.counts == (8, 6, 4, 1)
     assert settings.ranges == (TokenRange("MINE", 2, 3, "monsters"), TokenRange("TOR", 0, 0))
-    assert (settings.board.name, settings.limits, seed) == ("Treasure Isle", {"OAKS"}, "golden")
+    assert (settings.game.name, settings.limits, seed) == ("Treasure Isle", {"OAKS"}, "golden")
     assert code_of(settings, seed) == code
 
 
@@ -77,21 +77,21 @@ def test_a_wholly_pinned_usa_has_a_short_code():
 
 
 def test_the_largest_board_wholly_pinned_fits_a_chat_message():
-    board = Board(tuple(Region(f"R{n:03}", f"R{n}", 1, ()) for n in range(400)))
+    board = Game(tuple(Region(f"R{n:03}", f"R{n}", 1, ()) for n in range(400)))
     settings = TokenSettings(PLAIN, board=board, tokens={"a": 80, "b": 80})
     pins = [
-        TokenRange(region.code, int(place % 5 == kind), int(place % 5 == kind), each.name)
+        TokenRange(region.code, int(place % 5 == type_index), int(place % 5 == type_index), each.name)
         for place, region in enumerate(board.regions)
-        for kind, each in enumerate(settings.types)
+        for type_index, each in enumerate(settings.types)
     ]
     assert len(code := code_of(pinned := replace(settings, ranges=pins))) < 1100
     assert read_setup_code(code, [PLAIN], board)[0] == pinned
 
 
-@pytest.mark.parametrize("game", [GAME, Board(GAME.regions, "b.csv")], ids=["version 2", "version 1"])
+@pytest.mark.parametrize("game", [GAME, Game(GAME.regions, "b.csv")], ids=["version 2", "version 1"])
 def test_a_users_game_is_found_among_those_given_whatever_its_looks(game):
     code = code_of(TokenSettings(PLAIN, board=game))
-    redrawn = replace(game, name="Other", look=Look("cards"), words=Words())
+    redrawn = replace(game, name="Other", look=GameLook("cards"), words=Words())
     changed = replace(game, regions=(replace(game.regions[0], spaces=9), *game.regions[1:]))
     assert read_setup_code(code, [PLAIN], USA, [changed, redrawn])[0].board is redrawn
     with pytest.raises(GroundplanError, match=r"different board.*Ask for the set-up file"):
@@ -99,12 +99,12 @@ def test_a_users_game_is_found_among_those_given_whatever_its_looks(game):
 
 
 def test_of_two_games_that_deal_alike_the_one_of_its_name_is_meant():
-    twin = replace(GAME, name="Twin", look=Look())
+    twin = replace(GAME, name="Twin", look=GameLook())
     assert read_setup_code(code_of(TokenSettings(PLAIN, board=GAME)), [PLAIN], twin, [GAME])[0].board is GAME
 
 
 def test_a_redrawn_usa_keeps_its_looks_while_it_is_in_use():
-    redrawn = replace(USA, look=Look("cards"))
+    redrawn = replace(USA, look=GameLook("cards"))
     assert read_setup_code(code_of(TokenSettings(PLAIN, board=redrawn)), [PLAIN], redrawn)[0].board is redrawn
 
 

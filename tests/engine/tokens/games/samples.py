@@ -3,16 +3,16 @@
 import struct
 import zlib
 
-from engine.tokens.games.appearance import ZONE_MAP, Look, Picture
-from engine.tokens.games.game import Board, Region
+from engine.tokens.games.appearance import ZONE_MAP, GameLook, GamePicture
+from engine.tokens.games.game import Game, Region
 from engine.tokens.games.token_types import Noun, TokenType, Words
 
 
 def png(width, height):
     """Its header states this size, whatever pixels follow."""
 
-    def chunk(kind, data):
-        return struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
+    def chunk(type_index, data):
+        return struct.pack(">I", len(data)) + type_index + data + struct.pack(">I", zlib.crc32(type_index + data))
 
     header = chunk(b"IHDR", struct.pack(">IIBBBBB", width, height, 8, 0, 0, 0, 0))
     return b"\x89PNG\r\n\x1a\n" + header + chunk(b"IDAT", zlib.compress(bytes(15))) + chunk(b"IEND", b"")
@@ -22,7 +22,7 @@ WORDS = Words(Noun("isla", "islas"), Noun("reino", "reinos"))
 GOLD = TokenType(Noun("oro", "oro"), "#8a6100", "coin", 3)
 DRAGONS = TokenType(Noun("dragón", "dragones"), "#b3261e", "skull", 2)
 SHIPS = TokenType(Noun("NPC ship", "NPC ships"), "#123456", "flag", 1)
-GAME = Board(
+GAME = Game(
     (
         Region("A", "Álamo", 4, ("Norte",)),
         Region("B", "<b>Bahía</b>", 3, ("Norte", "Sur")),
@@ -33,11 +33,11 @@ GAME = Board(
     types=(GOLD, DRAGONS, SHIPS),
     words=WORDS,
     limit_codes=("C", "A"),
-    look=Look(
+    look=GameLook(
         ZONE_MAP,
         group_colours=(("Norte", "#AABBCC"),),
         region_colours=(("C", "#010203"),),
-        picture=Picture(png(4, 3), 4, 3),
+        picture=GamePicture(png(4, 3), 4, 3),
         spots=(("A", (0.0, 1.0)), ("B", (1 / 3, 1e-7))),
         borders=(("A", (((0.0, 0.0), (0.5, 0.0), (0.25, 0.7)),)),),
     ),

@@ -1,13 +1,13 @@
 import pytest
 
 from engine import GroundplanError, load_board
-from engine.tokens.games.board_csv import parse_board, usa_board
-from engine.tokens.games.game import Board, Region, overlap_scores
+from engine.tokens.games.board_csv import parse_board, usa_game
+from engine.tokens.games.game import Game, Region, overlap_scores
 from engine.tokens.games.us_states import is_usa
 
 HEADER = "code,name,spaces,storms\n"
 CLEAN = HEADER + "CA,California,10,Fire+Earthquake\nAK,Alaska,2,Snow\nPR,Borinquén,1,none\n"
-BOARD = Board(
+BOARD = Game(
     (
         Region("AK", "Alaska", 2, ("Snow",)),
         Region("CA", "California", 10, ("Earthquake", "Fire")),
@@ -78,7 +78,7 @@ def test_a_misspelt_storm_gets_a_note():
 def test_storms_and_names_are_read_as_meant():
     rows = "FL,,5,Hurricane (Florida)\nD,]]>,1,]]>\nE,,1,N/A\nF,,1,Fire+none\n# a comment\nCalifronia,,1,Snow"
     board = parse_board(HEADER + rows, "b.csv")
-    assert [(region.name, region.storms) for region in board.regions[1:]] == [
+    assert [(region.name, region.groups) for region in board.regions[1:]] == [
         ("]]>", ("]]>",)),
         ("E", ()),
         ("F", ("Fire",)),
@@ -95,8 +95,8 @@ def test_a_chain_of_storms_is_scored_by_its_cuts():
 
 
 def test_the_usa():
-    usa = usa_board()
-    assert (len(usa.regions), usa.spaces, len(usa.storms)) == (49, 97, 7)
+    usa = usa_game()
+    assert (len(usa.regions), usa.spaces, len(usa.groups)) == (49, 97, 7)
     assert sorted(overlap_scores(usa.regions).values()) == [45, 66]
 
 
@@ -137,7 +137,7 @@ def test_both_of_the_games_hurricanes_count_as_one(spelling):
     other, florida = spelling.format("Other"), spelling.format("Florida")
     rows = f"GA,,3,{other}\nFL,,5,{florida}\nTX,,8,Tornado+{other.lower()}"
     board = parse_board(HEADER + rows, "b.csv")
-    assert board.storms == ("Hurricane", "Tornado")
+    assert board.groups == ("Hurricane", "Tornado")
     assert len(board.regions_of("Hurricane")) == 3
 
 
@@ -168,7 +168,7 @@ def test_a_board_of_half_states_says_how_many_they_are():
 def test_a_games_own_table_may_leave_a_group_empty(title):
     text = f"Name,{title}\nMill Lane,Brown\nTannery,Brown\nStation,\nPark Row,Blue\nHigh Street,Blue\n"
     board = parse_board(text, "b.csv")
-    assert {region.name: region.storms for region in board.regions if len(region.storms) != 1} == {"Station": ()}
+    assert {region.name: region.groups for region in board.regions if len(region.groups) != 1} == {"Station": ()}
     assert "With an empty cell, “Station” is in no storm." in board.notes
 
 

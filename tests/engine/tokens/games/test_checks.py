@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from engine.tokens.games.appearance import Look, Picture
+from engine.tokens.games.appearance import GameLook, GamePicture
 from engine.tokens.games.checks import check_game
 from engine.tokens.games.game import Region
 from engine.tokens.games.token_types import Noun, Words
@@ -62,7 +62,7 @@ def test_a_sound_game_has_no_mistake():
         (with_look(spots=(("Z", (0.2, 0.0)),)), ("look", None, "spot"), "no isla has that code"),
         (with_look(borders=(("A", (((0.0, 0.0),),)),)), ("region", 0, "border"), "3 points or more"),
         (with_look(picture=None), ("look", None, "picture"), "has none"),
-        (with_look(picture=Picture(b"BM", 1, 1)), ("look", None, "picture"), "neither PNG nor JPEG"),
+        (with_look(picture=GamePicture(b"BM", 1, 1)), ("look", None, "picture"), "neither PNG nor JPEG"),
         (with_look(drawing="card"), ("look", None, "drawing"), "Did you mean “cards”"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
@@ -75,7 +75,7 @@ def test_each_mistake_is_found_in_its_place(game, place, words):
 
 def test_too_many_groups_are_counted_in_the_games_words():
     regions = tuple(Region(f"R{n}", f"R{n}", 1, (f"G{n}",)) for n in range(21))
-    (mistake,) = check_game(replace(GAME, regions=regions, limit_codes=None, look=Look()))
+    (mistake,) = check_game(replace(GAME, regions=regions, limit_codes=None, look=GameLook()))
     assert "21 reinos; the limit is 20" in mistake.message
 
 

@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from engine import GroundplanError, TokenSettings, deal_tokens, load_board, load_profile
-from engine.tokens.games.board_csv import parse_board, usa_board
+from engine.tokens.games.board_csv import parse_board, usa_game
 from engine.tokens.games.game_file import write_game
 from engine.tokens.games.library import list_games, user_games
 from tests.engine.tokens.games.samples import GAME
@@ -23,13 +23,13 @@ def test_the_built_in_games_are_listed_under_their_names(folders):
     entries = list_games(folders.games).entries
     assert [entry.name for entry in entries] == BUILT_IN
     assert [entry.load().name for entry in entries] == BUILT_IN
-    assert load_board("usa") is usa_board()
+    assert load_board("usa") is usa_game()
 
 
 def test_the_later_usa_deals_as_its_csv_does():
     game, plain = load_board("usa with alaska and hawaii"), load_board(ROOT / "resources" / "boards" / "usa_51.csv")
     assert (len(game.regions), game.spaces, game.notes) == (51, 99, ())
-    assert {"Fire California", "Tornado Texas"} < set(game.storms)
+    assert {"Fire California", "Tornado Texas"} < set(game.groups)
     profile = load_profile("Balanced Random")
     dealt = deal_tokens(TokenSettings(profile, board=game), "1")
     assert dealt.tokens == deal_tokens(TokenSettings(profile, 15, 15, board=plain), "1").tokens
@@ -68,7 +68,7 @@ def test_floridas_colour_in_a_csv(rows, coloured):
 @pytest.mark.parametrize("titles", ["groups,notes", "Group,notes", "storms,group"])
 def test_a_csv_may_say_groups_but_storms_come_first(titles):
     board = parse_board(f"name,spaces,{titles}\nBay,2,Coast,Other", "b.csv")
-    assert board.storms == ("Coast",)
+    assert board.groups == ("Coast",)
     assert board.notes == (f"The column “{titles.split(',')[1]}” is not used.",)
 
 
@@ -85,7 +85,7 @@ def test_a_users_games_are_found_by_name_or_by_file(games):
     (games / "plain.csv").write_text("name,spaces,groups\nBay,2,Coast")
     assert [entry.name for entry in list_games(games).entries[3:]] == ["broken", "Islas ñ", "plain", "USA (2)"]
     assert [game.name for game in user_games(games)] == ["Islas ñ", "plain.csv", "USA"]
-    assert [load_board(name) for name in ("ISLAS Ñ", "one", "USA")] == [GAME, GAME, usa_board()]
+    assert [load_board(name) for name in ("ISLAS Ñ", "one", "USA")] == [GAME, GAME, usa_game()]
     assert load_board("USA (2)").limit_codes == ()
     with pytest.raises(GroundplanError, match=r"broken\.groundplan-game, line 1: This is not valid JSON"):
         load_board("broken")

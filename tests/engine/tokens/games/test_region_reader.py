@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine.tokens.games.appearance import Look
-from engine.tokens.games.board_csv import usa_board, usa_board_text
+from engine.tokens.games.appearance import GameLook
+from engine.tokens.games.board_csv import usa_board_text, usa_game
 from engine.tokens.games.checks import check_game
 from engine.tokens.games.columns import COLUMNS
 from engine.tokens.games.game import Region
@@ -50,7 +50,7 @@ def test_every_mistake_is_in_its_cell_and_sound_rows_are_kept():
 
 def test_the_storm_games_spellings_hold_only_for_storms():
     rows = table("A|A|1|Snow and Ice\nB|B|1|Hurricane Florida")
-    assert [region.storms for region in read_regions(rows, WORDS).regions()] == [
+    assert [region.groups for region in read_regions(rows, WORDS).regions()] == [
         ("Snow and Ice",),
         ("Hurricane Florida",),
     ]
@@ -59,7 +59,7 @@ def test_the_storm_games_spellings_hold_only_for_storms():
 
 def test_a_pasted_csv_gives_what_its_file_does():
     typed = read_regions(list(csv.reader(usa_board_text().splitlines()[1:])), Words())
-    assert (typed.regions(), typed.own_colours()) == (usa_board().regions, usa_board().look.region_colours)
+    assert (typed.regions(), typed.own_colours()) == (usa_game().regions, usa_game().look.region_colours)
 
 
 @pytest.mark.parametrize("game", [GAME, *built_in_games()], ids=lambda game: game.name)
@@ -74,7 +74,7 @@ _cells = st.sampled_from(["", "1", "2", "a", "A", "ca", "Ohio", "name", "spaces"
 
 @given(st.lists(st.lists(_cells | st.text(max_size=15), min_size=4, max_size=4), max_size=5))
 def test_the_regions_of_any_table_pass_the_check(rows):
-    game = replace(GAME, regions=read_regions(rows, WORDS).regions(), limit_codes=None, look=Look())
+    game = replace(GAME, regions=read_regions(rows, WORDS).regions(), limit_codes=None, look=GameLook())
     assert [mistake for mistake in check_game(game) if mistake.place is not None] == []
 
 
@@ -83,5 +83,5 @@ def test_a_group_that_a_game_already_has_keeps_an_awkward_name(name):
     game = replace(GAME, regions=(*GAME.regions, Region("E", "Este", 1, (name,))))
     rows = [region_cells(region).values() for region in game.regions]
     assert read_regions(rows, WORDS).regions() != game.regions
-    assert read_regions(rows, WORDS, game.storms).regions() == game.regions
+    assert read_regions(rows, WORDS, game.groups).regions() == game.regions
     assert game_from_json(game_to_json(game)) == game

@@ -72,7 +72,7 @@ def lands(header, row="{},{}"):
 )
 def test_a_name_is_enough_and_a_few_repeating_words_are_the_groups(text, expected):
     regions = parse_board(text, "b.csv").regions
-    assert [(each.name, *each.storms) for each in regions] == expected
+    assert [(each.name, *each.groups) for each in regions] == expected
     assert {each.spaces for each in regions} == {1}
     for column in ("code", "name"):
         assert list(pasted(text, column).rows) == [{"name": name, "groups": group} for name, group in expected]
@@ -134,7 +134,7 @@ def test_the_answer_is_followed():
     text, answer = sample("paste-wide-table.tsv"), Columns({"name": 0, "groups": 2, "spaces": 3})
     assert pasted(text, columns=answer).rows[0] == {"name": "Alder", "groups": "Red", "spaces": "2"}
     board = parse_board(text, "b.csv", answer)
-    assert (board.storms, board.spaces) == (("Blue", "Red"), 6)
+    assert (board.groups, board.spaces) == (("Blue", "Red"), 6)
     assert board.notes[0] == "The columns “Type” and “Continent” are not used."
 
 

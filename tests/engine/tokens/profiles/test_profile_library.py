@@ -4,13 +4,13 @@ import pytest
 
 from engine import GroundplanError, TokenSettings, deal_tokens, load_profile, token_odds
 from engine.tokens.formats.setup_code import read_setup_code, setup_code
-from engine.tokens.games.board_csv import parse_board, usa_board
+from engine.tokens.games.board_csv import parse_board, usa_game
 from engine.tokens.profiles.importing import import_profile
 from engine.tokens.profiles.library import load_library, parse_profile, save_profile
 from engine.tokens.profiles.profile import NOT_THE_USA, Profile, Weights
 from tests.support import FIRST_STARTERS, STARTERS
 
-USA = usa_board()
+USA = usa_game()
 HEADER = "code,name,spaces,storms\n"
 EUROPE = parse_board(HEADER + "DE,Germany,6,West\nFR,France,6,West\nAL,Albania,3,East\nMD,Moldova,4,East", "europe.csv")
 NAMELESS = parse_board(HEADER + "DE,,6,West\nFR,,6,West\nES,,3,East", "codes.csv")
@@ -67,7 +67,7 @@ def test_a_profile_for_another_board_is_not_a_problem(sentence, own):
     write(own / "far.md", "Far", sentence)
     library = load_library(own, USA)
     assert library.problems == ()
-    assert [other.name for other in library.for_other_boards] == ["Far"]
+    assert [other.name for other in library.for_other_games] == ["Far"]
     assert library.unused_name("Far") == "Far 2"
     with pytest.raises(GroundplanError, match=r"far.md, line 3: .* is for another board, load that board"):
         load_profile("Far")
@@ -136,7 +136,7 @@ def test_something_else_in_the_place_of_the_folder_is_a_problem(tmp_path, is_lin
         link_to_nothing(folder)
     else:
         folder.write_text("")
-    library = load_library(folder, usa_board())
+    library = load_library(folder, usa_game())
     assert library.find("Fully Random")
     assert f"The folder {folder} cannot be read" in library.problems[0]
 

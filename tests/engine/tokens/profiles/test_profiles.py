@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 
 from engine import GroundplanError, load_profile
 from engine.text.names import is_plain, tidy
-from engine.tokens.games.board_csv import usa_board
-from engine.tokens.games.game import Board, Region
+from engine.tokens.games.board_csv import usa_game
+from engine.tokens.games.game import Game, Region
 from engine.tokens.profiles.importing import import_profile
 from engine.tokens.profiles.library import load_library, parse_profile, save_profile
 from engine.tokens.profiles.md_writer import profile_to_md
@@ -32,7 +32,7 @@ PAIRS = {"default": (0.5, 3), "FL": (3, 0.5), "New York": (3, 0.5), "dc": (3, 0.
 
 
 def parse(text, name="p.md"):
-    return parse_profile(text, name, usa_board())
+    return parse_profile(text, name, usa_game())
 
 
 SAME = {
@@ -98,12 +98,14 @@ def test_both_json_shapes():
         state: {"mansion": str(mansion).replace(".", ","), "mobile_home": home}
         for state, (mansion, home) in PAIRS.items()
     }
-    by_kind = {
-        key: {state: pair[kind] for state, pair in PAIRS.items()}
-        for kind, key in enumerate(["mansionWeights", "mobileHomeWeights"])
+    by_type_index = {
+        key: {state: pair[type_index] for state, pair in PAIRS.items()}
+        for type_index, key in enumerate(["mansionWeights", "mobileHomeWeights"])
     }
     assert parse(json.dumps(head | {"acceptable_storm_difference": 4, "weights": weights}), "p.json") == GOLFO
-    assert parse(json.dumps(head | {"acceptableStormDifference": "4", "filename": "x"} | by_kind), "p.JSON") == GOLFO
+    assert (
+        parse(json.dumps(head | {"acceptableStormDifference": "4", "filename": "x"} | by_type_index), "p.JSON") == GOLFO
+    )
 
 
 @pytest.mark.parametrize(
@@ -164,19 +166,19 @@ def test_a_description_swallows_no_weights_or_fields(line):
 
 def test_notes_for_a_missing_difference_and_a_state_off_the_board():
     profile = parse("Name: x\nMansions: Alaska at 2")
-    assert profile.acceptable_storm_difference == 10
+    assert profile.acceptable_group_difference == 10
     assert "so it is 10" in profile.notes[0]
     assert "no spaces in AK" in profile.notes[1]
 
 
 def test_the_starters_are_as_ordered():
     starters = [load_profile(name) for name in FIRST_STARTERS]
-    assert [profile.acceptable_storm_difference for profile in starters] == [50, 1, 10, 10, 10]
+    assert [profile.acceptable_group_difference for profile in starters] == [50, 1, 10, 10, 10]
     assert [profile.notes for profile in starters] == [()] * 5
 
     def favoured(weights):
-        assert {weights[code] for code in usa_board().by_code} == {0.2, 2.0}
-        return {code for code in usa_board().by_code if weights[code] == 2}
+        assert {weights[code] for code in usa_game().by_code} == {0.2, 2.0}
+        return {code for code in usa_game().by_code if weights[code] == 2}
 
     lists = (
         "WA OR CA MA RI CT NJ NY MD DC VA NC SC GA FL",
@@ -186,7 +188,7 @@ def test_the_starters_are_as_ordered():
     )
     coast, north, *palacios = (set(codes.split()) for codes in lists)
     assert [list(map(favoured, profile.weights)) for profile in starters[2:]] == [
-        [coast, set(usa_board().by_code) - coast],
+        [coast, set(usa_game().by_code) - coast],
         palacios,
         [north, north],
     ]
@@ -198,7 +200,7 @@ _texts = (
     .filter(is_plain)
 )
 _levels = st.one_of(st.just(0.0), st.floats(0.000001, 1e6))
-_weights = st.builds(Weights.of, _levels, st.dictionaries(st.sampled_from([*usa_board().by_code, "AT", "7"]), _levels))
+_weights = st.builds(Weights.of, _levels, st.dictionaries(st.sampled_from([*usa_game().by_code, "AT", "7"]), _levels))
 
 
 @given(
@@ -212,14 +214,14 @@ _weights = st.builds(Weights.of, _levels, st.dictionaries(st.sampled_from([*usa_
     )
 )
 def test_a_saved_profile_loads_back_the_same(profile):
-    board = Board((*usa_board().regions, Region("AT", "Atlantis", 1, ()), Region("7", "Seven", 1, ())))
+    board = Game((*usa_game().regions, Region("AT", "Atlantis", 1, ()), Region("7", "Seven", 1, ())))
     assert parse_profile(profile_to_md(profile, board), "p.md", board) == profile
 
 
 def test_broken_files_and_namesakes_do_not_hide_the_others(tmp_path):
     for name, text in {"a.md": CLEAN, "b.md": CLEAN, "c.md": HEAD + "Mansions: Texs at 2"}.items():
         (tmp_path / name).write_text(text, encoding="utf-8")
-    library = load_library(tmp_path, usa_board())
+    library = load_library(tmp_path, usa_game())
     assert [profile.name for profile in library.profiles] == [*STARTERS, "Golfo"]
     assert library.problems[0] == "b.md: Two profiles are named “Golfo”: this and a.md. Rename one."
     assert library.problems[1].startswith("c.md, line 4")
@@ -227,17 +229,17 @@ def test_broken_files_and_namesakes_do_not_hide_the_others(tmp_path):
 
 def test_saving_and_importing_never_overwrite_another_profile(tmp_path):
     with pytest.raises(GroundplanError, match="Another profile is named"):
-        save_profile(replace(GOLFO, name="Fully Random"), tmp_path, usa_board())
-    saved = save_profile(replace(GOLFO, name="a/../b"), tmp_path / "own", usa_board())
+        save_profile(replace(GOLFO, name="Fully Random"), tmp_path, usa_game())
+    saved = save_profile(replace(GOLFO, name="a/../b"), tmp_path / "own", usa_game())
     assert saved.path.parent == tmp_path / "own"
     (tmp_path / "new.md").write_text("Name: a/../b", encoding="utf-8")
-    assert import_profile(tmp_path / "new.md", tmp_path / "own", usa_board()).profile.name == "a/../b 2"
+    assert import_profile(tmp_path / "new.md", tmp_path / "own", usa_game()).profile.name == "a/../b 2"
     assert load_profile(saved.path) == saved
 
 
 def test_a_failed_save_leaves_the_old_profile_and_no_litter(tmp_path, disk_with_room_for):
-    saved = save_profile(GOLFO, tmp_path, usa_board())
+    saved = save_profile(GOLFO, tmp_path, usa_game())
     with disk_with_room_for(20), pytest.raises(GroundplanError, match="disk is full"):
-        save_profile(replace(saved, description="new"), tmp_path, usa_board())
+        save_profile(replace(saved, description="new"), tmp_path, usa_game())
     assert list(tmp_path.iterdir()) == [saved.path]
     assert load_profile(saved.path) == GOLFO

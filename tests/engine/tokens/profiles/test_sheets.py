@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from engine import GroundplanError, load_profile
-from engine.tokens.games.board_csv import usa_board, usa_board_text
+from engine.tokens.games.board_csv import usa_board_text, usa_game
 from engine.tokens.profiles.importing import is_weights_file
 from engine.tokens.profiles.library import parse_profile
 from engine.tokens.profiles.pasting import Cursor, read_pasted
@@ -34,11 +34,11 @@ SAME = {
 
 
 def read(text, choice=None):
-    return parse_profile(text, "w.csv", usa_board(), choice)
+    return parse_profile(text, "w.csv", usa_game(), choice)
 
 
 def paste(text, cursor=Cursor(), onto=Profile("p")):  # noqa: B008
-    return read_pasted(text, usa_board(), cursor).into(onto).weights
+    return read_pasted(text, usa_game(), cursor).into(onto).weights
 
 
 @pytest.mark.parametrize("text", SAME.values(), ids=SAME)
@@ -140,7 +140,7 @@ def test_a_csv_is_a_profile_to_the_api(tmp_path):
 )
 def test_weights_are_told_from_a_board_even_a_faulty_one(text, expected, tmp_path):
     (path := tmp_path / "t.csv").write_text(text, encoding="utf-8")
-    assert is_weights_file(path, usa_board()) == expected
+    assert is_weights_file(path, usa_game()) == expected
 
 
 @pytest.mark.parametrize(
@@ -154,8 +154,8 @@ def test_weights_are_told_from_a_board_even_a_faulty_one(text, expected, tmp_pat
         ("NY\t3\nOhio\t2.5", None, (WEIGHTS[0], WEIGHTS[0])),
     ],
 )
-def test_untitled_numbers_go_to_the_current_cell(text, kind, expected):
-    assert paste(text, Cursor(["OH", "UT", "NY"], kind)) == expected
+def test_untitled_numbers_go_to_the_current_cell(text, type_index, expected):
+    assert paste(text, Cursor(["OH", "UT", "NY"], type_index)) == expected
 
 
 @pytest.mark.parametrize(
@@ -189,7 +189,7 @@ def test_any_table_gives_weights_in_range_or_a_refusal(rows, delimiter):
     text = "\n".join(map(delimiter.join, rows))
     for reader in (lambda: read(text).weights, lambda: paste(text, Cursor(["OH", "UT", "NY"], MANSION))):
         with suppress(GroundplanError):
-            weights = [kind[code] for kind in reader() for code in ("OH", "UT", "NY")]
+            weights = [type_index[code] for type_index in reader() for code in ("OH", "UT", "NY")]
             assert all(weight == 0 or 0.000001 <= weight <= 1_000_000 for weight in weights)
 
 

@@ -4,7 +4,7 @@ import pytest
 
 from engine import GroundplanError, load_profile
 from engine.tokens.profiles.importing import import_profile
-from engine.tokens.profiles.library import OtherBoardError, parse_profile
+from engine.tokens.profiles.library import OtherGameError, parse_profile
 from engine.tokens.profiles.profile import Profile, Spread, Weights
 from tests.engine.tokens.test_any_types import TOWN, USA
 
@@ -56,7 +56,7 @@ def test_a_spread_may_be_off():
 def test_a_bad_spread_names_the_cause(line, words):
     with pytest.raises(GroundplanError, match=f"^p.md, line 2: .*{words}") as refusal:
         parse_profile(f"Name: P\n{line}", "p.md", USA)
-    assert not isinstance(refusal.value, OtherBoardError)
+    assert not isinstance(refusal.value, OtherGameError)
 
 
 @pytest.mark.parametrize(

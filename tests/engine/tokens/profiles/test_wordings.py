@@ -3,8 +3,8 @@ import json
 import pytest
 
 from engine import GroundplanError, load_profile
-from engine.tokens.games.board_csv import usa_board
-from engine.tokens.profiles.library import OtherBoardError, parse_profile
+from engine.tokens.games.board_csv import usa_game
+from engine.tokens.profiles.library import OtherGameError, parse_profile
 from engine.tokens.profiles.profile import Weights
 
 HEAD = "Name: Seaside\nAcceptable storm difference: 10\n"
@@ -13,7 +13,7 @@ INVERSE = Weights.of(2, {"WA": 0.2, "OR": 0.2})
 
 
 def parse(text, name="p.md"):
-    return parse_profile(text, name, usa_board())
+    return parse_profile(text, name, usa_game())
 
 
 ONE_WEIGHT = [
@@ -180,4 +180,4 @@ def test_territories_and_a_totals_row_load_with_a_note(name):
 def test_a_slip_is_refused_as_one(sentence, words):
     with pytest.raises(GroundplanError, match=words) as refusal:
         parse(f"{HEAD}Mansions: {sentence}")
-    assert not isinstance(refusal.value, OtherBoardError)
+    assert not isinstance(refusal.value, OtherGameError)

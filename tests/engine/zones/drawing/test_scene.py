@@ -199,7 +199,7 @@ def test_in_ink_the_types_past_the_greys_are_hatched_within_their_zones(grid):
     xs, ys = np.concatenate(points).T
     inner = {zone: shapely.buffer(parts, -1e-6)[:, None] for zone, parts in shapes.items()}
     hatched = {types[zone] for zone, parts in inner.items() if shapely.contains_xy(parts, xs, ys).any()}
-    assert hatched == {kind.name for kind in zone_map.settings.types[3:]}
+    assert hatched == {zone_type.name for zone_type in zone_map.settings.types[3:]}
 
 
 def test_a_districts_label_keeps_within_a_thin_zone():

@@ -38,7 +38,7 @@ HANDWORK = {
 WRITTEN = annotate.with_drawing(MAP, INK)
 for write in HANDWORK.values():
     WRITTEN = write(WRITTEN)
-WITH_LOOKS = MapSettings(types=tuple(replace(kind, look="rock") for kind in MAP.settings.types))
+WITH_LOOKS = MapSettings(types=tuple(replace(zone_type, look="rock") for zone_type in MAP.settings.types))
 
 
 def as_json(zone_map):

@@ -25,13 +25,13 @@ def rows(zone_map):
     st.sampled_from(list(SHAPES)),
     st.booleans(),
 )
-def test_pieces_are_exactly_the_joined_plots_of_one_zone(grid, kind, by_edges):
-    shape = SHAPES[kind](*grid.shape[::-1])
+def test_pieces_are_exactly_the_joined_plots_of_one_zone(grid, zone_type, by_edges):
+    shape = SHAPES[zone_type](*grid.shape[::-1])
     pieces = find_pieces(shape, grid, by_edges=by_edges)
     for number in np.unique(pieces):
-        assert is_connected(pieces == number, kind, by_edges=by_edges)
+        assert is_connected(pieces == number, zone_type, by_edges=by_edges)
     for plot in np.ndindex(grid.shape):
-        for near in neighbours(plot, kind, by_edges=by_edges):
+        for near in neighbours(plot, zone_type, by_edges=by_edges):
             if shape.contains(near[::-1]):
                 assert (pieces[near] == pieces[plot]) == (grid[near] == grid[plot])
 

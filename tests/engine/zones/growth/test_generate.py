@@ -32,7 +32,7 @@ UNLIMITED = ZoneType("Land", 1, 9, 10**8, 10**8)
 def test_every_map_keeps_every_rule(settings, seed):
     zone_map = generate_map(settings, seed)
     check_rules(zone_map)
-    order = [kind.name for kind in settings.types]
+    order = [zone_type.name for zone_type in settings.types]
     assert [zone.id for zone in zone_map.zones] == list(range(1, len(zone_map.zones) + 1))
     assert list(zone_map.zones) == sorted(zone_map.zones, key=lambda zone: order.index(zone.type))
 

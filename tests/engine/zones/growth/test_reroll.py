@@ -36,9 +36,11 @@ def test_only_the_chosen_zones_change_and_every_limit_holds(settings, seed, rand
             assert zone.stopped != "edited"
         else:
             assert ((first.grid == zone.id) == (second.grid == zone.id)).all()
-    for kind in settings.types:
-        assert all(first.grid[row, column] == second.grid[row, column] for column, row in kind.pins)
-        if is_fair and (sizes := [zone.plots for zone in second.zones if zone.type == kind.name and not zone.locked]):
+    for zone_type in settings.types:
+        assert all(first.grid[row, column] == second.grid[row, column] for column, row in zone_type.pins)
+        if is_fair and (
+            sizes := [zone.plots for zone in second.zones if zone.type == zone_type.name and not zone.locked]
+        ):
             assert max(sizes) - min(sizes) <= 1
 
 

@@ -24,7 +24,9 @@ ODD_ONES = {
     "one zone": MapSettings(32, types=(ZoneType("Houses", 1, 1, 300, 300),)),
     "nothing built": MapSettings(32, types=(ZoneType("Woods", 2, 2, 200, 400),)),
     "no zone": MapSettings(32, types=(ZoneType("Woods", 0, 0, 1, 0),)),
-    "full": MapSettings(32, 100, "scattered", tuple(replace(kind, total_max_size=999) for kind in EVERY_LOOK)),
+    "full": MapSettings(
+        32, 100, "scattered", tuple(replace(zone_type, total_max_size=999) for zone_type in EVERY_LOOK)
+    ),
     "scattered": MapSettings(layout="scattered"),
     "32 types": MapSettings(
         48, types=tuple(ZoneType(f"{EVERY_LOOK[n % 7].name} {n}", 1, 2, 30, 50) for n in range(32))
