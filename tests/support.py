@@ -5,6 +5,8 @@ from pathlib import Path
 
 import numpy as np
 
+from engine.tokens.games.token_types import USA_TYPES
+from engine.tokens.profiles.profile import Weights
 from engine.zones.settings import MapSettings
 from engine.zones.zone_map import survey
 
@@ -51,3 +53,13 @@ def drawn_map(*rows, types=None):
     grid = np.array([[0 if plot == "." else int(plot) for plot in row] for row in rows], np.uint16)
     names = dict.fromkeys(np.unique(grid[grid != 0]).tolist(), "Nature") | (types or {})
     return survey(MapSettings(len(rows), 100), "drawn", grid, names, edited=True)
+
+
+def usa_weights(profile):
+    """Those of mansions and of mobile homes."""
+    return tuple(profile.weights_of(each.noun) for each in USA_TYPES)
+
+
+def by_usa_type(pair):
+    """A profile's `weights`, from those of mansions and of mobile homes."""
+    return {each.noun.many: weights for each, weights in zip(USA_TYPES, pair, strict=True) if weights != Weights()}

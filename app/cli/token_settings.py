@@ -17,7 +17,7 @@ from engine.tokens.games.us_states import RegionNames
 from engine.tokens.profiles.library import DEFAULT_PROFILE, load_profile
 from engine.tokens.profiles.profile import Profile
 from engine.tokens.ranges import TokenRange
-from engine.tokens.settings import DealSettings, check_settings
+from engine.tokens.settings import DealSettings, TokenSettings, check_settings
 
 SETTING_FLAGS = ("mansions", "mobile_homes", "token", "difference", "limit", "range")
 
@@ -39,13 +39,13 @@ def parse_range(text: str) -> tuple[str, int, int]:
 
 
 def chosen_game(options: Namespace) -> Game:
-    game = usa_game() if options.game is None else load_board(options.game)
+    game = usa_game() if options.board is None else load_board(options.board)
     print_notes(game.notes)
     return game
 
 
 def settings_from_flags(options: Namespace, game: Game) -> DealSettings:
-    asked = DealSettings(Profile(""), game=game, tokens=_counts(options, game))
+    asked = TokenSettings(Profile(""), board=game, tokens=_counts(options, game))
     check_settings(asked)
     names = RegionNames(game.regions)
     settings = replace(

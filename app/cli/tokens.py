@@ -94,7 +94,7 @@ def _open_code(code: str, game: Game, options: Namespace) -> tuple[DealSettings,
         ) from None
     if given and settings.profile != given[0]:
         note_idle("--profile", f"on this code, which was made with {quoted(settings.profile.name)}")
-    if options.game is not None and settings.game != game:
+    if options.board is not None and settings.game != game:
         note_idle("--board", f"on this code, which was made on {quoted(settings.game.name)}")
     return settings, seed
 

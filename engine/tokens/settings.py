@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, NamedTuple, TypeVar, cast
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -14,8 +14,10 @@ from engine.tokens.games.board_csv import usa_game
 from engine.tokens.games.game import Game, Region
 from engine.tokens.games.naming import type_name_fault
 from engine.tokens.games.token_types import (
+    MANSIONS,
     MAX_TOKENS,
     MAX_TYPES,
+    MOBILE_HOMES,
     USA_TYPES,
     Noun,
     TokenType,
@@ -27,9 +29,6 @@ from engine.tokens.profiles.profile import MAX_DIFFERENCE, Profile, Weights
 from engine.tokens.ranges import ALL_TYPES, TokenRange
 
 USUAL_LIMITS = ("FL", "TX", "CA")
-_OWN_FIELDS = tuple(each.name for each in USA_TYPES)
-# Stands for the game's own number, and is replaced by it at once.
-_USUAL = cast(int, object())
 
 T = TypeVar("T")
 Span = tuple[int, int]  # lowest, highest
@@ -45,22 +44,22 @@ class Bounds(NamedTuple):
 @dataclass(frozen=True)
 class DealSettings:
     profile: Profile
-    mansions: int = _USUAL
-    mobile_homes: int = _USUAL
-    limits: frozenset[str] = frozenset()
     game: Game = field(default_factory=usa_game)
-    # In place of the profile's acceptable storm difference.
+    # Counts by type name. A type that is left out gets the game's own count, and a name that the game lacks adds a type.
+    tokens: Mapping[str, int] = field(default_factory=dict, hash=False)
+    limits: frozenset[str] = frozenset()
+    # In place of the profile's acceptable group difference.
     difference: int | None = None
-    # Counts by type name. A name that the game lacks adds a type. It is stored as pairs, less the two above.
-    tokens: Mapping[str, int] | Iterable[tuple[str, int]] = ()
     ranges: Sequence[TokenRange] = ()
     # Those of the ranges that hold for one deal only, as in a re-deal. They are dealt like the others.
     one_off: frozenset[TokenRange] = field(default=frozenset(), compare=False)
+    # The game's, and then any that were added.
+    types: tuple[TokenType, ...] = field(init=False)
 
     def __post_init__(self) -> None:
         self._store(limits=frozenset(self.limits), profile=self.profile.for_game(self.game))
-        store_plain_numbers(self, "mansions", "mobile_homes", "difference")
-        self._settle_counts()
+        store_plain_numbers(self, "difference")
+        self._complete_tokens()
         self._store(ranges=tuple(sorted({self._named(each) for each in self.ranges}, key=_range_order)))
         self._store(one_off=self.one_off.intersection(self.ranges))
 
@@ -68,45 +67,29 @@ class DealSettings:
         for name, value in values.items():
             object.__setattr__(self, name, value)
 
-    def _settle_counts(self) -> None:
+    def _complete_tokens(self) -> None:
+        """Gives every type a count, under its proper name."""
         types = list(self.game.types)
-        counts = [each.count for each in types]
-        own, others = {name: getattr(self, name) for name in _OWN_FIELDS}, {}
-        for name, count in dict(self.tokens).items():
-            if (usual := find_type_index(USA_TYPES, name)) is None:
-                others[name] = count
-            else:
-                own[USA_TYPES[usual].name] = count
-        # A game without mansions reads as having 0 of them, which must not add them to a copy.
-        own = {name: count for name, count in own.items() if count or find_type_index(types, name) is not None}
-        for name, count in (own | others).items():
-            if count is _USUAL:
-                continue
-            if (type_index := find_type_index(types, name)) is None:
-                type_index = len(types)
-                types.append(new_type(name, types, others))
-                counts.append(0)
-            counts[type_index] = int(count) if isinstance(count, np.integer) else count
-        type_indexes = {name: find_type_index(types, name) for name in _OWN_FIELDS}
-        self._store(
-            **{name: 0 if type_index is None else counts[type_index] for name, type_index in type_indexes.items()}
-        )
-        listed_types = [type_index for type_index in range(len(types)) if type_index not in type_indexes.values()]
-        self._store(tokens=tuple((types[type_index].name, counts[type_index]) for type_index in listed_types))
-        self.__dict__.update(types=tuple(types), counts=tuple(counts))
+        counts = {each.name: each.count for each in types}
+        for name, count in self.tokens.items():
+            if (index := find_type_index(types, name)) is None:
+                index = len(types)
+                types.append(new_type(name, types, self.tokens))
+            counts[types[index].name] = int(count) if isinstance(count, np.integer) else count
+        self._store(types=tuple(types), tokens=counts)
 
     def _named(self, given: TokenRange) -> TokenRange:
         type_index = self.type_index_of(given)
         return given if type_index is None else replace(given, token=self.types[type_index].name)
 
-    @property
-    def types(self) -> tuple[TokenType, ...]:
-        """The game's, and then any that were added. A type's place here is its kind."""
-        return cast(tuple[TokenType, ...], self.__dict__["types"])
-
-    @property
+    @cached_property
     def counts(self) -> tuple[int, ...]:
-        return cast(tuple[int, ...], self.__dict__["counts"])
+        """In the order of `types`."""
+        return tuple(self.tokens[each.name] for each in self.types)
+
+    def count_of(self, token: TokenType) -> int:
+        """0 in a game without that type."""
+        return 0 if (index := find_type_index(self.types, token.name)) is None else self.counts[index]
 
     @property
     def type_indexes(self) -> tuple[int, ...]:
@@ -171,6 +154,33 @@ class DealSettings:
         """The most tokens of these kinds that a region can hold, before any balance."""
         bounds = self.bounds[region.code]
         return min(bounds.in_all[1], sum(bounds.by_type_index[type_index][1] for type_index in type_indexes))
+
+
+def TokenSettings(
+    profile: Profile,
+    mansions: int | None = None,
+    mobile_homes: int | None = None,
+    limits: Iterable[str] = (),
+    board: Game | None = None,
+    difference: int | None = None,
+    tokens: Mapping[str, int] | Iterable[tuple[str, int]] = (),
+    ranges: Sequence[TokenRange] = (),
+) -> DealSettings:
+    """Makes settings from the names in the manual, where the USA's two types have parameters of their own."""
+    game = board or usa_game()
+    of_usa, others = {MANSIONS.name: mansions, MOBILE_HOMES.name: mobile_homes}, {}
+    for name, count in dict(tokens).items():
+        if (index := find_type_index(USA_TYPES, name)) is None:
+            others[name] = count
+        else:
+            of_usa[USA_TYPES[index].name] = count
+    # Asking for 0 mansions does not add that type to another game.
+    given = {
+        name: count
+        for name, count in of_usa.items()
+        if count is not None and (count or find_type_index(game.types, name) is not None)
+    }
+    return DealSettings(profile, game, given | others, frozenset(limits), difference, ranges)
 
 
 def _range_order(given: TokenRange) -> tuple[str, ...]:

@@ -18,7 +18,7 @@ from tests.benchmarks.figure import Figure, milliseconds
 from tests.benchmarks.tokens_case import CASES
 from tests.benchmarks.version_1 import version_1
 from tests.engine.tokens.small_games import board_of
-from tests.support import ROOT, STARTERS
+from tests.support import ROOT, STARTERS, by_usa_type, usa_weights
 
 RANGES = (TokenRange("FL", 1, 5), TokenRange("NY", 0, 2), TokenRange("OH", 1, 3, "mansions"))
 TWO_STORMS = board_of((150, "A"), (150, "B"), (98, "AB"))
@@ -75,7 +75,9 @@ def usa_figures(starters):
     coastal = load_profile("Coastal Elites")
     extreme = replace(
         coastal,
-        weights=tuple(Weights.of(0.000001, {code: 1e6 for code, _ in by.exceptions[::2]}) for by in coastal.weights),
+        weights=by_usa_type(
+            tuple(Weights.of(0.000001, {code: 1e6 for code, _ in by.exceptions[::2]}) for by in usa_weights(coastal))
+        ),
     )
     limits = (set(), {"FL", "TX", "CA"})
     small = [TokenSettings(*each) for each in product(starters, (1, 10, 15, 20), (0, 12, 20), limits[:1])]

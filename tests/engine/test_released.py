@@ -20,7 +20,7 @@ from engine.zones.formats.map_code import read_map_code
 from engine.zones.formats.presets import load_presets
 from engine.zones.growth.generate import generate_around
 from engine.zones.settings import scaled_to
-from tests.support import FIRST_STARTERS, FIXTURES
+from tests.support import FIRST_STARTERS, FIXTURES, usa_weights
 
 VERSION_1 = FIXTURES / "version-1"
 
@@ -81,8 +81,8 @@ def test_all_that_version_1_stored_opens_whole(folders):
     assert [(preset.name, preset.settings) for preset in load_presets(folders.presets)[0]] == [
         ("Riverside", grown.settings)
     ]
-    assert load_profile("Gulf").weights == (Weights.of(0.5, {"FL": 3, "AL": 3}), Weights.of(1, {"TX": 0}))
-    assert load_profile("City").weights == (Weights.of(1, {"NY": 3}), Weights.of(2, {"NY": 0.2}))
+    assert usa_weights(load_profile("Gulf")) == (Weights.of(0.5, {"FL": 3, "AL": 3}), Weights.of(1, {"TX": 0}))
+    assert usa_weights(load_profile("City")) == (Weights.of(1, {"NY": 3}), Weights.of(2, {"NY": 0.2}))
     codes = json.loads((VERSION_1 / "codes.json").read_text())
     assert read_map_code(codes["map"]) == (grown.settings, "fixture")
     assert read_map_code(codes["default map"]) == (MapSettings(), "123456789")

@@ -187,7 +187,7 @@ class ProfileFields(QWidget):
         return Cursor(self.table.keys()[cell.row() :], type_index if type_index >= 0 else None)
 
     def show_weights_of(self, profile: Profile) -> None:
-        self._profile = replace(self._profile, weights=profile.weights, more_weights=profile.more_weights)
+        self._profile = replace(self._profile, weights=profile.weights)
         self._show_weights()
 
     def show_selection(self) -> None:

@@ -9,7 +9,7 @@ from typing import Any
 from engine.tokens.deal import Deal
 from engine.tokens.games.appearance import CARDS, PICTURE, ZONE_MAP, GameLook, GamePicture
 from engine.tokens.games.game import Game, Region
-from engine.tokens.games.token_types import Noun, TokenType, Words
+from engine.tokens.games.token_types import USA_TYPES, Noun, TokenType, Words
 from engine.tokens.pinning import keeping_ranges
 from engine.tokens.profiles.profile import Profile, Spread, Weights
 from engine.tokens.ranges import TokenRange
@@ -75,25 +75,26 @@ def profile_record(profile: Profile) -> dict[str, Any]:
         "description": profile.description,
         "difference": profile.acceptable_group_difference,
         "balance": profile.balance,
-        "weights": list(map(_weights_record, profile.weights)),
-        "more_weights": [[name, _weights_record(weights)] for name, weights in profile.more_weights],
+        "weights": [_weights_record(profile.weights_of(each.noun)) for each in USA_TYPES],
+        "more_weights": [[name, _weights_record(weights)] for name, weights in profile.further_weights.items()],
         "spread": profile.spread and [profile.spread.groups, profile.spread.is_shared],
         "names_us_states": profile.names_us_states,
     }
 
 
 def profile_from_record(record: dict[str, Any]) -> Profile:
-    mansions, homes = map(_weights, record["weights"])
-    return Profile(
+    profile = Profile(
         record["name"],
         record["description"],
         record["difference"],
         record["balance"],
-        (mansions, homes),
+        {name: _weights(each) for name, each in record.get("more_weights", ())},
         names_us_states=record.get("names_us_states", False),
-        more_weights=tuple((name, _weights(each)) for name, each in record.get("more_weights", ())),
         spread=Spread(*record["spread"]) if record.get("spread") else None,
     )
+    for token, weights in zip(USA_TYPES, record["weights"], strict=True):
+        profile = profile.with_weights(token.noun, _weights(weights))
+    return profile
 
 
 def _game_record(game: Game) -> dict[str, Any]:

@@ -11,6 +11,7 @@ from engine.tokens.formats.tables import ReportColumn, region_csv, text_tables
 from engine.tokens.games.board_csv import usa_game
 from engine.tokens.games.game import MAX_GROUPS
 from engine.tokens.games.token_types import (
+    MANSIONS,
     MOBILE_HOMES,
     USA_TYPES,
     Noun,
@@ -152,8 +153,8 @@ def _settings_json(settings: DealSettings) -> dict[str, Any]:
     spread = settings.profile.spread
     return {
         "profile": settings.profile.name,
-        "mansions": settings.mansions,
-        "mobile_homes": settings.mobile_homes,
+        "mansions": settings.count_of(MANSIONS),
+        "mobile_homes": settings.count_of(MOBILE_HOMES),
         "limits": sorted(settings.limits),
         "acceptable_storm_difference": settings.group_difference,
         "balance": settings.profile.balance,

@@ -49,10 +49,11 @@ def _titled_weights(profile: Profile, game: Game, *, plural: bool) -> list[tuple
     """Other types than the USA's stand in quotes, so that no game takes their names for slips."""
     titled = [
         (capitalised(each.noun.many if plural else each.noun.one), weights)
-        for each, weights in zip(USA_TYPES, profile.weights, strict=True)
-        if weights != profile.weights_of_all or find_type_index(game.types, each.name) is not None
+        for each in USA_TYPES
+        if (weights := profile.weights_of(each.noun)) != profile.weights_of_all
+        or find_type_index(game.types, each.name) is not None
     ]
-    for name, weights in profile.more_weights:
+    for name, weights in profile.further_weights.items():
         plain = tidy(re.sub(r'["“”|]', " ", name))
         titled.append((capitalised(name) if name == EVERY_TYPE.many else f'"{plain}"', weights))
     return titled or [(capitalised(EVERY_TYPE.many), Weights())]

@@ -22,7 +22,7 @@ MAX_DIFFERENCE = 999
 MAX_NAME_LENGTH = 80
 MAX_DESCRIPTION_LENGTH = 2000
 
-# In `more_weights`, what a type gets that has no weights of its own.
+# In a profile's `weights`, what a type gets that has no weights of its own.
 EVERY_TYPE = Noun("all types", "all types")
 # Every game reads these beside its own, so a file that is written in them loads in any game.
 ANY_GAMES_WORDS = Words(Noun("region", "regions"), Noun("group", "groups"))
@@ -69,60 +69,53 @@ class Profile:
     description: str = ""
     acceptable_group_difference: int = DEFAULT_DIFFERENCE
     balance: str = EACH
-    # For mansions and for mobile homes.
-    weights: tuple[Weights, Weights] = (Weights(), Weights())
+    # By the plural of a type's name. Change it with `with_weights`, which leaves out what EVERY_TYPE already says.
+    weights: Mapping[str, Weights] = field(default_factory=dict, hash=False)
     notes: tuple[str, ...] = field(default=(), compare=False)
     # None for a starter, and for a profile that is not saved yet.
     path: Path | None = field(default=None, compare=False)
     # A starter's codes mean US states, whichever board it is used on.
     names_us_states: bool = field(default=False, compare=False)
-    # For any other token types, by name and in the order of the names.
-    more_weights: tuple[tuple[str, Weights], ...] = ()
     spread: Spread | None = None
 
     @property
     def rules(self) -> tuple[object, ...]:
         """All that decides a deal."""
-        return self.acceptable_group_difference, self.balance, self.weights, self.more_weights, self.spread
+        return self.acceptable_group_difference, self.balance, self.weights, self.spread
 
     def weights_of(self, token: Noun) -> Weights:
-        if (type_index := find_type_index(USA_TYPES, token.many)) is not None:
-            return self.weights[type_index]
-        named = (weights for name, weights in self.more_weights if is_name_of(token, name))
-        return next(named, self.weights_of_all)
+        return next((each for name, each in self.weights.items() if is_name_of(token, name)), self.weights_of_all)
 
     @property
     def weights_of_all(self) -> Weights:
-        return dict(self.more_weights).get(EVERY_TYPE.many, Weights())
+        return self.weights.get(EVERY_TYPE.many, Weights())
 
     def with_weights(self, token: Noun, weights: Weights) -> "Profile":
-        if (type_index := find_type_index(USA_TYPES, token.many)) is not None:
-            return replace(self, weights=(self.weights[0], weights) if type_index else (weights, self.weights[1]))
-        more = {name: each for name, each in self.more_weights if not is_name_of(token, name)}
+        by_name = {name: each for name, each in self.weights.items() if not is_name_of(token, name)}
         if weights != (Weights() if token == EVERY_TYPE else self.weights_of_all):
-            more[token.many] = weights
-        return replace(self, more_weights=tuple(sorted(more.items())))
+            by_name[token.many] = weights
+        return replace(self, weights=dict(sorted(by_name.items())))
+
+    @property
+    def further_weights(self) -> dict[str, Weights]:
+        """All but those of the USA's two types, which files and codes hold in places of their own."""
+        return {name: each for name, each in self.weights.items() if find_type_index(USA_TYPES, name) is None}
 
     @property
     def codes(self) -> set[str]:
-        """The states that have a weight of their own."""
-        return {
-            code for weights in (*self.weights, *dict(self.more_weights).values()) for code, _ in weights.exceptions
-        }
+        """The regions that have a weight of their own."""
+        return {code for weights in self.weights.values() for code, _ in weights.exceptions}
 
     def fits(self, game: Game) -> bool:
         """A spread needs storms enough, and weights by state must reach some region and token of this game."""
         if self.spread and self.spread.groups * (1 if self.spread.is_shared else len(game.types)) > len(game.groups):
             return False
         # Weights for further types count even where the game lacks them, since a request can add such a type.
-        in_use = [*(self.weights_of(each.noun) for each in game.types), *dict(self.more_weights).values()]
+        in_use = [*(self.weights_of(each.noun) for each in game.types), *self.further_weights.values()]
         return not self.codes or any(code in game.by_code for weights in in_use for code, _ in weights.exceptions)
 
     def renamed(self, codes: Mapping[str, str]) -> "Profile":
-        more = tuple((name, weights.renamed(codes)) for name, weights in self.more_weights)
-        return replace(
-            self, weights=(self.weights[0].renamed(codes), self.weights[1].renamed(codes)), more_weights=more
-        )
+        return replace(self, weights={name: each.renamed(codes) for name, each in self.weights.items()})
 
     def for_game(self, game: Game) -> "Profile":
         """Off the USA, weights that are meant for US states go to no region."""

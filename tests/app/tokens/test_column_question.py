@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QApplication
 
 from app.tokens.game_editor.editor import GameEditor
 from engine.tokens.games.library import list_games
-from tests.support import FIXTURES
+from tests.support import FIXTURES, usa_weights
 
 TABLES = FIXTURES / "tables"
 WIDE = TABLES / "paste-wide-table.tsv"
@@ -31,7 +31,7 @@ def test_a_clear_table_opens_as_a_board_with_no_question(player, name, groups):
 
 def test_a_dropped_workbook_of_weights_becomes_a_profile(player):
     player.drop(TABLES / "weights.xlsx")
-    assert player.tokens.document.settings.profile.weights[0]["TX"] == 1200
+    assert usa_weights(player.tokens.document.settings.profile)[0]["TX"] == 1200
 
 
 def test_a_dropped_table_is_asked_about_and_the_answer_is_kept(player, folders):

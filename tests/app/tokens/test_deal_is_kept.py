@@ -86,7 +86,7 @@ def test_cancelled_odds_leave_nothing_to_see_or_export(player):
     player.window.jobs.changed.disconnect(player.window.job_status.cancel)
     player.press("Count again", tab)
     player.wait(export.isEnabled)
-    assert tab.odds.map.odds.settings.mansions == 11
+    assert tab.odds.map.odds.settings.tokens["mansions"] == 11
 
 
 def test_all_of_copy_as_text_can_be_pasted_as_a_code(player):
@@ -116,4 +116,4 @@ def test_the_settings_are_built_once_for_each_change(player):
     document = player.tokens.document
     assert document.settings is document.settings
     player.type(player.tokens.form.counts["mansions"], 7)
-    assert document.settings.mansions == 7
+    assert document.settings.tokens["mansions"] == 7

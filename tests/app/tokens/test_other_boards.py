@@ -1,4 +1,5 @@
 from engine.tokens.profiles.profile import Weights
+from tests.support import usa_weights
 
 WORLD = "code,name,spaces,storms\nCA,Canada,20,Snow\nFR,France,20,Hail\n"
 
@@ -9,7 +10,7 @@ def test_a_dropped_csv_of_weights_becomes_a_profile(player, tmp_path):
     player.press("Use these")
     settings = player.tokens.document.settings
     assert (settings.game.name, settings.profile.name) == ("USA", "Years")
-    assert settings.profile.weights == (Weights.of(1, {"OH": 2, "UT": 4}), Weights.of(1, {"OH": 3, "UT": 5}))
+    assert usa_weights(settings.profile) == (Weights.of(1, {"OH": 2, "UT": 4}), Weights.of(1, {"OH": 3, "UT": 5}))
 
 
 def test_californias_limit_does_not_pass_to_canada(player, tmp_path):
@@ -31,5 +32,5 @@ def test_a_profile_for_another_board_is_explained_and_offered_there(player, fold
     (path := tmp_path / "world.csv").write_text(WORLD)
     player.drop(path)
     player.choose(form.profile_box, "Far")
-    assert player.tokens.document.settings.profile.weights[0]["CA"] == 2
+    assert usa_weights(player.tokens.document.settings.profile)[0]["CA"] == 2
     assert not form.other_boards.isVisible()

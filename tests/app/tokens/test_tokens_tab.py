@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QApplication, QLineEdit
 from app.widgets.tables import SortableTable
 from engine import TokenSettings, deal_tokens, load_profile, token_odds
 from tests.app.driver import LEFT
-from tests.support import FIXTURES, STARTERS
+from tests.support import FIXTURES, STARTERS, usa_weights
 
 
 def cells(table):
@@ -144,8 +144,8 @@ def test_the_editor_saves_a_starter_as_a_copy_with_live_odds(player, folders, tm
     player.press("Close")
     player.press("Save")
     mine = load_profile("My Fully Random")
-    assert (mine.weights[0]["OR"], mine.weights[0]["TX"], mine.weights[1]["AL"]) == (2.5, 1, 0)
-    assert load_profile("Fully Random").weights[0]["OR"] == 1
+    assert (usa_weights(mine)[0]["OR"], usa_weights(mine)[0]["TX"], usa_weights(mine)[1]["AL"]) == (2.5, 1, 0)
+    assert usa_weights(load_profile("Fully Random"))[0]["OR"] == 1
     assert player.tokens.document.settings.profile == mine
 
     player.act("profiles")

@@ -42,7 +42,7 @@ def test_a_token_count_that_cannot_be_read_stops_the_deal(player):
     assert "Number of mansions is “2,5”" in player.dialog_text()
     player.press("OK")
     player.type(player.tokens.form.counts["mansions"], "2", enter=True)
-    assert player.dealt.settings.mansions == 2
+    assert player.dealt.settings.tokens["mansions"] == 2
 
 
 def test_a_typed_or_pasted_seed_is_trimmed(user):

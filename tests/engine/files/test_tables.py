@@ -12,7 +12,7 @@ from engine.tokens.games.board_csv import usa_game
 from engine.tokens.games.game import Region
 from engine.tokens.profiles.importing import is_weights_file
 from engine.tokens.profiles.profile import Weights
-from tests.support import FIXTURES
+from tests.support import FIXTURES, usa_weights
 
 TABLES = FIXTURES / "tables"
 
@@ -27,7 +27,7 @@ def test_each_kind_of_workbook_is_a_board(name):
 
 def test_a_workbook_is_a_board_or_weights():
     assert load_board(TABLES / "board.xlsx").by_code["WE"] == Region("WE", "West Hills", 4, ("Flood", "Hail"))
-    mansions, homes = load_profile(str(TABLES / "weights.xlsx")).weights
+    mansions, homes = usa_weights(load_profile(str(TABLES / "weights.xlsx")))
     assert (mansions["TX"], homes["CA"]) == (1200, 0.25)
     assert [is_weights_file(TABLES / name, usa_game()) for name in ("board.xlsx", "weights.xlsx")] == [False, True]
 
@@ -44,7 +44,7 @@ def test_the_board_is_found_among_the_sheets_and_merged_cells_hold_for_each_row(
 
 
 def test_the_weights_are_found_among_the_sheets_and_a_number_has_one_reading():
-    assert load_profile(str(TABLES / "several-sheets.xlsx")).weights[0] == Weights.of(1, {"OH": 1.125, "UT": 1200})
+    assert usa_weights(load_profile(str(TABLES / "several-sheets.xlsx")))[0] == Weights.of(1, {"OH": 1.125, "UT": 1200})
 
 
 def test_a_mistake_is_reported_with_its_row_in_the_sheet(monkeypatch):

@@ -15,7 +15,7 @@ from engine.tokens.profiles.library import OtherGameError, load_library, parse_p
 from engine.tokens.profiles.md_writer import profile_to_md
 from engine.tokens.profiles.pasting import Cursor, read_pasted
 from engine.tokens.profiles.profile import EVERY_TYPE, Profile, Spread, Weights
-from tests.support import AWKWARD_NAMES, STARTERS
+from tests.support import AWKWARD_NAMES, STARTERS, usa_weights
 
 USA = usa_game()
 HOTELS = replace(USA, types=(*USA_TYPES, new_type("hotels", USA_TYPES)))
@@ -109,7 +109,7 @@ def test_both_among_three_types_says_which_two():
 
 def test_one_phrase_of_types_does_not_run_into_the_next():
     profile = parse(f"{HEAD}State weight: FL 3 for both\nFor mansions, IA 2", USA)
-    assert profile.weights == (FLORIDA.with_weight(["IA"], 2), FLORIDA)
+    assert usa_weights(profile) == (FLORIDA.with_weight(["IA"], 2), FLORIDA)
 
 
 def test_all_types_covers_one_that_is_added_later():

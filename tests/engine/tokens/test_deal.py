@@ -16,7 +16,7 @@ from engine.tokens.formats.setup_code import read_setup_code, setup_code
 from engine.tokens.profiles.profile import Profile, Spread, Weights
 from tests.engine.tokens.brute_force import all_picks, exact_chances, is_legal, outcome
 from tests.engine.tokens.small_games import TYPES, board_of, game_of
-from tests.support import FIRST_STARTERS, StopError, rounds, stop_after
+from tests.support import FIRST_STARTERS, StopError, by_usa_type, rounds, stop_after
 
 BALANCED, COASTAL = load_profile("Balanced Random"), load_profile("Coastal Elites")
 COMBINED = replace(BALANCED, balance="combined")
@@ -92,19 +92,24 @@ TILTED = (Weights.of(1.0, {"R00": 9.0}), Weights.of(1.0, {"R01": 0.5, "R02": 6.0
     "settings",
     [
         TokenSettings(
-            Profile("two windows", "", 2, "each", TILTED), 2, 2, board=board_of((3, "A"), (2, "AB"), (3, "B"))
+            Profile("two windows", "", 2, "each", by_usa_type(TILTED)),
+            2,
+            2,
+            board=board_of((3, "A"), (2, "AB"), (3, "B")),
         ),
         # Wide enough to be drawn with no balance, and drawn again when a deal passes it.
-        TokenSettings(Profile("redrawn", "", 3, "each", TILTED), 5, 1, board=board_of((5, "A"), (1, "AB"), (4, "B"))),
+        TokenSettings(
+            Profile("redrawn", "", 3, "each", by_usa_type(TILTED)), 5, 1, board=board_of((5, "A"), (1, "AB"), (4, "B"))
+        ),
         # The weights seldom give a balanced deal here, and many deals lie in two windows.
         TokenSettings(
-            Profile("tight", "", 2, "each", (Weights.of(1, {"R00": 40}),) * 2),
+            Profile("tight", "", 2, "each", by_usa_type((Weights.of(1, {"R00": 40}),) * 2)),
             6,
             0,
             board=board_of((6, "A"), (3, "B"), (4, "C"), (1, "BC")),
         ),
         TokenSettings(
-            Profile("ring", "", 0, "combined", TILTED),
+            Profile("ring", "", 0, "combined", by_usa_type(TILTED)),
             2,
             2,
             {"R00"},
@@ -220,7 +225,7 @@ def test_each_starter_deals_on_the_usa_and_on_a_large_board(name):
 
 def test_extreme_weights_neither_underflow_nor_overflow():
     board = board_of((150, "A"), (150, "B"))
-    profile = Profile("Extreme", "", 0, "each", (Weights.of(0.000001, {"R00": 1e6}), Weights(0.000001)))
+    profile = Profile("Extreme", "", 0, "each", by_usa_type((Weights.of(0.000001, {"R00": 1e6}), Weights(0.000001))))
     settings = TokenSettings(profile, 200, 100, board=board)
     assert deal_tokens(settings).tokens == ({"R00": 100, "R01": 100}, {"R00": 50, "R01": 50})
     assert token_odds(settings).mansions == pytest.approx({"R00": 100, "R01": 100})
@@ -245,7 +250,7 @@ def test_extreme_weights_neither_underflow_nor_overflow():
             ["Deal 6 mansions and 0 mobile homes", "Allow a storm difference of 1"],
         ),
         (
-            TokenSettings(Profile("None", "", 50, "each", (Weights.of(0, {"TX": 1}), Weights())), 9, 1),
+            TokenSettings(Profile("None", "", 50, "each", by_usa_type((Weights.of(0, {"TX": 1}), Weights()))), 9, 1),
             "room for only 8 mansions, not 9, because of a weight of 0",
             ["Deal 8 mansions and 1 mobile home"],
         ),

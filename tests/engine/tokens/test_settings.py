@@ -17,15 +17,15 @@ HUNT = replace(usa_game(), types=(TokenType(Noun("Monster", "Monsters"), "#00000
 def test_a_name_in_any_spelling_changes_a_count_and_a_new_one_adds_a_type():
     settings = TokenSettings(BALANCED, tokens={"Mobile Home": np.int64(3), "hotels": 2})
     assert [each.name for each in settings.types] == ["mansions", "mobile_homes", "hotels"]
-    assert (settings.counts, settings.mobile_homes) == ((10, 3, 2), 3)
-    assert replace(settings, mobile_homes=5).counts == (10, 5, 2)
+    assert (settings.counts, settings.tokens["mobile_homes"]) == ((10, 3, 2), 3)
+    assert replace(settings, tokens=settings.tokens | {"mobile homes": 5}).counts == (10, 5, 2)
     assert settings.with_counts((1, 2, 0)) == TokenSettings(BALANCED, 1, 2, tokens={"hotels": 0})
 
 
 def test_a_game_brings_its_own_types_and_counts():
     dealt = deal_tokens(TokenSettings(load_profile(), board=HUNT), "1")
     assert sum(dealt.by_type["Monsters"].values()) == 4
-    assert (dealt.mansions, dealt.settings.mansions) == ({}, 0)
+    assert (dealt.mansions, "mansions" in dealt.settings.tokens) == ({}, False)
 
 
 @pytest.mark.parametrize(

@@ -14,9 +14,9 @@ from engine.tokens.formats.matching import (
 )
 from engine.tokens.formats.version_1.usa import board_0, is_board_0
 from engine.tokens.games.game import MAX_SPACES, Game
-from engine.tokens.games.token_types import MAX_TOKENS
+from engine.tokens.games.token_types import MANSIONS, MAX_TOKENS, MOBILE_HOMES
 from engine.tokens.profiles.profile import MAX_DIFFERENCE, Profile
-from engine.tokens.settings import DealSettings
+from engine.tokens.settings import DealSettings, TokenSettings
 
 
 def can_say(settings: DealSettings) -> bool:
@@ -33,7 +33,7 @@ def _board_print(game: Game) -> int:
 
 
 def _profile_print(profile: Profile, game: Game) -> int:
-    mansions, homes = profile.weights[0], profile.weights[1]
+    mansions, homes = profile.weights_of(MANSIONS.noun), profile.weights_of(MOBILE_HOMES.noun)
     weights = [[float(of_type[region.code]) for region in game.regions] for of_type in (mansions, homes)]
     return fingerprint([profile.acceptable_group_difference, profile.balance, weights], 21)
 
@@ -44,8 +44,8 @@ def write(settings: DealSettings, seed: str) -> str:
     writer.number(0 if is_board_0(settings.game) else _board_print(settings.game) + 1)
     writer.number(name_print(settings.profile.name))
     writer.number(_profile_print(settings.profile, settings.game))
-    writer.number(settings.mansions)
-    writer.number(settings.mobile_homes)
+    writer.number(settings.count_of(MANSIONS))
+    writer.number(settings.count_of(MOBILE_HOMES))
     writer.number(0 if settings.difference is None else settings.difference + 1)
     writer.number(len(settings.limits))
     for place, region in enumerate(settings.game.regions):
@@ -68,12 +68,12 @@ def read(reader: CodeReader, profiles_for: ProfilesFor, games: Games) -> tuple[D
     )
     places = [reader.number(len(game.regions) - 1) for _ in range(reader.number(MAX_SPACES))]
     limits = frozenset(game.regions[place].code for place in places)
-    settings = DealSettings(
+    settings = TokenSettings(
         profile=profile,
         mansions=mansions,
         mobile_homes=homes,
         limits=limits,
-        game=game,
+        board=game,
         difference=difference - 1 if difference else None,
     )
     return settings, seed

@@ -14,12 +14,15 @@ from engine.tokens.counting.count import DealCount
 from engine.tokens.profiles.profile import Profile, Weights
 from tests.compiled import compiled_module
 from tests.engine.tokens.small_games import board_of, stacked
+from tests.support import by_usa_type
 
 BALANCED, COASTAL, RANDOM = map(load_profile, ("Balanced Random", "Coastal Elites", "Fully Random"))
 CHAIN = board_of(*((8, group) for group in "ABCDE"), *((4, groups) for groups in ("AB", "BC", "CD", "DE")))
 TWO_STORMS = board_of((30, "A"), (30, "B"), (20, "AB"))
 COMBINED = replace(COASTAL, balance="combined")
-EXTREME = Profile("Extreme", "", 30, "each", (Weights.of(0.000001, {"R00": 1e6, "R03": 0.7}), Weights(0.3)))
+EXTREME = Profile(
+    "Extreme", "", 30, "each", by_usa_type((Weights.of(0.000001, {"R00": 1e6, "R03": 0.7}), Weights(0.3)))
+)
 
 
 @pytest.fixture

@@ -8,7 +8,7 @@ from engine.tokens.games.board_csv import parse_board, usa_game
 from engine.tokens.profiles.importing import import_profile
 from engine.tokens.profiles.library import load_library, parse_profile, save_profile
 from engine.tokens.profiles.profile import NOT_THE_USA, Profile, Weights
-from tests.support import FIRST_STARTERS, STARTERS
+from tests.support import FIRST_STARTERS, STARTERS, by_usa_type, usa_weights
 
 USA = usa_game()
 HEADER = "code,name,spaces,storms\n"
@@ -28,7 +28,7 @@ def write(path, name, sentence):
 
 
 def mansion_weights(profile, board):
-    return {code: profile.weights[0][code] for code in board.by_code}
+    return {code: usa_weights(profile)[0][code] for code in board.by_code}
 
 
 def test_a_file_with_a_starters_name_loads_beside_the_starter(own):
@@ -38,10 +38,10 @@ def test_a_file_with_a_starters_name_loads_beside_the_starter(own):
     assert [profile.name for profile in library.profiles] == [*STARTERS, "Coastal Elites (mine)"]
     assert library.problems == ()
     assert load_profile("Coastal Elites") == starter
-    assert load_profile("coastal elites (mine)").weights[0]["OH"] == 9
+    assert usa_weights(load_profile("coastal elites (mine)"))[0]["OH"] == 9
     for profile in (starter, library.profiles[-1], load_profile(own / "coastal_elites.md")):
         code = setup_code(deal_tokens(TokenSettings(profile)))
-        assert read_setup_code(code, library.profiles, USA)[0].profile.weights == profile.weights
+        assert usa_weights(read_setup_code(code, library.profiles, USA)[0].profile) == usa_weights(profile)
 
 
 @pytest.mark.parametrize(
@@ -103,7 +103,7 @@ def test_a_users_profile_applies_where_it_names_the_boards_regions(sentence, fav
 @pytest.mark.parametrize("board", [EUROPE, NAMELESS], ids=["named", "nameless"])
 def test_a_copy_of_a_starter_keeps_the_weight_given_to_a_lookalike(board, own):
     starter = load_profile("Coastal Elites", board)
-    edited = Profile("Mine", weights=(starter.weights[0].with_weight(["DE"], 7), Weights()))
+    edited = Profile("Mine", weights=by_usa_type((usa_weights(starter)[0].with_weight(["DE"], 7), Weights())))
     saved = save_profile(edited, own, board)
     assert mansion_weights(saved, board) == dict.fromkeys(board.by_code, 0.2) | {"DE": 7}
     assert load_library(own, USA).find_elsewhere("Mine")
@@ -112,7 +112,7 @@ def test_a_copy_of_a_starter_keeps_the_weight_given_to_a_lookalike(board, own):
 def test_a_profile_for_the_usa_loses_nothing_by_being_saved_on_another_board(own):
     before = load_profile(write(own / "us.md", "Us", "TX, MD at 3; Delaware at 5"))
     save_profile(replace(load_profile("Us", EUROPE), description="new"), own, EUROPE)
-    assert load_profile("Us").weights == before.weights
+    assert usa_weights(load_profile("Us")) == usa_weights(before)
 
 
 def test_codes_of_a_board_that_is_not_the_usa_give_the_deal_that_they_were_made_from(own):

@@ -13,7 +13,7 @@ from engine.tokens.profiles.importing import import_profile
 from engine.tokens.profiles.library import load_library, parse_profile, save_profile
 from engine.tokens.profiles.md_writer import profile_to_md
 from engine.tokens.profiles.profile import Profile, Weights
-from tests.support import AWKWARD_NAMES, FIRST_STARTERS, STARTERS
+from tests.support import AWKWARD_NAMES, FIRST_STARTERS, STARTERS, by_usa_type, usa_weights
 
 HEAD = "Name: Golfo\nDescription: Se habla español.\nAcceptable storm difference: 4\n"
 MANSIONS = "Mansions: all states at 0.5 except FL, New York, DC at 3; TX at 1.5\n"
@@ -23,9 +23,11 @@ GOLFO = Profile(
     "Se habla español.",
     4,
     "each",
-    (
-        Weights.of(0.5, {"FL": 3, "NY": 3, "DC": 3, "TX": 1.5}),
-        Weights.of(3, {"FL": 0.5, "NY": 0.5, "DC": 0.5, "TX": 1}),
+    by_usa_type(
+        (
+            Weights.of(0.5, {"FL": 3, "NY": 3, "DC": 3, "TX": 1.5}),
+            Weights.of(3, {"FL": 0.5, "NY": 0.5, "DC": 0.5, "TX": 1}),
+        )
     ),
 )
 PAIRS = {"default": (0.5, 3), "FL": (3, 0.5), "New York": (3, 0.5), "dc": (3, 0.5), "TX": (1.5, 1)}
@@ -83,11 +85,11 @@ def test_files_as_windows_saves_them(encoding, folders):
 
 @pytest.mark.parametrize("sentence", ["all states at 2.0 for both", "all states at 2.0.  For both types.", "all at 2"])
 def test_one_sentence_for_both_types(sentence):
-    assert parse(f"{HEAD}State weight: {sentence}").weights == (Weights(2), Weights(2))
+    assert usa_weights(parse(f"{HEAD}State weight: {sentence}")) == (Weights(2), Weights(2))
 
 
 def test_codes_that_are_also_words():
-    assert parse("Mansions: all states 0.2, in, or, me, ok, hi at 2").weights[0] == Weights.of(
+    assert usa_weights(parse("Mansions: all states 0.2, in, or, me, ok, hi at 2"))[0] == Weights.of(
         0.2, dict.fromkeys(["IN", "OR", "ME", "OK", "HI"], 2)
     )
 
@@ -187,7 +189,7 @@ def test_the_starters_are_as_ordered():
         "WV ME VT MI MT ND NH SD OH KY",
     )
     coast, north, *palacios = (set(codes.split()) for codes in lists)
-    assert [list(map(favoured, profile.weights)) for profile in starters[2:]] == [
+    assert [list(map(favoured, usa_weights(profile))) for profile in starters[2:]] == [
         [coast, set(usa_game().by_code) - coast],
         palacios,
         [north, north],

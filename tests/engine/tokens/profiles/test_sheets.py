@@ -11,7 +11,7 @@ from engine.tokens.profiles.library import parse_profile
 from engine.tokens.profiles.pasting import Cursor, read_pasted
 from engine.tokens.profiles.profile import Profile, Weights
 from engine.tokens.profiles.sheet_form import WhichColumnsError
-from tests.support import FIXTURES
+from tests.support import FIXTURES, by_usa_type, usa_weights
 
 MANSION, MOBILE_HOME = 0, 1
 CLEAN = "State,Mansion,Mobile home\nOhio,2.5,1\nNY,3,0.25\n"
@@ -38,12 +38,12 @@ def read(text, choice=None):
 
 
 def paste(text, cursor=Cursor(), onto=Profile("p")):  # noqa: B008
-    return read_pasted(text, usa_game(), cursor).into(onto).weights
+    return usa_weights(read_pasted(text, usa_game(), cursor).into(onto))
 
 
 @pytest.mark.parametrize("text", SAME.values(), ids=SAME)
 def test_a_table_is_read_alike_from_a_file_and_from_the_clipboard(text):
-    assert read(text).weights == WEIGHTS
+    assert usa_weights(read(text)) == WEIGHTS
     assert paste(text.replace("\n", "\r\n")) == WEIGHTS
 
 
@@ -64,7 +64,7 @@ def test_a_table_is_read_alike_from_a_file_and_from_the_clipboard(text):
 )
 def test_a_column_settles_its_own_numbers_and_large_ones_are_scaled(cells, weights):
     profile = read(f"Rank\tState\tPopulation\n1\tCA\t{cells[0]}\n2\tWY\t{cells[1]}")
-    assert profile.weights == (Weights.of(1, dict(zip(["CA", "WY"], weights, strict=True))),) * 2
+    assert usa_weights(profile) == (Weights.of(1, dict(zip(["CA", "WY"], weights, strict=True))),) * 2
 
 
 def test_the_notes_say_what_was_done():
@@ -113,12 +113,12 @@ def test_columns_that_could_each_be_meant_are_asked_about(header, columns):
     text = header + "Ohio,1,2.5\nNY,0.25,3"
     with pytest.raises(WhichColumnsError, match=f"could be in {columns}"):
         read(text)
-    assert read(text, {MANSION: 2, MOBILE_HOME: 1}).weights == WEIGHTS
+    assert usa_weights(read(text, {MANSION: 2, MOBILE_HOME: 1})) == WEIGHTS
 
 
 def test_a_csv_is_a_profile_to_the_api(tmp_path):
     (path := tmp_path / "Big Towns.CSV").write_text(CLEAN, encoding="utf-16")
-    assert load_profile(str(path)) == Profile("Big Towns", weights=WEIGHTS)
+    assert load_profile(str(path)) == Profile("Big Towns", weights=by_usa_type(WEIGHTS))
 
 
 @pytest.mark.parametrize(
@@ -175,7 +175,7 @@ def test_a_paste_that_does_not_fit_is_refused(text, cursor, words):
 
 
 def test_a_paste_leaves_other_states_alone_unless_it_speaks_for_them():
-    old = Profile("p", weights=(Weights.of(2, {"TX": 5}), Weights(4)))
+    old = Profile("p", weights=by_usa_type((Weights.of(2, {"TX": 5}), Weights(4))))
     assert paste("State\tMansion\nOH\t1", onto=old) == (Weights.of(2, {"TX": 5, "OH": 1}), Weights(4))
     assert paste("State\tMansion\nOH\t1\nAll others\t3", onto=old) == (Weights.of(3, {"OH": 1}), Weights(4))
 
@@ -187,7 +187,7 @@ _FIGURES = ["0", "2", "-1", "1.200", "0,5", "39,538,223", "1e-9", "1e29", "1e999
 @given(st.lists(st.lists(st.sampled_from(_CELLS + _FIGURES), max_size=4), max_size=5), st.sampled_from("\t,;"))
 def test_any_table_gives_weights_in_range_or_a_refusal(rows, delimiter):
     text = "\n".join(map(delimiter.join, rows))
-    for reader in (lambda: read(text).weights, lambda: paste(text, Cursor(["OH", "UT", "NY"], MANSION))):
+    for reader in (lambda: usa_weights(read(text)), lambda: paste(text, Cursor(["OH", "UT", "NY"], MANSION))):
         with suppress(GroundplanError):
             weights = [type_index[code] for type_index in reader() for code in ("OH", "UT", "NY")]
             assert all(weight == 0 or 0.000001 <= weight <= 1_000_000 for weight in weights)

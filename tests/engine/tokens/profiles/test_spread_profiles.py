@@ -7,6 +7,7 @@ from engine.tokens.profiles.importing import import_profile
 from engine.tokens.profiles.library import OtherGameError, parse_profile
 from engine.tokens.profiles.profile import Profile, Spread, Weights
 from tests.engine.tokens.test_any_types import TOWN, USA
+from tests.support import by_usa_type
 
 APART, TOGETHER = Spread(2, False), Spread(2, True)
 
@@ -75,7 +76,7 @@ def test_a_spread_inside_a_description_is_pointed_out():
 
 def test_our_json_has_the_same_words():
     profile = parse_json(spread="3 storms together", weights={"FL": {"mansion": 2}})
-    assert profile == Profile("P", weights=(Weights.of(1, {"FL": 2}), Weights()), spread=Spread(3, True))
+    assert profile == Profile("P", weights=by_usa_type((Weights.of(1, {"FL": 2}), Weights())), spread=Spread(3, True))
     assert profile.notes == ()
 
 

@@ -6,6 +6,7 @@ from engine import GroundplanError, load_profile
 from engine.tokens.games.board_csv import usa_game
 from engine.tokens.profiles.library import OtherGameError, parse_profile
 from engine.tokens.profiles.profile import Weights
+from tests.support import usa_weights
 
 HEAD = "Name: Seaside\nAcceptable storm difference: 10\n"
 TWO = Weights.of(0.2, {"WA": 2, "OR": 2})
@@ -77,7 +78,7 @@ ONE_WEIGHT = [
 @pytest.mark.parametrize("states", ["Washington, Oregon", "WA and OR", "wa, or"])
 @pytest.mark.parametrize("ending", ONE_WEIGHT)
 def test_every_ordinary_way_to_give_a_list_one_weight(states, ending):
-    assert parse(f"{HEAD}Mansions: all states at 0.2 except for {states} {ending}.").weights[0] == TWO
+    assert usa_weights(parse(f"{HEAD}Mansions: all states at 0.2 except for {states} {ending}."))[0] == TWO
 
 
 @pytest.mark.parametrize(
@@ -117,11 +118,11 @@ def test_every_ordinary_way_to_give_a_list_one_weight(states, ending):
     ],
 )
 def test_whole_sentences(sentence):
-    assert parse(f"{HEAD}Mansions: {sentence}").weights[0] == TWO
+    assert usa_weights(parse(f"{HEAD}Mansions: {sentence}"))[0] == TWO
 
 
 def test_a_list_with_no_default_leaves_the_other_states_at_one():
-    assert parse(f"{HEAD}Mansions: WA, OR all at 2").weights[0] == Weights.of(1, {"WA": 2, "OR": 2})
+    assert usa_weights(parse(f"{HEAD}Mansions: WA, OR all at 2"))[0] == Weights.of(1, {"WA": 2, "OR": 2})
 
 
 @pytest.mark.parametrize("label", ["State weight:", "stat weight:"])
@@ -130,19 +131,19 @@ def test_two_sentences_under_one_label(label):
         f"# Seaside\nconfig filename: seaside.md\nAcceptable storm difference: 10\n{label}\n"
         "    Mansions: all states at 0.2 except for Washington, OR all at 2.0\n    Mobile homes: inverse of mansions\n"
     )
-    assert (profile.name, profile.weights, profile.notes) == ("Seaside", (TWO, INVERSE), ())
+    assert (profile.name, usa_weights(profile), profile.notes) == ("Seaside", (TWO, INVERSE), ())
 
 
 @pytest.mark.parametrize("label", ["State weight:", "stat weight:"])
 @pytest.mark.parametrize("ending", [" for both", ".  For both types."])
 def test_one_sentence_with_a_list_for_both_types(label, ending):
-    assert parse(f"{HEAD}{label} all states at 0.2 except for WA, Oregon all at 2.0{ending}").weights == (TWO, TWO)
+    assert usa_weights(parse(f"{HEAD}{label} all states at 0.2 except for WA, Oregon all at 2.0{ending}")) == (TWO, TWO)
 
 
 def test_coastal_elites_as_it_was_ordered():
     states = "Washington, Oregon, California, MA, RI, CT, NJ, NY, MD, DC, VA, NC, SC, GA, FL"
     text = f"{HEAD}Mansions: all states at 0.2 except for {states} all at 2.0\nMobile homes: inverse of mansions"
-    assert parse(text).weights == load_profile("Coastal Elites").weights
+    assert usa_weights(parse(text)) == usa_weights(load_profile("Coastal Elites"))
 
 
 ISLANDS = {"Ohio": 3, "HI": 2, "PR": 2, "Guam": 2, "U.S. Virgin Islands": 2, "American Samoa": 2, "Total": 13_000_000}
@@ -159,7 +160,7 @@ FORMS = {
 @pytest.mark.parametrize("name", FORMS)
 def test_territories_and_a_totals_row_load_with_a_note(name):
     profile = parse(FORMS[name], name)
-    assert profile.weights[0] == Weights.of(1, {"OH": 3} | dict.fromkeys(["AS", "GU", "HI", "PR", "VI"], 2))
+    assert usa_weights(profile)[0] == Weights.of(1, {"OH": 3} | dict.fromkeys(["AS", "GU", "HI", "PR", "VI"], 2))
     assert "This board has no spaces in AS, GU, HI, PR and VI, so those weights are not used." in profile.notes
     assert "“Total” sums up the states, and is not used." in profile.notes
 
