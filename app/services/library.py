@@ -15,7 +15,7 @@ from app.services.services import Services
 from app.services.shared_file import LIBRARY
 from engine.errors import GroundplanError
 from engine.progress import Progress
-from engine.storage.labels import AnyEntry, Entry, SetupEntry
+from engine.storage.labels import AnyEntry, MapEntry, SetupEntry
 
 if TYPE_CHECKING:
     from engine.storage.library import MapLibrary
@@ -163,7 +163,7 @@ class Library(QObject, Generic[S, E]):
         self.changed.emit()
 
 
-LibraryOfMaps = Library["MapLibrary", Entry]
+LibraryOfMaps = Library["MapLibrary", MapEntry]
 LibraryOfSetups = Library["SetupLibrary", SetupEntry]
 
 

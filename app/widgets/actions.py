@@ -23,7 +23,7 @@ class Command(NamedTuple):
 
 
 @dataclass(frozen=True)
-class MenuEntry:
+class Entry:
     name: str
     text: str
     tip: str
@@ -42,11 +42,11 @@ SEPARATOR = None
 class Actions(dict[str, QAction]):
     """Fills a window's menu bar, and binds its actions to whichever commands are current."""
 
-    def __init__(self, window: QMainWindow, menus: Mapping[str, Sequence[MenuEntry | None]]) -> None:
+    def __init__(self, window: QMainWindow, menus: Mapping[str, Sequence[Entry | None]]) -> None:
         super().__init__()
         self.menus: dict[str, QMenu] = {}
         self._commands: dict[str, Command] = {}
-        self._entries: dict[str, MenuEntry] = {}
+        self._entries: dict[str, Entry] = {}
         for title, entries in menus.items():
             window.menuBar().addMenu(menu := QMenu(title, window))
             for entry in entries:
@@ -55,7 +55,7 @@ class Actions(dict[str, QAction]):
                 else:
                     menu.addAction(self._make(entry, window))
 
-    def add_group(self, entry: MenuEntry, names: Sequence[str], window: QMainWindow) -> None:
+    def add_group(self, entry: Entry, names: Sequence[str], window: QMainWindow) -> None:
         """For tool rows, where one button stands for several actions."""
         self._make(entry, window)
         self.menus[entry.name].addActions([self[name] for name in names])
@@ -71,7 +71,7 @@ class Actions(dict[str, QAction]):
                 action.setChecked(command.is_checked)
                 action.setText(command.text or self._entries[name].text)
 
-    def _make(self, entry: MenuEntry, window: QMainWindow) -> QAction:
+    def _make(self, entry: Entry, window: QMainWindow) -> QAction:
         if entry.is_menu:
             self.menus[entry.name] = QMenu(entry.text, window)
             action = self.menus[entry.name].menuAction()

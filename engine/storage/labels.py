@@ -7,7 +7,7 @@ MAX_NAME_LENGTH = 120
 MAX_SUMMARY_LENGTH = 200
 
 
-class Entry(NamedTuple):
+class MapEntry(NamedTuple):
     """Of a map."""
 
     id: int
@@ -36,7 +36,7 @@ class SetupEntry(NamedTuple):
     revision: int
 
 
-AnyEntry = Entry | SetupEntry
+AnyEntry = MapEntry | SetupEntry
 
 
 def timestamp() -> str:

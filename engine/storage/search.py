@@ -10,7 +10,7 @@ from peewee import SqliteDatabase
 
 from engine.errors import GroundplanError
 from engine.progress import Progress
-from engine.storage.labels import Entry
+from engine.storage.labels import MapEntry
 from engine.storage.rows import select_rows
 from engine.storage.store import Reader
 from engine.storage.tables import MAPS, Row, SavedMap
@@ -25,7 +25,7 @@ _ROWS_AT_ONCE = 200
 class WritingIndex:
     """Remembers each revision's text. It is for one worker at a time."""
 
-    def __init__(self, library: Reader[ZoneMap, Entry]) -> None:
+    def __init__(self, library: Reader[ZoneMap, MapEntry]) -> None:
         self._library = library
         self._by_checksum: dict[str, str] = {}
 

@@ -45,7 +45,7 @@ class Bounds(NamedTuple):
 class DealSettings:
     profile: Profile
     game: Game = field(default_factory=usa_game)
-    # Counts by type name. A type that is left out gets the game's own count, and a name that the game lacks adds a type.
+    # Counts by type name. A type that is left out gets the game's own, and a name that the game lacks adds a type.
     tokens: Mapping[str, int] = field(default_factory=dict, hash=False)
     limits: frozenset[str] = frozenset()
     # In place of the profile's acceptable group difference.

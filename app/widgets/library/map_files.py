@@ -10,7 +10,7 @@ from app.widgets.dialogs import tell
 from app.widgets.tab import Context
 from engine.files.writing import unused_path
 from engine.progress import Progress, portion
-from engine.storage.labels import Entry
+from engine.storage.labels import MapEntry
 from engine.storage.library import MapLibrary, SavedMaps
 from engine.storage.library_file import LibraryFile
 from engine.storage.store import DamagedRowError
@@ -22,7 +22,7 @@ from engine.zones.formats.map_json import MAP_SUFFIX, write_map
 Outcome = tuple[int, list[int]]
 
 
-def export_saved_maps(parent: QWidget, context: Context, store: SavedMaps, entries: Sequence[Entry]) -> None:
+def export_saved_maps(parent: QWidget, context: Context, store: SavedMaps, entries: Sequence[MapEntry]) -> None:
     def write_one(path: Path, progress: Progress) -> Outcome:
         _write(store, entries[0], path, progress)
         return 1, []
@@ -43,11 +43,11 @@ def export_backup(parent: QWidget, context: Context, file: LibraryFile, backup: 
     context.files.folder(parent, "Choose a folder for the backup’s maps", partial(_start, parent, context, write))
 
 
-def _write(store: SavedMaps, entry: Entry, path: Path, progress: Progress) -> None:
+def _write(store: SavedMaps, entry: MapEntry, path: Path, progress: Progress) -> None:
     write_map(store.load(entry.id)[0], path, name=entry.name, progress=progress)
 
 
-def _write_all(store: SavedMaps, entries: Sequence[Entry], folder: Path, progress: Progress) -> Outcome:
+def _write_all(store: SavedMaps, entries: Sequence[MapEntry], folder: Path, progress: Progress) -> Outcome:
     damaged = []
     for done, entry in enumerate(entries):
         path = unused_path(folder, f"{entry.id} {file_stem(entry.name, 'map')}", MAP_SUFFIX)

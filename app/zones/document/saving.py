@@ -7,7 +7,7 @@ from app.services.library import LibraryOfMaps
 from app.zones.document.snapshot import Snapshot, Work
 from engine.errors import GroundplanError
 from engine.storage.drafts import SavedAs, map_digest
-from engine.storage.labels import Entry
+from engine.storage.labels import MapEntry
 from engine.zones.zone_map import ZoneMap
 
 if TYPE_CHECKING:
@@ -19,7 +19,7 @@ class Saving(NamedTuple):
     replaced: Snapshot | None = None
 
 
-def entry_of(work: Work, library: LibraryOfMaps) -> Entry | None:
+def entry_of(work: Work, library: LibraryOfMaps) -> MapEntry | None:
     return library.entries.get(work.saved_as.id) if work.saved_as else None
 
 

@@ -3,10 +3,10 @@
 from app.widgets.library.entry_list import Caption
 from engine.seeds import brief_seed
 from engine.storage.drafts import DraftEntry
-from engine.storage.labels import Entry
+from engine.storage.labels import MapEntry
 
 
-def map_caption(entry: Entry) -> Caption:
+def map_caption(entry: MapEntry) -> Caption:
     return Caption(entry.name or _seed(entry), f"ID {entry.id}  ·  {_size(entry)}", _seed(entry))
 
 
@@ -16,9 +16,9 @@ def draft_caption(entry: DraftEntry) -> Caption:
     return Caption(title, _size(entry), _seed(entry))
 
 
-def _seed(entry: Entry | DraftEntry) -> str:
+def _seed(entry: MapEntry | DraftEntry) -> str:
     return f"Seed {brief_seed(entry.seed)}"
 
 
-def _size(entry: Entry | DraftEntry) -> str:
+def _size(entry: MapEntry | DraftEntry) -> str:
     return f"{entry.width} × {entry.height}" + (" hexes" if entry.kind.startswith("hex") else "")

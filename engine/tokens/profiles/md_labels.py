@@ -40,7 +40,8 @@ class FieldLabels:
         # With no colon, a label is only believed before something that can be its value.
         after = (
             r"(?P<close>[*_`]*) ?(?:[:=]|$|[,–—-]? (?=(?:is |of )?(?:-?\d+\.?$|combined\.?$|each\.?$)"
-            rf"|(?:are |at )?(?:all (?:{all_regions}|at|\d)|(?:the )?(?:inverse of|same as) (?:{tokens}))|.*\bat [\d.]))"
+            rf"|(?:are |at )?(?:all (?:{all_regions}|at|\d)"
+            rf"|(?:the )?(?:inverse of|same as) (?:{tokens}))|.*\bat [\d.]))"
         )
         self.weight_talk = re.compile(rf"\ball (?:(?:{all_regions}) (?:at )?|at )\d|\binverse of (?:{tokens})", re.I)
 

@@ -92,7 +92,8 @@ def _read_bare(titles: list[str], rows: list[Row], cursor: Cursor, builder: Prof
         )
     if len(type_indexes) < width:
         raise GroundplanError(
-            f"That is {width} columns, and the table has {len(type_indexes)} from the current cell on. Start further left."
+            f"That is {width} columns, and the table has {len(type_indexes)} from the current cell on. "
+            "Start further left."
         )
     if len(rows) > len(cursor.codes):
         raise GroundplanError(

@@ -95,7 +95,8 @@ def _overfull_region(settings: DealSettings) -> str | None:
 def _lack_of_tokens(settings: DealSettings) -> str | None:
     for type_indexes in each_and_all(settings):
         if (needed := need(settings, settings.game.regions, type_indexes)) > asked(settings, type_indexes):
-            return f"That takes at least {_noun(settings, type_indexes).counted(needed)}, not {asked(settings, type_indexes)}."
+            least = _noun(settings, type_indexes).counted(needed)
+            return f"That takes at least {least}, not {asked(settings, type_indexes)}."
     return None
 
 
