@@ -80,20 +80,20 @@ def test_other_live_settings_change_no_file_code_or_fingerprint(monkeypatch, tmp
 
 def test_new_fields_change_no_setup_code():
     old = DEALT.settings
-    board = widened(old.board, regions=tuple(map(widened, old.board.regions)))
-    settings = widened(old, board=board, profile=widened(old.profile))
+    board = widened(old.game, regions=tuple(map(widened, old.game.regions)))
+    settings = widened(old, game=board, profile=widened(old.profile))
     assert setup_code.setup_code(replace(DEALT, settings=settings)) == DEALT_CODE
 
 
 def test_board_0_stays_the_usa_of_version_1(monkeypatch):
     first, *others = usa_game().regions
     revised = replace(usa_game(), regions=(replace(first, spaces=3), *others))
-    on_revised = deal_tokens(replace(DEALT.settings, board=revised), "1")
+    on_revised = deal_tokens(replace(DEALT.settings, game=revised), "1")
     change_everywhere(monkeypatch, "usa_board", lambda: revised)
     profiles = [DEALT.settings.profile]
     assert setup_code.read_setup_code(DEALT_CODE, profiles, revised) == (DEALT.settings, "1")
     assert setup_code.setup_code(DEALT) == DEALT_CODE
-    assert setup_code.read_setup_code(setup_code.setup_code(on_revised), profiles, revised)[0].board == revised
+    assert setup_code.read_setup_code(setup_code.setup_code(on_revised), profiles, revised)[0].game == revised
 
 
 def open_version_9(name, folder):
@@ -114,7 +114,7 @@ def open_version_9(name, folder):
 LATER_READERS = {
     "map code": (map_code, lambda reader: (MapSettings(), "later")),
     "set-up code": (setup_code, lambda reader, profiles, board: (DEALT.settings, "later")),
-    "map file": (map_json, map_json.Reader(lambda document: (GROWN, "later"), lambda header, grid: GROWN)),
+    "map file": (map_json, map_json.MapReader(lambda document: (GROWN, "later"), lambda header, grid: GROWN)),
     "preset": (presets, lambda document: ("later", MapSettings())),
 }
 

@@ -186,9 +186,9 @@ def load_library(folder: Path, game: Game) -> ProfileLibrary:
     return ProfileLibrary(tuple(profiles), tuple(problems), tuple(for_other_games))
 
 
-def load_profile(name_or_file: str | os.PathLike[str] = DEFAULT_PROFILE, game: Game | None = None) -> Profile:
-    """A starter or user profile by name, or a profile file. `game` makes its own regions and types known."""
-    game, wanted = game or usa_game(), os.fspath(name_or_file)
+def load_profile(name_or_file: str | os.PathLike[str] = DEFAULT_PROFILE, board: Game | None = None) -> Profile:
+    """A starter or user profile by name, or a profile file. The game `board` makes its own regions and types known."""
+    game, wanted = board or usa_game(), os.fspath(name_or_file)
     library = load_library(user_folders().profiles, game)
     if isinstance(name_or_file, str) and (profile := library.find(wanted) or library.find(wanted.replace("_", " "))):
         try:

@@ -152,7 +152,7 @@ ASKED = TokenSettings(PROFILE, 5, 5, {"CA"}, difference=1, tokens={"old inns": 2
 @pytest.mark.parametrize(
     ("changes", "flags"),
     [
-        ({"tokens": {"mobile_homes": 4, "old inns": 1}}, '--mobile-homes 4 --token "old inns=1"'),
+        ({"tokens": ASKED.tokens | {"mobile_homes": 4, "old inns": 1}}, '--mobile-homes 4 --token "old inns=1"'),
         ({"limits": set(), "ranges": []}, "leave out --limit CA --range FL=3,5"),
         ({"ranges": [TokenRange("FL", 1, 5, "mansions")]}, "leave out --range FL=3,5, and use --range FL:mansions=1,5"),
         ({"difference": None}, "leave out --difference 1"),

@@ -14,7 +14,7 @@ pytestmark = pytest.mark.usefixtures("qapp")
 COLOURS = ["#" + "".join(parts) for parts in product(("00", "40", "80", "c0", "ff"), repeat=3)]
 
 
-@pytest.mark.parametrize("kind", range(MAX_TYPES))
+@pytest.mark.parametrize("type_index", range(MAX_TYPES))
 def test_every_icon_is_unlike_every_other_at_16_pixels(type_index):
     images = {icon: token_image(replace(MANSIONS, icon=icon), type_index, 16) for icon in ICONS}
     assert [pair for pair in combinations(ICONS, 2) if share_unlike(*map(images.get, pair)) < 0.06] == []

@@ -89,7 +89,7 @@ def test_the_map_tells_storms_apart_by_pattern_and_keeps_it_out_of_the_spaces(ey
 
 
 @pytest.mark.parametrize(
-    ("storm", "hues"),
+    ("group", "hues"),
     [("Snow", (190, 215)), ("Flood", (205, 230)), ("Hail", (42, 60)), ("Hurricane", (250, 280)), ("Fire", (0, 12))],
 )
 def test_both_boards_have_the_printed_hues(group, hues):

@@ -59,7 +59,7 @@ def test_a_first_start_shows_plots_and_one_click_draws_the_town(user):
     assert seen(view).pixelColor(2, 2).name() == SEA
     assert (user.map.grid is plots, user.map.edited, styles.options.isVisible()) == (True, False, True)
     user.generate()
-    assert view.picture.scene.plan.terrain.chance.seed == user.map.seed
+    assert view.picture.scene.plan.terrain.random.seed == user.map.seed
     user.act("back")
     user.act("back")
     assert (view.picture.scene, styles.buttons["plots"].isChecked()) == (None, True)

@@ -27,7 +27,7 @@ AROUND = [
 
 
 def read(text):
-    return read_setup_code(text, [SETTINGS.profile], SETTINGS.board)
+    return read_setup_code(text, [SETTINGS.profile], SETTINGS.game)
 
 
 @pytest.mark.parametrize("around", AROUND, ids=range(len(AROUND)))

@@ -60,7 +60,7 @@ def test_the_ranges_in_force_are_described_by_group():
 
 
 def test_long_lists_are_cut_short():
-    codes = sorted(SETTINGS.board.by_code)
+    codes = sorted(SETTINGS.game.by_code)
     vetoes, minimums = ([TokenRange(code, n, n) for code in codes] for n in (0, 1))
     assert describe_ranges(replace(SETTINGS, ranges=vetoes)) == "no tokens in AL, AR, AZ, CA or 45 more"
     assert describe_ranges(replace(SETTINGS, ranges=minimums)) == "rules for 49 states"

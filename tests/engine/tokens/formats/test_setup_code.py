@@ -93,19 +93,19 @@ def test_a_users_game_is_found_among_those_given_whatever_its_looks(game):
     code = code_of(TokenSettings(PLAIN, board=game))
     redrawn = replace(game, name="Other", look=GameLook("cards"), words=Words())
     changed = replace(game, regions=(replace(game.regions[0], spaces=9), *game.regions[1:]))
-    assert read_setup_code(code, [PLAIN], USA, [changed, redrawn])[0].board is redrawn
+    assert read_setup_code(code, [PLAIN], USA, [changed, redrawn])[0].game is redrawn
     with pytest.raises(GroundplanError, match=r"different board.*Ask for the set-up file"):
         read_setup_code(code, [PLAIN], USA, [changed, replace(game, types=game.types[::-1])])
 
 
 def test_of_two_games_that_deal_alike_the_one_of_its_name_is_meant():
     twin = replace(GAME, name="Twin", look=GameLook())
-    assert read_setup_code(code_of(TokenSettings(PLAIN, board=GAME)), [PLAIN], twin, [GAME])[0].board is GAME
+    assert read_setup_code(code_of(TokenSettings(PLAIN, board=GAME)), [PLAIN], twin, [GAME])[0].game is GAME
 
 
 def test_a_redrawn_usa_keeps_its_looks_while_it_is_in_use():
     redrawn = replace(USA, look=GameLook("cards"))
-    assert read_setup_code(code_of(TokenSettings(PLAIN, board=redrawn)), [PLAIN], redrawn)[0].board is redrawn
+    assert read_setup_code(code_of(TokenSettings(PLAIN, board=redrawn)), [PLAIN], redrawn)[0].game is redrawn
 
 
 @pytest.mark.parametrize(

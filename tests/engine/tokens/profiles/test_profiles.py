@@ -212,7 +212,7 @@ _weights = st.builds(Weights.of, _levels, st.dictionaries(st.sampled_from([*usa_
         _texts,
         st.integers(0, 999),
         st.sampled_from(["each", "combined"]),
-        st.tuples(_weights, _weights),
+        st.tuples(_weights, _weights).map(by_usa_type),
     )
 )
 def test_a_saved_profile_loads_back_the_same(profile):

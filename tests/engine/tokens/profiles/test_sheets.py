@@ -144,7 +144,7 @@ def test_weights_are_told_from_a_board_even_a_faulty_one(text, expected, tmp_pat
 
 
 @pytest.mark.parametrize(
-    ("text", "kind", "expected"),
+    ("text", "type_index", "expected"),
     [
         ("2,5\r\n\r\n3\r\n", MANSION, (WEIGHTS[0], Weights())),
         ("1\n\n0.25", MOBILE_HOME, (Weights(), WEIGHTS[1])),
