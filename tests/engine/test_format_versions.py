@@ -2,7 +2,7 @@
 
 import json
 import sys
-from dataclasses import field, make_dataclass, replace
+from dataclasses import field, fields, make_dataclass, replace
 
 import pytest
 
@@ -27,7 +27,7 @@ PRESET = VERSION_1 / "presets" / "Riverside.json"
 def widened(value, **changes):
     """As it will be when its class has gained a field."""
     wider = make_dataclass("Wider", [("later", str, field(default="new"))], bases=(type(value),), frozen=True)
-    return wider(**{name: getattr(value, name) for name in value.__dataclass_fields__} | changes)
+    return wider(**{each.name: getattr(value, each.name) for each in fields(value) if each.init} | changes)
 
 
 def widened_map(zone_map):
