@@ -10,9 +10,8 @@ from engine.storage import library_file, rows
 from engine.storage.library import MapLibrary
 from engine.storage.setups import Setup, SetupLibrary
 from engine.zones.formats.map_json import read_named_map
+from tests.engine.storage.helpers import flipped, ids, offers
 from tests.engine.storage.later import make_newer
-from tests.engine.storage.test_flipped_bits import flipped
-from tests.engine.storage.test_library import ids, offers
 from tests.support import python_command
 
 TOWN = generate_map(MapSettings(12), "town")

@@ -1,12 +1,8 @@
 import os
 
 import pytest
-from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
-from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QMenu, QToolButton
 
-from app.tokens.game_editor.editor import GameEditor
 from app.tokens.game_editor.region_model import CODE, COLOUR, GROUPS, LIMIT, NAME, SPACES
 from app.tokens.pictures.colours import colours_of_groups
 from engine import TokenSettings, deal_tokens, load_profile
@@ -14,70 +10,9 @@ from engine.tokens.games.appearance import CARDS, PICTURE, ZONE_MAP
 from engine.tokens.games.board_csv import usa_game
 from engine.tokens.games.game_file import read_game, write_game
 from engine.tokens.games.library import EXAMPLE, load_board
-from tests.app.driver import LEFT, NO_KEYS
+from tests.app.driver import LEFT
 from tests.app.tokens.games import game, plain_picture
-
-CTRL = Qt.KeyboardModifier.ControlModifier
-_KEYS = {"\t": Qt.Key.Key_Tab, "\n": Qt.Key.Key_Return, "\x1b": Qt.Key.Key_Escape, "\x7f": Qt.Key.Key_Delete}
-
-
-class Maker:
-    """Someone at the game editor."""
-
-    def __init__(self, user, board=None, path=None, picture=None):
-        self.user, self.saved = user, []
-        self.editor = GameEditor(user.window, user.window.context, board, path, picture)
-        self.editor.saved.connect(self.saved.append)
-        self.form, self.board = self.editor.form, self.editor.board
-        self.table = self.form.table
-        self.editor.activateWindow()
-        user.settle()
-
-    @property
-    def game(self):
-        return self.editor.session.shown.reading.game
-
-    @property
-    def cells(self):
-        return [row.cells for row in self.editor.session.draft.rows]
-
-    def type(self, text, keys=NO_KEYS):
-        for char in text:
-            QTest.keyClick(self.editor.focusWidget(), _KEYS.get(char, char), keys)
-            QApplication.processEvents()
-        self.user.settle()
-
-    def type_in(self, row, column, text):
-        self.user.click_cell(self.table, row, column)
-        self.type(text)
-
-    def paste(self, text):
-        QApplication.clipboard().setText(text)
-        self.type("v", CTRL)
-
-    def point(self, *spot):
-        return self.board.view.point_of(spot).toPoint()
-
-    def click_picture(self, *spot):
-        QTest.mouseClick(self.board.view.viewport(), LEFT, pos=self.point(*spot))
-        self.user.settle()
-
-    def choose_colour(self, name):
-        menu = next(each for each in self.editor.findChildren(QMenu) if each.isVisible())
-        self.user.click(next(each for each in menu.findChildren(QToolButton) if each.accessibleName() == name))
-
-    def drop(self, path):
-        data = QMimeData()
-        data.setUrls([QUrl.fromLocalFile(path)])
-        for type_index in (QDragEnterEvent, QDropEvent):
-            QApplication.sendEvent(
-                self.editor, type_index(QPointF(9, 9), Qt.DropAction.CopyAction, data, LEFT, NO_KEYS)
-            )
-        self.user.settle()
-
-    def save(self):
-        self.user.click(self.editor.save_button)
-        return read_game(self.saved[0]) if self.saved else None
+from tests.app.tokens.helpers import CTRL, Maker
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QApplication
 
 from engine import TokenRange
 from tests.app.driver import LEFT
-from tests.app.tokens.test_tokens_tab import cells, point_on
+from tests.app.tokens.helpers import cells, point_on
 
 
 def choose_for(player, code, entry):

@@ -5,17 +5,11 @@ from dataclasses import replace
 import pytest
 from PySide6.QtWidgets import QApplication, QLabel
 
-from app.window.map_as_board import map_as_board
-from engine import TokenSettings, deal_tokens, generate_map, load_board, load_profile
-from engine.progress import no_progress
+from engine import TokenSettings, deal_tokens, load_board, load_profile
 from engine.tokens.formats.setup_code import setup_code
 from engine.tokens.games.game_file import write_game
 from engine.zones.appearance import TOWN, Drawing
-from tests.app.tokens.test_tokens_tab import names
-
-
-def island():
-    return replace(map_as_board(generate_map(seed="isle"), no_progress), name="Isle")
+from tests.app.tokens.helpers import island, names
 
 
 def counts(player):

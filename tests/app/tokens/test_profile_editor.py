@@ -15,7 +15,7 @@ from engine.tokens.games.token_types import new_type
 from engine.tokens.profiles.builder import ProfileBuilder
 from engine.tokens.profiles.profile import Profile, Spread, Weights
 from engine.tokens.profiles.sheet import read_sheet
-from tests.engine.tokens.test_any_types import HOTELS, TOWN, USA, weights
+from tests.engine.tokens.helpers import HOTELS, TOWN, USA, weights
 
 FOUR = replace(TOWN, types=(*TOWN.types, new_type("R&D labs", TOWN.types)))
 

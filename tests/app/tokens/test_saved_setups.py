@@ -11,7 +11,7 @@ from app.tokens import tab as tokens_tab
 from engine import load_board
 from engine.storage.setups import SetupLibrary
 from engine.tokens.games.game_file import write_game
-from tests.app.tokens.test_games_in_the_window import island
+from tests.app.tokens.helpers import island
 
 
 def save(player, name, notes="", button="Save"):

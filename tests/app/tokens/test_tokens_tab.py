@@ -6,23 +6,8 @@ from PySide6.QtWidgets import QApplication, QLineEdit
 from app.widgets.tables import SortableTable
 from engine import TokenSettings, deal_tokens, load_profile, token_odds
 from tests.app.driver import LEFT
+from tests.app.tokens.helpers import cells, names, point_on
 from tests.support import FIXTURES, STARTERS, usa_weights
-
-
-def cells(table):
-    model = table.model()
-    return [
-        [model.index(row, column).data() for column in range(model.columnCount())] for row in range(model.rowCount())
-    ]
-
-
-def point_on(view, code):
-    return view.board_transform().map(view.board.layout.places[code].label.center()).toPoint()
-
-
-def names(player):
-    box = player.tokens.form.profile_box
-    return [box.itemText(place) for place in range(box.count())]
 
 
 @pytest.mark.slow

@@ -5,7 +5,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
 from tests.app.driver import LEFT
-from tests.app.tokens.test_tokens_tab import point_on
+from tests.app.tokens.helpers import point_on
 
 
 def test_the_wheel_zooms_on_the_pointer_and_a_drag_pans_without_choosing(player):

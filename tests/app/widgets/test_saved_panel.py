@@ -10,8 +10,8 @@ from app.zones.tab import ZoneMapTab
 from engine.storage import library_file
 from engine.storage.library import MapLibrary
 from engine.storage.setups import SetupLibrary
+from tests.engine.storage.helpers import offers
 from tests.engine.storage.samples import sample
-from tests.engine.storage.test_library import offers
 
 NIGHTS = [sample("set-up", 8, str(seed)) for seed in range(3)]
 

@@ -7,7 +7,7 @@ import pytest
 from engine import read_map
 from engine.storage.library import MapLibrary
 from engine.zones.appearance import Marker
-from tests.app.tokens.test_game_editor import Maker
+from tests.app.tokens.helpers import Maker
 from tests.engine.storage.restoring import restored
 from tests.support import FIXTURES
 

@@ -1,10 +1,7 @@
 import numpy as np
 import pytest
 
-from engine.zones.formats.presets import BUILT_IN_PRESETS
-from tests.app.zones.test_drawn_styles import SELECTED, draw, seen, sharp
-
-HARBOUR = next(preset.settings for preset in BUILT_IN_PRESETS if preset.name == "Harbour town")
+from tests.app.zones.helpers import HARBOUR, SELECTED, draw, seen, sharp
 
 
 @pytest.fixture

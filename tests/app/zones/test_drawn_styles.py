@@ -11,25 +11,7 @@ from app.zones.pictures.dots import in_dots
 from app.zones.pictures.scene_font import measure, scene_font
 from engine.zones.appearance import EXTRAS, Drawing
 from tests.app.driver import LEFT
-
-SEA, SELECTED = "#8fb5bd", "#0b5cff"
-
-
-def draw(user, style="town"):
-    user.click(user.zones.canvas.styles.buttons[style])
-    sharp(user)
-    return user.zones.canvas.view
-
-
-def sharp(user):
-    view = user.zones.canvas.view
-    view.viewport().repaint()
-    user.wait(lambda: view.picture.is_sharp)
-    user.settle()
-
-
-def seen(view):
-    return view.viewport().grab().toImage()
+from tests.app.zones.helpers import SEA, SELECTED, draw, seen, sharp
 
 
 def label(view, subject):

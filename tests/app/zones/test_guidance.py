@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QLabel, QScrollArea
 
 from app.widgets.theme import apply_theme, theme_colour
 from app.zones.library.captions import draft_caption
-from tests.app.zones.test_drawn_styles import draw, seen, sharp
+from tests.app.zones.helpers import draw, seen, sharp
 
 
 def test_a_draft_is_listed_by_its_title(user):

@@ -9,9 +9,8 @@ from PySide6.QtWidgets import QLineEdit
 from engine import MapSettings, generate_map, read_map
 from engine.storage import database, library_file
 from engine.storage.library import MapLibrary
+from tests.engine.storage.helpers import flipped, offers
 from tests.engine.storage.later import make_newer
-from tests.engine.storage.test_flipped_bits import flipped
-from tests.engine.storage.test_library import offers
 from tests.support import AWKWARD_NAMES, run_python
 
 

@@ -2,7 +2,7 @@ import pytest
 from PySide6.QtWidgets import QStyleOptionViewItem
 
 from engine.zones.editing.annotate import set_note
-from tests.app.zones.test_drawn_outlines import HARBOUR
+from tests.app.zones.helpers import HARBOUR
 
 
 @pytest.fixture

@@ -1,24 +1,7 @@
-import errno
-from pathlib import Path
-
 import pytest
 
-from engine.files import writing
 from engine.files.writing import WriteError, write_text
-
-
-def hold_files(monkeypatch, refusals):
-    """As a virus scanner does on Windows: each rename is refused so many times."""
-    replace, tries = Path.replace, {}
-
-    def held(source, target):
-        tries[source, target] = tries.get((source, target), 0) + 1
-        if tries[source, target] <= refusals:
-            raise PermissionError(errno.EACCES, "Access is denied")
-        return replace(source, target)
-
-    monkeypatch.setattr(Path, "replace", held)
-    monkeypatch.setattr(writing, "_RETRY_SECONDS", 0)
+from tests.engine.files.helpers import hold_files
 
 
 def test_a_file_that_is_held_for_a_moment_is_replaced(tmp_path, monkeypatch):

@@ -13,22 +13,12 @@ from engine.storage.rows import change_row
 from engine.storage.seals import label_in_seal, seal_of
 from engine.storage.store import DamagedRowError
 from engine.storage.tables import MAPS
+from tests.engine.storage.helpers import HOME, PAGE, RELEASED, VERSION_BITS, back_up, contents, flipped, ids, in_table
 from tests.engine.storage.restoring import restored
 from tests.engine.storage.samples import LIBRARIES, for_both_tables, sample
-from tests.engine.storage.test_library import ids, in_table
-from tests.engine.storage.test_recovery import PAGE
-from tests.engine.storage.test_updates import back_up, contents
-from tests.engine.storage.test_version_1 import HOME, RELEASED
 from tests.support import rounds
 
-VERSION_BITS = range(60 * 8, 64 * 8)
 SEAL = r"""1905028901 (3, "\xf1 'x'", '2030', None, 1, 8, 9, 'square', '\n')"""
-
-
-def flipped(data, bit):
-    data = bytearray(data)
-    data[bit // 8] ^= 1 << bit % 8
-    return bytes(data)
 
 
 def stock(library):

@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 from engine.storage.database import DamagedDatabaseError, connected, damage_in
-from tests.engine.files.test_writing import hold_files
-from tests.engine.storage.test_library import execute, ids
+from tests.engine.files.helpers import hold_files
+from tests.engine.storage.helpers import execute, ids
 
 OPEN_FILES = Path("/proc/self/fd")
 needs_open_files = pytest.mark.skipif(not OPEN_FILES.is_dir(), reason="needs the list of open files")

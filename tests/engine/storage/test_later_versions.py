@@ -7,13 +7,9 @@ from engine.storage.database import NewerDatabaseError
 from engine.storage.restore import read_offers, restore_backup
 from engine.storage.rows import select_rows
 from engine.storage.tables import TABLES
+from tests.engine.storage.helpers import PAGE, RELEASED, VERSION_BITS, back_up, contents, execute, flipped
 from tests.engine.storage.later import NOTES, SavedNote, make_newer, save_note
 from tests.engine.storage.restoring import restored
-from tests.engine.storage.test_flipped_bits import VERSION_BITS, flipped
-from tests.engine.storage.test_library import execute
-from tests.engine.storage.test_recovery import PAGE
-from tests.engine.storage.test_updates import back_up, contents
-from tests.engine.storage.test_version_1 import RELEASED
 
 WORDS = {1: b"first", 2: b"long" * 3000, 3: b"third"}
 

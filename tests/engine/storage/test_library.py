@@ -7,36 +7,13 @@ import pytest
 
 from engine import GroundplanError, MapSettings, generate_map
 from engine.storage import database, library_file, versions
-from engine.storage.restore import read_offers
 from engine.storage.rows import change_row
 from engine.zones.settings import GRIDS
+from tests.engine.storage.helpers import execute, ids, in_table, offers
 from tests.engine.storage.restoring import restored
 from tests.engine.storage.samples import LIBRARIES, for_both_tables
 from tests.engine.storage.savers import EARLY_KILLS, SAMPLES
 from tests.support import AWKWARD_NAMES, python_command, rounds, run_python
-
-
-def execute(path, *statement):
-    with closing(sqlite3.connect(path, isolation_level=None)) as connection:
-        return connection.execute(*statement).fetchall()
-
-
-def in_table(library, statement):
-    """`saved_row` stands for the library's table, and `content_1` and `content_2` for its two last columns."""
-    table = library.table
-    for word, name in (("saved_row", table.name), ("content_1", table.columns[-1]), ("content_2", table.columns[-2])):
-        statement = statement.replace(word, name)
-    return execute(library.file.path, statement)
-
-
-def ids(library):
-    return sorted(entry.id for entry in library.entries())
-
-
-def offers(library):
-    """For each backup, the rows of this table that it holds, that a restore would add, and that were lost."""
-    noun = library.table.noun
-    return [(each.held[noun], each.missing[noun], each.lost[noun]) for each in read_offers(library.file).offers]
 
 
 def check_confirmed(library, output):

@@ -8,12 +8,10 @@ import pytest
 from engine import GroundplanError
 from engine.storage.backups import KEEP_NEWEST, Backup, surplus
 from engine.storage.store import DamagedRowError
+from tests.engine.storage.helpers import PAGE, execute, ids, in_table, offers
 from tests.engine.storage.restoring import restored
 from tests.engine.storage.samples import LIBRARIES, for_both_tables
-from tests.engine.storage.test_library import execute, ids, in_table, offers
 from tests.support import rounds
-
-PAGE = 4096
 
 
 @pytest.fixture

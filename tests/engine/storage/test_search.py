@@ -5,9 +5,7 @@ from engine.storage.restore import restore_backup
 from engine.storage.search import WritingIndex
 from engine.text.names import search_key
 from engine.zones.editing.annotate import set_note
-from tests.engine.storage.test_library import execute
-from tests.engine.storage.test_updates import back_up
-from tests.engine.storage.test_version_1 import HOME
+from tests.engine.storage.helpers import HOME, back_up, execute
 
 
 def test_maps_of_version_1_are_found_by_the_names_that_they_get(library):

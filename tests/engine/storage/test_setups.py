@@ -16,12 +16,8 @@ from engine.storage.rows import change_row
 from engine.storage.setups import Setup
 from engine.storage.store import DamagedRowError
 from engine.text.notes import MAX_NOTE_LENGTH
+from tests.engine.storage.helpers import HOME, PAGE, back_up, contents, execute, flipped, ids, in_table
 from tests.engine.storage.restoring import restored
-from tests.engine.storage.test_flipped_bits import flipped
-from tests.engine.storage.test_library import execute, ids, in_table
-from tests.engine.storage.test_recovery import PAGE
-from tests.engine.storage.test_updates import back_up, contents
-from tests.engine.storage.test_version_1 import HOME
 from tests.support import AWKWARD_NAMES
 
 

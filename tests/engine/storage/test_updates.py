@@ -7,24 +7,14 @@ from app.main import main
 from engine import GroundplanError, MapSettings, generate_map
 from engine.storage.backups import KEEP_NEWEST
 from engine.zones.drawing.thumbnail import thumbnail
+from tests.engine.storage.helpers import PAGE, back_up, contents, in_table, offers
 from tests.engine.storage.restoring import restored
 from tests.engine.storage.samples import LIBRARIES, for_both_tables
-from tests.engine.storage.test_library import ids, in_table, offers
-from tests.engine.storage.test_recovery import PAGE
 
 
 def update(library, zone_map, map_id=1):
     (entry,) = (entry for entry in library.entries() if entry.id == map_id)
     return library.update(map_id, entry.revision, zone_map)
-
-
-def back_up(library):
-    library.file.back_up_if_due()
-    return library.file.backups()[0].path
-
-
-def contents(library):
-    return {map_id: library.load(map_id)[0] for map_id in ids(library)}
 
 
 @pytest.fixture

@@ -8,14 +8,9 @@ import pytest
 
 from engine import GroundplanError
 from engine.storage.library import MapLibrary
+from tests.engine.storage.helpers import HOME, PAGE, RELEASED, back_up, contents, execute, ids, offers
 from tests.engine.storage.restoring import restored
-from tests.engine.storage.test_library import execute, ids, offers
-from tests.engine.storage.test_recovery import PAGE
-from tests.engine.storage.test_updates import back_up, contents
-from tests.support import FIXTURES, rounds
-
-HOME = FIXTURES / "version-1" / "corpus" / "home"
-RELEASED = (HOME / "maps.db").read_bytes()
+from tests.support import rounds
 
 
 @pytest.fixture

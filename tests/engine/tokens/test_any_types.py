@@ -8,30 +8,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from engine import GroundplanError, TokenSettings, load_profile
-from engine.tokens.games.board_csv import usa_game
 from engine.tokens.games.game import Game, Region
-from engine.tokens.games.token_types import USA_TYPES, Noun, TokenType, Words, new_type
+from engine.tokens.games.token_types import Noun, TokenType, Words
 from engine.tokens.profiles.library import OtherGameError, load_library, parse_profile, save_profile
 from engine.tokens.profiles.md_writer import profile_to_md
 from engine.tokens.profiles.pasting import Cursor, read_pasted
 from engine.tokens.profiles.profile import EVERY_TYPE, Profile, Spread, Weights
+from tests.engine.tokens.helpers import HOTELS, TOWN, USA, weights
 from tests.support import AWKWARD_NAMES, STARTERS, usa_weights
 
-USA = usa_game()
-HOTELS = replace(USA, types=(*USA_TYPES, new_type("hotels", USA_TYPES)))
-TOWN = Game(
-    (
-        Region("DK", "Docks", 4, ("Thieves",)),
-        Region("TI", "Treasure Island", 3, ("Thieves",)),
-        Region("D9", "District Nine", 3, ("Smiths",)),
-    ),
-    "Town",
-    types=tuple(
-        TokenType(Noun(*forms), "#000000", "star")
-        for forms in (("treasure", "treasure"), ("wolf", "wolves"), ("spike trap", "spike traps"))
-    ),
-    words=Words(Noun("district", "districts"), Noun("guild", "guilds")),
-)
 HEAD = "Name: P\nAcceptable difference: 4\n"
 RICH, POOR, PLAIN = Weights.of(0.5, {"DK": 2}), Weights.of(2, {"DK": 0.5}), Weights()
 FLORIDA = Weights.of(1, {"FL": 3})
@@ -39,10 +24,6 @@ FLORIDA = Weights.of(1, {"FL": 3})
 
 def parse(text, board, name="p.md"):
     return parse_profile(text, name, board)
-
-
-def weights(profile, board):
-    return TokenSettings(profile, board=board).weights
 
 
 SENTENCE = "all districts at 0.5 except Docks at 2"

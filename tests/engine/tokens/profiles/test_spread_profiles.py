@@ -6,7 +6,7 @@ from engine import GroundplanError, load_profile
 from engine.tokens.profiles.importing import import_profile
 from engine.tokens.profiles.library import OtherGameError, parse_profile
 from engine.tokens.profiles.profile import Profile, Spread, Weights
-from tests.engine.tokens.test_any_types import TOWN, USA
+from tests.engine.tokens.helpers import TOWN, USA
 from tests.support import by_usa_type
 
 APART, TOGETHER = Spread(2, False), Spread(2, True)
