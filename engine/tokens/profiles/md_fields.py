@@ -87,11 +87,13 @@ class _Splitter:
         bullet = heading or _BULLET.match(line)
         words = line[bullet.end() if bullet else 0 :]
         is_title = heading is not None and not self.fields and ":" not in words
-        if not is_title and (labelled := self._labelled(_LIST_NUMBER.sub("", words))):
+        # A table's row is never a label, though a name in one of its cells may hold a colon or an equals sign.
+        is_row = line.startswith("|")
+        if not is_title and not is_row and (labelled := self._labelled(_LIST_NUMBER.sub("", words))):
             self.fields.append(labelled)
         elif heading:
             self.fields.append(self._field(HEADING, re.sub(r" #+$", "", words)))
-        elif line.startswith("|") or (line.count("|") >= 2 and self._may_be_row(line)):
+        elif is_row or (line.count("|") >= 2 and self._may_be_row(line)):
             if not self._follows(TABLE):
                 self.fields.append(self._field(TABLE))
             self.fields[-1].lines.append((number, line))

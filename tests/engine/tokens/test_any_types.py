@@ -4,7 +4,7 @@ import json
 from dataclasses import replace
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from engine import GroundplanError, TokenSettings, load_profile
@@ -224,6 +224,7 @@ _weights = st.builds(
     st.sampled_from([Words(), TOWN.words]),
     st.sampled_from([None, Spread(1, True), Spread(3, False)]),
 )
+@example({"=1+1": PLAIN, "state": Weights.of(0, {"DK": 4})}, PLAIN, TOWN.regions, Words(), None)
 def test_a_saved_profile_loads_back_the_same_whatever_the_types_are_called(by_name, of_all, regions, words, spread):
     game = Game(regions, types=tuple(TokenType(Noun(name, name), "#000000", "star") for name in by_name), words=words)
     profile = Profile("P", "Text.", spread=spread).with_weights(EVERY_TYPE, of_all)
