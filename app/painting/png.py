@@ -6,10 +6,9 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 import numpy as np
-from PySide6.QtCore import QRect
+from PySide6.QtCore import QRect, QSize, Qt
 from PySide6.QtGui import QImage, QPainter
 
-from app.painting.images import blank_image
 from engine.files.writing import replacing
 from engine.progress import Progress
 
@@ -18,6 +17,13 @@ _SAME_AS_ABOVE = 2  # the PNG filter that stores each byte as its difference fro
 _RGB, _RGBA = (2, 3), (6, 4)  # PNG's number for the kind of pixel, and its bytes
 
 PaintPart = Callable[[QPainter, QRect], None]
+
+
+def blank_image(size: QSize, *, is_clear: bool) -> QImage:
+    """Transparent, or else white."""
+    image = QImage(size, QImage.Format.Format_ARGB32_Premultiplied if is_clear else QImage.Format.Format_RGB32)
+    image.fill(Qt.GlobalColor.transparent if is_clear else Qt.GlobalColor.white)
+    return image
 
 
 def png_chunk(kind: bytes, data: bytes) -> bytes:

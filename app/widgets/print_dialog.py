@@ -1,8 +1,11 @@
 """Shows the pages and their number first, and then prints them or hands them on to be saved."""
 
+import ctypes
+import sys
 from collections.abc import Callable
 
-from PySide6.QtGui import QImage, QPageLayout
+import shiboken6
+from PySide6.QtGui import QImage, QPageLayout, QPaintEngine
 from PySide6.QtPrintSupport import QPrintDialog, QPrinter, QPrinterInfo
 from PySide6.QtWidgets import QWidget
 
@@ -12,7 +15,6 @@ from app.widgets.controls import STRETCH, Item, column, combo_box, icon_button, 
 from app.widgets.dialogs import Dialog, tell
 from app.widgets.fields import Banner
 from app.widgets.preview import Preview
-from app.widgets.print_jobs import withdraw
 from app.widgets.tab import Context
 from app.widgets.wheel import guard_from_wheel
 from engine.errors import GroundplanError
@@ -24,6 +26,11 @@ _PREVIEW_HEIGHT = 1500
 
 # Reads the dialog's options for a paper, and returns the work that lays out the pages.
 Planner = Callable[[str], Callable[[], Pages]]
+
+# Already loaded. Named in the call itself, PyInstaller would bundle it a second time.
+_LIBRARY = "Qt6PrintSupport.dll"
+# QWin32PrintEngine::getDC, which PySide does not wrap.
+_GET_DC = "?getDC@QWin32PrintEngine@@QEBAPEAUHDC__@@XZ"
 
 
 class PrintDialog(Dialog):
@@ -164,3 +171,18 @@ def _start_printing(
         lane=f"printing {id(printer)}",  # A queued job with no lane would hold up the closing of the window.
         queue=queue,
     )
+
+
+def withdraw(printer: QPrinter) -> bool:
+    """Call it before the painter ends. Returns whether the system has dropped the job."""
+    engine = printer.paintEngine()
+    # There, QPrinter.abort does nothing.
+    if sys.platform == "win32" and engine.type() == QPaintEngine.Type.Windows:
+        try:
+            get_dc = ctypes.CDLL(_LIBRARY)[_GET_DC]
+        except (OSError, AttributeError):  # It is not in Qt's public interface.
+            return False
+        get_dc.restype = ctypes.c_void_p
+        context = get_dc(ctypes.c_void_p(shiboken6.getCppPointer(engine)[0]))
+        return bool(ctypes.windll.gdi32.AbortDoc(ctypes.c_void_p(context)) > 0)
+    return printer.abort()

@@ -56,8 +56,7 @@ def _shoot(art: SceneArt, part: QRectF, cell: float, progress: Progress) -> Shot
 
 
 def _shoot_marks(terrain: Terrain, scene: Scene, over: Shot, marked: Marked, ratio: float, progress: Progress) -> Shot:
-    from app.zones.pictures.scene_art import SceneArt
-    from app.zones.pictures.town_marks import marks_scene
+    from app.zones.pictures.scene_art import SceneArt, marks_scene
 
     art = SceneArt(marks_scene(terrain, scene.frame, marked, ratio / over.cell))
     image = QImage(over.image.size(), QImage.Format.Format_ARGB32_Premultiplied)

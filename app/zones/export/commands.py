@@ -9,8 +9,9 @@ from app.zones.document.map_document import MapDocument
 from app.zones.export.clipboard import copy_picture
 from app.zones.export.dialog.export_dialog import ExportDialog
 from app.zones.export.formats import MAP_FILE
-from app.zones.export.naming import file_name
-from app.zones.export.request import MapExport, MapOptions
+from app.zones.export.request import GAME_MASTER, MapExport, MapOptions
+from app.zones.export.tabletops import name_ending
+from engine.seeds import shown_seed
 
 
 class MapExports:
@@ -40,3 +41,14 @@ class MapExports:
 
     def _write(self, export_format: ExportFormat[MapExport], export: MapExport) -> None:
         self._tab.write_file(export_format, export, *file_name(export_format, export))
+
+
+def file_name(export_format: ExportFormat[MapExport], export: MapExport) -> tuple[str, str]:
+    """The map's name, and an ending that must stay whole. Players get neither the seed nor the library's name."""
+    zone_map, options = export.full_map, export.options
+    if options.edition == GAME_MASTER:
+        return zone_map.title, " (game master)"
+    if not export_format.is_picture or (export_format.has_pages and export.are_pages_private and export.is_plots):
+        return export.library_name or (f"map {shown_seed(zone_map.seed)}" if export.is_plots else zone_map.title), ""
+    audience = " (with secrets)" if options.secrets else " (handout)" if options.edition else ""
+    return zone_map.title, audience + name_ending(export)

@@ -1,6 +1,8 @@
-"""The Plots style as a picture."""
+"""The Plots style as a picture, with its legend below it."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from math import ceil
+from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QRectF, Qt
@@ -11,17 +13,52 @@ from app.painting.pages import DOTS_AN_INCH
 from app.painting.state import restoring
 from app.painting.text import draw_text, pixel_font
 from app.zones.export.picture import MapPicture
-from app.zones.export.plots_layout import PlotsLayout
-from app.zones.export.request import GAME_MASTER, WHOLE, MapExport
+from app.zones.export.request import GAME_MASTER, LAND, WHOLE, MapExport
 from app.zones.pictures.art import MapArt, PlotOptions
 from app.zones.pictures.dots import in_dots
 from app.zones.pictures.painter import SMALLEST_DRAWN_PLOT, paint_map
 from engine.progress import Progress, no_progress
 from engine.zones.grid.shape import Rectangle
-from engine.zones.grid.zone_ids import PlotBlock
+from engine.zones.grid.zone_ids import PlotBlock, land_bounds
+
+_LETTERS_ACROSS = 48
+# In letter heights.
+_MARGIN, _ROW, _SWATCH, _WIDEST_LETTER = 1, 1.8, 1.2, 0.7
 
 _SMALLEST_WITH_BORDERS = 3
-_MARGIN = 0.025  # of the longest side
+_MARGIN_SHARE = 0.025  # of the longest side
+
+
+class LegendPlace(NamedTuple):
+    name: str
+    swatch: Rectangle
+    words: Rectangle
+
+
+@dataclass(frozen=True)
+class PlotsLayout:
+    body: Rectangle
+    frame: Rectangle
+    # One for each type, in their order.
+    legend: tuple[LegendPlace, ...] = ()
+    letters: float = 0
+
+    @classmethod
+    def of(cls, export: MapExport, *, has_legend: bool) -> "PlotsLayout":
+        shape, names = export.zone_map.shape, list(export.zone_map.types_by_name())
+        body = shape.bounds(land_bounds(export.zone_map.grid)) if export.crop == LAND else shape.extent
+        if not has_legend or not names:
+            return cls(body, body)
+        size, room = body.width / _LETTERS_ACROSS, _LETTERS_ACROSS - 2 * _MARGIN
+        pitch = min(room, _ROW + _WIDEST_LETTER * max(map(len, names)) + _MARGIN)
+        columns, places = int(room // pitch), []
+        for index, name in enumerate(names):
+            row, column = divmod(index, columns)
+            x, y = body.left + (_MARGIN + column * pitch) * size, body.bottom + (_MARGIN + row * _ROW) * size
+            swatch = Rectangle(x, y, x + _SWATCH * size, y + _SWATCH * size)
+            places.append(LegendPlace(name, swatch, swatch._replace(left=x + _ROW * size, right=x + pitch * size)))
+        band = (_MARGIN + ceil(len(names) / columns) * _ROW + 0.4) * size
+        return cls(body, body._replace(bottom=body.bottom + band), tuple(places), size)
 
 
 class _WithoutGridLines(PlotOptions):
@@ -30,7 +67,7 @@ class _WithoutGridLines(PlotOptions):
 
 
 def _with_margin(frame: Rectangle) -> Rectangle:
-    margin = _MARGIN * max(frame.width, frame.height)
+    margin = _MARGIN_SHARE * max(frame.width, frame.height)
     return Rectangle(frame.left - margin, frame.top - margin, frame.right + margin, frame.bottom + margin)
 
 

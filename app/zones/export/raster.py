@@ -7,8 +7,7 @@ from math import ceil
 from PySide6.QtCore import QRect, QSize
 from PySide6.QtGui import QImage, QPainter
 
-from app.painting.images import blank_image
-from app.painting.png import png_parts
+from app.painting.png import blank_image, png_parts
 from app.painting.state import restoring
 from app.zones.export.picture import MapPicture
 from app.zones.export.plots_picture import PlotsPicture

@@ -1,15 +1,29 @@
 """The Districts and Town styles as a picture."""
 
+from dataclasses import replace
+
+import numpy as np
 from PySide6.QtGui import QColor, QPainter
 
+from app.zones.export import request
 from app.zones.export.picture import MapPicture
 from app.zones.export.request import MapExport
-from app.zones.export.scenes import exact_scene, export_scene
 from app.zones.export.tabletops import TableGrid
 from app.zones.pictures.dots import in_dots
 from app.zones.pictures.scene_art import SceneArt
+from app.zones.pictures.scene_font import measure
 from engine.progress import Progress, no_progress, portion
+from engine.zones.appearance import LEGEND, MARKERS, NAMES
+from engine.zones.drawing.build_scene import EXACT, LAND, WHOLE, Framing, build_scene
+from engine.zones.drawing.scene import Discs, Layer, Scene
+from engine.zones.drawing.text import ZONE
 from engine.zones.grid.shape import Rectangle
+from engine.zones.zone_map import ZoneMap
+
+_CROPS = {request.LAND: LAND, request.WHOLE: WHOLE}
+_BADGE, _BADGE_RIM = "#ffffff", "#1c1712"
+# It keeps room for the badge when a number is placed.
+_PAD = "\N{NO-BREAK SPACE}"
 
 
 class ScenePicture(MapPicture):
@@ -32,3 +46,42 @@ class ScenePicture(MapPicture):
         if not self.is_clear:  # The last row of pixels may reach beyond the frame.
             painter.fillRect(in_dots(part, cell), QColor(self.scene.paper))
         self._art.paint(painter, in_dots(part, 1), cell, progress)
+
+
+def export_scene(export: MapExport, progress: Progress, *, is_numbered: bool = False) -> Scene:
+    zone_map, extras = export.zone_map, _wanted_extras(export)
+    numbers = {zone.id: f"{_PAD}{zone.id}{_PAD}" for zone in zone_map.zones} if is_numbered else None
+    framing = Framing(_CROPS[export.crop], export.has_grid_lines, not export.is_clear, numbers)
+    extras = extras | {LEGEND} if export.has_legend() else extras - {LEGEND}
+    extras |= {NAMES, MARKERS} if is_numbered else set()
+    scene = build_scene(_with_extras(zone_map, extras), measure, framing, progress)
+    return replace(scene, layers=tuple(map(_with_badges, scene.layers))) if is_numbered else scene
+
+
+def exact_scene(export: MapExport, progress: Progress, margin: int = 0, squares: int = 1) -> Scene:
+    """The map and a margin of whole plots, for another program's grid. A title or a legend would hide a part of it."""
+    framing = Framing(EXACT, export.has_grid_lines, not export.is_clear, margin=margin, squares=squares)
+    writing = _wanted_extras(export) & {NAMES, MARKERS}
+    return build_scene(_with_extras(export.zone_map, writing), measure, framing, progress)
+
+
+def _wanted_extras(export: MapExport) -> frozenset[str]:
+    extras = export.zone_map.drawing.extras
+    return extras if export.options.markers else extras - {MARKERS}
+
+
+def _with_badges(layer: Layer) -> Layer:
+    """A bare number would be lost among the roofs, so each zone's stands on a disc."""
+    numbers = layer.texts
+    if not numbers or not all(text.subject and text.subject[0] == ZONE for text in numbers):
+        return layer
+    discs = np.array([(*text.middle, max(text.box.width / 2, 0.75 * text.size)) for text in numbers])
+    badges = Discs(discs, _BADGE_RIM), Discs(discs * (1, 1, 0.88), _BADGE)
+    texts = (replace(text, size=0.85 * text.size, colour=_BADGE_RIM, halo=None, is_plain=True) for text in numbers)
+    return Layer(layer.name, (*layer.figures, *badges), tuple(texts))
+
+
+def _with_extras(zone_map: ZoneMap, extras: frozenset[str]) -> ZoneMap:
+    """On screen, hidden markers keep their room. In an export that would show where they are."""
+    writing = zone_map.writing if MARKERS in extras else replace(zone_map.writing, markers=())
+    return replace(zone_map, drawing=replace(zone_map.drawing, extras=extras), writing=writing)

@@ -1,8 +1,9 @@
-"""A map as SVG: one named shape for each zone, in the screen's colours, patterns and label places.
+"""A map as SVG. The Plots style has a named shape for each zone, and the others a named layer for each kind of thing.
 
-Qt's SVG generator cannot name a shape or fill it with these patterns, so the elements are written here.
+Qt's SVG generator cannot name a shape, fill it with these patterns or embed a font, so the elements are written here.
 """
 
+import base64
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache
@@ -10,30 +11,42 @@ from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
+import shapely
 
 from app.painting.text import INK, ink_on
-from app.zones.export.plots_layout import PlotsLayout
+from app.zones.export.plots_picture import PlotsLayout
 from app.zones.export.request import MapExport
+from app.zones.export.scene_picture import export_scene
 from app.zones.pictures.art import BORDER_COLOUR, BORDER_ON_DARK, MapArt, PlotOptions
-from app.zones.pictures.labels import ZONE_LABEL_PIXELS, zone_labels
+from app.zones.pictures.painter import ZONE_LABEL_PIXELS, zone_labels
 from app.zones.pictures.patterns import pattern_of, solid_ink
+from app.zones.pictures.scene_font import font_bytes
 from engine.files.writing import replacing_text
 from engine.progress import Progress, portion
 from engine.seeds import shown_seed
 from engine.text.escaping import xml_text
+from engine.zones.drawing.scene import Discs, Figure, Scene, Stroke
+from engine.zones.drawing.text import FONT, HALO, Text
 from engine.zones.grid.outlines import Ring, zone_outlines
 from engine.zones.grid.shape import Rectangle, Shape
 from engine.zones.grid.square_shape import SquareShape
+from engine.zones.town.geometry import Shapes
 
 CELL = 16
+
+_NAMESPACES = 'xmlns="http://www.w3.org/2000/svg" xmlns:inkscape="http://www.inkscape.org/namespaces/inkscape"'
+# Some editors ignore an embedded font. Times is about as narrow.
+_FONTS = f"'{FONT}', 'Times New Roman', 'Liberation Serif', serif"
+# XML readers refuse a very long attribute, and editors crawl on a very long path.
+_SHAPES_A_PATH = 500
 
 
 def write_map_svg(export: MapExport, path: Path, progress: Progress) -> None:
     with replacing_text(path) as file:
-        file.writelines(f"{line}\n" for line in _lines(export, progress))
+        file.writelines(f"{line}\n" for line in _plots_lines(export, progress))
 
 
-def _lines(export: MapExport, progress: Progress) -> Iterator[str]:
+def _plots_lines(export: MapExport, progress: Progress) -> Iterator[str]:
     art, look, layout = MapArt(export.zone_map), PlotOptions(), PlotsLayout.of(export, has_legend=export.has_legend())
     left, top, width, height = map(_length, (*layout.frame[:2], layout.frame.width, layout.frame.height))
     size = f'width="{width}" height="{height}"'
@@ -158,3 +171,86 @@ def _labels(art: MapArt) -> Iterator[str]:
         ink = ink_on(art.colour_of(int(zone_id)))
         yield f'<text x="{x:g}" y="{y + size * 0.36:g}" fill="{ink}">{int(zone_id)}</text>'
     yield "</g>"
+
+
+def write_scene_svg(export: MapExport, path: Path, progress: Progress) -> None:
+    scene = export_scene(export, portion(progress, 0, 0.6))
+    with replacing_text(path) as file:
+        file.writelines(f"{line}\n" for line in _scene_lines(scene, export.title, portion(progress, 0.6, 1)))
+
+
+def _scene_lines(scene: Scene, title: str, progress: Progress) -> Iterator[str]:
+    left, top, width, height = map(_scene_length, (*scene.frame[:2], scene.frame.width, scene.frame.height))
+    size = f'width="{width}" height="{height}"'
+    yield '<?xml version="1.0" encoding="UTF-8"?>'
+    yield (
+        f'<svg {_NAMESPACES} {size} viewBox="{left} {top} {width} {height}" font-family="{_FONTS}" '
+        'text-anchor="middle" stroke-linecap="round" stroke-linejoin="round">'
+    )
+    yield f"<title>{xml_text(title)}</title>"
+    yield f'<defs><clipPath id="frame"><rect x="{left}" y="{top}" {size}/></clipPath><style>'
+    yield from map(_font_face, sorted({text.is_italic for text in scene.texts}))
+    yield "</style></defs>"
+    for done, layer in enumerate(scene.layers):
+        label = layer.name.replace("_", " ").capitalize()
+        yield f'<g id="{layer.name}" inkscape:groupmode="layer" inkscape:label="{label}" clip-path="url(#frame)">'
+        for figure in layer.figures:
+            for line in _figure(figure):
+                progress(done / len(scene.layers))
+                yield line
+        for text in layer.texts:
+            yield from _text(text)
+        yield "</g>"
+    yield "</svg>"
+
+
+def _font_face(is_italic: bool) -> str:
+    style, data = "italic" if is_italic else "normal", base64.b64encode(font_bytes(is_italic)).decode()
+    return f'@font-face {{ font-family: "{FONT}"; font-style: {style}; src: url(data:font/ttf;base64,{data}); }}'
+
+
+def _scene_length(on_paper: float) -> str:
+    return f"{round(on_paper * CELL, 3):.10g}"
+
+
+def _figure(figure: Figure) -> Iterator[str]:
+    if not len(figure.shapes):
+        return
+    paint = f'fill="{figure.colour}"'
+    if isinstance(figure, Stroke):
+        paint = f'fill="none" stroke="{figure.colour}" stroke-width="{_scene_length(figure.width)}"'
+        if figure.dashes:
+            paint += f' stroke-dasharray="{" ".join(_scene_length(each * figure.width) for each in figure.dashes)}"'
+    # On the group, so that shapes which overlap are no darker there.
+    opacity = f' opacity="{figure.opacity:.3g}"' if figure.opacity < 1 else ""
+    yield f"<g {paint}{opacity}>"
+    for first in range(0, len(figure.shapes), _SHAPES_A_PATH):
+        shapes = figure.shapes[first : first + _SHAPES_A_PATH]
+        if isinstance(figure, Discs):
+            yield "".join(f'<circle cx="{x}" cy="{y}" r="{r}"/>' for x, y, r in np.round(shapes * CELL, 2).tolist())
+        else:
+            yield f'<path d="{_path_data(shapes)}"/>'
+    yield "</g>"
+
+
+def _path_data(shapes: Shapes) -> str:
+    """Holes run against their outer rings, so that they stay empty while overlaps are filled."""
+    is_line = shapely.get_dimensions(shapes) == 1
+    lines, rings = shapely.get_parts(shapes[is_line]), shapely.get_rings(shapely.orient_polygons(shapes[~is_line]))
+    points, owners = shapely.get_coordinates(np.concatenate([lines, rings]), return_index=True)
+    pairs = [f"{x},{y}" for x, y in np.round(points * CELL, 2).tolist()]
+    starts = np.flatnonzero(np.diff(owners, prepend=-1)).tolist()
+    return "".join(
+        f"M{' '.join(pairs[start:end])}" if owners[start] < len(lines) else f"M{' '.join(pairs[start : end - 1])}Z"
+        for start, end in pairwise([*starts, len(pairs)])
+    )
+
+
+def _text(text: Text) -> Iterator[str]:
+    look = f'font-size="{_scene_length(text.size)}" fill="{text.colour}"'
+    if text.is_italic:
+        look += ' font-style="italic"'
+    if text.halo:
+        look += f' stroke="{text.halo}" stroke-width="{_scene_length(HALO * text.size)}" paint-order="stroke"'
+    for line, baseline in zip(text.lines, text.baselines(), strict=True):
+        yield f'<text x="{_scene_length(text.middle[0])}" y="{_scene_length(baseline)}" {look}>{xml_text(line)}</text>'

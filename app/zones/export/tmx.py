@@ -1,27 +1,89 @@
-"""A map for Tiled: a layer whose tiles follow the zones, one whose tiles follow the types, and named objects."""
+"""A map for Tiled: a layer whose tiles follow the zones, one whose tiles follow the types, and named objects.
 
-from collections.abc import Iterable, Iterator, Mapping
+The two tilesets are PNG files beside the map.
+"""
+
+import hashlib
+import os
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
-from itertools import count
+from dataclasses import dataclass, field, replace
+from itertools import count, pairwise
+from math import ceil, isqrt
 from pathlib import Path
 
 import numpy as np
+import shapely
+from PySide6.QtCore import QBuffer, QRect, QSize, Qt
+from PySide6.QtGui import QImage, QImageReader, QPainter
 
-from app.zones.export.request import MapExport
-from app.zones.export.signed_pictures import free_or_our_own
-from app.zones.export.tilesets import Tileset, terrain_tileset, tile_pixels, zone_tileset
-from app.zones.export.tmx_objects import MapObject, marker_objects, road_objects, zone_objects
-from app.zones.pictures.art import MapArt
+from app.painting.png import PNG_ENDING, PaintPart, png_chunk, png_parts
+from app.painting.upright import read_upright
+from app.zones.export.places import zone_at
+from app.zones.export.request import MAX_PNG_SIDE, USUAL_TILE_PIXELS, MapExport
+from app.zones.export.scene_picture import exact_scene
+from app.zones.pictures.art import MapArt, PlotOptions
 from app.zones.pictures.painter import renderer_for
+from engine.errors import FileError, GroundplanError
+from engine.files.reading import MB, read_bytes
 from engine.files.writing import replacing, replacing_text
 from engine.progress import Progress, portion
 from engine.text.escaping import xml_text
-from engine.zones.grid.shape import Shape
+from engine.text.names import name_key
+from engine.text.phrases import listed, quoted
+from engine.zones.appearance import TOWN
+from engine.zones.grid.outlines import zone_outlines
+from engine.zones.grid.shape import Point, Shape
+from engine.zones.grid.square_shape import SquareShape
+from engine.zones.town.geometry import as_shapes
+from engine.zones.town.roads import LANE, ROAD, STREET
+from engine.zones.zone_map import ZoneMap, survey
+
+_ROAD_KINDS = {ROAD: "road", STREET: "street", LANE: "lane"}
+_STRAIGHT_ENOUGH = 0.02
+
+_TERRAIN_COLUMNS = 8
 
 # The first type's tile. It is above every zone's, so a type has the same number in every map.
 FIRST_TERRAIN_TILE = 100_001
 
 Properties = Mapping[str, str | int]
+
+MAX_IMAGE_BYTES = 32 * MB
+MAX_IMAGE_SIDE = 4096
+
+# Far more than any signed picture, so that a huge file is not read just to be turned down.
+_MOST_SIGNED_BYTES = 100_000_000
+
+
+@dataclass(frozen=True)
+class MapObject:
+    name: str
+    kind: str
+    # The name of Tiled's element: polygon, polyline or point.
+    form: str
+    points: Sequence[Point]  # on the map's paper
+    properties: Mapping[str, str | int] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Tileset:
+    columns: int
+    rows: int
+    tile: QSize
+    paint: PaintPart
+    is_clear: bool
+
+    @property
+    def size(self) -> tuple[int, int]:
+        return self.columns * self.tile.width(), self.rows * self.tile.height()
+
+    def box(self, index: int) -> QRect:
+        row, column = divmod(index, self.columns)
+        return QRect(column * self.tile.width(), row * self.tile.height(), self.tile.width(), self.tile.height())
+
+    def png(self, name: str, progress: Progress) -> bytes:
+        return signed(name, b"".join(png_parts(*self.size, self.paint, progress, is_clear=self.is_clear)))
 
 
 def write_map_tmx(export: MapExport, path: Path, progress: Progress) -> str | None:
@@ -51,7 +113,7 @@ def _lines(export: MapExport, sheets: list[tuple[Tileset, Path]], progress: Prog
         "Roads": road_objects(zone_map, portion(progress, 0.2, 0.7)),
         "Markers": marker_objects(zone_map) if export.options.markers else (),
     }
-    objects = {name: [_object(each, next(ids), scale) for each in group] for name, group in groups.items()}
+    objects = {name: [_object_element(each, next(ids), scale) for each in group] for name, group in groups.items()}
     yield '<?xml version="1.0" encoding="UTF-8"?>'
     yield (
         f'<map version="1.8" tiledversion="1.8.2" {renderer_for(shape).tiled_layout(cell)} renderorder="right-down" '
@@ -60,26 +122,28 @@ def _lines(export: MapExport, sheets: list[tuple[Tileset, Path]], progress: Prog
     )
     seed = {"seed": zone_map.seed} if export.options.secrets else {}
     name = {"map_name": export.name} if export.name else {}
-    yield f" {_properties({**seed, **name, 'title': zone_map.title})}"
+    yield f" {_properties_element({**seed, **name, 'title': zone_map.title})}"
     zones: dict[int, Properties] = {zone.id - 1: {"type": zone.type, "zone_id": zone.id} for zone in zone_map.zones}
-    yield from _tileset("Zones", 1, *sheets[0], zones)
+    yield from _tileset_element("Zones", 1, *sheets[0], zones)
     types: dict[int, Properties] = {index: {"type": name} for index, name in enumerate(zone_map.types_by_name())}
-    yield from _tileset("Terrain", FIRST_TERRAIN_TILE, *sheets[1], types)
+    yield from _tileset_element("Terrain", FIRST_TERRAIN_TILE, *sheets[1], types)
 
     # Either layer would cover the other, so one starts hidden.
     has_art, type_numbers = bool(export.options.tile_images), MapArt(zone_map).type_numbers
     terrain_tiles = np.where(type_numbers, type_numbers.astype(int) + FIRST_TERRAIN_TILE - 1, 0)
     zone_rows, terrain_rows = iter(zone_map.grid), (terrain_tiles[row] for row in zone_map.grid)
-    yield from _layer(_heading(1, "Zones", not has_art), shape, zone_rows, portion(progress, 0.7, 0.85))
-    yield from _layer(_heading(2, "Terrain", has_art), shape, terrain_rows, portion(progress, 0.85, 1))
+    yield from _layer_element(
+        _layer_attributes(1, "Zones", not has_art), shape, zone_rows, portion(progress, 0.7, 0.85)
+    )
+    yield from _layer_element(_layer_attributes(2, "Terrain", has_art), shape, terrain_rows, portion(progress, 0.85, 1))
     for layer_id, (title, elements) in enumerate(objects.items(), 3):
-        yield f" <objectgroup {_heading(layer_id, title, title == 'Markers')}>"
+        yield f" <objectgroup {_layer_attributes(layer_id, title, title == 'Markers')}>"
         yield from elements
         yield " </objectgroup>"
     yield "</map>"
 
 
-def _properties(values: Properties) -> str:
+def _properties_element(values: Properties) -> str:
     def element(name: str, value: str | int) -> str:
         kind, text = (
             ("string", xml_text(value)) if isinstance(value, str) else (type(value).__name__, str(value).lower())
@@ -93,22 +157,24 @@ def _tile_size(tileset: Tileset) -> str:
     return f'tilewidth="{tileset.tile.width()}" tileheight="{tileset.tile.height()}"'
 
 
-def _tileset(name: str, first: int, tileset: Tileset, image: Path, tiles: Mapping[int, Properties]) -> Iterator[str]:
+def _tileset_element(
+    name: str, first: int, tileset: Tileset, image: Path, tiles: Mapping[int, Properties]
+) -> Iterator[str]:
     # Tiled would take what comes before a colon for the scheme of a URL.
     source, (width, height) = f"./{image.name}" if ":" in image.name else image.name, tileset.size
     counts = f'tilecount="{tileset.columns * tileset.rows}" columns="{tileset.columns}"'
     yield f' <tileset firstgid="{first}" name="{name}" {_tile_size(tileset)} {counts}>'
     yield f'  <image source="{xml_text(source)}" width="{width}" height="{height}"/>'
-    yield from (f'  <tile id="{index}">{_properties(values)}</tile>' for index, values in tiles.items())
+    yield from (f'  <tile id="{index}">{_properties_element(values)}</tile>' for index, values in tiles.items())
     yield " </tileset>"
 
 
-def _heading(layer_id: int, name: str, is_visible: bool) -> str:
+def _layer_attributes(layer_id: int, name: str, is_visible: bool) -> str:
     return f'id="{layer_id}" name="{name}"' + ("" if is_visible else ' visible="0"')
 
 
-def _layer(heading: str, shape: Shape, rows: Iterable[np.ndarray], progress: Progress) -> Iterator[str]:
-    yield f' <layer {heading} width="{shape.width}" height="{shape.height}">'
+def _layer_element(attributes: str, shape: Shape, rows: Iterable[np.ndarray], progress: Progress) -> Iterator[str]:
+    yield f' <layer {attributes} width="{shape.width}" height="{shape.height}">'
     yield '  <data encoding="csv">'
     for index, row in enumerate(rows, 1):
         progress(index / shape.height)
@@ -116,7 +182,7 @@ def _layer(heading: str, shape: Shape, rows: Iterable[np.ndarray], progress: Pro
     yield "</data>\n </layer>"
 
 
-def _object(thing: MapObject, object_id: int, scale: tuple[float, float]) -> str:
+def _object_element(thing: MapObject, object_id: int, scale: tuple[float, float]) -> str:
     def pixels(x: float, y: float) -> tuple[str, str]:
         return f"{round(x * scale[0], 2):.10g}", f"{round(y * scale[1], 2):.10g}"
 
@@ -126,5 +192,153 @@ def _object(thing: MapObject, object_id: int, scale: tuple[float, float]) -> str
     form = "<point/>" if thing.form == "point" else f'<{thing.form} points="{points}"/>'
     return (
         f'  <object id="{object_id}" name="{xml_text(thing.name)}" type="{thing.kind}" x="{left}" y="{top}">'
-        f"{_properties(thing.properties)}{form}</object>"
+        f"{_properties_element(thing.properties)}{form}</object>"
     )
+
+
+def zone_objects(zone_map: ZoneMap, progress: Progress) -> Iterator[MapObject]:
+    """Tiled's polygons have no holes, so each hole is an object of its own."""
+    types = zone_map.type_names()
+    for zone_id, rings in zone_outlines(zone_map.shape, zone_map.grid, progress):
+        properties: dict[str, str | int] = {"type": types[zone_id], "zone_id": zone_id}
+        note = {"note": text} if (text := zone_map.writing.notes.get(zone_id)) else {}
+        for ring in rings:
+            if sum(x * next_y - next_x * y for (x, y), (next_x, next_y) in pairwise([*ring, ring[0]])) > 0:
+                yield MapObject(zone_map.names[zone_id], "zone", "polygon", ring, {**properties, **note})
+            else:
+                yield MapObject(f"Hole in {zone_map.names[zone_id]}", "hole", "polygon", ring, properties)
+
+
+def road_objects(zone_map: ZoneMap, progress: Progress) -> Iterator[MapObject]:
+    """Those of the map as a Town, whatever its style."""
+    town = replace(zone_map, drawing=replace(zone_map.drawing, style=TOWN))
+    plan = exact_scene(MapExport(town), portion(progress, 0, 0.9)).plan
+    assert plan is not None
+    kinds = {kind: plan.roads.paved(road_class) for road_class, kind in _ROAD_KINDS.items()}
+    for kind, parts in (kinds | {"bridge": plan.roads.bridges, "ferry": plan.roads.ferries}).items():
+        whole = as_shapes(shapely.line_merge(shapely.MultiLineString(list(parts))))
+        for line in shapely.simplify(whole, _STRAIGHT_ENOUGH):
+            progress(0.9)
+            points = [(x * plan.terrain.unit, y * plan.terrain.unit) for x, y in line.coords]
+            zone_id = zone_at(zone_map, points[len(points) // 2])
+            place = f" in {zone_map.names[zone_id]}" if zone_id else ""
+            yield MapObject(kind.capitalize() + place, kind, "polyline", points)
+
+
+def marker_objects(zone_map: ZoneMap) -> Iterator[MapObject]:
+    for marker in zone_map.writing.markers:
+        yield MapObject(marker.label, "marker", "point", [marker.spot], {"secret": True} if marker.is_secret else {})
+
+
+def tile_pixels(export: MapExport) -> int:
+    cell = export.options.tile_pixels or USUAL_TILE_PIXELS
+    if cell % 2 and not isinstance(export.zone_map.shape, SquareShape):
+        raise GroundplanError(f"Tiled cannot lay hexes of {cell} pixels. Use an even number, such as {cell + 1}.")
+    return cell
+
+
+def zone_tileset(export: MapExport) -> Tileset:
+    """A tile's number is its zone's ID."""
+    art, cell = MapArt(export.zone_map), tile_pixels(export)
+    columns = isqrt(max(art.zones, default=1) - 1) + 1
+    tileset = _tileset(
+        art, columns, columns, cell, PlotOptions(export.options.patterns, export.options.ids, borders=False)
+    )
+    if (side := max(tileset.size)) > MAX_PNG_SIDE:
+        most = (cell * MAX_PNG_SIDE // side - 2) // 2 * 2
+        raise GroundplanError(
+            f"With a tile of {cell} pixels for each zone, the tileset would be {side:,} pixels a side; the limit is "
+            f"{MAX_PNG_SIDE:,}. Use tiles of {most} pixels."
+        )
+    return tileset
+
+
+def terrain_tileset(export: MapExport) -> Tileset:
+    """A tile's number is its type's place in the form. A type with no picture of its own gets its colour."""
+    settings, cell = export.zone_map.settings, tile_pixels(export)
+    names = dict(enumerate(export.zone_map.types_by_name(), 1))
+    # A map with one zone of each type, whose ID is the type's number.
+    row = replace(settings, size=len(names), height=1, grid=SquareShape.kind)
+    art = MapArt(survey(row, "", np.array([list(names)], np.uint16), names))
+    art = art.showing(art.grid, export.zone_map.shape)
+    columns = min(len(names), _TERRAIN_COLUMNS)
+    look = PlotOptions(export.options.patterns, ids=False, borders=False)
+    plain = _tileset(art, columns, ceil(len(names) / columns), cell, look)
+    images = read_tile_images(export, plain.tile)
+
+    def paint(painter: QPainter, part: QRect) -> None:
+        plain.paint(painter, part)
+        painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_SourceIn)  # A hex keeps its shape.
+        for index, image in images.items():
+            painter.drawImage(plain.box(index), image)
+
+    return replace(plain, paint=paint, is_clear=True)
+
+
+def _tileset(art: MapArt, columns: int, rows: int, cell: int, look: PlotOptions) -> Tileset:
+    renderer, tiles = renderer_for(art.shape), np.arange(1, columns * rows + 1, dtype=np.uint16)
+    tiles[art.type_numbers[tiles] == 0] = 0
+
+    def paint(painter: QPainter, part: QRect) -> None:
+        renderer.paint_tiles(painter, art, tiles.reshape(rows, columns), part, cell, look)
+
+    return Tileset(columns, rows, QSize(*renderer.tile_size(cell)), paint, renderer.has_clear_corners)
+
+
+def read_tile_images(export: MapExport, tile: QSize) -> dict[int, QImage]:
+    """By the index of the type. Each fills a tile, and loses its edges if it has other proportions."""
+    names = list(export.zone_map.types_by_name())
+    places = {name_key(name): index for index, name in enumerate(names)}
+    images = {}
+    for name, path in export.options.tile_images:
+        if name_key(name) not in places:
+            raise GroundplanError(f"This map has no type {quoted(name)} to give a picture. Use {listed(names, 'or')}.")
+        image = _read(path).scaled(
+            tile, Qt.AspectRatioMode.KeepAspectRatioByExpanding, Qt.TransformationMode.SmoothTransformation
+        )
+        spare = image.size() - tile
+        images[places[name_key(name)]] = image.copy(QRect(spare.width() // 2, spare.height() // 2, *tile.toTuple()))
+    return images
+
+
+def _read(path: Path) -> QImage:
+    data, buffer = read_bytes(path, MAX_IMAGE_BYTES), QBuffer()
+    buffer.setData(data)
+    reader = QImageReader(buffer)
+    if max(reader.size().toTuple()) > MAX_IMAGE_SIDE:
+        raise FileError(path.name, f"The picture is over the limit of {MAX_IMAGE_SIDE:,} pixels a side. Scale it down.")
+    if (image := read_upright(reader, data)).isNull():
+        raise FileError(path.name, "This is not a picture that Groundplan reads, or it is damaged. Save it as PNG.")
+    return image.convertToFormat(QImage.Format.Format_ARGB32_Premultiplied)
+
+
+def _signed_ending(name: str, picture: bytes) -> bytes:
+    """An editor may keep this text, but then it no longer fits the bytes before it. Nor does it fit another name."""
+    digest = hashlib.sha256(os.fsencode(name) + picture).hexdigest()
+    return png_chunk(b"tEXt", b"Groundplan\0" + digest.encode()) + PNG_ENDING
+
+
+def signed(name: str, png: bytes) -> bytes:
+    """The same PNG, marked as ours for as long as it has this name and these bytes."""
+    picture = png.removesuffix(PNG_ENDING)
+    return picture + _signed_ending(name, picture)
+
+
+def is_signed(path: Path) -> bool:
+    """Whether this file was `signed`, under this name, and nobody has changed it since."""
+    try:
+        if path.is_symlink() or not path.is_file() or path.stat().st_size > _MOST_SIGNED_BYTES:
+            return False
+        data = path.read_bytes()
+    except OSError:
+        return False
+    return data.endswith(_signed_ending(path.name, data[: -len(_signed_ending("", b""))]))
+
+
+def free_or_our_own(usual: Path) -> Path:
+    """Nobody was asked about this file, so it may replace only what an earlier export left."""
+    path, number = usual, 1
+    while os.path.lexists(path) and not is_signed(path):
+        number += 1
+        path = usual.with_stem(f"{usual.stem}-{number}")
+    return path

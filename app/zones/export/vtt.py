@@ -4,18 +4,40 @@ import base64
 import json
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from math import ceil
+from math import ceil, dist
 from pathlib import Path
+
+import numpy as np
+import shapely
 
 from app.painting.png import write_parts
 from app.zones.export.raster import Raster, table_raster
 from app.zones.export.request import MapExport
 from app.zones.export.scene_picture import ScenePicture
 from app.zones.export.tabletops import UNIVERSAL, TableGrid, size_warning, table_grid
-from app.zones.export.walls import SHORTEST_SEGMENT, Walls, town_walls
 from engine.errors import GroundplanError
 from engine.progress import Progress, portion
 from engine.zones.grid.square_shape import SquareShape
+from engine.zones.town.geometry import Boxes, Points, heading, lengths
+from engine.zones.town.plan import TownPlan
+from engine.zones.town.wall import TOWER_RADIUS, Wall
+
+# Foundry's importer drops a corner that is nearer than 0.3 squares to the one before. This leaves room for rounding.
+SHORTEST_SEGMENT = 0.302
+
+_MOST_TOWER_SIDES = 12
+_NARROWEST_GATE = 1  # A token is a square wide.
+_SMALLEST_TOWER = SHORTEST_SEGMENT / 2**0.5  # the radius of one with four sides
+
+
+@dataclass(frozen=True)
+class Walls:
+    # A closed one ends with its first point.
+    lines: list[Points]
+
+    @property
+    def shortest(self) -> float:
+        return min((float(lengths(np.diff(line, axis=0)).min()) for line in self.lines), default=np.inf)
 
 
 @dataclass(frozen=True)
@@ -56,11 +78,11 @@ def map_vtt(export: MapExport, progress: Progress) -> Vtt:
 
 def write_map_vtt(export: MapExport, path: Path, progress: Progress) -> str:
     vtt = map_vtt(export, portion(progress, 0, 0.1))
-    write_parts(path, _parts(vtt, portion(progress, 0.1, 1)))
+    write_parts(path, _json_parts(vtt, portion(progress, 0.1, 1)))
     return f"It has {vtt.grid}. {vtt.grid.scale} {vtt.warning}".strip()
 
 
-def _parts(vtt: Vtt, progress: Progress) -> Iterator[bytes]:
+def _json_parts(vtt: Vtt, progress: Progress) -> Iterator[bytes]:
     """A piece at a time, since one call for so much JSON would hold up the window."""
     grid, walls = vtt.grid, vtt.walls or Walls([])
     fields = {
@@ -97,3 +119,37 @@ def _base64(parts: Iterable[bytes]) -> Iterator[bytes]:
         yield base64.b64encode(data[:whole])
         rest = data[whole:]
     yield base64.b64encode(rest)
+
+
+def town_walls(plan: TownPlan, squares: int, margin: int) -> Walls:
+    """Measured from the corner of a picture that has `margin` plots around the map."""
+    scale, shift = plan.terrain.unit * squares, margin * squares
+    buildings = Boxes.joined(plan.houses, *plan.markets.landmarks).corners[:, [0, 1, 2, 3, 0]] * scale
+    stretches = [_thinned(shapely.get_coordinates(stretch) * scale) for stretch in plan.wall.stretches]
+    return Walls([line + shift for line in (*buildings, *stretches, *_towers(plan.wall, scale))])
+
+
+def _towers(wall: Wall, scale: float) -> Iterator[Points]:
+    """Those that flank a gate nearly touch, so their outlines shrink until a token can pass."""
+    for middle in wall.towers * scale:
+        to_gate = lengths(wall.gates * scale - middle).min(initial=np.inf)
+        if (radius := min(TOWER_RADIUS * scale, to_gate - _NARROWEST_GATE / 2)) >= _SMALLEST_TOWER:
+            yield middle + _ring(radius)
+
+
+def _thinned(points: Points) -> Points:
+    """As the importer would do it, but keeping both ends."""
+    kept = [points[0]]
+    for point in points[1:-1]:
+        if min(dist(point, kept[-1]), dist(point, points[-1])) >= SHORTEST_SEGMENT:
+            kept.append(point)
+    return np.array([*kept, points[-1]])
+
+
+def _ring(radius: float) -> Points:
+    """With as many sides as are long enough."""
+    fitting = (
+        sides for sides in range(_MOST_TOWER_SIDES, 4, -1) if 2 * radius * np.sin(np.pi / sides) >= SHORTEST_SEGMENT
+    )
+    sides = next(fitting, 4)
+    return heading(np.arange(sides + 1) % sides / sides) * radius

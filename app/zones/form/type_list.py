@@ -1,6 +1,6 @@
-"""The zone types of the form: a name, a colour and four limits each."""
+"""The zone types of the form. Each has a name, a colour, four limits, a starting place and a look."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import partial
 from typing import Any
 
@@ -8,15 +8,29 @@ from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QColor, QMoveEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractSpinBox, QColorDialog, QWidget
 
-from app.widgets.controls import STRETCH, column, described, icon_button, label, row, set_role
+from app.widgets.controls import STRETCH, column, combo_box, described, icon_button, label, row, set_role
 from app.widgets.fields import FormLine, NumberBox, report_cut_text
 from app.widgets.legend import colour_icon
 from app.widgets.theme import theme_colour
 from app.widgets.wheel import guard_from_wheel
-from app.zones.form.look_row import LookRow
-from app.zones.form.start_row import StartRow
 from engine.text.names import name_key, tidy
-from engine.zones.settings import MAX_NAME_LENGTH, MAX_PLOTS, MAX_TYPES, TYPE_LIMITS, ZoneType, spare_colour, type_field
+from engine.text.phrases import counted
+from engine.zones.grid.shape import Plot
+from engine.zones.looks import LOOKS, guess_look, look_setting
+from engine.zones.settings import (
+    ANYWHERE,
+    BESIDE,
+    MAX_NAME_LENGTH,
+    MAX_PLOTS,
+    MAX_TYPES,
+    PLACES,
+    TYPE_LIMITS,
+    ZoneType,
+    spare_colour,
+    type_field,
+)
+
+_WORDS = {ANYWHERE: "Anywhere", "centre": "In the centre", "edge": "At the edge"}
 
 _TIPS = {
     "min_zones": "The fewest zones of this type",
@@ -25,6 +39,84 @@ _TIPS = {
     "total_max_size": "The most plots in all zones of this type together",
 }
 _IDEAS = ("Water", "Industry", "Farmland", "Mountain")
+
+
+class StartRow(QWidget):
+    changed = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        # One of PLACES, or the row of the type that it starts beside, which keeps the link through a rename.
+        self.choice: object = ANYWHERE
+        self.pins: tuple[Plot, ...] = ()
+        self._names: Mapping[object, str] = {}
+        self.box = combo_box("Starts", "Where the zones of this type start")
+        self.box.activated.connect(self._choose)
+        self.pins_button = icon_button("close", "", "", self._clear_pins, with_text=True)
+        self.caption = label("Starts", "soft", buddy=self.box)
+        self.setLayout(row(self.caption, self.box, self.pins_button, grow=self.box))
+
+    def place(self) -> str:
+        return self.choice if isinstance(self.choice, str) else BESIDE + self._names[self.choice]
+
+    def show_choices(self, name: str, others: Mapping[object, str]) -> None:
+        if others != self._names or not self.box.count():
+            self._names = others
+            self.box.clear()
+            self.box.addItems([_WORDS.get(place, f"In the {place}") for place in PLACES])
+            self.box.addItems([f"Beside {other}" for other in others.values()])
+        choices = [*PLACES, *others]
+        self.choice = self.choice if self.choice in choices else ANYWHERE  # The other type may have been removed.
+        self.box.setCurrentIndex(choices.index(self.choice))
+        self.box.setAccessibleName(f"{name}: Starts")
+        self.pins_button.setText(counted(len(self.pins), "pin"))
+        described(self.pins_button, f"Remove the pins of {name}", f"Remove the pins of {name}")
+        self.pins_button.setHidden(not self.pins)
+
+    def _choose(self, place: int) -> None:
+        self.choice = [*PLACES, *self._names][place]
+        self.changed.emit()
+
+    def _clear_pins(self) -> None:
+        self.box.setFocus()
+        self.pins = ()
+        self.changed.emit()
+
+
+class LookRow(QWidget):
+    changed = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        choices = [("", ""), *((look.capitalize(), look) for look in LOOKS)]
+        self.box = combo_box("Look", "How this type is drawn in a town, and what its zones are named after", choices)
+        self.box.activated.connect(self._choose)
+        self._name = ""
+        # The look that the name gave, while none is chosen. It outlasts the name.
+        self._guessed = ""
+        self.caption = label("Look", "soft", buddy=self.box)
+        self.setLayout(row(self.caption, self.box, grow=self.box))
+
+    def look(self) -> str:
+        return str(self.box.currentData())
+
+    def show_look(self, look: str, name: str) -> None:
+        self.box.setCurrentIndex(self.box.findData(look))
+        self._guessed = "" if look else guess_look(name)
+
+    def keep_look_under(self, name: str) -> None:
+        """For a new name. If that suggests another look, the old one becomes the chosen one."""
+        if self._guessed:
+            self.box.setCurrentIndex(self.box.findData(look_setting(self._guessed, name)))
+
+    def show_name(self, name: str) -> None:
+        self._name = name
+        self.box.setItemText(0, f"From its name ({guess_look(name)})")
+        self.box.setAccessibleName(f"{name}: Look")
+
+    def _choose(self) -> None:
+        self.show_look(self.look(), self._name)
+        self.changed.emit()
 
 
 class TypeRow(QWidget):

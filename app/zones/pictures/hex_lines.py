@@ -13,8 +13,7 @@ from PySide6.QtGui import QColor, QImage, QPainter, QPen
 
 from app.painting.text import is_dark
 from app.zones.pictures.art import BORDER_COLOUR, BORDER_ON_DARK, MapArt, PlotOptions
-from app.zones.pictures.hex_bricks import PREMULTIPLIED, Bricks
-from app.zones.pictures.hex_layout import HexLayout
+from app.zones.pictures.hex_layout import PREMULTIPLIED, Bricks, HexLayout
 from app.zones.pictures.samples import Pixels
 from engine.zones.grid.hex_shape import HexShape
 from engine.zones.grid.zone_ids import Grid, Indices, Mask, PlotBlock, only_these

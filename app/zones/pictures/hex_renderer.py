@@ -11,8 +11,7 @@ from PySide6.QtGui import QBrush, QColor, QPainter, QPen, QPolygonF
 from app.painting.state import restoring
 from app.zones.pictures.art import MapArt, PlotOptions
 from app.zones.pictures.dots import in_dots
-from app.zones.pictures.hex_bricks import Bricks, lay_bricks
-from app.zones.pictures.hex_layout import HexLayout, by_halves
+from app.zones.pictures.hex_layout import Bricks, HexLayout, by_halves, lay_bricks
 from app.zones.pictures.hex_lines import beyond_sides, choose_lines, line_bricks, pens_for, stroke_lines
 from app.zones.pictures.plot_ids import id_pictures, paint_id_as_text, paint_ids_singly
 from app.zones.pictures.renderer import Renderer

@@ -9,7 +9,6 @@ from PySide6.QtGui import QColor, QFont, QImage, QPainter
 
 from app.painting.text import CENTRE, INK, ink_on, is_dark, pixel_font, text_width
 from app.zones.pictures.art import MapArt, PlotOptions
-from app.zones.pictures.pixel_digits import number_stamp, smallest_cell
 from app.zones.pictures.samples import Pixels
 from engine.zones.grid.shape import Point
 from engine.zones.grid.square_shape import SquareShape
@@ -44,6 +43,24 @@ _PREMULTIPLIED_INKS = _CHANNELS.astype(np.uint8).view(">u4").ravel().astype(np.u
 _HALO_ALPHA = 140
 _STROKE_ALPHA = 90
 _NEARLY_CLEAR = 40
+
+_NARROW = """
+### .#. ### ### #.# ### ### ### ### ###
+#.# ##. ..# ..# #.# #.. #.. ..# #.# #.#
+#.# .#. ..# .## #.# ### ### ..# ### #.#
+#.# .#. ### ..# ### ..# #.# .#. #.# ###
+#.# .#. #.. ..# ..# ..# #.# .#. #.# ..#
+### .#. ### ### ..# ### ### .#. ### ###
+"""
+_WIDE = """
+.##. ..#. .##. ###. #..# #### .##. #### .##. .##.
+#..# .##. #..# ...# #..# #... #... ...# #..# #..#
+#..# ..#. ...# ...# #..# ###. #... ...# #..# #..#
+#..# ..#. ..#. .##. #### ...# ###. ..#. .##. .###
+#..# ..#. .#.. ...# ...# ...# #..# ..#. #..# ...#
+#..# ..#. #... ...# ...# ...# #..# .#.. #..# ...#
+.##. ..#. #### ###. ...# ###. .##. .#.. .##. .##.
+"""
 
 
 def ids_fit_plots(digits: int, cell: float, look: PlotOptions) -> bool:
@@ -133,3 +150,27 @@ def _digits_alpha(zone_id: int, cell: int, digits: int, unit: float) -> NDArray[
         painter.drawText(QRectF(0.5, 0.5, cell, cell), CENTRE, str(zone_id))
     # A copy, as the pixels go when the image does.
     return np.frombuffer(image.constBits(), np.uint8).reshape(cell, -1)[:, :cell].copy()
+
+
+def _glyphs(drawing: str) -> list[NDArray[np.bool_]]:
+    rows = [row.split() for row in drawing.strip().split("\n")]
+    glyphs = [np.array([[dot == "#" for dot in row[digit]] for row in rows]) for digit in range(10)]
+    return [glyph[:, glyph.any(axis=0)] for glyph in glyphs]
+
+
+_NARROW_GLYPHS, _WIDE_GLYPHS = _glyphs(_NARROW), _glyphs(_WIDE)
+
+
+def smallest_cell(digits: int) -> int:
+    return max(8, 4 * digits)
+
+
+def number_stamp(number: int, cell: int, digits: int) -> NDArray[np.bool_]:
+    """The number in the middle of a plot, whose first row and column hold the grid's lines."""
+    glyphs = _WIDE_GLYPHS if cell > max(9, 5 * digits + 1) else _NARROW_GLYPHS
+    gap = np.zeros((len(glyphs[0]), 1), bool)
+    word = np.hstack([part for digit in str(number) for part in (gap, glyphs[int(digit)])][1:])
+    stamp = np.zeros((cell, cell), bool)
+    top, left = ((cell - length + 1) // 2 for length in word.shape)
+    stamp[top : top + word.shape[0], left : left + word.shape[1]] = word
+    return stamp

@@ -1,19 +1,28 @@
 """Paints a scene with Qt, for the screen, pictures and paper."""
 
+from collections.abc import Iterator
+from itertools import pairwise
+
 import numpy as np
+import shapely
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPen
 
 from app.painting.state import restoring
 from app.painting.text import pixel_font, text_width
+from app.zones.pictures.art import Marked
 from app.zones.pictures.dots import in_dots
+from app.zones.pictures.paths import LINE_TO, MOVE_TO, path_through, points_of
 from app.zones.pictures.scene_font import FONT_PIXELS, measure, scene_font
-from app.zones.pictures.scene_paths import figure_paths, simplified
 from engine.progress import Progress, no_progress, portion
 from engine.zones.drawing.build_scene import build_scene
-from engine.zones.drawing.scene import Figure, Scene, Stroke
+from engine.zones.drawing.scene import Discs, Figure, Fill, Layer, Scene, Stroke
 from engine.zones.drawing.text import HALO, Text
-from engine.zones.town.geometry import heading
+from engine.zones.grid.shape import Rectangle
+from engine.zones.grid.zone_ids import Indices, only_these
+from engine.zones.town.geometry import Points, Shapes, heading
+from engine.zones.town.rasters import blurred
+from engine.zones.town.terrain import Terrain
 from engine.zones.zone_map import ZoneMap
 
 _STEPS_A_UNIT = 400
@@ -26,6 +35,16 @@ _LARGEST_STAMPED_HALO = 20
 _STAMPS = np.concatenate(
     [heading(np.arange(count) / count) * reach * HALO * FONT_PIXELS for count, reach in ((10, 0.46), (4, 0.22))]
 ).tolist()
+
+# Qt fills many overlapping polygons ten times faster than as many true circles.
+_CIRCLE, _FAINT_CIRCLE = (heading(np.arange(sides + 1) % sides / sides) for sides in (16, 10))
+_FEWEST_TO_SPLIT = 1200  # points
+_LONGEST_STROKE = 150  # points
+
+# As for the coast, so that an outline follows it.
+_SOFTNESS, _LEVEL = 0.45, 0.42
+_SMALLEST_HOLE = 2  # square units
+_LINE, _CASING = 2, 5  # pixels
 
 
 class _Paths:
@@ -108,3 +127,88 @@ def _paint_halo(painter: QPainter, line: str, colour: QColor) -> None:
         outline = QPainterPath()
         outline.addText(QPointF(), painter.font(), line)
         painter.strokePath(simplified(outline, 0.025 * FONT_PIXELS), QPen(colour, HALO * FONT_PIXELS, *_ROUND))
+
+
+def figure_paths(figure: Figure, patch: float, step: float) -> Iterator[QPainterPath]:
+    """They are in whole `step`s, which halves a PDF. `patch` is about how many steps a batch may spread over."""
+    points, kinds, owners = _elements(figure)
+    points = np.rint(points / step)
+    if not len(points):
+        return
+    if len(points) < _FEWEST_TO_SPLIT:
+        yield path_through(points, kinds)
+        return
+    firsts = np.flatnonzero(np.diff(owners, prepend=-1))
+    column, row = (points[firsts] // patch).astype(int).T
+    # Small numbers sort fastest. Patches that share one are merely painted together.
+    patches = np.repeat((row * 128 + column).astype(np.int16), np.diff(firsts, append=len(points)))
+    order = np.argsort(patches, kind="stable")
+    points, kinds = points.take(order, axis=0), kinds[order]
+    for start, end in pairwise([0, *(np.flatnonzero(np.diff(patches[order])) + 1).tolist(), len(points)]):
+        yield path_through(points[start:end], kinds[start:end])
+
+
+def simplified(path: QPainterPath, tolerance: float) -> QPainterPath:
+    """A letter's outline has hundreds of curves, far more than its halo needs."""
+    if path.isEmpty():
+        return path
+    points, kinds = points_of(path)
+    numbers = np.cumsum(kinds == MOVE_TO) - 1
+    # Each point twice, since a line needs two.
+    outlines = shapely.linestrings(points.repeat(2, axis=0), indices=numbers.repeat(2))
+    points, lines = shapely.get_coordinates(
+        shapely.simplify(outlines, tolerance, preserve_topology=False), return_index=True
+    )
+    return path_through(points, _kinds(lines))
+
+
+def _elements(figure: Figure) -> tuple[Points, Indices, Indices]:
+    """Each point, its kind of element, and the rising number of what it must share a batch with."""
+    if isinstance(figure, Discs):
+        circle = _CIRCLE if figure.opacity == 1 else _FAINT_CIRCLE
+        points = figure.shapes[:, None, :2] + figure.shapes[:, None, 2:] * circle
+        lines = np.repeat(np.arange(len(points)), len(circle))
+        return points.reshape(-1, 2), _kinds(lines), lines
+    has_holes = shapely.get_num_interior_rings(figure.shapes).any()
+    if isinstance(figure, Fill) and has_holes:
+        rings, polygons = shapely.get_rings(shapely.orient_polygons(figure.shapes), return_index=True)
+        points, lines = shapely.get_coordinates(rings, return_index=True)
+        return points, _kinds(lines), polygons[lines]
+    outlines = figure.shapes
+    if has_holes:
+        is_line = shapely.get_dimensions(outlines) == 1
+        outlines = np.concatenate([outlines[is_line], shapely.get_rings(outlines[~is_line])])
+    points, lines = shapely.get_coordinates(outlines, return_index=True)
+    if isinstance(figure, Stroke) and not figure.dashes:
+        # Long lines are cut, so that only what is in sight is stroked. The point at a cut belongs to both parts.
+        along = np.arange(len(lines)) - np.searchsorted(lines, lines)
+        cuts = np.flatnonzero((along % _LONGEST_STROKE == 0) & (along > 0))
+        starts = np.insert(along == 0, cuts + 1, True)
+        points, lines = np.insert(points, cuts + 1, points[cuts], axis=0), np.cumsum(starts)
+    return points, _kinds(lines), lines
+
+
+def _kinds(lines: Indices) -> Indices:
+    return np.where(np.diff(lines, prepend=-1) == 0, LINE_TO, MOVE_TO)
+
+
+def marks_scene(terrain: Terrain, frame: Rectangle, marked: Marked, pixel: float) -> Scene:
+    """It has no background, to lie over the town. `pixel` is the size of one on screen, in plots."""
+    figures: list[Figure] = []
+    for colour, zone_ids in marked:
+        ground = _ground(terrain, frame, zone_ids)
+        for ink, width in (("#ffffff", _CASING), (colour, _LINE)):
+            figures.append(Stroke(ground, ink, width * pixel / terrain.unit).scaled(terrain.unit))
+    return Scene(frame, "", (Layer("marks", tuple(figures)),))
+
+
+def _ground(terrain: Terrain, frame: Rectangle, zone_ids: frozenset[int]) -> Shapes:
+    """A sea flows on beyond the frame, but its outline closes just inside."""
+    xs, ys, rim = terrain.raster.xs * terrain.unit, terrain.raster.ys * terrain.unit, terrain.unit / 2
+    is_framed = np.outer(
+        (ys > frame.top + rim) & (ys < frame.bottom - rim), (xs > frame.left + rim) & (xs < frame.right - rim)
+    )
+    is_own = only_these(zone_ids).take(terrain.zones).astype(bool) & is_framed
+    share = blurred(is_own, _SOFTNESS)
+    share[is_own & (share < _LEVEL / 2)] = 1  # Smoothing would wipe out a speck.
+    return terrain.raster.above(share, _LEVEL, _SMALLEST_HOLE)

@@ -1,8 +1,9 @@
 """Places names and markers so that none overlaps another."""
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import lru_cache
 from itertools import product
-from math import sqrt
+from math import ceil, sqrt
 
 import numpy as np
 import shapely
@@ -10,14 +11,12 @@ import shapely
 from engine.progress import Progress
 from engine.zones.appearance import DISTRICTS, MARKERS, NAMES
 from engine.zones.drawing.scene import Discs, Figure, Fill, Layer, Stroke
-from engine.zones.drawing.space import Space
 from engine.zones.drawing.text import HALO, LINE_HEIGHT, MARKER, ZONE, Text
 from engine.zones.drawing.themes import Theme, district_hatchings
-from engine.zones.drawing.zone_room import ZoneRoom
 from engine.zones.grid.shape import Point, Rectangle
 from engine.zones.grid.zone_ids import central_plots
 from engine.zones.looks import BUILT, MARKET, WATER
-from engine.zones.town.geometry import Points, as_shapes, heading
+from engine.zones.town.geometry import Numbers, Points, as_shapes, heading
 from engine.zones.zone_map import Zone, ZoneMap
 
 # The width of a line of text of size 1, upright or in italics. Only the app has the font.
@@ -36,9 +35,67 @@ _READABLE = 0.8
 _WITHIN, _SMALLEST_FITTED = 0.96, 0.5
 _FITTING_STEPS = 5
 
+_SAMPLES = 56  # a side
+_REACH = 1.25  # around the hub, in sides of a square of the zone's area
+# The share of a label that may lie outside, to save it from moving by that side.
+_FOR_STAYING = 0.04
+
 
 def lettering_size(frame: Rectangle) -> float:
     return max(sqrt(frame.width * frame.height), max(frame.width, frame.height) / 2) / 41
+
+
+class Space:
+    """The part of a frame that is still free."""
+
+    def __init__(self, frame: Rectangle, taken: Sequence[Rectangle], room_for: int) -> None:
+        self._frame, self._boxes, self._count = frame, np.zeros((len(taken) + room_for, 4)), 0
+        for box in taken:
+            self.take(box)
+
+    def take(self, box: Rectangle) -> None:
+        self._boxes[self._count] = box
+        self._count += 1
+
+    def first_free(self, middles: Points, width: float, height: float) -> Rectangle | None:
+        if width > self._frame.width or height > self._frame.height:
+            return None
+        half = np.array([width, height]) / 2
+        middles = middles.clip(self._frame[:2] + half, self._frame[2:] - half)
+        starts, ends, boxes = middles - half, middles + half, self._boxes[: self._count]
+        (left, top), (right, bottom) = starts.min(axis=0), ends.max(axis=0)
+        near = boxes[(boxes[:, 0] < right) & (boxes[:, 2] > left) & (boxes[:, 1] < bottom) & (boxes[:, 3] > top)]
+        is_free = ~((starts[:, None] < near[:, 2:]) & (ends[:, None] > near[:, :2])).all(axis=2).any(axis=1)
+        best = int(is_free.argmax())
+        return Rectangle(*starts[best].tolist(), *ends[best].tolist()) if is_free[best] else None
+
+
+class ZoneRoom:
+    def __init__(self, zone_map: ZoneMap, zone_id: int, plots: int, hub: Point) -> None:
+        shape, across = zone_map.shape, sqrt(plots)
+        self._hub, self._step = hub, 2 * _REACH * across / _SAMPLES
+        offsets = (np.arange(_SAMPLES) - (_SAMPLES - 1) / 2) * self._step
+        xs, ys = hub[0] + offsets, hub[1] + offsets
+        is_own = (shape.sampled(zone_map.grid, xs, ys) == zone_id) & shape.covers(xs, ys)
+        # Each holds the count of the zone's samples above it and to its left.
+        self._sums = np.zeros((_SAMPLES + 1, _SAMPLES + 1))
+        self._sums[1:, 1:] = is_own.cumsum(axis=0).cumsum(axis=1)
+
+    def best_for(self, width: float, height: float) -> tuple[float, Point]:
+        """The share of the box that lies in the zone, and the box's middle."""
+        columns, rows = (min(ceil(side / self._step), _SAMPLES) for side in (width, height))
+        bands = self._sums[rows:] - self._sums[:-rows]
+        shares = (bands[:, columns:] - bands[:, :-columns]) / (columns * rows)
+        row, column = divmod(int((shares - _cost_of_moving(*shares.shape)).argmax()), shares.shape[1])
+        x, y = column - (shares.shape[1] - 1) / 2, row - (shares.shape[0] - 1) / 2
+        return shares.item(row, column), (self._hub[0] + x * self._step, self._hub[1] + y * self._step)
+
+
+@lru_cache(maxsize=512)
+def _cost_of_moving(rows: int, columns: int) -> Numbers:
+    ys, xs = (np.arange(count) - (count - 1) / 2 for count in (rows, columns))
+    costs: Numbers = _FOR_STAYING * 2 * _REACH / _SAMPLES * np.hypot(xs, ys[:, None])
+    return costs
 
 
 class LabelPlacer:

@@ -17,7 +17,7 @@ from engine.progress import Progress
 from engine.seeds import Stream
 from engine.zones.grid.shape import Shape, Steps
 from engine.zones.grid.zone_ids import Indices, Mask
-from engine.zones.growth.free_land import free_pieces
+from engine.zones.growth.places import free_pieces
 
 _ROUNDS = 4
 # On a large map, only every few columns and rows are looked at: enough to give each germ this many plots.

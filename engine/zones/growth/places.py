@@ -8,8 +8,9 @@ from functools import reduce
 import numpy as np
 
 from engine.seeds import Stream
+from engine.zones.grid.pieces import Labels, find_pieces
 from engine.zones.grid.shape import Shape, Steps
-from engine.zones.grid.zone_ids import Grid, Mask
+from engine.zones.grid.zone_ids import Grid, Indices, Mask
 
 # Germs start in a disc of 0.7 times the land's radius, which is this share of its area.
 GERM_AREA_PERCENT = 49
@@ -132,3 +133,17 @@ def shore_of(shape: Shape, host: Mask, among: Mask, count: int) -> Mask:
     if np.count_nonzero(shore) >= count:
         return shore
     return by_steps_from(shape, host).nearest(among, count)
+
+
+def free_pieces(shape: Shape, free: Mask) -> tuple[Labels, Indices]:
+    """A number above 0 on each free plot, which plots share if edges join them; and the size of each piece."""
+    pieces = find_pieces(shape, free.astype(np.uint16)) * free
+    return pieces, np.bincount(pieces[free], minlength=1)
+
+
+def roomy_plots(shape: Shape, free: Mask, size: int, count: int) -> Mask:
+    """At least `count` free plots: those from which a zone can grow to this size, or else the best that there are."""
+    pieces, sizes = free_pieces(shape, free)
+    room = sizes[pieces]
+    roomy: Mask = room >= min(size, np.partition(room[free], -count)[-count])
+    return roomy

@@ -1,5 +1,6 @@
 """Carries out a plan. A type can start beside another only once that has land, so then growth comes in stages."""
 
+from array import array
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from itertools import chain
@@ -9,9 +10,8 @@ import numpy as np
 
 from engine.progress import Progress, held_at, portion
 from engine.seeds import Stream
-from engine.zones.grid.zone_ids import ID_RANGE, Grid, Indices, plot_counts
+from engine.zones.grid.zone_ids import ID_RANGE, WALL, Grid, Indices, plot_counts, plots_of
 from engine.zones.growth.evening import even_out
-from engine.zones.growth.leftovers import take_leftovers
 from engine.zones.growth.plan import GrowthPlan, NewZone, count_types
 from engine.zones.growth.rays import Germ, grow
 from engine.zones.growth.steered_germs import host_land, host_of
@@ -137,3 +137,37 @@ def _germs_first(order: Indices, grid: Grid) -> Indices:
     np.minimum.at(earliest, grid.ravel()[order], np.arange(len(order)))
     germs = earliest[earliest < len(order)]
     return np.concatenate([order[germs], np.delete(order, germs)])
+
+
+def take_leftovers(plan: GrowthPlan, grid: Grid, stream: Stream, progress: Progress) -> tuple[Grid, Indices]:
+    """The grid on which no new zone can grow any more, and the plots that were added to it, in order."""
+    shape, sizes = plan.settings.shape, plot_counts(grid).tolist()
+    type_of = {zone.id: zone.type_index for zone in plan.zones}
+    type_room = list(plan.type_room)
+    for zone, index in type_of.items():
+        type_room[index] -= sizes[zone]
+    area_room = plan.area_room - sum(sizes[zone] for zone in type_of)
+
+    def has_room(zone: int) -> bool:
+        return sizes[zone] < plan.zone_room[type_of[zone]] and type_room[type_of[zone]] > 0
+
+    flat = shape.to_cells(grid, WALL)
+    steps = [sign * stride for stride in shape.strides for sign in (1, -1)]
+    growing = np.flatnonzero(plots_of(flat, filter(has_room, type_of)))
+    # Each is a cell of a zone, and an empty one next to it.
+    frontier = [(cell, cell + step) for step in steps for cell in growing[flat[growing + step] == 0].tolist()]
+    cells, taken = array("H", flat.tobytes()), array("i")
+    while frontier and len(taken) < area_room:
+        pick = stream.below(len(frontier))
+        frontier[pick], frontier[-1] = frontier[-1], frontier[pick]
+        own, cell = frontier.pop()
+        if cells[cell] or not has_room(zone := cells[own]):
+            continue
+        if len(taken) % 4096 == 0:
+            progress(len(taken) / area_room)
+        cells[cell] = zone
+        sizes[zone] += 1
+        type_room[type_of[zone]] -= 1
+        taken.append(cell)
+        frontier += [(cell, cell + step) for step in steps if not cells[cell + step]]
+    return shape.from_cells(np.frombuffer(cells, np.uint16)).copy(), shape.plot_numbers_of(np.array(taken, np.int32))

@@ -10,9 +10,8 @@ from engine.text.names import name_key
 from engine.zones.grid.shape import Shape
 from engine.zones.grid.zone_ids import Grid, Mask, plots_of
 from engine.zones.growth.even_starts import Placed, even_starts
-from engine.zones.growth.free_land import roomy_plots
 from engine.zones.growth.germs import scattered_germs, spread_germs
-from engine.zones.growth.places import GERM_AREA_PERCENT, Ground, by_steps_from, shore_of
+from engine.zones.growth.places import GERM_AREA_PERCENT, Ground, by_steps_from, roomy_plots, shore_of
 from engine.zones.growth.plan import GrowthPlan, NewZone, count_types
 from engine.zones.settings import ANYWHERE, FAIR, MapSettings
 

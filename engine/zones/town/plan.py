@@ -7,17 +7,15 @@ import shapely
 
 from engine.progress import Progress, portion
 from engine.zones.grid.shape import Rectangle
-from engine.zones.town.gateways import with_gateways
 from engine.zones.town.geometry import Boxes, as_shapes
-from engine.zones.town.harbours import Harbours, lay_harbours
 from engine.zones.town.houses import build_houses
 from engine.zones.town.markets import Markets, lay_markets
 from engine.zones.town.mesh import blocks, mesh_of
 from engine.zones.town.network import Network
 from engine.zones.town.roads import Roads, led_on
-from engine.zones.town.scenery import Scenery, grow_scenery
+from engine.zones.town.scenery import Harbours, Scenery, grow_scenery, lay_harbours
 from engine.zones.town.terrain import Terrain, unit_of
-from engine.zones.town.wall import Wall, wall_line, wall_with_gates
+from engine.zones.town.wall import Wall, wall_line, wall_with_gates, with_gateways
 from engine.zones.zone_map import ZoneMap
 
 # Land and scenery are worked out for at most this many units around the town's site, so that the work stays bounded.

@@ -17,7 +17,6 @@ from engine.zones.grid.zone_ids import ID_RANGE, Grid, Mask
 from engine.zones.looks import BUILT, LOOKS, WATER
 from engine.zones.naming.sites import is_sea, rim_of
 from engine.zones.town.geometry import Numbers, Points, Shapes, as_shapes, directions, turned
-from engine.zones.town.outskirts import spared, within_outskirts
 from engine.zones.town.rasters import SAMPLES, Field, SampledField, blurred, depth_in
 from engine.zones.town.spatial_random import SpatialRandom
 from engine.zones.zone_map import ZoneMap
@@ -39,6 +38,9 @@ _DEEPEST_HUB = 5
 _LONG_ON_THE_RIM = 0.2
 _MOST_BORDERS = 300
 _NOTCH = 0.51  # plots
+
+# Each is a share of the map's shorter side, and the most units that it comes to.
+_INWARDS, _OUTWARDS, _CORNER, _BAY = (1 / 13, 6), (1 / 34, 3), (1 / 5, 16), (1 / 6, 16)
 
 
 def unit_of(zone_map: ZoneMap, frame: Rectangle) -> float:
@@ -190,3 +192,29 @@ class Terrain:
     @staticmethod
     def _table(*looks: str) -> Mask:
         return np.array([ground in looks for ground in _GROUNDS])
+
+
+def within_outskirts(raster: SampledField, width: float, height: float, random: SpatialRandom) -> Mask:
+    """The samples inside the new edge of a map of this many units."""
+    inwards, outwards, corner, bay = (
+        min(share * min(width, height), most) for share, most in (_INWARDS, _OUTWARDS, _CORNER, _BAY)
+    )
+
+    def inset(along: Numbers, side: str) -> Numbers:
+        points = np.column_stack([along, np.zeros(len(along))])
+        wander = 0.7 * random.noise(points, f"{side} bays", bay) + 0.3 * random.noise(points, f"{side} nooks", bay / 3)
+        return np.interp(wander, (0.15, 0.85), (-outwards, inwards))
+
+    xs, ys = raster.xs, raster.ys
+    across = np.minimum(xs - inset(ys, "west")[:, None], width - xs - inset(ys, "east")[:, None])
+    down = np.minimum(ys[:, None] - inset(xs, "north"), height - ys[:, None] - inset(xs, "south"))
+    inside: Mask = (corner - across).clip(0) ** 2 + (corner - down).clip(0) ** 2 < corner**2
+    return inside
+
+
+def spared(zones: Grid, is_on_map: Mask, inside: Mask) -> Mask:
+    """The samples of the zones that would lose more than two thirds to the new edge, and so keep all."""
+    sizes = np.bincount(zones[is_on_map], minlength=int(zones.max()) + 1)
+    lost = np.bincount(zones[is_on_map & ~inside], minlength=len(sizes))
+    found: Mask = (3 * lost > 2 * sizes)[zones] & is_on_map
+    return found

@@ -13,10 +13,9 @@ from PySide6.QtSvg import QSvgRenderer
 from app.painting import png
 from app.painting.pages import page_image
 from app.zones.export.formats import MAP_FORMATS, VTT
-from app.zones.export.pages import map_pages
+from app.zones.export.pdf import map_pages, page_tiles
 from app.zones.export.plots_picture import PlotsPicture
 from app.zones.export.request import MapExport, MapOptions, png_plot_pixels, png_size
-from app.zones.export.tiled_pages import page_tiles
 from engine import GroundplanError, MapSettings, generate_map
 from engine.zones.zone_map import survey
 from tests.app.pixels import at_centres, at_points, pixels_of, plot_colours, rgb

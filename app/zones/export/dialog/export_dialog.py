@@ -1,13 +1,18 @@
 """The one dialog for exporting and printing a map: what it is for, its options, and a preview."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
+from pathlib import Path
+from typing import Any
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QMenu, QPushButton, QWidget
 
-from app.exporting import ExportFormat
+from app.exporting import PAPERS, ExportFormat
+from app.painting.pages import usual_paper
+from app.services.preferences import Preferences
 from app.widgets.controls import (
     STRETCH,
     button,
@@ -26,13 +31,13 @@ from app.widgets.preview import Preview
 from app.widgets.print_dialog import print_pages
 from app.widgets.tab import Context
 from app.widgets.theme import TOOL_ICON_SIDE, tool_icon
+from app.zones.export import request
 from app.zones.export.clipboard import copy_picture
-from app.zones.export.dialog.memory import Memory
 from app.zones.export.dialog.options_form import OptionsForm
 from app.zones.export.dialog.previews import Outcome, outcome_of, page_outcome
-from app.zones.export.dialog.purposes import PURPOSES, offered_purposes
+from app.zones.export.dialog.purposes import PURPOSES, Purpose, offered_purposes
 from app.zones.export.formats import MAP_FILE, MAP_FORMATS, PNG
-from app.zones.export.request import MapExport, TooLargeError
+from app.zones.export.request import MapExport, MapOptions, TooLargeError
 from engine.errors import GroundplanError
 from engine.progress import Progress
 
@@ -178,3 +183,71 @@ class ExportDialog(Dialog):
         if self._outcome and self._outcome.pages:
             # It waits for any preview that is still painting these pages.
             print_pages(self, self._context, self._outcome.pages, self._save.click, queue=_PREVIEWS)
+
+
+def _whole(lowest: int, highest: int) -> Callable[[object], bool]:
+    return lambda value: type(value) is int and lowest <= value <= highest
+
+
+# The options that are kept, and what each may be. Patterns follow the window, and the paper is shared by both tabs.
+# Secrets are never kept: a file that players have seen cannot be taken back.
+_KEPT: dict[str, Callable[[object], bool]] = {
+    **dict.fromkeys(("ids", "grid_lines", "legend", "markers", "background"), lambda value: isinstance(value, bool)),
+    "crop": lambda value: value in (request.LAND, request.WHOLE),
+    "plot_mm": lambda value: isinstance(value, int | float) and request.MIN_PLOT_MM <= value <= request.MAX_PLOT_MM,
+    "pixels": _whole(request.MIN_PNG_SIDE, request.MAX_PNG_SIDE),
+    "plot_pixels": _whole(1, request.MAX_PNG_SIDE),
+    "squares": _whole(1, request.MAX_SQUARES),
+    "square_pixels": _whole(1, request.MAX_PNG_SIDE),
+    "tile_pixels": _whole(request.MIN_TILE_PIXELS, request.MAX_TILE_PIXELS),
+}
+
+
+class Memory:
+    def __init__(self, preferences: Preferences, export: MapExport) -> None:
+        self._preferences, self._export = preferences, export
+
+    def purpose(self, *, is_print: bool) -> Purpose:
+        offered = offered_purposes(is_print=is_print)
+        usual = "record" if is_print and self._export.is_plots else ""
+        name = self._preferences.get("print purpose" if is_print else "export purpose", usual)
+        return next((each for each in offered if each.name == name), offered[0])
+
+    def keep_purpose(self, purpose: Purpose, *, is_print: bool) -> None:
+        if not is_print:
+            self._preferences.set("export purpose", purpose.name)
+        if purpose.format.has_pages:
+            self._preferences.set("print purpose", purpose.name)
+
+    def options(self, purpose: Purpose) -> MapOptions:
+        stored: dict[str, Any] = self._preferences.get(self._key(purpose), {})
+        names = purpose.format.options
+        kept = {name: stored[name] for name in names if name in _KEPT and _KEPT[name](stored.get(name))}
+        paper, images = self._preferences.get("paper", ""), self._tile_images()
+        types = self._export.zone_map.types_by_name() if "tile_images" in purpose.format.options else {}
+        return replace(
+            self._export.options,
+            edition=purpose.edition,
+            tabletop=purpose.tabletop,
+            paper=paper if paper in PAPERS else usual_paper(),
+            tile_images=tuple((name, Path(images[name])) for name in types if isinstance(images.get(name), str)),
+            **kept,
+        )
+
+    def keep_options(self, purpose: Purpose, options: MapOptions) -> None:
+        usual = self._export.options
+        changed = {name: value for name in _KEPT if (value := getattr(options, name)) != getattr(usual, name)}
+        self._preferences.set(self._key(purpose), changed)
+        if purpose.format.has_pages:
+            self._preferences.set("paper", options.paper)
+        if "tile_images" in purpose.format.options:
+            types = self._export.zone_map.types_by_name()
+            others = {name: path for name, path in self._tile_images().items() if name not in types}
+            self._preferences.set("tile images", others | {name: str(path) for name, path in options.tile_images})
+
+    def _tile_images(self) -> dict[str, Any]:
+        return self._preferences.get("tile images", {})
+
+    def _key(self, purpose: Purpose) -> str:
+        """What suits numbered squares seldom suits a drawn map."""
+        return f"export {purpose.name}, {self._export.zone_map.drawing.style}"

@@ -5,15 +5,15 @@ from dataclasses import dataclass, replace
 from PySide6.QtCore import QPointF, QRectF, QSize
 from PySide6.QtGui import QColor, QImage, QPainter, QPen, QPolygonF
 
-from app.painting.images import blank_image
 from app.painting.pages import Pages, page_image
+from app.painting.png import blank_image
 from app.zones.export.dialog.purposes import Purpose
 from app.zones.export.formats import PDF, SVG, TMX, VTT
-from app.zones.export.pages import map_pages
+from app.zones.export.pdf import map_pages
 from app.zones.export.raster import map_raster
 from app.zones.export.request import MapExport
 from app.zones.export.tabletops import TABLETOPS, grid_advice, size_warning, table_grid
-from app.zones.export.tilesets import terrain_tileset, zone_tileset
+from app.zones.export.tmx import terrain_tileset, zone_tileset
 from app.zones.export.vtt import map_vtt
 from app.zones.pictures.art import MapArt
 from app.zones.pictures.dots import in_dots

@@ -5,11 +5,9 @@ import pytest
 from pypdf import PdfReader
 
 from app.painting.pages import MM
-from app.zones.export.pages import map_pages
+from app.zones.export.pdf import map_pages, page_tiles
 from app.zones.export.request import MapExport, MapOptions
-from app.zones.export.scene_picture import ScenePicture
-from app.zones.export.scenes import export_scene
-from app.zones.export.tiled_pages import page_tiles
+from app.zones.export.scene_picture import ScenePicture, export_scene
 from engine import GroundplanError
 from engine.progress import no_progress
 from engine.zones.appearance import STYLES

@@ -7,7 +7,7 @@ import pytest
 
 from app.zones.export import raster
 from app.zones.export.request import MapExport, MapOptions
-from app.zones.export.scenes import export_scene
+from app.zones.export.scene_picture import export_scene
 from engine import MapSettings, ZoneType
 from engine.progress import no_progress
 from engine.zones.grid.zone_ids import land_bounds

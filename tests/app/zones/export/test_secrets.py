@@ -10,9 +10,9 @@ from pypdf import PdfReader
 
 from app.main import main
 from app.window.map_as_board import map_as_board
+from app.zones.export.commands import file_name
 from app.zones.export.dialog.purposes import PURPOSES
 from app.zones.export.formats import MAP_FORMATS, PDF, VTT
-from app.zones.export.naming import file_name
 from app.zones.export.request import MapExport, MapOptions
 from engine import read_map, write_map
 from engine.progress import no_progress

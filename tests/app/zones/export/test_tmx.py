@@ -7,7 +7,7 @@ import pytiled_parser
 import shapely
 from PySide6.QtGui import QColor, QImage
 
-from app.zones.export import tile_images
+from app.zones.export import tmx
 from app.zones.pictures.scene_font import measure
 from engine import GroundplanError
 from engine.zones.drawing.build_scene import build_scene
@@ -132,7 +132,7 @@ def test_a_picture_is_read_however_it_was_saved_or_named(kind, tmp_path):
 )
 @pytest.mark.qt_log_ignore("libpng")
 def test_a_bad_picture_is_refused_and_nothing_is_written(name, make, words, tmp_path, monkeypatch):
-    monkeypatch.setattr(tile_images, "MAX_IMAGE_BYTES", 10_000)
+    monkeypatch.setattr(tmx, "MAX_IMAGE_BYTES", 10_000)
     make(tmp_path / "art.png")
     with pytest.raises(GroundplanError, match=words):
         write(sample("plots", size=12), tmp_path / "m.tmx", tile_images=((name, tmp_path / "art.png"),))
