@@ -1,48 +1,42 @@
 """The drawn board on screen, showing a deal or the odds."""
 
 from collections.abc import Callable, Collection, Mapping
-from typing import NamedTuple
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPixmap, QRegion, QResizeEvent, QTransform
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QTransform
 from PySide6.QtWidgets import QApplication, QSizePolicy
 
 from app.painting.state import restoring
-from app.tokens.board.zooming import ZoomingView
 from app.tokens.pictures.layout import BoardLayout
 from app.tokens.pictures.marks import RangeMark
 from app.tokens.pictures.painter import BoardPainter
-from app.widgets.controls import has_ctrl_or_shift, plain_tip
+from app.tokens.pictures.shapes import fitted
+from app.widgets.controls import button, has_ctrl_or_shift, plain_tip
+from app.widgets.picture_cache import PictureCache, Rendering
+from app.widgets.zoom import ZoomView
 from engine.tokens.games.appearance import Spot
 
 Paint = Callable[[BoardPainter, QPainter], None]
+
+# A few cards do not swell to fill a large screen. Zooming stops here too, or at twice the fitted size if that is more.
+_LARGEST_SCALE = 2.5
 
 
 def is_drag(start: QPointF, end: QPointF) -> bool:
     return (end - start).manhattanLength() >= QApplication.startDragDistance()
 
 
-class _Picture(NamedTuple):
-    """The board as it was last painted, so that hovering only has to draw the highlight and the marks."""
+class BoardView(ZoomView):
+    """It shows all of the board until the user zooms in. Qt then pans it by drags and arrow keys."""
 
-    pixmap: QPixmap
-    transform: QTransform
-
-    def draw(self, painter: QPainter, transform: QTransform) -> QRectF:
-        """Moved and stretched to suit another transform. Returns the area that it covers."""
-        size = self.pixmap.deviceIndependentSize()
-        area = (self.transform.inverted()[0] * transform).mapRect(QRectF(QPointF(), size))
-        painter.drawPixmap(area, self.pixmap, QRectF(self.pixmap.rect()))
-        return area
-
-
-class BoardView(ZoomingView):
     hovered = Signal(object)  # a region's code, or None
     clicked = Signal(object, bool)  # a code or None, and whether it adds to the selection
 
     def __init__(self, name: str, *, leaves_spare_height: bool = False, shows_odds: bool = False) -> None:
         super().__init__()
-        self.viewport().setMouseTracking(True)
+        self.setResizeAnchor(self.ViewportAnchor.AnchorViewCenter)
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        self.viewport().setAutoFillBackground(False)
         self.setAccessibleName(name)
         self.setAccessibleDescription("The wheel zooms and dragging pans. The tables beside it give the same figures.")
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
@@ -54,10 +48,17 @@ class BoardView(ZoomingView):
         self.hovering: str | None = None
         self._paint: Paint = lambda board, painter: None
         self._describe: Callable[[str], str] = str
-        self._in_view: _Picture | None = None
-        self._whole: _Picture | None = None
-        # Until the press turns into a drag.
+        # The board without its highlights and marks, so that hovering only has to draw those.
+        self._cache = PictureCache()
+        self._zoom = 1.0  # 1 fits the board in the view
+        # None once the press has turned into a drag.
         self._pressed_at: QPointF | None = None
+        self.motion.timeout.connect(self.viewport().update)
+        self.fit_button = button("Fit", "Show the whole board", self.fit)
+        self.fit_button.setParent(self)
+        self.fit_button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.fit_button.move(6, 6)
+        self.fit_button.hide()
 
     def show_board(self, layout: BoardLayout, paint: Paint, describe: Callable[[str], str]) -> None:
         if not self.board or self.board.layout is not layout:
@@ -67,11 +68,11 @@ class BoardView(ZoomingView):
             self.setSceneRect(layout.bounds)
             self.fit()
         self._paint, self._describe = paint, describe
-        self._in_view = self._whole = None
+        self._cache = PictureCache()
         self.viewport().update()
 
     def show_marks(self, marks: Mapping[str, RangeMark]) -> None:
-        """By code. They stay while the deal changes."""
+        """The ranges that the user has set, by region code. They stay while the deal changes."""
         if marks != self.marks:
             self.marks = marks
             self.viewport().update()
@@ -91,16 +92,49 @@ class BoardView(ZoomingView):
 
     def spot_at(self, point: QPointF) -> Spot | None:
         """Where a point of this widget is on the game's picture. None if it is not on one."""
-        return self.board.layout.spot_at(self.board_transform().inverted()[0].map(point)) if self.board else None
+        return self.board.layout.spot_at(self.to_scene(point)) if self.board else None
 
     def point_of(self, spot: Spot) -> QPointF:
-        return self.board_transform().map(self.board.layout.point_of(spot)) if self.board else QPointF()
+        return self.scene_transform().map(self.board.layout.point_of(spot)) if self.board else QPointF()
+
+    @property
+    def is_zoomed(self) -> bool:
+        return self._zoom > 1
+
+    def fitted_transform(self) -> QTransform:
+        return fitted(self.sceneRect(), QRectF(self.viewport().rect()), _LARGEST_SCALE)
+
+    def scene_transform(self) -> QTransform:
+        """Qt centres a scene only to the nearest pixel or so, which a zoom would magnify."""
+        return self.viewportTransform() if self.is_zoomed else self.fitted_transform()
+
+    def board_transform(self) -> QTransform:
+        return self.scene_transform()
+
+    def fit(self) -> None:
+        self._set_zoom(1)
+
+    def scale_by(self, factor: float) -> None:
+        most = max(2, _LARGEST_SCALE / self.fitted_transform().m11())
+        self._set_zoom(min(most, max(1, round(self._zoom * factor, 6))))
+
+    def _set_zoom(self, zoom: float) -> None:
+        self._zoom, scale = zoom, zoom * self.fitted_transform().m11()
+        self.setTransform(QTransform.fromScale(scale, scale))
+        self.setDragMode(self.DragMode.ScrollHandDrag if self.is_zoomed else self.DragMode.NoDrag)
+        self.fit_button.setVisible(self.is_zoomed)
+
+    def scrollContentsBy(self, dx: int, dy: int) -> None:
+        super().scrollContentsBy(dx, dy)
+        if self.is_zoomed:
+            self.motion.start()
 
     def sizeHint(self) -> QSize:
         return QSize(600, 380)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
+        self._set_zoom(self._zoom)
         self._limit_height()
 
     def _limit_height(self) -> None:
@@ -114,40 +148,47 @@ class BoardView(ZoomingView):
         with QPainter(self.viewport()) as painter:
             self._draw_board(painter)
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setTransform(self.board_transform())
+            painter.setTransform(self.scene_transform())
             self.board.paint_vetoes(painter, {} if self._shows_odds else self.marks)
             for code in {*self.selected, *filter(None, [self.hovering])}:
                 self.board.paint_highlight(painter, code, is_strong=code in self.selected)
             self.board.paint_marks(painter, self.marks, is_on_odds=self._shows_odds)
 
     def _draw_board(self, painter: QPainter) -> None:
-        """Painting takes too long for each step of a drag, so the last pictures stand in until the view is still."""
-        transform, last = self.board_transform(), self._in_view
+        """Painting takes too long for each step of a drag, so the cached images stand in until the view is still."""
+        cache, transform = self._cache, self.scene_transform()
+        rect, scale, last = self._rect_in_view(transform), transform.m11(), cache.detail
         if last and self.motion.isActive():
-            covered = last.draw(painter, transform)
-            self._whole = self._whole or self._painted(self.fitted_transform())
-            with restoring(painter):
-                painter.setClipRegion(QRegion(self.viewport().rect()).subtracted(QRegion(covered.toRect())))
-                self._whole.draw(painter, transform)
-            return
-        if not last or last.transform != transform or last.pixmap.size() != self._size_in_dots():
-            last = self._in_view = self._painted(transform)
-        if not self.is_zoomed:
-            self._whole = last
-        painter.drawPixmap(0, 0, last.pixmap)
+            cache.overview = cache.overview or self._render(self.fitted_transform())
+        else:
+            wanted = rect, scale, self.devicePixelRatioF()
+            if not last or (last.rect, last.scale, last.image.devicePixelRatio()) != wanted:
+                cache.detail = self._render(transform)
+            if not self.is_zoomed:
+                cache.overview = cache.detail
+        with restoring(painter):
+            painter.translate(-rect.topLeft())
+            cache.draw(painter, rect, scale)
 
-    def _size_in_dots(self) -> QSize:
-        return self.viewport().size() * self.devicePixelRatioF()
+    def _rect_in_view(self, transform: QTransform) -> QRectF:
+        """In pixels from the board's origin."""
+        return QRectF(self.viewport().rect()).translated(-transform.dx(), -transform.dy())
 
-    def _painted(self, transform: QTransform) -> _Picture:
-        assert self.board
-        pixmap = QPixmap(self._size_in_dots())
-        pixmap.setDevicePixelRatio(self.devicePixelRatioF())
-        pixmap.fill(Qt.GlobalColor.transparent)
-        with QPainter(pixmap) as painter:
-            painter.setTransform(transform)
+    def _render(self, transform: QTransform) -> Rendering:
+        scale = transform.m11()
+
+        def paint(painter: QPainter) -> None:
+            assert self.board
+            painter.scale(scale, scale)
             self._paint(self.board, painter)
-        return _Picture(pixmap, transform)
+
+        return Rendering.of(self._rect_in_view(transform), scale, paint, ratio=self.devicePixelRatioF())
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_0:
+            self.fit()
+        elif not self.zoom_by_key(event):
+            super().keyPressEvent(event)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         super().mousePressEvent(event)
@@ -175,4 +216,4 @@ class BoardView(ZoomingView):
         self.hovered.emit(None)
 
     def _region_at(self, point: QPointF) -> str | None:
-        return self.board.region_at(self.board_transform().inverted()[0].map(point)) if self.board else None
+        return self.board.region_at(self.to_scene(point)) if self.board else None

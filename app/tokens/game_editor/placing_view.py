@@ -17,11 +17,12 @@ _PIN, _WRONG_PIN = QColor("#1769e0"), QColor("#b3261e")
 @dataclass
 class _Press:
     start: QPointF
-    # The region whose card is under it.
+    # The region whose card was pressed.
     code: str | None
     is_drag: bool = False
+    # Once it is a drag: where the card was, and the copy of it that follows the pointer.
     card: QRect | None = None
-    ghost: QPixmap | None = None
+    card_image: QPixmap | None = None
 
 
 class PlacingView(BoardView):
@@ -48,11 +49,11 @@ class PlacingView(BoardView):
     def canvas(self) -> Canvas:
         return Canvas(self.width(), self.height(), self.devicePixelRatioF())
 
-    def board_transform(self) -> QTransform:
+    def scene_transform(self) -> QTransform:
         return self.canvas.transform(self.board.layout) if self.board else QTransform()
 
     def zoom(self, factor: float, around: QPointF | None = None) -> None:
-        """A worker paints this board, for the fitted size alone."""
+        """This board does not zoom, since a worker paints it ahead for the fitted size."""
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
@@ -63,7 +64,7 @@ class PlacingView(BoardView):
             self._press = _Press(event.position(), self._card_at(event.position()))
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        """Its second click would put the next region on the same spot."""
+        """Ignored, as its second click would put the next region on the same spot."""
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         self._pointer, press = event.position(), self._press
@@ -72,8 +73,8 @@ class PlacingView(BoardView):
             self.viewport().setCursor(self._cursor_at(self._pointer))
         elif press.code and self.board and (place := self.board.layout.places.get(press.code)):
             if not press.is_drag and is_drag(press.start, self._pointer):
-                press.card = self.board_transform().mapRect(place.box).toAlignedRect()
-                press.ghost, press.is_drag = self.grab(press.card), True
+                press.card = self.scene_transform().mapRect(place.box).toAlignedRect()
+                press.card_image, press.is_drag = self.grab(press.card), True
                 self.viewport().setCursor(Qt.CursorShape.ClosedHandCursor)
             self.viewport().update()
 
@@ -96,15 +97,15 @@ class PlacingView(BoardView):
             for spot, is_wrong in self._pins:
                 painter.setBrush(_WRONG_PIN if is_wrong else _PIN)
                 painter.drawEllipse(self.point_of(spot), _PIN_RADIUS, _PIN_RADIUS)
-            if (press := self._press) and press.ghost and press.card:
+            if (press := self._press) and press.card_image and press.card:
                 painter.setOpacity(0.85)
-                painter.drawPixmap(press.card.topLeft().toPointF() + self._pointer - press.start, press.ghost)
+                painter.drawPixmap(press.card.topLeft().toPointF() + self._pointer - press.start, press.card_image)
 
     def _card_at(self, point: QPointF) -> str | None:
         """Only cards on a picture can be moved. Each can also be taken by its spot."""
         if not self.board or self.board.layout.image is None:
             return None
-        transform = self.board_transform()
+        transform = self.scene_transform()
         for code, place in self.board.layout.places.items():
             is_at_spot = (transform.map(place.heart) - point).manhattanLength() <= _PIN_RADIUS
             if is_at_spot or transform.mapRect(place.box).contains(point):
@@ -117,10 +118,10 @@ class PlacingView(BoardView):
         return Qt.CursorShape.CrossCursor if self.takes_spots and self.spot_at(point) else Qt.CursorShape.ArrowCursor
 
     def _moved_spot(self, code: str, by: QPointF) -> Spot | None:
-        """It stops at the picture's edge."""
+        """Where a drag takes the region's spot, which stops at the picture's edge."""
         if not self.board or not (place := self.board.layout.places.get(code)):
             return None
-        transform = self.board_transform()
+        transform = self.scene_transform()
         frame, point = transform.mapRect(self.board.layout.frame), transform.map(place.heart) + by
         return _rounded(((point.x() - frame.left()) / frame.width(), (point.y() - frame.top()) / frame.height()))
 

@@ -7,14 +7,15 @@ from __future__ import annotations
 
 from functools import partial
 from math import ceil, sqrt
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, QPointF, QRect, QRectF, QTimer, Signal
-from PySide6.QtGui import QColor, QImage, QPainter
+from PySide6.QtCore import QObject, QRectF, QTimer, Signal
+from PySide6.QtGui import QColor, QPainter
 
 from app.painting.state import restoring
 from app.painting.text import is_dark
 from app.services.jobs import Jobs
+from app.widgets.picture_cache import PictureCache, Rendering
 from app.zones.pictures.art import Marked
 from app.zones.pictures.dots import in_dots
 from engine.progress import Progress, portion
@@ -24,52 +25,43 @@ from engine.zones.zone_map import ZoneMap
 if TYPE_CHECKING:
     from app.zones.pictures.scene_art import SceneArt
     from engine.zones.drawing.scene import Scene
-    from engine.zones.town.terrain import Terrain
 
-_QUEUE, _BUILDING, _SHARPENING = "drawn picture", "building the scene", "sharpening the scene"
+_QUEUE, _BUILDING, _RENDERING = "drawn picture", "building the scene", "rendering the scene"
 _OVERVIEW_DOTS = 1_500_000
-_SETTLE_MS = 60
+# How long the view must stand still before its picture is painted anew.
+_RENDER_DELAY_MS = 60
 # Building a town takes longer than the time between two keys.
 _TYPING_PAUSE_MS = 350
-# Of the view's size, painted beyond it on each side so that a short pan needs nothing new.
-_SPARE = 0.2
+# This share of the view's size is painted beyond it on each side, so that a short pan needs nothing new.
+_OVERSCAN = 0.2
 # Short of 1, so that the outline of a zone that is smaller than its label can still be seen.
-_WRITING_OPACITY = 0.82
+_LABEL_OPACITY = 0.82
 _SMALLEST_LEGIBLE = 6  # dots
 
 
-class Shot(NamedTuple):
-    image: QImage
-    part: QRectF  # in plots
-    cell: float
+def _render(art: SceneArt, rect: QRectF, cell: float, progress: Progress, *, is_clear: bool = False) -> Rendering:
+    rect = QRectF(rect.toAlignedRect())
+    plots = QRectF(rect.topLeft() / cell, rect.size() / cell)
+    background = "" if is_clear else art.scene.paper
+    return Rendering.of(rect, cell, lambda painter: art.paint(painter, plots, cell, progress), background)
 
 
-def _shoot(art: SceneArt, part: QRectF, cell: float, progress: Progress) -> Shot:
-    dots = QRectF(part.topLeft() * cell, part.bottomRight() * cell).toAlignedRect()
-    part = QRectF(QPointF(dots.topLeft()) / cell, dots.size().toSizeF() / cell)
-    image = QImage(max(1, dots.width()), max(1, dots.height()), QImage.Format.Format_RGB32)
-    image.fill(QColor(art.scene.paper))
-    with QPainter(image) as painter:
-        painter.translate(-dots.topLeft())
-        art.paint(painter, part, cell, progress)
-    return Shot(image, part, cell)
+def _render_outlines(scene: Scene, over: Rendering, zones: Marked, ratio: float, progress: Progress) -> Rendering:
+    from app.zones.pictures.scene_art import SceneArt, outlines_scene
+
+    art = SceneArt(outlines_scene(scene, zones, ratio / over.scale))
+    return _render(art, over.rect, over.scale, progress, is_clear=True)
 
 
-def _shoot_marks(terrain: Terrain, scene: Scene, over: Shot, marked: Marked, ratio: float, progress: Progress) -> Shot:
-    from app.zones.pictures.scene_art import SceneArt, marks_scene
-
-    art = SceneArt(marks_scene(terrain, scene.frame, marked, ratio / over.cell))
-    image = QImage(over.image.size(), QImage.Format.Format_ARGB32_Premultiplied)
-    image.fill(0)
-    with QPainter(image) as painter:
-        painter.translate(-over.part.topLeft() * over.cell)
-        art.paint(painter, over.part, over.cell, progress)
-    return over._replace(image=image)
+def _render_view(art: SceneArt, view: QRectF, cell: float, progress: Progress) -> Rendering:
+    across, down = _OVERSCAN * view.width(), _OVERSCAN * view.height()
+    return _render(art, view.adjusted(-across, -down, across, down) & in_dots(art.scene.frame, cell), cell, progress)
 
 
-def _wanted_part(art: SceneArt, seen: QRectF) -> QRectF:
-    across, down = _SPARE * seen.width(), _SPARE * seen.height()
-    return seen.adjusted(-across, -down, across, down) & art.frame
+def _render_overview(art: SceneArt, progress: Progress) -> Rendering:
+    frame = art.scene.frame
+    cell = sqrt(_OVERVIEW_DOTS / ceil(frame.width * frame.height))
+    return _render(art, in_dots(frame, cell), cell, progress)
 
 
 class DrawnPicture(QObject):
@@ -79,22 +71,21 @@ class DrawnPicture(QObject):
         super().__init__(parent)
         self._jobs = jobs
         # The map whose picture is still to come, and whether the user has cancelled that.
-        self._wanted: ZoneMap | None = None
-        self.is_given_up = False
-        self._pause = QTimer(self, singleShot=True, interval=_TYPING_PAUSE_MS)
-        self._pause.timeout.connect(self.draw)
+        self._pending: ZoneMap | None = None
+        self.is_cancelled = False
+        self._typing_pause = QTimer(self, singleShot=True, interval=_TYPING_PAUSE_MS)
+        self._typing_pause.timeout.connect(self.draw)
         self._art: SceneArt | None = None
-        self._overview: Shot | None = None
-        self._sharp: Shot | None = None
-        # A Town's outlines, to lie over the sharp shot, and the zones that they show unless that shot is newer.
-        self._marks: Shot | None = None
-        self._marks_show: Marked = ()
-        self._marked: Marked = ()
+        self._cache = PictureCache()
+        # The zones that a Town should outline, the last image of outlines, and the zones for which that is up to date.
+        self._outlined: Marked = ()
+        self._outlines: Rendering | None = None
+        self._outlines_are_of: Marked = ()
         self._ratio = 1.0
-        # What the view last showed: a part of the paper, and the dots to a plot.
-        self._seen, self._cell = QRectF(), 1.0
-        self._settling = QTimer(self, singleShot=True, interval=_SETTLE_MS)
-        self._settling.timeout.connect(self._sharpen)
+        # The view, in dots from the map's origin, and the dots across a plot.
+        self._view, self._cell = QRectF(), 1.0
+        self._render_delay = QTimer(self, singleShot=True, interval=_RENDER_DELAY_MS)
+        self._render_delay.timeout.connect(self._render_next)
 
     @property
     def scene(self) -> Scene | None:
@@ -102,142 +93,131 @@ class DrawnPicture(QObject):
 
     @property
     def is_sharp(self) -> bool:
-        return not self._wanted and self._is_picture_sharp and not self._lacks_marks
+        return not self._pending and self._cache.is_sharp(self._visible, self._cell) and not self._lacks_outlines
 
     @property
-    def _lacks_marks(self) -> bool:
-        return bool(self.scene and self.scene.plan and self._marked and self._marked != self._marks_show)
+    def _visible(self) -> QRectF:
+        """The part of the picture that is in view."""
+        return self._view & in_dots(self.scene.frame, self._cell) if self.scene else QRectF()
 
     @property
-    def _is_picture_sharp(self) -> bool:
-        if not self._art or not self._sharp:
-            return False
-        needed = self._seen & self._art.frame
-        return needed.isEmpty() or (self._sharp.cell == self._cell and self._sharp.part.contains(needed))
+    def _lacks_outlines(self) -> bool:
+        return bool(self.scene and self.scene.plan and self._outlined and self._outlined != self._outlines_are_of)
 
     def show_map(self, zone_map: ZoneMap, *, is_edit: bool, waits_for_pause: bool = False) -> None:
         """After an edit the old picture stays until the new one is ready, so only what differs is seen to change."""
-        self._jobs.cancel_lane(_SHARPENING)
+        self._jobs.cancel_lane(_RENDERING)
         self._jobs.cancel_lane(_BUILDING)
-        self._pause.stop()
-        self._wanted = None if zone_map.drawing.style == PLOTS else zone_map
-        if not is_edit or not self._wanted:
+        self._typing_pause.stop()
+        self._pending = None if zone_map.drawing.style == PLOTS else zone_map
+        if not is_edit or not self._pending:
             self._clear()
         if waits_for_pause:
-            self._pause.start()
+            self._typing_pause.start()
         else:
             self.draw()
 
     def draw(self, title: str = "Drawing the map") -> None:
-        """Builds the picture of the last map that was given, unless it is there."""
-        if not (zone_map := self._wanted):
+        """Builds the picture of the last map that was given, unless it is built already."""
+        if not (zone_map := self._pending):
             return
 
-        def work(progress: Progress) -> tuple[SceneArt, Shot]:
+        def work(progress: Progress) -> tuple[SceneArt, Rendering]:
             from app.zones.pictures.scene_art import SceneArt
 
             art = SceneArt.of(zone_map, progress=portion(progress, 0, 0.7))
-            return art, _shoot(art, _wanted_part(art, self._seen), self._cell, portion(progress, 0.7, 1))
+            return art, _render_view(art, self._view, self._cell, portion(progress, 0.7, 1))
 
-        def show(result: tuple[SceneArt, Shot]) -> None:
-            self._art, self._overview, self._wanted = result[0], None, None
-            self._take(result[1])
+        def show(result: tuple[SceneArt, Rendering]) -> None:
+            self._art, self._cache, self._pending = result[0], PictureCache(), None
+            self._show_detail(result[1])
 
         def cancelled() -> None:
-            if self._wanted is not zone_map or self._jobs.is_busy(_BUILDING):
+            if self._pending is not zone_map or self._jobs.is_busy(_BUILDING):
                 return  # A later map has taken its place.
             if self._art and title:  # The old picture would be wrong, so it catches up without showing progress.
                 self.draw(title="")
             else:
-                self._clear(is_given_up=True)
+                self._clear(is_cancelled=True)
 
         self._jobs.start(title, work, show, on_cancel=cancelled, lane=_BUILDING, queue=_QUEUE)
-        if self.is_given_up:
+        if self.is_cancelled:
             self._clear()
 
-    def look_at(self, seen: QRectF, cell: float) -> None:
-        if (seen, cell) != (self._seen, self._cell):
-            self._seen, self._cell = seen, cell
+    def set_view(self, view: QRectF, cell: float) -> None:
+        if (view, cell) != (self._view, self._cell):
+            self._view, self._cell = view, cell
             if self._art and not self.is_sharp:
-                self._settling.start()
+                self._render_delay.start()
 
-    def mark(self, marked: Marked, ratio: float) -> Marked:
+    def set_outlined(self, zones: Marked, ratio: float) -> Marked:
         """A Town outlines the zones that it shows. The others are returned, to be outlined along their plots."""
-        if (marked, ratio) != (self._marked, self._ratio):
-            self._marked, self._ratio = marked, ratio
-            if not marked:
-                self._marks, self._marks_show = None, ()
-            elif self._lacks_marks:
-                self._settling.start()
+        if (zones, ratio) != (self._outlined, self._ratio):
+            self._outlined, self._ratio = zones, ratio
+            if not zones:
+                self._outlines, self._outlines_are_of = None, ()
+            elif self._lacks_outlines:
+                self._render_delay.start()
         if not self.scene or not (plan := self.scene.plan):
-            return marked
-        return tuple((colour, rest) for colour, ids in marked if (rest := ids.difference(plan.terrain.hubs)))
+            return zones
+        return tuple((colour, rest) for colour, ids in zones if (rest := ids.difference(plan.terrain.hubs)))
 
-    def paint(self, painter: QPainter, area: QRect, behind: str) -> None:
-        """`area` is the view, in dots from the paper's origin. The paper fills it, unless what is `behind` is dark."""
-        if not self._art:
+    def paint(self, painter: QPainter, behind: str) -> None:
+        """The picture's background colour fills the view, unless the colour `behind` it is dark."""
+        if not self.scene:
             return
-        painter.fillRect(area, QColor(behind if is_dark(behind) else self._art.scene.paper))
-        marks = self._marks if self._art.scene.plan else None
-        for shot in filter(None, (None if self._is_covered else self._overview, self._sharp, marks)):
-            target = QRectF(shot.part.topLeft() * self._cell, shot.part.bottomRight() * self._cell)
-            if shot.cell == self._cell:
-                painter.drawImage(target.topLeft().toPoint(), shot.image)
-            else:
-                painter.drawImage(target, shot.image)
+        painter.fillRect(self._view.toAlignedRect(), QColor(behind if is_dark(behind) else self.scene.paper))
+        self._cache.draw(painter, self._visible, self._cell)
+        if self._outlines and self.scene.plan:
+            self._outlines.draw(painter, self._cell)
 
-    def paint_writing(self, painter: QPainter) -> None:
-        """Copies the labels over what was drawn on the picture since, which then shows through only faintly."""
-        shot = self._sharp if self._is_covered else self._overview or self._sharp
-        if not self._art or not shot:
+    def paint_labels(self, painter: QPainter) -> None:
+        """Copies the labels over the outlines, which then show through them only faintly."""
+        cache = self._cache
+        source = cache.detail if cache.covers(self._visible, self._cell) else cache.overview or cache.detail
+        if not self.scene or not source:
             return
-        corner, zoom = QPointF((shot.part.topLeft() * shot.cell).toPoint()), self._cell / shot.cell
+        zoom = self._cell / source.scale
         with restoring(painter):
-            painter.setOpacity(_WRITING_OPACITY)
-            for text in self._art.scene.texts:
-                if text.size * self._cell >= _SMALLEST_LEGIBLE and self._seen.intersects(box := in_dots(text.box, 1)):
-                    dots = QRectF(box.topLeft() * shot.cell, box.size() * shot.cell).toAlignedRect().toRectF()
-                    target = QRectF(dots.topLeft() * zoom, dots.size() * zoom)
-                    painter.drawImage(target, shot.image, dots.translated(-corner))
+            painter.setOpacity(_LABEL_OPACITY)
+            for text in self.scene.texts:
+                if text.size * self._cell >= _SMALLEST_LEGIBLE and self._view.intersects(in_dots(text.box, self._cell)):
+                    box = QRectF(in_dots(text.box, source.scale).toAlignedRect())
+                    target = QRectF(box.topLeft() * zoom, box.size() * zoom)
+                    painter.drawImage(target, source.image, box.translated(-source.rect.topLeft()))
 
-    @property
-    def _is_covered(self) -> bool:
-        return bool(self._art and self._sharp and self._sharp.part.contains(self._seen & self._art.frame))
-
-    def _clear(self, *, is_given_up: bool = False) -> None:
-        self.is_given_up = is_given_up
-        self._art = self._overview = self._sharp = self._marks = None
+    def _clear(self, *, is_cancelled: bool = False) -> None:
+        self.is_cancelled = is_cancelled
+        self._art, self._cache, self._outlines = None, PictureCache(), None
         self.changed.emit()
 
-    def _take(self, shot: Shot) -> None:
-        self._sharp, self._marks_show = shot, ()
-        if self._art and not self._overview and shot.part.contains(self._art.frame):
-            self._overview = shot
-        self.changed.emit()
-        self._sharpen()
+    def _render_next(self) -> None:
+        """Starts on the first that is missing: what is in view, the outlines, and the overview."""
+        art, cache = self._art, self._cache
+        if not art or self._jobs.is_busy(_BUILDING):
+            return
+        start = partial(self._jobs.start, "", lane=_RENDERING, queue=_QUEUE)
+        if not cache.is_sharp(self._visible, self._cell):
+            start(partial(_render_view, art, self._view, self._cell), self._show_detail)
+        elif self._lacks_outlines and cache.detail:
+            work = partial(_render_outlines, art.scene, cache.detail, self._outlined, self._ratio)
+            start(work, partial(self._show_outlines, self._outlined))
+        elif not cache.overview:
+            start(partial(_render_overview, art), self._show_overview)
 
-    def _take_overview(self, shot: Shot) -> None:
-        self._overview = shot
+    def _show_detail(self, detail: Rendering) -> None:
+        self._cache.detail, self._outlines_are_of = detail, ()
+        if self.scene and not self._cache.overview and detail.rect.contains(in_dots(self.scene.frame, detail.scale)):
+            self._cache.overview = detail
         self.changed.emit()
+        self._render_next()
 
-    def _take_marks(self, marked: Marked, shot: Shot) -> None:
-        if marked == self._marked:
-            self._marks, self._marks_show = shot, marked
+    def _show_outlines(self, zones: Marked, outlines: Rendering) -> None:
+        if zones == self._outlined:
+            self._outlines, self._outlines_are_of = outlines, zones
             self.changed.emit()
-        self._sharpen()
+        self._render_next()
 
-    def _sharpen(self) -> None:
-        if not (art := self._art) or self._jobs.is_busy(_BUILDING):
-            return
-        if not self._is_picture_sharp:
-            part, cell, take = _wanted_part(art, self._seen), self._cell, self._take
-        elif self._lacks_marks and art.scene.plan and self._sharp:
-            work = partial(_shoot_marks, art.scene.plan.terrain, art.scene, self._sharp, self._marked, self._ratio)
-            self._jobs.start("", work, partial(self._take_marks, self._marked), lane=_SHARPENING, queue=_QUEUE)
-            return
-        elif not self._overview:
-            part, take = art.frame, self._take_overview
-            cell = sqrt(_OVERVIEW_DOTS / ceil(part.width() * part.height()))
-        else:
-            return
-        self._jobs.start("", lambda progress: _shoot(art, part, cell, progress), take, lane=_SHARPENING, queue=_QUEUE)
+    def _show_overview(self, overview: Rendering) -> None:
+        self._cache.overview = overview
+        self.changed.emit()

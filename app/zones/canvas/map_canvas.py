@@ -217,7 +217,7 @@ class MapCanvas(QFrame):
             self.view.picture.show_map(shown.zone_map, is_edit=True, waits_for_pause=is_typed)
 
     def _follow_picture(self) -> None:
-        words = "The drawing was cancelled, so the map shows in flat colours." if self.view.picture.is_given_up else ""
+        words = "The drawing was cancelled, so the map shows in flat colours." if self.view.picture.is_cancelled else ""
         self.undrawn.say(words, "Draw it", self.view.picture.draw)
         plan = self.view.picture.scene and self.view.picture.scene.plan
         self.styles.show_mainland(bool(plan and self._document.drawing.has_sea and not plan.terrain.is_island))

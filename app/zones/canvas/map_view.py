@@ -13,7 +13,6 @@ from app.painting.text import INK
 from app.services.jobs import Jobs
 from app.widgets.controls import described, has_ctrl_or_shift
 from app.widgets.theme import icon, theme_colour
-from app.widgets.zoom import ZOOM_STEP
 from app.zones.canvas.drawn_picture import DrawnPicture
 from app.zones.canvas.plot_view import PlotView
 from app.zones.pictures.art import MapArt, PlotOptions
@@ -53,8 +52,6 @@ class MapView(PlotView):
         self.moment: MapArt | None = None
         described(self, "Map", "The wheel zooms and dragging pans. Arrow keys move a cursor, and Space clicks there.")
         self.setToolTip("")
-        self.setAcceptDrops(False)
-        self.viewport().setMouseTracking(True)
         self.setMinimumSize(240, 40)
         self.art: MapArt | None = None
         self.patterns = False
@@ -193,9 +190,7 @@ class MapView(PlotView):
             self.stroked.emit(set(self.stroke))
         elif event.key() == Qt.Key.Key_Space:
             self.clicked.emit((x, y), has_ctrl_or_shift(event))
-        elif event.text() in ("+", "=", "-"):
-            self.zoom(1 / ZOOM_STEP if event.text() == "-" else ZOOM_STEP)
-        else:
+        elif not self.zoom_by_key(event):
             event.ignore()
 
     def drawBackground(self, painter: QPainter, rect: QRectF | QRect) -> None:
@@ -215,7 +210,7 @@ class MapView(PlotView):
     def _paint_in_dots(self, painter: QPainter, art: MapArt, area: QRectF, cell: float, ratio: float) -> None:
         """`area` is the view, in dots of the screen from the paper's origin."""
         block = plots_under(area, cell, art.shape)
-        self.picture.look_at(QRectF(area.topLeft() / cell, area.size() / cell), cell)
+        self.picture.set_view(area, cell)
         marked = tuple(pair for pair in ((LOCKED, art.locked), (_SELECTED, self.selected)) if pair[1])
         look = PlotOptions(
             self.patterns, paper=theme_colour("card").name(), unit=ratio, grain=ceil(ratio), marked=marked
@@ -254,11 +249,11 @@ class MapView(PlotView):
             self.viewport().update()
 
     def _paint_drawn(self, painter: QPainter, art: MapArt, area: QRectF, cell: float, look: PlotOptions) -> None:
-        along_plots = self.picture.mark(look.marked, look.unit)
-        self.picture.paint(painter, area.toAlignedRect(), look.paper)
+        along_plots = self.picture.set_outlined(look.marked, look.unit)
+        self.picture.paint(painter, look.paper)
         paint_marks(painter, art, plots_under(area, cell, art.shape), cell, replace(look, marked=along_plots))
         if look.marked:
-            self.picture.paint_writing(painter)
+            self.picture.paint_labels(painter)
         if self.brush_size:  # The brush ends where the map does.
             painter.setPen(QPen(QColor(_SELECTED), look.unit, Qt.PenStyle.DashLine))
             painter.drawRect(in_dots(art.shape.extent, cell))

@@ -192,14 +192,19 @@ def _kinds(lines: Indices) -> Indices:
     return np.where(np.diff(lines, prepend=-1) == 0, LINE_TO, MOVE_TO)
 
 
-def marks_scene(terrain: Terrain, frame: Rectangle, marked: Marked, pixel: float) -> Scene:
-    """It has no background, to lie over the town. `pixel` is the size of one on screen, in plots."""
+def outlines_scene(town: Scene, marked: Marked, pixel: float) -> Scene:
+    """The outlines of selected and locked zones, to lie over a Town, whose districts do not follow their plots exactly.
+
+    `pixel` is the size of one on screen, in plots.
+    """
+    assert town.plan
+    terrain = town.plan.terrain
     figures: list[Figure] = []
     for colour, zone_ids in marked:
-        ground = _ground(terrain, frame, zone_ids)
+        ground = _ground(terrain, town.frame, zone_ids)
         for ink, width in (("#ffffff", _CASING), (colour, _LINE)):
             figures.append(Stroke(ground, ink, width * pixel / terrain.unit).scaled(terrain.unit))
-    return Scene(frame, "", (Layer("marks", tuple(figures)),))
+    return Scene(town.frame, "", (Layer("outlines", tuple(figures)),))
 
 
 def _ground(terrain: Terrain, frame: Rectangle, zone_ids: frozenset[int]) -> Shapes:

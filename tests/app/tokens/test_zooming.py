@@ -13,7 +13,7 @@ def test_the_wheel_zooms_on_the_pointer_and_a_drag_pans_without_choosing(player)
     port, start = view.viewport(), point_on(view, "KS")
     assert not view.fit_button.isVisible()
     player.scroll(port, (0, 480), at=start)
-    assert view.board_transform().m11() == pytest.approx(view.fitted_transform().m11() * 1.25**4)
+    assert view.scene_transform().m11() == pytest.approx(view.fitted_transform().m11() * 1.25**4)
     assert (point_on(view, "KS") - start).manhattanLength() <= 2
     start, shift = point_on(view, "KS"), QPoint(60, -40)
     QTest.mousePress(port, LEFT, pos=start)
@@ -26,7 +26,7 @@ def test_the_wheel_zooms_on_the_pointer_and_a_drag_pans_without_choosing(player)
     assert view.selected == {"KS"}
     player.tokens.region_menu.hide()
     player.click(view.fit_button)
-    assert view.board_transform() == view.fitted_transform()
+    assert view.scene_transform() == view.fitted_transform()
 
 
 def test_the_keys_zoom_and_pan_and_another_game_is_shown_whole(player):
