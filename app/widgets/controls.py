@@ -27,7 +27,7 @@ from PySide6.QtWidgets import (
 )
 
 from app.widgets.theme import TOOL_ICON_SIDE, tool_icon
-from app.widgets.wheel import WheelShy, guard_from_wheel
+from app.widgets.wheel import guard_from_wheel
 
 W = TypeVar("W", bound=QWidget)
 L = TypeVar("L", bound=QBoxLayout)
@@ -137,7 +137,7 @@ def check_box(text: str, tip: str) -> QCheckBox:
     return described(QCheckBox(text), text, tip)
 
 
-class _ComboBox(WheelShy, QComboBox):
+class _ComboBox(QComboBox):
     def showPopup(self) -> None:
         """The list shows its entries whole, even where the box is narrower."""
         view = self.view()
@@ -149,7 +149,7 @@ def combo_box(name: str, tip: str, items: Iterable[tuple[str, object]] = ()) -> 
     made = described(_ComboBox(maxVisibleItems=20), name, tip)
     made.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
     made.setMinimumContentsLength(8)
-    made.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+    guard_from_wheel(made)
     made.setItemDelegate(QStyledItemDelegate(made))  # The usual one ignores the style sheet.
     for text, value in items:
         made.addItem(text, value)

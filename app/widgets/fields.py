@@ -3,13 +3,13 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from PySide6.QtCore import QEvent, QSize, Qt, Signal
+from PySide6.QtCore import QEvent, QSize, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QAbstractSpinBox, QFrame, QLineEdit, QToolTip, QWidget
 
 from app.services.document import Document
 from app.widgets.controls import button, check_box, column, described, label, plain_caption, restyle, row, set_role
-from app.widgets.wheel import WheelShy
+from app.widgets.wheel import guard_from_wheel
 from engine.errors import GroundplanError, Problem
 from engine.seeds import MAX_SEED_LENGTH, shown_seed
 from engine.text.numbers import parse_number, parse_whole, plain_number
@@ -41,7 +41,7 @@ class FormLine(QLineEdit):
         return not leaves_undo_to_the_window(event) and super().event(event)
 
 
-class NumberBox(WheelShy, QAbstractSpinBox):
+class NumberBox(QAbstractSpinBox):
     """Keeps what is typed as it is, and says when that is no number in range. Qt's own boxes drop or change digits."""
 
     valueChanged = Signal()
@@ -58,7 +58,7 @@ class NumberBox(WheelShy, QAbstractSpinBox):
         self.lineEdit().textEdited.connect(self._read)
         self.lineEdit().selectionChanged.connect(self._selected)
         self.editingFinished.connect(self._end_typing)
-        described(self, name, tip).setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        guard_from_wheel(described(self, name, tip))
 
     def value(self) -> float:
         return self._value

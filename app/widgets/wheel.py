@@ -1,20 +1,9 @@
 """Scrolling past a control must not change it."""
 
 from PySide6.QtCore import QEvent, QObject, Qt
-from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QAbstractSpinBox, QComboBox, QSlider, QTabBar, QWidget
 
 _TURNED_BY_THE_WHEEL = (QAbstractSpinBox, QComboBox, QSlider, QTabBar)
-
-
-class WheelShy:
-    """For our own controls, of which there are many: unlike a filter, it costs nothing for any other event."""
-
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        if self.hasFocus():  # type: ignore[attr-defined]
-            super().wheelEvent(event)  # type: ignore[misc]
-        else:
-            event.ignore()
 
 
 class _WheelGuard(QObject):
