@@ -133,14 +133,14 @@ class ZonesPanel(QWidget):
         return False
 
     def _fit_names(self) -> None:
-        """Names and types share what the numbers leave. Where that is too little, the types give way first."""
+        """Names and types share what the numbers leave. Where that is too little, names are shortened first."""
         room = self.table.viewport().width() - self.table.columnWidth(_LOCK) - self.table.columnWidth(_PLOTS)
         for place, width in self._extra_widths.items():
             fits = room - width >= self._widest_name + self._widest_type
             self.table.setColumnHidden(place, not fits)
             self.table.setColumnWidth(place, width)
             room -= width if fits else 0
-        for_types = min(self._widest_type, max(self._width_of([_COLUMNS[_TYPE].sample]), room - self._widest_name))
+        for_types = min(self._widest_type, max(room // 2, room - self._widest_name))
         self.table.setColumnWidth(_TYPE, for_types)
         self.table.setColumnWidth(_NAME, room - for_types)
 

@@ -2,6 +2,7 @@ import pytest
 from PySide6.QtWidgets import QStyleOptionViewItem
 
 from engine.zones.editing.annotate import set_note
+from engine.zones.formats.presets import BUILT_IN_PRESETS
 from tests.app.zones.helpers import HARBOUR
 
 
@@ -37,3 +38,14 @@ def test_a_zone_that_was_cut_back_is_not_said_to_have_stopped(user):
     assert user.zones.zones_page.content.hint.text().startswith("Stopped by: ")
     user.erase(zone.id)
     assert user.zones.zones_page.content.hint.text().startswith("It has room to grow\n")
+
+
+def test_types_stay_whole_beside_a_scroll_bar(user):
+    user.window.resize(1366, 500)
+    user.zones.side.setCurrentWidget(user.zones.zones_page)
+    user.zones.document.type_seed("2")
+    user.zones.document.use_preset(BUILT_IN_PRESETS[0].settings)
+    user.settle()
+    table = user.zones.zones_page.content.table
+    assert table.verticalScrollBar().isVisible()
+    assert table.columnWidth(2) >= table.fontMetrics().horizontalAdvance("Commercial") + 10
