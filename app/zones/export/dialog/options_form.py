@@ -167,6 +167,8 @@ class OptionsForm(QWidget):
         self.changed.emit()
 
     def _shown_rows(self) -> set[str]:
+        if self.purpose.format is VTT and not isinstance(self.export.zone_map.shape, SquareShape):
+            return set()  # The export is refused, whatever the options.
         shown = heeded_options(self.purpose.format, self.export)
         if "plot_pixels" in shown:
             shown.add("pixels")

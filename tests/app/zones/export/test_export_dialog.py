@@ -131,6 +131,7 @@ def test_what_cannot_be_exported_says_why_until_another_purpose_is_chosen(user, 
     showing("plots", "hex")
     user.export("Universal VTT")
     assert "only square grids" in user.dialog_text()
+    assert options_shown(user) == set()
     assert not user.control("Export").isEnabled()
     user.choose_purpose("Foundry")
     assert user.control("Export").isEnabled()
