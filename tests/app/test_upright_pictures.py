@@ -7,7 +7,7 @@ from PySide6.QtGui import QImage
 
 from app.tokens.game_editor.picture_import import import_picture
 from app.tokens.pictures.decoding import decoded
-from app.zones.export.tmx import _read as read_tile
+from app.zones.export.tmx import _read_image as read_tile
 from engine.progress import no_progress
 from engine.tokens.games.picture import read_picture
 from tests.app.tokens.games import encoded

@@ -4,8 +4,7 @@ import multiprocessing
 import threading
 from collections.abc import Callable, Iterator
 from functools import cache, partial
-from itertools import pairwise, product
-from math import ceil, floor
+from math import ceil
 from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import NamedTuple
@@ -15,16 +14,13 @@ from PySide6.QtCore import QLineF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QPainter, QPen
 
 from app.painting.headless import start_painting
-from app.painting.legend import LegendEntry, legend_height, paint_legend
+from app.painting.legend import legend_height, paint_legend
 from app.painting.pages import MM, Pages, joined, paper_dots, pdf_bytes, usual_paper
 from app.painting.state import restoring
 from app.painting.text import INK, LEFT, RIGHT, SOFT_INK, draw_paragraph, draw_text, pixel_font, wrapped_lines
 from app.zones.export.picture import MapPicture
-from app.zones.export.places import zone_at
-from app.zones.export.plots_picture import PlotsPicture
 from app.zones.export.request import GAME_MASTER, MAX_PLOT_MM, MIN_PLOT_MM, MapExport
-from app.zones.export.scene_picture import ScenePicture
-from app.zones.pictures.art import MapArt
+from app.zones.export.styles import picture_class
 from app.zones.pictures.dots import in_dots
 from app.zones.pictures.scene_font import scene_font
 from engine.errors import GroundplanError
@@ -32,25 +28,24 @@ from engine.files.writing import write_bytes
 from engine.progress import Progress, no_progress, portion
 from engine.seeds import shown_seed
 from engine.zones.grid.shape import Rectangle
-from engine.zones.grid.zone_ids import Mask, PlotBlock
 from engine.zones.summary import describe_map
 from engine.zones.zone_map import ZoneMap
 
 _POLL_SECONDS = 0.05
+_MARGIN = 10 * MM
 
-_ORIGIN_HEIGHT = 5 * MM
+# A map on one page
+_SEED_HEIGHT = 5 * MM
 _SUMMARY_HEIGHT = 14 * MM
 
+# Tiled pages
 MAX_PAGES = 200
-MARGIN = 10 * MM
-
 _FOOTER = 5 * MM
-_MARK = 4 * MM
-# In plots. What reaches no further than this onto a page is only a rounding error.
-_HAIR = 1e-6
+_CUT_MARK = 4 * MM
 
-Place = tuple[int, int]  # the row and column of a page among the pages
+_PagePlace = tuple[int, int]  # the row and column of a page among the pages
 
+# The game master's key
 _KEY_MARGIN = 16 * MM
 _KEY_TOP = _KEY_MARGIN + 15 * MM
 _GUTTER = 8 * MM
@@ -62,13 +57,14 @@ _MOST_KEPT_TOGETHER = 8
 
 
 def write_map_pdf(export: MapExport, path: Path, progress: Progress) -> None:
+    paint = partial(_map_pdf, export)
     # A command works on the main thread, and has no window to hold up.
-    is_direct = export.is_plots or threading.current_thread() is threading.main_thread()
-    data = _paint(export, progress) if is_direct else painted_in_subprocess(partial(_paint, export), progress)
-    write_bytes(path, data)
+    has_window = threading.current_thread() is not threading.main_thread()
+    is_slow = picture_class(export).is_slow_as_pdf
+    write_bytes(path, _paint_in_subprocess(paint, progress) if has_window and is_slow else paint(progress))
 
 
-def _paint(export: MapExport, progress: Progress) -> bytes:
+def _map_pdf(export: MapExport, progress: Progress) -> bytes:
     return pdf_bytes(map_pages(export, portion(progress, 0, 0.4)), portion(progress, 0.4, 1))
 
 
@@ -78,56 +74,48 @@ def map_pages(export: MapExport, progress: Progress = no_progress) -> Pages:
     if options.plot_mm is not None and not MIN_PLOT_MM <= options.plot_mm <= MAX_PLOT_MM:
         raise GroundplanError(f"The plot size is {options.plot_mm:g} mm. Make it {MIN_PLOT_MM} to {MAX_PLOT_MM} mm.")
     paper, has_key = options.paper or usual_paper(), options.edition == GAME_MASTER
-    picture: MapPicture
-    if export.is_plots:
-        picture = PlotsPicture.for_paper(export)
-    else:
-        picture = ScenePicture(export, portion(progress, 0, 0.8), is_numbered=has_key)
+    picture = picture_class(export).for_paper(export, portion(progress, 0, 0.8))
     if options.plot_mm is None:
         pages = Pages(export.title, paper, 1, partial(_paint_one_page, export, picture, paper))
     else:
-        pages = tiled_pages(picture, export.title, paper, options.plot_mm)
-    return joined(pages, key_pages(export.zone_map, paper, portion(progress, 0.8, 1))) if has_key else pages
+        pages = _tiled_pages(picture, export.title, paper, options.plot_mm)
+    return joined(pages, _key_pages(export, paper, portion(progress, 0.8, 1))) if has_key else pages
 
 
 def _paint_one_page(export: MapExport, picture: MapPicture, paper: str, painter: QPainter, _page: int) -> None:
     dots = paper_dots(paper)
-    room = QRectF(MARGIN, MARGIN, dots.width() - 2 * MARGIN, dots.height() - 2 * MARGIN)
-    if isinstance(picture, PlotsPicture):
-        _paint_plots_page(painter, export, picture, room)
+    room = QRectF(_MARGIN, _MARGIN, dots.width() - 2 * _MARGIN, dots.height() - 2 * _MARGIN)
+    if picture.has_own_title:
+        _paint_without_title(painter, export, picture, room)
     else:
-        _paint_scene_page(painter, export, picture, room)
+        _paint_with_title(painter, export, picture, room)
 
 
-def _paint_plots_page(painter: QPainter, export: MapExport, picture: PlotsPicture, room: QRectF) -> None:
+def _paint_with_title(painter: QPainter, export: MapExport, picture: MapPicture, room: QRectF) -> None:
     left, width, font = room.left(), room.width(), pixel_font(3.2 * MM)
-    has_figures, legend = export.options.edition is None, picture.art.legend(picture.look)
+    has_statistics = export.options.edition is None
     draw_text(painter, QRectF(left, room.top(), width, 9 * MM), export.title, pixel_font(6 * MM, bold=True))
-    if has_figures:
-        origin = QRectF(left, room.top() + 9 * MM, width, _ORIGIN_HEIGHT)
-        draw_text(painter, origin, _origin(export.zone_map), font, SOFT_INK)
-    else:
-        names = export.zone_map.types_by_name()
-        legend = [LegendEntry(name, entry.paint_swatch) for name, entry in zip(names, legend, strict=True)]
-    legend = legend if export.has_legend(is_page=True) else []
+    if has_statistics:
+        seed_box = QRectF(left, room.top() + 9 * MM, width, _SEED_HEIGHT)
+        draw_text(painter, seed_box, _seed_line(export.zone_map), font, SOFT_INK)
+    legend = picture.page_legend(has_totals=has_statistics) if export.has_legend(is_page=True) else []
     below = legend_height(legend, font, width) + 8 * MM + _SUMMARY_HEIGHT
     bottom = _paint_fitted(painter, picture, room.adjusted(0, 17 * MM, 0, -below), is_centred=False)
     paint_legend(painter, QRectF(left, bottom + 5 * MM, width, below), legend, font)
-    if has_figures:
+    if has_statistics:
         summary = QRectF(left, bottom + below - _SUMMARY_HEIGHT, width, _SUMMARY_HEIGHT)
         draw_paragraph(painter, summary, describe_map(export.zone_map), font, SOFT_INK)
 
 
-def _paint_scene_page(painter: QPainter, export: MapExport, picture: MapPicture, room: QRectF) -> None:
-    """The picture has a title and a legend of its own."""
+def _paint_without_title(painter: QPainter, export: MapExport, picture: MapPicture, room: QRectF) -> None:
     if export.options.edition:
         _paint_fitted(painter, picture, room, is_centred=True)
         return
-    below, font = 3 * MM + _ORIGIN_HEIGHT + _SUMMARY_HEIGHT, pixel_font(3.2 * MM)
+    below, font = 3 * MM + _SEED_HEIGHT + _SUMMARY_HEIGHT, pixel_font(3.2 * MM)
     top = _paint_fitted(painter, picture, room.adjusted(0, 0, 0, -below), is_centred=False) + 3 * MM
-    origin = QRectF(room.left(), top, room.width(), _ORIGIN_HEIGHT)
-    draw_text(painter, origin, _origin(export.zone_map), font, SOFT_INK)
-    summary = QRectF(room.left(), origin.bottom(), room.width(), _SUMMARY_HEIGHT)
+    seed_box = QRectF(room.left(), top, room.width(), _SEED_HEIGHT)
+    draw_text(painter, seed_box, _seed_line(export.zone_map), font, SOFT_INK)
+    summary = QRectF(room.left(), seed_box.bottom(), room.width(), _SUMMARY_HEIGHT)
     draw_paragraph(painter, summary, describe_map(export.zone_map), font, SOFT_INK)
 
 
@@ -145,26 +133,27 @@ def _paint_fitted(painter: QPainter, picture: MapPicture, room: QRectF, *, is_ce
     return top + frame.height()
 
 
-def _origin(zone_map: ZoneMap) -> str:
+def _seed_line(zone_map: ZoneMap) -> str:
     return f"Seed {shown_seed(zone_map.seed)}" + (", edited by hand" if zone_map.edited else "")
 
 
 class _Cuts(NamedTuple):
-    """Where the map is cut into pages, on its own paper: from before its first page to after its last."""
+    """Where the map is cut into pages, in map coordinates: from before its first page to after its last."""
 
     xs: tuple[float, ...]
     ys: tuple[float, ...]
 
 
-def tiled_pages(picture: MapPicture, title: str, paper: str, plot_mm: float) -> Pages:
+def _tiled_pages(picture: MapPicture, title: str, paper: str, plot_mm: float) -> Pages:
+    """The picture at a real plot size, on pages to cut and join."""
     tiles = page_tiles(picture, paper, plot_mm)
     return Pages(title, paper, len(tiles), partial(_paint_tile, picture, title, tiles, plot_mm * MM))
 
 
-def page_tiles(picture: MapPicture, paper: str, plot_mm: float) -> dict[Place, Rectangle]:
+def page_tiles(picture: MapPicture, paper: str, plot_mm: float) -> dict[_PagePlace, Rectangle]:
     """The part of the picture on each page that is not blank, in reading order."""
     # Many plot sizes are cut at the same places.
-    used_pages = cache(partial(_used_pages, picture))
+    used_pages = cache(lambda cuts: picture.pages_to_print(*cuts))
     xs, ys = cuts = _cuts(picture, paper, plot_mm)
     if (count := int(used_pages(cuts).sum())) > MAX_PAGES:
         raise _too_many_pages(count, plot_mm, lambda mm: used_pages(_cuts(picture, paper, mm)).sum() <= MAX_PAGES)
@@ -178,58 +167,34 @@ def page_tiles(picture: MapPicture, paper: str, plot_mm: float) -> dict[Place, R
 
 def _cuts(picture: MapPicture, paper: str, plot_mm: float) -> _Cuts:
     dots, cell, shape = paper_dots(paper), plot_mm * MM, picture.shape
-    room = (dots.width() - 2 * MARGIN) / cell, (dots.height() - 2 * MARGIN - _FOOTER) / cell
+    room = (dots.width() - 2 * _MARGIN) / cell, (dots.height() - 2 * _MARGIN - _FOOTER) / cell
     across, down = shape.whole_plots_within(*room)
-    inked, frame = picture.inked, picture.frame
+    content, frame = picture.content, picture.frame
 
     def cuts(start: float, length: float, step: float, end_of_map: float) -> tuple[float, ...]:
         return tuple(min(start + page * step, end_of_map) for page in range(ceil(length / step) + 1))
 
-    return _Cuts(cuts(inked.left, inked.width, across, frame.right), cuts(inked.top, inked.height, down, frame.bottom))
-
-
-def _used_pages(picture: MapPicture, cuts: _Cuts) -> Mask:
-    """For each row and column of pages, whether it is printed. A drawn map is a whole sheet, with its sea."""
-    if isinstance(picture, PlotsPicture):
-        return _pages_with_land(picture.art, cuts)
-    return np.outer(np.diff(cuts.ys) > _HAIR, np.diff(cuts.xs) > _HAIR)
-
-
-def _pages_with_land(art: MapArt, cuts: _Cuts) -> Mask:
-    shape, used = art.shape, np.zeros((len(cuts.ys) - 1, len(cuts.xs) - 1), bool)
-    # Every grid repeats after two plots, so every second plot of every second row lies in plain rows and columns.
-    step_x, step_y = np.subtract(shape.centre((2, 2)), shape.centre((0, 0)))
-    for row, column in product(range(2), repeat=2):
-        first, plots = shape.bounds(PlotBlock(column, row, column + 1, row + 1)), art.grid[row::2, column::2]
-        # For each column of plots, the rows of pages in which it has land.
-        strips = np.stack([plots[part].any(axis=0) for part in _parts(cuts.ys, first.top, first.bottom, step_y)], 1)
-        used |= np.stack([strips[part].any(axis=0) for part in _parts(cuts.xs, first.left, first.right, step_x)], 1)
-    return used
-
-
-def _parts(cuts: tuple[float, ...], start: float, end: float, step: float) -> Iterator[slice]:
-    """Between each cut and the next: which plots have a part there, of a line whose first is from `start` to `end`."""
-    for before, after in pairwise(cuts):
-        first, last = floor((before + _HAIR - end) / step) + 1, floor((after - _HAIR - start) / step)
-        yield slice(max(first, 0), max(last + 1, 0) if after - before > _HAIR else 0)
+    return _Cuts(
+        cuts(content.left, content.width, across, frame.right), cuts(content.top, content.height, down, frame.bottom)
+    )
 
 
 def _too_many_pages(count: int, plot_mm: float, fits: Callable[[int], object]) -> GroundplanError:
     fitting = next(filter(fits, range(ceil(plot_mm) - 1, MIN_PLOT_MM - 1, -1)), None)
-    mend = f"Use plots of {fitting} mm, or larger paper." if fitting else "Use larger paper, or print it on one page."
-    return GroundplanError(f"This would take {count:,} pages; the limit is {MAX_PAGES}. {mend}")
+    advice = f"Use plots of {fitting} mm, or larger paper." if fitting else "Use larger paper, or print it on one page."
+    return GroundplanError(f"This would take {count:,} pages; the limit is {MAX_PAGES}. {advice}")
 
 
 def _paint_tile(
-    picture: MapPicture, title: str, tiles: dict[Place, Rectangle], cell: float, painter: QPainter, page: int
+    picture: MapPicture, title: str, tiles: dict[_PagePlace, Rectangle], cell: float, painter: QPainter, page: int
 ) -> None:
     (row, column), part = list(tiles.items())[page]
-    frame = QRectF(MARGIN, MARGIN, part.width * cell, part.height * cell)
+    frame = QRectF(_MARGIN, _MARGIN, part.width * cell, part.height * cell)
     with restoring(painter):
         painter.setClipRect(frame)
-        painter.translate(MARGIN - part.left * cell, MARGIN - part.top * cell)
+        painter.translate(_MARGIN - part.left * cell, _MARGIN - part.top * cell)
         picture.paint(painter, part, cell)
-    _paint_marks(painter, frame)
+    _paint_cut_marks(painter, frame)
     numbers = {place: number for number, place in enumerate(tiles, 1)}
     sides = {
         "above": (row - 1, column),
@@ -240,16 +205,16 @@ def _paint_tile(
     joins = ", ".join(f"{numbers[place]} {side}" for side, place in sides.items() if place in numbers)
     parts = [f"Page {page + 1} of {len(tiles)}", f"row {row + 1}, column {column + 1}", joins and f"joins {joins}"]
     footer = "  ·  ".join(filter(None, [*parts, f"plots of {cell / MM:.3g} mm at 100%", title]))
-    box = QRectF(MARGIN + 2 * MM, frame.bottom() + _MARK, paper_dots("A4").width() - 2 * MARGIN, _FOOTER / 2)
+    box = QRectF(_MARGIN + 2 * MM, frame.bottom() + _CUT_MARK, paper_dots("A4").width() - 2 * _MARGIN, _FOOTER / 2)
     draw_text(painter, box, footer, pixel_font(2.8 * MM))
 
 
-def _paint_marks(painter: QPainter, frame: QRectF) -> None:
-    """Cut along the marks, and lay each page against its neighbour's."""
+def _paint_cut_marks(painter: QPainter, frame: QRectF) -> None:
+    """Short lines outside the corners and the middles of the sides, to cut along and to line pages up by."""
     painter.setPen(QPen(QColor(INK), 0.2 * MM))
     for x, outward_x in ((frame.left(), -1), (frame.center().x(), 0), (frame.right(), 1)):
         for y, outward_y in ((frame.top(), -1), (frame.center().y(), 0), (frame.bottom(), 1)):
-            reach = _MARK if outward_x and outward_y else _MARK / 2
+            reach = _CUT_MARK if outward_x and outward_y else _CUT_MARK / 2
             for step_x, step_y in ((outward_x, 0), (0, outward_y)):
                 if step_x or step_y:
                     painter.drawLine(QLineF(x, y, x + step_x * reach, y + step_y * reach))
@@ -258,7 +223,6 @@ def _paint_marks(painter: QPainter, frame: QRectF) -> None:
 class _TextStyle(NamedTuple):
     size: float
     colour: str = INK
-    # In the font of the maps.
     uses_map_font: bool = False
 
     def font(self) -> QFont:
@@ -285,12 +249,13 @@ class _Line(NamedTuple):
 _Column = list[tuple[float, _Line]]
 
 
-def key_pages(zone_map: ZoneMap, paper: str, progress: Progress) -> Pages:
-    dots = paper_dots(paper)
+def _key_pages(export: MapExport, paper: str, progress: Progress) -> Pages:
+    """Each zone by its number with its note, and then the markers, in two columns a page."""
+    title, dots = export.zone_map.title, paper_dots(paper)
     width, bottom = (dots.width() - 2 * _KEY_MARGIN - _GUTTER) / 2, dots.height() - _KEY_MARGIN
     columns: list[_Column] = [[]]
     y = _KEY_TOP
-    for entry in _key_entries(zone_map, width - _INDENT, progress):
+    for entry in _key_entries(export, width - _INDENT, progress):
         needed = sum(line.height for line in entry[:_MOST_KEPT_TOGETHER])
         for line in entry:
             if y + max(needed, line.height) > bottom:
@@ -300,21 +265,22 @@ def key_pages(zone_map: ZoneMap, paper: str, progress: Progress) -> Pages:
             y, needed = y + line.height, 0
         y += _ENTRY_GAP
     pages = [columns[first : first + 2] for first in range(0, len(columns), 2)]
-    return Pages(zone_map.title, paper, len(pages), partial(_paint_key_page, zone_map.title, pages, width))
+    return Pages(title, paper, len(pages), partial(_paint_key_page, title, pages, width))
 
 
-def _key_entries(zone_map: ZoneMap, width: float, progress: Progress) -> Iterator[list[_Line]]:
+def _key_entries(export: MapExport, width: float, progress: Progress) -> Iterator[list[_Line]]:
     def headed(text: str, number: str) -> list[_Line]:
         first, *others = _wrapped(text, _NAME, width) or [_Line("", _NAME)]
         return [first._replace(number=number), *others]
 
+    zone_map = export.zone_map
     for done, zone in enumerate(zone_map.zones):
         progress(done / len(zone_map.zones))
         note = _wrapped(zone_map.writing.notes.get(zone.id, ""), _NOTE, width)
         yield [*headed(zone_map.names[zone.id], str(zone.id)), *_wrapped(zone.type, _DETAIL, width), *note]
     for index, marker in enumerate(zone_map.writing.markers):
         progress(1)
-        zone_id = zone_at(zone_map, marker.spot)
+        zone_id = export.zone_at(marker.spot)
         place = f"In {zone_map.names[zone_id]} ({zone_id})" if zone_id else "Outside every zone"
         place += ", secret" if marker.is_secret else ", public"
         heading = [] if index else [_Line("", _DETAIL), _Line("Markers", _HEADING)]
@@ -342,8 +308,11 @@ def _paint_key_page(title: str, pages: list[list[_Column]], width: float, painte
             draw_text(painter, box, line.text, font, line.style.colour, LEFT)
 
 
-def painted_in_subprocess(paint: Callable[[Progress], bytes], progress: Progress) -> bytes:
-    """`paint` must be something that can be pickled. A cancel ends the process at once."""
+def _paint_in_subprocess(paint: Callable[[Progress], bytes], progress: Progress) -> bytes:
+    """Qt holds Python's lock while it compresses a page, which stops the window for seconds whichever thread does it.
+
+    `paint` must be something that can be pickled. A cancel ends the process at once.
+    """
     context = multiprocessing.get_context("spawn")
     ours, theirs = context.Pipe()
     process = context.Process(target=_serve, args=(theirs,), daemon=True)
@@ -371,6 +340,7 @@ def painted_in_subprocess(paint: Callable[[Progress], bytes], progress: Progress
 
 
 def _serve(connection: Connection) -> None:
+    """Runs in the subprocess. It sends back fractions of progress, and then the bytes or a refusal's text."""
     try:
         start_painting()
         connection.send(connection.recv()(connection.send))

@@ -9,7 +9,7 @@ from pathlib import Path
 from engine.errors import GroundplanError
 from engine.text.phrases import counted
 from engine.zones.appearance import LEGEND, PLOTS, SEA, TOWN
-from engine.zones.grid.shape import Shape
+from engine.zones.grid.shape import Point, Shape
 from engine.zones.writing_rules import players_copy
 from engine.zones.zone_map import ZoneMap
 
@@ -23,9 +23,6 @@ USUAL_PIXELS, LARGE_PIXELS = 2400, 4000
 
 LAND, WHOLE = "land", "whole"
 HANDOUT, GAME_MASTER = "handout", "game-master"
-
-_USUAL_PLOT_PIXELS = 24
-_USUAL_PNG_SIDE = 4096
 
 
 class TooLargeError(GroundplanError):
@@ -89,7 +86,7 @@ class MapExport:
 
     @property
     def are_pages_private(self) -> bool:
-        """The game master's key and the page with statistics. Tiled pages have no statistics, and lie on the table."""
+        """True of the game master's key and the page with statistics. Players see tiled pages, which have none."""
         return self.options.edition == GAME_MASTER or not (self.options.edition or self.options.plot_mm)
 
     @property
@@ -117,6 +114,12 @@ class MapExport:
     def is_clear(self) -> bool:
         return self.can_be_clear and not self.options.background
 
+    def zone_at(self, spot: Point) -> int:
+        """Its ID, or 0 for an empty plot and off the map."""
+        shape = self.zone_map.shape
+        column, row = plot = shape.plot_at(spot)
+        return int(self.zone_map.grid[row, column]) if shape.contains(plot) else 0
+
     def has_legend(self, *, is_page: bool = False) -> bool:
         if self.options.legend is not None:
             return self.options.legend
@@ -131,14 +134,9 @@ def most_plot_pixels(size: float) -> int:
     return floor(MAX_PNG_SIDE / size)
 
 
-def png_plot_pixels(size: float, wanted: int | None) -> int:
-    """The pixels a plot to use: those wanted if they fit, or a usual number for None.
-
-    `size` is the picture's longest side, in plots.
-    """
-    if wanted is None:
-        return max(1, min(_USUAL_PLOT_PIXELS, _USUAL_PNG_SIDE // floor(size)))
-    if not 0 < wanted <= (most := most_plot_pixels(size)):
+def png_plot_pixels(size: float, wanted: int | None) -> None:
+    """Refuses a PNG that would be too large. `size` is the picture's longest side, in plots."""
+    if wanted is not None and not 0 < wanted <= (most := most_plot_pixels(size)):
         # As a fraction, since a number typed in a command can be too large for a float.
         side = ceil(wanted * Fraction(size))
         raise TooLargeError(
@@ -146,4 +144,3 @@ def png_plot_pixels(size: float, wanted: int | None) -> int:
             f"1 to {MAX_PNG_SIDE:,}. The largest that works for this map is {most:,} pixels a plot.",
             most,
         )
-    return wanted

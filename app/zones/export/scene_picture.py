@@ -1,13 +1,16 @@
 """The Districts and Town styles as a picture."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
+from typing import Self
 
 import numpy as np
 from PySide6.QtGui import QColor, QPainter
 
 from app.zones.export import request
 from app.zones.export.picture import MapPicture
-from app.zones.export.request import MapExport
+from app.zones.export.request import GAME_MASTER, MapExport
 from app.zones.export.tabletops import TableGrid
 from app.zones.pictures.dots import in_dots
 from app.zones.pictures.scene_art import SceneArt
@@ -22,25 +25,33 @@ from engine.zones.zone_map import ZoneMap
 
 _CROPS = {request.LAND: LAND, request.WHOLE: WHOLE}
 _BADGE, _BADGE_RIM = "#ffffff", "#1c1712"
-# It keeps room for the badge when a number is placed.
+# Added to each side of a zone's number, so that the label placer leaves room for its badge.
 _PAD = "\N{NO-BREAK SPACE}"
 
 
 class ScenePicture(MapPicture):
     """One thread at a time may paint it."""
 
-    def __init__(
-        self, export: MapExport, progress: Progress, *, is_numbered: bool = False, grid: TableGrid | None = None
-    ) -> None:
-        building = portion(progress, 0, 0.85)
-        self.scene = (
-            exact_scene(export, building, grid.margin, grid.squares)
-            if grid
-            else export_scene(export, building, is_numbered=is_numbered)
-        )
+    # The coast and the sea are filled anew for each strip, so the strips are large.
+    strip_pixels = 4_000_000
+
+    def __init__(self, export: MapExport, build: Callable[[Progress], Scene], progress: Progress) -> None:
+        self.scene = build(portion(progress, 0, 0.85))
         self._art = SceneArt(self.scene, portion(progress, 0.85, 1))
-        self.shape, self.is_clear = export.zone_map.shape, export.is_clear
-        self.frame = self.inked = self.scene.frame
+        self.shape, self.is_clear, self.plan = export.zone_map.shape, export.is_clear, self.scene.plan
+        self.frame = self.content = self.scene.frame
+
+    @classmethod
+    def for_image(cls, export: MapExport, progress: Progress) -> Self:
+        return cls(export, partial(export_scene, export), progress)
+
+    @classmethod
+    def for_paper(cls, export: MapExport, progress: Progress) -> Self:
+        return cls(export, partial(export_scene, export, is_numbered=export.options.edition == GAME_MASTER), progress)
+
+    @classmethod
+    def for_tabletop(cls, export: MapExport, grid: TableGrid, progress: Progress) -> Self:
+        return cls(export, partial(exact_scene, export, margin=grid.margin, squares=grid.squares), progress)
 
     def paint(self, painter: QPainter, part: Rectangle, cell: float, progress: Progress = no_progress) -> None:
         if not self.is_clear:  # The last row of pixels may reach beyond the frame.
@@ -49,6 +60,7 @@ class ScenePicture(MapPicture):
 
 
 def export_scene(export: MapExport, progress: Progress, *, is_numbered: bool = False) -> Scene:
+    """With `is_numbered`, zones show their IDs in place of their names, for the game master's key."""
     zone_map, extras = export.zone_map, _wanted_extras(export)
     numbers = {zone.id: f"{_PAD}{zone.id}{_PAD}" for zone in zone_map.zones} if is_numbered else None
     framing = Framing(_CROPS[export.crop], export.has_grid_lines, not export.is_clear, numbers)

@@ -98,12 +98,12 @@ def _above_legend(lines: Iterator[str], layout: PlotsLayout) -> Iterator[str]:
 
 
 def _legend(export: MapExport, layout: PlotsLayout) -> Iterator[str]:
-    yield f'<g id="legend" font-family="sans-serif" font-size="{_length(layout.letters)}" fill="{INK}">'
-    for number, (name, swatch, words) in enumerate(layout.legend, 1):
+    yield f'<g id="legend" font-family="sans-serif" font-size="{_length(layout.font_size)}" fill="{INK}">'
+    for number, (name, swatch, label) in enumerate(layout.legend, 1):
         outline = f'stroke="{BORDER_COLOUR}" stroke-width="{_length(swatch.height / 16)}"'
         yield f'<rect {_box(swatch)} fill="{_fill(export, number)}" {outline}/>'
-        baseline = (words.top + words.bottom) / 2 + 0.36 * layout.letters
-        yield f'<text x="{_length(words.left)}" y="{_length(baseline)}">{xml_text(name)}</text>'
+        baseline = (label.top + label.bottom) / 2 + 0.36 * layout.font_size
+        yield f'<text x="{_length(label.left)}" y="{_length(baseline)}">{xml_text(name)}</text>'
     yield "</g>"
 
 

@@ -19,7 +19,6 @@ from PySide6.QtGui import QImage, QImageReader, QPainter
 
 from app.painting.png import PNG_ENDING, PaintPart, png_chunk, png_parts
 from app.painting.upright import read_upright
-from app.zones.export.places import zone_at
 from app.zones.export.request import MAX_PNG_SIDE, USUAL_TILE_PIXELS, MapExport
 from app.zones.export.scene_picture import exact_scene
 from app.zones.pictures.art import MapArt, PlotOptions
@@ -40,15 +39,16 @@ from engine.zones.town.roads import LANE, ROAD, STREET
 from engine.zones.zone_map import ZoneMap, survey
 
 _ROAD_KINDS = {ROAD: "road", STREET: "street", LANE: "lane"}
-_STRAIGHT_ENOUGH = 0.02
+_ROAD_TOLERANCE = 0.02  # how far a simplified road may stray
 
 _TERRAIN_COLUMNS = 8
 
 # The first type's tile. It is above every zone's, so a type has the same number in every map.
 FIRST_TERRAIN_TILE = 100_001
 
-Properties = Mapping[str, str | int]
+Properties = Mapping[str, str | bool | int | float]
 
+# Of a picture that the user gives for a tile.
 MAX_IMAGE_BYTES = 32 * MB
 MAX_IMAGE_SIDE = 4096
 
@@ -60,10 +60,9 @@ _MOST_SIGNED_BYTES = 100_000_000
 class MapObject:
     name: str
     kind: str
-    # The name of Tiled's element: polygon, polyline or point.
-    form: str
-    points: Sequence[Point]  # on the map's paper
-    properties: Mapping[str, str | int] = field(default_factory=dict)
+    element: str  # polygon, polyline or point
+    points: Sequence[Point]  # in map coordinates
+    properties: Properties = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -83,13 +82,13 @@ class Tileset:
         return QRect(column * self.tile.width(), row * self.tile.height(), self.tile.width(), self.tile.height())
 
     def png(self, name: str, progress: Progress) -> bytes:
-        return signed(name, b"".join(png_parts(*self.size, self.paint, progress, is_clear=self.is_clear)))
+        return _signed(name, b"".join(png_parts(*self.size, self.paint, progress, is_clear=self.is_clear)))
 
 
 def write_map_tmx(export: MapExport, path: Path, progress: Progress) -> str | None:
     tilesets = zone_tileset(export), terrain_tileset(export)
     usual = [path.with_name(f"{path.stem}-{ending}.png") for ending in ("tiles", "terrain")]
-    places = [free_or_our_own(each) for each in usual]
+    places = [_replaceable_path(each) for each in usual]
     sheets = list(zip(tilesets, places, strict=True))
     # No file takes the place of an old one until all three are on disk.
     with replacing_text(path) as file, ExitStack() as pictures:
@@ -109,9 +108,9 @@ def _lines(export: MapExport, sheets: list[tuple[Tileset, Path]], progress: Prog
     zone_map, shape, cell = export.zone_map, export.zone_map.shape, tile_pixels(export)
     scale, ids = renderer_for(shape).tiled_scale(cell), count(1)
     groups = {
-        "Zone outlines": zone_objects(zone_map, portion(progress, 0, 0.2)),
-        "Roads": road_objects(zone_map, portion(progress, 0.2, 0.7)),
-        "Markers": marker_objects(zone_map) if export.options.markers else (),
+        "Zone outlines": _zone_objects(zone_map, portion(progress, 0, 0.2)),
+        "Roads": _road_objects(export, portion(progress, 0.2, 0.7)),
+        "Markers": _marker_objects(zone_map) if export.options.markers else (),
     }
     objects = {name: [_object_element(each, next(ids), scale) for each in group] for name, group in groups.items()}
     yield '<?xml version="1.0" encoding="UTF-8"?>'
@@ -144,7 +143,7 @@ def _lines(export: MapExport, sheets: list[tuple[Tileset, Path]], progress: Prog
 
 
 def _properties_element(values: Properties) -> str:
-    def element(name: str, value: str | int) -> str:
+    def element(name: str, value: str | float) -> str:
         kind, text = (
             ("string", xml_text(value)) if isinstance(value, str) else (type(value).__name__, str(value).lower())
         )
@@ -182,21 +181,21 @@ def _layer_element(attributes: str, shape: Shape, rows: Iterable[np.ndarray], pr
     yield "</data>\n </layer>"
 
 
-def _object_element(thing: MapObject, object_id: int, scale: tuple[float, float]) -> str:
+def _object_element(map_object: MapObject, object_id: int, scale: tuple[float, float]) -> str:
     def pixels(x: float, y: float) -> tuple[str, str]:
         return f"{round(x * scale[0], 2):.10g}", f"{round(y * scale[1], 2):.10g}"
 
-    first_x, first_y = thing.points[0]
+    first_x, first_y = map_object.points[0]
     left, top = pixels(first_x, first_y)
-    points = " ".join(",".join(pixels(x - first_x, y - first_y)) for x, y in thing.points)
-    form = "<point/>" if thing.form == "point" else f'<{thing.form} points="{points}"/>'
+    points = " ".join(",".join(pixels(x - first_x, y - first_y)) for x, y in map_object.points)
+    form = "<point/>" if map_object.element == "point" else f'<{map_object.element} points="{points}"/>'
     return (
-        f'  <object id="{object_id}" name="{xml_text(thing.name)}" type="{thing.kind}" x="{left}" y="{top}">'
-        f"{_properties_element(thing.properties)}{form}</object>"
+        f'  <object id="{object_id}" name="{xml_text(map_object.name)}" type="{map_object.kind}" x="{left}" y="{top}">'
+        f"{_properties_element(map_object.properties)}{form}</object>"
     )
 
 
-def zone_objects(zone_map: ZoneMap, progress: Progress) -> Iterator[MapObject]:
+def _zone_objects(zone_map: ZoneMap, progress: Progress) -> Iterator[MapObject]:
     """Tiled's polygons have no holes, so each hole is an object of its own."""
     types = zone_map.type_names()
     for zone_id, rings in zone_outlines(zone_map.shape, zone_map.grid, progress):
@@ -209,25 +208,29 @@ def zone_objects(zone_map: ZoneMap, progress: Progress) -> Iterator[MapObject]:
                 yield MapObject(f"Hole in {zone_map.names[zone_id]}", "hole", "polygon", ring, properties)
 
 
-def road_objects(zone_map: ZoneMap, progress: Progress) -> Iterator[MapObject]:
-    """Those of the map as a Town, whatever its style."""
+def _road_objects(export: MapExport, progress: Progress) -> Iterator[MapObject]:
+    """The roads that the map has as a Town, whatever its style."""
+    zone_map = export.zone_map
     town = replace(zone_map, drawing=replace(zone_map.drawing, style=TOWN))
     plan = exact_scene(MapExport(town), portion(progress, 0, 0.9)).plan
     assert plan is not None
     kinds = {kind: plan.roads.paved(road_class) for road_class, kind in _ROAD_KINDS.items()}
     for kind, parts in (kinds | {"bridge": plan.roads.bridges, "ferry": plan.roads.ferries}).items():
         whole = as_shapes(shapely.line_merge(shapely.MultiLineString(list(parts))))
-        for line in shapely.simplify(whole, _STRAIGHT_ENOUGH):
+        for line in shapely.simplify(whole, _ROAD_TOLERANCE):
             progress(0.9)
             points = [(x * plan.terrain.unit, y * plan.terrain.unit) for x, y in line.coords]
-            zone_id = zone_at(zone_map, points[len(points) // 2])
+            zone_id = export.zone_at(points[len(points) // 2])
             place = f" in {zone_map.names[zone_id]}" if zone_id else ""
             yield MapObject(kind.capitalize() + place, kind, "polyline", points)
 
 
-def marker_objects(zone_map: ZoneMap) -> Iterator[MapObject]:
+def _marker_objects(zone_map: ZoneMap) -> Iterator[MapObject]:
     for marker in zone_map.writing.markers:
-        yield MapObject(marker.label, "marker", "point", [marker.spot], {"secret": True} if marker.is_secret else {})
+        # Tiled shows these as the object's custom properties. Those that are false or empty are left out.
+        fields: Properties = {"secret": marker.is_secret}
+        properties = {name: value for name, value in fields.items() if value}
+        yield MapObject(marker.label, "marker", "point", [marker.spot], properties)
 
 
 def tile_pixels(export: MapExport) -> int:
@@ -241,7 +244,7 @@ def zone_tileset(export: MapExport) -> Tileset:
     """A tile's number is its zone's ID."""
     art, cell = MapArt(export.zone_map), tile_pixels(export)
     columns = isqrt(max(art.zones, default=1) - 1) + 1
-    tileset = _tileset(
+    tileset = _plain_tileset(
         art, columns, columns, cell, PlotOptions(export.options.patterns, export.options.ids, borders=False)
     )
     if (side := max(tileset.size)) > MAX_PNG_SIDE:
@@ -263,7 +266,7 @@ def terrain_tileset(export: MapExport) -> Tileset:
     art = art.showing(art.grid, export.zone_map.shape)
     columns = min(len(names), _TERRAIN_COLUMNS)
     look = PlotOptions(export.options.patterns, ids=False, borders=False)
-    plain = _tileset(art, columns, ceil(len(names) / columns), cell, look)
+    plain = _plain_tileset(art, columns, ceil(len(names) / columns), cell, look)
     images = read_tile_images(export, plain.tile)
 
     def paint(painter: QPainter, part: QRect) -> None:
@@ -275,7 +278,7 @@ def terrain_tileset(export: MapExport) -> Tileset:
     return replace(plain, paint=paint, is_clear=True)
 
 
-def _tileset(art: MapArt, columns: int, rows: int, cell: int, look: PlotOptions) -> Tileset:
+def _plain_tileset(art: MapArt, columns: int, rows: int, cell: int, look: PlotOptions) -> Tileset:
     renderer, tiles = renderer_for(art.shape), np.arange(1, columns * rows + 1, dtype=np.uint16)
     tiles[art.type_numbers[tiles] == 0] = 0
 
@@ -286,14 +289,14 @@ def _tileset(art: MapArt, columns: int, rows: int, cell: int, look: PlotOptions)
 
 
 def read_tile_images(export: MapExport, tile: QSize) -> dict[int, QImage]:
-    """By the index of the type. Each fills a tile, and loses its edges if it has other proportions."""
+    """The user's own pictures, by the index of the type. Each is scaled and cropped to fill a tile."""
     names = list(export.zone_map.types_by_name())
     places = {name_key(name): index for index, name in enumerate(names)}
     images = {}
     for name, path in export.options.tile_images:
         if name_key(name) not in places:
             raise GroundplanError(f"This map has no type {quoted(name)} to give a picture. Use {listed(names, 'or')}.")
-        image = _read(path).scaled(
+        image = _read_image(path).scaled(
             tile, Qt.AspectRatioMode.KeepAspectRatioByExpanding, Qt.TransformationMode.SmoothTransformation
         )
         spare = image.size() - tile
@@ -301,7 +304,7 @@ def read_tile_images(export: MapExport, tile: QSize) -> dict[int, QImage]:
     return images
 
 
-def _read(path: Path) -> QImage:
+def _read_image(path: Path) -> QImage:
     data, buffer = read_bytes(path, MAX_IMAGE_BYTES), QBuffer()
     buffer.setData(data)
     reader = QImageReader(buffer)
@@ -313,19 +316,19 @@ def _read(path: Path) -> QImage:
 
 
 def _signed_ending(name: str, picture: bytes) -> bytes:
-    """An editor may keep this text, but then it no longer fits the bytes before it. Nor does it fit another name."""
+    """A text chunk with a hash of the name and the bytes before it. Editing or renaming the file breaks the match."""
     digest = hashlib.sha256(os.fsencode(name) + picture).hexdigest()
     return png_chunk(b"tEXt", b"Groundplan\0" + digest.encode()) + PNG_ENDING
 
 
-def signed(name: str, png: bytes) -> bytes:
+def _signed(name: str, png: bytes) -> bytes:
     """The same PNG, marked as ours for as long as it has this name and these bytes."""
     picture = png.removesuffix(PNG_ENDING)
     return picture + _signed_ending(name, picture)
 
 
-def is_signed(path: Path) -> bool:
-    """Whether this file was `signed`, under this name, and nobody has changed it since."""
+def _is_signed(path: Path) -> bool:
+    """Whether this file was signed, under this name, and nobody has changed it since."""
     try:
         if path.is_symlink() or not path.is_file() or path.stat().st_size > _MOST_SIGNED_BYTES:
             return False
@@ -335,10 +338,10 @@ def is_signed(path: Path) -> bool:
     return data.endswith(_signed_ending(path.name, data[: -len(_signed_ending("", b""))]))
 
 
-def free_or_our_own(usual: Path) -> Path:
-    """Nobody was asked about this file, so it may replace only what an earlier export left."""
+def _replaceable_path(usual: Path) -> Path:
+    """Where to write a tileset. The user was not asked about this file, so it may replace only an earlier export's."""
     path, number = usual, 1
-    while os.path.lexists(path) and not is_signed(path):
+    while os.path.lexists(path) and not _is_signed(path):
         number += 1
         path = usual.with_stem(f"{usual.stem}-{number}")
     return path

@@ -13,7 +13,6 @@ import shapely
 from app.painting.png import write_parts
 from app.zones.export.raster import Raster, table_raster
 from app.zones.export.request import MapExport
-from app.zones.export.scene_picture import ScenePicture
 from app.zones.export.tabletops import UNIVERSAL, TableGrid, size_warning, table_grid
 from engine.errors import GroundplanError
 from engine.progress import Progress, portion
@@ -32,7 +31,7 @@ _SMALLEST_TOWER = SHORTEST_SEGMENT / 2**0.5  # the radius of one with four sides
 
 @dataclass(frozen=True)
 class Walls:
-    # A closed one ends with its first point.
+    # In squares of the grid. A closed line ends with its first point.
     lines: list[Points]
 
     @property
@@ -67,12 +66,12 @@ def map_vtt(export: MapExport, progress: Progress) -> Vtt:
             "Export a PNG picture for Roll20, Foundry or Owlbear Rodeo instead."
         )
     grid = table_grid(export, UNIVERSAL)
-    # Writing would cover walls that still block sight.
+    # Labels would cover walls that still block sight.
     bare = replace(export.zone_map, drawing=replace(export.zone_map.drawing, extras=frozenset()))
     raster = table_raster(
         replace(export, full_map=bare, options=replace(export.options, background=True)), grid, progress
     )
-    plan = raster.picture.scene.plan if isinstance(raster.picture, ScenePicture) else None
+    plan = raster.picture.plan
     return Vtt(grid, raster, town_walls(plan, grid.squares, grid.margin) if plan else None)
 
 
@@ -83,7 +82,7 @@ def write_map_vtt(export: MapExport, path: Path, progress: Progress) -> str:
 
 
 def _json_parts(vtt: Vtt, progress: Progress) -> Iterator[bytes]:
-    """A piece at a time, since one call for so much JSON would hold up the window."""
+    """The file a piece at a time, since one call for so much JSON would hold up the window."""
     grid, walls = vtt.grid, vtt.walls or Walls([])
     fields = {
         "format": 0.3,
@@ -122,7 +121,7 @@ def _base64(parts: Iterable[bytes]) -> Iterator[bytes]:
 
 
 def town_walls(plan: TownPlan, squares: int, margin: int) -> Walls:
-    """Measured from the corner of a picture that has `margin` plots around the map."""
+    """The buildings, the wall and its towers, from the corner of a picture that has `margin` plots around the map."""
     scale, shift = plan.terrain.unit * squares, margin * squares
     buildings = Boxes.joined(plan.houses, *plan.markets.landmarks).corners[:, [0, 1, 2, 3, 0]] * scale
     stretches = [_thinned(shapely.get_coordinates(stretch) * scale) for stretch in plan.wall.stretches]
@@ -138,7 +137,7 @@ def _towers(wall: Wall, scale: float) -> Iterator[Points]:
 
 
 def _thinned(points: Points) -> Points:
-    """As the importer would do it, but keeping both ends."""
+    """Drops points that lie too close together, as Foundry's importer would, but keeps both ends."""
     kept = [points[0]]
     for point in points[1:-1]:
         if min(dist(point, kept[-1]), dist(point, points[-1])) >= SHORTEST_SEGMENT:
@@ -147,7 +146,7 @@ def _thinned(points: Points) -> Points:
 
 
 def _ring(radius: float) -> Points:
-    """With as many sides as are long enough."""
+    """A closed polygon, with as many sides as it can have without any being too short for the importer."""
     fitting = (
         sides for sides in range(_MOST_TOWER_SIDES, 4, -1) if 2 * radius * np.sin(np.pi / sides) >= SHORTEST_SEGMENT
     )

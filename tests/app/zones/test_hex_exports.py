@@ -69,7 +69,8 @@ def test_a_png_has_no_seams_between_its_strips(zone_map, cell, tmp_path, monkeyp
 
 def test_the_largest_png_is_the_last_that_fits(grid):
     shape = MapSettings(40, grid=grid).shape
-    assert max(png_size(shape, png_plot_pixels(shape.longest_side, 404))) == 16_362
+    png_plot_pixels(shape.longest_side, 404)
+    assert max(png_size(shape, 404)) == 16_362
     with pytest.raises(GroundplanError, match=r"16,403 pixels.* 404 pixels a plot"):
         png_plot_pixels(shape.longest_side, 405)
 

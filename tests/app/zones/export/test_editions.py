@@ -81,7 +81,7 @@ def test_a_town_stays_vector_and_has_its_real_size_on_tiled_pages(tmp_path, tool
 
 @pytest.mark.parametrize("grid", GRIDS)
 def test_tiled_pages_cover_a_drawn_map_once(grid):
-    picture = ScenePicture(MapExport(sample("districts", grid)), no_progress)
+    picture = ScenePicture.for_paper(MapExport(sample("districts", grid)), no_progress)
     parts = page_tiles(picture, "A4", 25).values()
     assert sum(part.width * part.height for part in parts) == pytest.approx(picture.frame.width * picture.frame.height)
     assert max(part.width for part in parts) * 25 * MM <= 190 * MM

@@ -7,7 +7,7 @@ import pytest
 
 from app.zones.export import raster
 from app.zones.export.request import MapExport, MapOptions
-from app.zones.export.scene_picture import export_scene
+from app.zones.export.scene_picture import ScenePicture, export_scene
 from engine import MapSettings, ZoneType
 from engine.progress import no_progress
 from engine.zones.grid.zone_ids import land_bounds
@@ -66,7 +66,7 @@ def test_the_svg_has_a_layer_for_each_of_the_scene_and_keeps_text_as_text(tmp_pa
 
 def test_strips_leave_no_seams(tmp_path, monkeypatch):
     whole = write(sample(), tmp_path / "whole.png", pixels=700)
-    monkeypatch.setattr(raster, "_PIXELS_A_SCENE_STRIP", 70_000)
+    monkeypatch.setattr(ScenePicture, "strip_pixels", 70_000)
     assert max(pixels_of(whole).shape) == 700
     assert share_unlike(write(sample(), tmp_path / "strips.png", pixels=700), whole, by=24) < 0.0005
 

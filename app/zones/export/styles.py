@@ -1,0 +1,13 @@
+"""Which kind of picture paints each style."""
+
+from app.zones.export.picture import MapPicture
+from app.zones.export.plots_picture import PlotsPicture
+from app.zones.export.request import MapExport
+from app.zones.export.scene_picture import ScenePicture
+from engine.zones.appearance import DISTRICTS, PLOTS, TOWN
+
+PICTURES: dict[str, type[MapPicture]] = {PLOTS: PlotsPicture, DISTRICTS: ScenePicture, TOWN: ScenePicture}
+
+
+def picture_class(export: MapExport) -> type[MapPicture]:
+    return PICTURES[export.zone_map.drawing.style]
