@@ -21,7 +21,7 @@ from tests.engine.tokens.small_games import board_of
 from tests.support import ROOT, STARTERS, by_usa_type, usa_weights
 
 RANGES = (TokenRange("FL", 1, 5), TokenRange("NY", 0, 2), TokenRange("OH", 1, 3, "mansions"))
-TWO_STORMS = board_of((150, "A"), (150, "B"), (98, "AB"))
+TWO_GROUPS = board_of((150, "A"), (150, "B"), (98, "AB"))
 
 
 def one_by_one(settings):
@@ -90,7 +90,7 @@ def usa_figures(starters):
         ("up to 20 + 20 tokens on the USA", small, 50),
         (
             "up to 20 + 20 tokens on the USA, with three ranges",
-            [replace(each, ranges=RANGES) for each in small if each.mansions > 1],
+            [replace(each, ranges=RANGES) for each in small if each.counts[0] > 1],
             50,
         ),
         ("or refusing any number of tokens on the USA", large, 1000),
@@ -143,7 +143,7 @@ def slow_board_figures():
 
     balanced = load_profile("Balanced Random")
     large = Game(tuple(replace(region, spaces=4 * region.spaces) for region in usa_game().regions))
-    shared = TokenSettings(balanced, 150, 150, board=TWO_STORMS)
+    shared = TokenSettings(balanced, 150, 150, board=TWO_GROUPS)
     times = [milliseconds(first_deal, each) for each in (shared, shared.with_counts((15, 15)))]
     name = "Dealing 150 + 150 tokens on two storms that share 98 spaces"
     yield Figure(name, times[0], "ms", 60_000, times[1], "15 + 15 tokens")

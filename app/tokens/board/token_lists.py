@@ -25,7 +25,7 @@ from app.widgets.theme import letter_height
 from engine.text.phrases import counted
 from engine.tokens.formats.reports import named_counts, table_titles
 from engine.tokens.games.game import Game
-from engine.tokens.games.token_types import MAX_TYPES, USA_TYPES, TokenType, Words, capitalised
+from engine.tokens.games.token_types import MAX_TYPES, TokenType, Words, capitalised
 
 _COUNT = Column("Count", is_number=True, sample="Count")
 _ICON = 22
@@ -152,8 +152,7 @@ class TokenLists(QWidget):
         self._columns = 0
         for each in self._all:
             each.tick_asked.connect(self.tick_asked)
-        self._use_types(USA_TYPES, Words())
-        self._arrange()
+        self.show_blank(Game(()))
 
     def all_tables(self) -> list[SortableTable]:
         """Also those that this game has no use for, which are empty and hidden."""

@@ -19,7 +19,7 @@ from engine.text.phrases import quoted
 from engine.tokens.games.board_csv import usa_board_text
 from engine.tokens.games.game import Game
 from engine.tokens.games.game_file import GAME_SUFFIX, is_game_file, read_game, write_game
-from engine.tokens.games.token_types import MANSIONS
+from engine.tokens.games.token_types import USA_TYPES
 
 _BOARD_TEMPLATE = ExportFormat[None](".csv", "Board", lambda _, path, progress: write_text(path, usa_board_text()))
 _GAME_FILE = ExportFormat[Game](GAME_SUFFIX, "Game", lambda game, path, _: write_game(game, path))
@@ -90,7 +90,7 @@ class GameMenu(QMenu):
         choose = partial(tab.context.files.to_open, tab, "Open a game or a board", _FILTER, self.open_file)
         self.addAction("Open a game file or a spreadsheet…", choose)
         self.addAction("Share this game as a file…", lambda: tab.write_file(_GAME_FILE, loaded.game, loaded.game.name))
-        if loaded.game.types[0].noun == MANSIONS.noun:
+        if loaded.game.types[0].noun == USA_TYPES[0].noun:  # A CSV board is played with the USA's tokens.
             self.addAction("Save the USA board as CSV…", lambda: tab.write_file(_BOARD_TEMPLATE, None, "my board"))
         if own:
             self.addAction("Delete this game…", partial(self._ask_to_delete, loaded.game.name, own))

@@ -187,9 +187,12 @@ class GameDraft:
 
     def with_new_type(self) -> "GameDraft":
         """Named after its icon, so that the game has no mistake in the meantime."""
-        colour, icons = default_colour("", (each.colour for each in self.types)), {each.icon for each in self.types}
-        unused = (icon for icon in ICONS if icon not in icons)
-        icon = next(icon for icon in unused if not any(each.name.noun.matches(icon) for each in self.types))
+
+        def is_taken(icon: str) -> tuple[bool, bool]:
+            """As a name, which would be a mistake, and as a picture, which is only a pity."""
+            return any(each.name.noun.matches(icon) for each in self.types), icon in (each.icon for each in self.types)
+
+        colour, icon = default_colour("", (each.colour for each in self.types)), min(ICONS, key=is_taken)
         return replace(self, types=(*self.types, DraftType(TypedNoun(f"{icon}s"), colour, icon)))
 
     def without_type(self, type_index: int) -> "GameDraft":

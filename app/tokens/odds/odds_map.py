@@ -19,7 +19,8 @@ from app.widgets.legend import Legend
 from engine.text.phrases import cut_short
 from engine.tokens.advice import ImpossibleRequestError
 from engine.tokens.formats.reports import describe_request, describe_settings
-from engine.tokens.games.token_types import USA_TYPES, TokenType, Words, capitalised
+from engine.tokens.games.game import Game
+from engine.tokens.games.token_types import TokenType, Words, capitalised
 from engine.tokens.odds import TokenOdds
 
 _FADED = 0.45
@@ -49,7 +50,8 @@ class OddsMap(QFrame):
         self._heading = label(role="heading", wrap=True)
         title = row(self._heading, self.type_tabs, grow=self._heading)
         self.setLayout(column(title, self.caption, self.problem, self.view, self.legend, spacing=4, grow=self.view))
-        self._use_game(USA_TYPES, Words())
+        blank = Game(())
+        self._use_game(blank.types, blank.words)
 
     def give_way(self, to_comparison: bool) -> None:
         """The heading stays above the compared maps, which name their profiles themselves."""

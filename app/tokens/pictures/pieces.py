@@ -1,4 +1,9 @@
-"""The pictures of a space: empty, or with a token. Each kind of token has a plate of its own shape."""
+"""The pictures of a space: empty, or with a token. Each token type has a plate of its own shape."""
+
+from collections.abc import Callable
+from functools import partial
+from math import cos, pi, sin
+from typing import NamedTuple
 
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPen, QPolygonF
@@ -7,28 +12,74 @@ from app.painting.state import restoring
 from app.painting.text import INK
 from app.tokens.pictures.colours import WHITE, clearest_ink, contrast, mixed
 from app.tokens.pictures.icons import paint_icon
-from engine.tokens.games.token_types import MAX_TYPES, TokenType
+from app.tokens.pictures.shapes import ringed, rounded
+from engine.tokens.games.token_types import TokenType
 
 _TICK_COLOUR = "#1b7a3d"
-_SQUARE, _DISC, _SHIELD, _HEXAGON = range(MAX_TYPES)
-# By plate: the size of its icon, and how far above the middle that stands.
-_ICON_FITS = ((1, 0), (0.93, 0), (0.86, 6), (0.86, 0))
 _PALE = 2.2  # contrast with white
 
 
+class Plate(NamedTuple):
+    """The shape behind a token's icon, about the origin in a box of 100."""
+
+    # A function, since threads cannot share a path.
+    outline: Callable[[], QPainterPath]
+    icon_scale: float
+    # How far above the middle the icon stands.
+    icon_lift: float = 0
+
+
+def _disc() -> QPainterPath:
+    path = QPainterPath()
+    path.addEllipse(QPointF(), 47.5, 47.5)
+    return path
+
+
+def _shield() -> QPainterPath:
+    path = QPainterPath(QPointF(-46, -47))
+    path.lineTo(46, -47)
+    path.cubicTo(49, 14, 38, 32, 0, 48)
+    path.cubicTo(-38, 32, -49, 14, -46, -47)
+    return path
+
+
+def _symmetric(*right_side: tuple[float, float]) -> Callable[[], QPainterPath]:
+    """A polygon, from the corners of its right half."""
+    return partial(ringed, [[*right_side, *((-x, y) for x, y in reversed(right_side) if x)]])
+
+
+_SUN = [(radius * sin(pi * step / 8), -radius * cos(pi * step / 8)) for step, radius in enumerate((49, 35) * 4 + (49,))]
+# By type index. With more types than plates, the shapes repeat.
+PLATES = (
+    Plate(partial(rounded, QRectF(-47, -47, 94, 94), 20), 1),
+    Plate(_disc, 0.93),
+    Plate(_shield, 0.86, 6),
+    Plate(_symmetric((0, -48), (44, -25), (44, 25), (0, 48)), 0.86),  # hexagon
+    Plate(_symmetric((0, -49), (49, 0), (0, 49)), 0.68),  # diamond
+    Plate(_symmetric((0, -48), (47, -10), (47, 47)), 0.8, -10),  # house
+    Plate(_symmetric((24, -47), (24, -24), (47, -24), (47, 24), (24, 24), (24, 47)), 0.74),  # cross
+    Plate(_symmetric((47, -47), (20, 47)), 0.74, 7),  # cup
+    Plate(_symmetric(*_SUN), 0.76),
+    Plate(_symmetric((38, -47), (38, 48), (0, 28)), 0.76, 10),  # banner
+    Plate(_symmetric((10, -47), (48, 46)), 0.64, -15),  # peak
+    Plate(_symmetric((47, -47), (32, 0), (47, 47)), 0.76),  # hourglass
+)
+
+
 def paint_token(painter: QPainter, box: QRectF, token: TokenType, type_index: int, *, is_laid: bool = False) -> None:
-    colour, plate = token.colour, type_index % MAX_TYPES
-    size, lift = _ICON_FITS[plate]
+    colour, plate = token.colour, PLATES[type_index % len(PLATES)]
     rim = mixed(colour, "#000000", 0.6) if contrast(colour, WHITE) < _PALE else WHITE
     with restoring(painter):
-        _enter(painter, box)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.translate(box.center())
+        painter.scale(box.width() / 100, box.height() / 100)
         with restoring(painter):
             painter.setOpacity(painter.opacity() * (0.35 if is_laid else 1))
             painter.setPen(QPen(QColor(rim), 5, j=Qt.PenJoinStyle.RoundJoin))
             painter.setBrush(QColor(colour))
-            painter.drawPath(_plate(plate))
-            painter.translate(0, -lift)
-            painter.scale(size, size)
+            painter.drawPath(plate.outline())
+            painter.translate(0, -plate.icon_lift)
+            painter.scale(plate.icon_scale, plate.icon_scale)
             paint_icon(painter, token.icon, QColor(clearest_ink(colour)), QColor(colour))
         if is_laid:
             _paint_tick(painter)
@@ -49,30 +100,6 @@ def paint_empty_space(painter: QPainter, box: QRectF, ground: str = WHITE, *, is
     painter.setPen(QPen(QColor(rim), box.width() * width))
     painter.setBrush(QColor(mixed(ground, WHITE, 0.68)))
     painter.drawEllipse(box.center(), box.width() * 0.31, box.height() * 0.31)
-
-
-def _enter(painter: QPainter, box: QRectF) -> None:
-    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-    painter.translate(box.center())
-    painter.scale(box.width() / 100, box.height() / 100)
-
-
-def _plate(plate: int) -> QPainterPath:
-    path = QPainterPath()
-    if plate == _SQUARE:
-        path.addRoundedRect(QRectF(-47, -47, 94, 94), 20, 20)
-    elif plate == _DISC:
-        path.addEllipse(QPointF(), 47.5, 47.5)
-    elif plate == _SHIELD:
-        path.moveTo(-46, -47)
-        path.lineTo(46, -47)
-        path.cubicTo(49, 14, 38, 32, 0, 48)
-        path.cubicTo(-38, 32, -49, 14, -46, -47)
-    else:
-        corners = ((0, -48), (44, -25), (44, 25), (0, 48), (-44, 25), (-44, -25))
-        path.addPolygon(QPolygonF([QPointF(x, y) for x, y in corners]))
-    path.closeSubpath()
-    return path
 
 
 def _paint_tick(painter: QPainter) -> None:

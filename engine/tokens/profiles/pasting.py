@@ -9,11 +9,12 @@ from engine.text.names import tidy
 from engine.text.phrases import counted, listed
 from engine.text.tables import Row, pasted_text
 from engine.tokens.games.game import Game
-from engine.tokens.games.token_types import MAX_TYPES, Noun
+from engine.tokens.games.token_types import Noun
 from engine.tokens.profiles.builder import ALL_REGIONS, ProfileBuilder
 from engine.tokens.profiles.profile import Profile, Weights
 from engine.tokens.profiles.sheet import read_sheet, types_titled
 from engine.tokens.profiles.sheet_form import Choice, choose_columns, column_weights, read_weights
+from engine.tokens.profiles.spread_words import NUMBER_WORDS
 
 _SOURCE = "The pasted cells"
 
@@ -79,7 +80,7 @@ def _read_bare(titles: list[str], rows: list[Row], cursor: Cursor, builder: Prof
     in_game, states = builder.types.in_game, builder.words.region.many
     type_indexes = [types_titled(title, builder.types) for title in titles]
     if width > len(in_game):
-        most = ("one", "one or two", "up to three", "up to four")[min(len(in_game), MAX_TYPES) - 1]
+        most = {1: "one", 2: "one or two"}.get(len(in_game), f"up to {NUMBER_WORDS[len(in_game) - 1]}")
         raise GroundplanError(f"That is {width} columns of numbers. Copy {most}, or copy the {states} with them.")
     if len(type_indexes) != width or not all(type_indexes):
         first_type = 0 if width == len(in_game) else cursor.type_index

@@ -13,7 +13,7 @@ from engine.tokens.profiles.profile import ANY_GAMES_WORDS, Spread, is_name_of
 
 APART, TOGETHER = "apart", "together"
 
-_NUMBER_WORDS = (
+NUMBER_WORDS = (
     *("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"),
     *("thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen", "nineteen", "twenty"),
 )
@@ -33,7 +33,7 @@ def parse_spread(text: str, group: Noun, is_foreign: Callable[[str], bool]) -> S
     if mode not in (APART, TOGETHER):
         hint = did_you_mean(mode, (APART, TOGETHER)) or f" {example}"
         raise GroundplanError(f"The spread {quoted(text)} must end in “{APART}” or “{TOGETHER}”.{hint}")
-    count = _NUMBER_WORDS.index(number) + 1 if number in _NUMBER_WORDS else parts["number"]
+    count = NUMBER_WORDS.index(number) + 1 if number in NUMBER_WORDS else parts["number"]
     groups = parse_whole(count, f"The number of {group.many} in the spread", 1, MAX_GROUPS)
     noun = re.sub(r" types?$", "", parts["noun"].strip(" ,;:-–—("), flags=re.IGNORECASE)
     spellings = (noun, parts["noun"])

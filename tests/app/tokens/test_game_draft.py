@@ -13,6 +13,7 @@ from engine.tokens.games.colour_words import GROUND_COLOURS, PIECE_COLOURS
 from engine.tokens.games.game import Region
 from engine.tokens.games.library import built_in_games, list_games
 from engine.tokens.games.region_table import read_pasted
+from engine.tokens.games.token_types import ICONS
 from tests.app.tokens.games import game, plain_picture
 
 ISLE = GameDraft(
@@ -165,3 +166,18 @@ def test_a_type_follows_the_colour_in_its_name_unless_it_was_given_another():
 def test_a_group_that_is_renamed_after_a_colour_takes_it():
     draft = ISLE.with_group_colour("Coast", "#0000ff").with_group_renamed("Coast", "Red")
     assert dict(read_draft(draft).game.look.group_colours)["Red"] == GROUND_COLOURS["Red"]
+
+
+def test_each_new_type_gets_a_name_colour_and_icon_of_its_own():
+    draft = GameDraft()
+    for _ in ICONS[1:]:
+        draft = draft.with_new_type()
+    for part in ("name", "colour", "icon"):
+        assert len({getattr(each, part) for each in draft.types}) == len(ICONS)
+
+
+def test_a_new_type_shares_an_icon_if_the_last_free_one_is_another_types_name():
+    draft = GameDraft().with_type(0, name=TypedNoun(f"{ICONS[-1]}s"))
+    for _ in ICONS[1:]:
+        draft = draft.with_new_type()
+    assert len({each.name for each in draft.types}) == len(ICONS)
