@@ -23,7 +23,7 @@ from engine.text.phrases import cut_short
 from engine.text.tables import Row
 from engine.tokens.games.columns import COLUMNS, Columns, UnclearColumnsError
 from engine.tokens.games.token_types import capitalised
-from engine.tokens.profiles.sheet import Sheet, is_label_column
+from engine.tokens.profiles.sheet import Sheet, weight_columns
 from engine.tokens.profiles.sheet_form import Choice
 
 _WIDTH = 640
@@ -134,17 +134,11 @@ class WeightColumnsDialog(_ColumnsDialog):
         }
         for (place, type_index), box in self.boxes.items():
             box.setChecked(place == _likeliest(sheet, type_index))
-            box.clicked.connect(lambda _, place=place, type_index=type_index: self._keep_for(place, type_index))
+            box.clicked.connect(lambda _, key=(place, type_index): self._keep_for(*key))
         for place in sheet.figure_columns:
             boxes = [self.boxes[place, type_index] for type_index in sheet.types.in_game]
-            self.add_answer(
-                place,
-                panel(
-                    column(
-                        *(row(*boxes[at : at + 2], STRETCH, spacing=10) for at in range(0, len(boxes), 2)), spacing=2
-                    )
-                ),
-            )
+            pairs = (row(*boxes[at : at + 2], STRETCH, spacing=10) for at in range(0, len(boxes), 2))
+            self.add_answer(place, panel(column(*pairs, spacing=2)))
         self.show_cells(sheet.titles, sheet.rows)
         shared = " One column may serve several." if sheet.types.in_game[1:] else ""
         self.ask(f"Tick the tokens that each column of numbers weighs.{shared}")
@@ -166,6 +160,5 @@ class WeightColumnsDialog(_ColumnsDialog):
 
 
 def _likeliest(sheet: Sheet, type_index: int) -> int:
-    titled = [place for place in sheet.figure_columns if type_index in sheet.type_indexes(place)]
-    places = [place for place in sheet.figure_columns if not is_label_column(sheet, place)] or sheet.figure_columns
+    titled, places = sheet.columns_for(type_index), weight_columns(sheet)
     return titled[0] if titled else places[min(type_index, len(places) - 1)]

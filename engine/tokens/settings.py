@@ -110,9 +110,7 @@ class DealSettings:
     @property
     def offered_limits(self) -> tuple[str, ...]:
         """The regions with a checkbox: the game's own, and any other whose limit is in force."""
-        own = self.game.limit_codes
-        if own is None:
-            own = USUAL_LIMITS if is_usa(self.game.regions) else ()
+        own = usual_limits(self.game) if self.game.limit_codes is None else self.game.limit_codes
         return (*own, *sorted(self.limits.difference(own)))
 
     @property
@@ -181,6 +179,11 @@ def TokenSettings(
         if count is not None and (count or find_type_index(game.types, name) is not None)
     }
     return DealSettings(profile, game, given | others, frozenset(limits), difference, ranges)
+
+
+def usual_limits(game: Game) -> tuple[str, ...]:
+    """The regions that get a limit checkbox in a game that names none."""
+    return USUAL_LIMITS if is_usa(game.regions) else ()
 
 
 def _range_order(given: TokenRange) -> tuple[str, ...]:

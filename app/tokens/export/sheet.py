@@ -69,13 +69,11 @@ def _lay_out(export: DealExport, height: float) -> list[list[Block]]:
 
 def _remarks(export: DealExport) -> Iterator[Block]:
     dealt = export.dealt
-    board = dealt.settings.game
+    game = dealt.settings.game
     # As the board above labels them.
-    labels = (
-        dealt.empty if board_layout(board).shows_codes else sorted(board.by_code[code].name for code in dealt.empty)
-    )
-    empty = f"{empty_title(board.words)}: {', '.join(labels) or 'none'}"
-    in_force = "; ".join(group.label for group in restrictions_of(dealt.settings))
+    labels = dealt.empty if board_layout(game).shows_codes else sorted(game.by_code[code].name for code in dealt.empty)
+    empty = f"{empty_title(game.words)}: {', '.join(labels) or 'none'}"
+    in_force = "; ".join(each.label for each in restrictions_of(dealt.settings))
     text = "\n".join([empty, *dealt.notes, *filter(None, [in_force and f"In force: {in_force}"])])
     yield from paragraph(text, 15 if len(text) < 600 else 12, WIDTH, SOFT_INK)
     yield Block(16)

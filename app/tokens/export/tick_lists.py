@@ -44,13 +44,8 @@ class TickLists:
         font, heading = pixel_font(row_height * _TEXT_SHARE), pixel_font(_TITLE_SIZE, bold=True)
         texts = (f"{name}  {count}" for rows in self._rows.values() for _, name, count in rows)
         column = max((text_width(text, font) for text in texts), default=60) + 2 * row_height
-        title = (
-            _ICON
-            + 8
-            + max(
-                text_width(f"{each}  {self._total(type_index)}", heading) for type_index, each in self._titles.items()
-            )
-        )
+        titles = (f"{each}  {self._total(index)}" for index, each in self._titles.items())
+        title = _ICON + 8 + max(text_width(each, heading) for each in titles)
         found = [Arrangement(row_height, 1, 1)]
         for across in (each for each in range(len(self._titles), 0, -1) if not len(self._titles) % each):
             if across == 1 or title <= self._list_width(across):
@@ -83,23 +78,17 @@ class TickLists:
         for place, (type_index, rows) in enumerate(lists.items()):
             left, depth = place * (width + _GUTTER), ceil(len(rows) / columns)
             if rows or not start:
-                self._paint_title(
-                    painter,
-                    QRectF(left, 2, width, _ICON),
-                    type_index,
-                    "continued" if start else self._total(type_index),
-                )
+                ending = "continued" if start else self._total(type_index)
+                self._paint_title(painter, QRectF(left, 2, width, _ICON), type_index, ending)
             for index, (_, name, count) in enumerate(rows):
                 column, row = divmod(index, depth)
-                _paint_entry(
-                    painter, QRectF(left + column * pitch, _TITLE + row * height, pitch - height, height), name, count
-                )
+                box = QRectF(left + column * pitch, _TITLE + row * height, pitch - height, height)
+                _paint_entry(painter, box, name, count)
 
     def _paint_title(self, painter: QPainter, box: QRectF, type_index: int, ending: str) -> None:
         title, font = self._titles[type_index], pixel_font(_TITLE_SIZE, bold=True)
-        paint_token(
-            painter, QRectF(box.left(), box.top(), _ICON, _ICON), self._dealt.settings.types[type_index], type_index
-        )
+        token = self._dealt.settings.types[type_index]
+        paint_token(painter, QRectF(box.left(), box.top(), _ICON, _ICON), token, type_index)
         room = box.adjusted(_ICON + 8, 0, -text_width(f" {ending}", font), 0)
         draw_text(painter, room, title, fitting_font(title, _TITLE_SIZE, room.width(), bold=True))
         draw_text(painter, box, ending, font, align=RIGHT)

@@ -11,7 +11,6 @@ from app.tokens.document.deal_document import DealDocument
 from app.tokens.document.game_choice import GameChoice
 from app.tokens.document.sources import Loaded
 from app.tokens.form.game_button import GameButton
-from app.tokens.form.other_boards import OtherGamesNote
 from app.tokens.form.ranges_panel import RangesPanel
 from app.widgets.controls import (
     STRETCH,
@@ -38,6 +37,7 @@ from engine.tokens.profiles.profile import Profile
 from engine.tokens.settings import DealSettings
 
 _DESCRIPTION_LINES = 4
+_MOST_REASONS = 8
 _LONGEST_CAPTION = "Number of mobile homes"
 
 
@@ -86,7 +86,7 @@ class TokenForm(QFrame):
         self.difference_note, self.problems = Banner("info", stacked=True), Banner("error")
         self.file_problems = Banner("warning", stacked=True)
         self.own_game, self.own_profile = Banner("info", stacked=True), Banner("info", stacked=True)
-        self.other_boards = OtherGamesNote()
+        self.other_boards = Banner("info", stacked=True)
         self.editor_button = button("Edit profiles…", "Make, change, import and export profiles", edit_profiles)
         self.game_button = GameButton(game_menu)
 
@@ -121,9 +121,8 @@ class TokenForm(QFrame):
         set_role(self, "card").setLayout(column(fields := scrolling(content), foot, grow=fields))
         # Until the game has loaded, which takes a moment.
         usual = DealSettings(Profile(""))
-        self._show_counts(
-            usual.with_counts(dict(document.form.counts).get(each.name, each.count) for each in usual.types)
-        )
+        counts = dict(document.form.counts)
+        self._show_counts(usual.with_counts(counts.get(each.name, each.count) for each in usual.types))
         self._show_limits(usual)
         document.changed.connect(self._follow)
         self._follow()
@@ -201,11 +200,16 @@ class TokenForm(QFrame):
         self._loaded, library = loaded, loaded.library
         self.game_button.show_game(loaded.game.name)
         self._offer_todays_game(loaded)
-        self.other_boards.follow(library, loaded.game)
+        self._explain_other_profiles(library.reasons_not_offered(loaded.game))
         problems = [*filter(None, [loaded.game_problem, loaded.games.problem]), *library.problems]
-        show = partial(tell, self, "Files that did not load", "\n\n".join(problems[:8]))
+        show = partial(tell, self, "Files that did not load", "\n\n".join(problems[:_MOST_REASONS]))
         summary = problems[0] if len(problems) == 1 else f"{counted(len(problems), 'file')} did not load."
         self.file_problems.say(summary if problems else "", "Show why" if problems[1:] else "", show)
+
+    def _explain_other_profiles(self, reasons: list[str]) -> None:
+        summary = f"{counted(len(reasons), 'profile')} for another board {'are' if reasons[1:] else 'is'} not offered."
+        show = partial(tell, self, "Profiles for other boards", "\n\n".join(reasons[:_MOST_REASONS]))
+        self.other_boards.say(summary if reasons else "", "Show why", show)
 
     def _offer_todays_game(self, loaded: Loaded) -> None:
         """A saved set-up brings its own copy of a game whose file has changed or gone."""

@@ -16,8 +16,7 @@ from engine.tokens.games.game import Game, Region
 from engine.tokens.games.naming import GroupNames, lookup_key, name_fault, split_groups
 from engine.tokens.games.region_reader import region_cells
 from engine.tokens.games.token_types import ICONS, TOKEN_COLOURS, Noun, Words, capitalised, default_colour
-from engine.tokens.games.us_states import is_usa
-from engine.tokens.settings import USUAL_LIMITS
+from engine.tokens.settings import usual_limits
 
 
 class TypedNoun(NamedTuple):
@@ -100,7 +99,7 @@ class GameDraft:
     @classmethod
     def of(cls, game: Game, order: Sequence[str] = ()) -> "GameDraft":
         """`order` has the codes as the game's file lists them."""
-        look, limits = game.look, default_limits(game) if game.limit_codes is None else game.limit_codes
+        look, limits = game.look, usual_limits(game) if game.limit_codes is None else game.limit_codes
         colours, spots, borders = dict(look.region_colours), dict(look.spots), dict(look.borders)
         rows = (
             replace(
@@ -173,17 +172,12 @@ class GameDraft:
 
     def _colour_when_renamed(self, type_index: int, name: str) -> str:
         """A type follows the colour in its name, unless the user has given it another."""
-        old, others = (
-            self.types[type_index],
-            [each.colour for place, each in enumerate(self.types) if place != type_index],
-        )
+        old, others = self.types[type_index], self.without_type(type_index).types
         old_colour = named_colour(old.name.many, PIECE_COLOURS)
         is_default = old.colour == old_colour if old_colour else old.colour in TOKEN_COLOURS
-        return (
-            default_colour(name, others)
-            if is_default and named_colour(name, PIECE_COLOURS) != old_colour
-            else old.colour
-        )
+        if is_default and named_colour(name, PIECE_COLOURS) != old_colour:
+            return default_colour(name, (each.colour for each in others))
+        return old.colour
 
     def with_new_type(self) -> "GameDraft":
         """Named after its icon, so that the game has no mistake in the meantime."""
@@ -223,12 +217,8 @@ class GameDraft:
         is_merged = any(lookup_key(new) in map(lookup_key, split_groups(row.groups)) for row in self.rows)
         if lookup_key(old) in colours and not is_merged:
             colours[lookup_key(new)] = colours[lookup_key(old)]
-        # Calling it Red chooses red.
-        if (
-            (named := named_colour(new, GROUND_COLOURS))
-            and named != named_colour(old, GROUND_COLOURS)
-            and not is_merged
-        ):
+        named = named_colour(new, GROUND_COLOURS)
+        if named and named != named_colour(old, GROUND_COLOURS) and not is_merged:  # Calling it Red chooses red.
             colours[lookup_key(new)] = named
         known = (*(name for name in self.known_groups if lookup_key(name) not in keys), new)
         return replace(self, rows=tuple(map(in_row, self.rows)), group_colours=colours, known_groups=known)
@@ -250,11 +240,6 @@ class GameDraft:
         while kept and kept[-1] == EMPTY_ROW:
             kept.pop()
         return replace(self, rows=tuple(kept))
-
-
-def default_limits(game: Game) -> tuple[str, ...]:
-    """The checkboxes of a game that names none."""
-    return tuple(code for code in USUAL_LIMITS if code in game.by_code) if is_usa(game.regions) else ()
 
 
 def _in_rows(game: Game, order: Sequence[str]) -> list[Region]:

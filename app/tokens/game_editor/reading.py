@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 
-from app.tokens.game_editor.draft import GameDraft, default_limits
+from app.tokens.game_editor.draft import GameDraft
 from engine.errors import GroundplanError
 from engine.text.names import tidy
 from engine.text.numbers import parse_whole
@@ -16,6 +16,7 @@ from engine.tokens.games.mistakes import REGION, TYPE, Mistake
 from engine.tokens.games.naming import lookup_key
 from engine.tokens.games.region_reader import RegionReader
 from engine.tokens.games.token_types import MAX_TOKENS, TokenType, Words, usual_count
+from engine.tokens.settings import usual_limits
 
 
 @dataclass(frozen=True)
@@ -80,7 +81,8 @@ def _look(draft: GameDraft, game: Game, rows: Mapping[str, int], usual_colours: 
 
 def _limit_codes(draft: GameDraft, game: Game, rows: Mapping[str, int]) -> tuple[str, ...] | None:
     ticked = [code for code in sorted(rows, key=rows.__getitem__) if draft.rows[rows[code]].has_limit]
-    before = default_limits(game) if draft.limit_codes is None else draft.limit_codes
+    usual = [code for code in usual_limits(game) if code in rows]
+    before = usual if draft.limit_codes is None else draft.limit_codes
     if draft.limit_codes is None and set(ticked) == set(before):
         return None
     return tuple(dict.fromkeys([*(code for code in before if code in ticked), *ticked]))

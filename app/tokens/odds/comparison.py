@@ -73,13 +73,9 @@ class ComparisonMaps(QFrame):
         layout.setStretchFactor(both, 4)
         layout.setStretchFactor(self.difference, 5)
 
-    def show_odds(self, compared: OddsComparison, layout: BoardLayout, type_index: int) -> None:
-        token = compared.first.settings.types[type_index]
-        first, second, changes = (
-            compared.first.means[type_index],
-            compared.second.means[type_index],
-            compared.differences[type_index],
-        )
+    def show_odds(self, compared: OddsComparison, layout: BoardLayout, index: int) -> None:
+        token = compared.first.settings.types[index]
+        first, second, changes = compared.first.means[index], compared.second.means[index], compared.differences[index]
         names = [odds.settings.profile.name for odds in (compared.first, compared.second)]
         titles = (f"A: {names[0]}", f"B: {names[1]}", f"B − A: the mean number of {token.noun.many}")
         for title, text in zip(self._titles, titles, strict=True):

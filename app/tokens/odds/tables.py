@@ -1,72 +1,71 @@
-"""The odds by region and by storm: those of one profile, or of two side by side."""
+"""The odds by region and by group: those of one profile, or of two side by side."""
 
 from PySide6.QtWidgets import QFrame
 
 from app.tokens.board.columns import retitle
 from app.tokens.board.region_link import RegionLink
-from app.tokens.odds.comparison import ComparisonMaps, signed
+from app.tokens.board.view import BoardView
+from app.tokens.odds.comparison import signed
 from app.tokens.odds.odds_map import OddsMap
 from app.widgets.controls import column, label, rule
 from app.widgets.tables import Column, SortableTable
 from engine.text.phrases import cut_short
 from engine.tokens.formats.comparison import OddsComparison
+from engine.tokens.games.game import Game
 from engine.tokens.games.token_types import MOBILE_HOMES, TokenType, Words, capitalised
 
 _mean, _chance = "{:.3f}".format, "{:.1%}".format
 _LONGEST_COLUMN = 10
+_SORT_TIP = "Click a column’s title to sort by it"
 # The table of storms has room for this many types. With more, it follows the map's.
 _MOST_GROUP_COLUMNS = 2
 
 
-class OddsTables(QFrame):
-    """By state for the token that the map shows, and by storm for each token that there is room for."""
+class _Tables(QFrame):
+    """A table by region, which is linked to a map, above a table by group."""
+
+    def __init__(self, view: BoardView) -> None:
+        super().__init__()
+        self.regions, self.groups = SortableTable("", "", ()), SortableTable("", "", ())
+        self.groups.setMaximumHeight(10 * self.groups.verticalHeader().defaultSectionSize() - 10)
+        self._regions_title, self._groups_title = label(role="heading", wrap=True), label(role="heading", wrap=True)
+        items = (self._regions_title, self.regions, rule(), self._groups_title, self.groups)
+        self.setLayout(column(*items, margin=10, spacing=4, grow=self.regions))
+        self.link = RegionLink(view, [self.regions])
+
+
+class OddsTables(_Tables):
+    """By region for the token that the map shows, and by group for each token that there is room for."""
 
     def __init__(self, odds_map: OddsMap) -> None:
-        super().__init__()
-        self._map = odds_map
-        self.states, self.groups = SortableTable("", "", ()), SortableTable("", "", ())
-        self.groups.setMaximumHeight(10 * self.groups.verticalHeader().defaultSectionSize() - 10)
-        self._title, self._groups_title = label(role="heading", wrap=True), label(role="heading", wrap=True)
-        items = (self._title, self.states, rule(), self._groups_title, self.groups)
-        self.setLayout(column(*items, margin=10, spacing=4, grow=self.states))
-        self.link = RegionLink(odds_map.view, [self.states])
+        super().__init__(odds_map.view)
+        self._map, self.states = odds_map, self.regions
         odds_map.shown.connect(self._fill)
         odds_map.type_tabs.currentChanged.connect(self._fill)
         self._fill()
 
     def _fill(self) -> None:
-        odds, type_index = self._map.odds, self._map.type_tabs.currentIndex()
-        types = self._map.types
-        group_type_indexes = range(len(types)) if len(types) <= _MOST_GROUP_COLUMNS else [type_index]
-        self._name_tables(types[type_index], [types[each] for each in group_type_indexes], self._map.words)
+        odds, types, index = self._map.odds, self._map.types, self._map.type_tabs.currentIndex()
+        in_groups = range(len(types)) if len(types) <= _MOST_GROUP_COLUMNS else [index]
+        self._name_tables(types[index], [types[each] for each in in_groups], self._map.words)
         self.setEnabled(not self._map.counter.is_counting)
         if odds is None:
-            self.states.show_rows([])
+            self.regions.show_rows([])
             self.groups.show_rows([])
             return
-        regions = sorted(odds.settings.game.regions, key=lambda region: region.name)
-        self.states.show_rows(
-            [
-                (each.code, each.name, odds.means[type_index][each.code], odds.chances[type_index][each.code])
-                for each in regions
-            ]
-        )
-        self.groups.show_rows(
-            [
-                (group, group, *(means[each] for each in group_type_indexes))
-                for group, means in odds.group_means().items()
-            ]
-        )
+        self.regions.show_rows(_region_rows(odds.settings.game, odds.means[index], odds.chances[index]))
+        by_group = odds.group_means().items()
+        self.groups.show_rows([(group, group, *(means[each] for each in in_groups)) for group, means in by_group])
 
     def _name_tables(self, token: TokenType, by_group: list[TokenType], words: Words) -> None:
         region, group = words.region, words.group
-        self._title.setText(f"{capitalised(token.noun.many)} by {region.one}")
+        self._regions_title.setText(f"{capitalised(token.noun.many)} by {region.one}")
         region_columns = (
             Column(capitalised(region.one)),
             Column("Mean", _mean, is_number=True, sample="00.000"),
             Column("At least 1", _chance, is_number=True, sample="At least 1"),
         )
-        retitle(self.states, f"Odds by {region.one}", "Click a column’s title to sort by it", region_columns)
+        retitle(self.regions, f"Odds by {region.one}", _SORT_TIP, region_columns)
         self._groups_title.setText(title := f"Mean by {group.one}")
         group_columns = (Column(capitalised(group.one)), *map(_group_column, by_group))
         retitle(self.groups, title, f"The mean number of each token in each {group.one}’s {region.many}", group_columns)
@@ -78,44 +77,25 @@ def _group_column(token: TokenType) -> Column:
     return Column(title, _mean, is_number=True, sample=max(title, "000.000", key=len))
 
 
-class ComparisonTables(QFrame):
-    def __init__(self, maps: ComparisonMaps) -> None:
-        super().__init__()
-        self.regions, self.groups = SortableTable("", "", ()), SortableTable("", "", ())
-        self.groups.setMaximumHeight(10 * self.groups.verticalHeader().defaultSectionSize() - 10)
-        self._titles = [label(role="heading", wrap=True) for _ in range(2)]
-        items = (self._titles[0], self.regions, rule(), self._titles[1], self.groups)
-        self.setLayout(column(*items, margin=10, spacing=4, grow=self.regions))
-        self.link = RegionLink(maps.difference, [self.regions])
-
-    def show_odds(self, compared: OddsComparison, type_index: int) -> None:
+class ComparisonTables(_Tables):
+    def show_odds(self, compared: OddsComparison, index: int) -> None:
         first, second, settings = compared.first, compared.second, compared.first.settings
-        words, tokens = settings.game.words, capitalised(settings.types[type_index].noun.many)
+        words, tokens = settings.game.words, capitalised(settings.types[index].noun.many)
         figures = (
             Column("A", _mean, is_number=True, sample="0.000"),
             Column("B", _mean, is_number=True, sample="0.000"),
             Column("B − A", signed, is_number=True, sample="+0.000"),
         )
-        for table, title, noun in zip(
-            (self.regions, self.groups), self._titles, (words.region, words.group), strict=True
-        ):
+        parts = (self.regions, self._regions_title, words.region), (self.groups, self._groups_title, words.group)
+        for table, title, noun in parts:
             title.setText(f"{tokens} by {noun.one}")
-            retitle(
-                table, title.text(), "Click a column’s title to sort by it", (Column(capitalised(noun.one)), *figures)
-            )
-        by_region = (first.means[type_index], second.means[type_index], compared.differences[type_index])
-        regions = sorted(settings.game.regions, key=lambda region: region.name)
-        self.regions.show_rows([(each.code, each.name, *(by[each.code] for by in by_region)) for each in regions])
-        later = second.group_means()
-        self.groups.show_rows(
-            [
-                (
-                    group,
-                    group,
-                    means[type_index],
-                    later[group][type_index],
-                    later[group][type_index] - means[type_index],
-                )
-                for group, means in first.group_means().items()
-            ]
-        )
+            retitle(table, title.text(), _SORT_TIP, (Column(capitalised(noun.one)), *figures))
+        by_region = first.means[index], second.means[index], compared.differences[index]
+        self.regions.show_rows(_region_rows(settings.game, *by_region))
+        a, b = ({group: means[index] for group, means in odds.group_means().items()} for odds in (first, second))
+        self.groups.show_rows([(group, group, a[group], b[group], b[group] - a[group]) for group in a])
+
+
+def _region_rows(game: Game, *columns: dict[str, float]) -> list[tuple[object, ...]]:
+    regions = sorted(game.regions, key=lambda region: region.name)
+    return [(each.code, each.name, *(by_code[each.code] for by_code in columns)) for each in regions]

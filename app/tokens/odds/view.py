@@ -27,7 +27,7 @@ class OddsView(QObject):
         self.map = OddsMap(document.odds, offer_fixes)
         self.rival, self.compared_maps = RivalChoice(document), ComparisonMaps()
         self.map.view.setMinimumHeight(_LEAST_MAP_HEIGHT)
-        self.tables, self.compared_tables = OddsTables(self.map), ComparisonTables(self.compared_maps)
+        self.tables, self.compared_tables = OddsTables(self.map), ComparisonTables(self.compared_maps.difference)
         self._layout = column(self.map, self.compared_maps, self.rival, margin=(12, 0, 12, 10), grow=self.compared_maps)
         self.middle, self.side = panel(self._layout), QStackedWidget()
         for tables in (self.tables, self.compared_tables):

@@ -192,11 +192,8 @@ class ProfileFields(QWidget):
 
     def show_selection(self) -> None:
         count = len(self.table.selected_keys())
-        self._count.setText(
-            f"{self._game.words.region.counted(count)} selected"
-            if count
-            else f"or click the map, or {ADDING_KEY}+click rows"
-        )
+        advice = f"or click the map, or {ADDING_KEY}+click rows"
+        self._count.setText(f"{self._game.words.region.counted(count)} selected" if count else advice)
         self.set_button.setEnabled(bool(count))
         self.problem.say("")
 
@@ -275,10 +272,8 @@ class ProfileFields(QWidget):
         self._set_weights([code], (place - FIRST_WEIGHT_COLUMN,), text)
 
     def _set_selected(self) -> None:
-        type_indexes, target = range(len(self._game.types)), self.target.currentIndex()
-        self._set_weights(
-            self.table.selected_keys(), (target,) if target in type_indexes else type_indexes, self.weight.text()
-        )
+        every, target = range(len(self._game.types)), self.target.currentIndex()
+        self._set_weights(self.table.selected_keys(), (target,) if target in every else every, self.weight.text())
 
     def _set_weights(self, codes: Collection[str], type_indexes: Collection[int], text: str) -> None:
         try:

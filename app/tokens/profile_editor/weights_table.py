@@ -35,18 +35,12 @@ class WeightsTable(SortableTable):
     def show_weights(self, profile: Profile, game: Game) -> None:
         use_columns(self, self._columns(game))
         self.updateGeometry()
-        by_type_index = [profile.weights_of(each.noun) for each in game.types]
-        self.show_rows(
-            [
-                (
-                    region.code,
-                    region.name,
-                    " + ".join(region.groups),
-                    *(weights[region.code] for weights in by_type_index),
-                )
-                for region in sorted(game.regions, key=lambda region: region.name)
-            ]
-        )
+        by_type = [profile.weights_of(each.noun) for each in game.types]
+        rows = [
+            (region.code, region.name, " + ".join(region.groups), *(weights[region.code] for weights in by_type))
+            for region in sorted(game.regions, key=lambda region: region.name)
+        ]
+        self.show_rows(rows)
 
     def sizeHint(self) -> QSize:
         """With room for the regions' names and a scroll bar."""

@@ -56,14 +56,11 @@ class OddsCount:
                 tokens, flows = self._nodes.table.counts_of(node.support), node.tally.chances
                 means[region.code] += (flows * tokens).sum(axis=1)
                 chances[region.code] += (flows * (tokens > 0)).sum(axis=1)
+        indexes = settings.type_indexes
         return (
+            tuple({code: max(0.0, float(each[index])) for code, each in means.items()} for index in indexes),
             tuple(
-                {code: max(0.0, float(each[type_index])) for code, each in means.items()}
-                for type_index in settings.type_indexes
-            ),
-            tuple(
-                {code: min(1.0, max(0.0, float(each[type_index]))) for code, each in chances.items()}
-                for type_index in settings.type_indexes
+                {code: min(1.0, max(0.0, float(each[index]))) for code, each in chances.items()} for index in indexes
             ),
         )
 

@@ -113,11 +113,8 @@ class Nodes:
     def _spaces_node(self, spaces: int, weights: tuple[float, ...]) -> Node:
         if (spaces, weights) not in self._spaces:
             if spaces == 1:
-                type_indexes = self.settings.type_indexes
-                terms = {
-                    self.table.key(*(int(each == type_index) for each in type_indexes)): weights[type_index]
-                    for type_index in type_indexes
-                }
+                indexes = self.settings.type_indexes
+                terms = {self.table.key(*(int(each == index) for each in indexes)): weights[index] for index in indexes}
                 node: Node = Terms(
                     {0: 1.0} | {key: weight for key, weight in terms.items() if weight and key in self.table.all}
                 )

@@ -177,11 +177,9 @@ class ProfileBuilder:
             self.notes.append(f"The file gives no acceptable {group} difference, so it is {DEFAULT_DIFFERENCE}.")
         difference = DEFAULT_DIFFERENCE if self._difference is None else self._difference
         profile = Profile(self.name, self.description, difference, self._balance, spread=self.spread)
-        for type_index in (EVERY, *range(len(self.types.nouns))):
-            by_region = dict(self._given(type_index))
-            profile = profile.with_weights(
-                self.types.noun(type_index), Weights.of(by_region.pop(ALL_REGIONS), by_region)
-            )
+        for index in (EVERY, *range(len(self.types.nouns))):
+            by_region = dict(self._given(index))
+            profile = profile.with_weights(self.types.noun(index), Weights.of(by_region.pop(ALL_REGIONS), by_region))
         self._note_unused_types(profile)
         if self._means_us_states():
             profile = profile.renamed({code: state_key(code) for code in self._lookalikes()})
@@ -194,15 +192,9 @@ class ProfileBuilder:
 
     def _note_unused_types(self, profile: Profile) -> None:
         types = self.types
-        in_use = {
-            Weights(),
-            profile.weights_of_all,
-            *(profile.weights_of(types.noun(type_index)) for type_index in types.in_game),
-        }
-        unused = [
-            type_index for type_index in types.usa if profile.weights_of(types.noun(type_index)) not in in_use
-        ] + types.strangers
-        if unused:
+        weights = {index: profile.weights_of(types.noun(index)) for index in (*types.in_game, *types.usa)}
+        in_use = {Weights(), profile.weights_of_all, *(weights[index] for index in types.in_game)}
+        if unused := [index for index in types.usa if weights[index] not in in_use] + types.strangers:
             names = listed((quoted(types.noun(type_index).many) for type_index in unused), "or")
             self.notes.append(f"This game has no token type {names}, so those weights are not used.")
 

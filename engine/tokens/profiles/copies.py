@@ -66,9 +66,8 @@ def _source(copy: Copy, written: set[int], followers: set[int], types: TypeNames
     if copy.source is not None:
         sources = {copy.source}
     else:
-        sources = set(types.usa if copy.type_index in types.usa and types.pair == types.usa else written) - {
-            copy.type_index
-        }
+        is_of_usa = copy.type_index in types.usa and types.pair == types.usa
+        sources = set(types.usa if is_of_usa else written) - {copy.type_index}
     if len(sources) > 1:
         example = types.noun(max(sources)).many
         raise LineError(f"More than one token type could be meant. Name one, as in “same as {example}”.", copy.line)

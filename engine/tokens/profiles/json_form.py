@@ -36,11 +36,7 @@ def read_json(text: str, source: str, builder: ProfileBuilder) -> None:
     with at(""):
         if not document:
             raise GroundplanError("The profile is empty. Give it a name and weights.")
-        by_type = {
-            key: type_indexes
-            for key, value in document.items()
-            if (type_indexes := _types_at_the_top(key, value, builder))
-        }
+        by_type = {key: found for key, value in document.items() if (found := _types_at_the_top(key, value, builder))}
         fields = _fields({key: value for key, value in document.items() if key not in by_type}, builder)
     for key, set_text in (("name", builder.set_name), ("description", builder.set_description)):
         with at(key):

@@ -64,10 +64,8 @@ def read_pasted(text: str, game: Game, cursor: Cursor, choice: Choice | None = N
     builder.note_absent(codes)
     tokens = listed(token.one for token in given)
     count = len(game.regions if ALL_REGIONS in codes else codes & set(game.by_code))
-    return Pasted(
-        given,
-        " ".join([f"Pasted {tokens} weights for {game.words.region.counted(count)}.", *dict.fromkeys(builder.notes)]),
-    )
+    report = f"Pasted {tokens} weights for {game.words.region.counted(count)}."
+    return Pasted(given, " ".join([report, *dict.fromkeys(builder.notes)]))
 
 
 def _is_bare(row: Row) -> bool:

@@ -37,13 +37,16 @@ class Sheet:
         return self.titles[place] if place < len(self.titles) else ""
 
     def type_indexes(self, place: int) -> tuple[int, ...]:
-        """Beside other columns of weights, one such as “All tokens” holds their sum."""
+        """The token types that a column weighs. Beside other weights, one titled “All tokens” is only their sum."""
         others = (title for title in self.titles if self.types.find_all(title) != (EVERY,))
-        if self.types.find_all(self.title(place)) == (EVERY,) and any(
-            types_titled(each, self.types) for each in others
-        ):
+        is_for_all = self.types.find_all(self.title(place)) == (EVERY,)
+        if is_for_all and any(types_titled(title, self.types) for title in others):
             return ()
         return types_titled(self.title(place), self.types)
+
+    def columns_for(self, type_index: int) -> list[int]:
+        """Those whose titles name this token type."""
+        return [place for place in self.figure_columns if type_index in self.type_indexes(place)]
 
     @property
     def names_a_type(self) -> bool:
@@ -111,7 +114,12 @@ def read_sheet(text: str, source: str, builder: ProfileBuilder) -> Sheet:
     return sheet
 
 
-def is_label_column(sheet: Sheet, place: int) -> bool:
+def weight_columns(sheet: Sheet) -> list[int]:
+    """The columns of figures that could hold weights."""
+    return [place for place in sheet.figure_columns if not _is_label_column(sheet, place)] or sheet.figure_columns
+
+
+def _is_label_column(sheet: Sheet, place: int) -> bool:
     """Ranks, IDs and row numbers are figures, but nobody's weights."""
     title = sheet.title(place)
     if title or place > sheet.region_column:

@@ -17,7 +17,7 @@ from engine.tokens.games.naming import USUAL_STORMS
 from engine.tokens.games.token_types import Words
 from engine.tokens.profiles.builder import TOTALS, ProfileBuilder
 from engine.tokens.profiles.profile import MAX_WEIGHT, MIN_WEIGHT, parse_weight
-from engine.tokens.profiles.sheet import Sheet, is_label_column, read_sheet
+from engine.tokens.profiles.sheet import Sheet, read_sheet, weight_columns
 
 # The column that each token type takes its weights from. A type that is left out takes none.
 Choice = Mapping[int, int]
@@ -63,10 +63,7 @@ def read_weights_table(path: Path, game: Game) -> NotedText:
 
 def choose_columns(sheet: Sheet) -> Choice:
     """By their titles, or the only column of figures for all token types."""
-    titled = {
-        type_index: [place for place in sheet.figure_columns if type_index in sheet.type_indexes(place)]
-        for type_index in sheet.types.in_game
-    }
+    titled = {index: sheet.columns_for(index) for index in sheet.types.in_game}
     if any(titled.values()):
         if any(len(places) > 1 for places in titled.values()):
             raise WhichColumnsError(sheet)
@@ -75,7 +72,7 @@ def choose_columns(sheet: Sheet) -> Choice:
         raise FileError(
             sheet.source, f"This is a board, and has no column {_type_titles(sheet, 'or')}. Load it as a board."
         )
-    places = [place for place in sheet.figure_columns if not is_label_column(sheet, place)] or sheet.figure_columns
+    places = weight_columns(sheet)
     if not places:
         raise FileError(sheet.source, f"No column holds mostly numbers. Title the weights {_type_titles(sheet)}.")
     if len(places) > 1:

@@ -74,11 +74,10 @@ class TypeNames:
     def find(self, label: str) -> int | None:
         """Singular or plural, in any letter case, and with or without a word such as “weights”."""
         for name in (label, bare_name(label)):
-            type_indexes = [type_index for type_index, noun in enumerate(self.nouns) if noun.matches(name)]
-            if type_indexes := type_indexes or [
-                type_index for type_index, noun in enumerate(self.nouns) if is_name_of(noun, name)
-            ]:
-                return type_indexes[0]
+            for matches in (Noun.matches, is_name_of):
+                for index, noun in enumerate(self.nouns):
+                    if matches(noun, name):
+                        return index
         return None
 
     def find_all(self, label: str) -> tuple[int, ...]:

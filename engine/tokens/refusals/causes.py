@@ -63,16 +63,10 @@ def _noun(settings: DealSettings, type_indexes: TypeIndexes) -> Noun:
     return settings.types[type_indexes[0]].noun if len(type_indexes) == 1 else ALL_TYPES
 
 
-def _what_shrinks(settings: DealSettings, regions: Sequence[Region], type_indexes: TypeIndexes) -> str:
+def _what_shrinks(settings: DealSettings, regions: Sequence[Region], indexes: TypeIndexes) -> str:
     unlimited = replace(settings, limits=frozenset())
-    limited = [
-        region.code for region in regions if settings.room(region, type_indexes) < unlimited.room(region, type_indexes)
-    ]
-    barred = [
-        region.code
-        for region in regions
-        if not any(settings.weights[type_index][region.code] for type_index in type_indexes)
-    ]
+    limited = [each.code for each in regions if settings.room(each, indexes) < unlimited.room(each, indexes)]
+    barred = [each.code for each in regions if not any(settings.weights[index][each.code] for index in indexes)]
     reasons = [f"the limit on {listed(map(settings.game.called, limited))}"] if limited else []
     reasons += [f"a weight of 0 in {listed(map(settings.game.called, barred), most=5)}"] if barred else []
     return f", because of {' and '.join(reasons)}" if reasons else ""
