@@ -39,7 +39,7 @@ def _count_flags(fixed: DealSettings, asked: DealSettings, options: Namespace) -
     by_token_flag = [name for name, _ in options.token or []]
     for each, count, asked_count in zip(fixed.types, fixed.counts, asked.counts, strict=True):
         if count != asked_count:
-            # --token overrides the flags of the storm game's own types.
+            # --token overrides --mansions and --mobile-homes.
             if (usual := find_type_index(USA_TYPES, each.name)) is None or any(map(each.noun.matches, by_token_flag)):
                 yield f"--token {_word(f'{each.name}={count}')}"
             else:

@@ -32,7 +32,7 @@ def opened_library(to_save: int = 0) -> Iterator["MapLibrary"]:
     from engine.storage.library import MapLibrary
 
     library = MapLibrary(user_folders().data)
-    with _looked_after(library, to_save):
+    with _backing_up(library, to_save):
         yield library
 
 
@@ -53,7 +53,7 @@ def opened_setups(backup: str | None) -> AbstractContextManager["Reader[Setup, S
 @contextmanager
 def _opened(library: "Store[Content, E]", backup: str | None) -> Iterator["Reader[Content, E]"]:
     if backup is None:
-        with _looked_after(library):
+        with _backing_up(library):
             yield library
         return
     with library.in_backup(backup_path(library.file, backup)) as reader:
@@ -63,7 +63,7 @@ def _opened(library: "Store[Content, E]", backup: str | None) -> Iterator["Reade
 
 
 @contextmanager
-def _looked_after(library: "Store[Any, Any]", to_save: int = 0) -> Iterator[None]:
+def _backing_up(library: "Store[Any, Any]", to_save: int = 0) -> Iterator[None]:
     """However the block ends, the library is backed up, and a run that stops short of `to_save` saves says so."""
     from engine.storage.database import NewerDatabaseError
 
@@ -88,7 +88,7 @@ def _looked_after(library: "Store[Any, Any]", to_save: int = 0) -> Iterator[None
 
 
 def _rescue_notes(file: "LibraryFile") -> list[str]:
-    """A report is repeated until it has had its answer. One of no loss needs none."""
+    """A rescue report is repeated until the user restores a backup, unless nothing was lost."""
     from engine.storage.rescue import NONE_LOST
 
     if not (report := file.rescue_report()):

@@ -93,9 +93,11 @@ def build_parser() -> argparse.ArgumentParser:
     show = command(stored, "show", saved.run_show, "show or export a saved map")
     show.add_argument("id", metavar="ID", type=_whole("The ID", 1, 10**18))
     _add_map_export_flags(show)
-    nights = commands.add_parser("setups", help="use the saved set-ups").add_subparsers(required=True, metavar="ACTION")
-    setup_listing = command(nights, "list", setups.run_list, "list the saved set-ups")
-    setup_show = command(nights, "show", setups.run_show, "show or export a saved set-up")
+    stored_setups = commands.add_parser("setups", help="use the saved set-ups").add_subparsers(
+        required=True, metavar="ACTION"
+    )
+    setup_listing = command(stored_setups, "list", setups.run_list, "list the saved set-ups")
+    setup_show = command(stored_setups, "show", setups.run_show, "show or export a saved set-up")
     setup_show.add_argument("id", metavar="ID", type=_whole("The ID", 1, 10**18))
     _add_export_flags(setup_show, endings(DEAL_FORMATS))
     for reader in (listing, show, setup_listing, setup_show):

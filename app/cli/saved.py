@@ -71,7 +71,7 @@ def run_restore(options: Namespace) -> None:
         file = library.file
         backup = _backup_with_lost_work(file) if options.backup is None else backup_path(file, options.backup)
         added = restore_backup(file, backup) if backup else Counter[str]()
-        if report := file.rescue_report():  # It has had its answer.
+        if report := file.rescue_report():  # Restoring answers it.
             print_notes([report])
             file.dismiss_report()
     if options.json:

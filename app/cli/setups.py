@@ -31,7 +31,7 @@ def run_show(options: Namespace) -> None:
     with opened_setups(options.backup) as setups:
         setup, entry = setups.load(options.id)
     dealt = deal_from_record(setup.record["deal"], setup.picture or None)
-    ticks = frozenset((code, kind) for code, kind in setup.record["ticks"])
+    ticks = frozenset((code, index) for code, index in setup.record["ticks"])
     facts = {"id": entry.id, "name": entry.name, "created": entry.created, "own_notes": setup.notes}
     show_setup(DealExport(dealt, None, entry.name, setup.notes, saved_on(entry), ticks), facts, options)
 

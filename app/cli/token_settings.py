@@ -68,7 +68,7 @@ def profile_for(name_or_file: str, settings: DealSettings) -> Profile:
 
 
 def own_flag(token: TokenType) -> str:
-    """Only the storm game's two types have one."""
+    """Only the USA's two types have one."""
     return f"--{token.name.replace('_', '-')}"
 
 

@@ -125,18 +125,18 @@ class WeightColumnsDialog(_ColumnsDialog):
         self._then = then
         # By column and token type.
         self.boxes = {
-            (place, type_index): check_box(
-                plain_caption(cut_short(capitalised(sheet.types.noun(type_index).many), 14)),
-                f"Weigh {sheet.types.noun(type_index).many} by {sheet.caption(place)}",
+            (place, index): check_box(
+                plain_caption(cut_short(capitalised(sheet.types.noun(index).many), 14)),
+                f"Weigh {sheet.types.noun(index).many} by {sheet.caption(place)}",
             )
             for place in sheet.figure_columns
-            for type_index in sheet.types.in_game
+            for index in sheet.types.in_game
         }
         for (place, type_index), box in self.boxes.items():
             box.setChecked(place == _likeliest(sheet, type_index))
             box.clicked.connect(lambda _, key=(place, type_index): self._keep_for(*key))
         for place in sheet.figure_columns:
-            boxes = [self.boxes[place, type_index] for type_index in sheet.types.in_game]
+            boxes = [self.boxes[place, index] for index in sheet.types.in_game]
             pairs = (row(*boxes[at : at + 2], STRETCH, spacing=10) for at in range(0, len(boxes), 2))
             self.add_answer(place, panel(column(*pairs, spacing=2)))
         self.show_cells(sheet.titles, sheet.rows)
@@ -144,7 +144,7 @@ class WeightColumnsDialog(_ColumnsDialog):
         self.ask(f"Tick the tokens that each column of numbers weighs.{shared}")
 
     def _choice(self) -> Choice:
-        return {type_index: place for (place, type_index), box in self.boxes.items() if box.isChecked()}
+        return {index: place for (place, index), box in self.boxes.items() if box.isChecked()}
 
     def _keep_for(self, chosen_place: int, chosen_type: int) -> None:
         """A token type takes its weights from one column."""

@@ -1,1 +1,1 @@
-"""Token boards: boards, profiles, the exact draw and its odds."""
+"""Games and their profiles, the exact draw of a deal, and its odds."""

@@ -25,7 +25,7 @@ class Deal:
     # For each type in turn, the count by region code, without zeros.
     tokens: tuple[dict[str, int], ...]
     notes: tuple[str, ...] = ()
-    # In a stacked deal, the storms of each type in turn.
+    # In a stacked deal, the groups of each type in turn.
     spread: tuple[tuple[str, ...], ...] = ()
 
     @property
@@ -63,8 +63,7 @@ def deal_tokens(settings: DealSettings, seed: str | None = None, *, progress: Pr
     drawn = dealer.draw(Stream(seed, "tokens"), progress)
     regions = sorted(drawn.tokens.items())
     tokens = tuple(
-        {code: counts[type_index] for code, counts in regions if counts[type_index]}
-        for type_index in settings.type_indexes
+        {code: counts[index] for code, counts in regions if counts[index]} for index in settings.type_indexes
     )
     return Deal(settings, seed, tokens, _forced_notes(settings, dealer.forced(progress)), drawn.spread)
 

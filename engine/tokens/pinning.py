@@ -59,8 +59,8 @@ def redeal_type(settings: DealSettings, dealt: Deal, type_index: int) -> DealSet
 
 
 def keeping_ranges(settings: DealSettings) -> frozenset[TokenRange]:
-    """Those that hold a whole type in place. Where nothing says which ranges are one-off, these are taken to be."""
-    return frozenset(each for type_index in settings.type_indexes for each in kept_ranges(settings, type_index))
+    """The ranges that hold a whole type in place. They count as one-off where a file does not say which are."""
+    return frozenset(each for index in settings.type_indexes for each in kept_ranges(settings, index))
 
 
 def unlike(settings: DealSettings, earlier: Deal, progress: Progress = no_progress) -> DealSettings:
@@ -100,5 +100,5 @@ def _with(settings: DealSettings, more: Iterable[TokenRange]) -> DealSettings:
 def _held(settings: DealSettings, dealt: Deal) -> list[dict[str, int]]:
     """A deal's tokens for each type of the settings, which may be of another game."""
     type_indexes = [find_type_index(dealt.settings.types, each.name) for each in settings.types]
-    held = [{} if type_index is None else dealt.tokens[type_index] for type_index in type_indexes]
+    held = [{} if index is None else dealt.tokens[index] for index in type_indexes]
     return [{code: count for code, count in each.items() if code in settings.game.by_code} for each in held]

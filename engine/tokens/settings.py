@@ -37,7 +37,7 @@ Span = tuple[int, int]  # lowest, highest
 class Bounds(NamedTuple):
     """What a region may hold, by its spaces, weights, limit and ranges. A span that runs backwards allows nothing."""
 
-    by_type_index: tuple[Span, ...]
+    by_type: tuple[Span, ...]
     in_all: Span
 
 
@@ -121,9 +121,9 @@ class DealSettings:
     def with_counts(self, counts: Iterable[int]) -> "DealSettings":
         return replace(self, tokens={each.name: count for each, count in zip(self.types, counts, strict=True)})
 
-    def share_of(self, token: TokenType, by_type_index: Sequence[dict[str, T]]) -> dict[str, T]:
+    def share_of(self, token: TokenType, by_type: Sequence[dict[str, T]]) -> dict[str, T]:
         """One type's part of a result, which is empty in a game without that type."""
-        return {} if (type_index := find_type_index(self.types, token.name)) is None else by_type_index[type_index]
+        return {} if (type_index := find_type_index(self.types, token.name)) is None else by_type[type_index]
 
     def type_index_of(self, given: TokenRange) -> int | None:
         return None if given.token is None else find_type_index(self.types, given.token)
@@ -144,14 +144,14 @@ class DealSettings:
             least, most = spans[place := (given.region, self.type_index_of(given))]
             spans[place] = max(least, given.least), min(most, given.most)
         return {
-            code: Bounds(tuple(spans[code, type_index] for type_index in self.type_indexes), spans[code, None])
+            code: Bounds(tuple(spans[code, index] for index in self.type_indexes), spans[code, None])
             for code in self.game.by_code
         }
 
     def room(self, region: Region, type_indexes: Iterable[int]) -> int:
-        """The most tokens of these kinds that a region can hold, before any balance."""
+        """The most tokens of these types that a region can hold, before any balance."""
         bounds = self.bounds[region.code]
-        return min(bounds.in_all[1], sum(bounds.by_type_index[type_index][1] for type_index in type_indexes))
+        return min(bounds.in_all[1], sum(bounds.by_type[index][1] for index in type_indexes))
 
 
 def TokenSettings(

@@ -25,7 +25,7 @@ from engine.tokens.formats.reports import describe_settings, empty_title, spread
 from engine.tokens.formats.setup_code import setup_code
 from engine.tokens.games.token_types import Words
 
-# The board comes first: on a short screen, the empty states shrink to their codes.
+# The board comes first: on a short screen, the empty regions shrink to their codes.
 _KEPT_FOR_THE_BOARD = 340
 _LONGEST_CODE = 52
 _MOST_OF_NOTES = 180
@@ -65,7 +65,7 @@ class DealPane(QObject):
         middle = column(
             heading, self.out_of_date, self.view, self.legend, self.notes, empty, margin=(12, 2, 12, 8), spacing=4
         )
-        # The empty states get the height that the board has no use for.
+        # The empty regions get the height that the board has no use for.
         middle.setStretchFactor(self.view, 1000)
         middle.setStretchFactor(empty, 1)
         middle.addStretch()
@@ -84,8 +84,8 @@ class DealPane(QObject):
 
     @property
     def tables(self) -> dict[int, SortableTable]:
-        """By kind."""
-        return {type_index: each.table for type_index, each in self.lists.lists.items()}
+        """By type index."""
+        return {index: each.table for index, each in self.lists.lists.items()}
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if isinstance(event, QResizeEvent):
@@ -100,7 +100,7 @@ class DealPane(QObject):
                 self._show_deal(shown)
             elif shown:
                 self._show_blank(shown)
-        self._show_filing()
+        self._show_name_and_notes()
         settings = document.settings
         is_this_game = settings and self.view.board and settings.game.regions == self.view.board.layout.game.regions
         self.view.show_marks(range_marks(settings) if settings and is_this_game else {})
@@ -110,7 +110,7 @@ class DealPane(QObject):
         if document.selection != self.link.selected:
             self.link.select(document.selection)
 
-    def _show_filing(self) -> None:
+    def _show_name_and_notes(self) -> None:
         notes = self._document.setup_notes
         self.saved_as.setText(cut_short(self._document.setup_name, 60))
         self.saved_notes.setText(cut_short("  ·  ".join(filter(None, notes.splitlines())), _MOST_OF_NOTES))

@@ -1,4 +1,4 @@
-"""The table of the states left empty. There are many, so they flow into columns."""
+"""The table of the regions left empty. There are many, so they flow into columns."""
 
 from collections.abc import Collection, Sequence
 from math import ceil

@@ -1,4 +1,4 @@
-"""How many tokens each storm has, and the rule that they were dealt by."""
+"""How many tokens each group has, and the rule that they were dealt by."""
 
 from PySide6.QtWidgets import QWidget
 

@@ -19,9 +19,9 @@ _BESIDE_THE_POINTER = QPoint(10, 8)
 
 
 class RegionMenu(QMenu):
-    def __init__(self, parent: QWidget, document: DealDocument, night: GameNight) -> None:
+    def __init__(self, parent: QWidget, document: DealDocument, commands: GameNight) -> None:
         super().__init__(parent)
-        self._tab, self._document, self._night = parent, document, night
+        self._tab, self._document, self._commands = parent, document, commands
 
     def serve_board(self, view: BoardView) -> None:
         view.clicked.connect(self._clicked)
@@ -37,20 +37,22 @@ class RegionMenu(QMenu):
         table.customContextMenuRequested.connect(offer)
 
     def offer(self, code: str, where: QPoint) -> None:
-        settings, night = self._document.settings, self._night
+        settings, commands = self._document.settings, self._commands
         if not settings or code not in settings.game.by_code:
             return
         self.clear()
         self.addAction(plain_caption(settings.game.by_code[code].name)).setEnabled(False)
         self.addSeparator()
-        dealt = None if self._document.shows_odds else night.dealt
+        dealt = None if self._document.shows_odds else commands.dealt
         if holding := dealt and tokens_in(dealt, code):
-            self.addAction(plain_caption(f"Pin: keep {holding}"), partial(night.pin, code))
+            self.addAction(plain_caption(f"Pin: keep {holding}"), partial(commands.pin, code))
         is_empty = dealt and not holding
-        self.addAction("Veto or pin: keep it empty" if is_empty else "Veto: no tokens here", partial(night.veto, code))
+        self.addAction(
+            "Veto or pin: keep it empty" if is_empty else "Veto: no tokens here", partial(commands.veto, code)
+        )
         self.addAction("Give it a range…", lambda: RangeDialog(self._tab, self._document, settings, code))
         if own := [each for each in settings.ranges if each.region == code]:
-            self.addAction("Clear: deal it freely", partial(night.clear, own))
+            self.addAction("Clear: deal it freely", partial(commands.clear, own))
         self.popup(where)
 
     def _clicked(self, code: str | None, adds: bool) -> None:

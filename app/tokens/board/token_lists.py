@@ -54,7 +54,7 @@ class _NameOrCode(QStyledItemDelegate):
 
 
 class TokenList(QWidget):
-    tick_asked = Signal(str, int)  # a region's code and a kind
+    tick_asked = Signal(str, int)  # a region's code and a type index
 
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
@@ -134,12 +134,12 @@ class TokenLists(QWidget):
     """One above the other if that shows every row, and otherwise in two columns."""
 
     columns_changed = Signal()
-    tick_asked = Signal(str, int)  # a region's code and a kind
+    tick_asked = Signal(str, int)  # a region's code and a type index
 
     def __init__(self) -> None:
         super().__init__()
         self._all = [TokenList(self) for _ in range(MAX_TYPES)]
-        # By kind, in the order in which they stand.
+        # By type index, in the order in which they stand.
         self.lists: dict[int, TokenList] = {}
         self.wanted_columns = 1
         # As many rows as these settings can give, so that the lists stay put from one deal to the next.

@@ -61,7 +61,7 @@ class Poster:
         return min(_LARGEST_BOARD_SCALE, self._width / bounds.width(), tallest / bounds.height())
 
     def board(self, tallest: float) -> list[Block]:
-        """And its legend."""
+        """The board and its legend."""
         layout, font = self._layout, pixel_font(15)
         box = QRectF(0, 0, self._width, layout.bounds.height() * self.board_scale(tallest))
         entries = board_legend(layout.game, self._dealt.settings.types)
@@ -99,7 +99,7 @@ def write_deal_png(dealt: Deal, path: Path, progress: Progress) -> None:
 
 
 def write_deal_svg(dealt: Deal, path: Path) -> None:
-    # The usual, smaller kind of SVG cannot clip a pattern to its region.
+    # The usual, smaller form of SVG cannot clip a pattern to its region.
     blocks, buffer, generator = _poster_blocks(dealt), QBuffer(), QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
     page = QRect(0, 0, WIDTH, round(height_of(blocks)))
     buffer.open(QIODevice.OpenModeFlag.WriteOnly)

@@ -37,7 +37,7 @@ class TickLists:
     def __init__(self, dealt: Deal, width: float) -> None:
         self._dealt, self._width = dealt, width
         self._titles = table_titles(dealt.settings.types)
-        self._rows = {type_index: named_counts(dealt, type_index) for type_index in self._titles}
+        self._rows = {index: named_counts(dealt, index) for index in self._titles}
 
     def arrangements(self, row_height: float) -> list[Arrangement]:
         """Those that cut no name short, with the fewest columns on the page first."""
@@ -58,8 +58,8 @@ class TickLists:
         type_indexes, part = list(self._titles), _MOST_ROWS * arrangement.columns
         for first in range(0, len(type_indexes), arrangement.across):
             line = type_indexes[first : first + arrangement.across]
-            for start in range(0, max(1, *(len(self._rows[type_index]) for type_index in line)), part):
-                rows = {type_index: self._rows[type_index][start : start + part] for type_index in line}
+            for start in range(0, max(1, *(len(self._rows[index]) for index in line)), part):
+                rows = {index: self._rows[index][start : start + part] for index in line}
                 depth = ceil(max(map(len, rows.values())) / arrangement.columns)
                 yield Block(_TITLE + depth * arrangement.row_height, partial(self._paint, rows, arrangement, start))
                 yield Block(_GAP)

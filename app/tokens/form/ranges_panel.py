@@ -14,11 +14,11 @@ from engine.tokens.restrictions import Restriction, restrictions_of
 from engine.tokens.settings import DealSettings
 
 
-class InForce(QWidget):
-    def __init__(self, night: GameNight) -> None:
+class RestrictionList(QWidget):
+    def __init__(self, commands: GameNight) -> None:
         super().__init__()
-        self._night = night
-        self.groups: list[Restriction] = []
+        self._commands = commands
+        self.restrictions: list[Restriction] = []
         self._rows: list[QWidget] = []
         self._list = column(spacing=4)
         self.clear_button = button("Clear all", "Drop every pin, veto and range", self._clear_all)
@@ -27,9 +27,9 @@ class InForce(QWidget):
         self.hide()
 
     def follow(self, settings: DealSettings) -> None:
-        if (restrictions := restrictions_of(settings)) == self.groups:
+        if (restrictions := restrictions_of(settings)) == self.restrictions:
             return
-        self.groups = restrictions
+        self.restrictions = restrictions
         for old in self._rows:
             self._list.takeAt(0)  # Or PySide's wrapper of the layout item outlives the item.
             old.hide()
@@ -45,27 +45,27 @@ class InForce(QWidget):
             "close",
             f"Clear: {plain_caption(restriction.label)}",
             "Clear this",
-            partial(self._night.clear, restriction.ranges),
+            partial(self._commands.clear, restriction.ranges),
         )
         return panel(row(words, clear, spacing=2, grow=words))
 
     def _clear_all(self) -> None:
-        self._night.clear(each for restriction in self.groups for each in restriction.ranges)
+        self._commands.clear(each for restriction in self.restrictions for each in restriction.ranges)
 
 
 class RangesPanel(QWidget):
-    def __init__(self, document: DealDocument, night: GameNight, save: Callable[[], object]) -> None:
+    def __init__(self, document: DealDocument, commands: GameNight, save: Callable[[], object]) -> None:
         super().__init__()
-        self._document, self._night = document, night
+        self._document, self._commands = document, commands
         # It stands apart, since ranges can be in force before any deal.
-        self.in_force = InForce(night)
+        self.in_force = RestrictionList(commands)
         self.hint = label(role="soft", wrap=True)
         self.redeal_button = button("Re-deal", "Deal one token type again, and keep the others", lambda: None)
         self.redeal_button.setMenu(menu := QMenu(self))
         menu.aboutToShow.connect(partial(self._offer_types, menu))
         self.save_button = button("Save…", f"Keep this set-up, with a name and notes ({spelled('Ctrl+S')})", save)
         tip = "Deal again, with no token where it stood in the newest saved set-up of this game, or else on screen"
-        self.unlike_button = button("Not like the last game", tip, night.avoid_last_game)
+        self.unlike_button = button("Not like the last game", tip, commands.avoid_last_game)
         self.setLayout(column(rule(), self.hint, row(self.redeal_button, self.save_button), self.unlike_button))
         document.changed.connect(self._follow)
         self._follow()
@@ -77,10 +77,10 @@ class RangesPanel(QWidget):
         if settings:
             self.in_force.follow(settings)
             self.hint.setHidden(bool(settings.ranges))
-            self.redeal_button.setEnabled(self._night.dealt is not None and len(settings.types) > 1)
+            self.redeal_button.setEnabled(self._commands.dealt is not None and len(settings.types) > 1)
             self.hint.setText(f"Click any {settings.game.words.region.one} to pin it, veto it or give it a range.")
 
     def _offer_types(self, menu: QMenu) -> None:
         menu.clear()
         for type_index, token in enumerate(self._document.settings.types if self._document.settings else ()):
-            menu.addAction(plain_caption(f"Only the {token.noun.many}"), partial(self._night.redeal, type_index))
+            menu.addAction(plain_caption(f"Only the {token.noun.many}"), partial(self._commands.redeal, type_index))

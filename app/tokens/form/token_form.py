@@ -47,7 +47,7 @@ class CountRow(QWidget):
         self.box = NumberBox("", "", 0, MAX_TOKENS)
         self.box.setFixedWidth(self.fontMetrics().horizontalAdvance("000") + 38)
         self._caption = label(wrap=True, buddy=self.box)
-        # A longer name than the storm game's wraps, and does not widen the form.
+        # A longer name than the USA game's wraps, and does not widen the form.
         self._caption.setMinimumWidth(self.fontMetrics().horizontalAdvance(_LONGEST_CAPTION) + 2)
         self.setLayout(row(self._caption, self.box, grow=self._caption))
 
@@ -62,7 +62,7 @@ class TokenForm(QFrame):
         self,
         document: DealDocument,
         seed: SeedField,
-        night: RangesPanel,
+        ranges_panel: RangesPanel,
         unsaved_work: QWidget,
         game_menu: QMenu,
         edit_profiles: Callable[[], object],
@@ -79,7 +79,7 @@ class TokenForm(QFrame):
         self._limits_layout, self._limits_rule = column(spacing=2), rule()
         self._counts = [CountRow() for _ in range(MAX_TYPES)]
         self._types: tuple[TokenType, ...] = ()
-        self.night = night
+        self.ranges_panel = ranges_panel
         self.generate_button = button(
             "Generate", f"Deal a new board ({spelled('Ctrl+G')})", document.generate, "primary"
         )
@@ -108,8 +108,8 @@ class TokenForm(QFrame):
             self.own_game,
             self.own_profile,
             self.difference_note,
-            night.in_force,
-            night,
+            ranges_panel.in_force,
+            ranges_panel,
             self.notes,
             STRETCH,
             self.file_problems,

@@ -15,7 +15,7 @@ _LONGEST_TITLE = 30
 
 
 class UnsavedWork(QWidget):
-    """A line for the latest of each kind. Once that is saved or discarded, the one before it shows."""
+    """A line for each editor's latest unsaved work. Once that is saved or discarded, the one before it shows."""
 
     def __init__(self, services: Services, resumers: Mapping[EditorKind, Callable[[Kept], object]]) -> None:
         super().__init__()
@@ -30,7 +30,7 @@ class UnsavedWork(QWidget):
         self._look()
 
     def _look_on_return(self) -> None:
-        """Another window may have closed meanwhile. What an open editor holds is not left behind."""
+        """Another window may have closed meanwhile. Not while an editor is open, whose own work would be found."""
         if not QApplication.activeModalWidget():
             self._look()
 

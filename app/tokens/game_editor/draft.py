@@ -82,7 +82,7 @@ _REGIONS, _GROUPS = TypedNoun("regions"), TypedNoun("groups")
 @dataclass(frozen=True)
 class GameDraft:
     name: str = "My game"
-    # It never ends in an empty one.
+    # With no empty rows at the end.
     rows: tuple[DraftRow, ...] = ()
     types: tuple[DraftType, ...] = (DraftType(TypedNoun("tokens"), TOKEN_COLOURS[0], ICONS[0]),)
     region_word: TypedNoun = _REGIONS
@@ -243,7 +243,7 @@ class GameDraft:
 
 
 def _in_rows(game: Game, order: Sequence[str]) -> list[Region]:
-    """A file that is merely sorted by code holds nobody's order."""
+    """In the file's order, unless that is merely by code, and then in natural order."""
     codes = sorted(game.by_code)
     is_chosen = sorted(order) == codes and list(order) != codes
     return [game.by_code[code] for code in (order if is_chosen else sorted(codes, key=_in_natural_order))]

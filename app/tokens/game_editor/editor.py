@@ -65,7 +65,7 @@ class GameEditor(Dialog):
         self.form, self.board = FormSide(self.session), BoardSide(self.session)
         self.paster = Paster(self, self._jobs, self.session, self.form)
         self.loading = Banner("warning")
-        self.state = label(role="soft", wrap=True)
+        self.status = label(role="soft", wrap=True)
         self._lay_out()
         self._connect()
         self.setAcceptDrops(True)
@@ -89,7 +89,7 @@ class GameEditor(Dialog):
         board = panel(column(self.loading, self.board, margin=10, grow=self.board), "card")
         form.setFixedWidth(max(form.minimumSizeHint().width(), self.fontMetrics().horizontalAdvance("0") * 70))
         body = row(form, board, spacing=8, grow=board)
-        foot = row(self.undo_button, self.redo_button, self.state, share, self.save_button, cancel, grow=self.state)
+        foot = row(self.undo_button, self.redo_button, self.status, share, self.save_button, cancel, grow=self.status)
         self.heading.hide()
         self._follow()
         self.open_with(body, foot, grow=body, width=1300, height=760)
@@ -156,7 +156,7 @@ class GameEditor(Dialog):
     def _follow(self) -> None:
         self.undo_button.setEnabled(self.session.can_step(-1))
         self.redo_button.setEnabled(self.session.can_step(1))
-        self.state.setText("")
+        self.status.setText("")
 
     def _step(self, by: int) -> None:
         self.form.end_typing()
@@ -191,7 +191,7 @@ class GameEditor(Dialog):
                 self.session.change(draft.with_group_renamed(*renaming))
 
     def _with_sound_game(self, refusal: str, then: Callable[[Game], object]) -> None:
-        """Read anew, since the board on screen may be a key behind."""
+        """Reads the draft anew, since the preview may lag behind the last key press."""
 
         def judge(reading: Reading) -> None:
             if not (mistakes := distinct(list(reading.mistakes))):
@@ -237,7 +237,7 @@ class GameEditor(Dialog):
             def done(_: object) -> None:
                 if self._own and self._own.path == path:
                     self._own = OwnFile.as_it_is(path)
-                self.state.setText(f"The whole game is in {path}")
+                self.status.setText(f"The whole game is in {path}")
 
             self._work(partial(write_game, game, path), done, partial(tell, self, "The game was not shared"))
 

@@ -30,7 +30,7 @@ def located(mistake: Mistake) -> str:
 
 
 def distinct(mistakes: list[Mistake]) -> list[Mistake]:
-    """One that several rows share is told once."""
+    """With a mistake that several rows share listed once."""
     firsts: dict[str, Mistake] = {}
     for mistake in mistakes:
         firsts.setdefault(mistake.message, mistake)
@@ -128,7 +128,7 @@ class FormSide(QWidget):
         self._tell_mistake()
 
     def _tell_mistake(self) -> None:
-        """That of the current row if it has one, and else the first."""
+        """Shows the current row's mistake if it has one, and else the first."""
         mistakes, row_now = self._session.mistakes, self._session.row
         if not mistakes:
             self.problem.say("")

@@ -15,7 +15,7 @@ from engine.tokens.games.colour_words import GROUND_COLOURS
 from engine.tokens.games.game import MAX_GROUPS, Game
 from engine.tokens.games.token_types import capitalised
 
-# Some past the limit, so that those can be merged here.
+# More than the limit, so that groups past it can be merged here.
 _MOST_LINES = 2 * MAX_GROUPS
 
 

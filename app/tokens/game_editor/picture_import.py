@@ -52,17 +52,17 @@ def _decoded(path: Path, data: bytes) -> tuple[QImage, bool]:
     reader = QImageReader(str(path))
     if not reader.canRead() or (size := reader.size()).isEmpty():
         raise GroundplanError("This is not a picture that Groundplan reads. Save it as PNG or JPEG.")
-    width, height, kind = size.width(), size.height(), reader.format().data()
-    if width * height > MAX_IMAGE_PIXELS and kind not in _DRAWINGS:
+    width, height, file_format = size.width(), size.height(), reader.format().data()
+    if width * height > MAX_IMAGE_PIXELS and file_format not in _DRAWINGS:
         raise GroundplanError(
             f"The picture is {width:,} × {height:,} pixels; the limit is {MAX_IMAGE_PIXELS:,} in all. Make it smaller."
         )
     scale = min(sqrt(KEPT_PIXELS / (width * height)), KEPT_SIDE / max(width, height))
-    if scale < 1 or kind in _DRAWINGS:
+    if scale < 1 or file_format in _DRAWINGS:
         reader.setScaledSize(QSize(max(1, int(width * scale)), max(1, int(height * scale))))
     if (image := read_upright(reader, data)).isNull():
         raise GroundplanError("The picture is damaged, or too heavy to open. Save it again as PNG or JPEG.")
-    return image, kind == b"jpeg"
+    return image, file_format == b"jpeg"
 
 
 def _in_usual_colours(image: QImage) -> QImage:

@@ -61,7 +61,7 @@ def preview(draft: GameDraft, canvas: Canvas, progress: Progress) -> DraftPrevie
 
 
 def _drawn_part(game: Game, *, only_placed: bool) -> Game:
-    """Cards below a picture would make it grow under the pointer each time that one of them is placed."""
+    """Leaves out unplaced regions, whose cards would make the picture shift each time that one is placed."""
     spots, regions, room = dict(game.look.spots), [], _MOST_SPACES_DRAWN
     for region in game.regions:
         if region.spaces <= room and (region.code in spots or not only_placed):

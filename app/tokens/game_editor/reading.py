@@ -23,7 +23,7 @@ from engine.tokens.settings import usual_limits
 class Reading:
     # Without the rows that cannot be read. It is fit to save only if there is no mistake.
     game: Game
-    # By code.
+    # Each region's row, by code.
     rows: Mapping[str, int]
     mistakes: tuple[Mistake, ...]
     # What is allowed, but may not be meant.

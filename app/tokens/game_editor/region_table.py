@@ -57,7 +57,7 @@ class RegionTableView(QTableView):
         session.row_changed.connect(self._follow_row)
 
     def selected_rows(self) -> list[int]:
-        """Or else the current one."""
+        """The selected rows, or else the current one."""
         spans = self.selectionModel().selection().toList()
         places = {place for span in spans for place in range(span.top(), span.bottom() + 1)}
         return sorted(places) or [max(0, self.currentIndex().row())]
@@ -100,7 +100,7 @@ class RegionTableView(QTableView):
         QGuiApplication.clipboard().setText(copied_text(cells))
 
     def clear_cells(self) -> None:
-        """Whole rows go altogether."""
+        """Deletes the rows if they are selected whole."""
         if len(self.selected_columns()) == len(TABLE_COLUMNS):
             self.delete_rows()
             return

@@ -82,7 +82,7 @@ class TokenRows(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        self.rows = [TokenRow(session, type_index) for type_index in range(MAX_TYPES)]
+        self.rows = [TokenRow(session, index) for index in range(MAX_TYPES)]
         tip = f"A game has up to {MAX_TYPES}, such as one for each player"
         self.add_button = icon_button("add", "Add a token type", tip, self._add, with_text=True)
         grid = QGridLayout()

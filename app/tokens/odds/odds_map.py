@@ -53,10 +53,10 @@ class OddsMap(QFrame):
         blank = Game(())
         self._use_game(blank.types, blank.words)
 
-    def give_way(self, to_comparison: bool) -> None:
-        """The heading stays above the compared maps, which name their profiles themselves."""
-        self.view.setHidden(to_comparison)
-        self.legend.setHidden(to_comparison)
+    def hide_map(self, is_hidden: bool) -> None:
+        """To make room for a comparison. The heading stays, and the compared maps name their profiles themselves."""
+        self.view.setHidden(is_hidden)
+        self.legend.setHidden(is_hidden)
         self._show_caption()
 
     def _show_caption(self) -> None:

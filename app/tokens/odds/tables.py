@@ -17,7 +17,7 @@ from engine.tokens.games.token_types import MOBILE_HOMES, TokenType, Words, capi
 _mean, _chance = "{:.3f}".format, "{:.1%}".format
 _LONGEST_COLUMN = 10
 _SORT_TIP = "Click a column’s title to sort by it"
-# The table of storms has room for this many types. With more, it follows the map's.
+# The table of groups has room for this many types. With more, it follows the map's.
 _MOST_GROUP_COLUMNS = 2
 
 

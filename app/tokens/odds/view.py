@@ -49,7 +49,7 @@ class OddsView(QObject):
             self.compared_tables.show_odds(compared, type_index)
         # While either counts anew, the last comparison stays in sight, so that nothing flickers.
         shows_two = bool(compared or (is_counting and document.rival and not self.compared_maps.isHidden()))
-        self.map.give_way(shows_two)
+        self.map.hide_map(shows_two)
         self._layout.setStretchFactor(self.map, int(not shows_two))
         self.compared_maps.setVisible(shows_two)
         self.compared_tables.setEnabled(not is_counting)

@@ -1,4 +1,4 @@
-"""A region as a card: a band of its storms, its name, and its spaces below the name."""
+"""A region as a card: a band of its groups, its name, and its spaces below the name."""
 
 from collections.abc import Sequence
 from math import ceil, sqrt
@@ -17,7 +17,7 @@ _BAND, _SLIM_BAND = 20, 12
 _PAD = 4
 _GAP = 9
 _SCREEN_SHAPE = 1.9
-# Of a card's spaces, and of the widest card that takes one column against the usual card.
+# Width over height of a card's block of spaces, and how much wider than usual a card may be in one column.
 _SPACES_SHAPE, _WIDEST_SINGLE = 2, 1.5
 
 
@@ -62,7 +62,7 @@ def _in_rows(spaces: int, across: int, pitch: float, corner: QPointF) -> list[QP
 
 
 def place_cards(regions: Sequence[Region], slot: float, *, below: QRectF) -> list[Place]:
-    """In a grid, storm by storm. With nothing above it, the grid has about the shape of a screen."""
+    """In a grid, group by group. With nothing above it, the grid has about the shape of a screen."""
     if not regions:
         return []
     ordered = sorted(regions, key=lambda region: region.groups)

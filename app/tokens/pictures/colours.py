@@ -1,4 +1,4 @@
-"""The colours of storms and of odds, and the ink that shows on a colour."""
+"""The colours of groups and of odds, and the ink that shows on a colour."""
 
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
@@ -17,7 +17,7 @@ _DARK_INK = "#141a23"
 NO_GROUP = "#e9ebee"
 _LABEL_CONTRAST = 5.5
 
-# The hues that the storm game prints.
+# The colours that the USA game prints for its storms.
 _USUAL_COLOURS = {
     "Earthquake": "#bf9b72",
     "Fire": "#f29184",
@@ -38,13 +38,13 @@ _SPARE_COLOURS = (  # noqa: SIM905
 def share_out(
     groups: Sequence[str], chosen: Mapping[str, T], usual: Mapping[str, T], spares: Sequence[T]
 ) -> dict[str, T]:
-    """For each storm: what was chosen for it, or what is usual for its name, or else a spare that no other has."""
+    """For each group: what was chosen for it, or what is usual for its name, or else a spare that no other has."""
     unclaimed = {squash(name): value for name, value in usual.items()}
     given = {group: chosen[group] for group in groups if group in chosen}
     for group in groups:
         if group not in given and squash(group) in unclaimed:
             given[group] = unclaimed.pop(squash(group))
-    # A game that is being typed may have more storms than the limit, and is drawn all the same.
+    # A game that is being typed may have more groups than the limit, and is drawn all the same.
     free = [spare for spare in spares if spare not in given.values()] or spares
     others = [group for group in groups if group not in given]
     given |= {group: free[place % len(free)] for place, group in enumerate(others)}
@@ -61,7 +61,7 @@ def colours_of_groups(game: Game) -> dict[str, str]:
     return share_out(game.groups, named | dict(game.look.group_colours), _USUAL_COLOURS, _SPARE_COLOURS)
 
 
-# A board asks these for each of up to 400 spaces, and mostly about the same few colours.
+# Cached, since a board asks for each of up to 400 spaces, and mostly about the same few colours.
 @lru_cache(1024)
 def mixed(colour: str, other: str, share: float) -> str:
     """`share` of the way from one colour to the other."""

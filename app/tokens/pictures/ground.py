@@ -55,11 +55,11 @@ class BoardBackground:
         return next((code for code, shape in shapes if code in self._layout.places and shape.contains(point)), None)
 
     def colour_of(self, code: str) -> str:
-        """Of a state, or of its call-out."""
+        """The colour of a region, or of its call-out."""
         return self._fills[code][0].colour
 
     def colour_under(self, place: Place) -> str:
-        """Of what its label and spaces stand on."""
+        """The colour that a region's label and spaces stand on."""
         colour = self.colour_of(place.region.code)
         return mixed(colour, WHITE, 0.84) if place.band else colour
 

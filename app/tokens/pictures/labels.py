@@ -9,13 +9,13 @@ from app.tokens.pictures.colours import clearest_ink, label_plate
 from app.tokens.pictures.places import LARGEST_SLOT, Place, square
 from app.tokens.pictures.shapes import rounded
 
-# From a state's heart to its code, and the other way to its mean.
+# From a state's centre up to its code, and down to its mean.
 _ODDS_STEP = QPointF(0, LARGEST_SLOT * 0.3)
 _PLATE_HEIGHT = 0.6  # of a slot
 
 
 def odds_boxes(place: Place) -> tuple[QRectF, QRectF]:
-    """Of a state's code and of its figure, inside its outline."""
+    """The boxes of a state's code and of its figure, inside its outline."""
     return square(place.heart - _ODDS_STEP, LARGEST_SLOT), square(place.heart + _ODDS_STEP, LARGEST_SLOT)
 
 

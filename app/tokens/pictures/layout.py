@@ -6,7 +6,7 @@ from app.tokens.pictures.cards import place_cards
 from app.tokens.pictures.decoding import decoded
 from app.tokens.pictures.picture_layout import picture_layout
 from app.tokens.pictures.places import LARGEST_SLOT, BoardLayout, square
-from app.tokens.pictures.state_packing import heart_of
+from app.tokens.pictures.state_packing import state_centre
 from app.tokens.pictures.usa_layout import usa_layout
 from engine.tokens.games.appearance import OUTLINES, PICTURE, ZONE_MAP
 from engine.tokens.games.game import Game
@@ -24,20 +24,20 @@ _MARGIN = 9
 @lru_cache(4)
 def board_layout(game: Game) -> BoardLayout:
     """Call it on a worker: the first time that it meets a picture, it decodes it."""
-    layout = _on_its_ground(game)
+    layout = _background_layout(game)
     for place in layout.places.values():
         layout.bounds |= place.box
     left_over = [region for region in game.regions if region.code not in layout.places]
     for place in place_cards(left_over, layout.slot, below=layout.bounds):
         if (code := place.region.code) in layout.outlines:
-            place.tag = square(heart_of(code, layout.slot), layout.slot)
+            place.tag = square(state_centre(code, layout.slot), layout.slot)
         layout.places[code] = place
         layout.bounds |= place.box
     layout.bounds.adjust(-_MARGIN, -_MARGIN, _MARGIN, _MARGIN)
     return layout
 
 
-def _on_its_ground(game: Game) -> BoardLayout:
+def _background_layout(game: Game) -> BoardLayout:
     look = game.look
     if look.drawing == OUTLINES and is_usa(game.regions):
         return usa_layout(game)

@@ -1,4 +1,4 @@
-"""What a board's legend holds: its tokens, its storms, and the regions that have a colour of their own."""
+"""What a board's legend holds: its tokens, its groups, and the regions that have a colour of their own."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -21,8 +21,8 @@ _MOST_OWN_COLOURS = 12
 def board_legend(game: Game, types: Sequence[TokenType] | None = None) -> list[LegendEntry]:
     """A deal may have more `types` than its game."""
     tokens = [
-        LegendEntry(capitalised(token.noun.one), partial(paint_token, token=token, type_index=type_index))
-        for type_index, token in enumerate(game.types if types is None else types)
+        LegendEntry(capitalised(token.noun.one), partial(paint_token, token=token, type_index=index))
+        for index, token in enumerate(game.types if types is None else types)
     ]
     groups = [_entry(group, fill) for group, fill in group_fills(game).items()]
     return [*tokens, LegendEntry("Empty space", paint_empty_space), *groups, *_own_colours(game)]

@@ -37,19 +37,19 @@ class RangeMark(NamedTuple):
 def range_marks(settings: DealSettings) -> dict[str, RangeMark]:
     """By code. The ranges that hold a whole type in place, as when another is re-dealt, get no tags."""
     by_region: dict[str, list[TokenRange]] = {}
-    exact: dict[int | None, set[str]] = {type_index: set() for type_index in (None, *settings.type_indexes)}
+    exact: dict[int | None, set[str]] = {index: set() for index in (None, *settings.type_indexes)}
     for given in settings.ranges:
         by_region.setdefault(given.region, []).append(given)
         if given.least == given.most:
             exact[settings.type_index_of(given)].add(given.region)
-    held = [type_index for type_index in settings.type_indexes if kept_ranges(settings, type_index)]
+    held = [index for index in settings.type_indexes if kept_ranges(settings, index)]
     marks = {}
     for code, ranges in by_region.items():
         tagged = [given for given in ranges if given.least != given.most or settings.type_index_of(given) not in held]
         barred = {settings.type_index_of(given) for given in ranges if not given.most}
         if None in barred or barred >= set(settings.type_indexes):
             marks[code] = RangeMark(VETO)
-        elif all(code in exact[type_index] for type_index in settings.type_indexes):
+        elif all(code in exact[index] for index in settings.type_indexes):
             marks[code] = RangeMark(PIN)
         elif tagged:
             marks[code] = RangeMark(RANGE, tuple(_tag(given, settings) for given in tagged))

@@ -22,7 +22,7 @@ _HIGHLIGHT_SCALE = 0.75
 _LEAST_LOOSE_TOKEN = 13  # pixels
 _LEAST_MARK_SCALE, _LARGEST_MARKS = 0.82, 2.2
 
-Tick = tuple[str, int]  # a region's code and a token kind
+Tick = tuple[str, int]  # a region's code and a type index
 
 
 def short_figure(mean: float) -> str:
@@ -87,7 +87,7 @@ class BoardPainter:
     def paint_marks(self, painter: QPainter, marks: Mapping[str, RangeMark], *, is_on_odds: bool = False) -> None:
         """They shrink less than the board does, so that they can be read in a small window."""
         scale = min(_LARGEST_MARKS, max(1, _LEAST_MARK_SCALE / painter.transform().m11()))
-        # They are painted anew at each hover.
+        # Marks are painted at each hover, so their places are cached.
         if (request := (marks, scale, is_on_odds)) != self._marks_placed_for:
             self._marks_placed_for = request
             self._mark_boxes = mark_boxes(self.layout, marks, scale, is_on_odds=is_on_odds)
@@ -104,7 +104,7 @@ class BoardPainter:
             if code in shapes:
                 with restoring(painter):
                     if shapes is not self._ground.cards:
-                        self._spare_the_cards(painter)
+                        self._clip_out_cards(painter)
                     for colour, pen_width in ((QColor(WHITE), width + 5), (_HIGHLIGHT, width)):
                         painter.strokePath(shapes[code], QPen(colour, pen_width * scale, j=Qt.PenJoinStyle.RoundJoin))
 
@@ -122,8 +122,8 @@ class BoardPainter:
                     token = dealt.settings.types[type_index]
                     paint_token(painter, square(centre, side), token, type_index, is_laid=(code, type_index) in ticks)
 
-    def _spare_the_cards(self, painter: QPainter) -> None:
-        """On a picture, cards stand over the borders."""
+    def _clip_out_cards(self, painter: QPainter) -> None:
+        """Clips the cards out, since on a picture they stand over the borders."""
         if self.layout.image is not None:
             between = QPainterPath()
             between.addRect(self.layout.bounds)
@@ -135,7 +135,7 @@ class BoardPainter:
         code = place.region.code
         if land := self._ground.lands.get(code):
             with restoring(painter):
-                self._spare_the_cards(painter)
+                self._clip_out_cards(painter)
                 painter.fillPath(land, _VEIL)
         if card := self._ground.cards.get(code):
             painter.fillPath(card, _VEIL)
@@ -146,7 +146,7 @@ class BoardPainter:
 
 
 def _spaces(place: Place, dealt: Deal | None) -> Iterator[tuple[QPointF, int | None]]:
-    """Each space, with the kind of its token."""
+    """Each space's centre, with the type index of its token."""
     tokens = enumerate(dealt.tokens if dealt else ())
-    type_indexes = iter([type_index for type_index, counts in tokens for _ in range(counts.get(place.region.code, 0))])
+    type_indexes = iter([index for index, counts in tokens for _ in range(counts.get(place.region.code, 0))])
     return ((centre, next(type_indexes, None)) for centre in place.slots)

@@ -1,4 +1,4 @@
-"""A quiet pattern for each storm, for those who cannot tell the colours apart and for grey printers."""
+"""A quiet pattern for each group, for those who cannot tell the colours apart and for grey printers."""
 
 from math import ceil, cos, floor, pi, sin
 from typing import NamedTuple
@@ -101,7 +101,7 @@ def group_fills(game: Game) -> dict[str, RegionFill]:
 
 
 def region_fills(game: Game) -> dict[str, list[RegionFill]]:
-    """One for each of a region's storms. A region with a colour of its own keeps their patterns."""
+    """One for each of a region's groups. A region with a colour of its own keeps their patterns."""
     by_group, own = group_fills(game), dict(game.look.region_colours)
     return {
         region.code: [

@@ -43,12 +43,12 @@ def picture_layout(game: Game, image: QImage) -> BoardLayout:
     borders = dict(game.look.borders) if is_zone_map else {}
     onto_picture = QTransform.fromScale(frame.width(), frame.height())
     for code, corner in next(corners for corners in tries if corners is not None).items():
-        _settle(layout.places[code], corner, onto_picture.map(ringed(borders[code])) if code in borders else None)
+        _move_card(layout.places[code], corner, onto_picture.map(ringed(borders[code])) if code in borders else None)
     return layout
 
 
-def _settle(place: Place, corner: QPointF, zone: QPainterPath | None) -> None:
-    """A strip whose spaces are crowded out of its zone points there, however near it is."""
+def _move_card(place: Place, corner: QPointF, zone: QPainterPath | None) -> None:
+    """Moves a card, and gives it a leader line if it is off its spot or its spaces lie outside its zone."""
     place.move_to(corner.x(), corner.y())
     is_astray = zone is not None and not any(zone.contains(centre) for centre in place.slots)
     box, spot = place.face if is_astray else place.box, place.heart

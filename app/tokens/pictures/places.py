@@ -18,9 +18,10 @@ class Place:
     label: QRectF
     slots: list[QPointF]
     caption: str
+    # The point that the place stands for: the middle of a state, or a spot on the picture.
     heart: QPointF = field(default_factory=QPointF)
     card: QRectF | None = None
-    # The edge of a named card, which shows its storms. A call-out has none, and shows them all over.
+    # The edge of a named card, which shows its groups. A call-out has none, and shows them all over.
     band: QRectF | None = None
     # On a zone map only this strip of the card is painted, and the spaces stand on the picture below it.
     strip: QRectF | None = None

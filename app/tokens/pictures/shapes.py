@@ -34,7 +34,7 @@ def stripes(shape: QPainterPath, index: int, count: int) -> QPainterPath:
 
 
 def band_part(band: QRectF, index: int, count: int, radius: float = 7) -> QPainterPath:
-    """One storm's share of a card's band, with the card's round corners where it has them."""
+    """One group's share of a card's band, with the card's round corners where it has them."""
     height, corner = band.height() / count, 2 * radius
     box = QRectF(band.left(), band.top() + index * height, band.width(), height)
     path = QPainterPath(box.bottomRight())

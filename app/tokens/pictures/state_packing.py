@@ -13,7 +13,7 @@ _SAMPLES_A_PITCH = 8
 # A space may reach a little over its state's border. This much of its radius must lie inside: the first
 # if possible, and the second where the other choice is a card far away.
 _INSIDE = (0.72, 0.5)
-# The small states lie east of the one and north of the other.
+# The small states lie east of this x and north of this y.
 EAST, _SOUTH = 790, 300
 
 Point = tuple[float, float]
@@ -24,8 +24,8 @@ def pack_states(spaces: tuple[tuple[str, int], ...], slot: float) -> dict[str, l
     """The label and the spaces of each state that has room for them. The most crowded states choose first."""
     packed, taken = {}, np.empty((0, 2))
     for code, count in sorted(spaces, key=lambda state: len(_interior(state[0], slot)[0]) / (state[1] + 1)):
-        heart = heart_of(code, slot)
-        is_north_eastern = heart.x() > EAST and heart.y() < _SOUTH
+        centre = state_centre(code, slot)
+        is_north_eastern = centre.x() > EAST and centre.y() < _SOUTH
         packings = (_pack(code, count, slot, taken, share) for share in _INSIDE[: 1 if is_north_eastern else None])
         if (points := next((found for found in packings if found is not None), None)) is not None:
             taken = np.concatenate([taken, points])
@@ -52,7 +52,7 @@ def _interior(code: str, slot: float) -> tuple[np.ndarray, np.ndarray, np.ndarra
     return indices, indices * step, clearance
 
 
-def heart_of(code: str, slot: float) -> QPointF:
+def state_centre(code: str, slot: float) -> QPointF:
     _, points, clearance = _interior(code, slot)
     if not len(points):
         return QPointF(*np.mean(us_states()[code].rings[0], axis=0))
@@ -61,7 +61,7 @@ def heart_of(code: str, slot: float) -> QPointF:
 
 
 def _distances(points: np.ndarray, others: np.ndarray) -> np.ndarray:
-    """From each point to the nearest of the others, along the farther axis: labels and mansions are square."""
+    """From each point to the nearest of the others, along the farther axis: labels and tokens are square."""
     nearest: np.ndarray = np.abs(points[:, None] - others).max(axis=2).min(axis=1, initial=np.inf)
     return nearest
 

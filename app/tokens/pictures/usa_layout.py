@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF
 
 from app.tokens.pictures.places import LARGEST_SLOT, BoardLayout, Place, slot_pitch, square
-from app.tokens.pictures.state_packing import EAST, heart_of, pack_states
+from app.tokens.pictures.state_packing import EAST, pack_states, state_centre
 from engine.tokens.games.game import Game, Region
 from engine.tokens.games.us_states import us_states
 
@@ -35,7 +35,7 @@ def usa_layout(game: Game) -> BoardLayout:
         if region.code in packed:
             label, *slots = (QPointF(x, y) for x, y in packed[region.code])
             layout.places[region.code] = Place(
-                region, square(label, slot), slots, region.code, heart_of(region.code, slot)
+                region, square(label, slot), slots, region.code, state_centre(region.code, slot)
             )
     _place_call_outs(layout, [region for region in mapped if region.code not in packed])
     for code in layout.outlines:
@@ -64,9 +64,9 @@ def _call_out(region: Region, slot: float) -> Place:
 
 def _place_call_outs(layout: BoardLayout, regions: list[Region]) -> None:
     """Most go in a column off the east coast, in an order that crosses no lines, for as long as it has room."""
-    hearts = {region.code: heart_of(region.code, layout.slot) for region in regions}
+    centres = {region.code: state_centre(region.code, layout.slot) for region in regions}
     column = []
-    for region in sorted(regions, key=lambda region: hearts[region.code].y()):
+    for region in sorted(regions, key=lambda region: centres[region.code].y()):
         *corner, room = _OWN_CORNERS.get(region.code, (0, 0, -1))
         if region.spaces <= room:
             place = layout.places[region.code] = _call_out(region, layout.slot)
@@ -74,18 +74,18 @@ def _place_call_outs(layout: BoardLayout, regions: list[Region]) -> None:
             end = QPointF(place.box.right() - (32 if region.code == "NH" else 10), place.box.bottom())
             if region.code == "HI":
                 end = QPointF(place.box.right(), place.box.center().y())
-            place.leader = QLineF(hearts[region.code], end)
-        elif hearts[region.code].x() > EAST:
+            place.leader = QLineF(centres[region.code], end)
+        elif centres[region.code].x() > EAST:
             column.append(region)
     top = float(_COLUMN_TOP)
     while column:
         # Next is the state that lies highest as seen from this spot, so all later lines pass below its line.
         end = QPointF(_COLUMN_LEFT, top + slot_pitch(layout.slot) / 2 + 3)
-        region = min(column, key=lambda region: QLineF(end, hearts[region.code]).angle())
+        region = min(column, key=lambda region: QLineF(end, centres[region.code]).angle())
         place = _call_out(region, layout.slot)
         if top + place.box.height() > _MAP_BOTTOM:
             break
         place.move_to(_COLUMN_LEFT, top)
-        place.leader = QLineF(hearts[region.code], end)
+        place.leader = QLineF(centres[region.code], end)
         layout.places[region.code], top = place, place.box.bottom() + _GAP
         column.remove(region)

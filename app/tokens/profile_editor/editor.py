@@ -1,4 +1,4 @@
-"""The profile editor: the files on the one hand, and one profile's fields with its odds on the other."""
+"""The profile editor: a bar for the profile files, above one profile's fields and its odds."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -98,7 +98,7 @@ class ProfileEditor(Dialog):
         self.fields.target.activated.connect(self.odds.type_tabs.setCurrentIndex)
         self.fields.paste_asked.connect(lambda: self._paste(QGuiApplication.clipboard().text()))
         self.report = Banner("info")
-        self.state = label(role="soft", wrap=True)
+        self.status = label(role="soft", wrap=True)
         self.delete_button = button("Delete", "Delete this profile’s file", self._ask_to_delete)
         self.save_button = button(
             "Save", f"Write this profile to your profile folder ({spelled('Ctrl+S')})", self._save, "primary"
@@ -129,7 +129,7 @@ class ProfileEditor(Dialog):
         digit = self.fontMetrics().horizontalAdvance("0")
         fields.setMinimumWidth(digit * 62)
         body = row(fields, odds, spacing=8, grow=odds)
-        foot = row(self.state, self.save_button, button("Close", "Close the editor", self.reject), grow=self.state)
+        foot = row(self.status, self.save_button, button("Close", "Close the editor", self.reject), grow=self.status)
         sources.changed.connect(self._files_changed)
         self.finished.connect(lambda: self._counter.follow(None))
         mine = self._loaded.library.find(settings.profile.name)
@@ -181,7 +181,7 @@ class ProfileEditor(Dialog):
             self._autosave.forget()
 
     def _offer(self, found: list[Kept]) -> None:
-        """One for another game is offered in the form, which switches to that game."""
+        """Offers unsaved work on this game only. The form offers that on other games, and switches to them."""
         kept = next((each for each in found if each.work.game_source in (None, self._loaded.game_source)), None)
         if kept and isValid(self) and self.isVisible():
             self._autosave.offer(self, kept, self._resume)
@@ -219,7 +219,7 @@ class ProfileEditor(Dialog):
         if self._is_new or self._is_changed() or on_disk == self.original:
             self._is_stale = not self._is_new and on_disk not in (None, self.original)
             self._list_profiles()
-            self.fields.follow_board(self._loaded.game)
+            self.fields.follow_game(self._loaded.game)
         else:
             self._show(on_disk or profiles[0])
 
@@ -231,9 +231,9 @@ class ProfileEditor(Dialog):
         self.save_button.setText("Save a copy" if is_starter else "Save")
         self.delete_button.setEnabled(self.original.path is not None)
         if is_starter:
-            self.state.setText("This is a starter profile. Your changes are saved as a copy.")
+            self.status.setText("This is a starter profile. Your changes are saved as a copy.")
         else:
-            self.state.setText("Not saved yet." if is_unsaved else f"Saved as {self.original.path}")
+            self.status.setText("Not saved yet." if is_unsaved else f"Saved as {self.original.path}")
         difference = self._settings.difference if profile == self._settings.profile else None
         self._counter.follow(replace(self._settings, profile=profile, game=self._loaded.game, difference=difference))
         self._keep()
@@ -355,7 +355,7 @@ class ProfileEditor(Dialog):
             self._change(
                 "Exporting the profile",
                 lambda game: write_text(path, profile_to_md(check_profile(profile), game)),
-                lambda _: self.state.setText(f"Exported to {path}"),
+                lambda _: self.status.setText(f"Exported to {path}"),
             )
 
         self._context.files.to_save(self, "Export", file_stem(profile.name, "profile"), ".md", write)

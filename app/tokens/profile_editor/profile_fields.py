@@ -174,7 +174,7 @@ class ProfileFields(QWidget):
             self.spread_groups.setValue(spread.groups if spread else _USUAL_SPREAD)
         self._show_game(game)
 
-    def follow_board(self, game: Game) -> None:
+    def follow_game(self, game: Game) -> None:
         """The game's file may change while a profile is being edited."""
         if game != self._game:
             self._show_game(game)
@@ -207,7 +207,7 @@ class ProfileFields(QWidget):
         self._show_weights()
 
     def _show_words(self) -> None:
-        states, group = self._game.words.region.many, self._game.words.group
+        regions, group = self._game.words.region.many, self._game.words.group
         self._difference_label.setText(plain_caption(f"{cut_short(capitalised(group.one), _LONGEST_WORD)} difference"))
         described(
             self.difference,
@@ -225,12 +225,12 @@ class ProfileFields(QWidget):
         described(
             self.paste_button,
             "Paste weights",
-            f"Paste cells from a spreadsheet: {states} with their weights, "
+            f"Paste cells from a spreadsheet: {regions} with their weights, "
             f"or numbers from the current cell down ({spelled('Ctrl+V')})",
         )
-        described(self.choose_button, "Select", f"Select all {states}, or those of one {group.one}")
-        described(self.target, "Token to set", f"Which weights of the selected {states} to set")
-        described(self.set_button, "Set", f"Give the selected {states} this weight")
+        described(self.choose_button, "Select", f"Select all {regions}, or those of one {group.one}")
+        described(self.target, "Token to set", f"Which weights of the selected {regions} to set")
+        described(self.set_button, "Set", f"Give the selected {regions} this weight")
 
     def _list_targets(self) -> None:
         types = self._game.types
@@ -282,7 +282,7 @@ class ProfileFields(QWidget):
             self.problem.say(f"{listed(codes, most=4)} did not change. {error}")
             return
         is_everyone = set(codes) == set(self._game.by_code)
-        for token in (self._game.types[type_index].noun for type_index in type_indexes):
+        for token in (self._game.types[index].noun for index in type_indexes):
             weights = Weights(weight) if is_everyone else self._profile.weights_of(token).with_weight(codes, weight)
             self._profile = self._profile.with_weights(token, weights)
         self._show_weights()

@@ -1,6 +1,6 @@
-"""How a board comes apart once some of its storms are bound to windows.
+"""How a game's regions fall into independent parts once some groups are bound to windows.
 
-Regions with the same storms form an area. Areas that share no bound storm multiply. Where storms are
+Regions with the same groups form an area. Areas that share no bound group multiply. Where groups are
 tied together by a shared area, each way to fill that area is a case, which leaves narrower windows for
 the rest. Equal sub-questions are built once, across cases and across windows.
 """
@@ -17,9 +17,9 @@ from engine.tokens.counting.room import TypeIndexes
 from engine.tokens.counting.tallies import IMPOSSIBLE, Node
 from engine.tokens.games.game import best_cut, linked_clusters
 
-# A measure is the token kinds whose sum must be balanced. A window has a span for each measure.
+# A measure is the token types whose sum must be balanced. A window has a span for each measure.
 Window = tuple[Span, ...]
-# A window for each of some storms.
+# A window for each of some groups.
 Windows = tuple["Bound", ...]
 Groups = tuple[str, ...]
 Amounts = tuple[int, ...]  # by measure
@@ -29,14 +29,14 @@ _STEPS_A_CASE, _STEPS_A_WINDOW, _STEPS_A_QUESTION, _STEPS_A_LIST = 1500, 400, 80
 
 
 class Bound(tuple[Span, ...]):
-    """One storm's window. A request makes each only once, so that the many look-ups need not read its spans."""
+    """One group's window. A request makes each only once, so that the many look-ups need not read its spans."""
 
     __slots__ = ()
     __hash__ = object.__hash__
     __eq__ = object.__eq__
 
 
-# For a storm that may hold whatever it has room for.
+# For a group that may hold whatever it has room for.
 FREE = Bound()
 
 
@@ -60,7 +60,7 @@ class Fillings(NamedTuple):
 
 
 class Solver:
-    """What the patches and groups of one request share."""
+    """What the patches and clusters of one request share."""
 
     def __init__(self, nodes: Nodes, measures: Sequence[TypeIndexes]) -> None:
         self.nodes, self.measures = nodes, measures
@@ -81,13 +81,13 @@ class Solver:
         return tuple(
             min(
                 sum(area.room[measure] for area in areas if group in area.groups),
-                sum(self.nodes.most[type_index] for type_index in type_indexes),
+                sum(self.nodes.most[index] for index in indexes),
             )
-            for measure, type_indexes in enumerate(self.measures)
+            for measure, indexes in enumerate(self.measures)
         )
 
     def bounds(self, windows: Iterable[Window], room: Amounts) -> list[Bound]:
-        """For windows that lie within a storm's room."""
+        """For windows that lie within a group's room."""
         whole, made = tuple((0, most) for most in room), self._bounds
         return [FREE if each == whole else made.get(each) or made.setdefault(each, Bound(each)) for each in windows]
 
@@ -116,7 +116,7 @@ class Solver:
         return self._fillings[shared, within]
 
     def narrowed(self, shared: Area, within: Window, window: Bound, room: Amounts) -> list[Bound]:
-        """What each of those fillings leaves of one storm's window."""
+        """What each of those fillings leaves of one group's window."""
         question = shared, within, window, room
         if question not in self._narrowed:
             taken = self.fillings(shared, within).taken
@@ -130,7 +130,7 @@ class Solver:
 
 
 class Patch:
-    """Some areas, and the storms that may be bound in them."""
+    """Some areas, and the groups that may be bound in them."""
 
     def __init__(self, solver: Solver, areas: Areas, groups: Groups) -> None:
         self._solver, self._areas, self._groups = solver, areas, groups
@@ -139,7 +139,7 @@ class Patch:
         self._solved: dict[Windows, Node] = {}
 
     def pieces(self, windows: Windows) -> list["Piece"]:
-        """Independent groups, each with its windows, that together are this patch."""
+        """Independent clusters, each with its windows, that together are this patch."""
         is_bound = tuple(map(bool, windows))
         if is_bound not in self._pieces:
             bound = frozenset(group for group, window in zip(self._groups, windows, strict=True) if window)
@@ -160,7 +160,7 @@ class Patch:
 
 
 class Cluster:
-    """Bound storms that shared areas tie together, or one alone, with all of their areas. Or one area that is free."""
+    """Bound groups that shared areas tie together, or one alone, with all of their areas. Or one area that is free."""
 
     def __init__(self, solver: Solver, areas: Areas, groups: Groups) -> None:
         self._solver, self._areas, self._groups = solver, areas, groups
@@ -185,7 +185,7 @@ class Cluster:
         return part
 
     def node(self, windows: Windows, totals: Window | None = None) -> Node:
-        """Given `totals`, it is right only for the deals with so many tokens in the whole group."""
+        """Given `totals`, it is right only for the deals with so many tokens in the whole cluster."""
         if not windows:
             node = self._unbound
         elif len(windows) == 1:
@@ -205,7 +205,7 @@ class Cluster:
 
     @cached_property
     def _cut(self) -> tuple[Area, list[int], Patch]:
-        """The shared area to take case by case, the places of its storms, and all else."""
+        """The shared area to take case by case, the places of its groups, and all else."""
         shared = list(self._links)[best_cut(list(self._links.values()))]
         places = [place for place, group in enumerate(self._groups) if group in shared.groups]
         rest = tuple(area for area in self._areas if area is not shared)
@@ -231,7 +231,7 @@ class Cluster:
         )
 
     def _shared_window(self, windows: Windows, totals: Window | None) -> Window:
-        """What the shared area must hold, if each of its storms is to end in its window and the group in its totals."""
+        """What the shared area must hold for each of its groups to end in its window, and the cluster in its totals."""
         shared, places, rest = self._cut
         spans = []
         for measure, most in enumerate(shared.room):
@@ -240,7 +240,7 @@ class Cluster:
                 low, high = windows[place][measure]
                 fewest, most = max(fewest, low - rest.rooms[place][measure]), min(most, high)
             if totals:
-                # The storms' totals add up to the group's, plus each shared token again for each further storm.
+                # The groups' totals add up to the cluster's, plus each shared token again for each further group.
                 lows, highs = map(sum, zip(*(window[measure] for window in windows), strict=True))
                 most = min(most, (highs - totals[measure][0]) // (len(places) - 1))
                 if len(self._links) == 1:

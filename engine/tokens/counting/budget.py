@@ -33,7 +33,7 @@ class OverLimitError(Exception):
 
 
 def is_limited(settings: DealSettings) -> bool:
-    """The limits of a board keep one or two types in bounds, unless they are stacked."""
+    """A game's own limits keep the cost of one or two types in bounds, unless they are stacked."""
     return len(settings.types) > 2 or settings.profile.spread is not None
 
 

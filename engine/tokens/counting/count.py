@@ -1,4 +1,4 @@
-"""Builds the count of the deals whose storm totals lie in a window, and finds the windows that a request needs."""
+"""Builds the count of the deals whose group totals lie in a window, and finds the windows that a request needs."""
 
 from collections.abc import Mapping, Sequence
 from itertools import product
@@ -27,28 +27,26 @@ class DealCount:
         self.settings, self.budget = settings, budget
         self.nodes = Nodes(settings, self.budget)
         is_combined = settings.profile.balance == COMBINED
-        self.measures = (
-            (settings.type_indexes,) if is_combined else tuple((type_index,) for type_index in settings.type_indexes)
-        )
+        self.measures = (settings.type_indexes,) if is_combined else tuple((index,) for index in settings.type_indexes)
         self.solver = Solver(self.nodes, self.measures)
-        self._wanted = [asked(settings, type_indexes) for type_indexes in self.measures]
+        self._wanted = [asked(settings, indexes) for indexes in self.measures]
         # Empty if the request is larger than the board.
         self._only_target = self.nodes.table.between(*((count, count) for count in settings.counts))
         self.areas = tuple(self._area(*area) for area in areas_of(settings).items())
         self._board = Patch(self.solver, self.areas, settings.game.groups)
         extents = {frozenset(area for area in self.areas if group in area.groups) for group in settings.game.groups}
-        # A storm that lies wholly inside another adds no room for tokens.
+        # A group that lies wholly inside another adds no room for tokens.
         self._outer_extents = [extent for extent in extents if not any(extent < other for other in extents)]
         self._outer_spaces = [sum(area.spaces for area in extent) for extent in self._outer_extents]
         self._fewest_spaces = min((sum(area.spaces for area in extent) for extent in extents), default=0)
-        # A token counts again for each further storm of its region.
+        # A token counts again for each further group of its region.
         self._recounted_spaces = sum((len(area.groups) - 1) * area.spaces for area in self.areas if area.groups)
-        self._calm_spaces = sum(area.spaces for area in self.areas if not area.groups)
+        self._ungrouped_spaces = sum(area.spaces for area in self.areas if not area.groups)
 
     def spans(self, measure: int, *, any_count: bool = False) -> list[Span]:
-        """Spans as wide as the storm difference that together hold every legal deal, lowest first.
+        """Spans as wide as the group difference that together hold every legal deal, lowest first.
 
-        A deal belongs to the span that starts at its lowest storm total, or else to the last.
+        A deal belongs to the span that starts at its lowest group total, or else to the last.
         """
         settings, game = self.settings, self.settings.game
         wanted, difference = self._wanted[measure], settings.group_difference
@@ -59,12 +57,12 @@ class DealCount:
         last = max(0, min(highest_lowest, max(rooms) - difference))
         needs = (need(settings, game.regions_of(group), self.measures[measure]) for group in game.groups)
         first = max(0, max(needs, default=0) - difference) if settings.ranges else 0
-        calm_room = sum(area.room[measure] for area in self.areas if not area.groups)
+        ungrouped_room = sum(area.room[measure] for area in self.areas if not area.groups)
         outer_rooms = [sum(area.room[measure] for area in extent) for extent in self._outer_extents]
         return [
             (lowest, lowest + difference)
             for lowest in range(first, last + 1)
-            if any_count or calm_room + sum(min(room, lowest + difference) for room in outer_rooms) >= wanted
+            if any_count or ungrouped_room + sum(min(room, lowest + difference) for room in outer_rooms) >= wanted
         ]
 
     def windows(self, spans: Sequence[Sequence[Span]] | None = None, *, any_count: bool = False) -> list[Window]:
@@ -76,9 +74,9 @@ class DealCount:
         return [window for window in product(*spans) if self._has_spaces_for(window, tokens)]
 
     def deals(self, window: Window | None, *, any_count: bool = False, but: Mapping[str, Window] | None = None) -> Node:
-        """The deals with every storm in the window, or with no balance at all for None.
+        """The deals with every group in the window, or with no balance at all for None.
 
-        `any_count` takes in every smaller request too. `but` gives some storms a window of their own.
+        `any_count` takes in every smaller request too. `but` gives some groups a window of their own.
         """
         groups = self.settings.game.groups
         self.budget.spend(_STEPS_A_GROUP * (len(groups) + 1))
@@ -121,7 +119,7 @@ class DealCount:
         return list(map(tuple, counts.T[counts.sum(axis=0) >= fewest].tolist()))
 
     def _left_for(self, cluster: Cluster, pieces: Sequence[Piece]) -> Window:
-        """How many of the request's tokens one group must hold, given what the others can."""
+        """How many of the request's tokens one cluster must hold, given what the others can."""
         spans = []
         for measure, wanted in enumerate(self._wanted):
             others = [other.holds(windows, measure) for other, windows in pieces if other is not cluster]
@@ -131,7 +129,7 @@ class DealCount:
     def _has_spaces_for(self, window: Window, tokens: int) -> bool:
         """A quick look that rules out most windows of a crowded board."""
         lowest, highest = map(sum, zip(*window, strict=True))
-        room = self._calm_spaces + sum(min(highest, spaces) for spaces in self._outer_spaces)
+        room = self._ungrouped_spaces + sum(min(highest, spaces) for spaces in self._outer_spaces)
         has_enough = lowest * len(self.settings.game.groups) <= sum(self._wanted) + self._recounted_spaces
         return has_enough and lowest <= self._fewest_spaces and tokens <= room
 
@@ -139,11 +137,8 @@ class DealCount:
         parts = [(self.nodes.region(region, self.settings.type_indexes), region.spaces) for region in regions]
         bounds = [self.nodes.bounds[region.code] for region in regions]
         room = tuple(
-            sum(
-                min(each.in_all[1], sum(each.by_type_index[type_index][1] for type_index in type_indexes))
-                for each in bounds
-            )
-            for type_indexes in self.measures
+            sum(min(each.in_all[1], sum(each.by_type[index][1] for index in indexes)) for each in bounds)
+            for indexes in self.measures
         )
         return Area(frozenset(groups), self.nodes.multiply_all(parts), sum(spaces for _, spaces in parts), room)
 

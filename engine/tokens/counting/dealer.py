@@ -63,7 +63,7 @@ class Dealer:
         return Drawn(tokens_by_region(nodes, descend(areas, nodes.regions, stream)))
 
     def forced(self, progress: Progress) -> list[tuple[str, TypeIndexes]]:
-        """Each storm of a single region that no legal deal leaves without these kinds of token."""
+        """Each group of a single region that no legal deal leaves without these token types."""
         if self._forced is None:
             self._forced = forced_groups(self._count, held_at(progress, 1))
         return self._forced
@@ -74,7 +74,7 @@ class Dealer:
         if not (root := count.deals(None)).support:
             return True
         self._roots = [(None, root)]
-        if all(asked(settings, type_indexes) <= settings.group_difference for type_indexes in count.measures):
+        if all(asked(settings, indexes) <= settings.group_difference for indexes in count.measures):
             return True
         self._weigh(portion(count.budget.progress, 0, _TRIED))
         count.budget.fraction = _TRIED

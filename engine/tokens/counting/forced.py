@@ -13,7 +13,7 @@ _MOST_STEPS = SECOND // 3
 
 
 def forced_groups(count: DealCount, progress: Progress) -> list[tuple[str, TypeIndexes]]:
-    """Each storm of a single region that no legal deal leaves without these kinds of token."""
+    """Each group of a single region that no legal deal leaves without these token types."""
     settings, game = count.settings, count.settings.game
     forced = []
     count.budget.allow(_MOST_STEPS if is_limited(settings) else inf, progress)

@@ -149,20 +149,20 @@ def _small_sums(few: int, many: int) -> int:
 class KeyTable:
     """Gives each set of token counts a key, so that adding two keys adds their tokens.
 
-    With two types the keys fill a table row by row, with a row for each number of mansions and a column for each
-    number of mobile homes. A row is twice as wide as is used, so that a sum with too many mobile homes lands in the
-    spare columns and never passes for one more mansion. With at most 2 mobile homes:
+    With two types, A and B, the keys fill a table row by row, with a row for each number of A and a column for each
+    number of B. A row is twice as wide as is used, so that a sum with too many of B lands in the spare columns and
+    never passes for one more of A. With at most 2 of B:
 
-        mobile homes    0  1  2    spare
-        0 mansions      0  1  2    3  4  5
-        1 mansion       6  7  8    9 10 11
+        B        0  1  2    spare
+        0 of A   0  1  2    3  4  5
+        1 of A   6  7  8    9 10 11
 
     Each further type adds a dimension in the same way.
     """
 
     def __init__(self, *most: int) -> None:
         self._most = most
-        self._steps = [prod(2 * (count + 1) for count in most[type_index + 1 :]) for type_index in range(len(most))]
+        self._steps = [prod(2 * (count + 1) for count in most[index + 1 :]) for index in range(len(most))]
         # Draws ask for the same few keys again and again.
         self._counts: dict[int, tuple[int, ...]] = {}
         self._blocks: dict[tuple[tuple[int, ...], int, int], int] = {}

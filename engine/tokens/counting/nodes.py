@@ -42,14 +42,14 @@ class Nodes:
         self._products: dict[tuple[Node, Node], Node] = {}
         self._spaces: dict[tuple[int, tuple[float, ...]], Node] = {}
 
-    def region(self, region: Region, type_indexes: TypeIndexes) -> Node:
-        """The ways to fill a region with tokens of these kinds."""
+    def region(self, region: Region, indexes: TypeIndexes) -> Node:
+        """The ways to fill a region with tokens of these types."""
         bounds = self.bounds[region.code]
         weights = tuple(
-            each[region.code] if type_index in type_indexes and bounds.by_type_index[type_index][1] else 0.0
-            for type_index, each in enumerate(self.settings.weights)
+            each[region.code] if index in indexes and bounds.by_type[index][1] else 0.0
+            for index, each in enumerate(self.settings.weights)
         )
-        allowed = self.table.between(*bounds.by_type_index, in_all=bounds.in_all)
+        allowed = self.table.between(*bounds.by_type, in_all=bounds.in_all)
         node = self.restricted(self._spaces_node(region.spaces, weights), allowed)
         self.regions[node] = region
         return node

@@ -1,4 +1,4 @@
-"""The picks of a stacked profile: which storms each token type is kept to."""
+"""The picks of a stacked profile: which groups each token type is kept to."""
 
 from collections.abc import Callable, Iterator, Sequence
 from itertools import combinations, islice
@@ -10,7 +10,7 @@ from engine.tokens.counting.room import TypeIndexes, areas_of, asked, need, room
 from engine.tokens.profiles.profile import Spread
 from engine.tokens.settings import DealSettings
 
-# A set of storms has a bit for each, in the board's order. A pick has a set for each type.
+# A set of groups has a bit for each, in the game's order. A pick has a set for each type.
 Groups = int
 Pick = tuple[Groups, ...]
 
@@ -27,11 +27,10 @@ def groups_needed(settings: DealSettings, spread: Spread) -> int:
 class Picks:
     """Proposes picks, so that each legal one is as likely as any other.
 
-    A team is the types that share their storms. At first every team's storms are left to chance. If that seldom
-    gives a legal pick, the sets that could suit the fussiest team are listed, then those for the next team, and so on.
-    Every entry of the list can be completed in equally many ways, so the proposals stay uniform.
-
-    If that list grows too long, the last resort is to list the pools of storms that could suit all types together,
+    A team is the types that share their groups. At first every team's groups are left to chance. If that seldom
+    gives a legal pick, the sets that could suit the most constrained team are listed, then those for the next team,
+    and so on. Every entry of the list can be completed in equally many ways, so the proposals stay uniform.
+    If that list grows too long, the last resort is to list the pools of groups that could suit all types together,
     and to share out one of them by chance.
     """
 
@@ -39,13 +38,13 @@ class Picks:
         self._settings, self._size, self._budget = settings, spread.groups, budget
         self._bits = {group: 1 << place for place, group in enumerate(settings.game.groups)}
         teams: list[TypeIndexes] = (
-            [settings.type_indexes] if spread.is_shared else [(type_index,) for type_index in settings.type_indexes]
+            [settings.type_indexes] if spread.is_shared else [(index,) for index in settings.type_indexes]
         )
         self._areas = {team: self._areas_for(team) for team in [*teams, settings.type_indexes]}
         self._suits: dict[tuple[TypeIndexes, Groups], bool] = {}
         self._teams = teams
         self._pools: list[Groups] = []
-        # The storms of the first few teams.
+        # The groups of the first few teams.
         self._heads: list[tuple[Groups, ...]] = [()] if groups_needed(settings, spread) <= len(self._bits) else []
 
     def bits_of(self, groups: Sequence[str]) -> Groups:
@@ -62,13 +61,13 @@ class Picks:
             if self._next_list_length() > _MOST_LISTED:
                 return self._find_by_pools(is_legal)
             self._list_next_team()
-        return any(is_legal(self._by_type_index(head)) for head in self._heads)
+        return any(is_legal(self._by_type(head)) for head in self._heads)
 
     def all(self) -> list[Pick]:
         """Every pick that may be legal."""
         while not self._is_listed():
             self._list_next_team()
-        return list(map(self._by_type_index, self._heads))
+        return list(map(self._by_type, self._heads))
 
     def propose(self, stream: Stream) -> Pick | None:
         """None for a pick that is plainly not legal."""
@@ -78,7 +77,7 @@ class Picks:
             sets.append(sum(free.pop(stream.below(len(free))) for _ in range(self._size)))
             if not self._could_suit(team, sets[-1]):
                 return None
-        return self._by_type_index(sets)
+        return self._by_type(sets)
 
     def _is_often_legal(self, is_legal: Callable[[Pick], bool]) -> bool:
         trial = Stream("", "trial")
@@ -122,14 +121,12 @@ class Picks:
     def _free(self, taken: Groups) -> list[Groups]:
         return [bit for bit in self._bits.values() if not bit & taken]
 
-    def _by_type_index(self, sets: Sequence[Groups]) -> Pick:
-        by_type_index = {
-            type_index: groups for team, groups in zip(self._teams, sets, strict=True) for type_index in team
-        }
-        return tuple(by_type_index[type_index] for type_index in self._settings.type_indexes)
+    def _by_type(self, sets: Sequence[Groups]) -> Pick:
+        by_type = {index: groups for team, groups in zip(self._teams, sets, strict=True) for index in team}
+        return tuple(by_type[index] for index in self._settings.type_indexes)
 
     def _areas_for(self, team: TypeIndexes) -> list[tuple[Groups, int, int]]:
-        """The storms of each area, with the fewest and the most of the team's tokens that it takes."""
+        """The groups of each area, with the fewest and the most of the team's tokens that it takes."""
         settings = self._settings
         return [
             (self.bits_of(groups), need(settings, regions, team), room(settings, regions, team))

@@ -1,4 +1,4 @@
-"""The count and the draw of a stacked profile, which keeps each type to a few storms and balances none."""
+"""The count and the draw of a stacked profile, which keeps each type to a few groups and balances none."""
 
 from engine.progress import Progress
 from engine.seeds import Stream
@@ -11,7 +11,7 @@ from engine.tokens.counting.tallies import IMPOSSIBLE, Node
 from engine.tokens.profiles.profile import Spread
 from engine.tokens.settings import DealSettings
 
-# Areas, by their place, each with the kinds that may stand there.
+# Areas, by their place, each with the types that may stand there.
 Opened = tuple[tuple[int, TypeIndexes], ...]
 
 _STEPS_A_PICK = 40_000
@@ -37,16 +37,16 @@ class StackedCount:
         Empty if the pick has no legal deal.
         """
         self.nodes.budget.spend(_STEPS_A_PICK)
-        clusters: dict[int, TypeIndexes] = {type_index: (type_index,) for type_index in self.settings.type_indexes}
+        clusters: dict[int, TypeIndexes] = {index: (index,) for index in self.settings.type_indexes}
         opened = []
         for place, (groups, _) in enumerate(self._areas):
-            type_indexes = tuple(type_index for type_index, own in enumerate(pick) if own & groups)
-            if not self._part(place, type_indexes)[0].support:
+            indexes = tuple(index for index, own in enumerate(pick) if own & groups)
+            if not self._part(place, indexes)[0].support:
                 return []
-            if type_indexes:
-                opened.append((place, type_indexes))
-            if len(type_indexes) > 1:
-                joined = tuple(sorted({other for type_index in type_indexes for other in clusters[type_index]}))
+            if indexes:
+                opened.append((place, indexes))
+            if len(indexes) > 1:
+                joined = tuple(sorted({other for index in indexes for other in clusters[index]}))
                 clusters.update(dict.fromkeys(joined, joined))
         factors = [
             self._cluster(cluster, tuple(area for area in opened if area[1][0] in cluster))
@@ -54,21 +54,19 @@ class StackedCount:
         ]
         return factors if all(factor.support for factor in factors) else []
 
-    def _part(self, place: int, type_indexes: TypeIndexes) -> Part:
-        if (place, type_indexes) not in self._parts:
-            parts = [(self.nodes.region(region, type_indexes), region.spaces) for region in self._areas[place][1]]
-            self._parts[place, type_indexes] = self.nodes.multiply_all(parts), sum(spaces for _, spaces in parts)
-        return self._parts[place, type_indexes]
+    def _part(self, place: int, indexes: TypeIndexes) -> Part:
+        if (place, indexes) not in self._parts:
+            parts = [(self.nodes.region(region, indexes), region.spaces) for region in self._areas[place][1]]
+            self._parts[place, indexes] = self.nodes.multiply_all(parts), sum(spaces for _, spaces in parts)
+        return self._parts[place, indexes]
 
-    def _cluster(self, type_indexes: TypeIndexes, opened: Opened) -> Node:
-        if (type_indexes, opened) not in self._clusters:
-            counts = (
-                count if type_index in type_indexes else 0 for type_index, count in enumerate(self.settings.counts)
-            )
+    def _cluster(self, indexes: TypeIndexes, opened: Opened) -> Node:
+        if (indexes, opened) not in self._clusters:
+            counts = (count if index in indexes else 0 for index, count in enumerate(self.settings.counts))
             target = self.nodes.table.between(*((count, count) for count in counts))
             node = self.nodes.multiply_within([self._part(*area) for area in opened], target)
-            self._clusters[type_indexes, opened] = node if node.support else IMPOSSIBLE
-        return self._clusters[type_indexes, opened]
+            self._clusters[indexes, opened] = node if node.support else IMPOSSIBLE
+        return self._clusters[indexes, opened]
 
 
 class StackedDealer:
@@ -78,7 +76,7 @@ class StackedDealer:
         budget.finish()
 
     def forced(self, progress: Progress) -> list[tuple[str, TypeIndexes]]:
-        """With no balance, no storm has to get a token."""
+        """With no balance, no group has to get a token."""
         return []
 
     def draw(self, stream: Stream, progress: Progress) -> Drawn:

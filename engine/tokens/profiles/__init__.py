@@ -1,1 +1,1 @@
-"""Profiles: their weights, their two file forms, and the user's folder of them."""
+"""Profiles: their weights, their file forms, and the user's folder of them."""

@@ -1,4 +1,4 @@
-"""Collects what a profile file says, and refuses what contradicts itself. Shared by both file forms."""
+"""Collects what a profile file says, and refuses what contradicts itself. Every file form is read into one."""
 
 import re
 from collections import defaultdict
@@ -34,7 +34,7 @@ ALL_REGIONS = "all states"
 TOTALS = "the totals"
 _ALL_REGIONS_SPELLINGS = {"default", "all", "allothers", "others"}
 _WHOLE_COUNTRY = r"(?:the)?(?:unitedstates(?:ofamerica)?|usa?|national|nationwide)"
-# In a list of so many known states, one unknown code is taken for a slip.
+# Among this many known regions, one unknown code is taken for a typo.
 _A_LIST = 3
 
 
@@ -46,26 +46,26 @@ def checked_text(text: str, what: str, most: int) -> str:
 
 
 class ProfileBuilder:
-    def __init__(self, game: Game, *, takes_strangers: bool = False) -> None:
-        """With `takes_strangers`, names and words that the game lacks are gathered, and not refused."""
+    def __init__(self, game: Game, *, lenient: bool = False) -> None:
+        """A `lenient` one collects the names and words that the game lacks, instead of refusing them."""
         self.regions = RegionNames(game.regions, game.words.region)
         self.types, self.words = TypeNames(game.types), game.words
         self.region_words = tuple(dict.fromkeys(each.region for each in (game.words, Words(), ANY_GAMES_WORDS)))
         self.name = self.description = ""
         self.notes: list[str] = []
-        self.strangers: dict[str, None] = {}
+        self.unknown_regions: dict[str, None] = {}
         self.foreign_words: dict[str, None] = {}
-        self._game, self._takes_strangers = game, takes_strangers
+        self._game, self._lenient = game, lenient
         self._spellings: set[str] = set()
         self._difference: int | None = None
         self._balance = EACH
         self.spread: Spread | None = None
-        # By kind, and then by subject.
+        # By type index, and then by region code or ALL_REGIONS.
         self.weights: defaultdict[int, dict[str, float]] = defaultdict(dict)
 
     def for_a_trial(self) -> "ProfileBuilder":
-        """An empty one, to find out whether some text reads as weights in any game."""
-        return ProfileBuilder(self._game, takes_strangers=True)
+        """An empty, lenient builder, to find out whether some text reads as weights in any game."""
+        return ProfileBuilder(self._game, lenient=True)
 
     @property
     def example(self) -> str:
@@ -93,9 +93,9 @@ class ProfileBuilder:
         return any(is_name_of(word, spelling) for word in self.region_words)
 
     def takes_foreign_word(self, word: str) -> bool:
-        """Whether this passes as another game's word for a state, a storm or a token. No slip does."""
+        """Whether to accept and record this as another game's word for a region, group or token. Typos are not."""
         own = (*self.region_words, self.words.group, Words().group, *self.types.nouns)
-        if not self._takes_strangers or nearest(word, [form for noun in own for form in (noun.one, noun.many)]):
+        if not self._lenient or nearest(word, [form for noun in own for form in (noun.one, noun.many)]):
             return False
         self.foreign_words[word] = None
         return True
@@ -114,7 +114,7 @@ class ProfileBuilder:
         return key in _ALL_REGIONS_SPELLINGS or bool(found and self.is_region_word(found[1]))
 
     def subject(self, spelling: str, advice: str = "") -> str:
-        """The region's code, ALL_STATES, or TOTALS."""
+        """What a weight is given to: a region's code, ALL_REGIONS or TOTALS."""
         if code := self.regions.find(spelling):
             self._spellings.add(spelling)
             return code
@@ -123,18 +123,18 @@ class ProfileBuilder:
         if is_sum(spelling):
             self.notes.append(f"{quoted(spelling)} sums up the {self.words.region.many}, and is not used.")
             return TOTALS
-        if self._takes_strangers and squash(spelling):
-            self.strangers[spelling] = None
+        if self._lenient and squash(spelling):
+            self.unknown_regions[spelling] = None
             return spelling
         return self.regions.code_of(spelling, advice)
 
     def is_for_another_game(self) -> bool:
-        """Whether the names that this board lacks are more than slips of the keyboard."""
+        """Whether the names that this game lacks are more than typos."""
         known = self.regions.names.values()
-        is_one_wrong_code = [len(name) for name in self.strangers] == [2] and len(self._spellings) >= _A_LIST
-        # Where the states have capitals, words without any are wording that was not understood.
+        is_one_wrong_code = [len(name) for name in self.unknown_regions] == [2] and len(self._spellings) >= _A_LIST
+        # If the known regions are written with capitals, a lower-case name is only wording that was not understood.
         has_capitals = not all(map(str.islower, self._spellings))
-        names = [name for name in self.strangers if not (has_capitals and name.islower())]
+        names = [name for name in self.unknown_regions if not (has_capitals and name.islower())]
         return not is_one_wrong_code and any(not nearest(name, known) for name in names)
 
     def read_weight(self, type_index: int, subject: str, value: object) -> None:
@@ -151,7 +151,7 @@ class ProfileBuilder:
             )
 
     def _given(self, type_index: int) -> dict[str, float]:
-        """A type's own weights lie over those for all types, and replace them if they speak for every state."""
+        """A type's own weights override those for all types, and replace them if they cover every region."""
         own = self.weights[type_index]
         return own if ALL_REGIONS in own else {ALL_REGIONS: 1.0} | self.weights[EVERY] | own
 
@@ -194,8 +194,8 @@ class ProfileBuilder:
         types = self.types
         weights = {index: profile.weights_of(types.noun(index)) for index in (*types.in_game, *types.usa)}
         in_use = {Weights(), profile.weights_of_all, *(weights[index] for index in types.in_game)}
-        if unused := [index for index in types.usa if weights[index] not in in_use] + types.strangers:
-            names = listed((quoted(types.noun(type_index).many) for type_index in unused), "or")
+        if unused := [index for index in types.usa if weights[index] not in in_use] + types.added:
+            names = listed((quoted(types.noun(index).many) for index in unused), "or")
             self.notes.append(f"This game has no token type {names}, so those weights are not used.")
 
     def note_absent(self, codes: set[str]) -> None:
@@ -204,7 +204,7 @@ class ProfileBuilder:
             self.notes.append(f"This board has no spaces in {listed(names)}, so those weights are not used.")
 
     def note_unweighted(self) -> None:
-        """A spreadsheet is taken to list every state, so one that it misses is worth a word."""
+        """A spreadsheet is taken to list every region, so one that it misses is worth a word."""
         given = [weights for weights in self.weights.values() if weights and ALL_REGIONS not in weights]
         if missed := [code for code in self._game.by_code if any(code not in weights for weights in given)]:
             names = listed(map(self._game.called, missed))
@@ -215,12 +215,12 @@ class ProfileBuilder:
         return {code for code in codes if code and self.regions.is_lookalike(code)}
 
     def _means_us_states(self) -> bool:
-        """Among Texas and Ohio, DE is Delaware on any board. Alone, or beside France, it is the board's own DE."""
+        """Among Texas and Ohio, DE is Delaware in any game. Alone, or beside France, it is the game's own DE."""
         for_game = {spelling for spelling in self._spellings if self.regions.find(spelling) in self._game.by_code}
         return for_game != self._spellings and all(map(state_code, for_game))
 
 
 def is_sum(spelling: str) -> bool:
-    """Also "United States" and "US total"."""
+    """Whether a row is a total, as "Sum", "United States" and "US total" are."""
     rest = re.sub(_WHOLE_COUNTRY, "", squash(spelling), count=1)
     return is_total(rest) or (not rest and bool(squash(spelling)))

@@ -23,7 +23,7 @@ class Copy(NamedTuple):
 
 
 def is_copy(text: str) -> bool:
-    """Whether it reads as one, whatever type it names."""
+    """Whether it reads as "same as" or "inverse of", whatever type it names."""
     found = _COPY.fullmatch(squash(text))
     return bool(found and (not found[2] or re.match(r"of|as", found[2])))
 

@@ -23,7 +23,7 @@ class Imported(NamedTuple):
 
 
 def is_weights_file(path: Path, game: Game) -> bool:
-    """Boards and weights both come as spreadsheets. The one that the board in use came from is a board."""
+    """Boards and weights both come as spreadsheets. The file that the game in play came from is a board."""
 
     def is_weights(text: str) -> bool:
         return holds_weights(text, path.name, ProfileBuilder(game))

@@ -52,15 +52,15 @@ def read_json(text: str, source: str, builder: ProfileBuilder) -> None:
             if key in fields and not (builder.spread and fields[key] in (None, "")):
                 setter(fields[key])
     with at("weights"):
-        for state, entry in _by_region(fields.get("weights", {}), builder):
-            with at(f"weights.{state}"):
-                _read_entry(builder.subject(state), entry, builder)
+        for region, entry in _by_region(fields.get("weights", {}), builder):
+            with at(f"weights.{region}"):
+                _read_entry(builder.subject(region), entry, builder)
     for key, type_indexes in by_type.items():
         with at(key):
-            for state, weight in _by_region(document[key], builder):
-                with at(f"{key}.{state}"):
+            for region, weight in _by_region(document[key], builder):
+                with at(f"{key}.{region}"):
                     for type_index in type_indexes:
-                        builder.read_weight(type_index, builder.subject(state), weight)
+                        builder.read_weight(type_index, builder.subject(region), weight)
 
 
 def _spaced(key: str) -> str:
@@ -74,7 +74,7 @@ def _types_at_the_top(key: str, value: object, builder: ProfileBuilder) -> tuple
         return ()
     if type_indexes := types.find_all(name) or types.find_all(re.sub("weights?$", "", squash(key))):
         return type_indexes
-    if not isinstance(value, dict) or not all(map(is_weight, value.values())) or types.slip_for(name):
+    if not isinstance(value, dict) or not all(map(is_weight, value.values())) or types.typo_for(name):
         return ()
     if nearest(bare_name(name), _FIELDS):
         return ()
@@ -94,9 +94,7 @@ def _fields(document: dict[str, Any], builder: ProfileBuilder) -> dict[str, Any]
         and (not found[1] or any(is_name_of(word, found[1]) for word in groups) or builder.takes_foreign_word(found[1]))
     ]
     types = builder.types
-    suggested = (
-        _USUAL_TYPE_KEYS if types.is_usa else [f"{types.noun(type_index).one} weights" for type_index in types.in_game]
-    )
+    suggested = _USUAL_TYPE_KEYS if types.is_usa else [f"{types.noun(index).one} weights" for index in types.in_game]
     fields = known_fields(document, "The profile", (), (*_FIELDS, *suggested, *differences))
     for key in filter(fields.__contains__, differences):
         if fields.setdefault(_DIFFERENCE, fields[key]) != fields[key]:
@@ -145,8 +143,8 @@ def _read_entry(subject: str, entry: object, builder: ProfileBuilder) -> None:
     for key, weight in entry.items():
         name = _spaced(key)
         if not (type_indexes := types.find_all(name)):
-            if types.slip_for(name) or not is_weight(weight):
-                keys = [types.noun(type_index).one.replace(" ", "_") for type_index in types.in_game]
+            if types.typo_for(name) or not is_weight(weight):
+                keys = [types.noun(index).one.replace(" ", "_") for index in types.in_game]
                 hint = did_you_mean(key, keys) or did_you_mean(name, [noun.one for noun in types.nouns])
                 hint = hint or f" Use {listed(keys, 'or')}."
                 raise GroundplanError(f"This entry has the unknown key {quoted(key)}.{hint}")

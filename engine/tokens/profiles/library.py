@@ -31,24 +31,24 @@ from engine.tokens.profiles.sheet_form import Choice, read_weights, read_weights
 DEFAULT_PROFILE = "Fully Random"
 MAX_FILE_BYTES = 128 * KB
 PROFILE_SUFFIXES = (".md", ".json")
-# These are read when asked for, and imported as .md. In the profile folder they could be boards, and are left alone.
+# These are imported as .md on request. In the profile folder they could be boards, and are left alone.
 SHEET_SUFFIXES = (".csv", ".tsv", *WORKBOOK_SUFFIXES)
 # Follows the name of a user's profile that is named as a starter is.
 MINE = "(mine)"
 
 
 class OtherGameError(FileError):
-    """A sound profile, for a board that is not the one in use."""
+    """A valid profile, for another game than the one in play."""
 
     def __init__(self, refusal: FileError, name: str, lenient: ProfileBuilder, game: Game) -> None:
         self.name = name
         is_about_regions = lenient.is_for_another_game()
-        strangers = lenient.strangers if is_about_regions else lenient.foreign_words
+        names = lenient.unknown_regions if is_about_regions else lenient.foreign_words
         noun = game.words.region if is_about_regions else Noun("word", "words")
-        unknown = listed(map(quoted, strangers), most=4)
+        unknown = listed(map(quoted, names), most=4)
         super().__init__(
             str(refusal).removesuffix(f": {refusal.cause}"),
-            f"{unknown} {f'are not known {noun.many}' if len(strangers) > 1 else f'is not a known {noun.one}'} "
+            f"{unknown} {f'are not known {noun.many}' if len(names) > 1 else f'is not a known {noun.one}'} "
             f"on the board {game.name}. If {quoted(name)} is for another board, load that board to use it.",
         )
 
@@ -66,7 +66,7 @@ class ProfileLibrary:
         return next((other for other in self.for_other_games if name_key(other.name) == name_key(name)), None)
 
     def reasons_not_offered(self, game: Game) -> list[str]:
-        """For each of the user's own profiles that this game has no use for."""
+        """Why each of the user's own profiles that does not suit this game is left out."""
         unfit = [each for each in self.profiles if each.path and not each.fits(game)]
         too_few = f"This game has too few {game.words.group.many} for its spread."
         no_match = f"Its weights are for {game.words.region.many} or tokens that this game does not have."
@@ -83,7 +83,7 @@ class ProfileLibrary:
         return candidate
 
     def name_beside(self, name: str) -> str:
-        """A name for a newcomer, which leaves every other profile its own."""
+        """A free name for a profile that is being added."""
         namesake = self.find(name)
         return self.unused_name(f"{name} {MINE}" if namesake and namesake.path is None else name)
 
@@ -103,7 +103,7 @@ def parse_profile(text: str, source: str, game: Game, choice: Choice | None = No
     try:
         return read(ProfileBuilder(game))
     except FileError as error:
-        lenient = ProfileBuilder(game, takes_strangers=True)
+        lenient = ProfileBuilder(game, lenient=True)
         try:
             name = read(lenient).name
         except FileError:

@@ -16,8 +16,8 @@ from engine.tokens.profiles.md_labels import (
     HEADING,
     LOOSE,
     SPREAD,
-    STRANGER,
     TABLE,
+    UNKNOWN_TYPE,
     UNNAMED,
     WEIGHT_LABELS,
     WEIGHTS,
@@ -47,7 +47,7 @@ class Field:
     indent: int
     lines: list[tuple[int, str]] = field(default_factory=list)
     type_indexes: tuple[int, ...] = ()
-    # The label of a stranger, as it was typed.
+    # For UNKNOWN_TYPE: the label as it was typed.
     spelling: str = ""
 
     @property
@@ -65,7 +65,7 @@ def split_fields(text: str, labels: FieldLabels, builder: ProfileBuilder) -> lis
 
 
 def unknown_field(spelling: str, line: int, labels: FieldLabels, builder: ProfileBuilder) -> LineError:
-    near = nearest(spelling, labels.known) or builder.types.slip_for(spelling)
+    near = nearest(spelling, labels.known) or builder.types.typo_for(spelling)
     hint = (
         f"Did you mean {quoted(capitalised(near))}?"
         if near
@@ -149,7 +149,7 @@ class _Splitter:
         return self._own_types(value)
 
     def _own_types(self, words: str) -> Field | None:
-        """A label that names a type of this game's own. A field or a region of the same name wins, but for quotes."""
+        """A label that names one of the game's own types. Unless it is quoted, a field or region of that name wins."""
         if not self._types_with_weights or not (found := _ANY_LABEL.match(words)):
             return None
         name = found["name"]
@@ -180,7 +180,7 @@ class _Splitter:
         if type_indexes := self._types.find_all(name):
             return self._field(WEIGHTS, value, type_indexes)
         if in_quotes(name) or (name and self._may_name_a_type(name)):
-            return self._field(STRANGER, value, spelling=name)
+            return self._field(UNKNOWN_TYPE, value, spelling=name)
         if not other:
             starts = listed((f"“{title}:”" for title in self._types.titles(plural=True)), "or")
             raise LineError(f"These weights have no label. Start the line with {starts}.", self._number)
@@ -190,7 +190,7 @@ class _Splitter:
         raise unknown_field(other[1], self._number, self._labels, self._builder)
 
     def _is_surely_a_label(self, name: str, value: str) -> bool:
-        """Though it has quotes or words such as "all" and "for", as parts of a sentence do."""
+        """Whether it is a label even though it has quotes or words such as "all" and "for", as sentences do."""
         if in_quotes(name):
             return bool(_ALL_AT.match(value)) or (not self._builder.knows(name) and self._speaks_of_weights(value))
         if not self._follows(*WEIGHT_LABELS):
@@ -212,9 +212,9 @@ class _Splitter:
 
     def _may_name_a_type(self, name: str) -> bool:
         bare = bare_name(name)
-        is_slip = nearest(bare, self._labels.known) or nearest(name, self._labels.known) or self._types.slip_for(name)
+        is_typo = nearest(bare, self._labels.known) or nearest(name, self._labels.known) or self._types.typo_for(name)
         is_wording = _NEVER_A_TYPE.fullmatch(bare.casefold()) or re.search(r"\d+ ?[,;]|\bat \d|difference$", bare, re.I)
-        return not (is_slip or is_wording or is_sentence_word(bare) or self._builder.knows(bare))
+        return not (is_typo or is_wording or is_sentence_word(bare) or self._builder.knows(bare))
 
     def _is_bare_header(self, words: str) -> bool:
         key = squash(words)
@@ -231,7 +231,7 @@ class _Splitter:
     def _continues_description(self, before_colon: str) -> bool:
         if not self._follows(DESCRIPTION):
             return False
-        # "Spread" is an everyday word, which descriptions have always been free to use.
+        # "Spread" is an everyday word, which a description is free to use.
         known = [label for label in self._labels.known if label != SPREAD]
         is_misspelt_label = difflib.get_close_matches(capitalised(before_colon.lower()), known, cutoff=0.7)
         return (self._indent > self.fields[-1].indent or len(before_colon.split()) > 4) and not is_misspelt_label

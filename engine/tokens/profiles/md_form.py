@@ -40,7 +40,7 @@ def read_md(text: str, source: str, builder: ProfileBuilder) -> None:
             else:
                 field.type_indexes = _type_indexes(field, known, builder)
         copies: list[Copy] = []
-        written = {type_index for columns in tables.values() for type_indexes in columns for type_index in type_indexes}
+        written = {index for columns in tables.values() for indexes in columns for index in indexes}
         for field in fields:
             line = field.line
             if field.label == labels.TABLE:
@@ -60,7 +60,7 @@ def read_md(text: str, source: str, builder: ProfileBuilder) -> None:
 
 
 def _type_indexes(field: Field, known: labels.FieldLabels, builder: ProfileBuilder) -> tuple[int, ...]:
-    if field.label == labels.STRANGER:
+    if field.label == labels.UNKNOWN_TYPE:
         word = bare_name(field.spelling)
         if not field.text and word != field.spelling and builder.takes_foreign_word(word):
             return builder.types.both  # A heading such as "District weights:".
@@ -82,18 +82,14 @@ def _reads_as_weights(field: Field, builder: ProfileBuilder) -> bool:
         read_sentence(field.lines, (EVERY,), trial)
     except GroundplanError:
         return False
-    is_plainly_so = not trial.strangers or re.search(r"\b(at|all|in|except|other) ", field.text, re.IGNORECASE)
+    is_plainly_so = not trial.unknown_regions or re.search(r"\b(at|all|in|except|other) ", field.text, re.IGNORECASE)
     return bool(trial.subjects and is_plainly_so and re.search(r"[^\W\d]", field.text))
 
 
 def _copies(field: Field, builder: ProfileBuilder) -> list[Copy]:
     if field.label in (labels.BOTH, labels.UNNAMED) or EVERY in field.type_indexes:
         return []
-    return [
-        copy
-        for type_index in field.type_indexes
-        if (copy := read_copy(field.text, type_index, field.line, builder.types))
-    ]
+    return [copy for index in field.type_indexes if (copy := read_copy(field.text, index, field.line, builder.types))]
 
 
 def _read_weights(field: Field, builder: ProfileBuilder) -> None:

@@ -9,12 +9,12 @@ from engine.tokens.profiles.profile import ANY_GAMES_WORDS
 
 NAME, DESCRIPTION, DIFFERENCE, BALANCE = "Name", "Description", "Acceptable storm difference", "Balance"
 SPREAD, FILENAME = "Spread", "Config filename"
-# Weights for the types that the label names, for both, and for those of the game whichever they are.
+# Labels of weights: for the types that the label names, for "both", and with no type named.
 WEIGHTS, BOTH, UNNAMED = "weights", "Both", "State weight"
 # A line that would be weights for a type that the game lacks, if its text reads as weights.
-STRANGER = "stranger"
+UNKNOWN_TYPE = "unknown type"
 HEADING, TABLE, LOOSE = "heading", "table", "loose text"
-WEIGHT_LABELS = (WEIGHTS, BOTH, UNNAMED, STRANGER)
+WEIGHT_LABELS = (WEIGHTS, BOTH, UNNAMED, UNKNOWN_TYPE)
 
 
 class Label(NamedTuple):
@@ -33,10 +33,10 @@ class FieldLabels:
         self._types = types = builder.types
         self._words = builder.words
         all_regions = f"states|{re.escape(builder.words.region.many)}"
-        states = f"state?s?|{_spellings(builder.words.region)}"
+        regions = f"state?s?|{_spellings(builder.words.region)}"
         groups = f"{_spellings(builder.words.group, Words().group)}|(?<=acceptable ){ANY_GAMES_WORDS.group.one}"
         tokens = "m" if types.is_usa else f"m|{_spellings(*types.nouns)}"
-        weight_words = rf"(?:[ _]?(?:tokens?|{states}))?(?:[ _]?weights?)?"
+        weight_words = rf"(?:[ _]?(?:tokens?|{regions}))?(?:[ _]?weights?)?"
         # With no colon, a label is only believed before something that can be its value.
         after = (
             r"(?P<close>[*_`]*) ?(?:[:=]|$|[,–—-]? (?=(?:is |of )?(?:-?\d+\.?$|combined\.?$|each\.?$)"
@@ -50,7 +50,7 @@ class FieldLabels:
 
         self.fields = [
             label(FILENAME, r"(?:config[ _]?)?file[ _]?name"),
-            label(UNNAMED, rf"(?:(?:{states})[ _]?)?weights?"),
+            label(UNNAMED, rf"(?:(?:{regions})[ _]?)?weights?"),
             label(BOTH, r"both(?: types)?"),
             label(BALANCE, "balance"),
             label(DIFFERENCE, rf"(?:acceptable[ _]?)?(?:(?:{groups})[ _]?)?difference"),
@@ -58,14 +58,11 @@ class FieldLabels:
             label(NAME, r"(?:profile )?name|title"),
         ]
         # The longest name is tried first, as another may be its beginning.
-        unclaimed = [(type_index, noun) for type_index, noun in enumerate(types.nouns) if not noun.matches(SPREAD)]
+        unclaimed = [(index, noun) for index, noun in enumerate(types.nouns) if not noun.matches(SPREAD)]
         by_length = sorted(unclaimed, key=lambda entry: -len(entry[1].many))
         self.types = [
             label(WEIGHTS, r"mansions (?:and|&) mobile homes", types.usa),
-            *(
-                label(WEIGHTS, rf"(?:for )?(?:{_spellings(noun)}){weight_words}", (type_index,))
-                for type_index, noun in by_length
-            ),
+            *(label(WEIGHTS, rf"(?:for )?(?:{_spellings(noun)}){weight_words}", (index,)) for index, noun in by_length),
         ]
 
     def shown(self, label: str) -> str:

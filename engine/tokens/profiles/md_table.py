@@ -12,7 +12,7 @@ from engine.tokens.profiles.md_fields import Field
 from engine.tokens.profiles.profile import is_weight
 from engine.tokens.profiles.type_names import in_quotes
 
-# The token types that each column weighs. The column of states weighs none.
+# The token types that each column weighs. The column of regions weighs none.
 Columns = list[tuple[int, ...]]
 
 
@@ -22,7 +22,7 @@ def read_header(table: Field, builder: ProfileBuilder) -> Columns:
         _column(title, [cells[place] for cells in rows if place < len(cells) and cells[place]], builder)
         for place, title in enumerate(_cells(table.lines[0][1]))
     ]
-    type_indexes = [type_index for column in columns for type_index in column]
+    type_indexes = [index for column in columns for index in column]
     if columns.count(()) != 1 or not type_indexes or len(set(type_indexes)) < len(type_indexes):
         region, *tokens = _titles(builder)
         raise GroundplanError(f"The table needs the column {region}, and {listed(tokens, 'or')}, once each.")
@@ -62,7 +62,7 @@ def _column(title: str, cells: list[str], builder: ProfileBuilder) -> tuple[int,
         return (types.add(title),)
     if squash(title) and not key:
         return types.unnamed
-    if cells and squash(title) and not types.slip_for(title) and not nearest(title, _titles(builder)):
+    if cells and squash(title) and not types.typo_for(title) and not nearest(title, _titles(builder)):
         if all(map(is_weight, cells)):
             return (types.add(title),)
         if builder.takes_foreign_word(title):

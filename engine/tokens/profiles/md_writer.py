@@ -14,7 +14,7 @@ from engine.tokens.profiles.spread_words import spread_words
 
 
 def profile_to_md(profile: Profile, game: Game) -> str:
-    """A game with words of its own gets those that every game reads, as profiles pass from game to game."""
+    """Profiles pass from game to game, so a game's own words are written as "region" and "group"."""
     is_usual = game.words == Words()
     words = Words() if is_usual else ANY_GAMES_WORDS
     lines = [f"{labels.NAME}: {profile.name}", f"{labels.DESCRIPTION}: {profile.description}".rstrip()]
@@ -26,7 +26,7 @@ def profile_to_md(profile: Profile, game: Game) -> str:
         lines.append(f"{labels.SPREAD}: {spread_words(profile.spread, words.group)}")
     regions, codes = RegionNames(game.regions), profile.codes
     if any(regions.is_lookalike(code) and regions.plainest(code) == code for code in codes):
-        codes |= set(game.by_code)  # Only the company that it keeps says that this DE is not Delaware.
+        codes |= set(game.by_code)  # Without the other regions, this DE would be read as Delaware.
     # A region of the user's own may have any code, even one that is a word of the sentences.
     as_sentences = codes <= set(us_states()) and (regions.is_usa or not codes)
     titled = _titled_weights(profile, game, plural=as_sentences)
@@ -46,7 +46,7 @@ def profile_to_md(profile: Profile, game: Game) -> str:
 
 
 def _titled_weights(profile: Profile, game: Game, *, plural: bool) -> list[tuple[str, Weights]]:
-    """Other types than the USA's stand in quotes, so that no game takes their names for slips."""
+    """Other types than the USA's stand in quotes, so that no game takes their names for typos."""
     titled = [
         (capitalised(each.noun.many if plural else each.noun.one), weights)
         for each in USA_TYPES
@@ -67,7 +67,7 @@ def _sentence(label: str, weights: Weights, words: Words) -> str:
     sentence = f"all {words.region.many} at {plain_number(weights.default)}"
     if clauses:
         sentence += f" except {'; '.join(clauses)}"
-    # Lines break only after a comma or a semicolon, so that a weight stays beside its states.
+    # Lines break only after a comma or a semicolon, so that a weight stays beside its regions.
     glued = re.sub(r"(?<![,;]) ", "\0", sentence)
     lines = textwrap.fill(glued, 100, initial_indent=f"{label}: ", subsequent_indent="  ", break_long_words=False)
     return lines.replace("\0", " ")

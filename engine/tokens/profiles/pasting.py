@@ -20,19 +20,19 @@ _SOURCE = "The pasted cells"
 
 
 class Cursor(NamedTuple):
-    """The current cell: the states from its row down, and its token type if it holds a weight."""
+    """The current cell: the regions from its row down, and its token type if it holds a weight."""
 
     codes: Sequence[str] = ()
     type_index: int | None = None
 
 
 class Pasted(NamedTuple):
-    # For each token type, the weights by state.
+    # For each token type, the weights by region.
     given: dict[Noun, dict[str, float]]
     report: str
 
     def into(self, profile: Profile) -> Profile:
-        """States that were not pasted keep their weights, unless a row speaks for all the others."""
+        """Regions that were not pasted keep their weights, unless a row speaks for all the others."""
         for token, given in self.given.items():
             old = profile.weights_of(token)
             by_region = given if ALL_REGIONS in given else dict(old.exceptions) | given
@@ -53,11 +53,7 @@ def read_pasted(text: str, game: Game, cursor: Cursor, choice: Choice | None = N
         if not choice and cursor.type_index is not None and not sheet.names_a_type:
             choice = {cursor.type_index: choose_columns(sheet)[cursor.type_index]}
         read_weights(sheet, builder, choice)
-    given = {
-        each.noun: builder.weights[type_index]
-        for type_index, each in enumerate(game.types)
-        if builder.weights[type_index]
-    }
+    given = {each.noun: builder.weights[index] for index, each in enumerate(game.types) if builder.weights[index]}
     codes = builder.subjects
     if not codes:
         raise GroundplanError("The pasted cells hold no numbers. Copy the weights too.")
@@ -73,21 +69,19 @@ def _is_bare(row: Row) -> bool:
 
 
 def _read_bare(titles: list[str], rows: list[Row], cursor: Cursor, builder: ProfileBuilder) -> None:
-    """Numbers with no states go down from the current cell. An empty cell skips its state."""
+    """Numbers with no regions go down from the current cell. An empty cell skips its region."""
     width = max(len(row.cells) for row in rows)
-    in_game, states = builder.types.in_game, builder.words.region.many
+    in_game, regions = builder.types.in_game, builder.words.region.many
     type_indexes = [types_titled(title, builder.types) for title in titles]
     if width > len(in_game):
         most = {1: "one", 2: "one or two"}.get(len(in_game), f"up to {NUMBER_WORDS[len(in_game) - 1]}")
-        raise GroundplanError(f"That is {width} columns of numbers. Copy {most}, or copy the {states} with them.")
+        raise GroundplanError(f"That is {width} columns of numbers. Copy {most}, or copy the {regions} with them.")
     if len(type_indexes) != width or not all(type_indexes):
         first_type = 0 if width == len(in_game) else cursor.type_index
-        type_indexes = (
-            [] if first_type is None else [(type_index,) for type_index in in_game[first_type : first_type + width]]
-        )
+        type_indexes = [] if first_type is None else [(index,) for index in in_game[first_type : first_type + width]]
     if not type_indexes or not cursor.codes:
         raise GroundplanError(
-            f"These numbers name no {states}. Click the weight where the first belongs, and paste again."
+            f"These numbers name no {regions}. Click the weight where the first belongs, and paste again."
         )
     if len(type_indexes) < width:
         raise GroundplanError(
@@ -97,7 +91,7 @@ def _read_bare(titles: list[str], rows: list[Row], cursor: Cursor, builder: Prof
     if len(rows) > len(cursor.codes):
         raise GroundplanError(
             f"That is {counted(len(rows), 'row')}, and the table has {len(cursor.codes):,} from the current cell down. "
-            f"Start higher, or copy the {states} with their numbers."
+            f"Start higher, or copy the {regions} with their numbers."
         )
     codes = {row.line: code for row, code in zip(rows, cursor.codes, strict=False)}
     for place, column_types in enumerate(type_indexes):

@@ -1,4 +1,4 @@
-"""A profile: how likely each state is to get each token, and how evenly storms must be covered."""
+"""A profile: how likely each region is to get each token, and how evenly the groups must be covered."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
@@ -32,7 +32,7 @@ NOT_THE_USA = "This board is not the USA, so this profile’s weights for US sta
 
 @dataclass(frozen=True)
 class Weights:
-    """One token type's weight for each space of each state."""
+    """One token type's weight for each space of each region."""
 
     default: float = 1.0
     exceptions: tuple[tuple[str, float], ...] = ()
@@ -45,19 +45,19 @@ class Weights:
         return Weights.of(self.default, dict(self.exceptions) | dict.fromkeys(codes, weight))
 
     def renamed(self, codes: Mapping[str, str]) -> "Weights":
-        """The weights of some states under other codes, in place of any that those had."""
+        """With some regions' weights moved to other codes, replacing any that those had."""
         kept = {code: weight for code, weight in self.exceptions if code not in codes}
         return Weights.of(
             self.default, kept | {codes[code]: weight for code, weight in self.exceptions if code in codes}
         )
 
     def __getitem__(self, code: str) -> float:
-        return next((weight for state, weight in self.exceptions if state == code), self.default)
+        return next((weight for region, weight in self.exceptions if region == code), self.default)
 
 
 @dataclass(frozen=True)
 class Spread:
-    """A stacked profile keeps each token type to so many storms, which are its own unless all types share them."""
+    """A stacked profile keeps each token type to this many groups: its own, unless all types share them."""
 
     groups: int
     is_shared: bool
@@ -74,7 +74,7 @@ class Profile:
     notes: tuple[str, ...] = field(default=(), compare=False)
     # None for a starter, and for a profile that is not saved yet.
     path: Path | None = field(default=None, compare=False)
-    # A starter's codes mean US states, whichever board it is used on.
+    # A starter's codes mean US states, whichever game it is used in.
     names_us_states: bool = field(default=False, compare=False)
     spread: Spread | None = None
 
@@ -107,7 +107,7 @@ class Profile:
         return {code for weights in self.weights.values() for code, _ in weights.exceptions}
 
     def fits(self, game: Game) -> bool:
-        """A spread needs storms enough, and weights by state must reach some region and token of this game."""
+        """A spread needs enough groups, and weights by region must reach some region and token of this game."""
         if self.spread and self.spread.groups * (1 if self.spread.is_shared else len(game.types)) > len(game.groups):
             return False
         # Weights for further types count even where the game lacks them, since a request can add such a type.
@@ -121,7 +121,7 @@ class Profile:
         """Off the USA, weights that are meant for US states go to no region."""
         if not self.names_us_states or is_usa(game.regions):
             return self
-        if not self.codes:  # Any weight that it is given from here on is for this board's own regions.
+        if not self.codes:  # Any weight that it is given from here on is for this game's own regions.
             return replace(self, names_us_states=False)
         moved = self.renamed({code: state_key(code) for code in game.by_code})
         return replace(moved, notes=(*self.notes, NOT_THE_USA), names_us_states=False)

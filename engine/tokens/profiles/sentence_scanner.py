@@ -21,10 +21,10 @@ from engine.tokens.profiles.type_names import ALL_TYPES_WORDS, EVERY
 
 _BOTH = re.compile(r"for both(?:(?: token)? types| tokens)?(?= |$)")
 _ALL_TYPES = re.compile(rf"for {ALL_TYPES_WORDS}(?= |$)")
-_LONGEST_AUDIENCE = 16
+_LONGEST_TYPE_PHRASE = 16
 
 
-class Audience(NamedTuple):
+class TypePhrase(NamedTuple):
     """The token types that a phrase such as "for mansions" names."""
 
     type_indexes: tuple[int, ...]
@@ -68,7 +68,7 @@ class Scanner:
         for length in range(min(LONGEST_NAME, len(self._tokens) - self.position), 0, -1):
             words = self.ahead(length)
             is_one_name = ";" not in words and ("," not in words or words.startswith("washington , d . c"))
-            # A board's own region may have a code such as AT. In a sentence, the word wins.
+            # A game's own region may have a code such as AT. In a sentence, the word wins.
             is_word = words in FILLERS or EVERYONE.fullmatch(words)
             if (
                 is_one_name
@@ -93,7 +93,7 @@ class Scanner:
             words, length = [*words, text], offset + 1
         return " ".join(words), length
 
-    def is_foreign_word_for_states(self, spelling: str, length: int) -> bool:
+    def is_foreign_word_for_regions(self, spelling: str, length: int) -> bool:
         """As in "all districts at 2", in a game that has none."""
         following = self.token(length)
         is_in_place = self.token(-1).text.casefold() in BEFORE_ALL_REGIONS and spelling[0].isalpha()
@@ -118,9 +118,9 @@ class Scanner:
         return True
 
     def gathering(self, waiting: int) -> int:
-        """The length of words such as "all of them", unless they mean every state.
+        """The length of words such as "all of them", unless they mean every region.
 
-        `waiting` is how many states before them have no weight yet.
+        `waiting` is how many regions before them have no weight yet.
         """
         if not (found := GATHERING.match(self.ahead(6))):
             return 0
@@ -136,13 +136,13 @@ class Scanner:
         is_count = self.token(length).text == str(waiting) and self.token(length + 1).text.casefold() == "at"
         return length + is_count
 
-    def audience(self, offset: int) -> Audience | None:
+    def type_phrase(self, offset: int) -> TypePhrase | None:
         if self.token(offset).text.casefold() != "for":
             return None
         types = self._builder.types
-        words = [self.token(offset + step).text.casefold() for step in range(_LONGEST_AUDIENCE)]
+        words = [self.token(offset + step).text.casefold() for step in range(_LONGEST_TYPE_PHRASE)]
         if found := _ALL_TYPES.match(" ".join(words)):
-            return Audience((EVERY,), len(found[0].split()), True)
+            return TypePhrase((EVERY,), len(found[0].split()), True)
         first = 2 if words[1] == "both" else 1
         for length in range(len(words), first, -1):
             names = " ".join(words[first:length])
@@ -153,11 +153,11 @@ class Scanner:
             if self._builder.regions.find(names) and types.find(names) not in types.usa:
                 break
             if type_indexes := types.find_all(names):
-                return Audience(type_indexes, length, len(type_indexes) > 1)
+                return TypePhrase(type_indexes, length, len(type_indexes) > 1)
         found = _BOTH.match(" ".join(words))
-        return Audience((), len(found[0].split()), True) if found else None
+        return TypePhrase((), len(found[0].split()), True) if found else None
 
-    def foreign_audience(self) -> Audience | None:
+    def foreign_type_phrase(self) -> TypePhrase | None:
         """As in "FL at 2 for hotels.", in a game that has none."""
         name, before = self.token(1).text, self.token(-1)
         is_in_place = (before.is_number or before.text in ".;") and self.token(2).text in ".;:,"
@@ -166,19 +166,19 @@ class Scanner:
         is_word = name.isalpha() and not is_sentence_word(name)
         if not is_word or self._builder.knows(name) or nearest(name, self._builder.regions.names.values()):
             return None
-        return Audience((self._builder.types.add(name),), 2, True) if self._builder.takes_foreign_word(name) else None
+        return TypePhrase((self._builder.types.add(name),), 2, True) if self._builder.takes_foreign_word(name) else None
 
     def lead_in(self) -> int:
-        """The length of "2 in" or "2 each for", where the states come after their weight."""
+        """The length of "2 in" or "2 each for", where the regions come after their weight."""
         length = 3 if self.token(1).text.casefold() in ("each", "apiece") else 2
         words = [self.token(length - 1 + step).text.casefold() for step in range(6)]
         if words[0] not in ("in", "for", "to") or not words[1][0].isalpha():
             return 0
-        audience = self.audience(length - 1)
+        for_types = self.type_phrase(length - 1)
         is_pair = words[1] == "both" and (
             self._builder.regions.find(words[2]) or self._builder.regions.find(" ".join(words[2:4]))
         )
-        return 0 if (audience and not is_pair) or words[1:3] in (["each", "."], ["each", ";"]) else length
+        return 0 if (for_types and not is_pair) or words[1:3] in (["each", "."], ["each", ";"]) else length
 
     def promised_lead_in(self) -> int:
         """The length of "3:" or "3 each:" in "these at 3: FL, RI"."""
@@ -189,7 +189,7 @@ class Scanner:
         return length + 1 if has_list and self._is_list_promised() else 0
 
     def _is_list_promised(self) -> bool:
-        """As by "the following", whose states come after their weight."""
+        """As by "the following", whose regions come after their weight."""
         return not POINTING_AHEAD.isdisjoint(self.words_since_weight())
 
     def _means_everyone(self, offset: int) -> bool:

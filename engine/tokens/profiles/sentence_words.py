@@ -55,7 +55,7 @@ def tokens_of(lines: list[tuple[int, str]], builder: ProfileBuilder) -> list[Tok
 
 
 def _in_the_usas_words(tokens: list[Token], builder: ProfileBuilder) -> Iterator[Token]:
-    """With "all states" for "all districts". A region whose name starts with that word keeps it."""
+    """Turns "all districts" into "all states", which the grammar is written in. A region's name is left alone."""
     place = 0
     while place < len(tokens):
         length = 0

@@ -5,7 +5,7 @@ from engine.text.phrases import counted, quoted
 from engine.tokens.profiles.builder import ALL_REGIONS, TOTALS, ProfileBuilder
 from engine.tokens.profiles.line_error import LineError
 from engine.tokens.profiles.profile import parse_weight
-from engine.tokens.profiles.sentence_scanner import Audience, Scanner
+from engine.tokens.profiles.sentence_scanner import Scanner, TypePhrase
 from engine.tokens.profiles.sentence_words import EVERYONE, EXCEPT, FILLERS, LINKS, PUNCTUATION, Token, tokens_of
 from engine.tokens.profiles.type_names import EVERY
 
@@ -43,8 +43,8 @@ class _SentenceReader:
         token, word = scanner.token(0), scanner.ahead(1)
         if token.is_number:
             return self._read_weight(token)
-        if audience := scanner.audience(0) or scanner.foreign_audience():
-            return self._read_audience(audience)
+        if for_types := scanner.type_phrase(0) or scanner.foreign_type_phrase():
+            return self._read_type_phrase(for_types)
         if word in "-–—" and scanner.token(1).is_number:
             raise GroundplanError("A dash before a weight could be a minus sign. Write “at” instead.")
         if word in EXCEPT | {";", "."}:
@@ -69,22 +69,22 @@ class _SentenceReader:
             other = self._builder.types.noun(0).many
             raise GroundplanError(f"{quoted(token.text)} must stand alone, as in “inverse of {other}”. {self._example}")
         spelling, length = scanner.unknown_words()
-        if scanner.is_foreign_word_for_states(spelling, length):
+        if scanner.is_foreign_word_for_regions(spelling, length):
             return length
         if not spelling[0].isalpha() or (
             spelling.islower() and scanner.token(-1).text.casefold() not in _BEFORE_A_NAME
         ):
-            self._builder.regions.code_of(spelling, self._example)  # This is no name on any board.
+            self._builder.regions.code_of(spelling, self._example)  # Raises: no game has such a name.
         return self._add_subject(self._builder.subject(spelling, self._example), length)
 
-    def _read_audience(self, audience: Audience) -> int:
+    def _read_type_phrase(self, for_types: TypePhrase) -> int:
         """A phrase such as "for mansions" ends what it speaks of, unless it opens a sentence."""
-        type_indexes, length = audience.type_indexes or self._builder.both(), audience.length
+        type_indexes, length = for_types.type_indexes or self._builder.both(), for_types.length
         starts_sentence = self._scanner.token(-1).text in ".;" and self._scanner.token(length).text not in ".;"
         if starts_sentence or not (self._clauses or self._waiting):
             self._close(self._type_indexes)
             self._type_indexes, self._has_weight = type_indexes, False
-        elif audience.is_shared or EVERY in self._type_indexes or set(type_indexes) <= set(self._type_indexes):
+        elif for_types.is_shared or EVERY in self._type_indexes or set(type_indexes) <= set(self._type_indexes):
             self._close(type_indexes)
         else:
             phrase = quoted(self._scanner.ahead(length))
@@ -123,9 +123,9 @@ class _SentenceReader:
         else:
             return 0
         if len(numbers) != len(self._waiting):
-            states = self._word.counted(len(self._waiting))
+            regions = self._word.counted(len(self._waiting))
             raise GroundplanError(
-                f"“Respectively” pairs {states} with {counted(len(numbers), 'weight')}. "
+                f"“Respectively” pairs {regions} with {counted(len(numbers), 'weight')}. "
                 f"Give each {self._word.one} one, with a space after each comma."
             )
         for subject, token in zip(self._waiting, map(scanner.token, numbers), strict=True):

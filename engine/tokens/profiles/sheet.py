@@ -1,4 +1,4 @@
-"""Finds the states and the columns of figures in a spreadsheet, pasted or saved."""
+"""Finds the regions and the columns of figures in a spreadsheet, pasted or saved."""
 
 import re
 from collections.abc import Callable
@@ -52,7 +52,7 @@ class Sheet:
     def names_a_type(self) -> bool:
         return any(map(self.type_indexes, range(len(self.titles))))
 
-    def state(self, row: Row) -> str:
+    def region(self, row: Row) -> str:
         return _FOOTNOTE.sub("", row.cell(self.region_column))
 
     def caption(self, place: int) -> str:
@@ -68,11 +68,7 @@ def types_titled(title: str, types: TypeNames) -> tuple[int, ...]:
         return types.in_game
     if squash(title) == "both":
         return tuple(sorted(types.pair))
-    return tuple(
-        type_index
-        for type_index in types.in_game
-        if _mentions(title, types.noun(type_index), is_usual=type_index in types.usa)
-    )
+    return tuple(index for index in types.in_game if _mentions(title, types.noun(index), is_usual=index in types.usa))
 
 
 def _mentions(title: str, token: Noun, *, is_usual: bool) -> bool:
@@ -98,8 +94,10 @@ def read_sheet(text: str, source: str, builder: ProfileBuilder) -> Sheet:
         raise FileError(source, TOO_LARGE)
     with_figures = [row for row in rows if _is_entry(row)]
     if not with_figures:
-        states = builder.words.region.many
-        raise FileError(source, f"No weights were found. The table needs a column of {states} and a column of numbers.")
+        regions = builder.words.region.many
+        raise FileError(
+            source, f"No weights were found. The table needs a column of {regions} and a column of numbers."
+        )
     region_column = _region_column(rows, with_figures, width, knows, is_region_title)
     known = [row for row in with_figures if knows(_FOOTNOTE.sub("", row.cell(region_column)))] or with_figures
     figures = [place for place in range(width) if place != region_column and _holds_figures(known, place)]
@@ -137,7 +135,7 @@ def _is_entry(row: Row) -> bool:
 
 
 def _split(text: str, source: str, knows: Knows) -> list[Row]:
-    """By the delimiter that leaves the most states beside a number."""
+    """By the delimiter that leaves the most regions beside a number."""
 
     def score(rows: list[Row]) -> tuple[int, int]:
         entries = [row for row in rows[:100] if _is_entry(row)]
@@ -159,7 +157,7 @@ def _region_column(rows: list[Row], entries: list[Row], width: int, knows: Knows
         cells = {_FOOTNOTE.sub("", row.cell(place)) for row in entries} - {""}
         is_titled = any(is_region_title(row.cell(place)) for row in rows if row.line <= entries[0].line)
         known = sum(map(knows, cells))
-        # A column that is titled State and holds states wins over any other, such as a list of neighbours.
+        # A column with a title such as State that holds regions wins over any other, such as a list of neighbours.
         return (
             known + (len(entries) if known and is_titled else 0),
             is_titled,
@@ -175,7 +173,7 @@ def _holds_figures(rows: list[Row], place: int) -> bool:
 
 
 def _is_header(row: Row, region_column: int, figures: list[int], is_region_title: Knows) -> bool:
-    """It has words above the figures, or years above them and State beside those."""
+    """A header has words above the figures, or years above them and a title such as State beside those."""
     cells = [cell for cell in map(row.cell, figures) if not is_blank(cell)]
     return bool(cells) and (not any(map(is_figure, cells)) or is_region_title(row.cell(region_column)))
 

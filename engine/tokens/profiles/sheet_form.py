@@ -52,8 +52,8 @@ def holds_weights(text: str, source: str, builder: ProfileBuilder) -> bool:
     if sheet.names_a_type:
         return True
     has_groups = any(cell.title() in USUAL_STORMS for row in sheet.rows for cell in row.cells)
-    # Not just any: a board of the world has an Alaska too.
-    are_known = 2 * sum(builder.knows(sheet.state(row)) for row in sheet.rows) >= len(sheet.rows) > 0
+    # Most of them, not just any: a board of the world has an Alaska too.
+    are_known = 2 * sum(builder.knows(sheet.region(row)) for row in sheet.rows) >= len(sheet.rows) > 0
     return not roles and not has_groups and are_known
 
 
@@ -67,7 +67,7 @@ def choose_columns(sheet: Sheet) -> Choice:
     if any(titled.values()):
         if any(len(places) > 1 for places in titled.values()):
             raise WhichColumnsError(sheet)
-        return {type_index: places[0] for type_index, places in titled.items() if places}
+        return {index: places[0] for index, places in titled.items() if places}
     if {"spaces", "groups"} <= titled_roles(sheet.titles, Words()):
         raise FileError(
             sheet.source, f"This is a board, and has no column {_type_titles(sheet, 'or')}. Load it as a board."
@@ -84,7 +84,7 @@ def read_weights(sheet: Sheet, builder: ProfileBuilder, choice: Choice | None = 
     subjects = _subjects(sheet, builder)
     choice = choice or choose_columns(sheet)
     for place in dict.fromkeys(choice.values()):
-        type_indexes = [type_index for type_index in choice if choice[type_index] == place]
+        type_indexes = [index for index in choice if choice[index] == place]
         is_guess = not sheet.types.is_usa and not sheet.types.find_all(sheet.title(place)) and len(type_indexes) == 1
         if is_guess or tuple(type_indexes) != sheet.type_indexes(place):
             builder.notes.append(f"The weights for {sheet.types.listed(type_indexes)} are from {sheet.caption(place)}.")
@@ -121,7 +121,7 @@ def column_weights(
 
 
 def _divisor(figures: list[Decimal]) -> int:
-    """Thousands, millions or billions, so that the weights lie near the 1 of a state that has none."""
+    """Thousands, millions or billions, so that the weights lie near the 1 of a region that has none."""
     if not figures or max(figures) <= MAX_WEIGHT:
         return 1
     divisor: int = 1000 ** (max(figures).adjusted() // 3)
@@ -147,16 +147,16 @@ def _subjects(sheet: Sheet, builder: ProfileBuilder) -> dict[int, str]:
 
 
 def _subject(sheet: Sheet, row: Row, builder: ProfileBuilder) -> str | None:
-    state, word = sheet.state(row), builder.words.region.one
-    if not builder.knows(state):
+    region, word = sheet.region(row), builder.words.region.one
+    if not builder.knows(region):
         is_remark = not any(is_figure(row.cell(place)) for place in sheet.figure_columns)
-        is_sum = not state and (row is sheet.rows[-1] or any(map(is_total, row.cells)))
-        if is_remark or is_sum or (builder.regions.is_usa and squash(state) in _CENSUS_REGIONS):
+        is_sum = not region and (row is sheet.rows[-1] or any(map(is_total, row.cells)))
+        if is_remark or is_sum or (builder.regions.is_usa and squash(region) in _CENSUS_REGIONS):
             builder.notes.append(
                 f"Line {row.line} gives no {word} a weight, and is not used: {quoted(' '.join(row.cells).strip())}"
             )
             return None
-        if not state:
+        if not region:
             raise GroundplanError(f"This row has figures but no {word}. Name one, or remove the row.")
-    subject = builder.subject(state)
+    subject = builder.subject(region)
     return None if subject == TOTALS else subject

@@ -22,7 +22,7 @@ _PARTS = re.compile(r"(?P<number>[-+−]?\d+(?:[.,]\d+)?|\w+)(?P<noun>.*?)\b(?P<
 
 
 def parse_spread(text: str, group: Noun, is_foreign: Callable[[str], bool]) -> Spread | None:
-    """`is_foreign` may let another game's word for storms pass."""
+    """`is_foreign` may let another game's word for groups pass."""
     text = tidy(re.sub(r"[*_`\"“”]", "", text))
     if squash(text) in _OFF:
         return None

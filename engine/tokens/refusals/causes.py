@@ -16,8 +16,8 @@ from engine.tokens.restrictions import Restriction, merged, ranges_of
 from engine.tokens.settings import DealSettings
 
 
-def restrictions_in_words(settings: DealSettings, groups: Sequence[Restriction]) -> str:
-    return listed((f"“{group.label}”" for group in merged(settings, groups)), most=4)
+def restrictions_in_words(settings: DealSettings, restrictions: Sequence[Restriction]) -> str:
+    return listed((f"“{each.label}”" for each in merged(settings, restrictions)), most=4)
 
 
 def cause_in_ranges(settings: DealSettings, in_the_way: Sequence[Restriction], checker: Checker) -> str:
@@ -59,8 +59,8 @@ def _balance_rule(settings: DealSettings) -> str:
     return f"{group} totals may differ by at most {difference}." if difference else f"all {group} totals must be equal."
 
 
-def _noun(settings: DealSettings, type_indexes: TypeIndexes) -> Noun:
-    return settings.types[type_indexes[0]].noun if len(type_indexes) == 1 else ALL_TYPES
+def _noun(settings: DealSettings, indexes: TypeIndexes) -> Noun:
+    return settings.types[indexes[0]].noun if len(indexes) == 1 else ALL_TYPES
 
 
 def _what_shrinks(settings: DealSettings, regions: Sequence[Region], indexes: TypeIndexes) -> str:
@@ -77,20 +77,20 @@ def _overfull_region(settings: DealSettings) -> str | None:
     for region in settings.game.regions:
         if can_be_filled(settings.bounds[region.code]):
             continue
-        for type_indexes in each_and_all(settings):
-            if need(settings, [region], type_indexes) > (most := unranged.room(region, type_indexes)):
-                noun = _noun(settings, type_indexes)
+        for indexes in each_and_all(settings):
+            if need(settings, [region], indexes) > (most := unranged.room(region, indexes)):
+                noun = _noun(settings, indexes)
                 amount = f"room for only {noun.counted(most)}" if most else f"no room for {noun.many}"
-                return f"{region.name} has {amount}{_what_shrinks(unranged, [region], type_indexes)}."
+                return f"{region.name} has {amount}{_what_shrinks(unranged, [region], indexes)}."
         return f"They contradict each other in {region.name}."
     return None
 
 
 def _lack_of_tokens(settings: DealSettings) -> str | None:
-    for type_indexes in each_and_all(settings):
-        if (needed := need(settings, settings.game.regions, type_indexes)) > asked(settings, type_indexes):
-            least = _noun(settings, type_indexes).counted(needed)
-            return f"That takes at least {least}, not {asked(settings, type_indexes)}."
+    for indexes in each_and_all(settings):
+        if (needed := need(settings, settings.game.regions, indexes)) > asked(settings, indexes):
+            least = _noun(settings, indexes).counted(needed)
+            return f"That takes at least {least}, not {asked(settings, indexes)}."
     return None
 
 
@@ -98,12 +98,12 @@ def _lack_of_room(settings: DealSettings) -> str | None:
     regions, wanted = settings.game.regions, sum(settings.counts)
     if wanted > settings.game.spaces:
         return f"The board has {counted(settings.game.spaces, 'space')}, too few for {counted(wanted, 'token')}."
-    for type_indexes in each_and_all(settings):
-        wanted, most = asked(settings, type_indexes), room(settings, regions, type_indexes)
+    for indexes in each_and_all(settings):
+        wanted, most = asked(settings, indexes), room(settings, regions, indexes)
         if wanted > most:
             has = "That leaves" if settings.ranges else "The board has"
-            reason = "" if settings.ranges else _what_shrinks(settings, regions, type_indexes)
-            return f"{has} room for only {_noun(settings, type_indexes).counted(most)}, not {wanted}{reason}."
+            reason = "" if settings.ranges else _what_shrinks(settings, regions, indexes)
+            return f"{has} room for only {_noun(settings, indexes).counted(most)}, not {wanted}{reason}."
     return None
 
 
@@ -131,25 +131,25 @@ def _lack_of_balance(settings: DealSettings, checker: Checker) -> str:
 
 
 def _has_room_for_more(settings: DealSettings, checker: Checker) -> bool:
-    """Whether a somewhat larger request works. Then the numbers do not divide, and no storm is too small."""
+    """Whether a somewhat larger request works. Then the numbers do not divide, and no group is too small."""
     larger = settings.with_counts(count + len(settings.game.groups) for count in settings.counts)
     possible = checker.possible_counts(larger)
     return possible is None or any(all(map(int.__ge__, counts, settings.counts)) for counts in possible)
 
 
-def _scarcest(settings: DealSettings, type_indexes: TypeIndexes) -> str:
-    game, noun = settings.game, _noun(settings, type_indexes)
-    rooms = {group: room(settings, game.regions_of(group), type_indexes) for group in game.groups}
+def _scarcest(settings: DealSettings, indexes: TypeIndexes) -> str:
+    game, noun = settings.game, _noun(settings, indexes)
+    rooms = {group: room(settings, game.regions_of(group), indexes) for group in game.groups}
     group = min(rooms, key=rooms.__getitem__)
     regions, most = game.regions_of(group), noun.counted(rooms[group])
     if rooms[group] + settings.group_difference >= max(rooms.values()):
         return f"The {game.words.group.many} share too many of their spaces"
     if len(regions) > 1:
-        return f"{group} has room for only {most}{_what_shrinks(settings, regions, type_indexes)}"
+        return f"{group} has room for only {most}{_what_shrinks(settings, regions, indexes)}"
     if not rooms[group]:
-        state = f"where the weight for {noun.many} is 0"
+        reason = f"where the weight for {noun.many} is 0"
     elif rooms[group] < regions[0].spaces:
-        state = f"which is limited to {most}"
+        reason = f"which is limited to {most}"
     else:
-        state = f"which has {counted(regions[0].spaces, 'space')}"
-    return f"{group} exists only in {regions[0].name}, {state}"
+        reason = f"which has {counted(regions[0].spaces, 'space')}"
+    return f"{group} exists only in {regions[0].name}, {reason}"

@@ -28,7 +28,7 @@ _FEWEST_STEPS = SECOND // 20
 
 
 class Checker:
-    """A question that would cost too much gets the careful answer: not known to work, and not known to fail."""
+    """A question that would cost too much is answered with “unknown”: neither known to work nor known to fail."""
 
     def __init__(self, progress: Progress, seconds: float, *, for_odds: bool = False) -> None:
         """`seconds` is the allowance, which is kept in steps. No question gets more than half of what is left."""

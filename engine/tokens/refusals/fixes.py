@@ -101,8 +101,8 @@ def larger_difference(settings: DealSettings, checker: Checker) -> Iterator[Fix]
     if (is_next := works(differences[0])) or works(differences[-1]):
         difference = differences[0 if is_next else bisect_left(differences, True, 1, len(differences) - 1, key=works)]
         label = f"Allow a storm difference of {difference}"
-        if (restriction := settings.game.words.group.one) != "storm":
-            label = f"Allow {restriction} totals to differ by {difference}"
+        if (group := settings.game.words.group.one) != "storm":
+            label = f"Allow {group} totals to differ by {difference}"
         yield Fix(label, replace(settings, difference=difference))
 
 

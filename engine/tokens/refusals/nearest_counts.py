@@ -39,7 +39,7 @@ def by_trying(settings: DealSettings, checker: Checker) -> Counts | None:
     def fails(counts: Counts) -> bool:
         return not checker.works(settings.with_counts(counts))
 
-    choices = [_choices(settings, type_index, checker) for type_index in settings.type_indexes]
+    choices = [_choices(settings, index, checker) for index in settings.type_indexes]
     if not all(choices):
         return None
     fewer = _path(choices, settings.counts, settings.game.spaces)
@@ -68,10 +68,10 @@ def _choices(settings: DealSettings, type_index: int, checker: Checker) -> Seque
 def _path(choices: list[Sequence[int]], asked: Counts, spaces: int) -> list[Counts]:
     """From each type's least up to the request. Each step raises the type that is furthest behind."""
     steps = [
-        (count / asked[type_index], type_index, count)
-        for type_index, each in enumerate(choices)
+        (count / asked[index], index, count)
+        for index, each in enumerate(choices)
         for count in each[1:]
-        if count <= asked[type_index]
+        if count <= asked[index]
     ]
     least = tuple(each[0] for each in choices)
     return [least, *_walk(least, steps, spaces)]
@@ -80,17 +80,17 @@ def _path(choices: list[Sequence[int]], asked: Counts, spaces: int) -> list[Coun
 def _more(choices: list[Sequence[int]], start: Counts, spaces: int) -> list[Counts]:
     """Ever larger requests, with every type raised alike."""
     steps = [
-        (count - start[type_index], type_index, count)
-        for type_index, each in enumerate(choices)
+        (count - start[index], index, count)
+        for index, each in enumerate(choices)
         for count in each
-        if count > start[type_index]
+        if count > start[index]
     ]
     larger = list(_walk(start, steps, spaces))
     return [larger[rung] for rung in _rungs(len(larger))]
 
 
 def _walk(start: Counts, steps: Sequence[tuple[float, int, int]], spaces: int) -> Iterator[Counts]:
-    """A step is its turn, a kind, and the kind's new count."""
+    """Takes the steps in order. Each is a sort key, a type index and that type's new count."""
     counts = list(start)
     for _, type_index, count in sorted(steps):
         counts[type_index] = count

@@ -18,7 +18,7 @@ def choose_for(player, code, entry):
 
 
 def in_force(player):
-    panel = player.tokens.form.night.in_force
+    panel = player.tokens.form.ranges_panel.in_force
     return [group.label for group in panel.groups] if panel.isVisible() else []
 
 
@@ -27,9 +27,9 @@ def held(dealt, code):
 
 
 def test_the_first_screen_has_nothing_of_game_night(player):
-    assert (player.tokens.form.night.isVisible(), in_force(player)) == (False, [])
+    assert (player.tokens.form.ranges_panel.isVisible(), in_force(player)) == (False, [])
     player.generate()
-    assert player.tokens.form.night.isVisible()
+    assert player.tokens.form.ranges_panel.isVisible()
 
 
 def test_a_pin_and_a_veto_hold_through_new_deals_until_one_click_clears_them(player):
@@ -90,7 +90,7 @@ def test_one_type_is_dealt_again_and_the_other_stays_with_its_ticks(player):
     first, pane = player.dealt, player.tokens.deal_pane
     for table in pane.tables.values():
         player.click_cell(table, 0, on_tick=True)
-    player.pick(player.tokens.form.night.redeal_button.menu(), "Only the mansions")
+    player.pick(player.tokens.form.ranges_panel.redeal_button.menu(), "Only the mansions")
     assert player.dealt.mobile_homes == first.mobile_homes
     assert player.dealt.mansions != first.mansions
     assert (in_force(player), pane.view.marks) == ([], {})
@@ -155,7 +155,7 @@ def test_a_one_off_deal_opens_with_only_the_standing_rules_in_force(player, one_
     player.tokens.night.set_ranges("OR", [TokenRange("OR", 0, 0, "mansions")])
     player.generate()
     if one_off == "Only the mansions":
-        player.pick(player.tokens.form.night.redeal_button.menu(), one_off)
+        player.pick(player.tokens.form.ranges_panel.redeal_button.menu(), one_off)
     else:
         player.press(one_off, player.tokens)
     dealt, standing = player.dealt, player.tokens.document.settings
@@ -178,7 +178,7 @@ def test_the_fix_for_a_refused_re_deal_keeps_the_other_type_for_that_deal_only(p
     player.generate()
     first = player.dealt
     player.type(player.tokens.form.counts["mansions"], 90)
-    player.pick(player.tokens.form.night.redeal_button.menu(), "Only the mansions")
+    player.pick(player.tokens.form.ranges_panel.redeal_button.menu(), "Only the mansions")
     player.press("Deal 87 mansions")
     assert (player.dealt.mobile_homes, sum(player.dealt.mansions.values())) == (first.mobile_homes, 87)
     assert in_force(player) == []

@@ -114,7 +114,7 @@ def test_no_text_has_the_usas_words_in_another_game(fields):
 def test_the_columns_follow_the_game_and_keep_what_was_typed(fields):
     fields.show_profile(Profile("P").with_weights(FOUR.types[3].noun, Weights(3)), FOUR)
     fields.table.horizontalHeader().setSortIndicator(5, fields.table.horizontalHeader().sortIndicatorOrder())
-    fields.follow_board(replace(USA, types=USA.types[:1]))
+    fields.follow_game(replace(USA, types=USA.types[:1]))
     assert titles(fields) == ["State", "Storm", "Mansion"]
     assert fields.target.count() == 1
     assert weights(fields.profile(), FOUR)[3] == Weights(3)

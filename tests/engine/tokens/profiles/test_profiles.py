@@ -100,14 +100,12 @@ def test_both_json_shapes():
         state: {"mansion": str(mansion).replace(".", ","), "mobile_home": home}
         for state, (mansion, home) in PAIRS.items()
     }
-    by_type_index = {
+    by_type = {
         key: {state: pair[type_index] for state, pair in PAIRS.items()}
         for type_index, key in enumerate(["mansionWeights", "mobileHomeWeights"])
     }
     assert parse(json.dumps(head | {"acceptable_storm_difference": 4, "weights": weights}), "p.json") == GOLFO
-    assert (
-        parse(json.dumps(head | {"acceptableStormDifference": "4", "filename": "x"} | by_type_index), "p.JSON") == GOLFO
-    )
+    assert parse(json.dumps(head | {"acceptableStormDifference": "4", "filename": "x"} | by_type), "p.JSON") == GOLFO
 
 
 @pytest.mark.parametrize(
