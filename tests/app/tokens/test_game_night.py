@@ -19,7 +19,7 @@ def choose_for(player, code, entry):
 
 def in_force(player):
     panel = player.tokens.form.ranges_panel.in_force
-    return [group.label for group in panel.groups] if panel.isVisible() else []
+    return [each.label for each in panel.restrictions] if panel.isVisible() else []
 
 
 def held(dealt, code):
