@@ -1,19 +1,23 @@
 """Prints and exports a map, whether it was grown, read from a file or saved."""
 
+import re
 from argparse import Namespace
 from collections.abc import Iterator
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 from app.cli.idle_flags import note_idle_options, note_repeats
-from app.cli.map_export import export_options
-from app.cli.output import Exporter
+from app.cli.output import Exporter, chosen_paper
 from app.cli.progress_bar import ProgressBar
 from app.cli.streams import print_result, write_result
 from app.zones.export.relevance import idle_options
-from app.zones.export.request import MapExport
+from app.zones.export.request import MAX_PLOT_MM, MIN_PLOT_MM, MapExport, MapOptions
+from engine.errors import GroundplanError
 from engine.seeds import shown_seed
-from engine.text.phrases import counted
+from engine.text.names import tidy
+from engine.text.numbers import parse_number
+from engine.text.phrases import counted, quoted
 from engine.zones.editing.annotate import with_drawing
 from engine.zones.formats.map_code import left_out_of_code, map_code, why_no_code
 from engine.zones.formats.map_json import map_json_parts
@@ -21,7 +25,46 @@ from engine.zones.grid.zone_ids import land_bounds
 from engine.zones.summary import STOP_LABELS, describe_map, passed_limits
 from engine.zones.zone_map import ZoneMap
 
+_MILLIMETRES = {"mm": 1.0, "cm": 10.0, "in": 25.4, "inch": 25.4}
+
 _WIDEST_PRINTED_GRID = 80
+
+
+def parse_length(text: str) -> float:
+    found = re.fullmatch(rf"(.+?) *({'|'.join(_MILLIMETRES)})", text.strip().lower())
+    if found and MIN_PLOT_MM <= (length := float(parse_number(found[1])) * _MILLIMETRES[found[2]]) <= MAX_PLOT_MM:
+        return length
+    raise GroundplanError(f"{quoted(text)} is not a length of {MIN_PLOT_MM} to {MAX_PLOT_MM} mm. Write 25mm or 1in.")
+
+
+def parse_tile_image(text: str) -> tuple[str, Path]:
+    name, _, path = text.partition("=")
+    if not name.strip() or not path:
+        raise GroundplanError(f"{quoted(text)} needs a type and a picture’s file, such as Nature=grass.png.")
+    return tidy(name), Path(path).expanduser()
+
+
+def _export_options(options: Namespace) -> MapOptions:
+    return MapOptions(
+        patterns=bool(options.patterns),
+        ids=not options.no_ids,
+        plot_pixels=options.plot_pixels,
+        paper=chosen_paper(options),
+        plot_mm=options.plot_size,
+        grid_lines=options.grid_lines,
+        legend=options.legend,
+        markers=options.markers is not False,
+        secrets=options.markers is True,
+        background=not options.no_background,
+        crop=options.crop,
+        pixels=options.pixels,
+        edition=options.edition,
+        tabletop=options.tabletop,
+        squares=options.squares,
+        square_pixels=options.square_pixels,
+        tile_pixels=options.tile_pixels,
+        tile_images=tuple(options.tile_image or ()),
+    )
 
 
 def drawn_as_asked(zone_map: ZoneMap, options: Namespace) -> ZoneMap:
@@ -38,7 +81,7 @@ def report_map(
     bar.make_way()
     write_result(map_json_parts(zone_map, extra) if options.json else lines, must_go_on=is_kept)
     if exporter:
-        export = MapExport(zone_map, extra.get("name", ""), export_options(options))
+        export = MapExport(zone_map, extra.get("name", ""), _export_options(options))
         if exporter.is_at_first_file:
             note_repeats("--tile-image", [name for name, _ in options.tile_image or []])
             note_idle_options(options, idle_options(exporter.format, export))

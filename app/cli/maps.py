@@ -1,39 +1,60 @@
-"""`groundplan map`."""
+"""`groundplan map`, and its flags that stand for the form."""
 
+import re
 from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import closing
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from app.cli.idle_flags import note_idle_export_flags
+from app.cli.idle_flags import note_idle_export_flags, note_repeats
 from app.cli.library import opened_library
 from app.cli.map_report import drawn_as_asked, report_map
-from app.cli.map_settings import SETTING_FLAGS, settings_from_flags
 from app.cli.output import Exporter, refuse_together
 from app.cli.progress_bar import ProgressBar
 from app.zones.export.formats import MAP_FORMATS
 from app.zones.export.request import LAND, MapExport, png_plot_pixels
+from engine.errors import GroundplanError
+from engine.files.folders import user_folders
 from engine.seeds import seed_series
+from engine.text.names import name_key, tidy
+from engine.text.numbers import parse_whole
+from engine.text.phrases import did_you_mean, listed, quoted
 from engine.zones.appearance import PLOTS
 from engine.zones.editing.locks import NOTHING_KEPT
 from engine.zones.formats.map_code import read_map_code
 from engine.zones.formats.map_json import read_named_map
+from engine.zones.formats.presets import BUILT_IN_PRESETS, load_presets
+from engine.zones.grid.shape import Plot
 from engine.zones.growth.batch import generate_many
 from engine.zones.problems import check_settings
+from engine.zones.settings import MAX_SIZE, TYPE_LIMITS, MapSettings, ZoneType, spare_colour, spelled_place
 from engine.zones.zone_map import ZoneMap
 
 if TYPE_CHECKING:
     from engine.storage.library import MapLibrary
 
+_SETTING_FLAGS = ("preset", "size", "grid", "max_occupied", "layout", "zone", "place", "pin")
+
+
+def run_map(options: Namespace) -> None:
+    exporter = Exporter(options.output, MAP_FORMATS, options.count or 1) if options.output else None
+    note_idle_export_flags(options, MAP_FORMATS)
+    if not options.save:
+        _make_maps(options, exporter, None)
+        return
+    with opened_library(options.count or 1) as library:
+        _make_maps(options, exporter, library)
+
 
 def _maps(options: Namespace, exporter: Exporter[MapExport] | None, bar: ProgressBar) -> Iterator[tuple[ZoneMap, str]]:
     if options.source:
-        refuse_together(options, "--from", (*SETTING_FLAGS, "seed", "count", "code"))
+        refuse_together(options, "--from", (*_SETTING_FLAGS, "seed", "count", "code"))
         yield read_named_map(options.source)
         return
-    settings, seed = settings_from_flags(options), options.seed
+    settings, seed = _settings_from_flags(options), options.seed
     if options.code is not None:
-        refuse_together(options, "--code", (*SETTING_FLAGS, "seed", "count"))
+        refuse_together(options, "--code", (*_SETTING_FLAGS, "seed", "count"))
         settings, seed = read_map_code(options.code)
     check_settings(settings)
     is_whole_grid = options.style in (None, PLOTS) and not options.tabletop and options.crop != LAND
@@ -55,11 +76,81 @@ def _make_maps(options: Namespace, exporter: Exporter[MapExport] | None, library
             bar.finish_result()
 
 
-def run_map(options: Namespace) -> None:
-    exporter = Exporter(options.output, MAP_FORMATS, options.count or 1) if options.output else None
-    note_idle_export_flags(options, MAP_FORMATS)
-    if not options.save:
-        _make_maps(options, exporter, None)
-        return
-    with opened_library(options.count or 1) as library:
-        _make_maps(options, exporter, library)
+def parse_size(text: str) -> tuple[int, int]:
+    """One number, or a width and a height."""
+    width, *height = re.split(r"\s*[x×*]\s*", text, maxsplit=1, flags=re.IGNORECASE)
+    if not height:
+        return (side := parse_whole(width, "Map size", 1, MAX_SIZE)), side
+    return parse_whole(width, "Map width", 1, MAX_SIZE), parse_whole(height[0], "Map height", 1, MAX_SIZE)
+
+
+def parse_zone(text: str) -> ZoneType:
+    name, _, numbers = text.rpartition("=")
+    if not name.strip() or len(values := numbers.split(",")) != len(TYPE_LIMITS):
+        message = f"{quoted(text)} needs a name and four numbers, such as Nature=2,8,500,800."
+        if (parts := numbers.count(",") + 1) > len(TYPE_LIMITS):
+            message += f" It has {parts}, as every comma starts a new number. Write 1200, not 1,200."
+        raise GroundplanError(message)
+    limits: dict[str, Any] = {
+        field: parse_whole(value, f"{name}: {label}", lowest, highest)
+        for value, (field, (label, lowest, highest)) in zip(values, TYPE_LIMITS.items(), strict=True)
+    }
+    return ZoneType(tidy(name), **limits)
+
+
+def parse_place(text: str) -> tuple[str, str]:
+    # A type's name may have an equals sign, also the one after "beside:".
+    found = re.fullmatch(r"(.+?)=(\s*beside\s*:.*|[^=]*)", text, re.IGNORECASE)
+    if not found:
+        raise GroundplanError(f"{quoted(text)} needs a type and a place, such as Nature=north.")
+    return tidy(found[1]), spelled_place(found[2])
+
+
+def parse_pin(text: str) -> tuple[str, Plot]:
+    name, _, numbers = text.rpartition("=")
+    if not name.strip() or len(values := numbers.split(",")) != 2:
+        raise GroundplanError(f"{quoted(text)} needs a type, a column and a row, such as Urban=12,30.")
+    column, row = (parse_whole(value, f"{name}: a pin’s column or row", 1, MAX_SIZE) for value in values)
+    return tidy(name), (column - 1, row - 1)
+
+
+def _settings_from_flags(options: Namespace) -> MapSettings:
+    settings = MapSettings() if options.preset is None else _preset(options.preset)
+    if options.size:
+        settings = replace(settings, size=options.size[0], height=options.size[1])
+    given = {
+        name: value for name in ("grid", "max_occupied", "layout") if (value := getattr(options, name)) is not None
+    }
+    return replace(settings, **given, types=_types(settings.types, options))
+
+
+def _preset(name: str) -> MapSettings:
+    own, problems = load_presets(user_folders().presets)
+    presets = [*own, *BUILT_IN_PRESETS]
+    for preset in presets:
+        if name_key(preset.name) == name_key(name):
+            return preset.settings
+    names = [preset.name for preset in presets]
+    advice = did_you_mean(name, names) or f" Choose {listed(names, 'or', most=20)}."
+    raise GroundplanError("\n".join([f"There is no preset named {quoted(name)}.{advice}", *problems]))
+
+
+def _types(usual: tuple[ZoneType, ...], options: Namespace) -> tuple[ZoneType, ...]:
+    types = {name_key(zone_type.name): zone_type for zone_type in usual}
+    note_repeats("--zone", [zone_type.name for zone_type in options.zone or []])
+    note_repeats("--place", [name for name, _ in options.place or []])
+    for zone_type in options.zone or []:
+        known = types.get(name_key(zone_type.name), replace(zone_type, colour=spare_colour(tuple(types.values()))))
+        types[name_key(zone_type.name)] = replace(known, **{limit: getattr(zone_type, limit) for limit in TYPE_LIMITS})
+
+    def named(name: str) -> ZoneType:
+        if name_key(name) not in types:
+            advice = did_you_mean(name, (zone_type.name for zone_type in types.values())) or " Add it with --zone."
+            raise GroundplanError(f"There is no zone type named {quoted(name)}.{advice}")
+        return types[name_key(name)]
+
+    for name, place in options.place or []:
+        types[name_key(name)] = replace(named(name), place=place)
+    for name, pin in options.pin or []:
+        types[name_key(name)] = replace(named(name), pins=(*named(name).pins, pin))
+    return tuple(types.values())

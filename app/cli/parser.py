@@ -5,7 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NoReturn, TypeVar
 
-from app.cli import CHECK_FLAG, map_export, map_settings, maps, saved, setups, token_listings, token_settings, tokens
+from app.cli import CHECK_FLAG, map_report, maps, saved, setups, token_listings, token_settings, tokens
 from app.cli.idle_flags import note_idle
 from app.exporting import PAPERS, endings
 from app.tokens.export.formats import DEAL_FORMATS, ODDS_FORMATS
@@ -127,7 +127,7 @@ def _add_export_flags(parser: argparse.ArgumentParser, choices: str) -> None:
 
 def _add_map_flags(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--preset", metavar="NAME", help="start from a preset instead of the defaults")
-    size = _checked(map_settings.parse_size)
+    size = _checked(maps.parse_size)
     parser.add_argument("--size", metavar="N|WIDTHxHEIGHT", type=size, help="in plots (default: 64)")
     parser.add_argument("--grid", type=str.lower, choices=list(GRIDS), help="the plots' shape (default: square)")
     percent = _checked(lambda text: float(parse_number(text.removesuffix("%"))))
@@ -137,21 +137,21 @@ def _add_map_flags(parser: argparse.ArgumentParser) -> None:
         "--zone",
         metavar="TYPE=MIN,MAX,ZONE_MAX,TOTAL_MAX",
         action="append",
-        type=_checked(map_settings.parse_zone),
+        type=_checked(maps.parse_zone),
         help="change a zone type, or add one",
     )
     parser.add_argument(
         "--place",
         metavar="TYPE=PLACE",
         action="append",
-        type=_checked(map_settings.parse_place),
+        type=_checked(maps.parse_place),
         help=f"where a type starts: {', '.join(PLACES)} or beside:TYPE",
     )
     parser.add_argument(
         "--pin",
         metavar="TYPE=COLUMN,ROW",
         action="append",
-        type=_checked(map_settings.parse_pin),
+        type=_checked(maps.parse_pin),
         help="start one of a type's zones on this plot, counting from 1",
     )
     _add_seed_flags(parser)
@@ -192,7 +192,7 @@ def _add_map_export_flags(parser: argparse.ArgumentParser) -> None:
     pdf(
         "--plot-size",
         metavar="LENGTH",
-        type=_checked(map_export.parse_length),
+        type=_checked(map_report.parse_length),
         help="tile a PDF over pages, at a plot size such as 25mm or 1in",
     )
     tmx = parser.add_argument_group("Tiled").add_argument
@@ -203,7 +203,7 @@ def _add_map_export_flags(parser: argparse.ArgumentParser) -> None:
         "--tile-image",
         metavar="TYPE=FILE",
         action="append",
-        type=_checked(map_export.parse_tile_image),
+        type=_checked(map_report.parse_tile_image),
         help="your own picture for a type's tile",
     )
 

@@ -1,6 +1,9 @@
-"""The flags of `groundplan tokens` that stand for the form."""
+"""The flags of `groundplan tokens` that stand for the form, and a refusal's fixes as changes to those flags."""
 
+import re
+import shlex
 from argparse import Namespace
+from collections.abc import Iterator
 from dataclasses import replace
 
 from app.cli.idle_flags import note_idle
@@ -9,6 +12,7 @@ from engine.errors import GroundplanError
 from engine.text.names import tidy
 from engine.text.numbers import parse_whole
 from engine.text.phrases import counted, did_you_mean, listed, quoted
+from engine.tokens.advice import ImpossibleRequestError
 from engine.tokens.games.board_csv import usa_game
 from engine.tokens.games.game import Game
 from engine.tokens.games.library import load_board
@@ -67,13 +71,13 @@ def profile_for(name_or_file: str, settings: DealSettings) -> Profile:
     return profile
 
 
-def own_flag(token: TokenType) -> str:
+def _own_flag(token: TokenType) -> str:
     """Only the USA's two types have one."""
     return f"--{token.name.replace('_', '-')}"
 
 
 def _counts(options: Namespace, game: Game) -> dict[str, int]:
-    given = [(own_flag(each), each.name, getattr(options, each.name)) for each in USA_TYPES]
+    given = [(_own_flag(each), each.name, getattr(options, each.name)) for each in USA_TYPES]
     given += [("--token", name, count) for name, count in options.token or []]
     types, counts = list(game.types), {}
     flags: dict[int, str] = {}
@@ -120,3 +124,57 @@ def _note_idle_ranges(settings: DealSettings) -> None:
         region = settings.game.by_code[each.region]
         if not each.least and each.most >= region.spaces:
             note_idle("--range", f"from 0 to {each.most} on {region.name}, which has {counted(region.spaces, 'space')}")
+
+
+def refusal_with_flags(
+    error: ImpossibleRequestError, asked: DealSettings, options: Namespace, profile_flag: str
+) -> str:
+    fixes = [f"- {fix.label} ({flags_for(fix.settings, asked, options, profile_flag)})" for fix in error.fixes]
+    return "\n".join([error.cause, "Any of these works:", *fixes])
+
+
+def flags_for(fixed: DealSettings, asked: DealSettings, options: Namespace, profile_flag: str) -> str:
+    """Such as `leave out --limit CA`, `--mansions 12` or both."""
+    dropped = _rule_flags(asked, fixed)
+    if fixed.difference is None and asked.difference is not None:
+        dropped.append(f"--difference {asked.difference}")
+    added = [*_count_flags(fixed, asked, options), *_rule_flags(fixed, asked)]
+    if fixed.difference not in (None, asked.difference):
+        added.append(f"--difference {fixed.difference}")
+    if fixed.profile != asked.profile:
+        added.append(f"{profile_flag} {_word(fixed.profile.name)}")
+    parts = [f"leave out {' '.join(dropped)}"] if dropped else []
+    if added:
+        parts.append(f"{'use ' if dropped else ''}{' '.join(added)}")
+    return ", and ".join(parts)
+
+
+def _count_flags(fixed: DealSettings, asked: DealSettings, options: Namespace) -> Iterator[str]:
+    by_token_flag = [name for name, _ in options.token or []]
+    for each, count, asked_count in zip(fixed.types, fixed.counts, asked.counts, strict=True):
+        if count != asked_count:
+            # --token overrides --mansions and --mobile-homes.
+            if (usual := find_type_index(USA_TYPES, each.name)) is None or any(map(each.noun.matches, by_token_flag)):
+                yield f"--token {_word(f'{each.name}={count}')}"
+            else:
+                yield f"{_own_flag(USA_TYPES[usual])} {count}"
+
+
+def _rule_flags(settings: DealSettings, other: DealSettings) -> list[str]:
+    """The limits and ranges that only the first has."""
+    limits = [f"--limit {_word(settings.game.called(code))}" for code in sorted(settings.limits - other.limits)]
+    return limits + [
+        _range_flag(each, settings.game.called(each.region)) for each in settings.ranges if each not in other.ranges
+    ]
+
+
+def _range_flag(given: TokenRange, region: str) -> str:
+    place = f"{region}:{given.token}" if given.token else region
+    return f"--range {_word(f'{place}={given.least},{given.most}')}"
+
+
+def _word(text: str) -> str:
+    """Double quotes where they do, since every shell knows those."""
+    if re.fullmatch(r"[\w.,:=+-]+", text):
+        return text
+    return shlex.quote(text) if re.search(r'["$`\\!]', text) else f'"{text}"'

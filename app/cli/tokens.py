@@ -6,13 +6,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 
-from app.cli.fix_flags import refusal_with_flags
 from app.cli.idle_flags import note_idle, note_idle_export_flags, note_idle_with_odds
 from app.cli.output import Exporter, chosen_paper, refuse_together
 from app.cli.progress_bar import ProgressBar
 from app.cli.setups import show_setup
 from app.cli.streams import print_notes, print_result
-from app.cli.token_settings import SETTING_FLAGS, chosen_game, profile_for, settings_from_flags
+from app.cli.token_settings import SETTING_FLAGS, chosen_game, profile_for, refusal_with_flags, settings_from_flags
 from app.tokens.export.formats import COMPARISON_FORMATS, DEAL_FORMATS, ODDS_FORMATS
 from app.tokens.export.request import DealExport
 from engine.errors import GroundplanError

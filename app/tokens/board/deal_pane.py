@@ -1,11 +1,10 @@
-"""A dealt board: the picture, and the tables linked to it."""
+"""A dealt board with the tables linked to it, its totals by group, and its full-screen view."""
 
-from PySide6.QtCore import QEvent, QObject
-from PySide6.QtGui import QPainter, QResizeEvent
-from PySide6.QtWidgets import QSizePolicy
+from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtGui import QKeySequence, QPainter, QResizeEvent, QShortcut
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from app.tokens.board.empty_regions import EmptyRegions
-from app.tokens.board.group_totals import show_group_totals, totals_title
 from app.tokens.board.region_link import RegionLink
 from app.tokens.board.token_lists import TokenLists
 from app.tokens.board.view import BoardView
@@ -15,15 +14,31 @@ from app.tokens.pictures.layout import BoardLayout
 from app.tokens.pictures.legend import board_legend
 from app.tokens.pictures.marks import range_marks
 from app.tokens.pictures.painter import BoardPainter
-from app.widgets.controls import button, column, described, label, panel, plain_caption, plain_tip, rule, selectable
+from app.widgets.controls import (
+    STRETCH,
+    button,
+    column,
+    described,
+    label,
+    panel,
+    plain_caption,
+    plain_tip,
+    row,
+    rule,
+    selectable,
+)
+from app.widgets.dialogs import Dialog
 from app.widgets.fields import Banner
+from app.widgets.keys import FULL_SCREEN_KEY
 from app.widgets.legend import Legend
-from app.widgets.tables import SortableTable
+from app.widgets.tables import Column, SortableTable
 from engine.seeds import brief_seed
 from engine.text.phrases import cut_short
+from engine.tokens.deal import Deal
 from engine.tokens.formats.reports import describe_settings, empty_title, spread_line
 from engine.tokens.formats.setup_code import setup_code
-from engine.tokens.games.token_types import Words
+from engine.tokens.games.token_types import Words, capitalised
+from engine.tokens.profiles.profile import COMBINED
 
 # The board comes first: on a short screen, the empty regions shrink to their codes.
 _KEPT_FOR_THE_BOARD = 340
@@ -31,8 +46,10 @@ _LONGEST_CODE = 52
 _MOST_OF_NOTES = 180
 _BLANK = "Press Generate to deal the tokens."
 
+_LONGEST_TITLE = 18
 
-def show_deal_on(view: BoardView, shown: ShownDeal) -> None:
+
+def _show_deal_on(view: BoardView, shown: ShownDeal) -> None:
     def paint(board: BoardPainter, painter: QPainter) -> None:
         board.paint_deal(painter, shown.dealt, shown.ticks, is_on_screen=True)
 
@@ -134,7 +151,7 @@ class DealPane(QObject):
 
     def _show_deal(self, shown: ShownDeal) -> None:
         dealt = shown.dealt
-        show_deal_on(self.view, shown)
+        _show_deal_on(self.view, shown)
         self.lists.show_deal(shown)
         self._use_words(words := dealt.settings.game.words)
         self.spread.setText(spread_line(dealt))
@@ -156,9 +173,64 @@ class DealPane(QObject):
 
     def _use_words(self, words: Words) -> None:
         self.empty.use_words(words)
-        self.groups_button.setText(plain_caption(totals_title(words)))
-        described(self.groups_button, totals_title(words), f"See how many tokens each {words.group.one} has")
+        self.groups_button.setText(plain_caption(_totals_title(words)))
+        described(self.groups_button, _totals_title(words), f"See how many tokens each {words.group.one} has")
 
     def _show_group_totals(self) -> None:
         if shown := self._document.result:
-            show_group_totals(self.side, shown.dealt)
+            _show_group_totals(self.side, shown.dealt)
+
+
+def _totals_title(words: Words) -> str:
+    return f"{capitalised(words.group.one)} totals"
+
+
+def _show_group_totals(parent: QWidget, dealt: Deal) -> None:
+    words = dealt.settings.game.words
+    titles = [cut_short(capitalised(token.noun.many), _LONGEST_TITLE) for token in dealt.settings.types]
+    columns = [Column(capitalised(words.group.one)), *(Column(each, is_number=True, sample=each) for each in titles)]
+    dialog = Dialog(parent, _totals_title(words))
+    table = SortableTable(_totals_title(words), f"The tokens in each {words.group.one}’s {words.region.many}", columns)
+    table.show_rows([(group, group, *totals) for group, totals in dealt.group_totals().items()])
+    close = row(STRETCH, dialog.stay_button("Close", dialog.accept, is_default=True))
+    width = max(400, 200 + sum(table.fontMetrics().horizontalAdvance(title) + 12 for title in titles))
+    dialog.open_with(table, label(_balance_rule(dealt), "soft", wrap=True), close, grow=table, width=width, height=380)
+
+
+def _balance_rule(dealt: Deal) -> str:
+    settings, words = dealt.settings, dealt.settings.game.words
+    together = "Both tokens together" if len(settings.types) == 2 else "All tokens together"
+    is_combined = settings.profile.balance == COMBINED
+    whose = together if is_combined else "Each token’s totals"
+    rule = f"{whose} may differ by up to {settings.group_difference}."
+    if settings.group_difference >= (sum if is_combined else max)(settings.counts):
+        rule = f"The {words.group.many} are not balanced in this deal: their totals may differ by any number."
+    if dealt.spread:
+        rule = f"This deal is stacked, so its {words.group.many} are not balanced. {spread_line(dealt)}."
+    if words == Words():
+        return f"{rule} A state with two storms counts in both."
+    if any(region.groups[1:] for region in settings.game.regions):
+        return f"{rule} {capitalised(words.region.many)} with several {words.group.many} count in each of them."
+    return rule
+
+
+def present(parent: QWidget, deal: ShownDeal) -> None:
+    """Shows the board alone, as large as the screen allows."""
+    dialog, view, legend = Dialog(parent, describe_settings(deal.dealt.settings)), BoardView("Board"), Legend()
+    _show_deal_on(view, deal)
+    view.hovered.connect(view.show_hover)
+    font = legend.font()
+    font.setPointSizeF(font.pointSizeF() * 1.3)
+    legend.setFont(font)
+    legend.show_entries(board_legend(deal.layout.game, deal.dealt.settings.types))
+    spread = label(spread_line(deal.dealt), wrap=True)
+    spread.setFont(font)
+    QShortcut(QKeySequence(FULL_SCREEN_KEY), dialog, dialog.accept)
+    top = row(dialog.heading, dialog.stay_button("Leave full screen (Esc)", dialog.accept), grow=dialog.heading)
+    dialog.setLayout(column(top, spread, view, legend, margin=16, grow=view))
+    spread.setVisible(bool(deal.dealt.spread))
+    dialog.setWindowFlag(Qt.WindowType.Window)
+    dialog.setModal(True)
+    dialog.setGeometry(parent.screen().geometry())
+    dialog.showFullScreen()
+    view.setFocus()

@@ -7,7 +7,7 @@ from PySide6.QtCore import QEvent, QSignalBlocker, QSize, Qt, Signal
 from PySide6.QtGui import QBrush, QResizeEvent
 from PySide6.QtWidgets import QListWidget, QListWidgetItem
 
-from app.tokens.board.narrowing import narrowed
+from app.tokens.board.token_lists import narrowed
 from app.widgets.controls import described, plain_tip
 from app.widgets.theme import letter_height, theme_colour
 from engine.tokens.formats.reports import empty_title

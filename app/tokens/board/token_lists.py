@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QFontMetrics, QPixmap, QResizeEvent
+from PySide6.QtGui import QFont, QFontMetrics, QPixmap, QResizeEvent
 from PySide6.QtWidgets import (
     QGridLayout,
     QLabel,
@@ -15,7 +15,6 @@ from PySide6.QtWidgets import (
 )
 
 from app.tokens.board.columns import retitle
-from app.tokens.board.narrowing import narrowed
 from app.tokens.document.shown_deal import ShownDeal
 from app.tokens.pictures.pieces import token_image
 from app.widgets.controls import column, label, plain_tip, row
@@ -27,11 +26,23 @@ from engine.tokens.formats.reports import named_counts, table_titles
 from engine.tokens.games.game import Game
 from engine.tokens.games.token_types import MAX_TYPES, TokenType, Words, capitalised
 
+_STRETCHES = (90, 85, 80)  # per cent of the usual width
+
 _COUNT = Column("Count", is_number=True, sample="Count")
 _ICON = 22
 _GAP = 10
 # What a row has besides its text.
 _ROOMY, _SNUG, _TIGHT = 7, 5, 2
+
+
+def narrowed(font: QFont, text: str, room: int) -> QFont | None:
+    """The font, with narrower letters if the text needs them. None if even those do not fit."""
+    narrow = QFont(font)
+    for stretch in (font.stretch(), *_STRETCHES):
+        narrow.setStretch(stretch)
+        if QFontMetrics(narrow).horizontalAdvance(text) < room:
+            return narrow
+    return None
 
 
 class _NameOrCode(QStyledItemDelegate):

@@ -1,19 +1,22 @@
-"""The menu of the Game button: which game to play, and making, sharing and deleting one's own."""
+"""The Game button and its menu: which game to play, and making, sharing and deleting one's own."""
 
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QMenu
+from PySide6.QtCore import QRect, Qt
+from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QMenu, QPushButton, QSizePolicy
 
 from app.exporting import ExportFormat
 from app.tokens.document.deal_document import DealDocument
 from app.tokens.document.game_choice import GameChoice
 from app.tokens.editor_autosave import Kept
 from app.tokens.game_editor.saving import listed_codes
-from app.widgets.controls import plain_caption
+from app.widgets.controls import described, plain_caption
 from app.widgets.dialogs import tell
 from app.widgets.tab import DocumentTab
+from app.widgets.theme import icon
 from engine.files.writing import write_text
 from engine.text.phrases import quoted
 from engine.tokens.games.board_csv import usa_board_text
@@ -21,9 +24,41 @@ from engine.tokens.games.game import Game
 from engine.tokens.games.game_file import GAME_SUFFIX, is_game_file, read_game, write_game
 from engine.tokens.games.token_types import USA_TYPES
 
+_ARROW, _ARROW_ROOM = 10, 17
+
 _BOARD_TEMPLATE = ExportFormat[None](".csv", "Board", lambda _, path, progress: write_text(path, usa_board_text()))
 _GAME_FILE = ExportFormat[Game](GAME_SUFFIX, "Game", lambda game, path, _: write_game(game, path))
 _FILTER = f"Games and boards (*{GAME_SUFFIX} *.csv *.tsv *.txt *.xlsx *.xls *.ods)"
+
+
+class GameButton(QPushButton):
+    """Names the game in play, with a drop-down's arrow to show that there are others."""
+
+    def __init__(self, menu: QMenu) -> None:
+        super().__init__(autoDefault=False)
+        self.setMenu(menu)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.show_game("USA")
+
+    def show_game(self, name: str) -> None:
+        self._caption = f"Game: {name}"
+        described(self, self._caption, "Play another game, or make your own")
+        self._fit_caption()
+
+    def _fit_caption(self) -> None:
+        fitting = self.fontMetrics().elidedText(
+            self._caption, Qt.TextElideMode.ElideRight, self.width() - 2 * _ARROW_ROOM
+        )
+        self.setText(plain_caption(fitting))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit_caption()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        with QPainter(self) as painter:
+            icon("down").paint(painter, QRect(self.width() - _ARROW_ROOM, 0, _ARROW, self.height()))
 
 
 class GameMenu(QMenu):

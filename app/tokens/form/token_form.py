@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QCheckBox, QFrame, QMenu, QWidget
 from app.tokens.document.deal_document import DealDocument
 from app.tokens.document.game_choice import GameChoice
 from app.tokens.document.sources import Loaded
-from app.tokens.form.game_button import GameButton
+from app.tokens.form.game_menu import GameButton
 from app.tokens.form.ranges_panel import RangesPanel
 from app.widgets.controls import (
     STRETCH,

@@ -16,11 +16,10 @@ from app.tokens.editor_autosave import EditorAutosave, Kept
 from app.tokens.game_editor.board_side import BoardSide
 from app.tokens.game_editor.draft import GameDraft
 from app.tokens.game_editor.form_side import FormSide, distinct, located
-from app.tokens.game_editor.keeping import UNSAVED_GAME, UnsavedGame
 from app.tokens.game_editor.pasting import Paster
 from app.tokens.game_editor.picture_import import image_filter, import_picture
 from app.tokens.game_editor.reading import Reading, read_draft
-from app.tokens.game_editor.saving import FileChangedError, OwnFile, name_of_copy, save_game
+from app.tokens.game_editor.saving import UNSAVED_GAME, FileChangedError, OwnFile, UnsavedGame, name_of_copy, save_game
 from app.tokens.game_editor.session import Session
 from app.widgets.controls import button, column, icon_button, label, order_tabs, panel, row
 from app.widgets.dialogs import Choice, Dialog, dropped_files, tell

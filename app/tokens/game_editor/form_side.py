@@ -2,15 +2,14 @@
 
 from dataclasses import replace
 
-from PySide6.QtWidgets import QLineEdit, QStackedWidget, QWidget
+from PySide6.QtWidgets import QGridLayout, QLineEdit, QStackedWidget, QWidget
 
-from app.tokens.game_editor.draft_line import DraftLine
+from app.tokens.game_editor.draft_line import DraftLine, NounLines
 from app.tokens.game_editor.groups_page import GroupsPage
 from app.tokens.game_editor.region_model import NAME
 from app.tokens.game_editor.region_table import RegionTableView
 from app.tokens.game_editor.session import Session
 from app.tokens.game_editor.token_rows import TokenRows
-from app.tokens.game_editor.words_page import WordsPage
 from app.widgets.controls import STRETCH, column, icon_button, label, panel, plain_caption, restyle, row, rule, tab_bar
 from app.widgets.fields import Banner
 from app.widgets.keys import spelled
@@ -21,6 +20,8 @@ from engine.tokens.games.token_types import capitalised
 
 REGIONS_PAGE, GROUPS_PAGE, WORDS_PAGE = range(3)
 _LONGEST_TITLE, _LONGEST_MESSAGE = 20, 400
+
+_WORDS_ADVICE = "Every label, message and printed sheet uses these words. The USA game says “states” and “storms”."
 
 
 def located(mistake: Mistake) -> str:
@@ -35,6 +36,33 @@ def distinct(mistakes: list[Mistake]) -> list[Mistake]:
     for mistake in mistakes:
         firsts.setdefault(mistake.message, mistake)
     return list(firsts.values())
+
+
+class WordsPage(QWidget):
+    """The game's own words for a region and for a group."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.nouns = {
+            "region": NounLines(
+                session,
+                "Regions",
+                lambda draft: draft.region_word,
+                lambda draft, noun: replace(draft, region_word=noun),
+            ),
+            "group": NounLines(
+                session, "Groups", lambda draft: draft.group_word, lambda draft, noun: replace(draft, group_word=noun)
+            ),
+        }
+        grid = QGridLayout()
+        grid.addWidget(label("Several", "column"), 0, 1)
+        grid.addWidget(label("One", "column"), 0, 2)
+        captions = ("The board’s parts are", "They are grouped in")
+        for place, (caption, lines) in enumerate(zip(captions, self.nouns.values(), strict=True), 1):
+            grid.addWidget(label(caption, buddy=lines.many), place, 0)
+            grid.addWidget(lines.many, place, 1)
+            grid.addWidget(lines.one, place, 2)
+        self.setLayout(column(label(_WORDS_ADVICE, "soft", wrap=True), grid, STRETCH, margin=(4, 8, 4, 0), spacing=10))
 
 
 class FormSide(QWidget):

@@ -7,7 +7,7 @@ from PySide6.QtCore import QBuffer, QSize
 from PySide6.QtGui import QColorSpace, QImage, QImageReader
 
 from app.painting.upright import read_upright
-from app.tokens.pictures.decoding import on_white
+from app.tokens.pictures.picture_layout import on_white
 from engine.errors import FileError, GroundplanError
 from engine.files.reading import MB, read_bytes
 from engine.progress import Progress

@@ -1,17 +1,28 @@
 """The table of regions, which moves, copies and pastes as a spreadsheet does."""
 
 from collections.abc import Callable
+from typing import cast
 
 from PySide6.QtCore import QItemSelectionModel, QModelIndex, Qt, Signal
-from PySide6.QtGui import QContextMenuEvent, QGuiApplication, QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QAbstractItemDelegate, QHeaderView, QMenu, QTableView, QWidget
+from PySide6.QtGui import QContextMenuEvent, QGuiApplication, QKeyEvent, QKeySequence, QPainter, QPen
+from PySide6.QtWidgets import (
+    QAbstractItemDelegate,
+    QHeaderView,
+    QLineEdit,
+    QMenu,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QTableView,
+    QWidget,
+)
 
-from app.tokens.game_editor.cell_editing import CellDelegate, CellLine
+from app.painting.state import restoring
 from app.tokens.game_editor.colour_menu import ColourMenu
 from app.tokens.game_editor.region_model import CODE, COLOUR, GROUPS, LIMIT, NAME, SPACES, RegionModel
 from app.tokens.game_editor.session import Session
-from app.widgets.controls import described
-from app.widgets.models import Index
+from app.widgets.controls import described, restyle
+from app.widgets.fields import FormLine
+from app.widgets.models import Index, Role
 from app.widgets.theme import letter_height, theme_colour
 from engine.text.tables import MAX_ROWS, copied_text
 from engine.tokens.games.colour_words import GROUND_COLOURS
@@ -22,6 +33,54 @@ _Move = QTableView.CursorAction
 _Keys = QKeySequence.StandardKey
 _STYLE = "QTableView {{ gridline-color: {line}; }} QTableCornerButton::section {{ background: {card}; border: none; }}"
 _SAMPLES = {CODE: "HARBOUR 1", SPACES: "Spaces", COLOUR: "Colour", LIMIT: "Limit"}
+
+
+class CellLine(FormLine):
+    table_pasted = Signal()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Several cells would otherwise run together in this one."""
+        if event.matches(QKeySequence.StandardKey.Paste) and set(QGuiApplication.clipboard().text()) & set("\t\n\r"):
+            self.table_pasted.emit()
+        else:
+            super().keyPressEvent(event)
+
+
+class CellDelegate(QStyledItemDelegate):
+    """Writes each key press into the draft at once."""
+
+    table_pasted = Signal()
+
+    def __init__(self, model: RegionModel) -> None:
+        super().__init__(model)
+        self._model = model
+
+    def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
+        line = CellLine(parent)
+        line.setAccessibleName(str(self._model.headerData(index.column(), Qt.Orientation.Horizontal)))
+        line.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
+        line.textEdited.connect(self._commit)
+        line.table_pasted.connect(self.table_pasted)
+        return line
+
+    def setEditorData(self, editor: QWidget, index: Index) -> None:
+        """Setting the same text again would move the cursor."""
+        line = cast(QLineEdit, editor)
+        if line.text() != (text := index.data(Role.EditRole)):
+            line.setText(text)
+        restyle(line, "wrong", self._model.is_wrong(index))
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        """A frame, since the selection hides a cell's own colours."""
+        super().paint(painter, option, index)
+        if self._model.is_wrong(index):
+            with restoring(painter):
+                painter.setPen(QPen(theme_colour("error"), 1))
+                painter.setBrush(Qt.BrushStyle.NoBrush)
+                painter.drawRect(option.rect.adjusted(0, 0, -1, -1))
+
+    def _commit(self) -> None:
+        self.commitData.emit(self.sender())
 
 
 class RegionTableView(QTableView):

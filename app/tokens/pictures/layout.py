@@ -3,11 +3,9 @@
 from functools import lru_cache
 
 from app.tokens.pictures.cards import place_cards
-from app.tokens.pictures.decoding import decoded
-from app.tokens.pictures.picture_layout import picture_layout
+from app.tokens.pictures.picture_layout import decoded, picture_layout
 from app.tokens.pictures.places import LARGEST_SLOT, BoardLayout, square
-from app.tokens.pictures.state_packing import state_centre
-from app.tokens.pictures.usa_layout import usa_layout
+from app.tokens.pictures.usa_layout import state_centre, usa_layout
 from engine.tokens.games.appearance import OUTLINES, PICTURE, ZONE_MAP
 from engine.tokens.games.game import Game
 from engine.tokens.games.us_states import is_usa

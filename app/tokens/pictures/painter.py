@@ -3,16 +3,17 @@
 from collections.abc import Collection, Iterator, Mapping
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
+from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPen
 
 from app.painting.state import restoring
 from app.tokens.pictures.colours import WHITE, mixed, shade
 from app.tokens.pictures.ground import BoardBackground
 from app.tokens.pictures.labels import write_caption, write_odds, write_short
-from app.tokens.pictures.mark_places import mark_boxes
-from app.tokens.pictures.marks import VETO, RangeMark, paint_cross, paint_mark
+from app.tokens.pictures.layout import board_layout
+from app.tokens.pictures.marks import VETO, RangeMark, mark_boxes, paint_cross, paint_mark
 from app.tokens.pictures.pieces import paint_empty_space, paint_token
 from app.tokens.pictures.places import BoardLayout, Place, square
+from app.tokens.pictures.shapes import fitted
 from engine.tokens.deal import Deal
 
 _HIGHLIGHT = QColor("#1769e0")
@@ -23,6 +24,10 @@ _LEAST_LOOSE_TOKEN = 13  # pixels
 _LEAST_MARK_SCALE, _LARGEST_MARKS = 0.82, 2.2
 
 Tick = tuple[str, int]  # a region's code and a type index
+
+# In a thumbnail, tokens are drawn larger than their spaces, so that they still show.
+_LEAST_TOKEN_PIXELS = 5
+_MOST_SWELLING = 2.2
 
 
 def short_figure(mean: float) -> str:
@@ -150,3 +155,16 @@ def _spaces(place: Place, dealt: Deal | None) -> Iterator[tuple[QPointF, int | N
     tokens = enumerate(dealt.tokens if dealt else ())
     type_indexes = iter([index for index, counts in tokens for _ in range(counts.get(place.region.code, 0))])
     return ((centre, next(type_indexes, None)) for centre in place.slots)
+
+
+def board_thumbnail(dealt: Deal, side: int) -> QImage:
+    """For the list of saved set-ups: a square of RGBA bytes with the board in its middle, on a clear ground."""
+    layout = board_layout(dealt.settings.game)
+    image = QImage(side, side, QImage.Format.Format_ARGB32_Premultiplied)
+    image.fill(Qt.GlobalColor.transparent)
+    transform = fitted(layout.bounds, image.rect().toRectF())
+    token_side = min(_MOST_SWELLING * layout.slot, max(layout.slot, _LEAST_TOKEN_PIXELS / transform.m11()))
+    with QPainter(image) as painter:
+        painter.setTransform(transform)
+        BoardPainter(layout).paint_sketch(painter, dealt, token_side)
+    return image.convertToFormat(QImage.Format.Format_RGBA8888)

@@ -1,17 +1,19 @@
-"""Puts each region's card at its spot on a picture, or as near to it as the other cards allow."""
+"""A board on a picture: decodes it, and puts each region's card as near to its spot as the other cards allow."""
 
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from itertools import count
 from math import ceil, sqrt
 
 import numpy as np
-from PySide6.QtCore import QLineF, QPointF, QRectF
-from PySide6.QtGui import QImage, QPainterPath, QTransform
+from PySide6.QtCore import QBuffer, QLineF, QPointF, QRectF, QSize, Qt
+from PySide6.QtGui import QImage, QImageReader, QPainter, QPainterPath, QTransform
 
+from app.painting.upright import read_upright
 from app.tokens.pictures.cards import named_card, slim_card
 from app.tokens.pictures.places import BoardLayout, Place
 from app.tokens.pictures.shapes import ringed
-from engine.tokens.games.appearance import ZONE_MAP
+from engine.tokens.games.appearance import ZONE_MAP, GamePicture
 from engine.tokens.games.game import Game
 
 _SLOT = 26
@@ -22,6 +24,31 @@ _MOST_COVERED = 0.33
 _MOST_OF_A_ZONE_MAP = 0.22
 _CELL = 5
 _MARGIN_STEP = 12  # cells
+
+# About 260 dots an inch across a sheet, and small enough that an SVG which holds it still opens anywhere.
+MOST_PIXELS = 2_400_000
+
+
+@lru_cache(3)
+def decoded(picture: GamePicture) -> QImage | None:
+    """Upright, as a camera meant it, and on white where it is clear. None if it cannot be read."""
+    buffer = QBuffer()
+    buffer.setData(picture.data)
+    reader = QImageReader(buffer)
+    if reader.format().data() not in (b"png", b"jpeg") or (size := reader.size()).isEmpty():
+        return None
+    if (scale := sqrt(MOST_PIXELS / (size.width() * size.height()))) < 1:
+        reader.setScaledSize(QSize(max(1, int(size.width() * scale)), max(1, int(size.height() * scale))))
+    image = read_upright(reader, picture.data)
+    return None if image.isNull() else on_white(image)
+
+
+def on_white(image: QImage) -> QImage:
+    flat = QImage(image.size(), QImage.Format.Format_RGB32)
+    flat.fill(Qt.GlobalColor.white)
+    with QPainter(flat) as painter:
+        painter.drawImage(flat.rect(), image)
+    return flat
 
 
 def picture_layout(game: Game, image: QImage) -> BoardLayout:

@@ -5,7 +5,8 @@ from dataclasses import replace
 from functools import partial
 from typing import NamedTuple, cast
 
-from PySide6.QtCore import QSignalBlocker, Signal
+from PySide6.QtCore import QSignalBlocker, QSize, Signal
+from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import (
     QFormLayout,
     QLineEdit,
@@ -16,13 +17,16 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from app.tokens.profile_editor.weights_table import FIRST_WEIGHT_COLUMN, WeightsTable
+from app.tokens.board.columns import use_columns
 from app.widgets.controls import button, column, combo_box, described, label, plain_caption, row
 from app.widgets.fields import Banner, NumberBox, report_cut_text
 from app.widgets.keys import ADDING_KEY, spelled
 from app.widgets.models import Index
+from app.widgets.tables import Column, SortableTable
+from app.widgets.theme import letter_height
 from engine.errors import GroundplanError
 from engine.text.names import tidy
+from engine.text.numbers import plain_number
 from engine.text.phrases import cut_short, listed
 from engine.tokens.games.game import MAX_GROUPS, Game
 from engine.tokens.games.token_types import capitalised
@@ -41,6 +45,10 @@ from engine.tokens.profiles.spread_words import APART, TOGETHER
 
 _USUAL_SPREAD = 2
 _LONGEST_WORD = 16
+
+FIRST_WEIGHT_COLUMN = 2
+_LONGEST_TITLE = 14
+_LONGEST_GROUPS = 19
 
 
 class Cell(NamedTuple):
@@ -61,6 +69,58 @@ class _WeightDelegate(QStyledItemDelegate):
     def destroyEditor(self, editor: QWidget, index: Index) -> None:
         super().destroyEditor(editor, index)
         self.typed.emit()
+
+
+class WeightsTable(SortableTable):
+    """A row for each region, and a weight column for each of the game's token types."""
+
+    paste_asked = Signal()
+
+    def __init__(self) -> None:
+        super().__init__("Weights", "Double-click a weight, type over it, or paste", ())
+        self.verticalHeader().setDefaultSectionSize(letter_height(self.font()) + 3)
+        # Where the screen is too narrow, the table scrolls sideways and the names stay readable.
+        self.horizontalHeader().setMinimumSectionSize(self.fontMetrics().horizontalAdvance("0") * 9)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.matches(QKeySequence.StandardKey.Paste):
+            self.paste_asked.emit()
+        else:
+            super().keyPressEvent(event)
+
+    def show_weights(self, profile: Profile, game: Game) -> None:
+        use_columns(self, self._columns(game))
+        self.updateGeometry()
+        by_type = [profile.weights_of(each.noun) for each in game.types]
+        rows = [
+            (region.code, region.name, " + ".join(region.groups), *(weights[region.code] for weights in by_type))
+            for region in sorted(game.regions, key=lambda region: region.name)
+        ]
+        self.show_rows(rows)
+
+    def sizeHint(self) -> QSize:
+        """With room for the regions' names and a scroll bar."""
+        fixed = sum(self.columnWidth(place) for place in range(1, len(self.rows.columns)))
+        names = self.fontMetrics().horizontalAdvance("District of Columbia")
+        return QSize(fixed + names + 36, super().sizeHint().height())
+
+    def _columns(self, game: Game) -> list[Column]:
+        def widest(*texts: str) -> str:
+            return max(texts, key=self.fontMetrics().horizontalAdvance)
+
+        region, group, *tokens = (
+            cut_short(capitalised(noun.one), _LONGEST_TITLE)
+            for noun in (game.words.region, game.words.group, *(each.noun for each in game.types))
+        )
+        groups = (cut_short(" + ".join(each.groups), _LONGEST_GROUPS) for each in game.regions)
+        return [
+            Column(region),
+            Column(group, sample=widest(group, *groups) + "0"),
+            *(
+                Column(title, plain_number, is_number=True, is_editable=True, sample=widest(title + "0", "00.000000"))
+                for title in tokens
+            ),
+        ]
 
 
 class ProfileFields(QWidget):

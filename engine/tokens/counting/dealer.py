@@ -6,15 +6,16 @@ over on an unbalanced deal. Both are exact, and the settings alone decide which 
 """
 
 from collections.abc import Container
+from contextlib import suppress
 from itertools import islice
+from math import inf
 from typing import NamedTuple
 
 from engine.progress import Progress, held_at, portion
 from engine.seeds import Stream
 from engine.tokens.counting.areas import Window
-from engine.tokens.counting.budget import Budget
+from engine.tokens.counting.budget import SECOND, Budget, OverLimitError, is_limited
 from engine.tokens.counting.count import DealCount
-from engine.tokens.counting.forced import forced_groups
 from engine.tokens.counting.nodes import Nodes
 from engine.tokens.counting.room import TypeIndexes, asked
 from engine.tokens.counting.tallies import Join, Node, choose, root_shares
@@ -26,6 +27,9 @@ _TRIAL_DRAWS = 40
 _ENOUGH_BALANCED = 6
 # The progress after the trial, and after the windows are built.
 _TRIED, _BUILT = 0.3, 0.7
+
+# With many types the search for forced tokens can cost far more than the deal, and a note is not worth that.
+_MOST_STEPS_FOR_FORCED = SECOND // 3
 
 
 class Drawn(NamedTuple):
@@ -65,7 +69,7 @@ class Dealer:
     def forced(self, progress: Progress) -> list[tuple[str, TypeIndexes]]:
         """Each group of a single region that no legal deal leaves without these token types."""
         if self._forced is None:
-            self._forced = forced_groups(self._count, held_at(progress, 1))
+            self._forced = _forced_groups(self._count, held_at(progress, 1))
         return self._forced
 
     def _can_do_without_windows(self) -> bool:
@@ -106,6 +110,30 @@ class Dealer:
             if window and window[measure][0] != own_start:
                 return None
         return areas
+
+
+def _forced_groups(count: DealCount, progress: Progress) -> list[tuple[str, TypeIndexes]]:
+    """What the balance forces, which players could take for a fault."""
+    settings, game = count.settings, count.settings.game
+    forced = []
+    count.budget.allow(_MOST_STEPS_FOR_FORCED if is_limited(settings) else inf, progress)
+    try:
+        with suppress(OverLimitError):
+            for group in (group for group in game.groups if len(game.regions_of(group)) == 1):
+                for measure, type_indexes in enumerate(count.measures):
+                    if not _can_go_without(count, group, measure):
+                        forced.append((group, type_indexes))
+    finally:
+        count.budget.finish()
+    return forced
+
+
+def _can_go_without(count: DealCount, group: str, measure: int) -> bool:
+    for window in count.windows():
+        none = (*window[:measure], (0, 0), *window[measure + 1 :])
+        if window[measure][0] == 0 and count.deals(window, but={group: none}).support:
+            return True
+    return False
 
 
 def tokens_by_region(nodes: Nodes, regions: list[tuple[Node, int]]) -> dict[str, tuple[int, ...]]:

@@ -38,6 +38,14 @@ _WHOLE_COUNTRY = r"(?:the)?(?:unitedstates(?:ofamerica)?|usa?|national|nationwid
 _A_LIST = 3
 
 
+class LineError(GroundplanError):
+    """A fault on one line of a .md profile, raised where the file's name is not known."""
+
+    def __init__(self, cause: str, line: int) -> None:
+        super().__init__(cause)
+        self.line = line
+
+
 def checked_text(text: str, what: str, most: int) -> str:
     text = tidy(text)
     if len(text) > most or not is_plain(text):

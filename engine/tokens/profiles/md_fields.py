@@ -7,8 +7,7 @@ from dataclasses import dataclass, field
 from engine.text.names import squash, tidy
 from engine.text.phrases import listed, nearest, quoted
 from engine.tokens.games.token_types import capitalised
-from engine.tokens.profiles.builder import ProfileBuilder
-from engine.tokens.profiles.line_error import LineError
+from engine.tokens.profiles.builder import LineError, ProfileBuilder
 from engine.tokens.profiles.md_labels import (
     BOTH,
     DESCRIPTION,
@@ -23,7 +22,7 @@ from engine.tokens.profiles.md_labels import (
     WEIGHTS,
     FieldLabels,
 )
-from engine.tokens.profiles.sentence_words import is_sentence_word
+from engine.tokens.profiles.sentence_scanner import is_sentence_word
 from engine.tokens.profiles.type_names import EVERY, bare_name, in_quotes
 
 _BULLET = re.compile(r"(?:[-*+•>–] )*")

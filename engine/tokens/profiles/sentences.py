@@ -2,11 +2,19 @@
 
 from engine.errors import GroundplanError
 from engine.text.phrases import counted, quoted
-from engine.tokens.profiles.builder import ALL_REGIONS, TOTALS, ProfileBuilder
-from engine.tokens.profiles.line_error import LineError
+from engine.tokens.profiles.builder import ALL_REGIONS, TOTALS, LineError, ProfileBuilder
 from engine.tokens.profiles.profile import parse_weight
-from engine.tokens.profiles.sentence_scanner import Scanner, TypePhrase
-from engine.tokens.profiles.sentence_words import EVERYONE, EXCEPT, FILLERS, LINKS, PUNCTUATION, Token, tokens_of
+from engine.tokens.profiles.sentence_scanner import (
+    EVERYONE,
+    EXCEPT,
+    FILLERS,
+    LINKS,
+    PUNCTUATION,
+    Scanner,
+    Token,
+    TypePhrase,
+    tokens_of,
+)
 from engine.tokens.profiles.type_names import EVERY
 
 _BEFORE_A_NAME = {*EXCEPT, ",", ";", ".", ":", "and", "for", "in"}

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 
-from app.cli.fix_flags import flags_for
+from app.cli.token_settings import flags_for
 from engine import TokenRange, TokenSettings
 from engine.tokens.games.game_file import write_game
 from engine.tokens.profiles.profile import Profile, Spread

@@ -14,11 +14,10 @@ from PySide6.QtSvg import QSvgRenderer
 
 from app.tokens.board.view import BoardView
 from app.tokens.pictures.colours import shade
-from app.tokens.pictures.decoding import MOST_PIXELS, decoded
 from app.tokens.pictures.layout import UNREADABLE_PICTURE, board_layout
-from app.tokens.pictures.painter import BoardPainter
+from app.tokens.pictures.painter import BoardPainter, board_thumbnail
+from app.tokens.pictures.picture_layout import MOST_PIXELS, decoded
 from app.tokens.pictures.places import square
-from app.tokens.pictures.thumbnail import board_thumbnail
 from engine.tokens.games.appearance import CARDS, PICTURE, ZONE_MAP, GameLook, GamePicture
 from engine.tokens.games.board_csv import usa_game
 from tests.app.pixels import pixels_of, rgb

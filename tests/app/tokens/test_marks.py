@@ -3,8 +3,7 @@ import pytest
 from app.tokens.board.view import BoardView
 from app.tokens.pictures.labels import lettered_part, odds_boxes
 from app.tokens.pictures.layout import board_layout
-from app.tokens.pictures.mark_places import mark_boxes
-from app.tokens.pictures.marks import PIN, RANGE, VETO, RangeMark, Tag, range_marks
+from app.tokens.pictures.marks import PIN, RANGE, VETO, RangeMark, Tag, mark_boxes, range_marks
 from engine import TokenSettings, load_profile
 from engine.tokens.games.appearance import CARDS, ZONE_MAP
 from engine.tokens.games.board_csv import usa_game

@@ -7,8 +7,7 @@ from PySide6.QtWidgets import QApplication, QComboBox, QLabel, QLineEdit, QWidge
 
 from app.tokens.column_dialog import ask_columns
 from app.tokens.document.game_choice import GameChoice
-from app.tokens.profile_editor.profile_fields import Cell, ProfileFields
-from app.tokens.profile_editor.weights_table import FIRST_WEIGHT_COLUMN
+from app.tokens.profile_editor.profile_fields import FIRST_WEIGHT_COLUMN, Cell, ProfileFields
 from engine import load_profile
 from engine.tokens.games.library import EXAMPLE
 from engine.tokens.games.token_types import new_type
