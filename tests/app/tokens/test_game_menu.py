@@ -9,6 +9,7 @@ from engine import TokenSettings, deal_tokens, load_board, load_profile
 from engine.tokens.formats.setup_code import setup_code
 from engine.tokens.games.game_file import write_game
 from engine.zones.appearance import TOWN, Drawing
+from tests.app.pixels import pixels_of
 from tests.app.tokens.helpers import island, names
 
 
@@ -119,3 +120,15 @@ def test_a_copied_code_says_what_another_machine_needs(player, tmp_path):
     (tmp_path / "loose.md").write_text("Name: Loose\nAcceptable storm difference: 9")
     player.drop(tmp_path / "loose.md")
     assert copied().endswith("needs your profile and game too.")
+
+
+def test_the_button_has_an_arrow_at_its_end(player):
+    end = pixels_of(player.tokens.form.game_button.grab().toImage())[8:-8, -18:-6]
+    assert (end != end[0, 0]).any()
+
+
+def test_its_menu_leads_to_making_a_game_from_a_map(player):
+    player.pick(player.tokens.games, "Make a game from a map")
+    assert player.window.menu_actions["as_board"].text().replace("&", "") in player.dialog_text()
+    player.press("Go to the Zone map")
+    assert player.window.tab is player.zones
