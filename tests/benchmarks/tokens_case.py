@@ -17,7 +17,7 @@ def large_usa():
 
 
 def chain():
-    """Eight storms, each of which shares a region with the next."""
+    """Eight groups, each of which shares a region with the next."""
     groups = ("Fire", "Snow", "Hail", "Flood", "Wind", "Quake", "Dust", "Fog")
     regions = [*((8, group) for group in groups), *((4, "+".join(pair)) for pair in pairwise(groups))]
     return [(f"R{number}", f"Region {number}", *region) for number, region in enumerate(regions)]

@@ -82,11 +82,11 @@ def game(drawing=CARDS, count=12, *, spaces=4, groups=4, types=4, spots=None, pi
     return Game(regions, "Isles", types=TYPES[:types], words=WORDS, look=look)
 
 
-def scattered(board, each=None, **options):
+def scattered(game, each=None, **options):
     """So many of each type, on any spaces."""
-    settings = TokenSettings(load_profile(), board=board, **options)
+    settings = TokenSettings(load_profile(), board=game, **options)
     settings = settings.with_counts([each] * len(settings.types)) if each is not None else settings
-    spaces = [region.code for region in board.regions for _ in range(region.spaces)]
+    spaces = [region.code for region in game.regions for _ in range(region.spaces)]
     random.Random(1).shuffle(spaces)
     tokens = tuple({} for _ in settings.types)
     for counts, count in zip(tokens, settings.counts, strict=True):

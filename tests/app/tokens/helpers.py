@@ -67,10 +67,8 @@ class Maker:
     def drop(self, path):
         data = QMimeData()
         data.setUrls([QUrl.fromLocalFile(path)])
-        for type_index in (QDragEnterEvent, QDropEvent):
-            QApplication.sendEvent(
-                self.editor, type_index(QPointF(9, 9), Qt.DropAction.CopyAction, data, LEFT, NO_KEYS)
-            )
+        for event in (QDragEnterEvent, QDropEvent):
+            QApplication.sendEvent(self.editor, event(QPointF(9, 9), Qt.DropAction.CopyAction, data, LEFT, NO_KEYS))
         self.user.settle()
 
     def save(self):

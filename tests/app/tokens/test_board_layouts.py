@@ -26,8 +26,8 @@ from tests.app.tokens.games import SKY, TYPES, encoded, game, plain_picture, sca
 pytestmark = pytest.mark.usefixtures("qapp")
 
 
-def uneven(board):
-    return replace(board, regions=(replace(board.regions[0], spaces=200), *board.regions[1:]))
+def uneven(game):
+    return replace(game, regions=(replace(game.regions[0], spaces=200), *game.regions[1:]))
 
 
 HARD = {
@@ -47,18 +47,18 @@ HARD = {
 
 @pytest.mark.parametrize("make", HARD.values(), ids=HARD)
 def test_cards_hold_their_names_and_spaces_and_cover_no_other_card_or_spot(make):
-    board = make()
-    layout = board_layout(board)
+    game = make()
+    layout = board_layout(game)
     painter, places = BoardPainter(layout), layout.places.values()
     assert layout.outlines == []
     assert not any(first.card.intersects(second.card) for first, second in combinations(places, 2))
-    for region in board.regions:
+    for region in game.regions:
         place = layout.places[region.code]
         assert "".join(place.caption.split()) == region.name.replace(" ", "")
         assert [painter.region_at(slot) for slot in place.slots] == [region.code] * region.spaces
         assert all(map(place.card.contains, [place.label, *(square(slot, layout.slot) for slot in place.slots)]))
         assert layout.bounds.contains(place.card)
-    for code, spot in board.look.spots:
+    for code, spot in game.look.spots:
         point, place = layout.point_of(spot), layout.places[code]
         assert {each.region.code for each in places if each.card.contains(point)} <= {code}
         assert place.leader.p1() == point if place.leader else place.card.adjusted(-5, -5, 5, 5).contains(point)

@@ -40,17 +40,17 @@ BOARDS = {
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("board", BOARDS.values(), ids=BOARDS)
-def test_every_space_has_a_place_of_its_own_in_its_region(board):
-    layout = board_layout(board)
+@pytest.mark.parametrize("game", BOARDS.values(), ids=BOARDS)
+def test_every_space_has_a_place_of_its_own_in_its_region(game):
+    layout = board_layout(game)
     painter, boxes = BoardPainter(layout), []
-    for region in board.regions:
+    for region in game.regions:
         place = layout.places[region.code]
         assert [painter.region_at(slot) for slot in place.slots] == [region.code] * region.spaces
         boxes += [place.label, *(square(slot, layout.slot * 0.8) for slot in place.slots)]
     assert all(layout.bounds.contains(box) for box in boxes)
     assert not any(first.intersects(second) for first, second in combinations(boxes, 2))
-    assert len(set(colours_of_groups(board).values())) == len(board.groups)
+    assert len(set(colours_of_groups(game).values())) == len(game.groups)
 
 
 def test_on_the_usa_only_the_north_east_has_call_outs_and_their_lines_are_clear():
@@ -103,8 +103,8 @@ def test_a_full_board_fits_one_page(board, tmp_path):
 
 
 def test_names_stay_text_in_svg_pdf_and_csv(tmp_path):
-    board = Game(tuple(Region(f"R{n}", name, 1, (name,)) for n, name in enumerate(AWKWARD_NAMES)))
-    dealt = deal_tokens(TokenSettings(replace(load_profile(), name="<i>p</i>"), 5, 0, board=board), "]]>\x01")
+    game = Game(tuple(Region(f"R{n}", name, 1, (name,)) for n, name in enumerate(AWKWARD_NAMES)))
+    dealt = deal_tokens(TokenSettings(replace(load_profile(), name="<i>p</i>"), 5, 0, board=game), "]]>\x01")
     svg = "".join(ElementTree.parse(write(dealt, tmp_path / "b.svg")).getroot().itertext())
     pdf = PdfReader(write(dealt, tmp_path / "b.pdf")).pages[0].extract_text()
     for name in [*AWKWARD_NAMES[:4], "<i>p</i>"]:

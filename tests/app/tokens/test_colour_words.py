@@ -42,8 +42,8 @@ def test_which_names_hold_a_colour(name, word):
 
 
 def test_a_given_colour_wins_and_other_groups_stay_apart():
-    board = Game(tuple(Region(name, name, 1, (name,)) for name in ("Coast", "Green", "Green Hills", "Red")))
-    colours = colours_of_groups(replace(board, look=GameLook(group_colours=(("Red", "#123456"),))))
+    game = Game(tuple(Region(name, name, 1, (name,)) for name in ("Coast", "Green", "Green Hills", "Red")))
+    colours = colours_of_groups(replace(game, look=GameLook(group_colours=(("Red", "#123456"),))))
     assert (colours["Red"], colours["Green"]) == ("#123456", GROUND_COLOURS["Green"])
     assert len(set(colours.values())) == 4
 

@@ -90,9 +90,9 @@ def test_a_town_becomes_a_board_in_one_click(user):
     user.zones.document.set_drawing(Drawing(TOWN))
     user.settle()
     user.act("as_board")
-    board = user.dealt.settings.game
-    assert (user.window.tab, board.name) == (user.tokens, user.map.title)
-    assert {region.name for region in board.regions} == set(user.map.names.values())
+    game = user.dealt.settings.game
+    assert (user.window.tab, game.name) == (user.tokens, user.map.title)
+    assert {region.name for region in game.regions} == set(user.map.names.values())
     assert user.tokens.deal_pane.view.board.layout.image is not None
     assert not user.window.menu_actions["as_board"].isVisible()
 

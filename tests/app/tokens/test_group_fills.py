@@ -1,4 +1,4 @@
-"""Storms have the game's colours, and can be told apart without them."""
+"""Groups have the game's colours, and can be told apart without them."""
 
 from dataclasses import replace
 from itertools import combinations
@@ -66,13 +66,13 @@ def assert_all_unlike(patterns):
 
 
 @pytest.mark.parametrize("eye", EYES.values(), ids=EYES)
-@pytest.mark.parametrize("board", BOARDS.values(), ids=BOARDS)
-def test_the_legend_tells_every_storm_apart_by_its_pattern_alone(board, eye):
+@pytest.mark.parametrize("game", BOARDS.values(), ids=BOARDS)
+def test_the_legend_tells_every_storm_apart_by_its_pattern_alone(game, eye):
     def swatch(entry):
         return painted(33, 22, lambda painter: entry.paint_swatch(painter, QRectF(0, 0, 33, 22)))[2:-2, 2:-2]
 
-    entries = [entry for entry in board_legend(board) if entry.label in board.groups]
-    assert len(entries) == len(board.groups)
+    entries = [entry for entry in board_legend(game) if entry.label in game.groups]
+    assert len(entries) == len(game.groups)
     assert_all_unlike({entry.label: marked(seen(swatch(entry), eye)) for entry in entries})
 
 
@@ -93,8 +93,8 @@ def test_the_map_tells_storms_apart_by_pattern_and_keeps_it_out_of_the_spaces(ey
     [("Snow", (190, 215)), ("Flood", (205, 230)), ("Hail", (42, 60)), ("Hurricane", (250, 280)), ("Fire", (0, 12))],
 )
 def test_both_boards_have_the_printed_hues(group, hues):
-    for board in (usa_game(), usa_51()):
-        assert hues[0] <= QColor(colours_of_groups(board)[group]).hue() <= hues[1]
+    for each in (usa_game(), usa_51()):
+        assert hues[0] <= QColor(colours_of_groups(each)[group]).hue() <= hues[1]
 
 
 def test_flood_california_and_texas_are_the_darker_of_their_pairs():
@@ -115,9 +115,9 @@ def test_a_games_own_colours_win_and_no_default_repeats_them():
 
 
 def test_a_region_in_its_own_colour_keeps_its_storms_pattern_and_is_in_the_legend():
-    board = usa_51()
-    assert region_fills(board)["FL"] == [("#9b6fd0", group_fills(board)["Hurricane"].motif)]
-    assert board_legend(board)[-1].label == "Florida (Hurricane)"
+    game = usa_51()
+    assert region_fills(game)["FL"] == [("#9b6fd0", group_fills(game)["Hurricane"].motif)]
+    assert board_legend(game)[-1].label == "Florida (Hurricane)"
 
 
 def test_a_hundred_own_colours_do_not_flood_the_legend():
@@ -129,5 +129,5 @@ def test_a_hundred_own_colours_do_not_flood_the_legend():
 
 
 def test_a_game_being_typed_may_have_too_many_storms():
-    board = Game(tuple(Region(f"R{n}", "", 1, (f"S{n}",)) for n in range(45)))
-    assert list(group_fills(board)) == list(board.groups)
+    game = Game(tuple(Region(f"R{n}", "", 1, (f"S{n}",)) for n in range(45)))
+    assert list(group_fills(game)) == list(game.groups)

@@ -26,7 +26,7 @@ def held(dealt, code):
     return [counts.get(code, 0) for counts in dealt.tokens]
 
 
-def test_the_first_screen_has_nothing_of_game_night(player):
+def test_the_first_screen_has_no_ranges_panel(player):
     assert (player.tokens.form.ranges_panel.isVisible(), in_force(player)) == (False, [])
     player.generate()
     assert player.tokens.form.ranges_panel.isVisible()

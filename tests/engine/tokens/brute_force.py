@@ -11,9 +11,9 @@ def held(tokens, code, type_index=None):
 
 
 def is_balanced(settings, tokens):
-    board = settings.game
+    game = settings.game
     totals = [
-        [sum(counts.get(region.code, 0) for region in board.regions_of(group)) for group in board.groups]
+        [sum(counts.get(region.code, 0) for region in game.regions_of(group)) for group in game.groups]
         for counts in tokens
     ]
     if settings.profile.balance == "combined":
@@ -27,7 +27,7 @@ def stays_in(settings, tokens, pick):
 
 
 def is_legal(settings, tokens, pick=()):
-    """Under a stacked profile, for one pick of storms."""
+    """Under a stacked profile, for one pick of groups."""
     return (
         tuple(sum(counts.values()) for counts in tokens) == settings.counts
         and all(held(tokens, region.code) <= region.spaces for region in settings.game.regions)

@@ -26,5 +26,5 @@ TOWN = Game(
 )
 
 
-def weights(profile, board):
-    return TokenSettings(profile, board=board).weights
+def weights(profile, game):
+    return TokenSettings(profile, board=game).weights

@@ -11,7 +11,7 @@ WORDS = Words(Noun("district", "districts"), Noun("eCourt", "eCourts"))
 
 
 def board_of(*regions):
-    """Each region is its spaces and its storms, a letter each."""
+    """Each region is its spaces and its groups, a letter each."""
     return Game(
         tuple(Region(f"R{n:02}", f"Region {n}", spaces, tuple(groups)) for n, (spaces, groups) in enumerate(regions))
     )

@@ -27,18 +27,18 @@ def small_request(random, types, spread):
     regions = [(random.randint(1, 3), sorted(random.sample("ABCD", overlap))) for overlap in overlaps]
     while sum(spaces for spaces, _ in regions) > (9 if types < 3 else 7):
         regions.pop()
-    board, levels = game_of(types, *regions), [1.0, 1.0, 1.0, 0.2, 3.0, 0.0, 0.000001, 1e6]
-    codes, names = list(board.by_code), [each.name for each in board.types]
+    game, levels = game_of(types, *regions), [1.0, 1.0, 1.0, 0.2, 3.0, 0.0, 0.000001, 1e6]
+    codes, names = list(game.by_code), [each.name for each in game.types]
     profile = Profile("Test", "", random.randint(0, 3), random.choice(["each", "combined"]), spread=spread)
-    for each in board.types:
+    for each in game.types:
         profile = profile.with_weights(each.noun, Weights.of(1.0, {code: random.choice(levels) for code in codes}))
     ranges = [
         TokenRange(random.choice(codes), least, least + random.randint(0, 2), random.choice([None, *names]))
         for least in random.choices([0, 0, 1, 1, 2], k=random.choice([0, 1, 1, 2, 3]))
     ]
-    counts = {name: random.randint(0, board.spaces // (types + 1) + 1) for name in names}
+    counts = {name: random.randint(0, game.spaces // (types + 1) + 1) for name in names}
     limits = {code for code in codes if random.random() < 0.2}
-    return TokenSettings(profile, limits=limits, board=board, tokens=counts, ranges=ranges)
+    return TokenSettings(profile, limits=limits, board=game, tokens=counts, ranges=ranges)
 
 
 @pytest.mark.slow(each="spread")
@@ -55,8 +55,8 @@ def test_refusals_odds_and_fixes_equal_brute_force(types, spread, requests):
 
 
 def test_a_minimum_for_all_types_can_take_every_token_of_the_only_type():
-    board, ranges = game_of(1, (3, "A"), (2, "A")), [TokenRange("R00", 2, 3)]
-    assert check_against_brute_force(TokenSettings(BALANCED, board=board, tokens={"Orcs": 2}, ranges=ranges))
+    game, ranges = game_of(1, (3, "A"), (2, "A")), [TokenRange("R00", 2, 3)]
+    assert check_against_brute_force(TokenSettings(BALANCED, board=game, tokens={"Orcs": 2}, ranges=ranges))
 
 
 def check_against_brute_force(settings):
@@ -224,9 +224,9 @@ def test_each_starter_deals_on_the_usa_and_on_a_large_board(name):
 
 
 def test_extreme_weights_neither_underflow_nor_overflow():
-    board = board_of((150, "A"), (150, "B"))
+    game = board_of((150, "A"), (150, "B"))
     profile = Profile("Extreme", "", 0, "each", by_usa_type((Weights.of(0.000001, {"R00": 1e6}), Weights(0.000001))))
-    settings = TokenSettings(profile, 200, 100, board=board)
+    settings = TokenSettings(profile, 200, 100, board=game)
     assert deal_tokens(settings).tokens == ({"R00": 100, "R01": 100}, {"R00": 50, "R01": 50})
     assert token_odds(settings).mansions == pytest.approx({"R00": 100, "R01": 100})
 

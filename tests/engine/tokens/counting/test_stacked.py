@@ -21,10 +21,10 @@ TWENTY = game_of(4, *((5, group) for group in "ABCDEFGHIJKLMNOPQRST" * 2))
 def test_each_legal_pick_is_as_likely_and_its_draw_is_exact(monkeypatch, together, enough_legal):
     monkeypatch.setattr(picks, "_ENOUGH_LEGAL", enough_legal)
     profile = stacked(2 if together else 1, together).with_weights(TYPES[0].noun, Weights.of(1, {"R01": 4}))
-    board = game_of(2, (2, "A"), (2, "AB"), (1, "B"), (1, "C"), (2, "D"))
+    game = game_of(2, (2, "A"), (2, "AB"), (1, "B"), (1, "C"), (2, "D"))
     # The range does nothing, but keeps the last test's dealer from being used again.
     settings = TokenSettings(
-        profile, board=board, tokens={"Orcs": 3, "imps": 1}, ranges=[TokenRange("R00", 0, enough_legal)]
+        profile, board=game, tokens={"Orcs": 3, "imps": 1}, ranges=[TokenRange("R00", 0, enough_legal)]
     )
     by_pick, draws = chances_by_pick(settings), 5000
     chances = {(pick, deal): chance / len(by_pick) for pick in by_pick for deal, chance in by_pick[pick].items()}
@@ -47,9 +47,9 @@ def test_twenty_storms_and_four_types_are_dealt_even_when_few_picks_are_legal():
 
 def test_minimums_in_many_storms_are_met_if_any_pick_can(monkeypatch):
     monkeypatch.setattr(picks, "_MOST_LISTED", 1000)
-    board = game_of(4, *((3, group) for group in "ABCDEFGHIJKL"))
-    ranges = [TokenRange(code, 1, 3) for code in board.by_code]
-    settings = TokenSettings(stacked(), board=board, tokens={each.name: 3 for each in TYPES}, ranges=ranges[:8])
+    game = game_of(4, *((3, group) for group in "ABCDEFGHIJKL"))
+    ranges = [TokenRange(code, 1, 3) for code in game.by_code]
+    settings = TokenSettings(stacked(), board=game, tokens={each.name: 3 for each in TYPES}, ranges=ranges[:8])
     dealt = deal_tokens(settings)
     assert is_legal(settings, dealt.tokens, dealt.spread)
     with pytest.raises(ImpossibleRequestError, match="cannot all be met"):
@@ -59,8 +59,8 @@ def test_minimums_in_many_storms_are_met_if_any_pick_can(monkeypatch):
 def test_picks_from_pools_are_uniform(monkeypatch):
     monkeypatch.setattr(picks, "_MOST_LISTED", 0)
     monkeypatch.setattr(picks, "_ENOUGH_LEGAL", 150)
-    board, ranges = game_of(2, (1, "A"), (1, "BC"), (1, "C"), (1, "D"), (1, "E"), (1, "F")), [TokenRange("R00", 1, 1)]
-    settings = TokenSettings(stacked(1), board=board, tokens={"Orcs": 1, "imps": 1}, ranges=ranges)
+    game, ranges = game_of(2, (1, "A"), (1, "BC"), (1, "C"), (1, "D"), (1, "E"), (1, "F")), [TokenRange("R00", 1, 1)]
+    settings = TokenSettings(stacked(1), board=game, tokens={"Orcs": 1, "imps": 1}, ranges=ranges)
     seen = Counter(deal_tokens(settings, str(seed)).spread for seed in range(3000))
     assert set(seen) == set(chances_by_pick(settings))
     assert list(seen.values()) == pytest.approx([300] * 10, abs=70)

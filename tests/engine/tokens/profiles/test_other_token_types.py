@@ -22,8 +22,8 @@ RICH, POOR, PLAIN = Weights.of(0.5, {"DK": 2}), Weights.of(2, {"DK": 0.5}), Weig
 FLORIDA = Weights.of(1, {"FL": 3})
 
 
-def parse(text, board, name="p.md"):
-    return parse_profile(text, name, board)
+def parse(text, game, name="p.md"):
+    return parse_profile(text, name, game)
 
 
 SENTENCE = "all districts at 0.5 except Docks at 2"
@@ -124,7 +124,7 @@ def test_the_usas_types_get_the_note_in_a_game_without_them():
 
 
 @pytest.mark.parametrize(
-    ("board", "lines", "words"),
+    ("game", "lines", "words"),
     [
         (USA, "Mansoins: FL at 2", "“Mansoins” is not a known field. Did you mean “Mansions”"),
         (USA, "Moblie home weights: FL at 2", "Did you mean “Mobile home"),
@@ -156,9 +156,9 @@ def test_the_usas_types_get_the_note_in_a_game_without_them():
         (TOWN, "| District | Wolf | Wolves |", "once each"),
     ],
 )
-def test_a_slip_is_refused_in_the_games_words(board, lines, words):
+def test_a_slip_is_refused_in_the_games_words(game, lines, words):
     with pytest.raises(GroundplanError, match=f"^p.md, line 3: .*{words}") as refusal:
-        parse(HEAD + lines, board)
+        parse(HEAD + lines, game)
     assert not isinstance(refusal.value, OtherGameError)
 
 
@@ -194,8 +194,8 @@ def test_another_games_word_is_named(line):
 
 
 def test_the_starters_load_in_any_game(tmp_path):
-    for board in (TOWN, replace(TOWN, regions=USA.regions), HOTELS):
-        library = load_library(tmp_path, board)
+    for game in (TOWN, replace(TOWN, regions=USA.regions), HOTELS):
+        library = load_library(tmp_path, game)
         assert [profile.name for profile in library.profiles] == STARTERS
         assert library.find("Balanced Random").notes == ()
 

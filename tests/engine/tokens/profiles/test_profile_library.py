@@ -27,8 +27,8 @@ def write(path, name, sentence):
     return path
 
 
-def mansion_weights(profile, board):
-    return {code: usa_weights(profile)[0][code] for code in board.by_code}
+def mansion_weights(profile, game):
+    return {code: usa_weights(profile)[0][code] for code in game.by_code}
 
 
 def test_a_file_with_a_starters_name_loads_beside_the_starter(own):
@@ -100,12 +100,12 @@ def test_a_users_profile_applies_where_it_names_the_boards_regions(sentence, fav
     assert {code for code in weights if weights[code] == 3} == favoured
 
 
-@pytest.mark.parametrize("board", [EUROPE, NAMELESS], ids=["named", "nameless"])
-def test_a_copy_of_a_starter_keeps_the_weight_given_to_a_lookalike(board, own):
-    starter = load_profile("Coastal Elites", board)
+@pytest.mark.parametrize("game", [EUROPE, NAMELESS], ids=["named", "nameless"])
+def test_a_copy_of_a_starter_keeps_the_weight_given_to_a_lookalike(game, own):
+    starter = load_profile("Coastal Elites", game)
     edited = Profile("Mine", weights=by_usa_type((usa_weights(starter)[0].with_weight(["DE"], 7), Weights())))
-    saved = save_profile(edited, own, board)
-    assert mansion_weights(saved, board) == dict.fromkeys(board.by_code, 0.2) | {"DE": 7}
+    saved = save_profile(edited, own, game)
+    assert mansion_weights(saved, game) == dict.fromkeys(game.by_code, 0.2) | {"DE": 7}
     assert load_library(own, USA).find_elsewhere("Mine")
 
 

@@ -214,8 +214,8 @@ _weights = st.builds(Weights.of, _levels, st.dictionaries(st.sampled_from([*usa_
     )
 )
 def test_a_saved_profile_loads_back_the_same(profile):
-    board = Game((*usa_game().regions, Region("AT", "Atlantis", 1, ()), Region("7", "Seven", 1, ())))
-    assert parse_profile(profile_to_md(profile, board), "p.md", board) == profile
+    game = Game((*usa_game().regions, Region("AT", "Atlantis", 1, ()), Region("7", "Seven", 1, ())))
+    assert parse_profile(profile_to_md(profile, game), "p.md", game) == profile
 
 
 def test_broken_files_and_namesakes_do_not_hide_the_others(tmp_path):
