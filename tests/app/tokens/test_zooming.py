@@ -1,8 +1,10 @@
 """Looking closer at the board."""
 
 import pytest
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtGui import QNativeGestureEvent, QPointingDevice
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
 
 from tests.app.driver import LEFT
 from tests.app.tokens.helpers import point_on
@@ -52,3 +54,14 @@ def test_a_row_brings_its_region_into_sight(player):
     for row, code in enumerate(pane.tables[0].keys()[:4]):
         player.click_cell(pane.tables[0], row)
         assert pane.view.rect().contains(point_on(pane.view, code))
+
+
+def test_a_pinch_zooms_and_two_fingers_pan(player):
+    view = player.tokens.deal_pane.view
+    port, point = view.viewport(), QPointF(point_on(view, "KS"))
+    kind, device = Qt.NativeGestureType.ZoomNativeGesture, QPointingDevice.primaryPointingDevice()
+    QApplication.sendEvent(port, QNativeGestureEvent(kind, device, 2, point, point, point, 1.0, QPointF()))
+    assert view.scene_transform().m11() == pytest.approx(2 * view.fitted_transform().m11())
+    start = point_on(view, "KS")
+    player.scroll(port, (24, -60), pixels=(12, -30), phase=Qt.ScrollPhase.ScrollUpdate)
+    assert point_on(view, "KS") - start == QPoint(12, -30)
