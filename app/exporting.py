@@ -1,4 +1,4 @@
-"""The shape of an export format, shared by the window's menus and the commands' -o."""
+"""The description of an export format, shared by the window's menus and the commands' -o."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass

@@ -20,7 +20,7 @@ PaintPart = Callable[[QPainter, QRect], None]
 
 
 def blank_image(size: QSize, *, is_clear: bool) -> QImage:
-    """Transparent, or else white."""
+    """Transparent if `is_clear`, and otherwise white."""
     image = QImage(size, QImage.Format.Format_ARGB32_Premultiplied if is_clear else QImage.Format.Format_RGB32)
     image.fill(Qt.GlobalColor.transparent if is_clear else Qt.GlobalColor.white)
     return image

@@ -31,7 +31,7 @@ class Entry:
     icon: str = ""
     is_checkable: bool = False
     is_menu: bool = False
-    # Its keys work only in the widgets that add the action to themselves.
+    # Whether its keys work only in the widgets that add the action to themselves.
     is_local: bool = False
     role: QAction.MenuRole = QAction.MenuRole.NoRole
 

@@ -69,7 +69,7 @@ def tell(
 ) -> Dialog:
     """A message, or a question if it has choices. Long choices stand one below the other.
 
-    Enter takes the first choice, unless that `is_final` and cannot be taken back.
+    Enter takes the first choice, unless `is_final` says that it cannot be undone.
     """
     dialog = Dialog(parent, title)
     buttons = [

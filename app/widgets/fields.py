@@ -17,7 +17,7 @@ from engine.text.phrases import counted, quoted
 
 
 def leaves_undo_to_the_window(event: QEvent) -> bool:
-    """A field would take Undo and Redo for its own text, though the document has those steps and all the others."""
+    """Whether a field should pass this key on. Undo and Redo belong to the document, which has the typing too."""
     if not isinstance(event, QKeyEvent) or event.type() != QEvent.Type.ShortcutOverride:
         return False
     event.ignore()
@@ -50,7 +50,7 @@ class NumberBox(QAbstractSpinBox):
         super().__init__()
         self.lowest, self.highest, self._decimals = lowest, highest, decimals
         self._value: float = lowest
-        # The value while the text cannot be read. The 3 on the way to 3.000 was never meant.
+        # The value to fall back on while the text is invalid. A number that was only typed on the way is not it.
         self._before_typing: float = lowest
         self.problem = ""
         self.setAccelerated(True)
@@ -70,7 +70,7 @@ class NumberBox(QAbstractSpinBox):
         if value != self._value or self.problem:
             self.lineEdit().setText(plain_number(value))
             self._before_typing = value
-            self._settle(value, "")
+            self._set_state(value, "")
 
     def stepEnabled(self) -> QAbstractSpinBox.StepEnabledFlag:
         return QAbstractSpinBox.StepEnabledFlag.StepUpEnabled | QAbstractSpinBox.StepEnabledFlag.StepDownEnabled
@@ -102,9 +102,9 @@ class NumberBox(QAbstractSpinBox):
 
     def _read(self, text: str) -> None:
         try:
-            self._settle(self._parse(text), "")
+            self._set_state(self._parse(text), "")
         except GroundplanError as error:
-            self._settle(self._before_typing, str(error))
+            self._set_state(self._before_typing, str(error))
 
     def _parse(self, text: str) -> float:
         name = self.accessibleName()
@@ -120,7 +120,7 @@ class NumberBox(QAbstractSpinBox):
             )
         return float(number)
 
-    def _settle(self, value: float, problem: str) -> None:
+    def _set_state(self, value: float, problem: str) -> None:
         self._value, self.problem = value, problem
         restyle(self, "wrong", bool(problem))
         self.valueChanged.emit()
@@ -145,10 +145,10 @@ class SeedField(QWidget):
         self.setLayout(row(self.text, self.keep, grow=self.text, spacing=8))
         self.text.textEdited.connect(lambda text: document.type_seed(text.strip()))
         self.keep.clicked.connect(document.keep_seed)
-        document.changed.connect(self._follow)
-        self._follow()
+        document.changed.connect(self._refresh)
+        self._refresh()
 
-    def _follow(self) -> None:
+    def _refresh(self) -> None:
         self.keep.setChecked(self._document.keeps_seed)
         if (seed := self._document.seed) != (self.text.text().strip() or None):
             self.text.setText("" if seed is None else shown_seed(seed))

@@ -23,7 +23,7 @@ class JobStatus(QWidget):
         self.setLayout(row(STRETCH, self._title, self._bar, self.cancel_button, margin=(0, 0, 8, 0)))
         self._timer = QTimer(self, interval=_TICK_MS)
         self._timer.timeout.connect(self._tick)
-        jobs.changed.connect(self._follow)
+        jobs.changed.connect(self._refresh)
         policy = self.sizePolicy()
         policy.setRetainSizeWhenHidden(True)
         self.setSizePolicy(policy)
@@ -33,7 +33,7 @@ class JobStatus(QWidget):
         if shown := self._jobs.shown():
             self._jobs.cancel(shown[-1])
 
-    def _follow(self) -> None:
+    def _refresh(self) -> None:
         if not self._jobs.shown():
             self._timer.stop()
             self._title.clear()

@@ -1,4 +1,4 @@
-"""Each tab's frame: the form, the picture and a side panel. Short of room, a panel folds away to a strip."""
+"""Each tab's frame: the form, the picture and a side panel. Short of room, a panel folds into a button."""
 
 from collections.abc import Callable
 
@@ -14,7 +14,7 @@ _PICTURE_WIDTH = 440
 _GAP = 8
 
 
-class Strip(QToolButton):
+class FoldedPanelButton(QToolButton):
     """A folded panel's name, written downwards. A click unfolds it."""
 
     def __init__(self, title: str, on_click: Callable[[], object]) -> None:
@@ -52,7 +52,10 @@ class Panes(QWidget):
             self._splitter.setStretchFactor(index, int(pane is middle))
             self._splitter.setCollapsible(index, pane is side)
         side.setMinimumWidth(_SIDE_WIDTH)
-        self.form_strip, self.side_strip = Strip("Settings", self.show_form), Strip(side_title, self.show_side)
+        self.form_strip, self.side_strip = (
+            FoldedPanelButton("Settings", self.show_form),
+            FoldedPanelButton(side_title, self.show_side),
+        )
         self.setLayout(layout := row(self.form_strip, self._splitter, self.side_strip, spacing=_GAP))
         layout.setSizeConstraint(layout.SizeConstraint.SetNoConstraint)
         self._splitter.splitterMoved.connect(self._dragged)
@@ -60,16 +63,16 @@ class Panes(QWidget):
     def want_side_width(self, width: int) -> None:
         if width != self._side_width:
             self._side_width = width
-            self._share_out()
+            self._fit_panes()
 
     def want_picture_width(self, least: int, roomy: int) -> None:
         """A panel folds if both would leave less than `roomy`. A wide side panel may take it down to `least`."""
         self._least_picture, self._roomy_picture = least, roomy
-        self._share_out()
+        self._fit_panes()
 
     def show_form(self) -> None:
         self._is_side_wanted = False
-        self._share_out()
+        self._fit_panes()
 
     def minimumSizeHint(self) -> QSize:
         panel = max(self._form_width(), _SIDE_WIDTH)
@@ -77,17 +80,17 @@ class Panes(QWidget):
         return QSize(width, max(pane.minimumSizeHint().height() for pane in (self._form, self._middle, self._side)))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._share_out()
+        self._fit_panes()
 
     def show_side(self) -> None:
         self._is_side_wanted = True
-        self._share_out()
+        self._fit_panes()
 
     def _form_width(self) -> int:
         return max(_FORM_WIDTH, self._form.minimumSizeHint().width())
 
-    def _share_out(self) -> None:
-        """The picture takes the spare room, until the user shares it out otherwise."""
+    def _fit_panes(self) -> None:
+        """Folds and sizes the panels. The picture takes the spare room, until the user drags the splitter."""
         form, picture = self._form_width(), max(self._least_picture, self._middle.minimumSizeHint().width())
         room = self.width() - picture - 2 * _GAP
         is_narrow = room - max(0, self._roomy_picture - picture) < form + _SIDE_WIDTH

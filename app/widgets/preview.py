@@ -24,7 +24,7 @@ class Preview(QWidget):
         self.update()
 
     def fade(self) -> None:
-        """While the next picture is made."""
+        """Dims the picture until the next one is shown."""
         self._is_stale = True
         self.update()
 

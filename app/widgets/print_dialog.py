@@ -27,7 +27,7 @@ _PREVIEW_HEIGHT = 1500
 # Reads the dialog's options for a paper, and returns the work that lays out the pages.
 Planner = Callable[[str], Callable[[], Pages]]
 
-# Already loaded. Named in the call itself, PyInstaller would bundle it a second time.
+# For aborting a print job on Windows. If the name stood in the ctypes call, PyInstaller would bundle the DLL twice.
 _LIBRARY = "Qt6PrintSupport.dll"
 # QWin32PrintEngine::getDC, which PySide does not wrap.
 _GET_DC = "?getDC@QWin32PrintEngine@@QEBAPEAUHDC__@@XZ"
@@ -50,7 +50,7 @@ class PrintDialog(Dialog):
         self.finished.connect(self._closed)
 
     def open_for(self, *options: Item, is_export: bool) -> None:
-        self._go = [
+        self._action_buttons = [
             self.stay_button("Print…", self._choose_printer, is_default=not is_export),
             self.choice_button("Save PDF…", lambda: self._save_pdf(self.paper.currentText()), is_default=is_export),
         ]
@@ -62,7 +62,11 @@ class PrintDialog(Dialog):
         body = row(side, preview, spacing=18, grow=preview)
         self.refresh()
         self.open_with(
-            body, row(STRETCH, *self._go, self.stay_button("Cancel", self.reject)), grow=body, width=760, height=640
+            body,
+            row(STRETCH, *self._action_buttons, self.stay_button("Cancel", self.reject)),
+            grow=body,
+            width=760,
+            height=640,
         )
 
     def refresh(self) -> None:
@@ -96,7 +100,7 @@ class PrintDialog(Dialog):
 
     def _set_pages(self, pages: Pages | None) -> None:
         self._pages = pages
-        for each in self._go:
+        for each in self._action_buttons:
             each.setEnabled(pages is not None)
         self._previous.setEnabled(pages is not None and self._page > 0)
         self._next.setEnabled(pages is not None and self._page < pages.count - 1)
@@ -107,7 +111,7 @@ class PrintDialog(Dialog):
 
     def _choose_printer(self) -> None:
         if self._pages:
-            print_pages(self, self._context, self._pages, self._go[1].click)
+            print_pages(self, self._context, self._pages, self._action_buttons[1].click)
 
 
 def print_pages(
@@ -130,8 +134,8 @@ def print_pages(
     layout = printer.pageLayout()
     is_upright = layout.orientation() == QPageLayout.Orientation.Portrait
     if not is_upright or not layout.pageSize().isEquivalentTo(page_size(pages.paper)):
-        mend = f"These pages are laid out for upright {pages.paper}. Choose the same paper here and in the printer."
-        tell(dialog, "The printer has other paper", mend)
+        advice = f"These pages are laid out for upright {pages.paper}. Choose the same paper here and in the printer."
+        tell(dialog, "The printer has other paper", advice)
         return
     printer.setFullPage(True)
     chosen = range(printer.fromPage() - 1, min(printer.toPage(), pages.count)) if printer.fromPage() else None
@@ -145,21 +149,21 @@ def _start_printing(
     is_with_printer = False
 
     def work(progress: Progress) -> None:
-        def withdraw_if_cancelled(fraction: float) -> None:
+        def abort_if_cancelled(fraction: float) -> None:
             nonlocal is_with_printer
             is_with_printer = True
             try:
                 progress(fraction)
             except Exception:
-                is_with_printer = not withdraw(printer)
+                is_with_printer = not _abort_print_job(printer)
                 raise
 
-        paint_pages(pages, printer, withdraw_if_cancelled, chosen)
+        paint_pages(pages, printer, abort_if_cancelled, chosen)
 
     def cancelled() -> None:
         if is_with_printer:
-            mend = "The pages already sent could not be taken back. To stop them, cancel the job on the printer."
-            tell(window, "Some pages may still print", mend)
+            advice = "The pages already sent could not be taken back. To stop them, cancel the job on the printer."
+            tell(window, "Some pages may still print", advice)
         else:
             context.services.say("Printing is cancelled. The printer may finish any pages that it already has.")
 
@@ -173,10 +177,10 @@ def _start_printing(
     )
 
 
-def withdraw(printer: QPrinter) -> bool:
+def _abort_print_job(printer: QPrinter) -> bool:
     """Call it before the painter ends. Returns whether the system has dropped the job."""
     engine = printer.paintEngine()
-    # There, QPrinter.abort does nothing.
+    # On Windows, QPrinter.abort does nothing.
     if sys.platform == "win32" and engine.type() == QPaintEngine.Type.Windows:
         try:
             get_dc = ctypes.CDLL(_LIBRARY)[_GET_DC]

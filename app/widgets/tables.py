@@ -127,7 +127,7 @@ class SortableTable(QTableView):
         header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         header.setSortIndicatorShown(True)
         header.sortIndicatorChanged.connect(self._sort)
-        self._is_following = False
+        self._is_selecting_from_code = False
         self.selectionModel().selectionChanged.connect(self._selection_changed)
 
     def keys(self) -> list[Any]:
@@ -147,7 +147,7 @@ class SortableTable(QTableView):
         self.viewport().update()
 
     def select(self, keys: Collection[Hashable]) -> None:
-        """Follow a choice made elsewhere, without reporting it back."""
+        """Selects these rows without emitting `chosen`."""
         wanted, selection = set(keys), QItemSelection()
         if wanted == set(self.selected_keys()):
             return
@@ -156,13 +156,13 @@ class SortableTable(QTableView):
         ends = (place for place in places if place + 1 not in members)
         for first, last in zip((place for place in places if place - 1 not in members), ends, strict=True):
             selection.select(self.rows.index(first, 0), self.rows.index(last, len(self.rows.columns) - 1))
-        self._is_following = True
+        self._is_selecting_from_code = True
         self.selectionModel().select(selection, QItemSelectionModel.SelectionFlag.ClearAndSelect)
         if places:
             self.selectionModel().setCurrentIndex(
                 self.rows.index(places[0], 0), QItemSelectionModel.SelectionFlag.NoUpdate
             )
-        self._is_following = False
+        self._is_selecting_from_code = False
 
     def show_hover(self, key: Hashable) -> None:
         if key != self.rows.hovered:
@@ -189,5 +189,5 @@ class SortableTable(QTableView):
         self.show_rows(self.rows.rows, self.rows.ticked)
 
     def _selection_changed(self) -> None:
-        if not self._is_following:
+        if not self._is_selecting_from_code:
             self.chosen.emit()

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QLayout, QWidget
 
 
 class ToolRow(QWidget):
-    """It never squeezes a button. Short of room, it hides its `spare` ones in turn. They are in the menus too."""
+    """Short of room, it hides the `spare` widgets one by one instead of squeezing. The menus have them too."""
 
     def __init__(self, layout: QLayout, spare: Sequence[QWidget]) -> None:
         super().__init__()

@@ -16,7 +16,7 @@ from app.painting.state import restoring
 from app.painting.text import is_dark
 from app.services.jobs import Jobs
 from app.widgets.picture_cache import PictureCache, Rendering
-from app.zones.pictures.art import Marked
+from app.zones.pictures.art import Outlined
 from app.zones.pictures.dots import in_dots
 from engine.progress import Progress, portion
 from engine.zones.appearance import PLOTS
@@ -46,7 +46,7 @@ def _render(art: SceneArt, rect: QRectF, cell: float, progress: Progress, *, is_
     return Rendering.of(rect, cell, lambda painter: art.paint(painter, plots, cell, progress), background)
 
 
-def _render_outlines(scene: Scene, over: Rendering, zones: Marked, ratio: float, progress: Progress) -> Rendering:
+def _render_outlines(scene: Scene, over: Rendering, zones: Outlined, ratio: float, progress: Progress) -> Rendering:
     from app.zones.pictures.scene_art import SceneArt, outlines_scene
 
     art = SceneArt(outlines_scene(scene, zones, ratio / over.scale))
@@ -78,9 +78,9 @@ class DrawnPicture(QObject):
         self._art: SceneArt | None = None
         self._cache = PictureCache()
         # The zones that a Town should outline, the last image of outlines, and the zones for which that is up to date.
-        self._outlined: Marked = ()
+        self._outlined: Outlined = ()
         self._outlines: Rendering | None = None
-        self._outlines_are_of: Marked = ()
+        self._outlines_are_of: Outlined = ()
         self._ratio = 1.0
         # The view, in dots from the map's origin, and the dots across a plot.
         self._view, self._cell = QRectF(), 1.0
@@ -150,7 +150,7 @@ class DrawnPicture(QObject):
             if self._art and not self.is_sharp:
                 self._render_delay.start()
 
-    def set_outlined(self, zones: Marked, ratio: float) -> Marked:
+    def set_outlined(self, zones: Outlined, ratio: float) -> Outlined:
         """A Town outlines the zones that it shows. The others are returned, to be outlined along their plots."""
         if (zones, ratio) != (self._outlined, self._ratio):
             self._outlined, self._ratio = zones, ratio
@@ -212,7 +212,7 @@ class DrawnPicture(QObject):
         self.changed.emit()
         self._render_next()
 
-    def _show_outlines(self, zones: Marked, outlines: Rendering) -> None:
+    def _show_outlines(self, zones: Outlined, outlines: Rendering) -> None:
         if zones == self._outlined:
             self._outlines, self._outlines_are_of = outlines, zones
             self.changed.emit()

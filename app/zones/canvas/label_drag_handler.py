@@ -1,4 +1,4 @@
-"""What the pointer does to the writing on a drawn map: dragging, renaming in place, and placing markers."""
+"""Mouse handling for the labels of a drawn map: dragging them, renaming them in place, and placing markers."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QMenu
 
 from app.widgets.controls import described, has_ctrl_or_shift
 from app.zones.canvas.map_view import MapView
-from app.zones.canvas.writing_boxes import WritingLine, ends_typing
+from app.zones.canvas.writing_boxes import MapTextEdit, ends_typing
 from app.zones.document.lettering import Lettering
 from app.zones.document.map_document import MapDocument
 from app.zones.document.text_fields import TextField, marker_field, name_field, title_field
@@ -23,8 +23,8 @@ _MARKER_REACH = 9  # pixels
 _EDITOR_WIDTH = 200
 
 
-class NameEditor(WritingLine):
-    """It lies on the map. Enter or a click elsewhere closes it, and Esc also takes back what was typed."""
+class NameEditor(MapTextEdit):
+    """A text box on top of the map. Enter or a click elsewhere closes it, and Esc also undoes what was typed."""
 
     def __init__(self, view: MapView, document: MapDocument) -> None:
         super().__init__(document, view)
@@ -33,9 +33,9 @@ class NameEditor(WritingLine):
         self._view = view
         self.returnPressed.connect(self.confirm)
         self.returnPressed.connect(self.finish)
-        self.overtaken.connect(self.finish)
+        self.changed_elsewhere.connect(self.finish)
 
-    def ask(self, spot: Point, field: TextField, hint: str = "") -> None:
+    def open_at(self, spot: Point, field: TextField, hint: str = "") -> None:
         self.start(field)
         self.setPlaceholderText(hint)
         self.resize(_EDITOR_WIDTH, self.sizeHint().height())
@@ -68,16 +68,16 @@ class NameEditor(WritingLine):
 
 
 class LabelDragHandler(QObject):
-    """It sees the view's mouse events first, and takes those that land on writing."""
+    """An event filter on the view, which takes the mouse events that land on a label."""
 
     def __init__(
-        self, view: MapView, document: MapDocument, marker_button: QAbstractButton, is_free: Callable[[], bool]
+        self, view: MapView, document: MapDocument, marker_button: QAbstractButton, can_drag: Callable[[], bool]
     ) -> None:
         super().__init__(view)
         self._view, self._document, self._lettering = view, document, Lettering(document)
-        self._marker_button, self._is_free = marker_button, is_free
+        self._marker_button, self._can_drag = marker_button, can_drag
         self.editor = NameEditor(view, document)
-        self._held: Text | None = None
+        self._pressed_label: Text | None = None
         self._pressed_at = QPointF()
         view.viewport().installEventFilter(self)
 
@@ -93,25 +93,25 @@ class LabelDragHandler(QObject):
 
     def add_marker(self, spot: Point) -> None:
         if shown := self._document.result:
-            self.editor.ask(spot, marker_field(len(shown.zone_map.writing.markers), spot), "The marker’s label")
+            self.editor.open_at(spot, marker_field(len(shown.zone_map.writing.markers), spot), "The marker’s label")
             self._document.services.say("A new marker is secret. To show it to the players, right-click it.")
 
     def rename_zone(self, zone_id: int) -> None:
-        # The picture of a zone outlasts the zone until the next picture is ready.
+        # A deleted zone's label can still be clicked until the next picture is ready.
         if (shown := self._document.result) and zone_id in shown.art.zones:
             texts = self._view.picture.scene.texts if self._view.picture.scene else []
             spots = (text.middle for text in texts if text.subject == (ZONE, zone_id))
             spot = next(spots, shown.art.shape.centre(shown.art.centres[zone_id]))
-            self.editor.ask(spot, name_field(zone_id))
+            self.editor.open_at(spot, name_field(zone_id))
 
     def fill_menu(self, menu: QMenu, pixel: QPoint, zone_id: int | None) -> None:
-        """What can be done to the writing here, or to that of this zone."""
+        """Adds the actions for the label at this pixel, or else for this zone's label."""
         if not (shown := self._document.result):
             return
         text = self.text_at(pixel)
         kind, number = text.subject if text and text.subject else (ZONE, zone_id)
         if kind == MARKER and number is not None and number < len(markers := shown.zone_map.writing.markers):
-            self._offer_secrecy(menu, number, markers[number])
+            self._add_secrecy_actions(menu, number, markers[number])
         if text and kind != ZONE:
             menu.addAction("Rename", partial(self._rename, text))
         if kind == MARKER and number is not None:
@@ -124,7 +124,7 @@ class LabelDragHandler(QObject):
             if number in shown.zone_map.writing.label_spots:
                 menu.addAction("Put the label back", partial(self._lettering.move_label, number, None))
         if self._view.picture.scene and kind == ZONE:
-            menu.addAction("Add a marker here", partial(self.add_marker, self._on_paper(QPointF(pixel))))
+            menu.addAction("Add a marker here", partial(self.add_marker, self._map_point(QPointF(pixel))))
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Wheel:
@@ -135,59 +135,64 @@ class LabelDragHandler(QObject):
         if is_left and self._marker_button.isChecked():
             if kind == QEvent.Type.MouseButtonRelease:
                 self._marker_button.setChecked(False)
-                self.add_marker(self._on_paper(pixel))
+                self.add_marker(self._map_point(pixel))
             return True
-        if kind == QEvent.Type.MouseMove and self._held:
-            self._drag(self._held, pixel)
+        if kind == QEvent.Type.MouseMove and self._pressed_label:
+            self._drag(self._pressed_label, pixel)
             return True
-        if kind == QEvent.Type.MouseButtonRelease and is_left and (held := self._held):
-            self._held = None
-            self._drop(held, event)
+        if kind == QEvent.Type.MouseButtonRelease and is_left and (pressed := self._pressed_label):
+            self._pressed_label = None
+            self._drop(pressed, event)
             return True
-        if is_left and self._is_free() and (text := self.text_at(pixel.toPoint())):
+        if is_left and self._can_drag() and (text := self.text_at(pixel.toPoint())):
             if kind == QEvent.Type.MouseButtonDblClick:
                 self._rename(text)
                 return True
             if kind == QEvent.Type.MouseButtonPress and text.subject and text.subject[0] in (ZONE, MARKER):
-                self._held, self._pressed_at = text, pixel
+                self._pressed_label, self._pressed_at = text, pixel
                 return True
         return False
 
-    def _on_paper(self, pixel: QPointF) -> Point:
-        """Writing stays inside the picture."""
+    def _map_point(self, pixel: QPointF) -> Point:
+        """The point under this pixel, or the nearest one inside the picture."""
         spot, frame = self._view.mapToScene(pixel.toPoint()), self._view.land
         return min(max(spot.x(), frame.left()), frame.right()), min(max(spot.y(), frame.top()), frame.bottom())
 
     def _moved(self, spot: Point, pixel: QPointF) -> Point:
-        return self._on_paper(QPointF(self._view.mapFromScene(*spot)) + pixel - self._pressed_at)
+        return self._map_point(QPointF(self._view.mapFromScene(*spot)) + pixel - self._pressed_at)
 
     def _drag(self, text: Text, pixel: QPointF) -> None:
-        if self._view.lifted or (pixel - self._pressed_at).manhattanLength() > QApplication.startDragDistance() / 2:
+        if (
+            self._view.dragged_label
+            or (pixel - self._pressed_at).manhattanLength() > QApplication.startDragDistance() / 2
+        ):
             box = in_dots(text.box, 1)
             box.moveCenter(QPointF(*self._moved(text.middle, pixel)))
-            self._view.lift(replace(text, box=Rectangle(box.left(), box.top(), box.right(), box.bottom())))
+            self._view.show_dragged_label(
+                replace(text, box=Rectangle(box.left(), box.top(), box.right(), box.bottom()))
+            )
 
     def _drop(self, text: Text, event: QMouseEvent) -> None:
         if not text.subject or not (shown := self._document.result):
             return
-        (kind, number), lifted = text.subject, self._view.lifted
-        if lifted and kind == ZONE:
-            self._lettering.move_label(number, lifted.middle)
-        elif lifted and number < len(markers := shown.zone_map.writing.markers):
+        (kind, number), dragged_label = text.subject, self._view.dragged_label
+        if dragged_label and kind == ZONE:
+            self._lettering.move_label(number, dragged_label.middle)
+        elif dragged_label and number < len(markers := shown.zone_map.writing.markers):
             self._lettering.move_marker(number, self._moved(markers[number].spot, event.position()))
         elif kind == ZONE:
             adds = has_ctrl_or_shift(event)
             self._document.select(self._document.selection ^ {number} if adds else frozenset([number]))
-        self._view.lift(None)
+        self._view.show_dragged_label(None)
 
     def _rename(self, text: Text) -> None:
         kind, number = text.subject or ("", 0)
         if kind == ZONE:
             self.rename_zone(number)
         else:
-            self.editor.ask(text.middle, marker_field(number) if kind == MARKER else title_field())
+            self.editor.open_at(text.middle, marker_field(number) if kind == MARKER else title_field())
 
-    def _offer_secrecy(self, menu: QMenu, index: int, marker: Marker) -> None:
+    def _add_secrecy_actions(self, menu: QMenu, index: int, marker: Marker) -> None:
         group = QActionGroup(menu)
         for words, is_secret in (("Secret: only you see it", True), ("Public: players see it too", False)):
             action = group.addAction(

@@ -1,4 +1,4 @@
-"""The middle of the Zone map tab: the picture, the tools above it and the words below it."""
+"""The middle of the Zone map tab: the map, the tools above it and the summary below it."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -45,7 +45,7 @@ from engine.zones.summary import STOP_LABELS, describe_map, passed_limits
 from engine.zones.zone_map import ZoneMap
 
 _BUTTONS = ("back", "forward", "fit", "patterns", "print", "export_map")
-_SPARE_BUTTONS = ("patterns", "forward", "print", "fit")
+_HIDEABLE_BUTTONS = ("patterns", "forward", "print", "fit")
 _FURTHER_TOOLS = ("as_board", "pinholes", "tidy", "blank", "replay", "copy_code", "enter_code")
 _LIMITS_NAMED = 3
 _LOWEST_WITH_SUMMARY = 460
@@ -53,7 +53,7 @@ _REPLAY = "replay"
 
 
 def _framing(drawing: Drawing) -> tuple[bool, frozenset[str]]:
-    """What decides how much paper the picture takes."""
+    """The choices that change the picture's frame, so that the view must be fitted again."""
     return drawing.style == PLOTS, drawing.extras & {TITLE, LEGEND}
 
 
@@ -73,7 +73,7 @@ class MapCanvas(QFrame):
         self.view, self.legend = MapView(context.services.jobs), Legend()
         self.tools, self.replay = HandTools(), ReplayBar()
         self.summary, self.origin = selectable(label(wrap=True)), selectable(label(role="soft", wrap=True))
-        self.warning, self.undrawn, self.styles = Banner("warning"), Banner("info"), StyleBar()
+        self.warning, self.cancelled_banner, self.styles = Banner("warning"), Banner("info"), StyleBar()
         self.labels = LabelDragHandler(
             self.view, document, self.styles.marker_button, lambda: self.tools.tool == SELECT
         )
@@ -86,28 +86,27 @@ class MapCanvas(QFrame):
         def group(*names: str) -> QHBoxLayout:
             return row(*(buttons[name] for name in names), spacing=0)
 
-        hand = row(
+        tools = row(
             self.tools,
             menu_button("More tools", "A board of this map, tidying, a blank map, the replay and codes", further),
             spacing=0,
         )
         groups = (
             group("back", "forward"),
-            hand,
+            tools,
             group("fit", "patterns"),
             STRETCH,
             self.styles,
             group("print", "export_map"),
         )
-        bar = ToolRow(row(*groups, margin=(6, 4, 6, 0), spacing=4), [buttons[name] for name in _SPARE_BUTTONS])
+        bar = ToolRow(row(*groups, margin=(6, 4, 6, 0), spacing=4), [buttons[name] for name in _HIDEABLE_BUTTONS])
         strips = column(self.styles.options, self.tools.options, self.replay, margin=(6, 0, 6, 0), spacing=0)
-        words = column(
-            self.legend, self.summary, self.origin, self.warning, self.undrawn, margin=(10, 2, 10, 7), spacing=3
-        )
-        set_role(self, "card").setLayout(column(bar, strips, self.view, words, spacing=3, grow=self.view))
+        notes = self.legend, self.summary, self.origin, self.warning, self.cancelled_banner
+        footer = column(*notes, margin=(10, 2, 10, 7), spacing=3)
+        set_role(self, "card").setLayout(column(bar, strips, self.view, footer, spacing=3, grow=self.view))
         self.view.pointed.connect(self._describe_plot)
-        self.tools.changed.connect(self._follow_tools)
-        self.view.picture.changed.connect(self._follow_picture)
+        self.tools.changed.connect(self._apply_tool)
+        self.view.picture.changed.connect(self._update_picture_notes)
         self.view.clicked.connect(self._click)
         self.view.double_clicked.connect(self._double_click)
         self.view.menu_asked.connect(self._pop_up_menu)
@@ -115,11 +114,11 @@ class MapCanvas(QFrame):
         self.view.addAction(actions["delete"])
         self.tools.clear_pins_asked.connect(lambda: clear_pins(document))
         self.styles.chosen.connect(document.set_drawing)
-        self.styles.marker_button.toggled.connect(self._follow_tools)
-        self.replay.frame.connect(self.view.show_moment)
+        self.styles.marker_button.toggled.connect(self._apply_tool)
+        self.replay.frame.connect(self.view.show_replay_frame)
         self.replay.close_asked.connect(self.toggle_replay)
         document.edits.emptied.connect(self.view.clear_stroke)
-        document.changed.connect(self._follow)
+        document.changed.connect(self._refresh)
 
     @property
     def art(self) -> MapArt | None:
@@ -147,14 +146,14 @@ class MapCanvas(QFrame):
 
         if self.is_replaying:
             self.replay.stop()
-            self.view.show_moment(None)
+            self.view.show_replay_frame(None)
         elif art.zone_map.edited:
             tell(self, "This map has no replay", "It was edited by hand. Undo the edits to watch it grow.")
         else:
             self._services.jobs.start("Preparing the replay", partial(growth_order, art.zone_map), play, lane=_REPLAY)
         self.changed.emit()
 
-    def _follow(self) -> None:
+    def _refresh(self) -> None:
         document = self._document
         if not (shown := document.result):
             return
@@ -174,10 +173,10 @@ class MapCanvas(QFrame):
         self.tools.show_choices(shown.art, document.selection, self._handwork.types())
         self.tools.show_pin_types(document.form.types)
         self.view.show_pins(shown_pins(document))
-        self.origin.setText("  ·  ".join(self._origin(shown)))
+        self.origin.setText("  ·  ".join(self._status_parts(shown)))
         if cause := document.unkept_work:
             self.warning.say(f"This work is not being kept as a draft. {cause}")
-        else:  # The form speaks of the limits that locked zones pass, and offers to raise them.
+        else:  # If locked zones pass a limit, the form says so already.
             self.warning.say("" if document.lock_problems else self._passed_limits)
 
     def _show_map(self, shown: Snapshot) -> None:
@@ -190,14 +189,14 @@ class MapCanvas(QFrame):
         self.replay.stop()
         if is_reframed:
             self.labels.editor.finish()
-        self.view.show_moment(None)
+        self.view.show_replay_frame(None)
         self.styles.show_drawing(drawing)
         self.legend.setVisible(drawing.style == PLOTS)
         self.view.show_art(shown.art, shown.frame, refit=is_reframed or not is_edit)
         self.view.picture.show_map(zone_map, is_edit=is_edit and not is_reframed)
         if self.tools.tool != SELECT and is_edit and not is_reframed:
             self.view.hold_still()
-        # Under a drawn map, what stopped the growth must not read as an error.
+        # Greyed under a drawn map, where the reasons that growth stopped could be taken for errors.
         set_role(self.summary, "" if drawing.style == PLOTS else "soft").setText(describe_map(zone_map))
         self.origin.setToolTip(plain_tip(self.summary.text()))
         passed = passed_limits(zone_map) if zone_map.edited else []
@@ -207,7 +206,7 @@ class MapCanvas(QFrame):
             self.changed.emit()
 
     def _show_writing(self, shown: Snapshot, earlier: Snapshot) -> None:
-        """Nothing else has changed. This runs at each key, so it does only what it must."""
+        """For when only names, notes or markers have changed. It runs at each key, so it does only what it must."""
         self._shown = shown
         self.view.art = shown.art
         if shown.frame != earlier.frame:
@@ -216,13 +215,14 @@ class MapCanvas(QFrame):
             is_typed = self._document.history.current.field is not None
             self.view.picture.show_map(shown.zone_map, is_edit=True, waits_for_pause=is_typed)
 
-    def _follow_picture(self) -> None:
-        words = "The drawing was cancelled, so the map shows in flat colours." if self.view.picture.is_cancelled else ""
-        self.undrawn.say(words, "Draw it", self.view.picture.draw)
-        plan = self.view.picture.scene and self.view.picture.scene.plan
+    def _update_picture_notes(self) -> None:
+        picture = self.view.picture
+        text = "The drawing was cancelled, so the map shows in flat colours." if picture.is_cancelled else ""
+        self.cancelled_banner.say(text, "Draw it", picture.draw)
+        plan = picture.scene and picture.scene.plan
         self.styles.show_mainland(bool(plan and self._document.drawing.has_sea and not plan.terrain.is_island))
 
-    def _origin(self, shown: Snapshot) -> Iterator[str]:
+    def _status_parts(self, shown: Snapshot) -> Iterator[str]:
         saved_id = self._document.saved_id
         yield f"Seed {brief_seed(shown.seed)}"
         if shown.zone_map.edited:
@@ -279,7 +279,7 @@ class MapCanvas(QFrame):
     def _paint(self, plots: set[Plot]) -> None:
         self._handwork.paint(plots, self.tools.target())
 
-    def _follow_tools(self) -> None:
+    def _apply_tool(self) -> None:
         self.view.use_brush(self.tools.brush_size(), self.tools.colour())
         is_pointer = self.tools.tool == SELECT and not self.styles.marker_button.isChecked()
         self.view.viewport().setCursor(Qt.CursorShape.ArrowCursor if is_pointer else Qt.CursorShape.CrossCursor)

@@ -18,7 +18,7 @@ from app.zones.canvas.plot_view import PlotView
 from app.zones.pictures.art import MapArt, PlotOptions
 from app.zones.pictures.dots import in_dots, plots_under
 from app.zones.pictures.painter import paint_coarsely, paint_map, renderer_for
-from app.zones.pictures.samples import paint_marks, paint_samples
+from app.zones.pictures.samples import paint_outlines, paint_samples
 from engine.zones.appearance import PLOTS
 from engine.zones.drawing.text import ZONE, Text
 from engine.zones.grid.shape import Plot, Rectangle, Shape
@@ -26,10 +26,8 @@ from engine.zones.grid.zone_ids import PlotBlock
 
 _DRAG_PIXELS = 4
 _SLOW_FRAME_SECONDS = 0.013
-_SELECTED = "#0b5cff"
+_SELECTED, _LOCKED = "#0b5cff", "#8d2bd6"
 _ARROWS = {Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Up: (0, -1), Qt.Key.Key_Down: (0, 1)}
-
-LOCKED = "#8d2bd6"
 
 _MOST_PADLOCKS = 200
 _MOST_PINS = 300
@@ -48,8 +46,8 @@ class MapView(PlotView):
         super().__init__()
         self.picture = DrawnPicture(jobs, self)
         self.picture.changed.connect(self.viewport().update)
-        self.lifted: Text | None = None  # a label that is being dragged
-        self.moment: MapArt | None = None
+        self.dragged_label: Text | None = None
+        self.replay_frame: MapArt | None = None
         described(self, "Map", "The wheel zooms and dragging pans. Arrow keys move a cursor, and Space clicks there.")
         self.setToolTip("")
         self.setMinimumSize(240, 40)
@@ -65,7 +63,7 @@ class MapView(PlotView):
         self._pressed_at: QPoint | None = None
         self._last_at = QPoint()
         self._is_painting = self._is_slow = self._is_coarse = False
-        self.motion.timeout.connect(self._come_to_rest)
+        self.motion.timeout.connect(self._repaint_if_coarse)
 
     def show_art(self, art: MapArt, frame: Rectangle | None = None, *, refit: bool = False) -> None:
         """`frame` is that of the drawn picture, if the map has one."""
@@ -75,13 +73,13 @@ class MapView(PlotView):
             self.fit_land()
         self.viewport().update()
 
-    def show_moment(self, art: MapArt | None) -> None:
-        """A moment of the map's growth, which shows as plots in any style. None ends the replay."""
-        self.moment = art
+    def show_replay_frame(self, art: MapArt | None) -> None:
+        """One step of the map's growth, which shows as plots in any style. None ends the replay."""
+        self.replay_frame = art
         self.viewport().update()
 
-    def lift(self, text: Text | None) -> None:
-        self.lifted = text
+    def show_dragged_label(self, text: Text | None) -> None:
+        self.dragged_label = text
         self.viewport().update()
 
     def show_pins(self, pins: dict[Plot, str]) -> None:
@@ -90,19 +88,19 @@ class MapView(PlotView):
             self.viewport().update()
 
     def pin_near(self, plot: Plot) -> Plot:
-        """The pin whose marker covers this plot, since it is larger than a small plot. Otherwise the plot itself."""
+        """The plot of the pin whose icon covers this one, or else this plot. An icon can cover many small plots."""
         spot = self.mapFromScene(*self.shape.centre(plot))
-        covering = (pin for pin in self.pins if pin_box(self.mapFromScene(*self.shape.centre(pin))).contains(spot))
+        covering = (pin for pin in self.pins if _pin_box(self.mapFromScene(*self.shape.centre(pin))).contains(spot))
         return plot if plot in self.pins else next(covering, plot)
 
     def clear_stroke(self) -> None:
-        """A finished stroke stays in sight until the map has taken it in."""
+        """A finished brush stroke stays in sight until its edit has reached the map. Call this then."""
         if self.stroke and not self._is_painting:
             self.stroke = set()
             self.viewport().update()
 
     def use_brush(self, size: int, colour: QColor) -> None:
-        """Size 0 puts the brush away."""
+        """Size 0 turns the brush off."""
         self.brush_size, self.brush_colour = size, colour
         self.viewport().update()
 
@@ -117,12 +115,12 @@ class MapView(PlotView):
     def _middle_plot(self) -> Plot:
         return self.plot_at(QPointF(self.viewport().rect().center()))
 
-    def _footprint(self, plot: Plot) -> list[Plot]:
+    def _brush_plots(self, plot: Plot) -> list[Plot]:
         return self.shape.patch(plot, max(1, self.brush_size))
 
     def _paint_line(self, start: Plot, end: Plot) -> None:
         for plot in self.shape.line(start, end):
-            self.stroke.update(self._footprint(plot))
+            self.stroke.update(self._brush_plots(plot))
         self.viewport().update()
 
     def _interrupts_stroke(self, event: QMouseEvent) -> bool:
@@ -195,7 +193,7 @@ class MapView(PlotView):
 
     def drawBackground(self, painter: QPainter, rect: QRectF | QRect) -> None:
         painter.fillRect(rect, theme_colour("window"))
-        if not (art := self.moment or self.art):
+        if not (art := self.replay_frame or self.art):
             return
         ratio, cell = self.devicePixelRatioF(), self.cell
         corner = self.viewportTransform().map(QPointF()) * ratio
@@ -208,62 +206,62 @@ class MapView(PlotView):
             painter.drawPolygon(self.mapToScene(self.viewport().rect()))
 
     def _paint_in_dots(self, painter: QPainter, art: MapArt, area: QRectF, cell: float, ratio: float) -> None:
-        """`area` is the view, in dots of the screen from the paper's origin."""
+        """`area` is the view, in dots from the map's origin."""
         block = plots_under(area, cell, art.shape)
         self.picture.set_view(area, cell)
-        marked = tuple(pair for pair in ((LOCKED, art.locked), (_SELECTED, self.selected)) if pair[1])
-        look = PlotOptions(
-            self.patterns, paper=theme_colour("card").name(), unit=ratio, grain=ceil(ratio), marked=marked
+        outlined = tuple(pair for pair in ((_LOCKED, art.locked), (_SELECTED, self.selected)) if pair[1])
+        options = PlotOptions(
+            self.patterns, paper=theme_colour("card").name(), unit=ratio, grain=ceil(ratio), outlined=outlined
         )
-        if self.picture.scene and not self.moment:
-            self._paint_drawn(painter, art, area, cell, look)
+        if self.picture.scene and not self.replay_frame:
+            self._paint_drawn(painter, art, area, cell, options)
         else:
-            self._paint_flat(painter, art, area, cell, look)
+            self._paint_flat(painter, art, area, cell, options)
         self._paint_tools(painter, cell, ratio)
         labels = self.picture.scene.texts if art.locked and self.picture.scene else ()
-        paint_padlocks(painter, art, block, cell, ratio, labels)
-        paint_pins(painter, art.shape, self.pins, block, cell, ratio)
+        _paint_padlocks(painter, art, block, cell, ratio, labels)
+        _paint_pins(painter, art.shape, self.pins, block, cell, ratio)
 
-    def _paint_flat(self, painter: QPainter, art: MapArt, area: QRectF, cell: float, look: PlotOptions) -> None:
+    def _paint_flat(self, painter: QPainter, art: MapArt, area: QRectF, cell: float, options: PlotOptions) -> None:
         block = plots_under(area, cell, art.shape)
         painter.setPen(QPen(theme_colour("edge"), 2))
         painter.drawRect(in_dots(art.shape.extent, cell))
         if art.zone_map.drawing.style == PLOTS:
-            self._paint_plots(painter, art, area, cell, look)
-        elif block.cut_from(art.grid).size:  # In place of a drawn picture, whose plots are no whole number of dots.
-            paint_samples(painter, art, block, cell, look)
+            self._paint_plots(painter, art, area, cell, options)
+        elif block.cut_from(art.grid).size:  # The drawn picture is not ready. Its plots are not whole dots.
+            paint_samples(painter, art, block, cell, options)
 
-    def _paint_plots(self, painter: QPainter, art: MapArt, area: QRectF, cell: float, look: PlotOptions) -> None:
-        """A dense screen that cannot keep up with a movement gets a coarser picture until it stops."""
-        if self._is_slow and self.motion.isActive() and look.unit > 1:
-            paint_coarsely(painter, art, area, cell, look)
+    def _paint_plots(self, painter: QPainter, art: MapArt, area: QRectF, cell: float, options: PlotOptions) -> None:
+        """On a high-DPI screen that cannot keep up with a pan or zoom, the picture is coarser until that stops."""
+        if self._is_slow and self.motion.isActive() and options.unit > 1:
+            paint_coarsely(painter, art, area, cell, options)
             self._is_coarse = True
         else:
             start = perf_counter()
-            paint_map(painter, art, plots_under(area, cell, art.shape), cell, look)
+            paint_map(painter, art, plots_under(area, cell, art.shape), cell, options)
             self._is_slow |= self.motion.isActive() and perf_counter() - start > _SLOW_FRAME_SECONDS
 
-    def _come_to_rest(self) -> None:
+    def _repaint_if_coarse(self) -> None:
         if self._is_coarse:
             self._is_coarse = False
             self.viewport().update()
 
-    def _paint_drawn(self, painter: QPainter, art: MapArt, area: QRectF, cell: float, look: PlotOptions) -> None:
-        along_plots = self.picture.set_outlined(look.marked, look.unit)
-        self.picture.paint(painter, look.paper)
-        paint_marks(painter, art, plots_under(area, cell, art.shape), cell, replace(look, marked=along_plots))
-        if look.marked:
+    def _paint_drawn(self, painter: QPainter, art: MapArt, area: QRectF, cell: float, options: PlotOptions) -> None:
+        along_plots = self.picture.set_outlined(options.outlined, options.unit)
+        self.picture.paint(painter, options.paper)
+        paint_outlines(painter, art, plots_under(area, cell, art.shape), cell, replace(options, outlined=along_plots))
+        if options.outlined:
             self.picture.paint_labels(painter)
-        if self.brush_size:  # The brush ends where the map does.
-            painter.setPen(QPen(QColor(_SELECTED), look.unit, Qt.PenStyle.DashLine))
+        if self.brush_size:  # Shows the map's edge, past which the brush paints nothing.
+            painter.setPen(QPen(QColor(_SELECTED), options.unit, Qt.PenStyle.DashLine))
             painter.drawRect(in_dots(art.shape.extent, cell))
-        if self.lifted:
+        if self.dragged_label:
             from app.zones.pictures.scene_art import paint_text  # The picture has loaded it already.
 
             with restoring(painter):
                 painter.setRenderHint(QPainter.RenderHint.Antialiasing)
                 painter.scale(cell, cell)
-                paint_text(painter, self.lifted)
+                paint_text(painter, self.dragged_label)
 
     def _paint_tools(self, painter: QPainter, cell: float, ratio: float) -> None:
         renderer = renderer_for(self.shape)
@@ -271,18 +269,18 @@ class MapView(PlotView):
         # The cursor may be left over from a larger map.
         if self._cursor and self.shape.contains(self._cursor) and (self.brush_size or self._is_keyboard_cursor):
             painter.setPen(QPen(QColor(_SELECTED), 2 * ratio))
-            renderer.outline_patch(painter, self._footprint(self._cursor), cell)
+            renderer.outline_patch(painter, self._brush_plots(self._cursor), cell)
 
 
-def paint_padlocks(
+def _paint_padlocks(
     painter: QPainter, art: MapArt, block: PlotBlock, cell: float, ratio: float, labels: Sequence[Text]
 ) -> None:
-    """Where a zone has a label, its padlock stands above it."""
+    """They keep their size at any zoom. Where a zone has a label, its padlock stands above it."""
     in_view = [zone_id for zone_id in art.locked if block.contains(*art.centres[zone_id])]
     if len(in_view) > _MOST_PADLOCKS:
         return
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-    painter.setPen(QPen(QColor(LOCKED), ratio))
+    painter.setPen(QPen(QColor(_LOCKED), ratio))
     painter.setBrush(Qt.GlobalColor.white)
     # Where plots are small, the zone's one label stands in the middle.
     lift = 18 * ratio if cell < 10 * ratio else 0
@@ -296,11 +294,11 @@ def paint_padlocks(
         icon("lock").paint(painter, QRect(centre.x() - reach, centre.y() - reach, 2 * reach, 2 * reach))
 
 
-def pin_box(tip: QPoint) -> QRect:
+def _pin_box(tip: QPoint) -> QRect:
     return QRect(tip.x() - _PIN_RADIUS, tip.y() - _PIN_HEIGHT, 2 * _PIN_RADIUS, _PIN_HEIGHT)
 
 
-def paint_pins(
+def _paint_pins(
     painter: QPainter, shape: Shape, pins: Mapping[Plot, str], block: PlotBlock, cell: float, ratio: float
 ) -> None:
     head = QRectF(-_PIN_RADIUS, -_PIN_HEIGHT, 2 * _PIN_RADIUS, 2 * _PIN_RADIUS)

@@ -1,4 +1,4 @@
-"""The three styles, and the strip of choices that a drawn one has."""
+"""The buttons that choose a map's style, and the row of options for Districts and Town."""
 
 from dataclasses import replace
 from functools import partial
@@ -31,7 +31,7 @@ _MAINLAND_TIP = "This town fills its map or has a sea of its own, so its empty p
 
 
 class StyleBar(QWidget):
-    """The three buttons. `options` is the strip."""
+    """The style buttons. The owner places the row, `options`, separately."""
 
     chosen = Signal(object)  # a Drawing
 
@@ -82,7 +82,7 @@ class StyleBar(QWidget):
             self.marker_button.setChecked(False)
 
     def show_mainland(self, is_mainland: bool) -> None:
-        """Whether the Town on screen is no island."""
+        """A Town that is not an island has countryside around it, whatever was chosen."""
         self._is_mainland = is_mainland
         self._show_surround()
 

@@ -1,4 +1,4 @@
-"""The hand tools above the map, and the strip of options for the one in hand."""
+"""The editing tools above the map, and the row of options for the current one."""
 
 from collections.abc import Sequence
 
@@ -32,7 +32,7 @@ _MOST_ZONES_LISTED = 200
 
 
 class HandTools(QWidget):
-    """The buttons. `options` is the strip that shows while any but Select is in hand."""
+    """The tool buttons. The owner places the row, `options`, which shows for every tool but Select."""
 
     changed = Signal()
     clear_pins_asked = Signal()
@@ -42,7 +42,7 @@ class HandTools(QWidget):
         self.buttons: dict[str, QToolButton] = {}
         group = QButtonGroup(self)
         for tool, (name, tip, keys) in _TOOLS.items():
-            made = self.buttons[tool] = icon_button(tool, name, f"{tip} ({spelled(keys)})", self._follow)
+            made = self.buttons[tool] = icon_button(tool, name, f"{tip} ({spelled(keys)})", self._refresh)
             made.setCheckable(True)
             made.setShortcut(QKeySequence(keys))
             group.addButton(made)
@@ -79,7 +79,7 @@ class HandTools(QWidget):
 
     def take(self, tool: str) -> None:
         self.buttons[tool].setChecked(True)
-        self._follow()
+        self._refresh()
 
     def brush_size(self) -> int:
         return int(self.brush.currentData()) if self.tool in (PAINT, ERASE) else 0
@@ -125,7 +125,7 @@ class HandTools(QWidget):
                 self.pin_type.addItem(colour_icon(colour), name)
             self.pin_type.setCurrentIndex(place if 0 <= place < len(looks) else 0)
 
-    def _follow(self) -> None:
+    def _refresh(self) -> None:
         for part, tools in self._parts.items():
             part.setHidden(self.tool not in tools)
         self.options.setHidden(self.tool == SELECT)

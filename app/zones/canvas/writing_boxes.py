@@ -1,4 +1,4 @@
-"""The boxes in which a map's texts are typed. None holds text back: each key goes straight to the document."""
+"""The boxes for a map's title, names, labels and notes. Each key goes straight to the document."""
 
 from PySide6.QtCore import QEvent, QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence
@@ -19,15 +19,15 @@ _NOTE_LINES = 3
 
 
 def ends_typing(event: QFocusEvent) -> bool:
-    """A look at a menu or at another window does not, so the text and the cursor are found as they were left."""
+    """Losing the focus ends the typing, unless it only went to a menu or to another window."""
     reasons = Qt.FocusReason
     return event.reason() not in (reasons.PopupFocusReason, reasons.MenuBarFocusReason, reasons.ActiveWindowFocusReason)
 
 
-class WritingLine(FormLine):
+class MapTextEdit(FormLine):
     """For a title, a name or a label."""
 
-    overtaken = Signal()  # The text was changed from elsewhere, which ends the typing.
+    changed_elsewhere = Signal()  # as by Undo, which ends the typing
 
     def __init__(self, document: MapDocument, parent: QWidget | None = None) -> None:
         super().__init__(parent, maxLength=MAX_NAME_LENGTH)
@@ -35,7 +35,7 @@ class WritingLine(FormLine):
         self._typing: Typing | None = None
         report_cut_text(self)
         self.textEdited.connect(self._type)
-        document.changed.connect(self._follow)
+        document.changed.connect(self._refresh)
 
     def start(self, field: TextField) -> None:
         self._typing = Typing(self._document, field)
@@ -60,18 +60,18 @@ class WritingLine(FormLine):
         if self._typing:
             self._typing.type(text)
 
-    def _follow(self) -> None:
+    def _refresh(self) -> None:
         if self._typing and self._typing.is_overtaken:
             self.stop()
-            self.overtaken.emit()
+            self.changed_elsewhere.emit()
 
 
-class _TitleLine(WritingLine):
+class _TitleLine(MapTextEdit):
     def __init__(self, document: MapDocument) -> None:
         super().__init__(document)
         self.returnPressed.connect(self.confirm)
         self.returnPressed.connect(self._start_over)
-        self.overtaken.connect(self._start_over)
+        self.changed_elsewhere.connect(self._start_over)
         self._start_over()
 
     def focusOutEvent(self, event: QFocusEvent) -> None:
@@ -95,7 +95,7 @@ class TitleRow(QWidget):
 
 
 class _NoteText(QPlainTextEdit):
-    left = Signal()
+    focus_lost = Signal()
 
     def event(self, event: QEvent) -> bool:
         """Undo and Redo go through what was just typed here, and then on through the document's steps."""
@@ -109,7 +109,7 @@ class _NoteText(QPlainTextEdit):
         super().focusOutEvent(event)
         if ends_typing(event):
             self.document().clearUndoRedoStacks()
-            self.left.emit()
+            self.focus_lost.emit()
 
 
 class NoteBox(QWidget):
@@ -130,11 +130,11 @@ class NoteBox(QWidget):
         self.setLayout(column(top, self.text, self.excess, spacing=2))
         self.excess.hide()
         self.text.textChanged.connect(self._type)
-        self.text.left.connect(self._start_typing)
-        document.changed.connect(self._follow)
-        self._follow()
+        self.text.focus_lost.connect(self._start_typing)
+        document.changed.connect(self._refresh)
+        self._refresh()
 
-    def _follow(self) -> None:
+    def _refresh(self) -> None:
         shown, selection = self._document.result, self._document.selection
         zone_id = min(selection) if len(selection) == 1 else 0
         if zone_id != self._zone_id or self._typing.is_overtaken:

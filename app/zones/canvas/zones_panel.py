@@ -13,7 +13,7 @@ from app.widgets.keys import spelled
 from app.widgets.models import Index
 from app.widgets.tables import Column, SortableTable
 from app.widgets.theme import icon
-from app.zones.canvas.writing_boxes import NoteBox, TitleRow, WritingLine
+from app.zones.canvas.writing_boxes import MapTextEdit, NoteBox, TitleRow
 from app.zones.canvas.zone_menus import ZONE_ACTIONS, type_menu
 from app.zones.document.handwork import Handwork
 from app.zones.document.map_document import MapDocument
@@ -55,21 +55,21 @@ class _NameCells(QStyledItemDelegate):
         super().__init__(table)
         self._rows, self._document = table.rows, document
         self.notes: Mapping[int, str] = {}
-        self.editor: WritingLine | None = None
+        self.editor: MapTextEdit | None = None
         self.closeEditor.connect(self._end_typing)
 
     def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
-        editor = self.editor = WritingLine(self._document, parent)
+        editor = self.editor = MapTextEdit(self._document, parent)
         editor.setAccessibleName("Zone name")
         editor.start(name_field(self._rows.rows[index.row()][0]))
-        editor.overtaken.connect(partial(self.closeEditor.emit, editor, self.EndEditHint.NoHint))
+        editor.changed_elsewhere.connect(partial(self.closeEditor.emit, editor, self.EndEditHint.NoHint))
         return editor
 
     def setEditorData(self, editor: QWidget, index: Index) -> None:
-        """The box has the name from the document."""
+        """Nothing to do: the editor reads the name from the document."""
 
     def setModelData(self, editor: QWidget, model: QAbstractItemModel, index: Index) -> None:
-        """The document has the name already."""
+        """Nothing to do: the editor has sent each key to the document."""
 
     def destroyEditor(self, editor: QWidget, index: Index) -> None:
         if self.editor and editor is self.editor:
@@ -78,7 +78,7 @@ class _NameCells(QStyledItemDelegate):
             self.closed.emit()
         super().destroyEditor(editor, index)
 
-    def _end_typing(self, editor: WritingLine, hint: QStyledItemDelegate.EndEditHint) -> None:
+    def _end_typing(self, editor: MapTextEdit, hint: QStyledItemDelegate.EndEditHint) -> None:
         if hint == self.EndEditHint.SubmitModelCache:
             editor.confirm()
         elif hint == self.EndEditHint.RevertModelCache:
@@ -123,9 +123,9 @@ class ZonesPanel(QWidget):
         self.setLayout(column(self.title, self.table, self.hint, self.note, buttons, margin=8, grow=self.table))
         self.table.chosen.connect(self._choose_rows)
         self.table.rows.tick_asked.connect(self._tick)
-        self._name_cells.closed.connect(self._follow, Qt.ConnectionType.QueuedConnection)
-        document.changed.connect(self._follow)
-        self._follow()
+        self._name_cells.closed.connect(self._refresh, Qt.ConnectionType.QueuedConnection)
+        document.changed.connect(self._refresh)
+        self._refresh()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Resize:
@@ -148,7 +148,7 @@ class ZonesPanel(QWidget):
         widths = map(self.fontMetrics().horizontalAdvance, nlargest(_MEASURED, texts, key=len))
         return max(widths, default=0) + _PADDING
 
-    def _follow(self) -> None:
+    def _refresh(self) -> None:
         document = self._document
         if document.result and document.result is not self._shown:
             self._show_map(document.result)

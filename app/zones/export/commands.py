@@ -1,4 +1,4 @@
-"""What the menus do to get the map on screen out of the window."""
+"""The menu commands that export, print and copy the map on screen."""
 
 from collections.abc import Callable
 from functools import partial
@@ -30,12 +30,12 @@ class MapExports:
         self._with_map(partial(self._write, MAP_FILE))
 
     def _with_map(self, use: Callable[[MapExport], object]) -> None:
-        """Once the edits that are under way have reached it."""
+        """Calls `use` with the map, once any edits that are still running have finished."""
         document = self._tab.document
 
         def start() -> None:
             if shown := document.result:
-                use(MapExport(shown.zone_map, shown.work.name, MapOptions(document.has_patterns, is_roomy=True)))
+                use(MapExport(shown.zone_map, shown.work.name, MapOptions(document.has_patterns, is_from_window=True)))
 
         document.edits.then(start)
 

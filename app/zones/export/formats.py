@@ -16,9 +16,9 @@ def _png(export: MapExport, path: Path, progress: Progress) -> str | None:
 
 
 def _svg(export: MapExport, path: Path, progress: Progress) -> None:
-    from app.zones.export.svg import write_map_svg, write_scene_svg
+    from app.zones.export.svg import write_map_svg
 
-    (write_map_svg if export.is_plots else write_scene_svg)(export, path, progress)
+    write_map_svg(export, path, progress)
 
 
 def _pdf(export: MapExport, path: Path, progress: Progress) -> None:

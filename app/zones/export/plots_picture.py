@@ -82,7 +82,7 @@ class PlotsPicture(MapPicture):
         """A tabletop's grid has `squares` across each plot."""
         self._squares = squares
         self.art, self.shape = MapArt(export.zone_map), export.zone_map.shape
-        self.look = (PlotOptions if export.has_grid_lines else _WithoutGridLines)(
+        self.plot_options = (PlotOptions if export.has_grid_lines else _WithoutGridLines)(
             export.options.patterns, export.options.ids
         )
         self._layout = PlotsLayout.of(export, has_legend=export.has_legend())
@@ -93,7 +93,7 @@ class PlotsPicture(MapPicture):
 
     @classmethod
     def for_image(cls, export: MapExport, progress: Progress) -> Self:
-        return cls(export, has_margin=export.options.is_roomy and export.options.plot_pixels is None)
+        return cls(export, has_margin=export.options.is_from_window and export.options.plot_pixels is None)
 
     @classmethod
     def for_paper(cls, export: MapExport, progress: Progress) -> Self:
@@ -101,7 +101,7 @@ class PlotsPicture(MapPicture):
         options = export.options
         ids, crop = options.ids or options.edition == GAME_MASTER, WHOLE if options.plot_mm else options.crop
         picture = cls(replace(export, options=replace(options, legend=False, background=True, ids=ids, crop=crop)))
-        picture.look = replace(picture.look, unit=DOTS_AN_INCH / 120, grain=2, is_paper=True)
+        picture.plot_options = replace(picture.plot_options, unit=DOTS_AN_INCH / 120, grain=2, is_paper=True)
         return picture
 
     @classmethod
@@ -117,7 +117,7 @@ class PlotsPicture(MapPicture):
         if options.pixels:
             return max(1, self.cell_to_fit(options.pixels))
         cell = max(1, min(_USUAL_PLOT_PIXELS, _USUAL_PNG_SIDE // floor(self.longest_side)))
-        if options.is_roomy:  # The dialog lists "Usual" between a small and a large size, and it must stay there.
+        if options.is_from_window:  # The dialog lists "Usual" between a small and a large size, and it must stay there.
             return min(max(cell, self.cell_to_fit(USUAL_PIXELS)), self.cell_to_fit(LARGE_PIXELS))
         return cell
 
@@ -126,7 +126,7 @@ class PlotsPicture(MapPicture):
         return round(left), round(top)
 
     def page_legend(self, *, has_totals: bool) -> list[LegendEntry]:
-        entries, names = self.art.legend(self.look), self.art.zone_map.types_by_name()
+        entries, names = self.art.legend(self.plot_options), self.art.zone_map.types_by_name()
         if has_totals:
             return entries
         return [entry._replace(label=name) for name, entry in zip(names, entries, strict=True)]
@@ -151,15 +151,19 @@ class PlotsPicture(MapPicture):
         self._paint_legend(painter, cell)
 
     def _paint_plots(self, painter: QPainter, part: Rectangle, cell: float) -> None:
-        look = self.look if self.look.is_paper else replace(self.look, borders=cell >= _SMALLEST_WITH_BORDERS)
+        plot_options = (
+            self.plot_options
+            if self.plot_options.is_paper
+            else replace(self.plot_options, borders=cell >= _SMALLEST_WITH_BORDERS)
+        )
         block = self.shape.plots_under(part)
-        paint_map(painter, self.art, block, cell, look)
+        paint_map(painter, self.art, block, cell, plot_options)
         if self._squares > 1 and cell / self._squares >= SMALLEST_DRAWN_PLOT:
             self._paint_lines_within_plots(painter, block, cell)
 
     def _paint_lines_within_plots(self, painter: QPainter, block: PlotBlock, cell: float) -> None:
         whole, side = in_dots(self.shape.bounds(block), cell), cell / self._squares
-        colour, hair = self.look.grid_line_colour(cell), self.look.grid_line_width(cell)
+        colour, hair = self.plot_options.grid_line_colour(cell), self.plot_options.grid_line_width(cell)
         for square in range(1, self._squares):
             for column in range(block.left, block.right):
                 painter.fillRect(QRectF(column * cell + square * side, whole.top(), hair, whole.height()), colour)
@@ -167,7 +171,7 @@ class PlotsPicture(MapPicture):
                 painter.fillRect(QRectF(whole.left(), row * cell + square * side, whole.width(), hair), colour)
 
     def _paint_on_clear(self, painter: QPainter, part: Rectangle, cell: float) -> None:
-        """Painted on white, which is then taken out of the empty plots. So the lines on them stay."""
+        """For a transparent background. It paints on white and then subtracts white, so that the grid lines stay."""
         dots = in_dots(part, cell).toRect()
         image = QImage(dots.size(), QImage.Format.Format_ARGB32_Premultiplied)
         image.fill(Qt.GlobalColor.white)
@@ -186,7 +190,7 @@ class PlotsPicture(MapPicture):
         with restoring(painter):
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             for index, (name, box, label) in enumerate(self._layout.legend):
-                swatch(self.art.brush(index, self.look, 1))(painter, in_dots(box, cell))
+                swatch(self.art.brush(index, self.plot_options, 1))(painter, in_dots(box, cell))
                 draw_text(painter, in_dots(label, cell), name, pixel_font(self._layout.font_size * cell))
 
 

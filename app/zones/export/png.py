@@ -52,12 +52,12 @@ def _limit(tabletop: Tabletop) -> str:
 def _fitted(
     export: MapExport, raster: Raster, grid: TableGrid, most_bytes: int, progress: Progress
 ) -> tuple[list[bytes], TableGrid]:
-    """The PNG, with fewer squares a plot if it must. It gives up the program's own pixels a square only after that."""
+    """The PNG within `most_bytes`, and its grid. It first gets fewer squares a plot, and then fewer pixels a square."""
     while True:
         parts = list(replace(raster, cell=grid.plot_pixels).png(progress))
         if (size := sum(map(len, parts))) <= most_bytes or grid.square_pixels == 1:
             return parts, grid
-        # Lines take the room and flat colour takes none, so the size follows the side and not the area.
+        # Flat colour compresses to almost nothing, so the file's size follows the side and not the area.
         share = most_bytes / size * _TO_SPARE
         if grid.squares > 1 and not export.options.squares:
             grid = replace(grid, squares=max(1, floor(grid.squares * share)))

@@ -53,7 +53,7 @@ class MapOptions:
     # The longest side of a PNG.
     pixels: int | None = None
     # In the window, a PNG of plots has a margin, and a small map gets large plots. A command's is the bare grid.
-    is_roomy: bool = False
+    is_from_window: bool = False
     # Whom a PDF is for. With None, it has the seed and the statistics.
     edition: str | None = None
     # The program that a PNG is for, the squares of its grid across one plot, and the pixels across one of those.

@@ -25,14 +25,14 @@ from engine.files.writing import replacing_text
 from engine.progress import Progress, portion
 from engine.seeds import shown_seed
 from engine.text.escaping import xml_text
-from engine.zones.drawing.scene import Discs, Figure, Scene, Stroke
+from engine.zones.drawing.scene import Discs, Figure, Stroke
 from engine.zones.drawing.text import FONT, HALO, Text
 from engine.zones.grid.outlines import Ring, zone_outlines
 from engine.zones.grid.shape import Rectangle, Shape
 from engine.zones.grid.square_shape import SquareShape
 from engine.zones.town.geometry import Shapes
 
-CELL = 16
+CELL = 16  # SVG units across a plot
 
 _NAMESPACES = 'xmlns="http://www.w3.org/2000/svg" xmlns:inkscape="http://www.inkscape.org/namespaces/inkscape"'
 # Some editors ignore an embedded font. Times is about as narrow.
@@ -42,12 +42,17 @@ _SHAPES_A_PATH = 500
 
 
 def write_map_svg(export: MapExport, path: Path, progress: Progress) -> None:
+    lines = _plots_lines(export, progress) if export.is_plots else _scene_lines(export, progress)
     with replacing_text(path) as file:
-        file.writelines(f"{line}\n" for line in _plots_lines(export, progress))
+        file.writelines(f"{line}\n" for line in lines)
 
 
 def _plots_lines(export: MapExport, progress: Progress) -> Iterator[str]:
-    art, look, layout = MapArt(export.zone_map), PlotOptions(), PlotsLayout.of(export, has_legend=export.has_legend())
+    art, plot_options, layout = (
+        MapArt(export.zone_map),
+        PlotOptions(),
+        PlotsLayout.of(export, has_legend=export.has_legend()),
+    )
     left, top, width, height = map(_length, (*layout.frame[:2], layout.frame.width, layout.frame.height))
     size = f'width="{width}" height="{height}"'
     yield '<?xml version="1.0" encoding="UTF-8"?>'
@@ -57,12 +62,15 @@ def _plots_lines(export: MapExport, progress: Progress) -> Iterator[str]:
         yield f"<desc>Seed {xml_text(shown_seed(export.zone_map.seed))}</desc>"
     if export.options.patterns:
         yield "<defs>"
-        yield from (_pattern(index, colour, look.pattern_period(CELL)) for index, colour in enumerate(art.colours))
+        yield from (
+            _pattern(index, colour, plot_options.pattern_period(CELL)) for index, colour in enumerate(art.colours)
+        )
         yield "</defs>"
     if export.options.background:
         corner = f' x="{left}" y="{top}"' if layout.frame.left or layout.frame.top else ""
-        yield f'<rect id="paper"{corner} {size} fill="{look.paper}"/>'
-    yield f'<g id="zones" stroke="{BORDER_COLOUR}" stroke-width="{look.border_width(CELL)}" fill-rule="evenodd">'
+        yield f'<rect id="paper"{corner} {size} fill="{plot_options.paper}"/>'
+    border = plot_options.border_width(CELL)
+    yield f'<g id="zones" stroke="{BORDER_COLOUR}" stroke-width="{border}" fill-rule="evenodd">'
     for zone_id, rings in zone_outlines(art.shape, art.grid, progress):
         zone = art.zones[zone_id]
         fill = _fill(export, int(art.type_numbers[zone.id]))
@@ -114,7 +122,7 @@ def _square_grid(shape: Shape) -> Iterator[str]:
 
 
 def _hex_grid(shape: Shape, progress: Progress) -> Iterator[str]:
-    """A pattern within the map's outline, as each hex would need lines of its own."""
+    """One repeating pattern inside the map's outline, which is far smaller than lines for each hex."""
     # The grid repeats after two plots. The pattern is the second repeat, which has lines on all its sides.
     width, height = map(_length, np.subtract(shape.centre((2, 2)), shape.centre((0, 0))).tolist())
     yield f'<defs><pattern id="hexes" width="{width}" height="{height}" patternUnits="userSpaceOnUse">'
@@ -132,9 +140,9 @@ def _grid_lines(shape: Shape) -> Iterator[str]:
 
 
 @lru_cache(16_384)
-def _length(on_paper: float) -> str:
-    """Remembered, as millions of corners share a few thousand values."""
-    return f"{on_paper * CELL:.7g}"
+def _length(plots: float) -> str:
+    """Cached, as millions of corners share a few thousand values."""
+    return f"{plots * CELL:.7g}"
 
 
 def _ring(ring: Ring) -> str:
@@ -173,13 +181,8 @@ def _labels(art: MapArt) -> Iterator[str]:
     yield "</g>"
 
 
-def write_scene_svg(export: MapExport, path: Path, progress: Progress) -> None:
-    scene = export_scene(export, portion(progress, 0, 0.6))
-    with replacing_text(path) as file:
-        file.writelines(f"{line}\n" for line in _scene_lines(scene, export.title, portion(progress, 0.6, 1)))
-
-
-def _scene_lines(scene: Scene, title: str, progress: Progress) -> Iterator[str]:
+def _scene_lines(export: MapExport, progress: Progress) -> Iterator[str]:
+    scene, writing = export_scene(export, portion(progress, 0, 0.6)), portion(progress, 0.6, 1)
     left, top, width, height = map(_scene_length, (*scene.frame[:2], scene.frame.width, scene.frame.height))
     size = f'width="{width}" height="{height}"'
     yield '<?xml version="1.0" encoding="UTF-8"?>'
@@ -187,7 +190,7 @@ def _scene_lines(scene: Scene, title: str, progress: Progress) -> Iterator[str]:
         f'<svg {_NAMESPACES} {size} viewBox="{left} {top} {width} {height}" font-family="{_FONTS}" '
         'text-anchor="middle" stroke-linecap="round" stroke-linejoin="round">'
     )
-    yield f"<title>{xml_text(title)}</title>"
+    yield f"<title>{xml_text(export.title)}</title>"
     yield f'<defs><clipPath id="frame"><rect x="{left}" y="{top}" {size}/></clipPath><style>'
     yield from map(_font_face, sorted({text.is_italic for text in scene.texts}))
     yield "</style></defs>"
@@ -196,7 +199,7 @@ def _scene_lines(scene: Scene, title: str, progress: Progress) -> Iterator[str]:
         yield f'<g id="{layer.name}" inkscape:groupmode="layer" inkscape:label="{label}" clip-path="url(#frame)">'
         for figure in layer.figures:
             for line in _figure(figure):
-                progress(done / len(scene.layers))
+                writing(done / len(scene.layers))
                 yield line
         for text in layer.texts:
             yield from _text(text)
@@ -209,8 +212,8 @@ def _font_face(is_italic: bool) -> str:
     return f'@font-face {{ font-family: "{FONT}"; font-style: {style}; src: url(data:font/ttf;base64,{data}); }}'
 
 
-def _scene_length(on_paper: float) -> str:
-    return f"{round(on_paper * CELL, 3):.10g}"
+def _scene_length(plots: float) -> str:
+    return f"{round(plots * CELL, 3):.10g}"
 
 
 def _figure(figure: Figure) -> Iterator[str]:
@@ -247,10 +250,10 @@ def _path_data(shapes: Shapes) -> str:
 
 
 def _text(text: Text) -> Iterator[str]:
-    look = f'font-size="{_scene_length(text.size)}" fill="{text.colour}"'
+    style = f'font-size="{_scene_length(text.size)}" fill="{text.colour}"'
     if text.is_italic:
-        look += ' font-style="italic"'
+        style += ' font-style="italic"'
     if text.halo:
-        look += f' stroke="{text.halo}" stroke-width="{_scene_length(HALO * text.size)}" paint-order="stroke"'
+        style += f' stroke="{text.halo}" stroke-width="{_scene_length(HALO * text.size)}" paint-order="stroke"'
     for line, baseline in zip(text.lines, text.baselines(), strict=True):
-        yield f'<text x="{_scene_length(text.middle[0])}" y="{_scene_length(baseline)}" {look}>{xml_text(line)}</text>'
+        yield f'<text x="{_scene_length(text.middle[0])}" y="{_scene_length(baseline)}" {style}>{xml_text(line)}</text>'

@@ -118,7 +118,7 @@ def _widened(shape: Shape, margin: int) -> Shape:
 
 
 def _most_for_owlbear(grid: TableGrid) -> int:
-    """In pixels a square."""
+    """The most pixels a square that Owlbear Rodeo always takes."""
     width, height = (side * grid.squares for side in grid.shape.extent[2:])
     return floor(min(_OWLBEAR_SIDE / max(width, height), sqrt(_OWLBEAR_PIXELS / (ceil(width) * ceil(height)))))
 
@@ -128,8 +128,8 @@ def _too_large(grid: TableGrid, tabletop: Tabletop, most: int) -> GroundplanErro
     limit = _OWLBEAR_SIDE if side <= MAX_PNG_SIDE else MAX_PNG_SIDE
     cause = f"{grid} make a picture of {side:,} pixels a side; the limit is {limit:,}."
     if most >= fewest:
-        mend = f"Use at most {counted(most, 'pixel')} a {grid.cell}"
-        return GroundplanError(f"{cause} {mend}{', or fewer squares a plot' if grid.squares > 1 else ''}.")
+        advice = f"Use at most {counted(most, 'pixel')} a {grid.cell}"
+        return GroundplanError(f"{cause} {advice}{', or fewer squares a plot' if grid.squares > 1 else ''}.")
     if fewest > 1:
         cause = f"{tabletop.label} needs at least {fewest} pixels a {grid.cell}. {cause}"
     if most_plot_pixels(grid.shape.longest_side) >= fewest:
@@ -150,11 +150,11 @@ def grid_advice(grid: TableGrid, tabletop: Tabletop) -> str:
 
 
 def size_warning(grid: TableGrid, tabletop: Tabletop) -> str:
-    """Only pixels that the user chose can call for one. They may suit another program or a paid account."""
+    """For pixels that the user chose. It is not a refusal, as they may suit another program or a paid account."""
     if not tabletop.owlbear_risk or grid.square_pixels <= (most := _most_for_owlbear(grid)):
         return ""
-    mend = f"at most {counted(most, 'pixel')} a {grid.cell}" if most else "fewer squares a plot"
-    return f"{tabletop.owlbear_risk}. For that program, use {mend}."
+    advice = f"at most {counted(most, 'pixel')} a {grid.cell}" if most else "fewer squares a plot"
+    return f"{tabletop.owlbear_risk}. For that program, use {advice}."
 
 
 def name_ending(export: MapExport) -> str:

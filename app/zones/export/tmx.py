@@ -265,8 +265,8 @@ def terrain_tileset(export: MapExport) -> Tileset:
     art = MapArt(survey(row, "", np.array([list(names)], np.uint16), names))
     art = art.showing(art.grid, export.zone_map.shape)
     columns = min(len(names), _TERRAIN_COLUMNS)
-    look = PlotOptions(export.options.patterns, ids=False, borders=False)
-    plain = _plain_tileset(art, columns, ceil(len(names) / columns), cell, look)
+    plot_options = PlotOptions(export.options.patterns, ids=False, borders=False)
+    plain = _plain_tileset(art, columns, ceil(len(names) / columns), cell, plot_options)
     images = read_tile_images(export, plain.tile)
 
     def paint(painter: QPainter, part: QRect) -> None:
@@ -278,12 +278,12 @@ def terrain_tileset(export: MapExport) -> Tileset:
     return replace(plain, paint=paint, is_clear=True)
 
 
-def _plain_tileset(art: MapArt, columns: int, rows: int, cell: int, look: PlotOptions) -> Tileset:
+def _plain_tileset(art: MapArt, columns: int, rows: int, cell: int, plot_options: PlotOptions) -> Tileset:
     renderer, tiles = renderer_for(art.shape), np.arange(1, columns * rows + 1, dtype=np.uint16)
     tiles[art.type_numbers[tiles] == 0] = 0
 
     def paint(painter: QPainter, part: QRect) -> None:
-        renderer.paint_tiles(painter, art, tiles.reshape(rows, columns), part, cell, look)
+        renderer.paint_tiles(painter, art, tiles.reshape(rows, columns), part, cell, plot_options)
 
     return Tileset(columns, rows, QSize(*renderer.tile_size(cell)), paint, renderer.has_clear_corners)
 

@@ -79,7 +79,7 @@ class GalleryDialog(Dialog):
         self.more_button = self.stay_button("Show others", self._search)
         cards = scrolling(column(grid, STRETCH))
         buttons = (self.stop_button, self.more_button, self.stay_button("Close", self.reject))
-        gallery.changed.connect(self._follow)
+        gallery.changed.connect(self._refresh)
         self.finished.connect(lambda: gallery.stop())
         self.heading.hide()
         foot = row(self.state, self.bar, STRETCH, *buttons, spacing=10)
@@ -89,10 +89,10 @@ class GalleryDialog(Dialog):
     def _search(self) -> None:
         ratio, place = self.devicePixelRatioF(), self.choices.currentIndex()
         paper = theme_colour("card").name()
-        look = PlotOptions(self._document.has_patterns, ids=False, paper=paper, unit=ratio, grain=ceil(ratio))
-        self.gallery.search(MERITS[place - 1] if place else None, round(self._side * ratio), look)
+        plot_options = PlotOptions(self._document.has_patterns, ids=False, paper=paper, unit=ratio, grain=ceil(ratio))
+        self.gallery.search(MERITS[place - 1] if place else None, round(self._side * ratio), plot_options)
 
-    def _follow(self) -> None:
+    def _refresh(self) -> None:
         gallery = self.gallery
         for card, candidate in zip_longest(self.cards, gallery.candidates):
             card.show_candidate(candidate, self._caption(candidate) if candidate else "")

@@ -33,7 +33,7 @@ from engine.zones.settings import ANYWHERE, GRIDS, LAYOUTS, MAX_SIZE, MapSetting
 
 _PROBLEMS_SHOWN = 2
 _MORE_TIP = "Show the map’s height, and each zone type’s start and look"
-_MENDS = {"types": "Add it again", "grid": "Go back to that grid"}
+_FIX_BUTTON_TEXTS = {"types": "Add it again", "grid": "Go back to that grid"}
 
 
 class MapForm(QFrame):
@@ -111,8 +111,8 @@ class MapForm(QFrame):
         self.types.grew.connect(lambda: order_tabs(self))
         self.live.clicked.connect(document.set_live)
         document.held_back.connect(self._point_at_problem)
-        document.changed.connect(self._follow)
-        self._follow()
+        document.changed.connect(self._refresh)
+        self._refresh()
 
     def settings(self) -> MapSettings:
         percent = round(self.occupied.value(), 2)
@@ -122,11 +122,11 @@ class MapForm(QFrame):
 
     def _edited(self, field: object) -> None:
         if not self._is_syncing:
-            self._is_syncing = True  # The document is told of both before the form follows it.
+            self._is_syncing = True  # The form must not refresh between these two calls.
             self._document.edit_form(self.settings(), field)
             self._document.set_typos(typos_in(self._fields()))
             self._is_syncing = False
-            self._follow()
+            self._refresh()
 
     def _fields(self) -> dict[str, QWidget]:
         return {
@@ -136,7 +136,7 @@ class MapForm(QFrame):
             "max_occupied": self.occupied,
         } | self.types.fields()
 
-    def _follow(self) -> None:
+    def _refresh(self) -> None:
         document = self._document
         if self._is_syncing:
             return
@@ -160,7 +160,7 @@ class MapForm(QFrame):
         self._is_syncing = False
 
     def _show_steering(self) -> None:
-        """Folded away, the button still tells how much is in force."""
+        """Shows or hides the settings behind More. While they are hidden, the button counts those in use."""
         form, is_shown = self._document.form, self._document.shows_steering
         in_force = (form.height is not None) + sum(
             zone_type.place != ANYWHERE or bool(zone_type.pins) for zone_type in form.types
@@ -195,7 +195,7 @@ class MapForm(QFrame):
             self.problems.say("A locked zone still has its type’s old name.", "Rename it on this map too", self._rename)
         elif of_locks:
             more = f" They pass {counted(len(of_locks) - 1, 'more limit')}, marked in red." if of_locks[1:] else ""
-            action = _MENDS.get(of_locks[0].fields[0], f"Raise the limit{'s' if more else ''}")
+            action = _FIX_BUTTON_TEXTS.get(of_locks[0].fields[0], f"Raise the limit{'s' if more else ''}")
             self.problems.say(of_locks[0].message + more, action, self._raise_limits)
         else:
             self.problems.say("\n".join(problem.message for problem in problems[:_PROBLEMS_SHOWN]))

@@ -39,7 +39,7 @@ class PresetBar(QWidget):
         self.setLayout(row(self.box, self.more, spacing=2, grow=self.box))
         self._list([])
         self._reload_after(do_nothing)
-        document.changed.connect(self._follow)
+        document.changed.connect(self._refresh)
 
     def open_file(self, path: Path) -> None:
         """The preset is applied, and joins the list."""
@@ -51,7 +51,7 @@ class PresetBar(QWidget):
         folder = self._services.folders.presets
         self._services.jobs.start("Opening the preset", lambda _: add_preset_file(folder, path), use, queue="presets")
 
-    def _follow(self) -> None:
+    def _refresh(self) -> None:
         """Name the preset that the form now equals, if any."""
         fitting = [place for place, preset in enumerate(self._presets) if preset.settings == self._document.form]
         if self.box.currentIndex() not in fitting:
@@ -64,7 +64,7 @@ class PresetBar(QWidget):
         self.box.clear()
         self.box.addItems([preset.name for preset in self._presets])
         self.box.setCurrentIndex(self.box.findText(chosen))
-        self._follow()
+        self._refresh()
 
     def _reload_after(self, change: Callable[[], object], chosen: str = "") -> None:
         def work(_: object) -> tuple[list[Preset], list[str]]:

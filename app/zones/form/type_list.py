@@ -30,7 +30,7 @@ from engine.zones.settings import (
     type_field,
 )
 
-_WORDS = {ANYWHERE: "Anywhere", "centre": "In the centre", "edge": "At the edge"}
+_PLACE_LABELS = {ANYWHERE: "Anywhere", "centre": "In the centre", "edge": "At the edge"}
 
 _TIPS = {
     "min_zones": "The fewest zones of this type",
@@ -38,10 +38,12 @@ _TIPS = {
     "zone_max_size": "The most plots in one zone of this type",
     "total_max_size": "The most plots in all zones of this type together",
 }
-_IDEAS = ("Water", "Industry", "Farmland", "Mountain")
+_SUGGESTED_NAMES = ("Water", "Industry", "Farmland", "Mountain")
 
 
 class StartRow(QWidget):
+    """Where a zone type starts: its place, and its pins."""
+
     changed = Signal()
 
     def __init__(self) -> None:
@@ -63,7 +65,7 @@ class StartRow(QWidget):
         if others != self._names or not self.box.count():
             self._names = others
             self.box.clear()
-            self.box.addItems([_WORDS.get(place, f"In the {place}") for place in PLACES])
+            self.box.addItems([_PLACE_LABELS.get(place, f"In the {place}") for place in PLACES])
             self.box.addItems([f"Beside {other}" for other in others.values()])
         choices = [*PLACES, *others]
         self.choice = self.choice if self.choice in choices else ANYWHERE  # The other type may have been removed.
@@ -84,6 +86,8 @@ class StartRow(QWidget):
 
 
 class LookRow(QWidget):
+    """What a zone type looks like in a drawn town."""
+
     changed = Signal()
 
     def __init__(self) -> None:
@@ -92,7 +96,7 @@ class LookRow(QWidget):
         self.box = combo_box("Look", "How this type is drawn in a town, and what its zones are named after", choices)
         self.box.activated.connect(self._choose)
         self._name = ""
-        # The look that the name gave, while none is chosen. It outlasts the name.
+        # The look that was guessed from the name, while none is chosen. A rename keeps it.
         self._guessed = ""
         self.caption = label("Look", "soft", buddy=self.box)
         self.setLayout(row(self.caption, self.box, grow=self.box))
@@ -105,7 +109,7 @@ class LookRow(QWidget):
         self._guessed = "" if look else guess_look(name)
 
     def keep_look_under(self, name: str) -> None:
-        """For a new name. If that suggests another look, the old one becomes the chosen one."""
+        """Call it on a rename. If the new name suggests another look, the old look becomes an explicit choice."""
         if self._guessed:
             self.box.setCurrentIndex(self.box.findData(look_setting(self._guessed, name)))
 
@@ -211,7 +215,7 @@ class Headings(QWidget):
         self.setLayout(row(*titles, spacing=4, margin=(0, 0, 0, 4)))
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        """It hides the rows that pass under it."""
+        """Opaque, to hide the rows that scroll under it."""
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), theme_colour("card"))
 
@@ -225,8 +229,8 @@ class TypeList(QWidget):
         self.rows: list[TypeRow] = []
         self._shows_more = False
         self._rows_layout = column(spacing=6)
-        self._headings, self.held_headings = Headings(self), Headings(self)
-        self.held_headings.hide()
+        self._headings, self.sticky_headings = Headings(self), Headings(self)
+        self.sticky_headings.hide()
         self._scrolled = 0
         self.add_button = icon_button("add", "Add a type", "Add a zone type, such as water", self._add, with_text=True)
         adding = row(self.add_button, STRETCH, margin=(0, 4, 0, 0))
@@ -235,9 +239,9 @@ class TypeList(QWidget):
     def follow_scroll(self, scrolled: int) -> None:
         """Once the headings have scrolled away with the form, a copy stays at the top."""
         self._scrolled = scrolled
-        self.held_headings.setGeometry(0, scrolled - self.y(), self.width(), self._headings.height())
-        self.held_headings.setVisible(scrolled > self.y())
-        self.held_headings.raise_()
+        self.sticky_headings.setGeometry(0, scrolled - self.y(), self.width(), self._headings.height())
+        self.sticky_headings.setVisible(scrolled > self.y())
+        self.sticky_headings.raise_()
 
     def moveEvent(self, event: QMoveEvent) -> None:
         self.follow_scroll(self._scrolled)
@@ -303,7 +307,7 @@ class TypeList(QWidget):
     def _add(self) -> None:
         types = self.types()
         taken = {name_key(zone_type.name) for zone_type in types}
-        names = (*_IDEAS, *(f"Type {number}" for number in range(len(types) + 1, 2 * MAX_TYPES + 2)))
+        names = (*_SUGGESTED_NAMES, *(f"Type {number}" for number in range(len(types) + 1, 2 * MAX_TYPES + 2)))
         size = min(MAX_PLOTS, 2 * min(zone_type.zone_max_size for zone_type in types))
         name = next(name for name in names if name_key(name) not in taken)
         with QSignalBlocker(self):  # Adding it is one change, not one for each field.

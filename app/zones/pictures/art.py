@@ -21,7 +21,7 @@ BORDER_ON_DARK = "#d5dbe5"
 _DARK_LIGHTNESS = 80
 
 # Zones to outline, by the outline's colour.
-Marked = tuple[tuple[str, frozenset[int]], ...]
+Outlined = tuple[tuple[str, frozenset[int]], ...]
 
 
 @dataclass(frozen=True)
@@ -32,11 +32,11 @@ class PlotOptions:
     paper: str = "#ffffff"
     # Dots of the device for one pixel of an ordinary screen: it sizes lines and text.
     unit: float = 1
-    # The finest detail worth working out, in dots.
+    # The side of a grain: the square of dots that gets one colour where plots are too small to draw.
     grain: int = 1
-    # Paper keeps text as text, where a screen wants it fitted to its pixels.
+    # For a PDF or a printer, where text stays text. Elsewhere it is fitted to the pixels.
     is_paper: bool = False
-    marked: Marked = ()
+    outlined: Outlined = ()
 
     def pattern_period(self, cell: float) -> int:
         return round(max(8 * self.unit, cell / ceil(cell / (20 * self.unit))))
@@ -44,7 +44,7 @@ class PlotOptions:
     def border_width(self, cell: float) -> int:
         return max(1, round(min(cell / 8, 2 * self.unit)), round(cell / 16))
 
-    def mark_width(self, cell: float) -> int:
+    def outline_width(self, cell: float) -> int:
         return self.border_width(cell) + round(2 * self.unit)
 
     def grid_line_width(self, cell: float) -> int:
@@ -74,12 +74,12 @@ class MapArt:
         self.digits = len(str(max(self.zones, default=0)))
         self.land = land_bounds(self.grid)
         self.centres = central_plots(self.grid)
-        # Rows of a zone's ID, its plots, and the x and y of its label on paper.
+        # Rows of a zone's ID, its plots, and the x and y of its label in map coordinates.
         rows = [(zone.id, zone.plots, *self.shape.centre(self.centres[zone.id])) for zone in zone_map.zones]
         self.largest_first = np.array(sorted(rows, key=lambda row: -row[1]), float).reshape(-1, 4)
 
     def showing(self, grid: Grid, shape: Shape | None = None) -> "MapArt":
-        """The same zones on another grid, such as a moment of the map's growth."""
+        """The same zones on another grid, such as one step of the map's growth."""
         other = copy.copy(self)
         other.grid, other.shape = grid, shape or self.shape
         return other
@@ -87,12 +87,14 @@ class MapArt:
     def colour_of(self, zone_id: int) -> str:
         return self.colours[int(self.type_numbers[zone_id]) - 1]
 
-    def brush(self, type_index: int, look: PlotOptions, cell: float) -> QBrush:
+    def brush(self, type_index: int, options: PlotOptions, cell: float) -> QBrush:
         colour = self.colours[type_index]
-        return QBrush(pattern_tile(type_index, colour, look.pattern_period(cell)) if look.patterns else QColor(colour))
+        return QBrush(
+            pattern_tile(type_index, colour, options.pattern_period(cell)) if options.patterns else QColor(colour)
+        )
 
-    def legend(self, look: PlotOptions) -> list[LegendEntry]:
+    def legend(self, options: PlotOptions) -> list[LegendEntry]:
         return [
-            LegendEntry(f"{name} ({counted(plots, 'plot')})", swatch(self.brush(index, look, 1)))
+            LegendEntry(f"{name} ({counted(plots, 'plot')})", swatch(self.brush(index, options, 1)))
             for index, (name, plots) in enumerate(self.zone_map.type_totals().items())
         ]

@@ -1,4 +1,4 @@
-"""Between a map's place on paper and the dots of a picture, in which a plot is `cell` dots across."""
+"""Converts between map coordinates, where a plot is 1 across, and dots (device pixels), where it is `cell` across."""
 
 from PySide6.QtCore import QRect, QRectF
 

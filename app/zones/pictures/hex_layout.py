@@ -1,7 +1,9 @@
-"""Where hexes lie in a picture's dots.
+"""Where hexes lie in a picture's dots, and how thousands of them are painted quickly.
 
 Flat-topped hexes are pointy ones with x and y swapped, so all that paints them thinks of pointy ones: `along` runs
 with a row, and `across` from one row to the next. Only paths and images are turned into the picture's x and y.
+
+Small hexes are not drawn one by one. Each row is a line of rectangles, the bricks, that are copied from a few images.
 """
 
 from collections.abc import Iterator, Sequence
@@ -87,12 +89,12 @@ class Bricks(NamedTuple):
 
     pictures: Pixels
     choices: Indices
-    # The line that a higher row shows twice.
+    # Some rows are one dot higher than a brick. They repeat this line of its pixels.
     spare_line: int
 
 
 def lay_bricks(painter: QPainter, layout: HexLayout, block: PlotBlock, layers: Sequence[Bricks]) -> None:
-    """Where layers overlap, the more opaque pixel shows."""
+    """Paints the block a row at a time. Where layers overlap, the more opaque pixel shows."""
     rows = np.arange(block.top, block.bottom + 1)
     starts = layout.along(2 * block.left + rows[:-1] % 2).astype(int).tolist()
     seams = layout.seam_above(rows).astype(int).tolist()

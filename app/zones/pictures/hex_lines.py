@@ -1,4 +1,4 @@
-"""The lines between hexes: grid lines, borders and marks.
+"""The lines between hexes: grid lines, borders and the outlines of selected or locked zones.
 
 Stroking thousands of slanted lines is too slow for a frame. So for pixels, each mix of lines that a plot has is
 drawn once, and laid wherever it occurs.
@@ -21,7 +21,7 @@ from engine.zones.grid.zone_ids import Grid, Indices, Mask, PlotBlock, only_thes
 # For each side of a plot, clockwise from its top corner, and for each row and column: the number of its pen.
 Sides = NDArray[np.uint8]
 
-_NO_LINE, _GRID_LINE, _GRID_LINE_ON_DARK, _BORDER, _BORDER_ON_DARK, _FIRST_MARK = range(6)
+_NO_LINE, _GRID_LINE, _GRID_LINE_ON_DARK, _BORDER, _BORDER_ON_DARK, _FIRST_OUTLINE = range(6)
 # The places in `Shape.neighbours` of the plots beyond those sides.
 _CLOCKWISE = (5, 0, 2, 4, 1, 3)
 _RIGHT_SIDES, _LEFT_SIDES = (0, 1, 2), (3, 4, 5)
@@ -36,39 +36,42 @@ def beyond_sides(grid: Grid) -> Grid:
     return np.stack([neighbours[place] for place in _CLOCKWISE])
 
 
-def choose_lines(art: MapArt, ids: Grid, is_on_map: Mask, look: PlotOptions) -> Sides:
+def choose_lines(art: MapArt, ids: Grid, is_on_map: Mask, options: PlotOptions) -> Sides:
     sides = (is_on_map | beyond_sides(is_on_map.astype(np.uint16))).astype(np.uint8) * np.uint8(_GRID_LINE)
     beyond = beyond_sides(ids)
-    is_on_dark = np.array([is_dark(colour) for colour in (look.paper, *art.colours)])[art.type_numbers[ids]]
+    is_on_dark = np.array([is_dark(colour) for colour in (options.paper, *art.colours)])[art.type_numbers[ids]]
     sides[is_on_dark & (sides != _NO_LINE)] = _GRID_LINE_ON_DARK
-    if look.borders:
+    if options.borders:
         sides[ids != beyond] = _BORDER
         if art.is_dark.any():
             sides[(ids != beyond) & (art.is_dark[ids] | art.is_dark[beyond])] = _BORDER_ON_DARK
-    for number, (_, zone_ids) in enumerate(look.marked, _FIRST_MARK):
-        marked = only_these(zone_ids)
-        sides[marked.take(ids) != marked.take(beyond)] = number
+    for number, (_, zone_ids) in enumerate(options.outlined, _FIRST_OUTLINE):
+        outlined = only_these(zone_ids)
+        sides[outlined.take(ids) != outlined.take(beyond)] = number
     return sides
 
 
-def pens_for(look: PlotOptions, cell: float) -> dict[int, QPen]:
+def pens_for(options: PlotOptions, cell: float) -> dict[int, QPen]:
     """By their numbers, which are also the order to draw in."""
 
     def solid(colour: str, width: int) -> QPen:
         return QPen(QColor(colour), width, c=Qt.PenCapStyle.RoundCap)
 
     def faint(colour: QColor) -> QPen:
-        return QPen(colour, look.grid_line_width(cell), c=Qt.PenCapStyle.FlatCap)
+        return QPen(colour, options.grid_line_width(cell), c=Qt.PenCapStyle.FlatCap)
 
-    on_light = replace(look, paper="#ffffff").grid_line_colour(cell)
+    on_light = replace(options, paper="#ffffff").grid_line_colour(cell)
     # Smoothing thins a slanted line, and hexes are harder to make out than squares.
     on_light.setAlpha(max(on_light.alpha(), _FAINT_BLACK_ALPHA))
     return {
         _GRID_LINE: faint(on_light),
         _GRID_LINE_ON_DARK: faint(QColor(255, 255, 255, on_light.alpha() * 3 // 4)),
-        _BORDER: solid(BORDER_COLOUR, look.border_width(cell)),
-        _BORDER_ON_DARK: solid(BORDER_ON_DARK, look.border_width(cell)),
-    } | {number: solid(colour, look.mark_width(cell)) for number, (colour, _) in enumerate(look.marked, _FIRST_MARK)}
+        _BORDER: solid(BORDER_COLOUR, options.border_width(cell)),
+        _BORDER_ON_DARK: solid(BORDER_ON_DARK, options.border_width(cell)),
+    } | {
+        number: solid(colour, options.outline_width(cell))
+        for number, (colour, _) in enumerate(options.outlined, _FIRST_OUTLINE)
+    }
 
 
 def stroke_lines(painter: QPainter, layout: HexLayout, block: PlotBlock, sides: Sides, pens: dict[int, QPen]) -> None:

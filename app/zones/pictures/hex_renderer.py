@@ -45,24 +45,27 @@ class HexRenderer(Renderer):
     def _layout(self, cell: float, *, is_paper: bool = False) -> HexLayout:
         return HexLayout(cell, self._is_flat, is_snapped=not is_paper and cell % 1 == 0)
 
-    def paint_plots(self, painter: QPainter, art: MapArt, block: PlotBlock, cell: float, look: PlotOptions) -> None:
-        layout = self._layout(cell, is_paper=look.is_paper)
+    def paint_plots(self, painter: QPainter, art: MapArt, block: PlotBlock, cell: float, options: PlotOptions) -> None:
+        layout = self._layout(cell, is_paper=options.is_paper)
         near = in_dots(art.shape.bounds(block), cell).adjusted(-cell, -cell, cell, cell)
         paper = (near & in_dots(art.shape.extent, cell)).toRect()
         patch = _patch_around(art, block, is_flat=self._is_flat)
-        brushes = [QBrush(QColor(look.paper)), *(art.brush(index, look, cell) for index in range(len(art.colours)))]
+        brushes = [
+            QBrush(QColor(options.paper)),
+            *(art.brush(index, options, cell) for index in range(len(art.colours))),
+        ]
         with restoring(painter):
             painter.setClipRect(paper, Qt.ClipOperation.IntersectClip)
             painter.fillRect(paper, brushes[0])
             _paint_types(painter, layout, patch.block, art.type_numbers[patch.ids], brushes)
-        sides, pens = choose_lines(art, patch.ids, patch.is_on_map, look)[:, 1:-1, 1:-1], pens_for(look, cell)
+        sides, pens = choose_lines(art, patch.ids, patch.is_on_map, options)[:, 1:-1, 1:-1], pens_for(options, cell)
         if layout.is_stamped:
-            ids = [_id_bricks(layout, art, patch.ids[1:-1, 1:-1], look)] if look.ids else []
+            ids = [_id_bricks(layout, art, patch.ids[1:-1, 1:-1], options)] if options.ids else []
             lay_bricks(painter, layout, patch.inner, [line_bricks(layout, patch.inner, sides, pens), *ids])
             return
         stroke_lines(painter, layout, patch.inner, sides, pens)
-        if look.ids:
-            paint_ids_singly(painter, art, block, cell, look, self.id_share)
+        if options.ids:
+            paint_ids_singly(painter, art, block, cell, options, self.id_share)
 
     def _corners(self, plots: Collection[Plot], layout: HexLayout) -> tuple[np.ndarray, np.ndarray]:
         columns, rows = np.array(list(plots), np.intp).reshape(-1, 2).T
@@ -90,7 +93,7 @@ class HexRenderer(Renderer):
         return (side + 2 * tip, cell) if self._is_flat else (cell, side + 2 * tip)
 
     def paint_tiles(
-        self, painter: QPainter, art: MapArt, tiles: Grid, part: QRect, cell: int, look: PlotOptions
+        self, painter: QPainter, art: MapArt, tiles: Grid, part: QRect, cell: int, options: PlotOptions
     ) -> None:
         (width, height), (tip, side) = self.tile_size(cell), _tile_lengths(cell)
         along, across = (cell / 2, cell, cell, cell / 2, 0, 0), (0, tip, tip + side, 2 * tip + side, tip + side, tip)
@@ -102,19 +105,19 @@ class HexRenderer(Renderer):
             outline = hexagon.translated(box.topLeft())
             # With hard edges, tiles meet without a gap.
             painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(art.brush(int(art.type_numbers[zone_id]) - 1, look, cell))
+            painter.setBrush(art.brush(int(art.type_numbers[zone_id]) - 1, options, cell))
             painter.drawPolygon(outline)
             with restoring(painter):
                 painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_SourceAtop)
                 painter.setRenderHint(QPainter.RenderHint.Antialiasing)
                 painter.setClipRect(box)
                 # Half of the line is outside the tile.
-                painter.setPen(QPen(look.grid_line_colour(cell), 2 * look.grid_line_width(cell)))
+                painter.setPen(QPen(options.grid_line_colour(cell), 2 * options.grid_line_width(cell)))
                 painter.setBrush(Qt.BrushStyle.NoBrush)
                 painter.drawPolygon(outline)
-            if look.ids:
+            if options.ids:
                 paint_id_as_text(
-                    painter, art, zone_id, [(box.center().x(), box.center().y())], cell * self.id_share, look
+                    painter, art, zone_id, [(box.center().x(), box.center().y())], cell * self.id_share, options
                 )
 
     def tiled_layout(self, cell: int) -> str:
@@ -146,9 +149,9 @@ def _patch_around(art: MapArt, block: PlotBlock, *, is_flat: bool) -> _Patch:
     return _Patch(wider, ids, is_on_map)
 
 
-def _id_bricks(layout: HexLayout, art: MapArt, ids: Grid, look: PlotOptions) -> Bricks:
+def _id_bricks(layout: HexLayout, art: MapArt, ids: Grid, options: PlotOptions) -> Bricks:
     side, cell = layout.brick_height, int(layout.cell)
-    stamps, choices = id_pictures(art, ids, side, look)
+    stamps, choices = id_pictures(art, ids, side, options)
     pictures, before = np.zeros((len(stamps), side, cell), np.uint32), ceil((cell - side) / 2)
     pictures[:, :, before : before + side] = stamps.swapaxes(1, 2) if layout.is_flat else stamps
     return Bricks(pictures, choices, 0)

@@ -26,14 +26,15 @@ from engine.zones.grid.zone_ids import PlotBlock
 
 SMALLEST_DRAWN_PLOT = 6  # grains
 
+# Where plots are too small to show their zone's ID, the zone gets one label with it.
 ZONE_LABEL_PIXELS = 11
 # A zone about this many times its label's area always has one.
-_ROOMY = 4
+_ZONE_AREA_IN_LABELS = 4
 # On maps of up to this many zones, a smaller zone has one too if it keeps this share of a label from all others.
 _FEW_ZONES = 200
 _CLEARANCE = 0.8
 _UNCLIPPED = CENTRE | Qt.TextFlag.TextDontClip
-_PLATE = QColor(255, 255, 255, 215)
+_LABEL_BACKGROUND = QColor(255, 255, 255, 215)
 
 
 def renderer_for(shape: Shape) -> Renderer:
@@ -49,34 +50,34 @@ def _renderer_of(kind: str) -> Renderer:
     return HexRenderer(is_flat=kind == FlatHexShape.kind)
 
 
-def paint_map(painter: QPainter, art: MapArt, block: PlotBlock, cell: float, look: PlotOptions) -> None:
+def paint_map(painter: QPainter, art: MapArt, block: PlotBlock, cell: float, options: PlotOptions) -> None:
     if not block.cut_from(art.grid).size:
         return
     renderer = renderer_for(art.shape)
-    is_drawn = cell >= SMALLEST_DRAWN_PLOT * look.grain
-    has_plot_ids = look.ids and is_drawn and ids_fit_plots(art.digits, cell * renderer.id_share, look)
+    is_drawn = cell >= SMALLEST_DRAWN_PLOT * options.grain
+    has_plot_ids = options.ids and is_drawn and ids_fit_plots(art.digits, cell * renderer.id_share, options)
     with restoring(painter):
         if is_drawn:
-            renderer.paint_plots(painter, art, block, cell, replace(look, ids=has_plot_ids))
+            renderer.paint_plots(painter, art, block, cell, replace(options, ids=has_plot_ids))
         else:
-            paint_samples(painter, art, block, cell, look)
-        if look.ids and not has_plot_ids:
-            paint_zone_labels(painter, art, block, cell, look)
+            paint_samples(painter, art, block, cell, options)
+        if options.ids and not has_plot_ids:
+            _paint_zone_labels(painter, art, block, cell, options)
 
 
-def paint_coarsely(painter: QPainter, art: MapArt, area: QRectF, cell: float, look: PlotOptions) -> None:
+def paint_coarsely(painter: QPainter, art: MapArt, area: QRectF, cell: float, options: PlotOptions) -> None:
     """The `area` of the picture, at about one dot for each pixel of an ordinary screen."""
-    coarse = cell / look.unit
+    coarse = cell / options.unit
     coarse = round(coarse) if coarse >= SMALLEST_DRAWN_PLOT else coarse
     scale = cell / coarse
     part = (QRectF(area.topLeft() / scale, area.size() / scale) & in_dots(art.shape.extent, coarse)).toAlignedRect()
     if part.isEmpty():
         return
     image = QImage(part.size(), QImage.Format.Format_RGB32)
-    image.fill(look.paper)
+    image.fill(options.paper)
     with QPainter(image) as inner:
         inner.translate(-part.topLeft())
-        paint_map(inner, art, plots_under(part, coarse, art.shape), coarse, replace(look, unit=1, grain=1))
+        paint_map(inner, art, plots_under(part, coarse, art.shape), coarse, replace(options, unit=1, grain=1))
     with restoring(painter):
         painter.scale(scale, scale)
         painter.drawImage(part.topLeft(), image)
@@ -93,7 +94,7 @@ def zone_labels(art: MapArt, cell: float, unit: float) -> np.ndarray:
     whole = in_dots(art.shape.extent, cell)
     x = _moved_inside(centre_x * cell, width, whole.width())
     y = _moved_inside(centre_y * cell, height, whole.height())
-    shown = plots * cell**2 >= _ROOMY * width * height
+    shown = plots * cell**2 >= _ZONE_AREA_IN_LABELS * width * height
     if len(ids) <= _FEW_ZONES:
         for index in np.flatnonzero(~shown):
             too_near = (abs(x - x[index]) < width * _CLEARANCE) & (abs(y - y[index]) < height * _CLEARANCE)
@@ -107,17 +108,17 @@ def _moved_inside(centres: np.ndarray, length: float, room: float) -> np.ndarray
     return moved
 
 
-def paint_zone_labels(painter: QPainter, art: MapArt, block: PlotBlock, cell: float, look: PlotOptions) -> None:
-    width, height = _label_size(art.digits, look.unit)
+def _paint_zone_labels(painter: QPainter, art: MapArt, block: PlotBlock, cell: float, options: PlotOptions) -> None:
+    width, height = _label_size(art.digits, options.unit)
     reach = in_dots(art.shape.bounds(block), cell).adjusted(-width, -height, width, height)
-    labels = zone_labels(art, cell, look.unit)
+    labels = zone_labels(art, cell, options.unit)
     x, y = labels[:, 1], labels[:, 2]
     labels = labels[(x > reach.left()) & (x < reach.right()) & (y > reach.top()) & (y < reach.bottom())]
-    painter.setFont(pixel_font(ZONE_LABEL_PIXELS * look.unit))
+    painter.setFont(pixel_font(ZONE_LABEL_PIXELS * options.unit))
     painter.setPen(QColor(INK))
     for zone_id, centre_x, centre_y in labels.tolist():
         text = str(int(zone_id))
-        width = _label_size(len(text), look.unit)[0]
+        width = _label_size(len(text), options.unit)[0]
         box = QRectF(centre_x - width / 2, centre_y - height / 2, width, height)
-        painter.fillRect(box, _PLATE)
+        painter.fillRect(box, _LABEL_BACKGROUND)
         painter.drawText(box, _UNCLIPPED, text)

@@ -1,6 +1,6 @@
-"""A zone's ID in each of its plots: as text, or from ready-made stamps where there are too many for that."""
+"""A zone's ID in each of its plots: as text, or copied from small cached images (stamps) if there are many."""
 
-from functools import lru_cache
+from functools import cache, lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,7 +14,7 @@ from engine.zones.grid.shape import Point
 from engine.zones.grid.square_shape import SquareShape
 from engine.zones.grid.zone_ids import Grid, Indices, PlotBlock
 
-# Pixels as places in the ink table.
+# Pixels as indices into _INK_TABLE.
 Inks = NDArray[np.uint8]
 
 _SMALLEST_FONT_PIXELS = 9
@@ -44,7 +44,8 @@ _HALO_ALPHA = 140
 _STROKE_ALPHA = 90
 _NEARLY_CLEAR = 40
 
-_NARROW = """
+# Digits drawn pixel by pixel, for plots too small for any font to stay legible.
+_NARROW_DIGITS = """
 ### .#. ### ### #.# ### ### ### ### ###
 #.# ##. ..# ..# #.# #.. #.. ..# #.# #.#
 #.# .#. ..# .## #.# ### ### ..# ### #.#
@@ -52,7 +53,7 @@ _NARROW = """
 #.# .#. #.. ..# ..# ..# #.# .#. #.# ..#
 ### .#. ### ### ..# ### ### .#. ### ###
 """
-_WIDE = """
+_WIDE_DIGITS = """
 .##. ..#. .##. ###. #..# #### .##. #### .##. .##.
 #..# .##. #..# ...# #..# #... #... ...# #..# #..#
 #..# ..#. ...# ...# #..# ###. #... ...# #..# #..#
@@ -63,53 +64,57 @@ _WIDE = """
 """
 
 
-def ids_fit_plots(digits: int, cell: float, look: PlotOptions) -> bool:
-    return cell >= (smallest_cell(digits) + (_ROOM_FOR_A_PATTERN if look.patterns else 0)) * look.unit
+def _smallest_cell(digits: int) -> int:
+    return max(8, 4 * digits)
 
 
-def wants_text(plots: int, cell: float, look: PlotOptions) -> bool:
-    return look.is_paper or (plots <= _FEW_PLOTS and cell > _LARGE_CELL)
+def ids_fit_plots(digits: int, cell: float, options: PlotOptions) -> bool:
+    return cell >= (_smallest_cell(digits) + (_ROOM_FOR_A_PATTERN if options.patterns else 0)) * options.unit
+
+
+def wants_text(plots: int, cell: float, options: PlotOptions) -> bool:
+    return options.is_paper or (plots <= _FEW_PLOTS and cell > _LARGE_CELL)
 
 
 def paint_ids_singly(
-    painter: QPainter, art: MapArt, block: PlotBlock, cell: float, look: PlotOptions, share: float = 1
+    painter: QPainter, art: MapArt, block: PlotBlock, cell: float, options: PlotOptions, share: float = 1
 ) -> None:
     ids, side = block.cut_from(art.grid), round(cell * share)
     for zone_id in sorted(set(ids[ids != 0].tolist())):
         plots = ((block.left + column, block.top + row) for row, column in np.argwhere(ids == zone_id).tolist())
         centres = [(x * cell, y * cell) for x, y in map(art.shape.centre, plots)]
-        if look.is_paper or side not in _SLOW_AS_TEXT:
-            paint_id_as_text(painter, art, zone_id, centres, cell * share, look)
+        if options.is_paper or side not in _SLOW_AS_TEXT:
+            paint_id_as_text(painter, art, zone_id, centres, cell * share, options)
             continue
-        pixels = id_pictures(art, np.array([zone_id], np.uint16), side, look)[0]
+        pixels = id_pictures(art, np.array([zone_id], np.uint16), side, options)[0]
         stamp = QImage(pixels.data, side, side, QImage.Format.Format_ARGB32_Premultiplied)
         for x, y in centres:
             painter.drawImage(round(x - side / 2), round(y - side / 2), stamp)
 
 
 def paint_id_as_text(
-    painter: QPainter, art: MapArt, zone_id: int, centres: list[Point], side: float, look: PlotOptions
+    painter: QPainter, art: MapArt, zone_id: int, centres: list[Point], side: float, options: PlotOptions
 ) -> None:
-    painter.setFont(_plot_font(side, art.digits, look.unit))
+    painter.setFont(_plot_font(side, art.digits, options.unit))
     painter.setPen(QColor(ink_on(art.colour_of(zone_id))))
     for x, y in centres:
         painter.drawText(QRectF(x - side / 2, y - side / 2, side, side), CENTRE, str(zone_id))
 
 
-def id_stamps(art: MapArt, ids: Grid, cell: int, look: PlotOptions) -> tuple[Inks, Indices]:
+def id_stamps(art: MapArt, ids: Grid, cell: int, options: PlotOptions) -> tuple[Inks, Indices]:
     """`cell` by `cell` pixels for each ID that occurs, and which of them each plot shows."""
     present, choices = np.unique(ids, return_inverse=True)
     blank = np.zeros((cell, cell), np.uint8)
     stamps = [
-        _stamp(zone, cell, art.digits, look.unit, art.colour_of(zone), look.patterns) if zone else blank
+        _stamp(zone, cell, art.digits, options.unit, art.colour_of(zone), options.patterns) if zone else blank
         for zone in present.tolist()
     ]
     return np.stack(stamps), choices.reshape(ids.shape)
 
 
-def id_pictures(art: MapArt, ids: Grid, cell: int, look: PlotOptions) -> tuple[Pixels, Indices]:
+def id_pictures(art: MapArt, ids: Grid, cell: int, options: PlotOptions) -> tuple[Pixels, Indices]:
     """The stamps as premultiplied colours."""
-    stamps, choices = id_stamps(art, ids, cell, look)
+    stamps, choices = id_stamps(art, ids, cell, options)
     return _PREMULTIPLIED_INKS.take(stamps), choices
 
 
@@ -142,7 +147,7 @@ def _stamp(zone_id: int, cell: int, digits: int, unit: float, colour: str, has_h
 def _digits_alpha(zone_id: int, cell: int, digits: int, unit: float) -> NDArray[np.uint8]:
     is_too_small_for_a_font = cell <= max(12, 6 * digits)
     if is_too_small_for_a_font:
-        return number_stamp(zone_id, cell, digits) * np.uint8(_SOLID)
+        return _pixel_digits(zone_id, cell, digits) * np.uint8(_SOLID)
     image = QImage(cell, cell, QImage.Format.Format_Alpha8)
     image.fill(0)
     with QPainter(image) as painter:
@@ -152,25 +157,19 @@ def _digits_alpha(zone_id: int, cell: int, digits: int, unit: float) -> NDArray[
     return np.frombuffer(image.constBits(), np.uint8).reshape(cell, -1)[:, :cell].copy()
 
 
-def _glyphs(drawing: str) -> list[NDArray[np.bool_]]:
-    rows = [row.split() for row in drawing.strip().split("\n")]
-    glyphs = [np.array([[dot == "#" for dot in row[digit]] for row in rows]) for digit in range(10)]
-    return [glyph[:, glyph.any(axis=0)] for glyph in glyphs]
-
-
-_NARROW_GLYPHS, _WIDE_GLYPHS = _glyphs(_NARROW), _glyphs(_WIDE)
-
-
-def smallest_cell(digits: int) -> int:
-    return max(8, 4 * digits)
-
-
-def number_stamp(number: int, cell: int, digits: int) -> NDArray[np.bool_]:
+def _pixel_digits(number: int, cell: int, digits: int) -> NDArray[np.bool_]:
     """The number in the middle of a plot, whose first row and column hold the grid's lines."""
-    glyphs = _WIDE_GLYPHS if cell > max(9, 5 * digits + 1) else _NARROW_GLYPHS
+    glyphs = _glyphs(_WIDE_DIGITS if cell > max(9, 5 * digits + 1) else _NARROW_DIGITS)
     gap = np.zeros((len(glyphs[0]), 1), bool)
     word = np.hstack([part for digit in str(number) for part in (gap, glyphs[int(digit)])][1:])
     stamp = np.zeros((cell, cell), bool)
     top, left = ((cell - length + 1) // 2 for length in word.shape)
     stamp[top : top + word.shape[0], left : left + word.shape[1]] = word
     return stamp
+
+
+@cache
+def _glyphs(drawing: str) -> list[NDArray[np.bool_]]:
+    rows = [row.split() for row in drawing.strip().split("\n")]
+    glyphs = [np.array([[dot == "#" for dot in row[digit]] for row in rows]) for digit in range(10)]
+    return [glyph[:, glyph.any(axis=0)] for glyph in glyphs]

@@ -9,7 +9,7 @@ from engine.zones.grid.shape import Rectangle
 from engine.zones.zone_map import ZoneMap
 
 
-def preview(zone_map: ZoneMap, side: int, look: PlotOptions) -> QImage:
+def preview(zone_map: ZoneMap, side: int, options: PlotOptions) -> QImage:
     """Where the map is mostly empty, the picture is of the land and a margin."""
     art, extent = MapArt(zone_map), zone_map.shape.extent
     land = zone_map.shape.bounds(art.land)
@@ -23,5 +23,7 @@ def preview(zone_map: ZoneMap, side: int, look: PlotOptions) -> QImage:
     image.fill(Qt.GlobalColor.transparent)
     with QPainter(image) as painter:
         painter.translate(-round(left * cell), -round(top * cell))
-        paint_map(painter, art, zone_map.shape.plots_under(Rectangle(left, top, left + span, top + span)), cell, look)
+        paint_map(
+            painter, art, zone_map.shape.plots_under(Rectangle(left, top, left + span, top + span)), cell, options
+        )
     return image

@@ -18,8 +18,8 @@ class Renderer(ABC):
     has_clear_corners = False
 
     @abstractmethod
-    def paint_plots(self, painter: QPainter, art: MapArt, block: PlotBlock, cell: float, look: PlotOptions) -> None:
-        """Plots that are large enough to show their shape: paper, colours, grid lines, borders, marks and IDs."""
+    def paint_plots(self, painter: QPainter, art: MapArt, block: PlotBlock, cell: float, options: PlotOptions) -> None:
+        """Plots that are large enough to show their shape: paper, colours, grid lines, borders, outlines and IDs."""
 
     @abstractmethod
     def fill_plots(self, painter: QPainter, plots: Collection[Plot], cell: float, colour: QColor) -> None: ...
@@ -34,7 +34,7 @@ class Renderer(ABC):
 
     @abstractmethod
     def paint_tiles(
-        self, painter: QPainter, art: MapArt, tiles: Grid, part: QRect, cell: int, look: PlotOptions
+        self, painter: QPainter, art: MapArt, tiles: Grid, part: QRect, cell: int, options: PlotOptions
     ) -> None:
         """Part of a tileset: a picture of one plot for each zone ID in `tiles`, in plain rows and columns."""
 
@@ -43,5 +43,5 @@ class Renderer(ABC):
         """The attributes of a TMX map that tell Tiled how such tiles are laid."""
 
     def tiled_scale(self, cell: int) -> tuple[float, float]:
-        """The pixels along x and y that Tiled then gives to one unit of the map's paper."""
+        """The pixels along x and y that Tiled then gives to one unit of map coordinates."""
         return cell, cell

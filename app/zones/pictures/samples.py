@@ -22,53 +22,53 @@ _BAND_ROWS = 128
 
 
 def _sample(
-    art: MapArt, block: PlotBlock, cell: float, look: PlotOptions, spare: int = 0
+    art: MapArt, block: PlotBlock, cell: float, options: PlotOptions, spare: int = 0
 ) -> tuple[Grid, Indices, Indices]:
     def grains(start: float, end: float) -> Indices:
-        """Their numbers, with one more before them to find borders by, and the spare ones at both ends."""
-        return np.arange(floor(start * cell / look.grain) - 1 - spare, ceil(end * cell / look.grain) + spare)
+        """The grains' indices, with one more before them to find borders by, and `spare` more at both ends."""
+        return np.arange(floor(start * cell / options.grain) - 1 - spare, ceil(end * cell / options.grain) + spare)
 
     bounds = art.shape.bounds(block)
     xs, ys = grains(bounds.left, bounds.right), grains(bounds.top, bounds.bottom)
-    return art.shape.sampled(art.grid, (xs + 0.5) * look.grain / cell, (ys + 0.5) * look.grain / cell), xs, ys
+    return art.shape.sampled(art.grid, (xs + 0.5) * options.grain / cell, (ys + 0.5) * options.grain / cell), xs, ys
 
 
-def paint_marks(painter: QPainter, art: MapArt, block: PlotBlock, cell: float, look: PlotOptions) -> None:
-    """Only the outlines of the marked zones, to lie over another picture."""
-    if look.marked and block.cut_from(art.grid).size:
-        around, xs, ys = _sample(art, block, cell, look, spare=1)
+def paint_outlines(painter: QPainter, art: MapArt, block: PlotBlock, cell: float, options: PlotOptions) -> None:
+    """Only the outlines of the selected and locked zones, to lie over another picture."""
+    if options.outlined and block.cut_from(art.grid).size:
+        around, xs, ys = _sample(art, block, cell, options, spare=1)
         # Off the map there is no zone, so that an outline closes along its edge.
-        around = around * art.shape.covers((xs + 0.5) * look.grain / cell, (ys + 0.5) * look.grain / cell)
+        around = around * art.shape.covers((xs + 0.5) * options.grain / cell, (ys + 0.5) * options.grain / cell)
         pixels = np.zeros((len(ys) - 1, len(xs) - 1), np.uint32)
-        _mark(pixels, around, look)
-        _draw(painter, pixels, int(xs[1]), int(ys[1]), look, QImage.Format.Format_ARGB32_Premultiplied)
+        _add_outlines(pixels, around, options)
+        _draw(painter, pixels, int(xs[1]), int(ys[1]), options, QImage.Format.Format_ARGB32_Premultiplied)
 
 
-def paint_samples(painter: QPainter, art: MapArt, block: PlotBlock, cell: float, look: PlotOptions) -> None:
-    around, xs, ys = _sample(art, block, cell, look)
+def paint_samples(painter: QPainter, art: MapArt, block: PlotBlock, cell: float, options: PlotOptions) -> None:
+    around, xs, ys = _sample(art, block, cell, options)
     ids, xs, ys = around[1:, 1:], xs[1:], ys[1:]
-    pixels = _patterns(art, ids, xs, ys, look) if look.patterns else _colours(art, ids, look)
-    if look.borders:
-        is_faint = cell < _SMALLEST_WITH_FULL_BORDERS * look.grain
+    pixels = _patterns(art, ids, xs, ys, options) if options.patterns else _colours(art, ids, options)
+    if options.borders:
+        is_faint = cell < _SMALLEST_WITH_FULL_BORDERS * options.grain
         _shade_borders(pixels, art, ids, _borders(around), is_faint=is_faint)
-    _mark(pixels, around, look)
-    _draw(painter, pixels, int(xs[0]), int(ys[0]), look, QImage.Format.Format_RGB32)
+    _add_outlines(pixels, around, options)
+    _draw(painter, pixels, int(xs[0]), int(ys[0]), options, QImage.Format.Format_RGB32)
 
 
-def _mark(pixels: Pixels, around: Grid, look: PlotOptions) -> None:
-    for colour, zone_ids in look.marked:
+def _add_outlines(pixels: Pixels, around: Grid, options: PlotOptions) -> None:
+    for colour, zone_ids in options.outlined:
         pixels[_thickened(_borders(only_these(zone_ids).take(around)))] = QColor(colour).rgb()
 
 
-def _colours(art: MapArt, ids: Grid, look: PlotOptions) -> Pixels:
-    colours = np.array([QColor(colour).rgb() for colour in (look.paper, *art.colours)], np.uint32)
+def _colours(art: MapArt, ids: Grid, options: PlotOptions) -> Pixels:
+    colours = np.array([QColor(colour).rgb() for colour in (options.paper, *art.colours)], np.uint32)
     return colours[art.type_numbers].take(ids)
 
 
-def _patterns(art: MapArt, ids: Grid, xs: Indices, ys: Indices, look: PlotOptions) -> Pixels:
-    period = max(4, look.pattern_period(1) // look.grain)
+def _patterns(art: MapArt, ids: Grid, xs: Indices, ys: Indices, options: PlotOptions) -> Pixels:
+    period = max(4, options.pattern_period(1) // options.grain)
     side = 2 * period
-    tiles = [np.full(side * side, QColor(look.paper).rgb(), np.uint32)]
+    tiles = [np.full(side * side, QColor(options.paper).rgb(), np.uint32)]
     tiles += [np.frombuffer(pattern_tile(*entry, period).constBits(), np.uint32) for entry in enumerate(art.colours)]
     # With the tiles laid end to end, a grain's pixel is at its type's tile, plus its row, plus its column.
     places = (art.type_numbers.astype(np.intp) * side * side).take(ids)
@@ -104,13 +104,13 @@ def _shade_borders(pixels: Pixels, art: MapArt, ids: Grid, borders: Mask, *, is_
     flat[places] = shaded | _OPAQUE
 
 
-def _draw(painter: QPainter, pixels: Pixels, left: int, top: int, look: PlotOptions, kind: QImage.Format) -> None:
+def _draw(painter: QPainter, pixels: Pixels, left: int, top: int, options: PlotOptions, kind: QImage.Format) -> None:
     height, width = pixels.shape
     image = QImage(pixels.reshape(-1).data, width, height, kind)
     with restoring(painter):
         painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
-        painter.scale(look.grain, look.grain)
-        if look.is_paper:
+        painter.scale(options.grain, options.grain)
+        if options.is_paper:
             # Qt holds up other threads while it compresses an image, so paper gets bands. They overlap to hide seams.
             for row in range(0, height, _BAND_ROWS):
                 painter.drawImage(left, top + row, image.copy(0, row, width, min(_BAND_ROWS + 1, height - row)))

@@ -10,7 +10,7 @@ from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPen
 
 from app.painting.state import restoring
 from app.painting.text import pixel_font, text_width
-from app.zones.pictures.art import Marked
+from app.zones.pictures.art import Outlined
 from app.zones.pictures.dots import in_dots
 from app.zones.pictures.paths import LINE_TO, MOVE_TO, path_through, points_of
 from app.zones.pictures.scene_font import FONT_PIXELS, measure, scene_font
@@ -41,13 +41,15 @@ _CIRCLE, _FAINT_CIRCLE = (heading(np.arange(sides + 1) % sides / sides) for side
 _FEWEST_TO_SPLIT = 1200  # points
 _LONGEST_STROKE = 150  # points
 
-# As for the coast, so that an outline follows it.
-_SOFTNESS, _LEVEL = 0.45, 0.42
+# Outlines of selected and locked zones. They are smoothed as the coast is, so that they follow it.
+_OUTLINE_BLUR, _OUTLINE_THRESHOLD = 0.45, 0.42
 _SMALLEST_HOLE = 2  # square units
-_LINE, _CASING = 2, 5  # pixels
+_OUTLINE_WIDTH, _WHITE_EDGE_WIDTH = 2, 5  # pixels
 
 
 class _Paths:
+    """One figure of a scene, ready to paint."""
+
     def __init__(self, figure: Figure, patch: float, step: float) -> None:
         self.colour = QColor(figure.colour)
         self.colour.setAlphaF(figure.opacity)
@@ -56,7 +58,7 @@ class _Paths:
             self.pen = QPen(self.colour, figure.width / step, *_ROUND)
             if figure.dashes:
                 self.pen.setDashPattern(list(figure.dashes))
-        self.paths = list(figure_paths(figure, patch / step, step))
+        self.paths = list(_figure_paths(figure, patch / step, step))
         reach = np.array([-1, -1, 1, 1]) * (self.pen.widthF() if self.pen else 0)
         self.bounds = np.reshape([path.controlPointRect().getCoords() for path in self.paths], (-1, 4)) + reach
         self.bounds *= step
@@ -126,11 +128,14 @@ def _paint_halo(painter: QPainter, line: str, colour: QColor) -> None:
     else:
         outline = QPainterPath()
         outline.addText(QPointF(), painter.font(), line)
-        painter.strokePath(simplified(outline, 0.025 * FONT_PIXELS), QPen(colour, HALO * FONT_PIXELS, *_ROUND))
+        painter.strokePath(_simplified(outline, 0.025 * FONT_PIXELS), QPen(colour, HALO * FONT_PIXELS, *_ROUND))
 
 
-def figure_paths(figure: Figure, patch: float, step: float) -> Iterator[QPainterPath]:
-    """They are in whole `step`s, which halves a PDF. `patch` is about how many steps a batch may spread over."""
+def _figure_paths(figure: Figure, patch: float, step: float) -> Iterator[QPainterPath]:
+    """A figure's shapes as Qt paths, in batches that each lie in one place. Qt is slow to fill one that spans a town.
+
+    Points are in whole `step`s, which halves a PDF. `patch` is about how many steps a batch may spread over.
+    """
     points, kinds, owners = _elements(figure)
     points = np.rint(points / step)
     if not len(points):
@@ -148,7 +153,7 @@ def figure_paths(figure: Figure, patch: float, step: float) -> Iterator[QPainter
         yield path_through(points[start:end], kinds[start:end])
 
 
-def simplified(path: QPainterPath, tolerance: float) -> QPainterPath:
+def _simplified(path: QPainterPath, tolerance: float) -> QPainterPath:
     """A letter's outline has hundreds of curves, far more than its halo needs."""
     if path.isEmpty():
         return path
@@ -163,7 +168,7 @@ def simplified(path: QPainterPath, tolerance: float) -> QPainterPath:
 
 
 def _elements(figure: Figure) -> tuple[Points, Indices, Indices]:
-    """Each point, its kind of element, and the rising number of what it must share a batch with."""
+    """Each point, its kind of path element, and the number of its shape. A shape is never split between batches."""
     if isinstance(figure, Discs):
         circle = _CIRCLE if figure.opacity == 1 else _FAINT_CIRCLE
         points = figure.shapes[:, None, :2] + figure.shapes[:, None, 2:] * circle
@@ -192,7 +197,7 @@ def _kinds(lines: Indices) -> Indices:
     return np.where(np.diff(lines, prepend=-1) == 0, LINE_TO, MOVE_TO)
 
 
-def outlines_scene(town: Scene, marked: Marked, pixel: float) -> Scene:
+def outlines_scene(town: Scene, outlined: Outlined, pixel: float) -> Scene:
     """The outlines of selected and locked zones, to lie over a Town, whose districts do not follow their plots exactly.
 
     `pixel` is the size of one on screen, in plots.
@@ -200,20 +205,20 @@ def outlines_scene(town: Scene, marked: Marked, pixel: float) -> Scene:
     assert town.plan
     terrain = town.plan.terrain
     figures: list[Figure] = []
-    for colour, zone_ids in marked:
-        ground = _ground(terrain, town.frame, zone_ids)
-        for ink, width in (("#ffffff", _CASING), (colour, _LINE)):
-            figures.append(Stroke(ground, ink, width * pixel / terrain.unit).scaled(terrain.unit))
+    for colour, zone_ids in outlined:
+        districts = _district_shapes(terrain, town.frame, zone_ids)
+        for ink, width in (("#ffffff", _WHITE_EDGE_WIDTH), (colour, _OUTLINE_WIDTH)):
+            figures.append(Stroke(districts, ink, width * pixel / terrain.unit).scaled(terrain.unit))
     return Scene(town.frame, "", (Layer("outlines", tuple(figures)),))
 
 
-def _ground(terrain: Terrain, frame: Rectangle, zone_ids: frozenset[int]) -> Shapes:
+def _district_shapes(terrain: Terrain, frame: Rectangle, zone_ids: frozenset[int]) -> Shapes:
     """A sea flows on beyond the frame, but its outline closes just inside."""
     xs, ys, rim = terrain.raster.xs * terrain.unit, terrain.raster.ys * terrain.unit, terrain.unit / 2
     is_framed = np.outer(
         (ys > frame.top + rim) & (ys < frame.bottom - rim), (xs > frame.left + rim) & (xs < frame.right - rim)
     )
     is_own = only_these(zone_ids).take(terrain.zones).astype(bool) & is_framed
-    share = blurred(is_own, _SOFTNESS)
-    share[is_own & (share < _LEVEL / 2)] = 1  # Smoothing would wipe out a speck.
-    return terrain.raster.above(share, _LEVEL, _SMALLEST_HOLE)
+    share = blurred(is_own, _OUTLINE_BLUR)
+    share[is_own & (share < _OUTLINE_THRESHOLD / 2)] = 1  # Smoothing would wipe out a speck.
+    return terrain.raster.above(share, _OUTLINE_THRESHOLD, _SMALLEST_HOLE)

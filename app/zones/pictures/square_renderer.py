@@ -25,27 +25,27 @@ class _Edges(NamedTuple):
 
 
 class SquareRenderer(Renderer):
-    def paint_plots(self, painter: QPainter, art: MapArt, block: PlotBlock, cell: float, look: PlotOptions) -> None:
+    def paint_plots(self, painter: QPainter, art: MapArt, block: PlotBlock, cell: float, options: PlotOptions) -> None:
         whole = in_dots(art.shape.bounds(block), cell)
-        painter.fillRect(whole, QColor(look.paper))
-        _paint_types(painter, art, block, cell, look)
-        colour, hair = look.grid_line_colour(cell), look.grid_line_width(cell)
+        painter.fillRect(whole, QColor(options.paper))
+        _paint_types(painter, art, block, cell, options)
+        colour, hair = options.grid_line_colour(cell), options.grid_line_width(cell)
         for column in range(block.left, block.right):
             painter.fillRect(QRectF(column * cell, whole.top(), hair, whole.height()), colour)
         for row in range(block.top, block.bottom):
             painter.fillRect(QRectF(whole.left(), row * cell, whole.width(), hair), colour)
-        _paint_borders(painter, art, block, cell, look)
-        if look.ids:
-            self._paint_ids(painter, art, block, cell, look)
+        _paint_borders(painter, art, block, cell, options)
+        if options.ids:
+            self._paint_ids(painter, art, block, cell, options)
 
-    def _paint_ids(self, painter: QPainter, art: MapArt, block: PlotBlock, cell: float, look: PlotOptions) -> None:
+    def _paint_ids(self, painter: QPainter, art: MapArt, block: PlotBlock, cell: float, options: PlotOptions) -> None:
         ids = block.cut_from(art.grid)
-        if wants_text(ids.size, cell, look):
-            paint_ids_singly(painter, art, block, cell, look)
+        if wants_text(ids.size, cell, options):
+            paint_ids_singly(painter, art, block, cell, options)
             return
         side, (rows, columns) = round(cell), ids.shape
         # From a stamp for each plot to rows of pixels: each row of plots gives `side` of them.
-        stamps, choices = id_stamps(art, ids, side, look)
+        stamps, choices = id_stamps(art, ids, side, options)
         inks = stamps[choices].swapaxes(1, 2).reshape(rows * side, columns * side)
         paint_inks(painter, QPointF(block.left * side, block.top * side), inks)
 
@@ -61,38 +61,38 @@ class SquareRenderer(Renderer):
         return cell, cell
 
     def paint_tiles(
-        self, painter: QPainter, art: MapArt, tiles: Grid, part: QRect, cell: int, look: PlotOptions
+        self, painter: QPainter, art: MapArt, tiles: Grid, part: QRect, cell: int, options: PlotOptions
     ) -> None:
         # Square tiles in rows are a map themselves.
         tileset = art.showing(tiles, SquareShape(tiles.shape[1], tiles.shape[0]))
         block = plots_under(part, cell, tileset.shape)
-        self.paint_plots(painter, tileset, block, cell, look)
+        self.paint_plots(painter, tileset, block, cell, options)
 
     def tiled_layout(self, cell: int) -> str:
         return 'orientation="orthogonal"'
 
 
-def _paint_types(painter: QPainter, art: MapArt, block: PlotBlock, cell: float, look: PlotOptions) -> None:
+def _paint_types(painter: QPainter, art: MapArt, block: PlotBlock, cell: float, options: PlotOptions) -> None:
     runs = find_runs(art.type_numbers[block.cut_from(art.grid)])
     left, right, top = (runs.start + block.left) * cell, (runs.end + block.left) * cell, (runs.row + block.top) * cell
     for number in sorted(set(runs.value.tolist())):  # np.unique would load numpy.ma, which slows the start
         own = runs.value == number
         boxes = _boxes_path(left[own], top[own], right[own], top[own] + cell)
-        painter.fillPath(boxes, art.brush(number - 1, look, cell))
+        painter.fillPath(boxes, art.brush(number - 1, options, cell))
 
 
-def _paint_borders(painter: QPainter, art: MapArt, block: PlotBlock, cell: float, look: PlotOptions) -> None:
-    around, width = _with_neighbours(art.grid, block), look.border_width(cell)
-    if look.borders:
+def _paint_borders(painter: QPainter, art: MapArt, block: PlotBlock, cell: float, options: PlotOptions) -> None:
+    around, width = _with_neighbours(art.grid, block), options.border_width(cell)
+    if options.borders:
         borders = _edges_where(np.not_equal, around)
         painter.fillPath(_lines_path(borders, block, cell, width), QColor(BORDER_COLOUR))
         if (dark := art.is_dark[around]).any():
             beside_dark = _edges_where(np.logical_or, dark)
             on_dark = _Edges(borders.top & beside_dark.top, borders.left & beside_dark.left)
             painter.fillPath(_lines_path(on_dark, block, cell, width), QColor(BORDER_ON_DARK))
-    for colour, zone_ids in look.marked:
+    for colour, zone_ids in options.outlined:
         outline = _edges_where(np.not_equal, only_these(zone_ids)[around])
-        painter.fillPath(_lines_path(outline, block, cell, look.mark_width(cell)), QColor(colour))
+        painter.fillPath(_lines_path(outline, block, cell, options.outline_width(cell)), QColor(colour))
 
 
 def _with_neighbours(grid: Grid, block: PlotBlock) -> Grid:

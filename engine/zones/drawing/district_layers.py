@@ -47,7 +47,7 @@ def district_layers(zone_map: ZoneMap, shapes: dict[int, Shapes], frame: Rectang
 
 
 def zone_shapes(zone_map: ZoneMap, frame: Rectangle, progress: Progress) -> dict[int, Shapes]:
-    """Each zone's polygons on paper. A ring may touch itself at a corner."""
+    """Each zone's polygons in map coordinates. A ring may touch itself at a corner."""
     shape, grid, step = zone_map.shape, zone_map.grid, ceil(max(frame.width, frame.height) / EXACT_BORDERS_SIDE)
     if step > 1:
         xs, ys = (np.arange(step / 2, max(side, step), step) for side in shape.extent[2:])

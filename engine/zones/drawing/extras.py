@@ -41,7 +41,7 @@ def usual_frame(body: Rectangle) -> Rectangle:
 
 
 class Extras:
-    """Laid out for `body`, the part of the paper that the map takes."""
+    """Laid out for `body`, the part of the picture that the map takes."""
 
     def __init__(self, zone_map: ZoneMap, body: Rectangle, theme: Theme, measure: Measure) -> None:
         self._map, self._body, self._theme, self._measure = zone_map, body, theme, measure

@@ -35,17 +35,18 @@ _READABLE = 0.8
 _WITHIN, _SMALLEST_FITTED = 0.96, 0.5
 _FITTING_STEPS = 5
 
+# For LabelFitter.
 _SAMPLES = 56  # a side
 _REACH = 1.25  # around the hub, in sides of a square of the zone's area
-# The share of a label that may lie outside, to save it from moving by that side.
-_FOR_STAYING = 0.04
+# A label moves by one such side only if this much more of it then lies in the zone.
+_COST_OF_MOVING = 0.04
 
 
 def lettering_size(frame: Rectangle) -> float:
     return max(sqrt(frame.width * frame.height), max(frame.width, frame.height) / 2) / 41
 
 
-class Space:
+class FreeSpace:
     """The part of a frame that is still free."""
 
     def __init__(self, frame: Rectangle, taken: Sequence[Rectangle], room_for: int) -> None:
@@ -70,7 +71,9 @@ class Space:
         return Rectangle(*starts[best].tolist(), *ends[best].tolist()) if is_free[best] else None
 
 
-class ZoneRoom:
+class LabelFitter:
+    """Finds where a label of a given size lies most within its zone, from a square of samples around its hub."""
+
     def __init__(self, zone_map: ZoneMap, zone_id: int, plots: int, hub: Point) -> None:
         shape, across = zone_map.shape, sqrt(plots)
         self._hub, self._step = hub, 2 * _REACH * across / _SAMPLES
@@ -94,7 +97,7 @@ class ZoneRoom:
 @lru_cache(maxsize=512)
 def _cost_of_moving(rows: int, columns: int) -> Numbers:
     ys, xs = (np.arange(count) - (count - 1) / 2 for count in (rows, columns))
-    costs: Numbers = _FOR_STAYING * 2 * _REACH / _SAMPLES * np.hypot(xs, ys[:, None])
+    costs: Numbers = _COST_OF_MOVING * 2 * _REACH / _SAMPLES * np.hypot(xs, ys[:, None])
     return costs
 
 
@@ -106,7 +109,7 @@ class LabelPlacer:
     ) -> None:
         self._map, self._theme, self._measure = zone_map, theme, measure
         self._usual_size, self._is_districts = lettering_size(frame), zone_map.drawing.style == DISTRICTS
-        self._space = Space(frame, taken, len(zone_map.zones) + 2 * len(zone_map.writing.markers))
+        self._space = FreeSpace(frame, taken, len(zone_map.zones) + 2 * len(zone_map.writing.markers))
 
     def layers(self, names: Mapping[int, str], hubs: Mapping[int, Point], progress: Progress) -> list[Layer]:
         shown = self._map.drawing.extras
@@ -158,7 +161,7 @@ class LabelPlacer:
     def _district_name(self, zone: Zone, name: str, hub: Point) -> Text | None:
         size = min(1.5 * self._usual_size, self._size_for(zone))
         least = min(0.8 * size, _SMALLEST_FITTED * self._usual_size)
-        lines, size, spot = _fitted(name, size, least, ZoneRoom(self._map, zone.id, zone.plots, hub), self._measure)
+        lines, size, spot = _fitted(name, size, least, LabelFitter(self._map, zone.id, zone.plots, hub), self._measure)
         place = self._take_place([lines], self._map.writing.label_spots.get(zone.id, spot), size, _NUDGES)
         return Text(*place, self._theme.ink, self._theme.halo, subject=(ZONE, zone.id)) if place else None
 
@@ -207,7 +210,7 @@ def _plates(zone_map: ZoneMap, texts: list[Text], theme: Theme) -> tuple[Fill, .
     return (Fill(as_shapes(plates), theme.halo),) if plates else ()
 
 
-def _fitted(text: str, size: float, least: float, room: ZoneRoom, measure: Measure) -> tuple[Lines, float, Point]:
+def _fitted(text: str, size: float, least: float, room: LabelFitter, measure: Measure) -> tuple[Lines, float, Point]:
     """The largest lettering that lies within the zone, and its middle. Failing that, what spills the least."""
     extents = {lines: _extent(lines, False, measure) for lines in ((text,), _two_lines(text))}
     tried = []

@@ -1,4 +1,4 @@
-"""A picture as plain geometry, on the map's paper. The screen and every export draw the same one.
+"""A picture as plain geometry, in map coordinates. The screen and every export draw the same one.
 
 Colours are `#rrggbb`. Strokes have round ends and joins.
 """

@@ -1,4 +1,4 @@
-"""Writing in a scene."""
+"""A piece of text in a scene."""
 
 from dataclasses import dataclass
 

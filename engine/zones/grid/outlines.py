@@ -1,4 +1,4 @@
-"""Each zone's edge as closed rings of corners on paper."""
+"""Each zone's edge as closed rings of corners, in map coordinates."""
 
 from collections import defaultdict
 from collections.abc import Iterator

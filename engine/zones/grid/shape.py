@@ -1,7 +1,8 @@
-"""A grid's geometry: which plots it has, which of them touch, and where each lies on paper.
+"""A grid's geometry: which plots it has, which of them touch, and where each lies.
 
-Every kind of grid is stored as rows. On paper one plot is 1 across, the map's top left corner is at (0, 0), and y
-runs down. Whatever decides a germ is whole-number arithmetic, so that every machine agrees.
+Every kind of grid is stored as rows. In map coordinates one plot is 1 across, the map's top left corner is at (0, 0),
+and y runs down. Whatever decides a germ, the plot on which a zone starts, is whole-number arithmetic, so that every
+machine agrees.
 """
 
 from abc import ABC, abstractmethod
@@ -22,7 +23,7 @@ Steps = NDArray[np.int32]
 
 
 class Rectangle(NamedTuple):
-    """On paper."""
+    """In map coordinates."""
 
     left: float
     top: float
@@ -116,7 +117,7 @@ class Shape(ABC):
         """The centres of plots as whole numbers, which rise to the right and downwards."""
 
     def squared_distances(self, columns: Steps, rows: Steps, from_columns: Steps, from_rows: Steps) -> Steps:
-        """Between the centres of plots, as on paper but in any whole unit. The arrays are broadcast."""
+        """Between the centres of plots, as in map coordinates but in any whole unit. The arrays are broadcast."""
         (xs, ys), (from_xs, from_ys) = self.lattice(columns, rows), self.lattice(from_columns, from_rows)
         across, down = self.lattice_weights
         distances: Steps = across * (xs - from_xs) ** 2 + down * (ys - from_ys) ** 2
@@ -124,7 +125,7 @@ class Shape(ABC):
 
     @abstractmethod
     def disc_radius(self, plots: int) -> tuple[int, int]:
-        """Of a disc of this many plots: in columns, and in rows."""
+        """The radius of a disc of this many plots: in columns, and in rows."""
 
     @abstractmethod
     def surroundings(self, mask: Mask) -> Callable[[int], Mask]:
@@ -156,7 +157,7 @@ class Shape(ABC):
     @abstractmethod
     def plot_numbers_of(self, cells: Steps) -> Indices: ...
 
-    # Paper
+    # Map coordinates
 
     @property
     def extent(self) -> Rectangle:

@@ -1,1 +1,1 @@
-"""From settings and a seed to a map: germs, and their growth."""
+"""From settings and a seed to a map: the plots on which zones start (germs), and their growth."""

@@ -22,7 +22,7 @@ _LOOK_SECONDS = 0.05
 
 
 class _AbandonedError(Exception):
-    """Stops a map that nobody will ask for."""
+    """Stops the growth of a map whose result is no longer wanted."""
 
 
 def generate_many(

@@ -15,7 +15,7 @@ _MOST_WORK = 6_000_000
 
 class Chains:
     def __init__(self, land: Territories, keeps: dict[int, int], checkpoint: Callable[[], None]) -> None:
-        """`keeps` has the size that each zone keeps. Any plots beyond it are spare, and so is empty land."""
+        """`keeps` has the size that each zone must keep. Its plots beyond that are spare, and so is empty land."""
         self._land, self._keeps, self._checkpoint = land, keeps, checkpoint
         # Takers and givers between which no plot could pass.
         self._blocked: set[tuple[int, int]] = set()

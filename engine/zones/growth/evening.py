@@ -32,7 +32,7 @@ class _Evening:
         self._counts, self._levels = count_types(plan.zones), plan.shares()
         self._done = 0.0
         self._land = self._territories(grid)
-        # The size that each zone keeps. Any plots beyond it are there for the taking.
+        # The size that each zone keeps. Other zones may take its plots beyond that.
         self._keeps: dict[int, int] = {}
 
     def _territories(self, grid: Grid) -> Territories:

@@ -1,4 +1,4 @@
-"""The plots that each place stands for. All of it is integer arithmetic, so that every machine agrees."""
+"""The plots on which a zone may start, for each place. It is all integer arithmetic, so that every machine agrees."""
 
 from bisect import bisect_left
 from collections.abc import Callable, Sequence
@@ -69,7 +69,7 @@ class Ground:
 
     shape: Shape
     land: Mask
-    # From the land's heart outwards. None if the land is the whole map.
+    # The plots in order of distance from the land's middle. None if the land is the whole map.
     outwards: Nearness | None = None
     # Set if only a part of the land is grown again. Then germs keep to this part, and `outwards` starts from it.
     freed: Mask | None = None

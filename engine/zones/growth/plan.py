@@ -18,7 +18,7 @@ class NewZone(NamedTuple):
 
 @dataclass(frozen=True)
 class GrowthPlan:
-    """Each room counts the germs too, and has a plot for each of them. Lists go by the index of the type."""
+    """A room is the number of plots that a limit allows, with the germs. Lists go by the index of the type."""
 
     settings: MapSettings
     zones: list[NewZone]

@@ -39,7 +39,7 @@ def grow(
     *,
     by_edges: bool = False,
 ) -> tuple[Grid, Indices]:
-    """The finished grid, and its new plots in the order they were taken. Rooms are what is left after the germs."""
+    """The finished grid, and its new plots in the order they were taken. A room is a count of plots still allowed."""
     zones, types, plots, rooms = zip(*germs, strict=True) if germs else ((), (), (), ())
     # The compiled loop checks no bounds.
     if germs and (min(plots + types) < 0 or max(plots) >= shape.area or max(types) >= len(type_room)):

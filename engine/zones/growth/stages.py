@@ -55,7 +55,7 @@ def grow_plan(plan: GrowthPlan, start: Grid, choose: GermChooser, seed: str, pro
             evened = even_out(plan if zones is stages[-1] else stage, grid, anchors, portion(part, growth_share, 1))
             grid, order = evened, _order_after_evening(order, grid, evened)
     if plan.settings.layout != FAIR:
-        grid, taken = take_leftovers(plan, grid, Stream(seed, "leftovers"), held_at(progress, 1))
+        grid, taken = _take_leftovers(plan, grid, Stream(seed, "leftovers"), held_at(progress, 1))
         order = np.concatenate([order, taken])
     sizes = plot_counts(grid)
     shrunk = frozenset(zone for zone, size in grown_sizes.items() if sizes[zone] < size)
@@ -139,8 +139,11 @@ def _germs_first(order: Indices, grid: Grid) -> Indices:
     return np.concatenate([order[germs], np.delete(order, germs)])
 
 
-def take_leftovers(plan: GrowthPlan, grid: Grid, stream: Stream, progress: Progress) -> tuple[Grid, Indices]:
-    """The grid on which no new zone can grow any more, and the plots that were added to it, in order."""
+def _take_leftovers(plan: GrowthPlan, grid: Grid, stream: Stream, progress: Progress) -> tuple[Grid, Indices]:
+    """Lets zones take the room that was kept back for a later stage, and that stage could not use.
+
+    Returns the final grid, and the plots that were added to it, in order.
+    """
     shape, sizes = plan.settings.shape, plot_counts(grid).tolist()
     type_of = {zone.id: zone.type_index for zone in plan.zones}
     type_room = list(plan.type_room)

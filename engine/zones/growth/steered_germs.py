@@ -41,7 +41,7 @@ def choose_germs(
     empty = grid == 0
     free = empty.copy()
     if unpinned and grid.any():
-        # Gaps in the land would smother a germ.
+        # A germ in a small gap in the land could not grow.
         free = roomy_plots(shape, empty, max(shares[zone.type_index] for zone in unpinned), len(zones))
     free.flat[[start.plot for start in starts.values()]] = False
 

@@ -144,7 +144,7 @@ class Territories:
         return moved
 
     def assign(self, moved: list[int], giver: int, taker: int) -> None:
-        """Move these cells with no questions asked."""
+        """Move these cells, without checking that their zone stays joined."""
         cells, borders = self._cells, self.borders
         for cell in moved:
             cells[cell] = taker
@@ -164,7 +164,7 @@ class Territories:
             sums[taker] += amount
 
     def _cost(self, giver: int, taker: int) -> Callable[[int], int]:
-        """Of a cell: its squared distance from the taker's middle, less half of that from the giver's."""
+        """A cell's cost: its squared distance from the taker's middle, less half of that from the giver's."""
         xs, ys, (across, down) = self._xs, self._ys, self._shape.lattice_weights
         x, y = self._middle(taker)
         if giver == EMPTY:

@@ -1,4 +1,4 @@
-"""Where each zone lies, as far as its name cares."""
+"""The facts about a zone's position that its name should suit."""
 
 from collections import Counter
 from collections.abc import Collection, Mapping

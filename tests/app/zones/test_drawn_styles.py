@@ -182,7 +182,7 @@ def test_a_first_drawing_that_was_cancelled_is_offered_again(user):
     assert canvas.view.picture.scene is None
     user.press("Draw it", canvas)
     assert canvas.view.picture.scene
-    assert not canvas.undrawn.isVisible()
+    assert not canvas.cancelled_banner.isVisible()
 
 
 def test_typing_a_note_draws_nothing_and_typing_a_name_draws_at_the_pause(user):

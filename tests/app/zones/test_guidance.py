@@ -80,7 +80,7 @@ def test_in_dark_colours_a_town_has_no_bright_bars_beside_it(user):
 
 def test_the_headings_of_the_limits_stay_in_sight_while_the_types_scroll(user):
     form = user.zones.form
-    area, held = form.findChild(QScrollArea), form.types.held_headings
+    area, held = form.findChild(QScrollArea), form.types.sticky_headings
     user.choose(form.presets.box, "Harbour town")
     user.click(form.more_button)
     assert not held.isVisible()

@@ -68,7 +68,9 @@ def test_borders_and_marks_lie_between_zones_and_nowhere_else(zone_map, cell, is
     zone_map = restyle_type(zone_map, "Urban", "Urban", "#102030")
     middles, own, other = edges(zone_map)
     dark = [zone.id for zone in zone_map.zones if zone.type == "Urban"]
-    found = at_points(painted(zone_map, cell, is_paper=is_paper, marked=(("#ff00ff", frozenset([1])),)), middles, cell)
+    found = at_points(
+        painted(zone_map, cell, is_paper=is_paper, outlined=(("#ff00ff", frozenset([1])),)), middles, cell
+    )
     is_marked = (own == 1) != (other == 1)
     is_border, is_dark = (own != other) & ~is_marked, np.isin(own, dark) | np.isin(other, dark)
     assert ((found == 0xFF00FF) == is_marked).all()

@@ -188,9 +188,9 @@ def test_the_replay_runs_from_the_germs_to_the_map(user):
     user.act("replay")
     slider, view = user.zones.canvas.replay.slider, user.zones.canvas.view
     QTest.keyClick(slider, Qt.Key.Key_Home)
-    assert np.count_nonzero(view.moment.grid) == len(user.map.zones)
+    assert np.count_nonzero(view.replay_frame.grid) == len(user.map.zones)
     QTest.keyClick(slider, Qt.Key.Key_End)
-    assert (view.moment.grid == user.map.grid).all()
+    assert (view.replay_frame.grid == user.map.grid).all()
 
 
 def test_a_code_brings_the_map_back_and_a_typo_is_told(user):
@@ -248,9 +248,9 @@ def test_too_large_a_png_and_too_many_pages_are_refused_beforehand(user, tmp_pat
     user.give_file(tmp_path / "map.png")
     assert pixels_of(tmp_path / "map.png").shape == (320, 320)
     user.act("print")
-    assert user.dialog.words.text() == "1 page"
+    assert user.dialog.description.text() == "1 page"
     user.choose(user.control("Scale"), "Tile: 1 inch plots")
-    assert 20 < int(user.dialog.words.text().split()[-1]) < 70
+    assert 20 < int(user.dialog.description.text().split()[-1]) < 70
     user.press("Save PDF")
     user.give_file(tmp_path / "map.pdf")
     assert (tmp_path / "map.pdf").read_bytes().startswith(b"%PDF")

@@ -34,14 +34,14 @@ from app.widgets.theme import TOOL_ICON_SIDE, tool_icon
 from app.zones.export import request
 from app.zones.export.clipboard import copy_picture
 from app.zones.export.dialog.options_form import OptionsForm
-from app.zones.export.dialog.previews import Outcome, outcome_of, page_outcome
+from app.zones.export.dialog.previews import ExportPreview, build_preview, page_preview
 from app.zones.export.dialog.purposes import PURPOSES, Purpose, offered_purposes
 from app.zones.export.formats import MAP_FILE, MAP_FORMATS, PNG
 from app.zones.export.request import MapExport, MapOptions, TooLargeError
 from engine.errors import GroundplanError
 from engine.progress import Progress
 
-# A lane, so that only the last preview counts, and a queue, so that one thread at a time paints a scene.
+# The previews' job lane, so that a new one cancels the last, and their queue, so that one thread at a time paints.
 _PREVIEWS = "export preview"
 _OPTIONS_WIDTH = 226
 _ROW_HEIGHT = 30
@@ -53,13 +53,13 @@ class ExportDialog(Dialog):
     def __init__(self, parent: QWidget, context: Context, export: MapExport, write: Write, *, is_print: bool) -> None:
         super().__init__(parent, "Print the map" if is_print else "Export the map")
         self._context, self._export, self._write, self._is_print = context, export, write, is_print
-        self._memory = Memory(context.services.preferences, export)
+        self._saved = SavedChoices(context.services.preferences, export)
         self._purposes = offered_purposes(is_print=is_print)
-        self._outcome: Outcome | None = None
+        self._shown: ExportPreview | None = None
         self._page = 0
 
         self.purposes, self.form = self._purpose_list(), OptionsForm(context.files, export)
-        self.preview, self.words = Preview("Preview"), label(role="soft", wrap=True)
+        self.preview, self.description = Preview("Preview"), label(role="soft", wrap=True)
         self._about, self._problem, self._warning = label(role="soft", wrap=True), Banner("error"), Banner("warning")
         self._previous = icon_button("previous", "Previous page", "Preview the page before", lambda: self._turn(-1))
         self._next = icon_button("next", "Next page", "Preview the next page", lambda: self._turn(1))
@@ -73,7 +73,7 @@ class ExportDialog(Dialog):
         self.purposes.currentRowChanged.connect(self._show_purpose)
         self.finished.connect(lambda: context.services.jobs.cancel_lane(_PREVIEWS))
         self._lay_out()
-        self.purposes.setCurrentRow(self._purposes.index(self._memory.purpose(is_print=is_print)))
+        self.purposes.setCurrentRow(self._purposes.index(self._saved.purpose(is_print=is_print)))
         self.purposes.setFocus()
 
     def _purpose_list(self) -> QListWidget:
@@ -89,8 +89,8 @@ class ExportDialog(Dialog):
     def _lay_out(self) -> None:
         options = scrolling(column(self._about, self.form, margin=(0, 4, 6, 0), spacing=10, grow=self.form))
         options.setFixedWidth(max(_OPTIONS_WIDTH, self.fontMetrics().horizontalAdvance("0" * 28)))
-        self.words.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        caption = row(self._previous, self.words, self._next, grow=self.words)
+        self.description.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        caption = row(self._previous, self.description, self._next, grow=self.description)
         shown = column(self._problem, self._warning, self.preview, caption, grow=self.preview)
         body = row(panel(column(self.purposes, margin=5), "card"), options, shown, spacing=14, grow=shown)
         data = [] if self._is_print else self._data_buttons()
@@ -115,45 +115,47 @@ class ExportDialog(Dialog):
 
     def _show_purpose(self, place: int) -> None:
         purpose = self._purposes[place]
-        self._about.setText(purpose.words)
+        self._about.setText(purpose.description)
         self._copy.setVisible(purpose.format is PNG)
         self._print.setVisible(purpose.format.has_pages)
-        self._memory.keep_purpose(purpose, is_print=self._is_print)
-        self.form.show_purpose(purpose, self._memory.options(purpose))
+        self._saved.save_purpose(purpose, is_print=self._is_print)
+        self.form.show_purpose(purpose, self._saved.options(purpose))
 
     def _refresh(self) -> None:
-        self._memory.keep_options(self.form.purpose, self.form.export.options)
-        self._page, self._outcome = 0, None
-        if self.form.typo:
+        self._saved.save_options(self.form.purpose, self.form.export.options)
+        self._page, self._shown = 0, None
+        if self.form.input_error:
             self._context.services.jobs.cancel_lane(_PREVIEWS)
-            self._refuse(GroundplanError(self.form.typo))
+            self._refuse(GroundplanError(self.form.input_error))
             return
         self._problem.say("")
         self._warning.say("")
-        self._start(partial(outcome_of, self.form.purpose, self.form.export))
+        self._start(partial(build_preview, self.form.purpose, self.form.export))
 
     def _turn(self, by: int) -> None:
-        if self._outcome and (pages := self._outcome.pages) and 0 <= self._page + by < pages.count:
+        if self._shown and (pages := self._shown.pages) and 0 <= self._page + by < pages.count:
             self._page += by
-            self._start(partial(page_outcome, pages, self._page))
+            self._start(partial(page_preview, pages, self._page))
 
-    def _start(self, work: Callable[[Progress], Outcome]) -> None:
+    def _start(self, work: Callable[[Progress], ExportPreview]) -> None:
         self.preview.fade()
-        if not self._outcome:
-            self.words.setText("Drawing the preview…")
-        self._follow()
+        if not self._shown:
+            self.description.setText("Drawing the preview…")
+        self._enable_buttons()
         self._context.services.jobs.start("", work, self._show, self._refuse, lane=_PREVIEWS, queue=_PREVIEWS)
 
-    def _show(self, outcome: Outcome) -> None:
-        self._outcome, pages = outcome, outcome.pages
-        self.preview.show_image(outcome.image)
-        self.words.setText(f"Page {self._page + 1} of {pages.count}" if pages and pages.count > 1 else outcome.words)
-        self._warning.say(outcome.warning)
-        self._follow()
+    def _show(self, result: ExportPreview) -> None:
+        self._shown, pages = result, result.pages
+        self.preview.show_image(result.image)
+        self.description.setText(
+            f"Page {self._page + 1} of {pages.count}" if pages and pages.count > 1 else result.description
+        )
+        self._warning.say(result.warning)
+        self._enable_buttons()
 
     def _refuse(self, error: GroundplanError) -> None:
         self.preview.show_image(QImage())
-        self.words.setText("")
+        self.description.setText("")
         self._warning.say("")
         if isinstance(error, TooLargeError):
             self._problem.say(
@@ -161,11 +163,11 @@ class ExportDialog(Dialog):
             )
         else:
             self._problem.say(str(error))
-        self._follow()
+        self._enable_buttons()
 
-    def _follow(self) -> None:
+    def _enable_buttons(self) -> None:
         """Exporting need not wait for the preview, as it makes the same checks itself."""
-        pages = self._outcome.pages if self._outcome else None
+        pages = self._shown.pages if self._shown else None
         for each in (self._save, self._copy):
             each.setEnabled(self._problem.isHidden())
         self._print.setEnabled(pages is not None)
@@ -180,30 +182,32 @@ class ExportDialog(Dialog):
             tell(self.parentWidget() or self, "Exporting did not work", error)
 
     def _choose_printer(self) -> None:
-        if self._outcome and self._outcome.pages:
+        if self._shown and self._shown.pages:
             # It waits for any preview that is still painting these pages.
-            print_pages(self, self._context, self._outcome.pages, self._save.click, queue=_PREVIEWS)
+            print_pages(self, self._context, self._shown.pages, self._save.click, queue=_PREVIEWS)
 
 
-def _whole(lowest: int, highest: int) -> Callable[[object], bool]:
+def _whole_number_check(lowest: int, highest: int) -> Callable[[object], bool]:
     return lambda value: type(value) is int and lowest <= value <= highest
 
 
-# The options that are kept, and what each may be. Patterns follow the window, and the paper is shared by both tabs.
-# Secrets are never kept: a file that players have seen cannot be taken back.
-_KEPT: dict[str, Callable[[object], bool]] = {
+# The options that are saved, each with a check of its stored value. Patterns follow the window, and both tabs share
+# the paper size. Secrets are never saved: a file that players have seen cannot be taken back.
+_CHECKS: dict[str, Callable[[object], bool]] = {
     **dict.fromkeys(("ids", "grid_lines", "legend", "markers", "background"), lambda value: isinstance(value, bool)),
     "crop": lambda value: value in (request.LAND, request.WHOLE),
     "plot_mm": lambda value: isinstance(value, int | float) and request.MIN_PLOT_MM <= value <= request.MAX_PLOT_MM,
-    "pixels": _whole(request.MIN_PNG_SIDE, request.MAX_PNG_SIDE),
-    "plot_pixels": _whole(1, request.MAX_PNG_SIDE),
-    "squares": _whole(1, request.MAX_SQUARES),
-    "square_pixels": _whole(1, request.MAX_PNG_SIDE),
-    "tile_pixels": _whole(request.MIN_TILE_PIXELS, request.MAX_TILE_PIXELS),
+    "pixels": _whole_number_check(request.MIN_PNG_SIDE, request.MAX_PNG_SIDE),
+    "plot_pixels": _whole_number_check(1, request.MAX_PNG_SIDE),
+    "squares": _whole_number_check(1, request.MAX_SQUARES),
+    "square_pixels": _whole_number_check(1, request.MAX_PNG_SIDE),
+    "tile_pixels": _whole_number_check(request.MIN_TILE_PIXELS, request.MAX_TILE_PIXELS),
 }
 
 
-class Memory:
+class SavedChoices:
+    """What the dialog remembers in the preferences: the last purpose, and for each the options that were changed."""
+
     def __init__(self, preferences: Preferences, export: MapExport) -> None:
         self._preferences, self._export = preferences, export
 
@@ -213,7 +217,7 @@ class Memory:
         name = self._preferences.get("print purpose" if is_print else "export purpose", usual)
         return next((each for each in offered if each.name == name), offered[0])
 
-    def keep_purpose(self, purpose: Purpose, *, is_print: bool) -> None:
+    def save_purpose(self, purpose: Purpose, *, is_print: bool) -> None:
         if not is_print:
             self._preferences.set("export purpose", purpose.name)
         if purpose.format.has_pages:
@@ -222,7 +226,7 @@ class Memory:
     def options(self, purpose: Purpose) -> MapOptions:
         stored: dict[str, Any] = self._preferences.get(self._key(purpose), {})
         names = purpose.format.options
-        kept = {name: stored[name] for name in names if name in _KEPT and _KEPT[name](stored.get(name))}
+        kept = {name: stored[name] for name in names if name in _CHECKS and _CHECKS[name](stored.get(name))}
         paper, images = self._preferences.get("paper", ""), self._tile_images()
         types = self._export.zone_map.types_by_name() if "tile_images" in purpose.format.options else {}
         return replace(
@@ -234,9 +238,9 @@ class Memory:
             **kept,
         )
 
-    def keep_options(self, purpose: Purpose, options: MapOptions) -> None:
+    def save_options(self, purpose: Purpose, options: MapOptions) -> None:
         usual = self._export.options
-        changed = {name: value for name in _KEPT if (value := getattr(options, name)) != getattr(usual, name)}
+        changed = {name: value for name in _CHECKS if (value := getattr(options, name)) != getattr(usual, name)}
         self._preferences.set(self._key(purpose), changed)
         if purpose.format.has_pages:
             self._preferences.set("paper", options.paper)
@@ -249,5 +253,5 @@ class Memory:
         return self._preferences.get("tile images", {})
 
     def _key(self, purpose: Purpose) -> str:
-        """What suits numbered squares seldom suits a drawn map."""
+        """Each style has its own options, since what suits numbered squares seldom suits a drawn map."""
         return f"export {purpose.name}, {self._export.zone_map.drawing.style}"

@@ -52,7 +52,7 @@ _SCALES = (
     ("Tile: another size", _OTHER),
 )
 _CROPS = (("Just the land", request.LAND), ("The whole map", request.WHOLE))
-_TICKS = {
+_CHECK_BOXES = {
     "grid_lines": ("Grid lines", "Draw the lines between the plots, or between a tabletop’s squares"),
     "legend": ("Legend", "Say what each zone type looks like"),
     "background": ("Background", "Without it, the sea or the paper is transparent"),
@@ -86,31 +86,31 @@ class OptionsForm(QWidget):
         super().__init__()
         self.purpose, self.export = PURPOSES[0], export
         self._numbers = _number_boxes("square" if isinstance(export.zone_map.shape, SquareShape) else "hex")
-        self._ticks = {name: check_box(*words) for name, words in _TICKS.items()}
+        self._check_boxes = {name: check_box(*words) for name, words in _CHECK_BOXES.items()}
         self._choices = {
             "pixels": combo_box("Size", "How large the picture is", _SIZES),
             "paper": combo_box("Paper", "The size of paper to print on", ((name, name) for name in PAPERS)),
             "scale": combo_box("Scale", "One page, or many pages at a real plot size to cut and join", _SCALES),
             "crop": combo_box("Show", "Leave out the empty part of the map, or keep it", _CROPS),
         }
-        self._art = TileArt(files, list(export.zone_map.types_by_name()))
+        self._image_rows = TileImageRows(files, list(export.zone_map.types_by_name()))
         rows: dict[str, QWidget] = {
             **{name: panel(labelled(box.accessibleName(), box, _LABEL_WIDTH)) for name, box in self._choices.items()},
             **{name: panel(labelled(box.accessibleName(), box)) for name, box in self._numbers.items()},
             "advice": label("Print at 100% or “actual size”, then cut at the corner marks.", "soft", wrap=True),
         }
-        self._rows = {name: rows[name] for name in _ORDER} | self._ticks | {"tile_images": self._art}
+        self._rows = {name: rows[name] for name in _ORDER} | self._check_boxes | {"tile_images": self._image_rows}
         self.setLayout(column(*self._rows.values(), STRETCH, spacing=7))
-        for name, tick in self._ticks.items():
+        for name, tick in self._check_boxes.items():
             tick.clicked.connect(partial(self._ticked, name))
         for name, choice in self._choices.items():
             choice.activated.connect(partial(self._chosen, name))
         for name, number in self._numbers.items():
             number.valueChanged.connect(partial(self._typed, name))
-        self._art.changed.connect(lambda: self._change(tile_images=self._art.images))
+        self._image_rows.changed.connect(lambda: self._change(tile_images=self._image_rows.images))
 
     @property
-    def typo(self) -> str:
+    def input_error(self) -> str:
         return next((box.problem for box in self._numbers.values() if box.problem and box.isVisibleTo(self)), "")
 
     def show_purpose(self, purpose: Purpose, options: MapOptions) -> None:
@@ -132,7 +132,7 @@ class OptionsForm(QWidget):
         self._numbers[name].setValue(value)
 
     def _ticked(self, name: str, _is_ticked: bool = False) -> None:
-        changes = {name: self._ticks[name].isChecked()}
+        changes = {name: self._check_boxes[name].isChecked()}
         # Whoever asks for the secret markers wants to see markers.
         self._change(**changes, **{"markers": True} if changes.get("secrets") else {})
 
@@ -155,11 +155,11 @@ class OptionsForm(QWidget):
         self.export = export = replace(self.export, options=replace(self.export.options, **changes))
         options = export.options
         ticked = {"grid_lines": export.has_grid_lines, "legend": export.has_legend(is_page=self.purpose.format is PDF)}
-        for name, tick in self._ticks.items():
+        for name, tick in self._check_boxes.items():
             tick.setChecked(ticked[name] if name in ticked else getattr(options, name))
         _select(self._choices["crop"], export.crop)
         _select(self._choices["paper"], options.paper)
-        self._art.show_images(options.tile_images)
+        self._image_rows.show_images(options.tile_images)
         self._show_usual_grid()
         shown = self._shown_rows()
         for name, widget in self._rows.items():
@@ -178,7 +178,7 @@ class OptionsForm(QWidget):
         return shown - {box for box, choice in boxes.items() if self._choices[choice].currentData() != _OTHER}
 
     def _show_usual_grid(self) -> None:
-        """Each of the two numbers follows the other until the user sets it."""
+        """Fills in the squares a plot and the pixels a square, unless the user has set them."""
         if tabletop := UNIVERSAL if self.purpose.format is VTT else TABLETOPS.get(self.purpose.tabletop or ""):
             with suppress(GroundplanError):  # The preview says what is wrong.
                 grid, options = table_grid(self.export, tabletop), self.export.options
@@ -212,7 +212,9 @@ def _select(box: QComboBox, value: object, otherwise: object = None) -> None:
     box.setCurrentIndex(values.index(wanted) if wanted in values else 0)
 
 
-class TileArt(QWidget):
+class TileImageRows(QWidget):
+    """A row for each zone type, in which the user can choose a picture for its tile in Tiled."""
+
     changed = Signal()
 
     def __init__(self, files: FileChooser, names: Sequence[str]) -> None:

@@ -27,57 +27,57 @@ _WALL_COLOUR = "#d81b60"
 
 
 @dataclass(frozen=True)
-class Outcome:
+class ExportPreview:
     image: QImage
-    words: str
+    description: str
     warning: str = ""
     pages: Pages | None = None
 
 
-def outcome_of(purpose: Purpose, export: MapExport, progress: Progress) -> Outcome:
+def build_preview(purpose: Purpose, export: MapExport, progress: Progress) -> ExportPreview:
     if purpose.format is PDF:
-        return page_outcome(map_pages(export, progress), 0, progress)
+        return page_preview(map_pages(export, progress), 0, progress)
     if purpose.format is VTT:
         return _with_walls(export, progress)
     if purpose.format is TMX:
         return _tiles(export, progress)
     raster = map_raster(export, progress)
-    words = _pixels(raster.size) if purpose.format is not SVG else "Sharp at any size"
+    description = _pixels(raster.size) if purpose.format is not SVG else "Sharp at any size"
     image = raster.within(_SIDE).image(progress)
     if not purpose.tabletop:
-        return Outcome(image, words)
+        return ExportPreview(image, description)
     grid = table_grid(export, tabletop := TABLETOPS[purpose.tabletop])
-    return Outcome(image, f"{grid}\n{grid_advice(grid, tabletop)}\n{words}", size_warning(grid, tabletop))
+    return ExportPreview(image, f"{grid}\n{grid_advice(grid, tabletop)}\n{description}", size_warning(grid, tabletop))
 
 
-def page_outcome(pages: Pages, page: int, _progress: Progress) -> Outcome:
-    return Outcome(page_image(pages, page, _SIDE), counted(pages.count, "page"), pages=pages)
+def page_preview(pages: Pages, page: int, _progress: Progress) -> ExportPreview:
+    return ExportPreview(page_image(pages, page, _SIDE), counted(pages.count, "page"), pages=pages)
 
 
 def _pixels(size: tuple[int, int]) -> str:
     return f"{size[0]:,} × {size[1]:,} pixels"
 
 
-def _with_walls(export: MapExport, progress: Progress) -> Outcome:
+def _with_walls(export: MapExport, progress: Progress) -> ExportPreview:
     vtt = map_vtt(export, progress)
     small = vtt.raster.within(_SIDE)
     image, scale = small.image(progress), small.cell / vtt.grid.squares
-    words = f"{vtt.grid}\n{vtt.grid.scale}\n{_pixels(vtt.raster.size)}"
+    description = f"{vtt.grid}\n{vtt.grid.scale}\n{_pixels(vtt.raster.size)}"
     if vtt.walls:
-        words += ". Walls are shown in red"
+        description += ". Walls are shown in red"
         with QPainter(image) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setPen(QPen(QColor(_WALL_COLOUR), 2))
             for line in vtt.walls.lines:
                 progress(1)
                 painter.drawPolyline(QPolygonF([QPointF(x, y) for x, y in (line * scale).tolist()]))
-    return Outcome(image, words, vtt.warning)
+    return ExportPreview(image, description, vtt.warning)
 
 
-def _tiles(export: MapExport, progress: Progress) -> Outcome:
+def _tiles(export: MapExport, progress: Progress) -> ExportPreview:
     """The layer that Tiled shows first. Of a large map, the middle of its land."""
     art, zones = MapArt(export.zone_map), zone_tileset(export)
-    words = f"{art.shape.width:,} × {art.shape.height:,} tiles of {_pixels(zones.tile.toTuple())}"
+    description = f"{art.shape.width:,} × {art.shape.height:,} tiles of {_pixels(zones.tile.toTuple())}"
     (left, right), (top, bottom) = _middle(art.land.left, art.land.right), _middle(art.land.top, art.land.bottom)
     frame, has_art = art.shape.bounds(PlotBlock(left, top, right, bottom)), bool(export.options.tile_images)
     cell = _tile_pixels(max(frame.width, frame.height), len(art.zones))
@@ -96,7 +96,7 @@ def _tiles(export: MapExport, progress: Progress) -> Outcome:
                     place = in_dots(art.shape.bounds(PlotBlock(column, row, column + 1, row + 1)), cell)
                     tile = int(art.type_numbers[zone_id]) if has_art else zone_id
                     painter.drawImage(place, sheet, QRectF(tileset.box(tile - 1)))
-    return Outcome(image, words)
+    return ExportPreview(image, description)
 
 
 def _tile_pixels(plots_across: float, zones: int) -> int:

@@ -13,14 +13,14 @@ class Purpose:
     name: str
     label: str
     icon: str
-    words: str
+    description: str
     format: ExportFormat[MapExport]
     edition: str | None = None
     tabletop: str | None = None
 
 
-def _for_tabletop(name: str, words: str) -> Purpose:
-    return Purpose(name, TABLETOPS[name].label, "tabletop", words, PNG, tabletop=name)
+def _for_tabletop(name: str, description: str) -> Purpose:
+    return Purpose(name, TABLETOPS[name].label, "tabletop", description, PNG, tabletop=name)
 
 
 PURPOSES = (

@@ -70,7 +70,7 @@ def test_the_file_is_what_the_preview_showed(user, showing, tmp_path):
     user.export("Picture")
     user.choose(user.control("Size"), "Pixels a plot")
     user.click(user.control("Background"))
-    preview, words = user.dialog.preview.image, user.dialog.words.text()
+    preview, words = user.dialog.preview.image, user.dialog.description.text()
     user.press("Export")
     assert user.give_file(tmp_path / "m.png") == "Saltmarsh.png"
     assert words == "{1:,} × {0:,} pixels".format(*pixels_of(tmp_path / "m.png").shape)
@@ -124,7 +124,7 @@ def test_a_damaged_memory_gives_the_usual_choices(user):
     user.window.preferences.set("export purpose", "telegram")
     user.window.preferences.set("export picture, plots", {"pixels": "big", "crop": [], "ids": 3, "plot_pixels": -1})
     user.act("export_map")
-    assert user.dialog.words.text() == "2,352 × 2,352 pixels"
+    assert user.dialog.description.text() == "2,352 × 2,352 pixels"
 
 
 def test_what_cannot_be_exported_says_why_until_another_purpose_is_chosen(user, showing):
@@ -155,7 +155,7 @@ def test_the_pages_can_be_turned(user):
     user.export("Game master’s key")
     first = user.dialog.preview.image
     user.click(user.control("Next page"))
-    assert user.dialog.words.text() == "Page 2 of 2"
+    assert user.dialog.description.text() == "Page 2 of 2"
     assert user.dialog.preview.image != first
 
 
@@ -261,5 +261,5 @@ def test_the_sizes_of_a_small_board_are_in_order(user, showing):
     assert sizes.currentText() == "Usual"
     for place in range(3):
         user.choose(sizes, sizes.itemText(place))
-        widths.append(int(user.dialog.words.text().split()[0].replace(",", "")))
+        widths.append(int(user.dialog.description.text().split()[0].replace(",", "")))
     assert widths == pytest.approx([1200, 2400, 4000], abs=15)

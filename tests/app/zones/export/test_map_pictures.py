@@ -131,7 +131,9 @@ def test_a_town_that_is_cancelled_late_leaves_the_old_file_and_no_litter(suffix,
 @pytest.mark.parametrize("grid", GRIDS)
 @pytest.mark.parametrize("background", [True, False])
 def test_the_windows_picture_of_plots_has_a_blank_margin(grid, background, tmp_path):
-    path = write(sample("plots", grid, size=12), tmp_path / "m.png", is_roomy=True, pixels=400, background=background)
+    path = write(
+        sample("plots", grid, size=12), tmp_path / "m.png", is_from_window=True, pixels=400, background=background
+    )
     picture = channels_of(path)
     rim = np.concatenate([side.reshape(-1, 4) for side in (picture[:6], picture[-6:], picture[:, :6], picture[:, -6:])])
     assert (rim == (255 if background else 0)).all()
@@ -141,7 +143,7 @@ def test_the_windows_picture_of_plots_has_a_blank_margin(grid, background, tmp_p
 def test_the_windows_usual_picture_lies_between_small_and_large(size):
     settings = MapSettings(size)
     empty = survey(settings, "", settings.shape.empty_grid(), {})
-    exports = (MapExport(empty, "", MapOptions(pixels=pixels, is_roomy=True)) for pixels in (1200, None, 4000))
+    exports = (MapExport(empty, "", MapOptions(pixels=pixels, is_from_window=True)) for pixels in (1200, None, 4000))
     widths = [raster.map_raster(each, no_progress).size[0] for each in exports]
     assert widths == sorted(widths)
     assert widths[1] > 2000
