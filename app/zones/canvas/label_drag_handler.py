@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QMenu
 
 from app.widgets.controls import described, has_ctrl_or_shift
 from app.zones.canvas.map_view import MapView
-from app.zones.canvas.writing_boxes import MapTextEdit, ends_typing
+from app.zones.canvas.text_edits import MapTextEdit, ends_typing
 from app.zones.document.lettering import Lettering
 from app.zones.document.map_document import MapDocument
 from app.zones.document.text_fields import TextField, marker_field, name_field, title_field

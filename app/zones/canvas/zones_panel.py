@@ -13,7 +13,7 @@ from app.widgets.keys import spelled
 from app.widgets.models import Index
 from app.widgets.tables import Column, SortableTable
 from app.widgets.theme import icon
-from app.zones.canvas.writing_boxes import MapTextEdit, NoteBox, TitleRow
+from app.zones.canvas.text_edits import MapTextEdit, NoteBox, TitleRow
 from app.zones.canvas.zone_menus import ZONE_ACTIONS, type_menu
 from app.zones.document.handwork import Handwork
 from app.zones.document.map_document import MapDocument
