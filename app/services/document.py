@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from app.services.edit_queue import EditQueue
 from app.services.history import History
-from app.services.services import KEEPING, Services
+from app.services.services import AUTOSAVE_QUEUE, Services
 from engine.errors import GroundplanError, Problem
 from engine.progress import Progress
 
@@ -207,7 +207,7 @@ class Document(QObject, Generic[Form, Result]):
         self.changed.emit()
 
     def _keep_unless_busy(self) -> None:
-        if self.services.jobs.is_busy(KEEPING):
+        if self.services.jobs.is_busy(AUTOSAVE_QUEUE):
             self._keep_timer.start()
         else:
             self._keep()

@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from app.services.database import LIBRARY_QUEUE
 from app.services.jobs import do_nothing
 from app.services.services import Services
-from app.services.shared_file import LIBRARY
 from engine.errors import GroundplanError
 from engine.progress import Progress
 from engine.storage.labels import AnyEntry, MapEntry, SetupEntry
@@ -36,7 +36,7 @@ class Library(QObject, Generic[S, E]):
 
     def __init__(self, services: Services, noun: str, load_store: Callable[[Path], S], parent: QObject) -> None:
         super().__init__(parent)
-        self._services, self._shared, self._load_store = services, services.shared_file, load_store
+        self._services, self._database, self._load_store = services, services.database, load_store
         self.noun = noun
         self.entries: dict[int, E] = {}
         self.is_loaded = False
@@ -53,10 +53,10 @@ class Library(QObject, Generic[S, E]):
         """Apart from making it, since the database is slow to load and the first picture should not wait for it."""
         if not self._is_open:
             self._is_open = True
-            self._shared.touched.connect(self._catch_up)
-            self._shared.restored.connect(self.refresh)
+            self._database.changed.connect(self._refresh_unless_failed)
+            self._database.restored.connect(self.refresh)
             self.refresh()
-            self._shared.open()
+            self._database.open()
 
     def open_after(self, lane: str) -> None:
         """Once the jobs of the lane, which make the first picture, have ended and that has been painted."""
@@ -67,7 +67,7 @@ class Library(QObject, Generic[S, E]):
                 QTimer.singleShot(_FIRST_PAINT_MS, self, self.open)
 
         jobs = self._services.jobs
-        if self._shared.is_open:  # The database has loaded already.
+        if self._database.is_open:  # The database has loaded already.
             self.open()
         else:
             jobs.changed.connect(look)
@@ -80,9 +80,9 @@ class Library(QObject, Generic[S, E]):
         def show(found: tuple[list[E], str | None]) -> None:
             entries, rescue_report = found
             self._show(entries)
-            self._shared.note_report(rescue_report)
+            self._database.report_rescue(rescue_report)
 
-        self._services.jobs.start("", read, show, self._fail, lane=f"{self.noun} list", queue=LIBRARY)
+        self._services.jobs.start("", read, show, self._fail, lane=f"{self.noun} list", queue=LIBRARY_QUEUE)
 
     def write(
         self,
@@ -106,18 +106,20 @@ class Library(QObject, Generic[S, E]):
                 self._fail(entries)
             else:
                 self._show(entries)
-            self._shared.back_up()
+            self._database.back_up()
             then(result)
 
         self.open()
-        self._services.jobs.start(title, write_and_list, done, on_error, queue=LIBRARY)
+        self._services.jobs.start(title, write_and_list, done, on_error, queue=LIBRARY_QUEUE)
 
     def rename(self, row_id: int, name: str) -> None:
         self.write("Renaming", lambda _: self.store.rename(row_id, name))
 
-    def keep_typed_name(self, row_id: int, name: str) -> None:
+    def save_typed_name(self, row_id: int, name: str) -> None:
         """For each key, so it makes no backup and reports no failure. The `rename` that ends the typing does both."""
-        self._services.jobs.start("", lambda _: self.store.rename(row_id, name), on_error=do_nothing, queue=LIBRARY)
+        self._services.jobs.start(
+            "", lambda _: self.store.rename(row_id, name), on_error=do_nothing, queue=LIBRARY_QUEUE
+        )
 
     def delete(self, entries: Sequence[E]) -> None:
         def done(_: None) -> None:
@@ -138,7 +140,7 @@ class Library(QObject, Generic[S, E]):
         self.write("Undoing", lambda _: self.store.set_deleted([entry.id for entry in entries], False), done)
 
     def fetch_thumbnails(self, ids: Collection[int], then: Callable[[dict[int, bytes | None]], object]) -> None:
-        self._services.jobs.start("", lambda _: self.store.thumbnails(ids), then, self._fail, queue=LIBRARY)
+        self._services.jobs.start("", lambda _: self.store.thumbnails(ids), then, self._fail, queue=LIBRARY_QUEUE)
 
     def fetch_search_texts(self, then: Callable[[dict[int, str]], object]) -> None:
         def read(progress: Progress) -> dict[int, str]:
@@ -147,7 +149,7 @@ class Library(QObject, Generic[S, E]):
         # A library that cannot be read is already reported by its list.
         self._services.jobs.start("", read, then, lambda _: then({}), lane=f"{self.noun} search", queue=_SEARCH)
 
-    def _catch_up(self) -> None:
+    def _refresh_unless_failed(self) -> None:
         if not self.problem:  # A failed rescue touches the folder too, and must not set itself off again.
             self.refresh()
 

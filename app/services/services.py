@@ -4,14 +4,14 @@ from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
+from app.services.database import Database
 from app.services.jobs import Jobs
 from app.services.preferences import Preferences
 from app.services.session_folder import SessionFolder
-from app.services.shared_file import SharedFile
 from engine.files.folders import Folders
 
 # The queue of the jobs that put what is open on disk.
-KEEPING = "keeping"
+AUTOSAVE_QUEUE = "keeping"
 
 
 class Services(QObject):
@@ -25,8 +25,8 @@ class Services(QObject):
         self.preferences = Preferences(folders.config / "settings.json")
         self.session_folder = SessionFolder(folders.windows, self.preferences)
         self.jobs = Jobs(self)
-        self.shared_file = SharedFile(folders.data, self.jobs, self)
-        self.shared_file.said.connect(self.said)
+        self.database = Database(folders.data, self.jobs, self)
+        self.database.said.connect(self.said)
         self.jobs.start("", lambda _: folders.check(), on_error=partial(self.jobs.failed.emit, "Reading your data"))
 
     def say(self, message: str) -> None:
@@ -34,9 +34,9 @@ class Services(QObject):
         self.said.emit(message)
 
     def autosave_now(self) -> None:
-        self.jobs.start("", lambda _: self.session_folder.values.save(), queue=KEEPING)
+        self.jobs.start("", lambda _: self.session_folder.values.save(), queue=AUTOSAVE_QUEUE)
 
     def close(self) -> None:
         self.jobs.close()
-        self.session_folder.leave()
-        self.shared_file.close()
+        self.session_folder.release()
+        self.database.close()

@@ -18,12 +18,12 @@ _VALUES = "window.json"
 
 class SessionFolder:
     def __init__(self, sessions_folder: Path, preferences: Preferences) -> None:
-        self._makeshift: TemporaryDirectory[str] | None = None
+        self._temporary: TemporaryDirectory[str] | None = None
         if not _is_readable(
             sessions_folder
         ):  # The window says so. It works as usual, but keeps nothing for the next one.
-            self._makeshift = TemporaryDirectory()
-            sessions_folder = Path(self._makeshift.name)
+            self._temporary = TemporaryDirectory()
+            sessions_folder = Path(self._temporary.name)
         for folder in filter(
             _is_readable, chain(_last_used_first(sessions_folder), (sessions_folder / str(each) for each in count(1)))
         ):
@@ -44,10 +44,10 @@ class SessionFolder:
                     left.rename(self.folder / name / left.name)
                 lock.unlock()
 
-    def leave(self) -> None:
+    def release(self) -> None:
         self._lock.unlock()
-        if self._makeshift:
-            self._makeshift.cleanup()
+        if self._temporary:
+            self._temporary.cleanup()
 
 
 def _lock_of(session_folder: Path) -> QLockFile:

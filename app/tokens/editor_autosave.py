@@ -60,13 +60,13 @@ class EditorAutosave:
         self._root, self._file_name = services.session_folder.folder / f"unsaved {kind.noun}s", f"{kind.noun}.json"
         self._folder = self._root / secrets.token_hex(6)
         self._waiting: Callable[[], object] | None = None
-        self._is_writing = self._has_kept = False
+        self._is_writing = self._has_saved = False
         # Only the worker uses it.
         self._picture_on_disk = b""
 
     def find_left_behind(self, then: Callable[[list[Kept]], object]) -> None:
         """By this window or by any that has closed, the latest first."""
-        self._services.jobs.start("", lambda _: self._left_behind(), then, lambda _: then([]), queue=_QUEUE)
+        self._services.jobs.start("", lambda _: self._read_all(), then, lambda _: then([]), queue=_QUEUE)
 
     def offer(self, parent: QWidget, kept: Kept, resume: Callable[[Kept], object]) -> None:
         words = f"{quoted(kept.title)} was being edited when Groundplan closed, and was not saved."
@@ -78,19 +78,19 @@ class EditorAutosave:
 
     def keep(self, record: Callable[[], Mapping[str, object]], picture: bytes = b"") -> None:
         """`record` runs on a worker. Of the changes that come during a write, only the last is written."""
-        self._has_kept, self._waiting = True, partial(self._write, self._folder, record, picture)
+        self._has_saved, self._waiting = True, partial(self._write, self._folder, record, picture)
         if not self._is_writing:
             self._write_next()
 
     def forget(self) -> None:
-        if self._has_kept:
-            self._has_kept, self._waiting = False, None
+        if self._has_saved:
+            self._has_saved, self._waiting = False, None
             self._remove(self._folder)
 
     def take_over(self, kept: Kept) -> None:
         """In place of whatever this editor has kept."""
         self.forget()
-        self._folder, self._has_kept = kept.folder, True
+        self._folder, self._has_saved = kept.folder, True
 
     def _remove(self, folder: Path) -> None:
         def remove(_: object) -> None:
@@ -118,7 +118,7 @@ class EditorAutosave:
             self._picture_on_disk = picture
         write_text(folder / self._file_name, json.dumps({"version": _VERSION, **record()}, default=vars))
 
-    def _left_behind(self) -> list[Kept]:
+    def _read_all(self) -> list[Kept]:
         self._services.session_folder.collect_from_closed_windows(self._root.name)
         found = {}
         for folder in files_in(self._root):

@@ -128,7 +128,7 @@ class TokensTab(DocumentTab[DealDocument]):
             "region": Command(self._offer_region, bool(document.selection)),
             "zoom_in": Command(partial(self._zoom, ZOOM_STEP)),
             "zoom_out": Command(partial(self._zoom, 1 / ZOOM_STEP)),
-            "fit": Command(lambda: self._board_in_sight().fit()),
+            "fit": Command(lambda: self._visible_board().fit()),
             "unlike": Command(self.night.avoid_last_game, bool(shown or document.library.entries)),
         }
         if document.shows_odds:
@@ -195,11 +195,11 @@ class TokensTab(DocumentTab[DealDocument]):
         menu.serve_table(self.odds.compared_tables.regions, self.odds.compared_tables.link)
         return menu
 
-    def _board_in_sight(self) -> BoardView:
+    def _visible_board(self) -> BoardView:
         return self.odds.largest_board if self.document.shows_odds else self.deal_pane.view
 
     def _zoom(self, factor: float) -> None:
-        view = self._board_in_sight()
+        view = self._visible_board()
         view.zoom(factor)
         view.setFocus()  # so that the arrow keys pan
 

@@ -18,10 +18,10 @@ from engine.files.folders import user_folders
 class Application(QApplication):
     window: MainWindow | None = None
 
-    def attend_to(self, window: MainWindow) -> None:
+    def set_window(self, window: MainWindow) -> None:
         self.window = window
         # When the user logs off, the system may end the process right after this, with no close event.
-        self.commitDataRequest.connect(window.keep_everything, Qt.ConnectionType.DirectConnection)
+        self.commitDataRequest.connect(window.save_session, Qt.ConnectionType.DirectConnection)
 
     def event(self, event: QEvent) -> bool:
         """macOS hands over a double-clicked file as an event, not as an argument."""
@@ -38,7 +38,7 @@ def run_application(paths: Sequence[Path], *, is_check: bool) -> int:
     folders = user_folders()
     reporter = CrashReporter(folders.logs)
     window = reporter.window = MainWindow(folders)
-    application.attend_to(window)
+    application.set_window(window)
     window.show()
     if is_check:
         from app.window.check import WindowCheck

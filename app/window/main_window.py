@@ -86,14 +86,14 @@ class MainWindow(QMainWindow):
         return self.tab
 
     def open_path(self, path: Path) -> None:
-        def hand_over(found: tuple[TabKind, FileKind]) -> None:
+        def open_in_tab(found: tuple[TabKind, FileKind]) -> None:
             tab_kind, file_kind = found
             self.recent_files.add(path)
             self.show_tab(tab_kind).openers()[file_kind.name](path)
 
-        self.jobs.start("Opening", lambda _: kind_of(path, TABS), hand_over, queue="opening")
+        self.jobs.start("Opening", lambda _: kind_of(path, TABS), open_in_tab, queue="opening")
 
-    def keep_everything(self) -> None:
+    def save_session(self) -> None:
         """Returns once all that is open is on disk. The system asks for this before it shuts down."""
         self.jobs.finish()
         self.services.session_folder.values.set("geometry", bytes(self.saveGeometry().toBase64().data()).decode())
@@ -117,7 +117,7 @@ class MainWindow(QMainWindow):
             self.open_path(path)
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        self.keep_everything()
+        self.save_session()
         causes = [cause for tab in self._built.values() if (cause := tab.document.unkept_work)]
         if causes and not self._may_close:
             words = f"Your unsaved work could not be kept. Mend this, or export the work first.\n\n{causes[0]}"
@@ -165,9 +165,9 @@ class MainWindow(QMainWindow):
         self.menu_actions["cancel"].setEnabled(bool(self.jobs.shown()))
 
     def _use_map_as_board(self) -> None:
-        from app.window.map_as_board import hand_over
+        from app.window.map_as_board import use_as_board
 
-        hand_over(self.tab_of(ZONES_TAB).document, self.show_tab(TOKENS_TAB).document)
+        use_as_board(self.tab_of(ZONES_TAB).document, self.show_tab(TOKENS_TAB).document)
         self.tab.focus_generate()
 
     def _show_manual(self) -> None:

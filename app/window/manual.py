@@ -59,17 +59,17 @@ class Manual(Dialog):
         self.page.setAccessibleName("Page")
         self.page.anchorClicked.connect(self._follow_link)
         self.contents.currentRowChanged.connect(self._show)
-        self._turn_to(page)
+        self._open_page(page)
         body = row(self.contents, self.page, spacing=10, grow=self.page)
         self.open_with(body, row(STRETCH, self.stay_button("Close", self.accept)), grow=body, width=960, height=680)
 
-    def _turn_to(self, name: str) -> None:
+    def _open_page(self, name: str) -> None:
         if name in self._rows:
             self.contents.setCurrentRow(self._rows[name])
 
     def _follow_link(self, link: QUrl) -> None:
         """Qt gives the headings of Markdown no anchors, so they are found by their words."""
-        self._turn_to(link.fileName())
+        self._open_page(link.fileName())
         document = self.page.document()
         for block in map(document.findBlockByNumber, range(document.blockCount())):
             if block.blockFormat().headingLevel() and squash(block.text()) == squash(link.fragment()):
@@ -80,7 +80,7 @@ class Manual(Dialog):
         name = next(name for name, own_place in self._rows.items() if own_place == place)
         source = QUrl.fromLocalFile(manual_folder() / name)
         self.page.setSource(source, QTextDocument.ResourceType.MarkdownResource)
-        _give_air(self.page.document())
+        _add_spacing(self.page.document())
 
 
 def _divider(title: str) -> QListWidgetItem:
@@ -91,7 +91,7 @@ def _divider(title: str) -> QListWidgetItem:
     return item
 
 
-def _give_air(document: QTextDocument) -> None:
+def _add_spacing(document: QTextDocument) -> None:
     """Qt sets Markdown very tight."""
     document.setDocumentMargin(18)
     for frame in document.rootFrame().childFrames():

@@ -22,7 +22,7 @@ _OPTIONS = MapOptions(ids=False, legend=False, crop=LAND, pixels=2000)
 _JPEG_QUALITY = 90
 
 
-def hand_over(maps: MapDocument, deals: DealDocument) -> None:
+def use_as_board(maps: MapDocument, deals: DealDocument) -> None:
     def start() -> None:
         if shown := maps.result:
             GameChoice(deals).add("Making a board of the map", partial(map_as_board, shown.zone_map))

@@ -55,14 +55,14 @@ class ZoneMapTab(DocumentTab[MapDocument]):
         self.panes.want_side_width(side_width)
         document.held_back.connect(self.panes.show_form)
         document.refused.connect(partial(tell, self, "These settings cannot work"))
-        document.writing_at_stake.connect(self._ask_to_drop_writing)
+        document.writing_would_be_lost.connect(self._ask_to_drop_writing)
         document.saved.connect(lambda: self.side.setCurrentWidget(self.library))
         document.autosave.changed.connect(self._offer_drafts)
         self.canvas.zone_clicked.connect(lambda: self.side.setCurrentWidget(self.zones_page))
         document.gallery_ready.connect(self._show_gallery)
         self.canvas.changed.connect(self.changed)
-        self.form.types.grew.connect(self._lead_to_the_map)
-        self._lead_to_the_map()
+        self.form.types.grew.connect(self._set_tab_order)
+        self._set_tab_order()
         self._offer_drafts()
 
     def focus_generate(self) -> None:
@@ -119,7 +119,7 @@ class ZoneMapTab(DocumentTab[MapDocument]):
 
         return MapExports(self)
 
-    def _lead_to_the_map(self) -> None:
+    def _set_tab_order(self) -> None:
         """Tab reaches the map straight after the form, and its tools after that."""
         self.setTabOrder(self.form.save_button, self.canvas.view)
 

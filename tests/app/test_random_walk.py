@@ -19,7 +19,7 @@ from tests.support import rounds
 SMALL = MapSettings(10, 100, types=(ZoneType("Land", 3, 5, 100, 100), ZoneType("Sea", 0, 9, 100, 100)))
 
 
-class SessionFolder:
+class Window:
     """One window's document."""
 
     def __init__(self, kind, folders, qapp):
@@ -61,12 +61,12 @@ def holds_land(zone_map, other):
 @pytest.mark.parametrize("seed", range(3))
 def test_no_hand_made_map_is_lost_and_what_is_saved_is_what_is_shown(seed, folders, qapp):
     dice, library, drafts = random.Random(seed), MapLibrary(folders.data), DraftFolder(folders.drafts)
-    sessions_folder = [SessionFolder(MapDocument, folders, qapp) for _ in range(2)]
-    for number, session_folder in enumerate(sessions_folder):
-        session_folder.document.type_seed(f"first {number}")
-        session_folder.document.use_preset(SMALL)
-        session_folder.settle()
-        session_folder.restart()
+    windows = [Window(MapDocument, folders, qapp) for _ in range(2)]
+    for number, window in enumerate(windows):
+        window.document.type_seed(f"first {number}")
+        window.document.use_preset(SMALL)
+        window.settle()
+        window.restart()
     # Edited maps that the user moved on from. Only taking one up again, or deleting it, settles the debt.
     owed, checks = set(), 0
 
@@ -74,10 +74,10 @@ def test_no_hand_made_map_is_lost_and_what_is_saved_is_what_is_shown(seed, folde
         return {entry.id: library.load(entry.id)[0] for entry in library.entries()}
 
     for turn in range(30 + rounds(40)):
-        session_folder = dice.choice(sessions_folder)
-        document, hand = session_folder.document, Handwork(session_folder.document)
+        window = dice.choice(windows)
+        document, hand = window.document, Handwork(window.document)
         document.library.refresh()
-        session_folder.settle()
+        window.settle()
         before, saved_before, form = document.result.zone_map, saved(), document.form
         command = dice.choice(
             ["erase", "paint", "lock", "generate", "form", "undo", "undo", "redo", "save", "save as new"] * 2
@@ -105,10 +105,10 @@ def test_no_hand_made_map_is_lost_and_what_is_saved_is_what_is_shown(seed, folde
             case "delete" if saved_before:
                 document.library.delete([document.library.entries[dice.choice(sorted(saved_before))]])
             case "restart":
-                session_folder.restart()
-                session_folder.document.library.open()  # By itself it waits for the first paint.
-        session_folder.settle()
-        document, saved_after = session_folder.document, saved()
+                window.restart()
+                window.document.library.open()  # By itself it waits for the first paint.
+        window.settle()
+        document, saved_after = window.document, saved()
         shown = document.result.zone_map
         on_disk = {*saved_after.values(), *(drafts.load(entry.id).zone_map for entry in drafts.entries())}
 
@@ -133,22 +133,22 @@ def test_no_hand_made_map_is_lost_and_what_is_saved_is_what_is_shown(seed, folde
         owed -= {shown, *given_up} if is_moving_on else {before, shown, *given_up}
         assert owed <= on_disk, command
         checks += len(owed)
-    for session_folder in sessions_folder:
-        session_folder.close()
+    for window in windows:
+        window.close()
     assert checks
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("seed", range(3))
 def test_the_deal_comes_back_as_it_was_left_and_undo_retraces_it(seed, folders, qapp):
-    dice, session_folder = random.Random(seed), SessionFolder(DealDocument, folders, qapp)
+    dice, window = random.Random(seed), Window(DealDocument, folders, qapp)
 
     def state():
-        shown = session_folder.document.result
-        return session_folder.document.form, shown and (shown.dealt, shown.ticks)
+        shown = window.document.result
+        return window.document.form, shown and (shown.dealt, shown.ticks)
 
     for turn in range(20 + rounds(20)):
-        document, before = session_folder.document, state()
+        document, before = window.document, state()
         command = dice.choice(["generate", "tick", "tick", "limit", "difference", "veto", "pin", "restart"])
         match command:
             case "generate":
@@ -166,13 +166,13 @@ def test_the_deal_comes_back_as_it_was_left_and_undo_retraces_it(seed, folders, 
             case "difference":
                 document.edit_form(replace(document.form, difference=dice.choice([None, 20, 30])))
             case "restart":
-                session_folder.restart()
-        session_folder.settle()
+                window.restart()
+        window.settle()
         after = state()
         assert after == before or command != "restart"
         if after != before:
             for by, expected in ((-1, before), (1, after)):
                 document.step(by)
-                session_folder.settle()
+                window.settle()
                 assert state() == expected
-    session_folder.close()
+    window.close()

@@ -11,11 +11,11 @@ from PySide6.QtCore import Signal
 from app.services.document import Document, Step
 from app.services.jobs import do_nothing
 from app.services.library import library_of_setups
-from app.services.services import KEEPING, Services
+from app.services.services import AUTOSAVE_QUEUE, Services
+from app.tokens.document.autosave import GameState, OtherGames
 from app.tokens.document.odds_counter import OddsCounter
-from app.tokens.document.other_games import GameState, OtherGames
 from app.tokens.document.request import Request
-from app.tokens.document.shown_deal import Filing, ShownDeal
+from app.tokens.document.shown_deal import SaveState, ShownDeal
 from app.tokens.document.sources import Loaded, Sources
 from app.tokens.pictures.layout import board_layout
 from engine.errors import GroundplanError, SettingsError
@@ -49,7 +49,7 @@ class DealDocument(Document[Request, ShownDeal]):
     columns_asked = Signal(object, object)
 
     def __init__(self, services: Services) -> None:
-        super().__init__(services, "tokens", Request.recalled(services.session_folder.values))
+        super().__init__(services, "tokens", Request.from_session(services.session_folder.values))
         self.shows_odds: bool = self._recall("odds", False)
         self.sources = Sources(services, self.form.game_source, self)
         self.library = library_of_setups(services, self)
@@ -58,7 +58,7 @@ class DealDocument(Document[Request, ShownDeal]):
         self.rival = ""
         self.rival_odds = OddsCounter(services.jobs, "rival odds", self)
         self._file = services.session_folder.folder / "tokens.deal"
-        self._in_session_folder: tuple[ShownDeal, Filing] | None = None
+        self._in_session_folder: tuple[ShownDeal, SaveState] | None = None
         self._built: _Built | None = None
         self.other_games = OtherGames(services)
         self._has_own_game: bool = self._recall("has_own_game", False)
@@ -106,7 +106,7 @@ class DealDocument(Document[Request, ShownDeal]):
     @property
     def saved_entry(self) -> SetupEntry | None:
         """The listed set-up that the deal on screen is."""
-        setup_id = self.result and self.result.filing.setup_id
+        setup_id = self.result and self.result.save_state.setup_id
         return self.library.entries.get(setup_id) if setup_id else None
 
     @property
@@ -114,13 +114,13 @@ class DealDocument(Document[Request, ShownDeal]):
         """Of the deal on screen, if it is saved or came in a set-up file."""
         if entry := self.saved_entry:
             return entry.name
-        return self.result.filing.name if self.result else ""
+        return self.result.save_state.name if self.result else ""
 
     @property
     def setup_notes(self) -> str:
-        filing = self.result.filing if self.result else Filing()
-        is_deleted = filing.setup_id and not self.saved_entry
-        return "" if is_deleted else filing.notes
+        save_state = self.result.save_state if self.result else SaveState()
+        is_deleted = save_state.setup_id and not self.saved_entry
+        return "" if is_deleted else save_state.notes
 
     def switch_game(self, game_source: GameSource, game: Game, then: Callable[[], object]) -> None:
         """To the form and the deal that the game was left with. For an action whose turn has come in `edits`."""
@@ -204,9 +204,9 @@ class DealDocument(Document[Request, ShownDeal]):
         def read(_: Progress) -> ShownDeal | str:
             if isinstance(found := read_deal_file(path), str):
                 return found
-            game, filing = found.dealt.settings.game, Filing(name=found.name, notes=found.notes)
+            game, save_state = found.dealt.settings.game, SaveState(name=found.name, notes=found.notes)
             game_source = source_of(game, self.sources.games_folder, self.form.game_source)
-            return ShownDeal(found.dealt, board_layout(game), game_source, found.ticks, filing)
+            return ShownDeal(found.dealt, board_layout(game), game_source, found.ticks, save_state)
 
         def show(found: ShownDeal | str) -> None:
             if isinstance(found, str):
@@ -223,12 +223,12 @@ class DealDocument(Document[Request, ShownDeal]):
     def open_saved(self, setup_id: int) -> None:
         def read(_: Progress) -> ShownDeal:
             setup, entry = self.library.store.load(setup_id)
-            filing = Filing(setup_id, entry.revision, setup.notes, lineage=setup.lineage)
-            return ShownDeal.from_facts(setup.record, setup.picture, filing, self.sources.games_folder)
+            save_state = SaveState(setup_id, entry.revision, setup.notes, lineage=setup.lineage)
+            return ShownDeal.from_record(setup.record, setup.picture, save_state, self.sources.games_folder)
 
         entry, shown = self.saved_entry, self.result
         # The one on screen may have ticks that are not saved.
-        if not (entry and shown and (entry.id, entry.revision) == (setup_id, shown.filing.revision)):
+        if not (entry and shown and (entry.id, entry.revision) == (setup_id, shown.save_state.revision)):
             self.edits.then(partial(self._roll, "Loading the set-up", read, self._show_opened))
 
     def note_saved(self) -> None:
@@ -244,7 +244,7 @@ class DealDocument(Document[Request, ShownDeal]):
 
     def _resume(self, shown: ShownDeal | None) -> None:
         if shown:
-            self._in_session_folder = shown, replace(shown.filing)
+            self._in_session_folder = shown, replace(shown.save_state)
             form = replace(self.form, game_source=shown.game_source) if self._has_own_game else self.form
             self.history.start_over(Step(form, shown))
             self._arrive(None)
@@ -344,11 +344,11 @@ class DealDocument(Document[Request, ShownDeal]):
         super()._announce()
 
     def _values_to_keep(self) -> dict[str, object]:
-        return super()._values_to_keep() | self.form.values_to_keep() | {"odds": self.shows_odds}
+        return super()._values_to_keep() | self.form.session_values() | {"odds": self.shows_odds}
 
     def _keep_result(self) -> None:
         shown = self.result
-        if (state := (shown, replace(shown.filing)) if shown else None) == self._in_session_folder:
+        if (state := (shown, replace(shown.save_state)) if shown else None) == self._in_session_folder:
             return
 
         def write(_: Progress) -> None:
@@ -363,4 +363,4 @@ class DealDocument(Document[Request, ShownDeal]):
         def fail(error: GroundplanError) -> None:
             self.services.say(f"This board will not come back after closing. {error}")
 
-        self.services.jobs.start("", write, done, fail, queue=KEEPING)
+        self.services.jobs.start("", write, done, fail, queue=AUTOSAVE_QUEUE)

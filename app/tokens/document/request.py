@@ -47,7 +47,7 @@ class Request:
         )
 
     @classmethod
-    def recalled(cls, values: Preferences) -> "Request":
+    def from_session(cls, values: Preferences) -> "Request":
         def texts(key: str) -> list[str]:
             return [each for each in values.get(f"tokens.{key}", list[object]()) if _is_text(each)]
 
@@ -60,12 +60,12 @@ class Request:
             frozenset(texts("limits")),
             difference if 0 <= difference <= MAX_DIFFERENCE else None,
             source_from_text(values.get("tokens.board", "")),
-            tuple(filter(None, map(_recalled_range, values.get("tokens.ranges", list[object]())))),
+            tuple(filter(None, map(_stored_range, values.get("tokens.ranges", list[object]())))),
             tuple(texts("added")),
-            _recalled_profile(values.get("tokens.own_profile", "")),
+            _stored_profile(values.get("tokens.own_profile", "")),
         )
 
-    def values_to_keep(self) -> dict[str, object]:
+    def session_values(self) -> dict[str, object]:
         return {
             "profile": self.profile,
             "counts": dict(self.counts),
@@ -128,13 +128,13 @@ def _is_text(value: object) -> TypeGuard[str]:
     return isinstance(value, str) and is_unicode(value)
 
 
-def _recalled_profile(text: str) -> Profile | None:
+def _stored_profile(text: str) -> Profile | None:
     with suppress(ValueError, LookupError, TypeError, AttributeError):
         return profile_from_record(json.loads(text))
     return None
 
 
-def _recalled_range(stored: object) -> TokenRange | None:
+def _stored_range(stored: object) -> TokenRange | None:
     match stored:
         case [str(region), int(least), int(most), str() | None as token] if 0 <= least <= most <= MAX_TOKENS:
             return TokenRange(region, least, most, token)

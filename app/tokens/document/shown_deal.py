@@ -21,7 +21,7 @@ _PICTURE = "picture"
 
 
 @dataclass
-class Filing:
+class SaveState:
     """Under what a deal is saved. All the states of one deal share it, so Undo does not take a save back."""
 
     setup_id: int | None = None
@@ -39,21 +39,23 @@ class ShownDeal:
     layout: BoardLayout
     game_source: GameSource
     ticks: frozenset[Tick] = frozenset()
-    filing: Filing = field(default_factory=Filing)
+    save_state: SaveState = field(default_factory=SaveState)
 
     @classmethod
-    def from_facts(cls, facts: Mapping[str, Any], picture: bytes, filing: Filing, games_folder: Path) -> "ShownDeal":
-        dealt = deal_from_record(facts["deal"], picture or None)
-        game, ticks = dealt.settings.game, frozenset((code, type_index) for code, type_index in facts["ticks"])
-        game_source = source_of(game, games_folder, source_from_text(facts["board"]))
-        return cls(dealt, board_layout(game), game_source, ticks, filing)
+    def from_record(
+        cls, record: Mapping[str, Any], picture: bytes, save_state: SaveState, games_folder: Path
+    ) -> "ShownDeal":
+        dealt = deal_from_record(record["deal"], picture or None)
+        game, ticks = dealt.settings.game, frozenset((code, type_index) for code, type_index in record["ticks"])
+        game_source = source_of(game, games_folder, source_from_text(record["board"]))
+        return cls(dealt, board_layout(game), game_source, ticks, save_state)
 
     @classmethod
     def read(cls, path: Path, games_folder: Path) -> "ShownDeal":
-        facts, (picture,) = read_parcel(path, RECORD_VERSION, _PICTURE)
-        return cls.from_facts(facts, picture, Filing(**facts["filing"]), games_folder)
+        record, (picture,) = read_parcel(path, RECORD_VERSION, _PICTURE)
+        return cls.from_record(record, picture, SaveState(**record["filing"]), games_folder)
 
-    def facts(self) -> dict[str, Any]:
+    def record(self) -> dict[str, Any]:
         """With `picture`, all that brings it back."""
         return {"deal": deal_record(self.dealt), "ticks": sorted(self.ticks), "board": source_text(self.game_source)}
 
@@ -62,7 +64,9 @@ class ShownDeal:
         return record_picture(self.dealt) or b""
 
     def write(self, path: Path) -> None:
-        write_parcel(path, RECORD_VERSION, self.facts() | {"filing": asdict(self.filing)}, {_PICTURE: self.picture})
+        write_parcel(
+            path, RECORD_VERSION, self.record() | {"filing": asdict(self.save_state)}, {_PICTURE: self.picture}
+        )
 
     @property
     def work(self) -> Deal:

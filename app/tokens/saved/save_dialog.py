@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QWidget
 from shiboken6 import isValid
 
 from app.tokens.document.deal_document import DealDocument
-from app.tokens.document.shown_deal import Filing, ShownDeal
+from app.tokens.document.shown_deal import SaveState, ShownDeal
 from app.tokens.editor_autosave import EditorAutosave, EditorKind, Kept
 from app.widgets.controls import STRETCH, column, described, label, row
 from app.widgets.dialogs import Choice, Dialog, tell
@@ -26,11 +26,11 @@ class UnsavedSetup(NamedTuple):
     notes: str
 
     def record(self) -> dict[str, object]:
-        return self.shown.facts() | {"filing": asdict(self.shown.filing), "name": self.name, "notes": self.notes}
+        return self.shown.record() | {"filing": asdict(self.shown.save_state), "name": self.name, "notes": self.notes}
 
 
 def _read_unsaved(record: dict[str, Any], picture: bytes) -> tuple[str, UnsavedSetup]:
-    shown = ShownDeal.from_facts(record, picture, Filing(**record["filing"]), user_folders().games)
+    shown = ShownDeal.from_record(record, picture, SaveState(**record["filing"]), user_folders().games)
     return record["name"], UnsavedSetup(shown, record["name"], record["notes"])
 
 
@@ -46,7 +46,7 @@ class SaveDialog(Dialog):
         self.name = described(QLineEdit(name, maxLength=MAX_NAME_LENGTH), "Name", "What the list calls this set-up")
         report_cut_text(self.name)
         self.notes = described(QPlainTextEdit(tabChangesFocus=True), "Notes", "They are printed on the set-up sheet")
-        self.notes.setPlainText(shown.filing.notes)
+        self.notes.setPlainText(shown.save_state.notes)
         self.notes.setPlaceholderText("Who played, house rules, who won…")
         self.problem = Banner("error")
         self._buttons = [self.stay_button("Save", partial(self._save, as_new=not entry), is_default=True)]
@@ -56,9 +56,9 @@ class SaveDialog(Dialog):
         self.open_with(fields, self.problem, buttons, grow=fields, height=340)
         self.name.setFocus()
         self.name.selectAll()
-        self._at_first, self._autosave = self._typed(), EditorAutosave(document.services, UNSAVED_SETUP)
-        self.name.textChanged.connect(self._keep)
-        self.notes.textChanged.connect(self._keep)
+        self._initial, self._autosave = self._typed(), EditorAutosave(document.services, UNSAVED_SETUP)
+        self.name.textChanged.connect(self._write_autosave)
+        self.notes.textChanged.connect(self._write_autosave)
         if kept:
             self._resume(kept)
         else:
@@ -66,7 +66,7 @@ class SaveDialog(Dialog):
 
     def reject(self) -> None:
         """Esc, or the closing of the window. Only the Cancel button says that the writing is not wanted."""
-        if self._typed() == self._at_first:
+        if self._typed() == self._initial:
             super().reject()
         else:
             choices: list[Choice] = [("Save", self._buttons[0].click), ("Don’t save", self._discard)]
@@ -79,25 +79,25 @@ class SaveDialog(Dialog):
     def _typed(self) -> UnsavedSetup:
         return UnsavedSetup(self._shown, self.name.text(), self.notes.toPlainText())
 
-    def _keep(self) -> None:
-        if (typed := self._typed()) == self._at_first:
+    def _write_autosave(self) -> None:
+        if (typed := self._typed()) == self._initial:
             self._autosave.forget()
         else:
             self._autosave.keep(typed.record, self._shown.picture)
 
     def _resume_this_deals(self, found: list[Kept]) -> None:
         kept = next((each for each in found if each.work.shown.dealt == self._shown.dealt), None)
-        if kept and isValid(self) and self.isVisible() and self._typed() == self._at_first:
+        if kept and isValid(self) and self.isVisible() and self._typed() == self._initial:
             self._resume(kept)
 
     def _resume(self, kept: Kept) -> None:
         self.name.setText(kept.work.name)
         self.notes.setPlainText(kept.work.notes)
         self._autosave.take_over(kept)
-        self._keep()
+        self._write_autosave()
 
     def _save(self, *, as_new: bool) -> None:
-        from app.tokens.document.saving import save_setup  # It brings the database with it.
+        from app.tokens.document.library_link import save_setup  # It brings the database with it.
 
         for each in self._buttons:
             each.setEnabled(False)

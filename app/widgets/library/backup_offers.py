@@ -14,14 +14,14 @@ class BackupOffers(QObject):
     """The dialogs need the database, so they load only when one is shown."""
 
     def __init__(self, tab: QWidget, context: Context) -> None:
-        super().__init__(shared := context.services.shared_file)
+        super().__init__(shared := context.services.database)
         self._tab, self._context, self._shared = tab, context, shared
         shared.rescued.connect(self._offer_rescue)
 
     @staticmethod
     def of(tab: QWidget, context: Context) -> "BackupOffers":
         """A tab must ask for this before it opens its library, or a rescue could go untold."""
-        return context.services.shared_file.findChild(BackupOffers) or BackupOffers(tab, context)
+        return context.services.database.findChild(BackupOffers) or BackupOffers(tab, context)
 
     def show(self) -> None:
         from app.widgets.library.backups import show_backups

@@ -142,12 +142,12 @@ class EntryList(QTableView):
         self._current_id: object = None
         self.setTabKeyNavigation(False)
         self.setModel(self.rows)
-        self._card = _Card(self)
-        self.setItemDelegate(self._card)
+        self._delegate = _EntryDelegate(self)
+        self.setItemDelegate(self._delegate)
         self.horizontalHeader().hide()
         self.horizontalHeader().setStretchLastSection(True)
         self.verticalHeader().hide()
-        self.verticalHeader().setDefaultSectionSize(_Card.row_height(self.fontMetrics().height()))
+        self.verticalHeader().setDefaultSectionSize(_EntryDelegate.row_height(self.fontMetrics().height()))
         self.setVerticalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
         self.setEditTriggers(QTableView.EditTrigger.NoEditTriggers)
         self.setStyleSheet("QTableView { selection-background-color: transparent; }")
@@ -168,7 +168,7 @@ class EntryList(QTableView):
     @property
     def renamed_id(self) -> object:
         """That of the entry whose name is being typed, if any."""
-        return self._card.renamed and self._card.renamed.id
+        return self._delegate.renamed and self._delegate.renamed.id
 
     def selected(self) -> list[Any]:
         return [self.rows.entries[index.row()] for index in self.selectionModel().selectedIndexes()]
@@ -188,7 +188,7 @@ class EntryList(QTableView):
         self.menu.popup(event.globalPos())
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        self._card.prepare(event.rect())
+        self._delegate.prepare(event.rect())
         super().paintEvent(event)
 
     def _repaint_pictures(self) -> None:
@@ -211,7 +211,7 @@ class EntryList(QTableView):
             self.open_asked.emit(self.rows.entries[index.row()].id)
 
 
-class _Card(QStyledItemDelegate):
+class _EntryDelegate(QStyledItemDelegate):
     def __init__(self, view: EntryList) -> None:
         super().__init__(view)
         self._view, self._model = view, view.rows
@@ -219,7 +219,7 @@ class _Card(QStyledItemDelegate):
         self._shows_text = True
         # The entry that is being renamed, as it was before.
         self.renamed: Listed | None = None
-        self.closeEditor.connect(self._take_back_at_escape)
+        self.closeEditor.connect(self._revert_on_escape)
 
     def prepare(self, exposed: QRect) -> None:
         """Once for all the rows of a painting. Their text takes most of the time, and new thumbnails need none."""
@@ -268,7 +268,7 @@ class _Card(QStyledItemDelegate):
         self.renamed = None
         super().destroyEditor(editor, index)
 
-    def _take_back_at_escape(self, editor: QLineEdit, hint: QStyledItemDelegate.EndEditHint) -> None:
+    def _revert_on_escape(self, editor: QLineEdit, hint: QStyledItemDelegate.EndEditHint) -> None:
         if hint == self.EndEditHint.RevertModelCache and self.renamed and editor.isModified():
             self._model.rename_asked.emit(self.renamed.id, self.renamed.name)
 

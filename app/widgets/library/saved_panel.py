@@ -52,7 +52,7 @@ class SavedPanel(QWidget, Generic[E]):
         self.search.textChanged.connect(self._filter)
         self.list.rows.thumbnails_wanted.connect(self._fetch_thumbnails)
         self.list.rows.rename_asked.connect(library.rename)
-        self.list.name_typed.connect(library.keep_typed_name)
+        self.list.name_typed.connect(library.save_typed_name)
         library.changed.connect(self._follow_library)
         if library.is_loaded or library.problem:  # A panel may be built only when it is first shown.
             self._follow_library()

@@ -10,7 +10,7 @@ from app.services.document import Document
 from app.services.services import Services
 from app.zones.document.gallery import Gallery
 from app.zones.document.open_map import OpenMap
-from app.zones.document.snapshot import Snapshot, Work
+from app.zones.document.snapshot import MapIdentity, Snapshot
 from engine.errors import GroundplanError, Problem, SettingsError
 from engine.progress import Progress
 from engine.storage.drafts import SavedAs
@@ -134,7 +134,7 @@ class MapDocument(OpenMap):
 
     def start_blank(self) -> None:
         def show(snapshot: Snapshot) -> None:
-            snapshot.waive_draft()
+            snapshot.skip_draft()
             self._show(snapshot, self.form)
 
         form = self.form
@@ -154,8 +154,8 @@ class MapDocument(OpenMap):
     def open_file(self, path: Path) -> None:
         def read(_: Progress) -> Snapshot:
             zone_map, name = read_named_map(path)
-            snapshot = Snapshot.of(zone_map, Work(name or path.stem))
-            snapshot.waive_draft()
+            snapshot = Snapshot.of(zone_map, MapIdentity(name or path.stem))
+            snapshot.skip_draft()
             return snapshot
 
         self._load("Opening the map", read)
@@ -173,7 +173,7 @@ class MapDocument(OpenMap):
         def read(_: Progress) -> Snapshot:
             return Snapshot.of_draft(self.autosave.drafts.load(digest))
 
-        self._load("Opening the draft", read, lambda shown: shown.work.drafted == digest)
+        self._load("Opening the draft", read, lambda shown: shown.work.draft_digest == digest)
 
     def step(self, by: int) -> None:
         self._live_timer.stop()

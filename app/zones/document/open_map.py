@@ -5,14 +5,14 @@ from functools import partial
 
 from PySide6.QtCore import Signal
 
+from app.services.database import LIBRARY_QUEUE
 from app.services.document import Document, Step
 from app.services.jobs import do_nothing
 from app.services.library import library_of_maps
 from app.services.services import Services
-from app.services.shared_file import LIBRARY
 from app.zones.document.autosave import MapAutosave
-from app.zones.document.saving import Saving, entry_of, is_saved, recognise, save
-from app.zones.document.snapshot import Snapshot, Work
+from app.zones.document.library_link import Saving, entry_of, is_saved, recognise, save
+from app.zones.document.snapshot import MapIdentity, Snapshot
 from engine.progress import Progress
 from engine.storage.labels import usual_name
 from engine.zones.appearance import Drawing
@@ -31,7 +31,7 @@ _IN_DRAFTS = "Your edited map is in Drafts. Undo also brings it back."
 class OpenMap(Document[MapSettings, Snapshot]):
     saved = Signal()
     # An edit would remove zones that were written on. It carries their IDs, and a function that makes the edit anyway.
-    writing_at_stake = Signal(object, object)
+    writing_would_be_lost = Signal(object, object)
 
     def __init__(self, services: Services, form: MapSettings) -> None:
         super().__init__(services, "zones", form)
@@ -70,7 +70,7 @@ class OpenMap(Document[MapSettings, Snapshot]):
     def discard_drafts(self, digests: Collection[str]) -> None:
         for step in self.history.steps:
             if step.result and step.result.digest in digests:
-                step.result.waive_draft()
+                step.result.skip_draft()
         self.autosave.discard(digests)
         self._announce()
 
@@ -84,13 +84,13 @@ class OpenMap(Document[MapSettings, Snapshot]):
         Writing on in the same `field` adds no step: each `change` is made to the map as it was before the first.
         """
 
-        def start(work: Work) -> None:
+        def start(work: MapIdentity) -> None:
             history, shown = self.history, self.result
             if not shown or shown.work is not work:
                 return
             goes_on = history.current.field == field and history.can_move(-1) and not history.can_move(1)
             before = (goes_on and history.steps[history.position - 1].result) or shown
-            after = before.relettered(change(before.zone_map))
+            after = before.with_same_land(change(before.zone_map))
             if after.digest == shown.digest:
                 return
             if after.digest == before.digest:
@@ -113,12 +113,14 @@ class OpenMap(Document[MapSettings, Snapshot]):
             elif drawing != self.drawing:
                 # With no title it cannot be cancelled, which would leave the choice shown but not made.
                 self.edits.run(
-                    "", lambda _: earlier.relettered(with_drawing(earlier.zone_map, drawing)), partial(done, earlier)
+                    "",
+                    lambda _: earlier.with_same_land(with_drawing(earlier.zone_map, drawing)),
+                    partial(done, earlier),
                 )
 
         def done(earlier: Snapshot, snapshot: Snapshot) -> None:
             if not self.autosave.needs_draft(earlier):  # Another style alone is no reason for a draft.
-                snapshot.waive_draft()
+                snapshot.skip_draft()
             self._record(Step(self.form, snapshot))
 
         self.edits.then(start)
@@ -188,7 +190,7 @@ class OpenMap(Document[MapSettings, Snapshot]):
             if snapshot is not earlier:
                 self._stop_rolling()  # The edit is newer than any map still growing, which would not have its locks.
             if zone_ids := lost_writing(earlier.zone_map, snapshot.zone_map):
-                self.writing_at_stake.emit(zone_ids, partial(self.edits.then, partial(accept, snapshot)))
+                self.writing_would_be_lost.emit(zone_ids, partial(self.edits.then, partial(accept, snapshot)))
             else:
                 accept(snapshot)
 
@@ -210,13 +212,15 @@ class OpenMap(Document[MapSettings, Snapshot]):
             self._recognise(self.result.work)
         self._announce()
 
-    def _recognise(self, work: Work) -> None:
+    def _recognise(self, work: MapIdentity) -> None:
         entry = entry_of(work, self.library)
         if entry and work.saved_as and entry.revision != work.saved_as.revision:
             store = self.library.store
-            self.services.jobs.start("", lambda _: recognise(work, store), lambda _: self._announce(), queue=LIBRARY)
+            self.services.jobs.start(
+                "", lambda _: recognise(work, store), lambda _: self._announce(), queue=LIBRARY_QUEUE
+            )
 
-    def _take_name(self, work: Work) -> None:
+    def _take_name(self, work: MapIdentity) -> None:
         if entry := entry_of(work, self.library):
             # A name that only repeats the ID must not follow the map into another save.
             work.name = "" if entry.name == usual_name("map", entry.id) else entry.name
@@ -234,7 +238,7 @@ class OpenMap(Document[MapSettings, Snapshot]):
         # Where Undo has left it, its edits can still be redone, so it is their last state that counts.
         last = self.history.last_of(earlier.work)
         left = last.result if last and last.result else earlier
-        self.autosave.note_left(left, lives_on=self.result is not None and left.lives_on_in(self.result))
+        self.autosave.note_left(left, lives_on=self.result is not None and left.is_carried_over_to(self.result))
 
     def _keep_result(self) -> None:
         if self.result:

@@ -29,14 +29,14 @@ def _frame(zone_map: ZoneMap) -> Rectangle | None:
 
 
 @dataclass(eq=False)
-class Work:
+class MapIdentity:
     """One grown or opened map through all its edits. It holds no grid: history alone decides what stays."""
 
     name: str = ""
     saved_as: SavedAs | None = None
     # The digests of the state that has a draft, and of the states that need none.
-    drafted: str | None = None
-    expendable: set[str] = field(default_factory=set)
+    draft_digest: str | None = None
+    without_draft: set[str] = field(default_factory=set)
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,17 +48,19 @@ class Snapshot:
     neighbours: dict[int, tuple[int, ...]]
     land_digest: str
     digest: str
-    work: Work
+    work: MapIdentity
     frame: Rectangle | None  # of its picture, in a drawn style
     # Its grids and tables are those of an earlier snapshot, and so take no more memory.
     shares_land: bool = False
 
     @classmethod
-    def of(cls, zone_map: ZoneMap, work: Work | None = None) -> "Snapshot":
+    def of(cls, zone_map: ZoneMap, work: MapIdentity | None = None) -> "Snapshot":
         art, kept, land = MapArt(zone_map), kept_land(zone_map, zone_map.locked), land_digest(zone_map)
-        return cls(art, kept, zone_map.neighbours, land, map_digest(zone_map, land), work or Work(), _frame(zone_map))
+        return cls(
+            art, kept, zone_map.neighbours, land, map_digest(zone_map, land), work or MapIdentity(), _frame(zone_map)
+        )
 
-    def relettered(self, zone_map: ZoneMap) -> "Snapshot":
+    def with_same_land(self, zone_map: ZoneMap) -> "Snapshot":
         """For a map that differs from this one only in its writing or drawing. Quick enough for the GUI thread."""
         art = copy.copy(self.art)
         art.zone_map = zone_map
@@ -68,20 +70,20 @@ class Snapshot:
 
     @classmethod
     def of_draft(cls, draft: Draft) -> "Snapshot":
-        snapshot = cls.of(draft.zone_map, Work(draft.name, draft.saved_as))
-        snapshot.work.drafted = draft.filed_as
+        snapshot = cls.of(draft.zone_map, MapIdentity(draft.name, draft.saved_as))
+        snapshot.work.draft_digest = draft.filed_as
         if draft.is_expendable:
-            snapshot.waive_draft()
+            snapshot.skip_draft()
         return snapshot
 
     def as_draft(self) -> Draft:
-        return Draft(self.zone_map, self.work.name, self.work.saved_as, self.digest in self.work.expendable)
+        return Draft(self.zone_map, self.work.name, self.work.saved_as, self.digest in self.work.without_draft)
 
-    def waive_draft(self) -> None:
+    def skip_draft(self) -> None:
         """For a state that is kept elsewhere, or not worth keeping."""
-        self.work.expendable.add(self.digest)
+        self.work.without_draft.add(self.digest)
 
-    def lives_on_in(self, other: "Snapshot") -> bool:
+    def is_carried_over_to(self, other: "Snapshot") -> bool:
         """Whether its only handwork is its locked zones and its writing, and the other map has just the same."""
         own, theirs = self.kept, other.kept
         return (

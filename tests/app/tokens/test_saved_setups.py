@@ -121,9 +121,9 @@ def test_a_set_up_that_is_open_during_a_restore_is_updated_and_not_doubled(playe
     if backup_is_older:
         save(player, "Friday", "second")
     (folders.data / "maps.db").unlink()
-    player.window.services.shared_file.restore(backup, lambda _: None)
+    player.window.services.database.restore(backup, lambda _: None)
     player.settle()
-    assert player.tokens.document.saved_entry.revision != player.tokens.document.result.filing.revision
+    assert player.tokens.document.saved_entry.revision != player.tokens.document.result.save_state.revision
     save(player, "Friday", "last")
     assert (names(player), SetupLibrary(folders.data).load(1)[0].notes) == (["Friday"], "last")
 

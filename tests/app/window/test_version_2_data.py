@@ -41,7 +41,7 @@ def test_the_deal_comes_back_with_its_tick_its_range_and_its_saved_set_up(user):
     document = user.tokens.document
     user.wait(lambda: document.saved_entry and document.settings)
     assert (user.dealt.seed, document.result.ticks) == ("isle", {("BELL", 0)})
-    assert (document.saved_entry.name, document.result.filing.notes) == ("Friday", "Bring piñatas")
+    assert (document.saved_entry.name, document.result.save_state.notes) == ("Friday", "Bring piñatas")
     assert document.settings == user.dealt.settings
     assert [each.region for each in document.settings.ranges] == ["BELL"]
 

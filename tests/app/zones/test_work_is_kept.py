@@ -51,7 +51,7 @@ from engine import write_map
 from engine.files.folders import user_folders
 
 application = Application([])
-application.attend_to(window := MainWindow(user_folders()))
+application.set_window(window := MainWindow(user_folders()))
 zones, tokens = window.tab.document, window.tab_of(TOKENS_TAB).document
 
 def script():

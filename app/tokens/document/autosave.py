@@ -7,7 +7,7 @@ from pathlib import Path
 
 from app.services.document import Step
 from app.services.preferences import Preferences
-from app.services.services import KEEPING, Services
+from app.services.services import AUTOSAVE_QUEUE, Services
 from app.tokens.document.request import Request
 from app.tokens.document.shown_deal import ShownDeal
 from engine.errors import GroundplanError
@@ -36,7 +36,7 @@ class OtherGames:
 
         def write(_: Progress) -> None:
             values = Preferences(form_file)
-            for key, value in state.form.values_to_keep().items():
+            for key, value in state.form.session_values().items():
                 values.set(f"tokens.{key}", value)
             values.set("tokens.seed", seed or "")
             values.save()
@@ -49,7 +49,7 @@ class OtherGames:
             self._services.say(f"The last game’s board will not come back after closing. {error}")
 
         self._recent[game_source] = state
-        self._services.jobs.start("", write, on_error=fail, queue=KEEPING)
+        self._services.jobs.start("", write, on_error=fail, queue=AUTOSAVE_QUEUE)
 
     def fetch(self, game_source: GameSource) -> GameState | None:
         """On a worker. None for a game that has not been played in this window."""
@@ -61,12 +61,12 @@ class OtherGames:
         self.kept_seeds[game_source], shown = values.get("tokens.seed", "") or None, None
         with suppress(GroundplanError):  # A deal that is missing or damaged does not cost the form.
             shown = ShownDeal.read(deal_file, self._games_folder)
-        return Step(replace(Request.recalled(values), game_source=game_source), shown)
+        return Step(replace(Request.from_session(values), game_source=game_source), shown)
 
     def forget(self, game_source: Path) -> None:
         """A later game may get the same file name."""
         self._recent[game_source] = self.kept_seeds[game_source] = None
-        self._services.jobs.start("", lambda _: list(map(delete_file, self._files(game_source))), queue=KEEPING)
+        self._services.jobs.start("", lambda _: list(map(delete_file, self._files(game_source))), queue=AUTOSAVE_QUEUE)
 
     def _files(self, game_source: str | Path) -> tuple[Path, Path]:
         # The user's own games go by their file's name alone, since the data folder may move.

@@ -4,7 +4,7 @@ from contextlib import suppress
 from typing import TYPE_CHECKING, NamedTuple
 
 from app.services.library import LibraryOfMaps
-from app.zones.document.snapshot import Snapshot, Work
+from app.zones.document.snapshot import MapIdentity, Snapshot
 from engine.errors import GroundplanError
 from engine.storage.drafts import SavedAs, map_digest
 from engine.storage.labels import MapEntry
@@ -19,7 +19,7 @@ class Saving(NamedTuple):
     replaced: Snapshot | None = None
 
 
-def entry_of(work: Work, library: LibraryOfMaps) -> MapEntry | None:
+def entry_of(work: MapIdentity, library: LibraryOfMaps) -> MapEntry | None:
     return library.entries.get(work.saved_as.id) if work.saved_as else None
 
 
@@ -30,7 +30,7 @@ def is_saved(snapshot: Snapshot, library: LibraryOfMaps) -> bool:
     return entry.revision == saved_as.revision if entry else not library.is_loaded
 
 
-def recognise(work: Work, store: "MapLibrary") -> None:
+def recognise(work: MapIdentity, store: "MapLibrary") -> None:
     """On the library's worker. A restore gives a new revision even to a map that is just what this work saved."""
     with suppress(GroundplanError):
         if saved_as := work.saved_as:

@@ -7,8 +7,8 @@ from PySide6.QtCore import QDir, QFileSystemWatcher, QObject, QTimer, Signal
 _CATCH_UP_MS = 300
 
 
-class FolderWatch(QObject):
-    touched = Signal()
+class FolderWatcher(QObject):
+    changed = Signal()
 
     def __init__(self, folder: Path, parent: QObject) -> None:
         super().__init__(parent)
@@ -32,4 +32,4 @@ class FolderWatch(QObject):
 
     def _report(self) -> None:
         self._watch()
-        self.touched.emit()
+        self.changed.emit()

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from app.tokens.document.deal_document import DealDocument
-from app.tokens.document.shown_deal import Filing, ShownDeal
+from app.tokens.document.shown_deal import SaveState, ShownDeal
 from app.tokens.pictures.thumbnail import board_thumbnail
 from engine.errors import GroundplanError
 from engine.files.thumbnails import THUMBNAIL_SIDE
@@ -38,29 +38,33 @@ def save_setup(
 
 def _write(store: SetupLibrary, shown: ShownDeal, name: str, notes: str, *, as_new: bool) -> str:
     """On the library's worker, so that a second Save finds what the first one did."""
-    settings, filing, earlier = shown.dealt.settings, shown.filing, None if as_new else shown.filing.setup_id
+    settings, save_state, earlier = (
+        shown.dealt.settings,
+        shown.save_state,
+        None if as_new else shown.save_state.setup_id,
+    )
     thumbnail = board_thumbnail(shown.dealt, THUMBNAIL_SIDE)
     summary = f"{settings.game.name}  ·  {settings.profile.name}"
-    setup = Setup(shown.facts(), summary, notes, shown.picture, bytes(thumbnail.constBits()))
-    if earlier and (revision := store.update(earlier, _stored_revision(store, earlier, filing), setup)):
+    setup = Setup(shown.record(), summary, notes, shown.picture, bytes(thumbnail.constBits()))
+    if earlier and (revision := store.update(earlier, _stored_revision(store, earlier, save_state), setup)):
         if name:
             store.rename(earlier, name)
         saved_as, message = earlier, "Updated the saved set-up."
     else:
         saved_as, revision = store.save(setup, name), 1
         message = _SAVED_BESIDE if earlier else "Saved. It is listed under Saved, above the board."
-    filing.setup_id, filing.revision, filing.notes, filing.name = saved_as, revision, notes, ""
+    save_state.setup_id, save_state.revision, save_state.notes, save_state.name = saved_as, revision, notes, ""
     with suppress(GroundplanError):  # The save itself has succeeded.
         stored, entry = store.load(saved_as)
         if entry.revision == revision:
-            filing.lineage = stored.lineage
+            save_state.lineage = stored.lineage
     return message
 
 
-def _stored_revision(store: SetupLibrary, setup_id: int, filing: Filing) -> int:
+def _stored_revision(store: SetupLibrary, setup_id: int, save_state: SaveState) -> int:
     """A restore gives a new number even to a revision that this deal comes from, and so may replace."""
     with suppress(GroundplanError):  # It is deleted or damaged, which the update deals with.
         stored, entry = store.load(setup_id)
-        if stored.lineage[-1] in filing.lineage:
+        if stored.lineage[-1] in save_state.lineage:
             return entry.revision
-    return filing.revision
+    return save_state.revision

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 
-from app.services.folder_watch import FolderWatch
+from app.services.folder_watcher import FolderWatcher
 from app.services.jobs import Jobs
 from engine.errors import GroundplanError
 from engine.progress import Progress
@@ -18,11 +18,11 @@ if TYPE_CHECKING:
     from engine.storage.library_file import LibraryFile
 
 # The queue of the jobs that read and write the library.
-LIBRARY = "library"
+LIBRARY_QUEUE = "library"
 
 
-class SharedFile(QObject):
-    touched = Signal()
+class Database(QObject):
+    changed = Signal()
     restored = Signal()
     rescued = Signal(str)
     said = Signal(str)
@@ -31,7 +31,7 @@ class SharedFile(QObject):
         super().__init__(parent)
         self._folder, self._jobs = folder, jobs
         self.is_open = False
-        self._told_report: str | None = None
+        self._last_report: str | None = None
 
     @cached_property
     def file(self) -> "LibraryFile":
@@ -43,14 +43,14 @@ class SharedFile(QObject):
         if not self.is_open:
             self.is_open = True
             # Every write touches the folder, through SQLite's journal.
-            FolderWatch(self._folder, self).touched.connect(self.touched)
+            FolderWatcher(self._folder, self).changed.connect(self.changed)
             self.back_up()
 
-    def note_report(self, rescue_report: str | None) -> None:
+    def report_rescue(self, rescue_report: str | None) -> None:
         """Each list finds the same report, and the user is told it once."""
-        if rescue_report and rescue_report != self._told_report:
+        if rescue_report and rescue_report != self._last_report:
             self.rescued.emit(rescue_report)
-        self._told_report = rescue_report
+        self._last_report = rescue_report
 
     def restore(self, backup: Path, then: Callable[[Counter[str]], object]) -> None:
         def work(progress: Progress) -> Counter[str]:
@@ -64,7 +64,7 @@ class SharedFile(QObject):
             then(added)
 
         self.open()
-        self._jobs.start("Restoring", work, done, queue=LIBRARY)
+        self._jobs.start("Restoring", work, done, queue=LIBRARY_QUEUE)
 
     def back_up(self) -> None:
         def skip(error: GroundplanError) -> None:
