@@ -1,67 +1,196 @@
-"""What a tab's work is, apart from how it looks. Widgets watch `changed`, and call its commands."""
+"""A document is the state of a tab, without its widgets. Here are the parts that every document has."""
 
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections import deque
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
-from functools import partial
 from typing import Any, Generic, Protocol, TypeVar
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from app.services.edit_queue import EditQueue
 from app.services.history import History
+from app.services.jobs import Jobs, do_nothing
 from app.services.services import AUTOSAVE_QUEUE, Services
 from engine.errors import GroundplanError, Problem
 from engine.progress import Progress
 
-# Long enough to stay out of the way of painting a new result, and too short for a kill to cost much.
-_KEEP_MS = 100
+SAME_SEED_MESSAGE = "The same seed gives the same result. Untick Keep for a new one."
+# Long enough for a new result to be painted first, and short enough that a crash loses little.
+_AUTOSAVE_MS = 100
 
 
-class Shown(Protocol):
-    """One state of a result. It never changes: an edit makes another, of the same work."""
+class AnySnapshot(Protocol):
+    """A map or a deal at one undo step. It is immutable: an edit makes a new snapshot."""
 
     @property
-    def work(self) -> object: ...
-    @property
-    def seed(self) -> str: ...
+    def work(self) -> object:
+        """The object that the snapshots of one map or deal share, through all its edits."""
+
     @property
     def size_in_bytes(self) -> int: ...
 
 
+T = TypeVar("T")
 Form = TypeVar("Form")
-Result = TypeVar("Result", bound=Shown)
+Result = TypeVar("Result", bound=AnySnapshot)
 
 
 @dataclass(frozen=True)
 class Step(Generic[Form, Result]):
+    """One entry of the undo history."""
+
     form: Form
     result: Result | None
-    # What was typed in. Typing on in the same field adds no step.
+    # The field that was typed in. More typing in the same field is merged into this step.
     field: Hashable = None
+
+    @property
+    def work(self) -> object:
+        return self.result and self.result.work
 
 
 def _size_of(steps: Sequence[Step[Any, Any]]) -> int:
     return sum({id(step.result): step.result.size_in_bytes for step in steps if step.result}.values())
 
 
+class Seed(QObject):
+    """The seed box and its Keep checkbox. The signals are for changes by the user."""
+
+    edited = Signal()
+    typed = Signal()
+
+    def __init__(self, kept_text: str, parent: QObject) -> None:
+        super().__init__(parent)
+        self.text = kept_text or None
+        self.is_kept = bool(kept_text)
+
+    @property
+    def for_next_result(self) -> str | None:
+        """None asks for a new random seed."""
+        return self.text if self.is_kept else None
+
+    def type_in(self, text: str) -> None:
+        self.text, self.is_kept = text or None, bool(text)
+        self.edited.emit()
+        self.typed.emit()
+
+    def set_kept(self, is_kept: bool) -> None:
+        self.is_kept = is_kept
+        self.edited.emit()
+
+    def show(self, text: str, *, replaces_kept: bool) -> None:
+        """Show the seed of a result that has just come on screen."""
+        if replaces_kept or self.for_next_result is None:
+            self.text = text
+
+
+class AutosaveTimer(QObject):
+    """Emits `due` shortly after a change, once the previous autosave has been written."""
+
+    due = Signal()
+
+    def __init__(self, jobs: Jobs, parent: QObject) -> None:
+        super().__init__(parent)
+        self._jobs = jobs
+        self._timer = QTimer(self, singleShot=True, interval=_AUTOSAVE_MS)
+        self._timer.timeout.connect(self._time_out)
+
+    def schedule(self) -> None:
+        if not self._timer.isActive():
+            self._timer.start()
+
+    def fire(self) -> None:
+        self._timer.stop()
+        self.due.emit()
+
+    def _time_out(self) -> None:
+        if self._jobs.is_busy(AUTOSAVE_QUEUE):
+            self._timer.start()
+        else:
+            self.fire()
+
+
+class EditQueue(QObject):
+    """Runs a document's commands in order, so that Generate, Save and Undo see an edit made just before them."""
+
+    emptied = Signal()
+
+    def __init__(self, jobs: Jobs, name: str, parent: QObject) -> None:
+        super().__init__(parent)
+        self._jobs, self._lane, self._queue = jobs, name, f"{name} edits"
+        self._waiting: deque[Callable[[], object]] = deque()
+        self._is_running = False
+        self._latest_load: object = None
+
+    def then(self, action: Callable[[], object]) -> None:
+        """Call `action` now, or after the commands that are already waiting or running."""
+        self._waiting.append(action)
+        self._run_waiting()
+
+    def run(
+        self,
+        title: str,
+        work: Callable[[Progress], T],
+        on_result: Callable[[T], object],
+        on_error: Callable[[GroundplanError], object] | None = None,
+    ) -> None:
+        """Start a job that later commands wait for. Call it from an action that was given to `then`."""
+
+        def ending(callback: Callable[..., object]) -> Callable[..., None]:
+            def end(*outcome: object) -> None:
+                try:
+                    callback(*outcome)
+                finally:
+                    self._is_running = False
+                    self._run_waiting()
+
+            return end
+
+        self._is_running = True
+        fail = on_error or (lambda error: self._jobs.failed.emit(title, error))
+        self._jobs.start(title, work, ending(on_result), ending(fail), on_cancel=ending(do_nothing), queue=self._queue)
+
+    def load(
+        self,
+        title: str,
+        work: Callable[[Progress], T],
+        on_result: Callable[[T], object],
+        on_error: Callable[[GroundplanError], object] | None = None,
+    ) -> None:
+        """Start a job that generates or opens a new result. Nothing waits for it, and it cancels an earlier load."""
+
+        def done(result: T) -> None:
+            self.then(lambda: on_result(result) if self._latest_load is work else None)
+
+        self._latest_load = work
+        self._jobs.start(title, work, done, on_error, lane=self._lane)
+
+    def cancel_load(self) -> None:
+        self._latest_load = None
+        self._jobs.cancel_lane(self._lane)
+
+    def _run_waiting(self) -> None:
+        while self._waiting and not self._is_running:
+            self._waiting.popleft()()
+        if not self._is_running:
+            self.emptied.emit()
+
+
 class Document(QObject, Generic[Form, Result]):
+    """Holds the common parts, and never calls a subclass. Widgets watch `changed`, and call the commands."""
+
     changed = Signal()
-    refused = Signal(object)  # why the form gives no result
+    refused = Signal(object)  # the error that says why the form gives no result
 
     def __init__(self, services: Services, name: str, form: Form) -> None:
         super().__init__(services)
         self.services, self.name = services, name
-        first = Step[Form, Result](form, None)
-        self.history = History(first, lambda step: step.result and step.result.work, _size_of)
-        self.edits = EditQueue(services.jobs, f"{name} edits", self)
+        self.history = History(Step[Form, Result](form, None), lambda step: step.work, _size_of)
+        self.edits = EditQueue(services.jobs, name, self)
+        self.seed_part = Seed(services.session_folder.values.get(f"{name}.seed", ""), self)
+        self.autosave_timer = AutosaveTimer(services.jobs, self)
         self.selection: frozenset[Any] = frozenset()
-        # What is typed in the form but cannot be read. Nothing is generated while there is any.
+        # Text in the form that is not a valid value. Nothing is generated while there is any.
         self.typos: list[Problem] = []
-        self.seed: str | None = self._recall("seed", "") or None
-        self.keeps_seed = bool(self.seed)
-        self._rolling: object = None
-        self._keep_timer = QTimer(self, singleShot=True, interval=_KEEP_MS)
-        self._keep_timer.timeout.connect(self._keep_unless_busy)
 
     @property
     def form(self) -> Form:
@@ -72,17 +201,35 @@ class Document(QObject, Generic[Form, Result]):
         return self.history.current.result
 
     @property
-    def wanted_seed(self) -> str | None:
-        return self.seed if self.keeps_seed else None
+    def seed(self) -> str | None:
+        return self.seed_part.text
 
     @property
-    def undo_text(self) -> str:
-        """Only where Undo does something out of the ordinary."""
-        return ""
+    def keeps_seed(self) -> bool:
+        return self.seed_part.is_kept
+
+    def type_seed(self, seed: str) -> None:
+        self.seed_part.type_in(seed)
+
+    def keep_seed(self, keeps: bool) -> None:
+        self.seed_part.set_kept(keeps)
+
+    def set_typos(self, typos: list[Problem]) -> None:
+        if typos != self.typos:
+            self.typos = typos
+            self.changed.emit()
+
+    def flush(self) -> None:
+        """Finish the edits and saves under way, and return once everything is on disk."""
+        self.services.jobs.finish()
+        self.autosave_timer.fire()
+        self.services.jobs.finish()
+
+    # What the window and its menus ask of every document.
 
     @property
     def unkept_work(self) -> str:
-        """Why closing now would lose hand-made work, if it would."""
+        """Why closing now would lose the user's edits, if it would."""
         return ""
 
     def generate(self) -> None:
@@ -94,127 +241,9 @@ class Document(QObject, Generic[Form, Result]):
     def restore_defaults(self) -> None:
         raise NotImplementedError
 
-    def edit_form(self, form: Form, field: Hashable = None) -> None:
-        step = self.history.current
-        if form != step.form:
-            self._record(Step(form, step.result, field), replaces_last=field is not None and field == step.field)
-
-    def set_typos(self, typos: list[Problem]) -> None:
-        if typos != self.typos:
-            self.typos = typos
-            self._announce()
-
-    def type_seed(self, seed: str) -> None:
-        self.seed, self.keeps_seed = seed or None, bool(seed)
-        self._announce()
-
-    def keep_seed(self, keeps: bool) -> None:
-        self.keeps_seed = keeps
-        self._announce()
-
-    def select(self, keys: Iterable[Hashable]) -> None:
-        if (selection := self._selectable(frozenset(keys))) != self.selection:
-            self.selection = selection
-            self.changed.emit()
-
     def can_step(self, by: int) -> bool:
-        return self.history.can_move(by)
+        raise NotImplementedError
 
     def step(self, by: int) -> None:
         """-1 is Undo, and 1 is Redo."""
-
-        def move() -> None:
-            if self.history.can_move(by):
-                self._stop_rolling()
-                earlier = self.result
-                self.history.move(by)
-                self.typos = []
-                self.services.say("")
-                self._arrive(earlier, shows_seed=True)
-
-        self.edits.then(move)
-
-    def flush(self) -> None:
-        """Finish the edits and saves under way, and put everything on disk before returning."""
-        self.services.jobs.finish()
-        self._keep()
-        self.services.jobs.finish()
-
-    def _selectable(self, keys: frozenset[Any]) -> frozenset[Any]:
-        return keys
-
-    def _left(self, earlier: Result) -> None:
-        """Another piece of work has taken this one's place on screen."""
-
-    def _recall(self, key: str, default: Any) -> Any:
-        return self.services.session_folder.values.get(f"{self.name}.{key}", default)
-
-    def _values_to_keep(self) -> dict[str, object]:
-        return {"seed": self.wanted_seed or ""}
-
-    def _keep_result(self) -> None:
-        """Start a job in the KEEPING queue that puts the result on disk."""
-
-    def _roll(
-        self,
-        title: str,
-        work: Callable[[Progress], Result],
-        show: Callable[[Result], object],
-        on_error: Callable[[GroundplanError], object] | None = None,
-    ) -> None:
-        """Make or load a new result. It cancels any earlier one that is still on its way."""
-
-        def show_if_still_wanted(result: Result) -> None:
-            if self._rolling is work:
-                show(result)
-
-        def done(result: Result) -> None:
-            self.edits.then(partial(show_if_still_wanted, result))
-
-        self._rolling = work
-        self.services.jobs.start(title, work, done, on_error, lane=self.name)
-
-    def _stop_rolling(self) -> None:
-        self._rolling = None
-        self.services.jobs.cancel_lane(self.name)
-
-    def _record(self, step: Step[Form, Result], *, replaces_last: bool = False, shows_seed: bool = False) -> None:
-        earlier = self.result
-        if replaces_last and self.history.can_move(-1) and not self.history.can_move(1):
-            self.history.drop_last()
-        self.history.add(step)
-        self._arrive(earlier, shows_seed=shows_seed)
-
-    def _arrive(self, earlier: Result | None, *, shows_seed: bool = False) -> None:
-        """`shows_seed` is for a result that the user asked for by name, whose seed replaces even a kept one."""
-        result = self.result
-        if (result and result.work) is (earlier and earlier.work):
-            self.selection = self._selectable(self.selection)
-        else:
-            self.selection = frozenset()
-            if result and (shows_seed or self.wanted_seed is None):
-                self.seed = result.seed
-            if earlier:
-                self._left(earlier)
-        self._announce()
-
-    def _say_repeated(self) -> None:
-        self.services.say("The same seed gives the same result. Untick Keep for a new one.")
-
-    def _announce(self) -> None:
-        if not self._keep_timer.isActive():
-            self._keep_timer.start()
-        self.changed.emit()
-
-    def _keep_unless_busy(self) -> None:
-        if self.services.jobs.is_busy(AUTOSAVE_QUEUE):
-            self._keep_timer.start()
-        else:
-            self._keep()
-
-    def _keep(self) -> None:
-        self._keep_timer.stop()
-        self._keep_result()
-        for key, value in self._values_to_keep().items():
-            self.services.session_folder.values.set(f"{self.name}.{key}", value)
-        self.services.autosave_now()
+        raise NotImplementedError

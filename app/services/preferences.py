@@ -1,4 +1,4 @@
-"""Small things to remember. A damaged file, or a damaged value in it, falls back to the default."""
+"""Settings in a JSON file. A damaged file, or a damaged value in it, falls back to the default."""
 
 import json
 import logging
@@ -29,7 +29,10 @@ class Preferences:
         return value if type(value) is type(default) and not is_broken_text else default
 
     def set(self, key: str, value: object) -> None:
-        self._changed = self._changed | {key: value}  # A new dict, since a worker may be saving the old one.
+        self.update({key: value})
+
+    def update(self, values: dict[str, Any]) -> None:
+        self._changed = self._changed | values  # A new dict, since a worker may be saving the old one.
 
     def save(self) -> None:
         """Writes only what changed here, so that another window's changes stay."""

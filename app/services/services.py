@@ -1,4 +1,4 @@
-"""What one window gives its documents."""
+"""What the documents of one window share: its folders, settings, jobs, database and status bar."""
 
 from functools import partial
 
@@ -10,8 +10,8 @@ from app.services.preferences import Preferences
 from app.services.session_folder import SessionFolder
 from engine.files.folders import Folders
 
-# The queue of the jobs that put what is open on disk.
-AUTOSAVE_QUEUE = "keeping"
+# The job queue for writes to the session folder and the drafts.
+AUTOSAVE_QUEUE = "autosave"
 
 
 class Services(QObject):
@@ -30,10 +30,11 @@ class Services(QObject):
         self.jobs.start("", lambda _: folders.check(), on_error=partial(self.jobs.failed.emit, "Reading your data"))
 
     def say(self, message: str) -> None:
-        """A line for the status bar."""
+        """Show a message in the status bar."""
         self.said.emit(message)
 
-    def autosave_now(self) -> None:
+    def save_session_values(self, values: dict[str, object]) -> None:
+        self.session_folder.values.update(values)
         self.jobs.start("", lambda _: self.session_folder.values.save(), queue=AUTOSAVE_QUEUE)
 
     def close(self) -> None:

@@ -73,7 +73,7 @@ class DocumentTab(QWidget, Generic[Doc]):
         has_result = document.result is not None
         return {
             "generate": Command(document.generate),
-            "back": Command(partial(document.step, -1), document.can_step(-1), text=document.undo_text),
+            "back": Command(partial(document.step, -1), document.can_step(-1)),
             "forward": Command(partial(document.step, 1), document.can_step(1)),
             "copy_code": Command(self.copy_code, has_result),
             "code": Command(do_nothing),

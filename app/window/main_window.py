@@ -138,8 +138,7 @@ class MainWindow(QMainWindow):
             self.resize(USUAL_SIZE.boundedTo(room))
 
     def _tab_changed(self, place: int) -> None:
-        self.services.session_folder.values.set("tab", TABS[place].name)
-        self.services.autosave_now()
+        self.services.save_session_values({"tab": TABS[place].name})
         self._bind_actions()
 
     def _bind_actions(self) -> None:

@@ -75,6 +75,8 @@ class ZoneMapTab(DocumentTab[MapDocument]):
         document, view, handwork = self.document, self.canvas.view, Handwork(self.document)
         shown = document.result
         common = {name: command for name, command in super().commands().items() if name != "export"}
+        if document.undoes_deletion:
+            common["back"] = common["back"]._replace(text="&Undo delete")
         return common | {
             "export_map": Command(self.open_export_dialog, shown is not None),
             "copy_picture": Command(lambda: self._exports.copy_picture(), shown is not None),

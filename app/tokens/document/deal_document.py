@@ -1,6 +1,6 @@
-"""The Tokens tab's document: the request, the deal on screen with its ticks, and the odds."""
+"""The Tokens tab's document: the form, the deal on screen and the odds, and the commands that change them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -8,18 +8,17 @@ from typing import NamedTuple
 
 from PySide6.QtCore import Signal
 
-from app.services.document import Document, Step
+from app.services.document import SAME_SEED_MESSAGE, Document, Step
 from app.services.jobs import do_nothing
-from app.services.library import library_of_setups
-from app.services.services import AUTOSAVE_QUEUE, Services
-from app.tokens.document.autosave import GameState, OtherGames
+from app.services.services import Services
+from app.tokens.document.autosave import DealAutosave, DealStep, OtherGames
+from app.tokens.document.library_link import LibraryLink
 from app.tokens.document.odds_counter import OddsCounter
 from app.tokens.document.request import Request
 from app.tokens.document.shown_deal import SaveState, ShownDeal
 from app.tokens.document.sources import Loaded, Sources
 from app.tokens.pictures.layout import board_layout
 from engine.errors import GroundplanError, SettingsError
-from engine.files.writing import delete_file
 from engine.progress import Progress
 from engine.storage.labels import SetupEntry
 from engine.text.codes import TOKEN_CODE, CodeReader
@@ -39,36 +38,44 @@ from engine.tokens.settings import DealSettings
 
 
 class _Built(NamedTuple):
+    """The cached settings, and what they were built from."""
+
     form: Request
     loaded: Loaded
     settings: DealSettings
 
 
 class DealDocument(Document[Request, ShownDeal]):
-    # A spreadsheet, and what to call with the columns that hold its weights.
+    # Asks which columns of a spreadsheet to use. Carries the question, and a function to call with the answer.
     columns_asked = Signal(object, object)
 
     def __init__(self, services: Services) -> None:
-        super().__init__(services, "tokens", Request.from_session(services.session_folder.values))
-        self.shows_odds: bool = self._recall("odds", False)
+        values = services.session_folder.values
+        super().__init__(services, "tokens", Request.from_session(values))
+        self.shows_odds = values.get("tokens.odds", False)
         self.sources = Sources(services, self.form.game_source, self)
-        self.library = library_of_setups(services, self)
+        self._link = LibraryLink(services, self)
+        self.library = self._link.library
+        self.autosave = DealAutosave(services)
+        self.other_games = OtherGames(services)
         self.odds = OddsCounter(services.jobs, "odds", self)
-        # The profile whose odds stand beside those of the form's, and its count.
+        # The name of the profile that the form's is compared with, and its odds.
         self.rival = ""
         self.rival_odds = OddsCounter(services.jobs, "rival odds", self)
-        self._file = services.session_folder.folder / "tokens.deal"
-        self._in_session_folder: tuple[ShownDeal, SaveState] | None = None
         self._built: _Built | None = None
-        self.other_games = OtherGames(services)
-        self._has_own_game: bool = self._recall("has_own_game", False)
-        # The step that was last on screen. None until the last deal is back, which may bring its own game.
-        self._last_seen: GameState | None = None
-        self.sources.changed.connect(self._announce)
+        # Whether the last session's game has no file, and exists only inside its deal.
+        self._resumes_own_game = values.get("tokens.has_own_game", False)
+
+        self.seed_part.edited.connect(self._notify)
+        self.sources.changed.connect(self._notify)
         self.sources.game_edited.connect(self.deal_on_new_board)
         for part in (self.odds, self.rival_odds, self.library):
             part.changed.connect(self.changed)
-        self.edits.run("Bringing back the last board", self._read_last_deal, self._resume, self._fail_to_resume)
+        self.autosave_timer.due.connect(self._write_autosave)
+        title = "Bringing back the last board"
+        self.edits.run(title, lambda _: self.autosave.read_last_deal(), self._resume, self._fail_to_resume)
+
+    # The form, the selection and the odds
 
     @property
     def settings(self) -> DealSettings | None:
@@ -76,10 +83,86 @@ class DealDocument(Document[Request, ShownDeal]):
         form, loaded, built = self.form, self.sources.current, self._built
         if not loaded:
             return None
-        # Every watcher asks at every change. Equal is not enough: two boards of different names can be equal.
+        # Cached, since every widget asks at each change. By identity, since equality ignores a game's name.
         if not (built and built.form is form and built.loaded is loaded):
             built = self._built = _Built(form, loaded, form.settings(loaded))
         return built.settings
+
+    @property
+    def comparison(self) -> OddsComparison | None:
+        first, second = self.odds.odds, self.rival_odds.odds
+        return OddsComparison(first, second) if first and second else None
+
+    def edit_form(self, form: Request, field: Hashable = None) -> None:
+        if form != self.form:
+            self._record(
+                Step(form, self.result, field), merge=field is not None and field == self.history.current.field
+            )
+
+    def choose_profile(self, name: str) -> None:
+        """The form's `difference` overrides one profile's, so it is reset for another."""
+        if name != self.form.profile:
+            self.edit_form(replace(self.form, profile=name, difference=None), "profile")
+
+    def choose_my_profile(self, name: str) -> None:
+        """Choose the user's own profile, even if the opened set-up has a copy with the same name."""
+        if (own := self.form.own_profile) and name_key(own.name) == name_key(name):
+            self.edit_form(replace(self.form, own_profile=None), "profile")
+        self.choose_profile(name)
+
+    def change_settings(self, settings: DealSettings) -> None:
+        self.edit_form(Request.of(settings, self.form.game_source, self.form.own_profile))
+
+    def use_settings(self, settings: DealSettings) -> None:
+        """Change the settings, and deal at once."""
+        self.change_settings(settings)
+        if not self.shows_odds:
+            self.deal_once(settings if settings.one_off else None)
+
+    def import_profile(self, path: Path) -> None:
+        def choose(imported: Imported) -> None:
+            self.choose_my_profile(imported.profile.name)
+            self.services.say(imported.report)
+
+        self.sources.import_profile(path, choose, self.columns_asked.emit)
+
+    def restore_defaults(self) -> None:
+        self.typos = []
+        self.seed_part.set_kept(False)
+        self.edit_form(Request(game_source=self.form.game_source))
+
+    def switch_game(self, game_source: GameSource, game: Game, then: Callable[[], object]) -> None:
+        """Bring back the form and the deal that this game was left with. Call it through `edits.then`."""
+
+        def first_step() -> DealStep:
+            # The deal on screen stays if it is of this very game, as when a set-up's copy has just been saved.
+            if (shown := self.result) and shown.is_on(game):
+                form = Request.of(shown.dealt.settings, game_source, self.form.own_profile)
+                return Step(form, replace(shown, game_source=game_source))
+            return Step(Request(game_source=game_source), None)
+
+        def done(stored: DealStep | None) -> None:
+            self.edits.cancel_load()
+            self.typos, self.rival = [], ""
+            self._record(stored or first_step())
+            then()
+
+        self.edits.run("", lambda _: self.other_games.load(game_source), done)
+
+    def select(self, codes: Iterable[Hashable]) -> None:
+        if (selection := frozenset(codes)) != self.selection:
+            self.selection = selection
+            self.changed.emit()
+
+    def show_odds(self, shows_odds: bool) -> None:
+        self.shows_odds = shows_odds
+        self._notify()
+
+    def compare_with(self, name: str) -> None:
+        self.rival = name
+        self._notify()
+
+    # Dealing
 
     @property
     def out_of_date(self) -> str:
@@ -98,103 +181,49 @@ class DealDocument(Document[Request, ShownDeal]):
             return f"The profile {quoted(profile.name)} has changed since this was dealt."
         return ""
 
-    @property
-    def comparison(self) -> OddsComparison | None:
-        first, second = self.odds.odds, self.rival_odds.odds
-        return OddsComparison(first, second) if first and second else None
-
-    @property
-    def saved_entry(self) -> SetupEntry | None:
-        """The listed set-up that the deal on screen is."""
-        setup_id = self.result and self.result.save_state.setup_id
-        return self.library.entries.get(setup_id) if setup_id else None
-
-    @property
-    def setup_name(self) -> str:
-        """Of the deal on screen, if it is saved or came in a set-up file."""
-        if entry := self.saved_entry:
-            return entry.name
-        return self.result.save_state.name if self.result else ""
-
-    @property
-    def setup_notes(self) -> str:
-        save_state = self.result.save_state if self.result else SaveState()
-        is_deleted = save_state.setup_id and not self.saved_entry
-        return "" if is_deleted else save_state.notes
-
-    def switch_game(self, game_source: GameSource, game: Game, then: Callable[[], object]) -> None:
-        """To the form and the deal that the game was left with. For an action whose turn has come in `edits`."""
-
-        def first_region() -> GameState:
-            """The deal on screen comes along if it is of this very game, as when a set-up's copy has been saved."""
-            if (shown := self.result) and shown.is_on(game):
-                return Step(
-                    Request.of(shown.dealt.settings, game_source, self.form.own_profile),
-                    replace(shown, game_source=game_source),
-                )
-            return Step(Request(game_source=game_source), None)
-
-        def arrive(state: GameState | None) -> None:
-            self._stop_rolling()
-            self.typos, self.rival = [], ""
-            self._record(state or first_region())
-            then()
-
-        self.edits.run("", lambda _: self.other_games.fetch(game_source), arrive)
-
-    def compare_with(self, name: str) -> None:
-        self.rival = name
-        self._announce()
-
-    def choose_profile(self, name: str) -> None:
-        """A larger difference was a fix for one profile, and does not carry over to another."""
-        if name != self.form.profile:
-            self.edit_form(replace(self.form, profile=name, difference=None), "profile")
-
-    def choose_my_profile(self, name: str) -> None:
-        """Not a set-up's copy of the same name."""
-        if (own := self.form.own_profile) and name_key(own.name) == name_key(name):
-            self.edit_form(replace(self.form, own_profile=None), "profile")
-        self.choose_profile(name)
-
-    def change_settings(self, settings: DealSettings) -> None:
-        self.edit_form(Request.of(settings, self.form.game_source, self.form.own_profile))
-
-    def use_settings(self, settings: DealSettings) -> None:
-        """Change them, and deal at once."""
-        self.change_settings(settings)
-        if not self.shows_odds:
-            self.deal_once(settings if settings.one_off else None)
-
-    def import_profile(self, path: Path) -> None:
-        def choose(imported: Imported) -> None:
-            self.choose_my_profile(imported.profile.name)
-            self.services.say(imported.report)
-
-        self.sources.import_profile(path, choose, self.columns_asked.emit)
-
-    def restore_defaults(self) -> None:
-        self.typos = []
-        self.keep_seed(False)
-        self.edit_form(Request(game_source=self.form.game_source))
-
-    def show_odds(self, shows_odds: bool) -> None:
-        self.shows_odds = shows_odds
-        self._announce()
-
     def generate(self) -> None:
         self.deal_once(None)
 
     def deal_once(self, settings: DealSettings | None, message: str = "") -> None:
-        """With settings that hold for this deal alone, and leave the form as it is. None takes the form's."""
+        """Deal with these settings, and leave the form as it is. None takes the form's settings."""
 
         def deal() -> None:
             if self.typos:
                 self.refused.emit(SettingsError(self.typos))
             elif chosen := settings or self.settings:
-                self._deal(chosen, self.wanted_seed, message)
+                self._deal(chosen, self.seed_part.for_next_result, message)
 
         self.edits.then(partial(self.sources.when_current, deal))
+
+    def deal_on_new_board(self, message: str = "") -> None:
+        """Deal again after the game has been edited, unless players have begun to tick off pieces."""
+        shown, settings = self.result, self.settings
+        is_busy = self.shows_odds or self.services.jobs.is_busy(self.name)
+        if shown and settings and not shown.ticks and shown.dealt.settings.game != settings.game and not is_busy:
+            self.deal_once(None, message)
+
+    def toggle_tick(self, code: str, type_index: int) -> None:
+        if shown := self.result:
+            self.selection = frozenset([code])
+            self._record(Step(self.form, replace(shown, ticks=shown.ticks ^ {(code, type_index)})))
+
+    def _deal(self, settings: DealSettings, seed: str | None, message: str) -> None:
+        game_source = self.form.game_source
+
+        def deal(progress: Progress) -> ShownDeal:
+            return ShownDeal(deal_tokens(settings, seed, progress=progress), board_layout(settings.game), game_source)
+
+        def show(shown: ShownDeal) -> None:
+            earlier = self.result
+            self.services.say(message)
+            self._show(replace(shown, ticks=earlier.ticks_that_hold(shown.dealt)) if earlier else shown, self.form)
+            if earlier and not earlier.ticks and earlier.dealt == shown.dealt:
+                self.services.say(SAME_SEED_MESSAGE)
+
+        self.services.say("")
+        self.edits.load("Dealing", deal, show, self.refused.emit)
+
+    # Opening a deal
 
     def open_code(self, code: str) -> None:
         CodeReader(TOKEN_CODE, code)  # A mistyped code is refused while it can still be corrected.
@@ -217,66 +246,15 @@ class DealDocument(Document[Request, ShownDeal]):
         self.services.jobs.start("Opening the set-up", read, show)
 
     def open_deal(self, shown: ShownDeal, then: Callable[[], object] = do_nothing) -> None:
-        self._stop_rolling()
+        self.edits.cancel_load()
         self.edits.then(partial(self._show_opened, shown, then))
 
     def open_saved(self, setup_id: int) -> None:
-        def read(_: Progress) -> ShownDeal:
-            setup, entry = self.library.store.load(setup_id)
-            save_state = SaveState(setup_id, entry.revision, setup.notes, lineage=setup.lineage)
-            return ShownDeal.from_record(setup.record, setup.picture, save_state, self.sources.games_folder)
-
         entry, shown = self.saved_entry, self.result
-        # The one on screen may have ticks that are not saved.
-        if not (entry and shown and (entry.id, entry.revision) == (setup_id, shown.save_state.revision)):
-            self.edits.then(partial(self._roll, "Loading the set-up", read, self._show_opened))
-
-    def note_saved(self) -> None:
-        self._announce()
-
-    def toggle_tick(self, code: str, type_index: int) -> None:
-        if shown := self.result:
-            self.selection = frozenset([code])
-            self._record(Step(self.form, replace(shown, ticks=shown.ticks ^ {(code, type_index)})))
-
-    def _read_last_deal(self, _: Progress) -> ShownDeal | None:
-        return ShownDeal.read(self._file, self.sources.games_folder) if self._file.exists() else None
-
-    def _resume(self, shown: ShownDeal | None) -> None:
-        if shown:
-            self._in_session_folder = shown, replace(shown.save_state)
-            form = replace(self.form, game_source=shown.game_source) if self._has_own_game else self.form
-            self.history.start_over(Step(form, shown))
-            self._arrive(None)
-        self._last_seen = self.history.current
-        self.library.open_after(self.name)
-
-    def _fail_to_resume(self, error: GroundplanError) -> None:
-        self.services.jobs.failed.emit("Bringing back the last board", error)
-        self._resume(None)
-
-    def deal_on_new_board(self, message: str = "") -> None:
-        """The picture follows a designer's board. Players who have begun to lay pieces keep their deal."""
-        shown, settings = self.result, self.settings
-        is_busy = self.shows_odds or self.services.jobs.is_busy(self.name)
-        if shown and settings and not shown.ticks and shown.dealt.settings.game != settings.game and not is_busy:
-            self.deal_once(None, message)
-
-    def _deal(self, settings: DealSettings, seed: str | None, message: str) -> None:
-        game_source = self.form.game_source
-
-        def deal(progress: Progress) -> ShownDeal:
-            return ShownDeal(deal_tokens(settings, seed, progress=progress), board_layout(settings.game), game_source)
-
-        def show(shown: ShownDeal) -> None:
-            earlier = self.result
-            self.services.say(message)
-            self._show(replace(shown, ticks=earlier.ticks_that_hold(shown.dealt)) if earlier else shown, self.form)
-            if earlier and not earlier.ticks and earlier.dealt == shown.dealt:
-                self._say_repeated()
-
-        self.services.say("")
-        self._roll("Dealing", deal, show, self.refused.emit)
+        if entry and shown and (entry.id, entry.revision) == (setup_id, shown.save_state.revision):
+            return  # It is on screen already, perhaps with ticks that are not saved.
+        load = partial(self.edits.load, "Loading the set-up", lambda _: self._link.load(setup_id), self._show_opened)
+        self.edits.then(load)
 
     def _deal_code(self, code: str) -> None:
         loaded, sources = self.sources.current, self.sources
@@ -292,75 +270,138 @@ class DealDocument(Document[Request, ShownDeal]):
             return ShownDeal(deal_tokens(settings, seed, progress=progress), board_layout(game), game_source)
 
         self.services.say("")
-        self.edits.then(partial(self._roll, "Opening the board", deal, self._show_opened))
+        self.edits.then(partial(self.edits.load, "Opening the board", deal, self._show_opened))
 
     def _show_opened(self, shown: ShownDeal, then: Callable[[], object] = do_nothing) -> None:
         settings, is_other_game = shown.dealt.settings, shown.game_source != self.form.game_source
 
-        def look(_: Progress) -> tuple[GameState | None, Profile | None]:
+        def look(_: Progress) -> tuple[DealStep | None, Profile | None]:
             mine = load_library(self.sources.folder, settings.game).find(settings.profile.name)
             own_profile = None if mine and mine.rules == settings.profile.rules else settings.profile
-            return self.other_games.fetch(shown.game_source) if is_other_game else None, own_profile
+            return self.other_games.load(shown.game_source) if is_other_game else None, own_profile
 
-        def show(found: tuple[GameState | None, Profile | None]) -> None:
+        def show(found: tuple[DealStep | None, Profile | None]) -> None:
             replaced, own_profile = found
             self.typos = []
             if is_other_game:
                 self.rival = ""
             if replaced:  # So that Undo brings back what that game was left with.
                 self._record(replaced)
-            self._show(shown, Request.of(settings, shown.game_source, own_profile), shows_seed=True)
+            self._show(shown, Request.of(settings, shown.game_source, own_profile), replaces_seed=True)
             then()
 
         self.edits.run("", look, show)
 
-    def _show(self, shown: ShownDeal, form: Request, *, shows_seed: bool = False) -> None:
+    # The library
+
+    @property
+    def saved_entry(self) -> SetupEntry | None:
+        """The library's entry for the deal on screen."""
+        return self._link.entry_of(self.result) if self.result else None
+
+    @property
+    def setup_name(self) -> str:
+        """The name of the deal on screen, if it is saved or came in a set-up file."""
+        if entry := self.saved_entry:
+            return entry.name
+        return self.result.save_state.name if self.result else ""
+
+    @property
+    def setup_notes(self) -> str:
+        save_state = self.result.save_state if self.result else SaveState()
+        is_deleted = save_state.setup_id and not self.saved_entry
+        return "" if is_deleted else save_state.notes
+
+    def save(
+        self,
+        shown: ShownDeal,
+        name: str,
+        notes: str,
+        *,
+        as_new: bool,
+        then: Callable[[], object],
+        on_error: Callable[[GroundplanError], object],
+    ) -> None:
+        def done(message: str) -> None:
+            self.services.say(message)
+            self._notify()
+            then()
+
+        self.library.write("Saving", lambda _: self._link.save(shown, name, notes, as_new=as_new), done, on_error)
+
+    # Undo
+
+    def can_step(self, by: int) -> bool:
+        return self.history.can_move(by)
+
+    def step(self, by: int) -> None:
+        def move() -> None:
+            if self.history.can_move(by):
+                self.edits.cancel_load()
+                earlier, self.typos = self.history.current, []
+                self.history.move(by)
+                self.services.say("")
+                self._step_changed(earlier, replaces_seed=True)
+
+        self.edits.then(move)
+
+    def _show(self, shown: ShownDeal, form: Request, *, replaces_seed: bool = False) -> None:
         earlier, self.shows_odds = self.result, False
-        is_put_away = form.game_source != self.form.game_source and not isinstance(self.form.game_source, Game)
-        self._record(Step(form, shown), shows_seed=shows_seed)
-        if earlier and earlier.ticks - shown.ticks and not is_put_away:
+        is_stored_with_its_game = form.game_source != self.form.game_source and not isinstance(
+            self.form.game_source, Game
+        )
+        self._record(Step(form, shown), replaces_seed=replaces_seed)
+        if earlier and earlier.ticks - shown.ticks and not is_stored_with_its_game:
             self.services.say("This replaced a board with ticks. Undo brings it back.")
 
-    def _arrive(self, earlier: ShownDeal | None, *, shows_seed: bool = False) -> None:
-        if (left := self._last_seen) and left.form.game_source != self.form.game_source:
-            seeds = self.other_games.kept_seeds
-            seeds[left.form.game_source], kept = self.wanted_seed, seeds.get(self.form.game_source)
-            self.seed, self.keeps_seed = kept or (self.result.seed if self.result else None), kept is not None
-        super()._arrive(earlier, shows_seed=shows_seed)
+    def _record(self, step: DealStep, *, merge: bool = False, replaces_seed: bool = False) -> None:
+        earlier = self.history.current
+        self.history.add(step, merge=merge)
+        self._step_changed(earlier, replaces_seed=replaces_seed)
 
-    def _announce(self) -> None:
-        # Here, since Undo, a code and a set-up change the game too.
-        if left := self._last_seen:
-            self._last_seen = self.history.current
-            if left.form.game_source != self.form.game_source:
-                came_along = left.result and self.result and left.result.dealt is self.result.dealt
-                self.other_games.put_away(Step(left.form, None) if came_along else left)
+    def _step_changed(self, earlier: DealStep, *, replaces_seed: bool = False) -> None:
+        """Runs after every change of the current step. `earlier` is the step that was current before it."""
+        if earlier.form.game_source != self.form.game_source:
+            self._game_changed(earlier)
+        if earlier.work is not self.history.current.work:
+            self.selection = frozenset()
+            if self.result:
+                self.seed_part.show(self.result.seed, replaces_kept=replaces_seed)
+        self._notify()
+
+    def _game_changed(self, earlier: DealStep) -> None:
+        """Each game has its own form, deal and kept seed. Undo, a code or a set-up can change the game too."""
+        deal_moved_over = earlier.work is self.history.current.work
+        self.other_games.store(Step(earlier.form, None) if deal_moved_over else earlier, self.seed_part.for_next_result)
+        kept_seed = self.other_games.kept_seeds.get(self.form.game_source)
+        self.seed_part.text = kept_seed or (self.result.seed if self.result else None)
+        self.seed_part.is_kept = kept_seed is not None
+
+    def _notify(self) -> None:
         self.sources.follow_game(self.form.game_source)
         settings, loaded = self.settings if self.shows_odds else None, self.sources.current
         rival = self.form.find_profile(self.rival, loaded) if loaded and self.rival else None
         self.odds.follow(settings)
-        # A larger difference was a fix for the form's profile alone.
+        # The form's `difference` overrides its own profile only.
         self.rival_odds.follow(replace(settings, profile=rival, difference=None) if settings and rival else None)
-        super()._announce()
+        self.autosave_timer.schedule()
+        self.changed.emit()
 
-    def _values_to_keep(self) -> dict[str, object]:
-        return super()._values_to_keep() | self.form.session_values() | {"odds": self.shows_odds}
+    # Autosave
 
-    def _keep_result(self) -> None:
-        shown = self.result
-        if (state := (shown, replace(shown.save_state)) if shown else None) == self._in_session_folder:
-            return
+    def _write_autosave(self) -> None:
+        self.autosave.save(self.result)
+        own = {"tokens.seed": self.seed_part.for_next_result or "", "tokens.odds": self.shows_odds}
+        self.services.save_session_values(self.form.session_values() | own)
 
-        def write(_: Progress) -> None:
-            if shown:
-                shown.write(self._file)
-            else:
-                delete_file(self._file)
+    def _resume(self, shown: ShownDeal | None) -> None:
+        if shown:
+            self.autosave.mark_written(shown)
+            form = replace(self.form, game_source=shown.game_source) if self._resumes_own_game else self.form
+            self.history.reset(Step(form, shown))
+            self._step_changed(Step(form, None))
+        self.library.open_after(self.name)
 
-        def done(_: None) -> None:
-            self._in_session_folder = state
-
-        def fail(error: GroundplanError) -> None:
-            self.services.say(f"This board will not come back after closing. {error}")
-
-        self.services.jobs.start("", write, done, fail, queue=AUTOSAVE_QUEUE)
+    def _fail_to_resume(self, error: GroundplanError) -> None:
+        self.services.jobs.failed.emit("Bringing back the last board", error)
+        self._resume(None)

@@ -1,70 +1,63 @@
-"""Puts the deal on screen in the library."""
+"""Links deals to the library of saved set-ups: which entry a deal is, and saving and loading it."""
 
-from collections.abc import Callable
 from contextlib import suppress
 
-from app.tokens.document.deal_document import DealDocument
+from PySide6.QtCore import QObject
+
+from app.services.library import library_of_setups
+from app.services.services import Services
 from app.tokens.document.shown_deal import SaveState, ShownDeal
 from app.tokens.pictures.thumbnail import board_thumbnail
 from engine.errors import GroundplanError
 from engine.files.thumbnails import THUMBNAIL_SIDE
-from engine.progress import Progress
-from engine.storage.setups import Setup, SetupLibrary, clean_notes
+from engine.storage.labels import SetupEntry
 from engine.text.names import tidy
 
-_SAVED_BESIDE = "The saved set-up was changed or deleted meanwhile, so this is saved as a new one."
+_SAVED_AS_NEW = "The saved set-up was changed or deleted meanwhile, so this is saved as a new one."
 
 
-def save_setup(
-    document: DealDocument,
-    shown: ShownDeal,
-    name: str,
-    notes: str,
-    *,
-    as_new: bool,
-    then: Callable[[], object],
-    on_error: Callable[[GroundplanError], object],
-) -> None:
-    def work(_: Progress) -> str:
-        return _write(document.library.store, shown, tidy(name), clean_notes(notes), as_new=as_new)
+class LibraryLink:
+    def __init__(self, services: Services, parent: QObject) -> None:
+        self._games_folder = services.folders.games
+        self.library = library_of_setups(services, parent)
 
-    def done(message: str) -> None:
-        document.services.say(message)
-        document.note_saved()
-        then()
+    def entry_of(self, shown: ShownDeal) -> SetupEntry | None:
+        setup_id = shown.save_state.setup_id
+        return self.library.entries.get(setup_id) if setup_id else None
 
-    document.library.write("Saving", work, done, on_error)
+    def load(self, setup_id: int) -> ShownDeal:
+        """Runs on a worker."""
+        setup, entry = self.library.store.load(setup_id)
+        state = SaveState(setup_id, entry.revision, setup.notes, lineage=setup.lineage)
+        return ShownDeal.from_record(setup.record, setup.picture, state, self._games_folder)
 
+    def save(self, shown: ShownDeal, name: str, notes: str, *, as_new: bool) -> str:
+        """Returns a message for the user. Runs on the library's worker, so that a second Save sees the first."""
+        from engine.storage.setups import Setup, clean_notes  # The database is slow to import.
 
-def _write(store: SetupLibrary, shown: ShownDeal, name: str, notes: str, *, as_new: bool) -> str:
-    """On the library's worker, so that a second Save finds what the first one did."""
-    settings, save_state, earlier = (
-        shown.dealt.settings,
-        shown.save_state,
-        None if as_new else shown.save_state.setup_id,
-    )
-    thumbnail = board_thumbnail(shown.dealt, THUMBNAIL_SIDE)
-    summary = f"{settings.game.name}  ·  {settings.profile.name}"
-    setup = Setup(shown.record(), summary, notes, shown.picture, bytes(thumbnail.constBits()))
-    if earlier and (revision := store.update(earlier, _stored_revision(store, earlier, save_state), setup)):
-        if name:
-            store.rename(earlier, name)
-        saved_as, message = earlier, "Updated the saved set-up."
-    else:
-        saved_as, revision = store.save(setup, name), 1
-        message = _SAVED_BESIDE if earlier else "Saved. It is listed under Saved, above the board."
-    save_state.setup_id, save_state.revision, save_state.notes, save_state.name = saved_as, revision, notes, ""
-    with suppress(GroundplanError):  # The save itself has succeeded.
-        stored, entry = store.load(saved_as)
-        if entry.revision == revision:
-            save_state.lineage = stored.lineage
-    return message
+        store, settings, state = self.library.store, shown.dealt.settings, shown.save_state
+        name, notes, earlier = tidy(name), clean_notes(notes), None if as_new else state.setup_id
+        thumbnail = board_thumbnail(shown.dealt, THUMBNAIL_SIDE)
+        summary = f"{settings.game.name}  ·  {settings.profile.name}"
+        setup = Setup(shown.record(), summary, notes, shown.picture, bytes(thumbnail.constBits()))
+        if earlier and (revision := store.update(earlier, self._revision_to_replace(earlier, state), setup)):
+            if name:
+                store.rename(earlier, name)
+            setup_id, message = earlier, "Updated the saved set-up."
+        else:
+            setup_id, revision = store.save(setup, name), 1
+            message = _SAVED_AS_NEW if earlier else "Saved. It is listed under Saved, above the board."
+        state.setup_id, state.revision, state.notes, state.name = setup_id, revision, notes, ""
+        with suppress(GroundplanError):  # The save itself has succeeded.
+            stored, entry = store.load(setup_id)
+            if entry.revision == revision:
+                state.lineage = stored.lineage
+        return message
 
-
-def _stored_revision(store: SetupLibrary, setup_id: int, save_state: SaveState) -> int:
-    """A restore gives a new number even to a revision that this deal comes from, and so may replace."""
-    with suppress(GroundplanError):  # It is deleted or damaged, which the update deals with.
-        stored, entry = store.load(setup_id)
-        if stored.lineage[-1] in save_state.lineage:
-            return entry.revision
-    return save_state.revision
+    def _revision_to_replace(self, setup_id: int, state: SaveState) -> int:
+        """Restoring a backup renumbers a revision. One that this deal descends from may still be overwritten."""
+        with suppress(GroundplanError):  # If it is deleted or damaged, the update finds that out.
+            stored, entry = self.library.store.load(setup_id)
+            if stored.lineage[-1] in state.lineage:
+                return entry.revision
+        return state.revision

@@ -1,4 +1,4 @@
-"""What the Tokens form asks for. It names its profile and game, whose files may change or go."""
+"""What the Tokens form asks for. It refers to its profile and game by name, since their files may change or go."""
 
 import json
 from contextlib import suppress
@@ -34,7 +34,7 @@ class Request:
     ranges: tuple[TokenRange, ...] = ()
     # Types that the game lacks, which a code can bring.
     added: tuple[str, ...] = ()
-    # A set-up's copy of a profile that is missing or different here. It stands in for any of its name.
+    # A set-up's copy of a profile that is missing or different here. It hides the user's of that name.
     own_profile: Profile | None = None
 
     @classmethod
@@ -67,15 +67,15 @@ class Request:
 
     def session_values(self) -> dict[str, object]:
         return {
-            "profile": self.profile,
-            "counts": dict(self.counts),
-            "limits": sorted(self.limits),
-            "difference": _NO_DIFFERENCE if self.difference is None else self.difference,
-            "board": source_text(self.game_source),
-            "has_own_game": isinstance(self.game_source, Game),
-            "ranges": [[each.region, each.least, each.most, each.token] for each in self.ranges],
-            "added": list(self.added),
-            "own_profile": json.dumps(profile_record(self.own_profile)) if self.own_profile else "",
+            "tokens.profile": self.profile,
+            "tokens.counts": dict(self.counts),
+            "tokens.limits": sorted(self.limits),
+            "tokens.difference": _NO_DIFFERENCE if self.difference is None else self.difference,
+            "tokens.board": source_text(self.game_source),
+            "tokens.has_own_game": isinstance(self.game_source, Game),
+            "tokens.ranges": [[each.region, each.least, each.most, each.token] for each in self.ranges],
+            "tokens.added": list(self.added),
+            "tokens.own_profile": json.dumps(profile_record(self.own_profile)) if self.own_profile else "",
         }
 
     def with_count(self, name: str, count: int) -> "Request":
@@ -86,7 +86,7 @@ class Request:
         return own if own and name_key(own.name) == name_key(name) else loaded.library.find(name)
 
     def settings(self, loaded: Loaded) -> DealSettings:
-        """With the first profile in place of one that is gone, and without whatever the game lacks."""
+        """A missing profile gives way to the first one. Limits and ranges that the game cannot have are left out."""
         game, counts = loaded.game, _counts_that_fit(loaded.game) | dict(self.counts)
         profile = self.find_profile(self.profile, loaded) or loaded.library.profiles[0]
         names = [*(each.name for each in game.types), *self.added][:MAX_TYPES]

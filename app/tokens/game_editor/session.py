@@ -1,4 +1,4 @@
-"""The editor's state: the draft with its undo steps, and the game that was last read from it. Widgets watch it."""
+"""The game editor's state, which its widgets watch: the draft, its undo history, and a preview of the game."""
 
 from collections.abc import Hashable
 from dataclasses import replace
@@ -6,6 +6,7 @@ from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
+from app.services.history import History
 from app.services.jobs import Jobs
 from app.tokens.game_editor.draft import GameDraft
 from app.tokens.game_editor.preview import Canvas, DraftPreview, preview
@@ -14,12 +15,10 @@ from engine.tokens.games.game import Game
 from engine.tokens.games.mistakes import REGION, Mistake
 from engine.tokens.games.naming import lookup_key
 
-_MOST_STEPS = 1000
-
 
 class Session(QObject):
     changed = Signal()
-    # A moment after a change, `shown` has caught up with it.
+    # The preview is made on a worker, so this comes a moment after `changed`.
     was_read = Signal()
     row_changed = Signal()
     renaming_changed = Signal()
@@ -27,30 +26,30 @@ class Session(QObject):
     def __init__(self, jobs: Jobs, draft: GameDraft, parent: QObject) -> None:
         super().__init__(parent)
         self._jobs, self._lane = jobs, f"game preview {id(self)}"
-        self._steps, self._position = [draft], 0
+        self._history = History(draft)
         self._typing_in: Hashable = None
         self.original, self._canvas = draft, Canvas()
         self.shown: DraftPreview | None = None
-        # The current one, in the table and on the board.
+        # The selected region, in the table and on the board.
         self.row = 0
         # A group, and the new name that is being typed for it. The draft takes that only once it is finished.
         self.renaming: tuple[str, str] | None = None
-        self._read()
+        self._update_preview()
 
     @property
     def draft(self) -> GameDraft:
-        return self._steps[self._position]
+        return self._history.current
 
     @property
     def is_changed(self) -> bool:
-        """Colours that only stay as they were shown are no change."""
+        """Whether there is anything to save. Default colours that have only been written down do not count."""
         if replace(self.draft, group_colours=self.original.group_colours) != self.original:
             return True
         return self._colours_of(self.draft) != self._colours_of(self.original)
 
     @property
     def mistakes(self) -> list[Mistake]:
-        """To mark. A table that is still empty is not marked, though it cannot be saved."""
+        """The mistakes to highlight. An empty table is not highlighted, though it cannot be saved."""
         if not self.shown:
             return []
         is_blank = not self.shown.draft.free_row()
@@ -60,16 +59,13 @@ class Session(QObject):
         """The changes that are typed in one field, one after another, are one undo step."""
         if draft == self.draft:
             return
-        if typing_in is None or typing_in != self._typing_in:
-            self._position += 1
-            draft = self.with_colours_settled(draft)
-        self._steps[self._position :] = [draft]
-        del self._steps[:-_MOST_STEPS]
-        self._position, self._typing_in = len(self._steps) - 1, typing_in
-        self._announce()
+        merge = typing_in is not None and typing_in == self._typing_in
+        self._history.add(draft if merge else self.with_colours_settled(draft), merge=merge)
+        self._typing_in = typing_in
+        self._notify()
 
     def with_colours_settled(self, draft: GameDraft) -> GameDraft:
-        """Default colours are shared out in the order of the names, so a new group would shift the others'."""
+        """Write down each group's colour. Defaults go by the order of the names, so a new group would shift them."""
         shown = colours_of_groups(self.shown.reading.game) if self.shown else {}
         settled = {lookup_key(name): colour for name, colour in shown.items()}
         return replace(draft, group_colours={**settled, **draft.group_colours})
@@ -84,21 +80,24 @@ class Session(QObject):
 
     def take_back_typing(self, typing_in: Hashable) -> None:
         if self._typing_in == typing_in:
-            self.step(-1)
-            del self._steps[self._position + 1 :]
+            self._history.drop_last()
+            self._typing_in = None
+            self._notify()
 
     def can_step(self, by: int) -> bool:
-        return 0 <= self._position + by < len(self._steps)
+        return self._history.can_move(by)
 
     def step(self, by: int) -> None:
         if self.can_step(by):
-            self._position, self._typing_in = self._position + by, None
-            self._announce()
+            self._history.move(by)
+            self._typing_in = None
+            self._notify()
 
     def start_over(self, draft: GameDraft) -> None:
-        """With one that has never been saved, whatever the editor was opened on."""
-        self._steps, self._position, self._typing_in, self.original = [draft], 0, None, GameDraft()
-        self._announce()
+        """Replace everything with a recovered draft, which counts as unsaved."""
+        self._history.reset(draft)
+        self._typing_in, self.original = None, GameDraft()
+        self._notify()
 
     def go_to_row(self, row: int) -> None:
         if row != self.row:
@@ -108,7 +107,7 @@ class Session(QObject):
     def draw_on(self, canvas: Canvas) -> None:
         if canvas != self._canvas:
             self._canvas = canvas
-            self._read()
+            self._update_preview()
 
     def close(self) -> None:
         self._jobs.cancel_lane(self._lane)
@@ -119,14 +118,14 @@ class Session(QObject):
         chosen = tuple((name, colour) for name, colour in pairs if colour)
         return colours_of_groups(replace(game, look=replace(game.look, group_colours=chosen)))
 
-    def _announce(self) -> None:
-        self._read()
+    def _notify(self) -> None:
+        self._update_preview()
         self.changed.emit()
 
-    def _read(self) -> None:
+    def _update_preview(self) -> None:
         work = partial(preview, self.draft, self._canvas)
-        self._jobs.start("", work, self._show, lane=self._lane, queue="game preview")
+        self._jobs.start("", work, self._set_preview, lane=self._lane, queue="game preview")
 
-    def _show(self, shown: DraftPreview) -> None:
+    def _set_preview(self, shown: DraftPreview) -> None:
         self.shown = shown
         self.was_read.emit()

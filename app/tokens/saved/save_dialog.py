@@ -97,12 +97,10 @@ class SaveDialog(Dialog):
         self._write_autosave()
 
     def _save(self, *, as_new: bool) -> None:
-        from app.tokens.document.library_link import save_setup  # It brings the database with it.
-
         for each in self._buttons:
             each.setEnabled(False)
         name, notes = self.name.text(), self.notes.toPlainText()
-        save_setup(self._document, self._shown, name, notes, as_new=as_new, then=self._saved, on_error=self._refused)
+        self._document.save(self._shown, name, notes, as_new=as_new, then=self._saved, on_error=self._refused)
 
     def _saved(self) -> None:
         self._autosave.forget()

@@ -1,76 +1,81 @@
-"""Keeps on disk what the library does not have: the map on screen, and a draft of each unsaved hand-made map."""
+"""Writes the map on screen to the session folder, and a draft of each map that was edited and not saved."""
 
 import os
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 
 from PySide6.QtCore import QObject, Signal
 
 from app.services.folder_watcher import FolderWatcher
-from app.services.library import LibraryOfMaps
 from app.services.services import AUTOSAVE_QUEUE, Services
-from app.zones.document.library_link import is_saved
 from app.zones.document.snapshot import Snapshot
 from engine.errors import GroundplanError
 from engine.files.writing import NO_ROOM, WriteError
 from engine.progress import Progress
-from engine.storage.drafts import Draft, DraftEntry, DraftFolder, read_draft, write_draft
+from engine.storage.drafts import DraftEntry, DraftFolder, read_draft, write_draft
 
 
 class MapAutosave(QObject):
     changed = Signal()
 
-    def __init__(self, services: Services, library: LibraryOfMaps, parent: QObject) -> None:
+    def __init__(self, services: Services, is_saved: Callable[[Snapshot], bool], parent: QObject) -> None:
         super().__init__(parent)
-        self._services, self._library = services, library
+        self._services, self._is_saved = services, is_saved
         self.drafts = DraftFolder(services.folders.drafts)
         self.entries: list[DraftEntry] = []
         # Why a draft that is needed could not be written.
         self.problem = ""
-        self._open_map = services.session_folder.folder / "map.draft"
-        self._in_session_folder: tuple[object, ...] = ()
-        # The last state of each work that has left the screen, and whether it still needs its draft.
-        self._left: dict[Snapshot, bool] = {}
-        FolderWatcher(services.folders.drafts, self).changed.connect(self._list)
-        self._list()
+        self._session_file = services.session_folder.folder / "map.draft"
+        # What that file holds, so that it is not written again unchanged.
+        self._written: tuple[object, ...] = ()
+        # The maps that have left the screen since the last save, and whether each should have a draft.
+        self._replaced: dict[Snapshot, bool] = {}
+        FolderWatcher(services.folders.drafts, self).changed.connect(self._list_drafts)
+        self._list_drafts()
 
-    def last_open_map(self) -> Snapshot | None:
-        """On a worker."""
-        return Snapshot.of_draft(read_draft(self._open_map)) if os.path.lexists(self._open_map) else None
+    def read_last_map(self) -> Snapshot | None:
+        """The map that was on screen when the window closed. Runs on a worker."""
+        return Snapshot.of_draft(read_draft(self._session_file)) if os.path.lexists(self._session_file) else None
 
     def needs_draft(self, snapshot: Snapshot) -> bool:
-        is_elsewhere = snapshot.digest in snapshot.work.without_draft or is_saved(snapshot, self._library)
-        return snapshot.zone_map.is_handmade and not is_elsewhere
+        is_exempt = snapshot.digest in snapshot.work.without_draft or self._is_saved(snapshot)
+        return snapshot.zone_map.is_handmade and not is_exempt
 
-    def note_left(self, snapshot: Snapshot, *, lives_on: bool) -> None:
-        """One that `lives_on` in another gets no draft, or rolling around a lock would crowd out the real drafts."""
-        self._left = {each: wanted for each, wanted in self._left.items() if each.work is not snapshot.work}
+    def note_replaced(self, snapshot: Snapshot, *, wants_draft: bool) -> None:
+        """This map has left the screen. The next `save` writes its draft, or removes the one that it has."""
+        self._replaced = self._replaced_except(snapshot)
         if snapshot.work.draft_digest or self.needs_draft(snapshot):
-            self._left[snapshot] = not lives_on
+            self._replaced[snapshot] = wants_draft
 
-    def keep(self, shown: Snapshot) -> None:
-        left = {each: wanted for each, wanted in self._left.items() if each.work is not shown.work}
-        self._left = {}
-        wanted = [each for each, is_wanted in (left | {shown: True}).items() if is_wanted and self.needs_draft(each)]
-        new = {each.digest: each.as_draft() for each in wanted}
-        outdated = {each.work.draft_digest for each in (*left, shown) if each.work.draft_digest} - set(new)
-        open_map = shown.as_draft()
-        in_session_folder = (shown.digest, open_map.name, open_map.saved_as, open_map.is_expendable)
-        is_new_in_session_folder = in_session_folder != self._in_session_folder
+    def save(self, shown: Snapshot) -> None:
+        replaced, self._replaced = self._replaced_except(shown), {}
+        maps = replaced | {shown: True}
+        wanted = [each for each, wants_draft in maps.items() if wants_draft and self.needs_draft(each)]
+        new_drafts = {each.digest: each.as_draft() for each in wanted}
+        outdated = {each.work.draft_digest for each in maps if each.work.draft_digest} - set(new_drafts)
+        on_screen = shown.as_draft()
+        contents = (shown.digest, on_screen.name, on_screen.saved_as, on_screen.is_expendable)
+        has_changed = contents != self._written
 
         def write(_: Progress) -> list[DraftEntry] | None:
-            return self._write(new, open_map if is_new_in_session_folder else None, outdated)
+            # Old drafts are removed last, so that a crash in between loses nothing.
+            for digest, draft in new_drafts.items():
+                self.drafts.add(digest, draft)
+            if has_changed:
+                write_draft(on_screen, self._session_file)
+            self.drafts.remove(outdated)
+            return self.drafts.entries() if new_drafts or outdated else None
 
         def done(entries: list[DraftEntry] | None) -> None:
-            for each in (*left, shown):
+            for each in maps:
                 each.work.draft_digest = each.digest if each in wanted else None
-            self._in_session_folder = in_session_folder
-            self._show(self.entries if entries is None else entries, problem="")
+            self._written = contents
+            self._update(self.entries if entries is None else entries, problem="")
 
         def fail(error: GroundplanError) -> None:
-            # They are tried again with the next change, and are held here even once Undo no longer reaches them.
-            waiting = {each: is_wanted for each, is_wanted in left.items() if is_wanted or each.work.draft_digest}
-            self._left = waiting | self._left
-            self._show(self.entries, problem=self._cause(error) if new else "")
+            # The next save tries these again, even if the undo history has dropped them by then.
+            retry = {each: wants for each, wants in replaced.items() if wants or each.work.draft_digest}
+            self._replaced = retry | self._replaced
+            self._update(self.entries, problem=self._explain(error) if new_drafts else "")
 
         self._services.jobs.start("", write, done, fail, queue=AUTOSAVE_QUEUE)
 
@@ -79,38 +84,30 @@ class MapAutosave(QObject):
             self.drafts.remove(digests)
             return self.drafts.entries()
 
-        self._services.jobs.start("Discarding", remove, self._show_listed, queue=AUTOSAVE_QUEUE)
+        self._services.jobs.start("Discarding", remove, self._set_entries, queue=AUTOSAVE_QUEUE)
 
-    def _write(
-        self, new: dict[str, Draft], open_map: Draft | None, outdated: Collection[str]
-    ) -> list[DraftEntry] | None:
-        """In an order that leaves everything on disk, wherever a kill lands."""
-        for digest, draft in new.items():
-            self.drafts.add(digest, draft)
-        if open_map:
-            write_draft(open_map, self._open_map)
-        self.drafts.remove(outdated)
-        return self.drafts.entries() if new or outdated else None
+    def _replaced_except(self, snapshot: Snapshot) -> dict[Snapshot, bool]:
+        return {each: wants for each, wants in self._replaced.items() if each.work is not snapshot.work}
 
-    def _cause(self, error: GroundplanError) -> str:
-        """The usual words name the file and ask for another folder, but the user chooses neither."""
+    def _explain(self, error: GroundplanError) -> str:
+        """A write error's own message suggests another folder, but the user cannot choose where drafts go."""
         if not isinstance(error, WriteError):
             return str(error)
         if error.errno in NO_ROOM:
             return "The disk is full. Free some space."
         return f"Nothing can be written in {self._services.folders.data}. Check that it is not read-only."
 
-    def _list(self) -> None:
+    def _list_drafts(self) -> None:
         def fail(error: GroundplanError) -> None:
             self._services.say(str(error))
 
         jobs = self._services.jobs
-        jobs.start("", lambda _: self.drafts.entries(), self._show_listed, fail, lane="drafts", queue=AUTOSAVE_QUEUE)
+        jobs.start("", lambda _: self.drafts.entries(), self._set_entries, fail, lane="drafts", queue=AUTOSAVE_QUEUE)
 
-    def _show_listed(self, entries: list[DraftEntry]) -> None:
-        self._show(entries, problem=self.problem)
+    def _set_entries(self, entries: list[DraftEntry]) -> None:
+        self._update(entries, problem=self.problem)
 
-    def _show(self, entries: list[DraftEntry], *, problem: str) -> None:
+    def _update(self, entries: list[DraftEntry], *, problem: str) -> None:
         if (entries, problem) != (self.entries, self.problem):
             self.entries, self.problem = entries, problem
             self.changed.emit()

@@ -1,22 +1,25 @@
-"""The Zone map tab's document: it brings new maps to the screen, by growing the form or by opening one."""
+"""The Zone map tab's document: the form and the map on screen, and the commands that change them."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Collection, Hashable, Iterable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
+from typing import Concatenate, ParamSpec
 
 from PySide6.QtCore import QTimer, Signal
 
-from app.services.document import Document
+from app.services.document import SAME_SEED_MESSAGE, Document, Step
+from app.services.jobs import do_nothing
 from app.services.services import Services
+from app.zones.document.autosave import MapAutosave
 from app.zones.document.gallery import Gallery
-from app.zones.document.open_map import OpenMap
+from app.zones.document.library_link import LibraryLink, SaveResult
 from app.zones.document.snapshot import MapIdentity, Snapshot
 from engine.errors import GroundplanError, Problem, SettingsError
 from engine.progress import Progress
-from engine.storage.drafts import SavedAs
 from engine.text.names import name_key
-from engine.zones.appearance import PLOTS, TOWN
-from engine.zones.editing.annotate import with_drawing
+from engine.zones.appearance import PLOTS, TOWN, Drawing
+from engine.zones.editing.annotate import lost_writing, with_drawing
 from engine.zones.editing.lock_limits import lock_problems, settings_that_hold
 from engine.zones.editing.locks import NOTHING_KEPT, KeptLand
 from engine.zones.editing.retyping import renamed_types, restyled, restylings
@@ -29,28 +32,56 @@ from engine.zones.problems import find_problems
 from engine.zones.settings import FAIR, MapSettings
 from engine.zones.zone_map import ZoneMap
 
+P = ParamSpec("P")
+MapStep = Step[MapSettings, Snapshot]
+MakeMap = Callable[[Progress], ZoneMap]
+Change = Callable[[ZoneMap, Progress], ZoneMap]
+# Called with the map before and after an edit. They are the same object if nothing changed.
+AfterEdit = Callable[[ZoneMap, ZoneMap], object]
+
+_EDITING = "Editing"
 _LIVE_DELAY_MS = 150
-# A form that asks for more would keep a new window empty for seconds.
+# Growing more plots than this at start-up would leave the window empty for seconds.
 _QUICK_PLOTS = 150_000
 
 
-class MapDocument(OpenMap):
+class MapDocument(Document[MapSettings, Snapshot]):
+    saved = Signal()
     gallery_ready = Signal()
     held_back = Signal()  # Generate was asked for, but the locked zones do not fit the form
+    # An edit would remove zones with names or notes. Carries their IDs, and a function that makes the edit anyway.
+    writing_would_be_lost = Signal(object, object)
 
     def __init__(self, services: Services) -> None:
+        values = services.session_folder.values
         try:
-            form = settings_from_json(services.session_folder.values.get("zones.form", dict[str, object]()))
+            form = settings_from_json(values.get("zones.form", dict[str, object]()))
         except GroundplanError:
             form = MapSettings()
-        super().__init__(services, form)
-        self.is_live: bool = self._recall("live", False)
-        self.has_patterns: bool = self._recall("patterns", False)
-        self.shows_steering: bool = self._recall("steering", False)
+        super().__init__(services, "zones", form)
+        self.is_live = values.get("zones.live", False)
+        self.has_patterns = values.get("zones.patterns", False)
+        self.shows_steering = values.get("zones.steering", False)
+        self._link = LibraryLink(services, self)
+        self.library = self._link.library
+        self.autosave = MapAutosave(services, self._link.is_saved, self)
         self.gallery = Gallery(services.jobs, self)
         self._live_timer = QTimer(self, singleShot=True, interval=_LIVE_DELAY_MS)
+        # How many of the library's deletions are older than the current undo step.
+        self._older_deletions = 0
+        # The style that was chosen while there was no map yet.
+        self._first_drawing = Drawing()
+
+        self.seed_part.edited.connect(self._notify)
+        self.seed_part.typed.connect(self._schedule_live_update)
         self._live_timer.timeout.connect(self._update_live)
-        self.edits.run("", lambda _: self.autosave.last_open_map(), self._resume, self._fail_to_resume)
+        self.library.changed.connect(self._library_changed)
+        self._link.revision_checked.connect(self._notify)
+        self.autosave.changed.connect(self.changed)
+        self.autosave_timer.due.connect(self._write_autosave)
+        self.edits.run("", lambda _: self.autosave.read_last_map(), self._resume, self._fail_to_resume)
+
+    # The form, the selection and the view's options
 
     @property
     def form_problems(self) -> list[Problem]:
@@ -58,10 +89,10 @@ class MapDocument(OpenMap):
 
     @property
     def lock_problems(self) -> list[Problem]:
-        """Why a form that is otherwise sound cannot hold the locked zones."""
-        if not self.result or not self.result.kept.zones or self.form_problems:
+        """Why a form that is otherwise valid cannot hold the locked zones."""
+        if not self._locked_land.zones or self.form_problems:
             return []
-        return list(lock_problems(self.form, self.result.kept))
+        return list(lock_problems(self.form, self._locked_land))
 
     @property
     def can_restyle(self) -> bool:
@@ -74,62 +105,72 @@ class MapDocument(OpenMap):
         if not self.result or self.form_problems:
             return False
         renamed = renamed_types(self.result.zone_map.settings, self.form)
-        return any(zone_type.name in renamed for zone_type in self.result.kept.types)
+        return any(zone_type.name in renamed for zone_type in self._locked_land.types)
+
+    @property
+    def _locked_land(self) -> KeptLand:
+        return self.result.kept if self.result else NOTHING_KEPT
 
     def edit_form(self, form: MapSettings, field: Hashable = None) -> None:
         earlier = self.form
-        super().edit_form(form, field)
-        self._follow_live()
-        if self.result and not self.is_live and _ground(form) != _ground(earlier):
-            is_new = _ground(form) != _ground(self.result.zone_map.settings)
+        self._record_form(form, field)
+        self._schedule_live_update()
+        if self.result and not self.is_live and _geometry(form) != _geometry(earlier):
+            is_new = _geometry(form) != _geometry(self.result.zone_map.settings)
             is_ready = is_new and not self.form_problems and not self.lock_problems
             self.services.say("Press Generate to grow a map with these settings." if is_ready else "")
 
-    def type_seed(self, seed: str) -> None:
-        super().type_seed(seed)
-        self._follow_live()
-
-    def set_live(self, is_live: bool) -> None:
-        self.is_live = is_live
-        self._announce()
-        self._follow_live()
-
-    def set_patterns(self, has_patterns: bool) -> None:
-        self.has_patterns = has_patterns
-        self._announce()
-
-    def show_steering(self, shows_steering: bool) -> None:
-        self.shows_steering = shows_steering
-        self._announce()
-
     def use_preset(self, settings: MapSettings) -> None:
         self.set_typos([])
-        super().edit_form(settings)
-        self.edits.then(lambda: self._grow(self.wanted_seed, with_form_step=True))
+        self._record_form(settings)
+        self.edits.then(lambda: self._grow(self.seed_part.for_next_result, with_form_step=True))
 
     def restore_defaults(self) -> None:
-        self.keeps_seed = self.is_live = False
+        self.seed_part.is_kept = self.is_live = False
         self.use_preset(MapSettings())
 
     def raise_limits(self) -> None:
         try:
-            self.edit_form(settings_that_hold(self.form, self._kept))
+            self.edit_form(settings_that_hold(self.form, self._locked_land))
         except GroundplanError as error:
             self.refused.emit(error)
 
+    def select(self, zone_ids: Iterable[int]) -> None:
+        if (selection := self._on_map(zone_ids)) != self.selection:
+            self.selection = selection
+            self.changed.emit()
+
+    def set_live(self, is_live: bool) -> None:
+        self.is_live = is_live
+        self._notify()
+        self._schedule_live_update()
+
+    def set_patterns(self, has_patterns: bool) -> None:
+        self.has_patterns = has_patterns
+        self._notify()
+
+    def show_steering(self, shows_steering: bool) -> None:
+        self.shows_steering = shows_steering
+        self._notify()
+
+    def _on_map(self, zone_ids: Iterable[int]) -> frozenset[int]:
+        return frozenset(zone_ids).intersection(self.result.art.zones if self.result else ())
+
+    # Growing a new map
+
     def generate(self) -> None:
-        self.edits.then(lambda: self._grow(self.wanted_seed))
+        self.edits.then(lambda: self._grow(self.seed_part.for_next_result))
 
     def open_gallery(self) -> None:
         def start() -> None:
-            if self._can_grow():
-                self.gallery.request = self.form, self._kept
+            if self._check_form():
+                self.gallery.request = self.form, self._locked_land
                 self.gallery_ready.emit()
 
         self.edits.then(start)
 
     def keep_candidate(self, seed: str) -> None:
-        self.seed = seed
+        self.seed_part.text = seed
         self.edits.then(lambda: self._grow(seed))
 
     def start_blank(self) -> None:
@@ -141,67 +182,10 @@ class MapDocument(OpenMap):
         if problems := self.form_problems:
             self.refused.emit(SettingsError(problems))
         else:
-            self.edits.then(lambda: self._roll_new("", lambda _: blank_map(form), show))
+            self.edits.then(lambda: self._make_map("", lambda _: blank_map(form), show))
 
-    def open_code(self, code: str) -> None:
-        settings, seed = read_map_code(code)
-
-        def grow(progress: Progress) -> ZoneMap:
-            return generate_map(settings, seed, progress=progress)
-
-        self.edits.then(lambda: self._roll_new("Growing the map", grow, self._show_opened))
-
-    def open_file(self, path: Path) -> None:
-        def read(_: Progress) -> Snapshot:
-            zone_map, name = read_named_map(path)
-            snapshot = Snapshot.of(zone_map, MapIdentity(name or path.stem))
-            snapshot.skip_draft()
-            return snapshot
-
-        self._load("Opening the map", read)
-
-    def open_saved(self, map_id: int) -> None:
-        def read(_: Progress) -> Snapshot:
-            zone_map, entry = self.library.store.load(map_id)
-            snapshot = Snapshot.of(zone_map)
-            snapshot.work.saved_as = SavedAs(map_id, entry.revision, snapshot.digest)
-            return snapshot
-
-        self._load("Loading the map", read, lambda _: self.is_saved and self.saved_id == map_id)
-
-    def open_draft(self, digest: str) -> None:
-        def read(_: Progress) -> Snapshot:
-            return Snapshot.of_draft(self.autosave.drafts.load(digest))
-
-        self._load("Opening the draft", read, lambda shown: shown.work.draft_digest == digest)
-
-    def step(self, by: int) -> None:
-        self._live_timer.stop()
-        super().step(by)
-
-    def _resume(self, snapshot: Snapshot | None) -> None:
-        if snapshot:
-            self._show(snapshot, self.form)
-        elif min(self.form.area_cap, sum(zone_type.total_max_size for zone_type in self.form.types)) <= _QUICK_PLOTS:
-            self._grow(self.wanted_seed)
-        else:
-            self._roll_new("", lambda _: generate_map(), self._show_sample)
-        self.library.open_after(self.name)
-
-    def _fail_to_resume(self, error: GroundplanError) -> None:
-        self.services.jobs.failed.emit("Bringing back the last map", error)
-        self._resume(None)
-
-    def _show_sample(self, snapshot: Snapshot) -> None:
-        self._show(snapshot, self.form)
-        self.services.say("This is a sample at the default size. Generate grows the large map of the form.")
-
-    @property
-    def _kept(self) -> KeptLand:
-        return self.result.kept if self.result else NOTHING_KEPT
-
-    def _can_grow(self) -> bool:
-        """If not, the user is told why."""
+    def _check_form(self) -> bool:
+        """Whether a map can be grown. If not, a signal tells the user why."""
         if problems := self.form_problems:
             self.refused.emit(SettingsError(problems))
         elif problems := self.lock_problems:
@@ -209,104 +193,372 @@ class MapDocument(OpenMap):
         return not problems
 
     def _grow(self, seed: str | None, *, with_form_step: bool = False) -> None:
-        """`with_form_step` makes one step of the change to the form and the map that it leads to."""
-        if not self._can_grow():
+        if not self._check_form():
             return
-        settings, kept = self.form, self._kept
+        settings, locked = self.form, self._locked_land
 
         def grow(progress: Progress) -> ZoneMap:
-            return generate_around(kept, settings, seed, progress)[0]
+            return generate_around(locked, settings, seed, progress)[0]
 
         def show(snapshot: Snapshot) -> None:
             earlier = self.result
             self._show(snapshot, self.form, with_form_step=with_form_step)
             if earlier and earlier.digest == snapshot.digest:
-                self._say_repeated()
+                self.services.say(SAME_SEED_MESSAGE)
 
-        was_board = self.result is not None and self.result.zone_map.settings.layout == FAIR
-        self._roll_new("Growing the map", grow, show, is_board=settings.layout == FAIR and not was_board)
+        # The Town style would draw the players of a fair board as houses and woods, so the first one starts as Plots.
+        was_fair = self.result is not None and self.result.zone_map.settings.layout == FAIR
+        self._make_map("Growing the map", grow, show, avoid_town=settings.layout == FAIR and not was_fair)
 
-    def _roll_new(
-        self,
-        title: str,
-        make: Callable[[Progress], ZoneMap],
-        show: Callable[[Snapshot], object],
-        *,
-        is_board: bool = False,
+    def _make_map(
+        self, title: str, make: MakeMap, show: Callable[[Snapshot], object], *, avoid_town: bool = False
     ) -> None:
-        """The new map is drawn like the one on screen, even if that choice changes while it grows.
+        """The new map gets the style of the one on screen, even if the user changes that while it grows."""
+        chosen = self.drawing
+        drawing = replace(chosen, style=PLOTS) if avoid_town and chosen.style == TOWN else chosen
 
-        A first fair board is no Town, though, which would turn its players into houses and woods.
-        """
-        drawing = self.drawing
-        own = replace(drawing, style=PLOTS) if is_board and drawing.style == TOWN else drawing
-
-        def arrive(snapshot: Snapshot) -> None:
-            if drawing == self.drawing:
+        def done(snapshot: Snapshot) -> None:
+            if chosen == self.drawing:
                 show(snapshot)
             else:
-                self._roll_new(title, lambda _: snapshot.zone_map, show)
+                self._make_map(title, lambda _: snapshot.zone_map, show)
 
-        self._roll(title, lambda progress: Snapshot.of(with_drawing(make(progress), own)), arrive)
+        self.edits.load(title, lambda progress: Snapshot.of(with_drawing(make(progress), drawing)), done)
 
-    def _show_opened(self, snapshot: Snapshot) -> None:
-        self._live_timer.stop()
-        self.typos = []
-        earlier = self.result
-        self._show(snapshot, snapshot.zone_map.settings, shows_seed=True)
-        if earlier:  # Looking at another map gives up nothing, even if that one has the same locks.
-            self.autosave.note_left(earlier, lives_on=False)
-
-    def _load(
-        self, title: str, work: Callable[[Progress], Snapshot], is_shown: Callable[[Snapshot], bool] = lambda _: False
-    ) -> None:
-        def start() -> None:
-            if (shown := self.result) and is_shown(shown):
-                self._stop_rolling()
-                self.seed, self.typos = shown.seed, []
-                Document.edit_form(self, shown.zone_map.settings)
-                self._announce()
-            else:
-                self._roll(title, work, self._show_opened)
-
-        self.edits.then(start)
-
-    def _follow_live(self) -> None:
+    def _schedule_live_update(self) -> None:
         if self.is_live:
             self._live_timer.start()
 
     def _update_live(self) -> None:
         def update() -> None:
-            form, shown = self.form, self.result
+            form, shown, seed = self.form, self.result, self.seed_part.text
             if not self.is_live or self.form_problems:
                 return
-            if shown and shown.seed == self.seed and _without_looks(shown.zone_map.settings) == _without_looks(form):
-                self._stop_rolling()
+            if shown and shown.seed == seed and _without_looks(shown.zone_map.settings) == _without_looks(form):
+                self.edits.cancel_load()
                 self._start_edit(lambda old, _: restyled(old, form), with_form_step=True)
             elif not self.lock_problems:
-                self._grow(self.seed, with_form_step=True)
+                self._grow(seed, with_form_step=True)
 
         self.edits.then(update)
 
-    def _values_to_keep(self) -> dict[str, object]:
+    # Opening a map
+
+    def open_code(self, code: str) -> None:
+        settings, seed = read_map_code(code)
+
+        def grow(progress: Progress) -> ZoneMap:
+            return generate_map(settings, seed, progress=progress)
+
+        self.edits.then(lambda: self._make_map("Growing the map", grow, self._show_opened))
+
+    def open_file(self, path: Path) -> None:
+        def read() -> Snapshot:
+            zone_map, name = read_named_map(path)
+            snapshot = Snapshot.of(zone_map, MapIdentity(name or path.stem))
+            snapshot.skip_draft()
+            return snapshot
+
+        self._open("Opening the map", read, lambda _: False)
+
+    def open_saved(self, map_id: int) -> None:
+        read = partial(self._link.load, map_id)
+        self._open("Loading the map", read, lambda _: self.is_saved and self.saved_id == map_id)
+
+    def open_draft(self, digest: str) -> None:
+        def read() -> Snapshot:
+            return Snapshot.of_draft(self.autosave.drafts.load(digest))
+
+        self._open("Opening the draft", read, lambda shown: shown.work.draft_digest == digest)
+
+    def _open(self, title: str, read: Callable[[], Snapshot], is_open: Callable[[Snapshot], bool]) -> None:
+        """A map that is on screen already is not read again, but its settings and seed return to the form."""
+
+        def start() -> None:
+            if (shown := self.result) and is_open(shown):
+                self.edits.cancel_load()
+                self.seed_part.text, self.typos = shown.seed, []
+                self._record_form(shown.zone_map.settings)
+                self._notify()
+            else:
+                self.edits.load(title, lambda _: read(), self._show_opened)
+
+        self.edits.then(start)
+
+    def _show_opened(self, snapshot: Snapshot) -> None:
+        self._live_timer.stop()
+        self.typos = []
+        earlier = self.result
+        self._show(snapshot, snapshot.zone_map.settings, replaces_seed=True)
+        if earlier:  # It gets its draft even if the opened map has the same locked zones.
+            self.autosave.note_replaced(earlier, wants_draft=True)
+
+    # Editing the map on screen
+
+    @property
+    def drawing(self) -> Drawing:
+        """The style of the map on screen, which the next map gets too."""
+        return self.result.zone_map.drawing if self.result else self._first_drawing
+
+    def apply(
+        self, title: str, function: Callable[Concatenate[ZoneMap, P], ZoneMap], *args: P.args, **kwargs: P.kwargs
+    ) -> None:
+        """Replace the map with `function(map, *args)`, on a worker and as one undo step.
+
+        For example `apply("Moving the label", move_label, zone_id, spot)`. An error is shown under the `title`.
+        """
+        self.edit(lambda old, _: function(old, *args, **kwargs), title=title)
+
+    def edit(self, change: Change, then: AfterEdit = do_nothing, title: str = _EDITING) -> None:
+        """Like `apply`, for an edit that reports its progress or has something to do afterwards."""
+        self.edits.then(partial(self._start_edit, change, then, title))
+
+    def edit_text(self, field: Hashable, change: Callable[[ZoneMap], ZoneMap]) -> None:
+        """Change a name or a note on the GUI thread, which is quick enough for each key press.
+
+        Changes in one `field` merge into one undo step. Each gets the map as it was before the first of them.
+        """
+
+        def start(identity: MapIdentity) -> None:
+            history, shown = self.history, self.result
+            if not shown or shown.work is not identity:
+                return
+            merge = history.current.field == field and history.can_merge
+            before = (merge and history.previous and history.previous.result) or shown
+            after = before.with_same_land(change(before.zone_map))
+            if after.digest == shown.digest:
+                return
+            if after.digest == before.digest:
+                history.drop_last()
+                self._step_changed(shown)
+            else:
+                self._record(Step(self.form, after, field), merge=merge)
+
+        if self.result:
+            self.edits.cancel_load()  # Or a map that is still growing would replace the one being typed on.
+            self.edits.then(partial(start, self.result.work))
+
+    def set_drawing(self, drawing: Drawing) -> None:
+        """Unlike other edits, this does not cancel a map that is still growing."""
+
+        def start() -> None:
+            if not (earlier := self.result):
+                self._first_drawing = drawing
+                self._notify()
+            elif drawing != self.drawing:
+                # A job with no title cannot be cancelled, which would leave the style buttons out of step.
+                restyle = partial(with_drawing, earlier.zone_map, drawing)
+                self.edits.run("", lambda _: earlier.with_same_land(restyle()), partial(done, earlier))
+
+        def done(earlier: Snapshot, snapshot: Snapshot) -> None:
+            if not self.autosave.needs_draft(earlier):  # Another style alone is no reason for a draft.
+                snapshot.skip_draft()
+            self._record(Step(self.form, snapshot))
+
+        self.edits.then(start)
+
+    def _start_edit(
+        self, change: Change, then: AfterEdit = do_nothing, title: str = _EDITING, *, with_form_step: bool = False
+    ) -> None:
+        if not (earlier := self.result):
+            return
+
+        def run(progress: Progress) -> Snapshot:
+            zone_map = change(earlier.zone_map, progress)
+            return earlier if zone_map == earlier.zone_map else Snapshot.of(zone_map, earlier.work)
+
+        def done(snapshot: Snapshot) -> None:
+            if snapshot is not earlier:
+                self.edits.cancel_load()  # A map that is still growing would lack a lock that this edit has set.
+            if zone_ids := lost_writing(earlier.zone_map, snapshot.zone_map):
+                self.writing_would_be_lost.emit(zone_ids, partial(self.edits.then, partial(accept, snapshot)))
+            else:
+                accept(snapshot)
+
+        def accept(snapshot: Snapshot) -> None:
+            if self.result is not earlier:  # Another edit came in while the user was being asked.
+                self._start_edit(change, then, title)
+                return
+            if snapshot is not earlier:
+                self._record(Step(self.form, snapshot), merge=with_form_step and self._is_form_step())
+                self.services.say("")
+            then(earlier.zone_map, snapshot.zone_map)
+
+        self.edits.run(title, run, done)
+
+    # The library
+
+    @property
+    def is_saved(self) -> bool:
+        return self.result is not None and self._link.is_saved(self.result)
+
+    @property
+    def saved_id(self) -> int | None:
+        """The ID of the saved map that Save would update."""
+        entry = self.result and self._link.entry_of(self.result.work)
+        return entry.id if entry else None
+
+    def save(self, *, as_new: bool = False) -> None:
+        def start() -> None:
+            if shown := self.result:
+                self._link.save(shown, partial(done, shown), as_new=as_new)
+
+        def done(saved: Snapshot, outcome: SaveResult) -> None:
+            self.services.say(outcome.message)
+            # Undo must reach what Save overwrote, which the history lacks after a restart or from a draft.
+            digests = {step.result.digest for step in self.history.steps if step.result}
+            if outcome.overwritten and outcome.overwritten.digest not in digests:
+                self.history.insert_first(Step(self.form, outcome.overwritten))
+            if self.result and self.result.work is not saved.work:
+                self._map_replaced(saved)
+            self._library_changed()
+            self.saved.emit()
+
+        self.edits.then(start)
+
+    def _library_changed(self) -> None:
+        self._older_deletions = min(self._older_deletions, len(self.library.deletions))
+        if self.result:
+            self._link.refresh(self.result.work)
+        self._notify()
+
+    # Undo
+
+    @property
+    def undoes_deletion(self) -> bool:
+        """Whether the user's last action was to delete a saved map, which Undo then takes back first."""
+        return len(self.library.deletions) > self._older_deletions
+
+    def can_step(self, by: int) -> bool:
+        return self.history.can_move(by) or (by < 0 and self.undoes_deletion)
+
+    def step(self, by: int) -> None:
+        def move() -> None:
+            if self.history.can_move(by):
+                self.edits.cancel_load()
+                earlier, self.typos = self.result, []
+                self.history.move(by)
+                self.services.say("")
+                self._step_changed(earlier, replaces_seed=True)
+
+        self._live_timer.stop()
+        if by < 0 and self.undoes_deletion:
+            self.library.undelete()
+        else:
+            self.edits.then(move)
+
+    def _show(
+        self, snapshot: Snapshot, form: MapSettings, *, with_form_step: bool = False, replaces_seed: bool = False
+    ) -> None:
+        """Put a new map on screen. `with_form_step` merges it with the change of the form that led to it."""
+        if not (earlier := self.result):  # Undo never leads back to an empty window.
+            self.history.reset(Step(form, snapshot))
+            self._step_changed(None, replaces_seed=replaces_seed)
+            return
+        self._record(Step(form, snapshot), merge=with_form_step and self._is_form_step(), replaces_seed=replaces_seed)
+        loses_writing = earlier.zone_map.writing.is_handwork and earlier.zone_map.writing != snapshot.zone_map.writing
+        if not ((earlier.zone_map.edited or loses_writing) and self.autosave.needs_draft(earlier)):
+            self.services.say("")
+        elif self.autosave.problem:
+            self.services.say("Undo brings back your edited map.")
+        else:
+            self.services.say("Your edited map is in Drafts. Undo also brings it back.")
+
+    def _is_form_step(self) -> bool:
+        """Whether the current step changed only the form."""
+        return self.history.previous is not None and self.history.previous.result is self.result
+
+    def _record_form(self, form: MapSettings, field: Hashable = None) -> None:
+        if form != self.form:
+            self._record(
+                Step(form, self.result, field), merge=field is not None and field == self.history.current.field
+            )
+
+    def _record(self, step: MapStep, *, merge: bool = False, replaces_seed: bool = False) -> None:
+        earlier = self.result
+        self.history.add(step, merge=merge)
+        self._step_changed(earlier, replaces_seed=replaces_seed)
+
+    def _step_changed(self, earlier: Snapshot | None, *, replaces_seed: bool = False) -> None:
+        """Runs after every change of the current step. `earlier` is what was on screen before it."""
+        self._older_deletions = len(self.library.deletions)
+        shown = self.result
+        if earlier and shown and earlier.work is shown.work:
+            self.selection = self._on_map(self.selection)
+        else:
+            self.selection = frozenset()
+            if shown:
+                self.seed_part.show(shown.seed, replaces_kept=replaces_seed)
+                self._link.refresh(shown.work)
+            if earlier:
+                self._map_replaced(earlier)
+        self._notify()
+
+    def _notify(self) -> None:
+        self.autosave_timer.schedule()
+        self.changed.emit()
+
+    # Autosave and drafts
+
+    @property
+    def unkept_work(self) -> str:
+        return self.autosave.problem
+
+    def discard_drafts(self, digests: Collection[str]) -> None:
+        for step in self.history.steps:
+            if step.result and step.result.digest in digests:
+                step.result.skip_draft()
+        self.autosave.discard(digests)
+        self._notify()
+
+    def _map_replaced(self, earlier: Snapshot) -> None:
+        # Edits that were undone can still be redone, so the draft is of the map's last step.
+        last_step = self.history.last_of(earlier.work)
+        last = last_step.result if last_step and last_step.result else earlier
+        # Without this, each Generate around a locked zone would add a draft, and bury the ones that matter.
+        is_carried_over = self.result is not None and last.is_carried_over_to(self.result)
+        self.autosave.note_replaced(last, wants_draft=not is_carried_over)
+
+    def _write_autosave(self) -> None:
+        if self.result:
+            self.autosave.save(self.result)
         forms = (step.form for step in reversed(self.history.steps[: self.history.position + 1]))
-        form = next((form for form in forms if not find_problems(form)), MapSettings())
-        own = {
-            "form": settings_to_json(form),
-            "live": self.is_live,
-            "patterns": self.has_patterns,
-            "steering": self.shows_steering,
-        }
-        return super()._values_to_keep() | own
+        last_valid_form = next((form for form in forms if not find_problems(form)), MapSettings())
+        self.services.save_session_values(
+            {
+                "zones.seed": self.seed_part.for_next_result or "",
+                "zones.form": settings_to_json(last_valid_form),
+                "zones.live": self.is_live,
+                "zones.patterns": self.has_patterns,
+                "zones.steering": self.shows_steering,
+            }
+        )
+
+    def _resume(self, snapshot: Snapshot | None) -> None:
+        def show_sample(sample: Snapshot) -> None:
+            self._show(sample, self.form)
+            self.services.say("This is a sample at the default size. Generate grows the large map of the form.")
+
+        if snapshot:
+            self._show(snapshot, self.form)
+        elif min(self.form.area_cap, sum(zone_type.total_max_size for zone_type in self.form.types)) <= _QUICK_PLOTS:
+            self._grow(self.seed_part.for_next_result)
+        else:
+            self._make_map("", lambda _: generate_map(), show_sample)
+        self.library.open_after(self.name)
+
+    def _fail_to_resume(self, error: GroundplanError) -> None:
+        self.services.jobs.failed.emit("Bringing back the last map", error)
+        self._resume(None)
 
 
-def _ground(settings: MapSettings) -> tuple[object, ...]:
-    """The settings whose change one expects to see at once."""
+def _geometry(settings: MapSettings) -> tuple[object, ...]:
+    """The settings that users expect to change the map at once, though they need Generate."""
     return settings.size, settings.shape.height, settings.grid, settings.layout
 
 
 def _without_looks(settings: MapSettings) -> MapSettings:
-    """What decides how a map grows. A type that starts beside another points to it by its number."""
+    """Only what decides how a map grows. With names gone, a type that starts beside another refers to its index."""
     numbers = {name_key(zone_type.name): str(number) for number, zone_type in enumerate(settings.types)}
     types = (
         replace(

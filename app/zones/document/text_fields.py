@@ -67,7 +67,7 @@ class Typing:
     def __init__(self, document: MapDocument, field: TextField) -> None:
         self._document, self._field = document, field
         shown = document.result
-        self._work = shown and shown.work
+        self._identity = shown and shown.work
         # What the map had in this field when the run last saw to it.
         self.text = field.read(shown.zone_map) if shown else ""
         self._typed: str | None = None
@@ -77,7 +77,7 @@ class Typing:
     def is_overtaken(self) -> bool:
         """Whether something else, such as Undo, has changed this text or brought another map."""
         shown = self._document.result
-        return shown is not None and (shown.work is not self._work or self._field.read(shown.zone_map) != self.text)
+        return shown is not None and (shown.work is not self._identity or self._field.read(shown.zone_map) != self.text)
 
     def type(self, text: str) -> None:
         field = self._field
@@ -93,7 +93,7 @@ class Typing:
             self.text, self._problem = field.read(after), problem
             return after
 
-        self._document.write(self, change)
+        self._document.edit_text(self, change)
 
     def confirm(self) -> None:
         """For Enter. An empty name or title now asks for a suggestion, and one that cannot be used is refused."""
@@ -102,4 +102,4 @@ class Typing:
 
     def take_back(self) -> None:
         """For Esc."""
-        self._document.write(self, lambda before: before)
+        self._document.edit_text(self, lambda before: before)

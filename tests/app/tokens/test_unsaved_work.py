@@ -84,7 +84,7 @@ def test_the_editor_offers_a_changed_profile_and_notices_that_its_file_has_chang
     player.choose(player.tokens.form.profile_box, "Mine")
     player.act("profiles")
     player.type(player.dialog.fields.difference, 4)
-    player.window.keep_everything()
+    player.window.save_session()
     kill(player)
     path.write_text("Name: Mine\nDifference: 7")
     player = start()
