@@ -32,13 +32,12 @@ from app.tokens.form.unsaved_work import UnsavedWork
 from app.tokens.game_editor.keeping import UNSAVED_GAME
 from app.tokens.odds.view import OddsView
 from app.tokens.profile_editor.editor import UNSAVED_PROFILE, ProfileEditor
-from app.tokens.saved.panel import SetupsPanel
-from app.tokens.saved.save_dialog import UNSAVED_SETUP, SaveDialog
+from app.tokens.saved import UNSAVED_SETUP, SaveDialog, SetupsPanel
 from app.widgets.actions import Command
 from app.widgets.controls import STRETCH, action_button, column, panel, row, tab_bar
 from app.widgets.dialogs import tell
 from app.widgets.lazy_page import LazyPage
-from app.widgets.library.backup_offers import BackupOffers
+from app.widgets.library.backups import BackupDialogs
 from app.widgets.print_dialog import PrintDialog
 from app.widgets.tab import Context, DocumentTab
 from app.widgets.tool_row import ToolRow
@@ -66,7 +65,7 @@ class TokensTab(DocumentTab[DealDocument]):
 
     def __init__(self, context: Context) -> None:
         super().__init__(context, document := DealDocument(context.services))
-        self._backups = BackupOffers.of(self, context)
+        self._backups = BackupDialogs.of(self, context)
         self.night, self.games = GameNight(document), GameMenu(self)
         resumers: dict[EditorKind, Callable[[Kept], object]] = {
             UNSAVED_GAME: self.games.resume_game,

@@ -175,12 +175,12 @@ class MainWindow(QMainWindow):
         Manual(self, TABS[self.tabs.currentIndex()].manual_page)
 
     def _show_shortcuts(self) -> None:
-        from app.window.shortcuts import show_shortcuts
+        from app.window.help_dialogs import show_shortcuts
 
         show_shortcuts(self.tab, TABS[self.tabs.currentIndex()].title, self.menu_actions.values(), self.tab.more_keys)
 
     def _show_about(self) -> None:
-        from app.window.about import show_about
+        from app.window.help_dialogs import show_about
 
         show_about(self)
 

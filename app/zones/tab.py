@@ -9,7 +9,7 @@ from app.widgets.actions import Command
 from app.widgets.controls import column, panel, tab_pages
 from app.widgets.dialogs import tell
 from app.widgets.lazy_page import LazyPage
-from app.widgets.library.backup_offers import BackupOffers
+from app.widgets.library.backups import BackupDialogs
 from app.widgets.tab import Context, DocumentTab
 from app.widgets.zoom import ZOOM_STEP
 from app.zones.canvas.map_canvas import MapCanvas
@@ -17,8 +17,7 @@ from app.zones.canvas.tools import PAINT
 from app.zones.document.handwork import Handwork
 from app.zones.document.map_document import MapDocument
 from app.zones.form.map_form import MapForm
-from app.zones.library.drafts_panel import DraftsPanel
-from app.zones.library.panel import LibraryPanel
+from app.zones.library.panel import DraftsPanel, LibraryPanel
 from engine.text.phrases import listed, quoted
 from engine.zones.formats.map_code import left_out_of_code, map_code, why_no_code
 
@@ -38,7 +37,7 @@ class ZoneMapTab(DocumentTab[MapDocument]):
     def __init__(self, context: Context) -> None:
         super().__init__(context, document := MapDocument(context.services))
         self.form, self.canvas = MapForm(context, document, self.seed), MapCanvas(context, document)
-        self._backups = BackupOffers.of(self, context)
+        self._backups = BackupDialogs.of(self, context)
         self.library = LibraryPanel(context, document)
         self.zones_page, self.drafts_page = LazyPage(self._zones_panel), LazyPage(partial(DraftsPanel, document))
         self.side = tab_pages("Side panel")

@@ -2,14 +2,14 @@ import PySide6
 import pytest
 import shapely
 
-from app.window import about
+from app.window import help_dialogs
 
 
 def test_the_source_links_follow_the_versions_in_use(monkeypatch):
-    monkeypatch.setattr(about, "qVersion", lambda: "6.20.3")
+    monkeypatch.setattr(help_dialogs, "qVersion", lambda: "6.20.3")
     monkeypatch.setattr(PySide6, "__version__", "6.20.4")
     monkeypatch.setattr(shapely, "geos_version_string", "3.99.1")
-    text, _ = about.notices()
+    text, _ = help_dialogs.notices()
     assert "https://download.qt.io/archive/qt/6.20/6.20.3/single/" in text
     assert "/pyside6/PySide6-6.20.4-src/" in text
     assert "/geos-3.99.1.tar.bz2" in text
@@ -27,4 +27,4 @@ def test_the_source_links_follow_the_versions_in_use(monkeypatch):
     ],
 )
 def test_about_has_the_texts_that_no_wheel_brings(words):
-    assert words in " ".join(about.notices()[1].split())
+    assert words in " ".join(help_dialogs.notices()[1].split())

@@ -24,7 +24,7 @@ window.close()
 SLOW_TO_LOAD = (
     "app.cli.parser",
     "app.tokens.tab",
-    "app.window.about",
+    "app.window.help_dialogs",
     "app.window.manual",
     "app.zones.export",
     "app.zones.canvas.zones_panel",

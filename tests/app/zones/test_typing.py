@@ -90,9 +90,9 @@ def test_export_save_a_blank_map_and_closing_have_what_is_still_in_its_box(user,
     user.export("Map file")
     user.give_file(tmp_path / "m.groundplan")
     assert read_map(tmp_path / "m.groundplan").title == "Grimwater"
-    QTest.keyClicks(table_box(user), "Wolf Wood")
+    QTest.keyClicks(table_box(user), "Zigzag Wood")
     user.act("save")
-    assert user.saved()[1].names[1] == "Wolf Wood"
+    assert user.saved()[1].names[1] == "Zigzag Wood"
     QTest.keyClicks(note_box(user), "Wolves")
     user.act("blank")
     assert [draft.writing.notes for draft in user.drafts()] == [{1: "Wolves"}]

@@ -1,4 +1,4 @@
-"""Asks for a set-up's name and notes. It stays open until they are on disk."""
+"""The list of saved set-ups, and the dialog that saves one."""
 
 from dataclasses import asdict
 from functools import partial
@@ -13,13 +13,31 @@ from app.tokens.editor_autosave import EditorAutosave, EditorKind, Kept
 from app.widgets.controls import STRETCH, column, described, label, row
 from app.widgets.dialogs import Choice, Dialog, tell
 from app.widgets.fields import Banner, report_cut_text
+from app.widgets.library.entry_list import Caption
+from app.widgets.library.saved_panel import SavedPanel
+from app.widgets.tab import Context
 from engine.errors import GroundplanError
 from engine.files.folders import user_folders
-from engine.storage.labels import MAX_NAME_LENGTH
+from engine.storage.labels import MAX_NAME_LENGTH, SetupEntry
+
+
+class SetupsPanel(SavedPanel[SetupEntry]):
+    def __init__(self, context: Context, document: DealDocument) -> None:
+        tip = "Find saved set-ups by name, game, profile or notes"
+        super().__init__(document.library, lambda entry: Caption(entry.name, entry.summary), tip)
+        self._document = document
+        self.list.menu.addAction(context.actions["restore"])
+        self.list.open_asked.connect(document.open_saved)
+        document.changed.connect(self._mark_current)
+        self._mark_current()
+
+    def _mark_current(self) -> None:
+        entry = self._document.saved_entry
+        self.list.mark_current(entry and entry.id)
 
 
 class UnsavedSetup(NamedTuple):
-    """With its deal, since the window that offers it again may show another."""
+    """What the dialog autosaves. It includes the deal, since the window that recovers it may show another."""
 
     shown: ShownDeal
     name: str
@@ -38,6 +56,8 @@ UNSAVED_SETUP = EditorKind("set-up", _read_unsaved)
 
 
 class SaveDialog(Dialog):
+    """Asks for a set-up's name and notes. It stays open until they are on disk."""
+
     def __init__(self, parent: QWidget, document: DealDocument, shown: ShownDeal, kept: Kept | None = None) -> None:
         entry = document.saved_entry
         super().__init__(parent, "Update this set-up" if entry else "Save this set-up")
@@ -62,10 +82,10 @@ class SaveDialog(Dialog):
         if kept:
             self._resume(kept)
         else:
-            self._autosave.find_left_behind(self._resume_this_deals)
+            self._autosave.find_left_behind(self._resume_if_same_deal)
 
     def reject(self) -> None:
-        """Esc, or the closing of the window. Only the Cancel button says that the writing is not wanted."""
+        """Esc and the close button ask before dropping what was typed. Only Cancel does not."""
         if self._typed() == self._initial:
             super().reject()
         else:
@@ -85,7 +105,7 @@ class SaveDialog(Dialog):
         else:
             self._autosave.keep(typed.record, self._shown.picture)
 
-    def _resume_this_deals(self, found: list[Kept]) -> None:
+    def _resume_if_same_deal(self, found: list[Kept]) -> None:
         kept = next((each for each in found if each.work.shown.dealt == self._shown.dealt), None)
         if kept and isValid(self) and self.isVisible() and self._typed() == self._initial:
             self._resume(kept)

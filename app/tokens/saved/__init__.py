@@ -1,1 +1,0 @@
-"""Saving a set-up, and the list of those that are saved."""
