@@ -1,1 +1,1 @@
-"""What documents rely on, with no widgets: jobs, history and what is remembered."""
+"""What documents rely on, with no widgets: jobs, undo, settings and the library."""

@@ -1,4 +1,4 @@
-"""The library's file, which a window watches, backs up and restores once for all its lists."""
+"""The database file that the saved maps and set-ups share. It is watched, backed up and restored here."""
 
 import logging
 from collections import Counter
@@ -17,7 +17,7 @@ from engine.progress import Progress
 if TYPE_CHECKING:
     from engine.storage.library_file import LibraryFile
 
-# The queue of the jobs that read and write the library.
+# The job queue for reading and writing the database.
 LIBRARY_QUEUE = "library"
 
 
@@ -47,7 +47,7 @@ class Database(QObject):
             self.back_up()
 
     def report_rescue(self, rescue_report: str | None) -> None:
-        """Each list finds the same report, and the user is told it once."""
+        """After a damaged database was rescued, both libraries find the report. The user is told once."""
         if rescue_report and rescue_report != self._last_report:
             self.rescued.emit(rescue_report)
         self._last_report = rescue_report
@@ -73,7 +73,7 @@ class Database(QObject):
         self._jobs.start("", lambda progress: self.file.back_up_if_due(progress), on_error=skip)
 
     def close(self) -> None:
-        """May be slow, so it comes once the window is hidden and every job has ended."""
+        """Makes a backup if one is due. That may be slow, so call it once the window is hidden."""
         if not self.is_open:
             return
         self.is_open = False

@@ -23,7 +23,7 @@ class CancelledError(Exception):
 
 
 def do_nothing(*_: object) -> None:
-    """The callback for an ending that needs no answer."""
+    """A default for callbacks."""
 
 
 @dataclass(eq=False)
@@ -133,7 +133,7 @@ class Jobs(QObject):
                 job.on_result(job.future.result())
             elif isinstance(error, GroundplanError):
                 job.on_error(error)
-            else:  # A bug: to its owner the job was cancelled, and the crash report takes it from there.
+            else:  # A bug. The job's owner sees a cancel, and the crash reporter gets the exception.
                 job.on_cancel()
                 raise error
         finally:

@@ -41,7 +41,7 @@ class Library(QObject, Generic[S, E]):
         self.entries: dict[int, E] = {}
         self.is_loaded = False
         self.problem = ""
-        # Each can be taken back, the last first.
+        # The entries of each deletion, for Undo.
         self.deletions: list[Sequence[E]] = []
         self._is_open = False
 
@@ -50,7 +50,7 @@ class Library(QObject, Generic[S, E]):
         return self._load_store(self._services.folders.data)
 
     def open(self) -> None:
-        """Apart from making it, since the database is slow to load and the first picture should not wait for it."""
+        """Not part of the constructor: the database is slow to load, and the first paint should not wait for it."""
         if not self._is_open:
             self._is_open = True
             self._database.changed.connect(self._refresh_unless_failed)
@@ -59,19 +59,19 @@ class Library(QObject, Generic[S, E]):
             self._database.open()
 
     def open_after(self, lane: str) -> None:
-        """Once the jobs of the lane, which make the first picture, have ended and that has been painted."""
+        """Open once the jobs of this lane have made the tab's first result, and that has been painted."""
 
-        def look() -> None:
+        def open_if_idle() -> None:
             if not jobs.is_busy(lane):
-                jobs.changed.disconnect(look)
+                jobs.changed.disconnect(open_if_idle)
                 QTimer.singleShot(_FIRST_PAINT_MS, self, self.open)
 
         jobs = self._services.jobs
         if self._database.is_open:  # The database has loaded already.
             self.open()
         else:
-            jobs.changed.connect(look)
-            look()
+            jobs.changed.connect(open_if_idle)
+            open_if_idle()
 
     def refresh(self) -> None:
         def read(_: Progress) -> tuple[list[E], str | None]:
@@ -116,7 +116,7 @@ class Library(QObject, Generic[S, E]):
         self.write("Renaming", lambda _: self.store.rename(row_id, name))
 
     def save_typed_name(self, row_id: int, name: str) -> None:
-        """For each key, so it makes no backup and reports no failure. The `rename` that ends the typing does both."""
+        """Called at each key press, so it makes no backup and reports no failure. The final `rename` does both."""
         self._services.jobs.start(
             "", lambda _: self.store.rename(row_id, name), on_error=do_nothing, queue=LIBRARY_QUEUE
         )
@@ -150,13 +150,13 @@ class Library(QObject, Generic[S, E]):
         self._services.jobs.start("", read, then, lambda _: then({}), lane=f"{self.noun} search", queue=_SEARCH)
 
     def _refresh_unless_failed(self) -> None:
-        if not self.problem:  # A failed rescue touches the folder too, and must not set itself off again.
+        if not self.problem:  # A failed rescue changes the folder too, so refreshing would loop.
             self.refresh()
 
     def _show(self, entries: list[E]) -> None:
         if self.problem or not self.is_loaded or entries != list(self.entries.values()):
             self.entries, self.is_loaded, self.problem = {entry.id: entry for entry in entries}, True, ""
-            # A restore, or another window, may have brought them back.
+            # A restore, or another window, may have brought deleted entries back.
             self.deletions = [gone for gone in self.deletions if any(each.id not in self.entries for each in gone)]
             self.changed.emit()
 

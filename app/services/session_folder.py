@@ -19,24 +19,22 @@ _VALUES = "window.json"
 class SessionFolder:
     def __init__(self, sessions_folder: Path, preferences: Preferences) -> None:
         self._temporary: TemporaryDirectory[str] | None = None
-        if not _is_readable(
-            sessions_folder
-        ):  # The window says so. It works as usual, but keeps nothing for the next one.
+        # The window reports an unreadable folder. It then works as usual, but stores nothing for the next start.
+        if not _is_readable(sessions_folder):
             self._temporary = TemporaryDirectory()
             sessions_folder = Path(self._temporary.name)
-        for folder in filter(
-            _is_readable, chain(_last_used_first(sessions_folder), (sessions_folder / str(each) for each in count(1)))
-        ):
+        numbered = (sessions_folder / str(number) for number in count(1))
+        for folder in filter(_is_readable, chain(_last_used_first(sessions_folder), numbered)):
             QDir().mkpath(str(folder))
             self.folder, self._lock = folder, _lock_of(folder)
             # In a read-only place nothing can be locked, and nothing can be overwritten either.
             if self._lock.tryLock(0) or self._lock.error() != QLockFile.LockError.LockFailedError:
                 break
-        # Version 1 of the settings holds the forms, under the same keys.
+        # Version 1.0.0 stored the forms in the settings file, under the same keys.
         self.values = Preferences(self.folder / _VALUES, fallback=preferences)
 
     def collect_from_closed_windows(self, name: str) -> None:
-        """Move here what other desks hold in their folder of this name. A desk that is in use keeps its own."""
+        """Move here the contents of the subfolder `name` of every session folder that no window is using."""
         for left in list(self.folder.parent.glob(f"*/{name}/*")):
             if (session_folder := left.parent.parent) != self.folder and (lock := _lock_of(session_folder)).tryLock(0):
                 with suppress(OSError):  # It stays where it is, for the next try.
@@ -66,8 +64,6 @@ def _is_readable(folder: Path) -> bool:
 
 def _last_used_first(sessions_folder: Path) -> list[Path]:
     with suppress(OSError):
-        return [
-            path.parent
-            for path in sorted(sessions_folder.glob(f"*/{_VALUES}"), key=lambda path: -path.stat().st_mtime_ns)
-        ]
+        files = sorted(sessions_folder.glob(f"*/{_VALUES}"), key=lambda path: -path.stat().st_mtime_ns)
+        return [file.parent for file in files]
     return []

@@ -1,4 +1,4 @@
-"""Keeps what an editor has not saved on the window's desk, so that it outlives a log-off or a crash."""
+"""Autosaves what is typed in an editor dialog to the session folder, to recover it after a log-off or a crash."""
 
 import json
 import logging
@@ -24,27 +24,29 @@ from engine.tokens.games.game import Game
 from engine.tokens.games.shelf import GameSource
 
 _VERSION = 1
-_QUEUE = "keeping unsaved work"
+_QUEUE = "editor autosave"
 _PICTURE = "picture"
 _MAX_BYTES = 20 * MB
 
 
 class Kept(NamedTuple):
+    """An autosave that an editor left behind."""
+
     folder: Path
     title: str
-    # As the `read` of its kind gave it.
+    # What `EditorKind.read` made of it.
     work: Any
 
 
 class EditorKind(NamedTuple):
     # What users call it. It also names the folder and the file.
     noun: str
-    # From the record and the picture that were kept: a title, and the work. It runs on a worker.
+    # Turns the stored record and picture into a title and the editor's content. It runs on a worker.
     read: Callable[[dict[str, Any], bytes], tuple[str, object]]
 
 
 def game_text(game_source: GameSource | None) -> str | None:
-    """For the record of work that belongs to one game. None for a set-up's own copy, which cannot be chosen again."""
+    """How an autosave names its game. None for the copy inside a set-up, which cannot be chosen again."""
     return None if game_source is None or isinstance(game_source, Game) else source_text(game_source)
 
 
@@ -53,7 +55,7 @@ def game_from_text(text: str | None) -> GameSource | None:
 
 
 class EditorAutosave:
-    """Each editor has a folder of its own, so one that is left behind waits until the user says what to do with it."""
+    """Each instance writes to a new folder, so an older autosave stays until the user resumes or discards it."""
 
     def __init__(self, services: Services, kind: EditorKind) -> None:
         self._services, self._kind = services, kind
@@ -65,7 +67,7 @@ class EditorAutosave:
         self._picture_on_disk = b""
 
     def find_left_behind(self, then: Callable[[list[Kept]], object]) -> None:
-        """By this window or by any that has closed, the latest first."""
+        """Find the autosaves of this window and of closed ones, the latest first."""
         self._services.jobs.start("", lambda _: self._read_all(), then, lambda _: then([]), queue=_QUEUE)
 
     def offer(self, parent: QWidget, kept: Kept, resume: Callable[[Kept], object]) -> None:
@@ -88,7 +90,7 @@ class EditorAutosave:
             self._remove(self._folder)
 
     def take_over(self, kept: Kept) -> None:
-        """In place of whatever this editor has kept."""
+        """Write to the folder of this autosave from now on."""
         self.forget()
         self._folder, self._has_saved = kept.folder, True
 
@@ -107,7 +109,7 @@ class EditorAutosave:
             self._services.jobs.start("", lambda _: write(), go_on, self._failed, on_cancel=go_on, queue=_QUEUE)
 
     def _failed(self, error: GroundplanError) -> None:
-        logging.getLogger(__name__).warning("The unsaved %s was not kept: %s", self._kind.noun, error)
+        logging.getLogger(__name__).warning("The unsaved %s was not autosaved: %s", self._kind.noun, error)
         self._services.say(f"This {self._kind.noun} will not come back after closing, unless you save it. {error}")
         self._write_next()
 

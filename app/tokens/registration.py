@@ -7,7 +7,7 @@ from app.widgets.tab_kind import FileKind, TabKind
 from engine.text.codes import TOKEN_CODE
 
 
-def _build(context: Context) -> DocumentTab[Any]:
+def _build_tokens_tab(context: Context) -> DocumentTab[Any]:
     from app.tokens.tab import TokensTab
 
     return TokensTab(context)
@@ -27,5 +27,5 @@ TOKENS_TAB = TabKind(
         FileKind("board", (".csv", ".tsv", ".xlsx", ".xls", ".ods")),
         FileKind("picture of a board", (".png", ".jpg", ".jpeg", ".webp", ".gif", ".bmp", ".tif", ".tiff")),
     ),
-    build=_build,
+    build=_build_tokens_tab,
 )

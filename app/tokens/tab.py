@@ -1,4 +1,4 @@
-"""The Tokens tab: lays out the widgets that watch its document, and answers the menus."""
+"""The Tokens tab: lays out the widgets that watch its document, and gives the menus their commands."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
@@ -73,8 +73,9 @@ class TokensTab(DocumentTab[DealDocument]):
             UNSAVED_SETUP: self._resume_setup,
             UNSAVED_RANGE: partial(self._resume_in_its_game, self._resume_range),
         }
-        self.unsaved_work, night = UnsavedWork(context.services, resumers), RangesPanel(document, self.night, self.save)
-        self.form = TokenForm(document, self.seed, night, self.unsaved_work, self.games, self.edit_profiles)
+        self.unsaved_work = UnsavedWork(context.services, resumers)
+        ranges = RangesPanel(document, self.night, self.save)
+        self.form = TokenForm(document, self.seed, ranges, self.unsaved_work, self.games, self.edit_profiles)
         self.deal_pane, self.odds = DealPane(document, self), OddsView(document, self._offer_fixes, self)
         self.saved_page = LazyPage(partial(SetupsPanel, context, document))
         self.region_menu = self._make_region_menu()

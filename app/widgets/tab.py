@@ -36,10 +36,10 @@ class Context:
 
 
 class DocumentTab(QWidget, Generic[Doc]):
-    """`changed` tells the window to ask for the commands again."""
+    """The base of both tabs. On `changed`, the window calls `commands` again to update its menus."""
 
     changed = Signal()
-    # What to do and what to press, for keys that are no shortcut of a menu or a button.
+    # For Help ▸ Keyboard shortcuts: the purpose and the keys of shortcuts that no action or button has.
     more_keys: tuple[tuple[str, str], ...] = ()
 
     def __init__(self, context: Context, document: Doc) -> None:
@@ -52,7 +52,7 @@ class DocumentTab(QWidget, Generic[Doc]):
         raise NotImplementedError
 
     def openers(self) -> Mapping[str, Callable[[Path], object]]:
-        """By the name of each kind of file that the tab registers."""
+        """The function that opens each of the tab's `FileKind`s, by its name."""
         raise NotImplementedError
 
     def copy_code(self) -> None:

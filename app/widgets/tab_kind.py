@@ -11,12 +11,14 @@ from app.widgets.tab import Context, DocumentTab
 class FileKind:
     name: str
     suffixes: tuple[str, ...]
-    # A pattern for the keys that give it away, where its ending does not.
+    # A regular expression for the JSON keys that identify it, when its suffix does not.
     json_keys: str = ""
 
 
 @dataclass(frozen=True)
 class TabKind:
+    """What the window knows of a tab. `build` imports the tab's code, so that loads only when it is needed."""
+
     name: str
     title: str
     tip: str

@@ -34,7 +34,7 @@ def run_application(paths: Sequence[Path], *, is_check: bool) -> int:
     application = Application(["groundplan"])
     application.setApplicationName("Groundplan")
     application.setDesktopFileName("groundplan")
-    application.setStyle(STYLE)  # Later, every widget would have to change over.
+    application.setStyle(STYLE)  # Before any widget exists, or each would be styled twice.
     folders = user_folders()
     reporter = CrashReporter(folders.logs)
     window = reporter.window = MainWindow(folders)
@@ -59,7 +59,7 @@ def run_application(paths: Sequence[Path], *, is_check: bool) -> int:
     waker = QTimer(interval=500)
     waker.timeout.connect(lambda: None)
     waker.start()
-    # All that is loaded by now lives for good. Leaving it out keeps the collector's pauses short.
+    # Nothing loaded so far becomes garbage. Freezing it keeps the collector's pauses short.
     gc.freeze()
     gc.enable()
     status = application.exec()

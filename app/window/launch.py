@@ -27,7 +27,7 @@ def open_window(paths: Sequence[Path], *, is_check: bool = False) -> int:
     if command := install_command(for_window=needs_x):
         raise GroundplanError(missing_libraries_message(command))
     gc.disable()  # until the window is up: loading makes many objects and no garbage
-    # Ahead of their users: deep in a chain of imports, Python 3.11 maps and unmaps its stack a thousand times.
+    # These import faster from here: deep in a chain of imports, Python 3.11 keeps mapping and unmapping its stack.
     for library in ("numpy", "tomllib"):
         import_module(library)
     from app.window.application import run_application

@@ -27,7 +27,7 @@ from engine.files.folders import Folders
 from engine.text.codes import code_kind
 
 USUAL_SIZE = QSize(1280, 800)
-# The window manager has not drawn its frame yet, so this much is left for it.
+# Room for the window's frame, whose size is not known before it is shown.
 _FRAME = QSize(4, 40)
 _MESSAGE_MS = 12_000
 

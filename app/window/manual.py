@@ -92,7 +92,7 @@ def _divider(title: str) -> QListWidgetItem:
 
 
 def _add_spacing(document: QTextDocument) -> None:
-    """Qt sets Markdown very tight."""
+    """Qt lays out Markdown with almost no margins."""
     document.setDocumentMargin(18)
     for frame in document.rootFrame().childFrames():
         if isinstance(frame, QTextTable):

@@ -1,4 +1,4 @@
-"""Paints a zone map into a game. It stands here since it needs both tabs, which do not know each other."""
+"""Turns a zone map into a game with a picture. It is here because it needs both tabs, which are independent."""
 
 from dataclasses import replace
 from functools import partial

@@ -1,4 +1,4 @@
-"""The menus. An entry shows while the window or the current tab answers it."""
+"""The menus. An entry shows while the window or the current tab has a command of its name."""
 
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMainWindow

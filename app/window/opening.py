@@ -19,6 +19,7 @@ def open_filter(tabs: Sequence[TabKind]) -> str:
 
 
 def kind_of(path: Path, tabs: Sequence[TabKind]) -> tuple[TabKind, FileKind]:
+    """Which tab opens this file, and as what."""
     known = [(tab, kind) for tab in tabs for kind in tab.file_kinds]
     by_ending = [(tab, kind) for tab, kind in known if path.suffix.lower() in kind.suffixes]
     if len(by_ending) == 1:

@@ -8,7 +8,7 @@ from engine.text.codes import MAP_CODE
 from engine.zones.formats.map_json import MAP_SUFFIX
 
 
-def _build(context: Context) -> DocumentTab[Any]:
+def _build_zones_tab(context: Context) -> DocumentTab[Any]:
     from app.zones.tab import ZoneMapTab
 
     return ZoneMapTab(context)
@@ -25,5 +25,5 @@ ZONES_TAB = TabKind(
         FileKind("map", (MAP_SUFFIX, ".json"), r'zones|grid(?="\s*:\s*\[)|format(?="\s*:\s*"groundplan-map)'),
         FileKind("preset", (".json",), "max_occupied|zone_max_size"),
     ),
-    build=_build,
+    build=_build_zones_tab,
 )

@@ -1,4 +1,4 @@
-"""The Zone map tab: lays out the widgets that watch its document, and answers the menus."""
+"""The Zone map tab: lays out the widgets that watch its document, and gives the menus their commands."""
 
 from collections.abc import Callable, Mapping
 from functools import cached_property, partial
@@ -115,13 +115,13 @@ class ZoneMapTab(DocumentTab[MapDocument]):
 
     @cached_property
     def _exports(self) -> "MapExports":
-        """What draws a town is slow to load, so it waits for the first export."""
+        """The export code is slow to import, so it loads at the first export."""
         from app.zones.export.commands import MapExports
 
         return MapExports(self)
 
     def _set_tab_order(self) -> None:
-        """Tab reaches the map straight after the form, and its tools after that."""
+        """The Tab key reaches the map straight after the form, and its tools after that."""
         self.setTabOrder(self.form.save_button, self.canvas.view)
 
     def _zones_panel(self) -> "ZonesPanel":

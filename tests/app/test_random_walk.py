@@ -67,8 +67,8 @@ def test_no_hand_made_map_is_lost_and_what_is_saved_is_what_is_shown(seed, folde
         window.document.use_preset(SMALL)
         window.settle()
         window.restart()
-    # Edited maps that the user moved on from. Only taking one up again, or deleting it, settles the debt.
-    owed, checks = set(), 0
+    # Edited maps that the user moved on from. Each must stay on disk until it is opened again or deleted.
+    must_stay, checks = set(), 0
 
     def saved():
         return {entry.id: library.load(entry.id)[0] for entry in library.entries()}
@@ -126,13 +126,13 @@ def test_no_hand_made_map_is_lost_and_what_is_saved_is_what_is_shown(seed, folde
 
         is_moving_on = command in ("generate", "open saved", "open draft")
         if is_moving_on and before.edited:
-            owed.add(before)
+            must_stay.add(before)
         elif is_moving_on and before.is_handmade:
             assert any(holds_land(before, each) for each in on_disk), command
         given_up = set(saved_before.values()) - set(saved_after.values())
-        owed -= {shown, *given_up} if is_moving_on else {before, shown, *given_up}
-        assert owed <= on_disk, command
-        checks += len(owed)
+        must_stay -= {shown, *given_up} if is_moving_on else {before, shown, *given_up}
+        assert must_stay <= on_disk, command
+        checks += len(must_stay)
     for window in windows:
         window.close()
     assert checks

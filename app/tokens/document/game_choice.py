@@ -31,7 +31,7 @@ class GameChoice:
         )
 
     def add(self, title: str, make: Callable[[Progress], Game]) -> None:
-        """Put a game among the user's own, and deal it. The notes on its source are said now, or never."""
+        """Add a game to the user's own, and deal it. Its import notes are not stored, so they are shown now."""
         notes: list[str] = []
 
         def copy(progress: Progress) -> GameSource:
@@ -52,13 +52,13 @@ class GameChoice:
         self._load("Deleting the game", delete, then=partial(self._document.other_games.forget, path))
 
     def open_table(self, path: Path) -> None:
-        """A spreadsheet holds a board, or the weights of a profile."""
+        """Open a spreadsheet as a board or as a profile, whichever it holds."""
 
-        def look_at(game: Game) -> bool | UnclearColumnsError:
+        def inspect(game: Game) -> bool | UnclearColumnsError:
             return is_weights_file(path, game) or column_question(path) or False
 
         def add(columns: Columns) -> None:
-            """The spreadsheet does not hold the answer, so the game gets a file of its own."""
+            """The choice of columns cannot be stored in the spreadsheet, so the game gets a file of its own."""
             self.add("Opening the game", lambda _: replace(read_board(path, columns), name=plain_line(path.stem)))
 
         def open_as(found: bool | UnclearColumnsError) -> None:
@@ -69,7 +69,7 @@ class GameChoice:
             else:
                 self.use(path)
 
-        self._sources.change("Opening", look_at, open_as)
+        self._sources.change("Opening", inspect, open_as)
 
     def _load(
         self,
@@ -80,7 +80,7 @@ class GameChoice:
         notes: Sequence[str] = (),
         then: Callable[[], object] = do_nothing,
     ) -> None:
-        """With `deals`, or if a deal was on screen, the game ends up dealt. A deal that it was left with stays."""
+        """Switch to a game. Unless it has a stored deal, deal it if `deals` is set or a deal was on screen."""
         document = self._document
 
         def report(had_deal: bool) -> None:
@@ -107,7 +107,7 @@ class GameChoice:
                 document.edit_form(replace(document.form, counts=(), added=()))
             self._sources.change("", do_nothing, lambda _: finish())  # Its file may be newer than what is loaded.
 
-        def in_turn(game_source: GameSource, game: Game) -> None:
+        def adopt_after_edits(game_source: GameSource, game: Game) -> None:
             document.edits.then(partial(adopt, game_source, game))
 
-        self._sources.fetch_game(title, find, in_turn)
+        self._sources.fetch_game(title, find, adopt_after_edits)

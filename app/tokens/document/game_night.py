@@ -1,4 +1,4 @@
-"""What players do between deals: pins, vetoes and ranges, one type again, and a board unlike the last."""
+"""The commands that steer the next deal: pin, veto, set a range, deal one type again, and avoid the last game."""
 
 from collections.abc import Iterable
 from contextlib import suppress
@@ -38,7 +38,7 @@ class GameNight:
             self._change(veto_region(settings, code))
 
     def set_ranges(self, code: str, ranges: Iterable[TokenRange]) -> None:
-        """In place of all that the region has."""
+        """Replace all the ranges of this region."""
         if settings := self._document.settings:
             settings = clear_region(settings, code)
             for each in ranges:
@@ -95,5 +95,5 @@ class GameNight:
 
 
 def _is_same_game(first: DealSettings, second: DealSettings) -> bool:
-    """Also after an edit of its rules, or under another name."""
+    """A game stays the same game when its rules are edited, or when it is renamed."""
     return first.game.name == second.game.name or first.game.regions == second.game.regions

@@ -1,4 +1,4 @@
-"""Counts the odds of whichever settings it was given last. It never holds the odds of any others."""
+"""Counts odds on a worker. New settings clear the odds at once, so those on screen are never out of date."""
 
 from PySide6.QtCore import QObject, QTimer, Signal
 

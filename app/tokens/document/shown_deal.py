@@ -1,4 +1,4 @@
-"""A deal as it stands on the table: which of its pieces are laid. It is kept on disk whole."""
+"""A deal at one undo step, with ticks for the pieces that the players have laid, and its form on disk."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field
@@ -22,12 +22,12 @@ _PICTURE = "picture"
 
 @dataclass
 class SaveState:
-    """Under what a deal is saved. All the states of one deal share it, so Undo does not take a save back."""
+    """Where a deal is in the library. All the snapshots of one deal share it, so Undo does not take back a save."""
 
     setup_id: int | None = None
     revision: int = 0
     notes: str = ""
-    # Only for one that came in a file. The library has the name of one that is saved.
+    # Only for a deal that was opened from a file. A saved one has its name in the library.
     name: str = ""
     # The checksums of the saved revisions that this deal comes from.
     lineage: Sequence[str] = ()
@@ -56,7 +56,7 @@ class ShownDeal:
         return cls.from_record(record, picture, SaveState(**record["filing"]), games_folder)
 
     def record(self) -> dict[str, Any]:
-        """With `picture`, all that brings it back."""
+        """What `from_record` needs, besides the `picture`."""
         return {"deal": deal_record(self.dealt), "ticks": sorted(self.ticks), "board": source_text(self.game_source)}
 
     @property
@@ -81,11 +81,11 @@ class ShownDeal:
         return _REGION_BYTES * len(self.layout.places)
 
     def is_on(self, game: Game) -> bool:
-        """Two boards of different names can be equal."""
+        """Whether it was dealt on this game. Equality of games ignores their names, so those are compared too."""
         return self.dealt.settings.game == game and self.dealt.settings.game.name == game.name
 
     def ticks_that_hold(self, later: Deal) -> frozenset[Tick]:
-        """Pieces that a later deal was told to keep in place are still laid."""
+        """The ticks that carry over to a later deal: those of pinned pieces."""
         settings, held = later.settings, set()
         if (settings.game, settings.types) != (self.dealt.settings.game, self.dealt.settings.types):
             return frozenset()

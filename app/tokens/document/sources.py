@@ -26,7 +26,7 @@ from engine.tokens.profiles.sheet_form import Choice, WhichColumnsError
 T = TypeVar("T")
 AskColumns = Callable[[Sheet, Callable[[Choice], object]], object]
 
-# An editor saves in several steps, so wait for the last.
+# A text editor saves a file in several steps, so wait for the last.
 _SETTLE_MS = 200
 _QUEUE = "profiles"
 
@@ -107,7 +107,7 @@ class Sources(QObject):
         self.change("Importing the profile", work, done)
 
     def change(self, title: str, work: Callable[[Game], T], then: Callable[[T], object] = do_nothing) -> None:
-        """Do something to the profile files, and read them all again."""
+        """Run `work` on a worker, and then read the game and all the profiles again."""
         game_source, fallback = self._game_source, self.loaded.game if self.loaded else None
 
         def run(_: Progress) -> tuple[T, Loaded]:

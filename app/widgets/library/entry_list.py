@@ -61,7 +61,7 @@ class EntriesModel(QAbstractTableModel):
         self.caption_of = caption_of
         self.entries: Sequence[Listed] = []
         self._ids: list[object] = []
-        # By the whole entry, so that an update brings a new one.
+        # Keyed by the whole entry and not its ID, so that an updated entry gets a new thumbnail.
         self._thumbnails: dict[Listed, QImage] = {}
         self._wanted: set[Listed] = set()
         self._asker = QTimer(self, singleShot=True)
@@ -158,7 +158,7 @@ class EntryList(QTableView):
         self.add_command("Show", ["Return", "Enter", "Space"], lambda: self._open(self.currentIndex()))
 
     def add_command(self, text: str, keys: Sequence[str], run: Callable[[], object]) -> None:
-        """For the selected entries."""
+        """Add an action on the selected entries to the context menu."""
         action = self.menu.addAction(text, run)
         action.setShortcuts([QKeySequence(key) for key in keys])
         action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
@@ -167,7 +167,7 @@ class EntryList(QTableView):
 
     @property
     def renamed_id(self) -> object:
-        """That of the entry whose name is being typed, if any."""
+        """The ID of the entry whose name is being typed, if any."""
         return self._delegate.renamed and self._delegate.renamed.id
 
     def selected(self) -> list[Any]:
@@ -222,7 +222,7 @@ class _EntryDelegate(QStyledItemDelegate):
         self.closeEditor.connect(self._revert_on_escape)
 
     def prepare(self, exposed: QRect) -> None:
-        """Once for all the rows of a painting. Their text takes most of the time, and new thumbnails need none."""
+        """Called before each paint. Text is slow to draw, so it is skipped when only thumbnails are exposed."""
         self._colours = {key: theme_colour(key) for key in ("accent", "selected", "card", "window", "text", "soft")}
         self._shows_text = exposed.right() >= _PAD + _PICTURE
 

@@ -30,7 +30,7 @@ class SavedPanel(QWidget, Generic[E]):
         """Each of the `commands` is a text for the menu, and what it does with the selected entries."""
         super().__init__()
         self._library, noun = library, library.noun
-        # By ID. They are fetched when a search first needs them, and after the library changes.
+        # The searchable text of each ID. It is fetched when a search first needs them, and after the library changes.
         self._texts: dict[int, str] = {}
         self._are_texts_stale, self._is_fetching = True, False
         self.search = described(QLineEdit(clearButtonEnabled=True), "Search", search_tip)
@@ -58,7 +58,7 @@ class SavedPanel(QWidget, Generic[E]):
             self._follow_library()
 
     def matches(self, entry: E, word: str) -> bool:
-        """`word` is a search key."""
+        """`word` has been through `search_key`."""
         return (
             word in self._texts.get(entry.id, "")
             or word in entry.name.casefold().replace("’", "'")

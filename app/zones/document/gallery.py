@@ -1,4 +1,4 @@
-"""Candidates for the next map. Each is an ordinary seed, so only its picture is kept."""
+"""Candidates for the next map. Each can be grown again from its seed, so only that and a picture are held."""
 
 from collections.abc import Iterator
 from time import monotonic
@@ -23,7 +23,7 @@ SHOWN = 24
 SEARCHED = 1000
 
 _LANE = "gallery"
-_SECONDS_A_ROUND = 0.4
+_UPDATE_SECONDS = 0.4
 
 
 class Candidate(NamedTuple):
@@ -52,7 +52,7 @@ class Gallery(QObject):
         return self._search is not None
 
     def search(self, merit: Merit | None, side: int, look: PlotOptions) -> None:
-        """With no merit, the first maps that come. Pictures are `side` dots wide."""
+        """Find the maps that score best, or with no `merit` any maps. Pictures are `side` pixels wide."""
         search = self._search = object()
         settings, kept = self.request
         wanted = SEARCHED if merit else SHOWN
@@ -65,8 +65,8 @@ class Gallery(QObject):
             shown_at = monotonic()
             for seen, zone_map in enumerate(generate_many(kept, settings, _new_seeds(wanted), stages.__next__), 1):
                 unpainted.append((merit.score(zone_map) if merit else 0, zone_map))
-                # In a search most leaders are soon passed, so they wait to be painted.
-                if not merit or seen == wanted or monotonic() - shown_at > _SECONDS_A_ROUND:
+                # Most of the best so far are soon beaten, so they are painted only at intervals.
+                if not merit or seen == wanted or monotonic() - shown_at > _UPDATE_SECONDS:
                     best, unpainted = _best_of(best, unpainted, side, look), []
                     self._found.emit(search, tuple(best), seen)
                     shown_at = monotonic()

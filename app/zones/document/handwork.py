@@ -1,4 +1,4 @@
-"""The commands of the hand tools. Each is one edit of the document, and so one step to undo."""
+"""The commands that lock, paint, retype, merge and delete zones, and place pins. Each is one undo step."""
 
 from collections.abc import Callable, Collection
 
@@ -30,7 +30,7 @@ class Handwork:
         return bool(shown and selection and selection <= shown.art.locked)
 
     def types(self) -> list[ZoneType]:
-        """What a zone can be given: the map's types, and those that only the form has so far."""
+        """The types that a zone can be changed to: the map's own, and those that only the form has so far."""
         document = self._document
         own = document.result.zone_map.settings.types if document.result else ()
         names = {name_key(zone_type.name) for zone_type in own}

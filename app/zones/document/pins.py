@@ -8,7 +8,7 @@ from engine.zones.settings import ZoneType
 
 
 def shown_pins(document: MapDocument) -> dict[Plot, str]:
-    """The colour of each. There are none to show on a map of another shape than the form's."""
+    """The colour of each pin. Pins belong to the form, so they show only on a map of the form's shape."""
     fits = document.result and document.result.zone_map.shape == document.form.shape
     return {pin: zone_type.colour for zone_type in document.form.types for pin in zone_type.pins} if fits else {}
 
@@ -33,7 +33,7 @@ def toggle_pin(document: MapDocument, plot: Plot, type_name: str) -> None:
 
 
 def _with_pin(zone_type: ZoneType, plot: Plot) -> ZoneType:
-    """A type has no more pins than zones, so its oldest pin makes way."""
+    """A type has no more pins than zones, so its oldest pin may be dropped."""
     return replace(zone_type, pins=(*zone_type.pins, plot)[-max(1, zone_type.max_zones) :])
 
 

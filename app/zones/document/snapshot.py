@@ -1,4 +1,4 @@
-"""A map as it stands at one step, and the piece of work that it belongs to."""
+"""A map at one undo step, and what stays the same through all the steps of that map."""
 
 import copy
 from dataclasses import dataclass, field, replace
@@ -13,10 +13,9 @@ from engine.zones.editing.locks import KeptLand, kept_land, kept_writing
 from engine.zones.grid.shape import Rectangle
 from engine.zones.zone_map import ZoneMap
 
-# Of what a snapshot holds besides its grids: the tables by zone ID, and the objects of one zone.
+# Estimates of a snapshot's memory besides its grids: the tables by zone ID, and for each zone its objects and name.
 _TABLE_BYTES = 150_000
 _ZONE_BYTES = 1500
-# Of one zone's entries in the tables of names.
 _NAME_BYTES = 200
 
 
@@ -30,26 +29,26 @@ def _frame(zone_map: ZoneMap) -> Rectangle | None:
 
 @dataclass(eq=False)
 class MapIdentity:
-    """One grown or opened map through all its edits. It holds no grid: history alone decides what stays."""
+    """Shared by all the snapshots of one grown or opened map, so Undo does not take back a save or a rename."""
 
     name: str = ""
     saved_as: SavedAs | None = None
-    # The digests of the state that has a draft, and of the states that need none.
+    # The digest of the snapshot that has a draft on disk, and those of the snapshots that should get none.
     draft_digest: str | None = None
     without_draft: set[str] = field(default_factory=set)
 
 
 @dataclass(frozen=True, eq=False)
 class Snapshot:
-    """A map with all that showing it needs. That is slow to work out, so `of` is for a worker."""
+    """A map with everything that the widgets need to show it. That is slow to work out, so call `of` on a worker."""
 
     art: MapArt
-    kept: KeptLand
+    kept: KeptLand  # the locked zones, which the next map grows around
     neighbours: dict[int, tuple[int, ...]]
     land_digest: str
     digest: str
     work: MapIdentity
-    frame: Rectangle | None  # of its picture, in a drawn style
+    frame: Rectangle | None  # the bounds of its picture, or None in the Plots style
     # Its grids and tables are those of an earlier snapshot, and so take no more memory.
     shares_land: bool = False
 
@@ -80,11 +79,11 @@ class Snapshot:
         return Draft(self.zone_map, self.work.name, self.work.saved_as, self.digest in self.work.without_draft)
 
     def skip_draft(self) -> None:
-        """For a state that is kept elsewhere, or not worth keeping."""
+        """For a map that is in a file already, is still blank, or was discarded."""
         self.work.without_draft.add(self.digest)
 
     def is_carried_over_to(self, other: "Snapshot") -> bool:
-        """Whether its only handwork is its locked zones and its writing, and the other map has just the same."""
+        """Whether all that the user did here is to lock zones and write text, and the other map has the same."""
         own, theirs = self.kept, other.kept
         return (
             not self.zone_map.edited

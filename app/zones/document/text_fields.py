@@ -1,4 +1,4 @@
-"""The texts of a map that can be typed, and the typing that puts each key into the document as it is pressed."""
+"""A map's title, names, notes and marker labels as text fields. Each key press goes straight into the document."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -17,7 +17,7 @@ from engine.zones.zone_map import ZoneMap
 class TextField:
     read: Callable[[ZoneMap], str]
     write: Callable[[ZoneMap, str], ZoneMap]
-    # The title of a refusal at Enter. Without one, Enter adds nothing to what the keys have written.
+    # The title of the error message if Enter refuses the text. Without one, Enter does nothing.
     action: str = ""
     is_note: bool = False
 
@@ -34,7 +34,7 @@ def name_field(zone_id: int) -> TextField:
 
 
 def note_field(zone_id: int) -> TextField:
-    """It takes as much of a note as the map has room for."""
+    """A note that would pass the map's limit is cut short."""
 
     def write(zone_map: ZoneMap, note: str) -> ZoneMap:
         return annotate.set_note(zone_map, zone_id, note[: annotate.room_for_note(zone_map, zone_id)])
@@ -68,14 +68,14 @@ class Typing:
         self._document, self._field = document, field
         shown = document.result
         self._identity = shown and shown.work
-        # What the map had in this field when the run last saw to it.
+        # The map's text in this field after the last key press.
         self.text = field.read(shown.zone_map) if shown else ""
         self._typed: str | None = None
         self._problem = ""
 
     @property
     def is_overtaken(self) -> bool:
-        """Whether something else, such as Undo, has changed this text or brought another map."""
+        """Whether something else, such as Undo, has changed this text or replaced the map."""
         shown = self._document.result
         return shown is not None and (shown.work is not self._identity or self._field.read(shown.zone_map) != self.text)
 

@@ -74,8 +74,8 @@ def test_each_key_is_in_the_map_at_once_and_all_are_one_step(user, open_box, mon
         QTest.keyClicks(box, typed[-1])
         assert (read(user.map), text_of(box)) == (typed.strip(), typed)
     assert user.zones.document.result.digest == map_digest(user.map)
-    session_folder = user.window.services.session_folder.folder / "map.draft"
-    user.wait(lambda: session_folder.exists() and read(read_draft(session_folder).zone_map) == "Old Mi")
+    file = user.window.services.session_folder.folder / "map.draft"
+    user.wait(lambda: file.exists() and read(read_draft(file).zone_map) == "Old Mi")
     assert box.isVisible()
     user.act("back")
     assert (user.map, user.zones.document.can_step(-1), user.dialogs()) == (before, False, [])

@@ -24,7 +24,7 @@ def test_an_edit_that_was_undone_and_replaced_never_comes_back(user):
     assert user.map is opening
 
 
-def test_rolls_that_were_undone_stay_reachable(user):
+def test_maps_that_were_undone_stay_reachable(user):
     for seed in "abc":
         user.generate(seed)
     user.act("back")

@@ -88,7 +88,7 @@ def test_both_tabs_come_back_when_the_process_just_ends(launch, tmp_path, ending
     assert user.tokens.deal_pane.tables[0].rows.ticked == {min(user.dealt.mansions)}
 
 
-def test_an_edit_under_a_later_roll_is_in_the_drafts(launch):
+def test_an_edit_that_a_new_map_replaced_is_in_the_drafts(launch):
     first = launch()
     first.erase(1)
     first.lock(3)
@@ -116,7 +116,7 @@ def test_a_map_deleted_from_the_list_while_on_screen_is_a_draft_again(launch):
     assert (second.map, second.drafts()) == (first.map, [first.map])
 
 
-def test_rolling_around_a_lock_keeps_one_draft(user):
+def test_generating_around_a_lock_keeps_one_draft(user):
     user.lock(1)
     for _ in range(4):
         user.generate()
@@ -197,7 +197,7 @@ def test_a_damaged_last_map_is_told_and_a_new_one_grows(launch):
     assert second.map.zones
 
 
-def test_a_roll_around_locks_stays_a_draft_when_a_map_with_the_same_locks_is_opened(user):
+def test_a_map_grown_around_locks_stays_a_draft_when_a_map_with_the_same_locks_is_opened(user):
     user.lock(1)
     user.act("save")
     user.generate()
