@@ -25,6 +25,8 @@ from engine.tokens.odds import TokenOdds
 
 _FADED = 0.45
 _LONGEST_TAB = 16
+# So many tabs are shortened to fit, and the heading wraps beside them. More tabs scroll.
+_MOST_FITTED_TABS = 5
 
 
 class OddsMap(QFrame):
@@ -46,10 +48,10 @@ class OddsMap(QFrame):
         self.type_tabs = tab_bar("Token", "Whose odds the map shows", ())
         self.type_tabs.currentChanged.connect(self._paint)
         counter.changed.connect(self._follow)
-        self.type_tabs.setUsesScrollButtons(False)  # The heading wraps instead.
         self._heading = label(role="heading", wrap=True)
-        title = row(self._heading, self.type_tabs, grow=self._heading)
-        self.setLayout(column(title, self.caption, self.problem, self.view, self.legend, spacing=4, grow=self.view))
+        self._title = row(self._heading, self.type_tabs, grow=self._heading)
+        parts = (self._title, self.caption, self.problem, self.view, self.legend)
+        self.setLayout(column(*parts, spacing=4, grow=self.view))
         blank = Game(())
         self._use_game(blank.types, blank.words)
 
@@ -82,7 +84,10 @@ class OddsMap(QFrame):
         for type_index, name in enumerate(names):
             type_tabs.setTabText(type_index, plain_caption(cut_short(name, _LONGEST_TAB)))
             type_tabs.setTabToolTip(type_index, plain_tip(name))
-        is_crowded = sum(map(len, names)) > 2 * _LONGEST_TAB
+        scrolls = len(types) > _MOST_FITTED_TABS
+        type_tabs.setUsesScrollButtons(scrolls)
+        self._title.setStretchFactor(type_tabs, 2 if scrolls else 0)
+        is_crowded = sum(map(len, names)) > 2 * _LONGEST_TAB and not scrolls
         type_tabs.setElideMode(Qt.TextElideMode.ElideRight if is_crowded else Qt.TextElideMode.ElideNone)
 
     def _follow(self) -> None:

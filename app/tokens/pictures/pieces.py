@@ -57,12 +57,12 @@ PLATES = (
     Plate(_symmetric((0, -48), (44, -25), (44, 25), (0, 48)), 0.86),  # hexagon
     Plate(_symmetric((0, -49), (49, 0), (0, 49)), 0.68),  # diamond
     Plate(_symmetric((0, -48), (47, -10), (47, 47)), 0.8, -10),  # house
-    Plate(_symmetric((24, -47), (24, -24), (47, -24), (47, 24), (24, 24), (24, 47)), 0.74),  # cross
+    Plate(_symmetric((27, -47), (27, -27), (47, -27), (47, 27), (27, 27), (27, 47)), 0.66),  # cross
     Plate(_symmetric((47, -47), (20, 47)), 0.74, 7),  # cup
     Plate(_symmetric(*_SUN), 0.76),
     Plate(_symmetric((38, -47), (38, 48), (0, 28)), 0.76, 10),  # banner
     Plate(_symmetric((10, -47), (48, 46)), 0.64, -15),  # peak
-    Plate(_symmetric((47, -47), (32, 0), (47, 47)), 0.76),  # hourglass
+    Plate(_symmetric((47, -47), (33, 0), (47, 47)), 0.68),  # hourglass
 )
 
 
