@@ -1,4 +1,4 @@
-"""Prints and exports a map, whether it was grown, read from a file or saved."""
+"""Prints a map and exports it as the flags say, whether it was grown, read from a file or saved."""
 
 import re
 from argparse import Namespace

@@ -46,7 +46,7 @@ _LONGEST_CODE = 52
 _MOST_OF_NOTES = 180
 _BLANK = "Press Generate to deal the tokens."
 
-_LONGEST_TITLE = 18
+_LONGEST_COLUMN_TITLE = 18
 
 
 def _show_deal_on(view: BoardView, shown: ShownDeal) -> None:
@@ -187,7 +187,7 @@ def _totals_title(words: Words) -> str:
 
 def _show_group_totals(parent: QWidget, dealt: Deal) -> None:
     words = dealt.settings.game.words
-    titles = [cut_short(capitalised(token.noun.many), _LONGEST_TITLE) for token in dealt.settings.types]
+    titles = [cut_short(capitalised(token.noun.many), _LONGEST_COLUMN_TITLE) for token in dealt.settings.types]
     columns = [Column(capitalised(words.group.one)), *(Column(each, is_number=True, sample=each) for each in titles)]
     dialog = Dialog(parent, _totals_title(words))
     table = SortableTable(_totals_title(words), f"The tokens in each {words.group.one}’s {words.region.many}", columns)

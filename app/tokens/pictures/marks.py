@@ -18,7 +18,7 @@ from engine.tokens.restrictions import kept_ranges
 from engine.tokens.settings import DealSettings
 
 PIN, VETO, RANGE = "pin", "veto", "range"
-MARK_HEIGHT = 17
+_MARK_HEIGHT = 17
 _MOST_TAGS = 2
 
 _GAP = 2
@@ -72,31 +72,31 @@ def _shown_tags(mark: RangeMark) -> Sequence[Tag]:
 
 
 def _tag_width(tag: Tag) -> float:
-    return text_width(tag.text, pixel_font(12, bold=True)) + (MARK_HEIGHT - 2 if tag.token else 0) + 4
+    return text_width(tag.text, pixel_font(12, bold=True)) + (_MARK_HEIGHT - 2 if tag.token else 0) + 4
 
 
 def mark_width(mark: RangeMark) -> float:
-    return max(MARK_HEIGHT, sum(map(_tag_width, _shown_tags(mark))) + 6)
+    return max(_MARK_HEIGHT, sum(map(_tag_width, _shown_tags(mark))) + 6)
 
 
 def paint_mark(painter: QPainter, centre: QPointF, mark: RangeMark) -> None:
-    box = QRectF(0, 0, mark_width(mark), MARK_HEIGHT)
+    box = QRectF(0, 0, mark_width(mark), _MARK_HEIGHT)
     box.moveCenter(centre)
     with restoring(painter):
         painter.setPen(QPen(QColor(WHITE if mark.style == PIN else INK), 1))
         painter.setBrush(QColor(INK if mark.style == PIN else WHITE))
-        painter.drawRoundedRect(box, MARK_HEIGHT / 2, MARK_HEIGHT / 2)
+        painter.drawRoundedRect(box, _MARK_HEIGHT / 2, _MARK_HEIGHT / 2)
         if mark.style == PIN:
             _paint_pin(painter, centre)
         elif mark.style == VETO:
             paint_cross(painter, square(centre, 7), 2)
         left = box.left() + 5
         for tag in _shown_tags(mark):
-            room = QRectF(left, box.top(), _tag_width(tag), MARK_HEIGHT)
+            room = QRectF(left, box.top(), _tag_width(tag), _MARK_HEIGHT)
             left = room.right()
             if tag.token:
                 paint_token(painter, square(QPointF(room.left() + 6.5, centre.y()), 14), tag.token, tag.type_index)
-                room.setLeft(room.left() + MARK_HEIGHT - 2)
+                room.setLeft(room.left() + _MARK_HEIGHT - 2)
             draw_text(painter, room, tag.text, pixel_font(12, bold=True))
 
 
@@ -128,7 +128,7 @@ def mark_boxes(
 
     # Those on cards go first, since they have no choice.
     for code in sorted(marks.keys() & places.keys(), key=lambda code: (not places[code].card, code)):
-        place, box = places[code], QRectF(0, 0, scale * mark_width(marks[code]), scale * MARK_HEIGHT)
+        place, box = places[code], QRectF(0, 0, scale * mark_width(marks[code]), scale * _MARK_HEIGHT)
         if place.card:
             boxes[code] = _moved(box, _on_card(place, box, layout.bounds), layout.bounds)
         else:

@@ -21,7 +21,7 @@ LINKS = re.compile(
     r"|should|will|weight(?:s|ed|ing)|value|an?|apiece|alike|also|plus|they|these|those|following|below|where|states"
 )
 # The words that gather up the list before them, or the one after them: "all", "all three of them", "every one".
-GATHERING = re.compile(
+_GATHERING = re.compile(
     r"(?:all|both|each(?: one)?|every ?one)(?: (?:two|three|four|five|six|seven|eight|nine|ten))?"
     r"(?P<of>(?: of)? (?:them|which|these|those|the above)(?: states)?| of)?(?= |$)"
 )
@@ -30,10 +30,10 @@ EVERYONE = re.compile(
     r"(all|every(?:thing|where|one|body)?|any(?:thing|where|one)?(?= else| other)|elsewhere|otherwise"
     r"|the rest|others?|remaining|default)( others?| remaining| else)?( states?)?(?= |$)"
 )
-POINTING_AHEAD = {"these", "those", "following", "below"}
-BEFORE_ALL_REGIONS = {"all", "every", "any", "other", "remaining"}
-_BEFORE_THE_WORD_STATES = BEFORE_ALL_REGIONS | POINTING_AHEAD | {"the", "each", "which"}
-LONGEST_NAME = 8  # tokens
+_POINTING_AHEAD = {"these", "those", "following", "below"}
+_BEFORE_ALL_REGIONS = {"all", "every", "any", "other", "remaining"}
+_BEFORE_THE_WORD_STATES = _BEFORE_ALL_REGIONS | _POINTING_AHEAD | {"the", "each", "which"}
+_LONGEST_NAME = 8  # tokens
 
 _BOTH = re.compile(r"for both(?:(?: token)? types| tokens)?(?= |$)")
 _ALL_TYPES = re.compile(rf"for {ALL_TYPES_WORDS}(?= |$)")
@@ -49,7 +49,7 @@ class Token(NamedTuple):
 def is_sentence_word(word: str) -> bool:
     word = word.casefold()
     is_listed = word in FILLERS or word in ("in", "or", "both", "them", "respectively")
-    return is_listed or any(pattern.fullmatch(word) for pattern in (LINKS, EVERYONE, GATHERING))
+    return is_listed or any(pattern.fullmatch(word) for pattern in (LINKS, EVERYONE, _GATHERING))
 
 
 def tokens_of(lines: list[tuple[int, str]], builder: ProfileBuilder) -> list[Token]:
@@ -67,7 +67,7 @@ def _in_the_usas_words(tokens: list[Token], builder: ProfileBuilder) -> Iterator
     while place < len(tokens):
         length = 0
         if place and tokens[place - 1].text.casefold() in _BEFORE_THE_WORD_STATES and tokens[place].text.isalpha():
-            words = [token.text for token in tokens[place : place + LONGEST_NAME]]
+            words = [token.text for token in tokens[place : place + _LONGEST_NAME]]
             starts = {
                 count: " ".join(words[:count]) for count in range(1, len(words) + 1) if words[count - 1].isalnum()
             }
@@ -118,7 +118,7 @@ class Scanner:
         """The length of the name that starts here, if one does."""
         if re.match(r"washington , (dc|district)\b", self.ahead(3)):
             raise GroundplanError("“Washington, DC” could be one place or two. Write “DC”, or “WA, DC”.")
-        for length in range(min(LONGEST_NAME, len(self._tokens) - self.position), 0, -1):
+        for length in range(min(_LONGEST_NAME, len(self._tokens) - self.position), 0, -1):
             words = self.ahead(length)
             is_one_name = ";" not in words and ("," not in words or words.startswith("washington , d . c"))
             # A game's own region may have a code such as AT. In a sentence, the word wins.
@@ -149,7 +149,7 @@ class Scanner:
     def is_foreign_word_for_regions(self, spelling: str, length: int) -> bool:
         """As in "all districts at 2", in a game that has none."""
         following = self.token(length)
-        is_in_place = self.token(-1).text.casefold() in BEFORE_ALL_REGIONS and spelling[0].isalpha()
+        is_in_place = self.token(-1).text.casefold() in _BEFORE_ALL_REGIONS and spelling[0].isalpha()
         is_before_weight = following.is_number or following.text.casefold() in ("at", "get", "are", ":", "=")
         return is_in_place and is_before_weight and self._builder.takes_foreign_word(spelling)
 
@@ -175,7 +175,7 @@ class Scanner:
 
         `waiting` is how many regions before them have no weight yet.
         """
-        if not (found := GATHERING.match(self.ahead(6))):
+        if not (found := _GATHERING.match(self.ahead(6))):
             return 0
         length = len(found[0].split())
         if found["of"] and not self.ahead(4).startswith(("all of the rest", "all of the other", "all of the states")):
@@ -243,7 +243,7 @@ class Scanner:
 
     def _is_list_promised(self) -> bool:
         """As by "the following", whose regions come after their weight."""
-        return not POINTING_AHEAD.isdisjoint(self.words_since_weight())
+        return not _POINTING_AHEAD.isdisjoint(self.words_since_weight())
 
     def _means_everyone(self, offset: int) -> bool:
         """Whether the words here are "all states" or "all others", which no list before them can change."""
