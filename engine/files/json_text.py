@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from engine.errors import FileError, GroundplanError
-from engine.text.names import squash
+from engine.text.names import name_key, squash
+from engine.text.numbers import parse_whole
 from engine.text.phrases import did_you_mean, listed, quoted
 
 # Catching RecursionError is not enough: what just fits the parser's stack overflows when a deeper call handles it.
@@ -98,6 +99,15 @@ def known_fields(entries: object, where: str, required: tuple[str, ...], optiona
         if name not in fields:
             raise GroundplanError(f"{where} lacks the key {quoted(name)}. Add it.")
     return fields
+
+
+def check_format(document: dict[str, Any], name: str, newest: int, telltale: str) -> None:
+    """Comes first, since a newer version has other keys. Without “format”, a file is known by its `telltale` key."""
+    plain = {squash(key): value for key, value in document.items()}
+    if name_key(str(plain.get("format", name))) != name or not {"format", telltale} & set(plain):
+        noun = name.removeprefix("groundplan-")
+        raise GroundplanError(f"This is not a Groundplan {noun} file. Check that it is the right file.")
+    check_version(parse_whole(plain.get("version", 1), "The version", 1, 10**9), newest)
 
 
 def check_version(version: object, newest: int) -> None:

@@ -12,7 +12,7 @@ _NOTICES = Path(__file__).parents[1] / "notices"
 # Not PySide6: the only licence file that its wheels bring is Qt's commercial one, and Groundplan uses the LGPL.
 WHEELS = (
     *("numpy", "peewee", "platformdirs", "filelock", "charset-normalizer", "tqdm", "shapely", "contourpy"),
-    *("python-calamine", "pyinstaller"),
+    *("msgspec", "python-calamine", "pyinstaller"),
     *(["colorama"] if sys.platform == "win32" else []),  # tqdm needs it there
 )
 _BUNDLED_IF_INSTALLED = ("typing_extensions",)
@@ -33,6 +33,7 @@ _NOTICE_OF = {
     r"shapely/|shapely\.libs/(lib)?geos": "shapely",
     r"contourpy/": "contourpy",
     r"charset_normalizer/": "charset-normalizer",
+    r"msgspec/": "msgspec",
     r"python_calamine/": "calamine-parts",
     r"playhouse/": "peewee",
     r"engine/": "cython",
