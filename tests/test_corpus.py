@@ -3,6 +3,7 @@
 import hashlib
 import json
 import shutil
+from itertools import pairwise
 from pathlib import Path
 
 import pytest
@@ -64,7 +65,7 @@ def test_each_seed_and_code_gives_its_map():
         assert digest(growth_order(zone_map).tolist()) == case["order"], case
         assert map_digest(regrown) == case["regrown"], case
         assert read_map_code(case["code"]) == (settings, case["seed"])
-        assert map_code(zone_map) == case["code"]
+        assert read_map_code(map_code(zone_map)) == (settings, case["seed"])
 
 
 def test_each_seed_and_code_gives_its_deal(home):
@@ -79,7 +80,7 @@ def test_each_seed_and_code_gives_its_deal(home):
         deals = [deal_tokens(settings, case["seed"] + ending) for ending in ("", "-2", "-3", "-4")]
         assert digest([[each.mansions, each.mobile_homes, each.empty] for each in deals]) == case["deals"], case
         assert read_setup_code(case["code"], [profile], board) == (settings, case["seed"])
-        assert setup_code(deals[0]) == case["code"]
+        assert read_setup_code(setup_code(deals[0]), [profile], board) == (settings, case["seed"])
 
 
 def check_holds(found, released):
@@ -106,10 +107,19 @@ def check_holds(found, released):
     indirect=["home"],
 )
 def test_each_command_prints_what_it_did(case, home, capsys):
-    assert main([*case["command"], "--json"]) == 0
-    objects = [json.loads(line) for line in capsys.readouterr().out.splitlines()]
+    def run(*command):
+        assert main([*command, "--json"]) == 0
+        return [json.loads(line) for line in capsys.readouterr().out.splitlines()]
+
+    objects = run(*case["command"])
     if case["command"] in (["profiles"], ["games"]):  # Later versions may add built-in ones.
         objects = [each for each in objects if each["name"] in {old["name"] for old in case["output"]}]
+    files = [f"{flag}={value}" for flag, value in pairwise(case["command"]) if flag in ("--profile", "--board")]
+    for found, released in zip(objects, case["output"], strict=True):
+        if "code" in released:  # It may be spelled in a later version, but must mean the same.
+            assert run("tokens", "--code", released["code"], *files)[0]["code"] == found["code"]
+            assert run("tokens", "--code", found["code"], *files)[0]["tokens"] == found["tokens"]
+            found["code"] = released["code"]
     check_holds(objects, case["output"])
 
 

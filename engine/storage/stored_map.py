@@ -5,7 +5,6 @@ import json
 import numpy as np
 
 from engine.zones.formats.map_json import map_from_header, map_header
-from engine.zones.formats.settings_json import settings_from_json
 from engine.zones.zone_map import ZoneMap
 
 
@@ -18,6 +17,4 @@ def stored_plots(zone_map: ZoneMap) -> bytes:
 
 
 def stored_map(header_json: bytes, plots: bytes) -> ZoneMap:
-    header = json.loads(header_json)
-    shape = settings_from_json(header["settings"]).shape
-    return map_from_header(header, np.frombuffer(plots, "<u2").astype(np.uint16).reshape(shape.height, shape.width))
+    return map_from_header(json.loads(header_json), np.frombuffer(plots, "<u2").astype(np.uint16))

@@ -7,14 +7,12 @@ Each kind counts its own versions.
 import base64
 import re
 import zlib
-from collections.abc import Mapping
-from itertools import accumulate
-from typing import TypeVar
+from collections.abc import Mapping, Sequence
+from itertools import accumulate, compress
+from typing import Any
 
 from engine.errors import GroundplanError
 from engine.text.phrases import listed, quoted
-
-T = TypeVar("T")
 
 MAX_CODE_LENGTH = 20_000
 MAP_CODE = "M"
@@ -27,9 +25,12 @@ _KIND_NAMES = {MAP_CODE: "a zone map", TOKEN_CODE: "a token board"}
 _STANDARD = "ABCDEFGHIJKLMNOPQRSTUVWXYZ234567"
 _CROCKFORD = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"
 _MISTYPED = "This code is mistyped or cut short. Compare it with the original, or copy and paste it."
+_NEWER = "This code was made by a newer Groundplan. Update Groundplan to open it."
 _LOOK_ALIKES = str.maketrans("OIL", "011")
-# A kind letter and a version from 1 to 7. There is always a digit, so that "today" and "mobile" start no code.
-_START = re.compile(f"[{''.join(_KIND_NAMES)}](0[4-9A-Z]|O[4-9])", re.IGNORECASE)
+# A kind letter and a version from 1 to 7. It must have a digit, so that "today" and "mobile" are no mistyped codes.
+_START = re.compile("[MT](0[4-9A-Z]|O[4-9])", re.IGNORECASE)
+# With the letter O typed for the zero, the first digit may come later.
+_POSSIBLE_START = re.compile("[MT](0[4-9A-Z]|O[A-Z]{0,25}[0-9])", re.IGNORECASE)
 
 
 class NoCodeError(GroundplanError):
@@ -49,7 +50,8 @@ def find_code(text: str, max_length: int = MAX_CODE_LENGTH) -> str:
     if len(text) > max_length:
         raise GroundplanError(f"A code has at most {max_length:,} characters. Paste the code alone.")
     words = re.findall("[0-9A-Za-z]+", text)
-    letters = "".join(words).upper().translate(_LOOK_ALIKES)
+    typed = "".join(words)
+    letters = typed.upper().translate(_LOOK_ALIKES)
     if _is_intact(letters):
         return _in_groups(letters)
     edges = [0, *accumulate(map(len, words))]
@@ -63,7 +65,7 @@ def find_code(text: str, max_length: int = MAX_CODE_LENGTH) -> str:
         raise GroundplanError(f"This text has {len(codes)} different codes: {names}. Use one of them alone.")
     if codes:
         return codes[0]
-    if starts or sum(map(_is_like_a_group, words)) > 1:
+    if any(_START.match(typed, start) for start in starts) or sum(map(_is_like_a_group, words)) > 1:
         raise GroundplanError(_MISTYPED)
     raise NoCodeError("There is no code in this text. A code starts with M0 or T0, and has groups of five characters.")
 
@@ -71,8 +73,8 @@ def find_code(text: str, max_length: int = MAX_CODE_LENGTH) -> str:
 def _likely_starts(words: list[str], edges: list[int]) -> list[int]:
     """Places among the letters. Each costs a pass over the text, so only the likeliest few are given."""
     typed = "".join(words)
-    starts = [(edge, word) for edge, word in zip(edges, words, strict=False) if _START.match(typed, edge)]
-    starts.sort(key=lambda start: len(start[1]) < _GROUP)
+    starts = [(edge, word) for edge, word in zip(edges, words, strict=False) if _POSSIBLE_START.match(typed, edge)]
+    starts.sort(key=lambda start: (len(start[1]) < _GROUP, not _START.match(typed, start[0])))
     return sorted(edge for edge, _ in starts[:_MAX_STARTS])
 
 
@@ -141,6 +143,29 @@ class CodeWriter:
             self.number(len(value.encode()) * 2)
             self._body += value.encode()
 
+    def flags(self, are_set: Sequence[object]) -> None:
+        self.number(sum(1 << bit for bit, is_set in enumerate(are_set) if is_set))
+
+    def changes(self, values: Mapping[str, Any], usual: Mapping[str, Any], words: Mapping[str, Sequence[str]]) -> None:
+        """A flag for each field of `usual`, and then the values that differ from it.
+
+        A value is a number, a tuple of numbers or a text. `words` lists the texts that some fields often have.
+        """
+        changed = {name: values[name] for name in usual if values[name] != usual[name]}
+        self.flags([name in changed for name in usual])
+        for name, value in changed.items():
+            if isinstance(value, int):
+                self.number(value)
+            elif isinstance(value, tuple):
+                for number in (len(value), *value):
+                    self.number(number)
+            elif value in words.get(name, ()):
+                self.number(words[name].index(value) + 1)
+            else:
+                if name in words:
+                    self.number(0)
+                self.text(value)
+
     def finish(self) -> str:
         return _in_groups(_spelled_with_check(self._kind, bytes(self._body)))
 
@@ -153,11 +178,10 @@ class CodeReader:
             raise GroundplanError(f"This is the code of {_KIND_NAMES[found]}, not of {_KIND_NAMES[kind]}.")
         self._version = self.number()
 
-    def for_version(self, readers: Mapping[int, T]) -> T:
-        """The one of these that reads this code's fields."""
-        if self._version not in readers:
-            raise GroundplanError("This code was made by a newer Groundplan. Update Groundplan to open it.")
-        return readers[self._version]
+    def version(self, newest: int) -> int:
+        if not 1 <= self._version <= newest:
+            raise GroundplanError(_NEWER)
+        return self._version
 
     def _take(self, count: int) -> bytes:
         if self._position + count > len(self._body):
@@ -182,3 +206,25 @@ class CodeReader:
             return str(value) if is_digits else self._take(value).decode()
         except UnicodeDecodeError:
             raise GroundplanError(_MISTYPED) from None
+
+    def flags(self, count: int) -> list[bool]:
+        """A flag past those that we know stands for a field that was added later."""
+        if (bits := self.number()) >> count:
+            raise GroundplanError(_NEWER)
+        return [bool(bits >> bit & 1) for bit in range(count)]
+
+    def changes(self, usual: Mapping[str, Any], words: Mapping[str, Sequence[str]]) -> dict[str, Any]:
+        """All the fields of `usual`, as `CodeWriter.changes` was given them."""
+        values = dict(usual)
+        for name in compress(usual, self.flags(len(usual))):
+            if isinstance(usual[name], int):
+                values[name] = self.number()
+            elif isinstance(usual[name], tuple):
+                values[name] = tuple(self.number() for _ in range(self.number()))
+            elif name in words and (place := self.number()):
+                if place > len(words[name]):
+                    raise GroundplanError(_NEWER)
+                values[name] = words[name][place - 1]
+            else:
+                values[name] = self.text()
+        return values

@@ -2,8 +2,9 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
-from typing import TypeVar
+from typing import Annotated, TypeVar
 
+from engine.files.models import rule
 from engine.zones.grid.shape import Point
 
 T = TypeVar("T")
@@ -32,11 +33,13 @@ EXTRAS = {
 
 @dataclass(frozen=True)
 class Drawing:
-    style: str = PLOTS
-    theme: str = "colour"
-    surround: str = SEA
-    has_wall: bool = False
-    extras: frozenset[str] = frozenset(EXTRAS)
+    """The map file stores each field."""
+
+    style: Annotated[str, rule(title="The style", choices=STYLES)] = PLOTS
+    theme: Annotated[str, rule(title="The theme", choices=THEMES)] = "colour"
+    surround: Annotated[str, rule(title="The surround", choices=SURROUNDS)] = SEA
+    has_wall: Annotated[bool, rule(key="wall")] = False
+    extras: frozenset[Annotated[str, rule(title="The extra", choices=EXTRAS)]] = frozenset(EXTRAS)
 
     @property
     def has_sea(self) -> bool:
@@ -45,9 +48,11 @@ class Drawing:
 
 @dataclass(frozen=True)
 class Marker:
+    """The map file stores each field. A new one needs a default, which markers in older files get."""
+
     label: str
     spot: Point
-    is_secret: bool = True
+    is_secret: Annotated[bool, rule(key="secret")] = True
 
 
 @dataclass(frozen=True)

@@ -3,8 +3,10 @@
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from operator import index
+from typing import Annotated
 
-from engine.text.names import name_key
+from engine.files.models import rule
+from engine.text.names import name_key, tidy
 from engine.text.numbers import store_plain_numbers
 from engine.zones.grid.flat_hex_shape import FlatHexShape
 from engine.zones.grid.hex_shape import HexShape
@@ -44,21 +46,32 @@ _SPARE_COLOURS = (  # noqa: SIM905
 ).split()
 
 
+def spelled_place(text: str) -> str:
+    """A place as people type it, in any letter case, in the spelling that settings use."""
+    word, colon, name = text.partition(":")
+    return BESIDE + name.strip() if colon and name_key(word) == "beside" else name_key(text).replace("center", "centre")
+
+
+def _limit(name: str) -> object:
+    label, lowest, highest = TYPE_LIMITS[name]
+    return rule(title=label, span=(lowest, highest))
+
+
 @dataclass(frozen=True)
 class ZoneType:
     name: str
-    min_zones: int
-    max_zones: int
-    zone_max_size: int
-    total_max_size: int
-    colour: str = _SPARE_COLOURS[0]
+    min_zones: Annotated[int, _limit("min_zones")]
+    max_zones: Annotated[int, _limit("max_zones")]
+    zone_max_size: Annotated[int, _limit("zone_max_size")]
+    total_max_size: Annotated[int, _limit("total_max_size")]
+    colour: Annotated[str, rule(clean=tidy)] = _SPARE_COLOURS[0]
 
     # One of PLACES, or BESIDE and another type's name.
-    place: str = ANYWHERE
+    place: Annotated[str, rule(clean=spelled_place)] = ANYWHERE
     # Where some of its zones start: a column and a row, from 0.
-    pins: tuple[Plot, ...] = ()
+    pins: Annotated[tuple[Plot, ...], rule(each="Pin")] = ()
     # One of LOOKS. Without one, it is guessed from the name.
-    look: str = ""
+    look: Annotated[str, rule(clean=name_key)] = ""
 
     def __post_init__(self) -> None:
         store_plain_numbers(self, *TYPE_LIMITS)
@@ -83,13 +96,17 @@ DEFAULT_TYPES = (
 
 @dataclass(frozen=True)
 class MapSettings:
-    size: int = 64
+    """Its fields, and those of a ZoneType, are the keys under which files store it."""
+
+    size: Annotated[int, rule(title="The map size", span=(1, MAX_SIZE))] = 64
     max_occupied: float = 80
-    layout: str = FOCUS
-    types: tuple[ZoneType, ...] = DEFAULT_TYPES
+    layout: Annotated[str, rule(clean=name_key)] = FOCUS
+    types: Annotated[tuple[ZoneType, ...], rule(title="The zone types", each="Zone type", most=MAX_TYPES)] = (
+        DEFAULT_TYPES
+    )
     # `size` is the width. None makes the map as high as it is wide.
-    height: int | None = None
-    grid: str = SquareShape.kind
+    height: Annotated[int, rule(title="The map height", span=(1, MAX_SIZE))] | None = None
+    grid: Annotated[str, rule(clean=name_key)] = SquareShape.kind
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "types", tuple(self.types))
@@ -118,12 +135,6 @@ def type_field(place: int, name: str) -> str:
 
 def describe_size(shape: Shape) -> str:
     return str(shape.width) if shape.width == shape.height else f"{shape.width} × {shape.height}"
-
-
-def spelled_place(text: str) -> str:
-    """A place as people type it, in any letter case, in the spelling that settings use."""
-    word, colon, name = text.partition(":")
-    return BESIDE + name.strip() if colon and name_key(word) == "beside" else name_key(text).replace("center", "centre")
 
 
 def renamed(types: tuple[ZoneType, ...], old_name: str, name: str) -> tuple[ZoneType, ...]:

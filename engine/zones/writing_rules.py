@@ -19,10 +19,10 @@ def clean_name(text: str, what: str) -> str:
     return checked_text(tidy(text), what, MAX_NAME_LENGTH)
 
 
-def clean_marker(shape: Shape, label: str, spot: Point, is_secret: bool = True) -> Marker:
-    if not (label := clean_name(label, "A marker’s label")):
+def clean_marker(shape: Shape, marker: Marker) -> Marker:
+    if not (label := clean_name(marker.label, "A marker’s label")):
         raise GroundplanError("A marker needs a label. Type one, or remove the marker.")
-    return Marker(label, spot_on(shape, spot), is_secret)
+    return replace(marker, label=label, spot=spot_on(shape, marker.spot))
 
 
 def spot_on(shape: Shape, spot: Point) -> Point:

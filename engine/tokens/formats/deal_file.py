@@ -7,8 +7,11 @@ import re
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import msgspec
+
 from engine.errors import FileError, GroundplanError
 from engine.files.json_text import JsonLimits, check_version, parse_json
+from engine.files.models import to_json
 from engine.files.reading import MB, read_text
 from engine.text.codes import TOKEN_CODE, CodeReader, NoCodeError, find_code
 from engine.text.names import plain_line
@@ -39,16 +42,32 @@ class SetupFile(NamedTuple):
     dealt: Deal
     name: str = ""
     notes: str = ""
-    # The pieces that are laid, by region code and kind.
+    # The pieces that are laid, by region code and type index.
     ticks: frozenset[tuple[str, int]] = frozenset()
 
 
+class SetupEntry(msgspec.Struct, kw_only=True):
+    """The one key that a set-up file adds to the deal's JSON. People may edit only the name and the notes."""
+
+    version: int = _VERSION
+    name: str
+    notes: str
+    checksum: str = ""
+    deal: dict[str, Any]
+    ticks: list[tuple[str, int]]
+    picture: str  # in base64
+
+
 def setup_file_text(setup: SetupFile) -> str:
-    """The deal's JSON, with one more key."""
-    picture = base64.b64encode(record_picture(setup.dealt) or b"").decode()
-    content = {"deal": deal_record(setup.dealt), "ticks": sorted(setup.ticks), "picture": picture}
-    head = {"version": _VERSION, "name": setup.name, "notes": setup.notes, "checksum": _checksum(content)}
-    return json.dumps(deal_json(setup.dealt) | {"setup": head | content}) + "\n"
+    entry = SetupEntry(
+        name=setup.name,
+        notes=setup.notes,
+        deal=deal_record(setup.dealt),
+        ticks=sorted(setup.ticks),
+        picture=base64.b64encode(record_picture(setup.dealt) or b"").decode(),
+    )
+    entry.checksum = _checksum(entry)
+    return json.dumps(deal_json(setup.dealt) | {"setup": to_json(entry)}) + "\n"
 
 
 def read_deal_file(path: Path) -> SetupFile | str:
@@ -65,23 +84,24 @@ def read_deal_file(path: Path) -> SetupFile | str:
         raise FileError(path.name, str(error)) from None
 
 
-def _checksum(setup: dict[str, Any]) -> str:
+def _checksum(entry: SetupEntry) -> str:
     """The same after another program has rewritten the JSON, with its keys in another order or with 1 for 1.0."""
-    content = json.loads(json.dumps([setup["deal"], setup["ticks"], setup["picture"]]), parse_int=float)
+    content = json.loads(json.dumps([entry.deal, entry.ticks, entry.picture]), parse_int=float)
     return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()[:16]
 
 
-def _setup(setup: dict[str, Any]) -> SetupFile:
-    check_version(setup["version"], _VERSION)
-    if setup["checksum"] != _checksum(setup):
+def _setup(document: dict[str, Any]) -> SetupFile:
+    check_version(document["version"], _VERSION)
+    entry = msgspec.convert(document, SetupEntry)
+    if entry.checksum != _checksum(entry):
         raise GroundplanError(_DAMAGED)
-    picture = read_picture(base64.b64decode(setup["picture"])).data if setup["picture"] else None
-    dealt = deal_from_record(setup["deal"], picture)
+    picture = read_picture(base64.b64decode(entry.picture)).data if entry.picture else None
+    dealt = deal_from_record(entry.deal, picture)
     if mistake := next(size_mistakes(dealt.settings.game, {}), None):
         raise GroundplanError(mistake.message)
     check_settings(dealt.settings)
-    name, notes = plain_line(setup["name"]), clean_note(setup["notes"], "The set-up’s note")
-    return SetupFile(dealt, name, notes, frozenset((code, type_index) for code, type_index in setup["ticks"]))
+    notes = clean_note(entry.notes, "The set-up’s note")
+    return SetupFile(dealt, plain_line(entry.name), notes, frozenset(entry.ticks))
 
 
 def _code_in(text: str, path: Path) -> str:

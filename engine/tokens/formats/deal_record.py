@@ -1,40 +1,73 @@
 """A deal with all that it was made from, so that it comes back even after its profile or game has changed.
 
 Unlike a game file, a record is taken as it stands: no rule that comes later may refuse or respell it.
+The field names of Profile and TokenRange are stored keys, so renaming one takes an upgrade like those at the end.
 """
 
 from dataclasses import replace
 from typing import Any
 
+import msgspec
+from msgspec import Struct
+
+from engine.files.json_text import check_version
+from engine.files.models import to_json
 from engine.tokens.deal import Deal
-from engine.tokens.games.appearance import CARDS, PICTURE, ZONE_MAP, GameLook, GamePicture
-from engine.tokens.games.game import Game, Region
-from engine.tokens.games.token_types import USA_TYPES, Noun, TokenType, Words
+from engine.tokens.games.appearance import GamePicture
+from engine.tokens.games.game_json import game_as_stored, game_to_json
+from engine.tokens.games.token_types import USA_TYPES
 from engine.tokens.pinning import keeping_ranges
 from engine.tokens.profiles.profile import Profile, Spread, Weights
 from engine.tokens.ranges import TokenRange
 from engine.tokens.settings import DealSettings
 
-RECORD_VERSION = 2
+RECORD_VERSION = 3
+
+
+class DealRecord(Struct, kw_only=True):
+    version: int = RECORD_VERSION
+    seed: str
+    tokens: tuple[dict[str, int], ...]
+    notes: tuple[str, ...] = ()
+    spread: tuple[tuple[str, ...], ...] = ()
+    # For the game's types, and then for the added ones.
+    counts: tuple[int, ...]
+    added_types: tuple[str, ...] = ()
+    limits: tuple[str, ...] = ()
+    difference: int | None = None
+    ranges: tuple[TokenRange, ...] = ()
+    # Places among the ranges. Groundplan 2.0.0 did not store them.
+    one_off: tuple[int, ...] | None = None
+    profile: dict[str, Any]
+    # As in a game file, but without the picture.
+    board: dict[str, Any]
+    picture_size: tuple[int, int] | None = None
+
+
+class WeightsRecord(Struct):
+    default: float
+    exceptions: dict[str, float]
 
 
 def deal_record(dealt: Deal) -> dict[str, Any]:
     """For JSON. It lacks only the bytes that `record_picture` gives."""
-    settings = dealt.settings
-    return {
-        "seed": dealt.seed,
-        "tokens": dealt.tokens,
-        "notes": dealt.notes,
-        "spread": dealt.spread,
-        "counts": settings.counts,
-        "added_types": [each.name for each in settings.types[len(settings.game.types) :]],
-        "limits": sorted(settings.limits),
-        "difference": settings.difference,
-        "ranges": [[each.region, each.least, each.most, each.token] for each in settings.ranges],
-        "one_off": [place for place, each in enumerate(settings.ranges) if each in settings.one_off],
-        "profile": profile_record(settings.profile),
-        "board": _game_record(settings.game),
-    }
+    settings, picture = dealt.settings, dealt.settings.game.look.picture
+    record = DealRecord(
+        seed=dealt.seed,
+        tokens=dealt.tokens,
+        notes=dealt.notes,
+        spread=dealt.spread,
+        counts=settings.counts,
+        added_types=tuple(each.name for each in settings.types[len(settings.game.types) :]),
+        limits=tuple(sorted(settings.limits)),
+        difference=settings.difference,
+        ranges=tuple(settings.ranges),
+        one_off=tuple(place for place, each in enumerate(settings.ranges) if each in settings.one_off),
+        profile=profile_record(settings.profile),
+        board=game_to_json(settings.game, with_picture=False),
+        picture_size=(picture.width, picture.height) if picture else None,
+    )
+    return to_json(record)
 
 
 def record_picture(dealt: Deal) -> bytes | None:
@@ -43,99 +76,82 @@ def record_picture(dealt: Deal) -> bytes | None:
     return picture.data if picture else None
 
 
-def deal_from_record(record: dict[str, Any], picture: bytes | None = None) -> Deal:
+def deal_from_record(document: dict[str, Any], picture: bytes | None = None) -> Deal:
     """Only for a record that is known to be intact. A game that has lost its picture is drawn as cards."""
-    game = _game(record["board"], picture)
-    names = [*(each.name for each in game.types), *record.get("added_types", ())]
+    if "version" not in document:
+        document = _upgrade_deal(document)
+    check_version(document["version"], RECORD_VERSION)
+    record = msgspec.convert(document, DealRecord)
+    size = record.picture_size
+    game = game_as_stored(record.board, GamePicture(bytes(picture), *size) if picture and size else None)
+    names = [*(each.name for each in game.types), *record.added_types]
     settings = DealSettings(
-        profile_from_record(record["profile"]),
-        limits=record["limits"],
-        game=game,
-        difference=record["difference"],
-        tokens=dict(zip(names, record["counts"], strict=True)),
-        ranges=[TokenRange(*each) for each in record.get("ranges", ())],
+        profile_from_record(record.profile),
+        game,
+        tokens=dict(zip(names, record.counts, strict=True)),
+        limits=frozenset(record.limits),
+        difference=record.difference,
+        ranges=record.ranges,
     )
-    places = record.get("one_off")
-    one_off = keeping_ranges(settings) if places is None else frozenset(settings.ranges[place] for place in places)
-    settings, spread = replace(settings, one_off=one_off), tuple(map(tuple, record.get("spread", ())))
-    return Deal(settings, record["seed"], tuple(record["tokens"]), tuple(record["notes"]), spread)
-
-
-def _weights_record(weights: Weights) -> dict[str, Any]:
-    return {"default": weights.default, "exceptions": dict(weights.exceptions)}
-
-
-def _weights(record: dict[str, Any]) -> Weights:
-    return Weights.of(record["default"], record["exceptions"])
+    places = record.one_off
+    one_off = keeping_ranges(settings) if places is None else frozenset(record.ranges[place] for place in places)
+    return Deal(replace(settings, one_off=one_off), record.seed, record.tokens, record.notes, record.spread)
 
 
 def profile_record(profile: Profile) -> dict[str, Any]:
-    return {
-        "name": profile.name,
-        "description": profile.description,
-        "difference": profile.acceptable_group_difference,
-        "balance": profile.balance,
-        "weights": [_weights_record(profile.weights_of(each.noun)) for each in USA_TYPES],
-        "more_weights": [[name, _weights_record(weights)] for name, weights in profile.further_weights.items()],
-        "spread": profile.spread and [profile.spread.groups, profile.spread.is_shared],
-        "names_us_states": profile.names_us_states,
-    }
+    weights = {name: WeightsRecord(each.default, dict(each.exceptions)) for name, each in profile.weights.items()}
+    return to_json(replace(profile, weights={}, notes=(), path=None)) | {"weights": to_json(weights)}
 
 
 def profile_from_record(record: dict[str, Any]) -> Profile:
-    profile = Profile(
-        record["name"],
-        record["description"],
-        record["difference"],
-        record["balance"],
-        {name: _weights(each) for name, each in record.get("more_weights", ())},
-        names_us_states=record.get("names_us_states", False),
-        spread=Spread(*record["spread"]) if record.get("spread") else None,
-    )
-    for token, weights in zip(USA_TYPES, record["weights"], strict=True):
-        profile = profile.with_weights(token.noun, _weights(weights))
-    return profile
+    if isinstance(record["weights"], list):
+        return _profile_of_version_2(record)
+    weights = {name: _weights(each) for name, each in record["weights"].items()}
+    return replace(msgspec.convert(record | {"weights": {}}, Profile), weights=weights)
 
 
-def _game_record(game: Game) -> dict[str, Any]:
-    look = game.look
-    return {
-        "name": game.name,
-        "regions": [[region.code, region.name, region.spaces, region.groups] for region in game.regions],
-        "types": [[each.noun.one, each.noun.many, each.colour, each.icon, each.count] for each in game.types],
-        "words": [[noun.one, noun.many] for noun in (game.words.region, game.words.group)],
-        "limit_codes": game.limit_codes,
-        "look": {
-            "drawing": look.drawing,
-            "group_colours": look.group_colours,
-            "region_colours": look.region_colours,
-            "picture_size": look.picture and [look.picture.width, look.picture.height],
-            "spots": look.spots,
-            "borders": look.borders,
-        },
+def _weights(document: object) -> Weights:
+    record = msgspec.convert(document, WeightsRecord)
+    return Weights.of(record.default, record.exceptions)
+
+
+def _upgrade_deal(old: dict[str, Any]) -> dict[str, Any]:
+    """Versions 1 and 2 state no version, and hold ranges and the parts of a game as lists."""
+    board, look = old["board"], old["board"].get("look", {})
+    colours, spots, borders = (dict(look.get(key, ())) for key in ("region_colours", "spots", "borders"))
+    game = {
+        "name": board["name"],
+        "limits": board.get("limit_codes"),
+        "drawing": look.get("drawing", ""),
+        "groups": _keyed(look.get("group_colours", ()), "name", "colour"),
+        "regions": [
+            each
+            | {"colour": colours.get(code := each["code"], ""), "spot": spots.get(code), "border": borders.get(code)}
+            for each in _keyed(board["regions"], "code", "name", "spaces", "groups")
+        ],
     }
+    if "types" in board:  # Version 1 knew only the USA's types and words.
+        game["types"] = _keyed(board["types"], "one", "many", "colour", "icon", "count")
+        game["words"] = dict(zip(("region", "group"), _keyed(board["words"], "one", "many"), strict=True))
+    ranges = _keyed(old.get("ranges", ()), "region", "least", "most", "token")
+    return old | {"version": 3, "board": game, "ranges": ranges, "picture_size": look.get("picture_size")}
 
 
-def _game(record: dict[str, Any], picture: bytes | None) -> Game:
-    regions = tuple(Region(code, name, spaces, tuple(groups)) for code, name, spaces, groups in record["regions"])
-    if "types" not in record:  # Version 1
-        return Game(regions, record["name"])
-    return Game(
-        regions,
-        record["name"],
-        types=tuple(TokenType(Noun(one, many), *rest) for one, many, *rest in record["types"]),
-        words=Words(*(Noun(*each) for each in record["words"])),
-        limit_codes=_frozen(record["limit_codes"]),
-        look=_look(record["look"], picture),
+def _keyed(rows: Any, *keys: str) -> list[dict[str, Any]]:
+    return [dict(zip(keys, row, strict=True)) for row in rows]
+
+
+def _profile_of_version_2(old: dict[str, Any]) -> Profile:
+    """Versions 1 and 2 hold the weights of the USA's two types apart from any others."""
+    profile = Profile(
+        old["name"],
+        old["description"],
+        old["difference"],
+        old["balance"],
+        {name: _weights(each) for name, each in old.get("more_weights", ())},
+        names_us_states=old.get("names_us_states", False),
+        spread=Spread(*old["spread"]) if old.get("spread") else None,
     )
-
-
-def _look(record: dict[str, Any], data: bytes | None) -> GameLook:
-    picture = GamePicture(bytes(data), *record["picture_size"]) if data and record["picture_size"] else None
-    is_lost = picture is None and record["drawing"] in (PICTURE, ZONE_MAP)
-    pairs = {key: _frozen(record[key]) for key in ("group_colours", "region_colours", "spots", "borders")}
-    return GameLook(CARDS if is_lost else record["drawing"], picture=picture, **pairs)
-
-
-def _frozen(value: Any) -> Any:
-    return tuple(map(_frozen, value)) if isinstance(value, list) else value
+    for token, each in zip(USA_TYPES, old["weights"], strict=True):
+        profile = profile.with_weights(token.noun, _weights(each))
+    return profile

@@ -1,12 +1,12 @@
-"""A code carries fingerprints of its game and profile. These find the ones that it means.
+"""A code carries fingerprints of its game and profile. This finds the profile that it means.
 
 Every version of the code relies on `fingerprint` and `name_print`, so those never change.
 """
 
 import hashlib
 import json
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 from engine.errors import GroundplanError
 from engine.text.phrases import quoted
@@ -30,13 +30,6 @@ class MissingProfileError(GroundplanError):
         if namesake:
             self.cause = f"Your profile {quoted(namesake.name)} differs from the one that this code was made with."
         super().__init__(f"{self.cause} {_ASK_FOR_THE_FILE}")
-
-
-@dataclass(frozen=True)
-class Games:
-    in_use: Game
-    # Read only as far as needed.
-    others: Iterable[Game]
 
 
 def fingerprint(facts: object, bits: int) -> int:

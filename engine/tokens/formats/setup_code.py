@@ -1,25 +1,146 @@
-"""The set-up code of a dealt board, in any version."""
+"""The set-up code of a deal: its seed and settings, with fingerprints in place of the game and the profile.
 
-from collections.abc import Iterable, Sequence
-from itertools import chain
+Flags after the seed tell which of the optional parts follow. A new part gets a flag at the end, and needs no new
+version. Looks, words and default counts are in no fingerprint.
+"""
 
-from engine.text.codes import TOKEN_CODE, CodeReader
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
+from itertools import chain, pairwise
+from typing import NamedTuple
+
+from engine.seeds import settle_seed
+from engine.text.codes import TOKEN_CODE, CodeReader, CodeWriter
 from engine.tokens.deal import Deal
-from engine.tokens.formats.matching import Games, ProfilesFor
-from engine.tokens.formats.version_1 import setup_code as version_1
-from engine.tokens.formats.version_2 import setup_code as version_2
-from engine.tokens.games.game import Game
+from engine.tokens.formats.matching import (
+    MissingGameError,
+    ProfilesFor,
+    fingerprint,
+    matching_profile,
+    name_print,
+)
+from engine.tokens.games.board_csv import usa_game
+from engine.tokens.games.game import MAX_SPACES, Game
 from engine.tokens.games.library import built_in_games
-from engine.tokens.profiles.profile import Profile
-from engine.tokens.settings import DealSettings
+from engine.tokens.games.token_types import MAX_TOKENS, MAX_TYPES, USA_TYPES, TokenType
+from engine.tokens.pinning import keeping_ranges
+from engine.tokens.profiles.profile import MAX_DIFFERENCE, Profile
+from engine.tokens.ranges import TokenRange
+from engine.tokens.settings import DealSettings, check_settings
 
-READERS = {1: version_1.read, 2: version_2.read}
+VERSION = 3
+
+# A number of so many bits takes one byte.
+_BITS = 7
+
+
+class _Parts(NamedTuple):
+    """Which parts a code has. Version 2 has no flags, and always has the parts that default to True."""
+
+    game: bool = True  # Without it, the game is the USA.
+    added_types: bool = True
+    difference: bool = True
+    limits: bool = True
+    ranges: bool = True
+
+
+def _game_prints(game: Game) -> tuple[int, int]:
+    return fingerprint([_regions(game), [each.name.casefold() for each in game.types]], 28), name_print(game.name)
+
+
+def _regions(game: Game) -> list[object]:
+    return [(region.code, region.spaces, region.groups) for region in game.regions]
+
+
+def _is_usa(game: Game) -> bool:
+    """Whatever its name and its looks."""
+    return game.regions == usa_game().regions and _has_usa_types(game)
+
+
+def _has_usa_types(game: Game) -> bool:
+    return [each.name for each in game.types] == [each.name for each in USA_TYPES]
+
+
+def _profile_print(profile: Profile, settings: DealSettings) -> int:
+    weights = _weights(profile, settings.game, settings.types)
+    spread = profile.spread and [profile.spread.groups, profile.spread.is_shared]
+    return fingerprint([profile.acceptable_group_difference, profile.balance, weights, spread], 21)
+
+
+def _weights(profile: Profile, game: Game, types: Sequence[TokenType]) -> list[list[float]]:
+    by_type = [profile.weights_of(each.noun) for each in types]
+    return [[float(weights[region.code]) for region in game.regions] for weights in by_type]
 
 
 def setup_code(dealt: Deal) -> str:
-    """In the oldest version that can say it, which more people can open."""
-    write = version_1.write if version_1.can_say(dealt.settings) else version_2.write
-    return write(dealt.settings, dealt.seed)
+    settings, game = dealt.settings, dealt.settings.game
+    added = settings.types[len(game.types) :]
+    place_of = {region.code: place for place, region in enumerate(game.regions)}
+    has = _Parts(
+        game=not _is_usa(game) or game.name != usa_game().name,
+        added_types=bool(added),
+        difference=settings.difference is not None,
+        limits=bool(settings.limits),
+        ranges=bool(settings.ranges),
+    )
+    writer = CodeWriter(TOKEN_CODE, VERSION)
+    writer.text(dealt.seed)
+    writer.flags(has)
+    if has.game:
+        for number in _game_prints(game):
+            writer.number(number)
+    if has.added_types:
+        writer.number(len(added))
+        for each in added:
+            writer.text(each.noun.many)
+    for count in settings.counts:
+        writer.number(count)
+    writer.number(name_print(settings.profile.name))
+    writer.number(_profile_print(settings.profile, settings))
+    if has.difference:
+        writer.number(settings.group_difference + 1)
+    if has.limits:
+        _write_places(writer, {place_of[code] for code in settings.limits}, len(place_of))
+    if has.ranges:
+        _write_ranges(writer, settings, place_of)
+    return writer.finish()
+
+
+def _write_ranges(writer: CodeWriter, settings: DealSettings, place_of: dict[str, int]) -> None:
+    """Each range once, with all the regions that have it. Pins on a whole board are then a few short sets.
+
+    One with no regions marks where the one-off ranges begin.
+    """
+
+    def grouped(ranges: Iterable[TokenRange]) -> list[tuple[tuple[int, int, int], set[int]]]:
+        places = defaultdict(set)
+        for each in ranges:
+            type_index = settings.type_index_of(each)
+            places[0 if type_index is None else type_index + 1, each.least, each.most].add(place_of[each.region])
+        return sorted(places.items())
+
+    groups = grouped(settings.standing_ranges)
+    if settings.one_off or keeping_ranges(settings):
+        groups += [((0, 0, 0), set()), *grouped(settings.one_off)]
+    writer.number(len(groups))
+    for numbers, places in groups:
+        for number in numbers:
+            writer.number(number)
+        _write_places(writer, places, len(place_of))
+
+
+def _write_places(writer: CodeWriter, places: Collection[int], regions: int) -> None:
+    """A set of regions by their places in the game: a few as the gaps between them, and many as a bit for each."""
+    starts = range(0, regions, _BITS)
+    if len(places) > len(starts):
+        writer.number(0)
+        for start in starts:
+            writer.number(sum(1 << bit for bit in range(_BITS) if start + bit in places))
+    else:
+        writer.number(len(places) + 1)
+        for earlier, place in pairwise([-1, *sorted(places)]):
+            writer.number(place - earlier - 1)
 
 
 def read_setup_code(
@@ -32,4 +153,105 @@ def read_setup_code(
     """
     reader = CodeReader(TOKEN_CODE, code)
     profiles_for = profiles if callable(profiles) else lambda _: profiles
-    return reader.for_version(READERS)(reader, profiles_for, Games(game, chain(built_in_games(), games)))
+    version = reader.version(newest=VERSION)
+    seed, others = settle_seed(reader.text()), chain(built_in_games(), games)
+    if version == 1:
+        return _read_version_1(reader, profiles_for, game, others), seed
+    has = _Parts() if version == 2 else _Parts(*reader.flags(len(_Parts._fields)))
+    game = _matching_game((reader.number(), reader.number()), game, others) if has.game else _usa(game)
+    return _read_settings(reader, has, profiles_for, game), seed
+
+
+def _usa(in_use: Game) -> Game:
+    """A game that only redraws the USA stays in use."""
+    return in_use if _is_usa(in_use) and in_use != usa_game() else usa_game()
+
+
+def _matching_game(prints: tuple[int, int], in_use: Game, others: Iterable[Game]) -> Game:
+    """Several games may deal alike and look different. The one of the same name is then meant."""
+    alike = None
+    for game in chain([in_use], others):
+        if (own := _game_prints(game)) == prints:
+            return game
+        if own[0] == prints[0]:
+            alike = alike or game
+    if alike is None:
+        raise MissingGameError(in_use)
+    return alike
+
+
+def _read_settings(reader: CodeReader, has: _Parts, profiles_for: ProfilesFor, game: Game) -> DealSettings:
+    names = [each.name for each in game.types]
+    if has.added_types:
+        names += [reader.text() for _ in range(reader.number(MAX_TYPES))]
+    asked = DealSettings(Profile(""), game, {name: reader.number(MAX_TOKENS) for name in names})
+    check_settings(asked)
+    wanted_name, rules = reader.number(), reader.number()
+    profiles = profiles_for(replace(game, types=asked.types))
+    settings = replace(
+        asked,
+        profile=matching_profile(profiles, game, wanted_name, lambda each: _profile_print(each, asked) == rules),
+        difference=_read_difference(reader) if has.difference else None,
+        limits=frozenset(_read_codes(reader, game) if has.limits else ()),
+    )
+    return _with_ranges(reader, settings) if has.ranges else settings
+
+
+def _read_difference(reader: CodeReader) -> int | None:
+    number = reader.number(MAX_DIFFERENCE + 1)
+    return number - 1 if number else None
+
+
+def _with_ranges(reader: CodeReader, settings: DealSettings) -> DealSettings:
+    tokens, groups = [None, *(each.name for each in settings.types)], []
+    for _ in range(reader.number()):
+        token = tokens[reader.number(len(tokens) - 1)]
+        least, most = reader.number(MAX_TOKENS), reader.number(MAX_TOKENS)
+        groups.append([TokenRange(code, least, most, token) for code in _read_codes(reader, settings.game)])
+    settings = replace(settings, ranges=list(chain(*groups)))
+    one_off = frozenset(chain(*groups[groups.index([]) :])) if [] in groups else keeping_ranges(settings)
+    return replace(settings, one_off=one_off)
+
+
+def _read_codes(reader: CodeReader, game: Game) -> list[str]:
+    return [game.regions[place].code for place in _read_places(reader, len(game.regions))]
+
+
+def _read_places(reader: CodeReader, regions: int) -> list[int]:
+    places: list[int] = []
+    if header := reader.number(regions + 1):
+        for _ in range(header - 1):
+            start = places[-1] + 1 if places else 0
+            places.append(start + reader.number(regions - 1 - start))
+    else:
+        for start in range(0, regions, _BITS):
+            bits = reader.number(2 ** min(_BITS, regions - start) - 1)
+            places += [start + bit for bit in range(_BITS) if bits >> bit & 1]
+    return places
+
+
+def _read_version_1(
+    reader: CodeReader, profiles_for: ProfilesFor, in_use: Game, others: Iterable[Game]
+) -> DealSettings:
+    """It has the USA's two token types, no ranges and no stacked profile, and fingerprints of its own."""
+    game = _game_of_version_1(reader.number(), in_use, others)
+    wanted_name, rules = reader.number(), reader.number()
+
+    def has_rules(profile: Profile) -> bool:
+        facts = [profile.acceptable_group_difference, profile.balance, _weights(profile, game, USA_TYPES)]
+        return not profile.spread and fingerprint(facts, 21) == rules
+
+    profile = matching_profile(profiles_for(game), game, wanted_name, has_rules)
+    counts = {each.name: reader.number(MAX_TOKENS) for each in USA_TYPES}
+    difference = _read_difference(reader)
+    places = [reader.number(len(game.regions) - 1) for _ in range(reader.number(MAX_SPACES))]
+    return DealSettings(profile, game, counts, frozenset(game.regions[place].code for place in places), difference)
+
+
+def _game_of_version_1(number: int, in_use: Game, others: Iterable[Game]) -> Game:
+    if not number:
+        return _usa(in_use)
+    for game in chain([in_use], others):
+        if _has_usa_types(game) and fingerprint(_regions(game), 21) + 1 == number:
+            return game
+    raise MissingGameError(in_use)

@@ -155,21 +155,20 @@ def move_label(zone_map: ZoneMap, zone_id: int, spot: Point | None) -> ZoneMap:
 
 
 def add_marker(zone_map: ZoneMap, label: str, spot: Point) -> ZoneMap:
-    return _rewritten(zone_map, markers=(*zone_map.writing.markers, clean_marker(zone_map.shape, label, spot)))
+    marker = clean_marker(zone_map.shape, Marker(label, spot))
+    return _rewritten(zone_map, markers=(*zone_map.writing.markers, marker))
 
 
-def change_marker(zone_map: ZoneMap, index: int, label: str | None = None, spot: Point | None = None) -> ZoneMap:
+def change_marker(zone_map: ZoneMap, index: int, label: str | None = None, **changes: Any) -> ZoneMap:
+    """`changes` are any other fields of the Marker, such as `spot`."""
     markers = _markers_with(zone_map, index)
-    old = markers[index]
-    label = old.label if label is None else label
-    markers[index] = clean_marker(zone_map.shape, label, spot or old.spot, old.is_secret)
+    label = markers[index].label if label is None else label
+    markers[index] = clean_marker(zone_map.shape, replace(markers[index], label=label, **changes))
     return _rewritten(zone_map, markers=tuple(markers))
 
 
 def set_marker_secret(zone_map: ZoneMap, index: int, is_secret: bool) -> ZoneMap:
-    markers = _markers_with(zone_map, index)
-    markers[index] = replace(markers[index], is_secret=is_secret)
-    return _rewritten(zone_map, markers=tuple(markers))
+    return change_marker(zone_map, index, is_secret=is_secret)
 
 
 def remove_marker(zone_map: ZoneMap, index: int) -> ZoneMap:

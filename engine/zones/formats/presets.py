@@ -4,24 +4,31 @@ import json
 from itertools import chain, count
 from pathlib import Path
 
+from msgspec import Struct
+
 from engine.errors import FileError, GroundplanError
 from engine.files.folders import FolderError, files_in
 from engine.files.json_text import JsonLimits, check_version, parse_json
+from engine.files.models import read_model
 from engine.files.reading import MB, read_text
 from engine.files.writing import make_folder, unused_path, write_text
 from engine.text.escaping import file_stem
 from engine.text.names import is_plain, name_key, plain_line, tidy
 from engine.text.phrases import quoted
 from engine.zones.formats.built_in_presets import BUILT_IN_PRESETS, Preset
-from engine.zones.formats.version_1 import preset as version_1
-from engine.zones.formats.version_2 import preset as version_2
-from engine.zones.formats.version_2.settings import fits_version_1
+from engine.zones.formats.settings_json import settings_to_json
 from engine.zones.problems import check_settings
 from engine.zones.settings import MAX_NAME_LENGTH, MapSettings
 
 __all__ = ["BUILT_IN_PRESETS", "Preset", "add_preset_file", "check_preset", "load_presets", "save_preset"]
 
-READERS = {1: version_1.read, 2: version_2.read}
+VERSION = 2
+
+
+class PresetFile(Struct):
+    version: int
+    name: str
+    settings: MapSettings
 
 
 def load_presets(folder: Path) -> tuple[list[Preset], list[str]]:
@@ -42,9 +49,10 @@ def load_presets(folder: Path) -> tuple[list[Preset], list[str]]:
 def _read_preset(path: Path) -> Preset:
     document = parse_json(read_text(path, MB), path.name, JsonLimits())
     try:
-        check_version(document.get("version"), max(READERS))
-        name, settings = READERS[document["version"]](document)
-        return Preset(name, settings, path)
+        check_version(document.get("version"), VERSION)
+        file = read_model(document, PresetFile, "The preset")
+        check_settings(file.settings)
+        return Preset(file.name, file.settings, path)
     except GroundplanError as error:
         raise FileError(path.name, str(error)) from None
 
@@ -62,8 +70,8 @@ def save_preset(folder: Path, name: str, settings: MapSettings) -> None:
     check_preset(name := tidy(name), settings)
     same_name = (preset.path for preset in load_presets(folder)[0] if name_key(preset.name) == name_key(name))
     path = next(same_name, None) or unused_path(make_folder(folder), file_stem(name, "preset"), ".json")
-    write = version_1.write if fits_version_1(settings) else version_2.write
-    write_text(path, json.dumps(write(name, settings), indent=2, ensure_ascii=False) + "\n")
+    document = {"version": VERSION, "name": name, "settings": settings_to_json(settings)}
+    write_text(path, json.dumps(document, indent=2, ensure_ascii=False) + "\n")
 
 
 def add_preset_file(folder: Path, path: Path) -> Preset:

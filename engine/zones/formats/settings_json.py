@@ -1,5 +1,20 @@
-"""Map settings as JSON on their own, as the window remembers its form. They have the shape of a map file's."""
+"""Map settings as JSON, as a map file, a preset and the window's remembered form hold them."""
 
-from engine.zones.formats.version_2.settings import settings_from_json, settings_to_json
+from typing import Any
 
-__all__ = ["settings_from_json", "settings_to_json"]
+from engine.files.models import read_model, to_json
+from engine.zones.problems import check_settings
+from engine.zones.settings import MapSettings
+
+
+def settings_to_json(settings: MapSettings) -> dict[str, Any]:
+    """Equal settings give the same text, since drafts are told apart by a hash of it."""
+    document = dict.fromkeys(("size", "height", "grid")) | to_json(settings)
+    percent = settings.max_occupied
+    return document | {"height": settings.shape.height, "max_occupied": percent if percent % 1 else int(percent)}
+
+
+def settings_from_json(document: object) -> MapSettings:
+    settings = read_model(document, MapSettings, "“settings”")
+    check_settings(settings)
+    return settings

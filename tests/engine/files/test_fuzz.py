@@ -42,7 +42,9 @@ PIECES = [
     "all",
 ]
 VALUES = [None, True, -1, 0, 1.5, 1e308, 10**30, "", "x", "\ud800", [], [[]], {}, {"a": 1}, float("nan"), [None]]
-MAP = (FIXTURES / "version-1" / "edited.groundplan").read_text(encoding="utf-8")
+MAPS = [
+    (FIXTURES / name).read_text(encoding="utf-8") for name in ("version-1/edited.groundplan", "maps/secret.groundplan")
+]
 JSON_PROFILE = (FIXTURES / "version-1" / "profiles" / "city.json").read_text(encoding="utf-8")
 
 
@@ -75,7 +77,7 @@ def mutated_json(text, dice):
 
 def forged_code(kind, dice):
     """Its check is right, so that the fields behind the check are reached."""
-    writer = CodeWriter(kind, 1)
+    writer = CodeWriter(kind, dice.randint(1, 3))
     writer.text("seed")
     for _ in range(dice.randrange(14)):
         writer.number(dice.choice([0, 0, 1, 2, 8, 63, 64, 16_000, 2**40, 2**70]))
@@ -83,7 +85,7 @@ def forged_code(kind, dice):
 
 
 def altered_code(dice):
-    """A real code of version 2, with some bytes changed and its check made right."""
+    """A real code, with some bytes changed and its check made right."""
     body = bytearray(codes._body(RANGED_CODE.replace("-", "")))
     for _ in range(dice.randint(1, 3)):
         body[dice.randrange(1, len(body))] = dice.choice([0, 1, 2, 5, 127, 128, 255])
@@ -116,9 +118,9 @@ CASES = {
     ),
     "board": lambda dice: use_board(mutated_text(dice.choice(list(test_boards.SAME.values())), dice)),
     "game": lambda dice: use_game(dice.choice([mutated_text, mutated_json])(GAME_FILE, dice)),
-    "map": lambda dice: parse_map(dice.choice([mutated_text, mutated_json])(MAP, dice), "m.json"),
+    "map": lambda dice: parse_map(dice.choice([mutated_text, mutated_json])(dice.choice(MAPS), dice), "m.json"),
     "map code": lambda dice: read_map_code(forged_code(MAP_CODE, dice)),
-    "set-up code 2": lambda dice: read_setup_code(altered_code(dice), [RANDOM], GAME),
+    "altered set-up code": lambda dice: read_setup_code(altered_code(dice), [RANDOM], GAME),
     "set-up code": lambda dice: read_setup_code(forged_code(TOKEN_CODE, dice), [RANDOM], usa_game()),
 }
 

@@ -1,10 +1,13 @@
 import json
 from dataclasses import replace
 
-from engine import TokenRange, TokenSettings, deal_tokens, load_board, load_profile
+import pytest
+
+from engine import GroundplanError, TokenRange, TokenSettings, deal_tokens, load_board, load_profile
+from engine.tokens.deal import Deal
 from engine.tokens.formats.deal_record import deal_from_record, deal_record, record_picture
 from engine.tokens.formats.setup_code import setup_code
-from engine.tokens.games.game import Game
+from engine.tokens.games.game import Game, Region
 from engine.tokens.profiles.profile import Profile, Spread, Weights
 from tests.engine.tokens.games.samples import DRAGONS, GAME
 from tests.support import FIXTURES
@@ -30,7 +33,7 @@ def whole_deal():
 def test_a_record_holds_the_whole_game_and_keeps_its_picture_apart():
     dealt = whole_deal()
     record = json.loads(json.dumps(deal_record(dealt)))
-    assert record["board"]["look"]["picture_size"] == [4, 3]
+    assert (record["picture_size"], record["board"]["picture"]) == ([4, 3], None)
     assert record_picture(dealt) == GAME.look.picture.data
     back = deal_from_record(record, record_picture(dealt))
     assert back == dealt
@@ -41,6 +44,23 @@ def test_a_deal_whose_picture_is_lost_comes_back_on_cards():
     back = deal_from_record(json.loads(json.dumps(deal_record(dealt := whole_deal()))))
     assert back.tokens == dealt.tokens
     assert back.settings.game.look == replace(GAME.look, drawing="cards", picture=None)
+
+
+@pytest.mark.parametrize("version", [2, 3])
+def test_a_record_that_was_stored_in_a_version_opens_whole(version):
+    record = json.loads((FIXTURES / "records" / f"deal-{version}.json").read_text())
+    assert deal_from_record(record, GAME.look.picture.data) == whole_deal()
+
+
+def test_no_rule_for_game_files_refuses_or_respells_a_record():
+    game = Game((Region("a ", " Two  spaces", 401, ("Hurricane Florida", "none", "A+B", "fire")),), "")
+    dealt = Deal(TokenSettings(Profile("P"), 0, 0, board=game), "1", ({}, {}))
+    assert deal_from_record(json.loads(json.dumps(deal_record(dealt)))) == dealt
+
+
+def test_a_newer_record_is_refused():
+    with pytest.raises(GroundplanError, match="newer Groundplan"):
+        deal_from_record({"version": 9, "layers": []})
 
 
 def test_a_record_of_version_1_opens():

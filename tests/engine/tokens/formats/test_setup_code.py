@@ -5,7 +5,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from engine import GroundplanError, TokenRange, TokenSettings, deal_tokens, load_board, load_profile
-from engine.text.codes import TOKEN_CODE, CodeReader
 from engine.tokens.deal import Deal
 from engine.tokens.formats.setup_code import read_setup_code, setup_code
 from engine.tokens.games.appearance import GameLook
@@ -24,30 +23,30 @@ def code_of(settings, seed="123456789"):
 
 
 @pytest.mark.parametrize(
-    ("settings", "version"),
+    ("settings", "length"),
     [
-        (TokenSettings(PLAIN, 3, 4, {"TX"}), 1),
-        (TokenSettings(PLAIN.with_weights(DRAGONS.noun, Weights(2))), 1),
-        (TokenSettings(PLAIN, board=load_board("USA with Alaska and Hawaii")), 1),
-        (TokenSettings(PLAIN, tokens={"hotels": 0, "Ñus": 999}, difference=0), 2),
-        (TokenSettings(PLAIN, ranges=[TokenRange("FL", 1, 5), TokenRange("FL", 0, 2)]), 2),
-        (TokenSettings(STACKED, limits=USA.by_code), 2),
-        (TokenSettings(PLAIN, mobile_homes=2, board=load_board("Treasure Isle"), limits={"TOR"}), 2),
+        (TokenSettings(PLAIN), 32),
+        (TokenSettings(PLAIN, 3, 4, {"TX"}), 36),
+        (TokenSettings(PLAIN.with_weights(DRAGONS.noun, Weights(2))), 32),
+        (TokenSettings(PLAIN, board=load_board("USA with Alaska and Hawaii")), 45),
+        (TokenSettings(PLAIN, tokens={"hotels": 0, "Ñus": 999}, difference=0), 70),
+        (TokenSettings(PLAIN, ranges=[TokenRange("FL", 1, 5), TokenRange("FL", 0, 2)]), 55),
+        (TokenSettings(STACKED, limits=USA.by_code), 50),
+        (TokenSettings(PLAIN, mobile_homes=2, board=load_board("Treasure Isle"), limits={"TOR"}), 80),
     ],
 )
-def test_a_code_of_a_built_in_game_is_in_its_oldest_version_and_needs_no_file(settings, version):
+def test_a_code_of_a_built_in_game_is_short_and_needs_no_file(settings, length):
     code = code_of(settings)
-    assert CodeReader(TOKEN_CODE, code).for_version({1: 1, 2: 2}) == version
+    assert len(code) <= length
     assert read_setup_code(code, [STACKED, settings.profile], GAME) == (settings, "123456789")
 
 
-def test_version_2_stays_as_it_was_written():
+def test_a_code_of_version_2_opens():
     code = "T0866-EVVCC-HJPXK-DBMR1-YPRR1-11PP2-W3K10-3080E-J0AHA-TZG00-84040-00001-0P0G2-0C10D-T7E4R"
     settings, seed = read_setup_code(code, lambda game: [load_profile("Balanced Random", game)], USA)
     assert settings.counts == (8, 6, 4, 1)
     assert settings.ranges == (TokenRange("MINE", 2, 3, "monsters"), TokenRange("TOR", 0, 0))
     assert (settings.game.name, settings.limits, seed) == ("Treasure Isle", {"OAKS"}, "golden")
-    assert code_of(settings, seed) == code
 
 
 _ranges = st.builds(
@@ -88,7 +87,7 @@ def test_the_largest_board_wholly_pinned_fits_a_chat_message():
     assert read_setup_code(code, [PLAIN], board)[0] == pinned
 
 
-@pytest.mark.parametrize("game", [GAME, Game(GAME.regions, "b.csv")], ids=["version 2", "version 1"])
+@pytest.mark.parametrize("game", [GAME, Game(GAME.regions, "b.csv")], ids=["own types", "the USA’s types"])
 def test_a_users_game_is_found_among_those_given_whatever_its_looks(game):
     code = code_of(TokenSettings(PLAIN, board=game))
     redrawn = replace(game, name="Other", look=GameLook("cards"), words=Words())

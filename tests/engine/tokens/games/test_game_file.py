@@ -15,7 +15,7 @@ from engine.tokens.games.picture import MAX_PICTURE_BYTES, read_picture
 from engine.tokens.games.token_types import USA_TYPES, Noun, Words
 from tests.engine.tokens.games.samples import GAME, png
 
-DOCUMENT = game_to_json(GAME)
+DOCUMENT = json.loads(json.dumps(game_to_json(GAME)))
 FIRST, *OTHERS = DOCUMENT["regions"]
 
 
@@ -77,9 +77,9 @@ def encoded(data):
         ({"format": "groundplan-map"}, "not a Groundplan game file"),
         ({"tyeps": []}, "unknown key “tyeps”. Did you mean “types”"),
         ({"regions": [FIRST | {"color": "#000000"}]}, "Region 1 has the unknown key “color”. Did you mean “colour”"),
-        ({"regions": [*OTHERS, FIRST | {"spaces": 0}]}, "Region 4: The number of spaces in “Álamo”"),
+        ({"regions": [*OTHERS, FIRST | {"spaces": 0}]}, "Region 4: The number of spaces is “0”"),
         ({"regions": [*OTHERS, FIRST, FIRST]}, "Region 5: “Álamo”, in row 4, already has this code"),
-        ({"regions": [*OTHERS, FIRST | {"spot": [0.5]}]}, "Region 4: A point must be two numbers"),
+        ({"regions": [*OTHERS, FIRST | {"spot": [0.5]}]}, "Region 4: A point must be a list of 2 numbers"),
         ({"regions": [*OTHERS, FIRST | {"spot": [0.5, float("nan")]}]}, "Region 4: The spot of “A” is off"),
         ({"regions": [FIRST] * 401}, "The regions are 401; the limit is 400"),
         ({"types": DOCUMENT["types"] * 2}, "The token types are 6; the limit is 4"),

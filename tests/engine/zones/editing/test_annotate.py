@@ -146,7 +146,7 @@ def test_a_dragged_label_stays_through_a_reroll_while_it_lies_on_its_zone():
 def test_a_public_marker_stays_public_when_it_is_moved_or_renamed():
     public = annotate.set_marker_secret(WRITTEN, 0, False)
     assert map_digest(public) != map_digest(WRITTEN)
-    assert annotate.change_marker(public, 0, "Inn", (2, 2)).writing.markers == (Marker("Inn", (2, 2), False),)
+    assert annotate.change_marker(public, 0, "Inn", spot=(2, 2)).writing.markers == (Marker("Inn", (2, 2), False),)
 
 
 def test_markers_change_and_stay_on_the_map():
@@ -180,8 +180,8 @@ def test_what_cannot_be_written_is_refused(change, words):
     ("of_map", "of_zone", "words"),
     [
         ({}, {"name": MAP.names[2]}, "Zones 1 and 2 are both named"),
-        ({}, {"note": ["a"]}, "note of zone 1 must be text"),
-        ({}, {"label_spot": [1]}, "list of two numbers"),
+        ({}, {"note": ["a"]}, "Zone entry 1: “note” must be text"),
+        ({}, {"label_spot": [1]}, "list of 2 numbers"),
         ({}, {"label_spot": [1, float("nan")]}, "two ordinary numbers"),
         ({"markers": [{"label": "Inn"}]}, {}, "Marker 1 lacks the key “spot”"),
         ({"drawing": {"style": "twon"}}, {}, "style “twon” is unknown"),

@@ -7,7 +7,6 @@ import pytest
 
 from engine import MapSettings, generate_map
 from engine.zones.formats.presets import BUILT_IN_PRESETS, load_presets
-from engine.zones.formats.version_1 import preset as version_1
 from engine.zones.grid.pieces import find_pieces
 from engine.zones.growth.scores import compactness
 from tests.engine.zones.geometry import is_connected, land_of
@@ -121,7 +120,7 @@ def test_standard_is_the_defaults():
 
 
 def test_a_stored_preset_with_the_name_of_a_built_in_one_still_loads(tmp_path):
-    (tmp_path / "mine.json").write_text(json.dumps(version_1.write("Hex realm", MapSettings(9))), encoding="utf-8")
+    (tmp_path / "mine.json").write_text(json.dumps({"version": 1, "name": "Hex realm", "settings": {"size": 9}}))
     presets, problems = load_presets(tmp_path)
     assert [(preset.name, preset.settings) for preset in presets] == [("Hex realm", MapSettings(9))]
     assert problems == []

@@ -51,12 +51,12 @@ def test_a_map_file_that_an_editor_saved_again_is_the_same(encoding, tmp_path):
     assert read_map(tmp_path / "a.json") == SMALL
 
 
-@pytest.mark.parametrize(("is_secret", "version", "keys"), [(True, 2, {}), (False, 3, {"secret": False})])
-def test_only_a_public_marker_needs_version_3(is_secret, version, keys):
+@pytest.mark.parametrize("is_secret", [True, False])
+def test_a_marker_is_stored_with_its_secrecy(is_secret):
     zone_map = replace(SMALL, writing=Writing(markers=(Marker("Inn", (1, 2), is_secret),)))
     text = "".join(map_json_parts(zone_map, {}))
-    assert json.loads(text)["version"] == version
-    assert json.loads(text)["markers"] == [{"label": "Inn", "spot": [1, 2]} | keys]
+    assert json.loads(text)["version"] == 3
+    assert json.loads(text)["markers"] == [{"label": "Inn", "spot": [1, 2], "secret": is_secret}]
     assert parse_map(text, "map")[0] == zone_map
 
 
@@ -87,6 +87,9 @@ def test_a_file_whose_seed_would_not_bring_it_back_opens_as_edited():
         ({"grid": [["1.000"] * 8] * 8}, "could mean 1 or 1000"),
         ({"settings": document()["settings"] | {"size": "2.000"}}, "could mean 2 or 2000"),
         ({"zones": []}, "zone 1 is not in"),
+        ({"markers": [{"label": "Inn"}]}, "Marker 1 lacks the key “spot”"),
+        ({"markers": [{"label": "Inn", "spot": [1, 2], "secret": "maybe"}]}, "Marker 1: “secret” is “maybe”"),
+        ({"drawing": {"theme": "parchmint"}}, "The theme “parchmint” is unknown. Did you mean “parchment”"),
         ({"sede": 1}, "Did you mean “seed”"),
         ({"settings": document()["settings"] | {"size": 10**9}}, "from 1 to 2,048"),
     ],
@@ -98,7 +101,7 @@ def test_a_bad_map_file_is_refused_with_its_cause(changes, words):
 
 def test_a_code_forgives_its_spelling_but_no_wrong_letter():
     code = map_code(generate_map(seed="123456789"))
-    assert len(code) <= 30
+    assert len(code) <= 20
     assert read_map_code(f" {code.lower().replace('-', ' ').replace('0', 'O')}\n") == (MapSettings(), "123456789")
     for place, right in enumerate(code):
         for wrong in ("", *set("0123456789ABCDEFGHJKMNPQRSTVWXYZ") - {right}) if right != "-" else ():
