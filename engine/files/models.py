@@ -84,7 +84,9 @@ def _read_object(value: object, model: _Model, what: str, owner: str) -> dict[st
     fields = _fields_by_key(model)
     required = tuple(key for key, field in fields.items() if field.required)
     given = known_fields(value, what, required, tuple(key for key in fields if key not in required))
-    return {
+    # msgspec would leave these to the dataclass's class attributes, where `to_json` does not look for them.
+    defaults = {field.encode_name: field.default for field in model.fields if field.default is not msgspec.NODEFAULT}
+    return (defaults if isinstance(model, inspect.DataclassType) else {}) | {
         fields[key].encode_name: _read(entry, fields[key].type, owner, f"“{key}”")
         for key, entry in given.items()
         if entry is not None or key in required  # A null stands for the default.

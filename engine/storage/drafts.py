@@ -8,7 +8,7 @@ import hashlib
 import json
 import os
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
@@ -71,8 +71,8 @@ def map_digest(zone_map: ZoneMap, land: str = "") -> str:
     """Covers the whole map. Given the digest of its `land`, it is quick enough to work out at each key."""
     writing = zone_map.writing
     words = [zone_map.title, writing.title, list(zone_map.names.values()), sorted(writing.names), writing.notes]
-    places = [writing.label_spots, [vars(marker) for marker in writing.markers]]
-    facts = [land or land_digest(zone_map), vars(zone_map.drawing), words, places]
+    places = [writing.label_spots, [asdict(marker) for marker in writing.markers]]
+    facts = [land or land_digest(zone_map), asdict(zone_map.drawing), words, places]
     return _digest(json.dumps(facts, sort_keys=True, default=sorted).encode())
 
 

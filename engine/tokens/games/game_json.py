@@ -1,7 +1,7 @@
 """A whole game as JSON, as its file and the record of a deal hold it."""
 
 import base64
-from dataclasses import replace
+from dataclasses import asdict, replace
 from typing import Annotated, Any
 
 import msgspec
@@ -86,16 +86,16 @@ def game_to_json(game: Game, *, with_picture: bool = True) -> dict[str, Any]:
     colours, spots, borders = dict(look.region_colours), dict(look.spots), dict(look.borders)
     file = GameFile(
         name=game.name,
-        words=WordsEntry(NounEntry(**vars(game.words.region)), NounEntry(**vars(game.words.group))),
+        words=WordsEntry(NounEntry(**asdict(game.words.region)), NounEntry(**asdict(game.words.group))),
         types=[
-            TypeEntry(**vars(each.noun), colour=each.colour, icon=each.icon, count=each.count) for each in game.types
+            TypeEntry(**asdict(each.noun), colour=each.colour, icon=each.icon, count=each.count) for each in game.types
         ],
         groups=tuple(GroupEntry(name, dict(look.group_colours).get(name)) for name in game.groups),
         limits=game.limit_codes,
         drawing=look.drawing,
         regions=[
             RegionEntry(
-                **vars(each),
+                **asdict(each),
                 colour=colours.get(each.code, ""),
                 spot=spots.get(each.code),
                 border=borders.get(each.code),

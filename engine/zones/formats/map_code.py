@@ -4,7 +4,7 @@ The tables here are part of the format, whatever the program's defaults become. 
 A new setting is one more entry, and needs no new version.
 """
 
-from dataclasses import replace
+from dataclasses import asdict, replace
 from itertools import chain
 from typing import Any
 
@@ -76,7 +76,7 @@ def _code(zone_map: ZoneMap) -> str:
         types = []
     numbers = {"height": settings.height or 0, "max_occupied": round(settings.max_occupied * 100), "types": len(types)}
     writer.text(zone_map.seed)
-    writer.changes(vars(settings) | numbers, _USUAL_SETTINGS, _WORDS)
+    writer.changes(asdict(settings) | numbers, _USUAL_SETTINGS, _WORDS)
     for index, fields in enumerate(types):
         writer.changes(fields, _usual_type(index), _WORDS)
     return writer.finish()
@@ -84,7 +84,7 @@ def _code(zone_map: ZoneMap) -> str:
 
 def _type_fields(zone_type: ZoneType) -> dict[str, Any]:
     place = ANYWHERE if zone_type.beside else zone_type.place
-    return vars(zone_type) | {"place": place, "beside": zone_type.beside or "", "pins": tuple(chain(*zone_type.pins))}
+    return asdict(zone_type) | {"place": place, "beside": zone_type.beside or "", "pins": tuple(chain(*zone_type.pins))}
 
 
 def _usual_type(index: int) -> dict[str, Any]:

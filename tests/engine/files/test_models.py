@@ -35,6 +35,10 @@ def test_a_field_is_written_under_the_key_in_its_rule():
     assert to_keyed_json(House((1, 2))) == {"door": (1, 2), "floors": 1, "use": "home", "secret": True}
 
 
+def test_a_default_that_a_file_left_out_is_written_again():
+    assert to_json(read_model({"door": [1, 2]}, House, "The house")) == to_json(House((1, 2)))
+
+
 def test_spelling_is_forgiven_and_a_missing_or_null_key_gets_its_default():
     house = {"DOOR": ["1,5", 2], "floors": "2.0", "use": "Corn_Mill", "Secret": "False"}
     document = {"Street name": " High ", "houses": [house, {"door": [0, 0], "use": None}], "tags": "old"}

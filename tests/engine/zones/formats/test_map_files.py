@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given
 
 from engine import GroundplanError, MapSettings, generate_map, read_map, write_map
+from engine.storage.drafts import map_digest
 from engine.text.codes import MAP_CODE, CodeWriter
 from engine.zones.appearance import Marker, Writing
 from engine.zones.editing.brushes import paint_plots
@@ -64,6 +65,14 @@ def test_a_marker_is_stored_with_its_secrecy(is_secret):
 def test_a_marker_is_secret_unless_its_file_says_otherwise(keys, is_secret):
     text = json.dumps(document() | {"markers": [{"label": "Inn", "spot": [1, 2]} | keys]})
     assert parse_map(text, "map")[0].writing.markers == (Marker("Inn", (1, 2), is_secret),)
+
+
+def test_a_file_that_leaves_out_its_defaults_gives_the_same_file_code_and_digest():
+    whole = document() | {"markers": [{"label": "Inn", "spot": [1, 2], "secret": True}]}
+    short = whole | {"markers": [{"label": "Inn", "spot": [1, 2]}], "drawing": {}, "settings": {"size": 8}}
+    first, second = (parse_map(json.dumps(each), "map")[0] for each in (whole, short))
+    assert list(map_json_parts(first, {})) == list(map_json_parts(second, {}))
+    assert (map_code(first), map_digest(first)) == (map_code(second), map_digest(second))
 
 
 def test_one_zones_note_may_take_all_the_room_that_a_map_has_for_notes():
