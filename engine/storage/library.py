@@ -1,14 +1,63 @@
-"""The saved maps."""
+"""The saved maps, and searching what is written on them."""
 
+import json
+import zlib
 from pathlib import Path
 
+from peewee import SqliteDatabase
+
+from engine.errors import GroundplanError
 from engine.progress import Progress, no_progress
 from engine.storage.labels import MapEntry
 from engine.storage.map_rows import from_row, to_row
-from engine.storage.search import WritingIndex
+from engine.storage.rows import select_rows
 from engine.storage.store import Reader, RowFormat, Store
-from engine.storage.tables import MAPS
+from engine.storage.tables import MAPS, Row, SavedMap
+from engine.text.names import search_key
+from engine.zones.formats.map_json import map_header
 from engine.zones.zone_map import ZoneMap
+
+# So few that a save never waits long for the file.
+_ROWS_AT_ONCE = 200
+
+
+class WritingIndex:
+    """Remembers each revision's text. It is for one worker at a time.
+
+    It reads the maps' headers, so the library holds no second copy that damage or a restore could put out of step.
+    """
+
+    def __init__(self, library: Reader[ZoneMap, MapEntry]) -> None:
+        self._library = library
+        self._by_checksum: dict[str, str] = {}
+
+    def texts(self, progress: Progress) -> dict[int, str]:
+        """By each listed map's ID, as search keys: its title, names, notes and markers."""
+        checksums = {row["id"]: row["checksum"] for row in self._rows("checksum", SavedMap.deleted.is_null())}
+        # A damaged map has no text and is read again, since a restore mends it under the same checksum.
+        unread = [map_id for map_id, checksum in checksums.items() if not self._by_checksum.get(checksum)]
+        for start in range(0, len(unread), _ROWS_AT_ONCE):
+            for row in self._rows("header", SavedMap.id.in_(unread[start : start + _ROWS_AT_ONCE])):
+                progress(start / len(unread))
+                self._by_checksum[checksums[row["id"]]] = search_key(" ".join(self._written_on(row)))
+        return {map_id: self._by_checksum.get(checksum, "") for map_id, checksum in checksums.items()}
+
+    def _rows(self, column: str, condition: object) -> list[Row]:
+        def read(database: SqliteDatabase) -> list[Row]:
+            return list(select_rows(database, MAPS, condition, columns=(column,)))
+
+        return self._library.read(read, [])
+
+    def _written_on(self, row: Row) -> list[str]:
+        try:
+            header = json.loads(zlib.decompress(row["header"]))
+            if "title" not in header:  # Version 1 stored no names, and those that it gets depend on the grid.
+                header = map_header(self._library.load(row["id"])[0])
+        except (zlib.error, TypeError, GroundplanError):  # A damaged map says so when it is opened.
+            return []
+        of_zones = (zone[key] for zone in header["zones"] for key in ("name", "note"))
+        return [header["title"], *of_zones, *(marker["label"] for marker in header["markers"])]
+
 
 # Those of the library or of a backup.
 SavedMaps = Reader[ZoneMap, MapEntry]

@@ -36,11 +36,11 @@ from engine.storage.database import (
     StorageError,
     connected,
 )
-from engine.storage.marks import Mark
 from engine.storage.rescue import NONE_LOST, Salvage, rescue, warnings_of
 from engine.storage.rows import last_id, lineage, put_row, select_rows
 from engine.storage.tables import TABLES, Row, Table
 from engine.storage.versions import is_current, stored_version, upgrade
+
 
 T = TypeVar("T")
 Work = Callable[[SqliteDatabase], T]
@@ -50,6 +50,37 @@ _TURN_SECONDS = 30
 # A large library is backed up less often: a minute's wait for each this many bytes.
 _BYTES_A_MINUTE = 10 * MB
 _STALE_SECONDS = 24 * 3600
+
+
+class Mark:
+    """The highest number ever given, kept outside the database so that it outlives any damage there.
+
+    It is in the name of an empty file: a rename is atomic, and there is no content to spoil.
+    """
+
+    def __init__(self, folder: Path, name: str) -> None:
+        self._folder = folder
+        self._prefix = f"highest-{name}-"
+
+    def highest(self) -> int:
+        return max(self._files(), default=0)
+
+    def raise_to(self, number: int) -> None:
+        files, new = self._files(), self._folder / f"{self._prefix}{number}"
+        if not files and number:
+            new.touch()
+        elif number > max(files, default=0):
+            move_file(files[max(files)], new)
+
+    def next_above(self, number: int) -> int:
+        """A number above this one that was never given before."""
+        fresh = max(number, self.highest()) + 1
+        self.raise_to(fresh)
+        return fresh
+
+    def _files(self) -> dict[int, Path]:
+        numbers = {path.name.removeprefix(self._prefix): path for path in self._folder.glob(f"{self._prefix}*")}
+        return {int(number): path for number, path in numbers.items() if number.isdecimal()}
 
 
 class LibraryFile:

@@ -1,7 +1,9 @@
 """Builds a sound library from what can be read of a damaged one, and says what it could not bring along."""
 
+import sqlite3
 from collections import Counter
 from collections.abc import Callable, Mapping
+from contextlib import closing, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -9,12 +11,19 @@ from engine.progress import Progress, portion
 from engine.storage import version_1
 from engine.storage.database import NewerDatabaseError, connected
 from engine.storage.leaves import Record, readable_records
-from engine.storage.other_tables import carry_other_tables
 from engine.storage.rows import is_intact, lineage, put_row
 from engine.storage.seals import label_in_seal
 from engine.storage.tables import MAPS, TABLES, Row, Table
 from engine.storage.versions import current_version, upgrade, version_in_stamp
 from engine.text.phrases import counted, listed
+
+_UNREADABLE = (sqlite3.Error, UnicodeDecodeError, MemoryError)
+_OTHER_TABLES = """
+    SELECT type, name, sql FROM damaged.sqlite_master
+    WHERE (sql LIKE 'CREATE TABLE %' OR sql LIKE 'CREATE INDEX %' OR sql LIKE 'CREATE UNIQUE INDEX %')
+    AND tbl_name NOT IN (SELECT name FROM main.sqlite_master) ORDER BY type DESC
+"""
+
 
 # Ends the report of a rescue that has no warning.
 NONE_LOST = "No saved map or set-up was lost."
@@ -111,7 +120,7 @@ def rescue(
                 for row in salvage.rows:
                     progress(0.8)
                     put_row(database, salvage.table, row)
-    carry_other_tables(damaged, target)
+    _carry_other_tables(damaged, target)
     return salvages
 
 
@@ -133,3 +142,19 @@ def _row_in(table: Table, values: Record) -> Row | None:
 def _rank(row: Row) -> tuple[int, bool]:
     """Of two that rank alike, the one that was found first is the one in use."""
     return len(lineage(row)), bool(row["seal"])
+
+
+def _carry_other_tables(damaged: Path, target: Path) -> None:
+    """Copies the tables that this version does not know. They have no checksums, so all that SQLite can read goes."""
+    with closing(sqlite3.connect(target.absolute().as_uri(), uri=True, isolation_level=None)) as connection:
+        others = []
+        with suppress(*_UNREADABLE):
+            connection.execute("ATTACH ? AS damaged", (f"{damaged.absolute().as_uri()}?mode=ro&immutable=1",))
+            others = connection.execute(_OTHER_TABLES).fetchall()
+        for kind, name, sql in others:
+            with suppress(*_UNREADABLE):
+                connection.execute(sql)
+                if kind == "table":
+                    table = '"' + name.replace('"', '""') + '"'
+                    # WHERE keeps SQLite from copying damaged records unread.
+                    connection.execute(f"INSERT INTO main.{table} SELECT * FROM damaged.{table} WHERE true")

@@ -1,8 +1,8 @@
 import shutil
 
 from engine.progress import no_progress
+from engine.storage.library import WritingIndex
 from engine.storage.restore import restore_backup
-from engine.storage.search import WritingIndex
 from engine.text.names import search_key
 from engine.zones.editing.annotate import set_note
 from tests.engine.storage.helpers import HOME, back_up, execute
