@@ -41,7 +41,6 @@ from engine.storage.rows import last_id, lineage, put_row, select_rows
 from engine.storage.tables import TABLES, Row, Table
 from engine.storage.versions import is_current, stored_version, upgrade
 
-
 T = TypeVar("T")
 Work = Callable[[SqliteDatabase], T]
 

@@ -10,7 +10,7 @@ import random
 import pytest
 
 from engine import GroundplanError, TokenRange, TokenSettings, deal_tokens, load_profile
-from engine.files.reading import decode
+from engine.files.reading import MB, decode, read_text
 from engine.text import codes
 from engine.text.codes import MAP_CODE, TOKEN_CODE, CodeWriter
 from engine.tokens.formats.setup_code import read_setup_code, setup_code
@@ -20,9 +20,7 @@ from engine.tokens.games.game_json import game_from_json, game_to_json
 from engine.tokens.profiles.library import parse_profile
 from engine.zones.formats.map_code import read_map_code
 from engine.zones.formats.map_json import parse_map
-from tests.engine.tokens.games import test_boards
 from tests.engine.tokens.games.samples import GAME
-from tests.engine.tokens.profiles import test_profiles
 from tests.support import FIXTURES, rounds
 
 ROUNDS = int(os.environ.get("FUZZ_ROUNDS", rounds(1500)))
@@ -45,6 +43,8 @@ VALUES = [None, True, -1, 0, 1.5, 1e308, 10**30, "", "x", "\ud800", [], [[]], {}
 MAPS = [
     (FIXTURES / name).read_text(encoding="utf-8") for name in ("version-1/edited.groundplan", "maps/secret.groundplan")
 ]
+BOARDS = [read_text(path, MB) for path in sorted(FIXTURES.rglob("board*.csv"))]
+MD_PROFILES = [read_text(path, MB) for path in sorted(FIXTURES.rglob("profiles/*.md"))]
 JSON_PROFILE = (FIXTURES / "version-1" / "profiles" / "city.json").read_text(encoding="utf-8")
 
 
@@ -110,13 +110,11 @@ RANGED_CODE = setup_code(
     deal_tokens(TokenSettings(RANDOM, board=GAME, tokens={"x": 0, "oro": 1}, ranges=RANGES[1:]), "1")
 )
 CASES = {
-    "md": lambda dice: parse_profile(
-        mutated_text(dice.choice(list(test_profiles.SAME.values())), dice), "p.md", usa_game()
-    ),
+    "md": lambda dice: parse_profile(mutated_text(dice.choice(MD_PROFILES), dice), "p.md", usa_game()),
     "json": lambda dice: parse_profile(
         dice.choice([mutated_text, mutated_json])(JSON_PROFILE, dice), "p.json", usa_game()
     ),
-    "board": lambda dice: use_board(mutated_text(dice.choice(list(test_boards.SAME.values())), dice)),
+    "board": lambda dice: use_board(mutated_text(dice.choice(BOARDS), dice)),
     "game": lambda dice: use_game(dice.choice([mutated_text, mutated_json])(GAME_FILE, dice)),
     "map": lambda dice: parse_map(dice.choice([mutated_text, mutated_json])(dice.choice(MAPS), dice), "m.json"),
     "map code": lambda dice: read_map_code(forged_code(MAP_CODE, dice)),

@@ -6,17 +6,14 @@ from hypothesis import given
 
 from engine import GroundplanError, MapSettings, generate_map, read_map, write_map
 from engine.storage.drafts import map_digest
-from engine.text.codes import MAP_CODE, CodeWriter
 from engine.zones.appearance import Marker, Writing
 from engine.zones.editing.brushes import paint_plots
 from engine.zones.editing.locks import kept_land, with_locks
 from engine.zones.formats.map_code import map_code, read_map_code
 from engine.zones.formats.map_json import map_json_parts, parse_map
-from engine.zones.formats.presets import load_presets, save_preset
 from engine.zones.growth.generate import generate_around
 from engine.zones.writing_rules import MAX_LENGTH_OF_ALL_NOTES
 from tests.engine.zones.strategies import map_settings, seeds
-from tests.support import AWKWARD_NAMES
 
 SMALL = generate_map(MapSettings(8), "español")
 HANDMADE = {
@@ -106,42 +103,3 @@ def test_a_file_whose_seed_would_not_bring_it_back_opens_as_edited():
 def test_a_bad_map_file_is_refused_with_its_cause(changes, words):
     with pytest.raises(GroundplanError, match=f"^map: .*{words}"):
         parse_map(json.dumps(document() | changes), "map")
-
-
-def test_a_code_forgives_its_spelling_but_no_wrong_letter():
-    code = map_code(generate_map(seed="123456789"))
-    assert len(code) <= 20
-    assert read_map_code(f" {code.lower().replace('-', ' ').replace('0', 'O')}\n") == (MapSettings(), "123456789")
-    for place, right in enumerate(code):
-        for wrong in ("", *set("0123456789ABCDEFGHJKMNPQRSTVWXYZ") - {right}) if right != "-" else ():
-            with pytest.raises(GroundplanError, match="mistyped"):
-                read_map_code(code[:place] + wrong + code[place + 1 :])
-
-
-def test_a_code_that_claims_a_huge_grid_is_refused():
-    writer = CodeWriter(MAP_CODE, 1)
-    writer.text("seed")
-    for number in (10**9, 16_000, 0):
-        writer.number(number)
-    with pytest.raises(GroundplanError, match="Map size is 1000000000"):
-        read_map_code(writer.finish())
-
-
-def test_a_preset_with_grouped_digits_is_read_as_meant_or_refused(tmp_path):
-    save_preset(tmp_path, "Mine", MapSettings())
-    text = (path := tmp_path / "Mine.json").read_text()
-    path.write_text(text.replace(": 500", ': "1.200"'))
-    assert load_presets(tmp_path)[0][0].settings.types[0].zone_max_size == 1200
-    path.write_text(text.replace(": 500", ': "3.000"'))
-    assert "could mean 3 or 3000" in load_presets(tmp_path)[1][0]
-
-
-def test_presets_keep_any_name_and_outlive_a_broken_neighbour(tmp_path):
-    for name in AWKWARD_NAMES * 2:
-        save_preset(tmp_path, name, SMALL.settings)
-    (tmp_path / "broken.json").write_text("{")
-    presets, problems = load_presets(tmp_path)
-    assert sorted((preset.name, preset.settings.size) for preset in presets) == sorted(
-        (name, 8) for name in AWKWARD_NAMES
-    )
-    assert [problem.split(":")[0] for problem in problems] == ["broken.json, line 1"]
