@@ -139,7 +139,7 @@ def surplus(backups: list[Backup]) -> list[Backup]:
 
 
 def thin(folder: Path, newest: Saves, progress: Progress) -> None:
-    """Remove the surplus, but never a backup with anything that the newest one has lost."""
+    """Remove the old backups, but never a backup with anything that the newest one has lost."""
     for backup in surplus(list_backups(folder)):
         try:
             with opened_backup(backup.path) as database:

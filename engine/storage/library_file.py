@@ -273,7 +273,7 @@ class LibraryFile:
         return ids
 
     def _mark_backed_up_ids(self) -> None:
-        """In case a mark was lost along with the library."""
+        """In case the file that holds the highest ID was lost along with the library."""
         for backup in self._reachable_backups():
             with suppress(StorageError), opened_backup(backup.path) as database:
                 for table in TABLES:
@@ -303,6 +303,6 @@ class LibraryFile:
         for folder in (self.folder, self.backup_folder, self._damaged_folder):
             for path in folder.glob(".groundplan-*.part*"):
                 with suppress(FileNotFoundError):
-                    # Only the settings are ever written here out of turn.
+                    # Only the settings are ever written here without the writers' lock.
                     if folder != self.folder or time.time() - path.stat().st_mtime > _STALE_SECONDS:
                         path.unlink()

@@ -146,7 +146,7 @@ class Store(Reader[Content, E]):
         def update(database: SqliteDatabase) -> None:
             for row_id in ids:
                 change_row(database, table, row_id, deleted=timestamp() if deleted else None)
-            # Read first, for their seals: a damaged mark must not cost a row its content.
+            # Read first, for their seals: a damaged “deleted” column must not cost a row its content.
             for row in list(select_rows(database, table, table.model.deleted < expired, has_content, columns=())):
                 change_row(database, table, row["id"], thumbnail=b"", **dict.fromkeys(table.content, b""))
 

@@ -47,16 +47,20 @@ class ZoneMap:
     writing: Writing = field(default_factory=Writing, repr=False)
 
     def __eq__(self, other: object) -> bool:
-        # The lettering comes second, since names may first have to be suggested.
-        return isinstance(other, ZoneMap) and self._land() == other._land() and self._lettering() == other._lettering()
+        # The writing comes second, since comparing it may mean suggesting names, which is slow.
+        return (
+            isinstance(other, ZoneMap)
+            and self._zones_and_grid() == other._zones_and_grid()
+            and self._writing_and_drawing() == other._writing_and_drawing()
+        )
 
     def __hash__(self) -> int:
         return hash((self.settings, self.seed))
 
-    def _land(self) -> tuple[object, ...]:
+    def _zones_and_grid(self) -> tuple[object, ...]:
         return self.settings, self.seed, self.zones, self.edited, self.kept, self.grid.tobytes()
 
-    def _lettering(self) -> tuple[object, ...]:
+    def _writing_and_drawing(self) -> tuple[object, ...]:
         return self.drawing, self.writing, self.names, self.title
 
     @property

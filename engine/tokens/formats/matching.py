@@ -25,10 +25,10 @@ class MissingGameError(GroundplanError):
 
 
 class MissingProfileError(GroundplanError):
-    def __init__(self, namesake: Profile | None) -> None:
+    def __init__(self, of_that_name: Profile | None) -> None:
         self.cause = "This code was made with a profile that you do not have."
-        if namesake:
-            self.cause = f"Your profile {quoted(namesake.name)} differs from the one that this code was made with."
+        if of_that_name:
+            self.cause = f"Your profile {quoted(of_that_name.name)} differs from the one that this code was made with."
         super().__init__(f"{self.cause} {_ASK_FOR_THE_FILE}")
 
 
@@ -43,12 +43,12 @@ def name_print(name: str) -> int:
 def matching_profile(
     profiles: Sequence[Profile], game: Game, wanted_name: int, has_rules: Callable[[Profile], bool]
 ) -> Profile:
-    namesakes = [profile for profile in profiles if name_print(profile.name) == wanted_name]
+    same_name = [profile for profile in profiles if name_print(profile.name) == wanted_name]
     # Groundplan 1.0.0 gave a state's weight to any region with its code, and its codes still give those deals.
     by_code_alone = {f"US-{region.code}": region.code for region in game.regions}
-    for candidate in (*namesakes, *profiles):
+    for candidate in (*same_name, *profiles):
         profile = candidate.for_game(game)
         for reading in (profile, replace(profile.renamed(by_code_alone), notes=())):
             if has_rules(reading):
                 return reading
-    raise MissingProfileError(namesakes[0] if namesakes else None)
+    raise MissingProfileError(same_name[0] if same_name else None)

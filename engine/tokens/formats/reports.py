@@ -28,10 +28,10 @@ from engine.tokens.settings import DealSettings
 
 
 def table_titles(types: Sequence[TokenType]) -> dict[int, str]:
-    """By kind, in the order of the tables. The storm game lists its mobile homes first."""
+    """By type index, in the order of the tables. The USA game lists its mobile homes first."""
     titles = {type_index: _table_title(each.noun) for type_index, each in enumerate(types)}
-    is_storm_game = [each.noun for each in types[:2]] == [each.noun for each in USA_TYPES]
-    return {1: titles[1]} | titles if is_storm_game else titles
+    has_usa_types = [each.noun for each in types[:2]] == [each.noun for each in USA_TYPES]
+    return {1: titles[1]} | titles if has_usa_types else titles
 
 
 def _table_title(token: Noun) -> str:
@@ -99,7 +99,7 @@ def spread_lines(dealt: Deal) -> list[str]:
 
 
 def spread_line(dealt: Deal) -> str:
-    """The storms that a stacked deal keeps each type to. Empty for any other deal."""
+    """The groups that a stacked deal keeps each type to. Empty for any other deal."""
     if not dealt.spread:
         return ""
     if len(dealt.spread) > 1 and len(set(dealt.spread)) == 1:
@@ -177,7 +177,7 @@ def _by_name(settings: DealSettings, by_type_index: Sequence[object]) -> dict[st
 
 
 def _groups_json(settings: DealSettings, totals: Mapping[str, Sequence[float]]) -> dict[str, Any]:
-    """A program written for the storm game finds its two keys in any game."""
+    """A program written for the USA game finds “mansions” and “mobile_homes” in any game."""
     type_indexes = {each.name: find_type_index(settings.types, each.name) for each in USA_TYPES}
     return {
         group: {
@@ -227,7 +227,7 @@ def range_columns(settings: DealSettings) -> list[ReportColumn]:
 
 
 def deal_csv(dealt: Deal) -> str:
-    """In a stacked deal, `spread` has the types whose storms a region is in."""
+    """In a stacked deal, `spread` has the types whose groups a region is in."""
     settings = dealt.settings
     columns = [*(ReportColumn(*pair) for pair in dealt.by_type.items()), *range_columns(settings)]
     if dealt.spread:

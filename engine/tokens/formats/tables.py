@@ -14,14 +14,14 @@ _NARROWEST = len("100.000")
 
 class ReportColumn(NamedTuple):
     title: str
-    # By a region's code, or by a storm's name.
+    # By a region's code, or by a group's name.
     values: Mapping[str, object]
     # How a value is written as text, as for `format`.
     form: str = ""
 
 
 def text_tables(game: Game, by_region: Sequence[ReportColumn], by_group: Sequence[ReportColumn]) -> list[str]:
-    """The regions' table, and the storms' in the same columns below it. A column with no values is a gap."""
+    """The regions' table, and the groups' in the same columns below it. A column with no values is a gap."""
     region, group = capitalised(game.words.region.one), capitalised(game.words.group.one)
     regions = {each.code: each.name for each in sorted(game.regions, key=lambda each: each.name)}
     first_width = max(map(len, [*regions.values(), *game.groups, region, group]))

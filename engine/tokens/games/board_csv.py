@@ -114,7 +114,7 @@ def _misspelt_states(regions: tuple[Region, ...]) -> Iterator[str]:
 
 
 def _near_twins(regions: tuple[Region, ...]) -> Iterator[str]:
-    """A slip of the keyboard makes a new storm, which then upsets the balance."""
+    """A typing slip makes a new group, which then upsets the balance."""
     groups = Game(regions).groups[: MAX_GROUPS + 1]
     for group in groups:
         usual = [other for other in groups if other in naming.USUAL_STORMS]

@@ -1,7 +1,4 @@
-"""A game: its regions with their spaces and storms, its tokens, and how it is drawn.
-
-The code says "storm" for any game's groups of regions. Users read the game's own words.
-"""
+"""A game: its regions with their spaces and groups, its token types, and how it is drawn."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -15,8 +12,8 @@ MAX_SPACES = 400
 MAX_GROUPS = 20
 MAX_GROUPS_A_REGION = 3
 MAX_OVERLAP = 5000
-# So many shared areas are refused without being scored.
-_TANGLED = 60
+# A cluster with more links is refused without being scored.
+_MOST_LINKS = 60
 
 
 @dataclass(frozen=True)
@@ -52,8 +49,8 @@ class Game:
 
     @cached_property
     def _known_by_code(self) -> frozenset[str]:
-        is_storm_game = self.words == Words() and not self.look.picture and is_usa(self.regions)
-        return frozenset(us_states() if is_storm_game else ())
+        is_usa_game = self.words == Words() and not self.look.picture and is_usa(self.regions)
+        return frozenset(us_states() if is_usa_game else ())
 
     def called(self, code: str) -> str:
         """A region in a sentence. Players know US states by their codes, but other codes are often made up."""
@@ -64,7 +61,7 @@ class Game:
 
 
 def linked_clusters(group_sets: Iterable[frozenset[str]]) -> list[frozenset[str]]:
-    """Storms joined, directly or through others, by standing in one set."""
+    """Joins the sets that have a group in common, directly or through other sets."""
     clusters: list[frozenset[str]] = []
     for groups in filter(None, group_sets):
         touching = [cluster for cluster in clusters if cluster & groups]
@@ -73,7 +70,7 @@ def linked_clusters(group_sets: Iterable[frozenset[str]]) -> list[frozenset[str]
 
 
 def best_cut(links: Sequence[frozenset[str]]) -> int:
-    """The place of the link whose removal leaves the smallest linked group of storms."""
+    """A link is a set of groups that share regions. Returns the index of the one that splits them most evenly."""
 
     def largest_cluster_without(cut: int) -> int:
         return max(map(len, linked_clusters([*links[:cut], *links[cut + 1 :]])), default=0)
@@ -82,14 +79,14 @@ def best_cut(links: Sequence[frozenset[str]]) -> int:
 
 
 def overlap_scores(regions: Iterable[Region]) -> dict[frozenset[str], int]:
-    """For each linked group of storms, how many cases deep the exact count must go. Exact up to the limit."""
+    """For each cluster of groups, how hard it is to count, as docs/game-files.md explains. Exact up to the limit."""
     spaces: dict[frozenset[str], int] = {}
     for region in regions:
         if len(groups := frozenset(region.groups)) > 1:
             spaces[groups] = spaces.get(groups, 0) + region.spaces
 
     def score(links: list[frozenset[str]], above: int) -> int:
-        if above > MAX_OVERLAP or len(links) > _TANGLED:
+        if above > MAX_OVERLAP or len(links) > _MOST_LINKS:
             return MAX_OVERLAP + 1
         shared = spaces[links.pop(best_cut(links))]
         above *= (shared + 1) * (shared + 2) // 2

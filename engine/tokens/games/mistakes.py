@@ -13,7 +13,7 @@ class Mistake:
     GAME    None                  name
     REGION  a row; None for all   code, name, spaces, groups, colour, spot or border
     GROUP   its name              name or colour
-    TYPE    a kind; None for all  one, many, colour, icon or count
+    TYPE    an index or None      one, many, colour, icon or count
     WORD    "region" or "group"   one or many
     LIMIT   a code
     LOOK    None                  drawing, picture, colour, spot or border

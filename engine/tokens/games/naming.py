@@ -16,7 +16,7 @@ USUAL_STORMS = ("Earthquake", "Fire", "Flood", "Hail", "Hurricane", "Snow", "Tor
 FLORIDA_COLOUR = "#9b6fd0"
 
 _FLORIDA = "hurricaneflorida"
-# The storm game has a storm of its own for Florida, but tokens are dealt as if it had not.
+# The USA game has a storm of its own for Florida, but tokens are dealt as if it had not.
 _DEALT_AS = {_FLORIDA: "Hurricane", "hurricaneother": "Hurricane"}
 
 
@@ -60,8 +60,8 @@ class GroupNames:
 
     def __init__(self, words: Words, known: Iterable[str] = ()) -> None:
         self._noun = words.group
-        self._has_groups = words.group.matches("storms")
-        self._spellings = {lookup_key(group): group for group in USUAL_STORMS if self._has_groups}
+        self._is_about_storms = words.group.matches("storms")
+        self._spellings = {lookup_key(group): group for group in USUAL_STORMS if self._is_about_storms}
         self._no_group = {"none", "na", squash(f"no {words.group.one}"), squash(f"no {words.group.many}")} - {"no"}
         self._known: set[str] = set()
         self.notes: list[str] = []
@@ -86,7 +86,7 @@ class GroupNames:
         """None for a word such as "none"."""
         if squash(name) in self._no_group - self._known:
             return None
-        dealt_as = _DEALT_AS.get(squash(name)) if self._has_groups else None
+        dealt_as = _DEALT_AS.get(squash(name)) if self._is_about_storms else None
         if dealt_as:
             self.notes.append(f"{quoted(name)} is dealt as part of {dealt_as}.")
         if lookup_key(name) not in self._spellings and self._could_be_several(name):
@@ -97,12 +97,12 @@ class GroupNames:
 
     def own_colour(self, names: Iterable[str]) -> str | None:
         """For a region that is written with these groups, if it shows apart from them."""
-        return FLORIDA_COLOUR if self._has_groups and _FLORIDA in map(squash, names) else None
+        return FLORIDA_COLOUR if self._is_about_storms and _FLORIDA in map(squash, names) else None
 
     def _could_be_several(self, name: str) -> bool:
         if re.search("[,;]", name):
             return True
         known = sum(squash(word) in self._spellings for word in re.split(r"\W+", name))
         if re.search("[/|&]| and ", name.lower()):
-            return known > (0 if self._has_groups else 1)
-        return self._has_groups and known > 1
+            return known > (0 if self._is_about_storms else 1)
+        return self._is_about_storms and known > 1

@@ -88,7 +88,7 @@ def capitalised(words: str) -> str:
 
 
 def find_type_index(types: Sequence[TokenType], spelling: str) -> int | None:
-    """A kind is a type's place among the types. Singular or plural, in any letter case, finds it."""
+    """By its singular or its plural, in any letter case."""
     return next((type_index for type_index, each in enumerate(types) if each.noun.matches(spelling)), None)
 
 

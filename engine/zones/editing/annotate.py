@@ -52,15 +52,15 @@ def with_writing_joined(zone_map: ZoneMap, zone_ids: Sequence[int]) -> ZoneMap:
 
     It takes the first typed name. The other typed names, and every note under its zone's name, go into its note.
     """
-    writing, heir = zone_map.writing, zone_ids[0]
-    namesake = next((zone_id for zone_id in zone_ids if zone_id in writing.names), heir)
-    parts = [writing.notes.get(namesake, "")]
+    writing, first = zone_map.writing, zone_ids[0]
+    named = next((zone_id for zone_id in zone_ids if zone_id in writing.names), first)
+    parts = [writing.notes.get(named, "")]
     for zone_id in zone_ids:
-        if zone_id != namesake and (zone_id in writing.names or zone_id in writing.notes):
+        if zone_id != named and (zone_id in writing.names or zone_id in writing.notes):
             parts.append(": ".join(filter(None, [zone_map.names[zone_id], writing.notes.get(zone_id)])))
     others = writing.of_zones(zone_map.names.keys() - set(zone_ids))
-    names = _with(others.names, heir, writing.names.get(namesake))
-    return _rewritten(zone_map, names=names, notes=_with(others.notes, heir, "\n\n".join(filter(None, parts))))
+    names = _with(others.names, first, writing.names.get(named))
+    return _rewritten(zone_map, names=names, notes=_with(others.notes, first, "\n\n".join(filter(None, parts))))
 
 
 def lost_writing(old: ZoneMap, new: ZoneMap) -> list[int]:

@@ -62,7 +62,7 @@ def _large_enough(settings: MapSettings, kept: KeptLand) -> MapSettings:
 
 
 def _plots_needed(zone_type: ZoneType, kept: KeptLand) -> int:
-    """Those of the type's locked zones, and a germ for each zone that it must have besides."""
+    """The plots of the type's locked zones, and one to start each further zone that it must have."""
     return sum(zone.plots for zone in kept.of_type(zone_type)) + kept.germs_needed(zone_type)
 
 
@@ -90,7 +90,7 @@ def _type_problems(zone_type: ZoneType, kept: KeptLand) -> Iterator[tuple[str, s
 def settings_that_hold(settings: MapSettings, kept: KeptLand) -> MapSettings:
     """Valid settings with each limit raised just enough for the locked zones, and their missing types added back."""
     types = _types_that_hold(settings.types, kept)
-    # Valid settings have a plot even for each pin that rests.
+    # Valid settings need a plot for each pin, even one that lies on a locked zone.
     needed = max(
         sum(_plots_needed(zone_type, kept) for zone_type in types), sum(zone_type.fewest_zones for zone_type in types)
     )

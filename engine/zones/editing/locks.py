@@ -33,7 +33,7 @@ class KeptLand:
         return [zone for zone in self.zones if zone.type in names]
 
     def free_pins(self, zone_type: ZoneType) -> list[Plot]:
-        """Those that start a zone. A pin on locked land rests."""
+        """The pins that start a new zone. One that lies on a locked zone does not."""
         height, width = self.grid.shape
         return [(x, y) for x, y in zone_type.pins if x >= width or y >= height or not self.grid[y, x]]
 

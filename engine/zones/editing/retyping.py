@@ -15,14 +15,14 @@ from engine.zones.zone_map import ZoneMap
 def restylings(grown: MapSettings, form: MapSettings) -> dict[str, ZoneType]:
     """By a map's type, the form's type that stands for it under another name, colour or look.
 
-    A type stands for its namesake. With none, it stands for the type in its place, if that has none either.
+    Types are paired by name. Those that are left over are paired by their position in the list.
     """
-    namesakes = {name_key(zone_type.name): zone_type for zone_type in form.types}
+    by_name = {name_key(zone_type.name): zone_type for zone_type in form.types}
     grown_names = {name_key(zone_type.name) for zone_type in grown.types}
-    newcomers = {
+    unpaired = {
         place: zone_type for place, zone_type in enumerate(form.types) if name_key(zone_type.name) not in grown_names
     }
-    pairs = ((old, namesakes.get(name_key(old.name)) or newcomers.get(place)) for place, old in enumerate(grown.types))
+    pairs = ((old, by_name.get(name_key(old.name)) or unpaired.get(place)) for place, old in enumerate(grown.types))
     return {old.name: new for old, new in pairs if new and _style(new) != _style(old)}
 
 
