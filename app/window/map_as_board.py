@@ -4,6 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QBuffer
+from PySide6.QtGui import QImageWriter
 
 from app.tokens.document.deal_document import DealDocument
 from app.tokens.document.game_choice import GameChoice
@@ -27,6 +28,8 @@ def use_as_board(maps: MapDocument, deals: DealDocument) -> None:
         if shown := maps.result:
             GameChoice(deals).add("Making a board of the map", partial(map_as_board, shown.zone_map))
 
+    # Loads Qt's image plugins. A worker that loads one deadlocks if the GUI thread reads an icon at that moment.
+    QImageWriter.supportedImageFormats()
     maps.edits.then(start)
 
 
