@@ -11,7 +11,7 @@ from app.cli.idle_flags import note_idle_options, note_repeats
 from app.cli.output import Exporter, chosen_paper
 from app.cli.progress_bar import ProgressBar
 from app.cli.streams import print_result, write_result
-from app.zones.export.relevance import idle_options
+from app.zones.export.formats import idle_options
 from app.zones.export.request import MAX_PLOT_MM, MIN_PLOT_MM, MapExport, MapOptions
 from engine.errors import GroundplanError
 from engine.seeds import shown_seed

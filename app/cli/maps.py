@@ -13,7 +13,7 @@ from app.cli.map_report import drawn_as_asked, report_map
 from app.cli.output import Exporter, refuse_together
 from app.cli.progress_bar import ProgressBar
 from app.zones.export.formats import MAP_FORMATS
-from app.zones.export.request import LAND, MapExport, png_plot_pixels
+from app.zones.export.request import LAND, MapExport, check_plot_pixels
 from engine.errors import GroundplanError
 from engine.files.folders import user_folders
 from engine.seeds import seed_series
@@ -59,7 +59,7 @@ def _maps(options: Namespace, exporter: Exporter[MapExport] | None, bar: Progres
     check_settings(settings)
     is_whole_grid = options.style in (None, PLOTS) and not options.tabletop and options.crop != LAND
     if exporter and "plot_pixels" in exporter.format.options and is_whole_grid:
-        png_plot_pixels(settings.shape.longest_side, options.plot_pixels)
+        check_plot_pixels(settings.shape.longest_side, options.plot_pixels)
     seeds = seed_series(seed, options.count or 1)
     with closing(generate_many(NOTHING_KEPT, settings, seeds, lambda: bar.next_stage(0.5 if exporter else 1))) as maps:
         yield from ((zone_map, "") for zone_map in maps)

@@ -5,9 +5,10 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import pairwise
 from typing import TypeVar, cast
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QEvent, QObject, QSize, Qt
 from PySide6.QtGui import QAction, QInputEvent
 from PySide6.QtWidgets import (
+    QAbstractSpinBox,
     QBoxLayout,
     QCheckBox,
     QComboBox,
@@ -18,6 +19,7 @@ from PySide6.QtWidgets import (
     QMenu,
     QPushButton,
     QScrollArea,
+    QSlider,
     QStyledItemDelegate,
     QTabBar,
     QTabWidget,
@@ -27,7 +29,9 @@ from PySide6.QtWidgets import (
 )
 
 from app.widgets.theme import TOOL_ICON_SIDE, tool_icon
-from app.widgets.wheel import guard_from_wheel
+
+_TURNED_BY_THE_WHEEL = (QAbstractSpinBox, QComboBox, QSlider, QTabBar)
+
 
 W = TypeVar("W", bound=QWidget)
 L = TypeVar("L", bound=QBoxLayout)
@@ -131,6 +135,23 @@ def action_button(action: QAction, *, with_text: bool = False) -> QToolButton:
     if action.menu():
         _open_at_once(made, cast(QMenu, action.menu()))
     return made
+
+
+class _WheelGuard(QObject):
+    def eventFilter(self, control: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Wheel and isinstance(control, QWidget) and not control.hasFocus():
+            event.ignore()  # so that what is behind it scrolls
+            return True
+        return False
+
+
+def guard_from_wheel(root: QWidget) -> None:
+    """Scrolling past a control must not change it, so this widget's controls take the wheel only with the focus."""
+    for control in (root, *root.findChildren(QWidget)):
+        if isinstance(control, _TURNED_BY_THE_WHEEL):
+            if control.focusPolicy() == Qt.FocusPolicy.WheelFocus:
+                control.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+            control.installEventFilter(_WheelGuard(control))
 
 
 def check_box(text: str, tip: str) -> QCheckBox:

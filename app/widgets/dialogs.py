@@ -8,9 +8,19 @@ from PySide6.QtGui import QDesktopServices, QDropEvent
 from PySide6.QtWidgets import QDialog, QFileDialog, QLineEdit, QPushButton, QWidget
 
 from app.services.preferences import Preferences
-from app.widgets.controls import STRETCH, Item, button, column, described, label, plain_caption, row, selectable
+from app.widgets.controls import (
+    STRETCH,
+    Item,
+    button,
+    column,
+    described,
+    guard_from_wheel,
+    label,
+    plain_caption,
+    row,
+    selectable,
+)
 from app.widgets.fields import Banner
-from app.widgets.wheel import guard_from_wheel
 from engine.errors import GroundplanError
 from engine.files.writing import make_folder, unused_path
 from engine.text.codes import MAX_CODE_LENGTH

@@ -8,8 +8,18 @@ from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QAbstractSpinBox, QFrame, QLineEdit, QToolTip, QWidget
 
 from app.services.document import Document
-from app.widgets.controls import button, check_box, column, described, label, plain_caption, restyle, row, set_role
-from app.widgets.wheel import guard_from_wheel
+from app.widgets.controls import (
+    button,
+    check_box,
+    column,
+    described,
+    guard_from_wheel,
+    label,
+    plain_caption,
+    restyle,
+    row,
+    set_role,
+)
 from engine.errors import GroundplanError, Problem
 from engine.seeds import MAX_SEED_LENGTH, shown_seed
 from engine.text.numbers import parse_number, parse_whole, plain_number

@@ -11,12 +11,11 @@ from PySide6.QtWidgets import QWidget
 
 from app.exporting import PAPERS
 from app.painting.pages import DOTS_AN_INCH, Pages, page_image, page_size, paint_pages, usual_paper
-from app.widgets.controls import STRETCH, Item, column, combo_box, icon_button, label, panel, row
+from app.widgets.controls import STRETCH, Item, column, combo_box, guard_from_wheel, icon_button, label, panel, row
 from app.widgets.dialogs import Dialog, tell
 from app.widgets.fields import Banner
 from app.widgets.preview import Preview
 from app.widgets.tab import Context
-from app.widgets.wheel import guard_from_wheel
 from engine.errors import GroundplanError
 from engine.progress import Progress
 from engine.text.phrases import counted

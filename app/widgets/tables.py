@@ -9,6 +9,8 @@ from PySide6.QtCore import (
     QEvent,
     QItemSelection,
     QItemSelectionModel,
+    QModelIndex,
+    QPersistentModelIndex,
     Qt,
     Signal,
 )
@@ -17,8 +19,11 @@ from PySide6.QtWidgets import QHeaderView, QTableView
 
 from app.painting.text import LEFT, RIGHT
 from app.widgets.controls import described, plain_tip
-from app.widgets.models import ROOT, Index, Role
 from app.widgets.theme import letter_height, theme_colour
+
+Index = QModelIndex | QPersistentModelIndex
+Role = Qt.ItemDataRole
+ROOT = QModelIndex()
 
 
 @dataclass(frozen=True)

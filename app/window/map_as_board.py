@@ -11,7 +11,6 @@ from app.tokens.document.game_choice import GameChoice
 from app.zones.document.map_document import MapDocument
 from app.zones.export.raster import map_raster
 from app.zones.export.request import LAND, MapExport, MapOptions
-from app.zones.export.scene_picture import ScenePicture
 from engine.map_game import Portrait, game_of, with_portrait
 from engine.progress import Progress, portion
 from engine.tokens.games.appearance import GamePicture
@@ -45,5 +44,4 @@ def map_as_board(zone_map: ZoneMap, progress: Progress) -> Game:
     else:
         image.save(file, "PNG")  # type: ignore[call-overload]
     picture = GamePicture(bytes(file.data().data()), image.width(), image.height())
-    plan = raster.picture.scene.plan if isinstance(raster.picture, ScenePicture) else None
-    return with_portrait(game, zone_map, Portrait(picture, raster.picture.frame, plan))
+    return with_portrait(game, zone_map, Portrait(picture, raster.picture.frame, raster.picture.plan))

@@ -47,7 +47,7 @@ class ZoneMapTab(DocumentTab[MapDocument]):
             (self.drafts_page, "Drafts", "Maps that you worked on by hand and have not saved"),
         ):
             self.side.setTabToolTip(self.side.addTab(page, title), tip)
-        side_width = self.fontMetrics().horizontalAdvance("00St Clement’s FairCommercial0,000") + 92
+        side_width = self.fontMetrics().horizontalAdvance("00St Clement’s FairCommercial0,000") + 102
         self.lay_out(
             self.form, self.canvas, panel(column(self.side, margin=(0, 3, 0, 0)), "card"), "Saved maps and zones"
         )

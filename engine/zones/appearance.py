@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
+from importlib.resources import files
 from typing import Annotated, TypeVar
 
 from engine.files.models import rule
@@ -11,7 +12,10 @@ T = TypeVar("T")
 
 PLOTS, DISTRICTS, TOWN = "plots", "districts", "town"
 STYLES = {PLOTS: "Plots", DISTRICTS: "Districts", TOWN: "Town"}
-THEMES = {"colour": "Colour", "parchment": "Parchment", "ink": "Ink"}
+# Each JSON file in resources/themes is a theme. old_atlas.json has the key "old_atlas" and the label "Old atlas".
+_THEME_FILES = sorted(file.name for file in files("resources").joinpath("themes").iterdir())
+_THEME_KEYS = [name.removesuffix(".json") for name in _THEME_FILES if name.endswith(".json")]
+THEMES = {key: key.replace("_", " ").capitalize() for key in _THEME_KEYS}
 
 METRES_A_PLOT = 20
 

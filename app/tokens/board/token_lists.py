@@ -18,8 +18,7 @@ from app.tokens.board.columns import retitle
 from app.tokens.document.shown_deal import ShownDeal
 from app.tokens.pictures.pieces import token_image
 from app.widgets.controls import column, label, plain_tip, row
-from app.widgets.models import Index
-from app.widgets.tables import Column, SortableTable
+from app.widgets.tables import Column, Index, SortableTable
 from app.widgets.theme import letter_height
 from engine.text.phrases import counted
 from engine.tokens.formats.reports import named_counts, table_titles

@@ -108,9 +108,6 @@ class BoardView(ZoomView):
         """Qt centres a scene only to the nearest pixel or so, which a zoom would magnify."""
         return self.viewportTransform() if self.is_zoomed else self.fitted_transform()
 
-    def board_transform(self) -> QTransform:
-        return self.scene_transform()
-
     def fit(self) -> None:
         self._set_zoom(1)
 

@@ -7,9 +7,8 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QColorDialog, QGridLayout, QMenu, QToolButton, QWidget, QWidgetAction
 
-from app.widgets.controls import described, panel
+from app.widgets.controls import described, guard_from_wheel, panel
 from app.widgets.legend import colour_icon
-from app.widgets.wheel import guard_from_wheel
 
 _ACROSS = 5
 _SWATCH = QSize(24, 24)

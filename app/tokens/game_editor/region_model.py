@@ -10,7 +10,7 @@ from app.tokens.game_editor.draft import DraftRow
 from app.tokens.game_editor.session import Session
 from app.widgets.controls import plain_tip
 from app.widgets.legend import colour_icon
-from app.widgets.models import ROOT, Index, Role
+from app.widgets.tables import ROOT, Index, Role
 from app.widgets.theme import theme_colour
 from engine.text.tables import MAX_ROWS
 from engine.tokens.games.columns import COLUMNS, TABLE_COLUMNS

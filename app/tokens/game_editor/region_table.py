@@ -22,7 +22,7 @@ from app.tokens.game_editor.region_model import CODE, COLOUR, GROUPS, LIMIT, NAM
 from app.tokens.game_editor.session import Session
 from app.widgets.controls import described, restyle
 from app.widgets.fields import FormLine
-from app.widgets.models import Index, Role
+from app.widgets.tables import Index, Role
 from app.widgets.theme import letter_height, theme_colour
 from engine.text.tables import MAX_ROWS, copied_text
 from engine.tokens.games.colour_words import GROUND_COLOURS

@@ -21,8 +21,7 @@ from app.tokens.board.columns import use_columns
 from app.widgets.controls import button, column, combo_box, described, label, plain_caption, row
 from app.widgets.fields import Banner, NumberBox, report_cut_text
 from app.widgets.keys import ADDING_KEY, spelled
-from app.widgets.models import Index
-from app.widgets.tables import Column, SortableTable
+from app.widgets.tables import Column, Index, SortableTable
 from app.widgets.theme import letter_height
 from engine.errors import GroundplanError
 from engine.text.names import tidy

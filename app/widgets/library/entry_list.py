@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QLineEdit, QMenu, QStyledItemDelegate, QStyleOptio
 from app.painting.text import draw_text
 from app.widgets.controls import described, plain_tip
 from app.widgets.fields import report_cut_text
-from app.widgets.models import ROOT, Index, Role
+from app.widgets.tables import ROOT, Index, Role
 from app.widgets.theme import theme_colour
 from engine.files.thumbnails import THUMBNAIL_SIDE
 from engine.storage.labels import MAX_NAME_LENGTH, local_time

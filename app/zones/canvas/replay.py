@@ -4,9 +4,8 @@ import numpy as np
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QFrame, QSlider
 
-from app.widgets.controls import described, icon_button, label, row, set_role
+from app.widgets.controls import described, guard_from_wheel, icon_button, label, row, set_role
 from app.widgets.theme import icon
-from app.widgets.wheel import guard_from_wheel
 from app.zones.pictures.art import MapArt
 from engine.text.phrases import counted
 from engine.zones.grid.zone_ids import Indices

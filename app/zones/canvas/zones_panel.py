@@ -10,8 +10,7 @@ from PySide6.QtWidgets import QMenu, QStyledItemDelegate, QStyleOptionViewItem, 
 from app.widgets.actions import Actions
 from app.widgets.controls import button, column, label, row
 from app.widgets.keys import spelled
-from app.widgets.models import Index
-from app.widgets.tables import Column, SortableTable
+from app.widgets.tables import Column, Index, SortableTable
 from app.widgets.theme import icon
 from app.zones.canvas.text_edits import MapTextEdit, NoteBox, TitleRow
 from app.zones.canvas.zone_menus import ZONE_ACTIONS, type_menu

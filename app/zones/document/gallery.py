@@ -9,7 +9,7 @@ from PySide6.QtGui import QImage
 
 from app.services.jobs import Jobs
 from app.zones.pictures.art import PlotOptions
-from app.zones.pictures.preview import preview
+from app.zones.pictures.painter import preview
 from engine.errors import GroundplanError
 from engine.progress import Progress, portion
 from engine.seeds import new_seed

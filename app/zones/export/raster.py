@@ -10,7 +10,7 @@ from PySide6.QtGui import QImage, QPainter
 from app.painting.png import blank_image, png_parts
 from app.painting.state import restoring
 from app.zones.export.picture import MapPicture
-from app.zones.export.request import MapExport, png_plot_pixels
+from app.zones.export.request import MapExport, check_plot_pixels
 from app.zones.export.styles import picture_class
 from app.zones.export.tabletops import TABLETOPS, TableGrid, table_grid
 from engine.progress import Progress, held_at
@@ -64,7 +64,7 @@ def map_raster(export: MapExport, progress: Progress) -> Raster:
     picture = picture_class(export).for_image(export, progress)
     if options.plot_pixels is None:
         return Raster(picture, picture.default_cell(options))
-    png_plot_pixels(picture.longest_side, options.plot_pixels)
+    check_plot_pixels(picture.longest_side, options.plot_pixels)
     return Raster(picture, options.plot_pixels)
 
 

@@ -134,7 +134,7 @@ def most_plot_pixels(size: float) -> int:
     return floor(MAX_PNG_SIDE / size)
 
 
-def png_plot_pixels(size: float, wanted: int | None) -> None:
+def check_plot_pixels(size: float, wanted: int | None) -> None:
     """Refuses a PNG that would be too large. `size` is the picture's longest side, in plots."""
     if wanted is not None and not 0 < wanted <= (most := most_plot_pixels(size)):
         # As a fraction, since a number typed in a command can be too large for a float.

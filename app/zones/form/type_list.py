@@ -8,11 +8,20 @@ from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QColor, QMoveEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractSpinBox, QColorDialog, QWidget
 
-from app.widgets.controls import STRETCH, column, combo_box, described, icon_button, label, row, set_role
+from app.widgets.controls import (
+    STRETCH,
+    column,
+    combo_box,
+    described,
+    guard_from_wheel,
+    icon_button,
+    label,
+    row,
+    set_role,
+)
 from app.widgets.fields import FormLine, NumberBox, report_cut_text
 from app.widgets.legend import colour_icon
 from app.widgets.theme import theme_colour
-from app.widgets.wheel import guard_from_wheel
 from engine.text.names import name_key, tidy
 from engine.text.phrases import counted
 from engine.zones.grid.shape import Plot

@@ -20,9 +20,10 @@ from app.zones.pictures.renderer import Renderer
 from app.zones.pictures.samples import paint_samples
 from app.zones.pictures.square_renderer import SquareRenderer
 from engine.zones.grid.flat_hex_shape import FlatHexShape
-from engine.zones.grid.shape import Shape
+from engine.zones.grid.shape import Rectangle, Shape
 from engine.zones.grid.square_shape import SquareShape
 from engine.zones.grid.zone_ids import PlotBlock
+from engine.zones.zone_map import ZoneMap
 
 SMALLEST_DRAWN_PLOT = 6  # grains
 
@@ -122,3 +123,23 @@ def _paint_zone_labels(painter: QPainter, art: MapArt, block: PlotBlock, cell: f
         box = QRectF(centre_x - width / 2, centre_y - height / 2, width, height)
         painter.fillRect(box, _LABEL_BACKGROUND)
         painter.drawText(box, _UNCLIPPED, text)
+
+
+def preview(zone_map: ZoneMap, side: int, options: PlotOptions) -> QImage:
+    """A square picture for the gallery. Where the map is mostly empty, it shows only the land and a margin."""
+    art, extent = MapArt(zone_map), zone_map.shape.extent
+    land = zone_map.shape.bounds(art.land)
+    span = min(1.08 * max(land.width, land.height), max(extent.width, extent.height))
+
+    def start(middle: float, length: float) -> float:
+        return (length - span) / 2 if length <= span else min(max(0, middle - span / 2), length - span)
+
+    left, top = start(land.left + land.width / 2, extent.width), start(land.top + land.height / 2, extent.height)
+    cell, image = side / span, QImage(side, side, QImage.Format.Format_ARGB32_Premultiplied)
+    image.fill(Qt.GlobalColor.transparent)
+    with QPainter(image) as painter:
+        painter.translate(-round(left * cell), -round(top * cell))
+        paint_map(
+            painter, art, zone_map.shape.plots_under(Rectangle(left, top, left + span, top + span)), cell, options
+        )
+    return image

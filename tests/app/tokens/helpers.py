@@ -84,7 +84,7 @@ def cells(table):
 
 
 def point_on(view, code):
-    return view.board_transform().map(view.board.layout.places[code].label.center()).toPoint()
+    return view.scene_transform().map(view.board.layout.places[code].label.center()).toPoint()
 
 
 def names(player):

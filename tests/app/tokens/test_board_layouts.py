@@ -74,7 +74,7 @@ def test_a_card_with_room_stands_on_its_spot_and_a_region_with_none_goes_below()
 def test_on_a_zone_map_the_picture_shows_between_a_zones_spaces(qtbot):
     view = shown(qtbot, game(ZONE_MAP, 4))
     first, second = view.board.layout.places["R0"].slots[:2]
-    between = view.board_transform().map((first + second) / 2)
+    between = view.scene_transform().map((first + second) / 2)
     assert view.grab().toImage().pixelColor(between.toPoint()).name() == SKY
 
 

@@ -53,7 +53,7 @@ def test_marks_are_unlike_each_other_stay_by_their_region_and_come_off(qtbot, ma
     view.show()
     view.show_board(layout := board_layout(make()), lambda board, painter: board.paint_deal(painter, None), str)
     plain, pictures = pixels_of(before := view.grab().toImage()), set()
-    near = view.board_transform().mapRect(layout.places[code].box.adjusted(-140, -90, 90, 90))
+    near = view.scene_transform().mapRect(layout.places[code].box.adjusted(-140, -90, 90, 90))
     for mark in (
         RangeMark(PIN),
         RangeMark(VETO),

@@ -29,8 +29,7 @@ from app.widgets.dialogs import FileChooser
 from app.widgets.fields import NumberBox
 from app.zones.export import request
 from app.zones.export.dialog.purposes import PURPOSES, Purpose
-from app.zones.export.formats import PDF, VTT
-from app.zones.export.relevance import heeded_options
+from app.zones.export.formats import PDF, VTT, effective_options
 from app.zones.export.request import MapExport, MapOptions
 from app.zones.export.tabletops import TABLETOPS, UNIVERSAL, table_grid
 from engine.errors import GroundplanError
@@ -169,7 +168,7 @@ class OptionsForm(QWidget):
     def _shown_rows(self) -> set[str]:
         if self.purpose.format is VTT and not isinstance(self.export.zone_map.shape, SquareShape):
             return set()  # The export is refused, whatever the options.
-        shown = heeded_options(self.purpose.format, self.export)
+        shown = effective_options(self.purpose.format, self.export)
         if "plot_pixels" in shown:
             shown.add("pixels")
         if "plot_mm" in shown:

@@ -15,7 +15,7 @@ from app.painting.pages import page_image
 from app.zones.export.formats import MAP_FORMATS, VTT
 from app.zones.export.pdf import map_pages, page_tiles
 from app.zones.export.plots_picture import PlotsPicture
-from app.zones.export.request import MapExport, MapOptions, png_plot_pixels, png_size
+from app.zones.export.request import MapExport, MapOptions, check_plot_pixels, png_size
 from engine import GroundplanError, MapSettings, generate_map
 from engine.zones.zone_map import survey
 from tests.app.pixels import at_centres, at_points, pixels_of, plot_colours, rgb
@@ -69,10 +69,10 @@ def test_a_png_has_no_seams_between_its_strips(zone_map, cell, tmp_path, monkeyp
 
 def test_the_largest_png_is_the_last_that_fits(grid):
     shape = MapSettings(40, grid=grid).shape
-    png_plot_pixels(shape.longest_side, 404)
+    check_plot_pixels(shape.longest_side, 404)
     assert max(png_size(shape, 404)) == 16_362
     with pytest.raises(GroundplanError, match=r"16,403 pixels.* 404 pixels a plot"):
-        png_plot_pixels(shape.longest_side, 405)
+        check_plot_pixels(shape.longest_side, 405)
 
 
 def test_an_svg_has_one_shape_a_zone_and_looks_like_the_png(zone_map, tmp_path):
