@@ -12,8 +12,7 @@ from PySide6.QtWidgets import QStackedWidget
 from app.exporting import ExportFormat
 from app.painting.pages import Pages
 from app.services.jobs import do_nothing
-from app.tokens.board.deal_pane import DealPane
-from app.tokens.board.presenter import present
+from app.tokens.board.deal_pane import DealPane, present
 from app.tokens.board.range_dialog import UNSAVED_RANGE, RangeDialog
 from app.tokens.board.region_menu import RegionMenu
 from app.tokens.board.view import BoardView
@@ -29,7 +28,7 @@ from app.tokens.form.game_menu import GameMenu
 from app.tokens.form.ranges_panel import RangesPanel
 from app.tokens.form.token_form import TokenForm
 from app.tokens.form.unsaved_work import UnsavedWork
-from app.tokens.game_editor.keeping import UNSAVED_GAME
+from app.tokens.game_editor.saving import UNSAVED_GAME
 from app.tokens.odds.view import OddsView
 from app.tokens.profile_editor.editor import UNSAVED_PROFILE, ProfileEditor
 from app.tokens.saved import UNSAVED_SETUP, SaveDialog, SetupsPanel
@@ -191,7 +190,7 @@ class TokensTab(DocumentTab[DealDocument]):
             menu.serve_board(view)
         for table in (*pane.lists.all_tables(), pane.empty):
             menu.serve_table(table, pane.link)
-        menu.serve_table(self.odds.tables.states, self.odds.tables.link)
+        menu.serve_table(self.odds.tables.regions, self.odds.tables.link)
         menu.serve_table(self.odds.compared_tables.regions, self.odds.compared_tables.link)
         return menu
 

@@ -11,6 +11,7 @@ from PySide6.QtCore import (
     QItemSelectionModel,
     QModelIndex,
     QPersistentModelIndex,
+    QSignalBlocker,
     Qt,
     Signal,
 )
@@ -124,16 +125,33 @@ class SortableTable(QTableView):
         header = self.horizontalHeader()
         header.setHighlightSections(False)
         header.setMinimumSectionSize(24)
-        for place, column in enumerate(columns):
-            header.setSectionResizeMode(
-                place, QHeaderView.ResizeMode.Fixed if column.sample else QHeaderView.ResizeMode.Stretch
-            )
-            header.resizeSection(place, self.fontMetrics().horizontalAdvance(column.sample) + 12)
-        header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
+        self._reset_header()
         header.setSortIndicatorShown(True)
         header.sortIndicatorChanged.connect(self._sort)
         self._is_selecting_from_code = False
         self.selectionModel().selectionChanged.connect(self._selection_changed)
+
+    def retitle(self, name: str, tip: str, columns: Sequence[Column]) -> None:
+        described(self, name, tip)
+        self.set_columns(columns)
+
+    def set_columns(self, columns: Sequence[Column]) -> None:
+        """If they differ from its own, it loses its rows and their order."""
+        if tuple(columns) != tuple(self.rows.columns):
+            self.rows.beginResetModel()
+            self.rows.columns, self.rows.rows, self.rows.order = columns, [], None
+            self.rows.endResetModel()
+            self._reset_header()
+
+    def _reset_header(self) -> None:
+        header = self.horizontalHeader()
+        with QSignalBlocker(header):
+            header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
+        for place, column in enumerate(self.rows.columns):
+            mode = QHeaderView.ResizeMode.Fixed if column.sample else QHeaderView.ResizeMode.Stretch
+            header.setSectionResizeMode(place, mode)
+            if column.sample:
+                header.resizeSection(place, self.fontMetrics().horizontalAdvance(column.sample) + 12)
 
     def keys(self) -> list[Any]:
         return [values[0] for values in self.rows.rows]

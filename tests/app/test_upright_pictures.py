@@ -6,7 +6,7 @@ from PySide6.QtCore import QSize
 from PySide6.QtGui import QImage
 
 from app.tokens.game_editor.picture_import import import_picture
-from app.tokens.pictures.decoding import decoded
+from app.tokens.pictures.picture_layout import decoded
 from app.zones.export.tmx import _read_image as read_tile
 from engine.progress import no_progress
 from engine.tokens.games.picture import read_picture

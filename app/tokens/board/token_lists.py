@@ -14,7 +14,6 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from app.tokens.board.columns import retitle
 from app.tokens.document.shown_deal import ShownDeal
 from app.tokens.pictures.pieces import token_image
 from app.widgets.controls import column, label, plain_tip, row
@@ -93,7 +92,7 @@ class TokenList(QWidget):
         self._type_index, self._title = type_index, title
         self._icon.setPixmap(QPixmap.fromImage(token_image(token, type_index, 3 * _ICON)))
         columns = (Column(capitalised(words.region.one)), _COUNT)
-        retitle(self.table, title, f"Tick each {words.region.one} as you lay its pieces", columns)
+        self.table.retitle(title, f"Tick each {words.region.one} as you lay its pieces", columns)
         self._fit_heading()
 
     def show_deal(self, shown: ShownDeal | None) -> None:

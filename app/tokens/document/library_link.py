@@ -7,7 +7,7 @@ from PySide6.QtCore import QObject
 from app.services.library import library_of_setups
 from app.services.services import Services
 from app.tokens.document.shown_deal import SaveState, ShownDeal
-from app.tokens.pictures.thumbnail import board_thumbnail
+from app.tokens.pictures.painter import board_thumbnail
 from engine.errors import GroundplanError
 from engine.files.thumbnails import THUMBNAIL_SIDE
 from engine.storage.labels import SetupEntry

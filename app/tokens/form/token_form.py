@@ -86,7 +86,7 @@ class TokenForm(QFrame):
         self.difference_note, self.problems = Banner("info", stacked=True), Banner("error")
         self.file_problems = Banner("warning", stacked=True)
         self.own_game, self.own_profile = Banner("info", stacked=True), Banner("info", stacked=True)
-        self.other_boards = Banner("info", stacked=True)
+        self.other_games = Banner("info", stacked=True)
         self.editor_button = button("Edit profiles…", "Make, change, import and export profiles", edit_profiles)
         self.game_button = GameButton(game_menu)
 
@@ -113,7 +113,7 @@ class TokenForm(QFrame):
             self.notes,
             STRETCH,
             self.file_problems,
-            self.other_boards,
+            self.other_games,
             margin=(12, 12, 12, 0),
             spacing=8,
         )
@@ -209,7 +209,7 @@ class TokenForm(QFrame):
     def _explain_other_profiles(self, reasons: list[str]) -> None:
         summary = f"{counted(len(reasons), 'profile')} for another board {'are' if reasons[1:] else 'is'} not offered."
         show = partial(tell, self, "Profiles for other boards", "\n\n".join(reasons[:_MOST_REASONS]))
-        self.other_boards.say(summary if reasons else "", "Show why", show)
+        self.other_games.say(summary if reasons else "", "Show why", show)
 
     def _offer_todays_game(self, loaded: Loaded) -> None:
         """A saved set-up brings its own copy of a game whose file has changed or gone."""

@@ -107,7 +107,7 @@ class PlacingView(BoardView):
             return None
         transform = self.scene_transform()
         for code, place in self.board.layout.places.items():
-            is_at_spot = (transform.map(place.heart) - point).manhattanLength() <= _PIN_RADIUS
+            is_at_spot = (transform.map(place.anchor) - point).manhattanLength() <= _PIN_RADIUS
             if is_at_spot or transform.mapRect(place.box).contains(point):
                 return code
         return None
@@ -122,7 +122,7 @@ class PlacingView(BoardView):
         if not self.board or not (place := self.board.layout.places.get(code)):
             return None
         transform = self.scene_transform()
-        frame, point = transform.mapRect(self.board.layout.frame), transform.map(place.heart) + by
+        frame, point = transform.mapRect(self.board.layout.frame), transform.map(place.anchor) + by
         return _rounded(((point.x() - frame.left()) / frame.width(), (point.y() - frame.top()) / frame.height()))
 
 

@@ -5,7 +5,6 @@ from collections.abc import Callable
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QFrame, QStackedWidget
 
-from app.tokens.board.columns import retitle
 from app.tokens.board.region_link import RegionLink
 from app.tokens.board.view import BoardView
 from app.tokens.document.deal_document import DealDocument
@@ -86,7 +85,7 @@ class OddsTables(_Tables):
 
     def __init__(self, odds_map: OddsMap) -> None:
         super().__init__(odds_map.view)
-        self._map, self.states = odds_map, self.regions
+        self._map = odds_map
         odds_map.shown.connect(self._fill)
         odds_map.type_tabs.currentChanged.connect(self._fill)
         self._fill()
@@ -112,10 +111,10 @@ class OddsTables(_Tables):
             Column("Mean", _mean, is_number=True, sample="00.000"),
             Column("At least 1", _chance, is_number=True, sample="At least 1"),
         )
-        retitle(self.regions, f"Odds by {region.one}", _SORT_TIP, region_columns)
+        self.regions.retitle(f"Odds by {region.one}", _SORT_TIP, region_columns)
         self._groups_title.setText(title := f"Mean by {group.one}")
         group_columns = (Column(capitalised(group.one)), *map(_group_column, by_group))
-        retitle(self.groups, title, f"The mean number of each token in each {group.one}’s {region.many}", group_columns)
+        self.groups.retitle(title, f"The mean number of each token in each {group.one}’s {region.many}", group_columns)
 
 
 def _group_column(token: TokenType) -> Column:
@@ -136,7 +135,7 @@ class ComparisonTables(_Tables):
         parts = (self.regions, self._regions_title, words.region), (self.groups, self._groups_title, words.group)
         for table, title, noun in parts:
             title.setText(f"{tokens} by {noun.one}")
-            retitle(table, title.text(), _SORT_TIP, (Column(capitalised(noun.one)), *figures))
+            table.retitle(title.text(), _SORT_TIP, (Column(capitalised(noun.one)), *figures))
         by_region = first.means[index], second.means[index], compared.differences[index]
         self.regions.show_rows(_region_rows(settings.game, *by_region))
         a, b = ({group: means[index] for group, means in odds.group_means().items()} for odds in (first, second))

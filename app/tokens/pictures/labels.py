@@ -16,7 +16,7 @@ _PLATE_HEIGHT = 0.6  # of a slot
 
 def odds_boxes(place: Place) -> tuple[QRectF, QRectF]:
     """The boxes of a state's code and of its figure, inside its outline."""
-    return square(place.heart - _ODDS_STEP, LARGEST_SLOT), square(place.heart + _ODDS_STEP, LARGEST_SLOT)
+    return square(place.anchor - _ODDS_STEP, LARGEST_SLOT), square(place.anchor + _ODDS_STEP, LARGEST_SLOT)
 
 
 def lettered_part(box: QRectF, slot: float) -> QRectF:

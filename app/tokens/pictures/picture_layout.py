@@ -64,7 +64,7 @@ def picture_layout(game: Game, image: QImage) -> BoardLayout:
     spots = dict(game.look.spots)
     layout.places = {card.region.code: card for card in cards if card.region.code in spots}
     for code, place in layout.places.items():
-        place.heart = layout.point_of(spots[code])
+        place.anchor = layout.point_of(spots[code])
     # Cards go beside the picture only if it has no room for them.
     tries = (_corners(list(layout.places.values()), frame, margin) for margin in count(0, _MARGIN_STEP))
     borders = dict(game.look.borders) if is_zone_map else {}
@@ -78,7 +78,7 @@ def _move_card(place: Place, corner: QPointF, zone: QPainterPath | None) -> None
     """Moves a card, and gives it a leader line if it is off its spot or its spaces lie outside its zone."""
     place.move_to(corner.x(), corner.y())
     is_astray = zone is not None and not any(zone.contains(centre) for centre in place.slots)
-    box, spot = place.face if is_astray else place.box, place.heart
+    box, spot = place.face if is_astray else place.box, place.anchor
     if not box.adjusted(-_CELL, -_CELL, _CELL, _CELL).contains(spot):
         inner = place.face.adjusted(8, 8, -8, -8)
         end = QPointF(min(max(spot.x(), inner.left()), inner.right()), min(max(spot.y(), inner.top()), inner.bottom()))
@@ -91,7 +91,7 @@ def _corners(places: Sequence[Place], frame: QRectF, margin: int) -> Mapping[str
     taken = np.zeros(shape, np.int32)
 
     def cell_of(place: Place) -> tuple[int, int]:
-        return int(place.heart.y() / _CELL) + margin, int(place.heart.x() / _CELL) + margin
+        return int(place.anchor.y() / _CELL) + margin, int(place.anchor.x() / _CELL) + margin
 
     def around_spot(place: Place) -> tuple[slice, slice]:
         row, column = cell_of(place)

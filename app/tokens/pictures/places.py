@@ -19,7 +19,7 @@ class Place:
     slots: list[QPointF]
     caption: str
     # The point that the place stands for: the middle of a state, or a spot on the picture.
-    heart: QPointF = field(default_factory=QPointF)
+    anchor: QPointF = field(default_factory=QPointF)
     card: QRectF | None = None
     # The edge of a named card, which shows its groups. A call-out has none, and shows them all over.
     band: QRectF | None = None

@@ -17,7 +17,6 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from app.tokens.board.columns import use_columns
 from app.widgets.controls import button, column, combo_box, described, label, plain_caption, row
 from app.widgets.fields import Banner, NumberBox, report_cut_text
 from app.widgets.keys import ADDING_KEY, spelled
@@ -88,7 +87,7 @@ class WeightsTable(SortableTable):
             super().keyPressEvent(event)
 
     def show_weights(self, profile: Profile, game: Game) -> None:
-        use_columns(self, self._columns(game))
+        self.set_columns(self._columns(game))
         self.updateGeometry()
         by_type = [profile.weights_of(each.noun) for each in game.types]
         rows = [

@@ -116,9 +116,9 @@ def test_the_odds_follow_a_game_of_three_types_and_then_one(player):
         "NPCs",
     ]
     odds.type_tabs.setCurrentIndex(2)
-    assert (titles(tables.states), titles(tables.groups)) == (["Isle", "Mean", "At least 1"], ["Sea", "NPCs"])
+    assert (titles(tables.regions), titles(tables.groups)) == (["Isle", "Mean", "At least 1"], ["Sea", "NPCs"])
     assert [mean for _, _, mean in tables.groups.rows.rows] == pytest.approx([0, 2 / 3, 2 / 3, 2 / 3])
     assert odds.view.marks == {"R0": RangeMark(VETO)}
     count(1)
     assert (odds.type_tabs.count(), titles(tables.groups)) == (1, ["Sea", "Treasures"])
-    assert len(tables.states.keys()) == 4
+    assert len(tables.regions.keys()) == 4

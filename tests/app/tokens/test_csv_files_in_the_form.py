@@ -24,13 +24,13 @@ def test_californias_limit_does_not_pass_to_canada(player, tmp_path):
 def test_a_profile_for_another_board_is_explained_and_offered_there(player, folders, tmp_path):
     form = player.tokens.form
     (folders.profiles / "far.md").write_text("Name: Far\nMansions: Canada at 2")
-    player.wait(form.other_boards.isVisible)
+    player.wait(form.other_games.isVisible)
     assert not form.file_problems.isVisible()
-    player.click(form.other_boards.button)
+    player.click(form.other_games.button)
     assert "“Canada” is not a known state on the board USA" in player.dialog_text()
     player.press("OK")
     (path := tmp_path / "world.csv").write_text(WORLD)
     player.drop(path)
     player.choose(form.profile_box, "Far")
     assert usa_weights(player.tokens.document.settings.profile)[0]["CA"] == 2
-    assert not form.other_boards.isVisible()
+    assert not form.other_games.isVisible()

@@ -76,13 +76,13 @@ def test_a_changed_board_is_dealt_again_only_if_nothing_is_ticked(player, tmp_pa
 def test_cancelled_odds_leave_nothing_to_see_or_export(player):
     tab, export = player.tokens, player.window.menu_actions["export"]
     tab.views.setCurrentIndex(1)
-    player.wait(tab.odds.tables.states.keys)
+    player.wait(tab.odds.tables.regions.keys)
     assert export.isEnabled()
     player.window.jobs.changed.connect(player.window.job_status.cancel)
     player.type(tab.form.counts["mansions"], 11)
     assert not export.isEnabled()
     player.wait(lambda: "cancelled" in tab.odds.map.problem.message.text())
-    assert (tab.odds.map.odds, tab.odds.tables.states.keys(), export.isEnabled()) == (None, [], False)
+    assert (tab.odds.map.odds, tab.odds.tables.regions.keys(), export.isEnabled()) == (None, [], False)
     player.window.jobs.changed.disconnect(player.window.job_status.cancel)
     player.press("Count again", tab)
     player.wait(export.isEnabled)

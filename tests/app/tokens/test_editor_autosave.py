@@ -7,7 +7,7 @@ from PySide6.QtTest import QTest
 from app.tokens.board.range_dialog import RangeDialog
 from app.tokens.document.game_choice import GameChoice
 from app.tokens.game_editor.form_side import GROUPS_PAGE
-from app.tokens.profile_editor.weights_table import FIRST_WEIGHT_COLUMN
+from app.tokens.profile_editor.profile_fields import FIRST_WEIGHT_COLUMN
 from engine import TokenRange, load_board, load_profile
 from engine.storage.setups import SetupLibrary
 from engine.tokens.games.library import EXAMPLE

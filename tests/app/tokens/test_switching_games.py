@@ -167,7 +167,7 @@ def test_only_profiles_that_do_something_in_a_game_are_offered_there(player, fol
         player.drop(board)
         fitting = ["Fully Random", "Balanced Random", *stacked]
         assert offered(form.profile_box) == offered(player.tokens.odds.rival.box)[1:] == fitting
-        player.click(form.other_boards.button)
+        player.click(form.other_games.button)
         assert "“Rich Florida”: Its weights are for states or tokens that this game" in player.dialog_text()
         player.press("OK")
         player.act("profiles")

@@ -69,7 +69,7 @@ def test_each_offered_fix_gives_a_board(player, fix):
 def test_the_odds_follow_the_form_and_sort(player):
     player.tokens.views.setCurrentIndex(1)
     player.choose(player.tokens.form.profile_box, "Coastal Elites")
-    table = player.tokens.odds.tables.states
+    table = player.tokens.odds.tables.regions
     player.wait(lambda: ["California", "2.179"] in [row[:2] for row in cells(table)])
     table.horizontalHeader().setSortIndicator(1, Qt.SortOrder.DescendingOrder)
     assert cells(table)[0][0] == "California"

@@ -125,7 +125,7 @@ def test_each_strip_stands_on_its_zone_or_points_to_it(qapp):
     for code, place in layout.places.items():
         has_a_space_there = any(lands[code].contains(centre) for centre in place.slots)
         # A name that all but touches its spot has no room for a leader.
-        touches_its_spot = place.face.adjusted(-5, -5, 5, 5).contains(place.heart)
+        touches_its_spot = place.face.adjusted(-5, -5, 5, 5).contains(place.anchor)
         assert has_a_space_there or touches_its_spot or place.leader, place.region.name
 
 
