@@ -9,12 +9,11 @@ from PySide6.QtGui import QImage, QPainter
 from PySide6.QtWidgets import QApplication
 
 from app.tokens.document.game_choice import GameChoice
-from app.tokens.registration import TOKENS_TAB
 from app.window.main_window import MainWindow
-from app.zones.document.handwork import Handwork
+from app.window.tabs import TOKENS_TAB, ZONES_TAB
 from app.zones.document.text_fields import Typing, note_field
+from app.zones.document.zone_commands import ZoneCommands
 from app.zones.pictures.scene_art import SceneArt
-from app.zones.registration import ZONES_TAB
 from engine import generate_map
 from engine.files.folders import Folders
 from engine.zones.appearance import Drawing
@@ -72,7 +71,7 @@ def choose(window, action):
 
 def generate(window, seed):
     settle(window)
-    window.tab.document.type_seed(seed)
+    window.tab.document.seed.type_in(seed)
     window.tab.document.generate()
     settle(window)
 
@@ -109,7 +108,7 @@ def take_plots(window):
     choose(window, "save")
 
     grow(window, PRESETS["Village battle mat"], "mill", "plots")
-    Handwork(tab.document).set_locked(frozenset({1, 6}), True)
+    ZoneCommands(tab.document).set_locked(frozenset({1, 6}), True)
     tab.side.setCurrentWidget(tab.zones_page)
     take(window, "locks", tab.canvas, tab.side)
     choose(window, "unlock_all")

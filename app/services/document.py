@@ -22,7 +22,7 @@ class AnySnapshot(Protocol):
     """A map or a deal at one undo step. It is immutable: an edit makes a new snapshot."""
 
     @property
-    def work(self) -> object:
+    def identity(self) -> object:
         """The object that the snapshots of one map or deal share, through all its edits."""
 
     @property
@@ -44,8 +44,8 @@ class Step(Generic[Form, Result]):
     field: Hashable = None
 
     @property
-    def work(self) -> object:
-        return self.result and self.result.work
+    def identity(self) -> object:
+        return self.result and self.result.identity
 
 
 def _size_of(steps: Sequence[Step[Any, Any]]) -> int:
@@ -184,9 +184,9 @@ class Document(QObject, Generic[Form, Result]):
     def __init__(self, services: Services, name: str, form: Form) -> None:
         super().__init__(services)
         self.services, self.name = services, name
-        self.history = History(Step[Form, Result](form, None), lambda step: step.work, _size_of)
+        self.history = History(Step[Form, Result](form, None), lambda step: step.identity, _size_of)
         self.edits = EditQueue(services.jobs, name, self)
-        self.seed_part = Seed(services.session_folder.values.get(f"{name}.seed", ""), self)
+        self.seed = Seed(services.session_folder.values.get(f"{name}.seed", ""), self)
         self.autosave_timer = AutosaveTimer(services.jobs, self)
         self.selection: frozenset[Any] = frozenset()
         # Text in the form that is not a valid value. Nothing is generated while there is any.
@@ -200,26 +200,12 @@ class Document(QObject, Generic[Form, Result]):
     def result(self) -> Result | None:
         return self.history.current.result
 
-    @property
-    def seed(self) -> str | None:
-        return self.seed_part.text
-
-    @property
-    def keeps_seed(self) -> bool:
-        return self.seed_part.is_kept
-
-    def type_seed(self, seed: str) -> None:
-        self.seed_part.type_in(seed)
-
-    def keep_seed(self, keeps: bool) -> None:
-        self.seed_part.set_kept(keeps)
-
     def set_typos(self, typos: list[Problem]) -> None:
         if typos != self.typos:
             self.typos = typos
             self.changed.emit()
 
-    def flush(self) -> None:
+    def autosave_and_wait(self) -> None:
         """Finish the edits and saves under way, and return once everything is on disk."""
         self.services.jobs.finish()
         self.autosave_timer.fire()
@@ -228,7 +214,7 @@ class Document(QObject, Generic[Form, Result]):
     # What the window and its menus ask of every document.
 
     @property
-    def unkept_work(self) -> str:
+    def autosave_problem(self) -> str:
         """Why closing now would lose the user's edits, if it would."""
         return ""
 

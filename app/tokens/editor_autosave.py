@@ -29,13 +29,13 @@ _PICTURE = "picture"
 _MAX_BYTES = 20 * MB
 
 
-class Kept(NamedTuple):
+class Recovered(NamedTuple):
     """An autosave that an editor left behind."""
 
     folder: Path
     title: str
     # What `EditorKind.read` made of it.
-    work: Any
+    content: Any
 
 
 class EditorKind(NamedTuple):
@@ -66,33 +66,33 @@ class EditorAutosave:
         # Only the worker uses it.
         self._picture_on_disk = b""
 
-    def find_left_behind(self, then: Callable[[list[Kept]], object]) -> None:
+    def find_recovered(self, then: Callable[[list[Recovered]], object]) -> None:
         """Find the autosaves of this window and of closed ones, the latest first."""
         self._services.jobs.start("", lambda _: self._read_all(), then, lambda _: then([]), queue=_QUEUE)
 
-    def offer(self, parent: QWidget, kept: Kept, resume: Callable[[Kept], object]) -> None:
-        words = f"{quoted(kept.title)} was being edited when Groundplan closed, and was not saved."
+    def offer(self, parent: QWidget, recovered: Recovered, resume: Callable[[Recovered], object]) -> None:
+        words = f"{quoted(recovered.title)} was being edited when Groundplan closed, and was not saved."
         choices: list[Choice] = [
-            ("Go on with it", partial(resume, kept)),
-            ("Discard it", partial(self._remove, kept.folder)),
+            ("Go on with it", partial(resume, recovered)),
+            ("Discard it", partial(self._remove, recovered.folder)),
         ]
         tell(parent, f"Go on with your unsaved {self._kind.noun}?", words, choices, dismiss="Not now")
 
-    def keep(self, record: Callable[[], Mapping[str, object]], picture: bytes = b"") -> None:
+    def save(self, record: Callable[[], Mapping[str, object]], picture: bytes = b"") -> None:
         """`record` runs on a worker. Of the changes that come during a write, only the last is written."""
         self._has_saved, self._waiting = True, partial(self._write, self._folder, record, picture)
         if not self._is_writing:
             self._write_next()
 
-    def forget(self) -> None:
+    def discard(self) -> None:
         if self._has_saved:
             self._has_saved, self._waiting = False, None
             self._remove(self._folder)
 
-    def take_over(self, kept: Kept) -> None:
+    def adopt(self, recovered: Recovered) -> None:
         """Write to the folder of this autosave from now on."""
-        self.forget()
-        self._folder, self._has_saved = kept.folder, True
+        self.discard()
+        self._folder, self._has_saved = recovered.folder, True
 
     def _remove(self, folder: Path) -> None:
         def remove(_: object) -> None:
@@ -120,7 +120,7 @@ class EditorAutosave:
             self._picture_on_disk = picture
         write_text(folder / self._file_name, json.dumps({"version": _VERSION, **record()}, default=vars))
 
-    def _read_all(self) -> list[Kept]:
+    def _read_all(self) -> list[Recovered]:
         self._services.session_folder.collect_from_closed_windows(self._root.name)
         found = {}
         for folder in files_in(self._root):
@@ -130,6 +130,8 @@ class EditorAutosave:
                 GroundplanError, OSError, ValueError, TypeError, LookupError, AttributeError, ArithmeticError
             ):
                 if (record := json.loads(read_bytes(file, _MAX_BYTES)))["version"] == _VERSION:
-                    title, work = self._kind.read(record, read_bytes(picture, _MAX_BYTES) if picture.exists() else b"")
-                    found[file.stat().st_mtime_ns, folder] = Kept(folder, title, work)
+                    title, content = self._kind.read(
+                        record, read_bytes(picture, _MAX_BYTES) if picture.exists() else b""
+                    )
+                    found[file.stat().st_mtime_ns, folder] = Recovered(folder, title, content)
         return [found[key] for key in sorted(found, reverse=True)]

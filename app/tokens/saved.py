@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QWidget
 from shiboken6 import isValid
 
 from app.tokens.document.deal_document import DealDocument
-from app.tokens.document.shown_deal import SaveState, ShownDeal
-from app.tokens.editor_autosave import EditorAutosave, EditorKind, Kept
+from app.tokens.document.snapshot import DealSnapshot, SaveState
+from app.tokens.editor_autosave import EditorAutosave, EditorKind, Recovered
 from app.widgets.controls import STRETCH, column, described, label, row
 from app.widgets.dialogs import Choice, Dialog, tell
 from app.widgets.fields import Banner, report_cut_text
@@ -39,7 +39,7 @@ class SetupsPanel(SavedPanel[SetupEntry]):
 class UnsavedSetup(NamedTuple):
     """What the dialog autosaves. It includes the deal, since the window that recovers it may show another."""
 
-    shown: ShownDeal
+    shown: DealSnapshot
     name: str
     notes: str
 
@@ -48,7 +48,7 @@ class UnsavedSetup(NamedTuple):
 
 
 def _read_unsaved(record: dict[str, Any], picture: bytes) -> tuple[str, UnsavedSetup]:
-    shown = ShownDeal.from_record(record, picture, SaveState(**record["filing"]), user_folders().games)
+    shown = DealSnapshot.from_record(record, picture, SaveState(**record["filing"]), user_folders().games)
     return record["name"], UnsavedSetup(shown, record["name"], record["notes"])
 
 
@@ -58,7 +58,9 @@ UNSAVED_SETUP = EditorKind("set-up", _read_unsaved)
 class SaveDialog(Dialog):
     """Asks for a set-up's name and notes. It stays open until they are on disk."""
 
-    def __init__(self, parent: QWidget, document: DealDocument, shown: ShownDeal, kept: Kept | None = None) -> None:
+    def __init__(
+        self, parent: QWidget, document: DealDocument, shown: DealSnapshot, recovered: Recovered | None = None
+    ) -> None:
         entry = document.saved_entry
         super().__init__(parent, "Update this set-up" if entry else "Save this set-up")
         self._document, self._shown = document, shown
@@ -79,10 +81,10 @@ class SaveDialog(Dialog):
         self._initial, self._autosave = self._typed(), EditorAutosave(document.services, UNSAVED_SETUP)
         self.name.textChanged.connect(self._write_autosave)
         self.notes.textChanged.connect(self._write_autosave)
-        if kept:
-            self._resume(kept)
+        if recovered:
+            self._resume(recovered)
         else:
-            self._autosave.find_left_behind(self._resume_if_same_deal)
+            self._autosave.find_recovered(self._resume_if_same_deal)
 
     def reject(self) -> None:
         """Esc and the close button ask before dropping what was typed. Only Cancel does not."""
@@ -93,7 +95,7 @@ class SaveDialog(Dialog):
             tell(self, "Save the set-up?", "Its name and notes are not saved.", choices, dismiss="Keep editing")
 
     def _discard(self) -> None:
-        self._autosave.forget()
+        self._autosave.discard()
         super().reject()
 
     def _typed(self) -> UnsavedSetup:
@@ -101,19 +103,19 @@ class SaveDialog(Dialog):
 
     def _write_autosave(self) -> None:
         if (typed := self._typed()) == self._initial:
-            self._autosave.forget()
+            self._autosave.discard()
         else:
-            self._autosave.keep(typed.record, self._shown.picture)
+            self._autosave.save(typed.record, self._shown.picture)
 
-    def _resume_if_same_deal(self, found: list[Kept]) -> None:
-        kept = next((each for each in found if each.work.shown.dealt == self._shown.dealt), None)
-        if kept and isValid(self) and self.isVisible() and self._typed() == self._initial:
-            self._resume(kept)
+    def _resume_if_same_deal(self, found: list[Recovered]) -> None:
+        recovered = next((each for each in found if each.content.shown.dealt == self._shown.dealt), None)
+        if recovered and isValid(self) and self.isVisible() and self._typed() == self._initial:
+            self._resume(recovered)
 
-    def _resume(self, kept: Kept) -> None:
-        self.name.setText(kept.work.name)
-        self.notes.setPlainText(kept.work.notes)
-        self._autosave.take_over(kept)
+    def _resume(self, recovered: Recovered) -> None:
+        self.name.setText(recovered.content.name)
+        self.notes.setPlainText(recovered.content.notes)
+        self._autosave.adopt(recovered)
         self._write_autosave()
 
     def _save(self, *, as_new: bool) -> None:
@@ -123,7 +125,7 @@ class SaveDialog(Dialog):
         self._document.save(self._shown, name, notes, as_new=as_new, then=self._saved, on_error=self._refused)
 
     def _saved(self) -> None:
-        self._autosave.forget()
+        self._autosave.discard()
         if isValid(self):
             self.accept()
 

@@ -17,10 +17,10 @@ from app.tokens.board.range_dialog import UNSAVED_RANGE, RangeDialog
 from app.tokens.board.region_menu import RegionMenu
 from app.tokens.board.view import BoardView
 from app.tokens.column_dialog import ask_columns
+from app.tokens.document.deal_commands import DealCommands
 from app.tokens.document.deal_document import DealDocument
 from app.tokens.document.game_choice import GameChoice
-from app.tokens.document.game_night import GameNight
-from app.tokens.editor_autosave import EditorKind, Kept
+from app.tokens.editor_autosave import EditorKind, Recovered
 from app.tokens.export.formats import COMPARISON_FORMATS, DEAL_FORMATS, ODDS_FORMATS
 from app.tokens.export.request import DealExport
 from app.tokens.export.sheet import sheet_pages
@@ -65,15 +65,15 @@ class TokensTab(DocumentTab[DealDocument]):
     def __init__(self, context: Context) -> None:
         super().__init__(context, document := DealDocument(context.services))
         self._backups = BackupDialogs.of(self, context)
-        self.night, self.games = GameNight(document), GameMenu(self)
-        resumers: dict[EditorKind, Callable[[Kept], object]] = {
+        self.deal_commands, self.games = DealCommands(document), GameMenu(self)
+        resumers: dict[EditorKind, Callable[[Recovered], object]] = {
             UNSAVED_GAME: self.games.resume_game,
             UNSAVED_PROFILE: partial(self._resume_in_its_game, self.edit_profiles),
             UNSAVED_SETUP: self._resume_setup,
             UNSAVED_RANGE: partial(self._resume_in_its_game, self._resume_range),
         }
         self.unsaved_work = UnsavedWork(context.services, resumers)
-        ranges = RangesPanel(document, self.night, self.save)
+        ranges = RangesPanel(document, self.deal_commands, self.save)
         self.form = TokenForm(document, self.seed, ranges, self.unsaved_work, self.games, self.edit_profiles)
         self.deal_pane, self.odds = DealPane(document, self), OddsView(document, self._offer_fixes, self)
         self.saved_page = LazyPage(partial(SetupsPanel, context, document))
@@ -128,7 +128,7 @@ class TokensTab(DocumentTab[DealDocument]):
             "zoom_in": Command(partial(self._zoom, ZOOM_STEP)),
             "zoom_out": Command(partial(self._zoom, 1 / ZOOM_STEP)),
             "fit": Command(lambda: self._visible_board().fit()),
-            "unlike": Command(self.night.avoid_last_game, bool(shown or document.library.entries)),
+            "unlike": Command(self.deal_commands.avoid_last_game, bool(shown or document.library.entries)),
         }
         if document.shows_odds:
             commands["export"] = Command(do_nothing, document.odds.odds is not None)
@@ -136,14 +136,14 @@ class TokensTab(DocumentTab[DealDocument]):
                 commands[name] = commands[name]._replace(is_enabled=False)
         return commands
 
-    def edit_profiles(self, kept: Kept | None = None) -> None:
+    def edit_profiles(self, recovered: Recovered | None = None) -> None:
         if settings := self.document.settings:
-            editor = ProfileEditor(self, self.context, self.document.sources, settings, kept)
+            editor = ProfileEditor(self, self.context, self.document.sources, settings, recovered)
             editor.finished.connect(lambda: self._adopt(editor.original))
 
-    def save(self, kept: Kept | None = None) -> None:
+    def save(self, recovered: Recovered | None = None) -> None:
         if shown := self.document.result:
-            SaveDialog(self, self.document, shown, kept)
+            SaveDialog(self, self.document, shown, recovered)
 
     def copy_code(self) -> None:
         if (shown := self.document.result) and (loaded := self.document.sources.loaded):
@@ -185,7 +185,7 @@ class TokensTab(DocumentTab[DealDocument]):
             write(None)
 
     def _make_region_menu(self) -> RegionMenu:
-        menu, pane = RegionMenu(self, self.document, self.night), self.deal_pane
+        menu, pane = RegionMenu(self, self.document, self.deal_commands), self.deal_pane
         for view in (pane.view, self.odds.map.view, self.odds.compared_maps.difference):
             menu.serve_board(view)
         for table in (*pane.lists.all_tables(), pane.empty):
@@ -223,27 +223,29 @@ class TokensTab(DocumentTab[DealDocument]):
         for_odds = self.fontMetrics().horizontalAdvance(f"District of Columbia{figures}") + 70
         self.panes.want_side_width(max(for_odds, lists.width_for(lists.wanted_columns) + 22))
 
-    def _resume_in_its_game(self, resume: Callable[[Kept], object], kept: Kept) -> None:
-        game_source = kept.work.game_source
+    def _resume_in_its_game(self, resume: Callable[[Recovered], object], recovered: Recovered) -> None:
+        game_source = recovered.content.game_source
         if game_source in (None, self.document.form.game_source) or (
             isinstance(game_source, Path) and not QFileInfo(game_source).exists()
         ):
-            resume(kept)
+            resume(recovered)
         else:
-            GameChoice(self.document).use(game_source, partial(resume, kept))
+            GameChoice(self.document).use(game_source, partial(resume, recovered))
 
-    def _resume_setup(self, kept: Kept) -> None:
-        if (shown := self.document.result) and shown.dealt == kept.work.shown.dealt:
-            self.save(kept)
+    def _resume_setup(self, recovered: Recovered) -> None:
+        if (shown := self.document.result) and shown.dealt == recovered.content.shown.dealt:
+            self.save(recovered)
         else:
-            self.document.open_deal(kept.work.shown, partial(self.save, kept))
+            self.document.open_deal(recovered.content.shown, partial(self.save, recovered))
 
-    def _resume_range(self, kept: Kept) -> None:
-        if (settings := self.document.settings) and kept.work.code in settings.game.by_code:
-            RangeDialog(self, self.document, settings, kept.work.code, kept)
+    def _resume_range(self, recovered: Recovered) -> None:
+        if (settings := self.document.settings) and recovered.content.code in settings.game.by_code:
+            RangeDialog(self, self.document, settings, recovered.content.code, recovered)
         else:
             tell(
-                self, "The range cannot be set", f"This game has no {quoted(kept.title)}. Open its game, or discard it."
+                self,
+                "The range cannot be set",
+                f"This game has no {quoted(recovered.title)}. Open its game, or discard it.",
             )
 
     def _adopt(self, profile: Profile) -> None:

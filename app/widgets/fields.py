@@ -153,14 +153,14 @@ class SeedField(QWidget):
         self.keep = check_box("Keep", "Use this seed again at Generate, instead of a new one")
         self.keep.setAccessibleName("Keep the seed")
         self.setLayout(row(self.text, self.keep, grow=self.text, spacing=8))
-        self.text.textEdited.connect(lambda text: document.type_seed(text.strip()))
-        self.keep.clicked.connect(document.keep_seed)
+        self.text.textEdited.connect(lambda text: document.seed.type_in(text.strip()))
+        self.keep.clicked.connect(document.seed.set_kept)
         document.changed.connect(self._refresh)
         self._refresh()
 
     def _refresh(self) -> None:
-        self.keep.setChecked(self._document.keeps_seed)
-        if (seed := self._document.seed) != (self.text.text().strip() or None):
+        self.keep.setChecked(self._document.seed.is_kept)
+        if (seed := self._document.seed.text) != (self.text.text().strip() or None):
             self.text.setText("" if seed is None else shown_seed(seed))
             self.text.setCursorPosition(0)
 

@@ -48,7 +48,7 @@ def run_application(paths: Sequence[Path], *, is_check: bool) -> int:
         window.open_path(path)
 
     def end() -> None:
-        window.close_unasked()
+        window.force_close()
         application.exit()
 
     # Python only sees signals while it runs, so a timer wakes it.

@@ -16,12 +16,10 @@ from app.widgets.dialogs import FileChooser, ask_text, dropped_files, show_folde
 from app.widgets.job_status import JobStatus
 from app.widgets.keys import MenuKeysFirst
 from app.widgets.tab import Context, DocumentTab
-from app.widgets.tab_kind import FileKind, TabKind
 from app.widgets.theme import THEMES, apply_theme, icon
 from app.window.menus import make_actions
-from app.window.opening import kind_of, open_filter
 from app.window.recent_files import RecentFiles
-from app.window.tabs import TABS, TOKENS_TAB, ZONES_TAB
+from app.window.tabs import TABS, TOKENS_TAB, ZONES_TAB, FileKind, TabKind, kind_of, open_filter
 from engine.errors import GroundplanError
 from engine.files.folders import Folders
 from engine.text.codes import code_kind
@@ -98,10 +96,10 @@ class MainWindow(QMainWindow):
         self.jobs.finish()
         self.services.session_folder.values.set("geometry", bytes(self.saveGeometry().toBase64().data()).decode())
         for tab in self._built.values():
-            tab.document.flush()
+            tab.document.autosave_and_wait()
         self.preferences.save()
 
-    def close_unasked(self) -> None:
+    def force_close(self) -> None:
         self._may_close = True
         self.close()
 
@@ -118,10 +116,10 @@ class MainWindow(QMainWindow):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self.save_session()
-        causes = [cause for tab in self._built.values() if (cause := tab.document.unkept_work)]
+        causes = [cause for tab in self._built.values() if (cause := tab.document.autosave_problem)]
         if causes and not self._may_close:
             words = f"Your unsaved work could not be kept. Mend this, or export the work first.\n\n{causes[0]}"
-            tell(self, "Close and lose work?", words, [("Close anyway", self.close_unasked)], is_final=True)
+            tell(self, "Close and lose work?", words, [("Close anyway", self.force_close)], is_final=True)
             event.ignore()
             return
         self.hide()

@@ -14,10 +14,10 @@ from app.widgets.tab import Context, DocumentTab
 from app.widgets.zoom import ZOOM_STEP
 from app.zones.canvas.map_canvas import MapCanvas
 from app.zones.canvas.tools import PAINT
-from app.zones.document.handwork import Handwork
 from app.zones.document.map_document import MapDocument
+from app.zones.document.zone_commands import ZoneCommands
 from app.zones.form.map_form import MapForm
-from app.zones.library.panel import DraftsPanel, LibraryPanel
+from app.zones.saved import DraftsPanel, LibraryPanel
 from engine.text.phrases import listed, quoted
 from engine.zones.formats.map_code import left_out_of_code, map_code, why_no_code
 
@@ -52,7 +52,7 @@ class ZoneMapTab(DocumentTab[MapDocument]):
             self.form, self.canvas, panel(column(self.side, margin=(0, 3, 0, 0)), "card"), "Saved maps and zones"
         )
         self.panes.want_side_width(side_width)
-        document.held_back.connect(self.panes.show_form)
+        document.blocked_by_locks.connect(self.panes.show_form)
         document.refused.connect(partial(tell, self, "These settings cannot work"))
         document.writing_would_be_lost.connect(self._ask_to_drop_writing)
         document.saved.connect(lambda: self.side.setCurrentWidget(self.library))
@@ -71,7 +71,7 @@ class ZoneMapTab(DocumentTab[MapDocument]):
         return {"map": self.document.open_file, "preset": self.form.presets.open_file}
 
     def commands(self) -> dict[str, Command]:
-        document, view, handwork = self.document, self.canvas.view, Handwork(self.document)
+        document, view, zone_commands = self.document, self.canvas.view, ZoneCommands(self.document)
         shown = document.result
         common = {name: command for name, command in super().commands().items() if name != "export"}
         if document.undoes_deletion:
@@ -83,15 +83,15 @@ class ZoneMapTab(DocumentTab[MapDocument]):
             "save_as_new": Command(partial(document.save, as_new=True), shown is not None),
             "export_all": Command(self.library.export_all, bool(document.library.entries)),
             "restore": Command(self._backups.show),
-            "lock": Command(handwork.toggle_lock, bool(document.selection)),
-            "unlock_all": Command(handwork.unlock_all, bool(shown and shown.art.locked)),
-            "reroll": Command(handwork.reroll, bool(document.selection)),
-            "merge": Command(handwork.merge, len(document.selection) > 1),
-            "delete": Command(handwork.delete, bool(document.selection)),
-            "tidy": Command(handwork.tidy_corners, shown is not None),
+            "lock": Command(zone_commands.toggle_lock, bool(document.selection)),
+            "unlock_all": Command(zone_commands.unlock_all, bool(shown and shown.art.locked)),
+            "reroll": Command(zone_commands.reroll, bool(document.selection)),
+            "merge": Command(zone_commands.merge, len(document.selection) > 1),
+            "delete": Command(zone_commands.delete, bool(document.selection)),
+            "tidy": Command(zone_commands.tidy_corners, shown is not None),
             "blank": Command(self._start_blank),
             "gallery": Command(document.open_gallery),
-            "pinholes": Command(handwork.fill_pinholes, shown is not None),
+            "pinholes": Command(zone_commands.fill_pinholes, shown is not None),
             "zoom_in": Command(lambda: view.zoom(ZOOM_STEP)),
             "zoom_out": Command(lambda: view.zoom(1 / ZOOM_STEP)),
             "fit": Command(view.fit),

@@ -5,9 +5,8 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QFileDialog, QLabel, QLineEdit, QWidget
 
-from app.tokens.registration import TOKENS_TAB
 from app.window.main_window import MainWindow
-from app.zones.registration import ZONES_TAB
+from app.window.tabs import TOKENS_TAB, ZONES_TAB
 
 LEFT = Qt.MouseButton.LeftButton
 NO_KEYS = Qt.KeyboardModifier.NoModifier
@@ -179,7 +178,7 @@ class Driver:
 
     def drafts(self):
         """The maps in the list of drafts, once it has caught up."""
-        self.zones.document.flush()
+        self.zones.document.autosave_and_wait()
         return [
             self.zones.document.autosave.drafts.load(entry.id).zone_map
             for entry in self.zones.drafts_page.content.list.rows.entries
@@ -197,5 +196,5 @@ class Driver:
     def close(self):
         for dialog in self.dialogs():
             QDialog.done(dialog, 0)
-        self.window.close_unasked()
+        self.window.force_close()
         self.window.deleteLater()

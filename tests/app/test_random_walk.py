@@ -7,10 +7,10 @@ import pytest
 from PySide6.QtCore import QEvent
 
 from app.services.services import Services
+from app.tokens.document.deal_commands import DealCommands
 from app.tokens.document.deal_document import DealDocument
-from app.tokens.document.game_night import GameNight
-from app.zones.document.handwork import Handwork
 from app.zones.document.map_document import MapDocument
+from app.zones.document.zone_commands import ZoneCommands
 from engine import MapSettings, ZoneType
 from engine.storage.drafts import DraftFolder
 from engine.storage.library import MapLibrary
@@ -35,11 +35,11 @@ class Window:
     def settle(self):
         while self.services.jobs.running:
             self._qapp.processEvents()
-        self.document.flush()
+        self.document.autosave_and_wait()
         assert self.failures == []
 
     def close(self):
-        self.document.flush()
+        self.document.autosave_and_wait()
         self.services.close()
         self.services.deleteLater()
         self._qapp.sendPostedEvents(None, QEvent.Type.DeferredDelete)
@@ -63,7 +63,7 @@ def test_no_hand_made_map_is_lost_and_what_is_saved_is_what_is_shown(seed, folde
     dice, library, drafts = random.Random(seed), MapLibrary(folders.data), DraftFolder(folders.drafts)
     windows = [Window(MapDocument, folders, qapp) for _ in range(2)]
     for number, window in enumerate(windows):
-        window.document.type_seed(f"first {number}")
+        window.document.seed.type_in(f"first {number}")
         window.document.use_preset(SMALL)
         window.settle()
         window.restart()
@@ -75,7 +75,7 @@ def test_no_hand_made_map_is_lost_and_what_is_saved_is_what_is_shown(seed, folde
 
     for turn in range(30 + rounds(40)):
         window = dice.choice(windows)
-        document, hand = window.document, Handwork(window.document)
+        document, hand = window.document, ZoneCommands(window.document)
         document.library.refresh()
         window.settle()
         before, saved_before, form = document.result.zone_map, saved(), document.form
@@ -90,7 +90,7 @@ def test_no_hand_made_map_is_lost_and_what_is_saved_is_what_is_shown(seed, folde
             case "lock":
                 hand.set_locked(frozenset([dice.choice(before.zones).id]), dice.random() < 0.7)
             case "generate":
-                document.type_seed(f"{seed} {turn}")
+                document.seed.type_in(f"{seed} {turn}")
                 document.generate()
             case "form":
                 document.edit_form(replace(form, layout=dice.choice(["focus", "scattered"])))
@@ -152,7 +152,7 @@ def test_the_deal_comes_back_as_it_was_left_and_undo_retraces_it(seed, folders, 
         command = dice.choice(["generate", "tick", "tick", "limit", "difference", "veto", "pin", "restart"])
         match command:
             case "generate":
-                document.type_seed(str(turn))
+                document.seed.type_in(str(turn))
                 document.generate()
             case "tick" if document.result:
                 document.toggle_tick(dice.choice(sorted(document.result.dealt.mansions)), 0)
@@ -160,9 +160,9 @@ def test_the_deal_comes_back_as_it_was_left_and_undo_retraces_it(seed, folders, 
                 limits = document.form.limits ^ {dice.choice(["FL", "NY"])}
                 document.edit_form(replace(document.form, limits=limits))
             case "veto":
-                GameNight(document).veto(dice.choice(["TX", "OR", "NY"]))
+                DealCommands(document).veto(dice.choice(["TX", "OR", "NY"]))
             case "pin":
-                GameNight(document).pin(dice.choice(["OH", "FL"]))
+                DealCommands(document).pin(dice.choice(["OH", "FL"]))
             case "difference":
                 document.edit_form(replace(document.form, difference=dice.choice([None, 20, 30])))
             case "restart":

@@ -49,8 +49,8 @@ def test_the_window_says_so_once_and_both_tabs_work(bar, place, launch):
     user.press("OK")
     assert user.dialogs() == []
     user.erase(1)
-    user.zones.document.flush()
-    assert words in user.zones.document.unkept_work or user.drafts() == [user.map]
+    user.zones.document.autosave_and_wait()
+    assert words in user.zones.document.autosave_problem or user.drafts() == [user.map]
     user.act("tokens_tab")
     user.generate()
     assert user.dealt

@@ -28,7 +28,7 @@ def measure(maps):
         times[name] = bench.frames()
     bench.view.art = None
     print(json.dumps([bench.frames(), times]))
-    bench.window.close_unasked()
+    bench.window.force_close()
     application.quit()
 
 

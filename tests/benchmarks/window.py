@@ -12,8 +12,7 @@ from app.widgets.library.saved_panel import SavedPanel
 from app.zones.export.formats import MAP_FORMATS
 from app.zones.export.request import MapExport
 from app.zones.form.gallery_dialog import GalleryDialog
-from app.zones.library.captions import map_caption
-from app.zones.library.panel import LibraryPanel
+from app.zones.saved import LibraryPanel, map_caption
 from engine import MapSettings, generate_map
 from engine.files.folders import user_folders
 from engine.storage.map_rows import to_row

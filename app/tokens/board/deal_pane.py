@@ -9,7 +9,7 @@ from app.tokens.board.region_link import RegionLink
 from app.tokens.board.token_lists import TokenLists
 from app.tokens.board.view import BoardView
 from app.tokens.document.deal_document import DealDocument
-from app.tokens.document.shown_deal import ShownDeal
+from app.tokens.document.snapshot import DealSnapshot
 from app.tokens.pictures.layout import BoardLayout
 from app.tokens.pictures.legend import board_legend
 from app.tokens.pictures.marks import range_marks
@@ -49,7 +49,7 @@ _BLANK = "Press Generate to deal the tokens."
 _LONGEST_COLUMN_TITLE = 18
 
 
-def _show_deal_on(view: BoardView, shown: ShownDeal) -> None:
+def _show_deal_on(view: BoardView, shown: DealSnapshot) -> None:
     def paint(board: BoardPainter, painter: QPainter) -> None:
         board.paint_deal(painter, shown.dealt, shown.ticks, is_on_screen=True)
 
@@ -62,7 +62,7 @@ class DealPane(QObject):
     def __init__(self, document: DealDocument, parent: QObject) -> None:
         super().__init__(parent)
         self._document = document
-        self._shown: ShownDeal | BoardLayout | None = None
+        self._shown: DealSnapshot | BoardLayout | None = None
         self.out_of_date = Banner("warning")
         self.view = BoardView("Board", leaves_spare_height=True)
         self.legend, self.empty, self.notes = Legend(), EmptyRegions(), Banner("info")
@@ -113,7 +113,7 @@ class DealPane(QObject):
         document, loaded = self._document, self._document.sources.loaded
         if (shown := document.result or (loaded and loaded.layout)) is not self._shown:
             self._shown = shown
-            if isinstance(shown, ShownDeal):
+            if isinstance(shown, DealSnapshot):
                 self._show_deal(shown)
             elif shown:
                 self._show_blank(shown)
@@ -149,7 +149,7 @@ class DealPane(QObject):
         self.empty.show_regions([])
         self._show_empty_table(False)
 
-    def _show_deal(self, shown: ShownDeal) -> None:
+    def _show_deal(self, shown: DealSnapshot) -> None:
         dealt = shown.dealt
         _show_deal_on(self.view, shown)
         self.lists.show_deal(shown)
@@ -214,7 +214,7 @@ def _balance_rule(dealt: Deal) -> str:
     return rule
 
 
-def present(parent: QWidget, deal: ShownDeal) -> None:
+def present(parent: QWidget, deal: DealSnapshot) -> None:
     """Shows the board alone, as large as the screen allows."""
     dialog, view, legend = Dialog(parent, describe_settings(deal.dealt.settings)), BoardView("Board"), Legend()
     _show_deal_on(view, deal)

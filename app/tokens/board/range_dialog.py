@@ -5,9 +5,9 @@ from typing import Any, NamedTuple
 
 from PySide6.QtWidgets import QGridLayout, QWidget
 
+from app.tokens.document.deal_commands import DealCommands
 from app.tokens.document.deal_document import DealDocument
-from app.tokens.document.game_night import GameNight
-from app.tokens.editor_autosave import EditorAutosave, EditorKind, Kept, game_from_text, game_text
+from app.tokens.editor_autosave import EditorAutosave, EditorKind, Recovered, game_from_text, game_text
 from app.widgets.controls import STRETCH, label, row
 from app.widgets.dialogs import Dialog
 from app.widgets.fields import Banner, NumberBox
@@ -34,7 +34,12 @@ UNSAVED_RANGE = EditorKind("range", _read_unsaved)
 
 class RangeDialog(Dialog):
     def __init__(
-        self, parent: QWidget, document: DealDocument, settings: DealSettings, code: str, kept: Kept | None = None
+        self,
+        parent: QWidget,
+        document: DealDocument,
+        settings: DealSettings,
+        code: str,
+        recovered: Recovered | None = None,
     ) -> None:
         region = settings.game.by_code[code]
         super().__init__(parent, f"A range for {region.name}")
@@ -68,24 +73,24 @@ class RangeDialog(Dialog):
         first = next(iter(self.boxes.values()))[0]
         first.setFocus()
         first.selectAll()
-        if kept:
-            self._resume(kept)
+        if recovered:
+            self._resume(recovered)
         for box in chain(*self.boxes.values()):
-            box.valueChanged.connect(self._keep)
+            box.valueChanged.connect(self._write_autosave)
 
     def reject(self) -> None:
-        self._autosave.forget()
+        self._autosave.discard()
         super().reject()
 
-    def _keep(self) -> None:
+    def _write_autosave(self) -> None:
         texts = [[token, [box.text() for box in boxes]] for token, boxes in self.boxes.items()]
         game_source, region = game_text(self._document.form.game_source), self._region
-        self._autosave.keep(lambda: {"game": game_source, "code": region.code, "name": region.name, "texts": texts})
+        self._autosave.save(lambda: {"game": game_source, "code": region.code, "name": region.name, "texts": texts})
 
-    def _resume(self, kept: Kept) -> None:
-        self._autosave.take_over(kept)
+    def _resume(self, recovered: Recovered) -> None:
+        self._autosave.adopt(recovered)
         for token, boxes in self.boxes.items():
-            for box, text in zip(boxes, kept.work.texts.get(token, ()), strict=False):
+            for box, text in zip(boxes, recovered.content.texts.get(token, ()), strict=False):
                 box.lineEdit().selectAll()
                 box.lineEdit().insert(text)
 
@@ -101,9 +106,9 @@ class RangeDialog(Dialog):
         ranges = [
             TokenRange(region.code, least.whole(), most.whole(), token) for token, (least, most) in self.boxes.items()
         ]
-        self._autosave.forget()
+        self._autosave.discard()
         self.accept()
-        GameNight(self._document).set_ranges(
+        DealCommands(self._document).set_ranges(
             region.code, [each for each in ranges if (each.least, each.most) != (0, region.spaces)]
         )
 

@@ -9,9 +9,9 @@ from PySide6.QtWidgets import QAbstractItemView, QMenu, QWidget
 from app.tokens.board.range_dialog import RangeDialog
 from app.tokens.board.region_link import RegionLink
 from app.tokens.board.view import BoardView
+from app.tokens.document.deal_commands import DealCommands
 from app.tokens.document.deal_document import DealDocument
-from app.tokens.document.game_night import GameNight
-from app.tokens.document.shown_deal import tokens_in
+from app.tokens.document.snapshot import tokens_in
 from app.widgets.controls import plain_caption
 
 # So that a second click lands on no entry.
@@ -19,7 +19,7 @@ _BESIDE_THE_POINTER = QPoint(10, 8)
 
 
 class RegionMenu(QMenu):
-    def __init__(self, parent: QWidget, document: DealDocument, commands: GameNight) -> None:
+    def __init__(self, parent: QWidget, document: DealDocument, commands: DealCommands) -> None:
         super().__init__(parent)
         self._tab, self._document, self._commands = parent, document, commands
 

@@ -14,7 +14,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from app.tokens.document.shown_deal import ShownDeal
+from app.tokens.document.snapshot import DealSnapshot
 from app.tokens.pictures.pieces import token_image
 from app.widgets.controls import column, label, plain_tip, row
 from app.widgets.tables import Column, Index, SortableTable
@@ -95,7 +95,7 @@ class TokenList(QWidget):
         self.table.retitle(title, f"Tick each {words.region.one} as you lay its pieces", columns)
         self._fit_heading()
 
-    def show_deal(self, shown: ShownDeal | None) -> None:
+    def show_deal(self, shown: DealSnapshot | None) -> None:
         if shown is None:
             self.table.show_rows([])
             self.total.clear()
@@ -176,7 +176,7 @@ class TokenLists(QWidget):
             each.show_deal(None)
         self._arrange()
 
-    def show_deal(self, shown: ShownDeal) -> None:
+    def show_deal(self, shown: DealSnapshot) -> None:
         settings = shown.dealt.settings
         self._use_types(settings.types, settings.game.words)
         for type_index, each in self.lists.items():

@@ -9,14 +9,14 @@ from app.services.document import Step
 from app.services.preferences import Preferences
 from app.services.services import AUTOSAVE_QUEUE, Services
 from app.tokens.document.request import Request
-from app.tokens.document.shown_deal import SaveState, ShownDeal
+from app.tokens.document.snapshot import DealSnapshot, SaveState
 from engine.errors import GroundplanError
 from engine.files.writing import delete_file
 from engine.progress import Progress
 from engine.tokens.games.game import Game
 from engine.tokens.games.shelf import GameSource
 
-DealStep = Step[Request, ShownDeal]
+DealStep = Step[Request, DealSnapshot]
 
 
 class DealAutosave:
@@ -25,16 +25,16 @@ class DealAutosave:
     def __init__(self, services: Services) -> None:
         self._services, self._file = services, services.session_folder.folder / "tokens.deal"
         # What the file holds, so that it is not written again unchanged.
-        self._written: tuple[ShownDeal, SaveState] | None = None
+        self._written: tuple[DealSnapshot, SaveState] | None = None
 
-    def read_last_deal(self) -> ShownDeal | None:
+    def read_last_deal(self) -> DealSnapshot | None:
         """The deal that was on screen when the window closed. Runs on a worker."""
-        return ShownDeal.read(self._file, self._services.folders.games) if self._file.exists() else None
+        return DealSnapshot.read(self._file, self._services.folders.games) if self._file.exists() else None
 
-    def mark_written(self, shown: ShownDeal) -> None:
+    def mark_written(self, shown: DealSnapshot) -> None:
         self._written = shown, replace(shown.save_state)
 
-    def save(self, shown: ShownDeal | None) -> None:
+    def save(self, shown: DealSnapshot | None) -> None:
         def done(_: None) -> None:
             self._written = contents
 
@@ -87,7 +87,7 @@ class OtherGames:
             return None
         self.kept_seeds[game_source], shown = values.get("tokens.seed", "") or None, None
         with suppress(GroundplanError):  # The form comes back even if its deal is missing or damaged.
-            shown = ShownDeal.read(deal_file, self._games_folder)
+            shown = DealSnapshot.read(deal_file, self._games_folder)
         return Step(replace(Request.from_session(values), game_source=game_source), shown)
 
     def forget(self, game_source: Path) -> None:
@@ -106,7 +106,7 @@ class OtherGames:
         return folder / f"{stem}.json", folder / f"{stem}.deal"
 
 
-def _write_deal(shown: ShownDeal | None, path: Path) -> None:
+def _write_deal(shown: DealSnapshot | None, path: Path) -> None:
     if shown:
         shown.write(path)
     else:

@@ -15,7 +15,7 @@ from app.tokens.document.autosave import DealAutosave, DealStep, OtherGames
 from app.tokens.document.library_link import LibraryLink
 from app.tokens.document.odds_counter import OddsCounter
 from app.tokens.document.request import Request
-from app.tokens.document.shown_deal import SaveState, ShownDeal
+from app.tokens.document.snapshot import DealSnapshot, SaveState
 from app.tokens.document.sources import Loaded, Sources
 from app.tokens.pictures.layout import board_layout
 from engine.errors import GroundplanError, SettingsError
@@ -45,7 +45,7 @@ class _Built(NamedTuple):
     settings: DealSettings
 
 
-class DealDocument(Document[Request, ShownDeal]):
+class DealDocument(Document[Request, DealSnapshot]):
     # Asks which columns of a spreadsheet to use. Carries the question, and a function to call with the answer.
     columns_asked = Signal(object, object)
 
@@ -66,7 +66,7 @@ class DealDocument(Document[Request, ShownDeal]):
         # Whether the last session's game has no file, and exists only inside its deal.
         self._resumes_own_game = values.get("tokens.has_own_game", False)
 
-        self.seed_part.edited.connect(self._notify)
+        self.seed.edited.connect(self._notify)
         self.sources.changed.connect(self._notify)
         self.sources.game_edited.connect(self.deal_on_new_board)
         for part in (self.odds, self.rival_odds, self.library):
@@ -128,7 +128,7 @@ class DealDocument(Document[Request, ShownDeal]):
 
     def restore_defaults(self) -> None:
         self.typos = []
-        self.seed_part.set_kept(False)
+        self.seed.set_kept(False)
         self.edit_form(Request(game_source=self.form.game_source))
 
     def switch_game(self, game_source: GameSource, game: Game, then: Callable[[], object]) -> None:
@@ -191,7 +191,7 @@ class DealDocument(Document[Request, ShownDeal]):
             if self.typos:
                 self.refused.emit(SettingsError(self.typos))
             elif chosen := settings or self.settings:
-                self._deal(chosen, self.seed_part.for_next_result, message)
+                self._deal(chosen, self.seed.for_next_result, message)
 
         self.edits.then(partial(self.sources.when_current, deal))
 
@@ -210,10 +210,12 @@ class DealDocument(Document[Request, ShownDeal]):
     def _deal(self, settings: DealSettings, seed: str | None, message: str) -> None:
         game_source = self.form.game_source
 
-        def deal(progress: Progress) -> ShownDeal:
-            return ShownDeal(deal_tokens(settings, seed, progress=progress), board_layout(settings.game), game_source)
+        def deal(progress: Progress) -> DealSnapshot:
+            return DealSnapshot(
+                deal_tokens(settings, seed, progress=progress), board_layout(settings.game), game_source
+            )
 
-        def show(shown: ShownDeal) -> None:
+        def show(shown: DealSnapshot) -> None:
             earlier = self.result
             self.services.say(message)
             self._show(replace(shown, ticks=earlier.ticks_that_hold(shown.dealt)) if earlier else shown, self.form)
@@ -230,14 +232,14 @@ class DealDocument(Document[Request, ShownDeal]):
         self.sources.when_current(partial(self._deal_code, code))
 
     def open_file(self, path: Path) -> None:
-        def read(_: Progress) -> ShownDeal | str:
+        def read(_: Progress) -> DealSnapshot | str:
             if isinstance(found := read_deal_file(path), str):
                 return found
             game, save_state = found.dealt.settings.game, SaveState(name=found.name, notes=found.notes)
             game_source = source_of(game, self.sources.games_folder, self.form.game_source)
-            return ShownDeal(found.dealt, board_layout(game), game_source, found.ticks, save_state)
+            return DealSnapshot(found.dealt, board_layout(game), game_source, found.ticks, save_state)
 
-        def show(found: ShownDeal | str) -> None:
+        def show(found: DealSnapshot | str) -> None:
             if isinstance(found, str):
                 self.open_code(found)
             else:
@@ -245,7 +247,7 @@ class DealDocument(Document[Request, ShownDeal]):
 
         self.services.jobs.start("Opening the set-up", read, show)
 
-    def open_deal(self, shown: ShownDeal, then: Callable[[], object] = do_nothing) -> None:
+    def open_deal(self, shown: DealSnapshot, then: Callable[[], object] = do_nothing) -> None:
         self.edits.cancel_load()
         self.edits.then(partial(self._show_opened, shown, then))
 
@@ -263,16 +265,16 @@ class DealDocument(Document[Request, ShownDeal]):
         def profiles_for(game: Game) -> Sequence[Profile]:
             return load_library(sources.folder, game).profiles
 
-        def deal(progress: Progress) -> ShownDeal:
+        def deal(progress: Progress) -> DealSnapshot:
             settings, seed = read_setup_code(code, profiles_for, loaded.game, user_games(sources.games_folder))
             game = settings.game
             game_source = loaded.game_source if game is loaded.game else source_of(game, sources.games_folder)
-            return ShownDeal(deal_tokens(settings, seed, progress=progress), board_layout(game), game_source)
+            return DealSnapshot(deal_tokens(settings, seed, progress=progress), board_layout(game), game_source)
 
         self.services.say("")
         self.edits.then(partial(self.edits.load, "Opening the board", deal, self._show_opened))
 
-    def _show_opened(self, shown: ShownDeal, then: Callable[[], object] = do_nothing) -> None:
+    def _show_opened(self, shown: DealSnapshot, then: Callable[[], object] = do_nothing) -> None:
         settings, is_other_game = shown.dealt.settings, shown.game_source != self.form.game_source
 
         def look(_: Progress) -> tuple[DealStep | None, Profile | None]:
@@ -314,7 +316,7 @@ class DealDocument(Document[Request, ShownDeal]):
 
     def save(
         self,
-        shown: ShownDeal,
+        shown: DealSnapshot,
         name: str,
         notes: str,
         *,
@@ -345,7 +347,7 @@ class DealDocument(Document[Request, ShownDeal]):
 
         self.edits.then(move)
 
-    def _show(self, shown: ShownDeal, form: Request, *, replaces_seed: bool = False) -> None:
+    def _show(self, shown: DealSnapshot, form: Request, *, replaces_seed: bool = False) -> None:
         earlier, self.shows_odds = self.result, False
         is_stored_with_its_game = form.game_source != self.form.game_source and not isinstance(
             self.form.game_source, Game
@@ -363,19 +365,19 @@ class DealDocument(Document[Request, ShownDeal]):
         """Runs after every change of the current step. `earlier` is the step that was current before it."""
         if earlier.form.game_source != self.form.game_source:
             self._game_changed(earlier)
-        if earlier.work is not self.history.current.work:
+        if earlier.identity is not self.history.current.identity:
             self.selection = frozenset()
             if self.result:
-                self.seed_part.show(self.result.seed, replaces_kept=replaces_seed)
+                self.seed.show(self.result.seed, replaces_kept=replaces_seed)
         self._notify()
 
     def _game_changed(self, earlier: DealStep) -> None:
         """Each game has its own form, deal and kept seed. Undo, a code or a set-up can change the game too."""
-        deal_moved_over = earlier.work is self.history.current.work
-        self.other_games.store(Step(earlier.form, None) if deal_moved_over else earlier, self.seed_part.for_next_result)
+        deal_moved_over = earlier.identity is self.history.current.identity
+        self.other_games.store(Step(earlier.form, None) if deal_moved_over else earlier, self.seed.for_next_result)
         kept_seed = self.other_games.kept_seeds.get(self.form.game_source)
-        self.seed_part.text = kept_seed or (self.result.seed if self.result else None)
-        self.seed_part.is_kept = kept_seed is not None
+        self.seed.text = kept_seed or (self.result.seed if self.result else None)
+        self.seed.is_kept = kept_seed is not None
 
     def _notify(self) -> None:
         self.sources.follow_game(self.form.game_source)
@@ -391,10 +393,10 @@ class DealDocument(Document[Request, ShownDeal]):
 
     def _write_autosave(self) -> None:
         self.autosave.save(self.result)
-        own = {"tokens.seed": self.seed_part.for_next_result or "", "tokens.odds": self.shows_odds}
+        own = {"tokens.seed": self.seed.for_next_result or "", "tokens.odds": self.shows_odds}
         self.services.save_session_values(self.form.session_values() | own)
 
-    def _resume(self, shown: ShownDeal | None) -> None:
+    def _resume(self, shown: DealSnapshot | None) -> None:
         if shown:
             self.autosave.mark_written(shown)
             form = replace(self.form, game_source=shown.game_source) if self._resumes_own_game else self.form

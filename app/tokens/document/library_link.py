@@ -6,7 +6,7 @@ from PySide6.QtCore import QObject
 
 from app.services.library import library_of_setups
 from app.services.services import Services
-from app.tokens.document.shown_deal import SaveState, ShownDeal
+from app.tokens.document.snapshot import DealSnapshot, SaveState
 from app.tokens.pictures.painter import board_thumbnail
 from engine.errors import GroundplanError
 from engine.files.thumbnails import THUMBNAIL_SIDE
@@ -21,17 +21,17 @@ class LibraryLink:
         self._games_folder = services.folders.games
         self.library = library_of_setups(services, parent)
 
-    def entry_of(self, shown: ShownDeal) -> SetupEntry | None:
+    def entry_of(self, shown: DealSnapshot) -> SetupEntry | None:
         setup_id = shown.save_state.setup_id
         return self.library.entries.get(setup_id) if setup_id else None
 
-    def load(self, setup_id: int) -> ShownDeal:
+    def load(self, setup_id: int) -> DealSnapshot:
         """Runs on a worker."""
         setup, entry = self.library.store.load(setup_id)
         state = SaveState(setup_id, entry.revision, setup.notes, lineage=setup.lineage)
-        return ShownDeal.from_record(setup.record, setup.picture, state, self._games_folder)
+        return DealSnapshot.from_record(setup.record, setup.picture, state, self._games_folder)
 
-    def save(self, shown: ShownDeal, name: str, notes: str, *, as_new: bool) -> str:
+    def save(self, shown: DealSnapshot, name: str, notes: str, *, as_new: bool) -> str:
         """Returns a message for the user. Runs on the library's worker, so that a second Save sees the first."""
         from engine.storage.setups import Setup, clean_notes  # The database is slow to import.
 

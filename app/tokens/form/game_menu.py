@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QMenu, QPushButton, QSizePolicy
 from app.exporting import ExportFormat
 from app.tokens.document.deal_document import DealDocument
 from app.tokens.document.game_choice import GameChoice
-from app.tokens.editor_autosave import Kept
+from app.tokens.editor_autosave import Recovered
 from app.tokens.game_editor.saving import listed_codes
 from app.widgets.controls import described, plain_caption
 from app.widgets.dialogs import tell
@@ -83,8 +83,8 @@ class GameMenu(QMenu):
     def new_game(self, picture: Path | None = None) -> None:
         self._edit(None, None, picture)
 
-    def resume_game(self, kept: Kept) -> None:
-        self._edit(None, None, kept=kept)
+    def resume_game(self, recovered: Recovered) -> None:
+        self._edit(None, None, recovered=recovered)
 
     def edit_game(self) -> None:
         if not (loaded := self._document.sources.current):
@@ -101,11 +101,11 @@ class GameMenu(QMenu):
         path: Path | None,
         picture: Path | None = None,
         order: Sequence[str] = (),
-        kept: Kept | None = None,
+        recovered: Recovered | None = None,
     ) -> None:
         from app.tokens.game_editor.editor import GameEditor
 
-        GameEditor(self._tab, self._tab.context, game, path, picture, order, kept).saved.connect(self._choice.play)
+        GameEditor(self._tab, self._tab.context, game, path, picture, order, recovered).saved.connect(self._choice.play)
 
     def _fill(self) -> None:
         self.clear()

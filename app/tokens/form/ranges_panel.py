@@ -5,8 +5,8 @@ from functools import partial
 
 from PySide6.QtWidgets import QMenu, QWidget
 
+from app.tokens.document.deal_commands import DealCommands
 from app.tokens.document.deal_document import DealDocument
-from app.tokens.document.game_night import GameNight
 from app.widgets.controls import STRETCH, button, column, icon_button, label, panel, plain_caption, row, rule
 from app.widgets.keys import spelled
 from engine.tokens.games.token_types import capitalised
@@ -15,7 +15,7 @@ from engine.tokens.settings import DealSettings
 
 
 class RestrictionList(QWidget):
-    def __init__(self, commands: GameNight) -> None:
+    def __init__(self, commands: DealCommands) -> None:
         super().__init__()
         self._commands = commands
         self.restrictions: list[Restriction] = []
@@ -54,7 +54,7 @@ class RestrictionList(QWidget):
 
 
 class RangesPanel(QWidget):
-    def __init__(self, document: DealDocument, commands: GameNight, save: Callable[[], object]) -> None:
+    def __init__(self, document: DealDocument, commands: DealCommands, save: Callable[[], object]) -> None:
         super().__init__()
         self._document, self._commands = document, commands
         # It stands apart, since ranges can be in force before any deal.

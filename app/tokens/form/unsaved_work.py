@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtWidgets import QApplication, QWidget
 
 from app.services.services import Services
-from app.tokens.editor_autosave import EditorAutosave, EditorKind, Kept
+from app.tokens.editor_autosave import EditorAutosave, EditorKind, Recovered
 from app.widgets.controls import column
 from app.widgets.fields import Banner
 from engine.text.phrases import cut_short, quoted
@@ -17,7 +17,7 @@ _LONGEST_TITLE = 30
 class UnsavedWork(QWidget):
     """A line for each editor's latest unsaved work. Once that is saved or discarded, the one before it shows."""
 
-    def __init__(self, services: Services, resumers: Mapping[EditorKind, Callable[[Kept], object]]) -> None:
+    def __init__(self, services: Services, resumers: Mapping[EditorKind, Callable[[Recovered], object]]) -> None:
         super().__init__()
         self._resumers = resumers
         self._autosaves = {kind: EditorAutosave(services, kind) for kind in resumers}
@@ -36,9 +36,9 @@ class UnsavedWork(QWidget):
 
     def _look(self) -> None:
         for kind, autosave in self._autosaves.items():
-            autosave.find_left_behind(partial(self._show, kind))
+            autosave.find_recovered(partial(self._show, kind))
 
-    def _show(self, kind: EditorKind, found: list[Kept]) -> None:
+    def _show(self, kind: EditorKind, found: list[Recovered]) -> None:
         if found:
             words = f"Your {kind.noun} {quoted(cut_short(found[0].title, _LONGEST_TITLE))} was not saved."
             self.banners[kind].say(words, "Bring it back…", partial(self._offer, kind, found[0]))
@@ -46,5 +46,5 @@ class UnsavedWork(QWidget):
             self.banners[kind].say("")
         self.setHidden(all(banner.isHidden() for banner in self.banners.values()))
 
-    def _offer(self, kind: EditorKind, kept: Kept) -> None:
-        self._autosaves[kind].offer(self, kept, self._resumers[kind])
+    def _offer(self, kind: EditorKind, recovered: Recovered) -> None:
+        self._autosaves[kind].offer(self, recovered, self._resumers[kind])

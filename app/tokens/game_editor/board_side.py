@@ -51,7 +51,7 @@ class BoardSide(QWidget):
         self.view.dragged.connect(self._move)
         session.changed.connect(self._follow)
         session.row_changed.connect(self._follow)
-        session.was_read.connect(self._draw)
+        session.preview_changed.connect(self._draw)
         self._follow()
 
     def _empty_page(self) -> QWidget:
@@ -63,7 +63,7 @@ class BoardSide(QWidget):
         return panel(column(*items, margin=(60, 0, 60, 0), spacing=12))
 
     def _draw(self) -> None:
-        shown = self._session.shown
+        shown = self._session.preview
         assert shown
         layout, game = shown.layout, shown.reading.game
         is_drawn = bool(layout.places) or layout.image is not None
@@ -74,12 +74,12 @@ class BoardSide(QWidget):
         self._follow()
 
     def _describe(self, code: str) -> str:
-        assert self._session.shown
-        region = self._session.shown.reading.game.by_code[code]
+        assert self._session.preview
+        region = self._session.preview.reading.game.by_code[code]
         return " · ".join([region.name, *region.groups])
 
     def _follow(self) -> None:
-        draft, shown = self._session.draft, self._session.shown
+        draft, shown = self._session.draft, self._session.preview
         rows = shown.reading.rows if shown else {}
         self._list_drawings(has_outlines=bool(shown and is_usa(shown.reading.game.regions)))
         self.picture_button.setText("Another picture…" if draft.picture else "Use a picture…")
@@ -106,7 +106,7 @@ class BoardSide(QWidget):
 
     def _show_pins(self) -> None:
         """A spot shows the moment it is clicked, and stays while its row has a mistake."""
-        draft, shown = self._session.draft, self._session.shown
+        draft, shown = self._session.draft, self._session.preview
         if not shown or shown.layout.image is None:
             self.view.show_pins(())
             return
@@ -116,7 +116,7 @@ class BoardSide(QWidget):
         self.view.show_pins([(spot, spot in read) for spot in spots])
 
     def _show_hint(self) -> None:
-        draft, shown = self._session.draft, self._session.shown
+        draft, shown = self._session.draft, self._session.preview
         region, waiting = draft.words.region.one, draft.unplaced(self._session.row)
         if shown and shown.layout.note:
             self.hint.say(shown.layout.note)
@@ -142,8 +142,8 @@ class BoardSide(QWidget):
         if spot and waiting:
             session.change(draft.with_row(waiting[0], spot=spot))
             session.go_to_row(waiting[1] if waiting[1:] else waiting[0])
-        elif code and session.shown:
-            session.go_to_row(session.shown.reading.rows[code])
+        elif code and session.preview:
+            session.go_to_row(session.preview.reading.rows[code])
             self.region_picked.emit()
         elif spot and draft.drawing == PICTURE and (place := draft.free_row()) < MAX_ROWS:
             session.change(draft.with_region_at(spot))
@@ -151,7 +151,7 @@ class BoardSide(QWidget):
 
     def _move(self, code: str, spot: Spot) -> None:
         session = self._session
-        if session.shown and session.draft.row(place := session.shown.reading.rows[code]).label:
+        if session.preview and session.draft.row(place := session.preview.reading.rows[code]).label:
             session.change(session.draft.with_row(place, spot=spot))
 
     def _choose_drawing(self) -> None:

@@ -12,7 +12,7 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QWidget
 from shiboken6 import isValid
 
-from app.tokens.editor_autosave import EditorAutosave, Kept
+from app.tokens.editor_autosave import EditorAutosave, Recovered
 from app.tokens.game_editor.board_side import BoardSide
 from app.tokens.game_editor.draft import GameDraft
 from app.tokens.game_editor.form_side import FormSide, distinct, located
@@ -50,7 +50,7 @@ class GameEditor(Dialog):
         path: Path | None,
         picture: Path | None = None,
         order: Sequence[str] = (),
-        kept: Kept | None = None,
+        recovered: Recovered | None = None,
     ) -> None:
         """`path` is the user's own game file, to write over. Without one, saving adds a game to their folder."""
         super().__init__(parent, "Edit the game" if game else "New game")
@@ -68,10 +68,10 @@ class GameEditor(Dialog):
         self._lay_out()
         self._connect()
         self.setAcceptDrops(True)
-        if kept:
-            self._resume(kept)
+        if recovered:
+            self._resume(recovered)
         else:
-            self._autosave.find_left_behind(self._offer)
+            self._autosave.find_recovered(self._offer)
         if picture:
             self.use_picture(picture)
 
@@ -102,8 +102,8 @@ class GameEditor(Dialog):
         QShortcut(QKeySequence.StandardKey.Undo, self, partial(self._step, -1))
         QShortcut(QKeySequence.StandardKey.Redo, self, partial(self._step, 1))
         self.session.changed.connect(self._follow)
-        self.session.changed.connect(self._keep)
-        self.session.renaming_changed.connect(self._keep)
+        self.session.changed.connect(self._write_autosave)
+        self.session.renaming_changed.connect(self._write_autosave)
         self.board.picture_asked.connect(self._ask_for_picture)
         self.board.region_added.connect(self.form.type_name)
         self.board.region_picked.connect(self.form.show_regions)
@@ -111,7 +111,7 @@ class GameEditor(Dialog):
 
     def reject(self) -> None:
         def discard() -> None:
-            self._autosave.forget()
+            self._autosave.discard()
             super(GameEditor, self).reject()
 
         if not self.isEnabled():  # It is being saved.
@@ -166,24 +166,24 @@ class GameEditor(Dialog):
         self.session.close()
         self._jobs.cancel_lane(self._picture_lane)
 
-    def _keep(self) -> None:
+    def _write_autosave(self) -> None:
         draft, renaming = self.session.draft, self.session.renaming
         if self.session.is_changed or renaming:
-            self._autosave.keep(
+            self._autosave.save(
                 UnsavedGame(draft, self._own, renaming).record, draft.picture.data if draft.picture else b""
             )
         else:
-            self._autosave.forget()
+            self._autosave.discard()
 
-    def _offer(self, found: list[Kept]) -> None:
+    def _offer(self, found: list[Recovered]) -> None:
         if found and isValid(self) and self.isVisible():
             self._autosave.offer(self, found[0], self._resume)
 
-    def _resume(self, kept: Kept) -> None:
-        draft, self._own, renaming = kept.work
+    def _resume(self, recovered: Recovered) -> None:
+        draft, self._own, renaming = recovered.content
         self._jobs.cancel_lane(self._picture_lane)
         self.loading.say("")
-        self._autosave.take_over(kept)
+        self._autosave.adopt(recovered)
         self.session.start_over(draft)
         if renaming:
             with suppress(GroundplanError):  # What was typed so far is no name.
@@ -213,7 +213,7 @@ class GameEditor(Dialog):
 
     def _write(self, game: Game, own: OwnFile | None) -> None:
         def done(path: Path) -> None:
-            self._autosave.forget()
+            self._autosave.discard()
             self.accept()
             self.saved.emit(path)
 

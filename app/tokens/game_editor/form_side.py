@@ -97,7 +97,7 @@ class FormSide(QWidget):
         self.groups.refused.connect(self.report.say)
         self.table.moved.connect(self._tell_mistake)
         session.changed.connect(self._follow)
-        session.was_read.connect(self._mark)
+        session.preview_changed.connect(self._mark)
         self._follow()
 
     def _regions_page(self) -> QWidget:
@@ -146,8 +146,8 @@ class FormSide(QWidget):
             self.tabs.setTabText(page, plain_caption(capitalised(cut_short(noun.many, _LONGEST_TITLE))))
 
     def _mark(self) -> None:
-        assert self._session.shown
-        reading = self._session.shown.reading
+        assert self._session.preview
+        reading = self._session.preview.reading
         wrong = {(each.part, each.place, each.column) for each in self._session.mistakes}
         for key, line in self._lines.items():
             restyle(line, "wrong", key in wrong)

@@ -75,17 +75,17 @@ class GroupsPage(QWidget):
         self._advice, self._list = label(role="soft", wrap=True), column(spacing=2)
         groups = scrolling(column(self._list, STRETCH, margin=(0, 0, 4, 0)))
         self.setLayout(column(self._advice, groups, margin=(4, 8, 0, 0), spacing=8, grow=groups))
-        session.was_read.connect(self._follow)
+        session.preview_changed.connect(self._follow)
 
     def end_typing(self) -> None:
         for line in self.lines:
             line.rename()
 
     def _follow(self) -> None:
-        assert self._session.shown
-        game, words = self._session.shown.reading.game, self._session.draft.words
+        assert self._session.preview
+        game, words = self._session.preview.reading.game, self._session.draft.words
         # In the table's order, so that a line stays where it is when it is renamed.
-        regions = self._session.shown.reading.game_in_row_order.regions
+        regions = self._session.preview.reading.game_in_row_order.regions
         groups = list(dict.fromkeys(group for region in regions for group in region.groups))[:_MOST_LINES]
         colours = colours_of_groups(game)
         while len(self.lines) < len(groups):

@@ -31,7 +31,7 @@ class RegionModel(QAbstractTableModel):
         self._codes: dict[int, str] = {}
         self._colours: dict[int, str] = {}
         session.changed.connect(self._follow)
-        session.was_read.connect(self._mark)
+        session.preview_changed.connect(self._mark)
         self._follow()
 
     def rowCount(self, parent: Index = ROOT) -> int:
@@ -133,8 +133,8 @@ class RegionModel(QAbstractTableModel):
         self._repaint({place for place in range(count) if draft.row(place) is not before.row(place)} | hints)
 
     def _mark(self) -> None:
-        assert self._session.shown
-        reading, mistakes = self._session.shown.reading, reversed(self._session.mistakes)
+        assert self._session.preview
+        reading, mistakes = self._session.preview.reading, reversed(self._session.mistakes)
         before = self._marks()
         self._mistakes = {
             (each.place, each.column): each.message

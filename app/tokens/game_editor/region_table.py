@@ -220,7 +220,7 @@ class RegionTableView(QTableView):
             self._home_column = current.column()
         super().closeEditor(editor, hint)
         if hint == _Hint.RevertModelCache:
-            self._session.take_back_typing((current.row(), TABLE_COLUMNS[current.column()]))
+            self._session.revert_typing((current.row(), TABLE_COLUMNS[current.column()]))
         self._session.end_typing()
         if hint == _Hint.SubmitModelCache:
             self.go_to(current.row() + 1, current.column() if self._home_column is None else self._home_column)

@@ -19,7 +19,7 @@ from engine.tokens.games.naming import lookup_key
 class Session(QObject):
     changed = Signal()
     # The preview is made on a worker, so this comes a moment after `changed`.
-    was_read = Signal()
+    preview_changed = Signal()
     row_changed = Signal()
     renaming_changed = Signal()
 
@@ -29,7 +29,7 @@ class Session(QObject):
         self._history = History(draft)
         self._typing_in: Hashable = None
         self.original, self._canvas = draft, Canvas()
-        self.shown: DraftPreview | None = None
+        self.preview: DraftPreview | None = None
         # The selected region, in the table and on the board.
         self.row = 0
         # A group, and the new name that is being typed for it. The draft takes that only once it is finished.
@@ -50,10 +50,10 @@ class Session(QObject):
     @property
     def mistakes(self) -> list[Mistake]:
         """The mistakes to highlight. An empty table is not highlighted, though it cannot be saved."""
-        if not self.shown:
+        if not self.preview:
             return []
-        is_blank = not self.shown.draft.free_row()
-        return [each for each in self.shown.reading.mistakes if not (is_blank and each.part == REGION)]
+        is_blank = not self.preview.draft.free_row()
+        return [each for each in self.preview.reading.mistakes if not (is_blank and each.part == REGION)]
 
     def change(self, draft: GameDraft, typing_in: Hashable = None) -> None:
         """The changes that are typed in one field, one after another, are one undo step."""
@@ -66,7 +66,7 @@ class Session(QObject):
 
     def with_colours_settled(self, draft: GameDraft) -> GameDraft:
         """Write down each group's colour. Defaults go by the order of the names, so a new group would shift them."""
-        shown = colours_of_groups(self.shown.reading.game) if self.shown else {}
+        shown = colours_of_groups(self.preview.reading.game) if self.preview else {}
         settled = {lookup_key(name): colour for name, colour in shown.items()}
         return replace(draft, group_colours={**settled, **draft.group_colours})
 
@@ -78,7 +78,7 @@ class Session(QObject):
     def end_typing(self) -> None:
         self._typing_in = None
 
-    def take_back_typing(self, typing_in: Hashable) -> None:
+    def revert_typing(self, typing_in: Hashable) -> None:
         if self._typing_in == typing_in:
             self._history.drop_last()
             self._typing_in = None
@@ -113,7 +113,7 @@ class Session(QObject):
         self._jobs.cancel_lane(self._lane)
 
     def _colours_of(self, draft: GameDraft) -> dict[str, str]:
-        game = self.shown.reading.game if self.shown else Game(())
+        game = self.preview.reading.game if self.preview else Game(())
         pairs = ((name, draft.group_colours.get(lookup_key(name))) for name in game.groups)
         chosen = tuple((name, colour) for name, colour in pairs if colour)
         return colours_of_groups(replace(game, look=replace(game.look, group_colours=chosen)))
@@ -127,5 +127,5 @@ class Session(QObject):
         self._jobs.start("", work, self._set_preview, lane=self._lane, queue="game preview")
 
     def _set_preview(self, shown: DraftPreview) -> None:
-        self.shown = shown
-        self.was_read.emit()
+        self.preview = shown
+        self.preview_changed.emit()

@@ -96,7 +96,7 @@ class TokenRows(QWidget):
         # Below the rows, which grow upwards, so that it stays under the pointer.
         self.setLayout(column(grid, row(self.add_button, STRETCH), spacing=2))
         session.changed.connect(self._follow)
-        session.was_read.connect(self._show_counts)
+        session.preview_changed.connect(self._show_counts)
         self._follow()
 
     def _add(self) -> None:
@@ -111,6 +111,6 @@ class TokenRows(QWidget):
             token_row.follow()
 
     def _show_counts(self) -> None:
-        assert self._session.shown
-        for token_row, token in zip(self.rows, self._session.shown.reading.game.types, strict=False):
+        assert self._session.preview
+        for token_row, token in zip(self.rows, self._session.preview.reading.game.types, strict=False):
             token_row.count.setPlaceholderText(str(token.count))

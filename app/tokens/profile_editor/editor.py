@@ -15,7 +15,7 @@ from app.tokens.board.region_link import RegionLink
 from app.tokens.column_dialog import ask_columns
 from app.tokens.document.odds_counter import OddsCounter
 from app.tokens.document.sources import Loaded, Sources
-from app.tokens.editor_autosave import EditorAutosave, EditorKind, Kept, game_from_text, game_text
+from app.tokens.editor_autosave import EditorAutosave, EditorKind, Recovered, game_from_text, game_text
 from app.tokens.odds.odds_map import OddsMap
 from app.tokens.profile_editor.profile_fields import Cell, ProfileFields
 from app.widgets.controls import STRETCH, button, column, combo_box, label, panel, row
@@ -74,7 +74,12 @@ UNSAVED_PROFILE = EditorKind("profile", _read_unsaved)
 
 class ProfileEditor(Dialog):
     def __init__(
-        self, parent: QWidget, context: Context, sources: Sources, settings: DealSettings, kept: Kept | None = None
+        self,
+        parent: QWidget,
+        context: Context,
+        sources: Sources,
+        settings: DealSettings,
+        recovered: Recovered | None = None,
     ) -> None:
         super().__init__(parent, "Profiles")
         self._context, self._sources, self._settings = context, sources, settings
@@ -94,7 +99,7 @@ class ProfileEditor(Dialog):
         self.link.changed.connect(self.fields.show_selection)
         self.fields.select_asked.connect(self.link.select)
         self.fields.changed.connect(self._edited)
-        self.fields.cell_typed.connect(self._keep)
+        self.fields.cell_typed.connect(self._write_autosave)
         self.fields.target.activated.connect(self.odds.type_tabs.setCurrentIndex)
         self.fields.paste_asked.connect(lambda: self._paste(QGuiApplication.clipboard().text()))
         self.report = Banner("info")
@@ -144,10 +149,10 @@ class ProfileEditor(Dialog):
             layout.setContentsMargins(10, 8, 10, 8)
             layout.setSpacing(6)
         self.fields.table.setFocus()  # On the picker, a turn of the wheel would change the profile.
-        if kept:
-            self._resume(kept)
+        if recovered:
+            self._resume(recovered)
         else:
-            self._autosave.find_left_behind(self._offer)
+            self._autosave.find_recovered(self._offer)
 
     @property
     def _loaded(self) -> Loaded:
@@ -156,7 +161,7 @@ class ProfileEditor(Dialog):
 
     def reject(self) -> None:
         def close() -> None:
-            self._autosave.forget()
+            self._autosave.discard()
             super(ProfileEditor, self).reject()
 
         self._leave(close)
@@ -171,30 +176,30 @@ class ProfileEditor(Dialog):
     def _is_changed(self) -> bool:
         return self.fields.profile() != self.original
 
-    def _keep(self) -> None:
+    def _write_autosave(self) -> None:
         if not self.isVisible():  # It is being built, or it has closed.
             return
         if (cell := self.fields.open_cell) or self._is_changed():
             unsaved = UnsavedProfile(self._loaded.game_source, self.fields.profile(), self.original, self._is_new, cell)
-            self._autosave.keep(unsaved.record)
+            self._autosave.save(unsaved.record)
         else:
-            self._autosave.forget()
+            self._autosave.discard()
 
-    def _offer(self, found: list[Kept]) -> None:
+    def _offer(self, found: list[Recovered]) -> None:
         """Offers unsaved work on this game only. The form offers that on other games, and switches to them."""
-        kept = next((each for each in found if each.work.game_source in (None, self._loaded.game_source)), None)
-        if kept and isValid(self) and self.isVisible():
-            self._autosave.offer(self, kept, self._resume)
+        recovered = next((each for each in found if each.content.game_source in (None, self._loaded.game_source)), None)
+        if recovered and isValid(self) and self.isVisible():
+            self._autosave.offer(self, recovered, self._resume)
 
-    def _resume(self, kept: Kept) -> None:
-        unsaved: UnsavedProfile = kept.work
+    def _resume(self, recovered: Recovered) -> None:
+        unsaved: UnsavedProfile = recovered.content
         self._show(unsaved.original, is_new=unsaved.is_new)
         self.fields.show_profile(unsaved.profile, self._loaded.game)
         self._files_changed()
         if unsaved.cell:
             self.fields.type_in(unsaved.cell)
-        self._autosave.take_over(kept)
-        self._keep()
+        self._autosave.adopt(recovered)
+        self._write_autosave()
 
     def _show(self, profile: Profile, *, is_new: bool = False) -> None:
         self.original, self._is_new, self._is_stale = profile, is_new, False
@@ -236,7 +241,7 @@ class ProfileEditor(Dialog):
             self.status.setText("Not saved yet." if is_unsaved else f"Saved as {self.original.path}")
         difference = self._settings.difference if profile == self._settings.profile else None
         self._counter.follow(replace(self._settings, profile=profile, game=self._loaded.game, difference=difference))
-        self._keep()
+        self._write_autosave()
 
     def _press_save(self) -> None:
         self.fields.end_typing()
@@ -266,7 +271,7 @@ class ProfileEditor(Dialog):
         """The copy takes any unsaved changes with it, and is itself unsaved."""
         self._start(self.fields.profile())
         self.original = Profile("")
-        self._keep()
+        self._write_autosave()
 
     def _save(self, then: Callable[[], object] = lambda: None) -> None:
         def take_the_file() -> None:

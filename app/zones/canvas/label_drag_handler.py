@@ -11,12 +11,13 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QMenu
 from app.widgets.controls import described, has_ctrl_or_shift
 from app.zones.canvas.map_view import MapView
 from app.zones.canvas.text_edits import MapTextEdit, ends_typing
-from app.zones.document.lettering import Lettering
 from app.zones.document.map_document import MapDocument
 from app.zones.document.text_fields import TextField, marker_field, name_field, title_field
 from app.zones.pictures.dots import in_dots
+from engine.seeds import new_seed
 from engine.zones.appearance import Marker
 from engine.zones.drawing.text import MARKER, ZONE, Text
+from engine.zones.editing import annotate
 from engine.zones.grid.shape import Point, Rectangle
 
 _MARKER_REACH = 9  # pixels
@@ -56,7 +57,7 @@ class NameEditor(MapTextEdit):
         if isinstance(event, QKeyEvent) and event.key() == Qt.Key.Key_Escape:
             event.accept()
             if event.type() == QEvent.Type.KeyPress:
-                self.take_back()
+                self.revert()
                 self.finish()
             return True
         return super().event(event)
@@ -74,7 +75,7 @@ class LabelDragHandler(QObject):
         self, view: MapView, document: MapDocument, marker_button: QAbstractButton, can_drag: Callable[[], bool]
     ) -> None:
         super().__init__(view)
-        self._view, self._document, self._lettering = view, document, Lettering(document)
+        self._view, self._document = view, document
         self._marker_button, self._can_drag = marker_button, can_drag
         self.editor = NameEditor(view, document)
         self._pressed_label: Text | None = None
@@ -115,14 +116,25 @@ class LabelDragHandler(QObject):
         if text and kind != ZONE:
             menu.addAction("Rename", partial(self._rename, text))
         if kind == MARKER and number is not None:
-            menu.addAction("Remove marker", partial(self._lettering.remove_marker, number))
+            menu.addAction(
+                "Remove marker", partial(self._document.apply, "Removing the marker", annotate.remove_marker, number)
+            )
         elif kind != ZONE:
-            menu.addAction("Suggest another title", self._lettering.reroll_title)
+            menu.addAction(
+                "Suggest another title",
+                lambda: self._document.apply("Changing the title", annotate.reroll_title, new_seed()),
+            )
         elif number in shown.art.zones:
             menu.addAction("Rename", partial(self.rename_zone, number))
-            menu.addAction("Suggest another name", partial(self._lettering.reroll_name, number))
+            menu.addAction(
+                "Suggest another name",
+                partial(self._document.apply, "Renaming the zone", annotate.reroll_name, number, new_seed()),
+            )
             if number in shown.zone_map.writing.label_spots:
-                menu.addAction("Put the label back", partial(self._lettering.move_label, number, None))
+                menu.addAction(
+                    "Put the label back",
+                    partial(self._document.apply, "Moving the label", annotate.move_label, number, None),
+                )
         if self._view.picture.scene and kind == ZONE:
             menu.addAction("Add a marker here", partial(self.add_marker, self._map_point(QPointF(pixel))))
 
@@ -177,9 +189,14 @@ class LabelDragHandler(QObject):
             return
         (kind, number), dragged_label = text.subject, self._view.dragged_label
         if dragged_label and kind == ZONE:
-            self._lettering.move_label(number, dragged_label.middle)
+            self._document.apply("Moving the label", annotate.move_label, number, dragged_label.middle)
         elif dragged_label and number < len(markers := shown.zone_map.writing.markers):
-            self._lettering.move_marker(number, self._moved(markers[number].spot, event.position()))
+            self._document.apply(
+                "Moving the marker",
+                annotate.change_marker,
+                number,
+                spot=self._moved(markers[number].spot, event.position()),
+            )
         elif kind == ZONE:
             adds = has_ctrl_or_shift(event)
             self._document.select(self._document.selection ^ {number} if adds else frozenset([number]))
@@ -196,7 +213,10 @@ class LabelDragHandler(QObject):
         group = QActionGroup(menu)
         for words, is_secret in (("Secret: only you see it", True), ("Public: players see it too", False)):
             action = group.addAction(
-                menu.addAction(words, partial(self._lettering.set_marker_secret, index, is_secret))
+                menu.addAction(
+                    words,
+                    partial(self._document.apply, "Changing the marker", annotate.set_marker_secret, index, is_secret),
+                )
             )
             action.setCheckable(True)
             action.setChecked(is_secret == marker.is_secret)

@@ -29,10 +29,9 @@ from app.zones.canvas.replay import ReplayBar
 from app.zones.canvas.style_bar import StyleBar
 from app.zones.canvas.tools import FILL, PIN, SELECT, HandTools
 from app.zones.canvas.zone_menus import ZONE_ACTIONS, type_menu
-from app.zones.document.handwork import Handwork
 from app.zones.document.map_document import MapDocument
-from app.zones.document.pins import clear_pins, shown_pins, toggle_pin
 from app.zones.document.snapshot import Snapshot
+from app.zones.document.zone_commands import ZoneCommands, clear_pins, shown_pins, toggle_pin
 from app.zones.pictures.art import MapArt, PlotOptions
 from engine.seeds import brief_seed
 from engine.text.phrases import counted
@@ -67,7 +66,7 @@ class MapCanvas(QFrame):
 
     def __init__(self, context: Context, document: MapDocument) -> None:
         super().__init__()
-        self._document, self._handwork, self._services = document, Handwork(document), context.services
+        self._document, self._zone_commands, self._services = document, ZoneCommands(document), context.services
         self._shown: Snapshot | None = None
         self._passed_limits = ""
         self.view, self.legend = MapView(context.services.jobs), Legend()
@@ -158,7 +157,7 @@ class MapCanvas(QFrame):
         if not (shown := document.result):
             return
         earlier = self._shown
-        is_same_land = earlier and earlier.work is shown.work and earlier.land_digest == shown.land_digest
+        is_same_land = earlier and earlier.identity is shown.identity and earlier.land_digest == shown.land_digest
         if not is_same_land or document.has_patterns != self.view.patterns:
             self.view.patterns = document.has_patterns
             self.legend.show_entries(shown.art.legend(PlotOptions(document.has_patterns)))
@@ -170,18 +169,18 @@ class MapCanvas(QFrame):
         if document.selection != self.view.selected:
             self.view.selected = document.selection
             self.view.viewport().update()
-        self.tools.show_choices(shown.art, document.selection, self._handwork.types())
+        self.tools.show_choices(shown.art, document.selection, self._zone_commands.types())
         self.tools.show_pin_types(document.form.types)
         self.view.show_pins(shown_pins(document))
         self.origin.setText("  ·  ".join(self._status_parts(shown)))
-        if cause := document.unkept_work:
+        if cause := document.autosave_problem:
             self.warning.say(f"This work is not being kept as a draft. {cause}")
         else:  # If locked zones pass a limit, the form says so already.
             self.warning.say("" if document.lock_problems else self._passed_limits)
 
     def _show_map(self, shown: Snapshot) -> None:
         # An edit, or its undoing, leaves the view where it is.
-        is_edit = self._shown is not None and self._shown.work is shown.work
+        is_edit = self._shown is not None and self._shown.identity is shown.identity
         drawing = shown.zone_map.drawing
         is_reframed = self._shown is None or _framing(self._shown.zone_map.drawing) != _framing(drawing)
         self._shown, zone_map, was_replaying = shown, shown.zone_map, self.is_replaying
@@ -240,7 +239,7 @@ class MapCanvas(QFrame):
 
     def _click(self, plot: Plot, adds: bool) -> None:
         if self.tools.tool == FILL:
-            self._handwork.fill(plot, self.tools.target())
+            self._zone_commands.fill(plot, self.tools.target())
         elif self.tools.tool == PIN:
             toggle_pin(self._document, self.view.pin_near(plot), self.tools.pin_type.currentText())
         else:
@@ -255,7 +254,7 @@ class MapCanvas(QFrame):
     def _double_click(self, plot: Plot) -> None:
         if self.tools.tool == SELECT:
             self._select(plot, adds=False)
-            self._handwork.toggle_lock()
+            self._zone_commands.toggle_lock()
 
     def _pop_up_menu(self, plot: Plot, pixel: QPoint) -> None:
         text = self.labels.text_at(pixel)
@@ -266,8 +265,10 @@ class MapCanvas(QFrame):
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         if self._document.selection:
             self.zone_clicked.emit()
-            menu.addAction("Unlock" if self._handwork.is_selection_locked else "Lock", self._handwork.toggle_lock)
-            menu.addMenu(type_menu(self._handwork, menu))
+            menu.addAction(
+                "Unlock" if self._zone_commands.is_selection_locked else "Lock", self._zone_commands.toggle_lock
+            )
+            menu.addMenu(type_menu(self._zone_commands, menu))
             menu.addActions([self._actions[name] for name in ZONE_ACTIONS])
             menu.addSeparator()
         self.labels.fill_menu(menu, pixel, number)
@@ -277,7 +278,7 @@ class MapCanvas(QFrame):
             menu.popup(QCursor.pos())
 
     def _paint(self, plots: set[Plot]) -> None:
-        self._handwork.paint(plots, self.tools.target())
+        self._zone_commands.paint(plots, self.tools.target())
 
     def _apply_tool(self) -> None:
         self.view.use_brush(self.tools.brush_size(), self.tools.colour())

@@ -6,11 +6,12 @@ from PySide6.QtWidgets import QPlainTextEdit, QSizePolicy, QWidget
 
 from app.widgets.controls import column, described, icon_button, label, row, set_role
 from app.widgets.fields import FormLine, leaves_undo_to_the_window, report_cut_text
-from app.zones.document.lettering import Lettering
 from app.zones.document.map_document import MapDocument
 from app.zones.document.text_fields import TextField, Typing, note_field, title_field
+from engine.seeds import new_seed
 from engine.text.notes import plain_note
 from engine.text.phrases import counted
+from engine.zones.editing import annotate
 from engine.zones.editing.annotate import room_for_note
 from engine.zones.settings import MAX_NAME_LENGTH
 from engine.zones.writing_rules import MAX_LENGTH_OF_ALL_NOTES
@@ -51,17 +52,17 @@ class MapTextEdit(FormLine):
             self.stop()
             typing.confirm()
 
-    def take_back(self) -> None:
+    def revert(self) -> None:
         if typing := self._typing:
             self.stop()
-            typing.take_back()
+            typing.revert()
 
     def _type(self, text: str) -> None:
         if self._typing:
             self._typing.type(text)
 
     def _refresh(self) -> None:
-        if self._typing and self._typing.is_overtaken:
+        if self._typing and self._typing.is_stale:
             self.stop()
             self.changed_elsewhere.emit()
 
@@ -87,10 +88,15 @@ class _TitleLine(MapTextEdit):
 class TitleRow(QWidget):
     def __init__(self, document: MapDocument) -> None:
         super().__init__()
-        self._lettering = Lettering(document)
+        self._document = document
         self.text = described(_TitleLine(document), "Map title", "Click to give the map another title")
         tip = "Suggest another title for the map"
-        self.reroll_button = icon_button("dice", "Suggest another title", tip, self._lettering.reroll_title)
+        self.reroll_button = icon_button(
+            "dice",
+            "Suggest another title",
+            tip,
+            lambda: self._document.apply("Changing the title", annotate.reroll_title, new_seed()),
+        )
         self.setLayout(row(set_role(self.text, "title"), self.reroll_button, spacing=2, grow=self.text))
 
 
@@ -137,7 +143,7 @@ class NoteBox(QWidget):
     def _refresh(self) -> None:
         shown, selection = self._document.result, self._document.selection
         zone_id = min(selection) if len(selection) == 1 else 0
-        if zone_id != self._zone_id or self._typing.is_overtaken:
+        if zone_id != self._zone_id or self._typing.is_stale:
             self._zone_id = zone_id
             self._start_typing()
             with QSignalBlocker(self.text):
@@ -159,4 +165,4 @@ class NoteBox(QWidget):
             self.excess.setVisible(excess > 0)
 
     def _reroll(self) -> None:
-        Lettering(self._document).reroll_name(self._zone_id)
+        self._document.apply("Renaming the zone", annotate.reroll_name, self._zone_id, new_seed())

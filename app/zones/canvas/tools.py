@@ -10,7 +10,7 @@ from app.widgets.controls import STRETCH, button, combo_box, icon_button, label,
 from app.widgets.keys import spelled
 from app.widgets.legend import colour_icon
 from app.widgets.theme import theme_colour
-from app.zones.document.handwork import Target
+from app.zones.document.zone_commands import Target
 from app.zones.pictures.art import MapArt
 from engine.zones.settings import ZoneType
 

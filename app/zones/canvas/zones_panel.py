@@ -14,10 +14,10 @@ from app.widgets.tables import Column, Index, SortableTable
 from app.widgets.theme import icon
 from app.zones.canvas.text_edits import MapTextEdit, NoteBox, TitleRow
 from app.zones.canvas.zone_menus import ZONE_ACTIONS, type_menu
-from app.zones.document.handwork import Handwork
 from app.zones.document.map_document import MapDocument
 from app.zones.document.snapshot import Snapshot
 from app.zones.document.text_fields import name_field
+from app.zones.document.zone_commands import ZoneCommands
 from engine.zones.summary import STOP_LABELS
 from engine.zones.zone_map import EDITED
 
@@ -81,7 +81,7 @@ class _NameCells(QStyledItemDelegate):
         if hint == self.EndEditHint.SubmitModelCache:
             editor.confirm()
         elif hint == self.EndEditHint.RevertModelCache:
-            editor.take_back()
+            editor.revert()
 
     def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
         super().initStyleOption(option, index)
@@ -95,7 +95,7 @@ class ZonesPanel(QWidget):
 
     def __init__(self, document: MapDocument, actions: Actions) -> None:
         super().__init__()
-        self._document, self._handwork = document, Handwork(document)
+        self._document, self._zone_commands = document, ZoneCommands(document)
         self._shown: Snapshot | None = None
         tip = "Tick a zone to lock it. Select zones to see them on the map. A pencil marks a zone that has a note."
         self.table = SortableTable("Zones", tip, _COLUMNS, ticks=True)
@@ -110,9 +110,9 @@ class ZonesPanel(QWidget):
         self.table.viewport().installEventFilter(self)
         self.title, self.note = TitleRow(document), NoteBox(document)
         tip = f"Keep the selected zones when you generate again ({spelled('Ctrl+L')})"
-        self.lock_button = button("Lock", tip, self._handwork.toggle_lock)
+        self.lock_button = button("Lock", tip, self._zone_commands.toggle_lock)
         self.type_button = button("Change type", "Give the selected zones another type", lambda: None)
-        self.type_button.setMenu(type_menu(self._handwork, self))
+        self.type_button.setMenu(type_menu(self._zone_commands, self))
         self.more_button = button("More", "Re-roll, merge or delete the selected zones", lambda: None)
         self.more_button.setMenu(more := QMenu(self))
         more.addActions([actions[name] for name in ZONE_ACTIONS])
@@ -153,7 +153,7 @@ class ZonesPanel(QWidget):
             self._show_map(document.result)
         self.table.select(document.selection)
         self.hint.setText(self._facts_of_selection() or _HINT)
-        self.lock_button.setText("Unlock" if self._handwork.is_selection_locked else "Lock")
+        self.lock_button.setText("Unlock" if self._zone_commands.is_selection_locked else "Lock")
         for each in (self.lock_button, self.type_button, self.more_button):
             each.setEnabled(bool(document.selection))
 
@@ -206,4 +206,4 @@ class ZonesPanel(QWidget):
             self.zone_chosen.emit(ids[0])
 
     def _tick(self, zone_id: int, is_locked: bool) -> None:
-        self._handwork.set_locked(frozenset([zone_id]), is_locked)
+        self._zone_commands.set_locked(frozenset([zone_id]), is_locked)

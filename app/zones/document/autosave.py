@@ -37,13 +37,13 @@ class MapAutosave(QObject):
         return Snapshot.of_draft(read_draft(self._session_file)) if os.path.lexists(self._session_file) else None
 
     def needs_draft(self, snapshot: Snapshot) -> bool:
-        is_exempt = snapshot.digest in snapshot.work.without_draft or self._is_saved(snapshot)
+        is_exempt = snapshot.digest in snapshot.identity.without_draft or self._is_saved(snapshot)
         return snapshot.zone_map.is_handmade and not is_exempt
 
     def note_replaced(self, snapshot: Snapshot, *, wants_draft: bool) -> None:
         """This map has left the screen. The next `save` writes its draft, or removes the one that it has."""
         self._replaced = self._replaced_except(snapshot)
-        if snapshot.work.draft_digest or self.needs_draft(snapshot):
+        if snapshot.identity.draft_digest or self.needs_draft(snapshot):
             self._replaced[snapshot] = wants_draft
 
     def save(self, shown: Snapshot) -> None:
@@ -51,7 +51,7 @@ class MapAutosave(QObject):
         maps = replaced | {shown: True}
         wanted = [each for each, wants_draft in maps.items() if wants_draft and self.needs_draft(each)]
         new_drafts = {each.digest: each.as_draft() for each in wanted}
-        outdated = {each.work.draft_digest for each in maps if each.work.draft_digest} - set(new_drafts)
+        outdated = {each.identity.draft_digest for each in maps if each.identity.draft_digest} - set(new_drafts)
         on_screen = shown.as_draft()
         contents = (shown.digest, on_screen.name, on_screen.saved_as, on_screen.is_expendable)
         has_changed = contents != self._written
@@ -67,13 +67,13 @@ class MapAutosave(QObject):
 
         def done(entries: list[DraftEntry] | None) -> None:
             for each in maps:
-                each.work.draft_digest = each.digest if each in wanted else None
+                each.identity.draft_digest = each.digest if each in wanted else None
             self._written = contents
             self._update(self.entries if entries is None else entries, problem="")
 
         def fail(error: GroundplanError) -> None:
             # The next save tries these again, even if the undo history has dropped them by then.
-            retry = {each: wants for each, wants in replaced.items() if wants or each.work.draft_digest}
+            retry = {each: wants for each, wants in replaced.items() if wants or each.identity.draft_digest}
             self._replaced = retry | self._replaced
             self._update(self.entries, problem=self._explain(error) if new_drafts else "")
 
@@ -87,7 +87,7 @@ class MapAutosave(QObject):
         self._services.jobs.start("Discarding", remove, self._set_entries, queue=AUTOSAVE_QUEUE)
 
     def _replaced_except(self, snapshot: Snapshot) -> dict[Snapshot, bool]:
-        return {each: wants for each, wants in self._replaced.items() if each.work is not snapshot.work}
+        return {each: wants for each, wants in self._replaced.items() if each.identity is not snapshot.identity}
 
     def _explain(self, error: GroundplanError) -> str:
         """A write error's own message suggests another folder, but the user cannot choose where drafts go."""

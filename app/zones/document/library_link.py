@@ -33,7 +33,7 @@ class LibraryLink(QObject):
         return self.library.entries.get(identity.saved_as.id) if identity.saved_as else None
 
     def is_saved(self, snapshot: Snapshot) -> bool:
-        saved_as, entry = snapshot.work.saved_as, self.entry_of(snapshot.work)
+        saved_as, entry = snapshot.identity.saved_as, self.entry_of(snapshot.identity)
         if not saved_as or saved_as.digest != snapshot.digest:
             return False
         return entry.revision == saved_as.revision if entry else not self.library.is_loaded
@@ -56,7 +56,7 @@ class LibraryLink(QObject):
         """Runs on a worker."""
         zone_map, entry = self.library.store.load(map_id)
         snapshot = Snapshot.of(zone_map)
-        snapshot.work.saved_as = SavedAs(map_id, entry.revision, snapshot.digest)
+        snapshot.identity.saved_as = SavedAs(map_id, entry.revision, snapshot.digest)
         return snapshot
 
     def save(self, snapshot: Snapshot, then: Callable[[SaveResult], object], *, as_new: bool) -> None:
@@ -64,7 +64,7 @@ class LibraryLink(QObject):
 
     def _write(self, snapshot: Snapshot, *, as_new: bool) -> SaveResult:
         """Runs on the library's worker, and sets `saved_as` there, so that a second Save sees the first."""
-        store, identity, title = self.library.store, snapshot.work, snapshot.zone_map.title
+        store, identity, title = self.library.store, snapshot.identity, snapshot.zone_map.title
         earlier = None if as_new else identity.saved_as
         stored = self._load_unchanged(identity.saved_as) if identity.saved_as else None
         # A map is listed under its title, and follows it, until the user gives it another name in the list.

@@ -48,7 +48,7 @@ _QUICK_PLOTS = 150_000
 class MapDocument(Document[MapSettings, Snapshot]):
     saved = Signal()
     gallery_ready = Signal()
-    held_back = Signal()  # Generate was asked for, but the locked zones do not fit the form
+    blocked_by_locks = Signal()  # Generate was asked for, but the locked zones do not fit the form
     # An edit would remove zones with names or notes. Carries their IDs, and a function that makes the edit anyway.
     writing_would_be_lost = Signal(object, object)
 
@@ -72,8 +72,8 @@ class MapDocument(Document[MapSettings, Snapshot]):
         # The style that was chosen while there was no map yet.
         self._first_drawing = Drawing()
 
-        self.seed_part.edited.connect(self._notify)
-        self.seed_part.typed.connect(self._schedule_live_update)
+        self.seed.edited.connect(self._notify)
+        self.seed.typed.connect(self._schedule_live_update)
         self._live_timer.timeout.connect(self._update_live)
         self.library.changed.connect(self._library_changed)
         self._link.revision_checked.connect(self._notify)
@@ -123,10 +123,10 @@ class MapDocument(Document[MapSettings, Snapshot]):
     def use_preset(self, settings: MapSettings) -> None:
         self.set_typos([])
         self._record_form(settings)
-        self.edits.then(lambda: self._grow(self.seed_part.for_next_result, with_form_step=True))
+        self.edits.then(lambda: self._grow(self.seed.for_next_result, with_form_step=True))
 
     def restore_defaults(self) -> None:
-        self.seed_part.is_kept = self.is_live = False
+        self.seed.is_kept = self.is_live = False
         self.use_preset(MapSettings())
 
     def raise_limits(self) -> None:
@@ -159,7 +159,7 @@ class MapDocument(Document[MapSettings, Snapshot]):
     # Growing a new map
 
     def generate(self) -> None:
-        self.edits.then(lambda: self._grow(self.seed_part.for_next_result))
+        self.edits.then(lambda: self._grow(self.seed.for_next_result))
 
     def open_gallery(self) -> None:
         def start() -> None:
@@ -169,8 +169,8 @@ class MapDocument(Document[MapSettings, Snapshot]):
 
         self.edits.then(start)
 
-    def keep_candidate(self, seed: str) -> None:
-        self.seed_part.text = seed
+    def choose_candidate(self, seed: str) -> None:
+        self.seed.text = seed
         self.edits.then(lambda: self._grow(seed))
 
     def start_blank(self) -> None:
@@ -189,7 +189,7 @@ class MapDocument(Document[MapSettings, Snapshot]):
         if problems := self.form_problems:
             self.refused.emit(SettingsError(problems))
         elif problems := self.lock_problems:
-            self.held_back.emit()
+            self.blocked_by_locks.emit()
         return not problems
 
     def _grow(self, seed: str | None, *, with_form_step: bool = False) -> None:
@@ -231,7 +231,7 @@ class MapDocument(Document[MapSettings, Snapshot]):
 
     def _update_live(self) -> None:
         def update() -> None:
-            form, shown, seed = self.form, self.result, self.seed_part.text
+            form, shown, seed = self.form, self.result, self.seed.text
             if not self.is_live or self.form_problems:
                 return
             if shown and shown.seed == seed and _without_looks(shown.zone_map.settings) == _without_looks(form):
@@ -269,7 +269,7 @@ class MapDocument(Document[MapSettings, Snapshot]):
         def read() -> Snapshot:
             return Snapshot.of_draft(self.autosave.drafts.load(digest))
 
-        self._open("Opening the draft", read, lambda shown: shown.work.draft_digest == digest)
+        self._open("Opening the draft", read, lambda shown: shown.identity.draft_digest == digest)
 
     def _open(self, title: str, read: Callable[[], Snapshot], is_open: Callable[[Snapshot], bool]) -> None:
         """A map that is on screen already is not read again, but its settings and seed return to the form."""
@@ -277,7 +277,7 @@ class MapDocument(Document[MapSettings, Snapshot]):
         def start() -> None:
             if (shown := self.result) and is_open(shown):
                 self.edits.cancel_load()
-                self.seed_part.text, self.typos = shown.seed, []
+                self.seed.text, self.typos = shown.seed, []
                 self._record_form(shown.zone_map.settings)
                 self._notify()
             else:
@@ -321,7 +321,7 @@ class MapDocument(Document[MapSettings, Snapshot]):
 
         def start(identity: MapIdentity) -> None:
             history, shown = self.history, self.result
-            if not shown or shown.work is not identity:
+            if not shown or shown.identity is not identity:
                 return
             merge = history.current.field == field and history.can_merge
             before = (merge and history.previous and history.previous.result) or shown
@@ -336,7 +336,7 @@ class MapDocument(Document[MapSettings, Snapshot]):
 
         if self.result:
             self.edits.cancel_load()  # Or a map that is still growing would replace the one being typed on.
-            self.edits.then(partial(start, self.result.work))
+            self.edits.then(partial(start, self.result.identity))
 
     def set_drawing(self, drawing: Drawing) -> None:
         """Unlike other edits, this does not cancel a map that is still growing."""
@@ -365,7 +365,7 @@ class MapDocument(Document[MapSettings, Snapshot]):
 
         def run(progress: Progress) -> Snapshot:
             zone_map = change(earlier.zone_map, progress)
-            return earlier if zone_map == earlier.zone_map else Snapshot.of(zone_map, earlier.work)
+            return earlier if zone_map == earlier.zone_map else Snapshot.of(zone_map, earlier.identity)
 
         def done(snapshot: Snapshot) -> None:
             if snapshot is not earlier:
@@ -395,7 +395,7 @@ class MapDocument(Document[MapSettings, Snapshot]):
     @property
     def saved_id(self) -> int | None:
         """The ID of the saved map that Save would update."""
-        entry = self.result and self._link.entry_of(self.result.work)
+        entry = self.result and self._link.entry_of(self.result.identity)
         return entry.id if entry else None
 
     def save(self, *, as_new: bool = False) -> None:
@@ -409,7 +409,7 @@ class MapDocument(Document[MapSettings, Snapshot]):
             digests = {step.result.digest for step in self.history.steps if step.result}
             if outcome.overwritten and outcome.overwritten.digest not in digests:
                 self.history.insert_first(Step(self.form, outcome.overwritten))
-            if self.result and self.result.work is not saved.work:
+            if self.result and self.result.identity is not saved.identity:
                 self._map_replaced(saved)
             self._library_changed()
             self.saved.emit()
@@ -419,7 +419,7 @@ class MapDocument(Document[MapSettings, Snapshot]):
     def _library_changed(self) -> None:
         self._older_deletions = min(self._older_deletions, len(self.library.deletions))
         if self.result:
-            self._link.refresh(self.result.work)
+            self._link.refresh(self.result.identity)
         self._notify()
 
     # Undo
@@ -483,13 +483,13 @@ class MapDocument(Document[MapSettings, Snapshot]):
         """Runs after every change of the current step. `earlier` is what was on screen before it."""
         self._older_deletions = len(self.library.deletions)
         shown = self.result
-        if earlier and shown and earlier.work is shown.work:
+        if earlier and shown and earlier.identity is shown.identity:
             self.selection = self._on_map(self.selection)
         else:
             self.selection = frozenset()
             if shown:
-                self.seed_part.show(shown.seed, replaces_kept=replaces_seed)
-                self._link.refresh(shown.work)
+                self.seed.show(shown.seed, replaces_kept=replaces_seed)
+                self._link.refresh(shown.identity)
             if earlier:
                 self._map_replaced(earlier)
         self._notify()
@@ -501,7 +501,7 @@ class MapDocument(Document[MapSettings, Snapshot]):
     # Autosave and drafts
 
     @property
-    def unkept_work(self) -> str:
+    def autosave_problem(self) -> str:
         return self.autosave.problem
 
     def discard_drafts(self, digests: Collection[str]) -> None:
@@ -513,7 +513,7 @@ class MapDocument(Document[MapSettings, Snapshot]):
 
     def _map_replaced(self, earlier: Snapshot) -> None:
         # Edits that were undone can still be redone, so the draft is of the map's last step.
-        last_step = self.history.last_of(earlier.work)
+        last_step = self.history.last_of(earlier.identity)
         last = last_step.result if last_step and last_step.result else earlier
         # Without this, each Generate around a locked zone would add a draft, and bury the ones that matter.
         is_carried_over = self.result is not None and last.is_carried_over_to(self.result)
@@ -526,7 +526,7 @@ class MapDocument(Document[MapSettings, Snapshot]):
         last_valid_form = next((form for form in forms if not find_problems(form)), MapSettings())
         self.services.save_session_values(
             {
-                "zones.seed": self.seed_part.for_next_result or "",
+                "zones.seed": self.seed.for_next_result or "",
                 "zones.form": settings_to_json(last_valid_form),
                 "zones.live": self.is_live,
                 "zones.patterns": self.has_patterns,
@@ -542,7 +542,7 @@ class MapDocument(Document[MapSettings, Snapshot]):
         if snapshot:
             self._show(snapshot, self.form)
         elif min(self.form.area_cap, sum(zone_type.total_max_size for zone_type in self.form.types)) <= _QUICK_PLOTS:
-            self._grow(self.seed_part.for_next_result)
+            self._grow(self.seed.for_next_result)
         else:
             self._make_map("", lambda _: generate_map(), show_sample)
         self.library.open_after(self.name)

@@ -47,16 +47,22 @@ class Snapshot:
     neighbours: dict[int, tuple[int, ...]]
     land_digest: str
     digest: str
-    work: MapIdentity
+    identity: MapIdentity
     frame: Rectangle | None  # the bounds of its picture, or None in the Plots style
     # Its grids and tables are those of an earlier snapshot, and so take no more memory.
     shares_land: bool = False
 
     @classmethod
-    def of(cls, zone_map: ZoneMap, work: MapIdentity | None = None) -> "Snapshot":
+    def of(cls, zone_map: ZoneMap, identity: MapIdentity | None = None) -> "Snapshot":
         art, kept, land = MapArt(zone_map), kept_land(zone_map, zone_map.locked), land_digest(zone_map)
         return cls(
-            art, kept, zone_map.neighbours, land, map_digest(zone_map, land), work or MapIdentity(), _frame(zone_map)
+            art,
+            kept,
+            zone_map.neighbours,
+            land,
+            map_digest(zone_map, land),
+            identity or MapIdentity(),
+            _frame(zone_map),
         )
 
     def with_same_land(self, zone_map: ZoneMap) -> "Snapshot":
@@ -70,17 +76,19 @@ class Snapshot:
     @classmethod
     def of_draft(cls, draft: Draft) -> "Snapshot":
         snapshot = cls.of(draft.zone_map, MapIdentity(draft.name, draft.saved_as))
-        snapshot.work.draft_digest = draft.filed_as
+        snapshot.identity.draft_digest = draft.filed_as
         if draft.is_expendable:
             snapshot.skip_draft()
         return snapshot
 
     def as_draft(self) -> Draft:
-        return Draft(self.zone_map, self.work.name, self.work.saved_as, self.digest in self.work.without_draft)
+        return Draft(
+            self.zone_map, self.identity.name, self.identity.saved_as, self.digest in self.identity.without_draft
+        )
 
     def skip_draft(self) -> None:
         """For a map that is in a file already, is still blank, or was discarded."""
-        self.work.without_draft.add(self.digest)
+        self.identity.without_draft.add(self.digest)
 
     def is_carried_over_to(self, other: "Snapshot") -> bool:
         """Whether all that the user did here is to lock zones and write text, and the other map has the same."""

@@ -67,17 +67,19 @@ class Typing:
     def __init__(self, document: MapDocument, field: TextField) -> None:
         self._document, self._field = document, field
         shown = document.result
-        self._identity = shown and shown.work
+        self._identity = shown and shown.identity
         # The map's text in this field after the last key press.
         self.text = field.read(shown.zone_map) if shown else ""
         self._typed: str | None = None
         self._problem = ""
 
     @property
-    def is_overtaken(self) -> bool:
+    def is_stale(self) -> bool:
         """Whether something else, such as Undo, has changed this text or replaced the map."""
         shown = self._document.result
-        return shown is not None and (shown.work is not self._identity or self._field.read(shown.zone_map) != self.text)
+        return shown is not None and (
+            shown.identity is not self._identity or self._field.read(shown.zone_map) != self.text
+        )
 
     def type(self, text: str) -> None:
         field = self._field
@@ -100,6 +102,6 @@ class Typing:
         if (typed := self._typed) is not None and self._field.action and (not typed or typed != self.text):
             self._document.edit(lambda old, _: self._field.write(old, typed), title=self._field.action)
 
-    def take_back(self) -> None:
+    def revert(self) -> None:
         """For Esc."""
         self._document.edit_text(self, lambda before: before)

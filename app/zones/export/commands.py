@@ -35,7 +35,11 @@ class MapExports:
 
         def start() -> None:
             if shown := document.result:
-                use(MapExport(shown.zone_map, shown.work.name, MapOptions(document.has_patterns, is_from_window=True)))
+                use(
+                    MapExport(
+                        shown.zone_map, shown.identity.name, MapOptions(document.has_patterns, is_from_window=True)
+                    )
+                )
 
         document.edits.then(start)
 

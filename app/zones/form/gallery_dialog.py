@@ -111,5 +111,5 @@ class GalleryDialog(Dialog):
 
     def _keep(self, card: Card) -> None:
         if card.candidate:
-            self._document.keep_candidate(card.candidate.seed)
+            self._document.choose_candidate(card.candidate.seed)
             self.accept()

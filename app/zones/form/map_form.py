@@ -24,8 +24,8 @@ from app.widgets.controls import (
 from app.widgets.fields import Banner, NumberBox, SeedField, mark_fields, typos_in
 from app.widgets.keys import spelled
 from app.widgets.tab import Context
-from app.zones.document.handwork import Handwork
 from app.zones.document.map_document import MapDocument
+from app.zones.document.zone_commands import ZoneCommands
 from app.zones.form.preset_bar import PresetBar
 from app.zones.form.type_list import TypeList
 from engine.text.phrases import counted
@@ -53,7 +53,7 @@ class MapForm(QFrame):
         self.types, self.presets = TypeList(), PresetBar(context.services, document)
         self.scale_offer, self.restyle_offer = Banner("info", stacked=True), Banner("info", stacked=True)
         self.problems = Banner("error", stacked=True)
-        self.unlock_button = button("Unlock all", "Let Generate regrow every zone", Handwork(document).unlock_all)
+        self.unlock_button = button("Unlock all", "Let Generate regrow every zone", ZoneCommands(document).unlock_all)
         self.live = check_box("Live update", "Redraw the map as you change the form, with the same seed")
         self.generate_button = button("Generate", f"Grow a new map ({spelled('Ctrl+G')})", document.generate, "primary")
         self.gallery_button = button(
@@ -110,7 +110,7 @@ class MapForm(QFrame):
         self.types.changed.connect(self._edited)
         self.types.grew.connect(lambda: order_tabs(self))
         self.live.clicked.connect(document.set_live)
-        document.held_back.connect(self._point_at_problem)
+        document.blocked_by_locks.connect(self._point_at_problem)
         document.changed.connect(self._refresh)
         self._refresh()
 
@@ -185,7 +185,7 @@ class MapForm(QFrame):
         self.scale_offer.say(words if can_scale else "", f"Scale them to {describe_size(shape)}", self._scale)
         words = "These names, colours and looks are for the next map."
         can_restyle = document.can_restyle and not document.is_live and not document.lock_problems
-        self.restyle_offer.say(words if can_restyle else "", "Use them on this map too", Handwork(document).restyle)
+        self.restyle_offer.say(words if can_restyle else "", "Use them on this map too", ZoneCommands(document).restyle)
 
     def _show_problems(self) -> None:
         problems, of_locks = self._document.form_problems, self._document.lock_problems
@@ -210,7 +210,7 @@ class MapForm(QFrame):
 
     def _rename(self) -> None:
         self.generate_button.setFocus()
-        Handwork(self._document).restyle()
+        ZoneCommands(self._document).restyle()
 
     def _scale(self) -> None:
         self.size_box.setFocus()

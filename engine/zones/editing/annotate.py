@@ -159,7 +159,7 @@ def add_marker(zone_map: ZoneMap, label: str, spot: Point) -> ZoneMap:
     return _rewritten(zone_map, markers=(*zone_map.writing.markers, marker))
 
 
-def change_marker(zone_map: ZoneMap, index: int, label: str | None = None, **changes: Any) -> ZoneMap:
+def change_marker(zone_map: ZoneMap, /, index: int, label: str | None = None, **changes: Any) -> ZoneMap:
     """`changes` are any other fields of the Marker, such as `spot`."""
     markers = _markers_with(zone_map, index)
     label = markers[index].label if label is None else label

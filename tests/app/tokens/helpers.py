@@ -33,7 +33,7 @@ class Maker:
 
     @property
     def game(self):
-        return self.editor.session.shown.reading.game
+        return self.editor.session.preview.reading.game
 
     @property
     def cells(self):

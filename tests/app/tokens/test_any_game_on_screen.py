@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel, QStyleOptionViewItem
 
 from app.services.document import Step
-from app.tokens.document.shown_deal import ShownDeal
+from app.tokens.document.snapshot import DealSnapshot
 from app.tokens.pictures.layout import UNREADABLE_PICTURE, board_layout
 from app.tokens.pictures.marks import VETO, RangeMark
 from app.widgets.tables import SortableTable
@@ -19,7 +19,7 @@ from tests.app.tokens.games import game, scattered
 
 def show(player, dealt):
     document = player.tokens.document
-    document._record(Step(document.form, ShownDeal(dealt, board_layout(dealt.settings.game), None)))
+    document._record(Step(document.form, DealSnapshot(dealt, board_layout(dealt.settings.game), None)))
     player.settle()
     return player.tokens.deal_pane
 

@@ -160,7 +160,7 @@ def test_saving_the_same_deal_starts_from_what_was_typed_and_escape_asks_first(s
     player.generate()
     player.act("save")
     player.dialog.notes.setPlainText(notes := "x" * 2009)
-    player.window.close_unasked()
+    player.window.force_close()
     player = start()
     player.act("save")
     QTest.keyClick(player.dialog, Qt.Key.Key_Escape)

@@ -245,7 +245,7 @@ def test_an_unsaved_game_outlives_the_window_with_its_mistakes_and_its_file(laun
     maker = Maker(first := launch(), read_game(own_file), own_file)
     maker.type_in(1, SPACES, "many")
     draft = maker.editor.session.draft
-    first.window.close_unasked()
+    first.window.force_close()
     maker = Maker(user := launch())
     user.press("Go on with it")
     assert maker.editor.session.draft == draft
@@ -260,7 +260,7 @@ def test_an_unsaved_game_outlives_the_window_with_its_mistakes_and_its_file(laun
 @pytest.mark.parametrize(("answer", "is_offered_again"), [("Not now", True), ("Discard it", False)])
 def test_an_unsaved_game_waits_until_it_is_discarded(launch, answer, is_offered_again):
     Maker(first := launch()).type("Bay")
-    first.window.close_unasked()
+    first.window.force_close()
     maker = Maker(user := launch(), usa_game())
     user.press(answer)
     maker.save()

@@ -152,7 +152,7 @@ def test_a_rival_that_has_no_deal_says_why(player):
 def test_a_one_off_deal_opens_with_only_the_standing_rules_in_force(player, one_off, way_back):
     player.generate()
     choose_for(player, "TX", "Veto")
-    player.tokens.night.set_ranges("OR", [TokenRange("OR", 0, 0, "mansions")])
+    player.tokens.deal_commands.set_ranges("OR", [TokenRange("OR", 0, 0, "mansions")])
     player.generate()
     if one_off == "Only the mansions":
         player.pick(player.tokens.form.ranges_panel.redeal_button.menu(), one_off)

@@ -83,7 +83,7 @@ def test_the_start_of_a_number_that_cannot_be_read_is_not_kept(launch, text):
     user.type(user.tokens.form.counts["mansions"], 15)
     user.type(user.tokens.form.counts["mansions"], f"{text}x")
     assert user.tokens.form.counts["mansions"].text() == f"{text}x"
-    user.window.close_unasked()
+    user.window.force_close()
     again = launch()
     assert again.zones.form.types.rows[0].limits["total_max_size"].text() == "800"
     assert again.tokens.form.counts["mansions"].text() == "15"

@@ -3,9 +3,8 @@
 from dataclasses import replace
 
 from app.exporting import ExportFormat
-from app.widgets.tab_kind import FileKind
 from app.window import main_window, menus
-from app.window.tabs import TABS
+from app.window.tabs import TABS, FileKind
 from app.zones.export.dialog import export_dialog
 
 

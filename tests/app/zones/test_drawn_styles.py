@@ -5,11 +5,11 @@ from PySide6.QtGui import QFontInfo
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from app.zones.document.lettering import Lettering
 from app.zones.document.text_fields import Typing, name_field, note_field
 from app.zones.pictures.dots import in_dots
 from app.zones.pictures.scene_font import measure, scene_font
 from engine.zones.appearance import EXTRAS, Drawing
+from engine.zones.editing import annotate
 from tests.app.driver import LEFT
 from tests.app.zones.helpers import SEA, SELECTED, draw, seen, sharp
 
@@ -220,7 +220,7 @@ def test_a_selections_outline_passes_behind_labels(user, style):
     user.generate("riverbend")
     view = draw(user, style)
     row, column = np.argwhere(user.map.grid == 4)[0].tolist()
-    Lettering(user.zones.document).move_label(1, (column + 0.5, row))
+    user.zones.document.apply("Moving the label", annotate.move_label, 1, (column + 0.5, row))
     user.settle()
     sharp(user)
     user.zones.document.select(frozenset([4]))

@@ -9,8 +9,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 from app.services import history
-from app.zones.document.handwork import Handwork
 from app.zones.document.text_fields import Typing, note_field
+from app.zones.document.zone_commands import ZoneCommands
 from engine import read_map
 from engine.storage.drafts import Draft
 from tests.support import FIXTURES, python_command
@@ -43,10 +43,10 @@ def test_a_stroke_just_before_closing_is_kept(launch):
 ENDED_BY_THE_SYSTEM = """
 import os, sys
 from PySide6.QtCore import QTimer
-from app.tokens.registration import TOKENS_TAB
+from app.window.tabs import TOKENS_TAB
 from app.window.application import Application
 from app.window.main_window import MainWindow
-from app.zones.document.handwork import Handwork
+from app.zones.document.zone_commands import ZoneCommands
 from engine import write_map
 from engine.files.folders import user_folders
 
@@ -58,7 +58,7 @@ def script():
     tokens.generate()
     while not (zones.result and tokens.result):
         yield
-    Handwork(zones).set_locked(frozenset([2]), True)
+    ZoneCommands(zones).set_locked(frozenset([2]), True)
     while not zones.result.zone_map.locked:
         yield
     write_map(zones.result.zone_map, sys.argv[2])
@@ -182,8 +182,8 @@ def test_closing_asks_only_when_the_work_cannot_be_kept(user, disk_with_room_for
 def test_an_edited_map_is_said_to_be_in_drafts_only_if_it_is(user, disk_with_room_for, has_room):
     with disk_with_room_for(10**9 if has_room else 500):
         user.erase(1)
-        user.zones.document.flush()
-        assert user.zones.document.unkept_work == ("" if has_room else "The disk is full. Free some space.")
+        user.zones.document.autosave_and_wait()
+        assert user.zones.document.autosave_problem == ("" if has_room else "The disk is full. Free some space.")
         user.generate()
         assert ("in Drafts" in user.window.statusBar().currentMessage()) == has_room
 
@@ -236,7 +236,7 @@ def test_going_back_through_a_map_does_not_cost_it_its_note(user):
     noted = user.map
     for command in ("back", "back", "generate", "back", "back", "generate"):
         user.act(command)
-        user.zones.document.flush()
+        user.zones.document.autosave_and_wait()
     assert user.drafts() == [noted]
 
 
@@ -248,7 +248,7 @@ def test_work_that_a_full_disk_held_up_is_written_even_after_undo_has_forgotten_
         write_note(user, 1, "Wolves")
         noted = user.map
         user.generate()
-        user.zones.document.flush()
+        user.zones.document.autosave_and_wait()
     assert user.drafts() == [noted]
 
 
@@ -256,17 +256,17 @@ def test_work_that_a_full_disk_held_up_is_written_even_after_undo_has_forgotten_
 @pytest.mark.parametrize("way", ["delete", "erase", "fill"])
 def test_a_zone_with_writing_is_removed_only_after_asking(user, way):
     write_note(user, 1, "Wolves")
-    before, handwork = user.map, Handwork(user.zones.document)
+    before, zone_commands = user.map, ZoneCommands(user.zones.document)
     plots = [(column, row) for row, column in np.argwhere(before.grid == 1).tolist()]
     if way == "fill":  # It takes one piece, so the zone must have no other.
-        handwork.paint(plots[1:], 0)
+        zone_commands.paint(plots[1:], 0)
         user.settle()
         before = user.map
     user.zones.document.select([1])
     remove = {
-        "delete": handwork.delete,
-        "erase": lambda: handwork.paint(plots, 0),
-        "fill": lambda: handwork.fill(plots[0], 2),
+        "delete": zone_commands.delete,
+        "erase": lambda: zone_commands.paint(plots, 0),
+        "fill": lambda: zone_commands.fill(plots[0], 2),
     }[way]
     remove()
     assert before.names[1] in user.dialog_text()

@@ -148,7 +148,7 @@ def test_restyling_a_saved_handmade_map_makes_no_draft(user):
 def test_a_drawing_chosen_during_growth_reaches_the_new_map(user, monkeypatch):
     may_grow, grow = Event(), map_document.generate_around
     monkeypatch.setattr(map_document, "generate_around", lambda *request: may_grow.wait(60) and grow(*request))
-    user.zones.document.type_seed("slow")
+    user.zones.document.seed.type_in("slow")
     user.zones.document.generate()
     user.zones.document.set_drawing(TOWN)
     user.wait(lambda: user.map.drawing == TOWN)

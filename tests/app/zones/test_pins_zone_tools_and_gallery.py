@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 from app.zones.document import gallery
-from app.zones.document.pins import toggle_pin
+from app.zones.document.zone_commands import toggle_pin
 from engine import MapSettings, ZoneType, generate_map
 from engine.zones.editing.locks import kept_land
 from engine.zones.growth.generate import generate_around

@@ -4,8 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from app.window.opening import kind_of
-from app.window.tabs import TABS
+from app.window.tabs import TABS, kind_of
 from engine import MapSettings, generate_map, write_map
 from engine.zones.formats.presets import add_preset_file, load_presets, save_preset
 

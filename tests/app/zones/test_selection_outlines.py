@@ -6,7 +6,7 @@ from tests.app.zones.helpers import HARBOUR, SELECTED, draw, seen, sharp
 
 @pytest.fixture
 def harbour(user):
-    user.zones.document.type_seed("281140065")
+    user.zones.document.seed.type_in("281140065")
     user.zones.document.use_preset(HARBOUR)
     user.settle()
     return user

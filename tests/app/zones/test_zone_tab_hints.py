@@ -5,13 +5,13 @@ from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QLabel, QScrollArea
 
 from app.widgets.theme import apply_theme, theme_colour
-from app.zones.library.captions import draft_caption
+from app.zones.saved import draft_caption
 from tests.app.zones.helpers import draw, seen, sharp
 
 
 def test_a_draft_is_listed_by_its_title(user):
     user.erase(1)
-    user.zones.document.flush()
+    user.zones.document.autosave_and_wait()
     (entry,) = user.zones.document.autosave.entries
     assert draft_caption(entry)[0] == user.map.title
 

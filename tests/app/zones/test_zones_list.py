@@ -8,7 +8,7 @@ from tests.app.zones.helpers import HARBOUR
 
 @pytest.fixture
 def table(user):
-    user.zones.document.type_seed("281140065")
+    user.zones.document.seed.type_in("281140065")
     user.zones.document.use_preset(HARBOUR)
     user.zones.side.setCurrentWidget(user.zones.zones_page)
     user.settle()
@@ -43,7 +43,7 @@ def test_a_zone_that_was_cut_back_is_not_said_to_have_stopped(user):
 def test_types_stay_whole_beside_a_scroll_bar(user):
     user.window.resize(1366, 500)
     user.zones.side.setCurrentWidget(user.zones.zones_page)
-    user.zones.document.type_seed("2")
+    user.zones.document.seed.type_in("2")
     user.zones.document.use_preset(BUILT_IN_PRESETS[0].settings)
     user.settle()
     table = user.zones.zones_page.content.table

@@ -99,7 +99,7 @@ def test_owlbears_file_is_named_for_its_grid(user, showing, tmp_path):
 
 def test_a_drawn_maps_file_is_named_by_its_title(user, showing, tmp_path):
     showing("town")
-    user.zones.document.result.work.name = ""
+    user.zones.document.result.identity.name = ""
     user.export("Map file")
     assert user.give_file(tmp_path / "m.groundplan") == "Saltmarsh.groundplan"
 

@@ -44,8 +44,8 @@ def test_evened_marks_the_zones_that_end_smaller_than_the_literal_rules_grew_the
     grown = Counter(np.ravel(grow_literally(settings, seed, fair_germs=germs)).tolist())
     gave_back = {zone.id for zone in zone_map.zones if zone.plots < grown[zone.id]}
     unmarked = survey(settings, seed, zone_map.grid, zone_map.type_names())
-    held_back = {zone.id for zone in unmarked.zones if zone.stopped == "edited"}
-    assert zone_map.evened == gave_back | held_back
+    blocked_by_locks = {zone.id for zone in unmarked.zones if zone.stopped == "edited"}
+    assert zone_map.evened == gave_back | blocked_by_locks
 
 
 @pytest.mark.slow

@@ -5,15 +5,33 @@ from PySide6.QtWidgets import QWidget
 from app.widgets.controls import button, column, label, row
 from app.widgets.dialogs import tell
 from app.widgets.keys import DELETE_KEYS
-from app.widgets.library.entry_list import EntryList
+from app.widgets.library.entry_list import Caption, EntryList
 from app.widgets.library.saved_panel import SavedPanel
 from app.widgets.tab import Context
 from app.zones.document.map_document import MapDocument
-from app.zones.library.captions import draft_caption, map_caption
+from engine.seeds import brief_seed
 from engine.storage.drafts import DraftEntry
 from engine.storage.labels import MapEntry
 from engine.text.names import search_key
 from engine.text.phrases import counted
+
+
+def map_caption(entry: MapEntry) -> Caption:
+    return Caption(entry.name or _seed(entry), f"ID {entry.id}  ·  {_size(entry)}", _seed(entry))
+
+
+def draft_caption(entry: DraftEntry) -> Caption:
+    own_title = entry.name or entry.title or _seed(entry)
+    title = f"Changes to {entry.name or f'map {entry.saved_id}'}" if entry.saved_id else own_title
+    return Caption(title, _size(entry), _seed(entry))
+
+
+def _seed(entry: MapEntry | DraftEntry) -> str:
+    return f"Seed {brief_seed(entry.seed)}"
+
+
+def _size(entry: MapEntry | DraftEntry) -> str:
+    return f"{entry.width} × {entry.height}" + (" hexes" if entry.kind.startswith("hex") else "")
 
 
 class DraftsPanel(QWidget):

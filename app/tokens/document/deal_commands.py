@@ -19,7 +19,7 @@ from engine.tokens.settings import DealSettings
 _RECENT_SETUPS = 100
 
 
-class GameNight:
+class DealCommands:
     def __init__(self, document: DealDocument) -> None:
         self._document = document
 

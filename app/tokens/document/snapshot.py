@@ -34,7 +34,7 @@ class SaveState:
 
 
 @dataclass(frozen=True, eq=False)
-class ShownDeal:
+class DealSnapshot:
     dealt: Deal
     layout: BoardLayout
     game_source: GameSource
@@ -44,14 +44,14 @@ class ShownDeal:
     @classmethod
     def from_record(
         cls, record: Mapping[str, Any], picture: bytes, save_state: SaveState, games_folder: Path
-    ) -> "ShownDeal":
+    ) -> "DealSnapshot":
         dealt = deal_from_record(record["deal"], picture or None)
         game, ticks = dealt.settings.game, frozenset((code, type_index) for code, type_index in record["ticks"])
         game_source = source_of(game, games_folder, source_from_text(record["board"]))
         return cls(dealt, board_layout(game), game_source, ticks, save_state)
 
     @classmethod
-    def read(cls, path: Path, games_folder: Path) -> "ShownDeal":
+    def read(cls, path: Path, games_folder: Path) -> "DealSnapshot":
         record, (picture,) = read_parcel(path, RECORD_VERSION, _PICTURE)
         return cls.from_record(record, picture, SaveState(**record["filing"]), games_folder)
 
@@ -69,7 +69,7 @@ class ShownDeal:
         )
 
     @property
-    def work(self) -> Deal:
+    def identity(self) -> Deal:
         return self.dealt
 
     @property

@@ -1,1 +1,0 @@
-"""The lists of saved maps and drafts."""
