@@ -9,13 +9,33 @@ from peewee import SqliteDatabase
 from engine.errors import GroundplanError
 from engine.progress import Progress, no_progress
 from engine.storage.labels import MapEntry
-from engine.storage.map_rows import from_row, to_row
-from engine.storage.rows import select_rows
+from engine.storage.rows import new_row, select_rows
 from engine.storage.store import Reader, RowFormat, Store
+from engine.storage.stored_map import stored_header, stored_map, stored_plots
 from engine.storage.tables import MAPS, Row, SavedMap
 from engine.text.names import search_key
+from engine.zones.drawing.thumbnail import thumbnail
 from engine.zones.formats.map_json import map_header
 from engine.zones.zone_map import ZoneMap
+
+
+def to_row(zone_map: ZoneMap, name: str) -> Row:
+    columns = {
+        "width": int(zone_map.shape.width),
+        "height": int(zone_map.shape.height),
+        "kind": zone_map.shape.kind,
+        "seed": zone_map.seed,
+        "thumbnail": zlib.compress(thumbnail(zone_map).tobytes()),
+        "header": zlib.compress(stored_header(zone_map)),
+        "grid": zlib.compress(stored_plots(zone_map), 3),
+    }
+    return new_row(MAPS, name, columns)
+
+
+def from_row(row: Row) -> ZoneMap:
+    """Only for a row that is intact."""
+    return stored_map(zlib.decompress(row["header"]), zlib.decompress(row["grid"]))
+
 
 # So few that a save never waits long for the file.
 _ROWS_AT_ONCE = 200

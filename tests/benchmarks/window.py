@@ -15,7 +15,7 @@ from app.zones.form.gallery_dialog import GalleryDialog
 from app.zones.saved import LibraryPanel, map_caption
 from engine import MapSettings, generate_map
 from engine.files.folders import user_folders
-from engine.storage.map_rows import to_row
+from engine.storage.library import to_row
 from engine.storage.rows import put_row
 from engine.storage.tables import MAPS
 from engine.zones.settings import scaled_to
