@@ -4,9 +4,11 @@ from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from itertools import count
 from math import ceil, sqrt
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
-from PySide6.QtCore import QBuffer, QLineF, QPointF, QRectF, QSize, Qt
+from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QImage, QImageReader, QPainter, QPainterPath, QTransform
 
 from app.painting.upright import read_upright
@@ -32,9 +34,13 @@ MOST_PIXELS = 2_400_000
 @lru_cache(3)
 def decoded(picture: GamePicture) -> QImage | None:
     """Upright, as a camera meant it, and on white where it is clear. None if it cannot be read."""
-    buffer = QBuffer()
-    buffer.setData(picture.data)
-    reader = QImageReader(buffer)
+    # Not from a QBuffer: Qt calls into Python for that while it holds a lock that the GUI thread may be waiting for.
+    with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        (path := Path(folder, "picture")).write_bytes(picture.data)
+        return _read(QImageReader(str(path)), picture)
+
+
+def _read(reader: QImageReader, picture: GamePicture) -> QImage | None:
     if reader.format().data() not in (b"png", b"jpeg") or (size := reader.size()).isEmpty():
         return None
     if (scale := sqrt(MOST_PIXELS / (size.width() * size.height()))) < 1:

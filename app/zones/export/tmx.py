@@ -14,7 +14,7 @@ from pathlib import Path
 
 import numpy as np
 import shapely
-from PySide6.QtCore import QBuffer, QRect, QSize, Qt
+from PySide6.QtCore import QRect, QSize, Qt
 from PySide6.QtGui import QImage, QImageReader, QPainter
 
 from app.painting.png import PNG_ENDING, PaintPart, png_chunk, png_parts
@@ -305,9 +305,7 @@ def read_tile_images(export: MapExport, tile: QSize) -> dict[int, QImage]:
 
 
 def _read_image(path: Path) -> QImage:
-    data, buffer = read_bytes(path, MAX_IMAGE_BYTES), QBuffer()
-    buffer.setData(data)
-    reader = QImageReader(buffer)
+    data, reader = read_bytes(path, MAX_IMAGE_BYTES), QImageReader(str(path))
     if max(reader.size().toTuple()) > MAX_IMAGE_SIDE:
         raise FileError(path.name, f"The picture is over the limit of {MAX_IMAGE_SIDE:,} pixels a side. Scale it down.")
     if (image := read_upright(reader, data)).isNull():
