@@ -6,7 +6,6 @@ This is the one module that knows both halves of the engine.
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-import numpy as np
 import shapely
 
 from engine.errors import GroundplanError
@@ -18,10 +17,8 @@ from engine.tokens.games.game import MAX_GROUPS, MAX_SPACES, Game, Region
 from engine.tokens.games.naming import MAX_NAME_LENGTH
 from engine.tokens.games.token_types import TOKEN_COLOURS, Noun, TokenType, Words
 from engine.zones.drawing.district_layers import district_hubs, zone_shapes
+from engine.zones.drawing.geometry import Points, Shapes
 from engine.zones.grid.shape import Point, Rectangle
-from engine.zones.town.geometry import Points, Shapes
-from engine.zones.town.plan import TownPlan
-from engine.zones.town.rasters import blurred
 from engine.zones.town.terrain import Terrain
 from engine.zones.writing_rules import players_copy
 from engine.zones.zone_map import ZoneMap
@@ -34,16 +31,15 @@ _ROOMY_SPACES, _USUAL_SPACES_A_ZONE = 80, 3
 _SPACES_A_TOKEN = 6
 _BORDER_DETAIL = 1 / 1500  # of the picture's side
 _MOST_CORNERS = 20_000
-_TOWN_BORDER_BLUR = 0.6
 
 
 @dataclass(frozen=True)
 class Portrait:
-    """A map as it was painted: the picture, the part of the map's paper that it shows, and a Town's plan."""
+    """A map as it was painted: the picture, the part of the map's paper that it shows, and a Town's terrain."""
 
     picture: GamePicture
     frame: Rectangle
-    plan: TownPlan | None
+    terrain: Terrain | None
 
 
 def game_of(zone_map: ZoneMap) -> Game:
@@ -146,20 +142,12 @@ def _spaces(plots: Sequence[int]) -> list[int]:
 
 def _geography(zone_map: ZoneMap, portrait: Portrait) -> tuple[Mapping[int, Point], dict[int, list[Points]]]:
     """Each zone's middle and its rings, on paper. A town bends the map, and its zones with it."""
-    if portrait.plan:
-        terrain = portrait.plan.terrain
-        rings = {zone: [ring * terrain.unit for ring in own] for zone, own in _town_rings(terrain).items()}
+    if terrain := portrait.terrain:
+        outlines = {zone: terrain.zone_outline(frozenset([zone])) for zone in list(terrain.hubs)[:MAX_SPACES]}
+        rings = {zone: [ring * terrain.scale for ring in _rings_of(parts)] for zone, parts in outlines.items()}
         return terrain.hubs_on_paper(), rings
     shapes = zone_shapes(zone_map, portrait.frame, no_progress)
     return district_hubs(shapes), {zone: _rings_of(parts) for zone, parts in shapes.items()}
-
-
-def _town_rings(terrain: Terrain) -> dict[int, list[Points]]:
-    """Water that flows on past the picture has only its coast for an outline, so it is traced again as an area."""
-    rings, zones = dict(terrain.outlines(MAX_SPACES)), terrain.zones
-    for zone in rings.keys() & np.union1d(zones[[0, -1]], zones[:, [0, -1]]).tolist():
-        rings[zone] = _rings_of(terrain.raster.above(blurred(zones == zone, _TOWN_BORDER_BLUR), 0.5))
-    return rings
 
 
 def _rings_of(parts: Shapes) -> list[Points]:

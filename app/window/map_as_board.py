@@ -44,4 +44,5 @@ def map_as_board(zone_map: ZoneMap, progress: Progress) -> Game:
     else:
         image.save(file, "PNG")  # type: ignore[call-overload]
     picture = GamePicture(bytes(file.data().data()), image.width(), image.height())
-    return with_portrait(game, zone_map, Portrait(picture, raster.picture.frame, raster.picture.plan))
+    view = raster.picture.town_view
+    return with_portrait(game, zone_map, Portrait(picture, raster.picture.frame, view.terrain if view else None))

@@ -7,6 +7,7 @@ from typing import Annotated, TypeVar
 
 from engine.files.models import rule
 from engine.zones.grid.shape import Point
+from engine.zones.town_model import HOUSE, USES
 
 T = TypeVar("T")
 
@@ -43,7 +44,10 @@ class Drawing:
     theme: Annotated[str, rule(title="The theme", choices=THEMES)] = "colour"
     surround: Annotated[str, rule(title="The surround", choices=SURROUNDS)] = SEA
     has_wall: Annotated[bool, rule(key="wall")] = False
-    extras: frozenset[Annotated[str, rule(title="The extra", choices=EXTRAS)]] = frozenset(EXTRAS)
+    has_river: Annotated[bool, rule(key="river")] = False
+    # The scale bar's unit, in place of metres.
+    in_feet: Annotated[bool, rule(key="feet")] = False
+    extras: frozenset[Annotated[str, rule(title="The extra", choices=EXTRAS)]] = frozenset(EXTRAS) - {LEGEND}
 
     @property
     def has_sea(self) -> bool:
@@ -57,6 +61,19 @@ class Marker:
     label: str
     spot: Point
     is_secret: Annotated[bool, rule(key="secret")] = True
+    note: str = ""
+    # One of a building's uses, which gives its icon. Without one it is a plain pin.
+    use: Annotated[str, rule(title="The use", choices=("", *USES))] = ""
+
+
+@dataclass(frozen=True)
+class Place:
+    """What is written on a building. Its `use` gives its icon, and never changes how the building is drawn."""
+
+    name: str
+    use: Annotated[str, rule(title="The use", choices=USES)] = HOUSE
+    note: str = ""
+    is_secret: Annotated[bool, rule(key="secret")] = True
 
 
 @dataclass(frozen=True)
@@ -69,6 +86,11 @@ class Writing:
     # Where on paper the user has dragged the middle of a zone's label.
     label_spots: Mapping[int, Point] = field(default_factory=dict)
     markers: tuple[Marker, ...] = ()
+    # The zones whose names are not drawn.
+    hidden_names: frozenset[int] = frozenset()
+    # These two go by the IDs of the town, and replace what it suggests. An empty name hides the suggestion.
+    places: Mapping[int, Place] = field(default_factory=dict)
+    street_names: Mapping[int, str] = field(default_factory=dict)  # and the river's
     # What was suggested before the map was edited or stored. It is not the user's work, and anything above wins.
     suggested_title: str = field(default="", compare=False)
     suggested_names: Mapping[int, str] = field(default_factory=dict, compare=False)
@@ -88,5 +110,6 @@ class Writing:
             names=own(self.names),
             notes=own(self.notes),
             label_spots=own(self.label_spots),
+            hidden_names=self.hidden_names.intersection(zone_ids),
             suggested_names=own(self.suggested_names),
         )

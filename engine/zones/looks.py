@@ -7,17 +7,16 @@ from importlib.resources import files
 
 from engine.zones.settings import ZoneType
 
-HOUSES, MARKET, WOODS, FIELDS, WATER, WORKSHOPS, ROCK, PLAIN = LOOKS = (
+HOUSES, OLD_TOWN, CASTLE, TEMPLE, MARKET, WORKSHOPS = BUILT = (
     "houses",
+    "old town",
+    "castle",
+    "temple",
     "market",
-    "woods",
-    "fields",
-    "water",
     "workshops",
-    "rock",
-    "plain",
 )
-BUILT = (HOUSES, MARKET, WORKSHOPS)
+WOODS, FIELDS, WATER, ROCK, PLAIN = "woods", "fields", "water", "rock", "plain"
+LOOKS = (*BUILT, WOODS, FIELDS, WATER, ROCK, PLAIN)
 
 # These say little beside another word: a "Market district" is a market.
 _WEAK_WORDS = ("district", "quarter", "ward", "town", "city", "territory")
@@ -35,7 +34,7 @@ def look_setting(look: str, type_name: str) -> str:
 @lru_cache(maxsize=256)
 def guess_look(type_name: str) -> str:
     """By the last word that tells, since a "Forest lake" is a lake."""
-    words = re.findall("[a-z]+", type_name.casefold())[::-1]
+    words = re.findall("[a-z]+", re.sub("(old|inner) (town|city|quarter)", "oldtown", type_name.casefold()))[::-1]
     for word in sorted(words, key=lambda word: word.removesuffix("s") in _WEAK_WORDS):
         for spelling in (word, word.removesuffix("s"), word.removesuffix("es")):
             if look := _looks_by_word().get(spelling):

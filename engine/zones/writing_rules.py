@@ -6,7 +6,7 @@ from math import isfinite
 from engine.errors import GroundplanError
 from engine.text.names import tidy
 from engine.text.notes import checked_text
-from engine.zones.appearance import Marker, Writing
+from engine.zones.appearance import Marker, Place, Writing
 from engine.zones.grid.shape import Point, Shape
 from engine.zones.settings import MAX_NAME_LENGTH
 from engine.zones.zone_map import ZoneMap
@@ -41,10 +41,13 @@ def check_amounts(writing: Writing) -> None:
 
 
 def players_copy(zone_map: ZoneMap) -> ZoneMap:
-    """Without the notes and the secret markers, so that they cannot even move a label or stretch a frame.
+    """Without the notes and the secret places and markers, so that they cannot even move a label or stretch a frame.
 
     The seed stays, since the town is drawn from it. Nothing that is meant for players may spell it out.
     """
-    public = tuple(marker for marker in zone_map.writing.markers if not marker.is_secret)
-    writing = replace(zone_map.writing, notes={}, markers=public)
+    markers = tuple(replace(marker, note="") for marker in zone_map.writing.markers if not marker.is_secret)
+    places = {
+        key: Place("") if place.is_secret else replace(place, note="") for key, place in zone_map.writing.places.items()
+    }
+    writing = replace(zone_map.writing, notes={}, markers=markers, places=places)
     return zone_map if writing == zone_map.writing else replace(zone_map, writing=writing)

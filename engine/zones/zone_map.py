@@ -6,13 +6,14 @@ from functools import cached_property
 
 import numpy as np
 
-from engine.zones.appearance import Drawing, Writing
+from engine.zones.appearance import Drawing, Place, Writing
 from engine.zones.grid.shape import Shape
 from engine.zones.grid.zone_ids import ID_RANGE, Grid, plot_counts
 from engine.zones.looks import look_of
 from engine.zones.naming.sites import Site, find_sites
 from engine.zones.naming.suggest import suggest_names, suggest_title
 from engine.zones.settings import FAIR, MapSettings, ZoneType
+from engine.zones.town_model import Town
 
 ZONE_SIZE = "zone_size"
 BOXED_IN = "boxed_in"
@@ -45,6 +46,8 @@ class ZoneMap:
     kept: frozenset[int] = frozenset()
     drawing: Drawing = field(default_factory=Drawing, repr=False)
     writing: Writing = field(default_factory=Writing, repr=False)
+    # None until the map is first shown, saved or exported as a Town. From then on it follows each edit.
+    town: Town | None = field(default=None, repr=False)
 
     def __eq__(self, other: object) -> bool:
         # The writing comes second, since comparing it may mean suggesting names, which is slow.
@@ -58,7 +61,7 @@ class ZoneMap:
         return hash((self.settings, self.seed))
 
     def _zones_and_grid(self) -> tuple[object, ...]:
-        return self.settings, self.seed, self.zones, self.edited, self.kept, self.grid.tobytes()
+        return self.settings, self.seed, self.zones, self.edited, self.kept, self.grid.tobytes(), self.town
 
     def _writing_and_drawing(self) -> tuple[object, ...]:
         return self.drawing, self.writing, self.names, self.title
@@ -92,6 +95,20 @@ class ZoneMap:
         return self.writing.title or self.writing.suggested_title or suggest_title(self.seed, self.sites.values())
 
     @cached_property
+    def places(self) -> dict[int, Place]:
+        """The buildings that have a name or a note, by ID: the town's suggestions, and over them the user's own."""
+        buildings = self.town.buildings if self.town else ()
+        places = {each.id: Place(each.name, each.use, is_secret=False) for each in buildings if each.name}
+        return {key: place for key, place in (places | dict(self.writing.places)).items() if place.name or place.note}
+
+    @cached_property
+    def street_names(self) -> dict[int, str]:
+        """Those of the named streets and of the river, by ID."""
+        named = self.town.streets_and_river if self.town else ()
+        names = {each.id: self.writing.street_names.get(each.id, each.name) for each in named}
+        return {key: name for key, name in names.items() if name}
+
+    @cached_property
     def sites(self) -> dict[int, Site]:
         """For each zone's ID, what its name must suit."""
         return find_sites(self.shape, self.grid, self.zone_looks(), has_sea=self.drawing.has_sea)
@@ -113,7 +130,7 @@ class ZoneMap:
     @property
     def is_handmade(self) -> bool:
         """Whether it holds work that its seed and settings alone would not bring back."""
-        return self.has_handmade_zones or self.writing.is_handwork
+        return self.has_handmade_zones or self.writing.is_handwork or bool(self.town and self.town.is_edited)
 
     @property
     def has_handmade_zones(self) -> bool:

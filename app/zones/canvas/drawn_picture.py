@@ -24,7 +24,7 @@ from engine.zones.zone_map import ZoneMap
 
 if TYPE_CHECKING:
     from app.zones.pictures.scene_art import SceneArt
-    from engine.zones.drawing.scene import Scene
+    from engine.zones.build_scene import MapScene
 
 _QUEUE, _BUILDING, _RENDERING = "drawn picture", "building the scene", "rendering the scene"
 _OVERVIEW_DOTS = 1_500_000
@@ -46,7 +46,7 @@ def _render(art: SceneArt, rect: QRectF, cell: float, progress: Progress, *, is_
     return Rendering.of(rect, cell, lambda painter: art.paint(painter, plots, cell, progress), background)
 
 
-def _render_outlines(scene: Scene, over: Rendering, zones: Outlined, ratio: float, progress: Progress) -> Rendering:
+def _render_outlines(scene: MapScene, over: Rendering, zones: Outlined, ratio: float, progress: Progress) -> Rendering:
     from app.zones.pictures.scene_art import SceneArt, outlines_scene
 
     art = SceneArt(outlines_scene(scene, zones, ratio / over.scale))
@@ -88,7 +88,7 @@ class DrawnPicture(QObject):
         self._render_delay.timeout.connect(self._render_next)
 
     @property
-    def scene(self) -> Scene | None:
+    def scene(self) -> MapScene | None:
         return self._art.scene if self._art else None
 
     @property
@@ -102,7 +102,7 @@ class DrawnPicture(QObject):
 
     @property
     def _lacks_outlines(self) -> bool:
-        return bool(self.scene and self.scene.plan and self._outlined and self._outlined != self._outlines_are_of)
+        return bool(self.scene and self.scene.town_view and self._outlined and self._outlined != self._outlines_are_of)
 
     def show_map(self, zone_map: ZoneMap, *, is_edit: bool, waits_for_pause: bool = False) -> None:
         """After an edit the old picture stays until the new one is ready, so only what differs is seen to change."""
@@ -158,9 +158,9 @@ class DrawnPicture(QObject):
                 self._outlines, self._outlines_are_of = None, ()
             elif self._lacks_outlines:
                 self._render_delay.start()
-        if not self.scene or not (plan := self.scene.plan):
+        if not self.scene or not (view := self.scene.town_view):
             return zones
-        return tuple((colour, rest) for colour, ids in zones if (rest := ids.difference(plan.terrain.hubs)))
+        return tuple((colour, rest) for colour, ids in zones if (rest := ids.difference(view.terrain.hubs)))
 
     def paint(self, painter: QPainter, behind: str) -> None:
         """The picture's background colour fills the view, unless the colour `behind` it is dark."""
@@ -168,7 +168,7 @@ class DrawnPicture(QObject):
             return
         painter.fillRect(self._view.toAlignedRect(), QColor(behind if is_dark(behind) else self.scene.paper))
         self._cache.draw(painter, self._visible, self._cell)
-        if self._outlines and self.scene.plan:
+        if self._outlines and self.scene.town_view:
             self._outlines.draw(painter, self._cell)
 
     def paint_labels(self, painter: QPainter) -> None:

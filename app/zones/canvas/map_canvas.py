@@ -218,8 +218,8 @@ class MapCanvas(QFrame):
         picture = self.view.picture
         text = "The drawing was cancelled, so the map shows in flat colours." if picture.is_cancelled else ""
         self.cancelled_banner.say(text, "Draw it", picture.draw)
-        plan = picture.scene and picture.scene.plan
-        self.styles.show_mainland(bool(plan and self._document.drawing.has_sea and not plan.terrain.is_island))
+        view = picture.scene and picture.scene.town_view
+        self.styles.show_mainland(bool(view and self._document.drawing.has_sea and not view.terrain.is_island))
 
     def _status_parts(self, shown: Snapshot) -> Iterator[str]:
         saved_id = self._document.saved_id

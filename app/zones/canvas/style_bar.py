@@ -100,7 +100,9 @@ class StyleBar(QWidget):
         extras = frozenset(key for key, action in self.extras.items() if action.isChecked())
         theme = self.theme.currentData()
         surround = self.surround.currentData() if self.surround.isEnabled() else self._drawing.surround
-        self._choose(Drawing(self._drawing.style, theme, surround, self.wall.isChecked(), extras))
+        self._choose(
+            replace(self._drawing, theme=theme, surround=surround, has_wall=self.wall.isChecked(), extras=extras)
+        )
 
     def _choose(self, drawing: Drawing) -> None:
         self.show_drawing(drawing)

@@ -223,7 +223,16 @@ class MapDocument(Document[MapSettings, Snapshot]):
             else:
                 self._make_map(title, lambda _: snapshot.zone_map, show)
 
-        self.edits.load(title, lambda progress: Snapshot.of(with_drawing(make(progress), drawing)), done)
+        def run(progress: Progress) -> Snapshot:
+            zone_map = with_drawing(make(progress), drawing)
+            if drawing.style == TOWN or (earlier and earlier.zone_map.town and zone_map.kept):
+                from engine.zones.editing.town import after_generating
+
+                zone_map = after_generating(earlier.zone_map if earlier else zone_map, zone_map, progress)
+            return Snapshot.of(zone_map)
+
+        earlier = self.result
+        self.edits.load(title, run, done)
 
     def _schedule_live_update(self) -> None:
         if self.is_live:
@@ -347,8 +356,11 @@ class MapDocument(Document[MapSettings, Snapshot]):
                 self._notify()
             elif drawing != self.drawing:
                 # A job with no title cannot be cancelled, which would leave the style buttons out of step.
-                restyle = partial(with_drawing, earlier.zone_map, drawing)
-                self.edits.run("", lambda _: earlier.with_same_land(restyle()), partial(done, earlier))
+                self.edits.run("", partial(restyle, earlier), partial(done, earlier))
+
+        def restyle(earlier: Snapshot, progress: Progress) -> Snapshot:
+            old = earlier.zone_map
+            return earlier.with_same_land(_with_town_following(old, with_drawing(old, drawing), progress))
 
         def done(earlier: Snapshot, snapshot: Snapshot) -> None:
             if not self.autosave.needs_draft(earlier):  # Another style alone is no reason for a draft.
@@ -364,7 +376,7 @@ class MapDocument(Document[MapSettings, Snapshot]):
             return
 
         def run(progress: Progress) -> Snapshot:
-            zone_map = change(earlier.zone_map, progress)
+            zone_map = _with_town_following(earlier.zone_map, change(earlier.zone_map, progress), progress)
             return earlier if zone_map == earlier.zone_map else Snapshot.of(zone_map, earlier.identity)
 
         def done(snapshot: Snapshot) -> None:
@@ -550,6 +562,14 @@ class MapDocument(Document[MapSettings, Snapshot]):
     def _fail_to_resume(self, error: GroundplanError) -> None:
         self.services.jobs.failed.emit("Bringing back the last map", error)
         self._resume(None)
+
+
+def _with_town_following(old: ZoneMap, new: ZoneMap, progress: Progress) -> ZoneMap:
+    if not old.town and new.drawing.style != TOWN:
+        return new
+    from engine.zones.editing.town import after_edit  # It is slow to import, and Plots does without it.
+
+    return after_edit(old, new, progress)
 
 
 def _geometry(settings: MapSettings) -> tuple[object, ...]:

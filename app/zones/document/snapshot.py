@@ -22,7 +22,7 @@ _NAME_BYTES = 200
 def _frame(zone_map: ZoneMap) -> Rectangle | None:
     if zone_map.drawing.style == PLOTS:
         return None
-    from engine.zones.drawing.build_scene import land_frame  # It is slow to import, and Plots does without it.
+    from engine.zones.build_scene import land_frame  # It is slow to import, and Plots does without it.
 
     return land_frame(zone_map, measure)
 

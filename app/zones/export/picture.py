@@ -13,7 +13,7 @@ from app.zones.export.tabletops import TableGrid
 from engine.progress import Progress, no_progress
 from engine.zones.grid.shape import Rectangle, Shape
 from engine.zones.grid.zone_ids import Mask
-from engine.zones.town.plan import TownPlan
+from engine.zones.town.view import TownView
 
 # In plots. What reaches no further than this onto a page is only a rounding error.
 PAGE_TOLERANCE = 1e-6
@@ -29,7 +29,7 @@ class MapPicture(ABC):
     # Whether it leaves some of its frame transparent.
     is_clear: bool
     # The buildings and walls that it shows, if any.
-    plan: TownPlan | None = None
+    town_view: TownView | None = None
     # Whether a title and a legend are part of the picture. If not, a page adds them.
     has_own_title = True
     # Whether it has so many shapes that Qt would hold up the window while it writes them to a PDF.

@@ -17,8 +17,8 @@ from app.zones.pictures.scene_art import SceneArt
 from app.zones.pictures.scene_font import measure
 from engine.progress import Progress, no_progress, portion
 from engine.zones.appearance import LEGEND, MARKERS, NAMES
-from engine.zones.drawing.build_scene import EXACT, LAND, WHOLE, Framing, build_scene
-from engine.zones.drawing.scene import Discs, Layer, Scene
+from engine.zones.build_scene import EXACT, LAND, WHOLE, Framing, MapScene, build_scene
+from engine.zones.drawing.scene import Discs, Layer
 from engine.zones.drawing.text import ZONE
 from engine.zones.grid.shape import Rectangle
 from engine.zones.zone_map import ZoneMap
@@ -35,10 +35,10 @@ class ScenePicture(MapPicture):
     # The coast and the sea are filled anew for each strip, so the strips are large.
     strip_pixels = 4_000_000
 
-    def __init__(self, export: MapExport, build: Callable[[Progress], Scene], progress: Progress) -> None:
+    def __init__(self, export: MapExport, build: Callable[[Progress], MapScene], progress: Progress) -> None:
         self.scene = build(portion(progress, 0, 0.85))
         self._art = SceneArt(self.scene, portion(progress, 0.85, 1))
-        self.shape, self.is_clear, self.plan = export.zone_map.shape, export.is_clear, self.scene.plan
+        self.shape, self.is_clear, self.town_view = export.zone_map.shape, export.is_clear, self.scene.town_view
         self.frame = self.content = self.scene.frame
 
     @classmethod
@@ -59,7 +59,7 @@ class ScenePicture(MapPicture):
         self._art.paint(painter, in_dots(part, 1), cell, progress)
 
 
-def export_scene(export: MapExport, progress: Progress, *, is_numbered: bool = False) -> Scene:
+def export_scene(export: MapExport, progress: Progress, *, is_numbered: bool = False) -> MapScene:
     """With `is_numbered`, zones show their IDs in place of their names, for the game master's key."""
     zone_map, extras = export.zone_map, _wanted_extras(export)
     numbers = {zone.id: f"{_PAD}{zone.id}{_PAD}" for zone in zone_map.zones} if is_numbered else None
@@ -70,7 +70,7 @@ def export_scene(export: MapExport, progress: Progress, *, is_numbered: bool = F
     return replace(scene, layers=tuple(map(_with_badges, scene.layers))) if is_numbered else scene
 
 
-def exact_scene(export: MapExport, progress: Progress, margin: int = 0, squares: int = 1) -> Scene:
+def exact_scene(export: MapExport, progress: Progress, margin: int = 0, squares: int = 1) -> MapScene:
     """The map and a margin of whole plots, for another program's grid. A title or a legend would hide a part of it."""
     framing = Framing(EXACT, export.has_grid_lines, not export.is_clear, margin=margin, squares=squares)
     writing = _wanted_extras(export) & {NAMES, MARKERS}

@@ -25,12 +25,12 @@ from engine.files.writing import replacing_text
 from engine.progress import Progress, portion
 from engine.seeds import shown_seed
 from engine.text.escaping import xml_text
+from engine.zones.drawing.geometry import Shapes
 from engine.zones.drawing.scene import Discs, Figure, Stroke
 from engine.zones.drawing.text import FONT, HALO, Text
 from engine.zones.grid.outlines import Ring, zone_outlines
 from engine.zones.grid.shape import Rectangle, Shape
 from engine.zones.grid.square_shape import SquareShape
-from engine.zones.town.geometry import Shapes
 
 CELL = 16  # SVG units across a plot
 

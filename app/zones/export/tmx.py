@@ -13,14 +13,12 @@ from math import ceil, isqrt
 from pathlib import Path
 
 import numpy as np
-import shapely
 from PySide6.QtCore import QRect, QSize, Qt
 from PySide6.QtGui import QImage, QImageReader, QPainter
 
 from app.painting.png import PNG_ENDING, PaintPart, png_chunk, png_parts
 from app.painting.upright import read_upright
 from app.zones.export.request import MAX_PNG_SIDE, USUAL_TILE_PIXELS, MapExport
-from app.zones.export.scene_picture import exact_scene
 from app.zones.pictures.art import MapArt, PlotOptions
 from app.zones.pictures.painter import renderer_for
 from engine.errors import FileError, GroundplanError
@@ -30,16 +28,12 @@ from engine.progress import Progress, portion
 from engine.text.escaping import xml_text
 from engine.text.names import name_key
 from engine.text.phrases import listed, quoted
-from engine.zones.appearance import TOWN
+from engine.zones.editing.town import town_of
 from engine.zones.grid.outlines import zone_outlines
 from engine.zones.grid.shape import Point, Shape
 from engine.zones.grid.square_shape import SquareShape
-from engine.zones.town.geometry import as_shapes
-from engine.zones.town.roads import LANE, ROAD, STREET
+from engine.zones.town.shapes import points_of
 from engine.zones.zone_map import ZoneMap, survey
-
-_ROAD_KINDS = {ROAD: "road", STREET: "street", LANE: "lane"}
-_ROAD_TOLERANCE = 0.02  # how far a simplified road may stray
 
 _TERRAIN_COLUMNS = 8
 
@@ -211,18 +205,16 @@ def _zone_objects(zone_map: ZoneMap, progress: Progress) -> Iterator[MapObject]:
 def _road_objects(export: MapExport, progress: Progress) -> Iterator[MapObject]:
     """The roads that the map has as a Town, whatever its style."""
     zone_map = export.zone_map
-    town = replace(zone_map, drawing=replace(zone_map.drawing, style=TOWN))
-    plan = exact_scene(MapExport(town), portion(progress, 0, 0.9)).plan
-    assert plan is not None
-    kinds = {kind: plan.roads.paved(road_class) for road_class, kind in _ROAD_KINDS.items()}
-    for kind, parts in (kinds | {"bridge": plan.roads.bridges, "ferry": plan.roads.ferries}).items():
-        whole = as_shapes(shapely.line_merge(shapely.MultiLineString(list(parts))))
-        for line in shapely.simplify(whole, _ROAD_TOLERANCE):
-            progress(0.9)
-            points = [(x * plan.terrain.unit, y * plan.terrain.unit) for x, y in line.coords]
-            zone_id = export.zone_at(points[len(points) // 2])
-            place = f" in {zone_map.names[zone_id]}" if zone_id else ""
-            yield MapObject(kind.capitalize() + place, kind, "polyline", points)
+    town = town_of(zone_map, portion(progress, 0, 0.9))
+    for kind, line in (
+        *((each.kind, each.line) for each in town.streets),
+        *(("bridge", each.line) for each in town.bridges),
+    ):
+        points = [(x, y) for x, y in (points_of(line) * town.scale).tolist()]
+        zone_id = export.zone_at(points[len(points) // 2])
+        yield MapObject(
+            kind.capitalize() + (f" in {zone_map.names[zone_id]}" if zone_id else ""), kind, "polyline", points
+        )
 
 
 def _marker_objects(zone_map: ZoneMap) -> Iterator[MapObject]:

@@ -16,10 +16,9 @@ from app.zones.export.request import MapExport
 from app.zones.export.tabletops import UNIVERSAL, TableGrid, size_warning, table_grid
 from engine.errors import GroundplanError
 from engine.progress import Progress, portion
+from engine.zones.drawing.geometry import Points, heading, lengths
 from engine.zones.grid.square_shape import SquareShape
-from engine.zones.town.geometry import Boxes, Points, heading, lengths
-from engine.zones.town.plan import TownPlan
-from engine.zones.town.wall import TOWER_RADIUS, Wall
+from engine.zones.town.shapes import TOWER_RADIUS, TownShapes
 
 # Foundry's importer drops a corner that is nearer than 0.3 squares to the one before. This leaves room for rounding.
 SHORTEST_SEGMENT = 0.302
@@ -71,8 +70,8 @@ def map_vtt(export: MapExport, progress: Progress) -> Vtt:
     raster = table_raster(
         replace(export, full_map=bare, options=replace(export.options, background=True)), grid, progress
     )
-    plan = raster.picture.plan
-    return Vtt(grid, raster, town_walls(plan, grid.squares, grid.margin) if plan else None)
+    view = raster.picture.town_view
+    return Vtt(grid, raster, town_walls(view.shapes, grid.squares, grid.margin) if view else None)
 
 
 def write_map_vtt(export: MapExport, path: Path, progress: Progress) -> str:
@@ -120,20 +119,14 @@ def _base64(parts: Iterable[bytes]) -> Iterator[bytes]:
     yield base64.b64encode(rest)
 
 
-def town_walls(plan: TownPlan, squares: int, margin: int) -> Walls:
+def town_walls(shapes: TownShapes, squares: int, margin: int) -> Walls:
     """The buildings, the wall and its towers, from the corner of a picture that has `margin` plots around the map."""
-    scale, shift = plan.terrain.unit * squares, margin * squares
-    buildings = Boxes.joined(plan.houses, *plan.markets.landmarks).corners[:, [0, 1, 2, 3, 0]] * scale
-    stretches = [_thinned(shapely.get_coordinates(stretch) * scale) for stretch in plan.wall.stretches]
-    return Walls([line + shift for line in (*buildings, *stretches, *_towers(plan.wall, scale))])
-
-
-def _towers(wall: Wall, scale: float) -> Iterator[Points]:
-    """Those that flank a gate nearly touch, so their outlines shrink until a token can pass."""
-    for middle in wall.towers * scale:
-        to_gate = lengths(wall.gates * scale - middle).min(initial=np.inf)
-        if (radius := min(TOWER_RADIUS * scale, to_gate - _NARROWEST_GATE / 2)) >= _SMALLEST_TOWER:
-            yield middle + _ring(radius)
+    scale, shift = shapes.town.scale * squares, margin * squares
+    outlines = (*shapely.get_exterior_ring(shapes.buildings), *shapes.wall_stretches)
+    lines = [_thinned(shapely.get_coordinates(each) * scale) for each in outlines]
+    return Walls(
+        [line + shift for line in (*lines, *(each * scale + _ring(TOWER_RADIUS * scale) for each in shapes.towers))]
+    )
 
 
 def _thinned(points: Points) -> Points:

@@ -15,14 +15,11 @@ from app.zones.pictures.dots import in_dots
 from app.zones.pictures.paths import LINE_TO, MOVE_TO, path_through, points_of
 from app.zones.pictures.scene_font import FONT_PIXELS, measure, scene_font
 from engine.progress import Progress, no_progress, portion
-from engine.zones.drawing.build_scene import build_scene
-from engine.zones.drawing.scene import Discs, Figure, Fill, Layer, Scene, Stroke
+from engine.zones.build_scene import MapScene, build_scene
+from engine.zones.drawing.geometry import Points, heading
+from engine.zones.drawing.scene import Discs, Figure, Fill, Layer, Stroke
 from engine.zones.drawing.text import HALO, Text
-from engine.zones.grid.shape import Rectangle
-from engine.zones.grid.zone_ids import Indices, only_these
-from engine.zones.town.geometry import Points, Shapes, heading
-from engine.zones.town.rasters import blurred
-from engine.zones.town.terrain import Terrain
+from engine.zones.grid.zone_ids import Indices
 from engine.zones.zone_map import ZoneMap
 
 _STEPS_A_UNIT = 400
@@ -41,9 +38,6 @@ _CIRCLE, _FAINT_CIRCLE = (heading(np.arange(sides + 1) % sides / sides) for side
 _FEWEST_TO_SPLIT = 1200  # points
 _LONGEST_STROKE = 150  # points
 
-# Outlines of selected and locked zones. They are smoothed as the coast is, so that they follow it.
-_OUTLINE_BLUR, _OUTLINE_THRESHOLD = 0.45, 0.42
-_SMALLEST_HOLE = 2  # square units
 _OUTLINE_WIDTH, _WHITE_EDGE_WIDTH = 2, 5  # pixels
 
 
@@ -78,10 +72,10 @@ class _Paths:
 class SceneArt:
     """One thread at a time may paint it: Qt's paths work things out when first drawn."""
 
-    def __init__(self, scene: Scene, progress: Progress = no_progress) -> None:
+    def __init__(self, scene: MapScene, progress: Progress = no_progress) -> None:
         self.scene = scene
         self.frame = in_dots(scene.frame, 1)
-        unit = scene.plan.terrain.unit if scene.plan else 1
+        unit = scene.grain
         patch = max(_SMALLEST_PATCH * unit, max(scene.frame.width, scene.frame.height) / _PATCHES_ACROSS)
         self._steps: list[_Paths | Text] = []
         for done, layer in enumerate(scene.layers):
@@ -197,28 +191,16 @@ def _kinds(lines: Indices) -> Indices:
     return np.where(np.diff(lines, prepend=-1) == 0, LINE_TO, MOVE_TO)
 
 
-def outlines_scene(town: Scene, outlined: Outlined, pixel: float) -> Scene:
+def outlines_scene(town: MapScene, outlined: Outlined, pixel: float) -> MapScene:
     """The outlines of selected and locked zones, to lie over a Town, whose districts do not follow their plots exactly.
 
     `pixel` is the size of one on screen, in plots.
     """
-    assert town.plan
-    terrain = town.plan.terrain
+    assert town.town_view
+    terrain = town.town_view.terrain
     figures: list[Figure] = []
     for colour, zone_ids in outlined:
-        districts = _district_shapes(terrain, town.frame, zone_ids)
+        districts = terrain.zone_outline(zone_ids)
         for ink, width in (("#ffffff", _WHITE_EDGE_WIDTH), (colour, _OUTLINE_WIDTH)):
-            figures.append(Stroke(districts, ink, width * pixel / terrain.unit).scaled(terrain.unit))
-    return Scene(town.frame, "", (Layer("outlines", tuple(figures)),))
-
-
-def _district_shapes(terrain: Terrain, frame: Rectangle, zone_ids: frozenset[int]) -> Shapes:
-    """A sea flows on beyond the frame, but its outline closes just inside."""
-    xs, ys, rim = terrain.raster.xs * terrain.unit, terrain.raster.ys * terrain.unit, terrain.unit / 2
-    is_framed = np.outer(
-        (ys > frame.top + rim) & (ys < frame.bottom - rim), (xs > frame.left + rim) & (xs < frame.right - rim)
-    )
-    is_own = only_these(zone_ids).take(terrain.zones).astype(bool) & is_framed
-    share = blurred(is_own, _OUTLINE_BLUR)
-    share[is_own & (share < _OUTLINE_THRESHOLD / 2)] = 1  # Smoothing would wipe out a speck.
-    return terrain.raster.above(share, _OUTLINE_THRESHOLD, _SMALLEST_HOLE)
+            figures.append(Stroke(districts, ink, width * pixel / terrain.scale).scaled(terrain.scale))
+    return MapScene(town.frame, "", (Layer("outlines", tuple(figures)),))

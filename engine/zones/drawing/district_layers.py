@@ -6,6 +6,7 @@ import numpy as np
 import shapely
 
 from engine.progress import Progress
+from engine.zones.drawing.geometry import Shapes, as_shapes
 from engine.zones.drawing.hatching import hatched
 from engine.zones.drawing.labels import lettering_size
 from engine.zones.drawing.scene import BACKGROUND, Figure, Fill, Layer, Stroke
@@ -13,7 +14,6 @@ from engine.zones.drawing.themes import Theme, district_colours, district_hatchi
 from engine.zones.grid.outlines import zone_outlines
 from engine.zones.grid.shape import Point, Rectangle
 from engine.zones.grid.square_shape import SquareShape
-from engine.zones.town.geometry import Shapes, as_shapes
 from engine.zones.zone_map import ZoneMap
 
 # A picture of more plots across than this has its borders sampled.

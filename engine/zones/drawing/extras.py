@@ -9,6 +9,7 @@ import shapely
 
 from engine.text.phrases import counted
 from engine.zones.appearance import COMPASS, DISTRICTS, LEGEND, METRES_A_PLOT, SCALE_BAR, TITLE
+from engine.zones.drawing.geometry import as_shapes, heading, polygons
 from engine.zones.drawing.hatching import hatched
 from engine.zones.drawing.labels import Measure, lettering_size
 from engine.zones.drawing.scene import Discs, Figure, Fill, Layer, Stroke
@@ -17,7 +18,6 @@ from engine.zones.drawing.themes import Theme, district_colours, district_hatchi
 from engine.zones.grid.shape import Rectangle
 from engine.zones.looks import BUILT, FIELDS, MARKET, ROCK, WATER, WOODS, WORKSHOPS, look_of
 from engine.zones.settings import ZoneType
-from engine.zones.town.geometry import as_shapes, heading, polygons
 from engine.zones.zone_map import ZoneMap
 
 # In lettering sizes.
@@ -33,11 +33,6 @@ def _with_bands(body: Rectangle, *, has_title: bool, legend_rows: int) -> Rectan
     below = legend_rows * _LEGEND_ROW + _MARGIN if legend_rows else 0
     size = lettering_size(body)
     return body._replace(top=body.top - above * size, bottom=body.bottom + below * size)
-
-
-def usual_frame(body: Rectangle) -> Rectangle:
-    """With room for a title and a legend of one row, whether or not they are shown."""
-    return _with_bands(body, has_title=True, legend_rows=1)
 
 
 class Extras:

@@ -5,9 +5,9 @@ from math import ceil, hypot
 import numpy as np
 import shapely
 
+from engine.zones.drawing.geometry import Points, Shapes, as_shapes, discs, heading, lines, spots, touching, turned
 from engine.zones.drawing.scene import Discs, Figure, Stroke
 from engine.zones.drawing.themes import Hatching
-from engine.zones.town.geometry import Points, Shapes, as_shapes, discs, heading, lines, spots, touching, turned
 
 # In lettering sizes. A swatch of the legend holds three lines.
 _GAP, _DOT_RADIUS = 0.28, 0.05

@@ -10,13 +10,13 @@ import shapely
 
 from engine.progress import Progress
 from engine.zones.appearance import DISTRICTS, MARKERS, NAMES
+from engine.zones.drawing.geometry import Numbers, Points, as_shapes, heading
 from engine.zones.drawing.scene import Discs, Figure, Fill, Layer, Stroke
 from engine.zones.drawing.text import HALO, LINE_HEIGHT, MARKER, ZONE, Text
 from engine.zones.drawing.themes import Theme, district_hatchings
 from engine.zones.grid.shape import Point, Rectangle
 from engine.zones.grid.zone_ids import central_plots
 from engine.zones.looks import BUILT, MARKET, WATER
-from engine.zones.town.geometry import Numbers, Points, as_shapes, heading
 from engine.zones.zone_map import Zone, ZoneMap
 
 # The width of a line of text of size 1, upright or in italics. Only the app has the font.

@@ -7,10 +7,9 @@ from dataclasses import dataclass, replace
 
 import shapely
 
+from engine.zones.drawing.geometry import Points, Shapes
 from engine.zones.drawing.text import Text
 from engine.zones.grid.shape import Rectangle
-from engine.zones.town.geometry import Points, Shapes
-from engine.zones.town.plan import TownPlan
 
 # The layers that a picture may go without.
 BACKGROUND, GRID = "background", "grid"
@@ -64,7 +63,8 @@ class Scene:
     frame: Rectangle
     paper: str  # the colour of what lies behind and around it
     layers: tuple[Layer, ...]  # from the back to the front
-    plan: TownPlan | None = None  # of a Town
+    # The size of its finest things, in plots. It is more than 1 in a huge Town.
+    grain: float = 1
 
     @property
     def texts(self) -> list[Text]:

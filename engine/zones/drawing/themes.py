@@ -28,8 +28,14 @@ class Theme:
     wave: str
     beach: str
     grounds: dict[str, str]  # by look
+    bank: str
+    paving: str
+    quay: str
+    yard: str
+    hedge: str
     tuft: str
-    border: str
+    wood_shadow: str
+    beds: list[str]
     road: str
     kerb: str
     timber: str

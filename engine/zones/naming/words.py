@@ -9,6 +9,8 @@ from typing import Any
 from engine.seeds import Stream
 
 TITLE = "title"
+# Before a building's use, a kind of street, or "river".
+PLACE = "place."
 
 _SLOT = re.compile(r"\{(\w+)\}")
 
@@ -44,9 +46,13 @@ def _words() -> dict[str, list[str]]:
 
 @cache
 def _patterns() -> dict[str, list[str]]:
+    tables = _read("patterns")
+    tables |= {f"{PLACE}{kind}": weights for kind, weights in tables.pop("place").items()} | {
+        "old town": tables["houses"]
+    }
     return {
         kind: [pattern for pattern, weight in weights.items() for _ in range(weight)]
-        for kind, weights in _read("patterns").items()
+        for kind, weights in tables.items()
     }
 
 

@@ -8,9 +8,9 @@ import numpy as np
 import shapely
 from numpy.typing import NDArray
 
+from engine.zones.drawing.geometry import Numbers, Points, Shapes, as_shapes
 from engine.zones.grid.shape import Rectangle
 from engine.zones.grid.zone_ids import Mask
-from engine.zones.town.geometry import Numbers, Points, Shapes, as_shapes
 
 SAMPLES = 3  # to a unit
 
@@ -58,7 +58,8 @@ class SampledField:
 
     def at(self, values: np.ndarray, points: Points) -> np.ndarray:
         cells = np.floor((points - self.frame[:2]) * SAMPLES).astype(int)
-        found: np.ndarray = values[cells[..., 1].clip(0, len(values) - 1), cells[..., 0].clip(0, values.shape[1] - 1)]
+        cells = np.minimum(np.maximum(cells, 0), (values.shape[1] - 1, len(values) - 1))
+        found: np.ndarray = values[cells[..., 1], cells[..., 0]]
         return found
 
     def slope(self, field: Field, points: Points) -> Points:

@@ -1,13 +1,18 @@
 """Randomness that depends only on the seed and a place, so that an edit changes only its surroundings."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from math import ceil, floor
+from random import Random
+from typing import TypeVar
 
 import numpy as np
 
 from engine.seeds import stream_key, stream_words
+from engine.zones.drawing.geometry import Numbers, Points
 from engine.zones.grid.shape import Rectangle
-from engine.zones.town.geometry import Numbers, Points
+
+T = TypeVar("T")
 
 # Large odd numbers that fold x and y into one key.
 _FOLD = np.array([0xD6E8FEB86659FD93, 0xCA5A826395121157], np.uint64)
@@ -43,3 +48,22 @@ class SpatialRandom:
         lattice = np.stack(np.meshgrid(xs, ys), axis=-1).reshape(-1, 2).astype(float)
         found: Points = (lattice + (2 * self.rolls(lattice, purpose, 2).T - 1) * jitter) * spacing
         return found
+
+    def dice(self, purpose: str, point: Points | tuple[float, float] = (0, 0)) -> "Dice":
+        return Dice(stream_key(self.seed, f"town {purpose} {round(point[0] * 16)} {round(point[1] * 16)}"))
+
+
+class Dice:
+    """A run of numbers for one thing at one place. It rests on `random()`, the one draw that Python never changes."""
+
+    def __init__(self, key: int) -> None:
+        self.roll = Random(key).random
+
+    def between(self, low: float, high: float) -> float:
+        return low + (high - low) * self.roll()
+
+    def chance(self, share: float) -> bool:
+        return self.roll() < share
+
+    def pick(self, choices: Sequence[T]) -> T:
+        return choices[int(self.roll() * len(choices))]

@@ -1,121 +1,121 @@
-"""The lie of the land: where the water is, and what each place looks like.
+"""The plots, blurred into a landscape: where the coast runs, and which look the ground has at any point."""
 
-A town is planned in units. One is a plot, but less on a tiny map, so that it still gets streets, and more on a
-huge one, so that the work stays bounded.
-"""
-
-from collections.abc import Iterator
 from functools import cached_property
-from math import ceil, floor, log2, sqrt
+from math import ceil, floor
+from typing import Any
 
 import numpy as np
 import shapely
 
-from engine.zones.appearance import COUNTRYSIDE
+from engine.zones.drawing.geometry import Numbers, Points, Shapes, areas_of
 from engine.zones.grid.shape import Point, Rectangle
-from engine.zones.grid.zone_ids import ID_RANGE, Grid, Mask
+from engine.zones.grid.zone_ids import ID_RANGE, Grid, Mask, only_these
 from engine.zones.looks import BUILT, LOOKS, WATER
 from engine.zones.naming.sites import is_sea, rim_of
-from engine.zones.town.geometry import Numbers, Points, Shapes, as_shapes, directions, turned
 from engine.zones.town.rasters import SAMPLES, Field, SampledField, blurred, depth_in
 from engine.zones.town.spatial_random import SpatialRandom
+from engine.zones.town_model import Town
 from engine.zones.zone_map import ZoneMap
 
-# The side of the largest picture that has houses at their own size, in plots.
-FULL_DETAIL_SIDE = 320
+# The look of empty plots on the mainland.
+COUNTRYSIDE = "countryside"
+GROUNDS = (COUNTRYSIDE, *LOOKS)
 
-_GROUNDS = (COUNTRYSIDE, *LOOKS)
-_FEWEST_UNITS_ACROSS = 32
-_PADDING = 5  # Beyond the picture, so that nothing ends at its edge.
-_WARP = ((0.5, 20), (0.22, 11))  # each wave's height and length
-_SOFTNESS = 0.45
-# Below a half, so that a lone plot is still an island and a pinhole is no pond.
-_COAST_LEVEL = 0.42
-_SMALLEST_POND = 1.2
-_BEACH = 0.3
+_COAST_SOFTNESS, _LAKE_SOFTNESS = 1.15, 0.6
+_NARROWEST_SPIT, _SMALLEST_ISLET, _SMALLEST_POND = 0.85, 9, 1.2
 _DEEPEST_HUB = 5
-# Land along this share of the map's rim would show as a straight edge.
+# Hexes leave empty notches this deep along the rim, in plots.
+_NOTCH = 0.51
+# Zones along this share of the map's rim would show as a straight edge.
 _LONG_ON_THE_RIM = 0.2
-_MOST_BORDERS = 300
-_NOTCH = 0.51  # plots
-
-# Each is a share of the map's shorter side, and the most units that it comes to.
-_INWARDS, _OUTWARDS, _CORNER, _BAY = (1 / 13, 6), (1 / 34, 3), (1 / 5, 16), (1 / 6, 16)
+# For the wandering edge that replaces it: each is a share of the map's shorter side, and the most units it comes to.
+_INWARDS, _OUTWARDS, _CORNER, _BAY = (1 / 20, 4), (1 / 16, 5), (1 / 5, 16), (1 / 5, 16)
 
 
-def unit_of(zone_map: ZoneMap, frame: Rectangle) -> float:
-    if (side := zone_map.shape.longest_side) < _FEWEST_UNITS_ACROSS:
-        return 1 / ceil(_FEWEST_UNITS_ACROSS / max(side, 4))
-    return float(2 ** max(0, ceil(log2(sqrt(frame.width * frame.height) / FULL_DETAIL_SIDE))))
-
-
-def _is_mainland(grid: Grid, looks: dict[int, str]) -> bool:
+def is_island(zone_map: ZoneMap) -> bool:
     """A map that is filled to its rim, or that has a sea of its own along one side, is cut out of a larger land."""
-    rim, waters = rim_of(grid), [zone for zone, look in looks.items() if look == WATER]
-    return is_sea(rim, waters) or bool((rim != 0).mean() > 0.85)
-
-
-def _within_rim(zone_map: ZoneMap, xs: Numbers, ys: Numbers) -> Grid:
-    """The zones, sampled clear of the empty notches that hexes leave along the rim."""
-    extent = zone_map.shape.extent
-    xs, ys = xs.clip(_NOTCH, extent.right - _NOTCH), ys.clip(_NOTCH, extent.bottom - _NOTCH)
-    return zone_map.shape.sampled(zone_map.grid, xs, ys)
+    rim, waters = rim_of(zone_map.grid), [zone for zone, look in zone_map.zone_looks().items() if look == WATER]
+    return zone_map.drawing.has_sea and not is_sea(rim, waters) and bool((rim != 0).mean() <= 0.85)
 
 
 class Terrain:
-    def __init__(self, zone_map: ZoneMap, frame: Rectangle, unit: float) -> None:
-        self.unit = unit
-        left, top, right, bottom = (side / self.unit for side in frame)
+    """Of the `frame`, in a town's units. Any two frames agree where they overlap, away from their edges."""
+
+    def __init__(self, zone_map: ZoneMap, town: Town, frame: Rectangle, softness: float = 0.75) -> None:
+        self.scale, self.is_island, self._softness, self._map = town.scale, town.is_island, softness, zone_map
+        # A little larger, so that all of the frame is away from the edge.
         self.frame = Rectangle(
-            floor(left) - _PADDING, floor(top) - _PADDING, ceil(right) + _PADDING, ceil(bottom) + _PADDING
+            floor(frame.left) - 3, floor(frame.top) - 3, ceil(frame.right) + 3, ceil(frame.bottom) + 3
         )
-        self.raster, self.random = SampledField(self.frame), SpatialRandom(zone_map.seed)
+        self.raster, self.random = SampledField(self.frame), SpatialRandom(town.seed)
         self.zone_looks = zone_map.zone_looks()
-        self.is_island = zone_map.drawing.has_sea and not _is_mainland(zone_map.grid, self.zone_looks)
-        ground_of = np.full(ID_RANGE, _GROUNDS.index(WATER if self.is_island else COUNTRYSIDE), np.uint8)
-        ground_of[list(self.zone_looks)] = [_GROUNDS.index(look) for look in self.zone_looks.values()]
-        self._is_on_map = zone_map.shape.covers(self.raster.xs * self.unit, self.raster.ys * self.unit)
-        self.zones = self._sample(zone_map, ground_of == _GROUNDS.index(WATER))
-        grounds = ground_of[self.zones]
+        self._ground_of = np.full(ID_RANGE, GROUNDS.index(WATER if town.is_island else COUNTRYSIDE), np.uint8)
+        self._ground_of[list(self.zone_looks)] = [GROUNDS.index(look) for look in self.zone_looks.values()]
+        self._is_on_map = zone_map.shape.covers(self.raster.xs * self.scale, self.raster.ys * self.scale)
+        self.zones = self._sample(self._ground_of == GROUNDS.index(WATER))
+        self._plots = self._ground_of[self.zones]
 
-        self._dryness = blurred(grounds != _GROUNDS.index(WATER), _SOFTNESS)
-        self.land = shapely.MultiPolygon(list(self.raster.above(self._dryness, _COAST_LEVEL, _SMALLEST_POND)))
-        shapely.prepare(self.land)
-        is_dry = self._dryness > _COAST_LEVEL
-        # The distance from the coast, below 0 in the water.
-        self.inland: Field = blurred(depth_in(is_dry, 2) - depth_in(~is_dry, 3.3), 0.4)
-        present = [number for number in np.flatnonzero(np.bincount(grounds.ravel())) if _GROUNDS[number] != WATER]
-        self._shares = {_GROUNDS[number]: blurred(grounds == number, _SOFTNESS) for number in present}
-        self._grounds = np.full(grounds.shape, _GROUNDS.index(WATER), np.uint8)
-        if present:
-            self._grounds[is_dry] = np.take(present, np.argmax(list(self._shares.values()), axis=0))[is_dry]
-        self.built: Mask = self._table(*BUILT)[self._grounds]
-        # How much of the dry ground around is built on, from 0 to 1.
-        self.crowding = blurred(self.built, 1.3) / np.maximum(blurred(is_dry, 1.3), 0.6)
+    @cached_property
+    def shares(self) -> dict[str, Field]:
+        """For each dry look in sight, how much of the dry ground around has it, from 0 to 1."""
+        present = [GROUNDS[number] for number in np.flatnonzero(np.bincount(self._plots.ravel()))]
+        found = {look: blurred(self._plots == GROUNDS.index(look), self._softness) for look in present if look != WATER}
+        dry = np.maximum(sum(found.values()), 0.02)
+        return {look: share / dry for look, share in found.items()}
 
-    def has(self, look: str) -> bool:
-        return look in self._shares
-
-    def is_on(self, points: Points, *looks: str) -> Mask:
-        found: Mask = self._table(*looks)[self.raster.at(self._grounds, points)]
-        return found
-
-    def inland_at(self, points: Points) -> Numbers:
-        return self.raster.at(self.inland, points)
-
-    def district_rolls(self, points: Points) -> Numbers:
-        """A number from 0 to 1 that is the same all over a zone, and far from that of the next ID."""
-        found: Numbers = self.raster.at(self.zones, points) * 0.382 % 1
+    @cached_property
+    def grounds(self) -> Grid:
+        """The index in GROUNDS of the look that prevails. Built looks count together against the others."""
+        if not self.shares:
+            return np.zeros(self.zones.shape, np.uint8)
+        fields = np.stack(list(self.shares.values()))
+        is_built = np.array([look in BUILT for look in self.shares])
+        fields[is_built] += fields[is_built].sum(axis=0) > 0.45
+        found: Grid = np.array([GROUNDS.index(look) for look in self.shares], np.uint8)[fields.argmax(axis=0)]
+        found[fields.max(axis=0) < 0.1] = 0
         return found
 
     @cached_property
-    def grounds(self) -> dict[str, Shapes]:
-        """Each look's ground. They overlap a little, and leave a beach."""
-        beach = (self.inland - _BEACH) / 2
-        return {
-            look: self.raster.above(np.minimum(share / np.maximum(self._dryness, 0.05) - 0.4, beach), 0)
-            for look, share in self._shares.items()
-        }
+    def built(self) -> Mask:
+        found: Mask = np.array([ground in BUILT for ground in GROUNDS])[self.grounds]
+        return found
+
+    @cached_property
+    def crowding(self) -> Field:
+        """How much of the dry ground within a few units is built on, from 0 to 1."""
+        is_dry = self._plots != GROUNDS.index(WATER)
+        found: Field = blurred(self.built & is_dry, 2.2) / np.maximum(blurred(is_dry, 2.2), 0.45)
+        return found
+
+    def is_on(self, points: Points, *looks: str) -> Mask:
+        found: Mask = np.array([ground in looks for ground in GROUNDS])[self.raster.at(self.grounds, points)]
+        return found
+
+    def zone_at(self, points: Points) -> Grid:
+        return self.raster.at(self.zones, points)
+
+    def ground(self, *looks: str) -> Shapes:
+        """The smooth outline of the ground that has one of these looks."""
+        shares = [self.shares[look] for look in looks if look in self.shares]
+        return areas_of(self.raster.above(np.sum(shares, axis=0), 0.48) if shares else [])
+
+    def land(self, *, keeps_islets: bool = False) -> Any:
+        """With no finger of land, and no dot of an island, that growth left by chance."""
+        rim, waters = rim_of(self._map.grid), [zone for zone, look in self.zone_looks.items() if look == WATER]
+        is_wet = self._plots == GROUNDS.index(WATER)
+        is_lake = np.isin(self.zones, [zone for zone in waters if not is_sea(rim, [zone])])
+        dryness = blurred(~is_wet | is_lake, _COAST_SOFTNESS)
+        dryness /= np.clip(dryness.max() * 1.25, 0.01, 1)  # Even one plot is an island.
+        if is_lake.any():
+            dryness = np.minimum(dryness, 0.95 - blurred(is_lake, _LAKE_SOFTNESS))
+        pieces = self.raster.above(np.pad(dryness[1:-1, 1:-1], 1), 0.47, _SMALLEST_POND)
+        land = shapely.MultiPolygon(list(areas_of(shapely.make_valid(shapely.simplify(pieces, 0.03)))))
+        opened = land.buffer(-_NARROWEST_SPIT, quad_segs=3).buffer(_NARROWEST_SPIT, quad_segs=6).simplify(0.012)
+        pieces = areas_of(land if opened.is_empty else opened)
+        least = 0 if keeps_islets else min(_SMALLEST_ISLET, shapely.area(pieces).max(initial=0) / 2)
+        land = shapely.MultiPolygon(list(pieces[shapely.area(pieces) > least]))
+        # The raster's own edge is no coast.
+        return land & shapely.box(*self.frame).buffer(-1.5, join_style="mitre")
 
     @cached_property
     def hubs(self) -> dict[int, Points]:
@@ -134,87 +134,78 @@ class Terrain:
         chosen = chosen[np.argsort(-sizes[ids[chosen]], kind="stable")]
         return dict(zip(ids[chosen].tolist(), np.column_stack([xs[chosen], ys[chosen]]), strict=True))
 
+    @cached_property
+    def sizes(self) -> dict[int, float]:
+        """Each zone's area in square units."""
+        return {zone.id: zone.plots / self.scale**2 for zone in self._map.zones}
+
+    def hubs_of(self, *looks: str) -> dict[int, Points]:
+        return {zone: hub for zone, hub in self.hubs.items() if self.zone_looks[zone] in looks}
+
+    def zone_outline(self, zone_ids: frozenset[int]) -> Shapes:
+        """The smooth outline of these zones together, in the town's units. It is closed at the frame."""
+        is_own = np.pad(only_these(zone_ids).take(self.zones).astype(bool)[1:-1, 1:-1], 1)
+        rows, columns = np.nonzero(is_own)
+        if not len(rows):
+            return areas_of([])
+        top, left = (max(0, int(values.min()) // SAMPLES - 2) for values in (rows, columns))
+        bottom, right = (int(values.max()) // SAMPLES + 3 for values in (rows, columns))
+        part = is_own[top * SAMPLES : bottom * SAMPLES, left * SAMPLES : right * SAMPLES]
+        share = blurred(part, 0.45)
+        share[part & (share < 0.21)] = 1  # Smoothing would wipe out a speck.
+        x, y = self.frame.left + left, self.frame.top + top
+        return SampledField(Rectangle(x, y, x + right - left, y + bottom - top)).above(share, 0.42, 2)
+
     def hubs_on_paper(self) -> dict[int, Point]:
-        return {zone: (float(x * self.unit), float(y * self.unit)) for zone, (x, y) in self.hubs.items()}
+        return {zone: (float(x * self.scale), float(y * self.scale)) for zone, (x, y) in self.hubs.items()}
 
-    def outlines(self, most: int, *, only_shared: bool = False) -> Iterator[tuple[int, list[Points]]]:
-        """The smooth rings around the largest zones. `only_shared` skips those with no higher ID nearby."""
-        rows, columns = np.nonzero(self.zones)
-        order = np.argsort(self.zones[rows, columns], kind="stable")
-        ends = np.cumsum(np.bincount(self.zones[rows, columns], minlength=1))
-        for zone in list(self.hubs)[:most]:
-            own = order[ends[zone - 1] : ends[zone]]
-            top, left = (max(0, int(values[own].min()) // SAMPLES - 2) for values in (rows, columns))
-            bottom, right = (int(values[own].max()) // SAMPLES + 3 for values in (rows, columns))
-            part = self.zones[top * SAMPLES : bottom * SAMPLES, left * SAMPLES : right * SAMPLES]
-            x, y = self.frame.left + left, self.frame.top + top
-            window = SampledField(Rectangle(x, y, x + right - left, y + bottom - top))
-            if part.max() > zone or not only_shared:
-                yield zone, list(window.rings(blurred(part == zone, 0.6), 0.5))
-
-    def borders(self) -> Shapes:
-        """Lines on land between the largest zones, each drawn from one side only."""
-        found = [(zone, ring) for zone, rings in self.outlines(_MOST_BORDERS, only_shared=True) for ring in rings]
-        if not found:
-            return as_shapes()
-        sizes = [len(ring) for _, ring in found]
-        points, owners = np.concatenate([ring for _, ring in found]), np.repeat([zone for zone, _ in found], sizes)
-        outwards = -turned(directions(np.gradient(points, axis=0)))
-        is_shown = (self.raster.at(self.zones, points + 0.6 * outwards) > owners) & (self.inland_at(points) > _BEACH)
-        is_shown[np.cumsum(sizes) - 1] = False  # No line runs on from one ring to the next.
-        cuts = np.flatnonzero(np.diff(is_shown, prepend=False, append=False)).reshape(-1, 2)
-        return as_shapes([shapely.LineString(points[start:end]) for start, end in cuts if end - start > 6])
-
-    def _sample(self, zone_map: ZoneMap, is_water: Mask) -> Grid:
-        xs, ys = self.raster.xs, self.raster.ys
-        zones = zone_map.shape.sampled(zone_map.grid, xs * self.unit, ys * self.unit)
-        # Water that takes a good stretch of the map's edge flows on.
-        wet = _within_rim(zone_map, xs * self.unit, ys * self.unit)
-        wet = np.where(is_water[wet], wet, 0)
-        zones = np.where(zones == 0, wet, zones)
-        beyond = (blurred(wet != 0, 2.2) > 0.45) * wet.max() if wet.any() else 0
-        is_shown, rim = self._is_on_map, rim_of(zone_map.grid)
+    def _sample(self, is_water: Mask) -> Grid:
+        shape, grid, xs, ys = self._map.shape, self._map.grid, self.raster.xs, self.raster.ys
+        extent = shape.extent
+        # Beyond the rim, each sample takes the nearest plot.
+        across, down = (xs * self.scale).clip(_NOTCH, extent.right - _NOTCH), (ys * self.scale)
+        zones = shape.sampled(grid, across, down.clip(_NOTCH, extent.bottom - _NOTCH))
+        is_shown, rim = self._is_on_map, rim_of(grid)
         if ((rim != 0) & ~is_water[rim]).mean() >= _LONG_ON_THE_RIM:
-            extent = zone_map.shape.extent
-            inside = within_outskirts(self.raster, extent.width / self.unit, extent.height / self.unit, self.random)
-            is_shown = np.where(is_water[zones], is_shown, inside | spared(zones, is_shown, inside))
-        zones = np.where(is_shown, zones, beyond).astype(np.uint16)
-        rows, columns = np.indices(zones.shape, dtype=float)
-        boldness = SAMPLES * (2 if self.unit < 0.5 else 1)  # Large plots need more to hide them.
-        for (height, length), phases in zip(_WARP, self.random.rolls(np.eye(2), "warp", 2), strict=True):
-            columns += boldness * height * np.sin(2 * np.pi * (ys[:, None] / length + phases[0]))
-            rows += boldness * height * np.sin(2 * np.pi * (xs / length + phases[1]))
+            inside = self._within_wandering_edge(extent.width / self.scale, extent.height / self.scale)
+            is_shown = inside | (_mostly_outside(zones, is_shown, inside) & is_shown)
+        zones = np.where(is_shown | is_water[zones], zones, 0).astype(np.uint16)  # Water that meets the rim flows on.
+        # Gentle waves hide the plots' straight sides, and bolder ones bend what flows on.
+        beyond = np.maximum.outer(_beyond(ys, extent.bottom / self.scale), _beyond(xs, extent.right / self.scale))
+        rows, columns = np.indices(zones.shape, dtype=np.float32)
+        waves = ((0.3, 17), (0.16, 7.3), (np.minimum(0.3 * beyond, 2.2), 23))
+        for (height, length), phases in zip(waves, self.random.rolls(np.eye(2), "warp", 3), strict=True):
+            columns += SAMPLES * height * np.sin(2 * np.pi * (ys[:, None] / length + phases[0]))
+            rows += SAMPLES * height * np.sin(2 * np.pi * (xs / length + phases[1]))
         warped: Grid = zones[
             np.rint(rows).astype(int).clip(0, len(ys) - 1), np.rint(columns).astype(int).clip(0, len(xs) - 1)
         ]
         return warped
 
-    @staticmethod
-    def _table(*looks: str) -> Mask:
-        return np.array([ground in looks for ground in _GROUNDS])
+    def _within_wandering_edge(self, width: float, height: float) -> Mask:
+        inwards, outwards, corner, bay = (
+            min(share * min(width, height), most) for share, most in (_INWARDS, _OUTWARDS, _CORNER, _BAY)
+        )
+
+        def inset(along: Numbers, side: str) -> Numbers:
+            points, noise = np.column_stack([along, np.zeros(len(along))]), self.random.noise
+            wander = 0.7 * noise(points, f"{side} bays", bay) + 0.3 * noise(points, f"{side} nooks", bay / 3)
+            return np.interp(wander, (0.15, 0.85), (-outwards, inwards))
+
+        xs, ys = self.raster.xs, self.raster.ys
+        across = np.minimum(xs - inset(ys, "west")[:, None], width - xs - inset(ys, "east")[:, None])
+        down = np.minimum(ys[:, None] - inset(xs, "north"), height - ys[:, None] - inset(xs, "south"))
+        inside: Mask = (corner - across).clip(0) ** 2 + (corner - down).clip(0) ** 2 < corner**2
+        return inside
 
 
-def within_outskirts(raster: SampledField, width: float, height: float, random: SpatialRandom) -> Mask:
-    """The samples inside the new edge of a map of this many units."""
-    inwards, outwards, corner, bay = (
-        min(share * min(width, height), most) for share, most in (_INWARDS, _OUTWARDS, _CORNER, _BAY)
-    )
-
-    def inset(along: Numbers, side: str) -> Numbers:
-        points = np.column_stack([along, np.zeros(len(along))])
-        wander = 0.7 * random.noise(points, f"{side} bays", bay) + 0.3 * random.noise(points, f"{side} nooks", bay / 3)
-        return np.interp(wander, (0.15, 0.85), (-outwards, inwards))
-
-    xs, ys = raster.xs, raster.ys
-    across = np.minimum(xs - inset(ys, "west")[:, None], width - xs - inset(ys, "east")[:, None])
-    down = np.minimum(ys[:, None] - inset(xs, "north"), height - ys[:, None] - inset(xs, "south"))
-    inside: Mask = (corner - across).clip(0) ** 2 + (corner - down).clip(0) ** 2 < corner**2
-    return inside
+def _beyond(values: Numbers, end: float) -> Numbers:
+    return np.maximum(-values, values - end).clip(0)
 
 
-def spared(zones: Grid, is_on_map: Mask, inside: Mask) -> Mask:
-    """The samples of the zones that would lose more than two thirds to the new edge, and so keep all."""
+def _mostly_outside(zones: Grid, is_on_map: Mask, inside: Mask) -> Mask:
+    """The samples of the zones that would lose more than two thirds to the wandering edge, and so keep all."""
     sizes = np.bincount(zones[is_on_map], minlength=int(zones.max()) + 1)
     lost = np.bincount(zones[is_on_map & ~inside], minlength=len(sizes))
-    found: Mask = (3 * lost > 2 * sizes)[zones] & is_on_map
+    found: Mask = (3 * lost > 2 * sizes)[zones]
     return found

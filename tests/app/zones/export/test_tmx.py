@@ -10,7 +10,7 @@ from PySide6.QtGui import QColor, QImage
 from app.zones.export import tmx
 from app.zones.pictures.scene_font import measure
 from engine import GroundplanError
-from engine.zones.drawing.build_scene import build_scene
+from engine.zones.build_scene import build_scene
 from tests.app.pixels import pixels_of, plot_colours
 from tests.app.zones.export.samples import GRIDS, export, sample, write, written
 

@@ -11,7 +11,7 @@ from app.zones.export.vtt import map_vtt
 from app.zones.pictures.scene_font import measure
 from engine import GroundplanError, read_map
 from engine.progress import no_progress
-from engine.zones.drawing.build_scene import build_scene
+from engine.zones.build_scene import build_scene
 from tests.app.pixels import channels_of
 from tests.app.zones.export.samples import export, sample, write, written
 from tests.support import FIXTURES

@@ -6,7 +6,7 @@ import shapely
 
 from engine import GroundplanError, MapSettings, ZoneType
 from engine.zones.appearance import EXTRAS, THEMES, Drawing, Marker, Writing
-from engine.zones.drawing.build_scene import EXACT, LAND, WHOLE, Framing, build_scene, land_frame
+from engine.zones.build_scene import EXACT, LAND, WHOLE, Framing, build_scene, land_frame
 from engine.zones.drawing.district_layers import zone_shapes
 from engine.zones.drawing.labels import lettering_size
 from engine.zones.drawing.scene import Discs, Fill, Stroke

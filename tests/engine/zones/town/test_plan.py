@@ -4,16 +4,16 @@ from functools import cache
 import numpy as np
 import pytest
 import shapely
+from engine.zones.town.wall import wall_line, wall_with_gates, with_gateways
 
 from engine import MapSettings, ZoneType
+from engine.zones.drawing.geometry import as_shapes, lengths, spots
 from engine.zones.editing.brushes import paint_plots
 from engine.zones.formats.presets import BUILT_IN_PRESETS
 from engine.zones.looks import BUILT
 from engine.zones.settings import scaled_to
-from engine.zones.town.geometry import as_shapes, lengths, spots
 from engine.zones.town.rasters import SAMPLES
 from engine.zones.town.roads import LANE, ROAD, STREET
-from engine.zones.town.wall import wall_line, wall_with_gates, with_gateways
 from engine.zones.zone_map import survey
 from tests.engine.zones.town.towns import ODD_ONES, drawn, scene_of
 

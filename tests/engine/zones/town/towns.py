@@ -2,7 +2,7 @@ from dataclasses import replace
 
 from engine import MapSettings, ZoneType, generate_map
 from engine.zones.appearance import Drawing
-from engine.zones.drawing.build_scene import build_scene
+from engine.zones.build_scene import build_scene
 from engine.zones.settings import scaled_to
 
 EVERY_LOOK = (

@@ -10,16 +10,19 @@ from engine.errors import GroundplanError
 from engine.progress import Progress, no_progress, portion
 from engine.zones.appearance import TOWN
 from engine.zones.drawing.district_layers import district_hubs, district_layers, zone_shapes
-from engine.zones.drawing.extras import Extras, usual_frame
+from engine.zones.drawing.extras import Extras
+from engine.zones.drawing.geometry import lines
 from engine.zones.drawing.labels import LabelPlacer, Measure
 from engine.zones.drawing.scene import BACKGROUND, GRID, Layer, Scene, Stroke
 from engine.zones.drawing.themes import district_paper, theme_named
-from engine.zones.drawing.town_layers import town_layers
+from engine.zones.editing.town import town_of, with_town
 from engine.zones.grid.shape import Point, Rectangle, Shape
 from engine.zones.grid.square_shape import SquareShape
 from engine.zones.grid.zone_ids import land_bounds
-from engine.zones.town.geometry import lines
-from engine.zones.town.plan import plan_town
+from engine.zones.town.layers import town_layers
+from engine.zones.town.shapes import TownShapes
+from engine.zones.town.terrain import Terrain
+from engine.zones.town.view import TownView
 from engine.zones.zone_map import ZoneMap
 
 # The land with a margin; the whole map with a margin; or exactly the map, for a tabletop program's grid.
@@ -42,21 +45,26 @@ class Framing:
     squares: int = 1
 
 
+@dataclass(frozen=True)
+class MapScene(Scene):
+    # Only in the Town style.
+    town_view: TownView | None = None
+
+
 def build_scene(
     zone_map: ZoneMap, measure: Measure, framing: Framing | None = None, progress: Progress = no_progress
-) -> Scene:
+) -> MapScene:
     framing, theme = framing or Framing(), theme_named(zone_map.drawing.theme)
     is_exact, spots = framing.crop == EXACT, _marker_spots(zone_map)
     body = _exact_body(zone_map.shape, framing.margin) if is_exact else _body(zone_map, framing.crop, spots)
     extras = Extras(zone_map, body, theme, measure)
     frame = body if is_exact else extras.frame_around()
-    plan = None
+    view = None
     if zone_map.drawing.style == TOWN:
-        # No crop, marker or extra has a say in the site, so every picture of a map shows the same town.
-        site = usual_frame(_body(zone_map, LAND, ()))
-        plan = plan_town(zone_map, site, frame, portion(progress, 0, 0.8))
-        layers, hubs = town_layers(plan, frame, theme), plan.terrain.hubs_on_paper()
-        paper = theme.sea if plan.terrain.is_island else theme.halo
+        zone_map = with_town(zone_map, portion(progress, 0, 0.5))
+        view = town_view(zone_map, frame)
+        layers, hubs = town_layers(view, portion(progress, 0.5, 0.8)), view.terrain.hubs_on_paper()
+        paper = theme.sea if view.town.is_island else theme.halo
     else:
         shapes = zone_shapes(zone_map, frame, portion(progress, 0, 0.8))
         layers, hubs = district_layers(zone_map, shapes, frame, theme), district_hubs(shapes)
@@ -67,7 +75,14 @@ def build_scene(
     names = zone_map.names if framing.labels is None else framing.labels
     layers += LabelPlacer(zone_map, frame, extras.taken, theme, measure).layers(names, hubs, portion(progress, 0.9, 1))
     shown = (layer for layer in (*layers, *around) if framing.has_background or layer.name != BACKGROUND)
-    return Scene(frame, paper, tuple(shown), plan)
+    return MapScene(frame, paper, tuple(shown), view.town.scale if view else 1, view)
+
+
+def town_view(zone_map: ZoneMap, part: Rectangle) -> TownView:
+    """Of a part of the paper. `town_layers` draws it just as the whole picture has it."""
+    town = town_of(zone_map)
+    frame = Rectangle(*(side / town.scale for side in part))
+    return TownView(TownShapes(town), Terrain(zone_map, town, frame), frame, theme_named(zone_map.drawing.theme))
 
 
 def land_frame(zone_map: ZoneMap, measure: Measure) -> Rectangle:

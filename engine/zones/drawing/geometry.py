@@ -1,5 +1,6 @@
 """Many points and shapes at once. Points are rows of x and y, and y runs down."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -126,3 +127,71 @@ class Boxes:
     @cached_property
     def shapes(self) -> Shapes:
         return polygons(self.corners)
+
+
+def areas_of(geometry: Any, least: float = 0) -> Shapes:
+    """Its polygons that are larger than `least`."""
+    parts = as_shapes(as_shapes(geometry))
+    return parts[shapely.area(parts) > least]
+
+
+def lines_of(geometry: Any, least: float = 0) -> Shapes:
+    """Its lines that are longer than `least`, joined where they meet end to end."""
+    parts = as_shapes(as_shapes(geometry))
+    parts = as_shapes(shapely.line_merge(shapely.MultiLineString(list(parts[shapely.get_dimensions(parts) == 1]))))
+    return parts[shapely.length(parts) > least]
+
+
+def coordinates(geometry: Any) -> Points:
+    return np.asarray(shapely.get_coordinates(geometry), float)
+
+
+def middles(shapes: Shapes) -> Points:
+    return coordinates(shapely.centroid(shapes))
+
+
+def point_along(line: Any, distances: float | Numbers) -> Points:
+    return coordinates(shapely.line_interpolate_point(line, np.clip(distances, 0, line.length)))
+
+
+def direction_along(line: Any, distances: float | Numbers, reach: float = 0.3) -> Points:
+    return directions(point_along(line, distances + reach) - point_along(line, distances - reach))
+
+
+def nearest_on(geometry: Any, point: Points) -> Points:
+    found: Points = coordinates(shapely.shortest_line(geometry, shapely.Point(point)))[0]
+    return found
+
+
+def inside(geometry: Any, points: Points) -> Mask:
+    shapely.prepare(geometry)
+    return np.asarray(shapely.contains_xy(geometry, points[..., 0], points[..., 1]), bool)
+
+
+def near(shapes: Shapes, obstacles: Shapes, distance: float) -> Mask:
+    found = np.zeros(len(shapes), bool)
+    found[shapely.STRtree(shapes).query(obstacles, "dwithin", distance)[1]] = True
+    return found
+
+
+def shifted(shapes: Shapes, by: Points) -> Shapes:
+    return np.asarray(shapely.transform(shapes, lambda points: points + by), object)
+
+
+def smoothed(points: Points, times: int) -> Points:
+    """An open line with its corners cut off again and again. Its ends stay."""
+    for _ in range(times if len(points) > 2 else 0):
+        starts, ends = points[:-1], points[1:]
+        cuts = np.stack([0.75 * starts + 0.25 * ends, 0.25 * starts + 0.75 * ends], axis=1).reshape(-1, 2)
+        points = np.concatenate([points[:1], cuts[1:-1], points[-1:]])
+    return points
+
+
+def rounds(centres: Points, radii: float | Numbers, sides: int = 20) -> Shapes:
+    """Circles, as polygons."""
+    return polygons(centres[:, None] + np.reshape(radii, (-1, 1, 1)) * heading(np.arange(sides) / sides))
+
+
+def flags(answers: Iterable[object]) -> Mask:
+    """A mask, even of no answers."""
+    return np.fromiter(answers, bool)

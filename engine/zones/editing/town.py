@@ -1,0 +1,153 @@
+"""Keeps a map's town in step with the map, and edits it by hand. It is slow to import, and Plots does without it."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from engine.errors import GroundplanError
+from engine.progress import Progress, no_progress
+from engine.zones.appearance import TOWN, Marker, Place
+from engine.zones.drawing.geometry import flags, lengths, middles
+from engine.zones.editing.annotate import settled
+from engine.zones.grid.shape import Point
+from engine.zones.town import edits
+from engine.zones.town.build import build_town
+from engine.zones.town.places import with_landmarks_named
+from engine.zones.town.shapes import TownShapes
+from engine.zones.town_model import Town
+from engine.zones.writing_rules import spot_on
+from engine.zones.zone_map import ZoneMap
+
+# In a town that is built afresh, a place moves to a building this near its old one, in the town's units.
+_NEAREST_HEIR = 0.9
+
+
+def town_of(zone_map: ZoneMap, progress: Progress = no_progress) -> Town:
+    """The stored one, or else the one that the map would get."""
+    return zone_map.town or build_town(zone_map, progress)
+
+
+def with_town(zone_map: ZoneMap, progress: Progress = no_progress) -> ZoneMap:
+    """A map in the Town style gets its town, if it has none yet."""
+    if zone_map.town or zone_map.drawing.style != TOWN:
+        return zone_map
+    return replace(settled(zone_map), town=build_town(zone_map, progress))
+
+
+def after_edit(old: ZoneMap, new: ZoneMap, progress: Progress = no_progress) -> ZoneMap:
+    """For a map that any edit has made of another: its town follows the plots, the looks and the drawing."""
+    if not old.town or (new.town and new.town is not old.town):
+        return with_town(new, progress)
+    new = replace(new, town=old.town)
+    if changes_the_town(old, new):
+        return rebuilt(new, old.town.seed, progress)
+    if new.grid is old.grid and new.settings == old.settings:
+        return new
+    return _with(new, edits.after_painting(old.town, old, new, _names(old), progress))
+
+
+def changes_the_town(old: ZoneMap, new: ZoneMap) -> bool:
+    """Whether the drawing differs in a way that needs the whole town built again."""
+    before, after = old.drawing, new.drawing
+    return (before.has_wall, before.has_river, before.surround) != (after.has_wall, after.has_river, after.surround)
+
+
+def after_generating(old: ZoneMap, new: ZoneMap, progress: Progress = no_progress) -> ZoneMap:
+    """For a map that grew around the locked zones of another. They bring their buildings and places."""
+    if not old.town or not new.kept:
+        return with_town(new, progress)
+    town = build_town(new, progress, edits.locked_part(old.town, old, new.kept))
+    standing = {each.id for each in town.buildings} & {each.id for each in old.town.buildings}
+    places = {key: place for key, place in old.writing.places.items() if key in standing}
+    return replace(new, town=town, writing=replace(settled(new).writing, places=places, street_names={}))
+
+
+def rebuilt(zone_map: ZoneMap, seed: str, progress: Progress = no_progress) -> ZoneMap:
+    """With a new town. Each place that the user wrote on moves to a building near its old one, or becomes a marker."""
+    old, town = town_of(zone_map), build_town(zone_map, progress, seed=seed)
+    centres, is_free = middles(TownShapes(town).buildings), flags(not each.name for each in town.buildings)
+    places, lost = {}, []
+    for place, spot in _written_places(zone_map, old).values():
+        distances = np.where(is_free, lengths(centres - np.divide(spot, town.scale)), np.inf)
+        if distances.min(initial=np.inf) < _NEAREST_HEIR:
+            places[town.buildings[heir := int(distances.argmin())].id], is_free[heir] = place, False
+        else:
+            lost.append(_marker_for(zone_map, place, spot))
+    typed = zone_map.writing.street_names
+    street_names = {town.river.id: typed[old.river.id]} if town.river and old.river and old.river.id in typed else {}
+    markers = (*zone_map.writing.markers, *lost)
+    writing = replace(settled(zone_map).writing, places=places, street_names=street_names, markers=markers)
+    return replace(zone_map, town=town, writing=writing)
+
+
+def remove_building(zone_map: ZoneMap, building_id: int) -> ZoneMap:
+    """What the user wrote on it stays, as a marker."""
+    return _with(zone_map, edits.without_building(town_of(zone_map), building_id), keeps_suggested=False)
+
+
+def place_landmark(zone_map: ZoneMap, use: str, spot: Point) -> ZoneMap:
+    """It is the last of the town's buildings."""
+    return _with(zone_map, edits.with_landmark(town_of(zone_map), zone_map, use, spot, _names(zone_map)))
+
+
+def draw_street(zone_map: ZoneMap, spots: Sequence[Point]) -> ZoneMap:
+    return _with(zone_map, edits.with_street(town_of(zone_map), zone_map, spots, _names(zone_map)))
+
+
+def remove_street(zone_map: ZoneMap, street_id: int, spot: Point) -> ZoneMap:
+    """Its stretch at the spot, from one junction to the next."""
+    town = town_of(zone_map)
+    if all(each.id != street_id for each in town.streets):
+        raise GroundplanError("That street is no longer on the map. Choose another.")
+    return _with(zone_map, edits.without_street(town, zone_map, street_id, spot, _names(zone_map)))
+
+
+def move_gate(zone_map: ZoneMap, gate_id: int, spot: Point) -> ZoneMap:
+    town = town_of(zone_map)
+    if all(each.id != gate_id for each in town.gates):
+        raise GroundplanError("That gate is no longer on the map. Choose another.")
+    return _with(zone_map, edits.with_gate_moved(town, zone_map, gate_id, spot, _names(zone_map)))
+
+
+def draw_river(zone_map: ZoneMap, spots: Sequence[Point], progress: Progress = no_progress) -> ZoneMap:
+    town = edits.with_river(town_of(zone_map), zone_map, spots, _names(zone_map), progress)
+    return replace(_with(zone_map, town), drawing=replace(zone_map.drawing, has_river=True))
+
+
+def _names(zone_map: ZoneMap) -> dict[int, str]:
+    return {key: place.name or place.use for key, place in zone_map.places.items()}
+
+
+def _with(zone_map: ZoneMap, town: Town, *, keeps_suggested: bool = True) -> ZoneMap:
+    """With its town as an edit has left it. A place that has lost its building becomes a marker."""
+    if town is (old := town_of(zone_map)):
+        return zone_map
+    town = with_landmarks_named(town, old.last_id, town.seed, {place.name for place in zone_map.places.values()})
+    standing, writing = {each.id for each in town.buildings}, settled(zone_map).writing
+    places = _placed(zone_map, old) if keeps_suggested else _written_places(zone_map, old)
+    lost = [_marker_for(zone_map, *found) for key, found in places.items() if key not in standing]
+    named = {each.id for each in town.streets_and_river}
+    writing = replace(
+        writing,
+        places={key: place for key, place in writing.places.items() if key in standing},
+        street_names={key: name for key, name in writing.street_names.items() if key in named},
+        markers=(*writing.markers, *lost),
+    )
+    return replace(zone_map, town=town, writing=writing)
+
+
+def _placed(zone_map: ZoneMap, town: Town) -> dict[int, tuple[Place, Point]]:
+    """Each place with its spot, by its building's ID."""
+    buildings = tuple(each for each in town.buildings if each.id in zone_map.places)
+    spots = (middles(TownShapes(replace(town, buildings=buildings)).buildings) * town.scale).tolist()
+    return {each.id: (zone_map.places[each.id], (x, y)) for each, (x, y) in zip(buildings, spots, strict=True)}
+
+
+def _written_places(zone_map: ZoneMap, town: Town) -> dict[int, tuple[Place, Point]]:
+    return {key: found for key, found in _placed(zone_map, town).items() if key in zone_map.writing.places}
+
+
+def _marker_for(zone_map: ZoneMap, place: Place, spot: Point) -> Marker:
+    label = place.name or place.use.capitalize()
+    return Marker(label, spot_on(zone_map.shape, spot), place.is_secret, place.note, place.use)

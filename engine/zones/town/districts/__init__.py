@@ -1,0 +1,1 @@
+"""One file for each look: how its blocks are laid out, built and drawn."""

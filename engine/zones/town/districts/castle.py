@@ -1,0 +1,184 @@
+"""A castle: a curtain wall with towers and a gatehouse, and in its yard a keep and some halls."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+from math import sqrt
+from typing import Any
+
+import numpy as np
+import shapely
+
+from engine.zones.drawing.geometry import (
+    Points,
+    areas_of,
+    coordinates,
+    directions,
+    heading,
+    lengths,
+    turned,
+)
+from engine.zones.drawing.scene import Fill
+from engine.zones.looks import CASTLE, HOUSES, PLAIN
+from engine.zones.town.blocks import Cell, ring_of
+from engine.zones.town.districts.district import District, Surroundings, best_fit
+from engine.zones.town.lots import Design, Front, Parcel, Sites, box, circle, fitted
+from engine.zones.town.shapes import TownShapes, outline_of, path_of, path_polygons
+from engine.zones.town.terrain import Terrain
+from engine.zones.town.view import FIELDS, GROUND, Drawn, TownView
+from engine.zones.town.walls import castle_outlines
+from engine.zones.town_model import BARN, HALL, KEEP, LANE, Block, Building, Street, Town, Wall
+
+BAILEY = "bailey"
+
+# Each about 1 from its middle to its sides.
+_PLANS = (
+    ((-1.05, -0.85), (1.05, -0.85), (1.05, 0.85), (-1.05, 0.85)),
+    ((-1.1, -0.6), (0.1, -1.1), (1.15, -0.35), (0.8, 0.9), (-0.8, 0.95)),
+    ((-1.25, -0.45), (-0.3, -0.95), (0.9, -0.8), (1.25, 0.25), (0.35, 0.95), (-0.95, 0.7)),
+    ((-1.2, -1), (1.3, -0.5), (1.3, 0.5), (-1.2, 1)),
+    tuple(map(tuple, 1.1 * heading(np.arange(7) / 7))),
+)
+KEEPS = (
+    # Square, with a turret at each corner.
+    Design([box(-0.55, 0.55, 0.55), *(circle(x, y, 0.2) for x in (-0.55, 0.55) for y in (-0.55, 0.55))], (-0.55, 0)),
+    # A round tower behind its porch.
+    Design([box(-0.9, -0.3, 0.24), circle(0.1, 0, 0.66), circle(0.1, 0, 0.34)], (-0.9, 0)),
+    # A great hall between two square towers.
+    Design([box(-0.4, 0.4, 0.8), box(-0.1, 0.6, 0.35, -0.62), box(-0.05, 0.5, 0.275, 0.68)], (-0.4, 0)),
+)
+# From the block's outline to the middle of the wall.
+_BERM = 0.55
+_MOST_CASTLES, _CASTLES_APART = 20, 9
+
+
+def curtain_of(outline: Any) -> Any:
+    """The line of the wall in a castle's block. It is empty where there is too little room."""
+    pieces = areas_of(
+        outline.buffer(-_BERM - 0.3, join_style="mitre").buffer(0.3, join_style="mitre")
+        & outline.buffer(-_BERM + 0.01),
+        1.2,
+    )
+    if not len(pieces):
+        return shapely.Polygon()
+    curtain = shapely.orient_polygons(max(pieces, key=shapely.area).simplify(0.2))
+    return shapely.Polygon(np.reshape(path_of(curtain), (-1, 2)))
+
+
+class Castle(District):
+    look = CASTLE
+
+    def precincts(self, terrain: Terrain, ground: Any) -> list[Cell]:
+        cells, taken = [], np.zeros((0, 2))
+        for zone, hub in list(terrain.hubs_of(self.look).items())[:_MOST_CASTLES]:
+            if (lengths(taken - hub) < _CASTLES_APART).any():
+                continue
+            dice = terrain.random.dice("castle", hub)
+            size = float(np.clip(0.52 * sqrt(terrain.sizes[zone]), 1.7, 3.6))
+            way = heading(np.array(dice.roll()))
+            corners = size * np.array(dice.pick(_PLANS)) @ np.array([way, turned(way)])
+            if outline := best_fit(hub, corners, ground):
+                cells.append(Cell(ring_of(outline), self.look, BAILEY))
+                taken = np.concatenate([taken, [hub]])
+        return cells
+
+    def largest_block(self, crowding: float) -> float:
+        return 7
+
+    def lay_out(self, cells: Sequence[Cell], around: Surroundings) -> None:
+        """What the bailey leaves of its zone is the castle's own village, or its green."""
+        for cell in cells:
+            if cell.look == self.look and not cell.form:
+                cell.look = HOUSES if around.crowding(cell.middle) > 0.8 else PLAIN
+
+    def build(self, town: Town, sites: Sites, parcels: Sequence[Parcel]) -> Town:
+        for block, parcel in {parcel.block: parcel for parcel in parcels}.items():
+            town = _with_castle(town, sites, block, parcel)
+        return town
+
+    def draw(self, view: TownView) -> Drawn:
+        yards = castle_outlines(view.town)
+        yield GROUND, Fill(view.blocks(self.look), view.theme.yard)
+        yield FIELDS, Fill(yards[view.in_sight(yards)], view.theme.grounds[self.look])
+
+
+def _with_castle(town: Town, sites: Sites, block: Block, parcel: Parcel) -> Town:
+    curtain = curtain_of(path_polygons([block.outline])[0])
+    if curtain.is_empty or not (entry := _entry(curtain, sites)):
+        return town
+    street, gate, inwards = entry
+    yard = curtain.buffer(-0.38, join_style="mitre")
+    depth = float(((coordinates(yard) - gate) @ inwards).max(initial=0))
+    drive = shapely.LineString([street, gate - 0.2 * inwards, gate + max(0.45, 0.3 * depth) * inwards])
+    free = yard - shapely.union_all(
+        [
+            drive.buffer(0.3),
+            *shapely.buffer(sites.shapes.buildings[shapely.intersects(sites.shapes.buildings, yard)], 0.2),
+        ]
+    )
+    buildings = []
+    if len(rooms := areas_of(free, 0.2)):
+        design, room = parcel.dice.pick(KEEPS), max(rooms, key=shapely.area)
+        sizes = np.clip(sqrt(yard.area) / 3.1, 0.6, 1.45) * np.array([1, 0.85, 0.7, 0.55, 0.4])
+        if found := fitted(design, room.buffer(-0.05), sizes.tolist(), gate):
+            buildings.append(Building(KEEP, *found, CASTLE, parcel.tint()))
+            free -= outline_of(found[0]).buffer(0.22)
+    for start, end in pairwise(
+        coordinates(shapely.orient_polygons(yard)).tolist() if yard.geom_type == "Polygon" else []
+    ):
+        step = np.subtract(end, start)
+        front = Front(start, tuple(directions(step)), float(lengths(step)), "")
+        for start_at in np.arange(0.25, front.length - 0.9, 0.3).tolist():
+            end_at = min(start_at + parcel.dice.between(0.9, 1.7), front.length - 0.25)
+            corners = front.box(start_at, end_at, 0.01, 0.5)
+            if len(buildings) < 5 and free.contains(hall := shapely.Polygon(corners)):
+                door = path_of(front.at((start_at + end_at) / 2, 0.5))
+                buildings.append(
+                    Building(BARN if len(buildings) > 1 else HALL, (path_of(corners),), door, CASTLE, parcel.tint())
+                )
+                free -= hall.buffer(0.35, join_style="mitre")
+    wall = Wall(path_of(curtain.exterior), (), block.id)
+    return town.adding(walls=[wall], streets=[Street(LANE, 0.24, path_of(drive), is_drawn=True)], buildings=buildings)
+
+
+def _entry(curtain: Any, sites: Sites) -> tuple[Points, Points, Points] | None:
+    """Where the way in leaves a street, where it passes the wall, and its direction. It opens on the town."""
+    walled = path_polygons(sites.shapes.town.wall_rings)
+    ranks, found = {"road": 3, "street": 2, "": -1}, []
+    for start, end in pairwise(coordinates(curtain)):
+        inwards, length = turned(directions(end - start)), float(lengths(end - start))
+        for share in (0.5, 0.35, 0.65) if length > 1.1 else ():
+            gate = start + share * (end - start)
+            street = sites.nearest_street(gate - _BERM * inwards)
+            if street is not None and not curtain.dwithin(shapely.LineString([street, gate - 0.3 * inwards]), 0.2):
+                detour = float(lengths(street - gate + _BERM * inwards))
+                rank = ranks.get(sites.street_at(gate[None] - _BERM * inwards, 0.8)[0], 1)
+                rank += 6 * bool(shapely.contains_xy(walled, *(gate - _BERM * inwards)).any())
+                found.append((rank - 8 * detour - 6 * abs(share - 0.5) + 0.1 * length, detour, street, gate, inwards))
+    best = max(found, key=lambda each: each[0], default=None)
+    return best[2:] if best and best[1] < 0.9 else None
+
+
+def baileys(cells: Sequence[Cell], shapes: TownShapes) -> list[Cell]:
+    """Where a castle was painted: the cells of each patch become one, unless a castle stands close by."""
+    own = [cell for cell in cells if cell.look == CASTLE and not cell.form]
+    patches = areas_of(
+        shapely.union_all([shapely.Polygon(cell.ring).buffer(0.002, join_style="mitre") for cell in own])
+    )
+    rest, taken = list(cells), list(castle_outlines(shapes.town))
+    for patch in sorted(patches, key=lambda patch: -patch.area):
+        rooms = areas_of(
+            patch
+            - shapely.union_all(
+                shapely.buffer(shapes.street_lines[shapely.intersects(shapes.street_lines, patch)], 0.004)
+            )
+        )
+        room = max(rooms, key=shapely.area)
+        if not room.interiors and not curtain_of(room).is_empty and not shapely.dwithin(room, taken, 3).any():
+            rest = [
+                cell
+                for cell in rest
+                if cell not in own or not room.contains(shapely.Polygon(cell.ring).representative_point())
+            ]
+            rest.append(Cell(ring_of(room.simplify(0.01)), CASTLE, BAILEY))
+            taken.append(room)
+    return rest

@@ -1,0 +1,165 @@
+"""A temple in its yard, with the graves. A town with no temple zone gets some all the same."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import shapely
+
+from engine.zones import town_model
+from engine.zones.drawing.geometry import Boxes, Points, heading, inside, lengths, turned
+from engine.zones.drawing.scene import Fill, Stroke
+from engine.zones.looks import BUILT, CASTLE, HOUSES, MARKET, OLD_TOWN, TEMPLE
+from engine.zones.town.blocks import Cell, ring_of
+from engine.zones.town.districts.district import GARDENS, TERRACES, Surroundings, best_fit
+from engine.zones.town.districts.houses import BUILT_UP, Houses
+from engine.zones.town.lots import Design, Front, Parcel, Row, Sites, box, circle, fitted
+from engine.zones.town.terrain import Terrain
+from engine.zones.town.view import FIELDS, GROUND, OUTLINE, YARDS, Drawn, TownView, long_ways
+from engine.zones.town_model import HOUSE, Building, Town
+
+YARD, CHAPEL_YARD = "yard", "chapel yard"
+
+GREAT_TEMPLES = (
+    # A cross, with an apse and a tower over the crossing.
+    Design(
+        [
+            circle(1.15, 0, 0.33),
+            box(-1.3, 0.2, 0.52),
+            box(0.15, 0.75, 0.95),
+            box(-1.4, 1.15, 0.33),
+            box(0.17, 0.73, 0.28),
+        ],
+        (-1.4, 0),
+    ),
+    # A basilica with two towers on its front.
+    Design(
+        [
+            circle(1.1, 0, 0.36),
+            box(-1.1, 0.95, 0.6),
+            box(-1.35, 1.1, 0.36),
+            box(-1.42, -0.94, 0.24, -0.46),
+            box(-1.42, -0.94, 0.24, 0.46),
+        ],
+        (-1.35, 0),
+    ),
+    # A dome over four equal arms.
+    Design(
+        [box(-0.68, 0.68, 0.68), box(-0.36, 0.36, 1), box(-1.25, 1, 0.36), circle(0, 0, 0.56), circle(0, 0, 0.15)],
+        (-1.25, 0),
+    ),
+    # A round temple behind a porch.
+    Design([box(-1.25, -0.2, 0.42), circle(0.25, 0, 0.85), circle(0.25, 0, 0.48), circle(0.25, 0, 0.14)], (-1.25, 0)),
+)
+CHAPELS = (
+    Design([box(0.3, 0.8, 0.18), box(-0.5, 0.4, 0.26), box(-0.84, -0.42, 0.21)], (-0.84, 0)),
+    Design([circle(0.55, 0, 0.22), box(0.05, 0.42, 0.5), box(-0.7, 0.55, 0.24)], (-0.7, 0)),
+    Design([circle(0.5, 0, 0.24), box(-0.55, 0.5, 0.27), circle(-0.62, 0, 0.22)], (-0.84, 0)),
+)
+_SIZES = (1.25, 1.1, 1, 0.88, 0.76, 0.65, 0.55, 0.45, 0.35)
+_GROUND_FOR_ONE, _MOST_TEMPLES = 260, 12
+
+
+class Temple(Houses):
+    look = TEMPLE
+
+    def precincts(self, terrain: Terrain, ground: Any) -> list[Cell]:
+        cells, taken = [], np.zeros((0, 2))
+        for zone, hub in list(terrain.hubs_of(self.look).items())[:_MOST_TEMPLES]:
+            size = float(np.clip(0.42 * terrain.sizes[zone] ** 0.5, 1.0, 1.75))
+            # It lies about east and west.
+            way = heading(np.array(terrain.random.dice("temple", hub).between(-0.07, 0.07)))
+            corners = size * box(-1.4, 1.4, 1) @ np.array([way, turned(way)])
+            if (lengths(taken - hub) > 6).all() and (outline := best_fit(hub, corners, ground)):
+                cells.append(Cell(ring_of(outline), self.look, YARD))
+                taken = np.concatenate([taken, [hub]])
+        return cells
+
+    def largest_block(self, crowding: float) -> float:
+        return 9
+
+    def lay_out(self, cells: Sequence[Cell], around: Surroundings) -> None:
+        own = [cell for cell in cells if cell.look == self.look and not cell.form]
+        standing = [np.array(each.door) for each in around.town.buildings if each.use == town_model.TEMPLE]
+        standing += [cell.middle for cell in cells if cell.form == YARD]
+        for cell in sorted(own, key=_room, reverse=True):
+            is_first = all(lengths(cell.middle - other) > 5.5 for other in standing)
+            cell.form = (
+                YARD
+                if is_first and _room(cell) > 0.45
+                else TERRACES
+                if around.crowding(cell.middle) > BUILT_UP
+                else GARDENS
+            )
+            standing += [cell.middle] * (cell.form == YARD)
+        if around.is_whole:
+            self._claim_parishes(cells, around, standing)
+
+    def _claim_parishes(self, cells: Sequence[Cell], around: Surroundings, standing: list[Points]) -> None:
+        built = sum(cell.area for cell in cells if cell.look in BUILT and cell.look != CASTLE)
+        wanted = min(_MOST_TEMPLES, int(built > 16) + int(built / _GROUND_FOR_ONE))
+        homes = [
+            cell for cell in cells if cell.look in (HOUSES, OLD_TOWN, MARKET) and not cell.form and 2.5 < cell.area < 13
+        ]
+        rooms = {id(cell): _room(cell) for cell in homes} if len(standing) < wanted else {}
+        is_city = built > 200
+        while len(standing) < wanted and len(homes) > 3:
+
+            def merit(cell: Cell) -> float:
+                if not standing:  # The first is the greatest, and stands by the market.
+                    room = rooms[id(cell)] if is_city else -abs(rooms[id(cell)] - 0.85)
+                    return 6 * room - 0.55 * float(lengths(cell.middle - around.heart))
+                apart = min(float(lengths(cell.middle - other)) for other in standing)
+                return min(apart, 13) - 9 * abs(rooms[id(cell)] - 0.9) + 3 * around.crowding(cell.middle)
+
+            best = max(homes, key=merit)
+            best.look, best.form = self.look, YARD if is_city and not standing else CHAPEL_YARD
+            homes.remove(best)
+            standing.append(best.middle)
+
+    def build(self, town: Town, sites: Sites, parcels: Sequence[Parcel]) -> Town:
+        temples, done = [], set()
+        for parcel in sorted(parcels, key=lambda parcel: -parcel.ground.area):
+            if parcel.block.form in (YARD, CHAPEL_YARD) and parcel.block.id not in done and parcel.fronts:
+                done.add(parcel.block.id)
+                is_great = parcel.block.form == YARD and parcel.ground.area > 3
+                front = max(parcel.fronts, key=lambda front: (front.kind == "plaza", front.length))
+                design, sizes = parcel.dice.pick(GREAT_TEMPLES if is_great else CHAPELS), _SIZES[0 if is_great else 2 :]
+                if found := fitted(design, parcel.ground, sizes, np.array(front.at(front.length / 2, 0))):
+                    temples.append(Building(town_model.TEMPLE, *found, self.look, parcel.tint()))
+        return super().build(town.adding(buildings=temples), sites, parcels)
+
+    def row(self, parcel: Parcel, front: Front) -> Row:
+        return Row(0.7, 0.55, HOUSE, MARKET)
+
+    def cottages(self, parcel: Parcel, front: Front) -> Row:
+        return Row(0.62, 0.38, HOUSE, MARKET)
+
+    def draw(self, view: TownView) -> Drawn:
+        yield from super().draw(view)
+        theme, blocks = view.theme, view.blocks(self.look, YARD, CHAPEL_YARD)
+        yards = view.inset(blocks, 0.2)
+        yield GROUND, Fill(blocks, theme.paving)
+        yield FIELDS, Fill(yards, theme.yard)
+        yield FIELDS, Stroke(yards, theme.ink, 0.06)
+        yield FIELDS, Stroke(yards, theme.stone, 0.035)
+        inner = view.inset(yards, 0.14)
+        ways, rows = long_ways(inner), []
+        for yard, way in zip(inner, ways, strict=True):
+            ends = view.furrows(np.array([yard], object), way[None], 0.2)
+            along = np.arange(0.02, 5, 0.13)[:, None, None] * way
+            places = (ends[:, 0] + along).reshape(-1, 2)
+            places = places[inside(yard, places) & (view.random.noise(places, "graveyard", 0.9) > 0.42)]
+            rows.append(Boxes(places, np.tile(way, (len(places), 1)), np.tile((0.05, 0.085), (len(places), 1))))
+        graves = Boxes.joined(*rows)
+        graves = graves[view.is_clear(graves.centres, 0.17)]
+        yield YARDS, Fill(graves.shapes, theme.stone)
+        yield YARDS, Stroke(graves.shapes, theme.ink, 0.5 * OUTLINE, 0.8)
+        trees = view.scatter("yews", 0.55, inner)
+        trees = trees[view.is_clear(trees, 0.22) & (view.random.noise(trees, "graveyard", 0.9) < 0.36)]
+        yield from view.trees(trees, 0.14 + 0.08 * view.random.roll(trees, "size"))
+
+
+def _room(cell: Cell) -> float:
+    """The radius of the largest circle in it."""
+    return float(shapely.maximum_inscribed_circle(shapely.Polygon(cell.ring), 0.1).length)

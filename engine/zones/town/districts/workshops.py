@@ -1,0 +1,47 @@
+"""Workshops: long sheds around working yards, and warehouses on the quay."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from engine.zones.drawing.geometry import Boxes, heading, rounds
+from engine.zones.drawing.scene import Fill, Stroke
+from engine.zones.looks import WORKSHOPS
+from engine.zones.town.blocks import Cell
+from engine.zones.town.districts.district import TERRACES, Surroundings
+from engine.zones.town.districts.houses import Houses
+from engine.zones.town.lots import Front, Parcel, Row
+from engine.zones.town.view import GROUND, OUTLINE, YARDS, Drawn, TownView
+from engine.zones.town_model import QUAY, WAREHOUSE, WORKSHOP
+
+
+class Workshops(Houses):
+    look = WORKSHOPS
+
+    def largest_block(self, crowding: float) -> float:
+        return 9.5
+
+    def lay_out(self, cells: Sequence[Cell], around: Surroundings) -> None:
+        for cell in cells:
+            if cell.look == self.look and not cell.form:
+                cell.form = TERRACES
+
+    def row(self, parcel: Parcel, front: Front) -> Row:
+        if front.kind == QUAY:
+            return Row(0.58, 1.15, WAREHOUSE, self.look)
+        return Row(parcel.dice.between(0.7, 1.15), 0.52, WORKSHOP, self.look)
+
+    def draw(self, view: TownView) -> Drawn:
+        blocks, theme = view.blocks(self.look), view.theme
+        if view.town.is_coarse:
+            yield from super().draw(view)
+            return
+        yield GROUND, Fill(blocks, theme.grounds[self.look])
+        goods = view.scatter("goods", 0.3, view.inset(blocks, 0.3))
+        goods = goods[view.random.roll(goods, "stacked") < 0.45]
+        goods = goods[view.is_clear(goods, 0.11)]
+        turn, kind = view.random.rolls(goods, "goods", 2)
+        stacks = Boxes(goods, heading(turn), np.tile((0.17, 0.09), (len(goods), 1)))[kind < 0.5].shapes
+        for shapes in (stacks, rounds(goods[kind >= 0.5], 0.04, 10)):
+            yield YARDS, Fill(shapes, theme.timber)
+            yield YARDS, Stroke(shapes, theme.ink, 0.6 * OUTLINE)

@@ -1,0 +1,179 @@
+"""A stored town as shapely geometry, each piece worked out when it is first asked for."""
+
+from collections.abc import Sequence
+from functools import cached_property, lru_cache
+from itertools import chain
+from typing import Any
+
+import numpy as np
+import shapely
+
+from engine.zones.drawing.geometry import (
+    Boxes,
+    Numbers,
+    Points,
+    Shapes,
+    areas_of,
+    as_shapes,
+    coordinates,
+    directions,
+    flags,
+    lengths,
+    lines_of,
+    rounds,
+    turned,
+)
+from engine.zones.town_model import Path, River, Town
+
+WALL_WIDTH, TOWER_RADIUS = 0.27, 0.34
+# From the water's edge, and from the middle of a wall, to the middle of the lane that runs beside it.
+SHORE, WALL_CLEARANCE = 0.36, 0.52
+
+
+def path_of(points: Any) -> Path:
+    """Of points, a line, or a polygon's outline."""
+    if isinstance(points, shapely.Polygon):
+        points = coordinates(points.exterior)[:-1]
+    elif isinstance(points, shapely.Geometry):
+        points = coordinates(points)
+    return tuple((np.round(points, 3) + 0.0).ravel().tolist())  # Adding 0 turns -0.0 into 0.0.
+
+
+def points_of(path: Path) -> Points:
+    return np.reshape(np.array(path, float), (-1, 2))
+
+
+def _all_points(paths: Sequence[Path]) -> tuple[Points, Any]:
+    points = np.fromiter(chain.from_iterable(paths), float).reshape(-1, 2)
+    return points, np.repeat(np.arange(len(paths)), [len(path) // 2 for path in paths])
+
+
+def path_lines(paths: Sequence[Path]) -> Shapes:
+    points, owners = _all_points(paths)
+    return np.asarray(shapely.linestrings(points, indices=owners), object) if paths else as_shapes()
+
+
+def path_polygons(paths: Sequence[Path]) -> Shapes:
+    points, owners = _all_points(paths)
+    return np.asarray(shapely.polygons(shapely.linearrings(points, indices=owners)), object) if paths else as_shapes()
+
+
+def land_paths(land: Any) -> tuple[tuple[Path, ...], ...]:
+    return tuple(
+        tuple(path_of(coordinates(ring)[:-1]) for ring in (piece.exterior, *piece.interiors))
+        for piece in areas_of(land, 0.05)
+    )
+
+
+def river_shape(river: River) -> Any:
+    course = points_of(river.course)
+    aside = turned(directions(np.gradient(course, axis=0))) * np.array(river.widths)[:, None] / 2
+    outline = shapely.Polygon(np.concatenate([course + aside, (course - aside)[::-1]]))
+    return shapely.make_valid(outline, method="structure", keep_collapsed=False)
+
+
+class Waters:
+    """Where a town is wet and where it is dry. Most edits change neither, so they share one of these."""
+
+    def __init__(self, frame: Path, land: tuple[tuple[Path, ...], ...], river: River | None) -> None:
+        pieces = [shapely.Polygon(points_of(coast), list(map(points_of, lakes))) for coast, *lakes in land]
+        self.land = shapely.make_valid(shapely.MultiPolygon(pieces), method="structure", keep_collapsed=False)
+        self.frame = shapely.box(*frame)
+        self.river = river_shape(river) if river else shapely.Polygon()
+        self.dry = self.land - self.river
+        # Seas and lakes.
+        self.still = self.frame - self.land
+        self.water = self.frame - self.dry
+
+    @cached_property
+    def inland(self) -> Any:
+        """The dry land, less a strip along every shore."""
+        return self.dry.buffer(-SHORE, quad_segs=2).simplify(0.1)
+
+
+_waters = lru_cache(maxsize=4)(Waters)
+
+
+class TownShapes:
+    """Each array is in the order of the town's own."""
+
+    def __init__(self, town: Town) -> None:
+        self.town = town
+        self.waters = _waters(town.frame, town.land, town.river)
+
+    @cached_property
+    def street_lines(self) -> Shapes:
+        return path_lines([street.line for street in self.town.streets])
+
+    @cached_property
+    def street_widths(self) -> Numbers:
+        return np.array([street.width for street in self.town.streets], float)
+
+    def street_surfaces(self, margin: float = 0, chosen: Any = slice(None)) -> Shapes:
+        reach = self.street_widths[chosen] / 2 + margin
+        return np.asarray(shapely.buffer(self.street_lines[chosen], reach, quad_segs=2), object)
+
+    @cached_property
+    def blocks(self) -> Shapes:
+        found = path_polygons([block.outline for block in self.town.blocks])
+        # Rounding can pinch an outline so that it touches itself.
+        for index in np.flatnonzero(~shapely.is_valid(found)):
+            found[index] = max(as_shapes(found[index].buffer(0.002)), key=shapely.area)
+        return found
+
+    @cached_property
+    def buildings(self) -> Shapes:
+        found = path_polygons([building.parts[0] for building in self.town.buildings])
+        for index, building in enumerate(self.town.buildings):
+            if len(building.parts) > 1:
+                found[index] = outline_of(building.parts)
+        return found
+
+    @cached_property
+    def doors(self) -> Points:
+        return np.reshape(np.array([building.door for building in self.town.buildings], float), (-1, 2))
+
+    @cached_property
+    def wall_lines(self) -> Shapes:
+        return path_lines([wall.line for wall in self.town.walls])
+
+    @cached_property
+    def gate_lines(self) -> Shapes:
+        return path_lines([gate.line for gate in self.town.gates])
+
+    @cached_property
+    def wall_stretches(self) -> Shapes:
+        """The walls' middle lines, with a gap at each gate."""
+        gaps = shapely.union_all(shapely.buffer(self.gate_lines, 0.15, cap_style="flat"))
+        return as_shapes(*(lines_of(line - gaps, 0.02) for line in self.wall_lines))
+
+    @cached_property
+    def towers(self) -> Points:
+        return points_of(tuple(chain.from_iterable(wall.towers for wall in self.town.walls)))
+
+    @cached_property
+    def masonry(self) -> Shapes:
+        """The ground that walls and towers cover."""
+        stretches = shapely.buffer(self.wall_stretches, WALL_WIDTH / 2, cap_style="flat", join_style="mitre")
+        return as_shapes(stretches, rounds(self.towers, TOWER_RADIUS, 12), gatehouses(self.town)[1].shapes)
+
+    @cached_property
+    def open_ground(self) -> Any:
+        """Where blocks may lie and streets may run: clear of the water and of the town's wall."""
+        own = self.wall_lines[flags(not wall.block for wall in self.town.walls)]
+        bands = shapely.buffer(own, WALL_CLEARANCE, cap_style="square", join_style="mitre", mitre_limit=1.5)
+        return self.waters.inland - shapely.union_all(bands) if len(own) else self.waters.inland
+
+
+def gatehouses(town: Town) -> tuple[Boxes, Boxes]:
+    """The arch over each gate, and the square towers on both sides of it."""
+    ends = np.reshape(np.array([gate.line for gate in town.gates], float), (-1, 2, 2))
+    way, gap = directions(ends[:, 1] - ends[:, 0]), lengths(ends[:, 1] - ends[:, 0])
+    arches = Boxes(ends.mean(axis=1), way, np.column_stack([gap, np.full(len(gap), 0.34)]))
+    centres = np.concatenate([ends[:, 0] - 0.2 * way, ends[:, 1] + 0.2 * way])
+    return arches, Boxes(centres, np.tile(way, (2, 1)), np.tile((0.4, 0.62), (len(centres), 1)))
+
+
+@lru_cache(maxsize=2048)
+def outline_of(parts: tuple[Path, ...]) -> Any:
+    return max(areas_of(shapely.union_all(path_polygons(parts))), key=shapely.area)
