@@ -64,6 +64,8 @@ class Marker:
     note: str = ""
     # One of a building's uses, which gives its icon. Without one it is a plain pin.
     use: Annotated[str, rule(title="The use", choices=("", *USES))] = ""
+    # It marked a house that was not stored, so the map's first town puts one under it if it is on built land.
+    wants_house: Annotated[bool, rule(key="house")] = False
 
 
 @dataclass(frozen=True)

@@ -1,8 +1,11 @@
 """The named settings that come with Groundplan."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Any
 
+from engine.zones.appearance import COUNTRYSIDE, TOWN
 from engine.zones.looks import FIELDS, HOUSES, MARKET, WOODS
 from engine.zones.settings import DEFAULT_TYPES, FAIR, SCATTERED, MapSettings, ZoneType
 
@@ -12,6 +15,8 @@ class Preset:
     name: str
     settings: MapSettings
     path: Path | None = None
+    # The fields of `Drawing` that choosing it sets, such as its wall and its river.
+    drawing: Mapping[str, Any] = field(default_factory=dict, compare=False)
 
 
 def _standard_types(*limits: tuple[int, int, int, int]) -> tuple[ZoneType, ...]:
@@ -58,10 +63,28 @@ _REALM = (
     ZoneType("Lake", 1, 2, 30, 45, _WATER, "beside:Farmland"),
     ZoneType("Mountains", 4, 5, 50, 190, _GREY, "edge"),
 )
+_RIVER_CITY = (
+    ZoneType("Market", 1, 1, 30, 30, _COMMERCIAL, "centre"),
+    ZoneType("Old town", 4, 4, 95, 380, "#e8c34a", "beside:Market"),
+    ZoneType("Castle", 1, 1, 34, 34, "#a78bda", "beside:Old town"),
+    ZoneType("Temple", 1, 1, 12, 12, "#4fc3b0", "beside:Market"),
+    ZoneType("Houses", 5, 5, 50, 250, _URBAN, "beside:Old town"),
+    ZoneType("Fields", 6, 6, 130, 700, "#b5d16b", "beside:Houses"),
+    ZoneType("Woods", 4, 5, 110, 420, _NATURE, "edge"),
+)
+_HAMLET = (
+    ZoneType("Market", 1, 1, 4, 4, _COMMERCIAL, "centre"),
+    ZoneType("Houses", 2, 2, 19, 38, _URBAN, "beside:Market"),
+    ZoneType("Fields", 4, 4, 40, 150, "#b5d16b", "beside:Houses"),
+    ZoneType("Woods", 2, 3, 35, 80, _NATURE, "edge"),
+)
+_BY_A_RIVER = {"style": TOWN, "surround": COUNTRYSIDE, "has_river": True}
 _CITY = _standard_types((5, 9, 130, 700), (22, 28, 160, 2400), (10, 14, 70, 600))
 
 BUILT_IN_PRESETS = (
     Preset("Standard", MapSettings()),
+    Preset("River city", MapSettings(48, 100, SCATTERED, _RIVER_CITY), drawing=_BY_A_RIVER | {"has_wall": True}),
+    Preset("Hamlet", MapSettings(18, 100, SCATTERED, _HAMLET), drawing=_BY_A_RIVER | {"has_wall": False}),
     Preset("Village battle mat", MapSettings(24, types=_VILLAGE)),
     Preset("Dense city", MapSettings(types=_CITY)),
     Preset("Harbour town", MapSettings(44, 100, SCATTERED, _HARBOUR, height=40)),
