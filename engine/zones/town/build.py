@@ -117,7 +117,8 @@ def heart_of(terrain: Terrain) -> Points:
     for looks in ((MARKET,), (OLD_TOWN,), BUILT, ()):
         if hubs := list((terrain.hubs_of(*looks) if looks else terrain.hubs).values()):
             return hubs[0]
-    return np.reshape(np.array(terrain.frame, float), (2, 2)).mean(axis=0)
+    frame = terrain.frame
+    return np.array([frame.left + frame.width / 2, frame.top + frame.height / 2])
 
 
 def _hearts_elsewhere(terrain: Terrain, land: Any, goals: list[Points]) -> list[Points]:

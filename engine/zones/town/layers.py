@@ -217,7 +217,7 @@ def _bridges(view: TownView) -> Drawn:
         yield STREETS, Stroke(piers, theme.ink, OUTLINE)
     over_water = Boxes(decks.centres, way, decks.sizes - (0.3, 0))
     yield WATER, Fill(polygons(over_water.corners + 0.16 * AWAY_FROM_SUN), theme.shadow, 0.25)
-    yield STREETS, Fill(Boxes(decks.centres, way, decks.sizes + (0.06, -0.06)).shapes, theme.road)
+    yield STREETS, Fill(Boxes(decks.centres, way, np.add(decks.sizes, (0.06, -0.06))).shapes, theme.road)
     for side in (-1, 1):
         parapets = Boxes(
             decks.centres + side * turned(way) * (widths / 2 + 0.035)[:, None],

@@ -154,7 +154,7 @@ class Sites:
         shapes = self.shapes
         staying = np.unique(shapely.STRtree(shapes.buildings).query(grounds, "dwithin", 0.3)[1])
         doors = spots(shapes.doors[staying])
-        paths = shapely.shortest_line(doors, self._lines[self._tree.nearest(doors)]) if len(self._lines) else []
+        paths = shapely.shortest_line(doors, self._lines[self._tree.nearest(doors)]) if len(self._lines) else doors[:0]
         return as_shapes(
             shapely.buffer(shapes.buildings[staying], 0.03, join_style="mitre"),
             shapely.buffer(paths, 0.11, quad_segs=1),

@@ -77,7 +77,8 @@ def with_landmarks_named(town: Town, since_id: int, seed: str, taken: set[str]) 
 
 def _namer(town: Town, seed: str, taken: set[str]) -> Callable[[str], str]:
     stream = Stream(seed, "places")
-    keys = {name_key(name) for name in (*taken, *(each.name for each in (*town.buildings, *town.streets) if each.name))}
+    given = [each.name for each in town.buildings] + [each.name for each in town.streets]
+    keys = {name_key(name) for name in (*taken, *given) if name}
 
     def name_for(kind: str) -> str:
         name = next((name for _ in range(40) if name_key(name := draw_name(PLACE + kind, stream)) not in keys), "")
@@ -100,7 +101,7 @@ def _wishes(shapes: TownShapes, heart: Points) -> Iterator[tuple[str, Numbers]]:
     shapely.prepare(main)
     ordinary = np.where(is_ordinary, small + 2.5 * ~shapely.dwithin(main, spots(doors), 0.55), np.inf)
     plazas = list(middles(shapes.blocks[flags(block.form == PLAZA for block in town.blocks)])) or [heart]
-    gates = [each for each in middles(shapes.gate_lines)]
+    gates = list(middles(shapes.gate_lines))
     bridges = list(middles(path_lines([bridge.line for bridge in town.bridges])))
     # Points spread all over the town, each as far as can be from the earlier ones.
     quarters, gap = [], lengths(doors - plazas[0])

@@ -130,11 +130,11 @@ class Router:
             self._junctions.setdefault(node, (end, from_heart + distance))
         # No second bridge or gate is made beside one that the road has.
         if self._crossing_ways and not self._loose.covers(line):
-            ends = list(self._crossing_ways)
+            pairs = list(self._crossing_ways)
             is_beside = shapely.dwithin(
-                line - self._loose, spots(self.points[np.array(ends)].mean(axis=1)), _CROSSINGS_APART
+                line - self._loose, spots(self.points[np.array(pairs)].mean(axis=1)), _CROSSINGS_APART
             )
-            for start, end in compress(ends, is_beside):
+            for start, end in compress(pairs, is_beside):
                 self._links[start] = [link for link in self._links[start] if link[0] != end]
                 del self._crossing_ways[start, end]
 
@@ -351,7 +351,10 @@ def _eased(points: Points, second_half: int) -> Points:
     """With the two corners at the ends of a crossing cut off."""
     for index in (second_half, second_half - 1):
         before, corner, after = points[index - 1 : index + 2]
-        cut = [corner + directions(each - corner) * min(0.35, lengths(each - corner) / 2) for each in (before, after)]
+        cut = [
+            corner + directions(each - corner) * np.minimum(0.35, lengths(each - corner) / 2)
+            for each in (before, after)
+        ]
         points = np.concatenate([points[:index], cut, points[index + 1 :]])
     return points
 

@@ -23,6 +23,7 @@ from engine.zones.drawing.geometry import (
     rounds,
     turned,
 )
+from engine.zones.grid.shape import Rectangle
 from engine.zones.town_model import Path, River, Town
 
 WALL_WIDTH, TOWER_RADIUS = 0.27, 0.34
@@ -78,7 +79,7 @@ class Waters:
     def __init__(self, frame: Path, land: tuple[tuple[Path, ...], ...], river: River | None) -> None:
         pieces = [shapely.Polygon(points_of(coast), list(map(points_of, lakes))) for coast, *lakes in land]
         self.land = shapely.make_valid(shapely.MultiPolygon(pieces), method="structure", keep_collapsed=False)
-        self.frame = shapely.box(*frame)
+        self.frame = shapely.box(*Rectangle(*frame))
         self.river = river_shape(river) if river else shapely.Polygon()
         self.dry = self.land - self.river
         # Seas and lakes.

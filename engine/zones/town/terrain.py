@@ -61,7 +61,7 @@ class Terrain:
         present = [GROUNDS[number] for number in np.flatnonzero(np.bincount(self._plots.ravel()))]
         found = {look: blurred(self._plots == GROUNDS.index(look), self._softness) for look in present if look != WATER}
         dry = np.maximum(sum(found.values()), 0.02)
-        return {look: share / dry for look, share in found.items()}
+        return {look: (share / dry).astype(np.float32) for look, share in found.items()}
 
     @cached_property
     def grounds(self) -> Grid:
@@ -84,8 +84,7 @@ class Terrain:
     def crowding(self) -> Field:
         """How much of the dry ground within a few units is built on, from 0 to 1."""
         is_dry = self._plots != GROUNDS.index(WATER)
-        found: Field = blurred(self.built & is_dry, 2.2) / np.maximum(blurred(is_dry, 2.2), 0.45)
-        return found
+        return (blurred(self.built & is_dry, 2.2) / np.maximum(blurred(is_dry, 2.2), 0.45)).astype(np.float32)
 
     def is_on(self, points: Points, *looks: str) -> Mask:
         found: Mask = np.array([ground in looks for ground in GROUNDS])[self.raster.at(self.grounds, points)]
@@ -173,7 +172,7 @@ class Terrain:
         # Gentle waves hide the plots' straight sides, and bolder ones bend what flows on.
         beyond = np.maximum.outer(_beyond(ys, extent.bottom / self.scale), _beyond(xs, extent.right / self.scale))
         rows, columns = np.indices(zones.shape, dtype=np.float32)
-        waves = ((0.3, 17), (0.16, 7.3), (np.minimum(0.3 * beyond, 2.2), 23))
+        waves: list[tuple[float | Numbers, float]] = [(0.3, 17), (0.16, 7.3), (np.minimum(0.3 * beyond, 2.2), 23)]
         for (height, length), phases in zip(waves, self.random.rolls(np.eye(2), "warp", 3), strict=True):
             columns += SAMPLES * height * np.sin(2 * np.pi * (ys[:, None] / length + phases[0]))
             rows += SAMPLES * height * np.sin(2 * np.pi * (xs / length + phases[1]))

@@ -17,6 +17,7 @@ from engine.zones.drawing.geometry import (
     areas_of,
     as_shapes,
     directions,
+    flags,
     heading,
     inside,
     lengths,
@@ -73,7 +74,8 @@ class TownView:
     def blocks(self, look: str | None, *forms: str) -> Shapes:
         """The outlines of those in sight. With None, of any look; with no forms, of any form."""
         is_own = [look in (None, block.look) and (not forms or block.form in forms) for block in self.town.blocks]
-        return self.shapes.blocks[np.array(is_own, bool) & self.in_sight(self.shapes.blocks)]
+        found: Shapes = self.shapes.blocks[flags(is_own) & self.in_sight(self.shapes.blocks)]
+        return found
 
     @cached_property
     def buildings(self) -> list[Building]:
@@ -105,7 +107,7 @@ class TownView:
         """Whether each is on dry land, and this far from streets, walls and buildings, or from whole blocks."""
         shapes, found = self.shapes, inside(self.dry, points)
         tree = shapely.STRtree(spots(points))
-        obstacles = [
+        obstacles: list[tuple[Shapes, float | Numbers]] = [
             (shapes.street_lines, shapes.street_widths / 2 + margin),
             (shapes.masonry, margin),
             (shapes.buildings, margin),

@@ -89,7 +89,7 @@ def with_town_wall(town: Town, castles: Shapes) -> Town:
 
 
 def with_crossings(town: Town) -> Town:
-    """A gate wherever a street passes a wall, and a bridge wherever one is over water. Unchanged ones keep their IDs."""
+    """A gate wherever a street passes a wall, and a bridge wherever one is over water. Old ones keep their IDs."""
     shapes = TownShapes(town)
     gates, walls = list[Gate](), list[Wall]()
     tree = shapely.STRtree(shapes.street_lines)
@@ -155,6 +155,6 @@ def castle_outlines(town: Town) -> Shapes:
 
 def clear_of_gates(town: Town, ways: list[Points], distance: float) -> list[Points]:
     """Those of the ways across that are not close to a gate or a bridge that stands."""
-    standing = path_lines([each.line for each in (*town.gates, *town.bridges)])
+    standing = path_lines([gate.line for gate in town.gates] + [bridge.line for bridge in town.bridges])
     centres = spots(np.reshape([way.mean(axis=0) for way in ways], (-1, 2)))
     return [way for way, is_near in zip(ways, near(centres, standing, distance), strict=True) if not is_near]

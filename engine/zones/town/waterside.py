@@ -1,5 +1,7 @@
 """What a town builds by its water: a harbour's piers, and a mill on the river."""
 
+from typing import Any
+
 import numpy as np
 import shapely
 
@@ -39,7 +41,9 @@ def harbours(terrain: Terrain, waters: Waters, heart: Points | None) -> Points:
     shore = shore[terrain.is_on(shore, *BUILT) & shapely.dwithin(waters.land, spots(shore), 0.1)]
     docks = shore[terrain.is_on(shore, WORKSHOPS)]
     found = [docks[lengths(docks - hub).argmin()] for hub in terrain.hubs_of(WORKSHOPS).values() if len(docks)]
-    for piece in areas_of(waters.land) if heart is not None else ():
+    if heart is None:
+        return np.reshape(found, (-1, 2))
+    for piece in areas_of(waters.land):
         own = shore[shapely.dwithin(piece, spots(shore), 0.1)]
         if len(own) and not any(piece.dwithin(shapely.Point(each), 0.1) for each in found):
             crowding = terrain.raster.at(terrain.crowding, own)
@@ -74,7 +78,7 @@ def with_piers(town: Town, quays: list[Street], middles: Points, terrain: Terrai
     return town.adding(streets=piers)
 
 
-def with_mill(town: Town, area: shapely.Geometry, heart: Points, crowded: Shapes) -> Town:
+def with_mill(town: Town, area: Any, heart: Points, crowded: Shapes) -> Town:
     """On the river's bank within the area, a few steps from a street, and if it can be outside the `crowded` blocks."""
     if not town.river or any(each.use == MILL for each in town.buildings):
         return town

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import shapely
 
-from engine.zones.drawing.geometry import Boxes, Shapes, directions, first_come, lengths, lines, touching, turned
+from engine.zones.drawing.geometry import Boxes, Shapes, directions, first_come, lengths, lines, spots, touching, turned
 from engine.zones.drawing.scene import Fill, Stroke
 from engine.zones.looks import HOUSES, OLD_TOWN
 from engine.zones.town.blocks import Cell
@@ -119,7 +119,7 @@ def _gardens(view: TownView, blocks: Shapes, look: str) -> Drawn:
     yield FIELDS, Stroke(beds.shapes, theme.hedge, 1.3 * OUTLINE)
     trees = view.scatter("garden trees", 0.72, blocks)
     trees = trees[view.random.roll(trees, "garden tree") < 0.2 + 0.55 * view.random.noise(trees, "leafy", 3.5)]
-    trees = trees[view.is_clear(trees, 0.17) & ~touching(shapely.points(trees), beds.grown(0.08).shapes)]
+    trees = trees[view.is_clear(trees, 0.17) & ~touching(spots(trees), beds.grown(0.08).shapes)]
     yield from view.trees(trees, 0.16 + 0.13 * view.random.roll(trees, "size"))
 
 

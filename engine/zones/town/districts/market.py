@@ -47,7 +47,7 @@ class Market(Houses):
     look = MARKET
 
     def precincts(self, terrain: Terrain, ground: Any) -> list[Cell]:
-        cells, taken = [], np.zeros((0, 2))
+        cells, taken = list[Cell](), np.zeros((0, 2))
         for zone, hub in list(terrain.hubs_of(self.look).items())[:_MOST_PLAZAS]:
             if terrain.sizes[zone] < 3 or (lengths(taken - hub) < _PLAZAS_APART).any():
                 continue
