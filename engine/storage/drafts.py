@@ -1,5 +1,6 @@
 """Hand-made maps that are not saved, a file each.
 
+Each is a ZIP file (see `write_parcel`) of a thumbnail, the map's header and its grid.
 A file is named by its map's digest and never rewritten, so two windows cannot overwrite each other's work.
 There is no limit to their number, since only the user can tell which are worth keeping.
 """
@@ -12,12 +13,15 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
+import msgspec
+
 from engine.errors import FileError
 from engine.files.folders import files_in
 from engine.files.parcels import read_parcel, write_parcel
 from engine.files.writing import delete_file
 from engine.storage.labels import timestamp
 from engine.storage.stored_map import stored_header, stored_map, stored_plots
+from engine.zones.appearance import Marker, Place
 from engine.zones.drawing.thumbnail import thumbnail
 from engine.zones.formats.settings_json import settings_to_json
 from engine.zones.zone_map import ZoneMap
@@ -61,19 +65,26 @@ class DraftEntry(NamedTuple):
 
 
 def land_digest(zone_map: ZoneMap) -> str:
-    """Covers all of a map but its writing and its drawing."""
+    """Of the map's "land": its settings, seed, zones and plots, which typing and choosing a style never change."""
     zones = [(zone.id, zone.type, zone.stopped, zone.locked) for zone in zone_map.zones]
     facts = [settings_to_json(zone_map.settings), zone_map.seed, zone_map.edited, sorted(zone_map.kept), zones]
     return _digest(json.dumps(facts).encode() + stored_plots(zone_map))
 
 
 def map_digest(zone_map: ZoneMap, land: str = "") -> str:
-    """Covers the whole map. Given the digest of its `land`, it is quick enough to work out at each key."""
+    """Of the whole map. Given its `land_digest` as `land`, it is quick enough to work out at each key."""
     writing = zone_map.writing
     words = [zone_map.title, writing.title, list(zone_map.names.values()), sorted(writing.names), writing.notes]
-    places = [writing.label_spots, [asdict(marker) for marker in writing.markers]]
-    facts = [land or land_digest(zone_map), asdict(zone_map.drawing), words, places]
+    labels = [writing.label_spots, writing.hidden_names, [_fields(marker) for marker in writing.markers]]
+    places = {key: _fields(place) for key, place in writing.places.items()}
+    town = [zone_map.town and zone_map.town.digest, places, writing.street_names]
+    facts = [land or land_digest(zone_map), asdict(zone_map.drawing), words, labels, town]
     return _digest(json.dumps(facts, sort_keys=True, default=sorted).encode())
+
+
+def _fields(thing: Marker | Place) -> list[object]:
+    """Far quicker than `asdict`, which copies each value."""
+    return [getattr(thing, name) for name in thing.__dataclass_fields__]
 
 
 def _digest(data: bytes) -> str:
@@ -104,18 +115,25 @@ def write_draft(draft: Draft, path: Path) -> None:
 def read_draft(path: Path) -> Draft:
     facts, (header, plots) = read_parcel(path, _VERSION, "header.json", "grid")
     zone_map = stored_map(header, plots)
-    filed_as = facts.get("digest") or _digest(header)  # Version 2.0.0 went by the header.
+    filed_as = facts.get("digest") or _digest(header)  # In version 2.0.0, a map's digest was that of its header.
     saved_as = SavedAs(*facts["saved_as"]) if facts["saved_as"] else None
+    # The map was just as it had been saved. It still is, though digests may now be worked out differently.
     if saved_as and saved_as.digest == filed_as:
         saved_as = saved_as._replace(digest=map_digest(zone_map))
     return Draft(zone_map, facts["name"], saved_as, facts["is_expendable"], filed_as)
+
+
+class _Titled(msgspec.Struct):
+    """Decoding a header as this skips its town."""
+
+    title: str = ""
 
 
 def _read_entry(path: Path) -> DraftEntry:
     facts, (pixels, header) = read_parcel(path, _VERSION, "thumbnail", "header.json")
     saved_id = facts["saved_as"] and SavedAs(*facts["saved_as"]).id
     listed = (facts[key] for key in _LISTED_FACTS)
-    return DraftEntry._make([path.stem, *listed, pixels, saved_id, json.loads(header).get("title", "")])
+    return DraftEntry._make([path.stem, *listed, pixels, saved_id, msgspec.json.decode(header, type=_Titled).title])
 
 
 class DraftFolder:
@@ -130,7 +148,7 @@ class DraftFolder:
         for path in files_in(self.folder, _SUFFIX):
             try:
                 sound[path] = self._listed.get(path) or _read_entry(path)
-            except (FileError, KeyError, ValueError):
+            except (FileError, KeyError, ValueError, msgspec.DecodeError):
                 if os.path.lexists(path):  # Otherwise another window has just replaced it.
                     damaged.append(DraftEntry(path.stem, "Unreadable draft", "", 0, 0, "", "", b""))
         self._listed = sound

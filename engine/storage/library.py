@@ -1,9 +1,9 @@
 """The saved maps, and searching what is written on them."""
 
-import json
 import zlib
 from pathlib import Path
 
+import msgspec
 from peewee import SqliteDatabase
 
 from engine.errors import GroundplanError
@@ -41,6 +41,34 @@ def from_row(row: Row) -> ZoneMap:
 _ROWS_AT_ONCE = 200
 
 
+class _Named(msgspec.Struct, frozen=True):
+    """The words and IDs of a zone, a marker, a place, a building or a street. Each has only some of them."""
+
+    name: str = ""
+    label: str = ""
+    note: str = ""
+    id: int = 0
+    building: int = 0
+    street: int = 0
+
+
+class _TownNames(msgspec.Struct, frozen=True):
+    buildings: tuple[_Named, ...] = ()
+    streets: tuple[_Named, ...] = ()
+    river: _Named = _Named()
+
+
+class _Header(msgspec.Struct):
+    """Only the keys that hold words. Decoding skips the others, of which a town's outlines are by far the most."""
+
+    title: str | None = None
+    zones: tuple[_Named, ...] = ()
+    markers: tuple[_Named, ...] = ()
+    places: tuple[_Named, ...] = ()
+    street_names: tuple[_Named, ...] = ()
+    town: _TownNames = _TownNames()
+
+
 class WritingIndex:
     """Remembers each revision's text. It is for one worker at a time.
 
@@ -52,7 +80,7 @@ class WritingIndex:
         self._by_checksum: dict[str, str] = {}
 
     def texts(self, progress: Progress) -> dict[int, str]:
-        """By each listed map's ID, as search keys: its title, names, notes and markers."""
+        """By each listed map's ID, as search keys: its title, and every name and note on it."""
         checksums = {row["id"]: row["checksum"] for row in self._rows("checksum", SavedMap.deleted.is_null())}
         # A damaged map has no text and is read again, since a restore mends it under the same checksum.
         unread = [map_id for map_id, checksum in checksums.items() if not self._by_checksum.get(checksum)]
@@ -70,13 +98,15 @@ class WritingIndex:
 
     def _written_on(self, row: Row) -> list[str]:
         try:
-            header = json.loads(zlib.decompress(row["header"]))
-            if "title" not in header:  # Version 1 stored no names, and those that it gets depend on the grid.
-                header = map_header(self._library.load(row["id"])[0])
-        except (zlib.error, TypeError, GroundplanError):  # A damaged map says so when it is opened.
-            return []
-        of_zones = (zone[key] for zone in header["zones"] for key in ("name", "note"))
-        return [header["title"], *of_zones, *(marker["label"] for marker in header["markers"])]
+            header = msgspec.json.decode(zlib.decompress(row["header"]), type=_Header)
+            if header.title is None:  # Version 1 stored no names, and those that it gets depend on the grid.
+                header = msgspec.convert(map_header(self._library.load(row["id"])[0]), _Header)
+        except (zlib.error, TypeError, ValueError, msgspec.DecodeError, GroundplanError):
+            return []  # A damaged map says so when it is opened.
+        town, replaced = header.town, {each.building or each.street for each in (*header.places, *header.street_names)}
+        suggested = (each for each in (*town.buildings, *town.streets, town.river) if each.id not in replaced)
+        named = (*header.zones, *header.markers, *header.places, *header.street_names, *suggested)
+        return [header.title or "", *(text for each in named for text in (each.name, each.label, each.note) if text)]
 
 
 # Those of the library or of a backup.

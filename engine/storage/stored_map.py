@@ -1,20 +1,19 @@
 """A map as the two parts that the library and the drafts keep of it, and back."""
 
-import json
-
+import msgspec
 import numpy as np
 
-from engine.zones.formats.map_json import map_from_header, map_header
+from engine.zones.formats.map_json import header_json, map_from_header
 from engine.zones.zone_map import ZoneMap
 
 
 def stored_header(zone_map: ZoneMap) -> bytes:
-    return json.dumps(map_header(zone_map)).encode()
+    return header_json(zone_map, {}).encode()
 
 
 def stored_plots(zone_map: ZoneMap) -> bytes:
     return zone_map.grid.astype("<u2").tobytes()
 
 
-def stored_map(header_json: bytes, plots: bytes) -> ZoneMap:
-    return map_from_header(json.loads(header_json), np.frombuffer(plots, "<u2").astype(np.uint16))
+def stored_map(header: bytes, plots: bytes) -> ZoneMap:
+    return map_from_header(msgspec.json.decode(header), np.frombuffer(plots, "<u2").astype(np.uint16))

@@ -3,18 +3,25 @@
 Lengths are in the town's units. One is a plot, except on a huge map, where it is `Town.scale` plots.
 """
 
+import hashlib
 from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import Field, dataclass, field, fields, is_dataclass, replace
+from functools import cache, cached_property
 from typing import Any
+
+import msgspec
 
 # x, y, x, y… to three decimals, which is 2 cm. An outline does not repeat its first point.
 Path = tuple[float, ...]
 
 ROAD, STREET, QUAY, LANE, TRACK, PIER = "road", "street", "quay", "lane", "track", "pier"
+STREET_KINDS = (ROAD, STREET, QUAY, LANE, TRACK, PIER)
 
 HOUSE, INN, SHOP, SMITHY, MILL, WAREHOUSE, HALL = "house", "inn", "shop", "smithy", "mill", "warehouse", "hall"
 WORKSHOP, BARN, TOWER, TEMPLE, KEEP = "workshop", "barn", "tower", "temple", "keep"
 USES = (HOUSE, INN, SHOP, SMITHY, MILL, WAREHOUSE, HALL, WORKSHOP, BARN, TOWER, TEMPLE, KEEP)
+
+MAX_ID = 999_999_999
 
 
 @dataclass(frozen=True)
@@ -112,6 +119,14 @@ class Town:
     def streets_and_river(self) -> tuple[Street | River, ...]:
         return (*self.streets, self.river) if self.river else self.streets
 
+    def to_json(self) -> bytes:
+        """As the map file holds it. Each field is a key, so a new one needs a default for older files."""
+        return msgspec.json.encode(_as_dict(self), enc_hook=lambda number: number.item())
+
+    @cached_property
+    def digest(self) -> str:
+        return hashlib.sha256(self.to_json()).hexdigest()
+
     def adding(self, **more: Iterable[Any]) -> "Town":
         """With further `streets`, `buildings` and so on. Those with no ID get the next ones."""
         last_id, changes = self.last_id, dict[str, Any]()
@@ -127,3 +142,24 @@ class Town:
             for name in ("walls", "gates", "streets", "bridges", "blocks", "buildings")
         }
         return replace(self, **changes)
+
+
+@cache
+def _fields_of(model: Any) -> tuple[Field[Any], ...]:
+    return fields(model)
+
+
+def _as_dict(thing: object) -> dict[str, Any]:
+    """Without the fields that have their default. Equal things give equal text, so a width of 1 becomes 1.0."""
+    entries = dict[str, Any]()
+    for each in _fields_of(type(thing)):
+        if (value := getattr(thing, each.name)) == each.default:
+            continue
+        if each.type is float:
+            value = float(value)
+        elif isinstance(value, River):
+            value = _as_dict(value)
+        elif isinstance(thing, Town) and isinstance(value, tuple) and value and is_dataclass(value[0]):
+            value = list(map(_as_dict, value))
+        entries[each.name] = value
+    return entries

@@ -5,14 +5,17 @@ from math import isfinite
 
 from engine.errors import GroundplanError
 from engine.text.names import tidy
-from engine.text.notes import checked_text
+from engine.text.notes import checked_text, clean_note
 from engine.zones.appearance import Marker, Place, Writing
 from engine.zones.grid.shape import Point, Shape
 from engine.zones.settings import MAX_NAME_LENGTH
 from engine.zones.zone_map import ZoneMap
 
 MAX_LENGTH_OF_ALL_NOTES = 500_000
+# Only markers with no icon count, so a place that loses its building can always become a marker.
 MAX_MARKERS = 500
+# Those that the user has written on.
+MAX_PLACES = 2000
 
 
 def clean_name(text: str, what: str) -> str:
@@ -22,7 +25,13 @@ def clean_name(text: str, what: str) -> str:
 def clean_marker(shape: Shape, marker: Marker) -> Marker:
     if not (label := clean_name(marker.label, "A marker’s label")):
         raise GroundplanError("A marker needs a label. Type one, or remove the marker.")
-    return replace(marker, label=label, spot=spot_on(shape, marker.spot))
+    note = clean_note(marker.note, "A marker’s note", MAX_LENGTH_OF_ALL_NOTES)
+    return replace(marker, label=label, spot=spot_on(shape, marker.spot), note=note)
+
+
+def clean_place(place: Place) -> Place:
+    note = clean_note(place.note, "A place’s note", MAX_LENGTH_OF_ALL_NOTES)
+    return replace(place, name=clean_name(place.name, "A place’s name"), note=note)
 
 
 def spot_on(shape: Shape, spot: Point) -> Point:
@@ -33,10 +42,18 @@ def spot_on(shape: Shape, spot: Point) -> Point:
     return float(min(max(0, x), extent.width)), float(min(max(0, y), extent.height))
 
 
+def length_of_notes(writing: Writing) -> int:
+    """Of the zones, the places and the markers together."""
+    places, markers = (each.note for each in writing.places.values()), (each.note for each in writing.markers)
+    return sum(map(len, (*writing.notes.values(), *places, *markers)))
+
+
 def check_amounts(writing: Writing) -> None:
-    if len(writing.markers) > MAX_MARKERS:
-        raise GroundplanError(f"A map holds at most {MAX_MARKERS} markers. Remove one to make room for another.")
-    if sum(map(len, writing.notes.values())) > MAX_LENGTH_OF_ALL_NOTES:
+    if sum(not marker.use for marker in writing.markers) > MAX_MARKERS:
+        raise GroundplanError(f"A map holds at most {MAX_MARKERS} markers with no icon. Remove one to make room.")
+    if len(writing.places) > MAX_PLACES:
+        raise GroundplanError(f"A map holds at most {MAX_PLACES:,} places of your own. Remove one to make room.")
+    if length_of_notes(writing) > MAX_LENGTH_OF_ALL_NOTES:
         raise GroundplanError(f"A map holds at most {MAX_LENGTH_OF_ALL_NOTES:,} characters of notes. Shorten some.")
 
 

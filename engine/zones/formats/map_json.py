@@ -1,4 +1,6 @@
-"""The map file. `groundplan map --json` prints it, and the library and the drafts store its header.
+"""The map file, which `groundplan map --json` prints too.
+
+Its "header" is every key but the grid. The library and the drafts store that, and keep the grid beside it as bytes.
 
 Versions 2 and 3 only added keys, so the defaults of one model read all three.
 """
@@ -6,11 +8,13 @@ Versions 2 and 3 only added keys, so the defaults of one model read all three.
 import hashlib
 import json
 import os
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
 
+import msgspec
 import numpy as np
 from msgspec import UNSET, Struct, UnsetType
 
@@ -25,13 +29,23 @@ from engine.text.names import name_key
 from engine.text.notes import clean_note
 from engine.text.numbers import parse_whole
 from engine.text.phrases import counted, did_you_mean, quoted
-from engine.zones.appearance import EXTRAS, Drawing, Marker, Writing
+from engine.zones.appearance import EXTRAS, Drawing, Marker, Place, Writing
 from engine.zones.formats.settings_json import settings_to_json
+from engine.zones.formats.town_json import MAX_THINGS, read_town
 from engine.zones.grid.shape import Point, Shape
 from engine.zones.grid.zone_ids import Grid, plot_counts
 from engine.zones.problems import check_settings
 from engine.zones.settings import MAX_SIZE, MAX_ZONES, MapSettings
-from engine.zones.writing_rules import MAX_LENGTH_OF_ALL_NOTES, check_amounts, clean_marker, clean_name, spot_on
+from engine.zones.town_model import HOUSE, USES, Town
+from engine.zones.writing_rules import (
+    MAX_LENGTH_OF_ALL_NOTES,
+    MAX_PLACES,
+    check_amounts,
+    clean_marker,
+    clean_name,
+    clean_place,
+    spot_on,
+)
 from engine.zones.zone_map import EVENED, ZoneMap, survey
 
 MAP_SUFFIX = ".groundplan"
@@ -39,7 +53,8 @@ FORMAT = "groundplan-map"
 VERSION = 3
 MAX_FILE_BYTES = 64 * MB
 
-_LIMITS = JsonLimits(structures=400_000, values=6_000_000)
+_LIMITS = JsonLimits(structures=1_000_000, values=7_000_000)
+_MOST_MARKERS = 20_000
 
 ZoneId = Annotated[int, rule(span=(1, MAX_ZONES))]
 
@@ -54,8 +69,23 @@ class ZoneEntry(Struct):
     neighbours: Any = ()
     name: str = ""
     name_typed: bool = False
+    name_hidden: bool = False
     note: str = ""
     label_spot: Point | None = None
+
+
+class PlaceEntry(Struct):
+    building: int
+    name: str = ""
+    use: Annotated[str, rule(title="The use", choices=USES)] = HOUSE
+    note: str = ""
+    secret: bool = True
+
+
+class StreetNameEntry(Struct):
+    # The ID of a street or of the river.
+    street: int
+    name: str = ""
 
 
 class MapFile(Struct, kw_only=True):
@@ -68,10 +98,16 @@ class MapFile(Struct, kw_only=True):
     fingerprint: Annotated[str, rule(clean=name_key)] = ""
     title: str = ""
     title_typed: bool = False
-    markers: Annotated[tuple[Marker, ...], rule(each="Marker")] = ()
+    markers: Annotated[tuple[Marker, ...], rule(title="The markers", each="Marker", most=_MOST_MARKERS)] = ()
+    places: Annotated[tuple[PlaceEntry, ...], rule(title="The places", each="Place", most=MAX_PLACES)] = ()
+    street_names: Annotated[
+        tuple[StreetNameEntry, ...], rule(title="The street names", each="Street name", most=MAX_THINGS)
+    ] = ()
     drawing: Drawing = Drawing()
     zones: Annotated[tuple[ZoneEntry, ...], rule(title="The zones", each="Zone entry", most=MAX_ZONES)]
-    # The header ends here. A saved map's file also has what the library lists it by.
+    # Read by `read_town`.
+    town: Any = UNSET
+    # Only the file of a saved map has these three, which come from its row in the library.
     name: str | UnsetType = UNSET
     id: Any = UNSET
     created: Any = UNSET
@@ -89,22 +125,32 @@ def write_map(
 
 def map_json_parts(zone_map: ZoneMap, extra: dict[str, Any], progress: Progress = no_progress) -> Iterator[str]:
     """One line of JSON, a row at a time, so that a large map can be cancelled and holds up no other thread."""
-    yield json.dumps(extra | map_header(zone_map))[:-1] + ', "grid": ['
+    yield header_json(zone_map, extra)[:-1] + ', "grid": ['
     for index, row in enumerate(zone_map.grid):
         progress(index / len(zone_map.grid))
         yield ("," if index else "") + json.dumps(row.tolist(), separators=(",", ":"))
     yield "]}\n"
 
 
+def header_json(zone_map: ZoneMap, extra: dict[str, Any]) -> str:
+    """In ASCII. The town is encoded apart, since `json.dumps` would hold up other threads for a large one."""
+    text = json.dumps(extra | map_header(zone_map))
+    if not zone_map.town:
+        return text
+    town = re.sub(r"[^\0-~]+", lambda found: json.dumps(found[0])[1:-1], zone_map.town.to_json().decode())
+    return f'{text[:-1]}, "town": {town}}}'
+
+
 def map_header(zone_map: ZoneMap) -> dict[str, Any]:
-    """All of a map but its grid."""
-    writing = zone_map.writing
+    """All of a map but its grid and its town."""
+    writing, (buildings, streets) = zone_map.writing, _ids_in(zone_map.town)
     zones = (
         ZoneEntry(
             **vars(zone),
             neighbours=zone_map.neighbours[zone.id],
             name=zone_map.names[zone.id],
             name_typed=zone.id in writing.names,
+            name_hidden=zone.id in writing.hidden_names,
             note=writing.notes.get(zone.id, ""),
             label_spot=writing.label_spots.get(zone.id),
         )
@@ -118,6 +164,14 @@ def map_header(zone_map: ZoneMap) -> dict[str, Any]:
         fingerprint=_fingerprint(zone_map),
         title=zone_map.title,
         title_typed=bool(writing.title),
+        places=tuple(
+            PlaceEntry(key, place.name, place.use, place.note, place.is_secret)
+            for key, place in sorted(writing.places.items())
+            if key in buildings
+        ),
+        street_names=tuple(
+            StreetNameEntry(*each) for each in sorted(writing.street_names.items()) if each[0] in streets
+        ),
         zones=tuple(zones),
     )
     extras = [extra for extra in EXTRAS if extra in zone_map.drawing.extras]  # A set has no order of its own.
@@ -126,6 +180,13 @@ def map_header(zone_map: ZoneMap) -> dict[str, Any]:
         "markers": [to_keyed_json(marker) for marker in writing.markers],
         "drawing": to_keyed_json(zone_map.drawing) | {"extras": extras},
     }
+
+
+def _ids_in(town: Town | None) -> tuple[set[int], set[int]]:
+    """Those of the buildings, and those of the streets and the river."""
+    if not town:
+        return set(), set()
+    return {each.id for each in town.buildings}, {each.id for each in town.streets_and_river}
 
 
 def read_map(path: str | os.PathLike[str]) -> ZoneMap:
@@ -141,18 +202,21 @@ def parse_map(text: str, source: str) -> tuple[ZoneMap, str]:
     document = parse_json(text, source, _LIMITS)
     try:
         file = _read_file(document)
-        return _build_map(file, _read_grid(file.grid, file.settings.shape)), file.name or ""
+        town = None if file.town is UNSET else read_town(file.town, file.settings.shape)
+        return _build_map(file, _read_grid(file.grid, file.settings.shape), town), file.name or ""
     except GroundplanError as error:
         raise FileError(source, str(error)) from None
 
 
 def map_from_header(header: dict[str, Any], plots: Grid) -> ZoneMap:
-    """`plots` has all the rows of the grid in one."""
+    """For what Groundplan itself stored, so no limit may refuse the town. `plots` has all the rows in one."""
     file = _read_file({"format": FORMAT} | header)
-    return _build_map(file, plots.reshape(file.settings.shape.height, file.settings.shape.width))
+    town = None if file.town is UNSET else msgspec.convert(file.town, Town)
+    return _build_map(file, plots.reshape(file.settings.shape.height, file.settings.shape.width), town)
 
 
 def _read_file(document: dict[str, Any]) -> MapFile:
+    # A file that lacks the key "format" counts as a map if it has the key "grid".
     check_format(document, FORMAT, VERSION, telltale="grid")
     file = read_model(document, MapFile, "The map")
     check_settings(file.settings)
@@ -175,7 +239,7 @@ def _read_grid(rows: object, shape: Shape) -> Grid:
     return grid
 
 
-def _build_map(file: MapFile, grid: Grid) -> ZoneMap:
+def _build_map(file: MapFile, grid: Grid, town: Town | None) -> ZoneMap:
     _check_zones(file.zones, grid)
     zone_map = survey(
         file.settings,
@@ -188,7 +252,7 @@ def _build_map(file: MapFile, grid: Grid) -> ZoneMap:
     )
     # A file that was changed by hand still opens, but its seed no longer brings it back.
     edited = file.edited or file.fingerprint != _fingerprint(zone_map)
-    return replace(zone_map, edited=edited, drawing=file.drawing, writing=_writing(file))
+    return replace(zone_map, edited=edited, drawing=file.drawing, writing=_writing(file, town), town=town)
 
 
 def _check_zones(zones: Sequence[ZoneEntry], grid: Grid) -> None:
@@ -216,7 +280,7 @@ def _type_names(file: MapFile) -> dict[int, str]:
     return {zone.id: names[name_key(zone.type)] for zone in file.zones}
 
 
-def _writing(file: MapFile) -> Writing:
+def _writing(file: MapFile, town: Town | None) -> Writing:
     shape, title = file.settings.shape, clean_name(file.title, "The title")
     names, notes, owners = {}, {}, dict[str, int]()
     for zone in file.zones:
@@ -226,17 +290,35 @@ def _writing(file: MapFile) -> Writing:
             names[zone.id] = name
         if note := clean_note(zone.note, f"The note of zone {zone.id}", MAX_LENGTH_OF_ALL_NOTES):
             notes[zone.id] = note
+    buildings, streets = _ids_in(town)
+    _check_owners([each.building for each in file.places], buildings, "places", "building")
+    _check_owners([each.street for each in file.street_names], streets, "street_names", "street")
+    # Before version 3 no town was stored, so a marker may stand on a house that the new town would lack.
+    markers = (replace(marker, wants_house=True) if file.version < 3 else marker for marker in file.markers)
     writing = Writing(
         title=title if file.title_typed else "",
         names={zone.id: names[zone.id] for zone in file.zones if zone.name_typed and zone.id in names},
         notes=notes,
         label_spots={zone.id: spot_on(shape, zone.label_spot) for zone in file.zones if zone.label_spot},
-        markers=tuple(clean_marker(shape, marker) for marker in file.markers),
+        markers=tuple(clean_marker(shape, marker) for marker in markers),
+        hidden_names=frozenset(zone.id for zone in file.zones if zone.name_hidden),
+        places={each.building: clean_place(Place(each.name, each.use, each.note, each.secret)) for each in file.places},
+        street_names={each.street: clean_name(each.name, "A street’s name") for each in file.street_names},
         suggested_title=title,
         suggested_names=names,
     )
     check_amounts(writing)
     return writing
+
+
+def _check_owners(ids: list[int], known: set[int], key: str, noun: str) -> None:
+    seen = set()
+    for each in ids:
+        if each not in known:
+            raise GroundplanError(f"“{key}” has an entry for {noun} {each}, which the town lacks. Remove the entry.")
+        if each in seen:
+            raise GroundplanError(f"“{key}” has two entries for {noun} {each}. Keep one.")
+        seen.add(each)
 
 
 def _fingerprint(zone_map: ZoneMap) -> str:

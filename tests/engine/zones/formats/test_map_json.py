@@ -54,7 +54,9 @@ def test_a_marker_is_stored_with_its_secrecy(is_secret):
     zone_map = replace(SMALL, writing=Writing(markers=(Marker("Inn", (1, 2), is_secret),)))
     text = "".join(map_json_parts(zone_map, {}))
     assert json.loads(text)["version"] == 3
-    assert json.loads(text)["markers"] == [{"label": "Inn", "spot": [1, 2], "secret": is_secret}]
+    assert json.loads(text)["markers"] == [
+        {"label": "Inn", "spot": [1, 2], "secret": is_secret, "note": "", "use": "", "house": False}
+    ]
     assert parse_map(text, "map")[0] == zone_map
 
 
