@@ -7,15 +7,19 @@ import numpy as np
 
 from engine.errors import GroundplanError
 from engine.progress import Progress, no_progress
+from engine.seeds import Stream
 from engine.zones.appearance import TOWN, Marker, Place
 from engine.zones.drawing.geometry import flags, lengths, middles
 from engine.zones.editing.annotate import settled
 from engine.zones.grid.shape import Point
+from engine.zones.naming.words import PLACE, draw_name
 from engine.zones.town import edits
 from engine.zones.town.build import build_town
+from engine.zones.town.kept import houses_under, locked_part
+from engine.zones.town.painting import after_painting
 from engine.zones.town.places import with_landmarks_named
 from engine.zones.town.shapes import TownShapes
-from engine.zones.town_model import Town
+from engine.zones.town_model import HOUSE, KEEP, TOWER, Town
 from engine.zones.writing_rules import spot_on
 from engine.zones.zone_map import ZoneMap
 
@@ -25,14 +29,15 @@ _NEAREST_HEIR = 0.9
 
 def town_of(zone_map: ZoneMap, progress: Progress = no_progress) -> Town:
     """The stored one, or else the one that the map would get."""
-    return zone_map.town or build_town(zone_map, progress)
+    marked = [marker.spot for marker in zone_map.writing.markers if marker.wants_house]
+    return zone_map.town or build_town(zone_map, progress, houses_under(zone_map, marked))
 
 
 def with_town(zone_map: ZoneMap, progress: Progress = no_progress) -> ZoneMap:
     """A map in the Town style gets its town, if it has none yet."""
     if zone_map.town or zone_map.drawing.style != TOWN:
         return zone_map
-    return replace(settled(zone_map), town=build_town(zone_map, progress))
+    return replace(settled(zone_map), town=town_of(zone_map, progress))
 
 
 def after_edit(old: ZoneMap, new: ZoneMap, progress: Progress = no_progress) -> ZoneMap:
@@ -44,7 +49,7 @@ def after_edit(old: ZoneMap, new: ZoneMap, progress: Progress = no_progress) -> 
         return rebuilt(new, old.town.seed, progress)
     if new.grid is old.grid and new.settings == old.settings:
         return new
-    return _with(new, edits.after_painting(old.town, old, new, _names(old), progress))
+    return _with(new, after_painting(old.town, old, new, _names(old), progress))
 
 
 def changes_the_town(old: ZoneMap, new: ZoneMap) -> bool:
@@ -57,7 +62,7 @@ def after_generating(old: ZoneMap, new: ZoneMap, progress: Progress = no_progres
     """For a map that grew around the locked zones of another. They bring their buildings and places."""
     if not old.town or not new.kept:
         return with_town(new, progress)
-    town = build_town(new, progress, edits.locked_part(old.town, old, new.kept))
+    town = build_town(new, progress, locked_part(old.town, old, new.kept))
     standing = {each.id for each in town.buildings} & {each.id for each in old.town.buildings}
     places = {key: place for key, place in old.writing.places.items() if key in standing}
     return replace(new, town=town, writing=replace(settled(new).writing, places=places, street_names={}))
@@ -88,7 +93,11 @@ def remove_building(zone_map: ZoneMap, building_id: int) -> ZoneMap:
 
 def place_landmark(zone_map: ZoneMap, use: str, spot: Point) -> ZoneMap:
     """It is the last of the town's buildings."""
-    return _with(zone_map, edits.with_landmark(town_of(zone_map), zone_map, use, spot, _names(zone_map)))
+    town = edits.with_landmark(town_of(zone_map), zone_map, use, spot, _names(zone_map))
+    if use != HOUSE:  # As a place, it stays when its block is built again.
+        name = draw_name(PLACE + (KEEP if use == TOWER else use), Stream(town.seed, f"landmark {town.last_id}"))
+        town = replace(town, buildings=(*town.buildings[:-1], replace(town.buildings[-1], name=name)))
+    return _with(zone_map, town)
 
 
 def draw_street(zone_map: ZoneMap, spots: Sequence[Point]) -> ZoneMap:
@@ -116,7 +125,7 @@ def draw_river(zone_map: ZoneMap, spots: Sequence[Point], progress: Progress = n
 
 
 def _names(zone_map: ZoneMap) -> dict[int, str]:
-    return {key: place.name or place.use for key, place in zone_map.places.items()}
+    return {key: place.name or place.use.capitalize() for key, place in zone_map.places.items()}
 
 
 def _with(zone_map: ZoneMap, town: Town, *, keeps_suggested: bool = True) -> ZoneMap:

@@ -1,0 +1,185 @@
+"""What all changes to a standing town share: clearing some blocks, mending the streets, and building there again."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from itertools import compress, pairwise
+from typing import Any
+
+import numpy as np
+import shapely
+
+from engine.progress import Progress
+from engine.zones.drawing.geometry import (
+    Points,
+    Shapes,
+    areas_of,
+    as_shapes,
+    directions,
+    segments,
+    coordinates,
+    flags,
+    inside,
+    lines_of,
+    middles,
+    near,
+    point_along,
+    spots,
+)
+from engine.zones.grid.shape import Point, Rectangle
+from engine.zones.grid.zone_ids import Mask
+from engine.zones.looks import BUILT, CASTLE
+from engine.zones.town.build import cleared, developed
+from engine.zones.town.roads import Router
+from engine.zones.town.shapes import SHORE, TownShapes, Waters, path_lines, path_of, points_of
+from engine.zones.town.terrain import Terrain
+from engine.zones.town.walls import castle_outlines, with_crossings, with_town_wall
+from engine.zones.town_model import PIER, ROAD, Street, Town
+from engine.zones.zone_map import ZoneMap
+
+# The name of each building that has one, by its ID. Such a building stays when its block is built again.
+Places = Mapping[int, str]
+
+
+def ids_of(things: Sequence[Any], is_chosen: Mask) -> list[int]:
+    return [each.id for each in compress(things, is_chosen)]
+
+
+def is_place(town: Town, places: Places) -> Mask:
+    return flags(building.id in places for building in town.buildings)
+
+
+def terrain_around(zone_map: ZoneMap, town: Town, shape: Any, reach: float, softness: float = 0.75) -> Terrain:
+    return Terrain(zone_map, town, Rectangle(*shape.envelope.buffer(reach).bounds), softness)
+
+
+def redeveloped(
+    town: Town,
+    terrain: Terrain,
+    block_ids: set[int],
+    open_land: Any,
+    places: Places,
+    progress: Progress,
+    musts: Sequence[tuple[Point, str]] = (),
+) -> Town:
+    """With these blocks, any that the water has reached, and the open land, laid out afresh."""
+    shapes = TownShapes(town)
+    water = as_shapes(shapes.waters.water & shapely.box(*terrain.frame))
+    is_gone = flags(block.id in block_ids for block in town.blocks) | near(shapes.blocks, water, 0.02)
+    razed = shapely.union_all(shapely.buffer(shapes.blocks[is_gone], 0.002, join_style="mitre"))
+    area, staying = razed | open_land, shapes.blocks[~is_gone]
+    area -= shapely.union_all(staying[shapely.dwithin(area, staying, 0.01)])
+    is_razed = (inside(razed, middles(shapes.buildings)) & ~is_place(town, places)) | near(shapes.buildings, water, 0)
+    gone = ids_of(town.blocks, is_gone)
+    castles = [wall for wall in town.walls if wall.block in gone]
+    is_drive = near(shapes.street_lines, path_lines([wall.line for wall in castles]), 0)
+
+    town = town.without([*gone, *ids_of(town.buildings, is_razed), *ids_of(town.streets, is_drive)])
+    town = _without_idle_lanes(town.without(wall.id for wall in castles), razed)
+    town = _with_streets_off_the_water(with_town_wall(town, castle_outlines(town)), terrain)
+    if area.area > 0.05:
+        town = developed(town, terrain, area, progress, musts=musts)
+    return with_doors_in_reach(cleared(with_crossings(town)), area, places)
+
+
+def with_doors_in_reach(town: Town, area: Any, places: Places) -> Town:
+    """A building in the area that is cut off from the streets gets its door on another side.
+
+    Where no side will do, a house goes, and for a place the houses go that stand in its way.
+    """
+    shapes = TownShapes(town)
+    if not town.streets:
+        return town
+    streets = shapely.STRtree(shapes.street_lines)
+    solids = shapely.STRtree([*shapes.buildings, *shapes.masonry, *areas_of(shapes.waters.water)])
+
+    def walks(doors: Points) -> Shapes:
+        """From just outside each door to its nearest street."""
+        ends = coordinates(shapely.shortest_line(shapes.street_lines[streets.nearest(spots(doors))], spots(doors)))[::2]
+        return segments(doors + 0.01 * directions(ends - doors), ends)
+
+    # A castle's buildings open on its yard.
+    is_own = near(shapes.buildings, areas_of(area), 0) & ~near(shapes.buildings, castle_outlines(town), 0)
+    own, buildings, gone = np.flatnonzero(is_own), list(town.buildings), list[int]()
+    for index in own[np.unique(solids.query(walks(shapes.doors[own]), "intersects")[0])]:
+        corners = coordinates(shapes.buildings[index].exterior)
+        doors = (corners[1:] + corners[:-1]) / 2
+        ways = walks(doors)
+        blocked, hits = solids.query(ways, "intersects")
+        is_fixed = flags(hit >= len(buildings) or hit == index or buildings[hit].id in places for hit in hits)
+        cost = shapely.length(ways) + np.bincount(blocked, np.where(is_fixed, 1e6, 1e3), len(ways))
+        best = int(cost.argmin())
+        if cost[best] < (1e6 if buildings[index].id in places else 1e3):
+            buildings[index] = replace(buildings[index], door=path_of(doors[best]))
+            gone += [buildings[hit].id for hit in hits[blocked == best]]
+        elif buildings[index].id not in places:
+            gone.append(buildings[index].id)
+    return replace(town, buildings=tuple(buildings)).without(gone)
+
+
+def _is_main(street: Street) -> bool:
+    return street.kind in (ROAD, PIER) or street.is_drawn or bool(street.name)
+
+
+def _without_idle_lanes(town: Town, razed: Any) -> Town:
+    """Without the lanes on the razed ground that no block, door, gate or pier needs."""
+    shapes = TownShapes(town)
+    if razed.is_empty or not town.streets:
+        return town
+    lines = shapes.street_lines
+    is_idle = ~flags(map(_is_main, town.streets)) & shapely.covers(razed.buffer(0.03, join_style="mitre"), lines)
+    built = shapely.STRtree(shapes.blocks[flags(block.look in BUILT for block in town.blocks)])
+    for index in np.flatnonzero(is_idle):
+        along = point_along(lines[index], np.linspace(0.15, 0.85, 5) * lines[index].length)
+        is_idle[index] = not built.query(spots(along), "dwithin", 0.03).size
+    doors = spots(shapes.doors[flags(building.roof != CASTLE for building in town.buildings)])
+    is_idle[shapely.STRtree(lines).nearest(doors[shapely.dwithin(razed, doors, 3)])] = False
+    piers = lines[flags(street.kind == PIER for street in town.streets)]
+    is_idle &= ~near(lines, as_shapes(shapes.gate_lines, piers), 0.05)
+    return town.without(ids_of(town.streets, is_idle))
+
+
+def _with_streets_off_the_water(town: Town, terrain: Terrain) -> Town:
+    """Each stops short of any water that it has no bridge over. A main one then finds its way over or round."""
+    shapes, window = TownShapes(town), shapely.box(*terrain.frame)
+    water = shapes.waters.water & window
+    bridges = path_lines([bridge.line for bridge in town.bridges])
+    bridged = shapely.union_all(shapely.buffer(bridges[shapely.covers(water.buffer(0.01), bridges)], 0.03))
+    gaps = []
+    for street, line in zip(shapes.town.streets, shapes.street_lines, strict=True):
+        if street.kind == PIER:
+            town = town if _reaches_the_sea(street, shapes.waters) else town.without([street.id])
+        elif line.intersects(water) and len(wet := lines_of((line & water) - bridged, 0.02)):
+            shore = water.buffer(SHORE + 0.04, quad_segs=2) & shapely.union_all(shapely.buffer(wet, 2.5))
+            pieces = sorted(lines_of(line - shore, 0.15), key=lambda piece: line.project(piece.representative_point()))
+            town = with_pieces_of(town, street, pieces)
+            if _is_main(street):
+                gaps += [(street, shapely.shortest_line(a.boundary, b.boundary)) for a, b in pairwise(pieces)]
+    for street, gap in gaps:
+        start, end = coordinates(gap)
+        if way := way_round(with_crossings(town), terrain, start, shapely.Point(end), shapes.buildings):
+            town = town.adding(streets=[Street(street.kind, street.width, path_of(way))])
+    return town
+
+
+def _reaches_the_sea(pier: Street, waters: Waters) -> bool:
+    start, end = points_of(pier.line)[[0, -1]]
+    return bool(inside(waters.dry, start) and inside(waters.still, end))
+
+
+def with_pieces_of(town: Town, street: Street, pieces: Sequence[Any]) -> Town:
+    """With these lines in place of the street. The longest keeps its ID and its name."""
+    lines = [path_of(piece) for piece in sorted(pieces, key=lambda piece: -piece.length)]
+    streets = [replace(street, line=line, id=0, name="") for line in lines]
+    streets[:1] = [replace(street, line=line) for line in lines[:1]]
+    return town.without([street.id]).adding(streets=streets)
+
+
+def way_round(town: Town, terrain: Terrain, start: Points, goal: Any, obstacles: Shapes) -> Any:
+    """A line from the goal to the start that keeps clear of the obstacles, or None."""
+    gap = shapely.shortest_line(goal, shapely.Point(start))
+    frame = gap.buffer(5 + gap.length / 2).envelope
+    obstacles = shapely.buffer(obstacles[shapely.intersects(frame, obstacles)], 0.25, join_style="mitre")
+    router = Router(TownShapes(town), terrain, Rectangle(*frame.bounds), obstacles)
+    router.add_road(goal)
+    found = router.way_from(start)
+    return found and found[0]

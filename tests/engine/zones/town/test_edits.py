@@ -1,0 +1,263 @@
+"""A standing town under the brush, the hand tools, the locks and a rebuild."""
+
+import random
+from contextlib import suppress
+from dataclasses import replace
+from functools import cache
+
+import numpy as np
+import pytest
+import shapely
+
+from engine import GroundplanError, MapSettings, ZoneType, generate_map
+from engine.zones.appearance import Drawing, Marker, Place, Writing
+from engine.zones.editing import town as editing
+from engine.zones.editing.locks import kept_land, with_locks
+from engine.zones.formats.built_in_presets import BUILT_IN_PRESETS
+from engine.zones.growth.generate import generate_around
+from engine.zones.town.edits import LANDMARK_USES
+from engine.zones.town.shapes import TownShapes
+from engine.zones.zone_map import survey
+from tests.engine.zones.town.rules import faults
+from tests.support import rounds
+
+PRESETS = {preset.name: preset.settings for preset in BUILT_IN_PRESETS}
+SMALL = MapSettings(
+    26,
+    100,
+    "scattered",
+    (
+        ZoneType("Market", 1, 1, 14, 14, place="centre"),
+        ZoneType("Old town", 2, 2, 75, 150, place="beside:Market"),
+        ZoneType("Houses", 2, 2, 30, 60, place="beside:Old town"),
+        ZoneType("Fields", 2, 2, 120, 240, place="beside:Houses"),
+        ZoneType("Woods", 2, 2, 70, 140, place="edge"),
+    ),
+)
+CELLAR = Place("The cult’s cellar", "house", "Behind the barrels.", is_secret=True)
+TOWNS = ["small", *(pytest.param(name, marks=pytest.mark.slow) for name in ("River city", "Harbour town", "Hex realm"))]
+
+
+@cache
+def town_map(name="small", seed="a", has_river=True):
+    drawing = Drawing("town", surround="countryside", has_wall=True, has_river=has_river)
+    return editing.with_town(replace(generate_map(PRESETS.get(name, SMALL), seed), drawing=drawing))
+
+
+def painted(zone_map, plots, type_name):
+    """With the plots given to the first zone of this type, or emptied for None."""
+    grid = zone_map.grid.copy()
+    for column, row in filter(zone_map.shape.contains, plots):
+        grid[row, column] = next((zone.id for zone in zone_map.zones if zone.type == type_name), 0)
+    new = survey(zone_map.settings, zone_map.seed, grid, zone_map.type_names(), edited=True)
+    return editing.after_edit(zone_map, replace(new, drawing=zone_map.drawing, writing=zone_map.writing))
+
+
+def around(zone_map, spot, across):
+    return zone_map.shape.patch(zone_map.shape.nearest_plot(zone_map.shape.plot_at(spot)), across)
+
+
+def middle_of(building):
+    return tuple(np.reshape(building.parts[-1], (-1, 2)).mean(axis=0).tolist())
+
+
+def a_house(zone_map, near=(13, 13)):
+    houses = (each for each in zone_map.town.buildings if each.use == "house" and not each.name)
+    return min(houses, key=lambda each: np.hypot(*np.subtract(middle_of(each), near)))
+
+
+def with_cellar(zone_map):
+    house = a_house(zone_map)
+    return replace(zone_map, writing=replace(zone_map.writing, places={house.id: CELLAR})), house
+
+
+def under(zone_map, spot):
+    found = shapely.contains_xy(TownShapes(zone_map.town).buildings, *spot)
+    return [each for each, is_under in zip(zone_map.town.buildings, found, strict=True) if is_under]
+
+
+@pytest.mark.parametrize("name", TOWNS)
+def test_painting_changes_nothing_beyond_the_blocks_that_it_touches(name):
+    zone_map, dice, changes = town_map(name), random.Random(name), 0
+    types = [None, *sorted({zone.type for zone in zone_map.zones})]
+    for _ in range(4 + rounds(16)):
+        old, shapes = zone_map.town, TownShapes(zone_map.town)
+        plots = around(zone_map, dice.choice(old.buildings).door, dice.choice([1, 1, 3, 5]))
+        zone_map = painted(zone_map, plots, dice.choice(types))
+        paint = shapely.union_all([shapely.Point(zone_map.shape.centre(plot)).buffer(0.71) for plot in plots])
+        touched = shapely.union_all([paint, *shapes.blocks[shapely.intersects(paint, shapes.blocks)]])
+        is_beyond, is_unpainted = (~shapely.intersects(each, shapes.buildings) for each in (touched, paint))
+        now = set(zone_map.town.buildings)
+        for building, stays, is_dry in zip(old.buildings, is_beyond, is_unpainted, strict=True):
+            assert building in now or not stays
+            assert not (building.name and is_dry) or building.id in zone_map.places or zone_map.writing.markers
+        assert faults(zone_map.town) == {}
+        changes += zone_map.town != old
+    assert changes > 1
+
+
+def test_a_larger_market_disturbs_neither_a_place_nor_the_gates_and_roads():
+    zone_map, house = with_cellar(town_map())
+    new = painted(zone_map, around(zone_map, middle_of(house), 5), "Market")
+    assert new.places.items() >= zone_map.places.items()
+    assert under(new, middle_of(house))[0].parts == house.parts
+    assert sum(block.look == "market" for block in new.town.blocks) > sum(
+        block.look == "market" for block in zone_map.town.blocks
+    )
+    assert set(new.town.gates) >= set(zone_map.town.gates)
+    assert {each for each in zone_map.town.streets if each.kind == "road"} <= set(new.town.streets)
+
+
+def test_a_place_that_loses_its_ground_becomes_a_marker():
+    zone_map, house = with_cellar(town_map())
+    new = painted(zone_map, around(zone_map, middle_of(house), 3), "Woods")
+    [marker] = [each for each in new.writing.markers if each.is_secret]
+    assert (marker.label, marker.note, marker.use) == (CELLAR.name, CELLAR.note, CELLAR.use)
+    assert marker.spot == pytest.approx(middle_of(house), abs=0.05)
+    assert under(new, marker.spot) == []
+    assert CELLAR not in new.places.values()
+
+
+def test_houses_painted_in_the_open_get_a_way_to_the_town():
+    zone_map = town_map()
+    new = painted(zone_map, around(zone_map, (2.5, 2.5), 3), "Houses")
+    added = set(new.town.buildings) - set(zone_map.town.buildings)
+    assert any(np.hypot(*np.subtract(each.door, 2.5)) < 3 for each in added)
+    assert faults(new.town) == {}
+
+
+def test_a_removed_building_leaves_only_what_the_user_wrote():
+    zone_map, house = with_cellar(town_map())
+    inn = next(each for each in zone_map.town.buildings if each.use == "inn")
+    new = editing.remove_building(editing.remove_building(zone_map, house.id), inn.id)
+    assert set(zone_map.town.buildings) - set(new.town.buildings) == {house, inn}
+    assert [marker.label for marker in new.writing.markers] == [CELLAR.name]
+    assert new.is_handmade
+
+
+@pytest.mark.parametrize("use", LANDMARK_USES)
+def test_a_landmark_stands_where_it_is_put(use):
+    zone_map = town_map()
+    field = max(
+        TownShapes(zone_map.town).blocks[[each.look == "fields" for each in zone_map.town.blocks]], key=shapely.area
+    )
+    spot = field.representative_point().coords[0]
+    new = editing.place_landmark(zone_map, use, spot)
+    assert (landmark := new.town.buildings[-1]).use == use
+    assert TownShapes(new.town).buildings[-1].distance(shapely.Point(spot)) < 1
+    assert (landmark.id in new.places) == (use != "house")
+    assert faults(new.town) == {}
+
+
+def test_a_street_over_the_river_gets_a_bridge_and_loses_it_again():
+    zone_map = town_map()
+    course = np.reshape(zone_map.town.river.course, (-1, 2))
+    index = int(np.abs(np.hypot(*(course - 13).T) - 13).argmin())
+    aside = np.array([[0, 1], [-1, 0]]) @ (course[index + 1] - course[index - 1])
+    new = editing.draw_street(zone_map, (course[index] + np.outer((-2.5, 2.5), aside / np.hypot(*aside))).tolist())
+    [bridge] = set(new.town.bridges) - set(zone_map.town.bridges)
+    street = next(each for each in new.town.streets if each.is_drawn and each.kind == "street")
+    spot = np.reshape(bridge.line, (2, 2)).mean(axis=0).tolist()
+    assert editing.remove_street(new, street.id, spot).town.bridges == zone_map.town.bridges
+
+
+def test_a_street_is_refused_through_a_place_and_names_it():
+    zone_map, house = with_cellar(town_map(has_river=False))
+    zone_map = replace(zone_map, town=replace(zone_map.town, buildings=(house,)))
+    x, y = middle_of(house)
+    with pytest.raises(GroundplanError, match="The cult’s cellar” is in the way"):
+        editing.draw_street(zone_map, [(x - 1.5, y), (x - 0.5, y), (x + 0.5, y + 0.01), (x, y + 1.5), (x, y - 1.5)])
+
+
+def test_a_gate_moves_with_its_id_and_the_wall_closes_behind_it():
+    zone_map = town_map(has_river=False)
+    shapes, gate, moved = TownShapes(zone_map.town), zone_map.town.gates[0], []
+    for spot in shapely.get_coordinates(shapely.segmentize(shapes.wall_lines[0], 2)).tolist():
+        if 2.5 < np.hypot(*np.subtract(spot, gate.line[:2])) < 7 and not moved:
+            with suppress(GroundplanError):
+                moved.append((spot, editing.move_gate(zone_map, gate.id, spot).town))
+    [(spot, town)] = moved
+    assert np.hypot(*np.subtract(next(each for each in town.gates if each.id == gate.id).line[:2], spot)) < 1.6
+    assert shapely.intersects(TownShapes(town).masonry, shapes.gate_lines[0].centroid).any()
+    assert faults(town) == {}
+
+
+@pytest.mark.parametrize("has_river", [False, pytest.param(True, marks=pytest.mark.slow)])
+def test_a_drawn_river_runs_off_the_page_and_is_bridged(has_river):
+    zone_map = town_map(has_river=has_river)
+    new = editing.draw_river(zone_map, [(2, 9), (13, 10.5), (24, 9)])
+    waters = TownShapes(new.town).waters
+    assert waters.river.contains(shapely.Point(13, 10))
+    assert len(shapely.get_parts(waters.river & waters.frame.exterior)) >= 2
+    assert new.town.bridges and new.town.river.name and new.drawing.has_river
+    assert faults(new.town) == {}
+    assert editing.after_edit(zone_map, new) is new
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["small", "River city", "Harbour town"])
+def test_any_run_of_hand_edits_keeps_the_rules_and_the_places(name):
+    zone_map, dice, done = town_map(name), random.Random(name), 0
+    for _ in range(5 + rounds(25)):
+        town = zone_map.town
+        x, y = dice.choice(town.buildings).door
+        spots = [(x + dice.uniform(-reach, reach), y + dice.uniform(-reach, reach)) for reach in (0, 3, 6)]
+        street, gate = dice.choice(town.streets), dice.choice(town.gates)
+        edit, *arguments = dice.choice(
+            [
+                (editing.place_landmark, dice.choice(LANDMARK_USES), spots[1]),
+                (editing.draw_street, spots),
+                (editing.remove_street, street.id, street.line[:2]),
+                (editing.move_gate, gate.id, np.add(gate.line[:2], np.subtract(spots[1], (x, y))).tolist()),
+            ]
+        )
+        with suppress(GroundplanError):
+            before, zone_map = zone_map.places, edit(zone_map, *arguments)
+            assert zone_map.places.items() >= before.items()
+            assert faults(zone_map.town) == {}
+            done += 1
+    assert done > 2
+
+
+def test_a_rebuilt_town_differs_and_keeps_what_the_user_wrote():
+    zone_map, _ = with_cellar(town_map())
+    new = editing.rebuilt(editing.remove_building(zone_map, a_house(zone_map, (9, 9)).id), "another")
+    assert not {each.parts for each in new.town.buildings} & {each.parts for each in zone_map.town.buildings}
+    assert not new.town.is_edited
+    assert CELLAR in new.places.values() or [each.note for each in new.writing.markers] == [CELLAR.note]
+
+
+def test_the_wall_and_the_river_follow_their_ticks_and_a_theme_changes_nothing():
+    zone_map = town_map()
+    plain = replace(zone_map, drawing=replace(zone_map.drawing, has_wall=False, has_river=False))
+    assert (town := editing.after_edit(zone_map, plain).town).river is None and not town.walls
+    inked = replace(zone_map, drawing=replace(zone_map.drawing, theme="ink", style="plots"))
+    assert editing.after_edit(zone_map, inked).town is zone_map.town
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", "bcdefg")
+def test_a_locked_zone_takes_its_buildings_and_places_into_the_next_map(seed):
+    zone_map, house = with_cellar(town_map())
+    column, row = zone_map.shape.plot_at(middle_of(house))
+    old = with_locks(zone_map, locked := frozenset([int(zone_map.grid[row, column])]))
+    grown = generate_around(kept_land(old, locked), SMALL, seed)[0]
+    new = editing.after_generating(old, replace(grown, drawing=old.drawing))
+    own = [each for each in old.town.buildings if old.grid[int(middle_of(each)[1]), int(middle_of(each)[0])] in locked]
+    assert len(own) > 5
+    assert {each.parts for each in own} <= {each.parts for each in new.town.buildings}
+    assert new.places[house.id] == CELLAR
+    assert faults(new.town) == {}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", range(5))
+def test_an_old_marker_on_built_land_gets_a_house_under_it(seed):
+    zone_map, dice = replace(town_map(), town=None), random.Random(seed)
+    built = [zone.id for zone in zone_map.zones if zone.type in ("Market", "Old town", "Houses")]
+    plots = dice.sample(np.argwhere(np.isin(zone_map.grid, built)).tolist(), 5)
+    spots = [(column + dice.random(), row + dice.random()) for row, column in plots]
+    markers = tuple(Marker("Here", spot, wants_house=True) for spot in [*spots, (0.5, 0.5)])
+    new = editing.with_town(replace(zone_map, writing=Writing(markers=markers)))
+    assert [len(under(new, marker.spot)) for marker in markers] == [1, 1, 1, 1, 1, 0]
+    assert faults(new.town) == {}
