@@ -87,7 +87,7 @@ def without_building(town: Town, building_id: int) -> Town:
 def with_landmark(town: Town, zone_map: ZoneMap, use: str, spot: Point, places: Places) -> Town:
     """It is the last of the town's buildings. It stands as near to the spot as it can, and houses make way for it."""
     shapes, middle = TownShapes(town), np.array(spot) / town.scale
-    terrain, streets = terrain_around(zone_map, town, shapely.Point(middle), 6), _network(shapes)
+    terrain, streets = terrain_around(zone_map, town, shapely.Point(middle), 6), _streets_on_this_side(shapes, middle)
     (designs, roof), dice = _LANDMARKS[use], terrain.random.dice(use, middle)
     room = _room_for_landmark(shapes, middle, places)
     stances = _stances(dice.pick(designs), middle, streets)
@@ -101,11 +101,14 @@ def with_landmark(town: Town, zone_map: ZoneMap, use: str, spot: Point, places: 
     walk = shapely.Point(door) if streets.is_empty else shapely.shortest_line(shapely.Point(door), streets)
     is_in_the_way = shapely.dwithin(shapes.buildings, outline, 0.05) & ~is_named
     obstacles = as_shapes(shapes.masonry, shapes.waters.water, shapes.buildings[is_named], outline.buffer(-0.02))
-    if walk.length > _LONGEST_WALK or walk.intersects(obstacles).any():
+    if not streets.is_empty and (walk.length > _LONGEST_WALK or walk.intersects(obstacles).any()):
         doorstep = door + 0.35 * directions(door - coordinates(outline.centroid)[0])
-        if track := way_round(town, terrain, doorstep, streets, as_shapes(outline, shapes.buildings[~is_in_the_way])):
+        track = way_round(town, terrain, doorstep, streets, as_shapes(outline, shapes.buildings[~is_in_the_way]))
+        if track:
             town = with_crossings(town.adding(streets=[Street(TRACK, 0.14, path_of(track), is_drawn=True)]))
             walk = shapely.Point(door)
+        elif walk.intersects(obstacles).any():
+            raise GroundplanError(f"No street could reach this {use} there. Choose a more open spot, or draw a street.")
     is_in_the_way |= shapely.dwithin(shapes.buildings, walk, 0.06) & ~is_named
     town = cleared(town.without(ids_of(town.buildings, is_in_the_way)))
     town = town.adding(buildings=[building])
@@ -115,6 +118,14 @@ def with_landmark(town: Town, zone_map: ZoneMap, use: str, spot: Point, places: 
 def _network(shapes: TownShapes) -> Any:
     """All the streets on land, as one geometry."""
     return shapely.MultiLineString(list(shapes.street_lines[flags(each.kind != PIER for each in shapes.town.streets)]))
+
+
+def _streets_on_this_side(shapes: TownShapes, point: Points) -> Any:
+    """Those that lie across no wall and no water from the point, or all if there are none."""
+    sides = areas_of(shapes.waters.dry - shapely.union_all(shapely.buffer(shapes.wall_lines, 0.4, cap_style="square")))
+    side = min(sides, key=shapely.Point(point).distance, default=shapely.Polygon())
+    network = _network(shapes)
+    return network if (own := network & side).is_empty else own
 
 
 def _room_for_landmark(shapes: TownShapes, middle: Points, places: Places) -> Any:

@@ -14,15 +14,15 @@ from engine.zones.drawing.geometry import (
     Shapes,
     areas_of,
     as_shapes,
-    directions,
-    segments,
     coordinates,
+    directions,
     flags,
     inside,
     lines_of,
     middles,
     near,
     point_along,
+    segments,
     spots,
 )
 from engine.zones.grid.shape import Point, Rectangle

@@ -40,7 +40,7 @@ TOWNS = ["small", *(pytest.param(name, marks=pytest.mark.slow) for name in ("Riv
 
 @cache
 def town_map(name="small", seed="a", has_river=True):
-    drawing = Drawing("town", surround="countryside", has_wall=True, has_river=has_river)
+    drawing = Drawing("town", surround="countryside", has_wall=name != "Hex realm", has_river=has_river)
     return editing.with_town(replace(generate_map(PRESETS.get(name, SMALL), seed), drawing=drawing))
 
 
