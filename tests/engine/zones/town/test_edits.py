@@ -82,7 +82,7 @@ def test_painting_changes_nothing_beyond_the_blocks_that_it_touches(name):
     types = [None, *sorted({zone.type for zone in zone_map.zones})]
     for _ in range(4 + rounds(16)):
         old, shapes = zone_map.town, TownShapes(zone_map.town)
-        plots = around(zone_map, dice.choice(old.buildings).door, dice.choice([1, 1, 3, 5]))
+        plots = around(zone_map, dice.choice(old.buildings or town_map(name).town.buildings).door, dice.choice([1, 1, 3, 5]))
         zone_map = painted(zone_map, plots, dice.choice(types))
         paint = shapely.union_all([shapely.Point(zone_map.shape.centre(plot)).buffer(0.71) for plot in plots])
         touched = shapely.union_all([paint, *shapes.blocks[shapely.intersects(paint, shapes.blocks)]])
@@ -123,6 +123,17 @@ def test_houses_painted_in_the_open_get_a_way_to_the_town():
     new = painted(zone_map, around(zone_map, (2.5, 2.5), 3), "Houses")
     added = set(new.town.buildings) - set(zone_map.town.buildings)
     assert any(np.hypot(*np.subtract(each.door, 2.5)) < 3 for each in added)
+    assert faults(new.town) == {}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("corner", [(5, 5), (38, 38), (6, 30), (24, 4), (20, 30)])
+@pytest.mark.parametrize(("type_name", "use"), [("Castle", "keep"), ("Temple", "temple")])
+def test_a_painted_castle_or_temple_is_built_and_named(type_name, use, corner):
+    zone_map = town_map("River city", has_river=False)
+    new = painted(zone_map, [(corner[0] + x, corner[1] + y) for x in range(6) for y in range(6)], type_name)
+    added = [each for each in new.town.buildings if each.id > zone_map.town.last_id and each.use == use]
+    assert [bool(each.name) for each in added] == [True]
     assert faults(new.town) == {}
 
 
