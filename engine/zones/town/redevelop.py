@@ -143,7 +143,9 @@ def _with_streets_off_the_water(town: Town, terrain: Terrain) -> Town:
     shapes, window = TownShapes(town), shapely.box(*terrain.frame)
     water = shapes.waters.water & window
     bridges = path_lines([bridge.line for bridge in town.bridges])
-    bridged = shapely.union_all(shapely.buffer(bridges[shapely.covers(water.buffer(0.01), bridges)], 0.03))
+    bridged = shapely.union_all(
+        shapely.buffer(bridges[shapely.covers(shapes.waters.water.buffer(0.01), bridges)], 0.03)
+    )
     gaps = []
     for street, line in zip(shapes.town.streets, shapes.street_lines, strict=True):
         if street.kind == PIER:

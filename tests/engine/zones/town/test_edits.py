@@ -82,7 +82,9 @@ def test_painting_changes_nothing_beyond_the_blocks_that_it_touches(name):
     types = [None, *sorted({zone.type for zone in zone_map.zones})]
     for _ in range(4 + rounds(16)):
         old, shapes = zone_map.town, TownShapes(zone_map.town)
-        plots = around(zone_map, dice.choice(old.buildings or town_map(name).town.buildings).door, dice.choice([1, 1, 3, 5]))
+        plots = around(
+            zone_map, dice.choice(old.buildings or town_map(name).town.buildings).door, dice.choice([1, 1, 3, 5])
+        )
         zone_map = painted(zone_map, plots, dice.choice(types))
         paint = shapely.union_all([shapely.Point(zone_map.shape.centre(plot)).buffer(0.71) for plot in plots])
         touched = shapely.union_all([paint, *shapes.blocks[shapely.intersects(paint, shapes.blocks)]])
@@ -91,6 +93,10 @@ def test_painting_changes_nothing_beyond_the_blocks_that_it_touches(name):
         for building, stays, is_dry in zip(old.buildings, is_beyond, is_unpainted, strict=True):
             assert building in now or not stays
             assert not (building.name and is_dry) or building.id in zone_map.places or zone_map.writing.markers
+        roads = (
+            each for each, line in zip(old.streets, shapes.street_lines, strict=True) if not paint.dwithin(line, 3)
+        )
+        assert {each for each in roads if each.kind == "road"} <= set(zone_map.town.streets)
         assert faults(zone_map.town) == {}
         changes += zone_map.town != old
     assert changes > 1
