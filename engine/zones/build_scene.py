@@ -1,6 +1,10 @@
-"""Makes the scene of a map in the Districts or the Town style."""
+"""Makes the scene of a map in the Districts or the Town style.
 
-from collections.abc import Iterable, Mapping
+The crop chooses an *area* of the map. The picture's *frame* is that area with room for the title and the legend.
+Both are in map coordinates, in which a plot is 1 across.
+"""
+
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from math import ceil, floor
 
@@ -8,25 +12,33 @@ import numpy as np
 
 from engine.errors import GroundplanError
 from engine.progress import Progress, no_progress, portion
-from engine.zones.appearance import TOWN
+from engine.zones.appearance import EXTRAS, TOWN
 from engine.zones.drawing.district_layers import district_hubs, district_layers, zone_shapes
 from engine.zones.drawing.extras import Extras
+from engine.zones.drawing.free_space import FreeSpace
 from engine.zones.drawing.geometry import lines
-from engine.zones.drawing.labels import LabelPlacer, Measure
+from engine.zones.drawing.labels import PLACES, STREET_NAMES, LabelPlacer, lettering_size
+from engine.zones.drawing.pins import Pin, PinLayer
 from engine.zones.drawing.scene import BACKGROUND, GRID, Layer, Scene, Stroke
+from engine.zones.drawing.text import Measure
 from engine.zones.drawing.themes import district_paper, theme_named
+from engine.zones.drawing.town_features import TownFeatures
 from engine.zones.editing.town import town_of, with_town
 from engine.zones.grid.shape import Point, Rectangle, Shape
 from engine.zones.grid.square_shape import SquareShape
 from engine.zones.grid.zone_ids import land_bounds
 from engine.zones.town.layers import town_layers
+from engine.zones.town.lots import PLAZA
 from engine.zones.town.shapes import TownShapes
 from engine.zones.town.terrain import Terrain
 from engine.zones.town.view import TownView
 from engine.zones.zone_map import ZoneMap
 
-# The land with a margin; the whole map with a margin; or exactly the map, for a tabletop program's grid.
-LAND, WHOLE, EXACT = "land", "whole", "exact"
+# The crops: the land with a margin; the whole map with a margin; or whole plots and no more, for a tabletop's grid.
+LAND, WHOLE, ON_GRID = "land", "whole", "on grid"
+
+# The layers that `lettering_layers` makes. They lie over all the others.
+LETTERING = frozenset({*EXTRAS, STREET_NAMES, PLACES})
 
 # Each hex needs three lines of its own, and more would fill the memory.
 _MOST_RULED_HEXES = 700_000
@@ -37,9 +49,11 @@ class Framing:
     crop: str = LAND
     has_grid: bool = False
     has_background: bool = True
-    # Labels other than the zones' names, by zone ID.
-    labels: Mapping[int, str] | None = None
-    # The whole columns and rows on each side of an exact crop.
+    # Pins show their key numbers in place of icons and names.
+    is_numbered: bool = False
+    # The height over the width of a page to fill. The frame grows to it, as far as the scenery reaches.
+    page_shape: float | None = None
+    # With ON_GRID: the columns and rows on each side of the map.
     margin: int = 0
     # The squares of the grid across one plot. Only square plots can have several.
     squares: int = 1
@@ -50,76 +64,94 @@ class MapScene(Scene):
     # Only in the Town style.
     town_view: TownView | None = None
 
+    @property
+    def pins(self) -> list[Pin]:
+        return [pin for layer in self.layers if isinstance(layer, PinLayer) for pin in layer.pins]
+
 
 def build_scene(
     zone_map: ZoneMap, measure: Measure, framing: Framing | None = None, progress: Progress = no_progress
 ) -> MapScene:
     framing, theme = framing or Framing(), theme_named(zone_map.drawing.theme)
-    is_exact, spots = framing.crop == EXACT, _marker_spots(zone_map)
-    body = _exact_body(zone_map.shape, framing.margin) if is_exact else _body(zone_map, framing.crop, spots)
-    extras = Extras(zone_map, body, theme, measure)
-    frame = body if is_exact else extras.frame_around()
-    view = None
+    zone_map, view = with_town(zone_map, portion(progress, 0, 0.5)), None
+    frame = _frame(zone_map, measure, framing)
     if zone_map.drawing.style == TOWN:
-        zone_map = with_town(zone_map, portion(progress, 0, 0.5))
         view = town_view(zone_map, frame)
-        layers, hubs = town_layers(view, portion(progress, 0.5, 0.8)), view.terrain.hubs_on_paper()
+        layers, middles = town_layers(view, portion(progress, 0.5, 0.8)), view.terrain.hubs_on_paper()
         paper = theme.sea if view.town.is_island else theme.halo
     else:
         shapes = zone_shapes(zone_map, frame, portion(progress, 0, 0.8))
-        layers, hubs = district_layers(zone_map, shapes, frame, theme), district_hubs(shapes)
+        layers, middles = district_layers(zone_map, shapes, frame, theme), district_hubs(shapes)
         paper = district_paper(zone_map, theme)
     if framing.has_grid:
-        layers.append(_grid(zone_map.shape, body, framing, theme.ink))
-    around = extras.layers(frame)
-    names = zone_map.names if framing.labels is None else framing.labels
-    layers += LabelPlacer(zone_map, frame, extras.taken, theme, measure).layers(names, hubs, portion(progress, 0.9, 1))
-    shown = (layer for layer in (*layers, *around) if framing.has_background or layer.name != BACKGROUND)
+        layers.append(_grid(zone_map.shape, frame, framing, theme.ink))
+    layers += _lettering(zone_map, middles, measure, framing, portion(progress, 0.9, 1))
+    shown = (layer for layer in layers if framing.has_background or layer.name != BACKGROUND)
     return MapScene(frame, paper, tuple(shown), view.town.scale if view else 1, view)
 
 
 def town_view(zone_map: ZoneMap, part: Rectangle) -> TownView:
-    """Of a part of the paper. `town_layers` draws it just as the whole picture has it."""
+    """Of a part of the map. `town_layers` draws it just as the whole picture has it."""
     town = town_of(zone_map)
     frame = Rectangle(*(side / town.scale for side in part))
     return TownView(TownShapes(town), Terrain(zone_map, town, frame), frame, theme_named(zone_map.drawing.theme))
 
 
+def lettering_layers(zone_map: ZoneMap, view: TownView, measure: Measure) -> list[Layer]:
+    """The names, pins, title and so on of a Town's usual scene, without the town under them.
+
+    `view` is of the whole picture. It tells only where the zones lie, so an old one will do while no plot has changed.
+    """
+    zone_map = zone_map if zone_map.town else replace(zone_map, town=view.town)
+    return _lettering(zone_map, view.terrain.hubs_on_paper(), measure, Framing(), no_progress)
+
+
 def land_frame(zone_map: ZoneMap, measure: Measure) -> Rectangle:
     """The frame that the usual scene will have. It is quick to work out."""
-    body = _body(zone_map, LAND, _marker_spots(zone_map))
-    return Extras(zone_map, body, theme_named(zone_map.drawing.theme), measure).frame_around()
+    return _frame(zone_map, measure, Framing())
 
 
-def _grid(shape: Shape, body: Rectangle, framing: Framing, colour: str) -> Layer:
-    wide, squares = _widened(shape, framing.margin), framing.squares
-    if not isinstance(wide, SquareShape) and wide.area > _MOST_RULED_HEXES:
-        raise GroundplanError(
-            f"Grid lines can be drawn on {_MOST_RULED_HEXES:,} hexes, and this has {wide.area:,}. Leave them off."
-        )
-    ruled = replace(wide, width=wide.width * squares, height=wide.height * squares)
-    ends = np.array(list(ruled.grid_lines()), float) / squares + (body[:2] if framing.margin else (0, 0))
-    return Layer(GRID, (Stroke(lines(ends), colour, 0.025 / squares, opacity=0.35),))
+def _lettering(
+    zone_map: ZoneMap, middles: Mapping[int, Point], measure: Measure, framing: Framing, progress: Progress
+) -> list[Layer]:
+    """`middles` has the point of each zone that is farthest from its border, where its name belongs."""
+    theme, area = theme_named(zone_map.drawing.theme), _area(zone_map, framing)
+    town = None
+    if zone_map.town and zone_map.drawing.style == TOWN:
+        plazas = [block.outline for block in zone_map.town.blocks if block.form == PLAZA]
+        town = TownFeatures(zone_map.town, zone_map.places, plazas)
+    extras, space = Extras(zone_map, area, theme, measure), FreeSpace(_frame(zone_map, measure, framing))
+    around = extras.layers(space.frame, town)
+    space.take(np.array(extras.taken))
+    placer = LabelPlacer(zone_map, town, space, theme, measure, lettering_size(area), is_numbered=framing.is_numbered)
+    return [*placer.layers(middles, progress), *around]
 
 
-def _marker_spots(zone_map: ZoneMap) -> list[Point]:
-    return [marker.spot for marker in zone_map.writing.markers]
+def _frame(zone_map: ZoneMap, measure: Measure, framing: Framing) -> Rectangle:
+    area = _area(zone_map, framing)
+    if framing.crop == ON_GRID:
+        return area
+    frame = Extras(zone_map, area, theme_named(zone_map.drawing.theme), measure).frame_around()
+    if not framing.page_shape:
+        return frame
+    across = max(0, frame.height / framing.page_shape - frame.width) / 2
+    down = max(0, frame.width * framing.page_shape - frame.height) / 2
+    if (town := zone_map.town) and zone_map.drawing.style == TOWN and not town.is_island:
+        # Roads and the river end at the town's own frame.
+        left, top, right, bottom = (side * town.scale for side in town.frame)
+        across = min(across, max(0, min(frame.left - left, right - frame.right)))
+        down = min(down, max(0, min(frame.top - top, bottom - frame.bottom)))
+    return Rectangle(frame.left - across, frame.top - down, frame.right + across, frame.bottom + down)
 
 
-def _widened(shape: Shape, margin: int) -> Shape:
-    return replace(shape, width=shape.width + 2 * margin, height=shape.height + 2 * margin)
-
-
-def _exact_body(shape: Shape, margin: int) -> Rectangle:
-    own, wide = shape.extent, _widened(shape, margin).extent
-    across, down = (wide.width - own.width) / 2, (wide.height - own.height) / 2
-    return Rectangle(own.left - across, own.top - down, own.right + across, own.bottom + down)
-
-
-def _body(zone_map: ZoneMap, crop: str, spots: Iterable[Point]) -> Rectangle:
+def _area(zone_map: ZoneMap, framing: Framing) -> Rectangle:
     shape = zone_map.shape
-    left, top, right, bottom = shape.extent if crop == WHOLE else shape.bounds(land_bounds(zone_map.grid))
-    for x, y in spots:
+    if framing.crop == ON_GRID:
+        own, wide = shape.extent, _widened(shape, framing.margin).extent
+        across, down = (wide.width - own.width) / 2, (wide.height - own.height) / 2
+        return Rectangle(own.left - across, own.top - down, own.right + across, own.bottom + down)
+    left, top, right, bottom = shape.extent if framing.crop == WHOLE else shape.bounds(land_bounds(zone_map.grid))
+    for x, y in (marker.spot for marker in zone_map.writing.markers):
         left, top, right, bottom = min(left, x), min(top, y), max(right, x), max(bottom, y)
     margin = max(1, min(shape.longest_side / 16, 3), max(right - left, bottom - top) / 20)
     # A narrow strip of land gets room for its title.
@@ -127,3 +159,18 @@ def _body(zone_map: ZoneMap, crop: str, spots: Iterable[Point]) -> Rectangle:
     return Rectangle(
         floor(left - margin - wider), floor(top - margin), ceil(right + margin + wider), ceil(bottom + margin)
     )
+
+
+def _grid(shape: Shape, frame: Rectangle, framing: Framing, colour: str) -> Layer:
+    wide, squares = _widened(shape, framing.margin), framing.squares
+    if not isinstance(wide, SquareShape) and wide.area > _MOST_RULED_HEXES:
+        raise GroundplanError(
+            f"Grid lines can be drawn on {_MOST_RULED_HEXES:,} hexes, and this has {wide.area:,}. Leave them off."
+        )
+    ruled = replace(wide, width=wide.width * squares, height=wide.height * squares)
+    ends = np.array(list(ruled.grid_lines()), float) / squares + (frame[:2] if framing.margin else (0, 0))
+    return Layer(GRID, (Stroke(lines(ends), colour, 0.025 / squares, opacity=0.35),))
+
+
+def _widened(shape: Shape, margin: int) -> Shape:
+    return replace(shape, width=shape.width + 2 * margin, height=shape.height + 2 * margin)

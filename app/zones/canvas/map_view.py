@@ -256,7 +256,7 @@ class MapView(PlotView):
             painter.setPen(QPen(QColor(_SELECTED), options.unit, Qt.PenStyle.DashLine))
             painter.drawRect(in_dots(art.shape.extent, cell))
         if self.dragged_label:
-            from app.zones.pictures.scene_art import paint_text  # The picture has loaded it already.
+            from app.zones.pictures.scene_text import paint_text  # The picture has loaded it already.
 
             with restoring(painter):
                 painter.setRenderHint(QPainter.RenderHint.Antialiasing)

@@ -5,7 +5,6 @@ from dataclasses import replace
 from functools import partial
 from typing import Self
 
-import numpy as np
 from PySide6.QtGui import QColor, QPainter
 
 from app.zones.export import request
@@ -16,17 +15,12 @@ from app.zones.pictures.dots import in_dots
 from app.zones.pictures.scene_art import SceneArt
 from app.zones.pictures.scene_font import measure
 from engine.progress import Progress, no_progress, portion
-from engine.zones.appearance import LEGEND, MARKERS, NAMES
-from engine.zones.build_scene import EXACT, LAND, WHOLE, Framing, MapScene, build_scene
-from engine.zones.drawing.scene import Discs, Layer
-from engine.zones.drawing.text import ZONE
+from engine.zones.appearance import LEGEND, MARKERS, NAMES, Place
+from engine.zones.build_scene import LAND, ON_GRID, WHOLE, Framing, MapScene, build_scene
 from engine.zones.grid.shape import Rectangle
 from engine.zones.zone_map import ZoneMap
 
 _CROPS = {request.LAND: LAND, request.WHOLE: WHOLE}
-_BADGE, _BADGE_RIM = "#ffffff", "#1c1712"
-# Added to each side of a zone's number, so that the label placer leaves room for its badge.
-_PAD = "\N{NO-BREAK SPACE}"
 
 
 class ScenePicture(MapPicture):
@@ -51,7 +45,7 @@ class ScenePicture(MapPicture):
 
     @classmethod
     def for_tabletop(cls, export: MapExport, grid: TableGrid, progress: Progress) -> Self:
-        return cls(export, partial(exact_scene, export, margin=grid.margin, squares=grid.squares), progress)
+        return cls(export, partial(grid_scene, export, margin=grid.margin, squares=grid.squares), progress)
 
     def paint(self, painter: QPainter, part: Rectangle, cell: float, progress: Progress = no_progress) -> None:
         if not self.is_clear:  # The last row of pixels may reach beyond the frame.
@@ -59,20 +53,21 @@ class ScenePicture(MapPicture):
         self._art.paint(painter, in_dots(part, 1), cell, progress)
 
 
-def export_scene(export: MapExport, progress: Progress, *, is_numbered: bool = False) -> MapScene:
-    """With `is_numbered`, zones show their IDs in place of their names, for the game master's key."""
+def export_scene(
+    export: MapExport, progress: Progress, *, is_numbered: bool = False, page_shape: float | None = None
+) -> MapScene:
     zone_map, extras = export.zone_map, _wanted_extras(export)
-    numbers = {zone.id: f"{_PAD}{zone.id}{_PAD}" for zone in zone_map.zones} if is_numbered else None
-    framing = Framing(_CROPS[export.crop], export.has_grid_lines, not export.is_clear, numbers)
+    framing = Framing(_CROPS[export.crop], export.has_grid_lines, not export.is_clear, is_numbered, page_shape)
     extras = extras | {LEGEND} if export.has_legend() else extras - {LEGEND}
-    extras |= {NAMES, MARKERS} if is_numbered else set()
-    scene = build_scene(_with_extras(zone_map, extras), measure, framing, progress)
-    return replace(scene, layers=tuple(map(_with_badges, scene.layers))) if is_numbered else scene
+    if is_numbered and export.options.edition == GAME_MASTER:  # The key speaks of every zone and pin.
+        extras |= {NAMES, MARKERS}
+        zone_map = replace(zone_map, writing=replace(zone_map.writing, hidden_names=frozenset()))
+    return build_scene(_with_extras(zone_map, extras), measure, framing, progress)
 
 
-def exact_scene(export: MapExport, progress: Progress, margin: int = 0, squares: int = 1) -> MapScene:
+def grid_scene(export: MapExport, progress: Progress, margin: int = 0, squares: int = 1) -> MapScene:
     """The map and a margin of whole plots, for another program's grid. A title or a legend would hide a part of it."""
-    framing = Framing(EXACT, export.has_grid_lines, not export.is_clear, margin=margin, squares=squares)
+    framing = Framing(ON_GRID, export.has_grid_lines, not export.is_clear, margin=margin, squares=squares)
     writing = _wanted_extras(export) & {NAMES, MARKERS}
     return build_scene(_with_extras(export.zone_map, writing), measure, framing, progress)
 
@@ -82,18 +77,8 @@ def _wanted_extras(export: MapExport) -> frozenset[str]:
     return extras if export.options.markers else extras - {MARKERS}
 
 
-def _with_badges(layer: Layer) -> Layer:
-    """A bare number would be lost among the roofs, so each zone's stands on a disc."""
-    numbers = layer.texts
-    if not numbers or not all(text.subject and text.subject[0] == ZONE for text in numbers):
-        return layer
-    discs = np.array([(*text.middle, max(text.box.width / 2, 0.75 * text.size)) for text in numbers])
-    badges = Discs(discs, _BADGE_RIM), Discs(discs * (1, 1, 0.88), _BADGE)
-    texts = (replace(text, size=0.85 * text.size, colour=_BADGE_RIM, halo=None, is_plain=True) for text in numbers)
-    return Layer(layer.name, (*layer.figures, *badges), tuple(texts))
-
-
 def _with_extras(zone_map: ZoneMap, extras: frozenset[str]) -> ZoneMap:
-    """On screen, hidden markers keep their room. In an export that would show where they are."""
-    writing = zone_map.writing if MARKERS in extras else replace(zone_map.writing, markers=())
+    """On screen, hidden pins keep their room. In an export that would show where they are."""
+    nameless = dict.fromkeys(zone_map.places, Place(""))
+    writing = zone_map.writing if MARKERS in extras else replace(zone_map.writing, markers=(), places=nameless)
     return replace(zone_map, drawing=replace(zone_map.drawing, extras=extras), writing=writing)

@@ -25,16 +25,19 @@ from engine.files.writing import replacing_text
 from engine.progress import Progress, portion
 from engine.seeds import shown_seed
 from engine.text.escaping import xml_text
-from engine.zones.drawing.geometry import Shapes
+from engine.zones.drawing.geometry import Shapes, as_shapes, directions, turned
 from engine.zones.drawing.scene import Discs, Figure, Stroke
-from engine.zones.drawing.text import FONT, HALO, Text
+from engine.zones.drawing.text import BASELINE, FONT, HALO, Text
 from engine.zones.grid.outlines import Ring, zone_outlines
 from engine.zones.grid.shape import Rectangle, Shape
 from engine.zones.grid.square_shape import SquareShape
 
 CELL = 16  # SVG units across a plot
 
-_NAMESPACES = 'xmlns="http://www.w3.org/2000/svg" xmlns:inkscape="http://www.inkscape.org/namespaces/inkscape"'
+_NAMESPACES = (
+    'xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" '
+    'xmlns:inkscape="http://www.inkscape.org/namespaces/inkscape"'
+)
 # Some editors ignore an embedded font. Times is about as narrow.
 _FONTS = f"'{FONT}', 'Times New Roman', 'Liberation Serif', serif"
 # XML readers refuse a very long attribute, and editors crawl on a very long path.
@@ -255,5 +258,14 @@ def _text(text: Text) -> Iterator[str]:
         style += ' font-style="italic"'
     if text.halo:
         style += f' stroke="{text.halo}" stroke-width="{_scene_length(HALO * text.size)}" paint-order="stroke"'
-    for line, baseline in zip(text.lines, text.baselines(), strict=True):
+    if text.spacing:
+        style += f' letter-spacing="{_scene_length(text.spacing * text.size)}"'
+    if text.curve and text.subject:
+        name, curve = "{}-{}".format(*text.subject), np.array(text.curve)
+        baseline_curve = curve + turned(directions(np.gradient(curve, axis=0))) * BASELINE * text.size
+        yield f'<defs><path id="{name}" d="{_path_data(as_shapes(shapely.LineString(baseline_curve)))}"/></defs>'
+        along = f'<textPath xlink:href="#{name}" startOffset="50%">{xml_text(text.shown_lines[0])}</textPath>'
+        yield f"<text {style}>{along}</text>"
+        return
+    for line, baseline in zip(text.shown_lines, text.baselines(), strict=True):
         yield f'<text x="{_scene_length(text.middle[0])}" y="{_scene_length(baseline)}" {style}>{xml_text(line)}</text>'

@@ -5,20 +5,20 @@ from itertools import pairwise
 
 import numpy as np
 import shapely
-from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPen
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
 
 from app.painting.state import restoring
-from app.painting.text import pixel_font, text_width
 from app.zones.pictures.art import Outlined
 from app.zones.pictures.dots import in_dots
-from app.zones.pictures.paths import LINE_TO, MOVE_TO, path_through, points_of
-from app.zones.pictures.scene_font import FONT_PIXELS, measure, scene_font
+from app.zones.pictures.paths import LINE_TO, MOVE_TO, path_through
+from app.zones.pictures.scene_font import measure
+from app.zones.pictures.scene_text import paint_text
 from engine.progress import Progress, no_progress, portion
 from engine.zones.build_scene import MapScene, build_scene
 from engine.zones.drawing.geometry import Points, heading
 from engine.zones.drawing.scene import Discs, Figure, Fill, Layer, Stroke
-from engine.zones.drawing.text import HALO, Text
+from engine.zones.drawing.text import Text
 from engine.zones.grid.zone_ids import Indices
 from engine.zones.zone_map import ZoneMap
 
@@ -27,11 +27,6 @@ _PATCHES_ACROSS = 30
 _SMALLEST_PATCH = 8  # of the town's units
 _ROUND = Qt.PenStyle.SolidLine, Qt.PenCapStyle.RoundCap, Qt.PenJoinStyle.RoundJoin
 _SMALLEST_TEXT = 3.5  # dots
-# Small text gets its halo far sooner from copies of itself, stamped all round, than from a stroke.
-_LARGEST_STAMPED_HALO = 20
-_STAMPS = np.concatenate(
-    [heading(np.arange(count) / count) * reach * HALO * FONT_PIXELS for count, reach in ((10, 0.46), (4, 0.22))]
-).tolist()
 
 # Qt fills many overlapping polygons ten times faster than as many true circles.
 _CIRCLE, _FAINT_CIRCLE = (heading(np.arange(sides + 1) % sides / sides) for sides in (16, 10))
@@ -100,31 +95,6 @@ class SceneArt:
                     paint_text(painter, step)
 
 
-def paint_text(painter: QPainter, text: Text) -> None:
-    scale, font = text.size / FONT_PIXELS, pixel_font(FONT_PIXELS) if text.is_plain else scene_font(text.is_italic)
-    for line, baseline in zip(text.lines, text.baselines(), strict=True):
-        with restoring(painter):
-            painter.translate(text.middle[0] - text_width(line, font) * scale / 2, baseline)
-            painter.scale(scale, scale)
-            painter.setFont(font)
-            if text.halo:
-                _paint_halo(painter, line, QColor(text.halo))
-            painter.setPen(QColor(text.colour))
-            painter.drawText(QPointF(), line)
-
-
-def _paint_halo(painter: QPainter, line: str, colour: QColor) -> None:
-    is_raster = isinstance(painter.device(), QImage)
-    if is_raster and painter.transform().m11() * FONT_PIXELS < _LARGEST_STAMPED_HALO:
-        painter.setPen(colour)
-        for x, y in _STAMPS:
-            painter.drawText(QPointF(x, y), line)
-    else:
-        outline = QPainterPath()
-        outline.addText(QPointF(), painter.font(), line)
-        painter.strokePath(_simplified(outline, 0.025 * FONT_PIXELS), QPen(colour, HALO * FONT_PIXELS, *_ROUND))
-
-
 def _figure_paths(figure: Figure, patch: float, step: float) -> Iterator[QPainterPath]:
     """A figure's shapes as Qt paths, in batches that each lie in one place. Qt is slow to fill one that spans a town.
 
@@ -145,20 +115,6 @@ def _figure_paths(figure: Figure, patch: float, step: float) -> Iterator[QPainte
     points, kinds = points.take(order, axis=0), kinds[order]
     for start, end in pairwise([0, *(np.flatnonzero(np.diff(patches[order])) + 1).tolist(), len(points)]):
         yield path_through(points[start:end], kinds[start:end])
-
-
-def _simplified(path: QPainterPath, tolerance: float) -> QPainterPath:
-    """A letter's outline has hundreds of curves, far more than its halo needs."""
-    if path.isEmpty():
-        return path
-    points, kinds = points_of(path)
-    numbers = np.cumsum(kinds == MOVE_TO) - 1
-    # Each point twice, since a line needs two.
-    outlines = shapely.linestrings(points.repeat(2, axis=0), indices=numbers.repeat(2))
-    points, lines = shapely.get_coordinates(
-        shapely.simplify(outlines, tolerance, preserve_topology=False), return_index=True
-    )
-    return path_through(points, _kinds(lines))
 
 
 def _elements(figure: Figure) -> tuple[Points, Indices, Indices]:

@@ -7,51 +7,63 @@ from math import floor, log10
 import numpy as np
 import shapely
 
-from engine.text.phrases import counted
-from engine.zones.appearance import COMPASS, DISTRICTS, LEGEND, METRES_A_PLOT, SCALE_BAR, TITLE
-from engine.zones.drawing.geometry import as_shapes, heading, polygons
+from engine.zones.appearance import COMPASS, DISTRICTS, LEGEND, METRES_A_PLOT, SCALE_BAR, TITLE, TOWN
+from engine.zones.drawing.geometry import Numbers, as_shapes, heading, polygons
 from engine.zones.drawing.hatching import hatched
-from engine.zones.drawing.labels import Measure, lettering_size
+from engine.zones.drawing.labels import lettering_size
+from engine.zones.drawing.pins import icon_at
 from engine.zones.drawing.scene import Discs, Figure, Fill, Layer, Stroke
-from engine.zones.drawing.text import Text
+from engine.zones.drawing.text import Measure, Text
 from engine.zones.drawing.themes import Theme, district_colours, district_hatchings
+from engine.zones.drawing.town_features import TownFeatures
 from engine.zones.grid.shape import Rectangle
-from engine.zones.looks import BUILT, FIELDS, MARKET, ROCK, WATER, WOODS, WORKSHOPS, look_of
+from engine.zones.looks import BUILT, CASTLE, FIELDS, MARKET, OLD_TOWN, ROCK, TEMPLE, WATER, WOODS, WORKSHOPS, look_of
 from engine.zones.settings import ZoneType
+from engine.zones.town_model import KEEP
 from engine.zones.zone_map import ZoneMap
 
 # In lettering sizes.
 _MARGIN, _TITLE_HEIGHT, _LEGEND_ROW = 0.8, 3.3, 1.3
+_FEET_A_METRE = 1 / 0.3048
+# A town is full of fine detail, so what stands around it is smaller.
+_IN_A_TOWN = 0.8
+
+# Where a box may go, as shares of the room across and down: along the top and bottom, and some way along the sides.
+_ALONG_THE_FRAME = np.array(
+    [(x / 20, y) for y in (0, 1) for x in range(21)] + [(x, y / 20) for x in (0, 1) for y in (2, 3, 5, 15, 17, 18)]
+)
+_SHARES = np.linspace(0.05, 0.95, 6)
+# More than covering any amount of bare land costs.
+_COVERING_A_WAY = 30
 
 
 def _shared_name(names: list[str]) -> str:
     return ", ".join(names if len(names) <= 3 else [*names[:2], f"{len(names) - 2} more"])
 
 
-def _with_bands(body: Rectangle, *, has_title: bool, legend_rows: int) -> Rectangle:
-    above = _TITLE_HEIGHT if has_title else 0
-    below = legend_rows * _LEGEND_ROW + _MARGIN if legend_rows else 0
-    size = lettering_size(body)
-    return body._replace(top=body.top - above * size, bottom=body.bottom + below * size)
-
-
 class Extras:
-    """Laid out for `body`, the part of the picture that the map takes."""
+    """Laid out for `area`, the part of the map that the picture shows."""
 
-    def __init__(self, zone_map: ZoneMap, body: Rectangle, theme: Theme, measure: Measure) -> None:
-        self._map, self._body, self._theme, self._measure = zone_map, body, theme, measure
-        self._size, self._shown = lettering_size(body), zone_map.drawing.extras
+    def __init__(self, zone_map: ZoneMap, area: Rectangle, theme: Theme, measure: Measure) -> None:
+        self._map, self._area, self._theme, self._measure = zone_map, area, theme, measure
+        self._size = lettering_size(area) * (_IN_A_TOWN if zone_map.drawing.style == TOWN else 1)
+        self._shown = zone_map.drawing.extras
         self._rows = self._legend_rows() if LEGEND in self._shown else []
+        self._town: TownFeatures | None = None
         self.taken: list[Rectangle] = []
 
     def frame_around(self) -> Rectangle:
         """With a band for the title above, and one for the legend below."""
-        return _with_bands(self._body, has_title=TITLE in self._shown, legend_rows=len(self._rows))
+        above = _TITLE_HEIGHT if TITLE in self._shown else 0
+        below = len(self._rows) * _LEGEND_ROW + _MARGIN if self._rows else 0
+        area = self._area
+        return area._replace(top=area.top - above * self._size, bottom=area.bottom + below * self._size)
 
-    def layers(self, frame: Rectangle) -> list[Layer]:
+    def layers(self, frame: Rectangle, town: TownFeatures | None) -> list[Layer]:
+        self._town = town
         makers: dict[str, Callable[[Rectangle], Layer]] = {
-            TITLE: self._title,
             LEGEND: self._legend,
+            TITLE: self._title,
             COMPASS: self._compass,
             SCALE_BAR: self._scale_bar,
         }
@@ -70,12 +82,18 @@ class Extras:
         ]
 
     def _title(self, frame: Rectangle) -> Layer:
-        title, size, middle = self._map.title, self._size, (frame.left + frame.right) / 2
-        width = max(self._measure(title, False), 0.1)
-        letters = min(1.9 * size, 0.7 * frame.width / width)
-        top, half = frame.top + _MARGIN * size, width * letters / 2
-        plate = Rectangle(middle - half - 1.3 * size, top, middle + half + 1.3 * size, top + 2.9 * size)
-        box = plate._replace(left=middle - half, right=middle + half)
+        """At the top, in the middle if it can be. Where it would cover a road anywhere, it shrinks."""
+        title, width = self._map.title, max(self._measure(self._map.title, False), 0.1)
+        tried = []
+        for share in (1, 0.8, 0.62):
+            size = share * self._size
+            letters = min(1.9 * size, 0.7 * frame.width / width)
+            cost, plate = self._emptiest(frame, width * letters + 2.6 * size, 2.9 * size, "n nw ne s sw se")
+            tried.append((cost, plate, letters, 1.3 * size))
+            if cost < _COVERING_A_WAY:
+                break
+        _, plate, letters, padding = min(tried, key=lambda each: each[0])
+        box = plate._replace(left=plate.left + padding, right=plate.right - padding)
         return Layer(
             TITLE, (*self._plate(plate),), (Text((title,), box, letters, self._theme.ink, subject=(TITLE, 0)),)
         )
@@ -83,7 +101,7 @@ class Extras:
     def _legend_rows(self) -> list[list[tuple[ZoneType, float]]]:
         """The types on the map, each with its width in lettering sizes."""
         rows: list[list[tuple[ZoneType, float]]] = []
-        totals, room = self._map.type_totals(), self._body.width / self._size - 4 * _MARGIN
+        totals, room = self._map.type_totals(), self._area.width / self._size - 4 * _MARGIN
         for zone_type in self._legend_entries(
             [zone_type for zone_type in self._map.settings.types if totals[zone_type.name]]
         ):
@@ -130,8 +148,9 @@ class Extras:
             disc = np.array([(x, y, half)])
             return [Discs(disc * (1, 1, 1.12), theme.crown_rim), Discs(disc, theme.crowns[len(theme.crowns) // 2])]
         if look in BUILT:
+            roofs = theme.roofs.get(look) or theme.roofs["houses"]
             return [
-                Fill(square, theme.roofs[look][len(theme.roofs[look]) // 2]),
+                Fill(square, roofs[len(roofs) // 2]),
                 Fill(lower, theme.shadow, 0.24),
                 *self._roof_marks(look, x, y, half),
                 outline,
@@ -146,8 +165,13 @@ class Extras:
         return [Fill(square, colour), Stroke(strokes, theme.ink, half / 10, 0.6), outline]
 
     def _roof_marks(self, look: str, x: float, y: float, half: float) -> list[Figure]:
-        """Grey and blue roofs are alike at this size, so a market gets its awnings and a workshop its chimney."""
+        """Grey and blue roofs are alike at this size, so each look gets a mark of its own."""
         theme = self._theme
+        if look in (CASTLE, TEMPLE):
+            return [Fill(icon_at(KEEP if look == CASTLE else look, (x, y), 1.25 * half), theme.halo)]
+        if look == OLD_TOWN:
+            walls = [[(x + across, y - half), (x + across, y + half)] for across in (-half / 3, half / 3)]
+            return [Stroke(as_shapes(shapely.linestrings(walls)), theme.ink, half / 12)]
         if look == MARKET:
             edges = np.linspace(x - half, x + half, 6)
             stripes = as_shapes(shapely.box(edges[:-1], [y - half / 4], edges[1:], [y + half]))
@@ -158,26 +182,47 @@ class Extras:
             return [Discs(chimney, theme.stone), Discs(chimney * (1, 1, 0.6), theme.ink)]
         return []
 
-    def _emptiest(self, frame: Rectangle, width: float, height: float, corners: str) -> Rectangle:
-        """The corner that hides the least of the map, and nothing that is placed. `corners` is in order of liking."""
-        gap, shape = _MARGIN * self._size, self._map.shape
+    def _emptiest(self, frame: Rectangle, width: float, height: float, liked: str) -> tuple[float, Rectangle]:
+        """The box along the frame that hides the least, and its cost. `liked` has compass points, the best first."""
+        gap = _MARGIN * self._size
+        start, room = np.add(frame[:2], gap), np.array([frame.width - width, frame.height - height]) - 2 * gap
+        boxes = np.tile(start + _ALONG_THE_FRAME * room, 2) + np.array([0, 0, width, height])
+        points = np.array([(0.5 + 0.5 * (("e" in each) - ("w" in each)), "s" in each) for each in liked.split()])
+        # A corner or the middle looks meant, and anywhere else does not.
+        astray = np.abs(_ALONG_THE_FRAME[:, None] - points).sum(axis=2)
+        costs = (2 * astray + 0.5 * (astray > 0) + 0.15 * np.arange(len(points))).min(axis=1) + self._hidden(boxes)
+        return float(costs.min()), Rectangle(*boxes[costs.argmin()].tolist())
 
-        def hidden(box: Rectangle) -> float:
-            is_taken = any(shapely.box(*box).intersects(shapely.box(*other)) for other in self.taken)
-            return np.inf if is_taken else int(np.count_nonzero(shape.plots_under(box).cut_from(self._map.grid)))
+    def _hidden(self, boxes: Numbers) -> Numbers:
+        """What it costs to cover what lies under each box."""
+        zone_map, shapes, gap = self._map, shapely.box(*boxes.T), 0.3 * self._size
+        looks, costs = zone_map.zone_looks(), np.zeros(len(boxes))
+        weights = np.zeros(max(looks, default=0) + 1)
+        weights[list(looks)] = [20 if look in BUILT else 1 if look == WATER else 3 for look in looks.values()]
+        for index, (left, top, right, bottom) in enumerate(boxes.tolist()):
+            extent = zone_map.shape.extent
+            if left < extent.right and right > extent.left and top < extent.bottom and bottom > extent.top:
+                xs, ys = left + _SHARES * (right - left), top + _SHARES * (bottom - top)
+                under = weights[zone_map.shape.sampled(zone_map.grid, xs, ys)]
+                costs[index] = (under * zone_map.shape.covers(xs, ys)).mean()
+        tree = shapely.STRtree(shapes)
+        markers = [shapely.Point(marker.spot).buffer(gap, 1) for marker in zone_map.writing.markers]
+        costs[tree.query(as_shapes(markers), "dwithin", gap)[1]] += 2 * _COVERING_A_WAY
+        costs[tree.query(as_shapes([shapely.box(*box) for box in self.taken]), "dwithin", gap)[1]] += 1e6
+        if self._town:
+            lines, reaches, matters = self._town.ways
+            ways, covering = tree.query(lines, "dwithin", reaches + gap)
+            np.add.at(costs, covering, _COVERING_A_WAY * (1 + matters[ways]))
+            costs[tree.query(self._town.protected, "dwithin", gap)[1]] += 4 * _COVERING_A_WAY
+        return costs
 
-        boxes = []
-        for inset in (0, _TITLE_HEIGHT * self._size, (len(self._rows) * _LEGEND_ROW + 1) * self._size):
-            for corner in corners.split():
-                x = frame.left + gap if "w" in corner else frame.right - gap - width
-                y = frame.top + gap + inset if "n" in corner else frame.bottom - gap - height - inset
-                boxes.append(Rectangle(x, y, x + width, y + height))
-        self.taken.append(min(boxes, key=hidden))
+    def _take_emptiest(self, frame: Rectangle, width: float, height: float, liked: str) -> Rectangle:
+        self.taken.append(self._emptiest(frame, width, height, liked)[1])
         return self.taken[-1]
 
     def _compass(self, frame: Rectangle) -> Layer:
         size, theme = 0.8 * self._size, self._theme
-        box = self._emptiest(frame, 4 * size, 5 * size, "ne nw se sw")
+        box = self._take_emptiest(frame, 4 * size, 5 * size, "ne nw se sw")
         centre = np.array([box.left + 2 * size, box.bottom - 2 * size])
         ring = as_shapes(shapely.Point(centre).buffer(1.3 * size))
         figures: list[Figure] = [Fill(ring, theme.halo, 0.55), Stroke(ring, theme.ink, 0.045 * size)]
@@ -193,13 +238,17 @@ class Extras:
     def _scale_bar(self, frame: Rectangle) -> Layer:
         size, theme = self._size, self._theme
         is_districts = self._map.drawing.style == DISTRICTS
-        per_plot, word = (1, "plot") if is_districts else (METRES_A_PLOT, "metre")
+        per_plot, words = (1.0, ("plot", "plots")) if is_districts else (METRES_A_PLOT, ("metre", "metres"))
+        if self._map.drawing.in_feet and not is_districts:
+            per_plot, words = METRES_A_PLOT * _FEET_A_METRE, ("foot", "feet")
         most = max(1, 8 * size * per_plot)
         length = max(step * 10 ** floor(log10(most)) for step in (1, 2, 5) if step * 10 ** floor(log10(most)) <= most)
-        caption, bar = counted(length, word), length / per_plot
-        box = self._emptiest(frame, max(bar, 0.9 * size * self._measure(caption, False)), 1.5 * size, "sw se nw ne")
+        caption, bar = f"{length:,} {words[length != 1]}", length / per_plot
+        box = self._take_emptiest(
+            frame, max(bar, 0.9 * size * self._measure(caption, False)), 1.5 * size, "sw se nw ne"
+        )
         marks = (box.left + box.right - bar) / 2 + np.linspace(0, bar, 6 if str(length)[0] == "5" else 5)
         parts = as_shapes(shapely.box(marks[:-1], box.bottom - 0.3 * size, marks[1:], box.bottom))
         figures = (Fill(parts[::2], theme.ink), Fill(parts[1::2], theme.halo), Stroke(parts, theme.ink, 0.045 * size))
-        words = Text((caption,), box._replace(bottom=box.top + size), 0.9 * size, theme.ink, theme.halo)
-        return Layer(SCALE_BAR, figures, (words,))
+        text = Text((caption,), box._replace(bottom=box.top + size), 0.9 * size, theme.ink, theme.halo)
+        return Layer(SCALE_BAR, figures, (text,))

@@ -1,36 +1,47 @@
-"""Places names and markers so that none overlaps another."""
+"""Places names and pins so that none overlaps another, or covers a place, a bridge or a gate."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import lru_cache
 from itertools import product
-from math import ceil, sqrt
+from math import ceil, dist, sqrt
 
 import numpy as np
 import shapely
 
 from engine.progress import Progress
-from engine.zones.appearance import DISTRICTS, MARKERS, NAMES
-from engine.zones.drawing.geometry import Numbers, Points, as_shapes, heading
-from engine.zones.drawing.scene import Discs, Figure, Fill, Layer, Stroke
-from engine.zones.drawing.text import HALO, LINE_HEIGHT, MARKER, ZONE, Text
-from engine.zones.drawing.themes import Theme, district_hatchings
+from engine.zones.appearance import MARKERS, NAMES
+from engine.zones.drawing.free_space import FreeSpace
+from engine.zones.drawing.geometry import Numbers, Points, as_shapes, directions, heading, lengths, nearest_on
+from engine.zones.drawing.key import KeyEntry, key_entries
+from engine.zones.drawing.pins import Pin, pin_layer
+from engine.zones.drawing.scene import Fill, Layer
+from engine.zones.drawing.street_names import StreetNamer
+from engine.zones.drawing.text import HALO, LINE_HEIGHT, MARKER, PLACE, ZONE, Measure, Text
+from engine.zones.drawing.themes import Theme, district_hatchings, mixed
+from engine.zones.drawing.town_features import TownFeatures
 from engine.zones.grid.shape import Point, Rectangle
-from engine.zones.grid.zone_ids import central_plots
-from engine.zones.looks import BUILT, MARKET, WATER
+from engine.zones.grid.zone_ids import Mask, central_plots
+from engine.zones.looks import BUILT, WATER
 from engine.zones.zone_map import Zone, ZoneMap
 
-# The width of a line of text of size 1, upright or in italics. Only the app has the font.
-Measure = Callable[[str, bool], float]
+# Two layers besides those of the extras. The first is shown with the names, and the second with the markers.
+STREET_NAMES, PLACES = "street_names", "places"
+
 Lines = tuple[str, ...]
 
 _SHRINKING = (1, 0.85, 0.7, 0.55, 0.4, 0.28, 0.18, 0.1)
 # Where a label may go, in its own heights from where it is wanted.
 _NUDGES = np.concatenate([np.zeros((1, 2)), *(heading(np.arange(8) / 8 + 0.25) * reach for reach in (0.5, 1, 1.6))])
-# Only the two outer rings of those.
-_NUDGES_OFF_A_DOT = _NUDGES[9:] * (1.2, 1)
+# Where a town's name may go: a spiral of points that fills a circle of radius 1.
+_SPIRAL = heading(np.arange(120) * 0.381966) * np.sqrt(np.arange(120) / 119)[:, None]
+# The sides of a pin where its name may go, and of a building where its pin may, the best first.
+_SIDES = np.array([(1, 0), (-1, 0), (0, -1), (0, 1), (0.9, -0.8), (0.9, 0.8), (-0.9, -0.8), (-0.9, 0.8)])
+_AROUND = heading(0.75 + np.array([0, 1, -1, 2, -2, 3, -3, 4, -4, 5, -5, 6]) / 12)
 _MOST_IN_A_TOWN = 400
-# A town's name has this share of the usual size, about 9 points on a page, unless others crowd it.
-_READABLE = 0.8
+
+# As shares of the usual size, which is about 13 points on a page.
+QUARTER_SIZE, _COUNTRY_SIZE, _PLACE_SIZE, _PIN_RADIUS = 0.48, 0.62, 0.38, 0.33
 # A district's label shrinks until this share of its box is in the zone, but not below this share of the usual size.
 _WITHIN, _SMALLEST_FITTED = 0.96, 0.5
 _FITTING_STEPS = 5
@@ -44,31 +55,6 @@ _COST_OF_MOVING = 0.04
 
 def lettering_size(frame: Rectangle) -> float:
     return max(sqrt(frame.width * frame.height), max(frame.width, frame.height) / 2) / 41
-
-
-class FreeSpace:
-    """The part of a frame that is still free."""
-
-    def __init__(self, frame: Rectangle, taken: Sequence[Rectangle], room_for: int) -> None:
-        self._frame, self._boxes, self._count = frame, np.zeros((len(taken) + room_for, 4)), 0
-        for box in taken:
-            self.take(box)
-
-    def take(self, box: Rectangle) -> None:
-        self._boxes[self._count] = box
-        self._count += 1
-
-    def first_free(self, middles: Points, width: float, height: float) -> Rectangle | None:
-        if width > self._frame.width or height > self._frame.height:
-            return None
-        half = np.array([width, height]) / 2
-        middles = middles.clip(self._frame[:2] + half, self._frame[2:] - half)
-        starts, ends, boxes = middles - half, middles + half, self._boxes[: self._count]
-        (left, top), (right, bottom) = starts.min(axis=0), ends.max(axis=0)
-        near = boxes[(boxes[:, 0] < right) & (boxes[:, 2] > left) & (boxes[:, 1] < bottom) & (boxes[:, 3] > top)]
-        is_free = ~((starts[:, None] < near[:, 2:]) & (ends[:, None] > near[:, :2])).all(axis=2).any(axis=1)
-        best = int(is_free.argmax())
-        return Rectangle(*starts[best].tolist(), *ends[best].tolist()) if is_free[best] else None
 
 
 class LabelFitter:
@@ -102,101 +88,165 @@ def _cost_of_moving(rows: int, columns: int) -> Numbers:
 
 
 class LabelPlacer:
-    """Markers come first, then labels that were dragged, then the largest zones. Later ones shrink to fit."""
+    """What the user has put somewhere comes first, then pins, and then names from the largest thing to the smallest.
+
+    `town` is None in the Districts style. With `is_numbered`, pins have key numbers in place of icons and names.
+    """
 
     def __init__(
-        self, zone_map: ZoneMap, frame: Rectangle, taken: Sequence[Rectangle], theme: Theme, measure: Measure
+        self,
+        zone_map: ZoneMap,
+        town: TownFeatures | None,
+        space: FreeSpace,
+        theme: Theme,
+        measure: Measure,
+        usual_size: float,
+        *,
+        is_numbered: bool = False,
     ) -> None:
-        self._map, self._theme, self._measure = zone_map, theme, measure
-        self._usual_size, self._is_districts = lettering_size(frame), zone_map.drawing.style == DISTRICTS
-        self._space = FreeSpace(frame, taken, len(zone_map.zones) + 2 * len(zone_map.writing.markers))
+        self._map, self._town, self._space, self._theme, self._measure = zone_map, town, space, theme, measure
+        self._usual_size, self._is_numbered = usual_size, is_numbered
+        self._radius = _PIN_RADIUS * usual_size * (1 if town and not is_numbered else 1.25)
+        self._looks = zone_map.zone_looks()
 
-    def layers(self, names: Mapping[int, str], hubs: Mapping[int, Point], progress: Progress) -> list[Layer]:
-        shown = self._map.drawing.extras
-        # Hidden markers keep their places, so that hiding them moves no name.
-        markers = self._markers()
-        layers = [self._names(names, hubs, progress)] if NAMES in shown else []
-        return [*layers, markers] if MARKERS in shown else layers
-
-    def _markers(self) -> Layer:
-        markers, theme, radius = self._map.writing.markers, self._theme, 0.3 * self._usual_size
-        dots = np.reshape([(*marker.spot, radius) for marker in markers], (-1, 3))
-        for x, y, _ in dots:
-            self._space.take(Rectangle(x - radius, y - radius, x + radius, y + radius))
-        texts = []
-        for index, marker in enumerate(markers):
-            ways, size = [(marker.label,)], self._usual_size
-            if place := self._take_place(ways, marker.spot, size, _NUDGES_OFF_A_DOT, is_italic=marker.is_secret):
-                texts.append(Text(*place, theme.marker, theme.halo, marker.is_secret, (MARKER, index)))
-        # A public marker is a solid dot, and a secret one a broken ring. Colour alone would not do in ink.
-        is_secret = np.array([marker.is_secret for marker in markers], bool)
-        public, secret = dots[~is_secret], dots[is_secret]
-        arcs = secret[:, None, None, :2] + 1.15 * radius * heading((np.arange(6)[:, None] + np.linspace(0, 0.5, 4)) / 6)
-        figures: tuple[Figure, ...] = (
-            Discs(public * (1, 1, 1.25), theme.halo),
-            Discs(public, theme.marker),
-            Discs(public * (1, 1, 0.38), theme.halo),
-            Discs(secret * (1, 1, 1.5), theme.halo),
-            Stroke(as_shapes(shapely.linestrings(arcs.reshape(-1, 4, 2))), theme.marker, 0.28 * radius),
-            Discs(secret * (1, 1, 0.3), theme.marker),
-        )
-        return Layer(MARKERS, tuple(each for each in figures if len(each.shapes)), tuple(texts))
-
-    def _names(self, names: Mapping[int, str], hubs: Mapping[int, Point], progress: Progress) -> Layer:
-        zone_map = self._map
-        looks, centres = zone_map.zone_looks(), central_plots(zone_map.grid)
-        zones = sorted(zone_map.zones, key=lambda zone: (zone.id not in zone_map.writing.label_spots, -zone.plots))
-        texts = []
-        for done, zone in enumerate(zones if self._is_districts else zones[:_MOST_IN_A_TOWN]):
+    def layers(self, hubs: Mapping[int, Point], progress: Progress) -> list[Layer]:
+        zone_map, space, town, shown = self._map, self._space, self._town, self._map.drawing.extras
+        # Hidden pins keep their room, so that hiding them moves no name.
+        entries = key_entries(zone_map)
+        markers = [Pin(entry, entry.spot, self._radius) for entry in entries if entry.subject[0] == MARKER]
+        space.take(np.array([pin.box for pin in markers]))
+        zones = self._named_zones() if NAMES in shown else []
+        dragged = zone_map.writing.label_spots
+        centres = central_plots(zone_map.grid) if any(zone.id not in hubs for zone in zones) else {}
+        hubs = {zone.id: hubs.get(zone.id) or zone_map.shape.centre(centres[zone.id]) for zone in zones}
+        names = [self._zone_name(zone, hubs[zone.id]) for zone in zones if zone.id in dragged]
+        places, streets = list[Pin](), list[Text]()
+        if town:
+            protected = slice(len(space.boxes), len(space.boxes) + len(town.protected))
+            space.take(shapely.bounds(town.protected))
+            points, weights = town.busy_points(0.25 * self._usual_size)
+            space.mark_busy(points, 0.07 * weights)
+            places = [self._place_pin(entry, town) for entry in entries if entry.subject[0] == PLACE]
+        labels = [] if self._is_numbered else [self._marker_label(pin) for pin in markers]
+        if town and NAMES in shown:
+            streets += StreetNamer(zone_map, town, self._theme, self._measure, self._usual_size).texts(space, protected)
+        for done, zone in enumerate(zone for zone in zones if zone.id not in dragged):
             progress(done / len(zones))
-            hub = hubs.get(zone.id) or zone_map.shape.centre(centres[zone.id])
-            if self._is_districts:
-                text = self._district_name(zone, names[zone.id], hub)
-            else:
-                text = self._town_name(zone, names[zone.id], hub, looks[zone.id])
-            if text:
-                texts.append(text)
-        return Layer(NAMES, _plates(zone_map, texts, self._theme) if self._is_districts else (), tuple(texts))
+            names.append(self._zone_name(zone, hubs[zone.id]))
+        layers, texts = list[Layer](), [text for text in names if text]
+        if NAMES in shown:
+            layers += [Layer(STREET_NAMES, (), tuple(streets))] if town else []
+            layers.append(Layer(NAMES, () if town else _plates(zone_map, texts, self._theme), tuple(texts)))
+        if MARKERS in shown:
+            if town:
+                own = [self._place_name(pin) for pin in places if NAMES in shown and not self._is_numbered]
+                layers.append(self._pin_layer(PLACES, places, own))
+            layers.append(self._pin_layer(MARKERS, markers, labels))
+        return layers
 
-    def _district_name(self, zone: Zone, name: str, hub: Point) -> Text | None:
-        size = min(1.5 * self._usual_size, self._size_for(zone))
-        least = min(0.8 * size, _SMALLEST_FITTED * self._usual_size)
-        lines, size, spot = _fitted(name, size, least, LabelFitter(self._map, zone.id, zone.plots, hub), self._measure)
-        place = self._take_place([lines], self._map.writing.label_spots.get(zone.id, spot), size, _NUDGES)
-        return Text(*place, self._theme.ink, self._theme.halo, subject=(ZONE, zone.id)) if place else None
+    def _pin_layer(self, name: str, pins: list[Pin], labels: list[Text | None]) -> Layer:
+        return pin_layer(name, pins, [text for text in labels if text], self._theme, is_numbered=self._is_numbered)
 
-    def _town_name(self, zone: Zone, name: str, hub: Point, look: str) -> Text | None:
-        across, is_italic = sqrt(zone.plots), look not in BUILT
-        least = _READABLE * self._usual_size
-        size = min(1.1 * self._usual_size, max(self._size_for(zone), least))
-        widest = max(1.5 * across, 5 * size)
-        ways = [_two_lines(name)] if self._measure(name, is_italic) * size > widest else [(name,), _two_lines(name)]
-        width, _ = _extent(ways[0], is_italic, self._measure)
-        size = min(size, max(widest / width, least))
-        x, y = hub
-        if look == MARKET:  # Its label stands clear of its plaza.
-            y = y + 0.2 * across + size
-        spot = self._map.writing.label_spots.get(zone.id, (x, y))
-        place = self._take_place(ways, spot, size, _NUDGES, is_italic=is_italic)
-        colour = self._theme.water_ink if look == WATER else self._theme.ink
-        return Text(*place, colour, self._theme.halo, is_italic, (ZONE, zone.id)) if place else None
+    def _named_zones(self) -> list[Zone]:
+        zones = (zone for zone in self._map.zones if zone.id not in self._map.writing.hidden_names)
+        return sorted(zones, key=lambda zone: -zone.plots)[: _MOST_IN_A_TOWN if self._town else None]
 
-    def _size_for(self, zone: Zone) -> float:
-        across = sqrt(zone.plots)
-        return max(across / 6, min(0.8 * self._usual_size, across / 3.5))
+    def _place_pin(self, entry: KeyEntry, town: TownFeatures) -> Pin:
+        """Beside its building. In a crowd it stands further off, on a longer tail."""
+        footprint, radius = town.footprints[entry.subject[1]], self._radius
+        reach = np.abs(shapely.get_coordinates(footprint) - entry.spot).max(axis=0) + 1.02 * radius
+        # From the building's middle to where a pin's box is just clear of the building's.
+        steps = _AROUND / np.abs(_AROUND / reach).max(axis=1, keepdims=True)
+        gaps = np.repeat([0.15, 0.8, 1.6, 2.6], len(_AROUND))[:, None] * radius
+        middles = entry.spot + np.tile(steps, (4, 1)) + np.tile(_AROUND, (4, 1)) * gaps
+        costs = 0.5 * lengths(middles - entry.spot) / radius + 0.03 * np.tile(np.arange(len(_AROUND)), 4)
+        box = self._space.best(middles, 2 * radius, 2 * radius, costs)
+        centre = np.add(box[:2], radius) if box else middles[0]
+        eave = nearest_on(footprint, centre)
+        tip = eave + directions(entry.spot - eave) * min(0.4 * radius, 0.7 * float(lengths(entry.spot - eave)))
+        pin = Pin(entry, (float(centre[0]), float(centre[1])), radius, (float(tip[0]), float(tip[1])))
+        self._space.take(pin.box)
+        return pin
 
-    def _take_place(
-        self, ways: Sequence[Lines], spot: Point, size: float, nudges: Points, *, is_italic: bool = False
-    ) -> tuple[Lines, Rectangle, float] | None:
-        """The lines, their free box near the spot, and their size. Each way to break them is tried before shrinking."""
-        extents = {lines: _extent(lines, is_italic, self._measure) for lines in ways}
-        for share, (lines, (width, height)) in product(_SHRINKING, extents.items()):
-            shrunk = size * share
-            reach = np.array([width / 3, height]) * max(shrunk, 0.7 * size)
-            if box := self._space.first_free(spot + nudges * reach, width * shrunk, height * shrunk):
+    def _place_name(self, pin: Pin) -> Text | None:
+        """Only where it has room to itself."""
+        size = _PLACE_SIZE * self._usual_size
+        return self._beside(pin, [size], _SIDES[:4], gap=0.5 * size)
+
+    def _marker_label(self, pin: Pin) -> Text | None:
+        size = (0.55 if self._town else 0.9) * self._usual_size
+        return self._beside(pin, [share * size for share in _SHRINKING], np.concatenate([_SIDES, 1.3 * _SIDES]))
+
+    def _beside(self, pin: Pin, sizes: Sequence[float], sides: Points, gap: float = 0) -> Text | None:
+        entry, theme = pin.entry, self._theme
+        ways = [(entry.name,)] if len(entry.name) < 9 else [(entry.name,), _two_lines(entry.name)]
+        for size, lines in product(sizes, ways[::-1] if len(entry.name) > 15 else ways):
+            width, height = np.multiply(_extent(lines, entry.is_secret, self._measure), size).tolist()
+            middles = pin.centre + sides * (np.array([width, height]) / 2 + 1.001 * (pin.radius + gap))
+            if box := self._space.best(middles, width, height, 0.1 * np.arange(len(sides)), gap):
+                if gap:  # The gap is for everything but its own pin.
+                    towards = np.sign(np.round(np.subtract(pin.centre, np.add(box[:2], box[2:]) / 2), 6)) * gap
+                    box = Rectangle(*(box + np.tile(towards, 2)).tolist())
                 self._space.take(box)
-                return lines, box, shrunk
+                colour = theme.marker if entry.is_secret or entry.subject[0] == MARKER else theme.ink
+                return Text(lines, box, size, colour, theme.halo, entry.is_secret, entry.subject)
         return None
+
+    def _zone_name(self, zone: Zone, hub: Point) -> Text | None:
+        name, dragged = self._map.names[zone.id], self._map.writing.label_spots.get(zone.id)
+        text = (self._town_name if self._town else self._district_name)(zone, name, hub, dragged)
+        if text:
+            self._space.take(text.box)
+        return text
+
+    def _district_name(self, zone: Zone, name: str, hub: Point, dragged: Point | None) -> Text | None:
+        across = sqrt(zone.plots)
+        size = min(1.5 * self._usual_size, max(across / 6, min(0.8 * self._usual_size, across / 3.5)))
+        least = min(0.8 * size, _SMALLEST_FITTED * self._usual_size)
+        room = LabelFitter(self._map, zone.id, zone.plots, hub)
+        lines, size, spot = _fitted(name, size, least, room, self._measure)
+        width, height = _extent(lines, False, self._measure)
+        for shrunk in np.multiply(_SHRINKING, size).tolist():
+            reach = np.array([width / 3, height]) * max(shrunk, 0.7 * size)
+            if box := self._space.best((dragged or spot) + _NUDGES * reach, width * shrunk, height * shrunk):
+                return Text(lines, box, shrunk, self._theme.ink, self._theme.halo, subject=(ZONE, zone.id))
+        return None
+
+    def _town_name(self, zone: Zone, name: str, hub: Point, dragged: Point | None) -> Text | None:
+        """A quarter's is in spaced capitals, and that of woods, fields or water in italics."""
+        theme, look, across = self._theme, self._looks[zone.id], sqrt(zone.plots)
+        is_built = look in BUILT
+        size = self._usual_size * (QUARTER_SIZE if is_built else _COUNTRY_SIZE)
+        size *= float(np.clip(across / self._usual_size / 6, 0.92, 1.1))
+        colour = (
+            theme.water_ink if look == WATER else theme.ink if is_built else mixed(theme.ink, theme.crown_rim, 0.35)
+        )
+        style = Text((), Rectangle(0, 0, 0, 0), size, colour, theme.halo, not is_built, (ZONE, zone.id))
+        style = replace(style, is_capitals=is_built, spacing=0.07 if is_built else 0.03)
+        reach = max(0.6 * across, 2.4 * self._usual_size)
+        middles = (dragged or hub) + _SPIRAL * reach
+        costs = lengths(_SPIRAL) * (1000 if dragged else 1.2) + ~self._is_in(zone, middles) * (not dragged)
+        for share in _SHRINKING:
+            found = []
+            for lines in dict.fromkeys([(name,), _two_lines(name)]):
+                text = replace(style, lines=lines, size=share * size)
+                width, height = np.multiply(self._extent_of(text), text.size).tolist()
+                if box := self._space.best(middles, width, height, costs, 0 if dragged else 0.25 * text.size):
+                    text = replace(text, box=box)
+                    # One line is calmer, unless it reaches far out of the zone.
+                    awkward = 0.35 * len(lines) + 2 * max(0, width / max(0.9 * across, 7 * size) - 1)
+                    found.append((awkward + self._space.cost_of(box) + dist(text.middle, middles[0]) / reach, text))
+            if found:
+                return min(found, key=lambda each: each[0])[1]
+        return None
+
+    def _extent_of(self, text: Text) -> tuple[float, float]:
+        width, height = _extent(text.shown_lines, text.is_italic, self._measure)
+        return width + text.spacing * max(map(len, text.lines)), height
+
+    def _is_in(self, zone: Zone, points: Points) -> Mask:
+        found: Mask = self._map.shape.sampled(self._map.grid, *points.T).diagonal() == zone.id
+        return found
 
 
 def _plates(zone_map: ZoneMap, texts: list[Text], theme: Theme) -> tuple[Fill, ...]:

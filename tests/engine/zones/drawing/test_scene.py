@@ -6,7 +6,7 @@ import shapely
 
 from engine import GroundplanError, MapSettings, ZoneType
 from engine.zones.appearance import EXTRAS, THEMES, Drawing, Marker, Writing
-from engine.zones.build_scene import EXACT, LAND, WHOLE, Framing, build_scene, land_frame
+from engine.zones.build_scene import ON_GRID, LAND, WHOLE, Framing, build_scene, land_frame
 from engine.zones.drawing.district_layers import zone_shapes
 from engine.zones.drawing.labels import lettering_size
 from engine.zones.drawing.scene import Discs, Fill, Stroke
@@ -109,7 +109,7 @@ def test_no_crop_grid_theme_marker_or_extra_changes_the_town(name, surround):
     screen = scene_of(zone_map)
     bare = replace(zone_map, drawing=replace(zone_map.drawing, theme="ink", extras=frozenset()))
     marked = replace(zone_map, writing=Writing(markers=(Marker("Cave", (0, 0)), Marker("Mill", (8, 0), False))))
-    others = (bare, Framing(LAND, has_grid=True)), (marked, Framing(WHOLE)), (bare, Framing(EXACT, margin=6))
+    others = (bare, Framing(LAND, has_grid=True)), (marked, Framing(WHOLE)), (bare, Framing(ON_GRID, margin=6))
     assert len(screen.plan.houses) > 10
     for other, framing in others:
         assert built(scene_of(other, framing), screen.frame) == built(screen, screen.frame), framing

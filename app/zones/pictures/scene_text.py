@@ -1,0 +1,107 @@
+"""Paints a scene's text with Qt, level or along a curve. It stays text in a PDF."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import shapely
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QColor, QFont, QGlyphRun, QImage, QPainter, QPainterPath, QPen, QTextLayout, QTransform
+
+from app.painting.state import restoring
+from app.painting.text import pixel_font, text_width
+from app.zones.pictures.paths import LINE_TO, MOVE_TO, path_through, points_of
+from app.zones.pictures.scene_font import FONT_PIXELS, scene_font
+from engine.zones.drawing.geometry import direction_along, heading, point_along
+from engine.zones.drawing.text import BASELINE, HALO, Text
+
+_ROUND = Qt.PenStyle.SolidLine, Qt.PenCapStyle.RoundCap, Qt.PenJoinStyle.RoundJoin
+# Small text gets its halo far sooner from copies of itself, stamped all round, than from a stroke.
+_LARGEST_STAMPED_HALO = 20
+_STAMPS = np.concatenate(
+    [heading(np.arange(count) / count) * reach * HALO * FONT_PIXELS for count, reach in ((10, 0.46), (4, 0.22))]
+).tolist()
+
+
+def paint_text(painter: QPainter, text: Text) -> None:
+    scale = text.size / FONT_PIXELS
+    font = pixel_font(FONT_PIXELS, bold=True) if text.is_plain else scene_font(text.is_italic)
+    if text.spacing:
+        font.setLetterSpacing(QFont.SpacingType.AbsoluteSpacing, text.spacing * FONT_PIXELS)
+    if text.curve:
+        _paint_curved(painter, text, font)
+        return
+    for line, baseline in zip(text.shown_lines, text.baselines(), strict=True):
+        with restoring(painter):
+            width = text_width(line, font) - font.letterSpacing() * bool(text.spacing)
+            painter.translate(text.middle[0] - width * scale / 2, baseline)
+            painter.scale(scale, scale)
+            painter.setFont(font)
+            if text.halo:
+                _paint_halo(painter, line, QColor(text.halo))
+            painter.setPen(QColor(text.colour))
+            painter.drawText(QPointF(), line)
+
+
+def _paint_curved(painter: QPainter, text: Text, font: QFont) -> None:
+    scale = text.size / FONT_PIXELS
+    glyphs = list(_glyphs_along(shapely.LineString(np.subtract(text.curve, text.middle) / scale), text, font))
+    with restoring(painter):
+        painter.translate(*text.middle)
+        painter.scale(scale, scale)
+        if text.halo:
+            outline = QPainterPath()
+            for glyph, place in glyphs:
+                outline.addPath(place.map(glyph.rawFont().pathForGlyph(glyph.glyphIndexes()[0])))
+            _stroke_halo(painter, outline, QColor(text.halo))
+        painter.setPen(QColor(text.colour))
+        for glyph, place in glyphs:
+            with restoring(painter):
+                painter.setTransform(place, True)
+                painter.drawGlyphRun(QPointF(), glyph)
+
+
+def _glyphs_along(curve: shapely.LineString, text: Text, font: QFont) -> Iterator[tuple[QGlyphRun, QTransform]]:
+    """The line is shaped whole and then bent, so that kerning, accents and joined scripts stay right."""
+    layout = QTextLayout(text.shown_lines[0], font)
+    layout.beginLayout()
+    line = layout.createLine()
+    layout.endLayout()
+    start = (curve.length - line.naturalTextWidth() + text.spacing * FONT_PIXELS) / 2
+    for run in layout.glyphRuns():
+        indexes, positions = run.glyphIndexes(), run.positions()
+        halves = np.array([advance.x() / 2 for advance in run.rawFont().advancesForGlyphIndexes(indexes)])
+        distances = start + halves + [position.x() for position in positions]
+        points, ways = point_along(curve, distances), direction_along(curve, distances, 0.6 * FONT_PIXELS)
+        for index, position, half, (x, y), (cos, sin) in zip(indexes, positions, halves, points, ways, strict=True):
+            glyph = QGlyphRun()
+            glyph.setRawFont(run.rawFont())
+            glyph.setGlyphIndexes([index])
+            glyph.setPositions([QPointF()])
+            drop = position.y() - line.ascent() + BASELINE * FONT_PIXELS
+            yield glyph, QTransform(cos, sin, -sin, cos, x, y).translate(-half, drop)
+
+
+def _paint_halo(painter: QPainter, line: str, colour: QColor) -> None:
+    is_raster = isinstance(painter.device(), QImage)
+    if is_raster and painter.transform().m11() * FONT_PIXELS < _LARGEST_STAMPED_HALO:
+        painter.setPen(colour)
+        for x, y in _STAMPS:
+            painter.drawText(QPointF(x, y), line)
+    else:
+        outline = QPainterPath()
+        outline.addText(QPointF(), painter.font(), line)
+        _stroke_halo(painter, outline, colour)
+
+
+def _stroke_halo(painter: QPainter, outline: QPainterPath, colour: QColor) -> None:
+    """A letter's outline has hundreds of curves, far more than its halo needs, so it is simplified first."""
+    if outline.isEmpty():
+        return
+    points, kinds = points_of(outline)
+    numbers = np.cumsum(kinds == MOVE_TO) - 1
+    # Each point twice, since a line needs two.
+    rings = shapely.linestrings(points.repeat(2, axis=0), indices=numbers.repeat(2))
+    simple = shapely.simplify(rings, 0.025 * FONT_PIXELS, preserve_topology=False)
+    points, owners = shapely.get_coordinates(simple, return_index=True)
+    path = path_through(points, np.where(np.diff(owners, prepend=-1) == 0, LINE_TO, MOVE_TO))
+    painter.strokePath(path, QPen(colour, HALO * FONT_PIXELS, *_ROUND))

@@ -1,0 +1,47 @@
+"""The numbered key of a map's places and markers."""
+
+from dataclasses import dataclass
+
+from engine.zones.drawing.text import MARKER, PLACE, Subject
+from engine.zones.grid.shape import Point
+from engine.zones.town_model import HALL, INN, KEEP, MILL, SHOP, SMITHY, TEMPLE, USES, Building
+from engine.zones.zone_map import ZoneMap
+
+_USES_IN_ORDER = list(dict.fromkeys((KEEP, TEMPLE, HALL, INN, SHOP, SMITHY, MILL, *USES)))
+
+
+@dataclass(frozen=True)
+class KeyEntry:
+    number: int
+    subject: Subject  # PLACE and a building's ID, or MARKER and an index
+    name: str
+    use: str
+    note: str
+    is_secret: bool
+    spot: Point  # in map coordinates
+
+
+def key_entries(zone_map: ZoneMap) -> list[KeyEntry]:
+    """From number 1. The public ones come first, so the players' numbers have no gaps and are the game master's too.
+
+    A building with a note but no name has nothing to show to players, and so counts as secret.
+    """
+    found: list[tuple[Subject, str, str, str, bool, Point]] = []
+    if town := zone_map.town:
+        placed = [(each, zone_map.places[each.id]) for each in town.buildings if each.id in zone_map.places]
+        for building, place in sorted(placed, key=lambda pair: (_USES_IN_ORDER.index(pair[1].use), pair[0].id)):
+            name, is_secret = place.name or place.use.capitalize(), place.is_secret or not place.name
+            found.append(((PLACE, building.id), name, place.use, place.note, is_secret, _middle(building, town.scale)))
+    for index, marker in enumerate(zone_map.writing.markers):
+        found.append(((MARKER, index), marker.label, marker.use, marker.note, marker.is_secret, marker.spot))
+    entries = sorted(found, key=lambda fields: fields[4])
+    return [KeyEntry(number, *fields) for number, fields in enumerate(entries, 1)]
+
+
+def key_numbers(zone_map: ZoneMap) -> dict[Subject, int]:
+    return {entry.subject: entry.number for entry in key_entries(zone_map)}
+
+
+def _middle(building: Building, scale: float) -> Point:
+    xs, ys = building.parts[0][::2], building.parts[0][1::2]
+    return scale * sum(xs) / len(xs), scale * sum(ys) / len(ys)
