@@ -1,5 +1,6 @@
 from engine import MapSettings
-from engine.zones.formats.presets import load_presets, save_preset
+from engine.zones.appearance import Drawing
+from engine.zones.formats.presets import add_preset_file, load_presets, save_preset
 from tests.support import AWKWARD_NAMES
 
 
@@ -21,3 +22,12 @@ def test_presets_keep_any_name_and_outlive_a_broken_neighbour(tmp_path):
         (name, 8) for name in AWKWARD_NAMES
     )
     assert [problem.split(":")[0] for problem in problems] == ["broken.json, line 1"]
+
+
+def test_a_preset_keeps_its_style_surround_wall_and_river_through_a_copy(tmp_path):
+    save_preset(tmp_path / "theirs", "Port", MapSettings(8), Drawing("town", "ink", "countryside", has_river=True))
+    save_preset(tmp_path / "mine", "Port", MapSettings(8))
+    added = [add_preset_file(tmp_path / "mine", tmp_path / "theirs" / "Port.json") for _ in range(2)]
+    kept = {"style": "town", "surround": "countryside", "has_wall": False, "has_river": True}
+    assert [(each.name, each.drawing) for each in added] == [("Port 2", kept)] * 2
+    assert {each.name: each.drawing for each in load_presets(tmp_path / "mine")[0]} == {"Port": {}, "Port 2": kept}
