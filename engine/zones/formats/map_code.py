@@ -44,7 +44,20 @@ _WORDS = {
     "layout": ("focus", "scattered", "fair"),
     "grid": ("square", "hex", "hex-flat"),
     "place": ("anywhere", "centre", "edge", "north", "east", "south", "west"),
-    "look": ("", "houses", "market", "woods", "fields", "water", "workshops", "rock", "plain"),
+    "look": (
+        "",
+        "houses",
+        "market",
+        "woods",
+        "fields",
+        "water",
+        "workshops",
+        "rock",
+        "plain",
+        "old town",
+        "castle",
+        "temple",
+    ),
 }
 
 
@@ -58,9 +71,10 @@ def why_no_code(zone_map: ZoneMap) -> str | None:
 
 def left_out_of_code(zone_map: ZoneMap) -> str:
     """A warning to give with the code, or nothing."""
-    if not zone_map.writing.is_handwork:
-        return ""
-    return "The code leaves out your own names, notes, markers and moved labels. A map file has them all."
+    parts = ["your own names, notes, places, markers and moved labels"] if zone_map.writing.is_handwork else []
+    if zone_map.town and zone_map.town.is_edited:
+        parts.append("your changes to the town")
+    return f"The code leaves out {', and '.join(parts)}. A map file has them all." if parts else ""
 
 
 def map_code(zone_map: ZoneMap) -> str:
