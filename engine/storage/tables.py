@@ -12,7 +12,7 @@ from playhouse.sqlite_ext import AutoIncrementField
 from engine.storage.labels import usual_name
 
 Row = dict[str, Any]
-# The values of a table's `label` columns, of which the ID is the first.
+# A row's "label" is its small columns, which a list of saved things shows: see `Table.label`. The ID is the first.
 Label = tuple[Any, ...]
 
 
@@ -30,7 +30,7 @@ class SavedRow(peewee.Model):
     revision = peewee.IntegerField()
     # Of the content. A rename or a delete leaves it as it is.
     checksum = peewee.TextField()
-    # A checked copy of the label.
+    # A second copy of the label with a checksum of its own, so that damage to either can be found and mended.
     seal = peewee.TextField()
     # The checksums of the revisions that this one replaced, oldest first, with spaces between.
     earlier = peewee.TextField()
@@ -86,7 +86,7 @@ class Table:
 
     @cached_property
     def label(self) -> tuple[str, ...]:
-        """The columns that the seal covers."""
+        """The names of the columns that say what a row is without its content. The `seal` column copies them."""
         return ("id", "name", "created", "deleted", "revision", *self.facts)
 
     @cached_property

@@ -15,11 +15,12 @@ from engine.zones.naming.suggest import suggest_names, suggest_title
 from engine.zones.settings import FAIR, MapSettings, ZoneType
 from engine.zones.town_model import Town
 
+# Why a zone stopped growing: the values of `Zone.stopped`.
 ZONE_SIZE = "zone_size"
 BOXED_IN = "boxed_in"
 TYPE_TOTAL = "type_total"
 MAP_AREA = "map_area"
-# Only in the fair layout.
+# Only in the fair layout: the zone gave plots back, so that it is no larger than its rivals.
 EVENED = "evened"
 # Only for zones of hand-made maps, to which none of the reasons above applies.
 LOCKED = "locked"
@@ -32,6 +33,7 @@ class Zone:
     type: str
     plots: int
     stopped: str
+    # The user wants it in the next map too.
     locked: bool = False
 
 
@@ -42,7 +44,8 @@ class ZoneMap:
     zones: tuple[Zone, ...]
     grid: Grid = field(repr=False)
     edited: bool = False
-    # The zones that were taken over from an earlier map instead of grown.
+    # The zones that were locked in the map before this one, and so were copied from it instead of grown.
+    # Unlocking one does not take it out of these: the seed alone still could not bring it back.
     kept: frozenset[int] = frozenset()
     drawing: Drawing = field(default_factory=Drawing, repr=False)
     writing: Writing = field(default_factory=Writing, repr=False)
@@ -164,7 +167,11 @@ def survey(
     evened: frozenset[int] = frozenset(),
     edited: bool = False,
 ) -> ZoneMap:
-    """Read each zone's size and stop reason off a finished grid. Zones with no plot are left out."""
+    """Makes the ZoneMap of a finished grid, by counting each zone's plots and working out why it stopped growing.
+
+    `type_names` has each zone's type by its ID. Zones with no plot are left out. `locked`, `kept` and `evened` are
+    the IDs for which the grid cannot tell: see `Zone.locked`, `ZoneMap.kept` and `EVENED`.
+    """
     ids = sorted(type_names)
     plots = {zone_id: count for zone_id, count in zip(ids, plot_counts(grid)[ids].tolist(), strict=True) if count}
     is_open = settings.shape.touches_empty(grid, by_edges=settings.layout == FAIR)

@@ -216,7 +216,7 @@ def map_from_header(header: dict[str, Any], plots: Grid) -> ZoneMap:
 
 
 def _read_file(document: dict[str, Any]) -> MapFile:
-    # A file that lacks the key "format" counts as a map if it has the key "grid".
+    # The telltale is the key by which a file that lacks "format" is still known to be a map.
     check_format(document, FORMAT, VERSION, telltale="grid")
     file = read_model(document, MapFile, "The map")
     check_settings(file.settings)
