@@ -59,17 +59,20 @@ def note_idle_export_flags(options: Namespace, formats: Sequence[ExportFormat[T]
             )
 
 
+def note_idle_if_given(options: Namespace, flag: str, reason: str) -> None:
+    if _is_given(options, flag):
+        note_idle(_as_typed(options, flag), reason)
+
+
 def note_idle_options(options: Namespace, reasons: Mapping[str, str]) -> None:
     """For options that the format has, but that change nothing in this file."""
     for option, reason in reasons.items():
-        if _is_given(options, flag := EXPORT_FLAGS[option]):
-            note_idle(_as_typed(options, flag), reason)
+        note_idle_if_given(options, EXPORT_FLAGS[option], reason)
 
 
 def note_idle_with_odds(options: Namespace) -> None:
     for flag in ("--seed", "--count"):
-        if _is_given(options, flag):
-            note_idle(flag, "with --odds, which counts every possible deal and draws none")
+        note_idle_if_given(options, flag, "with --odds, which counts every possible deal and draws none")
 
 
 def _value(options: Namespace, flag: str) -> object:

@@ -3,7 +3,6 @@
 import re
 from argparse import Namespace
 from collections.abc import Iterator
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +17,6 @@ from engine.seeds import shown_seed
 from engine.text.names import tidy
 from engine.text.numbers import parse_number
 from engine.text.phrases import counted, quoted
-from engine.zones.editing.annotate import with_drawing
 from engine.zones.formats.map_code import left_out_of_code, map_code, why_no_code
 from engine.zones.formats.map_json import map_json_parts
 from engine.zones.grid.zone_ids import land_bounds
@@ -65,11 +63,6 @@ def _export_options(options: Namespace) -> MapOptions:
         tile_pixels=options.tile_pixels,
         tile_images=tuple(options.tile_image or ()),
     )
-
-
-def drawn_as_asked(zone_map: ZoneMap, options: Namespace) -> ZoneMap:
-    own = zone_map.drawing
-    return with_drawing(zone_map, replace(own, style=options.style or own.style, theme=options.theme or own.theme))
 
 
 def report_map(

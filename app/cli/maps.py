@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, Any
 
 from app.cli.idle_flags import note_idle_export_flags, note_repeats
 from app.cli.library import opened_library
-from app.cli.map_report import drawn_as_asked, report_map
+from app.cli.map_drawing import drawn_as_asked, preset_drawing
+from app.cli.map_report import report_map
 from app.cli.output import Exporter, refuse_together
 from app.cli.progress_bar import ProgressBar
 from app.zones.export.formats import MAP_FORMATS
@@ -24,7 +25,7 @@ from engine.zones.appearance import PLOTS
 from engine.zones.editing.locks import NOTHING_KEPT
 from engine.zones.formats.map_code import read_map_code
 from engine.zones.formats.map_json import read_named_map
-from engine.zones.formats.presets import BUILT_IN_PRESETS, load_presets
+from engine.zones.formats.presets import BUILT_IN_PRESETS, Preset, load_presets
 from engine.zones.grid.shape import Plot
 from engine.zones.growth.batch import generate_many
 from engine.zones.problems import check_settings
@@ -48,27 +49,33 @@ def run_map(options: Namespace) -> None:
 
 
 def _maps(options: Namespace, exporter: Exporter[MapExport] | None, bar: ProgressBar) -> Iterator[tuple[ZoneMap, str]]:
+    """Each with its name, and drawn as the flags say."""
+    export_format = exporter.format if exporter else None
     if options.source:
         refuse_together(options, "--from", (*_SETTING_FLAGS, "seed", "count", "code"))
-        yield read_named_map(options.source)
+        zone_map, name = read_named_map(options.source)
+        yield drawn_as_asked(zone_map, options, export_format, bar), name
         return
-    settings, seed = _settings_from_flags(options), options.seed
+    preset = Preset("", MapSettings()) if options.preset is None else _preset(options.preset)
+    settings, seed, drawing = _settings_from_flags(preset.settings, options), options.seed, preset_drawing(preset)
     if options.code is not None:
         refuse_together(options, "--code", (*_SETTING_FLAGS, "seed", "count"))
         settings, seed = read_map_code(options.code)
     check_settings(settings)
-    is_whole_grid = options.style in (None, PLOTS) and not options.tabletop and options.crop != LAND
+    is_plots = (options.style or drawing.style) == PLOTS
+    is_whole_grid = is_plots and not options.tabletop and options.crop != LAND
     if exporter and "plot_pixels" in exporter.format.options and is_whole_grid:
         check_plot_pixels(settings.shape.longest_side, options.plot_pixels)
     seeds = seed_series(seed, options.count or 1)
-    with closing(generate_many(NOTHING_KEPT, settings, seeds, lambda: bar.next_stage(0.5 if exporter else 1))) as maps:
-        yield from ((zone_map, "") for zone_map in maps)
+    share = 0.2 if not is_plots else 0.5 if exporter else 1  # of the bar, for growing
+    with closing(generate_many(NOTHING_KEPT, settings, seeds, lambda: bar.next_stage(share))) as maps:
+        for number, zone_map in enumerate(maps):
+            yield drawn_as_asked(zone_map, options, export_format, bar, usual=drawing, is_first=not number), ""
 
 
 def _make_maps(options: Namespace, exporter: Exporter[MapExport] | None, library: "MapLibrary | None") -> None:
     with ProgressBar("Exporting" if options.source else "Growing", options.count or 1) as bar:
-        for made, name in _maps(options, exporter, bar):
-            zone_map = drawn_as_asked(made, options)
+        for zone_map, name in _maps(options, exporter, bar):
             extra: dict[str, Any] = {"name": name} if name else {}
             if library is not None:
                 extra["id"] = library.save(zone_map, name)
@@ -114,8 +121,7 @@ def parse_pin(text: str) -> tuple[str, Plot]:
     return tidy(name), (column - 1, row - 1)
 
 
-def _settings_from_flags(options: Namespace) -> MapSettings:
-    settings = MapSettings() if options.preset is None else _preset(options.preset)
+def _settings_from_flags(settings: MapSettings, options: Namespace) -> MapSettings:
     if options.size:
         settings = replace(settings, size=options.size[0], height=options.size[1])
     given = {
@@ -124,12 +130,12 @@ def _settings_from_flags(options: Namespace) -> MapSettings:
     return replace(settings, **given, types=_types(settings.types, options))
 
 
-def _preset(name: str) -> MapSettings:
+def _preset(name: str) -> Preset:
     own, problems = load_presets(user_folders().presets)
     presets = [*own, *BUILT_IN_PRESETS]
     for preset in presets:
         if name_key(preset.name) == name_key(name):
-            return preset.settings
+            return preset
     names = [preset.name for preset in presets]
     advice = did_you_mean(name, names) or f" Choose {listed(names, 'or', most=20)}."
     raise GroundplanError("\n".join([f"There is no preset named {quoted(name)}.{advice}", *problems]))

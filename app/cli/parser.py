@@ -28,7 +28,7 @@ from engine.text.numbers import parse_number, parse_whole
 from engine.tokens.games.token_types import MAX_TOKENS
 from engine.tokens.profiles.profile import MAX_DIFFERENCE
 from engine.version import __version__
-from engine.zones.appearance import STYLES, THEMES
+from engine.zones.appearance import STYLES, SURROUNDS, THEMES
 from engine.zones.settings import GRIDS, LAYOUTS, PLACES
 
 T = TypeVar("T")
@@ -164,9 +164,18 @@ def _add_map_export_flags(parser: argparse.ArgumentParser) -> None:
     _add_export_flags(parser, endings(MAP_FORMATS))
     # A flag that is not given stays None, so that one with no effect can be noted.
     look = parser.add_argument_group("how a picture looks").add_argument
-    usual = "(default: {}, or the map's own)"
+    usual = "(default: {}, or the map's or preset's own)"
     look("--style", type=str.lower, choices=list(STYLES), help=f"how to draw it {usual.format('plots')}")
-    look("--theme", type=str.lower, choices=list(THEMES), help=f"for Districts and Town {usual.format('colour')}")
+    look(
+        "--theme",
+        type=str.lower,
+        choices=list(THEMES),
+        help="for Districts and Town (default: colour, or the map's own)",
+    )
+    look("--surround", type=str.lower, choices=list(SURROUNDS), help=f"what empty plots are {usual.format('sea')}")
+    look("--wall", action=argparse.BooleanOptionalAction, help=f"around a Town {usual.format('none')}")
+    look("--river", action=argparse.BooleanOptionalAction, help=f"through a Town {usual.format('none')}")
+    look("--feet", action=argparse.BooleanOptionalAction, help="on the scale bar, in place of metres")
     look("--patterns", action="store_true", default=None, help="give each zone type a pattern")
     look("--no-ids", action="store_true", default=None, help="leave the zone IDs out of pictures")
     look("--grid-lines", action=argparse.BooleanOptionalAction, help="between the plots (default: in the Plots style)")

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING
 
 from app.cli.idle_flags import note_idle_export_flags
 from app.cli.library import WHEN_NEWER, backup_path, opened_library, opened_maps
-from app.cli.map_report import drawn_as_asked, report_map
+from app.cli.map_drawing import drawn_as_asked
+from app.cli.map_report import report_map
 from app.cli.output import Exporter
 from app.cli.progress_bar import ProgressBar
 from app.cli.streams import print_notes, print_result
@@ -36,8 +37,8 @@ def run_show(options: Namespace) -> None:
     note_idle_export_flags(options, MAP_FORMATS)
     with opened_maps(options.backup) as library:
         zone_map, entry = library.load(options.id)
-    zone_map = drawn_as_asked(zone_map, options)
     with ProgressBar("Exporting") as bar:
+        zone_map = drawn_as_asked(zone_map, options, exporter.format if exporter else None, bar)
         report_map(zone_map, {"id": entry.id, "name": entry.name, "created": entry.created}, options, exporter, bar)
 
 

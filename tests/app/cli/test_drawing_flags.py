@@ -1,5 +1,11 @@
-from engine import generate_map, write_map
+import pytest
+
+from app.cli.map_drawing import preset_drawing
+from engine import MapSettings, generate_map, read_map, write_map
+from engine.zones.appearance import Drawing
 from engine.zones.editing.annotate import set_note
+from engine.zones.formats.presets import Preset, save_preset
+from tests.engine.storage.towns import HIGH_STREET, written
 
 
 def style_of(made):
@@ -21,3 +27,51 @@ def test_names_and_notes_are_printed(run, objects):
     printed = run("map --from noted.groundplan")[1]
     for text in (*zone_map.names.values(), "Wolves", f"Title: {zone_map.title}", "Code: M0", "The code leaves out"):
         assert text in printed
+
+
+def drawing_of(made):
+    return [made[0]["drawing"][key] for key in ("style", "surround", "wall", "river", "feet")]
+
+
+def test_a_preset_brings_its_drawing_unless_a_flag_says_otherwise(objects):
+    (made,) = objects("map --preset Hamlet --seed 1")
+    assert drawing_of([made]) == ["town", "countryside", False, True, False]
+    assert made["town"]["river"]["course"]
+    other = objects("map --preset Hamlet --style plots --surround Sea --wall --no-river --feet")
+    assert drawing_of(other) == ["plots", "sea", True, False, True]
+    assert "town" not in other[0]
+
+
+def test_only_the_built_in_presets_of_version_2_stay_in_plots(objects, folders):
+    drawing = {"style": "town", "has_wall": True}
+    assert preset_drawing(Preset("Dense city", MapSettings(), drawing=drawing)) == Drawing(has_wall=True)
+    save_preset(folders.presets, "Mine", MapSettings(8), Drawing("districts", has_river=True))
+    assert drawing_of(objects("map --preset mine")) == ["districts", "sea", False, True, False]
+
+
+@pytest.mark.parametrize("flag", ["--no-wall", "--no-river", "--surround countryside"])
+def test_a_flag_that_rebuilds_the_town_keeps_its_places_and_tells_what_is_lost(run, flag):
+    write_map(written(street_names={HIGH_STREET: "Rue Morgue"}), "a.groundplan")
+    status, _, err = run(f"map --from a.groundplan {flag} -o b.groundplan")
+    assert status == 0
+    assert "lacks the changes that were made to it by hand and your own street names" in err
+    writing = read_map("b.groundplan").writing
+    assert "A cult’s\ncellar" in [each.note for each in (*writing.places.values(), *writing.markers)]
+    assert run("map --from a.groundplan --feet --wall -o b.groundplan")[2] == ""
+
+
+@pytest.mark.parametrize(
+    ("flags", "note"),
+    [
+        ("--wall --count 2", "--wall has no effect without -o, --save or --json."),
+        ("--no-river -o m.svg", "--no-river has no effect in the Plots style. Add --style town."),
+        ("--river --style town -o m.csv", "--river has no effect on a .csv file."),
+        ("--feet -o m.svg", "--feet has no effect in the Plots style."),
+        ("--zone Urban=0,0,1,0 --zone Commercial=0,0,1,0 --style town --wall --json", "too little built land for one."),
+        ("--wall --river --feet --json", ""),
+    ],
+)
+def test_a_drawing_flag_that_changes_nothing_gets_one_note(run, flags, note):
+    status, _, err = run(f"map --size 8 --seed 1 {flags}")
+    assert (status, len(err.splitlines())) == (0, bool(note))
+    assert note in err

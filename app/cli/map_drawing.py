@@ -1,0 +1,100 @@
+"""Gives a map the drawing that the flags and its preset ask for, and its town if the output holds one."""
+
+from argparse import Namespace
+from dataclasses import replace
+
+from app.cli.idle_flags import note_idle_if_given
+from app.cli.progress_bar import ProgressBar
+from app.cli.streams import print_notes
+from app.exporting import ExportFormat
+from app.zones.export.request import MapExport
+from engine.zones.appearance import PLOTS, SCALE_BAR, STYLES, TOWN, Drawing
+from engine.zones.editing.annotate import with_drawing
+from engine.zones.formats.map_json import MAP_SUFFIX
+from engine.zones.formats.presets import Preset
+from engine.zones.zone_map import ZoneMap
+
+# Each flag, and the field of `Drawing` that it sets.
+_FLAGS = {
+    "style": "style",
+    "theme": "theme",
+    "surround": "surround",
+    "wall": "has_wall",
+    "river": "has_river",
+    "feet": "in_feet",
+}
+# Programs that were written for version 2.0.0 count on getting Plots from its presets.
+_PRESETS_IN_PLOTS = (
+    "Standard",
+    "Village battle mat",
+    "Dense city",
+    "Harbour town",
+    "Archipelago",
+    "Edge to edge",
+    "Four-player board",
+    "Hex realm",
+)
+_MAP_FILES = (MAP_SUFFIX, ".json")
+# These hold the town's shapes in any style.
+_TOWN_FILES = (".geojson", ".tmx")
+
+
+def preset_drawing(preset: Preset) -> Drawing:
+    drawing = Drawing(**preset.drawing)
+    return replace(drawing, style=PLOTS) if not preset.path and preset.name in _PRESETS_IN_PLOTS else drawing
+
+
+def drawn_as_asked(
+    zone_map: ZoneMap,
+    options: Namespace,
+    export_format: ExportFormat[MapExport] | None,
+    bar: ProgressBar,
+    *,
+    usual: Drawing | None = None,
+    is_first: bool = True,
+) -> ZoneMap:
+    """What no flag sets comes from `usual`, or else from the map. Only the first map of a run gets notes on flags."""
+    given = {name: value for flag, name in _FLAGS.items() if (value := getattr(options, flag)) is not None}
+    drawn = with_drawing(zone_map, replace(usual or zone_map.drawing, **given))
+    suffix, is_picture = (export_format.suffix, export_format.is_picture) if export_format else ("", False)
+    is_stored = getattr(options, "save", False) or options.json or suffix in _MAP_FILES
+    shows_town = suffix in _TOWN_FILES or (is_picture and drawn.drawing.style == TOWN)
+    if is_first and not is_stored:
+        _note_idle_flags(options, drawn.drawing, export_format, shows_town=shows_town)
+    if not (is_stored or shows_town) or not (zone_map.town or drawn.drawing.style == TOWN):
+        return drawn
+    from engine.zones.editing.town import after_edit  # It is slow to import, and Plots does without it.
+
+    drawn = after_edit(zone_map, drawn, bar.next_stage(0.7 if export_format else 1))
+    _note_what_the_town_lacks(zone_map, drawn, options)
+    return drawn
+
+
+def _note_idle_flags(
+    options: Namespace, drawing: Drawing, export_format: ExportFormat[MapExport] | None, *, shows_town: bool
+) -> None:
+    in_style = f"in the {STYLES[drawing.style]} style"
+    in_format = f"on a {export_format.suffix} file" if export_format else "without -o, --save or --json"
+    if not shows_town:
+        reason = f"{in_style}. Add --style town" if export_format and export_format.is_picture else in_format
+        for flag in ("--wall", "--river"):
+            note_idle_if_given(options, flag, reason)
+    if not export_format or "legend" not in export_format.options:  # The legend and the scale bar share the margin.
+        note_idle_if_given(options, "--feet", in_format)
+    elif drawing.style == PLOTS:
+        note_idle_if_given(options, "--feet", in_style)
+    elif options.tabletop or SCALE_BAR not in drawing.extras:
+        note_idle_if_given(options, "--feet", "on a picture that has no scale bar")
+
+
+def _note_what_the_town_lacks(old: ZoneMap, new: ZoneMap, options: Namespace) -> None:
+    if not new.town:
+        return
+    if options.wall and not any(not wall.block for wall in new.town.walls):
+        note_idle_if_given(options, "--wall", "on this map, which has too little built land for one")
+    if options.river and not new.town.river:
+        note_idle_if_given(options, "--river", "on this map, which has no room for one")
+    lost = ["the changes that were made to it by hand"] * bool(old.town and old.town.is_edited > new.town.is_edited)
+    lost += ["your own street names"] * (len(new.writing.street_names) < len(old.writing.street_names))
+    if lost:
+        print_notes([f"The town was built again, so the output lacks {' and '.join(lost)}. The original has them all."])
