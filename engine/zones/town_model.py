@@ -5,8 +5,8 @@ Lengths are in the town's units. One is a plot, except on a huge map, where it i
 
 import hashlib
 from collections.abc import Iterable
-from dataclasses import Field, dataclass, field, fields, is_dataclass, replace
-from functools import cache, cached_property
+from dataclasses import dataclass, field, is_dataclass, replace
+from functools import cached_property
 from typing import Any
 
 import msgspec
@@ -144,15 +144,10 @@ class Town:
         return replace(self, **changes)
 
 
-@cache
-def _fields_of(model: Any) -> tuple[Field[Any], ...]:
-    return fields(model)
-
-
-def _as_dict(thing: object) -> dict[str, Any]:
+def _as_dict(thing: Any) -> dict[str, Any]:
     """Without the fields that have their default. Equal things give equal text, so a width of 1 becomes 1.0."""
     entries = dict[str, Any]()
-    for each in _fields_of(type(thing)):
+    for each in thing.__dataclass_fields__.values():
         if (value := getattr(thing, each.name)) == each.default:
             continue
         if each.type is float:

@@ -22,6 +22,8 @@ from engine.zones.looks import LOOKS
 from engine.zones.town_model import (
     MAX_ID,
     PIER,
+    ROAD,
+    STREET,
     STREET_KINDS,
     USES,
     Block,
@@ -112,6 +114,7 @@ def _checked_town(town: Town, shape: Shape) -> Town:
 
 def _checked_river(river: River) -> River:
     _check_path(river.course, "“course”", 2)
+    _check_has_length(river.course, "“course”")
     if 2 * len(river.widths) != len(river.course):
         raise GroundplanError("“widths” must have one number for each point of “course”. Correct it.")
     for width in river.widths:
@@ -123,6 +126,8 @@ def _checked_street(street: Street) -> Street:
     kind = _one_of(street.kind, STREET_KINDS, "The kind")
     _check_number(street.width, "“width”", MIN_WIDTH, MAX_WIDTH)
     _check_path(street.line, "“line”", 2, 2 if kind == PIER else MAX_POINTS)
+    if kind in (ROAD, STREET):  # Labels are kept off these. A lane with no length does no harm.
+        _check_has_length(street.line, "“line”")
     return replace(street, kind=kind, name=clean_name(street.name, "Its name"))
 
 
@@ -134,6 +139,7 @@ def _checked_bridge(bridge: Bridge) -> Bridge:
 
 def _checked_wall(wall: Wall) -> Wall:
     _check_path(wall.line, "“line”", 2)
+    _check_has_length(wall.line, "“line”")
     _check_path(wall.towers, "“towers”", 0)
     _check_number(wall.block, "“block”", 0, MAX_ID)
     return wall
@@ -193,6 +199,11 @@ def _check_path(path: Path, what: str, fewest: int, most: int = MAX_POINTS) -> N
         raise GroundplanError(f"{what} must have {points}, with an x and a y for each. Correct it.")
     if not all(-MAX_COORDINATE <= number <= MAX_COORDINATE for number in path):
         raise GroundplanError(f"{what} must have only numbers from -{MAX_COORDINATE:,} to {MAX_COORDINATE:,}.")
+
+
+def _check_has_length(line: Path, what: str) -> None:
+    if line == line[:2] * (len(line) // 2):
+        raise GroundplanError(f"All the points of {what} are the same. Move one.")
 
 
 def _is_simple(outline: Path) -> bool:

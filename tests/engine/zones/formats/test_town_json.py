@@ -1,16 +1,19 @@
 import json
 import subprocess
 import sys
+import zlib
 from dataclasses import replace
 from functools import reduce
 from operator import getitem
 
 import pytest
 
-from engine import GroundplanError, read_map, write_map
+from engine import GroundplanError, generate_map, read_map, write_map
 from engine.storage.drafts import map_digest
 from engine.storage.stored_map import stored_header, stored_map, stored_plots
-from engine.zones.appearance import Marker, Place
+from engine.zones.appearance import Drawing, Marker, Place
+from engine.zones.editing.town import with_town
+from engine.zones.formats.built_in_presets import BUILT_IN_PRESETS
 from engine.zones.formats.map_json import map_json_parts, parse_map
 from engine.zones.formats.town_json import MAX_THINGS
 from engine.zones.town_model import Town
@@ -36,6 +39,19 @@ def test_a_town_and_all_that_is_written_on_it_come_back_identical(tmp_path):
         assert again == TOWN_MAP
         assert again.town.last_id == SMALL_TOWN.last_id
         assert map_digest(again) == map_digest(TOWN_MAP)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "preset", sorted(BUILT_IN_PRESETS, key=lambda each: each.settings.size), ids=lambda each: each.name
+)
+def test_a_town_that_was_built_passes_every_check_and_comes_back_identical(preset):
+    drawing = Drawing(**{"style": "town", "has_wall": True, "has_river": True} | preset.drawing)
+    zone_map = with_town(replace(generate_map(preset.settings, "1"), drawing=drawing))
+    again = parse_map("".join(map_json_parts(zone_map, {})), "map")[0]
+    assert (again, map_digest(again)) == (zone_map, map_digest(zone_map))
+    if preset.name == "River city":
+        assert len(zlib.compress(stored_header(zone_map))) < 80_000
 
 
 def test_a_town_opens_without_the_geometry_library(tmp_path):
@@ -99,6 +115,7 @@ def test_a_town_that_was_typed_loosely_is_the_same(path, value):
         ("town.streets.0.line", [1, 2, 3, 4, 5], "Street entry 1: “line” must have 2 to 50,000 points"),
         ("town.streets.0.line", [1, 2], "must have 2 to"),
         *(("town.streets.0.line.0", each, "only numbers from -3,000") for each in (1e300, float("nan"), float("inf"))),
+        *((f"town.{key}", [1, 2] * 3, "are the same") for key in ("streets.0.line", "walls.0.line", "river.course")),
         ("town.streets.0.width", -1, "“width” is"),
         ("town.streets.0.kind", "rood", "Did you mean “road”"),
         ("town.streets.0.kind", "pier", "must have 2 points"),
