@@ -3,6 +3,7 @@
 import hashlib
 import json
 import shutil
+from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
 
@@ -18,11 +19,16 @@ from engine import (
     generate_map,
     load_board,
     load_profile,
+    read_map,
+    write_map,
 )
+from engine.storage.drafts import read_draft
 from engine.storage.library import MapLibrary
 from engine.tokens.formats.setup_code import read_setup_code, setup_code
 from engine.tokens.games.board_csv import usa_game
+from engine.zones.editing.annotate import with_drawing
 from engine.zones.editing.locks import kept_land
+from engine.zones.editing.town import with_town
 from engine.zones.formats.map_code import map_code, read_map_code
 from engine.zones.formats.presets import load_presets
 from engine.zones.growth.generate import generate_around, growth_order
@@ -120,7 +126,41 @@ def test_each_command_prints_what_it_did(case, home, capsys):
             assert run("tokens", "--code", released["code"], *files)[0]["code"] == found["code"]
             assert run("tokens", "--code", found["code"], *files)[0]["tokens"] == found["tokens"]
             found["code"] = released["code"]
+        if "drawing" in released and case["command"][0] == "map" and "--from" not in case["command"]:
+            released["drawing"]["extras"].remove("legend")  # A new map now starts without it. A stored one keeps it.
     check_holds(objects, case["output"])
+
+
+def stored_maps(path, scratch):
+    if path.suffix != ".db":
+        return [read_draft(path).zone_map if path.suffix == ".draft" else read_map(path)]
+    shutil.copy(path, scratch)
+    library = MapLibrary(scratch)
+    return [library.load(entry.id)[0] for entry in library.entries()]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "path",
+    [
+        path
+        for name in ("*.groundplan", "*.draft", "maps.db")
+        for path in sorted(FIXTURES.glob(f"version-*/**/{name}"))[::-1]
+    ],
+    ids=lambda path: path.relative_to(FIXTURES).as_posix(),
+)
+def test_each_stored_map_becomes_a_town_and_keeps_all_that_it_had(path, tmp_path):
+    maps = stored_maps(path, tmp_path)
+    assert maps
+    for old in maps:
+        assert old.town is None
+        assert all(marker.is_secret and marker.wants_house for marker in old.writing.markers)
+        new = with_town(with_drawing(old, replace(old.drawing, style="town")))
+        write_map(new, tmp_path / "town.groundplan")
+        again = read_map(tmp_path / "town.groundplan")
+        assert again.town.seed == old.seed
+        assert again == new
+        assert replace(again, town=None, drawing=old.drawing) == old
 
 
 def test_the_backup_restores_and_the_presets_load(home, folders):

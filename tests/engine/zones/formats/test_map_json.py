@@ -66,6 +66,12 @@ def test_a_marker_is_secret_unless_its_file_says_otherwise(keys, is_secret):
     assert parse_map(text, "map")[0].writing.markers == (Marker("Inn", (1, 2), is_secret),)
 
 
+@pytest.mark.parametrize("version", [2, 3])
+def test_only_a_marker_of_an_older_file_asks_for_a_house_under_it(version):
+    text = json.dumps(document() | {"version": version, "markers": [{"label": "Inn", "spot": [1, 2]}]})
+    assert parse_map(text, "map")[0].writing.markers[0].wants_house == (version == 2)
+
+
 def test_a_file_that_leaves_out_its_defaults_gives_the_same_file_code_and_digest():
     whole = document() | {"markers": [{"label": "Inn", "spot": [1, 2], "secret": True}]}
     short = whole | {"markers": [{"label": "Inn", "spot": [1, 2]}], "drawing": {}, "settings": {"size": 8}}
