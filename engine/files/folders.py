@@ -1,7 +1,6 @@
 """Where a user's own things are kept."""
 
 import os
-from dataclasses import dataclass
 from pathlib import Path
 
 import platformdirs
@@ -14,35 +13,15 @@ class FolderError(GroundplanError):
         super().__init__(f"The folder {folder} cannot be read. {cause}")
 
 
-@dataclass(frozen=True)
 class Folders:
-    data: Path
-    config: Path
-    logs: Path
-
-    @property
-    def profiles(self) -> Path:
-        return self.data / "profiles"
-
-    @property
-    def games(self) -> Path:
-        return self.data / "games"
-
-    @property
-    def presets(self) -> Path:
-        return self.data / "presets"
-
-    @property
-    def backups(self) -> Path:
-        return self.data / "backups"
-
-    @property
-    def drafts(self) -> Path:
-        return self.data / "drafts"
-
-    @property
-    def windows(self) -> Path:
-        return self.data / "windows"
+    def __init__(self, data: Path, config: Path, logs: Path) -> None:
+        self.data, self.config, self.logs = data, config, logs
+        self.profiles = data / "profiles"
+        self.games = data / "games"
+        self.presets = data / "presets"
+        self.backups = data / "backups"
+        self.drafts = data / "drafts"
+        self.windows = data / "windows"
 
     def check(self) -> None:
         """Refuses with each cause once, since one that bars a folder bars those in it too."""

@@ -57,11 +57,8 @@ def _fraction(digits: str) -> float | str:
 def _check_limits(text: str, source: str, limits: JsonLimits) -> None:
     structures = text.count('"') // 2 + text.count("[") + text.count("{")
     if structures > limits.structures or text.count(",") > limits.values:
-        raise FileError(
-            source,
-            f"The file is over the limit of {limits.values:,} values or {limits.structures:,} texts and lists. "
-            "Check that it is the right file.",
-        )
+        most = f"{limits.values:,} values or {limits.structures:,} texts and lists"
+        raise FileError(source, f"The file is over the limit of {most}. Check that it is the right file.")
     depth = 0
     for mark in re.finditer(_STRING + r"|([\[{])|([\]}])", text, re.DOTALL):
         depth += bool(mark[1]) - bool(mark[2])

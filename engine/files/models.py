@@ -46,10 +46,8 @@ def to_json(model: object) -> dict[str, Any]:
 
 def to_keyed_json(model: object) -> dict[str, Any]:
     """For a dataclass whose own fields have a `key` in their rules."""
-    document = to_json(model)
-    return {
-        key: document[field.encode_name] for key, field in _fields_by_key(_describe(cast(type, type(model)))).items()
-    }
+    document, fields = to_json(model), _fields_by_key(_describe(cast(type, type(model))))
+    return {key: document[field.encode_name] for key, field in fields.items()}
 
 
 def read_model(document: object, model: type[T], title: str) -> T:

@@ -1,10 +1,16 @@
 """Why a request is refused, and the nearest requests that are not."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from typing import TypeVar
 
 from engine.errors import GroundplanError
 from engine.progress import Progress
-from engine.tokens.counting.budget import MOST_SECONDS, is_limited
+from engine.tokens.counting.budget import FOR_A_DEAL, FOR_ODDS, MOST_SECONDS, Budget, OverLimitError, is_limited
+from engine.tokens.counting.chances import OddsCount
+from engine.tokens.counting.dealer import Dealer
+from engine.tokens.counting.room import adds_up
+from engine.tokens.counting.stacked import StackedDealer
 from engine.tokens.refusals import fixes
 from engine.tokens.refusals.causes import cause_in_ranges, cause_in_rules
 from engine.tokens.refusals.checker import Checker
@@ -16,6 +22,8 @@ from engine.tokens.settings import DealSettings
 
 # The most work that goes into finding a cause and fixes.
 _SECONDS_IF_LIMITED, _SECONDS_IF_TOO_MUCH = 5, 1.5
+
+Count = TypeVar("Count", bound=Dealer | StackedDealer | OddsCount)
 
 
 class ImpossibleRequestError(GroundplanError):
@@ -29,6 +37,20 @@ class ImpossibleRequestError(GroundplanError):
 
 class TooMuchWorkError(ImpossibleRequestError):
     """A legal deal may exist, but counting would take too long or too much memory."""
+
+
+def count_or_refuse(
+    settings: DealSettings, build: Callable[[DealSettings, Budget], Count], progress: Progress, for_odds: bool = False
+) -> Count:
+    if not adds_up(settings):
+        raise refusal(settings, progress)
+    try:
+        count = build(settings, Budget.on(settings, FOR_ODDS if for_odds else FOR_A_DEAL, progress))
+    except OverLimitError:
+        raise overload(settings, progress, for_odds=for_odds) from None
+    if not count.is_possible:
+        raise refusal(settings, progress)
+    return count
 
 
 def refusal(settings: DealSettings, progress: Progress) -> ImpossibleRequestError:

@@ -6,10 +6,9 @@ from dataclasses import dataclass
 from engine.progress import Progress, no_progress
 from engine.seeds import Stream, settle_seed
 from engine.text.phrases import listed
-from engine.tokens.advice import overload, refusal
-from engine.tokens.counting.budget import FOR_A_DEAL, Budget, OverLimitError
+from engine.tokens.advice import count_or_refuse
 from engine.tokens.counting.dealer import Dealer
-from engine.tokens.counting.room import TypeIndexes, adds_up, need
+from engine.tokens.counting.room import TypeIndexes, need
 from engine.tokens.counting.stacked import StackedDealer, new_dealer
 from engine.tokens.games.token_types import MANSIONS, MOBILE_HOMES, USA_TYPES
 from engine.tokens.settings import DealSettings, check_settings
@@ -30,7 +29,7 @@ class Deal:
 
     @property
     def by_type(self) -> dict[str, dict[str, int]]:
-        return {each.name: counts for each, counts in zip(self.settings.types, self.tokens, strict=True)}
+        return self.settings.by_name(self.tokens)
 
     @property
     def mansions(self) -> dict[str, int]:
@@ -45,11 +44,7 @@ class Deal:
         return [code for code in self.settings.game.by_code if not any(code in counts for counts in self.tokens)]
 
     def group_totals(self) -> dict[str, list[int]]:
-        game = self.settings.game
-        return {
-            group: [sum(counts.get(region.code, 0) for region in game.regions_of(group)) for counts in self.tokens]
-            for group in game.groups
-        }
+        return self.settings.game.group_sums(self.tokens)
 
 
 def deal_tokens(settings: DealSettings, seed: str | None = None, *, progress: Progress = no_progress) -> Deal:
@@ -57,7 +52,7 @@ def deal_tokens(settings: DealSettings, seed: str | None = None, *, progress: Pr
     check_settings(settings)
     seed = settle_seed(seed)
     if (dealer := _last_dealer.get(settings)) is None:
-        dealer = _dealer_or_refusal(settings, progress)
+        dealer = count_or_refuse(settings, new_dealer, progress)
         _last_dealer.clear()
         _last_dealer[settings] = dealer
     drawn = dealer.draw(Stream(seed, "tokens"), progress)
@@ -66,18 +61,6 @@ def deal_tokens(settings: DealSettings, seed: str | None = None, *, progress: Pr
         {code: counts[index] for code, counts in regions if counts[index]} for index in settings.type_indexes
     )
     return Deal(settings, seed, tokens, _forced_notes(settings, dealer.forced(progress)), drawn.spread)
-
-
-def _dealer_or_refusal(settings: DealSettings, progress: Progress) -> Dealer | StackedDealer:
-    if not adds_up(settings):
-        raise refusal(settings, progress)
-    try:
-        dealer = new_dealer(settings, Budget.on(settings, FOR_A_DEAL, progress))
-    except OverLimitError:
-        raise overload(settings, progress) from None
-    if not dealer.is_possible:
-        raise refusal(settings, progress)
-    return dealer
 
 
 def _forced_notes(settings: DealSettings, forced: Iterable[tuple[str, TypeIndexes]]) -> tuple[str, ...]:

@@ -3,10 +3,8 @@
 from dataclasses import dataclass
 
 from engine.progress import Progress, no_progress
-from engine.tokens.advice import overload, refusal
-from engine.tokens.counting.budget import FOR_ODDS, Budget, OverLimitError
+from engine.tokens.advice import count_or_refuse
 from engine.tokens.counting.chances import ByRegion, OddsCount
-from engine.tokens.counting.room import adds_up
 from engine.tokens.games.token_types import MANSIONS, MOBILE_HOMES
 from engine.tokens.settings import DealSettings, check_settings
 
@@ -20,11 +18,11 @@ class TokenOdds:
 
     @property
     def by_type(self) -> dict[str, ByRegion]:
-        return {each.name: means for each, means in zip(self.settings.types, self.means, strict=True)}
+        return self.settings.by_name(self.means)
 
     @property
     def chance_by_type(self) -> dict[str, ByRegion]:
-        return {each.name: chances for each, chances in zip(self.settings.types, self.chances, strict=True)}
+        return self.settings.by_name(self.chances)
 
     @property
     def mansions(self) -> ByRegion:
@@ -43,22 +41,14 @@ class TokenOdds:
         return self.settings.share_of(MOBILE_HOMES, self.chances)
 
     def group_means(self) -> dict[str, list[float]]:
-        game = self.settings.game
-        return {
-            group: [sum(means[region.code] for region in game.regions_of(group)) for means in self.means]
-            for group in game.groups
-        }
+        return self.settings.game.group_sums(self.means)
+
+    def group_means_of(self, type_index: int) -> dict[str, float]:
+        return {group: means[type_index] for group, means in self.group_means().items()}
 
 
 def token_odds(settings: DealSettings, *, progress: Progress = no_progress) -> TokenOdds:
     """Each region's mean number of each token, and its chance of at least one."""
     check_settings(settings)
-    if not adds_up(settings):
-        raise refusal(settings, progress)
-    try:
-        count = OddsCount(settings, Budget.on(settings, FOR_ODDS, progress))
-    except OverLimitError:
-        raise overload(settings, progress, for_odds=True) from None
-    if not count.is_possible:
-        raise refusal(settings, progress)
+    count = count_or_refuse(settings, OddsCount, progress, for_odds=True)
     return TokenOdds(settings, *count.means_and_chances(progress))

@@ -10,13 +10,8 @@ from engine.tokens.games.token_types import find_type_index
 from engine.tokens.ranges import TokenRange
 from engine.tokens.refusals.checker import Checker
 from engine.tokens.refusals.halving import most_that_work
-from engine.tokens.restrictions import kept_ranges
+from engine.tokens.restrictions import kept_ranges, without_ranges
 from engine.tokens.settings import DealSettings, check_settings
-
-
-def without_ranges(settings: DealSettings, ranges: Iterable[TokenRange]) -> DealSettings:
-    gone = set(ranges)
-    return replace(settings, ranges=[each for each in settings.ranges if each not in gone])
 
 
 def clear_region(settings: DealSettings, code: str) -> DealSettings:

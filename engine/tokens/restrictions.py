@@ -1,6 +1,7 @@
 """The ranges in force, as people speak of them: a pin is one thing, however many ranges it is made of."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import NamedTuple
 
 from engine.text.phrases import listed
@@ -48,9 +49,8 @@ def single_restrictions(settings: DealSettings) -> list[Restriction]:
         if kept := kept_ranges(settings, type_index):
             restrictions.append(Restriction(f"{token.noun.many} kept", kept))
     grouped = set(ranges_of(restrictions))
-    return restrictions + [
-        Restriction(_label(settings, each), (each,)) for each in settings.ranges if each not in grouped
-    ]
+    others = (each for each in settings.ranges if each not in grouped)
+    return restrictions + [Restriction(_label(settings, each), (each,)) for each in others]
 
 
 def restrictions_of(settings: DealSettings) -> list[Restriction]:
@@ -82,15 +82,17 @@ def merged(settings: DealSettings, singles: Iterable[Restriction]) -> list[Restr
             vetoes.setdefault(noun, []).extend(restriction.ranges)
     label = f"{listed(_regions(settings, pinned), most=_MOST_NAMED)} pinned"
     restrictions = [Restriction(label, tuple(pinned), is_pin=True)] if pinned else []
-    return (
-        restrictions
-        + [Restriction(_vetoed(noun, _regions(settings, each)), tuple(each)) for noun, each in vetoes.items()]
-        + others
-    )
+    restrictions += [Restriction(_vetoed(noun, _regions(settings, each)), tuple(each)) for noun, each in vetoes.items()]
+    return restrictions + others
 
 
 def ranges_of(restrictions: Iterable[Restriction]) -> list[TokenRange]:
     return [each for restriction in restrictions for each in restriction.ranges]
+
+
+def without_ranges(settings: DealSettings, ranges: Iterable[TokenRange]) -> DealSettings:
+    gone = set(ranges)
+    return replace(settings, ranges=[each for each in settings.ranges if each not in gone])
 
 
 def _regions(settings: DealSettings, ranges: Iterable[TokenRange]) -> list[str]:

@@ -119,7 +119,11 @@ class DealSettings:
         return listed(each.noun.counted(count) for each, count in zip(self.types, self.counts, strict=True))
 
     def with_counts(self, counts: Iterable[int]) -> "DealSettings":
-        return replace(self, tokens={each.name: count for each, count in zip(self.types, counts, strict=True)})
+        return replace(self, tokens=self.by_name(counts))
+
+    def by_name(self, by_type: Iterable[T]) -> dict[str, T]:
+        """Takes a value for each type in turn."""
+        return {each.name: value for each, value in zip(self.types, by_type, strict=True)}
 
     def share_of(self, token: TokenType, by_type: Sequence[dict[str, T]]) -> dict[str, T]:
         """One type's part of a result, which is empty in a game without that type."""

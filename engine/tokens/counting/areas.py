@@ -78,11 +78,9 @@ class Solver:
         return table.between(*window) if len(window) == len(self.nodes.most) else table.totalling(*window)
 
     def room(self, areas: Areas, group: str) -> Amounts:
+        own = [area for area in areas if group in area.groups]
         return tuple(
-            min(
-                sum(area.room[measure] for area in areas if group in area.groups),
-                sum(self.nodes.most[index] for index in indexes),
-            )
+            min(sum(area.room[measure] for area in own), sum(self.nodes.most[index] for index in indexes))
             for measure, indexes in enumerate(self.measures)
         )
 
@@ -223,12 +221,8 @@ class Cluster:
             columns[place] = solver.narrowed(shared, within, windows[place], rest.rooms[place])
         rests = list(map(rest.node, zip(*columns, strict=True)))
         kept = [node.support.size for node in rests]
-        return solver.nodes.cases(
-            shared.node,
-            list(compress(fillings.places, kept)),
-            list(compress(fillings.keys, kept)),
-            list(compress(rests, kept)),
-        )
+        kept_places, kept_keys = list(compress(fillings.places, kept)), list(compress(fillings.keys, kept))
+        return solver.nodes.cases(shared.node, kept_places, kept_keys, list(compress(rests, kept)))
 
     def _shared_window(self, windows: Windows, totals: Window | None) -> Window:
         """What the shared area must hold for each of its groups to end in its window, and the cluster in its totals."""

@@ -37,12 +37,10 @@ class Picks:
     def __init__(self, settings: DealSettings, spread: Spread, budget: Budget) -> None:
         self._settings, self._size, self._budget = settings, spread.groups, budget
         self._bits = {group: 1 << place for place, group in enumerate(settings.game.groups)}
-        teams: list[TypeIndexes] = (
-            [settings.type_indexes] if spread.is_shared else [(index,) for index in settings.type_indexes]
-        )
-        self._areas = {team: self._areas_for(team) for team in [*teams, settings.type_indexes]}
+        alone: list[TypeIndexes] = [(index,) for index in settings.type_indexes]
+        self._teams = [settings.type_indexes] if spread.is_shared else alone
+        self._areas = {team: self._areas_for(team) for team in [*self._teams, settings.type_indexes]}
         self._suits: dict[tuple[TypeIndexes, Groups], bool] = {}
-        self._teams = teams
         self._pools: list[Groups] = []
         # The groups of the first few teams.
         self._heads: list[tuple[Groups, ...]] = [()] if groups_needed(settings, spread) <= len(self._bits) else []

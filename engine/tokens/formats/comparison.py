@@ -49,16 +49,14 @@ def comparison_text(compared: OddsComparison) -> str:
     for type_index, each in enumerate(settings.types):
         title = capitalised(each.noun.many)
         by_region += _text_columns(title, *(odds.means[type_index] for odds in both))
-        groups = ({group: means[type_index] for group, means in odds.group_means().items()} for odds in both)
-        by_group += _text_columns(title, *groups)
+        by_group += _text_columns(title, *(odds.group_means_of(type_index) for odds in both))
     heading = [*map(_profile_line, "AB", both), f"{describe_request(settings)}. The difference is B less A.", ""]
     return "\n".join([*heading, *text_tables(settings.game, by_region, by_group), *ranges_section(settings)])
 
 
 def comparison_json(compared: OddsComparison) -> dict[str, Any]:
     """The first profile's odds as they are alone, and two keys more."""
-    names = compared.first.by_type
-    difference = dict(zip(names, compared.differences, strict=True))
+    difference = compared.first.settings.by_name(compared.differences)
     return odds_json(compared.first) | {"compared": odds_json(compared.second), "difference": difference}
 
 

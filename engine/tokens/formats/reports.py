@@ -1,6 +1,7 @@
 """Dealt boards and odds as text, JSON and CSV, in the game's own words."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import asdict
 from typing import Any
 
 from engine.seeds import shown_seed
@@ -48,9 +49,8 @@ def describe_settings(settings: DealSettings) -> str:
     """One short line."""
     stacking = ""
     if spread := settings.profile.spread:
-        stacking = (
-            f", {'all' if spread.is_shared else 'each type'} in {settings.game.words.group.counted(spread.groups)}"
-        )
+        groups = settings.game.words.group.counted(spread.groups)
+        stacking = f", {'all' if spread.is_shared else 'each type'} in {groups}"
     return f"{settings.profile.name}: {describe_request(settings)}{stacking}"
 
 
@@ -111,9 +111,8 @@ def spread_line(dealt: Deal) -> str:
 def named_counts(dealt: Deal, type_index: int) -> list[tuple[str, str, int]]:
     """Code, name and count, in the order of the names."""
     regions = dealt.settings.game.by_code
-    return sorted(
-        ((code, regions[code].name, count) for code, count in dealt.tokens[type_index].items()), key=lambda row: row[1]
-    )
+    rows = [(code, regions[code].name, count) for code, count in dealt.tokens[type_index].items()]
+    return sorted(rows, key=lambda row: row[1])
 
 
 def deal_text(dealt: Deal) -> str:
@@ -123,34 +122,23 @@ def deal_text(dealt: Deal) -> str:
     for type_index, title in table_titles(settings.types).items():
         rows = named_counts(dealt, type_index)
         lines += ["", f"{title} ({settings.counts[type_index]})", *(f"- {name}: {count}" for _, name, count in rows)]
-    lines += [
-        "",
-        f"{empty_title(settings.game.words)}: {', '.join(map(settings.game.called, dealt.empty)) or 'none'}",
-        *dealt.notes,
-    ]
-    lines += [*ranges_section(settings), ""]
+    empty = ", ".join(map(settings.game.called, dealt.empty)) or "none"
+    lines += ["", f"{empty_title(settings.game.words)}: {empty}", *dealt.notes, *ranges_section(settings), ""]
     return "\n".join([*lines, f"Seed: {shown_seed(dealt.seed)}", f"Set-up code: {setup_code(dealt)}"])
 
 
 def odds_text(odds: TokenOdds) -> str:
-    settings, group_means = odds.settings, odds.group_means()
-    by_region, by_group = [], []
+    settings, by_region, by_group = odds.settings, [], []
     for type_index, each in enumerate(settings.types):
         title = capitalised(each.noun.many)
-        by_region += [
-            ReportColumn(title, odds.means[type_index], ".3f"),
-            ReportColumn("At least 1", odds.chances[type_index], ".1%"),
-        ]
-        by_group += [
-            ReportColumn(title, {group: means[type_index] for group, means in group_means.items()}, ".3f"),
-            ReportColumn("", {}),
-        ]
+        by_region.append(ReportColumn(title, odds.means[type_index], ".3f"))
+        by_region.append(ReportColumn("At least 1", odds.chances[type_index], ".1%"))
+        by_group += [ReportColumn(title, odds.group_means_of(type_index), ".3f"), ReportColumn("", {})]
     tables = text_tables(settings.game, by_region, by_group)
     return "\n".join([describe_settings(settings), "", *tables, *ranges_section(settings)])
 
 
 def _settings_json(settings: DealSettings) -> dict[str, Any]:
-    spread = settings.profile.spread
     return {
         "profile": settings.profile.name,
         "mansions": settings.count_of(MANSIONS),
@@ -159,12 +147,9 @@ def _settings_json(settings: DealSettings) -> dict[str, Any]:
         "acceptable_storm_difference": settings.group_difference,
         "balance": settings.profile.balance,
         "board": settings.game.name,
-        "tokens": _by_name(settings, settings.counts),
-        "ranges": [
-            {"region": each.region, "least": each.least, "most": each.most, "token": each.token}
-            for each in settings.ranges
-        ],
-        "spread": spread_json(spread),
+        "tokens": dict(settings.tokens),
+        "ranges": [asdict(each) for each in settings.ranges],
+        "spread": spread_json(settings.profile.spread),
     }
 
 
@@ -172,24 +157,17 @@ def spread_json(spread: Spread | None) -> dict[str, Any] | None:
     return {"storms": spread.groups, "together": spread.is_shared} if spread else None
 
 
-def _by_name(settings: DealSettings, by_type_index: Sequence[object]) -> dict[str, Any]:
-    return {each.name: value for each, value in zip(settings.types, by_type_index, strict=True)}
-
-
 def _groups_json(settings: DealSettings, totals: Mapping[str, Sequence[float]]) -> dict[str, Any]:
     """A program written for the USA game finds “mansions” and “mobile_homes” in any game."""
-    type_indexes = {each.name: find_type_index(settings.types, each.name) for each in USA_TYPES}
+    of_usa = {each.name: find_type_index(settings.types, each.name) for each in USA_TYPES}
     return {
-        group: {
-            name: 0 if type_index is None else by_type_index[type_index] for name, type_index in type_indexes.items()
-        }
-        | _by_name(settings, by_type_index)
-        for group, by_type_index in totals.items()
+        group: {name: 0 if index is None else sums[index] for name, index in of_usa.items()} | settings.by_name(sums)
+        for group, sums in totals.items()
     }
 
 
 def deal_json(dealt: Deal) -> dict[str, Any]:
-    spread = {"spread": _by_name(dealt.settings, list(map(list, dealt.spread)))} if dealt.spread else {}
+    spread = {"spread": dealt.settings.by_name(map(list, dealt.spread))} if dealt.spread else {}
     return {
         "seed": dealt.seed,
         "code": setup_code(dealt),
@@ -221,9 +199,8 @@ def range_columns(settings: DealSettings) -> list[ReportColumn]:
     amounts: dict[str, list[str]] = {code: [] for code in settings.game.by_code}
     for each in settings.ranges:
         amounts[each.region].append(each.amount(settings.noun_of(each)))
-    return (
-        [ReportColumn("ranges", {code: "; ".join(each) for code, each in amounts.items()})] if settings.ranges else []
-    )
+    column = ReportColumn("ranges", {code: "; ".join(each) for code, each in amounts.items()})
+    return [column] if settings.ranges else []
 
 
 def deal_csv(dealt: Deal) -> str:
@@ -231,7 +208,7 @@ def deal_csv(dealt: Deal) -> str:
     settings = dealt.settings
     columns = [*(ReportColumn(*pair) for pair in dealt.by_type.items()), *range_columns(settings)]
     if dealt.spread:
-        groups = _by_name(settings, list(map(set, dealt.spread)))
+        groups = settings.by_name(map(set, dealt.spread))
         open_to = {
             region.code: "+".join(name for name in groups if groups[name].intersection(region.groups))
             for region in settings.game.regions

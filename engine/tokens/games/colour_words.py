@@ -72,7 +72,6 @@ def named_colour(name: str, colours: Mapping[str, str]) -> str | None:
     """For a name with one colour in it, such as "Red", "reds" or "Dark blue team"."""
     known = {word.lower(): colour for word, colour in colours.items()}
     known = {word: known[other] for word, other in _NEAREST.items() if other in known} | known
-    found = {
-        known[word] for word in re.findall(rf"\b({'|'.join(known)})s?\b", " ".join(re.split(r"[\W_]+", name.lower())))
-    }
+    words = " ".join(re.split(r"[\W_]+", name.lower()))
+    found = {known[word] for word in re.findall(rf"\b({'|'.join(known)})s?\b", words)}
     return found.pop() if len(found) == 1 else None

@@ -205,6 +205,6 @@ def columns_in_order(rows: list[Row], cursor: str | None) -> Columns | None:
         return None
     by_role = dict(zip(roles, cells, strict=False))
     is_misfit = cells[1:] and (repeats(by_role.get("name", [])) or not _are_colours(by_role.get("colour", [])))
-    return (
-        None if is_misfit or len(cells) > len(roles) else Columns({role: roles.index(role) for role in by_role}, False)
-    )
+    if is_misfit or len(cells) > len(roles):
+        return None
+    return Columns({role: roles.index(role) for role in by_role}, False)

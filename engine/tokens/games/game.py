@@ -1,8 +1,9 @@
 """A game: its regions with their spaces and groups, its token types, and how it is drawn."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import TypeVar
 
 from engine.tokens.games.appearance import GameLook
 from engine.tokens.games.token_types import USA_TYPES, TokenType, Words
@@ -14,6 +15,8 @@ MAX_GROUPS_A_REGION = 3
 MAX_OVERLAP = 5000
 # A cluster with more links is refused without being scored.
 _MOST_LINKS = 60
+
+Amount = TypeVar("Amount", int, float)
 
 
 @dataclass(frozen=True)
@@ -58,6 +61,13 @@ class Game:
 
     def regions_of(self, group: str) -> list[Region]:
         return [region for region in self.regions if group in region.groups]
+
+    def group_sums(self, by_type: Sequence[Mapping[str, Amount]]) -> dict[str, list[Amount]]:
+        """For each group, each token type's sum over its regions."""
+        return {
+            group: [sum(amounts.get(region.code, 0) for region in self.regions_of(group)) for amounts in by_type]
+            for group in self.groups
+        }
 
 
 def linked_clusters(group_sets: Iterable[frozenset[str]]) -> list[frozenset[str]]:

@@ -15,7 +15,7 @@ from engine.text.phrases import did_you_mean, quoted
 from engine.tokens.games.appearance import CARDS, DRAWINGS, OUTLINES, PICTURE, ZONE_MAP, GameLook, GamePicture, Spot
 from engine.tokens.games.checks import check_game
 from engine.tokens.games.game import MAX_GROUPS, MAX_SPACES, Game, Region
-from engine.tokens.games.mistakes import REGION, Mistake
+from engine.tokens.games.mistakes import distinct
 from engine.tokens.games.naming import GroupNames, split_groups
 from engine.tokens.games.picture import read_picture
 from engine.tokens.games.token_types import ICONS, MAX_TOKENS, MAX_TYPES, USA_TYPES, Noun, TokenType, Words, new_type
@@ -195,17 +195,9 @@ def _decode_picture(text: str) -> GamePicture:
 
 
 def refuse_mistakes(game: Game) -> None:
-    lines: dict[str, str] = {}
-    for mistake in check_game(game):
-        lines.setdefault(mistake.message, _located(mistake))
-    shown = list(lines.values())[:_MOST_MISTAKES_SHOWN]
-    if len(lines) > len(shown):
-        shown.append(f"There are {len(lines):,} mistakes in all.")
+    mistakes = distinct(check_game(game))
+    shown = [mistake.located("Region") for mistake in mistakes[:_MOST_MISTAKES_SHOWN]]
+    if len(mistakes) > len(shown):
+        shown.append(f"There are {len(mistakes):,} mistakes in all.")
     if shown:
         raise GroundplanError("\n".join(shown))
-
-
-def _located(mistake: Mistake) -> str:
-    if mistake.part == REGION and isinstance(mistake.place, int):
-        return f"Region {mistake.place + 1}: {mistake.message}"
-    return mistake.message

@@ -1,5 +1,6 @@
 """What is wrong with a game, and where."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 GAME, REGION, GROUP, TYPE, WORD, LIMIT, LOOK = "game", "region", "group", "type", "word", "limit", "look"
@@ -23,3 +24,17 @@ class Mistake:
     place: int | str | None
     column: str
     message: str
+
+    def located(self, row_word: str) -> str:
+        """The message, after a start such as "Row 4:" if it is about one row."""
+        if self.part == REGION and isinstance(self.place, int):
+            return f"{row_word} {self.place + 1}: {self.message}"
+        return self.message
+
+
+def distinct(mistakes: Iterable[Mistake]) -> list[Mistake]:
+    """With a mistake that several rows share listed once."""
+    firsts: dict[str, Mistake] = {}
+    for mistake in mistakes:
+        firsts.setdefault(mistake.message, mistake)
+    return list(firsts.values())

@@ -1,6 +1,7 @@
 """A game's picture: its limits, and its size as its file states it. Nothing here decodes a pixel."""
 
 import struct
+from contextlib import suppress
 
 from engine.errors import GroundplanError
 from engine.files.reading import MB
@@ -38,19 +39,14 @@ def stated_size(data: bytes) -> tuple[int, int] | None:
     """None for all but PNG and JPEG. Refuses a file that is cut short, of which a decoder would paint a part."""
     if not data.startswith((_PNG_START, _JPEG_START)):
         return None
-    try:
-        width, height = _png_size(data) if data.startswith(_PNG_START) else _jpeg_size(data)
-    except struct.error:
-        raise GroundplanError(_DAMAGED) from None
+    width = height = 0
+    with suppress(struct.error):
+        if data.startswith(_JPEG_START):
+            width, height = _jpeg_size(data)
+        elif b"IEND" in data:
+            width, height = struct.unpack_from(">II", data, len(_PNG_START))
     if not width or not height:
         raise GroundplanError(_DAMAGED)
-    return width, height
-
-
-def _png_size(data: bytes) -> tuple[int, int]:
-    if data.rfind(b"IEND") < 0:
-        raise GroundplanError(_DAMAGED)
-    width, height = struct.unpack_from(">II", data, len(_PNG_START))
     return width, height
 
 

@@ -112,12 +112,11 @@ class RegionReader:
 
     def _made_up_code(self, name: str) -> str:
         """For a name that cannot serve as its own code: a territory's usual one, or else its first letters."""
-        if (usual := territory_code(name)) and squash(usual) not in self._taken:
-            self._taken.add(squash(usual))
-            return usual
-        letters = squash(name).upper()[:_MADE_UP_LENGTH]
-        codes = (f"{letters}{number if number > 1 else ''}" for number in count(1))
-        code = next(code for code in codes if squash(code) not in self._taken and not state_code(code))
+        code = territory_code(name)
+        if not code or squash(code) in self._taken:
+            letters = squash(name).upper()[:_MADE_UP_LENGTH]
+            codes = (f"{letters}{number if number > 1 else ''}" for number in count(1))
+            code = next(code for code in codes if squash(code) not in self._taken and not state_code(code))
         self._taken.add(squash(code))
         return code
 

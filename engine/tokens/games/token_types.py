@@ -35,14 +35,12 @@ class Noun:
         """A guess, for when only one form was typed. A word such as "treasure" serves as both."""
         if many.lower().endswith(_ADD_ONLY_S):
             return cls(many[:-1], many)
-        if many.lower().endswith(_ADD_ES):
+        if many.lower().endswith(_ADD_ES) or many.endswith(("sses", "shes", "ches", "xes")):
             return cls(many[:-2], many)
         if many.endswith("ies") and len(many) > len("pies"):
             return cls(many[:-3] + "y", many)
         if many.endswith(("lves", "arves", "ieves")):
             return cls(many[:-3] + "f", many)
-        if many.endswith(("sses", "shes", "ches", "xes")):
-            return cls(many[:-2], many)
         return cls(many if many.endswith(("ss", "us")) else many.removesuffix("s") or many, many)
 
     def counted(self, number: int) -> str:

@@ -180,9 +180,7 @@ def load_library(folder: Path, game: Game) -> ProfileLibrary:
         name = ProfileLibrary(tuple(profiles), (), tuple(for_other_games)).name_beside(profile.name)
         note = f"Its file calls it {quoted(profile.name)}, which is a starter’s name."
         profiles.append(replace(profile, name=name, notes=(note, *profile.notes)))
-    profiles.sort(
-        key=lambda profile: (profile.path is not None, profile.name != DEFAULT_PROFILE, name_key(profile.name))
-    )
+    profiles.sort(key=lambda each: (each.path is not None, each.name != DEFAULT_PROFILE, name_key(each.name)))
     return ProfileLibrary(tuple(profiles), tuple(problems), tuple(for_other_games))
 
 

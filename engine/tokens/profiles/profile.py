@@ -47,9 +47,8 @@ class Weights:
     def renamed(self, codes: Mapping[str, str]) -> "Weights":
         """With some regions' weights moved to other codes, replacing any that those had."""
         kept = {code: weight for code, weight in self.exceptions if code not in codes}
-        return Weights.of(
-            self.default, kept | {codes[code]: weight for code, weight in self.exceptions if code in codes}
-        )
+        moved = {codes[code]: weight for code, weight in self.exceptions if code in codes}
+        return Weights.of(self.default, kept | moved)
 
     def __getitem__(self, code: str) -> float:
         return next((weight for region, weight in self.exceptions if region == code), self.default)

@@ -95,9 +95,8 @@ def read_sheet(text: str, source: str, builder: ProfileBuilder) -> Sheet:
     with_figures = [row for row in rows if _is_entry(row)]
     if not with_figures:
         regions = builder.words.region.many
-        raise FileError(
-            source, f"No weights were found. The table needs a column of {regions} and a column of numbers."
-        )
+        cause = f"No weights were found. The table needs a column of {regions} and a column of numbers."
+        raise FileError(source, cause)
     region_column = _region_column(rows, with_figures, width, knows, is_region_title)
     known = [row for row in with_figures if knows(_FOOTNOTE.sub("", row.cell(region_column)))] or with_figures
     figures = [place for place in range(width) if place != region_column and _holds_figures(known, place)]
@@ -158,11 +157,8 @@ def _region_column(rows: list[Row], entries: list[Row], width: int, knows: Knows
         is_titled = any(is_region_title(row.cell(place)) for row in rows if row.line <= entries[0].line)
         known = sum(map(knows, cells))
         # A column with a title such as State that holds regions wins over any other, such as a list of neighbours.
-        return (
-            known + (len(entries) if known and is_titled else 0),
-            is_titled,
-            sum(not is_figure(cell) for cell in cells),
-        )
+        bonus = len(entries) if known and is_titled else 0
+        return known + bonus, is_titled, sum(not is_figure(cell) for cell in cells)
 
     return max(range(width), key=score)
 

@@ -125,9 +125,8 @@ def _lack_of_balance(settings: DealSettings, checker: Checker) -> str:
     is_near = wanted - fitting <= 2 * len(settings.game.groups)
     if not smaller or (is_near and _has_room_for_more(settings, checker)):
         return f"{settings.counts_in_words} {uneven}"
-    return (
-        f"{_scarcest(settings, settings.type_indexes)}, so at most {fitting} of these {wanted} tokens can be balanced"
-    )
+    scarcest = _scarcest(settings, settings.type_indexes)
+    return f"{scarcest}, so at most {fitting} of these {wanted} tokens can be balanced"
 
 
 def _has_room_for_more(settings: DealSettings, checker: Checker) -> bool:

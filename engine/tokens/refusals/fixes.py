@@ -11,7 +11,7 @@ from engine.tokens.refusals.causes import restrictions_in_words
 from engine.tokens.refusals.checker import Checker, Counts
 from engine.tokens.refusals.halving import most_that_work
 from engine.tokens.refusals.nearest_counts import nearest_counts
-from engine.tokens.restrictions import Restriction, ranges_of, single_restrictions
+from engine.tokens.restrictions import Restriction, ranges_of, single_restrictions, without_ranges
 from engine.tokens.settings import DealSettings
 
 _MOST_OF_A_SORT = 3
@@ -35,10 +35,8 @@ def other_counts(settings: DealSettings, counts: Counts | None) -> Iterator[Fix]
 def looser_ranges(settings: DealSettings, in_the_way: Sequence[Restriction], checker: Checker) -> Iterator[Fix]:
     if not in_the_way:
         return
-    singles = (_lifted(settings, [restriction]) for restriction in in_the_way[:_MOST_OF_A_SORT])
-    lifts = [
-        (restriction, fix) for restriction, fix in zip(in_the_way, singles, strict=False) if checker.works(fix.settings)
-    ]
+    singles = [(each, _lifted(settings, [each])) for each in in_the_way[:_MOST_OF_A_SORT]]
+    lifts = [(restriction, fix) for restriction, fix in singles if checker.works(fix.settings)]
     if lifts:
         yield from _widened(settings, lifts[0][0], checker)
         yield from (fix for _, fix in lifts)
@@ -47,9 +45,8 @@ def looser_ranges(settings: DealSettings, in_the_way: Sequence[Restriction], che
 
 
 def _lifted(settings: DealSettings, restrictions: Sequence[Restriction]) -> Fix:
-    gone = set(ranges_of(restrictions))
-    staying = [each for each in settings.ranges if each not in gone]
-    return Fix(f"Lift {restrictions_in_words(settings, restrictions)}", replace(settings, ranges=staying))
+    lifted = without_ranges(settings, ranges_of(restrictions))
+    return Fix(f"Lift {restrictions_in_words(settings, restrictions)}", lifted)
 
 
 def _fewest_lifted(settings: DealSettings, checker: Checker) -> Fix:
@@ -83,10 +80,8 @@ def lifted_limits(settings: DealSettings, checker: Checker) -> Iterator[Fix]:
     lifts = [[code] for code in sorted(settings.limits) if works(settings.limits - {code})]
     lifts = lifts or [sorted(settings.limits.difference(most_that_work(sorted(settings.limits), works)))]
     for codes in lifts[:_MOST_OF_A_SORT]:
-        yield Fix(
-            f"Lift the limit on {listed(map(settings.game.called, codes))}",
-            replace(settings, limits=settings.limits.difference(codes)),
-        )
+        names = listed(map(settings.game.called, codes))
+        yield Fix(f"Lift the limit on {names}", replace(settings, limits=settings.limits.difference(codes)))
 
 
 def larger_difference(settings: DealSettings, checker: Checker) -> Iterator[Fix]:

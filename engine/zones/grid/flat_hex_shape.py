@@ -28,9 +28,6 @@ class FlatHexShape(Shape):
     def neighbours(self, grid: Grid) -> list[Grid]:
         return [zones.T for zones in self._pointy.neighbours(grid.T)]
 
-    def edge_neighbours(self, grid: Grid) -> list[Grid]:
-        return self.neighbours(grid)
-
     def widened(self, mask: Mask) -> Mask:
         return self._pointy.widened(mask.T).T
 

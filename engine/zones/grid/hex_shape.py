@@ -52,9 +52,6 @@ class HexShape(Shape):
             found.append(zones)
         return found
 
-    def edge_neighbours(self, grid: Grid) -> list[Grid]:
-        return self.neighbours(grid)
-
     def widened(self, mask: Mask) -> Mask:
         # The flat hexes pass a transposed view, and arrays that are laid out alike combine much faster.
         wide = mask.copy(order="K")
@@ -137,8 +134,12 @@ class HexShape(Shape):
         return column + 0.5 + row % 2 / 2, (3 * row + 2) * HALF_SIDE
 
     def plot_at(self, point: Point) -> Plot:
-        columns, rows = _plots_at(np.array([point[0]]), np.array([point[1]]))
-        return int(columns[0, 0]), int(rows[0, 0])
+        x, y = point
+        row = floor(y / ROW_PITCH)
+        # At the top of a row's band, the tips of the row above reach down between its plots.
+        if y - row * ROW_PITCH < 2 * HALF_SIDE * abs((x - row % 2 / 2) % 1 - 0.5):
+            row -= 1
+        return floor(x - row % 2 / 2), row
 
     def plots_under(self, rectangle: Rectangle) -> PlotBlock:
         left, top = max(floor(rectangle.left - 0.5), 0), max(floor((rectangle.top - HALF_SIDE) / ROW_PITCH), 0)
@@ -197,12 +198,3 @@ def _zones_along(grid: Grid, rows: Indices, distances: Coordinates) -> Grid:
         zones = grid.T.take(own_columns, axis=0).take(own_rows, axis=1).T
     zones[rows != own_rows] = zones[:, columns != own_columns] = 0
     return zones
-
-
-def _plots_at(xs: Coordinates, ys: Coordinates) -> tuple[Indices, Indices]:
-    """The column and row under each x and y, a row for each y."""
-    rows = np.floor(ys / ROW_PITCH).astype(np.intp)[:, None]
-    # At the top of a row's band, the tips of the row above reach down between its plots.
-    from_middle = np.abs((xs - rows % 2 / 2) % 1 - 0.5)
-    rows = rows - (ys[:, None] - rows * ROW_PITCH < 2 * HALF_SIDE * from_middle)
-    return np.floor(xs - rows % 2 / 2).astype(np.intp), rows

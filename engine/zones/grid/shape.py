@@ -87,9 +87,9 @@ class Shape(ABC):
     def neighbours(self, grid: Grid) -> list[Grid]:
         """For each direction of growth, the zone that lies that way from each plot. Off the map it is 0."""
 
-    @abstractmethod
     def edge_neighbours(self, grid: Grid) -> list[Grid]:
         """Those of `neighbours` that share an edge with the plot."""
+        return self.neighbours(grid)
 
     @abstractmethod
     def widened(self, mask: Mask) -> Mask:

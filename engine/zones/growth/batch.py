@@ -50,10 +50,9 @@ def generate_many(
             while under_way:
                 (seed, future), progress = under_way.popleft(), progress_of_next()
                 under_way += islice(started, 1)
-                while True:
+                progress(fractions.get(seed, 0))
+                while not wait([future], _LOOK_SECONDS).done:
                     progress(fractions.get(seed, 0))
-                    if wait([future], _LOOK_SECONDS).done:
-                        break
                 fractions.pop(seed, None)
                 yield future.result()
         finally:

@@ -99,9 +99,8 @@ class _Evening:
         sizes = self._land.sizes
         self._keeps = {zone: self._levels[index] for zone, index in self._type_of.items()}
         area_room = self._plan.area_room - sum(self._keeps.values())
-        rooms = {
-            index: most - self._levels[index] * self._counts[index] for index, most in self._plan.allowed().items()
-        }
+        allowed = self._plan.allowed()
+        rooms = {index: most - self._levels[index] * self._counts[index] for index, most in allowed.items()}
         chains = Chains(self._land, self._keeps, self._checkpoint)
         cut_off = set[int]()
         turns = {zone: (size - sizes[zone], chains.distances.get(zone, 0)) for zone, size in self._keeps.items()}

@@ -102,8 +102,7 @@ def _draw_plan(kept: KeptLand, settings: MapSettings, stream: Stream) -> GrowthP
         spare_area = area_room - len(zones) - sum(minimums[index + 1 :])
         most = min(zone_type.max_zones - len(standing[index]), type_room[index], spare_area)
         pins = (row * settings.size + column for column, row in kept.free_pins(zone_type))
-        zones += [
-            NewZone(next(free_ids), index, next(pins, None)) for _ in range(stream.between(minimums[index], most))
-        ]
+        number = stream.between(minimums[index], most)
+        zones += [NewZone(next(free_ids), index, next(pins, None)) for _ in range(number)]
     zone_room = [zone_type.zone_max_size for zone_type in types]
     return GrowthPlan(settings, zones, zone_room, type_room, area_room, [[zone.id for zone in own] for own in standing])

@@ -1,5 +1,6 @@
 """Where each zone starts. All of it is integer arithmetic, so that every machine agrees."""
 
+from bisect import bisect_left
 from collections.abc import Sequence
 
 import numpy as np
@@ -79,8 +80,5 @@ def _shore(shape: Shape, grid: Grid, wanted: int, progress: Progress) -> Mask:
         return near
 
     # No two plots are more steps apart than this.
-    narrow, wide = 1, shape.width + shape.height
-    while narrow < wide:
-        middle = (narrow + wide) // 2
-        narrow, wide = (narrow, middle) if np.count_nonzero(band(middle)) >= wanted else (middle + 1, wide)
-    return band(wide)
+    widths = range(shape.width + shape.height)
+    return band(bisect_left(widths, True, lo=1, key=lambda width: bool(np.count_nonzero(band(width)) >= wanted)))

@@ -167,12 +167,11 @@ class Territories:
         """A cell's cost: its squared distance from the taker's middle, less half of that from the giver's."""
         xs, ys, (across, down) = self._xs, self._ys, self._shape.lattice_weights
         x, y = self._middle(taker)
-        if giver == EMPTY:
-            return lambda cell: across * (4 * xs[cell] - x) ** 2 + down * (4 * ys[cell] - y) ** 2
-        # The difference is again a squared distance, from a point on the far side of the taker's middle.
-        giver_x, giver_y = self._middle(giver)
-        far_x, far_y = 2 * x - giver_x, 2 * y - giver_y
-        return lambda cell: across * (4 * xs[cell] - far_x) ** 2 + down * (4 * ys[cell] - far_y) ** 2
+        if giver != EMPTY:
+            # The difference is again a squared distance, from a point on the far side of the taker's middle.
+            giver_x, giver_y = self._middle(giver)
+            x, y = 2 * x - giver_x, 2 * y - giver_y
+        return lambda cell: across * (4 * xs[cell] - x) ** 2 + down * (4 * ys[cell] - y) ** 2
 
     def _middle(self, zone: int) -> tuple[int, int]:
         """In quarter steps of the lattice."""
