@@ -116,6 +116,5 @@ def _saved_so_far(library: "Store[Any, Any]", wanted: int) -> str:
         if ids[-1] not in {entry.id for entry in library.entries()}:
             ids = ids[:-1]
     last = f" The last has the ID {ids[-1]}." if ids else ""
-    return (
-        f"Saved {len(ids):,} of {counted(max(wanted, len(ids)), library.table.noun)} before the command stopped.{last}"
-    )
+    total = counted(max(wanted, len(ids)), library.table.noun)
+    return f"Saved {len(ids):,} of {total} before the command stopped.{last}"

@@ -46,9 +46,8 @@ class Exporter(Generic[T]):
         self._written += 1
         path, ending = self._path, len(self.format.suffix)
         if self._count > 1:
-            path = path.with_name(
-                f"{path.name[:-ending]}-{self._written:0{len(str(self._count))}}{path.name[-ending:]}"
-            )
+            number = str(self._written).zfill(len(str(self._count)))
+            path = path.with_name(f"{path.name[:-ending]}-{number}{path.name[-ending:]}")
         if note := self.format.write(subject, path, progress):
             print_notes([note])
         return path

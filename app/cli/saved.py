@@ -75,16 +75,12 @@ def run_restore(options: Namespace) -> None:
         if report := file.rescue_report():  # Restoring answers it.
             print_notes([report])
             file.dismiss_report()
-    if options.json:
-        print_result(json.dumps({"backup": backup and backup.name, "maps": added["map"], "setups": added["set-up"]}))
-    elif backup:
-        print_result(
-            f"Brought back {in_words(added)} from {backup.name}." if added else "That backup has nothing to add."
-        )
+    if not backup:
+        text = "No backup has anything that was lost. To bring back what you deleted, name one of `saved backups`."
     else:
-        print_result(
-            "No backup has anything that was lost. To bring back what you deleted, name one of `saved backups`."
-        )
+        text = f"Brought back {in_words(added)} from {backup.name}." if added else "That backup has nothing to add."
+    facts = {"backup": backup and backup.name, "maps": added["map"], "setups": added["set-up"]}
+    print_result(json.dumps(facts) if options.json else text)
 
 
 def _backup_with_lost_work(file: "LibraryFile") -> Path | None:

@@ -41,14 +41,10 @@ def _game_facts(entry: GameEntry, game: Game) -> dict[str, Any]:
 
 
 def _game_text(entry: GameEntry, game: Game) -> str:
-    words = game.words
-    sizes = [
-        words.region.counted(len(game.regions)),
-        counted(game.spaces, "space"),
-        words.group.counted(len(game.groups)),
-    ]
+    regions, groups = game.words.region.counted(len(game.regions)), game.words.group.counted(len(game.groups))
     tokens = listed(each.noun.counted(each.count) for each in game.types)
-    return "\n    ".join([f"{entry.name} ({entry.path or 'built in'})", f"{', '.join(sizes)}; {tokens}", *game.notes])
+    facts = f"{regions}, {counted(game.spaces, 'space')}, {groups}; {tokens}"
+    return "\n    ".join([f"{entry.name} ({entry.path or 'built in'})", facts, *game.notes])
 
 
 def run_profiles(options: Namespace) -> None:

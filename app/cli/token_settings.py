@@ -162,15 +162,13 @@ def _count_flags(fixed: DealSettings, asked: DealSettings, options: Namespace) -
 
 def _rule_flags(settings: DealSettings, other: DealSettings) -> list[str]:
     """The limits and ranges that only the first has."""
-    limits = [f"--limit {_word(settings.game.called(code))}" for code in sorted(settings.limits - other.limits)]
-    return limits + [
-        _range_flag(each, settings.game.called(each.region)) for each in settings.ranges if each not in other.ranges
-    ]
-
-
-def _range_flag(given: TokenRange, region: str) -> str:
-    place = f"{region}:{given.token}" if given.token else region
-    return f"--range {_word(f'{place}={given.least},{given.most}')}"
+    called = settings.game.called
+    flags = [f"--limit {_word(called(code))}" for code in sorted(settings.limits - other.limits)]
+    for each in settings.ranges:
+        if each not in other.ranges:
+            place = f"{called(each.region)}:{each.token}" if each.token else called(each.region)
+            flags.append(f"--range {_word(f'{place}={each.least},{each.most}')}")
+    return flags
 
 
 def _word(text: str) -> str:

@@ -88,9 +88,8 @@ def _open_code(code: str, game: Game, options: Namespace) -> tuple[DealSettings,
     except MissingGameError as error:
         raise GroundplanError(f"{error.cause} Ask for the set-up file, or give the game with --board FILE.") from None
     except MissingProfileError as error:
-        raise GroundplanError(
-            f"{error.cause} Ask for the set-up file, or give the profile with --profile FILE."
-        ) from None
+        mend = "Ask for the set-up file, or give the profile with --profile FILE."
+        raise GroundplanError(f"{error.cause} {mend}") from None
     if given and settings.profile != given[0]:
         note_idle("--profile", f"on this code, which was made with {quoted(settings.profile.name)}")
     if options.board is not None and settings.game != game:

@@ -65,7 +65,3 @@ def png_parts(
 def write_parts(path: Path, parts: Iterable[bytes]) -> None:
     with replacing(path) as scratch, scratch.open("wb") as file:
         file.writelines(parts)
-
-
-def write_png(path: Path, width: int, height: int, paint: PaintPart, progress: Progress) -> None:
-    write_parts(path, png_parts(width, height, paint, progress))

@@ -8,10 +8,9 @@ from typing import Any, Generic, Protocol, TypeVar
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from app.services.history import History
-from app.services.jobs import Jobs, do_nothing
+from app.services.jobs import Jobs, OnError, OnResult, Task, do_nothing
 from app.services.services import AUTOSAVE_QUEUE, Services
-from engine.errors import GroundplanError, Problem
-from engine.progress import Progress
+from engine.errors import Problem
 
 SAME_SEED_MESSAGE = "The same seed gives the same result. Untick Keep for a new one."
 # Long enough for a new result to be painted first, and short enough that a crash loses little.
@@ -126,13 +125,7 @@ class EditQueue(QObject):
         self._waiting.append(action)
         self._run_waiting()
 
-    def run(
-        self,
-        title: str,
-        work: Callable[[Progress], T],
-        on_result: Callable[[T], object],
-        on_error: Callable[[GroundplanError], object] | None = None,
-    ) -> None:
+    def run(self, title: str, work: Task[T], on_result: OnResult[T], on_error: OnError | None = None) -> None:
         """Start a job that later commands wait for. Call it from an action that was given to `then`."""
 
         def ending(callback: Callable[..., object]) -> Callable[..., None]:
@@ -149,13 +142,7 @@ class EditQueue(QObject):
         fail = on_error or (lambda error: self._jobs.failed.emit(title, error))
         self._jobs.start(title, work, ending(on_result), ending(fail), on_cancel=ending(do_nothing), queue=self._queue)
 
-    def load(
-        self,
-        title: str,
-        work: Callable[[Progress], T],
-        on_result: Callable[[T], object],
-        on_error: Callable[[GroundplanError], object] | None = None,
-    ) -> None:
+    def load(self, title: str, work: Task[T], on_result: OnResult[T], on_error: OnError | None = None) -> None:
         """Start a job that generates or opens a new result. Nothing waits for it, and it cancels an earlier load."""
 
         def done(result: T) -> None:

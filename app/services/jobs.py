@@ -13,6 +13,10 @@ from engine.errors import GroundplanError
 from engine.progress import Progress
 
 T = TypeVar("T")
+# What a job does on its worker, and the callbacks that get its outcome.
+Task = Callable[[Progress], T]
+OnResult = Callable[[T], object]
+OnError = Callable[[GroundplanError], object]
 
 # A busy Python thread otherwise keeps the GUI thread waiting 5 ms at each call into Qt.
 _SWITCH_SECONDS = 0.0002
@@ -31,8 +35,8 @@ class Job:
     title: str
     lane: str | None
     queue: str | None
-    on_result: Callable[[Any], object]
-    on_error: Callable[[GroundplanError], object]
+    on_result: OnResult[Any]
+    on_error: OnError
     on_cancel: Callable[[], object]
     fraction: float = 0
     is_cancelled: bool = False
@@ -47,7 +51,7 @@ class Job:
             raise CancelledError
         self.fraction = fraction
 
-    def run(self, work: Callable[[Progress], object]) -> object:
+    def run(self, work: Task[object]) -> object:
         self.report(0)
         return work(self.report)
 
@@ -69,9 +73,9 @@ class Jobs(QObject):
     def start(
         self,
         title: str,
-        work: Callable[[Progress], T],
-        on_result: Callable[[T], object] = do_nothing,
-        on_error: Callable[[GroundplanError], object] | None = None,
+        work: Task[T],
+        on_result: OnResult[T] = do_nothing,
+        on_error: OnError | None = None,
         *,
         on_cancel: Callable[[], object] = do_nothing,
         lane: str | None = None,

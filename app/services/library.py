@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from app.services.database import LIBRARY_QUEUE
-from app.services.jobs import do_nothing
+from app.services.jobs import OnError, OnResult, Task, do_nothing
 from app.services.services import Services
 from engine.errors import GroundplanError
 from engine.progress import Progress
@@ -84,13 +84,7 @@ class Library(QObject, Generic[S, E]):
 
         self._services.jobs.start("", read, show, self._fail, lane=f"{self.noun} list", queue=LIBRARY_QUEUE)
 
-    def write(
-        self,
-        title: str,
-        work: Callable[[Progress], T],
-        then: Callable[[T], object] = do_nothing,
-        on_error: Callable[[GroundplanError], object] | None = None,
-    ) -> None:
+    def write(self, title: str, work: Task[T], then: OnResult[T] = do_nothing, on_error: OnError | None = None) -> None:
         """`entries` has the change by the time that `then` runs."""
 
         def write_and_list(progress: Progress) -> tuple[T, list[E] | GroundplanError]:
@@ -117,9 +111,8 @@ class Library(QObject, Generic[S, E]):
 
     def save_typed_name(self, row_id: int, name: str) -> None:
         """Called at each key press, so it makes no backup and reports no failure. The final `rename` does both."""
-        self._services.jobs.start(
-            "", lambda _: self.store.rename(row_id, name), on_error=do_nothing, queue=LIBRARY_QUEUE
-        )
+        jobs = self._services.jobs
+        jobs.start("", lambda _: self.store.rename(row_id, name), on_error=do_nothing, queue=LIBRARY_QUEUE)
 
     def delete(self, entries: Sequence[E]) -> None:
         def done(_: None) -> None:

@@ -43,7 +43,7 @@ class _ColumnsDialog(Dialog):
 
     def __init__(self, parent: QWidget, title: str, places: Sequence[int], confirm: Callable[[], object]) -> None:
         super().__init__(parent, title)
-        self.use_button = self.stay_button("Use these", confirm, is_default=True)
+        self.use_button = self.choice_button("Use these", confirm, is_default=True)
         self.grid = QGridLayout()
         self.grid.setContentsMargins(0, 0, 4, 0)
         self.grid.setHorizontalSpacing(14)
@@ -81,8 +81,8 @@ class RegionColumnsDialog(_ColumnsDialog):
         rows, guess = question.rows, question.guess
         width = max(len(each.cells) for each in rows)
         places = [place for place in range(width) if any(each.cell(place) for each in rows)]
-        super().__init__(parent, "What does each column hold?", places, self._confirm)
-        self._rows, self._then = rows, then
+        super().__init__(parent, "What does each column hold?", places, lambda: then(self._columns()))
+        self._rows = rows
         self.header_box = check_box("The first row holds titles", "Untick it if the first row is a region too")
         self.header_box.setChecked(guess.has_header)
         self.header_box.toggled.connect(self._follow)
@@ -113,16 +113,10 @@ class RegionColumnsDialog(_ColumnsDialog):
         self.show_cells(self._rows[0].cells if has_header else [], self._rows[has_header:])
         self.use_button.setEnabled("name" in places or "code" in places)
 
-    def _confirm(self) -> None:
-        columns = self._columns()
-        self.accept()
-        self._then(columns)
-
 
 class WeightColumnsDialog(_ColumnsDialog):
     def __init__(self, parent: QWidget, sheet: Sheet, then: Callable[[Choice], object]) -> None:
-        super().__init__(parent, "Which columns hold the weights?", sheet.figure_columns, self._confirm)
-        self._then = then
+        super().__init__(parent, "Which columns hold the weights?", sheet.figure_columns, lambda: then(self._choice()))
         # By column and token type.
         self.boxes = {
             (place, index): check_box(
@@ -152,11 +146,6 @@ class WeightColumnsDialog(_ColumnsDialog):
             if type_index == chosen_type and place != chosen_place:
                 box.setChecked(False)
         self.use_button.setEnabled(bool(self._choice()))
-
-    def _confirm(self) -> None:
-        choice = self._choice()
-        self.accept()
-        self._then(choice)
 
 
 def _likeliest(sheet: Sheet, type_index: int) -> int:

@@ -27,6 +27,8 @@ _VERSION = 1
 _QUEUE = "editor autosave"
 _PICTURE = "picture"
 _MAX_BYTES = 20 * MB
+# What a file that is damaged can raise while it is read.
+_DAMAGE = (GroundplanError, OSError, ValueError, TypeError, LookupError, AttributeError, ArithmeticError)
 
 
 class Recovered(NamedTuple):
@@ -124,14 +126,9 @@ class EditorAutosave:
         self._services.session_folder.collect_from_closed_windows(self._root.name)
         found = {}
         for folder in files_in(self._root):
-            file, picture = folder / self._file_name, folder / _PICTURE
-            # One that is damaged, or from a newer Groundplan, is left as it is.
-            with suppress(
-                GroundplanError, OSError, ValueError, TypeError, LookupError, AttributeError, ArithmeticError
-            ):
+            file, picture_file = folder / self._file_name, folder / _PICTURE
+            with suppress(*_DAMAGE):  # One that is damaged, or from a newer Groundplan, is left as it is.
                 if (record := json.loads(read_bytes(file, _MAX_BYTES)))["version"] == _VERSION:
-                    title, content = self._kind.read(
-                        record, read_bytes(picture, _MAX_BYTES) if picture.exists() else b""
-                    )
-                    found[file.stat().st_mtime_ns, folder] = Recovered(folder, title, content)
+                    picture = read_bytes(picture_file, _MAX_BYTES) if picture_file.exists() else b""
+                    found[file.stat().st_mtime_ns, folder] = Recovered(folder, *self._kind.read(record, picture))
         return [found[key] for key in sorted(found, reverse=True)]

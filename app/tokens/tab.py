@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QFileInfo
-from PySide6.QtWidgets import QStackedWidget
 
 from app.exporting import ExportFormat
 from app.painting.pages import Pages
@@ -33,7 +32,7 @@ from app.tokens.odds.view import OddsView
 from app.tokens.profile_editor.editor import UNSAVED_PROFILE, ProfileEditor
 from app.tokens.saved import UNSAVED_SETUP, SaveDialog, SetupsPanel
 from app.widgets.actions import Command
-from app.widgets.controls import STRETCH, action_button, column, panel, row, tab_bar
+from app.widgets.controls import STRETCH, action_button, column, panel, row, stack, tab_bar
 from app.widgets.dialogs import tell
 from app.widgets.lazy_page import LazyPage
 from app.widgets.library.backups import BackupDialogs
@@ -78,19 +77,14 @@ class TokensTab(DocumentTab[DealDocument]):
         self.deal_pane, self.odds = DealPane(document, self), OddsView(document, self._offer_fixes, self)
         self.saved_page = LazyPage(partial(SetupsPanel, context, document))
         self.region_menu = self._make_region_menu()
-        self.views = tab_bar(
-            "View", "The dealt board, the exact odds, or your saved set-ups", ("Board", "Odds", "Saved")
-        )
-        middle, side = self._middle, self._side = QStackedWidget(), QStackedWidget()
-        for page in (self.deal_pane.middle, self.odds.middle):
-            middle.addWidget(page)
-        for tables in (self.deal_pane.side, self.odds.side, self.saved_page):
-            side.addWidget(tables)
+        tip = "The dealt board, the exact odds, or your saved set-ups"
+        self.views = tab_bar("View", tip, ("Board", "Odds", "Saved"))
+        middle = self._middle = stack(self.deal_pane.middle, self.odds.middle)
+        side = self._side = stack(self.deal_pane.side, self.odds.side, self.saved_page)
         self.views.currentChanged.connect(self._show_view)
-        tools = [
-            action_button(context.actions[name])
-            for name in ("back", "forward", "present", "copy_text", "code", "print")
-        ]
+
+        names = ("back", "forward", "present", "copy_text", "code", "print")
+        tools = [action_button(context.actions[name]) for name in names]
         export = action_button(context.actions["export"], with_text=True)
         bar = ToolRow(row(self.views, STRETCH, *tools, export, margin=(8, 3, 6, 0), spacing=2), tools[3:])
         self.lay_out(self.form, panel(column(bar, middle, grow=middle), "card"), panel(column(side), "card"), "Tables")
@@ -225,9 +219,8 @@ class TokensTab(DocumentTab[DealDocument]):
 
     def _resume_in_its_game(self, resume: Callable[[Recovered], object], recovered: Recovered) -> None:
         game_source = recovered.content.game_source
-        if game_source in (None, self.document.form.game_source) or (
-            isinstance(game_source, Path) and not QFileInfo(game_source).exists()
-        ):
+        is_gone = isinstance(game_source, Path) and not QFileInfo(game_source).exists()
+        if is_gone or game_source in (None, self.document.form.game_source):
             resume(recovered)
         else:
             GameChoice(self.document).use(game_source, partial(resume, recovered))
@@ -242,11 +235,8 @@ class TokensTab(DocumentTab[DealDocument]):
         if (settings := self.document.settings) and recovered.content.code in settings.game.by_code:
             RangeDialog(self, self.document, settings, recovered.content.code, recovered)
         else:
-            tell(
-                self,
-                "The range cannot be set",
-                f"This game has no {quoted(recovered.title)}. Open its game, or discard it.",
-            )
+            words = f"This game has no {quoted(recovered.title)}. Open its game, or discard it."
+            tell(self, "The range cannot be set", words)
 
     def _adopt(self, profile: Profile) -> None:
         if (loaded := self.document.sources.loaded) and loaded.library.find(profile.name):
@@ -255,9 +245,8 @@ class TokensTab(DocumentTab[DealDocument]):
     def _offer_fixes(self, error: GroundplanError) -> None:
         if isinstance(error, ImpossibleRequestError):
             fixes = [(fix.label, partial(self.document.use_settings, fix.settings)) for fix in error.fixes]
-            title = (
-                "This is too much to count" if isinstance(error, TooMuchWorkError) else "No board fits these settings"
-            )
+            is_too_much = isinstance(error, TooMuchWorkError)
+            title = "This is too much to count" if is_too_much else "No board fits these settings"
             tell(self, title, f"{error.cause}\n\nAny of these works:", fixes)
         else:
             tell(self, "These settings cannot work", error)

@@ -1,11 +1,11 @@
 """Makes the standard controls, each with an accessible name and a tooltip, and with text kept as text."""
 
 import html
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import pairwise
 from typing import TypeVar, cast
 
-from PySide6.QtCore import QEvent, QObject, QSize, Qt
+from PySide6.QtCore import QEvent, QObject, QSignalBlocker, QSize, Qt
 from PySide6.QtGui import QAction, QInputEvent
 from PySide6.QtWidgets import (
     QAbstractSpinBox,
@@ -13,6 +13,7 @@ from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
     QFrame,
+    QGridLayout,
     QHBoxLayout,
     QLabel,
     QLayout,
@@ -20,6 +21,7 @@ from PySide6.QtWidgets import (
     QPushButton,
     QScrollArea,
     QSlider,
+    QStackedWidget,
     QStyledItemDelegate,
     QTabBar,
     QTabWidget,
@@ -177,6 +179,16 @@ def combo_box(name: str, tip: str, items: Iterable[tuple[str, object]] = ()) -> 
     return made
 
 
+def show_choices(box: QComboBox, texts: Mapping[str, str], current: str | None) -> None:
+    """`texts` has the text for each value. The box is refilled only if they have changed, and sends no signal."""
+    with QSignalBlocker(box):
+        if list(texts.items()) != [(box.itemData(place), box.itemText(place)) for place in range(box.count())]:
+            box.clear()
+            for value, text in texts.items():
+                box.addItem(text, value)
+        box.setCurrentIndex(box.findData(current))
+
+
 def tab_bar(name: str, tip: str, titles: Iterable[str]) -> QTabBar:
     made = described(QTabBar(drawBase=False, expanding=False), name, tip)
     for title in titles:
@@ -211,6 +223,28 @@ def row(*items: Item, margin: Margin = 0, spacing: int = 6, grow: Item = None) -
 
 def column(*items: Item, margin: Margin = 0, spacing: int = 6, grow: Item = None) -> QVBoxLayout:
     return _filled(QVBoxLayout(), items, margin, spacing, grow)
+
+
+def grid(*rows: Sequence[QWidget | None]) -> QGridLayout:
+    made = QGridLayout()
+    for down, widgets in enumerate(rows):
+        for across, widget in enumerate(widgets):
+            if widget:
+                made.addWidget(widget, down, across)
+    return made
+
+
+def stack(*pages: QWidget) -> QStackedWidget:
+    made = QStackedWidget()
+    for page in pages:
+        made.addWidget(page)
+    return made
+
+
+def delete_widgets(layout: QLayout) -> None:
+    while (item := layout.takeAt(0)) and (widget := item.widget()):
+        widget.hide()
+        widget.deleteLater()
 
 
 def labelled(text: str, field: QWidget, label_width: int = 0) -> QHBoxLayout:

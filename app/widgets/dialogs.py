@@ -4,13 +4,14 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from PySide6.QtCore import QDir, QStandardPaths, Qt, QUrl
-from PySide6.QtGui import QDesktopServices, QDropEvent
-from PySide6.QtWidgets import QDialog, QFileDialog, QLineEdit, QPushButton, QWidget
+from PySide6.QtGui import QDesktopServices, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QDialog, QFileDialog, QHBoxLayout, QLineEdit, QPushButton, QWidget
 
 from app.services.preferences import Preferences
 from app.widgets.controls import (
     STRETCH,
     Item,
+    Margin,
     button,
     column,
     described,
@@ -33,6 +34,9 @@ Choice = tuple[str, Callable[[], object]]
 class Dialog(QDialog):
     """Opens without blocking, so that jobs keep reporting; each button carries what it does."""
 
+    _margin: Margin = 18
+    _spacing = 12
+
     def __init__(self, parent: QWidget, title: str) -> None:
         super().__init__(parent.window())
         self.setWindowTitle(title)
@@ -53,12 +57,16 @@ class Dialog(QDialog):
         made.setMinimumWidth(max(84, made.sizeHint().width()))
         return made
 
+    def button_row(self, *buttons: Item) -> QHBoxLayout:
+        """At the right, and followed by Cancel."""
+        return row(STRETCH, *buttons, self.stay_button("Cancel", self.reject))
+
     def make_room(self) -> None:
         """Grow for a message that has just appeared."""
         self.resize(self.width(), max(self.height(), self.heightForWidth(self.width())))
 
     def open_with(self, *items: Item, grow: Item = None, width: int = _WIDTH, height: int = 0) -> None:
-        self.setLayout(layout := column(self.heading, *items, margin=18, spacing=12, grow=grow))
+        self.setLayout(layout := column(self.heading, *items, margin=self._margin, spacing=self._spacing, grow=grow))
         room = self.screen().availableSize()
         width = min(max(width, layout.minimumSize().width()), room.width())
         self.resize(width, min(max(height, layout.totalHeightForWidth(width)), room.height() - 40))
@@ -66,6 +74,20 @@ class Dialog(QDialog):
         first = (each for each in self.findChildren(QPushButton) if each.isDefault())
         if isinstance(self.focusWidget(), QPushButton | None) and (default := next(first, None)):
             default.setFocus()
+
+
+class EditorDialog(Dialog):
+    """Takes dropped files. It has no heading and narrow margins, to leave its table its rows on a short screen."""
+
+    _margin, _spacing = (10, 8, 10, 8), 6
+
+    def __init__(self, parent: QWidget, title: str) -> None:
+        super().__init__(parent, title)
+        self.setAcceptDrops(True)
+        self.heading.hide()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        event.setAccepted(bool(dropped_files(event)))
 
 
 def tell(
@@ -82,12 +104,9 @@ def tell(
     Enter takes the first choice, unless `is_final` says that it cannot be undone.
     """
     dialog = Dialog(parent, title)
-    buttons = [
-        dialog.choice_button(*choice, is_default=not (place or is_final)) for place, choice in enumerate(choices)
-    ]
-    close = dialog.stay_button(
-        dismiss or ("Cancel" if choices else "OK"), dialog.reject, is_default=is_final or not choices
-    )
+    buttons = [dialog.choice_button(*each, is_default=not (place or is_final)) for place, each in enumerate(choices)]
+    dismiss = dismiss or ("Cancel" if choices else "OK")
+    close = dialog.stay_button(dismiss, dialog.reject, is_default=is_final or not choices)
     is_long = sum(len(words) for words, _ in choices) > 32
     actions = column(*buttons, row(STRETCH, close)) if is_long else row(STRETCH, *buttons, close)
     dialog.open_with(selectable(label(str(text), wrap=True)), STRETCH, actions)
@@ -108,9 +127,7 @@ def ask_text(parent: QWidget, title: str, prompt: str, action: str, use: Callabl
         else:
             dialog.accept()
 
-    buttons = row(
-        STRETCH, dialog.stay_button(action, confirm, is_default=True), dialog.stay_button("Cancel", dialog.reject)
-    )
+    buttons = dialog.button_row(dialog.stay_button(action, confirm, is_default=True))
     dialog.open_with(label(prompt, wrap=True), field, problem, STRETCH, buttons)
     field.setFocus()
 

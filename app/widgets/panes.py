@@ -32,9 +32,8 @@ class FoldedPanelButton(QToolButton):
         super().paintEvent(event)
         with QPainter(self) as painter:
             painter.rotate(90)
-            painter.drawText(
-                QRect(12, -self.width(), self.height(), self.width()), Qt.AlignmentFlag.AlignVCenter, self._title
-            )
+            box = QRect(12, -self.width(), self.height(), self.width())
+            painter.drawText(box, Qt.AlignmentFlag.AlignVCenter, self._title)
 
 
 class Panes(QWidget):
@@ -52,10 +51,8 @@ class Panes(QWidget):
             self._splitter.setStretchFactor(index, int(pane is middle))
             self._splitter.setCollapsible(index, pane is side)
         side.setMinimumWidth(_SIDE_WIDTH)
-        self.form_strip, self.side_strip = (
-            FoldedPanelButton("Settings", self.show_form),
-            FoldedPanelButton(side_title, self.show_side),
-        )
+        self.form_strip = FoldedPanelButton("Settings", self.show_form)
+        self.side_strip = FoldedPanelButton(side_title, self.show_side)
         self.setLayout(layout := row(self.form_strip, self._splitter, self.side_strip, spacing=_GAP))
         layout.setSizeConstraint(layout.SizeConstraint.SetNoConstraint)
         self._splitter.splitterMoved.connect(self._dragged)
@@ -95,12 +92,10 @@ class Panes(QWidget):
         room = self.width() - picture - 2 * _GAP
         is_narrow = room - max(0, self._roomy_picture - picture) < form + _SIDE_WIDTH
         hides_form, hides_side = is_narrow and self._is_side_wanted, is_narrow and not self._is_side_wanted
-        for panel, strip, is_folded in (
-            (self._form, self.form_strip, hides_form),
-            (self._side, self.side_strip, hides_side),
-        ):
-            panel.setHidden(is_folded)
-            strip.setVisible(is_folded)
+        self._form.setHidden(hides_form)
+        self.form_strip.setVisible(hides_form)
+        self._side.setHidden(hides_side)
+        self.side_strip.setVisible(hides_side)
         if is_narrow or not self._was_dragged:
             left = self.form_strip.sizeHint().width() if hides_form else form
             right = self.side_strip.sizeHint().width() if hides_side else min(self._side_width, room - left)

@@ -60,13 +60,7 @@ class PrintDialog(Dialog):
         preview = column(self.preview, pager, grow=self.preview)
         body = row(side, preview, spacing=18, grow=preview)
         self.refresh()
-        self.open_with(
-            body,
-            row(STRETCH, *self._action_buttons, self.stay_button("Cancel", self.reject)),
-            grow=body,
-            width=760,
-            height=640,
-        )
+        self.open_with(body, self.button_row(*self._action_buttons), grow=body, width=760, height=640)
 
     def refresh(self) -> None:
         self._page = 0
@@ -166,13 +160,12 @@ def _start_printing(
         else:
             context.services.say("Printing is cancelled. The printer may finish any pages that it already has.")
 
+    def done(_: None) -> None:
+        context.services.say(f"Printed {counted(len(chosen or range(pages.count)), 'page')}.")
+
+    # A queued job with no lane would hold up the closing of the window.
     context.services.jobs.start(
-        "Printing",
-        work,
-        lambda _: context.services.say(f"Printed {counted(len(chosen or range(pages.count)), 'page')}."),
-        on_cancel=cancelled,
-        lane=f"printing {id(printer)}",  # A queued job with no lane would hold up the closing of the window.
-        queue=queue,
+        "Printing", work, done, on_cancel=cancelled, lane=f"printing {id(printer)}", queue=queue
     )
 
 

@@ -128,8 +128,7 @@ class SortableTable(QTableView):
         self._reset_header()
         header.setSortIndicatorShown(True)
         header.sortIndicatorChanged.connect(self._sort)
-        self._is_selecting_from_code = False
-        self.selectionModel().selectionChanged.connect(self._selection_changed)
+        self.selectionModel().selectionChanged.connect(self.chosen)
 
     def retitle(self, name: str, tip: str, columns: Sequence[Column]) -> None:
         described(self, name, tip)
@@ -179,13 +178,11 @@ class SortableTable(QTableView):
         ends = (place for place in places if place + 1 not in members)
         for first, last in zip((place for place in places if place - 1 not in members), ends, strict=True):
             selection.select(self.rows.index(first, 0), self.rows.index(last, len(self.rows.columns) - 1))
-        self._is_selecting_from_code = True
-        self.selectionModel().select(selection, QItemSelectionModel.SelectionFlag.ClearAndSelect)
-        if places:
-            self.selectionModel().setCurrentIndex(
-                self.rows.index(places[0], 0), QItemSelectionModel.SelectionFlag.NoUpdate
-            )
-        self._is_selecting_from_code = False
+        with QSignalBlocker(self):
+            model, flags = self.selectionModel(), QItemSelectionModel.SelectionFlag
+            model.select(selection, flags.ClearAndSelect)
+            if places:
+                model.setCurrentIndex(self.rows.index(places[0], 0), flags.NoUpdate)
 
     def show_hover(self, key: Hashable) -> None:
         if key != self.rows.hovered:
@@ -210,7 +207,3 @@ class SortableTable(QTableView):
     def _sort(self, place: int, order: Qt.SortOrder) -> None:
         self.rows.order = place, order
         self.show_rows(self.rows.rows, self.rows.ticked)
-
-    def _selection_changed(self) -> None:
-        if not self._is_selecting_from_code:
-            self.chosen.emit()

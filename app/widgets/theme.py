@@ -31,20 +31,16 @@ _COLOURS = {
     "error_ground": ("#fdeceb", "#4a2526"),
     "warning_ground": ("#fdf3d3", "#463c1c"),
 }
+_Role = QPalette.ColorRole
 _ROLES = {
-    "window": [QPalette.ColorRole.Window, QPalette.ColorRole.AlternateBase],
-    "card": [QPalette.ColorRole.Base, QPalette.ColorRole.ToolTipBase],
-    "field": [QPalette.ColorRole.Button],
-    "text": [
-        QPalette.ColorRole.WindowText,
-        QPalette.ColorRole.Text,
-        QPalette.ColorRole.ButtonText,
-        QPalette.ColorRole.ToolTipText,
-    ],
-    "soft": [QPalette.ColorRole.PlaceholderText],
-    "accent": [QPalette.ColorRole.Link, QPalette.ColorRole.LinkVisited, QPalette.ColorRole.Accent],
-    "primary": [QPalette.ColorRole.Highlight],
-    "edge": [QPalette.ColorRole.Mid],
+    "window": [_Role.Window, _Role.AlternateBase],
+    "card": [_Role.Base, _Role.ToolTipBase],
+    "field": [_Role.Button],
+    "text": [_Role.WindowText, _Role.Text, _Role.ButtonText, _Role.ToolTipText],
+    "soft": [_Role.PlaceholderText],
+    "accent": [_Role.Link, _Role.LinkVisited, _Role.Accent],
+    "primary": [_Role.Highlight],
+    "edge": [_Role.Mid],
 }
 TOOL_ICON_SIDE = 18
 STYLE = "fusion"
@@ -65,7 +61,7 @@ def apply_theme(name: str) -> None:
             palette.setColor(role, QColor(colours[key]))
     for role in _ROLES["text"]:
         palette.setColor(QPalette.ColorGroup.Disabled, role, QColor(colours["faint"]))
-    palette.setColor(QPalette.ColorRole.HighlightedText, Qt.GlobalColor.white)
+    palette.setColor(_Role.HighlightedText, Qt.GlobalColor.white)
     points = application.font().pointSizeF()
     sizes = {"title_size": round(points * 1.25), "small_size": round(points * 0.9, 1)}
     # Each padding_N is N pixels, less the blank that the font itself leaves above and below its letters.

@@ -17,9 +17,8 @@ class ToolRow(QWidget):
         self._spare, self._gap = spare, layout.spacing()
 
     def full_width(self) -> int:
-        return self.sizeHint().width() + sum(
-            each.sizeHint().width() + self._gap for each in self._spare if each.isHidden()
-        )
+        hidden = sum(each.sizeHint().width() + self._gap for each in self._spare if each.isHidden())
+        return self.sizeHint().width() + hidden
 
     def minimumSizeHint(self) -> QSize:
         spare = sum(each.sizeHint().width() for each in self._spare if not each.isHidden())

@@ -59,10 +59,10 @@ class CrashReporter(QObject):
     def _catch(self, kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
         import platform
 
-        versions = (
-            f"Groundplan {__version__}, Qt {qt_version}, Python {platform.python_version()}, {platform.platform()}"
+        python = f"Python {platform.python_version()}, {platform.platform()}"
+        details = "".join(
+            [f"Groundplan {__version__}, Qt {qt_version}, {python}\n", *traceback.format_exception(error)]
         )
-        details = "".join([versions, "\n", *traceback.format_exception(kind, error, trace)])
         logging.getLogger(__name__).error(details)
         if self.window is None:
             self._earlier_hook(kind, error, trace)

@@ -32,11 +32,10 @@ def open_window(paths: Sequence[Path], *, is_check: bool = False) -> int:
         import_module(library)
     from app.window.application import run_application
 
-    if not needs_x:
-        return run_application(paths, is_check=is_check)
-    # The connection stays open: an X server with no other client resets when its last one leaves.
-    xcb = ctypes.CDLL("libxcb.so.1")
-    xcb.xcb_connect.restype = ctypes.c_void_p
-    if xcb.xcb_connection_has_error(ctypes.c_void_p(xcb.xcb_connect(None, None))):
-        raise GroundplanError(_NO_DISPLAY)
+    if needs_x:
+        # The connection stays open: an X server with no other client resets when its last one leaves.
+        xcb = ctypes.CDLL("libxcb.so.1")
+        xcb.xcb_connect.restype = ctypes.c_void_p
+        if xcb.xcb_connection_has_error(ctypes.c_void_p(xcb.xcb_connect(None, None))):
+            raise GroundplanError(_NO_DISPLAY)
     return run_application(paths, is_check=is_check)

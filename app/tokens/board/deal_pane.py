@@ -79,9 +79,8 @@ class DealPane(QObject):
         empty = column(line, self._empty_title, self.empty, spacing=4)
         self._empty_parts = (line, self._empty_title, self.empty)
         self._show_empty_table(False)
-        middle = column(
-            heading, self.out_of_date, self.view, self.legend, self.notes, empty, margin=(12, 2, 12, 8), spacing=4
-        )
+        parts = (heading, self.out_of_date, self.view, self.legend, self.notes, empty)
+        middle = column(*parts, margin=(12, 2, 12, 8), spacing=4)
         # The empty regions get the height that the board has no use for.
         middle.setStretchFactor(self.view, 1000)
         middle.setStretchFactor(empty, 1)
@@ -136,9 +135,10 @@ class DealPane(QObject):
             each.setVisible(bool(each.text()))
 
     def _show_blank(self, layout: BoardLayout) -> None:
-        self.view.show_board(
-            layout, lambda board, painter: board.paint_deal(painter, None), lambda code: layout.game.by_code[code].name
-        )
+        def describe(code: str) -> str:
+            return layout.game.by_code[code].name
+
+        self.view.show_board(layout, lambda board, painter: board.paint_deal(painter, None), describe)
         self.legend.show_entries(board_legend(layout.game))
         self.lists.show_blank(layout.game)
         self.caption.setText(_BLANK)

@@ -64,10 +64,8 @@ class EmptyRegions(QListWidget):
         metrics = self.fontMetrics()
         widths = sorted(metrics.horizontalAdvance(region.name) for region in regions) or [0]
         usual = metrics.horizontalAdvance("New Hampshire")
-        return QSize(
-            min(2 * usual, max(usual, widths[-1 if len(widths) <= _FEW else (len(widths) - 1) * 9 // 10])) + 12,
-            letter_height(self.font()) + 3,
-        )
+        wanted = widths[-1 if len(widths) <= _FEW else (len(widths) - 1) * 9 // 10]
+        return QSize(min(2 * usual, max(usual, wanted)) + 12, letter_height(self.font()) + 3)
 
     def keys(self) -> list[str]:
         return list(self._items)

@@ -3,12 +3,12 @@
 from itertools import chain
 from typing import Any, NamedTuple
 
-from PySide6.QtWidgets import QGridLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
 from app.tokens.document.deal_commands import DealCommands
 from app.tokens.document.deal_document import DealDocument
 from app.tokens.editor_autosave import EditorAutosave, EditorKind, Recovered, game_from_text, game_text
-from app.widgets.controls import STRETCH, label, row
+from app.widgets.controls import STRETCH, grid, label
 from app.widgets.dialogs import Dialog
 from app.widgets.fields import Banner, NumberBox
 from engine.text.phrases import counted
@@ -47,29 +47,21 @@ class RangeDialog(Dialog):
         self._autosave = EditorAutosave(document.services, UNSAVED_RANGE)
         titles: dict[str | None, str] = {None: "All tokens together"} if len(settings.types) > 1 else {}
         titles |= {each.name: capitalised(each.noun.many) for each in settings.types}
-        grid = QGridLayout()
-        grid.setColumnStretch(0, 1)
-        for place, title in enumerate(("At least", "At most"), 1):
-            grid.addWidget(label(title, "soft"), 0, place)
         # By type name, and None for all together.
         self.boxes: dict[str | None, tuple[NumberBox, NumberBox]] = {}
-        for place, (token, title) in enumerate(titles.items(), 1):
-            own = [
-                each for each in settings.ranges if each.region == code and (each.token == token or len(titles) == 1)
-            ]
+        in_region = [each for each in settings.ranges if each.region == code]
+        for token, title in titles.items():
+            own = [each for each in in_region if each.token == token or len(titles) == 1]
             least, most = self.boxes[token] = self._box(title, "at least"), self._box(title, "at most")
             least.setValue(min(region.spaces, max((each.least for each in own), default=0)))
             most.setValue(min([region.spaces, *(each.most for each in own)]))
-            for across, widget in enumerate((label(title, wrap=True), least, most)):
-                grid.addWidget(widget, place, across)
+        rows = ((label(title, wrap=True), *self.boxes[token]) for token, title in titles.items())
+        table = grid((None, label("At least", "soft"), label("At most", "soft")), *rows)
+        table.setColumnStretch(0, 1)
         self.problem = Banner("error")
-        about = label(
-            f"It has {counted(region.spaces, 'space')}. Every deal and the odds will keep to this.", "soft", wrap=True
-        )
-        buttons = row(
-            STRETCH, self.stay_button("Set", self._confirm, is_default=True), self.stay_button("Cancel", self.reject)
-        )
-        self.open_with(about, grid, self.problem, STRETCH, buttons, width=420)
+        about = f"It has {counted(region.spaces, 'space')}. Every deal and the odds will keep to this."
+        buttons = self.button_row(self.stay_button("Set", self._confirm, is_default=True))
+        self.open_with(label(about, "soft", wrap=True), table, self.problem, STRETCH, buttons, width=420)
         first = next(iter(self.boxes.values()))[0]
         first.setFocus()
         first.selectAll()
@@ -102,14 +94,12 @@ class RangeDialog(Dialog):
             self.problem.say(problem)
             self.make_room()
             return
-        region = self._region
-        ranges = [
-            TokenRange(region.code, least.whole(), most.whole(), token) for token, (least, most) in self.boxes.items()
-        ]
+        code, whole_range = self._region.code, (0, self._region.spaces)
+        ranges = [TokenRange(code, least.whole(), most.whole(), token) for token, (least, most) in self.boxes.items()]
         self._autosave.discard()
         self.accept()
         DealCommands(self._document).set_ranges(
-            region.code, [each for each in ranges if (each.least, each.most) != (0, region.spaces)]
+            code, [each for each in ranges if (each.least, each.most) != whole_range]
         )
 
     @staticmethod

@@ -2,20 +2,14 @@
 
 from collections.abc import Collection, Sequence
 from functools import partial
-from typing import Any, Protocol
 
 from PySide6.QtCore import QObject, Signal
 
+from app.tokens.board.empty_regions import EmptyRegions
 from app.tokens.board.view import BoardView
+from app.widgets.tables import SortableTable
 
-
-class LinkedTable(Protocol):
-    chosen: Any
-    hovered: Any
-
-    def selected_keys(self) -> list[Any]: ...
-    def select(self, keys: Collection[str]) -> None: ...
-    def show_hover(self, key: str | None) -> None: ...
+LinkedTable = SortableTable | EmptyRegions
 
 
 class RegionLink(QObject):

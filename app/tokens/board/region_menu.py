@@ -46,10 +46,8 @@ class RegionMenu(QMenu):
         dealt = None if self._document.shows_odds else commands.dealt
         if holding := dealt and tokens_in(dealt, code):
             self.addAction(plain_caption(f"Pin: keep {holding}"), partial(commands.pin, code))
-        is_empty = dealt and not holding
-        self.addAction(
-            "Veto or pin: keep it empty" if is_empty else "Veto: no tokens here", partial(commands.veto, code)
-        )
+        veto = "Veto or pin: keep it empty" if dealt and not holding else "Veto: no tokens here"
+        self.addAction(veto, partial(commands.veto, code))
         self.addAction("Give it a range…", lambda: RangeDialog(self._tab, self._document, settings, code))
         if own := [each for each in settings.ranges if each.region == code]:
             self.addAction("Clear: deal it freely", partial(commands.clear, own))

@@ -79,10 +79,8 @@ class TokenList(QWidget):
         self._icon.setFixedSize(_ICON, _ICON)
         self.heading.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.more.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        head, foot = (
-            row(self._icon, self.heading, grow=self.heading),
-            row(self.more, self.total, margin=(4, 0, 4, 0), grow=self.more),
-        )
+        head = row(self._icon, self.heading, grow=self.heading)
+        foot = row(self.more, self.total, margin=(4, 0, 4, 0), grow=self.more)
         self.setLayout(layout := column(head, self.table, foot, spacing=2, grow=self.table))
         layout.addStretch()
         self.table.verticalScrollBar().valueChanged.connect(self._count_hidden_rows)

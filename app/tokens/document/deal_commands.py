@@ -11,8 +11,9 @@ from engine.storage.labels import SetupEntry
 from engine.text.phrases import quoted
 from engine.tokens.deal import Deal
 from engine.tokens.formats.deal_record import deal_from_record
-from engine.tokens.pinning import clear_region, pin_region, redeal_type, set_range, unlike, veto_region, without_ranges
+from engine.tokens.pinning import clear_region, pin_region, redeal_type, set_range, unlike, veto_region
 from engine.tokens.ranges import TokenRange
+from engine.tokens.restrictions import without_ranges
 from engine.tokens.settings import DealSettings
 
 # So many of the newest set-ups are searched for one of this game.
@@ -70,10 +71,10 @@ class DealCommands:
             avoiding, name = outcome
             if document.settings != settings:
                 return
+            words = f"As far as the rules allow, no token stands where it did in {name}."
             if avoiding == settings:
-                document.deal_once(avoiding, f"Nothing more could be kept from where it stood in {name}.")
-            else:
-                document.deal_once(avoiding, f"As far as the rules allow, no token stands where it did in {name}.")
+                words = f"Nothing more could be kept from where it stood in {name}."
+            document.deal_once(avoiding, words)
 
         document.services.jobs.start("Avoiding the last game", work, done, lane="last game")
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from PySide6.QtCore import Signal
 
 from app.services.document import SAME_SEED_MESSAGE, Document, Step
-from app.services.jobs import do_nothing
+from app.services.jobs import OnError, do_nothing
 from app.services.services import Services
 from app.tokens.document.autosave import DealAutosave, DealStep, OtherGames
 from app.tokens.document.library_link import LibraryLink
@@ -95,9 +95,8 @@ class DealDocument(Document[Request, DealSnapshot]):
 
     def edit_form(self, form: Request, field: Hashable = None) -> None:
         if form != self.form:
-            self._record(
-                Step(form, self.result, field), merge=field is not None and field == self.history.current.field
-            )
+            is_same_field = field is not None and field == self.history.current.field
+            self._record(Step(form, self.result, field), merge=is_same_field)
 
     def choose_profile(self, name: str) -> None:
         """The form's `difference` overrides one profile's, so it is reset for another."""
@@ -211,9 +210,8 @@ class DealDocument(Document[Request, DealSnapshot]):
         game_source = self.form.game_source
 
         def deal(progress: Progress) -> DealSnapshot:
-            return DealSnapshot(
-                deal_tokens(settings, seed, progress=progress), board_layout(settings.game), game_source
-            )
+            dealt = deal_tokens(settings, seed, progress=progress)
+            return DealSnapshot(dealt, board_layout(settings.game), game_source)
 
         def show(shown: DealSnapshot) -> None:
             earlier = self.result
@@ -299,7 +297,8 @@ class DealDocument(Document[Request, DealSnapshot]):
     @property
     def saved_entry(self) -> SetupEntry | None:
         """The library's entry for the deal on screen."""
-        return self._link.entry_of(self.result) if self.result else None
+        setup_id = self.result and self.result.save_state.setup_id
+        return self.library.entries.get(setup_id) if setup_id else None
 
     @property
     def setup_name(self) -> str:
@@ -315,14 +314,7 @@ class DealDocument(Document[Request, DealSnapshot]):
         return "" if is_deleted else save_state.notes
 
     def save(
-        self,
-        shown: DealSnapshot,
-        name: str,
-        notes: str,
-        *,
-        as_new: bool,
-        then: Callable[[], object],
-        on_error: Callable[[GroundplanError], object],
+        self, shown: DealSnapshot, name: str, notes: str, *, as_new: bool, then: Callable[[], object], on_error: OnError
     ) -> None:
         def done(message: str) -> None:
             self.services.say(message)
@@ -348,10 +340,8 @@ class DealDocument(Document[Request, DealSnapshot]):
         self.edits.then(move)
 
     def _show(self, shown: DealSnapshot, form: Request, *, replaces_seed: bool = False) -> None:
-        earlier, self.shows_odds = self.result, False
-        is_stored_with_its_game = form.game_source != self.form.game_source and not isinstance(
-            self.form.game_source, Game
-        )
+        earlier, earlier_game, self.shows_odds = self.result, self.form.game_source, False
+        is_stored_with_its_game = form.game_source != earlier_game and not isinstance(earlier_game, Game)
         self._record(Step(form, shown), replaces_seed=replaces_seed)
         if earlier and earlier.ticks - shown.ticks and not is_stored_with_its_game:
             self.services.say("This replaced a board with ticks. Undo brings it back.")

@@ -5,8 +5,9 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from app.services.jobs import do_nothing
+from app.services.jobs import Task, do_nothing
 from app.tokens.document.deal_document import DealDocument
+from app.tokens.document.sources import SOURCES_QUEUE
 from engine.files.writing import delete_file
 from engine.progress import Progress
 from engine.text.names import plain_line
@@ -15,7 +16,7 @@ from engine.tokens.games.board_csv import column_question, read_board
 from engine.tokens.games.columns import Columns, UnclearColumnsError
 from engine.tokens.games.game import Game
 from engine.tokens.games.library import USA
-from engine.tokens.games.shelf import GameSource, add_game
+from engine.tokens.games.shelf import GameSource, add_game, load_game
 from engine.tokens.profiles.importing import is_weights_file
 
 
@@ -24,11 +25,8 @@ class GameChoice:
         self._document, self._sources = document, document.sources
 
     def use(self, game_source: GameSource, then: Callable[[], object] = do_nothing) -> None:
-        self._load(
-            "Loading the game",
-            lambda _: game_source.absolute() if isinstance(game_source, Path) else game_source,
-            then=then,
-        )
+        source = game_source.absolute() if isinstance(game_source, Path) else game_source
+        self._load("Loading the game", lambda _: source, then=then)
 
     def add(self, title: str, make: Callable[[Progress], Game]) -> None:
         """Add a game to the user's own, and deal it. Its import notes are not stored, so they are shown now."""
@@ -74,13 +72,13 @@ class GameChoice:
     def _load(
         self,
         title: str,
-        find: Callable[[Progress], GameSource],
+        find: Task[GameSource],
         *,
         deals: bool = False,
         notes: Sequence[str] = (),
         then: Callable[[], object] = do_nothing,
     ) -> None:
-        """Switch to a game. Unless it has a stored deal, deal it if `deals` is set or a deal was on screen."""
+        """Switch to a game, if it loads. Unless it has a stored deal, deal it if `deals` or one was on screen."""
         document = self._document
 
         def report(had_deal: bool) -> None:
@@ -107,7 +105,9 @@ class GameChoice:
                 document.edit_form(replace(document.form, counts=(), added=()))
             self._sources.change("", do_nothing, lambda _: finish())  # Its file may be newer than what is loaded.
 
-        def adopt_after_edits(game_source: GameSource, game: Game) -> None:
-            document.edits.then(partial(adopt, game_source, game))
+        def work(progress: Progress) -> tuple[GameSource, Game]:
+            game_source = find(progress)
+            return game_source, load_game(game_source)
 
-        self._sources.fetch_game(title, find, adopt_after_edits)
+        jobs = document.services.jobs
+        jobs.start(title, work, lambda found: document.edits.then(partial(adopt, *found)), queue=SOURCES_QUEUE)

@@ -10,7 +10,6 @@ from app.tokens.document.snapshot import DealSnapshot, SaveState
 from app.tokens.pictures.painter import board_thumbnail
 from engine.errors import GroundplanError
 from engine.files.thumbnails import THUMBNAIL_SIDE
-from engine.storage.labels import SetupEntry
 from engine.text.names import tidy
 
 _SAVED_AS_NEW = "The saved set-up was changed or deleted meanwhile, so this is saved as a new one."
@@ -20,10 +19,6 @@ class LibraryLink:
     def __init__(self, services: Services, parent: QObject) -> None:
         self._games_folder = services.folders.games
         self.library = library_of_setups(services, parent)
-
-    def entry_of(self, shown: DealSnapshot) -> SetupEntry | None:
-        setup_id = shown.save_state.setup_id
-        return self.library.entries.get(setup_id) if setup_id else None
 
     def load(self, setup_id: int) -> DealSnapshot:
         """Runs on a worker."""

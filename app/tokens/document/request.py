@@ -39,12 +39,9 @@ class Request:
 
     @classmethod
     def of(cls, settings: DealSettings, game_source: GameSource, own_profile: Profile | None) -> "Request":
-        names, own = [each.name for each in settings.types], len(settings.game.types)
-        counts = tuple(sorted(zip(names, settings.counts, strict=True)))
-        ranges, added = settings.standing_ranges, tuple(names[own:])
-        return cls(
-            settings.profile.name, counts, settings.limits, settings.difference, game_source, ranges, added, own_profile
-        )
+        name, counts = settings.profile.name, tuple(sorted(settings.tokens.items()))
+        ranges, added = settings.standing_ranges, tuple(settings.tokens)[len(settings.game.types) :]
+        return cls(name, counts, settings.limits, settings.difference, game_source, ranges, added, own_profile)
 
     @classmethod
     def from_session(cls, values: Preferences) -> "Request":
@@ -90,13 +87,8 @@ class Request:
         game, counts = loaded.game, _counts_that_fit(loaded.game) | dict(self.counts)
         profile = self.find_profile(self.profile, loaded) or loaded.library.profiles[0]
         names = [*(each.name for each in game.types), *self.added][:MAX_TYPES]
-        settings = DealSettings(
-            profile,
-            limits=self.limits.intersection(game.by_code),
-            game=game,
-            difference=self.difference,
-            tokens={name: counts[name] for name in names if name in counts},
-        )
+        tokens = {name: counts[name] for name in names if name in counts}
+        settings = DealSettings(profile, game, tokens, self.limits.intersection(game.by_code), self.difference)
         ranges = [
             each
             for each in self.ranges

@@ -64,9 +64,8 @@ class DealSnapshot:
         return record_picture(self.dealt) or b""
 
     def write(self, path: Path) -> None:
-        write_parcel(
-            path, RECORD_VERSION, self.record() | {"filing": asdict(self.save_state)}, {_PICTURE: self.picture}
-        )
+        record = self.record() | {"filing": asdict(self.save_state)}
+        write_parcel(path, RECORD_VERSION, record, {_PICTURE: self.picture})
 
     @property
     def identity(self) -> Deal:

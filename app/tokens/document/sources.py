@@ -28,7 +28,8 @@ AskColumns = Callable[[Sheet, Callable[[Choice], object]], object]
 
 # A text editor saves a file in several steps, so wait for the last.
 _SETTLE_MS = 200
-_QUEUE = "profiles"
+# The job queue for reading and writing games and profiles.
+SOURCES_QUEUE = "profiles"
 
 
 class Loaded(NamedTuple):
@@ -76,17 +77,6 @@ class Sources(QObject):
             self._game_source = game_source
             self.reload()
 
-    def fetch_game(
-        self, title: str, find: Callable[[Progress], GameSource], then: Callable[[GameSource, Game], object]
-    ) -> None:
-        """A game that does not load is refused, and `then` is not called."""
-
-        def work(progress: Progress) -> tuple[GameSource, Game]:
-            game_source = find(progress)
-            return game_source, load_game(game_source)
-
-        self._jobs.start(title, work, lambda found: then(*found), queue=_QUEUE)
-
     def import_profile(
         self, path: Path, then: Callable[[Imported], object], ask: AskColumns, choice: Choice | None = None
     ) -> None:
@@ -130,7 +120,7 @@ class Sources(QObject):
                 self.game_edited.emit()
             then(result)
 
-        self._jobs.start(title, run, done, queue=_QUEUE)
+        self._jobs.start(title, run, done, queue=SOURCES_QUEUE)
 
     def reload(self) -> None:
         self.change("", do_nothing)

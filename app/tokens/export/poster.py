@@ -8,7 +8,7 @@ from PySide6.QtGui import QPainter
 from PySide6.QtSvg import QSvgGenerator
 
 from app.painting.legend import legend_height, paint_legend
-from app.painting.png import write_png
+from app.painting.png import png_parts, write_parts
 from app.painting.state import restoring
 from app.painting.text import RIGHT, SOFT_INK, draw_text, pixel_font, text_width
 from app.tokens.export.blocks import Block, height_of, paint_blocks, paragraph
@@ -95,7 +95,7 @@ def write_deal_png(dealt: Deal, path: Path, progress: Progress) -> None:
         painter.scale(_PNG_SCALE, _PNG_SCALE)
         _paint_poster(painter, blocks)
 
-    write_png(path, WIDTH * _PNG_SCALE, round(height_of(blocks)) * _PNG_SCALE, paint, progress)
+    write_parts(path, png_parts(WIDTH * _PNG_SCALE, round(height_of(blocks)) * _PNG_SCALE, paint, progress))
 
 
 def write_deal_svg(dealt: Deal, path: Path) -> None:

@@ -61,9 +61,8 @@ def sheet_pages(export: DealExport) -> Pages:
 def _lay_out(export: DealExport, height: float) -> list[list[Block]]:
     poster, lists = Poster(export.dealt, WIDTH), TickLists(export.dealt, WIDTH)
     day = export.date or datetime.date.today()
-    heading = poster.heading(
-        export.name.strip(), QLocale.c().toString(QDate(day.year, day.month, day.day), "d MMMM yyyy")
-    )
+    date = QLocale.c().toString(QDate(day.year, day.month, day.day), "d MMMM yyyy")
+    heading = poster.heading(export.name.strip(), date)
     foot = [*_remarks(export), *[_ruled_line()] * _FEWEST_RULED_LINES]
     roomy_board = max(height / 3, height - height_of([*heading, *poster.board(0)]) - 1)
     least_scale = min(_LEAST_BOARD_SCALE, poster.board_scale(roomy_board))
@@ -143,9 +142,8 @@ class TickLists:
             for start in range(0, max(1, *(len(self._rows[index]) for index in line)), part):
                 rows = {index: self._rows[index][start : start + part] for index in line}
                 depth = ceil(max(map(len, rows.values())) / arrangement.columns)
-                yield Block(
-                    _TITLE_HEIGHT + depth * arrangement.row_height, partial(self._paint, rows, arrangement, start)
-                )
+                height = _TITLE_HEIGHT + depth * arrangement.row_height
+                yield Block(height, partial(self._paint, rows, arrangement, start))
                 yield Block(_LIST_GAP)
 
     def _total(self, type_index: int) -> str:

@@ -46,10 +46,8 @@ class GameButton(QPushButton):
         self._fit_caption()
 
     def _fit_caption(self) -> None:
-        fitting = self.fontMetrics().elidedText(
-            self._caption, Qt.TextElideMode.ElideRight, self.width() - 2 * _ARROW_ROOM
-        )
-        self.setText(plain_caption(fitting))
+        room = self.width() - 2 * _ARROW_ROOM
+        self.setText(plain_caption(self.fontMetrics().elidedText(self._caption, Qt.TextElideMode.ElideRight, room)))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
@@ -70,7 +68,6 @@ class GameMenu(QMenu):
 
     def open_file(self, path: Path) -> None:
         """A game file is copied among the user's games. A table stays where it is, so that edits to it show."""
-        document = self._document
 
         def open_as(is_game: bool) -> None:
             if is_game:
@@ -78,7 +75,7 @@ class GameMenu(QMenu):
             else:
                 self._choice.open_table(path)
 
-        document.services.jobs.start("", lambda _: is_game_file(path), open_as)
+        self._document.services.jobs.start("", lambda _: is_game_file(path), open_as)
 
     def new_game(self, picture: Path | None = None) -> None:
         self._edit(None, None, picture)
@@ -140,6 +137,5 @@ class GameMenu(QMenu):
 
     def _ask_to_delete(self, name: str, path: Path) -> None:
         words = "Its file cannot be brought back. Saved set-ups have their own copy of it, and still open."
-        tell(
-            self._tab, f"Delete {quoted(name)}?", words, [("Delete", partial(self._choice.delete, path))], is_final=True
-        )
+        delete = partial(self._choice.delete, path)
+        tell(self._tab, f"Delete {quoted(name)}?", words, [("Delete", delete)], is_final=True)

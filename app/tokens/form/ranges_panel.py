@@ -7,10 +7,21 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from app.tokens.document.deal_commands import DealCommands
 from app.tokens.document.deal_document import DealDocument
-from app.widgets.controls import STRETCH, button, column, icon_button, label, panel, plain_caption, row, rule
+from app.widgets.controls import (
+    STRETCH,
+    button,
+    column,
+    delete_widgets,
+    icon_button,
+    label,
+    panel,
+    plain_caption,
+    row,
+    rule,
+)
 from app.widgets.keys import spelled
 from engine.tokens.games.token_types import capitalised
-from engine.tokens.restrictions import Restriction, restrictions_of
+from engine.tokens.restrictions import Restriction, ranges_of, restrictions_of
 from engine.tokens.settings import DealSettings
 
 
@@ -19,7 +30,6 @@ class RestrictionList(QWidget):
         super().__init__()
         self._commands = commands
         self.restrictions: list[Restriction] = []
-        self._rows: list[QWidget] = []
         self._list = column(spacing=4)
         self.clear_button = button("Clear all", "Drop every pin, veto and range", self._clear_all)
         title = row(label("In force", "heading"), STRETCH, self.clear_button)
@@ -30,27 +40,19 @@ class RestrictionList(QWidget):
         if (restrictions := restrictions_of(settings)) == self.restrictions:
             return
         self.restrictions = restrictions
-        for old in self._rows:
-            self._list.takeAt(0)  # Or PySide's wrapper of the layout item outlives the item.
-            old.hide()
-            old.deleteLater()
-        self._rows = [self._row(restriction) for restriction in restrictions]
-        for each in self._rows:
-            self._list.addWidget(each)
+        delete_widgets(self._list)
+        for restriction in restrictions:
+            self._list.addWidget(self._row(restriction))
         self.setVisible(bool(restrictions))
 
     def _row(self, restriction: Restriction) -> QWidget:
         words = label(capitalised(restriction.label), wrap=True)
-        clear = icon_button(
-            "close",
-            f"Clear: {plain_caption(restriction.label)}",
-            "Clear this",
-            partial(self._commands.clear, restriction.ranges),
-        )
+        name = f"Clear: {plain_caption(restriction.label)}"
+        clear = icon_button("close", name, "Clear this", partial(self._commands.clear, restriction.ranges))
         return panel(row(words, clear, spacing=2, grow=words))
 
     def _clear_all(self) -> None:
-        self._commands.clear(each for restriction in self.restrictions for each in restriction.ranges)
+        self._commands.clear(ranges_of(self.restrictions))
 
 
 class RangesPanel(QWidget):

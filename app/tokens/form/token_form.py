@@ -18,6 +18,7 @@ from app.widgets.controls import (
     check_box,
     column,
     combo_box,
+    delete_widgets,
     described,
     label,
     order_tabs,
@@ -26,6 +27,7 @@ from app.widgets.controls import (
     rule,
     scrolling,
     set_role,
+    show_choices,
 )
 from app.widgets.dialogs import tell
 from app.widgets.fields import Banner, NumberBox, SeedField, typos_in
@@ -80,9 +82,8 @@ class TokenForm(QFrame):
         self._counts = [CountRow() for _ in range(MAX_TYPES)]
         self._types: tuple[TokenType, ...] = ()
         self.ranges_panel = ranges_panel
-        self.generate_button = button(
-            "Generate", f"Deal a new board ({spelled('Ctrl+G')})", document.generate, "primary"
-        )
+        tip = f"Deal a new board ({spelled('Ctrl+G')})"
+        self.generate_button = button("Generate", tip, document.generate, "primary")
         self.difference_note, self.problems = Banner("info", stacked=True), Banner("error")
         self.file_problems = Banner("warning", stacked=True)
         self.own_game, self.own_profile = Banner("info", stacked=True), Banner("info", stacked=True)
@@ -177,10 +178,7 @@ class TokenForm(QFrame):
 
     def _show_limits(self, settings: DealSettings) -> None:
         if tuple(self.limits) != settings.offered_limits:
-            for old in self.limits.values():
-                self._limits_layout.takeAt(0)  # Or PySide's wrapper of the layout item outlives the item.
-                old.hide()
-                old.deleteLater()
+            delete_widgets(self._limits_layout)
             self.limits = {code: self._limit_box(code) for code in settings.offered_limits}
             order_tabs(self)
         for code, box in self.limits.items():
@@ -224,14 +222,9 @@ class TokenForm(QFrame):
 
     def _show_profiles(self, loaded: Loaded, chosen: Profile) -> None:
         """A set-up brings its own copy of a profile that is missing or different here."""
-        box, names, own = self.profile_box, loaded.offered_profiles(chosen.name), self._document.form.own_profile
-        if own and own.name not in names:
-            names.append(own.name)
-        with QSignalBlocker(box):
-            if names != [box.itemText(place) for place in range(box.count())]:
-                box.clear()
-                box.addItems(names)
-            box.setCurrentIndex(box.findText(chosen.name))
+        names, own = loaded.offered_profiles(chosen.name), self._document.form.own_profile
+        names += [own.name] if own else []
+        show_choices(self.profile_box, {name: name for name in names}, chosen.name)
         mine, words = loaded.library.find(chosen.name), "This is the set-up’s profile."
         if not own or own.name != chosen.name or (mine and mine.rules == own.rules):
             self.own_profile.say("")

@@ -3,12 +3,12 @@
 from dataclasses import replace
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QStackedWidget, QWidget
+from PySide6.QtWidgets import QWidget
 
 from app.tokens.game_editor.placing_view import PlacingView
 from app.tokens.game_editor.session import Session
 from app.tokens.pictures.legend import board_legend
-from app.widgets.controls import STRETCH, button, column, combo_box, icon_button, label, panel, row
+from app.widgets.controls import STRETCH, button, column, combo_box, icon_button, label, panel, row, show_choices, stack
 from app.widgets.fields import Banner
 from app.widgets.legend import Legend
 from engine.text.phrases import cut_short, quoted
@@ -38,10 +38,8 @@ class BoardSide(QWidget):
         # Its height must not change, or the picture would move between two clicks.
         self.hint.setFixedHeight(max(self.hint.button.sizeHint().height(), 2 * self.fontMetrics().height()) + 14)
         self.view, self.legend = PlacingView(), Legend()
-        self._pages = QStackedWidget()
         self._invitation = label(role="soft", wrap=True)
-        self._pages.addWidget(self._empty_page())
-        self._pages.addWidget(self.view)
+        self._pages = stack(self._empty_page(), self.view)
         caption = label("Drawn as", buddy=self.drawing)
         bar = row(caption, self.drawing, STRETCH, self.picture_button, self.remove_button)
         self.setLayout(column(bar, self.hint, self._pages, self.legend, grow=self._pages))
@@ -98,11 +96,8 @@ class BoardSide(QWidget):
         is_zone_map = draft.on_its_picture().drawing == ZONE_MAP
         choices = {CARDS: "Cards", PICTURE: "The zone map" if is_zone_map else "Your own picture"}
         choices |= {OUTLINES: "The USA’s outlines"} if has_outlines else {}
-        if list(choices.values()) != [self.drawing.itemText(place) for place in range(self.drawing.count())]:
-            self.drawing.clear()
-            for drawing, text in choices.items():
-                self.drawing.addItem(text, drawing)
-        self.drawing.setCurrentIndex(max(0, self.drawing.findData(PICTURE if draft.is_on_picture else draft.drawing)))
+        current = PICTURE if draft.is_on_picture else draft.drawing
+        show_choices(self.drawing, choices, current if current in choices else CARDS)
 
     def _show_pins(self) -> None:
         """A spot shows the moment it is clicked, and stays while its row has a mistake."""

@@ -1,22 +1,21 @@
 """A line of text that stands for one part of the draft."""
 
 from collections.abc import Callable
+from typing import TypeVar
 
 from app.tokens.game_editor.draft import GameDraft, TypedNoun
 from app.tokens.game_editor.session import Session
 from app.widgets.controls import described
 from app.widgets.fields import FormLine
 
+T = TypeVar("T")
+# One part of a draft: how to read it, and how to get a draft with a new value for it.
+Getter = Callable[[GameDraft], T]
+Setter = Callable[[GameDraft, T], GameDraft]
+
 
 class DraftLine(FormLine):
-    def __init__(
-        self,
-        session: Session,
-        name: str,
-        tip: str,
-        read: Callable[[GameDraft], str],
-        write: Callable[[GameDraft, str], GameDraft],
-    ) -> None:
+    def __init__(self, session: Session, name: str, tip: str, read: Getter[str], write: Setter[str]) -> None:
         super().__init__()
         described(self, name, tip)
         self._session, self._read, self._write = session, read, write
@@ -37,13 +36,7 @@ class DraftLine(FormLine):
 class NounLines:
     """The plural, and the singular, which shows its guess in grey until one is typed."""
 
-    def __init__(
-        self,
-        session: Session,
-        name: str,
-        read: Callable[[GameDraft], TypedNoun],
-        write: Callable[[GameDraft, TypedNoun], GameDraft],
-    ) -> None:
+    def __init__(self, session: Session, name: str, read: Getter[TypedNoun], write: Setter[TypedNoun]) -> None:
         self.many = DraftLine(
             session,
             f"{name}, plural",

@@ -8,21 +8,22 @@ from pathlib import Path
 from typing import TypeVar
 
 from PySide6.QtCore import Signal
-from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence, QShortcut
+from PySide6.QtGui import QDropEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QWidget
 from shiboken6 import isValid
 
+from app.services.jobs import OnError, OnResult
 from app.tokens.editor_autosave import EditorAutosave, Recovered
 from app.tokens.game_editor.board_side import BoardSide
 from app.tokens.game_editor.draft import GameDraft
-from app.tokens.game_editor.form_side import FormSide, distinct, located
+from app.tokens.game_editor.form_side import FormSide
 from app.tokens.game_editor.pasting import Paster
 from app.tokens.game_editor.picture_import import image_filter, import_picture
 from app.tokens.game_editor.reading import Reading, read_draft
 from app.tokens.game_editor.saving import UNSAVED_GAME, FileChangedError, OwnFile, UnsavedGame, name_of_copy, save_game
 from app.tokens.game_editor.session import Session
 from app.widgets.controls import button, column, icon_button, label, order_tabs, panel, row
-from app.widgets.dialogs import Choice, Dialog, dropped_files, tell
+from app.widgets.dialogs import Choice, EditorDialog, dropped_files, tell
 from app.widgets.fields import Banner
 from app.widgets.keys import spelled
 from app.widgets.tab import Context
@@ -33,13 +34,14 @@ from engine.text.phrases import counted, quoted
 from engine.tokens.games.appearance import GamePicture
 from engine.tokens.games.game import Game
 from engine.tokens.games.game_file import GAME_SUFFIX, write_game
+from engine.tokens.games.mistakes import distinct
 
 T = TypeVar("T")
 
 _MOST_MISTAKES_TOLD = 5
 
 
-class GameEditor(Dialog):
+class GameEditor(EditorDialog):
     saved = Signal(object)  # the file's Path
 
     def __init__(
@@ -57,9 +59,9 @@ class GameEditor(Dialog):
         self._context, self._jobs = context, context.services.jobs
         self._own = OwnFile.as_it_is(path) if path else None
         self._picture_lane = f"game picture {id(self)}"
-        draft = (
-            GameDraft.of(game if path else replace(game, name=name_of_copy(game.name)), order) if game else GameDraft()
-        )
+        if game and not path:
+            game = replace(game, name=name_of_copy(game.name))
+        draft = GameDraft.of(game, order) if game else GameDraft()
         self.session, self._autosave = Session(self._jobs, draft, self), EditorAutosave(context.services, UNSAVED_GAME)
         self.form, self.board = FormSide(self.session), BoardSide(self.session)
         self.paster = Paster(self, self._jobs, self.session, self.form)
@@ -67,7 +69,6 @@ class GameEditor(Dialog):
         self.status = label(role="soft", wrap=True)
         self._lay_out()
         self._connect()
-        self.setAcceptDrops(True)
         if recovered:
             self._resume(recovered)
         else:
@@ -78,9 +79,8 @@ class GameEditor(Dialog):
     def _lay_out(self) -> None:
         self.undo_button = icon_button("undo", "Undo", f"Undo ({spelled('Ctrl+Z')})", partial(self._step, -1))
         self.redo_button = icon_button("redo", "Redo", f"Redo ({spelled('Ctrl+Shift+Z')})", partial(self._step, 1))
-        self.save_button = button(
-            "Save and play", f"Keep it among your games, and play it ({spelled('Ctrl+S')})", self._save, "primary"
-        )
+        tip = f"Keep it among your games, and play it ({spelled('Ctrl+S')})"
+        self.save_button = button("Save and play", tip, self._save, "primary")
         self.save_button.setShortcut(QKeySequence.StandardKey.Save)
         share = button("Share…", "Write the whole game, picture included, to one file to pass on", self._share)
         cancel = button("Cancel", "Close the editor without saving", self.reject)
@@ -89,12 +89,8 @@ class GameEditor(Dialog):
         form.setFixedWidth(max(form.minimumSizeHint().width(), self.fontMetrics().horizontalAdvance("0") * 70))
         body = row(form, board, spacing=8, grow=board)
         foot = row(self.undo_button, self.redo_button, self.status, share, self.save_button, cancel, grow=self.status)
-        self.heading.hide()
         self._follow()
         self.open_with(body, foot, grow=body, width=1300, height=760)
-        if layout := self.layout():  # Tighter than other dialogs, to leave the table its rows on a short screen.
-            layout.setContentsMargins(10, 8, 10, 8)
-            layout.setSpacing(6)
         order_tabs(self)
         self.form.table.setFocus()
 
@@ -123,9 +119,6 @@ class GameEditor(Dialog):
         else:
             discard()
 
-    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        event.setAccepted(bool(dropped_files(event)))
-
     def dropEvent(self, event: QDropEvent) -> None:
         for path in dropped_files(event):
             if path.suffix.lower() in TABLE_SUFFIXES:
@@ -142,19 +135,19 @@ class GameEditor(Dialog):
             self.loading.say("")
             tell(self, "The picture cannot be used", error)
 
-        def stop() -> None:
-            self._jobs.cancel_lane(self._picture_lane)
-            self.loading.say("")
-
-        self.loading.say(f"Reading {quoted(path.name)}…", "Stop", stop)
+        self.loading.say(f"Reading {quoted(path.name)}…", "Stop", self._stop_picture)
         self._jobs.start("", partial(import_picture, path), show, refuse, lane=self._picture_lane, queue="game picture")
+
+    def _stop_picture(self) -> None:
+        self._jobs.cancel_lane(self._picture_lane)
+        self.loading.say("")
 
     def _ask_for_picture(self) -> None:
         self._context.files.to_open(self, "Choose a picture of the board", image_filter(), self.use_picture)
 
     def _follow(self) -> None:
-        self.undo_button.setEnabled(self.session.can_step(-1))
-        self.redo_button.setEnabled(self.session.can_step(1))
+        self.undo_button.setEnabled(self.session.history.can_move(-1))
+        self.redo_button.setEnabled(self.session.history.can_move(1))
         self.status.setText("")
 
     def _step(self, by: int) -> None:
@@ -169,9 +162,8 @@ class GameEditor(Dialog):
     def _write_autosave(self) -> None:
         draft, renaming = self.session.draft, self.session.renaming
         if self.session.is_changed or renaming:
-            self._autosave.save(
-                UnsavedGame(draft, self._own, renaming).record, draft.picture.data if draft.picture else b""
-            )
+            picture = draft.picture.data if draft.picture else b""
+            self._autosave.save(UnsavedGame(draft, self._own, renaming).record, picture)
         else:
             self._autosave.discard()
 
@@ -181,8 +173,7 @@ class GameEditor(Dialog):
 
     def _resume(self, recovered: Recovered) -> None:
         draft, self._own, renaming = recovered.content
-        self._jobs.cancel_lane(self._picture_lane)
-        self.loading.say("")
+        self._stop_picture()
         self._autosave.adopt(recovered)
         self.session.start_over(draft)
         if renaming:
@@ -193,10 +184,10 @@ class GameEditor(Dialog):
         """Reads the draft anew, since the preview may lag behind the last key press."""
 
         def judge(reading: Reading) -> None:
-            if not (mistakes := distinct(list(reading.mistakes))):
+            if not (mistakes := distinct(reading.mistakes)):
                 then(reading.game_in_row_order)
                 return
-            lines = [located(mistake) for mistake in mistakes[:_MOST_MISTAKES_TOLD]]
+            lines = [mistake.located("Row") for mistake in mistakes[:_MOST_MISTAKES_TOLD]]
             lines += [f"There are {counted(len(mistakes), 'mistake')} in all."] if mistakes[len(lines) :] else []
             self.form.go_to(mistakes[0])
             tell(self, refusal, "\n\n".join(lines))
@@ -225,9 +216,8 @@ class GameEditor(Dialog):
                 ]
                 tell(self, "The file has changed", error, choices)
             else:
-                tell(
-                    self, "The game was not saved", f"{error}\n\nIt is all still here. “Share…” saves it anywhere else."
-                )
+                words = f"{error}\n\nIt is all still here. “Share…” saves it anywhere else."
+                tell(self, "The game was not saved", words)
 
         self._work(partial(save_game, game, self._context.services.folders.games, own), done, refuse)
 
@@ -246,9 +236,7 @@ class GameEditor(Dialog):
 
         self._with_sound_game("The game cannot be shared yet", ask)
 
-    def _work(
-        self, work: Callable[[], T], then: Callable[[T], object], refuse: Callable[[GroundplanError], object]
-    ) -> None:
+    def _work(self, work: Callable[[], T], then: OnResult[T], refuse: OnError) -> None:
         """Nothing can be typed meanwhile, since it would not be in the file."""
         focused = self.focusWidget()
 

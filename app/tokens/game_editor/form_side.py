@@ -1,8 +1,9 @@
 """The editor's left side: the name, regions, groups, words and tokens, with their mistakes."""
 
 from dataclasses import replace
+from operator import attrgetter
 
-from PySide6.QtWidgets import QGridLayout, QLineEdit, QStackedWidget, QWidget
+from PySide6.QtWidgets import QLineEdit, QWidget
 
 from app.tokens.game_editor.draft_line import DraftLine, NounLines
 from app.tokens.game_editor.groups_page import GroupsPage
@@ -10,32 +11,31 @@ from app.tokens.game_editor.region_model import NAME
 from app.tokens.game_editor.region_table import RegionTableView
 from app.tokens.game_editor.session import Session
 from app.tokens.game_editor.token_rows import TokenRows
-from app.widgets.controls import STRETCH, column, icon_button, label, panel, plain_caption, restyle, row, rule, tab_bar
+from app.widgets.controls import (
+    STRETCH,
+    column,
+    grid,
+    icon_button,
+    label,
+    panel,
+    plain_caption,
+    restyle,
+    row,
+    rule,
+    stack,
+    tab_bar,
+)
 from app.widgets.fields import Banner
 from app.widgets.keys import spelled
 from engine.text.phrases import counted, cut_short
 from engine.tokens.games.columns import TABLE_COLUMNS
-from engine.tokens.games.mistakes import GAME, GROUP, REGION, TYPE, WORD, Mistake
+from engine.tokens.games.mistakes import GAME, GROUP, REGION, TYPE, WORD, Mistake, distinct
 from engine.tokens.games.token_types import capitalised
 
 REGIONS_PAGE, GROUPS_PAGE, WORDS_PAGE = range(3)
 _LONGEST_TITLE, _LONGEST_MESSAGE = 20, 400
 
 _WORDS_ADVICE = "Every label, message and printed sheet uses these words. The USA game says “states” and “storms”."
-
-
-def located(mistake: Mistake) -> str:
-    if mistake.part == REGION and isinstance(mistake.place, int):
-        return f"Row {mistake.place + 1}: {mistake.message}"
-    return mistake.message
-
-
-def distinct(mistakes: list[Mistake]) -> list[Mistake]:
-    """With a mistake that several rows share listed once."""
-    firsts: dict[str, Mistake] = {}
-    for mistake in mistakes:
-        firsts.setdefault(mistake.message, mistake)
-    return list(firsts.values())
 
 
 class WordsPage(QWidget):
@@ -45,24 +45,19 @@ class WordsPage(QWidget):
         super().__init__()
         self.nouns = {
             "region": NounLines(
-                session,
-                "Regions",
-                lambda draft: draft.region_word,
-                lambda draft, noun: replace(draft, region_word=noun),
+                session, "Regions", attrgetter("region_word"), lambda draft, noun: replace(draft, region_word=noun)
             ),
             "group": NounLines(
-                session, "Groups", lambda draft: draft.group_word, lambda draft, noun: replace(draft, group_word=noun)
+                session, "Groups", attrgetter("group_word"), lambda draft, noun: replace(draft, group_word=noun)
             ),
         }
-        grid = QGridLayout()
-        grid.addWidget(label("Several", "column"), 0, 1)
-        grid.addWidget(label("One", "column"), 0, 2)
-        captions = ("The board’s parts are", "They are grouped in")
-        for place, (caption, lines) in enumerate(zip(captions, self.nouns.values(), strict=True), 1):
-            grid.addWidget(label(caption, buddy=lines.many), place, 0)
-            grid.addWidget(lines.many, place, 1)
-            grid.addWidget(lines.one, place, 2)
-        self.setLayout(column(label(_WORDS_ADVICE, "soft", wrap=True), grid, STRETCH, margin=(4, 8, 4, 0), spacing=10))
+        region, group = self.nouns.values()
+        table = grid(
+            (None, label("Several", "column"), label("One", "column")),
+            (label("The board’s parts are", buddy=region.many), region.many, region.one),
+            (label("They are grouped in", buddy=group.many), group.many, group.one),
+        )
+        self.setLayout(column(label(_WORDS_ADVICE, "soft", wrap=True), table, STRETCH, margin=(4, 8, 4, 0), spacing=10))
 
 
 class FormSide(QWidget):
@@ -81,9 +76,7 @@ class FormSide(QWidget):
         self.problem, self.note, self.report = Banner("error"), Banner("warning"), Banner("info")
         self.tabs = tab_bar("Parts of the game", "", ("Regions", "Groups", "Words"))
         self.size_label = label(role="soft")
-        pages = QStackedWidget()
-        for page in (self._regions_page(), self.groups, self.words):
-            pages.addWidget(page)
+        pages = stack(self._regions_page(), self.groups, self.words)
         self.tabs.currentChanged.connect(pages.setCurrentIndex)
         name = row(label("Game", "heading", buddy=self.name), self.name, spacing=10, grow=self.name)
         titles = row(self.tabs, STRETCH, self.size_label)
@@ -101,16 +94,11 @@ class FormSide(QWidget):
         self._follow()
 
     def _regions_page(self) -> QWidget:
-        table = self.table
+        table, paste_tip = self.table, f"Paste a whole table, or a few cells ({spelled('Ctrl+V')})"
         tools = (
             ("add", "Add a row", "Start a new row at the end", table.add_row),
             ("delete", "Delete", "Delete the selected rows", table.delete_rows),
-            (
-                "copy",
-                "Paste from a spreadsheet",
-                f"Paste a whole table, or a few cells ({spelled('Ctrl+V')})",
-                table.paste_asked.emit,
-            ),
+            ("copy", "Paste from a spreadsheet", paste_tip, table.paste_asked.emit),
         )
         buttons = row(*(icon_button(*tool, with_text=True) for tool in tools), STRETCH, spacing=2)
         return panel(column(table, buttons, spacing=2, grow=table))
@@ -166,4 +154,4 @@ class FormSide(QWidget):
         mistake = next((each for each in here if each.column == column_now), (here or mistakes)[0])
         others = len(distinct(mistakes)) - 1
         more = f" ({counted(others, 'more mistake')})" if others else ""
-        self.problem.say(located(mistake) + more, "Show", lambda: self.go_to(mistake))
+        self.problem.say(mistake.located("Row") + more, "Show", lambda: self.go_to(mistake))

@@ -24,6 +24,8 @@ from engine.tokens.games.columns import TABLE_COLUMNS, Columns, UnclearColumnsEr
 from engine.tokens.games.region_table import RegionTable, find_regions, holds_regions, read_pasted
 from engine.tokens.games.token_types import Words
 
+TableReader = Callable[[Columns | None], RegionTable]
+
 
 class Paster(QObject):
     def __init__(self, editor: QDialog, jobs: Jobs, session: Session, form: FormSide) -> None:
@@ -43,13 +45,7 @@ class Paster(QObject):
         read = partial(read_pasted, text, self._session.draft.words, TABLE_COLUMNS[table.selected_columns()[0]])
         self._take(read, table.selected_rows(), table.is_all_selected())
 
-    def _take(
-        self,
-        read: Callable[[Columns | None], RegionTable],
-        rows: list[int],
-        replaces: bool,
-        columns: Columns | None = None,
-    ) -> None:
+    def _take(self, read: TableReader, rows: list[int], replaces: bool, columns: Columns | None = None) -> None:
         def refuse(error: GroundplanError) -> None:
             if isinstance(error, UnclearColumnsError):
                 ask_columns(self._editor, error, partial(self._take, read, rows, replaces))

@@ -1,6 +1,5 @@
 """The table of regions, which moves, copies and pastes as a spreadsheet does."""
 
-from collections.abc import Callable
 from typing import cast
 
 from PySide6.QtCore import QItemSelectionModel, QModelIndex, Qt, Signal
@@ -174,11 +173,7 @@ class RegionTableView(QTableView):
         self.clear_cells()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        commands: dict[_Keys, Callable[[], object]] = {
-            _Keys.Copy: self.copy,
-            _Keys.Cut: self.cut,
-            _Keys.Paste: self.paste_asked.emit,
-        }
+        commands = {_Keys.Copy: self.copy, _Keys.Cut: self.cut, _Keys.Paste: self.paste_asked.emit}
         is_enter = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
         if command := next((command for keys, command in commands.items() if event.matches(keys)), None):
             command()

@@ -1,12 +1,14 @@
 """The file of the game that is being edited, and the autosave record of its unsaved changes."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import msgspec
+
 from app.tokens.editor_autosave import EditorKind
-from app.tokens.game_editor.draft import DraftRow, DraftType, GameDraft, TypedNoun
+from app.tokens.game_editor.draft import GameDraft
 from app.tokens.game_editor.reading import read_draft
 from engine.errors import GroundplanError
 from engine.files.reading import read_text
@@ -80,23 +82,12 @@ class UnsavedGame(NamedTuple):
 
 
 def _read_unsaved(record: dict[str, Any], picture: bytes) -> tuple[str, UnsavedGame]:
-    fields = _with_tuples(record["draft"])
-    fields |= {
-        "rows": tuple(DraftRow(**row) for row in fields["rows"]),
-        "types": tuple(DraftType(**each | {"name": TypedNoun(*each["name"])}) for each in fields["types"]),
-        "region_word": TypedNoun(*fields["region_word"]),
-        "group_word": TypedNoun(*fields["group_word"]),
-        "picture": read_picture(picture) if fields["picture"] else None,
-    }
-    read_draft(draft := GameDraft(**fields))  # Damage must show here, and not in the editor.
+    draft = msgspec.convert(record["draft"] | {"picture": None}, GameDraft)
+    draft = replace(draft, picture=read_picture(picture) if record["draft"]["picture"] else None)
+    read_draft(draft)  # Damage must show here, and not in the editor.
     own = OwnFile(Path(record["file"][0]), record["file"][1]) if record["file"] else None
-    return draft.name, UnsavedGame(draft, own, _with_tuples(record.get("renaming")))
-
-
-def _with_tuples(value: Any) -> Any:
-    if isinstance(value, dict):
-        return {key: _with_tuples(each) for key, each in value.items()}
-    return tuple(map(_with_tuples, value)) if isinstance(value, list) else value
+    renaming = record.get("renaming")
+    return draft.name, UnsavedGame(draft, own, tuple(renaming) if renaming else None)
 
 
 UNSAVED_GAME = EditorKind("game", _read_unsaved)

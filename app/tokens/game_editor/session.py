@@ -26,7 +26,7 @@ class Session(QObject):
     def __init__(self, jobs: Jobs, draft: GameDraft, parent: QObject) -> None:
         super().__init__(parent)
         self._jobs, self._lane = jobs, f"game preview {id(self)}"
-        self._history = History(draft)
+        self.history = History(draft)
         self._typing_in: Hashable = None
         self.original, self._canvas = draft, Canvas()
         self.preview: DraftPreview | None = None
@@ -38,7 +38,7 @@ class Session(QObject):
 
     @property
     def draft(self) -> GameDraft:
-        return self._history.current
+        return self.history.current
 
     @property
     def is_changed(self) -> bool:
@@ -60,7 +60,7 @@ class Session(QObject):
         if draft == self.draft:
             return
         merge = typing_in is not None and typing_in == self._typing_in
-        self._history.add(draft if merge else self.with_colours_settled(draft), merge=merge)
+        self.history.add(draft if merge else self.with_colours_settled(draft), merge=merge)
         self._typing_in = typing_in
         self._notify()
 
@@ -80,22 +80,19 @@ class Session(QObject):
 
     def revert_typing(self, typing_in: Hashable) -> None:
         if self._typing_in == typing_in:
-            self._history.drop_last()
+            self.history.drop_last()
             self._typing_in = None
             self._notify()
 
-    def can_step(self, by: int) -> bool:
-        return self._history.can_move(by)
-
     def step(self, by: int) -> None:
-        if self.can_step(by):
-            self._history.move(by)
+        if self.history.can_move(by):
+            self.history.move(by)
             self._typing_in = None
             self._notify()
 
     def start_over(self, draft: GameDraft) -> None:
         """Replace everything with a recovered draft, which counts as unsaved."""
-        self._history.reset(draft)
+        self.history.reset(draft)
         self._typing_in, self.original = None, GameDraft()
         self._notify()
 

@@ -2,14 +2,14 @@
 
 from PySide6.QtCore import QSize
 from PySide6.QtGui import QIcon, QPixmap
-from PySide6.QtWidgets import QGridLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QLineEdit, QWidget
 
 from app.tokens.game_editor.colour_menu import ColourMenu, swatch_button
 from app.tokens.game_editor.draft import DraftType, GameDraft, TypedNoun
 from app.tokens.game_editor.draft_line import DraftLine, NounLines
 from app.tokens.game_editor.session import Session
 from app.tokens.pictures.pieces import token_image
-from app.widgets.controls import STRETCH, column, combo_box, icon_button, label, row
+from app.widgets.controls import STRETCH, column, combo_box, grid, icon_button, label, row
 from app.widgets.legend import colour_icon
 from engine.tokens.games.colour_words import PIECE_COLOURS
 from engine.tokens.games.token_types import ICONS, MAX_TYPES, TokenType, capitalised
@@ -43,12 +43,7 @@ class TokenRow:
             lambda draft, text: draft.with_type(type_index, count=text),
         )
         self.count.setFixedWidth(self.count.fontMetrics().horizontalAdvance(_TITLES[-1]))
-        self.remove_button = icon_button(
-            "close",
-            f"Remove {name.lower()}",
-            "Remove this type",
-            lambda: session.change(session.draft.without_type(type_index)),
-        )
+        self.remove_button = icon_button("close", f"Remove {name.lower()}", "Remove this type", self._remove)
         self.fields: dict[str, QLineEdit] = {"many": self.names.many, "one": self.names.one, "count": self.count}
         self.widgets = (self.icon, self.colour_button, *self.fields.values(), self.remove_button)
 
@@ -72,6 +67,9 @@ class TokenRow:
     def _change(self, **changes: str) -> None:
         self._session.change(self._session.draft.with_type(self._type_index, **changes))
 
+    def _remove(self) -> None:
+        self._session.change(self._session.draft.without_type(self._type_index))
+
     def _choose_colour(self) -> None:
         current = self._of(self._session.draft).colour
         menu = ColourMenu(self.colour_button, PIECE_COLOURS, current, lambda colour: self._change(colour=colour))
@@ -85,16 +83,12 @@ class TokenRows(QWidget):
         self.rows = [TokenRow(session, index) for index in range(MAX_TYPES)]
         tip = f"A game has up to {MAX_TYPES}, such as one for each player"
         self.add_button = icon_button("add", "Add a token type", tip, self._add, with_text=True)
-        grid = QGridLayout()
-        grid.setHorizontalSpacing(6)
-        grid.setVerticalSpacing(1)
-        for place, title in enumerate(_TITLES):
-            grid.addWidget(label(title, "column" if place else "heading"), 0, place)
-        for type_index, token_row in enumerate(self.rows, 1):
-            for place, widget in enumerate(token_row.widgets):
-                grid.addWidget(widget, type_index, place)
+        titles = [label(title, "column" if place else "heading") for place, title in enumerate(_TITLES)]
+        table = grid(titles, *(each.widgets for each in self.rows))
+        table.setHorizontalSpacing(6)
+        table.setVerticalSpacing(1)
         # Below the rows, which grow upwards, so that it stays under the pointer.
-        self.setLayout(column(grid, row(self.add_button, STRETCH), spacing=2))
+        self.setLayout(column(table, row(self.add_button, STRETCH), spacing=2))
         session.changed.connect(self._follow)
         session.preview_changed.connect(self._show_counts)
         self._follow()

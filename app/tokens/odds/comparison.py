@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 
-from PySide6.QtCore import QSignalBlocker
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
 
@@ -13,7 +12,7 @@ from app.tokens.pictures.colours import shade
 from app.tokens.pictures.layout import BoardLayout
 from app.tokens.pictures.marks import range_marks
 from app.tokens.pictures.painter import short_figure
-from app.widgets.controls import STRETCH, column, combo_box, label, panel, row
+from app.widgets.controls import STRETCH, column, combo_box, label, panel, row, show_choices
 from app.widgets.fields import Banner
 from app.widgets.legend import Legend
 from engine.tokens.formats.comparison import OddsComparison
@@ -40,14 +39,10 @@ class RivalChoice(QWidget):
         document.changed.connect(self._follow)
 
     def _follow(self) -> None:
-        document, box, counter = self._document, self.box, self._document.rival_odds
+        document, counter = self._document, self._document.rival_odds
         names = ["", *document.sources.loaded.offered_profiles(document.rival)] if document.sources.loaded else []
-        with QSignalBlocker(box):
-            if names != [box.itemData(place) for place in range(box.count())]:
-                box.clear()
-                for name in names:
-                    box.addItem(name or "No other profile", name)
-            box.setCurrentIndex(max(0, box.findData(document.rival)))
+        texts = {name: name or "No other profile" for name in names}
+        show_choices(self.box, texts, document.rival if document.rival in names else "")
         if counter.was_cancelled:
             self.problem.say(f"The count for {document.rival} was cancelled.", "Count again", counter.count_again)
         else:
@@ -93,16 +88,12 @@ class ComparisonMaps(QFrame):
             colours = {code: shade(token.colour, mean / most) for code, mean in means.items()}
             fill(view, colours, {})  # At this size, figures could not be read.
         widest = max(map(abs, changes.values()))
-        fill(
-            self.difference,
-            {code: _shade_of_change(change / (widest or 1)) for code, change in changes.items()},
-            {code: _short_change(change) for code, change in changes.items()},
-        )
+        colours = {code: _shade_of_change(change / (widest or 1)) for code, change in changes.items()}
+        fill(self.difference, colours, {code: _short_change(change) for code, change in changes.items()})
         self.difference.show_marks(range_marks(compared.first.settings))
         shares = (-1, -0.3, 0, 0.3, 1) if widest else (0,)
-        self.legend.show_entries(
-            [LegendEntry(signed(share * widest, 2), swatch(QColor(_shade_of_change(share)))) for share in shares]
-        )
+        entries = [LegendEntry(signed(share * widest, 2), swatch(QColor(_shade_of_change(share)))) for share in shares]
+        self.legend.show_entries(entries)
 
 
 def _shade_of_change(share: float) -> str:

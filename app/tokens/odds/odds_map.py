@@ -1,6 +1,5 @@
 """The exact odds as a shaded map, for the Odds view and the profile editor."""
 
-from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
@@ -8,6 +7,7 @@ from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QFrame
 
 from app.painting.legend import LegendEntry, swatch
+from app.services.jobs import OnError
 from app.tokens.board.view import BoardView
 from app.tokens.document.odds_counter import OddsCounter
 from app.tokens.pictures.colours import shade
@@ -34,9 +34,7 @@ class OddsMap(QFrame):
 
     shown = Signal()
 
-    def __init__(
-        self, counter: OddsCounter, offer_fixes: Callable[[ImpossibleRequestError], object] | None = None
-    ) -> None:
+    def __init__(self, counter: OddsCounter, offer_fixes: OnError | None = None) -> None:
         super().__init__()
         self.counter, self._offer_fixes = counter, offer_fixes
         self.odds: TokenOdds | None = None
@@ -131,6 +129,5 @@ class OddsMap(QFrame):
         self.view.show_board(layout, paint, describe)
         most = max(means.values()) if means else 0
         shares = (0, 0.1, 0.25, 0.5, 1) if most else ()
-        self.legend.show_entries(
-            [LegendEntry(f"{share * most:.2f}", swatch(QColor(shade(colour, share)))) for share in shares]
-        )
+        entries = [LegendEntry(f"{share * most:.2f}", swatch(QColor(shade(colour, share)))) for share in shares]
+        self.legend.show_entries(entries)

@@ -1,19 +1,17 @@
 """The Odds view: one profile's odds or two profiles' side by side, as maps and as tables."""
 
-from collections.abc import Callable
-
 from PySide6.QtCore import QObject
-from PySide6.QtWidgets import QFrame, QStackedWidget
+from PySide6.QtWidgets import QFrame
 
+from app.services.jobs import OnError
 from app.tokens.board.region_link import RegionLink
 from app.tokens.board.view import BoardView
 from app.tokens.document.deal_document import DealDocument
 from app.tokens.odds.comparison import ComparisonMaps, RivalChoice, signed
 from app.tokens.odds.odds_map import OddsMap
-from app.widgets.controls import column, label, panel, rule
+from app.widgets.controls import column, label, panel, rule, stack
 from app.widgets.tables import Column, SortableTable
 from engine.text.phrases import cut_short
-from engine.tokens.advice import ImpossibleRequestError
 from engine.tokens.formats.comparison import OddsComparison
 from engine.tokens.games.game import Game
 from engine.tokens.games.token_types import MOBILE_HOMES, TokenType, Words, capitalised
@@ -30,9 +28,7 @@ _MOST_GROUP_COLUMNS = 2
 class OddsView(QObject):
     """Its two widgets, `middle` and `side`, stand in different panes of the tab."""
 
-    def __init__(
-        self, document: DealDocument, offer_fixes: Callable[[ImpossibleRequestError], object], parent: QObject
-    ) -> None:
+    def __init__(self, document: DealDocument, offer_fixes: OnError, parent: QObject) -> None:
         super().__init__(parent)
         self._document = document
         self.map = OddsMap(document.odds, offer_fixes)
@@ -40,9 +36,7 @@ class OddsView(QObject):
         self.map.view.setMinimumHeight(_LEAST_MAP_HEIGHT)
         self.tables, self.compared_tables = OddsTables(self.map), ComparisonTables(self.compared_maps.difference)
         self._layout = column(self.map, self.compared_maps, self.rival, margin=(12, 0, 12, 10), grow=self.compared_maps)
-        self.middle, self.side = panel(self._layout), QStackedWidget()
-        for tables in (self.tables, self.compared_tables):
-            self.side.addWidget(tables)
+        self.middle, self.side = panel(self._layout), stack(self.tables, self.compared_tables)
         for signal in (self.map.shown, document.rival_odds.changed, self.map.type_tabs.currentChanged):
             signal.connect(self._follow)
         self._follow()
@@ -138,7 +132,7 @@ class ComparisonTables(_Tables):
             table.retitle(title.text(), _SORT_TIP, (Column(capitalised(noun.one)), *figures))
         by_region = first.means[index], second.means[index], compared.differences[index]
         self.regions.show_rows(_region_rows(settings.game, *by_region))
-        a, b = ({group: means[index] for group, means in odds.group_means().items()} for odds in (first, second))
+        a, b = first.group_means_of(index), second.group_means_of(index)
         self.groups.show_rows([(group, group, a[group], b[group], b[group] - a[group]) for group in a])
 
 

@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from functools import partial
 
 from PySide6.QtCore import QRectF
-from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
+from PySide6.QtGui import QColor, QPainter, QPen
 
 from app.painting.legend import LegendEntry
 from app.tokens.pictures.patterns import RegionFill, group_fills, paint_fill, region_fills
 from app.tokens.pictures.pieces import paint_empty_space, paint_token
+from app.tokens.pictures.shapes import rounded
 from engine.text.phrases import listed
 from engine.tokens.games.game import Game, Region
 from engine.tokens.games.token_types import TokenType, capitalised
@@ -50,7 +51,6 @@ def _entry(label: str, fill: RegionFill) -> LegendEntry:
 
 
 def paint_swatch(painter: QPainter, box: QRectF, fill: RegionFill) -> None:
-    shape = QPainterPath()
-    shape.addRoundedRect(box, box.height() / 6, box.height() / 6)
+    shape = rounded(box, box.height() / 6)
     paint_fill(painter, shape, fill, box.topLeft(), box.height() / _SWATCH_HEIGHT)
     painter.strokePath(shape, QPen(QColor(0, 0, 0, 110), box.height() / 16))

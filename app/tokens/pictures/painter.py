@@ -72,9 +72,8 @@ class BoardPainter:
 
     def paint_means(self, painter: QPainter, means: Mapping[str, float] | None, token_colour: str) -> None:
         most = max(means.values()) if means else 0
-        colours = {
-            code: shade(token_colour, means[code] / most if means and most else 0) for code in self.layout.places
-        }
+        shares = {code: means[code] / most if means and most else 0 for code in self.layout.places}
+        colours = {code: shade(token_colour, share) for code, share in shares.items()}
         self.paint_figures(painter, colours, {code: short_figure(mean) for code, mean in (means or {}).items()})
 
     def paint_figures(self, painter: QPainter, colours: Mapping[str, str], figures: Mapping[str, str]) -> None:

@@ -6,8 +6,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
-from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtGui import QDragEnterEvent, QDropEvent, QGuiApplication, QKeySequence, QShortcut
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QDropEvent, QGuiApplication, QKeySequence, QShortcut
 from PySide6.QtWidgets import QWidget
 from shiboken6 import isValid
 
@@ -18,8 +18,8 @@ from app.tokens.document.sources import Loaded, Sources
 from app.tokens.editor_autosave import EditorAutosave, EditorKind, Recovered, game_from_text, game_text
 from app.tokens.odds.odds_map import OddsMap
 from app.tokens.profile_editor.profile_fields import Cell, ProfileFields
-from app.widgets.controls import STRETCH, button, column, combo_box, label, panel, row
-from app.widgets.dialogs import Dialog, dropped_files, show_folder, tell
+from app.widgets.controls import STRETCH, button, column, combo_box, label, panel, row, show_choices
+from app.widgets.dialogs import EditorDialog, dropped_files, show_folder, tell
 from app.widgets.fields import Banner
 from app.widgets.keys import spelled
 from app.widgets.tab import Context
@@ -72,7 +72,7 @@ def _read_unsaved(record: dict[str, Any], _picture: bytes) -> tuple[str, Unsaved
 UNSAVED_PROFILE = EditorKind("profile", _read_unsaved)
 
 
-class ProfileEditor(Dialog):
+class ProfileEditor(EditorDialog):
     def __init__(
         self,
         parent: QWidget,
@@ -87,7 +87,6 @@ class ProfileEditor(Dialog):
         self.original, self._is_new = settings.profile, False
         self._is_stale = False
         self._autosave = EditorAutosave(context.services, UNSAVED_PROFILE)
-        self.setAcceptDrops(True)
         self.choice = combo_box("Profile to edit", "The profile shown below")
         self.choice.setMinimumContentsLength(20)
         self.choice.setPlaceholderText("Not saved yet")
@@ -105,26 +104,19 @@ class ProfileEditor(Dialog):
         self.report = Banner("info")
         self.status = label(role="soft", wrap=True)
         self.delete_button = button("Delete", "Delete this profile’s file", self._ask_to_delete)
-        self.save_button = button(
-            "Save", f"Write this profile to your profile folder ({spelled('Ctrl+S')})", self._save, "primary"
-        )
+        tip = f"Write this profile to your profile folder ({spelled('Ctrl+S')})"
+        self.save_button = button("Save", tip, self._save, "primary")
         # Not the button's own shortcut, which each change of its text would clear.
         QShortcut(QKeySequence.StandardKey.Save, self, self._press_save)
+        import_tip = "Add a .md or .json profile, or weights from a spreadsheet. Dropping it here works too."
+        start_new = partial(self._start, Profile("My profile"))
         bar = row(
             self.choice,
-            button(
-                "New",
-                "Start a profile with every weight at 1",
-                lambda: self._leave(lambda: self._start(Profile("My profile"))),
-            ),
+            button("New", "Start a profile with every weight at 1", partial(self._leave, start_new)),
             button("Duplicate", "Start a profile from this one", self._duplicate),
             self.delete_button,
             STRETCH,
-            button(
-                "Import…",
-                "Add a .md or .json profile, or weights from a spreadsheet. Dropping it here works too.",
-                self._ask_to_import,
-            ),
+            button("Import…", import_tip, self._ask_to_import),
             button("Export…", "Write this profile to a file to share", self._export),
             button("Open folder", "Show the folder of your profiles", lambda: show_folder(self, sources.folder)),
         )
@@ -142,12 +134,8 @@ class ProfileEditor(Dialog):
             self._show(mine)
         else:  # It is a set-up's own copy.
             self._start(settings.profile)
-        self.heading.hide()
         width = 1180 + 10 * digit * max(0, len(self._loaded.game.types) - 2)
         self.open_with(bar, self.report, body, foot, grow=body, width=width, height=700)
-        if layout := self.layout():  # Tighter than other dialogs, to leave the table its rows on a short screen.
-            layout.setContentsMargins(10, 8, 10, 8)
-            layout.setSpacing(6)
         self.fields.table.setFocus()  # On the picker, a turn of the wheel would change the profile.
         if recovered:
             self._resume(recovered)
@@ -165,9 +153,6 @@ class ProfileEditor(Dialog):
             super(ProfileEditor, self).reject()
 
         self._leave(close)
-
-    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        event.setAccepted(bool(dropped_files(event)))
 
     def dropEvent(self, event: QDropEvent) -> None:
         paths = dropped_files(event)
@@ -207,20 +192,13 @@ class ProfileEditor(Dialog):
         self.fields.show_profile(profile, self._loaded.game)
 
     def _list_profiles(self) -> None:
-        with QSignalBlocker(self.choice):
-            self.choice.clear()
-            self.choice.addItems(self._loaded.offered_profiles(self.original.name))
-            self.choice.setCurrentIndex(-1 if self._is_new else self.choice.findText(self.original.name))
+        names = self._loaded.offered_profiles(self.original.name)
+        show_choices(self.choice, {name: name for name in names}, None if self._is_new else self.original.name)
 
     def _files_changed(self) -> None:
         """Follows the disk, unless that would throw away what is being typed."""
-        profiles = self._loaded.library.profiles
-        same = (
-            each
-            for each in profiles
-            if each.path == self.original.path and (each.path or each.name == self.original.name)
-        )
-        on_disk = next(same, None)
+        profiles, path, name = self._loaded.library.profiles, self.original.path, self.original.name
+        on_disk = next((each for each in profiles if each.path == path and (path or each.name == name)), None)
         if self._is_new or self._is_changed() or on_disk == self.original:
             self._is_stale = not self._is_new and on_disk not in (None, self.original)
             self._list_profiles()
@@ -253,10 +231,8 @@ class ProfileEditor(Dialog):
             then()
             return
         self._list_profiles()
-        choices = [("Save", lambda: self._save(then)), ("Don’t save", then)]
-        tell(
-            self, "Save the profile?", f"{quoted(self.fields.profile().name)} has changes that are not saved.", choices
-        )
+        words = f"{quoted(self.fields.profile().name)} has changes that are not saved."
+        tell(self, "Save the profile?", words, [("Save", lambda: self._save(then)), ("Don’t save", then)])
 
     def _choose(self, place: int) -> None:
         if profile := self._loaded.library.find(self.choice.itemText(place)):
@@ -281,13 +257,9 @@ class ProfileEditor(Dialog):
         if typo := self.fields.typo:
             tell(self, "The profile cannot be saved", typo)
         elif self._is_stale:
-            choices = [
-                ("Replace the file with my changes", lambda: self._write(then)),
-                ("Load the file instead", take_the_file),
-            ]
-            tell(
-                self, "The file has changed", "Something else changed this profile while you were editing it.", choices
-            )
+            words = "Something else changed this profile while you were editing it."
+            overwrite = ("Replace the file with my changes", lambda: self._write(then))
+            tell(self, "The file has changed", words, [overwrite, ("Load the file instead", take_the_file)])
         else:
             self._write(then)
 
@@ -346,9 +318,8 @@ class ProfileEditor(Dialog):
                 self.report.say("")
                 self.fields.problem.say(f"Nothing was pasted. {error}")
 
-        self._context.services.jobs.start(
-            "Pasting", lambda _: read_pasted(text, game, cursor, choice), show, refuse, queue="pasting"
-        )
+        jobs = self._context.services.jobs
+        jobs.start("Pasting", lambda _: read_pasted(text, game, cursor, choice), show, refuse, queue="pasting")
 
     def _export(self) -> None:
         if typo := self.fields.typo:

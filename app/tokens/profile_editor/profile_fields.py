@@ -132,9 +132,8 @@ class ProfileFields(QWidget):
         self._profile, self._game = Profile(""), Game(())
         self.name = described(QLineEdit(maxLength=MAX_NAME_LENGTH), "Name", "The name that players pick")
         report_cut_text(self.name)
-        self.description = described(
-            QPlainTextEdit(tabChangesFocus=True), "Description", "What players read before they deal"
-        )
+        tip = "What players read before they deal"
+        self.description = described(QPlainTextEdit(tabChangesFocus=True), "Description", tip)
         self.description.setFixedHeight(2 * self.fontMetrics().lineSpacing() + 16)
         # Whatever has the game's words in it is named in `_show_words`.
         self.difference = NumberBox("", "", 0, MAX_DIFFERENCE)
@@ -167,17 +166,8 @@ class ProfileFields(QWidget):
         spread = row(self.spread, self.spread_groups, self._spread_unit, grow=self._spread_unit)
         fields.addRow(label("Spread", buddy=self.spread), spread)
         setter = row(self.target, label("to"), self.weight, self.set_button, grow=self.target)
-        self.setLayout(
-            column(
-                fields,
-                self.table,
-                row(self.choose_button, self._count, self.paste_button, grow=self._count),
-                setter,
-                self.problem,
-                spacing=4,
-                grow=self.table,
-            )
-        )
+        chooser = row(self.choose_button, self._count, self.paste_button, grow=self._count)
+        self.setLayout(column(fields, self.table, chooser, setter, self.problem, spacing=4, grow=self.table))
         for signal in (self.name.textChanged, self.description.textChanged, self.balance.currentIndexChanged):
             signal.connect(self.changed)
         for signal in (self.difference.valueChanged, self.spread.currentIndexChanged, self.spread_groups.valueChanged):
@@ -267,25 +257,15 @@ class ProfileFields(QWidget):
     def _show_words(self) -> None:
         regions, group = self._game.words.region.many, self._game.words.group
         self._difference_label.setText(plain_caption(f"{cut_short(capitalised(group.one), _LONGEST_WORD)} difference"))
-        described(
-            self.difference,
-            f"Acceptable {group.one} difference",
-            f"How far apart the token totals of the {group.many} may be. Low is strict.",
-        )
+        tip = f"How far apart the token totals of the {group.many} may be. Low is strict."
+        described(self.difference, f"Acceptable {group.one} difference", tip)
         self.balance.setItemText(1, f"for {'both' if len(self._game.types) == 2 else 'all'} together")
-        described(
-            self.spread,
-            "Spread",
-            f"Stack the tokens in {group.many} that are picked at random, with no balance. "
-            f"Apart gives each token its own {group.many}, and Together has them share.",
-        )
+        stacking = f"Stack the tokens in {group.many} that are picked at random, with no balance."
+        modes = f"Apart gives each token its own {group.many}, and Together has them share."
+        described(self.spread, "Spread", f"{stacking} {modes}")
         described(self.spread_groups, f"Number of {group.many}", f"How many {group.many} the tokens are stacked in")
-        described(
-            self.paste_button,
-            "Paste weights",
-            f"Paste cells from a spreadsheet: {regions} with their weights, "
-            f"or numbers from the current cell down ({spelled('Ctrl+V')})",
-        )
+        tip = f"Paste cells from a spreadsheet: {regions} with their weights, or numbers from the current cell down"
+        described(self.paste_button, "Paste weights", f"{tip} ({spelled('Ctrl+V')})")
         described(self.choose_button, "Select", f"Select all {regions}, or those of one {group.one}")
         described(self.target, "Token to set", f"Which weights of the selected {regions} to set")
         described(self.set_button, "Set", f"Give the selected {regions} this weight")
@@ -302,9 +282,8 @@ class ProfileFields(QWidget):
         self._groups.clear()
         groups = [(group, game.regions_of(group)) for group in game.groups]
         for text, regions in [(f"All {game.words.region.many}", list(game.regions)), *groups]:
-            self._groups.addAction(
-                plain_caption(text), partial(self.select_asked.emit, [region.code for region in regions])
-            )
+            codes = [region.code for region in regions]
+            self._groups.addAction(plain_caption(text), partial(self.select_asked.emit, codes))
 
     def _rules_edited(self) -> None:
         self._show_spread()

@@ -78,10 +78,7 @@ class EntriesModel(QAbstractTableModel):
             self.endResetModel()
 
     def place_of(self, entry_id: object) -> int | None:
-        try:
-            return self._ids.index(entry_id)
-        except ValueError:
-            return None
+        return self._ids.index(entry_id) if entry_id in self._ids else None
 
     def add_thumbnails(self, pixels: Mapping[Any, bytes | None]) -> None:
         for entry, data in pixels.items():
@@ -147,7 +144,7 @@ class EntryList(QTableView):
         self.horizontalHeader().hide()
         self.horizontalHeader().setStretchLastSection(True)
         self.verticalHeader().hide()
-        self.verticalHeader().setDefaultSectionSize(_EntryDelegate.row_height(self.fontMetrics().height()))
+        self.verticalHeader().setDefaultSectionSize(max(_PICTURE, 3 * self.fontMetrics().height()) + 2 * _PAD)
         self.setVerticalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
         self.setEditTriggers(QTableView.EditTrigger.NoEditTriggers)
         self.setStyleSheet("QTableView { selection-background-color: transparent; }")
@@ -225,10 +222,6 @@ class _EntryDelegate(QStyledItemDelegate):
         """Called before each paint. Text is slow to draw, so it is skipped when only thumbnails are exposed."""
         self._colours = {key: theme_colour(key) for key in ("accent", "selected", "card", "window", "text", "soft")}
         self._shows_text = exposed.right() >= _PAD + _PICTURE
-
-    @staticmethod
-    def row_height(line_height: int) -> int:
-        return max(_PICTURE, 3 * line_height) + 2 * _PAD
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         entry, box = self._model.entries[index.row()], option.rect

@@ -59,11 +59,8 @@ class SavedPanel(QWidget, Generic[E]):
 
     def matches(self, entry: E, word: str) -> bool:
         """`word` has been through `search_key`."""
-        return (
-            word in self._texts.get(entry.id, "")
-            or word in entry.name.casefold().replace("’", "'")
-            or word == str(entry.id)
-        )
+        name = entry.name.casefold().replace("’", "'")
+        return word in self._texts.get(entry.id, "") or word in name or word == str(entry.id)
 
     def _run_on_selected(self, run: Callable[[list[E]], object]) -> None:
         run(self.list.selected())
