@@ -19,6 +19,7 @@ from engine.errors import GroundplanError
 from engine.files.folders import files_in
 from engine.files.reading import MB, read_bytes
 from engine.files.writing import make_folder, write_bytes, write_text
+from engine.progress import Progress
 from engine.text.phrases import quoted
 from engine.tokens.games.game import Game
 from engine.tokens.games.shelf import GameSource
@@ -63,8 +64,8 @@ class EditorAutosave:
         self._services, self._kind = services, kind
         self._root, self._file_name = services.session_folder.folder / f"unsaved {kind.noun}s", f"{kind.noun}.json"
         self._folder = self._root / secrets.token_hex(6)
-        self._waiting: Callable[[], object] | None = None
-        self._is_writing = self._has_saved = False
+        self._latest_write: object = None
+        self._has_saved = False
         # Only the worker uses it.
         self._picture_on_disk = b""
 
@@ -82,13 +83,17 @@ class EditorAutosave:
 
     def save(self, record: Callable[[], Mapping[str, object]], picture: bytes = b"") -> None:
         """`record` runs on a worker. Of the changes that come during a write, only the last is written."""
-        self._has_saved, self._waiting = True, partial(self._write, self._folder, record, picture)
-        if not self._is_writing:
-            self._write_next()
+
+        def write(_: Progress) -> None:
+            if self._latest_write is write:
+                self._write(folder, record, picture)
+
+        folder, self._latest_write, self._has_saved = self._folder, write, True
+        self._services.jobs.start("", write, on_error=self._failed, queue=_QUEUE)
 
     def discard(self) -> None:
         if self._has_saved:
-            self._has_saved, self._waiting = False, None
+            self._has_saved, self._latest_write = False, None
             self._remove(self._folder)
 
     def adopt(self, recovered: Recovered) -> None:
@@ -103,17 +108,9 @@ class EditorAutosave:
 
         self._services.jobs.start("", remove, lambda _: self._services.unsaved_work_settled.emit(), queue=_QUEUE)
 
-    def _write_next(self, _: object = None) -> None:
-        write, self._waiting = self._waiting, None
-        self._is_writing = write is not None
-        if write:
-            go_on = self._write_next
-            self._services.jobs.start("", lambda _: write(), go_on, self._failed, on_cancel=go_on, queue=_QUEUE)
-
     def _failed(self, error: GroundplanError) -> None:
         logging.getLogger(__name__).warning("The unsaved %s was not autosaved: %s", self._kind.noun, error)
         self._services.say(f"This {self._kind.noun} will not come back after closing, unless you save it. {error}")
-        self._write_next()
 
     def _write(self, folder: Path, record: Callable[[], Mapping[str, object]], picture: bytes) -> None:
         make_folder(folder)

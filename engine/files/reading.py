@@ -4,10 +4,10 @@ import locale
 import re
 import stat
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar, cast
 
 from engine.errors import FileError
 from engine.text.phrases import quoted
@@ -21,20 +21,22 @@ _UNICODE = ["utf_8", "utf_16", "utf_32"]
 _CODE_PAGE = locale.getencoding() if sys.platform == "win32" and locale.getencoding() != "cp65001" else "cp1252"
 _NOT_TEXT = "This is not text in an encoding that Groundplan reads. If it is the right file, save it as UTF-8."
 
+T = TypeVar("T")
+
 
 class NotedText(NamedTuple):
     text: str
     # What a user should know about how the file was read.
     notes: tuple[str, ...] = ()
 
-    @contextmanager
-    def noting_errors(self) -> Iterator[None]:
-        """Adds the notes to a refusal of the text, since they may be its real cause."""
+    def parsed(self, parse: Callable[[str], T]) -> T:
+        """Adds the notes to the result's own `notes`, or to a refusal of the text, as they may be its real cause."""
         try:
-            yield
+            result: Any = parse(self.text)
         except FileError as error:
             error.args = (" ".join([str(error), *self.notes]),)
             raise
+        return cast(T, replace(result, notes=(*self.notes, *result.notes)))
 
 
 def read_text(path: Path, max_bytes: int) -> str:

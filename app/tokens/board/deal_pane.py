@@ -88,8 +88,7 @@ class DealPane(QObject):
         self.middle = panel(middle)
         self.middle.installEventFilter(self)
 
-        self.lists = TokenLists()
-        self.lists.tick_asked.connect(document.toggle_tick)
+        self.lists = TokenLists(document.toggle_tick)
         self.groups_button = button("", "", self._show_group_totals)
         self._use_words(Words())
         self.groups_button.setEnabled(False)

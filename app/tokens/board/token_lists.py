@@ -1,6 +1,6 @@
 """The lists of pieces to lay. Every row is in sight where it can be, and a list says so where it cannot."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QFont, QFontMetrics, QPixmap, QResizeEvent
@@ -62,14 +62,16 @@ class _NameOrCode(QStyledItemDelegate):
             option.text = self._table.rows.rows[index.row()][0]
 
 
-class TokenList(QWidget):
-    tick_asked = Signal(str, int)  # a region's code and a type index
+# Takes a region's code and a type index.
+ToggleTick = Callable[[str, int], object]
 
-    def __init__(self, parent: QWidget) -> None:
+
+class TokenList(QWidget):
+    def __init__(self, parent: QWidget, toggle_tick: ToggleTick) -> None:
         super().__init__(parent)
         self._type_index, self._title = 0, ""
         self.table = SortableTable("", "", (Column(""), _COUNT), ticks=True)
-        self.table.rows.tick_asked.connect(lambda code, _: self.tick_asked.emit(code, self._type_index))
+        self.table.rows.tick_asked.connect(lambda code, _: toggle_tick(code, self._type_index))
         self._names = _NameOrCode(self.table)
         self.table.setItemDelegateForColumn(0, self._names)
         self.table.setSelectionMode(SortableTable.SelectionMode.SingleSelection)
@@ -141,11 +143,10 @@ class TokenLists(QWidget):
     """One above the other if that shows every row, and otherwise in two columns."""
 
     columns_changed = Signal()
-    tick_asked = Signal(str, int)  # a region's code and a type index
 
-    def __init__(self) -> None:
+    def __init__(self, toggle_tick: ToggleTick) -> None:
         super().__init__()
-        self._all = [TokenList(self) for _ in range(MAX_TYPES)]
+        self._all = [TokenList(self, toggle_tick) for _ in range(MAX_TYPES)]
         # By type index, in the order in which they stand.
         self.lists: dict[int, TokenList] = {}
         self.wanted_columns = 1
@@ -157,8 +158,6 @@ class TokenLists(QWidget):
         self._grid.setSizeConstraint(QGridLayout.SizeConstraint.SetNoConstraint)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self._columns = 0
-        for each in self._all:
-            each.tick_asked.connect(self.tick_asked)
         self.show_blank(Game(()))
 
     def all_tables(self) -> list[SortableTable]:

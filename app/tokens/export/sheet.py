@@ -63,7 +63,8 @@ def _lay_out(export: DealExport, height: float) -> list[list[Block]]:
     day = export.date or datetime.date.today()
     date = QLocale.c().toString(QDate(day.year, day.month, day.day), "d MMMM yyyy")
     heading = poster.heading(export.name.strip(), date)
-    foot = [*_remarks(export), *[_ruled_line()] * _FEWEST_RULED_LINES]
+    ruled_line = Block(_RULED_LINE, _paint_ruled_line)
+    foot = [*_remarks(export), *[ruled_line] * _FEWEST_RULED_LINES]
     roomy_board = max(height / 3, height - height_of([*heading, *poster.board(0)]) - 1)
     least_scale = min(_LEAST_BOARD_SCALE, poster.board_scale(roomy_board))
     boards = [poster.board(each) for each in _BOARD_HEIGHTS if poster.board_scale(each) >= least_scale]
@@ -78,7 +79,7 @@ def _lay_out(export: DealExport, height: float) -> list[list[Block]]:
         tallest = roomy_board
     pages = paginated([*heading, *poster.board(tallest), _GAP, *ticks, *foot], height)
     spare_lines = int((height - height_of(pages[-1])) / _RULED_LINE)
-    pages[-1] += [_ruled_line()] * min(spare_lines, _MOST_RULED_LINES - _FEWEST_RULED_LINES)
+    pages[-1] += [ruled_line] * min(spare_lines, _MOST_RULED_LINES - _FEWEST_RULED_LINES)
     return pages
 
 
@@ -97,12 +98,9 @@ def _remarks(export: DealExport) -> Iterator[Block]:
     yield from paragraph(export.notes.strip(), 16, WIDTH)
 
 
-def _ruled_line() -> Block:
-    def paint(painter: QPainter) -> None:
-        painter.setPen(QPen(QColor("#b9c0ca"), 1))
-        painter.drawLine(QLineF(0, _RULED_LINE - 1, WIDTH, _RULED_LINE - 1))
-
-    return Block(_RULED_LINE, paint)
+def _paint_ruled_line(painter: QPainter) -> None:
+    painter.setPen(QPen(QColor("#b9c0ca"), 1))
+    painter.drawLine(QLineF(0, _RULED_LINE - 1, WIDTH, _RULED_LINE - 1))
 
 
 class Arrangement(NamedTuple):

@@ -113,16 +113,15 @@ class BoardSide(QWidget):
     def _show_hint(self) -> None:
         draft, shown = self._session.draft, self._session.preview
         region, waiting = draft.words.region.one, draft.unplaced(self._session.row)
+        name = quoted(cut_short(draft.rows[waiting[0]].label, 40)) if waiting else ""
         if shown and shown.layout.note:
             self.hint.say(shown.layout.note)
         elif not draft.is_on_picture:
             self.hint.say("")
         elif waiting[1:]:
-            name = quoted(cut_short(draft.rows[waiting[0]].label, 40))
             text = f"Click where {name} is. {len(waiting) - 1:,} more to go."
             self.hint.say(text, "Skip", lambda: self._session.go_to_row(waiting[1]))
         elif waiting:
-            name = quoted(cut_short(draft.rows[waiting[0]].label, 40))
             self.hint.say(f"Click where {name} is. Left as it is, it gets a card below the picture.")
         elif draft.drawing == ZONE_MAP:
             self.hint.say("Drag a card to move it.")

@@ -71,9 +71,9 @@ class FormSide(QWidget):
             lambda draft: draft.name,
             lambda draft, text: replace(draft, name=text),
         )
-        self.table, self.groups, self.words = RegionTableView(session), GroupsPage(session), WordsPage(session)
-        self.tokens = TokenRows(session)
         self.problem, self.note, self.report = Banner("error"), Banner("warning"), Banner("info")
+        self.table, self.groups = RegionTableView(session), GroupsPage(session, self.report.say)
+        self.words, self.tokens = WordsPage(session), TokenRows(session)
         self.tabs = tab_bar("Parts of the game", "", ("Regions", "Groups", "Words"))
         self.size_label = label(role="soft")
         pages = stack(self._regions_page(), self.groups, self.words)
@@ -87,7 +87,6 @@ class FormSide(QWidget):
             self._lines |= {(WORD, place, "many"): lines.many, (WORD, place, "one"): lines.one}
         for type_index, token_row in enumerate(self.tokens.rows):
             self._lines |= {(TYPE, type_index, key): line for key, line in token_row.fields.items()}
-        self.groups.refused.connect(self.report.say)
         self.table.moved.connect(self._tell_mistake)
         session.changed.connect(self._follow)
         session.preview_changed.connect(self._mark)

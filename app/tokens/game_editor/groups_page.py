@@ -1,6 +1,7 @@
 """The groups that the regions name, each with its colour and a name to change."""
 
-from PySide6.QtCore import Signal
+from collections.abc import Callable
+
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from app.tokens.game_editor.colour_menu import ColourMenu, swatch_button
@@ -20,11 +21,9 @@ _MOST_LINES = 2 * MAX_GROUPS
 
 
 class GroupLine(QWidget):
-    refused = Signal(str)
-
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, refuse: Callable[[str], object]) -> None:
         super().__init__()
-        self._session = session
+        self._session, self._refuse = session, refuse
         self.group, self._colour = "", ""
         self.colour_button = swatch_button("", "", self._choose_colour)
         self.name: QLineEdit = FormLine()
@@ -53,7 +52,7 @@ class GroupLine(QWidget):
                 self._session.change(draft.with_group_renamed(self.group, typed))
             except GroundplanError as error:
                 self.name.setText(self.group)
-                self.refused.emit(str(error))
+                self._refuse(str(error))
         if is_edited:
             self._session.note_renaming(None)
 
@@ -66,11 +65,9 @@ class GroupLine(QWidget):
 
 
 class GroupsPage(QWidget):
-    refused = Signal(str)
-
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, refuse: Callable[[str], object]) -> None:
         super().__init__()
-        self._session = session
+        self._session, self._refuse = session, refuse
         self.lines: list[GroupLine] = []
         self._advice, self._list = label(role="soft", wrap=True), column(spacing=2)
         groups = scrolling(column(self._list, STRETCH, margin=(0, 0, 4, 0)))
@@ -89,8 +86,7 @@ class GroupsPage(QWidget):
         groups = list(dict.fromkeys(group for region in regions for group in region.groups))[:_MOST_LINES]
         colours = colours_of_groups(game)
         while len(self.lines) < len(groups):
-            self.lines.append(line := GroupLine(self._session))
-            line.refused.connect(self.refused)
+            self.lines.append(line := GroupLine(self._session, self._refuse))
             self._list.addWidget(line)
         for place, line in enumerate(self.lines):
             line.setVisible(place < len(groups))

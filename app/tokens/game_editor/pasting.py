@@ -74,10 +74,7 @@ class Paster(QObject):
 
 
 def _read_file(path: Path, words: Words, columns: Columns | None) -> RegionTable:
-    file = read_table(path, holds_regions)
-    with file.noting_errors():
-        table = find_regions(file.text, path.name, words, "name", columns)
-    return replace(table, notes=(*file.notes, *table.notes))
+    return read_table(path, holds_regions).parsed(lambda text: find_regions(text, path.name, words, "name", columns))
 
 
 def with_paste(

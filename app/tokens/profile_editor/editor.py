@@ -100,7 +100,7 @@ class ProfileEditor(EditorDialog):
         self.fields.changed.connect(self._edited)
         self.fields.cell_typed.connect(self._write_autosave)
         self.fields.target.activated.connect(self.odds.type_tabs.setCurrentIndex)
-        self.fields.paste_asked.connect(lambda: self._paste(QGuiApplication.clipboard().text()))
+        self.fields.table.paste_asked.connect(lambda: self._paste(QGuiApplication.clipboard().text()))
         self.report = Banner("info")
         self.status = label(role="soft", wrap=True)
         self.delete_button = button("Delete", "Delete this profile’s file", self._ask_to_delete)

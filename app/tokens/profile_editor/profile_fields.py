@@ -124,7 +124,6 @@ class WeightsTable(SortableTable):
 class ProfileFields(QWidget):
     changed = Signal()
     cell_typed = Signal()
-    paste_asked = Signal()
     select_asked = Signal(object)
 
     def __init__(self) -> None:
@@ -143,8 +142,7 @@ class ProfileFields(QWidget):
         self.spread_groups = NumberBox("", "", 1, MAX_GROUPS)
         self._difference_label, self._spread_unit = label(buddy=self.difference), label()
         self.table = WeightsTable()
-        self.table.paste_asked.connect(self.paste_asked)
-        self.paste_button = button("Paste weights", "", self.paste_asked.emit)
+        self.paste_button = button("Paste weights", "", self.table.paste_asked.emit)
         self.table.rows.edit_asked.connect(self._edit_cell)
         self.table.setItemDelegate(delegate := _WeightDelegate(self.table))
         delegate.typed.connect(self.cell_typed)

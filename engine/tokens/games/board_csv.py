@@ -2,7 +2,6 @@
 
 import difflib
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
@@ -35,10 +34,7 @@ def usa_game() -> Game:
 
 
 def read_board(path: Path, columns: Columns | None = None) -> Game:
-    file = read_table(path, holds_regions)
-    with file.noting_errors():
-        game = parse_board(file.text, path.name, columns)
-    return replace(game, notes=(*file.notes, *game.notes))
+    return read_table(path, holds_regions).parsed(lambda text: parse_board(text, path.name, columns))
 
 
 def column_question(path: Path) -> UnclearColumnsError | None:

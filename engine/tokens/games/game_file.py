@@ -3,7 +3,6 @@
 import json
 import os
 import re
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -26,10 +25,7 @@ _OWN_NAME = re.compile(r'\A[^{\[]*\{[^{\[]*"name"\s*:\s*("(?:[^"\\]|\\.)*")')
 
 
 def read_game(path: Path) -> Game:
-    file = read_noted(path, MAX_FILE_BYTES)
-    with file.noting_errors():
-        game = parse_game(file.text, path.name)
-    return replace(game, notes=(*file.notes, *game.notes))
+    return read_noted(path, MAX_FILE_BYTES).parsed(lambda text: parse_game(text, path.name))
 
 
 def parse_game(text: str, source: str) -> Game:

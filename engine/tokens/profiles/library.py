@@ -118,9 +118,7 @@ def read_profile(path: Path, game: Game, choice: Choice | None = None) -> Profil
         raise FileError(path.name, "A profile’s file name ends in .md, .json, .csv or .xlsx. Save it as one of those.")
     is_sheet = path.suffix.lower() in SHEET_SUFFIXES
     file = read_weights_table(path, game) if is_sheet else read_noted(path, MAX_FILE_BYTES)
-    with file.noting_errors():
-        profile = parse_profile(file.text, path.name, game, choice)
-    return replace(profile, path=path, notes=(*file.notes, *profile.notes))
+    return replace(file.parsed(lambda text: parse_profile(text, path.name, game, choice)), path=path)
 
 
 def _read_starter(entry: Traversable, game: Game) -> Profile:
