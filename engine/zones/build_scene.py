@@ -154,6 +154,11 @@ def _area(zone_map: ZoneMap, framing: Framing) -> Rectangle:
     for x, y in (marker.spot for marker in zone_map.writing.markers):
         left, top, right, bottom = min(left, x), min(top, y), max(right, x), max(bottom, y)
     margin = max(1, min(shape.longest_side / 16, 3), max(right - left, bottom - top) / 20)
+    if zone_map.drawing.style == TOWN and zone_map.drawing.has_sea:
+        # A coast swings out beyond the rim where the land meets it.
+        extent, swing = shape.extent, min(shape.extent.width, shape.extent.height, 80) / 20
+        left, right = left - swing * (left < 1), right + swing * (right > extent.right - 1)
+        top, bottom = top - swing * (top < 1), bottom + swing * (bottom > extent.bottom - 1)
     # A narrow strip of land gets room for its title.
     wider = max(0, 0.55 * (bottom - top) - (right - left)) / 2
     return Rectangle(

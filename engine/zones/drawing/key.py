@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from engine.zones.appearance import TOWN
 from engine.zones.drawing.text import MARKER, PLACE, Subject
 from engine.zones.grid.shape import Point
 from engine.zones.town_model import HALL, INN, KEEP, MILL, SHOP, SMITHY, TEMPLE, USES, Building
@@ -34,7 +35,9 @@ def key_entries(zone_map: ZoneMap) -> list[KeyEntry]:
             found.append(((PLACE, building.id), name, place.use, place.note, is_secret, _middle(building, town.scale)))
     for index, marker in enumerate(zone_map.writing.markers):
         found.append(((MARKER, index), marker.label, marker.use, marker.note, marker.is_secret, marker.spot))
-    entries = sorted(found, key=lambda fields: fields[4])
+    # Only a Town shows its places, so in another style the markers come before them.
+    is_town = zone_map.drawing.style == TOWN
+    entries = sorted(found, key=lambda fields: (fields[4], not is_town and fields[0][0] == PLACE))
     return [KeyEntry(number, *fields) for number, fields in enumerate(entries, 1)]
 
 

@@ -30,7 +30,7 @@ STREET_NAMES, PLACES = "street_names", "places"
 
 Lines = tuple[str, ...]
 
-_SHRINKING = (1, 0.85, 0.7, 0.55, 0.4, 0.28, 0.18, 0.1)
+_SHRINKING = (1, 0.9, 0.8, 0.7, 0.55, 0.4, 0.28, 0.18, 0.1)
 # Where a label may go, in its own heights from where it is wanted.
 _NUDGES = np.concatenate([np.zeros((1, 2)), *(heading(np.arange(8) / 8 + 0.25) * reach for reach in (0.5, 1, 1.6))])
 # Where a town's name may go: a spiral of points that fills a circle of radius 1.
@@ -217,16 +217,17 @@ class LabelPlacer:
         theme, look, across = self._theme, self._looks[zone.id], sqrt(zone.plots)
         is_built = look in BUILT
         size = self._usual_size * (QUARTER_SIZE if is_built else _COUNTRY_SIZE)
-        size *= float(np.clip(across / self._usual_size / 6, 0.92, 1.1))
-        colour = (
-            theme.water_ink if look == WATER else theme.ink if is_built else mixed(theme.ink, theme.crown_rim, 0.35)
-        )
+        size *= float(np.clip(across / self._usual_size / 6, 0.94, 1.08))
+        if self._is_numbered:  # It is for paper, and has no places' names to leave room for.
+            size *= 1.2 if is_built else 1.1
+        colour = theme.water_ink if look == WATER else mixed(theme.ink, theme.crown_rim, 0 if is_built else 0.35)
         style = Text((), Rectangle(0, 0, 0, 0), size, colour, theme.halo, not is_built, (ZONE, zone.id))
         style = replace(style, is_capitals=is_built, spacing=0.07 if is_built else 0.03)
-        reach = max(0.6 * across, 2.4 * self._usual_size)
-        middles = (dragged or hub) + _SPIRAL * reach
-        costs = lengths(_SPIRAL) * (1000 if dragged else 1.2) + ~self._is_in(zone, middles) * (not dragged)
         for share in _SHRINKING:
+            # In a crowd it strays further as it shrinks.
+            reach = max(0.6 * across, 2.4 * self._usual_size) * min(2, 1 + 4 * (1 - share))
+            middles = (dragged or hub) + _SPIRAL * reach
+            costs = lengths(_SPIRAL) * (1000 if dragged else 1.2) + ~self._is_in(zone, middles) * (not dragged)
             found = []
             for lines in dict.fromkeys([(name,), _two_lines(name)]):
                 text = replace(style, lines=lines, size=share * size)

@@ -10,7 +10,7 @@ from engine.zones.appearance import COUNTRYSIDE, PLOTS, TOWN
 from engine.zones.drawing.themes import Theme, district_colours, district_paper, theme_named
 from engine.zones.grid.shape import Coordinates
 from engine.zones.grid.zone_ids import ID_RANGE, Mask, land_bounds
-from engine.zones.looks import FIELDS, WATER, WOODS, look_of
+from engine.zones.looks import BUILT, FIELDS, LOOKS, WATER, WOODS, look_of
 from engine.zones.zone_map import ZoneMap
 
 
@@ -37,7 +37,8 @@ def thumbnail(zone_map: ZoneMap) -> NDArray[np.uint8]:
 def _town(zone_map: ZoneMap, ids: np.ndarray, theme: Theme) -> NDArray[np.uint8]:
     """Far too small for streets: each look's ground, speckled with what stands on it."""
     looks = {zone_type.name: look_of(zone_type) for zone_type in zone_map.settings.types}
-    grounds = theme.grounds | {WATER: theme.sea}
+    grounds = dict.fromkeys(LOOKS, theme.grounds[COUNTRYSIDE]) | dict.fromkeys(BUILT, theme.road)
+    grounds |= theme.grounds | {WATER: theme.sea, WOODS: theme.crowns[-1]}
     tops = grounds | {look: colours[0] for look, colours in theme.roofs.items()}
     tops |= {WOODS: theme.crowns[0], FIELDS: theme.crops[0]}
     empty = grounds[WATER if zone_map.drawing.has_sea else COUNTRYSIDE]

@@ -1,0 +1,148 @@
+from dataclasses import replace
+from functools import cache
+
+import numpy as np
+import pytest
+import shapely
+
+from engine import MapSettings, ZoneType
+from engine.zones.appearance import Marker, Place, Writing
+from engine.zones.build_scene import LETTERING, WHOLE, Framing, lettering_layers
+from engine.zones.drawing.key import key_entries, key_numbers
+from engine.zones.drawing.labels import lettering_size
+from engine.zones.drawing.pins import icon_at
+from engine.zones.drawing.street_names import BODY
+from engine.zones.editing.town import with_town
+from engine.zones.formats.built_in_presets import BUILT_IN_PRESETS
+from engine.zones.town.shapes import TownShapes, path_lines
+from engine.zones.town_model import USES
+from engine.zones.writing_rules import players_copy
+from tests.engine.zones.town.towns import ODD_ONES, drawn, measure, scene_of
+
+
+@cache
+def city(seed="1"):
+    preset = next(each for each in BUILT_IN_PRESETS if each.name == "River city")
+    zone_map = with_town(drawn(preset.settings, seed, **preset.drawing))
+    return zone_map, scene_of(zone_map)
+
+
+def texts_of(zone_map, scene):
+    layers = lettering_layers(zone_map, scene.town_view, measure)
+    return {text.subject: text for layer in layers for text in layer.texts if text.subject}
+
+
+def written(zone_map, **writing):
+    return replace(zone_map, writing=replace(zone_map.writing, **writing))
+
+
+def ground_of(text):
+    if text.curve:
+        return shapely.LineString(text.curve).buffer(0.9 * BODY * text.size)
+    return shapely.box(*text.box).buffer(-1e-6)
+
+
+def lettered(scene):
+    return np.array(
+        [*map(ground_of, scene.texts), *(shapely.Point(pin.centre).buffer(0.999 * pin.radius) for pin in scene.pins)]
+    )
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("style", ["town", "districts"])
+@pytest.mark.parametrize("name", ODD_ONES)
+def test_no_writing_overlaps_or_leaves_the_picture(name, style):
+    zone_map = drawn(ODD_ONES[name], name, style=style)
+    middle = zone_map.shape.extent.width / 2, zone_map.shape.extent.height / 2
+    markers = (Marker("The Drowned Rat", middle), Marker("The Other Rat", middle), Marker("W" * 60, (0, 0)))
+    scene = scene_of(replace(zone_map, writing=Writing("A very long title " * 5, markers=markers)))
+    shapes = np.array([ground_of(text) for text in scene.texts])
+    own, other = shapely.STRtree(shapes).query(shapes, "intersects")
+    assert own.tolist() == other.tolist()
+    assert shapely.within(shapes, shapely.box(*scene.frame)).all()
+    wanted = {("title", 0), *(("zone", zone.id) for zone in zone_map.zones), *(("marker", n) for n in range(3))}
+    assert {text.subject for text in scene.texts} >= wanted
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", "123456")
+def test_nothing_covers_a_place_a_bridge_or_a_gate_and_the_title_covers_no_road(seed):
+    zone_map, scene = city(seed)
+    town, shapes, covers = zone_map.town, TownShapes(zone_map.town), lettered(scene)
+    places = shapes.buildings[[each.id in zone_map.places for each in town.buildings]]
+    protected = np.concatenate([places, shapes.gate_lines, path_lines([each.line for each in town.bridges])])
+    assert shapely.STRtree(covers).query(protected, "intersects").size == 0
+    assert shapely.STRtree(covers).query(covers, "intersects").shape[1] == len(covers)
+    assert {pin.entry.subject for pin in scene.pins} == {("place", key) for key in zone_map.places}
+    plate = next(layer for layer in scene.layers if layer.name == "title").figures[1].shapes[0]
+    assert not plate.intersects([*shapes.street_surfaces(), shapes.waters.river, *shapes.buildings]).any()
+
+
+def test_street_and_river_names_follow_their_lines_and_are_never_upside_down():
+    zone_map, scene = city()
+    town, texts = zone_map.town, {text.subject[1]: text for text in scene.texts if text.curve}
+    lines = {each.id: each.line for each in town.streets} | {town.river.id: town.river.course}
+    assert town.river.id in texts
+    assert len(texts) >= 4
+    for key, text in texts.items():
+        assert text.lines == (zone_map.street_names[key],)
+        assert shapely.distance(shapely.points(text.curve), path_lines([lines[key]])[0]).max() < 0.2
+        assert text.curve[-1][0] - text.curve[0][0] > -0.11 * shapely.LineString(text.curve).length
+        assert text.covers(text.middle)
+
+
+def test_the_lettering_alone_is_that_of_the_scene_and_follows_the_writing():
+    zone_map, scene = city()
+    alone = lettering_layers(zone_map, scene.town_view, measure)
+    own = [layer for layer in scene.layers if layer.name in LETTERING]
+    assert [(each.name, each.texts) for each in alone] == [(each.name, each.texts) for each in own]
+    river = zone_map.town.river.id
+    changed = texts_of(written(zone_map, hidden_names=frozenset({2}), street_names={river: "Styx"}), scene)
+    assert ("zone", 2) in texts_of(zone_map, scene).keys() - changed.keys()
+    assert changed["street", river].lines == ("Styx",)
+
+
+def test_secret_numbers_come_last_so_that_players_get_the_same_ones_with_no_gap():
+    zone_map = city()[0]
+    keep, house = (
+        key_entries(zone_map)[0].subject[1],
+        next(each.id for each in zone_map.town.buildings if not each.name),
+    )
+    places = {keep: Place("Lair", "keep"), house: Place("", note="A spy.", is_secret=False)}
+    zone_map = written(zone_map, places=places, markers=(Marker("Vault", (1, 1)), Marker("Well", (2, 2), False)))
+    public = [(each.number, each.name) for each in key_entries(players_copy(zone_map))]
+    assert [number for number, _ in public] == list(range(1, len(zone_map.places)))
+    assert [(each.number, each.name) for each in key_entries(zone_map)[:-3]] == public
+    assert list(key_numbers(zone_map))[-3:] == [("place", keep), ("place", house), ("marker", 0)]
+
+
+def test_each_use_has_an_icon_of_its_own_that_fits_its_pin():
+    icons = [shapely.MultiPolygon(list(icon_at(use, (0, 0), 1))) for use in ("", *USES)]
+    assert all(shapely.Point(0, 0).buffer(0.85).contains(icons))
+    assert min((one ^ other).area for index, one in enumerate(icons) for other in icons[:index]) > 0.12
+
+
+def test_in_ink_a_secret_pin_is_pale_and_a_public_one_dark():
+    def disc_colour(is_secret):
+        zone_map = written(
+            drawn(ODD_ONES["8 by 8"], style="districts", theme="ink"), markers=(Marker("Inn", (4, 4), is_secret),)
+        )
+        return next(layer for layer in scene_of(zone_map).layers if layer.name == "markers").figures[1].colour
+
+    assert (disc_colour(True), disc_colour(False)) == ("#ffffff", "#000000")
+
+
+@pytest.mark.parametrize(("in_feet", "unit", "metres"), [(False, "metres", 1), (True, "feet", 0.3048)])
+def test_the_scale_bar_is_as_long_as_it_says(in_feet, unit, metres):
+    zone_map, scene = city()
+    zone_map = replace(zone_map, drawing=replace(zone_map.drawing, in_feet=in_feet))
+    bar = next(each for each in lettering_layers(zone_map, scene.town_view, measure) if each.name == "scale_bar")
+    (left, _, right, _), (number, word) = shapely.total_bounds(bar.figures[-1].shapes), bar.texts[0].lines[0].split()
+    assert (word, int(number.replace(",", "")) * metres) == (unit, pytest.approx((right - left) * 20))
+
+
+@pytest.mark.parametrize("name", ["Frith", "Whispering Hanger"])
+def test_a_small_zones_name_in_a_town_is_large_enough_to_read(name):
+    copse = written(drawn(MapSettings(44, types=(ZoneType("Woods", 1, 1, 4, 4),))), names={1: name})
+    scene = scene_of(copse, Framing(WHOLE))
+    assert next(text for text in scene.texts if text.subject == ("zone", 1)).size >= 0.5 * lettering_size(scene.frame)
