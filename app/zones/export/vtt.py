@@ -4,38 +4,16 @@ import base64
 import json
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from math import ceil, dist
 from pathlib import Path
-
-import numpy as np
-import shapely
 
 from app.painting.png import write_parts
 from app.zones.export.raster import Raster, table_raster
 from app.zones.export.request import MapExport
 from app.zones.export.tabletops import UNIVERSAL, TableGrid, size_warning, table_grid
+from app.zones.export.vtt_walls import Walls, town_walls
 from engine.errors import GroundplanError
 from engine.progress import Progress, portion
-from engine.zones.drawing.geometry import Points, heading, lengths
 from engine.zones.grid.square_shape import SquareShape
-from engine.zones.town.shapes import TOWER_RADIUS, TownShapes
-
-# Foundry's importer drops a corner that is nearer than 0.3 squares to the one before. This leaves room for rounding.
-SHORTEST_SEGMENT = 0.302
-
-_MOST_TOWER_SIDES = 12
-_NARROWEST_GATE = 1  # A token is a square wide.
-_SMALLEST_TOWER = SHORTEST_SEGMENT / 2**0.5  # the radius of one with four sides
-
-
-@dataclass(frozen=True)
-class Walls:
-    # In squares of the grid. A closed line ends with its first point.
-    lines: list[Points]
-
-    @property
-    def shortest(self) -> float:
-        return min((float(lengths(np.diff(line, axis=0)).min()) for line in self.lines), default=np.inf)
 
 
 @dataclass(frozen=True)
@@ -52,8 +30,7 @@ class Vtt:
     def _wall_warning(self) -> str:
         if self.walls is None:
             return "The file has no walls, as only the Town style has buildings."
-        if (shortest := self.walls.shortest) < SHORTEST_SEGMENT:
-            squares = ceil(self.grid.squares * SHORTEST_SEGMENT / shortest)
+        if (squares := self.walls.squares_needed) > self.grid.squares:
             return f"Foundry’s importer may drop the shortest walls. With {squares} squares a plot it keeps them all."
         return ""
 
@@ -71,7 +48,7 @@ def map_vtt(export: MapExport, progress: Progress) -> Vtt:
         replace(export, full_map=bare, options=replace(export.options, background=True)), grid, progress
     )
     view = raster.picture.town_view
-    return Vtt(grid, raster, town_walls(view.shapes, grid.squares, grid.margin) if view else None)
+    return Vtt(grid, raster, town_walls(view.town, grid.squares, grid.margin) if view else None)
 
 
 def write_map_vtt(export: MapExport, path: Path, progress: Progress) -> str:
@@ -117,31 +94,3 @@ def _base64(parts: Iterable[bytes]) -> Iterator[bytes]:
         yield base64.b64encode(data[:whole])
         rest = data[whole:]
     yield base64.b64encode(rest)
-
-
-def town_walls(shapes: TownShapes, squares: int, margin: int) -> Walls:
-    """The buildings, the wall and its towers, from the corner of a picture that has `margin` plots around the map."""
-    scale, shift = shapes.town.scale * squares, margin * squares
-    outlines = (*shapely.get_exterior_ring(shapes.buildings), *shapes.wall_stretches)
-    lines = [_thinned(shapely.get_coordinates(each) * scale) for each in outlines]
-    return Walls(
-        [line + shift for line in (*lines, *(each * scale + _ring(TOWER_RADIUS * scale) for each in shapes.towers))]
-    )
-
-
-def _thinned(points: Points) -> Points:
-    """Drops points that lie too close together, as Foundry's importer would, but keeps both ends."""
-    kept = [points[0]]
-    for point in points[1:-1]:
-        if min(dist(point, kept[-1]), dist(point, points[-1])) >= SHORTEST_SEGMENT:
-            kept.append(point)
-    return np.array([*kept, points[-1]])
-
-
-def _ring(radius: float) -> Points:
-    """A closed polygon, with as many sides as it can have without any being too short for the importer."""
-    fitting = (
-        sides for sides in range(_MOST_TOWER_SIDES, 4, -1) if 2 * radius * np.sin(np.pi / sides) >= SHORTEST_SEGMENT
-    )
-    sides = next(fitting, 4)
-    return heading(np.arange(sides + 1) % sides / sides) * radius

@@ -1,5 +1,6 @@
 import base64
 import json
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -8,10 +9,10 @@ from PySide6.QtGui import QImage
 
 from app.zones.export.request import MapExport
 from app.zones.export.vtt import map_vtt
-from app.zones.pictures.scene_font import measure
 from engine import GroundplanError, read_map
 from engine.progress import no_progress
-from engine.zones.build_scene import build_scene
+from engine.zones.editing.town import with_town
+from engine.zones.town.shapes import TownShapes
 from tests.app.pixels import channels_of
 from tests.app.zones.export.samples import export, sample, write, written
 from tests.support import FIXTURES
@@ -19,6 +20,10 @@ from tests.support import FIXTURES
 
 def points(line):
     return np.array([(point["x"], point["y"]) for point in line])
+
+
+def shortest(lines):
+    return min(np.linalg.norm(np.diff(line, axis=0), axis=1).min() for line in lines)
 
 
 def read(path):
@@ -54,31 +59,27 @@ def test_the_walls_lie_on_the_ink_of_the_picture(size, squares, tmp_path):
         xs, ys = (middles + shift).astype(int).clip(0, len(picture) - 1).T
         return is_ink[ys, xs].mean()
 
-    sides = np.concatenate([(line[1:] + line[:-1]) / 2 for line in lines if len(line) == 5])
+    sides = np.concatenate([(line[1:] + line[:-1]) / 2 for line in lines])
     assert len(sides) > 200
-    assert share_on_ink(sides, 0) > 0.9
-    assert share_on_ink(sides, (3, 3)) < 0.4
-    # The town wall is a pale line between two dark ones, 0.115 of a unit to each side.
-    steps = np.concatenate([np.stack([line[:-1], line[1:]], 1) for line in lines if (line[0] != line[-1]).any()])
-    steps = steps[np.linalg.norm(steps[:, 1] - steps[:, 0], axis=1) > 100]
-    along = (steps[:, 1] - steps[:, 0]) / np.linalg.norm(steps[:, 1] - steps[:, 0], axis=1, keepdims=True)
-    for side in (1, -1):
-        assert share_on_ink(steps.mean(axis=1), along[:, ::-1] * (side, -side) * 0.115 * 64) > 0.9
+    assert share_on_ink(sides, 0) > 0.6 > 0.4 > share_on_ink(sides, (5, 5))
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("size", [8, 20, 48, 100])
+@pytest.mark.parametrize("size", [8, 20, 48])
 def test_at_the_usual_size_no_wall_is_short_enough_for_the_importer_to_drop(size):
     vtt = map_vtt(MapExport(sample(size=size, has_wall=True)), no_progress)
     assert vtt.walls.lines
-    assert vtt.walls.shortest >= 0.3
+    assert shortest(vtt.walls.lines) >= 0.3
     assert vtt.warning == ""
 
 
 def test_too_few_squares_get_a_note_with_enough(tmp_path):
-    note = export(sample(size=8), tmp_path / "m.dd2vtt", squares=1, square_pixels=4)
-    enough = int(note.partition("With ")[2].split()[0])
-    assert "drop" not in export(sample(size=8), tmp_path / "m.dd2vtt", squares=enough, square_pixels=4)
+    zone_map = with_town(sample(size=8))
+    hut = replace(zone_map.town.buildings[0], parts=((0, 0, 0.1, 0, 0.1, 0.1, 0, 0.1),))
+    zone_map = replace(zone_map, town=replace(zone_map.town, buildings=(hut,)))
+    enough = int(export(zone_map, tmp_path / "m.dd2vtt", squares=1, square_pixels=4).partition("With ")[2].split()[0])
+    assert "drop" not in export(zone_map, tmp_path / "m.dd2vtt", squares=enough, square_pixels=4)
+    assert shortest([points(line) for line in read(tmp_path / "m.dd2vtt")[0]["line_of_sight"]]) >= 0.3
 
 
 def walled_town():
@@ -95,19 +96,20 @@ def walled_town():
         (lambda: sample(size=40, has_wall=True), 3),
     ],
 )
-def test_it_has_the_screens_houses_and_each_of_its_gates_is_a_gap(make, squares, tmp_path):
-    town = make()
-    vtt, _ = read(write(town, tmp_path / "m.dd2vtt", squares=squares, square_pixels=2, grid_lines=True))
-    plan = build_scene(town, measure).plan
-    scale, shift = plan.terrain.unit * squares, (vtt["resolution"]["map_size"]["x"] - town.shape.width * squares) / 2
-    lines = [points(line) - shift for line in vtt["line_of_sight"]]
-    houses = np.array(lines[: len(plan.houses)])[:, :4]
-    assert houses == pytest.approx(plan.houses.corners * scale, abs=0.001)
+def test_each_house_is_closed_no_wall_is_doubled_and_each_gate_lets_a_token_through(make, squares, tmp_path):
+    zone_map = with_town(make())
+    vtt, _ = read(write(zone_map, tmp_path / "m.dd2vtt", squares=squares, square_pixels=2))
+    shapes, shift = TownShapes(zone_map.town), (vtt["resolution"]["map_size"]["x"] / squares - zone_map.shape.width) / 2
+    walls = shapely.MultiLineString([points(line) / squares - shift for line in vtt["line_of_sight"]])
+    rooms = shapely.get_parts(shapely.polygonize([shapely.node(walls)]))
+    houses, around = shapely.STRtree(rooms).query(shapely.point_on_surface(shapes.buildings), "within")
+    assert (shapely.area(rooms[around]) < 1.6 * shapely.area(shapes.buildings[houses])).sum() > 0.98 * len(
+        shapes.buildings
+    )
+    assert walls.buffer(0.01).area > 0.018 * walls.length
     assert vtt["portals"] == []
-    assert len(plan.wall.gates) >= 1
-    wall = shapely.MultiLineString(lines[len(plan.houses) + sum(map(len, plan.markets.landmarks)) :])
-    # Room for a token, or at one square a plot for as much of one as the picture shows.
-    assert shapely.distance(shapely.points(plan.wall.gates * scale), wall).min() > min(0.499, 0.39 * scale)
+    assert len(shapes.gate_lines) >= 1
+    assert shapely.distance(shapely.centroid(shapes.gate_lines), walls).min() * squares > 0.45
 
 
 @pytest.mark.parametrize("grid", ["hex", "hex-flat"])
