@@ -5,7 +5,7 @@ from pathlib import Path
 from app.exporting import ExportFormat
 from app.zones.export.request import GAME_MASTER, MapExport
 from engine.progress import Progress
-from engine.zones.appearance import MARKERS, STYLES
+from engine.zones.appearance import MARKERS, STYLES, TOWN
 from engine.zones.formats.map_csv import write_grid_csv, write_zones_csv
 from engine.zones.formats.map_json import MAP_SUFFIX, write_map
 from engine.zones.grid.square_shape import SquareShape
@@ -41,8 +41,14 @@ def _tmx(export: MapExport, path: Path, progress: Progress) -> str | None:
     return write_map_tmx(export, path, progress)
 
 
+def _geojson(export: MapExport, path: Path, progress: Progress) -> None:
+    from engine.zones.formats.geojson import write_geojson
+
+    write_geojson(export.full_map, path, progress)
+
+
 def _map_file(export: MapExport, path: Path, progress: Progress) -> None:
-    write_map(export.full_map, path, name=export.library_name, progress=progress)
+    write_map(export.complete_map, path, name=export.library_name, progress=progress)
 
 
 _PLOTS = ("patterns", "ids")
@@ -65,12 +71,13 @@ MAP_FORMATS: tuple[ExportFormat[MapExport], ...] = (
     ExportFormat(".csv", "Grid CSV", lambda export, path, progress: write_grid_csv(export.full_map, path, progress)),
     ExportFormat(".zones.csv", "Zones CSV", lambda export, path, _: write_zones_csv(export.full_map, path)),
     ExportFormat(".json", "JSON", _map_file),
+    ExportFormat(".geojson", "Town as GeoJSON", _geojson),
 )
 
 
 def idle_options(export_format: ExportFormat[MapExport], export: MapExport) -> dict[str, str]:
     """Those of the format's options that have no effect here, each with the reason."""
-    options, style = export.options, STYLES[export.zone_map.drawing.style]
+    options, style = export.options, STYLES[export.full_map.drawing.style]
     idle: dict[str, str] = {}
 
     def rule(holds: object, reason: str, *names: str) -> None:
@@ -83,8 +90,11 @@ def idle_options(export_format: ExportFormat[MapExport], export: MapExport) -> d
     if is_private:
         rule(options.edition == GAME_MASTER, "on the game master’s pages, which always have them", "markers", "secrets")
         rule(True, "on the page with statistics, which has the secret ones anyway", "secrets")
-    has_markers = export_format is TMX or (not export.is_plots and MARKERS in export.zone_map.drawing.extras)
+    has_markers = export_format is TMX or (not export.is_plots and MARKERS in export.full_map.drawing.extras)
     are_secret = [marker.is_secret for marker in export.full_map.writing.markers if has_markers]
+    if has_markers and (export_format is TMX or export.full_map.drawing.style == TOWN):
+        are_secret += [place.is_secret or not place.name for place in export.full_map.places.values()]
+        are_secret += [] if export.full_map.town else [False]  # The town that it gets will have public places.
     has_seed = export_format is TMX or (export_format is SVG and export.is_plots)
     rule(not are_secret, "on a map that shows no markers", "markers")
     rule(all(are_secret) and not (options.secrets or is_private), "on a map whose markers are all secret", "markers")
@@ -97,7 +107,7 @@ def idle_options(export_format: ExportFormat[MapExport], export: MapExport) -> d
         rule(True, "on pages in the Plots style, which are white", "background")
         rule(options.plot_mm, "on tiled pages in the Plots style", "legend", "crop")
         rule(options.edition == GAME_MASTER, "on the game master’s pages, whose key needs the IDs", "ids")
-    rule(not isinstance(export.zone_map.shape, SquareShape), "on hexes, where a plot is one hex", "squares")
+    rule(not isinstance(export.full_map.shape, SquareShape), "on hexes, where a plot is one hex", "squares")
     return idle
 
 

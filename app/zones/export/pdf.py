@@ -1,8 +1,8 @@
-"""A map as pages, for a PDF or a printer: on one page or tiled over many, and then the game master's key."""
+"""A map as pages, for a PDF or a printer: on one page or tiled over many, and then any pages of its key."""
 
 import multiprocessing
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import cache, partial
 from math import ceil
 from multiprocessing.connection import Connection
@@ -11,18 +11,18 @@ from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QLineF, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QPainter, QPen
+from PySide6.QtGui import QColor, QPainter, QPen
 
 from app.painting.headless import start_painting
 from app.painting.legend import legend_height, paint_legend
 from app.painting.pages import MM, Pages, joined, paper_dots, pdf_bytes, usual_paper
 from app.painting.state import restoring
-from app.painting.text import INK, LEFT, RIGHT, SOFT_INK, draw_paragraph, draw_text, pixel_font, wrapped_lines
+from app.painting.text import INK, SOFT_INK, draw_paragraph, draw_text, pixel_font
+from app.zones.export.key_pages import ShortKey, key_pages
 from app.zones.export.picture import MapPicture
 from app.zones.export.request import GAME_MASTER, MAX_PLOT_MM, MIN_PLOT_MM, MapExport
 from app.zones.export.styles import picture_class
 from app.zones.pictures.dots import in_dots
-from app.zones.pictures.scene_font import scene_font
 from engine.errors import GroundplanError
 from engine.files.writing import write_bytes
 from engine.progress import Progress, no_progress, portion
@@ -37,6 +37,7 @@ _MARGIN = 10 * MM
 # A map on one page
 _SEED_HEIGHT = 5 * MM
 _SUMMARY_HEIGHT = 14 * MM
+_STATISTICS_HEIGHT = 3 * MM + _SEED_HEIGHT + _SUMMARY_HEIGHT
 
 # Tiled pages
 MAX_PAGES = 200
@@ -44,16 +45,6 @@ _FOOTER = 5 * MM
 _CUT_MARK = 4 * MM
 
 _PagePlace = tuple[int, int]  # the row and column of a page among the pages
-
-# The game master's key
-_KEY_MARGIN = 16 * MM
-_KEY_TOP = _KEY_MARGIN + 15 * MM
-_GUTTER = 8 * MM
-_INDENT = 11 * MM
-_ENTRY_GAP = 2.6 * MM
-_LEADING = 1.3
-# An entry of more lines than this may go on in the next column.
-_MOST_KEPT_TOGETHER = 8
 
 
 def write_map_pdf(export: MapExport, path: Path, progress: Progress) -> None:
@@ -73,22 +64,33 @@ def map_pages(export: MapExport, progress: Progress = no_progress) -> Pages:
     options = export.options
     if options.plot_mm is not None and not MIN_PLOT_MM <= options.plot_mm <= MAX_PLOT_MM:
         raise GroundplanError(f"The plot size is {options.plot_mm:g} mm. Make it {MIN_PLOT_MM} to {MAX_PLOT_MM} mm.")
-    paper, has_key = options.paper or usual_paper(), options.edition == GAME_MASTER
-    picture = picture_class(export).for_paper(export, portion(progress, 0, 0.8))
-    if options.plot_mm is None:
-        pages = Pages(export.title, paper, 1, partial(_paint_one_page, export, picture, paper))
-    else:
-        pages = _tiled_pages(picture, export.title, paper, options.plot_mm)
-    return joined(pages, _key_pages(export, paper, portion(progress, 0.8, 1))) if has_key else pages
-
-
-def _paint_one_page(export: MapExport, picture: MapPicture, paper: str, painter: QPainter, _page: int) -> None:
+    paper = options.paper or usual_paper()
     dots = paper_dots(paper)
     room = QRectF(_MARGIN, _MARGIN, dots.width() - 2 * _MARGIN, dots.height() - 2 * _MARGIN)
-    if picture.has_own_title:
-        _paint_without_title(painter, export, picture, room)
+    key = ShortKey(export, room.width())
+    below = key.height if options.edition else _STATISTICS_HEIGHT
+    page_shape = None if options.plot_mm else (room.height() - below) / room.width()
+    picture = picture_class(export).for_paper(export, portion(progress, 0, 0.8), page_shape)
+    if options.plot_mm is None:
+        pages = Pages(export.title, paper, 1, partial(_paint_one_page, export, picture, key, room))
     else:
+        pages = _tiled_pages(picture, export.title, paper, options.plot_mm)
+    if options.edition == GAME_MASTER or key.is_too_long:
+        return joined(pages, key_pages(export, paper, portion(progress, 0.8, 1)))
+    return pages
+
+
+def _paint_one_page(
+    export: MapExport, picture: MapPicture, key: ShortKey, room: QRectF, painter: QPainter, _page: int
+) -> None:
+    if not picture.has_own_title:
         _paint_with_title(painter, export, picture, room)
+    elif export.options.edition:
+        key.paint(
+            painter, room.left(), _paint_fitted(painter, picture, room.adjusted(0, 0, 0, -key.height), is_centred=True)
+        )
+    else:
+        _paint_with_statistics(painter, export, picture, room)
 
 
 def _paint_with_title(painter: QPainter, export: MapExport, picture: MapPicture, room: QRectF) -> None:
@@ -107,12 +109,9 @@ def _paint_with_title(painter: QPainter, export: MapExport, picture: MapPicture,
         draw_paragraph(painter, summary, describe_map(export.zone_map), font, SOFT_INK)
 
 
-def _paint_without_title(painter: QPainter, export: MapExport, picture: MapPicture, room: QRectF) -> None:
-    if export.options.edition:
-        _paint_fitted(painter, picture, room, is_centred=True)
-        return
-    below, font = 3 * MM + _SEED_HEIGHT + _SUMMARY_HEIGHT, pixel_font(3.2 * MM)
-    top = _paint_fitted(painter, picture, room.adjusted(0, 0, 0, -below), is_centred=False) + 3 * MM
+def _paint_with_statistics(painter: QPainter, export: MapExport, picture: MapPicture, room: QRectF) -> None:
+    font = pixel_font(3.2 * MM)
+    top = _paint_fitted(painter, picture, room.adjusted(0, 0, 0, -_STATISTICS_HEIGHT), is_centred=False) + 3 * MM
     seed_box = QRectF(room.left(), top, room.width(), _SEED_HEIGHT)
     draw_text(painter, seed_box, _seed_line(export.zone_map), font, SOFT_INK)
     summary = QRectF(room.left(), seed_box.bottom(), room.width(), _SUMMARY_HEIGHT)
@@ -218,94 +217,6 @@ def _paint_cut_marks(painter: QPainter, frame: QRectF) -> None:
             for step_x, step_y in ((outward_x, 0), (0, outward_y)):
                 if step_x or step_y:
                     painter.drawLine(QLineF(x, y, x + step_x * reach, y + step_y * reach))
-
-
-class _TextStyle(NamedTuple):
-    size: float
-    colour: str = INK
-    uses_map_font: bool = False
-
-    def font(self) -> QFont:
-        font = scene_font(False) if self.uses_map_font else pixel_font(self.size)
-        font.setPixelSize(round(self.size))
-        return font
-
-
-_TITLE, _HEADING, _NAME = (_TextStyle(size * MM, uses_map_font=True) for size in (8, 5.6, 4.6))
-_NOTE, _DETAIL = _TextStyle(3.2 * MM), _TextStyle(2.8 * MM, SOFT_INK)
-
-
-class _Line(NamedTuple):
-    text: str
-    style: _TextStyle
-    number: str = ""
-
-    @property
-    def height(self) -> float:
-        return self.style.size * _LEADING
-
-
-# Each line with its distance from the top of the page.
-_Column = list[tuple[float, _Line]]
-
-
-def _key_pages(export: MapExport, paper: str, progress: Progress) -> Pages:
-    """Each zone by its number with its note, and then the markers, in two columns a page."""
-    title, dots = export.zone_map.title, paper_dots(paper)
-    width, bottom = (dots.width() - 2 * _KEY_MARGIN - _GUTTER) / 2, dots.height() - _KEY_MARGIN
-    columns: list[_Column] = [[]]
-    y = _KEY_TOP
-    for entry in _key_entries(export, width - _INDENT, progress):
-        needed = sum(line.height for line in entry[:_MOST_KEPT_TOGETHER])
-        for line in entry:
-            if y + max(needed, line.height) > bottom:
-                columns.append([])
-                y = _KEY_TOP
-            columns[-1].append((y, line))
-            y, needed = y + line.height, 0
-        y += _ENTRY_GAP
-    pages = [columns[first : first + 2] for first in range(0, len(columns), 2)]
-    return Pages(title, paper, len(pages), partial(_paint_key_page, title, pages, width))
-
-
-def _key_entries(export: MapExport, width: float, progress: Progress) -> Iterator[list[_Line]]:
-    def headed(text: str, number: str) -> list[_Line]:
-        first, *others = _wrapped(text, _NAME, width) or [_Line("", _NAME)]
-        return [first._replace(number=number), *others]
-
-    zone_map = export.zone_map
-    for done, zone in enumerate(zone_map.zones):
-        progress(done / len(zone_map.zones))
-        note = _wrapped(zone_map.writing.notes.get(zone.id, ""), _NOTE, width)
-        yield [*headed(zone_map.names[zone.id], str(zone.id)), *_wrapped(zone.type, _DETAIL, width), *note]
-    for index, marker in enumerate(zone_map.writing.markers):
-        progress(1)
-        zone_id = export.zone_at(marker.spot)
-        place = f"In {zone_map.names[zone_id]} ({zone_id})" if zone_id else "Outside every zone"
-        place += ", secret" if marker.is_secret else ", public"
-        heading = [] if index else [_Line("", _DETAIL), _Line("Markers", _HEADING)]
-        yield [*heading, *headed(marker.label, "•"), *_wrapped(place, _DETAIL, width)]
-
-
-def _wrapped(text: str, style: _TextStyle, width: float) -> list[_Line]:
-    return [_Line(line, style) for line in wrapped_lines(text, style.font(), width)] if text else []
-
-
-def _paint_key_page(title: str, pages: list[list[_Column]], width: float, painter: QPainter, page: int) -> None:
-    head = QRectF(_KEY_MARGIN, _KEY_MARGIN, 2 * width + _GUTTER, 10 * MM)
-    draw_text(painter, head.adjusted(0, 0, -45 * MM, 0), title, _TITLE.font())
-    place = f", {page + 1} of {len(pages)}" if len(pages) > 1 else ""
-    draw_text(painter, head, f"Game master’s key{place}", _DETAIL.font(), SOFT_INK, RIGHT)
-    painter.setPen(QPen(QColor(INK), 0.25 * MM))
-    painter.drawLine(QLineF(head.bottomLeft(), head.bottomRight()))
-    for place_on_page, column in enumerate(pages[page]):
-        left = _KEY_MARGIN + place_on_page * (width + _GUTTER)
-        for y, line in column:
-            font, box = line.style.font(), QRectF(left + _INDENT, y, width - _INDENT + _GUTTER, line.height)
-            if line.number:
-                number = QRectF(left - _GUTTER, y, _GUTTER + _INDENT - 2.5 * MM, line.height)
-                draw_text(painter, number, line.number, pixel_font(_NOTE.size, bold=True), INK, RIGHT)
-            draw_text(painter, box, line.text, font, line.style.colour, LEFT)
 
 
 def _paint_in_subprocess(paint: Callable[[Progress], bytes], progress: Progress) -> bytes:

@@ -43,7 +43,8 @@ class MapPicture(ABC):
 
     @classmethod
     @abstractmethod
-    def for_paper(cls, export: MapExport, progress: Progress) -> Self: ...
+    def for_paper(cls, export: MapExport, progress: Progress, page_shape: float | None = None) -> Self:
+        """`page_shape` is the height over the width of the room to fill, if it goes on one page."""
 
     @classmethod
     @abstractmethod

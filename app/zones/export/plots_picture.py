@@ -96,7 +96,7 @@ class PlotsPicture(MapPicture):
         return cls(export, has_margin=export.options.is_from_window and export.options.plot_pixels is None)
 
     @classmethod
-    def for_paper(cls, export: MapExport, progress: Progress) -> Self:
+    def for_paper(cls, export: MapExport, progress: Progress, page_shape: float | None = None) -> Self:
         """A page is white, and has its own legend. The game master's key needs the IDs."""
         options = export.options
         ids, crop = options.ids or options.edition == GAME_MASTER, WHOLE if options.plot_mm else options.crop

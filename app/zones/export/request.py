@@ -45,9 +45,9 @@ class MapOptions:
     grid_lines: bool | None = None
     legend: bool | None = None
     background: bool = True
-    # False leaves off every marker.
+    # False leaves off every marker and place.
     markers: bool = True
-    # True adds the secret markers and, where the format has a place for them, the notes, seed and library name.
+    # True adds the secret markers and places and, where the format can hold them, the notes, seed and library name.
     secrets: bool = False
     crop: str | None = None
     # The longest side of a PNG.
@@ -75,7 +75,16 @@ class MapExport:
 
     @cached_property
     def zone_map(self) -> ZoneMap:
-        return self.full_map if self.options.secrets else players_copy(self.full_map)
+        return self.complete_map if self.options.secrets else players_copy(self.complete_map)
+
+    @cached_property
+    def complete_map(self) -> ZoneMap:
+        """A Town gets its town here if it has none yet, and so before any secret is taken out."""
+        if self.full_map.drawing.style != TOWN:
+            return self.full_map
+        from engine.zones.editing.town import with_town  # It is slow to import, and Plots does without it.
+
+        return with_town(self.full_map)
 
     @property
     def name(self) -> str:
@@ -91,7 +100,7 @@ class MapExport:
 
     @property
     def is_plots(self) -> bool:
-        return self.zone_map.drawing.style == PLOTS
+        return self.full_map.drawing.style == PLOTS
 
     @property
     def title(self) -> str:
@@ -108,7 +117,7 @@ class MapExport:
 
     @property
     def can_be_clear(self) -> bool:
-        return self.zone_map.drawing.style != TOWN or self.zone_map.drawing.surround == SEA
+        return self.full_map.drawing.style != TOWN or self.full_map.drawing.surround == SEA
 
     @property
     def is_clear(self) -> bool:
@@ -123,7 +132,7 @@ class MapExport:
     def has_legend(self, *, is_page: bool = False) -> bool:
         if self.options.legend is not None:
             return self.options.legend
-        return is_page if self.is_plots else LEGEND in self.zone_map.drawing.extras
+        return is_page if self.is_plots else LEGEND in self.full_map.drawing.extras
 
 
 def png_size(shape: Shape, plot_pixels: int) -> tuple[int, int]:

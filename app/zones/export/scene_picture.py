@@ -40,8 +40,10 @@ class ScenePicture(MapPicture):
         return cls(export, partial(export_scene, export), progress)
 
     @classmethod
-    def for_paper(cls, export: MapExport, progress: Progress) -> Self:
-        return cls(export, partial(export_scene, export, is_numbered=export.options.edition == GAME_MASTER), progress)
+    def for_paper(cls, export: MapExport, progress: Progress, page_shape: float | None = None) -> Self:
+        edition = export.options.edition
+        is_numbered = edition == GAME_MASTER or bool(edition and page_shape)
+        return cls(export, partial(export_scene, export, is_numbered=is_numbered, page_shape=page_shape), progress)
 
     @classmethod
     def for_tabletop(cls, export: MapExport, grid: TableGrid, progress: Progress) -> Self:

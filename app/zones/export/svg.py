@@ -4,10 +4,12 @@ Qt's SVG generator cannot name a shape, fill it with these patterns or embed a f
 """
 
 import base64
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache
 from itertools import pairwise
+from math import atan2, degrees
 from pathlib import Path
 
 import numpy as np
@@ -42,6 +44,8 @@ _NAMESPACES = (
 _FONTS = f"'{FONT}', 'Times New Roman', 'Liberation Serif', serif"
 # XML readers refuse a very long attribute, and editors crawl on a very long path.
 _SHAPES_A_PATH = 500
+# A drawn map's points are rounded to this share of an SVG unit, which in a town is 2.5 cm.
+_STEPS_A_UNIT = 50
 
 
 def write_map_svg(export: MapExport, path: Path, progress: Progress) -> None:
@@ -244,12 +248,36 @@ def _path_data(shapes: Shapes) -> str:
     is_line = shapely.get_dimensions(shapes) == 1
     lines, rings = shapely.get_parts(shapes[is_line]), shapely.get_rings(shapely.orient_polygons(shapes[~is_line]))
     points, owners = shapely.get_coordinates(np.concatenate([lines, rings]), return_index=True)
-    pairs = [f"{x},{y}" for x, y in np.round(points * CELL, 2).tolist()]
-    starts = np.flatnonzero(np.diff(owners, prepend=-1)).tolist()
-    return "".join(
-        f"M{' '.join(pairs[start:end])}" if owners[start] < len(lines) else f"M{' '.join(pairs[start : end - 1])}Z"
-        for start, end in pairwise([*starts, len(pairs)])
+    # Each point but a shape's first is a step from the last, which halves the file.
+    points, is_first = np.rint(points * CELL * _STEPS_A_UNIT), np.diff(owners, prepend=-1) != 0
+    steps = np.where(is_first[:, None], points, np.diff(points, axis=0, prepend=points[:1])).astype(int).tolist()
+    pairs = [f"{_short(x)} {_short(y)}" for x, y in steps]
+    data = "".join(
+        f"M{pairs[start]}l{' '.join(pairs[start + 1 : end])}"
+        if owners[start] < len(lines)
+        else f"M{pairs[start]}l{' '.join(pairs[start + 1 : end - 1])}z"
+        for start, end in pairwise([*np.flatnonzero(is_first).tolist(), len(pairs)])
     )
+    return data.replace(" -", "-")
+
+
+@lru_cache(16_384)
+def _short(steps: int) -> str:
+    return re.sub(r"\b0\.", ".", f"{steps / _STEPS_A_UNIT:.10g}")
+
+
+def _curved_text(text: Text, style: str) -> Iterator[str]:
+    """Some viewers leave out text on a path, so a name that is as good as straight is only turned."""
+    curve, words = np.array(text.curve), xml_text(text.shown_lines[0])
+    baseline = shapely.LineString(curve + turned(directions(np.gradient(curve, axis=0))) * BASELINE * text.size)
+    if shapely.get_num_points(baseline.simplify(0.2 * text.size)) == 2:
+        (x, y), (across, down) = map(_scene_length, baseline.centroid.coords[0]), curve[-1] - curve[0]
+        turn = f"rotate({degrees(atan2(down, across)):.1f} {x} {y})"
+        yield f'<text x="{x}" y="{y}" transform="{turn}" {style}>{words}</text>'
+    else:
+        name = "-".join(map(str, text.subject or ()))
+        yield f'<defs><path id="{name}" d="{_path_data(as_shapes(baseline))}"/></defs>'
+        yield f'<text {style}><textPath xlink:href="#{name}" startOffset="50%">{words}</textPath></text>'
 
 
 def _text(text: Text) -> Iterator[str]:
@@ -260,12 +288,8 @@ def _text(text: Text) -> Iterator[str]:
         style += f' stroke="{text.halo}" stroke-width="{_scene_length(HALO * text.size)}" paint-order="stroke"'
     if text.spacing:
         style += f' letter-spacing="{_scene_length(text.spacing * text.size)}"'
-    if text.curve and text.subject:
-        name, curve = "{}-{}".format(*text.subject), np.array(text.curve)
-        baseline_curve = curve + turned(directions(np.gradient(curve, axis=0))) * BASELINE * text.size
-        yield f'<defs><path id="{name}" d="{_path_data(as_shapes(shapely.LineString(baseline_curve)))}"/></defs>'
-        along = f'<textPath xlink:href="#{name}" startOffset="50%">{xml_text(text.shown_lines[0])}</textPath>'
-        yield f"<text {style}>{along}</text>"
+    if text.curve:
+        yield from _curved_text(text, style)
         return
     for line, baseline in zip(text.shown_lines, text.baselines(), strict=True):
         yield f'<text x="{_scene_length(text.middle[0])}" y="{_scene_length(baseline)}" {style}>{xml_text(line)}</text>'

@@ -83,7 +83,7 @@ class TableGrid:
 
 def table_grid(export: MapExport, tabletop: Tabletop) -> TableGrid:
     """Pixels that the user has not chosen are the program's usual ones, or as many as keep within its limits."""
-    shape, options, is_town = export.zone_map.shape, export.options, export.zone_map.drawing.style == TOWN
+    shape, options, is_town = export.full_map.shape, export.options, export.full_map.drawing.style == TOWN
     pixels, squares = options.square_pixels or tabletop.square_pixels, 1
     if isinstance(shape, SquareShape):
         if is_town:

@@ -28,11 +28,14 @@ from engine.progress import Progress, portion
 from engine.text.escaping import xml_text
 from engine.text.names import name_key
 from engine.text.phrases import listed, quoted
+from engine.zones.drawing.key import key_entries
+from engine.zones.drawing.text import PLACE
 from engine.zones.editing.town import town_of
 from engine.zones.grid.outlines import zone_outlines
 from engine.zones.grid.shape import Point, Shape
 from engine.zones.grid.square_shape import SquareShape
-from engine.zones.town.shapes import points_of
+from engine.zones.town.shapes import outline_of, path_of, points_of
+from engine.zones.town_model import Street, Town
 from engine.zones.zone_map import ZoneMap, survey
 
 _TERRAIN_COLUMNS = 8
@@ -101,9 +104,12 @@ def write_map_tmx(export: MapExport, path: Path, progress: Progress) -> str | No
 def _lines(export: MapExport, sheets: list[tuple[Tileset, Path]], progress: Progress) -> Iterator[str]:
     zone_map, shape, cell = export.zone_map, export.zone_map.shape, tile_pixels(export)
     scale, ids = renderer_for(shape).tiled_scale(cell), count(1)
+    # Whatever its style, a map has the roads and places of its town.
+    town = zone_map.town or town_of(export.full_map, portion(progress, 0, 0.5))
     groups = {
-        "Zone outlines": _zone_objects(zone_map, portion(progress, 0, 0.2)),
-        "Roads": _road_objects(export, portion(progress, 0.2, 0.7)),
+        "Zone outlines": _zone_objects(zone_map, portion(progress, 0.5, 0.7)),
+        "Roads": _road_objects(export, town),
+        "Places": _place_objects(zone_map, town) if export.options.markers else (),
         "Markers": _marker_objects(zone_map) if export.options.markers else (),
     }
     objects = {name: [_object_element(each, next(ids), scale) for each in group] for name, group in groups.items()}
@@ -202,27 +208,35 @@ def _zone_objects(zone_map: ZoneMap, progress: Progress) -> Iterator[MapObject]:
                 yield MapObject(f"Hole in {zone_map.names[zone_id]}", "hole", "polygon", ring, properties)
 
 
-def _road_objects(export: MapExport, progress: Progress) -> Iterator[MapObject]:
-    """The roads that the map has as a Town, whatever its style."""
-    zone_map = export.zone_map
-    town = town_of(zone_map, portion(progress, 0, 0.9))
-    for kind, line in (
-        *((each.kind, each.line) for each in town.streets),
-        *(("bridge", each.line) for each in town.bridges),
-    ):
-        points = [(x, y) for x, y in (points_of(line) * town.scale).tolist()]
+def _road_objects(export: MapExport, town: Town) -> Iterator[MapObject]:
+    names = replace(export.zone_map, town=town).street_names
+    for way in (*town.streets, *town.bridges):
+        kind = way.kind if isinstance(way, Street) else "bridge"
+        points = [(x, y) for x, y in (points_of(way.line) * town.scale).tolist()]
         zone_id = export.zone_at(points[len(points) // 2])
-        yield MapObject(
-            kind.capitalize() + (f" in {zone_map.names[zone_id]}" if zone_id else ""), kind, "polyline", points
-        )
+        where = f" in {export.zone_map.names[zone_id]}" if zone_id else ""
+        yield MapObject(names.get(way.id) or kind.capitalize() + where, kind, "polyline", points)
+
+
+def _place_objects(zone_map: ZoneMap, town: Town) -> Iterator[MapObject]:
+    buildings = {each.id: each for each in town.buildings}
+    for entry in key_entries(replace(zone_map, town=town)):
+        if entry.subject[0] == PLACE:
+            outline = points_of(path_of(outline_of(buildings[entry.subject[1]].parts))) * town.scale
+            properties = _pin_properties(entry.use, entry.note, entry.is_secret)
+            yield MapObject(entry.name, PLACE, "polygon", [(x, y) for x, y in outline.tolist()], properties)
 
 
 def _marker_objects(zone_map: ZoneMap) -> Iterator[MapObject]:
     for marker in zone_map.writing.markers:
-        # Tiled shows these as the object's custom properties. Those that are false or empty are left out.
-        fields: Properties = {"secret": marker.is_secret}
-        properties = {name: value for name, value in fields.items() if value}
+        properties = _pin_properties(marker.use, marker.note, marker.is_secret)
         yield MapObject(marker.label, "marker", "point", [marker.spot], properties)
+
+
+def _pin_properties(use: str, note: str, is_secret: bool) -> Properties:
+    """Tiled shows these as the object's custom properties. Those that are false or empty are left out."""
+    fields: Properties = {"use": use, "note": note, "secret": is_secret}
+    return {name: value for name, value in fields.items() if value}
 
 
 def tile_pixels(export: MapExport) -> int:

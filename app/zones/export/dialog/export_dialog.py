@@ -102,7 +102,7 @@ class ExportDialog(Dialog):
     def _data_buttons(self) -> list[QPushButton]:
         tip = f"The map itself and no picture, as a {MAP_FILE.suffix} file"
         map_file = button(f"{MAP_FILE.label}…", tip, partial(self._write_data, MAP_FILE))
-        data = button("Data", "The plots and zones, for a spreadsheet or a program", lambda: None)
+        data = button("Data", "The plots, the zones or the town, for a spreadsheet or a program", lambda: None)
         data.setMenu(menu := QMenu(self))
         for each in MAP_FORMATS:
             if not each.is_picture and each is not MAP_FILE:
@@ -228,7 +228,7 @@ class SavedChoices:
         names = purpose.format.options
         kept = {name: stored[name] for name in names if name in _CHECKS and _CHECKS[name](stored.get(name))}
         paper, images = self._preferences.get("paper", ""), self._tile_images()
-        types = self._export.zone_map.types_by_name() if "tile_images" in purpose.format.options else {}
+        types = self._export.full_map.types_by_name() if "tile_images" in purpose.format.options else {}
         return replace(
             self._export.options,
             edition=purpose.edition,
@@ -245,7 +245,7 @@ class SavedChoices:
         if purpose.format.has_pages:
             self._preferences.set("paper", options.paper)
         if "tile_images" in purpose.format.options:
-            types = self._export.zone_map.types_by_name()
+            types = self._export.full_map.types_by_name()
             others = {name: path for name, path in self._tile_images().items() if name not in types}
             self._preferences.set("tile images", others | {name: str(path) for name, path in options.tile_images})
 
@@ -254,4 +254,4 @@ class SavedChoices:
 
     def _key(self, purpose: Purpose) -> str:
         """Each style has its own options, since what suits numbered squares seldom suits a drawn map."""
-        return f"export {purpose.name}, {self._export.zone_map.drawing.style}"
+        return f"export {purpose.name}, {self._export.full_map.drawing.style}"

@@ -57,8 +57,11 @@ _CHECK_BOXES = {
     "background": ("Background", "Without it, the sea or the paper is transparent"),
     "ids": ("Zone IDs", "Print each zone’s number on it"),
     "patterns": ("Patterns", "Helps colour-blind players, and grey printers"),
-    "secrets": ("Secrets", "Not for players: add the secret markers, and any notes and seed that the file can hold"),
-    "markers": ("Markers", "Untick it to leave off every marker. The map itself keeps them."),
+    "secrets": (
+        "Secrets",
+        "Not for players: add the secret places and markers, and any notes and seed that the file can hold",
+    ),
+    "markers": ("Markers", "Untick it to leave off every marker and place. The map itself keeps them."),
 }
 _ORDER = (
     "pixels",
@@ -84,7 +87,7 @@ class OptionsForm(QWidget):
     def __init__(self, files: FileChooser, export: MapExport) -> None:
         super().__init__()
         self.purpose, self.export = PURPOSES[0], export
-        self._numbers = _number_boxes("square" if isinstance(export.zone_map.shape, SquareShape) else "hex")
+        self._numbers = _number_boxes("square" if isinstance(export.full_map.shape, SquareShape) else "hex")
         self._check_boxes = {name: check_box(*words) for name, words in _CHECK_BOXES.items()}
         self._choices = {
             "pixels": combo_box("Size", "How large the picture is", _SIZES),
@@ -92,7 +95,7 @@ class OptionsForm(QWidget):
             "scale": combo_box("Scale", "One page, or many pages at a real plot size to cut and join", _SCALES),
             "crop": combo_box("Show", "Leave out the empty part of the map, or keep it", _CROPS),
         }
-        self._image_rows = TileImageRows(files, list(export.zone_map.types_by_name()))
+        self._image_rows = TileImageRows(files, list(export.full_map.types_by_name()))
         rows: dict[str, QWidget] = {
             **{name: panel(labelled(box.accessibleName(), box, _LABEL_WIDTH)) for name, box in self._choices.items()},
             **{name: panel(labelled(box.accessibleName(), box)) for name, box in self._numbers.items()},
@@ -166,7 +169,7 @@ class OptionsForm(QWidget):
         self.changed.emit()
 
     def _shown_rows(self) -> set[str]:
-        if self.purpose.format is VTT and not isinstance(self.export.zone_map.shape, SquareShape):
+        if self.purpose.format is VTT and not isinstance(self.export.full_map.shape, SquareShape):
             return set()  # The export is refused, whatever the options.
         shown = effective_options(self.purpose.format, self.export)
         if "plot_pixels" in shown:

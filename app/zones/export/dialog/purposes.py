@@ -26,11 +26,13 @@ def _for_tabletop(name: str, description: str) -> Purpose:
 PURPOSES = (
     Purpose("picture", "Picture", "picture", "A PNG, for a chat, a wiki or a screen.", PNG),
     Purpose("drawing", "Drawing (SVG)", "brush", "An SVG with layers, for Inkscape and the like.", SVG),
-    Purpose("handout", "Players’ handout", "print", "A PDF with no seed, statistics or notes.", PDF, HANDOUT),
     Purpose(
-        "key", "Game master’s key", "print", "A numbered map, and a key with your notes and secrets.", PDF, GAME_MASTER
+        "handout", "Players’ handout", "print", "A PDF with a key of the public places, and no secrets.", PDF, HANDOUT
     ),
-    Purpose("record", "Page with statistics", "print", "A PDF for you, with the seed, totals and secret markers.", PDF),
+    Purpose(
+        "key", "Game master’s key", "print", "The map with every place, and a key with your notes.", PDF, GAME_MASTER
+    ),
+    Purpose("record", "Page with statistics", "print", "A PDF for you, with the seed, totals and secret places.", PDF),
     _for_tabletop("roll20", "A PNG that fits Roll20’s grid, within a free account’s 10 MB."),
     _for_tabletop("foundry", "A PNG that fits the grid of a Foundry scene."),
     _for_tabletop("owlbear", "A PNG that fits Owlbear Rodeo’s grid."),

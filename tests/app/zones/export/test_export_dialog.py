@@ -35,7 +35,7 @@ def options_shown(user):
 @pytest.mark.parametrize(
     ("style", "grid", "purpose", "options"),
     [
-        ("town", "square", "Picture", {"Size", "Show", "Grid lines", "Legend", "Secrets", "Background"}),
+        ("town", "square", "Picture", {"Size", "Show", "Grid lines", "Legend", "Markers", "Secrets", "Background"}),
         (
             "plots",
             "square",
@@ -46,7 +46,7 @@ def options_shown(user):
         ("town", "square", "Universal VTT", {"Squares a plot", "Pixels a square", "Grid lines"}),
         ("districts", "hex", "Roll20", {"Pixels a hex", "Grid lines", "Secrets", "Background"}),
         ("districts", "hex", "Game master’s key", {"Paper", "Scale", "Show", "Grid lines", "Legend", "Background"}),
-        ("plots", "hex", "Tiled", {"Pixels a tile", "Secrets", "Zone IDs", "Patterns"}),
+        ("plots", "hex", "Tiled", {"Pixels a tile", "Markers", "Secrets", "Zone IDs", "Patterns"}),
     ],
 )
 def test_only_the_options_that_apply_are_shown(user, showing, style, grid, purpose, options):

@@ -4,13 +4,14 @@ import subprocess
 import pytest
 from pypdf import PdfReader
 
-from app.painting.pages import MM
+from app.painting.pages import MM, page_image
 from app.zones.export.pdf import map_pages, page_tiles
 from app.zones.export.request import MapExport, MapOptions
-from app.zones.export.scene_picture import ScenePicture, export_scene
+from app.zones.export.scene_picture import ScenePicture
 from engine import GroundplanError
 from engine.progress import no_progress
-from engine.zones.appearance import STYLES
+from engine.zones.appearance import STYLES, Marker
+from engine.zones.editing.town import with_town
 from tests.app.pixels import channels_of
 from tests.app.zones.export.samples import GRIDS, SEED, sample, write, written
 
@@ -45,16 +46,40 @@ def test_the_usual_page_has_the_seed_and_the_statistics(style, tmp_path):
 def test_the_game_master_gets_a_key_with_the_notes_and_the_markers(style, tmp_path):
     zone_map = sample(style)
     picture, key = texts(write(zone_map, tmp_path / "m.pdf", edition="game-master", ids=False))
-    assert "Ward" not in picture
-    assert "1 Ward A Nature Wolves den here." in key
-    assert [zone.id for zone in zone_map.zones if f"{zone.id} {zone_map.names[zone.id]}" not in key] == []
-    assert f"The Drowned Rat In {zone_map.names[zone_map.grid[14, 15]]}" in key
+    assert "Ward A Nature Wolves den here." in key
+    numbered = [f"{zone.id} " * (style == "plots") + zone_map.names[zone.id] for zone in zone_map.zones]
+    assert [each for each in numbered if each not in key] == []
+    assert f"The Drowned Rat Marker in {zone_map.names[zone_map.grid[14, 15]]}" in key
+    assert ("ward" in picture.replace(" ", "").lower()) == (style != "plots")
 
 
-def test_each_zone_has_its_number_on_the_game_masters_map():
-    scene = export_scene(MapExport(sample()), no_progress, is_numbered=True)
-    numbers = {text.subject[1]: int(text.lines[0]) for text in scene.texts if text.subject and "zone" in text.subject}
-    assert numbers == {zone.id: zone.id for zone in sample().zones}
+def test_the_game_masters_map_has_every_name_and_number_even_those_hidden_on_screen():
+    zone_map = with_town(written(sample(size=16, extras=frozenset()), hidden_names=frozenset({1})))
+    scene = ScenePicture.for_paper(
+        MapExport(zone_map, "", MapOptions(edition="game-master", secrets=True)), no_progress
+    ).scene
+    assert {text.subject for text in scene.texts} >= {("zone", zone.id) for zone in zone_map.zones}
+    numbers = sorted(int(text.lines[0]) for text in scene.texts if text.is_plain)
+    assert numbers == list(range(1, len(zone_map.places) + 2))
+
+
+@pytest.mark.parametrize(("count", "pages"), [(2, 1), (70, 2)])
+def test_a_handout_has_a_key_of_all_that_is_public(count, pages, tmp_path):
+    markers = tuple(Marker(f"Well {n}x", (n % 10, n // 10), False) for n in range(count))
+    zone_map = with_town(written(sample(size=12), markers=(Marker("Vault", (5, 5)), *markers)))
+    found = texts(write(zone_map, tmp_path / "m.pdf", edition="handout", paper="A4"))
+    names = [*(place.name for place in zone_map.places.values()), *(marker.label for marker in markers)]
+    assert len(found) == pages
+    assert [name for name in (*names, "Vault") if name not in found[-1]] == ["Vault"]
+
+
+@pytest.mark.parametrize("edition", ["handout", "game-master"])
+@pytest.mark.parametrize("surround", ["sea", "countryside"])
+def test_an_edition_fills_its_page(edition, surround):
+    export = MapExport(sample(size=16, surround=surround), "", MapOptions(edition=edition, paper="A4"))
+    is_inked = (channels_of(page_image(map_pages(export), 0, 297))[..., :3] < 250).any(axis=2)
+    assert is_inked[11:265, 11:199].mean() > 0.97
+    assert is_inked[281:286].any()
 
 
 def test_long_notes_flow_over_pages_and_lose_no_word(tmp_path):

@@ -6,6 +6,7 @@ from dataclasses import replace
 from xml.etree import ElementTree
 
 import pytest
+import shapely
 from pypdf import PdfReader
 
 from app.main import main
@@ -13,16 +14,21 @@ from app.window.map_as_board import map_as_board
 from app.zones.export.commands import file_name
 from app.zones.export.dialog.purposes import PURPOSES
 from app.zones.export.formats import MAP_FORMATS, PDF, VTT
+from app.zones.export.raster import map_raster
 from app.zones.export.request import MapExport, MapOptions
 from engine import read_map, write_map
 from engine.progress import no_progress
-from engine.zones.appearance import MARKERS, STYLES, Marker
+from engine.zones.appearance import MARKERS, STYLES, Marker, Place, Writing
+from engine.zones.editing.town import town_of
+from engine.zones.town.build import build_town
+from engine.zones.town.shapes import TownShapes
 from tests.app.zones.export.samples import GRIDS, SEED, sample, write, written
 from tests.support import FIXTURES
 
 NAME = "Lair of the lich"
+NOTES = [f"Wolves {verb} here." for verb in ("den", "drink", "sleep", "pray", "live")]
 # Only these keep everything. Any format that is added counts as the players' until it is named here.
-PRIVATE_SUFFIXES = {".groundplan", ".json", ".csv", ".zones.csv"}
+PRIVATE_SUFFIXES = {".groundplan", ".json", ".csv", ".zones.csv", ".geojson"}
 SMALL = MapOptions(pixels=300, square_pixels=20, squares=1, tile_pixels=8, paper="A4")
 FOR_PLAYERS = {
     **{each.suffix: (each, SMALL) for each in MAP_FORMATS if each.suffix not in PRIVATE_SUFFIXES and each is not PDF},
@@ -37,17 +43,28 @@ PDF_STAMPS = re.compile(rb"\(D:\d+[^)]*\)|Date=\"[^\"]*\"|uuid:[-0-9a-f]+|/ID \[
 def open_map(style="town", grid="square"):
     """Its land leaves the corners free, so that a marker there would stretch the frame."""
     zone_map = sample(style, grid, size=10)
-    return written(zone_map, notes={}, markers=(Marker("The Anchor", (5, 5), False), Marker("Well", (3, 6), False)))
+    markers = Marker("The Anchor", (5, 5), False), Marker("Well", (3, 6), False)
+    zone_map = written(replace(zone_map, town=town_of(zone_map)), notes={}, markers=markers)
+    # One suggested place is a plain house here, and a secret in `with_secrets`.
+    houses = [each.id for each in zone_map.town.buildings if not each.name]
+    places = {next(iter(zone_map.places)): Place(""), houses[-1]: Place("The Bell", "inn", is_secret=False)}
+    return written(zone_map, places=places)
 
 
 def with_secrets(zone_map, seed=""):
     """In the corners, on top of the public markers and the names, and before them in the list."""
     chance, extent = random.Random(seed), zone_map.shape.extent
     spots = [(0, 0), extent[2:], (5, 5), *((chance.uniform(1, 8), chance.uniform(1, 8)) for _ in range(4))]
-    markers = list(zone_map.writing.markers)
+    markers = [replace(marker, note="Wolves drink here.") for marker in zone_map.writing.markers]
+    places = {key: replace(place, note="Wolves sleep here.") for key, place in zone_map.places.items()}
+    houses = [each.id for each in zone_map.town.buildings if each.id not in places]
+    secret = {*chance.sample(houses[1:], 3), *(zone_map.writing.places.keys() - places.keys())}
+    places |= {key: Place(f"Crypt {key}", "keep", "Wolves pray here.") for key in secret}
+    places[houses[0]] = Place("", note="Wolves live here.", is_secret=False)
     for number, spot in enumerate(spots):
         markers.insert(chance.randrange(len(markers)), Marker(f"Vault {number}", spot))
-    return written(zone_map, markers=tuple(markers), notes={zone.id: "Wolves den here." for zone in zone_map.zones})
+    notes = {zone.id: "Wolves den here." for zone in zone_map.zones}
+    return written(zone_map, markers=tuple(markers), places=places, notes=notes)
 
 
 def files_in(folder):
@@ -88,6 +105,36 @@ def test_secrets_change_no_byte_of_a_players_file(purpose, style, grid, tmp_path
     assert [path.name for path in (tmp_path / "secrets").iterdir() if SEED in path.name + words_in(path)] == []
 
 
+def test_secrets_change_no_pixel_of_a_copied_picture():
+    def copied(zone_map):
+        return map_raster(MapExport(zone_map, NAME, SMALL), no_progress).image(no_progress)
+
+    assert copied(with_secrets(open_map())) == copied(open_map()) != copied(written(open_map(), places={}))
+
+
+@pytest.mark.slow(each="purpose")
+@pytest.mark.parametrize("purpose", [".png", ".svg", ".tmx", ".dd2vtt", "handout"])
+def test_every_export_shows_the_stored_town_and_keeps_its_seed_back(purpose, tmp_path):
+    (export_format, options), zone_map = FOR_PLAYERS[purpose], open_map()
+    other = replace(
+        zone_map, town=build_town(zone_map, seed="zq8rebuilt"), writing=Writing("Saltmarsh", zone_map.names)
+    )
+    found = exported(export_format, MapExport(other, "", options), tmp_path / "other")
+    assert found == exported(export_format, MapExport(replace(other, seed="x"), "", options), tmp_path / "same")
+    assert found != exported(export_format, MapExport(replace(other, town=None), "", options), tmp_path / "own")
+    assert [path.name for path in (tmp_path / "other").iterdir() if "zq8rebuilt" in words_in(path)] == []
+
+
+def test_a_map_with_no_town_yet_gets_it_before_its_secrets_are_taken_out():
+    zone_map = sample(size=16)
+    yards = shapely.difference(
+        TownShapes(town := town_of(zone_map)).blocks, shapely.union_all(TownShapes(town).buildings)
+    )
+    spots = [each.point_on_surface().coords[0] for each in yards]
+    zone_map = written(zone_map, markers=tuple(Marker("Vault", spot, wants_house=True) for spot in spots))
+    assert MapExport(zone_map).zone_map.town == town_of(zone_map) != town
+
+
 @pytest.mark.parametrize("purpose", [key for key in FOR_PLAYERS if key != ".tmx"])
 def test_the_seed_changes_no_byte_of_a_players_plots(purpose, tmp_path):
     """A town is drawn from its seed, and a Tiled map has the town's roads."""
@@ -124,11 +171,12 @@ def test_a_marker_that_is_hidden_on_screen_leaves_no_trace(tmp_path):
         ("m.groundplan", "town", {}, ["Vault", "Wolves", SEED, NAME]),
         ("m.json", "town", {}, ["Vault", "Wolves", SEED, NAME]),
         ("m.zones.csv", "town", {}, ["Wolves"]),
-        ("m.pdf", "town", {"edition": "game-master"}, ["Vault", "Wolves", ", secret", ", public"]),
+        ("m.pdf", "town", {"edition": "game-master"}, ["Vault", "Crypt", ", secret", ", public", *NOTES]),
+        ("m.geojson", "town", {}, ["Vault", "Crypt", *NOTES[1:]]),
         ("m.pdf", "town", {}, ["Vault", SEED]),
         ("m.pdf", "plots", {}, [SEED, NAME]),
         ("m.svg", "plots", {"secrets": True}, [SEED, NAME]),
-        ("m.tmx", "plots", {"secrets": True}, ["Vault", "Wolves", SEED, NAME]),
+        ("m.tmx", "plots", {"secrets": True}, ["Vault", "Crypt", *NOTES, SEED, NAME]),
     ],
 )
 def test_the_game_masters_own_files_keep_the_secrets(name, style, options, kept, tmp_path):

@@ -35,9 +35,9 @@ def built_to_the_rim(grid):
 @pytest.mark.parametrize("grid", GRIDS)
 def test_a_town_that_fills_its_map_stands_clear_of_the_pictures_edge(grid):
     scene = map_raster(built_to_the_rim(grid), no_progress).picture.scene
-    plan, names = scene.plan, np.reshape([text.box for text in scene.texts], (-1, 2))
-    on_map = plan.terrain.raster.at(plan.terrain.zones, plan.houses.centres) != 0
-    points = np.concatenate([plan.houses.corners[on_map].reshape(-1, 2), plan.wall.towers, names])
+    view, names = scene.town_view, np.reshape([text.box for text in scene.texts if not text.curve], (-1, 2))
+    on_map = view.terrain.zone_at(view.shapes.doors) != 0
+    points = np.concatenate([view.shapes.doors[on_map], view.shapes.towers, names])
     assert (points.min(axis=0) - scene.frame[:2]).min() > 0.5
     assert (scene.frame[2:] - points.max(axis=0)).min() > 0.5
 

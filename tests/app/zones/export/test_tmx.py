@@ -8,9 +8,9 @@ import shapely
 from PySide6.QtGui import QColor, QImage
 
 from app.zones.export import tmx
-from app.zones.pictures.scene_font import measure
 from engine import GroundplanError
-from engine.zones.build_scene import build_scene
+from engine.zones.editing.town import with_town
+from engine.zones.town.shapes import TownShapes
 from tests.app.pixels import pixels_of, plot_colours
 from tests.app.zones.export.samples import GRIDS, export, sample, write, written
 
@@ -84,23 +84,34 @@ def test_zones_roads_and_markers_are_named_objects_on_their_tiles(grid, tmp_path
         return zone_map.grid.flat[np.hypot(xs - x, ys - y).argmin()]
 
     roads = found["Roads"].tiled_objects
-    assert all(each.name.startswith(each.class_.capitalize()) for each in roads)
-    assert np.mean([zone_under(*each.coordinates) != 0 for each in roads]) > 0.8
+    assert all(each.name for each in roads)
+    assert np.mean([zone_under(*each.coordinates) != 0 for each in roads]) > 0.6
     [marker] = found["Markers"].tiled_objects
     assert marker.name == "The Drowned Rat"
     column, row = zone_map.shape.plot_at(zone_map.writing.markers[0].spot)
     assert np.hypot(xs[row, column] - marker.coordinates.x, ys[row, column] - marker.coordinates.y) < 11
-    ids = Counter(each.id for name in ("Zone outlines", "Roads", "Markers") for each in found[name].tiled_objects)
+    ids = Counter(
+        each.id for name in ("Zone outlines", "Roads", "Places", "Markers") for each in found[name].tiled_objects
+    )
     assert sorted(ids.elements()) == list(range(1, pytiled_parser.parse_map(path).next_object_id))
 
 
-def test_the_roads_are_those_on_screen(tmp_path):
-    town = sample(surround="countryside", has_wall=True)
-    screen = build_scene(town, measure)
-    roads = layers(write(town, tmp_path / "m.tmx"))["Roads"].tiled_objects
-    found = shapely.MultiLineString([np.add(each.points, each.coordinates) / 32 for each in roads])
-    seen, wanted = shapely.box(*screen.frame), shapely.MultiLineString(list(screen.plan.roads.lines))
-    assert shapely.hausdorff_distance(found & seen, wanted & seen) < 0.05
+def test_the_roads_and_places_are_those_of_the_town(tmp_path):
+    zone_map = with_town(sample(surround="countryside", has_wall=True))
+    found, shapes = layers(write(zone_map, tmp_path / "m.tmx")), TownShapes(zone_map.town)
+    roads = found["Roads"].tiled_objects
+    lines = [shapely.LineString(np.add(each.points, each.coordinates) / 32) for each in roads]
+    assert shapely.equals_exact(lines, shapes.street_lines, 0.002).all()
+    assert {each.name for each in roads} >= set(zone_map.street_names.values()) != set()
+    outlines = {each.name: shape for each, shape in zip(zone_map.town.buildings, shapes.buildings, strict=True)}
+    places = found["Places"].tiled_objects
+    assert {(each.name, each.properties["use"]) for each in places} == {
+        (place.name, place.use) for place in zone_map.places.values()
+    }
+    for each in places:
+        assert (
+            outlines[each.name].hausdorff_distance(shapely.Polygon(np.add(each.points, each.coordinates) / 32)) < 0.01
+        )
 
 
 def test_the_users_art_is_not_replaced_even_under_the_tilesets_name(tmp_path):
