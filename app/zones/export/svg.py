@@ -286,6 +286,8 @@ def _text(text: Text) -> Iterator[str]:
         style += ' font-style="italic"'
     if text.halo:
         style += f' stroke="{text.halo}" stroke-width="{_scene_length(HALO * text.size)}" paint-order="stroke"'
+    if text.is_capitals:
+        style += ' font-weight="bold"'
     if text.spacing:
         style += f' letter-spacing="{_scene_length(text.spacing * text.size)}"'
     if text.curve:

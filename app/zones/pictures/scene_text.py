@@ -25,6 +25,8 @@ _STAMPS = np.concatenate(
 def paint_text(painter: QPainter, text: Text) -> None:
     scale = text.size / FONT_PIXELS
     font = pixel_font(FONT_PIXELS, bold=True) if text.is_plain else scene_font(text.is_italic)
+    if text.is_capitals:  # Their thin strokes would be lost among the roofs.
+        font.setBold(True)
     if text.spacing:
         font.setLetterSpacing(QFont.SpacingType.AbsoluteSpacing, text.spacing * FONT_PIXELS)
     if text.curve:

@@ -16,6 +16,7 @@ class FreeSpace:
     def __init__(self, frame: Rectangle) -> None:
         self.frame, self.boxes = frame, np.zeros((0, 4))
         self._cell = max(frame.width, frame.height) / _CELLS_ACROSS
+        self._margin = min(frame.width, frame.height) / 80
         # Each holds the cost of all the cells above it and to its left.
         self._sums = np.zeros((ceil(frame.height / self._cell) + 2, ceil(frame.width / self._cell) + 2))
 
@@ -33,10 +34,11 @@ class FreeSpace:
         self, middles: Points, width: float, height: float, costs: Numbers | float = 0, gap: float = 0
     ) -> Rectangle | None:
         """The cheapest free box around one of the middles, or the first of equals. It is moved into the frame."""
-        if width > self.frame.width or height > self.frame.height:
-            return None
         half = np.array([width, height]) / 2
-        middles = middles.clip(self.frame[:2] + half, self.frame[2:] - half)
+        first, last = self.frame[:2] + half + self._margin, self.frame[2:] - half - self._margin
+        if (first > last).any():
+            return None
+        middles = middles.clip(first, last)
         starts, ends, boxes = middles - half, middles + half, self.boxes + np.array([-gap, -gap, gap, gap])
         (left, top), (right, bottom) = starts.min(axis=0), ends.max(axis=0)
         near = boxes[(boxes[:, 0] < right) & (boxes[:, 2] > left) & (boxes[:, 1] < bottom) & (boxes[:, 3] > top)]

@@ -41,7 +41,9 @@ _AROUND = heading(0.75 + np.array([0, 1, -1, 2, -2, 3, -3, 4, -4, 5, -5, 6]) / 1
 _MOST_IN_A_TOWN = 400
 
 # As shares of the usual size, which is about 13 points on a page.
-QUARTER_SIZE, _COUNTRY_SIZE, _PLACE_SIZE, _PIN_RADIUS = 0.48, 0.62, 0.38, 0.33
+_QUARTER_SIZE, _COUNTRY_SIZE, _PLACE_SIZE, _PIN_RADIUS = 0.5, 0.64, 0.4, 0.33
+# Capitals are bold, which may widen each by this share of its size.
+_BOLDER = 0.02
 # A district's label shrinks until this share of its box is in the zone, but not below this share of the usual size.
 _WITHIN, _SMALLEST_FITTED = 0.96, 0.5
 _FITTING_STEPS = 5
@@ -105,6 +107,8 @@ class LabelPlacer:
         is_numbered: bool = False,
     ) -> None:
         self._map, self._town, self._space, self._theme, self._measure = zone_map, town, space, theme, measure
+        if town:  # A hamlet has few names, and room for larger ones.
+            usual_size = max(usual_size, min(1.35 * usual_size, 1.25))
         self._usual_size, self._is_numbered = usual_size, is_numbered
         self._radius = _PIN_RADIUS * usual_size * (1 if town and not is_numbered else 1.25)
         self._looks = zone_map.zone_looks()
@@ -216,13 +220,13 @@ class LabelPlacer:
         """A quarter's is in spaced capitals, and that of woods, fields or water in italics."""
         theme, look, across = self._theme, self._looks[zone.id], sqrt(zone.plots)
         is_built = look in BUILT
-        size = self._usual_size * (QUARTER_SIZE if is_built else _COUNTRY_SIZE)
+        size = self._usual_size * (_QUARTER_SIZE if is_built else _COUNTRY_SIZE)
         size *= float(np.clip(across / self._usual_size / 6, 0.94, 1.08))
         if self._is_numbered:  # It is for paper, and has no places' names to leave room for.
             size *= 1.2 if is_built else 1.1
         colour = theme.water_ink if look == WATER else mixed(theme.ink, theme.crown_rim, 0 if is_built else 0.35)
         style = Text((), Rectangle(0, 0, 0, 0), size, colour, theme.halo, not is_built, (ZONE, zone.id))
-        style = replace(style, is_capitals=is_built, spacing=0.07 if is_built else 0.03)
+        style = replace(style, is_capitals=is_built, spacing=0.05 if is_built else 0.03)
         for share in _SHRINKING:
             # In a crowd it strays further as it shrinks.
             reach = max(0.6 * across, 2.4 * self._usual_size) * min(2, 1 + 4 * (1 - share))
@@ -243,7 +247,7 @@ class LabelPlacer:
 
     def _extent_of(self, text: Text) -> tuple[float, float]:
         width, height = _extent(text.shown_lines, text.is_italic, self._measure)
-        return width + text.spacing * max(map(len, text.lines)), height
+        return width + (text.spacing + _BOLDER * text.is_capitals) * max(map(len, text.lines)), height
 
     def _is_in(self, zone: Zone, points: Points) -> Mask:
         found: Mask = self._map.shape.sampled(self._map.grid, *points.T).diagonal() == zone.id

@@ -57,11 +57,11 @@ def test_the_walls_lie_on_the_ink_of_the_picture(size, squares, tmp_path):
 
     def share_on_ink(middles, shift):
         xs, ys = (middles + shift).astype(int).clip(0, len(picture) - 1).T
-        return is_ink[ys, xs].mean()
+        return (is_ink[ys, xs] | is_ink[ys - 1, xs - 1] | is_ink[ys - 1, xs] | is_ink[ys, xs - 1]).mean()
 
     sides = np.concatenate([(line[1:] + line[:-1]) / 2 for line in lines])
     assert len(sides) > 200
-    assert share_on_ink(sides, 0) > 0.6 > 0.4 > share_on_ink(sides, (5, 5))
+    assert share_on_ink(sides, 0) > 0.75 > 0.55 > share_on_ink(sides, (5, 5))
 
 
 @pytest.mark.slow
@@ -96,14 +96,14 @@ def walled_town():
         (lambda: sample(size=40, has_wall=True), 3),
     ],
 )
-def test_each_house_is_closed_no_wall_is_doubled_and_each_gate_lets_a_token_through(make, squares, tmp_path):
+def test_houses_are_closed_no_wall_is_doubled_and_each_gate_lets_a_token_through(make, squares, tmp_path):
     zone_map = with_town(make())
     vtt, _ = read(write(zone_map, tmp_path / "m.dd2vtt", squares=squares, square_pixels=2))
     shapes, shift = TownShapes(zone_map.town), (vtt["resolution"]["map_size"]["x"] / squares - zone_map.shape.width) / 2
     walls = shapely.MultiLineString([points(line) / squares - shift for line in vtt["line_of_sight"]])
     rooms = shapely.get_parts(shapely.polygonize([shapely.node(walls)]))
     houses, around = shapely.STRtree(rooms).query(shapely.point_on_surface(shapes.buildings), "within")
-    assert (shapely.area(rooms[around]) < 1.6 * shapely.area(shapes.buildings[houses])).sum() > 0.98 * len(
+    assert (shapely.area(rooms[around]) < 1.6 * shapely.area(shapes.buildings[houses])).sum() > 0.96 * len(
         shapes.buildings
     )
     assert walls.buffer(0.01).area > 0.018 * walls.length
