@@ -35,7 +35,7 @@ from engine.zones.grid.outlines import zone_outlines
 from engine.zones.grid.shape import Point, Shape
 from engine.zones.grid.square_shape import SquareShape
 from engine.zones.town.shapes import outline_of, path_of, points_of
-from engine.zones.town_model import Street, Town
+from engine.zones.town_model import Bridge, Street, Town
 from engine.zones.zone_map import ZoneMap, survey
 
 _TERRAIN_COLUMNS = 8
@@ -210,7 +210,8 @@ def _zone_objects(zone_map: ZoneMap, progress: Progress) -> Iterator[MapObject]:
 
 def _road_objects(export: MapExport, town: Town) -> Iterator[MapObject]:
     names = replace(export.zone_map, town=town).street_names
-    for way in (*town.streets, *town.bridges):
+    ways: list[Street | Bridge] = [*town.streets, *town.bridges]
+    for way in ways:
         kind = way.kind if isinstance(way, Street) else "bridge"
         points = [(x, y) for x, y in (points_of(way.line) * town.scale).tolist()]
         zone_id = export.zone_at(points[len(points) // 2])

@@ -195,7 +195,7 @@ class Extras:
 
     def _hidden(self, boxes: Numbers) -> Numbers:
         """What it costs to cover what lies under each box."""
-        zone_map, shapes, gap = self._map, shapely.box(*boxes.T), 0.3 * self._size
+        zone_map, shapes, gap = self._map, as_shapes(shapely.box(*boxes.T)), 0.3 * self._size
         looks, costs = zone_map.zone_looks(), np.zeros(len(boxes))
         weights = np.zeros(max(looks, default=0) + 1)
         weights[list(looks)] = [20 if look in BUILT else 1 if look == WATER else 3 for look in looks.values()]

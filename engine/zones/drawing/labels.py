@@ -34,16 +34,14 @@ _SHRINKING = (1, 0.9, 0.8, 0.7, 0.55, 0.4, 0.28, 0.18, 0.1)
 # Where a label may go, in its own heights from where it is wanted.
 _NUDGES = np.concatenate([np.zeros((1, 2)), *(heading(np.arange(8) / 8 + 0.25) * reach for reach in (0.5, 1, 1.6))])
 # Where a town's name may go: a spiral of points that fills a circle of radius 1.
-_SPIRAL = heading(np.arange(120) * 0.381966) * np.sqrt(np.arange(120) / 119)[:, None]
+_SPIRAL = heading(np.arange(120, dtype=float) * 0.381966) * np.sqrt(np.arange(120) / 119)[:, None]
 # The sides of a pin where its name may go, and of a building where its pin may, the best first.
 _SIDES = np.array([(1, 0), (-1, 0), (0, -1), (0, 1), (0.9, -0.8), (0.9, 0.8), (-0.9, -0.8), (-0.9, 0.8)])
 _AROUND = heading(0.75 + np.array([0, 1, -1, 2, -2, 3, -3, 4, -4, 5, -5, 6]) / 12)
 _MOST_IN_A_TOWN = 400
 
 # As shares of the usual size, which is about 13 points on a page.
-_QUARTER_SIZE, _COUNTRY_SIZE, _PLACE_SIZE, _PIN_RADIUS = 0.5, 0.64, 0.4, 0.33
-# Capitals are bold, which may widen each by this share of its size.
-_BOLDER = 0.02
+_QUARTER_SIZE, _COUNTRY_SIZE, _PLACE_SIZE, _MARKER_SIZE, _PIN_RADIUS = 0.5, 0.64, 0.4, 0.5, 0.33
 # A district's label shrinks until this share of its box is in the zone, but not below this share of the usual size.
 _WITHIN, _SMALLEST_FITTED = 0.96, 0.5
 _FITTING_STEPS = 5
@@ -131,7 +129,13 @@ class LabelPlacer:
             points, weights = town.busy_points(0.25 * self._usual_size)
             space.mark_busy(points, 0.07 * weights)
             places = [self._place_pin(entry, town) for entry in entries if entry.subject[0] == PLACE]
-        labels = [] if self._is_numbered else [self._marker_label(pin) for pin in markers]
+        marker_labels = [
+            self._sure_name(pin, _MARKER_SIZE if town else 0.9) for pin in markers if not self._is_numbered
+        ]
+        # A name that the user typed is always shown. A note must not count, or it would move labels for the players.
+        to_name = places if town and NAMES in shown and not self._is_numbered else []
+        typed = [pin for pin in to_name if town and pin.entry.name != town.suggested_names[pin.entry.subject[1]]]
+        place_names = [self._sure_name(pin, 1.15 * _PLACE_SIZE) for pin in typed]
         if town and NAMES in shown:
             streets += StreetNamer(zone_map, town, self._theme, self._measure, self._usual_size).texts(space, protected)
         for done, zone in enumerate(zone for zone in zones if zone.id not in dragged):
@@ -143,9 +147,9 @@ class LabelPlacer:
             layers.append(Layer(NAMES, () if town else _plates(zone_map, texts, self._theme), tuple(texts)))
         if MARKERS in shown:
             if town:
-                own = [self._place_name(pin) for pin in places if NAMES in shown and not self._is_numbered]
-                layers.append(self._pin_layer(PLACES, places, own))
-            layers.append(self._pin_layer(MARKERS, markers, labels))
+                place_names += (self._name_if_room(pin) for pin in to_name if pin not in typed)
+                layers.append(self._pin_layer(PLACES, places, place_names))
+            layers.append(self._pin_layer(MARKERS, markers, marker_labels))
         return layers
 
     def _pin_layer(self, name: str, pins: list[Pin], labels: list[Text | None]) -> Layer:
@@ -172,13 +176,13 @@ class LabelPlacer:
         self._space.take(pin.box)
         return pin
 
-    def _place_name(self, pin: Pin) -> Text | None:
-        """Only where it has room to itself."""
+    def _name_if_room(self, pin: Pin) -> Text | None:
         size = _PLACE_SIZE * self._usual_size
-        return self._beside(pin, [size], _SIDES[:4], gap=0.5 * size)
+        return self._beside(pin, [size], _SIDES[:4], gap=0.25 * size)
 
-    def _marker_label(self, pin: Pin) -> Text | None:
-        size = (0.55 if self._town else 0.9) * self._usual_size
+    def _sure_name(self, pin: Pin, share_of_usual: float) -> Text | None:
+        """It shrinks until it fits."""
+        size = share_of_usual * self._usual_size
         return self._beside(pin, [share * size for share in _SHRINKING], np.concatenate([_SIDES, 1.3 * _SIDES]))
 
     def _beside(self, pin: Pin, sizes: Sequence[float], sides: Points, gap: float = 0) -> Text | None:
@@ -187,7 +191,7 @@ class LabelPlacer:
         for size, lines in product(sizes, ways[::-1] if len(entry.name) > 15 else ways):
             width, height = np.multiply(_extent(lines, entry.is_secret, self._measure), size).tolist()
             middles = pin.centre + sides * (np.array([width, height]) / 2 + 1.001 * (pin.radius + gap))
-            if box := self._space.best(middles, width, height, 0.1 * np.arange(len(sides)), gap):
+            if box := self._space.best(middles, width, height, np.linspace(0, 0.1 * len(sides), len(sides)), gap):
                 if gap:  # The gap is for everything but its own pin.
                     towards = np.sign(np.round(np.subtract(pin.centre, np.add(box[:2], box[2:]) / 2), 6)) * gap
                     box = Rectangle(*(box + np.tile(towards, 2)).tolist())
@@ -247,7 +251,7 @@ class LabelPlacer:
 
     def _extent_of(self, text: Text) -> tuple[float, float]:
         width, height = _extent(text.shown_lines, text.is_italic, self._measure)
-        return width + (text.spacing + _BOLDER * text.is_capitals) * max(map(len, text.lines)), height
+        return width + text.spacing * max(map(len, text.lines)), height
 
     def _is_in(self, zone: Zone, points: Points) -> Mask:
         found: Mask = self._map.shape.sampled(self._map.grid, *points.T).diagonal() == zone.id

@@ -22,6 +22,7 @@ class TownFeatures:
         self.town = town
         self.plazas = shapely.convex_hull(self.lines(plazas))
         self._buildings = [each for each in town.buildings if each.id in places or each.use in (KEEP, TEMPLE, MILL)]
+        self.suggested_names = {each.id: each.name for each in self._buildings}
 
     @cached_property
     def footprints(self) -> dict[int, Any]:

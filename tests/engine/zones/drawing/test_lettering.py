@@ -102,6 +102,13 @@ def test_the_lettering_alone_is_that_of_the_scene_and_follows_the_writing():
     assert changed["street", river].lines == ("Styx",)
 
 
+def test_every_place_that_the_user_has_named_shows_its_name():
+    zone_map, scene = city()
+    places = {key: replace(place, name=f"Mine {key}") for key, place in zone_map.places.items()}
+    texts = texts_of(written(zone_map, places=places), scene)
+    assert [" ".join(texts["place", key].lines) for key in places] == [place.name for place in places.values()]
+
+
 def test_secret_numbers_come_last_so_that_players_get_the_same_ones_with_no_gap():
     zone_map = city()[0]
     keep, house = (
