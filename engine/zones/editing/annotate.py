@@ -11,14 +11,24 @@ from engine.text.phrases import quoted
 from engine.zones.appearance import Drawing, Marker, Writing
 from engine.zones.grid.shape import Point
 from engine.zones.naming.suggest import lacks_its_water, suggest_names, suggest_title, whole_site
-from engine.zones.writing_rules import MAX_LENGTH_OF_ALL_NOTES, check_amounts, clean_marker, clean_name, spot_on
+from engine.zones.writing_rules import (
+    MAX_LENGTH_OF_ALL_NOTES,
+    check_amounts,
+    clean_marker,
+    clean_name,
+    length_of_notes,
+    spot_on,
+)
 from engine.zones.zone_map import ZoneMap
 
 T = TypeVar("T")
 
 
 def settled(zone_map: ZoneMap) -> ZoneMap:
-    """An equal map whose suggestions are written down, so that no later change to it can move them."""
+    """An equal map that stores its suggested title and zone names.
+
+    Until then they are worked out from the plots, so an edit could change a name that the user has seen.
+    """
     writing = replace(zone_map.writing, suggested_names=zone_map.names, suggested_title=zone_map.title)
     return replace(zone_map, writing=writing)
 
@@ -27,7 +37,7 @@ def with_writing_of(old: ZoneMap, new: ZoneMap) -> ZoneMap:
     """For a map that an edit has made of another. Each zone that is left keeps its own, and a new one gets a name."""
     ids = new.type_names().keys()
     writing = settled(old).writing.of_zones(ids)
-    new = replace(new, drawing=old.drawing, writing=writing)
+    new = replace(new, drawing=old.drawing, writing=writing, town=old.town)
     if added := {zone_id: new.sites[zone_id] for zone_id in ids if zone_id not in old.names}:
         # Not the map's own seed, which would bring back the name of a deleted zone with its ID.
         names = suggest_names(f"{new.seed} {new.used_plots}", added, old.names.values())
@@ -60,7 +70,7 @@ def with_writing_joined(zone_map: ZoneMap, zone_ids: Sequence[int]) -> ZoneMap:
             parts.append(": ".join(filter(None, [zone_map.names[zone_id], writing.notes.get(zone_id)])))
     others = writing.of_zones(zone_map.names.keys() - set(zone_ids))
     names = _with(others.names, first, writing.names.get(named))
-    return _rewritten(zone_map, names=names, notes=_with(others.notes, first, "\n\n".join(filter(None, parts))))
+    return rewritten(zone_map, names=names, notes=_with(others.notes, first, "\n\n".join(filter(None, parts))))
 
 
 def lost_writing(old: ZoneMap, new: ZoneMap) -> list[int]:
@@ -115,7 +125,7 @@ def rename_zone(zone_map: ZoneMap, zone_id: int, name: str) -> ZoneMap:
     for other, taken in others.items():
         if name_key(taken) == key:
             raise GroundplanError(f"Zone {other} is already named {quoted(taken)}. Choose another name, or rename it.")
-    return _rewritten(zone_map, names=_with(zone_map.writing.names, zone_id, name), suggested_names=others)
+    return rewritten(zone_map, names=_with(zone_map.writing.names, zone_id, name), suggested_names=others)
 
 
 def reroll_name(zone_map: ZoneMap, zone_id: int, seed: str) -> ZoneMap:
@@ -128,19 +138,25 @@ def reroll_name(zone_map: ZoneMap, zone_id: int, seed: str) -> ZoneMap:
 def set_note(zone_map: ZoneMap, zone_id: int, note: str) -> ZoneMap:
     _check_zone(zone_map, zone_id)
     note = clean_note(note, "A note", MAX_LENGTH_OF_ALL_NOTES)
-    return _rewritten(zone_map, notes=_with(zone_map.writing.notes, zone_id, note))
+    return rewritten(zone_map, notes=_with(zone_map.writing.notes, zone_id, note))
 
 
-def room_for_note(zone_map: ZoneMap, zone_id: int) -> int:
-    """How many characters the other notes leave for this zone's."""
-    others = (note for other, note in zone_map.writing.notes.items() if other != zone_id)
-    return MAX_LENGTH_OF_ALL_NOTES - sum(map(len, others))
+def room_for_notes(zone_map: ZoneMap) -> int:
+    """How many more characters its notes may have."""
+    return MAX_LENGTH_OF_ALL_NOTES - length_of_notes(zone_map.writing)
+
+
+def hide_names(zone_map: ZoneMap, zone_ids: frozenset[int], is_hidden: bool) -> ZoneMap:
+    """The zones keep their names, but no picture shows them."""
+    hidden = zone_map.writing.hidden_names
+    hidden = hidden | zone_ids.intersection(zone_map.names) if is_hidden else hidden - zone_ids
+    return rewritten(zone_map, hidden_names=hidden)
 
 
 def set_title(zone_map: ZoneMap, title: str) -> ZoneMap:
     """An empty title asks for the seed's own."""
     title = clean_name(title, "The title")
-    return zone_map if title == zone_map.title else _rewritten(zone_map, title=title, suggested_title="")
+    return zone_map if title == zone_map.title else rewritten(zone_map, title=title, suggested_title="")
 
 
 def reroll_title(zone_map: ZoneMap, seed: str) -> ZoneMap:
@@ -151,12 +167,12 @@ def move_label(zone_map: ZoneMap, zone_id: int, spot: Point | None) -> ZoneMap:
     """None leaves the label's place to the picture again."""
     _check_zone(zone_map, zone_id)
     spots = _with(zone_map.writing.label_spots, zone_id, spot and spot_on(zone_map.shape, spot))
-    return _rewritten(zone_map, label_spots=spots)
+    return rewritten(zone_map, label_spots=spots)
 
 
 def add_marker(zone_map: ZoneMap, label: str, spot: Point) -> ZoneMap:
     marker = clean_marker(zone_map.shape, Marker(label, spot))
-    return _rewritten(zone_map, markers=(*zone_map.writing.markers, marker))
+    return rewritten(zone_map, markers=(*zone_map.writing.markers, marker))
 
 
 def change_marker(zone_map: ZoneMap, /, index: int, label: str | None = None, **changes: Any) -> ZoneMap:
@@ -164,17 +180,13 @@ def change_marker(zone_map: ZoneMap, /, index: int, label: str | None = None, **
     markers = _markers_with(zone_map, index)
     label = markers[index].label if label is None else label
     markers[index] = clean_marker(zone_map.shape, replace(markers[index], label=label, **changes))
-    return _rewritten(zone_map, markers=tuple(markers))
-
-
-def set_marker_secret(zone_map: ZoneMap, index: int, is_secret: bool) -> ZoneMap:
-    return change_marker(zone_map, index, is_secret=is_secret)
+    return rewritten(zone_map, markers=tuple(markers))
 
 
 def remove_marker(zone_map: ZoneMap, index: int) -> ZoneMap:
     markers = _markers_with(zone_map, index)
     del markers[index]
-    return _rewritten(zone_map, markers=tuple(markers))
+    return rewritten(zone_map, markers=tuple(markers))
 
 
 def _markers_with(zone_map: ZoneMap, index: int) -> list[Marker]:
@@ -193,7 +205,8 @@ def _with(entries: Mapping[int, T], zone_id: int, value: T | None) -> dict[int, 
     return others | {zone_id: value} if value else others
 
 
-def _rewritten(zone_map: ZoneMap, **changes: Any) -> ZoneMap:
+def rewritten(zone_map: ZoneMap, **changes: Any) -> ZoneMap:
+    """`changes` are fields of its Writing."""
     writing = replace(settled(zone_map).writing, **changes)
     check_amounts(writing)
     return replace(zone_map, writing=writing)

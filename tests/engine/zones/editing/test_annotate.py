@@ -144,7 +144,7 @@ def test_a_dragged_label_stays_through_a_reroll_while_it_lies_on_its_zone():
 
 
 def test_a_public_marker_stays_public_when_it_is_moved_or_renamed():
-    public = annotate.set_marker_secret(WRITTEN, 0, False)
+    public = annotate.change_marker(WRITTEN, 0, is_secret=False)
     assert map_digest(public) != map_digest(WRITTEN)
     assert annotate.change_marker(public, 0, "Inn", spot=(2, 2)).writing.markers == (Marker("Inn", (2, 2), False),)
 

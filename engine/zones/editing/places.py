@@ -1,0 +1,95 @@
+"""Writing on a town's buildings, streets and river. The town itself never changes."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import Any
+
+from engine.errors import GroundplanError
+from engine.seeds import Stream
+from engine.text.names import name_key
+from engine.zones.appearance import Place
+from engine.zones.editing.annotate import rewritten
+from engine.zones.naming.words import PLACE, draw_name
+from engine.zones.town_model import BARN, HOUSE, MILL, ROAD, STREET, TOWER, WORKSHOP, Building, River, Street
+from engine.zones.writing_rules import clean_name, clean_place
+from engine.zones.zone_map import ZoneMap
+
+# These uses have no patterns of their own, so they borrow a mill's: "Cobb’s Mill" gives "Cobb’s Barn".
+_NAMED_LIKE_A_MILL = (HOUSE, WORKSHOP, BARN, TOWER)
+_MOST_DRAWS = 40
+
+
+def building_of(zone_map: ZoneMap, building_id: int) -> Building | None:
+    buildings = zone_map.town.buildings if zone_map.town else ()
+    return next((each for each in buildings if each.id == building_id), None)
+
+
+def street_of(zone_map: ZoneMap, street_id: int) -> Street | River | None:
+    streets = zone_map.town.streets_and_river if zone_map.town else ()
+    return next((each for each in streets if each.id == street_id), None)
+
+
+def place_of(zone_map: ZoneMap, building_id: int) -> Place:
+    """What is written on any building, though it may have no name."""
+    building = building_of(zone_map, building_id)
+    return zone_map.writing.places.get(building_id) or (_suggested(building) if building else Place(""))
+
+
+def _suggested(building: Building) -> Place:
+    return Place(building.name, building.use, is_secret=not building.name)
+
+
+def change_place(zone_map: ZoneMap, building_id: int, **changes: Any) -> ZoneMap:
+    """`changes` are fields of the Place. One that the user makes starts secret, and a suggested one public."""
+    if not (building := building_of(zone_map, building_id)):
+        raise GroundplanError("That building is no longer on the map. Choose another.")
+    place = clean_place(replace(place_of(zone_map, building_id), **changes))
+    places = {**zone_map.writing.places, building_id: place}
+    if place == _suggested(building):
+        del places[building_id]
+    return rewritten(zone_map, places=places)
+
+
+def reroll_place_name(zone_map: ZoneMap, building_id: int, seed: str) -> ZoneMap:
+    name = suggest_place_name(zone_map, place_of(zone_map, building_id).use, seed)
+    return change_place(zone_map, building_id, name=name)
+
+
+def suggest_place_name(zone_map: ZoneMap, use: str, seed: str) -> str:
+    """For a building or a marker. It is a name that the map does not have yet."""
+    taken = [*(each.name for each in zone_map.places.values()), *(each.label for each in zone_map.writing.markers)]
+    return _free_name(use or HOUSE, seed, taken)
+
+
+def rename_street(zone_map: ZoneMap, street_id: int, name: str | None) -> ZoneMap:
+    """Or the river. An empty name hides the suggested one, and None brings it back."""
+    street = _check_street(zone_map, street_id)
+    name = street.name if name is None else clean_name(name, "A street’s name")
+    names = {**zone_map.writing.street_names, street_id: name}
+    if name == street.name:
+        del names[street_id]
+    return rewritten(zone_map, street_names=names)
+
+
+def reroll_street_name(zone_map: ZoneMap, street_id: int, seed: str) -> ZoneMap:
+    street = _check_street(zone_map, street_id)
+    kind = "river" if isinstance(street, River) else ROAD if street.kind == ROAD else STREET
+    return rename_street(zone_map, street_id, _free_name(kind, seed, zone_map.street_names.values()))
+
+
+def _check_street(zone_map: ZoneMap, street_id: int) -> Street | River:
+    if not (street := street_of(zone_map, street_id)):
+        raise GroundplanError("That street is no longer on the map. Choose another.")
+    return street
+
+
+def _free_name(kind: str, seed: str, taken: Iterable[str]) -> str:
+    stream, keys = Stream(seed, "place name"), set(map(name_key, taken))
+    for _ in range(_MOST_DRAWS):
+        if kind in _NAMED_LIKE_A_MILL:
+            name = f"{draw_name(PLACE + MILL, stream).removesuffix(' Mill')} {kind.capitalize()}"
+        else:
+            name = draw_name(PLACE + kind, stream)
+        if name_key(name) not in keys:
+            break
+    return name
