@@ -14,11 +14,14 @@ from app.widgets.tab import Context, DocumentTab
 from app.widgets.zoom import ZOOM_STEP
 from app.zones.canvas.map_canvas import MapCanvas
 from app.zones.canvas.tools import PAINT
+from app.zones.document.item_commands import ItemCommands
 from app.zones.document.map_document import MapDocument
 from app.zones.document.zone_commands import ZoneCommands
 from app.zones.form.map_form import MapForm
 from app.zones.saved import DraftsPanel, LibraryPanel
 from engine.text.phrases import listed, quoted
+from engine.zones.appearance import TOWN
+from engine.zones.drawing.text import MARKER, STREET
 from engine.zones.formats.map_code import left_out_of_code, map_code, why_no_code
 
 if TYPE_CHECKING:
@@ -43,7 +46,7 @@ class ZoneMapTab(DocumentTab[MapDocument]):
         self.side = tab_pages("Side panel")
         for page, title, tip in (
             (self.library, "Saved maps", "The maps that you have saved"),
-            (self.zones_page, "Zones", "The zones of the map on screen"),
+            (self.zones_page, "Zones", "The zones, places and markers of the map on screen"),
             (self.drafts_page, "Drafts", "Maps that you worked on by hand and have not saved"),
         ):
             self.side.setTabToolTip(self.side.addTab(page, title), tip)
@@ -57,7 +60,9 @@ class ZoneMapTab(DocumentTab[MapDocument]):
         document.writing_would_be_lost.connect(self._ask_to_drop_writing)
         document.saved.connect(lambda: self.side.setCurrentWidget(self.library))
         document.autosave.changed.connect(self._offer_drafts)
-        self.canvas.zone_clicked.connect(lambda: self.side.setCurrentWidget(self.zones_page))
+        document.town_edits_would_be_lost.connect(self._ask_to_drop_town_edits)
+        document.changed.connect(self._name_zones_page)
+        self.canvas.selected_on_map.connect(self._show_selection)
         document.gallery_ready.connect(self._show_gallery)
         self.canvas.changed.connect(self.changed)
         self.form.types.grew.connect(self._set_tab_order)
@@ -87,7 +92,7 @@ class ZoneMapTab(DocumentTab[MapDocument]):
             "unlock_all": Command(zone_commands.unlock_all, bool(shown and shown.art.locked)),
             "reroll": Command(zone_commands.reroll, bool(document.selection)),
             "merge": Command(zone_commands.merge, len(document.selection) > 1),
-            "delete": Command(zone_commands.delete, bool(document.selection)),
+            "delete": self._delete_command(),
             "tidy": Command(zone_commands.tidy_corners, shown is not None),
             "blank": Command(self._start_blank),
             "gallery": Command(document.open_gallery),
@@ -98,6 +103,13 @@ class ZoneMapTab(DocumentTab[MapDocument]):
             "patterns": Command(partial(document.set_patterns, not document.has_patterns), True, document.has_patterns),
             "replay": Command(self.canvas.toggle_replay, shown is not None, self.canvas.is_replaying),
         }
+
+    def _delete_command(self) -> Command:
+        item = self.document.selected_item
+        if not item or item[0] == STREET:
+            return Command(ZoneCommands(self.document).delete, bool(self.document.selection))
+        text = "R&emove the marker" if item[0] == MARKER else "R&emove the building"
+        return Command(partial(ItemCommands(self.document).remove, item), text=text)
 
     def copy_code(self) -> None:
         if not (shown := self.document.result):
@@ -128,7 +140,7 @@ class ZoneMapTab(DocumentTab[MapDocument]):
         from app.zones.canvas.zones_panel import ZonesPanel
 
         zones = ZonesPanel(self.document, self.context.actions)
-        zones.zone_chosen.connect(self.canvas.reveal_zone)
+        zones.row_chosen.connect(self.canvas.reveal_selection)
         return zones
 
     def _ask_to_drop_writing(self, zone_ids: list[int], go_on: Callable[[], object]) -> None:
@@ -141,6 +153,23 @@ class ZoneMapTab(DocumentTab[MapDocument]):
             f"To keep the writing, merge {them} with another zone instead."
         )
         tell(self, f"Remove {zones} and your writing?", words, [("Remove", go_on)])
+
+    def _ask_to_drop_town_edits(self, go_on: Callable[[], object]) -> None:
+        words = (
+            "The buildings, streets, gates and river that you changed by hand would go. "
+            "The places that you wrote on stay, and Undo brings all of it back."
+        )
+        tell(self, "Build the town afresh?", words, [("Rebuild", go_on)])
+
+    def _name_zones_page(self) -> None:
+        title = "Places" if self.document.drawing.style == TOWN else "Zones"
+        if self.side.tabText(index := self.side.indexOf(self.zones_page)) != title:
+            self.side.setTabText(index, title)
+
+    def _show_selection(self) -> None:
+        self.side.setCurrentWidget(self.zones_page)
+        if self.document.selected_item:  # Its editor is there, so a folded panel opens.
+            self.panes.show_side()
 
     def _show_gallery(self) -> None:
         from app.zones.form.gallery_dialog import GalleryDialog

@@ -1,12 +1,14 @@
 """The Districts or Town picture on screen. A worker builds and paints it, and the view only copies images.
 
+The lettering is an image of its own, so a new name does not need the town painted again. After an edit of a town,
+the part that has changed is painted first, and the whole picture catches up unseen.
+
 What builds it is imported by the first job, so that a start in the Plots style does not wait for it.
 """
 
 from __future__ import annotations
 
 from functools import partial
-from math import ceil, sqrt
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QRectF, QTimer, Signal
@@ -15,53 +17,28 @@ from PySide6.QtGui import QColor, QPainter
 from app.painting.state import restoring
 from app.painting.text import is_dark
 from app.services.jobs import Jobs
-from app.widgets.picture_cache import PictureCache, Rendering
+from app.widgets.picture_cache import Rendering
 from app.zones.pictures.art import Outlined
 from app.zones.pictures.dots import in_dots
-from engine.progress import Progress, portion
-from engine.zones.appearance import PLOTS
+from engine.progress import Progress
+from engine.zones.appearance import PLOTS, TOWN
+from engine.zones.editing.changes import has_same_ground
+from engine.zones.grid.shape import Rectangle
 from engine.zones.zone_map import ZoneMap
 
 if TYPE_CHECKING:
-    from app.zones.pictures.scene_art import SceneArt
+    from app.zones.canvas.renderings import Picture, Sheet
     from engine.zones.build_scene import MapScene
+    from engine.zones.editing.picking import TownIndex
 
 _QUEUE, _BUILDING, _RENDERING = "drawn picture", "building the scene", "rendering the scene"
-_OVERVIEW_DOTS = 1_500_000
+_DRAWING = "Drawing the map"
 # How long the view must stand still before its picture is painted anew.
 _RENDER_DELAY_MS = 60
-# Building a town takes longer than the time between two keys.
-_TYPING_PAUSE_MS = 350
-# This share of the view's size is painted beyond it on each side, so that a short pan needs nothing new.
-_OVERSCAN = 0.2
+# Placing the labels can take longer than the time between two keys.
+_TYPING_PAUSE_MS = 250
 # Short of 1, so that the outline of a zone that is smaller than its label can still be seen.
 _LABEL_OPACITY = 0.82
-_SMALLEST_LEGIBLE = 6  # dots
-
-
-def _render(art: SceneArt, rect: QRectF, cell: float, progress: Progress, *, is_clear: bool = False) -> Rendering:
-    rect = QRectF(rect.toAlignedRect())
-    plots = QRectF(rect.topLeft() / cell, rect.size() / cell)
-    background = "" if is_clear else art.scene.paper
-    return Rendering.of(rect, cell, lambda painter: art.paint(painter, plots, cell, progress), background)
-
-
-def _render_outlines(scene: MapScene, over: Rendering, zones: Outlined, ratio: float, progress: Progress) -> Rendering:
-    from app.zones.pictures.scene_art import SceneArt, outlines_scene
-
-    art = SceneArt(outlines_scene(scene, zones, ratio / over.scale))
-    return _render(art, over.rect, over.scale, progress, is_clear=True)
-
-
-def _render_view(art: SceneArt, view: QRectF, cell: float, progress: Progress) -> Rendering:
-    across, down = _OVERSCAN * view.width(), _OVERSCAN * view.height()
-    return _render(art, view.adjusted(-across, -down, across, down) & in_dots(art.scene.frame, cell), cell, progress)
-
-
-def _render_overview(art: SceneArt, progress: Progress) -> Rendering:
-    frame = art.scene.frame
-    cell = sqrt(_OVERVIEW_DOTS / ceil(frame.width * frame.height))
-    return _render(art, in_dots(frame, cell), cell, progress)
 
 
 class DrawnPicture(QObject):
@@ -70,13 +47,15 @@ class DrawnPicture(QObject):
     def __init__(self, jobs: Jobs, parent: QObject) -> None:
         super().__init__(parent)
         self._jobs = jobs
-        # The map whose picture is still to come, and whether the user has cancelled that.
+        # The map whose picture is still to come, with its frame, and whether the user has cancelled that.
         self._pending: ZoneMap | None = None
+        self._frame: Rectangle | None = None
         self.is_cancelled = False
         self._typing_pause = QTimer(self, singleShot=True, interval=_TYPING_PAUSE_MS)
-        self._typing_pause.timeout.connect(self.draw)
-        self._art: SceneArt | None = None
-        self._cache = PictureCache()
+        self._typing_pause.timeout.connect(self._catch_up)
+        self._picture: Picture | None = None
+        # The map whose changes have been painted into the picture's image, though its scene is an older one.
+        self._patched_to: ZoneMap | None = None
         # The zones that a Town should outline, the last image of outlines, and the zones for which that is up to date.
         self._outlined: Outlined = ()
         self._outlines: Rendering | None = None
@@ -89,11 +68,16 @@ class DrawnPicture(QObject):
 
     @property
     def scene(self) -> MapScene | None:
-        return self._art.scene if self._art else None
+        return self._picture.scene if self._picture else None
+
+    @property
+    def index(self) -> TownIndex | None:
+        """For a moment after an edit, it is of the town as it was."""
+        return self._picture.index if self._picture else None
 
     @property
     def is_sharp(self) -> bool:
-        return not self._pending and self._cache.is_sharp(self._visible, self._cell) and not self._lacks_outlines
+        return not self._pending and bool(self._picture) and not self._blurred_sheet() and not self._lacks_outlines
 
     @property
     def _visible(self) -> QRectF:
@@ -104,50 +88,68 @@ class DrawnPicture(QObject):
     def _lacks_outlines(self) -> bool:
         return bool(self.scene and self.scene.town_view and self._outlined and self._outlined != self._outlines_are_of)
 
-    def show_map(self, zone_map: ZoneMap, *, is_edit: bool, waits_for_pause: bool = False) -> None:
+    def _blurred_sheet(self) -> Sheet | None:
+        sheets = self._picture.sheets if self._picture else ()
+        return next((each for each in sheets if not each.cache.is_sharp(self._visible, self._cell)), None)
+
+    def show_map(
+        self, zone_map: ZoneMap, frame: Rectangle | None, *, is_edit: bool, waits_for_pause: bool = False
+    ) -> None:
         """After an edit the old picture stays until the new one is ready, so only what differs is seen to change."""
         self._jobs.cancel_lane(_RENDERING)
         self._jobs.cancel_lane(_BUILDING)
         self._typing_pause.stop()
-        self._pending = None if zone_map.drawing.style == PLOTS else zone_map
+        self._pending, self._frame = None if zone_map.drawing.style == PLOTS else zone_map, frame
         if not is_edit or not self._pending:
             self._clear()
         if waits_for_pause:
             self._typing_pause.start()
         else:
-            self.draw()
+            self._catch_up()
 
-    def draw(self, title: str = "Drawing the map") -> None:
-        """Builds the picture of the last map that was given, unless it is built already."""
+    def _catch_up(self) -> None:
+        """With the least work that shows the pending map."""
+        zone_map, picture = self._pending, self._picture
+        if not zone_map or not picture or not picture.scene.town_view or zone_map.drawing.style != TOWN:
+            self.draw()
+            return
+        from app.zones.canvas import renderings
+
+        start = partial(self._jobs.start, "", lane=_BUILDING, queue=_QUEUE)
+        painted = self._patched_to or picture.zone_map
+        if not has_same_ground(painted, zone_map):
+            start(partial(renderings.patched, picture, painted, zone_map), partial(self._show_patched, zone_map))
+        elif self._patched_to or self._frame != picture.scene.frame:
+            self.draw(title="")
+        else:
+            start(partial(renderings.relettered, picture, zone_map, self._view, self._cell), self._show_picture)
+
+    def draw(self, title: str = _DRAWING) -> None:
+        """Builds the whole picture of the last map that was given, unless it is built already."""
         if not (zone_map := self._pending):
             return
 
-        def work(progress: Progress) -> tuple[SceneArt, Rendering]:
-            from app.zones.pictures.scene_art import SceneArt
+        def work(progress: Progress) -> Picture:
+            from app.zones.canvas import renderings
 
-            art = SceneArt.of(zone_map, progress=portion(progress, 0, 0.7))
-            return art, _render_view(art, self._view, self._cell, portion(progress, 0.7, 1))
-
-        def show(result: tuple[SceneArt, Rendering]) -> None:
-            self._art, self._cache, self._pending = result[0], PictureCache(), None
-            self._show_detail(result[1])
+            return renderings.whole_picture(zone_map, lambda: (self._view, self._cell), progress)
 
         def cancelled() -> None:
             if self._pending is not zone_map or self._jobs.is_busy(_BUILDING):
                 return  # A later map has taken its place.
-            if self._art and title:  # The old picture would be wrong, so it catches up without showing progress.
+            if self._picture and title:  # The old picture would be wrong, so it catches up without showing progress.
                 self.draw(title="")
             else:
                 self._clear(is_cancelled=True)
 
-        self._jobs.start(title, work, show, on_cancel=cancelled, lane=_BUILDING, queue=_QUEUE)
+        self._jobs.start(title, work, self._show_picture, on_cancel=cancelled, lane=_BUILDING, queue=_QUEUE)
         if self.is_cancelled:
             self._clear()
 
     def set_view(self, view: QRectF, cell: float) -> None:
         if (view, cell) != (self._view, self._cell):
             self._view, self._cell = view, cell
-            if self._art and not self.is_sharp:
+            if self._picture and not self.is_sharp:
                 self._render_delay.start()
 
     def set_outlined(self, zones: Outlined, ratio: float) -> Outlined:
@@ -164,51 +166,58 @@ class DrawnPicture(QObject):
 
     def paint(self, painter: QPainter, behind: str) -> None:
         """The picture's background colour fills the view, unless the colour `behind` it is dark."""
-        if not self.scene:
+        if not (picture := self._picture):
             return
-        painter.fillRect(self._view.toAlignedRect(), QColor(behind if is_dark(behind) else self.scene.paper))
-        self._cache.draw(painter, self._visible, self._cell)
-        if self._outlines and self.scene.town_view:
+        painter.fillRect(self._view.toAlignedRect(), QColor(behind if is_dark(behind) else picture.scene.paper))
+        for sheet in picture.sheets:
+            sheet.cache.draw(painter, self._visible, self._cell)
+        if self._outlines and picture.scene.town_view:
             self._outlines.draw(painter, self._cell)
 
     def paint_labels(self, painter: QPainter) -> None:
-        """Copies the labels over the outlines, which then show through them only faintly."""
-        cache = self._cache
-        source = cache.detail if cache.covers(self._visible, self._cell) else cache.overview or cache.detail
-        if not self.scene or not source:
-            return
-        zoom = self._cell / source.scale
-        with restoring(painter):
-            painter.setOpacity(_LABEL_OPACITY)
-            for text in self.scene.texts:
-                if text.size * self._cell >= _SMALLEST_LEGIBLE and self._view.intersects(in_dots(text.box, self._cell)):
-                    box = QRectF(in_dots(text.box, source.scale).toAlignedRect())
-                    target = QRectF(box.topLeft() * zoom, box.size() * zoom)
-                    painter.drawImage(target, source.image, box.translated(-source.rect.topLeft()))
+        """Paints the lettering again over the outlines, which then show through it only faintly."""
+        if self._picture:
+            with restoring(painter):
+                painter.setOpacity(_LABEL_OPACITY)
+                self._picture.lettering.cache.draw(painter, self._visible, self._cell)
 
     def _clear(self, *, is_cancelled: bool = False) -> None:
         self.is_cancelled = is_cancelled
-        self._art, self._cache, self._outlines = None, PictureCache(), None
+        self._picture = self._patched_to = self._outlines = None
         self.changed.emit()
 
     def _render_next(self) -> None:
-        """Starts on the first that is missing: what is in view, the outlines, and the overview."""
-        art, cache = self._art, self._cache
-        if not art or self._jobs.is_busy(_BUILDING):
+        """Starts on the first that is missing: what is in view, the outlines, and the overviews."""
+        if not (picture := self._picture) or self._pending:
             return
-        start = partial(self._jobs.start, "", lane=_RENDERING, queue=_QUEUE)
-        if not cache.is_sharp(self._visible, self._cell):
-            start(partial(_render_view, art, self._view, self._cell), self._show_detail)
-        elif self._lacks_outlines and cache.detail:
-            work = partial(_render_outlines, art.scene, cache.detail, self._outlined, self._ratio)
-            start(work, partial(self._show_outlines, self._outlined))
-        elif not cache.overview:
-            start(partial(_render_overview, art), self._show_overview)
+        from app.zones.canvas import renderings
 
-    def _show_detail(self, detail: Rendering) -> None:
-        self._cache.detail, self._outlines_are_of = detail, ()
-        if self.scene and not self._cache.overview and detail.rect.contains(in_dots(self.scene.frame, detail.scale)):
-            self._cache.overview = detail
+        start = partial(self._jobs.start, "", lane=_RENDERING, queue=_QUEUE)
+        if sheet := self._blurred_sheet():
+            start(partial(sheet.render_view, self._view, self._cell), partial(self._show_detail, sheet))
+        elif self._lacks_outlines and (detail := picture.ground.cache.detail):
+            work = partial(renderings.outlines, picture.scene, detail, self._outlined, self._ratio)
+            start(work, partial(self._show_outlines, self._outlined))
+        elif sheet := next((each for each in picture.sheets if not each.cache.overview), None):
+            start(sheet.render_overview, partial(self._show_overview, sheet))
+
+    def _show_picture(self, picture: Picture) -> None:
+        if not self._picture or picture.ground is not self._picture.ground:
+            self._outlines_are_of = ()
+        self._picture, self._pending, self._patched_to = picture, None, None
+        self.changed.emit()
+        self._render_next()
+
+    def _show_patched(self, zone_map: ZoneMap, detail: Rendering | None) -> None:
+        if detail and self._picture:
+            self._picture.ground.set_detail(detail)
+            self._patched_to = zone_map
+            self.changed.emit()
+        self.draw("" if detail else _DRAWING)
+
+    def _show_detail(self, sheet: Sheet, detail: Rendering) -> None:
+        sheet.set_detail(detail)
+        self._outlines_are_of = ()
         self.changed.emit()
         self._render_next()
 
@@ -218,6 +227,7 @@ class DrawnPicture(QObject):
             self.changed.emit()
         self._render_next()
 
-    def _show_overview(self, overview: Rendering) -> None:
-        self._cache.overview = overview
+    def _show_overview(self, sheet: Sheet, overview: Rendering) -> None:
+        sheet.cache.overview = overview
         self.changed.emit()
+        self._render_next()

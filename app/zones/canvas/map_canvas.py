@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
-from PySide6.QtCore import QPoint, Qt, Signal
+from PySide6.QtCore import QPointF, Qt, Signal
 from PySide6.QtGui import QCursor, QResizeEvent
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QMenu
 
@@ -23,20 +23,22 @@ from app.widgets.fields import Banner
 from app.widgets.legend import Legend
 from app.widgets.tab import Context
 from app.widgets.tool_row import ToolRow
-from app.zones.canvas.label_drag_handler import LabelDragHandler
+from app.zones.canvas.highlights import item_highlight
+from app.zones.canvas.label_handler import LabelHandler
+from app.zones.canvas.map_menu import MapMenu
 from app.zones.canvas.map_view import MapView
 from app.zones.canvas.replay import ReplayBar
 from app.zones.canvas.style_bar import StyleBar
 from app.zones.canvas.tools import FILL, PIN, SELECT, HandTools
-from app.zones.canvas.zone_menus import ZONE_ACTIONS, type_menu
+from app.zones.canvas.town_handler import TownHandler
 from app.zones.document.map_document import MapDocument
 from app.zones.document.snapshot import Snapshot
 from app.zones.document.zone_commands import ZoneCommands, clear_pins, shown_pins, toggle_pin
 from app.zones.pictures.art import MapArt, PlotOptions
 from engine.seeds import brief_seed
 from engine.text.phrases import counted
-from engine.zones.appearance import LEGEND, PLOTS, TITLE, Drawing
-from engine.zones.drawing.text import ZONE
+from engine.zones.appearance import LEGEND, PLOTS, TITLE, TOWN, Drawing
+from engine.zones.drawing.text import MARKER, PLACE, STREET, ZONE, Subject
 from engine.zones.grid.shape import Plot
 from engine.zones.grid.zone_ids import Indices
 from engine.zones.growth.generate import growth_order
@@ -49,6 +51,8 @@ _FURTHER_TOOLS = ("as_board", "pinholes", "tidy", "blank", "replay", "copy_code"
 _LIMITS_NAMED = 3
 _LOWEST_WITH_SUMMARY = 460
 _REPLAY = "replay"
+# The radius of the ring around a selected item that is too small to find, in pixels.
+_RING = 15
 
 
 def _framing(drawing: Drawing) -> tuple[bool, frozenset[str]]:
@@ -57,12 +61,24 @@ def _framing(drawing: Drawing) -> tuple[bool, frozenset[str]]:
 
 
 def _drawn_writing(zone_map: ZoneMap) -> tuple[object, ...]:
-    return zone_map.title, zone_map.names, zone_map.writing.label_spots, zone_map.writing.markers
+    """All but the notes."""
+    writing = zone_map.writing
+    markers = [(each.label, each.spot, each.use, each.is_secret) for each in writing.markers]
+    places = {key: (each.name, each.use, each.is_secret) for key, each in zone_map.places.items()}
+    return (
+        zone_map.title,
+        zone_map.names,
+        writing.label_spots,
+        writing.hidden_names,
+        writing.street_names,
+        markers,
+        places,
+    )
 
 
 class MapCanvas(QFrame):
     changed = Signal()
-    zone_clicked = Signal()
+    selected_on_map = Signal()  # a zone or an item, which the side panel should then show
 
     def __init__(self, context: Context, document: MapDocument) -> None:
         super().__init__()
@@ -73,9 +89,9 @@ class MapCanvas(QFrame):
         self.tools, self.replay = HandTools(), ReplayBar()
         self.summary, self.origin = selectable(label(wrap=True)), selectable(label(role="soft", wrap=True))
         self.warning, self.cancelled_banner, self.styles = Banner("warning"), Banner("info"), StyleBar()
-        self.labels = LabelDragHandler(
-            self.view, document, self.styles.marker_button, lambda: self.tools.tool == SELECT
-        )
+        # The filter that is installed last is asked first, so a label wins over a gate under it.
+        self.town = TownHandler(self.view, document, self.tools)
+        self.labels = LabelHandler(self.view, document, self.styles.marker_button, lambda: self.tools.tool == SELECT)
 
         self._actions = actions = context.actions
         buttons = {name: action_button(actions[name], with_text=name == "export_map") for name in _BUTTONS}
@@ -99,7 +115,9 @@ class MapCanvas(QFrame):
             group("print", "export_map"),
         )
         bar = ToolRow(row(*groups, margin=(6, 4, 6, 0), spacing=4), [buttons[name] for name in _HIDEABLE_BUTTONS])
-        strips = column(self.styles.options, self.tools.options, self.replay, margin=(6, 0, 6, 0), spacing=0)
+        strips = column(
+            self.styles.options, self.tools.town_row, self.tools.options, self.replay, margin=(6, 0, 6, 0), spacing=0
+        )
         notes = self.legend, self.summary, self.origin, self.warning, self.cancelled_banner
         footer = column(*notes, margin=(10, 2, 10, 7), spacing=3)
         set_role(self, "card").setLayout(column(bar, strips, self.view, footer, spacing=3, grow=self.view))
@@ -112,7 +130,11 @@ class MapCanvas(QFrame):
         self.view.stroked.connect(self._paint)
         self.view.addAction(actions["delete"])
         self.tools.clear_pins_asked.connect(lambda: clear_pins(document))
+        self.tools.rebuild_asked.connect(document.rebuild_town)
+        self.labels.selected.connect(self.selected_on_map)
         self.styles.chosen.connect(document.set_drawing)
+        # A choice may have been cancelled, or be waiting for an answer.
+        document.edits.emptied.connect(lambda: self.styles.show_drawing(document.drawing))
         self.styles.marker_button.toggled.connect(self._apply_tool)
         self.replay.frame.connect(self.view.show_replay_frame)
         self.replay.close_asked.connect(self.toggle_replay)
@@ -128,12 +150,20 @@ class MapCanvas(QFrame):
         return not self.replay.isHidden()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        """On a low screen the picture needs the room, and the summary becomes a tooltip."""
-        self.summary.setVisible(self.height() >= _LOWEST_WITH_SUMMARY)
+        self._fit_summary()
 
-    def reveal_zone(self, zone_id: int) -> None:
-        if self.art:
-            self.view.reveal(self.art.centres[zone_id])
+    def _fit_summary(self) -> None:
+        """On a low screen, or under a Town's two rows of tools, the picture needs the room. A tooltip still has it."""
+        self.summary.setVisible(self.height() >= _LOWEST_WITH_SUMMARY and self._document.drawing.style != TOWN)
+
+    def reveal_selection(self) -> None:
+        item, scene = self._document.selected_item, self.view.picture.scene
+        if highlight := self.view.highlights.get("selected"):
+            # The middle of a road may lie outside the picture, but its name does not.
+            names = (text.middle for text in (scene.texts if scene else ()) if text.subject == item and text.curve)
+            self.view.reveal_spot(next(names, highlight.middle))
+        elif self.art and len(self._document.selection) == 1:
+            self.view.reveal(self.art.centres[min(self._document.selection)])
 
     def toggle_replay(self) -> None:
         if not (art := self.art):
@@ -162,13 +192,16 @@ class MapCanvas(QFrame):
             self.view.patterns = document.has_patterns
             self.legend.show_entries(shown.art.legend(PlotOptions(document.has_patterns)))
             self.view.viewport().update()
-        if not earlier or not is_same_land or earlier.zone_map.drawing != shown.zone_map.drawing:
+        old, new = earlier and earlier.zone_map, shown.zone_map
+        if not old or not is_same_land or old.drawing != new.drawing or old.town is not new.town:
             self._show_map(shown)
-        elif shown is not earlier:
+        elif earlier and shown is not earlier:
             self._show_writing(shown, earlier)
         if document.selection != self.view.selected:
             self.view.selected = document.selection
             self.view.viewport().update()
+        item = document.selected_item
+        self.view.show_highlight("selected", item_highlight(new, item, ring=_RING) if item else None)
         self.tools.show_choices(shown.art, document.selection, self._zone_commands.types())
         self.tools.show_pin_types(document.form.types)
         self.view.show_pins(shown_pins(document))
@@ -190,9 +223,11 @@ class MapCanvas(QFrame):
             self.labels.editor.finish()
         self.view.show_replay_frame(None)
         self.styles.show_drawing(drawing)
+        self.tools.show_town_tools(drawing.style == TOWN)
+        self._fit_summary()
         self.legend.setVisible(drawing.style == PLOTS)
         self.view.show_art(shown.art, shown.frame, refit=is_reframed or not is_edit)
-        self.view.picture.show_map(zone_map, is_edit=is_edit and not is_reframed)
+        self.view.picture.show_map(zone_map, shown.frame, is_edit=is_edit and not is_reframed)
         if self.tools.tool != SELECT and is_edit and not is_reframed:
             self.view.hold_still()
         # Greyed under a drawn map, where the reasons that growth stopped could be taken for errors.
@@ -205,21 +240,21 @@ class MapCanvas(QFrame):
             self.changed.emit()
 
     def _show_writing(self, shown: Snapshot, earlier: Snapshot) -> None:
-        """For when only names, notes or markers have changed. It runs at each key, so it does only what it must."""
+        """For when only what is written on the map has changed. It runs at each key, so it does only what it must."""
         self._shown = shown
         self.view.art = shown.art
         if shown.frame != earlier.frame:
             self.view.show_art(shown.art, shown.frame)
         if shown.frame and _drawn_writing(shown.zone_map) != _drawn_writing(earlier.zone_map):
             is_typed = self._document.history.current.field is not None
-            self.view.picture.show_map(shown.zone_map, is_edit=True, waits_for_pause=is_typed)
+            self.view.picture.show_map(shown.zone_map, shown.frame, is_edit=True, waits_for_pause=is_typed)
 
     def _update_picture_notes(self) -> None:
         picture = self.view.picture
         text = "The drawing was cancelled, so the map shows in flat colours." if picture.is_cancelled else ""
         self.cancelled_banner.say(text, "Draw it", picture.draw)
         view = picture.scene and picture.scene.town_view
-        self.styles.show_mainland(bool(view and self._document.drawing.has_sea and not view.terrain.is_island))
+        self.styles.show_mainland(bool(view and self._document.drawing.has_sea and not view.town.is_island))
 
     def _status_parts(self, shown: Snapshot) -> Iterator[str]:
         saved_id = self._document.saved_id
@@ -237,41 +272,59 @@ class MapCanvas(QFrame):
         column, row = plot
         return int(self.art.grid[row, column]) if self.art and self.art.shape.contains(plot) else 0
 
-    def _click(self, plot: Plot, adds: bool) -> None:
+    def _click(self, plot: Plot, pixel: QPointF | None, adds: bool) -> None:
         if self.tools.tool == FILL:
             self._zone_commands.fill(plot, self.tools.target())
         elif self.tools.tool == PIN:
             toggle_pin(self._document, self.view.pin_near(plot), self.tools.pin_type.currentText())
+        elif pixel and not adds and (item := self._item_at(pixel)):
+            self._document.select_item(item)
+            self.selected_on_map.emit()
         else:
             self._select(plot, adds)
+
+    def _item_at(self, pixel: QPointF, *, any_street: bool = False) -> Subject | None:
+        """By its label or by itself. Any other label hides what lies under it."""
+        if (text := self.labels.text_at(pixel)) and text.subject:
+            return text.subject if text.subject[0] in (PLACE, MARKER, STREET) else None
+        return self.town.item_at(pixel, any_street=any_street)
 
     def _select(self, plot: Plot, adds: bool) -> None:
         clicked = frozenset([self._zone_at(plot)])
         self._document.select(self._document.selection ^ clicked if adds else clicked)
         if self._document.selection:
-            self.zone_clicked.emit()
+            self.selected_on_map.emit()
 
-    def _double_click(self, plot: Plot) -> None:
-        if self.tools.tool == SELECT:
+    def _double_click(self, plot: Plot, pixel: QPointF) -> None:
+        if self.tools.tool != SELECT:
+            return
+        if item := self._item_at(pixel):
+            self.labels.rename(item, pixel)
+        else:
             self._select(plot, adds=False)
             self._zone_commands.toggle_lock()
 
-    def _pop_up_menu(self, plot: Plot, pixel: QPoint) -> None:
-        text = self.labels.text_at(pixel)
-        kind, number = text.subject if text and text.subject else (ZONE, self._zone_at(plot))
-        if kind != ZONE or number not in self._document.selection:
-            self._document.select(frozenset([number] if kind == ZONE else []))
-        menu = QMenu(self)
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        if self._document.selection:
-            self.zone_clicked.emit()
-            menu.addAction(
-                "Unlock" if self._zone_commands.is_selection_locked else "Lock", self._zone_commands.toggle_lock
-            )
-            menu.addMenu(type_menu(self._zone_commands, menu))
-            menu.addActions([self._actions[name] for name in ZONE_ACTIONS])
-            menu.addSeparator()
-        self.labels.fill_menu(menu, pixel, number)
+    def _pop_up_menu(self, plot: Plot, pixel: QPointF) -> None:
+        if not (shown := self._document.result):
+            return
+        document, text, zone_id = self._document, self.labels.text_at(pixel), self._zone_at(plot)
+        kind, number = text.subject if text and text.subject else (ZONE, zone_id)
+        menu = MapMenu(self.view, document, self.labels, pixel)
+        # In zones that are selected, the click is meant for them, though it is nearly always on a house.
+        is_for_zones = not text and zone_id in document.selection
+        if not is_for_zones and (item := self._item_at(pixel, any_street=True)):
+            document.select_item(item)
+            if document.selected_item:
+                menu.add_item_actions(shown.zone_map, item, zone_id, self.town)
+        elif kind == ZONE:
+            if number not in document.selection:
+                document.select([number])
+            menu.add_zone_actions(shown.zone_map, number, self._actions)
+        else:
+            document.select([])
+            menu.add_title_actions()
+        if document.selection or document.selected_item:
+            self.selected_on_map.emit()
         if menu.isEmpty():
             menu.deleteLater()
         else:
@@ -294,5 +347,6 @@ class MapCanvas(QFrame):
             lock = ", locked" if zone.locked else ""
             name = f"{self.art.zone_map.names[zone.id]} ({zone.type})"
             what = f"Zone {zone.id}: {name}, {counted(zone.plots, 'plot')}{lock}  ·  {STOP_LABELS[zone.stopped]}"
-        self.view.setToolTip(plain_tip(what) if zone and self.tools.tool == SELECT else "")
+        is_town = self.art.zone_map.drawing.style == TOWN  # where a tag names what is pointed at
+        self.view.setToolTip(plain_tip(what) if zone and self.tools.tool == SELECT and not is_town else "")
         self._services.say(f"{what}  ·  {place}")

@@ -14,6 +14,7 @@ from app.services.jobs import Jobs
 from app.widgets.controls import described, has_ctrl_or_shift
 from app.widgets.theme import icon, theme_colour
 from app.zones.canvas.drawn_picture import DrawnPicture
+from app.zones.canvas.highlights import SELECTED, Highlight, paint_highlights
 from app.zones.canvas.plot_view import PlotView
 from app.zones.pictures.art import MapArt, PlotOptions
 from app.zones.pictures.dots import in_dots, plots_under
@@ -26,7 +27,7 @@ from engine.zones.grid.zone_ids import PlotBlock
 
 _DRAG_PIXELS = 4
 _SLOW_FRAME_SECONDS = 0.013
-_SELECTED, _LOCKED = "#0b5cff", "#8d2bd6"
+_LOCKED = "#8d2bd6"
 _ARROWS = {Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Up: (0, -1), Qt.Key.Key_Down: (0, 1)}
 
 _MOST_PADLOCKS = 200
@@ -37,8 +38,9 @@ _PIN_HEIGHT = 24
 
 class MapView(PlotView):
     pointed = Signal(object)  # a plot, or None
-    clicked = Signal(object, bool)  # a plot, and whether it adds to the selection
-    double_clicked = Signal(object)
+    # A plot, the pixel unless it was by the keyboard, and whether it adds to the selection.
+    clicked = Signal(object, object, bool)
+    double_clicked = Signal(object, object)  # a plot, and the pixel
     menu_asked = Signal(object, object)  # a plot, and the pixel
     stroked = Signal(object)  # a set of plots
 
@@ -47,6 +49,7 @@ class MapView(PlotView):
         self.picture = DrawnPicture(jobs, self)
         self.picture.changed.connect(self.viewport().update)
         self.dragged_label: Text | None = None
+        self.highlights: dict[str, Highlight] = {}
         self.replay_frame: MapArt | None = None
         described(self, "Map", "The wheel zooms and dragging pans. Arrow keys move a cursor, and Space clicks there.")
         self.setToolTip("")
@@ -81,6 +84,13 @@ class MapView(PlotView):
     def show_dragged_label(self, text: Text | None) -> None:
         self.dragged_label = text
         self.viewport().update()
+
+    def show_highlight(self, name: str, highlight: Highlight | None) -> None:
+        """In place of the last one of this name."""
+        if highlight != self.highlights.pop(name, None):
+            self.viewport().update()
+        if highlight:
+            self.highlights[name] = highlight
 
     def show_pins(self, pins: dict[Plot, str]) -> None:
         if pins != self.pins:
@@ -140,7 +150,7 @@ class MapView(PlotView):
         if self.brush_size or event.button() != Qt.MouseButton.LeftButton:
             self.mousePressEvent(event)
         else:
-            self.double_clicked.emit(self.plot_at(event.position()))
+            self.double_clicked.emit(self.plot_at(event.position()), event.position())
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         point = event.position().toPoint()
@@ -160,9 +170,9 @@ class MapView(PlotView):
             self._is_painting = False
             self.stroked.emit(set(self.stroke))
         elif self._pressed_at is not None and event.button() == Qt.MouseButton.LeftButton:
-            self.clicked.emit(self.plot_at(event.position()), has_ctrl_or_shift(event))
+            self.clicked.emit(self.plot_at(event.position()), event.position(), has_ctrl_or_shift(event))
         elif self._pressed_at is not None and event.button() == Qt.MouseButton.RightButton:
-            self.menu_asked.emit(self.plot_at(event.position()), event.position().toPoint())
+            self.menu_asked.emit(self.plot_at(event.position()), event.position())
         self._pressed_at = None
 
     def focusInEvent(self, event: QFocusEvent) -> None:
@@ -187,7 +197,7 @@ class MapView(PlotView):
             self._paint_line((x, y), (x, y))
             self.stroked.emit(set(self.stroke))
         elif event.key() == Qt.Key.Key_Space:
-            self.clicked.emit((x, y), has_ctrl_or_shift(event))
+            self.clicked.emit((x, y), None, has_ctrl_or_shift(event))
         elif not self.zoom_by_key(event):
             event.ignore()
 
@@ -209,7 +219,7 @@ class MapView(PlotView):
         """`area` is the view, in dots from the map's origin."""
         block = plots_under(area, cell, art.shape)
         self.picture.set_view(area, cell)
-        outlined = tuple(pair for pair in ((_LOCKED, art.locked), (_SELECTED, self.selected)) if pair[1])
+        outlined = tuple(pair for pair in ((_LOCKED, art.locked), (SELECTED, self.selected)) if pair[1])
         options = PlotOptions(
             self.patterns, paper=theme_colour("card").name(), unit=ratio, grain=ceil(ratio), outlined=outlined
         )
@@ -252,8 +262,9 @@ class MapView(PlotView):
         paint_outlines(painter, art, plots_under(area, cell, art.shape), cell, replace(options, outlined=along_plots))
         if options.outlined:
             self.picture.paint_labels(painter)
+        paint_highlights(painter, self.highlights.values(), self.land, cell, options.unit)
         if self.brush_size:  # Shows the map's edge, past which the brush paints nothing.
-            painter.setPen(QPen(QColor(_SELECTED), options.unit, Qt.PenStyle.DashLine))
+            painter.setPen(QPen(QColor(SELECTED), options.unit, Qt.PenStyle.DashLine))
             painter.drawRect(in_dots(art.shape.extent, cell))
         if self.dragged_label:
             from app.zones.pictures.scene_text import paint_text  # The picture has loaded it already.
@@ -268,7 +279,7 @@ class MapView(PlotView):
         renderer.fill_plots(painter, self.stroke, cell, self.brush_colour)
         # The cursor may be left over from a larger map.
         if self._cursor and self.shape.contains(self._cursor) and (self.brush_size or self._is_keyboard_cursor):
-            painter.setPen(QPen(QColor(_SELECTED), 2 * ratio))
+            painter.setPen(QPen(QColor(SELECTED), 2 * ratio))
             renderer.outline_patch(painter, self._brush_plots(self._cursor), cell)
 
 

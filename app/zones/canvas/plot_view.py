@@ -9,7 +9,7 @@ from PySide6.QtGui import QResizeEvent, QTransform
 from app.widgets.zoom import ZoomView
 from app.zones.pictures.dots import in_dots
 from app.zones.pictures.painter import SMALLEST_DRAWN_PLOT
-from engine.zones.grid.shape import Plot, Rectangle, Shape
+from engine.zones.grid.shape import Plot, Point, Rectangle, Shape
 from engine.zones.settings import MapSettings
 
 _LARGEST_CELL = 96
@@ -58,7 +58,10 @@ class PlotView(ZoomView):
         self._set_cell(self._exact_cell, lambda cell: floor(round(cell, 6) + 0.5))
 
     def reveal(self, plot: Plot) -> None:
-        centre = QPointF(*self.shape.centre(plot))
+        self.reveal_spot(self.shape.centre(plot))
+
+    def reveal_spot(self, spot: Point) -> None:
+        centre = QPointF(*spot)
         if not self.viewport().rect().contains(self.mapFromScene(centre)):
             self._fitted = None
             self.centerOn(centre)

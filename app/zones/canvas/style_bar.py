@@ -4,6 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Signal
+from PySide6.QtGui import QActionGroup
 from PySide6.QtWidgets import QMenu, QToolButton, QWidget
 
 from app.widgets.controls import (
@@ -53,17 +54,31 @@ class StyleBar(QWidget):
         for box in (self.theme, self.surround):
             box.setSizeAdjustPolicy(box.SizeAdjustPolicy.AdjustToContents)
         self.wall = check_box("Wall", "Put a wall with towers and gates around the town")
-        self.extras_button = button("Show", "Turn names, markers, the title and the rest on or off", lambda: None)
+        self.river = check_box("River", "Run a river through the town, with bridges and a mill")
+        # All that decides what kind of town is built.
+        self.town_options = panel(row(self.wall, self.river))
+        self.extras_button = button(
+            "Show", "Turn names, the title and the rest on or off, and choose metres or feet", lambda: None
+        )
         self.extras_button.setMenu(menu := QMenu(self))
         self.extras = {key: menu.addAction(name) for key, name in EXTRAS.items()}
+        menu.addSeparator()
+        units = QActionGroup(menu)
+        self.metres, self.feet = (units.addAction(menu.addAction(f"Scale in {unit}")) for unit in ("metres", "feet"))
         self.marker_button = button("Add marker", "Then click the map where a labelled marker should go", lambda: None)
         self.marker_button.setCheckable(True)
         captions = label("Theme", buddy=self.theme), label("Empty plots", buddy=self.surround)
-        choices = (captions[0], self.theme, captions[1], self.surround, self.wall)
+        choices = (captions[0], self.theme, captions[1], self.surround, self.town_options)
         self.options = ToolRow(row(*choices, STRETCH, self.extras_button, self.marker_button, margin=2), captions)
-        for signal in (self.theme.activated, self.surround.activated, self.wall.clicked, menu.triggered):
+        for signal in (
+            self.theme.activated,
+            self.surround.activated,
+            self.wall.clicked,
+            self.river.clicked,
+            menu.triggered,
+        ):
             signal.connect(self._choose_options)
-        for action in self.extras.values():
+        for action in (*self.extras.values(), self.metres, self.feet):
             action.setCheckable(True)
         self.show_drawing(self._drawing)
 
@@ -74,7 +89,9 @@ class StyleBar(QWidget):
         self.theme.setCurrentIndex(self.theme.findData(drawing.theme))
         self._show_surround()
         self.wall.setChecked(drawing.has_wall)
-        self.wall.setVisible(drawing.style == TOWN)
+        self.river.setChecked(drawing.has_river)
+        self.town_options.setVisible(drawing.style == TOWN)
+        (self.feet if drawing.in_feet else self.metres).setChecked(True)
         for key, action in self.extras.items():
             action.setChecked(key in drawing.extras)
         self.options.setHidden(drawing.style == PLOTS)
@@ -101,7 +118,15 @@ class StyleBar(QWidget):
         theme = self.theme.currentData()
         surround = self.surround.currentData() if self.surround.isEnabled() else self._drawing.surround
         self._choose(
-            replace(self._drawing, theme=theme, surround=surround, has_wall=self.wall.isChecked(), extras=extras)
+            replace(
+                self._drawing,
+                theme=theme,
+                surround=surround,
+                has_wall=self.wall.isChecked(),
+                has_river=self.river.isChecked(),
+                in_feet=self.feet.isChecked(),
+                extras=extras,
+            )
         )
 
     def _choose(self, drawing: Drawing) -> None:

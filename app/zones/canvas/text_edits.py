@@ -12,7 +12,6 @@ from engine.seeds import new_seed
 from engine.text.notes import plain_note
 from engine.text.phrases import counted
 from engine.zones.editing import annotate
-from engine.zones.editing.annotate import room_for_note
 from engine.zones.settings import MAX_NAME_LENGTH
 from engine.zones.writing_rules import MAX_LENGTH_OF_ALL_NOTES
 
@@ -67,12 +66,18 @@ class MapTextEdit(FormLine):
             self.changed_elsewhere.emit()
 
 
-class _TitleLine(MapTextEdit):
+class StandingTextEdit(MapTextEdit):
+    """A box that stays on show, and follows the map."""
+
     def __init__(self, document: MapDocument) -> None:
         super().__init__(document)
+        self._field: TextField | None = None
         self.returnPressed.connect(self.confirm)
         self.returnPressed.connect(self._start_over)
         self.changed_elsewhere.connect(self._start_over)
+
+    def show_field(self, field: TextField) -> None:
+        self._field = field
         self._start_over()
 
     def focusOutEvent(self, event: QFocusEvent) -> None:
@@ -81,15 +86,17 @@ class _TitleLine(MapTextEdit):
             self._start_over()
 
     def _start_over(self) -> None:
-        self.start(title_field())
-        self.setCursorPosition(0)
+        if self._field:
+            self.start(self._field)
+            self.setCursorPosition(0)
 
 
 class TitleRow(QWidget):
     def __init__(self, document: MapDocument) -> None:
         super().__init__()
         self._document = document
-        self.text = described(_TitleLine(document), "Map title", "Click to give the map another title")
+        self.text = described(StandingTextEdit(document), "Map title", "Click to give the map another title")
+        self.text.show_field(title_field())
         tip = "Suggest another title for the map"
         self.reroll_button = icon_button(
             "dice",
@@ -118,51 +125,70 @@ class _NoteText(QPlainTextEdit):
             self.focus_lost.emit()
 
 
-class NoteBox(QWidget):
-    def __init__(self, document: MapDocument) -> None:
+class NoteEdit(QWidget):
+    """For the note on a zone, a building or a marker."""
+
+    def __init__(self, document: MapDocument, tip: str) -> None:
         super().__init__()
-        self._document = document
-        self._zone_id = 0
-        self._typing = Typing(document, note_field(0))
-        self.caption = label(role="soft")
-        self.caption.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        tip = "Give the selected zone another name that suits it"
-        self.reroll_button = icon_button("dice", "Suggest another name", tip, self._reroll, with_text=True)
-        self.text = described(_NoteText(tabChangesFocus=True), "Note", "Your note on the selected zone")
+        self._document, self._field = document, note_field(0)
+        self._typing = Typing(document, self._field)
+        self.text = described(_NoteText(tabChangesFocus=True), "Note", tip)
         self.text.setFixedHeight(_NOTE_LINES * self.fontMetrics().lineSpacing() + 18)
         self.text.setAcceptDrops(False)
         self.excess = label(role="alert", wrap=True)
-        top = row(self.caption, self.reroll_button, grow=self.caption)
-        self.setLayout(column(top, self.text, self.excess, spacing=2))
+        self._column = column(self.text, self.excess, spacing=2)
+        self.setLayout(self._column)
         self.excess.hide()
         self.text.textChanged.connect(self._type)
         self.text.focus_lost.connect(self._start_typing)
         document.changed.connect(self._refresh)
-        self._refresh()
+
+    def show_field(self, field: TextField) -> None:
+        self._field = field
+        self._start_typing()
+        with QSignalBlocker(self.text):
+            self.text.setPlainText(self._typing.text)
+        self.excess.hide()
 
     def _refresh(self) -> None:
-        shown, selection = self._document.result, self._document.selection
-        zone_id = min(selection) if len(selection) == 1 else 0
-        if zone_id != self._zone_id or self._typing.is_stale:
-            self._zone_id = zone_id
-            self._start_typing()
-            with QSignalBlocker(self.text):
-                self.text.setPlainText(self._typing.text)
-            self.excess.hide()
-        self.caption.setText(shown.zone_map.names[zone_id] if shown and zone_id else "")
-        self.text.setPlaceholderText("Add a note" if zone_id else "Select one zone to add a note")
-        self.setEnabled(bool(zone_id))
+        if self._typing.is_stale:
+            self.show_field(self._field)
 
     def _start_typing(self) -> None:
-        self._typing = Typing(self._document, note_field(self._zone_id))
+        self._typing = Typing(self._document, self._field)
 
     def _type(self) -> None:
         self._typing.type(text := self.text.toPlainText())
         if shown := self._document.result:
-            excess = len(plain_note(text)) - room_for_note(shown.zone_map, self._zone_id)
+            excess = len(plain_note(text)) - self._field.room(shown.zone_map)
             limit = f"A map holds {MAX_LENGTH_OF_ALL_NOTES:,} characters of notes"
             self.excess.setText(f"{limit}, so this one is kept without its last {counted(excess, 'character')}.")
             self.excess.setVisible(excess > 0)
+
+
+class ZoneNoteEdit(NoteEdit):
+    """For the selected zone, with its name above."""
+
+    def __init__(self, document: MapDocument) -> None:
+        super().__init__(document, "Your note on the selected zone")
+        self._zone_id = 0
+        self.caption = label(role="soft")
+        self.caption.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        tip = "Give the selected zone another name that suits it"
+        self.reroll_button = icon_button("dice", "Suggest another name", tip, self._reroll, with_text=True)
+        self._column.insertLayout(0, row(self.caption, self.reroll_button, grow=self.caption))
+        document.changed.connect(self._follow_selection)
+        self._follow_selection()
+
+    def _follow_selection(self) -> None:
+        shown, selection = self._document.result, self._document.selection
+        zone_id = min(selection) if len(selection) == 1 else 0
+        if zone_id != self._zone_id:
+            self._zone_id = zone_id
+            self.show_field(note_field(zone_id))
+        self.caption.setText(shown.zone_map.names[zone_id] if shown and zone_id else "")
+        self.text.setPlaceholderText("Add a note" if zone_id else "Select one zone to add a note")
+        self.setEnabled(bool(zone_id))
 
     def _reroll(self) -> None:
         self._document.apply("Renaming the zone", annotate.reroll_name, self._zone_id, new_seed())

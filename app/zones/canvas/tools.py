@@ -1,10 +1,11 @@
-"""The editing tools above the map, and the row of options for the current one."""
+"""The editing tools above the map, the row of options for the current one, and the row of a Town's own tools."""
 
 from collections.abc import Sequence
+from functools import partial
 
-from PySide6.QtCore import Signal
-from PySide6.QtGui import QColor, QKeySequence
-from PySide6.QtWidgets import QButtonGroup, QFrame, QToolButton, QWidget
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QColor, QKeySequence, QResizeEvent
+from PySide6.QtWidgets import QButtonGroup, QFrame, QMenu, QSizePolicy, QToolButton, QWidget
 
 from app.widgets.controls import STRETCH, button, combo_box, icon_button, label, panel, row, set_role
 from app.widgets.keys import spelled
@@ -15,6 +16,7 @@ from app.zones.pictures.art import MapArt
 from engine.zones.settings import ZoneType
 
 SELECT, PAINT, ERASE, FILL, PIN = "pointer", "brush", "eraser", "bucket", "pin"
+LANDMARK, DRAW_STREET, DRAW_RIVER, REMOVE = "landmark", "street", "river", "delete"
 
 _TOOLS = {
     SELECT: ("Select", "Click a zone to select it, and double-click to lock it", "Alt+S"),
@@ -27,15 +29,40 @@ _TOOLS = {
         "Alt+N",
     ),
 }
+_TOWN_TOOLS = {
+    LANDMARK: ("Landmark", "Place a temple, a keep, an inn or another building"),
+    DRAW_STREET: ("Draw street", "Drag on the map to draw a street"),
+    DRAW_RIVER: ("Draw river", "Drag on the map to give the river a new course"),
+    REMOVE: ("Remove", "Click a building, or a stretch of street, to remove it"),
+}
 _BRUSH_SIZES = (1, 2, 3, 5, 9)
 _MOST_ZONES_LISTED = 200
 
 
+class _ShrinkingRow(QWidget):
+    """Short of room, its buttons show only their icons."""
+
+    def __init__(self, *buttons: QToolButton | None) -> None:
+        super().__init__()
+        self._buttons = [each for each in buttons if each]
+        self.setLayout(layout := row(*buttons, spacing=2))
+        layout.setSizeConstraint(layout.SizeConstraint.SetNoConstraint)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        for each in self._buttons:
+            each.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        if sum(each.sizeHint().width() + 2 for each in self._buttons) > self.width():
+            for each in self._buttons:
+                each.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonIconOnly)
+
+
 class HandTools(QWidget):
-    """The tool buttons. The owner places the row, `options`, which shows for every tool but Select."""
+    """The tool buttons. The owner places the rows `options` and `town_row`. One tool of them all is chosen."""
 
     changed = Signal()
     clear_pins_asked = Signal()
+    rebuild_asked = Signal()
 
     def __init__(self) -> None:
         super().__init__()
@@ -47,8 +74,25 @@ class HandTools(QWidget):
             made.setShortcut(QKeySequence(keys))
             group.addButton(made)
         self.setLayout(row(*self.buttons.values(), spacing=0))
+        for tool, (name, tip) in _TOWN_TOOLS.items():
+            made = self.buttons[tool] = icon_button(
+                tool, name, tip, partial(self._click_town_tool, tool), with_text=True
+            )
+            made.setCheckable(True)
+            group.addButton(made)
+        self.landmark_use = ""
+        self.landmark_menu = QMenu(self)
+        self.landmark_menu.aboutToShow.connect(self._list_landmarks)
+        self.buttons[LANDMARK].setMenu(self.landmark_menu)
+        self.buttons[LANDMARK].setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        tip = "Build another town on the same zones. Undo brings this one back."
+        self.rebuild_button = icon_button("dice", "Rebuild the town", tip, self.rebuild_asked.emit, with_text=True)
+        town_buttons = (self.buttons[tool] for tool in _TOWN_TOOLS)
+        self.town_row = _ShrinkingRow(*town_buttons, STRETCH, self.rebuild_button)
+        self.town_row.hide()
+        self._last_tool = SELECT
         self.zone = combo_box("Paint with", "The zone that painted plots join")
-        self.zone.setMinimumContentsLength(18)
+        self.zone.setMinimumContentsLength(22)
         self.zone.setMaxVisibleItems(14)
         sizes = ((f"{size} wide", size) for size in _BRUSH_SIZES)
         self.brush = combo_box("Brush size", "How many plots the brush covers", sizes)
@@ -81,6 +125,26 @@ class HandTools(QWidget):
         self.buttons[tool].setChecked(True)
         self._refresh()
 
+    def show_town_tools(self, is_shown: bool) -> None:
+        self.town_row.setVisible(is_shown)
+        if not is_shown and self.tool in _TOWN_TOOLS:
+            self.take(SELECT)
+
+    def _click_town_tool(self, tool: str) -> None:
+        """A second click puts it down."""
+        self.take(SELECT if tool == self._last_tool else tool)
+
+    def _list_landmarks(self) -> None:
+        from engine.zones.town.edits import LANDMARK_USES  # The Town has loaded it already.
+
+        self.landmark_menu.clear()
+        for use in LANDMARK_USES:
+            self.landmark_menu.addAction(use.capitalize(), partial(self._take_landmark, use))
+
+    def _take_landmark(self, use: str) -> None:
+        self.landmark_use = use
+        self.take(LANDMARK)
+
     def brush_size(self) -> int:
         return int(self.brush.currentData()) if self.tool in (PAINT, ERASE) else 0
 
@@ -98,7 +162,9 @@ class HandTools(QWidget):
 
     def show_choices(self, art: MapArt, selected: frozenset[int], types: Sequence[ZoneType]) -> None:
         by_name = {zone_type.name: zone_type for zone_type in types}
-        if self._art and art.zones is self._art.zones and (selected, by_name) == (self._selected, self._types):
+        names, known = art.zone_map.names, self._art
+        is_same = known and art.zones is known.zones and names == known.zone_map.names
+        if is_same and (selected, by_name) == (self._selected, self._types):
             return
         earlier = self.zone.currentData()
         wanted = earlier if selected == self._selected else min(selected, default=earlier)
@@ -111,7 +177,7 @@ class HandTools(QWidget):
             self.zone.addItem(type_icon, f"New {name} zone", name)
         for zone_id in sorted({*list(art.zones)[:_MOST_ZONES_LISTED], wanted} & set(art.zones)):
             zone = art.zones[zone_id]
-            self.zone.addItem(icons[zone.type], f"Zone {zone.id}, {zone.type}", zone.id)
+            self.zone.addItem(icons[zone.type], f"{names[zone.id]} ({zone.type} {zone.id})", zone.id)
         place, first_zone = self.zone.findData(wanted), len(icons) if art.zones else 0
         self.zone.setCurrentIndex(place if place >= 0 else first_zone)
         self.changed.emit()
@@ -128,5 +194,6 @@ class HandTools(QWidget):
     def _refresh(self) -> None:
         for part, tools in self._parts.items():
             part.setHidden(self.tool not in tools)
-        self.options.setHidden(self.tool == SELECT)
+        self.options.setHidden(self.tool not in (PAINT, ERASE, FILL, PIN))
+        self._last_tool = self.tool
         self.changed.emit()

@@ -1,28 +1,35 @@
-"""The table of the map's zones, with what can be done to those selected."""
+"""The one list of a map's zones, places, markers and streets, with what can be done to those selected."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator
 from functools import partial
 from heapq import nlargest
+from typing import Any
 
 from PySide6.QtCore import QAbstractItemModel, QEvent, QObject, QSize, Qt, Signal
-from PySide6.QtWidgets import QMenu, QStyledItemDelegate, QStyleOptionViewItem, QWidget
+from PySide6.QtWidgets import QLineEdit, QMenu, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
 from app.widgets.actions import Actions
-from app.widgets.controls import button, column, label, row
+from app.widgets.controls import button, column, described, label, panel, row
 from app.widgets.keys import spelled
 from app.widgets.tables import Column, Index, SortableTable
 from app.widgets.theme import icon
-from app.zones.canvas.text_edits import MapTextEdit, NoteBox, TitleRow
-from app.zones.canvas.zone_menus import ZONE_ACTIONS, type_menu
+from app.zones.canvas.item_editor import ItemEditor
+from app.zones.canvas.map_menu import ZONE_ACTIONS, type_menu
+from app.zones.canvas.text_edits import MapTextEdit, TitleRow, ZoneNoteEdit
+from app.zones.document.item_commands import kind_in_words
 from app.zones.document.map_document import MapDocument
 from app.zones.document.snapshot import Snapshot
-from app.zones.document.text_fields import name_field
+from app.zones.document.text_fields import item_name_field, name_field
 from app.zones.document.zone_commands import ZoneCommands
+from engine.text.names import search_key
+from engine.zones.appearance import PLOTS, TOWN
+from engine.zones.drawing.text import MARKER, PLACE, STREET, Subject
 from engine.zones.summary import STOP_LABELS
-from engine.zones.zone_map import EDITED
+from engine.zones.zone_map import EDITED, ZoneMap
 
 _NEIGHBOURS_SHOWN = 12
 _HINT = "Tick a zone to lock it: it stays when you generate again. Double-click a name to change it."
+_TOWN_HINT = "Click any building to name it. Tick a zone to keep it when you generate again."
 _PADDING = 10
 _PENCIL = 13
 # Measuring thousands of names is slow, and the widest is among the longest.
@@ -34,33 +41,65 @@ def _listed(ids: tuple[int, ...]) -> str:
     return " ".join(map(str, ids[:_NEIGHBOURS_SHOWN])) + more
 
 
+# A row's key is a zone's ID, or the subject of an item. An item has 0 for its ID and its plots.
 _COLUMNS = (
-    Column("Lock", sample="Lock"),
+    Column("Lock", lambda zone_id: str(zone_id or ""), sample="Lock"),
     Column("Name", is_editable=True, sample="Name"),
     Column("Type", sample="Nature"),
-    Column("Plots", "{:,}".format, is_number=True, sample="Plots"),
+    Column("Plots", lambda plots: f"{plots:,}" if plots else "", is_number=True, sample="Plots"),
     Column("  Stopped by", "  {}".format, sample="  Stopped by"),
     Column("Neighbours", _listed, sample="Neighbours"),
 )
 _LOCK, _NAME, _TYPE, _PLOTS, _STOPPED, _NEIGHBOURS = range(6)
 
 
+def _items(zone_map: ZoneMap) -> Iterator[tuple[Subject, str, str, str, bool]]:
+    """Those that the style shows, each with its name, its kind, its note and whether it is secret."""
+    style = zone_map.drawing.style
+    for key, place in sorted(zone_map.places.items(), key=lambda pair: pair[1].name) if style == TOWN else ():
+        yield (PLACE, key), place.name or f"Unnamed {place.use}", place.use.capitalize(), place.note, place.is_secret
+    for index, marker in enumerate(zone_map.writing.markers) if style != PLOTS else ():
+        yield (MARKER, index), marker.label, (marker.use or "marker").capitalize(), marker.note, marker.is_secret
+    # A street whose name is hidden stays listed, so that it can be shown again.
+    for street in zone_map.town.streets_and_river if zone_map.town and style == TOWN else ():
+        if name := zone_map.street_names.get(street.id, street.name):
+            yield (STREET, street.id), name, kind_in_words(zone_map, (STREET, street.id)), "", False
+
+
+class _LockCells(QStyledItemDelegate):
+    """Only a zone has a tick. In its place, a secret item has a crossed-out eye."""
+
+    def __init__(self, table: SortableTable) -> None:
+        super().__init__(table)
+        self._rows = table.rows
+        self.secret: Collection[Subject] = ()
+
+    def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
+        super().initStyleOption(option, index)
+        if isinstance(key := self._rows.rows[index.row()][0], tuple):
+            option.features &= ~QStyleOptionViewItem.ViewItemFeature.HasCheckIndicator
+            if key in self.secret:
+                option.features |= QStyleOptionViewItem.ViewItemFeature.HasDecoration
+                option.icon, option.decorationSize = icon("secret"), QSize(16, 16)
+
+
 class _NameCells(QStyledItemDelegate):
-    """Puts a pencil before the name of each zone that has a note, and opens the box in which a name is typed."""
+    """Puts a pencil before the name of each row that has a note, and opens the box in which a name is typed."""
 
     closed = Signal()
 
     def __init__(self, table: SortableTable, document: MapDocument) -> None:
         super().__init__(table)
         self._rows, self._document = table.rows, document
-        self.notes: Mapping[int, str] = {}
+        self.noted: Collection[int | Subject] = ()
         self.editor: MapTextEdit | None = None
         self.closeEditor.connect(self._end_typing)
 
     def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
         editor = self.editor = MapTextEdit(self._document, parent)
-        editor.setAccessibleName("Zone name")
-        editor.start(name_field(self._rows.rows[index.row()][0]))
+        editor.setAccessibleName("Name")
+        key = self._rows.rows[index.row()][0]
+        editor.start(item_name_field(key) if isinstance(key, tuple) else name_field(key))
         editor.changed_elsewhere.connect(partial(self.closeEditor.emit, editor, self.EndEditHint.NoHint))
         return editor
 
@@ -85,30 +124,37 @@ class _NameCells(QStyledItemDelegate):
 
     def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
         super().initStyleOption(option, index)
-        if self.notes.get(self._rows.rows[index.row()][0]):
+        if self._rows.rows[index.row()][0] in self.noted:
             option.features |= QStyleOptionViewItem.ViewItemFeature.HasDecoration
             option.icon, option.decorationSize = icon("brush"), QSize(_PENCIL, _PENCIL)
 
 
 class ZonesPanel(QWidget):
-    zone_chosen = Signal(int)
+    row_chosen = Signal()
 
     def __init__(self, document: MapDocument, actions: Actions) -> None:
         super().__init__()
         self._document, self._zone_commands = document, ZoneCommands(document)
         self._shown: Snapshot | None = None
-        tip = "Tick a zone to lock it. Select zones to see them on the map. A pencil marks a zone that has a note."
-        self.table = SortableTable("Zones", tip, _COLUMNS, ticks=True)
+        tip = "Tick a zone to lock it. Select a row to see it on the map. A pencil marks a note, and an eye a secret."
+        self.table = SortableTable("Zones and places", tip, _COLUMNS, ticks=True)
         self.table.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._name_cells = _NameCells(self.table, document)
         self.table.setItemDelegateForColumn(_NAME, self._name_cells)
+        self._lock_cells = _LockCells(self.table)
+        self.table.setItemDelegateForColumn(_LOCK, self._lock_cells)
+        self.search = described(QLineEdit(clearButtonEnabled=True), "Search this map", "Find a name, a kind or a note")
+        self.search.setPlaceholderText("Search names and notes")
+        # Every row, and the note of each that has one.
+        self._rows: list[tuple[Any, ...]] = []
+        self._notes: dict[int | Subject, str] = {}
         self._widest_name = self._widest_type = 0
         # The columns that show only in a panel that has been dragged wide enough.
         self._extra_widths: dict[int, int] = {}
         self.table.setEditTriggers(SortableTable.EditTrigger.DoubleClicked | SortableTable.EditTrigger.EditKeyPressed)
         self.table.horizontalHeader().setStretchLastSection(False)
         self.table.viewport().installEventFilter(self)
-        self.title, self.note = TitleRow(document), NoteBox(document)
+        self.title, self.note, self.editor = TitleRow(document), ZoneNoteEdit(document), ItemEditor(document)
         tip = f"Keep the selected zones when you generate again ({spelled('Ctrl+L')})"
         self.lock_button = button("Lock", tip, self._zone_commands.toggle_lock)
         self.type_button = button("Change type", "Give the selected zones another type", lambda: None)
@@ -116,10 +162,15 @@ class ZonesPanel(QWidget):
         self.more_button = button("More", "Re-roll, merge or delete the selected zones", lambda: None)
         self.more_button.setMenu(more := QMenu(self))
         more.addActions([actions[name] for name in ZONE_ACTIONS])
+        self._hide_action = more.addAction("Hide the name", self._zone_commands.toggle_names)
         self.table.addAction(actions["delete"])
         self.hint = label(_HINT, "soft", wrap=True)
         buttons = row(self.lock_button, self.type_button, self.more_button)
-        self.setLayout(column(self.title, self.table, self.hint, self.note, buttons, margin=8, grow=self.table))
+        self._zone_editor = panel(column(self.hint, self.note, buttons))
+        self.setLayout(
+            column(self.title, self.search, self.table, self._zone_editor, self.editor, margin=8, grow=self.table)
+        )
+        self.search.textChanged.connect(self._filter)
         self.table.chosen.connect(self._choose_rows)
         self.table.rows.tick_asked.connect(self._tick)
         self._name_cells.closed.connect(self._refresh, Qt.ConnectionType.QueuedConnection)
@@ -133,6 +184,8 @@ class ZonesPanel(QWidget):
 
     def _fit_names(self) -> None:
         """Names and types share what the numbers leave. Where that is too little, names are shortened first."""
+        # A Town's many names need the room more than the counts of plots do.
+        self.table.setColumnHidden(_PLOTS, self._document.drawing.style == TOWN)
         room = self.table.viewport().width() - self.table.columnWidth(_LOCK) - self.table.columnWidth(_PLOTS)
         for place, width in self._extra_widths.items():
             fits = room - width >= self._widest_name + self._widest_type
@@ -151,11 +204,17 @@ class ZonesPanel(QWidget):
         document = self._document
         if document.result and document.result is not self._shown:
             self._show_map(document.result)
-        self.table.select(document.selection)
-        self.hint.setText(self._facts_of_selection() or _HINT)
+        self._select_rows()
+        self._zone_editor.setVisible(not document.selected_item)
+        self.hint.setText(self._facts_of_selection() or (_TOWN_HINT if document.drawing.style == TOWN else _HINT))
+        self._hide_action.setText("Show the name" if self._zone_commands.are_names_hidden else "Hide the name")
         self.lock_button.setText("Unlock" if self._zone_commands.is_selection_locked else "Lock")
         for each in (self.lock_button, self.type_button, self.more_button):
             each.setEnabled(bool(document.selection))
+
+    def _select_rows(self) -> None:
+        item = self._document.selected_item
+        self.table.select([item] if item else self._document.selection)
 
     def _facts_of_selection(self) -> str:
         shown, selection = self._document.result, self._document.selection
@@ -172,22 +231,37 @@ class ZonesPanel(QWidget):
         if self._name_cells.editor and not is_new_land:
             return  # Sorted by name, the row would move away from under the cursor.
         self._shown = shown
-        names, notes = zone_map.names, zone_map.writing.notes
-        is_same = earlier and (names, notes.keys()) == (earlier.zone_map.names, earlier.zone_map.writing.notes.keys())
         if is_new_land:
             self._measure_numbers(shown)
-        elif is_same:
-            return
-        self._name_cells.notes = notes
-        noted = self._width_of(names[zone_id] for zone_id in notes) + _PENCIL + 6
-        self._widest_name = max(self._width_of(names.values()), noted)
-        self._fit_names()
-        around = shown.neighbours
-        rows = [
+        names, around, items = zone_map.names, shown.neighbours, list(_items(zone_map))
+        zones = [
             (zone.id, zone.id, names[zone.id], zone.type, zone.plots, STOP_LABELS[zone.stopped], around[zone.id])
             for zone in zone_map.zones
         ]
-        self.table.show_rows(rows, shown.art.locked)
+        others = [(item, 0, name, kind, 0, "", ()) for item, name, kind, *_ in items]
+        streets = [each for each in others if each[0][0] == STREET]
+        self._rows = [*others[: len(others) - len(streets)], *zones, *streets]
+        self._notes = {item: note for item, _, _, note, _ in items if note}
+        self._notes.update(zone_map.writing.notes.items())
+        self._name_cells.noted = self._notes.keys()
+        self._lock_cells.secret = {item for item, *_, is_secret in items if is_secret}
+        noted = self._width_of(row[_NAME + 1] for row in self._rows if row[0] in self._notes) + _PENCIL + 6
+        self._widest_name = max(self._width_of(row[_NAME + 1] for row in self._rows), noted)
+        self._widest_type = self._width_of({"Type", *(row[_TYPE + 1] for row in self._rows)})
+        self._fit_names()
+        self._filter()
+
+    def _filter(self) -> None:
+        """Each word of the search must be in the name, the kind or the note."""
+
+        def is_found(row: tuple[Any, ...]) -> bool:
+            text = search_key(f"{row[_NAME + 1]} {row[_TYPE + 1]} {self._notes.get(row[0], '')}")
+            return all(word in text for word in words)
+
+        words = search_key(self.search.text()).split()
+        rows = list(filter(is_found, self._rows)) if words else self._rows
+        self.table.show_rows(rows, self._shown.art.locked if self._shown else ())
+        self._select_rows()
 
     def _measure_numbers(self, shown: Snapshot) -> None:
         zone_map, around = shown.zone_map, shown.neighbours
@@ -198,12 +272,16 @@ class ZonesPanel(QWidget):
         largest = max((zone.plots for zone in zone_map.zones), default=0)
         self.table.setColumnWidth(_PLOTS, self._width_of([f"{largest:,}", "Plots"]))
         self.table.setColumnWidth(_LOCK, self._width_of([f"{max([10, *around])}"]) + 26)
-        self._widest_type = self._width_of({"Type", *(zone.type for zone in zone_map.zones)})
 
     def _choose_rows(self) -> None:
-        self._document.select(ids := self.table.selected_keys())
-        if len(ids) == 1:
-            self.zone_chosen.emit(ids[0])
+        keys = self.table.selected_keys()
+        zone_ids = [key for key in keys if isinstance(key, int)]
+        if keys and not zone_ids:
+            self._document.select_item(keys[0])
+        else:
+            self._document.select(zone_ids)
+        self.row_chosen.emit()
 
-    def _tick(self, zone_id: int, is_locked: bool) -> None:
-        self._zone_commands.set_locked(frozenset([zone_id]), is_locked)
+    def _tick(self, key: int | Subject, is_locked: bool) -> None:
+        if isinstance(key, int):
+            self._zone_commands.set_locked(frozenset([key]), is_locked)

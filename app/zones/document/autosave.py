@@ -32,9 +32,10 @@ class MapAutosave(QObject):
         FolderWatcher(services.folders.drafts, self).changed.connect(self._list_drafts)
         self._list_drafts()
 
-    def read_last_map(self) -> Snapshot | None:
+    def read_last_map(self, progress: Progress) -> Snapshot | None:
         """The map that was on screen when the window closed. Runs on a worker."""
-        return Snapshot.of_draft(read_draft(self._session_file)) if os.path.lexists(self._session_file) else None
+        is_there = os.path.lexists(self._session_file)
+        return Snapshot.of_draft(read_draft(self._session_file), progress) if is_there else None
 
     def needs_draft(self, snapshot: Snapshot) -> bool:
         is_exempt = snapshot.digest in snapshot.identity.without_draft or self._is_saved(snapshot)

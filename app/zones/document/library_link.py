@@ -9,8 +9,9 @@ from PySide6.QtCore import QObject, Signal
 from app.services.database import LIBRARY_QUEUE
 from app.services.library import library_of_maps
 from app.services.services import Services
-from app.zones.document.snapshot import MapIdentity, Snapshot
+from app.zones.document.snapshot import MapIdentity, Snapshot, with_town
 from engine.errors import GroundplanError
+from engine.progress import Progress
 from engine.storage.drafts import SavedAs, map_digest
 from engine.storage.labels import MapEntry, usual_name
 from engine.zones.zone_map import ZoneMap
@@ -52,10 +53,10 @@ class LibraryLink(QObject):
                 queue=LIBRARY_QUEUE,
             )
 
-    def load(self, map_id: int) -> Snapshot:
+    def load(self, map_id: int, progress: Progress) -> Snapshot:
         """Runs on a worker."""
         zone_map, entry = self.library.store.load(map_id)
-        snapshot = Snapshot.of(zone_map)
+        snapshot = Snapshot.of(with_town(zone_map, progress))
         snapshot.identity.saved_as = SavedAs(map_id, entry.revision, snapshot.digest)
         return snapshot
 
@@ -69,14 +70,16 @@ class LibraryLink(QObject):
         stored = self._load_unchanged(identity.saved_as) if identity.saved_as else None
         # A map is listed under its title, and follows it, until the user gives it another name in the list.
         follows_title = not identity.name or (stored is not None and identity.name == stored.title)
-        if earlier and stored and earlier.digest == snapshot.digest:
+        # A town that the map got on being opened is no change, but it has still to be stored.
+        lacks_town = stored is not None and snapshot.zone_map.town is not None and stored.town is None
+        if earlier and stored and earlier.digest == snapshot.digest and not lacks_town:
             return SaveResult(f"This map is already saved, with the ID {earlier.id}.")
         if earlier and (revision := store.update(earlier.id, earlier.revision, snapshot.zone_map)):
             identity.saved_as = SavedAs(earlier.id, revision, snapshot.digest)
             if stored and follows_title and title != stored.title:
                 store.rename(earlier.id, title)
             message = f"Updated saved map {earlier.id}. Undo still reaches the map as it was."
-            return SaveResult(message, Snapshot.of(stored, identity) if stored else None)
+            return SaveResult(message, Snapshot.of(with_town(stored), identity) if stored else None)
         new_id = store.save(snapshot.zone_map, title if follows_title else identity.name)
         identity.saved_as = SavedAs(new_id, 1, snapshot.digest)
         if earlier:
@@ -97,5 +100,5 @@ class LibraryLink(QObject):
         with suppress(GroundplanError):
             if saved_as := identity.saved_as:
                 zone_map, entry = self.library.store.load(saved_as.id)
-                if map_digest(zone_map) == saved_as.digest:
+                if map_digest(with_town(zone_map)) == saved_as.digest:
                     identity.saved_as = saved_as._replace(revision=entry.revision)

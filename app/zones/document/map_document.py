@@ -1,10 +1,10 @@
 """The Zone map tab's document: the form and the map on screen, and the commands that change them."""
 
-from collections.abc import Callable, Collection, Hashable, Iterable
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Concatenate, ParamSpec
+from typing import Any, Concatenate, ParamSpec
 
 from PySide6.QtCore import QTimer, Signal
 
@@ -14,14 +14,17 @@ from app.services.services import Services
 from app.zones.document.autosave import MapAutosave
 from app.zones.document.gallery import Gallery
 from app.zones.document.library_link import LibraryLink, SaveResult
-from app.zones.document.snapshot import MapIdentity, Snapshot
+from app.zones.document.snapshot import MapIdentity, Snapshot, with_town
 from engine.errors import GroundplanError, Problem, SettingsError
-from engine.progress import Progress
+from engine.progress import Progress, portion
+from engine.seeds import new_seed
 from engine.text.names import name_key
 from engine.zones.appearance import PLOTS, TOWN, Drawing
+from engine.zones.drawing.text import MARKER, PLACE, Subject
 from engine.zones.editing.annotate import lost_writing, with_drawing
 from engine.zones.editing.lock_limits import lock_problems, settings_that_hold
 from engine.zones.editing.locks import NOTHING_KEPT, KeptLand
+from engine.zones.editing.places import building_of, street_of
 from engine.zones.editing.retyping import renamed_types, restyled, restylings
 from engine.zones.editing.whole_zones import blank_map
 from engine.zones.formats.map_code import read_map_code
@@ -38,8 +41,12 @@ MakeMap = Callable[[Progress], ZoneMap]
 Change = Callable[[ZoneMap, Progress], ZoneMap]
 # Called with the map before and after an edit. They are the same object if nothing changed.
 AfterEdit = Callable[[ZoneMap, ZoneMap], object]
+OnError = Callable[[GroundplanError], object] | None
 
 _EDITING = "Editing"
+_BUILDING_THE_TOWN = "Building the town"
+# Of the progress bar, where a town is built as well.
+_GROWTH_SHARE = 0.3
 _LIVE_DELAY_MS = 150
 # Growing more plots than this at start-up would leave the window empty for seconds.
 _QUICK_PLOTS = 150_000
@@ -51,6 +58,8 @@ class MapDocument(Document[MapSettings, Snapshot]):
     blocked_by_locks = Signal()  # Generate was asked for, but the locked zones do not fit the form
     # An edit would remove zones with names or notes. Carries their IDs, and a function that makes the edit anyway.
     writing_would_be_lost = Signal(object, object)
+    # A town that was edited by hand would be built afresh. Carries a function that does it anyway.
+    town_edits_would_be_lost = Signal(object)
 
     def __init__(self, services: Services) -> None:
         values = services.session_folder.values
@@ -71,6 +80,8 @@ class MapDocument(Document[MapSettings, Snapshot]):
         self._older_deletions = 0
         # The style that was chosen while there was no map yet.
         self._first_drawing = Drawing()
+        # The building, marker, street or river that is selected. While there is one, no zone is.
+        self.selected_item: Subject | None = None
 
         self.seed.edited.connect(self._notify)
         self.seed.typed.connect(self._schedule_live_update)
@@ -79,7 +90,7 @@ class MapDocument(Document[MapSettings, Snapshot]):
         self._link.revision_checked.connect(self._notify)
         self.autosave.changed.connect(self.changed)
         self.autosave_timer.due.connect(self._write_autosave)
-        self.edits.run("", lambda _: self.autosave.read_last_map(), self._resume, self._fail_to_resume)
+        self.edits.run("", self.autosave.read_last_map, self._resume, self._fail_to_resume)
 
     # The form, the selection and the view's options
 
@@ -95,7 +106,7 @@ class MapDocument(Document[MapSettings, Snapshot]):
         return list(lock_problems(self.form, self._locked_land))
 
     @property
-    def can_restyle(self) -> bool:
+    def form_has_new_looks(self) -> bool:
         """Whether the form has other names, colours or looks for the types of the map on screen."""
         return bool(self.result and not self.form_problems and restylings(self.result.zone_map.settings, self.form))
 
@@ -109,7 +120,7 @@ class MapDocument(Document[MapSettings, Snapshot]):
 
     @property
     def _locked_land(self) -> KeptLand:
-        return self.result.kept if self.result else NOTHING_KEPT
+        return self.result.locked_land if self.result else NOTHING_KEPT
 
     def edit_form(self, form: MapSettings, field: Hashable = None) -> None:
         earlier = self.form
@@ -120,10 +131,11 @@ class MapDocument(Document[MapSettings, Snapshot]):
             is_ready = is_new and not self.form_problems and not self.lock_problems
             self.services.say("Press Generate to grow a map with these settings." if is_ready else "")
 
-    def use_preset(self, settings: MapSettings) -> None:
+    def use_preset(self, settings: MapSettings, drawing: Mapping[str, Any] | None = None) -> None:
+        """`drawing` has the fields of the Drawing that the preset sets."""
         self.set_typos([])
         self._record_form(settings)
-        self.edits.then(lambda: self._grow(self.seed.for_next_result, with_form_step=True))
+        self.edits.then(lambda: self._grow(self.seed.for_next_result, with_form_step=True, preset_drawing=drawing))
 
     def restore_defaults(self) -> None:
         self.seed.is_kept = self.is_live = False
@@ -136,8 +148,14 @@ class MapDocument(Document[MapSettings, Snapshot]):
             self.refused.emit(error)
 
     def select(self, zone_ids: Iterable[int]) -> None:
-        if (selection := self._on_map(zone_ids)) != self.selection:
-            self.selection = selection
+        self._set_selection(self._on_map(zone_ids), None)
+
+    def select_item(self, item: Subject) -> None:
+        self._set_selection(frozenset(), item if self.result and _has_item(self.result.zone_map, item) else None)
+
+    def _set_selection(self, zone_ids: frozenset[int], item: Subject | None) -> None:
+        if (zone_ids, item) != (self.selection, self.selected_item):
+            self.selection, self.selected_item = zone_ids, item
             self.changed.emit()
 
     def set_live(self, is_live: bool) -> None:
@@ -192,7 +210,9 @@ class MapDocument(Document[MapSettings, Snapshot]):
             self.blocked_by_locks.emit()
         return not problems
 
-    def _grow(self, seed: str | None, *, with_form_step: bool = False) -> None:
+    def _grow(
+        self, seed: str | None, *, with_form_step: bool = False, preset_drawing: Mapping[str, Any] | None = None
+    ) -> None:
         if not self._check_form():
             return
         settings, locked = self.form, self._locked_land
@@ -208,30 +228,39 @@ class MapDocument(Document[MapSettings, Snapshot]):
 
         # The Town style would draw the players of a fair board as houses and woods, so the first one starts as Plots.
         was_fair = self.result is not None and self.result.zone_map.settings.layout == FAIR
-        self._make_map("Growing the map", grow, show, avoid_town=settings.layout == FAIR and not was_fair)
+        as_plots = {"style": PLOTS} if settings.layout == FAIR and not was_fair and self.drawing.style == TOWN else {}
+        self._make_map("Growing the map", grow, show, {**as_plots, **(preset_drawing or {})})
 
     def _make_map(
-        self, title: str, make: MakeMap, show: Callable[[Snapshot], object], *, avoid_town: bool = False
+        self, title: str, make: MakeMap, show: Callable[[Snapshot], object], changes: Mapping[str, Any] | None = None
     ) -> None:
-        """The new map gets the style of the one on screen, even if the user changes that while it grows."""
-        chosen = self.drawing
-        drawing = replace(chosen, style=PLOTS) if avoid_town and chosen.style == TOWN else chosen
+        """The new map gets the drawing of the one on screen, with any `changes` to its fields.
+
+        If the user chooses another drawing while it grows, it gets that.
+        """
+        chosen, earlier = self.drawing, self.result
+        drawing = replace(chosen, **changes or {})
 
         def done(snapshot: Snapshot) -> None:
             if chosen == self.drawing:
                 show(snapshot)
-            else:
-                self._make_map(title, lambda _: snapshot.zone_map, show)
+                return
+            left = {
+                key: value
+                for key, value in (changes or {}).items()
+                if getattr(chosen, key) == getattr(self.drawing, key)
+            }
+            self._make_map(title, lambda _: replace(snapshot.zone_map, town=None), show, left)
 
         def run(progress: Progress) -> Snapshot:
-            zone_map = with_drawing(make(progress), drawing)
-            if drawing.style == TOWN or (earlier and earlier.zone_map.town and zone_map.kept):
-                from engine.zones.editing.town import after_generating
+            share = _GROWTH_SHARE if drawing.style == TOWN else 1
+            zone_map = with_drawing(make(portion(progress, 0, share)), drawing)
+            if earlier and earlier.zone_map.town and zone_map.kept:
+                from engine.zones.editing.town import after_generating  # Plots does without it.
 
-                zone_map = after_generating(earlier.zone_map if earlier else zone_map, zone_map, progress)
-            return Snapshot.of(zone_map)
+                zone_map = after_generating(earlier.zone_map, zone_map, portion(progress, share, 1))
+            return Snapshot.of(with_town(zone_map, portion(progress, share, 1)))
 
-        earlier = self.result
         self.edits.load(title, run, done)
 
     def _schedule_live_update(self) -> None:
@@ -262,9 +291,9 @@ class MapDocument(Document[MapSettings, Snapshot]):
         self.edits.then(lambda: self._make_map("Growing the map", grow, self._show_opened))
 
     def open_file(self, path: Path) -> None:
-        def read() -> Snapshot:
+        def read(progress: Progress) -> Snapshot:
             zone_map, name = read_named_map(path)
-            snapshot = Snapshot.of(zone_map, MapIdentity(name or path.stem))
+            snapshot = Snapshot.of_stored(zone_map, MapIdentity(name or path.stem), progress)
             snapshot.skip_draft()
             return snapshot
 
@@ -275,12 +304,12 @@ class MapDocument(Document[MapSettings, Snapshot]):
         self._open("Loading the map", read, lambda _: self.is_saved and self.saved_id == map_id)
 
     def open_draft(self, digest: str) -> None:
-        def read() -> Snapshot:
-            return Snapshot.of_draft(self.autosave.drafts.load(digest))
+        def read(progress: Progress) -> Snapshot:
+            return Snapshot.of_draft(self.autosave.drafts.load(digest), progress)
 
         self._open("Opening the draft", read, lambda shown: shown.identity.draft_digest == digest)
 
-    def _open(self, title: str, read: Callable[[], Snapshot], is_open: Callable[[Snapshot], bool]) -> None:
+    def _open(self, title: str, read: Callable[[Progress], Snapshot], is_open: Callable[[Snapshot], bool]) -> None:
         """A map that is on screen already is not read again, but its settings and seed return to the form."""
 
         def start() -> None:
@@ -290,7 +319,7 @@ class MapDocument(Document[MapSettings, Snapshot]):
                 self._record_form(shown.zone_map.settings)
                 self._notify()
             else:
-                self.edits.load(title, lambda _: read(), self._show_opened)
+                self.edits.load(title, read, self._show_opened)
 
         self.edits.then(start)
 
@@ -318,9 +347,11 @@ class MapDocument(Document[MapSettings, Snapshot]):
         """
         self.edit(lambda old, _: function(old, *args, **kwargs), title=title)
 
-    def edit(self, change: Change, then: AfterEdit = do_nothing, title: str = _EDITING) -> None:
-        """Like `apply`, for an edit that reports its progress or has something to do afterwards."""
-        self.edits.then(partial(self._start_edit, change, then, title))
+    def edit(
+        self, change: Change, then: AfterEdit = do_nothing, title: str = _EDITING, on_error: OnError = None
+    ) -> None:
+        """Like `apply`, for an edit that reports progress, has something to do afterwards or shows its own error."""
+        self.edits.then(partial(self._start_edit, change, then, title, on_error))
 
     def edit_text(self, field: Hashable, change: Callable[[ZoneMap], ZoneMap]) -> None:
         """Change a name or a note on the GUI thread, which is quick enough for each key press.
@@ -347,7 +378,7 @@ class MapDocument(Document[MapSettings, Snapshot]):
             self.edits.cancel_load()  # Or a map that is still growing would replace the one being typed on.
             self.edits.then(partial(start, self.result.identity))
 
-    def set_drawing(self, drawing: Drawing) -> None:
+    def set_drawing(self, drawing: Drawing, *, is_confirmed: bool = False) -> None:
         """Unlike other edits, this does not cancel a map that is still growing."""
 
         def start() -> None:
@@ -355,10 +386,14 @@ class MapDocument(Document[MapSettings, Snapshot]):
                 self._first_drawing = drawing
                 self._notify()
             elif drawing != self.drawing:
-                # A job with no title cannot be cancelled, which would leave the style buttons out of step.
-                self.edits.run("", partial(restyle, earlier), partial(done, earlier))
+                builds_town = _needs_new_town(earlier.zone_map, drawing)
+                if builds_town and self._has_town_edits and not is_confirmed:
+                    self.town_edits_would_be_lost.emit(partial(self.set_drawing, drawing, is_confirmed=True))
+                else:
+                    title = _BUILDING_THE_TOWN if builds_town else ""
+                    self.edits.run(title, partial(work, earlier), partial(done, earlier))
 
-        def restyle(earlier: Snapshot, progress: Progress) -> Snapshot:
+        def work(earlier: Snapshot, progress: Progress) -> Snapshot:
             old = earlier.zone_map
             return earlier.with_same_land(_with_town_following(old, with_drawing(old, drawing), progress))
 
@@ -369,15 +404,35 @@ class MapDocument(Document[MapSettings, Snapshot]):
 
         self.edits.then(start)
 
+    def rebuild_town(self) -> None:
+        def rebuild(old: ZoneMap, progress: Progress) -> ZoneMap:
+            from engine.zones.editing.town import rebuilt  # Plots does without it.
+
+            return rebuilt(old, new_seed(), progress)
+
+        go_on = partial(self.edit, rebuild, title=_BUILDING_THE_TOWN)
+        self.edits.then(lambda: self.town_edits_would_be_lost.emit(go_on) if self._has_town_edits else go_on())
+
+    @property
+    def _has_town_edits(self) -> bool:
+        town = self.result and self.result.zone_map.town
+        return bool(town and town.is_edited)
+
     def _start_edit(
-        self, change: Change, then: AfterEdit = do_nothing, title: str = _EDITING, *, with_form_step: bool = False
+        self,
+        change: Change,
+        then: AfterEdit = do_nothing,
+        title: str = _EDITING,
+        on_error: OnError = None,
+        *,
+        with_form_step: bool = False,
     ) -> None:
         if not (earlier := self.result):
             return
 
         def run(progress: Progress) -> Snapshot:
             zone_map = _with_town_following(earlier.zone_map, change(earlier.zone_map, progress), progress)
-            return earlier if zone_map == earlier.zone_map else Snapshot.of(zone_map, earlier.identity)
+            return earlier if zone_map == earlier.zone_map else earlier.after_edit(zone_map)
 
         def done(snapshot: Snapshot) -> None:
             if snapshot is not earlier:
@@ -389,14 +444,14 @@ class MapDocument(Document[MapSettings, Snapshot]):
 
         def accept(snapshot: Snapshot) -> None:
             if self.result is not earlier:  # Another edit came in while the user was being asked.
-                self._start_edit(change, then, title)
+                self._start_edit(change, then, title, on_error)
                 return
             if snapshot is not earlier:
                 self._record(Step(self.form, snapshot), merge=with_form_step and self._is_form_step())
                 self.services.say("")
             then(earlier.zone_map, snapshot.zone_map)
 
-        self.edits.run(title, run, done)
+        self.edits.run(title, run, done, on_error)
 
     # The library
 
@@ -497,8 +552,10 @@ class MapDocument(Document[MapSettings, Snapshot]):
         shown = self.result
         if earlier and shown and earlier.identity is shown.identity:
             self.selection = self._on_map(self.selection)
+            if self.selected_item and not _is_still_there(self.selected_item, earlier.zone_map, shown.zone_map):
+                self.selected_item = None
         else:
-            self.selection = frozenset()
+            self.selection, self.selected_item = frozenset(), None
             if shown:
                 self.seed.show(shown.seed, replaces_kept=replaces_seed)
                 self._link.refresh(shown.identity)
@@ -562,6 +619,31 @@ class MapDocument(Document[MapSettings, Snapshot]):
     def _fail_to_resume(self, error: GroundplanError) -> None:
         self.services.jobs.failed.emit("Bringing back the last map", error)
         self._resume(None)
+
+
+def _has_item(zone_map: ZoneMap, item: Subject) -> bool:
+    kind, number = item
+    if kind == MARKER:
+        return zone_map.drawing.style != PLOTS and number < len(zone_map.writing.markers)
+    find = building_of if kind == PLACE else street_of
+    return zone_map.drawing.style == TOWN and find(zone_map, number) is not None
+
+
+def _is_still_there(item: Subject, old: ZoneMap, new: ZoneMap) -> bool:
+    """A marker's index passes to another when one is removed, and a town that is built afresh uses its IDs again."""
+    if item[0] == MARKER:
+        return len(new.writing.markers) == len(old.writing.markers) and _has_item(new, item)
+    if item[0] == PLACE and building_of(old, item[1]) != building_of(new, item[1]):
+        return False
+    return _has_item(new, item) and bool(old.town and new.town and old.town.seed == new.town.seed)
+
+
+def _needs_new_town(zone_map: ZoneMap, drawing: Drawing) -> bool:
+    if not zone_map.town:
+        return drawing.style == TOWN
+    from engine.zones.editing.town import changes_the_town  # Plots does without it.
+
+    return changes_the_town(zone_map, replace(zone_map, drawing=drawing))
 
 
 def _with_town_following(old: ZoneMap, new: ZoneMap, progress: Progress) -> ZoneMap:

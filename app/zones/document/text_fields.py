@@ -1,14 +1,16 @@
-"""A map's title, names, notes and marker labels as text fields. Each key press goes straight into the document."""
+"""A map's title, names, labels and notes as text fields. Each key press goes straight into the document."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
+from app.zones.document.item_commands import with_changes, written_on
 from app.zones.document.map_document import MapDocument
 from engine.errors import GroundplanError
 from engine.text.names import plain_line
 from engine.text.notes import plain_note
 from engine.zones.appearance import MARKERS
-from engine.zones.editing import annotate
+from engine.zones.drawing.text import MARKER, PLACE, Subject
+from engine.zones.editing import annotate, places
 from engine.zones.grid.shape import Point
 from engine.zones.zone_map import ZoneMap
 
@@ -20,6 +22,12 @@ class TextField:
     # The title of the error message if Enter refuses the text. Without one, Enter does nothing.
     action: str = ""
     is_note: bool = False
+    # Whether empty text is written too. Otherwise the map keeps what it had.
+    may_be_empty: bool = False
+
+    def room(self, zone_map: ZoneMap) -> int:
+        """How many characters the map's other notes leave for this one."""
+        return annotate.room_for_notes(zone_map) + len(self.read(zone_map))
 
 
 def title_field() -> TextField:
@@ -34,12 +42,38 @@ def name_field(zone_id: int) -> TextField:
 
 
 def note_field(zone_id: int) -> TextField:
-    """A note that would pass the map's limit is cut short."""
-
     def write(zone_map: ZoneMap, note: str) -> ZoneMap:
-        return annotate.set_note(zone_map, zone_id, note[: annotate.room_for_note(zone_map, zone_id)])
+        return annotate.set_note(zone_map, zone_id, note)
 
-    return TextField(lambda zone_map: zone_map.writing.notes.get(zone_id, ""), write, is_note=True)
+    return TextField(lambda zone_map: zone_map.writing.notes.get(zone_id, ""), write, is_note=True, may_be_empty=True)
+
+
+def item_name_field(item: Subject) -> TextField:
+    """Of a building, a marker, a street or the river."""
+    kind, number = item
+    if kind == MARKER:
+        return marker_field(number)
+    if kind == PLACE:
+        return TextField(
+            lambda zone_map: places.place_of(zone_map, number).name,
+            lambda zone_map, name: places.change_place(zone_map, number, name=name),
+            may_be_empty=True,
+        )
+    return TextField(
+        lambda zone_map: zone_map.street_names.get(number, ""),
+        lambda zone_map, name: places.rename_street(zone_map, number, name),
+        may_be_empty=True,
+    )
+
+
+def item_note_field(item: Subject) -> TextField:
+    """Of a building or a marker."""
+    return TextField(
+        lambda zone_map: written_on(zone_map, item).note,
+        lambda zone_map, note: with_changes(zone_map, item, note=note),
+        is_note=True,
+        may_be_empty=True,
+    )
 
 
 def marker_field(index: int, new_spot: Point | None = None) -> TextField:
@@ -62,6 +96,7 @@ class Typing:
     """A run of typing in one field of the map on screen, which is one step to undo.
 
     While the text cannot be used, such as a name that is empty or taken, the map has what it had before the run.
+    A note that would pass the map's limit is cut short.
     """
 
     def __init__(self, document: MapDocument, field: TextField) -> None:
@@ -87,7 +122,8 @@ class Typing:
 
         def change(before: ZoneMap) -> ZoneMap:
             try:
-                after, problem = field.write(before, typed) if typed or field.is_note else before, ""
+                fitting = typed[: field.room(before)] if field.is_note else typed
+                after, problem = field.write(before, fitting) if typed or field.may_be_empty else before, ""
             except GroundplanError as error:
                 after, problem = before, str(error)
             if problem or self._problem:

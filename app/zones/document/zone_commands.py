@@ -8,6 +8,7 @@ from engine.progress import Progress
 from engine.seeds import new_seed
 from engine.text.names import name_key
 from engine.text.phrases import counted
+from engine.zones.editing.annotate import hide_names
 from engine.zones.editing.brushes import change_type, fill_from, fill_pinholes, paint_plots, unused_zone_id
 from engine.zones.editing.locks import with_locks
 from engine.zones.editing.retyping import restyled, with_type
@@ -91,10 +92,19 @@ class ZoneCommands:
         ids = self._document.selection
         self._document.edit(lambda old, _: change_type(with_type(old, zone_type), ids, zone_type.name))
 
-    def restyle(self) -> None:
+    def use_looks_of_form(self) -> None:
         """Give the map on screen the form's names, colours and looks."""
         form = self._document.form
         self._document.edit(lambda old, _: restyled(old, form))
+
+    @property
+    def are_names_hidden(self) -> bool:
+        shown, selection = self._document.result, self._document.selection
+        return bool(shown and selection and selection <= shown.zone_map.writing.hidden_names)
+
+    def toggle_names(self) -> None:
+        """Hide the names of the selected zones, or show them again."""
+        self._document.apply("Hiding the name", hide_names, self._document.selection, not self.are_names_hidden)
 
     def paint(self, plots: Collection[Plot], target: Target) -> None:
         self._paint(lambda old, zone_id, name: paint_plots(old, plots, zone_id, name), plots, target)

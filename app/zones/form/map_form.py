@@ -184,8 +184,10 @@ class MapForm(QFrame):
         words = f"The limits below suit a map of size {describe_size(earlier)}."
         self.scale_offer.say(words if can_scale else "", f"Scale them to {describe_size(shape)}", self._scale)
         words = "These names, colours and looks are for the next map."
-        can_restyle = document.can_restyle and not document.is_live and not document.lock_problems
-        self.restyle_offer.say(words if can_restyle else "", "Use them on this map too", ZoneCommands(document).restyle)
+        is_offered = document.form_has_new_looks and not document.is_live and not document.lock_problems
+        self.restyle_offer.say(
+            words if is_offered else "", "Use them on this map too", ZoneCommands(document).use_looks_of_form
+        )
 
     def _show_problems(self) -> None:
         problems, of_locks = self._document.form_problems, self._document.lock_problems
@@ -210,7 +212,7 @@ class MapForm(QFrame):
 
     def _rename(self) -> None:
         self.generate_button.setFocus()
-        ZoneCommands(self._document).restyle()
+        ZoneCommands(self._document).use_looks_of_form()
 
     def _scale(self) -> None:
         self.size_box.setFocus()

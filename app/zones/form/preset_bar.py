@@ -31,7 +31,7 @@ class PresetBar(QWidget):
         self._presets: list[Preset] = []
         self.box = combo_box("Preset", "Fill the form with ready-made settings")
         self.box.setPlaceholderText("Your own settings")
-        self.box.activated.connect(lambda place: document.use_preset(self._presets[place].settings))
+        self.box.activated.connect(lambda place: self._use(self._presets[place]))
         menu = QMenu(self)
         menu.addAction("Save as a preset…", self._ask_for_name)
         self.delete_action = menu.addAction("Delete this preset…", self._ask_to_delete)
@@ -46,10 +46,13 @@ class PresetBar(QWidget):
 
         def use(preset: Preset) -> None:
             self._reload_after(do_nothing, preset.name)
-            self._document.use_preset(preset.settings)
+            self._use(preset)
 
         folder = self._services.folders.presets
         self._services.jobs.start("Opening the preset", lambda _: add_preset_file(folder, path), use, queue="presets")
+
+    def _use(self, preset: Preset) -> None:
+        self._document.use_preset(preset.settings, preset.drawing)
 
     def _refresh(self) -> None:
         """Name the preset that the form now equals, if any."""
@@ -80,11 +83,11 @@ class PresetBar(QWidget):
         self._services.jobs.start("Updating the presets", work, show, queue="presets")
 
     def _ask_for_name(self) -> None:
-        settings, folder = self._document.form, self._services.folders.presets
+        settings, drawing, folder = self._document.form, self._document.drawing, self._services.folders.presets
 
         def save(name: str) -> None:
             check_preset(name, settings)
-            write = partial(self._reload_after, partial(save_preset, folder, name, settings), name)
+            write = partial(self._reload_after, partial(save_preset, folder, name, settings, drawing), name)
             if any(name_key(preset.name) == name_key(name) for preset in self._presets):
                 words = f"You already have a preset named {quoted(name)}."
                 tell(self, "Replace the preset?", words, [("Replace", write)], is_final=True)

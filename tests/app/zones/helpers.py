@@ -1,10 +1,11 @@
 """Draws the map in the window, and reads what is seen."""
 
+from engine.zones.drawing.themes import theme_named
 from engine.zones.formats.presets import BUILT_IN_PRESETS
 
 HARBOUR = next(preset.settings for preset in BUILT_IN_PRESETS if preset.name == "Harbour town")
 
-SEA, SELECTED = "#8fb5bd", "#0b5cff"
+SEA, SELECTED = theme_named("colour").sea, "#0b5cff"
 
 
 def draw(user, style="town"):

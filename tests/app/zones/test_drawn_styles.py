@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QFontInfo
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
@@ -8,7 +8,8 @@ from PySide6.QtWidgets import QApplication
 from app.zones.document.text_fields import Typing, name_field, note_field
 from app.zones.pictures.dots import in_dots
 from app.zones.pictures.scene_font import measure, scene_font
-from engine.zones.appearance import EXTRAS, Drawing
+from engine.zones.appearance import Drawing
+from engine.zones.drawing.themes import theme_named
 from engine.zones.editing import annotate
 from tests.app.driver import LEFT
 from tests.app.zones.helpers import SEA, SELECTED, draw, seen, sharp
@@ -41,7 +42,7 @@ def test_a_first_start_shows_plots_and_one_click_draws_the_town(user):
     assert seen(view).pixelColor(2, 2).name() == SEA
     assert (user.map.grid is plots, user.map.edited, styles.options.isVisible()) == (True, False, True)
     user.generate()
-    assert view.picture.scene.plan.terrain.random.seed == user.map.seed
+    assert view.picture.scene.town_view.town.seed == user.map.seed
     user.act("back")
     user.act("back")
     assert (view.picture.scene, styles.buttons["plots"].isChecked()) == (None, True)
@@ -54,6 +55,8 @@ def test_each_choice_of_the_strip_changes_the_picture_and_is_remembered(launch):
     for choose in (
         lambda: user.choose(styles.surround, "Countryside"),
         lambda: user.click(styles.wall),
+        lambda: user.click(styles.river),
+        lambda: user.pick(styles.extras_button.menu(), "Scale in feet"),
         lambda: user.choose(styles.theme, "Ink"),
         lambda: user.pick(styles.extras_button.menu(), "Compass"),
     ):
@@ -62,7 +65,9 @@ def test_each_choice_of_the_strip_changes_the_picture_and_is_remembered(launch):
         sharp(user)
         assert seen(view) != before
     user.window.close()
-    assert launch().map.drawing == Drawing("town", "ink", "countryside", True, frozenset(EXTRAS) - {"compass"})
+    assert launch().map.drawing == Drawing(
+        "town", "ink", "countryside", True, True, True, Drawing().extras - {"compass"}
+    )
 
 
 @pytest.mark.slow
@@ -139,7 +144,7 @@ def test_a_marker_is_placed_moved_made_public_and_removed(user):
 
 def test_a_name_that_is_still_being_typed_is_saved(user):
     draw(user)
-    user.zones.canvas.labels.rename_zone(1)
+    user.zones.canvas.labels.rename(("zone", 1), QPointF(99, 99))
     QTest.keyClicks(user.zones.canvas.labels.editor, "Half typed")
     user.act("save")
     assert (user.map.names[1], user.zones.document.is_saved) == ("Half typed", True)
@@ -169,10 +174,10 @@ def cancel_the_drawing(user):
 def test_escape_straight_after_a_change_leaves_the_town_drawn_and_up_to_date(user):
     view = draw(user)
     cancel_the_drawing(user)
-    user.zones.canvas.styles.extras["names"].trigger()
+    user.choose(user.zones.canvas.styles.theme, "Ink")
     user.settle()
-    assert view.picture.scene.plan
-    assert [text for text in view.picture.scene.texts if text.subject and text.subject[0] == "zone"] == []
+    assert view.picture.scene.town_view
+    assert view.picture.scene.town_view.theme == theme_named("ink")
 
 
 def test_a_first_drawing_that_was_cancelled_is_offered_again(user):
@@ -211,7 +216,7 @@ def test_the_bundled_font_is_used_and_other_scripts_have_a_width(qapp):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("style", ["districts", "town"])
-def test_a_selections_outline_passes_behind_labels(user, style):
+def test_a_selections_outline_passes_behind_labels(user, style, monkeypatch):
     def outline_pixels(box):
         part = view.mapFromScene(in_dots(box, 1)).boundingRect().adjusted(2, 2, -2, -2)
         image = seen(view).copy(part)
@@ -226,5 +231,6 @@ def test_a_selections_outline_passes_behind_labels(user, style):
     user.zones.document.select(frozenset([4]))
     sharp(user)
     box = label(view, ("zone", 1)).box
-    assert outline_pixels(box) == 0
-    assert outline_pixels(box._replace(bottom=box.bottom + 4)) > 0
+    behind = outline_pixels(box)
+    monkeypatch.setattr(view.picture, "paint_labels", lambda _: None)
+    assert behind < outline_pixels(box)

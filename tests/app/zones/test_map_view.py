@@ -62,7 +62,7 @@ def test_another_button_neither_drops_nor_ends_a_stroke(view):
 @pytest.mark.parametrize(("button", "count"), [(Qt.MouseButton.LeftButton, 1), (Qt.MouseButton.MiddleButton, 0)])
 def test_only_the_left_button_double_clicks(view, button, count):
     plots = []
-    view.double_clicked.connect(plots.append)
+    view.double_clicked.connect(lambda plot, _: plots.append(plot))
     QTest.mouseDClick(view.viewport(), button)
     QTest.mouseRelease(view.viewport(), button)  # Qt would take it to be held in every later test.
     assert len(plots) == count

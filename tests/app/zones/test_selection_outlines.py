@@ -24,7 +24,7 @@ def outline_of(user, zone_id):
 
 
 def test_a_towns_outline_keeps_to_the_district_as_it_is_drawn(harbour):
-    terrain = draw(harbour).picture.scene.plan.terrain
+    terrain = draw(harbour).picture.scene.town_view.terrain
     rows, columns = np.nonzero(terrain.zones == 7)
     drawn = np.column_stack([terrain.raster.xs[columns], terrain.raster.ys[rows]])
     gaps = np.linalg.norm(outline_of(harbour, 7)[:, None] - drawn, axis=2).min(axis=1)

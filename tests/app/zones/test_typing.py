@@ -3,7 +3,7 @@
 from threading import Event
 
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPointF, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLineEdit, QToolTip
 
@@ -43,7 +43,7 @@ def note_box(user):
 
 
 def map_box(user):
-    user.zones.canvas.labels.rename_zone(1)
+    user.zones.canvas.labels.rename(("zone", 1), QPointF(99, 99))
     return user.zones.canvas.labels.editor
 
 

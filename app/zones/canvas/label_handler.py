@@ -1,31 +1,30 @@
-"""Mouse handling for the labels of a drawn map: dragging them, renaming them in place, and placing markers."""
+"""Mouse handling for the labels of a drawn map: selecting, dragging and renaming them, and placing markers."""
 
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import QEvent, QObject, QPoint, QPointF, Qt
-from PySide6.QtGui import QActionGroup, QFocusEvent, QKeyEvent, QMouseEvent
-from PySide6.QtWidgets import QAbstractButton, QApplication, QMenu
+from PySide6.QtCore import QEvent, QObject, QPointF, Qt, Signal
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent
+from PySide6.QtWidgets import QAbstractButton, QApplication
 
 from app.widgets.controls import described, has_ctrl_or_shift
 from app.zones.canvas.map_view import MapView
 from app.zones.canvas.text_edits import MapTextEdit, ends_typing
 from app.zones.document.map_document import MapDocument
-from app.zones.document.text_fields import TextField, marker_field, name_field, title_field
+from app.zones.document.text_fields import TextField, item_name_field, marker_field, name_field, title_field
 from app.zones.pictures.dots import in_dots
-from engine.seeds import new_seed
-from engine.zones.appearance import Marker
-from engine.zones.drawing.text import MARKER, ZONE, Text
+from engine.zones.drawing.text import MARKER, PLACE, STREET, ZONE, Subject, Text
 from engine.zones.editing import annotate
 from engine.zones.grid.shape import Point, Rectangle
 
-_MARKER_REACH = 9  # pixels
 _EDITOR_WIDTH = 200
 
 
 class NameEditor(MapTextEdit):
     """A text box on top of the map. Enter or a click elsewhere closes it, and Esc also undoes what was typed."""
+
+    finished = Signal()
 
     def __init__(self, view: MapView, document: MapDocument) -> None:
         super().__init__(document, view)
@@ -52,6 +51,7 @@ class NameEditor(MapTextEdit):
         if self.hasFocus():
             self._view.setFocus()
         self.hide()
+        self.finished.emit()
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QKeyEvent) and event.key() == Qt.Key.Key_Escape:
@@ -68,8 +68,10 @@ class NameEditor(MapTextEdit):
             self.finish()
 
 
-class LabelDragHandler(QObject):
+class LabelHandler(QObject):
     """An event filter on the view, which takes the mouse events that land on a label."""
+
+    selected = Signal()  # a zone or an item, by its label
 
     def __init__(
         self, view: MapView, document: MapDocument, marker_button: QAbstractButton, can_drag: Callable[[], bool]
@@ -78,65 +80,56 @@ class LabelDragHandler(QObject):
         self._view, self._document = view, document
         self._marker_button, self._can_drag = marker_button, can_drag
         self.editor = NameEditor(view, document)
+        self.editor.finished.connect(self._select_new_marker)
+        self._new_marker: int | None = None
         self._pressed_label: Text | None = None
         self._pressed_at = QPointF()
         view.viewport().installEventFilter(self)
 
-    def text_at(self, pixel: QPoint) -> Text | None:
-        if not (scene := self._view.picture.scene) or not (shown := self._document.result):
+    def text_at(self, pixel: QPointF) -> Text | None:
+        """A marker's pin counts as its label, so that it can be dragged by either."""
+        if not (scene := self._view.picture.scene):
             return None
-        texts = {text.subject: text for text in scene.texts if text.subject}
-        for index, marker in enumerate(shown.zone_map.writing.markers):
-            if (self._view.mapFromScene(*marker.spot) - pixel).manhattanLength() <= _MARKER_REACH:
-                return texts.get((MARKER, index))
-        spot = self._view.mapToScene(pixel)
-        return next((text for text in texts.values() if in_dots(text.box, 1).contains(spot)), None)
+        point = self._view.to_scene(pixel)
+        spot, texts = (point.x(), point.y()), [text for text in scene.texts if text.subject]
+        if pin := next((each for each in reversed(scene.pins) if each.covers(spot)), None):
+            unlabelled = Text(("",), pin.box, pin.radius, "#000000", subject=pin.entry.subject)
+            return next((text for text in texts if text.subject == pin.entry.subject), unlabelled)
+        return next((text for text in texts if text.covers(spot)), None)
 
-    def add_marker(self, spot: Point) -> None:
+    def add_marker(self, pixel: QPointF) -> None:
         if shown := self._document.result:
-            self.editor.open_at(spot, marker_field(len(shown.zone_map.writing.markers), spot), "The marker’s label")
-            self._document.services.say("A new marker is secret. To show it to the players, right-click it.")
+            index, spot = len(shown.zone_map.writing.markers), self._map_point(pixel)
+            self.editor.open_at(spot, marker_field(index, spot), "The marker’s label")
+            self._new_marker = index
 
-    def rename_zone(self, zone_id: int) -> None:
-        # A deleted zone's label can still be clicked until the next picture is ready.
-        if (shown := self._document.result) and zone_id in shown.art.zones:
-            texts = self._view.picture.scene.texts if self._view.picture.scene else []
-            spots = (text.middle for text in texts if text.subject == (ZONE, zone_id))
-            spot = next(spots, shown.art.shape.centre(shown.art.centres[zone_id]))
-            self.editor.open_at(spot, name_field(zone_id))
+    def _select_new_marker(self) -> None:
+        """Its editor then shows that it is secret."""
+        index, self._new_marker = self._new_marker, None
+        if index is not None:
+            self._document.edits.then(partial(self._select, (MARKER, index)))
 
-    def fill_menu(self, menu: QMenu, pixel: QPoint, zone_id: int | None) -> None:
-        """Adds the actions for the label at this pixel, or else for this zone's label."""
-        if not (shown := self._document.result):
-            return
-        text = self.text_at(pixel)
-        kind, number = text.subject if text and text.subject else (ZONE, zone_id)
-        if kind == MARKER and number is not None and number < len(markers := shown.zone_map.writing.markers):
-            self._add_secrecy_actions(menu, number, markers[number])
-        if text and kind != ZONE:
-            menu.addAction("Rename", partial(self._rename, text))
-        if kind == MARKER and number is not None:
-            menu.addAction(
-                "Remove marker", partial(self._document.apply, "Removing the marker", annotate.remove_marker, number)
-            )
-        elif kind != ZONE:
-            menu.addAction(
-                "Suggest another title",
-                lambda: self._document.apply("Changing the title", annotate.reroll_title, new_seed()),
-            )
-        elif number in shown.art.zones:
-            menu.addAction("Rename", partial(self.rename_zone, number))
-            menu.addAction(
-                "Suggest another name",
-                partial(self._document.apply, "Renaming the zone", annotate.reroll_name, number, new_seed()),
-            )
-            if number in shown.zone_map.writing.label_spots:
-                menu.addAction(
-                    "Put the label back",
-                    partial(self._document.apply, "Moving the label", annotate.move_label, number, None),
-                )
-        if self._view.picture.scene and kind == ZONE:
-            menu.addAction("Add a marker here", partial(self.add_marker, self._map_point(QPointF(pixel))))
+    def _select(self, subject: Subject, *, adds: bool = False) -> None:
+        document, (kind, number) = self._document, subject
+        if kind == ZONE:
+            document.select(document.selection ^ {number} if adds else [number])
+        else:
+            document.select_item(subject)
+        if document.selection or document.selected_item:
+            self.selected.emit()
+
+    def rename(self, subject: Subject, pixel: QPointF) -> None:
+        """Opens the box on the map at this pixel."""
+        (kind, number), shown = subject, self._document.result
+        if kind in (PLACE, MARKER, STREET):
+            self._select(subject)
+            field = item_name_field(subject) if self._document.selected_item else None
+        elif kind == ZONE:  # A deleted zone's label can still be clicked until the next picture is ready.
+            field = name_field(number) if shown and number in shown.art.zones else None
+        else:
+            field = title_field()
+        if field:
+            self.editor.open_at(self._map_point(pixel), field, "Type a name")
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Wheel:
@@ -147,7 +140,7 @@ class LabelDragHandler(QObject):
         if is_left and self._marker_button.isChecked():
             if kind == QEvent.Type.MouseButtonRelease:
                 self._marker_button.setChecked(False)
-                self.add_marker(self._map_point(pixel))
+                self.add_marker(pixel)
             return True
         if kind == QEvent.Type.MouseMove and self._pressed_label:
             self._drag(self._pressed_label, pixel)
@@ -156,11 +149,11 @@ class LabelDragHandler(QObject):
             self._pressed_label = None
             self._drop(pressed, event)
             return True
-        if is_left and self._can_drag() and (text := self.text_at(pixel.toPoint())):
+        if is_left and self._can_drag() and (text := self.text_at(pixel)) and text.subject:
             if kind == QEvent.Type.MouseButtonDblClick:
-                self._rename(text)
+                self.rename(text.subject, QPointF(self._view.mapFromScene(*text.middle)))
                 return True
-            if kind == QEvent.Type.MouseButtonPress and text.subject and text.subject[0] in (ZONE, MARKER):
+            if kind == QEvent.Type.MouseButtonPress and text.subject[0] in (ZONE, MARKER):
                 self._pressed_label, self._pressed_at = text, pixel
                 return True
         return False
@@ -197,27 +190,6 @@ class LabelDragHandler(QObject):
                 number,
                 spot=self._moved(markers[number].spot, event.position()),
             )
-        elif kind == ZONE:
-            adds = has_ctrl_or_shift(event)
-            self._document.select(self._document.selection ^ {number} if adds else frozenset([number]))
-        self._view.show_dragged_label(None)
-
-    def _rename(self, text: Text) -> None:
-        kind, number = text.subject or ("", 0)
-        if kind == ZONE:
-            self.rename_zone(number)
         else:
-            self.editor.open_at(text.middle, marker_field(number) if kind == MARKER else title_field())
-
-    def _add_secrecy_actions(self, menu: QMenu, index: int, marker: Marker) -> None:
-        group = QActionGroup(menu)
-        for words, is_secret in (("Secret: only you see it", True), ("Public: players see it too", False)):
-            action = group.addAction(
-                menu.addAction(
-                    words,
-                    partial(self._document.apply, "Changing the marker", annotate.set_marker_secret, index, is_secret),
-                )
-            )
-            action.setCheckable(True)
-            action.setChecked(is_secret == marker.is_secret)
-        menu.addSeparator()
+            self._select(text.subject, adds=has_ctrl_or_shift(event))
+        self._view.show_dragged_label(None)

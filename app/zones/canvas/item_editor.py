@@ -1,0 +1,88 @@
+"""The small editor for the selected building, marker, street or river."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QButtonGroup, QRadioButton, QWidget
+
+from app.widgets.controls import STRETCH, check_box, column, combo_box, described, icon_button, label, panel, row
+from app.zones.canvas.text_edits import NoteEdit, StandingTextEdit
+from app.zones.document.item_commands import ItemCommands, kind_in_words, written_on
+from app.zones.document.map_document import MapDocument
+from app.zones.document.text_fields import item_name_field, item_note_field
+from engine.zones.drawing.text import MARKER, PLACE, STREET, Subject
+from engine.zones.town_model import USES
+
+_PLAIN_MARKER = "Marker"
+
+
+class ItemEditor(QWidget):
+    def __init__(self, document: MapDocument) -> None:
+        super().__init__()
+        self._document, commands = document, ItemCommands(document)
+        self._item: Subject = (PLACE, 0)
+        self.name = described(StandingTextEdit(document), "Name", "What it is called, on the map and in the key")
+        self.reroll_button = icon_button(
+            "dice", "Suggest a name", "Suggest a name that suits it", lambda: commands.reroll_name(self._item)
+        )
+        self.use = combo_box("Use", "What it is. That gives its icon.", ((use.capitalize(), use) for use in USES))
+        self.remove_button = icon_button(
+            "delete", "Remove", "Take it off the map (Delete)", lambda: commands.remove(self._item), with_text=True
+        )
+        self.public = described(QRadioButton("Public"), "Public", "Players see its name and icon, but never your note")
+        self.secret = described(QRadioButton("Secret"), "Secret", "Only you see it. For players it is not marked.")
+        secrecy = QButtonGroup(self)
+        for choice in (self.public, self.secret):
+            secrecy.addButton(choice)
+            choice.clicked.connect(partial(self._set_secret, choice is self.secret))
+        self.audience = label(role="soft")
+        self.note = NoteEdit(document, "Your note. Players never see it.")
+        self.note.text.setPlaceholderText("Add a note. Players never see it.")
+        self.street_kind = label(role="heading")
+        self.shows_name = check_box("Show its name", "Write the name along it on the map")
+        self._use_row = panel(row(label("Use", buddy=self.use), self.use, self.remove_button, grow=self.use))
+        self._details = panel(column(row(self.public, self.secret, STRETCH, self.audience), self.note))
+        name_row = row(self.name, self.reroll_button, spacing=2, grow=self.name)
+        fields = column(self._use_row, self.street_kind, name_row, self.shows_name, self._details, margin=7)
+        self.setLayout(column(panel(fields, "info")))
+        self.use.activated.connect(lambda: commands.change(self._item, use=self.use.currentData()))
+        self.shows_name.clicked.connect(lambda is_shown: commands.show_street_name(self._item[1], is_shown))
+        document.changed.connect(self._refresh)
+        self._refresh()
+
+    def focus_name(self) -> None:
+        self.name.setFocus()
+        self.name.selectAll()
+
+    def _set_secret(self, is_secret: bool, *_: object) -> None:
+        ItemCommands(self._document).change(self._item, is_secret=is_secret)
+
+    def _refresh(self) -> None:
+        shown, item = self._document.result, self._document.selected_item
+        self.setVisible(item is not None)
+        if not shown or not item:
+            return
+        if item != self._item:
+            self._show_item(item)
+        if item[0] == STREET:
+            self.street_kind.setText(kind_in_words(shown.zone_map, item))
+            self.shows_name.setChecked(item[1] in shown.zone_map.street_names)
+        else:
+            written = written_on(shown.zone_map, item)
+            self.use.setCurrentIndex(self.use.findData(written.use))
+            (self.secret if written.is_secret else self.public).setChecked(True)
+            self.audience.setText("Only you see it" if written.is_secret else "Players see it")
+
+    def _show_item(self, item: Subject) -> None:
+        self._item, kind = item, item[0]
+        self.name.show_field(item_name_field(item))
+        self.name.setPlaceholderText("Type a name to make it a place" if kind == PLACE else "Type a name")
+        if kind != STREET:
+            self.note.show_field(item_note_field(item))
+        for widget in (self._use_row, self._details):
+            widget.setVisible(kind != STREET)
+        self.street_kind.setVisible(kind == STREET)
+        self.shows_name.setVisible(kind == STREET)
+        if self.use.itemText(0) == _PLAIN_MARKER:
+            self.use.removeItem(0)
+        if kind == MARKER:
+            self.use.insertItem(0, _PLAIN_MARKER, "")

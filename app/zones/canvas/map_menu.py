@@ -1,0 +1,108 @@
+"""The menu of a right-click on the map: for a zone, a building, a marker, a street or the title."""
+
+from functools import partial
+
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QActionGroup
+from PySide6.QtWidgets import QMenu, QWidget
+
+from app.widgets.actions import Actions
+from app.widgets.controls import plain_caption
+from app.widgets.legend import colour_icon
+from app.zones.canvas.label_handler import LabelHandler
+from app.zones.canvas.map_view import MapView
+from app.zones.canvas.town_handler import TownHandler
+from app.zones.document.item_commands import ItemCommands, kind_in_words, written_on
+from app.zones.document.map_document import MapDocument
+from app.zones.document.zone_commands import ZoneCommands
+from engine.seeds import new_seed
+from engine.zones.drawing.text import MARKER, PLACE, STREET, ZONE, Subject
+from engine.zones.editing import annotate
+from engine.zones.zone_map import ZoneMap
+
+ZONE_ACTIONS = ("reroll", "merge", "delete")
+
+
+def type_menu(zone_commands: ZoneCommands, parent: QWidget) -> QMenu:
+    def list_types() -> None:
+        menu.clear()
+        for zone_type in zone_commands.types():
+            menu.addAction(
+                colour_icon(zone_type.colour),
+                plain_caption(zone_type.name),
+                partial(zone_commands.change_type, zone_type),
+            )
+
+    menu = QMenu("Change type", parent)
+    menu.aboutToShow.connect(list_types)
+    return menu
+
+
+class MapMenu(QMenu):
+    """It is made for one click, at `pixel` of the view."""
+
+    def __init__(self, view: MapView, document: MapDocument, labels: LabelHandler, pixel: QPointF) -> None:
+        super().__init__(view)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self._view, self._document, self._labels, self._pixel = view, document, labels, pixel
+
+    def add_zone_actions(self, zone_map: ZoneMap, zone_id: int, actions: Actions) -> None:
+        commands, apply = ZoneCommands(self._document), self._document.apply
+        if zone_id in self._document.selection:
+            self.addAction("Unlock" if commands.is_selection_locked else "Lock", commands.toggle_lock)
+            self.addMenu(type_menu(commands, self))
+            self.addActions([actions[name] for name in ZONE_ACTIONS])
+            self.addSeparator()
+            self.addAction("Rename", partial(self._labels.rename, (ZONE, zone_id), self._pixel))
+            self.addAction(
+                "Suggest another name", partial(apply, "Renaming the zone", annotate.reroll_name, zone_id, new_seed())
+            )
+            if self._view.picture.scene:
+                self.addAction("Show the name" if commands.are_names_hidden else "Hide the name", commands.toggle_names)
+            if zone_id in zone_map.writing.label_spots:
+                self.addAction(
+                    "Put the label back", partial(apply, "Moving the label", annotate.move_label, zone_id, None)
+                )
+        self._add_marker_action()
+
+    def add_title_actions(self) -> None:
+        self.addAction("Rename", partial(self._labels.rename, ("title", 0), self._pixel))
+        self.addAction(
+            "Suggest another title",
+            partial(self._document.apply, "Changing the title", annotate.reroll_title, new_seed()),
+        )
+
+    def add_item_actions(self, zone_map: ZoneMap, item: Subject, zone_id: int, town: TownHandler) -> None:
+        commands, (kind, number) = ItemCommands(self._document), item
+        if kind != STREET:
+            self._add_secrecy_actions(item, written_on(zone_map, item).is_secret)
+        self.addAction("Rename", partial(self._labels.rename, item, self._pixel))
+        self.addAction("Suggest another name", partial(commands.reroll_name, item))
+        if kind == MARKER:
+            self.addAction("Remove marker", partial(commands.remove, item))
+            return
+        if kind == PLACE:
+            self.addAction(f"Remove this {kind_in_words(zone_map, item).lower()}", partial(commands.remove, item))
+        elif number in zone_map.street_names:
+            self.addAction("Hide the name", partial(commands.show_street_name, number, False))
+        if town.is_street(item):
+            spot = self._view.to_scene(self._pixel)
+            self.addAction("Remove this stretch", partial(town.commands.remove_street, number, (spot.x(), spot.y())))
+        self.addSeparator()
+        if zone_id:
+            self.addAction(
+                plain_caption(f"Select the zone {zone_map.names[zone_id]}"), partial(self._document.select, [zone_id])
+            )
+        self._add_marker_action()
+
+    def _add_marker_action(self) -> None:
+        if self._view.picture.scene:
+            self.addAction("Add a marker here", partial(self._labels.add_marker, self._pixel))
+
+    def _add_secrecy_actions(self, item: Subject, is_secret_now: bool) -> None:
+        group, change = QActionGroup(self), ItemCommands(self._document).change
+        for words, is_secret in (("Secret: only you see it", True), ("Public: players see it too", False)):
+            action = group.addAction(self.addAction(words, partial(change, item, is_secret=is_secret)))
+            action.setCheckable(True)
+            action.setChecked(is_secret == is_secret_now)
+        self.addSeparator()

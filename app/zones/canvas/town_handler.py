@@ -1,0 +1,262 @@
+"""Mouse handling for a Town: pointing at its buildings and streets, dragging its gates, and the Town's own tools."""
+
+from __future__ import annotations
+
+from functools import cached_property
+from math import dist
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QEvent, QObject, QPoint, QPointF, Qt, QTimer
+from PySide6.QtGui import QKeyEvent, QMouseEvent
+from PySide6.QtWidgets import QLabel
+
+from app.widgets.controls import has_ctrl_or_shift, label, panel, row, set_role
+from app.zones.canvas.highlights import (
+    DOOMED,
+    SELECTED,
+    Highlight,
+    item_highlight,
+    line_highlight,
+    ring_highlight,
+    spots_of,
+)
+from app.zones.canvas.map_view import MapView
+from app.zones.canvas.tools import DRAW_RIVER, DRAW_STREET, LANDMARK, REMOVE, SELECT, HandTools
+from app.zones.document.item_commands import ItemCommands, kind_in_words, written_on
+from app.zones.document.map_document import MapDocument
+from app.zones.document.text_fields import item_name_field
+from engine.errors import GroundplanError
+from engine.zones.drawing.text import MARKER, PLACE, STREET, Subject
+from engine.zones.grid.shape import Point
+from engine.zones.zone_map import ZoneMap
+
+if TYPE_CHECKING:
+    from app.zones.document.town_commands import TownCommands
+
+# In pixels: how far the pointer may miss a street, or a gate, and the least step of a line that is drawn.
+_STREET_REACH, _GATE_REACH, _STEP = 3, 8, 4
+_REFUSAL_MS = 8000
+_HINTS = {
+    LANDMARK: "Click where the {use} should stand.",
+    DRAW_STREET: "Drag along the way that the street should run.",
+    DRAW_RIVER: "Drag across the land, the way that the river should flow.",
+    REMOVE: "Click a building, or a stretch of street, to remove it.",
+}
+# The names of the view's highlights.
+_POINTED, _DRAWN = "pointed", "drawn"
+
+
+class FloatingNote:
+    """Words on top of the map. Unlike a banner above it, they do not move the map under the pointer."""
+
+    def __init__(self, view: MapView) -> None:
+        self._view = view
+        self.text: QLabel = label()
+        self.frame = panel(row(self.text, margin=(8, 3, 8, 3)))
+        self.frame.setParent(view)
+        self.frame.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self.frame.hide()
+
+    def say(self, words: str, role: str = "card", near: QPoint | None = None) -> None:
+        """Beside the pixel `near`, or else at the top. With no words it hides."""
+        self.text.setText(words)
+        set_role(self.frame, role).setVisible(bool(words))
+        room = self._view.size()
+        width = min(self.text.fontMetrics().horizontalAdvance(words) + 24, room.width() - 16)
+        self.text.setWordWrap(True)
+        self.frame.resize(width, self.frame.heightForWidth(width))
+        corner = near + QPoint(14, 16) if near else QPoint((room.width() - width) // 2, 4)
+        self.frame.move(min(corner.x(), room.width() - width), min(corner.y(), room.height() - self.frame.height()))
+
+
+class TownHandler(QObject):
+    """An event filter on the view. It takes the left button while a Town tool is chosen, or on a gate."""
+
+    def __init__(self, view: MapView, document: MapDocument, tools: HandTools) -> None:
+        super().__init__(view)
+        self._view, self._document, self._tools = view, document, tools
+        self.tag, self.note = FloatingNote(view), FloatingNote(view)
+        self._refusal_timer = QTimer(self, singleShot=True, interval=_REFUSAL_MS)
+        self._refusal_timer.timeout.connect(self._show_hint)
+        self._tool = tools.tool
+        # What is being dragged: the spots of a street or river so far, or a gate's ID with the pixel where it began.
+        self._line: list[Point] = []
+        self._gate: tuple[int, QPointF] | None = None
+        view.installEventFilter(self)
+        view.viewport().installEventFilter(self)
+        tools.changed.connect(self._tool_changed)
+        document.edits.emptied.connect(self._clear_drawn)
+        document.changed.connect(self._point_at_nothing)
+
+    @cached_property
+    def commands(self) -> TownCommands:
+        from app.zones.document.town_commands import TownCommands
+
+        return TownCommands(self._document, self._show_refusal)
+
+    def item_at(self, pixel: QPointF, *, any_street: bool = False) -> Subject | None:
+        """Lanes with no name are passed over unless `any_street`, so that a click there can select the zone."""
+        scene, index, shown = self._view.picture.scene, self._view.picture.index, self._document.result
+        if not scene or not shown or not self._view.land.contains(self._view.to_scene(pixel)):
+            return None
+        spot = self._spot(pixel)
+        if pin := next((each for each in reversed(scene.pins) if each.covers(spot)), None):
+            return pin.entry.subject
+        if not index:
+            return None
+        if building := index.building_at(spot):
+            return PLACE, building
+        street = index.street_at(spot, self._in_plots(_STREET_REACH) if any_street else 0)
+        if street and (any_street or street in shown.zone_map.street_names):
+            return STREET, street
+        return (STREET, river) if (river := index.river_at(spot)) else None
+
+    def is_street(self, item: Subject) -> bool:
+        """And not the river."""
+        town = self._document.result and self._document.result.zone_map.town
+        return item[0] == STREET and bool(town) and not (town and town.river and town.river.id == item[1])
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        kind = event.type()
+        if watched is self._view:
+            return isinstance(event, QKeyEvent) and kind == QEvent.Type.KeyPress and self._press_key(event)
+        if kind in (QEvent.Type.Leave, QEvent.Type.Wheel):
+            self._point_at_nothing()
+        elif kind == QEvent.Type.Resize and not self._refusal_timer.isActive():
+            self._show_hint()
+        if not isinstance(event, QMouseEvent) or not self._view.picture.scene:
+            return False
+        pixel, is_left = event.position(), event.button() == Qt.MouseButton.LeftButton
+        if kind == QEvent.Type.MouseMove:
+            return self._move(event)
+        if is_left and kind == QEvent.Type.MouseButtonRelease:
+            return self._release(pixel)
+        if is_left and kind == QEvent.Type.MouseButtonDblClick:  # One click has done the work already.
+            return self._tool in _HINTS
+        return is_left and self._press(pixel)
+
+    def _press_key(self, event: QKeyEvent) -> bool:
+        """Esc drops what is being dragged, or else puts the tool down."""
+        is_dragging = bool(self._line or self._gate)
+        if event.key() != Qt.Key.Key_Escape or not (is_dragging or self._tool in _HINTS):
+            return False
+        self._line, self._gate = [], None
+        self._clear_drawn()
+        if not is_dragging:
+            self._tools.take(SELECT)
+        return True
+
+    def _press(self, pixel: QPointF) -> bool:
+        self._view.setFocus()
+        tool, spot = self._tool, self._spot(pixel)
+        if tool == SELECT and (gate := self._gate_at(pixel)):
+            self._gate = gate, pixel
+            return True
+        if tool not in _HINTS:
+            return False
+        self._show_hint()
+        if tool == LANDMARK:
+            self.commands.place_landmark(self._tools.landmark_use, spot, self._put_tool_down)
+        elif tool != REMOVE:
+            self._line = [spot]
+        elif (item := self.item_at(pixel, any_street=True)) and self.is_street(item):
+            self.commands.remove_street(item[1], spot)
+        elif item and item[0] != STREET:
+            ItemCommands(self._document).remove(item)
+        return True
+
+    def _move(self, event: QMouseEvent) -> bool:
+        pixel, spot, index = event.position(), self._spot(event.position()), self._view.picture.index
+        if self._line:
+            if dist(spot, self._line[-1]) >= self._in_plots(_STEP):
+                self._line.append(spot)
+                self._view.show_highlight(
+                    _DRAWN, line_highlight(self._line, width=7 if self._tool == DRAW_RIVER else 3)
+                )
+        elif self._gate and index:
+            self._point_at_nothing()
+            self._view.show_highlight(_DRAWN, ring_highlight(index.on_wall_of(self._gate[0], spot)))
+        elif event.buttons() or (self._tool == SELECT and has_ctrl_or_shift(event)):
+            self._point_at_nothing()
+        elif shown := self._document.result:
+            highlight, words = self._pointed_at(shown.zone_map, pixel)
+            self._view.show_highlight(_POINTED, highlight)
+            self.tag.say(words if highlight else "", near=pixel.toPoint())
+        # A left button that is still down after Esc or after a click must not pan the map.
+        return bool(self._line or self._gate or (self._tool in _HINTS and event.buttons() & Qt.MouseButton.LeftButton))
+
+    def _release(self, pixel: QPointF) -> bool:
+        line, gate, index = self._line, self._gate, self._view.picture.index
+        self._line, self._gate = [], None
+        if line and self._tool == DRAW_RIVER:
+            self.commands.draw_river([*line, self._spot(pixel)], self._put_tool_down)
+        elif line:
+            self.commands.draw_street([*line, self._spot(pixel)])
+        elif gate and index and (pixel - gate[1]).manhattanLength() > _STEP:
+            self.commands.move_gate(gate[0], index.on_wall_of(gate[0], self._spot(pixel)))
+        else:
+            self._clear_drawn()
+        return bool(line or gate) or self._tool in _HINTS
+
+    def _pointed_at(self, zone_map: ZoneMap, pixel: QPointF) -> tuple[Highlight | None, str]:
+        """What a click there would act on, and its description."""
+        tool, index, town = self._tool, self._view.picture.index, zone_map.town
+        if tool == SELECT and town and (gate_id := self._gate_at(pixel)):
+            for gate in (each for each in town.gates if each.id == gate_id):
+                return ring_highlight(
+                    line_highlight(spots_of(gate.line, town.scale)).middle
+                ), "Gate: drag it along the wall"
+        if tool not in (SELECT, REMOVE) or not (item := self.item_at(pixel, any_street=tool == REMOVE)):
+            return None, ""
+        if tool == REMOVE and item[0] == STREET:
+            if not index or not self.is_street(item):
+                return None, ""
+            return line_highlight(index.stretch_at(item[1], self._spot(pixel)), DOOMED), _described(zone_map, item)
+        return item_highlight(zone_map, item, DOOMED if tool == REMOVE else SELECTED), _described(zone_map, item)
+
+    def _gate_at(self, pixel: QPointF) -> int:
+        index, item = self._view.picture.index, self.item_at(pixel)
+        if not index or (item and item[0] != STREET):
+            return 0
+        return index.gate_at(self._spot(pixel), self._in_plots(_GATE_REACH))
+
+    def _spot(self, pixel: QPointF) -> Point:
+        spot = self._view.to_scene(pixel)
+        return spot.x(), spot.y()
+
+    def _in_plots(self, pixels: float) -> float:
+        return pixels / self._view.transform().m11()
+
+    def _point_at_nothing(self) -> None:
+        self._view.show_highlight(_POINTED, None)
+        self.tag.frame.hide()
+
+    def _clear_drawn(self) -> None:
+        """A finished line stays in sight until its edit has reached the map."""
+        if not self._line and not self._gate:
+            self._view.show_highlight(_DRAWN, None)
+
+    def _put_tool_down(self) -> None:
+        self._tools.take(SELECT)
+
+    def _tool_changed(self) -> None:
+        if self._tools.tool != self._tool or self._tool == LANDMARK:
+            self._tool, self._line, self._gate = self._tools.tool, [], None
+            self._show_hint()
+            if self._tool in _HINTS:
+                self._view.setFocus()  # so that Esc reaches it
+
+    def _show_hint(self) -> None:
+        self._refusal_timer.stop()
+        hint = _HINTS.get(self._tool, "").format(use=self._tools.landmark_use)
+        self.note.say(hint and f"{hint} Esc stops.", "info")
+
+    def _show_refusal(self, error: GroundplanError) -> None:
+        self.note.say(str(error), "warning")
+        self._refusal_timer.start()
+
+
+def _described(zone_map: ZoneMap, item: Subject) -> str:
+    kind, name = kind_in_words(zone_map, item), item_name_field(item).read(zone_map)
+    is_secret = item[0] in (PLACE, MARKER) and written_on(zone_map, item).is_secret
+    return f"{name} ({'secret ' * is_secret}{kind.lower()})" if name else kind

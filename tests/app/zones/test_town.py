@@ -1,0 +1,244 @@
+"""A Town in the window: its options, its places, its list, and editing it by hand."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from app.zones.canvas import renderings
+from app.zones.document.item_commands import ItemCommands
+from app.zones.document.text_fields import Typing, item_name_field
+from engine import generate_map
+from engine.zones.appearance import Drawing, Place
+from engine.zones.editing import annotate, places
+from tests.app.driver import LEFT
+from tests.app.zones.helpers import seen, sharp
+
+
+def choose_preset(user, name):
+    user.zones.document.seed.type_in("ford")
+    user.choose(user.zones.form.presets.box, name)
+    sharp(user)
+    return user
+
+
+@pytest.fixture
+def town(user):
+    return choose_preset(user, "Hamlet")
+
+
+def pixel_of(user, path):
+    return user.zones.canvas.view.mapFromScene(*np.reshape(path, (-1, 2)).mean(axis=0))
+
+
+def free_house(user):
+    """One that no label covers, and its pixel."""
+    houses = ((each, pixel_of(user, each.parts[-1])) for each in user.map.town.buildings if not each.name)
+    return next(pair for pair in houses if not user.zones.canvas.labels.text_at(QPointF(pair[1])))
+
+
+def click(user, pixel, keys=Qt.KeyboardModifier.NoModifier):
+    QTest.mouseClick(user.zones.canvas.view.viewport(), LEFT, keys, pixel)
+    user.settle()
+
+
+def remove_a_house(user):
+    house, _ = free_house(user)
+    ItemCommands(user.zones.document).remove(("place", house.id))
+    user.settle()
+
+
+def test_a_preset_brings_its_drawing_in_one_undo_step(town):
+    assert (town.map.drawing.style, town.zones.canvas.styles.river.isChecked()) == ("town", True)
+    assert town.map.town.river
+    town.act("back")
+    assert (town.map.drawing, town.zones.form.presets.box.currentText()) == (Drawing(), "Standard")
+    assert not town.zones.canvas.tools.town_row.isVisible()
+
+
+def test_a_house_is_pointed_at_clicked_and_made_a_place(town):
+    canvas, (house, pixel) = town.zones.canvas, free_house(town)
+    QTest.mouseMove(canvas.view.viewport(), pixel)
+    assert canvas.town.tag.text.text() == house.use.capitalize()
+    click(town, pixel)
+    editor = town.zones.zones_page.content.editor
+    assert (editor.isVisible(), editor.secret.isChecked()) == (True, True)
+    town.type(editor.name, "The Rat")
+    town.type(editor.note.text, "A cult")
+    town.choose(editor.use, "Inn")
+    town.click(editor.public)
+    assert town.map.places[house.id] == Place("The Rat", "inn", "A cult", is_secret=False)
+    assert town.drafts() == [town.map]
+    for _ in range(4):
+        town.act("back")
+    assert (house.id in town.map.places, editor.name.text(), editor.note.text.toPlainText()) == (False, "", "")
+    click(town, pixel, keys=Qt.KeyboardModifier.ControlModifier)
+    assert (len(town.zones.document.selection), editor.isVisible()) == (1, False)
+
+
+def test_one_list_has_zones_places_and_markers_and_the_search_finds_notes(town):
+    document, (house, _) = town.zones.document, free_house(town)
+    document.apply("", places.change_place, house.id, name="Cellar", note="The Worm’s cult")
+    document.apply("", annotate.add_marker, "Worm hole", (3, 3))
+    document.apply("", annotate.set_note, 2, "worms")
+    town.zones.side.setCurrentWidget(town.zones.zones_page)
+    town.settle()
+    panel = town.zones.zones_page.content
+    assert set(panel.table.keys()) >= {*town.map.names, *(("place", key) for key in town.map.places)}
+    town.type(panel.search, "worm")
+    assert panel.table.keys() == [("place", house.id), ("marker", 0), 2]
+    town.click_cell(panel.table, 1, 1)
+    assert town.zones.canvas.view.highlights["selected"].middle == (3, 3)
+    assert (panel.editor.name.text(), panel.editor.use.currentText()) == ("Worm hole", "Marker")
+    document.select_item(("place", house.id))
+    assert panel.table.selected_keys() == [("place", house.id)]
+    document.select_item(("marker", 0))
+    town.act("delete")
+    assert (town.map.writing.markers, document.selected_item) == ((), None)
+
+
+def test_a_new_name_is_drawn_without_drawing_the_town_again(town, monkeypatch):
+    monkeypatch.setattr(renderings, "build_scene", None)
+    monkeypatch.setattr(renderings, "town_layers", None)
+    item = "place", next(iter(town.map.places))
+    Typing(town.zones.document, item_name_field(item)).type("Rat")
+    sharp(town)
+    assert ("Rat",) in [text.lines for text in town.zones.canvas.view.picture.scene.texts if text.subject == item]
+
+
+def test_a_removed_house_goes_from_the_screen_before_the_whole_picture_is_drawn(town, monkeypatch):
+    def around_the_house():
+        image = seen(view).copy(pixel.x() - 5, pixel.y() - 5, 10, 10)
+        return np.array(image.constBits()).astype(int)
+
+    view, (house, pixel) = town.zones.canvas.view, free_house(town)
+    before = around_the_house()
+    click(town, pixel)
+    with monkeypatch.context() as patch:
+        patch.setattr(view.picture, "draw", lambda *_, **__: None)
+        town.act("delete")
+        patched = around_the_house()
+    assert not places.building_of(town.map, house.id)
+    view.picture.draw()
+    sharp(town)
+    assert abs(patched - around_the_house()).mean() < 1 < abs(patched - before).mean()
+
+
+def test_rebuilding_an_edited_town_asks_first_and_undoes(town):
+    canvas = town.zones.canvas
+    remove_a_house(town)
+    edited = town.map
+    town.click(canvas.styles.river)
+    town.press("Cancel")
+    assert (town.map is edited, canvas.styles.river.isChecked()) == (True, True)
+    town.click(canvas.tools.rebuild_button)
+    town.press("Rebuild")
+    assert town.map.town.seed != edited.town.seed
+    town.click(canvas.styles.river)
+    assert (town.dialogs(), town.map.town.river) == ([], None)
+    town.act("back")
+    town.act("back")
+    assert town.map is edited
+
+
+def test_a_town_that_was_edited_by_hand_gets_a_draft_though_a_zone_is_locked(town):
+    remove_a_house(town)
+    town.zones.document.select([1])
+    town.act("lock")
+    edited = town.map
+    town.generate("other")
+    assert edited in town.drafts()
+
+
+def test_a_locked_zone_takes_its_place_into_the_next_map(town):
+    house, _ = free_house(town)
+    town.zones.document.apply("", places.change_place, house.id, name="Cellar")
+    town.zones.document.select(zone.id for zone in town.map.zones if zone.type in ("Houses", "Market"))
+    town.act("lock")
+    town.generate("other")
+    assert (town.map.seed, town.map.places[house.id].name) == ("other", "Cellar")
+    assert places.building_of(town.map, house.id).parts == house.parts
+
+
+def test_a_saved_town_with_no_stored_town_gets_one_and_is_still_saved(user):
+    document = user.zones.document
+    map_id = document.library.store.save(replace(generate_map(seed="old"), drawing=Drawing("town")), "Old")
+    document.library.write("", lambda _: None, lambda _: None)
+    user.settle()
+    document.open_saved(map_id)
+    user.settle()
+    assert user.map.town
+    assert document.is_saved
+    user.act("save")
+    assert user.saved()[map_id].town == user.map.town
+
+
+def test_the_history_counts_a_town_once(town):
+    document, first = town.zones.document, town.zones.document.result
+    document.apply("", annotate.set_title, "Ford")
+    town.settle()
+    named = document.result
+    remove_a_house(town)
+    assert named.size_in_bytes < 500 * len(first.zone_map.town.buildings) < document.result.size_in_bytes
+
+
+def test_a_landmark_is_placed_ready_to_be_named_and_a_refusal_opens_no_dialog(town):
+    canvas, (_, pixel) = town.zones.canvas, free_house(town)
+    town.click(canvas.tools.buttons["street"])
+    town.drag_on_map(pixel, pixel + QPoint(2, 0))
+    assert "too short" in canvas.town.note.text.text()
+    assert (town.dialogs(), town.map.town.is_edited) == ([], False)
+    town.pick(canvas.tools.landmark_menu, "Tower")
+    click(town, pixel)
+    tower = town.map.town.buildings[-1]
+    assert (tower.use, town.zones.document.selected_item, canvas.tools.tool) == (
+        "tower",
+        ("place", tower.id),
+        "pointer",
+    )
+
+
+@pytest.mark.slow
+def test_a_street_is_drawn_and_removed_and_the_river_is_drawn(town):
+    canvas, first = town.zones.canvas, town.map.town
+    at = canvas.view.mapFromScene
+    town.click(canvas.tools.buttons["river"])
+    town.drag_on_map(at(2, 1), at(2, 17))
+    assert np.reshape(town.map.town.river.course, (-1, 2))[:, 0].max() < 5
+    sharp(town)
+    town.click(canvas.tools.buttons["street"])
+    town.drag_on_map(at(15, 3), at(15, 6))
+    street = next(each for each in town.map.town.streets if each.is_drawn and each.kind == "street")
+    sharp(town)
+    QTest.keyClick(canvas.view, Qt.Key.Key_Escape)
+    assert canvas.tools.tool == "pointer"
+    QTest.mouseClick(canvas.view.viewport(), Qt.MouseButton.RightButton, pos=pixel_of(town, street.line[:4]))
+    town.pick(menu := QApplication.activePopupWidget(), "Remove this stretch")
+    menu.close()
+    assert street not in town.map.town.streets
+    for _ in range(3):
+        town.act("back")
+    assert town.map.town is first
+
+
+@pytest.mark.slow
+def test_a_gate_is_dragged_along_its_wall(user):
+    before = choose_preset(user, "River city").map.town
+    for gate in before.gates:
+        start, end = np.reshape(gate.line, (2, 2))
+        user.drag_on_map(
+            pixel_of(user, gate.line), pixel_of(user, start + 2.5 * (end - start) / np.hypot(*end - start))
+        )
+        if user.map.town is not before:
+            break
+    assert gate.line != next(each.line for each in user.map.town.gates if each.id == gate.id)
+
+
+def test_paint_with_lists_the_zones_by_name(town):
+    town.zones.document.apply("", annotate.rename_zone, 1, "Corn Market")
+    town.settle()
+    box = town.zones.canvas.tools.zone
+    assert box.itemText(box.findData(1)) == "Corn Market (Market 1)"
