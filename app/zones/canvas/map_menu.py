@@ -45,9 +45,10 @@ class MapMenu(QMenu):
         super().__init__(view)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._view, self._document, self._labels, self._pixel = view, document, labels, pixel
+        self._zone_commands = ZoneCommands(document)  # A connection alone does not keep it alive.
 
     def add_zone_actions(self, zone_map: ZoneMap, zone_id: int, actions: Actions) -> None:
-        commands, apply = ZoneCommands(self._document), self._document.apply
+        commands, apply = self._zone_commands, self._document.apply
         if zone_id in self._document.selection:
             self.addAction("Unlock" if commands.is_selection_locked else "Lock", commands.toggle_lock)
             self.addMenu(type_menu(commands, self))

@@ -216,8 +216,7 @@ def test_a_street_is_drawn_and_removed_and_the_river_is_drawn(town):
     QTest.keyClick(canvas.view, Qt.Key.Key_Escape)
     assert canvas.tools.tool == "pointer"
     QTest.mouseClick(canvas.view.viewport(), Qt.MouseButton.RightButton, pos=pixel_of(town, street.line[:4]))
-    town.pick(menu := QApplication.activePopupWidget(), "Remove this stretch")
-    menu.close()
+    town.pick(QApplication.activePopupWidget(), "Remove this stretch")
     assert street not in town.map.town.streets
     for _ in range(3):
         town.act("back")

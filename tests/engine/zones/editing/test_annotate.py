@@ -26,7 +26,7 @@ from engine.zones.writing_rules import MAX_MARKERS
 from tests.support import AWKWARD_NAMES, drawn_map
 
 MAP = generate_map(seed="riverbend")
-INK = Drawing("town", "ink", "countryside", True, frozenset(["legend"]))
+INK = Drawing("town", "ink", "countryside", True, extras=frozenset(["legend"]))
 HANDWORK = {
     "name": lambda old: annotate.rename_zone(old, 2, "Rat Alley"),
     "another name": lambda old: annotate.reroll_name(old, 3, "again"),
