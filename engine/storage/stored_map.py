@@ -1,6 +1,5 @@
 """A map as the two parts that the library and the drafts keep of it, and back."""
 
-import msgspec
 import numpy as np
 
 from engine.zones.formats.map_json import header_json, map_from_header
@@ -16,4 +15,4 @@ def stored_plots(zone_map: ZoneMap) -> bytes:
 
 
 def stored_map(header: bytes, plots: bytes) -> ZoneMap:
-    return map_from_header(msgspec.json.decode(header), np.frombuffer(plots, "<u2").astype(np.uint16))
+    return map_from_header(header, np.frombuffer(plots, "<u2").astype(np.uint16))

@@ -31,7 +31,7 @@ from engine.text.numbers import parse_whole
 from engine.text.phrases import counted, did_you_mean, quoted
 from engine.zones.appearance import EXTRAS, Drawing, Marker, Place, Writing
 from engine.zones.formats.settings_json import settings_to_json
-from engine.zones.formats.town_json import MAX_THINGS, read_town
+from engine.zones.formats.town_json import MAX_THINGS, read_town, stored_town
 from engine.zones.grid.shape import Point, Shape
 from engine.zones.grid.zone_ids import Grid, plot_counts
 from engine.zones.problems import check_settings
@@ -53,7 +53,7 @@ FORMAT = "groundplan-map"
 VERSION = 3
 MAX_FILE_BYTES = 64 * MB
 
-_LIMITS = JsonLimits(structures=1_000_000, values=7_000_000)
+_LIMITS = JsonLimits(structures=1_000_000, values=6_000_000)
 _MOST_MARKERS = 20_000
 
 ZoneId = Annotated[int, rule(span=(1, MAX_ZONES))]
@@ -208,10 +208,11 @@ def parse_map(text: str, source: str) -> tuple[ZoneMap, str]:
         raise FileError(source, str(error)) from None
 
 
-def map_from_header(header: dict[str, Any], plots: Grid) -> ZoneMap:
+def map_from_header(header: bytes, plots: Grid) -> ZoneMap:
     """For what Groundplan itself stored, so no limit may refuse the town. `plots` has all the rows in one."""
-    file = _read_file({"format": FORMAT} | header)
-    town = None if file.town is UNSET else msgspec.convert(file.town, Town)
+    values = msgspec.json.decode(header, type=dict[str, msgspec.Raw])
+    town = stored_town(values.pop("town")) if "town" in values else None
+    file = _read_file({"format": FORMAT} | {key: msgspec.json.decode(value) for key, value in values.items()})
     return _build_map(file, plots.reshape(file.settings.shape.height, file.settings.shape.width), town)
 
 

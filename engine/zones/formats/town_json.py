@@ -50,6 +50,15 @@ MAX_COORDINATE = 3000
 MIN_WIDTH, MAX_WIDTH = 0.01, 20
 
 
+def stored_town(text: msgspec.Raw) -> Town:
+    """One that Groundplan itself stored, with no checks. It is decoded a thing at a time, so that other threads run."""
+    values, lists = msgspec.json.decode(text, type=dict[str, msgspec.Raw]), dict[str, Any]()
+    for key in values.keys() & _READERS:
+        entries = msgspec.json.decode(values.pop(key), type=list[msgspec.Raw])
+        lists[key] = tuple(msgspec.json.decode(entry, type=_READERS[key][0]) for entry in entries)
+    return replace(msgspec.json.decode(msgspec.json.encode(values), type=Town), **lists)
+
+
 def read_town(document: object, shape: Shape) -> Town:
     keys = tuple(field.name for field in fields(Town))
     given = known_fields(document, "The town", ("seed", "scale", "frame", "is_island", "land"), keys)
