@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from app.cli.map_drawing import preset_drawing
@@ -49,6 +51,13 @@ def test_only_the_built_in_presets_of_version_2_stay_in_plots(objects, folders):
     assert drawing_of(objects("map --preset mine")) == ["districts", "sea", False, True, False]
 
 
+def test_the_town_is_stored_and_never_built_again(objects, monkeypatch):
+    town = objects("map --preset Hamlet --seed 1 --save -o a.groundplan")[0]["town"]
+    monkeypatch.delattr("engine.zones.editing.town.build_town")
+    for line in ("map --from a.groundplan --river", "saved show 1 --feet", "saved show 1 --style plots --theme ink"):
+        assert objects(line)[0]["town"] == town
+
+
 @pytest.mark.parametrize("flag", ["--no-wall", "--no-river", "--surround countryside"])
 def test_a_flag_that_rebuilds_the_town_keeps_its_places_and_tells_what_is_lost(run, flag):
     write_map(written(street_names={HIGH_STREET: "Rue Morgue"}), "a.groundplan")
@@ -75,3 +84,10 @@ def test_a_drawing_flag_that_changes_nothing_gets_one_note(run, flags, note):
     status, _, err = run(f"map --size 8 --seed 1 {flags}")
     assert (status, len(err.splitlines())) == (0, bool(note))
     assert note in err
+
+
+def test_geojson_is_offered_and_heeds_the_river_in_any_style(run, tmp_path):
+    for flag in ("--river", "--no-river"):
+        assert run(f"map --preset Hamlet --seed 1 --style plots {flag} -o m.geojson")[::2] == (0, "")
+        kinds = {each["properties"]["kind"] for each in json.loads((tmp_path / "m.geojson").read_text())["features"]}
+        assert ("building" in kinds, "river" in kinds) == (True, flag == "--river")

@@ -1,11 +1,16 @@
 """The data folder that a window of version 2.0.0 left behind. Never change it to make these pass."""
 
+import hashlib
 import shutil
+import zlib
 
 import pytest
 
 from engine import read_map
+from engine.files.parcels import write_parcel
 from engine.storage.library import MapLibrary
+from engine.storage.rows import stored_row
+from engine.storage.tables import MAPS
 from engine.zones.appearance import Marker
 from tests.app.tokens.helpers import Maker
 from tests.engine.storage.restoring import restored
@@ -32,8 +37,32 @@ def test_a_draft_keeps_all_that_was_written_on_it(user):
     draft = next(each for each in user.drafts() if each.title == "A draft")
     writing = draft.writing
     assert (writing.names, writing.notes) == ({1: "Old Wood"}, {1: "Wolves\nat night"})
-    assert (writing.label_spots, writing.markers) == ({2: (5.5, 4.25)}, (Marker("The inn", (10.5, 8.5)),))
+    assert (writing.label_spots, writing.markers) == (
+        {2: (5.5, 4.25)},
+        (Marker("The inn", (10.5, 8.5), wants_house=True),),
+    )
     assert draft.drawing == read_map(CORPUS / "files" / "town.groundplan").drawing
+
+
+def test_a_town_that_was_left_just_as_it_was_saved_is_still_saved_and_gets_no_draft(launch, folders):
+    shutil.copytree(CORPUS / "home", folders.data)
+    row = MapLibrary(folders.data).read(lambda database: stored_row(database, MAPS, 1), None)
+    header, grid = zlib.decompress(row["header"]), zlib.decompress(row["grid"])
+    facts = {"name": "town", "saved_as": [1, 1, hashlib.sha256(header).hexdigest()[:32]], "is_expendable": False}
+    write_parcel(folders.data / "windows" / "1" / "map.draft", 1, facts, {"header.json": header, "grid": grid})
+    user = launch()
+    document = user.zones.document
+    user.wait(lambda: document.is_saved)
+    assert (user.map.drawing.style, document.saved_id) == ("town", 1)
+    assert sorted(each.title for each in user.drafts()) == ["A draft", "Left on screen"]
+
+
+def test_an_old_draft_that_is_opened_is_neither_doubled_nor_lost(user):
+    document = user.zones.document
+    document.open_draft(next(each.id for each in document.autosave.drafts.entries() if each.title == "A draft"))
+    user.wait(lambda: user.map.title == "A draft")
+    assert (document.saved_id, document.is_saved) == (1, False)
+    assert sorted(each.title for each in user.drafts()) == ["A draft", "Left on screen"]
 
 
 def test_the_deal_comes_back_with_its_tick_its_range_and_its_saved_set_up(user):

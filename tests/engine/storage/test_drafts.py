@@ -11,6 +11,7 @@ from engine.storage.stored_map import stored_header, stored_plots
 from engine.zones.editing.brushes import paint_plots
 from engine.zones.editing.locks import with_locks
 from engine.zones.settings import GRIDS
+from tests.engine.storage.towns import TOWN_MAP
 from tests.support import ROOT
 
 
@@ -74,3 +75,10 @@ def test_a_map_that_version_2_left_just_as_it_was_saved_is_still_so(tmp_path, ma
     facts = {"name": "", "saved_as": [3, 1, hashlib.sha256(header).hexdigest()[:32]], "is_expendable": False}
     write_parcel(path, 1, facts, {"header.json": header, "grid": stored_plots(maps[0])})
     assert drafts.read_draft(path).saved_as == SavedAs(3, 1, map_digest(maps[0]))
+
+
+def test_a_draft_of_a_town_comes_back_whole_and_under_the_same_digest(folder):
+    folder.add(digest := map_digest(TOWN_MAP), Draft(TOWN_MAP))
+    draft = folder.load(digest)
+    assert (draft.zone_map, map_digest(draft.zone_map), draft.filed_as) == (TOWN_MAP, digest, digest)
+    assert [entry.title for entry in folder.entries()] == [TOWN_MAP.title]

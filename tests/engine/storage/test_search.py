@@ -6,6 +6,7 @@ from engine.storage.restore import restore_backup
 from engine.text.names import search_key
 from engine.zones.editing.annotate import set_note
 from tests.engine.storage.helpers import HOME, back_up, execute
+from tests.engine.storage.towns import TOWN_MAP
 
 
 def test_maps_of_version_1_are_found_by_the_names_that_they_get(library):
@@ -37,3 +38,13 @@ def test_a_damaged_map_is_found_again_once_it_is_restored(library, maps):
     assert library.search_texts() == {1: ""}
     restore_backup(library.file, backup)
     assert "a basilisk" in library.search_texts()[1]
+
+
+def test_a_town_is_found_by_its_places_markers_and_streets_but_not_by_names_that_were_replaced(library):
+    library.save(TOWN_MAP)
+    text = library.search_texts()[1]
+    for words in ("The Drowned Piñata", "cellar", "The Green Ox", "Old well", "A ghoul", "High Street", "Styx"):
+        assert search_key(words) in text
+    for words in ("Tithe Barn", "River Lune", "terraces"):
+        assert search_key(words) not in text
+    assert library.load(1)[0] == TOWN_MAP
