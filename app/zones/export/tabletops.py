@@ -109,8 +109,11 @@ def table_grid(export: MapExport, tabletop: Tabletop) -> TableGrid:
 def _margin(shape: Shape) -> int:
     """A Town's trees, piers, wall and names reach past its plots. A grid of hexes repeats only after two rows."""
     side = max(shape.width, shape.height)
-    plots = ceil(max(min(side / 16, 3), side / 20) + 0.5)  # a little more than on screen
-    return plots if isinstance(shape, SquareShape) else plots + plots % 2
+    room = max(min(side / 16, 3), side / 20) + 0.5  # a little more than on screen
+    if isinstance(shape, SquareShape):
+        return ceil(room)
+    rows = ceil(room + 1)  # They lie closer together than squares.
+    return rows + rows % 2
 
 
 def _widened(shape: Shape, margin: int) -> Shape:

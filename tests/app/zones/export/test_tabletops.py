@@ -135,7 +135,7 @@ def test_foundry_gets_20_pixels_at_every_size_or_a_refusal_with_a_size_that_work
         try:
             table = table_grid(each, TABLETOPS["foundry"])
         except GroundplanError as error:
-            refusals[each.zone_map.shape.width] = str(error)
+            refusals[each.full_map.shape.width] = str(error)
         else:
             assert table.square_pixels >= 20
             assert max(png_size(table.shape, table.plot_pixels)) <= MAX_PNG_SIDE
