@@ -27,7 +27,7 @@ PURPOSES = (
     Purpose("picture", "Picture", "picture", "A PNG, for a chat, a wiki or a screen.", PNG),
     Purpose("drawing", "Drawing (SVG)", "brush", "An SVG with layers, for Inkscape and the like.", SVG),
     Purpose(
-        "handout", "Players’ handout", "print", "A PDF with a key of the public places, and no secrets.", PDF, HANDOUT
+        "handout", "Players’ handout", "print", "A PDF of the map, with a numbered key of its places.", PDF, HANDOUT
     ),
     Purpose(
         "key", "Game master’s key", "print", "The map with every place, and a key with your notes.", PDF, GAME_MASTER
