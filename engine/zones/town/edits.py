@@ -131,7 +131,9 @@ def _streets_on_this_side(shapes: TownShapes, point: Points) -> Any:
 def _room_for_landmark(shapes: TownShapes, middle: Points, places: Places) -> Any:
     """The dry ground around, less the streets, the walls, the places and the paths to their doors."""
     around, is_named = shapely.Point(middle).buffer(4), is_place(shapes.town, places)
-    paths = shapely.shortest_line(spots(shapes.doors[is_named]), _network(shapes)) if shapes.town.streets else []
+    paths = as_shapes(
+        shapely.shortest_line(spots(shapes.doors[is_named]), _network(shapes)) if shapes.town.streets else []
+    )
     fixed = as_shapes(
         shapes.street_surfaces(0.03, shapely.intersects(around, shapes.street_lines)),
         shapely.buffer(as_shapes(shapes.masonry, shapes.buildings[is_named]), 0.04),

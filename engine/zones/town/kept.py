@@ -46,7 +46,7 @@ def houses_under(zone_map: ZoneMap, marked: Sequence[Point]) -> Town | None:
     """A house under each of these spots that is on built land. Spots that are close together share a wide one."""
     built = frozenset(zone for zone, look in zone_map.zone_looks().items() if look in BUILT)
     points = np.reshape(marked, (-1, 2))
-    points, houses = points[_is_on(zone_map, built, points)], []
+    points, houses = points[_is_on(zone_map, built, points)], list[Points]()
     while len(points):
         is_close = lengths(points - points[0]) < 0.9
         low, high = points[is_close].min(axis=0) - 0.2, points[is_close].max(axis=0) + 0.2
