@@ -68,7 +68,8 @@ def directions(vectors: Points) -> Points:
 
 def turned(vectors: Points) -> Points:
     """By a quarter, clockwise."""
-    return np.stack([-vectors[..., 1], vectors[..., 0]], axis=-1)
+    found: Points = vectors[..., ::-1] * (-1.0, 1.0)
+    return found
 
 
 def heading(turns: Numbers) -> Points:
@@ -185,6 +186,13 @@ def smoothed(points: Points, times: int) -> Points:
         cuts = np.stack([0.75 * starts + 0.25 * ends, 0.25 * starts + 0.75 * ends], axis=1).reshape(-1, 2)
         points = np.concatenate([points[:1], cuts[1:-1], points[-1:]])
     return points
+
+
+def evenly(points: Points, step: float) -> Points:
+    """Points along an open line, `step` apart."""
+    walked = np.concatenate([[0], np.cumsum(lengths(np.diff(points, axis=0)))])
+    stops = np.arange(0, walked[-1], step)
+    return np.column_stack([np.interp(stops, walked, points[:, 0]), np.interp(stops, walked, points[:, 1])])
 
 
 def rounds(centres: Points, radii: float | Numbers, sides: int = 20) -> Shapes:

@@ -1,10 +1,8 @@
 """Cuts the land between the roads into blocks, each with the look of its ground."""
 
-from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
-from math import cos, hypot, sin, sqrt
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -13,20 +11,19 @@ import shapely
 from engine.progress import Progress
 from engine.zones.drawing.geometry import Points, Shapes, areas_of, as_shapes, coordinates, directions, inside, near
 from engine.zones.grid.shape import Point
-from engine.zones.grid.zone_ids import Mask
 from engine.zones.looks import BUILT, FIELDS
-from engine.zones.town.rasters import SAMPLES
-from engine.zones.town.spatial_random import Dice
+from engine.zones.town.rings import Outline, Ring, polygon_of, ring_of
+from engine.zones.town.shapes import ring_polygons
 from engine.zones.town.terrain import COUNTRYSIDE, GROUNDS, Terrain
-
-# Anticlockwise as shapely counts, and with no repeated last point.
-Ring = list[Point]
 
 # The cuts of a cell this large become the wider streets.
 _MAJOR_CUT = 42
-_LARGEST_SAMPLED = 50
 # A small cell stays whole if even its best cut is this bad.
-_TOO_THIN = 7.7
+_TOO_THIN, _SMALL_CELL = 7.7, 9
+# A cell is built on if this share of it is, and is cut again if less than `_PURE` of it is of one sort.
+_MOSTLY_BUILT, _PURE = 0.42, 0.75
+# The block that shows a zone of a few plots is no larger than this.
+_LARGEST_MUST = 5
 
 
 @dataclass
@@ -37,13 +34,27 @@ class Cell:
     look: str
     form: str = ""
 
-    @property
+    @cached_property
+    def outline(self) -> Outline:
+        return Outline(self.ring)
+
+    @cached_property
     def middle(self) -> Points:
-        return np.array(_middle(self.ring))
+        return np.array(self.outline.middle)
 
     @property
     def area(self) -> float:
-        return _area(self.ring)
+        return self.outline.area
+
+    @property
+    def breadth(self) -> float:
+        """The side of a square cell, and less for a thin or pointed one."""
+        return 4 * self.area / self.outline.length
+
+
+def cell_shapes(cells: Sequence[Cell], *forms: str) -> Shapes:
+    """With no forms, of them all."""
+    return ring_polygons([cell.ring for cell in cells if cell.form in forms or not forms])
 
 
 def wards(ground: Any, streets: Shapes) -> list[Ring]:
@@ -64,11 +75,6 @@ def wards(ground: Any, streets: Shapes) -> list[Ring]:
     return [ring_of(each) for piece in pieces for each in _without_holes(piece)]
 
 
-def ring_of(polygon: Any) -> Ring:
-    outline = shapely.orient_polygons(polygon.simplify(0.001)).exterior
-    return [(x, y) for x, y in outline.coords[:-1]]
-
-
 def _without_holes(piece: Any) -> Iterator[Any]:
     if not piece.interiors:
         yield piece
@@ -80,6 +86,21 @@ def _without_holes(piece: Any) -> Iterator[Any]:
             yield from _without_holes(each)
 
 
+@dataclass(frozen=True)
+class Fineness:
+    """How closely the blocks follow the plots."""
+
+    # A larger cell is cut without a look at its ground.
+    largest_judged: float
+    # A cell of mixed ground is cut again down to this area.
+    smallest_mixed: float
+    # Whether two built looks count as mixed ground. Otherwise only town and country do.
+    parts_looks: bool = False
+
+
+WHOLE_BLOCKS, NEW_TOWN, PAINTED = Fineness(60, 16), Fineness(28, 6.5), Fineness(25, 2, parts_looks=True)
+
+
 class BlockCutter:
     """`largest(look, point)` is how large a block may be there. Each of `musts` is a point whose look must show."""
 
@@ -87,181 +108,79 @@ class BlockCutter:
         self,
         terrain: Terrain,
         largest: Callable[[str, Point], float],
-        musts: Sequence[tuple[Point, str]] = (),
-        smallest: float = 3.4,
+        musts: Sequence[tuple[Point, str]],
+        fineness: Fineness,
     ) -> None:
-        self._terrain, self._largest, self._musts, self._smallest = terrain, largest, musts, smallest
-        self._grounds = terrain.grounds
-        self._is_fields = self._grounds == GROUNDS.index(FIELDS)
-        self.major_cuts: list[Ring] = []
+        self._terrain, self._largest, self._musts, self._fineness = terrain, largest, musts, fineness
+        self._is_fields = terrain.grounds == GROUNDS.index(FIELDS)
+        self.major_cuts: list[list[Point]] = []
 
     def cut_up(self, rings: list[Ring], farmland: Any, progress: Progress) -> list[Cell]:
         """Wild land is left in large pieces, but for the `farmland`."""
         shapely.prepare(farmland)
-        waiting, cells = list(rings), []
-        whole, done = sum(map(_area, rings)), 0.0
+        waiting, cells = list(map(Outline, rings)), []
+        whole, done = sum(each.area for each in waiting), 0.0
         while waiting:
-            ring = waiting.pop()
-            area, middle = _area(ring), _middle(ring)
-            look, is_done = COUNTRYSIDE, False
-            if area <= (_LARGEST_SAMPLED if self._smallest > 4 else _LARGEST_SAMPLED / 2):
-                look, is_done = self._judge(ring, area, middle)
-            is_town = self._has_any(self._terrain.built, ring)
-            if not is_done and not is_town and not self._has_any(self._is_fields, ring):
-                is_done = not farmland.intersects(shapely.Polygon(ring))
-            halves = (
-                None if is_done else self._halves(ring, area, middle, tries=(4 if area < 25 else 8) if is_town else 2)
-            )
-            if halves:
+            outline = waiting.pop()
+            window = self._terrain.raster.window(outline.ring)
+            is_town = bool(self._terrain.built[window].any())
+            look, is_done = self._judge(outline, is_town)
+            if not is_done and not is_town and not self._is_fields[window].any():
+                is_done = not farmland.intersects(polygon_of(outline.ring))
+            if not is_done and (halves := self._halves(outline, is_town)):
                 waiting += halves
             else:
-                cells.append(Cell(ring, look))
-                progress((done := done + area) / whole)
+                cells.append(Cell(outline.ring, look))
+                progress((done := done + outline.area) / whole)
         return cells
 
-    def _sample(self, x: float, y: float) -> tuple[int, int]:
-        frame, (height, width) = self._terrain.frame, self._grounds.shape
-        row, column = int((y - frame.top) * SAMPLES), int((x - frame.left) * SAMPLES)
-        return min(max(row, 0), height - 1), min(max(column, 0), width - 1)
-
-    def _has_any(self, mask: Mask, ring: Ring) -> bool:
-        xs, ys = zip(*ring, strict=True)
-        (top, left), (bottom, right) = self._sample(min(xs), min(ys)), self._sample(max(xs), max(ys))
-        return bool(mask[top : bottom + 1, left : right + 1].any())
-
-    def _judge(self, ring: Ring, area: float, middle: Point) -> tuple[str, bool]:
-        """The look that prevails in a cell, and whether the cell is small and pure enough to be a block."""
-        x, y = middle
-        corners = ring[:: max(1, len(ring) // 6)]
-        points = [middle, *((x + (a - x) * share, y + (b - y) * share) for a, b in corners for share in (0.35, 0.7))]
-        votes = Counter(map(GROUNDS.__getitem__, self._terrain.raster.at(self._grounds, np.array(points)).tolist()))
-        built = Counter({look: count for look, count in votes.items() if look in BUILT})
-        share = built.total() / len(points)
-        look = (built if share >= 0.42 else votes - built).most_common(1)[0][0]
-        purity = votes[look] / len(points) if self._smallest < 3 else max(share, 1 - share)
-        if must := next((each for point, each in self._musts if each not in built and _holds(ring, point)), None):
-            return must, area <= 5
-        is_mixed = purity < (0.75 if share else 0) and area > self._smallest * (1 if self._smallest < 3 else 1.8)
-        # Blocks differ in size from each other, and from one quarter to the next.
-        spread = (
-            0.65
-            + 0.5 * ((x * 12.9898 + y * 78.233) % 1)
-            + 0.4 * (int(self._terrain.zones[self._sample(x, y)]) * 0.29 % 1)
+    def _looks_in(self, outline: Outline, is_town: bool) -> list[str]:
+        """At its middle and on the way to some corners. In the country, fewer points do."""
+        (x, y), ring, grounds, place_of = (
+            outline.middle,
+            outline.ring,
+            self._terrain.grounds,
+            self._terrain.raster.place_of,
         )
-        return look, not is_mixed and area <= self._largest(look, middle) * spread
+        shares = (0.35, 0.7) if is_town or self._fineness.parts_looks else (0.55,)
+        points = [
+            (x + (a - x) * share, y + (b - y) * share) for a, b in ring[:: len(ring) // 6 or 1] for share in shares
+        ]
+        return [GROUNDS[grounds.item(place_of(point))] for point in (outline.middle, *points)]
 
-    def _halves(self, ring: Ring, area: float, middle: Point, tries: int) -> list[Ring] | None:
-        dice = self._terrain.random.dice("cut", (middle[0] + area, middle[1]))
+    def _judge(self, outline: Outline, is_town: bool) -> tuple[str, bool]:
+        """The look that prevails in a cell, and whether the cell is small and pure enough to be a block."""
+        if outline.area > self._fineness.largest_judged:
+            return COUNTRYSIDE, False
+        looks = self._looks_in(outline, is_town)
+        built = [look for look in looks if look in BUILT]
+        for point, must in self._musts:
+            if must not in built and outline.holds(point):
+                return must, outline.area <= _LARGEST_MUST
+        share = len(built) / len(looks)
+        voters = built if share >= _MOSTLY_BUILT else [look for look in looks if look not in BUILT]
+        look = max(dict.fromkeys(voters), key=voters.count)
+        purity = looks.count(look) / len(looks) if self._fineness.parts_looks else max(share, 1 - share)
+        if built and purity < _PURE and outline.area > self._fineness.smallest_mixed:
+            return look, False
+        # Blocks differ in size from each other, and from one quarter to the next.
+        x, y = outline.middle
+        spread = 0.62 + 0.45 * ((x * 12.9898 + y * 78.233) % 1) + 0.6 * (self._zone_of(outline) * 0.29 % 1)
+        return look, outline.area <= self._largest(look, outline.middle) * spread
+
+    def _zone_of(self, outline: Outline) -> int:
+        return int(self._terrain.zones.item(self._terrain.raster.place_of(outline.middle)))
+
+    def _halves(self, outline: Outline, is_town: bool) -> list[Outline]:
+        x, y = outline.middle
+        dice = self._terrain.random.dice("cut", (x + outline.area, y))
         # Some quarters are laid out with a rule, and others have grown crooked.
-        crookedness = (int(self._terrain.zones[self._sample(*middle)]) * 0.618 % 1) ** 1.5
-        cuts = list(_cuts(ring, area, crookedness, dice, tries))
-        if not cuts:
-            return None
-        badness, start, first, end, last = min(cuts)
-        if badness > _TOO_THIN and area < 9:
-            return None
-        turned_ring = ring[first + 1 :] + ring[: first + 1]
-        split = (last - first - 1) % len(ring) + 1
-        cut = _bent(start, end, ring, crookedness, dice)
-        if area > _MAJOR_CUT:
-            self.major_cuts.append(cut)
-        halves = [*turned_ring[:split], *cut[::-1]], [*turned_ring[split:], *cut]
-        return [[a for a, b in pairwise([*half, half[0]]) if hypot(a[0] - b[0], a[1] - b[1]) > 1e-6] for half in halves]
-
-
-def _cuts(
-    ring: Ring, area: float, crookedness: float, dice: Dice, tries: int
-) -> Iterator[tuple[float, Point, int, Point, int]]:
-    """Straight cuts across a ring, each as its badness, and for both ends the point and the side that it is on."""
-    sides = [(ax, ay, bx - ax, by - ay) for (ax, ay), (bx, by) in pairwise([*ring, ring[0]])]
-    sizes = [hypot(dx, dy) for _, _, dx, dy in sides]
-    longest, outline = max(range(len(sides)), key=sizes.__getitem__), sum(sizes)
-    starts = [(longest, dice.between(0.4, 0.6), 0.0)]
-    for _ in range(tries):
-        left = dice.roll() * outline
-        side = next((index for index, size in enumerate(sizes) if (left := left - size) <= 0), longest)
-        starts.append((side, dice.between(0.3, 0.7), 0.0))
-    # A corner that points inwards is the natural place for a cut.
-    for index, (before, after) in enumerate(pairwise([sides[-1], *sides])):
-        turn = (before[2] * after[3] - before[3] * after[2]) / max(sizes[index - 1] * sizes[index], 1e-9)
-        if turn < -0.6 and len(starts) < 14:
-            starts.append((index, 0.0, -0.45))
-    for first, share, bonus in starts:
-        ax, ay, dx, dy = sides[first]
-        bonus += 1.5 * (dx * dy == 0)  # The page's own edge is no guide.
-        x, y, slant = ax + share * dx, ay + share * dy, dice.between(-0.22, 0.22) * crookedness
-        dx, dy = dx / sizes[first], dy / sizes[first]
-        way = -dy * cos(slant) - dx * sin(slant), dx * cos(slant) - dy * sin(slant)
-        if not (hit := _first_hit(sides, x, y, way, first)):
-            continue
-        length, last, along = hit
-        end = x + length * way[0], y + length * way[1]
-        part = [(x, y), *(ring[(first + 1 + step) % len(ring)] for step in range((last - first) % len(ring))), end]
-        share_cut = _area(part) / area
-        balance = abs(share_cut - 0.5)
-        askew = abs(way[0] * sides[last][2] + way[1] * sides[last][3]) / sizes[last]
-        is_cramped = sizes[last] > 1 and min(along, 1 - along) * sizes[last] < 0.5
-        if balance < 0.47 and length > 0.05:
-            # A square's outline is 4 times the root of its area, and a thin or pointed shape's is longer.
-            around = sum(hypot(a[0] - b[0], a[1] - b[1]) for a, b in pairwise(part))
-            outlines = (
-                (around + length) / sqrt(share_cut * area),
-                (outline - around + length) / sqrt((1 - share_cut) * area),
-            )
-            badness = (
-                1.3 * max(outlines) + length / sqrt(area) + 4 * balance**2 + 2.2 * askew**2 + 0.3 * is_cramped + bonus
-            )
-            yield badness, (x, y), first, end, last
-
-
-def _first_hit(
-    sides: Sequence[tuple[float, float, float, float]], x: float, y: float, way: Point, own: int
-) -> tuple[float, int, float] | None:
-    """How far a ray goes, which side it meets, and how far along that side."""
-    best = None
-    for index, (ax, ay, dx, dy) in enumerate(sides):
-        if index != own and abs(across := way[0] * dy - way[1] * dx) > 1e-12:
-            length, along = ((ax - x) * dy - (ay - y) * dx) / across, ((ax - x) * way[1] - (ay - y) * way[0]) / across
-            if length > 1e-6 and 0 <= along <= 1 and (not best or length < best[0]):
-                best = length, index, along
-    return best
-
-
-def _bent(start: Point, end: Point, ring: Ring, crookedness: float, dice: Dice) -> Ring:
-    dx, dy = end[0] - start[0], end[1] - start[1]
-    if (length := hypot(dx, dy)) < 2.6:
-        return [start, end]
-    count = min(4, int(length / 2.4))
-    bow = dice.between(-1, 1) * (0.025 + 0.07 * crookedness)
-    points = []
-    for step in range(1, count + 1):
-        share = step / (count + 1)
-        aside = bow * 4 * share * (1 - share) + dice.between(-0.02, 0.02) * crookedness
-        points.append((start[0] + share * dx - aside * dy, start[1] + share * dy + aside * dx))
-    line = shapely.LineString([(start[0] + dx / 99, start[1] + dy / 99), *points, (end[0] - dx / 99, end[1] - dy / 99)])
-    return (
-        [start, *points, end]
-        if (len(ring) < 5 and count == 1 and abs(bow) < 0.06) or shapely.Polygon(ring).contains(line)
-        else [start, end]
-    )
-
-
-def _area(ring: Ring) -> float:
-    return sum(ax * by - ay * bx for (ax, ay), (bx, by) in pairwise([*ring, ring[0]])) / 2
-
-
-def _middle(ring: Ring) -> Point:
-    x = y = total = 0.0
-    for (ax, ay), (bx, by) in pairwise([*ring, ring[0]]):
-        weight = ax * by - ay * bx
-        x, y, total = x + (ax + bx) * weight, y + (ay + by) * weight, total + 3 * weight
-    return (x / total, y / total) if abs(total) > 1e-9 else ring[0]
-
-
-def _holds(ring: Ring, point: Point) -> bool:
-    x, y = point
-    crossings = (
-        (ay > y) != (by > y) and x < ax + (y - ay) * (bx - ax) / (by - ay)
-        for (ax, ay), (bx, by) in pairwise([*ring, ring[0]])
-    )
-    return sum(crossings) % 2 == 1
+        crookedness = (self._zone_of(outline) * 0.618 % 1) ** 1.5
+        is_major = outline.area > _MAJOR_CUT
+        cut = outline.best_cut(crookedness, dice, tries=(7 if is_major else 4) if is_town else 2)
+        if not cut or (cut.badness > _TOO_THIN and outline.area < _SMALL_CELL):
+            return []
+        line = outline.bent(cut, crookedness, dice) if is_town or is_major else [cut.start, cut.end]
+        if is_major and is_town:
+            self.major_cuts.append(line)
+        return outline.halves(cut, line)

@@ -1,9 +1,7 @@
-"""Stands buildings in blocks: in terraces, in gardens, or as one landmark. Each door is on a street."""
+"""The ground in each block that can be built on, its sides that lie on streets, and how a landmark fits in it."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import pairwise
-from math import hypot
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,12 +13,11 @@ from engine.zones.drawing.geometry import (
     as_shapes,
     coordinates,
     directions,
-    first_come,
     flags,
     heading,
     lengths,
+    middles,
     nearest_on,
-    polygons,
     spots,
     turned,
 )
@@ -28,7 +25,7 @@ from engine.zones.grid.shape import Point
 from engine.zones.town.shapes import TownShapes, outline_of, path_of, path_polygons
 from engine.zones.town.spatial_random import Dice
 from engine.zones.town.terrain import Terrain
-from engine.zones.town_model import PIER, Block, Building, Path
+from engine.zones.town_model import PIER, QUAY, ROAD, STREET, Block, Path
 
 PLAZA = "plaza"
 
@@ -36,9 +33,8 @@ PLAZA = "plaza"
 _KERB, _INSET = 0.035, 0.135
 # A door is on a street if it is this close to its edge.
 _DOORSTEP = 0.11
-# Neighbours stand this far short of their shared wall, so that rounding cannot make them overlap.
-_GAP = 0.002
-_SMALLEST_HOUSE, _NARROWEST_HOUSE = 0.075, 0.2
+SMALLEST_HOUSE, NARROWEST_HOUSE = 0.075, 0.2
+_IMPORTANCE = {PLAZA: 9, QUAY: 5, ROAD: 3, STREET: 1.6}
 
 
 class Front(NamedTuple):
@@ -57,6 +53,12 @@ class Front(NamedTuple):
     def box(self, start: float, end: float, near: float, far: float) -> list[Point]:
         return [self.at(start, near), self.at(end, near), self.at(end, far), self.at(start, far)]
 
+    def along(self, point: Point) -> float:
+        return (point[0] - self.start[0]) * self.way[0] + (point[1] - self.start[1]) * self.way[1]
+
+    def depth(self, point: Point) -> float:
+        return (point[1] - self.start[1]) * self.way[0] - (point[0] - self.start[0]) * self.way[1]
+
 
 @dataclass
 class Parcel:
@@ -64,24 +66,15 @@ class Parcel:
 
     block: Block
     ground: Any
-    middle: Points
     dice: Dice
     # From 0 to 1, and the same all over a zone, so that each quarter has a character.
     character: float
     crowding: float
+    # The grandest first.
     fronts: list[Front] = field(default_factory=list)
 
     def tint(self) -> int:
-        return int(99 * (0.55 * self.character + 0.45 * self.dice.roll()))
-
-
-class Row(NamedTuple):
-    """The houses along one front."""
-
-    width: float
-    depth: float
-    use: str
-    roof: str
+        return int(99 * (0.6 * self.character + 0.4 * self.dice.roll()))
 
 
 class Sites:
@@ -91,10 +84,8 @@ class Sites:
         self.shapes, self.terrain = shapes, terrain
         town = shapes.town
         shapely.prepare(area)
-        is_near = shapely.dwithin(area, shapes.street_lines, 0.6) & flags(
-            street.kind != PIER for street in town.streets
-        )
-        chosen = np.flatnonzero(is_near)
+        is_street = flags(street.kind != PIER for street in town.streets)
+        chosen = np.flatnonzero(is_street & shapely.dwithin(area, shapes.street_lines, 0.6))
         self._kinds = [town.streets[index].kind for index in chosen]
         self._lines, self._halves = shapes.street_lines[chosen], shapes.street_widths[chosen] / 2
         self._tree, self._plazas = shapely.STRtree(self._lines), shapely.union_all(plazas)
@@ -116,38 +107,39 @@ class Sites:
         return None if found is None else nearest_on(self._lines[found], point)
 
     def parcels(self, blocks: Sequence[Block]) -> list[Parcel]:
-        outlines = shapely.make_valid(path_polygons([block.outline for block in blocks]))
-        grounds = np.asarray(shapely.buffer(outlines, -_INSET, join_style="mitre", mitre_limit=2), object)
-        own, streets = self._tree.query(grounds, "dwithin", _KERB + self._halves.max(initial=0))
-        is_in = shapely.distance(grounds[own], self._lines[streets]) < self._halves[streets] + _KERB - 0.003
-        own, streets = own[is_in], streets[is_in]
-        nearby = shapely.intersection(
-            self._lines[streets], shapely.buffer(shapely.envelope(grounds[own]), 0.6, quad_segs=1)
-        )
-        _cut_out(
-            grounds, own, shapely.buffer(nearby, self._halves[streets] + _KERB, cap_style="square", join_style="mitre")
-        )
-        if len(standing := self._standing(grounds)):
-            own, others = shapely.STRtree(standing).query(grounds, "intersects")
-            _cut_out(grounds, own, standing[others])
-        pieces, owners = shapely.get_parts(shapely.orient_polygons(shapely.simplify(grounds, 0.025)), return_index=True)
-        is_roomy = shapely.area(pieces) > _SMALLEST_HOUSE
+        """A block may have several, or none."""
+        grounds = shapely.orient_polygons(shapely.simplify(self._grounds(blocks), 0.025))
+        pieces, owners = shapely.get_parts(grounds, return_index=True)
+        is_roomy = shapely.area(pieces) > SMALLEST_HOUSE
         pieces, owners = pieces[is_roomy], owners[is_roomy]
-        terrain, centres = self.terrain, coordinates(shapely.centroid(pieces))
-        characters = (terrain.zone_at(centres) * 0.382 + terrain.random.dice("quarters").roll()) % 1
+        terrain, centres = self.terrain, middles(pieces)
+        characters = ((terrain.zone_at(centres) * 0.382 + terrain.random.dice("quarters").roll()) % 1).tolist()
+        crowdings = terrain.raster.at(terrain.crowding, centres).tolist()
         parcels = [
-            Parcel(blocks[owner], piece, centre, terrain.random.dice("lots", centre), character, crowding)
+            Parcel(blocks[owner], piece, terrain.random.dice("lots", centre), character, crowding)
             for owner, piece, centre, character, crowding in zip(
-                owners,
-                pieces,
-                centres,
-                characters.tolist(),
-                terrain.raster.at(terrain.crowding, centres).tolist(),
-                strict=True,
+                owners, pieces, centres, characters, crowdings, strict=True
             )
         ]
         self._find_fronts(parcels, pieces)
         return parcels
+
+    def _grounds(self, blocks: Sequence[Block]) -> Shapes:
+        """Each block, less the streets around it and whatever stands in it."""
+        outlines = shapely.make_valid(path_polygons([block.outline for block in blocks]))
+        grounds = np.asarray(shapely.buffer(outlines, -_INSET, join_style="mitre", mitre_limit=2), object)
+        # The inset is enough for a lane. Wider streets take more.
+        own, streets = self._tree.query(grounds, "dwithin", _KERB + self._halves.max(initial=0))
+        is_in = shapely.distance(grounds[own], self._lines[streets]) < self._halves[streets] + _KERB - 0.003
+        own, streets = own[is_in], streets[is_in]
+        surroundings = shapely.buffer(shapely.envelope(grounds), 0.6, join_style="mitre")
+        nearby = shapely.intersection(self._lines[streets], surroundings[own])
+        reach = self._halves[streets] + _KERB
+        _cut_out(grounds, own, shapely.buffer(nearby, reach, cap_style="square", join_style="mitre"))
+        if len(standing := self._standing(grounds)):
+            own, others = shapely.STRtree(standing).query(grounds, "intersects")
+            _cut_out(grounds, own, standing[others])
+        return grounds
 
     def _standing(self, grounds: Shapes) -> Shapes:
         """The walls, the water, and the buildings that stay with the paths to their doors."""
@@ -164,7 +156,7 @@ class Sites:
     def _find_fronts(self, parcels: list[Parcel], pieces: Shapes) -> None:
         corners, owners = shapely.get_coordinates(shapely.get_exterior_ring(pieces), return_index=True)
         steps = np.diff(corners, axis=0)
-        is_side = (owners[1:] == owners[:-1]) & (lengths(steps) > _NARROWEST_HOUSE + 0.04)
+        is_side = (owners[1:] == owners[:-1]) & (lengths(steps) > NARROWEST_HOUSE + 0.04)
         starts, steps, owners = corners[:-1][is_side], steps[is_side], owners[1:][is_side]
         early, late = (self.street_at(starts + share * steps) for share in (0.3, 0.7))
         is_on_plaza = shapely.dwithin(self._plazas, spots(starts + steps / 2), 0.3).tolist()
@@ -172,6 +164,8 @@ class Sites:
         for owner, start, way, length, first, second, is_plaza in zip(*columns, early, late, is_on_plaza, strict=True):
             if first or second:
                 parcels[owner].fronts.append(Front(start, way, length, PLAZA if is_plaza else first or second))
+        for parcel in parcels:
+            parcel.fronts.sort(key=lambda front: -front.length * _IMPORTANCE.get(front.kind, 1))
 
 
 def _cut_out(grounds: Shapes, owners: Any, holes: Shapes) -> None:
@@ -179,147 +173,6 @@ def _cut_out(grounds: Shapes, owners: Any, holes: Shapes) -> None:
     turns = np.arange(len(owners)) - np.searchsorted(owners, owners)
     for turn in range(turns.max(initial=-1) + 1):
         grounds[owners[turns == turn]] = shapely.difference(grounds[owners[turns == turn]], holes[turns == turn])
-
-
-def terraces(sites: Sites, parcels: Sequence[Parcel], row_for: Callable[[Parcel, Front], Row]) -> list[Building]:
-    """Houses wall to wall along every front. The grandest street takes the corners, and a yard is left inside."""
-    left = np.array([parcel.ground for parcel in parcels], object)
-    orders = [
-        sorted(parcel.fronts, key=lambda front: -front.length * _IMPORTANCE.get(front.kind, 1)) for parcel in parcels
-    ]
-    found: list[tuple[Parcel, Row, list[Point], Point]] = []
-    for turn in range(max(map(len, orders), default=0)):
-        owners, strips, lots = [], [], []
-        for index, (parcel, fronts) in enumerate(zip(parcels, orders, strict=True)):
-            if turn < len(fronts):
-                row = row_for(parcel, front := fronts[turn])
-                depth = _depth_for(parcel, front, row.depth)
-                owners.append(index)
-                strips.append(front.box(0, front.length, -0.01, depth))
-                lots += [
-                    (index, row, front, box) for box in _row_of_lots(front, row.width, depth, left[index], parcel.dice)
-                ]
-        if lots:
-            boxes, grounds = polygons(np.array([box for *_, box in lots])), left[[lot[0] for lot in lots]]
-            shapely.prepare(grounds)
-            is_cut = ~shapely.contains(grounds, boxes)
-            boxes[is_cut] = shapely.intersection(boxes[is_cut], grounds[is_cut])
-            for (index, row, front, box), shape, was_cut in zip(lots, boxes, is_cut.tolist(), strict=True):
-                if quad := _as_quad(shape, front) if was_cut else box:
-                    (ax, ay), (bx, by) = quad[:2]
-                    found.append((parcels[index], row, quad, ((ax + bx) / 2, (ay + by) / 2)))
-        left[owners] = shapely.difference(left[owners], polygons(np.array(strips)))
-    kinds = sites.street_at(np.reshape([door for *_, door in found], (-1, 2)))
-    found = [each for each, kind in zip(found, kinds, strict=True) if kind]
-    numbers = np.round(np.reshape([[*quad, door] for *_, quad, door in found], (-1, 10)), 3).tolist()
-    return [
-        Building(row.use, (tuple(own[:8]),), tuple(own[8:]), row.roof, parcel.tint())
-        for (parcel, row, *_), own in zip(found, numbers, strict=True)
-    ]
-
-
-_IMPORTANCE = {PLAZA: 9, "quay": 5, "road": 3, "street": 1.6}
-
-
-def _depth_for(parcel: Parcel, front: Front, wanted: float) -> float:
-    """In a thin block, two rows stand back to back, or one fills it."""
-    (x, y), (dx, dy) = front.start, front.way
-    across = max((b - y) * dx - (a - x) * dy for a, b in coordinates(parcel.ground).tolist())
-    if across < 0.78:
-        return float(across)
-    return float(across / 2 if across < 2 * wanted + 0.12 else wanted)
-
-
-def _row_of_lots(front: Front, width: float, depth: float, ground: Any, dice: Dice) -> Iterator[list[Point]]:
-    """Along the part of the front that earlier rows have left free."""
-    inner = shapely.LineString([front.at(0, 0.06), front.at(front.length, 0.06)])
-    free = coordinates(inner & ground).tolist()
-    places = sorted((x - front.start[0]) * front.way[0] + (y - front.start[1]) * front.way[1] for x, y in free)
-    if len(places) < 2 or (length := places[-1] - places[0]) < _NARROWEST_HOUSE:
-        return
-    widths = [dice.between(0.7, 1.4) for _ in range(max(1, round(length / width)))]
-    start, stretch = places[0], length / sum(widths)
-    for number, each in enumerate(widths):
-        own = depth if number in (0, len(widths) - 1) else depth * dice.between(0.72, 1)
-        yield front.box(start + _GAP, start + each * stretch - _GAP, _GAP, own - _GAP)
-        start += each * stretch
-
-
-def _as_quad(shape: Any, front: Front) -> list[Point] | None:
-    """A lot that was cut short, as four corners that start with its front. None if it makes a poor house."""
-    if shape.geom_type != "Polygon" or shape.area < _SMALLEST_HOUSE or shape.interiors:
-        return None
-    ring = [(x, y) for x, y in coordinates(shape)[:-1].tolist()]
-    ring = ring if shape.exterior.is_ccw else ring[::-1]
-
-    def bulges() -> list[float]:
-        trios = zip([ring[-1], *ring[:-1]], ring, [*ring[1:], ring[0]], strict=True)
-        return [(b[0] - a[0]) * (c[1] - b[1]) - (b[1] - a[1]) * (c[0] - b[0]) for a, b, c in trios]
-
-    while len(ring) > 4:
-        turns = bulges()
-        dent = min(range(len(ring)), key=turns.__getitem__)
-        if turns[dent] < -1e-5:  # Losing a corner beside a dent takes the dent out, and adds no ground.
-            beside = [each % len(ring) for each in (dent - 1, dent + 1) if turns[each % len(ring)] > 0]
-            dent = min(beside, key=turns.__getitem__, default=dent)
-        del ring[dent]
-    sides = [hypot(b[0] - a[0], b[1] - a[1]) for a, b in pairwise([*ring, ring[0]])]
-    area = sum(a[0] * b[1] - a[1] * b[0] for a, b in pairwise([*ring, ring[0]])) / 2
-    is_pointed = len(ring) == 4 and any(sides[index] < 0.36 * sides[index - 2] for index in range(4))
-    if (
-        len(ring) < 4
-        or min(bulges()) < 0.01
-        or min(sides) < 0.1
-        or is_pointed
-        or area < max(_SMALLEST_HOUSE, 0.17 * max(sides))
-    ):
-        return None
-    (x, y), (dx, dy) = front.start, front.way
-    depths = [(b - y) * dx - (a - x) * dy for a, b in ring]
-    first = min(range(4), key=lambda index: depths[index] + depths[(index + 1) % 4])
-    middle_x, middle_y = sum(a for a, _ in ring) / 4, sum(b for _, b in ring) / 4
-    quad = [(a + (middle_x - a) * 0.012, b + (middle_y - b) * 0.012) for a, b in ring[first:] + ring[:first]]
-    return quad if sides[first] >= 0.16 and shape.contains(shapely.Polygon(quad)) else None
-
-
-def detached(
-    sites: Sites,
-    parcels: Sequence[Parcel],
-    row_for: Callable[[Parcel, Front], Row],
-    share_for: Callable[[Parcel, Front], float],
-) -> list[Building]:
-    """Houses that stand apart, a little back from the street. `share_for` is how many of the lots have one."""
-    found: list[tuple[Parcel, Row, list[list[Point]], list[Point], Point]] = []
-    for parcel in parcels:
-        dice = parcel.dice
-        for front in sorted(parcel.fronts, key=lambda front: -front.length * _IMPORTANCE.get(front.kind, 1)):
-            row, share, start = row_for(parcel, front), share_for(parcel, front), dice.between(0.01, 0.12)
-            while start + 0.28 < front.length:
-                width, depth = row.width * dice.between(0.8, 1.3), row.depth * dice.between(0.85, 1.15)
-                if dice.chance(0.25):
-                    width, depth = depth, width
-                end, back = min(start + width, front.length - 0.01), dice.between(0.02, 0.03 + 0.2 * (1 - share))
-                parts, reach = [front.box(start, end, back, back + depth)], back + depth
-                if end - start > 0.48 and dice.chance(0.4):
-                    side = start + 0.02 if dice.chance(0.5) else end - 0.26
-                    reach += dice.between(0.16, 0.3)
-                    parts.insert(0, front.box(side, side + 0.24, back + depth / 2, reach))
-                if dice.chance(share):
-                    lot = front.box(start, end, 0.01, reach)
-                    found.append((parcel, row, parts, lot, front.at((start + end) / 2, back)))
-                start = end + dice.between(0.1, 0.16 + 0.5 * (1 - share))
-    if not found:
-        return []
-    corners = np.array([lot for *_, lot, _ in found])
-    lots, grounds = polygons(corners), np.array([parcel.ground for parcel, *_ in found], object)
-    shapely.prepare(grounds)
-    is_good = shapely.contains(grounds, lots) & np.array(sites.street_at(corners[:, :2].mean(axis=1)), bool)
-    is_good[is_good] = first_come(shapely.buffer(lots[is_good], 0.035, join_style="mitre"))
-    return [
-        Building(row.use, tuple(map(path_of, parts)), path_of(door), row.roof, parcel.tint())
-        for (parcel, row, parts, _, door), is_kept in zip(found, is_good, strict=True)
-        if is_kept
-    ]
 
 
 class Design(NamedTuple):

@@ -1,5 +1,6 @@
 """Values sampled evenly over a frame, and the smooth outlines that they give."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from math import ceil
 
@@ -9,7 +10,7 @@ import shapely
 from numpy.typing import NDArray
 
 from engine.zones.drawing.geometry import Numbers, Points, Shapes, as_shapes
-from engine.zones.grid.shape import Rectangle
+from engine.zones.grid.shape import Point, Rectangle
 from engine.zones.grid.zone_ids import Mask
 
 SAMPLES = 3  # to a unit
@@ -62,16 +63,19 @@ class SampledField:
         found: np.ndarray = values[cells[..., 1], cells[..., 0]]
         return found
 
-    def slope(self, field: Field, points: Points) -> Points:
-        """It points uphill."""
-        return np.stack([self.at(field, points + step) - self.at(field, points - step) for step in np.eye(2) / 2], -1)
+    def place_of(self, point: Point) -> tuple[int, int]:
+        """The row and column of one point. It is far quicker than `at`."""
+        left, top, right, bottom = self.frame
+        x, y = point
+        if not (left <= x < right and top <= y < bottom):
+            x, y = min(max(x, left), right - 0.01), min(max(y, top), bottom - 0.01)
+        return int((y - top) * SAMPLES), int((x - left) * SAMPLES)
 
-    def rings(self, field: Field, level: float) -> list[Points]:
-        """Each has the higher values on its right."""
-        return [
-            (np.asarray(ring) + 0.5) / SAMPLES + self.frame[:2]
-            for ring in contourpy.contour_generator(z=field).lines(level)
-        ]
+    def window(self, points: Sequence[Point]) -> tuple[slice, slice]:
+        """The rows and columns that the points span."""
+        xs, ys = zip(*points, strict=True)
+        (top, left), (bottom, right) = self.place_of((min(xs), min(ys))), self.place_of((max(xs), max(ys)))
+        return slice(top, bottom + 1), slice(left, right + 1)
 
     def above(self, field: Field, level: float, smallest_hole: float = 0) -> Shapes:
         """Polygons with rounded corners."""

@@ -8,6 +8,7 @@ import shapely
 from engine.zones.drawing.geometry import (
     Points,
     areas_of,
+    evenly,
     heading,
     inside,
     lengths,
@@ -37,15 +38,15 @@ def river_width(built_area: float) -> float:
 def find_river(waters: Waters, heart: Points, width: float, avoided: Any, dice: Dice) -> River | None:
     """The best of some random courses. None only where there is hardly any land."""
     land = _with_lakes_filled(waters)
-    shore = (waters.frame - land).buffer(_FROM_THE_COAST, quad_segs=2)
-    avoided, reach = (
-        avoided.buffer(width / 2 + 1, quad_segs=2),
-        max(np.ptp(np.reshape(waters.frame.bounds, (2, 2)), axis=0)),
-    )
+    shore = (waters.frame - land).simplify(0.2).buffer(_FROM_THE_COAST, quad_segs=2)
+    avoided = avoided.buffer(width / 2 + 1, quad_segs=2)
+    left, top, right, bottom = waters.frame.bounds
     best: tuple[float, Points, bool] | None = None
     for attempt in range(_TRIES):
-        course, middle = _meander(heart, width, reach, dice, is_straight_through=attempt >= _TRIES - 4)
-        course, has_spring = _on_land(course, middle, land, waters.frame)
+        # A narrow island may have no room for a river beside its heart.
+        offset = dice.between(1.6 + 1.2 * width, 2.2 + 2 * width) if attempt < _TRIES - 4 else 0
+        course = _meander(heart, offset, width, max(right - left, bottom - top), dice)
+        course, has_spring = _on_land(course, int(lengths(course - heart).argmin()), land, waters.frame)
         if len(course) < 8:
             continue
         is_in_sight = inside(waters.frame, course)
@@ -78,19 +79,16 @@ def _with_lakes_filled(waters: Waters) -> Any:
     return shapely.union_all(shapely.polygons(shapely.get_exterior_ring(areas_of(waters.land))))
 
 
-def _meander(heart: Points, width: float, reach: float, dice: Dice, is_straight_through: bool) -> tuple[Points, int]:
-    """A long winding line, and the index of its point that is nearest to the heart of the town."""
+def _meander(heart: Points, offset: float, width: float, reach: float, dice: Dice) -> Points:
+    """A winding line that passes the heart about `offset` away, and goes on for `reach` both ways."""
     way, bend = heading(np.array(dice.roll())), 2.5 + 2.6 * width
     steps = np.arange(-round(reach / bend) - 1, round(reach / bend) + 2)
-    # It keeps a long sweep as well as its short bends.
-    aside = np.array([dice.between(-0.05, 0.5) * bend * (-1) ** (step % 2) for step in steps]) * np.minimum(
-        1, 0.6 + np.abs(steps) / 4
-    )
-    aside += dice.between(-1.6, 1.6) * bend * (1 - np.cos(np.minimum(np.abs(steps) / 2.2, np.pi))) / 2
-    aside += 0 if is_straight_through else dice.between(1.6 + 1.2 * width, 2.2 + 2 * width)
-    line = shapely.LineString(smoothed(heart + steps[:, None] * bend * way + aside[:, None] * turned(way), 3))
-    course = point_along(line, np.arange(0, line.length, _STEP))
-    return course, int(lengths(course - heart).argmin())
+    # Short bends to each side in turn, which are gentler in town, lie on one long sweep.
+    bends = np.array([dice.between(-0.05, 0.5) * (-1) ** (step % 2) for step in steps.tolist()])
+    bends *= np.minimum(1, 0.6 + np.abs(steps) / 4)
+    sweep = dice.between(-1.6, 1.6) * (1 - np.cos(np.minimum(np.abs(steps) / 2.2, np.pi))) / 2
+    aside = offset + bend * (bends + sweep)
+    return evenly(smoothed(heart + np.outer(steps * bend, way) + np.outer(aside, turned(way)), 3), _STEP)
 
 
 def _on_land(course: Points, middle: int, land: Any, frame: Any, spring: int = _SPRING) -> tuple[Points, bool]:

@@ -23,7 +23,7 @@ from engine.zones.drawing.geometry import (
     rounds,
     turned,
 )
-from engine.zones.grid.shape import Rectangle
+from engine.zones.grid.shape import Point, Rectangle
 from engine.zones.town_model import Path, River, Town
 
 WALL_WIDTH, TOWER_RADIUS = 0.27, 0.34
@@ -37,11 +37,11 @@ def path_of(points: Any) -> Path:
         points = coordinates(points.exterior)[:-1]
     elif isinstance(points, shapely.Geometry):
         points = coordinates(points)
-    return tuple((np.round(points, 3) + 0.0).ravel().tolist())  # Adding 0 turns -0.0 into 0.0.
+    return tuple((np.asarray(points, float).round(3) + 0.0).ravel().tolist())  # Adding 0 turns -0.0 into 0.0.
 
 
 def points_of(path: Path) -> Points:
-    return np.reshape(np.array(path, float), (-1, 2))
+    return np.array(path, float).reshape(-1, 2)
 
 
 def _all_points(paths: Sequence[Path]) -> tuple[Points, Any]:
@@ -57,6 +57,10 @@ def path_lines(paths: Sequence[Path]) -> Shapes:
 def path_polygons(paths: Sequence[Path]) -> Shapes:
     points, owners = _all_points(paths)
     return np.asarray(shapely.polygons(shapely.linearrings(points, indices=owners)), object) if paths else as_shapes()
+
+
+def ring_polygons(rings: Sequence[Sequence[Point]]) -> Shapes:
+    return path_polygons([tuple(chain.from_iterable(ring)) for ring in rings])
 
 
 def land_paths(land: Any) -> tuple[tuple[Path, ...], ...]:

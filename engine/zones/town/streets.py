@@ -10,6 +10,7 @@ from math import inf
 import numpy as np
 import shapely
 
+from engine.progress import Progress
 from engine.zones.drawing.geometry import (
     Points,
     Shapes,
@@ -20,6 +21,7 @@ from engine.zones.drawing.geometry import (
     segments,
     spots,
 )
+from engine.zones.looks import BUILT
 from engine.zones.town.blocks import Cell
 from engine.zones.town.shapes import SHORE, WALL_WIDTH, TownShapes, path_of
 from engine.zones.town_model import LANE, PIER, QUAY, STREET, TRACK, Street
@@ -54,7 +56,12 @@ class StreetPlanner:
     """`cells` are the new ones, and `neighbours` the blocks around them that stay as they are."""
 
     def __init__(
-        self, shapes: TownShapes, cells: Sequence[Cell], neighbours: Sequence[Cell], major_cuts: Shapes
+        self,
+        shapes: TownShapes,
+        cells: Sequence[Cell],
+        neighbours: Sequence[Cell],
+        major_cuts: Shapes,
+        progress: Progress,
     ) -> None:
         self._new_cells = cells
         rings = [np.array([*cell.ring, cell.ring[0]]) for cell in (*cells, *neighbours)]
@@ -63,6 +70,7 @@ class StreetPlanner:
         standing = shapes.street_lines[is_near]
         owners: list[Cell | Street] = [*cells, *neighbours, *compress(shapes.town.streets, is_near)]
         self._points, pieces = _noded([*rings, *map(coordinates, standing)], _crossings(standing))
+        progress(0.4)
         self._sides: dict[tuple[int, int], Side] = {}
         self._at: defaultdict[int, list[Side]] = defaultdict(list)
         self._sides_of: defaultdict[int, list[Side]] = defaultdict(list)
@@ -78,6 +86,7 @@ class StreetPlanner:
             else:
                 side.cells.append(thing)
                 self._sides_of[id(thing)].append(side)
+        progress(0.7)
         self._survey(shapes, major_cuts)
 
     def _survey(self, shapes: TownShapes, major_cuts: Shapes) -> None:
@@ -98,20 +107,20 @@ class StreetPlanner:
         for side, *own in zip(sides, *(each.tolist() for each in facts), strict=True):
             side.is_blocked, side.is_major, side.is_on_shore, side.is_tight = own
 
-    def streets(self, kind_of: Callable[[Side], str], is_built: Callable[[Cell], bool]) -> list[Street]:
+    def streets(self, kind_of: Callable[[Side], str]) -> list[Street]:
         """`kind_of` says which street a side would like to be, if any."""
         free = {id(side): side for cell in self._new_cells for side in self._sides_of[id(cell)]}
         for side in free.values():
             if not side.kind and not side.is_blocked:
                 side.kind = kind_of(side)
                 side.kind = LANE if side.kind and side.is_tight else side.kind
-        for cell in filter(is_built, self._new_cells):
+        for cell in filter(_is_built, self._new_cells):
             sides = sorted(self._sides_of[id(cell)], key=lambda side: -side.length)
             for side in sides:
                 if sum(each.length for each in sides if each.kind) < _LEAST_FRONTAGE and not side.is_blocked:
                     side.kind = side.kind or TRACK
         self._join_networks()
-        self._close_dead_ends({node for side in free.values() for node in side.ends}, is_built)
+        self._close_dead_ends({node for side in free.values() for node in side.ends})
         return list(self._merged())
 
     def _paved(self, node: int) -> list[Side]:
@@ -133,9 +142,8 @@ class StreetPlanner:
             if node not in seen and self._paved(node):
                 networks.append(self._network_of(node))
                 seen |= networks[-1]
-        joined = {node for side in self._sides.values() if side.is_standing for node in side.ends} or max(
-            networks, key=len, default=set()
-        )
+        standing = {node for side in self._sides.values() if side.is_standing for node in side.ends}
+        joined = standing or max(networks, key=len, default=set())
         for network in sorted(networks, key=len):
             while not network & joined:
                 way = self._shortest(network, _LONGEST_LINK, lambda _cell: True)
@@ -145,14 +153,14 @@ class StreetPlanner:
                     side.kind = TRACK
                 network = self._network_of(next(iter(network)))
 
-    def _close_dead_ends(self, nodes: set[int], is_built: Callable[[Cell], bool]) -> None:
+    def _close_dead_ends(self, nodes: set[int]) -> None:
         """A dead end goes on round the block to another street. Where it cannot, it is cut back."""
         waiting = sorted(nodes)
         while waiting:
             node = waiting.pop()
             if len(paved := self._paved(node)) != 1 or paved[0].kind == PIER:
                 continue
-            way = self._shortest({node}, _LONGEST_LOOP, is_built)
+            way = self._shortest({node}, _LONGEST_LOOP, _is_built)
             for side in way:
                 side.kind = TRACK if paved[0].kind == TRACK else LANE
             if not way and not paved[0].is_standing:
@@ -187,13 +195,16 @@ class StreetPlanner:
             nodes = list(side.ends)
             for _ in range(2):
                 while len(paved := self._paved(nodes[-1])) == 2:
-                    if not (
-                        onward := next((each for each in paved if each.ends in left and each.kind == side.kind), None)
-                    ):
+                    onward = next((each for each in paved if each.ends in left and each.kind == side.kind), None)
+                    if not onward:
                         break
                     nodes.append(sum(left.pop(onward.ends).ends) - nodes[-1])
                 nodes.reverse()
             yield Street(side.kind, WIDTHS[side.kind], path_of(self._points[nodes]))
+
+
+def _is_built(cell: Cell) -> bool:
+    return cell.look in BUILT
 
 
 def _crossings(lines: Shapes) -> Points:
@@ -206,12 +217,19 @@ def _noded(paths: list[Points], more: Points) -> tuple[Points, np.ndarray]:
     starts, ends = np.concatenate([path[:-1] for path in paths]), np.concatenate([path[1:] for path in paths])
     owners = np.repeat(np.arange(len(paths)), [len(path) - 1 for path in paths])
     points = np.unique(np.round(np.concatenate([starts, ends, more]), 3), axis=0)
-    own, other = shapely.STRtree(spots(points)).query(spots(points), "dwithin", _TOLERANCE)
+    tree = shapely.STRtree(spots(points))
+    own, other = tree.query(tree.geometries, "dwithin", _TOLERANCE)
+    # Of points that are as one, the first stands for all.
     leaders = np.arange(len(points))
     np.minimum.at(leaders, own, other)
     leaders = leaders[leaders[leaders]]
-    pieces, nodes = shapely.STRtree(spots(points)).query(segments(starts, ends), "dwithin", 0.8 * _TOLERANCE)
-    order = np.lexsort((((points[nodes] - starts[pieces]) * (ends - starts)[pieces]).sum(axis=1), pieces))
+    # Each straight piece with the points on it, in their order along it.
+    low, high = np.minimum(starts, ends) - _TOLERANCE, np.maximum(starts, ends) + _TOLERANCE
+    pieces, nodes = tree.query(np.asarray(shapely.box(*low.T, *high.T), object))
+    offsets, steps = points[nodes] - starts[pieces], (ends - starts)[pieces]
+    shares = (offsets * steps).sum(axis=1) / np.maximum((steps * steps).sum(axis=1), 1e-12)
+    is_on = lengths(offsets - shares.clip(0, 1)[:, None] * steps) <= 0.8 * _TOLERANCE
+    order = np.flatnonzero(is_on)[np.lexsort((shares[is_on], pieces[is_on]))]
     pieces, nodes = pieces[order], leaders[nodes[order]]
     is_piece = (pieces[1:] == pieces[:-1]) & (nodes[1:] != nodes[:-1])
     pairs = np.sort(np.column_stack([nodes[:-1], nodes[1:]])[is_piece], axis=1)

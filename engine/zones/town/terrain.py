@@ -81,6 +81,11 @@ class Terrain:
         return found
 
     @cached_property
+    def built_area(self) -> float:
+        """Of the whole map, in square units."""
+        return sum(size for zone, size in self.sizes.items() if self.zone_looks[zone] in BUILT)
+
+    @cached_property
     def crowding(self) -> Field:
         """How much of the dry ground within a few units is built on, from 0 to 1."""
         is_dry = self._plots != GROUNDS.index(WATER)

@@ -29,9 +29,10 @@ from engine.zones.town_model import MILL, PIER, QUAY, Building, Street, Town
 
 # How far along the shore a harbour's quays reach from its middle.
 HARBOUR_REACH = 5.0
+PIER_WIDTH = 0.17
 
 _SMALLEST_SEA = 30
-_PIERS_APART, _PIER_WIDTH = 1.05, 0.17
+_PIERS_APART = 1.05
 
 
 def harbours(terrain: Terrain, waters: Waters, heart: Points | None) -> Points:
@@ -74,7 +75,7 @@ def with_piers(town: Town, quays: list[Street], middles: Points, terrain: Terrai
                 and not shapely.dwithin(pier, taken, _PIERS_APART).any()
             ):
                 taken.append(pier)
-                piers.append(Street(PIER, _PIER_WIDTH, path_of(pier)))
+                piers.append(Street(PIER, PIER_WIDTH, path_of(pier)))
     return town.adding(streets=piers)
 
 

@@ -18,10 +18,12 @@ from engine.zones.drawing.geometry import (
     turned,
 )
 from engine.zones.drawing.scene import Fill
+from engine.zones.grid.shape import Point
 from engine.zones.looks import CASTLE, HOUSES, PLAIN
-from engine.zones.town.blocks import Cell, ring_of
+from engine.zones.town.blocks import Cell
 from engine.zones.town.districts.district import District, Surroundings, best_fit
 from engine.zones.town.lots import Design, Front, Parcel, Sites, box, circle, fitted
+from engine.zones.town.rings import ring_of
 from engine.zones.town.shapes import TownShapes, outline_of, path_of, path_polygons
 from engine.zones.town.terrain import Terrain
 from engine.zones.town.view import FIELDS, GROUND, Drawn, TownView
@@ -81,14 +83,14 @@ class Castle(District):
                 taken = np.concatenate([taken, [hub]])
         return cells
 
-    def largest_block(self, crowding: float) -> float:
+    def largest_block(self, around: Surroundings, point: Point) -> float:
         return 7
 
     def lay_out(self, cells: Sequence[Cell], around: Surroundings) -> None:
         """What the bailey leaves of its zone is the castle's own village, or its green."""
         for cell in cells:
             if cell.look == self.look and not cell.form:
-                cell.look = HOUSES if around.crowding(cell.middle) > 0.8 else PLAIN
+                cell.look = HOUSES if around.crowding(cell.outline.middle) > 0.8 else PLAIN
 
     def build(self, town: Town, sites: Sites, parcels: Sequence[Parcel]) -> Town:
         for block, parcel in {parcel.block: parcel for parcel in parcels}.items():

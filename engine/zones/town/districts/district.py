@@ -7,7 +7,8 @@ from typing import Any, ClassVar
 import numpy as np
 import shapely
 
-from engine.zones.drawing.geometry import Points, areas_of, heading, inside, lengths
+from engine.zones.drawing.geometry import Points, areas_of, heading, lengths
+from engine.zones.grid.shape import Point
 from engine.zones.town.blocks import Cell
 from engine.zones.town.lots import Parcel, Sites
 from engine.zones.town.terrain import Terrain
@@ -16,6 +17,8 @@ from engine.zones.town_model import Town
 
 # The forms of a block that several looks share: houses wall to wall, and houses that stand apart.
 TERRACES, GARDENS = "terraces", "gardens"
+
+_WALLED_CROWDING = 0.9
 
 
 @dataclass(frozen=True)
@@ -29,10 +32,13 @@ class Surroundings:
     # False when only a part of the town is built anew.
     is_whole: bool
 
-    def crowding(self, point: Points) -> float:
+    def is_walled(self, point: Point) -> bool:
+        return bool(self.town.wall_rings) and bool(shapely.contains_xy(self.walled, *point))
+
+    def crowding(self, point: Point) -> float:
         """From 0 to 1, how much is built around it. All within the wall is crowded."""
-        own = float(self.terrain.raster.at(self.terrain.crowding, point))
-        return max(own, 0.9) if inside(self.walled, point) else own
+        own = float(self.terrain.crowding.item(self.terrain.raster.place_of(point)))
+        return _WALLED_CROWDING if 0 < own < _WALLED_CROWDING and self.is_walled(point) else own
 
 
 class District:
@@ -42,7 +48,7 @@ class District:
         """Blocks to set aside before the wall and the roads are laid."""
         return []
 
-    def largest_block(self, crowding: float) -> float:
+    def largest_block(self, around: Surroundings, point: Point) -> float:
         return 15
 
     def lay_out(self, cells: Sequence[Cell], around: Surroundings) -> None:

@@ -1,30 +1,49 @@
 """Fields and orchards between hedges. The open country near a town is farmed too."""
 
 from collections.abc import Sequence
+from math import sqrt
+from typing import Any
 
 import numpy as np
 import shapely
 
-from engine.zones.drawing.geometry import coordinates, inside, lengths, lines, middles, turned
+from engine.zones.drawing.geometry import coordinates, flags, inside, lengths, lines, middles, turned
 from engine.zones.drawing.scene import Fill, Stroke
-from engine.zones.looks import FIELDS, WOODS
+from engine.zones.grid.shape import Point
+from engine.zones.looks import BUILT, FIELDS, WOODS
 from engine.zones.town import view as layers
 from engine.zones.town.blocks import Cell
 from engine.zones.town.districts.district import District, Surroundings
-from engine.zones.town.terrain import COUNTRYSIDE
+from engine.zones.town.shapes import TownShapes
+from engine.zones.town.terrain import COUNTRYSIDE, Terrain
 from engine.zones.town.view import OUTLINE, Drawn, TownView, by_colour, long_ways
+from engine.zones.town_model import ROAD
 
 FIELD, ORCHARD = "field", "orchard"
 
 # A wood of this many square units can spare a clearing for the town.
 _LARGE_WOOD = 70
+# The crowding from which fields are small, and some are orchards.
+_BY_THE_HOUSES = 0.15
+
+
+def farmland(shapes: TownShapes, terrain: Terrain) -> Any:
+    """The open country that a new town may farm: around its houses, and further along its roads."""
+    built = shapely.union_all(shapely.make_valid(shapely.simplify(terrain.ground(*BUILT), 1)))
+    if shapes.town.is_island:
+        return built.buffer(3, quad_segs=1)
+    reach = min(0.2 * sqrt(built.area) + 2.5, 9)
+    roads = shapes.street_lines[flags(street.kind == ROAD for street in shapes.town.streets)]
+    roads = shapely.intersection(shapely.simplify(roads, 1), built.buffer(2 * reach, quad_segs=2))
+    return shapely.union_all([built.buffer(reach, quad_segs=2), *shapely.buffer(roads, 0.6 * reach, quad_segs=1)])
 
 
 class Fields(District):
     look = FIELDS
 
-    def largest_block(self, crowding: float) -> float:
-        return 9 if crowding > 0.15 else 14
+    def largest_block(self, around: Surroundings, point: Point) -> float:
+        crowding = around.crowding(point)
+        return 9 if crowding > _BY_THE_HOUSES else 14 if crowding > 0.01 else 17
 
     def lay_out(self, cells: Sequence[Cell], around: Surroundings) -> None:
         terrain = around.terrain
@@ -38,7 +57,7 @@ class Fields(District):
             is_farmed = cell.look == self.look or (cell.look == COUNTRYSIDE and is_near[index] and luck[index] < 0.62)
             if cell.look == WOODS and around.is_whole and crowding[index] > 0.12 and luck[index] < 0.5:
                 is_farmed = terrain.sizes.get(int(terrain.zone_at(centres[index])), 0) > _LARGE_WOOD
-            if is_farmed and shapely.Polygon(cell.ring).length ** 2 < 32 * cell.area:
+            if is_farmed and cell.outline.length**2 < 32 * cell.area:
                 is_orchard = is_walled[index] or fruit[index] < (
                     0.3 if crowding[index] > 0.15 and cell.area < 11 else 0.02
                 )

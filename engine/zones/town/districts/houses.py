@@ -7,10 +7,12 @@ import shapely
 
 from engine.zones.drawing.geometry import Boxes, Shapes, directions, first_come, lengths, lines, spots, touching, turned
 from engine.zones.drawing.scene import Fill, Stroke
+from engine.zones.grid.shape import Point
 from engine.zones.looks import HOUSES, OLD_TOWN
 from engine.zones.town.blocks import Cell
 from engine.zones.town.districts.district import GARDENS, TERRACES, District, Surroundings
-from engine.zones.town.lots import PLAZA, Front, Parcel, Row, Sites, detached, terraces
+from engine.zones.town.lots import PLAZA, Front, Parcel, Sites
+from engine.zones.town.rows import Row, detached, terraces
 from engine.zones.town.view import FIELDS, GROUND, OUTLINE, Drawn, TownView, by_colour
 from engine.zones.town_model import HALL, HOUSE, QUAY, ROAD, STREET, WAREHOUSE, Town
 
@@ -20,15 +22,17 @@ BUILT_UP = 0.72
 class Houses(District):
     look = HOUSES
 
-    def largest_block(self, crowding: float) -> float:
-        return 8 if crowding > BUILT_UP else 10
+    def largest_block(self, around: Surroundings, point: Point) -> float:
+        return 8 if around.crowding(point) > BUILT_UP else 10
 
     def lay_out(self, cells: Sequence[Cell], around: Surroundings) -> None:
         # Beside an old town, or outside a wall, the houses are the suburbs.
         is_suburb = OLD_TOWN in around.terrain.shares and bool(around.town.wall_rings)
         for cell in cells:
             if cell.look == self.look and not cell.form:
-                cell.form = TERRACES if around.crowding(cell.middle) > (0.88 if is_suburb else BUILT_UP) else GARDENS
+                cell.form = (
+                    TERRACES if around.crowding(cell.outline.middle) > (0.88 if is_suburb else BUILT_UP) else GARDENS
+                )
                 if is_suburb and not around.walled.contains(shapely.Point(cell.middle)):
                     cell.form = GARDENS
 
@@ -64,7 +68,7 @@ class OldTown(Houses):
 
     look = OLD_TOWN
 
-    def largest_block(self, crowding: float) -> float:
+    def largest_block(self, around: Surroundings, point: Point) -> float:
         return 7.2
 
     def lay_out(self, cells: Sequence[Cell], around: Surroundings) -> None:

@@ -21,10 +21,12 @@ from engine.zones.drawing.geometry import (
 )
 from engine.zones.drawing.scene import Discs, Fill, Stroke
 from engine.zones.looks import MARKET
-from engine.zones.town.blocks import Cell, ring_of
+from engine.zones.town.blocks import Cell
 from engine.zones.town.districts.district import GARDENS, TERRACES, Surroundings
 from engine.zones.town.districts.houses import Houses
-from engine.zones.town.lots import PLAZA, Front, Parcel, Row
+from engine.zones.town.lots import PLAZA, Front, Parcel
+from engine.zones.town.rings import ring_of
+from engine.zones.town.rows import Row
 from engine.zones.town.shapes import TownShapes
 from engine.zones.town.terrain import Terrain
 from engine.zones.town.view import AWAY_FROM_SUN, OUTLINE, YARDS, Drawn, TownView, by_colour, long_ways
@@ -66,7 +68,7 @@ class Market(Houses):
         if not around.is_whole:
             self._widen_plazas(own, around)
         for cell in own:
-            cell.form = cell.form or (TERRACES if around.crowding(cell.middle) > 0.5 else GARDENS)
+            cell.form = cell.form or (TERRACES if around.crowding(cell.outline.middle) > 0.5 else GARDENS)
 
     def _widen_plazas(self, cells: list[Cell], around: Surroundings) -> None:
         shapes, terrain = TownShapes(around.town), around.terrain

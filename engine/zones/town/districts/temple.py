@@ -1,19 +1,23 @@
 """A temple in its yard, with the graves. A town with no temple zone gets some all the same."""
 
 from collections.abc import Sequence
+from math import dist
 from typing import Any
 
 import numpy as np
 import shapely
 
 from engine.zones import town_model
-from engine.zones.drawing.geometry import Boxes, Points, heading, inside, lengths, turned
+from engine.zones.drawing.geometry import Boxes, heading, inside, lengths, turned
 from engine.zones.drawing.scene import Fill, Stroke
+from engine.zones.grid.shape import Point
 from engine.zones.looks import BUILT, CASTLE, HOUSES, MARKET, OLD_TOWN, TEMPLE
-from engine.zones.town.blocks import Cell, ring_of
+from engine.zones.town.blocks import Cell, cell_shapes
 from engine.zones.town.districts.district import GARDENS, TERRACES, Surroundings, best_fit
 from engine.zones.town.districts.houses import BUILT_UP, Houses
-from engine.zones.town.lots import Design, Front, Parcel, Row, Sites, box, circle, fitted
+from engine.zones.town.lots import Design, Front, Parcel, Sites, box, circle, fitted
+from engine.zones.town.rings import ring_of
+from engine.zones.town.rows import Row
 from engine.zones.town.terrain import Terrain
 from engine.zones.town.view import FIELDS, GROUND, OUTLINE, YARDS, Drawn, TownView, long_ways
 from engine.zones.town_model import HOUSE, Building, Town
@@ -57,7 +61,11 @@ CHAPELS = (
     Design([circle(0.5, 0, 0.24), box(-0.55, 0.5, 0.27), circle(-0.62, 0, 0.22)], (-0.84, 0)),
 )
 _SIZES = (1.25, 1.1, 1, 0.88, 0.76, 0.65, 0.55, 0.45, 0.35)
-_GROUND_FOR_ONE, _MOST_TEMPLES = 260, 12
+# The built ground that earns a town its first chapel, each further one, and a great temple.
+_GROUND_FOR_FIRST, _GROUND_FOR_ONE, _CITY = 16, 260, 200
+_MOST_TEMPLES, _TEMPLES_APART = 12, 5.5
+# The radius of the circle that fits in a good yard for a chapel.
+_CHAPEL_ROOM = 0.88
 
 
 class Temple(Houses):
@@ -75,47 +83,47 @@ class Temple(Houses):
                 taken = np.concatenate([taken, [hub]])
         return cells
 
-    def largest_block(self, crowding: float) -> float:
+    def largest_block(self, around: Surroundings, point: Point) -> float:
         return 9
 
     def lay_out(self, cells: Sequence[Cell], around: Surroundings) -> None:
         own = [cell for cell in cells if cell.look == self.look and not cell.form]
-        standing = [np.array(each.door) for each in around.town.buildings if each.use == town_model.TEMPLE]
-        standing += [cell.middle for cell in cells if cell.form == YARD]
+        standing = [(each.door[0], each.door[1]) for each in around.town.buildings if each.use == town_model.TEMPLE]
+        standing += [cell.outline.middle for cell in cells if cell.form in (YARD, CHAPEL_YARD)]
         for cell in sorted(own, key=_room, reverse=True):
-            is_first = all(lengths(cell.middle - other) > 5.5 for other in standing)
-            cell.form = (
-                YARD
-                if is_first and _room(cell) > 0.45
-                else TERRACES
-                if around.crowding(cell.middle) > BUILT_UP
-                else GARDENS
-            )
-            standing += [cell.middle] * (cell.form == YARD)
+            middle = cell.outline.middle
+            if _room(cell) > 0.45 and all(dist(middle, other) > _TEMPLES_APART for other in standing):
+                cell.form = YARD
+                standing.append(middle)
+            else:
+                cell.form = TERRACES if around.crowding(middle) > BUILT_UP else GARDENS
         if around.is_whole:
             self._claim_parishes(cells, around, standing)
 
-    def _claim_parishes(self, cells: Sequence[Cell], around: Surroundings, standing: list[Points]) -> None:
+    def _claim_parishes(self, cells: Sequence[Cell], around: Surroundings, standing: list[Point]) -> None:
+        """Turns blocks of houses into yards, until the town has temples enough."""
         built = sum(cell.area for cell in cells if cell.look in BUILT and cell.look != CASTLE)
-        wanted = min(_MOST_TEMPLES, int(built > 16) + int(built / _GROUND_FOR_ONE))
-        homes = [
-            cell for cell in cells if cell.look in (HOUSES, OLD_TOWN, MARKET) and not cell.form and 2.5 < cell.area < 13
-        ]
-        rooms = {id(cell): _room(cell) for cell in homes} if len(standing) < wanted else {}
-        is_city = built > 200
-        while len(standing) < wanted and len(homes) > 3:
-
-            def merit(cell: Cell) -> float:
-                if not standing:  # The first is the greatest, and stands by the market.
-                    room = rooms[id(cell)] if is_city else -abs(rooms[id(cell)] - 0.85)
-                    return 6 * room - 0.55 * float(lengths(cell.middle - around.heart))
-                apart = min(float(lengths(cell.middle - other)) for other in standing)
-                return min(apart, 13) - 9 * abs(rooms[id(cell)] - 0.9) + 3 * around.crowding(cell.middle)
-
-            best = max(homes, key=merit)
-            best.look, best.form = self.look, YARD if is_city and not standing else CHAPEL_YARD
-            homes.remove(best)
-            standing.append(best.middle)
+        wanted = min(_MOST_TEMPLES, int(built > _GROUND_FOR_FIRST) + int(built / _GROUND_FOR_ONE))
+        homes = [cell for cell in cells if cell.look in (HOUSES, OLD_TOWN, MARKET) and not cell.form]
+        homes = [cell for cell in homes if 2.5 < cell.area < 13]
+        if len(standing) >= wanted or len(homes) <= wanted + 2:
+            return
+        centres = np.array([cell.middle for cell in homes])
+        rooms = shapely.length(shapely.maximum_inscribed_circle(cell_shapes(homes), 0.1))
+        crowding = around.terrain.raster.at(around.terrain.crowding, centres)
+        while len(standing) < wanted:
+            is_great = not standing and built > _CITY
+            if standing:
+                apart = lengths(centres[:, None] - standing).min(axis=1)
+                merit = np.minimum(apart, 13) - 9 * np.abs(rooms - _CHAPEL_ROOM) + 3 * crowding
+                merit[apart == 0] = -np.inf
+            else:  # The first stands by the market.
+                merit = 6 * (rooms if is_great else -np.abs(rooms - _CHAPEL_ROOM)) - 0.55 * lengths(
+                    centres - around.heart
+                )
+            best = homes[int(merit.argmax())]
+            best.look, best.form = self.look, YARD if is_great else CHAPEL_YARD
+            standing.append(best.outline.middle)
 
     def build(self, town: Town, sites: Sites, parcels: Sequence[Parcel]) -> Town:
         temples, done = [], set()

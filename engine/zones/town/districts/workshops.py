@@ -6,11 +6,13 @@ import numpy as np
 
 from engine.zones.drawing.geometry import Boxes, heading, rounds
 from engine.zones.drawing.scene import Fill, Stroke
+from engine.zones.grid.shape import Point
 from engine.zones.looks import WORKSHOPS
 from engine.zones.town.blocks import Cell
 from engine.zones.town.districts.district import TERRACES, Surroundings
 from engine.zones.town.districts.houses import Houses
-from engine.zones.town.lots import Front, Parcel, Row
+from engine.zones.town.lots import Front, Parcel
+from engine.zones.town.rows import Row
 from engine.zones.town.view import GROUND, OUTLINE, YARDS, Drawn, TownView
 from engine.zones.town_model import QUAY, WAREHOUSE, WORKSHOP
 
@@ -18,7 +20,7 @@ from engine.zones.town_model import QUAY, WAREHOUSE, WORKSHOP
 class Workshops(Houses):
     look = WORKSHOPS
 
-    def largest_block(self, crowding: float) -> float:
+    def largest_block(self, around: Surroundings, point: Point) -> float:
         return 9.5
 
     def lay_out(self, cells: Sequence[Cell], around: Surroundings) -> None:

@@ -1,0 +1,244 @@
+"""Lays a town's main roads: out into the country, between its parts, and over its bridges."""
+
+from math import atan2, tau
+from typing import Any
+
+import numpy as np
+import shapely
+
+from engine.progress import Progress, portion
+from engine.zones.drawing.geometry import (
+    Points,
+    Shapes,
+    areas_of,
+    as_shapes,
+    coordinates,
+    directions,
+    flags,
+    heading,
+    inside,
+    lengths,
+    nearest_on,
+    smoothed,
+    spots,
+    turned,
+)
+from engine.zones.grid.shape import Rectangle
+from engine.zones.looks import BUILT, WORKSHOPS
+from engine.zones.town.roads import Router
+from engine.zones.town.shapes import TownShapes, path_of, path_polygons
+from engine.zones.town.spatial_random import Dice
+from engine.zones.town.terrain import Terrain
+from engine.zones.town.waterside import PIER_WIDTH
+from engine.zones.town_model import PIER, ROAD, STREET, TRACK, Street, Town
+
+_MOST_TARGETS = 40
+# Of a road's width.
+_STREET_SHARE = 0.8
+_TRACK_WIDTH = 0.17
+# Low, and the roads join one high street. High, and each makes for the heart by itself.
+_PULLS = (0.1, 0.35, 0.6, 0.85)
+# The directions in which roads try to leave, in turns. The first two are opposite, so that a road runs through.
+_EXITS = (0, 0.5, 0.25, 0.75, 0.12, 0.62, 0.37, 0.87, 0.06, 0.56, 0.31, 0.81, 0.19, 0.69, 0.44, 0.94)
+# A zone further than this from any road gets one. Docks need one closer.
+_SERVED, _DOCKS_SERVED = 4.5, 2.5
+_BRIDGES_APART, _GATES_APART = 5.5, 9
+_LONGEST_APPROACH = 26  # in the router's costs
+# A wall this long needs a gate.
+_LONG_WALL = 6
+
+
+def road_width(built_area: float) -> float:
+    return round(float(np.interp(built_area, (40, 600, 2500), (0.27, 0.46, 0.62))), 2)
+
+
+def with_main_roads(
+    town: Town, terrain: Terrain, frame: Rectangle, goals: list[Points], obstacles: Shapes, progress: Progress
+) -> Town:
+    """The first of the `goals` on each piece of land is its heart. `frame` is the town with its surroundings."""
+    planner = _RoadPlanner(town, terrain, frame, obstacles)
+    if not len(planner.router.points):
+        return town
+    pieces = sorted(areas_of(planner.shapes.waters.land), key=lambda piece: -piece.area)[:_MOST_TARGETS]
+    for done, piece in enumerate(pieces):
+        if own := [point for point in goals if inside(piece, point)]:
+            planner.serve(piece, own, portion(progress, 0.8 * done / len(pieces), 0.8 * (done + 1) / len(pieces)))
+    planner.add_crossings(portion(progress, 0.8, 1))
+    return town.adding(streets=planner.streets)
+
+
+class _RoadPlanner:
+    def __init__(self, town: Town, terrain: Terrain, frame: Rectangle, obstacles: Shapes) -> None:
+        self.shapes, self._terrain, self._frame = TownShapes(town), terrain, frame
+        self.router = Router(self.shapes, terrain, frame, obstacles)
+        self._dice, self._width = terrain.random.dice("roads"), road_width(terrain.built_area)
+        self.streets: list[Street] = []
+        self._lines: list[Any] = []
+
+    def _add(self, kind: str, line: Any, from_heart: float = 0) -> None:
+        self.router.add_road(line, from_heart)
+        self._lines.append(line)
+        width = self._width if kind == ROAD else round(_STREET_SHARE * self._width, 2)
+        self.streets.append(Street(kind, width, path_of(line)))
+
+    def _lead(self, point: Points, kind: str, pull: float = 0, beyond: Any = ()) -> bool:
+        """A way from the roads to the point, and on through the points `beyond`. False if there is none."""
+        if found := self.router.way_from(point, pull):
+            self._add(kind, shapely.LineString([*found[0].coords, *beyond]), found[1])
+        return bool(found)
+
+    def _is_served(self, point: Points, distance: float) -> bool:
+        return bool(shapely.dwithin(shapely.Point(point), self._lines, distance).any())
+
+    def serve(self, land: Any, goals: list[Points], progress: Progress) -> None:
+        """Gives one piece of land its roads."""
+        router, terrain, standing = self.router, self._terrain, self.shapes.street_lines
+        heart, *others = (point if inside(router.ground, point) else router.nearest_node(point) for point in goals)
+        router.forget_roads()
+        for line in list(standing[shapely.dwithin(standing, shapely.Point(heart), 6)]) or [shapely.Point(heart)]:
+            router.add_road(line)
+        pull = self._dice.pick(_PULLS)
+        for point, beyond in self._exits(heart):
+            progress(0)
+            self._lead(point, ROAD, pull, beyond)
+        for point in sorted(others[:_MOST_TARGETS], key=lambda point: -lengths(point - heart)):
+            progress(0.3)
+            if not self._is_served(point, 0.7):
+                self._lead(point, ROAD if len(self.streets) < 3 else STREET, pull / 2)
+        hubs = [hub for hub in terrain.hubs_of(*BUILT).values() if inside(land, hub)]
+        for hub in hubs[:_MOST_TARGETS]:
+            progress(0.6)
+            reach = _DOCKS_SERVED if terrain.is_on(hub, WORKSHOPS) else _SERVED
+            if inside(router.ground, hub) and not self._is_served(hub, reach):
+                self._lead(hub, STREET if len(self.streets) > 1 else ROAD)
+        for jetty in self._jetties(land):
+            if self._lead(jetty[0], STREET):
+                self.streets.append(Street(PIER, PIER_WIDTH, path_of(jetty)))
+
+    def _exits(self, heart: Points) -> list[tuple[Points, Points]]:
+        """Where roads leave the town's surroundings, each with its way on to the edge of the page."""
+        waters, router, dice = self.shapes.waters, self.router, self._terrain.random.dice("exits")
+        if self.shapes.town.is_island:
+            return []
+        most = 2 + (self._terrain.built_area > 90) + (self._terrain.built_area > 350) + dice.chance(0.4)
+        first = dice.roll()
+        if not waters.river.is_empty:  # A town grows where a road crosses the river.
+            x, y = nearest_on(waters.river, heart) - heart
+            first = atan2(y, x) / tau + 0.2 * (first - 0.5)
+        rim, found, taken = shapely.box(*self._frame).exterior, list[tuple[Points, Points]](), list[Points]()
+        for turn in _EXITS:
+            way = heading(np.array(first + turn + dice.between(-0.06, 0.06)))
+            if len(found) == most or any(way @ other > 0.55 for other in taken):
+                continue
+            for hit in coordinates(shapely.LineString([heart, heart + way * rim.length]) & rim)[-1:]:
+                start = router.nearest_node(hit)
+                onward = self._off_the_page(start, way, dice)
+                if lengths(start - hit) < 2 * router.spacing and not onward.dwithin(waters.water, 0.8):
+                    found.append((start, coordinates(onward)[1:]))
+                    taken.append(way)
+        return found
+
+    def _off_the_page(self, start: Points, way: Points, dice: Dice) -> Any:
+        page, stride = self.shapes.waters.frame, max(4, 3 * self.router.spacing)
+        steps = np.arange(0, page.length / 3, stride)
+        aside = [0, *(dice.between(-0.22, 0.22) * stride for _ in steps[1:])]
+        line = shapely.LineString(smoothed(start + np.outer(steps, way) + np.outer(aside, turned(way)), 2))
+        return as_shapes(line & page.buffer(0.5, join_style="mitre"))[0].simplify(0.025)
+
+    def _jetties(self, land: Any) -> list[Points]:
+        """One beyond each long wall that no road passes, as on an island. The road to it gives that wall a gate."""
+        town, sea = self.shapes.town, self.shapes.waters.still
+        walls = [
+            wall
+            for wall in self.shapes.wall_lines[flags(not wall.block for wall in town.walls)]
+            if wall.length > _LONG_WALL and land.intersects(wall) and not shapely.intersects(wall, self._lines).any()
+        ]
+        if not walls or sea.is_empty:
+            return []
+        walled = shapely.union_all(shapely.make_valid(path_polygons(town.wall_rings)))
+        points = self.router.points[inside(land, self.router.points)]
+        points = points[~inside(walled.buffer(0.8), points)]
+        points = points[shapely.dwithin(sea, spots(points), 1.3)]
+        found = list[Points]()
+        for wall in walls:
+            # Best of all, a short walk from the middle of the wall.
+            walks = lengths(points - coordinates(wall.interpolate(0.5, normalized=True)))
+            for start in points[np.argsort(np.abs(walks - 6))[:8]]:
+                shore = nearest_on(sea, start)
+                way = directions(shore - start)
+                has_open_water = inside(sea, shore + np.outer((0.5, 1, 2), way)).all()
+                if has_open_water and all(lengths(start - each[0]) > 6 for each in found):
+                    found.append(np.array([start, shore + way]))
+                    break
+        return found
+
+    def add_crossings(self, progress: Progress) -> None:
+        """More bridges and gates, where there are houses on both sides."""
+        router, river = self.router, self.shapes.waters.river
+        if not (ways := router.unused_crossings()):
+            return
+        if len(areas_of(self.shapes.waters.land)) > 1:  # The router knows only the roads of the last piece of land.
+            for line in self._lines:
+                router.add_road(line)
+        bridges, gates = (
+            list(coordinates(shapely.intersection(as_shapes(self._lines), barrier)))
+            for barrier in (river, shapely.union_all(self.shapes.wall_lines))
+        )
+        for done, way in enumerate(ways):
+            progress(done / len(ways))
+            middle, beyond = way.mean(axis=0), 2 * way[[0, -1]] - way[1:3]
+            taken, apart = (bridges, _BRIDGES_APART) if inside(river, middle) else (gates, _GATES_APART)
+            is_far = (lengths(np.reshape(taken, (-1, 2)) - middle) > apart).all()
+            if is_far and self._terrain.is_on(beyond, *BUILT).all() and (line := self._over(way)):
+                self._add(STREET, line)
+                taken.extend(way[1:3])
+
+    def _over(self, way: Points) -> Any:
+        """A street from road to road by way of this crossing and no other, or None."""
+        halves = []
+        for end in way[[0, -1]]:
+            if not (found := self.router.way_from(end, longest=_LONGEST_APPROACH)) or not self.router.is_open(found[0]):
+                return None
+            halves.append(_with_corner_cut(coordinates(found[0]), way.mean(axis=0)))
+        return shapely.LineString(np.concatenate([halves[0], halves[1][::-1]]))
+
+
+def _with_corner_cut(points: Points, onward: Points) -> Points:
+    """A line that turns at its last point to go `onward`."""
+    steps = np.array([points[-2], onward]) - points[-1]
+    return np.concatenate([points[:-1], points[-1] + directions(steps) * np.minimum(0.35, lengths(steps) / 2)[:, None]])
+
+
+def joined_up(
+    town: Town, terrain: Terrain, networks: list[list[int]], obstacles: Shapes, progress: Progress
+) -> tuple[Town, list[int]]:
+    """A track from each network of streets to the first one on its piece of land. Networks are lists of indexes.
+
+    Also the IDs of the streets that no way could reach.
+    """
+    shapes, stranded, tracks = TownShapes(town), list[int](), list[Street]()
+    for piece in areas_of(shapes.waters.land):
+        shapely.prepare(piece)
+        own = [each for each in networks if shapely.intersects(piece, shapes.street_lines[each]).any()]
+        main = [index for network in own[:1] for index in network if town.streets[index].kind != PIER]
+        for network in own[1:]:
+            progress(len(tracks) / len(networks))
+            lonely, others = (shapely.multilinestrings(shapes.street_lines[each]) for each in (network, main))
+            if track := _track(shapes, terrain, obstacles, lonely, others):
+                tracks.append(Street(TRACK, _TRACK_WIDTH, path_of(track)))
+                main += network
+            else:
+                stranded += [town.streets[index].id for index in network]
+    return town.adding(streets=tracks), stranded
+
+
+def _track(shapes: TownShapes, terrain: Terrain, obstacles: Shapes, lonely: Any, others: Any) -> Any:
+    """From the other streets to the lonely ones, or None. It is looked for close by first."""
+    gap = shapely.shortest_line(lonely, others)
+    for margin in (5, 14):
+        router = Router(shapes, terrain, Rectangle(*gap.buffer(margin).bounds), obstacles)
+        router.add_road(shapely.clip_by_rect(others, *gap.buffer(margin + 2).bounds))
+        for start in (coordinates(gap)[0], nearest_on(lonely, coordinates(lonely.centroid)[0])):
+            if found := router.way_from(start):
+                return found[0]
+    return None
