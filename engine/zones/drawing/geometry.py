@@ -106,6 +106,12 @@ class Boxes:
         rows = [np.zeros((0, 6)), *(np.hstack([each.centres, each.along, each.sizes]) for each in groups)]
         return cls(*np.hsplit(np.concatenate(rows), 3))
 
+    @classmethod
+    def between(cls, ends: Points, depths: float | Numbers) -> "Boxes":
+        """Each lies along a row of two points."""
+        steps = ends[:, 1] - ends[:, 0]
+        return cls(ends.mean(axis=1), directions(steps), np.column_stack(np.broadcast_arrays(lengths(steps), depths)))
+
     def __len__(self) -> int:
         return len(self.centres)
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from engine.zones.appearance import COUNTRYSIDE, TOWN
-from engine.zones.looks import FIELDS, HOUSES, MARKET, WOODS
+from engine.zones.appearance import COUNTRYSIDE, SEA, TOWN
+from engine.zones.looks import FIELDS, HOUSES, MARKET, TEMPLE, WOODS
 from engine.zones.settings import DEFAULT_TYPES, FAIR, SCATTERED, MapSettings, ZoneType
 
 
@@ -74,21 +74,25 @@ _RIVER_CITY = (
 )
 _HAMLET = (
     ZoneType("Market", 1, 1, 4, 4, _COMMERCIAL, "centre"),
-    ZoneType("Houses", 2, 2, 19, 38, _URBAN, "beside:Market"),
+    ZoneType("Chapel", 1, 1, 4, 4, "#4fc3b0", "beside:Market", look=TEMPLE),
+    ZoneType("Houses", 3, 3, 13, 39, _URBAN, "beside:Market"),
     ZoneType("Fields", 4, 4, 40, 150, "#b5d16b", "beside:Houses"),
     ZoneType("Woods", 2, 3, 35, 80, _NATURE, "edge"),
 )
 _BY_A_RIVER = {"style": TOWN, "surround": COUNTRYSIDE, "has_river": True}
+_OPEN: dict[str, Any] = {"has_river": False, "has_wall": False}
 _CITY = _standard_types((5, 9, 130, 700), (22, 28, 160, 2400), (10, 14, 70, 600))
 
 BUILT_IN_PRESETS = (
     Preset("Standard", MapSettings()),
     Preset("River city", MapSettings(48, 100, SCATTERED, _RIVER_CITY), drawing=_BY_A_RIVER | {"has_wall": True}),
     Preset("Hamlet", MapSettings(18, 100, SCATTERED, _HAMLET), drawing=_BY_A_RIVER | {"has_wall": False}),
-    Preset("Village battle mat", MapSettings(24, types=_VILLAGE)),
-    Preset("Dense city", MapSettings(types=_CITY)),
-    Preset("Harbour town", MapSettings(44, 100, SCATTERED, _HARBOUR, height=40)),
-    Preset("Archipelago", MapSettings(104, 80, SCATTERED, _ISLANDS)),
+    Preset("Village battle mat", MapSettings(24, types=_VILLAGE), drawing=_OPEN | {"surround": COUNTRYSIDE}),
+    Preset(
+        "Dense city", MapSettings(types=_CITY), drawing={"surround": COUNTRYSIDE, "has_river": True, "has_wall": True}
+    ),
+    Preset("Harbour town", MapSettings(44, 100, SCATTERED, _HARBOUR, height=40), drawing=_OPEN),
+    Preset("Archipelago", MapSettings(104, 80, SCATTERED, _ISLANDS), drawing=_OPEN | {"surround": SEA}),
     Preset(
         "Edge to edge",
         MapSettings(

@@ -25,23 +25,23 @@ from engine.zones.looks import BUILT, CASTLE, FIELDS, WORKSHOPS
 from engine.zones.town.blocks import NEW_TOWN, PAINTED, WHOLE_BLOCKS, BlockCutter, Cell, cell_shapes, wards
 from engine.zones.town.districts.all import DISTRICTS
 from engine.zones.town.districts.castle import BAILEY, baileys
-from engine.zones.town.districts.district import GARDENS, TERRACES, Surroundings
+from engine.zones.town.districts.district import GARDENS, SMALL_ZONE, TERRACES, Surroundings
 from engine.zones.town.districts.fields import farmland
 from engine.zones.town.districts.temple import CHAPEL_YARD, YARD
 from engine.zones.town.groundwork import Groundwork, heart_of
 from engine.zones.town.lots import PLAZA, Sites, door_on
-from engine.zones.town.main_roads import joined_up
+from engine.zones.town.main_roads import joined_up, without_loose_ends
 from engine.zones.town.places import with_places
 from engine.zones.town.shapes import TownShapes, path_of, path_polygons, points_of
 from engine.zones.town.streets import Side, StreetPlanner, street_networks
 from engine.zones.town.terrain import Terrain
 from engine.zones.town.walls import with_crossings
-from engine.zones.town.waterside import HARBOUR_REACH, harbours, with_mill, with_piers
+from engine.zones.town.waterside import harbour_reach, harbours, with_house_as_mill, with_mill, with_piers
 from engine.zones.town_model import LANE, QUAY, STREET, Block, Town
 from engine.zones.zone_map import ZoneMap
 
-# A smaller zone could vanish between the blocks, so it is promised one.
-_SMALL_ZONE, _MOST_PROMISED = 7, 200
+# Of the small zones, so many are promised a block.
+_MOST_PROMISED = 200
 # Blocks that are drawn whole are this many times as large.
 _COARSE_BLOCKS = 2.8
 # So many take about a quarter of a second, and the work can be cancelled between them.
@@ -59,7 +59,7 @@ def build_town(
     area = shapes.waters.frame - shapely.union_all(shapes.blocks)
     progress = portion(progress, 0.3, 0.95)
     town = developed(plan.town, plan.terrain, area, progress, precincts=plan.precincts, heart=plan.heart)
-    return with_places(town, town.seed, {zone_map.title, *zone_map.names.values()}, plan.heart)
+    return with_places(with_house_as_mill(town), town.seed, {zone_map.title, *zone_map.names.values()}, plan.heart)
 
 
 def developed(
@@ -89,7 +89,7 @@ def developed(
 
     ports, before = harbours(terrain, shapes.waters, heart), len(town.streets)
     town = _with_streets(around, area, cells, cutter, ports, portion(progress, 0.35, 0.5))
-    town = with_piers(town, list(town.streets[before:]), ports, terrain)
+    town = with_piers(town, town.streets[before:], ports, terrain)
     progress(0.52)
     town = with_mill(
         with_crossings(town), area, around.heart, cell_shapes(cells, TERRACES, PLAZA, BAILEY, YARD, CHAPEL_YARD)
@@ -144,7 +144,7 @@ def _cutter(around: Surroundings, musts: Sequence[tuple[Point, str]]) -> BlockCu
         return BlockCutter(terrain, largest, musts, PAINTED)
     hubs = terrain.hubs_of(*BUILT).items()
     musts = [
-        ((float(x), float(y)), terrain.zone_looks[zone]) for zone, (x, y) in hubs if terrain.sizes[zone] < _SMALL_ZONE
+        ((float(x), float(y)), terrain.zone_looks[zone]) for zone, (x, y) in hubs if terrain.sizes[zone] < SMALL_ZONE
     ]
     return BlockCutter(terrain, largest, musts[:_MOST_PROMISED], WHOLE_BLOCKS if is_coarse else NEW_TOWN)
 
@@ -166,6 +166,8 @@ def _with_streets(
         cuts = as_shapes([shapely.LineString(cut) for cut in cutter.major_cuts])
         planner = StreetPlanner(shapes, cells, neighbours, cuts, portion(progress, 0, 0.6))
         town = town.adding(streets=planner.streets(partial(_wanted_street, shapes, terrain, ports)))
+    if around.is_whole:
+        town = without_loose_ends(town, as_shapes(shapes.buildings, cell_shapes(cells, PLAZA, BAILEY)))
     progress(0.7)
     shapes = TownShapes(town)
     if len(networks := street_networks(shapes)) > 1:
@@ -191,7 +193,7 @@ def _wanted_street(shapes: TownShapes, terrain: Terrain, ports: Points, side: Si
         return LANE if cell.form == PLAZA else ""
     # Beyond this side lies the water or the wall.
     if side.is_on_shore:
-        is_port = (lengths(ports - side.middle) < HARBOUR_REACH).any()
+        is_port = (lengths(ports - side.middle) < harbour_reach(terrain)).any()
         if is_port or (is_dense and (cell.look == WORKSHOPS or _is_by_broad_river(shapes, side.middle))):
             return QUAY
     return LANE if is_dense else ""

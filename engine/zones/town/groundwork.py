@@ -8,10 +8,10 @@ import numpy as np
 import shapely
 
 from engine.progress import Progress, portion
-from engine.zones.drawing.geometry import Points, areas_of, as_shapes, inside, nearest_on
+from engine.zones.drawing.geometry import Points, areas_of, as_shapes, inside, lengths, nearest_on, touching
 from engine.zones.grid.shape import Rectangle
 from engine.zones.grid.zone_ids import land_bounds
-from engine.zones.looks import BUILT, CASTLE, MARKET, OLD_TOWN, TEMPLE
+from engine.zones.looks import BUILT, CASTLE, LOOKS, MARKET, OLD_TOWN, TEMPLE
 from engine.zones.town.blocks import Cell, cell_shapes
 from engine.zones.town.districts.all import DISTRICTS
 from engine.zones.town.districts.castle import BAILEY, curtain_of
@@ -93,6 +93,7 @@ class Groundwork:
 
     def _add_roads(self, progress: Progress) -> None:
         goals = [cell.middle for cell in self.precincts if cell.form == PLAZA]
+        goals.sort(key=lambda goal: float(lengths(goal - self.heart)))
         if not goals and self.terrain.built.any():
             goals = [self.heart]
         goals += [nearest_on(castle.buffer(0.7), self.heart) for castle in cell_shapes(self.precincts, BAILEY)]
@@ -101,6 +102,10 @@ class Groundwork:
         around = Rectangle(left - 3, top - 3, right + 3, bottom + 3)
         obstacles = as_shapes(self._fixed, cell_shapes(self.precincts, BAILEY, YARD, CHAPEL_YARD))
         self.town = with_main_roads(self.town, self.terrain, around, goals, obstacles, progress)
+        shapes = TownShapes(self.town)
+        if self.town.wall_rings and not touching(shapes.wall_lines, shapes.street_lines).any():
+            # No road found room for a gate, and a town is better open than sealed.
+            self.town = with_town_wall(replace(self.town, wall_rings=()), as_shapes())
 
 
 def _page_around(used: Rectangle) -> Rectangle:
@@ -111,9 +116,13 @@ def _page_around(used: Rectangle) -> Rectangle:
 
 
 def heart_of(terrain: Terrain) -> Points:
-    for looks in ((MARKET,), (OLD_TOWN,), BUILT, ()):
-        if hubs := list((terrain.hubs_of(*looks) if looks else terrain.hubs).values()):
-            return hubs[0]
+    """In a market if there is one. Of several zones, in the one that is large and central."""
+    for looks in ((MARKET,), (OLD_TOWN,), BUILT, LOOKS):
+        if hubs := terrain.hubs_of(*looks):
+            points, sizes = np.array(list(hubs.values())), np.array([terrain.sizes[zone] for zone in hubs])
+            middle = np.average(points, axis=0, weights=sizes)
+            found: Points = points[(2 * np.sqrt(sizes) - lengths(points - middle)).argmax()]
+            return found
     frame = terrain.frame
     return np.array([frame.left + frame.width / 2, frame.top + frame.height / 2])
 

@@ -1,10 +1,12 @@
 """Lays a town's main roads: out into the country, between its parts, and over its bridges."""
 
+from dataclasses import replace
 from math import atan2, tau
 from typing import Any
 
 import numpy as np
 import shapely
+from shapely.ops import substring
 
 from engine.progress import Progress, portion
 from engine.zones.drawing.geometry import (
@@ -46,6 +48,8 @@ _BRIDGES_APART, _GATES_APART = 5.5, 9
 _LONGEST_APPROACH = 26  # in the router's costs
 # A wall this long needs a gate.
 _LONG_WALL = 6
+# Streets this close are joined.
+_MEETING = 0.03
 
 
 def road_width(built_area: float) -> float:
@@ -207,6 +211,23 @@ def _with_corner_cut(points: Points, onward: Points) -> Points:
     """A line that turns at its last point to go `onward`."""
     steps = np.array([points[-2], onward]) - points[-1]
     return np.concatenate([points[:-1], points[-1] + directions(steps) * np.minimum(0.35, lengths(steps) / 2)[:, None]])
+
+
+def without_loose_ends(town: Town, goals: Shapes) -> Town:
+    """A road that ends in the open, by none of the `goals`, is cut back to its last junction."""
+    shapes, streets = TownShapes(town), list(town.streets)
+    lines, page = shapes.street_lines, shapes.waters.frame.buffer(-1)
+    tree = shapely.STRtree(lines)
+    for index in np.flatnonzero(shapes.streets_of(ROAD, STREET))[::-1]:
+        line, end = lines[index], shapely.get_point(lines[index], -1)
+        if len(tree.query(end, "dwithin", _MEETING)) > 1 or not page.contains(end) or end.dwithin(goals, 0.3).any():
+            continue
+        others = lines[np.setdiff1d(tree.query(line, "dwithin", _MEETING), index)]
+        meetings = as_shapes(shapely.boundary(others), shapely.intersection(others, line))
+        meetings = spots(coordinates(meetings[shapely.dwithin(line, meetings, _MEETING)]))
+        last = shapely.line_locate_point(line, meetings).max(initial=0)
+        streets[index] = replace(streets[index], line=path_of(substring(line, 0, last)) if last > 0.1 else ())
+    return replace(town, streets=tuple(street for street in streets if street.line))
 
 
 def joined_up(

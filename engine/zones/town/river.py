@@ -52,6 +52,7 @@ def find_river(waters: Waters, heart: Points, width: float, avoided: Any, dice: 
         is_in_sight = inside(waters.frame, course)
         reaches_sea = is_in_sight[-1]
         score = 25 * reaches_sea - 12 * has_spring + 0.2 * min(is_in_sight.sum(), 80)
+        score += 2 * min(inside(land, course).sum(), 14)  # One that only grazes the coast is no river.
         score -= 10 * inside(avoided, course).sum() + inside(shore, course[:-10]).sum()
         if not best or score > best[0]:
             best = score, course, has_spring

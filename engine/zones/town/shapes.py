@@ -18,12 +18,12 @@ from engine.zones.drawing.geometry import (
     coordinates,
     directions,
     flags,
-    lengths,
     lines_of,
     rounds,
     turned,
 )
 from engine.zones.grid.shape import Point, Rectangle
+from engine.zones.grid.zone_ids import Mask
 from engine.zones.town_model import Path, River, Town
 
 WALL_WIDTH, TOWER_RADIUS = 0.27, 0.34
@@ -114,6 +114,9 @@ class TownShapes:
     def street_widths(self) -> Numbers:
         return np.array([street.width for street in self.town.streets], float)
 
+    def streets_of(self, *kinds: str) -> Mask:
+        return flags(street.kind in kinds for street in self.town.streets)
+
     def street_surfaces(self, margin: float = 0, chosen: Any = slice(None)) -> Shapes:
         reach = self.street_widths[chosen] / 2 + margin
         return np.asarray(shapely.buffer(self.street_lines[chosen], reach, quad_segs=2), object)
@@ -173,8 +176,8 @@ class TownShapes:
 def gatehouses(town: Town) -> tuple[Boxes, Boxes]:
     """The arch over each gate, and the square towers on both sides of it."""
     ends = np.reshape(np.array([gate.line for gate in town.gates], float), (-1, 2, 2))
-    way, gap = directions(ends[:, 1] - ends[:, 0]), lengths(ends[:, 1] - ends[:, 0])
-    arches = Boxes(ends.mean(axis=1), way, np.column_stack([gap, np.full(len(gap), 0.34)]))
+    arches = Boxes.between(ends, 0.34)
+    way = arches.along
     centres = np.concatenate([ends[:, 0] - 0.2 * way, ends[:, 1] + 0.2 * way])
     return arches, Boxes(centres, np.tile(way, (2, 1)), np.tile((0.4, 0.62), (len(centres), 1)))
 

@@ -37,7 +37,8 @@ class SpatialRandom:
         """From 0 to 1, and smooth from one place to the next."""
         corner, share = np.divmod(points / wavelength, 1)
         x, y = (share * share * (3 - 2 * share)).T
-        a, b, c, d = (self.roll(corner + step, purpose) for step in np.array([(0, 0), (1, 0), (0, 1), (1, 1)]))
+        corners = corner + np.array([(0, 0), (1, 0), (0, 1), (1, 1)])[:, None]
+        a, b, c, d = self.roll(corners.reshape(-1, 2), purpose).reshape(4, -1)
         found: Numbers = (a * (1 - x) + b * x) * (1 - y) + (c * (1 - x) + d * x) * y
         return found
 
@@ -45,7 +46,21 @@ class SpatialRandom:
         """About evenly, on a shaken lattice."""
         xs = np.arange(floor(frame.left / spacing), ceil(frame.right / spacing) + 1)
         ys = np.arange(floor(frame.top / spacing), ceil(frame.bottom / spacing) + 1)
-        lattice = np.stack(np.meshgrid(xs, ys), axis=-1).reshape(-1, 2).astype(float)
+        return self._shaken(
+            np.stack(np.meshgrid(xs, ys), axis=-1).reshape(-1, 2).astype(float), purpose, spacing, jitter
+        )
+
+    def scatter_over(self, bounds: Numbers, purpose: str, spacing: float, jitter: float) -> Points:
+        """Those points of `scatter` that may lie in some small boxes: rows of left, top, right and bottom."""
+        firsts = np.ceil(bounds[:, :2] / spacing - jitter)
+        columns, rows = (np.floor(bounds[:, 2:] / spacing + jitter) - firsts + 1).astype(int).T
+        owners = np.repeat(np.arange(len(bounds)), columns * rows)
+        row, column = np.divmod(np.arange(len(owners)) - np.searchsorted(owners, owners), columns[owners])
+        # As complex numbers, the points that boxes share are quick to find.
+        lattice = np.unique(firsts[owners, 0] + column + 1j * (firsts[owners, 1] + row))
+        return self._shaken(np.column_stack([lattice.real, lattice.imag]), purpose, spacing, jitter)
+
+    def _shaken(self, lattice: Points, purpose: str, spacing: float, jitter: float) -> Points:
         found: Points = (lattice + (2 * self.rolls(lattice, purpose, 2).T - 1) * jitter) * spacing
         return found
 

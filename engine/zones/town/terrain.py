@@ -171,9 +171,12 @@ class Terrain:
         zones = shape.sampled(grid, across, down.clip(_NOTCH, extent.bottom - _NOTCH))
         is_shown, rim = self._is_on_map, rim_of(grid)
         if ((rim != 0) & ~is_water[rim]).mean() >= _LONG_ON_THE_RIM:
-            inside = self._within_wandering_edge(extent.width / self.scale, extent.height / self.scale)
-            is_shown = inside | (_mostly_outside(zones, is_shown, inside) & is_shown)
+            is_shown = self._within_wandering_edge(xs, ys) | (self._mostly_outside()[zones] & is_shown)
         zones = np.where(is_shown | is_water[zones], zones, 0).astype(np.uint16)  # Water that meets the rim flows on.
+        return self._warped(zones)
+
+    def _warped(self, zones: Grid) -> Grid:
+        xs, ys, extent = self.raster.xs, self.raster.ys, self._map.shape.extent
         # Gentle waves hide the plots' straight sides, and bolder ones bend what flows on.
         beyond = np.maximum.outer(_beyond(ys, extent.bottom / self.scale), _beyond(xs, extent.right / self.scale))
         rows, columns = np.indices(zones.shape, dtype=np.float32)
@@ -186,7 +189,17 @@ class Terrain:
         ]
         return warped
 
-    def _within_wandering_edge(self, width: float, height: float) -> Mask:
+    def _mostly_outside(self) -> Mask:
+        """By ID, the zones that would lose more than two thirds to the wandering edge, and so keep all."""
+        shape = self._map.shape
+        across, down = (np.arange(_NOTCH, end, self.scale) for end in (shape.extent.right, shape.extent.bottom))
+        zones = shape.sampled(self._map.grid, across, down)
+        lost = zones[~self._within_wandering_edge(across / self.scale, down / self.scale)]
+        found: Mask = 3 * np.bincount(lost, minlength=ID_RANGE) > 2 * np.bincount(zones.ravel(), minlength=ID_RANGE)
+        return found
+
+    def _within_wandering_edge(self, xs: Numbers, ys: Numbers) -> Mask:
+        width, height = self._map.shape.extent.width / self.scale, self._map.shape.extent.height / self.scale
         inwards, outwards, corner, bay = (
             min(share * min(width, height), most) for share, most in (_INWARDS, _OUTWARDS, _CORNER, _BAY)
         )
@@ -196,7 +209,6 @@ class Terrain:
             wander = 0.7 * noise(points, f"{side} bays", bay) + 0.3 * noise(points, f"{side} nooks", bay / 3)
             return np.interp(wander, (0.15, 0.85), (-outwards, inwards))
 
-        xs, ys = self.raster.xs, self.raster.ys
         across = np.minimum(xs - inset(ys, "west")[:, None], width - xs - inset(ys, "east")[:, None])
         down = np.minimum(ys[:, None] - inset(xs, "north"), height - ys[:, None] - inset(xs, "south"))
         inside: Mask = (corner - across).clip(0) ** 2 + (corner - down).clip(0) ** 2 < corner**2
@@ -205,11 +217,3 @@ class Terrain:
 
 def _beyond(values: Numbers, end: float) -> Numbers:
     return np.maximum(-values, values - end).clip(0)
-
-
-def _mostly_outside(zones: Grid, is_on_map: Mask, inside: Mask) -> Mask:
-    """The samples of the zones that would lose more than two thirds to the wandering edge, and so keep all."""
-    sizes = np.bincount(zones[is_on_map], minlength=int(zones.max()) + 1)
-    lost = np.bincount(zones[is_on_map & ~inside], minlength=len(sizes))
-    found: Mask = (3 * lost > 2 * sizes)[zones]
-    return found

@@ -30,28 +30,39 @@ T = TypeVar("T", Gate, Bridge)
 
 _TOWERS_APART = 4.2
 _SHORTEST_STRETCH = 1.2
+_BY_THE_SEA = 2.3
+_SMALLEST_RING = 6
 
 
 def wall_rings(terrain: Terrain, waters: Waters, castles: Shapes, enclosed: Any) -> tuple[Path, ...]:
     """Around the old town if there is one, and otherwise around all that is built. `enclosed` must lie within."""
-    looks = (OLD_TOWN, MARKET, TEMPLE) if OLD_TOWN in terrain.shares else tuple(set(BUILT) - {CASTLE})
+    looks = (OLD_TOWN, MARKET, TEMPLE) if OLD_TOWN in terrain.shares else tuple(sorted(set(BUILT) - {CASTLE}))
     ground = shapely.union_all(as_shapes(shapely.simplify(terrain.ground(*looks), 0.2))).buffer(0.4, quad_segs=2)
+    # The wall passes over nooks and fingers of about this size.
     reach = float(np.clip(ground.area**0.5 / 6, 1.2, 3.5))
     pieces = areas_of(_closed(ground, reach).buffer(-0.6 * reach, quad_segs=2).buffer(0.6 * reach, quad_segs=2))
     pieces = pieces if len(pieces) else areas_of(ground.convex_hull.buffer(0.8))
     core = shapely.union_all(pieces[shapely.area(pieces) >= 0.45 * shapely.area(pieces).max(initial=0)])
     if core.is_empty:
         return ()
-    # Along the sea there is no wall, so the ring runs out in the water.
-    sea = shapely.union_all(areas_of(waters.still, 40))
-    core = _filled(_closed(core | (sea.buffer(3, quad_segs=2) & core.buffer(5.5, quad_segs=2)), reach))
-    core = _filled(core.simplify(0.34 * reach))
+    core = _filled(_met_with_the_sea(core, waters, reach).simplify(0.34 * reach))
     for castle in castles:
         core = _through_castle(core, castle, reach)
-    if core.intersects(enclosed):
-        touched = areas_of(enclosed)[shapely.intersects(areas_of(enclosed), core)]
+    if len(touched := areas_of(enclosed)[shapely.intersects(areas_of(enclosed), core)]):
         core = _filled(shapely.union_all([core, *shapely.buffer(shapely.convex_hull(touched), 1.1)]).simplify(0.45))
-    return tuple(map(path_of, areas_of(core, 6)))
+    return tuple(map(path_of, areas_of(core, _SMALLEST_RING)))
+
+
+def _met_with_the_sea(core: Any, waters: Waters, reach: float) -> Any:
+    """Along the sea there is no wall, so where the town comes close to it the ring runs out in the water.
+
+    That would leave a town that fills its island with no wall, so there the ring keeps back from the shore instead.
+    """
+    seaside = shapely.union_all(areas_of(waters.still, 40)).simplify(0.1).buffer(_BY_THE_SEA, quad_segs=2)
+    wider = _filled(_closed(core | (seaside & (core & seaside).buffer(2 * _BY_THE_SEA, quad_segs=2)), reach))
+    if seaside.is_empty or (wider.boundary - seaside).length > 0.1 * wider.length:
+        return wider
+    return _filled((core - seaside).buffer(-0.6, quad_segs=2).buffer(0.6, quad_segs=2))
 
 
 def _closed(shape: Any, reach: float) -> Any:
@@ -103,9 +114,8 @@ def with_crossings(town: Town) -> Town:
         gates += [Gate(path_of(point_along(line, along + np.array([-half, half])))) for along, half in gaps]
         towers = _towers(line, gaps)
         # Where two walls meet, one tower serves both.
-        towers = towers[
-            ~near(spots(towers), spots(points_of(sum((each.towers for each in walls), ()))), 3 * TOWER_RADIUS)
-        ]
+        earlier = points_of(sum((each.towers for each in walls), ()))
+        towers = towers[~near(spots(towers), spots(earlier), 3 * TOWER_RADIUS)]
         walls.append(replace(wall, towers=path_of(towers)))
     bridges = []
     shapely.prepare(shapes.waters.water)

@@ -1,5 +1,8 @@
 """What a town builds by its water: a harbour's piers, and a mill on the river."""
 
+from collections.abc import Sequence
+from dataclasses import replace
+from math import sqrt
 from typing import Any
 
 import numpy as np
@@ -15,24 +18,31 @@ from engine.zones.drawing.geometry import (
     direction_along,
     directions,
     flags,
+    inside,
     lengths,
     near,
-    nearest_on,
     point_along,
     spots,
     turned,
 )
 from engine.zones.looks import BUILT, WORKSHOPS
-from engine.zones.town.shapes import SHORE, TownShapes, Waters, path_of, points_of
+from engine.zones.town.shapes import SHORE, TownShapes, Waters, path_lines, path_of, points_of
 from engine.zones.town.terrain import Terrain
-from engine.zones.town_model import MILL, PIER, QUAY, Building, Street, Town
+from engine.zones.town_model import HOUSE, MILL, PIER, QUAY, SHOP, WAREHOUSE, WORKSHOP, Building, River, Street, Town
 
-# How far along the shore a harbour's quays reach from its middle.
-HARBOUR_REACH = 5.0
 PIER_WIDTH = 0.17
+# A mill that is further from the river has no wheel.
+MILL_REACH = 1.5
 
 _SMALLEST_SEA = 30
 _PIERS_APART = 1.05
+_MILL = (0.72, 0.44)
+_LONGEST_WALK = 8
+
+
+def harbour_reach(terrain: Terrain) -> float:
+    """How far along the shore a harbour's quays reach from its middle."""
+    return min(0.8 + 0.25 * sqrt(terrain.built_area), 5)
 
 
 def harbours(terrain: Terrain, waters: Waters, heart: Points | None) -> Points:
@@ -52,61 +62,75 @@ def harbours(terrain: Terrain, waters: Waters, heart: Points | None) -> Points:
     return np.reshape(found, (-1, 2))
 
 
-def with_piers(town: Town, quays: list[Street], middles: Points, terrain: Terrain) -> Town:
-    """Square off the new quays, where there is open water for them."""
-    shapes = TownShapes(town)
-    waters, piers = shapes.waters, list[Street]()
-    taken = list(shapes.street_lines[flags(street.kind == PIER for street in town.streets)])
-    for quay in (each for each in quays if each.kind == QUAY and len(middles)):
-        line = shapely.LineString(points_of(quay.line))
-        for along in np.arange(0.3, line.length - 0.2, 0.35):
-            start, way = point_along(line, along)[0], turned(direction_along(line, along, 0.6))[0]
-            if lengths(middles - start).min() > 0.9 * HARBOUR_REACH:
-                continue
-            way = way if waters.still.contains(shapely.Point(start + way)) else -way
-            length = SHORE + terrain.random.dice("pier", start).between(1, 2.1)
-            pier = shapely.LineString([start, start + way * length])
-            berth = shapely.LineString([start + way * (SHORE + 0.6), start + way * (length + 1)]).buffer(
-                0.3, quad_segs=1
-            )
-            if (
-                waters.still.contains(berth)
-                and not berth.intersects(waters.river)
-                and not shapely.dwithin(pier, taken, _PIERS_APART).any()
-            ):
+def with_piers(town: Town, streets: Sequence[Street], middles: Points, terrain: Terrain) -> Town:
+    """Square off the quays among these streets, where there is open water for them."""
+    shapes, piers = TownShapes(town), list[Street]()
+    taken = list(shapes.street_lines[shapes.streets_of(PIER)])
+    for quay in path_lines([each.line for each in streets if each.kind == QUAY and len(middles)]):
+        stops = np.arange(0.3, quay.length - 0.2, 0.35)
+        for start, way in zip(point_along(quay, stops), turned(direction_along(quay, stops, 0.6)), strict=True):
+            is_in_port = lengths(middles - start).min() < 0.9 * harbour_reach(terrain)
+            pier = _pier(shapes.waters, start, way, terrain) if is_in_port else None
+            if pier and not shapely.dwithin(pier, taken, _PIERS_APART).any():
                 taken.append(pier)
                 piers.append(Street(PIER, PIER_WIDTH, path_of(pier)))
     return town.adding(streets=piers)
 
 
+def _pier(waters: Waters, start: Points, way: Points, terrain: Terrain) -> Any:
+    """Its line, or None if a boat could not come in to it."""
+    way = way if inside(waters.still, start + way) else -way
+    length = SHORE + terrain.random.dice("pier", start).between(1, 2.1)
+    berth = shapely.LineString([start + way * (SHORE + 0.6), start + way * (length + 1)]).buffer(0.3, quad_segs=1)
+    is_open = waters.still.contains(berth) and not berth.intersects(waters.river)
+    return shapely.LineString([start, start + way * length]) if is_open else None
+
+
+def _lacks_mill(town: Town) -> bool:
+    return all(each.use != MILL for each in town.buildings)
+
+
 def with_mill(town: Town, area: Any, heart: Points, crowded: Shapes) -> Town:
     """On the river's bank within the area, a few steps from a street, and if it can be outside the `crowded` blocks."""
-    if not town.river or any(each.use == MILL for each in town.buildings):
-        return town
     shapes = TownShapes(town)
-    if not area.dwithin(shapes.waters.river, 1):
+    if not town.river or not town.streets or not _lacks_mill(town) or not area.dwithin(shapes.waters.river, 1):
         return town
-    course, widths = points_of(town.river.course), np.array(town.river.widths)
-    along = np.tile(directions(np.gradient(course, axis=0)), (2, 1))
-    aside = turned(along) * np.repeat((1, -1), len(course))[:, None]
-    centres = np.tile(course, (2, 1)) + aside * (np.tile(widths, 2) / 2 + 0.27)[:, None]
-    mills = Boxes(centres, along, np.tile((0.72, 0.44), (len(centres), 1)))
-    doors = centres + 0.22 * aside
-    standing = as_shapes(shapes.masonry, shapes.buildings)
+    mills, inland = _mill_sites(town.river)
+    standing, streets = as_shapes(shapes.masonry, shapes.buildings), shapely.multilinestrings(shapes.street_lines)
+    shapely.prepare([shapes.waters.dry, streets])
+    doors, steps = (mills.centres + reach * inland for reach in (_MILL[1] / 2, _MILL[1] / 2 + 0.1))
+    walks = shapely.shortest_line(streets, spots(steps))
     is_free = shapely.contains(shapes.waters.dry, mills.shapes) & shapely.dwithin(area, mills.shapes, SHORE)
-    is_free &= ~near(mills.shapes, standing, 0.02) & ~near(mills.shapes, shapes.street_surfaces(), 0.06)
-    streets = shapely.MultiLineString(list(shapes.street_lines))
-    walks = np.where(is_free, shapely.distance(streets, spots(doors)), np.inf)
-    for index in np.argsort(4 * walks + lengths(centres - heart) / 3 + 5 * near(mills.shapes, crowded, 0.01))[:60]:
-        if walks[index] < 4:
-            walk = shapely.LineString(
-                [doors[index] + 0.1 * aside[index], nearest_on(streets, doors[index] + 0.1 * aside[index])]
-            )
-            if (
-                shapes.waters.dry.contains(walk)
-                and not walk.intersects(as_shapes(mills.shapes[index], shapes.masonry, shapes.buildings)).any()
-            ):
-                return town.adding(
-                    buildings=[Building(MILL, (path_of(mills.corners[index]),), path_of(doors[index]), "workshops", 60)]
-                )
+    is_free &= shapely.length(walks) < _LONGEST_WALK
+    badness = 4 * shapely.length(walks) + lengths(mills.centres - heart) / 3 + 5 * near(mills.shapes, crowded, 0.01)
+    for index in np.flatnonzero(is_free)[np.argsort(badness[is_free])]:
+        mill, walk = mills.shapes[index], walks[index]
+        is_cramped = shapely.dwithin(mill, shapes.street_lines, shapes.street_widths / 2 + 0.06).any()
+        if is_cramped or shapely.dwithin(mill, standing, 0.02).any():
+            continue
+        if shapes.waters.dry.contains(walk) and not walk.intersects(as_shapes(mill, standing)).any():
+            return town.adding(buildings=[Building(MILL, (path_of(mill),), path_of(doors[index]), WORKSHOPS, 60)])
     return town
+
+
+def _mill_sites(river: River) -> tuple[Boxes, Points]:
+    """Along both banks, each with its direction away from the water."""
+    course, widths = points_of(river.course), np.array(river.widths)
+    along = np.tile(directions(np.gradient(course, axis=0)), (2, 1))
+    inland = turned(along) * np.repeat((1, -1), len(course))[:, None]
+    centres = np.tile(course, (2, 1)) + inland * (np.tile(widths, 2) / 2 + _MILL[1] / 2 + 0.05)[:, None]
+    return Boxes(centres, along, np.tile(_MILL, (len(centres), 1))), inland
+
+
+def with_house_as_mill(town: Town) -> Town:
+    """Where streets line both banks and left no site, the best house by the river is the mill."""
+    if not town.river or not _lacks_mill(town):
+        return town
+    shapes, buildings = TownShapes(town), list(town.buildings)
+    is_plain = flags(each.use in (HOUSE, SHOP, WAREHOUSE, WORKSHOP) and not each.name for each in buildings)
+    distances = np.where(is_plain, shapely.distance(shapes.waters.river, shapes.buildings), np.inf)
+    if distances.min(initial=np.inf) > MILL_REACH:
+        return town
+    best = int(np.where(distances > MILL_REACH, np.inf, distances - shapely.area(shapes.buildings)).argmin())
+    buildings[best] = replace(buildings[best], use=MILL, roof=WORKSHOPS)
+    return replace(town, buildings=tuple(buildings))

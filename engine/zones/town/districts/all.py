@@ -3,14 +3,17 @@
 from engine.zones.town.districts.castle import Castle
 from engine.zones.town.districts.district import District
 from engine.zones.town.districts.fields import Fields
-from engine.zones.town.districts.houses import Houses, OldTown
+from engine.zones.town.districts.houses import Houses
 from engine.zones.town.districts.market import Market
+from engine.zones.town.districts.old_town import OldTown
 from engine.zones.town.districts.plain import Plain
 from engine.zones.town.districts.rock import Rock
 from engine.zones.town.districts.temple import Temple
+from engine.zones.town.districts.water import Water
 from engine.zones.town.districts.woods import Woods
 from engine.zones.town.districts.workshops import Workshops
 
 DISTRICTS: dict[str, District] = {
-    each.look: each() for each in (Plain, Rock, Woods, Fields, Castle, Temple, Houses, OldTown, Workshops, Market)
+    each.look: each()
+    for each in (Plain, Rock, Woods, Fields, Castle, Temple, Houses, OldTown, Workshops, Market, Water)
 }

@@ -17,6 +17,8 @@ from engine.zones.town_model import Town
 
 # The forms of a block that several looks share: houses wall to wall, and houses that stand apart.
 TERRACES, GARDENS = "terraces", "gardens"
+# A smaller zone could vanish between the blocks, so it is promised one.
+SMALL_ZONE = 7
 
 _WALLED_CROWDING = 0.9
 

@@ -7,16 +7,26 @@ from typing import Any
 import numpy as np
 import shapely
 
-from engine.zones.drawing.geometry import coordinates, flags, inside, lengths, lines, middles, turned
+from engine.zones.drawing.geometry import (
+    Shapes,
+    coordinates,
+    directions,
+    inside,
+    lengths,
+    lines,
+    middles,
+    turned,
+)
 from engine.zones.drawing.scene import Fill, Stroke
 from engine.zones.grid.shape import Point
-from engine.zones.looks import BUILT, FIELDS, WOODS
+from engine.zones.looks import BUILT, FIELDS, HOUSES, WOODS
 from engine.zones.town import view as layers
 from engine.zones.town.blocks import Cell
-from engine.zones.town.districts.district import District, Surroundings
+from engine.zones.town.districts.district import GARDENS, District, Surroundings
 from engine.zones.town.shapes import TownShapes
 from engine.zones.town.terrain import COUNTRYSIDE, Terrain
-from engine.zones.town.view import OUTLINE, Drawn, TownView, by_colour, long_ways
+from engine.zones.town.trees import trees
+from engine.zones.town.view import OUTLINE, Drawn, TownView, by_colour, furrows, long_ways
 from engine.zones.town_model import ROAD
 
 FIELD, ORCHARD = "field", "orchard"
@@ -33,7 +43,7 @@ def farmland(shapes: TownShapes, terrain: Terrain) -> Any:
     if shapes.town.is_island:
         return built.buffer(3, quad_segs=1)
     reach = min(0.2 * sqrt(built.area) + 2.5, 9)
-    roads = shapes.street_lines[flags(street.kind == ROAD for street in shapes.town.streets)]
+    roads = shapes.street_lines[shapes.streets_of(ROAD)]
     roads = shapely.intersection(shapely.simplify(roads, 1), built.buffer(2 * reach, quad_segs=2))
     return shapely.union_all([built.buffer(reach, quad_segs=2), *shapely.buffer(roads, 0.6 * reach, quad_segs=1)])
 
@@ -47,48 +57,65 @@ class Fields(District):
 
     def lay_out(self, cells: Sequence[Cell], around: Surroundings) -> None:
         terrain = around.terrain
-        cells = [cell for cell in cells if cell.look in (self.look, COUNTRYSIDE, WOODS) and 1.2 < cell.area < 40]
+        cells = [cell for cell in cells if cell.look in (self.look, COUNTRYSIDE, WOODS) and _could_be_ploughed(cell)]
         centres = np.reshape([cell.middle for cell in cells], (-1, 2))
         luck, fruit = terrain.random.rolls(centres, "farmed", 2)
-        luck = 0.65 * terrain.random.noise(centres, "good soil", 9) + 0.35 * luck
-        crowding, is_near = terrain.raster.at(terrain.crowding, centres), inside(around.farmland, centres)
-        is_walled = inside(around.walled, centres)
+        poverty = 0.65 * terrain.random.noise(centres, "good soil", 9) + 0.35 * luck
+        crowding = terrain.raster.at(terrain.crowding, centres)
+        is_near, is_walled = inside(around.farmland, centres), inside(around.walled, centres)
         for index, cell in enumerate(cells):
-            is_farmed = cell.look == self.look or (cell.look == COUNTRYSIDE and is_near[index] and luck[index] < 0.62)
-            if cell.look == WOODS and around.is_whole and crowding[index] > 0.12 and luck[index] < 0.5:
-                is_farmed = terrain.sizes.get(int(terrain.zone_at(centres[index])), 0) > _LARGE_WOOD
-            if is_farmed and cell.outline.length**2 < 32 * cell.area:
-                is_orchard = is_walled[index] or fruit[index] < (
-                    0.3 if crowding[index] > 0.15 and cell.area < 11 else 0.02
-                )
-                cell.look, cell.form = self.look, ORCHARD if is_orchard else FIELD
+            if cell.look == COUNTRYSIDE:
+                is_farmed = is_near[index] and poverty[index] < 0.62
+            elif cell.look == WOODS:
+                is_spare = terrain.sizes.get(int(terrain.zone_at(centres[index])), 0) > _LARGE_WOOD
+                is_farmed = around.is_whole and is_spare and crowding[index] > 0.12 and poverty[index] < 0.5
+            else:
+                is_farmed = True
+            if around.is_whole and is_walled[index] and crowding[index] > 0.3 and fruit[index] > 0.25:
+                cell.look, cell.form = HOUSES, GARDENS  # Ground within a wall is too dear to farm.
+            elif is_farmed:
+                is_by_houses = crowding[index] > _BY_THE_HOUSES and cell.area < 11
+                cell.look, cell.form = self.look, ORCHARD if fruit[index] < (0.25 if is_by_houses else 0.02) else FIELD
 
     def draw(self, view: TownView) -> Drawn:
         theme = view.theme
         fields, orchards = (view.inset(view.blocks(self.look, form), 0.07, rounding=0.1) for form in (FIELD, ORCHARD))
-        crop, turn, spacing = view.random.rolls(np.round(middles(fields), 1), "crop", 3)
-        for colour, chosen in by_colour(theme.crops, crop):
-            yield layers.FIELDS, Fill(fields[chosen], colour)
+        yield from _crops(view, fields)
         yield layers.FIELDS, Fill(orchards, theme.yard)
-        ways = long_ways(fields)
-        ways = np.where(turn[:, None] < 0.3, turned(ways), ways)
-        furrows = view.furrows(fields, ways, (0.17 + 0.14 * spacing) * view.grain**2)
-        furrows = furrows[lengths(furrows[:, 1] - furrows[:, 0]) > 0.3]
-        step = (furrows[:, 1] - furrows[:, 0]) / lengths(furrows[:, 1] - furrows[:, 0])[:, None]
-        yield (
-            layers.FIELDS,
-            Stroke(lines(furrows + step[:, None] * [[0.09], [-0.09]]), theme.furrow, OUTLINE * view.grain, 0.3),
-        )
         yield layers.FIELDS, Stroke(np.concatenate([fields, orchards]), theme.hedge, 0.04 * view.grain)
-        if view.town.is_coarse:
-            return
-        inner = view.inset(orchards, 0.26)
-        rows = view.furrows(inner, long_ways(inner), 0.48)
-        fruit = coordinates(shapely.segmentize(lines(rows[lengths(rows[:, 1] - rows[:, 0]) > 0.4]), 0.52))
-        fruit = fruit[view.is_clear(fruit, 0.15)]
-        yield from view.trees(fruit, 0.16 + 0.04 * view.random.roll(fruit, "size"))
-        hedgerow = np.round(coordinates(shapely.segmentize(view.blocks(self.look, FIELD), 0.7)), 1)
-        is_tree = view.random.roll(hedgerow, "hedge") < 0.75 * (view.random.noise(hedgerow, "hedgerow", 2.5) - 0.55)
-        hedgerow = np.unique(hedgerow[is_tree], axis=0)
-        hedgerow = hedgerow[view.is_clear(hedgerow, 0.2)]
-        yield from view.trees(hedgerow, 0.18 + 0.16 * view.random.roll(hedgerow, "size"))
+        if not view.town.is_coarse:
+            yield from _fruit_trees(view, orchards)
+            yield from _hedgerow_trees(view, view.blocks(self.look, FIELD))
+
+
+def _could_be_ploughed(cell: Cell) -> bool:
+    return 1.2 < cell.area < 48 and cell.outline.length**2 < 32 * cell.area
+
+
+def _crops(view: TownView, fields: Shapes) -> Drawn:
+    crop, turn, spacing = view.random.rolls(np.round(middles(fields), 1), "crop", 3)
+    for colour, chosen in by_colour(view.theme.crops, crop):
+        yield layers.FIELDS, Fill(fields[chosen], colour)
+    ways = long_ways(fields)
+    rows = furrows(fields, np.where(turn[:, None] < 0.3, turned(ways), ways), (0.19 + 0.14 * spacing) * view.grain**2)
+    rows = rows[lengths(rows[:, 1] - rows[:, 0]) > 0.3]
+    # The plough turns short of the hedge.
+    rows += directions(rows[:, 1] - rows[:, 0])[:, None] * [[0.09], [-0.09]]
+    yield layers.FIELDS, Stroke(lines(rows), view.theme.furrow, OUTLINE * view.grain, 0.3)
+
+
+def _fruit_trees(view: TownView, orchards: Shapes) -> Drawn:
+    inner = view.inset(orchards, 0.26)
+    rows = furrows(inner, long_ways(inner), 0.5)
+    trunks = coordinates(shapely.segmentize(lines(rows[lengths(rows[:, 1] - rows[:, 0]) > 0.4]), 0.55))
+    trunks = trunks[view.is_clear(trunks, 0.15)]
+    yield from trees(view, trunks, 0.16 + 0.04 * view.random.roll(trunks, "size"))
+
+
+def _hedgerow_trees(view: TownView, fields: Shapes) -> Drawn:
+    # Rounded, so that two fields give their shared hedge the same trees.
+    trunks = np.round(coordinates(shapely.segmentize(fields, 0.7)), 1)
+    is_tree = view.random.roll(trunks, "hedge") < 0.75 * (view.random.noise(trunks, "hedgerow", 2.5) - 0.55)
+    trunks = np.unique(trunks[is_tree], axis=0)
+    trunks = trunks[view.is_clear(trunks, 0.2)]
+    yield from trees(view, trunks, 0.18 + 0.16 * view.random.roll(trunks, "size"))

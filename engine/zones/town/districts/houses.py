@@ -8,33 +8,44 @@ import shapely
 from engine.zones.drawing.geometry import Boxes, Shapes, directions, first_come, lengths, lines, spots, touching, turned
 from engine.zones.drawing.scene import Fill, Stroke
 from engine.zones.grid.shape import Point
-from engine.zones.looks import HOUSES, OLD_TOWN
+from engine.zones.looks import HOUSES, MARKET, OLD_TOWN, WORKSHOPS
 from engine.zones.town.blocks import Cell
-from engine.zones.town.districts.district import GARDENS, TERRACES, District, Surroundings
+from engine.zones.town.districts.district import GARDENS, SMALL_ZONE, TERRACES, District, Surroundings
 from engine.zones.town.lots import PLAZA, Front, Parcel, Sites
 from engine.zones.town.rows import Row, detached, terraces
+from engine.zones.town.terrain import COUNTRYSIDE
+from engine.zones.town.trees import trees
 from engine.zones.town.view import FIELDS, GROUND, OUTLINE, Drawn, TownView, by_colour
 from engine.zones.town_model import HALL, HOUSE, QUAY, ROAD, STREET, WAREHOUSE, Town
 
+COTTAGES = "cottages"
+# The crowding from which houses are terraced.
 BUILT_UP = 0.72
+# With less built ground than this, a town with no wall is a village, and has no terraces of houses.
+_VILLAGE = 140
+# A thinner block at the edge of town would be a loop of lane around a house or two.
+_THINNEST_GARDENS = 1.05
 
 
 class Houses(District):
     look = HOUSES
 
     def largest_block(self, around: Surroundings, point: Point) -> float:
-        return 8 if around.crowding(point) > BUILT_UP else 10
+        return 8 if self.is_terraced(around, point) else 12
+
+    def is_terraced(self, around: Surroundings, point: Point) -> bool:
+        if not around.town.wall_rings:
+            return around.terrain.built_area > _VILLAGE and around.crowding(point) > BUILT_UP
+        # Outside the wall of an old town, the houses are its suburbs.
+        has_suburbs = OLD_TOWN in around.terrain.zone_looks.values()
+        return around.is_walled(point) if has_suburbs else around.crowding(point) > BUILT_UP
 
     def lay_out(self, cells: Sequence[Cell], around: Surroundings) -> None:
-        # Beside an old town, or outside a wall, the houses are the suburbs.
-        is_suburb = OLD_TOWN in around.terrain.shares and bool(around.town.wall_rings)
         for cell in cells:
             if cell.look == self.look and not cell.form:
-                cell.form = (
-                    TERRACES if around.crowding(cell.outline.middle) > (0.88 if is_suburb else BUILT_UP) else GARDENS
-                )
-                if is_suburb and not around.walled.contains(shapely.Point(cell.middle)):
-                    cell.form = GARDENS
+                cell.form = TERRACES if self.is_terraced(around, cell.outline.middle) else GARDENS
+                if _is_leftover(cell, around):
+                    cell.look, cell.form = COUNTRYSIDE, ""
 
     def build(self, town: Town, sites: Sites, parcels: Sequence[Parcel]) -> Town:
         close, apart = ([each for each in parcels if each.block.form == form] for form in (TERRACES, GARDENS))
@@ -42,48 +53,37 @@ class Houses(District):
 
     def row(self, parcel: Parcel, front: Front) -> Row:
         if front.kind == PLAZA:
-            return Row(0.85, 0.85, HALL if parcel.dice.chance(0.3) else HOUSE, "market")
+            return Row(0.85, 0.85, HALL if parcel.dice.chance(0.3) else HOUSE, MARKET)
         if front.kind == QUAY and parcel.dice.chance(0.5):
-            return Row(0.52, 0.95, WAREHOUSE, "workshops")
-        grandeur = 1.12 if front.kind in (ROAD, STREET) else 1
-        return Row(
-            (0.4 + 0.16 * parcel.character) * grandeur, parcel.dice.between(0.54, 0.68) * grandeur, HOUSE, self.look
-        )
+            return Row(0.52, 0.95, WAREHOUSE, WORKSHOPS)
+        grandeur = 1.15 if front.kind in (ROAD, STREET) else 1
+        width, depth = 0.38 + 0.22 * parcel.character, parcel.dice.between(0.54, 0.68)
+        return Row(width * grandeur, depth * grandeur, HOUSE, self.roof(parcel))
+
+    def roof(self, parcel: Parcel) -> str:
+        """Some quarters are older than others, and some poorer."""
+        return OLD_TOWN if parcel.character < 0.2 else COTTAGES if parcel.character > 0.85 else HOUSES
 
     def cottages(self, parcel: Parcel, front: Front) -> Row:
-        return Row(
-            0.5,
-            0.34,
-            HOUSE,
-            "cottages" if parcel.crowding < 0.6 or (self.look == HOUSES and parcel.character < 0.5) else self.look,
-        )
+        is_thatched = parcel.dice.chance(0.75 if parcel.crowding < 0.6 else 0.35)
+        return Row(0.52, 0.36, HOUSE, COTTAGES if is_thatched else HOUSES)
 
     def draw(self, view: TownView) -> Drawn:
         yield from _terraced_ground(view, view.blocks(self.look, TERRACES), self.look)
         yield from _gardens(view, view.blocks(self.look, GARDENS), self.look)
 
 
-class OldTown(Houses):
-    """Always terraced, with narrower houses in smaller blocks."""
-
-    look = OLD_TOWN
-
-    def largest_block(self, around: Surroundings, point: Point) -> float:
-        return 7.2
-
-    def lay_out(self, cells: Sequence[Cell], around: Surroundings) -> None:
-        for cell in cells:
-            if cell.look == self.look and not cell.form:
-                cell.form = TERRACES
-
-    def row(self, parcel: Parcel, front: Front) -> Row:
-        row = super().row(parcel, front)
-        return row._replace(width=0.9 * row.width)
+def _is_leftover(cell: Cell, around: Surroundings) -> bool:
+    """A sliver at the edge of a new town, where a zone has larger blocks to show."""
+    terrain, middle = around.terrain, cell.outline.middle
+    if not around.is_whole or cell.breadth > _THINNEST_GARDENS or around.crowding(middle) > 0.8:
+        return False
+    return terrain.built_area > 20 and terrain.sizes.get(int(terrain.zone_at(cell.middle)), 99) >= SMALL_ZONE
 
 
 def _taken(parcel: Parcel, front: Front) -> float:
     """Houses thin out with distance from the town, except along a main road."""
-    return 0.95 if front.kind in (ROAD, STREET, PLAZA) else float(np.interp(parcel.crowding, (0.2, 0.8), (0.5, 0.85)))
+    return 0.95 if front.kind in (ROAD, STREET, PLAZA) else float(np.interp(parcel.crowding, (0.2, 0.8), (0.72, 0.95)))
 
 
 def _terraced_ground(view: TownView, blocks: Shapes, look: str) -> Drawn:
@@ -94,10 +94,10 @@ def _terraced_ground(view: TownView, blocks: Shapes, look: str) -> Drawn:
         return
     yards = view.inset(blocks, 0.42)
     yield FIELDS, Fill(yards, theme.yard)
-    trees = view.scatter("yard trees", 0.5, view.inset(yards, 0.25))
-    trees = trees[view.random.roll(trees, "yard tree") < 0.55]
-    trees = trees[view.is_clear(trees, 0.13)]
-    yield from view.trees(trees, 0.13 + 0.08 * view.random.roll(trees, "size"))
+    trunks = view.scatter("yard trees", 0.5, view.inset(yards, 0.25))
+    trunks = trunks[view.random.roll(trunks, "yard tree") < 0.55]
+    trunks = trunks[view.is_clear(trunks, 0.13)]
+    yield from trees(view, trunks, 0.13 + 0.08 * view.random.roll(trunks, "size"))
 
 
 def _whole_blocks(view: TownView, blocks: Shapes, look: str) -> Drawn:
@@ -113,7 +113,7 @@ def _gardens(view: TownView, blocks: Shapes, look: str) -> Drawn:
     theme = view.theme
     yield GROUND, Fill(view.inset(blocks, -0.12, rounding=0.3), theme.grounds[HOUSES])
     if view.town.is_coarse:
-        yield from _whole_blocks(view, view.inset(blocks, 0.25), "cottages")
+        yield from _whole_blocks(view, view.inset(blocks, 0.25), COTTAGES)
         return
     beds = _beds(view, blocks)
     for colour, chosen in by_colour(theme.beds, view.random.roll(beds.centres, "bed")):
@@ -121,10 +121,10 @@ def _gardens(view: TownView, blocks: Shapes, look: str) -> Drawn:
     rows = np.concatenate([beds.places((share, -0.8), (share, 0.8)) for share in (-0.6, -0.2, 0.2, 0.6)])
     yield FIELDS, Stroke(lines(rows), theme.furrow, OUTLINE, 0.4)
     yield FIELDS, Stroke(beds.shapes, theme.hedge, 1.3 * OUTLINE)
-    trees = view.scatter("garden trees", 0.72, blocks)
-    trees = trees[view.random.roll(trees, "garden tree") < 0.2 + 0.55 * view.random.noise(trees, "leafy", 3.5)]
-    trees = trees[view.is_clear(trees, 0.17) & ~touching(spots(trees), beds.grown(0.08).shapes)]
-    yield from view.trees(trees, 0.16 + 0.13 * view.random.roll(trees, "size"))
+    trunks = view.scatter("garden trees", 0.72, blocks)
+    trunks = trunks[view.random.roll(trunks, "garden tree") < 0.2 + 0.55 * view.random.noise(trunks, "leafy", 3.5)]
+    trunks = trunks[view.is_clear(trunks, 0.17) & ~touching(spots(trunks), beds.grown(0.08).shapes)]
+    yield from trees(view, trunks, 0.16 + 0.13 * view.random.roll(trunks, "size"))
 
 
 def _beds(view: TownView, blocks: Shapes) -> Boxes:

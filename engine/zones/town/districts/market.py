@@ -20,9 +20,10 @@ from engine.zones.drawing.geometry import (
     turned,
 )
 from engine.zones.drawing.scene import Discs, Fill, Stroke
-from engine.zones.looks import MARKET
+from engine.zones.grid.shape import Point
+from engine.zones.looks import HOUSES, MARKET
 from engine.zones.town.blocks import Cell
-from engine.zones.town.districts.district import GARDENS, TERRACES, Surroundings
+from engine.zones.town.districts.district import Surroundings
 from engine.zones.town.districts.houses import Houses
 from engine.zones.town.lots import PLAZA, Front, Parcel
 from engine.zones.town.rings import ring_of
@@ -43,6 +44,8 @@ _PLAZAS = (
 _MOST_PLAZAS, _PLAZAS_APART = 60, 6.5
 # As a market is painted larger, its plaza may take up to this share of it.
 _MOST_OPEN = 0.38
+# With less built ground than this, even the shops stand apart.
+_HAMLET = 90
 
 
 class Market(Houses):
@@ -67,8 +70,10 @@ class Market(Houses):
         own = [cell for cell in cells if cell.look == self.look and not cell.form]
         if not around.is_whole:
             self._widen_plazas(own, around)
-        for cell in own:
-            cell.form = cell.form or (TERRACES if around.crowding(cell.outline.middle) > 0.5 else GARDENS)
+        super().lay_out(own, around)
+
+    def is_terraced(self, around: Surroundings, point: Point) -> bool:
+        return around.terrain.built_area > _HAMLET and around.crowding(point) > 0.5
 
     def _widen_plazas(self, cells: list[Cell], around: Surroundings) -> None:
         shapes, terrain = TownShapes(around.town), around.terrain
@@ -91,39 +96,36 @@ class Market(Houses):
             return Row(0.95, 0.85, HALL if parcel.dice.chance(0.4) else SHOP, self.look)
         if front.kind == QUAY:
             return super().row(parcel, front)
-        return Row(0.52, parcel.dice.between(0.6, 0.72), SHOP, self.look if parcel.dice.chance(0.75) else "houses")
+        return Row(0.52, parcel.dice.between(0.6, 0.72), SHOP, self.look if parcel.dice.chance(0.75) else HOUSES)
 
     def cottages(self, parcel: Parcel, front: Front) -> Row:
-        return Row(0.6, 0.4, SHOP, self.look if front.kind == PLAZA else "houses")
+        return Row(0.6, 0.4, SHOP, self.look if front.kind == PLAZA else HOUSES)
 
     def draw(self, view: TownView) -> Drawn:
         yield from super().draw(view)
-        plazas = areas_of(shapely.union_all(shapely.buffer(view.blocks(self.look, PLAZA), 0.02, join_style="mitre")))
-        theme = view.theme
+        # Plazas that touch are one, so those out of sight count too.
+        blocks = view.shapes.blocks[flags(block.form == PLAZA for block in view.town.blocks)]
+        plazas = areas_of(shapely.union_all(shapely.buffer(blocks, 0.02, join_style="mitre")))
+        plazas, theme = plazas[view.in_sight(plazas)], view.theme
         wells = coordinates(shapely.maximum_inscribed_circle(plazas, 0.05))[::2]
         sizes = np.interp(shapely.area(plazas), (2, 14), (0.11, 0.3))
         yield YARDS, Stroke(view.inset(plazas, 0.22), theme.kerb, 0.7 * OUTLINE, 0.3)
-        for share, colour in (
-            (1, theme.ink),
-            (0.9, theme.stone),
-            (0.7, theme.ink),
-            (0.64, theme.sea),
-            (0.17, theme.stone),
-        ):
+        rings = ((1, theme.ink), (0.9, theme.stone), (0.7, theme.ink), (0.64, theme.sea), (0.17, theme.stone))
+        for share, colour in rings:
             yield YARDS, Discs(np.column_stack([wells, share * sizes]), colour)
         stalls = Boxes.joined(*map(_stalls, plazas, wells, long_ways(plazas), sizes))
-        stalls = stalls[view.random.roll(stalls.centres, "stall") < 0.85]
-        yield YARDS, Fill(polygons(stalls.corners + 0.035 * AWAY_FROM_SUN), theme.shadow, 0.22)
-        for colour, chosen in by_colour(theme.roofs["stalls"], view.random.roll(stalls.centres, "awning")):
-            yield YARDS, Fill(stalls.shapes[chosen], colour)
-        for left in (-0.6, 0.2):
-            yield (
-                YARDS,
-                Fill(
-                    polygons(stalls.places((left, -1), (left + 0.4, -1), (left + 0.4, 1), (left, 1))), theme.halo, 0.85
-                ),
-            )
-        yield YARDS, Stroke(stalls.shapes, theme.ink, 0.7 * OUTLINE)
+        yield from _awnings(view, stalls[view.random.roll(stalls.centres, "stall") < 0.85])
+
+
+def _awnings(view: TownView, stalls: Boxes) -> Drawn:
+    theme = view.theme
+    yield YARDS, Fill(polygons(stalls.corners + 0.035 * AWAY_FROM_SUN), theme.shadow, 0.22)
+    for colour, chosen in by_colour(theme.roofs["stalls"], view.random.roll(stalls.centres, "awning")):
+        yield YARDS, Fill(stalls.shapes[chosen], colour)
+    for left, right in ((-0.6, -0.2), (0.2, 0.6)):
+        stripes = stalls.places((left, -1), (right, -1), (right, 1), (left, 1))
+        yield YARDS, Fill(polygons(stripes), theme.halo, 0.85)
+    yield YARDS, Stroke(stalls.shapes, theme.ink, 0.7 * OUTLINE)
 
 
 def _stalls(plaza: Any, well: Points, way: Points, well_size: float) -> Boxes:

@@ -8,6 +8,7 @@ from engine.zones.looks import BUILT, FIELDS, PLAIN, WOODS
 from engine.zones.town import view as layers
 from engine.zones.town.districts.district import District
 from engine.zones.town.terrain import COUNTRYSIDE
+from engine.zones.town.trees import trees
 from engine.zones.town.view import GROUND, OUTLINE, Drawn, TownView
 
 _TUFT = np.array([(-0.11, -0.07), (-0.045, 0.03), (0, -0.12), (0.035, 0.03), (0.12, -0.06)])
@@ -18,7 +19,7 @@ class Plain(District):
 
     def draw(self, view: TownView) -> Drawn:
         terrain, theme, random = view.terrain, view.theme, view.random
-        yield GROUND, Fill(terrain.ground(self.look), theme.grounds[self.look])
+        yield GROUND, Fill(view.ground(self.look), theme.grounds[self.look])
         points = view.scatter("grass", 0.95 * view.grain**2, jitter=0.45)
         luck, thickness = random.roll(points, "grass"), random.noise(points, "copses", 4 * view.grain)
         is_open = terrain.is_on(points, self.look, COUNTRYSIDE, FIELDS, *BUILT)
@@ -26,6 +27,6 @@ class Plain(District):
         is_tuft = (is_open | terrain.is_on(points, WOODS)) & (luck > 0.8)
         is_clear = is_tree | is_tuft
         is_clear[is_clear] = view.is_clear(points[is_clear], 0.3, of_blocks=True)
-        tufts, trees = points[is_tuft & is_clear], points[is_tree & is_clear]
+        tufts, trunks = points[is_tuft & is_clear], points[is_tree & is_clear]
         yield layers.FIELDS, Stroke(lines(tufts[:, None] + _TUFT * view.grain), theme.tuft, OUTLINE * view.grain)
-        yield from view.trees(trees, (0.22 + 0.2 * random.roll(trees, "size")) * view.grain)
+        yield from trees(view, trunks, (0.22 + 0.2 * random.roll(trunks, "size")) * view.grain)

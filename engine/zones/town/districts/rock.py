@@ -14,24 +14,29 @@ class Rock(District):
     look = ROCK
 
     def draw(self, view: TownView) -> Drawn:
-        terrain, theme, raster = view.terrain, view.theme, view.terrain.raster
+        terrain, theme = view.terrain, view.theme
         if self.look not in terrain.shares:
             return
-        yield GROUND, Fill(terrain.ground(self.look), theme.grounds[self.look])
-        height = blurred(terrain.shares[self.look], 1.6) * terrain.shares[self.look]
+        yield GROUND, Fill(view.ground(self.look), theme.grounds[self.look])
+        yield from self._ledges(view)
+        yield from self._boulders(view)
+
+    def _ledges(self, view: TownView) -> Drawn:
+        theme, raster, share = view.theme, view.terrain.raster, view.terrain.shares[self.look]
+        height = blurred(share, 1.2) * share
         is_high = height > 0.3
         points = np.stack(np.meshgrid(raster.xs, raster.ys), axis=-1)[is_high]
-        height[is_high] *= (
-            0.55
-            + 0.45 * view.random.noise(points, "crags", 3.5 * view.grain)
-            + 0.14 * view.random.noise(points, "cracks", 0.9)
-        )
+        crags, cracks = view.random.noise(points, "crags", 3.5 * view.grain), view.random.noise(points, "cracks", 0.9)
+        height[is_high] *= 0.5 + 0.52 * crags + 0.16 * cracks
         for level in (0.5, 0.66, 0.8, 0.92):
-            ledges = areas_of(raster.above(height, level), 0.4)
-            yield GROUND, Fill(shifted(ledges, 0.2 * AWAY_FROM_SUN), theme.shadow, 0.2)
+            ledges = view.on_land(areas_of(raster.above(height, level), 0.4))
+            yield GROUND, Fill(view.on_land(shifted(ledges, 0.2 * AWAY_FROM_SUN)), theme.shadow, 0.26)
             yield GROUND, Fill(ledges, theme.grounds[self.look])
             yield GROUND, Fill(ledges, theme.halo, 0.75 * (level - 0.35))
             yield GROUND, Stroke(ledges, theme.ink, OUTLINE * view.grain, 0.6)
+
+    def _boulders(self, view: TownView) -> Drawn:
+        terrain, theme = view.terrain, view.theme
         centres = view.scatter("boulders", 0.8 * view.grain)
         centres = centres[terrain.is_on(centres, self.look)]
         centres = centres[view.random.roll(centres, "boulder") < 0.9 * view.random.noise(centres, "scree", 2.5) - 0.15]

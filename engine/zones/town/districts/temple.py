@@ -13,13 +13,14 @@ from engine.zones.drawing.scene import Fill, Stroke
 from engine.zones.grid.shape import Point
 from engine.zones.looks import BUILT, CASTLE, HOUSES, MARKET, OLD_TOWN, TEMPLE
 from engine.zones.town.blocks import Cell, cell_shapes
-from engine.zones.town.districts.district import GARDENS, TERRACES, Surroundings, best_fit
-from engine.zones.town.districts.houses import BUILT_UP, Houses
+from engine.zones.town.districts.district import GARDENS, SMALL_ZONE, TERRACES, Surroundings, best_fit
+from engine.zones.town.districts.houses import Houses
 from engine.zones.town.lots import Design, Front, Parcel, Sites, box, circle, fitted
 from engine.zones.town.rings import ring_of
 from engine.zones.town.rows import Row
 from engine.zones.town.terrain import Terrain
-from engine.zones.town.view import FIELDS, GROUND, OUTLINE, YARDS, Drawn, TownView, long_ways
+from engine.zones.town.trees import trees
+from engine.zones.town.view import FIELDS, GROUND, OUTLINE, YARDS, Drawn, TownView, furrows, long_ways
 from engine.zones.town_model import HOUSE, Building, Town
 
 YARD, CHAPEL_YARD = "yard", "chapel yard"
@@ -74,12 +75,14 @@ class Temple(Houses):
     def precincts(self, terrain: Terrain, ground: Any) -> list[Cell]:
         cells, taken = [], np.zeros((0, 2))
         for zone, hub in list(terrain.hubs_of(self.look).items())[:_MOST_TEMPLES]:
-            size = float(np.clip(0.42 * terrain.sizes[zone] ** 0.5, 1.0, 1.75))
+            size = float(np.clip(0.42 * terrain.sizes[zone] ** 0.5, 0.9, 1.75))
             # It lies about east and west.
             way = heading(np.array(terrain.random.dice("temple", hub).between(-0.07, 0.07)))
             corners = size * box(-1.4, 1.4, 1) @ np.array([way, turned(way)])
             if (lengths(taken - hub) > 6).all() and (outline := best_fit(hub, corners, ground)):
-                cells.append(Cell(ring_of(outline), self.look, YARD))
+                cells.append(
+                    Cell(ring_of(outline), self.look, YARD if terrain.sizes[zone] >= SMALL_ZONE else CHAPEL_YARD)
+                )
                 taken = np.concatenate([taken, [hub]])
         return cells
 
@@ -96,7 +99,7 @@ class Temple(Houses):
                 cell.form = YARD
                 standing.append(middle)
             else:
-                cell.form = TERRACES if around.crowding(middle) > BUILT_UP else GARDENS
+                cell.form = TERRACES if self.is_terraced(around, middle) else GARDENS
         if around.is_whole:
             self._claim_parishes(cells, around, standing)
 
@@ -154,7 +157,7 @@ class Temple(Houses):
         inner = view.inset(yards, 0.14)
         ways, rows = long_ways(inner), []
         for yard, way in zip(inner, ways, strict=True):
-            ends = view.furrows(np.array([yard], object), way[None], 0.2)
+            ends = furrows(np.array([yard], object), way[None], 0.2)
             along = np.arange(0.02, 5, 0.13)[:, None, None] * way
             places = (ends[:, 0] + along).reshape(-1, 2)
             places = places[inside(yard, places) & (view.random.noise(places, "graveyard", 0.9) > 0.42)]
@@ -163,9 +166,9 @@ class Temple(Houses):
         graves = graves[view.is_clear(graves.centres, 0.17)]
         yield YARDS, Fill(graves.shapes, theme.stone)
         yield YARDS, Stroke(graves.shapes, theme.ink, 0.5 * OUTLINE, 0.8)
-        trees = view.scatter("yews", 0.55, inner)
-        trees = trees[view.is_clear(trees, 0.22) & (view.random.noise(trees, "graveyard", 0.9) < 0.36)]
-        yield from view.trees(trees, 0.14 + 0.08 * view.random.roll(trees, "size"))
+        trunks = view.scatter("yews", 0.55, inner)
+        trunks = trunks[view.is_clear(trunks, 0.22) & (view.random.noise(trunks, "graveyard", 0.9) < 0.36)]
+        yield from trees(view, trunks, 0.14 + 0.08 * view.random.roll(trunks, "size"))
 
 
 def _room(cell: Cell) -> float:

@@ -9,6 +9,7 @@ from engine.zones.drawing.scene import Fill
 from engine.zones.grid.zone_ids import Mask
 from engine.zones.looks import WOODS
 from engine.zones.town.districts.district import District
+from engine.zones.town.trees import crowns, highlights, trees
 from engine.zones.town.view import AWAY_FROM_SUN, GROUND, OUTLINE, TREES, Drawn, TownView, by_colour
 
 _SPACING, _RADIUS = 0.56, 0.47
@@ -33,16 +34,16 @@ class Woods(District):
         is_clear = view.is_clear(points, 0.42 * grain, of_blocks=True)
         outliers = points[~is_thick & is_clear & (random.roll(points, "outlier") < 0.1)]
         stands[stands] = is_thick & is_clear
-        yield from view.trees(outliers, (0.2 + 0.14 * random.roll(outliers, "size")) * grain)
+        yield from trees(view, outliers, (0.2 + 0.14 * random.roll(outliers, "size")) * grain)
 
         is_deep = _surrounded(stands)
         edge = _shaken(view, lattice[stands & ~is_deep], 0.13 * grain)
         radii = _RADIUS * grain * (0.9 + 0.35 * random.roll(edge, "size"))
         body = _filled(xs, ys, stands)
-        crowns = view.crowns(edge, radii)
-        yield GROUND, Fill(shifted(crowns, 0.2 * grain * AWAY_FROM_SUN), theme.wood_shadow)
-        yield TREES, Fill(view.crowns(edge, radii + 1.5 * OUTLINE * grain), theme.crown_rim)
-        yield TREES, Fill(np.concatenate([body, crowns]), theme.crowns[0])
+        fringe = crowns(view, edge, radii)
+        yield GROUND, Fill(shifted(fringe, 0.2 * grain * AWAY_FROM_SUN), theme.wood_shadow)
+        yield TREES, Fill(crowns(view, edge, radii + 1.5 * OUTLINE * grain), theme.crown_rim)
+        yield TREES, Fill(np.concatenate([body, fringe]), theme.crowns[0])
 
         is_tall = stands & (
             random.roll(lattice.reshape(-1, 2), "tall").reshape(stands.shape) < np.where(is_deep, 0.36, 0.22)
@@ -53,14 +54,14 @@ class Woods(District):
         greens = 0.7 * random.noise(tall, "greens", 5 * grain) + 0.3 * size
         for chosen in (storey < 0.5, storey >= 0.5):
             centres, own = tall[chosen], radii[chosen]
-            shapes = view.crowns(centres, own)
+            shapes = crowns(view, centres, own)
             yield TREES, Fill(shifted(shapes, 0.085 * grain * AWAY_FROM_SUN), theme.crown_rim, 0.5)
             for colour, is_own in by_colour(
                 theme.crowns[:-1] or theme.crowns, np.interp(greens[chosen], (0.2, 0.8), (0, 1))
             ):
                 yield TREES, Fill(shapes[is_own], colour)
         lit = size > 0.45
-        tops = view.crowns(tall[lit] - 0.25 * radii[lit, None] * AWAY_FROM_SUN, 0.52 * radii[lit], lobes=5)
+        tops = highlights(view, tall[lit] - 0.25 * radii[lit, None] * AWAY_FROM_SUN, 0.52 * radii[lit])
         yield TREES, Fill(tops, theme.sunlight, 0.13)
 
 

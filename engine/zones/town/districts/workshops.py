@@ -1,15 +1,12 @@
 """Workshops: long sheds around working yards, and warehouses on the quay."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from engine.zones.drawing.geometry import Boxes, heading, rounds
 from engine.zones.drawing.scene import Fill, Stroke
 from engine.zones.grid.shape import Point
 from engine.zones.looks import WORKSHOPS
-from engine.zones.town.blocks import Cell
-from engine.zones.town.districts.district import TERRACES, Surroundings
+from engine.zones.town.districts.district import Surroundings
 from engine.zones.town.districts.houses import Houses
 from engine.zones.town.lots import Front, Parcel
 from engine.zones.town.rows import Row
@@ -23,10 +20,8 @@ class Workshops(Houses):
     def largest_block(self, around: Surroundings, point: Point) -> float:
         return 9.5
 
-    def lay_out(self, cells: Sequence[Cell], around: Surroundings) -> None:
-        for cell in cells:
-            if cell.look == self.look and not cell.form:
-                cell.form = TERRACES
+    def is_terraced(self, around: Surroundings, point: Point) -> bool:
+        return True
 
     def row(self, parcel: Parcel, front: Front) -> Row:
         if front.kind == QUAY:

@@ -90,6 +90,26 @@ def test_a_river_city_has_a_castle_a_temple_a_mill_bridges_and_gates(seed):
 
 
 @pytest.mark.parametrize("seed", SEEDS)
+def test_a_hamlet_has_about_thirty_houses_a_chapel_a_mill_and_a_bridge(seed):
+    town = town_of("Hamlet", seed)
+    assert_sound(town)
+    assert 20 <= len(town.buildings) <= 45
+    assert {TEMPLE, MILL, INN} <= uses(town).keys()
+    assert town.bridges
+
+
+def test_a_town_that_fills_its_island_still_gets_a_wall_with_a_gate_and_a_mill():
+    town = town_of("one zone", site="walled by the sea")
+    assert_sound(town)
+    assert town.gates
+    assert uses(town)[MILL] == 1
+
+
+def test_a_village_has_no_terraces_of_houses():
+    assert {block.form for block in town_of("Village battle mat").blocks if block.look == "houses"} == {"gardens"}
+
+
+@pytest.mark.parametrize("seed", SEEDS)
 def test_a_harbour_town_has_piers_and_warehouses(seed):
     town = town_of("Harbour town", seed)
     assert sum(street.kind == PIER for street in town.streets) >= 3
