@@ -120,7 +120,15 @@ class StreetPlanner:
                 if sum(each.length for each in sides if each.kind) < _LEAST_FRONTAGE and not side.is_blocked:
                     side.kind = side.kind or TRACK
         self._join_networks()
-        self._close_dead_ends({node for side in free.values() for node in side.ends})
+        nodes = {node for side in free.values() for node in side.ends}
+        self._close_dead_ends(nodes)
+        # A lone castle is too large for a loop, so it has just lost its only street. It gets one all round.
+        for cell in filter(_is_built, self._new_cells):
+            sides = self._sides_of[id(cell)]
+            if cell.outline.length > _LONGEST_LOOP * 2 and not any(side.kind for side in sides):
+                for side in sides:
+                    side.kind = "" if side.is_blocked else TRACK
+                self._close_dead_ends(nodes)
         return list(self._merged())
 
     def _paved(self, node: int) -> list[Side]:

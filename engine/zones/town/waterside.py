@@ -97,7 +97,7 @@ def with_mill(town: Town, area: Any, heart: Points, crowded: Shapes) -> Town:
         return town
     mills, inland = _mill_sites(town.river)
     standing, streets = as_shapes(shapes.masonry, shapes.buildings), shapely.multilinestrings(shapes.street_lines)
-    shapely.prepare([shapes.waters.dry, streets])
+    shapely.prepare(shapes.waters.dry)
     doors, steps = (mills.centres + reach * inland for reach in (_MILL[1] / 2, _MILL[1] / 2 + 0.1))
     walks = shapely.shortest_line(streets, spots(steps))
     is_free = shapely.contains(shapes.waters.dry, mills.shapes) & shapely.dwithin(area, mills.shapes, SHORE)
@@ -105,7 +105,7 @@ def with_mill(town: Town, area: Any, heart: Points, crowded: Shapes) -> Town:
     badness = 4 * shapely.length(walks) + lengths(mills.centres - heart) / 3 + 5 * near(mills.shapes, crowded, 0.01)
     for index in np.flatnonzero(is_free)[np.argsort(badness[is_free])]:
         mill, walk = mills.shapes[index], walks[index]
-        is_cramped = shapely.dwithin(mill, shapes.street_lines, shapes.street_widths / 2 + 0.06).any()
+        is_cramped = (shapely.distance(mill, shapes.street_lines) < shapes.street_widths / 2 + 0.06).any()
         if is_cramped or shapely.dwithin(mill, standing, 0.02).any():
             continue
         if shapes.waters.dry.contains(walk) and not walk.intersects(as_shapes(mill, standing)).any():
