@@ -1,5 +1,6 @@
 """Times some Towns from the grown map to the painted image. It runs in this checkout and in version 2.0.0 alike."""
 
+import gc
 import json
 import sys
 from dataclasses import replace
@@ -44,5 +45,6 @@ def painted(zone_map):
 if __name__ == "__main__":
     application = QGuiApplication([])
     painted(town_map("16", "warming up"))
+    gc.freeze()  # as the window does
     for line in sys.stdin:
         print(json.dumps(painted(town_map(*json.loads(line)))), flush=True)

@@ -144,7 +144,9 @@ def _elements(figure: Figure) -> tuple[Points, Indices, Indices]:
 
 
 def _kinds(lines: Indices) -> Indices:
-    return np.where(np.diff(lines, prepend=-1) == 0, LINE_TO, MOVE_TO)
+    kinds = np.full(len(lines), MOVE_TO)
+    kinds[1:][lines[1:] == lines[:-1]] = LINE_TO
+    return kinds
 
 
 def outlines_scene(town: MapScene, outlined: Outlined, pixel: float) -> MapScene:

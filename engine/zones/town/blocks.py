@@ -131,7 +131,9 @@ class BlockCutter:
                 waiting += halves
             else:
                 cells.append(Cell(outline.ring, look))
-                progress((done := done + outline.area) / whole)
+                done += outline.area
+                if len(cells) % 16 == 1:
+                    progress(done / whole)
         return cells
 
     def _looks_in(self, outline: Outline, is_town: bool) -> list[str]:

@@ -55,8 +55,8 @@ def town_layers(view: TownView, progress: Progress) -> list[Layer]:
     districts = [district.draw for district in DISTRICTS.values()]
     painters = [_land, *districts, harbour, _streets, _bridges, _mill_wheels, _buildings, _walls]
     for done, paint in enumerate(painters):
+        progress(done / len(painters))
         for layer, figure in paint(view):
-            progress(done / len(painters))
             if len(figure.shapes):
                 figures[layer].append(figure if view.town.scale == 1 else figure.scaled(view.town.scale))
     return [Layer(name, tuple(own)) for name, own in figures.items()]

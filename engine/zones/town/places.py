@@ -8,7 +8,8 @@ import shapely
 
 from engine.seeds import Stream
 from engine.text.names import name_key
-from engine.zones.drawing.geometry import Numbers, Points, flags, lengths, middles, spots
+from engine.zones.drawing.geometry import Numbers, Points, flags, lengths, middles, spots, touching
+from engine.zones.looks import CASTLE
 from engine.zones.naming.words import PLACE, draw_name
 from engine.zones.town.lots import PLAZA
 from engine.zones.town.shapes import TownShapes, path_lines
@@ -25,6 +26,8 @@ from engine.zones.town_model import (
     TEMPLE,
     WAREHOUSE,
     WORKSHOP,
+    Building,
+    Street,
     Town,
 )
 
@@ -34,45 +37,50 @@ _MOST_NAMED_STREETS, _SHORTEST_NAMED = 8, 6
 
 def with_places(town: Town, seed: str, taken: set[str], heart: Points) -> Town:
     """Two or three in a hamlet, and about twenty in a city. Names that stand, or are `taken`, are not given again."""
-    shapes, buildings = TownShapes(town), list(town.buildings)
     name_for = _namer(town, seed, taken)
-    wanted = round(float(np.interp(len(buildings), (0, 3, 35, 300, 1100), (0, 1, 3, 10, 20))))
-    for index, building in enumerate(buildings):
-        if building.use in _LANDMARKS and not building.name:
-            buildings[index] = replace(building, name=name_for(building.use))
-    is_named = flags(bool(each.name) for each in buildings)
-    apart = float(np.clip(len(buildings) ** 0.5 / 13, 0.6, 2.6))
-    for use, badness in _wishes(shapes, heart) if len(buildings) else ():
-        if is_named.sum() >= max(wanted, min(len(buildings), 1)) and any(each.use == INN for each in buildings):
-            break
-        nearest = lengths(shapes.doors[:, None] - shapes.doors[is_named]).min(axis=1, initial=np.inf)
-        badness = badness + np.where(is_named, np.inf, 6 * (apart - nearest).clip(0))
-        if np.isfinite(badness[index := int(badness.argmin())]):
-            buildings[index], is_named[index] = replace(buildings[index], use=use, name=name_for(use)), True
-    main = [
-        each
-        for each, line in zip(town.streets, shapes.street_lines, strict=True)
-        if each.kind in (ROAD, STREET) and line.length > _SHORTEST_NAMED
-    ]
-    named = {each.id for each in sorted(main, key=lambda each: -each.width)[:_MOST_NAMED_STREETS]}
-    streets = [
-        replace(each, name=name_for(each.kind)) if each.id in named and not each.name else each for each in town.streets
-    ]
-    river = town.river and (town.river if town.river.name else replace(town.river, name=name_for("river")))
-    return replace(town, buildings=tuple(buildings), streets=tuple(streets), river=river)
+    town = _with_landmarks_named(town, 0, name_for)
+    shapes = TownShapes(town)
+    return replace(town, buildings=_with_trades(shapes, heart, name_for), streets=_named_streets(shapes, name_for))
 
 
 def with_landmarks_named(town: Town, since_id: int, seed: str, taken: set[str]) -> Town:
     """After an edit: a new keep, temple, mill or river gets its name."""
-    name_for = _namer(town, f"{seed} {since_id}", taken)
-    buildings = (
-        replace(each, name=name_for(each.use))
-        if each.id > since_id and each.use in _LANDMARKS and not each.name
-        else each
-        for each in town.buildings
-    )
-    river = town.river and (town.river if town.river.name else replace(town.river, name=name_for("river")))
+    return _with_landmarks_named(town, since_id, _namer(town, f"{seed} {since_id}", taken))
+
+
+def _with_landmarks_named(town: Town, since_id: int, name_for: Callable[[str], str]) -> Town:
+    buildings = list(town.buildings)
+    for index, each in enumerate(buildings):
+        if each.use in _LANDMARKS and each.id > since_id and not each.name:
+            buildings[index] = replace(each, name=name_for(each.use))
+    river = replace(town.river, name=name_for("river")) if town.river and not town.river.name else town.river
     return replace(town, buildings=tuple(buildings), river=river)
+
+
+def _with_trades(shapes: TownShapes, heart: Points, name_for: Callable[[str], str]) -> tuple[Building, ...]:
+    """The buildings, with some made inns, shops and so on. Even the smallest town gets its inn."""
+    if not (buildings := list(shapes.town.buildings)):
+        return ()
+    wanted = round(float(np.interp(len(buildings), (3, 35, 300, 1100), (1, 3, 10, 20))))
+    apart = float(np.clip(len(buildings) ** 0.5 / 13, 0.6, 2.6))
+    is_named, has_inn = flags(each.name for each in buildings), any(each.use == INN for each in buildings)
+    for use, badness in _wishes(shapes, heart):
+        if has_inn and is_named.sum() >= wanted:
+            break
+        nearest = lengths(shapes.doors[:, None] - shapes.doors[is_named]).min(axis=1, initial=np.inf)
+        badness = badness + np.where(is_named, np.inf, 6 * (apart - nearest).clip(0))
+        if np.isfinite(badness[index := int(badness.argmin())]):
+            buildings[index] = replace(buildings[index], use=use, name=name_for(use))
+            is_named[index], has_inn = True, has_inn or use == INN
+    return tuple(buildings)
+
+
+def _named_streets(shapes: TownShapes, name_for: Callable[[str], str]) -> tuple[Street, ...]:
+    streets = list(shapes.town.streets)
+    main = np.flatnonzero(shapes.streets_of(ROAD, STREET) & (shapely.length(shapes.street_lines) > _SHORTEST_NAMED))
+    for index in main[np.argsort(-shapes.street_widths[main], kind="stable")][:_MOST_NAMED_STREETS]:
+        streets[index] = replace(streets[index], name=streets[index].name or name_for(streets[index].kind))
+    return tuple(streets)
 
 
 def _namer(town: Town, seed: str, taken: set[str]) -> Callable[[str], str]:
@@ -92,14 +100,9 @@ def _wishes(shapes: TownShapes, heart: Points) -> Iterator[tuple[str, Numbers]]:
     """The places that a town would like, most wanted first: each a use, and how ill every building suits it."""
     town, doors = shapes.town, shapes.doors
     uses, small = np.array([each.use for each in town.buildings]), -5 * np.minimum(shapely.area(shapes.buildings), 0.55)
-    is_ordinary = np.isin(uses, (HOUSE, SHOP, HALL, WORKSHOP)) & np.array(
-        [each.roof != "castle" for each in town.buildings]
-    )
-    main = shapely.MultiLineString(
-        list(shapes.street_lines[flags(each.kind in (ROAD, STREET) for each in town.streets)])
-    )
-    shapely.prepare(main)
-    ordinary = np.where(is_ordinary, small + 2.5 * ~shapely.dwithin(main, spots(doors), 0.55), np.inf)
+    is_ordinary = np.isin(uses, (HOUSE, SHOP, HALL, WORKSHOP)) & flags(each.roof != CASTLE for each in town.buildings)
+    is_on_main_street = touching(spots(doors), shapes.street_surfaces(0.3, shapes.streets_of(ROAD, STREET)))
+    ordinary = np.where(is_ordinary, small + 2.5 * ~is_on_main_street, np.inf)
     plazas = list(middles(shapes.blocks[flags(block.form == PLAZA for block in town.blocks)])) or [heart]
     gates = list(middles(shapes.gate_lines))
     bridges = list(middles(path_lines([bridge.line for bridge in town.bridges])))

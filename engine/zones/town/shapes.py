@@ -184,4 +184,5 @@ def gatehouses(town: Town) -> tuple[Boxes, Boxes]:
 
 @lru_cache(maxsize=2048)
 def outline_of(parts: tuple[Path, ...]) -> Any:
-    return max(areas_of(shapely.union_all(path_polygons(parts))), key=shapely.area)
+    whole = shapely.union_all(path_polygons(parts))
+    return whole if isinstance(whole, shapely.Polygon) else max(areas_of(whole), key=shapely.area)

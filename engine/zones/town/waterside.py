@@ -96,10 +96,10 @@ def with_mill(town: Town, area: Any, heart: Points, crowded: Shapes) -> Town:
     if not town.river or not town.streets or not _lacks_mill(town) or not area.dwithin(shapes.waters.river, 1):
         return town
     mills, inland = _mill_sites(town.river)
-    standing, streets = as_shapes(shapes.masonry, shapes.buildings), shapely.multilinestrings(shapes.street_lines)
+    standing, streets = as_shapes(shapes.masonry, shapes.buildings), shapes.street_lines
     shapely.prepare(shapes.waters.dry)
     doors, steps = (mills.centres + reach * inland for reach in (_MILL[1] / 2, _MILL[1] / 2 + 0.1))
-    walks = shapely.shortest_line(streets, spots(steps))
+    walks = shapely.shortest_line(streets[shapely.STRtree(streets).nearest(spots(steps))], spots(steps))
     is_free = shapely.contains(shapes.waters.dry, mills.shapes) & shapely.dwithin(area, mills.shapes, SHORE)
     is_free &= shapely.length(walks) < _LONGEST_WALK
     badness = 4 * shapely.length(walks) + lengths(mills.centres - heart) / 3 + 5 * near(mills.shapes, crowded, 0.01)

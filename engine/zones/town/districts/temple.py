@@ -93,11 +93,15 @@ class Temple(Houses):
         own = [cell for cell in cells if cell.look == self.look and not cell.form]
         standing = [(each.door[0], each.door[1]) for each in around.town.buildings if each.use == town_model.TEMPLE]
         standing += [cell.outline.middle for cell in cells if cell.form in (YARD, CHAPEL_YARD)]
+        founded = list[Point]()
         for cell in sorted(own, key=_room, reverse=True):
             middle = cell.outline.middle
-            if _room(cell) > 0.45 and all(dist(middle, other) > _TEMPLES_APART for other in standing):
+            # One patch of paint makes one temple.
+            is_alone = all(dist(middle, other) > _TEMPLES_APART * (1 + (other in founded)) for other in standing)
+            if is_alone and _room(cell) > 0.45:
                 cell.form = YARD
                 standing.append(middle)
+                founded.append(middle)
             else:
                 cell.form = TERRACES if self.is_terraced(around, middle) else GARDENS
         if around.is_whole:
