@@ -5,7 +5,19 @@ from collections.abc import Sequence
 import numpy as np
 import shapely
 
-from engine.zones.drawing.geometry import Boxes, Shapes, directions, first_come, lengths, lines, spots, touching, turned
+from engine.zones.drawing.geometry import (
+    Boxes,
+    Shapes,
+    directions,
+    first_come,
+    lengths,
+    lines,
+    middles,
+    shifted,
+    spots,
+    touching,
+    turned,
+)
 from engine.zones.drawing.scene import Fill, Stroke
 from engine.zones.grid.shape import Point
 from engine.zones.looks import HOUSES, MARKET, OLD_TOWN, WORKSHOPS
@@ -15,7 +27,7 @@ from engine.zones.town.lots import PLAZA, Front, Parcel, Sites
 from engine.zones.town.rows import Row, detached, terraces
 from engine.zones.town.terrain import COUNTRYSIDE
 from engine.zones.town.trees import trees
-from engine.zones.town.view import FIELDS, GROUND, OUTLINE, Drawn, TownView, by_colour
+from engine.zones.town.view import AWAY_FROM_SUN, FIELDS, GROUND, OUTLINE, Drawn, TownView, by_colour
 from engine.zones.town_model import HALL, HOUSE, QUAY, ROAD, STREET, WAREHOUSE, Town
 
 COTTAGES = "cottages"
@@ -101,12 +113,16 @@ def _terraced_ground(view: TownView, blocks: Shapes, look: str) -> Drawn:
 
 
 def _whole_blocks(view: TownView, blocks: Shapes, look: str) -> Drawn:
-    masses = view.inset(blocks, 0.17)
-    centres = shapely.get_coordinates(shapely.centroid(masses))
-    for colour, chosen in by_colour(view.theme.roofs[look], view.random.roll(centres, "tint")):
+    """One roof runs all round each block, with a ridge along it and a yard within."""
+    theme, masses = view.theme, view.inset(blocks, 0.2)
+    inner_slopes, yards, centres = view.inset(masses, 0.65), view.inset(masses, 1.3), middles(masses)
+    tints = 0.5 * view.random.noise(centres, "quarters", 14) + 0.5 * view.random.roll(centres, "tint")
+    yield FIELDS, Fill(shifted(masses, 0.16 * AWAY_FROM_SUN), theme.shadow, 0.3)
+    for colour, chosen in by_colour(theme.roofs[look], tints):
         yield FIELDS, Fill(masses[chosen], colour)
-    yield FIELDS, Fill(view.inset(masses, 0.75), view.theme.yard)
-    yield FIELDS, Stroke(masses, view.theme.ink, 0.05)
+    yield FIELDS, Fill(inner_slopes, theme.shadow, 0.2)
+    yield FIELDS, Fill(yards, theme.yard)
+    yield FIELDS, Stroke(np.concatenate([masses, yards]), theme.ink, 0.06)
 
 
 def _gardens(view: TownView, blocks: Shapes, look: str) -> Drawn:
