@@ -38,7 +38,7 @@ from app.zones.pictures.art import MapArt, PlotOptions
 from engine.seeds import brief_seed
 from engine.text.phrases import counted
 from engine.zones.appearance import LEGEND, PLOTS, TITLE, TOWN, Drawing
-from engine.zones.drawing.text import MARKER, PLACE, STREET, ZONE, Subject
+from engine.zones.drawing.text import ZONE
 from engine.zones.grid.shape import Plot
 from engine.zones.grid.zone_ids import Indices
 from engine.zones.growth.generate import growth_order
@@ -277,17 +277,11 @@ class MapCanvas(QFrame):
             self._zone_commands.fill(plot, self.tools.target())
         elif self.tools.tool == PIN:
             toggle_pin(self._document, self.view.pin_near(plot), self.tools.pin_type.currentText())
-        elif pixel and not adds and (item := self._item_at(pixel)):
+        elif pixel and not adds and (item := self.town.item_at(pixel)):
             self._document.select_item(item)
             self.selected_on_map.emit()
         else:
             self._select(plot, adds)
-
-    def _item_at(self, pixel: QPointF, *, any_street: bool = False) -> Subject | None:
-        """By its label or by itself. Any other label hides what lies under it."""
-        if (text := self.labels.text_at(pixel)) and text.subject:
-            return text.subject if text.subject[0] in (PLACE, MARKER, STREET) else None
-        return self.town.item_at(pixel, any_street=any_street)
 
     def _select(self, plot: Plot, adds: bool) -> None:
         clicked = frozenset([self._zone_at(plot)])
@@ -298,7 +292,7 @@ class MapCanvas(QFrame):
     def _double_click(self, plot: Plot, pixel: QPointF) -> None:
         if self.tools.tool != SELECT:
             return
-        if item := self._item_at(pixel):
+        if item := self.town.item_at(pixel):
             self.labels.rename(item, pixel)
         else:
             self._select(plot, adds=False)
@@ -312,7 +306,7 @@ class MapCanvas(QFrame):
         menu = MapMenu(self.view, document, self.labels, pixel)
         # In zones that are selected, the click is meant for them, though it is nearly always on a house.
         is_for_zones = not text and zone_id in document.selection
-        if not is_for_zones and (item := self._item_at(pixel, any_street=True)):
+        if not is_for_zones and (item := self.town.item_at(pixel, any_street=True)):
             document.select_item(item)
             if document.selected_item:
                 menu.add_item_actions(shown.zone_map, item, zone_id, self.town)

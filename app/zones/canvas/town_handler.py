@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, QObject, QPoint, QPointF, Qt, QTimer
 from PySide6.QtGui import QKeyEvent, QMouseEvent
-from PySide6.QtWidgets import QLabel
 
 from app.widgets.controls import has_ctrl_or_shift, label, panel, row, set_role
 from app.zones.canvas.highlights import (
@@ -51,7 +50,7 @@ class FloatingNote:
 
     def __init__(self, view: MapView) -> None:
         self._view = view
-        self.text: QLabel = label()
+        self.text = label(wrap=True)
         self.frame = panel(row(self.text, margin=(8, 3, 8, 3)))
         self.frame.setParent(view)
         self.frame.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
@@ -63,7 +62,6 @@ class FloatingNote:
         set_role(self.frame, role).setVisible(bool(words))
         room = self._view.size()
         width = min(self.text.fontMetrics().horizontalAdvance(words) + 24, room.width() - 16)
-        self.text.setWordWrap(True)
         self.frame.resize(width, self.frame.heightForWidth(width))
         corner = near + QPoint(14, 16) if near else QPoint((room.width() - width) // 2, 4)
         self.frame.move(min(corner.x(), room.width() - width), min(corner.y(), room.height() - self.frame.height()))
@@ -78,7 +76,7 @@ class TownHandler(QObject):
         self.tag, self.note = FloatingNote(view), FloatingNote(view)
         self._refusal_timer = QTimer(self, singleShot=True, interval=_REFUSAL_MS)
         self._refusal_timer.timeout.connect(self._show_hint)
-        self._tool = tools.tool
+        self._tool, self._landmark_use = tools.tool, tools.landmark_use
         # What is being dragged: the spots of a street or river so far, or a gate's ID with the pixel where it began.
         self._line: list[Point] = []
         self._gate: tuple[int, QPointF] | None = None
@@ -102,6 +100,9 @@ class TownHandler(QObject):
         spot = self._spot(pixel)
         if pin := next((each for each in reversed(scene.pins) if each.covers(spot)), None):
             return pin.entry.subject
+        text = next((each for each in scene.texts if each.subject and each.covers(spot)), None)
+        if text and text.subject and self._tool == SELECT:  # A label hides what lies under it.
+            return text.subject if text.subject[0] in (PLACE, MARKER, STREET) else None
         if not index:
             return None
         if building := index.building_at(spot):
@@ -114,7 +115,7 @@ class TownHandler(QObject):
     def is_street(self, item: Subject) -> bool:
         """And not the river."""
         town = self._document.result and self._document.result.zone_map.town
-        return item[0] == STREET and bool(town) and not (town and town.river and town.river.id == item[1])
+        return item[0] == STREET and town is not None and any(each.id == item[1] for each in town.streets)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         kind = event.type()
@@ -156,7 +157,7 @@ class TownHandler(QObject):
             return False
         self._show_hint()
         if tool == LANDMARK:
-            self.commands.place_landmark(self._tools.landmark_use, spot, self._put_tool_down)
+            self.commands.place_landmark(self._landmark_use, spot, self._put_tool_down)
         elif tool != REMOVE:
             self._line = [spot]
         elif (item := self.item_at(pixel, any_street=True)) and self.is_street(item):
@@ -240,15 +241,16 @@ class TownHandler(QObject):
         self._tools.take(SELECT)
 
     def _tool_changed(self) -> None:
-        if self._tools.tool != self._tool or self._tool == LANDMARK:
-            self._tool, self._line, self._gate = self._tools.tool, [], None
+        if (chosen := (self._tools.tool, self._tools.landmark_use)) != (self._tool, self._landmark_use):
+            self._tool, self._landmark_use = chosen
+            self._line, self._gate = [], None
             self._show_hint()
             if self._tool in _HINTS:
                 self._view.setFocus()  # so that Esc reaches it
 
     def _show_hint(self) -> None:
         self._refusal_timer.stop()
-        hint = _HINTS.get(self._tool, "").format(use=self._tools.landmark_use)
+        hint = _HINTS.get(self._tool, "").format(use=self._landmark_use)
         self.note.say(hint and f"{hint} Esc stops.", "info")
 
     def _show_refusal(self, error: GroundplanError) -> None:

@@ -148,6 +148,7 @@ class ZonesPanel(QWidget):
         # Every row, and the note of each that has one.
         self._rows: list[tuple[Any, ...]] = []
         self._notes: dict[int | Subject, str] = {}
+        self._listed: tuple[object, ...] = ()
         self._widest_name = self._widest_type = 0
         # The columns that show only in a panel that has been dragged wide enough.
         self._extra_widths: dict[int, int] = {}
@@ -234,6 +235,13 @@ class ZonesPanel(QWidget):
         if is_new_land:
             self._measure_numbers(shown)
         names, around, items = zone_map.names, shown.neighbours, list(_items(zone_map))
+        self._notes = {item: note for item, _, _, note, _ in items if note}
+        self._notes.update(zone_map.writing.notes.items())
+        written = [(item, name, kind, is_secret) for item, name, kind, _, is_secret in items]
+        listed = zone_map.drawing.style, names, set(self._notes), written
+        if listed == self._listed and not is_new_land and not self.search.text():
+            return  # Only the words of a note have changed, and thousands of rows are too slow for each key.
+        self._listed = listed
         zones = [
             (zone.id, zone.id, names[zone.id], zone.type, zone.plots, STOP_LABELS[zone.stopped], around[zone.id])
             for zone in zone_map.zones
@@ -241,9 +249,7 @@ class ZonesPanel(QWidget):
         others = [(item, 0, name, kind, 0, "", ()) for item, name, kind, *_ in items]
         streets = [each for each in others if each[0][0] == STREET]
         self._rows = [*others[: len(others) - len(streets)], *zones, *streets]
-        self._notes = {item: note for item, _, _, note, _ in items if note}
-        self._notes.update(zone_map.writing.notes.items())
-        self._name_cells.noted = self._notes.keys()
+        self._name_cells.noted = set(self._notes)
         self._lock_cells.secret = {item for item, *_, is_secret in items if is_secret}
         noted = self._width_of(row[_NAME + 1] for row in self._rows if row[0] in self._notes) + _PENCIL + 6
         self._widest_name = max(self._width_of(row[_NAME + 1] for row in self._rows), noted)
