@@ -132,6 +132,7 @@ class MapCanvas(QFrame):
         self.tools.clear_pins_asked.connect(lambda: clear_pins(document))
         self.tools.rebuild_asked.connect(document.rebuild_town)
         self.labels.selected.connect(self.selected_on_map)
+        self.town.landmark_placed.connect(self.selected_on_map)
         self.styles.chosen.connect(document.set_drawing)
         # A choice may have been cancelled, or be waiting for an answer.
         document.edits.emptied.connect(lambda: self.styles.show_drawing(document.drawing))

@@ -6,7 +6,7 @@ from functools import cached_property
 from math import dist
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QEvent, QObject, QPoint, QPointF, Qt, QTimer
+from PySide6.QtCore import QEvent, QObject, QPoint, QPointF, Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent
 
 from app.widgets.controls import has_ctrl_or_shift, label, panel, row, set_role
@@ -70,6 +70,8 @@ class FloatingNote:
 class TownHandler(QObject):
     """An event filter on the view. It takes the left button while a Town tool is chosen, or on a gate."""
 
+    landmark_placed = Signal()
+
     def __init__(self, view: MapView, document: MapDocument, tools: HandTools) -> None:
         super().__init__(view)
         self._view, self._document, self._tools = view, document, tools
@@ -82,6 +84,7 @@ class TownHandler(QObject):
         self._gate: tuple[int, QPointF] | None = None
         view.installEventFilter(self)
         view.viewport().installEventFilter(self)
+        self.landmark_placed.connect(self._put_tool_down)
         tools.changed.connect(self._tool_changed)
         document.edits.emptied.connect(self._clear_drawn)
         document.changed.connect(self._point_at_nothing)
@@ -157,7 +160,7 @@ class TownHandler(QObject):
             return False
         self._show_hint()
         if tool == LANDMARK:
-            self.commands.place_landmark(self._landmark_use, spot, self._put_tool_down)
+            self.commands.place_landmark(self._landmark_use, spot, self.landmark_placed.emit)
         elif tool != REMOVE:
             self._line = [spot]
         elif (item := self.item_at(pixel, any_street=True)) and self.is_street(item):

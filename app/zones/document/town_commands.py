@@ -17,7 +17,7 @@ class TownCommands:
     def __init__(self, document: MapDocument, on_refusal: Callable[[GroundplanError], object]) -> None:
         self._document, self._on_refusal = document, on_refusal
 
-    def place_landmark(self, use: str, spot: Point, then: Callable[[], object] = do_nothing) -> None:
+    def place_landmark(self, use: str, spot: Point, then: Callable[[], object]) -> None:
         """It is selected afterwards, ready to be named."""
 
         def select(_: ZoneMap, new: ZoneMap) -> None:
@@ -33,7 +33,7 @@ class TownCommands:
     def remove_street(self, street_id: int, spot: Point) -> None:
         self._edit("Removing the street", lambda old, _: town.remove_street(old, street_id, spot))
 
-    def draw_river(self, spots: Sequence[Point], then: Callable[[], object] = do_nothing) -> None:
+    def draw_river(self, spots: Sequence[Point], then: Callable[[], object]) -> None:
         self._edit("Moving the river", lambda old, progress: town.draw_river(old, spots, progress), lambda *_: then())
 
     def move_gate(self, gate_id: int, spot: Point) -> None:

@@ -1,6 +1,7 @@
 """A Town in the window: its options, its places, its list, and editing it by hand."""
 
 from dataclasses import replace
+from time import sleep
 
 import numpy as np
 import pytest
@@ -79,6 +80,7 @@ def test_a_house_is_pointed_at_clicked_and_made_a_place(town):
     assert (len(town.zones.document.selection), editor.isVisible()) == (1, False)
 
 
+@pytest.mark.slow
 def test_one_list_has_zones_places_and_markers_and_the_search_finds_notes(town):
     document, (house, _) = town.zones.document, free_house(town)
     document.apply("", places.change_place, house.id, name="Cellar", note="The Worm’s cult")
@@ -127,6 +129,7 @@ def test_a_removed_house_goes_from_the_screen_before_the_whole_picture_is_drawn(
     assert abs(patched - around_the_house()).mean() < 1 < abs(patched - before).mean()
 
 
+@pytest.mark.slow
 def test_rebuilding_an_edited_town_asks_first_and_undoes(town):
     canvas = town.zones.canvas
     remove_a_house(town)
@@ -144,6 +147,7 @@ def test_rebuilding_an_edited_town_asks_first_and_undoes(town):
     assert town.map is edited
 
 
+@pytest.mark.slow
 def test_a_town_that_was_edited_by_hand_gets_a_draft_though_a_zone_is_locked(town):
     remove_a_house(town)
     town.zones.document.select([1])
@@ -153,6 +157,7 @@ def test_a_town_that_was_edited_by_hand_gets_a_draft_though_a_zone_is_locked(tow
     assert edited in town.drafts()
 
 
+@pytest.mark.slow
 def test_a_locked_zone_takes_its_place_into_the_next_map(town):
     house, _ = free_house(town)
     town.zones.document.apply("", places.change_place, house.id, name="Cellar")
@@ -163,6 +168,7 @@ def test_a_locked_zone_takes_its_place_into_the_next_map(town):
     assert places.building_of(town.map, house.id).parts == house.parts
 
 
+@pytest.mark.slow
 def test_a_saved_town_with_no_stored_town_gets_one_and_is_still_saved(user):
     document = user.zones.document
     map_id = document.library.store.save(replace(generate_map(seed="old"), drawing=Drawing("town")), "Old")
@@ -176,6 +182,7 @@ def test_a_saved_town_with_no_stored_town_gets_one_and_is_still_saved(user):
     assert user.saved()[map_id].town == user.map.town
 
 
+@pytest.mark.slow
 def test_the_history_counts_a_town_once(town):
     document, first = town.zones.document, town.zones.document.result
     document.apply("", annotate.set_title, "Ford")
@@ -185,6 +192,7 @@ def test_the_history_counts_a_town_once(town):
     assert named.size_in_bytes < 500 * len(first.zone_map.town.buildings) < document.result.size_in_bytes
 
 
+@pytest.mark.slow
 def test_a_landmark_is_placed_ready_to_be_named_and_a_refusal_opens_no_dialog(town):
     canvas, (_, pixel) = town.zones.canvas, free_house(town)
     town.click(canvas.tools.buttons["street"])
@@ -193,6 +201,7 @@ def test_a_landmark_is_placed_ready_to_be_named_and_a_refusal_opens_no_dialog(to
     assert (town.dialogs(), town.map.town.is_edited) == ([], False)
     town.pick(canvas.tools.landmark_menu, "Tower")
     click(town, pixel)
+    assert town.zones.zones_page.content.editor.isVisible()
     tower = town.map.town.buildings[-1]
     assert (tower.use, town.zones.document.selected_item, canvas.tools.tool) == (
         "tower",
@@ -236,6 +245,50 @@ def test_a_gate_is_dragged_along_its_wall(user):
     assert gate.line != next(each.line for each in user.map.town.gates if each.id == gate.id)
 
 
+@pytest.mark.slow
+def test_the_rivers_name_is_typed_and_hidden_and_so_is_a_zones(town):
+    def named():
+        sharp(town)
+        return {text.subject for text in town.zones.canvas.view.picture.scene.texts}
+
+    river = "street", town.map.town.river.id
+    zone = next(subject for subject in named() if subject and subject[0] == "zone")
+    town.zones.side.setCurrentWidget(town.zones.zones_page)
+    panel = town.zones.zones_page.content
+    town.click_cell(panel.table, panel.table.keys().index(river), 1)
+    town.type(panel.editor.name, "Styx")
+    assert (town.map.street_names[river[1]], river in named()) == ("Styx", True)
+    town.click(panel.editor.shows_name)
+    town.zones.document.select([zone[1]])
+    town.pick(panel.more_button.menu(), "Hide the name")
+    assert named().isdisjoint([river, zone])
+    assert panel.table.keys().count(river) == 1
+
+
+@pytest.mark.slow
+def test_a_saved_preset_brings_back_the_river(town):
+    town.pick(town.zones.form.presets.more.menu(), "Save as a preset")
+    town.answer("Mine")
+    town.click(town.zones.canvas.styles.river)
+    assert choose_preset(town, "Mine").map.town.river
+
+
+@pytest.mark.slow
+def test_building_the_town_again_can_be_cancelled(town, monkeypatch):
+    def until_cancelled(zone_map, seed, progress):
+        for _ in range(3000):
+            progress(0)
+            sleep(0.01)
+
+    monkeypatch.setattr("engine.zones.editing.town.rebuilt", until_cancelled)
+    before, wall = town.map, town.zones.canvas.styles.wall
+    wall.click()
+    assert ([job.title for job in town.window.jobs.shown()], wall.isChecked()) == (["Building the town"], True)
+    town.act("cancel")
+    assert (town.map is before, wall.isChecked()) == (True, False)
+
+
+@pytest.mark.slow
 def test_paint_with_lists_the_zones_by_name(town):
     town.zones.document.apply("", annotate.rename_zone, 1, "Corn Market")
     town.settle()
