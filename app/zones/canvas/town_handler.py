@@ -117,7 +117,7 @@ class TownHandler(QObject):
 
     def is_street(self, item: Subject) -> bool:
         """And not the river."""
-        town = self._document.result and self._document.result.zone_map.town
+        town = self._document.result.zone_map.town if self._document.result else None
         return item[0] == STREET and town is not None and any(each.id == item[1] for each in town.streets)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:

@@ -524,7 +524,8 @@ class MapDocument(Document[MapSettings, Snapshot]):
             return
         self._record(Step(form, snapshot), merge=with_form_step and self._is_form_step(), replaces_seed=replaces_seed)
         loses_writing = earlier.zone_map.writing.is_handwork and earlier.zone_map.writing != snapshot.zone_map.writing
-        if not ((earlier.zone_map.edited or loses_writing) and self.autosave.needs_draft(earlier)):
+        is_edited = earlier.zone_map.edited or (earlier.zone_map.town and earlier.zone_map.town.is_edited)
+        if not ((is_edited or loses_writing) and self.autosave.needs_draft(earlier)):
             self.services.say("")
         elif self.autosave.problem:
             self.services.say("Undo brings back your edited map.")

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QApplication
 from app.zones.canvas import renderings
 from app.zones.document.item_commands import ItemCommands
 from app.zones.document.text_fields import Typing, item_name_field
+from app.zones.document.zone_commands import ZoneCommands
 from engine import generate_map
 from engine.zones.appearance import Drawing, Place
 from engine.zones.editing import annotate, places
@@ -286,6 +287,26 @@ def test_building_the_town_again_can_be_cancelled(town, monkeypatch):
     assert ([job.title for job in town.window.jobs.shown()], wall.isChecked()) == (["Building the town"], True)
     town.act("cancel")
     assert (town.map is before, wall.isChecked()) == (True, False)
+
+
+@pytest.mark.slow
+def test_live_updates_the_gallery_and_a_blank_map_all_have_their_town(town):
+    document, first = town.zones.document, town.map.town
+    document.set_live(True)
+    market, *others = document.form.types
+    document.edit_form(replace(document.form, types=(replace(market, colour="#123456"), *others)))
+    town.wait(lambda: town.map.settings == document.form)
+    assert town.map.town is first
+    document.set_live(False)
+    document.choose_candidate("other")
+    town.settle()
+    assert town.map.town.seed == "other"
+    town.act("blank")
+    sharp(town)
+    ZoneCommands(document).paint([(x, y) for x in range(5, 12) for y in range(5, 12)], others[0])
+    town.settle()
+    sharp(town)
+    assert town.map.town.buildings
 
 
 @pytest.mark.slow

@@ -48,7 +48,7 @@ def map_box(user):
 
 
 def marker_box(user):
-    user.zones.canvas.labels.add_marker((30, 30))
+    user.zones.canvas.labels.add_marker(QPointF(300, 300))
     return user.zones.canvas.labels.editor
 
 
