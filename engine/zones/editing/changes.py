@@ -12,8 +12,9 @@ from engine.zones.looks import LOOKS
 from engine.zones.town_model import Path, Town
 from engine.zones.zone_map import ZoneMap
 
-# How far a change shows, in the town's units: shadows and towers reach a little, shallows and blurred ground further.
-_NEAR, _FAR = 1.2, 3.5
+# How far a change shows, in the town's units: a thing's shadow, painted ground once it is blurred, a coast's shallows.
+_SHADOW, _BLUR, _SHALLOWS = 0.6, 1.5, 3
+_A_HAIR = 0.05
 
 
 def has_same_ground(old: ZoneMap, new: ZoneMap) -> bool:
@@ -33,10 +34,10 @@ def changed_part(old: ZoneMap, new: ZoneMap) -> Rectangle | None:
         return None
     if (before.seed, before.is_island, before.river) != (after.seed, after.is_island, after.river):
         return None
-    boxes = [*_boxes(_changed_things(before, after), _NEAR), *_boxes(_changed_coast(before, after), _FAR)]
+    boxes = [*_boxes(_changed_things(before, after), _SHADOW), *_boxes(_changed_coast(before, after), _SHALLOWS)]
     if (is_painted := _looks(old) != _looks(new)).any():
         painted = new.shape.bounds(land_bounds(is_painted.view(np.uint8)))
-        boxes += _boxes([tuple(side / after.scale for side in painted)], _FAR)
+        boxes += _boxes([tuple(side / after.scale for side in painted)], _BLUR)
     if not boxes:
         return None
     corners = np.array(boxes) * after.scale
@@ -58,10 +59,20 @@ def _changed_things(before: Town, after: Town) -> Iterator[Path]:
         return gone ^ added
 
     yield from changed(lambda town: town.streets, lambda street: _segments(street.line))
-    yield from changed(lambda town: town.walls, lambda wall: [*_segments(wall.line), *_segments(wall.towers, 1)])
+    yield from _moved_towers(before, after)
     yield from changed(lambda town: (*town.gates, *town.bridges), lambda each: [each.line])
     yield from (block.outline for block in set(before.blocks) ^ set(after.blocks))
     yield from (part for building in set(before.buildings) ^ set(after.buildings) for part in building.parts)
+
+
+def _moved_towers(before: Town, after: Town) -> Iterator[Path]:
+    """An edit traces the whole wall again, which can shift it by a hair. Where it has truly moved, so have towers."""
+    old, new = (
+        np.reshape([value for wall in town.walls for value in wall.towers], (-1, 2)) for town in (before, after)
+    )
+    gaps = np.abs(old[:, None] - new).max(axis=2)
+    for towers, axis in ((old, 1), (new, 0)):
+        yield from map(tuple, towers[gaps.min(axis=axis, initial=np.inf) > _A_HAIR].tolist())
 
 
 def _changed_coast(before: Town, after: Town) -> set[Path]:

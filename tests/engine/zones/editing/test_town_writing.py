@@ -18,7 +18,7 @@ from engine.zones.formats.presets import BUILT_IN_PRESETS
 from engine.zones.growth.reroll import reroll_zones
 from engine.zones.settings import ZoneType
 from engine.zones.town.shapes import TownShapes
-from engine.zones.town_model import USES
+from engine.zones.town_model import USES, Wall
 
 
 @cache
@@ -114,6 +114,13 @@ def test_the_changed_part_is_around_what_changed():
     x, y = middle(house())
     assert part.left < x < part.right < part.left + 5
     assert part.top < y < part.bottom < part.top + 5
+
+
+def test_a_wall_counts_as_changed_only_where_its_towers_have_moved():
+    def walled(*towers):
+        return replace(hamlet(), town=replace(hamlet().town, walls=(Wall(towers, towers),)))
+
+    assert changed_part(walled(1, 1, 15, 15), walled(1.001, 1, 15, 16)) == pytest.approx((14.4, 14.4, 15.6, 16.6))
 
 
 def test_writing_and_locks_leave_the_ground_as_it_is():
