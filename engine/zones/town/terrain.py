@@ -184,9 +184,8 @@ class Terrain:
         for (height, length), phases in zip(waves, self.random.rolls(np.eye(2), "warp", 3), strict=True):
             columns += SAMPLES * height * np.sin(2 * np.pi * (ys[:, None] / length + phases[0]))
             rows += SAMPLES * height * np.sin(2 * np.pi * (xs / length + phases[1]))
-        warped: Grid = zones[
-            np.rint(rows).astype(int).clip(0, len(ys) - 1), np.rint(columns).astype(int).clip(0, len(xs) - 1)
-        ]
+        rows, columns = np.rint(rows).clip(0, len(ys) - 1), np.rint(columns).clip(0, len(xs) - 1)
+        warped: Grid = zones[rows.astype(int), columns.astype(int)]
         return warped
 
     def _mostly_outside(self) -> Mask:

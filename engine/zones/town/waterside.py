@@ -71,7 +71,7 @@ def with_piers(town: Town, streets: Sequence[Street], middles: Points, terrain: 
         for start, way in zip(point_along(quay, stops), turned(direction_along(quay, stops, 0.6)), strict=True):
             is_in_port = lengths(middles - start).min() < 0.9 * harbour_reach(terrain)
             pier = _pier(shapes.waters, start, way, terrain) if is_in_port else None
-            if pier and not shapely.dwithin(pier, taken, _PIERS_APART).any():
+            if pier and not _is_crowded(pier, taken):
                 taken.append(pier)
                 piers.append(Street(PIER, PIER_WIDTH, path_of(pier)))
     return town.adding(streets=piers)
@@ -84,6 +84,14 @@ def _pier(waters: Waters, start: Points, way: Points, terrain: Terrain) -> Any:
     berth = shapely.LineString([start + way * (SHORE + 0.6), start + way * (length + 1)]).buffer(0.3, quad_segs=1)
     is_open = waters.still.contains(berth) and not berth.intersects(waters.river)
     return shapely.LineString([start, start + way * length]) if is_open else None
+
+
+def _is_crowded(pier: Any, others: list[Any]) -> bool:
+    """A harbour's piers stand apart and face one way, so that they never ring a headland or an islet."""
+    ends = coordinates([pier, *others]).reshape(-1, 2, 2)
+    ways, distances = directions(ends[:, 1] - ends[:, 0]), shapely.distance(pier, others)
+    is_behind = (ways[1:] @ ways[0] < -0.1) & ((ends[1:, 0] - ends[0, 0]) @ ways[0] < 0)
+    return bool((distances < np.where(is_behind, 8, _PIERS_APART)).any())
 
 
 def _lacks_mill(town: Town) -> bool:

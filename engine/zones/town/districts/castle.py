@@ -1,7 +1,7 @@
 """A castle: a curtain wall with towers and a gatehouse, and in its yard a keep and some halls."""
 
-from collections.abc import Sequence
-from itertools import pairwise
+from collections.abc import Iterator, Sequence
+from itertools import islice, pairwise
 from math import sqrt
 from typing import Any
 
@@ -20,15 +20,15 @@ from engine.zones.drawing.geometry import (
 from engine.zones.drawing.scene import Fill
 from engine.zones.grid.shape import Point
 from engine.zones.looks import CASTLE, HOUSES, PLAIN
-from engine.zones.town.blocks import Cell
+from engine.zones.town.blocks import Cell, cell_shapes
 from engine.zones.town.districts.district import District, Surroundings, best_fit
 from engine.zones.town.lots import Design, Front, Parcel, Sites, box, circle, fitted
-from engine.zones.town.rings import ring_of
+from engine.zones.town.rings import polygon_of, ring_of
 from engine.zones.town.shapes import TownShapes, outline_of, path_of, path_polygons
 from engine.zones.town.terrain import Terrain
 from engine.zones.town.view import FIELDS, GROUND, Drawn, TownView
 from engine.zones.town.walls import castle_outlines
-from engine.zones.town_model import BARN, HALL, KEEP, LANE, Block, Building, Street, Town, Wall
+from engine.zones.town_model import BARN, HALL, KEEP, LANE, ROAD, STREET, Block, Building, Street, Town, Wall
 
 BAILEY = "bailey"
 
@@ -51,19 +51,16 @@ KEEPS = (
 # From the block's outline to the middle of the wall.
 _BERM = 0.55
 _MOST_CASTLES, _CASTLES_APART = 20, 9
+_MOST_OUTBUILDINGS = 4
 
 
 def curtain_of(outline: Any) -> Any:
     """The line of the wall in a castle's block. It is empty where there is too little room."""
-    pieces = areas_of(
-        outline.buffer(-_BERM - 0.3, join_style="mitre").buffer(0.3, join_style="mitre")
-        & outline.buffer(-_BERM + 0.01),
-        1.2,
-    )
-    if not len(pieces):
+    blunted = outline.buffer(-_BERM - 0.3, join_style="mitre").buffer(0.3, join_style="mitre")
+    if not len(pieces := areas_of(blunted & outline.buffer(-_BERM + 0.01), 1.2)):
         return shapely.Polygon()
     curtain = shapely.orient_polygons(max(pieces, key=shapely.area).simplify(0.2))
-    return shapely.Polygon(np.reshape(path_of(curtain), (-1, 2)))
+    return path_polygons([path_of(curtain)])[0]
 
 
 class Castle(District):
@@ -111,41 +108,44 @@ def _with_castle(town: Town, sites: Sites, block: Block, parcel: Parcel) -> Town
     yard = curtain.buffer(-0.38, join_style="mitre")
     depth = float(((coordinates(yard) - gate) @ inwards).max(initial=0))
     drive = shapely.LineString([street, gate - 0.2 * inwards, gate + max(0.45, 0.3 * depth) * inwards])
-    free = yard - shapely.union_all(
-        [
-            drive.buffer(0.3),
-            *shapely.buffer(sites.shapes.buildings[shapely.intersects(sites.shapes.buildings, yard)], 0.2),
-        ]
-    )
+    standing = sites.shapes.buildings[shapely.intersects(sites.shapes.buildings, yard)]
+    free = yard - shapely.union_all([drive.buffer(0.3), *shapely.buffer(standing, 0.2)])
     buildings = []
-    if len(rooms := areas_of(free, 0.2)):
-        design, room = parcel.dice.pick(KEEPS), max(rooms, key=shapely.area)
-        sizes = np.clip(sqrt(yard.area) / 3.1, 0.6, 1.45) * np.array([1, 0.85, 0.7, 0.55, 0.4])
-        if found := fitted(design, room.buffer(-0.05), sizes.tolist(), gate):
-            buildings.append(Building(KEEP, *found, CASTLE, parcel.tint()))
-            free -= outline_of(found[0]).buffer(0.22)
-    for start, end in pairwise(
-        coordinates(shapely.orient_polygons(yard)).tolist() if yard.geom_type == "Polygon" else []
-    ):
-        step = np.subtract(end, start)
-        front = Front(start, tuple(directions(step)), float(lengths(step)), "")
-        for start_at in np.arange(0.25, front.length - 0.9, 0.3).tolist():
-            end_at = min(start_at + parcel.dice.between(0.9, 1.7), front.length - 0.25)
-            corners = front.box(start_at, end_at, 0.01, 0.5)
-            if len(buildings) < 5 and free.contains(hall := shapely.Polygon(corners)):
-                door = path_of(front.at((start_at + end_at) / 2, 0.5))
-                buildings.append(
-                    Building(BARN if len(buildings) > 1 else HALL, (path_of(corners),), door, CASTLE, parcel.tint())
-                )
-                free -= hall.buffer(0.35, join_style="mitre")
+    if keep := _keep(parcel, free, yard.area, gate):
+        buildings.append(keep)
+        free -= outline_of(keep.parts).buffer(0.22)
+    if yard.geom_type == "Polygon":
+        buildings += islice(_outbuildings(parcel, yard, free), _MOST_OUTBUILDINGS)
     wall = Wall(path_of(curtain.exterior), (), block.id)
     return town.adding(walls=[wall], streets=[Street(LANE, 0.24, path_of(drive), is_drawn=True)], buildings=buildings)
+
+
+def _keep(parcel: Parcel, free: Any, yard_area: float, gate: Points) -> Building | None:
+    if not len(rooms := areas_of(free, 0.2)):
+        return None
+    largest = min(max(sqrt(yard_area) / 3.1, 0.6), 1.45)
+    sizes = [largest * share for share in (1, 0.85, 0.7, 0.55, 0.4)]
+    found = fitted(parcel.dice.pick(KEEPS), max(rooms, key=shapely.area).buffer(-0.05), sizes, gate)
+    return found and Building(KEEP, *found, CASTLE, parcel.tint())
+
+
+def _outbuildings(parcel: Parcel, yard: Any, free: Any) -> Iterator[Building]:
+    """A hall and then barns, with their backs to the wall."""
+    use = HALL
+    for start, end in pairwise(coordinates(shapely.orient_polygons(yard))):
+        front = Front(tuple(start), tuple(directions(end - start)), float(lengths(end - start)), "")
+        for left in np.arange(0.25, front.length - 0.9, 0.3).tolist():
+            right = min(left + parcel.dice.between(0.9, 1.7), front.length - 0.25)
+            if free.contains(shape := polygon_of(front.box(left, right, 0.01, 0.5))):
+                door = path_of(front.at((left + right) / 2, 0.5))
+                yield Building(use, (path_of(shape),), door, CASTLE, parcel.tint())
+                use, free = BARN, free - shape.buffer(0.35, join_style="mitre")
 
 
 def _entry(curtain: Any, sites: Sites) -> tuple[Points, Points, Points] | None:
     """Where the way in leaves a street, where it passes the wall, and its direction. It opens on the town."""
     walled = path_polygons(sites.shapes.town.wall_rings)
-    ranks, found = {"road": 3, "street": 2, "": -1}, []
+    ranks, found = {ROAD: 3, STREET: 2, "": -1}, []
     for start, end in pairwise(coordinates(curtain)):
         inwards, length = turned(directions(end - start)), float(lengths(end - start))
         for share in (0.5, 0.35, 0.65) if length > 1.1 else ():
@@ -163,24 +163,14 @@ def _entry(curtain: Any, sites: Sites) -> tuple[Points, Points, Points] | None:
 def baileys(cells: Sequence[Cell], shapes: TownShapes) -> list[Cell]:
     """Where a castle was painted: the cells of each patch become one, unless a castle stands close by."""
     own = [cell for cell in cells if cell.look == CASTLE and not cell.form]
-    patches = areas_of(
-        shapely.union_all([shapely.Polygon(cell.ring).buffer(0.002, join_style="mitre") for cell in own])
-    )
+    patches = areas_of(shapely.union_all(shapely.buffer(cell_shapes(own), 0.002, join_style="mitre")))
     rest, taken = list(cells), list(castle_outlines(shapes.town))
     for patch in sorted(patches, key=lambda patch: -patch.area):
-        rooms = areas_of(
-            patch
-            - shapely.union_all(
-                shapely.buffer(shapes.street_lines[shapely.intersects(shapes.street_lines, patch)], 0.004)
-            )
-        )
-        room = max(rooms, key=shapely.area)
+        streets = shapes.street_lines[shapely.intersects(shapes.street_lines, patch)]
+        room = max(areas_of(patch - shapely.union_all(shapely.buffer(streets, 0.004))), key=shapely.area)
         if not room.interiors and not curtain_of(room).is_empty and not shapely.dwithin(room, taken, 3).any():
-            rest = [
-                cell
-                for cell in rest
-                if cell not in own or not room.contains(shapely.Polygon(cell.ring).representative_point())
-            ]
+            merged = [cell for cell in own if room.contains(polygon_of(cell.ring).representative_point())]
+            rest = [cell for cell in rest if cell not in merged]
             rest.append(Cell(ring_of(room.simplify(0.01)), CASTLE, BAILEY))
             taken.append(room)
     return rest

@@ -83,11 +83,8 @@ class Market(Houses):
             nearby = [each for each in plazas if each.dwithin(outline, _PLAZAS_APART)]
             is_beside = any((each.buffer(0.02) & outline.exterior).length > 0.9 for each in nearby)
             has_room = sum(shapely.area(nearby)) + cell.area < _MOST_OPEN * terrain.sizes.get(zone, 0)
-            if (
-                has_room
-                and (is_beside or (not nearby and cell.area > 2))
-                and not outline.intersects(shapes.buildings).any()
-            ):
+            is_wanted = is_beside if nearby else cell.area > 2
+            if is_wanted and has_room and not outline.intersects(shapes.buildings).any():
                 cell.form = PLAZA
                 plazas.append(outline)
 

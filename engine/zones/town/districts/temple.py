@@ -15,7 +15,7 @@ from engine.zones.looks import BUILT, CASTLE, HOUSES, MARKET, OLD_TOWN, TEMPLE
 from engine.zones.town.blocks import Cell, cell_shapes
 from engine.zones.town.districts.district import GARDENS, SMALL_ZONE, TERRACES, Surroundings, best_fit
 from engine.zones.town.districts.houses import Houses
-from engine.zones.town.lots import Design, Front, Parcel, Sites, box, circle, fitted
+from engine.zones.town.lots import PLAZA, Design, Front, Parcel, Sites, box, circle, fitted
 from engine.zones.town.rings import ring_of
 from engine.zones.town.rows import Row
 from engine.zones.town.terrain import Terrain
@@ -138,7 +138,7 @@ class Temple(Houses):
             if parcel.block.form in (YARD, CHAPEL_YARD) and parcel.block.id not in done and parcel.fronts:
                 done.add(parcel.block.id)
                 is_great = parcel.block.form == YARD and parcel.ground.area > 3
-                front = max(parcel.fronts, key=lambda front: (front.kind == "plaza", front.length))
+                front = max(parcel.fronts, key=lambda front: (front.kind == PLAZA, front.length))
                 design, sizes = parcel.dice.pick(GREAT_TEMPLES if is_great else CHAPELS), _SIZES[0 if is_great else 2 :]
                 if found := fitted(design, parcel.ground, sizes, np.array(front.at(front.length / 2, 0))):
                     temples.append(Building(town_model.TEMPLE, *found, self.look, parcel.tint()))
