@@ -182,13 +182,12 @@ class Router:
         rough = shapely.LineString(np.concatenate([self._straightened(run) for run in runs])[::-1])
         if rough.length < _SHORTEST_WAY:
             return rough
-        corners = coordinates(shapely.segmentize(rough, 3.5))
         crossed = sum(float(lengths(end - start)) + 0.15 for start, end in runs[1::2])
-        for times in (2, 1, 0):
-            line = shapely.LineString(smoothed(corners, times))
+        for sweep in (3.5, 1.6, 0.7):
+            line = shapely.LineString(smoothed(coordinates(shapely.segmentize(rough, sweep)), 2))
             if self.is_open(line) or (line - self._loose).length <= crossed + 0.01:
-                break
-        return line.simplify(0.025)
+                return line.simplify(0.025)
+        return rough.simplify(0.025)
 
     def _straightened(self, run: Points) -> Points:
         for tolerance in (0.7 * self.spacing, 0.35 * self.spacing) if len(run) > 2 else ():

@@ -110,7 +110,7 @@ def with_mill(town: Town, area: Any, heart: Points, crowded: Shapes) -> Town:
     walks = shapely.shortest_line(streets[shapely.STRtree(streets).nearest(spots(steps))], spots(steps))
     is_free = shapely.contains(shapes.waters.dry, mills.shapes) & shapely.dwithin(area, mills.shapes, SHORE)
     is_free &= shapely.length(walks) < _LONGEST_WALK
-    badness = 4 * shapely.length(walks) + lengths(mills.centres - heart) / 3 + 5 * near(mills.shapes, crowded, 0.01)
+    badness = 3 * shapely.length(walks) + lengths(mills.centres - heart) / 1.5 + 8 * near(mills.shapes, crowded, 0.01)
     for index in np.flatnonzero(is_free)[np.argsort(badness[is_free])]:
         mill, walk = mills.shapes[index], walks[index]
         is_cramped = (shapely.distance(mill, shapes.street_lines) < shapes.street_widths / 2 + 0.06).any()
