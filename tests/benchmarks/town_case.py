@@ -5,7 +5,7 @@ import json
 import sys
 from dataclasses import replace
 from itertools import pairwise
-from time import process_time
+from time import perf_counter, process_time
 
 from PySide6.QtGui import QGuiApplication, QImage, QPainter
 
@@ -29,17 +29,17 @@ def town_map(case, seed):
 
 
 def painted(zone_map):
-    """The CPU milliseconds, the longest of them between two chances to cancel, and the number of buildings."""
-    ticks = [process_time()]
-    art = SceneArt.of(zone_map, lambda _share: ticks.append(process_time()))
+    """The CPU milliseconds, the longest wait between two chances to cancel, and the number of buildings."""
+    start, ticks = process_time(), [perf_counter()]
+    art = SceneArt.of(zone_map, lambda _share: ticks.append(perf_counter()))
     image, frame = QImage(PIXELS, PIXELS, QImage.Format.Format_RGB32), art.frame
     cell = PIXELS / max(frame.width(), frame.height())
     with QPainter(image) as painter:
         painter.translate(-frame.topLeft() * cell)
-        art.paint(painter, frame, cell, lambda _share: ticks.append(process_time()))
-    ticks.append(process_time())
+        art.paint(painter, frame, cell, lambda _share: ticks.append(perf_counter()))
+    time = process_time() - start
     buildings = art.scene.plan.houses if hasattr(art.scene, "plan") else art.scene.town_view.town.buildings
-    return 1000 * (ticks[-1] - ticks[0]), 1000 * max(b - a for a, b in pairwise(ticks)), len(buildings)
+    return 1000 * time, 1000 * max(b - a for a, b in pairwise(ticks)), len(buildings)
 
 
 if __name__ == "__main__":

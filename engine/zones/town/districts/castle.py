@@ -156,7 +156,7 @@ def _entry(curtain: Any, sites: Sites) -> tuple[Points, Points, Points] | None:
                 rank = ranks.get(sites.street_at(gate[None] - _BERM * inwards, 0.8)[0], 1)
                 rank += 6 * bool(shapely.contains_xy(walled, *(gate - _BERM * inwards)).any())
                 # The town's wall ends in a tower, which would crowd the gatehouse.
-                rank -= 4 * shapely.dwithin(shapely.Point(gate), sites.shapes.wall_lines, 1.1).any()
+                rank -= 4 * bool(shapely.dwithin(shapely.Point(gate), sites.shapes.wall_lines, 1.1).any())
                 found.append((rank - 8 * detour - 6 * abs(share - 0.5) + 0.1 * length, detour, street, gate, inwards))
     best = max(found, key=lambda each: each[0], default=None)
     return best[2:] if best and best[1] < 0.9 else None
