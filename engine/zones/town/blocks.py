@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from math import dist
 from typing import Any
 
 import numpy as np
@@ -98,7 +99,8 @@ class Fineness:
     parts_looks: bool = False
 
 
-WHOLE_BLOCKS, NEW_TOWN, PAINTED = Fineness(60, 16), Fineness(28, 6.5), Fineness(25, 2, parts_looks=True)
+WHOLE_BLOCKS, NEW_TOWN, NEW_HAMLET = Fineness(60, 16), Fineness(28, 6.5), Fineness(28, 4)
+PAINTED = Fineness(25, 2, parts_looks=True)
 
 
 class BlockCutter:
@@ -156,10 +158,11 @@ class BlockCutter:
             return COUNTRYSIDE, False
         looks = self._looks_in(outline, is_town)
         built = [look for look in looks if look in BUILT]
-        for point, must in self._musts:
-            if must not in built and outline.holds(point):
-                return must, outline.area <= _LARGEST_MUST
         share = len(built) / len(looks)
+        for point, must in self._musts:
+            is_lost = must not in built or share < _MOSTLY_BUILT
+            if is_lost and dist(point, outline.middle) < 8 and outline.holds(point):
+                return must, outline.area <= _LARGEST_MUST
         voters = built if share >= _MOSTLY_BUILT else [look for look in looks if look not in BUILT]
         look = max(dict.fromkeys(voters), key=voters.count)
         purity = looks.count(look) / len(looks) if self._fineness.parts_looks else max(share, 1 - share)

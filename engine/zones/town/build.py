@@ -22,7 +22,7 @@ from engine.zones.drawing.geometry import (
 )
 from engine.zones.grid.shape import Point
 from engine.zones.looks import BUILT, CASTLE, FIELDS, WORKSHOPS
-from engine.zones.town.blocks import NEW_TOWN, PAINTED, WHOLE_BLOCKS, BlockCutter, Cell, cell_shapes, wards
+from engine.zones.town.blocks import NEW_HAMLET, NEW_TOWN, PAINTED, WHOLE_BLOCKS, BlockCutter, Cell, cell_shapes, wards
 from engine.zones.town.districts.all import DISTRICTS
 from engine.zones.town.districts.castle import BAILEY, baileys
 from engine.zones.town.districts.district import GARDENS, SMALL_ZONE, TERRACES, Surroundings
@@ -48,6 +48,7 @@ _COARSE_BLOCKS = 2.8
 _BLOCKS_AT_ONCE = 160
 # Cells further than this from the houses have no part in planning the streets.
 _STREETS_REACH = 2.0
+_SHORTEST_QUARTER = 20  # of its streets together
 
 
 def build_town(
@@ -146,7 +147,8 @@ def _cutter(around: Surroundings, musts: Sequence[tuple[Point, str]]) -> BlockCu
     musts = [
         ((float(x), float(y)), terrain.zone_looks[zone]) for zone, (x, y) in hubs if terrain.sizes[zone] < SMALL_ZONE
     ]
-    return BlockCutter(terrain, largest, musts[:_MOST_PROMISED], WHOLE_BLOCKS if is_coarse else NEW_TOWN)
+    fineness = WHOLE_BLOCKS if is_coarse else NEW_TOWN if terrain.built_area > SMALL_ZONE else NEW_HAMLET
+    return BlockCutter(terrain, largest, musts[:_MOST_PROMISED], fineness)
 
 
 def _with_streets(
@@ -173,7 +175,11 @@ def _with_streets(
     if len(networks := street_networks(shapes)) > 1:
         obstacles = as_shapes(shapely.buffer(shapes.buildings, 0.12, join_style="mitre"), cell_shapes(cells, BAILEY))
         town, stranded = joined_up(town, terrain, networks, obstacles, portion(progress, 0.7, 1))
-        town = town.without(each for each in stranded if each >= first_new)
+        for network in stranded:
+            # A whole quarter that no track can reach, as beyond a narrow neck of land, is better than empty blocks.
+            if not around.is_whole or shapely.length(shapes.street_lines[network]).sum() < _SHORTEST_QUARTER:
+                ids = (shapes.town.streets[index].id for index in network)
+                town = town.without(each for each in ids if each >= first_new)
     return town
 
 

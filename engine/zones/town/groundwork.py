@@ -8,7 +8,16 @@ import numpy as np
 import shapely
 
 from engine.progress import Progress, portion
-from engine.zones.drawing.geometry import Points, areas_of, as_shapes, inside, lengths, nearest_on, touching
+from engine.zones.drawing.geometry import (
+    Points,
+    areas_of,
+    as_shapes,
+    coordinates,
+    inside,
+    lengths,
+    nearest_on,
+    touching,
+)
 from engine.zones.grid.shape import Rectangle
 from engine.zones.grid.zone_ids import land_bounds
 from engine.zones.looks import BUILT, CASTLE, LOOKS, MARKET, OLD_TOWN, TEMPLE
@@ -79,7 +88,13 @@ class Groundwork:
     def _add_river(self) -> None:
         town, width = self.town, river_width(self.terrain.built_area)
         avoided = shapely.union_all(as_shapes(self._fixed, cell_shapes(self.precincts)))
-        if river := find_river(TownShapes(town).waters, self.heart, width, avoided, self.terrain.random.dice("river")):
+        waters, heart = TownShapes(town).waters, self.heart
+        # Among islands, the largest has the river.
+        mainland = max(areas_of(waters.land), key=shapely.area, default=None)
+        if mainland and not inside(mainland, heart):
+            hubs = (hub for hub in self.terrain.hubs_of(*BUILT).values() if inside(mainland, hub))
+            heart = next(hubs, coordinates(mainland.representative_point())[0])
+        if river := find_river(waters, heart, width, avoided, self.terrain.random.dice("river")):
             self.town = replace(town, river=replace(river, id=town.last_id + 1), last_id=town.last_id + 1)
 
     def _add_wall(self) -> None:

@@ -23,12 +23,13 @@ from engine.zones.drawing.geometry import (
     nearest_on,
     smoothed,
     spots,
+    touching,
     turned,
 )
 from engine.zones.grid.shape import Rectangle
 from engine.zones.looks import BUILT, WORKSHOPS
 from engine.zones.town.roads import Router
-from engine.zones.town.shapes import TownShapes, path_of, path_polygons
+from engine.zones.town.shapes import SHORE, TownShapes, path_of, path_polygons
 from engine.zones.town.spatial_random import Dice
 from engine.zones.town.terrain import Terrain
 from engine.zones.town.waterside import PIER_WIDTH
@@ -116,8 +117,25 @@ class _RoadPlanner:
             if inside(router.ground, hub) and not self._is_served(hub, reach):
                 self._lead(hub, STREET if len(self.streets) > 1 else ROAD)
         for jetty in self._jetties(land):
-            if self._lead(jetty[0], STREET):
-                self.streets.append(Street(PIER, PIER_WIDTH, path_of(jetty)))
+            if self._lead(jetty[0], STREET, beyond=jetty[1:2]):
+                self.streets.append(Street(PIER, PIER_WIDTH, path_of(jetty[1:])))
+        for wall in self._walls_without_gates(land):
+            self._pierce(wall)
+
+    def _walls_without_gates(self, land: Any) -> list[Any]:
+        walls = self.shapes.wall_lines[flags(not wall.block for wall in self.shapes.town.walls)]
+        walls = walls[(shapely.length(walls) > _LONG_WALL) & shapely.intersects(land, walls)]
+        return list(walls[~touching(walls, as_shapes(self._lines))])
+
+    def _pierce(self, wall: Any) -> None:
+        """Leads a street through it to houses on its other side, if there are any."""
+        for way in self.router.unused_crossings():
+            beyond = 2 * way[[0, -1]] - way[1:3]
+            if wall.intersects(shapely.LineString(way)) and self._terrain.is_on(beyond, *BUILT).all():
+                for found in filter(None, map(self.router.way_from, beyond)):
+                    if wall.intersects(found[0]):
+                        self._add(STREET, *found)
+                        return
 
     def _exits(self, heart: Points) -> list[tuple[Points, Points]]:
         """Where roads leave the town's surroundings, each with its way on to the edge of the page."""
@@ -150,13 +168,12 @@ class _RoadPlanner:
         return as_shapes(line & page.buffer(0.5, join_style="mitre"))[0].simplify(0.025)
 
     def _jetties(self, land: Any) -> list[Points]:
-        """One beyond each long wall that no road passes, as on an island. The road to it gives that wall a gate."""
+        """One beyond each long wall that no road passes, as on an island. The road to it gives that wall a gate.
+
+        Each is three points: where its road may end, its foot and its head.
+        """
         town, sea = self.shapes.town, self.shapes.waters.still
-        walls = [
-            wall
-            for wall in self.shapes.wall_lines[flags(not wall.block for wall in town.walls)]
-            if wall.length > _LONG_WALL and land.intersects(wall) and not shapely.intersects(wall, self._lines).any()
-        ]
+        walls = self._walls_without_gates(land)
         if not walls or sea.is_empty:
             return []
         walled = shapely.union_all(shapely.make_valid(path_polygons(town.wall_rings)))
@@ -172,7 +189,7 @@ class _RoadPlanner:
                 way = directions(shore - start)
                 has_open_water = inside(sea, shore + np.outer((0.5, 1, 2), way)).all()
                 if has_open_water and all(lengths(start - each[0]) > 6 for each in found):
-                    found.append(np.array([start, shore + way]))
+                    found.append(np.array([start, shore - 0.9 * SHORE * way, shore + way]))
                     break
         return found
 
@@ -232,12 +249,12 @@ def without_loose_ends(town: Town, goals: Shapes) -> Town:
 
 def joined_up(
     town: Town, terrain: Terrain, networks: list[list[int]], obstacles: Shapes, progress: Progress
-) -> tuple[Town, list[int]]:
+) -> tuple[Town, list[list[int]]]:
     """A track from each network of streets to the first one on its piece of land. Networks are lists of indexes.
 
-    Also the IDs of the streets that no way could reach.
+    Also the networks that no way could reach.
     """
-    shapes, stranded, tracks = TownShapes(town), list[int](), list[Street]()
+    shapes, stranded, tracks = TownShapes(town), list[list[int]](), list[Street]()
     for piece in areas_of(shapes.waters.land):
         shapely.prepare(piece)
         own = [each for each in networks if shapely.intersects(piece, shapes.street_lines[each]).any()]
@@ -249,7 +266,7 @@ def joined_up(
                 tracks.append(Street(TRACK, _TRACK_WIDTH, path_of(track)))
                 main += network
             else:
-                stranded += [town.streets[index].id for index in network]
+                stranded.append(network)
     return town.adding(streets=tracks), stranded
 
 

@@ -122,10 +122,10 @@ class StreetPlanner:
         self._join_networks()
         nodes = {node for side in free.values() for node in side.ends}
         self._close_dead_ends(nodes)
-        # A lone castle is too large for a loop, so it has just lost its only street. It gets one all round.
+        # A large block that stands alone is too long for a loop, and has just lost its street. It gets one all round.
         for cell in filter(_is_built, self._new_cells):
             sides = self._sides_of[id(cell)]
-            if cell.outline.length > _LONGEST_LOOP * 2 and not any(side.kind for side in sides):
+            if cell.outline.length > _LONGEST_LOOP and not any(side.kind for side in sides):
                 for side in sides:
                     side.kind = "" if side.is_blocked else TRACK
                 self._close_dead_ends(nodes)

@@ -31,7 +31,8 @@ T = TypeVar("T", Gate, Bridge)
 _TOWERS_APART = 4.2
 _SHORTEST_STRETCH = 1.2
 _BY_THE_SEA = 2.3
-_SMALLEST_RING = 6
+# A smaller ring would leave no room for houses.
+_SMALLEST_RING = 18
 
 
 def wall_rings(terrain: Terrain, waters: Waters, castles: Shapes, enclosed: Any) -> tuple[Path, ...]:
@@ -56,11 +57,11 @@ def wall_rings(terrain: Terrain, waters: Waters, castles: Shapes, enclosed: Any)
 def _met_with_the_sea(core: Any, waters: Waters, reach: float) -> Any:
     """Along the sea there is no wall, so where the town comes close to it the ring runs out in the water.
 
-    That would leave a town that fills its island with no wall, so there the ring keeps back from the shore instead.
+    That would leave only scraps of wall around a town that fills its island, so there the ring keeps inland.
     """
     seaside = shapely.union_all(areas_of(waters.still, 40)).simplify(0.1).buffer(_BY_THE_SEA, quad_segs=2)
     wider = _filled(_closed(core | (seaside & (core & seaside).buffer(2 * _BY_THE_SEA, quad_segs=2)), reach))
-    if seaside.is_empty or (wider.boundary - seaside).length > 0.1 * wider.length:
+    if seaside.is_empty or (wider.boundary - seaside).length > 0.3 * wider.length:
         return wider
     return _filled((core - seaside).buffer(-0.6, quad_segs=2).buffer(0.6, quad_segs=2))
 

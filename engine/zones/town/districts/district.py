@@ -18,7 +18,7 @@ from engine.zones.town_model import Town
 # The forms of a block that several looks share: houses wall to wall, and houses that stand apart.
 TERRACES, GARDENS = "terraces", "gardens"
 # A smaller zone could vanish between the blocks, so it is promised one.
-SMALL_ZONE = 7
+SMALL_ZONE = 25
 
 _WALLED_CROWDING = 0.9
 

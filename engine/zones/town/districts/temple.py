@@ -13,7 +13,7 @@ from engine.zones.drawing.scene import Fill, Stroke
 from engine.zones.grid.shape import Point
 from engine.zones.looks import BUILT, CASTLE, HOUSES, MARKET, OLD_TOWN, TEMPLE
 from engine.zones.town.blocks import Cell, cell_shapes
-from engine.zones.town.districts.district import GARDENS, SMALL_ZONE, TERRACES, Surroundings, best_fit
+from engine.zones.town.districts.district import GARDENS, TERRACES, Surroundings, best_fit
 from engine.zones.town.districts.houses import Houses
 from engine.zones.town.lots import PLAZA, Design, Front, Parcel, Sites, box, circle, fitted
 from engine.zones.town.rings import ring_of
@@ -64,6 +64,8 @@ CHAPELS = (
 _SIZES = (1.25, 1.1, 1, 0.88, 0.76, 0.65, 0.55, 0.45, 0.35)
 # The built ground that earns a town its first chapel, each further one, and a great temple.
 _GROUND_FOR_FIRST, _GROUND_FOR_ONE, _CITY = 16, 260, 200
+# A smaller temple zone has a chapel.
+_GREAT_ZONE = 7
 _MOST_TEMPLES, _TEMPLES_APART = 12, 5.5
 # The radius of the circle that fits in a good yard for a chapel.
 _CHAPEL_ROOM = 0.88
@@ -81,7 +83,7 @@ class Temple(Houses):
             corners = size * box(-1.4, 1.4, 1) @ np.array([way, turned(way)])
             if (lengths(taken - hub) > 6).all() and (outline := best_fit(hub, corners, ground)):
                 cells.append(
-                    Cell(ring_of(outline), self.look, YARD if terrain.sizes[zone] >= SMALL_ZONE else CHAPEL_YARD)
+                    Cell(ring_of(outline), self.look, YARD if terrain.sizes[zone] >= _GREAT_ZONE else CHAPEL_YARD)
                 )
                 taken = np.concatenate([taken, [hub]])
         return cells

@@ -13,7 +13,7 @@ from engine.zones.settings import scaled_to
 from engine.zones.town.build import build_town
 from engine.zones.town.shapes import TownShapes, points_of
 from engine.zones.town.streets import street_networks
-from engine.zones.town_model import INN, KEEP, MILL, PIER, TEMPLE, WAREHOUSE
+from engine.zones.town_model import HOUSE, INN, KEEP, MILL, PIER, TEMPLE, WAREHOUSE
 from tests.engine.zones.town.rules import dead_ends, faults
 from tests.engine.zones.town.towns import ODD_ONES, drawn
 from tests.support import StopError, rounds
@@ -103,6 +103,20 @@ def test_a_town_that_fills_its_island_still_gets_a_wall_with_a_gate_and_a_mill()
     assert_sound(town)
     assert town.gates
     assert uses(town)[MILL] == 1
+
+
+@pytest.mark.parametrize("seed", ["21", "28", "30"])
+def test_a_small_zone_among_fields_has_houses(seed):
+    assert uses(town_of("Hex realm", seed, "walled by the sea"))[HOUSE] > 0
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", ["16", "30"])
+def test_scattered_islands_keep_the_rules_and_the_largest_has_the_river(seed):
+    town = town_of("scattered", seed, "walled by the sea")
+    waters = TownShapes(town).waters
+    assert faults(town) == {}
+    assert waters.river.intersects(max(areas_of(waters.land), key=shapely.area))
 
 
 def test_a_village_has_no_terraces_of_houses():
