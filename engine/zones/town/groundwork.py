@@ -28,7 +28,7 @@ from engine.zones.town.districts.temple import CHAPEL_YARD, YARD
 from engine.zones.town.lots import PLAZA
 from engine.zones.town.main_roads import with_main_roads
 from engine.zones.town.rings import polygon_of, ring_of
-from engine.zones.town.river import find_river, river_width
+from engine.zones.town.river import find_river
 from engine.zones.town.shapes import TownShapes, land_paths
 from engine.zones.town.terrain import Terrain, is_island
 from engine.zones.town.walls import castle_outlines, wall_rings, with_town_wall
@@ -86,7 +86,7 @@ class Groundwork:
         return found
 
     def _add_river(self) -> None:
-        town, width = self.town, river_width(self.terrain.built_area)
+        town = self.town
         avoided = shapely.union_all(as_shapes(self._fixed, cell_shapes(self.precincts)))
         waters, heart = TownShapes(town).waters, self.heart
         # Among islands, the largest has the river.
@@ -94,7 +94,7 @@ class Groundwork:
         if mainland and not inside(mainland, heart):
             hubs = (hub for hub in self.terrain.hubs_of(*BUILT).values() if inside(mainland, hub))
             heart = next(hubs, coordinates(mainland.representative_point())[0])
-        if river := find_river(waters, heart, width, avoided, self.terrain.random.dice("river")):
+        if river := find_river(waters, self.terrain, heart, avoided):
             self.town = replace(town, river=replace(river, id=town.last_id + 1), last_id=town.last_id + 1)
 
     def _add_wall(self) -> None:

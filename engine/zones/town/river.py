@@ -17,8 +17,10 @@ from engine.zones.drawing.geometry import (
     spots,
     turned,
 )
+from engine.zones.looks import BUILT
 from engine.zones.town.shapes import Waters, path_of
 from engine.zones.town.spatial_random import Dice
+from engine.zones.town.terrain import Terrain
 from engine.zones.town_model import River
 
 _TRIES = 24
@@ -35,9 +37,9 @@ def river_width(built_area: float) -> float:
     return float(np.interp(built_area, (30, 250, 700), (0.6, 1.25, 1.9)))
 
 
-def find_river(waters: Waters, heart: Points, width: float, avoided: Any, dice: Dice) -> River | None:
+def find_river(waters: Waters, terrain: Terrain, heart: Points, avoided: Any) -> River | None:
     """The best of some random courses. None only where there is hardly any land."""
-    land = _with_lakes_filled(waters)
+    land, width, dice = _with_lakes_filled(waters), river_width(terrain.built_area), terrain.random.dice("river")
     shore = (waters.frame - land).simplify(0.2).buffer(_FROM_THE_COAST, quad_segs=2)
     avoided = avoided.buffer(width / 2 + 1, quad_segs=2)
     left, top, right, bottom = waters.frame.bounds
@@ -52,6 +54,7 @@ def find_river(waters: Waters, heart: Points, width: float, avoided: Any, dice: 
         is_in_sight = inside(waters.frame, course)
         reaches_sea = is_in_sight[-1]
         score = 25 * reaches_sea - 12 * has_spring + 0.2 * min(is_in_sight.sum(), 80)
+        score -= 20 * (has_spring and bool(terrain.is_on(course[0], *BUILT)))  # It should not rise among houses.
         score += 2 * min(inside(land, course).sum(), 14)  # One that only grazes the coast is no river.
         score -= 10 * inside(avoided, course).sum() + inside(shore, course[:-10]).sum()
         if not best or score > best[0]:

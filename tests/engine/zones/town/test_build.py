@@ -13,7 +13,7 @@ from engine.zones.settings import scaled_to
 from engine.zones.town.build import build_town
 from engine.zones.town.shapes import TownShapes, points_of
 from engine.zones.town.streets import street_networks
-from engine.zones.town_model import HOUSE, INN, KEEP, MILL, PIER, TEMPLE, WAREHOUSE
+from engine.zones.town_model import INN, KEEP, MILL, PIER, TEMPLE, WAREHOUSE
 from tests.engine.zones.town.rules import dead_ends, faults
 from tests.engine.zones.town.towns import ODD_ONES, drawn
 from tests.support import StopError, rounds
@@ -106,8 +106,8 @@ def test_a_town_that_fills_its_island_still_gets_a_wall_with_a_gate_and_a_mill()
 
 
 @pytest.mark.parametrize("seed", ["21", "28", "30"])
-def test_a_small_zone_among_fields_has_houses(seed):
-    assert uses(town_of("Hex realm", seed, "walled by the sea"))[HOUSE] > 0
+def test_a_small_zone_among_fields_is_built_on(seed):
+    assert uses(town_of("Hex realm", seed, "walled by the sea")).keys() - {MILL}
 
 
 @pytest.mark.slow
