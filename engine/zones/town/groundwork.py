@@ -24,6 +24,7 @@ from engine.zones.looks import BUILT, CASTLE, LOOKS, MARKET, OLD_TOWN, TEMPLE
 from engine.zones.town.blocks import Cell, cell_shapes
 from engine.zones.town.districts.all import DISTRICTS
 from engine.zones.town.districts.castle import BAILEY, curtain_of
+from engine.zones.town.districts.district import SMALL_ZONE
 from engine.zones.town.districts.temple import CHAPEL_YARD, YARD
 from engine.zones.town.lots import PLAZA
 from engine.zones.town.main_roads import with_main_roads
@@ -94,6 +95,8 @@ class Groundwork:
         if mainland and not inside(mainland, heart):
             hubs = (hub for hub in self.terrain.hubs_of(*BUILT).values() if inside(mainland, hub))
             heart = next(hubs, coordinates(mainland.representative_point())[0])
+        if self.terrain.built_area < SMALL_ZONE:  # A river through its middle would leave nothing of it.
+            avoided |= shapely.Point(heart).buffer(0.5)
         if river := find_river(waters, self.terrain, heart, avoided):
             self.town = replace(town, river=replace(river, id=town.last_id + 1), last_id=town.last_id + 1)
 
