@@ -47,9 +47,8 @@ def _words() -> dict[str, list[str]]:
 @cache
 def _patterns() -> dict[str, list[str]]:
     tables = _read("patterns")
-    tables |= {f"{PLACE}{kind}": weights for kind, weights in tables.pop("place").items()} | {
-        "old town": tables["houses"]
-    }
+    tables |= {f"{PLACE}{kind}": weights for kind, weights in tables.pop("place").items()}
+    tables["old town"] = tables["houses"]
     return {
         kind: [pattern for pattern, weight in weights.items() for _ in range(weight)]
         for kind, weights in tables.items()

@@ -24,7 +24,10 @@ def on_land(zone_map):
 def test_a_seed_always_gives_the_same_names():
     zone_map = generate_map(seed="riverbend")
     assert (zone_map.title, zone_map.names[1], zone_map.names[8]) == ("Cranehaven", "Hornbeam Shaw", "St Wilfrid’s")
-    maps = [generate_map(EVERY_LOOK, str(seed)) for seed in range(40)]
+    # The looks that version 2.0.0 had.
+    looks = ("houses", "market", "woods", "fields", "water", "workshops", "rock", "plain")
+    settings = MapSettings(types=tuple(ZoneType(look, 3, 6, 80, 400) for look in looks))
+    maps = [generate_map(settings, str(seed)) for seed in range(40)]
     written = repr([(each.title, each.names) for each in maps])
     assert hashlib.sha256(written.encode()).hexdigest()[:16] == "97696f72cf145953"
 
@@ -92,8 +95,11 @@ def test_the_points_of_the_compass_are_true(grid):
 
 
 GUESSES = {
-    "houses": ["Urban", "Slums", "Old town", "Residential", "Noble Quarter"],
-    "market": ["Commercial", "temple", "Market district", "SHOPS"],
+    "houses": ["Urban", "Slums", "Residential", "Noble Quarter"],
+    "old town": ["Old town", "inner city"],
+    "castle": ["Castle", "Castle ward"],
+    "temple": ["temple", "Temple district"],
+    "market": ["Commercial", "Market district", "SHOPS"],
     "woods": ["Nature", "forest", "Dark Woods", "Parks"],
     "fields": ["farmland", "Fields", "Orchards"],
     "water": ["Water", "lake", "Forest lake", "Marshes"],
