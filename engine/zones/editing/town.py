@@ -47,7 +47,7 @@ def after_edit(old: ZoneMap, new: ZoneMap, progress: Progress = no_progress) -> 
     new = replace(new, town=old.town)
     if changes_the_town(old, new):
         return rebuilt(new, old.town.seed, progress)
-    if new.grid is old.grid and new.settings == old.settings:
+    if new.grid is old.grid and new.zone_looks() == old.zone_looks():
         return new
     return _with(new, after_painting(old.town, old, new, _names(old), progress))
 

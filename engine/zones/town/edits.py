@@ -337,4 +337,5 @@ def with_river(
     beds = [each.waters.river.buffer(SHORE + 0.25, quad_segs=1) for each in (shapes, TownShapes(town))]
     touched = set(ids_of(town.blocks, shapely.intersects(beds[1], shapes.blocks)))
     freed = (shapely.union_all(beds) & shapes.waters.frame).simplify(0.1)
-    return redeveloped(town, terrain_around(zone_map, town, shapes.waters.frame, 0), touched, freed, places, progress)
+    terrain = terrain_around(zone_map, town, shapes.waters.frame, 0)
+    return redeveloped(town, terrain, touched, freed, places, progress, is_water_new=True)

@@ -44,7 +44,7 @@ def after_painting(town: Town, old: ZoneMap, new: ZoneMap, places: Places, progr
         is_touched[index] = _gives_way(town.blocks[index], shapes.blocks[index], paint)
 
     usable = _ground(paint, *BUILT, FIELDS).buffer(1.5, quad_segs=1).simplify(0.4)
-    if ((before == GROUNDS.index(WATER)) != (after == GROUNDS.index(WATER))).any():
+    if is_water_new := bool(((before == GROUNDS.index(WATER)) != (after == GROUNDS.index(WATER))).any()):
         town = _with_new_coast(town, terrain, painted, is_touched)
         usable |= (TownShapes(town).waters.dry - shapes.waters.dry).buffer(0.01)
 
@@ -53,7 +53,8 @@ def after_painting(town: Town, old: ZoneMap, new: ZoneMap, places: Places, progr
     is_bare = inside(bare, centres)
     is_held = near(spots(centres), shapes.blocks[~is_touched], 0) & ~is_place(town, places)
     last_id, town = town.last_id, town.without(ids_of(town.buildings, is_bare & ~is_held))
-    town = redeveloped(town, terrain, set(ids_of(town.blocks, is_touched)), usable, places, progress, _specks(paint))
+    touched = set(ids_of(town.blocks, is_touched))
+    town = redeveloped(town, terrain, touched, usable, places, progress, _specks(paint), is_water_new=is_water_new)
     # A block is not cut finely enough to spare every bare plot.
     is_new = flags(building.id > last_id for building in town.buildings)
     return town.without(ids_of(town.buildings, is_new & inside(bare, middles(TownShapes(town).buildings))))

@@ -60,10 +60,12 @@ def redeveloped(
     places: Places,
     progress: Progress,
     musts: Sequence[tuple[Point, str]] = (),
+    *,
+    is_water_new: bool,
 ) -> Town:
     """With these blocks, any that the water has reached, and the open land, laid out afresh."""
     shapes = TownShapes(town)
-    water = as_shapes(shapes.waters.water & shapely.box(*terrain.frame))
+    water = as_shapes(shapes.waters.water & shapely.box(*terrain.frame) if is_water_new else [])
     is_gone = flags(block.id in block_ids for block in town.blocks) | near(shapes.blocks, water, 0.02)
     razed = shapely.union_all(shapely.buffer(shapes.blocks[is_gone], 0.002, join_style="mitre"))
     area, staying = razed | open_land, shapes.blocks[~is_gone]
@@ -75,7 +77,10 @@ def redeveloped(
 
     town = town.without([*gone, *ids_of(town.buildings, is_razed), *ids_of(town.streets, is_drive)])
     town = _without_idle_lanes(town.without(wall.id for wall in castles), razed)
-    town = _with_streets_off_the_water(with_town_wall(town, castle_outlines(town)), terrain)
+    if castles or is_water_new:
+        town = with_town_wall(town, castle_outlines(town))
+    if is_water_new:
+        town = _with_streets_off_the_water(town, terrain)
     if area.area > 0.05:
         town = developed(town, terrain, area, progress, musts=musts)
     return with_doors_in_reach(cleared(with_crossings(town)), area, places)

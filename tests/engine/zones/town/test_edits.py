@@ -110,7 +110,7 @@ def test_a_larger_market_disturbs_neither_a_place_nor_the_gates_and_roads():
     assert sum(block.look == "market" for block in new.town.blocks) > sum(
         block.look == "market" for block in zone_map.town.blocks
     )
-    assert set(new.town.gates) >= set(zone_map.town.gates)
+    assert (new.town.walls, new.town.gates) == (zone_map.town.walls, zone_map.town.gates)
     assert {each for each in zone_map.town.streets if each.kind == "road"} <= set(new.town.streets)
 
 
