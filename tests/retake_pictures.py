@@ -24,6 +24,7 @@ PICTURES = ROOT / "docs" / "pictures"
 PRESETS = {preset.name: preset.settings for preset in BUILT_IN_PRESETS}
 # The Help window does not scale pictures, and its page has room for this many pixels.
 WIDTH = 640
+README_WIDTH = 1400
 JPEG_QUALITY = 86
 
 
@@ -101,6 +102,18 @@ def take_themes():
     save(image, "themes")
 
 
+def take_river_city():
+    """For the README, which can show it larger than the Help window could."""
+    preset = next(preset for preset in BUILT_IN_PRESETS if preset.name == "River city")
+    art = SceneArt.of(replace(generate_map(preset.settings, "1"), drawing=Drawing(**preset.drawing)))
+    cell = README_WIDTH / art.frame.width()
+    image = QImage(README_WIDTH, round(art.frame.height() * cell), QImage.Format.Format_RGB32)
+    with QPainter(image) as painter:
+        painter.translate(-art.frame.topLeft() * cell)
+        art.paint(painter, art.frame, cell)
+    image.save(str(PICTURES / "river-city.jpg"), quality=JPEG_QUALITY)
+
+
 def take_plots(window):
     tab = window.tab
     grow(window, PRESETS["Standard"], "riverbend", "plots")
@@ -174,6 +187,7 @@ def main():
     application = QApplication([])
     PICTURES.mkdir(exist_ok=True)
     take_themes()
+    take_river_city()
     with tempfile.TemporaryDirectory() as home:
         window = MainWindow(Folders(*[Path(home)] * 3))
         window.choose_theme("light")

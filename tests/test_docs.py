@@ -10,7 +10,7 @@ from app.main import main
 from app.window.manual import MANUAL_PAGES
 from app.window.menus import MENUS
 from engine import load_board, load_profile
-from tests.retake_pictures import PICTURES, WIDTH
+from tests.retake_pictures import PICTURES, README_WIDTH, WIDTH
 from tests.support import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -70,7 +70,8 @@ def test_menu_paths_are_in_the_menus(page):
 @pytest.mark.parametrize("picture", sorted(PICTURES.iterdir()), ids=lambda picture: picture.name)
 def test_the_picture_is_used_and_fits_the_help_window(picture, qapp):
     assert picture in {target for page in PAGES for target, _ in links(page)}
-    assert 0 < QImage(str(picture)).width() <= WIDTH
+    is_in_help = picture in {target for page in PAGES[1:] for target, _ in links(page)}
+    assert 0 < QImage(str(picture)).width() <= (WIDTH if is_in_help else README_WIDTH)
 
 
 def test_help_lists_every_page_under_its_title():

@@ -40,6 +40,8 @@ LAND, WHOLE, ON_GRID = "land", "whole", "on grid"
 # The layers that `lettering_layers` makes. They lie over all the others.
 LETTERING = frozenset({*EXTRAS, STREET_NAMES, PLACES})
 
+# How far beyond its own frame a town has scenery, in its units.
+_SCENERY_REACH = 40
 # Each hex needs three lines of its own, and more would fill the memory.
 _MOST_RULED_HEXES = 700_000
 
@@ -94,7 +96,10 @@ def town_view(zone_map: ZoneMap, part: Rectangle) -> TownView:
     """Of a part of the map. `town_layers` draws it just as the whole picture has it."""
     town = town_of(zone_map)
     frame = Rectangle(*(side / town.scale for side in part))
-    return TownView(TownShapes(town), Terrain(zone_map, town, frame), frame, theme_named(zone_map.drawing.theme))
+    # The terrain's memory grows with its area, and a picture may show all of a huge map around a small town.
+    low, high = np.subtract(town.frame[:2], _SCENERY_REACH), np.add(town.frame[2:], _SCENERY_REACH)
+    scenery = Rectangle(*np.clip(frame, np.tile(low, 2), np.tile(high, 2)).tolist())
+    return TownView(TownShapes(town), Terrain(zone_map, town, scenery), frame, theme_named(zone_map.drawing.theme))
 
 
 def lettering_layers(zone_map: ZoneMap, view: TownView, measure: Measure) -> list[Layer]:

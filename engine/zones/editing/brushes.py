@@ -55,8 +55,7 @@ def unused_zone_id(zone_map: ZoneMap) -> int:
 
 
 def change_type(zone_map: ZoneMap, zone_ids: Collection[int], type_name: str) -> ZoneMap:
-    # A copy, since a town follows an edit only if that has given the map another grid or other settings.
-    return edited_map(zone_map, zone_map.grid.copy(), zone_map.type_names() | dict.fromkeys(zone_ids, type_name))
+    return edited_map(zone_map, zone_map.grid, zone_map.type_names() | dict.fromkeys(zone_ids, type_name))
 
 
 def fill_pinholes(zone_map: ZoneMap) -> ZoneMap:

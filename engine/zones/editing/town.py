@@ -16,7 +16,7 @@ from engine.zones.naming.words import PLACE, draw_name
 from engine.zones.town import edits
 from engine.zones.town.build import build_town
 from engine.zones.town.kept import houses_under, locked_part
-from engine.zones.town.painting import after_painting
+from engine.zones.town.painting import after_painting, has_outgrown
 from engine.zones.town.places import with_landmarks_named
 from engine.zones.town.shapes import TownShapes
 from engine.zones.town_model import HOUSE, KEEP, TOWER, Town
@@ -49,6 +49,8 @@ def after_edit(old: ZoneMap, new: ZoneMap, progress: Progress = no_progress) -> 
         return rebuilt(new, old.town.seed, progress)
     if new.grid is old.grid and new.zone_looks() == old.zone_looks():
         return new
+    if has_outgrown(old.town, new):
+        return rebuilt(new, old.town.seed, progress)
     return _with(new, after_painting(old.town, old, new, _names(old), progress))
 
 

@@ -1,6 +1,7 @@
 """What a town has before its blocks: the land, the plazas and castles, the river, the wall and the main roads."""
 
 from dataclasses import replace
+from itertools import compress
 from math import ceil, floor
 from typing import Any
 
@@ -13,8 +14,10 @@ from engine.zones.drawing.geometry import (
     areas_of,
     as_shapes,
     coordinates,
+    flags,
     inside,
     lengths,
+    near,
     nearest_on,
     touching,
 )
@@ -40,8 +43,8 @@ from engine.zones.zone_map import ZoneMap
 MOST_PLOTS_WITH_HOUSES = 6000
 
 # Wider land is planned in units of several plots, so that the work stays bounded.
-_MOST_UNITS_ACROSS = 260
-_PRECINCTS_APART = 0.9
+MOST_UNITS_ACROSS = 260
+_PRECINCTS_APART, _FROM_ITS_LIKE = 0.9, 3
 
 
 class Groundwork:
@@ -49,7 +52,7 @@ class Groundwork:
 
     def __init__(self, zone_map: ZoneMap, seed: str, kept: Town | None, progress: Progress) -> None:
         used = zone_map.shape.bounds(land_bounds(zone_map.grid))
-        scale = float(ceil(max(used.width, used.height) / _MOST_UNITS_ACROSS))
+        scale = float(ceil(max(used.width, used.height) / MOST_UNITS_ACROSS))
         self._used = Rectangle(*(side / scale for side in used))
         frame = _page_around(self._used)
         town = Town(seed, scale, tuple(map(float, frame)), is_island(zone_map), ())
@@ -81,7 +84,10 @@ class Groundwork:
     def _precincts(self) -> list[Cell]:
         ground, found = TownShapes(self.town).open_ground - self._fixed, list[Cell]()
         for look in (MARKET, CASTLE, TEMPLE):
-            if own := DISTRICTS[look].precincts(self.terrain, ground):
+            # A locked zone has brought its own.
+            standing = TownShapes(self.town).blocks[flags(block.look == look for block in self.town.blocks)]
+            own = DISTRICTS[look].precincts(self.terrain, ground)
+            if own := list(compress(own, ~near(cell_shapes(own), standing, _FROM_ITS_LIKE))):
                 ground -= shapely.union_all(shapely.buffer(cell_shapes(own), _PRECINCTS_APART, join_style="mitre"))
                 found += own
         return found
@@ -104,7 +110,8 @@ class Groundwork:
         castles = [cell for cell in self.precincts if cell.form == BAILEY]
         others = [cell for cell in self.precincts if cell.form != BAILEY]
         curtains = as_shapes(castle_outlines(self.town), [curtain_of(each) for each in cell_shapes(castles)])
-        enclosed = shapely.union_all(as_shapes(self._fixed, cell_shapes(others)))
+        old_castles = shapely.union_all(shapely.buffer(castle_outlines(self.town), 1))
+        enclosed = shapely.union_all(as_shapes(self._fixed - old_castles, cell_shapes(others)))
         rings = wall_rings(self.terrain, TownShapes(self.town).waters, curtains, enclosed)
         self.town = with_town_wall(replace(self.town, wall_rings=rings), curtains)
         self.precincts = castles + _cut_back(others, TownShapes(self.town).open_ground)

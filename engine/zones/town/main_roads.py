@@ -259,7 +259,7 @@ def joined_up(
         shapely.prepare(piece)
         own = [each for each in networks if shapely.intersects(piece, shapes.street_lines[each]).any()]
         main = [index for network in own[:1] for index in network if town.streets[index].kind != PIER]
-        for network in own[1:]:
+        for network in own[1:] if main else ():
             progress(len(tracks) / len(networks))
             lonely, others = (shapely.multilinestrings(shapes.street_lines[each]) for each in (network, main))
             if track := _track(shapes, terrain, obstacles, lonely, others):

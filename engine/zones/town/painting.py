@@ -13,6 +13,7 @@ from engine.zones.grid.shape import Point, Rectangle
 from engine.zones.grid.zone_ids import ID_RANGE, Grid, land_bounds
 from engine.zones.looks import BUILT, FIELDS, WATER
 from engine.zones.town.districts.district import GARDENS, TERRACES
+from engine.zones.town.groundwork import MOST_UNITS_ACROSS
 from engine.zones.town.rasters import SampledField
 from engine.zones.town.redevelop import Places, ids_of, is_place, redeveloped, terrain_around
 from engine.zones.town.shapes import SHORE, TownShapes, land_paths, path_of
@@ -58,6 +59,12 @@ def after_painting(town: Town, old: ZoneMap, new: ZoneMap, places: Places, progr
     # A block is not cut finely enough to spare every bare plot.
     is_new = flags(building.id > last_id for building in town.buildings)
     return town.without(ids_of(town.buildings, is_new & inside(bare, middles(TownShapes(town).buildings))))
+
+
+def has_outgrown(town: Town, zone_map: ZoneMap) -> bool:
+    """Whether the land has spread so far, on a huge map, that its town must be planned in larger units."""
+    used = zone_map.shape.bounds(land_bounds(zone_map.grid))
+    return max(used.width, used.height) / town.scale > 1.5 * MOST_UNITS_ACROSS
 
 
 def _looks(zone_map: ZoneMap, town: Town) -> Grid:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
 from itertools import chain
+from threading import get_ident
 from typing import Any
 
 import numpy as np
@@ -96,7 +97,10 @@ class Waters:
         return self.dry.buffer(-SHORE, quad_segs=2).simplify(0.1)
 
 
-_waters = lru_cache(maxsize=4)(Waters)
+@lru_cache(maxsize=8)
+def _waters(frame: Path, land: tuple[tuple[Path, ...], ...], river: River | None, _thread: int) -> Waters:
+    """One for each thread, since shapely's prepared geometry cannot be used by two at once."""
+    return Waters(frame, land, river)
 
 
 class TownShapes:
@@ -104,7 +108,7 @@ class TownShapes:
 
     def __init__(self, town: Town) -> None:
         self.town = town
-        self.waters = _waters(town.frame, town.land, town.river)
+        self.waters = _waters(town.frame, town.land, town.river, get_ident())
 
     @cached_property
     def street_lines(self) -> Shapes:

@@ -54,8 +54,9 @@ class TownView:
         self.town, self.shapes, self.terrain, self.theme = shapes.town, shapes, terrain, theme
         self.random = terrain.random
         # Things just out of sight may throw a shadow in.
-        self.frame = Rectangle(frame.left - 1.5, frame.top - 1.5, frame.right + 1.5, frame.bottom + 1.5)
-        self.box = shapely.box(*self.frame)
+        self.box = shapely.box(*frame).buffer(1.5, join_style="mitre")
+        # Where there is scenery. Far from the town there is only bare sea or country.
+        self.frame = Rectangle(*np.clip(self.box.bounds, terrain.frame[:2] * 2, terrain.frame[2:] * 2).tolist())
         # Scenery is larger and sparser where whole blocks are all that can be seen.
         self.grain = 2.0 if self.town.is_coarse else 1.0
 

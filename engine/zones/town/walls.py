@@ -76,7 +76,7 @@ def _filled(shape: Any) -> Any:
 
 def _through_castle(core: Any, castle: Any, reach: float) -> Any:
     """A castle near the ring becomes part of it, so that no wall runs beside another."""
-    if castle.distance(core.boundary) > (1.6 if core.contains(castle) else 4):
+    if core.is_empty or castle.distance(core.boundary) > (1.6 if core.contains(castle) else 4):
         return core
     ring = min(areas_of(core), key=castle.distance)
     corners = coordinates(shapely.segmentize(ring.exterior, 3))[:-1]

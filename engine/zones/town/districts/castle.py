@@ -121,11 +121,11 @@ def _with_castle(town: Town, sites: Sites, block: Block, parcel: Parcel) -> Town
 
 
 def _keep(parcel: Parcel, free: Any, yard_area: float, gate: Points) -> Building | None:
-    if not len(rooms := areas_of(free, 0.2)):
+    if not len(rooms := areas_of(free.buffer(-0.05), 0.1)):
         return None
     largest = min(max(sqrt(yard_area) / 3.1, 0.6), 1.45)
     sizes = [largest * share for share in (1, 0.85, 0.7, 0.55, 0.4)]
-    found = fitted(parcel.dice.pick(KEEPS), max(rooms, key=shapely.area).buffer(-0.05), sizes, gate)
+    found = fitted(parcel.dice.pick(KEEPS), max(rooms, key=shapely.area), sizes, gate)
     return found and Building(KEEP, *found, CASTLE, parcel.tint())
 
 

@@ -78,12 +78,13 @@ class Market(Houses):
     def _widen_plazas(self, cells: list[Cell], around: Surroundings) -> None:
         shapes, terrain = TownShapes(around.town), around.terrain
         plazas = list(shapes.blocks[flags(block.form == PLAZA for block in around.town.blocks)])
-        for cell in sorted(cells, key=lambda cell: cell.area):
+        for cell in sorted(cells, key=lambda cell: -cell.area):
             outline, zone = shapely.Polygon(cell.ring), int(terrain.zone_at(cell.middle))
             nearby = [each for each in plazas if each.dwithin(outline, _PLAZAS_APART)]
             is_beside = any((each.buffer(0.02) & outline.exterior).length > 0.9 for each in nearby)
             has_room = sum(shapely.area(nearby)) + cell.area < _MOST_OPEN * terrain.sizes.get(zone, 0)
-            is_wanted = is_beside if nearby else cell.area > 2
+            # Where the paint does not reach the old plaza, the market gets a second.
+            is_wanted = is_beside or (cell.area > 2 and not shapely.dwithin(outline, nearby, 1).any())
             if is_wanted and has_room and not outline.intersects(shapes.buildings).any():
                 cell.form = PLAZA
                 plazas.append(outline)

@@ -11,6 +11,7 @@ import shapely
 
 from engine import GroundplanError, MapSettings, ZoneType, generate_map
 from engine.zones.appearance import Drawing, Marker, Place, Writing
+from engine.zones.build_scene import town_view
 from engine.zones.editing import town as editing
 from engine.zones.editing.locks import kept_land, with_locks
 from engine.zones.formats.built_in_presets import BUILT_IN_PRESETS
@@ -114,6 +115,38 @@ def test_a_larger_market_disturbs_neither_a_place_nor_the_gates_and_roads():
     assert {each for each in zone_map.town.streets if each.kind == "road"} <= set(new.town.streets)
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", "abcd")
+def test_a_larger_market_has_more_room_for_stalls(seed):
+    def plazas(zone_map):
+        return TownShapes(zone_map.town).blocks[[block.form == "plaza" for block in zone_map.town.blocks]]
+
+    zone_map = town_map("River city", seed)
+    new = painted(zone_map, around(zone_map, plazas(zone_map)[0].centroid.coords[0], 10), "Market")
+    assert shapely.area(plazas(new)).sum() > shapely.area(plazas(zone_map)).sum() + 2
+    assert faults(new.town) == {}
+
+
+@pytest.mark.slow
+def test_a_small_town_on_a_huge_map_needs_no_huge_terrain():
+    zone_map = town_map()
+    grid = np.pad(zone_map.grid, (0, 1000))
+    huge = survey(replace(SMALL, size=len(grid)), "a", grid, zone_map.type_names())
+    huge = editing.with_town(replace(huge, drawing=zone_map.drawing))
+    assert town_view(huge, huge.shape.extent).terrain.frame.width < 200
+    assert painted(huge, around(huge, (900, 900), 5), "Houses").town.scale > 1
+
+
+@pytest.mark.slow
+def test_a_locked_castle_is_not_built_twice():
+    zone_map = town_map("River city")
+    old = with_locks(zone_map, locked := frozenset(zone.id for zone in zone_map.zones if zone.type == "Castle"))
+    grown = generate_around(kept_land(old, locked), old.settings, "q")[0]
+    new = editing.after_generating(old, replace(grown, drawing=old.drawing))
+    keeps = [[each.parts for each in own.town.buildings if each.use == "keep"] for own in (old, new)]
+    assert keeps[0] == keeps[1] != []
+
+
 def test_a_place_that_loses_its_ground_becomes_a_marker():
     zone_map, house = with_cellar(town_map())
     new = painted(zone_map, around(zone_map, middle_of(house), 3), "Woods")
@@ -133,10 +166,12 @@ def test_houses_painted_in_the_open_get_a_way_to_the_town():
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("corner", [(5, 5), (38, 38), (6, 30), (24, 4), (20, 30)])
+@pytest.mark.parametrize("corner", [(5, 5), (33, 33), (6, 30), (24, 4), (20, 30)])
 @pytest.mark.parametrize(("type_name", "use"), [("Castle", "keep"), ("Temple", "temple")])
 def test_a_painted_castle_or_temple_is_built_and_named(type_name, use, corner):
     zone_map = town_map("River city", has_river=False)
+    if any(each.use == use and np.hypot(*np.subtract(each.door, corner) - 3) < 10 for each in zone_map.town.buildings):
+        corner = (corner[0] + 18) % 36, corner[1]  # Beside one that stands, the paint adds only its close.
     new = painted(zone_map, [(corner[0] + x, corner[1] + y) for x in range(6) for y in range(6)], type_name)
     added = [each for each in new.town.buildings if each.id > zone_map.town.last_id and each.use == use]
     assert [bool(each.name) for each in added] == [True]
