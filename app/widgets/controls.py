@@ -120,11 +120,11 @@ def icon_button(
 def menu_button(name: str, tip: str, menu: QMenu) -> QToolButton:
     made = icon_button("more", name, tip, lambda: None)
     made.setMenu(menu)
-    _open_at_once(made, menu)
+    open_at_once(made, menu)
     return made
 
 
-def _open_at_once(made: QToolButton, menu: QMenu) -> None:
+def open_at_once(made: QToolButton, menu: QMenu) -> None:
     made.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
     # The pointer leaves unnoticed while the menu is open.
     menu.aboutToHide.connect(lambda: made.setAttribute(Qt.WidgetAttribute.WA_UnderMouse, False))
@@ -135,7 +135,7 @@ def action_button(action: QAction, *, with_text: bool = False) -> QToolButton:
     made.setDefaultAction(action)
     made.setAccessibleName(action.iconText())
     if action.menu():
-        _open_at_once(made, cast(QMenu, action.menu()))
+        open_at_once(made, cast(QMenu, action.menu()))
     return made
 
 

@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QColor, QKeySequence, QResizeEvent
 from PySide6.QtWidgets import QButtonGroup, QFrame, QMenu, QSizePolicy, QToolButton, QWidget
 
-from app.widgets.controls import STRETCH, button, combo_box, icon_button, label, panel, row, set_role
+from app.widgets.controls import STRETCH, button, combo_box, icon_button, label, open_at_once, panel, row, set_role
 from app.widgets.keys import spelled
 from app.widgets.legend import colour_icon
 from app.widgets.theme import theme_colour
@@ -84,7 +84,7 @@ class HandTools(QWidget):
         self.landmark_menu = QMenu(self)
         self.landmark_menu.aboutToShow.connect(self._list_landmarks)
         self.buttons[LANDMARK].setMenu(self.landmark_menu)
-        self.buttons[LANDMARK].setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        open_at_once(self.buttons[LANDMARK], self.landmark_menu)
         tip = "Build another town on the same zones. Undo brings this one back."
         self.rebuild_button = icon_button("dice", "Rebuild the town", tip, self.rebuild_asked.emit, with_text=True)
         town_buttons = (self.buttons[tool] for tool in _TOWN_TOOLS)

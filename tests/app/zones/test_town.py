@@ -315,3 +315,11 @@ def test_paint_with_lists_the_zones_by_name(town):
     town.settle()
     box = town.zones.canvas.tools.zone
     assert box.itemText(box.findData(1)) == "Corn Market (Market 1)"
+
+
+@pytest.mark.slow
+def test_the_landmark_button_is_not_left_lit_by_its_menu(town):
+    tools = town.zones.canvas.tools
+    tools.buttons["landmark"].setAttribute(Qt.WidgetAttribute.WA_UnderMouse)
+    tools.landmark_menu.aboutToHide.emit()
+    assert not tools.buttons["landmark"].underMouse()
