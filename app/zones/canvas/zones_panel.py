@@ -181,6 +181,9 @@ class ZonesPanel(QWidget):
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Resize:
             self._fit_names()
+            # The editors under the list differ in height, so selecting a row can shorten the list and hide that row.
+            if self.table.selectionModel().isSelected(current := self.table.currentIndex()):
+                self.table.scrollTo(current)
         return False
 
     def _fit_names(self) -> None:

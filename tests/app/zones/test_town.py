@@ -323,3 +323,17 @@ def test_the_landmark_button_is_not_left_lit_by_its_menu(town):
     tools.buttons["landmark"].setAttribute(Qt.WidgetAttribute.WA_UnderMouse)
     tools.landmark_menu.aboutToHide.emit()
     assert not tools.buttons["landmark"].underMouse()
+
+
+@pytest.mark.slow
+def test_the_selected_row_stays_in_sight_when_a_taller_editor_opens(town):
+    town.zones.side.setCurrentWidget(town.zones.zones_page)
+    town.window.resize(1280, 640)
+    town.settle()
+    document, table = town.zones.document, town.zones.zones_page.content.table
+    document.select_item(("street", town.map.town.river.id))
+    town.settle()
+    table.scrollToTop()
+    document.select([max(town.map.names)])
+    town.settle()
+    assert table.viewport().rect().contains(table.visualRect(table.currentIndex()))
