@@ -30,6 +30,8 @@ from engine.zones.zone_map import EDITED, ZoneMap
 _NEIGHBOURS_SHOWN = 12
 _HINT = "Tick a zone to lock it: it stays when you generate again. Double-click a name to change it."
 _TOWN_HINT = "Click any building to name it. Tick a zone to keep it when you generate again."
+# What people also call these kinds, for the search.
+_OTHER_WORDS = {"Inn": "tavern pub", "Temple": "church chapel", "Keep": "castle", "Smithy": "blacksmith forge"}
 _PADDING = 10
 _PENCIL = 13
 # Measuring thousands of names is slow, and the widest is among the longest.
@@ -145,6 +147,8 @@ class ZonesPanel(QWidget):
         self.table.setItemDelegateForColumn(_LOCK, self._lock_cells)
         self.search = described(QLineEdit(clearButtonEnabled=True), "Search this map", "Find a name, a kind or a note")
         self.search.setPlaceholderText("Search names and notes")
+        self.none_found = label("Nothing on this map matches.", "soft")
+        self.none_found.hide()
         # Every row, and the note of each that has one.
         self._rows: list[tuple[Any, ...]] = []
         self._notes: dict[int | Subject, str] = {}
@@ -168,9 +172,8 @@ class ZonesPanel(QWidget):
         self.hint = label(_HINT, "soft", wrap=True)
         buttons = row(self.lock_button, self.type_button, self.more_button)
         self._zone_editor = panel(column(self.hint, self.note, buttons))
-        self.setLayout(
-            column(self.title, self.search, self.table, self._zone_editor, self.editor, margin=8, grow=self.table)
-        )
+        parts = self.title, self.search, self.none_found, self.table, self._zone_editor, self.editor
+        self.setLayout(column(*parts, margin=8, grow=self.table))
         self.search.textChanged.connect(self._filter)
         self.table.chosen.connect(self._choose_rows)
         self.table.rows.tick_asked.connect(self._tick)
@@ -264,11 +267,13 @@ class ZonesPanel(QWidget):
         """Each word of the search must be in the name, the kind or the note."""
 
         def is_found(row: tuple[Any, ...]) -> bool:
-            text = search_key(f"{row[_NAME + 1]} {row[_TYPE + 1]} {self._notes.get(row[0], '')}")
+            name, kind = row[_NAME + 1], row[_TYPE + 1]
+            text = search_key(f"{name} {kind} {_OTHER_WORDS.get(kind, '')} {self._notes.get(row[0], '')}")
             return all(word in text for word in words)
 
         words = search_key(self.search.text()).split()
         rows = list(filter(is_found, self._rows)) if words else self._rows
+        self.none_found.setVisible(bool(words) and not rows)
         self.table.show_rows(rows, self._shown.art.locked if self._shown else ())
         self._select_rows()
 

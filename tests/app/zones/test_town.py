@@ -337,3 +337,16 @@ def test_the_selected_row_stays_in_sight_when_a_taller_editor_opens(town):
     document.select([max(town.map.names)])
     town.settle()
     assert table.viewport().rect().contains(table.visualRect(table.currentIndex()))
+
+
+@pytest.mark.slow
+def test_the_search_knows_a_tavern_and_says_when_nothing_matches(town):
+    house, _ = free_house(town)
+    town.zones.document.apply("", places.change_place, house.id, name="The Rat", use="inn")
+    town.zones.side.setCurrentWidget(town.zones.zones_page)
+    town.settle()
+    panel = town.zones.zones_page.content
+    panel.search.setText("rat tavern")
+    assert (panel.table.keys(), panel.none_found.isVisible()) == ([("place", house.id)], False)
+    panel.search.setText("dragon tavern rat")
+    assert (panel.table.keys(), panel.none_found.isVisible()) == ([], True)
