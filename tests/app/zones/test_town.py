@@ -162,7 +162,7 @@ def test_a_town_that_was_edited_by_hand_gets_a_draft_though_a_zone_is_locked(tow
 def test_a_locked_zone_takes_its_place_into_the_next_map(town):
     house, _ = free_house(town)
     town.zones.document.apply("", places.change_place, house.id, name="Cellar")
-    town.zones.document.select(zone.id for zone in town.map.zones if zone.type in ("Houses", "Market"))
+    town.zones.document.select(zone.id for zone in town.map.zones if zone.type in ("Houses", "Market", "Chapel"))
     town.act("lock")
     town.generate("other")
     assert (town.map.seed, town.map.places[house.id].name) == ("other", "Cellar")
