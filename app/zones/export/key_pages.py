@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from functools import partial
-from math import ceil
+from math import ceil, dist
 from typing import NamedTuple
 
-from PySide6.QtCore import QLineF, QRectF
-from PySide6.QtGui import QColor, QFont, QPainter, QPen
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFont, QPainter, QPen, QPolygonF
 
 from app.painting.pages import MM, Pages, paper_dots
 from app.painting.text import INK, LEFT, RIGHT, SOFT_INK, draw_text, pixel_font, text_width, wrapped_lines
@@ -20,9 +20,10 @@ from engine.zones.drawing.geometry import as_shapes
 from engine.zones.drawing.key import KeyEntry, key_entries
 from engine.zones.drawing.pins import Pin, icon_at, pin_layer
 from engine.zones.drawing.scene import Fill, Layer
-from engine.zones.drawing.text import MARKER
+from engine.zones.drawing.text import MARKER, PLACE
 from engine.zones.drawing.themes import Theme, theme_named
 from engine.zones.grid.shape import Point, Rectangle
+from engine.zones.zone_map import ZoneMap
 
 _PIN_RADIUS = 2.3 * MM
 
@@ -43,6 +44,8 @@ _LEADING = 1.25
 _MOST_KEPT_TOGETHER = 8
 # With less room than this for further entries, a heading starts the next column.
 _BELOW_A_HEADING = 20 * MM
+# The district of a place is looked for in a patch of this many plots across.
+_NEARBY = 9
 
 
 class _TextStyle(NamedTuple):
@@ -163,7 +166,7 @@ def _entries(export: MapExport, width: float, progress: Progress) -> Iterator[li
     is_private = export.options.edition == GAME_MASTER
     for index, each in enumerate(each for each in key_entries(zone_map) if is_private or each in pinned):
         progress(0)
-        zone_id = export.zone_at(each.spot)
+        zone_id = _district_of(zone_map, each.spot) if each.subject[0] == PLACE else export.zone_at(each.spot)
         where = f" in {zone_map.names[zone_id]}" if zone_id else ""
         where += f" ({zone_id})" if zone_id and export.is_plots else ""
         detail = f"{(each.use or MARKER).capitalize()}{where}, {'secret' if each.is_secret else 'public'}"
@@ -176,6 +179,26 @@ def _entries(export: MapExport, width: float, progress: Progress) -> Iterator[li
         heading = "" if index else "Zones" if export.is_plots else "Districts"
         mark, note = str(zone.id) if export.is_plots else "", zone_map.writing.notes.get(zone.id, "")
         yield entry(heading, mark, zone_map.names[zone.id], zone.type, note)
+
+
+def _district_of(zone_map: ZoneMap, spot: Point) -> int:
+    """The nearest zone that looks like the block at `spot`, or else the nearest of all, or 0.
+
+    Blocks follow the streets and the wall, so the plot under a building may be empty, or another district's.
+    """
+    shape, looks, look = zone_map.shape, zone_map.zone_looks(), _look_at(zone_map, spot)
+    plots = sorted(shape.patch(shape.plot_at(spot), _NEARBY), key=lambda plot: dist(shape.centre(plot), spot))
+    zones = [zone for column, row in plots if (zone := int(zone_map.grid[row, column]))]
+    return min(zones, key=lambda zone: looks[zone] != look, default=0)
+
+
+def _look_at(zone_map: ZoneMap, spot: Point) -> str:
+    if town := zone_map.town:
+        for block in town.blocks:
+            outline = QPolygonF(list(map(QPointF, block.outline[::2], block.outline[1::2])))
+            if outline.containsPoint(QPointF(*spot) / town.scale, Qt.FillRule.OddEvenFill):
+                return block.look
+    return ""
 
 
 def _paint_page(export: MapExport, pages: list[list[_Column]], width: float, painter: QPainter, page: int) -> None:

@@ -1,5 +1,6 @@
 import re
 import subprocess
+from dataclasses import replace
 
 import pytest
 from pypdf import PdfReader
@@ -8,10 +9,12 @@ from app.painting.pages import MM, page_image
 from app.zones.export.pdf import map_pages, page_tiles
 from app.zones.export.request import MapExport, MapOptions
 from app.zones.export.scene_picture import ScenePicture
-from engine import GroundplanError
+from engine import GroundplanError, MapSettings, ZoneType
 from engine.progress import no_progress
-from engine.zones.appearance import STYLES, Marker
+from engine.zones.appearance import STYLES, Drawing, Marker
 from engine.zones.editing.town import with_town
+from engine.zones.town_model import Block, Building, Town
+from engine.zones.zone_map import survey
 from tests.app.pixels import channels_of
 from tests.app.zones.export.samples import GRIDS, SEED, sample, write, written
 
@@ -117,3 +120,22 @@ def test_too_many_pages_of_a_town_are_refused_with_a_size_that_works():
         map_pages(MapExport(sample(), "", MapOptions(plot_mm=150)))
     fitting = int(re.search(r"(\d+) mm", str(refusal.value))[1])
     assert 100 < map_pages(MapExport(sample(), "", MapOptions(plot_mm=fitting))).count <= 200
+
+
+def test_the_key_puts_a_place_in_a_district_like_its_block_whatever_plot_it_stands_on(tmp_path):
+    settings = MapSettings(size=8, types=(ZoneType("Fields", 1, 1, 9, 9), ZoneType("Temple", 1, 1, 9, 9)))
+    grid = settings.shape.empty_grid()
+    grid[2, 2:4], grid[2, 4] = 1, 2
+    zone_map = survey(settings, SEED, grid, {1: "Fields", 2: "Temple"}, edited=True)
+    land = (0, 0, 8, 0, 8, 8, 0, 8)
+    town = Town(SEED, 1, (0, 0, 8, 8), False, ((land,),)).adding(
+        blocks=[Block("temple", "", (3, 2, 5, 2, 5, 3, 3, 3))],
+        buildings=[
+            Building(use, ((x, y, x + 1, y, x + 1, y + 1, x, y + 1),), (x, y), "tile", name=name)
+            for use, name, x, y in (("temple", "St Anne", 3, 2), ("inn", "The Rat", 2, 3))
+        ],
+    )
+    zone_map = written(replace(zone_map, drawing=Drawing("town"), town=town), names={1: "Lea", 2: "Minster"})
+    key = texts(write(zone_map, tmp_path / "m.pdf", edition="game-master"))[-1]
+    assert "St Anne Temple in Minster" in key
+    assert "The Rat Inn in Lea" in key
