@@ -47,7 +47,7 @@ def reachable(shapes):
     )
     found = np.ones(len(doors), bool)
     for index in np.unique(solids.query(steps, "intersects")[0]):
-        around = doors[index].buffer(walks[index].length + 3)
+        around = doors[index].buffer(walks[index].length + 10)
         free = around - shapely.union_all(shapely.buffer(solid[solids.query(around)], NARROWEST_WAY / 2))
         yards = [each for each in shapely.get_parts(free) if each.dwithin(doors[index], NARROWEST_WAY)]
         found[index] = any(len(streets.query(each, "intersects")) for each in yards)
