@@ -80,7 +80,7 @@ def generate(window, seed):
 def grow(window, settings, seed, style):
     window.tab.document.edit_form(settings)
     generate(window, seed)
-    window.tab.document.set_drawing(Drawing(style))
+    window.tab.document.set_drawing(Drawing(style, has_wall=style == "town", has_river=style == "town"))
     settle(window)
 
 
