@@ -55,9 +55,9 @@ _REPLAY = "replay"
 _RING = 15
 
 
-def _framing(drawing: Drawing) -> tuple[bool, frozenset[str]]:
+def _framing(drawing: Drawing) -> tuple[str, frozenset[str]]:
     """The choices that change the picture's frame, so that the view must be fitted again."""
-    return drawing.style == PLOTS, drawing.extras & {TITLE, LEGEND}
+    return drawing.style, drawing.extras & {TITLE, LEGEND}
 
 
 def _drawn_writing(zone_map: ZoneMap) -> tuple[object, ...]:

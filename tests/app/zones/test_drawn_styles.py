@@ -234,3 +234,12 @@ def test_a_selections_outline_passes_behind_labels(user, style, monkeypatch):
     behind = outline_pixels(box)
     monkeypatch.setattr(view.picture, "paint_labels", lambda _: None)
     assert behind < outline_pixels(box)
+
+
+def test_the_whole_town_is_in_sight_after_districts(user):
+    user.zones.document.set_drawing(Drawing("districts"))
+    user.settle()
+    user.zones.document.set_drawing(Drawing("town"))
+    user.settle()
+    view = user.zones.canvas.view
+    assert view.viewport().rect().contains(view.mapFromScene(view.land).boundingRect())
