@@ -33,15 +33,26 @@ def paint_text(painter: QPainter, text: Text) -> None:
         _paint_curved(painter, text, font)
         return
     for line, baseline in zip(text.shown_lines, text.baselines(), strict=True):
+        layout = _laid_out(line, font)
         with restoring(painter):
             width = text_width(line, font) - font.letterSpacing() * bool(text.spacing)
             painter.translate(text.middle[0] - width * scale / 2, baseline)
             painter.scale(scale, scale)
-            painter.setFont(font)
             if text.halo:
-                _paint_halo(painter, line, QColor(text.halo))
+                _paint_halo(painter, layout, QColor(text.halo))
             painter.setPen(QColor(text.colour))
-            painter.drawText(QPointF(), line)
+            layout.draw(painter, QPointF())
+
+
+def _laid_out(words: str, font: QFont) -> QTextLayout:
+    """One line, whose baseline is at 0. QPainter.drawText would multiply the letter spacing by a printer's DPI."""
+    layout = QTextLayout(words, font)
+    layout.setCacheEnabled(True)
+    layout.beginLayout()
+    line = layout.createLine()
+    layout.endLayout()
+    line.setPosition(QPointF(0, -line.ascent()))
+    return layout
 
 
 def _paint_curved(painter: QPainter, text: Text, font: QFont) -> None:
@@ -64,11 +75,8 @@ def _paint_curved(painter: QPainter, text: Text, font: QFont) -> None:
 
 def _glyphs_along(curve: shapely.LineString, text: Text, font: QFont) -> Iterator[tuple[QGlyphRun, QTransform]]:
     """The line is shaped whole and then bent, so that kerning, accents and joined scripts stay right."""
-    layout = QTextLayout(text.shown_lines[0], font)
-    layout.beginLayout()
-    line = layout.createLine()
-    layout.endLayout()
-    start = (curve.length - line.naturalTextWidth() + text.spacing * FONT_PIXELS) / 2
+    layout = _laid_out(text.shown_lines[0], font)
+    start = (curve.length - layout.lineAt(0).naturalTextWidth() + text.spacing * FONT_PIXELS) / 2
     for run in layout.glyphRuns():
         indexes, positions = run.glyphIndexes(), run.positions()
         halves = np.array([advance.x() / 2 for advance in run.rawFont().advancesForGlyphIndexes(indexes)])
@@ -79,19 +87,19 @@ def _glyphs_along(curve: shapely.LineString, text: Text, font: QFont) -> Iterato
             glyph.setRawFont(run.rawFont())
             glyph.setGlyphIndexes([index])
             glyph.setPositions([QPointF()])
-            drop = position.y() - line.ascent() + BASELINE * FONT_PIXELS
+            drop = position.y() + BASELINE * FONT_PIXELS
             yield glyph, QTransform(cos, sin, -sin, cos, x, y).translate(-half, drop)
 
 
-def _paint_halo(painter: QPainter, line: str, colour: QColor) -> None:
+def _paint_halo(painter: QPainter, layout: QTextLayout, colour: QColor) -> None:
     is_raster = isinstance(painter.device(), QImage)
     if is_raster and painter.transform().m11() * FONT_PIXELS < _LARGEST_STAMPED_HALO:
         painter.setPen(colour)
         for x, y in _STAMPS:
-            painter.drawText(QPointF(x, y), line)
+            layout.draw(painter, QPointF(x, y))
     else:
         outline = QPainterPath()
-        outline.addText(QPointF(), painter.font(), line)
+        outline.addText(QPointF(), layout.font(), layout.text())
         _stroke_halo(painter, outline, colour)
 
 
