@@ -83,6 +83,9 @@ def map_pages(export: MapExport, progress: Progress = no_progress) -> Pages:
 def _paint_one_page(
     export: MapExport, picture: MapPicture, key: ShortKey, room: QRectF, painter: QPainter, _page: int
 ) -> None:
+    if export.options.edition == GAME_MASTER:  # It looks just like the players' handout.
+        above = QRectF(room.left(), room.top() - _FOOTER, room.width(), _FOOTER)
+        draw_text(painter, above, "Game master’s copy, with secrets", pixel_font(2.8 * MM), SOFT_INK)
     if not picture.has_own_title:
         _paint_with_title(painter, export, picture, room)
     elif export.options.edition:

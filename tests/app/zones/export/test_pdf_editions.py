@@ -139,3 +139,9 @@ def test_the_key_puts_a_place_in_a_district_like_its_block_whatever_plot_it_stan
     key = texts(write(zone_map, tmp_path / "m.pdf", edition="game-master"))[-1]
     assert "St Anne Temple in Minster" in key
     assert "The Rat Inn in Lea" in key
+
+
+@pytest.mark.parametrize("edition", ["handout", "game-master"])
+def test_only_the_game_masters_map_says_that_it_has_secrets(edition, tmp_path):
+    picture = texts(write(sample("districts"), tmp_path / "m.pdf", edition=edition))[0]
+    assert ("Game master’s copy, with secrets" in picture) == (edition == "game-master")
