@@ -10,7 +10,7 @@ from typing import NamedTuple
 from engine import MapSettings, ZoneType, native
 from engine.zones.settings import scaled_to
 from tests.benchmarks.figure import Figure
-from tests.benchmarks.version_1 import version_1
+from tests.benchmarks.releases import checkout_of
 from tests.support import ROOT
 
 LARGEST_MAPS = {
@@ -51,7 +51,7 @@ def against_version_1(name, new, old, factor):
 def figures():
     if not native.is_compiled():
         sys.exit(f"These figures need the compiled loop. Unset {native.PURE_PYTHON}, or run: python3 run.py compile")
-    with version_1() as folder:
+    with checkout_of("1.0.0") as folder:
         for case, (_, factor) in TARGETS.items():
             old, new = measure(folder, case), measure(ROOT, case)
             yield against_version_1(f"Growing a {case}", new, old, factor)

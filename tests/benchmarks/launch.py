@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 from time import perf_counter
 
 from tests.benchmarks.figure import Figure
-from tests.benchmarks.version_1 import version_1
+from tests.benchmarks.releases import checkout_of
 from tests.support import ROOT
 
 PAIRS = 51
@@ -28,7 +28,7 @@ def launch(root, bytecode):
 
 
 def figures():
-    with version_1() as old, TemporaryDirectory() as bytecode:
+    with checkout_of("1.0.0") as old, TemporaryDirectory() as bytecode:
         _warming_up, *pairs = ((launch(ROOT, bytecode), launch(old, bytecode)) for _ in range(PAIRS + 1))
     ours, theirs = map(median, zip(*pairs, strict=True))
     yield Figure("From launching a checkout to a painted map", ours, "ms", theirs, theirs, "version 1.0.0")

@@ -15,8 +15,8 @@ from engine.tokens.games.board_csv import usa_game
 from engine.tokens.games.game import Game
 from engine.tokens.profiles.profile import Weights
 from tests.benchmarks.figure import Figure, milliseconds
+from tests.benchmarks.releases import checkout_of
 from tests.benchmarks.tokens_case import CASES
-from tests.benchmarks.version_1 import version_1
 from tests.engine.tokens.small_games import board_of
 from tests.support import ROOT, STARTERS, by_usa_type, usa_weights
 
@@ -135,7 +135,7 @@ def measure(root, case):
 
 
 def slow_board_figures():
-    with version_1() as old:
+    with checkout_of("1.0.0") as old:
         for case, (*_, factor) in CASES.items():
             (before, old_outcome), *runs = measure(old, case), *(measure(ROOT, case) for _ in range(3))
             assert {outcome for _, outcome in runs} == {old_outcome}, f"{case}: this differs from version 1.0.0"

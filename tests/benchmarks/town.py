@@ -2,7 +2,6 @@
 
 import json
 import os
-import shutil
 import subprocess
 import sys
 import tempfile
@@ -23,20 +22,10 @@ from engine.zones.settings import scaled_to
 from tests.benchmarks import town_case
 from tests.benchmarks.bench import Bench, pause
 from tests.benchmarks.figure import Figure, memory_of, square
+from tests.benchmarks.releases import checkout_of
 from tests.support import ROOT
 
-VERSION_2 = "6847d67"
 OLD = "version 2.0.0"
-
-
-@contextmanager
-def version_2():
-    with tempfile.TemporaryDirectory() as folder:
-        archive = Path(folder, "version-2.zip")
-        if subprocess.call(["git", "archive", "-o", archive, VERSION_2], cwd=ROOT):
-            sys.exit(f"Version 2.0.0 is commit {VERSION_2}. Run this in a clone that has the whole history.")
-        shutil.unpack_archive(archive, folder)
-        yield folder
 
 
 @contextmanager
@@ -55,7 +44,7 @@ def painter_in(root):
 
 
 def against_version_2():
-    with version_2() as old, painter_in(ROOT) as ours, painter_in(old) as theirs:
+    with checkout_of("2.0.0") as old, painter_in(ROOT) as ours, painter_in(old) as theirs:
 
         def in_turns(case, old_case, seeds):
             """For each version, the mean time, the longest wait to cancel, and the time for 1,000 buildings."""
