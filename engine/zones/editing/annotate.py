@@ -24,7 +24,7 @@ from engine.zones.zone_map import ZoneMap
 T = TypeVar("T")
 
 
-def settled(zone_map: ZoneMap) -> ZoneMap:
+def with_names_stored(zone_map: ZoneMap) -> ZoneMap:
     """An equal map that stores its suggested title and zone names.
 
     Until then they are worked out from the plots, so an edit could change a name that the user has seen.
@@ -36,7 +36,7 @@ def settled(zone_map: ZoneMap) -> ZoneMap:
 def with_writing_of(old: ZoneMap, new: ZoneMap) -> ZoneMap:
     """For a map that an edit has made of another. Each zone that is left keeps its own, and a new one gets a name."""
     ids = new.type_names().keys()
-    writing = settled(old).writing.of_zones(ids)
+    writing = with_names_stored(old).writing.of_zones(ids)
     new = replace(new, drawing=old.drawing, writing=writing, town=old.town)
     if added := {zone_id: new.sites[zone_id] for zone_id in ids if zone_id not in old.names}:
         # Not the map's own seed, which would bring back the name of a deleted zone with its ID.
@@ -90,7 +90,7 @@ def with_drawing(zone_map: ZoneMap, drawing: Drawing) -> ZoneMap:
     """When the sea goes, a suggested name that needs it gives way to another, until the sea comes back."""
     if drawing == zone_map.drawing:
         return zone_map
-    drawn = replace(settled(zone_map), drawing=drawing)
+    drawn = replace(with_names_stored(zone_map), drawing=drawing)
     if drawing.surround == zone_map.drawing.surround:
         return drawn
     if drawing.has_sea:
@@ -207,6 +207,6 @@ def _with(entries: Mapping[int, T], zone_id: int, value: T | None) -> dict[int, 
 
 def rewritten(zone_map: ZoneMap, **changes: Any) -> ZoneMap:
     """`changes` are fields of its Writing."""
-    writing = replace(settled(zone_map).writing, **changes)
+    writing = replace(with_names_stored(zone_map).writing, **changes)
     check_amounts(writing)
     return replace(zone_map, writing=writing)

@@ -8,7 +8,7 @@ import numpy as np
 
 from engine.errors import GroundplanError
 from engine.text.names import is_plain, name_key
-from engine.zones.editing.annotate import settled, with_writing_of
+from engine.zones.editing.annotate import with_names_stored, with_writing_of
 from engine.zones.grid.pieces import find_pieces
 from engine.zones.grid.shape import Plot
 from engine.zones.grid.zone_ids import Grid, Mask, only_these, plots_of
@@ -92,7 +92,7 @@ def restyle_type(zone_map: ZoneMap, old_name: str, name: str, colour: str, look:
     )
     types = renamed(types, old_name, name)
     zones = tuple(replace(zone, type=name) if zone.type == old_name else zone for zone in zone_map.zones)
-    return replace(settled(zone_map), settings=replace(zone_map.settings, types=types), zones=zones)
+    return replace(with_names_stored(zone_map), settings=replace(zone_map.settings, types=types), zones=zones)
 
 
 def edited_map(zone_map: ZoneMap, grid: Grid, type_names: Mapping[int, str]) -> ZoneMap:

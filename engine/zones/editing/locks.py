@@ -6,7 +6,7 @@ import numpy as np
 
 from engine.text.names import name_key
 from engine.zones.appearance import Writing
-from engine.zones.editing.annotate import settled
+from engine.zones.editing.annotate import with_names_stored
 from engine.zones.grid.shape import Plot
 from engine.zones.grid.zone_ids import Grid, land_bounds, only_these
 from engine.zones.settings import (
@@ -59,7 +59,7 @@ def kept_land(zone_map: ZoneMap, zone_ids: frozenset[int]) -> KeptLand:
 
 
 def kept_writing(zone_map: ZoneMap, zone_ids: frozenset[int]) -> Writing:
-    return replace(settled(zone_map).writing.of_zones(zone_ids), suggested_title="")
+    return replace(with_names_stored(zone_map).writing.of_zones(zone_ids), suggested_title="")
 
 
 def with_kept_writing(zone_map: ZoneMap, kept: KeptLand) -> ZoneMap:

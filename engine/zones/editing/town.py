@@ -10,7 +10,7 @@ from engine.progress import Progress, no_progress
 from engine.seeds import Stream
 from engine.zones.appearance import TOWN, Marker, Place
 from engine.zones.drawing.geometry import flags, lengths, middles
-from engine.zones.editing.annotate import settled
+from engine.zones.editing.annotate import with_names_stored
 from engine.zones.grid.shape import Point
 from engine.zones.naming.words import PLACE, draw_name
 from engine.zones.town import edits
@@ -37,7 +37,7 @@ def with_town(zone_map: ZoneMap, progress: Progress = no_progress) -> ZoneMap:
     """A map in the Town style gets its town, if it has none yet."""
     if zone_map.town or zone_map.drawing.style != TOWN:
         return zone_map
-    return replace(settled(zone_map), town=town_of(zone_map, progress))
+    return replace(with_names_stored(zone_map), town=town_of(zone_map, progress))
 
 
 def after_edit(old: ZoneMap, new: ZoneMap, progress: Progress = no_progress) -> ZoneMap:
@@ -67,7 +67,7 @@ def after_generating(old: ZoneMap, new: ZoneMap, progress: Progress = no_progres
     town = build_town(new, progress, locked_part(old.town, old, new.kept))
     standing = {each.id for each in town.buildings} & {each.id for each in old.town.buildings}
     places = {key: place for key, place in old.writing.places.items() if key in standing}
-    return replace(new, town=town, writing=replace(settled(new).writing, places=places, street_names={}))
+    return replace(new, town=town, writing=replace(with_names_stored(new).writing, places=places, street_names={}))
 
 
 def rebuilt(zone_map: ZoneMap, seed: str, progress: Progress = no_progress) -> ZoneMap:
@@ -84,7 +84,7 @@ def rebuilt(zone_map: ZoneMap, seed: str, progress: Progress = no_progress) -> Z
     typed = zone_map.writing.street_names
     street_names = {town.river.id: typed[old.river.id]} if town.river and old.river and old.river.id in typed else {}
     markers = (*zone_map.writing.markers, *lost)
-    writing = replace(settled(zone_map).writing, places=places, street_names=street_names, markers=markers)
+    writing = replace(with_names_stored(zone_map).writing, places=places, street_names=street_names, markers=markers)
     return replace(zone_map, town=town, writing=writing)
 
 
@@ -135,7 +135,7 @@ def _with(zone_map: ZoneMap, town: Town, *, keeps_suggested: bool = True) -> Zon
     if town is (old := town_of(zone_map)):
         return zone_map
     town = with_landmarks_named(town, old.last_id, town.seed, {place.name for place in zone_map.places.values()})
-    standing, writing = {each.id for each in town.buildings}, settled(zone_map).writing
+    standing, writing = {each.id for each in town.buildings}, with_names_stored(zone_map).writing
     places = _placed(zone_map, old) if keeps_suggested else _written_places(zone_map, old)
     lost = [_marker_for(zone_map, *found) for key, found in places.items() if key not in standing]
     named = {each.id for each in town.streets_and_river}
