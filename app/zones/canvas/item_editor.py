@@ -49,10 +49,6 @@ class ItemEditor(QWidget):
         document.changed.connect(self._refresh)
         self._refresh()
 
-    def focus_name(self) -> None:
-        self.name.setFocus()
-        self.name.selectAll()
-
     def _set_secret(self, is_secret: bool, *_: object) -> None:
         ItemCommands(self._document).change(self._item, is_secret=is_secret)
 
