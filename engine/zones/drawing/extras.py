@@ -8,6 +8,7 @@ import numpy as np
 import shapely
 
 from engine.zones.appearance import COMPASS, DISTRICTS, LEGEND, METRES_A_PLOT, SCALE_BAR, TITLE, TOWN
+from engine.zones.drawing.free_space import overlapping
 from engine.zones.drawing.geometry import Numbers, as_shapes, heading, polygons
 from engine.zones.drawing.hatching import hatched
 from engine.zones.drawing.labels import lettering_size
@@ -29,9 +30,9 @@ _FEET_A_METRE = 1 / 0.3048
 _IN_A_TOWN = 0.8
 
 # Where a box may go, as shares of the room across and down: along the top and bottom, and some way along the sides.
-_ALONG_THE_FRAME = np.array(
-    [(x / 20, y) for y in (0, 1) for x in range(21)] + [(x, y / 20) for x in (0, 1) for y in (2, 3, 5, 15, 17, 18)]
-)
+_ACROSS, _DOWN = np.arange(21) / 20, np.array([0, 20, 2, 3, 5, 15, 17, 18]) / 20
+_ROWS, _COLUMNS = np.nonzero(np.isin(_DOWN, (0, 1))[:, None] | np.isin(_ACROSS, (0, 1)))
+_ALONG_THE_FRAME = np.column_stack([_ACROSS[_COLUMNS], _DOWN[_ROWS]])
 _SHARES = np.linspace(0.05, 0.95, 6)
 # More than covering any amount of bare land costs.
 _COVERING_A_WAY = 30
@@ -190,27 +191,35 @@ class Extras:
         points = np.array([(0.5 + 0.5 * (("e" in each) - ("w" in each)), "s" in each) for each in liked.split()])
         # A corner or the middle looks meant, and anywhere else does not.
         astray = np.abs(_ALONG_THE_FRAME[:, None] - points).sum(axis=2)
-        costs = (2 * astray + 0.5 * (astray > 0) + 0.15 * np.arange(len(points))).min(axis=1) + self._hidden(boxes)
+        costs = (2 * astray + 0.5 * (astray > 0) + 0.15 * np.arange(len(points))).min(axis=1)
+        costs += self._land_under(start[0] + _ACROSS * room[0], start[1] + _DOWN * room[1], width, height)
+        # The best so far usually hides nothing else, and then no other needs a closer look.
+        if self._things_under(boxes[costs.argmin(), None]).any():
+            costs += self._things_under(boxes)
         return float(costs.min()), Rectangle(*boxes[costs.argmin()].tolist())
 
-    def _hidden(self, boxes: Numbers) -> Numbers:
-        """What it costs to cover what lies under each box."""
-        zone_map, shapes, gap = self._map, as_shapes(shapely.box(*boxes.T)), 0.3 * self._size
-        looks, costs = zone_map.zone_looks(), np.zeros(len(boxes))
+    def _land_under(self, lefts: Numbers, tops: Numbers, width: float, height: float) -> Numbers:
+        """What it costs to cover the plots under each box along the frame."""
+        shape, looks = self._map.shape, self._map.zone_looks()
         weights = np.zeros(max(looks, default=0) + 1)
         weights[list(looks)] = [20 if look in BUILT else 1 if look == WATER else 3 for look in looks.values()]
-        for index, (left, top, right, bottom) in enumerate(boxes.tolist()):
-            extent = zone_map.shape.extent
-            if left < extent.right and right > extent.left and top < extent.bottom and bottom > extent.top:
-                xs, ys = left + _SHARES * (right - left), top + _SHARES * (bottom - top)
-                under = weights[zone_map.shape.sampled(zone_map.grid, xs, ys)]
-                costs[index] = (under * zone_map.shape.covers(xs, ys)).mean()
-        tree = shapely.STRtree(shapes)
-        markers = [shapely.Point(marker.spot).buffer(gap, 1) for marker in zone_map.writing.markers]
-        costs[tree.query(as_shapes(markers), "dwithin", gap)[1]] += 2 * _COVERING_A_WAY
-        costs[tree.query(as_shapes([shapely.box(*box) for box in self.taken]), "dwithin", gap)[1]] += 1e6
+        xs, ys = (lefts[:, None] + _SHARES * width).ravel(), (tops[:, None] + _SHARES * height).ravel()
+        under = weights[shape.sampled(self._map.grid, xs, ys)] * shape.covers(xs, ys)
+        costs: Numbers = under.reshape(len(tops), len(_SHARES), len(lefts), -1).mean(axis=(1, 3))[_ROWS, _COLUMNS]
+        return costs
+
+    def _things_under(self, boxes: Numbers) -> Numbers:
+        """What it costs to cover the markers, other extras, ways and places under each box."""
+        costs, gap = np.zeros(len(boxes)), 0.3 * self._size
+        lefts, tops, (width, height) = boxes[:, 0], boxes[:, 1], boxes[0, 2:] - boxes[0, :2]
+        markers = np.reshape([(*marker.spot, *marker.spot) for marker in self._map.writing.markers], (-1, 4))
+        for others, reach, cost in (
+            (markers, 2 * gap, 2 * _COVERING_A_WAY),
+            (np.reshape(self.taken, (-1, 4)), gap, 1e6),
+        ):
+            costs[overlapping(lefts - reach, tops - reach, width + 2 * reach, height + 2 * reach, others)] += cost
         if self._town:
-            lines, reaches, matters = self._town.ways
+            tree, (lines, reaches, matters) = shapely.STRtree(as_shapes(shapely.box(*boxes.T))), self._town.ways
             ways, covering = tree.query(lines, "dwithin", reaches + gap)
             np.add.at(costs, covering, _COVERING_A_WAY * (1 + matters[ways]))
             costs[tree.query(self._town.protected, "dwithin", gap)[1]] += 4 * _COVERING_A_WAY

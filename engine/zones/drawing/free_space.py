@@ -1,13 +1,19 @@
 """The room that is left on a picture for its lettering."""
 
-from math import ceil
+from math import ceil, floor, inf, log2
 
 import numpy as np
 
 from engine.zones.drawing.geometry import Numbers, Points
 from engine.zones.grid.shape import Rectangle
+from engine.zones.grid.zone_ids import Indices, Mask
 
 _CELLS_ACROSS = 240
+
+
+def round_step(length: float) -> float:
+    """The nearest power of 2, which stays the same when the picture grows a little."""
+    return 2.0 ** round(log2(length))
 
 
 class FreeSpace:
@@ -15,45 +21,61 @@ class FreeSpace:
 
     def __init__(self, frame: Rectangle) -> None:
         self.frame, self.boxes = frame, np.zeros((0, 4))
-        self._cell = max(frame.width, frame.height) / _CELLS_ACROSS
         self._margin = min(frame.width, frame.height) / 80
+        self._cell = cell = round_step(max(frame.width, frame.height) / _CELLS_ACROSS)
+        self._left, self._top = floor(frame.left / cell) * cell, floor(frame.top / cell) * cell
         # Each holds the cost of all the cells above it and to its left.
-        self._sums = np.zeros((ceil(frame.height / self._cell) + 2, ceil(frame.width / self._cell) + 2))
+        self._sums = np.zeros((ceil(frame.height / cell) + 3, ceil(frame.width / cell) + 3))
 
     def take(self, boxes: Rectangle | Numbers) -> None:
-        self.boxes = np.concatenate([self.boxes, np.reshape(boxes, (-1, 4))])
+        self.boxes = np.concatenate([self.boxes, np.asarray(boxes).reshape(-1, 4)])
 
     def mark_busy(self, points: Points, costs: Numbers) -> None:
+        """These replace any that were marked before."""
         is_inside = ((points > self.frame[:2]) & (points < self.frame[2:])).all(axis=1)
-        columns, rows = ((points[is_inside] - self.frame[:2]) / self._cell).astype(int).T
+        columns, rows = ((points[is_inside] - (self._left, self._top)) / self._cell).astype(int).T
         cells = np.zeros(self._sums.shape)
         np.add.at(cells, (rows + 1, columns + 1), costs[is_inside])
-        self._sums += cells.cumsum(axis=0).cumsum(axis=1)
+        self._sums = cells.cumsum(axis=0).cumsum(axis=1)
 
     def best(
-        self, middles: Points, width: float, height: float, costs: Numbers | float = 0, gap: float = 0
-    ) -> Rectangle | None:
-        """The cheapest free box around one of the middles, or the first of equals. It is moved into the frame."""
-        half = np.array([width, height]) / 2
-        first, last = self.frame[:2] + half + self._margin, self.frame[2:] - half - self._margin
-        if (first > last).any():
-            return None
-        middles = middles.clip(first, last)
-        starts, ends, boxes = middles - half, middles + half, self.boxes + np.array([-gap, -gap, gap, gap])
-        (left, top), (right, bottom) = starts.min(axis=0), ends.max(axis=0)
-        near = boxes[(boxes[:, 0] < right) & (boxes[:, 2] > left) & (boxes[:, 1] < bottom) & (boxes[:, 3] > top)]
-        across = (starts[:, :1] < near[:, 2]) & (ends[:, :1] > near[:, 0])
-        is_taken = (across & (starts[:, 1:] < near[:, 3]) & (ends[:, 1:] > near[:, 1])).any(axis=1)
-        best = int(np.where(is_taken, np.inf, np.round(costs + self._busy(starts, ends), 6)).argmin())
-        return None if is_taken[best] else Rectangle(*starts[best].tolist(), *ends[best].tolist())
+        self, xs: Numbers, ys: Numbers, width: float, height: float, costs: Numbers | float = 0, gap: float = 0
+    ) -> tuple[Rectangle | None, float]:
+        """The cheapest free box around one of the middles, or the first of equals, and its cost.
 
-    def cost_of(self, box: Rectangle) -> float:
-        return self._busy(np.array([box[:2]]), np.array([box[2:]])).item()
+        The middles are pairs of `xs` and `ys`, or a grid if `ys` is a column. A box is moved into the frame.
+        """
+        frame, across, down = self.frame, width / 2 + self._margin, height / 2 + self._margin
+        if 2 * across > frame.width or 2 * down > frame.height:
+            return None, inf
+        lefts = np.minimum(np.maximum(xs, frame.left + across), frame.right - across) - width / 2
+        tops = np.minimum(np.maximum(ys, frame.top + down), frame.bottom - down) - height / 2
+        totals = (costs + self._busy(lefts, tops, width, height)).round(6)
+        totals[overlapping(lefts - gap, tops - gap, width + 2 * gap, height + 2 * gap, self.boxes)] = inf
+        best = int(totals.argmin())
+        if (cost := totals.item(best)) == inf:
+            return None, inf
+        row, column = divmod(best, len(xs))
+        left, top = lefts.item(column), tops.item(row if ys.ndim > 1 else column)
+        return Rectangle(left, top, left + width, top + height), cost
 
-    def _busy(self, starts: Points, ends: Points) -> Numbers:
-        (left, top), (right, bottom) = (
-            np.rint((corners - self.frame[:2]) / self._cell).astype(int).T for corners in (starts, ends)
-        )
+    def _busy(self, lefts: Numbers, tops: Numbers, width: float, height: float) -> Numbers:
+        left, right = self._nearest_lines(lefts, self._left), self._nearest_lines(lefts, self._left - width)
+        top, bottom = self._nearest_lines(tops, self._top), self._nearest_lines(tops, self._top - height)
         sums = self._sums
         found: Numbers = sums[bottom, right] - sums[top, right] - sums[bottom, left] + sums[top, left]
         return found
+
+    def _nearest_lines(self, values: Numbers, origin: float) -> Indices:
+        return ((values - (origin - self._cell / 2)) / self._cell).astype(np.intp)
+
+
+def overlapping(lefts: Numbers, tops: Numbers, width: float, height: float, boxes: Numbers) -> Mask:
+    """Whether a box of this size, at each of these corners, overlaps any of `boxes`."""
+    lefts, tops = lefts[..., None], tops[..., None]
+    # A corner must stay out of each box, grown up and to the left. Most boxes are far from every corner.
+    left, top, right, bottom = boxes[:, 0] - width, boxes[:, 1] - height, boxes[:, 2], boxes[:, 3]
+    [near] = ((left < lefts.max()) & (right > lefts.min()) & (top < tops.max()) & (bottom > tops.min())).nonzero()
+    across, down = (lefts > left[near]) & (lefts < right[near]), (tops > top[near]) & (tops < bottom[near])
+    found: Mask = (across & down).any(axis=-1)
+    return found

@@ -1,18 +1,17 @@
 """Places names and pins so that none overlaps another, or covers a place, a bridge or a gate."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from functools import lru_cache
 from itertools import product
-from math import ceil, dist, sqrt
+from math import ceil, inf, sqrt
 
 import numpy as np
 import shapely
 
 from engine.progress import Progress
 from engine.zones.appearance import MARKERS, NAMES
-from engine.zones.drawing.free_space import FreeSpace
-from engine.zones.drawing.geometry import Numbers, Points, as_shapes, directions, heading, lengths, nearest_on
+from engine.zones.drawing.free_space import FreeSpace, round_step
+from engine.zones.drawing.geometry import Numbers, Points, as_shapes, coordinates, directions, heading, lengths
 from engine.zones.drawing.key import KeyEntry, key_entries
 from engine.zones.drawing.pins import Pin, pin_layer
 from engine.zones.drawing.scene import Fill, Layer
@@ -21,8 +20,8 @@ from engine.zones.drawing.text import HALO, LINE_HEIGHT, MARKER, PLACE, ZONE, Me
 from engine.zones.drawing.themes import Theme, district_hatchings, mixed
 from engine.zones.drawing.town_features import TownFeatures
 from engine.zones.grid.shape import Point, Rectangle
-from engine.zones.grid.zone_ids import Mask, central_plots
-from engine.zones.looks import BUILT, WATER
+from engine.zones.grid.zone_ids import central_plots
+from engine.zones.looks import BUILT, CASTLE, MARKET, TEMPLE, WATER
 from engine.zones.zone_map import Zone, ZoneMap
 
 # Two layers besides those of the extras. The first is shown with the names, and the second with the markers.
@@ -33,15 +32,22 @@ Lines = tuple[str, ...]
 _SHRINKING = (1, 0.9, 0.8, 0.7, 0.55, 0.4, 0.28, 0.18, 0.1)
 # Where a label may go, in its own heights from where it is wanted.
 _NUDGES = np.concatenate([np.zeros((1, 2)), *(heading(np.arange(8) / 8 + 0.25) * reach for reach in (0.5, 1, 1.6))])
-# Where a town's name may go: a spiral of points that fills a circle of radius 1.
-_SPIRAL = heading(np.arange(120, dtype=float) * 0.381966) * np.sqrt(np.arange(120) / 119)[:, None]
+# Where a town's name may go, across and down, in steps of a grid.
+_STEPS = np.arange(-8, 9, dtype=np.float64)
 # The sides of a pin where its name may go, and of a building where its pin may, the best first.
 _SIDES = np.array([(1, 0), (-1, 0), (0, -1), (0, 1), (0.9, -0.8), (0.9, 0.8), (-0.9, -0.8), (-0.9, 0.8)])
 _AROUND = heading(0.75 + np.array([0, 1, -1, 2, -2, 3, -3, 4, -4, 5, -5, 6]) / 12)
+# Where a pin may go: each of those ways, at each of these gaps in radii. Each way costs a little more than the last.
+_PIN_WAYS, _PIN_GAPS = np.tile(_AROUND, (4, 1)), np.repeat([0.15, 0.8, 1.6, 2.6], len(_AROUND))[:, None]
+_PIN_COSTS = 0.03 * np.tile(np.arange(len(_AROUND), dtype=np.float64), 4)
 _MOST_IN_A_TOWN = 400
+_COST_OF_A_LINE = 0.35
+_LANDMARKS = CASTLE, TEMPLE, MARKET
 
 # As shares of the usual size, which is about 13 points on a page.
-_QUARTER_SIZE, _COUNTRY_SIZE, _PLACE_SIZE, _MARKER_SIZE, _PIN_RADIUS = 0.5, 0.64, 0.4, 0.5, 0.33
+_PLACE_SIZE, _MARKER_SIZE, _PIN_RADIUS = 0.4, 0.5, 0.33
+# These come to about 10 and 13 pixels in a picture of 600.
+_QUARTER_SIZE, _COUNTRY_SIZE = 0.73, 0.93
 # A district's label shrinks until this share of its box is in the zone, but not below this share of the usual size.
 _WITHIN, _SMALLEST_FITTED = 0.96, 0.5
 _FITTING_STEPS = 5
@@ -88,7 +94,7 @@ def _cost_of_moving(rows: int, columns: int) -> Numbers:
 
 
 class LabelPlacer:
-    """What the user has put somewhere comes first, then pins, and then names from the largest thing to the smallest.
+    """What the user has put somewhere comes first, then pins, and then the names of streets, zones and places.
 
     `town` is None in the Districts style. With `is_numbered`, pins have key numbers in place of icons and names.
     """
@@ -105,7 +111,8 @@ class LabelPlacer:
         is_numbered: bool = False,
     ) -> None:
         self._map, self._town, self._space, self._theme, self._measure = zone_map, town, space, theme, measure
-        if town:  # A hamlet has few names, and room for larger ones.
+        self._zone_size = usual_size
+        if town:  # A hamlet has few places, and room for larger pins and names.
             usual_size = max(usual_size, min(1.35 * usual_size, 1.25))
         self._usual_size, self._is_numbered = usual_size, is_numbered
         self._radius = _PIN_RADIUS * usual_size * (1 if town and not is_numbered else 1.25)
@@ -128,7 +135,7 @@ class LabelPlacer:
             space.take(shapely.bounds(town.protected))
             points, weights = town.busy_points(0.25 * self._usual_size)
             space.mark_busy(points, 0.07 * weights)
-            places = [self._place_pin(entry, town) for entry in entries if entry.subject[0] == PLACE]
+            places = self._place_pins([entry for entry in entries if entry.subject[0] == PLACE], town)
         marker_labels = [
             self._sure_name(pin, _MARKER_SIZE if town else 0.9) for pin in markers if not self._is_numbered
         ]
@@ -136,10 +143,14 @@ class LabelPlacer:
         to_name = places if town and NAMES in shown and not self._is_numbered else []
         typed = [pin for pin in to_name if town and pin.entry.name != town.suggested_names[pin.entry.subject[1]]]
         place_names = [self._sure_name(pin, 1.15 * _PLACE_SIZE) for pin in typed]
+        waiting = [zone for zone in zones if zone.id not in dragged]
         if town and NAMES in shown:
+            # These name one spot, while a street's name can move along.
+            names += (self._zone_name(zone, hubs[zone.id]) for zone in waiting if self._looks[zone.id] in _LANDMARKS)
+            waiting = [zone for zone in waiting if self._looks[zone.id] not in _LANDMARKS]
             streets += StreetNamer(zone_map, town, self._theme, self._measure, self._usual_size).texts(space, protected)
-        for done, zone in enumerate(zone for zone in zones if zone.id not in dragged):
-            progress(done / len(zones))
+        for done, zone in enumerate(waiting):
+            progress(done / len(waiting))
             names.append(self._zone_name(zone, hubs[zone.id]))
         layers, texts = list[Layer](), [text for text in names if text]
         if NAMES in shown:
@@ -157,24 +168,33 @@ class LabelPlacer:
 
     def _named_zones(self) -> list[Zone]:
         zones = (zone for zone in self._map.zones if zone.id not in self._map.writing.hidden_names)
-        return sorted(zones, key=lambda zone: -zone.plots)[: _MOST_IN_A_TOWN if self._town else None]
+        largest_first = sorted(zones, key=lambda zone: -zone.plots)
+        if not self._town:
+            return largest_first
+        # Quarters have the least room. Sizes play no part, or painting one zone would reshuffle the names of others.
+        return sorted(largest_first[:_MOST_IN_A_TOWN], key=lambda zone: (self._looks[zone.id] not in BUILT, zone.id))
 
-    def _place_pin(self, entry: KeyEntry, town: TownFeatures) -> Pin:
-        """Beside its building. In a crowd it stands further off, on a longer tail."""
-        footprint, radius = town.footprints[entry.subject[1]], self._radius
-        reach = np.abs(shapely.get_coordinates(footprint) - entry.spot).max(axis=0) + 1.02 * radius
-        # From the building's middle to where a pin's box is just clear of the building's.
-        steps = _AROUND / np.abs(_AROUND / reach).max(axis=1, keepdims=True)
-        gaps = np.repeat([0.15, 0.8, 1.6, 2.6], len(_AROUND))[:, None] * radius
-        middles = entry.spot + np.tile(steps, (4, 1)) + np.tile(_AROUND, (4, 1)) * gaps
-        costs = 0.5 * lengths(middles - entry.spot) / radius + 0.03 * np.tile(np.arange(len(_AROUND)), 4)
-        box = self._space.best(middles, 2 * radius, 2 * radius, costs)
-        centre = np.add(box[:2], radius) if box else middles[0]
-        eave = nearest_on(footprint, centre)
-        tip = eave + directions(entry.spot - eave) * min(0.4 * radius, 0.7 * float(lengths(entry.spot - eave)))
-        pin = Pin(entry, (float(centre[0]), float(centre[1])), radius, (float(tip[0]), float(tip[1])))
-        self._space.take(pin.box)
-        return pin
+    def _place_pins(self, entries: list[KeyEntry], town: TownFeatures) -> list[Pin]:
+        """Each beside its building. In a crowd it stands further off, on a longer tail."""
+        if not entries:
+            return []
+        footprints, radius = [town.footprints[entry.subject[1]] for entry in entries], self._radius
+        homes, bounds = np.array([entry.spot for entry in entries]), shapely.bounds(footprints)
+        reaches = np.maximum(homes - bounds[:, :2], bounds[:, 2:] - homes) + 1.02 * radius
+        # From a building's middle to where a pin's box is clear of the building's.
+        steps = _PIN_WAYS * (1 / np.abs(_PIN_WAYS / reaches[:, None]).max(axis=2, keepdims=True) + _PIN_GAPS * radius)
+        centres = []
+        for middles, costs in zip(homes[:, None] + steps, 0.5 * lengths(steps) / radius + _PIN_COSTS, strict=True):
+            box, _ = self._space.best(middles[:, 0], middles[:, 1], 2 * radius, 2 * radius, costs)
+            x, y = (box.left + radius, box.top + radius) if box else middles[0].tolist()
+            self._space.take(Rectangle(x - radius, y - radius, x + radius, y + radius))
+            centres.append((x, y))
+        eaves = coordinates(shapely.shortest_line(footprints, shapely.points(centres)))[::2]
+        tips = eaves + directions(homes - eaves) * np.minimum(0.4 * radius, 0.7 * lengths(homes - eaves))[:, None]
+        return [
+            Pin(entry, centre, radius, (x, y))
+            for entry, centre, (x, y) in zip(entries, centres, tips.tolist(), strict=True)
+        ]
 
     def _name_if_room(self, pin: Pin) -> Text | None:
         size = _PLACE_SIZE * self._usual_size
@@ -188,13 +208,16 @@ class LabelPlacer:
     def _beside(self, pin: Pin, sizes: Sequence[float], sides: Points, gap: float = 0) -> Text | None:
         entry, theme = pin.entry, self._theme
         ways = [(entry.name,)] if len(entry.name) < 9 else [(entry.name,), _two_lines(entry.name)]
+        (x, y), costs = pin.centre, 0.12 * np.arange(len(sides), dtype=np.float64)
         for size, lines in product(sizes, ways[::-1] if len(entry.name) > 15 else ways):
-            width, height = np.multiply(_extent(lines, entry.is_secret, self._measure), size).tolist()
-            middles = pin.centre + sides * (np.array([width, height]) / 2 + 1.001 * (pin.radius + gap))
-            if box := self._space.best(middles, width, height, np.linspace(0, 0.1 * len(sides), len(sides)), gap):
-                if gap:  # The gap is for everything but its own pin.
-                    towards = np.sign(np.round(np.subtract(pin.centre, np.add(box[:2], box[2:]) / 2), 6)) * gap
-                    box = Rectangle(*(box + np.tile(towards, 2)).tolist())
+            width, height = (side * size for side in _extent(lines, entry.is_secret, self._measure))
+            clear = 1.001 * (pin.radius + gap)
+            xs, ys = x + sides[:, 0] * (width / 2 + clear), y + sides[:, 1] * (height / 2 + clear)
+            if box := self._space.best(xs, ys, width, height, costs, gap)[0]:
+                # The gap is for everything but its own pin.
+                across = gap * ((box.right < x) - (box.left > x))
+                down = gap * ((box.bottom < y) - (box.top > y))
+                box = Rectangle(box.left + across, box.top + down, box.right + across, box.bottom + down)
                 self._space.take(box)
                 colour = theme.marker if entry.is_secret or entry.subject[0] == MARKER else theme.ink
                 return Text(lines, box, size, colour, theme.halo, entry.is_secret, entry.subject)
@@ -216,46 +239,51 @@ class LabelPlacer:
         width, height = _extent(lines, False, self._measure)
         for shrunk in np.multiply(_SHRINKING, size).tolist():
             reach = np.array([width / 3, height]) * max(shrunk, 0.7 * size)
-            if box := self._space.best((dragged or spot) + _NUDGES * reach, width * shrunk, height * shrunk):
+            xs, ys = ((dragged or spot) + _NUDGES * reach).T
+            if box := self._space.best(xs, ys, width * shrunk, height * shrunk)[0]:
                 return Text(lines, box, shrunk, self._theme.ink, self._theme.halo, subject=(ZONE, zone.id))
         return None
 
     def _town_name(self, zone: Zone, name: str, hub: Point, dragged: Point | None) -> Text | None:
         """A quarter's is in spaced capitals, and that of woods, fields or water in italics."""
-        theme, look, across = self._theme, self._looks[zone.id], sqrt(zone.plots)
+        theme, look = self._theme, self._looks[zone.id]
         is_built = look in BUILT
-        size = self._usual_size * (_QUARTER_SIZE if is_built else _COUNTRY_SIZE)
-        size *= float(np.clip(across / self._usual_size / 6, 0.94, 1.08))
-        if self._is_numbered:  # It is for paper, and has no places' names to leave room for.
-            size *= 1.2 if is_built else 1.1
+        full_size = self._zone_size * (_QUARTER_SIZE if is_built else _COUNTRY_SIZE)
         colour = theme.water_ink if look == WATER else mixed(theme.ink, theme.crown_rim, 0 if is_built else 0.35)
-        style = Text((), Rectangle(0, 0, 0, 0), size, colour, theme.halo, not is_built, (ZONE, zone.id))
-        style = replace(style, is_capitals=is_built, spacing=0.05 if is_built else 0.03)
+        spacing, subject, least, found = 0.05 if is_built else 0.03, (ZONE, zone.id), inf, None
         for share in _SHRINKING:
-            # In a crowd it strays further as it shrinks.
-            reach = max(0.6 * across, 2.4 * self._usual_size) * min(2, 1 + 4 * (1 - share))
-            middles = (dragged or hub) + _SPIRAL * reach
-            costs = lengths(_SPIRAL) * (1000 if dragged else 1.2) + ~self._is_in(zone, middles) * (not dragged)
-            found = []
+            # It shrinks only if it would stand far off or hide much, and strays further as it does.
+            size, shrinking = share * full_size, 12 * (1 - share)
+            if shrinking + _COST_OF_A_LINE >= least:
+                break
+            xs, ys, costs = self._spots_for(zone, hub, dragged, self._zone_size * (0.4 if share > 0.75 else 0.8))
             for lines in dict.fromkeys([(name,), _two_lines(name)]):
-                text = replace(style, lines=lines, size=share * size)
-                width, height = np.multiply(self._extent_of(text), text.size).tolist()
-                if box := self._space.best(middles, width, height, costs, 0 if dragged else 0.25 * text.size):
-                    text = replace(text, box=box)
-                    # One line is calmer, unless it reaches far out of the zone.
-                    awkward = 0.35 * len(lines) + 2 * max(0, width / max(0.9 * across, 7 * size) - 1)
-                    found.append((awkward + self._space.cost_of(box) + dist(text.middle, middles[0]) / reach, text))
-            if found:
-                return min(found, key=lambda each: each[0])[1]
-        return None
+                width, height = _extent(
+                    tuple(map(str.upper, lines)) if is_built else lines, not is_built, self._measure
+                )
+                width += spacing * max(map(len, lines))
+                # One line is calmer, unless it is very long.
+                awkward = shrinking + _COST_OF_A_LINE * len(lines) + 2 * max(0, width / 8 - 1)
+                if awkward >= least:
+                    continue
+                box, cost = self._space.best(xs, ys, width * size, height * size, costs, 0 if dragged else 0.3 * size)
+                if box and awkward + cost < least:
+                    least, found = awkward + cost, (lines, box, size)
+            if found and dragged:
+                break
+        return found and Text(*found, colour, theme.halo, not is_built, subject, is_capitals=is_built, spacing=spacing)
 
-    def _extent_of(self, text: Text) -> tuple[float, float]:
-        width, height = _extent(text.shown_lines, text.is_italic, self._measure)
-        return width + text.spacing * max(map(len, text.lines)), height
-
-    def _is_in(self, zone: Zone, points: Points) -> Mask:
-        found: Mask = self._map.shape.sampled(self._map.grid, *points.T).diagonal() == zone.id
-        return found
+    def _spots_for(
+        self, zone: Zone, hub: Point, dragged: Point | None, step: float
+    ) -> tuple[Numbers, Numbers, Numbers]:
+        """A grid of middles for its name, as a row of xs and a column of ys, and what each costs."""
+        (x, y), step = dragged or hub, round_step(step)
+        if dragged:
+            return x + _STEPS * step, y + _STEPS[:, None] * step, 100 * np.hypot(_STEPS, _STEPS[:, None])
+        # The grid is fixed to the map, so that a name stays put when its hub moves a little.
+        xs, ys = (round(x / step) + _STEPS) * step, (round(y / step) + _STEPS) * step
+        is_outside = self._map.shape.sampled(self._map.grid, xs, ys) != zone.id
+        return xs, ys[:, None], 0.4 / self._zone_size * np.hypot(xs - x, ys[:, None] - y) + is_outside
 
 
 def _plates(zone_map: ZoneMap, texts: list[Text], theme: Theme) -> tuple[Fill, ...]:

@@ -1,14 +1,12 @@
 """Writes the names of streets and of the river along them."""
 
 from collections.abc import Iterator
-from typing import Any
+from statistics import median
 
 import numpy as np
-import shapely
-from numpy.lib.stride_tricks import sliding_window_view
 
-from engine.zones.drawing.free_space import FreeSpace
-from engine.zones.drawing.geometry import Points, Shapes, as_shapes, inside, lengths, near, point_along, spots
+from engine.zones.drawing.free_space import FreeSpace, overlapping
+from engine.zones.drawing.geometry import Numbers, Points, Shapes, as_shapes, evenly, lengths, middles, near, spots
 from engine.zones.drawing.text import STREET, Measure, Text
 from engine.zones.drawing.themes import Theme
 from engine.zones.drawing.town_features import TownFeatures
@@ -29,8 +27,9 @@ _SMALLEST = 0.2
 class StreetNamer:
     def __init__(self, zone_map: ZoneMap, town: TownFeatures, theme: Theme, measure: Measure, usual: float) -> None:
         self._map, self._town, self._theme, self._measure, self._usual = zone_map, town, theme, measure, usual
-        doors = np.reshape([each.door for each in town.town.buildings[::8]], (-1, 2)) * town.town.scale
-        self._heart = np.median(doors, axis=0) if len(doors) else np.divide(zone_map.shape.extent[2:], 2)
+        # Names are drawn towards these. They stay put when houses come and go.
+        middle = np.reshape(town.town.frame, (2, 2)).mean(axis=0, keepdims=True) * town.town.scale
+        self._hearts = middles(town.plazas) if len(town.plazas) else middle
 
     def texts(self, space: FreeSpace, loose_boxes: slice) -> Iterator[Text]:
         """The widest first. `loose_boxes` of the space stand for what is protected, whose true shapes are used here."""
@@ -38,28 +37,30 @@ class StreetNamer:
         named = [each for each in town.streets_and_river if each.id in names]
         protected = as_shapes(self._town.protected, self._town.plazas)
         for way in sorted(named, key=lambda each: -each.width if isinstance(each, Street) else -np.inf):
-            taken = shapely.box(*np.delete(space.boxes, loose_boxes, axis=0).T)
-            if text := self._text(way, names[way.id], space.frame, as_shapes(taken), protected):
+            taken = np.delete(space.boxes, loose_boxes, axis=0)
+            if text := self._text(way, names[way.id], space.frame, taken, protected):
                 curve = np.array(text.curve)
                 space.take(np.hstack([curve - 0.5 * text.size, curve + 0.5 * text.size]))
                 yield text
 
-    def _text(self, way: Street | River, name: str, frame: Rectangle, taken: Shapes, protected: Shapes) -> Text | None:
+    def _text(self, way: Street | River, name: str, frame: Rectangle, taken: Numbers, protected: Shapes) -> Text | None:
         theme, scale = self._theme, self._town.town.scale
         if isinstance(way, River):
-            size = float(np.clip(0.62 * np.median(way.widths) * scale, 0.45 * self._usual, 0.72 * self._usual))
+            size = min(max(0.62 * median(way.widths) * scale, 0.45 * self._usual), 0.72 * self._usual)
             path, spacing, colour, halo = way.course, 0.14, theme.water_ink, theme.shallows[0]
         else:
             size = min(0.4 * self._usual, 1.5 * way.width * scale)
             path, spacing, colour, halo = way.line, 0.04, theme.ink, theme.road
-        line = self._town.lines([path])[0]
+        line = np.array(path).reshape(-1, 2) * scale
         for smaller in (size, 0.84 * size) if size >= _SMALLEST * self._usual else ():
             count = int((self._measure(name, True) + spacing * len(name)) / _STEP) + 3
             points = _smooth_points(line, _STEP * smaller)
             if len(points) < count:
                 continue
-            is_blocked = near(spots(points), taken, 0.75 * smaller) | near(spots(points), protected, BODY * smaller)
-            is_blocked |= ~inside(shapely.box(*frame).buffer(-1.5 * smaller), points)
+            reach, (xs, ys) = 0.7 * smaller, points.T
+            is_blocked = overlapping(xs - reach, ys - reach, 2 * reach, 2 * reach, taken)
+            is_blocked |= near(spots(points), protected, BODY * smaller)
+            is_blocked |= np.minimum(points - frame[:2], frame[2:] - points).min(axis=1) < 1.5 * smaller
             if (curve := self._best_stretch(points, is_blocked, count)) is not None:
                 box = Rectangle(
                     *(curve.min(axis=0) - smaller / 2).tolist(), *(curve.max(axis=0) + smaller / 2).tolist()
@@ -70,23 +71,28 @@ class StreetNamer:
 
     def _best_stretch(self, points: Points, is_blocked: Mask, count: int) -> Points | None:
         """`count` free points in a row, as straight and as near the town's heart as can be, from left to right."""
-        steps = np.diff(points, axis=0)
-        bends = sliding_window_view(np.abs(np.diff(np.unwrap(np.arctan2(steps[:, 1], steps[:, 0])))), count - 2)
-        is_free = ~sliding_window_view(is_blocked, count).any(axis=1)
-        is_free &= (bends.sum(axis=1) < _MOST_BEND) & (bends.max(axis=1) < _SHARPEST_BEND)
+        steps = points[1:] - points[:-1]
+        angles = np.arctan2(steps[:, 1], steps[:, 0])
+        turns = np.abs((angles[1:] - angles[:-1] + np.pi) % (2 * np.pi) - np.pi)
+        bends, kinks = _running_sums(turns, count - 2), _running_sums(turns >= _SHARPEST_BEND, count - 2)
+        is_free = (_running_sums(is_blocked, count) == 0) & (kinks == 0) & (bends < _MOST_BEND)
         if not is_free.any():
             return None
-        distances = lengths(points[count // 2 :][: len(is_free)] - self._heart) / self._usual
-        first = int(np.where(is_free, bends.sum(axis=1) + 0.1 * distances, np.inf).argmin())
+        distances = lengths(points[count // 2 :][: len(is_free), None] - self._hearts).min(axis=1) / self._usual
+        first = int(np.where(is_free, bends + 0.1 * distances, np.inf).argmin())
         curve = points[first : first + count]
         across, down = curve[-1] - curve[0]
         # An upright name reads from the bottom up.
         return curve if across > 0.1 * down else curve[::-1]
 
 
-def _smooth_points(line: Any, step: float) -> Points:
-    points = point_along(line, np.arange(0, line.length, step))
+def _smooth_points(line: Points, step: float) -> Points:
+    points = evenly(line, step)
     if len(points) < _SMOOTHING:
         return points[:0]
-    found: Points = sliding_window_view(points, _SMOOTHING, axis=0).mean(axis=2)
-    return found
+    return np.column_stack([_running_sums(values, _SMOOTHING) for values in points.T]) / _SMOOTHING
+
+
+def _running_sums(values: Numbers | Mask, count: int) -> Numbers:
+    """Of each `count` values in a row."""
+    return np.convolve(values, np.ones(count), "valid")

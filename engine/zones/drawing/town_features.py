@@ -8,11 +8,13 @@ from typing import Any
 import numpy as np
 import shapely
 
-from engine.zones.drawing.geometry import Numbers, Points, Shapes, as_shapes, middles
-from engine.zones.town_model import KEEP, MILL, ROAD, STREET, TEMPLE, TRACK, Building, Path, Town
+from engine.zones.drawing.geometry import Numbers, Points, Shapes, as_shapes, coordinates, middles
+from engine.zones.town_model import KEEP, MILL, ROAD, STREET, TEMPLE, TRACK, Path, Town
 
 # From the middle of a gate to the far corners of its towers, beyond half its gap.
 _GATEHOUSE = 0.42
+# With up to this many buildings, there is room for the labels beside them.
+_MOST_IN_A_VILLAGE = 150
 
 
 class TownFeatures:
@@ -27,7 +29,8 @@ class TownFeatures:
     @cached_property
     def footprints(self) -> dict[int, Any]:
         """Of the places and the landmarks, by ID."""
-        return {each.id: self._hull(each) for each in self._buildings}
+        hulls = shapely.convex_hull(self.lines([tuple(chain.from_iterable(each.parts)) for each in self._buildings]))
+        return {each.id: hull for each, hull in zip(self._buildings, hulls, strict=True)}
 
     @cached_property
     def protected(self) -> Shapes:
@@ -52,17 +55,22 @@ class TownFeatures:
     def busy_points(self, step: float) -> tuple[Points, Numbers]:
         """Points about `step` apart on what a label had better not cover, each with its weight."""
         lines, reaches, weights = self.ways
+        matter = weights > 0.5
+        lines = shapely.simplify(lines[matter], step / 4, preserve_topology=False)
+        reaches, weights = reaches[matter], weights[matter]
         is_wide = reaches > 0.5 * self.town.scale
         banks = shapely.boundary(shapely.buffer(lines[is_wide], 0.7 * reaches[is_wide], quad_segs=1))
-        matter = weights > 0.5
-        lines, weights = np.concatenate([lines[matter], banks]), np.concatenate([weights[matter], weights[is_wide]])
-        dense = shapely.segmentize(shapely.simplify(lines, step / 4), step)
+        dense = shapely.segmentize(np.concatenate([lines, banks]), step)
+        weights = np.concatenate([weights, weights[is_wide]])
         points, owners = shapely.get_coordinates(dense, return_index=True)
         # A plaza's stalls stand around its middle.
         rims, plazas = shapely.get_coordinates(shapely.segmentize(self.plazas, 2 * step), return_index=True)
         hearts = middles(self.plazas)[plazas]
         stalls = np.concatenate([hearts + share * (rims - hearts) for share in (0.15, 0.4)])
-        return np.concatenate([points, stalls]), np.concatenate([weights[owners], np.ones(len(stalls))])
+        houses = self.town.buildings if len(self.town.buildings) <= _MOST_IN_A_VILLAGE else ()
+        corners = coordinates(self.lines([each.parts[0] for each in houses]))
+        weights = np.concatenate([weights[owners], np.ones(len(stalls)), np.full(len(corners), 5)])
+        return np.concatenate([points, stalls, corners]), weights
 
     def lines(self, paths: Sequence[Path]) -> Shapes:
         if not paths:
@@ -70,6 +78,3 @@ class TownFeatures:
         points = np.fromiter(chain.from_iterable(paths), float).reshape(-1, 2) * self.town.scale
         owners = np.repeat(np.arange(len(paths)), [len(path) // 2 for path in paths])
         return np.asarray(shapely.linestrings(points, indices=owners), object)
-
-    def _hull(self, building: Building) -> Any:
-        return self.lines([tuple(chain.from_iterable(building.parts))])[0].convex_hull

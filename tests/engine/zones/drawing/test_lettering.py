@@ -1,5 +1,6 @@
 from dataclasses import replace
 from functools import cache
+from math import dist
 
 import numpy as np
 import pytest
@@ -12,6 +13,7 @@ from engine.zones.drawing.key import key_entries, key_numbers
 from engine.zones.drawing.labels import lettering_size
 from engine.zones.drawing.pins import icon_at
 from engine.zones.drawing.street_names import BODY
+from engine.zones.editing.brushes import paint_plots
 from engine.zones.editing.town import with_town
 from engine.zones.formats.built_in_presets import BUILT_IN_PRESETS
 from engine.zones.town.shapes import TownShapes, path_lines
@@ -21,8 +23,8 @@ from tests.engine.zones.town.towns import ODD_ONES, drawn, measure, scene_of
 
 
 @cache
-def city(seed="1"):
-    preset = next(each for each in BUILT_IN_PRESETS if each.name == "River city")
+def city(seed="1", name="River city"):
+    preset = next(each for each in BUILT_IN_PRESETS if each.name == name)
     zone_map = with_town(drawn(preset.settings, seed, **preset.drawing))
     return zone_map, scene_of(zone_map)
 
@@ -100,6 +102,45 @@ def test_the_lettering_alone_is_that_of_the_scene_and_follows_the_writing():
     changed = texts_of(written(zone_map, hidden_names=frozenset({2}), street_names={river: "Styx"}), scene)
     assert ("zone", 2) in texts_of(zone_map, scene).keys() - changed.keys()
     assert changed["street", river].lines == ("Styx",)
+
+
+def moved(before, after):
+    return {key for key, text in before.items() if dist(text.middle, after[key].middle) > 0.01}
+
+
+@pytest.mark.parametrize("first", range(0, 400, 100))
+def test_no_label_moves_when_some_houses_go(first):
+    zone_map, scene = city()
+    houses = [each.id for each in zone_map.town.buildings if each.use == "house" and not each.name]
+    fewer = replace(zone_map, town=zone_map.town.without(houses[first : first + 21]))
+    assert moved(texts_of(zone_map, scene), texts_of(fewer, scene)) == set()
+
+
+def test_no_label_moves_when_a_zone_gains_a_plot_far_away():
+    zone_map, scene = city()
+    before = texts_of(zone_map, scene)
+    row, column = np.argwhere(zone_map.grid)[0].tolist()
+    for zone in zone_map.zones:
+        assert moved(before, texts_of(paint_plots(zone_map, [(column, row)], zone.id), scene)) == set()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["River city", "Hamlet", "Harbour town"])
+def test_a_zones_name_can_be_read_in_a_picture_of_600_pixels(name):
+    zone_map, scene = city(name=name)
+    sizes = [text.size for text in scene.texts if text.subject and text.subject[0] == "zone"]
+    pixels = np.multiply(sizes, 600 / max(scene.frame.width, scene.frame.height))
+    assert len(pixels) == len(zone_map.zones)
+    assert np.median(pixels) >= 10
+    assert pixels.min() >= 9
+
+
+@pytest.mark.parametrize("seed", "123")
+def test_a_hamlets_names_stand_beside_its_houses(seed):
+    zone_map, scene = city(seed, "Hamlet")
+    names = [ground_of(text) for text in scene.texts if text.subject and text.subject[0] == "zone"]
+    houses = shapely.centroid(TownShapes(zone_map.town).buildings)
+    assert shapely.intersects(houses, shapely.union_all(names)).mean() < 0.1
 
 
 def test_every_place_that_the_user_has_named_shows_its_name():
