@@ -13,7 +13,8 @@ from PySide6.QtSvg import QSvgRenderer
 from app.painting import png
 from app.painting.pages import page_image
 from app.zones.export.formats import MAP_FORMATS, VTT
-from app.zones.export.pdf import map_pages, page_tiles
+from app.zones.export.pdf import map_pages
+from app.zones.export.pdf_tiles import page_tiles
 from app.zones.export.plots_picture import PlotsPicture
 from app.zones.export.request import MapExport, MapOptions, check_plot_pixels, png_size
 from engine import GroundplanError, MapSettings, generate_map

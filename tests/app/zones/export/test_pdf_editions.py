@@ -6,7 +6,8 @@ import pytest
 from pypdf import PdfReader
 
 from app.painting.pages import MM, page_image
-from app.zones.export.pdf import map_pages, page_tiles
+from app.zones.export.pdf import map_pages
+from app.zones.export.pdf_tiles import page_tiles
 from app.zones.export.request import MapExport, MapOptions
 from app.zones.export.scene_picture import ScenePicture
 from engine import GroundplanError, MapSettings, ZoneType

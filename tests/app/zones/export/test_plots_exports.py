@@ -14,7 +14,8 @@ from PySide6.QtSvg import QSvgRenderer
 
 from app.painting.pages import page_image, page_size, paint_pages
 from app.zones.export.formats import MAP_FORMATS
-from app.zones.export.pdf import map_pages, page_tiles
+from app.zones.export.pdf import map_pages
+from app.zones.export.pdf_tiles import page_tiles
 from app.zones.export.plots_picture import PlotsPicture
 from app.zones.export.request import MapExport, MapOptions
 from app.zones.pictures.art import MapArt, PlotOptions
