@@ -76,32 +76,29 @@ def _paint_one_page(
             painter, room.left(), _paint_fitted(painter, picture, room.adjusted(0, 0, 0, -key.height), is_centred=True)
         )
     else:
-        _paint_with_statistics(painter, export, picture, room)
+        bottom = _paint_fitted(painter, picture, room.adjusted(0, 0, 0, -_STATISTICS_HEIGHT), is_centred=False)
+        _paint_statistics(painter, export.zone_map, room, bottom)
 
 
 def _paint_with_title(painter: QPainter, export: MapExport, picture: MapPicture, room: QRectF) -> None:
     left, width, font = room.left(), room.width(), pixel_font(3.2 * MM)
     has_statistics = export.options.edition is None
     draw_text(painter, QRectF(left, room.top(), width, 9 * MM), export.title, pixel_font(6 * MM, bold=True))
-    if has_statistics:
-        seed_box = QRectF(left, room.top() + 9 * MM, width, _SEED_HEIGHT)
-        draw_text(painter, seed_box, _seed_line(export.zone_map), font, SOFT_INK)
     legend = picture.page_legend(has_totals=has_statistics) if export.has_legend(is_page=True) else []
-    below = legend_height(legend, font, width) + 8 * MM + _SUMMARY_HEIGHT
-    bottom = _paint_fitted(painter, picture, room.adjusted(0, 17 * MM, 0, -below), is_centred=False)
+    below = 5 * MM + legend_height(legend, font, width)
+    for_picture = room.adjusted(0, 12 * MM, 0, -below - _STATISTICS_HEIGHT)
+    bottom = _paint_fitted(painter, picture, for_picture, is_centred=False)
     paint_legend(painter, QRectF(left, bottom + 5 * MM, width, below), legend, font)
     if has_statistics:
-        summary = QRectF(left, bottom + below - _SUMMARY_HEIGHT, width, _SUMMARY_HEIGHT)
-        draw_paragraph(painter, summary, describe_map(export.zone_map), font, SOFT_INK)
+        _paint_statistics(painter, export.zone_map, room, bottom + below)
 
 
-def _paint_with_statistics(painter: QPainter, export: MapExport, picture: MapPicture, room: QRectF) -> None:
-    font = pixel_font(3.2 * MM)
-    top = _paint_fitted(painter, picture, room.adjusted(0, 0, 0, -_STATISTICS_HEIGHT), is_centred=False) + 3 * MM
-    seed_box = QRectF(room.left(), top, room.width(), _SEED_HEIGHT)
-    draw_text(painter, seed_box, _seed_line(export.zone_map), font, SOFT_INK)
+def _paint_statistics(painter: QPainter, zone_map: ZoneMap, room: QRectF, top: float) -> None:
+    font, seed_box = pixel_font(3.2 * MM), QRectF(room.left(), top + 3 * MM, room.width(), _SEED_HEIGHT)
+    seed = f"Seed {shown_seed(zone_map.seed)}" + (", edited by hand" if zone_map.edited else "")
+    draw_text(painter, seed_box, seed, font, SOFT_INK)
     summary = QRectF(room.left(), seed_box.bottom(), room.width(), _SUMMARY_HEIGHT)
-    draw_paragraph(painter, summary, describe_map(export.zone_map), font, SOFT_INK)
+    draw_paragraph(painter, summary, describe_map(zone_map), font, SOFT_INK)
 
 
 def _paint_fitted(painter: QPainter, picture: MapPicture, room: QRectF, *, is_centred: bool) -> float:
@@ -116,7 +113,3 @@ def _paint_fitted(painter: QPainter, picture: MapPicture, room: QRectF, *, is_ce
         painter.setBrush(Qt.BrushStyle.NoBrush)
         painter.drawRect(frame)
     return top + frame.height()
-
-
-def _seed_line(zone_map: ZoneMap) -> str:
-    return f"Seed {shown_seed(zone_map.seed)}" + (", edited by hand" if zone_map.edited else "")
