@@ -13,7 +13,7 @@ from app.painting.state import restoring
 from app.painting.text import SOFT_INK, draw_paragraph, draw_text, pixel_font
 from app.zones.export.key_pages import ShortKey, key_pages
 from app.zones.export.pdf_subprocess import paint_in_subprocess
-from app.zones.export.pdf_tiles import FOOTER, MARGIN, tiled_pages
+from app.zones.export.pdf_tiles import MARGIN, tiled_pages
 from app.zones.export.picture import MapPicture
 from app.zones.export.request import GAME_MASTER, MAX_PLOT_MM, MIN_PLOT_MM, MapExport
 from app.zones.export.styles import picture_class
@@ -57,18 +57,23 @@ def map_pages(export: MapExport, progress: Progress = no_progress) -> Pages:
     if options.plot_mm is None:
         pages = Pages(export.title, paper, 1, partial(_paint_one_page, export, picture, key, room))
     else:
-        pages = tiled_pages(picture, export.title, paper, options.plot_mm)
+        pages = tiled_pages(picture, export.title, paper, options.plot_mm, _warning(export))
     if options.edition == GAME_MASTER or key.is_too_long:
         return joined(pages, key_pages(export, paper, portion(progress, 0.8, 1)))
     return pages
 
 
+def _warning(export: MapExport) -> str:
+    """For pages that have secrets, but look just like those for the players."""
+    options = export.options
+    return "Game master’s copy, with secrets" if options.secrets and (options.edition or options.plot_mm) else ""
+
+
 def _paint_one_page(
     export: MapExport, picture: MapPicture, key: ShortKey, room: QRectF, painter: QPainter, _page: int
 ) -> None:
-    if export.options.edition == GAME_MASTER:  # It looks just like the players' handout.
-        above = QRectF(room.left(), room.top() - FOOTER, room.width(), FOOTER)
-        draw_text(painter, above, "Game master’s copy, with secrets", pixel_font(2.8 * MM), SOFT_INK)
+    above = QRectF(room.left(), room.top() - 5 * MM, room.width(), 5 * MM)
+    draw_text(painter, above, _warning(export), pixel_font(2.8 * MM), SOFT_INK)
     if not picture.has_own_title:
         _paint_with_title(painter, export, picture, room)
     elif export.options.edition:

@@ -11,7 +11,7 @@ from PySide6.QtGui import QColor, QPainter, QPen
 
 from app.painting.pages import MM, Pages, paper_dots
 from app.painting.state import restoring
-from app.painting.text import INK, draw_text, pixel_font
+from app.painting.text import INK, SOFT_INK, draw_text, pixel_font
 from app.zones.export.picture import MapPicture
 from app.zones.export.request import MIN_PLOT_MM
 from engine.errors import GroundplanError
@@ -19,7 +19,7 @@ from engine.zones.grid.shape import Rectangle
 
 MARGIN = 10 * MM
 MAX_PAGES = 200
-FOOTER = 5 * MM
+_FOOTER = 5 * MM
 _CUT_MARK = 4 * MM
 
 _PagePlace = tuple[int, int]  # the row and column of a page among the pages
@@ -32,9 +32,10 @@ class _Cuts(NamedTuple):
     ys: tuple[float, ...]
 
 
-def tiled_pages(picture: MapPicture, title: str, paper: str, plot_mm: float) -> Pages:
+def tiled_pages(picture: MapPicture, title: str, paper: str, plot_mm: float, warning: str) -> Pages:
+    """Any `warning` stands under each footer."""
     tiles = page_tiles(picture, paper, plot_mm)
-    return Pages(title, paper, len(tiles), partial(_paint_tile, picture, title, tiles, plot_mm * MM))
+    return Pages(title, paper, len(tiles), partial(_paint_tile, picture, title, warning, tiles, plot_mm * MM))
 
 
 def page_tiles(picture: MapPicture, paper: str, plot_mm: float) -> dict[_PagePlace, Rectangle]:
@@ -54,7 +55,7 @@ def page_tiles(picture: MapPicture, paper: str, plot_mm: float) -> dict[_PagePla
 
 def _cuts(picture: MapPicture, paper: str, plot_mm: float) -> _Cuts:
     dots, cell, shape = paper_dots(paper), plot_mm * MM, picture.shape
-    room = (dots.width() - 2 * MARGIN) / cell, (dots.height() - 2 * MARGIN - FOOTER) / cell
+    room = (dots.width() - 2 * MARGIN) / cell, (dots.height() - 2 * MARGIN - _FOOTER) / cell
     across, down = shape.whole_plots_within(*room)
     content, frame = picture.content, picture.frame
 
@@ -73,7 +74,13 @@ def _too_many_pages(count: int, plot_mm: float, fits: Callable[[int], object]) -
 
 
 def _paint_tile(
-    picture: MapPicture, title: str, tiles: dict[_PagePlace, Rectangle], cell: float, painter: QPainter, page: int
+    picture: MapPicture,
+    title: str,
+    warning: str,
+    tiles: dict[_PagePlace, Rectangle],
+    cell: float,
+    painter: QPainter,
+    page: int,
 ) -> None:
     (row, column), part = list(tiles.items())[page]
     frame = QRectF(MARGIN, MARGIN, part.width * cell, part.height * cell)
@@ -92,8 +99,9 @@ def _paint_tile(
     joins = ", ".join(f"{numbers[place]} {side}" for side, place in sides.items() if place in numbers)
     parts = [f"Page {page + 1} of {len(tiles)}", f"row {row + 1}, column {column + 1}", joins and f"joins {joins}"]
     footer = "  ·  ".join(filter(None, [*parts, f"plots of {cell / MM:.3g} mm at 100%", title]))
-    box = QRectF(MARGIN + 2 * MM, frame.bottom() + _CUT_MARK, paper_dots("A4").width() - 2 * MARGIN, FOOTER / 2)
+    box = QRectF(MARGIN + 2 * MM, frame.bottom() + _CUT_MARK, paper_dots("A4").width() - 2 * MARGIN, _FOOTER / 2)
     draw_text(painter, box, footer, pixel_font(2.8 * MM))
+    draw_text(painter, box.translated(0, 3.5 * MM), warning, pixel_font(2.8 * MM), SOFT_INK)
 
 
 def _paint_cut_marks(painter: QPainter, frame: QRectF) -> None:

@@ -142,7 +142,10 @@ def test_the_key_puts_a_place_in_a_district_like_its_block_whatever_plot_it_stan
     assert "The Rat Inn in Lea" in key
 
 
-@pytest.mark.parametrize("edition", ["handout", "game-master"])
-def test_only_the_game_masters_map_says_that_it_has_secrets(edition, tmp_path):
-    picture = texts(write(sample("districts"), tmp_path / "m.pdf", edition=edition))[0]
-    assert ("Game master’s copy, with secrets" in picture) == (edition == "game-master")
+@pytest.mark.parametrize("plot_mm", [None, 12])
+@pytest.mark.parametrize(("edition", "secrets"), [("handout", False), ("handout", True), ("game-master", False)])
+def test_each_page_of_a_map_with_secrets_says_so(edition, secrets, plot_mm, tmp_path):
+    pages = texts(write(sample("districts"), tmp_path / "m.pdf", edition=edition, secrets=secrets, plot_mm=plot_mm))
+    of_map = [page for page in pages if "Game master’s key" not in page]
+    assert (len(of_map) > 1) == bool(plot_mm)
+    assert {"Game master’s copy, with secrets" in page for page in of_map} == {secrets or edition == "game-master"}
