@@ -5,6 +5,7 @@ Qt's SVG generator cannot name a shape, fill it with these patterns or embed a f
 
 import base64
 import re
+import unicodedata
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache
@@ -22,12 +23,12 @@ from app.zones.export.scene_picture import export_scene
 from app.zones.pictures.art import BORDER_COLOUR, BORDER_ON_DARK, MapArt, PlotOptions
 from app.zones.pictures.painter import ZONE_LABEL_PIXELS, zone_labels
 from app.zones.pictures.patterns import pattern_of, solid_ink
-from app.zones.pictures.scene_font import font_bytes
+from app.zones.pictures.scene_font import font_bytes, measure
 from engine.files.writing import replacing_text
 from engine.progress import Progress, portion
 from engine.seeds import shown_seed
 from engine.text.escaping import xml_text
-from engine.zones.drawing.geometry import Shapes, as_shapes, directions, turned
+from engine.zones.drawing.geometry import Points, Shapes, direction_along, point_along, turned
 from engine.zones.drawing.scene import Discs, Figure, Stroke
 from engine.zones.drawing.text import BASELINE, FONT, HALO, Text
 from engine.zones.grid.outlines import Ring, zone_outlines
@@ -36,16 +37,15 @@ from engine.zones.grid.square_shape import SquareShape
 
 CELL = 16  # SVG units across a plot
 
-_NAMESPACES = (
-    'xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" '
-    'xmlns:inkscape="http://www.inkscape.org/namespaces/inkscape"'
-)
+_NAMESPACES = 'xmlns="http://www.w3.org/2000/svg" xmlns:inkscape="http://www.inkscape.org/namespaces/inkscape"'
 # Some editors ignore an embedded font. Times is about as narrow.
 _FONTS = f"'{FONT}', 'Times New Roman', 'Liberation Serif', serif"
 # XML readers refuse a very long attribute, and editors crawl on a very long path.
 _SHAPES_A_PATH = 500
 # A drawn map's points are rounded to this share of an SVG unit, which in a town is 2.5 cm.
 _STEPS_A_UNIT = 50
+# Latin, Greek and Cyrillic letters, and punctuation. Others may join up, combine, or run from right to left.
+_SEPARATE_LETTERS = re.compile(r"[ -\u02ff\u0370-\u0482\u048a-\u052f\u1e00-\u1fff\u2010-\u2027]+")
 
 
 def write_map_svg(export: MapExport, path: Path, progress: Progress) -> None:
@@ -267,17 +267,26 @@ def _short(steps: int) -> str:
 
 
 def _curved_text(text: Text, style: str) -> Iterator[str]:
-    """Some viewers leave out text on a path, so a name that is as good as straight is only turned."""
-    curve, words = np.array(text.curve), xml_text(text.shown_lines[0])
-    baseline = shapely.LineString(curve + turned(directions(np.gradient(curve, axis=0))) * BASELINE * text.size)
-    if shapely.get_num_points(baseline.simplify(0.2 * text.size)) == 2:
-        (x, y), (across, down) = map(_scene_length, baseline.centroid.coords[0]), curve[-1] - curve[0]
-        turn = f"rotate({degrees(atan2(down, across)):.1f} {x} {y})"
-        yield f'<text x="{x}" y="{y}" transform="{turn}" {style}>{words}</text>'
-    else:
-        name = "-".join(map(str, text.subject or ()))
-        yield f'<defs><path id="{name}" d="{_path_data(as_shapes(baseline))}"/></defs>'
-        yield f'<text {style}><textPath xlink:href="#{name}" startOffset="50%">{words}</textPath></text>'
+    """Some viewers leave out a textPath, so each letter is turned by itself, or the whole name if it is straight."""
+    curve, name = shapely.LineString(text.curve), unicodedata.normalize("NFC", text.shown_lines[0])
+    if shapely.get_num_points(curve.simplify(0.2 * text.size)) == 2 or not _SEPARATE_LETTERS.fullmatch(name):
+        way = direction_along(curve, curve.length / 2, curve.length / 2)[0]
+        yield _turned_text(name, np.mean(text.curve, axis=0), way, text.size, f" {style}")
+        return
+    ends = np.array([measure(name[: index + 1], text.is_italic) + index * text.spacing for index in range(len(name))])
+    halves = np.array([measure(letter, text.is_italic) / 2 for letter in name])
+    distances = curve.length / 2 + (ends - halves - ends[-1] / 2) * text.size
+    places = zip(name, point_along(curve, distances), direction_along(curve, distances, 0.6 * text.size), strict=True)
+    letters = "".join(_turned_text(*place, text.size) for place in places)
+    # The letters are drawn again without their halos, each of which would bite into the letter before.
+    yield f'<g {style}><title>{xml_text(name)}</title><g letter-spacing="0" aria-hidden="true">{letters}</g>'
+    yield f'<g letter-spacing="0" stroke="none">{letters}</g></g>'
+
+
+def _turned_text(words: str, middle: Points, way: Points, size: float, style: str = "") -> str:
+    x, y = map(_scene_length, (middle + turned(way) * BASELINE * size).tolist())
+    turn = f"rotate({degrees(atan2(way[1], way[0])):.1f} {x} {y})"
+    return f'<text x="{x}" y="{y}" transform="{turn}"{style}>{xml_text(words)}</text>'
 
 
 def _text(text: Text) -> Iterator[str]:

@@ -1,15 +1,22 @@
 import subprocess
+import unicodedata
 from importlib.resources import files
 from xml.etree import ElementTree
 
 import numpy as np
 import pytest
+import shapely
 
 from app.zones.export import raster
 from app.zones.export.request import MapExport, MapOptions
 from app.zones.export.scene_picture import ScenePicture, export_scene
 from engine import MapSettings, ZoneType
 from engine.progress import no_progress
+from engine.zones.build_scene import MapScene
+from engine.zones.drawing.geometry import as_shapes
+from engine.zones.drawing.scene import Fill, Layer
+from engine.zones.drawing.text import Text
+from engine.zones.grid.shape import Rectangle
 from engine.zones.grid.zone_ids import land_bounds
 from engine.zones.settings import MAX_SIZE, MAX_TYPES
 from engine.zones.zone_map import survey
@@ -47,6 +54,24 @@ def test_another_renderer_draws_the_svg_like_the_png(style, grid, options, rende
     drawn = rendered(write(zone_map, tmp_path / "m.svg", **options), 2)
     assert pixels_of(drawn).shape == pytest.approx(pixels_of(png).shape, abs=1)
     assert share_unlike(drawn, png) < 0.006
+
+
+@pytest.mark.parametrize(("name", "pieces"), [("Crooked <Lane> & Cafe\u0301", 21), ("شارع السوق القديم", 1)])
+def test_a_curved_name_shows_in_another_renderer_and_stays_text(name, pieces, rendered, tmp_path, monkeypatch):
+    curve = tuple((8 + 9 * np.sin(angle), 12 - 9 * np.cos(angle)) for angle in np.linspace(-0.6, 0.6, 30))
+    text = Text((name,), Rectangle(2, 2, 14, 6), 0.9, "#000000", "#ffffff", True, spacing=0.04, curve=curve)
+    layers = Layer("paper", (Fill(as_shapes(shapely.box(0, 0, 16, 8)), "#ffffff"),)), Layer("names", (), (text,))
+    scene = MapScene(Rectangle(0, 0, 16, 8), "#ffffff", layers)
+    for module in ("svg", "scene_picture"):
+        monkeypatch.setattr(f"app.zones.export.{module}.export_scene", lambda *_: scene)
+    svg = write(sample(size=8), tmp_path / "m.svg")
+    words = [each.text for each in ElementTree.parse(svg).findall(".//{*}text")][-pieces:]
+    assert "".join(words) == unicodedata.normalize("NFC", name)
+    ink = channels_of(rendered(svg, 4))[..., 0] < 128
+    assert ink.sum() > 500
+    if pieces > 1:
+        wanted = channels_of(write(sample(size=8), tmp_path / "m.png", plot_pixels=64))[..., 0] < 128
+        assert (ink & wanted).sum() > 0.6 * (ink | wanted).sum()
 
 
 def test_the_svg_has_a_layer_for_each_of_the_scene_and_keeps_text_as_text(tmp_path):
