@@ -83,7 +83,7 @@ def _json_parts(vtt: Vtt, progress: Progress) -> Iterator[bytes]:
 
 
 def _point(point: Sequence[float]) -> dict[str, float]:
-    return {"x": round(point[0], 3), "y": round(point[1], 3)}
+    return {"x": point[0], "y": point[1]}
 
 
 def _base64(parts: Iterable[bytes]) -> Iterator[bytes]:

@@ -1,6 +1,6 @@
 """The lines that block sight in a town, for Universal VTT."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from math import dist
@@ -12,6 +12,7 @@ from app.zones.export.request import MAX_SQUARES
 from engine.zones.drawing.geometry import (
     Points,
     Shapes,
+    areas_of,
     coordinates,
     directions,
     heading,
@@ -21,11 +22,14 @@ from engine.zones.drawing.geometry import (
     spots,
     turned,
 )
+from engine.zones.town.districts.district import GARDENS, TERRACES
 from engine.zones.town.shapes import TOWER_RADIUS, TownShapes, gatehouses, path_of, points_of
 from engine.zones.town_model import Gate, Town
 
-# Foundry's importer drops a corner that is nearer than 0.3 squares to the one before. This leaves room for rounding.
-SHORTEST_SEGMENT = 0.302
+# In squares. Foundry's importer drops a corner that is nearer than this to the one before.
+_IMPORTERS_LIMIT = 0.3
+# This leaves room for rounding to the file's decimals.
+SHORTEST_SEGMENT, _DECIMALS = 0.302, 3
 
 _MOST_TOWER_SIDES = 12
 _NARROWEST_GATE = 1  # A token is a square wide.
@@ -34,6 +38,8 @@ _SAME_WALL, _GROWTHS = 0.014, (0, 0.02, 0.045)
 _THROUGH, _ROUNDING = 0.002, 1e-9
 # Dropping corners may change this share of a building's area.
 _MOST_CHANGE = 0.2
+# How far within its outline the roof of a block that is drawn whole begins, by the block's form.
+_ROOF_INSETS = {TERRACES: 0.2, GARDENS: 0.45}
 
 
 @dataclass(frozen=True)
@@ -46,22 +52,47 @@ class Walls:
 
 def town_walls(town: Town, squares: int, margin: int) -> Walls:
     """The buildings, walls and towers, from the corner of a picture that has `margin` plots around the map."""
-    outlines = _with_corners_joined(shapely.get_exterior_ring(TownShapes(town).buildings))
+    outlines = _with_corners_joined(shapely.get_exterior_ring(_roofs(town)))
 
     def lines_at(squares: int) -> list[Points]:
         scale = squares * town.scale
         # Meeting a neighbour's wall may shorten a side a little.
         shortest = SHORTEST_SEGMENT / scale + _SAME_WALL / 2
-        houses = _each_wall_once([_thinned(line, shortest) for line in outlines], shortest)
-        masonry = (_thinned(line, SHORTEST_SEGMENT / scale) for line in _masonry(town, scale))
-        return [line * scale + margin * squares for line in (*houses, *masonry)]
+        thin = [_thinned(line, shortest) for line in outlines]
+        masonry = [_thinned(line, SHORTEST_SEGMENT / scale) for line in _masonry(town, scale)]
+
+        def in_squares(lines: Iterable[Points]) -> list[Points]:
+            return [(line * scale + margin * squares).round(_DECIMALS) for line in lines]
+
+        houses = in_squares(_each_wall_once(thin, shortest))
+        return [*houses, *_left_open(in_squares(thin), houses, _SAME_WALL * scale), *in_squares(masonry)]
 
     def is_whole(lines: list[Points]) -> bool:
-        return all(_shortest_side(line) >= SHORTEST_SEGMENT - _ROUNDING for line in lines)
+        return all(_shortest_side(line) >= _IMPORTERS_LIMIT for line in lines)
 
     lines = lines_at(squares)
     more = (each for each in range(squares + 1, MAX_SQUARES) if is_whole(lines_at(each)))
     return Walls(lines, squares if is_whole(lines) else next(more, MAX_SQUARES))
+
+
+def _roofs(town: Town) -> Shapes:
+    """The buildings, and any blocks that are drawn whole."""
+    shapes = TownShapes(town)
+    if not town.is_coarse:
+        return shapes.buildings
+    insets = np.array([_ROOF_INSETS.get(block.form, 0) for block in town.blocks])
+    whole = shapely.buffer(shapes.blocks[insets > 0], -insets[insets > 0], join_style="mitre")
+    return np.concatenate([shapes.buildings, areas_of(whole, 0.02)])
+
+
+def _left_open(outlines: list[Points], walls: list[Points], slack: float) -> list[Points]:
+    """The outlines that the walls do not close. Where three houses meet, their shared walls may leave a chink."""
+    rooms = areas_of(shapely.polygonize([shapely.union_all([shapely.LineString(line) for line in walls])]))
+    houses = np.array([shapely.Polygon(line) if len(line) > 3 else shapely.Polygon() for line in outlines], object)
+    house, room = shapely.STRtree(rooms).query(shapely.point_on_surface(houses), "within")
+    largest = shapely.area(houses) + slack * shapely.length(houses)
+    closed = set(house[shapely.area(rooms[room]) <= largest[house]].tolist())
+    return [line for index, line in enumerate(outlines) if index not in closed]
 
 
 def _with_corners_joined(rings: Shapes) -> list[Points]:

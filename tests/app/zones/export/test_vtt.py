@@ -7,7 +7,7 @@ import pytest
 import shapely
 from PySide6.QtGui import QImage
 
-from app.zones.export.request import MapExport
+from app.zones.export.request import MapExport, MapOptions
 from app.zones.export.vtt import map_vtt
 from engine import GroundplanError, read_map
 from engine.progress import no_progress
@@ -103,13 +103,29 @@ def test_houses_are_closed_no_wall_is_doubled_and_each_gate_lets_a_token_through
     walls = shapely.MultiLineString([points(line) / squares - shift for line in vtt["line_of_sight"]])
     rooms = shapely.get_parts(shapely.polygonize([shapely.node(walls)]))
     houses, around = shapely.STRtree(rooms).query(shapely.point_on_surface(shapes.buildings), "within")
-    assert (shapely.area(rooms[around]) < 1.6 * shapely.area(shapes.buildings[houses])).sum() > 0.96 * len(
-        shapes.buildings
-    )
+    assert len(houses) == len(shapes.buildings)
+    assert shapely.within(rooms[around], shapely.buffer(shapes.buildings[houses], 0.05 + 0.2 / squares)).all()
     assert walls.buffer(0.01).area > 0.018 * walls.length
     assert vtt["portals"] == []
     assert len(shapes.gate_lines) >= 1
     assert shapely.distance(shapely.centroid(shapes.gate_lines), walls).min() * squares > 0.45
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("size", [32])
+def test_blocks_that_are_drawn_whole_have_closed_walls_along_their_roofs(size, monkeypatch):
+    monkeypatch.setattr("engine.zones.town.groundwork.MOST_PLOTS_WITH_HOUSES", 0)
+    vtt = map_vtt(MapExport(sample(size=size), options=MapOptions(squares=8, square_pixels=2)), no_progress)
+    scene = vtt.raster.picture.scene
+    assert {block.form for block in scene.town_view.town.blocks} >= {"terraces", "gardens"}
+    ground = next(layer for layer in scene.layers if layer.name == "fields")
+    inked = np.concatenate([each.shapes for each in ground.figures if getattr(each, "width", 0) == 0.06])
+    drawn = shapely.union_all(inked[shapely.get_dimensions(inked) == 2])
+    lines = [line / 8 - vtt.grid.margin for line in vtt.walls.lines if (line[0] == line[-1]).all()]
+    walled = shapely.union_all([shapely.Polygon(line).buffer(0) for line in lines])
+    houses = shapely.union_all(scene.town_view.shapes.buildings)
+    assert drawn.area > 50
+    assert ((drawn ^ walled) - houses).area < 0.03 * drawn.area
 
 
 @pytest.mark.parametrize("grid", ["hex", "hex-flat"])
