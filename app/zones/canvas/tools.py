@@ -1,5 +1,6 @@
 """The editing tools above the map, the row of options for the current one, and the row of a Town's own tools."""
 
+from collections import Counter
 from collections.abc import Sequence
 from functools import partial
 
@@ -92,7 +93,7 @@ class HandTools(QWidget):
         self.town_row.hide()
         self._last_tool = SELECT
         self.zone = combo_box("Paint with", "The zone that painted plots join")
-        self.zone.setMinimumContentsLength(22)
+        self.zone.setMinimumContentsLength(24)
         self.zone.setMaxVisibleItems(14)
         sizes = ((f"{size} wide", size) for size in _BRUSH_SIZES)
         self.brush = combo_box("Brush size", "How many plots the brush covers", sizes)
@@ -173,13 +174,16 @@ class HandTools(QWidget):
         self._art, self._selected, self._types = art, selected, by_name
         icons = {name: colour_icon(zone_type.colour) for name, zone_type in by_name.items()}
         self.zone.clear()
+        # Type by type, the rarest first, so that a town's one market is not lost among its fields.
+        counts = Counter(zone.type for zone in art.zones.values())
+        ranks = {name: (counts[name], rank) for rank, name in enumerate(by_name)}
+        zones = sorted(art.zones.values(), key=lambda zone: (ranks[zone.type], names[zone.id].casefold()))
+        for place, zone in enumerate(zones):
+            if place < _MOST_ZONES_LISTED or zone.id == wanted:
+                self.zone.addItem(icons[zone.type], f"{zone.type}: {names[zone.id]} ({zone.id})", zone.id)
         for name, type_icon in icons.items():
             self.zone.addItem(type_icon, f"New {name} zone", name)
-        for zone_id in sorted({*list(art.zones)[:_MOST_ZONES_LISTED], wanted} & set(art.zones)):
-            zone = art.zones[zone_id]
-            self.zone.addItem(icons[zone.type], f"{names[zone.id]} ({zone.type} {zone.id})", zone.id)
-        place, first_zone = self.zone.findData(wanted), len(icons) if art.zones else 0
-        self.zone.setCurrentIndex(place if place >= 0 else first_zone)
+        self.zone.setCurrentIndex(max(0, self.zone.findData(wanted)))
         self.changed.emit()
 
     def show_pin_types(self, types: Sequence[ZoneType]) -> None:

@@ -310,11 +310,17 @@ def test_live_updates_the_gallery_and_a_blank_map_all_have_their_town(town):
 
 
 @pytest.mark.slow
-def test_paint_with_lists_the_zones_by_name(town):
-    town.zones.document.apply("", annotate.rename_zone, 1, "Corn Market")
-    town.settle()
-    box = town.zones.canvas.tools.zone
-    assert box.itemText(box.findData(1)) == "Corn Market (Market 1)"
+def test_paint_with_lists_the_rarest_types_first_then_by_name_and_new_zones_last(user):
+    choose_preset(user, "River city").zones.document.apply("", annotate.rename_zone, 1, "Zion Square")
+    user.settle()
+    box, count = user.zones.canvas.tools.zone, len(user.map.zones)
+    texts = [box.itemText(place) for place in range(box.count())]
+    assert texts[0] == "Market: Zion Square (1)"
+    assert [text.partition(":")[0] for text in texts[1:3]] == ["Castle", "Temple"]
+    old_town = [text for text in texts if text.startswith("Old town:")]
+    assert len(old_town) == 4
+    assert old_town == sorted(old_town, key=str.casefold)
+    assert texts[count:] == [f"New {each.name} zone" for each in user.map.settings.types]
 
 
 @pytest.mark.slow
