@@ -34,6 +34,8 @@ class ZoneMapTab(DocumentTab[MapDocument]):
         ("Go from Generate to the map", "Tab, three times"),
         ("Move the cursor on the map", "Arrows; with Shift, ten plots"),
         ("Click at the cursor", "Space"),
+        ("Draw a street or the river", "Space at each bend, then Enter"),
+        ("Move a gate", "Space on it, arrows, Space"),
         ("Rename a saved map or a zone", "F2"),
     )
 

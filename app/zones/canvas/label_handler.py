@@ -98,6 +98,7 @@ class LabelHandler(QObject):
         return next((text for text in texts if text.covers(spot)), None)
 
     def add_marker(self, pixel: QPointF) -> None:
+        self._marker_button.setChecked(False)
         if shown := self._document.result:
             index, spot = len(shown.zone_map.writing.markers), self._map_point(pixel)
             self.editor.open_at(spot, marker_field(index, spot), "The marker’s label")
@@ -139,7 +140,6 @@ class LabelHandler(QObject):
         kind, pixel, is_left = event.type(), event.position(), event.button() == Qt.MouseButton.LeftButton
         if is_left and self._marker_button.isChecked():
             if kind == QEvent.Type.MouseButtonRelease:
-                self._marker_button.setChecked(False)
                 self.add_marker(pixel)
             return True
         if kind == QEvent.Type.MouseMove and self._pressed_label:

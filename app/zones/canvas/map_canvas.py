@@ -273,12 +273,14 @@ class MapCanvas(QFrame):
         column, row = plot
         return int(self.art.grid[row, column]) if self.art and self.art.shape.contains(plot) else 0
 
-    def _click(self, plot: Plot, pixel: QPointF | None, adds: bool) -> None:
-        if self.tools.tool == FILL:
+    def _click(self, plot: Plot, pixel: QPointF, adds: bool) -> None:
+        if self.styles.marker_button.isChecked():  # by Space, since the labels take the mouse
+            self.labels.add_marker(pixel)
+        elif self.tools.tool == FILL:
             self._zone_commands.fill(plot, self.tools.target())
         elif self.tools.tool == PIN:
             toggle_pin(self._document, self.view.pin_near(plot), self.tools.pin_type.currentText())
-        elif pixel and not adds and (item := self.town.item_at(pixel)):
+        elif not adds and (item := self.town.item_at(pixel)):
             self._document.select_item(item)
             self.selected_on_map.emit()
         else:
@@ -331,7 +333,8 @@ class MapCanvas(QFrame):
     def _apply_tool(self) -> None:
         self.view.use_brush(self.tools.brush_size(), self.tools.colour())
         is_pointer = self.tools.tool == SELECT and not self.styles.marker_button.isChecked()
-        self.view.viewport().setCursor(Qt.CursorShape.ArrowCursor if is_pointer else Qt.CursorShape.CrossCursor)
+        # On the view, so that it comes back when the viewport's own cursor for a gate is unset.
+        self.view.setCursor(Qt.CursorShape.ArrowCursor if is_pointer else Qt.CursorShape.CrossCursor)
 
     def _describe_plot(self, plot: Plot | None) -> None:
         if plot is None or self.art is None:

@@ -38,8 +38,8 @@ _PIN_HEIGHT = 24
 
 class MapView(PlotView):
     pointed = Signal(object)  # a plot, or None
-    # A plot, the pixel unless it was by the keyboard, and whether it adds to the selection.
-    clicked = Signal(object, object, bool)
+    cursor_moved = Signal(object)  # by an arrow key, to this pixel
+    clicked = Signal(object, object, bool)  # a plot, the pixel, and whether it adds to the selection
     double_clicked = Signal(object, object)  # a plot, and the pixel
     menu_asked = Signal(object, object)  # a plot, and the pixel
     stroked = Signal(object)  # a set of plots
@@ -122,6 +122,10 @@ class MapView(PlotView):
             self._cursor, self._is_keyboard_cursor = plot, by_keyboard
             self.pointed.emit(plot)
 
+    def cursor_pixel(self) -> QPointF:
+        """Where Space clicks."""
+        return self.viewportTransform().map(QPointF(*self.shape.centre(self._cursor or self._middle_plot())))
+
     def _middle_plot(self) -> Plot:
         return self.plot_at(QPointF(self.viewport().rect().center()))
 
@@ -193,11 +197,12 @@ class MapView(PlotView):
             plot = self.shape.nearest_plot((x + arrow[0] * reach, y + arrow[1] * reach))
             self.reveal(plot)
             self._point_at(plot, by_keyboard=True)
+            self.cursor_moved.emit(self.cursor_pixel())
         elif event.key() == Qt.Key.Key_Space and self.brush_size:
             self._paint_line((x, y), (x, y))
             self.stroked.emit(set(self.stroke))
         elif event.key() == Qt.Key.Key_Space:
-            self.clicked.emit((x, y), None, has_ctrl_or_shift(event))
+            self.clicked.emit((x, y), self.cursor_pixel(), has_ctrl_or_shift(event))
         elif not self.zoom_by_key(event):
             event.ignore()
 

@@ -17,7 +17,7 @@ from app.zones.pictures.art import MapArt
 from engine.zones.settings import ZoneType
 
 SELECT, PAINT, ERASE, FILL, PIN = "pointer", "brush", "eraser", "bucket", "pin"
-LANDMARK, DRAW_STREET, DRAW_RIVER, REMOVE = "landmark", "street", "river", "delete"
+LANDMARK, DRAW_STREET, DRAW_RIVER, MOVE_GATE, REMOVE = "landmark", "street", "river", "wall", "delete"
 
 _TOOLS = {
     SELECT: ("Select", "Click a zone to select it, and double-click to lock it", "Alt+S"),
@@ -34,6 +34,7 @@ _TOWN_TOOLS = {
     LANDMARK: ("Landmark", "Place a temple, a keep, an inn or another building"),
     DRAW_STREET: ("Draw street", "Drag on the map to draw a street"),
     DRAW_RIVER: ("Draw river", "Drag on the map to give the river a new course"),
+    MOVE_GATE: ("Move gate", "Drag a gate along its wall. Its road follows."),
     REMOVE: ("Remove", "Click a building, or a stretch of street, to remove it"),
 }
 _BRUSH_SIZES = (1, 2, 3, 5, 9)
@@ -41,21 +42,21 @@ _MOST_ZONES_LISTED = 200
 
 
 class _ShrinkingRow(QWidget):
-    """Short of room, its buttons show only their icons."""
+    """Short of room, its buttons lose their words one by one: that of `plainest` first, and then from the right."""
 
-    def __init__(self, *buttons: QToolButton | None) -> None:
+    def __init__(self, *buttons: QToolButton | None, plainest: QToolButton) -> None:
         super().__init__()
-        self._buttons = [each for each in buttons if each]
-        self.setLayout(layout := row(*buttons, spacing=2))
+        self._buttons = [plainest, *(each for each in reversed(buttons) if each and each is not plainest)]
+        self.setLayout(layout := row(*buttons, spacing=0))
         layout.setSizeConstraint(layout.SizeConstraint.SetNoConstraint)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         for each in self._buttons:
             each.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-        if sum(each.sizeHint().width() + 2 for each in self._buttons) > self.width():
-            for each in self._buttons:
-                each.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonIconOnly)
+        for shrunk in self._buttons:
+            if sum(each.sizeHint().width() for each in self._buttons) > self.width():
+                shrunk.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonIconOnly)
 
 
 class HandTools(QWidget):
@@ -89,7 +90,7 @@ class HandTools(QWidget):
         tip = "Build another town on the same zones. Undo brings this one back."
         self.rebuild_button = icon_button("dice", "Rebuild the town", tip, self.rebuild_asked.emit, with_text=True)
         town_buttons = (self.buttons[tool] for tool in _TOWN_TOOLS)
-        self.town_row = _ShrinkingRow(*town_buttons, STRETCH, self.rebuild_button)
+        self.town_row = _ShrinkingRow(*town_buttons, STRETCH, self.rebuild_button, plainest=self.buttons[REMOVE])
         self.town_row.hide()
         self._last_tool = SELECT
         self.zone = combo_box("Paint with", "The zone that painted plots join")

@@ -1,4 +1,4 @@
-"""Mouse handling for a Town: pointing at its buildings and streets, dragging its gates, and the Town's own tools."""
+"""The mouse and the keys in a Town: pointing at its buildings and streets, dragging its gates, and its own tools."""
 
 from __future__ import annotations
 
@@ -20,7 +20,7 @@ from app.zones.canvas.highlights import (
     spots_of,
 )
 from app.zones.canvas.map_view import MapView
-from app.zones.canvas.tools import DRAW_RIVER, DRAW_STREET, LANDMARK, REMOVE, SELECT, HandTools
+from app.zones.canvas.tools import DRAW_RIVER, DRAW_STREET, LANDMARK, MOVE_GATE, REMOVE, SELECT, HandTools
 from app.zones.document.item_commands import ItemCommands, kind_in_words, written_on
 from app.zones.document.map_document import MapDocument
 from app.zones.document.text_fields import item_name_field
@@ -34,15 +34,20 @@ if TYPE_CHECKING:
 
 # In pixels: how far the pointer may miss a street, or a gate, and the least step of a line that is drawn.
 _STREET_REACH, _GATE_REACH, _STEP = 3, 8, 4
+_HANDLE_RADIUS = 12
 _REFUSAL_MS = 8000
 _HINTS = {
     LANDMARK: "Click where the {use} should stand.",
     DRAW_STREET: "Drag along the way that the street should run.",
     DRAW_RIVER: "Drag across the land, the way that the river should flow.",
+    MOVE_GATE: "Drag a ringed gate along its wall.",
     REMOVE: "Click a building, or a stretch of street, to remove it.",
 }
-# The names of the view's highlights.
-_POINTED, _DRAWN = "pointed", "drawn"
+_NO_GATES_HINT = "This town has no gates. Tick Wall to give it some."
+_LINE_KEYS_HINT = "Move with the arrows. Space adds a bend, and Enter ends the line. Esc drops it."
+_GATE_KEYS_HINT = "The arrows move the gate, and Space puts it down. Esc leaves it where it was."
+# The names of the view's highlights. That of a gate's handle ends in the gate's ID.
+_POINTED, _DRAWN, _HANDLE = "pointed", "drawn", "handle"
 
 
 class FloatingNote:
@@ -68,7 +73,7 @@ class FloatingNote:
 
 
 class TownHandler(QObject):
-    """An event filter on the view. It takes the left button while a Town tool is chosen, or on a gate."""
+    """An event filter on the view. It takes the left button and Space while a Town tool is chosen, or on a gate."""
 
     landmark_placed = Signal()
 
@@ -79,15 +84,17 @@ class TownHandler(QObject):
         self._refusal_timer = QTimer(self, singleShot=True, interval=_REFUSAL_MS)
         self._refusal_timer.timeout.connect(self._show_hint)
         self._tool, self._landmark_use = tools.tool, tools.landmark_use
-        # What is being dragged: the spots of a street or river so far, or a gate's ID with the pixel where it began.
+        # What is being dragged: the spots of a street or river so far, or a gate's ID with the spot where it began.
         self._line: list[Point] = []
-        self._gate: tuple[int, QPointF] | None = None
+        self._gate: tuple[int, Point] | None = None
         view.installEventFilter(self)
         view.viewport().installEventFilter(self)
         self.landmark_placed.connect(self._put_tool_down)
         tools.changed.connect(self._tool_changed)
         document.edits.emptied.connect(self._clear_drawn)
         document.changed.connect(self._point_at_nothing)
+        document.changed.connect(self._show_handles)
+        view.cursor_moved.connect(self._follow)
 
     @cached_property
     def commands(self) -> TownCommands:
@@ -140,29 +147,43 @@ class TownHandler(QObject):
         return is_left and self._press(pixel)
 
     def _press_key(self, event: QKeyEvent) -> bool:
-        """Esc drops what is being dragged, or else puts the tool down."""
-        is_dragging = bool(self._line or self._gate)
-        if event.key() != Qt.Key.Key_Escape or not (is_dragging or self._tool in _HINTS):
+        """Space starts a drag, and Enter ends it. Esc drops what is being dragged, or else puts the tool down."""
+        key, is_dragging = event.key(), bool(self._line or self._gate)
+        if not (is_dragging or self._tool in _HINTS) or not self._view.picture.scene:
             return False
-        self._line, self._gate = [], None
-        self._clear_drawn()
-        if not is_dragging:
-            self._tools.take(SELECT)
+        pixel = self._view.cursor_pixel()
+        if key == Qt.Key.Key_Escape and not is_dragging:
+            self._put_tool_down()
+        elif key == Qt.Key.Key_Escape:
+            self._drop()
+        elif key == Qt.Key.Key_Space and not is_dragging:
+            self._press(pixel)
+            if self._line or self._gate:
+                self.note.say(_LINE_KEYS_HINT if self._line else _GATE_KEYS_HINT, "info")
+                self._follow(pixel)
+        elif key == Qt.Key.Key_Space and self._line:
+            self._extend_line(self._spot(pixel))
+        elif key in (Qt.Key.Key_Space, Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self._release(pixel)
+        else:
+            return False
         return True
 
     def _press(self, pixel: QPointF) -> bool:
         self._view.setFocus()
         tool, spot = self._tool, self._spot(pixel)
-        if tool == SELECT and (gate := self._gate_at(pixel)):
-            self._gate = gate, pixel
+        if gate := self._gate_at(pixel):
+            self._gate = gate, spot
             return True
         if tool not in _HINTS:
             return False
         self._show_hint()
         if tool == LANDMARK:
             self.commands.place_landmark(self._landmark_use, spot, self.landmark_placed.emit)
-        elif tool != REMOVE:
+        elif tool in (DRAW_STREET, DRAW_RIVER):
             self._line = [spot]
+        elif tool == MOVE_GATE:
+            pass  # It missed every gate.
         elif (item := self.item_at(pixel, any_street=True)) and self.is_street(item):
             self.commands.remove_street(item[1], spot)
         elif item and item[0] != STREET:
@@ -170,33 +191,50 @@ class TownHandler(QObject):
         return True
 
     def _move(self, event: QMouseEvent) -> bool:
-        pixel, spot, index = event.position(), self._spot(event.position()), self._view.picture.index
+        is_dragging, is_held = bool(self._line or self._gate), bool(event.buttons() & Qt.MouseButton.LeftButton)
+        if self._line and is_held:
+            self._extend_line(self._spot(event.position()))
+        if not is_dragging and (event.buttons() or (self._tool == SELECT and has_ctrl_or_shift(event))):
+            self._point_at_nothing()
+        elif is_held or not is_dragging:  # A drag that Space began is left to the arrows.
+            self._follow(event.position())
+        # A left button that is still down after Esc or after a click must not pan the map.
+        return is_dragging or (self._tool in _HINTS and is_held)
+
+    def _extend_line(self, spot: Point) -> None:
+        if dist(spot, self._line[-1]) >= self._in_plots(_STEP):
+            self._line.append(spot)
+
+    def _follow(self, pixel: QPointF) -> None:
+        """Shows what is being dragged to this pixel, or else what lies there."""
+        view, spot, index = self._view, self._spot(pixel), self._view.picture.index
         if self._line:
-            if dist(spot, self._line[-1]) >= self._in_plots(_STEP):
-                self._line.append(spot)
-                self._view.show_highlight(
-                    _DRAWN, line_highlight(self._line, width=7 if self._tool == DRAW_RIVER else 3)
-                )
+            view.show_highlight(_DRAWN, line_highlight([*self._line, spot], width=7 if self._tool == DRAW_RIVER else 3))
         elif self._gate and index:
             self._point_at_nothing()
-            self._view.show_highlight(_DRAWN, ring_highlight(index.on_wall_of(self._gate[0], spot)))
-        elif event.buttons() or (self._tool == SELECT and has_ctrl_or_shift(event)):
-            self._point_at_nothing()
+            view.show_highlight(_DRAWN, ring_highlight(index.on_wall_of(self._gate[0], spot)))
+            view.viewport().setCursor(Qt.CursorShape.ClosedHandCursor)
+        elif spot_of_gate := self._gate_spots().get(self._gate_at(pixel)):
+            view.show_highlight(_POINTED, ring_highlight(spot_of_gate, _HANDLE_RADIUS + 3))
+            self.tag.say("Gate: drag it along the wall", near=pixel.toPoint())
+            view.viewport().setCursor(Qt.CursorShape.OpenHandCursor)
         elif shown := self._document.result:
             highlight, words = self._pointed_at(shown.zone_map, pixel)
-            self._view.show_highlight(_POINTED, highlight)
+            view.show_highlight(_POINTED, highlight)
             self.tag.say(words if highlight else "", near=pixel.toPoint())
-        # A left button that is still down after Esc or after a click must not pan the map.
-        return bool(self._line or self._gate or (self._tool in _HINTS and event.buttons() & Qt.MouseButton.LeftButton))
+            view.viewport().unsetCursor()
 
     def _release(self, pixel: QPointF) -> bool:
         line, gate, index = self._line, self._gate, self._view.picture.index
         self._line, self._gate = [], None
+        if line or gate:
+            self._point_at_nothing()
+            self._show_hint()
         if line and self._tool == DRAW_RIVER:
             self.commands.draw_river([*line, self._spot(pixel)], self._put_tool_down)
         elif line:
             self.commands.draw_street([*line, self._spot(pixel)])
-        elif gate and index and (pixel - gate[1]).manhattanLength() > _STEP:
+        elif gate and index and dist(self._spot(pixel), gate[1]) > self._in_plots(_STEP):
             self.commands.move_gate(gate[0], index.on_wall_of(gate[0], self._spot(pixel)))
         else:
             self._clear_drawn()
@@ -204,12 +242,7 @@ class TownHandler(QObject):
 
     def _pointed_at(self, zone_map: ZoneMap, pixel: QPointF) -> tuple[Highlight | None, str]:
         """What a click there would act on, and its description."""
-        tool, index, town = self._tool, self._view.picture.index, zone_map.town
-        if tool == SELECT and town and (gate_id := self._gate_at(pixel)):
-            for gate in (each for each in town.gates if each.id == gate_id):
-                return ring_highlight(
-                    line_highlight(spots_of(gate.line, town.scale)).middle
-                ), "Gate: drag it along the wall"
+        tool, index = self._tool, self._view.picture.index
         if tool not in (SELECT, REMOVE) or not (item := self.item_at(pixel, any_street=tool == REMOVE)):
             return None, ""
         if tool == REMOVE and item[0] == STREET:
@@ -219,10 +252,27 @@ class TownHandler(QObject):
         return item_highlight(zone_map, item, DOOMED if tool == REMOVE else SELECTED), _described(zone_map, item)
 
     def _gate_at(self, pixel: QPointF) -> int:
-        index, item = self._view.picture.index, self.item_at(pixel)
-        if not index or (item and item[0] != STREET):
+        """The one that a drag from here would move, or 0."""
+        if not (index := self._view.picture.index):
+            return 0
+        if self._tool == MOVE_GATE:  # The keyboard's cursor comes no nearer than a plot's middle.
+            return index.gate_at(self._spot(pixel), max(1, self._in_plots(_HANDLE_RADIUS)))
+        if self._tool != SELECT or ((item := self.item_at(pixel)) and item[0] != STREET):
             return 0
         return index.gate_at(self._spot(pixel), self._in_plots(_GATE_REACH))
+
+    def _gate_spots(self) -> dict[int, Point]:
+        town = self._document.result and self._document.result.zone_map.town
+        return {each.id: line_highlight(spots_of(each.line, town.scale)).middle for each in town.gates} if town else {}
+
+    def _show_handles(self) -> None:
+        for name in [name for name in self._view.highlights if name.startswith(_HANDLE)]:
+            self._view.show_highlight(name, None)
+        if self._tool == MOVE_GATE:
+            for gate_id, spot in self._gate_spots().items():
+                self._view.show_highlight(f"{_HANDLE} {gate_id}", ring_highlight(spot, _HANDLE_RADIUS))
+            if not self._refusal_timer.isActive():
+                self._show_hint()
 
     def _spot(self, pixel: QPointF) -> Point:
         spot = self._view.to_scene(pixel)
@@ -234,6 +284,13 @@ class TownHandler(QObject):
     def _point_at_nothing(self) -> None:
         self._view.show_highlight(_POINTED, None)
         self.tag.frame.hide()
+        self._view.viewport().unsetCursor()
+
+    def _drop(self) -> None:
+        self._line, self._gate = [], None
+        self._clear_drawn()
+        self._point_at_nothing()
+        self._show_hint()
 
     def _clear_drawn(self) -> None:
         """A finished line stays in sight until its edit has reached the map."""
@@ -246,14 +303,16 @@ class TownHandler(QObject):
     def _tool_changed(self) -> None:
         if (chosen := (self._tools.tool, self._tools.landmark_use)) != (self._tool, self._landmark_use):
             self._tool, self._landmark_use = chosen
-            self._line, self._gate = [], None
-            self._show_hint()
+            self._drop()
+            self._show_handles()
             if self._tool in _HINTS:
-                self._view.setFocus()  # so that Esc reaches it
+                self._view.setFocus()  # so that the keys reach it
 
     def _show_hint(self) -> None:
         self._refusal_timer.stop()
         hint = _HINTS.get(self._tool, "").format(use=self._landmark_use)
+        if self._tool == MOVE_GATE and not self._gate_spots():
+            hint = _NO_GATES_HINT
         self.note.say(hint and f"{hint} Esc stops.", "info")
 
     def _show_refusal(self, error: GroundplanError) -> None:

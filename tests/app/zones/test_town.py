@@ -47,6 +47,18 @@ def click(user, pixel, keys=Qt.KeyboardModifier.NoModifier):
     user.settle()
 
 
+def keys_at(user, spot, *keys):
+    """Takes the keyboard's cursor there with the arrows, and presses the keys."""
+    view = user.zones.canvas.view
+    for axis, (back, on) in enumerate([(Qt.Key.Key_Left, Qt.Key.Key_Right), (Qt.Key.Key_Up, Qt.Key.Key_Down)]):
+        steps = int(spot[axis]) - view.plot_at(view.cursor_pixel())[axis]
+        for _ in range(abs(steps)):
+            QTest.keyClick(view, on if steps > 0 else back)
+    for key in keys:
+        QTest.keyClick(view, key)
+    user.settle()
+
+
 def remove_a_house(user):
     house, _ = free_house(user)
     ItemCommands(user.zones.document).remove(("place", house.id))
@@ -244,6 +256,68 @@ def test_a_gate_is_dragged_along_its_wall(user):
         if user.map.town is not before:
             break
     assert gate.line != next(each.line for each in user.map.town.gates if each.id == gate.id)
+
+
+@pytest.mark.slow
+def test_move_gate_rings_every_gate_and_works_from_the_keyboard(user):
+    def rings():
+        return sorted(each.middle for name, each in view.highlights.items() if name.startswith("handle"))
+
+    def gates():
+        return sorted(tuple(np.reshape(each.line, (2, 2)).mean(axis=0)) for each in user.map.town.gates)
+
+    before, canvas = choose_preset(user, "River city").map.town, user.zones.canvas
+    view = canvas.view
+    user.click(canvas.tools.buttons["wall"])
+    assert np.allclose(rings(), gates())
+    QTest.mouseMove(view.viewport(), pixel_of(user, before.gates[0].line))
+    assert view.viewport().cursor().shape() == Qt.CursorShape.OpenHandCursor
+    QTest.mouseMove(view.viewport(), QPoint(3, 3))
+    assert view.viewport().cursor().shape() == Qt.CursorShape.CrossCursor
+    for gate in before.gates:
+        start, end = np.reshape(gate.line, (2, 2))
+        keys_at(user, (start + end) / 2, Qt.Key.Key_Space)
+        keys_at(user, start + 3 * (end - start) / np.hypot(*end - start), Qt.Key.Key_Space)
+        if user.map.town is not before:
+            break
+    assert gate not in user.map.town.gates
+    assert np.allclose(rings(), gates())
+    QTest.keyClick(view, Qt.Key.Key_Escape)
+    assert rings() == []
+
+
+@pytest.mark.slow
+def test_move_gate_keeps_its_words_in_the_usual_window_and_says_when_there_is_no_gate(town):
+    town.click(button := town.zones.canvas.tools.buttons["wall"])
+    assert button.toolButtonStyle() == Qt.ToolButtonStyle.ToolButtonTextBesideIcon
+    assert "no gates" in town.zones.canvas.town.note.text.text()
+
+
+@pytest.mark.slow
+def test_the_towns_tools_work_from_the_keyboard(town):
+    canvas, space, enter = town.zones.canvas, Qt.Key.Key_Space, Qt.Key.Key_Return
+    town.click(canvas.tools.buttons["river"])
+    keys_at(town, (2, 1), space)
+    keys_at(town, (2, 17), enter)
+    assert np.reshape(town.map.town.river.course, (-1, 2))[:, 0].max() < 5
+    sharp(town)
+    town.click(canvas.tools.buttons["street"])
+    keys_at(town, (9, 9), space, Qt.Key.Key_Escape)
+    keys_at(town, (15, 2), space)
+    QTest.mouseMove(canvas.view.viewport(), QPoint(9, 9))  # A nudged mouse adds no bend.
+    keys_at(town, (15, 6), space)
+    keys_at(town, (12, 6), enter)
+    streets = [each.line for each in town.map.town.streets if each.is_drawn and each.kind == "street"]
+    points = np.concatenate(streets).reshape(-1, 2)
+    assert np.hypot(*(points - (15.5, 6.5)).T).min() < 1.5 < np.hypot(*(points - (9.5, 9.5)).T).min()
+    sharp(town)
+    town.pick(canvas.tools.landmark_menu, "Tower")
+    keys_at(town, np.reshape(free_house(town)[0].parts[0], (-1, 2)).mean(axis=0), space)
+    assert town.map.town.buildings[-1].use == "tower"
+    town.click(canvas.styles.marker_button)
+    keys_at(town, (5, 5), space)
+    town.type(canvas.labels.editor, "Well", enter=True)
+    assert town.map.writing.markers[-1].spot == pytest.approx((5.5, 5.5), abs=0.1)
 
 
 @pytest.mark.slow
