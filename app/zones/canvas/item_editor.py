@@ -4,9 +4,9 @@ from functools import partial
 
 from PySide6.QtWidgets import QButtonGroup, QRadioButton, QWidget
 
-from app.widgets.controls import STRETCH, check_box, column, combo_box, described, icon_button, label, panel, row
+from app.widgets.controls import check_box, column, combo_box, described, icon_button, label, panel, row, set_role
 from app.zones.canvas.text_edits import NoteEdit, StandingTextEdit
-from app.zones.document.item_commands import ItemCommands, kind_in_words, written_on
+from app.zones.document.item_commands import PUBLIC_WORDS, SECRET_WORDS, ItemCommands, kind_in_words, written_on
 from app.zones.document.map_document import MapDocument
 from app.zones.document.text_fields import item_name_field, item_note_field
 from engine.zones.drawing.text import MARKER, PLACE, STREET, Subject
@@ -28,19 +28,19 @@ class ItemEditor(QWidget):
         self.remove_button = icon_button(
             "delete", "Remove", "Take it off the map (Delete)", lambda: commands.remove(self._item), with_text=True
         )
-        self.public = described(QRadioButton("Public"), "Public", "Players see its name and icon, but never your note")
-        self.secret = described(QRadioButton("Secret"), "Secret", "Only you see it. For players it is not marked.")
+        self.public = described(QRadioButton(PUBLIC_WORDS), "Public", "Players see its name and icon, never your note")
+        self.secret = described(QRadioButton(SECRET_WORDS), "Secret", "Nothing that players get shows it")
         secrecy = QButtonGroup(self)
         for choice in (self.public, self.secret):
             secrecy.addButton(choice)
             choice.clicked.connect(partial(self._set_secret, choice is self.secret))
-        self.audience = label(role="soft")
+        self.audience = panel(column(self.public, self.secret, margin=(5, 3, 5, 3), spacing=2))
         self.note = NoteEdit(document, "Your note. Players never see it.")
         self.note.text.setPlaceholderText("Add a note. Players never see it.")
         self.street_kind = label(role="heading")
         self.shows_name = check_box("Show its name", "Write the name along it on the map")
         self._use_row = panel(row(label("Use", buddy=self.use), self.use, self.remove_button, grow=self.use))
-        self._details = panel(column(row(self.public, self.secret, STRETCH, self.audience), self.note))
+        self._details = panel(column(self.audience, self.note))
         name_row = row(self.name, self.reroll_button, spacing=2, grow=self.name)
         fields = column(self._use_row, self.street_kind, name_row, self.shows_name, self._details, margin=7)
         self.setLayout(column(panel(fields, "info")))
@@ -66,7 +66,9 @@ class ItemEditor(QWidget):
             written = written_on(shown.zone_map, item)
             self.use.setCurrentIndex(self.use.findData(written.use))
             (self.secret if written.is_secret else self.public).setChecked(True)
-            self.audience.setText("Only you see it" if written.is_secret else "Players see it")
+            # It lights up at the first letter of a name, where the user is looking.
+            is_held_back = written.is_secret and bool(item_name_field(item).read(shown.zone_map))
+            set_role(self.audience, "warning" if is_held_back else "bare")
 
     def _show_item(self, item: Subject) -> None:
         self._item, kind = item, item[0]

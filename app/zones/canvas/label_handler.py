@@ -4,13 +4,15 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import QEvent, QObject, QPointF, Qt, Signal
+from PySide6.QtCore import QEvent, QObject, QPoint, QPointF, Qt, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QAbstractButton, QApplication
 
 from app.widgets.controls import described, has_ctrl_or_shift
 from app.zones.canvas.map_view import MapView
 from app.zones.canvas.text_edits import MapTextEdit, ends_typing
+from app.zones.canvas.town_handler import FloatingNote
+from app.zones.document.item_commands import PUBLIC_WORDS, written_on
 from app.zones.document.map_document import MapDocument
 from app.zones.document.text_fields import TextField, item_name_field, marker_field, name_field, title_field
 from app.zones.pictures.dots import in_dots
@@ -19,6 +21,7 @@ from engine.zones.editing import annotate
 from engine.zones.grid.shape import Point, Rectangle
 
 _EDITOR_WIDTH = 200
+_AUDIENCES = {True: ("Secret, until you choose Public", "warning"), False: (PUBLIC_WORDS, "info"), None: ("", "")}
 
 
 class NameEditor(MapTextEdit):
@@ -30,18 +33,21 @@ class NameEditor(MapTextEdit):
         super().__init__(document, view)
         self.setAlignment(Qt.AlignmentFlag.AlignCenter)
         described(self, "Name", "Type, then press Enter").hide()
-        self._view = view
+        self._view, self.audience = view, FloatingNote(view)
         self.returnPressed.connect(self.confirm)
         self.returnPressed.connect(self.finish)
         self.changed_elsewhere.connect(self.finish)
 
-    def open_at(self, spot: Point, field: TextField, hint: str = "") -> None:
+    def open_at(self, spot: Point, field: TextField, hint: str, is_secret: bool | None) -> None:
+        """A line under the box says whether players will see the name, unless `is_secret` is None."""
         self.start(field)
         self.setPlaceholderText(hint)
         self.resize(_EDITOR_WIDTH, self.sizeHint().height())
         corner = self._view.mapFromScene(*spot) - self.rect().center()
         room = self._view.size() - self.size()
         self.move(max(0, min(corner.x(), room.width())), max(0, min(corner.y(), room.height())))
+        words, role = _AUDIENCES[is_secret]
+        self.audience.say(words, role, near=self.geometry().bottomLeft() + QPoint(0, 3))
         self.selectAll()
         self.show()
         self.setFocus()
@@ -51,6 +57,7 @@ class NameEditor(MapTextEdit):
         if self.hasFocus():
             self._view.setFocus()
         self.hide()
+        self.audience.frame.hide()
         self.finished.emit()
 
     def event(self, event: QEvent) -> bool:
@@ -101,7 +108,7 @@ class LabelHandler(QObject):
         self._marker_button.setChecked(False)
         if shown := self._document.result:
             index, spot = len(shown.zone_map.writing.markers), self._map_point(pixel)
-            self.editor.open_at(spot, marker_field(index, spot), "The marker’s label")
+            self.editor.open_at(spot, marker_field(index, spot), "The marker’s label", is_secret=True)
             self._new_marker = index
 
     def _select_new_marker(self) -> None:
@@ -129,8 +136,9 @@ class LabelHandler(QObject):
             field = name_field(number) if shown and number in shown.art.zones else None
         else:
             field = title_field()
-        if field:
-            self.editor.open_at(self._map_point(pixel), field, "Type a name")
+        if field and shown:
+            is_secret = written_on(shown.zone_map, subject).is_secret if kind in (PLACE, MARKER) else None
+            self.editor.open_at(self._map_point(pixel), field, "Type a name", is_secret)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Wheel:

@@ -12,7 +12,7 @@ from app.widgets.legend import colour_icon
 from app.zones.canvas.label_handler import LabelHandler
 from app.zones.canvas.map_view import MapView
 from app.zones.canvas.town_handler import TownHandler
-from app.zones.document.item_commands import ItemCommands, kind_in_words, written_on
+from app.zones.document.item_commands import PUBLIC_WORDS, SECRET_WORDS, ItemCommands, kind_in_words, written_on
 from app.zones.document.map_document import MapDocument
 from app.zones.document.zone_commands import ZoneCommands
 from engine.seeds import new_seed
@@ -102,7 +102,7 @@ class MapMenu(QMenu):
 
     def _add_secrecy_actions(self, item: Subject, is_secret_now: bool) -> None:
         group, change = QActionGroup(self), ItemCommands(self._document).change
-        for words, is_secret in (("Secret: only you see it", True), ("Public: players see it too", False)):
+        for words, is_secret in ((PUBLIC_WORDS, False), (SECRET_WORDS, True)):
             action = group.addAction(self.addAction(words, partial(change, item, is_secret=is_secret)))
             action.setCheckable(True)
             action.setChecked(is_secret == is_secret_now)

@@ -35,6 +35,7 @@ if TYPE_CHECKING:
 # In pixels: how far the pointer may miss a street, or a gate, and the least step of a line that is drawn.
 _STREET_REACH, _GATE_REACH, _STEP = 3, 8, 4
 _HANDLE_RADIUS = 12
+_TAG_OFFSET = QPoint(14, 16)
 _REFUSAL_MS = 8000
 _HINTS = {
     LANDMARK: "Click where the {use} should stand.",
@@ -62,13 +63,13 @@ class FloatingNote:
         self.frame.hide()
 
     def say(self, words: str, role: str = "card", near: QPoint | None = None) -> None:
-        """Beside the pixel `near`, or else at the top. With no words it hides."""
+        """With its corner at the pixel `near`, or else at the top. With no words it hides."""
         self.text.setText(words)
         set_role(self.frame, role).setVisible(bool(words))
         room = self._view.size()
         width = min(self.text.fontMetrics().horizontalAdvance(words) + 24, room.width() - 16)
         self.frame.resize(width, self.frame.heightForWidth(width))
-        corner = near + QPoint(14, 16) if near else QPoint((room.width() - width) // 2, 4)
+        corner = near or QPoint((room.width() - width) // 2, 4)
         self.frame.move(min(corner.x(), room.width() - width), min(corner.y(), room.height() - self.frame.height()))
 
 
@@ -216,12 +217,12 @@ class TownHandler(QObject):
             view.viewport().setCursor(Qt.CursorShape.ClosedHandCursor)
         elif spot_of_gate := self._gate_spots().get(self._gate_at(pixel)):
             view.show_highlight(_POINTED, ring_highlight(spot_of_gate, _HANDLE_RADIUS + 3))
-            self.tag.say("Gate: drag it along the wall", near=pixel.toPoint())
+            self.tag.say("Gate: drag it along the wall", near=pixel.toPoint() + _TAG_OFFSET)
             view.viewport().setCursor(Qt.CursorShape.OpenHandCursor)
         elif shown := self._document.result:
             highlight, words = self._pointed_at(shown.zone_map, pixel)
             view.show_highlight(_POINTED, highlight)
-            self.tag.say(words if highlight else "", near=pixel.toPoint())
+            self.tag.say(words if highlight else "", near=pixel.toPoint() + _TAG_OFFSET)
             view.viewport().unsetCursor()
 
     def _release(self, pixel: QPointF) -> bool:

@@ -13,6 +13,8 @@ from engine.zones.editing import annotate, places
 from engine.zones.town_model import River
 from engine.zones.zone_map import ZoneMap
 
+PUBLIC_WORDS, SECRET_WORDS = "Public: on the players’ handout", "Secret: left off the handout"
+
 
 def written_on(zone_map: ZoneMap, item: Subject) -> Place | Marker:
     """Of a building or a marker. Both have a `use`, a `note` and `is_secret`."""

@@ -16,6 +16,7 @@ from app.zones.document.zone_commands import ZoneCommands
 from engine import generate_map
 from engine.zones.appearance import Drawing, Place
 from engine.zones.editing import annotate, places
+from engine.zones.writing_rules import players_copy
 from tests.app.driver import LEFT
 from tests.app.zones.helpers import seen, sharp
 
@@ -91,6 +92,27 @@ def test_a_house_is_pointed_at_clicked_and_made_a_place(town):
     assert (house.id in town.map.places, editor.name.text(), editor.note.text.toPlainText()) == (False, "", "")
     click(town, pixel, keys=Qt.KeyboardModifier.ControlModifier)
     assert (len(town.zones.document.selection), editor.isVisible()) == (1, False)
+
+
+@pytest.mark.slow
+def test_wherever_a_name_is_typed_it_is_plain_whether_players_get_it(town):
+    canvas, (house, pixel), suggested = town.zones.canvas, free_house(town), next(iter(town.map.places))
+    box = canvas.labels.editor
+    click(town, pixel)
+    editor = town.zones.zones_page.content.editor
+    assert editor.audience.property("role") != "warning"
+    canvas.labels.rename(("place", house.id), QPointF(pixel))
+    assert (box.audience.frame.isVisible(), box.audience.text.text()) == (True, "Secret, until you choose Public")
+    town.type(box, "Cellar", enter=True)
+    assert (editor.audience.property("role"), box.audience.frame.isVisible()) == ("warning", False)
+    canvas.labels.rename(("place", suggested), QPointF(pixel))
+    assert box.audience.text.text() == "Public: on the players’ handout"
+    town.type(box, "The Rat", enter=True)
+    assert editor.audience.property("role") != "warning"
+    for_players = players_copy(town.map).places
+    assert (for_players[suggested].name, house.id in for_players) == ("The Rat", False)
+    canvas.labels.rename(("zone", 1), QPointF(pixel))
+    assert not box.audience.frame.isVisible()
 
 
 @pytest.mark.slow
