@@ -32,8 +32,8 @@ from engine.zones.zone_map import ZoneMap
 if TYPE_CHECKING:
     from app.zones.document.town_commands import TownCommands
 
-# In pixels: how far the pointer may miss a street, or a gate, and the least step of a line that is drawn.
-_STREET_REACH, _GATE_REACH, _STEP = 3, 8, 4
+# In pixels: how far the pointer may miss a street or a building, or a gate, and the least step of a line that is drawn.
+_REACH, _GATE_REACH, _STEP = 3, 8, 4
 _HANDLE_RADIUS = 12
 _TAG_OFFSET = QPoint(14, 16)
 _REFUSAL_MS = 8000
@@ -104,7 +104,7 @@ class TownHandler(QObject):
         return TownCommands(self._document, self._show_refusal)
 
     def item_at(self, pixel: QPointF, *, any_street: bool = False) -> Subject | None:
-        """Lanes with no name are passed over unless `any_street`, so that a click there can select the zone."""
+        """Lanes with no name are passed over unless `any_street`, so that a click there finds a house beside them."""
         scene, index, shown = self._view.picture.scene, self._view.picture.index, self._document.result
         if not scene or not shown or not self._view.land.contains(self._view.to_scene(pixel)):
             return None
@@ -118,10 +118,14 @@ class TownHandler(QObject):
             return None
         if building := index.building_at(spot):
             return PLACE, building
-        street = index.street_at(spot, self._in_plots(_STREET_REACH) if any_street else 0)
+        street = index.street_at(spot, self._in_plots(_REACH) if any_street else 0)
         if street and (any_street or street in shown.zone_map.street_names):
             return STREET, street
-        return (STREET, river) if (river := index.river_at(spot)) else None
+        if river := index.river_at(spot):
+            return STREET, river
+        # With the whole town in view, a house is only a few pixels wide.
+        building = index.building_at(spot, self._in_plots(_REACH))
+        return (PLACE, building) if building and not index.gate_at(spot, self._in_plots(_GATE_REACH)) else None
 
     def is_street(self, item: Subject) -> bool:
         """And not the river."""

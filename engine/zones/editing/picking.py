@@ -23,9 +23,11 @@ class TownIndex:
         self._walls = path_lines([wall.line for wall in self._town.walls])
         self._widest_street = float(shapes.street_widths.max(initial=0))
 
-    def building_at(self, spot: Point) -> int:
-        found = self._buildings.query(self._point(spot), "intersects")
-        return self._town.buildings[found[0]].id if len(found) else 0
+    def building_at(self, spot: Point, reach: float = 0) -> int:
+        point = self._point(spot)
+        near = self._buildings.query(point, "dwithin", reach / self._town.scale)
+        gaps = shapely.distance(point, self._shapes.buildings[near])
+        return self._town.buildings[near[gaps.argmin()]].id if len(near) else 0
 
     def street_at(self, spot: Point, reach: float = 0) -> int:
         point, reach = self._point(spot), reach / self._town.scale

@@ -95,6 +95,15 @@ def test_a_house_is_pointed_at_clicked_and_made_a_place(town):
 
 
 @pytest.mark.slow
+def test_a_click_that_just_misses_a_house_takes_it(town):
+    view, (house, pixel) = town.zones.canvas.view, free_house(town)
+    while view.picture.index.building_at(view.to_scene(QPointF(pixel)).toTuple()):
+        pixel += QPoint(0, 1)
+    click(town, pixel)
+    assert town.zones.document.selected_item == ("place", house.id)
+
+
+@pytest.mark.slow
 def test_wherever_a_name_is_typed_it_is_plain_whether_players_get_it(town):
     canvas, (house, pixel), suggested = town.zones.canvas, free_house(town), next(iter(town.map.places))
     box = canvas.labels.editor
