@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from itertools import product
-from math import ceil, inf, sqrt
+from math import ceil, inf, log2, sqrt
 
 import numpy as np
 import shapely
@@ -47,7 +47,7 @@ _LANDMARKS = CASTLE, TEMPLE, MARKET
 # As shares of the usual size, which is about 13 points on a page.
 _PLACE_SIZE, _MARKER_SIZE, _PIN_RADIUS = 0.4, 0.5, 0.33
 # These come to about 10 and 13 pixels in a picture of 600.
-_QUARTER_SIZE, _COUNTRY_SIZE = 0.73, 0.93
+_QUARTER_SIZE, _COUNTRY_SIZE = 0.72, 0.9
 # A district's label shrinks until this share of its box is in the zone, but not below this share of the usual size.
 _WITHIN, _SMALLEST_FITTED = 0.96, 0.5
 _FITTING_STEPS = 5
@@ -111,6 +111,10 @@ class LabelPlacer:
         is_numbered: bool = False,
     ) -> None:
         self._map, self._town, self._space, self._theme, self._measure = zone_map, town, space, theme, measure
+        if (
+            town
+        ):  # In steps of 9%, or a plot that widens the picture would change the size of every label, and move some.
+            usual_size = 2 ** (ceil(8 * log2(usual_size)) / 8)
         self._zone_size = usual_size
         if town:  # A hamlet has few places, and room for larger pins and names.
             usual_size = max(usual_size, min(1.35 * usual_size, 1.25))

@@ -124,6 +124,15 @@ def test_no_label_moves_when_a_zone_gains_a_plot_far_away():
         assert moved(before, texts_of(paint_plots(zone_map, [(column, row)], zone.id), scene)) == set()
 
 
+def test_the_names_seldom_change_size_as_a_marker_widens_the_picture():
+    zone_map, scene = city()
+    sizes = set()
+    for beyond in range(8):
+        texts = texts_of(written(zone_map, markers=(Marker("Camp", (scene.frame.right - 3 + beyond, 5)),)), scene)
+        sizes.add(max(text.size for (kind, _), text in texts.items() if kind == "zone"))
+    assert len(sizes) <= 2
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("name", ["River city", "Hamlet", "Harbour town"])
 def test_a_zones_name_can_be_read_in_a_picture_of_600_pixels(name):
