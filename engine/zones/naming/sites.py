@@ -15,6 +15,8 @@ BY_WATER, BY_SEA = "by_water", "by_sea"
 
 # A zone with fewer plots on the water has no room for a quay.
 _SHORE_PLOTS = 2
+# A zone with fewer plots has room for a chapel, but not for a minster.
+_SPACIOUS_PLOTS = 10
 
 
 class Site(NamedTuple):
@@ -65,6 +67,8 @@ def find_sites(shape: Shape, grid: Grid, looks: Mapping[int, str], *, has_sea: b
             "outlying": not across == down == 1,
             "large": size * zones_by_look[look] > plots_by_look[look],
             "small": size * zones_by_look[look] < plots_by_look[look],
+            "spacious": size >= _SPACIOUS_PLOTS,
+            "cramped": size < _SPACIOUS_PLOTS,
             "fresh": look != WATER or zone_id not in by_sea,
             BY_SEA: zone_id in by_sea,
             BY_WATER: zone_id in by_sea or zone_id in by_lake or look == WATER,

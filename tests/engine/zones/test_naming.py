@@ -37,7 +37,7 @@ def test_growing_a_map_names_nothing_yet():
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("look", ["houses", "market"])
+@pytest.mark.parametrize("look", ["houses", "market", "castle", "temple"])
 def test_the_most_zones_of_one_look_all_differ(look):
     zone_type = ZoneType(look, MAX_ZONES, MAX_ZONES, 1, MAX_ZONES)
     names = generate_map(MapSettings(100, 100, "scattered", (zone_type,)), "crowd").names.values()
@@ -49,6 +49,15 @@ def test_names_are_short_and_varied():
     names = [name for seed in range(30) for name in generate_map(seed=str(seed)).names.values()]
     assert sum(map(len, names)) / len(names) < 15
     assert len(set(names)) > 0.75 * len(names)
+
+
+@pytest.mark.parametrize(("plots", "words"), [(3, {"Chapel"}), (30, {"Precinct", "Minster", "Abbey"})])
+def test_a_temple_zone_is_named_for_its_size(plots, words):
+    settings = MapSettings(24, types=(ZoneType("Temple", 1, 1, plots, plots),))
+    zone_map = generate_map(settings, "a")
+    assert zone_map.zones[0].plots == plots
+    last_words = {replace(zone_map, seed=str(seed)).names[1].split()[-1] for seed in range(60)}
+    assert last_words & {"Chapel", "Precinct", "Minster", "Abbey"} == words
 
 
 def test_a_quay_lies_on_the_sea_or_on_a_lake():
