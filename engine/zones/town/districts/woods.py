@@ -4,7 +4,7 @@ import contourpy
 import numpy as np
 import shapely
 
-from engine.zones.drawing.geometry import Points, Shapes, as_shapes, rounds, shifted
+from engine.zones.drawing.geometry import Points, Shapes, as_shapes, near, rounds, shifted, spots
 from engine.zones.drawing.scene import Fill
 from engine.zones.grid.zone_ids import Mask
 from engine.zones.looks import WOODS
@@ -13,6 +13,8 @@ from engine.zones.town.trees import crowns, highlights, trees
 from engine.zones.town.view import AWAY_FROM_SUN, GROUND, OUTLINE, TREES, Drawn, TownView, by_colour
 
 _SPACING, _RADIUS = 0.56, 0.47
+# The furthest that a crown reaches from its point of the lattice. It may hang over a street, but not over a roof.
+_REACH = 0.9
 
 
 class Woods(District):
@@ -34,6 +36,7 @@ class Woods(District):
         is_thick = shares[stands] - glades > 0.3 + 0.4 * random.noise(points, "wood edge", 1.7 * grain)
         is_clear = view.is_clear(points, 0.42 * grain, of_blocks=True)
         outliers = points[~is_thick & is_clear & (random.roll(points, "outlier") < 0.1)]
+        is_clear &= ~near(spots(points), as_shapes(view.shapes.buildings, view.shapes.masonry), _REACH * grain)
         stands[stands] = is_thick & is_clear
         is_deep = _surrounded(stands)
         yield from trees(view, outliers, (0.2 + 0.14 * random.roll(outliers, "size")) * grain)

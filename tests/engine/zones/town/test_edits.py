@@ -16,8 +16,10 @@ from engine.zones.editing import town as editing
 from engine.zones.editing.locks import kept_land, with_locks
 from engine.zones.formats.built_in_presets import BUILT_IN_PRESETS
 from engine.zones.growth.generate import generate_around
+from engine.zones.town.districts.woods import Woods
 from engine.zones.town.edits import LANDMARK_USES
 from engine.zones.town.shapes import TownShapes
+from engine.zones.town.view import TREES
 from engine.zones.zone_map import survey
 from tests.engine.zones.town.rules import faults
 from tests.support import rounds
@@ -199,6 +201,16 @@ def test_a_landmark_stands_where_it_is_put(use):
     assert TownShapes(new.town).buildings[-1].distance(shapely.Point(spot)) < 1
     assert (landmark.id in new.places) == (use != "house")
     assert faults(new.town) == {}
+
+
+@pytest.mark.parametrize("use", ["tower", "temple"])
+def test_a_landmark_in_a_wood_stands_in_a_clearing(use):
+    zone_map = town_map()
+    spot = next(iter(town_view(zone_map, zone_map.shape.extent).terrain.hubs_of("woods").values()))
+    new = editing.place_landmark(zone_map, use, spot.tolist())
+    drawn = Woods().draw(town_view(new, new.shape.extent))
+    leaves = np.concatenate([figure.shapes for layer, figure in drawn if layer == TREES])
+    assert 0 < shapely.distance(TownShapes(new.town).buildings[-1], leaves).min() < 1
 
 
 def test_a_street_over_the_river_gets_a_bridge_and_loses_it_again():
