@@ -11,22 +11,27 @@ import shapely
 from engine.zones.drawing.geometry import (
     Points,
     areas_of,
+    as_shapes,
     coordinates,
     directions,
     heading,
+    inside,
     lengths,
+    middles,
+    polygons,
+    spots,
     turned,
 )
 from engine.zones.drawing.scene import Fill
 from engine.zones.grid.shape import Point
 from engine.zones.looks import CASTLE, HOUSES, PLAIN
-from engine.zones.town.blocks import Cell, cell_shapes
+from engine.zones.town.blocks import Cell, cell_shapes, wards
 from engine.zones.town.districts.district import District, Surroundings, best_fit
 from engine.zones.town.lots import Design, Front, Parcel, Sites, box, circle, fitted
 from engine.zones.town.rings import polygon_of, ring_of
-from engine.zones.town.shapes import TownShapes, outline_of, path_of, path_polygons
+from engine.zones.town.shapes import TOWER_RADIUS, TownShapes, outline_of, path_of, path_polygons
 from engine.zones.town.terrain import Terrain
-from engine.zones.town.view import FIELDS, GROUND, Drawn, TownView
+from engine.zones.town.view import FIELDS, GROUND, Drawn, TownView, long_ways
 from engine.zones.town.walls import castle_outlines
 from engine.zones.town_model import BARN, HALL, KEEP, LANE, ROAD, STREET, Block, Building, Street, Town, Wall
 
@@ -52,6 +57,10 @@ KEEPS = (
 _BERM = 0.55
 _MOST_CASTLES, _CASTLES_APART = 20, 9
 _MOST_OUTBUILDINGS = 4
+# The least paint that makes a castle, as an area, and the size to which one may shrink to fit between the streets.
+_LEAST_PAINT, _SMALLEST_SIZE = 4, 1.3
+# What a castle leaves of a cell is grass, if it is narrower than this.
+_NARROWEST_BLOCK = 1.2
 
 
 def curtain_of(outline: Any) -> Any:
@@ -63,6 +72,10 @@ def curtain_of(outline: Any) -> Any:
     return path_polygons([path_of(curtain)])[0]
 
 
+def _size_for(area: float) -> float:
+    return float(np.clip(0.52 * sqrt(area), 1.7, 3.6))
+
+
 class Castle(District):
     look = CASTLE
 
@@ -72,9 +85,8 @@ class Castle(District):
             if (lengths(taken - hub) < _CASTLES_APART).any():
                 continue
             dice = terrain.random.dice("castle", hub)
-            size = float(np.clip(0.52 * sqrt(terrain.sizes[zone]), 1.7, 3.6))
             way = heading(np.array(dice.roll()))
-            corners = size * np.array(dice.pick(_PLANS)) @ np.array([way, turned(way)])
+            corners = _size_for(terrain.sizes[zone]) * np.array(dice.pick(_PLANS)) @ np.array([way, turned(way)])
             if outline := best_fit(hub, corners, ground):
                 cells.append(Cell(ring_of(outline), self.look, BAILEY))
                 taken = np.concatenate([taken, [hub]])
@@ -163,16 +175,45 @@ def _entry(curtain: Any, sites: Sites) -> tuple[Points, Points, Points] | None:
 
 
 def baileys(cells: Sequence[Cell], shapes: TownShapes) -> list[Cell]:
-    """Where a castle was painted: the cells of each patch become one, unless a castle stands close by."""
-    own = [cell for cell in cells if cell.look == CASTLE and not cell.form]
-    patches = areas_of(shapely.union_all(shapely.buffer(cell_shapes(own), 0.002, join_style="mitre")))
-    rest, taken = list(cells), list(castle_outlines(shapes.town))
+    """Where a castle was painted: a bailey is cut out of the cells for each patch, unless a castle stands close by."""
+    patches = areas_of(_joined([cell for cell in cells if cell.look == CASTLE and not cell.form]), _LEAST_PAINT)
+    taken = list(castle_outlines(shapes.town))
     for patch in sorted(patches, key=lambda patch: -patch.area):
-        streets = shapes.street_lines[shapely.intersects(shapes.street_lines, patch)]
-        room = max(areas_of(patch - shapely.union_all(shapely.buffer(streets, 0.004))), key=shapely.area)
-        if not room.interiors and not curtain_of(room).is_empty and not shapely.dwithin(room, taken, 3).any():
-            merged = [cell for cell in own if room.contains(polygon_of(cell.ring).representative_point())]
-            rest = [cell for cell in rest if cell not in merged]
-            rest.append(Cell(ring_of(room.simplify(0.01)), CASTLE, BAILEY))
-            taken.append(room)
-    return rest
+        if not shapely.dwithin(patch, taken, 3).any() and (outline := _fitted_plan(patch, _joined(cells), shapes)):
+            cells = [piece for cell in cells for piece in _left_of(cell, outline)]
+            cells.append(Cell(ring_of(outline), CASTLE, BAILEY))
+            taken.append(outline)
+    return list(cells)
+
+
+def _joined(cells: Sequence[Cell]) -> Any:
+    return shapely.union_all(shapely.buffer(cell_shapes(cells), 0.002, join_style="mitre"))
+
+
+def _fitted_plan(patch: Any, ground: Any, shapes: TownShapes) -> Any:
+    """A whole plan on the ground, clear of the streets, as large as suits the patch and near its middle. Or None."""
+    streets = shapes.street_lines[shapely.intersects(shapes.street_lines, ground)]
+    room = ground - shapely.union_all(shapely.buffer(streets, 0.004))
+    standing = shapely.union_all(shapes.buildings[shapely.intersects(shapes.buildings, ground)])
+    middle = coordinates(patch.centroid)[0]
+    centres = middle + 0.4 * np.mgrid[-7:8, -7:8].reshape(2, -1).T
+    centres = centres[inside(patch, centres)]
+    depths = shapely.distance(room.boundary, spots(centres)) * inside(room, centres)
+    ways = heading(np.arange(16) / 16) @ np.array([way := long_ways(as_shapes(patch))[0], turned(way)])
+    turns = np.stack([ways, turned(ways)], axis=1)
+    for size in np.arange(_size_for(patch.area), _SMALLEST_SIZE, -0.15):
+        roomy = centres[depths > 0.7 * size, None, None]
+        plans = [(roomy + size * np.array(plan) @ turns).reshape(-1, len(plan), 2) for plan in _PLANS]
+        outlines = as_shapes(*map(polygons, plans))
+        outlines = outlines[shapely.contains(room, outlines)]
+        for outline in outlines[np.argsort(lengths(middles(outlines) - middle), kind="stable")]:
+            if not curtain_of(outline).boundary.dwithin(standing, TOWER_RADIUS + 0.1):
+                return outline
+    return None
+
+
+def _left_of(cell: Cell, bailey: Any) -> list[Cell]:
+    if not bailey.intersects(shape := polygon_of(cell.ring).buffer(0)):
+        return [cell]
+    pieces = [Cell(ring, cell.look) for each in areas_of(shape - bailey, 0.05) for ring in wards(each, as_shapes())]
+    return [each if each.breadth > _NARROWEST_BLOCK else Cell(each.ring, PLAIN) for each in pieces]

@@ -20,6 +20,7 @@ from engine.zones.town.districts.woods import Woods
 from engine.zones.town.edits import LANDMARK_USES
 from engine.zones.town.shapes import TownShapes
 from engine.zones.town.view import TREES
+from engine.zones.town.walls import castle_outlines
 from engine.zones.zone_map import survey
 from tests.engine.zones.town.rules import faults
 from tests.support import rounds
@@ -177,6 +178,18 @@ def test_a_painted_castle_or_temple_is_built_and_named(type_name, use, corner):
     new = painted(zone_map, [(corner[0] + x, corner[1] + y) for x in range(6) for y in range(6)], type_name)
     added = [each for each in new.town.buildings if each.id > zone_map.town.last_id and each.use == use]
     assert [bool(each.name) for each in added] == [True]
+    assert faults(new.town) == {}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("spot", "across"), [((8, 8), 6), ((27, 7), 6), ((25, 21), 7), ((40, 24), 9), ((40, 10), 4)])
+def test_a_painted_castle_has_a_regular_wall(spot, across):
+    zone_map = town_map("River city", has_river=False)
+    new = painted(zone_map, around(zone_map, spot, across), "Castle")
+    [curtain] = set(castle_outlines(new.town)) - set(castle_outlines(zone_map.town))
+    assert curtain.area == pytest.approx(curtain.convex_hull.area)
+    assert 4 <= len(curtain.exterior.coords) - 1 <= 7
+    assert curtain.distance(shapely.Point(spot)) < 1
     assert faults(new.town) == {}
 
 
