@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import compress, pairwise
+from itertools import compress, pairwise, product
 from typing import Any
 
 import numpy as np
@@ -15,6 +15,7 @@ from engine.zones import town_model
 from engine.zones.appearance import METRES_A_PLOT
 from engine.zones.drawing.geometry import (
     Points,
+    Shapes,
     areas_of,
     as_shapes,
     coordinates,
@@ -53,7 +54,16 @@ from engine.zones.town.redevelop import (
     with_pieces_of,
 )
 from engine.zones.town.river import river_through, river_width
-from engine.zones.town.shapes import SHORE, WALL_CLEARANCE, TownShapes, outline_of, path_lines, path_of, path_polygons
+from engine.zones.town.shapes import (
+    SHORE,
+    WALL_CLEARANCE,
+    WALL_WIDTH,
+    TownShapes,
+    outline_of,
+    path_lines,
+    path_of,
+    path_polygons,
+)
 from engine.zones.town.terrain import Terrain
 from engine.zones.town.walls import with_crossings
 from engine.zones.town_model import LANE, PIER, STREET, TRACK, Building, Path, Street, Town
@@ -78,6 +88,8 @@ _SNAP = 0.7
 _LONGEST_BRIDGE = 4.5
 # A gate keeps this far from a corner of its wall, and this far from another gate.
 _FROM_A_CORNER, _GATES_APART = 1.05, 1.3
+# A gate that is moved further than this gets a new road, in place of a bend in its old one.
+_LONGEST_SWERVE = 8
 
 
 def without_building(town: Town, building_id: int) -> Town:
@@ -87,6 +99,9 @@ def without_building(town: Town, building_id: int) -> Town:
 def with_landmark(town: Town, zone_map: ZoneMap, use: str, spot: Point, places: Places) -> Town:
     """It is the last of the town's buildings. It stands as near to the spot as it can, and houses make way for it."""
     shapes, middle = TownShapes(town), np.array(spot) / town.scale
+    out_of_reach = f"No street could reach this {use} there. Choose a more open spot, or draw a street."
+    if _network(shapes).is_empty:
+        raise GroundplanError(f"This town has no street for the {use} to open on. Draw a street first.")
     terrain, streets = terrain_around(zone_map, town, shapely.Point(middle), 6), _streets_on_this_side(shapes, middle)
     (designs, roof), dice = _LANDMARKS[use], terrain.random.dice(use, middle)
     room = _room_for_landmark(shapes, middle, places)
@@ -98,21 +113,32 @@ def with_landmark(town: Town, zone_map: ZoneMap, use: str, spot: Point, places: 
 
     building = Building(use, parts, door_on(parts, door), roof, int(99 * dice.roll()))
     outline, door, is_named = outline_of(parts), np.array(building.door), is_place(town, places)
-    walk = shapely.Point(door) if streets.is_empty else shapely.shortest_line(shapely.Point(door), streets)
+    walk = shapely.shortest_line(shapely.Point(door), streets)
     is_in_the_way = shapely.dwithin(shapes.buildings, outline, 0.05) & ~is_named
     obstacles = as_shapes(shapes.masonry, shapes.waters.water, shapes.buildings[is_named], outline.buffer(-0.02))
-    if not streets.is_empty and (walk.length > _LONGEST_WALK or walk.intersects(obstacles).any()):
+    if walk.length > _LONGEST_WALK or walk.intersects(obstacles).any():
         doorstep = door + 0.35 * directions(door - coordinates(outline.centroid)[0])
         track = way_round(town, terrain, doorstep, streets, as_shapes(outline, shapes.buildings[~is_in_the_way]))
         if track:
             town = with_crossings(town.adding(streets=[Street(TRACK, 0.14, path_of(track), is_drawn=True)]))
             walk = shapely.Point(door)
         elif walk.intersects(obstacles).any():
-            raise GroundplanError(f"No street could reach this {use} there. Choose a more open spot, or draw a street.")
+            raise GroundplanError(out_of_reach)
     is_in_the_way |= shapely.dwithin(shapes.buildings, walk, 0.06) & ~is_named
     town = cleared(town.without(ids_of(town.buildings, is_in_the_way)))
     town = town.adding(buildings=[building])
-    return replace(with_doors_in_reach(town, outline.buffer(2), {**places, town.last_id: use}), is_edited=True)
+    town = with_doors_in_reach(town, outline.buffer(2), {**places, town.last_id: use})
+    if all(each.id != town.last_id for each in town.buildings):
+        raise GroundplanError(out_of_reach)
+    return _finished(town, places)
+
+
+def _finished(town: Town, places: Places) -> Town:
+    """An edit is refused if it has cost the town a place, which goes only when no street can reach it."""
+    if lost := sorted(places.keys() - {building.id for building in town.buildings}):
+        mend = "Draw another street to it first, or remove it."
+        raise GroundplanError(f"{quoted(places[lost[0]])} would be cut off from the streets. {mend}")
+    return replace(town, is_edited=True)
 
 
 def _network(shapes: TownShapes) -> Any:
@@ -131,9 +157,7 @@ def _streets_on_this_side(shapes: TownShapes, point: Points) -> Any:
 def _room_for_landmark(shapes: TownShapes, middle: Points, places: Places) -> Any:
     """The dry ground around, less the streets, the walls, the places and the paths to their doors."""
     around, is_named = shapely.Point(middle).buffer(4), is_place(shapes.town, places)
-    paths = as_shapes(
-        shapely.shortest_line(spots(shapes.doors[is_named]), _network(shapes)) if shapes.town.streets else []
-    )
+    paths = shapely.shortest_line(spots(shapes.doors[is_named]), _network(shapes))
     fixed = as_shapes(
         shapes.street_surfaces(0.03, shapely.intersects(around, shapes.street_lines)),
         shapely.buffer(as_shapes(shapes.masonry, shapes.buildings[is_named]), 0.04),
@@ -150,7 +174,7 @@ def _stances(design: Design, middle: Points, streets: Any) -> Iterator[tuple[tup
     tries = [(size, shift) for size in (1, 0.8, 0.62, 0.48) for shift in shifts]
     for size, shift in sorted(tries, key=lambda each: lengths(each[1]) + 3 * (1 - each[0])):
         centre = middle + shift
-        way = np.array([1.0, 0]) if streets.is_empty else directions(centre - nearest_on(streets, centre))
+        way = directions(centre - nearest_on(streets, centre))
         facing, sideways = np.array([way, turned(way)]) * size, np.array([turned(way), -way]) * size
         # A long building may lie along its street, with its door in its side.
         for turn, door in ((facing, design.door @ facing), (sideways, -way * size)):
@@ -174,7 +198,7 @@ def with_street(town: Town, zone_map: ZoneMap, drawn: Sequence[Point], places: P
         start = min(points[[0, -1]], key=lambda end: network.distance(shapely.Point(end)))
         if link := way_round(town, terrain, start, network, shapes.buildings[is_place(town, places)]):
             streets.append(Street(LANE, 0.19, path_of(link), is_drawn=True))
-    return _with_streets_cut_through(town, terrain, streets, places)
+    return _with_streets_cut_through(town.adding(streets=streets), terrain, streets, places)
 
 
 def _check_street(shapes: TownShapes, line: Any) -> None:
@@ -189,9 +213,9 @@ def _check_street(shapes: TownShapes, line: Any) -> None:
 
 
 def _with_streets_cut_through(town: Town, terrain: Terrain, streets: list[Street], places: Places) -> Town:
-    """The blocks in their way are parted, and built again to face them."""
+    """For streets just added. The blocks in their way are parted, and built again to face them."""
     shapes, lines = TownShapes(town), path_lines([street.line for street in streets])
-    cut_through = with_crossings(town.adding(streets=streets))
+    cut_through = with_crossings(town)
     spared = {building.id for building in cleared(cut_through).buildings}
     if lost := sorted(places.keys() - spared):
         raise GroundplanError(f"{quoted(places[lost[0]])} is in the way. Go round it, or remove it first.")
@@ -212,7 +236,7 @@ def _with_blocks_replaced(town: Town, terrain: Terrain, is_gone: Mask, cells: li
     is_razed = inside(area, middles(shapes.buildings)) & ~is_place(town, places)
     town = town.without([*ids_of(town.blocks, is_gone), *ids_of(town.buildings, is_razed)])
     town = cleared(built_up(town, terrain, area, cells, no_progress))
-    return replace(with_doors_in_reach(town, shapely.box(*terrain.frame), places), is_edited=True)
+    return _finished(with_doors_in_reach(town, shapely.box(*terrain.frame), places), places)
 
 
 def street_stretch(shapes: TownShapes, index: int, point: Points) -> Any:
@@ -271,19 +295,32 @@ def with_gate_moved(town: Town, zone_map: ZoneMap, gate_id: int, spot: Point, pl
 
     # The street is cut where it passed the wall. A castle's drive goes altogether.
     index = int(shapely.distance(gate, shapes.street_lines).argmin())
-    street, line, reach = town.streets[index], shapes.street_lines[index], WALL_CLEARANCE + 0.06
-    cut = (0, line.length) if wall.block else np.clip(line.project(gate) + np.array([-reach, reach]), 0, line.length)
+    street, line, at = town.streets[index], shapes.street_lines[index], shapes.street_lines[index].project(gate)
+    cut = np.clip(at + np.array([-1, 1]) * (line.length if wall.block else WALL_WIDTH), 0, line.length)
     town = _without_part(town, index, *cut)
-    loose_ends = shapely.MultiPoint(point_along(line, np.array(cut))) - enclosed
+    # What is left of it on each side, from the wall onwards.
+    rests = as_shapes([_part(line, 0, cut[0]).reverse(), _part(line, cut[1], line.length)])
+    rests = rests[shapely.length(rests) > 0.05]
+    is_within = shapely.intersects(enclosed, shapely.get_point(rests, 0))
 
     terrain = terrain_around(zone_map, town, shapely.MultiPoint([gate, shapely.Point(middle)]), 12)
-    network, named = _network(TownShapes(town)), shapes.buildings[is_place(town, places)]
-    inner, outer = middle + reach * inwards, middle - reach * inwards
-    goals = [network - enclosed] if wall.block else [loose_ends, network - enclosed]
-    outside = _link(town, terrain, outer, goals, named)
-    within = inner[None] if wall.block else _link(town, terrain, inner, [network & enclosed], named)
-    path = path_of(shapely.LineString([*outside, *within[::-1]]).simplify(0.005))
-    town = _with_streets_cut_through(town, terrain, [replace(street, line=path, name="", is_drawn=True, id=0)], places)
+    remaining, named = TownShapes(town), shapes.buildings[is_place(town, places)]
+    network, step = _network(remaining), (WALL_CLEARANCE + 0.06) * inwards
+    obstacles = shapely.buffer(as_shapes(named, shapes.wall_lines, shapes.waters.water), street.width / 2 + 0.1)
+    outside = _swerve(rests[~is_within], middle, -step, obstacles) or _link(
+        town, terrain, middle - step, [*rests[~is_within], network - enclosed], named
+    )
+    within = shapely.Point(middle + step)
+    if not wall.block:
+        within = _swerve(rests[is_within], middle, step, obstacles) or _link(
+            town, terrain, middle + step, [network & enclosed], named
+        )
+    path = path_of(shapely.LineString([*outside.coords, *within.coords[::-1]]).simplify(0.005))
+    road = replace(street, line=path, name="", is_drawn=True, id=0)
+    town, road_id = town.adding(streets=[road]), town.last_id + 1
+    for loose_end in point_along(line, cut):
+        town = _without_stub(town, loose_end, road_id)
+    town = _with_streets_cut_through(town, terrain, [road], places)
 
     gates, new = list(town.gates), int(shapely.distance(shapely.Point(middle), TownShapes(town).gate_lines).argmin())
     if all(each.id != gate_id for each in gates):
@@ -307,7 +344,32 @@ def _gate_site(shapes: TownShapes, castle: int, gate_id: int, point: Points) -> 
     return middle, turned(direction_along(side, along))[0]
 
 
-def _link(town: Town, terrain: Terrain, start: Points, goals: list[Any], obstacles: Any) -> Points:
+def _swerve(roads: Shapes, gate: Points, step: Points, obstacles: Shapes) -> Any:
+    """A curve from a road that starts at the wall to one step from the gate, or None if there is no room for one."""
+    for road in roads[shapely.dwithin(shapely.Point(gate), roads, _LONGEST_SWERVE)]:
+        moved = float(lengths(coordinates(road)[0] - gate))
+        for share, approach in product((0.8, 0.5, 1.2, 0.2), (2.2, 3.5, 1.3)):
+            fork = min(1 + share * moved, road.length - 0.5)
+            corners = [*point_along(road, np.array([fork + 1, fork])), gate + approach * step, gate + step]
+            if not (curve := shapely.LineString(smoothed(np.array(corners), 3))).intersects(obstacles).any():
+                return curve
+    return None
+
+
+def _without_stub(town: Town, point: Points, spared_id: int) -> Town:
+    """A street that ends here, and meets no other, is cut back to where it does."""
+    shapes, spot = TownShapes(town), shapely.Point(point)
+    here = np.flatnonzero(shapely.dwithin(spot, shapes.street_lines, 0.03)).tolist()
+    if len(here) != 1 or town.streets[index := here[0]].id == spared_id:
+        return town
+    if not (line := shapes.street_lines[index]).boundary.dwithin(spot, 0.03):
+        return town
+    stretch = _junctions_around(shapes, index, point)
+    ends = point_along(line, np.array(stretch))
+    return _without_stub(_without_part(town, index, *stretch), ends[lengths(ends - point).argmax()], spared_id)
+
+
+def _link(town: Town, terrain: Terrain, start: Points, goals: list[Any], obstacles: Any) -> Any:
     """From the first of the goals that can be reached without passing the wall, to the start."""
     walls = TownShapes(town).wall_lines
     for goal in (each for each in goals if not each.is_empty):
@@ -315,7 +377,7 @@ def _link(town: Town, terrain: Terrain, start: Points, goals: list[Any], obstacl
         if link.length > 0.5 or link.intersects(walls).any():
             link = way_round(town, terrain, start, goal, obstacles)
         if link and not link.intersects(walls).any():
-            return coordinates(link)
+            return link
     raise GroundplanError("No road could reach a gate there. Choose another place on the wall.")
 
 

@@ -39,6 +39,9 @@ from engine.zones.zone_map import ZoneMap
 # The name of each building that has one, by its ID. Such a building stays when its block is built again.
 Places = Mapping[int, str]
 
+# How far round one may have to walk from a door to a street, and the least gap that a walker can pass.
+_LONGEST_DETOUR, _NARROWEST_WAY = 10, 0.03
+
 
 def ids_of(things: Sequence[Any], is_chosen: Mask) -> list[int]:
     return [each.id for each in compress(things, is_chosen)]
@@ -90,10 +93,11 @@ def with_doors_in_reach(town: Town, area: Any, places: Places) -> Town:
     """A building in the area that is cut off from the streets gets its door on another side.
 
     Where no side will do, a house goes, and for a place the houses go that stand in its way.
+    A building that still cannot be reached goes, in the area or near it, even if it is a place.
     """
     shapes = TownShapes(town)
     if not town.streets:
-        return town
+        return replace(town, buildings=())
     streets = shapely.STRtree(shapes.street_lines)
     solids = shapely.STRtree([*shapes.buildings, *shapes.masonry, *areas_of(shapes.waters.water)])
 
@@ -102,10 +106,22 @@ def with_doors_in_reach(town: Town, area: Any, places: Places) -> Town:
         ends = coordinates(shapely.shortest_line(shapes.street_lines[streets.nearest(spots(doors))], spots(doors)))[::2]
         return segments(doors + 0.01 * directions(ends - doors), ends)
 
+    def is_reached(door: Any) -> bool:
+        """By any way, however winding. Most are found close by, which is much quicker."""
+        for detour in (1, _LONGEST_DETOUR):
+            around = door.buffer(door.distance(shapes.street_lines[streets.nearest(door)]) + detour)
+            solid = shapely.buffer(solids.geometries[solids.query(around)], _NARROWEST_WAY / 2, quad_segs=2)
+            yards = areas_of(around - shapely.union_all(solid))
+            if streets.query(yards[shapely.dwithin(door, yards, _NARROWEST_WAY)], "intersects").size:
+                return True
+        return False
+
+    nearby = np.flatnonzero(near(shapes.buildings, as_shapes(area.envelope), _LONGEST_DETOUR))
+    doubtful = set(nearby[solids.query(walks(shapes.doors[nearby]), "intersects")[0]].tolist())
     # A castle's buildings open on its yard.
     is_own = near(shapes.buildings, areas_of(area), 0) & ~near(shapes.buildings, castle_outlines(town), 0)
-    own, buildings, gone = np.flatnonzero(is_own), list(town.buildings), list[int]()
-    for index in own[np.unique(solids.query(walks(shapes.doors[own]), "intersects")[0])]:
+    buildings, gone = list(town.buildings), list[int]()
+    for index in sorted(each for each in doubtful if is_own[each]):
         corners = coordinates(shapes.buildings[index].exterior)
         doors = (corners[1:] + corners[:-1]) / 2
         ways = walks(doors)
@@ -116,8 +132,11 @@ def with_doors_in_reach(town: Town, area: Any, places: Places) -> Town:
         if cost[best] < (1e6 if buildings[index].id in places else 1e3):
             buildings[index] = replace(buildings[index], door=path_of(doors[best]))
             gone += [buildings[hit].id for hit in hits[blocked == best]]
+            doubtful.remove(index)
         elif buildings[index].id not in places:
             gone.append(buildings[index].id)
+            doubtful.remove(index)
+    gone += [buildings[index].id for index in doubtful if not is_reached(shapely.Point(shapes.doors[index]))]
     return replace(town, buildings=tuple(buildings)).without(gone)
 
 

@@ -4,6 +4,7 @@ import numpy as np
 import shapely
 
 from engine.zones.town.shapes import TownShapes
+from engine.zones.town.walls import castle_outlines
 from engine.zones.town_model import PIER
 
 # Less than a walker's width: 60 cm.
@@ -57,10 +58,8 @@ def reachable(shapes):
 def dead_ends(town):
     """The ends of streets that meet no other, and neither leave the page nor lead into a castle."""
     shapes = TownShapes(town)
-    lines = (
-        shapes.street_lines[[each.kind != PIER and not each.is_drawn for each in town.streets]] if town.streets else []
-    )
-    ends = shapely.get_parts(shapely.boundary(lines))
+    ends = shapely.get_parts(shapely.boundary(shapes.street_lines[~shapes.streets_of(PIER)]))
+    ends = ends[~shapely.intersects(shapely.union_all(castle_outlines(town)), ends)]
     meetings = np.bincount(shapely.STRtree(shapes.street_lines).query(ends, "dwithin", 0.035)[0], minlength=len(ends))
     plazas = shapely.union_all(shapes.blocks[[block.form == "plaza" for block in town.blocks]]) if town.blocks else None
     is_open = (

@@ -4,6 +4,7 @@ import random
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache
+from itertools import compress
 
 import numpy as np
 import pytest
@@ -18,11 +19,13 @@ from engine.zones.formats.built_in_presets import BUILT_IN_PRESETS
 from engine.zones.growth.generate import generate_around
 from engine.zones.town.districts.woods import Woods
 from engine.zones.town.edits import LANDMARK_USES
-from engine.zones.town.shapes import TownShapes
+from engine.zones.town.redevelop import with_doors_in_reach
+from engine.zones.town.shapes import TownShapes, land_paths
+from engine.zones.town.streets import street_networks
 from engine.zones.town.view import TREES
 from engine.zones.town.walls import castle_outlines
 from engine.zones.zone_map import survey
-from tests.engine.zones.town.rules import faults
+from tests.engine.zones.town.rules import dead_ends, faults
 from tests.support import rounds
 
 PRESETS = {preset.name: preset.settings for preset in BUILT_IN_PRESETS}
@@ -226,6 +229,42 @@ def test_a_landmark_in_a_wood_stands_in_a_clearing(use):
     assert 0 < shapely.distance(TownShapes(new.town).buildings[-1], leaves).min() < 1
 
 
+def test_a_landmark_needs_a_street():
+    zone_map = replace(town_map(), town=replace(town_map().town, streets=(), buildings=()))
+    with pytest.raises(GroundplanError, match="no street for the tower to open on"):
+        editing.place_landmark(zone_map, "tower", (2, 2))
+
+
+def test_the_last_street_to_a_place_cannot_be_removed():
+    zone_map, house = with_cellar(town_map())
+    zone_map = replace(zone_map, town=replace(zone_map.town, streets=(), blocks=(), buildings=(house,)))
+    x, y = house.door
+    zone_map = editing.draw_street(zone_map, [(x - 1, y + 0.8), (x + 1, y + 0.8)])
+    with pytest.raises(GroundplanError, match="The cult’s cellar” would be cut off"):
+        editing.remove_street(zone_map, zone_map.town.streets[0].id, (x, y + 0.8))
+
+
+@pytest.mark.slow
+def test_a_castle_keeps_its_only_way_in():
+    zone_map = town_map("River city")
+    shapes, [curtain] = TownShapes(zone_map.town), castle_outlines(zone_map.town)
+    [drive] = np.flatnonzero(shapely.intersects(curtain, shapes.street_lines))
+    keep = next(each for each in zone_map.town.buildings if each.use == "keep")
+    with pytest.raises(GroundplanError, match=f"{keep.name}” would be cut off"):
+        editing.remove_street(zone_map, zone_map.town.streets[drive].id, keep.door)
+
+
+def test_a_place_that_is_left_on_an_islet_goes():
+    zone_map, house = with_cellar(town_map(has_river=False))
+    middle = shapely.Point(middle_of(house))
+    moat, shapes = middle.buffer(1.5) - middle.buffer(0.8), TownShapes(zone_map.town)
+    streets = compress(zone_map.town.streets, ~shapely.dwithin(middle, shapes.street_lines, 1.5))
+    dry = replace(zone_map.town, streets=tuple(streets), buildings=(house,))
+    wet = replace(dry, land=land_paths(shapes.waters.land - moat))
+    standing = [len(with_doors_in_reach(town, moat, {house.id: "Cellar"}).buildings) for town in (dry, wet)]
+    assert standing == [1, 0]
+
+
 def test_a_street_over_the_river_gets_a_bridge_and_loses_it_again():
     zone_map = town_map()
     course = np.reshape(zone_map.town.river.course, (-1, 2))
@@ -257,6 +296,23 @@ def test_a_gate_moves_with_its_id_and_the_wall_closes_behind_it():
     assert np.hypot(*np.subtract(next(each for each in town.gates if each.id == gate.id).line[:2], spot)) < 1.6
     assert shapely.intersects(TownShapes(town).masonry, shapes.gate_lines[0].centroid).any()
     assert faults(town) == {}
+
+
+@pytest.mark.parametrize("name", TOWNS[:3])
+def test_a_moved_gate_takes_its_road_along_and_leaves_no_stub(name):
+    zone_map, done = town_map(name), 0
+    shapes = TownShapes(zone_map.town)
+    for gate, line in zip(zone_map.town.gates, shapes.gate_lines, strict=True):
+        wall = min(shapes.wall_lines, key=line.distance)
+        for shift in (-3, 3):
+            with suppress(GroundplanError):
+                spot = wall.interpolate(max(0, wall.project(line.centroid) + shift))
+                town = editing.move_gate(zone_map, gate.id, spot.coords[0]).town
+                assert dead_ends(town) == []
+                assert len(street_networks(TownShapes(town))) == len(street_networks(shapes))
+                assert faults(town) == {}
+                done += 1
+    assert done > 1
 
 
 @pytest.mark.parametrize("has_river", [False, pytest.param(True, marks=pytest.mark.slow)])
