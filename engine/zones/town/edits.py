@@ -64,6 +64,7 @@ from engine.zones.town.shapes import (
     path_of,
     path_polygons,
 )
+from engine.zones.town.streets import street_networks
 from engine.zones.town.terrain import Terrain
 from engine.zones.town.walls import with_crossings
 from engine.zones.town_model import LANE, PIER, STREET, TRACK, Building, Path, Street, Town
@@ -249,10 +250,16 @@ def _junctions_around(shapes: TownShapes, index: int, point: Points) -> tuple[fl
     line, others = shapes.street_lines[index], np.delete(shapes.street_lines, index)
     others = others[shapely.dwithin(line, others, 0.03)]
     crossings = coordinates(shapely.intersection(line, others[shapely.crosses(line, others)]))
-    junctions = np.concatenate([coordinates(shapely.shortest_line(line, others))[::2], crossings])
+    ends = _ends_on(line, others)
+    junctions = np.concatenate([coordinates(shapely.shortest_line(line, others))[::2], crossings, ends])
     cuts = np.append(shapely.line_locate_point(line, spots(junctions)), (0, line.length))
     here = np.clip(line.project(shapely.Point(point)), 0.25 * min(0.1, line.length), 0.999 * line.length)
     return float(cuts[cuts < here].max()), float(cuts[cuts >= here].min())
+
+
+def _ends_on(line: Any, streets: Shapes) -> Points:
+    ends = as_shapes(shapely.boundary(streets))
+    return coordinates(ends[shapely.dwithin(line, ends, 0.03)])
 
 
 def _part(line: Any, start: float, end: float) -> Any:
@@ -320,6 +327,8 @@ def with_gate_moved(town: Town, zone_map: ZoneMap, gate_id: int, spot: Point, pl
     town, road_id = town.adding(streets=[road]), town.last_id + 1
     for loose_end in point_along(line, cut):
         town = _without_stub(town, loose_end, road_id)
+    if len(street_networks(TownShapes(town))) > len(street_networks(shapes)):
+        raise GroundplanError("This gate’s road could not follow it there. Choose a place nearer to where it stands.")
     town = _with_streets_cut_through(town, terrain, [road], places)
 
     gates, new = list(town.gates), int(shapely.distance(shapely.Point(middle), TownShapes(town).gate_lines).argmin())
@@ -365,8 +374,10 @@ def _without_stub(town: Town, point: Points, spared_id: int) -> Town:
     if not (line := shapes.street_lines[index]).boundary.dwithin(spot, 0.03):
         return town
     stretch = _junctions_around(shapes, index, point)
-    ends = point_along(line, np.array(stretch))
-    return _without_stub(_without_part(town, index, *stretch), ends[lengths(ends - point).argmax()], spared_id)
+    town = _without_part(town, index, *stretch)
+    for end in _ends_on(_part(line, *stretch), TownShapes(town).street_lines):
+        town = _without_stub(town, end, spared_id)
+    return town
 
 
 def _link(town: Town, terrain: Terrain, start: Points, goals: list[Any], obstacles: Any) -> Any:

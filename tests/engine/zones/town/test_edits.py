@@ -18,12 +18,13 @@ from engine.zones.editing.locks import kept_land, with_locks
 from engine.zones.formats.built_in_presets import BUILT_IN_PRESETS
 from engine.zones.growth.generate import generate_around
 from engine.zones.town.districts.woods import Woods
-from engine.zones.town.edits import LANDMARK_USES
+from engine.zones.town.edits import LANDMARK_USES, street_stretch
 from engine.zones.town.redevelop import with_doors_in_reach
 from engine.zones.town.shapes import TownShapes, land_paths
 from engine.zones.town.streets import street_networks
 from engine.zones.town.view import TREES
 from engine.zones.town.walls import castle_outlines
+from engine.zones.town_model import Street
 from engine.zones.zone_map import survey
 from tests.engine.zones.town.rules import dead_ends, faults
 from tests.support import rounds
@@ -277,6 +278,12 @@ def test_a_street_over_the_river_gets_a_bridge_and_loses_it_again():
     assert editing.remove_street(new, street.id, spot).town.bridges == zone_map.town.bridges
 
 
+def test_a_removed_stretch_ends_at_a_lane_that_joins_the_street_twice():
+    street, lane = Street("street", 0.24, (0, 0, 9, 0)), Street("lane", 0.19, (3, 0, 3, 2, 6, 2, 6, 0))
+    shapes = TownShapes(replace(town_map().town, streets=(street, lane)))
+    assert street_stretch(shapes, 0, np.array([4, 0])).bounds == (3, 0, 6, 0)
+
+
 def test_a_street_is_refused_through_a_place_and_names_it():
     zone_map, house = with_cellar(town_map(has_river=False))
     zone_map = replace(zone_map, town=replace(zone_map.town, buildings=(house,)))
@@ -304,7 +311,7 @@ def test_a_moved_gate_takes_its_road_along_and_leaves_no_stub(name):
     shapes = TownShapes(zone_map.town)
     for gate, line in zip(zone_map.town.gates, shapes.gate_lines, strict=True):
         wall = min(shapes.wall_lines, key=line.distance)
-        for shift in (-3, 3):
+        for shift in (-3, 3, 14):
             with suppress(GroundplanError):
                 spot = wall.interpolate(max(0, wall.project(line.centroid) + shift))
                 town = editing.move_gate(zone_map, gate.id, spot.coords[0]).town
