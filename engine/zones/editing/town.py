@@ -161,4 +161,4 @@ def _written_places(zone_map: ZoneMap, town: Town) -> dict[int, tuple[Place, Poi
 
 def _marker_for(zone_map: ZoneMap, place: Place, spot: Point) -> Marker:
     label = place.name or place.use.capitalize()
-    return Marker(label, spot_on(zone_map.shape, spot), place.is_secret, place.note, place.use)
+    return Marker(label, spot_on(zone_map.shape, spot), place.is_secret or not place.name, place.note, place.use)

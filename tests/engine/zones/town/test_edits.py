@@ -164,6 +164,13 @@ def test_a_place_that_loses_its_ground_becomes_a_marker():
     assert CELLAR not in new.places.values()
 
 
+def test_a_house_with_only_a_note_becomes_a_secret_marker_even_if_it_was_ticked_public():
+    zone_map, house = with_cellar(town_map())
+    places = {house.id: replace(CELLAR, name="", is_secret=False)}
+    new = editing.remove_building(replace(zone_map, writing=replace(zone_map.writing, places=places)), house.id)
+    assert [(marker.note, marker.is_secret) for marker in new.writing.markers] == [(CELLAR.note, True)]
+
+
 def test_houses_painted_in_the_open_get_a_way_to_the_town():
     zone_map = town_map()
     new = painted(zone_map, around(zone_map, (2.5, 2.5), 3), "Houses")
