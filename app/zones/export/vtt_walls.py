@@ -56,10 +56,9 @@ def town_walls(town: Town, squares: int, margin: int) -> Walls:
 
     def lines_at(squares: int) -> list[Points]:
         scale = squares * town.scale
-        # Meeting a neighbour's wall may shorten a side a little.
-        shortest = SHORTEST_SEGMENT / scale + _SAME_WALL / 2
+        shortest = SHORTEST_SEGMENT / scale
         thin = [_thinned(line, shortest) for line in outlines]
-        masonry = [_thinned(line, SHORTEST_SEGMENT / scale) for line in _masonry(town, scale)]
+        masonry = [_thinned(line, shortest) for line in _masonry(town, scale)]
 
         def in_squares(lines: Iterable[Points]) -> list[Points]:
             return [(line * scale + margin * squares).round(_DECIMALS) for line in lines]
@@ -173,10 +172,10 @@ def _each_wall_once(outlines: list[Points], shortest: float) -> Iterator[Points]
         if len(lines) > 1 and dist(lines[-1][-1], lines[0][0]) <= _ROUNDING:
             lines[0][:1] = lines.pop()
         neighbours = sides[other[(own >= first_side) & (own < end_side)]]
-        yield from (_meeting(np.array(line), neighbours) for line in lines)
+        yield from (_meeting(np.array(line), neighbours, shortest) for line in lines)
 
 
-def _meeting(line: Points, walls: Shapes) -> Points:
+def _meeting(line: Points, walls: Shapes, shortest: float) -> Points:
     """Each end moves to a corner of the nearest neighbour's wall, or just through it, so that no chink is left."""
     for end, inner in ((0, 1), (-1, -2)) if len(walls) else ():
         wall = walls[shapely.distance(walls, shapely.Point(line[end])).argmin()]
@@ -185,6 +184,8 @@ def _meeting(line: Points, walls: Shapes) -> Points:
             line[end] = corners[gaps.argmin()]
         elif lengths(step) <= 2 * _SAME_WALL:
             line[end] += step + _THROUGH * directions(step if lengths(step) > _ROUNDING else line[end] - line[inner])
+        if lengths(last := line[end] - line[inner]) < shortest:  # It runs on a little, or the importer would drop it.
+            line[end] = line[inner] + shortest * directions(last)
     return line
 
 

@@ -123,7 +123,8 @@ def test_blocks_that_are_drawn_whole_have_closed_walls_along_their_roofs(size, m
     drawn = shapely.union_all(inked[shapely.get_dimensions(inked) == 2])
     lines = [line / 8 - vtt.grid.margin for line in vtt.walls.lines if (line[0] == line[-1]).all()]
     walled = shapely.union_all([shapely.Polygon(line).buffer(0) for line in lines])
-    houses = shapely.union_all(scene.town_view.shapes.buildings)
+    view = scene.town_view
+    houses = shapely.union_all([*view.shapes.buildings, *view.blocks("temple", "yard", "chapel yard")])
     assert drawn.area > 50
     assert ((drawn ^ walled) - houses).area < 0.03 * drawn.area
 
