@@ -186,6 +186,7 @@ class ZonesPanel(QWidget):
             self._fit_names()
             # The editors under the list differ in height, so selecting a row can shorten the list and hide that row.
             if self.table.selectionModel().isSelected(current := self.table.currentIndex()):
+                self.table.doItemsLayout()  # The table has not seen its new size yet.
                 self.table.scrollTo(current)
         return False
 
