@@ -1,6 +1,8 @@
 """Thousands of points as one path, in one call. Qt offers that only by way of the path's stream format."""
 
 import struct
+from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 from PySide6.QtCore import QByteArray, QDataStream, Qt
@@ -14,13 +16,21 @@ _COUNT = struct.Struct(">i")
 _ENDING = struct.pack(">ii", 0, Qt.FillRule.WindingFill.value)
 
 
-def path_through(points: np.ndarray, kinds: np.ndarray) -> QPainterPath:
-    """Each row of `points` is an x and a y, which the path moves or draws to."""
-    elements, path = np.empty(len(points), _ELEMENT), QPainterPath()
+def paths_through(points: np.ndarray, kinds: np.ndarray, starts: Sequence[int]) -> list[QPainterPath]:
+    """Each row of `points` is an x and a y, which a path moves or draws to. A new path begins at each of `starts`."""
+    elements, paths = np.empty(len(points), _ELEMENT), [QPainterPath() for _ in starts]
     elements["kind"], elements["point"] = kinds, points
-    if len(points):
-        QDataStream(QByteArray(_COUNT.pack(len(points)) + elements.tobytes() + _ENDING)) >> path
-    return path
+    data, size, pieces = elements.view(np.uint8).data, _ELEMENT.itemsize, list[bytes | memoryview]()
+    for start, end in pairwise([*starts, len(points)]):
+        pieces += _COUNT.pack(end - start), data[start * size : end * size], _ENDING
+    stream = QDataStream(QByteArray(b"".join(pieces)))
+    for path in paths:
+        stream >> path
+    return paths
+
+
+def path_through(points: np.ndarray, kinds: np.ndarray) -> QPainterPath:
+    return paths_through(points, kinds, [0])[0] if len(points) else QPainterPath()
 
 
 def points_of(path: QPainterPath) -> tuple[np.ndarray, np.ndarray]:

@@ -1,67 +1,70 @@
 """Paints a scene with Qt, for the screen, pictures and paper."""
 
-from collections.abc import Iterator
-from itertools import pairwise
+from collections.abc import Sequence
+from itertools import groupby
 
 import numpy as np
 import shapely
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
+from PySide6.QtGui import QBrush, QColor, QPainter, QPen
 
 from app.painting.state import restoring
 from app.zones.pictures.art import Outlined
 from app.zones.pictures.dots import in_dots
-from app.zones.pictures.paths import LINE_TO, MOVE_TO, path_through
+from app.zones.pictures.paths import LINE_TO, MOVE_TO, paths_through
 from app.zones.pictures.scene_font import measure
 from app.zones.pictures.scene_text import paint_text
 from engine.progress import Progress, no_progress, portion
 from engine.zones.build_scene import MapScene, build_scene
-from engine.zones.drawing.geometry import Points, heading
-from engine.zones.drawing.scene import Discs, Figure, Fill, Layer, Stroke
+from engine.zones.drawing.geometry import Points, Shapes, flags, rounds
+from engine.zones.drawing.scene import Discs, Figure, Layer, Stroke
 from engine.zones.drawing.text import Text
-from engine.zones.grid.zone_ids import Indices
+from engine.zones.grid.zone_ids import Indices, Mask
 from engine.zones.zone_map import ZoneMap
 
 _STEPS_A_UNIT = 400
 _PATCHES_ACROSS = 30
 _SMALLEST_PATCH = 8  # of the town's units
 _ROUND = Qt.PenStyle.SolidLine, Qt.PenCapStyle.RoundCap, Qt.PenJoinStyle.RoundJoin
+_NO_PEN = QPen(Qt.PenStyle.NoPen)
 _SMALLEST_TEXT = 3.5  # dots
 
 # Qt fills many overlapping polygons ten times faster than as many true circles.
-_CIRCLE, _FAINT_CIRCLE = (heading(np.arange(sides + 1) % sides / sides) for sides in (16, 10))
+_CIRCLE_SIDES, _FAINT_CIRCLE_SIDES = 16, 10
 _FEWEST_TO_SPLIT = 1200  # points
 _LONGEST_STROKE = 150  # points
 
 _OUTLINE_WIDTH, _WHITE_EDGE_WIDTH = 2, 5  # pixels
 
 
-class _Paths:
-    """One figure of a scene, ready to paint."""
+class _LayerPaths:
+    """A layer's figures as Qt paths, in batches that each lie in one place. Qt is slow to fill one that spans a town.
 
-    def __init__(self, figure: Figure, patch: float, step: float) -> None:
-        self.colour = QColor(figure.colour)
-        self.colour.setAlphaF(figure.opacity)
-        self.pen = None
-        if isinstance(figure, Stroke):
-            self.pen = QPen(self.colour, figure.width / step, *_ROUND)
-            if figure.dashes:
-                self.pen.setDashPattern(list(figure.dashes))
-        self.paths = list(_figure_paths(figure, patch / step, step))
-        reach = np.array([-1, -1, 1, 1]) * (self.pen.widthF() if self.pen else 0)
-        self.bounds = np.reshape([path.controlPointRect().getCoords() for path in self.paths], (-1, 4)) + reach
-        self.bounds *= step
-        self._step = step
+    Points are in whole `step`s, which halves a PDF. `patch` is about how far a batch may spread.
+    """
 
-    def paint(self, painter: QPainter, part: QRectF) -> None:
-        left, top, right, bottom = self.bounds.T
-        in_sight = (left < part.right()) & (right > part.left()) & (top < part.bottom()) & (bottom > part.top())
-        painter.setPen(self.pen or QPen(Qt.PenStyle.NoPen))
-        painter.setBrush(Qt.BrushStyle.NoBrush if self.pen else self.colour)
+    def __init__(self, figures: Sequence[Figure], patch: float, step: float) -> None:
+        self._step, self._styles = step, [_style(figure, step) for figure in figures]
+        points, owners, is_move, is_batch = _elements(figures, patch)
+        starts = np.flatnonzero(is_batch)
+        self._paths = paths_through(np.rint(points / step), np.where(is_move, MOVE_TO, LINE_TO), starts.tolist())
+        self._owners = owners[starts]
+        reach = np.array([each.width if isinstance(each, Stroke) else 0 for each in figures])[self._owners] + step
+        self._left, self._top = (np.minimum.reduceat(values, starts) - reach for values in points.T)
+        self._right, self._bottom = (np.maximum.reduceat(values, starts) + reach for values in points.T)
+
+    def paint(self, painter: QPainter, part: QRectF, progress: Progress) -> None:
+        is_across = (self._left < part.right()) & (self._right > part.left())
+        in_sight = np.flatnonzero(is_across & (self._top < part.bottom()) & (self._bottom > part.top()))
         with restoring(painter):
             painter.scale(self._step, self._step)
-            for place in np.flatnonzero(in_sight).tolist():
-                painter.drawPath(self.paths[place])
+            for owner, batches in groupby(in_sight.tolist(), self._owners.item):
+                progress(owner / len(self._styles))
+                pen, brush = self._styles[owner]
+                painter.setPen(pen)
+                painter.setBrush(brush)
+                for batch in batches:
+                    painter.drawPath(self._paths[batch])
 
 
 class SceneArt:
@@ -72,10 +75,11 @@ class SceneArt:
         self.frame = in_dots(scene.frame, 1)
         unit = scene.grain
         patch = max(_SMALLEST_PATCH * unit, max(scene.frame.width, scene.frame.height) / _PATCHES_ACROSS)
-        self._steps: list[_Paths | Text] = []
+        self._layers: list[tuple[_LayerPaths | None, tuple[Text, ...]]] = []
         for done, layer in enumerate(scene.layers):
             progress(done / len(scene.layers))
-            self._steps += [*(_Paths(figure, patch, unit / _STEPS_A_UNIT) for figure in layer.figures), *layer.texts]
+            figures = [figure for figure in layer.figures if len(figure.shapes)]
+            self._layers.append((_LayerPaths(figures, patch, unit / _STEPS_A_UNIT) if figures else None, layer.texts))
 
     @classmethod
     def of(cls, zone_map: ZoneMap, progress: Progress = no_progress) -> "SceneArt":
@@ -87,66 +91,67 @@ class SceneArt:
             painter.scale(cell, cell)
             painter.setClipRect(self.frame, Qt.ClipOperation.IntersectClip)
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            for done, step in enumerate(self._steps):
-                progress(done / len(self._steps))
-                if isinstance(step, _Paths):
-                    step.paint(painter, part)
-                elif step.size * cell >= _SMALLEST_TEXT and part.intersects(in_dots(step.box, 1)):
-                    paint_text(painter, step)
+            for done, (paths, texts) in enumerate(self._layers):
+                own = portion(progress, done / len(self._layers), (done + 1) / len(self._layers))
+                if paths:
+                    paths.paint(painter, part, own)
+                for text in texts:
+                    if text.size * cell >= _SMALLEST_TEXT and part.intersects(in_dots(text.box, 1)):
+                        own(1)
+                        paint_text(painter, text)
 
 
-def _figure_paths(figure: Figure, patch: float, step: float) -> Iterator[QPainterPath]:
-    """A figure's shapes as Qt paths, in batches that each lie in one place. Qt is slow to fill one that spans a town.
-
-    Points are in whole `step`s, which halves a PDF. `patch` is about how many steps a batch may spread over.
-    """
-    points, kinds, owners = _elements(figure)
-    points = np.rint(points / step)
-    if not len(points):
-        return
-    if len(points) < _FEWEST_TO_SPLIT:
-        yield path_through(points, kinds)
-        return
-    firsts = np.flatnonzero(np.diff(owners, prepend=-1))
-    column, row = (points[firsts] // patch).astype(int).T
-    # Small numbers sort fastest. Patches that share one are merely painted together.
-    patches = np.repeat((row * 128 + column).astype(np.int16), np.diff(firsts, append=len(points)))
-    order = np.argsort(patches, kind="stable")
-    points, kinds = points.take(order, axis=0), kinds[order]
-    for start, end in pairwise([0, *(np.flatnonzero(np.diff(patches[order])) + 1).tolist(), len(points)]):
-        yield path_through(points[start:end], kinds[start:end])
+def _style(figure: Figure, step: float) -> tuple[QPen, QBrush]:
+    colour = QColor(figure.colour)
+    colour.setAlphaF(figure.opacity)
+    if not isinstance(figure, Stroke):
+        return _NO_PEN, QBrush(colour)
+    pen = QPen(QBrush(colour), figure.width / step, *_ROUND)
+    if figure.dashes:
+        pen.setDashPattern(list(figure.dashes))
+    return pen, QBrush()
 
 
-def _elements(figure: Figure) -> tuple[Points, Indices, Indices]:
-    """Each point, its kind of path element, and the number of its shape. A shape is never split between batches."""
-    if isinstance(figure, Discs):
-        circle = _CIRCLE if figure.opacity == 1 else _FAINT_CIRCLE
-        points = figure.shapes[:, None, :2] + figure.shapes[:, None, 2:] * circle
-        lines = np.repeat(np.arange(len(points)), len(circle))
-        return points.reshape(-1, 2), _kinds(lines), lines
-    has_holes = shapely.get_num_interior_rings(figure.shapes).any()
-    if isinstance(figure, Fill) and has_holes:
-        rings, polygons = shapely.get_rings(shapely.orient_polygons(figure.shapes), return_index=True)
-        points, lines = shapely.get_coordinates(rings, return_index=True)
-        return points, _kinds(lines), polygons[lines]
-    outlines = figure.shapes
-    if has_holes:
-        is_line = shapely.get_dimensions(outlines) == 1
-        outlines = np.concatenate([outlines[is_line], shapely.get_rings(outlines[~is_line])])
-    points, lines = shapely.get_coordinates(outlines, return_index=True)
-    if isinstance(figure, Stroke) and not figure.dashes:
-        # Long lines are cut, so that only what is in sight is stroked. The point at a cut belongs to both parts.
-        along = np.arange(len(lines)) - np.searchsorted(lines, lines)
-        cuts = np.flatnonzero((along % _LONGEST_STROKE == 0) & (along > 0))
-        starts = np.insert(along == 0, cuts + 1, True)
-        points, lines = np.insert(points, cuts + 1, points[cuts], axis=0), np.cumsum(starts)
-    return points, _kinds(lines), lines
+def _shapes_of(figure: Figure) -> Shapes:
+    if not isinstance(figure, Discs):
+        return figure.shapes
+    sides = _CIRCLE_SIDES if figure.opacity == 1 else _FAINT_CIRCLE_SIDES
+    return rounds(figure.shapes[:, :2], figure.shapes[:, 2], sides)
 
 
-def _kinds(lines: Indices) -> Indices:
-    kinds = np.full(len(lines), MOVE_TO)
-    kinds[1:][lines[1:] == lines[:-1]] = LINE_TO
-    return kinds
+def _elements(figures: Sequence[Figure], patch: float) -> tuple[Points, Indices, Mask, Mask]:
+    """All points. For each: the index of its figure, whether it starts a line, and whether it starts a batch."""
+    shapes = np.concatenate([_shapes_of(figure) for figure in figures])
+    owners = np.repeat(np.arange(len(figures)), [len(figure.shapes) for figure in figures])
+    counts, has_holes = shapely.get_num_coordinates(shapes), shapely.get_num_interior_rings(shapes) > 0
+    # A hole stays empty only if it runs against every outline around it.
+    is_turned = np.isin(owners, owners[has_holes])
+    shapes[is_turned] = shapely.orient_polygons(shapes[is_turned])
+
+    columns, rows = (np.nan_to_num(shapely.bounds(shapes)[:, :2]) // patch).astype(int).T
+    is_split = (np.bincount(owners, counts) >= _FEWEST_TO_SPLIT)[owners]
+    # Patches that share a number are merely painted together.
+    batches = owners << 16 | (rows * 256 + columns) % 2**16 * is_split
+    order = np.flatnonzero(counts)[np.argsort(batches[counts > 0], kind="stable")]
+    shapes, owners, counts, has_holes = shapes[order], owners[order], counts[order], has_holes[order]
+
+    points, firsts = shapely.get_coordinates(shapes), np.cumsum(counts) - counts
+    is_move, is_batch = np.zeros((2, len(points)), bool)
+    is_move[firsts] = is_batch[firsts[np.diff(batches[order], prepend=-1) != 0]] = True
+    for first, shape in zip(firsts[has_holes], shapes[has_holes], strict=True):
+        is_move[first + np.cumsum(shapely.get_num_coordinates(shapely.get_rings(shape)))[:-1]] = True
+    owners = owners.repeat(counts)
+
+    # Long lines are cut, so that only what is in sight is stroked. The point at a cut belongs to both parts.
+    is_plain = flags(isinstance(figure, Stroke) and not figure.dashes for figure in figures)
+    moves = np.flatnonzero(is_move)
+    runs = np.column_stack([moves, np.append(moves[1:], len(points))])
+    runs = runs[is_plain[owners[moves]] & (runs[:, 1] - moves > _LONGEST_STROKE)]
+    if not len(runs):
+        return points, owners, is_move, is_batch
+    cuts = np.concatenate([np.arange(start + _LONGEST_STROKE, end - 1, _LONGEST_STROKE) for start, end in runs])
+    points, owners = np.insert(points, cuts + 1, points[cuts], axis=0), np.insert(owners, cuts + 1, owners[cuts])
+    return points, owners, np.insert(is_move, cuts + 1, True), np.insert(is_batch, cuts + 1, True)
 
 
 def outlines_scene(town: MapScene, outlined: Outlined, pixel: float) -> MapScene:

@@ -5,13 +5,24 @@ from collections.abc import Iterator
 import numpy as np
 import shapely
 from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QColor, QFont, QGlyphRun, QImage, QPainter, QPainterPath, QPen, QTextLayout, QTransform
+from PySide6.QtGui import (
+    QColor,
+    QFont,
+    QGlyphRun,
+    QImage,
+    QPainter,
+    QPainterPath,
+    QPen,
+    QRawFont,
+    QTextLayout,
+    QTransform,
+)
 
 from app.painting.state import restoring
 from app.painting.text import pixel_font, text_width
 from app.zones.pictures.paths import LINE_TO, MOVE_TO, path_through, points_of
 from app.zones.pictures.scene_font import FONT_PIXELS, scene_font
-from engine.zones.drawing.geometry import direction_along, heading, point_along
+from engine.zones.drawing.geometry import as_shapes, direction_along, heading, point_along
 from engine.zones.drawing.text import BASELINE, HALO, Text
 
 _ROUND = Qt.PenStyle.SolidLine, Qt.PenCapStyle.RoundCap, Qt.PenJoinStyle.RoundJoin
@@ -20,6 +31,8 @@ _LARGEST_STAMPED_HALO = 20
 _STAMPS = np.concatenate(
     [heading(np.arange(count) / count) * reach * HALO * FONT_PIXELS for count, reach in ((10, 0.46), (4, 0.22))]
 ).tolist()
+
+_rough_outlines: dict[tuple[str, str, int, int], QPainterPath] = {}
 
 
 def paint_text(painter: QPainter, text: Text) -> None:
@@ -64,7 +77,7 @@ def _paint_curved(painter: QPainter, text: Text, font: QFont) -> None:
         if text.halo:
             outline = QPainterPath()
             for glyph, place in glyphs:
-                outline.addPath(place.map(glyph.rawFont().pathForGlyph(glyph.glyphIndexes()[0])))
+                outline.addPath(place.map(_rough_outline(glyph.rawFont(), glyph.glyphIndexes()[0])))
             _stroke_halo(painter, outline, QColor(text.halo))
         painter.setPen(QColor(text.colour))
         for glyph, place in glyphs:
@@ -99,19 +112,25 @@ def _paint_halo(painter: QPainter, layout: QTextLayout, colour: QColor) -> None:
             layout.draw(painter, QPointF(x, y))
     else:
         outline = QPainterPath()
-        outline.addText(QPointF(), layout.font(), layout.text())
+        for run in layout.glyphRuns():
+            for index, position in zip(run.glyphIndexes(), run.positions(), strict=True):
+                outline.addPath(_rough_outline(run.rawFont(), index).translated(position))
         _stroke_halo(painter, outline, colour)
 
 
 def _stroke_halo(painter: QPainter, outline: QPainterPath, colour: QColor) -> None:
-    """A letter's outline has hundreds of curves, far more than its halo needs, so it is simplified first."""
-    if outline.isEmpty():
-        return
-    points, kinds = points_of(outline)
-    numbers = np.cumsum(kinds == MOVE_TO) - 1
-    # Each point twice, since a line needs two.
-    rings = shapely.linestrings(points.repeat(2, axis=0), indices=numbers.repeat(2))
-    simple = shapely.simplify(rings, 0.025 * FONT_PIXELS, preserve_topology=False)
-    points, owners = shapely.get_coordinates(simple, return_index=True)
-    path = path_through(points, np.where(np.diff(owners, prepend=-1) == 0, LINE_TO, MOVE_TO))
-    painter.strokePath(path, QPen(colour, HALO * FONT_PIXELS, *_ROUND))
+    painter.strokePath(outline, QPen(colour, HALO * FONT_PIXELS, *_ROUND))
+
+
+def _rough_outline(font: QRawFont, glyph: int) -> QPainterPath:
+    """A letter's outline has dozens of curves, far more than its halo needs."""
+    key = font.familyName(), font.styleName(), font.weight(), glyph
+    if key not in _rough_outlines:
+        points, kinds = points_of(font.pathForGlyph(glyph))
+        # Each point twice, since a line needs two.
+        numbers = (np.cumsum(kinds == MOVE_TO) - 1).repeat(2)
+        rings = shapely.linestrings(points.repeat(2, axis=0), indices=numbers) if len(points) else as_shapes()
+        simple = shapely.simplify(rings, 0.04 * FONT_PIXELS, preserve_topology=False)
+        points, owners = shapely.get_coordinates(simple, return_index=True)
+        _rough_outlines[key] = path_through(points, np.where(np.diff(owners, prepend=-1) == 0, LINE_TO, MOVE_TO))
+    return _rough_outlines[key]
