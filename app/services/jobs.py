@@ -1,5 +1,6 @@
 """The one way to run work off the GUI thread. Each job ends in exactly one of a result, an error or a cancel."""
 
+import gc
 import sys
 from collections import defaultdict
 from collections.abc import Callable
@@ -20,6 +21,8 @@ OnError = Callable[[GroundplanError], object]
 
 # A busy Python thread otherwise keeps the GUI thread waiting 5 ms at each call into Qt.
 _SWITCH_SECONDS = 0.0002
+# Jobs make many objects and few cycles, so Python's usual 700 wastes their time.
+_OBJECTS_A_COLLECTION = 20_000
 
 
 class CancelledError(Exception):
@@ -64,6 +67,7 @@ class Jobs(QObject):
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
         sys.setswitchinterval(_SWITCH_SECONDS)
+        gc.set_threshold(_OBJECTS_A_COLLECTION)
         self.running: list[Job] = []
         self._is_closed = False
         self._workers = ThreadPoolExecutor(4, "job")

@@ -12,6 +12,7 @@ def tidy(text: str) -> str:
     return " ".join(unicodedata.normalize("NFC", text.translate(_INVISIBLE)).split())
 
 
+@lru_cache(maxsize=4096)
 def name_key(name: str) -> str:
     """Names that differ only in case or spacing are one name."""
     return tidy(name).casefold()
