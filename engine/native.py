@@ -1,4 +1,4 @@
-"""Finds the compiled modules. Each has a twin in plain Python that gives the same results, only more slowly.
+"""Finds the compiled modules. Plain Python gives the same results, only more slowly.
 
 A binary's name holds a hash of its source, so one that was built from other source is never found.
 The build reads this file before any library is installed, so it imports none.
@@ -7,13 +7,16 @@ The build reads this file before any library is installed, so it imports none.
 import hashlib
 import importlib
 import os
+import sys
 from pathlib import Path
 from types import ModuleType
 
-# In Cython's pure-Python mode. They are only ever compiled, never imported as they are.
+# In Cython's pure-Python mode. Those named `compiled_` have a twin, and the others run as they are without a binary.
 SOURCES = (
     "engine.zones.growth.compiled_loop",
     "engine.zones.growth.compiled_spread",
+    "engine.zones.town.rings",
+    "engine.zones.town.frontage",
     "engine.tokens.counting.compiled_sums",
 )
 PURE_PYTHON = "GROUNDPLAN_PURE_PYTHON"
@@ -39,6 +42,12 @@ def load(name: str) -> ModuleType | None:
         return importlib.import_module(binary_name(name))
     except ImportError:
         return None
+
+
+def swap_in(name: str) -> None:
+    """From now on, importing this module gives its binary, if there is one."""
+    if module := load(name):
+        sys.modules[name] = module
 
 
 def is_compiled() -> bool:

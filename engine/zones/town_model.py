@@ -5,8 +5,8 @@ Lengths are in the town's units. One is a plot, except on a huge map, where it i
 
 import hashlib
 from collections.abc import Iterable
-from dataclasses import dataclass, field, is_dataclass, replace
-from functools import cached_property
+from dataclasses import dataclass, field, fields, replace
+from functools import cache, cached_property
 from typing import Any
 
 import msgspec
@@ -22,6 +22,7 @@ WORKSHOP, BARN, TOWER, TEMPLE, KEEP = "workshop", "barn", "tower", "temple", "ke
 USES = (HOUSE, INN, SHOP, SMITHY, MILL, WAREHOUSE, HALL, WORKSHOP, BARN, TOWER, TEMPLE, KEEP)
 
 MAX_ID = 999_999_999
+_NUMBERED = ("walls", "gates", "streets", "bridges", "blocks", "buildings")
 
 
 @dataclass(frozen=True)
@@ -121,7 +122,12 @@ class Town:
 
     def to_json(self) -> bytes:
         """As the map file holds it. Each field is a key, so a new one needs a default for older files."""
-        return msgspec.json.encode(_as_dict(self), enc_hook=lambda number: number.item())
+        entries = _as_dict(self)
+        for name in entries.keys() & _NUMBERED:
+            entries[name] = list(map(_as_dict, entries[name]))
+        if self.river:
+            entries["river"] = _as_dict(self.river)
+        return msgspec.json.encode(entries, enc_hook=lambda number: number.item())
 
     @cached_property
     def digest(self) -> str:
@@ -138,8 +144,7 @@ class Town:
     def without(self, ids: Iterable[int]) -> "Town":
         gone = set(ids)
         changes: dict[str, Any] = {
-            name: tuple(each for each in getattr(self, name) if each.id not in gone)
-            for name in ("walls", "gates", "streets", "bridges", "blocks", "buildings")
+            name: tuple(each for each in getattr(self, name) if each.id not in gone) for name in _NUMBERED
         }
         return replace(self, **changes)
 
@@ -147,14 +152,12 @@ class Town:
 def _as_dict(thing: Any) -> dict[str, Any]:
     """Without the fields that have their default. Equal things give equal text, so a width of 1 becomes 1.0."""
     entries = dict[str, Any]()
-    for each in thing.__dataclass_fields__.values():
-        if (value := getattr(thing, each.name)) == each.default:
-            continue
-        if each.type is float:
-            value = float(value)
-        elif isinstance(value, River):
-            value = _as_dict(value)
-        elif isinstance(thing, Town) and isinstance(value, tuple) and value and is_dataclass(value[0]):
-            value = list(map(_as_dict, value))
-        entries[each.name] = value
+    for name, default, is_float in _fields_of(thing.__class__):
+        if (value := getattr(thing, name)) != default:
+            entries[name] = float(value) if is_float else value
     return entries
+
+
+@cache
+def _fields_of(model: type) -> list[tuple[str, Any, bool]]:
+    return [(each.name, each.default, each.type is float) for each in fields(model)]

@@ -17,6 +17,7 @@ UNUSED_MODULES = [
     *("PySide6.QtNetwork", "PySide6.QtDBus", "PySide6.QtOpenGL", "PySide6.QtQml"),
     *("numpy.f2py", "numpy.testing", "numpy.random", "numpy.fft", "numpy.polynomial"),
     *("tkinter", "unittest", "pydoc", "readline", "curses", "ssl", "_ssl", "lzma", "bz2", "setuptools", "yaml"),
+    *("Cython.Build", "Cython.Compiler"),
 ]
 
 _QT_PLUGINS = re.compile(

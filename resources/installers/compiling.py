@@ -48,7 +48,8 @@ def build(name: str, source: Path, work: Path) -> Path:
     # Short relative paths suit MSVC, and keep this machine's folders out of the binary.
     with chdir(work):
         copy = shutil.copyfile(source, source.name)
-        flags = [] if sys.platform == "win32" else ["-O2", "-g0"]
+        # A fused multiply and add rounds otherwise than Python does. MSVC makes none unless it is told to.
+        flags = [] if sys.platform == "win32" else ["-O2", "-g0", "-ffp-contract=off"]
         extensions = cythonize([Extension(name, [copy], extra_compile_args=flags)], quiet=True)
         distribution = Distribution({"ext_modules": extensions, "script_args": ["--quiet", "build_ext", "-b", "out"]})
         distribution.parse_command_line()

@@ -54,3 +54,15 @@ def test_a_binary_that_cannot_load_is_not_used(checkout):
 def test_the_version_names_the_loop(checkout, monkeypatch, value, loop):
     monkeypatch.setenv(native.PURE_PYTHON, value)
     assert run_python("-m", "app", "--version").stdout == f"groundplan {__version__} ({loop} growth loop)\n"
+
+
+@pytest.mark.slow
+def test_a_town_is_the_same_with_and_without_the_compiler(checkout, monkeypatch):
+    script = (
+        "from engine import MapSettings, generate_map; from engine.zones.town import build, rows;"
+        "print(rows.Frontage.__module__, build.build_town(generate_map(MapSettings(), 'a')).digest)"
+    )
+    compiled, digest = run_python("-c", script, cwd=checkout).stdout.split()
+    monkeypatch.setenv(native.PURE_PYTHON, "1")
+    assert run_python("-c", script, cwd=checkout).stdout.split() == ["engine.zones.town.frontage", digest]
+    assert compiled == native.binary_name("engine.zones.town.frontage")

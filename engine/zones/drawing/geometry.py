@@ -18,8 +18,7 @@ Shapes = NDArray[Any]  # of shapely geometries
 
 def as_shapes(*geometries: Any) -> Shapes:
     """The simple, non-empty parts of geometries or arrays of them."""
-    arrays = [np.ravel(np.asarray(each, object)) for each in geometries]
-    parts = np.concatenate([*arrays, np.empty(0, object)])
+    parts = np.concatenate([*(np.asarray(each, object) for each in geometries), np.empty(0, object)], axis=None)
     if (shapely.get_type_id(parts) > shapely.GeometryType.POLYGON).any():  # Taking parts copies every shape.
         parts = shapely.get_parts(parts)
     return parts[~shapely.is_empty(parts)]
@@ -56,7 +55,8 @@ def discs(centres: Points, radius: float) -> Points:
 
 
 def lengths(vectors: Points) -> Numbers:
-    found: Numbers = np.hypot(vectors[..., 0], vectors[..., 1])
+    x, y = vectors[..., 0], vectors[..., 1]
+    found: Numbers = np.sqrt(x * x + y * y)
     return found
 
 
@@ -158,7 +158,7 @@ def middles(shapes: Shapes) -> Points:
 
 
 def point_along(line: Any, distances: float | Numbers) -> Points:
-    return coordinates(shapely.line_interpolate_point(line, np.clip(distances, 0, line.length)))
+    return coordinates(shapely.line_interpolate_point(line, np.maximum(distances, 0)))
 
 
 def direction_along(line: Any, distances: float | Numbers, reach: float = 0.3) -> Points:
@@ -179,6 +179,25 @@ def near(shapes: Shapes, obstacles: Shapes, distance: float) -> Mask:
     found = np.zeros(len(shapes), bool)
     found[shapely.STRtree(shapes).query(obstacles, "dwithin", distance)[1]] = True
     return found
+
+
+def grown_bounds(shapes: Shapes, margin: float) -> Shapes:
+    """An upright box around each."""
+    left, top, right, bottom = shapely.bounds(shapes).T
+    return np.asarray(shapely.box(left - margin, top - margin, right + margin, bottom + margin), object)
+
+
+def close_pairs(shapes: Shapes, tree: shapely.STRtree, reach: float, widths: Numbers | None = None) -> Indices:
+    """Two rows: the index of a shape, and that of one in the tree which is within `reach` of it.
+
+    With `widths`, those in the tree are the middle lines of things so wide. It suits small shapes, for which the
+    tree's own "dwithin" spends more on preparing than on measuring.
+    """
+    most = reach if widths is None else reach + widths.max(initial=0) / 2
+    pairs: Indices = tree.query(grown_bounds(shapes, most))
+    own, others = pairs
+    reaches = reach if widths is None else reach + widths[others] / 2
+    return pairs[:, shapely.distance(shapes[own], tree.geometries[others]) <= reaches]
 
 
 def shifted(shapes: Shapes, by: Points) -> Shapes:

@@ -75,7 +75,7 @@ _RIVER_CITY = (
 _HAMLET = (
     ZoneType("Market", 1, 1, 4, 4, _COMMERCIAL, "centre"),
     ZoneType("Chapel", 1, 1, 4, 4, "#4fc3b0", "beside:Market", look=TEMPLE),
-    ZoneType("Houses", 3, 3, 13, 39, _URBAN, "beside:Market"),
+    ZoneType("Houses", 2, 2, 22, 44, _URBAN, "beside:Market"),
     ZoneType("Fields", 4, 4, 40, 150, "#b5d16b", "beside:Houses"),
     ZoneType("Woods", 2, 3, 35, 80, _NATURE, "edge"),
 )

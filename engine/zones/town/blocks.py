@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain, compress, islice
 from math import dist
 from typing import Any
 
@@ -10,10 +11,21 @@ import numpy as np
 import shapely
 
 from engine.progress import Progress
-from engine.zones.drawing.geometry import Points, Shapes, areas_of, as_shapes, coordinates, directions, inside, near
+from engine.zones.drawing.geometry import (
+    Points,
+    Shapes,
+    areas_of,
+    close_pairs,
+    coordinates,
+    directions,
+    inside,
+    segments,
+    spots,
+)
 from engine.zones.grid.shape import Point
 from engine.zones.looks import BUILT, FIELDS
-from engine.zones.town.rings import Outline, Ring, polygon_of, ring_of
+from engine.zones.town.rasters import summed
+from engine.zones.town.rings import Outline, Ring, ring_of
 from engine.zones.town.shapes import ring_polygons
 from engine.zones.town.terrain import COUNTRYSIDE, GROUNDS, Terrain
 
@@ -25,6 +37,7 @@ _TOO_THIN, _SMALL_CELL = 7.7, 9
 _MOSTLY_BUILT, _PURE = 0.42, 0.75
 # The block that shows a zone of a few plots is no larger than this.
 _LARGEST_MUST = 5
+_CELLS_AT_ONCE = 200
 
 
 @dataclass
@@ -34,6 +47,12 @@ class Cell:
     ring: Ring
     look: str
     form: str = ""
+
+    @classmethod
+    def of(cls, outline: Outline, look: str) -> "Cell":
+        cell = cls(outline.ring, look)
+        cell.outline = outline
+        return cell
 
     @cached_property
     def outline(self) -> Outline:
@@ -61,16 +80,14 @@ def cell_shapes(cells: Sequence[Cell], *forms: str) -> Shapes:
 def wards(ground: Any, streets: Shapes) -> list[Ring]:
     """The pieces that the streets cut the ground into. A street that ends in the open cuts straight on."""
     streets = streets[shapely.intersects(streets, ground)]
-    borders = [ground.boundary]
     everything = shapely.GeometryCollection([ground.boundary, *streets])
-    for index, line in enumerate(streets):
-        points = coordinates(line)
-        for end, before in ((points[0], points[1]), (points[-1], points[-2])):
-            way, reach = directions(end - before), 0.0
-            if inside(ground, end) and not near(np.delete(streets, index), as_shapes(shapely.Point(end)), 0.01).any():
-                ray = shapely.LineString([end + 0.02 * way, end + way * ground.length])
-                reach = shapely.Point(end).distance(ray & everything)
-            borders.append(shapely.LineString([end, end + (np.nan_to_num(reach) + 0.012) * way]))
+    ends, befores = (coordinates(shapely.get_point(streets[:, None], places)) for places in ((0, -1), (1, -2)))
+    ways, reaches = directions(ends - befores), np.zeros(len(ends))
+    meetings = np.bincount(close_pairs(spots(ends), shapely.STRtree(streets), 0.01)[0], minlength=len(ends))
+    for index in np.flatnonzero(inside(ground, ends) & (meetings == 1)):
+        ray = shapely.LineString(ends[index] + np.outer((0.02, ground.length), ways[index]))
+        reaches[index] = np.nan_to_num(shapely.Point(ends[index]).distance(ray & everything))
+    borders = [ground.boundary, *segments(ends, ends + (reaches[:, None] + 0.012) * ways)]
     pieces = areas_of(shapely.polygonize([shapely.union_all([*borders, *streets])]), 0.05)
     pieces = pieces[inside(ground, coordinates(shapely.point_on_surface(pieces)))]
     return [ring_of(each) for piece in pieces for each in _without_holes(piece)]
@@ -114,7 +131,7 @@ class BlockCutter:
         fineness: Fineness,
     ) -> None:
         self._terrain, self._largest, self._musts, self._fineness = terrain, largest, musts, fineness
-        self._is_fields = terrain.grounds == GROUNDS.index(FIELDS)
+        self._built, self._fields = summed(terrain.built), summed(terrain.grounds == GROUNDS.index(FIELDS))
         self.major_cuts: list[list[Point]] = []
 
     def cut_up(self, rings: list[Ring], farmland: Any, progress: Progress) -> list[Cell]:
@@ -123,40 +140,40 @@ class BlockCutter:
         waiting, cells = list(map(Outline, rings)), []
         whole, done = sum(each.area for each in waiting), 0.0
         while waiting:
-            outline = waiting.pop()
-            window = self._terrain.raster.window(outline.ring)
-            is_town = bool(self._terrain.built[window].any())
-            look, is_done = self._judge(outline, is_town)
-            if not is_done and not is_town and not self._is_fields[window].any():
-                is_done = not farmland.intersects(polygon_of(outline.ring))
-            if not is_done and (halves := self._halves(outline, is_town)):
-                waiting += halves
-            else:
-                cells.append(Cell(outline.ring, look))
-                done += outline.area
-                if len(cells) % 16 == 1:
-                    progress(done / whole)
+            progress(done / whole)
+            batch, waiting = waiting[-_CELLS_AT_ONCE:], waiting[:-_CELLS_AT_ONCE]
+            for outline, (is_town, is_wild, zone, looks) in zip(batch, self._survey(batch, farmland), strict=True):
+                look, is_done = self._judge(outline, zone, looks)
+                if not is_done and not is_wild and (halves := self._halves(outline, zone, is_town)):
+                    waiting += halves
+                else:
+                    cells.append(Cell.of(outline, look))
+                    done += outline.area
         return cells
 
-    def _looks_in(self, outline: Outline, is_town: bool) -> list[str]:
-        """At its middle and on the way to some corners. In the country, fewer points do."""
-        (x, y), ring, grounds, place_of = (
-            outline.middle,
-            outline.ring,
-            self._terrain.grounds,
-            self._terrain.raster.place_of,
-        )
-        shares = (0.35, 0.7) if is_town or self._fineness.parts_looks else (0.55,)
-        points = [
-            (x + (a - x) * share, y + (b - y) * share) for a, b in ring[:: len(ring) // 6 or 1] for share in shares
+    def _survey(self, outlines: list[Outline], farmland: Any) -> Iterator[tuple[bool, bool, int, list[str]]]:
+        """For each: whether it may have houses, whether it is wild land, its zone, and the looks at some points."""
+        terrain, bounds = self._terrain, np.array([each.bounds for each in outlines])
+        is_town = terrain.raster.any_within(self._built, bounds)
+        is_wild = ~is_town & ~terrain.raster.any_within(self._fields, bounds)
+        middles = np.array([each.middle for each in outlines])
+        is_wild &= ~inside(farmland, middles)
+        rings = [each.ring for each in compress(outlines, is_wild)]
+        is_wild[is_wild] = ~shapely.intersects(farmland, ring_polygons(rings))
+        # In the country, fewer points do.
+        is_close = (is_town | self._fineness.parts_looks).tolist()
+        probes = [
+            each.probes((0.35, 0.7) if close else (0.55,)) for each, close in zip(outlines, is_close, strict=True)
         ]
-        return [GROUNDS[grounds.item(place_of(point))] for point in (outline.middle, *points)]
+        points = np.fromiter(chain.from_iterable(chain.from_iterable(probes)), float).reshape(-1, 2)
+        looks = map(GROUNDS.__getitem__, terrain.raster.at(terrain.grounds, points).tolist())
+        own_looks = [list(islice(looks, len(own))) for own in probes]
+        return zip(is_town.tolist(), is_wild.tolist(), terrain.zone_at(middles).tolist(), own_looks, strict=True)
 
-    def _judge(self, outline: Outline, is_town: bool) -> tuple[str, bool]:
+    def _judge(self, outline: Outline, zone: int, looks: list[str]) -> tuple[str, bool]:
         """The look that prevails in a cell, and whether the cell is small and pure enough to be a block."""
         if outline.area > self._fineness.largest_judged:
             return COUNTRYSIDE, False
-        looks = self._looks_in(outline, is_town)
         built = [look for look in looks if look in BUILT]
         share = len(built) / len(looks)
         for point, must in self._musts:
@@ -170,17 +187,14 @@ class BlockCutter:
             return look, False
         # Blocks differ in size from each other, and from one quarter to the next.
         x, y = outline.middle
-        spread = 0.62 + 0.45 * ((x * 12.9898 + y * 78.233) % 1) + 0.6 * (self._zone_of(outline) * 0.29 % 1)
+        spread = 0.62 + 0.45 * ((x * 12.9898 + y * 78.233) % 1) + 0.6 * (zone * 0.29 % 1)
         return look, outline.area <= self._largest(look, outline.middle) * spread
 
-    def _zone_of(self, outline: Outline) -> int:
-        return int(self._terrain.zones.item(self._terrain.raster.place_of(outline.middle)))
-
-    def _halves(self, outline: Outline, is_town: bool) -> list[Outline]:
+    def _halves(self, outline: Outline, zone: int, is_town: bool) -> list[Outline]:
         x, y = outline.middle
         dice = self._terrain.random.dice("cut", (x + outline.area, y))
         # Some quarters are laid out with a rule, and others have grown crooked.
-        crookedness = (self._zone_of(outline) * 0.618 % 1) ** 1.5
+        crookedness = (zone * 0.618 % 1) ** 1.5
         is_major = outline.area > _MAJOR_CUT
         cut = outline.best_cut(crookedness, dice, tries=(7 if is_major else 4) if is_town else 2)
         if not cut or (cut.badness > _TOO_THIN and outline.area < _SMALL_CELL):

@@ -17,8 +17,10 @@ from engine.zones.drawing.geometry import (
     as_shapes,
     directions,
     flags,
+    grown_bounds,
     lengths,
     near,
+    touching,
 )
 from engine.zones.grid.shape import Point
 from engine.zones.looks import BUILT, CASTLE, FIELDS, WORKSHOPS
@@ -32,7 +34,7 @@ from engine.zones.town.groundwork import Groundwork, heart_of
 from engine.zones.town.lots import PLAZA, Sites, door_on
 from engine.zones.town.main_roads import joined_up, without_loose_ends
 from engine.zones.town.places import with_places
-from engine.zones.town.shapes import TownShapes, path_of, path_polygons, points_of
+from engine.zones.town.shapes import TownShapes, path_polygons, paths_of, points_of
 from engine.zones.town.streets import Side, StreetPlanner, street_networks
 from engine.zones.town.terrain import Terrain
 from engine.zones.town.walls import with_crossings
@@ -47,7 +49,7 @@ _COARSE_BLOCKS = 2.8
 # So many take about a quarter of a second, and the work can be cancelled between them.
 _BLOCKS_AT_ONCE = 160
 # Cells further than this from the houses have no part in planning the streets.
-_STREETS_REACH = 2.0
+_STREETS_REACH = 1.2
 _SHORTEST_QUARTER = 20  # of its streets together
 
 
@@ -100,8 +102,10 @@ def developed(
 
 def built_up(town: Town, terrain: Terrain, area: Any, cells: Sequence[Cell], progress: Progress) -> Town:
     """With these cells as blocks, and their buildings along the streets that there are."""
-    before = len(town.blocks)
-    town = town.adding(blocks=[Block(cell.look, cell.form, path_of(cell.ring)) for cell in cells if cell.form])
+    before, last_id = len(town.blocks), town.last_id
+    cells = [cell for cell in cells if cell.form]
+    outlines = paths_of([cell.ring for cell in cells])
+    town = town.adding(blocks=[Block(cell.look, cell.form, path) for cell, path in zip(cells, outlines, strict=True)])
     town = _with_doors_on_streets(town, terrain, area)
     shapes = TownShapes(town)
     sites = Sites(shapes, terrain, area, shapes.blocks[flags(block.form == PLAZA for block in town.blocks)])
@@ -113,14 +117,14 @@ def built_up(town: Town, terrain: Terrain, area: Any, cells: Sequence[Cell], pro
             progress(first / len(blocks))
             if own := [parcel for parcel in parcels if parcel.block.look == look]:
                 town = district.build(town, sites, own)
-    return cleared(with_crossings(town)) if any(cell.form == BAILEY for cell in cells) else town
+    return cleared(with_crossings(town), last_id) if any(cell.form == BAILEY for cell in cells) else town
 
 
-def cleared(town: Town) -> Town:
-    """Without the buildings that a new street, wall or tower has come to stand on."""
-    shapes = TownShapes(town)
+def cleared(town: Town, since_id: int = 0) -> Town:
+    """Without the buildings that a wall, a tower or a street with a later ID has come to stand on."""
+    shapes, is_new = TownShapes(town), flags(street.id > since_id for street in town.streets)
     tree = shapely.STRtree(shapes.buildings)
-    on_streets = tree.query(shapes.street_lines, "dwithin", shapes.street_widths / 2 - 0.004)[1]
+    on_streets = tree.query(shapes.street_lines[is_new], "dwithin", shapes.street_widths[is_new] / 2 - 0.004)[1]
     on_walls = tree.query(shapes.masonry, "intersects")[1]
     return town.without(town.buildings[index].id for index in (*on_streets, *on_walls))
 
@@ -158,8 +162,8 @@ def _with_streets(
     first_new = town.last_id + 1
     if around.is_whole:
         outlines = cell_shapes(cells)
-        built = outlines[flags(cell.look in BUILT for cell in cells)]
-        cells = list(compress(cells, near(outlines, built, _STREETS_REACH)))
+        built = grown_bounds(outlines[flags(cell.look in BUILT for cell in cells)], _STREETS_REACH)
+        cells = list(compress(cells, touching(outlines, built)))
     if cells:
         staying = compress(town.blocks, shapely.dwithin(area, shapes.blocks, 2.5))
         neighbours = [

@@ -9,6 +9,7 @@ from engine.zones.drawing.geometry import (
     Shapes,
     areas_of,
     as_shapes,
+    close_pairs,
     directions,
     flags,
     lines,
@@ -83,8 +84,9 @@ def _garden_paths(view: TownView) -> Shapes:
         return as_shapes()
     is_shown = view.in_sight(shapes.buildings) & flags(each.roof != CASTLE for each in view.town.buildings)
     doors = spots(shapes.doors[is_shown])
-    doors = np.delete(doors, shapely.STRtree(doors).query(streets, "dwithin", shapes.street_widths / 2 + 0.08)[1])
-    return as_shapes(shapely.shortest_line(doors, streets[shapely.STRtree(streets).nearest(doors)]))
+    tree = shapely.STRtree(streets)
+    doors = np.delete(doors, close_pairs(doors, tree, 0.08, shapes.street_widths)[0])
+    return as_shapes(shapely.shortest_line(doors, streets[tree.nearest(doors)]))
 
 
 def _bridges(view: TownView) -> Drawn:

@@ -11,6 +11,7 @@ from engine.zones.drawing.geometry import (
     Points,
     Shapes,
     as_shapes,
+    close_pairs,
     coordinates,
     directions,
     flags,
@@ -51,13 +52,8 @@ class Front(NamedTuple):
         return x + along * dx - depth * dy, y + along * dy + depth * dx
 
     def box(self, start: float, end: float, near: float, far: float) -> list[Point]:
-        return [self.at(start, near), self.at(end, near), self.at(end, far), self.at(start, far)]
-
-    def along(self, point: Point) -> float:
-        return (point[0] - self.start[0]) * self.way[0] + (point[1] - self.start[1]) * self.way[1]
-
-    def depth(self, point: Point) -> float:
-        return (point[1] - self.start[1]) * self.way[0] - (point[0] - self.start[0]) * self.way[1]
+        (x, y), (dx, dy), corners = self.start, self.way, ((start, near), (end, near), (end, far), (start, far))
+        return [(x + along * dx - depth * dy, y + along * dy + depth * dx) for along, depth in corners]
 
 
 @dataclass
@@ -86,21 +82,18 @@ class Sites:
         shapely.prepare(area)
         is_street = flags(street.kind != PIER for street in town.streets)
         chosen = np.flatnonzero(is_street & shapely.dwithin(area, shapes.street_lines, 0.6))
-        self._kinds = [town.streets[index].kind for index in chosen]
-        self._lines, self._halves = shapes.street_lines[chosen], shapes.street_widths[chosen] / 2
+        self._kinds = np.array([town.streets[index].kind for index in chosen], object)
+        self._lines, self._widths = shapes.street_lines[chosen], shapes.street_widths[chosen]
         self._tree, self._plazas = shapely.STRtree(self._lines), shapely.union_all(plazas)
         shapely.prepare(self._plazas)
 
     def street_at(self, points: Points, reach: float = _DOORSTEP) -> list[str]:
         """For each point, the kind of the widest street whose edge is within reach, or nothing."""
-        places = spots(points)
-        own, streets = self._tree.query(places, "dwithin", reach + self._halves.max(initial=0))
-        is_near = shapely.distance(places[own], self._lines[streets]) <= self._halves[streets] + reach
-        own, streets = own[is_near], streets[is_near]
-        kinds = [""] * len(points)
-        for index in np.argsort(self._halves[streets], kind="stable").tolist():
-            kinds[own[index]] = self._kinds[streets[index]]
-        return kinds
+        own, streets = close_pairs(spots(points), self._tree, reach, self._widths)
+        order = np.argsort(self._widths[streets], kind="stable")
+        kinds = np.full(len(points), "", object)
+        kinds[own[order]] = self._kinds[streets[order]]
+        return list(kinds)
 
     def nearest_street(self, point: Points) -> Points | None:
         found = self._tree.nearest(shapely.Point(point))
@@ -129,12 +122,10 @@ class Sites:
         outlines = shapely.make_valid(path_polygons([block.outline for block in blocks]))
         grounds = np.asarray(shapely.buffer(outlines, -_INSET, join_style="mitre", mitre_limit=2), object)
         # The inset is enough for a lane. Wider streets take more.
-        own, streets = self._tree.query(grounds, "dwithin", _KERB + self._halves.max(initial=0))
-        is_in = shapely.distance(grounds[own], self._lines[streets]) < self._halves[streets] + _KERB - 0.003
-        own, streets = own[is_in], streets[is_in]
+        own, streets = close_pairs(grounds, self._tree, _KERB - 0.003, self._widths)
         surroundings = shapely.buffer(shapely.envelope(grounds), 0.6, join_style="mitre")
         nearby = shapely.intersection(self._lines[streets], surroundings[own])
-        reach = self._halves[streets] + _KERB
+        reach = self._widths[streets] / 2 + _KERB
         _cut_out(grounds, own, shapely.buffer(nearby, reach, cap_style="square", join_style="mitre"))
         if len(standing := self._standing(grounds)):
             own, others = shapely.STRtree(standing).query(grounds, "intersects")

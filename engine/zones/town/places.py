@@ -64,14 +64,15 @@ def _with_trades(shapes: TownShapes, heart: Points, name_for: Callable[[str], st
     wanted = round(float(np.interp(len(buildings), (3, 35, 300, 1100), (1, 3, 10, 20))))
     apart = float(np.clip(len(buildings) ** 0.5 / 13, 0.6, 2.6))
     is_named, has_inn = flags(each.name for each in buildings), any(each.use == INN for each in buildings)
+    nearest = lengths(shapes.doors[:, None] - shapes.doors[is_named]).min(axis=1, initial=np.inf)
     for use, badness in _wishes(shapes, heart):
         if has_inn and is_named.sum() >= wanted:
             break
-        nearest = lengths(shapes.doors[:, None] - shapes.doors[is_named]).min(axis=1, initial=np.inf)
         badness = badness + np.where(is_named, np.inf, 6 * (apart - nearest).clip(0))
         if np.isfinite(badness[index := int(badness.argmin())]):
             buildings[index] = replace(buildings[index], use=use, name=name_for(use))
             is_named[index], has_inn = True, has_inn or use == INN
+            nearest = np.minimum(nearest, lengths(shapes.doors - shapes.doors[index]))
     return tuple(buildings)
 
 

@@ -1,6 +1,5 @@
 """Values sampled evenly over a frame, and the smooth outlines that they give."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from math import ceil
 
@@ -11,7 +10,7 @@ from numpy.typing import NDArray
 
 from engine.zones.drawing.geometry import Numbers, Points, Shapes, as_shapes
 from engine.zones.grid.shape import Point, Rectangle
-from engine.zones.grid.zone_ids import Mask
+from engine.zones.grid.zone_ids import Indices, Mask
 
 SAMPLES = 3  # to a unit
 
@@ -22,13 +21,27 @@ def blurred(values: Field | Mask, reach: float) -> Field:
     """`reach` is the standard deviation, in units."""
     side = ceil(2.3 * reach * SAMPLES)
     weights = np.exp(-0.5 * (np.arange(-side, side + 1) / (reach * SAMPLES)) ** 2)
-    field = values.astype(np.float32)
+    weights, field = (weights / weights.sum()).tolist(), values.astype(np.float32)
+    rows, columns = np.flatnonzero(field.any(axis=1)), np.flatnonzero(field.any(axis=0))
+    if not len(rows):
+        return field
+    # Further than this from the values, all stays 0.
+    window = tuple(slice(max(0, used[0] - side), used[-1] + side + 1) for used in (rows, columns))
+    part = field[window]
     for _ in range(2):
-        padded, total = np.pad(field, ((side, side), (0, 0)), "edge"), np.zeros_like(field)
-        for start, weight in enumerate((weights / weights.sum()).tolist()):
-            total += weight * padded[start : start + len(field)]
-        field = np.ascontiguousarray(total.T)
+        length = len(part)
+        padded = part[np.arange(-side, length + side).clip(0, length - 1)]
+        total = weights[side] * part
+        for start in range(side):
+            total += weights[start] * (padded[start : start + length] + padded[2 * side - start :][:length])
+        part = np.ascontiguousarray(total.T)
+    field[window] = part
     return field
+
+
+def summed(mask: Mask) -> Indices:
+    """For each row and column, how many samples are set above and to the left of it."""
+    return np.pad(mask.cumsum(axis=0).cumsum(axis=1), ((1, 0), (1, 0)))
 
 
 def depth_in(mask: Mask, limit: float) -> Field:
@@ -71,11 +84,13 @@ class SampledField:
             x, y = min(max(x, left), right - 0.01), min(max(y, top), bottom - 0.01)
         return int((y - top) * SAMPLES), int((x - left) * SAMPLES)
 
-    def window(self, points: Sequence[Point]) -> tuple[slice, slice]:
-        """The rows and columns that the points span."""
-        xs, ys = zip(*points, strict=True)
-        (top, left), (bottom, right) = self.place_of((min(xs), min(ys))), self.place_of((max(xs), max(ys)))
-        return slice(top, bottom + 1), slice(left, right + 1)
+    def any_within(self, sums: Indices, bounds: Numbers) -> Mask:
+        """Whether a mask is set anywhere in each box: a row of left, top, right and bottom. It takes `summed(mask)`."""
+        cells = np.floor((bounds.reshape(-1, 2, 2) - self.frame[:2]) * SAMPLES).astype(int)
+        cells = cells.clip(0, np.subtract(sums.shape[::-1], 2))
+        (left, top), (right, bottom) = cells[:, 0].T, cells[:, 1].T + 1
+        found: Mask = sums[bottom, right] - sums[top, right] - sums[bottom, left] + sums[top, left] > 0
+        return found
 
     def above(self, field: Field, level: float, smallest_hole: float = 0) -> Shapes:
         """Polygons with rounded corners."""

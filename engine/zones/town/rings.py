@@ -1,13 +1,15 @@
-"""Outlines as plain lists of points, and how to cut one in two. For a few corners, Python is quicker than shapely."""
+# cython: language_level=3, auto_pickle=False
+"""Outlines as plain lists of points, and how to cut one in two. It is compiled where there is a compiler."""
 
 from bisect import bisect
-from collections.abc import Iterator
-from itertools import accumulate, pairwise
-from math import cos, dist, hypot, inf, sin, sqrt
+from itertools import pairwise
+from math import dist, inf
 from typing import Any, NamedTuple
 
+import cython
 import numpy as np
 import shapely
+from cython.cimports.libc.math import sqrt
 
 from engine.zones.grid.shape import Point
 from engine.zones.town.spatial_random import Dice
@@ -40,97 +42,145 @@ class Cut(NamedTuple):
     last_side: int
 
 
+@cython.final
+@cython.cclass
+class _Side:
+    """Its start, and its step to the next corner."""
+
+    x: float
+    y: float
+    dx: float
+    dy: float
+    length: float
+    # From the ring's first corner to this side: the way along it, and twice the area that it sweeps about the origin.
+    walked: float
+    swept: float
+
+    @cython.cfunc
+    def swept_to(self, share: float) -> float:
+        return self.swept + share * (self.x * self.dy - self.y * self.dx)
+
+
+@cython.final
+@cython.cclass
 class Outline:
     """A ring with its measures."""
 
+    ring = cython.declare(list[Point], visibility="readonly")
+    length = cython.declare(float, visibility="readonly")
+    area = cython.declare(float, visibility="readonly")
+    middle = cython.declare(tuple, visibility="readonly")
+    _sides: list[_Side]
+
     def __init__(self, ring: Ring) -> None:
         self.ring = ring
-        # Each as its start and its step.
-        self._sides = [(ax, ay, bx - ax, by - ay) for (ax, ay), (bx, by) in pairwise([*ring, ring[0]])]
-        # Twice the area that the sides before each corner sweep about the origin.
-        self._swept = [0.0]
-        total = x = y = 0.0
-        for ax, ay, dx, dy in self._sides:
-            weight = ax * dy - ay * dx
-            total, x, y = total + weight, x + (2 * ax + dx) * weight, y + (2 * ay + dy) * weight
-            self._swept.append(total)
-        self.area = total / 2
-        self.middle: Point = (x / (3 * total), y / (3 * total)) if abs(total) > 1e-9 else ring[0]
+        self._sides = []
+        walked: float = 0
+        swept: float = 0
+        x: float = 0
+        y: float = 0
+        end_x: float
+        end_y: float
+        for index, start in enumerate(ring, 1 - len(ring)):
+            side: _Side = _Side.__new__(_Side)
+            (side.x, side.y), (end_x, end_y), side.walked, side.swept = start, ring[index], walked, swept
+            side.dx, side.dy = end_x - side.x, end_y - side.y
+            side.length = sqrt(side.dx * side.dx + side.dy * side.dy)
+            weight: float = side.x * side.dy - side.y * side.dx
+            x, y = x + (2 * side.x + side.dx) * weight, y + (2 * side.y + side.dy) * weight
+            walked, swept = walked + side.length, swept + weight
+            self._sides.append(side)
+        self.length, self.area = walked, swept / 2
+        self.middle = (x / (3 * swept), y / (3 * swept)) if abs(swept) > 1e-9 else ring[0]
 
     @property
-    def length(self) -> float:
-        return sum(hypot(dx, dy) for _, _, dx, dy in self._sides)
+    def bounds(self) -> tuple[float, float, float, float]:
+        xs, ys = zip(*self.ring, strict=True)
+        return min(xs), min(ys), max(xs), max(ys)
 
     def holds(self, point: Point) -> bool:
-        x, y = point
-        crossed = [ax for ax, ay, dx, dy in self._sides if (ay > y) != (ay + dy > y) and x < ax + (y - ay) * dx / dy]
-        return len(crossed) % 2 == 1
+        side: _Side
+        (x, y), is_inside = point, False
+        for side in self._sides:
+            if (side.y > y) != (side.y + side.dy > y) and x < side.x + (y - side.y) * side.dx / side.dy:
+                is_inside = not is_inside
+        return is_inside
+
+    def probes(self, shares: tuple[float, ...]) -> list[Point]:
+        """Its middle, and the points at these shares of the way from there to about six of its corners."""
+        x, y = self.middle
+        corners = self.ring[:: len(self.ring) // 6 or 1]
+        return [self.middle, *[(x + (a - x) * share, y + (b - y) * share) for a, b in corners for share in shares]]
 
     def best_cut(self, crookedness: float, dice: Dice, tries: int) -> Cut | None:
         """The one that leaves two halves most like squares. `crookedness`, from 0 to 1, lets it slant."""
-        sizes = [hypot(dx, dy) for _, _, dx, dy in self._sides]
-        walked = [0.0, *accumulate(sizes)]
-        cuts = (
-            self._cut_from(side, share, dice.between(-0.22, 0.22) * crookedness, handicap, sizes, walked)
-            for side, share, handicap in self._starts(sizes, walked, dice, tries)
-        )
+        cuts = [
+            self._cut_from(side, share, dice.between(-0.22, 0.22) * crookedness, handicap)
+            for side, share, handicap in self._starts(dice, tries)
+        ]
         return min(filter(None, cuts), default=None)
 
-    def _starts(
-        self, sizes: list[float], walked: list[float], dice: Dice, tries: int
-    ) -> Iterator[tuple[int, float, float]]:
+    def _starts(self, dice: Dice, tries: int) -> list[tuple[int, float, float]]:
         """Where cuts may start: a side, a share of its length, and what that adds to the cut's badness."""
-        yield sizes.index(max(sizes)), dice.between(0.4, 0.6), 0
-        for _ in range(tries):
-            yield bisect(walked, dice.roll() * walked[-1], hi=len(sizes)) - 1, dice.between(0.3, 0.7), 0
+        side: _Side
+        sizes, walked = [side.length for side in self._sides], [side.walked for side in self._sides]
+        starts = [(sizes.index(max(sizes)), dice.between(0.4, 0.6), 0.0)]
+        starts += [(bisect(walked, dice.roll() * self.length) - 1, dice.between(0.3, 0.7), 0) for _ in range(tries)]
         # A corner that points inwards is the natural place for a cut.
-        inward = [
-            index
-            for index, (before, after) in enumerate(pairwise([self._sides[-1], *self._sides]))
-            if before[2] * after[3] - before[3] * after[2] < _INWARD_TURN * sizes[index - 1] * sizes[index]
-        ]
-        for index in inward[: _MOST_STARTS - tries - 1]:
-            yield index, 0, -0.45
+        before: _Side = self._sides[-1]
+        for index, side in enumerate(self._sides):
+            if before.dx * side.dy - before.dy * side.dx < _INWARD_TURN * before.length * side.length:
+                starts.append((index, 0, -0.45))
+            before = side
+        return starts[:_MOST_STARTS]
 
-    def _cut_from(
-        self, first: int, share: float, slant: float, handicap: float, sizes: list[float], walked: list[float]
-    ) -> Cut | None:
-        ax, ay, dx, dy = self._sides[first]
-        if dx * dy == 0:  # The page's own edge is no guide.
+    @cython.cfunc
+    def _cut_from(self, first: int, share: float, slant: float, handicap: float) -> Cut | None:
+        """`slant` is how far it runs along the first side for each step away from it."""
+        start: _Side = self._sides[first]
+        if start.dx * start.dy == 0:  # The page's own edge is no guide.
             handicap += 1.5
-        x, y = ax + share * dx, ay + share * dy
-        dx, dy = dx / sizes[first], dy / sizes[first]
-        way_x, way_y = -dy * cos(slant) - dx * sin(slant), dx * cos(slant) - dy * sin(slant)
+        x: float = start.x + share * start.dx
+        y: float = start.y + share * start.dy
+        size: float = start.length * sqrt(1 + slant * slant)
+        way_x: float = (-start.dy - start.dx * slant) / size
+        way_y: float = (start.dx - start.dy * slant) / size
+        length: float
+        along: float
         length, last, along = self._first_hit(x, y, way_x, way_y, first)
         if not 0.05 < length < inf:
             return None
-        end_x, end_y = x + length * way_x, y + length * way_y
+        end: _Side = self._sides[last]
+        end_x: float = x + length * way_x
+        end_y: float = y + length * way_y
 
         # The half that lies from the first side round to the last.
-        swept, wraps = self._swept, last < first
-        to_start = swept[first] + share * (swept[first + 1] - swept[first])
-        to_end = swept[last] + along * (swept[last + 1] - swept[last]) + wraps * swept[-1]
-        area = (to_end - to_start + end_x * y - end_y * x) / 2
-        around = walked[last] + along * sizes[last] + wraps * walked[-1] - walked[first] - share * sizes[first]
-        imbalance = abs(area / self.area - 0.5)
-        if imbalance > 0.47:
+        area: float = (end.swept_to(along) - start.swept_to(share) + end_x * y - end_y * x) / 2
+        around: float = end.walked + along * end.length - start.walked - share * start.length
+        if last < first:
+            area, around = area + self.area, around + self.length
+        imbalance: float = area / self.area - 0.5
+        if abs(imbalance) > 0.47:
             return None
 
         # A square's outline is 4 times the root of its area, and a thin or pointed shape's is longer.
-        thinness = max((around + length) / sqrt(area), (walked[-1] - around + length) / sqrt(self.area - area))
-        askew = (way_x * self._sides[last][2] + way_y * self._sides[last][3]) / sizes[last]
-        if sizes[last] > 1 and min(along, 1 - along) * sizes[last] < 0.5:  # It ends close by a corner.
+        thinness: float = max((around + length) / sqrt(area), (self.length - around + length) / sqrt(self.area - area))
+        askew: float = (way_x * end.dx + way_y * end.dy) / end.length
+        if end.length > 1 and min(along, 1 - along) * end.length < 0.5:  # It ends close by a corner.
             handicap += 0.3
-        badness = 1.3 * thinness + length / sqrt(self.area) + 4 * imbalance**2 + 2.2 * askew**2 + handicap
+        badness = 1.3 * thinness + length / sqrt(self.area) + 4 * imbalance * imbalance + 2.2 * askew * askew + handicap
         return Cut(badness, (x, y), first, (end_x, end_y), last)
 
+    @cython.cfunc
     def _first_hit(self, x: float, y: float, way_x: float, way_y: float, own: int) -> tuple[float, int, float]:
         """How many steps a ray goes, which side other than its `own` it meets, and at what share of that side."""
+        side: _Side
         best = inf, own, 0.0
-        for index, (ax, ay, dx, dy) in enumerate(self._sides):
-            across = way_x * dy - way_y * dx
-            if across and 0 <= (along := ((ax - x) * way_y - (ay - y) * way_x) / across) <= 1 and index != own:
-                steps = ((ax - x) * dy - (ay - y) * dx) / across
+        for index, side in enumerate(self._sides):
+            across: float = way_x * side.dy - way_y * side.dx
+            along: float = ((side.x - x) * way_y - (side.y - y) * way_x) / across if across else -1
+            if 0 <= along <= 1 and index != own:
+                steps: float = ((side.x - x) * side.dy - (side.y - y) * side.dx) / across
                 if 1e-6 < steps < best[0]:
                     best = steps, index, along
         return best
@@ -139,7 +189,7 @@ class Outline:
         """A long cut with a slight bow, if that stays inside."""
         (x, y), straight = cut.start, [cut.start, cut.end]
         dx, dy = cut.end[0] - x, cut.end[1] - y
-        if (length := hypot(dx, dy)) < _SHORTEST_BENT:
+        if (length := dist(cut.start, cut.end)) < _SHORTEST_BENT:
             return straight
         count = min(_MOST_BENDS, int(length / _BENDS_APART))
         bow = dice.between(-1, 1) * (0.025 + 0.07 * crookedness)
@@ -149,10 +199,8 @@ class Outline:
             aside = bow * 4 * share * (1 - share) + dice.between(-0.02, 0.02) * crookedness
             bends.append((x + share * dx - aside * dy, y + share * dy + aside * dx))
         line = [cut.start, *bends, cut.end]
-        is_clear = all(
-            self._first_hit(ax, ay, bx - ax, by - ay, -1)[0] > 0.999 for (ax, ay), (bx, by) in pairwise(line)
-        )
-        return line if is_clear and self.holds(bends[0]) else straight
+        hits = [self._first_hit(ax, ay, bx - ax, by - ay, -1)[0] for (ax, ay), (bx, by) in pairwise(line)]
+        return line if min(hits) > 0.999 and self.holds(bends[0]) else straight
 
     def halves(self, cut: Cut, line: list[Point]) -> list["Outline"]:
         """`line` is the way that the cut takes."""

@@ -8,17 +8,17 @@ import shapely
 from engine.zones.drawing.geometry import (
     Points,
     areas_of,
+    directions,
     evenly,
     heading,
     inside,
     lengths,
     point_along,
     smoothed,
-    spots,
     turned,
 )
 from engine.zones.looks import BUILT
-from engine.zones.town.shapes import Waters, path_of
+from engine.zones.town.shapes import Waters, path_of, points_of
 from engine.zones.town.spatial_random import Dice
 from engine.zones.town.terrain import Terrain
 from engine.zones.town_model import River
@@ -56,9 +56,11 @@ def find_river(waters: Waters, terrain: Terrain, heart: Points, avoided: Any) ->
         score = 25 * reaches_sea - 12 * has_spring + 0.2 * min(is_in_sight.sum(), 80)
         score -= 20 * (has_spring and bool(terrain.is_on(course[0], *BUILT)))  # It should not rise among houses.
         score += 2 * min(inside(land, course).sum(), 14)  # One that only grazes the coast is no river.
-        score -= 10 * inside(avoided, course).sum() + inside(shore, course[:-10]).sum()
-        if not best or score > best[0]:
-            best = score, course, has_spring
+        faults = 10 * inside(avoided, course).sum() + inside(shore, course[:-10]).sum()
+        if not best or score - faults > best[0]:
+            best = score - faults, course, has_spring
+        if shore.is_empty and not faults:  # Inland, one good course is as good as another.
+            break
     return best and _widening(best[1], width, has_spring=best[2])
 
 
@@ -118,12 +120,8 @@ def _widening(course: Points, width: float, *, has_spring: bool) -> River:
     return River(path_of(course[is_kept]), path_of(widths[is_kept]))
 
 
-def crossing_at(river: River, point: Points) -> Points:
-    """The way square across the river near this point: its two ends, on the banks."""
-    course = np.reshape(river.course, (-1, 2))
-    line = shapely.LineString(course)
-    along = line.project(spots(point).item())
-    way = point_along(line, along + 0.5)[0] - point_along(line, along - 0.5)[0]
-    half = river.widths[int(lengths(course - point).argmin())] / 2
-    found: Points = point_along(line, along) + np.outer((-half, half), turned(way / max(lengths(way), 1e-6)))
-    return found
+def bridge_sites(river: River) -> Points:
+    """Ways square across the river: rows of two ends, on the banks."""
+    course = points_of(river.course)
+    across = turned(directions(np.gradient(course, axis=0))) * np.reshape(river.widths, (-1, 1)) / 2
+    return np.stack([course - across, course + across], axis=1)[2:-4:3]

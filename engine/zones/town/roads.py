@@ -20,15 +20,16 @@ from engine.zones.drawing.geometry import (
     near,
     smoothed,
     spots,
+    squares,
 )
 from engine.zones.grid.shape import Rectangle
 from engine.zones.looks import BUILT, ROCK, WOODS
-from engine.zones.town.river import crossing_at
-from engine.zones.town.shapes import SHORE, WALL_CLEARANCE, TownShapes, points_of
+from engine.zones.town.river import bridge_sites
+from engine.zones.town.shapes import SHORE, WALL_CLEARANCE, TownShapes
 from engine.zones.town.terrain import Terrain
 from engine.zones.town.walls import castle_outlines, clear_of_gates, gate_sites
 
-_MOST_NODES = 1500
+_MOST_NODES = 1000
 # From a crossing's end to where its road may begin to turn.
 _APPROACH = 0.55
 _BRIDGE_COST, _GATE_COST = 7.0, 4.0
@@ -40,7 +41,7 @@ _USUAL_TOIL = 1.4
 # A step costs this much more close beside a road, so that a new one joins it and does not run along it.
 _BESIDE_A_ROAD = 2.0
 # The search is steered by the distance to this many of the junctions.
-_MOST_BEACONS = 24
+_MOST_BEACONS = 12
 
 
 class Router:
@@ -74,25 +75,24 @@ class Router:
 
     def _crossings(self, shapes: TownShapes, frame: Rectangle) -> list[tuple[Points, float]]:
         """Each is four points in a row: an approach, both ends, and the other approach."""
-        town, found = shapes.town, []
+        town, found = shapes.town, list[tuple[Points, float]]()
         kinds = [(gate_sites(shapes, WALL_CLEARANCE), 0.0, _GATE_COST)]
         if town.river:
-            course = points_of(town.river.course)[2:-4:3]
-            course = course[inside(shapely.box(*frame), course) & inside(shapes.waters.land, course)]
-            course = course[~near(spots(course), shapes.wall_lines, 1.5)]
-            kinds.append(([crossing_at(town.river, point) for point in course], SHORE, _BRIDGE_COST))
-        for ways, margin, cost in kinds:
-            for start, end in clear_of_gates(town, ways, 1.5):
-                along = directions(end - start)
-                reach = np.array([margin + _APPROACH, margin])[:, None]
-                way = np.concatenate([start - reach * along, end + reach[::-1] * along])
-                if inside(self.ground, way[[0, -1]]).all():
-                    found.append((way, cost))
+            ways = bridge_sites(town.river)
+            course = ways.mean(axis=1)
+            is_wanted = inside(shapely.box(*frame), course) & inside(shapes.waters.land, course)
+            kinds.append((ways[is_wanted & ~near(spots(course), shapes.wall_lines, 1.5)], SHORE, _BRIDGE_COST))
+        for sites, margin, cost in kinds:
+            starts, ends = np.hsplit(clear_of_gates(town, sites, 1.5), 2)
+            along, reach = directions(ends - starts), np.array([margin + _APPROACH, margin])[:, None]
+            ways = np.concatenate([starts - reach * along, ends + reach[::-1] * along], axis=1)
+            found += [(way, cost) for way in ways[inside(self.ground, ways[:, [0, -1]]).all(axis=1)]]
         return found
 
     def _link_neighbours(self, terrain: Terrain, lattice_size: int) -> None:
-        starts, ends = self._tree.query(self._spots, "dwithin", 1.62 * self.spacing)
-        starts, ends = starts[starts < ends], ends[starts < ends]
+        starts, ends = self._tree.query(squares(self.points, 1.62 * self.spacing))
+        is_pair = (starts < ends) & (lengths(self.points[ends] - self.points[starts]) <= 1.62 * self.spacing)
+        starts, ends = starts[is_pair], ends[is_pair]
         steps = self.points[ends] - self.points[starts]
         is_open = np.ones(len(starts), bool)
         for share in np.linspace(0, 1, 3 + round(2.2 * self.spacing))[1:-1]:
@@ -199,8 +199,8 @@ class Router:
         """The nodes from `start` to a junction, by A*. None of them if it would cost more than `longest`."""
         beacons = self.points[list(self._junctions)]
         beacons = beacons[:: len(beacons) // _MOST_BEACONS + 1]
-        squares = (beacons[:, :1] - self.points[:, 0]) ** 2 + (beacons[:, 1:] - self.points[:, 1]) ** 2
-        ahead = (np.sqrt(squares.min(axis=0)) - 2 * self.spacing).clip(0).tolist()
+        squared = (beacons[:, :1] - self.points[:, 0]) ** 2 + (beacons[:, 1:] - self.points[:, 1]) ** 2
+        ahead = (np.sqrt(squared.min(axis=0)) - 2 * self.spacing).clip(0).tolist()
         costs, parents, waiting = {start: 0.0}, {start: -1}, [(ahead[start], 0.0, start)]
         best, best_cost = -1, longest
         while waiting and waiting[0][0] < best_cost:

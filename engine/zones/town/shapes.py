@@ -1,8 +1,8 @@
 """A stored town as shapely geometry, each piece worked out when it is first asked for."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache
-from itertools import chain
+from itertools import accumulate, chain, pairwise
 from threading import get_ident
 from typing import Any
 
@@ -24,8 +24,8 @@ from engine.zones.drawing.geometry import (
     turned,
 )
 from engine.zones.grid.shape import Point, Rectangle
-from engine.zones.grid.zone_ids import Mask
-from engine.zones.town_model import Path, River, Town
+from engine.zones.grid.zone_ids import Indices, Mask
+from engine.zones.town_model import Gate, Path, River, Town, Wall
 
 WALL_WIDTH, TOWER_RADIUS = 0.27, 0.34
 # From the water's edge, and from the middle of a wall, to the middle of the lane that runs beside it.
@@ -41,27 +41,37 @@ def path_of(points: Any) -> Path:
     return tuple((np.asarray(points, float).round(3) + 0.0).ravel().tolist())  # Adding 0 turns -0.0 into 0.0.
 
 
+def paths_of(runs: Sequence[Sequence[Point]]) -> list[Path]:
+    """`path_of` for many at once."""
+    numbers = path_of(np.fromiter(chain.from_iterable(chain.from_iterable(runs)), float))
+    return [numbers[start:end] for start, end in pairwise(accumulate((2 * len(run) for run in runs), initial=0))]
+
+
 def points_of(path: Path) -> Points:
     return np.array(path, float).reshape(-1, 2)
 
 
-def _all_points(paths: Sequence[Path]) -> tuple[Points, Any]:
-    points = np.fromiter(chain.from_iterable(paths), float).reshape(-1, 2)
-    return points, np.repeat(np.arange(len(paths)), [len(path) // 2 for path in paths])
+def _all_points(numbers: Iterable[float], counts: list[int]) -> tuple[Points, Indices]:
+    return np.fromiter(numbers, float, 2 * sum(counts)).reshape(-1, 2), np.repeat(np.arange(len(counts)), counts)
+
+
+def _polygons(points: Points, owners: Indices) -> Shapes:
+    if not len(points):
+        return as_shapes()
+    return np.asarray(shapely.polygons(shapely.linearrings(points, indices=owners)), object)
 
 
 def path_lines(paths: Sequence[Path]) -> Shapes:
-    points, owners = _all_points(paths)
+    points, owners = _all_points(chain.from_iterable(paths), [len(path) // 2 for path in paths])
     return np.asarray(shapely.linestrings(points, indices=owners), object) if paths else as_shapes()
 
 
 def path_polygons(paths: Sequence[Path]) -> Shapes:
-    points, owners = _all_points(paths)
-    return np.asarray(shapely.polygons(shapely.linearrings(points, indices=owners)), object) if paths else as_shapes()
+    return _polygons(*_all_points(chain.from_iterable(paths), [len(path) // 2 for path in paths]))
 
 
 def ring_polygons(rings: Sequence[Sequence[Point]]) -> Shapes:
-    return path_polygons([tuple(chain.from_iterable(ring)) for ring in rings])
+    return _polygons(*_all_points(chain.from_iterable(chain.from_iterable(rings)), list(map(len, rings))))
 
 
 def land_paths(land: Any) -> tuple[tuple[Path, ...], ...]:
@@ -103,6 +113,36 @@ def _waters(frame: Path, land: tuple[tuple[Path, ...], ...], river: River | None
     return Waters(frame, land, river)
 
 
+# Each step of a build makes a new town, and most leave its streets, buildings and walls as they were.
+@lru_cache(maxsize=2)
+def _street_lines(paths: tuple[Path, ...]) -> Shapes:
+    return path_lines(paths)
+
+
+@lru_cache(maxsize=2)
+def _building_outlines(buildings: tuple[tuple[Path, ...], ...]) -> Shapes:
+    found = path_polygons([parts[0] for parts in buildings])
+    # Most that have several parts are cottages with a wing.
+    pairs = [index for index, parts in enumerate(buildings) if len(parts) == 2]
+    found[pairs] = shapely.union(found[pairs], path_polygons([buildings[index][1] for index in pairs]))
+    is_apart = shapely.get_type_id(found) != shapely.GeometryType.POLYGON
+    for index in np.flatnonzero(flags(len(parts) > 2 for parts in buildings) | is_apart):
+        found[index] = outline_of(buildings[index])
+    return found
+
+
+@lru_cache(maxsize=2)
+def _wall_stretches(walls: tuple[Wall, ...], gates: tuple[Gate, ...]) -> Shapes:
+    gaps = shapely.union_all(shapely.buffer(path_lines([gate.line for gate in gates]), 0.15, cap_style="flat"))
+    return as_shapes(*(lines_of(line - gaps, 0.02) for line in path_lines([wall.line for wall in walls])))
+
+
+@lru_cache(maxsize=2)
+def _open_ground(waters: Waters, walls: tuple[Path, ...]) -> Any:
+    bands = shapely.buffer(path_lines(walls), WALL_CLEARANCE, cap_style="square", join_style="mitre", mitre_limit=1.5)
+    return waters.inland - shapely.union_all(bands) if walls else waters.inland
+
+
 class TownShapes:
     """Each array is in the order of the town's own."""
 
@@ -112,7 +152,7 @@ class TownShapes:
 
     @cached_property
     def street_lines(self) -> Shapes:
-        return path_lines([street.line for street in self.town.streets])
+        return _street_lines(tuple([street.line for street in self.town.streets])).copy()
 
     @cached_property
     def street_widths(self) -> Numbers:
@@ -135,11 +175,7 @@ class TownShapes:
 
     @cached_property
     def buildings(self) -> Shapes:
-        found = path_polygons([building.parts[0] for building in self.town.buildings])
-        for index, building in enumerate(self.town.buildings):
-            if len(building.parts) > 1:
-                found[index] = outline_of(building.parts)
-        return found
+        return _building_outlines(tuple([building.parts for building in self.town.buildings])).copy()
 
     @cached_property
     def doors(self) -> Points:
@@ -156,8 +192,7 @@ class TownShapes:
     @cached_property
     def wall_stretches(self) -> Shapes:
         """The walls' middle lines, with a gap at each gate."""
-        gaps = shapely.union_all(shapely.buffer(self.gate_lines, 0.15, cap_style="flat"))
-        return as_shapes(*(lines_of(line - gaps, 0.02) for line in self.wall_lines))
+        return _wall_stretches(self.town.walls, self.town.gates).copy()
 
     @cached_property
     def towers(self) -> Points:
@@ -172,9 +207,7 @@ class TownShapes:
     @cached_property
     def open_ground(self) -> Any:
         """Where blocks may lie and streets may run: clear of the water and of the town's wall."""
-        own = self.wall_lines[flags(not wall.block for wall in self.town.walls)]
-        bands = shapely.buffer(own, WALL_CLEARANCE, cap_style="square", join_style="mitre", mitre_limit=1.5)
-        return self.waters.inland - shapely.union_all(bands) if len(own) else self.waters.inland
+        return _open_ground(self.waters, tuple(wall.line for wall in self.town.walls if not wall.block))
 
 
 def gatehouses(town: Town) -> tuple[Boxes, Boxes]:

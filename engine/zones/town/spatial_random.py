@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from math import ceil, floor
 from random import Random
 from typing import TypeVar
@@ -19,6 +20,11 @@ _FOLD = np.array([0xD6E8FEB86659FD93, 0xCA5A826395121157], np.uint64)
 _STEPS_A_UNIT = 64
 
 
+@lru_cache(maxsize=256)
+def _key(seed: str, purpose: str) -> int:
+    return stream_key(seed, f"town {purpose}")
+
+
 @dataclass(frozen=True)
 class SpatialRandom:
     seed: str
@@ -26,7 +32,7 @@ class SpatialRandom:
     def rolls(self, points: Points, purpose: str, count: int) -> Numbers:
         """`count` rows of numbers from 0 to 1, with a column for each point."""
         steps = np.rint(points * _STEPS_A_UNIT).astype(np.int64).view(np.uint64)
-        keys = steps[:, 0] * _FOLD[0] + steps[:, 1] * _FOLD[1] + np.uint64(stream_key(self.seed, f"town {purpose}"))
+        keys = steps[:, 0] * _FOLD[0] + steps[:, 1] * _FOLD[1] + np.uint64(_key(self.seed, purpose))
         return (stream_words(keys, 0, count) >> np.uint64(11)) / 2.0**53
 
     def roll(self, points: Points, purpose: str) -> Numbers:
@@ -65,7 +71,7 @@ class SpatialRandom:
         return found
 
     def dice(self, purpose: str, point: Points | tuple[float, float] = (0, 0)) -> "Dice":
-        return Dice(stream_key(self.seed, f"town {purpose} {round(point[0] * 16)} {round(point[1] * 16)}"))
+        return Dice(_key(self.seed, purpose) ^ round(point[0] * 16) % 2**32 << 32 ^ round(point[1] * 16) % 2**32)
 
 
 class Dice:

@@ -1,7 +1,7 @@
 """Which sides of the blocks become streets: so that all are joined up, and none stops nowhere."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from dataclasses import dataclass, field
 from heapq import heappop, heappush
 from itertools import compress
@@ -15,6 +15,7 @@ from engine.zones.drawing.geometry import (
     Points,
     Shapes,
     as_shapes,
+    close_pairs,
     coordinates,
     lengths,
     near,
@@ -23,7 +24,7 @@ from engine.zones.drawing.geometry import (
 )
 from engine.zones.looks import BUILT
 from engine.zones.town.blocks import Cell
-from engine.zones.town.shapes import SHORE, WALL_WIDTH, TownShapes, path_of
+from engine.zones.town.shapes import SHORE, WALL_WIDTH, TownShapes
 from engine.zones.town_model import LANE, PIER, QUAY, STREET, TRACK, Street
 
 WIDTHS = {STREET: 0.28, QUAY: 0.3, LANE: 0.19, TRACK: 0.14}
@@ -134,9 +135,10 @@ class StreetPlanner:
     def _paved(self, node: int) -> list[Side]:
         return [side for side in self._at[node] if side.kind]
 
-    def _network_of(self, start: int) -> set[int]:
+    def _network_of(self, start: int, goals: Container[int] = ()) -> set[int]:
+        """Or as much of it as leads to one of the `goals`."""
         found, waiting = {start}, [start]
-        while waiting:
+        while waiting and waiting[-1] not in goals:
             for side in self._at[waiting.pop()]:
                 for node in side.ends if side.kind else ():
                     if node not in found:
@@ -159,7 +161,7 @@ class StreetPlanner:
                     break
                 for side in way:
                     side.kind = TRACK
-                network = self._network_of(next(iter(network)))
+                network = self._network_of(next(iter(network)), joined)
 
     def _close_dead_ends(self, nodes: set[int]) -> None:
         """A dead end goes on round the block to another street. Where it cannot, it is cut back."""
@@ -197,6 +199,7 @@ class StreetPlanner:
 
     def _merged(self) -> Iterator[Street]:
         """Each runs from one junction to the next."""
+        points = (self._points + 0.0).tolist()  # Adding 0 turns -0.0 into 0.0.
         left = {side.ends: side for side in self._sides.values() if side.kind and not side.is_standing}
         while left:
             _, side = left.popitem()
@@ -208,7 +211,7 @@ class StreetPlanner:
                         break
                     nodes.append(sum(left.pop(onward.ends).ends) - nodes[-1])
                 nodes.reverse()
-            yield Street(side.kind, WIDTHS[side.kind], path_of(self._points[nodes]))
+            yield Street(side.kind, WIDTHS[side.kind], tuple([number for node in nodes for number in points[node]]))
 
 
 def _is_built(cell: Cell) -> bool:
@@ -224,9 +227,10 @@ def _noded(paths: list[Points], more: Points) -> tuple[Points, np.ndarray]:
     """All corners, and the paths cut at each that lies on them: rows of a path's index and two corners' indexes."""
     starts, ends = np.concatenate([path[:-1] for path in paths]), np.concatenate([path[1:] for path in paths])
     owners = np.repeat(np.arange(len(paths)), [len(path) - 1 for path in paths])
-    points = np.unique(np.round(np.concatenate([starts, ends, more]), 3), axis=0)
+    # As complex numbers, equal points are quick to find.
+    points = np.unique(np.round(np.concatenate([starts, ends, more]), 3).view(complex)).view(float).reshape(-1, 2)
     tree = shapely.STRtree(spots(points))
-    own, other = tree.query(tree.geometries, "dwithin", _TOLERANCE)
+    own, other = close_pairs(tree.geometries, tree, _TOLERANCE)
     # Of points that are as one, the first stands for all.
     leaders = np.arange(len(points))
     np.minimum.at(leaders, own, other)
@@ -248,7 +252,7 @@ def street_networks(shapes: TownShapes) -> list[list[int]]:
     """The indexes of the streets that are joined to each other, with the longest network first."""
     lines = shapes.street_lines
     links = defaultdict(list)
-    for own, other in shapely.STRtree(lines).query(lines, "dwithin", 2 * _TOLERANCE).T.tolist():
+    for own, other in close_pairs(lines, shapely.STRtree(lines), 2 * _TOLERANCE).T.tolist():
         links[own].append(other)
     networks, seen = [], set()
     for start in range(len(lines)):

@@ -66,13 +66,13 @@ class Terrain:
     @cached_property
     def grounds(self) -> Grid:
         """The index in GROUNDS of the look that prevails. Built looks count together against the others."""
-        if not self.shares:
-            return np.zeros(self.zones.shape, np.uint8)
-        fields = np.stack(list(self.shares.values()))
-        is_built = np.array([look in BUILT for look in self.shares])
-        fields[is_built] += fields[is_built].sum(axis=0) > 0.45
-        found: Grid = np.array([GROUNDS.index(look) for look in self.shares], np.uint8)[fields.argmax(axis=0)]
-        found[fields.max(axis=0) < 0.1] = 0
+        found: Grid = np.zeros_like(self.zones)
+        best = np.full(self.zones.shape, 0.1, np.float32)
+        is_town = sum(share for look, share in self.shares.items() if look in BUILT) > 0.45
+        for look, share in self.shares.items():
+            weight = share + is_town if look in BUILT else share
+            found[weight > best] = GROUNDS.index(look)
+            best = np.maximum(best, weight)
         return found
 
     @cached_property
@@ -88,8 +88,8 @@ class Terrain:
     @cached_property
     def crowding(self) -> Field:
         """How much of the dry ground within a few units is built on, from 0 to 1."""
-        is_dry = self._plots != GROUNDS.index(WATER)
-        return (blurred(self.built & is_dry, 2.2) / np.maximum(blurred(is_dry, 2.2), 0.45)).astype(np.float32)
+        is_wet = self._plots == GROUNDS.index(WATER)
+        return (blurred(self.built & ~is_wet, 2.2) / np.maximum(1 - blurred(is_wet, 2.2), 0.45)).astype(np.float32)
 
     def is_on(self, points: Points, *looks: str) -> Mask:
         found: Mask = np.array([ground in looks for ground in GROUNDS])[self.raster.at(self.grounds, points)]

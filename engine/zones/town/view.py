@@ -13,6 +13,7 @@ from engine.zones.drawing.geometry import (
     Shapes,
     areas_of,
     as_shapes,
+    close_pairs,
     directions,
     flags,
     inside,
@@ -74,7 +75,7 @@ class TownView:
 
     @cached_property
     def buildings(self) -> list[Building]:
-        return [self.town.buildings[index] for index in np.flatnonzero(self.in_sight(self.shapes.buildings))]
+        return [self.town.buildings[index] for index in np.flatnonzero(self.in_sight(self.shapes.buildings)).tolist()]
 
     @cached_property
     def dry(self) -> Any:
@@ -99,19 +100,23 @@ class TownView:
 
     def is_clear(self, points: Points, margin: float, *, of_blocks: bool = False) -> Mask:
         """Whether each is on dry land, and this far from streets, walls and buildings, or from whole blocks."""
-        shapes, found = self.shapes, inside(self.dry, points)
-        tree = shapely.STRtree(spots(points))
-        found[tree.query(shapes.street_lines, "dwithin", shapes.street_widths / 2 + margin)[1]] = False
-        found[tree.query(self._solids, "dwithin", margin)[1]] = False
+        found, places, (tree, widths) = inside(self.dry, points), spots(points), self._obstacles
         if of_blocks:
-            found[tree.query(shapes.blocks, "dwithin", margin / 2)[1]] = False
+            found[close_pairs(places, self._blocks, margin / 2)[0]] = False
+        found[np.flatnonzero(found)[close_pairs(places[found], tree, margin, widths)[0]]] = False
         return found
 
     @cached_property
-    def _solids(self) -> Shapes:
-        solids = np.concatenate([self.shapes.masonry, self.shapes.buildings, self._shores])
-        found: Shapes = solids[self.in_sight(solids)]
-        return found
+    def _blocks(self) -> shapely.STRtree:
+        return shapely.STRtree(self.shapes.blocks)
+
+    @cached_property
+    def _obstacles(self) -> tuple[shapely.STRtree, Numbers]:
+        """All that scenery keeps clear of, and the widths of the streets among it."""
+        shapes = self.shapes
+        solids = np.concatenate([shapes.masonry, shapes.buildings, self._shores])
+        tree = shapely.STRtree(np.concatenate([shapes.street_lines, solids]))
+        return tree, np.concatenate([shapes.street_widths, np.zeros(len(solids))])
 
     @cached_property
     def _shores(self) -> Shapes:

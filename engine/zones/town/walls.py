@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from itertools import pairwise
-from math import ceil
+from math import ceil, dist
 from typing import Any, TypeVar
 
 import numpy as np
@@ -14,12 +14,12 @@ from engine.zones.drawing.geometry import (
     areas_of,
     as_shapes,
     coordinates,
-    direction_along,
     lengths,
     lines_of,
     near,
     point_along,
     spots,
+    turned,
 )
 from engine.zones.looks import BUILT, CASTLE, MARKET, OLD_TOWN, TEMPLE
 from engine.zones.town.shapes import TOWER_RADIUS, TownShapes, Waters, path_lines, path_of, path_polygons, points_of
@@ -147,25 +147,23 @@ def _towers(line: Any, gaps: list[tuple[float, float]]) -> Points:
     return point_along(line, np.array(kept))
 
 
-def gate_sites(shapes: TownShapes, reach: float) -> list[Points]:
-    """Ways square through the town's wall, clear of its corners: each as its two ends, `reach` from the wall."""
-    found = []
+def gate_sites(shapes: TownShapes, reach: float) -> Points:
+    """Ways square through the town's wall, clear of its corners: rows of two ends, `reach` from the wall."""
+    found = [np.zeros((0, 2, 2))]
     for wall in shapes.town.walls:
         for start, end in pairwise(points_of(wall.line)) if not wall.block else ():
-            side = shapely.LineString([start, end])
-            count = round(side.length / 2.2) if side.length > 2.1 else 0
-            for along in (np.arange(count) + 0.5) / max(count, 1) * side.length:
-                (x, y), middle = direction_along(side, along)[0], point_along(side, along)[0]
-                found.append(middle + np.outer((-reach, reach), (-y, x)))
-    return found
+            if (length := dist(start, end)) > 2.1:
+                count = round(length / 2.2)
+                centres = start + np.outer((np.arange(count) + 0.5) / count, end - start)
+                found.append(centres[:, None] + np.outer((-reach, reach), turned(end - start) / length))
+    return np.concatenate(found)
 
 
 def castle_outlines(town: Town) -> Shapes:
     return path_polygons([wall.line for wall in town.walls if wall.block])
 
 
-def clear_of_gates(town: Town, ways: list[Points], distance: float) -> list[Points]:
+def clear_of_gates(town: Town, ways: Points, distance: float) -> Points:
     """Those of the ways across that are not close to a gate or a bridge that stands."""
     standing = path_lines([gate.line for gate in town.gates] + [bridge.line for bridge in town.bridges])
-    centres = spots(np.reshape([way.mean(axis=0) for way in ways], (-1, 2)))
-    return [way for way, is_near in zip(ways, near(centres, standing, distance), strict=True) if not is_near]
+    return ways[~near(spots(ways.mean(axis=1)), standing, distance)]

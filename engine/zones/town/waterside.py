@@ -14,6 +14,7 @@ from engine.zones.drawing.geometry import (
     Shapes,
     areas_of,
     as_shapes,
+    close_pairs,
     coordinates,
     direction_along,
     directions,
@@ -23,6 +24,7 @@ from engine.zones.drawing.geometry import (
     near,
     point_along,
     spots,
+    touching,
     turned,
 )
 from engine.zones.looks import BUILT, WORKSHOPS
@@ -104,19 +106,19 @@ def with_mill(town: Town, area: Any, heart: Points, crowded: Shapes) -> Town:
     if not town.river or not town.streets or not _lacks_mill(town) or not area.dwithin(shapes.waters.river, 1):
         return town
     mills, inland = _mill_sites(town.river)
-    standing, streets = as_shapes(shapes.masonry, shapes.buildings), shapes.street_lines
+    standing, streets = as_shapes(shapes.masonry, shapes.buildings), shapely.STRtree(shapes.street_lines)
     shapely.prepare(shapes.waters.dry)
-    doors, steps = (mills.centres + reach * inland for reach in (_MILL[1] / 2, _MILL[1] / 2 + 0.1))
-    walks = shapely.shortest_line(streets[shapely.STRtree(streets).nearest(spots(steps))], spots(steps))
     is_free = shapely.contains(shapes.waters.dry, mills.shapes) & shapely.dwithin(area, mills.shapes, SHORE)
-    is_free &= shapely.length(walks) < _LONGEST_WALK
-    badness = 3 * shapely.length(walks) + lengths(mills.centres - heart) / 1.5 + 8 * near(mills.shapes, crowded, 0.01)
-    for index in np.flatnonzero(is_free)[np.argsort(badness[is_free])]:
+    is_free[close_pairs(mills.shapes, streets, 0.06, shapes.street_widths)[0]] = False
+    is_free[close_pairs(mills.shapes, shapely.STRtree(standing), 0.02)[0]] = False
+    mills, inland = mills[is_free], inland[is_free]
+    doors, steps = (mills.centres + reach * inland for reach in (_MILL[1] / 2, _MILL[1] / 2 + 0.1))
+    walks = shapely.shortest_line(shapes.street_lines[streets.nearest(spots(steps))], spots(steps))
+    badness = 3 * shapely.length(walks) + lengths(mills.centres - heart) / 1.5 + 8 * touching(mills.shapes, crowded)
+    for index in np.argsort(badness):
         mill, walk = mills.shapes[index], walks[index]
-        is_cramped = (shapely.distance(mill, shapes.street_lines) < shapes.street_widths / 2 + 0.06).any()
-        if is_cramped or shapely.dwithin(mill, standing, 0.02).any():
-            continue
-        if shapes.waters.dry.contains(walk) and not walk.intersects(as_shapes(mill, standing)).any():
+        is_open = shapes.waters.dry.contains(walk) and not walk.intersects(as_shapes(mill, standing)).any()
+        if is_open and walk.length < _LONGEST_WALK:
             return town.adding(buildings=[Building(MILL, (path_of(mill),), path_of(doors[index]), WORKSHOPS, 60)])
     return town
 
@@ -136,9 +138,9 @@ def with_house_as_mill(town: Town) -> Town:
         return town
     shapes, buildings = TownShapes(town), list(town.buildings)
     is_plain = flags(each.use in (HOUSE, SHOP, WAREHOUSE, WORKSHOP) and not each.name for each in buildings)
-    distances = np.where(is_plain, shapely.distance(shapes.waters.river, shapes.buildings), np.inf)
-    if distances.min(initial=np.inf) > MILL_REACH:
+    chosen = np.flatnonzero(is_plain & near(shapes.buildings, as_shapes(shapes.waters.river), MILL_REACH))
+    if not len(houses := shapes.buildings[chosen]):
         return town
-    best = int(np.where(distances > MILL_REACH, np.inf, distances - shapely.area(shapes.buildings)).argmin())
+    best = chosen[(shapely.distance(shapes.waters.river, houses) - shapely.area(houses)).argmin()]
     buildings[best] = replace(buildings[best], use=MILL, roof=WORKSHOPS)
     return replace(town, buildings=tuple(buildings))

@@ -1,6 +1,8 @@
 """Houses: in terraces where the land around is built up, and in gardens towards the edge of town."""
 
 from collections.abc import Sequence
+from itertools import compress
+from math import ceil
 
 import numpy as np
 import shapely
@@ -35,6 +37,8 @@ COTTAGES = "cottages"
 BUILT_UP = 0.72
 # With less built ground than this, a town with no wall is a village, and has no terraces of houses.
 _VILLAGE = 140
+# With still less, a few lanes more or fewer would double its houses, so they are thinned out to this many.
+_HAMLET, _MOST_COTTAGES_A_UNIT = 60, 0.58
 # A thinner block at the edge of town would be a loop of lane around a house or two.
 _THINNEST_GARDENS = 1.05
 
@@ -61,7 +65,10 @@ class Houses(District):
 
     def build(self, town: Town, sites: Sites, parcels: Sequence[Parcel]) -> Town:
         close, apart = ([each for each in parcels if each.block.form == form] for form in (TERRACES, GARDENS))
-        return town.adding(buildings=terraces(sites, close, self.row) + detached(sites, apart, self.cottages, _taken))
+        cottages, built_area = detached(sites, apart, self.cottages, _taken), sites.terrain.built_area
+        if built_area < _HAMLET and len(cottages) > (most := ceil(_MOST_COTTAGES_A_UNIT * built_area)):
+            cottages = [cottages[number * len(cottages) // most] for number in range(most)]
+        return town.adding(buildings=terraces(sites, close, self.row) + cottages)
 
     def row(self, parcel: Parcel, front: Front) -> Row:
         if front.kind == PLAZA:
@@ -81,8 +88,9 @@ class Houses(District):
         return Row(0.52, 0.36, HOUSE, COTTAGES if is_thatched else HOUSES)
 
     def draw(self, view: TownView) -> Drawn:
-        yield from _terraced_ground(view, view.blocks(self.look, TERRACES), self.look)
-        yield from _gardens(view, view.blocks(self.look, GARDENS), self.look)
+        for form, draw in ((TERRACES, _terraced_ground), (GARDENS, _gardens)):
+            if len(blocks := view.blocks(self.look, form)):
+                yield from draw(view, blocks, self.look)
 
 
 def _is_leftover(cell: Cell, around: Surroundings) -> bool:
@@ -95,7 +103,7 @@ def _is_leftover(cell: Cell, around: Surroundings) -> bool:
 
 def _taken(parcel: Parcel, front: Front) -> float:
     """Houses thin out with distance from the town, except along a main road."""
-    return 0.95 if front.kind in (ROAD, STREET, PLAZA) else float(np.interp(parcel.crowding, (0.2, 0.8), (0.72, 0.95)))
+    return 0.95 if front.kind in (ROAD, STREET, PLAZA) else min(max(0.72, 0.64 + 0.39 * parcel.crowding), 0.95)
 
 
 def _terraced_ground(view: TownView, blocks: Shapes, look: str) -> Drawn:
@@ -145,7 +153,8 @@ def _gardens(view: TownView, blocks: Shapes, look: str) -> Drawn:
 
 def _beds(view: TownView, blocks: Shapes) -> Boxes:
     """A vegetable plot behind most houses."""
-    houses = [each for each in view.buildings if len(each.parts) == 1 and len(each.parts[0]) == 8]
+    own = compress(view.town.buildings, touching(view.shapes.buildings, blocks))
+    houses = [each for each in own if len(each.parts) == 1 and len(each.parts[0]) == 8]
     corners = np.reshape([each.parts[0] for each in houses], (-1, 4, 2))
     along, depth = corners[:, 1] - corners[:, 0], lengths(corners[:, 3] - corners[:, 0])
     wanted, size = view.random.rolls(corners[:, 0], "beds", 2)

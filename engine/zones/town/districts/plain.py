@@ -26,7 +26,7 @@ class Plain(District):
         is_tree = is_open & (luck < np.where(thickness > 0.74, 0.7, 0.015))
         is_tuft = (is_open | terrain.is_on(points, WOODS)) & (luck > 0.8)
         is_clear = is_tree | is_tuft
-        is_clear[is_clear] = view.is_clear(points[is_clear], 0.3, of_blocks=True)
+        is_clear[is_clear] = view.is_clear(points[is_clear], 0.46, of_blocks=True)
         tufts, trunks = points[is_tuft & is_clear], points[is_tree & is_clear]
         yield layers.FIELDS, Stroke(lines(tufts[:, None] + _TUFT * view.grain), theme.tuft, OUTLINE * view.grain)
         yield from trees(view, trunks, (0.22 + 0.2 * random.roll(trunks, "size")) * view.grain)

@@ -12,7 +12,7 @@ from engine.zones.drawing.geometry import Boxes, heading, inside, lengths, turne
 from engine.zones.drawing.scene import Fill, Stroke
 from engine.zones.grid.shape import Point
 from engine.zones.looks import BUILT, CASTLE, HOUSES, MARKET, OLD_TOWN, TEMPLE
-from engine.zones.town.blocks import Cell, cell_shapes
+from engine.zones.town.blocks import Cell
 from engine.zones.town.districts.district import GARDENS, TERRACES, Surroundings, best_fit
 from engine.zones.town.districts.houses import Houses
 from engine.zones.town.lots import PLAZA, Design, Front, Parcel, Sites, box, circle, fitted
@@ -69,6 +69,8 @@ _GREAT_ZONE = 7
 _MOST_TEMPLES, _TEMPLES_APART = 12, 5.5
 # The radius of the circle that fits in a good yard for a chapel.
 _CHAPEL_ROOM = 0.88
+# The radius of the circle that fits in a block, as a share of its breadth.
+_ROOM_IN_BREADTH = 0.45
 
 
 class Temple(Houses):
@@ -118,7 +120,7 @@ class Temple(Houses):
         if len(standing) >= wanted or len(homes) <= wanted + 2:
             return
         centres = np.array([cell.middle for cell in homes])
-        rooms = shapely.length(shapely.maximum_inscribed_circle(cell_shapes(homes), 0.1))
+        rooms = np.array([cell.breadth for cell in homes]) * _ROOM_IN_BREADTH
         crowding = around.terrain.raster.at(around.terrain.crowding, centres)
         while len(standing) < wanted:
             is_great = not standing and built > _CITY

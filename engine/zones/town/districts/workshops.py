@@ -30,7 +30,7 @@ class Workshops(Houses):
 
     def draw(self, view: TownView) -> Drawn:
         blocks, theme = view.blocks(self.look), view.theme
-        if view.town.is_coarse:
+        if view.town.is_coarse or not len(blocks):
             yield from super().draw(view)
             return
         yield GROUND, Fill(blocks, theme.grounds[self.look])
