@@ -12,17 +12,21 @@ from engine.version import __version__
 if TYPE_CHECKING:
     from engine.tokens.deal import deal_tokens
     from engine.tokens.games.library import load_board
+    from engine.tokens.games.rules import Apart, EvenValues, InProportion, NoWholeGroup, TokenRange
     from engine.tokens.odds import token_odds
     from engine.tokens.profiles.library import load_profile
-    from engine.tokens.ranges import TokenRange
     from engine.tokens.settings import TokenSettings
     from engine.zones.formats.map_json import read_map, write_map
     from engine.zones.growth.generate import generate_map
     from engine.zones.settings import MapSettings, ZoneType
 
 __all__ = [
+    "Apart",
+    "EvenValues",
     "GroundplanError",
+    "InProportion",
     "MapSettings",
+    "NoWholeGroup",
     "TokenRange",
     "TokenSettings",
     "ZoneType",
@@ -37,8 +41,12 @@ __all__ = [
 ]
 
 _HOMES = {
+    "Apart": "engine.tokens.games.rules",
+    "EvenValues": "engine.tokens.games.rules",
+    "InProportion": "engine.tokens.games.rules",
     "MapSettings": "engine.zones.settings",
-    "TokenRange": "engine.tokens.ranges",
+    "NoWholeGroup": "engine.tokens.games.rules",
+    "TokenRange": "engine.tokens.games.rules",
     "TokenSettings": "engine.tokens.settings",
     "ZoneType": "engine.zones.settings",
     "deal_tokens": "engine.tokens.deal",

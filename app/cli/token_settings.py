@@ -16,12 +16,13 @@ from engine.tokens.advice import ImpossibleRequestError
 from engine.tokens.games.board_csv import usa_game
 from engine.tokens.games.game import Game
 from engine.tokens.games.library import load_board
+from engine.tokens.games.rules import TokenRange
 from engine.tokens.games.token_types import MAX_TOKENS, USA_TYPES, TokenType, Words, find_type_index, new_type
 from engine.tokens.games.us_states import RegionNames
+from engine.tokens.problems import check_settings
 from engine.tokens.profiles.library import DEFAULT_PROFILE, load_profile
 from engine.tokens.profiles.profile import Profile
-from engine.tokens.ranges import TokenRange
-from engine.tokens.settings import DealSettings, TokenSettings, check_settings
+from engine.tokens.settings import DealSettings, TokenSettings
 
 SETTING_FLAGS = ("mansions", "mobile_homes", "token", "difference", "limit", "range")
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from operator import mul
 
 from engine.progress import Progress, no_progress
 from engine.seeds import Stream, settle_seed
@@ -11,7 +12,10 @@ from engine.tokens.counting.dealer import Dealer
 from engine.tokens.counting.room import TypeIndexes, need
 from engine.tokens.counting.stacked import StackedDealer, new_dealer
 from engine.tokens.games.token_types import MANSIONS, MOBILE_HOMES, USA_TYPES
-from engine.tokens.settings import DealSettings, check_settings
+from engine.tokens.problems import check_settings
+from engine.tokens.settings import DealSettings
+
+COUNT, SHUFFLE = "count", "shuffle"
 
 # Counting is nearly all of the work, so further deals from the same settings reuse the last count.
 _last_dealer: dict[DealSettings, Dealer | StackedDealer] = {}
@@ -26,6 +30,7 @@ class Deal:
     notes: tuple[str, ...] = ()
     # In a stacked deal, the groups of each type in turn.
     spread: tuple[tuple[str, ...], ...] = ()
+    method: str = COUNT
 
     @property
     def by_type(self) -> dict[str, dict[str, int]]:
@@ -45,6 +50,10 @@ class Deal:
 
     def group_totals(self) -> dict[str, list[int]]:
         return self.settings.game.group_sums(self.tokens)
+
+    def group_values(self) -> dict[str, int]:
+        values = [each.value for each in self.settings.types]
+        return {group: sum(map(mul, totals, values)) for group, totals in self.group_totals().items()}
 
 
 def deal_tokens(settings: DealSettings, seed: str | None = None, *, progress: Progress = no_progress) -> Deal:

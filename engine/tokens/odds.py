@@ -6,7 +6,8 @@ from engine.progress import Progress, no_progress
 from engine.tokens.advice import count_or_refuse
 from engine.tokens.counting.chances import ByRegion, OddsCount
 from engine.tokens.games.token_types import MANSIONS, MOBILE_HOMES
-from engine.tokens.settings import DealSettings, check_settings
+from engine.tokens.problems import check_settings
+from engine.tokens.settings import DealSettings
 
 
 @dataclass(frozen=True)

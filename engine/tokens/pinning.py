@@ -6,12 +6,13 @@ from dataclasses import replace
 from engine.progress import Progress, no_progress
 from engine.tokens.counting.budget import MOST_SECONDS
 from engine.tokens.deal import Deal
+from engine.tokens.games.rules import TokenRange
 from engine.tokens.games.token_types import find_type_index
-from engine.tokens.ranges import TokenRange
+from engine.tokens.problems import check_settings
 from engine.tokens.refusals.checker import Checker
 from engine.tokens.refusals.halving import most_that_work
 from engine.tokens.restrictions import kept_ranges, without_ranges
-from engine.tokens.settings import DealSettings, check_settings
+from engine.tokens.settings import DealSettings
 
 
 def clear_region(settings: DealSettings, code: str) -> DealSettings:

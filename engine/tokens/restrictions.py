@@ -1,12 +1,12 @@
-"""The ranges in force, as people speak of them: a pin is one thing, however many ranges it is made of."""
+"""The rules in force, as people speak of them: a pin is one thing, however many ranges it is made of."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from engine.text.phrases import listed
-from engine.tokens.games.token_types import Noun
-from engine.tokens.ranges import ALL_TYPES, TokenRange
+from engine.text.phrases import counted, listed
+from engine.tokens.games.rules import ALL_TYPES, Apart, EvenValues, InProportion, NoWholeGroup, Rule, TokenRange
+from engine.tokens.games.token_types import Noun, capitalised
 from engine.tokens.settings import DealSettings
 
 _MOST_NAMED = 5
@@ -14,11 +14,16 @@ _LONGEST_DESCRIPTION = 50
 
 
 class Restriction(NamedTuple):
-    """Ranges that are shown and cleared together."""
+    """Plain ranges that are shown and lifted together, or else one other rule."""
 
     label: str
     ranges: tuple[TokenRange, ...]
     is_pin: bool = False
+    rule: Rule | None = None
+
+    @property
+    def sentence(self) -> str:
+        return f"{capitalised(self.label)}."
 
 
 def pins(settings: DealSettings) -> dict[str, tuple[TokenRange, ...]]:
@@ -40,17 +45,17 @@ def kept_ranges(settings: DealSettings, type_index: int) -> tuple[TokenRange, ..
 
 
 def single_restrictions(settings: DealSettings) -> list[Restriction]:
-    """Each pin, each type that is kept, and each other range."""
-    restrictions = []
+    """Each rule, each pin, each type that is kept, and each other range."""
+    restrictions = [Restriction(rule_in_words(settings, rule), (), rule=rule) for rule in settings.rules]
     for code, pin in pins(settings).items():
         holds_any, name = any(each.most for each in pin), settings.game.called(code)
         restrictions.append(Restriction(f"{name} pinned" if holds_any else _vetoed(ALL_TYPES, [name]), pin, holds_any))
     for type_index, token in enumerate(settings.types):
         if kept := kept_ranges(settings, type_index):
-            restrictions.append(Restriction(f"{token.noun.many} kept", kept))
+            restrictions.append(Restriction(f"{token.noun.plural} kept", kept))
     grouped = set(ranges_of(restrictions))
     others = (each for each in settings.ranges if each not in grouped)
-    return restrictions + [Restriction(_label(settings, each), (each,)) for each in others]
+    return restrictions + [Restriction(rule_in_words(settings, each), (each,)) for each in others]
 
 
 def restrictions_of(settings: DealSettings) -> list[Restriction]:
@@ -59,10 +64,12 @@ def restrictions_of(settings: DealSettings) -> list[Restriction]:
 
 
 def describe_ranges(settings: DealSettings) -> str:
-    """For a title, and so never long. It is empty if there are no ranges."""
+    """For a title, and so never long. It is empty if there are no rules."""
     words = ", ".join(restriction.label for restriction in restrictions_of(settings))
     if len(words) <= _LONGEST_DESCRIPTION:
         return words
+    if settings.rules:
+        return counted(len(restrictions_of(settings)), "rule")
     return f"rules for {settings.game.words.region.counted(len(_regions(settings, settings.ranges)))}"
 
 
@@ -74,7 +81,7 @@ def merged(settings: DealSettings, singles: Iterable[Restriction]) -> list[Restr
     for restriction in singles:
         if restriction.is_pin:
             pinned += restriction.ranges
-        elif any(each.most for each in restriction.ranges):
+        elif restriction.rule or any(each.most for each in restriction.ranges):
             others.append(restriction)
         else:
             is_of_one_type = len(restriction.ranges) == 1 and len(settings.types) > 1
@@ -90,6 +97,15 @@ def ranges_of(restrictions: Iterable[Restriction]) -> list[TokenRange]:
     return [each for restriction in restrictions for each in restriction.ranges]
 
 
+def with_only(settings: DealSettings, restrictions: Sequence[Restriction]) -> DealSettings:
+    return replace(settings, ranges=ranges_of(restrictions), rules=[each.rule for each in restrictions if each.rule])
+
+
+def lifted(settings: DealSettings, restrictions: Sequence[Restriction]) -> DealSettings:
+    rules = [rule for rule in settings.rules if all(rule != each.rule for each in restrictions)]
+    return without_ranges(replace(settings, rules=rules), ranges_of(restrictions))
+
+
 def without_ranges(settings: DealSettings, ranges: Iterable[TokenRange]) -> DealSettings:
     gone = set(ranges)
     return replace(settings, ranges=[each for each in settings.ranges if each not in gone])
@@ -100,9 +116,28 @@ def _regions(settings: DealSettings, ranges: Iterable[TokenRange]) -> list[str]:
 
 
 def _vetoed(noun: Noun, regions: list[str]) -> str:
-    return f"no {noun.many} in {listed(regions, 'or', _MOST_NAMED)}"
+    return f"no {noun.plural} in {listed(regions, 'or', _MOST_NAMED)}"
 
 
-def _label(settings: DealSettings, given: TokenRange) -> str:
-    noun, region = settings.noun_of(given), settings.game.called(given.region)
-    return f"{given.amount(noun)} in {region}"
+def rule_in_words(settings: DealSettings, rule: Rule) -> str:
+    """A sentence without its capital and its full stop."""
+    game, group, holder = settings.game, settings.game.words.group, "player" if settings.players else "type"
+    match rule:
+        case TokenRange():
+            place = rule.region if rule.is_group else game.called(rule.region)
+            each = (" for each player" if settings.players else " of each type") if rule.is_each else ""
+            return f"{rule.amount(settings.noun_of(rule))}{each} in {place}"
+        case Apart():
+            nouns = [settings.types[index].noun for index in settings.indexes_of(rule.tokens)]
+            tokens = f"of {listed(f'“{each.many}”' for each in nouns)}" if nouns else f"tokens of one {holder}"
+            regions = "neighbouring" if game.spaces == len(game.regions) else "the same or neighbouring"
+            return f"no two {nouns[0].plural if len(nouns) == 1 else tokens} lie in {regions} {game.words.region.many}"
+        case NoWholeGroup():
+            return f"no {holder} holds a whole {group.one}"
+        case InProportion():
+            slack = f", give or take {rule.slack}" if rule.slack else ""
+            return f"each {holder} is spread over the {group.many} in proportion to their size{slack}"
+        case EvenValues():
+            if rule.difference:
+                return f"the total values of the {group.many} differ by at most {rule.difference}"
+            return f"all {group.many} have the same total value"

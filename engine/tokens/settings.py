@@ -1,21 +1,20 @@
 """What a deal is asked to be."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import filterfalse
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from engine.errors import Problem, SettingsError
 from engine.text.numbers import is_whole, store_plain_numbers
-from engine.text.phrases import did_you_mean, listed, quoted
+from engine.text.phrases import listed
 from engine.tokens.games.board_csv import usa_game
 from engine.tokens.games.game import Game, Region
-from engine.tokens.games.naming import type_name_fault
+from engine.tokens.games.rules import ALL_TYPES, Apart, Rule, TokenRange, is_plain_range
 from engine.tokens.games.token_types import (
     MANSIONS,
-    MAX_TOKENS,
     MAX_TYPES,
     MOBILE_HOMES,
     USA_TYPES,
@@ -23,12 +22,13 @@ from engine.tokens.games.token_types import (
     TokenType,
     find_type_index,
     new_type,
+    player_types,
 )
-from engine.tokens.games.us_states import RegionNames, is_usa
-from engine.tokens.profiles.profile import MAX_DIFFERENCE, Profile, Weights
-from engine.tokens.ranges import ALL_TYPES, TokenRange
+from engine.tokens.games.us_states import is_usa
+from engine.tokens.profiles.profile import EACH, Profile, Weights
 
 USUAL_LIMITS = ("FL", "TX", "CA")
+MIN_PLAYERS = 2
 
 T = TypeVar("T")
 Span = tuple[int, int]  # lowest, highest
@@ -53,14 +53,26 @@ class DealSettings:
     ranges: Sequence[TokenRange] = ()
     # Those of the ranges that hold for one deal only, as in a re-deal. They are dealt like the others.
     one_off: frozenset[TokenRange] = field(default=frozenset(), compare=False)
+    # All that are in force but the plain ranges, which move to `ranges`. None gives the game's usual rules.
+    rules: Sequence[Rule] = None  # type: ignore[assignment]
+    # With any, a type for each takes the place of the game's types and of `tokens`. None gives the game's usual number.
+    players: int = None  # type: ignore[assignment]
+    # By type name, in place of the game's own.
+    values: Mapping[str, int] = field(default_factory=dict, hash=False)
+    # Version 2.0.0 counted every request, however long that took, and its codes and set-ups must give their deals.
+    is_always_counted: bool = False
     # The game's, and then any that were added.
     types: tuple[TokenType, ...] = field(init=False)
 
     def __post_init__(self) -> None:
         self._store(limits=frozenset(self.limits), profile=self.profile.for_game(self.game))
-        store_plain_numbers(self, "difference")
+        self._store(players=self.game.players if self.players is None else self.players)
+        store_plain_numbers(self, "difference", "players")
         self._complete_tokens()
-        self._store(ranges=tuple(sorted({self._named(each) for each in self.ranges}, key=_range_order)))
+        given = [*self.ranges, *(self.game.rules if self.rules is None else self.rules)]
+        rules = dict.fromkeys(map(self._named, given))
+        ranges = (each for each in rules if isinstance(each, TokenRange) and is_plain_range(each))
+        self._store(ranges=tuple(sorted(ranges, key=_range_order)), rules=tuple(filterfalse(is_plain_range, rules)))
         self._store(one_off=self.one_off.intersection(self.ranges))
 
     def _store(self, **values: Any) -> None:
@@ -68,19 +80,56 @@ class DealSettings:
             object.__setattr__(self, name, value)
 
     def _complete_tokens(self) -> None:
-        """Gives every type a count, under its proper name."""
-        types = list(self.game.types)
-        counts = {each.name: each.count for each in types}
-        for name, count in self.tokens.items():
+        """Gives every type a count and a value, under its proper name."""
+        has_players = is_whole(self.players, MIN_PLAYERS, MAX_TYPES)
+        types = list(player_types(self.players, self.game.spaces) if has_players else self.game.types)
+        counts, values = {each.name: each.count for each in types}, {}
+        for name, count in () if has_players else self.tokens.items():
             if (index := find_type_index(types, name)) is None:
                 index = len(types)
                 types.append(new_type(name, types, self.tokens))
             counts[types[index].name] = int(count) if isinstance(count, np.integer) else count
-        self._store(types=tuple(types), tokens=counts)
+        for name, value in self.values.items():
+            if (index := find_type_index(types, name)) is not None:
+                name, types[index] = types[index].name, replace(types[index], value=value)
+            values[name] = value
+        self._store(types=tuple(types), tokens=counts, values=values)
 
-    def _named(self, given: TokenRange) -> TokenRange:
-        type_index = self.type_index_of(given)
-        return given if type_index is None else replace(given, token=self.types[type_index].name)
+    def _named(self, rule: Rule) -> Rule:
+        """With its types under their proper names. A range may name a group in place of a region, and "each" type."""
+        if isinstance(rule, Apart):
+            return Apart(tuple(sorted(set(map(self._name_of, rule.tokens)))))
+        if not isinstance(rule, TokenRange):
+            return rule
+        if rule.region not in self.game.by_code and rule.region in self.game.groups:
+            rule = replace(rule, is_group=True)
+        if rule.token is None or (name := self._name_of(rule.token)) == rule.token != EACH:
+            return rule
+        is_each = name == EACH and EACH not in self.tokens
+        return replace(rule, token=None if is_each else name, is_each=is_each)
+
+    def _name_of(self, spelling: str) -> str:
+        if spelling in self.tokens or (index := find_type_index(self.types, spelling)) is None:
+            return spelling
+        return self.types[index].name
+
+    def indexes_of(self, names: Iterable[str]) -> tuple[int, ...]:
+        """Of those types that there are."""
+        return tuple(index for name in names if (index := find_type_index(self.types, name)) is not None)
+
+    @cached_property
+    def layers(self) -> tuple[tuple[int, ...], ...]:
+        """The indexes of the first layer's types, and of the second's if it has any tokens."""
+        first, second = (
+            tuple(index for index, each in enumerate(self.types) if each.is_on_top == is_on_top)
+            for is_on_top in (False, True)
+        )
+        return (first, second) if any(self.counts[index] for index in second) else (first,)
+
+    @property
+    def spare_spaces(self) -> int:
+        """So many players, whom the seed picks, get one token more than `counts` says."""
+        return self.game.spaces % self.players if self.players else 0
 
     @cached_property
     def counts(self) -> tuple[int, ...]:
@@ -116,6 +165,8 @@ class DealSettings:
     @property
     def counts_in_words(self) -> str:
         """Such as "10 mansions and 1 mobile home"."""
+        if self.players:
+            return f"{self.players} players"
         return listed(each.noun.counted(count) for each, count in zip(self.types, self.counts, strict=True))
 
     def with_counts(self, counts: Iterable[int]) -> "DealSettings":
@@ -167,6 +218,10 @@ def TokenSettings(
     difference: int | None = None,
     tokens: Mapping[str, int] | Iterable[tuple[str, int]] = (),
     ranges: Sequence[TokenRange] = (),
+    rules: Sequence[Rule] = (),
+    players: int | None = None,
+    values: Mapping[str, int] | None = None,
+    usual_rules: bool = True,
 ) -> DealSettings:
     """Makes settings from the names in the manual, where the USA's two types have parameters of their own."""
     game = board or usa_game()
@@ -182,7 +237,17 @@ def TokenSettings(
         for name, count in of_usa.items()
         if count is not None and (count or find_type_index(game.types, name) is not None)
     }
-    return DealSettings(profile, game, given | others, frozenset(limits), difference, ranges)
+    return DealSettings(
+        profile,
+        game,
+        given | others,
+        frozenset(limits),
+        difference,
+        ranges,
+        rules=[*(game.rules if usual_rules else ()), *rules],
+        players=game.players if players is None else players,
+        values=values or {},
+    )
 
 
 def usual_limits(game: Game) -> tuple[str, ...]:
@@ -192,50 +257,3 @@ def usual_limits(game: Game) -> tuple[str, ...]:
 
 def _range_order(given: TokenRange) -> tuple[str, ...]:
     return str(given.region), given.token or "", f"{given.least!s:>3}", f"{given.most!s:>3}"
-
-
-def find_problems(settings: DealSettings) -> list[Problem]:
-    numbers = [
-        (each.name, f"Number of {each.noun.many}", count, MAX_TOKENS)
-        for each, count in zip(settings.types, settings.counts, strict=True)
-    ]
-    group = settings.game.words.group
-    numbers.append(("difference", f"The {group.one} difference", settings.group_difference, MAX_DIFFERENCE))
-    problems = [
-        Problem((name,), f"{label} is {value}. Make it a whole number from 0 to {most}.")
-        for name, label, value, most in numbers
-        if not is_whole(value, 0, most)
-    ]
-    problems += [
-        Problem(("limits",), f"{quoted(code)} has no spaces on this board, so it cannot be limited. Leave it out.")
-        for code in sorted(settings.limits - set(settings.game.by_code))
-    ]
-    problems += [Problem(("tokens",), message) for message in _type_problems(settings)]
-    return problems + [Problem(("ranges",), cause) for each in settings.ranges if (cause := _fault(settings, each))]
-
-
-def _type_problems(settings: DealSettings) -> Iterator[str]:
-    names = [each.noun.many for each in settings.types]
-    if len(names) > MAX_TYPES:
-        yield f"That makes {len(names)} token types: {listed(names)}. The limit is {MAX_TYPES}, so leave some out."
-    yield from filter(None, map(type_name_fault, names))
-
-
-def _fault(settings: DealSettings, given: TokenRange) -> str:
-    if given.region not in settings.game.by_code:
-        if (code := RegionNames(settings.game.regions).find(given.region)) in settings.game.by_code:
-            return f"A range takes a code. Write {code} for {quoted(given.region)}."
-        return f"{quoted(given.region)} has no spaces on this board, so it cannot have a range. Leave it out."
-    if given.token is not None and settings.type_index_of(given) is None:
-        names = [each.noun.many for each in settings.types]
-        advice = did_you_mean(given.token, names) or f" Choose {listed(names, 'or')}."
-        return f"The range for {given.region} names {quoted(given.token)}, which is not a token type.{advice}"
-    stated = f"The range for {given.region} is {given.least} to {given.most}."
-    if not (is_whole(given.least, 0, MAX_TOKENS) and is_whole(given.most, 0, MAX_TOKENS)):
-        return f"{stated} Make both ends whole numbers from 0 to {MAX_TOKENS}."
-    return f"{stated} Put the smaller number first." if given.least > given.most else ""
-
-
-def check_settings(settings: DealSettings) -> None:
-    if problems := find_problems(settings):
-        raise SettingsError(problems)

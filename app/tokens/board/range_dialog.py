@@ -12,9 +12,9 @@ from app.widgets.controls import STRETCH, grid, label
 from app.widgets.dialogs import Dialog
 from app.widgets.fields import Banner, NumberBox
 from engine.text.phrases import counted
+from engine.tokens.games.rules import TokenRange
 from engine.tokens.games.shelf import GameSource
 from engine.tokens.games.token_types import capitalised
-from engine.tokens.ranges import TokenRange
 from engine.tokens.settings import DealSettings
 
 

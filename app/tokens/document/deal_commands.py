@@ -11,8 +11,8 @@ from engine.storage.labels import SetupEntry
 from engine.text.phrases import quoted
 from engine.tokens.deal import Deal
 from engine.tokens.formats.deal_record import deal_from_record
+from engine.tokens.games.rules import TokenRange
 from engine.tokens.pinning import clear_region, pin_region, redeal_type, set_range, unlike, veto_region
-from engine.tokens.ranges import TokenRange
 from engine.tokens.restrictions import without_ranges
 from engine.tokens.settings import DealSettings
 

@@ -13,11 +13,11 @@ from engine.text.numbers import is_whole
 from engine.tokens.formats.deal_record import profile_from_record, profile_record
 from engine.tokens.games.game import Game
 from engine.tokens.games.library import BUILT_IN, USA
+from engine.tokens.games.rules import TokenRange
 from engine.tokens.games.shelf import GameSource
 from engine.tokens.games.token_types import MAX_TOKENS, MAX_TYPES, USA_TYPES, find_type_index, usual_count
 from engine.tokens.profiles.library import DEFAULT_PROFILE
 from engine.tokens.profiles.profile import MAX_DIFFERENCE, Profile
-from engine.tokens.ranges import TokenRange
 from engine.tokens.settings import DealSettings
 
 _NO_DIFFERENCE = -1

@@ -13,8 +13,8 @@ from engine.text.phrases import counted, listed
 from engine.tokens.deal import Deal
 from engine.tokens.formats.deal_record import RECORD_VERSION, deal_from_record, deal_record, record_picture
 from engine.tokens.games.game import Game
+from engine.tokens.games.rules import TokenRange
 from engine.tokens.games.shelf import GameSource, source_of
-from engine.tokens.ranges import TokenRange
 
 _REGION_BYTES = 300
 _PICTURE = "picture"

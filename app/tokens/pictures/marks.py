@@ -12,8 +12,8 @@ from app.tokens.pictures.colours import WHITE
 from app.tokens.pictures.labels import lettered_part, odds_boxes
 from app.tokens.pictures.pieces import paint_token
 from app.tokens.pictures.places import BoardLayout, Place, square
+from engine.tokens.games.rules import TokenRange
 from engine.tokens.games.token_types import MAX_TOKENS, TokenType
-from engine.tokens.ranges import TokenRange
 from engine.tokens.restrictions import kept_ranges
 from engine.tokens.settings import DealSettings
 

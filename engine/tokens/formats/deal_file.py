@@ -21,7 +21,7 @@ from engine.tokens.formats.deal_record import deal_from_record, deal_record, rec
 from engine.tokens.formats.reports import deal_json
 from engine.tokens.games.checks import MAX_BORDER_POINTS, size_mistakes
 from engine.tokens.games.picture import read_picture
-from engine.tokens.settings import check_settings
+from engine.tokens.problems import check_settings
 
 SETUP_SUFFIX = ".groundplan-setup"
 MAX_FILE_BYTES = 24 * MB

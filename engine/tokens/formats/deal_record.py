@@ -15,10 +15,10 @@ from engine.files.models import to_json
 from engine.tokens.deal import Deal
 from engine.tokens.games.appearance import GamePicture
 from engine.tokens.games.game_json import game_as_stored, game_to_json
+from engine.tokens.games.rules import TokenRange
 from engine.tokens.games.token_types import USA_TYPES
 from engine.tokens.pinning import keeping_ranges
 from engine.tokens.profiles.profile import Profile, Spread, Weights
-from engine.tokens.ranges import TokenRange
 from engine.tokens.settings import DealSettings
 
 RECORD_VERSION = 3

@@ -23,11 +23,12 @@ from engine.tokens.formats.matching import (
 from engine.tokens.games.board_csv import usa_game
 from engine.tokens.games.game import MAX_SPACES, Game
 from engine.tokens.games.library import built_in_games
+from engine.tokens.games.rules import TokenRange
 from engine.tokens.games.token_types import MAX_TOKENS, MAX_TYPES, USA_TYPES, TokenType
 from engine.tokens.pinning import keeping_ranges
+from engine.tokens.problems import check_settings
 from engine.tokens.profiles.profile import MAX_DIFFERENCE, Profile
-from engine.tokens.ranges import TokenRange
-from engine.tokens.settings import DealSettings, check_settings
+from engine.tokens.settings import DealSettings
 
 VERSION = 3
 

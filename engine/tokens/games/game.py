@@ -6,10 +6,11 @@ from functools import cached_property
 from typing import TypeVar
 
 from engine.tokens.games.appearance import GameLook
+from engine.tokens.games.rules import Rule
 from engine.tokens.games.token_types import USA_TYPES, TokenType, Words
 from engine.tokens.games.us_states import is_usa, us_states
 
-MAX_SPACES = 400
+MAX_SPACES = 2000
 MAX_GROUPS = 20
 MAX_GROUPS_A_REGION = 3
 MAX_OVERLAP = 5000
@@ -37,6 +38,11 @@ class Game:
     # The regions that get a limit checkbox. None gives the usual three on the USA, and none elsewhere.
     limit_codes: tuple[str, ...] | None = None
     look: GameLook = field(default_factory=GameLook)
+    # Codes. Each pair is sorted, and so are the pairs.
+    neighbour_pairs: tuple[tuple[str, str], ...] = ()
+    # Its usual rules, and its usual number of players. With players, a type for each takes the place of `types`.
+    rules: tuple[Rule, ...] = ()
+    players: int = 0
 
     @cached_property
     def by_code(self) -> dict[str, Region]:
@@ -46,7 +52,20 @@ class Game:
     def groups(self) -> tuple[str, ...]:
         return tuple(sorted({group for region in self.regions for group in region.groups}))
 
+    @cached_property
+    def neighbours(self) -> dict[str, tuple[str, ...]]:
+        """For every region, by code."""
+        found: dict[str, list[str]] = {code: [] for code in self.by_code}
+        for first, second in self.neighbour_pairs:
+            found[first].append(second)
+            found[second].append(first)
+        return {code: tuple(sorted(others)) for code, others in found.items()}
+
     @property
+    def has_neighbours(self) -> bool:
+        return any(self.neighbours.values())
+
+    @cached_property
     def spaces(self) -> int:
         return sum(region.spaces for region in self.regions)
 
@@ -60,7 +79,11 @@ class Game:
         return code if code in self._known_by_code or code not in self.by_code else self.by_code[code].name
 
     def regions_of(self, group: str) -> list[Region]:
-        return [region for region in self.regions if group in region.groups]
+        return self._by_group.get(group, [])
+
+    @cached_property
+    def _by_group(self) -> dict[str, list[Region]]:
+        return {group: [region for region in self.regions if group in region.groups] for group in self.groups}
 
     def group_sums(self, by_type: Sequence[Mapping[str, Amount]]) -> dict[str, list[Amount]]:
         """For each group, each token type's sum over its regions."""

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from engine.text.names import squash, tidy
 from engine.tokens.games.colour_words import PIECE_COLOURS, named_colour
 
-MAX_TYPES = 4
+MAX_TYPES = 12  # in a layer
+MAX_VALUE = 999
 MAX_TOKENS = 999
 DEFAULT_TOKENS = 10
 _SPACES_A_TOKEN = 3
@@ -14,6 +15,10 @@ _SPACES_A_TOKEN = 3
 ICONS = ("star", "skull", "gem", "flag", "chest", "coin", "tower", "pawn", "sword", "tree", "mansion", "mobile home")
 # For types that were given no colour and are not named after one.
 TOKEN_COLOURS = tuple(PIECE_COLOURS.values())[:MAX_TYPES]
+_PLAYER_COLOURS = (
+    *("Red", "Blue", "Yellow", "Green", "Purple", "Orange"),
+    *("Black", "White", "Pink", "Brown", "Light blue", "Grey"),
+)
 # Beside a type called Blue, another should not be navy.
 _LOOKALIKES = {
     PIECE_COLOURS[word]: PIECE_COLOURS[like]
@@ -44,7 +49,14 @@ class Noun:
         return cls(many if many.endswith(("ss", "us")) else many.removesuffix("s") or many, many)
 
     def counted(self, number: int) -> str:
+        if self.many[:1].isdigit():
+            return f"{number:,} “{self.many}” {'token' if number == 1 else 'tokens'}"
         return f"{number:,} {self.one if number == 1 else self.many}"
+
+    @property
+    def plural(self) -> str:
+        """For a sentence, in which a name such as "3 cubes" would be read as a number of things."""
+        return f"“{self.many}” tokens" if self.many[:1].isdigit() else self.many
 
     def matches(self, spelling: str) -> bool:
         return (squash(spelling) or spelling) in (squash(self.one) or self.one, squash(self.many) or self.many)
@@ -63,6 +75,14 @@ class TokenType:
     icon: str
     # How many are dealt unless another number is asked for.
     count: int = DEFAULT_TOKENS
+    value: int = 0
+    # A number or some letters to show in place of the icon.
+    text: str = ""
+    # It colours its whole space, as terrain does.
+    fills: bool = False
+    # It is of the second layer, which puts one token on each of the first that is not bare.
+    is_on_top: bool = False
+    is_bare: bool = False
 
     @property
     def name(self) -> str:
@@ -73,6 +93,14 @@ class TokenType:
 MANSIONS = TokenType(Noun("mansion", "mansions"), TOKEN_COLOURS[0], "mansion")
 MOBILE_HOMES = TokenType(Noun("mobile home", "mobile homes"), TOKEN_COLOURS[1], "mobile home")
 USA_TYPES = (MANSIONS, MOBILE_HOMES)
+
+
+def player_types(players: int, spaces: int) -> tuple[TokenType, ...]:
+    """A type for each, with the spaces that all get. The seed gives out those that are left over."""
+    return tuple(
+        TokenType(Noun(name, name), PIECE_COLOURS[name], ICONS[index], spaces // players)
+        for index, name in enumerate(_PLAYER_COLOURS[:players])
+    )
 
 
 def usual_count(spaces: int, types: int) -> int:

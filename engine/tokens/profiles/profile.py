@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 
 from engine.errors import GroundplanError
@@ -51,7 +52,11 @@ class Weights:
         return Weights.of(self.default, kept | moved)
 
     def __getitem__(self, code: str) -> float:
-        return next((weight for region, weight in self.exceptions if region == code), self.default)
+        return self._by_code.get(code, self.default)
+
+    @cached_property
+    def _by_code(self) -> dict[str, float]:
+        return dict(self.exceptions)
 
 
 @dataclass(frozen=True)

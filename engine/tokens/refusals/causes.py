@@ -8,9 +8,9 @@ from engine.text.phrases import counted, listed
 from engine.tokens.counting.picks import groups_needed
 from engine.tokens.counting.room import TypeIndexes, asked, can_be_filled, each_and_all, need, room
 from engine.tokens.games.game import Region
+from engine.tokens.games.rules import ALL_TYPES
 from engine.tokens.games.token_types import Noun
 from engine.tokens.profiles.profile import COMBINED, MAX_DIFFERENCE, Spread
-from engine.tokens.ranges import ALL_TYPES
 from engine.tokens.refusals.checker import Checker
 from engine.tokens.restrictions import Restriction, merged, ranges_of
 from engine.tokens.settings import DealSettings

@@ -13,7 +13,7 @@ from app.tokens.pictures.marks import VETO, RangeMark
 from app.widgets.tables import SortableTable
 from engine.tokens.games.appearance import PICTURE, GamePicture
 from engine.tokens.games.board_csv import usa_game
-from engine.tokens.ranges import TokenRange
+from engine.tokens.games.rules import TokenRange
 from tests.app.tokens.games import game, scattered
 
 

@@ -7,8 +7,8 @@ from app.tokens.pictures.marks import PIN, RANGE, VETO, RangeMark, Tag, mark_box
 from engine import TokenSettings, load_profile
 from engine.tokens.games.appearance import CARDS, ZONE_MAP
 from engine.tokens.games.board_csv import usa_game
+from engine.tokens.games.rules import TokenRange
 from engine.tokens.games.token_types import MANSIONS
-from engine.tokens.ranges import TokenRange
 from tests.app.pixels import pixels_of
 from tests.app.tokens.games import game
 

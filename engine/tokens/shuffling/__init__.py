@@ -1,0 +1,1 @@
+"""Deals what the count cannot, by swapping tokens until no rule is broken."""
