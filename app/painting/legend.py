@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from PySide6.QtCore import QRectF
+from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QBrush, QColor, QFont, QFontMetricsF, QPainter, QPen
 
 from app.painting.state import restoring
@@ -15,6 +15,8 @@ class LegendEntry(NamedTuple):
     paint_swatch: Callable[[QPainter, QRectF], None]
     # Of the swatch, in heights.
     width: float = 1
+    # What a click on the entry reports. Without one, it cannot be clicked.
+    key: str = ""
 
 
 def swatch(brush: QBrush | QColor) -> Callable[[QPainter, QRectF], None]:
@@ -40,6 +42,11 @@ def _boxes(entries: Sequence[LegendEntry], font: QFont, width: float) -> list[QR
 
 def legend_height(entries: Sequence[LegendEntry], font: QFont, width: float) -> float:
     return max((box.bottom() for box in _boxes(entries, font, width)), default=0)
+
+
+def key_at(entries: Sequence[LegendEntry], font: QFont, width: float, point: QPointF) -> str:
+    boxes = zip(entries, _boxes(entries, font, width), strict=True)
+    return next((entry.key for entry, box in boxes if box.contains(point)), "")
 
 
 def paint_legend(

@@ -2,14 +2,16 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QFont, QIcon, QPainter, QPaintEvent, QPixmap
+from PySide6.QtCore import QMetaMethod, QPoint, QPointF, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QColor, QFont, QIcon, QMouseEvent, QPainter, QPaintEvent, QPixmap
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from app.painting.legend import LegendEntry, legend_height, paint_legend, swatch
+from app.painting.legend import LegendEntry, key_at, legend_height, paint_legend, swatch
 
 
 class Legend(QWidget):
+    clicked = Signal(str, QPoint)  # an entry's key, and where on the screen
+
     def __init__(self) -> None:
         super().__init__()
         self.entries: Sequence[LegendEntry] = ()
@@ -17,6 +19,7 @@ class Legend(QWidget):
         policy.setHeightForWidth(True)
         self.setSizePolicy(policy)
         self.setAccessibleName("Legend")
+        self.setMouseTracking(True)
 
     def show_entries(self, entries: Sequence[LegendEntry]) -> None:
         self.entries = entries
@@ -34,6 +37,19 @@ class Legend(QWidget):
 
     def sizeHint(self) -> QSize:
         return QSize(100, self.fontMetrics().height())
+
+    def _key_at(self, event: QMouseEvent) -> str:
+        is_heard = self.isSignalConnected(QMetaMethod.fromSignal(self.clicked))
+        return (
+            key_at(self.entries, self._font(), self.width() - 2, event.position() - QPointF(1, 1)) if is_heard else ""
+        )
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        self.setCursor(Qt.CursorShape.PointingHandCursor if self._key_at(event) else Qt.CursorShape.ArrowCursor)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if key := self._key_at(event):
+            self.clicked.emit(key, event.globalPosition().toPoint())
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:

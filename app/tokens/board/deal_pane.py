@@ -66,6 +66,7 @@ class DealPane(QObject):
         self.out_of_date = Banner("warning")
         self.view = BoardView("Board", leaves_spare_height=True)
         self.legend, self.empty, self.notes = Legend(), EmptyRegions(), Banner("info")
+        self.legend.clicked.connect(self.view.group_clicked)
         self.caption = label(_BLANK, "heading", wrap=True)
         self.origin = selectable(label(role="soft", wrap=True))
         self._empty_title = label(role="heading")

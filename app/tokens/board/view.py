@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Mapping
 
-from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt, Signal
+from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QTransform
 from PySide6.QtWidgets import QApplication, QSizePolicy
 
@@ -31,6 +31,7 @@ class BoardView(ZoomView):
 
     hovered = Signal(object)  # a region's code, or None
     clicked = Signal(object, bool)  # a code or None, and whether it adds to the selection
+    group_clicked = Signal(str, QPoint)  # a group whose name was clicked, and where on the screen
 
     def __init__(self, name: str, *, leaves_spare_height: bool = False, shows_odds: bool = False) -> None:
         super().__init__()
@@ -206,11 +207,18 @@ class BoardView(ZoomView):
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         super().mouseReleaseEvent(event)
         point, self._pressed_at = self._pressed_at, None
-        if point is not None:
+        if point is None:
+            return
+        if (group := self._group_at(point)) and event.button() == Qt.MouseButton.LeftButton:
+            self.group_clicked.emit(group, event.globalPosition().toPoint())
+        else:
             self.clicked.emit(self._region_at(point), has_ctrl_or_shift(event))
 
     def leaveEvent(self, event: QEvent) -> None:
         self.hovered.emit(None)
+
+    def _group_at(self, point: QPointF) -> str | None:
+        return self.board.layout.group_at(self.to_scene(point)) if self.board else None
 
     def _region_at(self, point: QPointF) -> str | None:
         return self.board.region_at(self.to_scene(point)) if self.board else None

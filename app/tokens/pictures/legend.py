@@ -25,7 +25,7 @@ def board_legend(game: Game, types: Sequence[TokenType] | None = None) -> list[L
         LegendEntry(capitalised(token.noun.one), partial(paint_token, token=token, type_index=index))
         for index, token in enumerate(game.types if types is None else types)
     ]
-    groups = [_entry(group, fill) for group, fill in group_fills(game).items()]
+    groups = [_entry(group, fill)._replace(key=group) for group, fill in group_fills(game).items()]
     return [*tokens, LegendEntry("Empty space", paint_empty_space), *groups, *_own_colours(game)]
 
 

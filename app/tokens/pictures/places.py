@@ -58,6 +58,8 @@ class BoardLayout:
     image: QImage | None = None
     frame: QRectF = field(default_factory=QRectF)
     bounds: QRectF = field(default_factory=QRectF)
+    # By group: where its name stands, on the boards that show it.
+    titles: dict[str, QRectF] = field(default_factory=dict)
     # Why the board is not drawn as its game asks, if it is not.
     note: str = ""
 
@@ -65,6 +67,9 @@ class BoardLayout:
     def shows_codes(self) -> bool:
         """Only then may a list give a region's code in place of its name."""
         return bool(self.outlines) and all(code in us_states() for code in self.game.by_code)
+
+    def group_at(self, point: QPointF) -> str | None:
+        return next((group for group, box in self.titles.items() if box.contains(point)), None)
 
     def point_of(self, spot: Spot) -> QPointF:
         return self.frame.topLeft() + QPointF(spot[0] * self.frame.width(), spot[1] * self.frame.height())
