@@ -11,9 +11,10 @@ from app.painting.legend import legend_height, paint_legend
 from app.painting.pages import MM, Pages, joined, paper_dots, pdf_bytes, usual_paper
 from app.painting.state import restoring
 from app.painting.text import SOFT_INK, draw_paragraph, draw_text, pixel_font
+from app.painting.tiling import MARGIN
 from app.zones.export.key_pages import ShortKey, key_pages
 from app.zones.export.pdf_subprocess import paint_in_subprocess
-from app.zones.export.pdf_tiles import MARGIN, tiled_pages
+from app.zones.export.pdf_tiles import tiled_pages
 from app.zones.export.picture import MapPicture
 from app.zones.export.request import GAME_MASTER, MAX_PLOT_MM, MIN_PLOT_MM, MapExport
 from app.zones.export.styles import picture_class
