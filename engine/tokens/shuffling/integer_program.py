@@ -1,0 +1,161 @@
+"""Whole numbers with limits on their sums, and HiGHS to find such numbers or to prove that there are none."""
+
+from concurrent.futures import ThreadPoolExecutor, wait
+from threading import Event
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from engine.progress import Progress
+
+Numbers = NDArray[np.int64]
+
+# The search gives up after so many nodes. A clock would give other answers on other machines.
+MOST_NODES = 2000
+_SECONDS_A_REPORT = 0.02
+_OPTIONS = {"output_flag": False, "threads": 1}
+
+
+class Box(NamedTuple):
+    """The least and the most of each unknown."""
+
+    low: Numbers
+    high: Numbers
+
+    def holds(self, values: Numbers) -> bool:
+        return bool(np.all((self.low <= values) & (values <= self.high)))
+
+
+class Answer(NamedTuple):
+    # None if the search gave up.
+    is_possible: bool | None
+    values: Numbers | None = None
+
+
+class IntegerProgram:
+    """Each entry adds an unknown, times a factor, to a row. No unknown may be in a row twice."""
+
+    def __init__(self) -> None:
+        none = np.zeros(0, np.int64)
+        self.box = Box(none, none)
+        self._rows = self._unknowns = self._factors = self._least = self._most = none
+
+    def add_unknowns(self, low: int, high: ArrayLike) -> Numbers:
+        """One for each number in `high`. Returns their indexes, in that shape."""
+        highs, first = np.asarray(high, np.int64), len(self.box.low)
+        self.box = Box(_joined(self.box.low, low, highs.shape), _joined(self.box.high, highs, highs.shape))
+        return np.arange(first, first + highs.size).reshape(highs.shape)
+
+    def add_rows(self, size: int, least: ArrayLike, most: ArrayLike) -> Numbers:
+        first = len(self._least)
+        self._least, self._most = _joined(self._least, least, (size,)), _joined(self._most, most, (size,))
+        return np.arange(first, first + size)
+
+    def add_entries(self, rows: ArrayLike, unknowns: ArrayLike, factors: ArrayLike = 1) -> None:
+        """The three are broadcast against each other."""
+        shape = np.broadcast(rows, unknowns, factors).shape
+        self._rows = _joined(self._rows, rows, shape)
+        self._unknowns = _joined(self._unknowns, unknowns, shape)
+        self._factors = _joined(self._factors, factors, shape)
+
+    def solve(self, progress: Progress, box: Box | None = None, most_nodes: int = MOST_NODES) -> Answer:
+        progress(0)
+        if (box := self._narrowed(box or self.box)) is None:
+            return Answer(False)
+        answer = Answer(True, box.low) if np.array_equal(*box) else self._search(box, most_nodes, progress)
+        # HiGHS works in floating point, so its numbers are checked again as integers.
+        if answer.values is not None and not (box.holds(answer.values) and self._is_met_by(answer.values)):
+            return Answer(None)
+        return answer
+
+    def greatest(self, progress: Progress) -> Numbers | None:
+        """The solution with the greatest first unknown, then the greatest second, and so on.
+
+        It follows from answers of yes or no, and not from the solutions that a version of HiGHS happens to find.
+        """
+        known, box, stride = self.solve(progress).values, self._narrowed(self.box), 1
+        while known is not None and box is not None and not np.array_equal(*box):
+            progress(0)
+            guess, found = self._guessed(box, stride), None
+            if guess is not None:
+                found = known if guess.holds(known) else self.solve(progress, guess).values
+            if found is not None:
+                known, box, stride = found, guess, stride * 2
+            elif stride > 1:
+                stride //= 2
+            else:
+                high = box.high.copy()
+                high[np.argmax(box.low < high)] -= 1
+                box = self._narrowed(Box(box.low, high))
+        return known
+
+    def _guessed(self, box: Box, steps: int) -> Box | None:
+        """With the first few open unknowns at their most. None if that plainly fails."""
+        for _ in range(steps):
+            if np.array_equal(*box):
+                break
+            low, first = box.low.copy(), np.argmax(box.low < box.high)
+            low[first] = box.high[first]
+            if (narrowed := self._narrowed(Box(low, box.high))) is None:
+                return None
+            box = narrowed
+        return box
+
+    def _narrowed(self, box: Box) -> Box | None:
+        """Without the values that some one row rules out. None if an unknown has none left."""
+        rows, unknowns, factors = self._rows, self._unknowns, self._factors
+        while np.all(box.low <= box.high):
+            low, high = box.low[unknowns], box.high[unknowns]
+            can_rise = self._most - self._totals(np.minimum(low * factors, high * factors))
+            can_fall = self._totals(np.maximum(low * factors, high * factors)) - self._least
+            if np.any(can_rise < 0) or np.any(can_fall < 0):
+                break
+            tight = np.flatnonzero((high - low) * abs(factors) > np.minimum(can_rise, can_fall)[rows])
+            if not len(tight):
+                return box
+            rise, fall = (room[rows[tight]] // abs(factors[tight]) for room in (can_rise, can_fall))
+            box, is_added = Box(box.low.copy(), box.high.copy()), factors[tight] > 0
+            np.minimum.at(box.high, unknowns[tight], low[tight] + np.where(is_added, rise, fall))
+            np.maximum.at(box.low, unknowns[tight], high[tight] - np.where(is_added, fall, rise))
+        return None
+
+    def _totals(self, by_entry: Numbers) -> Numbers:
+        totals = np.zeros(len(self._least), np.int64)
+        np.add.at(totals, self._rows, by_entry)
+        return totals
+
+    def _is_met_by(self, values: Numbers) -> bool:
+        return Box(self._least, self._most).holds(self._totals(values[self._unknowns] * self._factors))
+
+    def _search(self, box: Box, most_nodes: int, progress: Progress) -> Answer:
+        import highspy  # Most requests never need it.
+
+        highs, size = highspy.Highs(), len(box.low)  # type: ignore[no-untyped-call]
+        for name, value in (_OPTIONS | {"mip_max_nodes": most_nodes}).items():
+            highs.setOptionValue(name, value)
+        highs.addVars(size, box.low.astype(float), box.high.astype(float))
+        highs.changeColsIntegrality(size, np.arange(size, dtype=np.int32), np.ones(size, np.uint8))
+        order = np.argsort(self._rows, kind="stable")
+        starts = np.searchsorted(self._rows[order], np.arange(len(self._least))).astype(np.int32)
+        least, most, factors = (each.astype(float) for each in (self._least, self._most, self._factors[order]))
+        highs.addRows(len(least), least, most, len(order), starts, self._unknowns[order].astype(np.int32), factors)
+
+        # HiGHS can go for seconds without a callback. It runs in a thread, so that a cancel need not wait for one.
+        is_unwanted, thread = Event(), ThreadPoolExecutor(1)
+        highs.cbMipInterrupt.subscribe(lambda event: event.interrupt(is_unwanted.is_set()))
+        running = thread.submit(highs.run)
+        try:
+            while wait([running], _SECONDS_A_REPORT).not_done:
+                progress(0)
+        finally:
+            is_unwanted.set()
+            thread.shutdown(wait=False)
+        running.result()
+        if highs.getModelStatus() == highspy.HighsModelStatus.kOptimal:
+            return Answer(True, np.rint(highs.getSolution().col_value).astype(np.int64))
+        return Answer(False if highs.getModelStatus() == highspy.HighsModelStatus.kInfeasible else None)
+
+
+def _joined(numbers: Numbers, more: ArrayLike, shape: tuple[int, ...]) -> Numbers:
+    return np.concatenate([numbers, np.broadcast_to(np.asarray(more, np.int64), shape).ravel()])

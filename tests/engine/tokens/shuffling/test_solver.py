@@ -1,0 +1,59 @@
+from random import Random
+
+import pytest
+
+from engine import TokenSettings, load_profile
+from engine.progress import no_progress
+from engine.tokens.shuffling.solver import first_deal, is_possible
+from tests.engine.tokens.brute_force import is_legal, stays_in
+from tests.engine.tokens.ruled_requests import legal_deals, ruled_request
+from tests.support import rounds
+
+
+def twelve_types_of(count):
+    tokens = {f"{letter} pieces": count for letter in "ABCDEFGHIJ"}
+    return TokenSettings(load_profile("Balanced Random"), count, count, tokens=tokens)
+
+
+def by_code(settings, counts):
+    return [{code: n for code, n in zip(settings.game.by_code, each, strict=True) if n} for each in counts.T.tolist()]
+
+
+def test_the_answer_and_the_first_deal_equal_brute_force():
+    answers = set()
+    for seed in range(rounds(600)):
+        settings = ruled_request(Random(seed))
+        legal = list(legal_deals(settings))
+        answers.add(bool(legal))
+        assert is_possible(settings, no_progress) is bool(legal), seed
+        found = first_deal(settings, no_progress)
+        assert bool(found) == bool(legal), seed
+        if not found:
+            continue
+        case, tokens = found[0], by_code(settings, found[1])
+        assert tokens in legal, seed
+        assert is_possible(settings, no_progress, case), seed
+        if settings.profile.spread:
+            assert stays_in(settings, tokens, case.spread), seed
+        else:
+            alike = [deal for deal in legal if tuple(sum(each.values()) for each in deal) == case.counts]
+            order = settings.game.by_code
+            assert tokens == max(alike, key=lambda deal: [each.get(code, 0) for code in order for each in deal]), seed
+    assert answers == {True, False}
+
+
+def test_the_usa_balances_twelve_types_of_six_and_not_of_eight():
+    assert is_possible(twelve_types_of(6), no_progress) is True
+    assert is_possible(twelve_types_of(8), no_progress) is False
+
+
+@pytest.mark.slow
+def test_the_first_deal_of_twelve_types_is_legal():
+    settings = twelve_types_of(6)
+    assert is_legal(settings, by_code(settings, first_deal(settings, no_progress)[1]))
+
+
+def test_a_search_can_be_cancelled():
+    reports = iter(range(5))
+    with pytest.raises(StopIteration):
+        first_deal(twelve_types_of(6), lambda _: next(reports))
