@@ -16,6 +16,11 @@ class TokenOdds:
     # For each type in turn: the mean count, and the chance of at least one.
     means: tuple[ByRegion, ...]
     chances: tuple[ByRegion, ...]
+    method: str = "count"
+    # The largest half-width of a 95% interval on any of `chances`, and how many deals were sampled. Both 0 if exact.
+    margin: float = 0.0
+    deals: int = 0
+    notes: tuple[str, ...] = ()
 
     @property
     def by_type(self) -> dict[str, ByRegion]:
