@@ -18,6 +18,7 @@ SOURCES = (
     "engine.zones.town.rings",
     "engine.zones.town.frontage",
     "engine.tokens.counting.compiled_sums",
+    "engine.tokens.shuffling.swaps",
 )
 PURE_PYTHON = "GROUNDPLAN_PURE_PYTHON"
 

@@ -1,24 +1,31 @@
 """From settings and a seed to a deal."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from operator import mul
 
 from engine.progress import Progress, no_progress
 from engine.seeds import Stream, settle_seed
 from engine.text.phrases import listed
-from engine.tokens.advice import count_or_refuse
-from engine.tokens.counting.dealer import Dealer
-from engine.tokens.counting.room import TypeIndexes, need
+from engine.tokens import advice
+from engine.tokens.counting.budget import FOR_A_DEAL, Budget, OverLimitError, is_countable
+from engine.tokens.counting.dealer import COUNT, Dealer, Drawn
+from engine.tokens.counting.room import TypeIndexes, adds_up, need
 from engine.tokens.counting.stacked import StackedDealer, new_dealer
 from engine.tokens.games.token_types import MANSIONS, MOBILE_HOMES, USA_TYPES
 from engine.tokens.problems import check_settings
 from engine.tokens.settings import DealSettings
+from engine.tokens.shuffling.shuffler import Shuffler, UndecidedError
 
-COUNT, SHUFFLE = "count", "shuffle"
+UNSURE = (
+    "This deal keeps every rule. But so few deals do that the odds are unsure: some may come up too often, or never."
+)
 
-# Counting is nearly all of the work, so further deals from the same settings reuse the last count.
-_last_dealer: dict[DealSettings, Dealer | StackedDealer] = {}
+AnyDealer = Dealer | StackedDealer | Shuffler
+
+# Making a dealer is most of the work, so further deals from the same settings reuse the last one.
+_last_dealer: dict[DealSettings, AnyDealer] = {}
 
 
 @dataclass(frozen=True)
@@ -58,18 +65,47 @@ class Deal:
 
 def deal_tokens(settings: DealSettings, seed: str | None = None, *, progress: Progress = no_progress) -> Deal:
     """Draw one legal deal. With no seed it gets a new one, which the result carries."""
-    check_settings(settings)
-    seed = settle_seed(seed)
-    if (dealer := _last_dealer.get(settings)) is None:
-        dealer = count_or_refuse(settings, new_dealer, progress)
-        _last_dealer.clear()
-        _last_dealer[settings] = dealer
-    drawn = dealer.draw(Stream(seed, "tokens"), progress)
+    seed, dealer = settle_seed(seed), dealer_for(settings, progress)
+    drawn = draw(dealer, settings, Stream(seed, "tokens"), progress)
     regions = sorted(drawn.tokens.items())
     tokens = tuple(
         {code: counts[index] for code, counts in regions if counts[index]} for index in settings.type_indexes
     )
-    return Deal(settings, seed, tokens, _forced_notes(settings, dealer.forced(progress)), drawn.spread)
+    notes = (UNSURE,) if drawn.is_unsure else _forced_notes(settings, dealer.forced(progress))
+    return Deal(settings, seed, tokens, notes, drawn.spread, dealer.method)
+
+
+def dealer_for(settings: DealSettings, progress: Progress) -> AnyDealer:
+    """The count where it can serve, and otherwise the shuffle. It refuses a request that has no legal deal."""
+    check_settings(settings)
+    if (dealer := _last_dealer.get(settings)) is None:
+        dealer = _new_dealer(settings, progress) if _adds_up(settings) else None
+        if not dealer or not dealer.is_possible:
+            raise (advice.undecided if dealer and dealer.is_possible is None else advice.refusal)(settings, progress)
+        _last_dealer.clear()
+        _last_dealer[settings] = dealer
+    return dealer
+
+
+def draw(dealer: AnyDealer, settings: DealSettings, stream: Stream, progress: Progress) -> Drawn:
+    try:
+        return dealer.draw(stream, progress)
+    except UndecidedError:
+        raise advice.undecided(settings, progress) from None
+
+
+def _adds_up(settings: DealSettings) -> bool:
+    """The quick sums know one layer of fixed counts."""
+    if len(settings.layers) > 1 or settings.spare_spaces:
+        return sum(settings.counts[index] for index in settings.layers[0]) <= settings.game.spaces
+    return adds_up(settings)
+
+
+def _new_dealer(settings: DealSettings, progress: Progress) -> AnyDealer:
+    if is_countable(settings):
+        with suppress(OverLimitError):
+            return new_dealer(settings, Budget.of_request(settings, FOR_A_DEAL, progress))
+    return Shuffler(settings, progress)
 
 
 def _forced_notes(settings: DealSettings, forced: Iterable[tuple[str, TypeIndexes]]) -> tuple[str, ...]:

@@ -1,11 +1,11 @@
-"""The limit on what one request may cost.
+"""The limit on what the count of one request may cost. Beyond it, the request is shuffled.
 
-Cost is a count of steps, never a clock, so every machine refuses the same requests. A step is about a nanosecond
+Cost is a count of steps, never a clock, so every machine uses the same method. A step is about a nanosecond
 of the compiled count on the machine of the benchmarks.
 """
 
 from collections.abc import Iterator, Sequence
-from math import gcd, inf
+from math import gcd, inf, prod
 from typing import TypeVar
 
 from engine.progress import Progress, no_progress
@@ -16,7 +16,10 @@ T = TypeVar("T")
 SECOND = 10**9
 MOST_SECONDS = 30
 MOST_STEPS = MOST_SECONDS * SECOND
+_MOST_STEPS_A_REQUEST = 2 * SECOND
 MOST_BYTES = 10**9
+# A key is a count for each type, and a request has one for each smaller request.
+_FEW_TYPES, _MOST_KEYS, _MOST_KEYS_OF_MANY_TYPES = 4, 10**9, 1024
 
 # How often the arithmetic of the nodes will be done.
 SUPPORTS_ONLY, FOR_A_DEAL, FOR_ODDS = 0, 1, 2
@@ -29,12 +32,20 @@ _SAMPLE_ITEMS = 16
 
 
 class OverLimitError(Exception):
-    """The count would cost too much. Callers turn this into a refusal with fixes."""
+    """The count would cost too much."""
 
 
 def is_limited(settings: DealSettings) -> bool:
     """A game's own limits keep the cost of one or two types in bounds, unless they are stacked."""
     return len(settings.types) > 2 or settings.profile.spread is not None
+
+
+def is_countable(settings: DealSettings) -> bool:
+    """Whether the count can keep the request's rules, and is not plainly too much work."""
+    if settings.rules or settings.spare_spaces or len(settings.layers) > 1:
+        return False
+    is_few = len(settings.types) <= _FEW_TYPES
+    return prod(count + 1 for count in settings.counts) <= (_MOST_KEYS if is_few else _MOST_KEYS_OF_MANY_TYPES)
 
 
 class Budget:
@@ -57,6 +68,10 @@ class Budget:
     @classmethod
     def on(cls, settings: DealSettings, passes: int, progress: Progress, allowance: float = inf) -> "Budget":
         return cls(passes, progress, MOST_STEPS if is_limited(settings) else inf, allowance)
+
+    @classmethod
+    def of_request(cls, settings: DealSettings, passes: int, progress: Progress) -> "Budget":
+        return cls(passes, progress, inf if settings.is_always_counted else _MOST_STEPS_A_REQUEST)
 
     def spend(self, steps: int, arithmetic: int = 0, kept_bytes: int = 0) -> None:
         self.steps += steps

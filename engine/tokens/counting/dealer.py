@@ -21,6 +21,8 @@ from engine.tokens.counting.room import TypeIndexes, asked
 from engine.tokens.counting.tallies import Join, Node, choose, root_shares
 from engine.tokens.settings import DealSettings
 
+COUNT, SHUFFLE = "count", "shuffle"
+
 # Up to this difference the windows are quicker to count than a trial is to run.
 _TIGHT = 2
 _TRIAL_DRAWS = 40
@@ -36,10 +38,14 @@ class Drawn(NamedTuple):
     # Each type's count by region code, for the regions that get any.
     tokens: dict[str, tuple[int, ...]]
     spread: tuple[tuple[str, ...], ...] = ()
+    # It is legal, but may not have come up with its right chance.
+    is_unsure: bool = False
 
 
 class Dealer:
     """Making one builds the nodes and checks the cost. Most of the arithmetic waits for the first draw."""
+
+    method = COUNT
 
     def __init__(self, settings: DealSettings, budget: Budget) -> None:
         self._count = count = DealCount(settings, budget)

@@ -3,7 +3,7 @@
 from engine.progress import Progress
 from engine.seeds import Stream
 from engine.tokens.counting.budget import Budget
-from engine.tokens.counting.dealer import Dealer, Drawn, descend, tokens_by_region
+from engine.tokens.counting.dealer import COUNT, Dealer, Drawn, descend, tokens_by_region
 from engine.tokens.counting.nodes import Nodes, Part
 from engine.tokens.counting.picks import Pick, Picks
 from engine.tokens.counting.room import TypeIndexes, areas_of
@@ -70,6 +70,8 @@ class StackedCount:
 
 
 class StackedDealer:
+    method = COUNT
+
     def __init__(self, settings: DealSettings, spread: Spread, budget: Budget) -> None:
         self._count = StackedCount(settings, spread, budget)
         self.is_possible = self._count.is_possible()

@@ -20,6 +20,8 @@ MIN_WEIGHT = 0.000001
 MAX_WEIGHT = 1_000_000
 DEFAULT_DIFFERENCE = 10
 MAX_DIFFERENCE = 999
+# Fully Random's difference means "no balance", but a board with more spaces than this would feel it.
+_NEVER_BINDS, _LARGE_BOARD = 50, 400
 MAX_NAME_LENGTH = 80
 MAX_DESCRIPTION_LENGTH = 2000
 
@@ -125,6 +127,8 @@ class Profile:
         """Off the USA, weights that are meant for US states go to no region."""
         if not self.names_us_states or is_usa(game.regions):
             return self
+        if self.acceptable_group_difference == _NEVER_BINDS and game.spaces > _LARGE_BOARD:
+            return replace(self, acceptable_group_difference=MAX_DIFFERENCE).for_game(game)
         if not self.codes:  # Any weight that it is given from here on is for this game's own regions.
             return replace(self, names_us_states=False)
         moved = self.renamed({code: state_key(code) for code in game.by_code})

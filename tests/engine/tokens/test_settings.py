@@ -31,7 +31,7 @@ def test_a_game_brings_its_own_types_and_counts():
 @pytest.mark.parametrize(
     ("options", "words"),
     [
-        ({"tokens": dict.fromkeys("abc", 1)}, "5 token types"),
+        ({"tokens": dict.fromkeys("abcdefghijk", 1)}, "13 token types"),
         ({"tokens": {"": 1}}, "cannot name a token type"),
         ({"ranges": [TokenRange("AK", 0, 1)]}, "no spaces on this board"),
         ({"ranges": [TokenRange("Florida", 0, 1)]}, "Write FL"),

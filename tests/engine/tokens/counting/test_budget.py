@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import pytest
 
-from engine import TokenSettings, deal_tokens, load_profile, token_odds
-from engine.tokens.advice import ImpossibleRequestError, TooMuchWorkError
+from engine import TokenSettings, deal_tokens, load_profile
+from engine.tokens.advice import ImpossibleRequestError
 from engine.tokens.counting.budget import SECOND, Budget, OverLimitError
 from engine.tokens.counting.dealer import Dealer
 from engine.tokens.games.board_csv import usa_game
@@ -21,20 +21,17 @@ def four_of(profile, count, **options):
 
 
 @pytest.mark.slow
-def test_a_deal_that_is_too_much_work_is_refused_with_one_that_is_not():
-    with pytest.raises(TooMuchWorkError, match="more than about 30 seconds") as refusal:
-        deal_tokens(four_of("Fully Random", 90, board=LARGE))
-    smaller = refusal.value.fixes[0].settings
-    assert min(smaller.counts) >= 8
-    assert is_legal(smaller, deal_tokens(smaller).tokens)
+def test_a_deal_that_is_too_much_to_count_is_shuffled():
+    dealt = deal_tokens(settings := four_of("Fully Random", 90, board=LARGE))
+    assert dealt.method == "shuffle"
+    assert is_legal(settings, dealt.tokens)
 
 
-@pytest.mark.slow
-def test_odds_have_a_limit_and_fixes_of_their_own():
-    with pytest.raises(TooMuchWorkError, match="The odds of 20 mansions") as refusal:
-        token_odds(four_of("Coastal Elites", 20))
-    smaller = refusal.value.fixes[0].settings
-    assert sum(token_odds(smaller).means[3].values()) == pytest.approx(smaller.counts[3])
+def test_a_request_of_an_earlier_release_is_counted_however_long_it_takes(monkeypatch):
+    monkeypatch.setattr("engine.tokens.counting.budget._MOST_STEPS_A_REQUEST", 1000)
+    settings = four_of("Balanced Random", 3)
+    assert deal_tokens(settings).method == "shuffle"
+    assert deal_tokens(replace(settings, is_always_counted=True)).method == "count"
 
 
 @pytest.mark.slow

@@ -1,0 +1,182 @@
+"""Draws legal deals by shuffling, each with a chance proportional to the product of its tokens' weights.
+
+A swap that breaks the rules is made less often the lower the *leniency* is. Any leniency gives the legal deals their
+right chances, but a high one seldom leaves a deal legal, and a low one seldom gets past the broken deals between two
+legal ones. So a trial, which is the same for every seed, finds the highest at which deals are often legal.
+"""
+
+from collections.abc import Iterator
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from engine.progress import Progress, held_at
+from engine.seeds import Stream
+from engine.tokens.counting.budget import Budget
+from engine.tokens.counting.dealer import SHUFFLE, Drawn
+from engine.tokens.counting.picks import Picks, groups_needed
+from engine.tokens.counting.room import TypeIndexes
+from engine.tokens.settings import DealSettings
+from engine.tokens.shuffling import solver
+from engine.tokens.shuffling.constraints import Case, Numbers, constraints_of
+from engine.tokens.shuffling.layer import Layer, Table
+
+_STEPS_A_SPACE, _SHORTEST_LAP = 40, 2000
+# Where a legal deal exists and the trial meets none, it is run again with laps so many times as long.
+_LONGER_LAPS, _LONGEST_LAP = (8, 64), 700_000
+_OFTEN_LEGAL = 0.25
+_MOST_LAPS, _MOST_TRIES = 40, 12
+# How many cases the trial and a draw try, and how many picks of a stacked profile are proposed for one.
+_TRIAL_CASES, _MOST_CASES, _MOST_PROPOSALS = 4, 200, 5000
+
+
+class _Pace(NamedTuple):
+    """How one layer is shuffled. The leniency falls through these values, and stays at the last."""
+
+    lap: int
+    leniencies: tuple[float, ...]
+
+
+class Shuffler:
+    """Once it is made, several threads may draw from it."""
+
+    method = SHUFFLE
+
+    def __init__(self, settings: DealSettings, progress: Progress) -> None:
+        self._settings, progress = settings, held_at(progress, 0)
+        self._nothing = np.zeros((len(settings.game.regions), len(settings.types)), np.int64)
+        self._layers = lru_cache(maxsize=32)(self._layers_of)
+        self._starts: dict[Case | None, tuple[Case, Numbers] | None] = {}
+        lap = max(_SHORTEST_LAP, _STEPS_A_SPACE * settings.game.spaces)
+        self._paces = self._trial(lap, progress)
+        # None if neither the shuffle nor the solver can tell.
+        self.is_possible = bool(self._paces) or solver.is_possible(settings, progress)
+        for times in _LONGER_LAPS:
+            if not self._paces and self.is_possible is not False and times * lap <= _LONGEST_LAP:
+                self._paces = self._trial(times * lap, progress)
+        self.is_possible = bool(self._paces) or self.is_possible
+
+    def forced(self, progress: Progress) -> list[tuple[str, TypeIndexes]]:
+        """Only the count can tell which groups always get a token."""
+        return []
+
+    def draw(self, stream: Stream, progress: Progress) -> Drawn:
+        progress = held_at(progress, 0.5)
+        for case in self._cases(stream, _MOST_CASES):
+            own = Stream(str(stream.word()), "shuffle")
+            if self._starts.get(case, True) is None:
+                continue
+            if self._paces and (dealt := self._shuffled(case, own, progress)) is not None:
+                return self._drawn(case, dealt)
+            if start := self._start(case, progress):
+                return self._from_start(*start, own, progress)
+        if not (start := self._start(None, progress)):
+            raise UndecidedError
+        return self._from_start(*start, stream, progress)
+
+    def _cases(self, stream: Stream, most: int) -> Iterator[Case]:
+        """At random, each that may have a legal deal as likely as any other."""
+        settings, spread = self._settings, self._settings.profile.spread
+        if spread and groups_needed(settings, spread) > len(settings.game.groups):
+            return
+        for _ in range(most if spread or settings.spare_spaces else 1):
+            counts, waiting = list(settings.counts), list(settings.type_indexes)
+            for _ in range(settings.spare_spaces):
+                counts[waiting.pop(stream.below(len(waiting)))] += 1
+            if not self._picks:
+                yield Case(tuple(counts))
+            elif pick := next(filter(None, (self._picks.propose(stream) for _ in range(_MOST_PROPOSALS))), None):
+                yield Case(tuple(counts), tuple(map(self._picks.names_of, pick)))
+            else:
+                return
+
+    @cached_property
+    def _picks(self) -> Picks | None:
+        spread = self._settings.profile.spread
+        return spread and Picks(self._settings, spread, Budget())
+
+    def _layers_of(self, case: Case) -> list[Layer]:
+        """A rule that bears on the second layer is left to it."""
+        settings, constraints = self._settings, constraints_of(self._settings, case)
+        is_on_top = np.isin(settings.type_indexes, settings.layers[1:])
+        numbers = [int(is_on_top[each.cells % len(settings.types)].any()) for each in constraints]
+        return [
+            Layer(
+                settings, case, types, [each for each, own in zip(constraints, numbers, strict=True) if own == number]
+            )
+            for number, types in enumerate(settings.layers)
+        ]
+
+    def _trial(self, lap: int, progress: Progress) -> list[_Pace]:
+        """A pace for each layer, or none if it met no legal deal."""
+        stream = Stream("", "trial")
+        for case in self._cases(stream, _TRIAL_CASES):
+            # One first layer may leave the second no legal deal.
+            for _ in range(_TRIAL_CASES if len(self._settings.layers) > 1 else 1):
+                dealt, paces = self._nothing, []
+                for layer in self._layers(case):
+                    table = layer.table(dealt, stream.word())
+                    if not (pace := _find_pace(table, lap, layer.weight_ratio, progress)):
+                        break
+                    dealt, paces = table.dealt(), [*paces, pace]
+                else:
+                    return paces
+        return []
+
+    def _shuffled(self, case: Case, stream: Stream, progress: Progress) -> Numbers | None:
+        for _ in range(_MOST_TRIES):
+            dealt = self._nothing
+            for layer, pace in zip(self._layers(case), self._paces, strict=True):
+                table = layer.table(dealt, stream.word())
+                for leniency in pace.leniencies[:-1]:
+                    table.run(pace.lap // 8, leniency, progress)
+                table.run(pace.lap, pace.leniencies[-1], progress)
+                if not _ends_legal(table, pace, progress):
+                    break
+                dealt = table.dealt()
+            else:
+                return dealt
+        return None
+
+    def _start(self, case: Case | None, progress: Progress) -> tuple[Case, Numbers] | None:
+        if case not in self._starts:
+            self._starts[case] = solver.first_deal(self._settings, progress, case)
+        return self._starts[case]
+
+    def _from_start(self, case: Case, start: Numbers, stream: Stream, progress: Progress) -> Drawn:
+        """By legal swaps alone, which may not reach every legal deal. Only the top layer moves."""
+        table = self._layers(case)[-1].table(start, stream.word(), keeps_places=True)
+        table.run(max(_SHORTEST_LAP, _STEPS_A_SPACE * table.spaces), 0, progress)
+        if not table.is_legal:
+            raise AssertionError("The solver's deal breaks a rule.")
+        return self._drawn(case, table.dealt())._replace(is_unsure=True)
+
+    def _drawn(self, case: Case, dealt: Numbers) -> Drawn:
+        by_code = zip(self._settings.game.by_code, dealt.tolist(), strict=True)
+        return Drawn({code: tuple(counts) for code, counts in by_code if any(counts)}, case.spread)
+
+
+class UndecidedError(Exception):
+    """Neither the shuffle nor the solver found a legal deal, and none was proved not to exist."""
+
+
+def _find_pace(table: Table, lap: int, weight_ratio: float, progress: Progress) -> _Pace | None:
+    """It leaves the table legal."""
+    leniencies = [0.75]
+    # Down to where a broken rule outweighs any gain in weight. A token too many costs the fourth power.
+    while (square := leniencies[-1] * leniencies[-1]) * square * weight_ratio * weight_ratio > 1e-7:
+        pace, is_near = _Pace(lap, tuple(leniencies)), table.run(lap // 3, leniencies[-1], progress) > 0
+        if is_near and table.run(lap, leniencies[-1], progress) >= _OFTEN_LEGAL and _ends_legal(table, pace, progress):
+            return pace
+        leniencies.append(leniencies[-1] * (0.88 if leniencies[-1] > 0.1 else 0.7))
+    return None
+
+
+def _ends_legal(table: Table, pace: _Pace, progress: Progress) -> bool:
+    """Runs whole laps. Stopping at the first legal step would favour the deals that are easy to stumble on."""
+    for _ in range(_MOST_LAPS):
+        table.run(pace.lap, pace.leniencies[-1], progress)
+        if table.is_legal:
+            return True
+    return False

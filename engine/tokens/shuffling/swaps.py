@@ -1,0 +1,227 @@
+# cython: language_level=3, boundscheck=False, wraparound=False, initializedcheck=False, cdivision=True
+# cython: auto_pickle=False
+# Cython's own hints give `exceptval` no type, and take `void` for a value.
+# mypy: disable-error-code="no-untyped-call, return"
+"""The shuffle's inner loop. Compiled, it works without the GIL. It runs as it is too, and gives the same deals.
+
+Arrays come as memoryviews, since their items are then plain numbers in Python as well.
+"""
+
+from typing import NamedTuple
+
+import cython
+
+# Cython's spelling of a view is no type to mypy.
+Numbers = cython.typedef(cython.longlong[::1])  # type: ignore[misc]
+Floats = cython.typedef(cython.double[::1])  # type: ignore[misc]
+
+# SplitMix64, as in seeds.py.
+_MASK = cython.declare(cython.ulonglong, 0xFFFFFFFFFFFFFFFF)
+_STEP = cython.declare(cython.ulonglong, 0x9E3779B97F4A7C15)
+_FIRST_MIX = cython.declare(cython.ulonglong, 0xBF58476D1CE4E5B9)
+_SECOND_MIX = cython.declare(cython.ulonglong, 0x94D049BB133111EB)
+_LOW_HALF = cython.declare(cython.ulonglong, 0xFFFFFFFF)
+
+# What one token past a limit costs. One past a difference costs 1 for each sum that it is too far from.
+_TOKEN_COST = cython.declare(cython.longlong, 4)
+
+
+class Limits(NamedTuple):
+    """A cell is a region's first cell plus a kind of token. Each adds to some sums, which have limits."""
+
+    # By cell. Its entries run from its start to the next cell's.
+    weights: memoryview
+    starts: memoryview
+    # By entry.
+    sums: memoryview
+    factors: memoryview
+    # By sum. It may differ by `differences` from those numbered `firsts` up to `ends`, and `units` more count as one.
+    least: memoryview
+    most: memoryview
+    firsts: memoryview
+    ends: memoryview
+    differences: memoryview
+    units: memoryview
+
+
+@cython.final
+@cython.cclass
+class Swapper:
+    """Moves tokens about. `kinds` has the tokens and then one more kind for each space that stays empty.
+
+    It changes `places` and `totals`: the first cell of the region where each lies, and the sums, which start
+    without these tokens.
+    """
+
+    weights = cython.declare(Floats)
+    powers = cython.declare(Floats)
+    starts = cython.declare(Numbers)
+    sums = cython.declare(Numbers)
+    factors = cython.declare(Numbers)
+    least = cython.declare(Numbers)
+    most = cython.declare(Numbers)
+    firsts = cython.declare(Numbers)
+    ends = cython.declare(Numbers)
+    differences = cython.declare(Numbers)
+    units = cython.declare(Numbers)
+    totals = cython.declare(Numbers)
+    kinds = cython.declare(Numbers)
+    places = cython.declare(Numbers)
+    tokens: cython.longlong
+    spaces: cython.longlong
+    state: cython.ulonglong
+    # How badly the rules are broken. At 0 the deal is legal.
+    broken = cython.declare(cython.longlong, visibility="readonly")
+
+    def __init__(
+        self, limits: Limits, totals: memoryview, kinds: memoryview, places: memoryview, tokens: int, key: int
+    ) -> None:
+        self.weights, self.starts, self.sums, self.factors, self.least, self.most = limits[:6]
+        self.firsts, self.ends, self.differences, self.units = limits[6:]
+        self.totals, self.kinds, self.places = totals, kinds, places
+        self.tokens, self.spaces, self.state, self.broken = tokens, len(places), key, 0
+
+    def scatter(self, by_weight: cython.bint) -> None:
+        """Lays each token on a free space at random, which is a good start. Call it before `count`, or not at all."""
+        token: cython.longlong
+        space: cython.longlong = 0
+        left: cython.double
+        with cython.nogil:
+            for token in range(self.tokens):
+                if by_weight:
+                    left = 0
+                    for space in range(token, self.spaces):
+                        left += self.weights[self.places[space] + self.kinds[token]]
+                    left *= self._fraction()
+                    for space in range(token, self.spaces):
+                        left -= self.weights[self.places[space] + self.kinds[token]]
+                        if left < 0:
+                            break
+                else:
+                    space = token + self._below(self._word() >> 32, self.spaces - token)
+                self.places[token], self.places[space] = self.places[space], self.places[token]
+
+    def count(self) -> None:
+        """Works out how badly the rules are broken where the tokens lie."""
+        index: cython.longlong
+        other: cython.longlong
+        with cython.nogil:
+            for index in range(self.totals.shape[0]):
+                self.broken += self._past_limits(index, self.totals[index])
+                for other in range(self.firsts[index], min(index, self.ends[index])):
+                    self.broken += self._too_far(index, self.totals[index] - self.totals[other])
+            for index in range(self.tokens):
+                self._add(self.places[index] + self.kinds[index], 1)
+
+    def run(self, steps: cython.longlong, powers: Floats) -> int:
+        """Tries so many swaps, and says after how many of them no rule was broken.
+
+        `powers[n]` is the factor on the chance of a swap that breaks the rules by n more. The last serves beyond.
+        """
+        self.powers = powers
+        legal: cython.longlong = 0
+        _step: cython.longlong
+        with cython.nogil:
+            for _step in range(steps if self.tokens else 0):
+                self._try_swap()
+                legal += self.broken == 0
+        return legal if self.tokens or self.broken else steps
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _try_swap(self) -> cython.void:
+        """Any token with any space. The way back is picked as often, so each deal keeps its chance."""
+        word: cython.ulonglong = self._word()
+        first: cython.longlong = self._below(word >> 32, self.tokens)
+        second: cython.longlong = self._below(word & _LOW_HALF, self.spaces)
+        kind: cython.longlong = self.kinds[first]
+        other_kind: cython.longlong = self.kinds[second]
+        here: cython.longlong = self.places[first]
+        there: cython.longlong = self.places[second]
+        if kind != other_kind and here != there:
+            before: cython.longlong = self.broken
+            self._swap(kind, other_kind, here, there)
+            stay: cython.double = self.weights[here + kind] * self.weights[there + other_kind]
+            move: cython.double = self.weights[there + kind] * self.weights[here + other_kind]
+            if self.broken > before:
+                move *= self.powers[min(self.broken - before, self.powers.shape[0] - 1)]
+            else:
+                stay *= self.powers[min(before - self.broken, self.powers.shape[0] - 1)]
+            if move >= stay or self._fraction() * stay < move:
+                self.places[first], self.places[second] = there, here
+            else:
+                self._swap(kind, other_kind, there, here)
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _swap(
+        self, kind: cython.longlong, other_kind: cython.longlong, here: cython.longlong, there: cython.longlong
+    ) -> cython.void:
+        self._add(here + kind, -1)
+        self._add(there + other_kind, -1)
+        self._add(there + kind, 1)
+        self._add(here + other_kind, 1)
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _add(self, cell: cython.longlong, tokens: cython.longlong) -> cython.void:
+        entry: cython.longlong
+        other: cython.longlong
+        worse: cython.longlong = 0
+        for entry in range(self.starts[cell], self.starts[cell + 1]):
+            index: cython.longlong = self.sums[entry]
+            old: cython.longlong = self.totals[index]
+            new: cython.longlong = old + tokens * self.factors[entry]
+            worse += self._past_limits(index, new) - self._past_limits(index, old)
+            for other in range(self.firsts[index], self.ends[index]):
+                if other != index:
+                    worse += self._too_far(index, new - self.totals[other])
+                    worse -= self._too_far(index, old - self.totals[other])
+            self.totals[index] = new
+        self.broken += worse
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _past_limits(self, index: cython.longlong, total: cython.longlong) -> cython.longlong:
+        return _TOKEN_COST * (max(self.least[index] - total, 0) + max(total - self.most[index], 0))
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _too_far(self, index: cython.longlong, gap: cython.longlong) -> cython.longlong:
+        excess: cython.longlong = max(max(gap, -gap) - self.differences[index], 0)
+        unit: cython.longlong = self.units[index]
+        return excess if unit == 1 else (excess + unit - 1) // unit
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _word(self) -> cython.ulonglong:
+        self.state = (self.state + _STEP) & _MASK
+        word: cython.ulonglong = (self.state ^ self.state >> 30) * _FIRST_MIX & _MASK
+        word = (word ^ word >> 27) * _SECOND_MIX & _MASK
+        return word ^ word >> 31
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _below(self, half_word: cython.longlong, bound: cython.longlong) -> cython.longlong:
+        return half_word * bound >> 32
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _fraction(self) -> cython.double:
+        return (self._word() >> 11) / 9007199254740992.0
