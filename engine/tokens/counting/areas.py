@@ -15,7 +15,6 @@ from engine.tokens.counting.keys import KeySet, Span
 from engine.tokens.counting.nodes import Nodes, Part
 from engine.tokens.counting.room import TypeIndexes
 from engine.tokens.counting.tallies import IMPOSSIBLE, Node
-from engine.tokens.games.game import best_cut, linked_clusters
 
 # A measure is the token types whose sum must be balanced. A window has a span for each measure.
 Window = tuple[Span, ...]
@@ -244,3 +243,21 @@ class Cluster:
 
 
 Piece = tuple[Cluster, Windows]
+
+
+def linked_clusters(group_sets: Iterable[frozenset[str]]) -> list[frozenset[str]]:
+    """Joins the sets that have a group in common, directly or through other sets."""
+    clusters: list[frozenset[str]] = []
+    for groups in filter(None, group_sets):
+        touching = [cluster for cluster in clusters if cluster & groups]
+        clusters = [cluster for cluster in clusters if not cluster & groups] + [groups.union(*touching)]
+    return clusters
+
+
+def best_cut(links: Sequence[frozenset[str]]) -> int:
+    """A link is a set of groups that share regions. Returns the index of the one that splits them most evenly."""
+
+    def largest_cluster_without(cut: int) -> int:
+        return max(map(len, linked_clusters([*links[:cut], *links[cut + 1 :]])), default=0)
+
+    return min(range(len(links)), key=largest_cluster_without)

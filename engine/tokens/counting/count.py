@@ -4,13 +4,24 @@ from collections.abc import Mapping, Sequence
 from itertools import product
 from math import prod
 
-from engine.tokens.counting.areas import FREE, Amounts, Area, Bound, Cluster, Patch, Piece, Solver, Window
+from engine.tokens.counting.areas import (
+    FREE,
+    Amounts,
+    Area,
+    Bound,
+    Cluster,
+    Patch,
+    Piece,
+    Solver,
+    Window,
+    linked_clusters,
+)
 from engine.tokens.counting.budget import Budget
 from engine.tokens.counting.keys import KeySet, Span
 from engine.tokens.counting.nodes import Nodes, halves
 from engine.tokens.counting.room import areas_of, asked, need
 from engine.tokens.counting.tallies import IMPOSSIBLE, Node
-from engine.tokens.games.game import Region, linked_clusters
+from engine.tokens.games.game import Region
 from engine.tokens.profiles.profile import COMBINED
 from engine.tokens.settings import DealSettings
 

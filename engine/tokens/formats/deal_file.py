@@ -97,7 +97,7 @@ def _setup(document: dict[str, Any]) -> SetupFile:
         raise GroundplanError(_DAMAGED)
     picture = read_picture(base64.b64decode(entry.picture)).data if entry.picture else None
     dealt = deal_from_record(entry.deal, picture)
-    if mistake := next(size_mistakes(dealt.settings.game, {}), None):
+    if mistake := next(size_mistakes(dealt.settings.game), None):
         raise GroundplanError(mistake.message)
     check_settings(dealt.settings)
     notes = clean_note(entry.notes, "The set-up’s note")

@@ -68,7 +68,7 @@ def parse_board(text: str, source: str, columns: Columns | None = None) -> Game:
     if ungrouped:
         notes.append(f"With an empty cell, {listed(ungrouped)} {'are' if ungrouped[1:] else 'is'} in no storm.")
     game = Game(regions, source, tuple(dict.fromkeys(notes)), look=GameLook(region_colours=reader.own_colours()))
-    if mistake := next(size_mistakes(game, {}), None):
+    if mistake := next(size_mistakes(game), None):
         raise FileError(source, mistake.message)
     return game
 

@@ -8,7 +8,7 @@ from engine.text.names import squash, tidy
 from engine.text.numbers import is_whole
 from engine.text.phrases import did_you_mean, listed, quoted
 from engine.tokens.games.appearance import DRAWINGS, PICTURE, ZONE_MAP, GameLook, Spot
-from engine.tokens.games.game import MAX_GROUPS, MAX_OVERLAP, MAX_SPACES, Game, Region, overlap_scores
+from engine.tokens.games.game import MAX_GROUPS, MAX_SPACES, Game, Region
 from engine.tokens.games.mistakes import GAME, GROUP, LIMIT, LOOK, REGION, TYPE, WORD, Mistake
 from engine.tokens.games.naming import GroupNames, is_code, lookup_key, name_fault, not_a_code, split_groups
 from engine.tokens.games.picture import read_picture
@@ -29,7 +29,7 @@ def check_game(game: Game, rows: Sequence[int] | None = None) -> list[Mistake]:
         *_name_mistakes(game.name),
         *_word_mistakes(game.words),
         *of_regions,
-        *(size_mistakes(game, row_of) if is_countable else ()),
+        *(size_mistakes(game) if is_countable else ()),
         *_group_mistakes(game),
         *_type_mistakes(game.types),
         *_limit_mistakes(game),
@@ -38,28 +38,17 @@ def check_game(game: Game, rows: Sequence[int] | None = None) -> list[Mistake]:
     ]
 
 
-def size_mistakes(game: Game, row_of: Mapping[str, int]) -> Iterator[Mistake]:
+def size_mistakes(game: Game) -> Iterator[Mistake]:
     """Where the board as a whole is past a limit."""
     region, group = game.words.region, game.words.group
     if not game.regions:
         yield Mistake(REGION, None, "spaces", f"The board has no spaces. Add a row for each {region.one}.")
     if game.spaces > MAX_SPACES:
-        message = f"The board has {game.spaces:,} spaces; the limit is {MAX_SPACES}. Remove some."
+        message = f"The board has {game.spaces:,} spaces; the limit is {MAX_SPACES:,}. Remove some."
         yield Mistake(REGION, None, "spaces", message)
     if len(game.groups) > MAX_GROUPS:
         message = f"The board has {group.counted(len(game.groups))}; the limit is {MAX_GROUPS}. Merge some."
         yield Mistake(REGION, None, "groups", message)
-        return
-    for groups, score in overlap_scores(game.regions).items():
-        if score > MAX_OVERLAP:
-            shared = [each.code for each in game.regions if each.groups[1:] and groups >= set(each.groups)]
-            names = listed(map(game.called, shared))
-            message = (
-                f"{names} {'each have' if shared[1:] else 'has'} several {group.many}, which ties those "
-                f"{group.many} together past the limit of what can be counted exactly. Give some of them fewer "
-                f"{group.many}, or fewer spaces. The manual explains the limit, an overlap score of {MAX_OVERLAP:,}."
-            )
-            yield from (Mistake(REGION, row_of.get(code), "groups", message) for code in shared)
 
 
 def _name_mistakes(name: str) -> Iterator[Mistake]:

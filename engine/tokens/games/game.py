@@ -1,6 +1,6 @@
 """A game: its regions with their spaces and groups, its token types, and how it is drawn."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TypeVar
@@ -13,9 +13,6 @@ from engine.tokens.games.us_states import is_usa, us_states
 MAX_SPACES = 2000
 MAX_GROUPS = 20
 MAX_GROUPS_A_REGION = 3
-MAX_OVERLAP = 5000
-# A cluster with more links is refused without being scored.
-_MOST_LINKS = 60
 
 Amount = TypeVar("Amount", int, float)
 
@@ -91,39 +88,3 @@ class Game:
             group: [sum(amounts.get(region.code, 0) for region in self.regions_of(group)) for amounts in by_type]
             for group in self.groups
         }
-
-
-def linked_clusters(group_sets: Iterable[frozenset[str]]) -> list[frozenset[str]]:
-    """Joins the sets that have a group in common, directly or through other sets."""
-    clusters: list[frozenset[str]] = []
-    for groups in filter(None, group_sets):
-        touching = [cluster for cluster in clusters if cluster & groups]
-        clusters = [cluster for cluster in clusters if not cluster & groups] + [groups.union(*touching)]
-    return clusters
-
-
-def best_cut(links: Sequence[frozenset[str]]) -> int:
-    """A link is a set of groups that share regions. Returns the index of the one that splits them most evenly."""
-
-    def largest_cluster_without(cut: int) -> int:
-        return max(map(len, linked_clusters([*links[:cut], *links[cut + 1 :]])), default=0)
-
-    return min(range(len(links)), key=largest_cluster_without)
-
-
-def overlap_scores(regions: Iterable[Region]) -> dict[frozenset[str], int]:
-    """For each cluster of groups, how hard it is to count, as docs/game-files.md explains. Exact up to the limit."""
-    spaces: dict[frozenset[str], int] = {}
-    for region in regions:
-        if len(groups := frozenset(region.groups)) > 1:
-            spaces[groups] = spaces.get(groups, 0) + region.spaces
-
-    def score(links: list[frozenset[str]], above: int) -> int:
-        if above > MAX_OVERLAP or len(links) > _MOST_LINKS:
-            return MAX_OVERLAP + 1
-        shared = spaces[links.pop(best_cut(links))]
-        above *= (shared + 1) * (shared + 2) // 2
-        sides = ([link for link in links if link <= cluster] for cluster in linked_clusters(links))
-        return max((score(side, above) for side in sides), default=above)
-
-    return {cluster: score([link for link in spaces if link <= cluster], 1) for cluster in linked_clusters(spaces)}

@@ -2,7 +2,7 @@ import pytest
 
 from engine import GroundplanError, load_board
 from engine.tokens.games.board_csv import parse_board, usa_game
-from engine.tokens.games.game import Game, Region, overlap_scores
+from engine.tokens.games.game import Game, Region
 from engine.tokens.games.us_states import is_usa
 
 HEADER = "code,name,spaces,storms\n"
@@ -60,9 +60,8 @@ def test_a_bad_row_is_reported_with_its_line(row, words):
 @pytest.mark.parametrize(
     ("rows", "words"),
     [
-        (["A,,400,X", "B,,1,X"], "401 spaces; the limit is 400"),
+        (["A,,2000,X", "B,,1,X"], "2,001 spaces; the limit is 2,000"),
         ([f"R{n},,1,S{n}" for n in range(21)], "21 storms; the limit is 20"),
-        (["A,,11,X+Y", "B,,11,Y+Z"], "A and B each have several storms.*overlap score of 5,000"),
         ([], "no spaces"),
     ],
 )
@@ -89,15 +88,9 @@ def test_storms_and_names_are_read_as_meant():
     assert parse_board("name,code,spaces,storms\n#1 District,D1,3,Fire", "b.csv").regions[0].name == "#1 District"
 
 
-def test_a_chain_of_storms_is_scored_by_its_cuts():
-    chain = parse_board(HEADER + "A,,8,P+Q\nB,,1,Q+R\nC,,5,R+S\nD,,2,S+T", "b.csv")
-    assert list(overlap_scores(chain.regions).values()) == [3 * 21 * 6]
-
-
 def test_the_usa():
     usa = usa_game()
     assert (len(usa.regions), usa.spaces, len(usa.groups)) == (49, 97, 7)
-    assert sorted(overlap_scores(usa.regions).values()) == [45, 66]
 
 
 def regions(text):

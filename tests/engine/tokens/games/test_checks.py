@@ -40,14 +40,14 @@ def test_a_sound_game_has_no_mistake():
         (with_region("e", "Este", 1, ()), ("region", 4, "code"), "must be written “E”"),
         (with_region("E", "e" * 41, 1, ()), ("region", 4, "name"), "at most 40"),
         (with_region("E", "", 1, ()), ("region", 4, "name"), "has no name"),
-        (with_region("E", "Este", 0, ()), ("region", 4, "spaces"), "from 1 to 400"),
-        (with_region("E", "Este", 400, ()), ("region", None, "spaces"), "414 spaces"),
+        (with_region("E", "Este", 0, ()), ("region", 4, "spaces"), "from 1 to 2000"),
+        (with_region("E", "Este", 2000, ()), ("region", None, "spaces"), "2,014 spaces"),
         (with_region("E", "Este", 1, tuple("PQRS")), ("region", 4, "groups"), "has 4 reinos; the limit is 3"),
         (with_region("E", "Este", 1, ("sur",)), ("region", 4, "groups"), "counts as “Sur”"),
         (with_region("E", "Este", 1, ("Sur", "Sur")), ("region", 4, "groups"), "the same reino twice"),
         (with_region("E", "Este", 1, ("P+Q",)), ("region", 4, "groups"), "cannot name one of the reinos"),
         (with_region("E", "Este", 1, ("-",)), ("region", 4, "groups"), "cannot name one of the reinos"),
-        (replace(GAME, types=()), ("type", None, ""), "1 to 4"),
+        (replace(GAME, types=()), ("type", None, ""), "1 to 12"),
         (with_type(noun=Noun("ORO", "oros")), ("type", 1, "one"), "Two token types are named “ORO”"),
         (with_type(noun=Noun("x", "?")), ("type", 1, "many"), "needs a plural"),
         (with_type(colour="red"), ("type", 1, "colour"), "six hex digits"),
@@ -79,7 +79,7 @@ def test_too_many_groups_are_counted_in_the_games_words():
     assert "21 reinos; the limit is 20" in mistake.message
 
 
-def test_every_mistake_is_given_and_overlap_marks_each_row_in_it():
-    game = replace(with_region("E", "Este", 40, ("Oeste", "Sur")), name="", types=())
+def test_every_mistake_is_given_with_its_row():
+    game = replace(with_region("E", "Este", 1, ("sur",)), name="", types=())
     found = places(check_game(game, rows=[9, 7, 5, 3, 1]))
-    assert found == [("game", None, "name"), ("region", 7, "groups"), ("region", 1, "groups"), ("type", None, "")]
+    assert found == [("game", None, "name"), ("region", 1, "groups"), ("type", None, "")]

@@ -81,7 +81,7 @@ def encoded(data):
         ({"regions": [*OTHERS, FIRST, FIRST]}, "Region 5: “Álamo”, in row 4, already has this code"),
         ({"regions": [*OTHERS, FIRST | {"spot": [0.5]}]}, "Region 4: A point must be a list of 2 numbers"),
         ({"regions": [*OTHERS, FIRST | {"spot": [0.5, float("nan")]}]}, "Region 4: The spot of “A” is off"),
-        ({"regions": [FIRST] * 401}, "The regions are 401; the limit is 400"),
+        ({"regions": [FIRST] * 2001}, "The regions are 2,001; the limit is 2,000"),
         ({"types": DOCUMENT["types"] * 2}, "The token types are 6; the limit is 4"),
         ({"types": []}, "has 0 token types"),
         ({"groups": DOCUMENT["groups"] * 2}, "Group 3 repeats “Norte”"),
