@@ -12,8 +12,9 @@ from engine.text.phrases import did_you_mean, listed, quoted
 from engine.tokens.games import naming
 from engine.tokens.games.appearance import GameLook
 from engine.tokens.games.checks import size_mistakes
-from engine.tokens.games.columns import Columns, UnclearColumnsError
+from engine.tokens.games.columns import NEIGHBOURS, Columns, UnclearColumnsError
 from engine.tokens.games.game import MAX_GROUPS, MAX_SPACES, Game, Region
+from engine.tokens.games.neighbours import NeighbourReader
 from engine.tokens.games.region_reader import RegionReader
 from engine.tokens.games.region_table import find_regions, holds_regions
 from engine.tokens.games.token_types import Words
@@ -67,7 +68,13 @@ def parse_board(text: str, source: str, columns: Columns | None = None) -> Game:
     notes = [*table.notes, *reader.notes, *_state_notes(regions, has_codes), *_near_twins(regions)]
     if ungrouped:
         notes.append(f"With an empty cell, {listed(ungrouped)} {'are' if ungrouped[1:] else 'is'} in no storm.")
-    game = Game(regions, source, tuple(dict.fromkeys(notes)), look=GameLook(region_colours=reader.own_colours()))
+    neighbours = NeighbourReader(regions, Words.region, reader.left_out)
+    for region in regions:
+        neighbours.read(region, table.rows[reader.rows[region.code] + 1].get(NEIGHBOURS, ""))
+    # Only notes, since a table may name neighbours beyond the board, such as Canada.
+    notes += neighbours.slips()
+    look = GameLook(region_colours=reader.own_colours())
+    game = Game(regions, source, tuple(dict.fromkeys(notes)), look=look, neighbour_pairs=neighbours.pairs())
     if mistake := next(size_mistakes(game), None):
         raise FileError(source, mistake.message)
     return game

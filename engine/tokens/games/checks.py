@@ -2,21 +2,37 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice
 
 from engine.errors import GroundplanError
 from engine.text.names import squash, tidy
 from engine.text.numbers import is_whole
 from engine.text.phrases import did_you_mean, listed, quoted
 from engine.tokens.games.appearance import DRAWINGS, PICTURE, ZONE_MAP, GameLook, Spot
-from engine.tokens.games.game import MAX_GROUPS, MAX_SPACES, Game, Region
-from engine.tokens.games.mistakes import GAME, GROUP, LIMIT, LOOK, REGION, TYPE, WORD, Mistake
+from engine.tokens.games.game import MAX_GROUPS, MAX_NEIGHBOUR_PAIRS, MAX_RULES, MAX_SPACES, Game, Region
+from engine.tokens.games.mistakes import GAME, GROUP, LIMIT, LOOK, REGION, RULE, TYPE, WORD, Mistake
 from engine.tokens.games.naming import GroupNames, is_code, lookup_key, name_fault, not_a_code, split_groups
 from engine.tokens.games.picture import read_picture
 from engine.tokens.games.region_reader import already_used
-from engine.tokens.games.token_types import ICONS, MAX_TOKENS, MAX_TYPES, Noun, TokenType, Words
+from engine.tokens.games.rule_checks import fault_of_rule
+from engine.tokens.games.token_types import (
+    ICONS,
+    MAX_ALL_TYPES,
+    MAX_TEXT_LENGTH,
+    MAX_TOKENS,
+    MAX_TYPES,
+    MAX_VALUE,
+    MIN_PLAYERS,
+    Noun,
+    TokenType,
+    Words,
+    player_types,
+)
 
 MAX_GAME_NAME_LENGTH = 80
 MAX_BORDER_POINTS = 100_000
+
+_MOST_RULE_MISTAKES = 10
 
 
 def check_game(game: Game, rows: Sequence[int] | None = None) -> list[Mistake]:
@@ -25,13 +41,17 @@ def check_game(game: Game, rows: Sequence[int] | None = None) -> list[Mistake]:
     row_of = {region.code: row for row, region in placed}
     of_regions = list(_region_mistakes(placed, game.words))
     is_countable = not any(mistake.column == "spaces" for mistake in of_regions)
+    of_neighbours = list(_neighbour_mistakes(game, row_of))
     return [
         *_name_mistakes(game.name),
         *_word_mistakes(game.words),
         *of_regions,
         *(size_mistakes(game) if is_countable else ()),
+        *of_neighbours,
         *_group_mistakes(game),
+        *_layer_mistakes(game.types),
         *_type_mistakes(game.types),
+        *(_rule_mistakes(game) if is_countable and not of_neighbours else ()),
         *_limit_mistakes(game),
         *_drawing_mistakes(game.look),
         *_mark_mistakes(game, row_of),
@@ -49,6 +69,9 @@ def size_mistakes(game: Game) -> Iterator[Mistake]:
     if len(game.groups) > MAX_GROUPS:
         message = f"The board has {group.counted(len(game.groups))}; the limit is {MAX_GROUPS}. Merge some."
         yield Mistake(REGION, None, "groups", message)
+    if (pairs := len(game.neighbour_pairs)) > MAX_NEIGHBOUR_PAIRS:
+        message = f"The board has {pairs:,} pairs of neighbours; the limit is {MAX_NEIGHBOUR_PAIRS:,}. Remove some."
+        yield Mistake(REGION, None, "neighbours", message)
 
 
 def _name_mistakes(name: str) -> Iterator[Mistake]:
@@ -122,6 +145,17 @@ def _colour_fault(colour: str, owner: str) -> str:
     return f"The colour of {quoted(owner)} is {quoted(colour)}. Write it as # and six hex digits, such as #2f8f4f."
 
 
+def _neighbour_mistakes(game: Game, row_of: Mapping[str, int]) -> Iterator[Mistake]:
+    for first, second in game.neighbour_pairs:
+        if first == second:
+            message = f"{quoted(game.called(first))} is its own neighbour. Remove that."
+            yield Mistake(REGION, row_of.get(first), "neighbours", message)
+        for code, other in ((first, second), (second, first)):
+            if other not in row_of:
+                message = f"No {game.words.region.one} has the code {quoted(other)}, so it is no neighbour. Remove it."
+                yield Mistake(REGION, row_of.get(code), "neighbours", message)
+
+
 def _group_mistakes(game: Game) -> Iterator[Mistake]:
     for name, colour in game.look.group_colours:
         if name not in game.groups:
@@ -131,9 +165,20 @@ def _group_mistakes(game: Game) -> Iterator[Mistake]:
             yield Mistake(GROUP, name, "colour", fault)
 
 
+def _layer_mistakes(types: Sequence[TokenType]) -> Iterator[Mistake]:
+    if not 1 <= len(types) <= MAX_ALL_TYPES:
+        yield Mistake(TYPE, None, "", f"The game has {len(types)} token types. Give it 1 to {MAX_TYPES} in a layer.")
+        return
+    if all(each.is_on_top for each in types):
+        message = "Every token type is in the second layer, with nothing to lie on. Move one to the first."
+        yield Mistake(TYPE, None, "layer", message)
+    for layer, is_on_top in (("first", False), ("second", True)):
+        if (dealt := sum(1 for each in types if each.count and each.is_on_top == is_on_top)) > MAX_TYPES:
+            message = f"The {layer} layer has {dealt} token types; the limit is {MAX_TYPES}. Remove some."
+            yield Mistake(TYPE, None, "", message)
+
+
 def _type_mistakes(types: Sequence[TokenType]) -> Iterator[Mistake]:
-    if not 1 <= len(types) <= MAX_TYPES:
-        yield Mistake(TYPE, None, "", f"The game has {len(types)} token types. Give it 1 to {MAX_TYPES}.")
     first_use: dict[str, int] = {}
     for type_index, each in enumerate(types):
         name = each.noun.many
@@ -146,7 +191,26 @@ def _type_mistakes(types: Sequence[TokenType]) -> Iterator[Mistake]:
             advice = did_you_mean(each.icon, ICONS) or f" Choose {listed(ICONS, 'or', most=len(ICONS))}."
             faults["icon"] = f"There is no icon {quoted(each.icon)}.{advice}"
         faults["count"] = _count_fault(each.count, f"The number of {quoted(name)}", 0, MAX_TOKENS)
+        faults["value"] = _count_fault(each.value, f"The value of {quoted(name)}", 0, MAX_VALUE)
+        faults["text"] = name_fault(each.text, MAX_TEXT_LENGTH)
+        if each.is_bare and each.is_on_top:
+            faults["bare"] = f"{quoted(name)} is bare, which only a type of the first layer can be. Change one."
         yield from (Mistake(TYPE, type_index, column, fault) for column, fault in faults.items() if fault)
+
+
+def _rule_mistakes(game: Game) -> Iterator[Mistake]:
+    if game.players and (fault := _count_fault(game.players, "The number of players", MIN_PLAYERS, MAX_TYPES)):
+        yield Mistake(GAME, None, "players", fault)
+    elif len(game.rules) > MAX_RULES:
+        yield Mistake(
+            RULE, None, "", f"The game has {len(game.rules):,} rules; the limit is {MAX_RULES:,}. Remove some."
+        )
+    else:
+        types = player_types(game.players, game.spaces) if game.players else game.types
+        faults = ((place, fault_of_rule(game, types, each)) for place, each in enumerate(game.rules))
+        # Each fault may take a search through all the names.
+        found = (Mistake(RULE, place, "", fault) for place, fault in faults if fault)
+        yield from islice(found, _MOST_RULE_MISTAKES)
 
 
 def _limit_mistakes(game: Game) -> Iterator[Mistake]:

@@ -1,7 +1,7 @@
 """Which column of a table of regions holds what. Its title says so, or else its cells do."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
 from engine.errors import FileError
@@ -9,12 +9,16 @@ from engine.text.figures import is_figure
 from engine.text.names import squash
 from engine.text.phrases import listed, nearest, quoted
 from engine.text.tables import Row, caption, is_total
+from engine.tokens.games.game import MAX_GROUPS
+from engine.tokens.games.neighbours import split_neighbours
 from engine.tokens.games.token_types import Words
 from engine.tokens.games.us_states import state_code
 
 COLUMNS = ("code", "name", "spaces", "groups")
 # The game editor's.
 TABLE_COLUMNS = (*COLUMNS, "colour", "limit")
+# A role that only a title gives, in any table.
+NEIGHBOURS = "neighbours"
 
 # Where several titles could have one role, the first is taken.
 _TITLES = {
@@ -36,7 +40,7 @@ _HINTS = {
 
 
 class Columns(NamedTuple):
-    # By role, which is a name in TABLE_COLUMNS.
+    # By role, which is a name in TABLE_COLUMNS, or NEIGHBOURS.
     places: dict[str, int]
     has_header: bool = True
 
@@ -51,6 +55,10 @@ class UnclearColumnsError(FileError):
 
 def titled_roles(titles: Sequence[str], words: Words) -> set[str]:
     return {role for title in titles for role in COLUMNS if _rank(title, role, words) is not None}
+
+
+def titles_neighbours(title: str) -> bool:
+    return bool(re.fullmatch(r"(neighbou?r(?!hood)|border|adjacen)[a-z]*", squash(title)))
 
 
 def hints_at(title: str, role: str) -> bool:
@@ -108,6 +116,7 @@ class ColumnFinder:
         self.doubts: list[tuple[str, str]] = []  # each with its mend
         for role in roles:
             self._take_titled(role)
+        self._take_neighbours()
         # A table that titles these three is whole, and its other columns are the user's own.
         if not {"code", "spaces", "groups"} <= set(self.columns.places):
             self._guess()
@@ -139,6 +148,32 @@ class ColumnFinder:
             places = [place for place in places if _are_colours(cells[place])]
         if places:
             self.columns.places[role] = places[0]
+
+    def _take_neighbours(self) -> None:
+        """Only if it names regions. A column Borders may also hold a number, or words such as "Coast"."""
+        for place in self._spare():
+            if titles_neighbours(self._title(place)) and self._names_regions(place):
+                self.columns.places[NEIGHBOURS] = place
+                return
+
+    def _names_regions(self, place: int) -> bool:
+        def keys(names: Iterable[str]) -> set[str]:
+            return {state_code(name) or squash(name) for name in names if name}
+
+        labels = [self.columns.places.get(role) for role in ("code", "name")]
+        others = (
+            cells for at, cells in enumerate(self._cells) if at != place and (at in labels or not are_figures(cells))
+        )
+        named = keys(name for cell in self._cells[place] for name in (cell, *split_neighbours(cell)))
+        return not named or any(named & keys(cells) for cells in others)
+
+    def _neighbours_as_groups(self) -> list[int]:
+        """Version 2.0.0 took a few single names that repeat as groups, under any title, and its deals rest on that."""
+        if (place := self.columns.places.get(NEIGHBOURS)) is None:
+            return []
+        filled = list(filter(None, cells := self._cells[place]))
+        are_few = 2 * len(filled) > len(cells) and repeats(cells) and 1 < len(set(filled)) <= MAX_GROUPS
+        return [place] if are_few and not are_figures(cells) and not re.search("[;,]", "".join(filled)) else []
 
     def _texts(self) -> list[int]:
         """The spare columns that are mostly filled with words."""
@@ -173,7 +208,7 @@ class ColumnFinder:
         if "groups" not in places:
             texts = self._texts()
             few = [place for place in texts if repeats(cells[place]) and len(set(filter(None, cells[place]))) > 1]
-            self._take_one("groups", few or self._hinted(texts, "groups"))
+            self._take_one("groups", few or self._neighbours_as_groups() or self._hinted(texts, "groups"))
         if not {"code", "name"} & set(places):
             self.doubts.insert(0, ("No column seems to hold the names.", "Give one the title “Name”."))
 
@@ -192,6 +227,8 @@ class ColumnFinder:
 
 def columns_in_order(rows: list[Row], cursor: str | None) -> Columns | None:
     """For cells with no header, if they fit the game editor's order: around their numbers, or from the cursor on."""
+    if cursor and cursor not in TABLE_COLUMNS:
+        return None
     cells = [[row.cell(place) for row in rows] for place in range(max(len(row.cells) for row in rows))]
     figures = [*map(are_figures, cells), False, False]
     if before_spaces := next((count for count in (2, 1) if figures[count] and not figures[count - 1]), 0):

@@ -8,11 +8,13 @@ from typing import TypeVar
 from engine.tokens.games.appearance import GameLook
 from engine.tokens.games.rules import Rule
 from engine.tokens.games.token_types import USA_TYPES, TokenType, Words
-from engine.tokens.games.us_states import is_usa, us_states
+from engine.tokens.games.us_states import is_usa, shared_borders, us_states
 
 MAX_SPACES = 2000
 MAX_GROUPS = 20
 MAX_GROUPS_A_REGION = 3
+MAX_NEIGHBOUR_PAIRS = 20_000
+MAX_RULES = 2000
 
 Amount = TypeVar("Amount", int, float)
 
@@ -51,9 +53,10 @@ class Game:
 
     @cached_property
     def neighbours(self) -> dict[str, tuple[str, ...]]:
-        """For every region, by code."""
+        """For every region, by code. A board of the USA that names none has those of the states' borders."""
         found: dict[str, list[str]] = {code: [] for code in self.by_code}
-        for first, second in self.neighbour_pairs:
+        pairs = self.neighbour_pairs or (shared_borders(found) if is_usa(self.regions) else ())
+        for first, second in pairs:
             found[first].append(second)
             found[second].append(first)
         return {code: tuple(sorted(others)) for code, others in found.items()}

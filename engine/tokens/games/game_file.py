@@ -44,7 +44,7 @@ def write_game(game: Game, path: str | os.PathLike[str]) -> None:
 
 
 def _value_text(value: Any) -> str:
-    """A line for each region, type and group, so that a person can read and edit the file."""
+    """A line for each region, type, rule and group, so that a person can read and edit the file."""
     if value and isinstance(value, list | tuple) and isinstance(value[0], dict):
         return "[\n" + ",\n".join(f"    {_value_text(each)}" for each in value) + "\n  ]"
     return json.dumps(value, ensure_ascii=False)

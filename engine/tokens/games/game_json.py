@@ -1,6 +1,8 @@
 """A whole game as JSON, as its file and the record of a deal hold it."""
 
 import base64
+from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import asdict, replace
 from typing import Annotated, Any
 
@@ -14,18 +16,32 @@ from engine.text.names import tidy
 from engine.text.phrases import did_you_mean, quoted
 from engine.tokens.games.appearance import CARDS, DRAWINGS, OUTLINES, PICTURE, ZONE_MAP, GameLook, GamePicture, Spot
 from engine.tokens.games.checks import check_game
-from engine.tokens.games.game import MAX_GROUPS, MAX_SPACES, Game, Region
+from engine.tokens.games.game import MAX_GROUPS, MAX_RULES, MAX_SPACES, Game, Region
 from engine.tokens.games.mistakes import distinct
-from engine.tokens.games.naming import GroupNames, split_groups
+from engine.tokens.games.naming import GroupNames, lookup_key, split_groups
+from engine.tokens.games.neighbours import NeighbourReader
 from engine.tokens.games.picture import read_picture
-from engine.tokens.games.token_types import ICONS, MAX_TOKENS, MAX_TYPES, USA_TYPES, Noun, TokenType, Words, new_type
+from engine.tokens.games.rule_json import RuleEntry, Text, entry_of_rule, rule_of_entry
+from engine.tokens.games.rules import Apart, Rule, TokenRange
+from engine.tokens.games.token_types import (
+    ICONS,
+    MAX_ALL_TYPES,
+    MAX_TOKENS,
+    MAX_TYPES,
+    MAX_VALUE,
+    USA_TYPES,
+    Noun,
+    TokenType,
+    Words,
+    find_type_index,
+    new_type,
+)
 
 FORMAT = "groundplan-game"
-VERSION = 1
+VERSION = 2
 
 _MOST_MISTAKES_SHOWN = 10
 
-Text = Annotated[str, rule(clean=tidy)]
 Code = Annotated[str, rule(clean=lambda code: tidy(code).upper())]
 Point = Annotated[Spot, rule(title="A point")]
 
@@ -38,12 +54,17 @@ class NounEntry(Struct, kw_only=True):
         return Noun(self.one or Noun.of_plural(self.many).one, self.many)
 
 
-class TypeEntry(NounEntry, kw_only=True):
+class TypeEntry(NounEntry, kw_only=True, omit_defaults=True):
     """What is left out is chosen to suit the name and the other types."""
 
     colour: Text = ""
     icon: Annotated[str, rule(title="The icon", choices=("", *ICONS))] = ""
     count: Annotated[int, rule(title="The count", span=(0, MAX_TOKENS))] | None = None
+    value: Annotated[int, rule(title="The value", span=(0, MAX_VALUE))] = 0
+    text: Text = ""
+    fills: bool = False
+    layer: Annotated[int, rule(title="The layer", span=(1, 2))] = 1
+    bare: bool = False
 
 
 class WordsEntry(Struct):
@@ -57,12 +78,13 @@ class GroupEntry(Struct):
 
 
 class RegionEntry(Struct, kw_only=True, omit_defaults=True):
-    """The fields of a Region, and then its part of the GameLook."""
+    """The fields of a Region, its neighbours, and then its part of the GameLook."""
 
     code: Code
     name: Text = ""
     spaces: Annotated[int, rule(title="The number of spaces", span=(1, MAX_SPACES))]
     groups: Annotated[tuple[Text, ...], rule(title="The groups", most=MAX_GROUPS)] = ()
+    neighbours: Annotated[tuple[Text, ...], rule(title="The neighbours", most=MAX_SPACES)] = ()
     colour: Text = ""
     spot: Point | None = None
     border: tuple[tuple[Point, ...], ...] | None = None
@@ -73,7 +95,11 @@ class GameFile(Struct, kw_only=True):
     version: int = VERSION
     name: Annotated[Text, rule(title="The name")]
     words: WordsEntry = msgspec.field(default_factory=WordsEntry)
-    types: Annotated[list[TypeEntry], rule(title="The token types", each="Token type", most=MAX_TYPES)] | None = None
+    types: Annotated[list[TypeEntry], rule(title="The token types", each="Token type", most=MAX_ALL_TYPES)] | None = (
+        None
+    )
+    players: Annotated[int, rule(title="The number of players", span=(0, MAX_TYPES))] = 0
+    rules: Annotated[tuple[RuleEntry, ...], rule(title="The rules", each="Rule", most=MAX_RULES)] = ()
     groups: Annotated[tuple[GroupEntry, ...], rule(title="The groups", each="Group", most=MAX_GROUPS)] = ()
     limits: Annotated[tuple[Code, ...], rule(title="The limits", each="Limit", most=MAX_SPACES)] | None = None
     drawing: Annotated[str, rule(title="The drawing", choices=("", *DRAWINGS))] = ""
@@ -84,18 +110,22 @@ class GameFile(Struct, kw_only=True):
 def game_to_json(game: Game, *, with_picture: bool = True) -> dict[str, Any]:
     look = game.look
     colours, spots, borders = dict(look.region_colours), dict(look.spots), dict(look.borders)
+    neighbours = defaultdict(list)
+    for first, second in game.neighbour_pairs:
+        neighbours[first].append(second)
     file = GameFile(
         name=game.name,
         words=WordsEntry(NounEntry(**asdict(game.words.region)), NounEntry(**asdict(game.words.group))),
-        types=[
-            TypeEntry(**asdict(each.noun), colour=each.colour, icon=each.icon, count=each.count) for each in game.types
-        ],
+        types=list(map(_type_entry, game.types)),
+        players=game.players,
+        rules=tuple(map(entry_of_rule, game.rules)),
         groups=tuple(GroupEntry(name, dict(look.group_colours).get(name)) for name in game.groups),
         limits=game.limit_codes,
         drawing=look.drawing,
         regions=[
             RegionEntry(
-                **asdict(each),
+                **vars(each),
+                neighbours=tuple(neighbours[each.code]),
                 colour=colours.get(each.code, ""),
                 spot=spots.get(each.code),
                 border=borders.get(each.code),
@@ -107,12 +137,27 @@ def game_to_json(game: Game, *, with_picture: bool = True) -> dict[str, Any]:
     return to_json(file)
 
 
+def _type_entry(token: TokenType) -> TypeEntry:
+    return TypeEntry(
+        **asdict(token.noun),
+        colour=token.colour,
+        icon=token.icon,
+        count=token.count,
+        value=token.value,
+        text=token.text,
+        fills=token.fills,
+        layer=2 if token.is_on_top else 1,
+        bare=token.is_bare,
+    )
+
+
 def game_from_json(document: dict[str, Any]) -> Game:
     """For a file, which a person may have written. Refuses a game that has any mistake."""
     check_format(document, FORMAT, VERSION, telltale="regions")
     file = read_model(document, GameFile, "The game")
     notes = _respell_groups(file)
     game = _build_game(file, _decode_picture(file.picture) if file.picture else None)
+    game = _with_names_resolved(game, file)
     refuse_mistakes(game)
     return replace(game, regions=tuple(sorted(game.regions, key=lambda region: region.code)), notes=notes)
 
@@ -142,7 +187,46 @@ def _build_game(file: GameFile, picture: GamePicture | None) -> Game:
         words=_words(file.words),
         limit_codes=file.limits,
         look=look,
+        neighbour_pairs=tuple(sorted((each.code, other) for each in by_code for other in each.neighbours)),
+        rules=tuple(_rules(file)),
+        players=file.players,
     )
+
+
+def _rules(file: GameFile) -> Iterator[Rule]:
+    for number, entry in enumerate(file.rules, 1):
+        try:
+            yield rule_of_entry(entry)
+        except GroundplanError as error:
+            raise GroundplanError(f"Rule {number}: {error}") from None
+
+
+def _with_names_resolved(game: Game, file: GameFile) -> Game:
+    """A person may call a region by its name or its code, in any letter case."""
+    reader = NeighbourReader(game.regions, game.words.region)
+    for region, entry in zip(game.regions, file.regions, strict=True):
+        for cell in entry.neighbours:
+            reader.read(region, cell)
+    if slips := list(reader.slips()):
+        raise GroundplanError("\n".join(slips))
+    groups = {lookup_key(name): name for name in game.groups}
+
+    def is_each(token: str | None) -> bool:
+        return lookup_key(token or "") == "each" and find_type_index(game.types, "each") is None
+
+    def resolved(given: Rule) -> Rule:
+        if isinstance(given, Apart) and len(given.tokens) == 1 and is_each(given.tokens[0]):
+            return Apart()
+        if not isinstance(given, TokenRange):
+            return given
+        if is_each(given.token):
+            given = replace(given, token=None, is_each=True)
+        if not given.is_group and (code := reader.find(given.region)):
+            return replace(given, region=code)
+        group = groups.get(lookup_key(given.region))
+        return replace(given, region=group, is_group=True) if group else given
+
+    return replace(game, neighbour_pairs=reader.pairs(), rules=tuple(map(resolved, game.rules)))
 
 
 def _words(entry: WordsEntry) -> Words:
@@ -154,7 +238,8 @@ def _token_types(entries: list[TypeEntry]) -> tuple[TokenType, ...]:
     for entry in entries:
         usual = new_type(entry.many, types, (each.many for each in entries))
         count = usual.count if entry.count is None else entry.count
-        types.append(TokenType(entry.noun(), entry.colour or usual.colour, entry.icon or usual.icon, count))
+        token = TokenType(entry.noun(), entry.colour or usual.colour, entry.icon or usual.icon, count, entry.value)
+        types.append(replace(token, text=entry.text, fills=entry.fills, is_on_top=entry.layer == 2, is_bare=entry.bare))
     return tuple(types)
 
 

@@ -1,5 +1,6 @@
 """Turns rows of cells into regions, with every mistake in its cell: a board's file and the game editor's table."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
@@ -40,9 +41,11 @@ class RegionReader:
         self._taken = {squash(cell) for cells in rows.values() for cell in cells.values()}
         self._groups = GroupNames(words, groups)
         self._first_use: dict[str, tuple[str, int]] = {}  # a name and its row, by the key of its code and its own
+        self._numbers: dict[str, Iterator[int]] = defaultdict(lambda: count(1))  # for made-up codes, by their letters
         self._found: list[Region] = []
         self._colours: dict[str, str] = {}
         self.rows: dict[str, int] = {}  # by code
+        self.left_out: list[str] = []  # the codes and names of those with 0 spaces
         self.notes = self._groups.notes
         self.mistakes: list[Mistake] = []
         for row, cells in rows.items():
@@ -75,6 +78,7 @@ class RegionReader:
         if code:
             self._claim(row, name, {"code": squash(code), "name": lookup_key(name)}, has_code=bool(cells["code"]))
         if spaces == 0:
+            self.left_out += code, name
             self.notes.append(f"{quoted(name)} has 0 spaces, so it is left out.")
         if spaces and len(self.mistakes) == earlier_mistakes:
             self._found.append(Region(code, name, spaces, groups))
@@ -115,7 +119,7 @@ class RegionReader:
         code = territory_code(name)
         if not code or squash(code) in self._taken:
             letters = squash(name).upper()[:_MADE_UP_LENGTH]
-            codes = (f"{letters}{number if number > 1 else ''}" for number in count(1))
+            codes = (f"{letters}{number if number > 1 else ''}" for number in self._numbers[letters])
             code = next(code for code in codes if squash(code) not in self._taken and not state_code(code))
         self._taken.add(squash(code))
         return code

@@ -22,6 +22,7 @@ from engine.text.tables import (
 )
 from engine.tokens.games.columns import (
     COLUMNS,
+    NEIGHBOURS,
     TABLE_COLUMNS,
     ColumnFinder,
     Columns,
@@ -31,6 +32,7 @@ from engine.tokens.games.columns import (
     hints_at,
     repeats,
     titled_roles,
+    titles_neighbours,
 )
 from engine.tokens.games.token_types import Words
 
@@ -72,6 +74,7 @@ def find_regions(
         columns, notes = finder.columns, finder.notes
     header = rows[0].cells if columns.has_header else []
     rows = [row for row in rows if row.cells != header]
+    rows = _with_lists_joined(header, rows, columns)
     _refuse_stray_cells(header, rows, columns, words, source)
     notes += _unused(header, rows, columns)
     kept = _without_totals(_block(rows, columns), notes, needs_groups=not cursor)
@@ -130,13 +133,17 @@ def _is_header(rows: list[Row], words: Words) -> bool | None:
         counts = Counter(cells).values()
         if (are_figures(cells) and not re.search(r"[\d/]", title)) or (len(counts) > 1 and min(counts) > 1):
             return True
-    return False if any(are_figures(cells) for _, cells in titled) else None
+    if any(are_figures(cells) for _, cells in titled):
+        return False
+    return any(map(titles_neighbours, first[1:])) or None
 
 
 def _one_column(rows: list[Row], cursor: str, words: Words) -> RegionTable:
     """It goes under its title if it has one, and else under the cursor."""
     title = rows[0].cell(0)
     roles = titled_roles([title], words) or ({"name"} if cursor in COLUMNS[:2] and hints_at(title, "name") else set())
+    if cursor == NEIGHBOURS and titles_neighbours(title):
+        roles = {NEIGHBOURS}
     if roles and rows[1:]:
         table = _block(rows[1:], Columns({min(roles): 0}))
         return RegionTable(table.rows, notes=(f"The row {quoted(title)} is taken as a header.",))
@@ -146,6 +153,14 @@ def _one_column(rows: list[Row], cursor: str, words: Words) -> RegionTable:
 def _block(rows: list[Row], columns: Columns) -> RegionTable:
     """Loose cells. An empty row counts, since the cells below it must stay beside their own rows."""
     return RegionTable({row.line: {role: row.cell(place) for role, place in columns.places.items()} for row in rows})
+
+
+def _with_lists_joined(header: list[str], rows: list[Row], columns: Columns) -> list[Row]:
+    """Neighbours that were typed without quotes run on into further cells, which is clear if they come last."""
+    place = columns.places.get(NEIGHBOURS)
+    if place is None or not header or any(header[place + 1 :]):
+        return rows
+    return [Row(row.line, [*row.cells[:place], "; ".join(filter(None, row.cells[place:]))]) for row in rows]
 
 
 def _refuse_stray_cells(header: list[str], rows: list[Row], columns: Columns, words: Words, source: str) -> None:

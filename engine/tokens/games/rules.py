@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from engine.text.numbers import store_plain_numbers
 from engine.tokens.games.token_types import Noun
 
+MAX_VALUE_DIFFERENCE = 999
 ALL_TYPES = Noun("token", "tokens")
 
 

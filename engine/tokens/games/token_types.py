@@ -7,6 +7,10 @@ from engine.text.names import squash, tidy
 from engine.tokens.games.colour_words import PIECE_COLOURS, named_colour
 
 MAX_TYPES = 12  # in a layer
+MIN_PLAYERS = 2
+# In both layers, with those that have a count of 0.
+MAX_ALL_TYPES = 48
+MAX_TEXT_LENGTH = 3
 MAX_VALUE = 999
 MAX_TOKENS = 999
 DEFAULT_TOKENS = 10

@@ -22,6 +22,15 @@ _MORE_NAMES = {
     "UM": ("US Minor Outlying Islands", "United States Minor Outlying Islands"),
     "VI": ("US Virgin Islands", "Virgin Islands", "United States Virgin Islands", "USVI"),
 }
+# Each border once, under the state whose code comes first. Arizona meets Colorado, and New Mexico meets Utah, only at
+# a corner, which does not count.
+_BORDERS = (
+    "AL FL GA MS TN, AR LA MO MS OK TN TX, AZ CA NM NV UT, CA NV OR, CO KS NE NM OK UT WY, CT MA NY RI, DC MD VA, "
+    "DE MD NJ PA, FL GA, GA NC SC TN, IA IL MN MO NE SD WI, ID MT NV OR UT WA WY, IL IN KY MO WI, IN KY MI OH, "
+    "KS MO NE OK, KY MO OH TN VA WV, LA MS TX, MA NH NY RI VT, MD PA VA WV, ME NH, MI OH WI, MN ND SD WI, "
+    "MO NE OK TN, MS TN, MT ND SD WY, NC SC TN VA, ND SD, NE SD WY, NH VT, NJ NY PA, NM OK TX, NV OR UT, NY PA VT, "
+    "OH PA WV, OK TX, OR WA, PA WV, SD WY, TN VA, UT WY, VA WV"
+)
 
 
 class Named(Protocol):
@@ -76,6 +85,12 @@ def count_states(regions: Collection[Named]) -> int:
 
 def is_usa(regions: Collection[Named]) -> bool:
     return 2 * count_states(regions) > len(regions)
+
+
+def shared_borders(codes: Collection[str]) -> list[tuple[str, str]]:
+    """The pairs of these states that are neighbours."""
+    lists = map(str.split, _BORDERS.split(","))
+    return [(first, other) for first, *others in lists for other in others if first in codes and other in codes]
 
 
 def state_key(code: str) -> str:

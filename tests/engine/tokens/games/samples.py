@@ -2,9 +2,11 @@
 
 import struct
 import zlib
+from dataclasses import replace
 
 from engine.tokens.games.appearance import ZONE_MAP, GameLook, GamePicture
 from engine.tokens.games.game import Game, Region
+from engine.tokens.games.rules import Apart, EvenValues, InProportion, NoWholeGroup, TokenRange
 from engine.tokens.games.token_types import Noun, TokenType, Words
 
 
@@ -40,5 +42,23 @@ GAME = Game(
         picture=GamePicture(png(4, 3), 4, 3),
         spots=(("A", (0.0, 1.0)), ("B", (1 / 3, 1e-7))),
         borders=(("A", (((0.0, 0.0), (0.5, 0.0), (0.25, 0.7)),)),),
+    ),
+)
+RULED = replace(
+    GAME,
+    name="Ruled",
+    types=(
+        replace(GOLD, value=2, fills=True),
+        replace(DRAGONS, is_bare=True),
+        replace(SHIPS, count=3, value=1, text="12", is_on_top=True),
+    ),
+    neighbour_pairs=(("A", "B"), ("B", "C")),
+    rules=(
+        TokenRange("A", 0, 2, "oro"),
+        TokenRange("Sur", 0, 3, is_group=True, is_each=True),
+        Apart(("dragones",)),
+        NoWholeGroup(),
+        InProportion(2),
+        EvenValues(6),
     ),
 )

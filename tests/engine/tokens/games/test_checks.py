@@ -80,6 +80,6 @@ def test_too_many_groups_are_counted_in_the_games_words():
 
 
 def test_every_mistake_is_given_with_its_row():
-    game = replace(with_region("E", "Este", 1, ("sur",)), name="", types=())
+    game = replace(with_region("E", "Este", 1, ("P+Q",)), name="", types=())
     found = places(check_game(game, rows=[9, 7, 5, 3, 1]))
     assert found == [("game", None, "name"), ("region", 1, "groups"), ("type", None, "")]

@@ -12,14 +12,20 @@ from engine.tokens.games.game_file import parse_game, write_game
 from engine.tokens.games.game_json import game_from_json, game_to_json
 from engine.tokens.games.library import built_in_games
 from engine.tokens.games.picture import MAX_PICTURE_BYTES, read_picture
+from engine.tokens.games.rule_json import rule_from_json, rule_to_json
+from engine.tokens.games.rules import Apart, NoWholeGroup, TokenRange
 from engine.tokens.games.token_types import USA_TYPES, Noun, Words
-from tests.engine.tokens.games.samples import GAME, png
+from tests.engine.tokens.games.samples import GAME, RULED, png
 
 DOCUMENT = json.loads(json.dumps(game_to_json(GAME)))
 FIRST, *OTHERS = DOCUMENT["regions"]
 
 
-@pytest.mark.parametrize("game", [GAME, replace(GAME, limit_codes=()), *built_in_games()], ids=lambda game: game.name)
+@pytest.mark.parametrize(
+    "game",
+    [GAME, RULED, replace(GAME, players=3), replace(GAME, limit_codes=()), *built_in_games()],
+    ids=lambda game: game.name,
+)
 def test_a_game_comes_back_whole(game, tmp_path):
     write_game(game, path := tmp_path / "g.groundplan-game")
     back = load_board(path)
@@ -65,6 +71,51 @@ def test_a_misspelt_group_gets_a_note():
     assert game.notes == ("“Nortte” is not in the list of reinos, and counts as one more. Did you mean “Norte”?",)
 
 
+def test_neighbours_and_rules_as_a_person_writes_them():
+    written = {
+        "regions": [FIRST | {"neighbours": "delta; b"}, *OTHERS[:-1], OTHERS[-1] | {"neighbours": ["ÁLAMO"]}],
+        "rules": [
+            {"Rule": "Range", "region": "delta", "most": "1"},
+            {"rule": "range", "region": "SUR", "token": "Each", "least": 1, "most": 2},
+            {"rule": "apart", "tokens": "each"},
+            {"rule": "No-whole-group"},
+        ],
+    }
+    game = game_from_json(DOCUMENT | written)
+    assert game.neighbour_pairs == (("A", "B"), ("A", "DE"))
+    assert game.rules == (TokenRange("DE", 0, 1), TokenRange("Sur", 1, 2, None, True, True), Apart(), NoWholeGroup())
+
+
+@pytest.mark.parametrize("rule", RULED.rules, ids=str)
+def test_a_rule_comes_back_from_its_json(rule):
+    assert rule_from_json(json.loads(json.dumps(rule_to_json(rule)))) == rule
+
+
+@pytest.mark.parametrize(
+    ("change", "words"),
+    [
+        ({"regions": [FIRST | {"neighbours": ["Detla"]}, *OTHERS]}, "neighbour “Detla”.*Did you mean “Delta”"),
+        ({"rules": [{"rule": "appart"}]}, "Rule 1: The rule “appart” is unknown. Did you mean “apart”"),
+        ({"rules": [{"rule": "apart"}]}, "Rule 1: This board does not say which islas are neighbours"),
+        ({"rules": [{"rule": "apart", "token": "oro"}]}, "Rule 1: .* no use for “token”. It takes “tokens”"),
+        ({"rules": [{"rule": "range", "most": 1}]}, "Rule 1: .*either “region” or “group”"),
+        ({"rules": [{"rule": "range", "region": "A"}]}, "Rule 1: This range has no ends"),
+        ({"rules": [{"rule": "range", "group": "Nortte", "most": 1}]}, "Rule 1: .*Did you mean “Norte”"),
+        ({"rules": [{"rule": "range", "region": "A", "token": "orro", "most": 1}]}, "Did you mean “oro”"),
+        ({"rules": [{"rule": "even values"}]}, "Rule 1: No token type has a value"),
+        ({"players": 1}, "number of players is 1. Make it a whole number from 2 to 12"),
+        ({"types": [{"many": f"t{n}"} for n in range(13)]}, "first layer has 13 token types; the limit is 12"),
+        ({"types": [{"many": "discs", "layer": 2}]}, "nothing to lie on"),
+        ({"types": [{"many": "a"}, {"many": "b", "layer": 2, "bare": True}]}, "“b” is bare"),
+        ({"types": [{"many": "a", "text": "long"}]}, "“long” must be at most 3"),
+    ],
+    ids=lambda value: value[:30] if isinstance(value, str) else "",
+)
+def test_a_faulty_rule_neighbour_or_layer_is_refused_with_its_mend(change, words):
+    with pytest.raises(GroundplanError, match=words):
+        game_from_json(DOCUMENT | change)
+
+
 def encoded(data):
     return {"picture": base64.b64encode(data).decode()}
 
@@ -73,7 +124,7 @@ def encoded(data):
 @pytest.mark.parametrize(
     ("change", "words"),
     [
-        ({"version": 2, "hexes": []}, "made by a newer Groundplan"),
+        ({"version": 3, "hexes": []}, "made by a newer Groundplan"),
         ({"format": "groundplan-map"}, "not a Groundplan game file"),
         ({"tyeps": []}, "unknown key “tyeps”. Did you mean “types”"),
         ({"regions": [FIRST | {"color": "#000000"}]}, "Region 1 has the unknown key “color”. Did you mean “colour”"),
@@ -82,7 +133,7 @@ def encoded(data):
         ({"regions": [*OTHERS, FIRST | {"spot": [0.5]}]}, "Region 4: A point must be a list of 2 numbers"),
         ({"regions": [*OTHERS, FIRST | {"spot": [0.5, float("nan")]}]}, "Region 4: The spot of “A” is off"),
         ({"regions": [FIRST] * 2001}, "The regions are 2,001; the limit is 2,000"),
-        ({"types": DOCUMENT["types"] * 2}, "The token types are 6; the limit is 4"),
+        ({"types": DOCUMENT["types"] * 17}, "The token types are 51; the limit is 48"),
         ({"types": []}, "has 0 token types"),
         ({"groups": DOCUMENT["groups"] * 2}, "Group 3 repeats “Norte”"),
         ({"name": ["x"]}, "The name must be text"),
