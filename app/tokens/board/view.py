@@ -206,6 +206,7 @@ class BoardView(ZoomView):
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         super().mouseReleaseEvent(event)
+        event.accept()
         point, self._pressed_at = self._pressed_at, None
         if point is None:
             return

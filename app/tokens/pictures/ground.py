@@ -1,14 +1,15 @@
-"""What lies under the labels and tokens: the outlines or the picture, and the cards."""
+"""What lies under the labels and tokens: the outlines, the picture or the network, and the cards."""
 
 from collections.abc import Mapping
 from functools import cached_property
 
 from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QColor, QImage, QPaintEngine, QPainter, QPainterPath, QPen, QTransform
+from PySide6.QtGui import QColor, QImage, QPaintEngine, QPainter, QPainterPath, QPen, QPolygonF, QTransform
 
 from app.painting.state import restoring
 from app.painting.text import INK
-from app.tokens.pictures.colours import WHITE, mixed
+from app.tokens.pictures.colours import NO_GROUP, WHITE, colours_of_groups, mixed
+from app.tokens.pictures.labels import write_title
 from app.tokens.pictures.patterns import RegionFill, paint_fill, region_fills
 from app.tokens.pictures.places import BoardLayout, Place, square
 from app.tokens.pictures.shapes import band_part, ringed, rounded, stripes
@@ -20,6 +21,9 @@ _LINE = QColor("#3a4452")
 _LEADER = QColor("#5d6877")
 _BORDER = QColor(31, 39, 51, 110)
 _HALO = QColor(255, 255, 255, 220)
+# It shows on a light window and on a dark one.
+_LINK = QColor("#7d8898")
+_PANEL_OPACITY, _GLOW_OPACITY, _GLOW = 0.22, 0.26, 8
 _SHADOW = QColor(0, 0, 0, 60)
 
 
@@ -72,6 +76,7 @@ class BoardBackground:
                 paint_fill(painter, stripes(shape, index, len(fills)) if index else shape, plain(fill))
 
         self.paint_picture(painter)
+        self._paint_group_tints(painter)
         for code, shape in self._outlines.items():
             if code in self._fills:
                 paint_striped(code, shape)
@@ -86,6 +91,7 @@ class BoardBackground:
             else:
                 paint_striped(code, card)
             painter.strokePath(card, QPen(_LINE, 1))
+        self.paint_titles(painter)
 
     def paint_shades(self, painter: QPainter, colours: Mapping[str, str]) -> None:
         self.paint_picture(painter)
@@ -100,6 +106,29 @@ class BoardBackground:
         for code, card in self.cards.items():
             painter.fillPath(card, QColor(colours[code]))
             painter.strokePath(card, QPen(_LINE, 1))
+        self.paint_titles(painter)
+
+    def paint_titles(self, painter: QPainter) -> None:
+        colours = colours_of_groups(self._layout.game)
+        for group, box in self._layout.titles.items():
+            write_title(painter, box, group, colours[group])
+
+    def _paint_group_tints(self, painter: QPainter) -> None:
+        """A panel behind each group's cards, or in a network a glow around them and the lines between them."""
+        layout, colours = self._layout, colours_of_groups(self._layout.game)
+        with restoring(painter):
+            painter.setOpacity(_PANEL_OPACITY)
+            for group, box in layout.panels.items():
+                painter.fillPath(rounded(box, 12), QColor(colours.get(group, NO_GROUP)))
+            painter.setOpacity(_GLOW_OPACITY)
+            for group in colours if layout.links else ():
+                codes, glow = {region.code for region in layout.game.regions_of(group)}, QPainterPath()
+                for pair, line in layout.links.items():
+                    if codes.issuperset(pair):
+                        glow.addPolygon(QPolygonF(line))
+                for code in sorted(codes):
+                    glow.addPath(self.cards[code])
+                painter.strokePath(glow, QPen(QColor(colours[group]), 2 * _GLOW, j=Qt.PenJoinStyle.RoundJoin))
 
     def paint_picture(self, painter: QPainter) -> None:
         painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
@@ -115,7 +144,10 @@ class BoardBackground:
         return image.scaled(size, Qt.AspectRatioMode.IgnoreAspectRatio, Qt.TransformationMode.SmoothTransformation)
 
     def _paint_lines(self, painter: QPainter) -> None:
-        """Borders, and the leaders and shadows that lie under the cards."""
+        """Borders, and the links, leaders and shadows that lie under the cards."""
+        painter.setPen(QPen(_LINK, 2))
+        for line in self._layout.links.values():
+            painter.drawPolyline(line)
         is_on_picture = self._layout.image is not None
         for code, shape in self.lands.items():
             if code not in self._fills:

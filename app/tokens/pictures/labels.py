@@ -1,11 +1,11 @@
 """The names, codes and figures on a board. Each stands on a plate, which keeps patterns off and gives contrast."""
 
 from PySide6.QtCore import QPointF, QRectF
-from PySide6.QtGui import QColor, QFont, QPainter
+from PySide6.QtGui import QColor, QFont, QPainter, QPen
 
-from app.painting.text import CENTRE, draw_text, fitting_font, pixel_font, text_width
-from app.tokens.pictures.cards import NAME_LINE, name_font
-from app.tokens.pictures.colours import clearest_ink, label_plate
+from app.painting.text import CENTRE, INK, draw_text, fitting_font, pixel_font, text_width
+from app.tokens.pictures.cards import NAME_LINE, name_font, title_font
+from app.tokens.pictures.colours import clearest_ink, label_plate, mixed
 from app.tokens.pictures.places import LARGEST_SLOT, Place, square
 from app.tokens.pictures.shapes import rounded
 
@@ -47,8 +47,9 @@ def write_odds(painter: QPainter, place: Place, slot: float, ground: str, figure
         write_short(painter, code_box, place.region.code, LARGEST_SLOT, ground)
         write_short(painter, figure_box, figure, LARGEST_SLOT, ground, bold=False)
         return
-    write_caption(painter, place, slot, ground, is_centred=True)
-    if place.band:
+    is_beside_name = bool(place.slots) and place.slots[0].y() < place.label.bottom()
+    write_caption(painter, place, slot, ground, is_centred=not is_beside_name)
+    if place.band and not is_beside_name:
         below = QRectF(place.card)
         below.setTop(place.label.bottom())
         if place.strip:
@@ -59,6 +60,14 @@ def write_odds(painter: QPainter, place: Place, slot: float, ground: str, figure
         row = [centre for centre in place.slots[:2] if centre.y() == place.slots[0].y()]
         box = square(row[0], slot - 5) | square(row[-1], slot - 5)
         write_short(painter, box, figure, slot, ground, bold=False)
+
+
+def write_title(painter: QPainter, box: QRectF, group: str, colour: str) -> None:
+    plate = label_plate(colour)
+    shape = rounded(box, box.height() / 2)
+    painter.fillPath(shape, QColor(plate))
+    painter.strokePath(shape, QPen(QColor(mixed(plate, INK, 0.45)), box.height() / 26))
+    draw_text(painter, box, group, title_font(box.height()), clearest_ink(plate), CENTRE)
 
 
 def _write(painter: QPainter, centre: QPointF, height: float, text: str, font: QFont, ground: str) -> None:

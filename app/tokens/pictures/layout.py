@@ -1,8 +1,9 @@
-"""Lays a board out as its game asks: on the USA's outlines, on a picture, or as cards."""
+"""Lays a board out as its game asks: on the USA's outlines, on a picture, as a network or as cards."""
 
 from functools import lru_cache
 
-from app.tokens.pictures.cards import place_cards
+from app.tokens.pictures.cards import add_cards
+from app.tokens.pictures.network import MOST_REGIONS, network_layout
 from app.tokens.pictures.picture_layout import decoded, picture_layout
 from app.tokens.pictures.places import LARGEST_SLOT, BoardLayout, square
 from app.tokens.pictures.usa_layout import state_centre, usa_layout
@@ -21,18 +22,21 @@ _MARGIN = 9
 
 @lru_cache(4)
 def board_layout(game: Game) -> BoardLayout:
-    """Call it on a worker: the first time that it meets a picture, it decodes it."""
+    """Call it on a worker: the first time that it meets a picture, it decodes it, and a network takes a moment."""
     layout = _background_layout(game)
-    for place in layout.places.values():
-        layout.bounds |= place.box
+    _enclose(layout)
     left_over = [region for region in game.regions if region.code not in layout.places]
-    for place in place_cards(left_over, layout.slot, below=layout.bounds):
-        if (code := place.region.code) in layout.outlines:
-            place.tag = square(state_centre(code, layout.slot), layout.slot)
-        layout.places[code] = place
-        layout.bounds |= place.box
+    add_cards(layout, left_over)
+    for code in (region.code for region in left_over if region.code in layout.outlines):
+        layout.places[code].tag = square(state_centre(code, layout.slot), layout.slot)
+    _enclose(layout)
     layout.bounds.adjust(-_MARGIN, -_MARGIN, _MARGIN, _MARGIN)
     return layout
+
+
+def _enclose(layout: BoardLayout) -> None:
+    for box in (*(place.box for place in layout.places.values()), *layout.titles.values(), *layout.panels.values()):
+        layout.bounds |= box
 
 
 def _background_layout(game: Game) -> BoardLayout:
@@ -40,7 +44,12 @@ def _background_layout(game: Game) -> BoardLayout:
     if look.drawing == OUTLINES and is_usa(game.regions):
         return usa_layout(game)
     if look.drawing not in (PICTURE, ZONE_MAP) or not look.picture:
-        return BoardLayout(game, LARGEST_SLOT)
+        if len(game.regions) > MOST_REGIONS and game.has_neighbours:
+            note = (
+                f"A network shows at most {game.words.region.counted(MOST_REGIONS)}, so this board is drawn as cards."
+            )
+            return BoardLayout(game, LARGEST_SLOT, note=note)
+        return network_layout(game) if game.has_neighbours else BoardLayout(game, LARGEST_SLOT)
     if (image := decoded(look.picture)) is None:
         return BoardLayout(game, LARGEST_SLOT, note=UNREADABLE_PICTURE)
     return picture_layout(game, image)

@@ -60,6 +60,10 @@ class BoardLayout:
     bounds: QRectF = field(default_factory=QRectF)
     # By group: where its name stands, on the boards that show it.
     titles: dict[str, QRectF] = field(default_factory=dict)
+    # By group: the tinted box around its cards. Regions that are in no group have the key "".
+    panels: dict[str, QRectF] = field(default_factory=dict)
+    # In a network: the points of the line between each pair of neighbours.
+    links: dict[tuple[str, str], list[QPointF]] = field(default_factory=dict)
     # Why the board is not drawn as its game asks, if it is not.
     note: str = ""
 
