@@ -27,7 +27,7 @@ MANUAL_PAGES = {
     "whats-new.md": "What is new",
     "installing.md": "Installing",
     "map-rules.md": "Map rules",
-    "the-count.md": "The count",
+    "the-count.md": "The count and the shuffle",
     "profiles.md": "Profile files",
     "game-files.md": "Game files",
     "files.md": "Map files and exports",

@@ -147,17 +147,13 @@ def slow_board_figures():
     times = [milliseconds(first_deal, each) for each in (shared, shared.with_counts((15, 15)))]
     name = "Dealing 150 + 150 tokens on two storms that share 98 spaces"
     yield Figure(name, times[0], "ms", 60_000, times[1], "15 + 15 tokens")
-    too_much = TokenSettings(
-        load_profile("Coastal Elites"),
-        board=large,
-        tokens=dict.fromkeys(("mansions", "mobile_homes", "hotels", "tents"), 90),
-    )
-    time = milliseconds(first_deal, too_much)
+    too_much = TokenSettings(load_profile("Coastal Elites"), 90, 90, board=large, tokens={"hotels": 90, "tents": 90})
+    name = "Dealing 90 + 90 + 90 + 90 tokens on 388 spaces, which is too much to count"
     yield Figure(
-        "Refusing 90 + 90 + 90 + 90 tokens on 388 spaces as too much work",
-        time,
+        name,
+        milliseconds(first_deal, too_much),
         "ms",
-        None,
-        30_000,
-        "the limit on work",
+        2000,
+        milliseconds(one_by_one, too_much),
+        "a draw with no balance",
     )

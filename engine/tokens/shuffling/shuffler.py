@@ -94,7 +94,7 @@ class Shuffler:
     @cached_property
     def _picks(self) -> Picks | None:
         spread = self._settings.profile.spread
-        return spread and Picks(self._settings, spread, Budget())
+        return Picks(self._settings, spread, Budget()) if spread else None
 
     def _layers_of(self, case: Case) -> list[Layer]:
         """A rule that bears on the second layer is left to it."""
@@ -114,7 +114,7 @@ class Shuffler:
         for case in self._cases(stream, _TRIAL_CASES):
             # One first layer may leave the second no legal deal.
             for _ in range(_TRIAL_CASES if len(self._settings.layers) > 1 else 1):
-                dealt, paces = self._nothing, []
+                dealt, paces = self._nothing, list[_Pace]()
                 for layer in self._layers(case):
                     table = layer.table(dealt, stream.word())
                     if not (pace := _find_pace(table, lap, layer.weight_ratio, progress)):

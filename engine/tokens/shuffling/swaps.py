@@ -113,7 +113,7 @@ class Swapper:
             for index in range(self.tokens):
                 self._add(self.places[index] + self.kinds[index], 1)
 
-    def run(self, steps: cython.longlong, powers: Floats) -> int:
+    def run(self, steps: cython.longlong, powers: memoryview) -> int:
         """Tries so many swaps, and says after how many of them no rule was broken.
 
         `powers[n]` is the factor on the chance of a swap that breaks the rules by n more. The last serves beyond.

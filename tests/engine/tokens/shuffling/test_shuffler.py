@@ -150,12 +150,8 @@ def test_players_share_the_spaces_and_the_seed_picks_who_gets_one_more():
 def test_fully_random_balances_nothing_on_a_large_board():
     cells = [(q, r) for q in range(40) for r in range(25)]
     game = hexes(cells, types_of(*[150] * 6), lambda cell: "Small" if cell[0] < 4 else "Large")
-    assert all(
-        small < 50 < large
-        for large, small in zip(
-            *deal_tokens(TokenSettings(RANDOM, board=game), "1").group_totals().values(), strict=True
-        )
-    )
+    totals = deal_tokens(TokenSettings(RANDOM, board=game), "1").group_totals()
+    assert min(totals["Large"]) - max(totals["Small"]) > 50
 
 
 def test_a_deal_that_the_shuffle_cannot_find_starts_from_the_solvers_and_says_so(monkeypatch):
@@ -177,7 +173,10 @@ def test_a_shuffle_can_be_cancelled():
 
 def test_a_seed_keeps_its_deal():
     tokens = deal_tokens(ISLAND, "island").tokens
-    assert "".join(next("abcdef"[n] for n in range(6) if f"R{place}" in tokens[n]) for place in range(19)) == "aebbcdacfbcdaeaecbd"
+    assert (
+        "".join(next("abcdef"[n] for n in range(6) if f"R{place}" in tokens[n]) for place in range(19))
+        == "aebbcdacfbcdaeaecbd"
+    )
 
 
 @pytest.mark.slow
