@@ -85,7 +85,8 @@ def test_each_seed_and_code_gives_its_deal(home):
             continue
         deals = [deal_tokens(settings, case["seed"] + ending) for ending in ("", "-2", "-3", "-4")]
         assert digest([[each.mansions, each.mobile_homes, each.empty] for each in deals]) == case["deals"], case
-        assert read_setup_code(case["code"], [profile], board) == (settings, case["seed"])
+        as_released = replace(settings, is_always_counted=True)
+        assert read_setup_code(case["code"], [profile], board) == (as_released, case["seed"])
         assert read_setup_code(setup_code(deals[0]), [profile], board) == (settings, case["seed"])
 
 
@@ -123,8 +124,10 @@ def test_each_command_prints_what_it_did(case, home, capsys):
     files = [f"{flag}={value}" for flag, value in pairwise(case["command"]) if flag in ("--profile", "--board")]
     for found, released in zip(objects, case["output"], strict=True):
         if "code" in released:  # It may be spelled in a later version, but must mean the same.
-            assert run("tokens", "--code", released["code"], *files)[0]["code"] == found["code"]
-            assert run("tokens", "--code", found["code"], *files)[0]["tokens"] == found["tokens"]
+            (reopened,) = run("tokens", "--code", released["code"], *files)
+            assert reopened | {"code": ""} == {key: found[key] for key in reopened} | {"code": ""}
+            for code in {reopened["code"], found["code"]}:
+                assert run("tokens", "--code", code, *files)[0]["tokens"] == found["tokens"]
             found["code"] = released["code"]
         if "drawing" in released and case["command"][0] == "map" and "--from" not in case["command"]:
             released["drawing"]["extras"].remove("legend")  # A new map now starts without it. A stored one keeps it.

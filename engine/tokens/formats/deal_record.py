@@ -12,9 +12,12 @@ from msgspec import Struct
 
 from engine.files.json_text import check_version
 from engine.files.models import to_json
+from engine.tokens.counting.dealer import COUNT
 from engine.tokens.deal import Deal
+from engine.tokens.formats.setup_code import added_types
 from engine.tokens.games.appearance import GamePicture
 from engine.tokens.games.game_json import game_as_stored, game_to_json
+from engine.tokens.games.rule_json import RuleEntry, entry_of_rule, rule_of_entry
 from engine.tokens.games.rules import TokenRange
 from engine.tokens.games.token_types import USA_TYPES
 from engine.tokens.pinning import keeping_ranges
@@ -30,7 +33,7 @@ class DealRecord(Struct, kw_only=True):
     tokens: tuple[dict[str, int], ...]
     notes: tuple[str, ...] = ()
     spread: tuple[tuple[str, ...], ...] = ()
-    # For the game's types, and then for the added ones.
+    # For the game's types and then the added ones, or else for the players.
     counts: tuple[int, ...]
     added_types: tuple[str, ...] = ()
     limits: tuple[str, ...] = ()
@@ -38,6 +41,12 @@ class DealRecord(Struct, kw_only=True):
     ranges: tuple[TokenRange, ...] = ()
     # Places among the ranges. Groundplan 2.0.0 did not store them.
     one_off: tuple[int, ...] | None = None
+    # All that are in force, the game's usual ones too.
+    rules: tuple[RuleEntry, ...] = ()
+    players: int = 0
+    values: dict[str, int] = msgspec.field(default_factory=dict)
+    is_always_counted: bool = False
+    method: str = COUNT
     profile: dict[str, Any]
     # As in a game file, but without the picture.
     board: dict[str, Any]
@@ -58,11 +67,16 @@ def deal_record(dealt: Deal) -> dict[str, Any]:
         notes=dealt.notes,
         spread=dealt.spread,
         counts=settings.counts,
-        added_types=tuple(each.name for each in settings.types[len(settings.game.types) :]),
+        added_types=tuple(each.name for each in added_types(settings)),
         limits=tuple(sorted(settings.limits)),
         difference=settings.difference,
         ranges=tuple(settings.ranges),
         one_off=tuple(place for place, each in enumerate(settings.ranges) if each in settings.one_off),
+        rules=tuple(map(entry_of_rule, settings.rules)),
+        players=settings.players,
+        values=dict(settings.values),
+        is_always_counted=settings.is_always_counted,
+        method=dealt.method,
         profile=profile_record(settings.profile),
         board=game_to_json(settings.game, with_picture=False),
         picture_size=(picture.width, picture.height) if picture else None,
@@ -88,14 +102,19 @@ def deal_from_record(document: dict[str, Any], picture: bytes | None = None) -> 
     settings = DealSettings(
         profile_from_record(record.profile),
         game,
-        tokens=dict(zip(names, record.counts, strict=True)),
+        tokens={} if record.players else dict(zip(names, record.counts, strict=True)),
         limits=frozenset(record.limits),
         difference=record.difference,
         ranges=record.ranges,
+        rules=tuple(map(rule_of_entry, record.rules)),
+        players=record.players,
+        values=record.values,
+        is_always_counted=record.is_always_counted,
     )
     places = record.one_off
     one_off = keeping_ranges(settings) if places is None else frozenset(record.ranges[place] for place in places)
-    return Deal(replace(settings, one_off=one_off), record.seed, record.tokens, record.notes, record.spread)
+    settings = replace(settings, one_off=one_off)
+    return Deal(settings, record.seed, record.tokens, record.notes, record.spread, record.method)
 
 
 def profile_record(profile: Profile) -> dict[str, Any]:
@@ -134,7 +153,8 @@ def _upgrade_deal(old: dict[str, Any]) -> dict[str, Any]:
         game["types"] = _keyed(board["types"], "one", "many", "colour", "icon", "count")
         game["words"] = dict(zip(("region", "group"), _keyed(board["words"], "one", "many"), strict=True))
     ranges = _keyed(old.get("ranges", ()), "region", "least", "most", "token")
-    return old | {"version": 3, "board": game, "ranges": ranges, "picture_size": look.get("picture_size")}
+    size = look.get("picture_size")
+    return old | {"version": 3, "board": game, "ranges": ranges, "picture_size": size, "is_always_counted": True}
 
 
 def _keyed(rows: Any, *keys: str) -> list[dict[str, Any]]:

@@ -19,8 +19,13 @@ _ASK_FOR_THE_FILE = "Ask for the set-up file, which needs nothing else: Export â
 
 
 class MissingGameError(GroundplanError):
-    def __init__(self, in_use: Game) -> None:
+    def __init__(self, in_use: Game, of_that_name: Game | None = None) -> None:
         self.cause = f"This code was made on a different board from {quoted(in_use.name)}, and from your other games."
+        if of_that_name:
+            self.cause = (
+                f"This code was made on a different board from your {quoted(of_that_name.name)}. It had that name, "
+                f"but other {of_that_name.words.region.many}, neighbours, token types, values or layers."
+            )
         super().__init__(f"{self.cause} {_ASK_FOR_THE_FILE}")
 
 

@@ -1,7 +1,8 @@
 """The set-up code of a deal: its seed and settings, with fingerprints in place of the game and the profile.
 
 Flags after the seed tell which of the optional parts follow. A new part gets a flag at the end, and needs no new
-version. Looks, words and default counts are in no fingerprint.
+version. A code spells out its rules and players, the game's usual ones too, so those are in no fingerprint. Nor
+are looks, words and default counts.
 """
 
 from collections import defaultdict
@@ -21,10 +22,25 @@ from engine.tokens.formats.matching import (
     name_print,
 )
 from engine.tokens.games.board_csv import usa_game
-from engine.tokens.games.game import MAX_SPACES, Game
+from engine.tokens.games.game import MAX_RULES, MAX_SPACES, Game
 from engine.tokens.games.library import built_in_games
-from engine.tokens.games.rules import TokenRange
-from engine.tokens.games.token_types import MAX_TOKENS, MAX_TYPES, USA_TYPES, TokenType
+from engine.tokens.games.rules import (
+    MAX_VALUE_DIFFERENCE,
+    Apart,
+    EvenValues,
+    InProportion,
+    NoWholeGroup,
+    Rule,
+    TokenRange,
+)
+from engine.tokens.games.token_types import (
+    MAX_ALL_TYPES,
+    MAX_TOKENS,
+    MAX_TYPES,
+    MAX_VALUE,
+    USA_TYPES,
+    TokenType,
+)
 from engine.tokens.pinning import keeping_ranges
 from engine.tokens.problems import check_settings
 from engine.tokens.profiles.profile import MAX_DIFFERENCE, Profile
@@ -34,6 +50,8 @@ VERSION = 3
 
 # A number of so many bits takes one byte.
 _BITS = 7
+# A code gives a rule's kind by its place here, so a new kind goes at the end.
+_RULE_KINDS = (TokenRange, Apart, NoWholeGroup, InProportion, EvenValues)
 
 
 class _Parts(NamedTuple):
@@ -44,23 +62,41 @@ class _Parts(NamedTuple):
     difference: bool = True
     limits: bool = True
     ranges: bool = True
+    is_always_counted: bool = True
+    players: bool = False
+    rules: bool = False
+    values: bool = False
+    # These two only say what else the game's fingerprint covers, since a rule makes it decide the deal.
+    game_neighbours: bool = False
+    game_values: bool = False
 
 
-def _game_prints(game: Game) -> tuple[int, int]:
-    return fingerprint([_regions(game), [each.name.casefold() for each in game.types]], 28), name_print(game.name)
+def _game_prints(game: Game, has: _Parts) -> tuple[int, int]:
+    facts: list[object] = [_regions(game), [each.name.casefold() for each in game.types]]
+    if _has_two_layers(game) and not has.players:
+        facts.append([(each.is_on_top, each.is_bare) for each in game.types])
+    if has.game_neighbours:
+        facts.append(list(game.neighbours.values()))
+    if has.game_values:
+        facts.append([each.value for each in game.types])
+    return fingerprint(facts, 28), name_print(game.name)
+
+
+def _has_two_layers(game: Game) -> bool:
+    return any(each.is_on_top for each in game.types)
 
 
 def _regions(game: Game) -> list[object]:
     return [(region.code, region.spaces, region.groups) for region in game.regions]
 
 
-def _is_usa(game: Game) -> bool:
+def _is_usa(game: Game, has: _Parts) -> bool:
     """Whatever its name and its looks."""
-    return game.regions == usa_game().regions and _has_usa_types(game)
+    return game.regions == usa_game().regions and _game_prints(game, has)[0] == _game_prints(usa_game(), has)[0]
 
 
 def _has_usa_types(game: Game) -> bool:
-    return [each.name for each in game.types] == [each.name for each in USA_TYPES]
+    return [each.name for each in game.types] == [each.name for each in USA_TYPES] and not _has_two_layers(game)
 
 
 def _profile_print(profile: Profile, settings: DealSettings) -> int:
@@ -76,27 +112,33 @@ def _weights(profile: Profile, game: Game, types: Sequence[TokenType]) -> list[l
 
 def setup_code(dealt: Deal) -> str:
     settings, game = dealt.settings, dealt.settings.game
-    added = settings.types[len(game.types) :]
+    added, kinds = added_types(settings), set(map(type, settings.rules))
     place_of = {region.code: place for place, region in enumerate(game.regions)}
     has = _Parts(
-        game=not _is_usa(game) or game.name != usa_game().name,
         added_types=bool(added),
         difference=settings.difference is not None,
         limits=bool(settings.limits),
         ranges=bool(settings.ranges),
+        is_always_counted=settings.is_always_counted,
+        players=bool(settings.players),
+        rules=bool(settings.rules),
+        values=bool(settings.values),
+        game_neighbours=Apart in kinds,
+        game_values=EvenValues in kinds and not settings.players,
     )
+    has = has._replace(game=game.name != usa_game().name or not _is_usa(game, has))
     writer = CodeWriter(TOKEN_CODE, VERSION)
     writer.text(dealt.seed)
     writer.flags(has)
     if has.game:
-        for number in _game_prints(game):
+        for number in _game_prints(game, has):
             writer.number(number)
     if has.added_types:
         writer.number(len(added))
         for each in added:
             writer.text(each.noun.many)
-    for count in settings.counts:
-        writer.number(count)
+    for number in (settings.players,) if has.players else settings.counts:
+        writer.number(number)
     writer.number(name_print(settings.profile.name))
     writer.number(_profile_print(settings.profile, settings))
     if has.difference:
@@ -105,7 +147,36 @@ def setup_code(dealt: Deal) -> str:
         _write_places(writer, {place_of[code] for code in settings.limits}, len(place_of))
     if has.ranges:
         _write_ranges(writer, settings, place_of)
+    if has.rules:
+        writer.number(len(settings.rules))
+        for rule in settings.rules:
+            for number in (_RULE_KINDS.index(type(rule)), *_rule_numbers(settings, rule, place_of)):
+                writer.number(number)
+    if has.values:
+        for each in settings.types:
+            writer.number(settings.values.get(each.name, -1) + 1)
     return writer.finish()
+
+
+def added_types(settings: DealSettings) -> tuple[TokenType, ...]:
+    """Those that the game lacks. Players are not among them."""
+    return () if settings.players else settings.types[len(settings.game.types) :]
+
+
+def _rule_numbers(settings: DealSettings, rule: Rule, place_of: dict[str, int]) -> tuple[int, ...]:
+    match rule:
+        case TokenRange():  # Groups are counted before regions, and "all" and "each" before the types.
+            groups, type_index = settings.game.groups, settings.type_index_of(rule)
+            place = groups.index(rule.region) if rule.is_group else len(groups) + place_of[rule.region]
+            return place, int(rule.is_each) if type_index is None else type_index + 2, rule.least, rule.most
+        case Apart():
+            return len(rule.tokens), *settings.indexes_of(rule.tokens)
+        case NoWholeGroup():
+            return ()
+        case InProportion():
+            return (rule.slack,)
+        case EvenValues():
+            return (rule.difference,)
 
 
 def _write_ranges(writer: CodeWriter, settings: DealSettings, place_of: dict[str, int]) -> None:
@@ -159,33 +230,37 @@ def read_setup_code(
     if version == 1:
         return _read_version_1(reader, profiles_for, game, others), seed
     has = _Parts() if version == 2 else _Parts(*reader.flags(len(_Parts._fields)))
-    game = _matching_game((reader.number(), reader.number()), game, others) if has.game else _usa(game)
+    game = _matching_game((reader.number(), reader.number()), has, game, others) if has.game else _usa(game, has)
     return _read_settings(reader, has, profiles_for, game), seed
 
 
-def _usa(in_use: Game) -> Game:
+def _usa(in_use: Game, has: _Parts) -> Game:
     """A game that only redraws the USA stays in use."""
-    return in_use if _is_usa(in_use) and in_use != usa_game() else usa_game()
+    return in_use if _is_usa(in_use, has) and in_use != usa_game() else usa_game()
 
 
-def _matching_game(prints: tuple[int, int], in_use: Game, others: Iterable[Game]) -> Game:
+def _matching_game(prints: tuple[int, int], has: _Parts, in_use: Game, others: Iterable[Game]) -> Game:
     """Several games may deal alike and look different. The one of the same name is then meant."""
-    alike = None
+    alike = namesake = None
     for game in chain([in_use], others):
-        if (own := _game_prints(game)) == prints:
+        if (own := _game_prints(game, has)) == prints:
             return game
         if own[0] == prints[0]:
             alike = alike or game
+        if own[1] == prints[1]:
+            namesake = namesake or game
     if alike is None:
-        raise MissingGameError(in_use)
+        raise MissingGameError(in_use, namesake)
     return alike
 
 
 def _read_settings(reader: CodeReader, has: _Parts, profiles_for: ProfilesFor, game: Game) -> DealSettings:
     names = [each.name for each in game.types]
     if has.added_types:
-        names += [reader.text() for _ in range(reader.number(MAX_TYPES))]
-    asked = DealSettings(Profile(""), game, {name: reader.number(MAX_TOKENS) for name in names})
+        names += [reader.text() for _ in range(reader.number(MAX_ALL_TYPES))]
+    players = reader.number(MAX_TYPES) if has.players else 0
+    counts = {} if has.players else {name: reader.number(MAX_TOKENS) for name in names}
+    asked = DealSettings(Profile(""), game, counts, rules=(), players=players, is_always_counted=has.is_always_counted)
     check_settings(asked)
     wanted_name, rules = reader.number(), reader.number()
     profiles = profiles_for(replace(game, types=asked.types))
@@ -195,7 +270,29 @@ def _read_settings(reader: CodeReader, has: _Parts, profiles_for: ProfilesFor, g
         difference=_read_difference(reader) if has.difference else None,
         limits=frozenset(_read_codes(reader, game) if has.limits else ()),
     )
-    return _with_ranges(reader, settings) if has.ranges else settings
+    if has.ranges:
+        settings = _with_ranges(reader, settings)
+    if has.rules:
+        settings = replace(settings, rules=[_read_rule(reader, asked) for _ in range(reader.number(2 * MAX_RULES))])
+    if has.values:
+        numbers = settings.by_name(reader.number(MAX_VALUE + 1) for _ in settings.types)
+        settings = replace(settings, values={name: number - 1 for name, number in numbers.items() if number})
+    return settings
+
+
+def _read_rule(reader: CodeReader, settings: DealSettings) -> Rule:
+    game, names = settings.game, list(settings.tokens)
+    kind = _RULE_KINDS[reader.number(len(_RULE_KINDS) - 1)]
+    if kind is TokenRange:
+        places = [*game.groups, *game.by_code]
+        place, token = reader.number(len(places) - 1), reader.number(len(names) + 1)
+        least, most = reader.number(MAX_TOKENS), reader.number(MAX_TOKENS)
+        return TokenRange(places[place], least, most, [None, None, *names][token], place < len(game.groups), token == 1)
+    if kind is Apart:
+        return Apart(tuple(names[reader.number(len(names) - 1)] for _ in range(reader.number(len(names)))))
+    if kind is InProportion:
+        return InProportion(reader.number(MAX_TOKENS))
+    return EvenValues(reader.number(MAX_VALUE_DIFFERENCE)) if kind is EvenValues else NoWholeGroup()
 
 
 def _read_difference(reader: CodeReader) -> int | None:
@@ -246,12 +343,13 @@ def _read_version_1(
     counts = {each.name: reader.number(MAX_TOKENS) for each in USA_TYPES}
     difference = _read_difference(reader)
     places = [reader.number(len(game.regions) - 1) for _ in range(reader.number(MAX_SPACES))]
-    return DealSettings(profile, game, counts, frozenset(game.regions[place].code for place in places), difference)
+    limits = frozenset(game.regions[place].code for place in places)
+    return DealSettings(profile, game, counts, limits, difference, rules=(), players=0, is_always_counted=True)
 
 
 def _game_of_version_1(number: int, in_use: Game, others: Iterable[Game]) -> Game:
     if not number:
-        return _usa(in_use)
+        return _usa(in_use, _Parts())
     for game in chain([in_use], others):
         if _has_usa_types(game) and fingerprint(_regions(game), 21) + 1 == number:
             return game

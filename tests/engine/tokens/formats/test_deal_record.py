@@ -9,7 +9,7 @@ from engine.tokens.formats.deal_record import deal_from_record, deal_record, rec
 from engine.tokens.formats.setup_code import setup_code
 from engine.tokens.games.game import Game, Region
 from engine.tokens.profiles.profile import Profile, Spread, Weights
-from tests.engine.tokens.games.samples import DRAGONS, GAME
+from tests.engine.tokens.games.samples import DRAGONS, GAME, RULED
 from tests.support import FIXTURES
 
 
@@ -49,7 +49,16 @@ def test_a_deal_whose_picture_is_lost_comes_back_on_cards():
 @pytest.mark.parametrize("version", [2, 3])
 def test_a_record_that_was_stored_in_a_version_opens_whole(version):
     record = json.loads((FIXTURES / "records" / f"deal-{version}.json").read_text())
-    assert deal_from_record(record, GAME.look.picture.data) == whole_deal()
+    dealt = whole_deal()
+    settings = replace(dealt.settings, is_always_counted=version == 2)
+    assert deal_from_record(record, GAME.look.picture.data) == replace(dealt, settings=settings)
+
+
+@pytest.mark.parametrize("asked", [{}, {"usual_rules": False, "players": 3, "values": {"red": 4}}])
+def test_a_record_holds_rules_players_values_and_the_method(asked):
+    dealt = deal_tokens(TokenSettings(Profile("P"), board=RULED, **asked), "1")
+    assert dealt.method == "shuffle"
+    assert deal_from_record(json.loads(json.dumps(deal_record(dealt))), record_picture(dealt)) == dealt
 
 
 def test_no_rule_for_game_files_refuses_or_respells_a_record():
@@ -68,4 +77,5 @@ def test_a_record_of_version_1_opens():
     record = {"seed": "1", "tokens": [{"DE": 1}, {}], "notes": [], "counts": [1, 0], "limits": [], "difference": None}
     record["profile"] = {"name": "P", "description": "", "difference": 10, "balance": "each", "weights": weights}
     record["board"] = {"name": "b.csv", "regions": [["DE", "Delta", 2, []]]}
-    assert deal_from_record(record).settings == TokenSettings(Profile("P"), 1, 0, board=Game(GAME.regions[3:]))
+    asked = TokenSettings(Profile("P"), 1, 0, board=Game(GAME.regions[3:]))
+    assert deal_from_record(record).settings == replace(asked, is_always_counted=True)

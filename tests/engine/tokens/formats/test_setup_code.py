@@ -4,7 +4,18 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine import GroundplanError, TokenRange, TokenSettings, deal_tokens, load_board, load_profile
+from engine import (
+    Apart,
+    EvenValues,
+    GroundplanError,
+    InProportion,
+    NoWholeGroup,
+    TokenRange,
+    TokenSettings,
+    deal_tokens,
+    load_board,
+    load_profile,
+)
 from engine.tokens.deal import Deal
 from engine.tokens.formats.setup_code import read_setup_code, setup_code
 from engine.tokens.games.appearance import GameLook
@@ -12,7 +23,7 @@ from engine.tokens.games.board_csv import usa_game
 from engine.tokens.games.game import Game, Region
 from engine.tokens.games.token_types import Words
 from engine.tokens.profiles.profile import Profile, Spread, Weights
-from tests.engine.tokens.games.samples import DRAGONS, GAME
+from tests.engine.tokens.games.samples import DRAGONS, GAME, RULED
 
 USA, PLAIN = usa_game(), Profile("Plain")
 STACKED = replace(PLAIN, spread=Spread(2, is_shared=False))
@@ -47,6 +58,7 @@ def test_a_code_of_version_2_opens():
     assert settings.counts == (8, 6, 4, 1)
     assert settings.ranges == (TokenRange("MINE", 2, 3, "monsters"), TokenRange("TOR", 0, 0))
     assert (settings.game.name, settings.limits, seed) == ("Treasure Isle", {"OAKS"}, "golden")
+    assert settings.is_always_counted
 
 
 _ranges = st.builds(
@@ -138,3 +150,61 @@ def test_a_re_deal_coded_by_version_2_0_0_keeps_its_type_for_one_deal_only():
 def test_a_standing_range_that_holds_a_whole_type_stays_standing():
     asked = TokenSettings(PLAIN, mansions=1, ranges=[TokenRange("OH", 1, 1, "mansions")])
     assert read_setup_code(code_of(asked), [PLAIN], USA)[0].standing_ranges == asked.ranges
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        TokenSettings(PLAIN, board=RULED),
+        TokenSettings(PLAIN, board=RULED, usual_rules=False, values={"oro": 0, "dragón": 999}),
+        TokenSettings(
+            PLAIN,
+            board=RULED,
+            tokens={"inns": 1, "oro": 2},
+            rules=[Apart(("inns", "oro")), TokenRange("B", 0, 1, "each")],
+        ),
+        TokenSettings(PLAIN, board=replace(GAME, players=3)),
+        TokenSettings(PLAIN, board=replace(GAME, players=3), players=0),
+        TokenSettings(PLAIN, players=12, ranges=[TokenRange("FL", 0, 0, "Grey")], rules=[Apart(), NoWholeGroup()]),
+        TokenSettings(PLAIN, values={"mansions": 2}, rules=[EvenValues(3), InProportion(1), TokenRange("Fire", 1, 4)]),
+        replace(TokenSettings(PLAIN), is_always_counted=True),
+    ],
+)
+def test_rules_players_and_values_come_back(settings):
+    assert read_setup_code(code_of(settings), [PLAIN], USA, [settings.game])[0] == settings
+
+
+def test_a_code_keeps_its_rules_when_the_games_usual_ones_change():
+    asked, edited = TokenSettings(PLAIN, board=RULED), replace(RULED, rules=(Apart(),), players=2)
+    assert read_setup_code(code_of(asked), [PLAIN], edited)[0] == replace(asked, game=edited)
+
+
+def with_first_type(game, **changes):
+    return replace(game, types=(replace(game.types[0], **changes), *game.types[1:]))
+
+
+@pytest.mark.parametrize(
+    ("changed", "rules", "is_noticed"),
+    [
+        (replace(RULED, neighbour_pairs=(("A", "B"),)), [Apart()], True),
+        (replace(RULED, neighbour_pairs=(("A", "B"),)), [EvenValues(9)], False),
+        (with_first_type(RULED, value=7), [EvenValues(9)], True),
+        (with_first_type(RULED, value=7, text="7", fills=False), [Apart()], False),
+        (with_first_type(RULED, is_bare=True), [], True),
+        (replace(RULED, types=GAME.types), [], True),
+    ],
+)
+def test_a_code_notices_what_decides_its_deal(changed, rules, is_noticed):
+    code = code_of(TokenSettings(PLAIN, board=RULED, rules=rules, usual_rules=False))
+    if is_noticed:
+        with pytest.raises(GroundplanError, match=r"your “Ruled”\. It had that name"):
+            read_setup_code(code, [PLAIN], changed)
+    else:
+        assert read_setup_code(code, [PLAIN], changed)[0].game is changed
+
+
+def test_a_usa_with_neighbours_of_its_own_is_not_taken_for_the_usa():
+    own = replace(USA, neighbour_pairs=(("CA", "NY"),))
+    assert read_setup_code(code_of(TokenSettings(PLAIN, rules=[Apart()])), [PLAIN], own)[0].game is USA
+    with pytest.raises(GroundplanError, match="different board"):
+        read_setup_code(code_of(TokenSettings(PLAIN, board=own, rules=[Apart()])), [PLAIN], USA)
