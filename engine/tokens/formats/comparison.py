@@ -5,7 +5,14 @@ from dataclasses import dataclass
 from typing import Any
 
 from engine.tokens.counting.chances import ByRegion
-from engine.tokens.formats.reports import describe_request, odds_json, range_columns, ranges_section
+from engine.tokens.formats.reports import (
+    describe_request,
+    margin_columns,
+    odds_json,
+    rule_columns,
+    rules_section,
+    sampling_lines,
+)
 from engine.tokens.formats.tables import ReportColumn, region_csv, text_tables
 from engine.tokens.games.token_types import capitalised
 from engine.tokens.odds import TokenOdds
@@ -50,8 +57,9 @@ def comparison_text(compared: OddsComparison) -> str:
         title = capitalised(each.noun.many)
         by_region += _text_columns(title, *(odds.means[type_index] for odds in both))
         by_group += _text_columns(title, *(odds.group_means_of(type_index) for odds in both))
-    heading = [*map(_profile_line, "AB", both), f"{describe_request(settings)}. The difference is B less A.", ""]
-    return "\n".join([*heading, *text_tables(settings.game, by_region, by_group), *ranges_section(settings)])
+    heading = [*map(_profile_line, "AB", both), f"{describe_request(settings)}. The difference is B less A."]
+    heading += [f"{letter}: {line}" for letter, odds in zip("AB", both, strict=True) for line in sampling_lines(odds)]
+    return "\n".join([*heading, "", *text_tables(settings.game, by_region, by_group), *rules_section(settings)])
 
 
 def comparison_json(compared: OddsComparison) -> dict[str, Any]:
@@ -66,4 +74,6 @@ def comparison_csv(compared: OddsComparison) -> str:
         for odds in (compared.first, compared.second):
             columns.append(ReportColumn(f"{each.name} ({odds.settings.profile.name})", odds.means[type_index]))
         columns.append(ReportColumn(f"{each.name}_difference", compared.differences[type_index]))
-    return region_csv(settings.game, [*columns, *range_columns(settings)])
+    for odds in (compared.first, compared.second):
+        columns += margin_columns(odds, f"margin ({odds.settings.profile.name})")
+    return region_csv(settings.game, [*columns, *rule_columns(settings)])

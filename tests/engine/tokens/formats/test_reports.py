@@ -38,7 +38,7 @@ def test_a_deal_as_text_has_the_games_words_its_spread_and_its_ranges():
         "NPC ship tokens (1)\n- Álamo: 1",
         "Islas left empty: =Cabo: 2, Delta",
         "Ranges\n- 1 to 3 tokens: Álamo\n- No dragones: Álamo, Delta",
-        f"Seed: 7\nSet-up code: {setup_code(DEALT)}",
+        f"Method: the count\nSeed: 7\nSet-up code: {setup_code(DEALT)}",
     ]
 
 
