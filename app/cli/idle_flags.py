@@ -72,7 +72,7 @@ def note_idle_options(options: Namespace, reasons: Mapping[str, str]) -> None:
 
 def note_idle_with_odds(options: Namespace) -> None:
     for flag in ("--seed", "--count"):
-        note_idle_if_given(options, flag, "with --odds, which counts every possible deal and draws none")
+        note_idle_if_given(options, flag, "with --odds, which shows no single deal")
 
 
 def _value(options: Namespace, flag: str) -> object:

@@ -25,7 +25,8 @@ from app.zones.export.tabletops import TABLETOPS
 from engine import native
 from engine.errors import GroundplanError
 from engine.text.numbers import parse_number, parse_whole
-from engine.tokens.games.token_types import MAX_TOKENS
+from engine.tokens.games.rules import MAX_VALUE_DIFFERENCE
+from engine.tokens.games.token_types import MAX_TOKENS, MAX_TYPES
 from engine.tokens.profiles.profile import MAX_DIFFERENCE
 from engine.version import __version__
 from engine.zones.appearance import STYLES, SURROUNDS, THEMES
@@ -217,6 +218,44 @@ def _add_map_export_flags(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def _add_rule_flags(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--players",
+        metavar="N",
+        type=_whole("The number of players", 0, MAX_TYPES),
+        help="share all the spaces among N players, in place of the game's types; 0 for none",
+    )
+    parser.add_argument(
+        "--apart",
+        metavar="TYPE[,TYPE]...|each",
+        action="append",
+        help="keep these types, or each on its own, from lying in one region or in neighbouring ones",
+    )
+    parser.add_argument(
+        "--no-whole-group", action="store_true", default=None, help="let no type hold every space of a group"
+    )
+    parser.add_argument(
+        "--proportional",
+        metavar="SLACK",
+        type=_whole("The slack", 0, MAX_TOKENS),
+        help="spread each type over the groups in proportion to their spaces, give or take SLACK",
+    )
+    parser.add_argument(
+        "--value",
+        metavar="TYPE=N",
+        action="append",
+        type=_checked(token_settings.parse_value),
+        help="set what a token of this type is worth",
+    )
+    parser.add_argument(
+        "--even-values",
+        metavar="N",
+        type=_whole("The difference between values", 0, MAX_VALUE_DIFFERENCE),
+        help="let the groups' total values differ by at most N",
+    )
+    parser.add_argument("--no-usual-rules", action="store_true", default=None, help="lift the rules of the game's file")
+
+
 def _add_token_flags(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--profile", metavar="NAME|FILE", help="default: Fully Random")
     for flag, what in (("--mansions", "Number of mansions"), ("--mobile-homes", "Number of mobile homes")):
@@ -231,11 +270,12 @@ def _add_token_flags(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--limit", metavar="REGION", action="append", help="allow this region 1 of each token")
     parser.add_argument(
         "--range",
-        metavar="REGION[:TOKEN]=LEAST,MOST",
+        metavar="REGION|GROUP[:TOKEN|each]=LEAST,MOST",
         action="append",
         type=_checked(token_settings.parse_range),
-        help="bound a region's tokens, of all types together or of one",
+        help="bound the tokens in a region or a group: of all types together, of one, or of each on its own",
     )
+    _add_rule_flags(parser)
     parser.add_argument(
         "--difference",
         metavar="N",
@@ -249,6 +289,6 @@ def _add_token_flags(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--from", dest="source", metavar="FILE", type=Path, help="open a set-up file, or a deal's .json or .txt export"
     )
-    parser.add_argument("--odds", action="store_true", help="count the exact odds instead of dealing")
+    parser.add_argument("--odds", action="store_true", help="give the odds instead of dealing")
     parser.add_argument("--compare", metavar="PROFILE", help="with --odds: show this profile's beside them")
     _add_export_flags(parser, f"{endings(DEAL_FORMATS)}; for the odds, {endings(ODDS_FORMATS)}")

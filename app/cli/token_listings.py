@@ -12,6 +12,7 @@ from engine.text.phrases import counted, listed
 from engine.tokens.formats.reports import spread_json
 from engine.tokens.games.game import Game
 from engine.tokens.games.library import GameEntry, list_games
+from engine.tokens.games.rule_json import rule_to_json
 from engine.tokens.profiles.library import load_library
 from engine.tokens.profiles.spread_words import spread_words
 
@@ -36,6 +37,8 @@ def _game_facts(entry: GameEntry, game: Game) -> dict[str, Any]:
         "spaces": game.spaces,
         "groups": game.groups,
         "tokens": {each.name: each.count for each in game.types},
+        "players": game.players,
+        "rules": [rule_to_json(each) for each in game.rules],
         "notes": game.notes,
     }
 
@@ -43,7 +46,9 @@ def _game_facts(entry: GameEntry, game: Game) -> dict[str, Any]:
 def _game_text(entry: GameEntry, game: Game) -> str:
     regions, groups = game.words.region.counted(len(game.regions)), game.words.group.counted(len(game.groups))
     tokens = listed(each.noun.counted(each.count) for each in game.types)
-    facts = f"{regions}, {counted(game.spaces, 'space')}, {groups}; {tokens}"
+    facts = f"{regions}, {counted(game.spaces, 'space')}, {groups}; "
+    facts += counted(game.players, "player") if game.players else tokens
+    facts += f"; {counted(len(game.rules), 'usual rule')}" if game.rules else ""
     return "\n    ".join([f"{entry.name} ({entry.path or 'built in'})", facts, *game.notes])
 
 

@@ -3,28 +3,43 @@
 import re
 import shlex
 from argparse import Namespace
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from app.cli.idle_flags import note_idle
+from app.cli.idle_flags import note_idle, note_idle_if_given, note_repeats
 from app.cli.streams import print_notes
 from engine.errors import GroundplanError
-from engine.text.names import tidy
+from engine.text.names import name_key, tidy
 from engine.text.numbers import parse_whole
 from engine.text.phrases import counted, did_you_mean, listed, quoted
 from engine.tokens.advice import ImpossibleRequestError
 from engine.tokens.games.board_csv import usa_game
 from engine.tokens.games.game import Game
 from engine.tokens.games.library import load_board
-from engine.tokens.games.rules import TokenRange
-from engine.tokens.games.token_types import MAX_TOKENS, USA_TYPES, TokenType, Words, find_type_index, new_type
+from engine.tokens.games.naming import lookup_key
+from engine.tokens.games.rules import Apart, EvenValues, InProportion, NoWholeGroup, Rule, TokenRange
+from engine.tokens.games.token_types import (
+    MAX_TOKENS,
+    MAX_VALUE,
+    USA_TYPES,
+    TokenType,
+    Words,
+    find_type_index,
+    new_type,
+)
 from engine.tokens.games.us_states import RegionNames
-from engine.tokens.problems import check_settings
+from engine.tokens.problems import check_settings, rule_fault
 from engine.tokens.profiles.library import DEFAULT_PROFILE, load_profile
-from engine.tokens.profiles.profile import Profile
+from engine.tokens.profiles.profile import EACH, Profile
 from engine.tokens.settings import DealSettings, TokenSettings
 
-SETTING_FLAGS = ("mansions", "mobile_homes", "token", "difference", "limit", "range")
+SETTING_FLAGS = (
+    *("mansions", "mobile_homes", "token", "players", "value", "difference", "limit", "range"),
+    *("apart", "no_whole_group", "proportional", "even_values", "no_usual_rules"),
+)
+
+# Before a name in --range, it picks the group where a region has the same name.
+_GROUP_MARK = "group "
 
 
 def parse_token(text: str) -> tuple[str, int]:
@@ -32,6 +47,13 @@ def parse_token(text: str) -> tuple[str, int]:
     if not (name := tidy(name)):
         raise GroundplanError(f"{quoted(text)} needs a name and a number, such as monsters=6.")
     return name, parse_whole(count, f"Number of {name}", 0, MAX_TOKENS)
+
+
+def parse_value(text: str) -> tuple[str, int]:
+    name, _, value = text.rpartition("=")
+    if not (name := tidy(name)):
+        raise GroundplanError(f"{quoted(text)} needs a token type and a number, such as gold=3.")
+    return name, parse_whole(value, f"The value of {name}", 0, MAX_VALUE)
 
 
 def parse_range(text: str) -> tuple[str, int, int]:
@@ -50,19 +72,68 @@ def chosen_game(options: Namespace) -> Game:
 
 
 def settings_from_flags(options: Namespace, game: Game) -> DealSettings:
-    asked = TokenSettings(Profile(""), board=game, tokens=_counts(options, game))
+    players = game.players if options.players is None else options.players
+    if players:
+        _note_idle_counts(options)
+    note_repeats("--value", (name for name, _ in options.value or []))
+    counts, values = {} if players else _counts(options, game), dict(options.value or [])
+    asked = TokenSettings(Profile(""), board=game, tokens=counts, players=players, values=values, usual_rules=False)
     check_settings(asked)
     names = RegionNames(game.regions)
+    ranges = [_range(place, least, most, names, game) for place, least, most in options.range or []]
+    added = [*ranges, *_added_rules(options, asked)]
     settings = replace(
         asked,
         profile=profile_for(DEFAULT_PROFILE if options.profile is None else options.profile, asked),
         limits=frozenset(_region_code(each, names, game) for each in options.limit or []),
         difference=options.difference,
-        ranges=[_range(place, least, most, names, game) for place, least, most in options.range or []],
+        rules=[*_usual_rules(options, asked, added), *added],
     )
     check_settings(settings)
-    _note_idle_ranges(settings)
+    _note_idle_ranges(ranges, game)
     return settings
+
+
+def _added_rules(options: Namespace, asked: DealSettings) -> Iterator[Rule]:
+    yield from (_apart(text, asked) for text in options.apart or [])
+    if options.no_whole_group:
+        yield NoWholeGroup()
+    if options.proportional is not None:
+        yield InProportion(options.proportional)
+    if options.even_values is not None:
+        yield EvenValues(options.even_values)
+
+
+def _apart(text: str, asked: DealSettings) -> Apart:
+    if any(name_key(text) == name_key(each.name) for each in asked.types):  # A name may have a comma.
+        return Apart((tidy(text),))
+    if not (names := tuple(filter(None, map(tidy, text.split(","))))):
+        raise GroundplanError("--apart needs token types with commas between them, or the word each.")
+    return Apart(() if name_key(text) == EACH else names)
+
+
+def _usual_rules(options: Namespace, asked: DealSettings, added: Sequence[Rule]) -> list[Rule]:
+    """Those of the game that stay in force."""
+    game = asked.game
+    if options.no_usual_rules:
+        if not game.rules:
+            note_idle("--no-usual-rules", f"on {quoted(game.name)}, which has none")
+        return []
+    rules = _not_replaced(game.rules, added)
+    if fault := next(filter(None, (rule_fault(asked, rule) for rule in rules)), ""):
+        raise GroundplanError(f"A usual rule of {quoted(game.name)} does not fit. {fault} Or add --no-usual-rules.")
+    return rules
+
+
+def _not_replaced(usual: Sequence[Rule], added: Sequence[Rule]) -> list[Rule]:
+    """A slack or a difference takes the place of the usual one. Beside that, a looser one would do nothing."""
+    kinds = {type(rule) for rule in added} & {InProportion, EvenValues}
+    return [rule for rule in usual if type(rule) not in kinds]
+
+
+def _note_idle_counts(options: Namespace) -> None:
+    for flag in ("--mansions", "--mobile-homes", "--token"):
+        note_idle_if_given(options, flag, "with players, who share all the spaces. Add --players 0 to deal tokens")
 
 
 def profile_for(name_or_file: str, settings: DealSettings) -> Profile:
@@ -110,21 +181,39 @@ def _region_code(spelling: str, names: RegionNames, game: Game) -> str:
     raise GroundplanError(f"{quoted(game.name)} has no {game.words.region.one} {quoted(spelling)}.{advice}")
 
 
-def _range(place: str, least: int, most: int, names: RegionNames, game: Game) -> TokenRange:
-    splits = [(place[:colon].strip(), place[colon + 1 :].strip()) for colon, mark in enumerate(place) if mark == ":"]
-    # Looking a name up drops its punctuation, so the whole is a region only if that region's name has the colon.
-    whole = game.by_code.get(names.find(place) or "")
-    if not splits or (whole and ":" in whole.name):
-        return TokenRange(_region_code(place, names, game), least, most)
-    region, token = next((split for split in reversed(splits) if names.find(split[0])), splits[-1])
-    return TokenRange(_region_code(region, names, game), least, most, token)
+def _range(text: str, least: int, most: int, names: RegionNames, game: Game) -> TokenRange:
+    splits = [(text[:colon].strip(), text[colon + 1 :].strip()) for colon, mark in enumerate(text) if mark == ":"]
+    # Looking a name up drops its punctuation, so the whole is a place only if that place's name has the colon.
+    whole = game.by_code.get(names.find(text) or "")
+    place, token = text, None
+    if splits and not (whole and ":" in whole.name) and ":" not in (_find_group(text, game) or ""):
+        known = (split for split in reversed(splits) if names.find(split[0]) or _find_group(split[0], game))
+        place, token = next(known, splits[-1])
+    if is_each := name_key(token or "") == EACH and find_type_index(game.types, EACH) is None:
+        token = None
+    code, group = names.find(place), _find_group(place, game)
+    if group and code not in game.by_code:
+        return TokenRange(group, least, most, token, is_group=True, is_each=is_each)
+    if group:
+        words = game.words
+        other = f"For the {words.group.one}, write {quoted(_GROUP_MARK + group)}."
+        print_notes([f"The range for {quoted(place)} is for the {words.region.one} of that name. {other}"])
+    elif code is None and (hint := did_you_mean(place, game.groups)):
+        raise GroundplanError(f"{quoted(game.name)} has nothing called {quoted(place)}.{hint}")
+    return TokenRange(_region_code(place, names, game), least, most, token, is_each=is_each)
 
 
-def _note_idle_ranges(settings: DealSettings) -> None:
-    for each in settings.ranges:
-        region = settings.game.by_code[each.region]
-        if not each.least and each.most >= region.spaces:
-            note_idle("--range", f"from 0 to {each.most} on {region.name}, which has {counted(region.spaces, 'space')}")
+def _find_group(spelling: str, game: Game) -> str | None:
+    groups = {lookup_key(mark + name): name for mark in (_GROUP_MARK, "") for name in game.groups}
+    return groups.get(lookup_key(spelling))
+
+
+def _note_idle_ranges(ranges: Sequence[TokenRange], game: Game) -> None:
+    for each in ranges:
+        regions = game.regions_of(each.region) if each.is_group else [game.by_code[each.region]]
+        name, spaces = each.region if each.is_group else regions[0].name, sum(region.spaces for region in regions)
+        if not each.least and each.most >= spaces:
+            note_idle("--range", f"from 0 to {each.most} on {name}, which has {counted(spaces, 'space')}")
 
 
 def refusal_with_flags(
@@ -136,10 +225,11 @@ def refusal_with_flags(
 
 def flags_for(fixed: DealSettings, asked: DealSettings, options: Namespace, profile_flag: str) -> str:
     """Such as `leave out --limit CA`, `--mansions 12` or both."""
-    dropped = _rule_flags(asked, fixed)
+    before, after = _rule_flags(asked), _rule_flags(fixed)
+    dropped = [flag for flag in before if flag not in after]
     if fixed.difference is None and asked.difference is not None:
         dropped.append(f"--difference {asked.difference}")
-    added = [*_count_flags(fixed, asked, options), *_rule_flags(fixed, asked)]
+    added = [*_count_flags(fixed, asked, options), *(flag for flag in after if flag not in before)]
     if fixed.difference not in (None, asked.difference):
         added.append(f"--difference {fixed.difference}")
     if fixed.profile != asked.profile:
@@ -151,9 +241,12 @@ def flags_for(fixed: DealSettings, asked: DealSettings, options: Namespace, prof
 
 
 def _count_flags(fixed: DealSettings, asked: DealSettings, options: Namespace) -> Iterator[str]:
+    if fixed.players != asked.players:
+        yield f"--players {fixed.players}"
     by_token_flag = [name for name, _ in options.token or []]
-    for each, count, asked_count in zip(fixed.types, fixed.counts, asked.counts, strict=True):
-        if count != asked_count:
+    usual_counts = {each.name: each.count for each in asked.game.types} if asked.players else asked.tokens
+    for each, count in () if fixed.players else zip(fixed.types, fixed.counts, strict=True):
+        if count != usual_counts.get(each.name):
             # --token overrides --mansions and --mobile-homes.
             if (usual := find_type_index(USA_TYPES, each.name)) is None or any(map(each.noun.matches, by_token_flag)):
                 yield f"--token {_word(f'{each.name}={count}')}"
@@ -161,15 +254,34 @@ def _count_flags(fixed: DealSettings, asked: DealSettings, options: Namespace) -
                 yield f"{_own_flag(USA_TYPES[usual])} {count}"
 
 
-def _rule_flags(settings: DealSettings, other: DealSettings) -> list[str]:
-    """The limits and ranges that only the first has."""
-    called = settings.game.called
-    flags = [f"--limit {_word(called(code))}" for code in sorted(settings.limits - other.limits)]
-    for each in settings.ranges:
-        if each not in other.ranges:
-            place = f"{called(each.region)}:{each.token}" if each.token else called(each.region)
-            flags.append(f"--range {_word(f'{place}={each.least},{each.most}')}")
-    return flags
+def _rule_flags(settings: DealSettings) -> list[str]:
+    """Those that give its limits, ranges and rules."""
+    game, rules = settings.game, [*settings.ranges, *settings.rules]
+    flags = [f"--limit {_word(game.called(code))}" for code in sorted(settings.limits)]
+    with_usual = replace(settings, ranges=(), rules=game.rules)
+    usual = [*with_usual.ranges, *with_usual.rules]
+    added = [rule for rule in rules if rule not in usual]
+    if set(_not_replaced(usual, added)) <= set(rules):
+        return [*flags, *(_rule_flag(rule, game) for rule in added)]
+    return [*flags, "--no-usual-rules", *(_rule_flag(rule, game) for rule in rules)]
+
+
+def _rule_flag(rule: Rule, game: Game) -> str:
+    match rule:
+        case TokenRange():
+            place = rule.region if rule.is_group else game.called(rule.region)
+            if rule.is_group and RegionNames(game.regions).find(place) in game.by_code:
+                place = _GROUP_MARK + place
+            token = f":{EACH if rule.is_each else rule.token}" if rule.is_each or rule.token else ""
+            return f"--range {_word(f'{place}{token}={rule.least},{rule.most}')}"
+        case Apart():
+            return f"--apart {_word(','.join(rule.tokens) or EACH)}"
+        case NoWholeGroup():
+            return "--no-whole-group"
+        case InProportion():
+            return f"--proportional {rule.slack}"
+        case EvenValues():
+            return f"--even-values {rule.difference}"
 
 
 def _word(text: str) -> str:

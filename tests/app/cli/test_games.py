@@ -96,7 +96,7 @@ def test_compare_gives_the_second_profiles_odds_less_the_firsts(objects, run, tm
     [
         ("--token hotels", "needs a name and a number"),
         ("--token hotels=1000", "from 0 to 999"),
-        ("--token a=1 --token b=1 --token c=1", "The limit is 4"),
+        (" ".join(f"--token {name}=1" for name in "abcdefghijk"), "The limit is 12"),
         ("--range FL=1", "needs a region and two numbers"),
         ("--range FL=3,1", "Put the smaller number first"),
         ("--range Florda=0,1", "Did you mean “Florida”"),
