@@ -16,8 +16,8 @@ from app.zones.pictures.scene_font import measure
 from app.zones.pictures.scene_text import paint_text
 from engine.progress import Progress, no_progress, portion
 from engine.zones.build_scene import MapScene, build_scene
-from engine.zones.drawing.geometry import Points, Shapes, flags, rounds
-from engine.zones.drawing.scene import Discs, Figure, Layer, Stroke
+from engine.zones.drawing.geometry import Points, circle_corners, flags
+from engine.zones.drawing.scene import Discs, Figure, Fill, Layer, Polygons, Stroke, shape_count
 from engine.zones.drawing.text import Text
 from engine.zones.grid.zone_ids import Indices, Mask
 from engine.zones.zone_map import ZoneMap
@@ -31,7 +31,7 @@ _SMALLEST_TEXT = 3.5  # dots
 
 # Qt fills many overlapping polygons ten times faster than as many true circles.
 _CIRCLE_SIDES, _FAINT_CIRCLE_SIDES = 16, 10
-_FEWEST_TO_SPLIT = 1200  # points
+_FEWEST_TO_SPLIT = 400  # points
 _LONGEST_STROKE = 150  # points
 
 _OUTLINE_WIDTH, _WHITE_EDGE_WIDTH = 2, 5  # pixels
@@ -78,7 +78,7 @@ class SceneArt:
         self._layers: list[tuple[_LayerPaths | None, tuple[Text, ...]]] = []
         for done, layer in enumerate(scene.layers):
             progress(done / len(scene.layers))
-            figures = [figure for figure in layer.figures if len(figure.shapes)]
+            figures = list(filter(shape_count, layer.figures))
             self._layers.append((_LayerPaths(figures, patch, unit / _STEPS_A_UNIT) if figures else None, layer.texts))
 
     @classmethod
@@ -112,41 +112,66 @@ def _style(figure: Figure, step: float) -> tuple[QPen, QBrush]:
     return pen, QBrush()
 
 
-def _shapes_of(figure: Figure) -> Shapes:
-    if not isinstance(figure, Discs):
-        return figure.shapes
+def _corners_of(figure: Polygons | Discs) -> Points:
+    if isinstance(figure, Polygons):
+        return figure.corners
     sides = _CIRCLE_SIDES if figure.opacity == 1 else _FAINT_CIRCLE_SIDES
-    return rounds(figure.shapes[:, :2], figure.shapes[:, 2], sides)
+    return circle_corners(figure.shapes[:, :2], figure.shapes[:, 2], sides)
+
+
+def _points_of_corners(figures: Sequence[Polygons | Discs]) -> tuple[Points, Indices, Mask]:
+    """All points, how many each shape has, and whether each point starts a line."""
+    corners = list(map(_corners_of, figures))
+    points = np.concatenate([each.reshape(-1, 2) for each in corners])
+    counts = np.repeat([each.shape[1] for each in corners], list(map(len, corners)))
+    is_move = np.zeros(len(points), bool)
+    is_move[np.cumsum(counts) - counts] = True
+    return points, counts, is_move
+
+
+def _points_of_shapes(figures: Sequence[Fill | Stroke]) -> tuple[Points, Indices, Mask]:
+    """The same of shapely's geometry, in which a shape may have holes or be empty."""
+    shapes = np.concatenate([figure.shapes for figure in figures])
+    owners = np.repeat(np.arange(len(figures)), [len(figure.shapes) for figure in figures])
+    counts, has_holes = shapely.get_num_coordinates(shapes), shapely.get_num_interior_rings(shapes) > 0
+    # A hole stays empty only if it runs against every outline around it.
+    is_turned = np.bincount(owners, has_holes)[owners] > 0
+    shapes[is_turned] = shapely.orient_polygons(shapes[is_turned])
+    points, firsts = shapely.get_coordinates(shapes), np.cumsum(counts) - counts
+    is_move = np.zeros(len(points), bool)
+    is_move[firsts[counts > 0]] = True
+    for first, shape in zip(firsts[has_holes], shapes[has_holes], strict=True):
+        is_move[first + np.cumsum(shapely.get_num_coordinates(shapely.get_rings(shape)))[:-1]] = True
+    return points, counts, is_move
 
 
 def _elements(figures: Sequence[Figure], patch: float) -> tuple[Points, Indices, Mask, Mask]:
     """All points. For each: the index of its figure, whether it starts a line, and whether it starts a batch."""
-    shapes = np.concatenate([_shapes_of(figure) for figure in figures])
-    owners = np.repeat(np.arange(len(figures)), [len(figure.shapes) for figure in figures])
-    counts, has_holes = shapely.get_num_coordinates(shapes), shapely.get_num_interior_rings(shapes) > 0
-    # A hole stays empty only if it runs against every outline around it.
-    is_turned = np.isin(owners, owners[has_holes])
-    shapes[is_turned] = shapely.orient_polygons(shapes[is_turned])
+    plain = {index: each for index, each in enumerate(figures) if isinstance(each, Polygons | Discs)}
+    others = {index: each for index, each in enumerate(figures) if isinstance(each, Fill | Stroke)}
+    found = [_points_of_corners(list(plain.values()))] if plain else []
+    found += [_points_of_shapes(list(others.values()))] if others else []
+    points, counts, is_move = map(np.concatenate, zip(*found, strict=True))
+    owners = np.repeat([*plain, *others], [shape_count(figures[index]) for index in (*plain, *others)])
+    owners, counts = owners[counts > 0], counts[counts > 0]
 
-    columns, rows = (np.nan_to_num(shapely.bounds(shapes)[:, :2]) // patch).astype(int).T
+    firsts = np.cumsum(counts) - counts
+    columns, rows = np.floor(points[firsts] / patch).astype(int).T
     is_split = (np.bincount(owners, counts) >= _FEWEST_TO_SPLIT)[owners]
     # Patches that share a number are merely painted together.
     batches = owners << 16 | (rows * 256 + columns) % 2**16 * is_split
-    order = np.flatnonzero(counts)[np.argsort(batches[counts > 0], kind="stable")]
-    shapes, owners, counts, has_holes = shapes[order], owners[order], counts[order], has_holes[order]
-
-    points, firsts = shapely.get_coordinates(shapes), np.cumsum(counts) - counts
-    is_move, is_batch = np.zeros((2, len(points)), bool)
-    is_move[firsts] = is_batch[firsts[np.diff(batches[order], prepend=-1) != 0]] = True
-    for first, shape in zip(firsts[has_holes], shapes[has_holes], strict=True):
-        is_move[first + np.cumsum(shapely.get_num_coordinates(shapely.get_rings(shape)))[:-1]] = True
-    owners = owners.repeat(counts)
+    order = np.argsort(batches, kind="stable")
+    counts, places = counts[order], np.cumsum(counts[order]) - counts[order]
+    taken = np.arange(len(points)) + (firsts[order] - places).repeat(counts)
+    points, is_move, owners = points.take(taken, axis=0), is_move.take(taken), owners[order].repeat(counts)
+    is_batch = np.zeros(len(points), bool)
+    is_batch[places[np.diff(batches[order], prepend=-1) != 0]] = True
 
     # Long lines are cut, so that only what is in sight is stroked. The point at a cut belongs to both parts.
-    is_plain = flags(isinstance(figure, Stroke) and not figure.dashes for figure in figures)
+    is_solid = flags(isinstance(figure, Stroke) and not figure.dashes for figure in figures)
     moves = np.flatnonzero(is_move)
     runs = np.column_stack([moves, np.append(moves[1:], len(points))])
-    runs = runs[is_plain[owners[moves]] & (runs[:, 1] - moves > _LONGEST_STROKE)]
+    runs = runs[is_solid[owners[moves]] & (runs[:, 1] - moves > _LONGEST_STROKE)]
     if not len(runs):
         return points, owners, is_move, is_batch
     cuts = np.concatenate([np.arange(start + _LONGEST_STROKE, end - 1, _LONGEST_STROKE) for start, end in runs])

@@ -220,9 +220,14 @@ def evenly(points: Points, step: float) -> Points:
     return np.column_stack([np.interp(stops, walked, points[:, 0]), np.interp(stops, walked, points[:, 1])])
 
 
+def circle_corners(centres: Points, radii: float | Numbers, sides: int = 20) -> Points:
+    """A row of points around each centre."""
+    return centres[:, None] + np.reshape(radii, (-1, 1, 1)) * heading(np.arange(sides) / sides)
+
+
 def rounds(centres: Points, radii: float | Numbers, sides: int = 20) -> Shapes:
     """Circles, as polygons."""
-    return polygons(centres[:, None] + np.reshape(radii, (-1, 1, 1)) * heading(np.arange(sides) / sides))
+    return polygons(circle_corners(centres, radii, sides))
 
 
 def flags(answers: Iterable[object]) -> Mask:

@@ -4,10 +4,11 @@ Colours are `#rrggbb`. Strokes have round ends and joins.
 """
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import shapely
 
-from engine.zones.drawing.geometry import Points, Shapes
+from engine.zones.drawing.geometry import Points, Shapes, polygons
 from engine.zones.drawing.text import Text
 from engine.zones.grid.shape import Rectangle
 
@@ -23,6 +24,22 @@ class Fill:
 
     def scaled(self, by: float) -> "Fill":
         return replace(self, shapes=shapely.transform(self.shapes, lambda points: points * by))
+
+
+@dataclass(frozen=True)
+class Polygons:
+    """A fill of many small shapes with equally many corners. Qt can paint it with no shapely geometry made."""
+
+    corners: Points  # a row for each
+    colour: str
+    opacity: float = 1
+
+    @cached_property
+    def shapes(self) -> Shapes:
+        return polygons(self.corners)
+
+    def scaled(self, by: float) -> "Polygons":
+        return replace(self, corners=self.corners * by)
 
 
 @dataclass(frozen=True)
@@ -48,7 +65,11 @@ class Discs:
         return replace(self, shapes=self.shapes * by)
 
 
-Figure = Fill | Stroke | Discs
+Figure = Fill | Polygons | Stroke | Discs
+
+
+def shape_count(figure: Figure) -> int:
+    return len(figure.corners if isinstance(figure, Polygons) else figure.shapes)
 
 
 @dataclass(frozen=True)

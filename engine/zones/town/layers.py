@@ -21,7 +21,7 @@ from engine.zones.drawing.geometry import (
     spots,
     turned,
 )
-from engine.zones.drawing.scene import BACKGROUND, Figure, Fill, Layer, Stroke
+from engine.zones.drawing.scene import BACKGROUND, Figure, Fill, Layer, Stroke, shape_count
 from engine.zones.drawing.themes import mixed
 from engine.zones.looks import CASTLE
 from engine.zones.town.districts.all import DISTRICTS
@@ -58,7 +58,7 @@ def town_layers(view: TownView, progress: Progress) -> list[Layer]:
     for done, paint in enumerate(painters):
         progress(done / len(painters))
         for layer, figure in paint(view):
-            if len(figure.shapes):
+            if shape_count(figure):
                 figures[layer].append(figure if view.town.scale == 1 else figure.scaled(view.town.scale))
     return [Layer(name, tuple(own)) for name, own in figures.items()]
 

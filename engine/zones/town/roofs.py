@@ -10,16 +10,15 @@ from engine.zones.drawing.geometry import (
     Points,
     Shapes,
     areas_of,
+    circle_corners,
     directions,
     flags,
     heading,
     lengths,
-    polygons,
-    rounds,
     shifted,
     turned,
 )
-from engine.zones.drawing.scene import Fill, Stroke
+from engine.zones.drawing.scene import Fill, Polygons, Stroke
 from engine.zones.grid.zone_ids import Mask
 from engine.zones.looks import CASTLE, HOUSES, TEMPLE
 from engine.zones.town.shapes import points_of
@@ -56,11 +55,12 @@ def battlements(view: TownView, shapes: Shapes, height: float, colour: str) -> D
     yield WALLS, Stroke(shapes, theme.ink, 2 * OUTLINE)
 
 
-def _tiles(view: TownView, buildings: Sequence[Building], shapes: Shapes) -> Drawn:
+def _tiles(view: TownView, buildings: Sequence[Building], corners: Points) -> Drawn:
     palettes, tints = np.array([each.roof for each in buildings]), np.array([each.tint for each in buildings]) / 100
     for name in np.unique(palettes).tolist():
+        is_own = palettes == name
         for colour, chosen in by_colour(view.theme.roofs.get(name) or view.theme.roofs[HOUSES], tints):
-            yield BUILDINGS, Fill(shapes[chosen & (palettes == name)], colour)
+            yield BUILDINGS, Polygons(corners[chosen & is_own], colour)
 
 
 def _pitched(view: TownView, buildings: Sequence[Building], storey: int) -> Drawn:
@@ -72,13 +72,13 @@ def _pitched(view: TownView, buildings: Sequence[Building], storey: int) -> Draw
     corners = np.where((depth > length)[:, None, None], np.roll(corners, -1, axis=1), corners)
     length, depth = np.maximum(length, depth), np.minimum(length, depth)
     height = np.where(is_landmark, 0.15, 0.04 + 0.11 * np.minimum(depth, 0.6)) * (0.8 if storey else 1)
-    yield BUILDINGS, Fill(_cast(corners, height[:, None] * AWAY_FROM_SUN), theme.shadow, 0.26)
+    yield BUILDINGS, Polygons(_cast(corners, height[:, None] * AWAY_FROM_SUN), theme.shadow, 0.26)
 
     # A smaller fill over a dark one is an outline, and far quicker to paint than a stroke.
     inwards = directions(np.roll(corners, -1, axis=1) - corners) + directions(np.roll(corners, 1, axis=1) - corners)
     eaves = corners + 0.8 * OUTLINE * inwards
-    yield BUILDINGS, Fill(polygons(corners), theme.ink)
-    yield from _tiles(view, buildings, polygons(eaves))
+    yield BUILDINGS, Polygons(corners, theme.ink)
+    yield from _tiles(view, buildings, eaves)
 
     # A hipped roof slopes at its ends too, and a square one comes to a point.
     hip, chimney, chimney_side = view.random.rolls(corners.mean(axis=1), "roof", 3)
@@ -89,11 +89,12 @@ def _pitched(view: TownView, buildings: Sequence[Building], storey: int) -> Draw
     start, end = start + hips, end - hips
     yield from _shaded_slopes(view, eaves, start, end, is_hipped)
     ridges = Boxes.between(np.stack([start, end], axis=1), 0.6 * OUTLINE)
-    yield BUILDINGS, Fill(ridges.shapes, theme.ink, 0.55)
+    yield BUILDINGS, Polygons(ridges.corners, theme.ink, 0.55)
 
     stacks = start + (0.15 + 1.5 * chimney[:, None]) * (end - start) + 0.4 * (chimney_side[:, None] - 0.5) * (d - a)
     chimneys = Boxes(stacks, way, np.full(stacks.shape, 0.06))
-    yield BUILDINGS, Fill(chimneys[(chimney < _CHIMNEY_SHARE) & ~is_landmark & (depth > 0.24)].shapes, theme.ink, 0.8)
+    has_chimney = (chimney < _CHIMNEY_SHARE) & ~is_landmark & (depth > 0.24)
+    yield BUILDINGS, Polygons(chimneys[has_chimney].corners, theme.ink, 0.8)
 
 
 def _shaded_slopes(view: TownView, eaves: Points, start: Points, end: Points, is_hipped: Mask) -> Drawn:
@@ -102,28 +103,28 @@ def _shaded_slopes(view: TownView, eaves: Points, start: Points, end: Points, is
     slopes = np.array([(a, b, end, start), (c, d, start, end), (b, c, end, end), (d, a, start, start)]).swapaxes(1, 2)
     facing = directions(slopes[:, :, :2].mean(axis=2) - eaves.mean(axis=1)) @ AWAY_FROM_SUN
     facing[2:, ~is_hipped] = 0
-    yield BUILDINGS, Fill(polygons(slopes[facing > 0.55]), view.theme.shadow, 0.3)
-    yield BUILDINGS, Fill(polygons(slopes[(facing <= 0.55) & (facing > 0)]), view.theme.shadow, 0.19)
+    yield BUILDINGS, Polygons(slopes[facing > 0.55], view.theme.shadow, 0.3)
+    yield BUILDINGS, Polygons(slopes[(facing <= 0.55) & (facing > 0)], view.theme.shadow, 0.19)
 
 
 def _conical(view: TownView, buildings: Sequence[Building], storey: int) -> Drawn:
     theme, rims = view.theme, [points_of(each.parts[storey]) for each in buildings]
     centres = np.array([rim.mean(axis=0) for rim in rims])
     radii = lengths(np.array([rim[0] for rim in rims]) - centres)
-    yield BUILDINGS, Fill(rounds(centres + 0.12 * AWAY_FROM_SUN, radii), theme.shadow, 0.26)
-    yield BUILDINGS, Fill(rounds(centres, radii, 28), theme.ink)
-    yield from _tiles(view, buildings, rounds(centres, radii - OUTLINE, 28))
+    yield BUILDINGS, Polygons(circle_corners(centres + 0.12 * AWAY_FROM_SUN, radii), theme.shadow, 0.26)
+    yield BUILDINGS, Polygons(circle_corners(centres, radii, 28), theme.ink)
+    yield from _tiles(view, buildings, circle_corners(centres, radii - OUTLINE, 28))
     for spread in (0.27, 0.14):
         arcs = heading(_SHADY_SIDE + np.linspace(-spread, spread, 12)) * radii[:, None, None]
         wedges = centres[:, None] + np.concatenate([np.zeros((len(centres), 1, 2)), arcs], axis=1)
-        yield BUILDINGS, Fill(polygons(wedges), theme.shadow, 0.16)
+        yield BUILDINGS, Polygons(wedges, theme.shadow, 0.16)
 
 
-def _cast(corners: Points, throw: Points) -> Shapes:
+def _cast(corners: Points, throw: Points) -> Points:
     """The shadow of each box: the box swept along its throw."""
     offsets = corners - corners.mean(axis=1, keepdims=True)
     is_clockwise = (turned(offsets[:, 0]) * offsets[:, 1]).sum(axis=1) < 0
     corners = np.where(is_clockwise[:, None, None], corners[:, ::-1], corners)
     is_dark = (turned(np.roll(corners, -1, axis=1) - corners) @ AWAY_FROM_SUN < 0)[..., None]
     arriving, leaving = corners + np.roll(is_dark, 1, axis=1) * throw[:, None], corners + is_dark * throw[:, None]
-    return polygons(np.stack([arriving, leaving], axis=2).reshape(-1, 8, 2))
+    return np.stack([arriving, leaving], axis=2).reshape(-1, 8, 2)

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from engine.zones.drawing.geometry import Numbers, Points, Shapes, heading, polygons, rounds
-from engine.zones.drawing.scene import Fill
+from engine.zones.drawing.geometry import Numbers, Points, circle_corners
+from engine.zones.drawing.scene import Polygons
 from engine.zones.town.view import AWAY_FROM_SUN, OUTLINE, TREES, Drawn, TownView, by_colour
 
 # The points of one lobe of a crown, as shares of its arc.
@@ -16,23 +16,26 @@ def trees(view: TownView, centres: Points, radii: Numbers) -> Drawn:
     if not len(centres):
         return
     theme, away = view.theme, radii[:, None] * AWAY_FROM_SUN
-    yield TREES, Fill(rounds(centres + 0.45 * away, 0.95 * radii, 10), theme.shadow, 0.2)
-    yield TREES, Fill(crowns(view, centres, radii + OUTLINE, lobe=_SMALL_LOBE), theme.crown_rim)
-    leaves = crowns(view, centres, radii, lobe=_SMALL_LOBE)
+    rims, leaves = crowns(view, centres, np.array([radii + OUTLINE, radii]), lobe=_SMALL_LOBE)
+    yield TREES, Polygons(circle_corners(centres + 0.45 * away, 0.95 * radii, 10), theme.shadow, 0.2)
+    yield TREES, Polygons(rims, theme.crown_rim)
     for colour, chosen in by_colour(theme.crowns[1:] or theme.crowns, view.random.roll(centres, "green")):
-        yield TREES, Fill(leaves[chosen], colour)
-    yield TREES, Fill(highlights(view, centres - 0.22 * away, 0.58 * radii), theme.sunlight, 0.24)
+        yield TREES, Polygons(leaves[chosen], colour)
+    yield TREES, Polygons(highlights(view, centres - 0.22 * away, 0.58 * radii), theme.sunlight, 0.24)
 
 
-def highlights(view: TownView, centres: Points, radii: Numbers) -> Shapes:
+def highlights(view: TownView, centres: Points, radii: Numbers) -> Points:
     """The sunlit tops of crowns."""
     return crowns(view, centres, radii, 5, _SMALL_LOBE)
 
 
-def crowns(view: TownView, centres: Points, radii: Numbers, lobes: int = 7, lobe: Numbers = _LOBE) -> Shapes:
-    """Round outlines with a scalloped edge. Those at one centre have one shape."""
+def crowns(view: TownView, centres: Points, radii: Numbers, lobes: int = 7, lobe: Numbers = _LOBE) -> Points:
+    """The corners of round outlines with a scalloped edge. Several rows of `radii` give each crown in several sizes."""
     rolls = view.random.rolls(centres, "crown", lobes + 1).T
-    turns = (np.arange(lobes)[:, None] + lobe).ravel() / lobes + rolls[:, :1]
+    turns = (np.arange(lobes)[:, None] + lobe).ravel() / lobes
     bulges = (0.14 + 0.16 * rolls[:, 1:, None]) * np.sin(np.pi * lobe) ** 0.7
-    reach = (0.8 + bulges.reshape(turns.shape)) * radii[:, None]
-    return polygons(centres[:, None] + heading(turns) * reach[..., None])
+    # As complex numbers, points are quick to turn.
+    outlines = (0.8 + bulges.reshape(-1, len(turns))) * np.exp(2j * np.pi * turns) * np.exp(2j * np.pi * rolls[:, :1])
+    corners = outlines * radii[..., None] + (centres[:, :1] + 1j * centres[:, 1:])
+    found: Points = np.ascontiguousarray(corners)[..., None].view(float)
+    return found

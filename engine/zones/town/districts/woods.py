@@ -4,8 +4,8 @@ import contourpy
 import numpy as np
 import shapely
 
-from engine.zones.drawing.geometry import Points, Shapes, as_shapes, near, rounds, shifted, spots
-from engine.zones.drawing.scene import Fill
+from engine.zones.drawing.geometry import Points, Shapes, as_shapes, circle_corners, near, spots
+from engine.zones.drawing.scene import Fill, Polygons
 from engine.zones.grid.zone_ids import Mask
 from engine.zones.looks import WOODS
 from engine.zones.town.districts.district import District
@@ -48,10 +48,11 @@ def _canopy(view: TownView, body: Shapes, edge: Points) -> Drawn:
     """It is filled in between the trees, and only those on its edge have crowns."""
     theme, grain, edge = view.theme, view.grain, _shaken(view, edge)
     radii = _RADIUS * grain * (0.9 + 0.35 * view.random.roll(edge, "size"))
-    fringe = crowns(view, edge, radii)
-    yield GROUND, Fill(rounds(edge + 0.2 * grain * AWAY_FROM_SUN, 0.95 * radii, 10), theme.wood_shadow)
-    yield TREES, Fill(crowns(view, edge, radii + 1.5 * OUTLINE * grain), theme.crown_rim)
-    yield TREES, Fill(np.concatenate([body, fringe]), theme.crowns[0])
+    rims, fringe = crowns(view, edge, np.array([radii + 1.5 * OUTLINE * grain, radii]))
+    yield GROUND, Polygons(circle_corners(edge + 0.2 * grain * AWAY_FROM_SUN, 0.95 * radii, 10), theme.wood_shadow)
+    yield TREES, Polygons(rims, theme.crown_rim)
+    yield TREES, Fill(body, theme.crowns[0])
+    yield TREES, Polygons(fringe, theme.crowns[0])
 
 
 def _tall_trees(view: TownView, points: Points, is_deep: Mask) -> Drawn:
@@ -63,13 +64,13 @@ def _tall_trees(view: TownView, points: Points, is_deep: Mask) -> Drawn:
     radii = grain * np.where(is_deep[is_tall], 0.42 + 0.3 * size, 0.3 + 0.1 * size)
     greens = np.interp(0.7 * random.noise(centres, "greens", 5 * grain) + 0.3 * size, (0.2, 0.8), (0, 1))
     for chosen in (storey < 0.5, storey >= 0.5):
-        shapes = crowns(view, centres[chosen], radii[chosen])
-        yield TREES, Fill(shifted(shapes, 0.085 * grain * AWAY_FROM_SUN), theme.crown_rim, 0.5)
+        corners = crowns(view, centres[chosen], radii[chosen])
+        yield TREES, Polygons(corners + 0.085 * grain * AWAY_FROM_SUN, theme.crown_rim, 0.5)
         for colour, is_own in by_colour(theme.crowns[:-1] or theme.crowns, greens[chosen]):
-            yield TREES, Fill(shapes[is_own], colour)
+            yield TREES, Polygons(corners[is_own], colour)
     lit = size > 0.45
     tops = highlights(view, centres[lit] - 0.25 * radii[lit, None] * AWAY_FROM_SUN, 0.52 * radii[lit])
-    yield TREES, Fill(tops, theme.sunlight, 0.13)
+    yield TREES, Polygons(tops, theme.sunlight, 0.13)
 
 
 def _shaken(view: TownView, points: Points) -> Points:

@@ -6,7 +6,7 @@ import shapely
 
 from engine.progress import no_progress
 from engine.zones.build_scene import town_view
-from engine.zones.drawing.scene import BACKGROUND, Discs, Fill
+from engine.zones.drawing.scene import BACKGROUND, Discs, Fill, Polygons
 from engine.zones.editing.town import with_town
 from engine.zones.grid.shape import Rectangle
 from engine.zones.town.layers import town_layers
@@ -22,7 +22,7 @@ def ink_in(part, layers):
         for figure in layer.figures:
             if isinstance(figure, Discs):
                 amount = shapely.contains_xy(box, *figure.shapes[:, :2].T).sum()
-            elif isinstance(figure, Fill):
+            elif isinstance(figure, Fill | Polygons):
                 amount = shapely.area(
                     shapely.make_valid(figure.shapes[shapely.intersects(box, figure.shapes)]) & box
                 ).sum()
