@@ -122,6 +122,11 @@ class Town:
 
     def to_json(self) -> bytes:
         """As the map file holds it. Each field is a key, so a new one needs a default for older files."""
+        return self._json
+
+    @cached_property
+    def _json(self) -> bytes:
+        """Kept, since each autosave needs it again."""
         entries = _as_dict(self)
         for name in entries.keys() & _NUMBERED:
             entries[name] = list(map(_as_dict, entries[name]))
