@@ -1,9 +1,10 @@
 # cython: language_level=3, auto_pickle=False
 """Fits the houses of a terrace into the ground along a street. It is compiled where there is a compiler."""
 
-from math import dist, inf
+from math import inf
 
 import cython
+from cython.cimports.libc.math import sqrt
 
 from engine.zones.grid.shape import Point
 from engine.zones.town.lots import SMALLEST_HOUSE, Front
@@ -26,9 +27,9 @@ class _Border:
     end_x: float
     end_y: float
 
-    def __init__(self, start: Point, end: Point) -> None:
-        self.x, self.y = start
-        self.end_x, self.end_y = end
+    @cython.cfunc
+    def x_at(self, y: float) -> float:
+        return self.x + (y - self.y) * (self.end_x - self.x) / (self.end_y - self.y)
 
     @cython.cfunc
     def is_beside(self, left: float, right: float, depth: float) -> cython.bint:
@@ -61,7 +62,7 @@ class _Border:
         """The part that lies on the free side of this line, were it endless."""
         dx: float = self.end_x - self.x
         dy: float = self.end_y - self.y
-        margin: float = _GAP * dist((0, 0), (dx, dy))
+        margin: float = _GAP * sqrt(dx * dx + dy * dy)
         kept = []
         ax: float
         ay: float
@@ -80,21 +81,30 @@ class _Border:
         return kept
 
 
+@cython.final
+@cython.cclass
 class Frontage:
     """A parcel as seen from one of its fronts: x runs along the street, and y away from it.
 
     `rings` are the parcel's outline, anticlockwise, and then its holes and what is taken already, clockwise.
     """
 
+    depth = cython.declare(float, visibility="readonly")
+    _front: Front
+    _borders: list[_Border]
+
     def __init__(self, front: Front, rings: list[Ring]) -> None:
-        self._front = front
-        self._borders: list[_Border] = []
+        self._front, self._borders, self.depth = front, [], -inf
         for ring in rings:
             seen = self._seen_from_the_front(ring)
-            self._borders += map(_Border, seen, [*seen[1:], seen[0]])
-            if ring is rings[0]:
-                self.depth = max([y for _, y in seen])
+            for index, start in enumerate(seen, 1 - len(seen)):
+                border: _Border = _Border.__new__(_Border)
+                (border.x, border.y), (border.end_x, border.end_y) = start, seen[index]
+                self._borders.append(border)
+                if ring is rings[0]:
+                    self.depth = max(self.depth, border.y)
 
+    @cython.cfunc
     def _seen_from_the_front(self, ring: Ring) -> Ring:
         (x, y), (dx, dy) = self._front.start, self._front.way
         return _moved(ring, dx, -dy, -x * dx - y * dy, x * dy - y * dx)
@@ -113,14 +123,22 @@ class Frontage:
         crossings = []
         for border in self._borders:
             if (border.y > y) != (border.end_y > y):
-                x: float = border.x + (y - border.y) * (border.end_x - border.x) / (border.end_y - border.y)
-                crossings.append((x, 1 if border.y > y else -1))
+                crossings.append((border.x_at(y), 1 if border.y > y else -1))
         stretches, winding, start = [], 0, 0.0
         for place, turn in sorted(crossings):
             if winding == 1:
                 stretches.append((start, place))
             winding, start = winding + turn, place
         return stretches
+
+    @cython.cfunc
+    def _is_free(self, x: float, y: float) -> cython.bint:
+        border: _Border
+        winding: cython.int = 0
+        for border in self._borders:
+            if (border.y > y) != (border.end_y > y) and border.x_at(y) < x:
+                winding += 1 if border.y > y else -1
+        return winding == 1
 
     def house(self, left: float, right: float, depth: float) -> Ring | None:
         """Its four corners in the town, the first two on the street. None where it would make a poor house."""
@@ -132,15 +150,18 @@ class Frontage:
         depths = [quad[index - 4][1] + quad[index - 3][1] for index in range(4)]
         first = depths.index(min(depths))
         quad = quad[first:] + quad[:first]
-        is_free = any(start < x < end for start, end in self._free_at(y))
-        if not is_free or dist(quad[0], quad[1]) < _NARROWEST_DOORWAY:
+        if not self._is_free(x, y) or _length(quad[0], quad[1]) < _NARROWEST_DOORWAY:
             return None
-        return _moved(quad, *self._front.way, *self._front.start)
+        (across, down), (dx, dy) = self._front.start, self._front.way
+        return _moved(quad, dx, dy, across, down)
 
+    @cython.cfunc
     def _trimmed(self, lot: Ring) -> Ring | None:
         """Cut back by each border that crosses it. The one that costs least goes first, which may spare another."""
         border: _Border
-        (left, _), (right, depth) = lot[0], lot[2]
+        left: float = lot[0][0]
+        right: float = lot[2][0]
+        depth: float = lot[2][1]
         while _area(lot) >= SMALLEST_HOUSE:
             best = None
             for border in self._borders:
@@ -153,6 +174,7 @@ class Frontage:
         return None
 
 
+@cython.cfunc
 def _moved(ring: Ring, dx: float, dy: float, across: float, down: float) -> Ring:
     """Turned so that the x axis runs along `dx` and `dy`, and then shifted."""
     x: float
@@ -177,11 +199,21 @@ def _area(ring: Ring) -> float:
     return total / 2
 
 
+@cython.cfunc
+def _length(start: Point, end: Point) -> float:
+    dx: float = end[0] - start[0]
+    dy: float = end[1] - start[1]
+    length: float = sqrt(dx * dx + dy * dy)
+    return length
+
+
+@cython.cfunc
 def _bulges(convex: Ring) -> list[float]:
     """The area that each corner adds."""
     return [_area([convex[index - 1], convex[index], convex[index + 1 - len(convex)]]) for index in range(len(convex))]
 
 
+@cython.cfunc
 def _four_corners(convex: Ring) -> Ring:
     """Without the corners that matter least."""
     while len(convex) > 4:
@@ -190,10 +222,12 @@ def _four_corners(convex: Ring) -> Ring:
     return convex
 
 
+@cython.cfunc
 def _is_well_shaped(quad: Ring) -> bool:
     """Whether it would make a house: not pointed, thin or tiny."""
     if len(quad) < 4 or min(_bulges(quad)) < 0.005:
         return False
-    a, b, c, d = sides = [dist(quad[index - 1], quad[index]) for index in range(4)]
-    is_pointed = min(sides) < 0.1 or min(a / c, c / a, b / d, d / b) < 0.36
-    return not is_pointed and _area(quad) >= max(SMALLEST_HOUSE, 0.17 * max(sides))
+    a, b = _length(quad[3], quad[0]), _length(quad[0], quad[1])
+    c, d = _length(quad[1], quad[2]), _length(quad[2], quad[3])
+    is_pointed = min(a, b, c, d) < 0.1 or min(a / c, c / a, b / d, d / b) < 0.36
+    return not is_pointed and _area(quad) >= max(SMALLEST_HOUSE, 0.17 * max(a, b, c, d))

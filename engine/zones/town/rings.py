@@ -95,11 +95,19 @@ class Outline:
 
     @property
     def bounds(self) -> tuple[float, float, float, float]:
-        xs, ys = zip(*self.ring, strict=True)
-        return min(xs), min(ys), max(xs), max(ys)
+        side: _Side
+        left: float = inf
+        top: float = inf
+        right: float = -inf
+        bottom: float = -inf
+        for side in self._sides:
+            left, top, right, bottom = min(left, side.x), min(top, side.y), max(right, side.x), max(bottom, side.y)
+        return left, top, right, bottom
 
     def holds(self, point: Point) -> bool:
         side: _Side
+        x: float
+        y: float
         (x, y), is_inside = point, False
         for side in self._sides:
             if (side.y > y) != (side.y + side.dy > y) and x < side.x + (y - side.y) * side.dx / side.dy:
@@ -108,17 +116,23 @@ class Outline:
 
     def probes(self, shares: tuple[float, ...]) -> list[Point]:
         """Its middle, and the points at these shares of the way from there to about six of its corners."""
-        x, y = self.middle
-        corners = self.ring[:: len(self.ring) // 6 or 1]
-        return [self.middle, *[(x + (a - x) * share, y + (b - y) * share) for a, b in corners for share in shares]]
+        side: _Side
+        share: float
+        x: float = self.middle[0]
+        y: float = self.middle[1]
+        found = [self.middle]
+        for side in self._sides[:: len(self._sides) // 6 or 1]:
+            for share in shares:
+                found.append((x + (side.x - x) * share, y + (side.y - y) * share))
+        return found
 
     def best_cut(self, crookedness: float, dice: Dice, tries: int) -> Cut | None:
         """The one that leaves two halves most like squares. `crookedness`, from 0 to 1, lets it slant."""
-        cuts = [
-            self._cut_from(side, share, dice.between(-0.22, 0.22) * crookedness, handicap)
-            for side, share, handicap in self._starts(dice, tries)
-        ]
-        return min(filter(None, cuts), default=None)
+        best: Cut | None = None
+        for side, share, handicap in self._starts(dice, tries):
+            slant = dice.between(-0.22, 0.22) * crookedness
+            best = self._cut_from(side, share, slant, handicap, best.badness if best else inf) or best
+        return best
 
     def _starts(self, dice: Dice, tries: int) -> list[tuple[int, float, float]]:
         """Where cuts may start: a side, a share of its length, and what that adds to the cut's badness."""
@@ -135,8 +149,8 @@ class Outline:
         return starts[:_MOST_STARTS]
 
     @cython.cfunc
-    def _cut_from(self, first: int, share: float, slant: float, handicap: float) -> Cut | None:
-        """`slant` is how far it runs along the first side for each step away from it."""
+    def _cut_from(self, first: int, share: float, slant: float, handicap: float, to_beat: float) -> Cut | None:
+        """`slant` is how far it runs along the first side for each step away from it. A worse cut is None."""
         start: _Side = self._sides[first]
         if start.dx * start.dy == 0:  # The page's own edge is no guide.
             handicap += 1.5
@@ -168,21 +182,22 @@ class Outline:
         askew: float = (way_x * end.dx + way_y * end.dy) / end.length
         if end.length > 1 and min(along, 1 - along) * end.length < 0.5:  # It ends close by a corner.
             handicap += 0.3
-        badness = 1.3 * thinness + length / sqrt(self.area) + 4 * imbalance * imbalance + 2.2 * askew * askew + handicap
-        return Cut(badness, (x, y), first, (end_x, end_y), last)
+        badness: float = 1.3 * thinness + length / sqrt(self.area) + 4 * imbalance * imbalance + 2.2 * askew * askew
+        return Cut(badness + handicap, (x, y), first, (end_x, end_y), last) if badness + handicap < to_beat else None
 
     @cython.cfunc
     def _first_hit(self, x: float, y: float, way_x: float, way_y: float, own: int) -> tuple[float, int, float]:
         """How many steps a ray goes, which side other than its `own` it meets, and at what share of that side."""
         side: _Side
+        nearest: float = inf
         best = inf, own, 0.0
         for index, side in enumerate(self._sides):
             across: float = way_x * side.dy - way_y * side.dx
             along: float = ((side.x - x) * way_y - (side.y - y) * way_x) / across if across else -1
             if 0 <= along <= 1 and index != own:
                 steps: float = ((side.x - x) * side.dy - (side.y - y) * side.dx) / across
-                if 1e-6 < steps < best[0]:
-                    best = steps, index, along
+                if 1e-6 < steps < nearest:
+                    nearest, best = steps, (steps, index, along)
         return best
 
     def bent(self, cut: Cut, crookedness: float, dice: Dice) -> list[Point]:
@@ -206,5 +221,14 @@ class Outline:
         """`line` is the way that the cut takes."""
         corners = self.ring[cut.first_side + 1 :] + self.ring[: cut.first_side + 1]
         split = (cut.last_side - cut.first_side) % len(corners)
-        halves = [*corners[:split], *line[::-1]], [*corners[split:], *line]
-        return [Outline([a for a, b in pairwise([*half, half[0]]) if dist(a, b) > 1e-6]) for half in halves]
+        return [Outline(_without_repeats(half)) for half in (corners[:split] + line[::-1], corners[split:] + line)]
+
+
+def _without_repeats(ring: Ring) -> Ring:
+    kept = []
+    for index, corner in enumerate(ring, 1 - len(ring)):
+        dx: float = ring[index][0] - corner[0]
+        dy: float = ring[index][1] - corner[1]
+        if dx * dx + dy * dy > 1e-12:
+            kept.append(corner)
+    return kept
