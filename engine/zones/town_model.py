@@ -142,7 +142,7 @@ class Town:
         """With further `streets`, `buildings` and so on. Those with no ID get the next ones."""
         last_id, changes = self.last_id, dict[str, Any]()
         for name, things in more.items():
-            numbered = [each if each.id else replace(each, id=(last_id := last_id + 1)) for each in things]
+            numbered = [each if each.id else _with_id(each, last_id := last_id + 1) for each in things]
             changes[name] = (*getattr(self, name), *numbered)
         return replace(self, **changes, last_id=last_id)
 
@@ -152,6 +152,13 @@ class Town:
             name: tuple(each for each in getattr(self, name) if each.id not in gone) for name in _NUMBERED
         }
         return replace(self, **changes)
+
+
+def _with_id(thing: Any, number: int) -> Any:
+    """Far quicker than `replace`, which sets each frozen field in turn."""
+    copy = object.__new__(thing.__class__)
+    vars(copy).update(vars(thing), id=number)
+    return copy
 
 
 def _as_dict(thing: Any) -> dict[str, Any]:

@@ -142,7 +142,7 @@ def _points_of_shapes(figures: Sequence[Fill | Stroke]) -> tuple[Points, Indices
     is_move[firsts[counts > 0]] = True
     for first, shape in zip(firsts[has_holes], shapes[has_holes], strict=True):
         is_move[first + np.cumsum(shapely.get_num_coordinates(shapely.get_rings(shape)))[:-1]] = True
-    return points, counts, is_move
+    return points, counts.astype(np.intp), is_move
 
 
 def _elements(figures: Sequence[Figure], patch: float) -> tuple[Points, Indices, Mask, Mask]:

@@ -24,7 +24,8 @@ def _register() -> None:
 
 def scene_font(is_italic: bool) -> QFont:
     _register()
-    font = QFont(FONT, italic=is_italic)
+    font = QFont(FONT)
+    font.setItalic(is_italic)
     font.setPixelSize(FONT_PIXELS)
     font.setStyleHint(QFont.StyleHint.Serif)
     font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)

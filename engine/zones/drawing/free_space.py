@@ -77,5 +77,6 @@ def overlapping(lefts: Numbers, tops: Numbers, width: float, height: float, boxe
     left, top, right, bottom = boxes[:, 0] - width, boxes[:, 1] - height, boxes[:, 2], boxes[:, 3]
     [near] = ((left < lefts.max()) & (right > lefts.min()) & (top < tops.max()) & (bottom > tops.min())).nonzero()
     across, down = (lefts > left[near]) & (lefts < right[near]), (tops > top[near]) & (tops < bottom[near])
-    found: Mask = (across & down).any(axis=-1)
+    # For a grid, the product of the two is far quicker than all their combinations.
+    found: Mask = down[:, 0] @ across.T if tops.ndim > lefts.ndim else (across & down).any(axis=-1)
     return found

@@ -177,7 +177,8 @@ def inside(geometry: Any, points: Points) -> Mask:
 
 def near(shapes: Shapes, obstacles: Shapes, distance: float) -> Mask:
     found = np.zeros(len(shapes), bool)
-    found[shapely.STRtree(shapes).query(obstacles, "dwithin", distance)[1]] = True
+    if len(obstacles):
+        found[shapely.STRtree(shapes).query(obstacles, "dwithin", distance)[1]] = True
     return found
 
 
@@ -198,6 +199,17 @@ def close_pairs(shapes: Shapes, tree: shapely.STRtree, reach: float, widths: Num
     own, others = pairs
     reaches = reach if widths is None else reach + widths[others] / 2
     return pairs[:, shapely.distance(shapes[own], tree.geometries[others]) <= reaches]
+
+
+def close_to(points: Points, tree: shapely.STRtree, reach: float, widths: Numbers | None = None) -> Mask:
+    """Whether each has one of the `close_pairs`. Only a point with something around it is made a shape."""
+    reaches = np.full(len(tree.geometries), reach) if widths is None else reach + widths / 2
+    own, others = tree.query(squares(points, reaches.max(initial=0)))
+    places, found = np.empty(len(points), object), np.zeros(len(points), bool)
+    asked = np.unique(own)
+    places[asked] = spots(points[asked])
+    found[own[shapely.distance(places[own], tree.geometries[others]) <= reaches[others]]] = True
+    return found
 
 
 def shifted(shapes: Shapes, by: Points) -> Shapes:
@@ -222,7 +234,8 @@ def evenly(points: Points, step: float) -> Points:
 
 def circle_corners(centres: Points, radii: float | Numbers, sides: int = 20) -> Points:
     """A row of points around each centre."""
-    return centres[:, None] + np.reshape(radii, (-1, 1, 1)) * heading(np.arange(sides) / sides)
+    found: Points = centres[:, None] + np.reshape(radii, (-1, 1, 1)) * heading(np.arange(sides) / sides)
+    return found
 
 
 def rounds(centres: Points, radii: float | Numbers, sides: int = 20) -> Shapes:

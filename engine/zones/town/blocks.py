@@ -158,8 +158,8 @@ class BlockCutter:
         is_wild = ~is_town & ~terrain.raster.any_within(self._fields, bounds)
         middles = np.array([each.middle for each in outlines])
         is_wild &= ~inside(farmland, middles)
-        rings = [each.ring for each in compress(outlines, is_wild)]
-        is_wild[is_wild] = ~shapely.intersects(farmland, ring_polygons(rings))
+        if rings := [each.ring for each in compress(outlines, is_wild)]:
+            is_wild[is_wild] = ~shapely.intersects(farmland, ring_polygons(rings))
         # In the country, fewer points do.
         is_close = (is_town | self._fineness.parts_looks).tolist()
         probes = [

@@ -9,7 +9,6 @@ from engine.zones.drawing.geometry import (
     Shapes,
     areas_of,
     as_shapes,
-    close_pairs,
     directions,
     flags,
     lines,
@@ -21,6 +20,7 @@ from engine.zones.drawing.geometry import (
     spots,
     turned,
 )
+from engine.zones.drawing.line_index import LineIndex
 from engine.zones.drawing.scene import BACKGROUND, Figure, Fill, Layer, Stroke, shape_count
 from engine.zones.drawing.themes import mixed
 from engine.zones.looks import CASTLE
@@ -83,10 +83,9 @@ def _garden_paths(view: TownView) -> Shapes:
     if not len(streets):
         return as_shapes()
     is_shown = view.in_sight(shapes.buildings) & flags(each.roof != CASTLE for each in view.town.buildings)
-    doors = spots(shapes.doors[is_shown])
-    tree = shapely.STRtree(streets)
-    doors = np.delete(doors, close_pairs(doors, tree, 0.08, shapes.street_widths)[0])
-    return as_shapes(shapely.shortest_line(doors, streets[tree.nearest(doors)]))
+    doors = shapes.doors[is_shown]
+    doors = spots(doors[~LineIndex(streets, shapes.street_widths).is_near(doors, 0.08)])
+    return as_shapes(shapely.shortest_line(doors, streets[shapely.STRtree(streets).nearest(doors)]))
 
 
 def _bridges(view: TownView) -> Drawn:

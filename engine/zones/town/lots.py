@@ -15,6 +15,7 @@ from engine.zones.drawing.geometry import (
     coordinates,
     directions,
     flags,
+    grown_bounds,
     heading,
     lengths,
     middles,
@@ -22,6 +23,7 @@ from engine.zones.drawing.geometry import (
     spots,
     turned,
 )
+from engine.zones.drawing.line_index import LineIndex
 from engine.zones.grid.shape import Point
 from engine.zones.town.shapes import TownShapes, outline_of, path_of, path_polygons
 from engine.zones.town.spatial_random import Dice
@@ -52,8 +54,14 @@ class Front(NamedTuple):
         return x + along * dx - depth * dy, y + along * dy + depth * dx
 
     def box(self, start: float, end: float, near: float, far: float) -> list[Point]:
-        (x, y), (dx, dy), corners = self.start, self.way, ((start, near), (end, near), (end, far), (start, far))
-        return [(x + along * dx - depth * dy, y + along * dy + depth * dx) for along, depth in corners]
+        (x, y), (dx, dy) = self.start, self.way
+        ax, ay, bx, by = x + start * dx, y + start * dy, x + end * dx, y + end * dy
+        return [
+            (ax - near * dy, ay + near * dx),
+            (bx - near * dy, by + near * dx),
+            (bx - far * dy, by + far * dx),
+            (ax - far * dy, ay + far * dx),
+        ]
 
 
 @dataclass
@@ -85,12 +93,13 @@ class Sites:
         self._kinds = np.array([town.streets[index].kind for index in chosen], object)
         self._lines, self._widths = shapes.street_lines[chosen], shapes.street_widths[chosen]
         self._tree, self._plazas = shapely.STRtree(self._lines), shapely.union_all(plazas)
+        self._index = LineIndex(self._lines, self._widths)
         shapely.prepare(self._plazas)
 
     def street_at(self, points: Points, reach: float = _DOORSTEP) -> list[str]:
         """For each point, the kind of the widest street whose edge is within reach, or nothing."""
-        own, streets = close_pairs(spots(points), self._tree, reach, self._widths)
-        order = np.argsort(self._widths[streets], kind="stable")
+        own, streets = self._index.pairs(points, reach)
+        order = np.lexsort((streets, self._widths[streets]))
         kinds = np.full(len(points), "", object)
         kinds[own[order]] = self._kinds[streets[order]]
         return list(kinds)
@@ -123,8 +132,7 @@ class Sites:
         grounds = np.asarray(shapely.buffer(outlines, -_INSET, join_style="mitre", mitre_limit=2), object)
         # The inset is enough for a lane. Wider streets take more.
         own, streets = close_pairs(grounds, self._tree, _KERB - 0.003, self._widths)
-        surroundings = shapely.buffer(shapely.envelope(grounds), 0.6, join_style="mitre")
-        nearby = shapely.intersection(self._lines[streets], surroundings[own])
+        nearby = shapely.intersection(self._lines[streets], grown_bounds(grounds[own], 0.6))
         reach = self._widths[streets] / 2 + _KERB
         _cut_out(grounds, own, shapely.buffer(nearby, reach, cap_style="square", join_style="mitre"))
         if len(standing := self._standing(grounds)):

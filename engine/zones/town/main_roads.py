@@ -196,7 +196,7 @@ class _RoadPlanner:
     def add_crossings(self, progress: Progress) -> None:
         """More bridges and gates, where there are houses on both sides."""
         router, river = self.router, self.shapes.waters.river
-        if not (ways := router.unused_crossings()):
+        if not len(ways := np.array(router.unused_crossings())):
             return
         if len(areas_of(self.shapes.waters.land)) > 1:  # The router knows only the roads of the last piece of land.
             for line in self._lines:
@@ -205,12 +205,13 @@ class _RoadPlanner:
             list(coordinates(shapely.intersection(as_shapes(self._lines), barrier)))
             for barrier in (river, shapely.union_all(self.shapes.wall_lines))
         )
+        ways = ways[self._terrain.is_on(2 * ways[:, [0, -1]] - ways[:, 1:3], *BUILT).all(axis=1)]
         for done, way in enumerate(ways):
             progress(done / len(ways))
-            middle, beyond = way.mean(axis=0), 2 * way[[0, -1]] - way[1:3]
+            middle = way.mean(axis=0)
             taken, apart = (bridges, _BRIDGES_APART) if inside(river, middle) else (gates, _GATES_APART)
             is_far = (lengths(np.reshape(taken, (-1, 2)) - middle) > apart).all()
-            if is_far and self._terrain.is_on(beyond, *BUILT).all() and (line := self._over(way)):
+            if is_far and (line := self._over(way)):
                 self._add(STREET, line)
                 taken.extend(way[1:3])
 

@@ -8,7 +8,8 @@ import shapely
 
 from engine.seeds import Stream
 from engine.text.names import name_key
-from engine.zones.drawing.geometry import Numbers, Points, flags, lengths, middles, spots, touching
+from engine.zones.drawing.geometry import Numbers, Points, flags, lengths, middles
+from engine.zones.drawing.line_index import LineIndex
 from engine.zones.looks import CASTLE
 from engine.zones.naming.words import PLACE, draw_name
 from engine.zones.town.lots import PLAZA
@@ -102,7 +103,8 @@ def _wishes(shapes: TownShapes, heart: Points) -> Iterator[tuple[str, Numbers]]:
     town, doors = shapes.town, shapes.doors
     uses, small = np.array([each.use for each in town.buildings]), -5 * np.minimum(shapely.area(shapes.buildings), 0.55)
     is_ordinary = np.isin(uses, (HOUSE, SHOP, HALL, WORKSHOP)) & flags(each.roof != CASTLE for each in town.buildings)
-    is_on_main_street = touching(spots(doors), shapes.street_surfaces(0.3, shapes.streets_of(ROAD, STREET)))
+    is_main = shapes.streets_of(ROAD, STREET)
+    is_on_main_street = LineIndex(shapes.street_lines[is_main], shapes.street_widths[is_main]).is_near(doors, 0.3)
     ordinary = np.where(is_ordinary, small + 2.5 * ~is_on_main_street, np.inf)
     plazas = list(middles(shapes.blocks[flags(block.form == PLAZA for block in town.blocks)])) or [heart]
     gates = list(middles(shapes.gate_lines))

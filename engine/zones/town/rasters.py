@@ -46,16 +46,17 @@ def summed(mask: Mask) -> Indices:
 
 def depth_in(mask: Mask, limit: float) -> Field:
     """How far each sample lies inside the mask, in units, up to about `limit`."""
-    depth, inside = np.zeros(mask.shape, np.float32), mask
+    steps, inside = np.zeros(mask.shape, np.uint8), mask
     for step in range(ceil(limit * SAMPLES)):
-        depth += inside
+        if not inside.any():
+            break
+        steps += inside.view(np.uint8)
         around = np.pad(inside, 1, "edge")
         column = around[:-2] & around[1:-1] & around[2:]
         # Crosses and squares in turn shrink it about as a disc would.
         sides = column if step % 2 else around[1:-1]
         inside = column[:, 1:-1] & sides[:, :-2] & sides[:, 2:]
-    depth /= SAMPLES
-    return depth
+    return (steps / SAMPLES).astype(np.float32)
 
 
 @dataclass(frozen=True)
@@ -71,9 +72,9 @@ class SampledField:
         return self.frame.top + (np.arange(round(self.frame.height * SAMPLES), dtype=float) + 0.5) / SAMPLES
 
     def at(self, values: np.ndarray, points: Points) -> np.ndarray:
-        cells = np.floor((points - self.frame[:2]) * SAMPLES).astype(int)
-        cells = np.minimum(np.maximum(cells, 0), (values.shape[1] - 1, len(values) - 1))
-        found: np.ndarray = values[cells[..., 1], cells[..., 0]]
+        columns = ((points[..., 0] - self.frame.left) * SAMPLES).astype(int)
+        rows = ((points[..., 1] - self.frame.top) * SAMPLES).astype(int)
+        found: np.ndarray = values.take(np.ravel_multi_index((rows, columns), values.shape, mode="clip"))
         return found
 
     def place_of(self, point: Point) -> tuple[int, int]:

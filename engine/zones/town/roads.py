@@ -94,9 +94,11 @@ class Router:
         is_pair = (starts < ends) & (lengths(self.points[ends] - self.points[starts]) <= 1.62 * self.spacing)
         starts, ends = starts[is_pair], ends[is_pair]
         steps = self.points[ends] - self.points[starts]
-        is_open = np.ones(len(starts), bool)
-        for share in np.linspace(0, 1, 3 + round(2.2 * self.spacing))[1:-1]:
-            is_open &= inside(self.ground, self.points[starts] + share * steps)
+        # Most links lie far within the ground, and need no closer look.
+        is_deep = inside(self._roomy.buffer(-0.81 * self.spacing, quad_segs=2), self.points)
+        is_open = is_deep[starts] & is_deep[ends]
+        shares = np.linspace(0, 1, 3 + round(2.2 * self.spacing))[1:-1, None, None]
+        is_open[~is_open] = inside(self.ground, self.points[starts[~is_open]] + shares * steps[~is_open]).all(axis=0)
         # A road leaves a bridge or a gate forwards.
         for nodes, sign in ((starts, 1), (ends, -1)):
             is_end = nodes >= lattice_size
@@ -126,7 +128,8 @@ class Router:
 
     def add_road(self, line: Any, from_heart: float = 0) -> None:
         """A line or a point that later ways may end on. Its start is `from_heart` along the roads."""
-        nodes = np.sort(self._tree.query(line, "dwithin", 0.8 * self.spacing))
+        beside = np.sort(self._tree.query(line, "dwithin", 2 * self.spacing))
+        nodes = beside[shapely.distance(line, self._spots[beside]) <= 0.8 * self.spacing]
         links = shapely.shortest_line(line, self._spots[nodes])
         is_clear = shapely.covers(self._loose, links)
         nodes, ends = nodes[is_clear], coordinates(links[is_clear])[::2]
@@ -134,7 +137,7 @@ class Router:
         for node, end, distance in zip(nodes.tolist(), ends, along.tolist(), strict=True):
             self._junctions.setdefault(node, (end, from_heart + distance))
         if line.length:
-            self._beside_roads.update(self._tree.query(line, "dwithin", 2 * self.spacing).tolist())
+            self._beside_roads.update(beside.tolist())
         self._drop_crossings_beside(line)
 
     def _drop_crossings_beside(self, line: Any) -> None:
@@ -199,9 +202,11 @@ class Router:
         """The nodes from `start` to a junction, by A*. None of them if it would cost more than `longest`."""
         beacons = self.points[list(self._junctions)]
         beacons = beacons[:: len(beacons) // _MOST_BEACONS + 1]
-        squared = (beacons[:, :1] - self.points[:, 0]) ** 2 + (beacons[:, 1:] - self.points[:, 1]) ** 2
+        xs, ys = self.points.T.copy()  # Each in one run of memory, for speed.
+        squared = (beacons[:, :1] - xs) ** 2 + (beacons[:, 1:] - ys) ** 2
         ahead = (np.sqrt(squared.min(axis=0)) - 2 * self.spacing).clip(0).tolist()
-        costs, parents, waiting = {start: 0.0}, {start: -1}, [(ahead[start], 0.0, start)]
+        costs, parents, waiting = [inf] * len(ahead), [-1] * len(ahead), [(ahead[start], 0.0, start)]
+        costs[start] = 0
         best, best_cost = -1, longest
         while waiting and waiting[0][0] < best_cost:
             _, cost, node = heappop(waiting)
@@ -213,7 +218,7 @@ class Router:
                 continue
             toil = _BESIDE_A_ROAD if node in self._beside_roads else 1
             for other, step in self._links[node]:
-                if (total := cost + toil * step) < costs.get(other, inf):
+                if (total := cost + toil * step) < costs[other]:
                     costs[other], parents[other] = total, node
                     heappush(waiting, (total + _USUAL_TOIL * ahead[other], total, other))
         nodes = []

@@ -52,17 +52,19 @@ def points_of(path: Path) -> Points:
 
 
 def _all_points(numbers: Iterable[float], counts: list[int]) -> tuple[Points, Indices]:
-    return np.fromiter(numbers, float, 2 * sum(counts)).reshape(-1, 2), np.repeat(np.arange(len(counts)), counts)
+    """With the index at which each run of them starts, and at which the last ends."""
+    return np.fromiter(numbers, float, 2 * sum(counts)).reshape(-1, 2), np.cumsum([0, *counts])
 
 
-def _polygons(points: Points, owners: Indices) -> Shapes:
+def _polygons(points: Points, starts: Indices) -> Shapes:
     if not len(points):
         return as_shapes()
-    return np.asarray(shapely.polygons(shapely.linearrings(points, indices=owners)), object)
+    return shapely.from_ragged_array(shapely.GeometryType.POLYGON, points, (starts, np.arange(len(starts))))
 
 
 def path_lines(paths: Sequence[Path]) -> Shapes:
-    points, owners = _all_points(chain.from_iterable(paths), [len(path) // 2 for path in paths])
+    points, starts = _all_points(chain.from_iterable(paths), [len(path) // 2 for path in paths])
+    owners = np.repeat(np.arange(len(paths)), np.diff(starts))
     return np.asarray(shapely.linestrings(points, indices=owners), object) if paths else as_shapes()
 
 
@@ -113,10 +115,19 @@ def _waters(frame: Path, land: tuple[tuple[Path, ...], ...], river: River | None
     return Waters(frame, land, river)
 
 
-# Each step of a build makes a new town, and most leave its streets, buildings and walls as they were.
+# Each step of a build makes a new town, and most leave its streets, blocks, buildings and walls as they were.
 @lru_cache(maxsize=2)
 def _street_lines(paths: tuple[Path, ...]) -> Shapes:
     return path_lines(paths)
+
+
+@lru_cache(maxsize=2)
+def _block_outlines(paths: tuple[Path, ...]) -> Shapes:
+    found = path_polygons(paths)
+    # Rounding can pinch an outline so that it touches itself.
+    for index in np.flatnonzero(~shapely.is_valid(found)):
+        found[index] = max(as_shapes(found[index].buffer(0.002)), key=shapely.area)
+    return found
 
 
 @lru_cache(maxsize=2)
@@ -167,11 +178,7 @@ class TownShapes:
 
     @cached_property
     def blocks(self) -> Shapes:
-        found = path_polygons([block.outline for block in self.town.blocks])
-        # Rounding can pinch an outline so that it touches itself.
-        for index in np.flatnonzero(~shapely.is_valid(found)):
-            found[index] = max(as_shapes(found[index].buffer(0.002)), key=shapely.area)
-        return found
+        return _block_outlines(tuple([block.outline for block in self.town.blocks])).copy()
 
     @cached_property
     def buildings(self) -> Shapes:

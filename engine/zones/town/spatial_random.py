@@ -18,6 +18,7 @@ T = TypeVar("T")
 # Large odd numbers that fold x and y into one key.
 _FOLD = np.array([0xD6E8FEB86659FD93, 0xCA5A826395121157], np.uint64)
 _STEPS_A_UNIT = 64
+_CORNERS = np.array([(0.0, 0), (1, 0), (0, 1), (1, 1)])[:, None]
 
 
 @lru_cache(maxsize=256)
@@ -33,7 +34,7 @@ class SpatialRandom:
         """`count` rows of numbers from 0 to 1, with a column for each point."""
         steps = np.rint(points * _STEPS_A_UNIT).astype(np.int64).view(np.uint64)
         keys = steps[:, 0] * _FOLD[0] + steps[:, 1] * _FOLD[1] + np.uint64(_key(self.seed, purpose))
-        return (stream_words(keys, 0, count) >> np.uint64(11)) / 2.0**53
+        return (stream_words(keys, 0, count) >> np.uint64(11)).view(np.int64) / 2.0**53
 
     def roll(self, points: Points, purpose: str) -> Numbers:
         found: Numbers = self.rolls(points, purpose, 1)[0]
@@ -41,10 +42,10 @@ class SpatialRandom:
 
     def noise(self, points: Points, purpose: str, wavelength: float) -> Numbers:
         """From 0 to 1, and smooth from one place to the next."""
-        corner, share = np.divmod(points / wavelength, 1)
+        corner = np.floor(points / wavelength)
+        share = points / wavelength - corner
         x, y = (share * share * (3 - 2 * share)).T
-        corners = corner + np.array([(0, 0), (1, 0), (0, 1), (1, 1)])[:, None]
-        a, b, c, d = self.roll(corners.reshape(-1, 2), purpose).reshape(4, -1)
+        a, b, c, d = self.roll((corner + _CORNERS).reshape(-1, 2), purpose).reshape(4, -1)
         found: Numbers = (a * (1 - x) + b * x) * (1 - y) + (c * (1 - x) + d * x) * y
         return found
 

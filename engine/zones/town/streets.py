@@ -17,11 +17,14 @@ from engine.zones.drawing.geometry import (
     as_shapes,
     close_pairs,
     coordinates,
+    grown_bounds,
+    inside,
     lengths,
     near,
     segments,
     spots,
 )
+from engine.zones.drawing.line_index import LineIndex
 from engine.zones.looks import BUILT
 from engine.zones.town.blocks import Cell
 from engine.zones.town.shapes import SHORE, WALL_WIDTH, TownShapes
@@ -35,7 +38,7 @@ _LONGEST_LOOP, _LONGEST_LINK = 7.5, 9
 _LEAST_FRONTAGE = 1.0
 
 
-@dataclass
+@dataclass(slots=True)
 class Side:
     """A straight piece of the border between two cells, or of a street that stands."""
 
@@ -93,16 +96,16 @@ class StreetPlanner:
     def _survey(self, shapes: TownShapes, major_cuts: Shapes) -> None:
         sides = [side for side in self._sides.values() if not side.is_standing]
         ends = self._points[np.array([side.ends for side in sides], int).reshape(-1, 2)]
-        lines, middles = segments(ends[:, 0], ends[:, 1]), spots(ends.mean(axis=1))
+        lines, middles = segments(ends[:, 0], ends[:, 1]), ends.mean(axis=1)
         shore = as_shapes(shapes.waters.water.boundary)
         is_blocked = near(lines, shapes.buildings, 0.115) | near(lines, shapes.wall_lines, WALL_WIDTH / 2 + 0.25)
-        is_blocked |= shapely.dwithin(shapes.waters.frame.exterior, middles, SHORE + 0.2)
+        is_blocked |= ~inside(shapes.waters.frame.buffer(-SHORE - 0.2), middles)
         shapely.prepare(shapes.waters.water)
         is_blocked |= shapely.intersects(shapes.waters.water, lines)
         facts = (
             is_blocked,
-            near(middles, major_cuts, _TOLERANCE),
-            near(middles, shore, SHORE + 0.14),
+            LineIndex(major_cuts).is_near(middles, _TOLERANCE),
+            LineIndex(shore).is_near(middles, SHORE + 0.14),
             near(lines, shapes.buildings, 0.17),
         )
         for side, *own in zip(sides, *(each.tolist() for each in facts), strict=True):
@@ -252,8 +255,11 @@ def street_networks(shapes: TownShapes) -> list[list[int]]:
     """The indexes of the streets that are joined to each other, with the longest network first."""
     lines = shapes.street_lines
     links = defaultdict(list)
-    for own, other in close_pairs(lines, shapely.STRtree(lines), 2 * _TOLERANCE).T.tolist():
+    pairs = shapely.STRtree(lines).query(grown_bounds(lines, 2 * _TOLERANCE)).T
+    pairs = pairs[pairs[:, 0] < pairs[:, 1]]
+    for own, other in pairs[shapely.distance(*lines[pairs.T]) <= 2 * _TOLERANCE].tolist():
         links[own].append(other)
+        links[other].append(own)
     networks, seen = [], set()
     for start in range(len(lines)):
         if start not in seen:

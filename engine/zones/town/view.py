@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -13,9 +14,8 @@ from engine.zones.drawing.geometry import (
     Shapes,
     areas_of,
     as_shapes,
-    close_pairs,
+    close_to,
     directions,
-    flags,
     inside,
     lengths,
     segments,
@@ -29,7 +29,7 @@ from engine.zones.grid.shape import Rectangle
 from engine.zones.grid.zone_ids import Mask
 from engine.zones.town.shapes import TownShapes
 from engine.zones.town.terrain import Terrain
-from engine.zones.town_model import Building
+from engine.zones.town_model import Block, Building
 
 # A town's layers, from the back to the front.
 GROUND, FIELDS, WATER, STREETS, YARDS, BUILDINGS, WALLS, TREES = LAYERS = (
@@ -69,9 +69,13 @@ class TownView:
 
     def blocks(self, look: str | None, *forms: str) -> Shapes:
         """The outlines of those in sight. With None, of any look; with no forms, of any form."""
-        is_own = [look in (None, block.look) and (not forms or block.form in forms) for block in self.town.blocks]
-        found: Shapes = self.shapes.blocks[flags(is_own) & self.in_sight(self.shapes.blocks)]
+        own = (index for index, block in self._blocks_in_sight if look in (None, block.look))
+        found: Shapes = self.shapes.blocks[[each for each in own if not forms or self.town.blocks[each].form in forms]]
         return found
+
+    @cached_property
+    def _blocks_in_sight(self) -> list[tuple[int, Block]]:
+        return list(compress(enumerate(self.town.blocks), self.in_sight(self.shapes.blocks)))
 
     @cached_property
     def buildings(self) -> list[Building]:
@@ -100,10 +104,10 @@ class TownView:
 
     def is_clear(self, points: Points, margin: float, *, of_blocks: bool = False) -> Mask:
         """Whether each is on dry land, and this far from streets, walls and buildings, or from whole blocks."""
-        found, places, (tree, widths) = inside(self.dry, points), spots(points), self._obstacles
+        found, (tree, widths) = inside(self.dry, points), self._obstacles
         if of_blocks:
-            found[close_pairs(places, self._blocks, margin / 2)[0]] = False
-        found[np.flatnonzero(found)[close_pairs(places[found], tree, margin, widths)[0]]] = False
+            found[found] = ~close_to(points[found], self._blocks, margin / 2)
+        found[found] = ~close_to(points[found], tree, margin, widths)
         return found
 
     @cached_property

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, ClassVar
 
 import numpy as np
@@ -11,6 +12,7 @@ from engine.zones.drawing.geometry import Points, areas_of, heading, lengths
 from engine.zones.grid.shape import Point
 from engine.zones.town.blocks import Cell
 from engine.zones.town.lots import Parcel, Sites
+from engine.zones.town.rings import Outline
 from engine.zones.town.terrain import Terrain
 from engine.zones.town.view import Drawn, TownView
 from engine.zones.town_model import Town
@@ -35,7 +37,12 @@ class Surroundings:
     is_whole: bool
 
     def is_walled(self, point: Point) -> bool:
-        return bool(self.town.wall_rings) and bool(shapely.contains_xy(self.walled, *point))
+        return any(ring.holds(point) for ring in self._wall_rings)
+
+    @cached_property
+    def _wall_rings(self) -> list[Outline]:
+        """For one point at a time, they are far quicker than shapely."""
+        return [Outline(list(zip(ring[::2], ring[1::2], strict=True))) for ring in self.town.wall_rings]
 
     def crowding(self, point: Point) -> float:
         """From 0 to 1, how much is built around it. All within the wall is crowded."""

@@ -19,7 +19,7 @@ class OldTown(Houses):
 
     def row(self, parcel: Parcel, front: Front) -> Row:
         row = super().row(parcel, front)
-        return row._replace(width=0.9 * row.width)
+        return Row(0.9 * row.width, row.depth, row.use, row.roof)
 
     def roof(self, parcel: Parcel) -> str:
         return OLD_TOWN

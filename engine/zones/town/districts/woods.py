@@ -4,7 +4,7 @@ import contourpy
 import numpy as np
 import shapely
 
-from engine.zones.drawing.geometry import Points, Shapes, as_shapes, circle_corners, near, spots
+from engine.zones.drawing.geometry import Points, Shapes, as_shapes, circle_corners, close_to
 from engine.zones.drawing.scene import Fill, Polygons
 from engine.zones.grid.zone_ids import Mask
 from engine.zones.looks import WOODS
@@ -34,10 +34,12 @@ class Woods(District):
         points = lattice[stands]
         glades = 5 * (0.27 - random.noise(points, "glades", 4.5 * grain)).clip(0)
         is_thick = shares[stands] - glades > 0.3 + 0.4 * random.noise(points, "wood edge", 1.7 * grain)
-        is_clear = view.is_clear(points, 0.42 * grain, of_blocks=True)
-        outliers = points[~is_thick & is_clear & (random.roll(points, "outlier") < 0.1)]
-        is_clear &= ~near(spots(points), as_shapes(view.shapes.buildings, view.shapes.masonry), _REACH * grain)
+        is_clear = is_thick | (random.roll(points, "outlier") < 0.1)
+        is_clear[is_clear] = view.is_clear(points[is_clear], 0.42 * grain, of_blocks=True)
+        outliers = points[~is_thick & is_clear]
         stands[stands] = is_thick & is_clear
+        solids = shapely.STRtree(np.concatenate([view.shapes.buildings, view.shapes.masonry]))
+        stands[stands] = ~close_to(lattice[stands], solids, _REACH * grain)
         is_deep = _surrounded(stands)
         yield from trees(view, outliers, (0.2 + 0.14 * random.roll(outliers, "size")) * grain)
         yield from _canopy(view, _filled(xs, ys, stands), lattice[stands & ~is_deep])
