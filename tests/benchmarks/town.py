@@ -1,4 +1,4 @@
-"""Towns: CPU times in turns with version 2.0.0, so that the machine's moods fall on both alike, and then the window."""
+"""Towns in the real window. It takes turns with version 2.0.0's, so that the machine's moods fall on both alike."""
 
 import json
 import os
@@ -9,15 +9,16 @@ from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from statistics import mean
-from time import process_time
+from time import perf_counter, process_time
 
+from PySide6.QtCore import QEventLoop
 from PySide6.QtWidgets import QApplication
 
 from engine import MapSettings
 from engine.storage.library import MapLibrary
 from engine.zones.appearance import Drawing
 from engine.zones.editing.brushes import paint_plots
-from engine.zones.editing.town import after_edit, with_town
+from engine.zones.editing.town import with_town
 from engine.zones.settings import scaled_to
 from tests.benchmarks import town_case
 from tests.benchmarks.bench import Bench, pause
@@ -30,7 +31,7 @@ OLD = "version 2.0.0"
 
 @contextmanager
 def painter_in(root):
-    """A function that has that checkout paint a case with a seed, and gives what `town_case.painted` does."""
+    """A function that has that checkout paint a case with a seed, and gives what `town_case.generated` does."""
     command, environment = [sys.executable, "-P", town_case.__file__], os.environ | {"PYTHONPATH": str(root)}
     with subprocess.Popen(
         command, env=environment, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
@@ -47,36 +48,25 @@ def against_version_2():
     with checkout_of("2.0.0") as old, painter_in(ROOT) as ours, painter_in(old) as theirs:
 
         def in_turns(case, old_case, seeds):
-            """For each version, the mean time, the longest wait to cancel, and the time for 1,000 buildings."""
+            """For each version, the mean time, and the time for 1,000 buildings."""
             for runs in zip(*((ours(case, seed), theirs(old_case, seed)) for seed in range(seeds)), strict=True):
-                times, waits, buildings = zip(*runs, strict=True)
-                yield mean(times), max(waits), 1000 * sum(times) / max(1, sum(buildings))
+                times, buildings = zip(*runs, strict=True)
+                yield mean(times), 1000 * sum(times) / max(1, sum(buildings))
 
         default = f"{OLD}’s default Town"
         for name, case, seeds in (
-            ("the default Town", "64", 12),
-            ("River city", "River city", 12),
+            ("the default Town", "64", 24),
+            ("River city", "River city", 24),
             ("Dense city", "Dense city", 3),
         ):
-            (time, _, each), (old_time, _, old_each) = in_turns(case, "64", seeds)
-            yield Figure(
-                f"Building and painting {name}",
-                time,
-                "ms",
-                2 * old_time if case == "River city" else None,
-                old_time,
-                default,
-            )
+            (time, each), (old_time, old_each) = in_turns(case, "64", seeds)
+            most = 2 * old_time if case == "River city" else None
+            yield Figure(f"From Generate to {name}, painted", time, "ms", most, old_time, default)
             yield Figure(f"The same for each 1,000 buildings of {name}", each, "ms", old_each, old_each, default)
         for size, seeds in ((256, 3), (2048, 1)):
-            (time, wait, _), (old_time, old_wait, _) = in_turns(str(size), str(size), seeds)
-            town = f"a {square(size)} Town"
-            yield Figure(
-                f"Building and painting {town}", time, "ms", 1.5 * old_time if size == 256 else None, old_time, OLD
-            )
-            yield Figure(
-                f"Longest step of that, which cannot be cancelled, for {town}", wait, "ms", None, old_wait, OLD
-            )
+            (time, _), (old_time, _) = in_turns(str(size), str(size), seeds)
+            most = 1.5 * old_time if size == 256 else None
+            yield Figure(f"From Generate to a {square(size)} Town, painted", time, "ms", most, old_time, OLD)
 
 
 def cpu_time(work, *arguments):
@@ -85,13 +75,31 @@ def cpu_time(work, *arguments):
     return 1000 * (process_time() - start), result
 
 
-def edited(zone_map):
+def with_more_market(zone_map, _progress):
     """With four plots of its old town painted as market."""
     zones = {zone.type: zone for zone in zone_map.zones}
     rows, columns = (zone_map.grid == zones["Old town"].id).nonzero()
     column, row = int(columns[len(columns) // 2]), int(rows[len(rows) // 2])
-    new = paint_plots(zone_map, zone_map.shape.patch((column, row), 2), zones["Market"].id)
-    return after_edit(zone_map, replace(new, drawing=zone_map.drawing))
+    return paint_plots(zone_map, zone_map.shape.patch((column, row), 2), zones["Market"].id)
+
+
+def edit_shown(bench):
+    """The milliseconds until the changed part of the town is on screen."""
+    loop, start = QEventLoop(), perf_counter()
+    bench.view.picture.changed.connect(loop.quit)
+    bench.tab.document.edit(with_more_market)
+    loop.exec()
+    bench.view.viewport().repaint()
+    time = perf_counter() - start
+    bench.until_painted(QApplication.processEvents)
+    return 1000 * time
+
+
+def editing(bench):
+    times = [(town_case.generated(bench, "River city", seed)[0], edit_shown(bench)) for seed in range(12)]
+    whole, edit = map(mean, zip(*times, strict=True))
+    name = "From painting 2 × 2 plots of River city to the change on screen"
+    return Figure(name, edit, "ms", whole / 3, whole, "from Generate to the whole town, painted")
 
 
 def stored_towns():
@@ -99,8 +107,6 @@ def stored_towns():
         *(cpu_time(with_town, town_case.town_map("River city", seed)) for seed in range(8)), strict=True
     )
     build, whole = mean(builds), "building the whole town"
-    edit = mean(cpu_time(edited, city)[0] for city in cities)
-    yield Figure("Rebuilding River city where 2 × 2 plots were painted", edit, "ms", build / 3, build, whole)
     with tempfile.TemporaryDirectory() as folder:
         library = MapLibrary(Path(folder))
 
@@ -148,6 +154,7 @@ def in_the_window():
     yield Figure(
         f"Peak memory of the window, showing a {town}", peak_memory("town"), "MB", 1000, peak_memory("plots"), plots
     )
+    yield editing(bench)
     document.edit_form(MapSettings())
     bench.window.close()
     application.quit()

@@ -1,19 +1,18 @@
-"""Times some Towns from the grown map to the painted image. It runs in this checkout and in version 2.0.0 alike."""
+"""Times Towns in the real window, from Generate to the painted picture. It runs here and in version 2.0.0 alike."""
 
-import gc
 import json
+import os
 import sys
 from dataclasses import replace
-from itertools import pairwise
-from time import perf_counter, process_time
+from tempfile import TemporaryDirectory
+from time import perf_counter
 
-from PySide6.QtGui import QGuiApplication, QImage, QPainter
+from PySide6.QtCore import QEventLoop
+from PySide6.QtWidgets import QApplication
 
-from app.zones.pictures.scene_art import SceneArt
 from engine import MapSettings, generate_map
 from engine.zones.settings import scaled_to
-
-PIXELS = 800
+from tests.benchmarks.bench import Bench
 
 
 def town_map(case, seed):
@@ -28,23 +27,30 @@ def town_map(case, seed):
     return replace(zone_map, drawing=replace(zone_map.drawing, **{**drawing, "style": "town"}))
 
 
-def painted(zone_map):
-    """The CPU milliseconds, the longest wait between two chances to cancel, and the number of buildings."""
-    start, ticks = process_time(), [perf_counter()]
-    art = SceneArt.of(zone_map, lambda _share: ticks.append(perf_counter()))
-    image, frame = QImage(PIXELS, PIXELS, QImage.Format.Format_RGB32), art.frame
-    cell = PIXELS / max(frame.width(), frame.height())
-    with QPainter(image) as painter:
-        painter.translate(-frame.topLeft() * cell)
-        art.paint(painter, frame, cell, lambda _share: ticks.append(perf_counter()))
-    time = process_time() - start
-    buildings = art.scene.plan.houses if hasattr(art.scene, "plan") else art.scene.town_view.town.buildings
-    return 1000 * time, 1000 * max(b - a for a, b in pairwise(ticks)), len(buildings)
+def generated(bench, case, seed):
+    """The milliseconds until the town is on screen, and the number of its buildings."""
+    document, picture, wanted = bench.tab.document, bench.view.picture, town_map(case, seed)
+    bench.until_painted(lambda: document.set_drawing(wanted.drawing))
+    document.edit_form(wanted.settings)
+    # Either version's gallery does this to generate with a seed.
+    generate = getattr(document, "choose_candidate", None) or document.keep_candidate
+    old, loop, start = picture.scene, QEventLoop(), perf_counter()
+    picture.changed.connect(loop.quit)
+    generate(str(seed))
+    while not picture.scene or picture.scene is old:
+        loop.exec()
+    bench.view.viewport().repaint()
+    time, scene = perf_counter() - start, picture.scene
+    bench.until_painted(QApplication.processEvents)
+    return 1000 * time, len(scene.plan.houses if hasattr(scene, "plan") else scene.town_view.town.buildings)
 
 
 if __name__ == "__main__":
-    application = QGuiApplication([])
-    painted(town_map("16", "warming up"))
-    gc.freeze()  # as the window does
-    for line in sys.stdin:
-        print(json.dumps(painted(town_map(*json.loads(line)))), flush=True)
+    with TemporaryDirectory() as home:
+        os.environ["GROUNDPLAN_HOME"] = home
+        application, bench = QApplication([]), Bench()
+        generated(bench, "16", "warming up")
+        for line in sys.stdin:
+            print(json.dumps(generated(bench, *json.loads(line))), flush=True)
+        bench.tab.document.edit_form(MapSettings())
+        bench.window.close()
