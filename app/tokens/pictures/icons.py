@@ -4,7 +4,9 @@ from collections.abc import Callable
 from math import cos, pi, sin
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
+from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPolygonF
+
+from app.painting.state import restoring
 
 
 def _shape(painter: QPainter, *corners: tuple[float, float]) -> None:
@@ -107,6 +109,55 @@ def _mobile_home(painter: QPainter, ground: QColor) -> None:
     painter.drawEllipse(QPointF(-13, 19), 11, 11)
 
 
+def _line(painter: QPainter, width: float, *points: tuple[float, float]) -> None:
+    painter.setPen(QPen(painter.brush(), width, c=Qt.PenCapStyle.RoundCap, j=Qt.PenJoinStyle.RoundJoin))
+    painter.drawPolyline(QPolygonF([QPointF(x, y) for x, y in points]))
+    painter.setPen(Qt.PenStyle.NoPen)
+
+
+def _mountain(painter: QPainter, ground: QColor) -> None:
+    _shape(painter, (-39, 27), (-8, -33), (10, 1), (19, -12), (39, 27))
+    painter.setBrush(ground)
+    _shape(painter, (-8, -20), (1, -3), (-4, -6), (-9, 1), (-13, -6), (-17, -3))
+
+
+def _hills(painter: QPainter, ground: QColor) -> None:
+    painter.drawChord(QRectF(-14, -24, 53, 72), 0, 180 * 16)
+    painter.setPen(QPen(ground, 5))
+    painter.drawChord(QRectF(-41, -9, 62, 70), 0, 180 * 16)
+
+
+def _waves(painter: QPainter, _ground: QColor) -> None:
+    for height in (-20, 0, 20):
+        _line(painter, 8, *((x, height + 5 * sin(pi * x / 15)) for x in range(-30, 31, 3)))
+
+
+def _grain(painter: QPainter, _ground: QColor) -> None:
+    _line(painter, 5, (0, -20), (0, 35))
+    painter.drawEllipse(QPointF(0, -27), 6, 11)
+    for height in (-12, 3, 18):
+        for side in (-1, 1):
+            with restoring(painter):
+                painter.translate(13 * side, height)
+                painter.rotate(50 * side)
+                painter.drawEllipse(QPointF(), 5.5, 13)
+
+
+def _grass(painter: QPainter, _ground: QColor) -> None:
+    for foot, tip, height in ((0, 0, -33), (-9, -20, -21), (9, 20, -21), (-17, -37, 0), (17, 37, 0)):
+        blade = QPainterPath(QPointF(foot - 6, 27))
+        blade.quadTo(foot - 5, (27 + 2 * height) / 3, tip, height)
+        blade.quadTo(foot + 5, (27 + 2 * height) / 3, foot + 6, 27)
+        painter.drawPath(blade)
+
+
+def _sun(painter: QPainter, _ground: QColor) -> None:
+    painter.drawEllipse(QPointF(), 16, 16)
+    for _ in range(8):
+        _line(painter, 6, (0, -25), (0, -34))
+        painter.rotate(45)
+
+
 _ICONS: dict[str, Callable[[QPainter, QColor], None]] = {
     "star": _star,
     "skull": _skull,
@@ -120,6 +171,12 @@ _ICONS: dict[str, Callable[[QPainter, QColor], None]] = {
     "tree": _tree,
     "mansion": _mansion,
     "mobile home": _mobile_home,
+    "mountain": _mountain,
+    "hills": _hills,
+    "waves": _waves,
+    "grain": _grain,
+    "grass": _grass,
+    "sun": _sun,
 }
 
 

@@ -16,7 +16,10 @@ MAX_TOKENS = 999
 DEFAULT_TOKENS = 10
 _SPACES_A_TOKEN = 3
 
-ICONS = ("star", "skull", "gem", "flag", "chest", "coin", "tower", "pawn", "sword", "tree", "mansion", "mobile home")
+ICONS = (
+    *("star", "skull", "gem", "flag", "chest", "coin", "tower", "pawn", "sword", "tree", "mansion", "mobile home"),
+    *("mountain", "hills", "waves", "grain", "grass", "sun"),
+)
 # For types that were given no colour and are not named after one.
 TOKEN_COLOURS = tuple(PIECE_COLOURS.values())[:MAX_TYPES]
 _PLAYER_COLOURS = (
