@@ -61,7 +61,7 @@ def colours_of_groups(game: Game) -> dict[str, str]:
     return share_out(game.groups, named | dict(game.look.group_colours), _USUAL_COLOURS, _SPARE_COLOURS)
 
 
-# Cached, since a board asks for each of up to 400 spaces, and mostly about the same few colours.
+# Cached, since a board asks for each of up to 2,000 spaces, and mostly about the same few colours.
 @lru_cache(1024)
 def mixed(colour: str, other: str, share: float) -> str:
     """`share` of the way from one colour to the other."""
@@ -84,6 +84,7 @@ def contrast(first: str, second: str) -> float:
     return (lighter + 0.05) / (darker + 0.05)
 
 
+@lru_cache(1024)
 def clearest_ink(ground: str) -> str:
     return max((WHITE, _DARK_INK), key=lambda ink: contrast(ink, ground))
 

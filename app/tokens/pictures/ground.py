@@ -12,7 +12,7 @@ from app.tokens.pictures.colours import NO_GROUP, WHITE, colours_of_groups, mixe
 from app.tokens.pictures.labels import write_title
 from app.tokens.pictures.patterns import RegionFill, paint_fill, region_fills
 from app.tokens.pictures.places import BoardLayout, Place, square
-from app.tokens.pictures.shapes import band_part, ringed, rounded, stripes
+from app.tokens.pictures.shapes import band_part, polygon, ringed, rounded, stripes
 from engine.tokens.games.appearance import ZONE_MAP
 from engine.tokens.games.us_states import us_states
 
@@ -24,6 +24,7 @@ _HALO = QColor(255, 255, 255, 220)
 # It shows on a light window and on a dark one.
 _LINK = QColor("#7d8898")
 _PANEL_OPACITY, _GLOW_OPACITY, _GLOW = 0.22, 0.26, 8
+_NO_TERRAIN: Mapping[str, str] = {}
 _SHADOW = QColor(0, 0, 0, 60)
 
 
@@ -37,6 +38,8 @@ class BoardBackground:
     @cached_property
     def _borders(self) -> dict[str, QPainterPath]:
         look, frame = self._layout.game.look, self._layout.frame
+        if self._layout.has_plots:
+            return {code: polygon(place.corners) for code, place in self._layout.places.items() if place.corners}
         if look.drawing != ZONE_MAP or self._layout.image is None:
             return {}
         onto_picture = QTransform(frame.width(), 0, 0, frame.height(), frame.left(), frame.top())
@@ -46,6 +49,11 @@ class BoardBackground:
     def lands(self) -> dict[str, QPainterPath]:
         """The regions' own shapes, where they have any."""
         return self._outlines or self._borders
+
+    @property
+    def _drawn_lands(self) -> dict[str, QPainterPath]:
+        """Plots have a painter of their own."""
+        return {} if self._layout.has_plots else self.lands
 
     def shapes(self, code: str) -> list[QPainterPath]:
         return [shapes[code] for shapes in (self.lands, self.cards) if code in shapes]
@@ -67,7 +75,11 @@ class BoardBackground:
         colour = self.colour_of(place.region.code)
         return mixed(colour, WHITE, 0.84) if place.band else colour
 
-    def paint_groups(self, painter: QPainter, *, has_patterns: bool = True) -> None:
+    def paint_groups(
+        self, painter: QPainter, *, has_patterns: bool = True, terrain: Mapping[str, str] = _NO_TERRAIN
+    ) -> None:
+        """`terrain` has the colours of the regions that a token type fills."""
+
         def plain(fill: RegionFill) -> RegionFill:
             return fill if has_patterns else RegionFill(fill.colour)
 
@@ -80,14 +92,21 @@ class BoardBackground:
         for code, shape in self._outlines.items():
             if code in self._fills:
                 paint_striped(code, shape)
+        with restoring(painter):
+            # A picture shows through a little.
+            painter.setOpacity(painter.opacity() * (1 if self._layout.image is None else 0.85))
+            for code in sorted(terrain.keys() & self._drawn_lands.keys()):
+                painter.fillPath(self.lands[code], QColor(terrain[code]))
         self._paint_lines(painter)
         for code, card in self.cards.items():
             place, fills = self._layout.places[code], self._fills[code]
             if band := place.band:
-                painter.fillPath(card, QColor(self.colour_under(place)))
+                painter.fillPath(card, QColor(terrain.get(code) or self.colour_under(place)))
                 for index, fill in enumerate(fills):
                     part = band_part(band, index, len(fills))
                     paint_fill(painter, part, plain(fill), part.boundingRect().topLeft())
+            elif code in terrain:
+                painter.fillPath(card, QColor(terrain[code]))
             else:
                 paint_striped(code, card)
             painter.strokePath(card, QPen(_LINE, 1))
@@ -99,7 +118,7 @@ class BoardBackground:
             if self._layout.image is not None:  # The picture's own colours must not be read as odds.
                 painter.fillRect(self._layout.frame, QColor(255, 255, 255, 150))
                 painter.setOpacity(painter.opacity() * 0.85)
-            for code, shape in self.lands.items():
+            for code, shape in self._drawn_lands.items():
                 if code in colours:
                     painter.fillPath(shape, QColor(colours[code]))
         self._paint_lines(painter)
@@ -149,12 +168,12 @@ class BoardBackground:
         for line in self._layout.links.values():
             painter.drawPolyline(line)
         is_on_picture = self._layout.image is not None
-        for code, shape in self.lands.items():
+        for code, shape in self._drawn_lands.items():
             if code not in self._fills:
                 painter.fillPath(shape, _OFF_BOARD)
         # Among a town's roofs, a thin line alone is lost.
         for colour, width in ((_HALO, 3.4), (QColor(INK), 1.2)) if is_on_picture else ((_LINE, 0.9),):
-            for shape in self.lands.values():
+            for shape in self._drawn_lands.values():
                 painter.strokePath(shape, QPen(colour, width, j=Qt.PenJoinStyle.RoundJoin))
         # On white, so that a leader shows on any colour.
         ink, width, dot = (QColor(INK), 1.6, 3) if is_on_picture else (_LEADER, 1.2, 1.7)

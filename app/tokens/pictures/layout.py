@@ -1,4 +1,4 @@
-"""Lays a board out as its game asks: on the USA's outlines, on a picture, as a network or as cards."""
+"""Lays a board out as its game asks: on the USA's outlines, on a picture, as plots, as a network or as cards."""
 
 from functools import lru_cache
 
@@ -7,7 +7,7 @@ from app.tokens.pictures.network import MOST_REGIONS, network_layout
 from app.tokens.pictures.picture_layout import decoded, picture_layout
 from app.tokens.pictures.places import LARGEST_SLOT, BoardLayout, square
 from app.tokens.pictures.usa_layout import state_centre, usa_layout
-from engine.tokens.games.appearance import OUTLINES, PICTURE, ZONE_MAP
+from engine.tokens.games.appearance import OUTLINES, PICTURE, PLOTS, ZONE_MAP
 from engine.tokens.games.game import Game
 from engine.tokens.games.us_states import is_usa
 
@@ -43,6 +43,12 @@ def _background_layout(game: Game) -> BoardLayout:
     look = game.look
     if look.drawing == OUTLINES and is_usa(game.regions):
         return usa_layout(game)
+    if look.drawing == PLOTS:
+        from app.tokens.pictures.plot_layout import (
+            plot_layout,
+        )  # It loads shapely, which the first screen does without.
+
+        return plot_layout(game)
     if look.drawing not in (PICTURE, ZONE_MAP) or not look.picture:
         if len(game.regions) > MOST_REGIONS and game.has_neighbours:
             note = (

@@ -11,8 +11,9 @@ from app.tokens.pictures.patterns import RegionFill, group_fills, paint_fill, re
 from app.tokens.pictures.pieces import paint_empty_space, paint_token
 from app.tokens.pictures.shapes import rounded
 from engine.text.phrases import listed
+from engine.tokens.games.appearance import PLOTS
 from engine.tokens.games.game import Game, Region
-from engine.tokens.games.token_types import TokenType, capitalised
+from engine.tokens.games.token_types import TokenType, capitalised, player_types
 
 _SWATCH_SHAPE = 1.5
 _SWATCH_HEIGHT = 22  # in the units of a pattern
@@ -21,12 +22,21 @@ _MOST_OWN_COLOURS = 12
 
 def board_legend(game: Game, types: Sequence[TokenType] | None = None) -> list[LegendEntry]:
     """A deal may have more `types` than its game."""
+    if types is None:
+        types = player_types(game.players, game.spaces) if game.players else game.types
     tokens = [
-        LegendEntry(capitalised(token.noun.one), partial(paint_token, token=token, type_index=index))
-        for index, token in enumerate(game.types if types is None else types)
+        LegendEntry(_label(token), partial(paint_token, token=token, type_index=index))
+        for index, token in enumerate(types)
     ]
+    # An empty plot is only paler.
+    empty = [] if game.look.drawing == PLOTS else [LegendEntry("Empty space", paint_empty_space)]
     groups = [_entry(group, fill)._replace(key=group) for group, fill in group_fills(game).items()]
-    return [*tokens, LegendEntry("Empty space", paint_empty_space), *groups, *_own_colours(game)]
+    return [*tokens, *empty, *groups, *_own_colours(game)]
+
+
+def _label(token: TokenType) -> str:
+    name = capitalised(token.noun.one)
+    return f"{name} (worth {token.value})" if token.value else name
 
 
 def _own_colours(game: Game) -> list[LegendEntry]:
@@ -41,7 +51,7 @@ def _own_colours(game: Game) -> list[LegendEntry]:
         entries.append(_entry(f"{names} ({listed(groups)})" if groups else names, fills[regions[0].code][0]))
     if len(entries) > _MOST_OWN_COLOURS:  # They would crowd out the board, which names them itself.
         more = sum(map(len, list(alike.values())[_MOST_OWN_COLOURS - 1 :]))
-        label = f"{more} more {game.words.region.many} in their own colours"
+        label = f"{more} more {game.words.region.plural} in their own colours"
         entries[_MOST_OWN_COLOURS - 1 :] = [LegendEntry(label, lambda painter, box: None, 0)]
     return entries
 

@@ -119,6 +119,8 @@ def mark_boxes(
     layout: BoardLayout, marks: Mapping[str, RangeMark], scale: float, *, is_on_odds: bool
 ) -> dict[str, QRectF]:
     """By code: each mark stands by its region's label, and clear of other labels and marks where there is room."""
+    if not marks:
+        return {}
     places, boxes = layout.places, {}
     letters = [box for place in places.values() for box in _letters(place, layout.slot, is_on_odds)]
     spaces = [] if is_on_odds else [square(slot, layout.slot) for place in places.values() for slot in place.slots]
@@ -131,6 +133,8 @@ def mark_boxes(
         place, box = places[code], QRectF(0, 0, scale * mark_width(marks[code]), scale * _MARK_HEIGHT)
         if place.card:
             boxes[code] = _moved(box, _on_card(place, box, layout.bounds), layout.bounds)
+        elif place.corners:
+            boxes[code] = _moved(box, place.anchor + QPointF(0.25, -0.25) * place.label.width(), layout.bounds)
         else:
             own = _letters(place, layout.slot, is_on_odds)
             choices = (_moved(box, centre, layout.bounds) for centre in _around(own[0] | own[-1], box))

@@ -1,6 +1,6 @@
 """Paints a board in its layout's units, for the screen and for every picture."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Mapping
 
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPen
@@ -11,8 +11,9 @@ from app.tokens.pictures.ground import BoardBackground
 from app.tokens.pictures.labels import write_caption, write_odds, write_short
 from app.tokens.pictures.layout import board_layout
 from app.tokens.pictures.marks import VETO, RangeMark, mark_boxes, paint_cross, paint_mark
-from app.tokens.pictures.pieces import paint_empty_space, paint_token
+from app.tokens.pictures.pieces import paint_empty_space, paint_pile, piles_of
 from app.tokens.pictures.places import BoardLayout, Place, square
+from app.tokens.pictures.plots import PlotPainter
 from app.tokens.pictures.shapes import fitted
 from engine.tokens.deal import Deal
 
@@ -21,7 +22,7 @@ _VEIL = QColor(255, 255, 255, 150)
 # A highlight is as thick on screen at any size of the board.
 _HIGHLIGHT_SCALE = 0.75
 _LEAST_LOOSE_TOKEN = 13  # pixels
-_LEAST_MARK_SCALE, _LARGEST_MARKS = 0.82, 2.2
+_LEAST_MARK_SCALE, _LARGEST_MARKS, _LARGEST_PLOT_MARKS = 0.82, 2.2, 3.6
 
 Tick = tuple[str, int]  # a region's code and a type index
 
@@ -40,6 +41,9 @@ class BoardPainter:
     def __init__(self, layout: BoardLayout) -> None:
         self.layout = layout
         self._ground = BoardBackground(layout)
+        self._plots = PlotPainter(layout) if layout.has_plots else None
+        # The places that are not plots.
+        self._places = {code: place for code, place in layout.places.items() if not place.corners}
         self._marks_placed_for: object = None
         self._mark_boxes: dict[str, QRectF] = {}
 
@@ -49,23 +53,26 @@ class BoardPainter:
     def paint_deal(
         self, painter: QPainter, dealt: Deal | None, ticks: Collection[Tick] = (), *, is_on_screen: bool = False
     ) -> None:
-        self._ground.paint_groups(painter)
+        if self._plots:
+            self._plots.paint_deal(painter, dealt, ticks)
+        self._ground.paint_groups(painter, terrain=(terrain := self._terrain(dealt)))
         slot = self.layout.slot
-        for code, place in self.layout.places.items():
-            ground = self._ground.colour_under(place)
+        for code, place in self._places.items():
+            ground = terrain.get(code) or self._ground.colour_under(place)
             write_caption(painter, place, slot, ground)
             if place.tag:
                 write_short(painter, place.tag, code, slot, self._ground.colour_of(code))
-            for centre, type_index in _spaces(place, dealt):
-                if type_index is None:
-                    paint_empty_space(painter, square(centre, slot), ground, is_on_picture=bool(place.strip))
+            for centre in place.slots[len(piles_of(dealt, code)) :]:
+                paint_empty_space(painter, square(centre, slot), ground, is_on_picture=bool(place.strip))
         if dealt:
             self._paint_tokens(painter, dealt, ticks, self._token_side(painter) if is_on_screen else slot)
 
     def paint_sketch(self, painter: QPainter, dealt: Deal, token_side: float) -> None:
         """For a picture too small to read: only the colours and the tokens."""
-        if self.layout.image is None:
-            self._ground.paint_groups(painter, has_patterns=False)
+        if self._plots:
+            self._plots.paint_deal(painter, dealt)
+        elif self.layout.image is None:
+            self._ground.paint_groups(painter, has_patterns=False, terrain=self._terrain(dealt))
         else:
             self._ground.paint_picture(painter)
         self._paint_tokens(painter, dealt, (), token_side)
@@ -78,8 +85,10 @@ class BoardPainter:
 
     def paint_figures(self, painter: QPainter, colours: Mapping[str, str], figures: Mapping[str, str]) -> None:
         """Each region in a shade, with a figure in place of its spaces."""
+        if self._plots:
+            self._plots.paint_figures(painter, colours, figures)
         self._ground.paint_shades(painter, colours)
-        for code, place in self.layout.places.items():
+        for code, place in self._places.items():
             write_odds(painter, place, self.layout.slot, colours[code], figures.get(code, ""))
 
     def paint_vetoes(self, painter: QPainter, marks: Mapping[str, RangeMark]) -> None:
@@ -90,7 +99,8 @@ class BoardPainter:
 
     def paint_marks(self, painter: QPainter, marks: Mapping[str, RangeMark], *, is_on_odds: bool = False) -> None:
         """They shrink less than the board does, so that they can be read in a small window."""
-        scale = min(_LARGEST_MARKS, max(1, _LEAST_MARK_SCALE / painter.transform().m11()))
+        largest = _LARGEST_PLOT_MARKS if self._plots else _LARGEST_MARKS
+        scale = min(largest, max(1, _LEAST_MARK_SCALE / painter.transform().m11()))
         # Marks are painted at each hover, so their places are cached.
         if (request := (marks, scale, is_on_odds)) != self._marks_placed_for:
             self._marks_placed_for = request
@@ -119,12 +129,20 @@ class BoardPainter:
             return slot
         return min(2 * slot, max(slot, _LEAST_LOOSE_TOKEN / painter.transform().m11()))
 
+    def _terrain(self, dealt: Deal | None) -> dict[str, str]:
+        """The colour of each region whose spaces all hold one type that fills."""
+        types, colours = dealt.settings.types if dealt else (), {}
+        for code, place in self._places.items():
+            held = [types[pile.first] for pile in piles_of(dealt, code)]
+            if held and held[0].fills and held == held[:1] * place.region.spaces:
+                colours[code] = held[0].colour
+        return colours
+
     def _paint_tokens(self, painter: QPainter, dealt: Deal, ticks: Collection[Tick], side: float) -> None:
-        for code, place in self.layout.places.items():
-            for centre, type_index in _spaces(place, dealt):
-                if type_index is not None:
-                    token = dealt.settings.types[type_index]
-                    paint_token(painter, square(centre, side), token, type_index, is_laid=(code, type_index) in ticks)
+        for code, place in self._places.items():
+            laid = [index for index in dealt.settings.type_indexes if (code, index) in ticks]
+            for centre, pile in zip(place.slots, piles_of(dealt, code), strict=False):
+                paint_pile(painter, square(centre, side), pile, dealt.settings.types, laid)
 
     def _clip_out_cards(self, painter: QPainter) -> None:
         """Clips the cards out, since on a picture they stand over the borders."""
@@ -144,16 +162,10 @@ class BoardPainter:
         if card := self._ground.cards.get(code):
             painter.fillPath(card, _VEIL)
         ground = mixed(self._ground.colour_under(place), WHITE, _VEIL.alphaF())
-        write_caption(painter, place, self.layout.slot, ground)
+        if not place.corners:
+            write_caption(painter, place, self.layout.slot, ground)
         for centre in place.slots:
-            paint_cross(painter, square(centre, self.layout.slot * 0.4), 1.2)
-
-
-def _spaces(place: Place, dealt: Deal | None) -> Iterator[tuple[QPointF, int | None]]:
-    """Each space's centre, with the type index of its token."""
-    tokens = enumerate(dealt.tokens if dealt else ())
-    type_indexes = iter([index for index, counts in tokens for _ in range(counts.get(place.region.code, 0))])
-    return ((centre, next(type_indexes, None)) for centre in place.slots)
+            paint_cross(painter, square(centre, self.layout.space_size * 0.4), 1.2)
 
 
 def board_thumbnail(dealt: Deal, side: int) -> QImage:

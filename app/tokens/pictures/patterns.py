@@ -8,6 +8,7 @@ from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPolygonF
 
 from app.painting.state import restoring
 from app.tokens.pictures.colours import NO_GROUP, WHITE, clearest_ink, colours_of_groups, mixed, share_out
+from engine.tokens.games.appearance import PLOTS
 from engine.tokens.games.game import Game
 
 # Points joined by a line, in a tile of this side.
@@ -96,6 +97,8 @@ _USUAL_MOTIFS = {
 
 
 def group_fills(game: Game) -> dict[str, RegionFill]:
+    if game.look.drawing == PLOTS:  # Its groups have borders, and terrain would cover a pattern.
+        return {group: RegionFill(colour) for group, colour in colours_of_groups(game).items()}
     motifs = share_out(game.groups, {}, _USUAL_MOTIFS, MOTIFS)
     return {group: RegionFill(colour, motifs[group]) for group, colour in colours_of_groups(game).items()}
 

@@ -1,15 +1,25 @@
 """A board's layout: the place of each region's label and spaces."""
 
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QImage
 
-from engine.tokens.games.appearance import Spot
+from engine.tokens.games.appearance import Ring, Spot
 from engine.tokens.games.game import Game, Region
 from engine.tokens.games.us_states import us_states
 
 LARGEST_SLOT = 29
+PLOT = 80  # a hex or a square, from flat to flat
+GROUP_BAND = 6
+
+
+class GroupBorder(NamedTuple):
+    """Around the plots of a group: its edge, and the middle of the coloured band just inside that."""
+
+    edge: list[Ring]
+    band: list[Ring]
 
 
 @dataclass
@@ -28,6 +38,8 @@ class Place:
     leader: QLineF | None = None
     # For a card with no line to its state: the state's own label.
     tag: QRectF | None = None
+    # Only a plot has them.
+    corners: list[QPointF] = field(default_factory=list)
 
     def move_to(self, left: float, top: float) -> None:
         shift = QPointF(left, top)
@@ -64,6 +76,9 @@ class BoardLayout:
     panels: dict[str, QRectF] = field(default_factory=dict)
     # In a network: the points of the line between each pair of neighbours.
     links: dict[tuple[str, str], list[QPointF]] = field(default_factory=dict)
+    # On a board of plots: the rings around them all, and around each group.
+    coast: list[Ring] = field(default_factory=list)
+    group_borders: dict[str, GroupBorder] = field(default_factory=dict)
     # Why the board is not drawn as its game asks, if it is not.
     note: str = ""
 
@@ -71,6 +86,14 @@ class BoardLayout:
     def shows_codes(self) -> bool:
         """Only then may a list give a region's code in place of its name."""
         return bool(self.outlines) and all(code in us_states() for code in self.game.by_code)
+
+    @property
+    def has_plots(self) -> bool:
+        return bool(self.coast)
+
+    @property
+    def space_size(self) -> float:
+        return PLOT if self.has_plots else self.slot
 
     def group_at(self, point: QPointF) -> str | None:
         return next((group for group, box in self.titles.items() if box.contains(point)), None)

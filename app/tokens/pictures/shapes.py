@@ -1,6 +1,6 @@
 """The paths of a board: outlines, borders, cards and stripes."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainterPath, QPolygonF, QTransform
@@ -13,6 +13,13 @@ def ringed(rings: Iterable[Iterable[tuple[float, float]]]) -> QPainterPath:
     for ring in rings:
         path.addPolygon(QPolygonF([QPointF(x, y) for x, y in ring]))
         path.closeSubpath()
+    return path
+
+
+def polygon(corners: Sequence[QPointF]) -> QPainterPath:
+    path = QPainterPath()
+    path.addPolygon(QPolygonF(corners))
+    path.closeSubpath()
     return path
 
 

@@ -3,7 +3,8 @@
 from dataclasses import dataclass, field
 
 # OUTLINES are the USA's. A board that is not the USA gets cards in their place.
-OUTLINES, PICTURE, ZONE_MAP, CARDS = DRAWINGS = ("outlines", "picture", "zone map", "cards")
+# PLOTS needs no picture: each region is a hex or a square, which its border gives.
+OUTLINES, PICTURE, ZONE_MAP, PLOTS, CARDS = DRAWINGS = ("outlines", "picture", "zone map", "plots", "cards")
 
 # Across and down a picture, each from 0 to 1.
 Spot = tuple[float, float]
@@ -31,4 +32,5 @@ class GameLook:
     picture: GamePicture | None = None
     spots: tuple[tuple[str, Spot], ...] = ()
     # For ZONE_MAP: each region's border on the picture, filled by the even-odd rule.
+    # For PLOTS: one ring each, with the same scale across and down.
     borders: tuple[tuple[str, tuple[Ring, ...]], ...] = field(default=(), repr=False)
