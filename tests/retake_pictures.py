@@ -6,6 +6,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QEventLoop, QPoint, QRect, Qt, QTimer
 from PySide6.QtGui import QImage, QPainter
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from app.tokens.document.game_choice import GameChoice
@@ -150,6 +151,8 @@ def take_town(window):
 
 def take_games(window):
     choose(window, "as_board")
+    QTest.keyClick(QApplication.activeModalWidget(), Qt.Key.Key_Return)
+    settle(window)
     tab = window.tab
     generate(window, "raid")
     take(window, "map-as-board", tab.form, tab.deal_pane.middle)

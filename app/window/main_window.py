@@ -164,8 +164,12 @@ class MainWindow(QMainWindow):
     def _use_map_as_board(self) -> None:
         from app.window.map_as_board import use_as_board
 
-        use_as_board(self.tab_of(ZONES_TAB).document, self.show_tab(TOKENS_TAB).document)
-        self.tab.focus_generate()
+        def show_deals() -> Any:
+            tab = self.show_tab(TOKENS_TAB)
+            tab.focus_generate()
+            return tab.document
+
+        use_as_board(self, self.tab_of(ZONES_TAB).document, show_deals)
 
     def _show_manual(self) -> None:
         from app.window.manual import Manual

@@ -16,7 +16,7 @@ MENUS: dict[str, tuple[Entry | None, ...]] = {
         Entry("save", "&Save map", "Save what is on screen, or update it if it is saved", (Key.Save,)),
         Entry("save_as_new", "Save as &new", "Save the map on screen under a new ID", ("Ctrl+Shift+S",)),
         SEPARATOR,
-        Entry("as_board", "&Use this map as a board", "Make a game of this map’s zones, and deal tokens across it"),
+        Entry("as_board", "&Use this map as a board", "Make a game of this map’s zones or plots, and deal tokens"),
         Entry("new_game", "Ne&w game…", "Make a game of your own, on cards or on a picture"),
         Entry("edit_game", "Edi&t this game…", "Change this game’s board, tokens and words, or a copy of it"),
         SEPARATOR,

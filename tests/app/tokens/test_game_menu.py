@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 from PySide6.QtWidgets import QApplication, QLabel
 
+from app.window.tabs import ZONES_TAB
 from engine import TokenSettings, deal_tokens, load_board, load_profile
 from engine.tokens.formats.setup_code import setup_code
 from engine.tokens.games.game_file import write_game
@@ -86,10 +87,11 @@ def test_a_type_that_a_code_adds_gets_a_count_in_the_form(player):
 
 
 @pytest.mark.slow
-def test_a_town_becomes_a_board_in_one_click(user):
+def test_a_town_becomes_a_board(user):
     user.zones.document.set_drawing(Drawing(TOWN))
     user.settle()
     user.act("as_board")
+    user.press("Deal to the zones")
     game = user.dealt.settings.game
     assert (user.window.tab, game.name) == (user.tokens, user.map.title)
     assert {region.name for region in game.regions} == set(user.map.names.values())
@@ -132,3 +134,13 @@ def test_its_menu_leads_to_making_a_game_from_a_map(player):
     assert player.window.menu_actions["as_board"].text().replace("&", "") in player.dialog_text()
     player.press("Go to the Zone map")
     assert player.window.tab is player.zones
+
+
+@pytest.mark.slow
+def test_a_map_that_is_used_twice_in_each_way_adds_two_games(user):
+    for choice in ["Make every plot a space", "Deal to the zones"] * 2:
+        user.window.show_tab(ZONES_TAB)
+        user.act("as_board")
+        user.press(choice)
+        assert (user.dealt.settings.game.spaces == user.map.used_plots) == ("plot" in choice)
+    assert len(list(user.tokens.document.sources.games_folder.iterdir())) == 2

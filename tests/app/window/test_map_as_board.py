@@ -77,7 +77,7 @@ def test_long_names_that_start_alike_stay_apart():
 @pytest.mark.parametrize(
     ("types", "words"),
     [
-        ((ZoneType("Land", 401, 401, 1, 401),), "401 zones"),
+        ((ZoneType("Land", 2001, 2001, 1, 2001),), "2,001 zones"),
         (tuple(ZoneType(f"Type {number}", 1, 1, 4, 4) for number in range(21)), "21 types"),
     ],
 )

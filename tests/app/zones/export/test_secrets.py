@@ -17,6 +17,7 @@ from app.zones.export.formats import MAP_FORMATS, PDF, VTT
 from app.zones.export.raster import map_raster
 from app.zones.export.request import MapExport, MapOptions
 from engine import read_map, write_map
+from engine.map_game import game_of_plots
 from engine.progress import no_progress
 from engine.zones.appearance import MARKERS, STYLES, Marker, Place, Writing
 from engine.zones.editing.town import town_of
@@ -200,6 +201,9 @@ def test_secrets_change_nothing_in_a_board_made_from_the_map(style, grid, monkey
     board, other = map_as_board(with_secrets(plain), no_progress), map_as_board(plain, no_progress)
     assert (board, board.look) == (other, other.look)
     assert SEED not in repr(board)
+    plots, other = game_of_plots(with_secrets(plain)), game_of_plots(plain)
+    assert (plots, plots.name) == (other, other.name)
+    assert SEED not in repr(plots)
 
 
 @pytest.mark.slow(each="flags")
