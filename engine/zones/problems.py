@@ -8,11 +8,13 @@ from engine.errors import Problem, SettingsError
 from engine.text.names import is_plain, name_key, tidy
 from engine.text.numbers import is_whole, plain_number
 from engine.text.phrases import counted, did_you_mean, listed, quoted
+from engine.zones.grid.square_shape import SquareShape
 from engine.zones.looks import LOOKS
 from engine.zones.settings import (
     BESIDE,
     GRIDS,
     LAYOUTS,
+    MAX_HEXAGON_SIDE,
     MAX_NAME_LENGTH,
     MAX_SIZE,
     MAX_TYPES,
@@ -51,6 +53,12 @@ def _out_of_range(settings: MapSettings) -> Iterator[Problem]:
         yield Problem(("grid",), f"The grid {quoted(settings.grid)} is unknown. Choose {listed(GRIDS, 'or')}.")
     if settings.height is not None and not is_whole(settings.height, 1, MAX_SIZE):
         yield Problem(("height",), f"Map height is {settings.height}. Make it a whole number from 1 to {MAX_SIZE}.")
+    if settings.hexagon is not None and not is_whole(settings.hexagon, 1, MAX_HEXAGON_SIDE):
+        message = f"The hexagon’s side is {settings.hexagon}. Make it a whole number from 1 to {MAX_HEXAGON_SIDE}."
+        yield Problem(("hexagon",), message)
+    elif settings.hexagon is not None and settings.grid == SquareShape.kind:
+        message = "A hexagon is made of hexes. Choose the grid hex or hex-flat, or give the map a size instead."
+        yield Problem(("hexagon", "grid"), message)
     if not 1 <= len(settings.types) <= MAX_TYPES:
         yield Problem(("types",), f"There are {len(settings.types):,} zone types. Use 1 to {MAX_TYPES}.")
         return

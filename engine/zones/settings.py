@@ -2,18 +2,20 @@
 
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from math import isqrt
 from operator import index
 from typing import Annotated
 
 from engine.files.models import rule
 from engine.text.names import name_key, tidy
-from engine.text.numbers import store_plain_numbers
+from engine.text.numbers import is_whole, store_plain_numbers
 from engine.zones.grid.flat_hex_shape import FlatHexShape
 from engine.zones.grid.hex_shape import HexShape
 from engine.zones.grid.shape import Plot, Shape
 from engine.zones.grid.square_shape import SquareShape
 
 MAX_SIZE = 2048
+MAX_HEXAGON_SIDE = MAX_SIZE // 2
 MAX_TYPES = 32
 MAX_ZONES = 10_000
 MAX_PLOTS = 999_999_999
@@ -107,16 +109,22 @@ class MapSettings:
     # `size` is the width. None makes the map as high as it is wide.
     height: Annotated[int, rule(title="The map height", span=(1, MAX_SIZE))] | None = None
     grid: Annotated[str, rule(clean=name_key)] = SquareShape.kind
+    # The plots along each side, if the map's outline is a hexagon. It then decides `size` and `height`.
+    hexagon: Annotated[int, rule(title="The hexagon’s side", span=(1, MAX_HEXAGON_SIDE))] | None = None
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "types", tuple(self.types))
-        store_plain_numbers(self, "size", "max_occupied", "height")
+        store_plain_numbers(self, "size", "max_occupied", "height", "hexagon")
+        if self.hexagon is not None and is_whole(self.hexagon, 1, MAX_HEXAGON_SIDE):
+            object.__setattr__(self, "size", 2 * self.hexagon - 1)
+            object.__setattr__(self, "height", None)
         if self.height == self.size:
             object.__setattr__(self, "height", None)
 
     @property
     def shape(self) -> Shape:
-        return SHAPES[self.grid](self.size, self.size if self.height is None else self.height)
+        is_hexagon = self.hexagon is not None and self.grid != SquareShape.kind
+        return SHAPES[self.grid](self.size, self.size if self.height is None else self.height, is_hexagon)
 
     @property
     def area_cap(self) -> int:
@@ -133,7 +141,20 @@ def type_field(place: int, name: str) -> str:
     return f"types.{place}.{name}"
 
 
+def as_hexagon(settings: MapSettings) -> MapSettings:
+    """On hexes, with about as many plots as before."""
+    side = min(MAX_HEXAGON_SIDE, isqrt(settings.shape.area // 3) + 1)
+    return replace(settings, hexagon=side, grid=HexShape.kind if settings.grid == SquareShape.kind else settings.grid)
+
+
+def as_rectangle(settings: MapSettings) -> MapSettings:
+    """As high as it is wide, with about as many plots as before."""
+    return replace(settings, hexagon=None, size=(isqrt(4 * settings.shape.area) + 1) // 2, height=None)
+
+
 def describe_size(shape: Shape) -> str:
+    if shape.is_hexagon:
+        return f"{shape.hexagon_side} (hexagon)"
     return str(shape.width) if shape.width == shape.height else f"{shape.width} × {shape.height}"
 
 
@@ -152,15 +173,22 @@ def renamed(types: tuple[ZoneType, ...], old_name: str, name: str) -> tuple[Zone
 
 
 def scaled_to(settings: MapSettings, size: int, height: int | None = None) -> MapSettings:
-    """The same picture at another size, by default in proportion. Plot limits follow the area, and zone counts stay."""
+    """The same picture on a rectangle of another size, by default in proportion."""
     old = settings.shape
-    new = replace(settings, size=size, height=height or min(MAX_SIZE, max(1, size * old.height // old.width))).shape
+    height = height or min(MAX_SIZE, max(1, size * old.height // old.width))
+    return scaled_from(old, replace(settings, size=size, height=height, hexagon=None))
+
+
+def scaled_from(old: Shape, settings: MapSettings) -> MapSettings:
+    """For settings whose types were chosen for the old shape. Plot limits follow the area, and zone counts stay."""
+    new = settings.shape
 
     def scale(plots: int, lowest: int) -> int:
         return min(MAX_PLOTS, max(lowest, round(Fraction(plots * new.area, old.area))))
 
     def move(pin: Plot) -> Plot:
-        return (2 * pin[0] + 1) * new.width // (2 * old.width), (2 * pin[1] + 1) * new.height // (2 * old.height)
+        moved = (2 * pin[0] + 1) * new.width // (2 * old.width), (2 * pin[1] + 1) * new.height // (2 * old.height)
+        return new.nearest_plot(moved)
 
     types = tuple(
         replace(
@@ -171,4 +199,4 @@ def scaled_to(settings: MapSettings, size: int, height: int | None = None) -> Ma
         )
         for zone_type in settings.types
     )
-    return replace(settings, size=size, height=new.height, types=types)
+    return replace(settings, types=types)

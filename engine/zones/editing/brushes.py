@@ -11,7 +11,7 @@ from engine.text.names import is_plain, name_key
 from engine.zones.editing.annotate import with_names_stored, with_writing_of
 from engine.zones.grid.pieces import find_pieces
 from engine.zones.grid.shape import Plot
-from engine.zones.grid.zone_ids import Grid, Mask, only_these, plots_of
+from engine.zones.grid.zone_ids import WALL, Grid, Mask, only_these, plots_of
 from engine.zones.looks import look_of, look_setting
 from engine.zones.settings import MAX_ZONES, renamed
 from engine.zones.zone_map import ZoneMap, survey
@@ -32,7 +32,7 @@ def fill_from(zone_map: ZoneMap, plot: Plot, zone_id: int, type_name: str | None
     """Paint the piece of a zone, or of the empty plots, that is joined to this plot through edges."""
     if not zone_map.shape.contains(plot):
         return zone_map
-    pieces = find_pieces(zone_map.shape, zone_map.grid)
+    pieces = find_pieces(zone_map.shape, np.where(zone_map.shape.inside, zone_map.grid, np.uint16(WALL)))
     return _paint(zone_map, pieces == pieces[plot[1], plot[0]], zone_id, type_name)
 
 

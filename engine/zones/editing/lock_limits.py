@@ -26,10 +26,11 @@ def lock_problems(settings: MapSettings, kept: KeptLand) -> Iterator[Problem]:
     """Why valid settings cannot hold the locked zones."""
     if not kept.zones:
         return
-    height, width = kept.grid.shape
     if kept.grid_kind != settings.grid:
         yield Problem(("grid",), "The locked zones lie on another kind of grid. Go back to it or unlock them.")
-    if height > settings.shape.height or width > settings.shape.width:
+    if settings.hexagon and not kept.fits(settings.shape):
+        yield Problem(("hexagon",), "The locked zones reach outside this hexagon. Go back to their map or unlock them.")
+    elif not kept.fits(settings.shape):
         needed_size = describe_size(_large_enough(settings, kept).shape)
         message = f"The locked zones need a Map size of at least {needed_size}. Raise it or unlock them."
         yield Problem(("size", "height"), message)
@@ -54,7 +55,9 @@ def lock_problems(settings: MapSettings, kept: KeptLand) -> Iterator[Problem]:
 
 
 def _large_enough(settings: MapSettings, kept: KeptLand) -> MapSettings:
-    """A map that is as high as it is wide stays so."""
+    """A map that is as high as it is wide stays so. Another hexagon has its corners elsewhere, so may not do."""
+    if settings.hexagon and not (settings.shape.is_hexagon and kept.fits(settings.shape)):
+        settings = replace(settings, hexagon=kept.hexagon)
     height, width = kept.grid.shape
     if settings.height is None:
         return replace(settings, size=max(settings.size, width, height))
@@ -97,7 +100,8 @@ def settings_that_hold(settings: MapSettings, kept: KeptLand) -> MapSettings:
     # The map grows past the locked zones only if even 100% of it would be too little.
     least = _large_enough(replace(settings, types=types, grid=kept.grid_kind or settings.grid), kept)
     for more in range(MAX_SIZE):
-        raised = replace(least, size=min(MAX_SIZE, least.size + more), height=min(MAX_SIZE, least.shape.height + more))
+        width, height = (min(MAX_SIZE, side + more) for side in (least.size, least.shape.height))
+        raised = replace(least, size=width, height=height, hexagon=None) if more else least
         if raised.area_cap >= needed:
             return raised
         if (area := raised.shape.area) >= needed:

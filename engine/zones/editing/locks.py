@@ -7,7 +7,7 @@ import numpy as np
 from engine.text.names import name_key
 from engine.zones.appearance import Writing
 from engine.zones.editing.annotate import with_names_stored
-from engine.zones.grid.shape import Plot
+from engine.zones.grid.shape import Plot, Shape
 from engine.zones.grid.zone_ids import Grid, land_bounds, only_these
 from engine.zones.settings import (
     ZoneType,
@@ -26,6 +26,20 @@ class KeptLand:
     grid_kind: str = ""
     # Their names and notes, with the map's markers and a typed title.
     writing: Writing | None = None
+    # The side of their map, if that was a hexagon.
+    hexagon: int | None = None
+
+    def fits(self, shape: Shape) -> bool:
+        height, width = self.grid.shape
+        if height > shape.height or width > shape.width:
+            return False
+        return not shape.is_hexagon or not self.grid[~shape.inside[:height, :width]].any()
+
+    def grid_on(self, shape: Shape) -> Grid:
+        """A map of this shape, which it must fit, with nothing else on it."""
+        grid = shape.empty_grid()
+        grid[: self.grid.shape[0], : self.grid.shape[1]] = self.grid
+        return grid
 
     def of_type(self, zone_type: ZoneType) -> list[Zone]:
         wanted = name_key(zone_type.name)
@@ -55,7 +69,8 @@ def kept_land(zone_map: ZoneMap, zone_ids: frozenset[int]) -> KeptLand:
     types = tuple(zone_type for zone_type in zone_map.settings.types if zone_type.name in names)
     writing = kept_writing(zone_map, zone_ids)
     # A copy, as a view would keep the whole grid in memory.
-    return KeptLand(zones, grid[: land.bottom, : land.right].copy(), types, zone_map.settings.grid, writing)
+    cut = grid[: land.bottom, : land.right].copy()
+    return KeptLand(zones, cut, types, zone_map.settings.grid, writing, zone_map.settings.hexagon)
 
 
 def kept_writing(zone_map: ZoneMap, zone_ids: frozenset[int]) -> Writing:

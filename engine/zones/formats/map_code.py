@@ -18,7 +18,8 @@ from engine.zones.zone_map import ZoneMap
 VERSION = 3
 
 # `max_occupied` is in hundredths of a percent. A height of 0 makes a square, and 0 types stands for the usual three.
-_USUAL_SETTINGS = {"size": 64, "height": 0, "max_occupied": 8000, "layout": "focus", "grid": "square", "types": 0}
+# A hexagon of 0 is none. With any other, the size follows from it.
+_USUAL_SETTINGS = {"size": 64, "height": 0, "max_occupied": 8000, "layout": "focus", "grid": "square", "types": 0, "hexagon": 0}
 _BLANK_TYPE = {
     "name": "",
     "min_zones": 0,
@@ -89,8 +90,9 @@ def _code(zone_map: ZoneMap) -> str:
     if types == [_usual_type(index) for index in range(len(_USUAL_TYPES))]:
         types = []
     numbers = {"height": settings.height or 0, "max_occupied": round(settings.max_occupied * 100), "types": len(types)}
+    outline = {"hexagon": settings.hexagon, "size": _USUAL_SETTINGS["size"]} if settings.hexagon else {"hexagon": 0}
     writer.text(zone_map.seed)
-    writer.changes(asdict(settings) | numbers, _USUAL_SETTINGS, _WORDS)
+    writer.changes(asdict(settings) | numbers | outline, _USUAL_SETTINGS, _WORDS)
     for index, fields in enumerate(types):
         writer.changes(fields, _usual_type(index), _WORDS)
     return writer.finish()
@@ -117,6 +119,7 @@ def _read_settings(reader: CodeReader) -> MapSettings:
     fields = reader.changes(_USUAL_SETTINGS, _WORDS)
     fields["max_occupied"] /= 100
     fields["height"] = fields["height"] or None
+    fields["hexagon"] = fields["hexagon"] or None
     fields["types"] = _read_types(reader, fields["types"])
     return MapSettings(**fields)
 

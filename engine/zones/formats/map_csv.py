@@ -3,6 +3,8 @@
 import csv
 from pathlib import Path
 
+import numpy as np
+
 from engine.files.writing import replacing_text
 from engine.progress import Progress
 from engine.text.escaping import csv_text
@@ -10,10 +12,12 @@ from engine.zones.zone_map import ZoneMap
 
 
 def write_grid_csv(zone_map: ZoneMap, path: Path, progress: Progress) -> None:
+    """A field outside a hexagon is blank."""
+    shape = zone_map.shape
     with replacing_text(path) as file:
         for index, row in enumerate(zone_map.grid):
             progress(index / len(zone_map.grid))
-            csv.writer(file).writerow(row.tolist())
+            csv.writer(file).writerow((np.where(shape.inside[index], row.astype(object), "") if shape.is_hexagon else row).tolist())
 
 
 def write_zones_csv(zone_map: ZoneMap, path: Path) -> None:

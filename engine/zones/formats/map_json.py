@@ -237,6 +237,9 @@ def _read_grid(rows: object, shape: Shape) -> Grid:
             ids = {key: parse_whole(entry, f"{where}: a zone ID", 0, MAX_ZONES) for key, entry in entries.items()}
             row = [ids[repr(entry)] for entry in row]
         grid[index] = row
+    if shape.is_hexagon and len(strays := np.argwhere((grid != 0) & ~shape.inside)):
+        row, column = strays[0] + 1
+        raise GroundplanError(f"Row {row} of “grid” has a zone in column {column}, outside the hexagon. Make it 0.")
     return grid
 
 
@@ -334,4 +337,6 @@ def _fingerprint(zone_map: ZoneMap) -> str:
     if is_steered or settings.height is not None or settings.grid != "square" or settings.layout == "fair":
         places = [each.place if each.beside is None else numbers[name_key(each.beside)] for each in types]
         facts += [settings.grid, settings.size, places, [each.pins for each in types]]
+    if settings.hexagon:
+        facts.append(settings.hexagon)
     return hashlib.sha256(json.dumps(facts).encode() + zone_map.grid.astype("<u2").tobytes()).hexdigest()[:16]

@@ -10,6 +10,8 @@ from engine.zones.settings import MapSettings
 def settings_to_json(settings: MapSettings) -> dict[str, Any]:
     """Equal settings give the same text, since drafts are told apart by a hash of it."""
     document = dict.fromkeys(("size", "height", "grid")) | to_json(settings)
+    if settings.hexagon is None:
+        del document["hexagon"]
     percent = settings.max_occupied
     return document | {"height": settings.shape.height, "max_occupied": percent if percent % 1 else int(percent)}
 

@@ -17,7 +17,23 @@ class FlatHexShape(Shape):
 
     @cached_property
     def _pointy(self) -> HexShape:
-        return HexShape(self.height, self.width)
+        return HexShape(self.height, self.width, self.is_hexagon)
+
+    @property
+    def inside(self) -> Mask:
+        return self._pointy.inside.T
+
+    def steps_to_rim(self) -> Steps:
+        return self._pointy.steps_to_rim().T
+
+    def contains(self, plot: Plot) -> bool:
+        return self._pointy.contains(plot[::-1])
+
+    def nearest_plot(self, plot: Plot) -> Plot:
+        return self._pointy.nearest_plot(plot[::-1])[::-1]
+
+    def continued(self, grid: Grid) -> Grid:
+        return self._pointy.continued(grid.T).T
 
     def line(self, start: Plot, end: Plot) -> list[Plot]:
         return [plot[::-1] for plot in self._pointy.line(start[::-1], end[::-1])]
@@ -60,6 +76,10 @@ class FlatHexShape(Shape):
         columns = swapped // self.height
         numbers: Indices = (swapped - columns * self.height) * self.width + columns
         return numbers
+
+    @property
+    def outline(self) -> list[Point]:
+        return [corner[::-1] for corner in self._pointy.outline]
 
     def bounds(self, block: PlotBlock) -> Rectangle:
         top, left, bottom, right = self._pointy.bounds(PlotBlock(block.top, block.left, block.bottom, block.right))

@@ -1,6 +1,7 @@
 """The grid of pointy-topped hexes, whose odd rows sit half a plot to the right. A plot is 1 from flat to flat."""
 
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 from math import ceil, floor, isqrt, sqrt
 
 import numpy as np
@@ -19,11 +20,48 @@ CORNERS = ((0, -2), (1, -1), (1, 1), (0, 2), (-1, 1), (-1, -1))
 _DIRECTIONS = ((0, 2), (0, -2), (1, 1), (-1, -1), (1, -1), (-1, 1))
 # For each direction, the corner at which the edge on that side starts.
 _FIRST_CORNERS = (1, 4, 2, 5, 3, 0)
+# From one plot to the next along each side of a hexagon, clockwise from the top, on the lattice of the corners.
+_ALONG_THE_RIM = ((2, 0), (1, 3), (-1, 3), (-2, 0), (-1, -3), (1, -3))
 
 
 class HexShape(Shape):
     kind = "hex"
     lattice_weights = (1, 3)
+
+    @property
+    def _middle(self) -> Plot:
+        return self.width // 2, self.height // 2
+
+    @property
+    def inside(self) -> Mask:
+        return _inside_hexagon(self) if self.is_hexagon else super().inside
+
+    def steps_to_rim(self) -> Steps:
+        if not self.is_hexagon:
+            return super().steps_to_rim()
+        radius, numbers = self.width // 2, np.arange(self.width, dtype=np.int32)
+        xs, ys = self.lattice(numbers, numbers[:, None])
+        halves, rows = np.abs(xs - 2 * radius - radius % 2), np.abs(ys - radius)
+        steps: Steps = radius - np.maximum(rows, (halves + rows) // 2)
+        return steps
+
+    def contains(self, plot: Plot) -> bool:
+        return _steps_between(plot, self._middle) <= self.width // 2 if self.is_hexagon else super().contains(plot)
+
+    def nearest_plot(self, plot: Plot) -> Plot:
+        column, row = super().nearest_plot(plot)
+        if self.is_hexagon:
+            radius = self.width // 2
+            missing = abs(row - radius)
+            first = (missing + radius % 2 - row % 2) // 2
+            column = min(max(column, first), first + 2 * radius - missing)
+        return column, row
+
+    def continued(self, grid: Grid) -> Grid:
+        if not self.is_hexagon:
+            return grid
+        firsts, plots = self.inside.argmax(axis=1)[:, None], self.inside.sum(axis=1)[:, None]
+        return np.take_along_axis(grid, np.arange(self.width).clip(firsts, firsts + plots - 1), axis=1)
 
     def line(self, start: Plot, end: Plot) -> list[Plot]:
         (x, y), (end_x, end_y), steps = self.centre(start), self.centre(end), max(_steps_between(start, end), 1)
@@ -103,6 +141,8 @@ class HexShape(Shape):
         return cells[first : first + (self.height + 1) // 2 * pair].reshape(-1, pair)
 
     def to_cells(self, grid: Grid, wall: int) -> Grid:
+        if self.is_hexagon:
+            grid = np.where(self.inside, grid, np.uint16(wall))
         cells = np.full((self.height + 4) * self._cells_a_row, wall, np.uint16)
         pairs = self._row_pairs(cells)
         pairs[:, : self.width] = grid[::2]
@@ -112,6 +152,8 @@ class HexShape(Shape):
     def from_cells(self, cells: Grid) -> Grid:
         pairs, grid = self._row_pairs(cells), np.empty((self.height, self.width), cells.dtype)
         grid[::2], grid[1::2] = pairs[:, : self.width], pairs[: self.height // 2, self._cells_a_row : -1]
+        if self.is_hexagon:
+            grid[~self.inside] = 0
         return grid
 
     def cell_of(self, plot_number: int) -> int:
@@ -123,6 +165,20 @@ class HexShape(Shape):
         places, pair = cells - self.cell_of(0), 2 * self._cells_a_row - 1
         numbers: Indices = places - 2 * ((places + self._cells_a_row - 1) // pair) - places // pair
         return numbers
+
+    @property
+    def outline(self) -> list[Point]:
+        if not self.is_hexagon:
+            return super().outline
+        radius, corners = self.width // 2, []
+        # From the centre of the first plot of the top row, clockwise, on the lattice of the corners.
+        x, y = radius + radius % 2 + 1, 2
+        for side, (right, down) in enumerate(_ALONG_THE_RIM):
+            corners.append((x + CORNERS[side][0], y + CORNERS[side][1]))
+            for _ in range(radius):
+                x, y = x + right, y + down
+                corners += [(x + CORNERS[each][0], y + CORNERS[each][1]) for each in (side - 1, side)]
+        return [(x / 2, y * HALF_SIDE) for x, y in corners]
 
     def bounds(self, block: PlotBlock) -> Rectangle:
         shifts = [row % 2 / 2 for row in range(block.top, block.bottom)[:2]] or [0]
@@ -166,9 +222,17 @@ class HexShape(Shape):
     def grid_lines(self) -> Iterator[tuple[Point, Point]]:
         for row in range(self.height):
             for column in range(self.width):
+                if not self.contains((column, row)):
+                    continue
                 x, y = 2 * column + 1 + row % 2, 3 * row + 2
                 corners = [((x + right) / 2, (y + down) * HALF_SIDE) for right, down in CORNERS]
                 yield from ((corners[first], corners[first + 1]) for first in (-2, -1, 0))
+                if self.is_hexagon:
+                    # The other three sides, where no plot lies beyond to draw them.
+                    beyond = (column + 1, row), (column + row % 2, row + 1), (column + row % 2 - 1, row + 1)
+                    for first, plot in enumerate(beyond, 1):
+                        if not self.contains(plot):
+                            yield corners[first], corners[first + 1]
 
     def borders(self, grid: Grid, progress: Progress) -> np.ndarray:
         sides = []
@@ -179,6 +243,13 @@ class HexShape(Shape):
             ends = [((xs + right) / 2, (ys + down) * HALF_SIDE) for right, down in (CORNERS[first], CORNERS[first - 5])]
             sides.append(np.stack([grid[rows, columns], *ends[0], *ends[1]], axis=1))
         return np.concatenate(sides)
+
+
+@lru_cache(maxsize=4)
+def _inside_hexagon(shape: HexShape) -> Mask:
+    inside = shape.steps_to_rim() >= 0
+    inside.flags.writeable = False
+    return inside
 
 
 def _steps_between(plot: Plot, other: Plot) -> int:

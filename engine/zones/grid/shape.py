@@ -1,8 +1,8 @@
 """A grid's geometry: which plots it has, which of them touch, and where each lies.
 
-Every kind of grid is stored as rows. In map coordinates one plot is 1 across, the map's top left corner is at (0, 0),
-and y runs down. Whatever decides a germ, the plot on which a zone starts, is whole-number arithmetic, so that every
-machine agrees.
+Every kind of grid is stored as rows. A hexagon is stored as the square of rows around it, with 0 where it has no plot.
+In map coordinates one plot is 1 across, the map's top left corner is at (0, 0), and y runs down. Whatever decides a
+germ, the plot on which a zone starts, is whole-number arithmetic, so that every machine agrees.
 """
 
 from abc import ABC, abstractmethod
@@ -43,6 +43,8 @@ class Rectangle(NamedTuple):
 class Shape(ABC):
     width: int
     height: int
+    # Only on hexes, and with one odd number for the width and the height.
+    is_hexagon: bool = False
 
     kind: ClassVar[str]
     # What a squared step of the lattice is worth along x, and along y.
@@ -52,7 +54,39 @@ class Shape(ABC):
 
     @property
     def area(self) -> int:
+        if self.is_hexagon:
+            return 3 * self.hexagon_side * (self.hexagon_side - 1) + 1
         return self.width * self.height
+
+    @property
+    def hexagon_side(self) -> int:
+        return (self.width + 1) // 2
+
+    @property
+    def inside(self) -> Mask:
+        """Which places of a grid are plots of the map. It is read-only."""
+        return np.broadcast_to(np.True_, (self.height, self.width))
+
+    def empty_plots(self, grid: Grid) -> Mask:
+        empty: Mask = grid == 0
+        return empty & self.inside if self.is_hexagon else empty
+
+    def steps_to_rim(self) -> Steps:
+        """For each place of a grid. It is 0 on the map's outermost plots, and less beyond them."""
+        columns, rows = np.arange(self.width, dtype=np.int32), np.arange(self.height, dtype=np.int32)[:, None]
+        steps: Steps = np.minimum(np.minimum(columns, columns[::-1]), np.minimum(rows, rows[::-1]))
+        return steps
+
+    def rim_of(self, grid: Grid) -> Grid:
+        """The zones on the map's outermost plots."""
+        if self.is_hexagon:
+            on_rim: Grid = grid[self.steps_to_rim() == 0]
+            return on_rim
+        return np.concatenate([grid[0], grid[-1], grid[:, 0], grid[:, -1]])
+
+    def continued(self, grid: Grid) -> Grid:
+        """The grid with each place outside a hexagon given the zone of its `nearest_plot`."""
+        return grid
 
     @property
     def all_plots(self) -> PlotBlock:
@@ -104,10 +138,10 @@ class Shape(ABC):
 
     def touches_empty(self, grid: Grid, *, by_edges: bool = False) -> Mask:
         """For each ID, whether one of its plots has an empty neighbour."""
-        empty = grid == 0
+        empty = self.empty_plots(grid)
         near = self.touching(empty) if by_edges else self.widened(empty)
         touching = np.zeros(ID_RANGE, bool)
-        touching[grid[near & ~empty]] = True
+        touching[grid[near & (grid != 0)]] = True
         return touching
 
     # Germs
@@ -167,10 +201,18 @@ class Shape(ABC):
     def longest_side(self) -> float:
         return max(self.extent.width, self.extent.height)
 
+    @property
+    def outline(self) -> list[Point]:
+        """The corners of the extent, or those around a hexagon's plots."""
+        left, top, right, bottom = self.extent
+        return [(left, top), (right, top), (right, bottom), (left, bottom)]
+
     def covers(self, xs: Coordinates, ys: Coordinates) -> Mask:
-        """Whether each x and y is within the extent, a row for each y."""
+        """Whether each x and y is within the outline, a row for each y."""
         extent = self.extent
         is_within: Mask = ((ys >= 0) & (ys < extent.bottom))[:, None] & (xs >= 0) & (xs < extent.right)
+        if self.is_hexagon:
+            is_within &= self.sampled(self.inside.view(np.uint8), xs, ys) != 0
         return is_within
 
     @abstractmethod

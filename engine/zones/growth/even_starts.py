@@ -90,7 +90,7 @@ def _one_in_each_part(shape: Shape, plots: Indices, parts: int, stream: Stream, 
     slant = stream.between(-4, 4)
     along = 16 * across * xs + slant * down * ys if is_wide else 16 * down * ys + slant * across * xs
     # No two are equal, so the cut is the same however numpy sorts.
-    ranks = along * shape.area + plots
+    ranks = along * shape.width * shape.height + plots
     first = (parts + stream.below(2)) // 2
     cut = len(plots) * first // parts
     is_first = ranks < np.partition(ranks, cut)[cut]

@@ -42,8 +42,7 @@ def generate_around(
     if problems := request_problems(settings, kept):
         raise SettingsError(problems)
     seed = settle_seed(seed)
-    start = settings.shape.empty_grid()
-    start[: kept.grid.shape[0], : kept.grid.shape[1]] = kept.grid
+    start = kept.grid_on(settings.shape)
     plan = _draw_plan(kept, settings, Stream(seed, "counts"))
     grid, order, shrunk = grow_plan(plan, start, _germ_chooser(plan, start, Stream(seed, "germs")), seed, progress)
 
@@ -75,7 +74,7 @@ def _germ_chooser(plan: GrowthPlan, start: Grid, stream: Stream) -> GermChooser:
         if layout == FOCUS:
             plots = focus_germs(shape, grid, len(zones), land_area, stream, progress)
         else:
-            plots = scattered_germs(grid, len(zones), stream)
+            plots = scattered_germs(shape.empty_plots(grid), len(zones), stream)
         return {zone.id: plot for zone, plot in zip(zones, plots, strict=True)}
 
     if layout != FAIR and not plan.is_steered:

@@ -19,9 +19,9 @@ _compiled_spread = native.load("engine.zones.growth.compiled_spread")
 _choose_farthest = _compiled_spread.choose_farthest if _compiled_spread else python_spread.choose_farthest
 
 
-def scattered_germs(grid: Grid, count: int, stream: Stream) -> list[int]:
-    """Distinct empty plots, uniform over the map, by their numbers."""
-    free = np.flatnonzero(grid == 0)
+def scattered_germs(among: Mask, count: int, stream: Stream) -> list[int]:
+    """Distinct plots, all equally likely, by their numbers."""
+    free = np.flatnonzero(among)
     return _take(free, np.arange(count) + stream.below_each(np.arange(len(free), len(free) - count, -1)))
 
 
@@ -66,13 +66,15 @@ def _disc(shape: Shape, land_area: int, wanted: int, stream: Stream) -> Mask:
     """The `wanted` plots nearest to a random focus."""
     row, column = draw_focus(shape, land_area, stream)
     distances = distances_from(shape, column, row)
+    if shape.is_hexagon:
+        distances[~shape.inside] = np.iinfo(distances.dtype).max
     disc: Mask = distances <= np.partition(distances.ravel(), wanted - 1)[wanted - 1]
     return disc
 
 
 def _shore(shape: Shape, grid: Grid, wanted: int, progress: Progress) -> Mask:
     """The narrowest band around the land that holds `wanted` empty plots."""
-    within, empty = shape.surroundings(grid != 0), grid == 0
+    within, empty = shape.surroundings(grid != 0), shape.empty_plots(grid)
 
     def band(width: int) -> Mask:
         progress(0)

@@ -96,16 +96,15 @@ class Ground:
             return by_distances(distances_from(self.shape, middle_column, middle_row))
         if place != "edge":
             return by_distances({"north": rows, "east": -columns, "south": -rows, "west": columns}[place])
-        if self.freed is not None and not self.land.all():
+        if self.freed is not None and np.count_nonzero(self.land) < self.shape.area:
             return self._towards("centre").reversed()
         if self.freed is not None or self.outwards is None:
-            from_sides = np.minimum(columns, columns[:, ::-1]), np.minimum(rows, rows[::-1])
-            return by_distances(np.minimum(*from_sides))
+            return by_distances(self.shape.steps_to_rim())
         return self.outwards.reversed()
 
 
 def whole_map(shape: Shape) -> Ground:
-    return Ground(shape, np.ones((shape.height, shape.width), bool))
+    return Ground(shape, shape.inside.copy())
 
 
 def focus_ground(shape: Shape, start: Grid, pins: Sequence[int], land_area: int, stream: Stream) -> Ground:
@@ -117,12 +116,15 @@ def focus_ground(shape: Shape, start: Grid, pins: Sequence[int], land_area: int,
     else:
         foci = [divmod(pin, shape.width) for pin in pins] or [draw_focus(shape, land_area, stream)]
         outwards = by_distances(reduce(np.minimum, (distances_from(shape, column, row) for row, column in foci)))
-    return Ground(shape, outwards.nearest(start == 0, land_area) | (start != 0), outwards)
+    return Ground(shape, outwards.nearest(shape.empty_plots(start), land_area) | (start != 0), outwards)
 
 
 def draw_focus(shape: Shape, land_area: int, stream: Stream) -> tuple[int, int]:
     """A row and a column that leave the land room where they can."""
     across, down = shape.disc_radius(land_area)
+    if shape.is_hexagon:
+        inner = np.flatnonzero(shape.steps_to_rim() >= min(max(across, down), shape.hexagon_side - 1))
+        return divmod(int(inner[stream.below(len(inner))]), shape.width)
     top, left = min(down, (shape.height - 1) // 2), min(across, (shape.width - 1) // 2)
     return stream.between(top, shape.height - 1 - top), stream.between(left, shape.width - 1 - left)
 

@@ -42,7 +42,7 @@ def grow(
     """The finished grid, and its new plots in the order they were taken. A room is a count of plots still allowed."""
     zones, types, plots, rooms = zip(*germs, strict=True) if germs else ((), (), (), ())
     # The compiled loop checks no bounds.
-    if germs and (min(plots + types) < 0 or max(plots) >= shape.area or max(types) >= len(type_room)):
+    if germs and (min(plots + types) < 0 or max(plots) >= start.size or max(types) >= len(type_room)):
         raise ValueError("A germ is off the map, or of no type.")
     if min((area_room, *type_room, *rooms)) < 0:
         raise ValueError("The germs already pass a limit.")

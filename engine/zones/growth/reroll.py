@@ -113,7 +113,7 @@ def _in_own_land(zone_map: ZoneMap, plan: GrowthPlan, freed: Mask, stream: Strea
 
     def choose(grid: Grid, zones: Sequence[NewZone], progress: Progress) -> dict[int, int]:
         germs = {zone.id: zone.pin for zone in zones if zone.pin is not None}
-        free = grid == 0
+        free = shape.empty_plots(grid)
         free.flat[list(germs.values())] = False
         places = {index: _place(plan, grid, index) for index in count_types(zones)}
         for zone in zones:

@@ -38,7 +38,7 @@ def choose_germs(
     is_fair = plan.settings.layout == FAIR
     starts = {zone.id: Placed(zone.pin, None) for zone in zones if zone.pin is not None}
     unpinned = [zone for zone in zones if zone.pin is None]
-    empty = grid == 0
+    empty = shape.empty_plots(grid)
     free = empty.copy()
     if unpinned and grid.any():
         # A germ in a small gap in the land could not grow.
@@ -77,7 +77,7 @@ def choose_germs(
     if is_fair and unpinned:
         germs = even_starts(shape, empty, list(starts.values()), len(rest), stream, progress)
     elif ground.outwards is None:
-        germs += scattered_germs((~free).astype(np.uint16), len(rest), stream)
+        germs += scattered_germs(free, len(rest), stream)
     elif rest:
         heart = np.flatnonzero(ground.inner_plots(free, len(rest), GERM_AREA_PERCENT))
         germs += spread_germs(shape, heart, len(rest), stream, progress, germs)
@@ -87,6 +87,6 @@ def choose_germs(
 def _beside(shape: Shape, host: Mask, empty: Mask, unused: Mask, count: int, size: int) -> Mask:
     """The host's shore where a zone has room to grow: out of inlets if possible, and out of ponds."""
     roomy = roomy_plots(shape, empty, size // 2, count + int(np.count_nonzero(empty & ~unused))) & unused
-    open_land = by_steps_from(shape, empty & ~shape.widened(shape.widened(~empty))).within(3)
+    open_land = by_steps_from(shape, empty & ~shape.widened(shape.widened(shape.inside & ~empty))).within(3)
     open_shore = shape.touching(host) & roomy & open_land
     return open_shore if np.count_nonzero(open_shore) >= 4 * count else shore_of(shape, host, roomy, count)

@@ -24,10 +24,6 @@ class Site(NamedTuple):
     facts: Facts
 
 
-def rim_of(grid: Grid) -> Grid:
-    return np.concatenate([grid[0], grid[-1], grid[:, 0], grid[:, -1]])
-
-
 def is_sea(rim: Grid, waters: Collection[int]) -> bool:
     """Water zones that take an eighth of the map's rim between them are a sea."""
     return bool(8 * np.isin(rim, list(waters)).sum() >= len(rim))
@@ -47,7 +43,7 @@ def find_sites(shape: Shape, grid: Grid, looks: Mapping[int, str], *, has_sea: b
     lakes = frozenset(zone_id for zone_id, look in looks.items() if look == WATER)
     by_lake = _on_shore(shape, grid, plots_of(grid, lakes)) if lakes else frozenset()
     by_sea = _on_shore(shape, grid, _open_sea(shape, grid)) if has_sea else frozenset()
-    rim = rim_of(grid)
+    rim = shape.rim_of(grid)
     if seas := frozenset(lake for lake in lakes.intersection(rim.tolist()) if is_sea(rim, [lake])):
         by_sea |= seas | _on_shore(shape, grid, plots_of(grid, seas))
     zones_by_look, plots_by_look = Counter(looks.values()), Counter[str]()
@@ -80,8 +76,8 @@ def find_sites(shape: Shape, grid: Grid, looks: Mapping[int, str], *, has_sea: b
 
 def _open_sea(shape: Shape, grid: Grid) -> Mask:
     """The empty plots, but for pinholes and cracks."""
-    empty = grid == 0
-    sea: Mask = empty & shape.touching(empty & ~shape.touching(~empty))
+    empty = shape.empty_plots(grid)
+    sea: Mask = empty & shape.touching(empty & ~shape.touching(grid != 0))
     return sea
 
 

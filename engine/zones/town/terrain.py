@@ -11,7 +11,7 @@ from engine.zones.drawing.geometry import Numbers, Points, Shapes, areas_of
 from engine.zones.grid.shape import Point, Rectangle
 from engine.zones.grid.zone_ids import ID_RANGE, Grid, Mask, only_these
 from engine.zones.looks import BUILT, LOOKS, WATER
-from engine.zones.naming.sites import is_sea, rim_of
+from engine.zones.naming.sites import is_sea
 from engine.zones.town.rasters import SAMPLES, Field, SampledField, blurred, depth_in
 from engine.zones.town.spatial_random import SpatialRandom
 from engine.zones.town_model import Town
@@ -34,7 +34,8 @@ _INWARDS, _OUTWARDS, _CORNER, _BAY = (1 / 20, 4), (1 / 16, 5), (1 / 5, 16), (1 /
 
 def is_island(zone_map: ZoneMap) -> bool:
     """A map that is filled to its rim, or that has a sea of its own along one side, is cut out of a larger land."""
-    rim, waters = rim_of(zone_map.grid), [zone for zone, look in zone_map.zone_looks().items() if look == WATER]
+    rim = zone_map.shape.rim_of(zone_map.grid)
+    waters = [zone for zone, look in zone_map.zone_looks().items() if look == WATER]
     return zone_map.drawing.has_sea and not is_sea(rim, waters) and bool((rim != 0).mean() <= 0.85)
 
 
@@ -105,7 +106,8 @@ class Terrain:
 
     def land(self, *, keeps_islets: bool = False) -> Any:
         """With no finger of land, and no dot of an island, that growth left by chance."""
-        rim, waters = rim_of(self._map.grid), [zone for zone, look in self.zone_looks.items() if look == WATER]
+        rim = self._map.shape.rim_of(self._map.grid)
+        waters = [zone for zone, look in self.zone_looks.items() if look == WATER]
         is_wet = self._plots == GROUNDS.index(WATER)
         is_lake = np.isin(self.zones, [zone for zone in waters if not is_sea(rim, [zone])])
         dryness = blurred(~is_wet | is_lake, _COAST_SOFTNESS)
@@ -168,9 +170,9 @@ class Terrain:
         extent = shape.extent
         # Beyond the rim, each sample takes the nearest plot.
         across, down = (xs * self.scale).clip(_NOTCH, extent.right - _NOTCH), (ys * self.scale)
-        zones = shape.sampled(grid, across, down.clip(_NOTCH, extent.bottom - _NOTCH))
-        is_shown, rim = self._is_on_map, rim_of(grid)
-        if ((rim != 0) & ~is_water[rim]).mean() >= _LONG_ON_THE_RIM:
+        zones = shape.sampled(shape.continued(grid), across, down.clip(_NOTCH, extent.bottom - _NOTCH))
+        is_shown, rim = self._is_on_map, shape.rim_of(grid)
+        if not shape.is_hexagon and ((rim != 0) & ~is_water[rim]).mean() >= _LONG_ON_THE_RIM:
             is_shown = self._within_wandering_edge(xs, ys) | (self._mostly_outside()[zones] & is_shown)
         zones = np.where(is_shown | is_water[zones], zones, 0).astype(np.uint16)  # Water that meets the rim flows on.
         return self._warped(zones)
