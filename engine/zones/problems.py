@@ -20,19 +20,22 @@ from engine.zones.settings import (
     MAX_TYPES,
     MAX_ZONES,
     PLACES,
+    SYMMETRIC,
     TYPE_LIMITS,
     MapSettings,
     describe_size,
     type_field,
 )
+from engine.zones.symmetry import symmetry_problems
 
 
 def find_problems(settings: MapSettings) -> list[Problem]:
-    return list(_out_of_range(settings)) or [
+    problems = list(_out_of_range(settings)) or [
         *_contradictions(settings),
         *_place_problems(settings),
         *_pin_problems(settings),
     ]
+    return problems or (list(symmetry_problems(settings)) if settings.layout == SYMMETRIC else [])
 
 
 def check_settings(settings: MapSettings) -> None:

@@ -24,7 +24,10 @@ MAX_NAME_LENGTH = 60
 FOCUS = "focus"
 SCATTERED = "scattered"
 FAIR = "fair"
-LAYOUTS = {FOCUS: "Around a focus point", SCATTERED: "Scattered", FAIR: "Fair shares"}
+SYMMETRIC = "symmetric"
+LAYOUTS = {FOCUS: "Around a focus point", SCATTERED: "Scattered", FAIR: "Fair shares", SYMMETRIC: "Symmetric"}
+# The layouts that share a board out among players. Their zones are joined through edges.
+BOARD_LAYOUTS = (FAIR, SYMMETRIC)
 
 SHAPES: dict[str, type[Shape]] = {shape.kind: shape for shape in (SquareShape, HexShape, FlatHexShape)}
 GRIDS = {SquareShape.kind: "Squares", HexShape.kind: "Hexes, pointy top", FlatHexShape.kind: "Hexes, flat top"}

@@ -1,18 +1,21 @@
 """A finished map."""
 
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
 
+from engine.text.names import name_key
 from engine.zones.appearance import Drawing, Place, Writing
 from engine.zones.grid.shape import Shape
-from engine.zones.grid.zone_ids import ID_RANGE, Grid, plot_counts
+from engine.zones.grid.turns import centre_plot
+from engine.zones.grid.zone_ids import ID_RANGE, WALL, Grid, plot_counts
 from engine.zones.looks import look_of
 from engine.zones.naming.sites import Site, find_sites
 from engine.zones.naming.suggest import suggest_names, suggest_title
-from engine.zones.settings import FAIR, MapSettings, ZoneType
+from engine.zones.settings import BOARD_LAYOUTS, SYMMETRIC, MapSettings, ZoneType
 from engine.zones.town_model import Town
 
 # Why a zone stopped growing: the values of `Zone.stopped`.
@@ -20,7 +23,7 @@ ZONE_SIZE = "zone_size"
 BOXED_IN = "boxed_in"
 TYPE_TOTAL = "type_total"
 MAP_AREA = "map_area"
-# Only in the fair layout: the zone gave plots back, so that it is no larger than its rivals.
+# Only in the fair and symmetric layouts: the zone gave plots back or left them, to be no larger than its rivals.
 EVENED = "evened"
 # Only for zones of hand-made maps, to which none of the reasons above applies.
 LOCKED = "locked"
@@ -89,9 +92,16 @@ class ZoneMap:
     def names(self) -> dict[int, str]:
         """For each zone's ID."""
         names = {**self.writing.suggested_names, **self.writing.names}
+        if self.settings.layout == SYMMETRIC:
+            names = self._players_names(set(map(name_key, names.values()))) | names
         if unnamed := {zone.id: self.sites[zone.id] for zone in self.zones if zone.id not in names}:
             names |= suggest_names(self.seed, unnamed, names.values())
         return {zone.id: names[zone.id] for zone in self.zones}
+
+    def _players_names(self, taken: set[str]) -> dict[int, str]:
+        """A type with one zone is a player, whose name the zone takes."""
+        zones = Counter(zone.type for zone in self.zones)
+        return {zone.id: zone.type for zone in self.zones if zones[zone.type] == 1 and name_key(zone.type) not in taken}
 
     @cached_property
     def title(self) -> str:
@@ -174,7 +184,11 @@ def survey(
     """
     ids = sorted(type_names)
     plots = {zone_id: count for zone_id, count in zip(ids, plot_counts(grid)[ids].tolist(), strict=True) if count}
-    is_open = settings.shape.touches_empty(grid, by_edges=settings.layout == FAIR)
+    taken = grid
+    if settings.layout == SYMMETRIC and (centre := centre_plot(settings.shape)):
+        taken = grid.copy()
+        taken[centre[::-1]] = grid[centre[::-1]] or WALL  # No zone may grow there.
+    is_open = settings.shape.touches_empty(taken, by_edges=settings.layout in BOARD_LAYOUTS)
     types = {zone_type.name: zone_type for zone_type in settings.types}
     totals = dict.fromkeys(types, 0)
     for zone_id, count in plots.items():

@@ -13,7 +13,7 @@ from engine.zones.grid.pieces import find_pieces
 from engine.zones.grid.shape import Plot
 from engine.zones.grid.zone_ids import WALL, Grid, Mask, only_these, plots_of
 from engine.zones.looks import look_of, look_setting
-from engine.zones.settings import MAX_ZONES, renamed
+from engine.zones.settings import MAX_ZONES, SYMMETRIC, renamed
 from engine.zones.zone_map import ZoneMap, survey
 
 
@@ -92,7 +92,11 @@ def restyle_type(zone_map: ZoneMap, old_name: str, name: str, colour: str, look:
     )
     types = renamed(types, old_name, name)
     zones = tuple(replace(zone, type=name) if zone.type == old_name else zone for zone in zone_map.zones)
-    return replace(with_names_stored(zone_map), settings=replace(zone_map.settings, types=types), zones=zones)
+    writing = with_names_stored(zone_map).writing
+    if zone_map.settings.layout == SYMMETRIC:  # A zone that is named for its player follows.
+        others_names = {key: each for key, each in writing.suggested_names.items() if each != old_name}
+        writing = replace(writing, suggested_names=others_names)
+    return replace(zone_map, settings=replace(zone_map.settings, types=types), zones=zones, writing=writing)
 
 
 def edited_map(zone_map: ZoneMap, grid: Grid, type_names: Mapping[int, str]) -> ZoneMap:

@@ -3,29 +3,55 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from fractions import Fraction
+from functools import lru_cache
 from math import ceil
 
 from engine.errors import GroundplanError, Problem
 from engine.text.names import name_key
 from engine.text.phrases import counted, listed, quoted
 from engine.zones.editing.locks import KeptLand
-from engine.zones.problems import describe_cap
+from engine.zones.grid.turns import turns_of_zones
+from engine.zones.grid.zone_ids import Indices
+from engine.zones.problems import describe_cap, find_problems
 from engine.zones.settings import (
     ANYWHERE,
+    FAIR,
     MAX_SIZE,
     MAX_TYPES,
     MAX_ZONES,
+    SYMMETRIC,
     MapSettings,
     ZoneType,
     describe_size,
     type_field,
 )
+from engine.zones.symmetry import possible_counts
 
 
 def lock_problems(settings: MapSettings, kept: KeptLand) -> Iterator[Problem]:
     """Why valid settings cannot hold the locked zones."""
     if not kept.zones:
         return
+    yield from (problems := list(_limit_problems(settings, kept)))
+    if not problems and settings.layout == SYMMETRIC and not turns_of_locked(settings, kept):
+        yield Problem(
+            ("layout",),
+            "On a Symmetric map every zone is a locked one turned about the centre, and these cannot be turned so "
+            "within the limits and the pin. Use Fair shares or unlock them.",
+        )
+
+
+@lru_cache(maxsize=1)  # The form asks at every change.
+def turns_of_locked(settings: MapSettings, kept: KeptLand) -> list[list[Indices]]:
+    """For each number of zones that a symmetric map can have with these among them, the plots of each."""
+    fewest = [max(zone_type.min_zones, zones_needed(zone_type, kept)) for zone_type in settings.types]
+    pins = [row * settings.size + column for each in settings.types for column, row in kept.free_pins(each)]
+    grid, counts = kept.grid_on(settings.shape), possible_counts(settings, fewest, kept.zones[0].plots)
+    found = (turns_of_zones(settings.shape, grid, count) for count in counts)
+    return [turns for turns in found if turns and all(any(pin in plots for plots in turns) for pin in pins)]
+
+
+def _limit_problems(settings: MapSettings, kept: KeptLand) -> Iterator[Problem]:
     if kept.grid_kind != settings.grid:
         yield Problem(("grid",), "The locked zones lie on another kind of grid. Go back to it or unlock them.")
     if settings.hexagon and not kept.fits(settings.shape):
@@ -69,7 +95,7 @@ def _plots_needed(zone_type: ZoneType, kept: KeptLand) -> int:
     return sum(zone.plots for zone in kept.of_type(zone_type)) + kept.germs_needed(zone_type)
 
 
-def _zones_needed(zone_type: ZoneType, kept: KeptLand) -> int:
+def zones_needed(zone_type: ZoneType, kept: KeptLand) -> int:
     return len(kept.of_type(zone_type)) + len(kept.free_pins(zone_type))
 
 
@@ -79,7 +105,7 @@ def _needers(types: Iterable[ZoneType], kept: KeptLand) -> str:
 
 def _type_problems(zone_type: ZoneType, kept: KeptLand) -> Iterator[tuple[str, str]]:
     zones, pins, plots = kept.of_type(zone_type), kept.free_pins(zone_type), _plots_needed(zone_type, kept)
-    if _zones_needed(zone_type, kept) > zone_type.max_zones:
+    if zones_needed(zone_type, kept) > zone_type.max_zones:
         pinned = f" and {counted(len(pins), 'pin')} elsewhere" if pins else ""
         yield "max_zones", f"Max zones is {zone_type.max_zones:,}, with {counted(len(zones), 'zone')} locked{pinned}"
     largest = max(zones, key=lambda zone: zone.plots, default=None)
@@ -91,7 +117,17 @@ def _type_problems(zone_type: ZoneType, kept: KeptLand) -> Iterator[tuple[str, s
 
 
 def settings_that_hold(settings: MapSettings, kept: KeptLand) -> MapSettings:
-    """Valid settings with each limit raised just enough for the locked zones, and their missing types added back."""
+    """Valid settings with each limit raised just enough for the locked zones, and their missing types added back.
+
+    Where the zones still suit no symmetric map, the layout becomes the fair one.
+    """
+    raised = _raised_limits(settings, kept)
+    if kept.zones and raised.layout == SYMMETRIC and (find_problems(raised) or not turns_of_locked(raised, kept)):
+        return replace(raised, layout=FAIR)
+    return raised
+
+
+def _raised_limits(settings: MapSettings, kept: KeptLand) -> MapSettings:
     types = _types_that_hold(settings.types, kept)
     # Valid settings need a plot for each pin, even one that lies on a locked zone.
     needed = max(
@@ -147,7 +183,7 @@ def _types_that_hold(types: tuple[ZoneType, ...], kept: KeptLand) -> tuple[ZoneT
 def _type_that_holds(zone_type: ZoneType, kept: KeptLand) -> ZoneType:
     return replace(
         zone_type,
-        max_zones=max(zone_type.max_zones, _zones_needed(zone_type, kept)),
+        max_zones=max(zone_type.max_zones, zones_needed(zone_type, kept)),
         zone_max_size=max([zone_type.zone_max_size, *(zone.plots for zone in kept.of_type(zone_type))]),
         total_max_size=max(zone_type.total_max_size, _plots_needed(zone_type, kept)),
     )

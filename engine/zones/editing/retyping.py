@@ -8,7 +8,7 @@ from engine.text.phrases import quoted
 from engine.zones.editing.brushes import restyle_type
 from engine.zones.looks import look_of
 from engine.zones.problems import find_problems
-from engine.zones.settings import ANYWHERE, MapSettings, ZoneType
+from engine.zones.settings import ANYWHERE, SYMMETRIC, MapSettings, ZoneType
 from engine.zones.zone_map import ZoneMap
 
 
@@ -54,7 +54,9 @@ def with_type(zone_map: ZoneMap, zone_type: ZoneType) -> ZoneMap:
     """
     if zone_type.name in zone_map.types_by_name():
         return zone_map
-    for added in (zone_type, replace(zone_type, place=ANYWHERE, pins=())):
+    plain = replace(zone_type, place=ANYWHERE, pins=())
+    # A symmetric map takes only some numbers of zones, so there the type must not ask for more.
+    for added in (zone_type, replace(plain, min_zones=0) if zone_map.settings.layout == SYMMETRIC else plain):
         settings = replace(zone_map.settings, types=(*zone_map.settings.types, added))
         if not (problems := find_problems(settings)):
             return replace(zone_map, settings=settings, edited=True)

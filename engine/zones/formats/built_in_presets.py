@@ -6,8 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from engine.zones.appearance import COUNTRYSIDE, SEA, TOWN
-from engine.zones.looks import FIELDS, HOUSES, MARKET, TEMPLE, WOODS
-from engine.zones.settings import DEFAULT_TYPES, FAIR, SCATTERED, MapSettings, ZoneType
+from engine.zones.looks import TEMPLE
+from engine.zones.players import player_types
+from engine.zones.settings import DEFAULT_TYPES, FAIR, SCATTERED, SYMMETRIC, MapSettings, ZoneType
 
 
 @dataclass(frozen=True)
@@ -46,15 +47,6 @@ _ISLANDS = (
     ZoneType("Nature", 20, 24, 90, 1300, _NATURE),
     ZoneType("Urban", 6, 8, 24, 150, _URBAN, "beside:Nature"),
     ZoneType("Commercial", 3, 4, 12, 40, _COMMERCIAL, "beside:Urban"),
-)
-_PLAYERS = tuple(
-    ZoneType(name, 1, 1, 144, 144, colour, look=look)
-    for name, colour, look in (
-        ("Red", "#e5737a", HOUSES),
-        ("Blue", _WATER, MARKET),
-        ("Green", _NATURE, WOODS),
-        ("Yellow", _URBAN, FIELDS),
-    )
 )
 _REALM = (
     ZoneType("Capital", 1, 1, 12, 12, _COMMERCIAL, "centre"),
@@ -104,6 +96,11 @@ BUILT_IN_PRESETS = (
             ),
         ),
     ),
-    Preset("Four-player board", MapSettings(24, 100, FAIR, _PLAYERS)),
+    Preset("Four-player board", MapSettings(24, 100, FAIR, player_types(4, 144))),
+    # Each may hold half of the board, so that it is still full with three players or two.
+    Preset(
+        "Six-player board",
+        MapSettings(hexagon=7, grid="hex", max_occupied=100, layout=SYMMETRIC, types=player_types(6, 63)),
+    ),
     Preset("Hex realm", MapSettings(32, 100, types=_REALM, height=36, grid="hex")),
 )

@@ -19,7 +19,15 @@ VERSION = 3
 
 # `max_occupied` is in hundredths of a percent. A height of 0 makes a square, and 0 types stands for the usual three.
 # A hexagon of 0 is none. With any other, the size follows from it.
-_USUAL_SETTINGS = {"size": 64, "height": 0, "max_occupied": 8000, "layout": "focus", "grid": "square", "types": 0, "hexagon": 0}
+_USUAL_SETTINGS = {
+    "size": 64,
+    "height": 0,
+    "max_occupied": 8000,
+    "layout": "focus",
+    "grid": "square",
+    "types": 0,
+    "hexagon": 0,
+}
 _BLANK_TYPE = {
     "name": "",
     "min_zones": 0,
@@ -42,7 +50,7 @@ _USUAL_TYPES = [
 ]
 # These take one byte. Any other word is spelled out.
 _WORDS = {
-    "layout": ("focus", "scattered", "fair"),
+    "layout": ("focus", "scattered", "fair", "symmetric"),
     "grid": ("square", "hex", "hex-flat"),
     "place": ("anywhere", "centre", "edge", "north", "east", "south", "west"),
     "look": (

@@ -17,7 +17,9 @@ def write_grid_csv(zone_map: ZoneMap, path: Path, progress: Progress) -> None:
     with replacing_text(path) as file:
         for index, row in enumerate(zone_map.grid):
             progress(index / len(zone_map.grid))
-            csv.writer(file).writerow((np.where(shape.inside[index], row.astype(object), "") if shape.is_hexagon else row).tolist())
+            csv.writer(file).writerow(
+                (np.where(shape.inside[index], row.astype(object), "") if shape.is_hexagon else row).tolist()
+            )
 
 
 def write_zones_csv(zone_map: ZoneMap, path: Path) -> None:

@@ -1,6 +1,6 @@
 """From settings and a seed to a map."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from itertools import count
 
@@ -15,8 +15,9 @@ from engine.zones.growth.places import focus_ground, whole_map
 from engine.zones.growth.plan import GrowthPlan, NewZone
 from engine.zones.growth.stages import GermChooser, grow_plan
 from engine.zones.growth.steered_germs import choose_germs
+from engine.zones.growth.symmetric import grow_symmetric
 from engine.zones.problems import find_problems
-from engine.zones.settings import FAIR, FOCUS, MapSettings
+from engine.zones.settings import BOARD_LAYOUTS, FAIR, FOCUS, SYMMETRIC, MapSettings
 from engine.zones.zone_map import EDITED, EVENED, ZoneMap, survey
 
 
@@ -42,6 +43,11 @@ def generate_around(
     if problems := request_problems(settings, kept):
         raise SettingsError(problems)
     seed = settle_seed(seed)
+    kept_ids = frozenset(zone.id for zone in kept.zones)
+    if settings.layout == SYMMETRIC:
+        grid, order, type_names = grow_symmetric(kept, settings, seed, progress)
+        zone_map = survey(settings, seed, grid, type_names, locked=kept_ids, kept=kept_ids)
+        return with_kept_writing(with_held_back_zones(zone_map, type_names.keys() - kept_ids), kept), order
     start = kept.grid_on(settings.shape)
     plan = _draw_plan(kept, settings, Stream(seed, "counts"))
     grid, order, shrunk = grow_plan(plan, start, _germ_chooser(plan, start, Stream(seed, "germs")), seed, progress)
@@ -49,16 +55,14 @@ def generate_around(
     type_names = {zone.id: settings.types[zone.type_index].name for zone in plan.zones}
     for zone_type, zone_ids in zip(settings.types, plan.standing, strict=True):
         type_names |= dict.fromkeys(zone_ids, zone_type.name)
-    kept_ids = frozenset(zone.id for zone in kept.zones)
     zone_map = survey(settings, seed, grid, type_names, locked=kept_ids, kept=kept_ids, evened=shrunk)
-    return with_kept_writing(with_held_back_zones(zone_map, plan), kept), order
+    return with_kept_writing(with_held_back_zones(zone_map, {zone.id for zone in plan.zones}), kept), order
 
 
-def with_held_back_zones(zone_map: ZoneMap, plan: GrowthPlan) -> ZoneMap:
-    """A fair zone that still has room would have to give back any plot that it took, so it too is evened."""
-    if zone_map.settings.layout != FAIR:
+def with_held_back_zones(zone_map: ZoneMap, grown: Collection[int]) -> ZoneMap:
+    """A player's zone that still has room would have to give back any plot that it took, so it too is evened."""
+    if zone_map.settings.layout not in BOARD_LAYOUTS:
         return zone_map
-    grown = {zone.id for zone in plan.zones}
     zones = (
         replace(zone, stopped=EVENED) if zone.stopped == EDITED and zone.id in grown else zone
         for zone in zone_map.zones

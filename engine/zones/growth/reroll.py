@@ -1,6 +1,7 @@
 """Grows some zones of a map again, and leaves the rest as they are."""
 
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -14,7 +15,8 @@ from engine.zones.growth.places import Ground, by_steps_from, whole_map
 from engine.zones.growth.plan import GrowthPlan, NewZone, count_types
 from engine.zones.growth.stages import GermChooser, grow_plan
 from engine.zones.growth.steered_germs import choose_germs, host_land
-from engine.zones.settings import ANYWHERE, FAIR, FOCUS
+from engine.zones.growth.symmetric import regrown_symmetric
+from engine.zones.settings import ANYWHERE, FAIR, FOCUS, SYMMETRIC
 from engine.zones.zone_map import ZoneMap, survey
 
 # Zones that cannot move make evening harder, and other germs may suit them better.
@@ -24,12 +26,19 @@ _FAIR_ATTEMPTS = 4
 def reroll_zones(
     zone_map: ZoneMap, zone_ids: Collection[int], seed: str | None, progress: Progress = no_progress
 ) -> ZoneMap:
-    """The zones keep their IDs and types. Locked ones are passed over; if no plot changes, it is the same map."""
+    """The zones keep their IDs and types. Locked ones are passed over; if no plot changes, it is the same map.
+
+    The zones of a symmetric map share one shape, so all are grown again or none. Once edits have broken the symmetry,
+    they are grown as on a fair map.
+    """
     chosen = frozenset(zone_ids).intersection(zone_map.type_names()) - zone_map.locked
     if not chosen:
         return zone_map
-    seed, plan = settle_seed(seed), _plan(zone_map, chosen)
-    if zone_map.settings.layout != FAIR or not _is_even(zone_map, plan):
+    seed = settle_seed(seed)
+    if zone_map.settings.layout == SYMMETRIC and (grid := regrown_symmetric(zone_map, seed, progress)) is not None:
+        return _with_grid(zone_map, grid, frozenset(zone_map.type_names()), frozenset())
+    plan = _plan(zone_map, chosen)
+    if plan.settings.layout != FAIR or not _is_even(zone_map, plan):
         return _regrown(zone_map, plan, seed, progress)
     for attempt in range(_FAIR_ATTEMPTS):
         part = portion(progress, 1 - 4**-attempt, 1 - 4 ** -(attempt + 1))
@@ -42,8 +51,12 @@ def _regrown(zone_map: ZoneMap, plan: GrowthPlan, seed: str, progress: Progress)
     chosen = frozenset(zone.id for zone in plan.zones)
     freed = plots_of(zone_map.grid, chosen)
     start = np.where(freed, np.uint16(0), zone_map.grid)
-    chooser = _in_own_land if zone_map.settings.layout == FAIR else _in_freed_land
+    chooser = _in_own_land if plan.settings.layout == FAIR else _in_freed_land
     grid, _, shrunk = grow_plan(plan, start, chooser(zone_map, plan, freed, Stream(seed, "germs")), seed, progress)
+    return _with_grid(zone_map, grid, chosen, shrunk)
+
+
+def _with_grid(zone_map: ZoneMap, grid: Grid, chosen: frozenset[int], shrunk: frozenset[int]) -> ZoneMap:
     if np.array_equal(grid, zone_map.grid):
         return zone_map
     rerolled = survey(
@@ -56,12 +69,12 @@ def _regrown(zone_map: ZoneMap, plan: GrowthPlan, seed: str, progress: Progress)
         evened=zone_map.evened - chosen | shrunk,
         edited=True,
     )
-    return after_reroll(zone_map, with_held_back_zones(rerolled, plan), chosen)
+    return after_reroll(zone_map, with_held_back_zones(rerolled, chosen), chosen)
 
 
 def _plan(zone_map: ZoneMap, chosen: frozenset[int]) -> GrowthPlan:
     """Where edits have used up a limit, each zone still keeps one plot."""
-    settings = zone_map.settings
+    settings = replace(zone_map.settings, layout=FAIR) if zone_map.settings.layout == SYMMETRIC else zone_map.settings
     zones: list[NewZone] = []
     zone_room, type_room, standing = [], [], []
     for index, zone_type in enumerate(settings.types):

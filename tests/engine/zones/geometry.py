@@ -27,6 +27,16 @@ def squared_distance(plot, other, grid):
     return 3 * down**2 + (2 * right + plot[0] % 2 - other[0] % 2) ** 2
 
 
+def map_plots(settings):
+    """Those of a hexagon are found by walking outwards from its centre."""
+    if not settings.hexagon:
+        return set(np.ndindex(settings.height or settings.size, settings.size))
+    plots = {(settings.hexagon - 1,) * 2}
+    for _ in range(settings.hexagon - 1):
+        plots |= {near for plot in plots for near in neighbours(plot, settings.grid)}
+    return plots
+
+
 def plots_of(mask):
     return set(map(tuple, np.argwhere(mask).tolist()))
 

@@ -2,16 +2,20 @@
 
 import numpy as np
 
-from tests.engine.zones.geometry import is_connected, neighbours, plots_of
+from tests.engine.zones.geometry import is_connected, map_plots, neighbours, plots_of
 
 
 def check_rules(zone_map):
     settings, grid = zone_map.settings, zone_map.grid
-    is_fair = settings.layout == "fair"
-    used, empty = int((grid != 0).sum()), grid == 0
+    is_fair = settings.layout in ("fair", "symmetric")
+    used, on_map = int((grid != 0).sum()), map_plots(settings)
     height, width = grid.shape
     assert (width, height) == (settings.shape.width, settings.shape.height)
-    assert used * 10_000 <= width * height * round(settings.max_occupied * 100)
+    assert plots_of(grid) <= on_map
+    empty = on_map - plots_of(grid)
+    if settings.layout == "symmetric" and width % 2 and height % 2:
+        empty.remove((height // 2, width // 2))
+    assert used * 10_000 <= len(on_map) * round(settings.max_occupied * 100)
     assert [zone.id for zone in zone_map.zones] == np.unique(grid[grid != 0]).tolist()
     for zone_type in settings.types:
         zones = [zone for zone in zone_map.zones if zone.type == zone_type.name]
@@ -27,16 +31,11 @@ def check_rules(zone_map):
             own = grid == zone.id
             assert zone.plots == own.sum() <= zone_type.zone_max_size
             assert is_connected(own, settings.grid, by_edges=is_fair)
-            around = (
-                near
-                for plot in plots_of(own)
-                for near in neighbours(plot, settings.grid, by_edges=is_fair)
-                if 0 <= near[0] < height and 0 <= near[1] < width
-            )
+            around = (near for plot in plots_of(own) for near in neighbours(plot, settings.grid, by_edges=is_fair))
             reasons = {
                 "evened": is_fair and not zone.locked and zone.stopped == "evened",
                 "zone_size": zone.plots == zone_type.zone_max_size,
-                "boxed_in": not any(empty[near] for near in around),
+                "boxed_in": empty.isdisjoint(around),
                 "type_total": total == zone_type.total_max_size,
                 "map_area": used == settings.area_cap,
                 "locked": zone.locked,

@@ -3,8 +3,11 @@ from dataclasses import replace
 import numpy as np
 from hypothesis import strategies as st
 
-from engine.zones.settings import FOCUS, GRIDS, LAYOUTS, PLACES, SCATTERED, MapSettings, ZoneType
+from engine.zones.settings import FAIR, FOCUS, GRIDS, PLACES, SCATTERED, MapSettings, ZoneType
 from engine.zones.zone_map import survey
+
+# Those that take any number of zones.
+FREE_LAYOUTS = (FOCUS, SCATTERED, FAIR)
 
 seeds = st.text(max_size=8)
 _plot_limits = st.one_of(st.integers(1, 40), st.integers(1, 700), st.just(999_999_999))
@@ -18,13 +21,15 @@ def drawn_oblong(*rows):
 
 
 @st.composite
-def map_settings(draw, largest=24, *, layouts=(FOCUS, SCATTERED), grids=tuple(GRIDS)):
+def map_settings(draw, largest=24, *, layouts=(FOCUS, SCATTERED), grids=tuple(GRIDS), hexagons=False):
     """Valid settings, with the extremes drawn often."""
     sides = st.one_of(st.integers(1, 3), st.integers(1, largest))
     percent = draw(
         st.one_of(st.sampled_from([100, 0]), st.integers(0, 100), st.integers(0, 10_000).map(lambda n: n / 100))
     )
     blank = MapSettings(draw(sides), percent, height=draw(st.none() | sides), grid=draw(st.sampled_from(grids)))
+    if hexagons:
+        blank = replace(blank, hexagon=(draw(sides) + 1) // 2, grid=draw(st.sampled_from(["hex", "hex-flat"])))
     room = blank.area_cap
     types = []
     for number in range(draw(st.one_of(st.integers(1, 4), st.just(32)))):
@@ -38,11 +43,11 @@ def map_settings(draw, largest=24, *, layouts=(FOCUS, SCATTERED), grids=tuple(GR
 
 
 @st.composite
-def steered_settings(draw, largest=24, *, layouts=tuple(LAYOUTS), places=True):
+def steered_settings(draw, largest=24, *, layouts=FREE_LAYOUTS, places=True, hexagons=False):
     """Valid settings in which types may have places and pins."""
-    settings = draw(map_settings(largest, layouts=layouts))
+    settings = draw(map_settings(largest, layouts=layouts, hexagons=hexagons))
     width, height = settings.shape.width, settings.shape.height
-    plots = st.tuples(st.integers(0, width - 1), st.integers(0, height - 1))
+    plots = st.tuples(st.integers(0, width - 1), st.integers(0, height - 1)).map(settings.shape.nearest_plot)
     room = settings.area_cap - sum(zone_type.min_zones for zone_type in settings.types)
     steered, pinned = {}, set()
     # A type can start only beside one that came earlier here, so there is no ring.

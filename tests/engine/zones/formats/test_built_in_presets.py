@@ -82,6 +82,14 @@ def four_players(zone_map):
     }
 
 
+def six_players(zone_map):
+    return {
+        "equal": [zone.plots for zone in zone_map.zones] == [21] * 6,
+        "named": list(zone_map.names.values()) == ["Red", "Blue", "Green", "Yellow", "Purple", "Orange"],
+        "compact": compactness(zone_map) > 0.65,
+    }
+
+
 def realm(zone_map):
     return {
         "hexes": zone_map.settings.grid == "hex",
@@ -101,6 +109,7 @@ def realm(zone_map):
         ("Archipelago", archipelago, 97),
         ("Edge to edge", edge_to_edge, 100),
         ("Four-player board", four_players, 100),
+        ("Six-player board", six_players, 100),
         ("Hex realm", realm, 97),
     ],
 )

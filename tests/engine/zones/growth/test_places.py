@@ -6,14 +6,15 @@ import pytest
 from engine import MapSettings, ZoneType, generate_map
 from engine.zones.editing.locks import kept_land
 from engine.zones.growth.generate import generate_around, growth_order
-from engine.zones.settings import DEFAULT_TYPES, GRIDS, LAYOUTS
+from engine.zones.settings import DEFAULT_TYPES, GRIDS
 from tests.engine.zones.geometry import is_connected, land_of, neighbours, plots_of
 from tests.engine.zones.rules import check_rules
+from tests.engine.zones.strategies import FREE_LAYOUTS
 
 NATURE, URBAN, COMMERCIAL = DEFAULT_TYPES
 SEEDS = [str(seed) for seed in range(12)]
 every_grid = pytest.mark.parametrize("grid", GRIDS)
-every_layout = pytest.mark.parametrize("layout", LAYOUTS)
+every_layout = pytest.mark.parametrize("layout", FREE_LAYOUTS)
 
 
 def germs_of(zone_map, name):

@@ -9,18 +9,18 @@ from hypothesis import strategies as st
 from engine import MapSettings, ZoneType, generate_map
 from engine.zones.editing.locks import with_locks
 from engine.zones.growth.reroll import reroll_zones
-from engine.zones.settings import DEFAULT_TYPES, GRIDS, LAYOUTS
+from engine.zones.settings import DEFAULT_TYPES, GRIDS
 from engine.zones.summary import passed_limits
 from engine.zones.zone_map import survey
 from tests.engine.zones.geometry import is_connected
-from tests.engine.zones.strategies import map_settings, seeds, steered_settings
+from tests.engine.zones.strategies import FREE_LAYOUTS, map_settings, seeds, steered_settings
 from tests.support import StopError, rounds, stop_after
 
 NATURE, URBAN, _ = DEFAULT_TYPES
 
 
 @hypothesis_settings(max_examples=rounds(150))
-@given(map_settings(layouts=tuple(LAYOUTS)) | steered_settings(), seeds, st.randoms())
+@given(map_settings(layouts=FREE_LAYOUTS) | steered_settings(), seeds, st.randoms())
 def test_only_the_chosen_zones_change_and_every_limit_holds(settings, seed, random):
     first = generate_map(settings, seed)
     first = with_locks(first, frozenset(zone.id for zone in first.zones if random.random() < 0.2))
@@ -45,7 +45,7 @@ def test_only_the_chosen_zones_change_and_every_limit_holds(settings, seed, rand
 
 
 @pytest.mark.parametrize("grid", GRIDS)
-@pytest.mark.parametrize("layout", LAYOUTS)
+@pytest.mark.parametrize("layout", FREE_LAYOUTS)
 def test_a_zone_grows_anew_near_where_it_was(layout, grid):
     first = generate_map(MapSettings(200, 80, layout, (URBAN,), grid=grid), "first")
     maps = [reroll_zones(first, [2], seed) for seed in "abcd"]
