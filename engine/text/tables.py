@@ -15,9 +15,10 @@ from engine.text.phrases import quoted
 
 # A comma comes last, since it also stands inside numbers and names.
 DELIMITERS = "\t;|,"
-MAX_ROWS = 2000
+# A row for each of a game's 2,000 spaces, and some for titles and totals.
+MAX_ROWS = 2100
 MAX_COLUMNS = 200
-MAX_PASTE_LENGTH = 250_000
+MAX_PASTE_LENGTH = 500_000
 TOO_LARGE = f"The table is over the limit of {MAX_ROWS:,} rows or {MAX_COLUMNS} columns. Leave out the rest."
 _MOST_TITLE_LINES = 50
 _LONGEST_TITLE = 60

@@ -24,7 +24,7 @@ OVERSIZED = {
     "big.md": ("tokens --profile", lambda: "x" * MB, "limit of 128 KB"),
     "long.md": ("tokens --profile", lambda: "Name: x\n" * 5000, "limit of 2,000 lines"),
     "deep.json": ("tokens --profile", lambda: "[" * 10_000, "16 levels"),
-    "big.csv": ("tokens --board", lambda: "x" * MB, "limit of 256 KB"),
+    "big.csv": ("tokens --board", lambda: "x" * MB, "limit of 512 KB"),
     "big.groundplan-game": ("tokens --board", lambda: " " * 21 * MB, "limit of 20 MB"),
     "lists.groundplan-game": ("tokens --board", lambda: "[" + "[]," * 6 * MB, "texts and lists"),
     "big.groundplan": ("map --from", lambda: " " * 65 * MB, "limit of 64 MB"),

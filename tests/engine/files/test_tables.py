@@ -61,7 +61,7 @@ def test_workbooks_past_a_limit_are_refused(tmp_path, monkeypatch):
     with pytest.raises(GroundplanError, match="unpacks to over 50 MB"):
         load_board(path)
     monkeypatch.setattr(tables, "MAX_ROWS", 5)
-    with pytest.raises(GroundplanError, match="over the limit of 2,000 rows"):
+    with pytest.raises(GroundplanError, match="over the limit of 2,100 rows"):
         load_board(TABLES / "board.xlsx")
 
 

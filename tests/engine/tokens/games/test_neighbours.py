@@ -2,7 +2,9 @@ from itertools import combinations
 
 import pytest
 
+from engine import load_board
 from engine.tokens.games.board_csv import parse_board, usa_game
+from engine.tokens.games.game import MAX_SPACES
 from engine.tokens.games.library import BUILT_IN, USA_51
 from engine.tokens.games.region_table import read_pasted
 from engine.tokens.games.token_types import Words
@@ -69,3 +71,12 @@ def test_states_are_neighbours_where_their_outlines_share_more_than_a_corner():
 def test_the_usa_stores_no_neighbours_and_other_boards_get_none_from_it():
     assert (usa_game().neighbour_pairs, usa_game().neighbours["UT"]) == ((), ("AZ", "CO", "ID", "NV", "WY"))
     assert not parse_board("Code,Name\nDE,Germany\nMD,Moldova", "b.csv").has_neighbours
+
+
+@pytest.mark.slow
+def test_a_table_of_the_largest_board_opens_from_its_file(tmp_path):
+    names = [f"Northern territory {number}" for number in range(MAX_SPACES)]
+    rows = (f"{name},{'; '.join(names[place + 1 : place + 7])}" for place, name in enumerate(names))
+    (path := tmp_path / "b.csv").write_text("\n".join(["Name,Neighbours", *rows]))
+    game = load_board(path)
+    assert (game.spaces, len(game.neighbour_pairs)) == (2000, 6 * 2000 - 21)

@@ -126,8 +126,8 @@ def test_a_first_region_that_is_alone_in_its_group_is_not_dropped():
 
 
 def test_a_long_list_is_refused_at_once():
-    with pytest.raises(GroundplanError, match="limit of 2,000 rows"):
-        parse_board("Name\n" + "".join(f"Eastern Marshlands {number}\n" for number in range(2000)), "b.csv")
+    with pytest.raises(GroundplanError, match="limit of 2,100 rows"):
+        parse_board("Name\n" + "".join(f"Eastern Marshlands {number}\n" for number in range(2100)), "b.csv")
 
 
 def test_the_answer_is_followed():
@@ -191,10 +191,10 @@ def test_copied_cells_are_inert_in_a_spreadsheet_and_come_back_as_they_were():
     ("text", "words"),
     [
         (" \n", "nothing to paste"),
-        ("A\n" * 2001, "2,001 rows; the limit is 2,000"),
-        ("A" * 250_001, "over 250,000 characters"),
+        ("A\n" * 2101, "2,101 rows; the limit is 2,100"),
+        ("A" * 500_001, "over 500,000 characters"),
         ("→".join("abcdefg"), "The names could be in"),
-        ("a→" * 201, "limit of 2,000 rows or 200 columns"),
+        ("a→" * 201, "limit of 2,100 rows or 200 columns"),
         ("name,spaces,groups\nBay,2,Norte,Sur", "line 2: “Sur” stands under no column"),
         ("Spaces→Groups\n2→Sur", "No column seems to hold the names"),
     ],
