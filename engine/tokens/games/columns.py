@@ -164,7 +164,7 @@ class ColumnFinder:
         others = (
             cells for at, cells in enumerate(self._cells) if at != place and (at in labels or not are_figures(cells))
         )
-        named = keys(name for cell in self._cells[place] for name in (cell, *split_neighbours(cell)))
+        named = keys(name for cell in self._cells[place] for name in (cell, *split_neighbours(cell), *cell.split()))
         return not named or any(named & keys(cells) for cells in others)
 
     def _neighbours_as_groups(self) -> list[int]:

@@ -35,6 +35,7 @@ class NeighbourReader:
         # Such as "Washington, D.C.".
         self._with_marks = {_key(each.name) for each in regions if _MARKS.search(each.name)}
         self._most_parts = max((len(split_neighbours(each.name)) for each in regions), default=1)
+        self._most_words = max((len(name.split()) for each in regions for name in (each.name, each.code)), default=1)
         self._ignored = {*_NO_NEIGHBOUR, *map(squash, left_out)}
         self._pairs: set[tuple[str, str]] = set()
         self._slips: dict[str, Region] = {}
@@ -46,7 +47,7 @@ class NeighbourReader:
         return state if (state := state_code(spelling)) in self._states else None
 
     def read(self, region: Region, cell: str) -> None:
-        for name in self._names_in(cell):
+        for name in (name for part in self._names_in(cell) for name in self._parted_at_spaces(part)):
             if (code := self.find(name)) is None:
                 if squash(name) not in self._ignored:
                     self._slips.setdefault(name, region)
@@ -60,6 +61,18 @@ class NeighbourReader:
             size = next(longer, 1)
             yield ", ".join(parts[start : start + size])
             start += size
+
+    def _parted_at_spaces(self, text: str) -> list[str]:
+        """Names on lines of their own in a cell arrive with only spaces between them. Every word must be in one."""
+        words, names = text.split(), []
+        while words and not self.find(text):
+            sizes = range(min(len(words), self._most_words), 0, -1)
+            if size := next((size for size in sizes if self.find(" ".join(words[:size]))), 0):
+                names.append(" ".join(words[:size]))
+            elif squash(words[0]) not in ("", "and"):
+                return [text]
+            del words[: size or 1]
+        return names or [text]
 
     def _is_one(self, parts: list[str]) -> bool:
         return _key(", ".join(parts)) in self._with_marks

@@ -122,7 +122,7 @@ def _is_header(rows: list[Row], words: Words) -> bool | None:
     titled = [(title, [*filter(None, cells)]) for title, cells in zip(first, below, strict=True) if title]
     if any(title in cells for title, cells in titled):
         return False
-    if _titles_names(first, words):
+    if _titles_names(first, words) or (hints_at(first[0], "name") and any(map(titles_neighbours, first))):
         return True
     if not rows[1:] or any(map(is_figure, first)):
         return False

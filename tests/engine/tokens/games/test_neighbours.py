@@ -2,7 +2,7 @@ from itertools import combinations
 
 import pytest
 
-from engine import load_board
+from engine import GroundplanError, load_board
 from engine.tokens.games.board_csv import parse_board, usa_game
 from engine.tokens.games.game import MAX_SPACES
 from engine.tokens.games.library import BUILT_IN, USA_51
@@ -18,6 +18,7 @@ SAME = {
     "commas in quotes": 'City,Neighbors\nAsh,"Birch, Cedar"\nBirch,-\nCedar,Deal\nDeal,Deal',
     "commas without quotes": "City,Neighbors\nAsh,Birch, Cedar\nBirch,\nCedar,Deal\nDeal,",
     "semicolons throughout": "Name;Adjacent\nAsh;Birch;Cedar\nBirch;\nCedar;Deal\nDeal;",
+    "lines in a cell": 'Name,Borders\nAsh,"Birch\nCedar"\nBirch,\nCedar,Ash and Deal\nDeal,',
     "first column": "Neighbours\tName\nBirch, Cedar\tAsh\n\tBirch\nDeal\tCedar\n\tDeal",
 }
 
@@ -53,6 +54,11 @@ def test_a_column_that_version_2_took_as_groups_still_gives_them(cells, groups, 
     rows = map(",".join, zip(["Ash", "Birch", "Cedar", "Deal"], cells, strict=True))
     game = parse_board("\n".join(["Name,Borders", *rows]), "b.csv")
     assert (game.groups, len(game.neighbour_pairs)) == (groups, pairs)
+
+
+def test_titles_alone_are_no_region():
+    with pytest.raises(GroundplanError, match="Add a row for each"):
+        parse_board("Territory,Continent,Borders", "b.csv")
 
 
 def test_a_paste_keeps_the_column():
