@@ -9,7 +9,6 @@ from engine.text.figures import is_figure
 from engine.text.names import squash
 from engine.text.phrases import listed, nearest, quoted
 from engine.text.tables import Row, caption, is_total
-from engine.tokens.games.game import MAX_GROUPS
 from engine.tokens.games.neighbours import split_neighbours
 from engine.tokens.games.token_types import Words
 from engine.tokens.games.us_states import state_code
@@ -167,14 +166,6 @@ class ColumnFinder:
         named = keys(name for cell in self._cells[place] for name in (cell, *split_neighbours(cell), *cell.split()))
         return not named or any(named & keys(cells) for cells in others)
 
-    def _neighbours_as_groups(self) -> list[int]:
-        """Version 2.0.0 took a few single names that repeat as groups, under any title, and its deals rest on that."""
-        if (place := self.columns.places.get(NEIGHBOURS)) is None:
-            return []
-        filled = list(filter(None, cells := self._cells[place]))
-        are_few = 2 * len(filled) > len(cells) and repeats(cells) and 1 < len(set(filled)) <= MAX_GROUPS
-        return [place] if are_few and not are_figures(cells) and not re.search("[;,]", "".join(filled)) else []
-
     def _texts(self) -> list[int]:
         """The spare columns that are mostly filled with words."""
         return [
@@ -208,7 +199,7 @@ class ColumnFinder:
         if "groups" not in places:
             texts = self._texts()
             few = [place for place in texts if repeats(cells[place]) and len(set(filter(None, cells[place]))) > 1]
-            self._take_one("groups", few or self._neighbours_as_groups() or self._hinted(texts, "groups"))
+            self._take_one("groups", few or self._hinted(texts, "groups"))
         if not {"code", "name"} & set(places):
             self.doubts.insert(0, ("No column seems to hold the names.", "Give one the title “Name”."))
 

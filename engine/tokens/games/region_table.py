@@ -69,7 +69,7 @@ def find_regions(
         if has_header is None:
             doubt = f"The row {quoted(', '.join(filter(None, rows[0].cells)))} could be titles, or one of the regions."
             finder.doubts.append((doubt, "Start the table with titles such as: Name, Spaces, Groups."))
-        if finder.doubts:
+        if finder.doubts and (rows[1:] or not has_header):
             raise UnclearColumnsError(source, *finder.doubts[0], rows, finder.columns)
         columns, notes = finder.columns, finder.notes
     header = rows[0].cells if columns.has_header else []

@@ -48,9 +48,9 @@ def test_a_comma_parts_names_unless_a_name_has_it():
 
 @pytest.mark.parametrize(
     ("cells", "groups", "pairs"),
-    [(["Sea", "Sea", "Land", "Land"], ("Land", "Sea"), 0), (["Birch", "Ash", "Ash", "Ash"], ("Ash", "Birch"), 3)],
+    [(["Sea", "Sea", "Land", "Land"], ("Land", "Sea"), 0), (["Birch", "Ash", "Ash", "Ash"], (), 3)],
 )
-def test_a_column_that_version_2_took_as_groups_still_gives_them(cells, groups, pairs):
+def test_a_column_of_borders_holds_neighbours_only_if_it_names_regions(cells, groups, pairs):
     rows = map(",".join, zip(["Ash", "Birch", "Cedar", "Deal"], cells, strict=True))
     game = parse_board("\n".join(["Name,Borders", *rows]), "b.csv")
     assert (game.groups, len(game.neighbour_pairs)) == (groups, pairs)
