@@ -160,7 +160,7 @@ def _counts(options: Namespace, game: Game) -> dict[str, int]:
             if not count and find_type_index(USA_TYPES, name) is not None:
                 note_idle(flag, f"at 0 on {quoted(game.name)}, which has no {new_type(name, types).noun.many}")
                 continue
-            type_index, known = len(types), [each.noun.many for each in types]
+            type_index, known = len(types), [each.noun.many for each in game.types]
             types.append(new_type(name, types))
             if hint := did_you_mean(name, known):
                 print_notes([f"{quoted(name)} is added as a new token type.{hint}"])
