@@ -40,6 +40,8 @@ class Drawn(NamedTuple):
     spread: tuple[tuple[str, ...], ...] = ()
     # It is legal, but may not have come up with its right chance.
     is_unsure: bool = False
+    # About what shuffling it cost, in the steps of a `Budget`.
+    steps: int = 0
 
 
 class Dealer:

@@ -13,6 +13,8 @@ from engine.tokens.shuffling.swaps import Limits, Swapper
 _POWERS = 256
 # Without the compiler, so many take a fifth of a second, and the work can be cancelled between them.
 _STEPS_A_REPORT = 20_000
+# What a swap costs, and each sum that one of its cells looks at, in the steps of a `Budget`. As measured.
+_COST_A_SWAP, _COST_A_SUM = 30, 15
 
 
 class Layer:
@@ -50,6 +52,8 @@ class Layer:
             for each, first, end in zip(constraints, firsts[:-1], firsts[1:], strict=True)
         ]
         by_sum = np.array(families, np.int64).reshape(-1, 4).repeat(np.diff(firsts), axis=0).T
+        looks = int(np.maximum(1, by_sum[1] - by_sum[0])[self._sums].sum())
+        self._cost_a_swap = _COST_A_SWAP + _COST_A_SUM * looks // (len(self._spaces) * max(1, len(self._types)))
         cells = self._cells + self._cells // (self._kinds - 1)
         order = np.argsort(cells, kind="stable")
         starts = np.searchsorted(cells[order], np.arange(len(weights) + 1))
@@ -75,7 +79,7 @@ class Layer:
         if not keeps_places:
             swapper.scatter(self.weight_ratio > 1)
         swapper.count()
-        return Table(swapper, kinds, places, below)
+        return Table(swapper, kinds, places, below, self._cost_a_swap)
 
 
 def _unit(sums: Sums) -> int:
@@ -84,9 +88,10 @@ def _unit(sums: Sums) -> int:
 
 
 class Table:
-    def __init__(self, swapper: Swapper, kinds: Numbers, places: Numbers, below: Numbers) -> None:
+    def __init__(self, swapper: Swapper, kinds: Numbers, places: Numbers, below: Numbers, cost_a_swap: int) -> None:
         self._swapper, self._kinds, self._places, self._below = swapper, kinds, places, below
         self.spaces = len(places)
+        self.cost, self._cost_a_swap = 0, cost_a_swap
 
     @property
     def is_legal(self) -> bool:
@@ -95,6 +100,7 @@ class Table:
     def run(self, steps: int, leniency: float, progress: Progress) -> float:
         """The share of the steps after which the deal was legal. With a `leniency` of 0, no swap breaks a rule."""
         legal = 0
+        self.cost += steps * self._cost_a_swap
         for done in range(0, steps, _STEPS_A_REPORT):
             progress(0)
             legal += self._swapper.run(min(_STEPS_A_REPORT, steps - done), _powers(leniency))

@@ -67,10 +67,12 @@ class Shuffler:
             own = Stream(str(stream.word()), "shuffle")
             if self._starts.get(case, True) is None:
                 continue
-            if self._paces and (dealt := self._shuffled(case, own, progress)) is not None:
-                return self._drawn(case, dealt)
+            dealt, cost = self._shuffled(case, own, progress) if self._paces else (None, 0)
+            if dealt is not None:
+                return self._drawn(case, dealt, cost)
             if start := self._start(case, progress):
-                return self._from_start(*start, own, progress)
+                drawn = self._from_start(*start, own, progress)
+                return drawn._replace(steps=drawn.steps + cost)
         if not (start := self._start(None, progress)):
             raise UndecidedError
         return self._from_start(*start, stream, progress)
@@ -124,7 +126,9 @@ class Shuffler:
                     return paces
         return []
 
-    def _shuffled(self, case: Case, stream: Stream, progress: Progress) -> Numbers | None:
+    def _shuffled(self, case: Case, stream: Stream, progress: Progress) -> tuple[Numbers | None, int]:
+        """A legal deal if it finds one, and what the search cost."""
+        cost = 0
         for _ in range(_MOST_TRIES):
             dealt = self._nothing
             for layer, pace in zip(self._layers(case), self._paces, strict=True):
@@ -132,12 +136,14 @@ class Shuffler:
                 for leniency in pace.leniencies[:-1]:
                     table.run(pace.lap // 8, leniency, progress)
                 table.run(pace.lap, pace.leniencies[-1], progress)
-                if not _ends_legal(table, pace, progress):
+                is_legal = _ends_legal(table, pace, progress)
+                cost += table.cost
+                if not is_legal:
                     break
                 dealt = table.dealt()
             else:
-                return dealt
-        return None
+                return dealt, cost
+        return None, cost
 
     def _start(self, case: Case | None, progress: Progress) -> tuple[Case, Numbers] | None:
         if case not in self._starts:
@@ -150,11 +156,11 @@ class Shuffler:
         table.run(max(_SHORTEST_LAP, _STEPS_A_SPACE * table.spaces), 0, progress)
         if not table.is_legal:
             raise AssertionError("The solver's deal breaks a rule.")
-        return self._drawn(case, table.dealt())._replace(is_unsure=True)
+        return self._drawn(case, table.dealt(), table.cost)._replace(is_unsure=True)
 
-    def _drawn(self, case: Case, dealt: Numbers) -> Drawn:
+    def _drawn(self, case: Case, dealt: Numbers, cost: int) -> Drawn:
         by_code = zip(self._settings.game.by_code, dealt.tolist(), strict=True)
-        return Drawn({code: tuple(counts) for code, counts in by_code if any(counts)}, case.spread)
+        return Drawn({code: tuple(counts) for code, counts in by_code if any(counts)}, case.spread, steps=cost)
 
 
 class UndecidedError(Exception):
