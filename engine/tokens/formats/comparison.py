@@ -29,10 +29,10 @@ class OddsComparison:
     @property
     def differences(self) -> tuple[ByRegion, ...]:
         """For each type in turn, the second mean less the first."""
-        return tuple(map(_difference, self.first.means, self.second.means))
+        return tuple(map(difference_of, self.first.means, self.second.means))
 
 
-def _difference(first: Mapping[str, float], second: Mapping[str, float]) -> dict[str, float]:
+def difference_of(first: Mapping[str, float], second: Mapping[str, float]) -> dict[str, float]:
     # Past these digits two equal means differ only by rounding. Adding 0.0 turns -0.0 into 0.0.
     return {key: round(second[key] - first[key], 12) + 0.0 for key in first}
 
@@ -41,7 +41,7 @@ def _text_columns(title: str, first: Mapping[str, float], second: Mapping[str, f
     return [
         ReportColumn(f"{title} A", first, ".3f"),
         ReportColumn(f"{title} B", second, ".3f"),
-        ReportColumn("Difference", _difference(first, second), "+z.3f"),
+        ReportColumn("Difference", difference_of(first, second), "+z.3f"),
     ]
 
 
