@@ -1,4 +1,4 @@
-"""Reads the odds from a count: the chance of each root flows down to the keys of the regions."""
+"""Reads the odds from a count: the chance of each root flows down to the keys of regions and groups."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -13,6 +13,7 @@ from engine.tokens.counting.keys import Span
 from engine.tokens.counting.nodes import paced
 from engine.tokens.counting.stacked import StackedCount
 from engine.tokens.counting.tallies import Node, root_shares
+from engine.tokens.histograms import Bins, Floats, Place
 from engine.tokens.settings import DealSettings
 
 ByRegion = dict[str, float]
@@ -28,6 +29,7 @@ class OddsCount:
         self._settings = settings
         # Each root has one key, and a sign or, if stacked, the share of the legal picks that it is part of.
         self._roots: dict[Node, float] = {}
+        self._groups: list[tuple[Node, Place]] = []
         if spread := settings.profile.spread:
             stacked = StackedCount(settings, spread, budget)
             self._nodes = stacked.nodes
@@ -39,33 +41,33 @@ class OddsCount:
             count = DealCount(settings, budget)
             self._nodes = count.nodes
             self._roots = {root: sign for sign, root in signed_roots(count)}
+            for group in settings.game.groups:
+                # A group that shares only some of its regions with another is split among several nodes.
+                if len(areas := [area for area in count.areas if group in area.groups]) == 1:
+                    self._groups.append((areas[0].node, Place(group, is_group=True)))
         budget.finish()
 
     @property
     def is_possible(self) -> bool:
         return bool(self._roots)
 
-    def means_and_chances(self, progress: Progress) -> tuple[tuple[ByRegion, ...], tuple[ByRegion, ...]]:
-        """For each type, each region's mean count and its chance of at least one."""
-        self._spread(progress)
-        settings = self._settings
-        means = {code: np.zeros(len(settings.types)) for code in settings.game.by_code}
-        chances = {code: np.zeros(len(settings.types)) for code in settings.game.by_code}
-        for node, region in self._nodes.regions.items():
-            if node.is_weighed:
-                tokens, flows = self._nodes.table.counts_of(node.support), node.tally.chances
-                means[region.code] += (flows * tokens).sum(axis=1)
-                chances[region.code] += (flows * (tokens > 0)).sum(axis=1)
-        indexes = settings.type_indexes
-        return (
-            tuple({code: max(0.0, float(each[index])) for code, each in means.items()} for index in indexes),
-            tuple(
-                {code: min(1.0, max(0.0, float(each[index]))) for code, each in chances.items()} for index in indexes
-            ),
-        )
+    def histograms(self, bins: Bins, progress: Progress) -> tuple[Floats, frozenset[Place]]:
+        """The chance of each bin, and the places whose bins those are: all regions, and the groups that have a node."""
+        of_groups = self._spread(progress)
+        places = [(node, Place(region.code)) for node, region in self._nodes.regions.items()] + self._groups
+        chances = np.zeros(bins.size)
+        for node, place in places:
+            if node.is_weighed and node.support:
+                counts = bins.with_total(self._nodes.table.counts_of(node.support).T)
+                flows = of_groups.get(node, node.tally.chances)
+                np.add.at(chances, bins.starts[bins.rows[place]] + counts, flows[:, None])
+        if self._settings.profile.spread:  # A region has no node in the picks that close it to every type.
+            chances[bins.starts] += 1 - bins.sums(chances)
+        regions = map(Place, self._settings.game.by_code)
+        return chances.clip(0, 1), frozenset([*regions, *(place for _, place in self._groups)])
 
-    def _spread(self, progress: Progress) -> None:
-        """Give the tally of each region's node its chances."""
+    def _spread(self, progress: Progress) -> dict[Node, Floats]:
+        """Give the tally of each region's node its chances. A join's are used up, so those of groups are returned."""
         roots, shares = list(self._roots), np.array(list(self._roots.values()), np.float64)
         self._nodes.weigh([node for node in self._nodes.regions if node.support], held_at(progress, _BUILT))
         above = self._nodes.weigh(roots, portion(progress, _BUILT, _WEIGHED))
@@ -74,8 +76,12 @@ class OddsCount:
             shares /= shares.sum()
         for root, share in zip(roots, shares[:, None], strict=True):
             root.tally.chances = share
+        group_nodes, of_groups = dict(self._groups), dict[Node, Floats]()
         for join, report in paced(above[::-1], portion(progress, _WEIGHED, 1)):
+            if join in group_nodes:
+                of_groups[join] = join.tally.chances.copy()
             join.spread(report)
+        return of_groups
 
 
 def signed_roots(count: DealCount) -> Iterator[tuple[int, Node]]:
