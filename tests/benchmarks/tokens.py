@@ -14,6 +14,7 @@ from engine.tokens import deal
 from engine.tokens.games.board_csv import usa_game
 from engine.tokens.games.game import Game
 from engine.tokens.profiles.profile import Weights
+from tests.benchmarks import odds
 from tests.benchmarks.figure import Figure, milliseconds
 from tests.benchmarks.releases import checkout_of
 from tests.benchmarks.tokens_case import CASES
@@ -69,6 +70,7 @@ def figures():
     yield from usa_figures(starters)
     yield from many_types_figures(starters)
     yield from slow_board_figures()
+    yield from odds.figures()
 
 
 def usa_figures(starters):
