@@ -43,16 +43,20 @@ class Shuffler:
 
     method = SHUFFLE
 
-    def __init__(self, settings: DealSettings, progress: Progress) -> None:
+    def __init__(self, settings: DealSettings, progress: Progress, *, is_glance: bool = False) -> None:
+        """A glance is one short trial, without the solver. It can only show that there is a legal deal."""
         self._settings, progress = settings, held_at(progress, 0)
         self._nothing = np.zeros((len(settings.game.regions), len(settings.types)), np.int64)
         self._layers = lru_cache(maxsize=32)(self._layers_of)
         self._starts: dict[Case | None, tuple[Case, Numbers] | None] = {}
         lap = max(_SHORTEST_LAP, _STEPS_A_SPACE * settings.game.spaces)
-        self._paces = self._trial(lap, progress)
+        self._paces = self._trial(lap, progress, cases=1)
         # None if neither the shuffle nor the solver can tell.
-        self.is_possible = bool(self._paces) or solver.is_possible(settings, progress)
-        for times in _LONGER_LAPS:
+        self.is_possible: bool | None = bool(self._paces) or None
+        if self._paces or is_glance:
+            return
+        self.is_possible = solver.is_possible(settings, progress)
+        for times in (1, *_LONGER_LAPS):
             if not self._paces and self.is_possible is not False and times * lap <= _LONGEST_LAP:
                 self._paces = self._trial(times * lap, progress)
         self.is_possible = bool(self._paces) or self.is_possible
@@ -110,10 +114,10 @@ class Shuffler:
             for number, types in enumerate(settings.layers)
         ]
 
-    def _trial(self, lap: int, progress: Progress) -> list[_Pace]:
+    def _trial(self, lap: int, progress: Progress, cases: int = _TRIAL_CASES) -> list[_Pace]:
         """A pace for each layer, or none if it met no legal deal."""
         stream = Stream("", "trial")
-        for case in self._cases(stream, _TRIAL_CASES):
+        for case in self._cases(stream, cases):
             # One first layer may leave the second no legal deal.
             for _ in range(_TRIAL_CASES if len(self._settings.layers) > 1 else 1):
                 dealt, paces = self._nothing, list[_Pace]()
