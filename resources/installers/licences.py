@@ -12,7 +12,7 @@ _NOTICES = Path(__file__).parents[1] / "notices"
 # Not PySide6: the only licence file that its wheels bring is Qt's commercial one, and Groundplan uses the LGPL.
 WHEELS = (
     *("numpy", "peewee", "platformdirs", "filelock", "charset-normalizer", "tqdm", "shapely", "contourpy"),
-    *("msgspec", "python-calamine", "pyinstaller"),
+    *("highspy", "msgspec", "python-calamine", "pyinstaller"),
     *(["colorama"] if sys.platform == "win32" else []),  # tqdm needs it there
 )
 _BUNDLED_IF_INSTALLED = ("typing_extensions",)
@@ -32,6 +32,7 @@ _NOTICE_OF = {
     r"numpy/|numpy\.libs/lib(scipy_openblas|gfortran|quadmath)": "numpy",
     r"shapely/|shapely\.libs/(lib)?geos": "shapely",
     r"contourpy/": "contourpy",
+    r"highspy/": "highspy",
     r"charset_normalizer/": "charset-normalizer",
     r"msgspec/": "msgspec",
     r"python_calamine/": "calamine-parts",
@@ -51,7 +52,7 @@ def _wheel_files(name: str) -> list[Path]:
         Path(file.locate())
         for wheel in distributions(name=name)
         for file in wheel.files or ()
-        if ".dist-info" in file.parts[0] and re.search("LICEN[CS]E|COPYING", file.name, re.IGNORECASE)
+        if ".dist-info" in file.parts[0] and re.search("LICEN[CS]E|COPYING|NOTICE", file.name, re.IGNORECASE)
     ]
 
 

@@ -31,10 +31,10 @@ def smoke_test(program: Path, loop: str = "compiled") -> None:
         if not has_display():
             environment["QT_QPA_PLATFORM"] = "offscreen"
 
-        def run(*arguments: str) -> str:
+        def run(*arguments: str, status: int = 0) -> str:
             done = subprocess.run([program, *arguments], cwd=folder, env=environment, capture_output=True, timeout=180)
-            _expect(f"{' '.join(arguments)} ({done.stdout!r} {done.stderr!r})", done.returncode, 0)
-            return done.stdout.decode(errors="replace")
+            _expect(f"{' '.join(arguments)} ({done.stdout!r} {done.stderr!r})", done.returncode, status)
+            return (done.stderr if status else done.stdout).decode(errors="replace")
 
         _expect("the version", run("--version").strip(), f"groundplan {__version__} ({loop} growth loop)")
         starters = load_library(folder / "none", usa_game())
@@ -43,6 +43,8 @@ def smoke_test(program: Path, loop: str = "compiled") -> None:
         _expect("the starters", names, [profile.name for profile in starters.profiles])
         dealt = json.loads(run("tokens", "--seed", "smoke", "--json"))
         _expect("the board", dealt["mansions"], deal_tokens(TokenSettings(load_profile()), "smoke").mansions)
+        refusal = run("tokens", "--profile", "Balanced Random", "--limit", "CA", "--mansions", "13", status=2)
+        _expect("the solver's fix", "Deal 12 mansions" in refusal, True)
         example = TokenSettings(load_profile(), board=load_board(EXAMPLE))
         flags = ("--board", EXAMPLE, "--seed", "smoke", "--json", "-o", "example.png")
         _expect("the example game", json.loads(run("tokens", *flags))["tokens"], deal_tokens(example, "smoke").by_type)

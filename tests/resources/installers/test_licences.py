@@ -11,7 +11,8 @@ def test_every_dependency_is_credited_and_has_its_licence_in_the_bundle():
     names = {re.match(r"[\w-]+", each)[0] for each in run.requirements("")} - {"PySide6-Essentials"}
     credits = (ROOT / "resources" / "notices" / "00-libraries.txt").read_text(encoding="utf-8").lower()
     assert [name for name in names if name not in credits] == []
-    assert names <= set(licences.gathered())
+    # Cython's wheel brings no licence, so resources/notices has it.
+    assert names - {"cython"} <= set(licences.gathered())
 
 
 def test_qts_commercial_licence_is_not_gathered(tmp_path, monkeypatch):
