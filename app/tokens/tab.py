@@ -43,7 +43,7 @@ from app.widgets.zoom import ZOOM_STEP
 from engine.errors import GroundplanError
 from engine.storage.labels import saved_on
 from engine.text.phrases import listed, quoted
-from engine.tokens.advice import ImpossibleRequestError
+from engine.tokens.advice import ImpossibleRequestError, UndecidedRequestError
 from engine.tokens.formats.reports import deal_text
 from engine.tokens.formats.setup_code import setup_code
 from engine.tokens.games.board_csv import usa_game
@@ -245,7 +245,8 @@ class TokensTab(DocumentTab[DealDocument]):
     def _offer_fixes(self, error: GroundplanError) -> None:
         if isinstance(error, ImpossibleRequestError):
             fixes = [(fix.label, partial(self.document.use_settings, fix.settings)) for fix in error.fixes]
-            tell(self, "No board fits these settings", f"{error.cause}\n\nAny of these works:", fixes)
+            title = "No board was found" if isinstance(error, UndecidedRequestError) else "No board fits these settings"
+            tell(self, title, f"{error.cause}\n\nAny of these works:", fixes)
         else:
             tell(self, "These settings cannot work", error)
 

@@ -1,29 +1,16 @@
 """Why a request is refused, and the nearest requests that are not."""
 
-from collections.abc import Callable
-from dataclasses import replace
-from typing import TypeVar
+from collections.abc import Sequence
 
 from engine.errors import GroundplanError
 from engine.progress import Progress
-from engine.tokens.counting.budget import FOR_A_DEAL, FOR_ODDS, MOST_SECONDS, Budget, OverLimitError, is_limited
-from engine.tokens.counting.chances import OddsCount
-from engine.tokens.counting.dealer import Dealer
-from engine.tokens.counting.room import adds_up
-from engine.tokens.counting.stacked import StackedDealer
-from engine.tokens.refusals import fixes
-from engine.tokens.refusals.causes import cause_in_ranges, cause_in_rules
+from engine.tokens.refusals.causes import cause_in_profile, cause_in_rules, request_in_words
 from engine.tokens.refusals.checker import Checker
 from engine.tokens.refusals.fixes import Fix as Fix
+from engine.tokens.refusals.fixes import fixes_for
 from engine.tokens.refusals.halving import fewest_that_fail
-from engine.tokens.refusals.nearest_counts import by_trying, nearest_counts
-from engine.tokens.restrictions import Restriction, ranges_of, single_restrictions
+from engine.tokens.restrictions import Restriction, single_restrictions, with_only
 from engine.tokens.settings import DealSettings
-
-# The most work that goes into finding a cause and fixes.
-_SECONDS_IF_LIMITED, _SECONDS_IF_TOO_MUCH = 5, 1.5
-
-Count = TypeVar("Count", bound=Dealer | StackedDealer | OddsCount)
 
 
 class ImpossibleRequestError(GroundplanError):
@@ -35,59 +22,36 @@ class ImpossibleRequestError(GroundplanError):
         super().__init__("\n".join([cause, "Any of these works:", *(f"- {fix.label}" for fix in fixes)]))
 
 
-class TooMuchWorkError(ImpossibleRequestError):
-    """A legal deal may exist, but counting would take too long or too much memory."""
-
-
-def count_or_refuse(
-    settings: DealSettings, build: Callable[[DealSettings, Budget], Count], progress: Progress, for_odds: bool = False
-) -> Count:
-    if not adds_up(settings):
-        raise refusal(settings, progress)
-    try:
-        count = build(settings, Budget.on(settings, FOR_ODDS if for_odds else FOR_A_DEAL, progress))
-    except OverLimitError:
-        raise overload(settings, progress, for_odds=for_odds) from None
-    if not count.is_possible:
-        raise refusal(settings, progress)
-    return count
+class UndecidedRequestError(ImpossibleRequestError):
+    """No legal deal was found, though one may exist."""
 
 
 def refusal(settings: DealSettings, progress: Progress) -> ImpossibleRequestError:
-    checker = Checker(progress, _SECONDS_IF_LIMITED if is_limited(settings) else MOST_SECONDS)
-    if in_the_way := _ranges_in_the_way(settings, checker):
-        cause = cause_in_ranges(settings, in_the_way, checker)
+    """For a request that has been proved to have no legal deal."""
+    checker = Checker(progress)
+    if in_the_way := _in_the_way(settings, checker):
+        cause = cause_in_rules(settings, in_the_way, checker.renewed())
     else:
-        cause = cause_in_rules(replace(settings, ranges=()), checker)
-    found = (
-        *fixes.looser_ranges(settings, in_the_way, checker),
-        *fixes.other_counts(settings, nearest_counts(settings, checker)),
-        *fixes.lifted_limits(settings, checker),
-        *fixes.larger_difference(settings, checker),
-        *fixes.unstacked(settings, checker),
+        cause = cause_in_profile(with_only(settings, []), checker.renewed())
+    return ImpossibleRequestError(cause, fixes_for(settings, in_the_way, checker))
+
+
+def undecided(settings: DealSettings, progress: Progress) -> UndecidedRequestError:
+    """For a request for which neither the shuffle nor the solver came to an answer."""
+    cause = (
+        f"No deal {'to' if settings.players else 'of'} {request_in_words(settings)} was found that keeps every rule. "
+        "One may exist, but the rules are too tight for the search to tell."
     )
-    return ImpossibleRequestError(cause, found or (fixes.several_changes(settings, checker),))
+    checker = Checker(progress)
+    checker.give_up_on(settings)
+    return UndecidedRequestError(cause, fixes_for(settings, single_restrictions(settings), checker))
 
 
-def overload(settings: DealSettings, progress: Progress, *, for_odds: bool = False) -> TooMuchWorkError:
-    checker = Checker(progress, _SECONDS_IF_TOO_MUCH, for_odds=for_odds)
-    job = f"{'The odds of' if for_odds else 'Dealing'} {settings.counts_in_words}"
-    reason = "Each token type multiplies the work."
-    if settings.profile.spread:
-        reason = f"There are too many ways to pick the {settings.game.words.group.many} and fill them."
-    cause = f"{job} would take too much memory, or more than about {MOST_SECONDS} seconds. {reason}"
-    found = (
-        *fixes.other_counts(settings, by_trying(settings, checker)),
-        *fixes.larger_difference(settings, checker),
-        *fixes.unstacked(settings, checker),
-    )
-    return TooMuchWorkError(cause, found or (fixes.several_changes(settings, checker),))
+def _in_the_way(settings: DealSettings, checker: Checker) -> list[Restriction]:
+    """Rules and ranges that cannot be met together, with none to spare. Empty if the request fails without any."""
 
+    def fails(restrictions: Sequence[Restriction]) -> bool:
+        return checker.has_no_deal(with_only(settings, restrictions))
 
-def _ranges_in_the_way(settings: DealSettings, checker: Checker) -> list[Restriction]:
-    """Ranges that cannot be met together, with none to spare. Empty if the request fails without any."""
-
-    def fails(restrictions: list[Restriction]) -> bool:
-        return checker.has_no_deal(replace(settings, ranges=ranges_of(restrictions)))
-
-    return fewest_that_fail(single_restrictions(settings), fails) if settings.ranges and not fails([]) else []
+    restrictions = single_restrictions(settings)
+    return fewest_that_fail(restrictions, fails) if restrictions and not fails([]) else []

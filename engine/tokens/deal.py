@@ -79,7 +79,7 @@ def dealer_for(settings: DealSettings, progress: Progress) -> AnyDealer:
     """The count where it can serve, and otherwise the shuffle. It refuses a request that has no legal deal."""
     check_settings(settings)
     if (dealer := _last_dealer.get(settings)) is None:
-        dealer = _new_dealer(settings, progress) if _adds_up(settings) else None
+        dealer = _new_dealer(settings, progress) if adds_up(settings) else None
         if not dealer or not dealer.is_possible:
             raise (advice.undecided if dealer and dealer.is_possible is None else advice.refusal)(settings, progress)
         _last_dealer.clear()
@@ -92,13 +92,6 @@ def draw(dealer: AnyDealer, settings: DealSettings, stream: Stream, progress: Pr
         return dealer.draw(stream, progress)
     except UndecidedError:
         raise advice.undecided(settings, progress) from None
-
-
-def _adds_up(settings: DealSettings) -> bool:
-    """The quick sums know one layer of fixed counts."""
-    if len(settings.layers) > 1 or settings.spare_spaces:
-        return sum(settings.counts[index] for index in settings.layers[0]) <= settings.game.spaces
-    return adds_up(settings)
 
 
 def _new_dealer(settings: DealSettings, progress: Progress) -> AnyDealer:

@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from engine.progress import Progress, no_progress
-from engine.tokens.counting.budget import MOST_SECONDS
 from engine.tokens.deal import Deal
 from engine.tokens.games.rules import TokenRange
 from engine.tokens.games.token_types import find_type_index
@@ -13,6 +12,9 @@ from engine.tokens.refusals.checker import Checker
 from engine.tokens.refusals.halving import most_that_work
 from engine.tokens.restrictions import kept_ranges, without_ranges
 from engine.tokens.settings import DealSettings
+
+# For the questions of `unlike`, in the checker's units.
+_ALLOWANCE = 2000
 
 
 def clear_region(settings: DealSettings, code: str) -> DealSettings:
@@ -43,14 +45,19 @@ def pin_region(settings: DealSettings, dealt: Deal, code: str) -> DealSettings:
 
 
 def redeal_type(settings: DealSettings, dealt: Deal, type_index: int) -> DealSettings:
-    """Keep every other type where the deal has it. If this one was kept, it is set free, but for pins."""
+    """Keep every other type where the deal has it. If this one was kept, it is set free, but for pins.
+
+    The second layer is dealt again with any type that it lies on, which could not move otherwise.
+    """
     ranges = set(settings.ranges).difference(*(kept_ranges(settings, each) for each in settings.type_indexes))
-    counts = list(settings.counts)
-    for other, held in enumerate(_held(settings, dealt)):
-        name = settings.types[other].name
-        if other != type_index and find_type_index(dealt.settings.types, name) is not None:
+    counts, by_type, own = list(settings.counts), _held(settings, dealt), settings.types[type_index]
+    # The seed could give a player who is kept one token more, on a space that this one leaves.
+    vacated = dict.fromkeys(by_type[type_index] if settings.spare_spaces else (), 0)
+    for other, (token, held) in enumerate(zip(settings.types, by_type, strict=True)):
+        is_freed = other == type_index or (token.is_on_top and not (own.is_on_top or own.is_bare))
+        if not is_freed and find_type_index(dealt.settings.types, token.name) is not None:
             counts[other] = sum(held.values())
-            ranges |= {TokenRange(code, count, count, name) for code, count in held.items()}
+            ranges |= {TokenRange(code, count, count, token.name) for code, count in (vacated | held).items()}
     return replace(settings.with_counts(counts), ranges=tuple(ranges), one_off=_added(settings, ranges))
 
 
@@ -73,7 +80,7 @@ def unlike(settings: DealSettings, earlier: Deal, progress: Progress = no_progre
     # The veto of a small region stands in the way of fewest others.
     vetoes.sort(key=lambda veto: (settings.game.by_code[veto.region].spaces, veto.region))
     reached = 0.0
-    checker = Checker(lambda _: progress(reached), MOST_SECONDS)
+    checker = Checker(lambda _: progress(reached), _ALLOWANCE)
 
     def works(some: list[TokenRange]) -> bool:
         nonlocal reached

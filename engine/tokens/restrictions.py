@@ -39,7 +39,7 @@ def kept_ranges(settings: DealSettings, type_index: int) -> tuple[TokenRange, ..
     """The ranges that hold all of a type's tokens in place, less those that are part of a pin."""
     name, pinned = settings.types[type_index].name, pins(settings)
     exact = [each for each in settings.ranges if each.token == name and each.least == each.most > 0]
-    if sum(each.least for each in exact) != settings.counts[type_index]:
+    if not 0 <= sum(each.least for each in exact) - settings.counts[type_index] <= min(settings.spare_spaces, 1):
         return ()
     return tuple(each for each in exact if each not in pinned.get(each.region, ()))
 

@@ -14,15 +14,13 @@ from engine.tokens.settings import DealSettings
 T = TypeVar("T")
 
 SECOND = 10**9
-MOST_SECONDS = 30
-MOST_STEPS = MOST_SECONDS * SECOND
 _MOST_STEPS_A_REQUEST = 2 * SECOND
 MOST_BYTES = 10**9
 # A key is a count for each type, and a request has one for each smaller request.
 _FEW_TYPES, _MOST_KEYS, _MOST_KEYS_OF_MANY_TYPES = 4, 10**9, 1024
 
 # How often the arithmetic of the nodes will be done.
-SUPPORTS_ONLY, FOR_A_DEAL, FOR_ODDS = 0, 1, 2
+FOR_A_DEAL, FOR_ODDS = 1, 2
 
 STEPS_A_REPORT = SECOND // 5000
 # The cost of a long list is foreseen from its first items, once they have taken this much.
@@ -64,10 +62,6 @@ class Budget:
         # While going through a list: its length, and the cost so far at the start of each item.
         self._items = 0
         self._marks: list[tuple[int, int, int]] = []
-
-    @classmethod
-    def on(cls, settings: DealSettings, passes: int, progress: Progress, allowance: float = inf) -> "Budget":
-        return cls(passes, progress, MOST_STEPS if is_limited(settings) else inf, allowance)
 
     @classmethod
     def of_request(cls, settings: DealSettings, passes: int, progress: Progress) -> "Budget":

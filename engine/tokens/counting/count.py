@@ -17,7 +17,7 @@ from engine.tokens.counting.areas import (
     linked_clusters,
 )
 from engine.tokens.counting.budget import Budget
-from engine.tokens.counting.keys import KeySet, Span
+from engine.tokens.counting.keys import Span
 from engine.tokens.counting.nodes import Nodes, halves
 from engine.tokens.counting.room import areas_of, asked, need
 from engine.tokens.counting.tallies import IMPOSSIBLE, Node
@@ -28,7 +28,6 @@ from engine.tokens.settings import DealSettings
 # What the parts of the work cost, as measured.
 _STEPS_A_LOOK = 5000
 _STEPS_A_GROUP = 8000
-_STEPS_A_FOUND_KEY, _STEPS_A_LISTED_KEY = 50, 3000
 
 
 class DealCount:
@@ -54,7 +53,7 @@ class DealCount:
         self._recounted_spaces = sum((len(area.groups) - 1) * area.spaces for area in self.areas if area.groups)
         self._ungrouped_spaces = sum(area.spaces for area in self.areas if not area.groups)
 
-    def spans(self, measure: int, *, any_count: bool = False) -> list[Span]:
+    def spans(self, measure: int) -> list[Span]:
         """Spans as wide as the group difference that together hold every legal deal, lowest first.
 
         A deal belongs to the span that starts at its lowest group total, or else to the last.
@@ -73,21 +72,20 @@ class DealCount:
         return [
             (lowest, lowest + difference)
             for lowest in range(first, last + 1)
-            if any_count or ungrouped_room + sum(min(room, lowest + difference) for room in outer_rooms) >= wanted
+            if ungrouped_room + sum(min(room, lowest + difference) for room in outer_rooms) >= wanted
         ]
 
-    def windows(self, spans: Sequence[Sequence[Span]] | None = None, *, any_count: bool = False) -> list[Window]:
+    def windows(self, spans: Sequence[Sequence[Span]] | None = None) -> list[Window]:
         """Each way to take a span for every measure, less those that plainly hold no deal."""
         if spans is None:
-            spans = [self.spans(measure, any_count=any_count) for measure in range(len(self.measures))]
+            spans = [self.spans(measure) for measure in range(len(self.measures))]
         self.budget.expect(prod(map(len, spans)) * _STEPS_A_LOOK)
-        tokens = 0 if any_count else sum(self._wanted)
-        return [window for window in product(*spans) if self._has_spaces_for(window, tokens)]
+        return [window for window in product(*spans) if self._has_spaces_for(window)]
 
-    def deals(self, window: Window | None, *, any_count: bool = False, but: Mapping[str, Window] | None = None) -> Node:
+    def deals(self, window: Window | None, *, but: Mapping[str, Window] | None = None) -> Node:
         """The deals with every group in the window, or with no balance at all for None.
 
-        `any_count` takes in every smaller request too. `but` gives some groups a window of their own.
+        `but` gives some groups a window of their own.
         """
         groups = self.settings.game.groups
         self.budget.spend(_STEPS_A_GROUP * (len(groups) + 1))
@@ -98,7 +96,7 @@ class DealCount:
         pieces = self._board.pieces(windows)
         sides = []
         for half in halves([(piece, piece[0].size(piece[1])) for piece in pieces]):
-            if len(half) == 1 and not any_count:
+            if len(half) == 1:
                 # Only here, next to the root, can cases be left out with no change to the order of any sum.
                 cluster, own = half[0][0]
                 side = cluster.node(own, self._left_for(cluster, pieces))
@@ -107,27 +105,12 @@ class DealCount:
             if not side.support:
                 return IMPOSSIBLE
             sides.append(side)
-        return self.nodes.product(sides[0], sides[1], self.nodes.table.all if any_count else self._only_target)
+        return self.nodes.product(sides[0], sides[1], self._only_target)
 
     def roots(self, windows: Sequence[Window], end: float) -> dict[Window, Node]:
         """The deals of each window that has any, in the same order. The progress moves on to `end`."""
         roots = {window: self.deals(window) for window in self.budget.through(windows, end)}
         return {window: roots[window] for window in windows if roots[window].support}
-
-    def is_possible(self) -> bool:
-        return any(self.deals(window).support for window in self.budget.through(self.windows(), 0))
-
-    def possible_counts(self, *, only_fullest: bool = False) -> list[tuple[int, ...]]:
-        """Every request up to this one that can be met, or those of them with the most tokens."""
-        table, keys, fewest = self.nodes.table, KeySet(), 0
-        for window in self.budget.through(self.windows(any_count=True), 0):
-            if self._has_spaces_for(window, fewest) and (found := self.deals(window, any_count=True).support):
-                self.budget.spend(keys.bytes + found.size * _STEPS_A_FOUND_KEY)
-                keys |= found
-                fewest = max(fewest, table.counts_of(found).sum(axis=0).max()) if only_fullest else 0
-        self.budget.spend(keys.size * (_STEPS_A_FOUND_KEY if only_fullest else _STEPS_A_LISTED_KEY))
-        counts = table.counts_of(keys)
-        return list(map(tuple, counts.T[counts.sum(axis=0) >= fewest].tolist()))
 
     def _left_for(self, cluster: Cluster, pieces: Sequence[Piece]) -> Window:
         """How many of the request's tokens one cluster must hold, given what the others can."""
@@ -137,12 +120,12 @@ class DealCount:
             spans.append((wanted - sum(most for _, most in others), wanted - sum(fewest for fewest, _ in others)))
         return tuple(spans)
 
-    def _has_spaces_for(self, window: Window, tokens: int) -> bool:
+    def _has_spaces_for(self, window: Window) -> bool:
         """A quick look that rules out most windows of a crowded board."""
         lowest, highest = map(sum, zip(*window, strict=True))
         room = self._ungrouped_spaces + sum(min(highest, spaces) for spaces in self._outer_spaces)
         has_enough = lowest * len(self.settings.game.groups) <= sum(self._wanted) + self._recounted_spaces
-        return has_enough and lowest <= self._fewest_spaces and tokens <= room
+        return has_enough and lowest <= self._fewest_spaces and sum(self._wanted) <= room
 
     def _area(self, groups: tuple[str, ...], regions: list[Region]) -> Area:
         parts = [(self.nodes.region(region, self.settings.type_indexes), region.spaces) for region in regions]

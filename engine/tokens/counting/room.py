@@ -10,40 +10,56 @@ TypeIndexes = tuple[int, ...]
 
 def room(settings: DealSettings, regions: Iterable[Region], indexes: TypeIndexes) -> int:
     """The most tokens of these types that the regions can hold."""
-    return sum(settings.room(region, indexes) for region in regions)
+    layers = [layer for layer in _by_layer(settings, indexes) if layer]
+    return sum(settings.room(region, layer) for region in regions for layer in layers)
 
 
 def need(settings: DealSettings, regions: Iterable[Region], indexes: TypeIndexes) -> int:
     """The fewest tokens of these types that the regions' ranges call for."""
     if not settings.ranges:
         return 0
-    is_all = len(indexes) == len(settings.types)
+    first, second = _by_layer(settings, indexes)
+    is_all = first == settings.layers[0]
     return sum(
-        max(sum(bounds.by_type[index][0] for index in indexes), bounds.in_all[0] if is_all else 0)
+        max(sum(bounds.by_type[index][0] for index in first), bounds.in_all[0] if is_all else 0)
+        + sum(bounds.by_type[index][0] for index in second)
         for bounds in (settings.bounds[region.code] for region in regions)
     )
 
 
+def _by_layer(settings: DealSettings, indexes: TypeIndexes) -> tuple[TypeIndexes, TypeIndexes]:
+    first = tuple(index for index in indexes if index in settings.layers[0])
+    return first, tuple(index for index in indexes if index not in first)
+
+
 def each_and_all(settings: DealSettings) -> list[TypeIndexes]:
-    """Each type alone, and then all of them together."""
-    return list(dict.fromkeys([*((index,) for index in settings.type_indexes), settings.type_indexes]))
+    """Each type alone, and then those of each layer together."""
+    return list(dict.fromkeys([*((index,) for index in settings.type_indexes), *settings.layers]))
 
 
 def asked(settings: DealSettings, indexes: TypeIndexes) -> int:
-    return sum(settings.counts[index] for index in indexes)
+    """With players, the fewest that these get."""
+    others = len(settings.types) - len(indexes)
+    return sum(settings.counts[index] for index in indexes) + max(0, settings.spare_spaces - others)
 
 
-def can_be_filled(bounds: Bounds) -> bool:
-    least, most = map(sum, zip(*bounds.by_type, strict=True))
-    in_all = max(least, bounds.in_all[0]), min(most, bounds.in_all[1])
+def most_asked(settings: DealSettings, indexes: TypeIndexes) -> int:
+    return sum(settings.counts[index] for index in indexes) + min(settings.spare_spaces, len(indexes))
+
+
+def can_be_filled(settings: DealSettings, region: Region) -> bool:
+    bounds = settings.bounds[region.code]
+    spans = [bounds.by_type[index] for index in settings.layers[0]]
+    in_all = max(sum(low for low, _ in spans), bounds.in_all[0]), min(sum(high for _, high in spans), bounds.in_all[1])
     return all(low <= high for low, high in (*bounds.by_type, in_all))
 
 
 def adds_up(settings: DealSettings) -> bool:
     """If not, there is no legal deal, however large the request."""
     regions = settings.game.regions
-    return all(map(can_be_filled, settings.bounds.values())) and all(
-        need(settings, regions, indexes) <= asked(settings, indexes) <= room(settings, regions, indexes)
+    return all(can_be_filled(settings, region) for region in regions) and all(
+        need(settings, regions, indexes) <= most_asked(settings, indexes)
+        and asked(settings, indexes) <= room(settings, regions, indexes)
         for indexes in each_and_all(settings)
     )
 

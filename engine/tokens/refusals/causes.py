@@ -1,40 +1,52 @@
 """Why a request has no legal deal, in the game's own words."""
 
-from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import replace
 
 from engine.text.phrases import counted, listed
 from engine.tokens.counting.picks import groups_needed
-from engine.tokens.counting.room import TypeIndexes, asked, can_be_filled, each_and_all, need, room
+from engine.tokens.counting.room import TypeIndexes, asked, can_be_filled, each_and_all, most_asked, need, room
 from engine.tokens.games.game import Region
 from engine.tokens.games.rules import ALL_TYPES
-from engine.tokens.games.token_types import Noun
+from engine.tokens.games.token_types import Noun, capitalised
 from engine.tokens.profiles.profile import COMBINED, MAX_DIFFERENCE, Spread
 from engine.tokens.refusals.checker import Checker
-from engine.tokens.restrictions import Restriction, merged, ranges_of
+from engine.tokens.restrictions import Restriction, merged, with_only
 from engine.tokens.settings import DealSettings
+
+# With more types, a sentence does not list their counts.
+MOST_LISTED_TYPES = 4
 
 
 def restrictions_in_words(settings: DealSettings, restrictions: Sequence[Restriction]) -> str:
     return listed((f"“{each.label}”" for each in merged(settings, restrictions)), most=4)
 
 
-def cause_in_ranges(settings: DealSettings, in_the_way: Sequence[Restriction], checker: Checker) -> str:
-    only = replace(settings, ranges=ranges_of(in_the_way))
-    is_one = len(merged(settings, in_the_way)) == 1
-    named = f"The {'range' if is_one else 'ranges'} {restrictions_in_words(settings, in_the_way)} cannot "
+def request_in_words(settings: DealSettings) -> str:
+    if settings.players or len(settings.types) <= MOST_LISTED_TYPES:
+        return settings.counts_in_words
+    return f"these {counted(sum(settings.counts), 'token')}"
+
+
+def cause_in_rules(settings: DealSettings, in_the_way: Sequence[Restriction], checker: Checker) -> str:
+    only, request = with_only(settings, in_the_way), request_in_words(settings)
+    sort, is_one = "rule" if only.rules else "range", len(merged(settings, in_the_way)) == 1
+    named = f"The {sort if is_one else f'{sort}s'} {restrictions_in_words(settings, in_the_way)} cannot "
     named += "be met." if is_one else "all be met."
     reason = _overfull_region(only) or _lack_of_tokens(only) or _lack_of_room(only)
     if not reason and (spread := settings.profile.spread):
         reason = _stacking_rule(settings, spread)
     elif not reason and checker.has_deal(replace(only, difference=MAX_DIFFERENCE)):
-        reason = f"With {settings.counts_in_words}, {_balance_rule(settings)}"
-    return f"{named} {reason or f'The spaces that are left do not fit {settings.counts_in_words}.'}"
+        reason = f"With {request}, {_balance_rule(settings)}"
+    elif not reason and only.rules:
+        reason = (
+            f"Every deal {'to' if settings.players else 'of'} {request} breaks {'it' if is_one else 'one of them'}."
+        )
+    return f"{named} {reason or f'The spaces that are left do not fit {request}.'}"
 
 
-def cause_in_rules(settings: DealSettings, checker: Checker) -> str:
-    """For a request that fails even without ranges."""
+def cause_in_profile(settings: DealSettings, checker: Checker) -> str:
+    """For a request that has no rules and no ranges."""
     spread, groups = settings.profile.spread, settings.game.words.group
     if spread and (needed := groups_needed(settings, spread)) > len(settings.game.groups):
         has = f"the board has {len(settings.game.groups) or 'none'}"
@@ -42,9 +54,18 @@ def cause_in_rules(settings: DealSettings, checker: Checker) -> str:
     if lack := _lack_of_room(settings):
         return lack
     if spread:
-        return f"{_stacking_rule(settings, spread)} No choice of {groups.many} has room for {settings.counts_in_words}."
-    rule = _balance_rule(settings)
-    return f"{_lack_of_balance(settings, checker)}. {rule[0].upper()}{rule[1:]}"
+        request = request_in_words(settings)
+        return f"{_stacking_rule(settings, spread)} No choice of {groups.plural} has room for {request}."
+    if len(settings.layers) > 1 and checker.has_no_deal(replace(settings, difference=MAX_DIFFERENCE)):
+        shrunk = _what_shrinks(settings, settings.game.regions, settings.layers[1])
+        return f"The second layer does not fit on the first{shrunk}."
+    if settings.players:
+        return f"{_lack_of_balance_among_players(settings)}. {capitalised(_balance_rule(settings))}"
+    if (settings.limits or settings.profile.codes) and checker.has_no_deal(
+        replace(settings, difference=MAX_DIFFERENCE)
+    ):
+        return f"The spaces that the limits and the weights of 0 leave do not fit {request_in_words(settings)}."
+    return f"{_lack_of_balance(settings, checker)}. {capitalised(_balance_rule(settings))}"
 
 
 def _stacking_rule(settings: DealSettings, spread: Spread) -> str:
@@ -75,12 +96,12 @@ def _what_shrinks(settings: DealSettings, regions: Sequence[Region], indexes: Ty
 def _overfull_region(settings: DealSettings) -> str | None:
     unranged = replace(settings, ranges=())
     for region in settings.game.regions:
-        if can_be_filled(settings.bounds[region.code]):
+        if can_be_filled(settings, region):
             continue
         for indexes in each_and_all(settings):
             if need(settings, [region], indexes) > (most := unranged.room(region, indexes)):
                 noun = _noun(settings, indexes)
-                amount = f"room for only {noun.counted(most)}" if most else f"no room for {noun.many}"
+                amount = f"room for only {noun.counted(most)}" if most else f"no room for {noun.plural}"
                 return f"{region.name} has {amount}{_what_shrinks(unranged, [region], indexes)}."
         return f"They contradict each other in {region.name}."
     return None
@@ -88,14 +109,14 @@ def _overfull_region(settings: DealSettings) -> str | None:
 
 def _lack_of_tokens(settings: DealSettings) -> str | None:
     for indexes in each_and_all(settings):
-        if (needed := need(settings, settings.game.regions, indexes)) > asked(settings, indexes):
+        if (needed := need(settings, settings.game.regions, indexes)) > most_asked(settings, indexes):
             least = _noun(settings, indexes).counted(needed)
-            return f"That takes at least {least}, not {asked(settings, indexes)}."
+            return f"That takes at least {least}, not {most_asked(settings, indexes)}."
     return None
 
 
 def _lack_of_room(settings: DealSettings) -> str | None:
-    regions, wanted = settings.game.regions, sum(settings.counts)
+    regions, wanted = settings.game.regions, asked(settings, settings.layers[0])
     if wanted > settings.game.spaces:
         return f"The board has {counted(settings.game.spaces, 'space')}, too few for {counted(wanted, 'token')}."
     for indexes in each_and_all(settings):
@@ -107,33 +128,42 @@ def _lack_of_room(settings: DealSettings) -> str | None:
     return None
 
 
+def _unevenly(settings: DealSettings, tokens: str) -> str:
+    return f"{capitalised(tokens)} cannot be shared evenly enough among the {settings.game.words.group.plural}"
+
+
+def _lack_of_balance_among_players(settings: DealSettings) -> str:
+    game = settings.game
+    spaces = {group: sum(region.spaces for region in game.regions_of(group)) for group in game.groups}
+    shares = 1 if settings.profile.balance == COMBINED else settings.players
+    if max(spaces.values(), default=0) - min(spaces.values(), default=0) <= settings.group_difference * shares:
+        return _unevenly(settings, f"the tokens of {settings.counts_in_words}")
+    small, large = min(spaces, key=spaces.__getitem__), max(spaces, key=spaces.__getitem__)
+    return f"The players fill every space, but {large} has {spaces[large]:,} and {small} only {spaces[small]:,}"
+
+
 def _lack_of_balance(settings: DealSettings, checker: Checker) -> str:
-    uneven = f"cannot be shared evenly enough among the {settings.game.words.group.many}"
-    for type_index in settings.type_indexes if settings.profile.balance != COMBINED else ():
-        wanted, noun = settings.counts[type_index], settings.types[type_index].noun
-        possible = checker.possible_alone(settings, type_index)
-        if not possible or wanted in possible:
+    """It names a number only where the solver has proved that none is nearer."""
+    is_by_type = settings.profile.balance != COMBINED and len(settings.layers) == 1
+    for index in settings.type_indexes if is_by_type else ():
+        wanted, noun = settings.counts[index], settings.types[index].noun
+        alone = settings.with_counts(wanted if each == index else 0 for each in settings.type_indexes)
+        if not checker.has_no_deal(alone):
             continue
-        if wanted > possible[-1]:
-            most = f"at most {noun.counted(possible[-1])}" if possible[-1] else f"no {noun.many}"
-            return f"{_scarcest(settings, (type_index,))}, so {most} can be balanced"
-        place = bisect_left(possible, wanted)
-        nearest = f"the nearest numbers that can are {possible[place - 1]} and {possible[place]}"
-        return f"{noun.counted(wanted)} {uneven}; {nearest}"
-    wanted, smaller = sum(settings.counts), checker.possible_counts(settings, only_fullest=True)
-    fitting = max(map(sum, smaller or ()), default=0)
-    is_near = wanted - fitting <= 2 * len(settings.game.groups)
-    if not smaller or (is_near and _has_room_for_more(settings, checker)):
-        return f"{settings.counts_in_words} {uneven}"
-    scarcest = _scarcest(settings, settings.type_indexes)
-    return f"{scarcest}, so at most {fitting} of these {wanted} tokens can be balanced"
-
-
-def _has_room_for_more(settings: DealSettings, checker: Checker) -> bool:
-    """Whether a somewhat larger request works. Then the numbers do not divide, and no group is too small."""
-    larger = settings.with_counts(count + len(settings.game.groups) for count in settings.counts)
-    possible = checker.possible_counts(larger)
-    return possible is None or any(all(map(int.__ge__, counts, settings.counts)) for counts in possible)
+        fewer, more = checker.fewer(alone), checker.more(alone)
+        if fewer.counts is None or not (fewer.is_final and more.is_final):
+            return _unevenly(settings, noun.counted(wanted))
+        if more.counts:
+            nearest = f"the nearest numbers that can are {fewer.counts[index]} and {more.counts[index]}"
+            return f"{_unevenly(settings, noun.counted(wanted))}; {nearest}"
+        most = f"at most {noun.counted(fewer.counts[index])}" if fewer.counts[index] else f"no {noun.plural}"
+        return f"{_scarcest(settings, (index,))}, so {most} can be balanced"
+    fewer = checker.fewer(settings)
+    # If a larger request works, the numbers do not divide, and no group is too small.
+    if fewer.counts is None or not fewer.is_final or checker.more(settings).counts:
+        return _unevenly(settings, request_in_words(settings))
+    scarcest, wanted = _scarcest(settings, settings.layers[0]), sum(settings.counts)
+    return f"{scarcest}, so at most {sum(fewer.counts)} of these {wanted} tokens can be balanced"
 
 
 def _scarcest(settings: DealSettings, indexes: TypeIndexes) -> str:
@@ -142,11 +172,11 @@ def _scarcest(settings: DealSettings, indexes: TypeIndexes) -> str:
     group = min(rooms, key=rooms.__getitem__)
     regions, most = game.regions_of(group), noun.counted(rooms[group])
     if rooms[group] + settings.group_difference >= max(rooms.values()):
-        return f"The {game.words.group.many} share too many of their spaces"
+        return f"The {game.words.group.plural} share too many of their spaces"
     if len(regions) > 1:
         return f"{group} has room for only {most}{_what_shrinks(settings, regions, indexes)}"
     if not rooms[group]:
-        reason = f"where the weight for {noun.many} is 0"
+        reason = f"where the weight for {noun.plural} is 0"
     elif rooms[group] < regions[0].spaces:
         reason = f"which is limited to {most}"
     else:

@@ -1,42 +1,47 @@
-"""Answers the many questions of one refusal, within one allowance of work."""
+"""Answers the many questions of one refusal, within an allowance of work."""
 
-from collections.abc import Callable
-from dataclasses import replace
-from typing import TypeVar
+from collections.abc import Sequence
+from typing import NamedTuple
 
 from engine.progress import Progress, held_at
-from engine.tokens.counting.budget import (
-    FOR_A_DEAL,
-    FOR_ODDS,
-    SECOND,
-    SUPPORTS_ONLY,
-    Budget,
-    OverLimitError,
-    is_limited,
-)
-from engine.tokens.counting.chances import OddsCount
-from engine.tokens.counting.count import DealCount
-from engine.tokens.counting.room import adds_up
-from engine.tokens.counting.stacked import StackedCount, new_dealer
+from engine.tokens.games.rules import TokenRange
+from engine.tokens.games.token_types import MAX_TOKENS
 from engine.tokens.settings import DealSettings
+from engine.tokens.shuffling import solver
+from engine.tokens.shuffling.shuffler import Shuffler
 
-T = TypeVar("T")
 Counts = tuple[int, ...]
 
-# Even with the allowance spent, a small question is answered.
-_FEWEST_STEPS = SECOND // 20
+# Work is counted, never timed. Its unit is an easy question about a small board.
+_ALLOWANCE = 70
+_PLACES_A_UNIT = 1000
+_UNITS_A_HARD_QUESTION = 20
+# The part of its usual limits that the solver may use for one question.
+_EFFORT = 0.02
+
+
+class Closest(NamedTuple):
+    counts: Counts | None
+    # Whether it is proved that none are closer, or that there are none.
+    is_final: bool
 
 
 class Checker:
     """A question that would cost too much is answered with “unknown”: neither known to work nor known to fail."""
 
-    def __init__(self, progress: Progress, seconds: float, *, for_odds: bool = False) -> None:
-        """`seconds` is the allowance, which is kept in steps. No question gets more than half of what is left."""
+    def __init__(self, progress: Progress, allowance: float = _ALLOWANCE) -> None:
         self._progress = held_at(progress, 0)
-        self._for_odds = for_odds
-        self._steps_left = seconds * SECOND
-        self._lists: dict[tuple[DealSettings, bool], list[Counts] | None] = {}
+        self._allowance = self._left = allowance
         self._known: dict[DealSettings, bool | None] = {}
+        self._closest: dict[tuple[DealSettings, Counts, Counts], Closest] = {}
+
+    def renewed(self) -> "Checker":
+        """With its whole allowance again, so that one hard search does not starve the next."""
+        self._left = self._allowance
+        return self
+
+    def give_up_on(self, settings: DealSettings) -> None:
+        self._known[settings] = None
 
     def has_deal(self, settings: DealSettings) -> bool:
         return self._is_possible(settings) is True
@@ -44,51 +49,45 @@ class Checker:
     def has_no_deal(self, settings: DealSettings) -> bool:
         return self._is_possible(settings) is False
 
-    def works(self, settings: DealSettings) -> bool:
-        """Whether the request would be met: it has a legal deal, and is not too much work."""
-        if not is_limited(settings):
-            return self.has_deal(settings)
-        if self._known.get(settings) is False or not adds_up(settings):
-            return False
-        if self._for_odds:
-            return bool(self._ask(settings, FOR_ODDS, lambda budget: OddsCount(settings, budget).is_possible))
-        return bool(self._ask(settings, FOR_A_DEAL, lambda budget: new_dealer(settings, budget).is_possible))
+    def fewer(self, settings: DealSettings) -> Closest:
+        """The closest counts with no more of any type."""
+        return self._closest_within(settings, [0] * len(settings.types), settings.counts)
 
-    def possible_counts(self, settings: DealSettings, *, only_fullest: bool = False) -> list[Counts] | None:
-        """Every request up to this one that has a legal deal, or those of them with the most tokens."""
+    def more(self, settings: DealSettings) -> Closest:
+        """The closest counts with no fewer of any type."""
+        return self._closest_within(settings, settings.counts, _most_counts(settings))
 
-        def count(budget: Budget) -> list[Counts]:
-            return DealCount(settings, budget).possible_counts(only_fullest=only_fullest)
+    def fewer_or_more(self, settings: DealSettings) -> Closest:
+        return self._closest_within(settings, [0] * len(settings.types), _most_counts(settings))
 
-        if (settings, only_fullest) not in self._lists:
-            found = None if settings.profile.spread else self._ask(settings, SUPPORTS_ONLY, count)
-            self._lists[settings, only_fullest] = found
-        return self._lists[settings, only_fullest]
-
-    def possible_alone(self, settings: DealSettings, type_index: int) -> list[int]:
-        """Each number of one type that could be balanced if there were no other types."""
-        name = settings.types[type_index].name
-        ranges = [each for each in settings.ranges if each.token == name]
-        ranges += [replace(each, least=0) for each in settings.ranges if each.token is None]
-        counts = (settings.game.spaces if each == type_index else 0 for each in settings.type_indexes)
-        possible = self.possible_counts(replace(settings.with_counts(counts), ranges=ranges))
-        return [counts[type_index] for counts in possible or ()]
+    def _closest_within(self, settings: DealSettings, least: Sequence[int], most: Sequence[int]) -> Closest:
+        if (key := (settings, tuple(least), tuple(most))) not in self._closest:
+            counts, is_final = solver.closest_counts(settings, least, most, self._progress, _EFFORT)
+            self._closest[key] = Closest(None if counts is None else tuple(counts.tolist()), is_final)
+        return self._closest[key]
 
     def _is_possible(self, settings: DealSettings) -> bool | None:
-        def count(budget: Budget) -> bool:
-            spread = settings.profile.spread
-            return (StackedCount(settings, spread, budget) if spread else DealCount(settings, budget)).is_possible()
+        if settings not in self._known and self._left > 0:
+            self._known[settings] = self._decide(settings)
+        return self._known.get(settings)
 
-        if settings not in self._known:
-            self._progress(0)
-            self._known[settings] = adds_up(settings) and self._ask(settings, SUPPORTS_ONLY, count)
-        return self._known[settings]
+    def _decide(self, settings: DealSettings) -> bool | None:
+        self._left -= 1 + (len(settings.game.regions) + len(settings.ranges)) / _PLACES_A_UNIT
+        if solver.is_slow(settings):
+            answer = False if solver.is_ruled_out(settings, self._progress) else None
+        else:
+            answer = solver.is_possible(settings, self._progress, effort=_EFFORT)
+        if answer is not None:
+            return answer
+        self._left -= _UNITS_A_HARD_QUESTION
+        return Shuffler(settings, self._progress, is_glance=True).is_possible
 
-    def _ask(self, settings: DealSettings, passes: int, question: Callable[[Budget], T]) -> T | None:
-        budget = Budget.on(settings, passes, self._progress, max(self._steps_left / 2, _FEWEST_STEPS))
-        try:
-            return question(budget)
-        except OverLimitError:
-            return None
-        finally:
-            self._steps_left -= budget.steps
+
+def _most_counts(settings: DealSettings) -> Counts:
+    """A type that was left out stays out, unless a range calls for it or no type is dealt."""
+    rules = (*settings.ranges, *settings.rules)
+    called_for = {rule.token for rule in rules if isinstance(rule, TokenRange) and rule.least}
+    return tuple(
+        MAX_TOKENS if count or name in called_for or not any(settings.counts) else 0
+        for name, count in settings.tokens.items()
+    )

@@ -1,5 +1,6 @@
-"""Searches among many rules by halves, where adding a rule can only make a request harder."""
+"""Searches by halves, where adding or tightening a rule can only make a request harder."""
 
+from bisect import bisect_left
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
@@ -30,3 +31,13 @@ def fewest_that_fail(rules: Sequence[T], fails: Callable[[list[T]], bool]) -> li
         return of_first + of_second
 
     return needed([], rules)
+
+
+def first_that_works(choices: Sequence[T], works: Callable[[T], bool]) -> T | None:
+    """Of choices that run from tight to loose. It is mostly an early one, so those are tried first."""
+    if not choices or not works(choices[-1]):
+        return None
+    end = 1
+    while end < len(choices) and not works(choices[end - 1]):
+        end *= 2
+    return choices[bisect_left(choices, True, end // 2, min(end, len(choices)) - 1, key=works)]

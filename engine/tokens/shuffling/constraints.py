@@ -65,10 +65,6 @@ def constraints_of(settings: DealSettings, case: Case) -> list[Sums]:
     ]
 
 
-def constraints_of_rule(settings: DealSettings, case: Case, rule: Rule) -> list[Sums]:
-    return list(_Builder(settings, case).of_rule(rule))
-
-
 class _Builder:
     def __init__(self, settings: DealSettings, case: Case) -> None:
         self._settings, self._case, game = settings, case, settings.game

@@ -1,20 +1,23 @@
 """Whole numbers with limits on their sums, and HiGHS to find such numbers or to prove that there are none."""
 
 from concurrent.futures import ThreadPoolExecutor, wait
+from itertools import count
 from threading import Event
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from engine.progress import Progress
+from engine.tokens.shuffling.constraints import Numbers
 
-Numbers = NDArray[np.int64]
-
-# The search gives up after so many nodes. A clock would give other answers on other machines.
-MOST_NODES = 2000
+# When the search gives up is a matter of counting, since a clock would give other answers on other machines.
+_MOST_NODES = 2000
+# HiGHS calls back between its rounds, and a round costs about the square of the number of entries.
+_FEWEST_ROUNDS, _MOST_WORK = 3, 10**11
+# Beyond this, simplifying a program takes longer than solving it.
+_MOST_ENTRIES_TO_PRESOLVE = 20_000
 _SECONDS_A_REPORT = 0.02
-_OPTIONS = {"output_flag": False, "threads": 1}
 
 
 class Box(NamedTuple):
@@ -28,9 +31,13 @@ class Box(NamedTuple):
 
 
 class Answer(NamedTuple):
-    # None if the search gave up.
-    is_possible: bool | None
-    values: Numbers | None = None
+    values: Numbers | None
+    # False if the search gave up. Then there may be a solution though it found none, or a cheaper one.
+    is_final: bool = True
+
+    @property
+    def is_possible(self) -> bool | None:
+        return True if self.values is not None else False if self.is_final else None
 
 
 class IntegerProgram:
@@ -40,8 +47,10 @@ class IntegerProgram:
         none = np.zeros(0, np.int64)
         self.box = Box(none, none)
         self._rows = self._unknowns = self._factors = self._least = self._most = none
+        # By unknown. With any, the cheapest solution is sought.
+        self.costs: dict[int, int] = {}
 
-    def add_unknowns(self, low: int, high: ArrayLike) -> Numbers:
+    def add_unknowns(self, low: ArrayLike, high: ArrayLike) -> Numbers:
         """One for each number in `high`. Returns their indexes, in that shape."""
         highs, first = np.asarray(high, np.int64), len(self.box.low)
         self.box = Box(_joined(self.box.low, low, highs.shape), _joined(self.box.high, highs, highs.shape))
@@ -59,14 +68,15 @@ class IntegerProgram:
         self._unknowns = _joined(self._unknowns, unknowns, shape)
         self._factors = _joined(self._factors, factors, shape)
 
-    def solve(self, progress: Progress, box: Box | None = None, most_nodes: int = MOST_NODES) -> Answer:
+    def solve(self, progress: Progress, box: Box | None = None, effort: float = 1) -> Answer:
+        """`effort` is the part of the usual limits that the search may use."""
         progress(0)
         if (box := self._narrowed(box or self.box)) is None:
-            return Answer(False)
-        answer = Answer(True, box.low) if np.array_equal(*box) else self._search(box, most_nodes, progress)
+            return Answer(None)
+        answer = Answer(box.low) if np.array_equal(*box) else self._search(box, effort, progress)
         # HiGHS works in floating point, so its numbers are checked again as integers.
         if answer.values is not None and not (box.holds(answer.values) and self._is_met_by(answer.values)):
-            return Answer(None)
+            return Answer(None, is_final=False)
         return answer
 
     def greatest(self, progress: Progress) -> Numbers | None:
@@ -128,14 +138,19 @@ class IntegerProgram:
     def _is_met_by(self, values: Numbers) -> bool:
         return Box(self._least, self._most).holds(self._totals(values[self._unknowns] * self._factors))
 
-    def _search(self, box: Box, most_nodes: int, progress: Progress) -> Answer:
+    def _search(self, box: Box, effort: float, progress: Progress) -> Answer:
         import highspy  # Most requests never need it.
 
         highs, size = highspy.Highs(), len(box.low)  # type: ignore[no-untyped-call]
-        for name, value in (_OPTIONS | {"mip_max_nodes": most_nodes}).items():
-            highs.setOptionValue(name, value)
+        highs.setOptionValue("output_flag", False)
+        highs.setOptionValue("threads", 1)
+        highs.setOptionValue("mip_rel_gap", 0.0)
+        highs.setOptionValue("mip_max_nodes", int(_MOST_NODES * effort))
+        highs.setOptionValue("presolve", "on" if len(self._rows) <= _MOST_ENTRIES_TO_PRESOLVE else "off")
         highs.addVars(size, box.low.astype(float), box.high.astype(float))
         highs.changeColsIntegrality(size, np.arange(size, dtype=np.int32), np.ones(size, np.uint8))
+        for unknown, cost in self.costs.items():
+            highs.changeColCost(unknown, cost)
         order = np.argsort(self._rows, kind="stable")
         starts = np.searchsorted(self._rows[order], np.arange(len(self._least))).astype(np.int32)
         least, most, factors = (each.astype(float) for each in (self._least, self._most, self._factors[order]))
@@ -143,7 +158,10 @@ class IntegerProgram:
 
         # HiGHS can go for seconds without a callback. It runs in a thread, so that a cancel need not wait for one.
         is_unwanted, thread = Event(), ThreadPoolExecutor(1)
-        highs.cbMipInterrupt.subscribe(lambda event: event.interrupt(is_unwanted.is_set()))
+        rounds, most_rounds = count(1), _FEWEST_ROUNDS + effort * _MOST_WORK / len(order) ** 2
+        highs.cbMipInterrupt.subscribe(
+            lambda event: event.interrupt(is_unwanted.is_set() or next(rounds) > most_rounds)
+        )
         running = thread.submit(highs.run)
         try:
             while wait([running], _SECONDS_A_REPORT).not_done:
@@ -152,9 +170,9 @@ class IntegerProgram:
             is_unwanted.set()
             thread.shutdown(wait=False)
         running.result()
-        if highs.getModelStatus() == highspy.HighsModelStatus.kOptimal:
-            return Answer(True, np.rint(highs.getSolution().col_value).astype(np.int64))
-        return Answer(False if highs.getModelStatus() == highspy.HighsModelStatus.kInfeasible else None)
+        solution, statuses = highs.getSolution(), highspy.HighsModelStatus
+        values = np.rint(solution.col_value).astype(np.int64) if solution.value_valid else None
+        return Answer(values, highs.getModelStatus() in (statuses.kOptimal, statuses.kInfeasible))
 
 
 def _joined(numbers: Numbers, more: ArrayLike, shape: tuple[int, ...]) -> Numbers:

@@ -1,30 +1,70 @@
 """Decides whether a request has a legal deal, and finds one, by stating it as an integer program."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from engine.progress import Progress
-from engine.tokens.games.game import Region
+from engine.tokens.games.game import Game, Region
 from engine.tokens.games.rules import Apart, InProportion, TokenRange
 from engine.tokens.profiles.profile import Spread
 from engine.tokens.settings import DealSettings
-from engine.tokens.shuffling.constraints import NO_LIMIT, Case, Numbers, Sums, constraints_of, constraints_of_rule
-from engine.tokens.shuffling.integer_program import MOST_NODES, IntegerProgram
+from engine.tokens.shuffling.constraints import NO_LIMIT, Case, Numbers, Sums, constraints_of
+from engine.tokens.shuffling.integer_program import Answer, IntegerProgram
+
+# Regions times types.
+_MOST_QUICK_CELLS = 1000
+# A count's change is compared with the others' in so many parts of what was asked for.
+_PARTS = 1000
 
 
-def is_possible(
-    settings: DealSettings, progress: Progress, case: Case | None = None, most_nodes: int = MOST_NODES
-) -> bool | None:
+def is_possible(settings: DealSettings, progress: Progress, case: Case | None = None, effort: float = 1) -> bool | None:
     """Whether this case has a legal deal, or with none whether any has. None if the search gave up."""
-    settings = _with_alike_regions_joined(settings)
+    if is_slow(settings) and is_ruled_out(settings, progress):
+        return False
     answers = set()
     for each in _cases(settings, case):
-        answers.add(_Model(settings, each).program.solve(progress, most_nodes=most_nodes).is_possible)
+        model = _Model(settings, each) if _has_apart(settings) else _joined_model(settings, each)
+        answers.add(model.program.solve(progress, effort=effort).is_possible)
         if True in answers:
             return True
     return None if None in answers else False
+
+
+def is_slow(settings: DealSettings) -> bool:
+    """Whether the program has to be large, since tokens are kept apart on a large board."""
+    return _has_apart(settings) and len(settings.game.regions) * len(settings.types) > _MOST_QUICK_CELLS
+
+
+def is_ruled_out(settings: DealSettings, progress: Progress) -> bool:
+    """A look that is quick on any board. It misses some requests whose tokens cannot be kept apart."""
+    return all(_joined_model(settings, case).program.solve(progress).is_possible is False for case in _cases(settings))
+
+
+def closest_counts(
+    settings: DealSettings, least: Sequence[int], most: Sequence[int], progress: Progress, effort: float = 1
+) -> Answer:
+    """Within these limits, the counts that change the fewest tokens, and then change the types most evenly.
+
+    Check them: a type that drops to 0 escapes some rules, and for a slow request they only pass the quick look.
+    """
+    is_exact = _has_apart(settings) and not is_slow(settings)
+    model = _Model(settings, None, (least, most)) if is_exact else _joined_model(settings, None, (least, most))
+    program, asked = model.program, np.array(settings.counts)
+    changes = program.add_unknowns(0, np.maximum(asked - least, most - asked))
+    for sign in (1, -1):
+        rows = program.add_rows(len(asked), sign * asked, NO_LIMIT)
+        program.add_entries(rows, changes)
+        program.add_entries(rows, model.counts, sign)
+    greatest_loss, rows = program.add_unknowns(0, _PARTS), program.add_rows(len(asked), asked * _PARTS, NO_LIMIT)
+    program.add_entries(rows, model.counts, _PARTS)
+    program.add_entries(rows, greatest_loss, np.maximum(asked, 1))
+    program.costs = dict.fromkeys(changes.tolist(), _PARTS + 1) | {int(greatest_loss): 1}
+    values, is_final = program.solve(progress, effort=effort)
+    return Answer(None if values is None else values[model.counts], is_final)
 
 
 def first_deal(settings: DealSettings, progress: Progress, case: Case | None = None) -> tuple[Case, Numbers] | None:
@@ -36,7 +76,7 @@ def first_deal(settings: DealSettings, progress: Progress, case: Case | None = N
     return None
 
 
-def _cases(settings: DealSettings, case: Case | None) -> list[Case | None]:
+def _cases(settings: DealSettings, case: Case | None = None) -> list[Case | None]:
     """One program covers every case, unless some players get no token: a rule for each player passes those by."""
     if case or not settings.players or settings.counts[0]:
         return [case]
@@ -44,55 +84,106 @@ def _cases(settings: DealSettings, case: Case | None) -> list[Case | None]:
     return [Case(tuple(int(index in each) for index in settings.type_indexes)) for each in lucky]
 
 
+def _has_apart(settings: DealSettings) -> bool:
+    return any(isinstance(rule, Apart) for rule in settings.rules)
+
+
+def _apart_sets(settings: DealSettings) -> Iterator[tuple[int, ...]]:
+    for rule in settings.rules:
+        if isinstance(rule, Apart):
+            yield from [settings.indexes_of(rule.tokens)] if rule.tokens else zip(settings.type_indexes)
+
+
+def _joined_model(
+    settings: DealSettings, case: Case | None, limits: tuple[ArrayLike, ArrayLike] | None = None
+) -> "_Model":
+    """A far smaller program, and as good but for Apart, which it knows only as a most for the board and each group."""
+    model, game = _Model(_with_alike_regions_joined(settings), case, limits), settings.game
+    for group in (None, *game.groups) if _has_apart(settings) else ():
+        most = _most_apart(game, game.regions if group is None else game.regions_of(group))
+        cells = model.cells[[group is None or group in region.groups for region in model.game.regions]]
+        for types in _apart_sets(settings):
+            model.program.add_entries(model.program.add_rows(1, 0, most), cells[:, types])
+    return model
+
+
+def _most_apart(game: Game, regions: Sequence[Region]) -> int:
+    """No more than this lie apart: it splits the regions into so many sets, in each of which all are neighbours."""
+    left, sets = {region.code for region in regions}, 0
+    for region in regions:
+        if region.code in left:
+            sets += 1
+            left.remove(region.code)
+            touching = left.intersection(game.neighbours[region.code])
+            while touching:
+                left.remove(code := max(sorted(touching), key=lambda each: len(touching & {*game.neighbours[each]})))
+                touching.intersection_update(game.neighbours[code])
+    return sets
+
+
 def _with_alike_regions_joined(settings: DealSettings) -> DealSettings:
-    """Regions that no rule tells apart are as good as one large region, which makes a far smaller program."""
-    if any(isinstance(rule, Apart) for rule in settings.rules):
-        return settings
-    named = {rule.region for rule in (*settings.ranges, *settings.rules) if isinstance(rule, TokenRange)}
-    named |= settings.limits | {code for each in settings.weights for code, weight in each.exceptions if not weight}
-    if not all(each.default for each in settings.weights):
-        named |= settings.profile.codes
+    """Without Apart. Whatever regions with the same groups and ranges can hold in sum can be shared out among them."""
+    named = {rule.region for rule in settings.rules if isinstance(rule, TokenRange)} | settings.limits
+    named |= {code for each in settings.weights for code, weight in each.exceptions if not (weight and each.default)}
+    ranges: dict[str, list[TokenRange]] = {}
+    for given in settings.ranges:
+        ranges.setdefault(given.region, []).append(given)
     alike: dict[object, list[Region]] = {}
     for region in settings.game.regions:
-        alike.setdefault(region.code if region.code in named else region.groups, []).append(region)
+        own = [(region.spaces, given.token, given.least, given.most) for given in ranges.get(region.code, ())]
+        alike.setdefault(region.code if region.code in named else (region.groups, *own), []).append(region)
     regions = tuple(replace(each[0], spaces=sum(region.spaces for region in each)) for each in alike.values())
-    game = replace(settings.game, regions=regions, neighbour_pairs=())
-    return replace(settings, game=game, profile=replace(settings.profile, names_us_states=False))
+    return replace(
+        settings,
+        game=replace(settings.game, regions=regions, neighbour_pairs=()),
+        profile=replace(settings.profile, names_us_states=False),
+        rules=[rule for rule in settings.rules if not isinstance(rule, Apart)],
+        ranges=[
+            replace(given, least=given.least * len(each), most=given.most * len(each))
+            for each in alike.values()
+            for given in ranges.get(each[0].code, ())
+        ],
+    )
 
 
 class _Model:
-    """The unknowns are what the case leaves open, and then the count of each type in each region."""
+    """The unknowns are each type's count, any pick of groups that is open, and each type's count in each region."""
 
-    def __init__(self, settings: DealSettings, case: Case | None) -> None:
-        self._settings, self._case = settings, case or Case(settings.counts)
+    def __init__(
+        self, settings: DealSettings, case: Case | None, limits: tuple[ArrayLike, ArrayLike] | None = None
+    ) -> None:
+        """`limits` are the least and the most of each type, in place of the counts that were asked for."""
+        self._settings, self.game, self._spread = settings, settings.game, case.spread if case else ()
         self.program = program = IntegerProgram()
-        types, spread = len(settings.types), settings.profile.spread
-        self._spare = 0 if case else settings.spare_spaces
-        # 1 for a player who gets one more.
-        self._extras = program.add_unknowns(0, np.full(types, min(self._spare, 1)))
-        self._picks = self._add_picks(spread) if spread and not self._case.spread else None
-        self._spaces = np.array([region.spaces for region in settings.game.regions])
-        self.cells = program.add_unknowns(0, np.minimum.outer(self._spaces, np.add(self._case.counts, 1)))
-        self._add_tokens()
-        self._add_rules()
+        counts, spare = (case.counts, 0) if case else (settings.counts, settings.spare_spaces)
+        least, most = limits or (counts, np.add(counts, min(spare, 1)))
+        self.counts = program.add_unknowns(least, most)
+        if settings.players:
+            program.add_entries(program.add_rows(1, self.game.spaces, self.game.spaces), self.counts)
+        spread = settings.profile.spread
+        self._picks = self._add_picks(spread) if spread and not self._spread else None
+        self._spaces = np.array([region.spaces for region in self.game.regions])
+        self.cells = program.add_unknowns(0, np.minimum.outer(self._spaces, most))
+        first_layer = np.take(least, settings.layers[0]).sum() + spare
+        self._add_tokens(is_full=first_layer == self.game.spaces)
+        self._add_rules(np.asarray(most), are_counts_open=not np.array_equal(least, most))
+        self._add_triangles()
         if self._picks is not None:
             self._keep_to(self._picks)
 
     def case_of(self, values: Numbers) -> Case:
-        spread, groups = self._case.spread, self._settings.game.groups
+        spread, groups = self._spread, self.game.groups
         if self._picks is not None:
             spread = tuple(tuple(groups[index] for index in np.flatnonzero(own)) for own in values[self._picks])
-        return Case(tuple(values[self.cells].sum(axis=0).tolist()), spread)
+        return Case(tuple(values[self.counts].tolist()), spread)
 
-    def _add_tokens(self) -> None:
+    def _add_tokens(self, is_full: bool) -> None:
         """Every token is dealt, and has a space or a token to lie on."""
-        settings, program, counts = self._settings, self.program, self._case.counts
-        totals = program.add_rows(len(counts), counts, counts)
+        settings, program = self._settings, self.program
+        totals = program.add_rows(len(self.counts), 0, 0)
         program.add_entries(totals, self.cells)
-        program.add_entries(totals, self._extras, -1)
-        program.add_entries(program.add_rows(1, self._spare, self._spare), self._extras)
+        program.add_entries(totals, self.counts, -1)
         first, *others = settings.layers
-        is_full = sum(counts[index] for index in first) + self._spare == settings.game.spaces
         regions = program.add_rows(len(self._spaces), self._spaces * is_full, self._spaces)
         program.add_entries(regions[:, None], self.cells[:, first])
         for second in others:
@@ -102,30 +193,29 @@ class _Model:
                 regions, self.cells[:, [each for each in first if not settings.types[each].is_bare]], -1
             )
 
-    def _add_rules(self) -> None:
-        settings, fewer = self._settings, self._case
-        more = fewer._replace(counts=tuple(count + bool(self._spare) for count in fewer.counts))
-        # Only this rule's limits depend on who gets one more.
-        shares = [rule for rule in settings.rules if self._spare and isinstance(rule, InProportion)]
-        others = (
-            replace(settings, rules=[rule for rule in settings.rules if rule not in shares]) if shares else settings
-        )
-        for sums in constraints_of(others, more):
+    def _add_rules(self, most: Numbers, are_counts_open: bool) -> None:
+        settings = self._settings
+        # Only this rule's limits depend on the counts.
+        if shares := [rule for rule in settings.rules if are_counts_open and isinstance(rule, InProportion)]:
+            self._add_shares(min(rule.slack for rule in shares))
+            settings = replace(settings, rules=[rule for rule in settings.rules if rule not in shares])
+        for sums in constraints_of(settings, Case(tuple(most.tolist()), self._spread)):
             self._add(sums)
-        for rule in settings.rules:
-            if isinstance(rule, Apart):
-                self._add_triangles(rule)
-        for rule in shares:
-            limits = (constraints_of_rule(settings, case, rule) for case in (fewer, more))
-            for extra, without, with_it in zip(self._extras, *limits, strict=True):
-                rows = self._add(replace(without, most=np.full_like(without.most, NO_LIMIT)))
-                self.program.add_entries(rows, extra, without.least - with_it.least)
-                rows = self._add(replace(without, least=np.zeros_like(without.least)))
-                self.program.add_entries(rows, extra, without.most - with_it.most)
 
-    def _add_triangles(self, rule: Apart) -> None:
+    def _add_shares(self, slack: int) -> None:
+        """A group's tokens of a type are less than the slack plus one from its share. All is times the spaces."""
+        program, reach = self.program, (slack + 1) * self.game.spaces - 1
+        for group in self.game.groups:
+            inside = [group in region.groups for region in self.game.regions]
+            rows = program.add_rows(len(self.counts), -reach, reach)
+            program.add_entries(rows, self.cells[inside], self.game.spaces)
+            program.add_entries(rows, self.counts, -self._spaces[inside].sum())
+
+    def _add_triangles(self) -> None:
         """Three regions that all touch hold one token. The rows for pairs imply it, but only after much searching."""
-        settings, game = self._settings, self._settings.game
+        if not _has_apart(self._settings):
+            return
+        game = self.game
         places = {code: place for place, code in enumerate(game.by_code)}
         triangles = [
             (places[first], places[second], places[third])
@@ -134,7 +224,7 @@ class _Model:
             if third > second and third in game.neighbours[first]
         ]
         cells = self.cells[np.array(triangles, np.int64).reshape(-1, 3)]
-        for types in [settings.indexes_of(rule.tokens)] if rule.tokens else [(each,) for each in settings.type_indexes]:
+        for types in _apart_sets(self._settings):
             self.program.add_entries(self.program.add_rows(len(cells), 0, 1)[:, None, None], cells[:, :, types])
 
     def _add(self, sums: Sums) -> Numbers:

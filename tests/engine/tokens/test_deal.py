@@ -237,7 +237,7 @@ def test_extreme_weights_neither_underflow_nor_overflow():
         (
             TokenSettings(BALANCED, 13, 0, {"CA", "FL"}),
             "Earthquake exists only in California, which is limited to 1 mansion, so at most 12 mansions can",
-            ["Deal 12 mansions and 0 mobile homes", "Lift the limit on CA", "Allow a storm difference of 2"],
+            ["Lift the limit on CA", "Allow a storm difference of 2", "Deal 12 mansions and 0 mobile homes"],
         ),
         (
             TokenSettings(load_profile(), 50, 50),
@@ -247,7 +247,7 @@ def test_extreme_weights_neither_underflow_nor_overflow():
         (
             TokenSettings(BALANCED, 7, 0, difference=0),
             "the nearest numbers that can are 6 and 10",
-            ["Deal 6 mansions and 0 mobile homes", "Allow a storm difference of 1"],
+            ["Allow a storm difference of 1", "Deal 6 mansions and 0 mobile homes"],
         ),
         (
             TokenSettings(Profile("None", "", 50, "each", by_usa_type((Weights.of(0, {"TX": 1}), Weights()))), 9, 1),

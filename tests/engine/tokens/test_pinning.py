@@ -3,6 +3,7 @@ from dataclasses import replace
 import pytest
 
 from engine import GroundplanError, TokenRange, TokenSettings, deal_tokens, load_profile
+from engine.tokens.games.rules import NoWholeGroup
 from engine.tokens.pinning import (
     clear_range,
     clear_region,
@@ -14,6 +15,8 @@ from engine.tokens.pinning import (
     without_ranges,
 )
 from engine.tokens.restrictions import describe_ranges, restrictions_of
+from engine.tokens.settings import DealSettings
+from tests.engine.tokens.ruled_requests import DISCS, keeps_the_rules
 from tests.engine.tokens.small_games import game_of
 
 SETTINGS = TokenSettings(load_profile("Balanced Random"))
@@ -85,3 +88,41 @@ def test_unlike_matches_another_game_by_code_and_type_name():
     game = replace(game, types=(game.types[2], game.types[0]))
     earlier = replace(earlier, tokens=({"R01": 1, "R09": 1}, {"R02": 1}))
     assert unlike(TokenSettings(load_profile(), board=game), earlier).ranges == (TokenRange("R01", 0, 0, "Orcs"),)
+
+
+PLAYERS = DealSettings(
+    load_profile(), game_of(0, *((1, group) for group in "AAABBBCCCCD")), players=3, rules=[NoWholeGroup()]
+)
+
+
+def test_players_can_be_pinned_and_given_other_regions_than_before():
+    first = deal_tokens(PLAYERS, "first")
+    pinned = pin_region(PLAYERS, first, "R00")
+    assert [each.label for each in restrictions_of(pinned)] == ["Region 0 pinned", "no player holds a whole eCourt"]
+    second = deal_tokens(unlike(pinned, first), "second")
+    assert keeps_the_rules(PLAYERS, second.tokens)
+    assert [code for old, new in zip(first.tokens, second.tokens, strict=True) for code in old if code in new] == [
+        "R00"
+    ]
+
+
+@pytest.mark.parametrize("player", range(3))
+def test_players_who_are_kept_gain_no_token(player):
+    first = deal_tokens(PLAYERS, "first")
+    settings = redeal_type(PLAYERS, first, player)
+    assert sum(each.label.endswith(" kept") for each in restrictions_of(settings)) == 2
+    assert all(deal_tokens(settings, seed).tokens == first.tokens for seed in "abcd")
+
+
+def test_the_second_layer_moves_with_the_type_that_it_lies_on():
+    game = game_of(2, *[(1, "A")] * 30)
+    settings = DealSettings(
+        load_profile(), replace(game, types=tuple(replace(each, count=3) for each in (*game.types, *DISCS)))
+    )
+    first = deal_tokens(settings, "first")
+    second = deal_tokens(redeal_type(settings, first, 0), "second")
+    assert second.tokens[0] != first.tokens[0]
+    assert second.tokens[1] == first.tokens[1]
+    assert {*second.tokens[0], *second.tokens[1]} == {*second.tokens[2], *second.tokens[3]}
+    pinned = pin_region(settings, first, code := next(iter(first.tokens[2])))
+    assert code in deal_tokens(unlike(pinned, first), "third").tokens[2]

@@ -4,8 +4,8 @@ from math import sqrt
 
 import pytest
 
-from engine import TokenRange, TokenSettings, deal_tokens, token_odds
-from engine.tokens.advice import ImpossibleRequestError, TooMuchWorkError
+from engine import TokenRange, TokenSettings, deal_tokens
+from engine.tokens.advice import ImpossibleRequestError
 from engine.tokens.counting import picks
 from engine.tokens.pinning import redeal_type
 from engine.tokens.profiles.profile import Weights
@@ -69,11 +69,4 @@ def test_picks_from_pools_are_uniform(monkeypatch):
 def test_a_request_that_no_pick_fits_is_refused():
     with pytest.raises(ImpossibleRequestError, match="No choice of eCourts has room for 21 Orcs") as refusal:
         deal_tokens(TokenSettings(stacked(), board=TWENTY, tokens={"Orcs": 21, "imps": 2, "ents": 2, "owls": 2}))
-    assert refusal.value.fixes[0].label == "Deal 20 Orcs, 2 imps, 2 ents and 2 owls"
-
-
-def test_odds_over_too_many_picks_are_refused():
-    with pytest.raises(TooMuchWorkError, match="too many ways to pick the eCourts") as refusal:
-        token_odds(TokenSettings(stacked(), board=TWENTY, tokens=dict.fromkeys(("Orcs", "imps", "ents", "owls"), 3)))
-    assert [fix.label for fix in refusal.value.fixes] == ["Use the profile Fully Random"]
-    assert sum(token_odds(refusal.value.fixes[0].settings).means[0].values()) == pytest.approx(3)
+    assert refusal.value.fixes[-1].label == "Deal 20 Orcs, 2 imps, 2 ents and 2 owls"

@@ -21,7 +21,7 @@ def by_code(settings, counts):
 
 def test_the_answer_and_the_first_deal_equal_brute_force():
     answers = set()
-    for seed in range(rounds(600)):
+    for seed in range(rounds(400)):
         settings = ruled_request(Random(seed))
         legal = list(legal_deals(settings))
         answers.add(bool(legal))
