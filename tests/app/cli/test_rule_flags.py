@@ -117,3 +117,15 @@ SMALL = replace(RULED, rules=(Apart(("oro",)), EvenValues(2)))
 def test_a_fix_is_given_as_flags(changes, flags):
     asked = TokenSettings(Profile("P"), board=SMALL, rules=[NoWholeGroup()])
     assert flags_for(replace(asked, **changes), asked, Namespace(token=None), "--profile") == flags
+
+
+@pytest.mark.slow
+def test_only_sampled_odds_have_a_margin_and_every_report_states_it(objects, run):
+    line = "tokens --board ring.csv --mansions 2 --mobile-homes 0 --odds"
+    (exact,), (sampled,) = objects(line), objects(line, "--apart", "each", "-o", "odds.csv")
+    assert (exact["method"], "margin" in exact, sampled["method"]) == ("count", False, "shuffle")
+    assert 0 < sampled["margin"] <= 0.02
+    assert sampled["chances"]["mansions"]["A"] == pytest.approx(2 / 7, abs=2 * sampled["margin"])
+    row = next(csv.DictReader(Path("odds.csv").read_text(encoding="utf-8-sig").splitlines()))
+    assert float(row["margin"]) == sampled["margin"]
+    assert f"within {100 * sampled['margin']:.1f} points" in run(line, "--apart", "each")[1]

@@ -135,9 +135,9 @@ def test_a_spoilt_file_is_refused_with_its_cause(sent, spoil, cause):
 
 
 def test_a_game_past_the_limits_is_refused(setup, sent):
-    too_large = replace(setup.dealt.settings, game=game(types=2, spaces=40))
+    too_large = replace(setup.dealt.settings, game=game(types=2, spaces=200))
     sent.write_text(setup_file_text(SetupFile(replace(setup.dealt, settings=too_large))))
-    with pytest.raises(GroundplanError, match="the limit is 400"):
+    with pytest.raises(GroundplanError, match="the limit is 2,000"):
         read_deal_file(sent)
 
 
