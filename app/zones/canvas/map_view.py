@@ -17,7 +17,7 @@ from app.zones.canvas.drawn_picture import DrawnPicture
 from app.zones.canvas.highlights import SELECTED, Highlight, paint_highlights
 from app.zones.canvas.plot_view import PlotView
 from app.zones.pictures.art import MapArt, PlotOptions
-from app.zones.pictures.dots import in_dots, plots_under
+from app.zones.pictures.dots import outline_in_dots, plots_under
 from app.zones.pictures.painter import paint_coarsely, paint_map, renderer_for
 from app.zones.pictures.samples import paint_outlines, paint_samples
 from engine.zones.appearance import PLOTS
@@ -240,7 +240,7 @@ class MapView(PlotView):
     def _paint_flat(self, painter: QPainter, art: MapArt, area: QRectF, cell: float, options: PlotOptions) -> None:
         block = plots_under(area, cell, art.shape)
         painter.setPen(QPen(theme_colour("edge"), 2))
-        painter.drawRect(in_dots(art.shape.extent, cell))
+        painter.strokePath(outline_in_dots(art.shape, cell), painter.pen())
         if art.zone_map.drawing.style == PLOTS:
             self._paint_plots(painter, art, area, cell, options)
         elif block.cut_from(art.grid).size:  # The drawn picture is not ready. Its plots are not whole dots.
@@ -270,7 +270,7 @@ class MapView(PlotView):
         paint_highlights(painter, self.highlights.values(), self.land, cell, options.unit)
         if self.brush_size:  # Shows the map's edge, past which the brush paints nothing.
             painter.setPen(QPen(QColor(SELECTED), options.unit, Qt.PenStyle.DashLine))
-            painter.drawRect(in_dots(art.shape.extent, cell))
+            painter.strokePath(outline_in_dots(art.shape, cell), painter.pen())
         if self.dragged_label:
             from app.zones.pictures.scene_text import paint_text  # The picture has loaded it already.
 

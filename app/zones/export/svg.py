@@ -134,9 +134,9 @@ def _hex_grid(shape: Shape, progress: Progress) -> Iterator[str]:
     width, height = map(_length, np.subtract(shape.centre((2, 2)), shape.centre((0, 0))).tolist())
     yield f'<defs><pattern id="hexes" width="{width}" height="{height}" patternUnits="userSpaceOnUse">'
     yield f'<g stroke="#000000" stroke-opacity="0.14" transform="translate(-{width} -{height})">'
-    yield from _grid_lines(replace(shape, width=5, height=5))
+    yield from _grid_lines(replace(shape, width=5, height=5, is_hexagon=False))
     yield "</g></pattern></defs>"
-    [(_, [outline])] = zone_outlines(shape, shape.empty_grid() + 1, portion(progress, 1, 1))
+    [(_, [outline])] = zone_outlines(shape, shape.inside.astype(np.uint16), portion(progress, 1, 1))
     corners = " ".join(f"{_length(x)},{_length(y)}" for x, y in outline)
     yield f'<g id="grid"><polygon fill="url(#hexes)" stroke="#000000" stroke-opacity="0.1" points="{corners}"/></g>'
 

@@ -268,7 +268,7 @@ def terrain_tileset(export: MapExport) -> Tileset:
     settings, cell = export.zone_map.settings, tile_pixels(export)
     names = dict(enumerate(export.zone_map.types_by_name(), 1))
     # A map with one zone of each type, whose ID is the type's number.
-    row = replace(settings, size=len(names), height=1, grid=SquareShape.kind)
+    row = replace(settings, size=len(names), height=1, grid=SquareShape.kind, hexagon=None)
     art = MapArt(survey(row, "", np.array([list(names)], np.uint16), names))
     art = art.showing(art.grid, export.zone_map.shape)
     columns = min(len(names), _TERRAIN_COLUMNS)

@@ -10,7 +10,7 @@ from PySide6.QtGui import QBrush, QColor, QPainter, QPen, QPolygonF
 
 from app.painting.state import restoring
 from app.zones.pictures.art import MapArt, PlotOptions
-from app.zones.pictures.dots import in_dots
+from app.zones.pictures.dots import clip_to_hexagon, in_dots
 from app.zones.pictures.hex_layout import Bricks, HexLayout, by_halves, lay_bricks
 from app.zones.pictures.hex_lines import beyond_sides, choose_lines, line_bricks, pens_for, stroke_lines
 from app.zones.pictures.plot_ids import id_pictures, paint_id_as_text, paint_ids_singly
@@ -56,6 +56,7 @@ class HexRenderer(Renderer):
         ]
         with restoring(painter):
             painter.setClipRect(paper, Qt.ClipOperation.IntersectClip)
+            clip_to_hexagon(painter, art.shape, cell)
             painter.fillRect(paper, brushes[0])
             _paint_types(painter, layout, patch.block, art.type_numbers[patch.ids], brushes)
         sides, pens = choose_lines(art, patch.ids, patch.is_on_map, options)[:, 1:-1, 1:-1], pens_for(options, cell)
@@ -137,15 +138,16 @@ def _tile_lengths(cell: int) -> tuple[int, int]:
 
 def _patch_around(art: MapArt, block: PlotBlock, *, is_flat: bool) -> _Patch:
     """At least two plots wider all round."""
-    grid = art.grid.T if is_flat else art.grid
+    grid, inside = (art.grid.T, art.shape.inside.T) if is_flat else (art.grid, art.shape.inside)
     block = PlotBlock(block.top, block.left, block.bottom, block.right) if is_flat else block
     left, top, right, bottom = wider = PlotBlock(
         block.left - 2, block.top // 2 * 2 - 2, block.right + 2, block.bottom + 2
     )
-    part = grid[max(top, 0) : bottom, max(left, 0) : right]
+    cut = np.s_[max(top, 0) : bottom, max(left, 0) : right]
+    part = grid[cut]
     ids, is_on_map = np.zeros((bottom - top, right - left), np.uint16), np.zeros((bottom - top, right - left), bool)
     place = np.s_[max(-top, 0) : max(-top, 0) + part.shape[0], max(-left, 0) : max(-left, 0) + part.shape[1]]
-    ids[place], is_on_map[place] = part, True
+    ids[place], is_on_map[place] = part, inside[cut]
     return _Patch(wider, ids, is_on_map)
 
 

@@ -14,7 +14,7 @@ from PySide6.QtGui import QColor, QImage, QPainter
 from app.painting.state import restoring
 from app.painting.text import CENTRE, INK, pixel_font
 from app.zones.pictures.art import MapArt, PlotOptions
-from app.zones.pictures.dots import in_dots, plots_under
+from app.zones.pictures.dots import clip_to_hexagon, in_dots, plots_under
 from app.zones.pictures.plot_ids import ids_fit_plots
 from app.zones.pictures.renderer import Renderer
 from app.zones.pictures.samples import paint_samples
@@ -80,6 +80,7 @@ def paint_coarsely(painter: QPainter, art: MapArt, area: QRectF, cell: float, op
         inner.translate(-part.topLeft())
         paint_map(inner, art, plots_under(part, coarse, art.shape), coarse, replace(options, unit=1, grain=1))
     with restoring(painter):
+        clip_to_hexagon(painter, art.shape, cell)
         painter.scale(scale, scale)
         painter.drawImage(part.topLeft(), image)
 

@@ -8,6 +8,7 @@ from PySide6.QtGui import QColor, QImage, QPainter, qRgba
 
 from app.painting.state import restoring
 from app.zones.pictures.art import MapArt, PlotOptions
+from app.zones.pictures.dots import clip_to_hexagon
 from app.zones.pictures.patterns import pattern_tile
 from engine.zones.grid.zone_ids import Grid, Indices, Mask, PlotBlock, only_these
 
@@ -52,7 +53,9 @@ def paint_samples(painter: QPainter, art: MapArt, block: PlotBlock, cell: float,
         is_faint = cell < _SMALLEST_WITH_FULL_BORDERS * options.grain
         _shade_borders(pixels, art, ids, _borders(around), is_faint=is_faint)
     _add_outlines(pixels, around, options)
-    _draw(painter, pixels, int(xs[0]), int(ys[0]), options, QImage.Format.Format_RGB32)
+    with restoring(painter):
+        clip_to_hexagon(painter, art.shape, cell)
+        _draw(painter, pixels, int(xs[0]), int(ys[0]), options, QImage.Format.Format_RGB32)
 
 
 def _add_outlines(pixels: Pixels, around: Grid, options: PlotOptions) -> None:

@@ -183,7 +183,10 @@ class HexShape(Shape):
     def bounds(self, block: PlotBlock) -> Rectangle:
         shifts = [row % 2 / 2 for row in range(block.top, block.bottom)[:2]] or [0]
         bottom = block.bottom * ROW_PITCH + HALF_SIDE
-        return Rectangle(block.left + min(shifts), block.top * ROW_PITCH, block.right + max(shifts), bottom)
+        right = block.right + max(shifts)
+        if self.is_hexagon:  # Its middle row reaches farthest.
+            right = min(right, self.width + self.height // 2 % 2 / 2)
+        return Rectangle(block.left + min(shifts), block.top * ROW_PITCH, right, bottom)
 
     def centre(self, plot: Plot) -> Point:
         column, row = plot

@@ -5,6 +5,7 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 import pytiled_parser
+import shapely
 from pypdf import PdfReader
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QImage, QPainter
@@ -18,6 +19,8 @@ from app.zones.export.pdf_tiles import page_tiles
 from app.zones.export.plots_picture import PlotsPicture
 from app.zones.export.request import MapExport, MapOptions, check_plot_pixels, png_size
 from engine import GroundplanError, MapSettings, generate_map
+from engine.zones.editing.whole_zones import blank_map
+from engine.zones.players import player_types
 from engine.zones.zone_map import survey
 from tests.app.pixels import at_centres, at_points, pixels_of, plot_colours, rgb
 from tests.app.zones.export.samples import write
@@ -193,3 +196,19 @@ def test_the_tmx_loads_as_hexagonal(zone_map, grid, tmp_path):
 @pytest.mark.parametrize("plots", [[[0]], [[1]], [[1] * 40], [[1]] * 40], ids=["empty", "one", "row", "column"])
 def test_the_thinnest_maps_export(export_format, grid, plots, tmp_path):
     assert write(nature(grid, plots), tmp_path / f"m{export_format.suffix}", patterns=True).stat().st_size
+
+
+@pytest.mark.parametrize(
+    "export_format", [each for each in MAP_FORMATS if each is not VTT], ids=lambda each: each.suffix
+)
+def test_a_symmetric_hexagon_exports(export_format, grid, tmp_path):
+    settings = MapSettings(max_occupied=100, layout="symmetric", types=player_types(3, 9), grid=grid, hexagon=3)
+    assert write(generate_map(settings, "1"), tmp_path / f"m{export_format.suffix}").stat().st_size
+
+
+def test_a_picture_of_a_hexagon_has_no_grid_lines_outside_it(grid, tmp_path):
+    zone_map = blank_map(MapSettings(grid=grid, hexagon=4))
+    pixels = pixels_of(QImage(str(write(zone_map, tmp_path / "m.png", plot_pixels=20))))
+    ys, xs = np.nonzero(pixels != rgb("#ffffff"))
+    assert len(xs) > 37 * 20
+    assert shapely.contains_xy(shapely.Polygon(zone_map.shape.outline).buffer(0.15), xs / 20, ys / 20).all()
