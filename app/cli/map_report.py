@@ -120,6 +120,8 @@ def _grid_lines(zone_map: ZoneMap) -> Iterator[str]:
     left, lines = shape.centre((land.left, 0))[0], dict[float, str]()
     for row in range(land.top, land.bottom):
         for column in range(land.left, land.right):
+            if not shape.contains((column, row)):
+                continue
             x, y = shape.centre((column, row))
             line, end = lines.get(y, ""), round((x - left) / pitch * (digits + 1)) + digits
             lines[y] = line + f"{zone_map.grid[row, column] or '.':>{max(digits, end - len(line))}}"

@@ -26,16 +26,28 @@ from engine.zones.editing.locks import NOTHING_KEPT
 from engine.zones.formats.map_code import read_map_code
 from engine.zones.formats.map_json import read_named_map
 from engine.zones.formats.presets import BUILT_IN_PRESETS, Preset, load_presets
+from engine.zones.grid.hex_shape import HexShape
 from engine.zones.grid.shape import Plot
+from engine.zones.grid.square_shape import SquareShape
 from engine.zones.growth.batch import generate_many
+from engine.zones.players import next_player
 from engine.zones.problems import check_settings
-from engine.zones.settings import MAX_SIZE, TYPE_LIMITS, MapSettings, ZoneType, spare_colour, spelled_place
+from engine.zones.settings import (
+    BOARD_LAYOUTS,
+    MAX_HEXAGON_SIDE,
+    MAX_SIZE,
+    TYPE_LIMITS,
+    MapSettings,
+    ZoneType,
+    spare_colour,
+    spelled_place,
+)
 from engine.zones.zone_map import ZoneMap
 
 if TYPE_CHECKING:
     from engine.storage.library import MapLibrary
 
-_SETTING_FLAGS = ("preset", "size", "grid", "max_occupied", "layout", "zone", "place", "pin")
+_SETTING_FLAGS = ("preset", "size", "hexagon", "grid", "max_occupied", "layout", "zone", "place", "pin")
 
 
 def run_map(options: Namespace) -> None:
@@ -91,6 +103,10 @@ def parse_size(text: str) -> tuple[int, int]:
     return parse_whole(width, "Map width", 1, MAX_SIZE), parse_whole(height[0], "Map height", 1, MAX_SIZE)
 
 
+def parse_hexagon(text: str) -> int:
+    return parse_whole(text, "The hexagon’s side", 1, MAX_HEXAGON_SIDE)
+
+
 def parse_zone(text: str) -> ZoneType:
     name, _, numbers = text.rpartition("=")
     if not name.strip() or len(values := numbers.split(",")) != len(TYPE_LIMITS):
@@ -123,11 +139,16 @@ def parse_pin(text: str) -> tuple[str, Plot]:
 
 def _settings_from_flags(settings: MapSettings, options: Namespace) -> MapSettings:
     if options.size:
-        settings = replace(settings, size=options.size[0], height=options.size[1])
+        settings = replace(settings, size=options.size[0], height=options.size[1], hexagon=None)
+    if options.hexagon:
+        refuse_together(options, "--hexagon", ("size",))
+        grid = HexShape.kind if settings.grid == SquareShape.kind else settings.grid
+        settings = replace(settings, hexagon=options.hexagon, grid=grid)
     given = {
         name: value for name in ("grid", "max_occupied", "layout") if (value := getattr(options, name)) is not None
     }
-    return replace(settings, **given, types=_types(settings.types, options))
+    settings = replace(settings, **given)
+    return replace(settings, types=_types(settings, options))
 
 
 def _preset(name: str) -> Preset:
@@ -141,12 +162,14 @@ def _preset(name: str) -> Preset:
     raise GroundplanError("\n".join([f"There is no preset named {quoted(name)}.{advice}", *problems]))
 
 
-def _types(usual: tuple[ZoneType, ...], options: Namespace) -> tuple[ZoneType, ...]:
-    types = {name_key(zone_type.name): zone_type for zone_type in usual}
+def _types(settings: MapSettings, options: Namespace) -> tuple[ZoneType, ...]:
+    types = {name_key(zone_type.name): zone_type for zone_type in settings.types}
     note_repeats("--zone", [zone_type.name for zone_type in options.zone or []])
     note_repeats("--place", [name for name, _ in options.place or []])
     for zone_type in options.zone or []:
-        known = types.get(name_key(zone_type.name), replace(zone_type, colour=spare_colour(tuple(types.values()))))
+        others = tuple(types.values())
+        colour = next_player(others).colour if settings.layout in BOARD_LAYOUTS else spare_colour(others)
+        known = types.get(name_key(zone_type.name), replace(zone_type, colour=colour))
         types[name_key(zone_type.name)] = replace(known, **{limit: getattr(zone_type, limit) for limit in TYPE_LIMITS})
 
     def named(name: str) -> ZoneType:

@@ -130,6 +130,10 @@ def _add_map_flags(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--preset", metavar="NAME", help="start from a preset instead of the defaults")
     size = _checked(maps.parse_size)
     parser.add_argument("--size", metavar="N|WIDTHxHEIGHT", type=size, help="in plots (default: 64)")
+    side = _checked(maps.parse_hexagon)
+    parser.add_argument(
+        "--hexagon", metavar="SIDE", type=side, help="make the map a hexagon, with this many hexes a side"
+    )
     parser.add_argument("--grid", type=str.lower, choices=list(GRIDS), help="the plots' shape (default: square)")
     percent = _checked(lambda text: float(parse_number(text.removesuffix("%"))))
     parser.add_argument("--max-occupied", metavar="PERCENT", type=percent, help="of the map's area (default: 80)")

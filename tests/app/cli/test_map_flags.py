@@ -50,3 +50,21 @@ def test_what_cannot_work_is_refused(run, flags, words):
     status, out, err = run(f"map {flags}")
     assert (status, out) == (2, "")
     assert words in err
+
+
+def test_a_hexagon_brings_hexes_and_a_size_takes_it_away(objects, run):
+    [made] = objects("map --hexagon 3 --max-occupied 100")
+    assert (made["settings"]["grid"], made["settings"]["hexagon"], len(made["grid"])) == ("hex", 3, 5)
+    assert "hexagon" not in objects("map --size 9 --layout fair --preset", "Six-player board")[0]["settings"]
+    assert "--hexagon cannot be used with --size" in run("map --hexagon 3 --size 5")[2]
+
+
+def test_a_symmetric_hexagon_is_printed_without_the_plots_outside(run):
+    zones = "--zone Nature=6,6,9,9 --zone Urban=0,0,1,0 --zone Commercial=0,0,1,0"
+    printed = run(f"map --hexagon 2 --layout symmetric --max-occupied 100 {zones}")[1].split("\n\n")[0]
+    assert printed.translate(str.maketrans("123456", "######")).splitlines() == ["  # #", " # . #", "  # #"]
+
+
+def test_a_type_added_to_a_board_gets_the_next_players_colour(objects):
+    [made] = objects("map --zone Ada=1,1,144,144 --preset", "Four-player board")
+    assert made["settings"]["types"][-1]["colour"] == "#a78bda"
