@@ -32,7 +32,7 @@ from engine.zones.formats.map_json import read_named_map
 from engine.zones.formats.settings_json import settings_from_json, settings_to_json
 from engine.zones.growth.generate import generate_around, generate_map
 from engine.zones.problems import find_problems
-from engine.zones.settings import FAIR, MapSettings
+from engine.zones.settings import BOARD_LAYOUTS, SYMMETRIC, MapSettings
 from engine.zones.zone_map import ZoneMap
 
 P = ParamSpec("P")
@@ -225,10 +225,13 @@ class MapDocument(Document[MapSettings, Snapshot]):
             self._show(snapshot, self.form, with_form_step=with_form_step)
             if earlier and earlier.digest == snapshot.digest:
                 self.services.say(SAME_SEED_MESSAGE)
+            elif locked.zones and settings.layout == SYMMETRIC:
+                self.services.say("On a Symmetric map, a locked zone gives all the others its shape.")
 
-        # The Town style would draw the players of a fair board as houses and woods, so the first one starts as Plots.
-        was_fair = self.result is not None and self.result.zone_map.settings.layout == FAIR
-        as_plots = {"style": PLOTS} if settings.layout == FAIR and not was_fair and self.drawing.style == TOWN else {}
+        # The Town style would draw the players of a board as houses and woods, so the first one starts as Plots.
+        was_board = self.result is not None and self.result.zone_map.settings.layout in BOARD_LAYOUTS
+        is_first_board = settings.layout in BOARD_LAYOUTS and not was_board
+        as_plots = {"style": PLOTS} if is_first_board and self.drawing.style == TOWN else {}
         self._make_map("Growing the map", grow, show, {**as_plots, **(preset_drawing or {})})
 
     def _make_map(
@@ -657,7 +660,7 @@ def _with_town_following(old: ZoneMap, new: ZoneMap, progress: Progress) -> Zone
 
 def _geometry(settings: MapSettings) -> tuple[object, ...]:
     """The settings that users expect to change the map at once, though they need Generate."""
-    return settings.size, settings.shape.height, settings.grid, settings.layout
+    return settings.shape, settings.layout
 
 
 def _without_looks(settings: MapSettings) -> MapSettings:

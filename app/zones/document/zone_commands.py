@@ -14,8 +14,9 @@ from engine.zones.editing.locks import with_locks
 from engine.zones.editing.retyping import restyled, with_type
 from engine.zones.editing.whole_zones import delete_zones, merge_zones, tidy_corners
 from engine.zones.grid.shape import Plot
+from engine.zones.grid.turns import centre_plot
 from engine.zones.growth.reroll import reroll_zones
-from engine.zones.settings import ZoneType
+from engine.zones.settings import SYMMETRIC, ZoneType
 from engine.zones.zone_map import ZoneMap
 
 
@@ -37,6 +38,12 @@ def toggle_pin(document: MapDocument, plot: Plot, type_name: str) -> None:
             replace(zone_type, pins=tuple(pin for pin in zone_type.pins if pin != plot)) for zone_type in form.types
         ]
         message = "Pin removed."
+    elif form.layout == SYMMETRIC and plot == centre_plot(form.shape):
+        document.services.say("The centre plot of a Symmetric map stays empty. Drop the pin on another.")
+        return
+    elif form.layout == SYMMETRIC:
+        types = [replace(zone_type, pins=(plot,) if zone_type.name == type_name else ()) for zone_type in form.types]
+        message = f"At each Generate, a zone of {type_name} will start here, and the others opposite or around."
     else:
         types = [_with_pin(zone_type, plot) if zone_type.name == type_name else zone_type for zone_type in form.types]
         message = f"At each Generate, a zone of {type_name} will start here."
@@ -160,6 +167,8 @@ class ZoneCommands:
         def report(old: ZoneMap, new: ZoneMap) -> None:
             if locked := ids & old.locked:
                 self._document.services.say(f"Left {counted(len(locked), 'locked zone')} alone. Unlock to change.")
+            elif new is old and old.locked and old.settings.layout == SYMMETRIC:
+                self._document.services.say("That changed nothing. A locked zone keeps the others in its shape.")
             elif new is old:
                 self._document.services.say(
                     "That changed nothing. Select the zones around it too, to give it more room."

@@ -29,11 +29,30 @@ from app.zones.document.zone_commands import ZoneCommands
 from app.zones.form.preset_bar import PresetBar
 from app.zones.form.type_list import TypeList
 from engine.text.phrases import counted
-from engine.zones.settings import ANYWHERE, GRIDS, LAYOUTS, MAX_SIZE, MapSettings, describe_size, scaled_to
+from engine.zones.grid.square_shape import SquareShape
+from engine.zones.settings import (
+    ANYWHERE,
+    BOARD_LAYOUTS,
+    GRIDS,
+    LAYOUTS,
+    MAX_HEXAGON_SIDE,
+    MAX_SIZE,
+    MapSettings,
+    as_hexagon,
+    as_rectangle,
+    describe_size,
+    scaled_from,
+)
+from engine.zones.symmetry import nearest_symmetric
 
 _PROBLEMS_SHOWN = 2
-_MORE_TIP = "Show the map’s height, and each zone type’s start and look"
-_FIX_BUTTON_TEXTS = {"types": "Add it again", "grid": "Go back to that grid"}
+_MORE_TIP = "Show the map’s height and outline, and each zone type’s start and look"
+_FIX_BUTTON_TEXTS = {
+    "types": "Add it again",
+    "grid": "Go back to that grid",
+    "hexagon": "Go back to that outline",
+    "layout": "Use Fair shares",
+}
 
 
 class MapForm(QFrame):
@@ -42,13 +61,19 @@ class MapForm(QFrame):
         self._document = document
         self.size_box = NumberBox("Map size", f"Plots along each side of the map: 1 to {MAX_SIZE}", 1, MAX_SIZE)
         self.height_box = NumberBox("Map height", f"Rows of plots: 1 to {MAX_SIZE}", 1, MAX_SIZE)
+        self.side_box = NumberBox(
+            "Hexagon side", f"Plots along each of the six sides: 1 to {MAX_HEXAGON_SIDE}", 1, MAX_HEXAGON_SIDE
+        )
+        self.hexagon_box = check_box("The map is a hexagon", "Give a map of hexes six equal sides, instead of four")
         self.grid_box = combo_box("Grid", "The shape of the plots", ((text, name) for name, text in GRIDS.items()))
         self.more_button = button("More", _MORE_TIP, lambda: document.show_steering(not document.shows_steering))
         self.more_button.setCheckable(True)
         self.occupied = NumberBox("Max occupied area %", "The most of the map that zones may cover", 0, 100, 2)
         layouts = ((text, name) for name, text in LAYOUTS.items())
         self.layout_box = combo_box(
-            "Layout", "Start the zones close together, or anywhere, or share the map out equally", layouts
+            "Layout",
+            "Start the zones close together, or anywhere, or share the map out equally or symmetrically",
+            layouts,
         )
         self.types, self.presets = TypeList(), PresetBar(context.services, document)
         self.scale_offer, self.restyle_offer = Banner("info", stacked=True), Banner("info", stacked=True)
@@ -73,20 +98,24 @@ class MapForm(QFrame):
         self._fill(document.form)
 
         indent = self.fontMetrics().horizontalAdvance("Layout") + 4
-        for box in (self.size_box, self.height_box, self.occupied):
+        for box in (self.size_box, self.height_box, self.side_box, self.occupied):
             box.setMinimumWidth(box.sizeHint().width() + 12)
         self._size_label = label(buddy=self.size_box)
+        self._size_row = panel(row(self._size_label, self.size_box, grow=self._size_label))
+        self._side_row = panel(labelled("Hexagon side (plots)", self.side_box))
         self._height_row = panel(labelled("Map height (plots)", self.height_box))
         grid = labelled("Grid", self.grid_box, indent)
         grid.addWidget(self.more_button)
         fields = column(
             labelled("Preset", self.presets, indent),
-            row(self._size_label, self.size_box, grow=self._size_label),
+            self._size_row,
             self._height_row,
+            self._side_row,
             self.scale_offer,
             labelled("Max occupied area %", self.occupied),
             labelled("Layout", self.layout_box, indent),
             grid,
+            self.hexagon_box,
             labelled("Seed", seed, indent),
         )
         content = scrolling(column(fields, rule(), self.types, STRETCH, margin=(12, 12, 12, 0), spacing=8))
@@ -104,7 +133,9 @@ class MapForm(QFrame):
         content.verticalScrollBar().valueChanged.connect(self.types.follow_scroll)
         self.size_box.valueChanged.connect(lambda: self._edited(self.size_box))
         self.height_box.valueChanged.connect(lambda: self._edited(self.height_box))
-        self.grid_box.currentIndexChanged.connect(lambda: self._edited(self.grid_box))
+        self.side_box.valueChanged.connect(lambda: self._edited(self.side_box))
+        self.hexagon_box.clicked.connect(self._choose_outline)
+        self.grid_box.currentIndexChanged.connect(self._choose_grid)
         self.occupied.valueChanged.connect(lambda: self._edited(self.occupied))
         self.layout_box.currentIndexChanged.connect(lambda: self._edited(self.layout_box))
         self.types.changed.connect(self._edited)
@@ -118,7 +149,18 @@ class MapForm(QFrame):
         percent = round(self.occupied.value(), 2)
         height = None if self._is_square else self.height_box.whole()
         layout, grid = self.layout_box.currentData(), self.grid_box.currentData()
-        return MapSettings(self.size_box.whole(), percent, layout, self.types.types(), height, grid)
+        hexagon = self.side_box.whole() if self._document.form.hexagon else None
+        return MapSettings(self.size_box.whole(), percent, layout, self.types.types(), height, grid, hexagon)
+
+    def _choose_outline(self, is_hexagon: bool) -> None:
+        self._document.edit_form((as_hexagon if is_hexagon else as_rectangle)(self._document.form))
+
+    def _choose_grid(self) -> None:
+        form, grid = self._document.form, self.grid_box.currentData()
+        if form.hexagon and grid == SquareShape.kind and not self._is_syncing:  # Squares make no hexagon.
+            self._document.edit_form(replace(as_rectangle(form), grid=grid))
+        else:
+            self._edited(self.grid_box)
 
     def _edited(self, field: object) -> None:
         if not self._is_syncing:
@@ -132,6 +174,7 @@ class MapForm(QFrame):
         return {
             "size": self.size_box,
             "height": self.height_box,
+            "hexagon": self.side_box,
             "grid": self.grid_box,
             "max_occupied": self.occupied,
         } | self.types.fields()
@@ -143,6 +186,7 @@ class MapForm(QFrame):
         if self.settings() != document.form or typos_in(self._fields()) != document.typos:
             self._fill(document.form)
         self.types.note_grown(document.result.zone_map.types_by_name() if document.result else ())
+        self.types.are_players = document.form.layout in BOARD_LAYOUTS
         self._show_steering()
         self.live.setChecked(document.is_live)
         self.save_new_button.setVisible(document.saved_id is not None and not document.is_saved)
@@ -153,6 +197,7 @@ class MapForm(QFrame):
         self._limits_shape, self._is_syncing, self._is_square = settings.shape, True, False
         self.size_box.setValue(settings.size)
         self.height_box.setValue(settings.shape.height)
+        self.side_box.setValue(settings.shape.hexagon_side)
         self.grid_box.setCurrentIndex(self.grid_box.findData(settings.grid))
         self.occupied.setValue(settings.max_occupied)
         self.layout_box.setCurrentIndex(self.layout_box.findData(settings.layout))
@@ -162,7 +207,7 @@ class MapForm(QFrame):
     def _show_steering(self) -> None:
         """Shows or hides the settings behind More. While they are hidden, the button counts those in use."""
         form, is_shown = self._document.form, self._document.shows_steering
-        in_force = (form.height is not None) + sum(
+        in_force = (form.height is not None or form.hexagon is not None) + sum(
             zone_type.place != ANYWHERE or bool(zone_type.pins) for zone_type in form.types
         )
         in_force += sum(bool(zone_type.look) for zone_type in form.types)
@@ -175,7 +220,12 @@ class MapForm(QFrame):
             with QSignalBlocker(self.height_box):
                 self.height_box.setValue(form.size)
         self._size_label.setText("Map size (plots a side)" if self._is_square else "Map width (plots)")
-        self._height_row.setHidden(self._is_square)
+        is_hexagon = form.hexagon is not None
+        self._size_row.setHidden(is_hexagon)
+        self._height_row.setHidden(is_hexagon or self._is_square)
+        self._side_row.setVisible(is_hexagon)
+        self.hexagon_box.setChecked(is_hexagon)
+        self.hexagon_box.setVisible(is_shown)
         self.types.show_more(is_shown)
 
     def _show_offers(self) -> None:
@@ -199,6 +249,8 @@ class MapForm(QFrame):
             more = f" They pass {counted(len(of_locks) - 1, 'more limit')}, marked in red." if of_locks[1:] else ""
             action = _FIX_BUTTON_TEXTS.get(of_locks[0].fields[0], f"Raise the limit{'s' if more else ''}")
             self.problems.say(of_locks[0].message + more, action, self._raise_limits)
+        elif problems and problems[0].fields[0] == "layout":
+            self.problems.say(problems[0].message, "Mend the settings", self._make_symmetric)
         else:
             self.problems.say("\n".join(problem.message for problem in problems[:_PROBLEMS_SHOWN]))
 
@@ -210,14 +262,17 @@ class MapForm(QFrame):
         self.generate_button.setFocus()
         self._document.raise_limits()
 
+    def _make_symmetric(self) -> None:
+        self.generate_button.setFocus()
+        self._document.edit_form(nearest_symmetric(self._document.form))
+
     def _rename(self) -> None:
         self.generate_button.setFocus()
         ZoneCommands(self._document).use_looks_of_form()
 
     def _scale(self) -> None:
-        self.size_box.setFocus()
-        form, earlier = self._document.form, self._limits_shape
-        before = replace(form, size=earlier.width, height=earlier.height)
-        self._document.edit_form(scaled_to(before, form.size, form.shape.height))
+        form = self._document.form
+        (self.side_box if form.hexagon else self.size_box).setFocus()
+        self._document.edit_form(scaled_from(self._limits_shape, form))
         self._limits_shape = form.shape
         self._show_offers()

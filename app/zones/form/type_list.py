@@ -26,6 +26,7 @@ from engine.text.names import name_key, tidy
 from engine.text.phrases import counted
 from engine.zones.grid.shape import Plot
 from engine.zones.looks import LOOKS, guess_look, look_setting
+from engine.zones.players import next_player
 from engine.zones.settings import (
     ANYWHERE,
     BESIDE,
@@ -48,6 +49,14 @@ _TIPS = {
     "total_max_size": "The most plots in all zones of this type together",
 }
 _SUGGESTED_NAMES = ("Water", "Industry", "Farmland", "Mountain")
+
+
+def _next_type(types: tuple[ZoneType, ...]) -> ZoneType:
+    taken = {name_key(zone_type.name) for zone_type in types}
+    names = (*_SUGGESTED_NAMES, *(f"Type {number}" for number in range(len(types) + 1, 2 * MAX_TYPES + 2)))
+    size = min(MAX_PLOTS, 2 * min(zone_type.zone_max_size for zone_type in types))
+    name = next(name for name in names if name_key(name) not in taken)
+    return ZoneType(name, 1, 3, size, min(3 * size, MAX_PLOTS), spare_colour(types))
 
 
 class StartRow(QWidget):
@@ -236,6 +245,8 @@ class TypeList(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.rows: list[TypeRow] = []
+        # Whether a new type is the next player.
+        self.are_players = False
         self._shows_more = False
         self._rows_layout = column(spacing=6)
         self._headings, self.sticky_headings = Headings(self), Headings(self)
@@ -314,14 +325,10 @@ class TypeList(QWidget):
         gone.deleteLater()
 
     def _add(self) -> None:
-        types = self.types()
-        taken = {name_key(zone_type.name) for zone_type in types}
-        names = (*_SUGGESTED_NAMES, *(f"Type {number}" for number in range(len(types) + 1, 2 * MAX_TYPES + 2)))
-        size = min(MAX_PLOTS, 2 * min(zone_type.zone_max_size for zone_type in types))
-        name = next(name for name in names if name_key(name) not in taken)
+        added = (next_player if self.are_players else _next_type)(self.types())
         with QSignalBlocker(self):  # Adding it is one change, not one for each field.
             self._append()
-            self.rows[-1].show_type(ZoneType(name, 1, 3, size, min(3 * size, MAX_PLOTS), spare_colour(types)))
+            self.rows[-1].show_type(added)
         self.rows[-1].is_new = True
         self._refresh()
         self.grew.emit()
