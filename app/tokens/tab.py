@@ -1,7 +1,6 @@
 """The Tokens tab: lays out the widgets that watch its document, and gives the menus their commands."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -9,7 +8,6 @@ from typing import Any
 from PySide6.QtCore import QFileInfo
 
 from app.exporting import ExportFormat
-from app.painting.pages import Pages
 from app.services.jobs import do_nothing
 from app.tokens.board.deal_pane import DealPane, present
 from app.tokens.board.range_dialog import UNSAVED_RANGE, RangeDialog
@@ -22,7 +20,6 @@ from app.tokens.document.game_choice import GameChoice
 from app.tokens.editor_autosave import EditorKind, Recovered
 from app.tokens.export.formats import COMPARISON_FORMATS, DEAL_FORMATS, ODDS_FORMATS
 from app.tokens.export.request import DealExport
-from app.tokens.export.sheet import sheet_pages
 from app.tokens.form.game_menu import GameMenu
 from app.tokens.form.ranges_panel import RangesPanel
 from app.tokens.form.token_form import TokenForm
@@ -36,7 +33,6 @@ from app.widgets.controls import STRETCH, action_button, column, panel, row, sta
 from app.widgets.dialogs import tell
 from app.widgets.lazy_page import LazyPage
 from app.widgets.library.backups import BackupDialogs
-from app.widgets.print_dialog import PrintDialog
 from app.widgets.tab import Context, DocumentTab
 from app.widgets.tool_row import ToolRow
 from app.widgets.zoom import ZOOM_STEP
@@ -167,16 +163,15 @@ class TokensTab(DocumentTab[DealDocument]):
         export = DealExport(shown.dealt, None, name, self.document.setup_notes, date, shown.ticks)
         file_name = name or _file_name(shown.dealt.settings, shown.seed)
 
-        def write(paper: str | None) -> None:
-            self.write_file(export_format, replace(export, paper=paper), file_name)
-
-        def plan(paper: str) -> Callable[[], Pages]:
-            return partial(sheet_pages, replace(export, paper=paper))
+        def write(chosen: DealExport) -> None:
+            self.write_file(export_format, chosen, file_name)
 
         if export_format.has_pages:
-            PrintDialog(self, self.context, plan, write).open_for(is_export=not is_print)
+            from app.tokens.export.print_options import offer_pages
+
+            offer_pages(self, self.context, export, shown.layout, write, is_export=not is_print)
         else:
-            write(None)
+            write(export)
 
     def _make_region_menu(self) -> RegionMenu:
         menu, pane = RegionMenu(self, self.document, self.deal_commands), self.deal_pane

@@ -19,9 +19,9 @@ T = TypeVar("T")
 
 def _pdf(export: DealExport, path: Path, progress: Progress) -> None:
     from app.painting.pages import write_pdf
-    from app.tokens.export.sheet import sheet_pages
+    from app.tokens.export.real_size import deal_pages
 
-    write_pdf(sheet_pages(export), path, progress)
+    write_pdf(deal_pages(export), path, progress)
 
 
 def _png(export: DealExport, path: Path, progress: Progress) -> None:
@@ -46,7 +46,7 @@ def _text(suffix: str, label: str, as_text: Callable[[T], str]) -> ExportFormat[
 
 DEAL_FORMATS: tuple[ExportFormat[DealExport], ...] = (
     _text(SETUP_SUFFIX, "Set-up file for a friend", _setup_file),
-    ExportFormat(".pdf", "PDF set-up sheet", _pdf, is_picture=True, options=("paper",)),
+    ExportFormat(".pdf", "PDF set-up sheet or board", _pdf, is_picture=True, options=("paper",)),
     ExportFormat(".png", "PNG picture", _png, is_picture=True),
     ExportFormat(".svg", "SVG drawing", _svg, is_picture=True),
     _text(".csv", "CSV table", lambda export: deal_csv(export.dealt)),

@@ -26,7 +26,7 @@ from engine.tokens.formats.setup_code import setup_code
 WIDTH = 1080
 _MARGIN = 24
 _TALLEST_BOARD = 1200
-_LARGEST_BOARD_SCALE = 1.5
+_LARGEST_BOARD_SCALE, _LARGEST_PLOTS_SCALE = 1.5, 2.5
 _PNG_SCALE = 2
 _LONG_CAPTION = 140
 
@@ -58,7 +58,8 @@ class Poster:
 
     def board_scale(self, tallest: float) -> float:
         bounds = self._layout.bounds
-        return min(_LARGEST_BOARD_SCALE, self._width / bounds.width(), tallest / bounds.height())
+        largest = _LARGEST_PLOTS_SCALE if self._layout.has_plots else _LARGEST_BOARD_SCALE
+        return min(largest, self._width / bounds.width(), tallest / bounds.height())
 
     def board(self, tallest: float) -> list[Block]:
         """The board and its legend."""

@@ -15,3 +15,5 @@ class DealExport:
     notes: str = ""
     date: datetime.date | None = None
     ticks: frozenset[tuple[str, int]] = frozenset()
+    # With it, the pages are the board at real size, and not the set-up sheet.
+    space_mm: float | None = None

@@ -59,12 +59,17 @@ def sheet_pages(export: DealExport) -> Pages:
 
 
 def _lay_out(export: DealExport, height: float) -> list[list[Block]]:
-    poster, lists = Poster(export.dealt, WIDTH), TickLists(export.dealt, WIDTH)
+    poster = Poster(export.dealt, WIDTH)
     day = export.date or datetime.date.today()
     date = QLocale.c().toString(QDate(day.year, day.month, day.day), "d MMMM yyyy")
     heading = poster.heading(export.name.strip(), date)
     ruled_line = Block(_RULED_LINE, _paint_ruled_line)
     foot = [*_remarks(export), *[ruled_line] * _FEWEST_RULED_LINES]
+    if board_layout(export.dealt.settings.game).has_plots:
+        # Tiles are laid from the picture, and a list of every plot would take many pages.
+        room = height - height_of([*heading, *poster.board(0), _GAP, *foot]) - 1
+        return paginated([*heading, *poster.board(max(height / 3, room)), _GAP, *foot], height)
+    lists = TickLists(export.dealt, WIDTH)
     roomy_board = max(height / 3, height - height_of([*heading, *poster.board(0)]) - 1)
     least_scale = min(_LEAST_BOARD_SCALE, poster.board_scale(roomy_board))
     boards = [poster.board(each) for each in _BOARD_HEIGHTS if poster.board_scale(each) >= least_scale]
@@ -89,6 +94,8 @@ def _remarks(export: DealExport) -> Iterator[Block]:
     # As the board above labels them.
     labels = dealt.empty if board_layout(game).shows_codes else sorted(game.by_code[code].name for code in dealt.empty)
     empty = f"{empty_title(game.words)}: {', '.join(labels) or 'none'}"
+    if board_layout(game).has_plots:
+        empty = f"{empty_title(game.words)}: {len(labels) or 'none'}"
     in_force = "; ".join(each.label for each in restrictions_of(dealt.settings))
     text = "\n".join([empty, *dealt.notes, *filter(None, [in_force and f"In force: {in_force}"])])
     yield from paragraph(text, 15 if len(text) < 600 else 12, WIDTH, SOFT_INK)
@@ -145,7 +152,7 @@ class TickLists:
                 yield Block(_LIST_GAP)
 
     def _total(self, type_index: int) -> str:
-        return f"Total {self._dealt.settings.counts[type_index]}"
+        return f"Total {sum(self._dealt.tokens[type_index].values())}"
 
     def _list_width(self, across: int) -> float:
         return (self._width + _GUTTER) / across - _GUTTER

@@ -20,7 +20,7 @@ _SEAM = QColor(31, 39, 51, 80)
 # Light, so that the coast also shows on a dark window.
 _SHORE = QColor("#e8e2d0")
 _EMPTY_PALENESS = 0.55
-_NAME_SIZE, _NAME_DROP = 9, QPointF(0, 0.35 * PLOT)
+_NAME_SIZE, _NAME_DROP = 8, QPointF(0, 0.37 * PLOT)
 _FIGURE_SIZE = 24
 _LEAST_LETTERS = 6.5  # pixels
 _TINY_PLOT = 28  # pixels; a token then takes all of it
