@@ -4,6 +4,7 @@ The cards first go where distances on the page best match steps on the board (st
 moves to the best place nearby, so that no cards overlap and few lines cross. Nothing is random.
 """
 
+from collections.abc import Iterator
 from functools import lru_cache
 from itertools import pairwise
 from math import pi, sqrt
@@ -70,7 +71,8 @@ def _arranged(
     _untangle(centres, boxes, links, group_of, usual=sqrt(area / len(boxes)))
     # Where cards still overlap, the whole network is stretched until they do not.
     needed = (boxes[:, None] + boxes + _GAP / 2) / 2 / np.maximum(np.abs(centres[:, None] - centres), 1e-3)
-    return centres * max(1.0, float(np.triu(needed.min(axis=2), 1).max()))
+    stretched: Floats = centres * max(1.0, float(np.triu(needed.min(axis=2), 1).max()))
+    return stretched
 
 
 def _steps_between(links: Pairs, group_of: Pairs) -> Floats:
@@ -190,7 +192,7 @@ def _route(link: tuple[int, int], centres: Floats, boxes: Floats) -> Floats:
         return ends
     along, shares = ends[1] - ends[0], np.linspace(0, 1, 17)[:, None]
     bow = 4 * shares * (1 - shares) * [-along[1], along[0]] / np.hypot(*along)
-    curves = (ends[0] + shares * along + depth * bow for depth in _BOWS)
+    curves: Iterator[Floats] = (ends[0] + shares * along + depth * bow for depth in _BOWS)
     return min(curves, key=lambda curve: _passes_under(curve[:-1, None], curve[1:, None], others, sizes).sum())
 
 

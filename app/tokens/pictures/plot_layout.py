@@ -3,6 +3,7 @@
 import numpy as np
 import shapely
 from PySide6.QtCore import QPointF, QRectF
+from shapely.geometry.base import BaseGeometry
 
 from app.tokens.pictures.cards import title_box
 from app.tokens.pictures.places import GROUP_BAND, LARGEST_SLOT, PLOT, BoardLayout, GroupBorder, Place, square
@@ -49,12 +50,12 @@ def plot_layout(game: Game) -> BoardLayout:
     return layout
 
 
-def _rings(area: shapely.Geometry, inset: float) -> list[Ring]:
+def _rings(area: BaseGeometry, inset: float) -> list[Ring]:
     rings = shapely.get_rings(shapely.get_parts(area.buffer(-inset, join_style="mitre").simplify(0.1)))
     return [tuple(map(tuple, shapely.get_coordinates(ring).tolist())) for ring in rings]
 
 
-def _place_titles(layout: BoardLayout, land: shapely.Geometry, areas: dict[str, shapely.Geometry]) -> None:
+def _place_titles(layout: BoardLayout, land: BaseGeometry, areas: dict[str, BaseGeometry]) -> None:
     """Off the coast of each group that has one, since on the plots a name would hide tokens. The legend has all."""
     height = max(PLOT / 3, _TITLE_HEIGHT * max(layout.bounds.width(), layout.bounds.height()))
     land = shapely.union_all(shapely.polygons(shapely.get_exterior_ring(shapely.get_parts(land))))
@@ -70,7 +71,7 @@ def _place_titles(layout: BoardLayout, land: shapely.Geometry, areas: dict[str, 
         spots = (shore[:, None] + ways * (half + 1)).reshape(-1, 2)
         for x, y in spots[np.hypot(*(spots - shore.mean(axis=0)).T).argsort(kind="stable")].tolist():
             title.moveCenter(QPointF(x, y))
-            room = shapely.box(*title.getCoords())
+            room = shapely.box(title.left(), title.top(), title.right(), title.bottom())
             is_clear = not land.intersects(room) and not any(map(title.intersects, layout.titles.values()))
             if is_clear and all(area.distance(room) <= other.distance(room) for other in areas.values()):
                 layout.titles[group] = title
