@@ -4,7 +4,6 @@ The cards first go where distances on the page best match steps on the board (st
 moves to the best place nearby, so that no cards overlap and few lines cross. Nothing is random.
 """
 
-from collections.abc import Iterator
 from functools import lru_cache
 from itertools import pairwise
 from math import pi, sqrt
@@ -23,17 +22,17 @@ Pairs = NDArray[np.intp]
 # More could not be read, and would take many seconds to arrange.
 MOST_REGIONS = 400
 
-_SHAPE = 1.55  # width over height
+_SHAPE = 1.85  # width over height
 _GAP = 14
-_COVERED = 0.44  # by the cards and their gaps
-_BETWEEN_GROUPS = 1.6  # the length of such a line, where others have 1
-_STARTS, _STRESS_STEPS = 6, 80
-_MOVES, _FEWEST_ROUNDS, _MOST_ROUNDS = 1300, 5, 26
+_COVERED = 0.52  # by the cards and their gaps
+_BETWEEN_GROUPS = 2.4  # the length of such a line, where others have 1
+_STARTS, _FINALISTS, _STRESS_STEPS = 8, 2, 80
+_MOVES, _FEWEST_ROUNDS, _MOST_ROUNDS = 650, 4, 16
 _TRIES = 36
 _GOLDEN_ANGLE = pi * (3 - sqrt(5))
 _BOWS = (0, *(side * depth for depth in range(8, 100, 8) for side in (1, -1)))
 # What a place costs. A line of the usual length costs about 1.
-_OVERLAP, _LINE_UNDER_CARD, _CROSSING = 60, 14, 5
+_OVERLAP, _LINE_UNDER_CARD, _CROSSING = 80, 20, 10
 
 
 def network_layout(game: Game) -> BoardLayout:
@@ -67,8 +66,14 @@ def _arranged(
     steps = _steps_between(links, group_of)
     starts = (_relaxed(steps, start) for start in range(_STARTS if len(boxes) <= 100 else 1))
     spread = [_spread(points) * frame for points in starts]
-    centres = min(spread, key=lambda points: _crossings(points[links[:, 0]], points[links[:, 1]], points[links]).sum())
-    _untangle(centres, boxes, links, group_of, usual=sqrt(area / len(boxes)))
+
+    def crossings(points: Floats) -> int:
+        return int(_crossings(points[links[:, 0]], points[links[:, 1]], points[links]).sum())
+
+    best = sorted(spread, key=crossings)[:_FINALISTS]
+    for points in best:
+        _untangle(points, boxes, links, group_of, usual=sqrt(area / len(boxes)))
+    centres = min(best, key=crossings)
     # Where cards still overlap, the whole network is stretched until they do not.
     needed = (boxes[:, None] + boxes + _GAP / 2) / 2 / np.maximum(np.abs(centres[:, None] - centres), 1e-3)
     stretched: Floats = centres * max(1.0, float(np.triu(needed.min(axis=2), 1).max()))
@@ -192,8 +197,11 @@ def _route(link: tuple[int, int], centres: Floats, boxes: Floats) -> Floats:
         return ends
     along, shares = ends[1] - ends[0], np.linspace(0, 1, 17)[:, None]
     bow = 4 * shares * (1 - shares) * [-along[1], along[0]] / np.hypot(*along)
-    curves: Iterator[Floats] = (ends[0] + shares * along + depth * bow for depth in _BOWS)
-    return min(curves, key=lambda curve: _passes_under(curve[:-1, None], curve[1:, None], others, sizes).sum())
+    curves = ends[0] + shares * along + np.multiply.outer(_BOWS, bow)
+    is_near = (np.abs(others - ends.mean(axis=0)) < np.abs(along) / 2 + max(_BOWS) + sizes).all(axis=1)
+    meetings = _passes_under(curves[:, :-1, None], curves[:, 1:, None], others[is_near], sizes[is_near])
+    best: Floats = curves[meetings.sum(axis=(1, 2)).argmin()]
+    return best
 
 
 def _place_titles(layout: BoardLayout) -> None:

@@ -21,6 +21,8 @@ _HIGHLIGHT = QColor("#1769e0")
 _VEIL = QColor(255, 255, 255, 150)
 # A highlight is as thick on screen at any size of the board.
 _HIGHLIGHT_SCALE = 0.75
+# Smaller patterns cannot be seen, and hundreds of them are slow.
+_LEAST_PATTERN_SCALE = 0.18
 _LEAST_LOOSE_TOKEN = 13  # pixels
 _LEAST_MARK_SCALE, _LARGEST_MARKS, _LARGEST_PLOT_MARKS = 0.82, 2.2, 3.6
 
@@ -55,7 +57,8 @@ class BoardPainter:
     ) -> None:
         if self._plots:
             self._plots.paint_deal(painter, dealt, ticks)
-        self._ground.paint_groups(painter, terrain=(terrain := self._terrain(dealt)))
+        terrain, has_patterns = self._terrain(dealt), painter.deviceTransform().m11() >= _LEAST_PATTERN_SCALE
+        self._ground.paint_groups(painter, has_patterns=has_patterns, terrain=terrain)
         slot = self.layout.slot
         for code, place in self._places.items():
             ground = terrain.get(code) or self._ground.colour_under(place)

@@ -31,6 +31,7 @@ _MOST_DRAWN_SINGLY = 150
 class PlotPainter:
     def __init__(self, layout: BoardLayout) -> None:
         self._layout = layout
+        self._names = {code: place.caption for code, place in layout.places.items()}
 
     def paint_deal(self, painter: QPainter, dealt: Deal | None, ticks: Collection[tuple[str, int]] = ()) -> None:
         places, fills = self._in_sight(painter), region_fills(self._layout.game)
@@ -53,12 +54,12 @@ class PlotPainter:
             paint_one = _copier(paint, PLOT * _scale(painter)) if are_copied else paint
             for place in alike:
                 paint_one(painter, place.label)
-        names = {place.region.code: place.caption for place in places}
-        _write(painter, places, names, colours, _NAME_SIZE, _NAME_DROP)
+        _write(painter, places, self._names, colours, _NAME_SIZE, _NAME_DROP)
 
     def paint_figures(self, painter: QPainter, colours: Mapping[str, str], figures: Mapping[str, str]) -> None:
         self._paint_plots(painter, places := self._in_sight(painter), colours)
         _write(painter, places, figures, colours, _FIGURE_SIZE, QPointF())
+        _write(painter, places, self._names, colours, _NAME_SIZE, _NAME_DROP)
 
     def _in_sight(self, painter: QPainter) -> list[Place]:
         sight = painter.worldTransform().inverted()[0].mapRect(QRectF(painter.viewport()))
