@@ -2,6 +2,8 @@
 
 from functools import lru_cache
 
+from PySide6.QtGui import QPolygonF
+
 from app.tokens.pictures.cards import add_cards
 from app.tokens.pictures.network import MOST_REGIONS, network_layout
 from app.tokens.pictures.picture_layout import decoded, picture_layout
@@ -37,6 +39,8 @@ def board_layout(game: Game) -> BoardLayout:
 def _enclose(layout: BoardLayout) -> None:
     for box in (*(place.box for place in layout.places.values()), *layout.titles.values(), *layout.panels.values()):
         layout.bounds |= box
+    for line in layout.links.values():
+        layout.bounds |= QPolygonF(line).boundingRect()
 
 
 def _background_layout(game: Game) -> BoardLayout:

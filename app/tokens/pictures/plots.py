@@ -78,7 +78,9 @@ class PlotPainter:
             painter.drawPolygon(QPolygonF(place.corners))
         group_colours = colours_of_groups(layout.game)
         for group, border in layout.group_borders.items():
-            painter.strokePath(ringed(border.band), QPen(QColor(group_colours[group]), GROUP_BAND))
+            painter.strokePath(
+                ringed(border.band), QPen(QColor(group_colours[group]), GROUP_BAND, j=Qt.PenJoinStyle.MiterJoin)
+            )
         edges = [ringed(rings) for rings in (layout.coast, *(border.edge for border in layout.group_borders.values()))]
         # Where the bands are too thin to see, white parts the groups.
         line = min(PLOT / 5, max(2.5, 1.4 * pixel))

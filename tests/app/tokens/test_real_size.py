@@ -14,10 +14,11 @@ from app.tokens.export.print_options import SizeOptions
 from app.tokens.export.real_size import board_tiles, deal_pages
 from app.tokens.export.request import DealExport
 from app.tokens.pictures.layout import board_layout
-from engine import GroundplanError, load_board
+from engine import GroundplanError, TokenSettings, deal_tokens, generate_map, load_profile
 from engine.map_game import game_of_plots
 from engine.progress import no_progress
 from engine.tokens.games.token_types import Noun, TokenType
+from engine.zones.formats.built_in_presets import BUILT_IN_PRESETS
 from tests.app.pixels import pixels_of, rgb
 from tests.app.tokens.games import scattered
 from tests.support import drawn_map
@@ -44,13 +45,19 @@ def test_each_plot_is_on_one_page_and_no_page_is_blank():
     assert len(tiles) < rows * columns
 
 
-def test_the_pdf_has_footers_and_ends_with_the_legend(tmp_path):
-    export, path = DealExport(scattered(load_board("Cinder Island"), 2), "A4", space_mm=50), tmp_path / "b.pdf"
-    format_for(path, DEAL_FORMATS).write(export, path, no_progress)
+def six_player_board():
+    [preset] = (each for each in BUILT_IN_PRESETS if each.name == "Six-player board")
+    return game_of_plots(generate_map(preset.settings, "1"))
+
+
+def test_a_six_player_board_is_dealt_equal_values_and_printed_with_footers_and_a_legend(tmp_path):
+    dealt, path = deal_tokens(TokenSettings(load_profile(), board=six_player_board()), "1"), tmp_path / "b.pdf"
+    assert (dealt.empty, list(dealt.group_values().values())) == ([], [56] * 6)
+    format_for(path, DEAL_FORMATS).write(DealExport(dealt, "A4", space_mm=30), path, no_progress)
     *tiles, last = (" ".join(page.extract_text().split()) for page in PdfReader(path).pages)
-    assert len(tiles) == 4
-    assert all("hexes of 50 mm at 100%" in text for text in tiles)
-    assert "Volcano" in last
+    assert len(tiles) == 6
+    assert all("hexes of 30 mm at 100%" in text for text in tiles)
+    assert "Mine (worth 6)" in last
 
 
 def test_too_many_pages_are_refused_with_a_size_that_fits():
@@ -65,13 +72,13 @@ def test_the_sheet_of_a_board_of_plots_is_one_page_however_many_tokens_it_has():
 
 
 def test_the_size_of_a_hex_and_the_width_follow_each_other(qtbot):
-    qtbot.addWidget(options := SizeOptions(board_layout(load_board("Cinder Island"))))
+    qtbot.addWidget(options := SizeOptions(board_layout(six_player_board())))
     assert options.space_mm is None
     options.kind.setCurrentIndex(1)
     options.space.setValue(40)
-    assert (options.space_mm, options.board.value()) == (40, 260)
+    assert (options.space_mm, options.board.value()) == (40, 520)
     options.board.setValue(500)
-    assert (options.space_mm, options.space.value()) == (pytest.approx(500 / 6.5, rel=1e-3), 76.9)
+    assert (options.space_mm, options.space.value()) == (pytest.approx(500 / 13, rel=1e-3), 38.5)
     options.space.selectAll()
     qtbot.keyClicks(options.space, "999")
     assert "Make it 2 to 150" in options.problem
