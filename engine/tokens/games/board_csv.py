@@ -12,13 +12,15 @@ from engine.text.phrases import did_you_mean, listed, quoted
 from engine.tokens.games import naming
 from engine.tokens.games.appearance import GameLook
 from engine.tokens.games.checks import size_mistakes
-from engine.tokens.games.columns import NEIGHBOURS, Columns, UnclearColumnsError
+from engine.tokens.games.columns import NEIGHBOURS, Columns, UnclearColumnsError, hints_at, titled_roles
 from engine.tokens.games.game import MAX_GROUPS, MAX_SPACES, Game, Region
 from engine.tokens.games.neighbours import NeighbourReader
 from engine.tokens.games.region_reader import RegionReader
 from engine.tokens.games.region_table import find_regions, holds_regions
-from engine.tokens.games.token_types import Words
+from engine.tokens.games.token_types import Noun, Words
 from engine.tokens.games.us_states import count_states, is_usa, state_code, us_states
+
+_REGION, _GROUP = Noun("region", "regions"), Noun("group", "groups")
 
 
 def built_in_text(file_name: str) -> str:
@@ -74,10 +76,29 @@ def parse_board(text: str, source: str, columns: Columns | None = None) -> Game:
     # Only notes, since a table may name neighbours beyond the board, such as Canada.
     notes += neighbours.slips()
     look = GameLook(region_colours=reader.own_colours())
-    game = Game(regions, source, tuple(dict.fromkeys(notes)), look=look, neighbour_pairs=neighbours.pairs())
+    words = Words() if is_usa(regions) else _words_of(table.titles)
+    game = Game(
+        regions, source, tuple(dict.fromkeys(notes)), words=words, look=look, neighbour_pairs=neighbours.pairs()
+    )
     if mistake := next(size_mistakes(game), None):
         raise FileError(source, mistake.message)
     return game
+
+
+def _words_of(titles: dict[str, str]) -> Words:
+    """A table of territories and continents has those. Groundplan's own titles leave it states and storms."""
+
+    def noun(role: str, plain: Noun) -> Noun | None:
+        title = titles.get(role, "").lower()
+        if titled_roles([title], Words()) or not hints_at(title, role):
+            return None
+        if not title.isalpha() or "name" in title or title.startswith("type"):
+            return plain
+        many = title if title.endswith("s") else f"{title[:-1]}ies" if title.endswith("y") else f"{title}s"
+        return Noun.of_plural(many)
+
+    region, group = noun("name", _REGION), noun("groups", _GROUP)
+    return Words(region or _REGION, group or _GROUP) if region or group else Words()
 
 
 def _state_notes(regions: tuple[Region, ...], has_codes: bool) -> Iterator[str]:

@@ -206,7 +206,8 @@ class ColumnFinder:
     def _take_one(self, role: str, fitting: list[int]) -> None:
         if not fitting:
             return
-        meaning = {"name": "names", "groups": self._words.group.many}.get(role, role)
+        groups = "groups" if self._words == Words() else self._words.group.many
+        meaning = {"name": "names", "groups": groups}.get(role, role)
         captions = [caption(self._titles, place) for place in fitting]
         self.columns.places[role] = (self._hinted(fitting, role) or fitting)[0]
         if fitting[1:]:

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from engine.errors import FileError
 from engine.text.figures import is_figure
@@ -44,6 +44,8 @@ class RegionTable:
     # In the game editor, a table with a header stands for itself. Any other cells belong at the current row.
     has_header: bool = False
     notes: tuple[str, ...] = ()
+    # By role.
+    titles: dict[str, str] = field(default_factory=dict)
 
 
 def find_regions(
@@ -78,7 +80,8 @@ def find_regions(
     _refuse_stray_cells(header, rows, columns, words, source)
     notes += _unused(header, rows, columns)
     kept = _without_totals(_block(rows, columns), notes, needs_groups=not cursor)
-    return RegionTable(kept, columns.has_header, tuple(notes))
+    titles = {role: header[place] for role, place in columns.places.items() if place < len(header)}
+    return RegionTable(kept, columns.has_header, tuple(notes), titles)
 
 
 def read_pasted(text: str, words: Words, cursor: str, columns: Columns | None = None) -> RegionTable:

@@ -169,3 +169,18 @@ def test_a_code_that_only_happens_to_be_a_states_gets_no_note():
     assert not parse_board(HEADER + "NO,North Shore,3,Snow\nMI,Middle Vale,1,Snow\nSO,South Bay,2,Hail", "b.csv").notes
     (note,) = parse_board(HEADER + "CA,Kalifornien,3,Snow\nNM,Neumexiko,1,Hail", "b.csv").notes
     assert note.startswith("US states are 0 of the 2 regions here")
+
+
+@pytest.mark.parametrize(
+    ("titles", "words"),
+    [
+        ("Territory,Continent", "territories continents"),
+        ("Cities,Color", "cities colors"),
+        ("Name,Faction", "regions factions"),
+        ("Name,Storms", "states storms"),
+    ],
+)
+def test_a_table_in_a_games_own_words_keeps_them(titles, words):
+    rows = "".join(f"{name},{group}\n" for name, group in zip(("Ash", "Elm", "Fir", "Oak"), "NNSS", strict=True))
+    game = parse_board(f"{titles}\n{rows}", "woods.csv")
+    assert f"{game.words.region.many} {game.words.group.many}" == words
