@@ -102,8 +102,13 @@ def label_plate(ground: str) -> str:
 
 def shade(token_colour: str, share: float) -> str:
     """From nearly white for none to a deep colour of the token's hue for the most, however pale the token is."""
+    return mixed(WHITE, _deepened(token_colour), 0.04 + 0.96 * share**0.7)
+
+
+@lru_cache(64)
+def _deepened(token_colour: str) -> str:
     token = QColor(token_colour).toHsl()
     deep = QColor.fromHslF(token.hslHueF(), min(0.9, 1.5 * token.hslSaturationF()), 0.38)
     while contrast(deep.name(), WHITE) < 5:
         deep = deep.darker(110)
-    return mixed(WHITE, deep.name(), 0.04 + 0.96 * share**0.7)
+    return deep.name()

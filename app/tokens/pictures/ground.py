@@ -112,7 +112,8 @@ class BoardBackground:
             painter.strokePath(card, QPen(_LINE, 1))
         self.paint_titles(painter)
 
-    def paint_shades(self, painter: QPainter, colours: Mapping[str, str]) -> None:
+    def paint_shades(self, painter: QPainter, colours: Mapping[str, str], *, is_sketch: bool = False) -> None:
+        """A sketch has plain boxes for cards, which is far quicker."""
         self.paint_picture(painter)
         with restoring(painter):
             if self._layout.image is not None:  # The picture's own colours must not be read as odds.
@@ -123,8 +124,11 @@ class BoardBackground:
                     painter.fillPath(shape, QColor(colours[code]))
         self._paint_lines(painter)
         for code, card in self.cards.items():
-            painter.fillPath(card, QColor(colours[code]))
-            painter.strokePath(card, QPen(_LINE, 1))
+            if is_sketch:
+                painter.fillRect(card.boundingRect(), QColor(colours[code]))
+            else:
+                painter.fillPath(card, QColor(colours[code]))
+                painter.strokePath(card, QPen(_LINE, 1))
         self.paint_titles(painter)
 
     def paint_titles(self, painter: QPainter) -> None:

@@ -12,7 +12,7 @@ from app.tokens.pictures.labels import write_caption, write_odds, write_short
 from app.tokens.pictures.layout import board_layout
 from app.tokens.pictures.marks import VETO, RangeMark, mark_boxes, paint_cross, paint_mark
 from app.tokens.pictures.pieces import paint_empty_space, paint_pile, piles_of
-from app.tokens.pictures.places import BoardLayout, Place, square
+from app.tokens.pictures.places import LARGEST_SLOT, BoardLayout, Place, square
 from app.tokens.pictures.plots import PlotPainter
 from app.tokens.pictures.shapes import fitted
 from engine.tokens.deal import Deal
@@ -31,6 +31,8 @@ Tick = tuple[str, int]  # a region's code and a type index
 # In a thumbnail, tokens are drawn larger than their spaces, so that they still show.
 _LEAST_TOKEN_PIXELS = 5
 _MOST_SWELLING = 2.2
+# More regions than this take too long to letter, so that is left out where a space has fewer pixels than this.
+_MOST_ALWAYS_LETTERED, _LEAST_LETTERED_PIXELS = 150, 16
 
 
 def short_figure(mean: float) -> str:
@@ -90,9 +92,14 @@ class BoardPainter:
         """Each region in a shade, with a figure in place of its spaces."""
         if self._plots:
             self._plots.paint_figures(painter, colours, figures)
-        self._ground.paint_shades(painter, colours)
-        for code, place in self._places.items():
-            write_odds(painter, place, self.layout.slot, colours[code], figures.get(code, ""))
+        is_small = self.layout.slot * painter.transform().m11() < _LEAST_LETTERED_PIXELS
+        is_sketch = is_small and len(self._places) > _MOST_ALWAYS_LETTERED
+        self._ground.paint_shades(painter, colours, is_sketch=is_sketch)
+        in_view = painter.transform().inverted()[0].mapRect(QRectF(painter.window()))
+        in_view.adjust(-LARGEST_SLOT, -LARGEST_SLOT, LARGEST_SLOT, LARGEST_SLOT)
+        for code, place in () if is_sketch else self._places.items():
+            if in_view.intersects(place.box):
+                write_odds(painter, place, self.layout.slot, colours[code], figures.get(code, ""))
 
     def paint_vetoes(self, painter: QPainter, marks: Mapping[str, RangeMark]) -> None:
         """Over a deal: dims each vetoed region, and crosses out its spaces."""
