@@ -1,4 +1,7 @@
-"""Counts odds on a worker. New settings clear the odds at once, so those on screen are never out of date."""
+"""Finds odds on a worker. New settings clear the odds at once, so those on screen are never out of date.
+
+Sampled odds then sharpen step by step, but only while they are in sight.
+"""
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
@@ -6,14 +9,18 @@ from app.services.jobs import Jobs
 from app.tokens.pictures.layout import BoardLayout, board_layout
 from engine.errors import GroundplanError
 from engine.progress import Progress
-from engine.tokens.odds import TokenOdds, token_odds
+from engine.tokens.odds import OddsFinder, TokenOdds
 from engine.tokens.settings import DealSettings
 
 _DELAY_MS = 60
+# Four times the deals halve a margin.
+_TIMES_THE_EFFORT = 4
 
 
 class OddsCounter(QObject):
     changed = Signal()
+    # The odds are of the same request as before, with more deals. Or the sharpening has begun or ended.
+    sharpened = Signal()
 
     def __init__(self, jobs: Jobs, lane: str, parent: QObject) -> None:
         super().__init__(parent)
@@ -23,12 +30,27 @@ class OddsCounter(QObject):
         self.odds: TokenOdds | None = None
         self.refusal: GroundplanError | None = None
         self.is_counting = False
+        self._finder: OddsFinder | None = None
+        # The effort that the sample is to reach, which is 0 once the user has stopped it.
+        self._goal = 1.0
+        self._is_in_sight = self._needs_sample = False
+        # Stands for the job that is sharpening, so that one which was replaced is not taken for the user's cancel.
+        self._step: object | None = None
         self._timer = QTimer(self, singleShot=True, interval=_DELAY_MS)
         self._timer.timeout.connect(self._count)
 
     @property
     def was_cancelled(self) -> bool:
         return self.settings is not None and not (self.is_counting or self.odds or self.refusal)
+
+    @property
+    def is_sharpening(self) -> bool:
+        return self._step is not None
+
+    @property
+    def is_sampled(self) -> bool:
+        """Whether anything that is shown of these odds comes from a sample."""
+        return bool(self.odds and (self.odds.deals or self._needs_sample))
 
     def follow(self, settings: DealSettings | None) -> None:
         if settings != self.settings:
@@ -38,22 +60,46 @@ class OddsCounter(QObject):
     def count_again(self) -> None:
         self._jobs.cancel_lane(self._lane)
         self.odds, self.refusal, self.is_counting = None, None, self.settings is not None
+        self._finder, self._step, self._goal = None, None, 1
         self._timer.start()
         self.changed.emit()
+
+    def set_in_sight(self, is_in_sight: bool) -> None:
+        self._is_in_sight = is_in_sight
+        self._go_on()
+
+    def set_needs_sample(self, needs_sample: bool) -> None:
+        """Even exact odds need one, for the histograms of some groups."""
+        if needs_sample != self._needs_sample:
+            self._needs_sample = needs_sample
+            self._go_on()
+
+    def sharpen(self) -> None:
+        """Finish a sample that was stopped, or else halve the margin."""
+        if self._finder:
+            self._goal = 1 if self._finder.effort < 1 else self._finder.effort * _TIMES_THE_EFFORT
+            self._go_on()
+
+    def stop_sharpening(self) -> None:
+        if self._step:
+            self._goal = 0
+            self._go_on()
 
     def _count(self) -> None:
         if not (settings := self.settings):
             return
 
-        def count(progress: Progress) -> tuple[BoardLayout, TokenOdds | None, GroundplanError | None]:
+        def count(progress: Progress) -> tuple[BoardLayout, OddsFinder | None, GroundplanError | None]:
             try:
-                return board_layout(settings.game), token_odds(settings, progress=progress), None
+                return board_layout(settings.game), OddsFinder(settings, progress), None
             except GroundplanError as error:
                 return board_layout(settings.game), None, error
 
-        def done(outcome: tuple[BoardLayout, TokenOdds | None, GroundplanError | None]) -> None:
-            self.layout, self.odds, self.refusal = outcome
+        def done(outcome: tuple[BoardLayout, OddsFinder | None, GroundplanError | None]) -> None:
+            self.layout, self._finder, self.refusal = outcome
+            self.odds = self._finder.odds if self._finder else None
             self._stop()
+            self._go_on()
 
         def cancelled() -> None:
             is_replaced = self.settings is not settings or self._timer.isActive() or self._jobs.is_busy(self._lane)
@@ -65,3 +111,37 @@ class OddsCounter(QObject):
     def _stop(self) -> None:
         self.is_counting = False
         self.changed.emit()
+
+    def _go_on(self) -> None:
+        """Start or stop the sharpening, as is now wanted."""
+        if not (finder := self._finder):
+            return
+        effort, self.odds = finder.effort, finder.odds
+        if not (self._is_in_sight and self.is_sampled and effort < self._goal):
+            if self._step:
+                self._jobs.cancel_lane(self._lane)
+            self._step = None
+        elif not self._step:
+            self._take_step(finder, self._goal)
+        self.sharpened.emit()
+
+    def _take_step(self, finder: OddsFinder, goal: float) -> None:
+        step = self._step = object()
+
+        def done(_: object) -> None:
+            self._step = None
+            self._go_on()
+
+        def cancelled() -> None:
+            if self._step is step:
+                self.stop_sharpening()
+
+        def failed(error: GroundplanError) -> None:
+            cancelled()
+            self._jobs.failed.emit(title, error)
+
+        def sharpen(progress: Progress) -> TokenOdds:
+            return finder.sharpen(goal, progress)
+
+        title = "Sampling the odds"
+        self._jobs.start(title, sharpen, done, failed, on_cancel=cancelled, lane=self._lane)

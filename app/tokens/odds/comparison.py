@@ -12,10 +12,10 @@ from app.tokens.pictures.colours import shade
 from app.tokens.pictures.layout import BoardLayout
 from app.tokens.pictures.marks import range_marks
 from app.tokens.pictures.painter import short_figure
-from app.widgets.controls import STRETCH, column, combo_box, label, panel, row, show_choices
+from app.widgets.controls import STRETCH, column, combo_box, label, row, show_choices
 from app.widgets.fields import Banner
 from app.widgets.legend import Legend
-from engine.tokens.formats.comparison import OddsComparison
+from engine.tokens.formats.comparison import OddsComparison, difference_of
 
 # Told apart with any colour blindness.
 _MORE, _FEWER = "#1769e0", "#c25a00"
@@ -37,6 +37,7 @@ class RivalChoice(QWidget):
         self.problem = Banner("warning")
         self.setLayout(column(row(label("Compare with", buddy=self.box), self.box, STRETCH), self.problem))
         document.changed.connect(self._follow)
+        document.rival_odds.sharpened.connect(self._follow)
 
     def _follow(self) -> None:
         document, counter = self._document, self._document.rival_odds
@@ -45,6 +46,8 @@ class RivalChoice(QWidget):
         show_choices(self.box, texts, document.rival if document.rival in names else "")
         if counter.was_cancelled:
             self.problem.say(f"The count for {document.rival} was cancelled.", "Count again", counter.count_again)
+        elif counter.odds and counter.odds.notes:
+            self.problem.say(f"With {document.rival}: {' '.join(counter.odds.notes)}")
         else:
             cause = getattr(counter.refusal, "cause", counter.refusal)
             self.problem.say(f"{document.rival} has no odds to compare. {cause}" if cause else "")
@@ -59,20 +62,21 @@ class ComparisonMaps(QFrame):
         self._titles = [label(role="heading", wrap=True) for _ in range(3)]
         self.legend = Legend()
         for view in (self.first, self.second, self.difference):
-            view.setMinimumSize(120, 30)
+            view.setMinimumSize(120, 60)
             view.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        pair = row(spacing=10)
+        pair = column(spacing=2)
         for title, view in zip(self._titles, (self.first, self.second), strict=False):
             pair.addLayout(column(title, view, spacing=0, grow=view), 1)
-        self.setLayout(layout := column(both := panel(pair), self._titles[2], self.difference, self.legend, spacing=2))
-        layout.setStretchFactor(both, 4)
-        layout.setStretchFactor(self.difference, 5)
+        self.setLayout(layout := row(spacing=10))
+        layout.addLayout(pair, 1)
+        layout.addLayout(column(self._titles[2], self.difference, self.legend, spacing=2, grow=self.difference), 2)
 
     def show_odds(self, compared: OddsComparison, layout: BoardLayout, index: int) -> None:
         token = compared.first.settings.types[index]
-        first, second, changes = compared.first.means[index], compared.second.means[index], compared.differences[index]
+        first, second = compared.first.means[index], compared.second.means[index]
+        changes = difference_of(first, second)
         names = [odds.settings.profile.name for odds in (compared.first, compared.second)]
-        titles = (f"A: {names[0]}", f"B: {names[1]}", f"B − A: the mean number of {token.noun.many}")
+        titles = (f"A: {names[0]}", f"B: {names[1]}", f"B − A: the mean number of {token.noun.plural}")
         for title, text in zip(self._titles, titles, strict=True):
             title.setText(text)
 
@@ -81,6 +85,7 @@ class ComparisonMaps(QFrame):
             return f"{layout.game.by_code[code].name}\n{figures}\nDifference: {signed(changes[code])}"
 
         def fill(view: BoardView, colours: Mapping[str, str], figures: Mapping[str, str]) -> None:
+            view.board = self.first.board  # One painter serves all three, as making one is slow on a large board.
             view.show_board(layout, lambda board, painter: board.paint_figures(painter, colours, figures), describe)
 
         most = max(*first.values(), *second.values()) or 1  # One scale for both

@@ -1,15 +1,16 @@
-"""The exact odds as a shaded map, for the Odds view and the profile editor."""
+"""The odds as a shaded map, for the Odds view and the profile editor."""
 
 from functools import partial
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
-from PySide6.QtGui import QColor, QPainter
+from PySide6.QtGui import QColor, QHideEvent, QPainter, QShowEvent
 from PySide6.QtWidgets import QFrame
 
 from app.painting.legend import LegendEntry, swatch
 from app.services.jobs import OnError
 from app.tokens.board.view import BoardView
 from app.tokens.document.odds_counter import OddsCounter
+from app.tokens.odds.wording import how_sure
 from app.tokens.pictures.colours import shade
 from app.tokens.pictures.marks import range_marks
 from app.tokens.pictures.painter import BoardPainter
@@ -34,9 +35,13 @@ class OddsMap(QFrame):
 
     shown = Signal()
 
-    def __init__(self, counter: OddsCounter, offer_fixes: OnError | None = None) -> None:
+    def __init__(
+        self, counter: OddsCounter, offer_fixes: OnError | None = None, rival: OddsCounter | None = None
+    ) -> None:
+        """A `rival` is in sight whenever the counter is, and the caption gives the wider margin of the two."""
         super().__init__()
         self.counter, self._offer_fixes = counter, offer_fixes
+        self._counters = (counter, rival) if rival else (counter,)
         self.odds: TokenOdds | None = None
         # Those of the odds in sight, which lag behind the counter's while it counts.
         self.types: tuple[TokenType, ...] = ()
@@ -46,12 +51,24 @@ class OddsMap(QFrame):
         self.type_tabs = tab_bar("Token", "Whose odds the map shows", ())
         self.type_tabs.currentChanged.connect(self._paint)
         counter.changed.connect(self._follow)
+        counter.sharpened.connect(self._follow_sample)
+        if rival:
+            rival.changed.connect(self._show_caption)
+            rival.sharpened.connect(self._show_caption)
         self._heading = label(role="heading", wrap=True)
         self._title = row(self._heading, self.type_tabs, grow=self._heading)
         parts = (self._title, self.caption, self.problem, self.view, self.legend)
         self.setLayout(column(*parts, spacing=4, grow=self.view))
         blank = Game(())
         self._use_game(blank.types, blank.words)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        for counter in self._counters:
+            counter.set_in_sight(True)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        for counter in self._counters:
+            counter.set_in_sight(False)
 
     def hide_map(self, is_hidden: bool) -> None:
         """To make room for a comparison. The heading stays, and the compared maps name their profiles themselves."""
@@ -63,9 +80,17 @@ class OddsMap(QFrame):
         describe = describe_request if self.view.isHidden() else describe_settings
         words = describe(self.counter.settings) if self.counter.settings else ""
         if self.counter.is_counting:
-            self.caption.setText("Counting…")
+            words = "Counting…"
+        elif self.counter.odds:
+            margin, deals = max((each.odds.margin, each.odds.deals) for each in self._counters if each.odds)
+            words += f". {how_sure(margin, deals)}"
+        self.caption.setText(words)
+
+    def _follow_sample(self) -> None:
+        if self.odds and self.counter.odds and self.odds.deals == self.counter.odds.deals:
+            self._show_caption()
         else:
-            self.caption.setText(f"{words}. Counted exactly, not simulated." if self.odds else words)
+            self._follow()
 
     def _use_game(self, types: tuple[TokenType, ...], words: Words) -> None:
         self.words = words
@@ -99,7 +124,7 @@ class OddsMap(QFrame):
         if counter.was_cancelled:
             self.problem.say("The count was cancelled.", "Count again", counter.count_again)
         elif not isinstance(refusal, ImpossibleRequestError):
-            self.problem.say(str(refusal or ""))
+            self.problem.say(str(refusal or " ".join(self.odds.notes if self.odds else ())))
         elif self._offer_fixes:
             self.problem.say(refusal.cause, "Fix it…", partial(self._offer_fixes, refusal))
         else:
@@ -118,7 +143,7 @@ class OddsMap(QFrame):
                 f"{capitalised(token.noun.many)}: {odds.means[each][code]:.3f} on average, "
                 f"{odds.chances[each][code]:.1%} for one or more"
                 for each, token in enumerate(self.types)
-                if odds
+                if odds and (each == type_index or len(self.types) <= _MOST_FITTED_TABS)
             )
             return "\n".join([layout.game.by_code[code].name, *lines])
 

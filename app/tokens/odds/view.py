@@ -1,7 +1,7 @@
-"""The Odds view: one profile's odds or two profiles' side by side, as maps and as tables."""
+"""The Odds view: one profile's odds or two profiles' side by side, as maps, as tables and as a question."""
 
-from PySide6.QtCore import QObject
-from PySide6.QtWidgets import QFrame
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QFrame, QSizePolicy
 
 from app.services.jobs import OnError
 from app.tokens.board.region_link import RegionLink
@@ -9,14 +9,19 @@ from app.tokens.board.view import BoardView
 from app.tokens.document.deal_document import DealDocument
 from app.tokens.odds.comparison import ComparisonMaps, RivalChoice, signed
 from app.tokens.odds.odds_map import OddsMap
-from app.widgets.controls import column, label, panel, rule, stack
+from app.tokens.odds.question import Question
+from app.widgets.controls import column, label, rule, scrolling, stack
 from app.widgets.tables import Column, SortableTable
+from app.widgets.theme import letter_height
 from engine.text.phrases import cut_short
-from engine.tokens.formats.comparison import OddsComparison
+from engine.tokens.formats.comparison import OddsComparison, difference_of
 from engine.tokens.games.game import Game
 from engine.tokens.games.token_types import MOBILE_HOMES, TokenType, Words, capitalised
+from engine.tokens.histograms import Place
 
 _LEAST_MAP_HEIGHT = 110
+# In lines of text. A window that has less scrolls.
+_LEAST_LINES = 27
 
 _mean, _chance = "{:.3f}".format, "{:.1%}".format
 _LONGEST_COLUMN = 10
@@ -31,25 +36,43 @@ class OddsView(QObject):
     def __init__(self, document: DealDocument, offer_fixes: OnError, parent: QObject) -> None:
         super().__init__(parent)
         self._document = document
-        self.map = OddsMap(document.odds, offer_fixes)
+        self.map = OddsMap(document.odds, offer_fixes, document.rival_odds)
+        self.question = Question(document.odds, document.rival_odds)
         self.rival, self.compared_maps = RivalChoice(document), ComparisonMaps()
         self.map.view.setMinimumHeight(_LEAST_MAP_HEIGHT)
+        # The map takes the height that is left.
+        self.map.view.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
         self.tables, self.compared_tables = OddsTables(self.map), ComparisonTables(self.compared_maps.difference)
-        self._layout = column(self.map, self.compared_maps, self.rival, margin=(12, 0, 12, 10), grow=self.compared_maps)
-        self.middle, self.side = panel(self._layout), stack(self.tables, self.compared_tables)
+        parts = self.map, self.compared_maps, self.rival, rule(), self.question
+        self._layout = column(*parts, margin=(12, 0, 12, 8), grow=self.compared_maps)
+        self.middle, self.side = scrolling(self._layout), stack(self.tables, self.compared_tables)
+        if content := self.middle.widget():
+            content.setMinimumHeight(_LEAST_LINES * letter_height(content.font()))
         for signal in (self.map.shown, document.rival_odds.changed, self.map.type_tabs.currentChanged):
             signal.connect(self._follow)
+        self._rival_deals = 0
+        document.rival_odds.sharpened.connect(self._follow_rival_sample)
+        self.map.type_tabs.currentChanged.connect(self.question.ask_about_type)
+        self.question.type_chosen.connect(self.map.type_tabs.setCurrentIndex)
+        for tables in (self.tables, self.compared_tables):
+            tables.place_chosen.connect(self.question.ask_about)
         self._follow()
 
     @property
     def largest_board(self) -> BoardView:
         return self.map.view if self.compared_maps.isHidden() else self.compared_maps.difference
 
+    def _follow_rival_sample(self) -> None:
+        """Exact odds are sampled too, for the question alone. That is no reason to paint the maps again."""
+        if (odds := self._document.rival_odds.odds) and odds.deals != self._rival_deals:
+            self._follow()
+
     def _follow(self) -> None:
         document, type_index = self._document, self.map.type_tabs.currentIndex()
         compared, layout = document.comparison, document.odds.layout
         is_counting = document.odds.is_counting or document.rival_odds.is_counting
         if compared and layout:
+            self._rival_deals = compared.second.deals
             self.compared_maps.show_odds(compared, layout, type_index)
             self.compared_tables.show_odds(compared, type_index)
         # While either counts anew, the last comparison stays in sight, so that nothing flickers.
@@ -64,6 +87,8 @@ class OddsView(QObject):
 class _Tables(QFrame):
     """A table by region, which is linked to a map, above a table by group."""
 
+    place_chosen = Signal(object)
+
     def __init__(self, view: BoardView) -> None:
         super().__init__()
         self.regions, self.groups = SortableTable("", "", ()), SortableTable("", "", ())
@@ -72,6 +97,18 @@ class _Tables(QFrame):
         items = (self._regions_title, self.regions, rule(), self._groups_title, self.groups)
         self.setLayout(column(*items, margin=10, spacing=4, grow=self.regions))
         self.link = RegionLink(view, [self.regions])
+        self.link.changed.connect(self._region_chosen)
+        self.groups.chosen.connect(self._group_chosen)
+
+    def _region_chosen(self) -> None:
+        if len(self.link.selected) == 1:
+            self.groups.select(())
+            self.place_chosen.emit(Place(min(self.link.selected)))
+
+    def _group_chosen(self) -> None:
+        if len(groups := self.groups.selected_keys()) == 1:
+            self.link.select(())
+            self.place_chosen.emit(Place(groups[0], is_group=True))
 
 
 class OddsTables(_Tables):
@@ -94,12 +131,12 @@ class OddsTables(_Tables):
             self.groups.show_rows([])
             return
         self.regions.show_rows(_region_rows(odds.settings.game, odds.means[index], odds.chances[index]))
-        by_group = odds.group_means().items()
-        self.groups.show_rows([(group, group, *(means[each] for each in in_groups)) for group, means in by_group])
+        by_group = odds.settings.game.group_sums([odds.means[each] for each in in_groups])
+        self.groups.show_rows([(group, group, *means) for group, means in by_group.items()])
 
     def _name_tables(self, token: TokenType, by_group: list[TokenType], words: Words) -> None:
         region, group = words.region, words.group
-        self._regions_title.setText(f"{capitalised(token.noun.many)} by {region.one}")
+        self._regions_title.setText(f"{capitalised(token.noun.plural)} by {region.one}")
         region_columns = (
             Column(capitalised(region.one)),
             Column("Mean", _mean, is_number=True, sample="00.000"),
@@ -120,7 +157,7 @@ def _group_column(token: TokenType) -> Column:
 class ComparisonTables(_Tables):
     def show_odds(self, compared: OddsComparison, index: int) -> None:
         first, second, settings = compared.first, compared.second, compared.first.settings
-        words, tokens = settings.game.words, capitalised(settings.types[index].noun.many)
+        words, tokens = settings.game.words, capitalised(settings.types[index].noun.plural)
         figures = (
             Column("A", _mean, is_number=True, sample="0.000"),
             Column("B", _mean, is_number=True, sample="0.000"),
@@ -130,7 +167,7 @@ class ComparisonTables(_Tables):
         for table, title, noun in parts:
             title.setText(f"{tokens} by {noun.one}")
             table.retitle(title.text(), _SORT_TIP, (Column(capitalised(noun.one)), *figures))
-        by_region = first.means[index], second.means[index], compared.differences[index]
+        by_region = first.means[index], second.means[index], difference_of(first.means[index], second.means[index])
         self.regions.show_rows(_region_rows(settings.game, *by_region))
         a, b = first.group_means_of(index), second.group_means_of(index)
         self.groups.show_rows([(group, group, a[group], b[group], b[group] - a[group]) for group in a])
