@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 
 from engine.tokens.settings import DealSettings
 
-Floats, Integers = NDArray[np.float64], NDArray[np.int64]
+Floats = NDArray[np.float64]
+Integers = NDArray[np.int64]
 
 _Z = 1.959964  # 95% of a normal distribution lies within so many deviations.
 
@@ -79,7 +80,8 @@ class Bins:
 
     def counts(self) -> Integers:
         """The number of tokens that each bin stands for."""
-        return np.arange(self.size) - self.starts.repeat(self._widths.ravel())
+        counts: Integers = np.arange(self.size) - self.starts.repeat(self._widths.ravel())
+        return counts
 
     def sums(self, values: Floats) -> Floats:
         """Of each histogram's values, in the shape of `starts`."""

@@ -46,7 +46,7 @@ class Sample:
         self.is_unsure = False
         self._slowness = 1 if native.load("engine.tokens.shuffling.swaps") else _TIMES_SLOWER_IN_PYTHON
         regions = len(settings.game.regions)
-        self._steps_a_deal = _STEPS_A_DEAL + regions * _STEPS_A_REGION + bins.starts.size * _STEPS_A_CELL
+        self._steps_a_deal: int = _STEPS_A_DEAL + regions * _STEPS_A_REGION + bins.starts.size * _STEPS_A_CELL
 
     @property
     def effort(self) -> float:
