@@ -172,6 +172,9 @@ def take_tokens(window):
     take(window, "tokens", tab.form, tab.deal_pane.middle)
 
     tab.document.show_odds(True)
+    settle(window)
+    tab.odds.question.place_box.setCurrentText("Hurricane")
+    tab.odds.question.least.setValue(3)
     take(window, "odds", tab.odds.middle, tab.odds.side)
 
 
