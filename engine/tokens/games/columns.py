@@ -14,10 +14,10 @@ from engine.tokens.games.token_types import Words
 from engine.tokens.games.us_states import state_code
 
 COLUMNS = ("code", "name", "spaces", "groups")
-# The game editor's.
-TABLE_COLUMNS = (*COLUMNS, "colour", "limit")
-# A role that only a title gives, in any table.
+# Any table may have this role, under a title that says so.
 NEIGHBOURS = "neighbours"
+# The game editor's.
+TABLE_COLUMNS = (*COLUMNS, "colour", "limit", NEIGHBOURS)
 
 # Where several titles could have one role, the first is taken.
 _TITLES = {
@@ -39,7 +39,7 @@ _HINTS = {
 
 
 class Columns(NamedTuple):
-    # By role, which is a name in TABLE_COLUMNS, or NEIGHBOURS.
+    # By role, which is a name in TABLE_COLUMNS.
     places: dict[str, int]
     has_header: bool = True
 
@@ -114,7 +114,8 @@ class ColumnFinder:
         self.notes: list[str] = []
         self.doubts: list[tuple[str, str]] = []  # each with its mend
         for role in roles:
-            self._take_titled(role)
+            if role != NEIGHBOURS:
+                self._take_titled(role)
         self._take_neighbours()
         # A table that titles these three is whole, and its other columns are the user's own.
         if not {"code", "spaces", "groups"} <= set(self.columns.places):
@@ -219,8 +220,6 @@ class ColumnFinder:
 
 def columns_in_order(rows: list[Row], cursor: str | None) -> Columns | None:
     """For cells with no header, if they fit the game editor's order: around their numbers, or from the cursor on."""
-    if cursor and cursor not in TABLE_COLUMNS:
-        return None
     cells = [[row.cell(place) for row in rows] for place in range(max(len(row.cells) for row in rows))]
     figures = [*map(are_figures, cells), False, False]
     if before_spaces := next((count for count in (2, 1) if figures[count] and not figures[count - 1]), 0):

@@ -46,13 +46,17 @@ class NeighbourReader:
             return code
         return state if (state := state_code(spelling)) in self._states else None
 
-    def read(self, region: Region, cell: str) -> None:
+    def read(self, region: Region, cell: str) -> list[str]:
+        """Returns the names that no region has."""
+        unknown = []
         for name in (name for part in self._names_in(cell) for name in self._parted_at_spaces(part)):
             if (code := self.find(name)) is None:
                 if squash(name) not in self._ignored:
                     self._slips.setdefault(name, region)
+                    unknown.append(name)
             elif code != region.code:
                 self._pairs.add((min(code, region.code), max(code, region.code)))
+        return unknown
 
     def _names_in(self, cell: str) -> Iterator[str]:
         parts, start = split_neighbours(cell), 0

@@ -58,7 +58,9 @@ def find_regions(
     if len(rows) > MAX_ROWS or max(len(row.cells) for row in rows) > MAX_COLUMNS:
         raise FileError(source, TOO_LARGE)
     notes: list[str] = []
-    if cursor and not any(row.cells[1:] for row in rows):
+    # The marks in a list of neighbours do not part columns.
+    are_lists = cursor == NEIGHBOURS and "\t" not in text and not titled_roles(rows[0].cells, words)
+    if cursor and (are_lists or not any(row.cells[1:] for row in rows)):
         return _one_column(copied_rows(text), cursor, words)
     # A first row that could be titles is asked about, unless the cells look like loose ones.
     is_loose = has_header is None and not any(repeats([row.cell(place) for row in rows]) for place in range(3))

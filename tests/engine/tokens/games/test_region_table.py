@@ -182,7 +182,7 @@ def test_a_row_with_no_number_is_pointed_out():
 
 
 def test_copied_cells_are_inert_in_a_spreadsheet_and_come_back_as_they_were():
-    cells = ["A", '=Bay "x"', "2", "Norte + Sur", "#aabbcc", "yes"]
+    cells = ["A", '=Bay "x"', "2", "Norte + Sur", "#aabbcc", "yes", "Tor; Old Wood"]
     assert "'=Bay" in copied_text([cells])
     assert pasted(copied_text([cells])).rows == (dict(zip(TABLE_COLUMNS, cells, strict=True)),)
 
