@@ -10,7 +10,7 @@ from app.tokens.game_editor.groups_page import GroupsPage
 from app.tokens.game_editor.region_model import NAME
 from app.tokens.game_editor.region_table import RegionTableView
 from app.tokens.game_editor.session import Session
-from app.tokens.game_editor.token_rows import TokenRows
+from app.tokens.game_editor.tokens_page import TokenRows
 from app.widgets.controls import (
     STRETCH,
     column,
