@@ -5,18 +5,29 @@ from dataclasses import replace
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QWidget
 
+from app.tokens.game_editor.neighbours import Neighbours, with_pair_toggled
 from app.tokens.game_editor.placing_view import PlacingView
 from app.tokens.game_editor.session import Session
-from app.tokens.pictures.legend import board_legend
-from app.widgets.controls import STRETCH, button, column, combo_box, icon_button, label, panel, row, show_choices, stack
+from app.widgets.controls import (
+    STRETCH,
+    button,
+    check_box,
+    column,
+    combo_box,
+    icon_button,
+    label,
+    panel,
+    row,
+    show_choices,
+    stack,
+)
 from app.widgets.fields import Banner
 from app.widgets.legend import Legend
 from engine.text.phrases import cut_short, quoted
 from engine.text.tables import MAX_ROWS
-from engine.tokens.games.appearance import CARDS, OUTLINES, PICTURE, ZONE_MAP, Spot
-from engine.tokens.games.us_states import is_usa
+from engine.tokens.games.appearance import CARDS, OUTLINES, PICTURE, PLOTS, ZONE_MAP, Spot
 
-_MOST_LEGEND_ENTRIES = 28
+_MOST_LEGEND_ENTRIES = 45
 _PICTURE_TIP = "Draw the game on a photo or scan of its board. Dropping one here works too."
 
 
@@ -34,6 +45,10 @@ class BoardSide(QWidget):
         self.picture_button = icon_button("picture", "Picture", _PICTURE_TIP, self.picture_asked.emit, with_text=True)
         tip = "Take the picture out of the game"
         self.remove_button = icon_button("delete", "Remove the picture", tip, self._remove_picture)
+        self.neighbours = check_box("Neighbours", "Show which are neighbours, and click the board to join or part them")
+        self.neighbours.toggled.connect(self._show_neighbours)
+        # Whether a click joins the current row's region to another. Otherwise it chooses a region.
+        self._is_joining = False
         self.hint = Banner("info")
         # Its height must not change, or the picture would move between two clicks.
         self.hint.setFixedHeight(max(self.hint.button.sizeHint().height(), 2 * self.fontMetrics().height()) + 14)
@@ -41,14 +56,14 @@ class BoardSide(QWidget):
         self._invitation = label(role="soft", wrap=True)
         self._pages = stack(self._empty_page(), self.view)
         caption = label("Drawn as", buddy=self.drawing)
-        bar = row(caption, self.drawing, STRETCH, self.picture_button, self.remove_button)
+        bar = row(caption, self.drawing, self.neighbours, STRETCH, self.picture_button, self.remove_button)
         self.setLayout(column(bar, self.hint, self._pages, self.legend, grow=self._pages))
         self.view.hovered.connect(self.view.show_hover)
-        self.view.resized.connect(session.draw_on)
+        self.view.canvas_changed.connect(session.draw_on)
         self.view.picked.connect(self._pick)
         self.view.dragged.connect(self._move)
         session.changed.connect(self._follow)
-        session.row_changed.connect(self._follow)
+        session.row_changed.connect(self._follow_row)
         session.preview_changed.connect(self._draw)
         self._follow()
 
@@ -63,11 +78,11 @@ class BoardSide(QWidget):
     def _draw(self) -> None:
         shown = self._session.preview
         assert shown
-        layout, game = shown.layout, shown.reading.game
+        layout = shown.layout
         is_drawn = bool(layout.places) or layout.image is not None
         self._pages.setCurrentIndex(is_drawn)
-        self.view.show_board(layout, lambda _, painter: shown.paint(painter), self._describe)
-        self.legend.show_entries(board_legend(game)[:_MOST_LEGEND_ENTRIES])
+        self.view.show_preview(shown, self._describe)
+        self.legend.show_entries(shown.legend[:_MOST_LEGEND_ENTRIES])
         self.legend.setVisible(is_drawn)
         self._follow()
 
@@ -79,22 +94,78 @@ class BoardSide(QWidget):
     def _follow(self) -> None:
         draft, shown = self._session.draft, self._session.preview
         rows = shown.reading.rows if shown else {}
-        self._list_drawings(has_outlines=bool(shown and is_usa(shown.reading.game.regions)))
+        self._list_drawings(has_outlines=bool(shown and shown.is_usa))
         self.picture_button.setText("Another picture…" if draft.picture else "Use a picture…")
         self.remove_button.setVisible(draft.picture is not None)
         self._invitation.setText(
             f"Then click where each {draft.words.region.one} is.\n"
             f"Or just fill in the table: without a picture, the {draft.words.region.many} are drawn as cards."
         )
-        self.view.select([code for code, place in rows.items() if place == self._session.row])
-        self.view.takes_spots = draft.is_on_picture and (draft.drawing == PICTURE or bool(draft.unplaced()))
+        self.neighbours.setEnabled(len(rows) > 1 or self._session.shows_links)
         self._show_pins()
+        if self._session.shows_links:
+            self._show_joining()
+            return
+        self.view.select([code for code, place in rows.items() if place == self._session.row])
+        self.view.show_links(())
+        self.view.takes_spots = draft.is_on_picture and (draft.drawing == PICTURE or bool(draft.unplaced()))
         self._show_hint()
 
+    def _follow_row(self) -> None:
+        self._is_joining = self._session.shows_links
+        self._follow()
+
+    def _show_neighbours(self, is_on: bool) -> None:
+        self._session.show_links(is_on)
+        self._stop_joining()
+
+    def _stop_joining(self) -> None:
+        self._is_joining = False
+        self._follow()
+
+    def _chosen(self) -> str | None:
+        """The code of the region whose neighbours are being clicked."""
+        rows = self._session.preview.reading.rows if self._session.preview and self._is_joining else {}
+        return next((code for code, place in rows.items() if place == self._session.row), None)
+
+    def _show_joining(self) -> None:
+        """From the draft, so that a line shows the moment it is clicked."""
+        session, draft, chosen = self._session, self._session.draft, self._chosen()
+        self.view.takes_spots = False
+        self.view.select([chosen] if chosen else [])
+        if not (chosen and session.preview):
+            self.view.show_links(())
+            self.hint.say(f"Click one of the {draft.words.region.many} to see and change its neighbours.")
+            return
+        others = set(Neighbours(session.with_borders_joined()).of(session.row))
+        self.view.show_links([(chosen, code) for code, row in session.preview.reading.rows.items() if row in others])
+        name = quoted(cut_short(draft.row(session.row).label, 24))
+        self.hint.say(
+            f"Click others to join them to {name}, or to part them. Click it again to go on.",
+            "Done",
+            self._stop_joining,
+        )
+
+    def _join(self, code: str | None) -> None:
+        session, chosen = self._session, self._chosen()
+        if not (code and session.preview) or code == chosen:
+            self._stop_joining()
+        elif not chosen:
+            session.go_to_row(session.preview.reading.rows[code])
+            self._follow_row()
+            self.region_picked.emit()
+        elif max(session.row, other := session.preview.reading.rows[code]) < len(session.draft.rows):
+            session.change(with_pair_toggled(session.with_borders_joined(), session.row, other))
+
     def _list_drawings(self, *, has_outlines: bool) -> None:
-        draft = self._session.draft
-        is_zone_map = draft.on_its_picture().drawing == ZONE_MAP
-        choices = {CARDS: "Cards", PICTURE: "The zone map" if is_zone_map else "Your own picture"}
+        draft, shown = self._session.draft, self._session.preview
+        is_zone_map = draft.picture and draft.on_its_picture().drawing == ZONE_MAP
+        is_network = shown and shown.is_network
+        choices = {
+            CARDS: "A network" if is_network else "Cards",
+            PICTURE: "The zone map" if is_zone_map else "Your own picture",
+        }
+        choices |= {PLOTS: "Plots"} if not draft.picture and any(row.border for row in draft.rows) else {}
         choices |= {OUTLINES: "The USA’s outlines"} if has_outlines else {}
         current = PICTURE if draft.is_on_picture else draft.drawing
         show_choices(self.drawing, choices, current if current in choices else CARDS)
@@ -112,7 +183,7 @@ class BoardSide(QWidget):
 
     def _show_hint(self) -> None:
         draft, shown = self._session.draft, self._session.preview
-        region, waiting = draft.words.region.one, draft.unplaced(self._session.row)
+        region, waiting = draft.words.region.one, draft.unplaced(self._session.row) if draft.is_on_picture else []
         name = quoted(cut_short(draft.rows[waiting[0]].label, 40)) if waiting else ""
         if shown and shown.layout.note:
             self.hint.say(shown.layout.note)
@@ -132,8 +203,10 @@ class BoardSide(QWidget):
 
     def _pick(self, code: str | None, spot: Spot | None) -> None:
         session, draft = self._session, self._session.draft
-        waiting = draft.unplaced(session.row)
-        if spot and waiting:
+        waiting = draft.unplaced(session.row) if spot else []
+        if session.shows_links:
+            self._join(code)
+        elif spot and waiting:
             session.change(draft.with_row(waiting[0], spot=spot))
             session.go_to_row(waiting[1] if waiting[1:] else waiting[0])
         elif code and session.preview:

@@ -1,22 +1,38 @@
-"""A game as it is being typed. It may hold any mistake, and each edit gives a new draft."""
+"""A game as it is being typed. It may hold any mistake, and each edit gives a new draft.
+
+Neighbours and rules point to regions and token types by a key, a number that stays whatever is typed as their names.
+No key is used twice, so one that points to something deleted simply finds nothing.
+"""
 
 import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from typing import Any, NamedTuple
+from itertools import count
+from typing import Any, NamedTuple, get_args
 
 from engine.errors import GroundplanError
 from engine.text.names import squash, tidy
 from engine.text.phrases import quoted
 from engine.tokens.games.appearance import OUTLINES, PICTURE, ZONE_MAP, GamePicture, Ring, Spot
 from engine.tokens.games.colour_words import GROUND_COLOURS, PIECE_COLOURS, named_colour
-from engine.tokens.games.columns import COLUMNS
 from engine.tokens.games.game import Game, Region
 from engine.tokens.games.naming import GroupNames, lookup_key, name_fault, split_groups
-from engine.tokens.games.region_reader import region_cells
-from engine.tokens.games.token_types import ICONS, TOKEN_COLOURS, Noun, Words, capitalised, default_colour
+from engine.tokens.games.rules import Apart, Rule, TokenRange
+from engine.tokens.games.token_types import (
+    ICONS,
+    MAX_TEXT_LENGTH,
+    TOKEN_COLOURS,
+    Noun,
+    TokenType,
+    Words,
+    capitalised,
+    default_colour,
+    find_type_index,
+)
 from engine.tokens.settings import usual_limits
+
+_RULE_KINDS = {kind.__name__: kind for kind in get_args(Rule)}
 
 
 class TypedNoun(NamedTuple):
@@ -41,6 +57,47 @@ class DraftType:
     icon: str
     # While it is empty, it follows the size of the board.
     count: str = ""
+    value: str = ""
+    text: str = ""
+    fills: bool = False
+    is_on_top: bool = False
+    is_bare: bool = False
+    key: int = 0
+
+    @classmethod
+    def of(cls, token: TokenType, key: int) -> "DraftType":
+        typed = (TypedNoun.of(token.noun), token.colour, token.icon, str(token.count), str(token.value or ""))
+        return cls(*typed, token.text, token.fills, token.is_on_top, token.is_bare, key)
+
+    @property
+    def is_plain(self) -> bool:
+        return not (self.value or self.text or self.fills or self.is_on_top or self.is_bare)
+
+
+@dataclass(frozen=True)
+class DraftRule:
+    # The name of its class, and those of its fields that name nothing.
+    kind: str
+    options: Mapping[str, int | bool]
+    # A region's key, or a group's name.
+    place: int | str | None = None
+    # Keys, or the names of players.
+    tokens: tuple[int | str, ...] = ()
+
+    def named(self, codes: Mapping[int, str], type_names: Mapping[int, str]) -> Rule | None:
+        """Both are by key. None if its region is gone, or all of its token types."""
+        names = [each if isinstance(each, str) else type_names.get(each) for each in self.tokens]
+        place = codes.get(self.place) if isinstance(self.place, int) else self.place
+        if (names and set(names) == {None}) or (self.place is not None and place is None):
+            return None
+        kind = _RULE_KINDS[self.kind]
+        fields: dict[str, Any] = dict(self.options)
+        if kind is TokenRange:
+            fields |= {"region": place, "token": next(iter(names), None)}
+        elif kind is Apart:
+            fields["tokens"] = [name for name in names if name is not None]
+        rule: Rule = kind(**fields)
+        return rule
 
 
 @dataclass(frozen=True)
@@ -56,10 +113,16 @@ class DraftRow:
     has_limit: bool = False
     spot: Spot | None = None
     border: tuple[Ring, ...] = field(default=(), repr=False)
+    # 0 until something points to it.
+    key: int = 0
+    # Keys, sorted. Two regions are neighbours while each has the other's.
+    joined: tuple[int, ...] = ()
+    # Names that were typed or pasted, and have not been turned into keys: perhaps no row has them yet.
+    neighbours: str = ""
 
     @property
     def cells(self) -> list[str]:
-        return [getattr(self, column) for column in COLUMNS]
+        return [self.code, self.name, self.spaces, self.groups]
 
     @property
     def label(self) -> str:
@@ -70,6 +133,8 @@ class DraftRow:
         changes: dict[str, Any] = {column: text for column, text in cells.items() if column != "limit"}
         if "colour" in cells and not self.label and not cells["colour"]:
             changes["colour"] = None
+        if "neighbours" in cells:
+            changes["joined"] = ()
         if "limit" in cells:
             changes["has_limit"] = squash(cells["limit"]) not in ("", "no", "n", "false", "0", "off")
         return replace(self, **changes)
@@ -95,26 +160,35 @@ class GameDraft:
     picture: GamePicture | None = None
     # As the game had them, which gives the checkboxes their order.
     limit_codes: tuple[str, ...] | None = ()
+    players: int = 0
+    rules: tuple[DraftRule, ...] = ()
+    last_key: int = field(default=0, compare=False)
 
     @classmethod
     def of(cls, game: Game, order: Sequence[str] = ()) -> "GameDraft":
         """`order` has the codes as the game's file lists them."""
         look, limits = game.look, usual_limits(game) if game.limit_codes is None else game.limit_codes
         colours, spots, borders = dict(look.region_colours), dict(look.spots), dict(look.borders)
+        keys = {code: key for key, code in enumerate(game.by_code, 1)}
         rows = (
-            replace(
-                EMPTY_ROW.with_cells(region_cells(region)),
-                colour=colours.get(region.code, ""),
-                has_limit=region.code in limits,
-                spot=spots.get(region.code),
-                border=borders.get(region.code, ()),
+            DraftRow(
+                region.code,
+                region.name,
+                str(region.spaces),
+                " + ".join(region.groups),
+                colours.get(region.code, ""),
+                region.code in limits,
+                spots.get(region.code),
+                borders.get(region.code, ()),
+                keys[region.code],
+                tuple(sorted(keys[code] for code in game.neighbours[region.code])),
             )
             for region in _in_rows(game, order)
         )
-        return cls(
+        draft = cls(
             game.name,
             tuple(rows),
-            tuple(DraftType(TypedNoun.of(each.noun), each.colour, each.icon, str(each.count)) for each in game.types),
+            tuple(DraftType.of(each, key) for key, each in enumerate(game.types, len(keys) + 1)),
             TypedNoun.of(game.words.region),
             TypedNoun.of(game.words.group),
             {lookup_key(name): colour for name, colour in look.group_colours},
@@ -122,7 +196,13 @@ class GameDraft:
             look.drawing,
             look.picture,
             game.limit_codes,
+            game.players,
+            last_key=len(keys) + len(game.types),
         )
+        places = {row.code: place for place, row in enumerate(draft.rows)}
+        for rule in game.rules:
+            draft = draft.with_rule(rule, places)
+        return draft
 
     @property
     def words(self) -> Words:
@@ -137,9 +217,17 @@ class GameDraft:
     def row(self, place: int) -> DraftRow:
         return self.rows[place] if place < len(self.rows) else EMPTY_ROW
 
+    def with_keys(self, places: Iterable[int]) -> "GameDraft":
+        """Gives one to each of these rows that has none."""
+        lacking = enumerate(sorted({place for place in places if not self.rows[place].key}), self.last_key + 1)
+        keyed = {place: replace(self.rows[place], key=key) for key, place in lacking}
+        return replace(self.with_rows(keyed), last_key=self.last_key + len(keyed)) if keyed else self
+
     def with_rows(self, changed: Mapping[int, DraftRow]) -> "GameDraft":
-        count = max([len(self.rows), *(place + 1 for place in changed)])
-        return self._only(changed.get(place, self.row(place)) for place in range(count))
+        rows = [*self.rows, *[EMPTY_ROW] * (max(changed, default=0) + 1 - len(self.rows))]
+        for place, row in changed.items():
+            rows[place] = row
+        return self._only(rows)
 
     def with_row(self, place: int, **changes: Any) -> "GameDraft":
         return self.with_rows({place: replace(self.row(place), **changes)})
@@ -161,12 +249,15 @@ class GameDraft:
 
     def unplaced(self, start: int = 0) -> list[int]:
         """The rows of the regions that have no spot, from this one down and then from the top."""
-        places = [place for place, row in enumerate(self.rows) if row.label and not row.spot]
+        places = [place for place, row in enumerate(self.rows) if not row.spot and row.label]
         return sorted(places, key=lambda place: place < start)
 
     def with_type(self, type_index: int, **changes: Any) -> "GameDraft":
         if "name" in changes and type_index < len(self.types):
             changes = {"colour": self._colour_when_renamed(type_index, changes["name"].many)} | changes
+            old, name = self.types[type_index], changes["name"].many
+            if old.is_on_top and old.text == old.name.many:  # A number disc shows its name.
+                changes["text"] = name if name.isdecimal() and len(name) <= MAX_TEXT_LENGTH else ""
         types = (replace(each, **changes) if place == type_index else each for place, each in enumerate(self.types))
         return replace(self, types=tuple(types))
 
@@ -189,14 +280,43 @@ class GameDraft:
         colour, icon = default_colour("", (each.colour for each in self.types)), min(ICONS, key=is_taken)
         return replace(self, types=(*self.types, DraftType(TypedNoun(f"{icon}s"), colour, icon)))
 
+    def with_new_disc(self) -> "GameDraft":
+        """A type of the second layer, which is named after the next number and shows it."""
+        names = [each.name.noun for each in self.types]
+        numbers = [int(each.many) for each in names if each.many.isdecimal() and len(each.many) < MAX_TEXT_LENGTH]
+        later = map(str, count(max(numbers, default=0) + 1))
+        name = next(name for name in later if not any(each.matches(name) for each in names))
+        disc = DraftType(TypedNoun(name), PIECE_COLOURS["White"], "coin", text=name, is_on_top=True)
+        return replace(self, types=(*self.types, disc))
+
     def without_type(self, type_index: int) -> "GameDraft":
         return replace(self, types=self.types[:type_index] + self.types[type_index + 1 :])
+
+    def with_rule(self, rule: Rule, places: Mapping[str, int]) -> "GameDraft":
+        """`places` has each region's row, by code."""
+        draft, options = self, dict(vars(rule))
+        place, token = options.pop("region", None), options.pop("token", None)
+        if isinstance(rule, TokenRange) and not rule.is_group and place in places:
+            draft = draft.with_keys([places[place]])
+            place = draft.rows[places[place]].key
+        tokens: list[int | str] = []
+        types = [TokenType(each.name.noun, each.colour, each.icon) for each in self.types]
+        for name in [token] if token else options.pop("tokens", ()):
+            index = None if self.players else find_type_index(types, name)
+            if index is not None and not draft.types[index].key:
+                draft = replace(draft.with_type(index, key=draft.last_key + 1), last_key=draft.last_key + 1)
+            tokens.append(name if index is None else draft.types[index].key)
+        new = DraftRule(type(rule).__name__, options, place, tuple(tokens))
+        return self if new in self.rules else replace(draft, rules=(*draft.rules, new))
+
+    def without_rule(self, rule: DraftRule) -> "GameDraft":
+        return replace(self, rules=tuple(each for each in self.rules if each != rule))
 
     def with_group_colour(self, group: str, colour: str) -> "GameDraft":
         return replace(self, group_colours={**self.group_colours, lookup_key(group): colour})
 
     def with_group_renamed(self, old: str, typed: str) -> "GameDraft":
-        """In every row. Taking another group's name merges the two."""
+        """In every row and rule. Taking another group's name merges the two."""
         new, noun = tidy(typed), self.words.group
         if split_groups(new) != [new] or name_fault(new):
             advice = name_fault(new) or "Use a word or two, with no +."
@@ -221,7 +341,8 @@ class GameDraft:
         if named and named != named_colour(old, GROUND_COLOURS) and not is_merged:  # Calling it Red chooses red.
             colours[lookup_key(new)] = named
         known = (*(name for name in self.known_groups if lookup_key(name) not in keys), new)
-        return replace(self, rows=tuple(map(in_row, self.rows)), group_colours=colours, known_groups=known)
+        rules = tuple(replace(each, place=new) if each.place == old else each for each in self.rules)
+        return replace(self, rows=tuple(map(in_row, self.rows)), group_colours=colours, known_groups=known, rules=rules)
 
     def with_picture(self, picture: GamePicture) -> "GameDraft":
         """Spots stay, for a better photo of the same board. A zone map's borders fit no other picture."""

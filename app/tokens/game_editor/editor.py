@@ -39,6 +39,7 @@ from engine.tokens.games.mistakes import distinct
 T = TypeVar("T")
 
 _MOST_MISTAKES_TOLD = 5
+_FORM_WIDTH = 640
 
 
 class GameEditor(EditorDialog):
@@ -86,11 +87,13 @@ class GameEditor(EditorDialog):
         cancel = button("Cancel", "Close the editor without saving", self.reject)
         form = panel(column(self.form, margin=10), "card")
         board = panel(column(self.loading, self.board, margin=10, grow=self.board), "card")
-        form.setFixedWidth(max(form.minimumSizeHint().width(), self.fontMetrics().horizontalAdvance("0") * 70))
+        form.setFixedWidth(
+            max(form.minimumSizeHint().width(), self.fontMetrics().horizontalAdvance("0") * 80, _FORM_WIDTH)
+        )
         body = row(form, board, spacing=8, grow=board)
         foot = row(self.undo_button, self.redo_button, self.status, share, self.save_button, cancel, grow=self.status)
         self._follow()
-        self.open_with(body, foot, grow=body, width=1300, height=760)
+        self.open_with(body, foot, grow=body, width=1340, height=760)
         order_tabs(self)
         self.form.table.setFocus()
 

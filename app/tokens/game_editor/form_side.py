@@ -1,4 +1,4 @@
-"""The editor's left side: the name, regions, groups, words and tokens, with their mistakes."""
+"""The editor's left side: the name, regions, groups, tokens, rules and words, with their mistakes."""
 
 from dataclasses import replace
 from operator import attrgetter
@@ -10,7 +10,7 @@ from app.tokens.game_editor.groups_page import GroupsPage
 from app.tokens.game_editor.region_model import NAME
 from app.tokens.game_editor.region_table import RegionTableView
 from app.tokens.game_editor.session import Session
-from app.tokens.game_editor.tokens_page import TokenRows
+from app.tokens.game_editor.tokens_page import TokensPage
 from app.widgets.controls import (
     STRETCH,
     column,
@@ -21,7 +21,6 @@ from app.widgets.controls import (
     plain_caption,
     restyle,
     row,
-    rule,
     stack,
     tab_bar,
 )
@@ -32,8 +31,9 @@ from engine.tokens.games.columns import TABLE_COLUMNS
 from engine.tokens.games.mistakes import GAME, GROUP, REGION, TYPE, WORD, Mistake, distinct
 from engine.tokens.games.token_types import capitalised
 
-REGIONS_PAGE, GROUPS_PAGE, WORDS_PAGE = range(3)
-_LONGEST_TITLE, _LONGEST_MESSAGE = 20, 400
+REGIONS_PAGE, GROUPS_PAGE, TOKENS_PAGE, WORDS_PAGE = range(4)
+_PAGES = {REGION: REGIONS_PAGE, GROUP: GROUPS_PAGE, TYPE: TOKENS_PAGE, WORD: WORDS_PAGE}
+_LONGEST_TITLE, _LONGEST_MESSAGE = 14, 400
 
 _WORDS_ADVICE = "Every label, message and printed sheet uses these words. The USA game says “states” and “storms”."
 
@@ -73,20 +73,18 @@ class FormSide(QWidget):
         )
         self.problem, self.note, self.report = Banner("error"), Banner("warning"), Banner("info")
         self.table, self.groups = RegionTableView(session), GroupsPage(session, self.report.say)
-        self.words, self.tokens = WordsPage(session), TokenRows(session)
-        self.tabs = tab_bar("Parts of the game", "", ("Regions", "Groups", "Words"))
+        self.tokens, self.words = TokensPage(session), WordsPage(session)
+        self.tabs = tab_bar("Parts of the game", "", ("Regions", "Groups", "Tokens", "Words"))
         self.size_label = label(role="soft")
-        pages = stack(self._regions_page(), self.groups, self.words)
+        pages = stack(self._regions_page(), self.groups, self.tokens, self.words)
         self.tabs.currentChanged.connect(pages.setCurrentIndex)
         name = row(label("Game", "heading", buddy=self.name), self.name, spacing=10, grow=self.name)
         titles = row(self.tabs, STRETCH, self.size_label)
         banners = (self.report, self.problem, self.note)
-        self.setLayout(column(name, titles, pages, *banners, rule(), self.tokens, spacing=4, grow=pages))
+        self.setLayout(column(name, titles, pages, *banners, spacing=4, grow=pages))
         self._lines: dict[tuple[str, object, str], QLineEdit] = {(GAME, None, "name"): self.name}
         for place, lines in self.words.nouns.items():
             self._lines |= {(WORD, place, "many"): lines.many, (WORD, place, "one"): lines.one}
-        for type_index, token_row in enumerate(self.tokens.rows):
-            self._lines |= {(TYPE, type_index, key): line for key, line in token_row.fields.items()}
         self.table.moved.connect(self._tell_mistake)
         session.changed.connect(self._follow)
         session.preview_changed.connect(self._mark)
@@ -114,14 +112,14 @@ class FormSide(QWidget):
         self.groups.end_typing()
 
     def go_to(self, mistake: Mistake) -> None:
+        self.tabs.setCurrentIndex(_PAGES.get(mistake.part, self.tabs.currentIndex()))
         if mistake.part == REGION:
-            self.show_regions()
             place = mistake.place if isinstance(mistake.place, int) else 0
             is_cell = mistake.column in TABLE_COLUMNS and bool(self._session.draft.rows)
             self.table.go_to(place, TABLE_COLUMNS.index(mistake.column) if is_cell else NAME)
             self.table.setFocus()
-        elif mistake.part in (GROUP, WORD):
-            self.tabs.setCurrentIndex(GROUPS_PAGE if mistake.part == GROUP else WORDS_PAGE)
+        elif mistake.part == TYPE:
+            self.tokens.go_to(mistake)
         if line := self._lines.get((mistake.part, mistake.place, mistake.column)):
             line.setFocus()
             line.selectAll()

@@ -13,6 +13,7 @@ from app.services.jobs import Jobs
 from app.tokens.column_dialog import ask_columns
 from app.tokens.game_editor.draft import EMPTY_ROW, DraftRow, GameDraft
 from app.tokens.game_editor.form_side import FormSide
+from app.tokens.game_editor.neighbours import with_names_joined
 from app.tokens.game_editor.session import Session
 from app.widgets.dialogs import tell
 from engine.errors import GroundplanError
@@ -52,18 +53,20 @@ class Paster(QObject):
             else:
                 tell(self._editor, "Nothing was added to the table", error)
 
-        def show(pasted: RegionTable) -> None:
-            try:
-                draft, report = with_paste(self._session.draft, pasted, rows, replaces=replaces)
-            except GroundplanError as error:
-                refuse(error)
+        def show(result: tuple[GameDraft, str]) -> None:
+            if self._session.draft is not before:  # What was typed meanwhile must stay.
+                self._take(read, rows, replaces, columns)
                 return
-            is_change = draft != self._session.draft
+            draft, report = result
+            is_change = draft != before
             self._session.change(draft)
             self._form.show_regions()
             self._form.report.say(report, "Undo" if is_change else "", self._undo)
 
-        self._jobs.start("", lambda _: read(columns), show, refuse, lane=self.lane)
+        before = self._session.draft
+        self._jobs.start(
+            "", lambda _: with_paste(before, read(columns), rows, replaces=replaces), show, refuse, lane=self.lane
+        )
 
     def _undo(self) -> None:
         self._form.end_typing()
@@ -97,7 +100,7 @@ def with_paste(
         after, report = draft.with_rows(changed), f"Pasted {counted(len(changed), 'row')}."
     if len(after.rows) > MAX_ROWS:
         raise GroundplanError(f"The table would have {len(after.rows):,} rows; the limit is {MAX_ROWS:,}.")
-    return after, " ".join([report, *pasted.notes])
+    return with_names_joined(after), " ".join([report, *pasted.notes])
 
 
 def _merged(draft: GameDraft, rows: list[dict[str, str]], replaces: bool) -> tuple[GameDraft, str]:

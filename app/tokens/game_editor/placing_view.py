@@ -1,16 +1,20 @@
 """The board in the editor. On a picture, a click gives a spot and a drag moves one."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from PySide6.QtCore import QPointF, QRect, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen, QPixmap, QResizeEvent, QTransform
 
+from app.painting.state import restoring
 from app.tokens.board.view import BoardView, is_drag
-from app.tokens.game_editor.preview import Canvas
+from app.tokens.game_editor.links import paint_links
+from app.tokens.game_editor.preview import Canvas, DraftPreview
 from engine.tokens.games.appearance import Spot
 
 _PIN_RADIUS = 6
+# An outline on a picture is slow to paint.
+_MOST_OUTLINED = 20
 _PIN, _WRONG_PIN = QColor("#1769e0"), QColor("#b3261e")
 
 
@@ -27,7 +31,7 @@ class _Press:
 
 class PlacingView(BoardView):
     picked = Signal(object, object)  # a region's code or None, and a Spot or None
-    resized = Signal(object)  # its Canvas
+    canvas_changed = Signal(object)  # its Canvas
     dragged = Signal(str, object)  # a region's code, and its new Spot
 
     def __init__(self) -> None:
@@ -38,30 +42,45 @@ class PlacingView(BoardView):
         self.takes_spots = False
         # The spots that have no card yet, and whether each is for a row with a mistake.
         self._pins: Sequence[tuple[Spot, bool]] = ()
+        # The chosen region's pairs of neighbours, by code.
+        self._links: Sequence[tuple[str, str]] = ()
         self._press: _Press | None = None
         self._pointer = QPointF()
+        self.motion.timeout.connect(self._tell_canvas)
+
+    def show_preview(self, shown: DraftPreview, describe: Callable[[str], str]) -> None:
+        self.board = shown.board
+        self.show_board(shown.layout, lambda _, painter: shown.paint(painter), describe)
+
+    def show_links(self, links: Sequence[tuple[str, str]]) -> None:
+        self._links = links
+        self.viewport().update()
 
     def show_pins(self, pins: Sequence[tuple[Spot, bool]]) -> None:
         self._pins = pins
         self.viewport().update()
 
-    @property
-    def canvas(self) -> Canvas:
-        return Canvas(self.width(), self.height(), self.devicePixelRatioF())
+    def fitted_transform(self) -> QTransform:
+        return Canvas(self.width(), self.height()).fitted(self.sceneRect())
 
-    def scene_transform(self) -> QTransform:
-        return self.canvas.transform(self.board.layout) if self.board else QTransform()
-
-    def zoom(self, factor: float, around: QPointF | None = None) -> None:
-        """This board does not zoom, since a worker paints it ahead for the fitted size."""
+    def fit(self) -> None:
+        super().fit()
+        self._tell_canvas()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        self.resized.emit(self.canvas)
+        self._tell_canvas()
+
+    def _tell_canvas(self) -> None:
+        """A worker paints the board ahead, for what is in view."""
+        zoomed = self.scene_transform() if self.is_zoomed else None
+        self.canvas_changed.emit(Canvas(self.width(), self.height(), self.devicePixelRatioF(), zoomed))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton:
             self._press = _Press(event.position(), self._card_at(event.position()))
+            if not self._press.code:  # A drag then pans.
+                super().mousePressEvent(event)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         """Ignored, as its second click would put the next region on the same spot."""
@@ -71,7 +90,10 @@ class PlacingView(BoardView):
         if not press:
             super().mouseMoveEvent(event)
             self.viewport().setCursor(self._cursor_at(self._pointer))
-        elif press.code and self.board and (place := self.board.layout.places.get(press.code)):
+        elif not press.code:
+            super().mouseMoveEvent(event)
+            press.is_drag |= self.is_zoomed and is_drag(press.start, self._pointer)
+        elif self.board and (place := self.board.layout.places.get(press.code)):
             if not press.is_drag and is_drag(press.start, self._pointer):
                 press.card = self.scene_transform().mapRect(place.box).toAlignedRect()
                 press.card_image, press.is_drag = self.grab(press.card), True
@@ -82,6 +104,8 @@ class PlacingView(BoardView):
         if event.button() != Qt.MouseButton.LeftButton or not (press := self._press):
             return
         self._press = None
+        if not press.code:
+            super().mouseReleaseEvent(event)
         if not press.is_drag:
             self.picked.emit(self._region_at(press.start), _rounded(self.spot_at(press.start)))
         elif press.code and (spot := self._moved_spot(press.code, event.position() - press.start)):
@@ -93,6 +117,12 @@ class PlacingView(BoardView):
         super().paintEvent(event)
         with QPainter(self.viewport()) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            if self.board and self._links:
+                with restoring(painter):
+                    painter.setTransform(self.scene_transform())
+                    for _, code in self._links[:_MOST_OUTLINED]:
+                        self.board.paint_highlight(painter, code, is_strong=False)
+                paint_links(painter, self.board.layout, self.scene_transform(), self._links, is_strong=True)
             painter.setPen(QPen(Qt.GlobalColor.white, 2))
             for spot, is_wrong in self._pins:
                 painter.setBrush(_WRONG_PIN if is_wrong else _PIN)

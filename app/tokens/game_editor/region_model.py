@@ -1,5 +1,6 @@
 """The regions of a session's draft as the rows of a table, with empty ones below to type in."""
 
+from itertools import zip_longest
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, Qt
@@ -7,6 +8,7 @@ from PySide6.QtGui import QColor
 
 from app.painting.text import CENTRE, LEFT
 from app.tokens.game_editor.draft import DraftRow
+from app.tokens.game_editor.neighbours import Neighbours
 from app.tokens.game_editor.session import Session
 from app.widgets.controls import plain_tip
 from app.widgets.legend import colour_icon
@@ -17,7 +19,7 @@ from engine.tokens.games.columns import COLUMNS, TABLE_COLUMNS
 from engine.tokens.games.mistakes import REGION
 from engine.tokens.games.token_types import capitalised
 
-CODE, NAME, SPACES, GROUPS, COLOUR, LIMIT = range(len(TABLE_COLUMNS))
+CODE, NAME, SPACES, GROUPS, COLOUR, LIMIT, NEIGHBOURS = range(len(TABLE_COLUMNS))
 _FEWEST_ROWS = 6
 
 
@@ -26,6 +28,7 @@ class RegionModel(QAbstractTableModel):
         super().__init__(session)
         self._session = session
         self._count, self._draft = 0, session.draft
+        self._neighbours = Neighbours(session.draft)
         self._mistakes: dict[tuple[int, str], str] = {}
         # By row: the code and the colour that it has, whether or not they were typed.
         self._codes: dict[int, str] = {}
@@ -45,7 +48,7 @@ class RegionModel(QAbstractTableModel):
             return section + 1 if role == Role.DisplayRole else None
         if role == Role.DisplayRole:
             groups = capitalised(self._session.draft.words.group.many)
-            return ("Code", "Name", "Spaces", groups, "Colour", "Limit")[section]
+            return ("Code", "Name", "Spaces", groups, "Colour", "Limit", "Neighbours")[section]
         if role == Role.TextAlignmentRole:
             return CENTRE if section == SPACES else LEFT
         return plain_tip(self._advice(section)) if role == Role.ToolTipRole else None
@@ -59,12 +62,11 @@ class RegionModel(QAbstractTableModel):
     def data(self, index: Index, role: int = Role.DisplayRole) -> object:
         place, column = index.row(), index.column()
         row, mistake = self._session.draft.row(place), self._mistakes.get((place, TABLE_COLUMNS[column]))
-        typed = row.cells[column] if column < len(COLUMNS) else ""
         if role == Role.EditRole:
-            return typed
+            return self._typed(place, column)
         if role == Role.DisplayRole:
-            return typed or self._stand_in(place, row, column)
-        if role == Role.ForegroundRole and (mistake or not typed):
+            return self._typed(place, column) or self._stand_in(place, row, column)
+        if role == Role.ForegroundRole and (mistake or not self._typed(place, column)):
             return theme_colour("error" if mistake else "soft")
         if role == Role.BackgroundRole and mistake:
             return theme_colour("error_ground")
@@ -74,12 +76,19 @@ class RegionModel(QAbstractTableModel):
             return Qt.CheckState.Checked if row.has_limit else Qt.CheckState.Unchecked
         if role == Role.TextAlignmentRole:
             return CENTRE if column == SPACES else LEFT
-        return plain_tip(mistake or self._advice(column)) if role == Role.ToolTipRole else None
+        if role == Role.ToolTipRole:  # A list of neighbours is seldom short enough for its cell.
+            return plain_tip(mistake or (column == NEIGHBOURS and self._typed(place, column)) or self._advice(column))
+        return None
 
     def setData(self, index: Index, value: Any, role: int = Role.EditRole) -> bool:
         draft, place, column = self._session.draft, index.row(), TABLE_COLUMNS[index.column()]
         if role == Role.CheckStateRole:
             self._session.change(draft.with_row(place, has_limit=not draft.row(place).has_limit))
+        elif index.column() == NEIGHBOURS:
+            # Qt also writes back a cell that was only opened.
+            if value != self._typed(place, NEIGHBOURS):
+                draft = self._session.with_borders_joined().with_row(place, neighbours=str(value), joined=())
+                self._session.change(draft, (place, column))
         else:
             self._session.change(draft.with_row(place, **{column: str(value)}), (place, column))
         return True
@@ -94,7 +103,13 @@ class RegionModel(QAbstractTableModel):
     def copied(self, place: int, column: int) -> str:
         row = self._session.draft.row(place)
         spaces = row.spaces or ("1" if row.label else "")
-        return (row.code, row.name, spaces, row.groups, self.colour(place), "yes" if row.has_limit else "")[column]
+        own = {SPACES: spaces, COLOUR: self.colour(place), LIMIT: "yes" if row.has_limit else ""}
+        return own.get(column) or self._typed(place, column)
+
+    def _typed(self, place: int, column: int) -> str:
+        if column == NEIGHBOURS:
+            return self._neighbours.cell(place)
+        return self._session.draft.row(place).cells[column] if column < len(COLUMNS) else ""
 
     def _stand_in(self, place: int, row: DraftRow, column: int) -> str:
         """In grey: what an empty cell counts as."""
@@ -113,11 +128,13 @@ class RegionModel(QAbstractTableModel):
             f"Balanced Random shares tokens evenly among the {groups}. Join up to three with +, or leave it empty.",
             f"Click to show this {region} in a colour of its own",
             f"Gives this {region} a checkbox on the Tokens tab, which limits it to one token of each type",
+            f"The names of the {words.region.many} next to it, with ; between them. Naming a pair once is enough.",
         )[column]
 
     def _follow(self) -> None:
         """Rows come and go only at the end, so that a cell that is being typed in stays open."""
         before, self._draft = self._draft, (draft := self._session.draft)
+        self._list_neighbours()
         count = min(MAX_ROWS, max(_FEWEST_ROWS, len(draft.rows) + 2))
         if count > self._count:
             self.beginInsertRows(ROOT, self._count, count - 1)
@@ -130,11 +147,20 @@ class RegionModel(QAbstractTableModel):
         if draft.words != before.words:
             self.headerDataChanged.emit(Qt.Orientation.Horizontal, GROUPS, GROUPS)
         hints = {before.free_row(), draft.free_row()} if before.free_row() != draft.free_row() else set()
-        self._repaint({place for place in range(count) if draft.row(place) is not before.row(place)} | hints)
+        changed = {place for place, (new, old) in enumerate(zip_longest(draft.rows, before.rows)) if new is not old}
+        self._repaint(changed | hints)
+
+    def _list_neighbours(self) -> None:
+        """A change in one row can show in any other row's cell."""
+        self._neighbours = Neighbours(self._session.with_borders_joined())
+        if self._count:
+            self.dataChanged.emit(self.index(0, NEIGHBOURS), self.index(self._count - 1, NEIGHBOURS))
 
     def _mark(self) -> None:
         assert self._session.preview
-        reading, mistakes = self._session.preview.reading, reversed(self._session.mistakes)
+        reading = self._session.preview.reading
+        mistakes = reversed([*self._session.mistakes, *reading.slips])
+        self._list_neighbours()
         before = self._marks()
         self._mistakes = {
             (each.place, each.column): each.message
@@ -151,4 +177,4 @@ class RegionModel(QAbstractTableModel):
     def _repaint(self, places: set[int]) -> None:
         """No more rows than need it, since painting them competes with the worker that draws the board."""
         if shown := [place for place in places if place < self._count]:
-            self.dataChanged.emit(self.index(min(shown), 0), self.index(max(shown), LIMIT))
+            self.dataChanged.emit(self.index(min(shown), 0), self.index(max(shown), NEIGHBOURS))

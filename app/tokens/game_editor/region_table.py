@@ -2,7 +2,7 @@
 
 from typing import cast
 
-from PySide6.QtCore import QItemSelectionModel, QModelIndex, Qt, Signal
+from PySide6.QtCore import QItemSelectionModel, QModelIndex, QSize, Qt, Signal
 from PySide6.QtGui import QContextMenuEvent, QGuiApplication, QKeyEvent, QKeySequence, QPainter, QPen
 from PySide6.QtWidgets import (
     QAbstractItemDelegate,
@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
 
 from app.painting.state import restoring
 from app.tokens.game_editor.colour_menu import ColourMenu
-from app.tokens.game_editor.region_model import CODE, COLOUR, GROUPS, LIMIT, NAME, SPACES, RegionModel
+from app.tokens.game_editor.region_model import CODE, COLOUR, GROUPS, LIMIT, NAME, NEIGHBOURS, SPACES, RegionModel
 from app.tokens.game_editor.session import Session
 from app.widgets.controls import described, restyle
 from app.widgets.fields import FormLine
@@ -31,7 +31,7 @@ _Hint = QAbstractItemDelegate.EndEditHint
 _Move = QTableView.CursorAction
 _Keys = QKeySequence.StandardKey
 _STYLE = "QTableView {{ gridline-color: {line}; }} QTableCornerButton::section {{ background: {card}; border: none; }}"
-_SAMPLES = {CODE: "HARBOUR 1", SPACES: "Spaces", COLOUR: "Colour", LIMIT: "Limit"}
+_SAMPLES = {CODE: "HARBOUR", SPACES: "Spaces", COLOUR: "Colour", LIMIT: "Limit"}
 
 
 class CellLine(FormLine):
@@ -82,6 +82,12 @@ class CellDelegate(QStyledItemDelegate):
         self.commitData.emit(self.sender())
 
 
+class RowNumbers(QHeaderView):
+    def sizeHint(self) -> QSize:
+        """Qt would ask the model about hundreds of rows, at each change of the layout."""
+        return QSize(self.fontMetrics().horizontalAdvance("0" * max(2, len(str(self.count())))) + 14, 0)
+
+
 class RegionTableView(QTableView):
     paste_asked = Signal()
     moved = Signal()
@@ -93,6 +99,7 @@ class RegionTableView(QTableView):
         # Where a run of Tabs began. Enter goes on below it.
         self._home_column: int | None = None
         self.rows = RegionModel(session)
+        self.setVerticalHeader(RowNumbers(Qt.Orientation.Vertical, sectionsClickable=True, highlightSections=True))
         self.setModel(self.rows)
         self.setItemDelegate(delegate := CellDelegate(self.rows))
         self.setTabKeyNavigation(False)
@@ -162,7 +169,7 @@ class RegionTableView(QTableView):
         if len(self.selected_columns()) == len(TABLE_COLUMNS):
             self.delete_rows()
             return
-        draft = self._session.draft
+        draft = self._session.with_borders_joined() if NEIGHBOURS in self.selected_columns() else self._session.draft
         changed = {row: draft.row(row) for row in self.selected_rows()}
         for index in self.selectedIndexes():
             changed[index.row()] = changed[index.row()].with_cells({TABLE_COLUMNS[index.column()]: ""})
@@ -201,8 +208,10 @@ class RegionTableView(QTableView):
         menu.popup(event.globalPos())
 
     def moveCursor(self, action: QTableView.CursorAction, modifiers: Qt.KeyboardModifier) -> QModelIndex:
-        """Tab passes over the cells that take no typing, and over the code, which few people want to type."""
+        """Tab passes over the cells that take no typing, and over the code and neighbours, which few people type."""
         current = self.currentIndex()
+        if action == _Move.MoveNext and current.column() == NEIGHBOURS and current.row() + 1 < self.rows.rowCount():
+            return self.rows.index(current.row() + 1, NEIGHBOURS)
         if action == _Move.MoveNext and current.column() == GROUPS and current.row() + 1 < self.rows.rowCount():
             return self.rows.index(current.row() + 1, CODE if self._home_column == CODE else NAME)
         return super().moveCursor(action, modifiers)

@@ -9,6 +9,7 @@ from PySide6.QtCore import QObject, Signal
 from app.services.history import History
 from app.services.jobs import Jobs
 from app.tokens.game_editor.draft import GameDraft
+from app.tokens.game_editor.neighbours import with_names_joined, with_pairs
 from app.tokens.game_editor.preview import Canvas, DraftPreview, preview
 from app.tokens.pictures.colours import colours_of_groups
 from engine.tokens.games.game import Game
@@ -34,6 +35,8 @@ class Session(QObject):
         self.row = 0
         # A group, and the new name that is being typed for it. The draft takes that only once it is finished.
         self.renaming: tuple[str, str] | None = None
+        # Whether the board has lines between neighbours, and a click on it joins or parts them.
+        self.shows_links = False
         self._update_preview()
 
     @property
@@ -70,13 +73,30 @@ class Session(QObject):
         settled = {lookup_key(name): colour for name, colour in shown.items()}
         return replace(draft, group_colours={**settled, **draft.group_colours})
 
+    def with_borders_joined(self) -> GameDraft:
+        """The draft with the neighbours that a board of US states has if it names none, so that they can be edited."""
+        draft, shown = self.draft, self.preview
+        if not shown or shown.reading.game.neighbour_pairs or not shown.reading.game.has_neighbours:
+            return draft
+        if any(row.joined or row.neighbours for row in draft.rows):
+            return draft
+        rows = shown.reading.rows
+        # The preview may lag behind the draft.
+        kept = {code for code, place in rows.items() if draft.row(place).label == shown.draft.row(place).label}
+        pairs = ((code, other) for code in kept for other in shown.reading.game.neighbours[code] if other in kept)
+        return with_pairs(draft, [(rows[code], rows[other]) for code, other in pairs])
+
     def note_renaming(self, renaming: tuple[str, str] | None) -> None:
         if renaming != self.renaming:
             self.renaming = renaming
             self.renaming_changed.emit()
 
     def end_typing(self) -> None:
-        self._typing_in = None
+        """Neighbours are joined only now, since a name on its way could pass through another region's."""
+        was_typing, self._typing_in = self._typing_in is not None, None
+        if was_typing and (joined := with_names_joined(self.draft)) != self.draft:
+            self.history.add(joined, merge=True)
+            self._notify()
 
     def revert_typing(self, typing_in: Hashable) -> None:
         if self._typing_in == typing_in:
@@ -92,7 +112,7 @@ class Session(QObject):
 
     def start_over(self, draft: GameDraft) -> None:
         """Replace everything with a recovered draft, which counts as unsaved."""
-        self.history.reset(draft)
+        self.history.reset(with_names_joined(draft))
         self._typing_in, self.original = None, GameDraft()
         self._notify()
 
@@ -105,6 +125,10 @@ class Session(QObject):
         if canvas != self._canvas:
             self._canvas = canvas
             self._update_preview()
+
+    def show_links(self, shows_links: bool) -> None:
+        self.shows_links = shows_links
+        self._update_preview()
 
     def close(self) -> None:
         self._jobs.cancel_lane(self._lane)
@@ -120,7 +144,7 @@ class Session(QObject):
         self.changed.emit()
 
     def _update_preview(self) -> None:
-        work = partial(preview, self.draft, self._canvas)
+        work = partial(preview, self.draft, self._canvas, self.shows_links, self.preview)
         self._jobs.start("", work, self._set_preview, lane=self._lane, queue="game preview")
 
     def _set_preview(self, shown: DraftPreview) -> None:

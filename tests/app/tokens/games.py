@@ -16,6 +16,7 @@ from engine.tokens.deal import Deal
 from engine.tokens.games.appearance import CARDS, PICTURE, ZONE_MAP, GameLook, GamePicture
 from engine.tokens.games.board_csv import usa_game
 from engine.tokens.games.game import Game, Region
+from engine.tokens.games.rules import Apart, EvenValues, InProportion, NoWholeGroup, TokenRange
 from engine.tokens.games.token_types import Noun, TokenType, Words
 
 TYPES = (
@@ -80,6 +81,21 @@ def game(drawing=CARDS, count=12, *, spaces=4, groups=4, types=4, spots=None, pi
             drawing, (), (), picture or plain_picture(), tuple(sorted(spots.items())), tuple(sorted(borders.items()))
         )
     return Game(regions, "Isles", types=TYPES[:types], words=WORDS, look=look)
+
+
+def full_game():
+    """With neighbours, two layers and every kind of rule."""
+    types = (
+        TokenType(Noun("3 cube", "3 cubes"), "#f2c230", "chest", 4, value=3, fills=True),
+        TokenType(Noun("6", "6"), "#ffffff", "coin", 4, value=5, text="6", is_on_top=True),
+        TokenType(Noun("desert", "deserts"), "#8e1f4f", "skull", 1, is_bare=True),
+    )
+    rules = (
+        *(TokenRange("R0", 0, 1, "3 cubes"), Apart(("3 cubes", "6")), Apart()),
+        *(TokenRange("Sea 2", 0, 3, is_group=True, is_each=True), NoWholeGroup(), InProportion(1), EvenValues(9)),
+    )
+    pairs = (("R0", "R1"), ("R1", "R2"), ("R2", "R3"))
+    return replace(game(ZONE_MAP, 6), types=types, rules=rules, neighbour_pairs=pairs)
 
 
 def scattered(game, each=None, **options):

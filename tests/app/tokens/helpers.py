@@ -60,6 +60,10 @@ class Maker:
         QTest.mouseClick(self.board.view.viewport(), LEFT, pos=self.point(*spot))
         self.user.settle()
 
+    def click_region(self, code):
+        QTest.mouseClick(self.board.view.viewport(), LEFT, pos=point_on(self.board.view, code))
+        self.user.settle()
+
     def choose_colour(self, name):
         menu = next(each for each in self.editor.findChildren(QMenu) if each.isVisible())
         self.user.click(next(each for each in menu.findChildren(QToolButton) if each.accessibleName() == name))

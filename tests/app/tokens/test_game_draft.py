@@ -3,6 +3,7 @@ from dataclasses import replace
 import pytest
 
 from app.tokens.game_editor.draft import DraftRow, GameDraft, TypedNoun
+from app.tokens.game_editor.neighbours import Neighbours, with_pair_toggled
 from app.tokens.game_editor.pasting import with_paste
 from app.tokens.game_editor.reading import read_draft
 from app.tokens.game_editor.saving import listed_codes, name_of_copy, save_game
@@ -13,8 +14,9 @@ from engine.tokens.games.colour_words import GROUND_COLOURS, PIECE_COLOURS
 from engine.tokens.games.game import Region
 from engine.tokens.games.library import built_in_games, list_games
 from engine.tokens.games.region_table import read_pasted
-from engine.tokens.games.token_types import ICONS
-from tests.app.tokens.games import game, plain_picture
+from engine.tokens.games.rules import Apart, TokenRange
+from engine.tokens.games.token_types import ICONS, MAX_TYPES
+from tests.app.tokens.games import full_game, game, plain_picture
 
 ISLE = GameDraft(
     rows=(
@@ -22,6 +24,7 @@ ISLE = GameDraft(
         DraftRow("OW", "Old Wood", "3", "forest + Coast", spot=(0.5, 0.5)),
     )
 )
+FOR_PLAYERS = replace(game(count=9), players=3, rules=(TokenRange("R1", 1, 2, "Red"),))
 
 
 def paste(draft, text, rows=(0,), column="name", **options):
@@ -29,7 +32,9 @@ def paste(draft, text, rows=(0,), column="name", **options):
 
 
 @pytest.mark.parametrize(
-    "original", [*built_in_games(), game(ZONE_MAP, 9), game(PICTURE, 9)], ids=lambda each: each.name
+    "original",
+    [*built_in_games(), game(ZONE_MAP, 9), game(PICTURE, 9), full_game(), FOR_PLAYERS],
+    ids=lambda each: each.name,
 )
 def test_a_game_that_is_not_edited_stays_as_it_is(original):
     reading = read_draft(GameDraft.of(original))
@@ -181,3 +186,53 @@ def test_a_new_type_shares_an_icon_if_the_last_free_one_is_another_types_name():
     for _ in ICONS[1:]:
         draft = draft.with_new_type()
     assert len({each.name for each in draft.types}) == len(ICONS)
+
+
+def test_neighbours_and_rules_follow_new_names():
+    draft = GameDraft.of(full_game()).with_row(0, code="", name="").with_row(0, name="Cove")
+    reading = read_draft(draft.with_type(0, name=TypedNoun("6 cubes")).with_group_renamed("Sea 2", "Gulf"))
+    assert reading.game.neighbours["R1"] == ("COVE", "R2")
+    assert reading.game.rules[:4] == (
+        *(TokenRange("COVE", 0, 1, "6 cubes"), Apart(("6 cubes", "6")), Apart()),
+        TokenRange("Gulf", 0, 3, is_group=True, is_each=True),
+    )
+    assert reading.mistakes == ()
+
+
+def test_what_is_deleted_leaves_no_neighbour_or_rule_to_what_takes_its_name():
+    draft = GameDraft.of(full_game())
+    again = draft.without_rows({0}).with_row(5, code="R0", name="Old Quay", groups="Sea 1")
+    edited = read_draft(with_pair_toggled(again, 5, 4)).game
+    assert (edited.neighbours["R0"], edited.rules) == (("R5",), full_game().rules[1:])
+    assert read_draft(draft.without_type(0)).game.rules[:2] == (Apart(("6",)), Apart())
+    assert read_draft(draft.without_type(0).without_type(0)).game.rules == full_game().rules[2:]
+
+
+def test_a_rule_for_a_group_that_is_gone_is_a_mistake():
+    draft = GameDraft.of(full_game()).without_rows({1, 5})
+    assert [(each.part, each.place) for each in read_draft(draft).mistakes] == [("rule", 3)]
+
+
+def test_pasted_neighbours_are_named_once_and_replace_those_of_their_rows():
+    text = 'Name,Borders\nBay,"Washington, D.C.; Atlantis"\n"Washington, D.C.",\nTor,bay'
+    draft = paste(with_pair_toggled(ISLE, 0, 1), text)[0]
+    cells = ["Washington, D.C.; Tor; Atlantis", "", "Bay", "Bay"]
+    assert [Neighbours(draft).cell(place) for place in range(4)] == cells
+    reading = read_draft(draft)
+    assert (reading.mistakes, [each.place for each in reading.slips]) == ((), [0])
+
+
+@pytest.mark.parametrize("text", ["Old Wood; Tor", "Old Wood, Tor", "Old Wood; Tor\nBay; Bay"])
+def test_a_list_that_is_pasted_in_the_neighbours_column_stays_in_its_cell(text):
+    draft = paste(ISLE.with_row(2, name="Tor"), text, column="neighbours")[0]
+    assert Neighbours(draft).of(0) == [1, 2]
+
+
+def test_both_layers_can_be_filled_and_the_second_shares_what_is_not_bare():
+    draft = GameDraft().with_row(0, name="Bay", spaces="72").with_type(0, is_bare=True).with_new_disc()
+    for _ in range(MAX_TYPES - 1):
+        draft = draft.with_new_type().with_new_disc()
+    reading = read_draft(draft)
+    assert (reading.mistakes, reading.notes) == ((), ())
+    assert [each.count for each in reading.game.types if each.is_on_top] == [2] * 10 + [1] * 2
+    assert "second layer has 30 tokens" in read_draft(draft.with_type(1, count="30")).notes[0]

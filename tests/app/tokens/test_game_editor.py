@@ -1,17 +1,22 @@
 import os
+from dataclasses import replace
 
 import pytest
+from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QMenu
 
-from app.tokens.game_editor.region_model import CODE, COLOUR, GROUPS, LIMIT, NAME, SPACES
+from app.tokens.game_editor.form_side import TOKENS_PAGE
+from app.tokens.game_editor.region_model import CODE, COLOUR, GROUPS, LIMIT, NAME, NEIGHBOURS, SPACES
 from app.tokens.pictures.colours import colours_of_groups
 from engine import TokenSettings, deal_tokens, load_profile
 from engine.tokens.games.appearance import CARDS, PICTURE, ZONE_MAP
 from engine.tokens.games.board_csv import usa_game
 from engine.tokens.games.game_file import read_game, write_game
 from engine.tokens.games.library import EXAMPLE, load_board
+from engine.tokens.games.rules import Apart, TokenRange
 from tests.app.driver import LEFT
-from tests.app.tokens.games import game, plain_picture
+from tests.app.tokens.games import full_game, game, plain_picture
 from tests.app.tokens.helpers import CTRL, Maker
 
 
@@ -36,10 +41,10 @@ def test_a_four_player_game_is_made_on_a_picture_and_dealt(user, photo, folders)
     for across, typed in ((0.2, "Bay\t5\tCoast\n"), (0.5, "Old Wood\t7\tHills"), (0.8, "")):
         maker.click_picture(across, 0.5)
         maker.type(typed)
+    maker.form.tabs.setCurrentIndex(TOKENS_PAGE)
     for name in ("Ann", "Bob", "Cy"):
         user.click(maker.form.tokens.add_button)
         maker.type(name)
-    assert not maker.form.tokens.add_button.isEnabled()
     user.type(maker.form.name, "Four at sea")
     saved = maker.save()
     assert maker.saved == [folders.games / "Four at sea.groundplan-game"]
@@ -133,6 +138,7 @@ def test_a_whole_game_is_copied_deleted_and_pasted_back(user):
     assert maker.cells == []
     maker.type("v", CTRL)
     assert (maker.game.regions, maker.game.limit_codes) == (usa_game().regions, None)
+    assert maker.game.neighbours == usa_game().neighbours
 
 
 def test_a_dropped_csv_fills_the_table_and_a_file_that_is_no_picture_is_refused(user, tmp_path):
@@ -151,7 +157,10 @@ def test_colours_limits_icons_and_a_groups_name_are_saved(user):
     user.click_cell(maker.table, 1, LIMIT, on_tick=True)
     user.click_cell(maker.table, 0, COLOUR)
     maker.choose_colour("Pink")
-    user.choose(maker.form.tokens.rows[0].icon, "Pawn")
+    maker.form.tabs.setCurrentIndex(TOKENS_PAGE)
+    user.click(icon := maker.form.tokens.rows[0].icon_button)
+    user.pick(menu := icon.findChild(QMenu), "Pawn")
+    menu.close()
     user.click(maker.form.tokens.rows[0].colour_button)
     maker.choose_colour("White")
     hills = colours_of_groups(maker.game)["Hills"]
@@ -179,7 +188,7 @@ def test_a_new_group_leaves_the_others_their_colours(user):
 def test_only_the_usa_is_offered_its_outlines_and_a_built_in_game_is_saved_as_a_copy(user, name, has_outlines):
     maker = Maker(user, load_board(name))
     assert (maker.board.drawing.findText("The USA’s outlines") >= 0) == has_outlines
-    user.choose(maker.board.drawing, "Cards")
+    user.choose(maker.board.drawing, maker.board.drawing.itemText(0))
     saved = maker.save()
     assert (saved.name, saved.regions, saved.look.drawing) == (f"My {name}", load_board(name).regions, CARDS)
 
@@ -271,3 +280,89 @@ def test_a_damaged_unsaved_game_does_not_stop_the_editor(user):
     (folder := user.window.services.session_folder.folder / "unsaved games" / "a").mkdir(parents=True)
     (folder / "game.json").write_text('{"version": 1, "draft": {"rows": 3}}')
     assert Maker(user).editor is user.dialog
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("drawing", ["network", CARDS, PICTURE, ZONE_MAP])
+def test_clicks_join_and_part_neighbours_and_no_card_moves_meanwhile(user, drawing):
+    before = (("R0", "R1"), ("R2", "R3")) if drawing == "network" else ()
+    maker = Maker(user, replace(game(CARDS if before else drawing, 4), neighbour_pairs=before))
+    user.click(maker.board.neighbours)
+    places = maker.board.view.board.layout.places
+    for code in ("R0", "R2", "R1", "R0", "R1", "R3"):
+        maker.click_region(code)
+    assert maker.board.view.board.layout.places == places
+    assert set(maker.game.neighbour_pairs) == {("R0", "R2"), ("R0", "R1"), ("R1", "R3")} ^ set(before)
+    user.click(maker.editor.undo_button)
+    assert set(maker.save().neighbour_pairs) == {("R0", "R2"), ("R0", "R1")} ^ set(before)
+
+
+@pytest.mark.slow
+def test_a_zoomed_board_is_painted_for_its_view_and_a_drag_pans_it_without_a_click(user):
+    maker = Maker(user, game(PICTURE, 2, spots={"R0": (0.1, 0.1), "R1": (0.9, 0.9)}))
+    view, session = maker.board.view, maker.editor.session
+    view.zoom(2)
+    start = maker.point(0.5, 0.5)
+    QTest.mousePress(view.viewport(), LEFT, pos=start)
+    QTest.mouseMove(view.viewport(), end := start + QPoint(40, 0))
+    QTest.mouseRelease(view.viewport(), LEFT, pos=end)
+    user.wait(lambda: session.preview.canvas.zoomed == view.scene_transform())
+    assert (maker.point(0.5, 0.5), session.is_changed) == (end, False)
+    maker.click_picture(0.5, 0.5)
+    assert session.draft.rows[2].spot == pytest.approx((0.5, 0.5), abs=0.01)
+
+
+@pytest.mark.slow
+def test_a_click_adds_to_the_borders_that_us_states_have_unasked(user):
+    maker = Maker(user)
+    maker.paste("Texas\nOklahoma\nKansas\nUtah")
+    assert maker.table.rows.index(1, NEIGHBOURS).data() == "Texas; Kansas"
+    user.click(maker.board.neighbours)
+    for code in ("UT", "TX"):
+        maker.click_region(code)
+    assert maker.game.neighbour_pairs == (("KS", "OK"), ("OK", "TX"), ("TX", "UT"))
+
+
+@pytest.mark.slow
+def test_typed_neighbours_show_in_both_rows_and_wait_for_a_region_that_comes_later(user):
+    maker = Maker(user)
+    maker.type("Bay\nTor\n")
+    maker.type_in(0, NEIGHBOURS, "tor, Tor End\n")
+    assert maker.table.rows.is_wrong(maker.table.rows.index(0, NEIGHBOURS))
+    assert "“Tor End” is not one of the regions" in maker.form.note.message.text()
+    maker.type_in(2, NAME, "Tor End\n")
+    maker.type_in(2, NAME, "Fen\n")
+    assert [maker.table.rows.index(row, NEIGHBOURS).data() for row in range(3)] == ["Tor; Fen", "Bay", "Bay"]
+    maker.type_in(1, NEIGHBOURS, "\x7f")
+    assert maker.save().neighbour_pairs == (("BAY", "FEN"),)
+
+
+@pytest.mark.slow
+def test_values_letters_and_a_second_layer_are_a_click_away(user):
+    maker = Maker(user, game(count=4, types=2))
+    maker.form.tabs.setCurrentIndex(TOKENS_PAGE)
+    page = maker.form.tokens
+    assert not page.rows[0].value.isVisible()
+    user.click(page.more)
+    user.click(page.rows[0].fills)
+    user.click(page.rows[1].bare)
+    user.click(page.add_disc_button)
+    maker.type("6")
+    user.type(page.rows[2].value, 5)
+    assert not page.rows[2].bare.isVisible()
+    first, second, disc = maker.save().types
+    assert (first.fills, second.is_bare) == (True, True)
+    assert (disc.name, disc.text, disc.value, disc.count, disc.is_on_top) == ("6", "6", 5, 6, True)
+
+
+@pytest.mark.slow
+def test_all_that_a_game_has_outlives_an_edit_a_crash_and_a_save(launch):
+    maker = Maker(first := launch(), full_game())
+    maker.type_in(0, CODE, "A\n")
+    edited = maker.game
+    first.window.force_close()
+    maker = Maker(user := launch())
+    user.press("Go on with it")
+    assert maker.save() == edited
+    assert (edited.types, edited.neighbours["A"]) == (full_game().types, ("R1",))
+    assert edited.rules[:2] == (TokenRange("A", 0, 1, "3 cubes"), Apart(("3 cubes", "6")))
