@@ -21,7 +21,7 @@ from app.tokens.editor_autosave import EditorKind, Recovered
 from app.tokens.export.formats import COMPARISON_FORMATS, DEAL_FORMATS, ODDS_FORMATS
 from app.tokens.export.request import DealExport
 from app.tokens.form.game_menu import GameMenu
-from app.tokens.form.ranges_panel import RangesPanel
+from app.tokens.form.in_force import RangesPanel
 from app.tokens.form.token_form import TokenForm
 from app.tokens.form.unsaved_work import UnsavedWork
 from app.tokens.game_editor.saving import UNSAVED_GAME

@@ -11,7 +11,7 @@ from app.tokens.document.deal_document import DealDocument
 from app.tokens.document.game_choice import GameChoice
 from app.tokens.document.sources import Loaded
 from app.tokens.form.game_menu import GameButton
-from app.tokens.form.ranges_panel import RangesPanel
+from app.tokens.form.in_force import RangesPanel
 from app.widgets.controls import (
     STRETCH,
     button,
