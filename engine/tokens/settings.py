@@ -144,6 +144,13 @@ class DealSettings:
     def type_indexes(self) -> tuple[int, ...]:
         return tuple(range(len(self.types)))
 
+    @property
+    def listed_indexes(self) -> tuple[int, ...]:
+        """The types to show. Once others are added, those of the game's that have no tokens are not in play."""
+        own = len(self.game.types)
+        has_added = not self.players and len(self.types) > own
+        return tuple(index for index, count in enumerate(self.counts) if count or index >= own or not has_added)
+
     @cached_property
     def weights(self) -> tuple[Weights, ...]:
         return tuple(self.profile.weights_of(each.noun) for each in self.types)
@@ -167,7 +174,7 @@ class DealSettings:
         """Such as "10 mansions and 1 mobile home"."""
         if self.players:
             return f"{self.players} players"
-        return listed(each.noun.counted(count) for each, count in zip(self.types, self.counts, strict=True))
+        return listed(self.types[index].noun.counted(self.counts[index]) for index in self.listed_indexes)
 
     def with_counts(self, counts: Iterable[int]) -> "DealSettings":
         return replace(self, tokens=self.by_name(counts))

@@ -13,7 +13,7 @@ from app.tokens.pictures.shapes import rounded
 from engine.text.phrases import listed
 from engine.tokens.games.appearance import PLOTS
 from engine.tokens.games.game import Game, Region
-from engine.tokens.games.token_types import TokenType, capitalised, player_types
+from engine.tokens.games.token_types import TokenType, player_types
 
 _SWATCH_SHAPE = 1.5
 _SWATCH_HEIGHT = 22  # in the units of a pattern
@@ -35,7 +35,7 @@ def board_legend(game: Game, types: Sequence[TokenType] | None = None) -> list[L
 
 
 def _label(token: TokenType) -> str:
-    name = capitalised(token.noun.one)
+    name = token.noun.label
     return f"{name} (worth {token.value})" if token.value else name
 
 

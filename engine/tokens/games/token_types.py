@@ -65,6 +65,11 @@ class Noun:
         """For a sentence, in which a name such as "3 cubes" would be read as a number of things."""
         return f"“{self.many}” tokens" if self.many[:1].isdigit() else self.many
 
+    @property
+    def label(self) -> str:
+        """For one token, as in a legend. A name such as "3 cubes" has no singular."""
+        return self.many if self.many[:1].isdigit() else capitalised(self.one)
+
     def matches(self, spelling: str) -> bool:
         return (squash(spelling) or spelling) in (squash(self.one) or self.one, squash(self.many) or self.many)
 
