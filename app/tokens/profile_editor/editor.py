@@ -218,7 +218,8 @@ class ProfileEditor(EditorDialog):
         else:
             self.status.setText("Not saved yet." if is_unsaved else f"Saved as {self.original.path}")
         difference = self._settings.difference if profile == self._settings.profile else None
-        self._counter.follow(replace(self._settings, profile=profile, game=self._loaded.game, difference=difference))
+        settings = replace(self._settings, game=self._loaded.game, is_always_counted=False)
+        self._counter.follow(replace(settings, profile=profile, difference=difference))
         self._write_autosave()
 
     def _press_save(self) -> None:

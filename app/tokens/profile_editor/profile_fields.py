@@ -46,7 +46,10 @@ _LONGEST_WORD = 16
 
 FIRST_WEIGHT_COLUMN = 2
 _LONGEST_TITLE = 14
+_LONGEST_NAME = 22
 _LONGEST_GROUPS = 19
+# With more types, the table scrolls sideways and leaves the odds their room.
+_TYPES_IN_SIGHT = 4
 
 
 class Cell(NamedTuple):
@@ -98,7 +101,7 @@ class WeightsTable(SortableTable):
 
     def sizeHint(self) -> QSize:
         """With room for the regions' names and a scroll bar."""
-        fixed = sum(self.columnWidth(place) for place in range(1, len(self.rows.columns)))
+        fixed = sum(self.columnWidth(place) for place in range(1, len(self.rows.columns))[: 1 + _TYPES_IN_SIGHT])
         names = self.fontMetrics().horizontalAdvance("District of Columbia")
         return QSize(fixed + names + 36, super().sizeHint().height())
 
@@ -107,12 +110,14 @@ class WeightsTable(SortableTable):
             return max(texts, key=self.fontMetrics().horizontalAdvance)
 
         region, group, *tokens = (
-            cut_short(capitalised(noun.one), _LONGEST_TITLE)
+            cut_short(noun.label, _LONGEST_TITLE)
             for noun in (game.words.region, game.words.group, *(each.noun for each in game.types))
         )
-        groups = (cut_short(" + ".join(each.groups), _LONGEST_GROUPS) for each in game.regions)
+        groups = {cut_short(" + ".join(each.groups), _LONGEST_GROUPS) for each in game.regions}
+        # Beside so many columns, the names would get no spare room.
+        names = [cut_short(each.name, _LONGEST_NAME) for each in game.regions if len(tokens) > _TYPES_IN_SIGHT]
         return [
-            Column(region),
+            Column(region, sample=widest(region, *names) + "0" if names else ""),
             Column(group, sample=widest(group, *groups) + "0"),
             *(
                 Column(title, plain_number, is_number=True, is_editable=True, sample=widest(title + "0", "00.000000"))
@@ -271,7 +276,7 @@ class ProfileFields(QWidget):
     def _list_targets(self) -> None:
         types = self._game.types
         self.target.clear()
-        self.target.addItems([f"{capitalised(each.noun.one)} weight" for each in types])
+        self.target.addItems([f"{each.noun.label} weight" for each in types])
         if len(types) > 1:
             self.target.addItem("Both weights" if len(types) == 2 else "All weights")
 
