@@ -71,9 +71,7 @@ class _ColumnsDialog(Dialog):
         lines = scrolling(self.grid)
         buttons = row(*below, STRETCH, self.use_button, self.stay_button("Cancel", self.reject))
         self.open_with(label(prompt, wrap=True), lines, buttons, grow=lines, width=_WIDTH)
-        # How the titles wrap is known only once the dialog has its width.
-        height = self.height() - lines.height() + self.grid.totalHeightForWidth(lines.viewport().width())
-        self.resize(self.width(), min(height, self.screen().availableSize().height() - 40))
+        self.fit_to(lines)
 
 
 class RegionColumnsDialog(_ColumnsDialog):
@@ -121,7 +119,7 @@ class WeightColumnsDialog(_ColumnsDialog):
         self.boxes = {
             (place, index): check_box(
                 plain_caption(cut_short(capitalised(sheet.types.noun(index).many), 14)),
-                f"Weigh {sheet.types.noun(index).many} by {sheet.caption(place)}",
+                f"Weigh {sheet.types.noun(index).plural} by {sheet.caption(place)}",
             )
             for place in sheet.figure_columns
             for index in sheet.types.in_game

@@ -20,8 +20,7 @@ from app.tokens.document.game_choice import GameChoice
 from app.tokens.editor_autosave import EditorKind, Recovered
 from app.tokens.export.formats import COMPARISON_FORMATS, DEAL_FORMATS, ODDS_FORMATS
 from app.tokens.export.request import DealExport
-from app.tokens.form.game_menu import GameMenu
-from app.tokens.form.in_force import RangesPanel
+from app.tokens.form.game_menu import GameButton, GameMenu
 from app.tokens.form.token_form import TokenForm
 from app.tokens.form.unsaved_work import UnsavedWork
 from app.tokens.game_editor.saving import UNSAVED_GAME
@@ -41,7 +40,6 @@ from engine.storage.labels import saved_on
 from engine.text.phrases import listed, quoted
 from engine.tokens.advice import ImpossibleRequestError, UndecidedRequestError
 from engine.tokens.formats.reports import deal_text
-from engine.tokens.formats.setup_code import setup_code
 from engine.tokens.games.board_csv import usa_game
 from engine.tokens.profiles.profile import Profile
 from engine.tokens.settings import DealSettings
@@ -60,7 +58,9 @@ class TokensTab(DocumentTab[DealDocument]):
     def __init__(self, context: Context) -> None:
         super().__init__(context, document := DealDocument(context.services))
         self._backups = BackupDialogs.of(self, context)
-        self.deal_commands, self.games = DealCommands(document), GameMenu(self)
+        self.deal_commands = DealCommands(document)
+        self.games = GameMenu(self, lambda: self.form.tokens.edit_types())
+        self.game_button = GameButton(self.games)
         resumers: dict[EditorKind, Callable[[Recovered], object]] = {
             UNSAVED_GAME: self.games.resume_game,
             UNSAVED_PROFILE: partial(self._resume_in_its_game, self.edit_profiles),
@@ -68,12 +68,11 @@ class TokensTab(DocumentTab[DealDocument]):
             UNSAVED_RANGE: partial(self._resume_in_its_game, self._resume_range),
         }
         self.unsaved_work = UnsavedWork(context.services, resumers)
-        ranges = RangesPanel(document, self.deal_commands, self.save)
-        self.form = TokenForm(document, self.seed, ranges, self.unsaved_work, self.games, self.edit_profiles)
+        self.form: TokenForm = TokenForm(document, self.seed, self.unsaved_work, self.save, self.edit_profiles)
         self.deal_pane, self.odds = DealPane(document, self), OddsView(document, self._offer_fixes, self)
         self.saved_page = LazyPage(partial(SetupsPanel, context, document))
         self.region_menu = self._make_region_menu()
-        tip = "The dealt board, the exact odds, or your saved set-ups"
+        tip = "The dealt board, the odds, or your saved set-ups"
         self.views = tab_bar("View", tip, ("Board", "Odds", "Saved"))
         middle = self._middle = stack(self.deal_pane.middle, self.odds.middle)
         side = self._side = stack(self.deal_pane.side, self.odds.side, self.saved_page)
@@ -83,7 +82,11 @@ class TokensTab(DocumentTab[DealDocument]):
         tools = [action_button(context.actions[name]) for name in names]
         export = action_button(context.actions["export"], with_text=True)
         bar = ToolRow(row(self.views, STRETCH, *tools, export, margin=(8, 3, 6, 0), spacing=2), tools[3:])
-        self.lay_out(self.form, panel(column(bar, middle, grow=middle), "card"), panel(column(side), "card"), "Tables")
+        table = column(
+            row(self.game_button, STRETCH, margin=(12, 10, 12, 0)), column(bar, middle, grow=middle), spacing=0
+        )
+        table.setStretch(1, 1)
+        self.lay_out(self.form, panel(table, "card"), panel(column(side), "card"), "Tables")
         self.panes.want_picture_width(_LEAST_BOARD_WIDTH, _ROOMY_BOARD_WIDTH)
         self._follow()
         self.deal_pane.lists.columns_changed.connect(self._follow)
@@ -142,7 +145,7 @@ class TokensTab(DocumentTab[DealDocument]):
             is_starter = here is not None and here.path is None and here.rules == profile.rules
             is_own = {"profile": not is_starter, "game": not isinstance(shown.game_source, str)}
             own = [part for part in is_own if is_own[part]]
-            self.share_code(setup_code(shown.dealt), f"Another machine needs your {listed(own)} too." if own else "")
+            self.share_code(shown.summary.code, f"Another machine needs your {listed(own)} too." if own else "")
 
     def export_formats(self) -> Sequence[ExportFormat[Any]]:
         if not self.document.shows_odds:
@@ -177,8 +180,9 @@ class TokensTab(DocumentTab[DealDocument]):
         menu, pane = RegionMenu(self, self.document, self.deal_commands), self.deal_pane
         for view in (pane.view, self.odds.map.view, self.odds.compared_maps.difference):
             menu.serve_board(view)
-        for table in (*pane.lists.all_tables(), pane.empty):
+        for table in pane.region_tables:
             menu.serve_table(table, pane.link)
+        pane.totals.group_clicked.connect(menu.offer_group)
         menu.serve_table(self.odds.tables.regions, self.odds.tables.link)
         menu.serve_table(self.odds.compared_tables.regions, self.odds.compared_tables.link)
         return menu
@@ -207,10 +211,11 @@ class TokensTab(DocumentTab[DealDocument]):
     def _follow(self) -> None:
         if self.document.shows_odds != (self.views.currentIndex() == _ODDS_VIEW):
             self.views.setCurrentIndex(_ODDS_VIEW if self.document.shows_odds else _DEAL_VIEW)
-        lists = self.deal_pane.lists
+        if loaded := self.document.sources.loaded:
+            self.game_button.show_game(loaded.game.name)
         figures = "0.0000.000+0.000000" if self.document.rival else "00.000At least 1"
         for_odds = self.fontMetrics().horizontalAdvance(f"District of Columbia{figures}") + 70
-        self.panes.want_side_width(max(for_odds, lists.width_for(lists.wanted_columns) + 22))
+        self.panes.want_side_width(max(for_odds, self.deal_pane.side_width))
 
     def _resume_in_its_game(self, resume: Callable[[Recovered], object], recovered: Recovered) -> None:
         game_source = recovered.content.game_source

@@ -289,6 +289,15 @@ class _VerticalScroll(QScrollArea):
         return QSize(content.minimumSizeHint().width() + 10 if content else 0, super().minimumSizeHint().height())
 
 
+def content_height(area: QScrollArea) -> int:
+    """At which it does not scroll."""
+    content = area.widget()
+    layout = content.layout() if content else None
+    if not layout:
+        return 0
+    return layout.totalHeightForWidth(area.width()) if layout.hasHeightForWidth() else layout.totalSizeHint().height()
+
+
 def scrolling(layout: QLayout) -> QScrollArea:
     made = _VerticalScroll(widgetResizable=True)
     made.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QDir, QStandardPaths, Qt, QUrl
 from PySide6.QtGui import QDesktopServices, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QDialog, QFileDialog, QHBoxLayout, QLineEdit, QPushButton, QWidget
+from PySide6.QtWidgets import QDialog, QFileDialog, QHBoxLayout, QLineEdit, QPushButton, QScrollArea, QWidget
 
 from app.services.preferences import Preferences
 from app.widgets.controls import (
@@ -14,6 +14,7 @@ from app.widgets.controls import (
     Margin,
     button,
     column,
+    content_height,
     described,
     guard_from_wheel,
     label,
@@ -64,6 +65,13 @@ class Dialog(QDialog):
     def make_room(self) -> None:
         """Grow for a message that has just appeared."""
         self.resize(self.width(), max(self.height(), self.heightForWidth(self.width())))
+
+    def fit_to(self, area: QScrollArea) -> None:
+        """Take the height at which this part does not scroll, as far as the screen allows."""
+        if layout := self.layout():
+            layout.activate()
+        height = self.height() - area.height() + content_height(area)
+        self.resize(self.width(), min(height, self.screen().availableSize().height() - 40))
 
     def open_with(self, *items: Item, grow: Item = None, width: int = _WIDTH, height: int = 0) -> None:
         self.setLayout(layout := column(self.heading, *items, margin=self._margin, spacing=self._spacing, grow=grow))

@@ -1,7 +1,7 @@
 """A sortable table over plain rows, shared by every table in the window."""
 
 from collections.abc import Callable, Collection, Hashable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from PySide6.QtCore import (
@@ -15,7 +15,7 @@ from PySide6.QtCore import (
     Qt,
     Signal,
 )
-from PySide6.QtGui import QKeyEvent, QMouseEvent
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPixmap
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from app.painting.text import LEFT, RIGHT
@@ -35,6 +35,8 @@ class Column:
     is_editable: bool = False
     # Sized for this text, since measuring thousands of rows is slow. Without one, the column takes the spare room.
     sample: str = ""
+    # In place of the title, which becomes its tooltip.
+    icon: QPixmap | None = field(default=None, compare=False)
 
 
 class RowsModel(QAbstractTableModel):
@@ -60,9 +62,14 @@ class RowsModel(QAbstractTableModel):
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> object:
         if orientation == Qt.Orientation.Vertical:
             return None
+        column = self.columns[section]
         if role == Role.TextAlignmentRole:
-            return RIGHT if self.columns[section].is_number else LEFT
-        return self.columns[section].title if role == Role.DisplayRole else None
+            return RIGHT if column.is_number else LEFT
+        if column.icon and role == Role.DecorationRole:
+            return column.icon
+        if column.icon and role == Role.ToolTipRole:
+            return plain_tip(column.title)
+        return column.title if role == (Role.AccessibleTextRole if column.icon else Role.DisplayRole) else None
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> object:
         values, column = self.rows[index.row()], self.columns[index.column()]

@@ -1,12 +1,14 @@
-"""A dealt board with the tables linked to it, its totals by group, and its full-screen view."""
+"""A dealt board with the tables linked to it, and its full-screen view."""
 
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeySequence, QPainter, QResizeEvent, QShortcut
-from PySide6.QtWidgets import QSizePolicy, QWidget
+from PySide6.QtWidgets import QToolButton, QToolTip, QWidget
 
+from app.painting.legend import LegendEntry
 from app.tokens.board.empty_regions import EmptyRegions
-from app.tokens.board.region_link import RegionLink
-from app.tokens.board.token_lists import TokenLists
+from app.tokens.board.group_totals import GroupTotals
+from app.tokens.board.region_link import LinkedTable, RegionLink
+from app.tokens.board.token_lists import MOST_LISTS, JointList, TokenLists
 from app.tokens.board.view import BoardView
 from app.tokens.document.deal_document import DealDocument
 from app.tokens.document.snapshot import DealSnapshot
@@ -15,38 +17,46 @@ from app.tokens.pictures.legend import board_legend
 from app.tokens.pictures.marks import range_marks
 from app.tokens.pictures.painter import BoardPainter
 from app.widgets.controls import (
-    STRETCH,
-    button,
     column,
     described,
     label,
     panel,
-    plain_caption,
     plain_tip,
     row,
-    rule,
     selectable,
+    set_role,
+    stack,
 )
 from app.widgets.dialogs import Dialog
 from app.widgets.fields import Banner
+from app.widgets.fold import Fold
 from app.widgets.keys import FULL_SCREEN_KEY
 from app.widgets.legend import Legend
-from app.widgets.tables import Column, SortableTable
+from app.widgets.tables import SortableTable
 from engine.seeds import brief_seed
 from engine.text.phrases import cut_short
+from engine.tokens.counting.dealer import COUNT, SHUFFLE
 from engine.tokens.deal import Deal
 from engine.tokens.formats.reports import describe_settings, empty_title, spread_line
-from engine.tokens.formats.setup_code import setup_code
-from engine.tokens.games.token_types import Words, capitalised
-from engine.tokens.profiles.profile import COMBINED
 
-# The board comes first: on a short screen, the empty regions shrink to their codes.
-_KEPT_FOR_THE_BOARD = 340
 _LONGEST_CODE = 52
 _MOST_OF_NOTES = 180
 _BLANK = "Press Generate to deal the tokens."
 
-_LONGEST_COLUMN_TITLE = 18
+_SIDE_MARGIN = 10
+# What the button says, and what it explains.
+_METHODS = {
+    COUNT: (
+        "Dealt by counting",
+        "Groundplan counted every deal that keeps the rules, and drew one of them. "
+        "Each had exactly the chance that the profile gives it.",
+    ),
+    SHUFFLE: (
+        "Dealt by shuffling",
+        "Groundplan laid the tokens at random, swapped them many times, and stopped at a deal that keeps every rule. "
+        "It does this when the deals cannot be counted quickly. The odds of such a deal are estimated, with a margin.",
+    ),
+}
 
 
 def _show_deal_on(view: BoardView, shown: DealSnapshot) -> None:
@@ -56,6 +66,13 @@ def _show_deal_on(view: BoardView, shown: DealSnapshot) -> None:
     view.show_board(shown.layout, paint, shown.describe)
 
 
+def _legend_of(dealt: Deal) -> list[LegendEntry]:
+    """A legend begins with an entry for each type."""
+    settings = dealt.settings
+    unlisted = set(settings.type_indexes).difference(settings.listed_indexes)
+    return [each for index, each in enumerate(board_legend(settings.game, settings.types)) if index not in unlisted]
+
+
 class DealPane(QObject):
     """Its two widgets, `middle` and `side`, stand in different panes of the tab."""
 
@@ -63,38 +80,34 @@ class DealPane(QObject):
         super().__init__(parent)
         self._document = document
         self._shown: DealSnapshot | BoardLayout | None = None
+        self._dealt: Deal | None = None
         self.out_of_date = Banner("warning")
         self.view = BoardView("Board", leaves_spare_height=True)
         self.legend, self.empty, self.notes = Legend(), EmptyRegions(), Banner("info")
         self.legend.clicked.connect(self.view.group_clicked)
         self.caption = label(_BLANK, "heading", wrap=True)
         self.origin = selectable(label(role="soft", wrap=True))
-        self._empty_title = label(role="heading")
-        self._empty_title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.method = set_role(QToolButton(), "quiet")
+        self.method.clicked.connect(self._explain_method)
+        self.empty_fold = Fold(self.empty, is_open=False, beside=self.method)
+        self.empty_fold.hide()
         self.spread = label(wrap=True)
         self.saved_as, self.saved_notes = label(role="title", wrap=True), label(wrap=True)
         heading = column(self.saved_as, self.saved_notes, self.caption, self.spread, self.origin, spacing=1)
         for each in (self.saved_as, self.saved_notes, self.spread):
             each.hide()
-        line = rule()
-        empty = column(line, self._empty_title, self.empty, spacing=4)
-        self._empty_parts = (line, self._empty_title, self.empty)
-        self._show_empty_table(False)
-        parts = (heading, self.out_of_date, self.view, self.legend, self.notes, empty)
+        parts = (heading, self.out_of_date, self.view, self.legend, self.notes, self.empty_fold)
         middle = column(*parts, margin=(12, 2, 12, 8), spacing=4)
-        # The empty regions get the height that the board has no use for.
         middle.setStretchFactor(self.view, 1000)
-        middle.setStretchFactor(empty, 1)
-        middle.addStretch()
+        middle.addStretch(1)
         self.middle = panel(middle)
-        self.middle.installEventFilter(self)
 
-        self.lists = TokenLists(document.toggle_tick)
-        self.groups_button = button("", "", self._show_group_totals)
-        self._use_words(Words())
-        self.groups_button.setEnabled(False)
-        self.side = panel(column(self.lists, self.groups_button, margin=10, grow=self.lists))
-        self.link = RegionLink(self.view, [*self.lists.all_tables(), self.empty])
+        self.lists, self.joint_list = TokenLists(document.toggle_tick), JointList(document.toggle_tick)
+        self._pages, self.totals = stack(self.lists, self.joint_list), GroupTotals()
+        self.side = panel(column(self._pages, self.totals, margin=_SIDE_MARGIN, spacing=2, grow=self._pages))
+        self.side.installEventFilter(self)
+        self.region_tables: list[LinkedTable] = [*self.lists.all_tables(), self.joint_list.table, self.empty]
+        self.link = RegionLink(self.view, self.region_tables)
         self.link.changed.connect(lambda: document.select(self.link.selected))
         document.changed.connect(self._follow)
 
@@ -103,10 +116,22 @@ class DealPane(QObject):
         """By type index."""
         return {index: each.table for index, each in self.lists.lists.items()}
 
+    @property
+    def side_width(self) -> int:
+        """At which the lists and the totals have room."""
+        lists = self.lists.width_for(self.lists.wanted_columns if self._pages.currentWidget() is self.lists else 1)
+        return max(lists, min(self.totals.wanted_width, self.lists.width_for(2))) + 2 * _SIDE_MARGIN + 2
+
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if isinstance(event, QResizeEvent):
-            self.empty.claim_height((event.size().height() - _KEPT_FOR_THE_BOARD) // 2)
+            self._share_height()
         return False
+
+    def _share_height(self) -> None:
+        """The pieces to lay come first."""
+        room = self.side.height() - 3 * _SIDE_MARGIN
+        spare = room - self.lists.least_height() if self._pages.currentWidget() is self.lists else room
+        self.totals.fit_in(min(spare, room // 2))
 
     def _follow(self) -> None:
         document, loaded = self._document, self._document.sources.loaded
@@ -122,7 +147,6 @@ class DealPane(QObject):
         self.view.show_marks(range_marks(settings) if settings and is_this_game else {})
         cause = document.out_of_date
         self.out_of_date.say(cause and f"Out of date. {cause}", "Deal again", document.generate)
-        self.groups_button.setEnabled(document.result is not None)
         if document.selection != self.link.selected:
             self.link.select(document.selection)
 
@@ -138,80 +162,55 @@ class DealPane(QObject):
         def describe(code: str) -> str:
             return layout.game.by_code[code].name
 
+        self._dealt = None
         self.view.show_board(layout, lambda board, painter: board.paint_deal(painter, None), describe)
         self.legend.show_entries(board_legend(layout.game))
         self.lists.show_blank(layout.game)
+        self.joint_list.show_deal(None)
+        self._pages.setCurrentWidget(self.lists if len(layout.game.types) <= MOST_LISTS else self.joint_list)
+        self.totals.hide()
         self.caption.setText(_BLANK)
-        self._use_words(layout.game.words)
         self.spread.hide()
         self.origin.clear()
         self.notes.say(layout.note)
         self.empty.show_regions([])
-        self._show_empty_table(False)
+        self.empty_fold.hide()
 
     def _show_deal(self, shown: DealSnapshot) -> None:
         dealt = shown.dealt
         _show_deal_on(self.view, shown)
-        self.lists.show_deal(shown)
-        self._use_words(words := dealt.settings.game.words)
+        self._show_lists(shown)
+        if dealt is self._dealt:  # Only its ticks have changed.
+            return
+        self._dealt = dealt
+        self.totals.show_deal(shown.summary)
+        self._share_height()
         self.spread.setText(spread_line(dealt))
         self.spread.setVisible(bool(dealt.spread))
         self.caption.setText(describe_settings(dealt.settings))
-        seed, code = brief_seed(dealt.seed), setup_code(dealt)
+        seed, code = brief_seed(dealt.seed), shown.summary.code
         shown_code = f"Set-up code {code}" if len(code) <= _LONGEST_CODE else "Copy code gives its long set-up code"
         self.origin.setText(f"Seed {seed}  ·  {shown_code}")
-        self.legend.show_entries(board_legend(dealt.settings.game, dealt.settings.types))
+        self.legend.show_entries(_legend_of(dealt))
         self.notes.say(" ".join(filter(None, (shown.layout.note, *dealt.notes[:2]))))
-        empty = [dealt.settings.game.by_code[code] for code in dealt.empty]
-        self.empty.show_regions(empty, may_use_codes=shown.layout.shows_codes)
-        self._empty_title.setText(f"{empty_title(words)} ({len(dealt.empty)})")
-        self._show_empty_table(True)
+        game, title = dealt.settings.game, empty_title(dealt.settings.game.words)
+        self.empty.show_regions([game.by_code[code] for code in dealt.empty])
+        described(self.empty, title, f"The {game.words.region.many} that get no token")
+        self.empty_fold.set_title(f"{title} ({len(self.empty.keys()):,})")
+        self.empty_fold.button.setEnabled(bool(self.empty.keys()))
+        self.empty_fold.show()
+        self.method.setText(_METHODS[dealt.method][0])
+        described(self.method, *_METHODS[dealt.method])
 
-    def _show_empty_table(self, is_shown: bool) -> None:
-        for each in self._empty_parts:
-            each.setVisible(is_shown)
+    def _show_lists(self, shown: DealSnapshot) -> None:
+        is_joint = len(shown.dealt.settings.listed_indexes) > MOST_LISTS
+        self.joint_list.show_deal(shown if is_joint else None)
+        if not is_joint:
+            self.lists.show_deal(shown)
+        self._pages.setCurrentWidget(self.joint_list if is_joint else self.lists)
 
-    def _use_words(self, words: Words) -> None:
-        self.empty.use_words(words)
-        self.groups_button.setText(plain_caption(_totals_title(words)))
-        described(self.groups_button, _totals_title(words), f"See how many tokens each {words.group.one} has")
-
-    def _show_group_totals(self) -> None:
-        if shown := self._document.result:
-            _show_group_totals(self.side, shown.dealt)
-
-
-def _totals_title(words: Words) -> str:
-    return f"{capitalised(words.group.one)} totals"
-
-
-def _show_group_totals(parent: QWidget, dealt: Deal) -> None:
-    words = dealt.settings.game.words
-    titles = [cut_short(capitalised(token.noun.many), _LONGEST_COLUMN_TITLE) for token in dealt.settings.types]
-    columns = [Column(capitalised(words.group.one)), *(Column(each, is_number=True, sample=each) for each in titles)]
-    dialog = Dialog(parent, _totals_title(words))
-    table = SortableTable(_totals_title(words), f"The tokens in each {words.group.one}’s {words.region.many}", columns)
-    table.show_rows([(group, group, *totals) for group, totals in dealt.group_totals().items()])
-    close = row(STRETCH, dialog.stay_button("Close", dialog.accept, is_default=True))
-    width = max(400, 200 + sum(table.fontMetrics().horizontalAdvance(title) + 12 for title in titles))
-    dialog.open_with(table, label(_balance_rule(dealt), "soft", wrap=True), close, grow=table, width=width, height=380)
-
-
-def _balance_rule(dealt: Deal) -> str:
-    settings, words = dealt.settings, dealt.settings.game.words
-    together = "Both tokens together" if len(settings.types) == 2 else "All tokens together"
-    is_combined = settings.profile.balance == COMBINED
-    whose = together if is_combined else "Each token’s totals"
-    rule = f"{whose} may differ by up to {settings.group_difference}."
-    if settings.group_difference >= (sum if is_combined else max)(settings.counts):
-        rule = f"The {words.group.many} are not balanced in this deal: their totals may differ by any number."
-    if dealt.spread:
-        rule = f"This deal is stacked, so its {words.group.many} are not balanced. {spread_line(dealt)}."
-    if words == Words():
-        return f"{rule} A state with two storms counts in both."
-    if any(region.groups[1:] for region in settings.game.regions):
-        return f"{rule} {capitalised(words.region.many)} with several {words.group.many} count in each of them."
-    return rule
+    def _explain_method(self) -> None:
+        QToolTip.showText(self.method.mapToGlobal(self.method.rect().bottomLeft()), self.method.toolTip(), self.method)
 
 
 def present(parent: QWidget, deal: DealSnapshot) -> None:
@@ -222,7 +221,7 @@ def present(parent: QWidget, deal: DealSnapshot) -> None:
     font = legend.font()
     font.setPointSizeF(font.pointSizeF() * 1.3)
     legend.setFont(font)
-    legend.show_entries(board_legend(deal.layout.game, deal.dealt.settings.types))
+    legend.show_entries(_legend_of(deal.dealt))
     spread = label(spread_line(deal.dealt), wrap=True)
     spread.setFont(font)
     QShortcut(QKeySequence(FULL_SCREEN_KEY), dialog, dialog.accept)

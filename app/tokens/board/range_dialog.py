@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 from app.tokens.document.deal_commands import DealCommands
 from app.tokens.document.deal_document import DealDocument
 from app.tokens.editor_autosave import EditorAutosave, EditorKind, Recovered, game_from_text, game_text
-from app.widgets.controls import STRETCH, grid, label
+from app.widgets.controls import STRETCH, column, grid, label, scrolling
 from app.widgets.dialogs import Dialog
 from app.widgets.fields import Banner, NumberBox
 from engine.text.phrases import counted
@@ -45,8 +45,9 @@ class RangeDialog(Dialog):
         super().__init__(parent, f"A range for {region.name}")
         self._region, self._document = region, document
         self._autosave = EditorAutosave(document.services, UNSAVED_RANGE)
-        titles: dict[str | None, str] = {None: "All tokens together"} if len(settings.types) > 1 else {}
-        titles |= {each.name: capitalised(each.noun.many) for each in settings.types}
+        types = [settings.types[index] for index in settings.listed_indexes]
+        titles: dict[str | None, str] = {None: "All tokens together"} if len(types) > 1 else {}
+        titles |= {each.name: capitalised(each.noun.many) for each in types}
         # By type name, and None for all together.
         self.boxes: dict[str | None, tuple[NumberBox, NumberBox]] = {}
         in_region = [each for each in settings.ranges if each.region == code]
@@ -61,7 +62,10 @@ class RangeDialog(Dialog):
         self.problem = Banner("error")
         about = f"It has {counted(region.spaces, 'space')}. Every deal and the odds will keep to this."
         buttons = self.button_row(self.stay_button("Set", self._confirm, is_default=True))
-        self.open_with(label(about, "soft", wrap=True), table, self.problem, STRETCH, buttons, width=420)
+        table.setContentsMargins(0, 0, 0, 0)
+        lines = scrolling(column(table, STRETCH))
+        self.open_with(label(about, "soft", wrap=True), lines, self.problem, buttons, grow=lines, width=420)
+        self.fit_to(lines)
         first = next(iter(self.boxes.values()))[0]
         first.setFocus()
         first.selectAll()

@@ -1,4 +1,4 @@
-"""What a click on a region offers."""
+"""What a click on a region or a group offers."""
 
 from functools import partial
 
@@ -8,11 +8,15 @@ from PySide6.QtWidgets import QAbstractItemView, QMenu, QWidget
 
 from app.tokens.board.range_dialog import RangeDialog
 from app.tokens.board.region_link import RegionLink
+from app.tokens.board.rule_dialog import RuleDialog
 from app.tokens.board.view import BoardView
 from app.tokens.document.deal_commands import DealCommands
 from app.tokens.document.deal_document import DealDocument
 from app.tokens.document.snapshot import tokens_in
 from app.widgets.controls import plain_caption
+from engine.tokens.games.rules import TokenRange
+from engine.tokens.restrictions import Restriction
+from engine.tokens.settings import DealSettings
 
 # So that a second click lands on no entry.
 _BESIDE_THE_POINTER = QPoint(10, 8)
@@ -25,6 +29,7 @@ class RegionMenu(QMenu):
 
     def serve_board(self, view: BoardView) -> None:
         view.clicked.connect(self._clicked)
+        view.group_clicked.connect(self.offer_group)
 
     def serve_table(self, table: QAbstractItemView, link: RegionLink) -> None:
         """By a right click, or the keyboard's menu key."""
@@ -40,18 +45,46 @@ class RegionMenu(QMenu):
         settings, commands = self._document.settings, self._commands
         if not settings or code not in settings.game.by_code:
             return
-        self.clear()
-        self.addAction(plain_caption(settings.game.by_code[code].name)).setEnabled(False)
-        self.addSeparator()
+        self._start(settings.game.by_code[code].name)
         dealt = None if self._document.shows_odds else commands.dealt
         if holding := dealt and tokens_in(dealt, code):
             self.addAction(plain_caption(f"Pin: keep {holding}"), partial(commands.pin, code))
         veto = "Veto or pin: keep it empty" if dealt and not holding else "Veto: no tokens here"
         self.addAction(veto, partial(commands.veto, code))
         self.addAction("Give it a range…", lambda: RangeDialog(self._tab, self._document, settings, code))
-        if own := [each for each in settings.ranges if each.region == code]:
-            self.addAction("Clear: deal it freely", partial(commands.clear, own))
+        self._offer_to_clear(settings, code, is_group=False)
+        self.addSeparator()
+        for group in settings.game.by_code[code].groups:
+            self.addAction(plain_caption(f"Add a rule for {group}…"), partial(self._add_rule, group))
         self.popup(where)
+
+    def offer_group(self, group: str, where: QPoint) -> None:
+        settings = self._document.settings
+        if not settings or group not in settings.game.groups:
+            return
+        self._start(group)
+        self.addAction("Add a rule…", partial(self._add_rule, group))
+        self.addAction("Veto: no tokens here", partial(self._commands.add_rule, TokenRange(group, 0, 0, is_group=True)))
+        self._offer_to_clear(settings, group, is_group=True)
+        self.popup(where + _BESIDE_THE_POINTER)
+
+    def _start(self, title: str) -> None:
+        self.clear()
+        self.addAction(plain_caption(title)).setEnabled(False)
+        self.addSeparator()
+
+    def _offer_to_clear(self, settings: DealSettings, place: str, *, is_group: bool) -> None:
+        own = [
+            Restriction("", (each,), rule=each)
+            for each in (*settings.ranges, *settings.rules)
+            if isinstance(each, TokenRange) and (each.region, each.is_group) == (place, is_group)
+        ]
+        if own:
+            self.addAction("Clear: deal it freely", partial(self._commands.lift, own))
+
+    def _add_rule(self, group: str) -> None:
+        if settings := self._document.settings:
+            RuleDialog(self._tab, self._commands, settings, group=group)
 
     def _clicked(self, code: str | None, adds: bool) -> None:
         if code and not adds:

@@ -1,9 +1,10 @@
 """The lists of pieces to lay. Every row is in sight where it can be, and a list says so where it cannot."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from typing import Protocol
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QFont, QFontMetrics, QPixmap, QResizeEvent
+from PySide6.QtGui import QFont, QFontMetrics, QIcon, QPixmap, QResizeEvent
 from PySide6.QtWidgets import (
     QGridLayout,
     QLabel,
@@ -16,24 +17,27 @@ from PySide6.QtWidgets import (
 
 from app.tokens.document.snapshot import DealSnapshot
 from app.tokens.pictures.pieces import token_image
-from app.widgets.controls import column, label, plain_tip, row
+from app.widgets.controls import column, combo_box, label, plain_tip, row
 from app.widgets.tables import Column, Index, SortableTable
 from app.widgets.theme import letter_height
 from engine.text.phrases import counted
+from engine.tokens.deal import Deal
 from engine.tokens.formats.reports import named_counts, table_titles
 from engine.tokens.games.game import Game
-from engine.tokens.games.token_types import MAX_TYPES, TokenType, Words, capitalised
+from engine.tokens.games.token_types import TokenType, Words, capitalised
 
 _STRETCHES = (90, 85, 80)  # per cent of the usual width
 
 _COUNT = Column("Count", is_number=True, sample="Count")
+# With more types than this, one list serves them all.
+MOST_LISTS = 4
 _ICON = 22
 _GAP = 10
 # What a row has besides its text.
 _ROOMY, _SNUG, _TIGHT = 7, 5, 2
 
 
-def narrowed(font: QFont, text: str, room: int) -> QFont | None:
+def _narrowed(font: QFont, text: str, room: int) -> QFont | None:
     """The font, with narrower letters if the text needs them. None if even those do not fit."""
     narrow = QFont(font)
     for stretch in (font.stretch(), *_STRETCHES):
@@ -56,14 +60,14 @@ class _NameOrCode(QStyledItemDelegate):
         style = self._table.style()
         room = style.subElementRect(QStyle.SubElement.SE_ItemViewItemText, option, self._table).width()
         margin = style.pixelMetric(QStyle.PixelMetric.PM_FocusFrameHMargin) + 1
-        if font := narrowed(option.font, option.text, room - 2 * margin):
+        if font := _narrowed(option.font, option.text, room - 2 * margin):
             option.font, option.fontMetrics = font, QFontMetrics(font)
         elif self.may_use_codes:
             option.text = self._table.rows.rows[index.row()][0]
 
 
-# Takes a region's code and a type index.
-ToggleTick = Callable[[str, int], object]
+class ToggleTick(Protocol):
+    def __call__(self, code: str, *type_indexes: int) -> object: ...
 
 
 class TokenList(QWidget):
@@ -104,7 +108,7 @@ class TokenList(QWidget):
         self._names.may_use_codes = shown.layout.shows_codes
         ticked = {code for code, ticked_type in shown.ticks if ticked_type == type_index}
         self.table.show_rows(named_counts(dealt, type_index), ticked)
-        laid, total = sum(dealt.tokens[type_index][code] for code in ticked), dealt.settings.counts[type_index]
+        laid, total = sum(dealt.tokens[type_index][code] for code in ticked), sum(dealt.tokens[type_index].values())
         self.total.setText(f"{laid}/{total} laid" if laid else f"Total {total}")
 
     def use_row_height(self, height: int) -> None:
@@ -146,7 +150,7 @@ class TokenLists(QWidget):
 
     def __init__(self, toggle_tick: ToggleTick) -> None:
         super().__init__()
-        self._all = [TokenList(self, toggle_tick) for _ in range(MAX_TYPES)]
+        self._all = [TokenList(self, toggle_tick) for _ in range(MOST_LISTS)]
         # By type index, in the order in which they stand.
         self.lists: dict[int, TokenList] = {}
         self.wanted_columns = 1
@@ -167,28 +171,35 @@ class TokenLists(QWidget):
     def width_for(self, columns: int) -> int:
         return columns * (self.fontMetrics().horizontalAdvance("South CarolinaCount") + 58 + _GAP) - _GAP
 
+    def least_height(self) -> int:
+        """At which every row is in sight, in two columns."""
+        rows = self._rows_by_line(2)
+        return sum(rows) * (letter_height(self.font()) + _TIGHT) + len(rows) * (self._frame_height() + _GAP) - _GAP
+
     def show_blank(self, game: Game) -> None:
-        self._use_types(game.types, game.words)
+        self._use_types(game.types, range(len(game.types)), game.words)
         for each in self.lists.values():
             each.show_deal(None)
         self._arrange()
 
     def show_deal(self, shown: DealSnapshot) -> None:
         settings = shown.dealt.settings
-        self._use_types(settings.types, settings.game.words)
+        self._use_types(settings.types, settings.listed_indexes, settings.game.words)
         for type_index, each in self.lists.items():
             each.show_deal(shown)
-            self._rows[type_index] = min(settings.counts[type_index], len(settings.game.regions))
+            self._rows[type_index] = min(
+                settings.counts[type_index] + bool(settings.spare_spaces), len(settings.game.regions)
+            )
         self._arrange()
 
-    def _use_types(self, types: Sequence[TokenType], words: Words) -> None:
-        titles = table_titles(types)
+    def _use_types(self, types: Sequence[TokenType], indexes: Sequence[int], words: Words) -> None:
+        titles = {index: title for index, title in table_titles(types).items() if index in indexes}
         self.lists, self._rows = dict(zip(titles, self._all, strict=False)), dict.fromkeys(titles, 0)
         for type_index, each in self.lists.items():
             each.use_type(types[type_index], type_index, titles[type_index], words)
         for place, each in enumerate(self._all):
-            each.setVisible(place < len(types))
-            if place >= len(types):
+            each.setVisible(place < len(titles))
+            if place >= len(titles):
                 each.show_deal(None)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -229,3 +240,71 @@ class TokenLists(QWidget):
         if wanted != self.wanted_columns:
             self.wanted_columns = wanted
             self.columns_changed.emit()
+
+
+class JointList(QWidget):
+    """For many types: each region with all that it gets, or with the one type that is chosen."""
+
+    def __init__(self, toggle_tick: ToggleTick) -> None:
+        super().__init__()
+        self._toggle_tick = toggle_tick
+        self._shown: DealSnapshot | None = None
+        self._types: list[tuple[int, TokenType]] = []
+        self.chooser = combo_box("Tokens to list", "List all the tokens, or those of one type")
+        self.chooser.activated.connect(self._list_rows)
+        self.table = SortableTable("All tokens", "", (), ticks=True)
+        self.table.setSelectionMode(SortableTable.SelectionMode.SingleSelection)
+        self.table.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self.table.rows.tick_asked.connect(self._tick)
+        self.total = label(role="soft")
+        foot = row(None, self.total, margin=(4, 0, 4, 0))
+        self.setLayout(column(self.chooser, self.table, foot, spacing=2, grow=self.table))
+
+    def show_deal(self, shown: DealSnapshot | None) -> None:
+        self._shown = shown
+        if shown:
+            settings, words = shown.dealt.settings, shown.layout.game.words
+            self._offer_types([(index, settings.types[index]) for index in settings.listed_indexes])
+            columns = (Column(capitalised(words.region.one)), Column("Player" if settings.players else "Tokens"))
+            self.table.retitle("All tokens", f"Tick each {words.region.one} as you lay its pieces", columns)
+        self._list_rows()
+
+    def _offer_types(self, types: list[tuple[int, TokenType]]) -> None:
+        if types != self._types:
+            self._types = types
+            self.chooser.clear()
+            self.chooser.addItem("All tokens")
+            for index, token in types:
+                icon = QIcon(QPixmap.fromImage(token_image(token, index, 2 * _ICON)))
+                self.chooser.addItem(icon, capitalised(token.noun.many), index)
+
+    def _chosen(self) -> list[int]:
+        index = self.chooser.currentData()
+        return [index for index, _ in self._types] if index is None else [index]
+
+    def _tick(self, code: str) -> None:
+        if shown := self._shown:
+            self._toggle_tick(code, *(index for index in self._chosen() if code in shown.dealt.tokens[index]))
+
+    def _list_rows(self) -> None:
+        if not (shown := self._shown):
+            self.table.show_rows([])
+            self.total.clear()
+            return
+        dealt, regions = shown.dealt, shown.layout.game.by_code
+        held: dict[str, list[int]] = {}
+        for index in self._chosen():
+            for code in dealt.tokens[index]:
+                held.setdefault(code, []).append(index)
+        rows = [(code, regions[code].name, _pieces(dealt, code, indexes)) for code, indexes in held.items()]
+        ticked = {code for code, _ in shown.ticks if all((code, index) in shown.ticks for index in held.get(code, ()))}
+        self.table.show_rows(sorted(rows, key=lambda each: each[1]), ticked)
+        total = sum(sum(dealt.tokens[index].values()) for index in self._chosen())
+        laid = sum(dealt.tokens[index][code] for code, index in shown.ticks if index in held.get(code, ()))
+        self.total.setText(f"{laid:,}/{total:,} laid" if laid else f"Total {total:,}")
+
+
+def _pieces(dealt: Deal, code: str, type_indexes: Sequence[int]) -> str:
+    """Such as "Forest, 8" or "Red ×2, Blue": short enough for a cell."""
+    pairs = ((dealt.settings.types[index].noun.label, dealt.tokens[index][code]) for index in type_indexes)
+    return ", ".join(name if count == 1 else f"{name} ×{count}" for name, count in pairs)

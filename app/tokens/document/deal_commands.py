@@ -1,23 +1,36 @@
-"""The commands that steer the next deal: pin, veto, set a range, deal one type again, and avoid the last game."""
+"""The commands that steer the next deal: its rules and types, dealing one type again, and avoiding the last game."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from itertools import islice
+from typing import NamedTuple
 
 from app.tokens.document.deal_document import DealDocument
+from app.tokens.document.request import usual_settings
 from engine.errors import GroundplanError
 from engine.progress import Progress
 from engine.storage.labels import SetupEntry
 from engine.text.phrases import quoted
 from engine.tokens.deal import Deal
 from engine.tokens.formats.deal_record import deal_from_record
-from engine.tokens.games.rules import TokenRange
+from engine.tokens.games.rules import Apart, Rule, TokenRange
+from engine.tokens.games.token_types import find_type_index
 from engine.tokens.pinning import clear_region, pin_region, redeal_type, set_range, unlike, veto_region
-from engine.tokens.restrictions import without_ranges
+from engine.tokens.restrictions import Restriction, lifted
 from engine.tokens.settings import DealSettings
 
 # So many of the newest set-ups are searched for one of this game.
 _RECENT_SETUPS = 100
+_RULE_ADDED = "Press Generate to deal with this rule."
+
+
+class TypedType(NamedTuple):
+    name: str
+    number: int
+    value: int
+    # Empty for a new type.
+    earlier_name: str = ""
 
 
 class DealCommands:
@@ -46,13 +59,39 @@ class DealCommands:
                 settings = set_range(settings, each)
             self._change(settings)
 
-    def clear(self, ranges: Iterable[TokenRange]) -> None:
+    def add_rule(self, rule: Rule, replaced: Rule | None = None, values: Mapping[str, int] | None = None) -> None:
+        """It takes the place of `replaced`, and of a rule that differs from it only in its numbers."""
+        if not (settings := self._document.settings):
+            return
+        rules = [
+            rule if each == replaced or _differs_only_in_numbers(each, rule) else each
+            for each in (*settings.ranges, *settings.rules, rule)
+        ]
+        settings = replace(settings, ranges=(), rules=rules)
+        self._change(_with_values(settings, values) if values else settings, _RULE_ADDED)
+
+    def lift(self, restrictions: Sequence[Restriction]) -> None:
         if settings := self._document.settings:
-            self._document.change_settings(without_ranges(settings, ranges))
+            self._document.change_settings(lifted(settings, restrictions))
+
+    def restore_usual_rules(self) -> None:
+        if settings := self._document.settings:
+            self._document.change_settings(usual_settings(settings))
+
+    def set_types(self, types: Sequence[TypedType]) -> None:
+        """Those of the game's own types that are not among them get no tokens. Rules follow a type that is renamed."""
+        document = self._document
+        if not (settings := document.settings):
+            return
+        rules = [_renamed(rule, types) for rule in (*settings.ranges, *settings.rules)]
+        tokens = {each.name: 0 for each in settings.game.types} | {each.name: each.number for each in types}
+        settings = replace(settings, players=0, tokens=tokens, ranges=(), rules=list(filter(None, rules)))
+        document.typos = []
+        self._change(_with_values(settings, {each.name: each.value for each in types}), "Press Generate to deal them.")
 
     def redeal(self, type_index: int) -> None:
         if (settings := self._document.settings) and self.dealt:
-            self._document.deal_once(redeal_type(settings, self.dealt, type_index))
+            self._document.deal_once(redeal_type(replace(settings, is_always_counted=False), self.dealt, type_index))
 
     def avoid_last_game(self) -> None:
         """The last game is the newest saved set-up of this game, or else the deal on screen."""
@@ -65,14 +104,14 @@ class DealCommands:
             last, name = self._last_saved(entries, settings, progress) or (on_screen, "the board before")
             if not last:
                 raise GroundplanError("No set-up of this game is saved, and none is on screen. Deal one first.")
-            return unlike(settings, last, progress), name
+            return unlike(replace(settings, is_always_counted=False), last, progress), name
 
         def done(outcome: tuple[DealSettings, str]) -> None:
             avoiding, name = outcome
             if document.settings != settings:
                 return
             words = f"As far as the rules allow, no token stands where it did in {name}."
-            if avoiding == settings:
+            if avoiding.ranges == settings.ranges:
                 words = f"Nothing more could be kept from where it stood in {name}."
             document.deal_once(avoiding, words)
 
@@ -89,10 +128,34 @@ class DealCommands:
                     return dealt, quoted(entry.name)
         return None
 
-    def _change(self, settings: DealSettings) -> None:
+    def _change(self, settings: DealSettings, message: str = "Press Generate to deal the rest again.") -> None:
         self._document.change_settings(settings)
         if not self._document.shows_odds:
-            self._document.services.say("Press Generate to deal the rest again.")
+            self._document.services.say(message)
+
+
+def _differs_only_in_numbers(first: Rule, second: Rule) -> bool:
+    if isinstance(first, TokenRange) and isinstance(second, TokenRange):
+        return replace(first, least=second.least, most=second.most) == second
+    return type(first) is type(second) and not isinstance(first, Apart)
+
+
+def _with_values(settings: DealSettings, values: Mapping[str, int]) -> DealSettings:
+    """Only those that are not the game's own are kept, so that a later edit of the game shows."""
+    own = replace(settings, values={}).types
+    named = {own[index]: value for name, value in values.items() if (index := find_type_index(own, name)) is not None}
+    return replace(settings, values={each.name: value for each, value in named.items() if value != each.value})
+
+
+def _renamed(rule: Rule, types: Sequence[TypedType]) -> Rule | None:
+    """None if it is about types that have all been taken out."""
+    names = {each.earlier_name: each.name for each in types}
+    if isinstance(rule, TokenRange) and rule.token is not None:
+        return replace(rule, token=names[rule.token]) if rule.token in names else None
+    if isinstance(rule, Apart) and rule.tokens:
+        kept = tuple(names[each] for each in rule.tokens if each in names)
+        return Apart(kept) if kept else None
+    return rule
 
 
 def _is_same_game(first: DealSettings, second: DealSettings) -> bool:

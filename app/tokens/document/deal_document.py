@@ -96,7 +96,7 @@ class DealDocument(Document[Request, DealSnapshot]):
     def edit_form(self, form: Request, field: Hashable = None) -> None:
         if form != self.form:
             is_same_field = field is not None and field == self.history.current.field
-            self._record(Step(form, self.result, field), merge=is_same_field)
+            self._record(Step(replace(form, is_always_counted=False), self.result, field), merge=is_same_field)
 
     def choose_profile(self, name: str) -> None:
         """The form's `difference` overrides one profile's, so it is reset for another."""
@@ -110,7 +110,19 @@ class DealDocument(Document[Request, DealSnapshot]):
         self.choose_profile(name)
 
     def change_settings(self, settings: DealSettings) -> None:
-        self.edit_form(Request.of(settings, self.form.game_source, self.form.own_profile))
+        earlier = self.form
+        form = Request.of(settings, earlier.game_source, earlier.own_profile)
+        if settings.players:  # The types wait as they were, for when the players are taken away.
+            waiting = [item for item in earlier.values if item[0] not in settings.tokens]
+            values = tuple(sorted([*waiting, *form.values]))
+            form = replace(form, counts=earlier.counts, added=earlier.added, values=values)
+        self.edit_form(form)
+
+    def choose_players(self, players: int) -> None:
+        """0 deals the token types."""
+        if (settings := self.settings) and players != settings.players:
+            self.typos = []
+            self.edit_form(replace(self.form, players=None if players == settings.game.players else players), "players")
 
     def use_settings(self, settings: DealSettings) -> None:
         """Change the settings, and deal at once."""
@@ -201,10 +213,12 @@ class DealDocument(Document[Request, DealSnapshot]):
         if shown and settings and not shown.ticks and shown.dealt.settings.game != settings.game and not is_busy:
             self.deal_once(None, message)
 
-    def toggle_tick(self, code: str, type_index: int) -> None:
+    def toggle_tick(self, code: str, *type_indexes: int) -> None:
+        """Several types are ticked, unless they all are."""
         if shown := self.result:
-            self.selection = frozenset([code])
-            self._record(Step(self.form, replace(shown, ticks=shown.ticks ^ {(code, type_index)})))
+            self.selection, ticks = frozenset([code]), {(code, each) for each in type_indexes}
+            toggled = shown.ticks - ticks if ticks <= shown.ticks else shown.ticks | ticks
+            self._record(Step(self.form, replace(shown, ticks=toggled)))
 
     def _deal(self, settings: DealSettings, seed: str | None, message: str) -> None:
         game_source = self.form.game_source
@@ -375,7 +389,9 @@ class DealDocument(Document[Request, DealSnapshot]):
         rival = self.form.find_profile(self.rival, loaded) if loaded and self.rival else None
         self.odds.follow(settings)
         # The form's `difference` overrides its own profile only.
-        self.rival_odds.follow(replace(settings, profile=rival, difference=None) if settings and rival else None)
+        self.rival_odds.follow(
+            replace(settings, profile=rival, difference=None, is_always_counted=False) if settings and rival else None
+        )
         self.autosave_timer.schedule()
         self.changed.emit()
 
@@ -390,6 +406,8 @@ class DealDocument(Document[Request, DealSnapshot]):
         if shown:
             self.autosave.mark_written(shown)
             form = replace(self.form, game_source=shown.game_source) if self._resumes_own_game else self.form
+            if form.asks_for(shown.dealt.settings):  # Version 2.0.0 stored no such field with the form.
+                form = replace(form, is_always_counted=shown.dealt.settings.is_always_counted)
             self.history.reset(Step(form, shown))
             self._step_changed(Step(form, None))
         self.library.open_after(self.name)

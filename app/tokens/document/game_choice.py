@@ -69,6 +69,18 @@ class GameChoice:
 
         self._sources.change("Opening", inspect, open_as)
 
+    def _forget_what_was_edited(self, before: Game, after: Game) -> None:
+        """What has just been saved in the game must not be hidden by the evening's changes to it."""
+        form = self._document.form
+        if before.types != after.types:
+            self._document.typos = []
+            form = replace(form, counts=(), added=(), values=())
+        if before.rules != after.rules:
+            form = replace(form, rules=None)
+        if before.players != after.players:
+            form = replace(form, players=None)
+        self._document.edit_form(form)
+
     def _load(
         self,
         title: str,
@@ -100,9 +112,8 @@ class GameChoice:
             if game_source != document.form.game_source:
                 document.switch_game(game_source, game, partial(self._sources.when_current, finish))
                 return
-            if self._sources.loaded and self._sources.loaded.game.types != game.types:
-                document.typos = []
-                document.edit_form(replace(document.form, counts=(), added=()))
+            if loaded := self._sources.loaded:
+                self._forget_what_was_edited(loaded.game, game)
             self._sources.change("", do_nothing, lambda _: finish())  # Its file may be newer than what is loaded.
 
         def work(progress: Progress) -> tuple[GameSource, Game]:

@@ -1,26 +1,29 @@
 """What the Tokens form asks for. It refers to its profile and game by name, since their files may change or go."""
 
 import json
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TypeGuard
+from typing import Any, TypeGuard
 
 from app.services.preferences import Preferences
 from app.tokens.document.sources import Loaded
+from engine.errors import GroundplanError
 from engine.text.names import is_unicode, name_key
 from engine.text.numbers import is_whole
 from engine.tokens.formats.deal_record import profile_from_record, profile_record
 from engine.tokens.games.game import Game
 from engine.tokens.games.library import BUILT_IN, USA
-from engine.tokens.games.rules import TokenRange
+from engine.tokens.games.rule_json import rule_from_json, rule_to_json
+from engine.tokens.games.rules import Apart, Rule, TokenRange
 from engine.tokens.games.shelf import GameSource
-from engine.tokens.games.token_types import MAX_TOKENS, MAX_TYPES, USA_TYPES, find_type_index, usual_count
+from engine.tokens.games.token_types import MAX_TOKENS, MAX_TYPES, MAX_VALUE, USA_TYPES, find_type_index, usual_count
 from engine.tokens.profiles.library import DEFAULT_PROFILE
 from engine.tokens.profiles.profile import MAX_DIFFERENCE, Profile
-from engine.tokens.settings import DealSettings
+from engine.tokens.settings import MIN_PLAYERS, DealSettings
 
-_NO_DIFFERENCE = -1
+_NO_DIFFERENCE = _USUAL_PLAYERS = -1
 
 
 @dataclass(frozen=True)
@@ -32,34 +35,64 @@ class Request:
     difference: int | None = None
     game_source: GameSource = USA
     ranges: tuple[TokenRange, ...] = ()
-    # Types that the game lacks, which a code can bring.
+    # Types that the game lacks.
     added: tuple[str, ...] = ()
     # A set-up's copy of a profile that is missing or different here. It hides the user's of that name.
     own_profile: Profile | None = None
+    # Besides `ranges`. None stands for the game's usual rules, and for its usual number of players.
+    rules: tuple[Rule, ...] | None = None
+    players: int | None = None
+    # By type name, in place of the game's own.
+    values: tuple[tuple[str, int], ...] = ()
+    # A code or set-up of version 2.0.0 sets it, until the request is changed.
+    is_always_counted: bool = False
 
     @classmethod
     def of(cls, settings: DealSettings, game_source: GameSource, own_profile: Profile | None) -> "Request":
-        name, counts = settings.profile.name, tuple(sorted(settings.tokens.items()))
-        ranges, added = settings.standing_ranges, tuple(settings.tokens)[len(settings.game.types) :]
-        return cls(name, counts, settings.limits, settings.difference, game_source, ranges, added, own_profile)
+        game, tokens = settings.game, {} if settings.players else settings.tokens
+        request = cls(
+            settings.profile.name,
+            tuple(sorted(tokens.items())),
+            settings.limits,
+            settings.difference,
+            game_source,
+            added=tuple(tokens)[len(game.types) :],
+            own_profile=own_profile,
+            players=None if settings.players == game.players else settings.players,
+            values=tuple(sorted(settings.values.items())),
+            is_always_counted=settings.is_always_counted,
+        )
+        usual, ranges = usual_settings(settings), settings.standing_ranges
+        if settings.rules == usual.rules and set(usual.ranges) <= set(ranges):
+            return replace(request, ranges=tuple(each for each in ranges if each not in usual.ranges))
+        return replace(request, ranges=ranges, rules=tuple(settings.rules))
 
     @classmethod
     def from_session(cls, values: Preferences) -> "Request":
         def texts(key: str) -> list[str]:
             return [each for each in values.get(f"tokens.{key}", list[object]()) if _is_text(each)]
 
+        def numbers(stored: Mapping[str, Any], most: int) -> tuple[tuple[str, int], ...]:
+            return tuple(sorted(item for item in stored.items() if _is_text(item[0]) and is_whole(item[1], 0, most)))
+
         # Version 1.0.0 had a key for each of its two types.
         counts = values.get("tokens.counts", {each.name: values.get(f"tokens.{each.name}", -1) for each in USA_TYPES})
         difference = values.get("tokens.difference", _NO_DIFFERENCE)
+        players = values.get("tokens.players", _USUAL_PLAYERS)
+        rules = tuple(filter(None, map(_stored_rule, values.get("tokens.rules", list[object]()))))
         return cls(
             values.get("tokens.profile", DEFAULT_PROFILE),
-            tuple(sorted(item for item in counts.items() if _is_text(item[0]) and is_whole(item[1], 0, MAX_TOKENS))),
+            numbers(counts, MAX_TOKENS),
             frozenset(texts("limits")),
             difference if 0 <= difference <= MAX_DIFFERENCE else None,
             source_from_text(values.get("tokens.board", "")),
             tuple(filter(None, map(_stored_range, values.get("tokens.ranges", list[object]())))),
             tuple(texts("added")),
             _stored_profile(values.get("tokens.own_profile", "")),
+            None if values.get("tokens.has_usual_rules", True) else rules,
+            players if players == 0 or MIN_PLAYERS <= players <= MAX_TYPES else None,
+            numbers(values.get("tokens.values", dict[str, Any]()), MAX_VALUE),
+            values.get("tokens.is_always_counted", False),
         )
 
     def session_values(self) -> dict[str, object]:
@@ -73,29 +106,68 @@ class Request:
             "tokens.ranges": [[each.region, each.least, each.most, each.token] for each in self.ranges],
             "tokens.added": list(self.added),
             "tokens.own_profile": json.dumps(profile_record(self.own_profile)) if self.own_profile else "",
+            "tokens.has_usual_rules": self.rules is None,
+            "tokens.rules": [rule_to_json(each) for each in self.rules or ()],
+            "tokens.players": _USUAL_PLAYERS if self.players is None else self.players,
+            "tokens.values": dict(self.values),
+            "tokens.is_always_counted": self.is_always_counted,
         }
 
     def with_count(self, name: str, count: int) -> "Request":
         return replace(self, counts=tuple(sorted((dict(self.counts) | {name: count}).items())))
+
+    def asks_for(self, settings: DealSettings) -> bool:
+        """By whichever method. It needs no loaded game."""
+        theirs = Request.of(settings, self.game_source, self.own_profile)
+        has_their_counts = set(self.counts) <= set(theirs.counts)
+        return has_their_counts and self == replace(
+            theirs, counts=self.counts, is_always_counted=self.is_always_counted
+        )
 
     def find_profile(self, name: str, loaded: Loaded) -> Profile | None:
         own = self.own_profile
         return own if own and name_key(own.name) == name_key(name) else loaded.library.find(name)
 
     def settings(self, loaded: Loaded) -> DealSettings:
-        """A missing profile gives way to the first one. Limits and ranges that the game cannot have are left out."""
+        """A missing profile gives way to the first one. What names a place or type that is gone is left out."""
         game, counts = loaded.game, _counts_that_fit(loaded.game) | dict(self.counts)
         profile = self.find_profile(self.profile, loaded) or loaded.library.profiles[0]
-        names = [*(each.name for each in game.types), *self.added][:MAX_TYPES]
-        tokens = {name: counts[name] for name in names if name in counts}
-        settings = DealSettings(profile, game, tokens, self.limits.intersection(game.by_code), self.difference)
-        ranges = [
-            each
-            for each in self.ranges
-            if each.region in game.by_code
-            and (each.token is None or find_type_index(settings.types, each.token) is not None)
-        ]
-        return replace(settings, ranges=ranges) if ranges else settings
+        names = [*(each.name for each in game.types), *self.added]
+        settings = DealSettings(
+            profile,
+            game,
+            {name: counts[name] for name in names if name in counts},
+            self.limits.intersection(game.by_code),
+            self.difference,
+            players=game.players if self.players is None else self.players,
+            is_always_counted=self.is_always_counted,
+        )
+        rules = _rules_that_apply([*self.ranges, *(game.rules if self.rules is None else self.rules)], settings)
+        values = {name: value for name, value in self.values if name in settings.tokens}
+        return replace(settings, ranges=(), rules=list(rules), values=values)
+
+
+def usual_settings(settings: DealSettings) -> DealSettings:
+    """With the game's usual rules, and no others."""
+    return replace(settings, ranges=(), rules=list(_rules_that_apply(settings.game.rules, settings)))
+
+
+def _rules_that_apply(rules: Iterable[Rule], settings: DealSettings) -> Iterator[Rule]:
+    game = settings.game
+
+    def is_type(name: str) -> bool:
+        return name in settings.tokens or find_type_index(settings.types, name) is not None
+
+    for rule in rules:
+        if isinstance(rule, TokenRange):
+            has_place = rule.region in (game.groups if rule.is_group else game.by_code)
+            if has_place and (rule.token is None or is_type(rule.token)):
+                yield rule
+        elif isinstance(rule, Apart) and rule.tokens:
+            if names := tuple(filter(is_type, rule.tokens)):
+                yield Apart(names)
+        else:
+            yield rule
 
 
 def source_text(game_source: GameSource) -> str:
@@ -123,6 +195,12 @@ def _is_text(value: object) -> TypeGuard[str]:
 def _stored_profile(text: str) -> Profile | None:
     with suppress(ValueError, LookupError, TypeError, AttributeError):
         return profile_from_record(json.loads(text))
+    return None
+
+
+def _stored_rule(stored: object) -> Rule | None:
+    with suppress(GroundplanError, ValueError, LookupError, TypeError):
+        return rule_from_json(stored)
     return None
 
 

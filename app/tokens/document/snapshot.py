@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from app.tokens.document.request import source_from_text, source_text
 from app.tokens.pictures.layout import BoardLayout, board_layout
@@ -12,6 +12,7 @@ from engine.files.parcels import read_parcel, write_parcel
 from engine.text.phrases import counted, listed
 from engine.tokens.deal import Deal
 from engine.tokens.formats.deal_record import RECORD_VERSION, deal_from_record, deal_record, record_picture
+from engine.tokens.formats.setup_code import setup_code
 from engine.tokens.games.game import Game
 from engine.tokens.games.rules import TokenRange
 from engine.tokens.games.shelf import GameSource, source_of
@@ -33,6 +34,15 @@ class SaveState:
     lineage: Sequence[str] = ()
 
 
+class Summary(NamedTuple):
+    """What is shown around a deal, and takes too long on a large board to work out on the GUI thread."""
+
+    dealt: Deal
+    code: str
+    totals: dict[str, list[int]]
+    values: dict[str, int]
+
+
 @dataclass(frozen=True, eq=False)
 class DealSnapshot:
     dealt: Deal
@@ -40,6 +50,14 @@ class DealSnapshot:
     game_source: GameSource
     ticks: frozenset[Tick] = frozenset()
     save_state: SaveState = field(default_factory=SaveState)
+    # Made with a deal's first snapshot, which a worker does, and handed on to those that differ in their ticks.
+    summary: Summary = None  # type: ignore[assignment]
+
+    def __post_init__(self) -> None:
+        dealt = self.dealt
+        if not self.summary or self.summary.dealt is not dealt:
+            summary = Summary(dealt, setup_code(dealt), dealt.group_totals(), dealt.group_values())
+            object.__setattr__(self, "summary", summary)
 
     @classmethod
     def from_record(

@@ -1,10 +1,10 @@
 """The Game button and its menu: which game to play, and making, sharing and deleting one's own."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QRect, Qt
+from PySide6.QtCore import QRect, QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QMenu, QPushButton, QSizePolicy
 
@@ -13,18 +13,21 @@ from app.tokens.document.deal_document import DealDocument
 from app.tokens.document.game_choice import GameChoice
 from app.tokens.editor_autosave import Recovered
 from app.tokens.game_editor.saving import listed_codes
-from app.widgets.controls import described, plain_caption
+from app.widgets.controls import described, plain_caption, set_role
 from app.widgets.dialogs import tell
 from app.widgets.tab import DocumentTab
 from app.widgets.theme import icon
 from engine.files.writing import write_text
-from engine.text.phrases import quoted
+from engine.text.names import is_plain
+from engine.text.phrases import cut_short, quoted
 from engine.tokens.games.board_csv import usa_board_text
 from engine.tokens.games.game import Game
 from engine.tokens.games.game_file import GAME_SUFFIX, is_game_file, read_game, write_game
-from engine.tokens.games.token_types import USA_TYPES
+from engine.tokens.games.token_types import MAX_TYPES, USA_TYPES
+from engine.tokens.settings import MIN_PLAYERS
 
 _ARROW, _ARROW_ROOM = 10, 17
+_SPREADSHEETS, _MOST_SPREADSHEETS = "recent_boards", 8
 
 _BOARD_TEMPLATE = ExportFormat[None](".csv", "Board", lambda _, path, progress: write_text(path, usa_board_text()))
 _GAME_FILE = ExportFormat[Game](GAME_SUFFIX, "Game", lambda game, path, _: write_game(game, path))
@@ -37,13 +40,23 @@ class GameButton(QPushButton):
     def __init__(self, menu: QMenu) -> None:
         super().__init__(autoDefault=False)
         self.setMenu(menu)
-        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
+        set_role(self, "chooser")
         self.show_game("USA")
 
     def show_game(self, name: str) -> None:
         self._caption = f"Game: {name}"
         described(self, self._caption, "Play another game, or make your own")
+        self.updateGeometry()
         self._fit_caption()
+
+    def sizeHint(self) -> QSize:
+        return QSize(
+            self.fontMetrics().horizontalAdvance(self._caption) + 2 * _ARROW_ROOM + 4, super().sizeHint().height()
+        )
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(4 * _ARROW_ROOM, self.sizeHint().height())
 
     def _fit_caption(self) -> None:
         room = self.width() - 2 * _ARROW_ROOM
@@ -60,11 +73,32 @@ class GameButton(QPushButton):
 
 
 class GameMenu(QMenu):
-    def __init__(self, tab: DocumentTab[DealDocument]) -> None:
+    def __init__(self, tab: DocumentTab[DealDocument], edit_types: Callable[[], object]) -> None:
         super().__init__(tab)
         self._tab, self._document = tab, tab.document
         self._choice = GameChoice(tab.document)
+        self._edit_types = edit_types
+        self._players = QMenu("Deal to players", self)
+        for players in range(MIN_PLAYERS, MAX_TYPES + 1):
+            self._players.addAction(f"{players} players", partial(tab.document.choose_players, players))
         self.aboutToShow.connect(self._fill)
+        tab.document.sources.changed.connect(self._remember_spreadsheet)
+
+    @property
+    def _spreadsheets(self) -> list[Path]:
+        """Boards that are played from where they lie, outside the folder of games. The latest comes first."""
+        stored = self._document.services.preferences.get(_SPREADSHEETS, list[object]())
+        return [Path(each) for each in stored[:_MOST_SPREADSHEETS] if isinstance(each, str) and each and is_plain(each)]
+
+    def _store_spreadsheets(self, paths: Sequence[Path]) -> None:
+        self._document.services.preferences.set(_SPREADSHEETS, list(map(str, paths[:_MOST_SPREADSHEETS])))
+
+    def _remember_spreadsheet(self) -> None:
+        loaded = self._document.sources.loaded
+        if not loaded or loaded.game_problem or not isinstance(path := loaded.game_source, Path):
+            return
+        if path.parent != self._document.sources.games_folder:
+            self._store_spreadsheets(list(dict.fromkeys([path, *self._spreadsheets])))
 
     def open_file(self, path: Path) -> None:
         """A game file is copied among the user's games. A table stays where it is, so that edits to it show."""
@@ -116,6 +150,16 @@ class GameMenu(QMenu):
             action.setCheckable(True)
             action.setChecked(source == loaded.game_source)
             own = entry.path if source == loaded.game_source else own
+        spreadsheets = self._spreadsheets
+        for path in sorted(spreadsheets, key=lambda path: path.name):
+            has_twin = sum(each.name == path.name for each in spreadsheets) > 1
+            name = cut_short(f"{path.name}  ({path.parent.name})" if has_twin else path.name, 60)
+            action = self.addAction(plain_caption(name), partial(self._choice.use, path))
+            action.setCheckable(True)
+            action.setChecked(path == loaded.game_source)
+        self.addSeparator()
+        self.addMenu(self._players)
+        self.addAction("Token types…", self._edit_types)
         self.addSeparator()
         self.addActions([tab.context.actions["new_game"], tab.context.actions["edit_game"]])
         self.addAction("Make a game from a map…", self._explain_map_games)
@@ -124,6 +168,9 @@ class GameMenu(QMenu):
         self.addAction("Share this game as a file…", lambda: tab.write_file(_GAME_FILE, loaded.game, loaded.game.name))
         if loaded.game.types[0].noun == USA_TYPES[0].noun:  # A CSV board is played with the USA's tokens.
             self.addAction("Save the USA board as CSV…", lambda: tab.write_file(_BOARD_TEMPLATE, None, "my board"))
+        if any(path != loaded.game_source for path in spreadsheets):
+            kept = [path for path in spreadsheets if path == loaded.game_source]
+            self.addAction("Take unused spreadsheets off this list", partial(self._store_spreadsheets, kept))
         if own:
             self.addAction("Delete this game…", partial(self._ask_to_delete, loaded.game.name, own))
 

@@ -1,10 +1,14 @@
-"""The part of the form that appears with the first deal, and the list of what is in force."""
+"""The Add a rule button, and the rules in force as sentences that can be changed or lifted."""
 
-from collections.abc import Callable
+import html
 from functools import partial
 
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QCursor
 from PySide6.QtWidgets import QMenu, QWidget
 
+from app.tokens.board.range_dialog import RangeDialog
+from app.tokens.board.rule_dialog import RuleDialog
 from app.tokens.document.deal_commands import DealCommands
 from app.tokens.document.deal_document import DealDocument
 from app.widgets.controls import (
@@ -14,75 +18,93 @@ from app.widgets.controls import (
     delete_widgets,
     icon_button,
     label,
+    order_tabs,
     panel,
     plain_caption,
     row,
-    rule,
+    set_role,
 )
-from app.widgets.keys import spelled
-from engine.tokens.games.token_types import capitalised
-from engine.tokens.restrictions import Restriction, ranges_of, restrictions_of
+from engine.tokens.problems import rule_fault
+from engine.tokens.restrictions import Restriction, restrictions_of
 from engine.tokens.settings import DealSettings
 
 
-class RestrictionList(QWidget):
-    def __init__(self, commands: DealCommands) -> None:
+class InForce(QWidget):
+    def __init__(self, document: DealDocument) -> None:
         super().__init__()
-        self._commands = commands
+        self._document, self._commands = document, DealCommands(document)
+        self._settings: DealSettings | None = None
         self.restrictions: list[Restriction] = []
-        self._list = column(spacing=4)
-        self.clear_button = button("Clear all", "Drop every pin, veto and range", self._clear_all)
+        self._faults: list[str] = []
+        self.add_button = button("Add a rule…", "Keep tokens apart, share them out fairly, or limit a place", self._add)
+        tip = "Put the game’s own rules in force again, and no others"
+        self.usual_button = button("Back to the usual rules", tip, self._commands.restore_usual_rules)
+        self.clear_button = icon_button(
+            "close", "Lift all", "Lift every rule. The game’s file stays as it is.", self._lift_all
+        )
+        set_role(self.clear_button, "quiet").setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextOnly)
+        self._list, self._regions = column(spacing=4), QMenu(self)
         title = row(label("In force", "heading"), STRETCH, self.clear_button)
-        self.setLayout(column(panel(column(title, self._list, margin=(9, 6, 6, 6), spacing=2), "info")))
-        self.hide()
+        self._box = panel(column(title, self._list, margin=(9, 4, 3, 6), spacing=2), "info")
+        self.setLayout(column(self.add_button, self._box, self.usual_button, spacing=8))
+        self._box.hide()
+        self.usual_button.hide()
 
     def follow(self, settings: DealSettings) -> None:
-        if (restrictions := restrictions_of(settings)) == self.restrictions:
+        if settings is self._settings:
             return
-        self.restrictions = restrictions
+        self._settings = settings
+        self.usual_button.setVisible(bool(settings.game.rules) and self._document.form.rules is not None)
+        restrictions = restrictions_of(settings)
+        faults = [rule_fault(settings, each.rule) if each.rule else "" for each in restrictions]
+        if (restrictions, faults) == (self.restrictions, self._faults):
+            return
+        self.restrictions, self._faults = restrictions, faults
         delete_widgets(self._list)
-        for restriction in restrictions:
-            self._list.addWidget(self._row(restriction))
-        self.setVisible(bool(restrictions))
+        for restriction, fault in zip(restrictions, faults, strict=True):
+            self._list.addWidget(self._row(restriction, fault))
+        self._box.setVisible(bool(restrictions))
+        order_tabs(self.parentWidget() or self)
 
-    def _row(self, restriction: Restriction) -> QWidget:
-        words = label(capitalised(restriction.label), wrap=True)
-        name = f"Clear: {plain_caption(restriction.label)}"
-        clear = icon_button("close", name, "Clear this", partial(self._commands.clear, restriction.ranges))
-        return panel(row(words, clear, spacing=2, grow=words))
+    def change(self, restriction: Restriction) -> None:
+        if not (settings := self._settings):
+            return
+        ranges, game = restriction.ranges, settings.game
+        if restriction.rule or len(ranges) == 1:
+            RuleDialog(self, self._commands, settings, replaced=restriction.rule or ranges[0])
+            return
+        # Pins and vetoes share a sentence, so it is asked which region is meant.
+        self._regions.clear()
+        for code in dict.fromkeys(each.region for each in ranges):
+            self._regions.addAction(plain_caption(game.by_code[code].name), partial(self._change_region, code))
+        if self._regions.actions()[1:]:
+            self._regions.popup(QCursor.pos())
+        else:
+            self._regions.actions()[0].trigger()
 
-    def _clear_all(self) -> None:
-        self._commands.clear(ranges_of(self.restrictions))
+    def _change_region(self, code: str) -> None:
+        if self._settings:
+            RangeDialog(self, self._document, self._settings, code)
 
+    def _row(self, restriction: Restriction, fault: str) -> QWidget:
+        words = label(wrap=True)
+        words.setTextFormat(Qt.TextFormat.RichText)
+        words.setText(f'{html.escape(restriction.sentence)} <a href="change">Change</a>')
+        words.setTextInteractionFlags(
+            Qt.TextInteractionFlag.LinksAccessibleByMouse | Qt.TextInteractionFlag.LinksAccessibleByKeyboard
+        )
+        words.setAccessibleName(f"Change: {restriction.label}")
+        words.linkActivated.connect(lambda: self.change(restriction))
+        name, tip = f"Lift: {plain_caption(restriction.label)}", "Lift this rule. Undo brings it back."
+        lift = set_role(icon_button("close", name, tip, partial(self._commands.lift, [restriction])), "quiet")
+        texts = column(words, *([label(fault, "alert", wrap=True)] if fault else []), spacing=2)
+        line = row(texts, lift, spacing=0, grow=texts)
+        line.setAlignment(lift, Qt.AlignmentFlag.AlignTop)
+        return panel(line)
 
-class RangesPanel(QWidget):
-    def __init__(self, document: DealDocument, commands: DealCommands, save: Callable[[], object]) -> None:
-        super().__init__()
-        self._document, self._commands = document, commands
-        # It stands apart, since ranges can be in force before any deal.
-        self.in_force = RestrictionList(commands)
-        self.hint = label(role="soft", wrap=True)
-        self.redeal_button = button("Re-deal", "Deal one token type again, and keep the others", lambda: None)
-        self.redeal_button.setMenu(menu := QMenu(self))
-        menu.aboutToShow.connect(partial(self._offer_types, menu))
-        self.save_button = button("Save…", f"Keep this set-up, with a name and notes ({spelled('Ctrl+S')})", save)
-        tip = "Deal again, with no token where it stood in the newest saved set-up of this game, or else on screen"
-        self.unlike_button = button("Not like the last game", tip, commands.avoid_last_game)
-        self.setLayout(column(rule(), self.hint, row(self.redeal_button, self.save_button), self.unlike_button))
-        document.changed.connect(self._follow)
-        self._follow()
+    def _add(self) -> None:
+        if self._settings:
+            RuleDialog(self, self._commands, self._settings)
 
-    def _follow(self) -> None:
-        document, settings = self._document, self._document.settings
-        self.setVisible(bool(document.result or document.library.entries))
-        self.save_button.setEnabled(document.result is not None)
-        if settings:
-            self.in_force.follow(settings)
-            self.hint.setHidden(bool(settings.ranges))
-            self.redeal_button.setEnabled(self._commands.dealt is not None and len(settings.types) > 1)
-            self.hint.setText(f"Click any {settings.game.words.region.one} to pin it, veto it or give it a range.")
-
-    def _offer_types(self, menu: QMenu) -> None:
-        menu.clear()
-        for type_index, token in enumerate(self._document.settings.types if self._document.settings else ()):
-            menu.addAction(plain_caption(f"Only the {token.noun.many}"), partial(self._commands.redeal, type_index))
+    def _lift_all(self) -> None:
+        self._commands.lift(self.restrictions)

@@ -4,24 +4,28 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import QSignalBlocker
-from PySide6.QtWidgets import QCheckBox, QFrame, QMenu, QWidget
+from PySide6.QtCore import QEvent, QObject
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QCheckBox, QFrame, QMenu, QSizePolicy, QWidget
 
+from app.tokens.document.deal_commands import DealCommands
 from app.tokens.document.deal_document import DealDocument
 from app.tokens.document.game_choice import GameChoice
 from app.tokens.document.sources import Loaded
-from app.tokens.form.game_menu import GameButton
-from app.tokens.form.in_force import RangesPanel
+from app.tokens.form.counts import Counts
+from app.tokens.form.in_force import InForce
 from app.widgets.controls import (
     STRETCH,
     button,
     check_box,
     column,
     combo_box,
+    content_height,
     delete_widgets,
     described,
     label,
     order_tabs,
+    panel,
     plain_caption,
     row,
     rule,
@@ -30,58 +34,50 @@ from app.widgets.controls import (
     show_choices,
 )
 from app.widgets.dialogs import tell
-from app.widgets.fields import Banner, NumberBox, SeedField, typos_in
+from app.widgets.fields import Banner, NumberBox, SeedField
 from app.widgets.keys import spelled
+from app.widgets.theme import letter_height
 from engine.text.phrases import counted, cut_short
 from engine.tokens.games.game import Game
-from engine.tokens.games.token_types import MAX_TOKENS, MAX_TYPES, TokenType
 from engine.tokens.profiles.profile import Profile
 from engine.tokens.settings import DealSettings
 
-_DESCRIPTION_LINES = 4
+_DESCRIPTION_LINES, _FEWER_LINES = 4, 2
 _MOST_REASONS = 8
-_LONGEST_CAPTION = "Number of mobile homes"
-
-
-class CountRow(QWidget):
-    def __init__(self) -> None:
-        super().__init__()
-        self.box = NumberBox("", "", 0, MAX_TOKENS)
-        self.box.setFixedWidth(self.fontMetrics().horizontalAdvance("000") + 38)
-        self._caption = label(wrap=True, buddy=self.box)
-        # A longer name than the USA game's wraps, and does not widen the form.
-        self._caption.setMinimumWidth(self.fontMetrics().horizontalAdvance(_LONGEST_CAPTION) + 2)
-        self.setLayout(row(self._caption, self.box, grow=self._caption))
-
-    def show_type(self, token: TokenType) -> None:
-        title = f"Number of {token.noun.many}"
-        self._caption.setText(plain_caption(title))
-        described(self.box, title, f"How many {token.noun.many} to deal")
+# In lines of text: what the settings above Generate, and the rules below it, keep where both must scroll.
+_LINES_ABOVE, _LINES_BELOW = 19, 5
 
 
 class TokenForm(QFrame):
+    """What stands above Generate and what stands below Save scroll apart, so that those two stay in sight."""
+
     def __init__(
         self,
         document: DealDocument,
         seed: SeedField,
-        ranges_panel: RangesPanel,
         unsaved_work: QWidget,
-        game_menu: QMenu,
+        save: Callable[[], object],
         edit_profiles: Callable[[], object],
     ) -> None:
         super().__init__()
-        self._document = document
+        self._document, self._commands = document, DealCommands(document)
         self._loaded: Loaded | None = None
         self.profile_box = combo_box("Profile", "Decides where each token is likely to go")
         self.description, self.notes = label(wrap=True), label(role="soft", wrap=True)
         # Of a fixed height, so that nothing below it moves from one profile to the next.
-        about = scrolling(column(self.description, STRETCH, spacing=0))
-        about.setFixedHeight(_DESCRIPTION_LINES * self.fontMetrics().lineSpacing() + 4)
+        self._about = scrolling(column(self.description, STRETCH, spacing=0))
+        self._fit_description(_DESCRIPTION_LINES)
         self.limits: dict[str, QCheckBox] = {}
         self._limits_layout, self._limits_rule = column(spacing=2), rule()
-        self._counts = [CountRow() for _ in range(MAX_TYPES)]
-        self._types: tuple[TokenType, ...] = ()
-        self.ranges_panel = ranges_panel
+        self.tokens, self.in_force = Counts(document), InForce(document)
+        self.hint = label(role="soft", wrap=True)
+        self.redeal_button = button("Re-deal", "Deal one token type again, and keep the others", lambda: None)
+        self.redeal_button.setMenu(menu := QMenu(self))
+        menu.aboutToShow.connect(partial(self._offer_types, menu))
+        self.save_button = button("Save…", f"Keep this set-up, with a name and notes ({spelled('Ctrl+S')})", save)
+        self._after_deal = panel(row(self.redeal_button, self.save_button))
+        tip = "Deal again, with no token where it stood in the newest saved set-up of this game, or else on screen"
+        self.unlike_button = button("Not like the last game", tip, self._commands.avoid_last_game)
         tip = f"Deal a new board ({spelled('Ctrl+G')})"
         self.generate_button = button("Generate", tip, document.generate, "primary")
         self.difference_note, self.problems = Banner("info", stacked=True), Banner("error")
@@ -89,44 +85,80 @@ class TokenForm(QFrame):
         self.own_game, self.own_profile = Banner("info", stacked=True), Banner("info", stacked=True)
         self.other_games = Banner("info", stacked=True)
         self.editor_button = button("Edit profiles…", "Make, change, import and export profiles", edit_profiles)
-        self.game_button = GameButton(game_menu)
 
-        for type_index, each in enumerate(self._counts):
-            each.box.valueChanged.connect(partial(self._count_typed, type_index))
         self.profile_box.currentTextChanged.connect(document.choose_profile)
-        content = column(
+        above = column(
             label("Profile", "heading", buddy=self.profile_box),
             self.profile_box,
-            about,
+            self._about,
             rule(),
             self._limits_layout,
             self._limits_rule,
-            *self._counts,
+            self.tokens,
+            margin=(12, 12, 12, 0),
+            spacing=8,
+        )
+        actions = column(
             self.generate_button,
             row(label("Seed", buddy=seed), seed, grow=seed),
+            self._after_deal,
+            margin=(12, 0, 12, 0),
+            spacing=8,
+        )
+        self._below_layout = column(
             self.problems,
             unsaved_work,
             self.own_game,
             self.own_profile,
             self.difference_note,
-            ranges_panel.in_force,
-            ranges_panel,
+            self.in_force,
+            self.unlike_button,
+            self.hint,
             self.notes,
             STRETCH,
             self.file_problems,
             self.other_games,
-            margin=(12, 12, 12, 0),
+            margin=(12, 0, 12, 0),
             spacing=8,
         )
-        foot = column(rule(), self.editor_button, self.game_button, margin=(12, 0, 12, 12))
-        set_role(self, "card").setLayout(column(fields := scrolling(content), foot, grow=fields))
+        foot = column(rule(), self.editor_button, margin=(12, 0, 12, 12))
+        self._above, self._below = scrolling(above), scrolling(self._below_layout)
+        layout = column(self._above, actions, self._below, foot, spacing=8, grow=self._below)
+        layout.setStretchFactor(self._above, 1000)  # It takes all that `_share_height` allows it.
+        set_role(self, "card").setLayout(layout)
+        for area in (self._above, self._below):
+            area.setMinimumHeight(2 * self.fontMetrics().lineSpacing())
+            area.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
+            if content := area.widget():
+                content.installEventFilter(self)
         # Until the game has loaded, which takes a moment.
         usual = DealSettings(Profile(""))
         counts = dict(document.form.counts)
-        self._show_counts(usual.with_counts(counts.get(each.name, each.count) for each in usual.types))
+        self.tokens.follow(usual.with_counts(counts.get(each.name, each.count) for each in usual.types))
         self._show_limits(usual)
         document.changed.connect(self._follow)
         self._follow()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.LayoutRequest:
+            self._share_height()
+        return False
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._share_height()
+
+    def _share_height(self) -> None:
+        for layout in filter(None, (self.layout(), self._below_layout)):
+            layout.activate()
+        room, line = self._above.height() + self._below.height(), letter_height(self.font())
+        kept = min(_LINES_ABOVE * line, room - _LINES_BELOW * line)
+        # What stands below the rules in force can wait out of sight.
+        height = min(content_height(self._above), max(kept, room - self.in_force.geometry().bottom() - 1))
+        self._above.setMaximumHeight(max(height, self._above.minimumHeight()))
+
+    def _fit_description(self, lines: int) -> None:
+        self._about.setFixedHeight(lines * self.fontMetrics().lineSpacing() + 4)
 
     def _reset_difference(self) -> None:
         self._document.edit_form(replace(self._document.form, difference=None), "difference")
@@ -134,16 +166,7 @@ class TokenForm(QFrame):
     @property
     def counts(self) -> dict[str, NumberBox]:
         """By type name."""
-        return {token.name: each.box for token, each in zip(self._types, self._counts, strict=False)}
-
-    def _count_typed(self, type_index: int) -> None:
-        document, box, name = self._document, self._counts[type_index].box, self._types[type_index].name
-        typos = typos_in(self.counts)
-        if box.problem:  # First, or following the edit would wipe the text.
-            document.set_typos(typos)
-        if not document.settings or box.whole() != document.settings.counts[type_index]:
-            document.edit_form(document.form.with_count(name, box.whole()), ("count", name))
-        document.set_typos(typos)
+        return self.tokens.boxes
 
     def _toggle_limit(self, code: str) -> None:
         request = self._document.form
@@ -151,30 +174,37 @@ class TokenForm(QFrame):
 
     def _follow(self) -> None:
         loaded, settings = self._document.sources.current, self._document.settings
+        self._show_next_steps()
         if not loaded or not settings:
             return
         if loaded is not self._loaded:
             self._show_sources(loaded)
-        self._show_counts(settings)
+        self.tokens.follow(settings)
+        self.in_force.follow(settings)
+        self._fit_description(_DESCRIPTION_LINES if self.tokens.is_plain else _FEWER_LINES)
         self._show_limits(settings)
         self._show_profiles(loaded, settings.profile)
         self._show_settings(settings)
 
-    def _show_types(self, types: tuple[TokenType, ...]) -> None:
-        self._types = types
-        for type_index, each in enumerate(self._counts):
-            each.setHidden(type_index >= len(types))
-            if type_index < len(types):
-                each.show_type(types[type_index])
+    def _show_next_steps(self) -> None:
+        """They appear with the first deal."""
+        document, settings = self._document, self._document.settings
+        has_dealt = bool(document.result or document.library.entries)
+        self._after_deal.setVisible(has_dealt)
+        self.unlike_button.setVisible(has_dealt)
+        self.save_button.setEnabled(document.result is not None)
+        self.hint.setVisible(has_dealt and not (settings and (settings.ranges or settings.rules)))
+        if settings:
+            self.redeal_button.setEnabled(self._commands.dealt is not None and len(settings.listed_indexes) > 1)
+            self.hint.setText(f"Click any {settings.game.words.region.one} to pin it, veto it or give it a range.")
 
-    def _show_counts(self, settings: DealSettings) -> None:
-        if settings.types != self._types:
-            self._show_types(settings.types)
-        mistyped = {field for typo in self._document.typos for field in typo.fields}
-        for (name, box), count in zip(self.counts.items(), settings.counts, strict=True):
-            if name not in mistyped:
-                with QSignalBlocker(box):
-                    box.setValue(count)
+    def _offer_types(self, menu: QMenu) -> None:
+        menu.clear()
+        if settings := self._document.settings:
+            for index in settings.listed_indexes:
+                noun = settings.types[index].noun
+                text = f"Only {noun.one}" if settings.players else f"Only the {noun.plural}"
+                menu.addAction(plain_caption(text), partial(self._commands.redeal, index))
 
     def _show_limits(self, settings: DealSettings) -> None:
         if tuple(self.limits) != settings.offered_limits:
@@ -196,7 +226,6 @@ class TokenForm(QFrame):
 
     def _show_sources(self, loaded: Loaded) -> None:
         self._loaded, library = loaded, loaded.library
-        self.game_button.show_game(loaded.game.name)
         self._offer_todays_game(loaded)
         self._explain_other_profiles(library.reasons_not_offered(loaded.game))
         problems = [*filter(None, [loaded.game_problem, loaded.games.problem]), *library.problems]

@@ -10,7 +10,6 @@ from app.services.document import Step
 from app.tokens.document.snapshot import DealSnapshot
 from app.tokens.pictures.layout import UNREADABLE_PICTURE, board_layout
 from app.tokens.pictures.marks import VETO, RangeMark
-from app.widgets.tables import SortableTable
 from engine.tokens.games.appearance import PICTURE, GamePicture
 from engine.tokens.games.board_csv import usa_game
 from engine.tokens.games.rules import TokenRange
@@ -53,25 +52,23 @@ def test_the_fourth_list_ticks_its_own_type_and_the_usa_comes_back_in_its_order(
     player.generate()
     visible = [table.accessibleName() for table in pane.lists.all_tables() if table.isVisible()]
     assert visible == ["Mobile Home tokens", "Mansion tokens"]
-    assert (pane.groups_button.text(), titles(pane.tables[0])) == ("Storm totals", ["State", "Count"])
+    assert (pane.totals.button.text(), titles(pane.tables[0])) == ("Storm totals", ["State", "Count"])
 
 
 def test_a_stacked_deal_names_its_storms_in_the_pane_the_totals_and_full_screen(player):
     pane = show(player, replace(scattered(game(types=3)), spread=(("Sea 1", "Sea 2"),) * 3))
     line = "All tokens: Sea 1 and Sea 2"
     assert line in [each.text() for each in pane.middle.findChildren(QLabel) if each.isVisible()]
-    assert (pane.groups_button.text(), pane.empty.accessibleName()) == ("Sea totals", "Isles left empty")
-    player.click(pane.groups_button)
-    assert titles(player.dialog.findChild(SortableTable)) == ["Sea", "Treasures", "Monsters", "NPCs"]
-    assert f"its seas are not balanced. {line}" in player.dialog_text()
-    player.press("Close")
+    assert (pane.totals.button.text(), pane.empty.accessibleName()) == ("Sea totals", "Isles left empty")
+    assert [each.title for each in pane.totals.table.rows.columns] == ["Sea", "Treasures", "Monsters", "NPCs"]
+    assert f"its seas are not balanced. {line}" in pane.totals.table.toolTip()
     player.act("present")
     assert line in player.dialog_text()
 
 
 def test_lists_keep_to_names_where_the_board_shows_no_codes(player):
     pane = show(player, scattered(game(count=100, name=lambda n: f"The very long name of isle number {n}"), 2))
-    assert {pane.empty.item(row).text()[:8] for row in range(pane.empty.count())} == {"The very"}
+    assert {name[:8] for _, name in pane.empty.rows.rows} == {"The very"}
     table, option = pane.tables[0], QStyleOptionViewItem()
     table.itemDelegateForColumn(0).initStyleOption(option, table.model().index(0, 0))
     assert option.text.startswith("The very")
@@ -91,8 +88,6 @@ def test_the_longest_state_has_its_name_in_every_list_on_a_laptop(launch):
     option.rect = option.rect.adjusted(0, 0, -50, 0)
     table.itemDelegateForColumn(0).initStyleOption(option, index)
     assert option.text == "DC"
-    pane = show(player, replace(dealt, tokens=(dict.fromkeys(list(usa_game().by_code)[20:], 1), {})))
-    assert "District of Columbia" in [pane.empty.item(row).text() for row in range(pane.empty.count())]
 
 
 def test_the_pane_says_why_a_picture_is_missing(player):

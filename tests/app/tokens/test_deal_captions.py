@@ -1,17 +1,17 @@
 """What the Tokens tab says around a deal."""
 
 import pytest
-from PySide6.QtWidgets import QLabel
 
 
-def labels(tab):
-    return " ".join(each.text() for each in tab.findChildren(QLabel) if each.isVisible())
-
-
-def test_the_states_left_empty_have_no_heading_before_a_deal(player):
-    assert "left empty" not in labels(player.tokens)
+def test_the_states_left_empty_come_with_a_deal_and_are_folded_away(player):
+    pane = player.tokens.deal_pane
+    assert not pane.empty_fold.isVisible()
     player.generate()
-    assert "States left empty" in labels(player.tokens)
+    assert pane.empty_fold.button.text() == f"States left empty ({len(player.dealt.empty)})"
+    assert not pane.empty.isVisible()
+    player.click(pane.empty_fold.button)
+    player.click_cell(pane.empty, 0)
+    assert pane.view.selected == {pane.empty.keys()[0]}
 
 
 @pytest.mark.parametrize(
@@ -20,8 +20,7 @@ def test_the_states_left_empty_have_no_heading_before_a_deal(player):
 def test_the_totals_name_a_difference_only_if_it_limits_the_deal(player, profile, words):
     player.choose(player.tokens.form.profile_box, profile)
     player.generate()
-    player.click(player.tokens.deal_pane.groups_button)
-    assert words in player.dialog_text()
+    assert words in player.tokens.deal_pane.totals.table.toolTip()
 
 
 def test_a_deal_unlike_the_last_says_what_its_vetoes_do(player):

@@ -125,7 +125,7 @@ def test_a_copied_code_says_what_another_machine_needs(player, tmp_path):
 
 
 def test_the_button_has_an_arrow_at_its_end(player):
-    end = pixels_of(player.tokens.form.game_button.grab().toImage())[8:-8, -18:-6]
+    end = pixels_of(player.tokens.game_button.grab().toImage())[8:-8, -18:-6]
     assert (end != end[0, 0]).any()
 
 

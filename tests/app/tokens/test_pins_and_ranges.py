@@ -18,7 +18,7 @@ def choose_for(player, code, entry):
 
 
 def in_force(player):
-    panel = player.tokens.form.ranges_panel.in_force
+    panel = player.tokens.form.in_force
     return [each.label for each in panel.restrictions] if panel.isVisible() else []
 
 
@@ -26,10 +26,10 @@ def held(dealt, code):
     return [counts.get(code, 0) for counts in dealt.tokens]
 
 
-def test_the_first_screen_has_no_ranges_panel(player):
-    assert (player.tokens.form.ranges_panel.isVisible(), in_force(player)) == (False, [])
+def test_the_first_screen_has_no_save_button_and_no_rules(player):
+    assert (player.tokens.form.save_button.isVisible(), in_force(player)) == (False, [])
     player.generate()
-    assert player.tokens.form.ranges_panel.isVisible()
+    assert player.tokens.form.save_button.isVisible()
 
 
 def test_a_pin_and_a_veto_hold_through_new_deals_until_one_click_clears_them(player):
@@ -44,7 +44,7 @@ def test_a_pin_and_a_veto_hold_through_new_deals_until_one_click_clears_them(pla
         player.generate()
         assert (held(player.dealt, pinned), held(player.dealt, "TX")) == (held(first, pinned), [0, 0])
     assert player.dealt.tokens != first.tokens
-    player.press("Clear all", player.tokens)
+    player.press("Lift all", player.tokens)
     assert (in_force(player), player.tokens.document.settings.ranges) == ([], ())
     player.act("back")
     assert len(in_force(player)) == 2
@@ -90,7 +90,7 @@ def test_one_type_is_dealt_again_and_the_other_stays_with_its_ticks(player):
     first, pane = player.dealt, player.tokens.deal_pane
     for table in pane.tables.values():
         player.click_cell(table, 0, on_tick=True)
-    player.pick(player.tokens.form.ranges_panel.redeal_button.menu(), "Only the mansions")
+    player.pick(player.tokens.form.redeal_button.menu(), "Only the mansions")
     assert player.dealt.mobile_homes == first.mobile_homes
     assert player.dealt.mansions != first.mansions
     assert (in_force(player), pane.view.marks) == ([], {})
@@ -155,7 +155,7 @@ def test_a_one_off_deal_opens_with_only_the_standing_rules_in_force(player, one_
     player.tokens.deal_commands.set_ranges("OR", [TokenRange("OR", 0, 0, "mansions")])
     player.generate()
     if one_off == "Only the mansions":
-        player.pick(player.tokens.form.ranges_panel.redeal_button.menu(), one_off)
+        player.pick(player.tokens.form.redeal_button.menu(), one_off)
     else:
         player.press(one_off, player.tokens)
     dealt, standing = player.dealt, player.tokens.document.settings
@@ -178,7 +178,7 @@ def test_the_fix_for_a_refused_re_deal_keeps_the_other_type_for_that_deal_only(p
     player.generate()
     first = player.dealt
     player.type(player.tokens.form.counts["mansions"], 90)
-    player.pick(player.tokens.form.ranges_panel.redeal_button.menu(), "Only the mansions")
+    player.pick(player.tokens.form.redeal_button.menu(), "Only the mansions")
     player.press("Deal 87 mansions")
     assert (player.dealt.mobile_homes, sum(player.dealt.mansions.values())) == (first.mobile_homes, 87)
     assert in_force(player) == []

@@ -3,7 +3,6 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLineEdit
 
-from app.widgets.tables import SortableTable
 from engine import TokenSettings, deal_tokens, load_profile, token_odds
 from tests.app.driver import LEFT
 from tests.app.tokens.helpers import cells, names, point_on
@@ -24,8 +23,7 @@ def test_each_starter_deals_ten_and_ten_as_the_engine_does(player):
         assert pane.notes.isVisible() == (name == "Balanced Random")
     player.act("zones_tab")
     player.act("tokens_tab")
-    player.click(pane.groups_button)
-    assert len(cells(player.dialog.findChild(SortableTable))) == 7
+    assert len(cells(pane.totals.table)) == 7
 
 
 def test_the_board_and_the_tables_are_linked_and_rows_tick_off(player):

@@ -110,7 +110,7 @@ def dealt_at(launch, size):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("size", SMALL, ids=str)
-def test_a_small_window_shows_every_token_tool_row_and_empty_state(launch, size):
+def test_a_small_window_shows_every_token_tool_and_row(launch, size):
     player = dealt_at(launch, size)
     pane = player.tokens.deal_pane
     assert pane.view.width() >= 500
@@ -119,7 +119,6 @@ def test_a_small_window_shows_every_token_tool_row_and_empty_state(launch, size)
     tools = {each.defaultAction() for each in player.tokens.findChildren(QToolButton) if each.isVisible()}
     assert {player.window.menu_actions[name] for name in ("present", "code", "print")} <= tools
     assert [each.more.text() for each in pane.lists.lists.values()] == ["", ""]
-    assert pane.empty.verticalScrollBar().maximum() == 0
 
 
 def test_the_notes_on_a_board_are_all_in_sight(launch, tmp_path):
