@@ -12,6 +12,7 @@ from engine.zones.grid.hex_shape import HexShape
 from engine.zones.grid.shape import Shape
 from engine.zones.grid.square_shape import SquareShape
 from engine.zones.grid.turns import centre_plot, turn_counts
+from engine.zones.players import next_player
 from engine.zones.settings import MapSettings, ZoneType, as_hexagon, as_rectangle, describe_size, type_field
 
 
@@ -66,7 +67,7 @@ def _why_no_count(settings: MapSettings) -> tuple[tuple[str, ...], str]:
     if counts := _counts_asked_for(settings):
         room = counted(room_for_zones(settings), "plot")
         return ("size", "max_occupied"), f"Symmetric needs a plot for each of {counts[0]} zones, and has {room}."
-    limit = "min_zones" if asked[0] > turn_counts(shape)[0] else "max_zones"
+    limit = "min_zones" if asked[0] > _nearest_count(settings) else "max_zones"
     wanted = f"{asked[0]:,}" if len(asked) == 1 else f"{asked[0]:,} to {asked[-1]:,}"
     return (
         tuple(type_field(index, limit) for index in range(len(settings.types))),
@@ -105,14 +106,21 @@ def _with_even_lines(settings: MapSettings) -> MapSettings:
     return replace(settings, size=shape.width + 1)
 
 
+def _nearest_count(settings: MapSettings) -> int:
+    asked = _asked_for(settings)
+    return min(turn_counts(settings.shape), key=lambda count: (max(asked[0] - count, count - asked[-1]), -count))
+
+
 def _with_nearest_count(settings: MapSettings) -> MapSettings:
-    asked, types = _asked_for(settings), list(settings.types)
-    count = min(turn_counts(settings.shape), key=lambda count: (max(asked[0] - count, count - asked[-1]), -count))
+    asked, count, types = _asked_for(settings), _nearest_count(settings), list(settings.types)
     # The types that ask for most give way first, and those that allow fewest grow first.
     for _ in range(asked[0] - count):
         index = max(range(len(types)), key=lambda index: (types[index].min_zones, index))
         types[index] = replace(types[index], min_zones=types[index].min_zones - 1)
     for _ in range(count - asked[-1]):
+        if all(zone_type.min_zones == most_zones(zone_type) == 1 for zone_type in types):
+            types.append(next_player(types))
+            continue
         index = min(range(len(types)), key=lambda index: most_zones(types[index]))
         old, zones = types[index], most_zones(types[index]) + 1
         types[index] = replace(old, max_zones=max(old.max_zones, zones), total_max_size=max(old.total_max_size, zones))
@@ -137,7 +145,9 @@ def _changes(old: MapSettings, new: MapSettings) -> Iterator[str]:
         yield f"Max occupied area {plain_number(new.max_occupied)}%"
     if (least := sum(each.min_zones for each in new.types)) < sum(each.min_zones for each in old.types):
         yield f"Min zones that add up to {least}"
-    if (most := _asked_for(new)[-1]) > _asked_for(old)[-1]:
+    if added := len(new.types) - len(old.types):
+        yield counted(added, "more player")
+    elif (most := _asked_for(new)[-1]) > _asked_for(old)[-1]:
         yield f"Max zones and totals that allow {most} zones"
     if (pins := sum(len(each.pins) for each in new.types)) < sum(len(each.pins) for each in old.types):
         yield "one pin" if pins else "no pin"

@@ -153,12 +153,16 @@ class MapForm(QFrame):
         return MapSettings(self.size_box.whole(), percent, layout, self.types.types(), height, grid, hexagon)
 
     def _choose_outline(self, is_hexagon: bool) -> None:
-        self._document.edit_form((as_hexagon if is_hexagon else as_rectangle)(self._document.form))
+        self._change_outline((as_hexagon if is_hexagon else as_rectangle)(self._document.form))
+
+    def _change_outline(self, form: MapSettings) -> None:
+        self._document.set_typos([])  # A box that is about to be hidden could not be corrected.
+        self._document.edit_form(form)
 
     def _choose_grid(self) -> None:
         form, grid = self._document.form, self.grid_box.currentData()
         if form.hexagon and grid == SquareShape.kind and not self._is_syncing:  # Squares make no hexagon.
-            self._document.edit_form(replace(as_rectangle(form), grid=grid))
+            self._change_outline(replace(as_rectangle(form), grid=grid))
         else:
             self._edited(self.grid_box)
 

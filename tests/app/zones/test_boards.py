@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import pytest
 from PySide6.QtCore import QPoint
+from PySide6.QtTest import QTest
 
 from app.zones.document.zone_commands import toggle_pin
 from app.zones.pictures.art import PlotOptions
@@ -31,6 +32,15 @@ def test_the_hexagon_is_behind_more_and_its_side_takes_the_place_of_the_size(use
     assert (document.form.hexagon, document.form.size, form.hexagon_box.isChecked()) == (None, 16, False)
     user.act("back")
     assert (document.form.hexagon, form.side_box.whole(), form.grid_box.currentData()) == (10, 10, "hex")
+
+
+def test_a_typo_does_not_stay_behind_in_a_hidden_box(user):
+    form = user.zones.form
+    form.more_button.click()
+    QTest.keyClicks(form.size_box, "x")
+    assert user.zones.document.form_problems
+    form.hexagon_box.click()
+    assert (user.zones.document.form_problems, user.zones.document.form.hexagon) == ([], 37)
 
 
 def test_added_types_are_the_next_players_and_one_click_makes_their_board_symmetric(user):

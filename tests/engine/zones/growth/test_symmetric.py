@@ -128,7 +128,8 @@ def test_the_longest_and_the_largest_are_filled_and_can_be_cancelled(settings):
     [
         (board(6, size=24), "2 or 4 zones on a square of squares, .* ask for 6. .* is a hexagon with a side of 14."),
         (board(4, hexagon=7, grid="hex"), "2, 3 or 6 zones on a hexagon, .* is Map size 11 on squares."),
-        (board(5, hexagon=7, grid="hex"), "ask for 5. .* is Max zones and totals that allow 6 zones."),
+        (board(5, hexagon=7, grid="hex"), "ask for 5. .* is 1 more player."),
+        (changed(board(1, size=9), 0, min_zones=0), "ask for 0 to 1. .* is Max zones and totals that allow 2 zones."),
         (board(2, size=8, height=5, grid="hex"), "upside down, .* even rows. .* is Map size 8 × 6."),
         (board(2, size=5, height=8, grid="hex-flat"), "even columns. .* is Map size 6 × 8."),
         (board(2, hexagon=1, grid="hex"), "Min zones add up to 2"),
