@@ -30,7 +30,7 @@ LAYOUTS = {FOCUS: "Around a focus point", SCATTERED: "Scattered", FAIR: "Fair sh
 BOARD_LAYOUTS = (FAIR, SYMMETRIC)
 
 SHAPES: dict[str, type[Shape]] = {shape.kind: shape for shape in (SquareShape, HexShape, FlatHexShape)}
-GRIDS = {SquareShape.kind: "Squares", HexShape.kind: "Hexes, pointy top", FlatHexShape.kind: "Hexes, flat top"}
+GRIDS = {SquareShape.kind: "Squares", HexShape.kind: "Pointy hexes", FlatHexShape.kind: "Flat-top hexes"}
 
 ANYWHERE = "anywhere"
 PLACES = (ANYWHERE, "centre", "edge", "north", "east", "south", "west")

@@ -33,7 +33,7 @@ def test_the_first_form_is_plain_and_the_rest_is_one_click_away(user):
     user.click(form.more_button)
     assert [each.isVisible() for each in hidden] == [True] * 4
     user.type(form.height_box, 25)
-    user.choose(form.grid_box, "Hexes, flat top")
+    user.choose(form.grid_box, "Flat-top hexes")
     user.choose(form.types.rows[0].start.box, "In the north")
     user.generate("steered")
     assert (user.map.grid.shape, user.map.settings.grid, user.map.settings.types[0].place) == (
@@ -83,7 +83,7 @@ def test_a_pin_starts_its_zone_at_each_generate_and_a_click_lifts_it(user):
 
 def test_locks_on_another_grid_are_told_with_a_way_back(user):
     user.lock(1)
-    user.choose(user.zones.form.grid_box, "Hexes, pointy top")
+    user.choose(user.zones.form.grid_box, "Pointy hexes")
     user.press("Go back to that grid", user.zones.form)
     assert user.zones.document.form == MapSettings()
 

@@ -50,7 +50,7 @@ def test_a_board_that_locks_held_back_is_no_town_unless_that_is_chosen_again(use
 def test_another_grid_asks_for_generate_until_it_is_grown_or_taken_back(user):
     status, box = user.window.statusBar(), user.zones.form.grid_box
     for answer in (lambda: user.choose(box, "Squares"), user.generate):
-        user.choose(box, "Hexes, flat top")
+        user.choose(box, "Flat-top hexes")
         assert status.currentMessage().startswith("Press Generate")
         answer()
         assert status.currentMessage() == ""
