@@ -112,7 +112,7 @@ def _draw_counts(types: Sequence[ZoneType], fewest: list[int], total: int, size:
 
 def _fixed_seats(kept: KeptLand, settings: MapSettings, turns: list[Indices], ids: list[int]) -> dict[int, int]:
     """The index of the type in each seat that a locked zone or a pin has taken."""
-    seats = {}
+    seats: dict[int, int] = {}
     for index, zone_type in enumerate(settings.types):
         seats |= {ids.index(zone.id): index for zone in kept.of_type(zone_type)}
         for column, row in kept.free_pins(zone_type):
