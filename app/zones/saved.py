@@ -31,6 +31,8 @@ def _seed(entry: MapEntry | DraftEntry) -> str:
 
 
 def _size(entry: MapEntry | DraftEntry) -> str:
+    if entry.kind == "hexagon":
+        return f"Hexagon, side {(entry.width + 1) // 2}"
     return f"{entry.width} × {entry.height}" + (" hexes" if entry.kind.startswith("hex") else "")
 
 

@@ -100,7 +100,7 @@ def write_draft(draft: Draft, path: Path) -> None:
         "seed": zone_map.seed,
         "width": int(zone_map.shape.width),
         "height": int(zone_map.shape.height),
-        "kind": zone_map.shape.kind,
+        "kind": zone_map.shape.listed_kind,
         "saved_as": draft.saved_as,
         "is_expendable": draft.is_expendable,
     }

@@ -23,7 +23,7 @@ def to_row(zone_map: ZoneMap, name: str) -> Row:
     columns = {
         "width": int(zone_map.shape.width),
         "height": int(zone_map.shape.height),
-        "kind": zone_map.shape.kind,
+        "kind": zone_map.shape.listed_kind,
         "seed": zone_map.seed,
         "thumbnail": zlib.compress(thumbnail(zone_map).tobytes()),
         "header": zlib.compress(stored_header(zone_map)),

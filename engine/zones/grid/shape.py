@@ -63,6 +63,11 @@ class Shape(ABC):
         return (self.width + 1) // 2
 
     @property
+    def listed_kind(self) -> str:
+        """What a list of maps stores beside the width and the height."""
+        return "hexagon" if self.is_hexagon else self.kind
+
+    @property
     def inside(self) -> Mask:
         """Which places of a grid are plots of the map. It is read-only."""
         return np.broadcast_to(np.True_, (self.height, self.width))

@@ -82,3 +82,11 @@ def test_the_gallery_paints_nothing_outside(qapp, grid, side):
     image = preview(zone_map, 200, PlotOptions())
     assert {image.pixelColor(x, y).alpha() for x in (22, 178) for y in (22, 178)} == {0}
     assert image.pixelColor(100, 100).alpha() == 255
+
+
+def test_a_saved_hexagon_is_listed_by_its_side(user):
+    user.choose(user.zones.form.presets.box, "Six-player board")
+    user.zones.form.save_button.click()
+    user.settle()
+    model = user.zones.library.list.model()
+    assert "Hexagon, side 7" in str([model.itemData(model.index(row, 0)) for row in range(model.rowCount())])
