@@ -74,4 +74,4 @@ def turns_of_zones(shape: Shape, grid: Grid, count: int) -> list[Indices] | None
     is_covered[np.concatenate(turns)] = True
     zones = {int(ids[plots[0]]) for plots in turns if (ids[plots] == ids[plots[0]]).all()} - {0}
     size = len(turns[0])
-    return turns if (is_covered.sum(), np.count_nonzero(ids)) == (count * size, len(zones) * size) else None
+    return turns if is_covered.sum() == count * size and np.count_nonzero(ids) == len(zones) * size else None
