@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 from engine.errors import GroundplanError
@@ -19,6 +19,8 @@ from engine.tokens.games.naming import lookup_key
 USA = "USA"
 USA_51 = "USA with Alaska and Hawaii"
 EXAMPLE = "Treasure Isle"
+HEX_EXAMPLE = "Cinder Island"
+CONQUEST_EXAMPLE = "Warring Shores"
 
 _USA_51_TOKENS = 15
 _SUFFIXES = (GAME_SUFFIX, ".csv", *WORKBOOK_SUFFIXES)
@@ -31,11 +33,12 @@ def _usa_51() -> Game:
 
 
 @cache
-def _example() -> Game:
-    return parse_game(built_in_text(f"treasure_isle{GAME_SUFFIX}"), EXAMPLE)
+def _example(name: str) -> Game:
+    return parse_game(built_in_text(name.lower().replace(" ", "_") + GAME_SUFFIX), name)
 
 
-BUILT_IN: dict[str, Callable[[], Game]] = {USA: usa_game, USA_51: _usa_51, EXAMPLE: _example}
+BUILT_IN: dict[str, Callable[[], Game]] = {USA: usa_game, USA_51: _usa_51}
+BUILT_IN |= {name: partial(_example, name) for name in (EXAMPLE, HEX_EXAMPLE, CONQUEST_EXAMPLE)}
 
 
 @dataclass(frozen=True)

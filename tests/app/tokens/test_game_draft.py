@@ -152,7 +152,11 @@ def test_the_usas_csv_pasted_in_a_new_game_is_the_usa():
 def test_a_saved_game_takes_no_other_games_name_or_file(folders):
     isle = read_draft(ISLE).game
     paths = [save_game(replace(isle, name=name), folders.games, None) for name in ("usa", "../A:b", "../A:b")]
-    assert [entry.name for entry in list_games(folders.games).entries][3:] == ["../A:b", "../A:b (2)", "usa (2)"]
+    assert [entry.name for entry in list_games(folders.games).entries if entry.path] == [
+        "../A:b",
+        "../A:b (2)",
+        "usa (2)",
+    ]
     assert sorted(folders.games.iterdir()) == sorted(paths)
 
 
