@@ -1,13 +1,13 @@
 """Adds a rule or changes one. It shows the rule's sentence as it is filled in, or why the board cannot have it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from math import ceil
+from typing import Protocol
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QButtonGroup, QFormLayout, QGridLayout, QRadioButton, QWidget
 
-from app.tokens.document.deal_commands import DealCommands
 from app.widgets.controls import (
     STRETCH,
     Item,
@@ -36,6 +36,12 @@ from engine.tokens.settings import DealSettings
 
 _LONGEST_NAME = 16
 _ACROSS = 3
+
+
+class RuleKeeper(Protocol):
+    """Takes the dialog's rule: for one evening, or as one of a game's usual rules."""
+
+    def add_rule(self, rule: Rule, replaced: Rule | None, values: Mapping[str, int]) -> None: ...
 
 
 class RulePage(QWidget):
@@ -204,7 +210,7 @@ class RuleDialog(Dialog):
     def __init__(
         self,
         parent: QWidget,
-        commands: DealCommands,
+        commands: RuleKeeper,
         settings: DealSettings,
         *,
         replaced: Rule | None = None,

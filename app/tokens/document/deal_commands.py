@@ -64,7 +64,7 @@ class DealCommands:
         if not (settings := self._document.settings):
             return
         rules = [
-            rule if each == replaced or _differs_only_in_numbers(each, rule) else each
+            rule if each == replaced or differs_only_in_numbers(each, rule) else each
             for each in (*settings.ranges, *settings.rules, rule)
         ]
         settings = replace(settings, ranges=(), rules=rules)
@@ -134,7 +134,7 @@ class DealCommands:
             self._document.services.say(message)
 
 
-def _differs_only_in_numbers(first: Rule, second: Rule) -> bool:
+def differs_only_in_numbers(first: Rule, second: Rule) -> bool:
     if isinstance(first, TokenRange) and isinstance(second, TokenRange):
         return replace(first, least=second.least, most=second.most) == second
     return type(first) is type(second) and not isinstance(first, Apart)
