@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from app.tokens.game_editor.colour_menu import ColourMenu, swatch_button
@@ -74,12 +75,17 @@ class GroupsPage(QWidget):
         self.setLayout(column(self._advice, groups, margin=(4, 8, 0, 0), spacing=8, grow=groups))
         session.preview_changed.connect(self._follow)
 
+    def showEvent(self, event: QShowEvent) -> None:
+        """The lines are kept up only while they are in sight, since making them would slow the editor's opening."""
+        self._follow()
+
     def end_typing(self) -> None:
         for line in self.lines:
             line.rename()
 
     def _follow(self) -> None:
-        assert self._session.preview
+        if not (self._session.preview and self.isVisible()):
+            return
         game, words = self._session.preview.reading.game, self._session.draft.words
         # In the table's order, so that a line stays where it is when it is renamed.
         regions = self._session.preview.reading.game_in_row_order.regions

@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QIcon, QPixmap
+from PySide6.QtGui import QIcon, QPixmap, QShowEvent
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QMenu, QWidget
 
 from app.tokens.game_editor.colour_menu import ColourMenu, swatch_button
@@ -153,7 +153,11 @@ class TokensPage(QWidget):
         self.setLayout(column(tools, self._players, self._list, margin=(4, 4, 0, 0), grow=self._list))
         session.changed.connect(self._follow)
         session.preview_changed.connect(self._mark)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        """The rows are kept up only while they are in sight, since making them would slow the editor's opening."""
         self._follow()
+        self._mark()
 
     def go_to(self, mistake: Mistake) -> None:
         if isinstance(mistake.place, int) and mistake.place < len(self.rows):
@@ -177,6 +181,8 @@ class TokensPage(QWidget):
         self._type_in(self.rows[len(with_new_type.types) - 1].names.many)
 
     def _follow(self) -> None:
+        if not self.isVisible():
+            return
         draft = self._session.draft
         if (layers := [each.is_on_top for each in draft.types]) != self._layers:
             self._layers = layers
@@ -208,11 +214,11 @@ class TokensPage(QWidget):
         for place, index in enumerate(sorted(range(len(self._layers)), key=self._layers.__getitem__)):
             for across, widget in enumerate(self.rows[index].widgets):
                 self._table.addWidget(widget, place + 1 + 2 * (place >= first), across)
-        if self.parent():
-            order_tabs(self.window())
+        order_tabs(self.window())
 
     def _mark(self) -> None:
-        assert self._session.preview
+        if not (self._session.preview and self.isVisible()):
+            return
         wrong = {(each.place, each.column) for each in self._session.mistakes if each.part == TYPE}
         for index, token_row in enumerate(self.rows):
             for field, line in token_row.fields.items():
