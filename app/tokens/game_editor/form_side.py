@@ -9,6 +9,7 @@ from app.tokens.game_editor.draft_line import DraftLine, NounLines
 from app.tokens.game_editor.groups_page import GroupsPage
 from app.tokens.game_editor.region_model import NAME
 from app.tokens.game_editor.region_table import RegionTableView
+from app.tokens.game_editor.rules_page import RulesPage
 from app.tokens.game_editor.session import Session
 from app.tokens.game_editor.tokens_page import TokensPage
 from app.widgets.controls import (
@@ -28,11 +29,11 @@ from app.widgets.fields import Banner
 from app.widgets.keys import spelled
 from engine.text.phrases import counted, cut_short
 from engine.tokens.games.columns import TABLE_COLUMNS
-from engine.tokens.games.mistakes import GAME, GROUP, REGION, TYPE, WORD, Mistake, distinct
+from engine.tokens.games.mistakes import GAME, GROUP, REGION, RULE, TYPE, WORD, Mistake, distinct
 from engine.tokens.games.token_types import capitalised
 
-REGIONS_PAGE, GROUPS_PAGE, TOKENS_PAGE, WORDS_PAGE = range(4)
-_PAGES = {REGION: REGIONS_PAGE, GROUP: GROUPS_PAGE, TYPE: TOKENS_PAGE, WORD: WORDS_PAGE}
+REGIONS_PAGE, GROUPS_PAGE, TOKENS_PAGE, RULES_PAGE, WORDS_PAGE = range(5)
+_PAGES = {REGION: REGIONS_PAGE, GROUP: GROUPS_PAGE, TYPE: TOKENS_PAGE, RULE: RULES_PAGE, WORD: WORDS_PAGE}
 _LONGEST_TITLE, _LONGEST_MESSAGE = 14, 400
 
 _WORDS_ADVICE = "Every label, message and printed sheet uses these words. The USA game says “states” and “storms”."
@@ -73,10 +74,10 @@ class FormSide(QWidget):
         )
         self.problem, self.note, self.report = Banner("error"), Banner("warning"), Banner("info")
         self.table, self.groups = RegionTableView(session), GroupsPage(session, self.report.say)
-        self.tokens, self.words = TokensPage(session), WordsPage(session)
-        self.tabs = tab_bar("Parts of the game", "", ("Regions", "Groups", "Tokens", "Words"))
+        self.tokens, self.rules, self.words = TokensPage(session), RulesPage(session), WordsPage(session)
+        self.tabs = tab_bar("Parts of the game", "", ("Regions", "Groups", "Tokens", "Rules", "Words"))
         self.size_label = label(role="soft")
-        pages = stack(self._regions_page(), self.groups, self.tokens, self.words)
+        pages = stack(self._regions_page(), self.groups, self.tokens, self.rules, self.words)
         self.tabs.currentChanged.connect(pages.setCurrentIndex)
         name = row(label("Game", "heading", buddy=self.name), self.name, spacing=10, grow=self.name)
         titles = row(self.tabs, STRETCH, self.size_label)
@@ -120,6 +121,8 @@ class FormSide(QWidget):
             self.table.setFocus()
         elif mistake.part == TYPE:
             self.tokens.go_to(mistake)
+        elif mistake.part == RULE and isinstance(mistake.place, int):
+            self.rules.sentences.setCurrentRow(mistake.place)
         if line := self._lines.get((mistake.part, mistake.place, mistake.column)):
             line.setFocus()
             line.selectAll()

@@ -6,7 +6,7 @@ from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QMenu
 
-from app.tokens.game_editor.form_side import TOKENS_PAGE
+from app.tokens.game_editor.form_side import RULES_PAGE, TOKENS_PAGE
 from app.tokens.game_editor.region_model import CODE, COLOUR, GROUPS, LIMIT, NAME, NEIGHBOURS, SPACES
 from app.tokens.pictures.colours import colours_of_groups
 from engine import TokenSettings, deal_tokens, load_profile
@@ -14,7 +14,7 @@ from engine.tokens.games.appearance import CARDS, PICTURE, ZONE_MAP
 from engine.tokens.games.board_csv import usa_game
 from engine.tokens.games.game_file import read_game, write_game
 from engine.tokens.games.library import EXAMPLE, load_board
-from engine.tokens.games.rules import Apart, TokenRange
+from engine.tokens.games.rules import Apart, EvenValues, TokenRange
 from tests.app.driver import LEFT
 from tests.app.tokens.games import full_game, game, plain_picture
 from tests.app.tokens.helpers import CTRL, Maker
@@ -353,6 +353,29 @@ def test_values_letters_and_a_second_layer_are_a_click_away(user):
     first, second, disc = maker.save().types
     assert (first.fills, second.is_bare) == (True, True)
     assert (disc.name, disc.text, disc.value, disc.count, disc.is_on_top) == ("6", "6", 5, 6, True)
+
+
+@pytest.mark.slow
+def test_rules_are_added_changed_and_removed_and_players_are_saved(user):
+    maker = Maker(user, replace(game(count=4), rules=(TokenRange("R0", 0, 1), TokenRange("R1", 0, 1))))
+    maker.form.tabs.setCurrentIndex(RULES_PAGE)
+    page = maker.form.rules
+    user.click(page.remove_button)
+    user.click(page.change_button)
+    user.type(user.dialog.page.most, 2)
+    user.press("Change")
+    user.click(page.add_button)
+    user.click(user.dialog.kinds[EvenValues])
+    user.type(user.dialog.page.boxes["monsters"], 3)
+    user.press("Add")
+    assert page.sentences.item(0).text() == "1. At most 2 tokens in High Market."
+    assert (maker.game.rules, maker.game.types[1].value) == ((TokenRange("R1", 0, 2), EvenValues()), 3)
+    user.choose(page.players, "3 players")
+    assert "Rule 2: No token type has a value" in maker.form.problem.message.text()
+    user.click(maker.form.problem.button)
+    user.click(page.remove_button)
+    saved = maker.save()
+    assert (saved.rules, saved.players) == ((TokenRange("R1", 0, 2),), 3)
 
 
 @pytest.mark.slow
