@@ -120,7 +120,7 @@ class SortableTable(QTableView):
         super().__init__(showGrid=False, wordWrap=False)
         self.setTabKeyNavigation(False)
         self.setMouseTracking(True)
-        self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        self.setTextElideMode(Qt.TextElideMode.ElideRight)
         described(self, name, tip)
         self.rows = RowsModel(columns, ticks)
         self.rows.setParent(self)
