@@ -69,10 +69,12 @@ def closest_counts(
 
 def first_deal(settings: DealSettings, progress: Progress, case: Case | None = None) -> tuple[Case, Numbers] | None:
     """A legal deal, as counts by region and type. It is the same with every version of the solver."""
+    is_joined = not _has_apart(settings)
     for each in _cases(settings, case):
-        model = _Model(settings, each)
+        model = _joined_model(settings, each) if is_joined else _Model(settings, each)
         if (values := model.program.greatest(progress)) is not None:
-            return model.case_of(values), values[model.cells]
+            counts = values[model.cells]
+            return model.case_of(values), _shared_out(settings, counts) if is_joined else counts
     return None
 
 
@@ -121,18 +123,43 @@ def _most_apart(game: Game, regions: Sequence[Region]) -> int:
     return sets
 
 
-def _with_alike_regions_joined(settings: DealSettings) -> DealSettings:
-    """Without Apart. Whatever regions with the same groups and ranges can hold in sum can be shared out among them."""
+def _ranges_by_region(settings: DealSettings) -> dict[str, list[TokenRange]]:
+    ranges: dict[str, list[TokenRange]] = {code: [] for code in settings.game.by_code}
+    for given in settings.ranges:
+        ranges[given.region].append(given)
+    return ranges
+
+
+def _alike_regions(settings: DealSettings) -> list[list[Region]]:
+    """Sets of regions that no rule but Apart tells from each other. Those with ranges have equally many spaces."""
     named = {rule.region for rule in settings.rules if isinstance(rule, TokenRange)} | settings.limits
     named |= {code for each in settings.weights for code, weight in each.exceptions if not (weight and each.default)}
-    ranges: dict[str, list[TokenRange]] = {}
-    for given in settings.ranges:
-        ranges.setdefault(given.region, []).append(given)
+    ranges = _ranges_by_region(settings)
     alike: dict[object, list[Region]] = {}
     for region in settings.game.regions:
-        own = [(region.spaces, given.token, given.least, given.most) for given in ranges.get(region.code, ())]
+        own = [(region.spaces, given.token, given.least, given.most) for given in ranges[region.code]]
         alike.setdefault(region.code if region.code in named else (region.groups, *own), []).append(region)
-    regions = tuple(replace(each[0], spaces=sum(region.spaces for region in each)) for each in alike.values())
+    return list(alike.values())
+
+
+def _shared_out(settings: DealSettings, joined: Numbers) -> Numbers:
+    """Deals each joined region's tokens round its parts like cards. That is so even that it keeps their ranges."""
+    places = {code: place for place, code in enumerate(settings.game.by_code)}
+    counts = np.zeros((len(places), len(settings.types)), np.int64)
+    for regions, held in zip(_alike_regions(settings), joined, strict=True):
+        turns = sorted((turn, places[region.code]) for region in regions for turn in range(region.spaces))
+        for layer in settings.layers:
+            # The bare come last, so the second layer falls on the others.
+            types = sorted(layer, key=lambda index: settings.types[index].is_bare)
+            for (_, place), index in zip(turns, np.repeat(types, held[types]), strict=False):
+                counts[place, index] += 1
+    return counts
+
+
+def _with_alike_regions_joined(settings: DealSettings) -> DealSettings:
+    """And without Apart."""
+    alike, ranges = _alike_regions(settings), _ranges_by_region(settings)
+    regions = tuple(replace(each[0], spaces=sum(region.spaces for region in each)) for each in alike)
     return replace(
         settings,
         game=replace(settings.game, regions=regions, neighbour_pairs=()),
@@ -140,8 +167,8 @@ def _with_alike_regions_joined(settings: DealSettings) -> DealSettings:
         rules=[rule for rule in settings.rules if not isinstance(rule, Apart)],
         ranges=[
             replace(given, least=given.least * len(each), most=given.most * len(each))
-            for each in alike.values()
-            for given in ranges.get(each[0].code, ())
+            for each in alike
+            for given in ranges[each[0].code]
         ],
     )
 

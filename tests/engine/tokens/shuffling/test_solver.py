@@ -1,12 +1,16 @@
+from dataclasses import replace
 from random import Random
 
 import pytest
 
 from engine import TokenSettings, load_profile
 from engine.progress import no_progress
+from engine.tokens.games.rules import Apart, TokenRange
+from engine.tokens.settings import DealSettings
 from engine.tokens.shuffling.solver import first_deal, is_possible
 from tests.engine.tokens.brute_force import is_legal, stays_in
-from tests.engine.tokens.ruled_requests import legal_deals, ruled_request
+from tests.engine.tokens.ruled_requests import DISCS, keeps_the_rules, legal_deals, ruled_request
+from tests.engine.tokens.small_games import game_of
 from tests.support import rounds
 
 
@@ -35,7 +39,8 @@ def test_the_answer_and_the_first_deal_equal_brute_force():
         assert is_possible(settings, no_progress, case), seed
         if settings.profile.spread:
             assert stays_in(settings, tokens, case.spread), seed
-        else:
+        elif any(isinstance(rule, Apart) for rule in settings.rules):
+            # Under any other rules, it is the first deal to regions that are joined.
             alike = [deal for deal in legal if tuple(sum(each.values()) for each in deal) == case.counts]
             order = settings.game.by_code
             assert tokens == max(alike, key=lambda deal: [each.get(code, 0) for code in order for each in deal]), seed
@@ -51,6 +56,18 @@ def test_the_usa_balances_twelve_types_of_six_and_not_of_eight():
 def test_the_first_deal_of_twelve_types_is_legal():
     settings = twelve_types_of(6)
     assert is_legal(settings, by_code(settings, first_deal(settings, no_progress)[1]))
+
+
+def test_a_large_board_of_alike_regions_gets_a_first_deal_that_keeps_each_ones_ranges():
+    game = game_of(3, *((4, group) for group in "AB" * 250))
+    desert, *terrain = (replace(each, count=500) for each in game.types)
+    game = replace(game, types=(replace(desert, is_bare=True), *terrain, *(replace(each, count=500) for each in DISCS)))
+    ranges = [TokenRange(code, *span) for code in game.by_code for span in ((2, 3), (0, 2, "imps"), (1, 2, "six"))]
+    settings = DealSettings(load_profile("Balanced Random"), game, ranges=ranges)
+    case, counts = first_deal(settings, no_progress)
+    assert case.counts == tuple(counts.sum(axis=0)) == settings.counts
+    assert counts[:, 1:3].sum(axis=1).tolist() == counts[:, 3:].sum(axis=1).tolist()
+    assert keeps_the_rules(settings, by_code(settings, counts))
 
 
 def test_a_search_can_be_cancelled():
