@@ -155,7 +155,7 @@ def test_fully_random_balances_nothing_on_a_large_board():
 
 
 def test_a_deal_that_the_shuffle_cannot_find_starts_from_the_solvers_and_says_so(monkeypatch):
-    monkeypatch.setattr(shuffler.Shuffler, "_trial", lambda *_: [])
+    monkeypatch.setattr(shuffler.Shuffler, "_trial", lambda *_, **_options: [])
     settings = small(types_of(2, 2), Apart(), groups="XXXXYYYY")
     dealt = deals(settings, 8)
     assert {each.notes for each in dealt} == {(UNSURE,)}
