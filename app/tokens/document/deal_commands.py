@@ -7,7 +7,6 @@ from itertools import islice
 from typing import NamedTuple
 
 from app.tokens.document.deal_document import DealDocument
-from app.tokens.document.request import usual_settings
 from engine.errors import GroundplanError
 from engine.progress import Progress
 from engine.storage.labels import SetupEntry
@@ -75,8 +74,7 @@ class DealCommands:
             self._document.change_settings(lifted(settings, restrictions))
 
     def restore_usual_rules(self) -> None:
-        if settings := self._document.settings:
-            self._document.change_settings(usual_settings(settings))
+        self._document.edit_form(replace(self._document.form, rules=None, ranges=()))
 
     def set_types(self, types: Sequence[TypedType]) -> None:
         """Those of the game's own types that are not among them get no tokens. Rules follow a type that is renamed."""

@@ -112,10 +112,8 @@ class DealDocument(Document[Request, DealSnapshot]):
     def change_settings(self, settings: DealSettings) -> None:
         earlier = self.form
         form = Request.of(settings, earlier.game_source, earlier.own_profile)
-        if settings.players:  # The types wait as they were, for when the players are taken away.
-            waiting = [item for item in earlier.values if item[0] not in settings.tokens]
-            values = tuple(sorted([*waiting, *form.values]))
-            form = replace(form, counts=earlier.counts, added=earlier.added, values=values)
+        if settings.players:  # The types and their rules wait as they were, for when the players are taken away.
+            form = form.with_types_of(earlier, settings)
         self.edit_form(form)
 
     def choose_players(self, players: int) -> None:

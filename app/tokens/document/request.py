@@ -62,7 +62,7 @@ class Request:
             values=tuple(sorted(settings.values.items())),
             is_always_counted=settings.is_always_counted,
         )
-        usual, ranges = usual_settings(settings), settings.standing_ranges
+        usual, ranges = _usual_settings(settings), settings.standing_ranges
         if settings.rules == usual.rules and set(usual.ranges) <= set(ranges):
             return replace(request, ranges=tuple(each for each in ranges if each not in usual.ranges))
         return replace(request, ranges=ranges, rules=tuple(settings.rules))
@@ -116,6 +116,27 @@ class Request:
     def with_count(self, name: str, count: int) -> "Request":
         return replace(self, counts=tuple(sorted((dict(self.counts) | {name: count}).items())))
 
+    def with_types_of(self, earlier: "Request", settings: DealSettings) -> "Request":
+        """With what `earlier` says about types that these settings lack."""
+
+        def is_waiting(rule: Rule) -> bool:
+            return not any(_rules_that_apply([rule], settings))
+
+        values = [item for item in earlier.values if item[0] not in settings.tokens]
+        waiting = tuple(filter(is_waiting, settings.game.rules if earlier.rules is None else earlier.rules))
+        rules = self.rules
+        if rules is not None or waiting != tuple(filter(is_waiting, settings.game.rules)):
+            usual = _usual_settings(settings)
+            rules = (*waiting, *((*usual.ranges, *usual.rules) if rules is None else rules))
+        return replace(
+            self,
+            counts=earlier.counts,
+            added=earlier.added,
+            values=tuple(sorted([*values, *self.values])),
+            ranges=(*filter(is_waiting, earlier.ranges), *self.ranges),
+            rules=rules,
+        )
+
     def asks_for(self, settings: DealSettings) -> bool:
         """By whichever method. It needs no loaded game."""
         theirs = Request.of(settings, self.game_source, self.own_profile)
@@ -147,7 +168,7 @@ class Request:
         return replace(settings, ranges=(), rules=list(rules), values=values)
 
 
-def usual_settings(settings: DealSettings) -> DealSettings:
+def _usual_settings(settings: DealSettings) -> DealSettings:
     """With the game's usual rules, and no others."""
     return replace(settings, ranges=(), rules=list(_rules_that_apply(settings.game.rules, settings)))
 
