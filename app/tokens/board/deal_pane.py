@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeySequence, QPainter, QResizeEvent, QShortcut
-from PySide6.QtWidgets import QToolButton, QToolTip, QWidget
+from PySide6.QtWidgets import QToolButton, QWidget
 
 from app.painting.legend import LegendEntry
 from app.tokens.board.empty_regions import EmptyRegions
@@ -27,7 +27,7 @@ from app.widgets.controls import (
     set_role,
     stack,
 )
-from app.widgets.dialogs import Dialog
+from app.widgets.dialogs import Dialog, tell
 from app.widgets.fields import Banner
 from app.widgets.fold import Fold
 from app.widgets.keys import FULL_SCREEN_KEY
@@ -210,7 +210,8 @@ class DealPane(QObject):
         self._pages.setCurrentWidget(self.joint_list if is_joint else self.lists)
 
     def _explain_method(self) -> None:
-        QToolTip.showText(self.method.mapToGlobal(self.method.rect().bottomLeft()), self.method.toolTip(), self.method)
+        if self._dealt:
+            tell(self.middle, *_METHODS[self._dealt.method])
 
 
 def present(parent: QWidget, deal: DealSnapshot) -> None:

@@ -298,14 +298,12 @@ def _kinds(settings: DealSettings) -> dict[type[Rule], tuple[str, str]]:
     """The title of each kind of rule, and what it does, in the game's words."""
     region, group = settings.game.words.region, settings.game.words.group
     holder = "player" if settings.players else "token type"
-    # A spreadsheet's groups are called storms, whatever they are.
-    example = "".join(f", such as {cut_short(each, _LONGEST_NAME)}" for each in settings.game.groups[:1])
     return {
         TokenRange: ("Range", f"The least and the most tokens in one {region.one} or {group.one}."),
         Apart: ("Apart", f"Some tokens never lie in neighbouring {region.many}."),
         NoWholeGroup: (
             f"No whole {cut_short(group.one, _LONGEST_NAME)}",
-            f"No {holder} holds all of one {group.one}{example}.",
+            f"No {holder} holds all of one {group.one}.",
         ),
         InProportion: ("In proportion", f"Each {holder} gets a fair share of every {group.one}."),
         EvenValues: ("Even values", f"The tokens in every {group.one} are worth the same in all."),

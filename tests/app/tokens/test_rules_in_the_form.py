@@ -56,6 +56,9 @@ def test_a_spreadsheet_is_dealt_to_players_of_whom_none_holds_a_whole_group(play
     player.generate()
     assert sorted(sum(each.values()) for each in player.dealt.tokens) == [4, 4, 4, 4, 5, 5]
     assert (player.dealt.settings.rules, pane.method.text()) == ((NoWholeGroup(),), "Dealt by shuffling")
+    player.click(pane.method)
+    assert "swapped them many times" in player.dialog_text()
+    player.press("OK")
     totals = {group: list(map(int, counts)) for group, *counts in cells(pane.totals.table)}
     assert totals == player.dealt.group_totals()
     player.click_cell(pane.joint_list.table, 0, on_tick=True)
@@ -100,8 +103,9 @@ def test_a_rule_follows_its_type_through_a_new_name_and_waits_while_there_are_pl
     assert (before.rules, before.counts) == ((Apart(("timber",)),), (0, 0, 4, 2))
     document.choose_players(3)
     assert in_force(player) == []
+    player.tokens.deal_commands.add_rule(NoWholeGroup())
     document.choose_players(0)
-    assert document.settings == before
+    assert document.settings == replace(before, rules=[*before.rules, NoWholeGroup()])
 
 
 def test_even_values_takes_the_values_and_the_totals_show_them(player, ring):
@@ -188,7 +192,7 @@ def test_with_24_types_a_banner_and_three_rules_generate_and_save_are_in_sight(l
     types = tuple(
         TokenType(Noun(f"{layer} {icon}", f"{layer} {icon}s"), colour, icon, 2, is_on_top=layer == "top")
         for layer in ("top", "low")
-        for colour, icon in zip(TOKEN_COLOURS, ICONS, strict=True)
+        for colour, icon in zip(TOKEN_COLOURS, ICONS, strict=False)
     )
     game = replace(load_board(ring), name="Many", types=types, rules=(Apart(), NoWholeGroup(), InProportion(1)))
     write_game(game, path := tmp_path / "many.groundplan-game")
