@@ -159,7 +159,7 @@ def take_games(window):
 
     GameChoice(tab.document).use("Treasure Isle")
     choose(window, "edit_game")
-    QApplication.activeModalWidget().resize(1060, 640)
+    QApplication.activeModalWidget().resize(1240, 680)
     take_dialog(window, "game-editor")
 
 

@@ -69,6 +69,14 @@ class CellDelegate(QStyledItemDelegate):
             line.setText(text)
         restyle(line, "wrong", self._model.is_wrong(index))
 
+    def updateEditorGeometry(self, editor: QWidget, option: QStyleOptionViewItem, index: Index) -> None:
+        """A list of neighbours is long, so its editor reaches back to the row's name."""
+        super().updateEditorGeometry(editor, option, index)
+        if index.column() == NEIGHBOURS:
+            box = editor.geometry()
+            box.setLeft(cast(QTableView, option.widget).columnViewportPosition(SPACES))
+            editor.setGeometry(box)
+
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         """A frame, since the selection hides a cell's own colours."""
         super().paint(painter, option, index)

@@ -7,7 +7,9 @@ from app.tokens.game_editor.neighbours import Neighbours, with_pair_toggled
 from app.tokens.game_editor.pasting import with_paste
 from app.tokens.game_editor.reading import read_draft
 from app.tokens.game_editor.saving import listed_codes, name_of_copy, save_game
+from engine import generate_map
 from engine.errors import GroundplanError
+from engine.map_game import game_of_plots
 from engine.tokens.games.appearance import PICTURE, ZONE_MAP
 from engine.tokens.games.board_csv import usa_board_text, usa_game
 from engine.tokens.games.colour_words import GROUND_COLOURS, PIECE_COLOURS
@@ -40,6 +42,12 @@ def test_a_game_that_is_not_edited_stays_as_it_is(original):
     reading = read_draft(GameDraft.of(original))
     assert reading.game == original
     assert reading.mistakes == ()
+
+
+@pytest.mark.slow
+def test_a_board_of_plots_that_is_not_edited_stays_as_it_is():
+    original = game_of_plots(generate_map(seed="isle"))
+    assert read_draft(GameDraft.of(original)).game == original
 
 
 def test_rows_are_listed_as_people_count():

@@ -327,7 +327,9 @@ def test_a_click_adds_to_the_borders_that_us_states_have_unasked(user):
 def test_typed_neighbours_show_in_both_rows_and_wait_for_a_region_that_comes_later(user):
     maker = Maker(user)
     maker.type("Bay\nTor\n")
-    maker.type_in(0, NEIGHBOURS, "tor, Tor End\n")
+    maker.type_in(0, NEIGHBOURS, "tor, Tor End")
+    assert maker.editor.focusWidget().width() > 2 * maker.table.columnWidth(NEIGHBOURS)
+    maker.type("\n")
     assert maker.table.rows.is_wrong(maker.table.rows.index(0, NEIGHBOURS))
     assert "“Tor End” is not one of the regions" in maker.form.note.message.text()
     maker.type_in(2, NAME, "Tor End\n")
