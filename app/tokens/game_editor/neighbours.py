@@ -3,10 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import lru_cache
 
 from app.tokens.game_editor.draft import DraftRow, GameDraft
 from engine.text.names import tidy
-from engine.tokens.games.game import Region
+from engine.tokens.games.game import MAX_SPACES, Region
 from engine.tokens.games.neighbours import NeighbourReader
 from engine.tokens.games.us_states import state_code
 
@@ -46,7 +47,7 @@ def with_names_joined(draft: GameDraft) -> GameDraft:
     typed = [place for place, row in enumerate(draft.rows) if row.neighbours and row.label]
     if not typed:
         return draft
-    regions = {place: _as_region(row) for place, row in enumerate(draft.rows) if row.label}
+    regions = {place: each for place, row in enumerate(draft.rows) if (each := _as_region(row.code, row.name))}
     places = {region.code: place for place, region in reversed(regions.items())}
     reader = NeighbourReader(list(regions.values()), draft.words.region)
     unknown = {place: _SEPARATOR.join(reader.read(regions[place], draft.rows[place].neighbours)) for place in typed}
@@ -54,9 +55,11 @@ def with_names_joined(draft: GameDraft) -> GameDraft:
     return with_pairs(draft, [(places[first], places[second]) for first, second in reader.pairs()])
 
 
-def _as_region(row: DraftRow) -> Region:
-    """Only to look its name up, so a mistake in its other cells does not matter."""
-    return Region(tidy(row.code).upper() or state_code(row.label) or row.label, row.label, 1, ())
+@lru_cache(2 * MAX_SPACES)
+def _as_region(code: str, name: str) -> Region | None:
+    """Only to look its name up. It is cached, since the GUI thread needs all of them when a cell is closed."""
+    label = DraftRow(code, name).label
+    return Region(tidy(code).upper() or state_code(label) or label, label, 1, ()) if label else None
 
 
 def with_pairs(draft: GameDraft, pairs: Iterable[tuple[int, int]]) -> GameDraft:

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Collection, Iterator, Sequence
+from functools import lru_cache
 
 from engine.text.names import squash
 from engine.text.phrases import did_you_mean, quoted
-from engine.tokens.games.game import Region
+from engine.tokens.games.game import MAX_SPACES, Region
 from engine.tokens.games.naming import lookup_key
 from engine.tokens.games.token_types import Noun
 from engine.tokens.games.us_states import state_code
@@ -20,6 +21,7 @@ def split_neighbours(cell: str) -> list[str]:
     return [name for name in map(str.strip, _MARKS.split(cell)) if name]
 
 
+@lru_cache(4 * MAX_SPACES)
 def _key(name: str) -> tuple[str, ...]:
     """Punctuation does not count, but "1.2" and "1 2" are not the hex 12."""
     return lookup_key(name), *re.findall(r"\d+", name)
