@@ -17,7 +17,7 @@ from app.zones.pictures.scene_art import SceneArt, outlines_scene
 from app.zones.pictures.scene_font import measure
 from engine.progress import Progress, portion
 from engine.zones.build_scene import LETTERING, MapScene, build_scene, lettering_layers, town_view
-from engine.zones.drawing.scene import Layer
+from engine.zones.drawing.scene import Figure, Layer, Polygons
 from engine.zones.editing.changes import changed_part
 from engine.zones.editing.picking import TownIndex
 from engine.zones.grid.shape import Rectangle
@@ -29,14 +29,18 @@ _OVERVIEW_DOTS = 1_500_000
 _OVERSCAN = 0.2
 # Past this share of the picture, a patch would only hold up the whole.
 _LARGEST_PATCH = 0.4
+# With fewer dots than this across a town's unit, the corners of a tree's crown are about a dot apart, or less.
+_FAR = 13
+_FEWEST_TO_THIN = 20  # corners
 
 
 class Sheet:
     """Some of a scene's layers, and the images of them. With no `paper` they are transparent."""
 
-    def __init__(self, scene: MapScene, layers: Iterable[Layer], paper: str, progress: Progress) -> None:
-        self._art = SceneArt(replace(scene, layers=tuple(layers)), progress)
-        self._frame, self._paper = scene.frame, paper
+    def __init__(self, scene: MapScene, layers: Iterable[Layer], paper: str) -> None:
+        self._scene, self._frame, self._paper = replace(scene, layers=tuple(layers)), scene.frame, paper
+        # By whether it is for a view from afar.
+        self._arts: dict[bool, SceneArt] = {}
         self.cache = PictureCache()
 
     def set_detail(self, detail: Rendering) -> None:
@@ -47,7 +51,11 @@ class Sheet:
     def render(self, rect: QRectF, cell: float, progress: Progress) -> Rendering:
         rect = QRectF(rect.toAlignedRect())
         plots = QRectF(rect.topLeft() / cell, rect.size() / cell)
-        return Rendering.of(rect, cell, lambda painter: self._art.paint(painter, plots, cell, progress), self._paper)
+        is_far = bool(self._scene.town_view) and cell * self._scene.grain < _FAR
+        if is_far not in self._arts:
+            self._arts[is_far] = SceneArt(_from_afar(self._scene) if is_far else self._scene, portion(progress, 0, 0.3))
+        art, painting = self._arts[is_far], portion(progress, 0.3, 1)
+        return Rendering.of(rect, cell, lambda painter: art.paint(painter, plots, cell, painting), self._paper)
 
     def render_view(self, view: QRectF, cell: float, progress: Progress) -> Rendering:
         across, down = _OVERSCAN * view.width(), _OVERSCAN * view.height()
@@ -74,10 +82,10 @@ class Picture:
 def whole_picture(zone_map: ZoneMap, view_now: Callable[[], tuple[QRectF, float]], progress: Progress) -> Picture:
     """It asks for the view as late as it can, since the window is often still settling."""
     scene = build_scene(zone_map, measure, None, portion(progress, 0, 0.6))
-    ground = Sheet(scene, _ground_of(scene), scene.paper, portion(progress, 0.6, 0.7))
-    lettering = Sheet(scene, (each for each in scene.layers if each.name in LETTERING), "", portion(progress, 0.7, 0.7))
+    ground = Sheet(scene, _ground_of(scene), scene.paper)
+    lettering = Sheet(scene, (each for each in scene.layers if each.name in LETTERING), "")
     view, cell = view_now()
-    ground.set_detail(ground.render_view(view, cell, portion(progress, 0.7, 0.95)))
+    ground.set_detail(ground.render_view(view, cell, portion(progress, 0.6, 0.95)))
     lettering.set_detail(lettering.render_view(view, cell, portion(progress, 0.95, 1)))
     return Picture(zone_map, scene, ground, lettering, TownIndex(scene.town_view.shapes) if scene.town_view else None)
 
@@ -87,7 +95,7 @@ def relettered(picture: Picture, zone_map: ZoneMap, view: QRectF, cell: float, p
     assert picture.scene.town_view
     layers = lettering_layers(zone_map, picture.scene.town_view, measure)
     scene = replace(picture.scene, layers=(*_ground_of(picture.scene), *layers))
-    lettering = Sheet(scene, layers, "", progress)
+    lettering = Sheet(scene, layers, "")
     lettering.set_detail(lettering.render_view(view, cell, progress))
     return replace(picture, zone_map=zone_map, scene=scene, lettering=lettering)
 
@@ -105,7 +113,7 @@ def patched(picture: Picture, old: ZoneMap, new: ZoneMap, progress: Progress) ->
     if frame.width * frame.height > _LARGEST_PATCH * whole.width * whole.height:
         return None
     layers = town_layers(town_view(new, frame), progress)
-    patch = Sheet(picture.scene, layers, picture.scene.paper, progress).render(rect, cell, progress)
+    patch = Sheet(picture.scene, layers, picture.scene.paper).render(rect, cell, progress)
 
     def paint(painter: QPainter) -> None:
         detail.draw(painter, cell)
@@ -116,7 +124,19 @@ def patched(picture: Picture, old: ZoneMap, new: ZoneMap, progress: Progress) ->
 
 def outlines(scene: MapScene, over: Rendering, zones: Outlined, ratio: float, progress: Progress) -> Rendering:
     outlined = outlines_scene(scene, zones, ratio / over.scale)
-    return Sheet(outlined, outlined.layers, "", progress).render(over.rect, over.scale, progress)
+    return Sheet(outlined, outlined.layers, "").render(over.rect, over.scale, progress)
+
+
+def _from_afar(scene: MapScene) -> MapScene:
+    """Round shapes have only every other corner."""
+
+    def thinned(figure: Figure) -> Figure:
+        if isinstance(figure, Polygons) and figure.corners.shape[1] >= _FEWEST_TO_THIN:
+            return replace(figure, corners=figure.corners[:, 1::2])
+        return figure
+
+    layers = (replace(layer, figures=tuple(map(thinned, layer.figures))) for layer in scene.layers)
+    return replace(scene, layers=tuple(layers))
 
 
 def _ground_of(scene: MapScene) -> list[Layer]:
