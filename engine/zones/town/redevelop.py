@@ -25,6 +25,7 @@ from engine.zones.drawing.geometry import (
     segments,
     spots,
 )
+from engine.zones.drawing.line_index import LineIndex
 from engine.zones.grid.shape import Point, Rectangle
 from engine.zones.grid.zone_ids import Mask
 from engine.zones.looks import BUILT, CASTLE
@@ -41,6 +42,7 @@ Places = Mapping[int, str]
 
 # How far round one may have to walk from a door to a street, and the least gap that a walker can pass.
 _LONGEST_DETOUR, _NARROWEST_WAY = 10, 0.03
+_AT_THE_KERB = 0.06
 
 
 def ids_of(things: Sequence[Any], is_chosen: Mask) -> list[int]:
@@ -86,7 +88,7 @@ def redeveloped(
         town = _with_streets_off_the_water(town, terrain)
     if area.area > 0.05:
         town = developed(town, terrain, area, progress, musts=musts)
-    return with_doors_in_reach(cleared(with_crossings(town)), area, places)
+    return with_doors_in_reach(cleared(with_crossings(town), shapes.town.last_id), area, places)
 
 
 def with_doors_in_reach(town: Town, area: Any, places: Places) -> Town:
@@ -99,7 +101,7 @@ def with_doors_in_reach(town: Town, area: Any, places: Places) -> Town:
     if not town.streets:
         return replace(town, buildings=())
     streets = shapely.STRtree(shapes.street_lines)
-    solids = shapely.STRtree([*shapes.buildings, *shapes.masonry, *areas_of(shapes.waters.water)])
+    solids = shapely.STRtree(np.concatenate([shapes.buildings, shapes.masonry, areas_of(shapes.waters.water)]))
 
     def walks(doors: Points) -> Shapes:
         """From just outside each door to its nearest street."""
@@ -116,10 +118,13 @@ def with_doors_in_reach(town: Town, area: Any, places: Places) -> Town:
                 return True
         return False
 
-    nearby = np.flatnonzero(near(shapes.buildings, as_shapes(area.envelope), _LONGEST_DETOUR))
-    doubtful = set(nearby[solids.query(walks(shapes.doors[nearby]), "intersects")[0]].tolist())
     # A castle's buildings open on its yard.
     is_own = near(shapes.buildings, areas_of(area), 0) & ~near(shapes.buildings, castle_outlines(town), 0)
+    # Outside the area, nothing can have come between a street and a door at its very edge.
+    stands_back = ~LineIndex(shapes.street_lines, shapes.street_widths).is_near(shapes.doors, _AT_THE_KERB)
+    is_near = near(shapes.buildings, as_shapes(area.envelope), _LONGEST_DETOUR)
+    nearby = np.flatnonzero(is_own | (is_near & stands_back))
+    doubtful = set(nearby[solids.query(walks(shapes.doors[nearby]), "intersects")[0]].tolist())
     buildings, gone = list(town.buildings), list[int]()
     for index in sorted(each for each in doubtful if is_own[each]):
         corners = coordinates(shapes.buildings[index].exterior)
