@@ -15,11 +15,13 @@ Numbers = NDArray[np.float64]
 Points = NDArray[np.float64]
 Shapes = NDArray[Any]  # of shapely geometries
 
+_POLYGON = int(shapely.GeometryType.POLYGON)
+
 
 def as_shapes(*geometries: Any) -> Shapes:
     """The simple, non-empty parts of geometries or arrays of them."""
     parts = np.concatenate([*(np.asarray(each, object) for each in geometries), np.empty(0, object)], axis=None)
-    if (shapely.get_type_id(parts) > shapely.GeometryType.POLYGON).any():  # Taking parts copies every shape.
+    while shapely.get_type_id(parts).max(initial=0) > _POLYGON:  # Taking parts copies every shape.
         parts = shapely.get_parts(parts)
     return parts[~shapely.is_empty(parts)]
 
@@ -120,16 +122,22 @@ class Boxes:
 
     def places(self, *shares: tuple[float | Numbers, float | Numbers]) -> Points:
         """For each box, the points at these shares (from -1 to 1) of its half length and half depth."""
-        length, depth = self.along * self.sizes[:, :1] / 2, turned(self.along) * self.sizes[:, 1:] / 2
+        length, depth = self._halves
         found = [self.centres + length * np.reshape(x, (-1, 1)) + depth * np.reshape(y, (-1, 1)) for x, y in shares]
         return np.stack(found, axis=1)
+
+    @property
+    def _halves(self) -> tuple[Points, Points]:
+        return self.along * self.sizes[:, :1] / 2, turned(self.along) * self.sizes[:, 1:] / 2
 
     def grown(self, margin: float) -> "Boxes":
         return Boxes(self.centres, self.along, self.sizes + 2 * margin)
 
     @property
     def corners(self) -> Points:
-        return self.places((-1, -1), (1, -1), (1, 1), (-1, 1))
+        length, depth = self._halves
+        start, end = self.centres - length, self.centres + length
+        return np.stack([start - depth, end - depth, end + depth, start + depth], axis=1)
 
     @cached_property
     def shapes(self) -> Shapes:
@@ -138,13 +146,13 @@ class Boxes:
 
 def areas_of(geometry: Any, least: float = 0) -> Shapes:
     """Its polygons that are larger than `least`."""
-    parts = as_shapes(as_shapes(geometry))
+    parts = as_shapes(geometry)
     return parts[shapely.area(parts) > least]
 
 
 def lines_of(geometry: Any, least: float = 0) -> Shapes:
     """Its lines that are longer than `least`, joined where they meet end to end."""
-    parts = as_shapes(as_shapes(geometry))
+    parts = as_shapes(geometry)
     parts = as_shapes(shapely.line_merge(shapely.MultiLineString(list(parts[shapely.get_dimensions(parts) == 1]))))
     return parts[shapely.length(parts) > least]
 

@@ -22,11 +22,8 @@ def blurred(values: Field | Mask, reach: float) -> Field:
     side = ceil(2.3 * reach * SAMPLES)
     weights = np.exp(-0.5 * (np.arange(-side, side + 1) / (reach * SAMPLES)) ** 2)
     weights, field = (weights / weights.sum()).tolist(), values.astype(np.float32)
-    rows, columns = np.flatnonzero(field.any(axis=1)), np.flatnonzero(field.any(axis=0))
-    if not len(rows):
+    if not (window := _window(values, side)):  # Further than this from the values, all stays 0.
         return field
-    # Further than this from the values, all stays 0.
-    window = tuple(slice(max(0, used[0] - side), used[-1] + side + 1) for used in (rows, columns))
     part = field[window]
     for _ in range(2):
         length = len(part)
@@ -37,6 +34,12 @@ def blurred(values: Field | Mask, reach: float) -> Field:
         part = np.ascontiguousarray(total.T)
     field[window] = part
     return field
+
+
+def _window(values: Field | Mask, margin: int) -> tuple[slice, ...]:
+    """The rows and columns around all values that are not 0, or nothing if there are none."""
+    found = np.flatnonzero(values.any(axis=1)), np.flatnonzero(values.any(axis=0))
+    return tuple(slice(max(0, used[0] - margin), used[-1] + margin + 1) for used in found if len(used))
 
 
 def summed(mask: Mask) -> Indices:
@@ -51,11 +54,13 @@ def depth_in(mask: Mask, limit: float) -> Field:
         if not inside.any():
             break
         steps += inside.view(np.uint8)
-        around = np.pad(inside, 1, "edge")
-        column = around[:-2] & around[1:-1] & around[2:]
+        column = inside.copy()
+        column[1:] &= inside[:-1]
+        column[:-1] &= inside[1:]
         # Crosses and squares in turn shrink it about as a disc would.
-        sides = column if step % 2 else around[1:-1]
-        inside = column[:, 1:-1] & sides[:, :-2] & sides[:, 2:]
+        sides, inside = column if step % 2 else inside, column.copy()
+        inside[:, 1:] &= sides[:, :-1]
+        inside[:, :-1] &= sides[:, 1:]
     return (steps / SAMPLES).astype(np.float32)
 
 
@@ -95,11 +100,13 @@ class SampledField:
 
     def above(self, field: Field, level: float, smallest_hole: float = 0) -> Shapes:
         """Polygons with rounded corners."""
-        tracer = contourpy.contour_generator(z=field, fill_type=contourpy.FillType.OuterOffset)
-        found = []
+        if not (window := _window(field > level, 2)):
+            return as_shapes()
+        tracer = contourpy.contour_generator(z=field[window], fill_type=contourpy.FillType.OuterOffset)
+        found, corner = [], np.array([window[1].start, window[0].start]) + 0.5
         for points, offsets in zip(*tracer.filled(level, np.inf), strict=True):
             shell, *holes = (
-                _rounded((ring + 0.5) / SAMPLES + self.frame[:2]) for ring in np.split(points, offsets[1:-1])
+                _rounded((ring + corner) / SAMPLES + self.frame[:2]) for ring in np.split(points, offsets[1:-1])
             )
             found.append(shapely.Polygon(shell, [hole for hole in holes if shapely.Polygon(hole).area > smallest_hole]))
         return as_shapes(found)

@@ -72,6 +72,8 @@ class Router:
         # By node: where on a road it joins, and how far along the roads that is from the heart of the town.
         self._junctions: dict[int, tuple[Points, float]] = {}
         self._beside_roads = set[int]()
+        # By node: about how far it is to a road. It is worked out again after each new one.
+        self._ahead: list[float] = []
 
     def _crossings(self, shapes: TownShapes, frame: Rectangle) -> list[tuple[Points, float]]:
         """Each is four points in a row: an approach, both ends, and the other approach."""
@@ -136,6 +138,7 @@ class Router:
         along = shapely.line_locate_point(line, spots(ends)) if line.geom_type == "LineString" else np.zeros(len(ends))
         for node, end, distance in zip(nodes.tolist(), ends, along.tolist(), strict=True):
             self._junctions.setdefault(node, (end, from_heart + distance))
+        self._ahead = []
         if line.length:
             self._beside_roads.update(beside.tolist())
         self._drop_crossings_beside(line)
@@ -198,13 +201,17 @@ class Router:
                 return coordinates(line)
         return run
 
-    def _cheapest(self, start: int, pull: float, longest: float) -> list[int]:
-        """The nodes from `start` to a junction, by A*. None of them if it would cost more than `longest`."""
+    def _distances_to_roads(self) -> list[float]:
         beacons = self.points[list(self._junctions)]
         beacons = beacons[:: len(beacons) // _MOST_BEACONS + 1]
         xs, ys = self.points.T.copy()  # Each in one run of memory, for speed.
         squared = (beacons[:, :1] - xs) ** 2 + (beacons[:, 1:] - ys) ** 2
-        ahead = (np.sqrt(squared.min(axis=0)) - 2 * self.spacing).clip(0).tolist()
+        found: list[float] = (np.sqrt(squared.min(axis=0)) - 2 * self.spacing).clip(0).tolist()
+        return found
+
+    def _cheapest(self, start: int, pull: float, longest: float) -> list[int]:
+        """The nodes from `start` to a junction, by A*. None of them if it would cost more than `longest`."""
+        ahead = self._ahead = self._ahead or self._distances_to_roads()
         costs, parents, waiting = [inf] * len(ahead), [-1] * len(ahead), [(ahead[start], 0.0, start)]
         costs[start] = 0
         best, best_cost = -1, longest

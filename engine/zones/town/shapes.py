@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache
-from itertools import accumulate, chain, pairwise
+from itertools import accumulate, chain, compress, pairwise
 from threading import get_ident
 from typing import Any
 
@@ -30,6 +30,8 @@ from engine.zones.town_model import Gate, Path, River, Town, Wall
 WALL_WIDTH, TOWER_RADIUS = 0.27, 0.34
 # From the water's edge, and from the middle of a wall, to the middle of the lane that runs beside it.
 SHORE, WALL_CLEARANCE = 0.36, 0.52
+
+_last_outlines: dict[tuple[Path, ...], Any] = {}
 
 
 def path_of(points: Any) -> Path:
@@ -130,8 +132,17 @@ def _block_outlines(paths: tuple[Path, ...]) -> Shapes:
     return found
 
 
-@lru_cache(maxsize=2)
-def _building_outlines(buildings: tuple[tuple[Path, ...], ...]) -> Shapes:
+def _building_outlines(buildings: list[tuple[Path, ...]]) -> Shapes:
+    """Those that the last town had too are not made again."""
+    global _last_outlines
+    found = np.fromiter(map(_last_outlines.get, buildings), object, len(buildings))
+    if (is_new := shapely.is_missing(found)).any():
+        found[is_new] = _new_outlines(list(compress(buildings, is_new)))
+        _last_outlines = dict(zip(buildings, found, strict=True))
+    return found
+
+
+def _new_outlines(buildings: list[tuple[Path, ...]]) -> Shapes:
     found = path_polygons([parts[0] for parts in buildings])
     # Most that have several parts are cottages with a wing.
     pairs = [index for index, parts in enumerate(buildings) if len(parts) == 2]
@@ -146,6 +157,16 @@ def _building_outlines(buildings: tuple[tuple[Path, ...], ...]) -> Shapes:
 def _wall_stretches(walls: tuple[Wall, ...], gates: tuple[Gate, ...]) -> Shapes:
     gaps = shapely.union_all(shapely.buffer(path_lines([gate.line for gate in gates]), 0.15, cap_style="flat"))
     return as_shapes(*(lines_of(line - gaps, 0.02) for line in path_lines([wall.line for wall in walls])))
+
+
+@lru_cache(maxsize=2)
+def _masonry(walls: tuple[Wall, ...], gates: tuple[Gate, ...]) -> Shapes:
+    stretches = shapely.buffer(_wall_stretches(walls, gates), WALL_WIDTH / 2, cap_style="flat", join_style="mitre")
+    return as_shapes(stretches, rounds(_towers(walls), TOWER_RADIUS, 12), _gatehouses(gates)[1].shapes)
+
+
+def _towers(walls: tuple[Wall, ...]) -> Points:
+    return points_of(tuple(chain.from_iterable(wall.towers for wall in walls)))
 
 
 @lru_cache(maxsize=2)
@@ -182,7 +203,7 @@ class TownShapes:
 
     @cached_property
     def buildings(self) -> Shapes:
-        return _building_outlines(tuple([building.parts for building in self.town.buildings])).copy()
+        return _building_outlines([building.parts for building in self.town.buildings])
 
     @cached_property
     def doors(self) -> Points:
@@ -203,13 +224,12 @@ class TownShapes:
 
     @cached_property
     def towers(self) -> Points:
-        return points_of(tuple(chain.from_iterable(wall.towers for wall in self.town.walls)))
+        return _towers(self.town.walls)
 
     @cached_property
     def masonry(self) -> Shapes:
         """The ground that walls and towers cover."""
-        stretches = shapely.buffer(self.wall_stretches, WALL_WIDTH / 2, cap_style="flat", join_style="mitre")
-        return as_shapes(stretches, rounds(self.towers, TOWER_RADIUS, 12), gatehouses(self.town)[1].shapes)
+        return _masonry(self.town.walls, self.town.gates).copy()
 
     @cached_property
     def open_ground(self) -> Any:
@@ -219,7 +239,11 @@ class TownShapes:
 
 def gatehouses(town: Town) -> tuple[Boxes, Boxes]:
     """The arch over each gate, and the square towers on both sides of it."""
-    ends = np.reshape(np.array([gate.line for gate in town.gates], float), (-1, 2, 2))
+    return _gatehouses(town.gates)
+
+
+def _gatehouses(gates: tuple[Gate, ...]) -> tuple[Boxes, Boxes]:
+    ends = np.reshape(np.array([gate.line for gate in gates], float), (-1, 2, 2))
     arches = Boxes.between(ends, 0.34)
     way = arches.along
     centres = np.concatenate([ends[:, 0] - 0.2 * way, ends[:, 1] + 0.2 * way])

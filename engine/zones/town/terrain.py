@@ -54,7 +54,7 @@ class Terrain:
         self._ground_of[list(self.zone_looks)] = [GROUNDS.index(look) for look in self.zone_looks.values()]
         self._is_on_map = zone_map.shape.covers(self.raster.xs * self.scale, self.raster.ys * self.scale)
         self.zones = self._sample(self._ground_of == GROUNDS.index(WATER))
-        self._plots = self._ground_of[self.zones]
+        self._plots = self._ground_of.take(self.zones)
 
     @cached_property
     def shares(self) -> dict[str, Field]:
@@ -72,13 +72,13 @@ class Terrain:
         is_town = sum(share for look, share in self.shares.items() if look in BUILT) > 0.45
         for look, share in self.shares.items():
             weight = share + is_town if look in BUILT else share
-            found[weight > best] = GROUNDS.index(look)
+            np.putmask(found, weight > best, GROUNDS.index(look))
             best = np.maximum(best, weight)
         return found
 
     @cached_property
     def built(self) -> Mask:
-        found: Mask = np.array([ground in BUILT for ground in GROUNDS])[self.grounds]
+        found: Mask = np.array([ground in BUILT for ground in GROUNDS]).take(self.grounds)
         return found
 
     @cached_property
@@ -173,9 +173,8 @@ class Terrain:
         zones = shape.sampled(shape.continued(grid), across, down.clip(_NOTCH, extent.bottom - _NOTCH))
         is_shown, rim = self._is_on_map, shape.rim_of(grid)
         if not shape.is_hexagon and ((rim != 0) & ~is_water[rim]).mean() >= _LONG_ON_THE_RIM:
-            is_shown = self._within_wandering_edge(xs, ys) | (self._mostly_outside()[zones] & is_shown)
-        zones = np.where(is_shown | is_water[zones], zones, 0).astype(np.uint16)  # Water that meets the rim flows on.
-        return self._warped(zones)
+            is_shown = self._within_wandering_edge(xs, ys) | (self._mostly_outside().take(zones) & is_shown)
+        return self._warped(zones * (is_shown | is_water.take(zones)))  # Water that meets the rim flows on.
 
     def _warped(self, zones: Grid) -> Grid:
         xs, ys, extent = self.raster.xs, self.raster.ys, self._map.shape.extent
@@ -186,8 +185,8 @@ class Terrain:
         for (height, length), phases in zip(waves, self.random.rolls(np.eye(2), "warp", 3), strict=True):
             columns += SAMPLES * height * np.sin(2 * np.pi * (ys[:, None] / length + phases[0]))
             rows += SAMPLES * height * np.sin(2 * np.pi * (xs / length + phases[1]))
-        rows, columns = np.rint(rows).clip(0, len(ys) - 1), np.rint(columns).clip(0, len(xs) - 1)
-        warped: Grid = zones[rows.astype(int), columns.astype(int)]
+        places = np.ravel_multi_index((np.rint(rows).astype(int), np.rint(columns).astype(int)), zones.shape, "clip")
+        warped: Grid = zones.take(places)
         return warped
 
     def _mostly_outside(self) -> Mask:

@@ -1,6 +1,7 @@
 """The town's wall, and the gates, towers and bridges that follow from where the streets run."""
 
 from dataclasses import replace
+from functools import lru_cache
 from itertools import pairwise
 from math import ceil, dist
 from typing import Any, TypeVar
@@ -122,10 +123,15 @@ def with_crossings(town: Town) -> Town:
     shapely.prepare(shapes.waters.water)
     for index in np.flatnonzero(shapely.intersects(shapes.waters.water, shapes.street_lines)):
         if (street := town.streets[index]).kind != PIER:
-            spans = lines_of(shapes.street_lines[index] & shapes.waters.water, 0.05)
-            bridges += [Bridge(path_of(coordinates(span)[[0, -1]]), street.width) for span in spans]
+            bridges += [Bridge(span, street.width) for span in _spans(street.line, shapes.waters)]
     emptied = replace(town, walls=tuple(walls), gates=(), bridges=())
     return emptied.adding(gates=_with_old_ids(gates, town.gates), bridges=_with_old_ids(bridges, town.bridges))
+
+
+@lru_cache(maxsize=64)
+def _spans(street: Path, waters: Waters) -> list[Path]:
+    """From bank to bank. Each step of a build asks again."""
+    return [path_of(coordinates(span)[[0, -1]]) for span in lines_of(path_lines([street])[0] & waters.water, 0.05)]
 
 
 def _with_old_ids(things: list[T], old: tuple[T, ...]) -> list[T]:

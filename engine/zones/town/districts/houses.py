@@ -147,7 +147,8 @@ def _gardens(view: TownView, blocks: Shapes, look: str) -> Drawn:
     yield FIELDS, Stroke(beds.shapes, theme.hedge, 1.3 * OUTLINE)
     trunks = view.scatter("garden trees", 0.72, blocks)
     trunks = trunks[view.random.roll(trunks, "garden tree") < 0.2 + 0.55 * view.random.noise(trunks, "leafy", 3.5)]
-    trunks = trunks[view.is_clear(trunks, 0.17) & ~touching(spots(trunks), beds.grown(0.08).shapes)]
+    trunks = trunks[view.is_clear(trunks, 0.17)]
+    trunks = trunks[~touching(spots(trunks), beds.grown(0.08).shapes)]
     yield from trees(view, trunks, 0.16 + 0.13 * view.random.roll(trunks, "size"))
 
 
