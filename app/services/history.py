@@ -58,6 +58,12 @@ class History(Generic[T]):
         self.position = len(self.steps) - 1
         self._trim()
 
+    def insert(self, step: T) -> None:
+        """Add a step after the current one, and keep all that can be redone."""
+        self.position += 1
+        self.steps.insert(self.position, step)
+        self._trim()
+
     def insert_first(self, step: T) -> None:
         """Put a step before all the others of its group."""
         places = (place for place, each in enumerate(self.steps) if self._group_of(each) is self._group_of(step))

@@ -403,7 +403,12 @@ class MapDocument(Document[MapSettings, Snapshot]):
         def done(earlier: Snapshot, snapshot: Snapshot) -> None:
             if not self.autosave.needs_draft(earlier):  # Another style alone is no reason for a draft.
                 snapshot.skip_draft()
-            self._record(Step(self.form, snapshot))
+            if earlier.zone_map.town and earlier.zone_map.town is not snapshot.zone_map.town:
+                self._record(Step(self.form, snapshot))
+            else:  # It is only shown differently, which must not cost the user what Redo would bring back.
+                earlier.identity.originals[snapshot.digest] = earlier.identity.original_of(earlier.digest)
+                self.history.insert(Step(self.form, snapshot))
+                self._step_changed(earlier)
 
         self.edits.then(start)
 
@@ -461,6 +466,14 @@ class MapDocument(Document[MapSettings, Snapshot]):
     @property
     def is_saved(self) -> bool:
         return self.result is not None and self._link.is_saved(self.result)
+
+    @property
+    def is_saved_but_for_style(self) -> bool:
+        """Whether nothing has changed since the save but how the map is shown."""
+        if not (shown := self.result) or not (saved_as := shown.identity.saved_as):
+            return False
+        original_of = shown.identity.original_of
+        return shown.digest != saved_as.digest and original_of(shown.digest) == original_of(saved_as.digest)
 
     @property
     def saved_id(self) -> int | None:

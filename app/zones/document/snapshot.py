@@ -49,6 +49,11 @@ class MapIdentity:
     # The digest of the snapshot that has a draft on disk, and those of the snapshots that should get none.
     draft_digest: str | None = None
     without_draft: set[str] = field(default_factory=set)
+    # For the digest of each snapshot that only shows an earlier one differently, the digest of the first of them.
+    originals: dict[str, str] = field(default_factory=dict)
+
+    def original_of(self, digest: str) -> str:
+        return self.originals.get(digest, digest)
 
 
 @dataclass(frozen=True, eq=False)

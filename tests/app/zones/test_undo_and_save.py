@@ -235,3 +235,27 @@ def test_the_brush_keeps_its_type_when_its_new_zone_is_undone(user):
     user.drag_on_map(*[user.point_of(user.zones.canvas.art.centres[1])] * 2)
     user.act("back")
     assert tools.zone.currentText() == "New Urban zone"
+
+
+def test_showing_the_map_another_way_keeps_redo(user):
+    user.erase(1)
+    user.erase(2)
+    edited = user.map
+    user.act("back")
+    user.act("back")
+    user.click(user.zones.canvas.styles.buttons["districts"])
+    user.act("forward")
+    user.act("forward")
+    assert user.map is edited
+
+
+def test_a_saved_map_in_another_style_is_not_called_changed_and_save_stores_the_style(user):
+    canvas = user.zones.canvas
+    user.act("save")
+    user.click(canvas.styles.buttons["districts"])
+    assert canvas.origin.text().endswith("Saved with the ID 1, shown another way")
+    user.act("save")
+    assert (user.saved()[1].drawing.style, canvas.origin.text().endswith("ID 1")) == ("districts", True)
+    user.erase(1)
+    user.click(canvas.styles.buttons["plots"])
+    assert "Differs from saved map 1" in canvas.origin.text()
