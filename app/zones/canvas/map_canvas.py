@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
-from PySide6.QtCore import QPointF, Qt, Signal
+from PySide6.QtCore import QPointF, Qt, QTimer, Signal
 from PySide6.QtGui import QCursor, QResizeEvent
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QMenu
 
@@ -51,6 +51,8 @@ _FURTHER_TOOLS = ("as_board", "pinholes", "tidy", "blank", "replay", "copy_code"
 _LIMITS_NAMED = 3
 _LOWEST_WITH_SUMMARY = 460
 _REPLAY = "replay"
+# For so long, pointing at the map leaves a remark in the status bar.
+_REMARK_MS = 6000
 # The radius of the ring around a selected item that is too small to find, in pixels.
 _RING = 15
 
@@ -84,7 +86,7 @@ class MapCanvas(QFrame):
         super().__init__()
         self._document, self._zone_commands, self._services = document, ZoneCommands(document), context.services
         self._shown: Snapshot | None = None
-        self._passed_limits = ""
+        self._remark_timer = QTimer(self, singleShot=True, interval=_REMARK_MS)
         self.view, self.legend = MapView(context.services.jobs), Legend()
         self.tools, self.replay = HandTools(), ReplayBar()
         self.summary, self.origin = selectable(label(wrap=True)), selectable(label(role="soft", wrap=True))
@@ -141,6 +143,7 @@ class MapCanvas(QFrame):
         self.replay.close_asked.connect(self.toggle_replay)
         document.edits.emptied.connect(self.view.clear_stroke)
         document.changed.connect(self._refresh)
+        document.remarked.connect(self._remark)
 
     @property
     def art(self) -> MapArt | None:
@@ -207,10 +210,8 @@ class MapCanvas(QFrame):
         self.tools.show_pin_types(document.form.types)
         self.view.show_pins(shown_pins(document))
         self.origin.setText("  ·  ".join(self._status_parts(shown)))
-        if cause := document.autosave_problem:
-            self.warning.say(f"This work is not being kept as a draft. {cause}")
-        else:  # If locked zones pass a limit, the form says so already.
-            self.warning.say("" if document.lock_problems else self._passed_limits)
+        cause = document.autosave_problem
+        self.warning.say(f"This work is not being kept as a draft. {cause}" if cause else "")
 
     def _show_map(self, shown: Snapshot) -> None:
         # An edit, or its undoing, leaves the view where it is.
@@ -233,10 +234,9 @@ class MapCanvas(QFrame):
             self.view.hold_still()
         # Greyed under a drawn map, where the reasons that growth stopped could be taken for errors.
         set_role(self.summary, "" if drawing.style == PLOTS else "soft").setText(describe_map(zone_map))
-        self.origin.setToolTip(plain_tip(self.summary.text()))
-        passed = passed_limits(zone_map) if zone_map.edited else []
-        more = f"; and {len(passed) - _LIMITS_NAMED} more" if len(passed) > _LIMITS_NAMED else ""
-        self._passed_limits = f"Past its limits: {'; '.join(passed[:_LIMITS_NAMED])}{more}." if passed else ""
+        passed = passed_limits(zone_map)[:_LIMITS_NAMED] if zone_map.edited else []
+        limits = f" Past its limits: {'; '.join(passed)}." if passed else ""
+        self.origin.setToolTip(plain_tip(self.summary.text() + limits))
         if was_replaying:
             self.changed.emit()
 
@@ -338,7 +338,16 @@ class MapCanvas(QFrame):
         # On the view, so that it comes back when the viewport's own cursor for a gate is unset.
         self.view.setCursor(Qt.CursorShape.ArrowCursor if is_pointer else Qt.CursorShape.CrossCursor)
 
+    def _remark(self, words: str) -> None:
+        self._services.say(words)
+        if words:
+            self._remark_timer.start()
+        else:
+            self._remark_timer.stop()
+
     def _describe_plot(self, plot: Plot | None) -> None:
+        if self._remark_timer.isActive():
+            return
         if plot is None or self.art is None:
             self._services.say("")
             return

@@ -66,15 +66,10 @@ class ItemCommands:
 
     def remove(self, item: Subject) -> None:
         """A building or a marker."""
-
-        def report(old: ZoneMap, new: ZoneMap) -> None:
-            if len(new.writing.markers) > len(old.writing.markers):
-                self._document.services.say("What you wrote on that building stays, as a marker.")
-
         kind, number = item
         if kind == MARKER:
             self._document.apply("Removing the marker", annotate.remove_marker, number)
         else:
             from engine.zones.editing.town import remove_building  # It is slow to import, and Plots does without it.
 
-            self._document.edit(lambda old, _: remove_building(old, number), report, "Removing the building")
+            self._document.apply("Removing the building", remove_building, number)

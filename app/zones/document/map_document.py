@@ -19,6 +19,7 @@ from engine.errors import GroundplanError, Problem, SettingsError
 from engine.progress import Progress, portion
 from engine.seeds import new_seed
 from engine.text.names import name_key
+from engine.text.phrases import listed, quoted
 from engine.zones.appearance import PLOTS, TOWN, Drawing
 from engine.zones.drawing.text import MARKER, PLACE, Subject
 from engine.zones.editing.annotate import lost_writing, with_drawing
@@ -33,6 +34,7 @@ from engine.zones.formats.settings_json import settings_from_json, settings_to_j
 from engine.zones.growth.generate import generate_around, generate_map
 from engine.zones.problems import find_problems
 from engine.zones.settings import BOARD_LAYOUTS, SYMMETRIC, MapSettings
+from engine.zones.summary import passed_limits
 from engine.zones.zone_map import ZoneMap
 
 P = ParamSpec("P")
@@ -60,6 +62,7 @@ class MapDocument(Document[MapSettings, Snapshot]):
     writing_would_be_lost = Signal(object, object)
     # A town that was edited by hand would be built afresh. Carries a function that does it anyway.
     town_edits_would_be_lost = Signal(object)
+    remarked = Signal(str)  # what an edit did that the user may not have meant
 
     def __init__(self, services: Services) -> None:
         values = services.session_folder.values
@@ -405,6 +408,7 @@ class MapDocument(Document[MapSettings, Snapshot]):
                 snapshot.skip_draft()
             if earlier.zone_map.town and earlier.zone_map.town is not snapshot.zone_map.town:
                 self._record(Step(self.form, snapshot))
+                self.remarked.emit(_side_effects(earlier.zone_map, snapshot.zone_map))
             else:  # It is only shown differently, which must not cost the user what Redo would bring back.
                 earlier.identity.originals[snapshot.digest] = earlier.identity.original_of(earlier.digest)
                 self.history.insert(Step(self.form, snapshot))
@@ -456,7 +460,7 @@ class MapDocument(Document[MapSettings, Snapshot]):
                 return
             if snapshot is not earlier:
                 self._record(Step(self.form, snapshot), merge=with_form_step and self._is_form_step())
-                self.services.say("")
+                self.remarked.emit(_side_effects(earlier.zone_map, snapshot.zone_map))
             then(earlier.zone_map, snapshot.zone_map)
 
         self.edits.run(title, run, done, on_error)
@@ -636,6 +640,18 @@ class MapDocument(Document[MapSettings, Snapshot]):
     def _fail_to_resume(self, error: GroundplanError) -> None:
         self.services.jobs.failed.emit("Bringing back the last map", error)
         self._resume(None)
+
+
+def _side_effects(old: ZoneMap, new: ZoneMap) -> str:
+    """The places that an edit made markers of, and the limits that it passed if the map was within them before."""
+    remarks = []
+    if new.town is not old.town and (markers := new.writing.markers[len(old.writing.markers) :]):
+        names = listed((quoted(marker.label) for marker in markers), most=3)
+        one, many = "its building, and stays as a marker", "their buildings, and stay as markers"
+        remarks.append(f"{names} lost {one if len(markers) == 1 else many}.")
+    if new.edited and new.grid is not old.grid and (passed := passed_limits(new)) and not passed_limits(old):
+        remarks.append(f"Edits may pass the limits, and now {passed[0]}.")
+    return " ".join(remarks)
 
 
 def _has_item(zone_map: ZoneMap, item: Subject) -> bool:

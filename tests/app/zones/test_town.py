@@ -16,6 +16,7 @@ from app.zones.document.zone_commands import ZoneCommands
 from engine import generate_map
 from engine.zones.appearance import Drawing, Place
 from engine.zones.editing import annotate, places
+from engine.zones.editing.brushes import paint_plots
 from engine.zones.writing_rules import players_copy
 from tests.app.driver import LEFT
 from tests.app.zones.helpers import seen, sharp
@@ -461,3 +462,15 @@ def test_the_search_knows_a_tavern_and_says_when_nothing_matches(town):
     assert (panel.table.keys(), panel.none_found.isVisible()) == ([("place", house.id)], False)
     panel.search.setText("dragon tavern rat")
     assert (panel.table.keys(), panel.none_found.isVisible()) == ([], True)
+
+
+def test_an_edit_that_makes_a_place_a_marker_says_so_and_pointing_does_not_wipe_that(town):
+    building = next(each for each in town.map.town.buildings if each.name)
+    plots = town.map.shape.patch(town.map.shape.plot_at(building.door), 3)
+    woods = next(zone.id for zone in town.map.zones if zone.type == "Woods")
+    town.zones.document.apply("", paint_plots, plots, woods)
+    town.settle()
+    town.zones.canvas.view.pointed.emit((3, 3))
+    said = town.window.statusBar().currentMessage()
+    assert f"“{town.map.writing.markers[0].label}”" in said
+    assert "marker" in said
