@@ -10,7 +10,7 @@ from app.zones.document.item_commands import PUBLIC_WORDS, SECRET_WORDS, ItemCom
 from app.zones.document.map_document import MapDocument
 from app.zones.document.text_fields import item_name_field, item_note_field
 from engine.zones.drawing.text import MARKER, PLACE, STREET, Subject
-from engine.zones.town_model import USES
+from engine.zones.town_model import INN, USES
 
 _PLAIN_MARKER = "Marker"
 
@@ -24,7 +24,8 @@ class ItemEditor(QWidget):
         self.reroll_button = icon_button(
             "dice", "Suggest a name", "Suggest a name that suits it", lambda: commands.reroll_name(self._item)
         )
-        self.use = combo_box("Use", "What it is. That gives its icon.", ((use.capitalize(), use) for use in USES))
+        uses = (("Inn or tavern" if use == INN else use.capitalize(), use) for use in USES)
+        self.use = combo_box("Use", "What it is. That gives its icon.", uses)
         self.remove_button = icon_button(
             "delete", "Remove", "Take it off the map (Delete)", lambda: commands.remove(self._item), with_text=True
         )

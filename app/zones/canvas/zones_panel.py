@@ -1,6 +1,6 @@
 """The one list of a map's zones, places, markers and streets, with what can be done to those selected."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 from heapq import nlargest
 from typing import Any
@@ -33,7 +33,7 @@ _TOWN_HINT = "Click any building to name it. Tick a zone to keep it when you gen
 # What people also call these kinds, for the search.
 _OTHER_WORDS = {"Inn": "tavern pub", "Temple": "church chapel", "Keep": "castle", "Smithy": "blacksmith forge"}
 _PADDING = 10
-_PENCIL = 13
+_ICON = 14
 # Measuring thousands of names is slow, and the widest is among the longest.
 _MEASURED = 30
 
@@ -69,31 +69,27 @@ def _items(zone_map: ZoneMap) -> Iterator[tuple[Subject, str, str, str, bool]]:
 
 
 class _LockCells(QStyledItemDelegate):
-    """Only a zone has a tick. In its place, a secret item has a crossed-out eye."""
+    """Only a zone has a tick."""
 
     def __init__(self, table: SortableTable) -> None:
         super().__init__(table)
         self._rows = table.rows
-        self.secret: Collection[Subject] = ()
 
     def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
         super().initStyleOption(option, index)
-        if isinstance(key := self._rows.rows[index.row()][0], tuple):
+        if isinstance(self._rows.rows[index.row()][0], tuple):
             option.features &= ~QStyleOptionViewItem.ViewItemFeature.HasCheckIndicator
-            if key in self.secret:
-                option.features |= QStyleOptionViewItem.ViewItemFeature.HasDecoration
-                option.icon, option.decorationSize = icon("secret"), QSize(16, 16)
 
 
 class _NameCells(QStyledItemDelegate):
-    """Puts a pencil before the name of each row that has a note, and opens the box in which a name is typed."""
+    """Puts a crossed-out eye before a secret name, or else a pencil if it has a note. Opens the box to type it in."""
 
     closed = Signal()
 
     def __init__(self, table: SortableTable, document: MapDocument) -> None:
         super().__init__(table)
         self._rows, self._document = table.rows, document
-        self.noted: Collection[int | Subject] = ()
+        self.icons: dict[int | Subject, str] = {}
         self.editor: MapTextEdit | None = None
         self.closeEditor.connect(self._end_typing)
 
@@ -126,9 +122,9 @@ class _NameCells(QStyledItemDelegate):
 
     def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
         super().initStyleOption(option, index)
-        if self._rows.rows[index.row()][0] in self.noted:
+        if name := self.icons.get(self._rows.rows[index.row()][0]):
             option.features |= QStyleOptionViewItem.ViewItemFeature.HasDecoration
-            option.icon, option.decorationSize = icon("brush"), QSize(_PENCIL, _PENCIL)
+            option.icon, option.decorationSize = icon(name), QSize(_ICON, _ICON)
 
 
 class ZonesPanel(QWidget):
@@ -211,7 +207,10 @@ class ZonesPanel(QWidget):
     def _refresh(self) -> None:
         document = self._document
         if document.result and document.result is not self._shown:
+            is_another_map = not self._shown or self._shown.identity is not document.result.identity
             self._show_map(document.result)
+            if is_another_map:
+                self.table.scrollToTop()
         self._select_rows()
         self._zone_editor.setVisible(not document.selected_item)
         self.hint.setText(self._facts_of_selection() or (_TOWN_HINT if document.drawing.style == TOWN else _HINT))
@@ -256,9 +255,9 @@ class ZonesPanel(QWidget):
         others = [(item, 0, name, kind, 0, "", ()) for item, name, kind, *_ in items]
         streets = [each for each in others if each[0][0] == STREET]
         self._rows = [*others[: len(others) - len(streets)], *zones, *streets]
-        self._name_cells.noted = set(self._notes)
-        self._lock_cells.secret = {item for item, *_, is_secret in items if is_secret}
-        noted = self._width_of(row[_NAME + 1] for row in self._rows if row[0] in self._notes) + _PENCIL + 6
+        icons = self._name_cells.icons = dict.fromkeys(self._notes, "brush")
+        icons.update((item, "secret") for item, *_, is_secret in items if is_secret)
+        noted = self._width_of(row[_NAME + 1] for row in self._rows if row[0] in icons) + _ICON + 6
         self._widest_name = max(self._width_of(row[_NAME + 1] for row in self._rows), noted)
         self._widest_type = self._width_of({"Type", *(row[_TYPE + 1] for row in self._rows)})
         self._fit_names()

@@ -1,7 +1,7 @@
 import pytest
 from PySide6.QtWidgets import QStyleOptionViewItem
 
-from engine.zones.editing.annotate import set_note
+from engine.zones.editing.annotate import add_marker, set_note
 from engine.zones.formats.presets import BUILT_IN_PRESETS
 from tests.app.zones.helpers import HARBOUR
 
@@ -49,3 +49,24 @@ def test_types_stay_whole_beside_a_scroll_bar(user):
     table = user.zones.zones_page.content.table
     assert table.verticalScrollBar().isVisible()
     assert table.columnWidth(2) >= table.fontMetrics().horizontalAdvance("Commercial") + 10
+
+
+def test_another_map_is_listed_from_its_first_row(user, table):
+    user.window.resize(1366, 500)
+    user.settle()
+    table.verticalScrollBar().setValue(1)
+    assert table.verticalScrollBar().value() == 1
+    user.generate("another")
+    assert table.verticalScrollBar().value() == 0
+
+
+def test_the_eye_of_a_secret_stands_by_its_name_and_not_under_lock(user, table):
+    def has_icon(column):
+        option = QStyleOptionViewItem()
+        table.itemDelegateForColumn(column).initStyleOption(option, table.model().index(0, column))
+        return not option.icon.isNull()
+
+    user.click(user.zones.canvas.styles.buttons["districts"])
+    user.zones.document.apply("", add_marker, "Vault", (9, 9))
+    user.settle()
+    assert (has_icon(0), has_icon(1)) == (False, True)
