@@ -145,7 +145,10 @@ def test_the_zones_table_and_the_picture_follow_each_other(user):
     assert user.zones.canvas.view.selected == {1}
     user.pick(user.zones.zones_page.content.type_button.menu(), "Commercial")
     assert user.map.zones[0].type == "Commercial"
-    assert "above Total max size" in user.zones.canvas.warning.message.text()
+    assert "may pass the limits" in user.window.statusBar().currentMessage()
+    assert "above Total max size" in user.zones.canvas.origin.toolTip()
+    user.erase(1)
+    assert "limits" not in user.window.statusBar().currentMessage()
 
 
 def test_painting_erasing_and_pinholes_can_all_be_undone_and_redone(user):
@@ -156,7 +159,7 @@ def test_painting_erasing_and_pinholes_can_all_be_undone_and_redone(user):
     user.choose(tools.zone, "New Commercial zone")
     start = user.point_of((x - 2, y))
     user.drag_on_map(start, user.point_of((x + 2, y)))
-    assert user.zones.canvas.warning.isVisible()
+    assert not user.zones.canvas.warning.isVisible()
     assert user.point_of((x - 2, y)) == start
     steps.append(user.map)
     assert user.map.grid[y, x - 2 : x + 3].tolist() == [len(steps[0].zones) + 1] * 5
