@@ -21,6 +21,7 @@ from engine.zones.drawing.geometry import (
     lines_of,
     middles,
     near,
+    nearest_on,
     point_along,
     segments,
     spots,
@@ -85,7 +86,7 @@ def redeveloped(
     if castles or is_water_new:
         town = with_town_wall(town, castle_outlines(town))
     if is_water_new:
-        town = _with_streets_off_the_water(town, terrain)
+        town = _with_streets_off_the_water(town, terrain, places)
     if area.area > 0.05:
         town = developed(town, terrain, area, progress, musts=musts)
     return with_doors_in_reach(cleared(with_crossings(town), shapes.town.last_id), area, places)
@@ -167,7 +168,7 @@ def _without_idle_lanes(town: Town, razed: Any) -> Town:
     return town.without(ids_of(town.streets, is_idle))
 
 
-def _with_streets_off_the_water(town: Town, terrain: Terrain) -> Town:
+def _with_streets_off_the_water(town: Town, terrain: Terrain, places: Places) -> Town:
     """Each stops short of any water that it has no bridge over. A main one then finds its way over or round."""
     shapes, window = TownShapes(town), shapely.box(*terrain.frame)
     water = shapes.waters.water & window
@@ -175,7 +176,7 @@ def _with_streets_off_the_water(town: Town, terrain: Terrain) -> Town:
     bridged = shapely.union_all(
         shapely.buffer(bridges[shapely.covers(shapes.waters.water.buffer(0.01), bridges)], 0.03)
     )
-    gaps = []
+    gaps, stumps = [], []
     for street, line in zip(shapes.town.streets, shapes.street_lines, strict=True):
         if street.kind == PIER:
             town = town if _reaches_the_sea(street, shapes.waters) else town.without([street.id])
@@ -185,10 +186,28 @@ def _with_streets_off_the_water(town: Town, terrain: Terrain) -> Town:
             town = with_pieces_of(town, street, pieces)
             if _is_main(street):
                 gaps += [(street, shapely.shortest_line(a.boundary, b.boundary)) for a, b in pairwise(pieces)]
+            if street.kind == ROAD and pieces:
+                ends = (pieces[0], coordinates(line)[0]), (pieces[-1], coordinates(line)[-1])
+                stumps += [(street, nearest_on(piece.boundary, end)) for piece, end in ends if inside(shore, end)]
     for street, gap in gaps:
         start, end = coordinates(gap)
-        if way := way_round(with_crossings(town), terrain, start, shapely.Point(end), shapes.buildings):
-            town = town.adding(streets=[Street(street.kind, street.width, path_of(way))])
+        town = _with_way(town, terrain, street, start, shapely.Point(end), places)
+    # A road that has lost its junction to the water goes over to the roads on the far bank.
+    for street, start in stumps:
+        now = TownShapes(town)
+        own_bank = min(areas_of(now.waters.dry), key=shapely.Point(start).distance)
+        far_roads = shapely.union_all(now.street_lines[now.streets_of(ROAD)]) & (now.waters.dry - own_bank)
+        if far_roads.dwithin(shapely.Point(start), _LONGEST_DETOUR):
+            town = _with_way(town, terrain, street, start, far_roads, places)
+    return town
+
+
+def _with_way(town: Town, terrain: Terrain, like: Street, start: Points, goal: Any, places: Places) -> Town:
+    """With a street from the start to the goal. Houses make way for it if they must, but places do not."""
+    buildings, crossed = TownShapes(town).buildings, with_crossings(town)
+    for obstacles in (buildings, buildings[is_place(town, places)]):
+        if way := way_round(crossed, terrain, start, goal, obstacles):
+            return town.adding(streets=[Street(like.kind, like.width, path_of(way))])
     return town
 
 

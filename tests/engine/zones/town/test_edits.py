@@ -408,3 +408,16 @@ def test_an_old_marker_on_built_land_gets_a_house_under_it(seed):
     new = editing.with_town(replace(zone_map, writing=Writing(markers=markers)))
     assert [len(under(new, marker.spot)) for marker in markers] == [1, 1, 1, 1, 1, 0]
     assert faults(new.town) == {}
+
+
+def larkwell():
+    return town_map("River city", "865816687")
+
+
+@pytest.mark.slow
+def test_the_main_streets_still_cross_a_river_that_is_drawn_over_their_junction():
+    town = editing.draw_river(larkwell(), [(11.7, 9.2), (21, 11), (28.3, 13.4), (35, 14.8)]).town
+    walled = shapely.Polygon(np.reshape(town.wall_rings[0], (-1, 2)))
+    widths = {each.width for each in town.bridges if walled.contains(shapely.Point(each.line[:2]))}
+    assert widths >= {0.38, 0.47}
+    assert faults(town) == {}
