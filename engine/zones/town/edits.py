@@ -64,10 +64,10 @@ from engine.zones.town.shapes import (
     path_of,
     path_polygons,
 )
-from engine.zones.town.streets import street_networks
+from engine.zones.town.streets import WIDTHS, street_networks
 from engine.zones.town.terrain import Terrain
 from engine.zones.town.walls import with_crossings
-from engine.zones.town_model import LANE, PIER, STREET, TRACK, Building, Path, Street, Town
+from engine.zones.town_model import LANE, PIER, ROAD, STREET, TRACK, Building, Path, Street, Town
 from engine.zones.zone_map import ZoneMap
 
 # For each use that can be placed by hand: its designs, and its roof.
@@ -370,7 +370,7 @@ def _without_stub(town: Town, point: Points, spared_id: int) -> Town:
     shapes, spot = TownShapes(town), shapely.Point(point)
     here = np.flatnonzero(shapely.dwithin(spot, shapes.street_lines, 0.03)).tolist()
     if len(here) != 1 or town.streets[index := here[0]].id == spared_id:
-        return town
+        return _with_bypassed_road_as_lane(town, point, spared_id)
     if not (line := shapes.street_lines[index]).boundary.dwithin(spot, 0.03):
         return town
     stretch = _junctions_around(shapes, index, point)
@@ -378,6 +378,23 @@ def _without_stub(town: Town, point: Points, spared_id: int) -> Town:
     for end in _ends_on(_part(line, *stretch), TownShapes(town).street_lines):
         town = _without_stub(town, end, spared_id)
     return town
+
+
+def _with_bypassed_road_as_lane(town: Town, point: Points, spared_id: int) -> Town:
+    """A road that has lost its gate and now ends here, at a lane, is only a lane as far as the first broad street."""
+    shapes, spot = TownShapes(town), shapely.Point(point)
+    is_broad = flags(street.kind in (ROAD, STREET) for street in town.streets)
+    ending = np.flatnonzero(is_broad & shapely.dwithin(spot, shapely.boundary(shapes.street_lines), 0.03)).tolist()
+    if len(ending) != 1 or (street := town.streets[index := ending[0]]).id == spared_id:
+        return town
+    line, is_broad[index] = shapes.street_lines[index], False
+    line = line if line.project(spot) < line.length / 2 else line.reverse()
+    others = shapes.street_lines[is_broad & shapely.dwithin(line, shapes.street_lines, 0.03)]
+    forks = shapely.line_locate_point(line, spots(coordinates(shapely.shortest_line(line, others))[::2]))
+    if not 0.05 < (fork := forks.min(initial=np.inf)) < min(_LONGEST_SWERVE + 3, line.length - 0.05):
+        return town
+    lane = Street(LANE, WIDTHS[LANE], path_of(_part(line, 0, fork)))
+    return with_pieces_of(town, street, [_part(line, fork, line.length)]).adding(streets=[lane])
 
 
 def _link(town: Town, terrain: Terrain, start: Points, goals: list[Any], obstacles: Any) -> Any:

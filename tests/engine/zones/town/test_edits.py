@@ -421,3 +421,10 @@ def test_the_main_streets_still_cross_a_river_that_is_drawn_over_their_junction(
     widths = {each.width for each in town.bridges if walled.contains(shapely.Point(each.line[:2]))}
     assert widths >= {0.38, 0.47}
     assert faults(town) == {}
+
+
+@pytest.mark.slow
+def test_no_road_leads_up_to_the_wall_where_a_gate_was():
+    gate = min(larkwell().town.gates, key=lambda each: each.line[0])
+    shapes = TownShapes(editing.move_gate(larkwell(), gate.id, (13.5, 24)).town)
+    assert shapely.distance(shapely.Point(gate.line[:2]), shapes.street_lines[shapes.streets_of("road")]).min() > 2
