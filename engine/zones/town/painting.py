@@ -10,10 +10,11 @@ import shapely
 from engine.progress import Progress, no_progress
 from engine.zones.drawing.geometry import areas_of, as_shapes, flags, inside, middles, near, spots
 from engine.zones.grid.shape import Point, Rectangle
-from engine.zones.grid.zone_ids import ID_RANGE, Grid, land_bounds
-from engine.zones.looks import BUILT, FIELDS, WATER
+from engine.zones.grid.zone_ids import ID_RANGE, Grid, Mask, land_bounds
+from engine.zones.looks import BUILT, FIELDS, MARKET, WATER
 from engine.zones.town.districts.district import GARDENS, TERRACES
 from engine.zones.town.groundwork import MOST_UNITS_ACROSS
+from engine.zones.town.lots import PLAZA
 from engine.zones.town.rasters import SampledField
 from engine.zones.town.redevelop import Places, ids_of, is_place, redeveloped, terrain_around
 from engine.zones.town.shapes import SHORE, TownShapes, land_paths, path_of
@@ -43,6 +44,7 @@ def after_painting(town: Town, old: ZoneMap, new: ZoneMap, places: Places, progr
     is_touched = shapely.intersects(painted.buffer(-_TRACING_ERROR), shapes.blocks)
     for index in np.flatnonzero(is_touched):
         is_touched[index] = _gives_way(town.blocks[index], shapes.blocks[index], paint)
+    is_touched |= _is_in_the_plazas_way(shapes, _ground(paint, MARKET))
 
     usable = _ground(paint, *BUILT, FIELDS).buffer(1.5, quad_segs=1).simplify(0.4)
     if is_water_new := bool(((before == GROUNDS.index(WATER)) != (after == GROUNDS.index(WATER))).any()):
@@ -106,6 +108,15 @@ def _gives_way(block: Block, outline: Any, paint: Paint) -> bool:
     foreign = sum((ground & outline).area for look, ground in paint.items() if look != block.look)
     is_ordinary = block.form in (TERRACES, GARDENS) or block.look == FIELDS
     return bool(foreign > (0.05 if is_ordinary else 0.45 * outline.area))
+
+
+def _is_in_the_plazas_way(shapes: TownShapes, market: Any) -> Mask:
+    """The rows of halls that new market ground touches, and that stand between it and a plaza."""
+    is_row = flags(block.look == MARKET and block.form != PLAZA for block in shapes.town.blocks)
+    plazas = shapes.blocks[flags(block.form == PLAZA for block in shapes.town.blocks)]
+    is_row &= shapely.intersects(market, shapes.blocks)
+    is_row[is_row] = near(shapes.blocks[is_row], plazas, 0.3)
+    return is_row
 
 
 def _with_room_for(town: Town, painted: Any) -> Town:

@@ -16,13 +16,14 @@ from engine.zones.drawing.geometry import (
     heading,
     inside,
     lengths,
+    near,
     polygons,
     turned,
 )
 from engine.zones.drawing.scene import Discs, Fill, Stroke
 from engine.zones.grid.shape import Point
 from engine.zones.looks import HOUSES, MARKET
-from engine.zones.town.blocks import Cell
+from engine.zones.town.blocks import Cell, cell_shapes
 from engine.zones.town.districts.district import Surroundings
 from engine.zones.town.districts.houses import Houses
 from engine.zones.town.lots import PLAZA, Front, Parcel
@@ -43,7 +44,7 @@ _PLAZAS = (
 )
 _MOST_PLAZAS, _PLAZAS_APART = 60, 6.5
 # As a market is painted larger, its plaza may take up to this share of it.
-_MOST_OPEN = 0.38
+_MOST_OPEN = 0.55
 # With less built ground than this, even the shops stand apart.
 _HAMLET = 90
 
@@ -78,14 +79,17 @@ class Market(Houses):
     def _widen_plazas(self, cells: list[Cell], around: Surroundings) -> None:
         shapes, terrain = TownShapes(around.town), around.terrain
         plazas = list(shapes.blocks[flags(block.form == PLAZA for block in around.town.blocks)])
-        for cell in sorted(cells, key=lambda cell: -cell.area):
-            outline, zone = shapely.Polygon(cell.ring), int(terrain.zone_at(cell.middle))
+        outlines = cell_shapes(cells)
+        # From the plaza outwards, so that it can grow by way of one block to the next.
+        for index in np.argsort(shapely.distance(shapely.union_all(plazas), shapely.centroid(outlines)), kind="stable"):
+            cell, outline = cells[index], outlines[index]
             nearby = [each for each in plazas if each.dwithin(outline, _PLAZAS_APART)]
-            is_beside = any((each.buffer(0.02) & outline.exterior).length > 0.9 for each in nearby)
-            has_room = sum(shapely.area(nearby)) + cell.area < _MOST_OPEN * terrain.sizes.get(zone, 0)
+            # A road may run between them.
+            is_beside = any((each.buffer(0.3) & outline.exterior).length > 0.9 for each in nearby)
+            size = terrain.sizes.get(int(terrain.zone_at(cell.middle)), 0)
+            has_room = sum(shapely.area(nearby)) + cell.area < _MOST_OPEN * size
             # Where the paint does not reach the old plaza, the market gets a second.
-            is_wanted = is_beside or (cell.area > 2 and not shapely.dwithin(outline, nearby, 1).any())
-            if is_wanted and has_room and not outline.intersects(shapes.buildings).any():
+            if has_room and (is_beside or (cell.area > 2 and not shapely.dwithin(outline, nearby, 1).any())):
                 cell.form = PLAZA
                 plazas.append(outline)
 
@@ -105,13 +109,16 @@ class Market(Houses):
         blocks = view.shapes.blocks[flags(block.form == PLAZA for block in view.town.blocks)]
         plazas = areas_of(shapely.union_all(shapely.buffer(blocks, 0.02, join_style="mitre")))
         plazas, theme = plazas[view.in_sight(plazas)], view.theme
-        wells = coordinates(shapely.maximum_inscribed_circle(plazas, 0.05))[::2]
+        # A place stays where it is when a plaza grows around it.
+        standing = view.shapes.buildings[near(view.shapes.buildings, plazas, 0)]
+        floors = shapely.difference(plazas, shapely.union_all(standing)) if len(standing) else plazas
+        wells = coordinates(shapely.maximum_inscribed_circle(floors, 0.05))[::2]
         sizes = np.interp(shapely.area(plazas), (2, 14), (0.11, 0.3))
         yield YARDS, Stroke(view.inset(plazas, 0.22), theme.kerb, 0.7 * OUTLINE, 0.3)
         rings = ((1, theme.ink), (0.9, theme.stone), (0.7, theme.ink), (0.64, theme.sea), (0.17, theme.stone))
         for share, colour in rings:
             yield YARDS, Discs(np.column_stack([wells, share * sizes]), colour)
-        stalls = Boxes.joined(*map(_stalls, plazas, wells, long_ways(plazas), sizes))
+        stalls = Boxes.joined(*map(_stalls, floors, wells, long_ways(plazas), sizes))
         yield from _awnings(view, stalls[view.random.roll(stalls.centres, "stall") < 0.85])
 
 
@@ -131,5 +138,5 @@ def _stalls(plaza: Any, well: Points, way: Points, well_size: float) -> Boxes:
     columns, rows = (each.ravel() for each in np.meshgrid(np.arange(-12, 13), np.arange(-8, 8)))
     aside = (rows // 2) * 0.86 + 0.33 + (rows % 2) * 0.2
     centres = well + (0.3 * columns + 0.12 * (columns // 3))[:, None] * way + aside[:, None] * turned(way)
-    centres = centres[inside(plaza.buffer(-0.36), centres) & (lengths(centres - well) > well_size + 0.38)]
+    centres = centres[inside(plaza.buffer(-0.3), centres) & (lengths(centres - well) > well_size + 0.38)]
     return Boxes(centres, np.tile(way, (len(centres), 1)), np.tile((0.23, 0.15), (len(centres), 1)))

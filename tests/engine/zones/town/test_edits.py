@@ -428,3 +428,16 @@ def test_no_road_leads_up_to_the_wall_where_a_gate_was():
     gate = min(larkwell().town.gates, key=lambda each: each.line[0])
     shapes = TownShapes(editing.move_gate(larkwell(), gate.id, (13.5, 24)).town)
     assert shapely.distance(shapely.Point(gate.line[:2]), shapes.street_lines[shapes.streets_of("road")]).min() > 2
+
+
+@pytest.mark.slow
+def test_market_painted_behind_the_halls_makes_the_one_plaza_larger():
+    def plaza(zone_map):
+        blocks = TownShapes(zone_map.town).blocks[[block.form == "plaza" for block in zone_map.town.blocks]]
+        return shapely.union_all(shapely.buffer(blocks, 0.02))
+
+    new = painted(larkwell(), [(x, y) for x in range(19, 24) for y in range(19, 23)], "Market")
+    assert plaza(new).geom_type == "Polygon"
+    assert plaza(new).area > 1.4 * plaza(larkwell()).area
+    assert new.places.items() >= larkwell().places.items()
+    assert faults(new.town) == {}
