@@ -649,7 +649,7 @@ def _side_effects(old: ZoneMap, new: ZoneMap) -> str:
         names = listed((quoted(marker.label) for marker in markers), most=3)
         one, many = "its building, and stays as a marker", "their buildings, and stay as markers"
         remarks.append(f"{names} lost {one if len(markers) == 1 else many}.")
-    if new.edited and new.grid is not old.grid and (passed := passed_limits(new)) and not passed_limits(old):
+    if new.edited and new.zones is not old.zones and (passed := passed_limits(new)) and not passed_limits(old):
         remarks.append(f"Edits may pass the limits, and now {passed[0]}.")
     return " ".join(remarks)
 
