@@ -40,6 +40,8 @@ from app.zones.export.formats import MAP_FILE, MAP_FORMATS, PNG
 from app.zones.export.request import MapExport, MapOptions, TooLargeError
 from engine.errors import GroundplanError
 from engine.progress import Progress
+from engine.text.phrases import counted
+from engine.zones.appearance import TOWN
 
 # The previews' job lane, so that a new one cancels the last, and their queue, so that one thread at a time paints.
 _PREVIEWS = "export preview"
@@ -115,7 +117,6 @@ class ExportDialog(Dialog):
 
     def _show_purpose(self, place: int) -> None:
         purpose = self._purposes[place]
-        self._about.setText(purpose.description)
         self._copy.setVisible(purpose.format is PNG)
         self._print.setVisible(purpose.format.has_pages)
         self._saved.save_purpose(purpose, is_print=self._is_print)
@@ -123,6 +124,7 @@ class ExportDialog(Dialog):
 
     def _refresh(self) -> None:
         self._saved.save_options(self.form.purpose, self.form.export.options)
+        self._about.setText(self.form.purpose.description + _secrets_left_out(self.form.export))
         self._page, self._shown = 0, None
         if self.form.input_error:
             self._context.services.jobs.cancel_lane(_PREVIEWS)
@@ -185,6 +187,17 @@ class ExportDialog(Dialog):
         if self._shown and self._shown.pages:
             # It waits for any preview that is still painting these pages.
             print_pages(self, self._context, self._shown.pages, self._save.click, queue=_PREVIEWS)
+
+
+def _secrets_left_out(export: MapExport) -> str:
+    """A further sentence, for a handout."""
+    if export.options.edition != request.HANDOUT or export.options.secrets or export.is_plots:
+        return ""
+    zone_map = export.full_map
+    places = zone_map.places.values() if zone_map.drawing.style == TOWN else ()
+    count = sum(each.is_secret for each in zone_map.writing.markers)
+    count += sum(each.is_secret or not each.name for each in places)
+    return f" It leaves out {counted(count, 'secret place')}." if count else ""
 
 
 def _whole_number_check(lowest: int, highest: int) -> Callable[[object], bool]:

@@ -263,3 +263,12 @@ def test_the_sizes_of_a_small_board_are_in_order(user, showing):
         user.choose(sizes, sizes.itemText(place))
         widths.append(int(user.dialog.description.text().split()[0].replace(",", "")))
     assert widths == pytest.approx([1200, 2400, 4000], abs=15)
+
+
+def test_the_handout_says_how_many_secrets_it_leaves_out(user, monkeypatch, tmp_path):
+    markers = (Marker("Vault", (15, 15)), Marker("Lair", (9, 9)), Marker("Well", (5, 5), False))
+    show(user, written(sample("districts"), markers=markers), monkeypatch, tmp_path)
+    user.export("Players’ handout")
+    assert "It leaves out 2 secret places." in user.dialog_text()
+    user.click(user.control("Secrets"))
+    assert "leaves out" not in user.dialog_text()
