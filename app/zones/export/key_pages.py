@@ -1,10 +1,11 @@
 """The keys of a printed map: a short one under the picture, and pages with the notes."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from math import ceil, dist
 from typing import NamedTuple
 
+import shapely
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QPainter, QPen, QPolygonF
 
@@ -20,9 +21,11 @@ from engine.zones.drawing.geometry import as_shapes
 from engine.zones.drawing.key import KeyEntry, key_entries
 from engine.zones.drawing.pins import Pin, icon_at, pin_layer
 from engine.zones.drawing.scene import Fill, Layer
-from engine.zones.drawing.text import MARKER, PLACE
+from engine.zones.drawing.text import MARKER, PLACE, ZONE, Text
 from engine.zones.drawing.themes import Theme, theme_named
 from engine.zones.grid.shape import Point, Rectangle
+from engine.zones.town.shapes import points_of
+from engine.zones.town_model import HOUSE
 from engine.zones.zone_map import ZoneMap
 
 _PIN_RADIUS = 2.3 * MM
@@ -125,11 +128,14 @@ class _Line(NamedTuple):
 _Column = list[tuple[float, _Line]]
 
 
-def key_pages(export: MapExport, paper: str, progress: Progress) -> Pages:
-    """In two columns a page: the places and markers, and for the game master the zones too, each with its note."""
+def key_pages(export: MapExport, texts: Sequence[Text], paper: str, progress: Progress) -> Pages:
+    """In two columns a page: the places and markers, and for the game master the zones too, each with its note.
+
+    `texts` are those on the picture.
+    """
     dots = paper_dots(paper)
     width, bottom = (dots.width() - 2 * _MARGIN - _GUTTER) / 2, dots.height() - _MARGIN
-    entries = list(_entries(export, width - _INDENT, progress))
+    entries = list(_entries(export, texts, width - _INDENT, progress))
     layouts = [_columns(entries, gap, bottom) for gap in _ENTRY_GAPS]
     columns = min(layouts, key=lambda columns: ceil(len(columns) / 2))
     pages = [columns[first : first + 2] for first in range(0, len(columns), 2)]
@@ -153,7 +159,7 @@ def _columns(entries: list[list[_Line]], gap: float, bottom: float) -> list[_Col
     return columns
 
 
-def _entries(export: MapExport, width: float, progress: Progress) -> Iterator[list[_Line]]:
+def _entries(export: MapExport, texts: Sequence[Text], width: float, progress: Progress) -> Iterator[list[_Line]]:
     def wrapped(text: str, style: _TextStyle) -> list[_Line]:
         return [_Line(line, style) for line in wrapped_lines(text, style.font(), width)] if text else []
 
@@ -164,12 +170,15 @@ def _entries(export: MapExport, width: float, progress: Progress) -> Iterator[li
 
     zone_map, pinned = export.zone_map, set(pinned_entries(export))
     is_private = export.options.edition == GAME_MASTER
+    labels = {text.subject[1]: text.middle for text in texts if text.subject and text.subject[0] == ZONE}
     for index, each in enumerate(each for each in key_entries(zone_map) if is_private or each in pinned):
         progress(0)
-        zone_id = _district_of(zone_map, each.spot) if each.subject[0] == PLACE else export.zone_at(each.spot)
+        zone_id = _district_of(zone_map, each.spot, labels) if each.subject[0] == PLACE else export.zone_at(each.spot)
         where = f" in {zone_map.names[zone_id]}" if zone_id else ""
         where += f" ({zone_id})" if zone_id and export.is_plots else ""
-        detail = f"{(each.use or MARKER).capitalize()}{where}, {'secret' if each.is_secret else 'public'}"
+        # Any building is a house until it is given a use, though it may hold a cellar or a den.
+        kind = PLACE if each.use == HOUSE else each.use or MARKER
+        detail = f"{kind.capitalize()}{where}, {'secret' if each.is_secret else 'public'}"
         heading = "" if index or not is_private else "Places and markers"
         yield entry(heading, each if each in pinned else "•", each.name, detail if is_private else "", each.note)
     # A drawn map shows the zones' names, and Plots their IDs.
@@ -181,14 +190,19 @@ def _entries(export: MapExport, width: float, progress: Progress) -> Iterator[li
         yield entry(heading, mark, zone_map.names[zone.id], zone.type, note)
 
 
-def _district_of(zone_map: ZoneMap, spot: Point) -> int:
+def _district_of(zone_map: ZoneMap, spot: Point, labels: Mapping[int, Point]) -> int:
     """The nearest zone that looks like the block at `spot`, or else the nearest of all, or 0.
 
     Blocks follow the streets and the wall, so the plot under a building may be empty, or another district's.
+    A zone may span the river, but a reader takes it to lie on the bank that has its label.
     """
     shape, looks, look = zone_map.shape, zone_map.zone_looks(), _look_at(zone_map, spot)
     plots = sorted(shape.patch(shape.plot_at(spot), _NEARBY), key=lambda plot: dist(shape.centre(plot), spot))
     zones = [zone for column, row in plots if (zone := int(zone_map.grid[row, column]))]
+    if (town := zone_map.town) and town.river:
+        river = shapely.LineString(points_of(town.river.course) * town.scale)
+        crossings = {zone: river & shapely.LineString([spot, labels[zone]]) for zone in labels.keys() & zones}
+        zones = [zone for zone in zones if shapely.get_num_coordinates(crossings.get(zone)) % 2 == 0]
     return min(zones, key=lambda zone: looks[zone] != look, default=0)
 
 

@@ -17,6 +17,7 @@ from app.zones.export.pdf_subprocess import paint_in_subprocess
 from app.zones.export.pdf_tiles import tiled_pages
 from app.zones.export.picture import MapPicture
 from app.zones.export.request import GAME_MASTER, MAX_PLOT_MM, MIN_PLOT_MM, MapExport
+from app.zones.export.scene_picture import ScenePicture
 from app.zones.export.styles import picture_class
 from app.zones.pictures.dots import in_dots
 from engine.errors import GroundplanError
@@ -60,7 +61,8 @@ def map_pages(export: MapExport, progress: Progress = no_progress) -> Pages:
     else:
         pages = tiled_pages(picture, export.title, paper, options.plot_mm, _warning(export))
     if options.edition == GAME_MASTER or key.is_too_long:
-        return joined(pages, key_pages(export, paper, portion(progress, 0.8, 1)))
+        texts = picture.scene.texts if isinstance(picture, ScenePicture) else []
+        return joined(pages, key_pages(export, texts, paper, portion(progress, 0.8, 1)))
     return pages
 
 

@@ -10,10 +10,11 @@ from app.zones.export.pdf import map_pages
 from app.zones.export.pdf_tiles import page_tiles
 from app.zones.export.request import MapExport, MapOptions
 from app.zones.export.scene_picture import ScenePicture
-from engine import GroundplanError, MapSettings, ZoneType
+from engine import GroundplanError, MapSettings, ZoneType, generate_map
 from engine.progress import no_progress
-from engine.zones.appearance import STYLES, Drawing, Marker
+from engine.zones.appearance import STYLES, Drawing, Marker, Place
 from engine.zones.editing.town import with_town
+from engine.zones.formats.built_in_presets import BUILT_IN_PRESETS
 from engine.zones.town_model import Block, Building, Town
 from engine.zones.zone_map import survey
 from tests.app.pixels import channels_of
@@ -140,6 +141,17 @@ def test_the_key_puts_a_place_in_a_district_like_its_block_whatever_plot_it_stan
     key = texts(write(zone_map, tmp_path / "m.pdf", edition="game-master"))[-1]
     assert "St Anne Temple in Minster" in key
     assert "The Rat Inn in Lea" in key
+
+
+@pytest.mark.slow
+def test_the_key_puts_no_place_in_a_district_that_is_named_across_the_river(tmp_path):
+    preset = next(each for each in BUILT_IN_PRESETS if each.name == "River city")
+    zone_map = with_town(replace(generate_map(preset.settings, "865816687"), drawing=Drawing(**preset.drawing)))
+    house = next(each for each in zone_map.town.buildings if not each.name)
+    zone_map = replace(zone_map, writing=replace(zone_map.writing, places={house.id: Place("Cellar")}))
+    key = texts(write(zone_map, tmp_path / "m.pdf", edition="game-master"))[-1]
+    assert re.findall(r"Warehouse in (.*?),", key) == ["Saffron Gardens"] * 2
+    assert "Cellar Place" in key
 
 
 @pytest.mark.parametrize("plot_mm", [None, 12])
