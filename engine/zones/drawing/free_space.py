@@ -1,5 +1,7 @@
 """The room that is left on a picture for its lettering."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from math import ceil, floor, inf, log2
 
 import numpy as np
@@ -29,6 +31,14 @@ class FreeSpace:
 
     def take(self, boxes: Rectangle | Numbers) -> None:
         self.boxes = np.concatenate([self.boxes, np.asarray(boxes).reshape(-1, 4)])
+
+    @contextmanager
+    def freeing(self, box: Numbers) -> Iterator[None]:
+        """A box that is taken may be covered meanwhile."""
+        rows = np.flatnonzero((self.boxes == box).all(axis=1))
+        self.boxes[rows] = inf
+        yield
+        self.boxes[rows] = box
 
     def mark_busy(self, points: Points, costs: Numbers) -> None:
         """These replace any that were marked before."""

@@ -21,6 +21,11 @@ class KeyEntry:
     is_secret: bool
     spot: Point  # in map coordinates
 
+    @property
+    def stands_out(self) -> bool:
+        """Whether it has the marker's colour. A public marker with a use looks like a place, which it may have been."""
+        return self.is_secret or not self.use
+
 
 def key_entries(zone_map: ZoneMap) -> list[KeyEntry]:
     """From number 1. The public ones come first, so the players' numbers have no gaps and are the game master's too.

@@ -1,6 +1,7 @@
 """Places names and pins so that none overlaps another, or covers a place, a bridge or a gate."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import lru_cache
 from itertools import product
 from math import ceil, inf, log2, sqrt
@@ -37,17 +38,19 @@ _STEPS = np.arange(-8, 9, dtype=np.float64)
 # The sides of a pin where its name may go, and of a building where its pin may, the best first.
 _SIDES = np.array([(1, 0), (-1, 0), (0, -1), (0, 1), (0.9, -0.8), (0.9, 0.8), (-0.9, -0.8), (-0.9, 0.8)])
 _AROUND = heading(0.75 + np.array([0, 1, -1, 2, -2, 3, -3, 4, -4, 5, -5, 6]) / 12)
-# Where a pin may go: each of those ways, at each of these gaps in radii. Each way costs a little more than the last.
-_PIN_WAYS, _PIN_GAPS = np.tile(_AROUND, (4, 1)), np.repeat([0.15, 0.8, 1.6, 2.6], len(_AROUND))[:, None]
-_PIN_COSTS = 0.03 * np.tile(np.arange(len(_AROUND), dtype=np.float64), 4)
+# Where a pin may go: each of those ways, so many radii from the wall. Each way and each gap costs more than the last.
+_PIN_GAPS = np.array([1.3, 1.9, 2.7, 3.7])[:, None, None]
+_PIN_COSTS = (0.03 * np.arange(len(_AROUND)) + 0.5 * _PIN_GAPS[:, 0]).ravel()
 _MOST_IN_A_TOWN = 400
 _COST_OF_A_LINE = 0.35
 _LANDMARKS = CASTLE, TEMPLE, MARKET
 
 # As shares of the usual size, which is about 13 points on a page.
-_PLACE_SIZE, _MARKER_SIZE, _PIN_RADIUS = 0.4, 0.5, 0.33
+_PLACE_SIZE, _TYPED_SIZE, _PIN_RADIUS = 0.4, 0.46, 0.33
 # These come to about 10 and 13 pixels in a picture of 600.
 _QUARTER_SIZE, _COUNTRY_SIZE = 0.72, 0.9
+# With more quarters than this, their names are smaller, or they would hide the town.
+_MANY_QUARTERS, _IN_A_CROWD = 24, 0.68
 # A district's label shrinks until this share of its box is in the zone, but not below this share of the usual size.
 _WITHIN, _SMALLEST_FITTED = 0.96, 0.5
 _FITTING_STEPS = 5
@@ -121,6 +124,8 @@ class LabelPlacer:
         self._usual_size, self._is_numbered = usual_size, is_numbered
         self._radius = _PIN_RADIUS * usual_size * (1 if town and not is_numbered else 1.25)
         self._looks = zone_map.zone_looks()
+        quarters = sum(look in BUILT for look in self._looks.values())
+        self._quarter_size = _QUARTER_SIZE * (_IN_A_CROWD if quarters > _MANY_QUARTERS else 1)
 
     def layers(self, hubs: Mapping[int, Point], progress: Progress) -> list[Layer]:
         zone_map, space, town, shown = self._map, self._space, self._town, self._map.drawing.extras
@@ -132,6 +137,11 @@ class LabelPlacer:
         dragged = zone_map.writing.label_spots
         centres = central_plots(zone_map.grid) if any(zone.id not in hubs for zone in zones) else {}
         hubs = {zone.id: hubs.get(zone.id) or zone_map.shape.centre(centres[zone.id]) for zone in zones}
+        if town:
+            # A handout shows only the built part of the map.
+            in_sight = shapely.box(*space.frame)
+            zones = [zone for zone in zones if shapely.intersects_xy(in_sight, *hubs[zone.id])]
+            hubs |= {key: town.castle_near(hub) for key, hub in hubs.items() if self._looks[key] == CASTLE}
         names = [self._zone_name(zone, hubs[zone.id]) for zone in zones if zone.id in dragged]
         places, streets = list[Pin](), list[Text]()
         if town:
@@ -140,26 +150,32 @@ class LabelPlacer:
             points, weights = town.busy_points(0.25 * self._usual_size)
             space.mark_busy(points, 0.07 * weights)
             places = self._place_pins([entry for entry in entries if entry.subject[0] == PLACE], town)
-        marker_labels = [
-            self._sure_name(pin, _MARKER_SIZE if town else 0.9) for pin in markers if not self._is_numbered
-        ]
+        marker_labels = [self._sure_name(pin, _TYPED_SIZE if town else 0.9) for pin in markers if not self._is_numbered]
         # A name that the user typed is always shown. A note must not count, or it would move labels for the players.
         to_name = places if town and NAMES in shown and not self._is_numbered else []
         typed = [pin for pin in to_name if town and pin.entry.name != town.suggested_names[pin.entry.subject[1]]]
-        place_names = [self._sure_name(pin, 1.15 * _PLACE_SIZE) for pin in typed]
+        place_names = [self._sure_name(pin, _TYPED_SIZE) for pin in typed]
         waiting = [zone for zone in zones if zone.id not in dragged]
         if town and NAMES in shown:
             # These name one spot, while a street's name can move along.
             names += (self._zone_name(zone, hubs[zone.id]) for zone in waiting if self._looks[zone.id] in _LANDMARKS)
             waiting = [zone for zone in waiting if self._looks[zone.id] not in _LANDMARKS]
-            streets += StreetNamer(zone_map, town, self._theme, self._measure, self._usual_size).texts(space, protected)
+            # Numbered pins have no names beside them, which leaves more room for those of the streets.
+            size = self._usual_size * (1.4 if self._is_numbered else 1)
+            streets += StreetNamer(zone_map, town, self._theme, self._measure, size).texts(space, protected)
         for done, zone in enumerate(waiting):
             progress(done / len(waiting))
             names.append(self._zone_name(zone, hubs[zone.id]))
         layers, texts = list[Layer](), [text for text in names if text]
         if NAMES in shown:
             layers += [Layer(STREET_NAMES, (), tuple(streets))] if town else []
-            layers.append(Layer(NAMES, () if town else _plates(zone_map, texts, self._theme), tuple(texts)))
+            layers.append(
+                Layer(
+                    NAMES,
+                    () if town else _plates(_on_hatching(zone_map, texts, self._theme), self._theme),
+                    tuple(texts),
+                )
+            )
         if MARKERS in shown:
             if town:
                 place_names += (self._name_if_room(pin) for pin in to_name if pin not in typed)
@@ -168,7 +184,11 @@ class LabelPlacer:
         return layers
 
     def _pin_layer(self, name: str, pins: list[Pin], labels: list[Text | None]) -> Layer:
-        return pin_layer(name, pins, [text for text in labels if text], self._theme, is_numbered=self._is_numbered)
+        texts, secrets = [text for text in labels if text], {pin.entry.subject for pin in pins if pin.entry.is_secret}
+        layer = pin_layer(name, pins, texts, self._theme, is_numbered=self._is_numbered)
+        # A halo is not enough for red letters among red roofs.
+        plates = _plates([text for text in texts if text.subject in secrets], self._theme)
+        return replace(layer, figures=(*plates, *layer.figures))
 
     def _named_zones(self) -> list[Zone]:
         zones = (zone for zone in self._map.zones if zone.id not in self._map.writing.hidden_names)
@@ -185,11 +205,17 @@ class LabelPlacer:
         footprints, radius = [town.footprints[entry.subject[1]] for entry in entries], self._radius
         homes, bounds = np.array([entry.spot for entry in entries]), shapely.bounds(footprints)
         reaches = np.maximum(homes - bounds[:, :2], bounds[:, 2:] - homes) + 1.02 * radius
-        # From a building's middle to where a pin's box is clear of the building's.
-        steps = _PIN_WAYS * (1 / np.abs(_PIN_WAYS / reaches[:, None]).max(axis=2, keepdims=True) + _PIN_GAPS * radius)
+        # A building may stand askew in its box, so each spot beyond the box is drawn in to the walls.
+        beyond = homes[:, None] + _AROUND / np.abs(_AROUND / reaches[:, None]).max(axis=2, keepdims=True)
+        links = shapely.shortest_line(np.repeat(footprints, len(_AROUND)), shapely.points(beyond.reshape(-1, 2)))
+        walls = coordinates(links)[::2].reshape(beyond.shape)
+        outwards = directions((beyond - walls).reshape(-1, 2)).reshape(beyond.shape)
         centres = []
-        for middles, costs in zip(homes[:, None] + steps, 0.5 * lengths(steps) / radius + _PIN_COSTS, strict=True):
-            box, _ = self._space.best(middles[:, 0], middles[:, 1], 2 * radius, 2 * radius, costs)
+        for home, own_box, starts, ways in zip(homes, bounds, walls, outwards, strict=True):
+            middles = (starts + ways * _PIN_GAPS * radius).reshape(-1, 2)
+            costs = 0.5 * lengths(middles - home) / radius + _PIN_COSTS
+            with self._space.freeing(own_box):
+                box, _ = self._space.best(middles[:, 0], middles[:, 1], 2 * radius, 2 * radius, costs)
             x, y = (box.left + radius, box.top + radius) if box else middles[0].tolist()
             self._space.take(Rectangle(x - radius, y - radius, x + radius, y + radius))
             centres.append((x, y))
@@ -214,7 +240,7 @@ class LabelPlacer:
         ways = [(entry.name,)] if len(entry.name) < 9 else [(entry.name,), _two_lines(entry.name)]
         (x, y), costs = pin.centre, 0.12 * np.arange(len(sides), dtype=np.float64)
         for size, lines in product(sizes, ways[::-1] if len(entry.name) > 15 else ways):
-            width, height = (side * size for side in _extent(lines, entry.is_secret, self._measure))
+            width, height = (side * size for side in _extent(lines, False, self._measure))
             clear = 1.001 * (pin.radius + gap)
             xs, ys = x + sides[:, 0] * (width / 2 + clear), y + sides[:, 1] * (height / 2 + clear)
             if box := self._space.best(xs, ys, width, height, costs, gap)[0]:
@@ -223,8 +249,8 @@ class LabelPlacer:
                 down = gap * ((box.bottom < y) - (box.top > y))
                 box = Rectangle(box.left + across, box.top + down, box.right + across, box.bottom + down)
                 self._space.take(box)
-                colour = theme.marker if entry.is_secret or entry.subject[0] == MARKER else theme.ink
-                return Text(lines, box, size, colour, theme.halo, entry.is_secret, entry.subject)
+                colour = theme.marker if entry.stands_out else theme.ink
+                return Text(lines, box, size, colour, theme.halo, subject=entry.subject)
         return None
 
     def _zone_name(self, zone: Zone, hub: Point) -> Text | None:
@@ -252,7 +278,7 @@ class LabelPlacer:
         """A quarter's is in spaced capitals, and that of woods, fields or water in italics."""
         theme, look = self._theme, self._looks[zone.id]
         is_built = look in BUILT
-        full_size = self._zone_size * (_QUARTER_SIZE if is_built else _COUNTRY_SIZE)
+        full_size = self._zone_size * (self._quarter_size if is_built else _COUNTRY_SIZE)
         colour = theme.water_ink if look == WATER else mixed(theme.ink, theme.crown_rim, 0 if is_built else 0.35)
         spacing, subject, least, found = 0.05 if is_built else 0.03, (ZONE, zone.id), inf, None
         for share in _SHRINKING:
@@ -286,18 +312,20 @@ class LabelPlacer:
             return x + _STEPS * step, y + _STEPS[:, None] * step, 100 * np.hypot(_STEPS, _STEPS[:, None])
         # The grid is fixed to the map, so that a name stays put when its hub moves a little.
         xs, ys = (round(x / step) + _STEPS) * step, (round(y / step) + _STEPS) * step
+        if self._looks[zone.id] == CASTLE:  # Its name belongs to its walls, wherever the rest of its plots lie.
+            return xs, ys[:, None], 1.5 / self._zone_size * np.hypot(1.5 * (xs - x), ys[:, None] - y)
         is_outside = self._map.shape.sampled(self._map.grid, xs, ys) != zone.id
         return xs, ys[:, None], 0.4 / self._zone_size * np.hypot(xs - x, ys[:, None] - y) + is_outside
 
 
-def _plates(zone_map: ZoneMap, texts: list[Text], theme: Theme) -> tuple[Fill, ...]:
-    """A halo is not enough on a hatching, so those labels get a plain ground."""
+def _on_hatching(zone_map: ZoneMap, texts: list[Text], theme: Theme) -> list[Text]:
     hatchings, types = district_hatchings(zone_map, theme), zone_map.type_names()
-    plates = [
-        shapely.box(*text.box).buffer(-HALO * text.size).buffer(HALO * text.size, quad_segs=3)
-        for text in texts
-        if text.subject and types[text.subject[1]] in hatchings
-    ]
+    return [text for text in texts if text.subject and types[text.subject[1]] in hatchings]
+
+
+def _plates(texts: list[Text], theme: Theme) -> tuple[Fill, ...]:
+    """A plain ground for each, where a halo is not enough."""
+    plates = [shapely.box(*text.box).buffer(-HALO * text.size).buffer(HALO * text.size, quad_segs=3) for text in texts]
     return (Fill(as_shapes(plates), theme.halo),) if plates else ()
 
 

@@ -15,7 +15,7 @@ from engine.zones import town_model as uses
 from engine.zones.drawing.geometry import Shapes, areas_of, as_shapes, directions, heading, polygons, rounds, turned
 from engine.zones.drawing.key import KeyEntry
 from engine.zones.drawing.scene import Figure, Fill, Layer, Stroke
-from engine.zones.drawing.text import MARKER, Text
+from engine.zones.drawing.text import Text
 from engine.zones.drawing.themes import Theme
 from engine.zones.grid.shape import Point, Rectangle
 
@@ -50,7 +50,7 @@ def pin_layer(name: str, pins: Sequence[Pin], labels: Sequence[Text], theme: The
     """A public pin is dark and solid. A secret one is pale with a broken ring, which tells even in ink."""
     groups: dict[tuple[bool, str], list[Pin]] = {}
     for pin in pins:
-        colour = theme.marker if pin.entry.is_secret or pin.entry.subject[0] == MARKER else theme.ink
+        colour = theme.marker if pin.entry.stands_out else theme.ink
         groups.setdefault((pin.entry.is_secret, colour), []).append(pin)
     figures, numbers = list[Figure](), list[Text]()
     for (is_secret, colour), own in sorted(groups.items(), key=lambda group: group[0]):

@@ -3,18 +3,22 @@
 from collections.abc import Collection, Sequence
 from functools import cached_property
 from itertools import chain
+from math import dist
 from typing import Any
 
 import numpy as np
 import shapely
 
 from engine.zones.drawing.geometry import Numbers, Points, Shapes, as_shapes, coordinates, middles
+from engine.zones.grid.shape import Point
 from engine.zones.town_model import KEEP, MILL, ROAD, STREET, TEMPLE, TRACK, Path, Town
 
 # From the middle of a gate to the far corners of its towers, beyond half its gap.
 _GATEHOUSE = 0.42
 # With up to this many buildings, there is room for the labels beside them.
 _MOST_IN_A_VILLAGE = 150
+# A castle stands at most this far from the middle of its zone.
+_CASTLE_REACH = 6
 
 
 class TownFeatures:
@@ -51,6 +55,12 @@ class TownFeatures:
         found += [(town.river.course, max(town.river.widths) / 2, 3)] if town.river else []
         reaches, weighed = np.reshape([each[1:] for each in found], (-1, 2)).T
         return self.lines([each[0] for each in found]), reaches * town.scale, weighed
+
+    def castle_near(self, spot: Point) -> Point:
+        """The middle of the nearest castle, or the spot itself if none is near."""
+        castles = middles(self.lines([wall.line for wall in self.town.walls if wall.block])).tolist()
+        x, y = min(castles, key=lambda middle: dist(middle, spot), default=spot)
+        return (x, y) if dist((x, y), spot) < _CASTLE_REACH * self.town.scale else spot
 
     def busy_points(self, step: float) -> tuple[Points, Numbers]:
         """Points about `step` apart on what a label had better not cover, each with its weight."""
