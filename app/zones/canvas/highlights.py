@@ -25,6 +25,8 @@ class Highlight:
     # In pixels: the line's width, and the radius of a ring around the middle of the path, if it has one.
     width: float = 2
     ring: float = 0
+    # The middle and the radius of its pin, in plots. The ring then hugs that, and so covers neither it nor its name.
+    pin: tuple[Point, float] | None = None
 
     @property
     def middle(self) -> Point:
@@ -81,7 +83,10 @@ def paint_highlights(
                 fill.setAlphaF(_FILL_OPACITY)
                 painter.fillPath(path, fill)
             box, radius = path.controlPointRect(), each.ring * ratio
-            if max(box.width(), box.height()) < 1.4 * radius:
+            if each.pin:
+                radius = each.pin[1] * cell + ratio
+                path.addEllipse(QPointF(*each.pin[0]) * cell, radius, radius)
+            elif max(box.width(), box.height()) < 1.4 * radius:
                 path.addEllipse(QPointF(*each.middle) * cell, radius, radius)
             for colour, width in (("#ffffff", each.width + 2), (each.colour, each.width)):
                 painter.strokePath(path, QPen(QColor(colour), width * ratio, j=Qt.PenJoinStyle.BevelJoin))

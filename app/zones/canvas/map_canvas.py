@@ -1,6 +1,7 @@
 """The middle of the Zone map tab: the map, the tools above it and the summary below it."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QPointF, Qt, QTimer, Signal
@@ -126,6 +127,7 @@ class MapCanvas(QFrame):
         self.view.pointed.connect(self._describe_plot)
         self.tools.changed.connect(self._apply_tool)
         self.view.picture.changed.connect(self._update_picture_notes)
+        self.view.picture.changed.connect(self._highlight_item)
         self.view.clicked.connect(self._click)
         self.view.double_clicked.connect(self._double_click)
         self.view.menu_asked.connect(self._pop_up_menu)
@@ -204,14 +206,21 @@ class MapCanvas(QFrame):
         if document.selection != self.view.selected:
             self.view.selected = document.selection
             self.view.viewport().update()
-        item = document.selected_item
-        self.view.show_highlight("selected", item_highlight(new, item, ring=_RING) if item else None)
+        self._highlight_item()
         self.tools.show_choices(shown.art, document.selection, self._zone_commands.types())
         self.tools.show_pin_types(document.form.types)
         self.view.show_pins(shown_pins(document))
         self.origin.setText("  ·  ".join(self._status_parts(shown)))
         cause = document.autosave_problem
         self.warning.say(f"This work is not being kept as a draft. {cause}" if cause else "")
+
+    def _highlight_item(self) -> None:
+        shown, item, scene = self._document.result, self._document.selected_item, self.view.picture.scene
+        highlight = item_highlight(shown.zone_map, item, ring=_RING) if shown and item else None
+        if highlight and scene:
+            pins = ((pin.centre, pin.radius) for pin in scene.pins if pin.entry.subject == item)
+            highlight = replace(highlight, pin=next(pins, None))
+        self.view.show_highlight("selected", highlight)
 
     def _show_map(self, shown: Snapshot) -> None:
         # An edit, or its undoing, leaves the view where it is.
