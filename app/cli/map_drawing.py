@@ -41,7 +41,8 @@ _TOWN_FILES = (".geojson", ".tmx")
 
 def preset_drawing(preset: Preset) -> Drawing:
     drawing = Drawing(**preset.drawing)
-    return replace(drawing, style=PLOTS) if not preset.path and preset.name in _PRESETS_IN_PLOTS else drawing
+    is_old = not preset.path and preset.name in _PRESETS_IN_PLOTS
+    return replace(drawing, style=PLOTS, has_grid=False) if is_old else drawing
 
 
 def drawn_as_asked(

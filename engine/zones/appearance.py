@@ -45,6 +45,7 @@ class Drawing:
     surround: Annotated[str, rule(title="The surround", choices=SURROUNDS)] = SEA
     has_wall: Annotated[bool, rule(key="wall")] = False
     has_river: Annotated[bool, rule(key="river")] = False
+    has_grid: Annotated[bool, rule(key="grid_lines")] = False
     # The scale bar's unit, in place of metres.
     in_feet: Annotated[bool, rule(key="feet")] = False
     extras: frozenset[Annotated[str, rule(title="The extra", choices=EXTRAS)]] = frozenset(EXTRAS) - {LEGEND}

@@ -32,10 +32,13 @@ from engine.zones.town.lots import PLAZA
 from engine.zones.town.shapes import TownShapes
 from engine.zones.town.terrain import Terrain
 from engine.zones.town.view import TownView
+from engine.zones.town_model import Path, Town
 from engine.zones.zone_map import ZoneMap
 
 # The crops: the land with a margin; the whole map with a margin; or whole plots and no more, for a tabletop's grid.
 LAND, WHOLE, ON_GRID = "land", "whole", "on grid"
+# And one for a town on the mainland: only what is built. Any other map gets LAND.
+BUILT_UP = "built up"
 
 # The layers that `lettering_layers` makes. They lie over all the others.
 LETTERING = frozenset({*EXTRAS, STREET_NAMES, PLACES})
@@ -49,7 +52,8 @@ _MOST_RULED_HEXES = 700_000
 @dataclass(frozen=True)
 class Framing:
     crop: str = LAND
-    has_grid: bool = False
+    # None leaves it to the map's drawing.
+    has_grid: bool | None = None
     has_background: bool = True
     # Pins show their key numbers in place of icons and names.
     is_numbered: bool = False
@@ -85,7 +89,7 @@ def build_scene(
         shapes = zone_shapes(zone_map, frame, portion(progress, 0, 0.8))
         layers, middles = district_layers(zone_map, shapes, frame, theme), district_hubs(shapes)
         paper = district_paper(zone_map, theme)
-    if framing.has_grid:
+    if zone_map.drawing.has_grid if framing.has_grid is None else framing.has_grid:
         layers.append(_grid(zone_map.shape, frame, framing, theme.ink))
     layers += _lettering(zone_map, middles, measure, framing, portion(progress, 0.9, 1))
     shown = (layer for layer in layers if framing.has_background or layer.name != BACKGROUND)
@@ -156,9 +160,17 @@ def _area(zone_map: ZoneMap, framing: Framing) -> Rectangle:
         across, down = (wide.width - own.width) / 2, (wide.height - own.height) / 2
         return Rectangle(own.left - across, own.top - down, own.right + across, own.bottom + down)
     left, top, right, bottom = shape.extent if framing.crop == WHOLE else shape.bounds(land_bounds(zone_map.grid))
-    for x, y in (marker.spot for marker in zone_map.writing.markers):
+    town = zone_map.town if zone_map.drawing.style == TOWN else None
+    spots = [marker.spot for marker in zone_map.writing.markers]
+    if town and town.walls:  # A wall may swing out beyond the plots.
+        spots += _corners(town, [wall.line for wall in town.walls])
+    is_close_up = town and town.buildings and framing.crop == BUILT_UP and not (town.is_island or town.is_coarse)
+    if town and is_close_up:
+        (left, top), (right, bottom) = _corners(town, [building.door for building in town.buildings])
+    for x, y in spots:
         left, top, right, bottom = min(left, x), min(top, y), max(right, x), max(bottom, y)
-    margin = max(1, min(shape.longest_side / 16, 3), max(right - left, bottom - top) / 20)
+    usual_margin = 0 if is_close_up else min(shape.longest_side / 16, 3)
+    margin = max(1, usual_margin, max(right - left, bottom - top) / 20)
     if zone_map.drawing.style == TOWN and zone_map.drawing.has_sea:
         # A coast swings out beyond the rim where the land meets it.
         extent, swing = shape.extent, min(shape.extent.width, shape.extent.height, 80) / 20
@@ -171,6 +183,12 @@ def _area(zone_map: ZoneMap, framing: Framing) -> Rectangle:
     )
 
 
+def _corners(town: Town, paths: list[Path]) -> list[Point]:
+    """The top left and the bottom right of all these, in plots."""
+    points = np.concatenate(paths).reshape(-1, 2) * town.scale
+    return [(x, y) for x, y in (points.min(axis=0).tolist(), points.max(axis=0).tolist())]
+
+
 def _grid(shape: Shape, frame: Rectangle, framing: Framing, colour: str) -> Layer:
     wide, squares = _widened(shape, framing.margin), framing.squares
     if not isinstance(wide, SquareShape) and wide.area > _MOST_RULED_HEXES:
@@ -179,7 +197,7 @@ def _grid(shape: Shape, frame: Rectangle, framing: Framing, colour: str) -> Laye
         )
     ruled = replace(wide, width=wide.width * squares, height=wide.height * squares)
     ends = np.array(list(ruled.grid_lines()), float) / squares + (frame[:2] if framing.margin else (0, 0))
-    return Layer(GRID, (Stroke(lines(ends), colour, 0.025 / squares, opacity=0.35),))
+    return Layer(GRID, (Stroke(lines(ends), colour, 0.035 / squares, opacity=0.45),))
 
 
 def _widened(shape: Shape, margin: int) -> Shape:

@@ -62,6 +62,7 @@ class StyleBar(QWidget):
         )
         self.extras_button.setMenu(menu := QMenu(self))
         self.extras = {key: menu.addAction(name) for key, name in EXTRAS.items()}
+        self.grid = menu.addAction("Grid lines")
         menu.addSeparator()
         units = QActionGroup(menu)
         self.metres, self.feet = (units.addAction(menu.addAction(f"Scale in {unit}")) for unit in ("metres", "feet"))
@@ -78,7 +79,7 @@ class StyleBar(QWidget):
             menu.triggered,
         ):
             signal.connect(self._choose_options)
-        for action in (*self.extras.values(), self.metres, self.feet):
+        for action in (*self.extras.values(), self.grid, self.metres, self.feet):
             action.setCheckable(True)
         self.show_drawing(self._drawing)
 
@@ -90,6 +91,7 @@ class StyleBar(QWidget):
         self._show_surround()
         self.wall.setChecked(drawing.has_wall)
         self.river.setChecked(drawing.has_river)
+        self.grid.setChecked(drawing.has_grid)
         self.town_options.setVisible(drawing.style == TOWN)
         (self.feet if drawing.in_feet else self.metres).setChecked(True)
         for key, action in self.extras.items():
@@ -124,6 +126,7 @@ class StyleBar(QWidget):
                 surround=surround,
                 has_wall=self.wall.isChecked(),
                 has_river=self.river.isChecked(),
+                has_grid=self.grid.isChecked(),
                 in_feet=self.feet.isChecked(),
                 extras=extras,
             )

@@ -113,7 +113,8 @@ class MapExport:
 
     @property
     def has_grid_lines(self) -> bool:
-        return self.is_plots if self.options.grid_lines is None else self.options.grid_lines
+        usual = self.is_plots or self.full_map.drawing.has_grid
+        return usual if self.options.grid_lines is None else self.options.grid_lines
 
     @property
     def can_be_clear(self) -> bool:

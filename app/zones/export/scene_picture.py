@@ -9,14 +9,14 @@ from PySide6.QtGui import QColor, QPainter
 
 from app.zones.export import request
 from app.zones.export.picture import MapPicture
-from app.zones.export.request import GAME_MASTER, MapExport
+from app.zones.export.request import GAME_MASTER, HANDOUT, MapExport
 from app.zones.export.tabletops import TableGrid
 from app.zones.pictures.dots import in_dots
 from app.zones.pictures.scene_art import SceneArt
 from app.zones.pictures.scene_font import measure
 from engine.progress import Progress, no_progress, portion
 from engine.zones.appearance import LEGEND, MARKERS, NAMES, Place
-from engine.zones.build_scene import LAND, ON_GRID, WHOLE, Framing, MapScene, build_scene
+from engine.zones.build_scene import BUILT_UP, LAND, ON_GRID, WHOLE, Framing, MapScene, build_scene
 from engine.zones.grid.shape import Rectangle
 from engine.zones.zone_map import ZoneMap
 
@@ -59,7 +59,9 @@ def export_scene(
     export: MapExport, progress: Progress, *, is_numbered: bool = False, page_shape: float | None = None
 ) -> MapScene:
     zone_map, extras = export.zone_map, _wanted_extras(export)
-    framing = Framing(_CROPS[export.crop], export.has_grid_lines, not export.is_clear, is_numbered, page_shape)
+    is_handout = page_shape and export.options.edition == HANDOUT
+    crop = BUILT_UP if is_handout and export.crop == request.LAND else _CROPS[export.crop]
+    framing = Framing(crop, export.has_grid_lines, not export.is_clear, is_numbered, page_shape)
     extras = extras | {LEGEND} if export.has_legend() else extras - {LEGEND}
     if is_numbered and export.options.edition == GAME_MASTER:  # The key speaks of every zone and pin.
         extras |= {NAMES, MARKERS}

@@ -21,16 +21,20 @@ def has_same_ground(old: ZoneMap, new: ZoneMap) -> bool:
     """Whether their Town pictures are the same but for what is written on them."""
     return (
         old.town is new.town
-        and old.drawing.theme == new.drawing.theme
+        and _is_drawn_alike(old, new)
         and (old.grid is new.grid or np.array_equal(old.grid, new.grid))
         and old.zone_looks() == new.zone_looks()
     )
 
 
+def _is_drawn_alike(old: ZoneMap, new: ZoneMap) -> bool:
+    return (old.drawing.theme, old.drawing.has_grid) == (new.drawing.theme, new.drawing.has_grid)
+
+
 def changed_part(old: ZoneMap, new: ZoneMap) -> Rectangle | None:
     """In plots, for two steps of one map. None if nothing has changed, or if all may have."""
     before, after = old.town, new.town
-    if not before or not after or old.drawing.theme != new.drawing.theme:
+    if not before or not after or not _is_drawn_alike(old, new):
         return None
     if (before.seed, before.is_island, before.river) != (after.seed, after.is_island, after.river):
         return None

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from engine.zones.appearance import COUNTRYSIDE, SEA, TOWN
-from engine.zones.looks import TEMPLE
+from engine.zones.looks import FIELDS, TEMPLE
 from engine.zones.players import player_types
 from engine.zones.settings import DEFAULT_TYPES, FAIR, SCATTERED, SYMMETRIC, MapSettings, ZoneType
 
@@ -30,7 +30,7 @@ _NATURE, _URBAN, _COMMERCIAL = (zone_type.colour for zone_type in DEFAULT_TYPES)
 _WATER, _GREY = "#5aa9e6", "#9aa0a6"
 
 _VILLAGE = (
-    ZoneType("Nature", 4, 5, 90, 280, _NATURE),
+    ZoneType("Nature", 4, 5, 90, 280, _NATURE, look=FIELDS),
     ZoneType("Urban", 3, 4, 30, 100, _URBAN, "beside:Commercial"),
     ZoneType("Commercial", 1, 1, 16, 16, _COMMERCIAL, "centre"),
 )
@@ -71,17 +71,23 @@ _HAMLET = (
     ZoneType("Fields", 4, 4, 40, 150, "#b5d16b", "beside:Houses"),
     ZoneType("Woods", 2, 3, 35, 80, _NATURE, "edge"),
 )
-_BY_A_RIVER = {"style": TOWN, "surround": COUNTRYSIDE, "has_river": True}
-_OPEN: dict[str, Any] = {"has_river": False, "has_wall": False}
+_BY_A_RIVER = {"style": TOWN, "surround": COUNTRYSIDE, "has_river": True, "has_grid": False}
+_OPEN: dict[str, Any] = {"has_river": False, "has_wall": False, "has_grid": False}
 _CITY = _standard_types((5, 9, 130, 700), (22, 28, 160, 2400), (10, 14, 70, 600))
 
 BUILT_IN_PRESETS = (
     Preset("Standard", MapSettings()),
     Preset("River city", MapSettings(42, 100, SCATTERED, _RIVER_CITY), drawing=_BY_A_RIVER | {"has_wall": True}),
     Preset("Hamlet", MapSettings(18, 100, SCATTERED, _HAMLET), drawing=_BY_A_RIVER | {"has_wall": False}),
-    Preset("Village battle mat", MapSettings(24, types=_VILLAGE), drawing=_OPEN | {"surround": COUNTRYSIDE}),
     Preset(
-        "Dense city", MapSettings(types=_CITY), drawing={"surround": COUNTRYSIDE, "has_river": True, "has_wall": True}
+        "Village battle mat",
+        MapSettings(24, types=_VILLAGE),
+        drawing=_OPEN | {"surround": COUNTRYSIDE, "has_grid": True},
+    ),
+    Preset(
+        "Dense city",
+        MapSettings(types=_CITY),
+        drawing=_OPEN | {"surround": COUNTRYSIDE, "has_river": True, "has_wall": True},
     ),
     Preset("Harbour town", MapSettings(44, 100, SCATTERED, _HARBOUR, height=40), drawing=_OPEN),
     Preset("Archipelago", MapSettings(104, 80, SCATTERED, _ISLANDS), drawing=_OPEN | {"surround": SEA}),

@@ -474,3 +474,19 @@ def test_an_edit_that_makes_a_place_a_marker_says_so_and_pointing_does_not_wipe_
     said = town.window.statusBar().currentMessage()
     assert f"“{town.map.writing.markers[0].label}”" in said
     assert "marker" in said
+
+
+def test_the_ring_of_a_selected_place_hugs_its_pin(town):
+    view = town.zones.canvas.view
+    pin = view.picture.scene.pins[0]
+    town.zones.document.select_item(pin.entry.subject)
+    assert view.highlights["selected"].pin == (pin.centre, pin.radius)
+
+
+@pytest.mark.slow
+def test_grid_lines_come_and_go_with_their_tick(town):
+    for is_ruled in (True, False):
+        town.zones.canvas.styles.grid.trigger()
+        town.settle()
+        sharp(town)
+        assert ("grid" in [layer.name for layer in town.zones.canvas.view.picture.scene.layers]) == is_ruled

@@ -8,7 +8,7 @@ import shapely
 
 from engine import MapSettings, ZoneType
 from engine.zones.appearance import Marker, Place, Writing
-from engine.zones.build_scene import LETTERING, WHOLE, Framing, lettering_layers
+from engine.zones.build_scene import BUILT_UP, LETTERING, WHOLE, Framing, lettering_layers
 from engine.zones.drawing.key import key_entries, key_numbers
 from engine.zones.drawing.labels import lettering_size
 from engine.zones.drawing.pins import icon_at
@@ -17,6 +17,7 @@ from engine.zones.editing.brushes import paint_plots
 from engine.zones.editing.town import with_town
 from engine.zones.formats.built_in_presets import BUILT_IN_PRESETS
 from engine.zones.town.shapes import TownShapes, path_lines
+from engine.zones.town.walls import castle_outlines
 from engine.zones.town_model import USES
 from engine.zones.writing_rules import players_copy
 from tests.engine.zones.town.towns import ODD_ONES, drawn, measure, scene_of
@@ -203,3 +204,50 @@ def test_a_small_zones_name_in_a_town_is_large_enough_to_read(name):
     copse = written(drawn(MapSettings(44, types=(ZoneType("Woods", 1, 1, 4, 4),))), names={1: name})
     scene = scene_of(copse, Framing(WHOLE))
     assert next(text for text in scene.texts if text.subject == ("zone", 1)).size >= 0.5 * lettering_size(scene.frame)
+
+
+def test_a_public_marker_is_lettered_like_a_place_and_a_secret_name_has_a_plate():
+    zone_map, scene = city()
+    key, place = next(iter(zone_map.places.items()))
+    markers = (Marker("Well", (2, 2), False, use="inn"), Marker("Vault", (2, 9)))
+    zone_map = written(zone_map, places={key: replace(place, name="Mine")}, markers=markers)
+    texts = texts_of(zone_map, scene)
+    well, vault, mine = texts["marker", 0], texts["marker", 1], texts["place", key]
+    assert (well.colour, well.size) == (mine.colour, mine.size)
+    assert vault.colour != well.colour
+    layer = next(each for each in lettering_layers(zone_map, scene.town_view, measure) if each.name == "markers")
+    [plate] = layer.figures[0].shapes
+    assert plate.contains(shapely.Point(vault.middle))
+
+
+def test_the_pin_of_a_large_building_stands_close_by_and_so_does_the_name_of_a_castle():
+    zone_map, scene = city("865816687")
+    landmarks = [pin for pin in scene.pins if pin.entry.use in ("temple", "keep")]
+    assert max(dist(pin.centre, pin.tip) / pin.radius for pin in landmarks) < 2.5
+    [castle], [zone] = castle_outlines(zone_map.town), [each for each in zone_map.zones if each.type == "Castle"]
+    name = texts_of(zone_map, scene)["zone", zone.id]
+    assert ground_of(name).distance(castle) < 0.5
+    assert abs(name.middle[0] - castle.centroid.x) < 1
+
+
+@pytest.mark.slow
+def test_a_dense_city_has_all_its_wall_in_the_picture_and_small_names_for_its_quarters():
+    zone_map, scene = city("278846825", "Dense city")
+    assert shapely.box(*scene.frame).buffer(-1).contains(TownShapes(zone_map.town).wall_lines).all()
+    assert max(text.size for text in scene.texts if text.is_capitals) < 0.55 * lettering_size(scene.frame)
+
+
+@pytest.mark.slow
+def test_a_close_up_shows_every_building_and_names_no_zone_that_is_out_of_sight():
+    zone_map, whole = city("865816687")
+    scene = scene_of(zone_map, Framing(BUILT_UP))
+    assert scene.frame.width < 0.85 * whole.frame.width
+    assert shapely.box(*scene.frame).contains(TownShapes(zone_map.town).buildings).all()
+    named = {zone_map.names[text.subject[1]] for text in scene.texts if text.subject and text.subject[0] == "zone"}
+    assert ("Market Cross" in named, "Wheat Meadow" in named) == (True, False)
+
+
+def test_the_village_battle_mat_has_a_grid_and_lies_among_fields():
+    zone_map, scene = city(name="Village battle mat")
+    assert "grid" in [layer.name for layer in scene.layers]
+    assert "woods" not in zone_map.zone_looks().values()
