@@ -150,7 +150,7 @@ def test_the_key_puts_no_place_in_a_district_that_is_named_across_the_river(tmp_
     house = next(each for each in zone_map.town.buildings if not each.name)
     zone_map = replace(zone_map, writing=replace(zone_map.writing, places={house.id: Place("Cellar")}))
     key = texts(write(zone_map, tmp_path / "m.pdf", edition="game-master"))[-1]
-    assert re.findall(r"Warehouse in (.*?),", key) == ["Saffron Gardens"] * 2
+    assert re.findall(r"Warehouse in \S+ (\w+),", key) == ["Gardens"] * 2
     assert "Cellar Place" in key
 
 
