@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import compress, pairwise
 from typing import Any
 
@@ -33,9 +34,10 @@ from engine.zones.looks import BUILT, CASTLE
 from engine.zones.town.build import cleared, developed
 from engine.zones.town.roads import Router
 from engine.zones.town.shapes import SHORE, TownShapes, Waters, path_lines, path_of, points_of
+from engine.zones.town.streets import WIDTHS
 from engine.zones.town.terrain import Terrain
 from engine.zones.town.walls import castle_outlines, with_crossings, with_town_wall
-from engine.zones.town_model import PIER, ROAD, Street, Town
+from engine.zones.town_model import PIER, ROAD, STREET, Street, Town
 from engine.zones.zone_map import ZoneMap
 
 # The name of each building that has one, by its ID. Such a building stays when its block is built again.
@@ -150,6 +152,10 @@ def _is_main(street: Street) -> bool:
     return street.kind in (ROAD, PIER) or street.is_drawn or bool(street.name)
 
 
+def _is_broad(street: Street) -> bool:
+    return street.kind in (ROAD, STREET) and street.width > WIDTHS[STREET]
+
+
 def _without_idle_lanes(town: Town, razed: Any) -> Town:
     """Without the lanes on the razed ground that no block, door, gate or pier needs."""
     shapes = TownShapes(town)
@@ -184,9 +190,9 @@ def _with_streets_off_the_water(town: Town, terrain: Terrain, places: Places) ->
             shore = water.buffer(SHORE + 0.04, quad_segs=2) & shapely.union_all(shapely.buffer(wet, 2.5))
             pieces = sorted(lines_of(line - shore, 0.15), key=lambda piece: line.project(piece.representative_point()))
             town = with_pieces_of(town, street, pieces)
-            if _is_main(street):
+            if _is_main(street) or _is_broad(street):
                 gaps += [(street, shapely.shortest_line(a.boundary, b.boundary)) for a, b in pairwise(pieces)]
-            if street.kind == ROAD and pieces:
+            if _is_broad(street) and pieces:
                 ends = (pieces[0], coordinates(line)[0]), (pieces[-1], coordinates(line)[-1])
                 stumps += [(street, nearest_on(piece.boundary, end)) for piece, end in ends if inside(shore, end)]
     for street, gap in gaps:
@@ -196,7 +202,9 @@ def _with_streets_off_the_water(town: Town, terrain: Terrain, places: Places) ->
     for street, start in stumps:
         now = TownShapes(town)
         own_bank = min(areas_of(now.waters.dry), key=shapely.Point(start).distance)
-        far_roads = shapely.union_all(now.street_lines[now.streets_of(ROAD)]) & (now.waters.dry - own_bank)
+        far_roads = shapely.union_all(now.street_lines[flags(map(_is_broad, town.streets))]) & (
+            now.waters.dry - own_bank
+        )
         if far_roads.dwithin(shapely.Point(start), _LONGEST_DETOUR):
             town = _with_way(town, terrain, street, start, far_roads, places)
     return town
@@ -204,11 +212,22 @@ def _with_streets_off_the_water(town: Town, terrain: Terrain, places: Places) ->
 
 def _with_way(town: Town, terrain: Terrain, like: Street, start: Points, goal: Any, places: Places) -> Town:
     """With a street from the start to the goal. Houses make way for it if they must, but places do not."""
-    buildings, crossed = TownShapes(town).buildings, with_crossings(town)
-    for obstacles in (buildings, buildings[is_place(town, places)]):
-        if way := way_round(crossed, terrain, start, goal, obstacles):
-            return town.adding(streets=[Street(like.kind, like.width, path_of(way))])
-    return town
+    shapes, straight = TownShapes(town), shapely.shortest_line(goal, shapely.Point(start))
+    named = shapes.buildings[is_place(town, places)]
+    # The router needs room to turn on both banks, which a way that is square to the river does not.
+    is_square = town.river and straight.length < max(town.river.widths) + 2 * SHORE + 0.3
+    is_clear = not shapely.dwithin(straight, as_shapes(named, shapes.masonry), like.width / 2).any()
+    if (
+        is_square
+        and is_clear
+        and straight.crosses(shapes.waters.river)
+        and not straight.intersects(shapes.waters.still)
+    ):
+        way = straight
+    else:
+        route = partial(way_round, with_crossings(town), terrain, start, goal)
+        way = route(shapes.buildings) or route(named)
+    return town.adding(streets=[Street(like.kind, like.width, path_of(way))]) if way else town
 
 
 def _reaches_the_sea(pier: Street, waters: Waters) -> bool:

@@ -441,3 +441,14 @@ def test_market_painted_behind_the_halls_makes_the_one_plaza_larger():
     assert plaza(new).area > 1.4 * plaza(larkwell()).area
     assert new.places.items() >= larkwell().places.items()
     assert faults(new.town) == {}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("seed", "shift"), [("a", (1.5, 1.5)), ("c", (0, -2)), ("d", (0, -2))])
+def test_a_river_that_is_moved_a_little_keeps_its_broad_bridges(seed, shift):
+    old = town_map("River city", seed)
+    course = np.reshape(old.town.river.course, (-1, 2))
+    new = editing.draw_river(old, (course[(np.abs(course - 21) < 20).all(axis=1)][::8] + shift).tolist())
+    before, after = (sum(bridge.width > 0.3 for bridge in each.town.bridges) for each in (old, new))
+    assert after >= before
+    assert faults(new.town) == {}
