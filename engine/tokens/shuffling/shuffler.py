@@ -22,7 +22,7 @@ from engine.tokens.shuffling import solver
 from engine.tokens.shuffling.constraints import Case, Numbers, constraints_of
 from engine.tokens.shuffling.layer import Layer, Table
 
-_STEPS_A_SPACE, _SHORTEST_LAP = 40, 2000
+_STEPS_A_SPACE, _SHORTEST_LAP, _LONG_LAP = 40, 2000, 20_000
 # Where a legal deal exists and the trial meets none, it is run again with laps so many times as long.
 _LONGER_LAPS, _LONGEST_LAP = (8, 64), 700_000
 _OFTEN_LEGAL = 0.25
@@ -176,8 +176,10 @@ def _find_pace(table: Table, lap: int, weight_ratio: float, progress: Progress) 
     leniencies = [0.75]
     # Down to where a broken rule outweighs any gain in weight. A token too many costs the fourth power.
     while (square := leniencies[-1] * leniencies[-1]) * square * weight_ratio * weight_ratio > 1e-7:
-        pace, is_near = _Pace(lap, tuple(leniencies)), table.run(lap // 3, leniencies[-1], progress) > 0
-        if is_near and table.run(lap, leniencies[-1], progress) >= _OFTEN_LEGAL and _ends_legal(table, pace, progress):
+        pace, leniency = _Pace(lap, tuple(leniencies)), leniencies[-1]
+        # A long lap is cut short where a part of it meets no legal deal.
+        is_near = lap < _LONG_LAP or table.run(lap // 3, leniency, progress) > 0
+        if is_near and table.run(lap, leniency, progress) >= _OFTEN_LEGAL and _ends_legal(table, pace, progress):
             return pace
         leniencies.append(leniencies[-1] * (0.88 if leniencies[-1] > 0.1 else 0.7))
     return None

@@ -142,7 +142,10 @@ class Swapper:
         there: cython.longlong = self.places[second]
         if kind != other_kind and here != there:
             before: cython.longlong = self.broken
-            self._swap(kind, other_kind, here, there)
+            self._add(here + kind, -1)
+            self._add(there + other_kind, -1)
+            self._add(there + kind, 1)
+            self._add(here + other_kind, 1)
             stay: cython.double = self.weights[here + kind] * self.weights[there + other_kind]
             move: cython.double = self.weights[there + kind] * self.weights[here + other_kind]
             if self.broken > before:
@@ -152,19 +155,20 @@ class Swapper:
             if move >= stay or self._fraction() * stay < move:
                 self.places[first], self.places[second] = there, here
             else:
-                self._swap(kind, other_kind, there, here)
+                self._take_back(here + kind, -1)
+                self._take_back(there + other_kind, -1)
+                self._take_back(there + kind, 1)
+                self._take_back(here + other_kind, 1)
+                self.broken = before
 
     @cython.cfunc
     @cython.inline
     @cython.nogil
     @cython.exceptval(check=False)
-    def _swap(
-        self, kind: cython.longlong, other_kind: cython.longlong, here: cython.longlong, there: cython.longlong
-    ) -> cython.void:
-        self._add(here + kind, -1)
-        self._add(there + other_kind, -1)
-        self._add(there + kind, 1)
-        self._add(here + other_kind, 1)
+    def _take_back(self, cell: cython.longlong, tokens: cython.longlong) -> cython.void:
+        entry: cython.longlong
+        for entry in range(self.starts[cell], self.starts[cell + 1]):
+            self.totals[self.sums[entry]] -= tokens * self.factors[entry]
 
     @cython.cfunc
     @cython.inline
