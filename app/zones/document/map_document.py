@@ -71,6 +71,7 @@ class MapDocument(Document[MapSettings, Snapshot]):
         except GroundplanError:
             form = MapSettings()
         super().__init__(services, "zones", form)
+        self._checked: tuple[MapSettings | None, list[Problem]] = None, []
         self.is_live = values.get("zones.live", False)
         self.has_patterns = values.get("zones.patterns", False)
         self.shows_steering = values.get("zones.steering", False)
@@ -99,7 +100,9 @@ class MapDocument(Document[MapSettings, Snapshot]):
 
     @property
     def form_problems(self) -> list[Problem]:
-        return self.typos or find_problems(self.form)
+        if self._checked[0] is not self.form:  # Every watcher asks, at every change.
+            self._checked = self.form, find_problems(self.form)
+        return self.typos or self._checked[1]
 
     @property
     def lock_problems(self) -> list[Problem]:
