@@ -71,6 +71,7 @@ def test_two_clicks_ask_how_often_hurricane_gets_three_mansions(player, odds):
         False,
     )
     player.choose(player.tokens.form.profile_box, "Coastal Elites")
+    player.wait(lambda: counter.odds and counter.odds.settings.profile.name == "Coastal Elites")
     player.click_cell(odds.tables.groups, odds.tables.groups.keys().index("Hurricane"))
     player.wait(lambda: "from 100 deals" in question.how_sure.text())
     spans = [span.least for span in question.chart.spans()]
