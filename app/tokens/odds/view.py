@@ -10,7 +10,7 @@ from app.tokens.document.deal_document import DealDocument
 from app.tokens.odds.comparison import ComparisonMaps, RivalChoice, signed
 from app.tokens.odds.odds_map import OddsMap
 from app.tokens.odds.question import Question
-from app.widgets.controls import column, label, rule, scrolling, stack
+from app.widgets.controls import column, label, panel, rule, scrolling, stack
 from app.widgets.tables import Column, SortableTable
 from app.widgets.theme import letter_height
 from engine.text.phrases import cut_short
@@ -50,8 +50,9 @@ class OddsView(QObject):
             content.setMinimumHeight(_LEAST_LINES * letter_height(content.font()))
         for signal in (self.map.shown, document.rival_odds.changed, self.map.type_tabs.currentChanged):
             signal.connect(self._follow)
-        self._rival_deals = 0
-        document.rival_odds.sharpened.connect(self._follow_rival_sample)
+        document.rival_odds.sharpened.connect(self._follow)
+        # What the comparison last showed. Filling it is slow on a large board, and most signals change none of this.
+        self._compared: object = None
         self.map.type_tabs.currentChanged.connect(self.question.ask_about_type)
         self.question.type_chosen.connect(self.map.type_tabs.setCurrentIndex)
         for tables in (self.tables, self.compared_tables):
@@ -62,17 +63,14 @@ class OddsView(QObject):
     def largest_board(self) -> BoardView:
         return self.map.view if self.compared_maps.isHidden() else self.compared_maps.difference
 
-    def _follow_rival_sample(self) -> None:
-        """Exact odds are sampled too, for the question alone. That is no reason to paint the maps again."""
-        if (odds := self._document.rival_odds.odds) and odds.deals != self._rival_deals:
-            self._follow()
-
     def _follow(self) -> None:
         document, type_index = self._document, self.map.type_tabs.currentIndex()
         compared, layout = document.comparison, document.odds.layout
+        if not compared:
+            self._compared = None
         is_counting = document.odds.is_counting or document.rival_odds.is_counting
-        if compared and layout:
-            self._rival_deals = compared.second.deals
+        if compared and layout and (compared, type_index) != self._compared:
+            self._compared = compared, type_index
             self.compared_maps.show_odds(compared, layout, type_index)
             self.compared_tables.show_odds(compared, type_index)
         # While either counts anew, the last comparison stays in sight, so that nothing flickers.
@@ -94,7 +92,8 @@ class _Tables(QFrame):
         self.regions, self.groups = SortableTable("", "", ()), SortableTable("", "", ())
         self.groups.setMaximumHeight(10 * self.groups.verticalHeader().defaultSectionSize() - 10)
         self._regions_title, self._groups_title = label(role="heading", wrap=True), label(role="heading", wrap=True)
-        items = (self._regions_title, self.regions, rule(), self._groups_title, self.groups)
+        self._by_group = panel(column(rule(), self._groups_title, self.groups, spacing=4))
+        items = (self._regions_title, self.regions, self._by_group)
         self.setLayout(column(*items, margin=10, spacing=4, grow=self.regions))
         self.link = RegionLink(view, [self.regions])
         self.link.changed.connect(self._region_chosen)
@@ -132,6 +131,7 @@ class OddsTables(_Tables):
             return
         self.regions.show_rows(_region_rows(odds.settings.game, odds.means[index], odds.chances[index]))
         by_group = odds.settings.game.group_sums([odds.means[each] for each in in_groups])
+        self._by_group.setVisible(bool(by_group))
         self.groups.show_rows([(group, group, *means) for group, means in by_group.items()])
 
     def _name_tables(self, token: TokenType, by_group: list[TokenType], words: Words) -> None:
@@ -170,6 +170,7 @@ class ComparisonTables(_Tables):
         by_region = first.means[index], second.means[index], difference_of(first.means[index], second.means[index])
         self.regions.show_rows(_region_rows(settings.game, *by_region))
         a, b = first.group_means_of(index), second.group_means_of(index)
+        self._by_group.setVisible(bool(a))
         self.groups.show_rows([(group, group, a[group], b[group], b[group] - a[group]) for group in a])
 
 
