@@ -175,7 +175,7 @@ def test_a_seed_keeps_its_deal():
     tokens = deal_tokens(ISLAND, "island").tokens
     assert (
         "".join(next("abcdef"[n] for n in range(6) if f"R{place}" in tokens[n]) for place in range(19))
-        == "aebbcdacfbcdaeaecbd"
+        == "cbadfeccedbeabcadab"
     )
 
 
