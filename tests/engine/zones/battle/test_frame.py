@@ -1,0 +1,60 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from engine.errors import GroundplanError
+from engine.zones.battle.frame import BattleFrame
+from engine.zones.battle.placing import frame_for
+from engine.zones.battle.scene import battle_scene
+from engine.zones.editing.town import with_town
+from engine.zones.town.shapes import points_of
+from tests.engine.zones.town.towns import ODD_ONES, drawn
+
+
+@pytest.fixture(scope="module")
+def village():
+    return with_town(drawn(ODD_ONES["one zone"]))
+
+
+def test_a_frame_is_turned_clockwise_about_its_corner():
+    frame = BattleFrame((2, 3), 90, 40, 20)
+    assert np.allclose(frame.corners, [(2, 3), (2, 6), (0.5, 6), (0.5, 3)])
+    assert frame.to_squares((0.5, 6)) == pytest.approx((40, 20))
+
+
+def test_a_building_lies_along_the_grid_of_its_frame(village):
+    for building in village.town.buildings[::9]:
+        frame = frame_for(village.town, building.id)
+        parts = [np.array(list(map(frame.to_squares, points_of(part)))) for part in building.parts]
+        assert all((part > 3).all() and (part < (frame.columns - 3, frame.rows - 3)).all() for part in parts)
+        assert min(np.abs(part[1] - part[0]).min() + np.abs(part[0] - part[0].round()).max() for part in parts) < 0.01
+
+
+@pytest.mark.parametrize(
+    ("frame", "words"),
+    [
+        (BattleFrame((0, 0), 0, 9, 20), "10 to 100 squares"),
+        (BattleFrame((0, 0), 0, 20, 101), "10 to 100 squares"),
+        (BattleFrame((0, float("nan")), 0, 20, 20), "must be numbers"),
+    ],
+)
+def test_a_bad_frame_is_refused(village, frame, words):
+    with pytest.raises(GroundplanError, match=words):
+        battle_scene(village, frame)
+
+
+def test_a_town_of_whole_blocks_and_a_missing_building_are_refused(village):
+    with pytest.raises(GroundplanError, match="blocks are drawn whole"):
+        battle_scene(replace(village, town=replace(village.town, is_coarse=True)), BattleFrame((0, 0), 0, 20, 20))
+    with pytest.raises(GroundplanError, match="no building 0"):
+        frame_for(village.town, 0)
+
+
+def test_a_scene_is_measured_in_squares(village):
+    frame = frame_for(village.town, village.town.buildings[0].id)
+    scene = battle_scene(village, frame)
+    assert scene.frame == (0, 0, frame.columns, frame.rows)
+    points = np.concatenate(scene.walls)
+    assert (points >= 0).all()
+    assert (points <= scene.frame[2:]).all()
