@@ -11,14 +11,16 @@ from engine.zones.town_model import HOUSE, USES
 
 T = TypeVar("T")
 
-PLOTS, DISTRICTS, TOWN = "plots", "districts", "town"
-STYLES = {PLOTS: "Plots", DISTRICTS: "Districts", TOWN: "Town"}
+PLOTS, DISTRICTS, TOWN, REALM = "plots", "districts", "town", "realm"
+STYLES = {PLOTS: "Plots", DISTRICTS: "Districts", TOWN: "Town", REALM: "Realm"}
 # Each JSON file in resources/themes is a theme. old_atlas.json has the key "old_atlas" and the label "Old atlas".
 _THEME_FILES = sorted(file.name for file in files("resources").joinpath("themes").iterdir())
 _THEME_KEYS = [name.removesuffix(".json") for name in _THEME_FILES if name.endswith(".json")]
 THEMES = {key: key.replace("_", " ").capitalize() for key in _THEME_KEYS}
 
 METRES_A_PLOT = 20
+# In a Realm, in miles or kilometres.
+LONGEST_PLOT = 1000
 
 # What empty plots are.
 SEA, COUNTRYSIDE = "sea", "countryside"
@@ -49,6 +51,9 @@ class Drawing:
     # The scale bar's unit, in place of metres.
     in_feet: Annotated[bool, rule(key="feet")] = False
     extras: frozenset[Annotated[str, rule(title="The extra", choices=EXTRAS)]] = frozenset(EXTRAS) - {LEGEND}
+    # How far it is across a plot of a Realm: in miles, or else in kilometres.
+    plot_length: Annotated[int, rule(title="A plot’s length", span=(1, LONGEST_PLOT))] = 6
+    in_kilometres: Annotated[bool, rule(key="kilometres")] = False
 
     @property
     def has_sea(self) -> bool:

@@ -20,12 +20,24 @@ from app.widgets.controls import (
     set_role,
 )
 from app.widgets.tool_row import ToolRow
-from engine.zones.appearance import COUNTRYSIDE, DISTRICTS, EXTRAS, PLOTS, STYLES, SURROUNDS, THEMES, TOWN, Drawing
+from engine.zones.appearance import (
+    COUNTRYSIDE,
+    DISTRICTS,
+    EXTRAS,
+    PLOTS,
+    REALM,
+    STYLES,
+    SURROUNDS,
+    THEMES,
+    TOWN,
+    Drawing,
+)
 
 _TIPS = {
     PLOTS: "Show every plot with its zone’s ID",
     DISTRICTS: "Show flat colours with names, as on a game board",
     TOWN: "Show a drawn town with roofs, roads and woods",
+    REALM: "Show a country to travel across, with a symbol and a number on each plot",
 }
 _SURROUND_TIP = "What empty plots are"
 _MAINLAND_TIP = "This town fills its map or has a sea of its own, so its empty plots are countryside"

@@ -4,9 +4,14 @@ from app.zones.export.picture import MapPicture
 from app.zones.export.plots_picture import PlotsPicture
 from app.zones.export.request import MapExport
 from app.zones.export.scene_picture import ScenePicture
-from engine.zones.appearance import DISTRICTS, PLOTS, TOWN
+from engine.zones.appearance import DISTRICTS, PLOTS, REALM, TOWN
 
-PICTURES: dict[str, type[MapPicture]] = {PLOTS: PlotsPicture, DISTRICTS: ScenePicture, TOWN: ScenePicture}
+PICTURES: dict[str, type[MapPicture]] = {
+    PLOTS: PlotsPicture,
+    DISTRICTS: ScenePicture,
+    TOWN: ScenePicture,
+    REALM: ScenePicture,
+}
 
 
 def picture_class(export: MapExport) -> type[MapPicture]:
