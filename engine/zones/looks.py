@@ -1,4 +1,4 @@
-"""What a zone type looks like in a drawn town."""
+"""What a zone type looks like on a drawn map."""
 
 import re
 import tomllib
@@ -16,7 +16,8 @@ HOUSES, OLD_TOWN, CASTLE, TEMPLE, MARKET, WORKSHOPS = BUILT = (
     "workshops",
 )
 WOODS, FIELDS, WATER, ROCK, PLAIN = "woods", "fields", "water", "rock", "plain"
-LOOKS = (*BUILT, WOODS, FIELDS, WATER, ROCK, PLAIN)
+HILLS, MOUNTAINS, MARSH, DESERT = "hills", "mountains", "marsh", "desert"
+LOOKS = (*BUILT, WOODS, FIELDS, WATER, ROCK, PLAIN, HILLS, MOUNTAINS, MARSH, DESERT)
 
 # These say little beside another word: a "Market district" is a market.
 _WEAK_WORDS = ("district", "quarter", "ward", "town", "city", "territory")

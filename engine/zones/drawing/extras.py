@@ -18,7 +18,23 @@ from engine.zones.drawing.text import Measure, Text
 from engine.zones.drawing.themes import Theme, district_colours, district_hatchings
 from engine.zones.drawing.town_features import TownFeatures
 from engine.zones.grid.shape import Rectangle
-from engine.zones.looks import BUILT, CASTLE, FIELDS, MARKET, OLD_TOWN, ROCK, TEMPLE, WATER, WOODS, WORKSHOPS, look_of
+from engine.zones.looks import (
+    BUILT,
+    CASTLE,
+    DESERT,
+    FIELDS,
+    HILLS,
+    MARKET,
+    MARSH,
+    MOUNTAINS,
+    OLD_TOWN,
+    ROCK,
+    TEMPLE,
+    WATER,
+    WOODS,
+    WORKSHOPS,
+    look_of,
+)
 from engine.zones.settings import ZoneType
 from engine.zones.town_model import KEEP
 from engine.zones.zone_map import ZoneMap
@@ -161,6 +177,10 @@ class Extras:
             FIELDS: [[(-0.7, row), (0.7, row)] for row in (-0.5, 0, 0.5)],
             WATER: [[(0.35 * step, row + 0.25 * (step % 2)) for step in range(-2, 3)] for row in (-0.45, 0.2)],
             ROCK: [[(-0.6, 0.5), (-0.3, -0.5), (0.4, -0.4), (0.6, 0.5), (-0.6, 0.5)]],
+            HILLS: [[(-0.7, 0.4), (-0.4, -0.15), (0, -0.35), (0.4, -0.15), (0.7, 0.4)]],
+            MOUNTAINS: [[(-0.75, 0.55), (-0.25, -0.6), (0.15, 0.15), (0.4, -0.2), (0.75, 0.55)]],
+            MARSH: [[(-0.7, 0.45), (0.7, 0.45)], *([(0.2 * side, 0.45), (0.5 * side, -0.4)] for side in (-1, 0, 1))],
+            DESERT: [[(-0.7, row), (-0.1, row - 0.3), (0.7, row)] for row in (-0.15, 0.5)],
         }.get(look, [[(-0.4, -0.2), (-0.15, 0.3), (0, -0.4), (0.15, 0.3), (0.4, -0.2)]])
         strokes = as_shapes(shapely.linestrings(np.array(marks) * half + (x, y)))
         return [Fill(square, colour), Stroke(strokes, theme.ink, half / 10, 0.6), outline]

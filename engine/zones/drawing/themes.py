@@ -7,6 +7,7 @@ from importlib.resources import files
 from itertools import cycle
 
 from engine.zones.appearance import COUNTRYSIDE
+from engine.zones.looks import DESERT, HILLS, MARSH, MOUNTAINS, PLAIN, ROCK
 from engine.zones.zone_map import ZoneMap
 
 
@@ -80,4 +81,8 @@ def district_hatchings(zone_map: ZoneMap, theme: Theme) -> dict[str, Hatching]:
 @cache
 def theme_named(name: str) -> Theme:
     values = json.loads(files("resources").joinpath("themes", f"{name}.json").read_bytes())
+    # A theme may leave out the wilder grounds.
+    grounds = values["grounds"]
+    likes = {HILLS: grounds[PLAIN], MOUNTAINS: grounds[ROCK], MARSH: grounds[PLAIN], DESERT: values["beach"]}
+    values["grounds"] = likes | grounds
     return Theme(**values | {"hatchings": [Hatching(**each) for each in values["hatchings"]]})

@@ -95,7 +95,12 @@ def with_drawing(zone_map: ZoneMap, drawing: Drawing) -> ZoneMap:
         return drawn
     if drawing.has_sea:
         return _with_sea_names(drawn, zone_map)
-    names = {key: name for key, name in drawn.names.items() if not lacks_its_water(name, drawn.sites[key])}
+    # One that had no water before stays: version 2.0.0 took a marsh for a lake, and named its neighbours to suit.
+    names = {
+        key: name
+        for key, name in drawn.names.items()
+        if not lacks_its_water(name, drawn.sites[key]) or lacks_its_water(name, zone_map.sites[key])
+    }
     title = "" if lacks_its_water(drawn.title, whole_site(drawn.sites.values())) else drawn.title
     return replace(drawn, writing=replace(drawn.writing, suggested_names=names, suggested_title=title))
 

@@ -66,6 +66,10 @@ _WORDS = {
         "old town",
         "castle",
         "temple",
+        "hills",
+        "mountains",
+        "marsh",
+        "desert",
     ),
 }
 

@@ -23,7 +23,7 @@ from engine.zones.drawing.geometry import (
     squares,
 )
 from engine.zones.grid.shape import Rectangle
-from engine.zones.looks import BUILT, ROCK, WOODS
+from engine.zones.looks import BUILT, MARSH, MOUNTAINS, ROCK, WOODS
 from engine.zones.town.river import bridge_sites
 from engine.zones.town.shapes import SHORE, WALL_CLEARANCE, TownShapes
 from engine.zones.town.terrain import Terrain
@@ -110,7 +110,7 @@ class Router:
         starts, ends, steps = starts[is_open], ends[is_open], steps[is_open]
         centres = self.points[starts] + steps / 2
         toil = 1 + 1.1 * terrain.random.noise(centres, "hills", 6 * max(1, self.spacing / 1.5))
-        toil += 0.35 * terrain.is_on(centres, WOODS) + 2 * terrain.is_on(centres, ROCK)
+        toil += 0.35 * terrain.is_on(centres, WOODS) + 2 * terrain.is_on(centres, ROCK, MOUNTAINS, MARSH)
         toil += 0.25 * ~terrain.is_on(centres, *BUILT)
         for start, end, cost in zip(starts.tolist(), ends.tolist(), (lengths(steps) * toil).tolist(), strict=True):
             self._links[start].append((end, cost))

@@ -111,9 +111,13 @@ GUESSES = {
     "market": ["Commercial", "Market district", "SHOPS"],
     "woods": ["Nature", "forest", "Dark Woods", "Parks"],
     "fields": ["farmland", "Fields", "Orchards"],
-    "water": ["Water", "lake", "Forest lake", "Marshes"],
+    "water": ["Water", "lake", "Forest lake"],
     "workshops": ["Industry", "docks", "Harbour", "Workshops"],
-    "rock": ["mountains", "Mountain", "Quarries"],
+    "rock": ["cliffs", "Ruins", "Quarries"],
+    "hills": ["Hills", "Highlands"],
+    "mountains": ["mountains", "Mountain", "Snowy peaks"],
+    "marsh": ["Marshes", "Swamp"],
+    "desert": ["Desert", "Sand dunes"],
     "plain": ["Player 1", "Type 4", "Seat", "水", "Plains"],
 }
 

@@ -1,10 +1,14 @@
 """Every look, in the order in which they claim cells and are drawn."""
 
 from engine.zones.town.districts.castle import Castle
+from engine.zones.town.districts.desert import Desert
 from engine.zones.town.districts.district import District
 from engine.zones.town.districts.fields import Fields
+from engine.zones.town.districts.hills import Hills
 from engine.zones.town.districts.houses import Houses
 from engine.zones.town.districts.market import Market
+from engine.zones.town.districts.marsh import Marsh
+from engine.zones.town.districts.mountains import Mountains
 from engine.zones.town.districts.old_town import OldTown
 from engine.zones.town.districts.plain import Plain
 from engine.zones.town.districts.rock import Rock
@@ -15,5 +19,21 @@ from engine.zones.town.districts.workshops import Workshops
 
 DISTRICTS: dict[str, District] = {
     each.look: each()
-    for each in (Plain, Rock, Woods, Fields, Castle, Temple, Houses, OldTown, Workshops, Market, Water)
+    for each in (
+        Plain,
+        Desert,
+        Marsh,
+        Hills,
+        Rock,
+        Mountains,
+        Woods,
+        Fields,
+        Castle,
+        Temple,
+        Houses,
+        OldTown,
+        Workshops,
+        Market,
+        Water,
+    )
 }

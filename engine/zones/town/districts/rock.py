@@ -12,6 +12,9 @@ from engine.zones.town.view import AWAY_FROM_SUN, GROUND, OUTLINE, YARDS, Drawn,
 
 class Rock(District):
     look = ROCK
+    # The heights of the ledges, and how quickly they grow paler with height.
+    levels: tuple[float, ...] = (0.5, 0.66, 0.8, 0.92)
+    paling = 0.75
 
     def draw(self, view: TownView) -> Drawn:
         terrain, theme = view.terrain, view.theme
@@ -28,11 +31,11 @@ class Rock(District):
         points = np.stack(np.meshgrid(raster.xs, raster.ys), axis=-1)[is_high]
         crags, cracks = view.random.noise(points, "crags", 3.5 * view.grain), view.random.noise(points, "cracks", 0.9)
         height[is_high] *= 0.5 + 0.52 * crags + 0.16 * cracks
-        for level in (0.5, 0.66, 0.8, 0.92):
+        for level in self.levels:
             ledges = view.on_land(areas_of(raster.above(height, level), 0.4))
             yield GROUND, Fill(view.on_land(shifted(ledges, 0.2 * AWAY_FROM_SUN)), theme.shadow, 0.26)
             yield GROUND, Fill(ledges, theme.grounds[self.look])
-            yield GROUND, Fill(ledges, theme.halo, 0.75 * (level - 0.35))
+            yield GROUND, Fill(ledges, theme.halo, self.paling * (level - 0.35))
             yield GROUND, Stroke(ledges, theme.ink, OUTLINE * view.grain, 0.6)
 
     def _boulders(self, view: TownView) -> Drawn:
