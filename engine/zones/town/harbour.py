@@ -18,7 +18,7 @@ from engine.zones.drawing.geometry import (
 )
 from engine.zones.drawing.scene import Fill, Stroke
 from engine.zones.town.shapes import SHORE
-from engine.zones.town.view import AWAY_FROM_SUN, OUTLINE, WATER, Drawn, TownView, furrows
+from engine.zones.town.view import AWAY_FROM_SUN, OUTLINE, WATER, Drawn, TownView, furrows, scenery
 from engine.zones.town_model import PIER, QUAY
 
 # As shares of a boat's half length and half width.
@@ -60,6 +60,7 @@ def _berths(view: TownView, piers: Boxes) -> Boxes:
     return Boxes.joined(*found, anchored[luck < 0.4])
 
 
+@scenery("boats")
 def _boats(view: TownView, hulls: Boxes) -> Drawn:
     theme, outlines = view.theme, polygons(hulls.places(*_HULL))
     sails = polygons(hulls[hulls.sizes[:, 0] > _SHORTEST_SHIP].places(*_SAIL))

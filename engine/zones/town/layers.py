@@ -42,19 +42,20 @@ from engine.zones.town.view import (
     Drawn,
     TownView,
     furrows,
+    scenery,
 )
 from engine.zones.town.waterside import MILL_REACH
 from engine.zones.town_model import KEEP, MILL, PIER, TOWER, Building
 
 # A longer bridge stands on two piers.
-_LONGEST_ARCH = 1.1
+LONGEST_ARCH = 1.1
 _PARAPET = 0.07
 
 
 def town_layers(view: TownView, progress: Progress) -> list[Layer]:
     figures: dict[str, list[Figure]] = {name: [] for name in (BACKGROUND, *LAYERS)}
     districts = [district.draw for district in DISTRICTS.values()]
-    painters = [_land, *districts, harbour, _streets, _bridges, _mill_wheels, _buildings, _walls]
+    painters = [_land, *districts, harbour, _streets, _bridges, mill_wheels, _buildings, _walls]
     for done, paint in enumerate(painters):
         progress(done / len(painters))
         for layer, figure in paint(view):
@@ -72,12 +73,12 @@ def _streets(view: TownView) -> Drawn:
     theme, shapes = view.theme, view.shapes
     shown = view.in_sight(shapes.street_lines) & ~shapes.streets_of(PIER)
     plazas = view.inset(view.blocks(None, PLAZA), -0.03)
-    yield STREETS, Stroke(_garden_paths(view), theme.road, 0.07)
+    yield STREETS, Stroke(garden_paths(view), theme.road, 0.07)
     yield STREETS, Fill(shapes.street_surfaces(OUTLINE * view.grain, shown), theme.kerb)
     yield STREETS, Fill(np.concatenate([shapes.street_surfaces(0, shown), plazas]), theme.road)
 
 
-def _garden_paths(view: TownView) -> Shapes:
+def garden_paths(view: TownView) -> Shapes:
     """From each door that stands back to its street."""
     shapes, streets = view.shapes, view.shapes.street_lines
     if not len(streets):
@@ -97,7 +98,7 @@ def _bridges(view: TownView) -> Drawn:
     decks = spans.grown(_PARAPET)
     over_water = Boxes(spans.centres, spans.along, np.subtract(decks.sizes, (0.3, 0)))
     yield WATER, Fill(polygons(over_water.corners + 0.16 * AWAY_FROM_SUN), theme.shadow, 0.25)
-    arched = decks[spans.sizes[:, 0] > _LONGEST_ARCH]
+    arched = decks[spans.sizes[:, 0] > LONGEST_ARCH]
     # Each pier is pointed at both ends, to part the current.
     half = 0.14 / arched.sizes[:, 0]
     corners = ((-1, -1), (0, -1.6), (1, -1), (1, 1), (0, 1.6), (-1, 1))
@@ -112,26 +113,30 @@ def _bridges(view: TownView) -> Drawn:
     yield STREETS, Stroke(parapets, theme.ink, 1.2 * OUTLINE)
 
 
-def _mill_wheels(view: TownView) -> Drawn:
+def mill_wheels(view: TownView) -> Drawn:
     """In the river, at the bank that is nearest to each mill."""
     river, is_mill = view.shapes.waters.river, flags(each.use == MILL for each in view.town.buildings)
     mills = view.shapes.buildings[is_mill]
     for centre in middles(mills[shapely.dwithin(river, mills, MILL_REACH)]):
         bank = nearest_on(river, centre)
         outwards = directions(bank - centre)[None]
-        wheels = Boxes(bank + 0.04 * outwards, turned(outwards), np.array([(0.42, 0.18)]))
-        paddles = lines(furrows(wheels.shapes, turned(wheels.along), 0.07))
-        yield BUILDINGS, Fill(wheels.shapes, view.theme.timber)
-        yield BUILDINGS, Stroke(as_shapes(wheels.shapes, paddles), view.theme.ink, 0.8 * OUTLINE)
+        yield from _wheels(view, Boxes(bank + 0.04 * outwards, turned(outwards), np.array([(0.42, 0.18)])))
 
 
-def _is_fort(building: Building) -> bool:
+@scenery("wheels")
+def _wheels(view: TownView, wheels: Boxes) -> Drawn:
+    paddles = lines(furrows(wheels.shapes, turned(wheels.along), 0.07))
+    yield BUILDINGS, Fill(wheels.shapes, view.theme.timber)
+    yield BUILDINGS, Stroke(as_shapes(wheels.shapes, paddles), view.theme.ink, 0.8 * OUTLINE)
+
+
+def is_fort(building: Building) -> bool:
     return building.roof == CASTLE and building.use in (KEEP, TOWER)
 
 
 def _buildings(view: TownView) -> Drawn:
-    yield from roofs(view, [each for each in view.buildings if not _is_fort(each)])
-    forts = list(filter(_is_fort, view.buildings))
+    yield from roofs(view, [each for each in view.buildings if not is_fort(each)])
+    forts = list(filter(is_fort, view.buildings))
     for storey in range(max((len(each.parts) for each in forts), default=0)):
         parts = path_polygons([each.parts[storey] for each in forts if len(each.parts) > storey])
         yield from battlements(view, parts, 0.1 if storey else 0.26, view.theme.roofs[CASTLE][-1 if storey else 0])

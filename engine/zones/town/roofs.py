@@ -28,7 +28,7 @@ from engine.zones.town_model import Building
 # A dash and a gap, in widths.
 MERLONS = (0.6, 2.8)
 
-_HIPPED_SHARE, _CHIMNEY_SHARE = 0.22, 0.45
+HIPPED_SHARE, CHIMNEY_SHARE = 0.22, 0.45
 # The direction of AWAY_FROM_SUN, in turns.
 _SHADY_SIDE = 0.148
 
@@ -82,7 +82,7 @@ def _pitched(view: TownView, buildings: Sequence[Building], storey: int) -> Draw
 
     # A hipped roof slopes at its ends too, and a square one comes to a point.
     hip, chimney, chimney_side = view.random.rolls(corners.mean(axis=1), "roof", 3)
-    is_hipped = np.where(is_landmark, length < 1.15 * depth, hip < _HIPPED_SHARE)
+    is_hipped = np.where(is_landmark, length < 1.15 * depth, hip < HIPPED_SHARE)
     a, b, c, d = eaves.transpose(1, 0, 2)
     start, end, way = (a + d) / 2, (b + c) / 2, directions(b - a)
     hips = (is_hipped * depth / length / 2)[:, None] * (end - start)
@@ -93,7 +93,7 @@ def _pitched(view: TownView, buildings: Sequence[Building], storey: int) -> Draw
 
     stacks = start + (0.15 + 1.5 * chimney[:, None]) * (end - start) + 0.4 * (chimney_side[:, None] - 0.5) * (d - a)
     chimneys = Boxes(stacks, way, np.full(stacks.shape, 0.06))
-    has_chimney = (chimney < _CHIMNEY_SHARE) & ~is_landmark & (depth > 0.24)
+    has_chimney = (chimney < CHIMNEY_SHARE) & ~is_landmark & (depth > 0.24)
     yield BUILDINGS, Polygons(chimneys[has_chimney].corners, theme.ink, 0.8)
 
 

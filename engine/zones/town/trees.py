@@ -4,13 +4,14 @@ import numpy as np
 
 from engine.zones.drawing.geometry import Numbers, Points, circle_corners
 from engine.zones.drawing.scene import Polygons
-from engine.zones.town.view import AWAY_FROM_SUN, OUTLINE, TREES, Drawn, TownView, by_colour
+from engine.zones.town.view import AWAY_FROM_SUN, OUTLINE, TREES, Drawn, TownView, by_colour, scenery
 
 # The points of one lobe of a crown, as shares of its arc.
 _LOBE = np.array([0, 0.14, 0.38, 0.62, 0.86])
 _SMALL_LOBE = np.array([0, 0.22, 0.5, 0.78])
 
 
+@scenery("trees")
 def trees(view: TownView, centres: Points, radii: Numbers) -> Drawn:
     """Trees that stand alone."""
     if not len(centres):

@@ -1,9 +1,9 @@
 """What every part of a town's picture needs to know. The light comes from the north-west."""
 
-from collections.abc import Iterator, Sequence
-from functools import cached_property
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property, wraps
 from itertools import compress
-from typing import Any
+from typing import Any, Concatenate, ParamSpec
 
 import numpy as np
 import shapely
@@ -43,6 +43,8 @@ GROUND, FIELDS, WATER, STREETS, YARDS, BUILDINGS, WALLS, TREES = LAYERS = (
     "trees",
 )
 Drawn = Iterator[tuple[str, Figure]]
+Things = ParamSpec("Things")
+Painter = Callable[Concatenate["TownView", Things], Drawn]
 
 AWAY_FROM_SUN = np.array([0.6, 0.8])
 OUTLINE = 0.022
@@ -60,6 +62,8 @@ class TownView:
         self.frame = Rectangle(*np.clip(self.box.bounds, terrain.frame[:2] * 2, terrain.frame[2:] * 2).tolist())
         # Scenery is larger and sparser where whole blocks are all that can be seen.
         self.grain = 2.0 if self.town.is_coarse else 1.0
+        # A battle map draws `scenery` its own way, so it has the arguments listed here by kind, and nothing drawn.
+        self.listed: dict[str, list[tuple[Any, ...]]] | None = None
 
     def in_sight(self, shapes: Shapes) -> Mask:
         left, top, right, bottom = shapely.bounds(shapes).reshape(-1, 4).T
@@ -131,6 +135,22 @@ class TownView:
     def inset(self, blocks: Shapes, by: float, rounding: float = 0) -> Shapes:
         shrunk = shapely.buffer(blocks, -by - rounding, join_style="mitre")
         return areas_of(shapely.buffer(shrunk, rounding, quad_segs=2) if rounding else shrunk, 0.02)
+
+
+def scenery(kind: str) -> Callable[[Painter[Things]], Painter[Things]]:
+    """Marks a function that only draws the things that it is given, so that a view can list them instead."""
+
+    def mark(draw: Painter[Things]) -> Painter[Things]:
+        @wraps(draw)
+        def draw_or_list(view: TownView, /, *things: Things.args, **options: Things.kwargs) -> Drawn:
+            if view.listed is None:
+                return draw(view, *things, **options)
+            view.listed.setdefault(kind, []).append(things)
+            return iter(())
+
+        return draw_or_list
+
+    return mark
 
 
 def by_colour(colours: Sequence[str], shares: Numbers) -> Iterator[tuple[str, Mask]]:

@@ -8,6 +8,8 @@ import numpy as np
 import shapely
 
 from engine.zones.drawing.geometry import (
+    Numbers,
+    Points,
     Shapes,
     coordinates,
     directions,
@@ -26,7 +28,7 @@ from engine.zones.town.districts.district import GARDENS, District, Surroundings
 from engine.zones.town.shapes import TownShapes
 from engine.zones.town.terrain import COUNTRYSIDE, Terrain
 from engine.zones.town.trees import trees
-from engine.zones.town.view import OUTLINE, Drawn, TownView, by_colour, furrows, long_ways
+from engine.zones.town.view import OUTLINE, Drawn, TownView, by_colour, furrows, long_ways, scenery
 from engine.zones.town_model import ROAD
 
 FIELD, ORCHARD = "field", "orchard"
@@ -82,7 +84,7 @@ class Fields(District):
         fields, orchards = (view.inset(view.blocks(self.look, form), 0.07, rounding=0.1) for form in (FIELD, ORCHARD))
         yield from _crops(view, fields)
         yield layers.FIELDS, Fill(orchards, theme.yard)
-        yield layers.FIELDS, Stroke(np.concatenate([fields, orchards]), theme.hedge, 0.04 * view.grain)
+        yield from _hedges(view, np.concatenate([fields, orchards]))
         if not view.town.is_coarse:
             yield from _fruit_trees(view, orchards)
             yield from _hedgerow_trees(view, view.blocks(self.look, FIELD))
@@ -92,12 +94,22 @@ def _could_be_ploughed(cell: Cell) -> bool:
     return 1.2 < cell.area < 48 and cell.outline.length**2 < 32 * cell.area
 
 
+@scenery("hedges")
+def _hedges(view: TownView, fields: Shapes) -> Drawn:
+    yield layers.FIELDS, Stroke(fields, view.theme.hedge, 0.04 * view.grain)
+
+
 def _crops(view: TownView, fields: Shapes) -> Drawn:
     crop, turn, spacing = view.random.rolls(np.round(middles(fields), 1), "crop", 3)
+    ways = long_ways(fields)
+    yield from _ploughed(view, fields, crop, np.where(turn[:, None] < 0.3, turned(ways), ways), 0.19 + 0.14 * spacing)
+
+
+@scenery("crops")
+def _ploughed(view: TownView, fields: Shapes, crop: Numbers, ways: Points, spacing: Numbers) -> Drawn:
     for colour, chosen in by_colour(view.theme.crops, crop):
         yield layers.FIELDS, Fill(fields[chosen], colour)
-    ways = long_ways(fields)
-    rows = furrows(fields, np.where(turn[:, None] < 0.3, turned(ways), ways), (0.19 + 0.14 * spacing) * view.grain**2)
+    rows = furrows(fields, ways, spacing * view.grain**2)
     rows = rows[lengths(rows[:, 1] - rows[:, 0]) > 0.3]
     # The plough turns short of the hedge.
     rows += directions(rows[:, 1] - rows[:, 0])[:, None] * [[0.09], [-0.09]]

@@ -29,7 +29,7 @@ from engine.zones.town.lots import PLAZA, Front, Parcel, Sites
 from engine.zones.town.rows import Row, detached, terraces
 from engine.zones.town.terrain import COUNTRYSIDE
 from engine.zones.town.trees import trees
-from engine.zones.town.view import AWAY_FROM_SUN, FIELDS, GROUND, OUTLINE, Drawn, TownView, by_colour
+from engine.zones.town.view import AWAY_FROM_SUN, FIELDS, GROUND, OUTLINE, Drawn, TownView, by_colour, scenery
 from engine.zones.town_model import HALL, HOUSE, QUAY, ROAD, STREET, WAREHOUSE, Town
 
 COTTAGES = "cottages"
@@ -140,16 +140,22 @@ def _gardens(view: TownView, blocks: Shapes, look: str) -> Drawn:
         yield from _whole_blocks(view, view.inset(blocks, 0.25), COTTAGES)
         return
     beds = _beds(view, blocks)
-    for colour, chosen in by_colour(theme.beds, view.random.roll(beds.centres, "bed")):
-        yield FIELDS, Fill(beds.shapes[chosen], colour)
-    rows = np.concatenate([beds.places((share, -0.8), (share, 0.8)) for share in (-0.6, -0.2, 0.2, 0.6)])
-    yield FIELDS, Stroke(lines(rows), theme.furrow, OUTLINE, 0.4)
-    yield FIELDS, Stroke(beds.shapes, theme.hedge, 1.3 * OUTLINE)
+    yield from _vegetables(view, beds)
     trunks = view.scatter("garden trees", 0.72, blocks)
     trunks = trunks[view.random.roll(trunks, "garden tree") < 0.2 + 0.55 * view.random.noise(trunks, "leafy", 3.5)]
     trunks = trunks[view.is_clear(trunks, 0.17)]
     trunks = trunks[~touching(spots(trunks), beds.grown(0.08).shapes)]
     yield from trees(view, trunks, 0.16 + 0.13 * view.random.roll(trunks, "size"))
+
+
+@scenery("beds")
+def _vegetables(view: TownView, beds: Boxes) -> Drawn:
+    theme = view.theme
+    for colour, chosen in by_colour(theme.beds, view.random.roll(beds.centres, "bed")):
+        yield FIELDS, Fill(beds.shapes[chosen], colour)
+    rows = np.concatenate([beds.places((share, -0.8), (share, 0.8)) for share in (-0.6, -0.2, 0.2, 0.6)])
+    yield FIELDS, Stroke(lines(rows), theme.furrow, OUTLINE, 0.4)
+    yield FIELDS, Stroke(beds.shapes, theme.hedge, 1.3 * OUTLINE)
 
 
 def _beds(view: TownView, blocks: Shapes) -> Boxes:

@@ -9,6 +9,7 @@ import shapely
 
 from engine.zones.drawing.geometry import (
     Boxes,
+    Numbers,
     Points,
     areas_of,
     coordinates,
@@ -31,7 +32,7 @@ from engine.zones.town.rings import ring_of
 from engine.zones.town.rows import Row
 from engine.zones.town.shapes import TownShapes
 from engine.zones.town.terrain import Terrain
-from engine.zones.town.view import AWAY_FROM_SUN, OUTLINE, YARDS, Drawn, TownView, by_colour, long_ways
+from engine.zones.town.view import AWAY_FROM_SUN, OUTLINE, YARDS, Drawn, TownView, by_colour, long_ways, scenery
 from engine.zones.town_model import HALL, QUAY, SHOP
 
 # Each about 1 from its middle to its sides.
@@ -115,13 +116,19 @@ class Market(Houses):
         wells = coordinates(shapely.maximum_inscribed_circle(floors, 0.05))[::2]
         sizes = np.interp(shapely.area(plazas), (2, 14), (0.11, 0.3))
         yield YARDS, Stroke(view.inset(plazas, 0.22), theme.kerb, 0.7 * OUTLINE, 0.3)
-        rings = ((1, theme.ink), (0.9, theme.stone), (0.7, theme.ink), (0.64, theme.sea), (0.17, theme.stone))
-        for share, colour in rings:
-            yield YARDS, Discs(np.column_stack([wells, share * sizes]), colour)
+        yield from _wells(view, wells, sizes)
         stalls = Boxes.joined(*map(_stalls, floors, wells, long_ways(plazas), sizes))
         yield from _awnings(view, stalls[view.random.roll(stalls.centres, "stall") < 0.85])
 
 
+@scenery("wells")
+def _wells(view: TownView, centres: Points, radii: Numbers) -> Drawn:
+    theme = view.theme
+    for share, colour in ((1, theme.ink), (0.9, theme.stone), (0.7, theme.ink), (0.64, theme.sea), (0.17, theme.stone)):
+        yield YARDS, Discs(np.column_stack([centres, share * radii]), colour)
+
+
+@scenery("stalls")
 def _awnings(view: TownView, stalls: Boxes) -> Drawn:
     theme = view.theme
     yield YARDS, Fill(polygons(stalls.corners + 0.035 * AWAY_FROM_SUN), theme.shadow, 0.22)

@@ -2,16 +2,21 @@
 
 import numpy as np
 
-from engine.zones.drawing.geometry import lines
+from engine.zones.drawing.geometry import Points, lines
 from engine.zones.drawing.scene import Fill, Stroke
 from engine.zones.looks import BUILT, FIELDS, PLAIN, WOODS
 from engine.zones.town import view as layers
 from engine.zones.town.districts.district import District
 from engine.zones.town.terrain import COUNTRYSIDE
 from engine.zones.town.trees import trees
-from engine.zones.town.view import GROUND, OUTLINE, Drawn, TownView
+from engine.zones.town.view import GROUND, OUTLINE, Drawn, TownView, scenery
 
 _TUFT = np.array([(-0.11, -0.07), (-0.045, 0.03), (0, -0.12), (0.035, 0.03), (0.12, -0.06)])
+
+
+@scenery("tufts")
+def _tufts(view: TownView, centres: Points) -> Drawn:
+    yield layers.FIELDS, Stroke(lines(centres[:, None] + _TUFT * view.grain), view.theme.tuft, OUTLINE * view.grain)
 
 
 class Plain(District):
@@ -28,5 +33,5 @@ class Plain(District):
         is_clear = is_tree | is_tuft
         is_clear[is_clear] = view.is_clear(points[is_clear], 0.46, of_blocks=True)
         tufts, trunks = points[is_tuft & is_clear], points[is_tree & is_clear]
-        yield layers.FIELDS, Stroke(lines(tufts[:, None] + _TUFT * view.grain), theme.tuft, OUTLINE * view.grain)
+        yield from _tufts(view, tufts)
         yield from trees(view, trunks, (0.22 + 0.2 * random.roll(trunks, "size")) * view.grain)

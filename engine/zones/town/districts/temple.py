@@ -8,7 +8,7 @@ import numpy as np
 import shapely
 
 from engine.zones import town_model
-from engine.zones.drawing.geometry import Boxes, heading, inside, lengths, turned
+from engine.zones.drawing.geometry import Boxes, Shapes, heading, inside, lengths, turned
 from engine.zones.drawing.scene import Fill, Stroke
 from engine.zones.grid.shape import Point
 from engine.zones.looks import BUILT, CASTLE, HOUSES, MARKET, OLD_TOWN, TEMPLE
@@ -20,7 +20,7 @@ from engine.zones.town.rings import ring_of
 from engine.zones.town.rows import Row
 from engine.zones.town.terrain import Terrain
 from engine.zones.town.trees import trees
-from engine.zones.town.view import FIELDS, GROUND, OUTLINE, YARDS, Drawn, TownView, furrows, long_ways
+from engine.zones.town.view import FIELDS, GROUND, OUTLINE, YARDS, Drawn, TownView, furrows, long_ways, scenery
 from engine.zones.town_model import HOUSE, Building, Town
 
 YARD, CHAPEL_YARD = "yard", "chapel yard"
@@ -160,8 +160,7 @@ class Temple(Houses):
         yards = view.inset(blocks, 0.2)
         yield GROUND, Fill(blocks, theme.paving)
         yield FIELDS, Fill(yards, theme.yard)
-        yield FIELDS, Stroke(yards, theme.ink, 0.06)
-        yield FIELDS, Stroke(yards, theme.stone, 0.035)
+        yield from _yard_walls(view, yards)
         inner = view.inset(yards, 0.14)
         ways, rows = long_ways(inner), []
         for yard, way in zip(inner, ways, strict=True):
@@ -171,12 +170,22 @@ class Temple(Houses):
             places = places[inside(yard, places) & (view.random.noise(places, "graveyard", 0.9) > 0.42)]
             rows.append(Boxes(places, np.tile(way, (len(places), 1)), np.tile((0.05, 0.085), (len(places), 1))))
         graves = Boxes.joined(*rows)
-        graves = graves[view.is_clear(graves.centres, 0.17)]
-        yield YARDS, Fill(graves.shapes, theme.stone)
-        yield YARDS, Stroke(graves.shapes, theme.ink, 0.5 * OUTLINE, 0.8)
+        yield from _graves(view, graves[view.is_clear(graves.centres, 0.17)])
         trunks = view.scatter("yews", 0.55, inner)
         trunks = trunks[view.is_clear(trunks, 0.22) & (view.random.noise(trunks, "graveyard", 0.9) < 0.36)]
         yield from trees(view, trunks, 0.14 + 0.08 * view.random.roll(trunks, "size"))
+
+
+@scenery("yard walls")
+def _yard_walls(view: TownView, yards: Shapes) -> Drawn:
+    yield FIELDS, Stroke(yards, view.theme.ink, 0.06)
+    yield FIELDS, Stroke(yards, view.theme.stone, 0.035)
+
+
+@scenery("graves")
+def _graves(view: TownView, graves: Boxes) -> Drawn:
+    yield YARDS, Fill(graves.shapes, view.theme.stone)
+    yield YARDS, Stroke(graves.shapes, view.theme.ink, 0.5 * OUTLINE, 0.8)
 
 
 def _room(cell: Cell) -> float:

@@ -10,7 +10,7 @@ from engine.zones.grid.zone_ids import Mask
 from engine.zones.looks import WOODS
 from engine.zones.town.districts.district import District
 from engine.zones.town.trees import crowns, highlights, trees
-from engine.zones.town.view import AWAY_FROM_SUN, GROUND, OUTLINE, TREES, Drawn, TownView, by_colour
+from engine.zones.town.view import AWAY_FROM_SUN, GROUND, OUTLINE, TREES, Drawn, TownView, by_colour, scenery
 
 _SPACING, _RADIUS = 0.56, 0.47
 # The furthest that a crown reaches from its point of the lattice. It may hang over a street, but not over a roof.
@@ -40,15 +40,21 @@ class Woods(District):
         stands[stands] = is_thick & is_clear
         solids = shapely.STRtree(np.concatenate([view.shapes.buildings, view.shapes.masonry]))
         stands[stands] = ~close_to(lattice[stands], solids, _REACH * grain)
-        is_deep = _surrounded(stands)
         yield from trees(view, outliers, (0.2 + 0.14 * random.roll(outliers, "size")) * grain)
-        yield from _canopy(view, _filled(xs, ys, stands), lattice[stands & ~is_deep])
-        yield from _tall_trees(view, lattice[stands], is_deep[stands])
+        yield from _wood(view, lattice, stands)
+
+
+@scenery("woods")
+def _wood(view: TownView, lattice: Points, stands: Mask) -> Drawn:
+    """`stands` says which points of the lattice have a tree."""
+    is_deep = _surrounded(stands)
+    yield from _canopy(view, _filled(lattice[0, :, 0], lattice[:, 0, 1], stands), lattice[stands & ~is_deep])
+    yield from _tall_trees(view, lattice[stands], is_deep[stands])
 
 
 def _canopy(view: TownView, body: Shapes, edge: Points) -> Drawn:
     """It is filled in between the trees, and only those on its edge have crowns."""
-    theme, grain, edge = view.theme, view.grain, _shaken(view, edge)
+    theme, grain, edge = view.theme, view.grain, shaken(view, edge)
     radii = _RADIUS * grain * (0.9 + 0.35 * view.random.roll(edge, "size"))
     rims, fringe = crowns(view, edge, np.array([radii + 1.5 * OUTLINE * grain, radii]))
     yield GROUND, Polygons(circle_corners(edge + 0.2 * grain * AWAY_FROM_SUN, 0.95 * radii, 10), theme.wood_shadow)
@@ -61,7 +67,7 @@ def _tall_trees(view: TownView, points: Points, is_deep: Mask) -> Drawn:
     """Some trees stand out of the canopy, in two storeys. They are more and larger away from its edge."""
     theme, random, grain = view.theme, view.random, view.grain
     is_tall = random.roll(points, "tall") < np.where(is_deep, 0.34, 0.22)
-    centres = _shaken(view, points[is_tall])
+    centres = shaken(view, points[is_tall])
     size, storey = random.rolls(centres, "tall tree", 2)
     radii = grain * np.where(is_deep[is_tall], 0.42 + 0.3 * size, 0.3 + 0.1 * size)
     greens = np.interp(0.7 * random.noise(centres, "greens", 5 * grain) + 0.3 * size, (0.2, 0.8), (0, 1))
@@ -75,7 +81,7 @@ def _tall_trees(view: TownView, points: Points, is_deep: Mask) -> Drawn:
     yield TREES, Polygons(tops, theme.sunlight, 0.13)
 
 
-def _shaken(view: TownView, points: Points) -> Points:
+def shaken(view: TownView, points: Points) -> Points:
     found: Points = points + (2 * view.random.rolls(points, "shake", 2).T - 1) * 0.13 * view.grain
     return found
 

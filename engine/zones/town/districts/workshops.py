@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from engine.zones.drawing.geometry import Boxes, heading, rounds
+from engine.zones.drawing.geometry import Boxes, Points, heading, rounds
 from engine.zones.drawing.scene import Fill, Stroke
 from engine.zones.grid.shape import Point
 from engine.zones.looks import WORKSHOPS
@@ -10,7 +10,7 @@ from engine.zones.town.districts.district import Surroundings
 from engine.zones.town.districts.houses import Houses
 from engine.zones.town.lots import Front, Parcel
 from engine.zones.town.rows import Row
-from engine.zones.town.view import GROUND, OUTLINE, YARDS, Drawn, TownView
+from engine.zones.town.view import GROUND, OUTLINE, YARDS, Drawn, TownView, scenery
 from engine.zones.town_model import QUAY, WAREHOUSE, WORKSHOP
 
 
@@ -38,7 +38,12 @@ class Workshops(Houses):
         goods = goods[view.random.roll(goods, "stacked") < 0.45]
         goods = goods[view.is_clear(goods, 0.11)]
         turn, kind = view.random.rolls(goods, "goods", 2)
-        stacks = Boxes(goods, heading(turn), np.tile((0.17, 0.09), (len(goods), 1)))[kind < 0.5].shapes
-        for shapes in (stacks, rounds(goods[kind >= 0.5], 0.04, 10)):
-            yield YARDS, Fill(shapes, theme.timber)
-            yield YARDS, Stroke(shapes, theme.ink, 0.6 * OUTLINE)
+        stacks = Boxes(goods, heading(turn), np.tile((0.17, 0.09), (len(goods), 1)))
+        yield from _goods(view, stacks[kind < 0.5], goods[kind >= 0.5])
+
+
+@scenery("goods")
+def _goods(view: TownView, stacks: Boxes, barrels: Points) -> Drawn:
+    for shapes in (stacks.shapes, rounds(barrels, 0.04, 10)):
+        yield YARDS, Fill(shapes, view.theme.timber)
+        yield YARDS, Stroke(shapes, view.theme.ink, 0.6 * OUTLINE)
