@@ -56,7 +56,8 @@ def drawn_as_asked(
 ) -> ZoneMap:
     """What no flag sets comes from `usual`, or else from the map. Only the first map of a run gets notes on flags."""
     given = {name: value for flag, name in _FLAGS.items() if (value := getattr(options, flag)) is not None}
-    drawn = with_drawing(zone_map, replace(usual or zone_map.drawing, **given))
+    usual = usual or zone_map.drawing
+    drawn = with_drawing(zone_map, replace(usual.in_era(options.era or usual.era), **given))
     suffix, is_picture = (export_format.suffix, export_format.is_picture) if export_format else ("", False)
     is_stored = getattr(options, "save", False) or options.json or suffix in _MAP_FILES
     shows_town = suffix in _TOWN_FILES or (is_picture and drawn.drawing.style == TOWN)
@@ -78,7 +79,7 @@ def _note_idle_flags(
     in_format = f"on a {export_format.suffix} file" if export_format else "without -o, --save or --json"
     if not shows_town:
         reason = f"{in_style}. Add --style town" if export_format and export_format.is_picture else in_format
-        for flag in ("--wall", "--river"):
+        for flag in ("--era", "--wall", "--river"):
             note_idle_if_given(options, flag, reason)
     if not export_format or "legend" not in export_format.options:  # The legend and the scale bar share the margin.
         note_idle_if_given(options, "--feet", in_format)
@@ -91,7 +92,9 @@ def _note_idle_flags(
 def _note_what_the_town_lacks(old: ZoneMap, new: ZoneMap, options: Namespace) -> None:
     if not new.town:
         return
-    if options.wall and not any(not wall.block for wall in new.town.walls):
+    if options.wall and new.town.is_modern:
+        note_idle_if_given(options, "--wall", "in the modern era")
+    elif options.wall and not any(not wall.block for wall in new.town.walls):
         note_idle_if_given(options, "--wall", "on this map, which has too little built land for one")
     if options.river and not new.town.river:
         note_idle_if_given(options, "--river", "on this map, which has no room for one")

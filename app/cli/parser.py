@@ -29,7 +29,7 @@ from engine.tokens.games.rules import MAX_VALUE_DIFFERENCE
 from engine.tokens.games.token_types import MAX_TOKENS, MAX_TYPES
 from engine.tokens.profiles.profile import MAX_DIFFERENCE
 from engine.version import __version__
-from engine.zones.appearance import STYLES, SURROUNDS, THEMES
+from engine.zones.appearance import ERAS, STYLES, SURROUNDS, THEMES
 from engine.zones.settings import GRIDS, LAYOUTS, PLACES
 
 T = TypeVar("T")
@@ -177,6 +177,7 @@ def _add_map_export_flags(parser: argparse.ArgumentParser) -> None:
         choices=list(THEMES),
         help="for Districts and Town (default: colour, or the map's own)",
     )
+    look("--era", type=str.lower, choices=list(ERAS), help=f"of a Town, with its theme {usual.format('medieval')}")
     look("--surround", type=str.lower, choices=list(SURROUNDS), help=f"what empty plots are {usual.format('sea')}")
     look("--wall", action=argparse.BooleanOptionalAction, help=f"around a Town {usual.format('none')}")
     look("--river", action=argparse.BooleanOptionalAction, help=f"through a Town {usual.format('none')}")

@@ -7,7 +7,7 @@ from typing import Annotated, TypeVar
 
 from engine.files.models import rule
 from engine.zones.grid.shape import Point
-from engine.zones.town_model import HOUSE, USES
+from engine.zones.town_model import HOUSE, MEDIEVAL, MODERN, USES
 
 T = TypeVar("T")
 
@@ -17,6 +17,10 @@ STYLES = {PLOTS: "Plots", DISTRICTS: "Districts", TOWN: "Town", REALM: "Realm"}
 _THEME_FILES = sorted(file.name for file in files("resources").joinpath("themes").iterdir())
 _THEME_KEYS = [name.removesuffix(".json") for name in _THEME_FILES if name.endswith(".json")]
 THEMES = {key: key.replace("_", " ").capitalize() for key in _THEME_KEYS}
+
+ERAS = {MEDIEVAL: "Medieval", MODERN: "Modern"}
+# The themes that come with an era, the usual one first. Any other, such as Ink, suits both.
+_ERA_THEMES = {MEDIEVAL: ("colour", "parchment"), MODERN: ("daylight", "night")}
 
 METRES_A_PLOT = 20
 # In a Realm, in miles or kilometres.
@@ -45,12 +49,14 @@ class Drawing:
     style: Annotated[str, rule(title="The style", choices=STYLES)] = PLOTS
     theme: Annotated[str, rule(title="The theme", choices=THEMES)] = "colour"
     surround: Annotated[str, rule(title="The surround", choices=SURROUNDS)] = SEA
+    # A modern town has none, whatever this says.
     has_wall: Annotated[bool, rule(key="wall")] = False
     has_river: Annotated[bool, rule(key="river")] = False
     has_grid: Annotated[bool, rule(key="grid_lines")] = False
     # The scale bar's unit, in place of metres.
     in_feet: Annotated[bool, rule(key="feet")] = False
     extras: frozenset[Annotated[str, rule(title="The extra", choices=EXTRAS)]] = frozenset(EXTRAS) - {LEGEND}
+    era: Annotated[str, rule(title="The era", choices=ERAS)] = MEDIEVAL
     # How far it is across a plot of a Realm: in miles, or else in kilometres.
     plot_length: Annotated[int, rule(title="A plot’s length", span=(1, LONGEST_PLOT))] = 6
     in_kilometres: Annotated[bool, rule(key="kilometres")] = False
@@ -58,6 +64,17 @@ class Drawing:
     @property
     def has_sea(self) -> bool:
         return self.surround == SEA
+
+    def in_era(self, era: str) -> "Drawing":
+        """A change of era takes the new era's usual theme, unless the theme suits both."""
+        is_kept = era == self.era or self.theme in themes_of(era)
+        return replace(self, era=era, theme=self.theme if is_kept else _ERA_THEMES[era][0])
+
+
+def themes_of(era: str) -> dict[str, str]:
+    """Those of THEMES to offer in an era, its own first."""
+    shared = (key for key in THEMES if all(key not in own for own in _ERA_THEMES.values()))
+    return {key: THEMES[key] for key in (*_ERA_THEMES[era], *shared)}
 
 
 @dataclass(frozen=True)

@@ -19,7 +19,19 @@ STREET_KINDS = (ROAD, STREET, QUAY, LANE, TRACK, PIER)
 
 HOUSE, INN, SHOP, SMITHY, MILL, WAREHOUSE, HALL = "house", "inn", "shop", "smithy", "mill", "warehouse", "hall"
 WORKSHOP, BARN, TOWER, TEMPLE, KEEP = "workshop", "barn", "tower", "temple", "keep"
-USES = (HOUSE, INN, SHOP, SMITHY, MILL, WAREHOUSE, HALL, WORKSHOP, BARN, TOWER, TEMPLE, KEEP)
+# Only a modern town is built with these. There an inn is a bar, a hall is the town hall, and a temple is a church.
+FLATS, OFFICE, CAFE, HOTEL, SCHOOL, STATION, HOSPITAL = MODERN_USES = (
+    "flats",
+    "office",
+    "cafe",
+    "hotel",
+    "school",
+    "station",
+    "hospital",
+)
+USES = (HOUSE, INN, SHOP, SMITHY, MILL, WAREHOUSE, HALL, WORKSHOP, BARN, TOWER, TEMPLE, KEEP, *MODERN_USES)
+
+MEDIEVAL, MODERN = "medieval", "modern"
 
 MAX_ID = 999_999_999
 _NUMBERED = ("walls", "gates", "streets", "bridges", "blocks", "buildings")
@@ -113,8 +125,13 @@ class Town:
     # Too large for houses, so each block is drawn whole.
     is_coarse: bool = False
     is_edited: bool = False
+    era: str = MEDIEVAL
     # No ID is given twice, whatever it is given to.
     last_id: int = field(default=0, compare=False)
+
+    @property
+    def is_modern(self) -> bool:
+        return self.era == MODERN
 
     @property
     def streets_and_river(self) -> tuple[Street | River, ...]:

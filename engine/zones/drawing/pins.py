@@ -163,6 +163,32 @@ def _castle() -> Any:
     return _mirrored(half) - _doorway(0.8, 2)
 
 
+def _windowed(half: float, top: float, columns: Sequence[float], rows: Sequence[float]) -> Any:
+    return box(-half, top, half, 8) - shapely.union_all(
+        [box(x - 1, y - 1, x + 1, y + 1) for x in columns for y in rows]
+    )
+
+
+def _cup() -> Any:
+    bowl = (_disc(-1, -1, 5.8) & box(-9, -1, 9, 9)) | box(-6.8, -5, 4.8, -1)
+    return bowl | (_disc(5.4, -1.6, 3.2) - _disc(5.4, -1.6, 1.6)) | _line(1.6, -7, 6.6, 5.4, 6.6)
+
+
+def _bed() -> Any:
+    frame = box(-8.4, -5.6, -6.6, 6) | box(-8.4, 1.4, 8.4, 3.6) | box(6.6, 1.4, 8.4, 6)
+    return frame | _disc(-3.6, -1.6, 2) | _shape(-0.8, -3.4, 6.4, -3.4, 8.4, -1.4, 8.4, 0.6, -0.8, 0.6)
+
+
+def _mortarboard() -> Any:
+    board = _shape(0, -7, 9.6, -2.4, 0, 2.2, -9.6, -2.4)
+    return board | _mirrored(_shape(0, 3.6, 5.2, 1.1, 5.2, 4.6, 0, 7)) | _line(1.1, 8, -2, 8, 3.6)
+
+
+def _train() -> Any:
+    front = box(-4, -6.4, 4, 2.6).buffer(2, quad_segs=3) - box(-4.2, -5.8, 4.2, -1.6)
+    return _mirrored((front - _disc(3, 1.8, 1.2)) | _line(1.5, 2.6, 5, 5, 8))
+
+
 _ICONS: dict[str, Callable[[], Any]] = {
     uses.HOUSE: lambda: _mirrored(_shape(0, -8.5, 8.5, 0, 6, 0, 6, 7, 0, 7)) - _doorway(1.2),
     uses.INN: _tankard,
@@ -178,4 +204,11 @@ _ICONS: dict[str, Callable[[], Any]] = {
     uses.TOWER: _tower,
     uses.TEMPLE: _chapel,
     uses.KEEP: _castle,
+    uses.FLATS: lambda: _windowed(7, -6, (-4, 0, 4), (-3, 0.6)) - box(-1.4, 3.6, 1.4, 9),
+    uses.OFFICE: lambda: _windowed(4.8, -8.6, (-1.9, 1.9), (-5.8, -2.4, 1, 4.4)),
+    uses.CAFE: _cup,
+    uses.HOTEL: _bed,
+    uses.SCHOOL: _mortarboard,
+    uses.STATION: _train,
+    uses.HOSPITAL: lambda: box(-2.6, -7.6, 2.6, 7.6) | box(-7.6, -2.6, 7.6, 2.6),
 }

@@ -38,6 +38,7 @@ class Theme:
     wood_shadow: str
     beds: list[str]
     road: str
+    avenue: str  # a main road in the modern era
     kerb: str
     timber: str
     stone: str

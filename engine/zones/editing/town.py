@@ -19,7 +19,7 @@ from engine.zones.town.kept import houses_under, locked_part
 from engine.zones.town.painting import after_painting, has_outgrown
 from engine.zones.town.places import with_landmarks_named
 from engine.zones.town.shapes import TownShapes
-from engine.zones.town_model import HOUSE, KEEP, TOWER, Town
+from engine.zones.town_model import HOUSE, KEEP, MODERN, TOWER, Town
 from engine.zones.writing_rules import spot_on
 from engine.zones.zone_map import ZoneMap
 
@@ -57,7 +57,10 @@ def after_edit(old: ZoneMap, new: ZoneMap, progress: Progress = no_progress) -> 
 def changes_the_town(old: ZoneMap, new: ZoneMap) -> bool:
     """Whether the drawing differs in a way that needs the whole town built again."""
     before, after = old.drawing, new.drawing
-    return (before.has_wall, before.has_river, before.surround) != (after.has_wall, after.has_river, after.surround)
+    is_wall_changed = before.has_wall != after.has_wall and after.era != MODERN
+    return is_wall_changed or any(
+        getattr(before, key) != getattr(after, key) for key in ("era", "has_river", "surround")
+    )
 
 
 def after_generating(old: ZoneMap, new: ZoneMap, progress: Progress = no_progress) -> ZoneMap:

@@ -21,6 +21,8 @@ from engine.zones.grid.shape import Point, Shape
 from engine.zones.looks import LOOKS
 from engine.zones.town_model import (
     MAX_ID,
+    MEDIEVAL,
+    MODERN,
     PIER,
     ROAD,
     STREET,
@@ -118,7 +120,7 @@ def _checked_town(town: Town, shape: Shape) -> Town:
             raise GroundplanError(f"“{key}” has {len(rings):,} outlines; the limit is {MAX_THINGS:,}. Remove some.")
         for ring in rings:
             _check_path(ring, f"An outline in “{key}”", 3)
-    return replace(town, seed=settle_seed(town.seed))
+    return replace(town, seed=settle_seed(town.seed), era=_one_of(town.era, (MEDIEVAL, MODERN), "The era"))
 
 
 def _checked_river(river: River) -> River:

@@ -55,9 +55,9 @@ class Groundwork:
         scale = float(ceil(max(used.width, used.height) / MOST_UNITS_ACROSS))
         self._used = Rectangle(*(side / scale for side in used))
         frame = _page_around(self._used)
-        town = Town(seed, scale, tuple(map(float, frame)), is_island(zone_map), ())
+        town = Town(seed, scale, tuple(map(float, frame)), is_island(zone_map), (), era=zone_map.drawing.era)
         if kept and kept.scale == scale:
-            town = replace(kept, seed=seed, frame=town.frame, is_island=town.is_island)
+            town = replace(kept, seed=seed, frame=town.frame, is_island=town.is_island, era=town.era)
         self.terrain = terrain = Terrain(zone_map, town, frame)
         progress(0.1)
 
@@ -76,7 +76,7 @@ class Groundwork:
             self._add_river()
         self.precincts = _cut_back(self.precincts, TownShapes(self.town).open_ground)
         progress(0.4)
-        if zone_map.drawing.has_wall:
+        if zone_map.drawing.has_wall and not town.is_modern:
             self._add_wall()
         progress(0.5)
         self._add_roads(portion(progress, 0.5, 1))
