@@ -61,8 +61,8 @@ _RIVER_CITY = (
     ZoneType("Castle", 1, 1, 34, 34, "#a78bda", "beside:Old town"),
     ZoneType("Temple", 1, 1, 12, 12, "#4fc3b0", "beside:Market"),
     ZoneType("Houses", 5, 5, 50, 250, _URBAN, "beside:Old town"),
-    ZoneType("Fields", 5, 5, 100, 450, "#b5d16b", "beside:Houses"),
-    ZoneType("Woods", 4, 4, 80, 300, _NATURE, "edge"),
+    ZoneType("Fields", 4, 4, 90, 360, "#b5d16b", "beside:Houses"),
+    ZoneType("Woods", 4, 4, 60, 240, _NATURE, "edge"),
 )
 _HAMLET = (
     ZoneType("Market", 1, 1, 4, 4, _COMMERCIAL, "centre"),
@@ -77,7 +77,7 @@ _CITY = _standard_types((5, 9, 130, 700), (22, 28, 160, 2400), (10, 14, 70, 600)
 
 BUILT_IN_PRESETS = (
     Preset("Standard", MapSettings()),
-    Preset("River city", MapSettings(42, 100, SCATTERED, _RIVER_CITY), drawing=_BY_A_RIVER | {"has_wall": True}),
+    Preset("River city", MapSettings(38, 100, SCATTERED, _RIVER_CITY), drawing=_BY_A_RIVER | {"has_wall": True}),
     Preset("Hamlet", MapSettings(18, 100, SCATTERED, _HAMLET), drawing=_BY_A_RIVER | {"has_wall": False}),
     Preset(
         "Village battle mat",

@@ -19,6 +19,7 @@ from engine.zones.town_model import Block, Building, Town
 from engine.zones.zone_map import survey
 from tests.app.pixels import channels_of
 from tests.app.zones.export.samples import GRIDS, SEED, sample, write, written
+from tests.engine.zones.town.towns import WALLED_TOWN
 
 
 def texts(path):
@@ -146,7 +147,7 @@ def test_the_key_puts_a_place_in_a_district_like_its_block_whatever_plot_it_stan
 @pytest.mark.slow
 def test_the_key_puts_no_place_in_a_district_that_is_named_across_the_river(tmp_path):
     preset = next(each for each in BUILT_IN_PRESETS if each.name == "River city")
-    zone_map = with_town(replace(generate_map(preset.settings, "865816687"), drawing=Drawing(**preset.drawing)))
+    zone_map = with_town(replace(generate_map(WALLED_TOWN, "865816687"), drawing=Drawing(**preset.drawing)))
     house = next(each for each in zone_map.town.buildings if not each.name)
     zone_map = replace(zone_map, writing=replace(zone_map.writing, places={house.id: Place("Cellar")}))
     key = texts(write(zone_map, tmp_path / "m.pdf", edition="game-master"))[-1]

@@ -83,7 +83,12 @@ def test_a_users_games_are_found_by_name_or_by_file(games):
     (games / "broken.groundplan-game").write_text("{")
     (games / "._one.groundplan-game").write_text("")
     (games / "plain.csv").write_text("name,spaces,groups\nBay,2,Coast")
-    assert [entry.name for entry in list_games(games).entries[len(BUILT_IN) :]] == ["broken", "Islas ñ", "plain", "USA (2)"]
+    assert [entry.name for entry in list_games(games).entries[len(BUILT_IN) :]] == [
+        "broken",
+        "Islas ñ",
+        "plain",
+        "USA (2)",
+    ]
     assert [game.name for game in user_games(games)] == ["Islas ñ", "plain.csv", "USA"]
     assert [load_board(name) for name in ("ISLAS Ñ", "one", "USA")] == [GAME, GAME, usa_game()]
     assert load_board("USA (2)").limit_codes == ()

@@ -20,7 +20,7 @@ from engine.zones.town.shapes import TownShapes, path_lines
 from engine.zones.town.walls import castle_outlines
 from engine.zones.town_model import USES
 from engine.zones.writing_rules import players_copy
-from tests.engine.zones.town.towns import ODD_ONES, drawn, measure, scene_of
+from tests.engine.zones.town.towns import ODD_ONES, WALLED_TOWN, drawn, measure, scene_of
 
 
 @cache
@@ -239,8 +239,8 @@ def test_a_dense_city_has_all_its_wall_in_the_picture_and_small_names_for_its_qu
 
 @pytest.mark.slow
 def test_a_close_up_shows_every_building_and_names_no_zone_that_is_out_of_sight():
-    zone_map, whole = city("865816687")
-    scene = scene_of(zone_map, Framing(BUILT_UP))
+    zone_map = with_town(drawn(WALLED_TOWN, "865816687", surround="countryside", has_wall=True, has_river=True))
+    whole, scene = scene_of(zone_map), scene_of(zone_map, Framing(BUILT_UP))
     assert scene.frame.width < 0.85 * whole.frame.width
     assert shapely.box(*scene.frame).contains(TownShapes(zone_map.town).buildings).all()
     named = {zone_map.names[text.subject[1]] for text in scene.texts if text.subject and text.subject[0] == "zone"}

@@ -27,9 +27,10 @@ from engine.zones.town.walls import castle_outlines
 from engine.zones.town_model import Street
 from engine.zones.zone_map import survey
 from tests.engine.zones.town.rules import dead_ends, faults
+from tests.engine.zones.town.towns import WALLED_TOWN
 from tests.support import rounds
 
-PRESETS = {preset.name: preset.settings for preset in BUILT_IN_PRESETS}
+PRESETS = {preset.name: preset.settings for preset in BUILT_IN_PRESETS} | {"walled": WALLED_TOWN}
 SMALL = MapSettings(
     26,
     100,
@@ -128,7 +129,7 @@ def test_a_larger_market_has_more_room_for_stalls(seed):
     def plazas(zone_map):
         return TownShapes(zone_map.town).blocks[[block.form == "plaza" for block in zone_map.town.blocks]]
 
-    zone_map = town_map("River city", seed)
+    zone_map = town_map("walled", seed)
     new = painted(zone_map, around(zone_map, plazas(zone_map)[0].centroid.coords[0], 10), "Market")
     assert shapely.area(plazas(new)).sum() > shapely.area(plazas(zone_map)).sum() + 2
     assert faults(new.town) == {}
@@ -146,7 +147,7 @@ def test_a_small_town_on_a_huge_map_needs_no_huge_terrain():
 
 @pytest.mark.slow
 def test_a_locked_castle_is_not_built_twice():
-    zone_map = town_map("River city")
+    zone_map = town_map("walled")
     old = with_locks(zone_map, locked := frozenset(zone.id for zone in zone_map.zones if zone.type == "Castle"))
     grown = generate_around(kept_land(old, locked), old.settings, "q")[0]
     new = editing.after_generating(old, replace(grown, drawing=old.drawing))
@@ -183,7 +184,7 @@ def test_houses_painted_in_the_open_get_a_way_to_the_town():
 @pytest.mark.parametrize("corner", [(5, 5), (33, 33), (6, 30), (24, 4), (20, 30)])
 @pytest.mark.parametrize(("type_name", "use"), [("Castle", "keep"), ("Temple", "temple")])
 def test_a_painted_castle_or_temple_is_built_and_named(type_name, use, corner):
-    zone_map = town_map("River city", has_river=False)
+    zone_map = town_map("walled", has_river=False)
     if any(each.use == use and np.hypot(*np.subtract(each.door, corner) - 3) < 10 for each in zone_map.town.buildings):
         corner = (corner[0] + 18) % 36, corner[1]  # Beside one that stands, the paint adds only its close.
     new = painted(zone_map, [(corner[0] + x, corner[1] + y) for x in range(6) for y in range(6)], type_name)
@@ -195,7 +196,7 @@ def test_a_painted_castle_or_temple_is_built_and_named(type_name, use, corner):
 @pytest.mark.slow
 @pytest.mark.parametrize(("spot", "across"), [((8, 8), 6), ((27, 7), 6), ((25, 21), 7), ((40, 24), 9), ((40, 10), 4)])
 def test_a_painted_castle_has_a_regular_wall(spot, across):
-    zone_map = town_map("River city", has_river=False)
+    zone_map = town_map("walled", has_river=False)
     new = painted(zone_map, around(zone_map, spot, across), "Castle")
     [curtain] = set(castle_outlines(new.town)) - set(castle_outlines(zone_map.town))
     assert curtain.area == pytest.approx(curtain.convex_hull.area)
@@ -254,7 +255,7 @@ def test_the_last_street_to_a_place_cannot_be_removed():
 
 @pytest.mark.slow
 def test_a_castle_keeps_its_only_way_in():
-    zone_map = town_map("River city")
+    zone_map = town_map("walled")
     shapes, [curtain] = TownShapes(zone_map.town), castle_outlines(zone_map.town)
     [drive] = np.flatnonzero(shapely.intersects(curtain, shapes.street_lines))
     keep = next(each for each in zone_map.town.buildings if each.use == "keep")
@@ -411,7 +412,7 @@ def test_an_old_marker_on_built_land_gets_a_house_under_it(seed):
 
 
 def larkwell():
-    return town_map("River city", "865816687")
+    return town_map("walled", "865816687")
 
 
 @pytest.mark.slow
@@ -446,7 +447,7 @@ def test_market_painted_behind_the_halls_makes_the_one_plaza_larger():
 @pytest.mark.slow
 @pytest.mark.parametrize(("seed", "shift"), [("a", (1.5, 1.5)), ("c", (0, -2)), ("d", (0, -2))])
 def test_a_river_that_is_moved_a_little_keeps_its_broad_bridges(seed, shift):
-    old = town_map("River city", seed)
+    old = town_map("walled", seed)
     course = np.reshape(old.town.river.course, (-1, 2))
     new = editing.draw_river(old, (course[(np.abs(course - 21) < 20).all(axis=1)][::8] + shift).tolist())
     before, after = (sum(bridge.width > 0.3 for bridge in each.town.bridges) for each in (old, new))

@@ -14,6 +14,21 @@ EVERY_LOOK = (
     ZoneType("Rock", 1, 1, 60, 60),
     ZoneType("Woods", 1, 2, 120, 200),
 )
+# For tests that name spots on the map, which a change to the presets should not move.
+WALLED_TOWN = MapSettings(
+    42,
+    100,
+    "scattered",
+    (
+        ZoneType("Market", 1, 1, 30, 30, place="centre"),
+        ZoneType("Old town", 4, 4, 95, 380, place="beside:Market"),
+        ZoneType("Castle", 1, 1, 34, 34, place="beside:Old town"),
+        ZoneType("Temple", 1, 1, 12, 12, place="beside:Market"),
+        ZoneType("Houses", 5, 5, 50, 250, place="beside:Old town"),
+        ZoneType("Fields", 5, 5, 100, 450, place="beside:Houses"),
+        ZoneType("Woods", 4, 4, 80, 300, place="edge"),
+    ),
+)
 ODD_ONES = {
     "defaults": MapSettings(),
     "every look": MapSettings(44, types=EVERY_LOOK),
