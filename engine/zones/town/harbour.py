@@ -1,5 +1,7 @@
 """Draws a town's waterfront: piers, boats and quays."""
 
+from typing import Any
+
 import numpy as np
 import shapely
 
@@ -22,10 +24,10 @@ from engine.zones.town.view import AWAY_FROM_SUN, OUTLINE, WATER, Drawn, TownVie
 from engine.zones.town_model import PIER, QUAY
 
 # As shares of a boat's half length and half width.
-_HULL = ((-1, -0.55), (-0.6, -0.9), (0, -1), (0.55, -0.75), (1, 0), (0.55, 0.75), (0, 1), (-0.6, 0.9), (-1, 0.55))
-_DECK = tuple((0.82 * x, 0.62 * y) for x, y in _HULL)
-_SAIL = ((0.05, -1.5), (0.26, -0.6), (0.3, 0), (0.26, 0.6), (0.05, 1.5), (0.1, 0))
-_SHORTEST_SHIP = 0.8
+HULL = ((-1, -0.55), (-0.6, -0.9), (0, -1), (0.55, -0.75), (1, 0), (0.55, 0.75), (0, 1), (-0.6, 0.9), (-1, 0.55))
+_DECK = tuple((0.82 * x, 0.62 * y) for x, y in HULL)
+SAIL = ((0.05, -1.5), (0.26, -0.6), (0.3, 0), (0.26, 0.6), (0.05, 1.5), (0.1, 0))
+SHORTEST_SHIP = 0.8
 
 
 def harbour(view: TownView) -> Drawn:
@@ -62,8 +64,8 @@ def _berths(view: TownView, piers: Boxes) -> Boxes:
 
 @scenery("boats")
 def _boats(view: TownView, hulls: Boxes) -> Drawn:
-    theme, outlines = view.theme, polygons(hulls.places(*_HULL))
-    sails = polygons(hulls[hulls.sizes[:, 0] > _SHORTEST_SHIP].places(*_SAIL))
+    theme, outlines = view.theme, polygons(hulls.places(*HULL))
+    sails = polygons(hulls[hulls.sizes[:, 0] > SHORTEST_SHIP].places(*SAIL))
     yield WATER, Fill(shifted(outlines, 0.05 * AWAY_FROM_SUN), theme.shadow, 0.2)
     yield WATER, Fill(outlines, theme.timber)
     yield WATER, Fill(polygons(hulls.places(*_DECK)), theme.road, 0.6)
@@ -72,9 +74,13 @@ def _boats(view: TownView, hulls: Boxes) -> Drawn:
     yield WATER, Stroke(sails, theme.ink, 0.7 * OUTLINE)
 
 
+def quay_aprons(quays: Shapes) -> Any:
+    return shapely.union_all(shapely.buffer(quays, SHORE + 0.11, cap_style="flat", join_style="mitre", mitre_limit=2))
+
+
 def _quays(view: TownView, quays: Shapes) -> Drawn:
     """The stonework reaches out over the natural shore, which gives it a straight edge."""
     waters = view.shapes.waters
-    aprons = shapely.union_all(shapely.buffer(quays, SHORE + 0.11, cap_style="flat", join_style="mitre", mitre_limit=2))
+    aprons = quay_aprons(quays)
     yield WATER, Fill(areas_of(aprons - waters.inland), view.theme.quay)
     yield WATER, Stroke(lines_of(aprons.boundary & waters.water.buffer(0.04, quad_segs=1)), view.theme.ink, 0.05)
