@@ -1,22 +1,38 @@
 """Makes the scene of a battle map. Its unit is one square, and it runs from (0, 0) to (columns, rows)."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain, compress
 
 import numpy as np
 import shapely
 
 from engine.progress import Progress, no_progress, portion
+from engine.zones.battle import ground, plants, props, waterside
+from engine.zones.battle.fortifications import fortifications, gate_lamps
 from engine.zones.battle.frame import SQUARE, BattleFrame
+from engine.zones.battle.indoors import interior_figures
+from engine.zones.battle.interior_model import Interior
+from engine.zones.battle.interiors import interior_of
 from engine.zones.battle.placing import check_has_houses
-from engine.zones.build_scene import town_view
-from engine.zones.drawing.geometry import Points, coordinates, lines, lines_of
-from engine.zones.drawing.scene import GRID, Discs, Figure, Layer, Polygons, Scene, Stroke
+from engine.zones.battle.roofs import building_shadows, roofs
+from engine.zones.battle.sight import Line, Span, barriers, round_objects
+from engine.zones.battle.site import Figures, Site
+from engine.zones.drawing.geometry import Boxes
+from engine.zones.drawing.scene import GRID, Discs, Figure, Layer, Polygons, Scene, shape_count
+from engine.zones.drawing.themes import theme_named
 from engine.zones.editing.town import town_of
 from engine.zones.grid.shape import Point, Rectangle
-from engine.zones.town.layers import town_layers
+from engine.zones.town.view import BUILDINGS, FIELDS, GROUND, STREETS, TREES, WALLS, WATER, YARDS
+from engine.zones.town_model import HOUSE, INN, SHOP, SMITHY, Building
 from engine.zones.zone_map import ZoneMap
 
-Line = tuple[Point, ...]
+_HEARTH, _LAMP = "#ff9a4d", "#ffd9a0"
+_GATE_LAMP_REACH = 6
+# Houses this many squares out of the frame are planned too, since their walls and doors reach into it.
+_HOUSES_BEYOND = 2
+# A painter batches shapes by place, in patches of a few grains.
+_GRAIN = 0.5
 
 
 @dataclass(frozen=True)
@@ -31,8 +47,8 @@ class BattleScene(Scene):
     """With what a virtual tabletop needs to know, in squares and within the frame. Roofs change none of it."""
 
     walls: tuple[Line, ...] = ()
-    doors: tuple[tuple[Point, Point], ...] = ()
-    windows: tuple[tuple[Point, Point], ...] = ()
+    doors: tuple[Span, ...] = ()
+    windows: tuple[Span, ...] = ()
     # The outlines of trunks and pillars. One that is whole ends with its first point.
     objects: tuple[Line, ...] = ()
     lights: tuple[Light, ...] = ()
@@ -46,37 +62,103 @@ def battle_scene(
     has_grid: bool = True,
     progress: Progress = no_progress,
 ) -> BattleScene:
+    """Each place is furnished for its use, so a picture for players takes a map that has lost its secrets."""
     frame.check()
-    town = town_of(zone_map, portion(progress, 0, 0.3))
+    zone_map = replace(zone_map, town=(town := town_of(zone_map, portion(progress, 0, 0.1))))
     check_has_houses(town)
-    view = town_view(replace(zone_map, town=town), Rectangle(*shapely.Polygon(frame.corners).bounds))
-    layers = [
-        Layer(layer.name, tuple(_placed(figure, frame) for figure in layer.figures))
-        for layer in town_layers(view, portion(progress, 0.3, 1))
-    ]
+    site = Site(zone_map, town, frame, has_roofs=has_roofs)
+    reach = shapely.Polygon(frame.corners).buffer(_HOUSES_BEYOND * SQUARE)
+    shapely.prepare(reach)
+    buildings, interiors = list(compress(town.buildings, shapely.intersects(reach, site.view.shapes.buildings))), []
+    for done, building in enumerate(buildings):
+        progress(0.15 + 0.25 * done / len(buildings))
+        interiors.append(interior_of(town, building, _use_of(zone_map, building)))
+    trees = plants.trees_of(site)
+    houses = roofs(site, buildings) if has_roofs else _indoors(zone_map, interiors)
+    layers = _layers(site, houses, interiors, trees, portion(progress, 0.4, 0.95))
     if has_grid:
-        ends = [((x, 0), (x, frame.rows)) for x in range(frame.columns + 1)]
-        ends += [((0, y), (frame.columns, y)) for y in range(frame.rows + 1)]
-        layers.append(Layer(GRID, (Stroke(lines(np.array(ends, float)), view.theme.ink, 0.02, 0.35),)))
-    solids = np.concatenate([view.shapes.buildings, view.shapes.masonry])
-    solids = shapely.transform(solids[view.in_sight(solids)], lambda points: _in_squares(points, frame))
-    area = Rectangle(0, 0, frame.columns, frame.rows)
-    runs = lines_of(shapely.union_all(shapely.boundary(solids)) & shapely.box(*area), 0.3)
-    walls = tuple(tuple((x, y) for x, y in coordinates(run).tolist()) for run in runs)
-    return BattleScene(area, view.theme.halo, tuple(layers), walls=walls)
+        layers.append(_grid(frame, site.theme.ink))
+    pillars = np.reshape([(*pillar.centre, pillar.radius) for each in interiors for pillar in each.pillars], (-1, 3))
+    rounds = np.concatenate([pillars / SQUARE, np.column_stack([trees.centres, trees.trunk_radii])])
+    return BattleScene(
+        Rectangle(0, 0, frame.columns, frame.rows),
+        site.theme.halo,
+        tuple(layers),
+        _GRAIN,
+        *barriers(site, interiors),
+        round_objects(site, rounds[:, :2], rounds[:, 2]),
+        _lights(site, interiors),
+    )
 
 
-def _in_squares(points: Points, frame: BattleFrame) -> Points:
-    east, south = frame.across
-    found: Points = (points - frame.corner) @ np.array([(east, -south), (south, east)]) / SQUARE
-    return found
+def _use_of(zone_map: ZoneMap, building: Building) -> str:
+    """A house that the town made an inn or a shop is a house again, once its name is hidden or secret."""
+    if place := zone_map.places.get(building.id):
+        return place.use
+    return HOUSE if building.name and building.use in (INN, SHOP, SMITHY) else building.use
 
 
-def _placed(figure: Figure, frame: BattleFrame) -> Figure:
+def _indoors(zone_map: ZoneMap, interiors: Sequence[Interior]) -> Figures:
+    for figure in interior_figures(interiors, theme_named(zone_map.drawing.theme)):
+        yield figure.scaled(1 / SQUARE)
+
+
+def _layers(
+    site: Site, houses: Figures, interiors: Sequence[Interior], trees: plants.Trees, progress: Progress
+) -> list[Layer]:
+    doors = np.reshape([door[:2] for each in interiors for door in each.doors], (-1, 2)) / SQUARE
+    enlarged = site.enlarged
+    leaves = (TREES, [enlarged[TREES], plants.canopy(site, trees)])
+    built: list[tuple[str, list[Iterable[Figure]]]] = [
+        (BUILDINGS, [building_shadows(site), enlarged[BUILDINGS], houses]),
+        (WALLS, [fortifications(site), enlarged[WALLS]]),
+    ]
+    yards = [
+        props.graveyards(site),
+        props.goods(site),
+        props.clutter(site, doors),
+        props.wells(site),
+        props.stalls(site),
+    ]
+    steps = [
+        (GROUND, [ground.land(site)]),
+        (FIELDS, [plants.crops(site), plants.beds(site)]),
+        (WATER, [waterside.water(site), enlarged[WATER], waterside.quays(site)]),
+        (STREETS, [ground.streets(site), enlarged[STREETS], waterside.bridges(site), ground.weathering(site)]),
+        (YARDS, [waterside.piers(site), enlarged[YARDS], plants.hedges(site), *yards, plants.trunks(site, trees)]),
+        # No bough may hide a room.
+        *([*built, leaves] if site.has_roofs else [leaves, *built]),
+    ]
+    layers = []
+    for done, (name, painters) in enumerate(steps):
+        figures = []
+        for figure in filter(shape_count, chain(*painters)):
+            progress(done / len(steps))
+            figures.append(_in_frame(site, figure))
+        layers.append(Layer(name, tuple(figures)))
+    return layers
+
+
+def _in_frame(site: Site, figure: Figure) -> Figure:
     if isinstance(figure, Polygons):
-        return replace(figure, corners=_in_squares(figure.corners, frame))
+        return Polygons(site.in_frame(figure.corners), figure.colour, figure.opacity)
     if isinstance(figure, Discs):
-        centres, radii = figure.shapes[:, :2], figure.shapes[:, 2]
-        return replace(figure, shapes=np.column_stack([_in_squares(centres, frame), radii / SQUARE]))
-    figure = replace(figure, shapes=shapely.transform(figure.shapes, lambda points: _in_squares(points, frame)))
-    return replace(figure, width=figure.width / SQUARE) if isinstance(figure, Stroke) else figure
+        return replace(figure, shapes=np.column_stack([site.in_frame(figure.shapes[:, :2]), figure.shapes[:, 2]]))
+    return replace(figure, shapes=shapely.transform(figure.shapes, site.in_frame))
+
+
+def _grid(frame: BattleFrame, colour: str) -> Layer:
+    down = [((x, 0), (x, frame.rows)) for x in range(frame.columns + 1)]
+    across = [((0, y), (frame.columns, y)) for y in range(frame.rows + 1)]
+    rules = (Boxes.between(np.array(ends, float), 0.024).corners for ends in (down, across))
+    return Layer(GRID, tuple(Polygons(corners, colour, 0.4) for corners in rules))
+
+
+def _lights(site: Site, interiors: Sequence[Interior]) -> tuple[Light, ...]:
+    found = [(lamp, _GATE_LAMP_REACH, _LAMP) for lamp in gate_lamps(site)]
+    for light in (light for each in interiors for light in each.lights):
+        found.append(
+            (np.divide(light.centre, SQUARE), round(light.reach / SQUARE, 3), _HEARTH if light.is_hearth else _LAMP)
+        )
+    shown = ((site.in_frame(spot).round(3).tolist(), *rest) for spot, *rest in found if site.sees(spot, 0))
+    return tuple(Light((x, y), reach, colour) for (x, y), reach, colour in shown)

@@ -1,0 +1,91 @@
+"""Draws a battle map's town and castle walls, with their walks, towers and gates."""
+
+from typing import Any
+
+import numpy as np
+import shapely
+
+from engine.zones.battle.frame import SQUARE
+from engine.zones.battle.marks import SHADOW, flagged, inked, mottled, planked, shadows, sides_of, strung
+from engine.zones.battle.site import PEN, Figures, Site, boxes_in_squares
+from engine.zones.drawing.geometry import Boxes, Points, Shapes, areas_of, as_shapes, lines, middles, rounds, turned
+from engine.zones.drawing.scene import Fill, Polygons, Stroke
+from engine.zones.town.shapes import TOWER_RADIUS, WALL_WIDTH, gatehouses
+from engine.zones.town.view import AWAY_FROM_SUN, long_ways
+
+_PARAPET = 0.55
+# How far a shadow may fall into the frame.
+_REACH = 6
+
+
+def walls_of(site: Site) -> Shapes:
+    stretches = site.nearby(site.view.shapes.wall_stretches, _REACH)
+    return areas_of(shapely.buffer(stretches, WALL_WIDTH / SQUARE / 2, cap_style="flat", join_style="mitre"))
+
+
+def towers_of(site: Site) -> Shapes:
+    towers = as_shapes(rounds(site.view.shapes.towers, TOWER_RADIUS, 24), gatehouses(site.town)[1].shapes)
+    return site.nearby(towers, _REACH)
+
+
+def arches_of(site: Site) -> Boxes:
+    arches = boxes_in_squares(gatehouses(site.town)[0])
+    return arches[site.sees(arches.centres, 2 * _REACH)]
+
+
+def fortifications(site: Site) -> Figures:
+    walls, towers, arches = walls_of(site), towers_of(site), arches_of(site)
+    if not site.has_roofs:
+        yield from _passages(site, arches)
+    tall = as_shapes(walls, towers, arches.shapes if site.has_roofs else [])
+    yield from shadows(site, as_shapes(shapely.union_all(tall)), 2)
+    stretches = site.nearby(site.view.shapes.wall_stretches, _REACH)
+    walks = Boxes.between(sides_of(stretches), WALL_WIDTH / SQUARE)
+    walks = Boxes.joined(walks, arches) if site.has_roofs else walks
+    yield Fill(areas_of(walls & site.window), site.darker(site.theme.stone, 0.15))
+    for walk, way in zip(walks.shapes, walks.along, strict=True):
+        yield from flagged(site, walk, turned(way), site.darker(site.theme.stone, 0.15))
+    yield from _parapets(site, as_shapes(walls, arches.shapes if site.has_roofs else []))
+    yield from shadows(site, towers, 0.7)
+    for tower in towers:
+        yield from flat_roof(site, tower)
+
+
+def flat_roof(site: Site, outline: Any) -> Figures:
+    """Flagstones and a trapdoor, behind battlements."""
+    shapes = as_shapes(outline)
+    way = long_ways(shapes) if len(outline.exterior.coords) < 8 else np.array([(1.0, 0)])
+    yield from flagged(site, outline, way[0], site.darker(site.theme.stone, 0.1))
+    yield from planked(site, Boxes(middles(shapes), way, np.full((1, 2), 1.1)), plank=0.27)
+    yield Stroke(rounds(middles(shapes) + 0.3 * way, 0.09, 10), site.theme.ink, PEN)
+    yield from _parapets(site, shapes)
+
+
+def _parapets(site: Site, shapes: Shapes) -> Figures:
+    theme, floors = site.theme, shapely.buffer(shapes, -_PARAPET, join_style="mitre")
+    lit = shapely.transform(floors, lambda points: points + 0.4 * AWAY_FROM_SUN)
+    yield Fill(areas_of((floors - lit) & site.window), theme.shadow, SHADOW)
+    yield from inked(site, areas_of((shapes - floors) & site.window), site.darker(theme.stone, 0.3))
+    bays = strung(sides_of(areas_of(shapely.buffer(shapes, -_PARAPET / 2, join_style="mitre"))), 1.3, _PARAPET)
+    merlons = Boxes(bays.centres, bays.along, bays.sizes * (0.62, 1))[site.sees(bays.centres, 2)]
+    yield Polygons(merlons.corners + 0.13 * AWAY_FROM_SUN, theme.shadow, SHADOW)
+    yield Polygons(merlons.grown(PEN / 2).corners, theme.ink)
+    yield from mottled(site, merlons.grown(-PEN / 2).corners, site.shades(theme.stone))
+    yield Stroke(areas_of(shapes & site.window), theme.ink, 2 * PEN)
+
+
+def _passages(site: Site, arches: Boxes) -> Figures:
+    """The way through each gate, with its leaves standing open and the sockets of its portcullis."""
+    theme = site.theme
+    for floor, way in zip(arches.shapes, arches.along, strict=True):
+        yield from flagged(site, floor, way, site.darker(theme.stone, 0.12), 0.8)
+    yield Stroke(lines(np.concatenate([arches.places((-1, side), (1, side)) for side in (-1, 1)])), theme.ink, PEN)
+    yield Fill(rounds(strung(arches.places((-1, -0.6), (1, -0.6)), 0.4, 1).centres, 0.06, 6), theme.ink)
+    hinge, length = 1 - 0.36 / arches.sizes[:, 0], np.minimum(arches.sizes[:, 0] / arches.sizes[:, 1], 1.3)
+    leaves = np.concatenate([arches.places((side * hinge, -0.3), (side * hinge, length - 0.3)) for side in (-1, 1)])
+    yield from planked(site, Boxes.between(leaves, 0.24), 0.2)
+
+
+def gate_lamps(site: Site) -> Points:
+    """One on each side of each gate's passage."""
+    return arches_of(site).places((-0.8, -1), (0.8, 1)).reshape(-1, 2)

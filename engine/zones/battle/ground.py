@@ -1,0 +1,153 @@
+"""Draws a battle map's ground: grass, bare earth, and the streets with their cobbles and ruts."""
+
+from dataclasses import replace
+from typing import Any
+
+import contourpy
+import numpy as np
+import shapely
+
+from engine.zones.battle.frame import SQUARE
+from engine.zones.battle.marks import blunted, lumps, mottled, rocks, sides_of, slivers, strung, tufts
+from engine.zones.battle.plants import wood_floor
+from engine.zones.battle.site import Figures, Site
+from engine.zones.drawing.geometry import Points, areas_of, as_shapes, flags, heading, inside, turned
+from engine.zones.drawing.scene import Figure, Fill, Polygons
+from engine.zones.drawing.themes import mixed
+from engine.zones.grid.zone_ids import Mask
+from engine.zones.looks import HOUSES, PLAIN, ROCK
+from engine.zones.town.districts.district import TERRACES
+from engine.zones.town.layers import garden_paths
+from engine.zones.town.lots import PLAZA
+from engine.zones.town.terrain import COUNTRYSIDE
+from engine.zones.town.view import FIELDS, GROUND
+from engine.zones.town_model import LANE, PIER, QUAY, ROAD, STREET, TRACK
+
+# From one cobble to the next.
+_COBBLE = 0.4
+_EAST = np.array([1.0, 0])
+
+
+def land(site: Site) -> Figures:
+    """The ground of each look as the town has it, and over that whatever grows or lies on it."""
+    theme = site.theme
+    greens = [theme.yard, *(theme.grounds[look] for look in (COUNTRYSIDE, PLAIN, HOUSES))]
+    grounds: list[Figure] = [Fill(as_shapes(site.window), theme.grounds[COUNTRYSIDE])]
+    for figure in (*site.enlarged[GROUND], *site.enlarged[FIELDS]):
+        if isinstance(figure, Fill) and figure.colour in (*greens, theme.paving):
+            figure = replace(figure, shapes=site.roughened(shapely.union_all(figure.shapes)))
+        grounds.append(figure)
+    yield from grounds
+    yield from wood_floor(site)
+    points = site.scatter("ground", 0.62)
+    points = points[site.is_open(points)]
+    yield from _grass(site, points[_lie_on(grounds, greens, points)])
+    yield from _grit(site, points[_lie_on(grounds, [theme.paving, theme.beach], points)])
+    stony = points[_lie_on(grounds, [theme.grounds[ROCK]], points) & site.view.terrain.is_on(points * SQUARE, ROCK)]
+    yield from _scree(site, stony)
+
+
+def _lie_on(grounds: list[Figure], colours: list[str], points: Points) -> Mask:
+    """Whether the topmost ground under each point has one of these colours."""
+    found = np.zeros(len(points), bool)
+    for ground in grounds:
+        for shape in ground.shapes if isinstance(ground, Fill) and ground.opacity == 1 else ():
+            found[inside(shape, points)] = ground.colour in colours
+    return found
+
+
+def _grass(site: Site, points: Points) -> Figures:
+    theme, luck, lushness = site.theme, site.random.roll(points, "grass"), site.random.noise(points, "lush", 3.3)
+    yield Polygons(
+        tufts(site, points[luck < 0.9 * lushness - 0.22], 0.2), mixed(theme.tuft, theme.crown_rim, 0.3), 0.75
+    )
+    yield Polygons(tufts(site, points[luck > 0.86], 0.17), theme.sunlight, 0.45)
+    beds = points[(site.random.noise(points, "flowers", 2.3) > 0.83) & (luck > 0.45)]
+    for number in range(3):
+        heads = beds + 0.5 * (site.random.rolls(beds, f"flower {number}", 2).T - 0.5)
+        yield Polygons(lumps(site, heads, 0.055, 5), theme.halo if number else theme.crops[0])
+    yield from rocks(
+        site, stones := points[(luck > 0.7) & (luck < 0.704)], 0.1 + 0.16 * site.random.roll(stones, "size")
+    )
+
+
+def _grit(site: Site, points: Points) -> Figures:
+    luck, size, turn = site.random.rolls(points, "grit", 3)
+    is_pebble, is_scuff, dark = luck < 0.13, luck > 0.72, site.darker(site.theme.paving, 0.38)
+    yield Polygons(slivers(points, heading(0.12 * turn), 0.15 + 0.3 * size, 0.04)[is_scuff], dark, 0.5)
+    pebbles, radii = points[is_pebble], 0.035 + 0.06 * size[is_pebble] ** 2
+    yield Polygons(lumps(site, pebbles, radii + 0.02, 6) + 0.012, dark)
+    yield Polygons(lumps(site, pebbles, radii, 6), site.theme.stone)
+
+
+def _scree(site: Site, points: Points) -> Figures:
+    yield from _grit(site, points)
+    stones = points[site.random.roll(points, "scree") < 0.4 * site.random.noise(points, "stony", 4) - 0.16]
+    yield from rocks(site, stones, 0.1 + 0.3 * site.random.roll(stones, "size") ** 3)
+
+
+def streets(site: Site) -> Figures:
+    """Streets between terraces are cobbled, and their lanes only here and there. All others are bare earth."""
+    theme, view = site.theme, site.view
+    main, minor = surface_of(site, ROAD, STREET, QUAY), surface_of(site, LANE, TRACK)
+    paths = shapely.buffer(site.nearby(garden_paths(view)), 0.47, quad_segs=3)
+    plazas = shapely.union_all(shapely.buffer(site.nearby(view.blocks(None, PLAZA)), 0.4, join_style="mitre"))
+    # Feet and wheels wear the corners of a junction round.
+    whole = shapely.union_all([main, minor, plazas, *paths]).buffer(0.7, quad_segs=3).buffer(-0.7, quad_segs=3)
+    yield Fill(site.roughened(whole.buffer(0.22, quad_segs=2), 0.3), theme.paving, 0.45)
+    yield Fill(site.roughened(whole), theme.paving)
+    yield from _ruts(site)
+    points = site.scatter("street", 0.55)
+    yield from _grit(site, points[inside(whole, points)])
+
+    is_built_up = flags(block.form in (TERRACES, PLAZA) for block in site.town.blocks)
+    built_up = shapely.union_all(shapely.buffer(site.nearby(view.shapes.blocks[is_built_up], 8), 4.5, quad_segs=2))
+    centres = site.lattice(whole & built_up, _EAST, _COBBLE, _COBBLE * 0.75**0.5)
+    centres = centres[inside(built_up, centres) & ~inside(site.solid, centres)]
+    wear = site.random.noise(centres, "wear", 2.9) + 0.22 * site.random.roll(centres, "loose")
+    is_main = inside(main.buffer(0.25, quad_segs=2) | plazas, centres)
+    yield from _cobbles(site, centres[np.where(is_main, wear < 0.98, inside(minor, centres) & (wear < 0.55))])
+
+
+def surface_of(site: Site, *kinds: str) -> Any:
+    """Of the streets of these kinds, around the frame."""
+    shapes, chosen = site.view.shapes, site.view.shapes.streets_of(*kinds)
+    chosen &= site.view.in_sight(shapes.street_lines)
+    middles = shapely.transform(shapes.street_lines[chosen], lambda points: points / SQUARE) & site.around(12)
+    return shapely.union_all(shapely.buffer(middles, shapes.street_widths[chosen] / SQUARE / 2, quad_segs=5))
+
+
+def _ruts(site: Site) -> Figures:
+    shapes = site.view.shapes
+    runs = strung(sides_of(site.nearby(shapes.street_lines[~shapes.streets_of(PIER)])), 0.8, 1)
+    runs = runs[site.sees(runs.centres, 2)]
+    for side in (-0.48, 0.48):
+        sway = 0.3 * site.random.noise(runs.centres, "sway", 5) - 0.15
+        centres = runs.centres + turned(runs.along) * (side + sway)[:, None]
+        depth = site.random.noise(centres, "rut", 2.2)
+        marks = slivers(centres, runs.along, 1.9, 0.2 * depth)[depth > 0.3]
+        yield Polygons(marks, site.darker(site.theme.paving, 0.13))
+
+
+def _cobbles(site: Site, centres: Points) -> Figures:
+    """A honeycomb whose corners are shaken, so that the stones are all different and yet fit together."""
+    corners = centres[:, None] + heading((np.arange(6) + 0.5) / 6) * _COBBLE / 3**0.5
+    # Each corner is a whole number of these steps from the origin, which names it for all three stones around it.
+    names = np.rint(corners.reshape(-1, 2) / (_COBBLE / 2, _COBBLE / 12**0.5))
+    corners += 0.5 * _COBBLE * (site.random.rolls(names, "cobble", 2).T.reshape(-1, 6, 2) - 0.5)
+    middles, stone = corners.mean(axis=1, keepdims=True), mixed(site.theme.stone, site.theme.paving, 0.25)
+    yield Polygons(middles + 1.06 * (corners - middles), site.darker(stone, 0.3))
+    yield from mottled(site, blunted(middles + 0.89 * (corners - middles)), site.shades(site.darker(stone, 0.05), 0.06))
+
+
+def weathering(site: Site) -> Figures:
+    """Broad, faint patches of light and dark, as a wash of paint leaves them."""
+    left, top, right, bottom = np.rint(site.window.bounds)
+    xs, ys = np.arange(left, right, 0.5), np.arange(top, bottom, 0.5)
+    points = np.stack(np.meshgrid(xs, ys), axis=-1).reshape(-1, 2)
+    tone = 0.72 * site.random.noise(points, "wash", 6.5) + 0.28 * site.random.noise(points, "blot", 1.3)
+    tracer = contourpy.contour_generator(xs, ys, tone.reshape(len(ys), -1), fill_type=contourpy.FillType.OuterOffset)
+    theme = site.theme
+    for low, high, colour, opacity in ((0.56, 2, theme.shadow, 0.045), (-1, 0.36, theme.halo, 0.09)):
+        rings = (np.split(corners, starts[1:-1]) for corners, starts in zip(*tracer.filled(low, high), strict=True))
+        yield Fill(areas_of([shapely.Polygon(shell, holes) for shell, *holes in rings]), colour, opacity)

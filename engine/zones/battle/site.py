@@ -1,0 +1,179 @@
+"""The part of a town that a battle map shows, and what all its painters need to know.
+
+They work in squares, with north at the top, and the scene is turned into its frame last. Each mark follows from the
+seed and its own place and never from the frame, so two frames agree where they overlap.
+"""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import shapely
+
+from engine.zones.battle.frame import SQUARE, BattleFrame
+from engine.zones.drawing.geometry import Boxes, Numbers, Points, Shapes, areas_of, as_shapes, inside, turned
+from engine.zones.drawing.scene import Discs, Figure, Fill, Polygons, Stroke
+from engine.zones.drawing.themes import Theme, mixed, theme_named
+from engine.zones.grid.shape import Rectangle
+from engine.zones.grid.zone_ids import Mask
+from engine.zones.looks import CASTLE, HOUSES, PLAIN, WORKSHOPS
+from engine.zones.town.districts.all import DISTRICTS
+from engine.zones.town.districts.water import Water
+from engine.zones.town.harbour import harbour
+from engine.zones.town.layers import mill_wheels
+from engine.zones.town.shapes import TownShapes
+from engine.zones.town.terrain import COUNTRYSIDE, Terrain
+from engine.zones.town.view import LAYERS, OUTLINE, TownView
+from engine.zones.town_model import Town
+from engine.zones.zone_map import ZoneMap
+
+Figures = Iterator[Figure]
+
+# The width of an outline, in squares.
+PEN = 0.04
+# Large shapes are cut off this far beyond the frame, where the cut cannot show.
+_MARGIN = 3
+# The looks are blurred, so a terrain is true only this far from its edge, in plots.
+_TERRAIN_MARGIN = 3
+
+
+class Site:
+    def __init__(self, zone_map: ZoneMap, town: Town, frame: BattleFrame, *, has_roofs: bool) -> None:
+        self.town, self.frame, self.has_roofs = town, frame, has_roofs
+        self.theme = theme = _close_up(theme_named(zone_map.drawing.theme))
+        in_plots = shapely.Polygon(frame.corners)
+        terrain = Terrain(zone_map, town, Rectangle(*in_plots.buffer(_TERRAIN_MARGIN).bounds))
+        self.view = view = TownView(TownShapes(town), terrain, Rectangle(*in_plots.bounds), theme)
+        self.random, self.outline = view.random, in_squares(in_plots)
+        self.window = self.around(_MARGIN)
+        self._listed = view.listed = dict[str, list[tuple[Any, ...]]]()
+        # What the looks draw that is not listed, such as their ground, by layer.
+        self.enlarged: dict[str, list[Figure]] = {name: [] for name in LAYERS}
+        for district in DISTRICTS.values():
+            for layer, figure in () if isinstance(district, Water) else district.draw(view):
+                self.enlarged[layer] += self.enlarge(figure)
+        for painter in (harbour, mill_wheels):
+            list(painter(view))
+
+    def listed(self, kind: str) -> list[tuple[Any, ...]]:
+        """The arguments of each call that would have drawn this `scenery` in the town's picture, in plots."""
+        return self._listed.get(kind, [])
+
+    def boxes(self, kind: str, reach: float = 2) -> Boxes:
+        """The listed scenery that is given as boxes, in squares and in sight."""
+        found = boxes_in_squares(Boxes.joined(*(things[0] for things in self.listed(kind))))
+        return found[self.sees(found.centres, reach + found.sizes.max(axis=1) / 2)]
+
+    def around(self, margin: float) -> Any:
+        return self.outline.buffer(margin, join_style="mitre")
+
+    def in_frame(self, points: Points) -> Points:
+        """As the finished scene has them."""
+        east, south = self.frame.across
+        x, y = np.moveaxis(points - np.divide(self.frame.corner, SQUARE), -1, 0)
+        return np.stack([x * east + y * south, y * east - x * south], axis=-1)
+
+    def sees(self, points: Points, reach: float | Numbers = 0.6) -> Mask:
+        """Whether something that reaches so far from each point could show."""
+        half = np.array([self.frame.columns, self.frame.rows]) / 2
+        found: Mask = (np.abs(self.in_frame(points) - half) - half).max(axis=-1) < reach
+        return found
+
+    def nearby(self, shapes: Shapes, margin: float = _MARGIN) -> Shapes:
+        """Those of some shapes in plots that come near the frame, whole and in squares."""
+        window = shapely.transform(self.around(margin), lambda points: points * SQUARE)
+        shapely.prepare(window)
+        found: Shapes = in_squares(shapes[shapely.intersects(window, shapes)])
+        return found
+
+    def scatter(self, purpose: str, spacing: float, reach: float = 0.6) -> Points:
+        points = self.random.scatter(Rectangle(*self.around(reach + spacing).bounds), purpose, spacing, 0.5)
+        return points[self.sees(points, reach)]
+
+    def lattice(self, within: Any, way: Points, step: float, apart: float) -> Points:
+        """Points in sight, `step` apart in rows that run this way. Every other row is shifted by half a step."""
+        corners = shapely.get_coordinates(within & self.window)
+        if not len(corners):
+            return corners
+        along, aside = corners @ way / step, corners @ turned(way) / apart
+        columns, rows = np.meshgrid(*(np.arange(np.floor(each.min()) - 1, each.max() + 1) for each in (along, aside)))
+        points = np.outer((columns + rows % 2 / 2) * step, way) + np.outer(rows * apart, turned(way))
+        return points[self.sees(points, max(step, apart))]
+
+    def roughened(self, shape: Any, by: float = 0.2) -> Any:
+        """Cut to the window, with an edge that wanders as if it were drawn by hand."""
+
+        def shaken(points: Points) -> Points:
+            broad = [self.random.noise(points, purpose, 1.9) for purpose in ("edge x", "edge y")]
+            fine = [self.random.noise(points, purpose, 0.55) for purpose in ("edge y", "edge x")]
+            found: Points = points + by * (1.5 * np.transpose(broad) + 0.7 * np.transpose(fine) - 1.1)
+            return found
+
+        return shapely.transform(shapely.segmentize(areas_of(shape & self.window), 0.2), shaken)
+
+    @cached_property
+    def buildings(self) -> Shapes:
+        return self.nearby(self.view.shapes.buildings, 5)
+
+    @cached_property
+    def solid(self) -> Any:
+        """The ground under buildings, walls and towers."""
+        return shapely.union_all(as_shapes(self.buildings, self.nearby(self.view.shapes.masonry, 5)))
+
+    @cached_property
+    def water(self) -> Any:
+        """It reaches far beyond the frame, since a shore out of sight still has its shallows."""
+        reach = shapely.transform(self.around(14), lambda points: points * SQUARE)
+        return in_squares(reach - self.view.dry).buffer(0.6, quad_segs=4).buffer(-0.6, quad_segs=4)
+
+    def is_open(self, points: Points) -> Mask:
+        return ~inside(self.solid, points) & ~inside(self.water, points)
+
+    def enlarge(self, figure: Figure) -> list[Figure]:
+        """What is in sight of a figure in plots. Its pen lines stay fine."""
+        if isinstance(figure, Polygons):
+            corners = figure.corners / SQUARE
+            reach = np.ptp(corners, axis=1).sum(axis=1) if len(corners) else 0
+            return [replace(figure, corners=corners[self.sees(corners[:, 0], reach)])] if len(corners) else []
+        if isinstance(figure, Discs):
+            discs = figure.shapes / SQUARE
+            return [replace(figure, shapes=discs[self.sees(discs[:, :2], discs[:, 2])])]
+        if not len(shapes := self.nearby(figure.shapes)):
+            return []
+        if isinstance(figure, Fill):
+            return [replace(figure, shapes=areas_of(shapely.make_valid(shapes) & self.window))]
+        thinning = 0.2 if figure.width < 2.3 * OUTLINE else 1
+        dashes = tuple(length / thinning for length in figure.dashes)
+        if not dashes:  # A cut would move them.
+            shapes = np.where(shapely.get_dimensions(shapes) == 2, shapely.boundary(shapes), shapes) & self.window
+        return [Stroke(as_shapes(shapes), figure.colour, figure.width * thinning / SQUARE, figure.opacity, dashes)]
+
+    def darker(self, colour: str, share: float) -> str:
+        return mixed(colour, self.theme.shadow, share)
+
+    def lighter(self, colour: str, share: float) -> str:
+        return mixed(colour, self.theme.halo, share)
+
+    def shades(self, colour: str, spread: float = 0.07) -> list[str]:
+        return [self.darker(colour, spread), colour, self.lighter(colour, 2 * spread)]
+
+
+def in_squares(shapes: Any) -> Any:
+    return shapely.transform(shapes, lambda points: points / SQUARE)
+
+
+def boxes_in_squares(boxes: Boxes) -> Boxes:
+    return Boxes(boxes.centres / SQUARE, boxes.along, boxes.sizes / SQUARE)
+
+
+def _close_up(theme: Theme) -> Theme:
+    """A town's ground is pale, so that its names stand out. Here it is the picture itself, and so is richer."""
+    green, earth = (
+        theme.crowns[len(theme.crowns) // 2],
+        mixed(mixed(theme.road, theme.timber, 0.55), theme.shadow, 0.03),
+    )
+    grass = {look: mixed(theme.grounds[look], green, 0.45) for look in (COUNTRYSIDE, PLAIN, HOUSES)}
+    grounds = theme.grounds | grass | dict.fromkeys((WORKSHOPS, CASTLE), earth)
+    return replace(theme, grounds=grounds, yard=mixed(theme.yard, green, 0.3), paving=earth)
