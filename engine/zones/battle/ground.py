@@ -10,9 +10,9 @@ import shapely
 from engine.zones.battle.frame import SQUARE
 from engine.zones.battle.marks import blunted, lumps, mottled, rocks, sides_of, slivers, strung, tufts
 from engine.zones.battle.plants import wood_floor
-from engine.zones.battle.site import Figures, Site
+from engine.zones.battle.site import PEN, Figures, Site
 from engine.zones.drawing.geometry import Points, areas_of, as_shapes, flags, heading, inside, turned
-from engine.zones.drawing.scene import Figure, Fill, Polygons
+from engine.zones.drawing.scene import Figure, Fill, Polygons, Stroke
 from engine.zones.drawing.themes import mixed
 from engine.zones.grid.zone_ids import Mask
 from engine.zones.looks import HOUSES, PLAIN, ROCK
@@ -75,6 +75,8 @@ def _grit(site: Site, points: Points) -> Figures:
     luck, size, turn = site.random.rolls(points, "grit", 3)
     is_pebble, is_scuff, dark = luck < 0.13, luck > 0.72, site.darker(site.theme.paving, 0.38)
     yield Polygons(slivers(points, heading(0.12 * turn), 0.15 + 0.3 * size, 0.04)[is_scuff], dark, 0.5)
+    is_weed = (np.abs(luck - 0.4) < 0.15) & (site.random.noise(points, "weeds", 2.6) > 0.76)
+    yield Polygons(tufts(site, points[is_weed], 0.19), site.theme.tuft)
     pebbles, radii = points[is_pebble], 0.035 + 0.06 * size[is_pebble] ** 2
     yield Polygons(lumps(site, pebbles, radii + 0.02, 6) + 0.012, dark)
     yield Polygons(lumps(site, pebbles, radii, 6), site.theme.stone)
@@ -95,13 +97,15 @@ def streets(site: Site) -> Figures:
     # Feet and wheels wear the corners of a junction round.
     whole = shapely.union_all([main, minor, plazas, *paths]).buffer(0.7, quad_segs=3).buffer(-0.7, quad_segs=3)
     yield Fill(site.roughened(whole.buffer(0.22, quad_segs=2), 0.3), theme.paving, 0.45)
-    yield Fill(site.roughened(whole), theme.paving)
+    yield Fill(worn := site.roughened(whole), theme.paving)
     yield from _ruts(site)
     points = site.scatter("street", 0.55)
     yield from _grit(site, points[inside(whole, points)])
 
     is_built_up = flags(block.form in (TERRACES, PLAZA) for block in site.town.blocks)
     built_up = shapely.union_all(shapely.buffer(site.nearby(view.shapes.blocks[is_built_up], 8), 4.5, quad_segs=2))
+    verges = as_shapes(shapely.boundary(worn) - built_up.buffer(-2.5))
+    yield Stroke(verges, mixed(theme.kerb, theme.tuft, 0.5), 0.8 * PEN, 0.8)
     centres = site.lattice(whole & built_up, _EAST, _COBBLE, _COBBLE * 0.75**0.5)
     centres = centres[inside(built_up, centres) & ~inside(site.solid, centres)]
     wear = site.random.noise(centres, "wear", 2.9) + 0.22 * site.random.roll(centres, "loose")
@@ -142,6 +146,8 @@ def _cobbles(site: Site, centres: Points) -> Figures:
 
 def weathering(site: Site) -> Figures:
     """Broad, faint patches of light and dark, as a wash of paint leaves them."""
+    if site.theme.halo == site.theme.road:  # A theme for a black-and-white printer keeps its paper clean.
+        return
     left, top, right, bottom = np.rint(site.window.bounds)
     xs, ys = np.arange(left, right, 0.5), np.arange(top, bottom, 0.5)
     points = np.stack(np.meshgrid(xs, ys), axis=-1).reshape(-1, 2)

@@ -6,7 +6,7 @@ import numpy as np
 import shapely
 
 from engine.zones.battle.frame import SQUARE
-from engine.zones.battle.marks import SHADOW, inked, lumps, mottled, rocks, sides_of, slivers, strung, tufts
+from engine.zones.battle.marks import SHADOW, blunted, inked, lumps, mottled, rocks, sides_of, slivers, strung, tufts
 from engine.zones.battle.site import PEN, Figures, Site, in_squares
 from engine.zones.drawing.geometry import (
     Boxes,
@@ -48,9 +48,9 @@ def trees_of(site: Site) -> Trees:
     """Those that the town's picture has, and younger ones between those of a wood. The smallest come first."""
     rows = [np.column_stack(each) / SQUARE for each in site.listed("trees")]
     old = _wood_trees(site)
-    rows.append(np.column_stack([old, 3.1 + 1.5 * site.random.roll(old, "size")]))
+    rows.append(np.column_stack([old, 2.7 + 1.6 * site.random.roll(old, "size")]))
     young = old + (2.7 + 2 * site.random.rolls(old, "young", 2).T)
-    young = young[site.random.roll(young, "sapling") < 0.5]
+    young = young[site.random.roll(young, "sapling") < 0.35]
     young = young[site.view.is_clear(young * SQUARE, 0.15, of_blocks=True)]
     rows.append(np.column_stack([young, 1.4 + 1.1 * site.random.roll(young, "size")]))
     found = np.concatenate(rows)
@@ -69,7 +69,7 @@ def wood_floor(site: Site) -> Figures:
     if not len(centres := _wood_trees(site)):
         return
     theme, floor = site.theme, shapely.union_all(rounds(centres, 6.3, 14))
-    moss = mixed(mixed(theme.wood_shadow, theme.crowns[0], 0.4), theme.timber, 0.3)
+    moss = mixed(mixed(theme.wood_shadow, theme.crowns[0], 0.3), theme.timber, 0.45)
     yield Fill(site.roughened(floor, 0.6), moss, 0.5)
     yield Fill(site.roughened(floor.buffer(-1.2, quad_segs=2), 0.6), moss)
     points = site.scatter("leaves", 0.5)
@@ -117,55 +117,79 @@ def bushes(site: Site, centres: Points, radii: Numbers, rim: float = PEN) -> Fig
     yield Polygons(tops - 0.2 * away, theme.crowns[-1])
 
 
-def trunks(site: Site, trees: Trees) -> Figures:
-    """With their roots, in the shade of their crowns."""
-    theme, (centres, radii), girths = site.theme, trees, trees.trunk_radii
-    if not len(centres):
-        return
-    shade = crowns(site.view, centres, radii, 9, _SMALL_LOBE) + 0.27 * radii[:, None, None] * AWAY_FROM_SUN
-    yield Fill(areas_of(shapely.union_all(polygons(shade))), theme.shadow, SHADOW if site.has_roofs else 0.13)
-    rolls = site.random.rolls(centres, "roots", 7).T
-    reaches = np.stack([np.ones((len(centres), 6)), 1.6 + 1.1 * rolls[:, 1:], np.ones((len(centres), 6))], axis=2)
-    turns = (np.arange(6)[:, None] + (-0.36, 0, 0.36)).ravel() / 6 + rolls[:, :1]
-    roots = centres[:, None] + heading(turns) * (reaches.reshape(-1, 18) * girths[:, None])[..., None]
-    yield from inked(site, polygons(roots), site.darker(theme.timber, 0.3))
+def tree_shade(site: Site, trees: Trees) -> Figures:
+    centres, radii = trees
+    shade = _scalloped(site, centres, radii, 11) + 0.27 * radii[:, None, None] * AWAY_FROM_SUN
+    yield Fill(areas_of(shapely.union_all(polygons(shade))), site.theme.shadow, SHADOW if site.has_roofs else 0.12)
 
 
 def canopy(site: Site, trees: Trees) -> Figures:
-    """With the roofs off the leaves are see-through, so that a figure can stand under them and the trunks show."""
-    theme, view, (centres, radii) = site.theme, site.view, trees
+    """With the roofs off the crowns are see-through, so that a figure can stand under them and the trunks show."""
+    theme, (centres, radii) = site.theme, trees
     if not len(centres):
         return
-    greens = (site.random.roll(centres, "green") * len(theme.crowns)).astype(int)
-    outlines = crowns(view, centres, radii, 13)
-    rings = []
-    for number, (count, out, size) in enumerate(_CLUMPS):
-        rolls = site.random.rolls(centres, f"clumps {number}", count + 1).T
-        places = (
-            out * heading((np.arange(count) + 0.5 * rolls[:, 1:]) / count + rolls[:, :1])
-            - 0.07 * number * AWAY_FROM_SUN
-        )
-        middles = (centres[:, None] + places * radii[:, None, None]).reshape(-1, 2)
-        sizes = (size * (0.85 + 0.3 * rolls[:, 1:]) * radii[:, None]).ravel()
-        rings.append(crowns(view, middles, sizes, 7, _SMALL_LOBE).reshape(len(centres), count, -1, 2))
-    for index, green in enumerate(theme.crowns[number] for number in greens):
+    greens = [theme.crowns[int(share * len(theme.crowns))] for share in site.random.roll(centres, "green")]
+    outlines, leaves = _scalloped(site, centres, radii, 15), _leaves(site, trees)
+    rings = [_clumps(site, trees, number) for number in range(len(_CLUMPS))] if site.has_roofs else []
+    for index, green in enumerate(greens):
         outline = outlines[index : index + 1]
-        yield Polygons(outline, mixed(green, theme.crown_rim, 0.3), 1 if site.has_roofs else 0.3)
+        yield Polygons(outline, mixed(green, theme.crown_rim, 0.3)) if rings else Polygons(outline, green, 0.42)
         for number, clumps in enumerate(rings):
-            if site.has_roofs:
-                yield Polygons(clumps[index] + 0.035 * radii[index] * AWAY_FROM_SUN, theme.crown_rim, 0.55)
-            yield Polygons(clumps[index], mixed(green, theme.sunlight, 0.13 * number), 1 if site.has_roofs else 0.26)
-        yield Stroke(polygons(outline), theme.crown_rim, 1.4 * PEN, 1 if site.has_roofs else 0.7)
+            yield Polygons(clumps[index] + 0.035 * radii[index] * AWAY_FROM_SUN, mixed(green, theme.crown_rim, 0.7))
+            yield Polygons(clumps[index], mixed(green, theme.sunlight, 0.13 * number))
+        yield Polygons(leaves[index, ::2], mixed(green, theme.crown_rim, 0.45))
+        yield Polygons(leaves[index, 1::2], mixed(green, theme.sunlight, 0.3))
+        yield Stroke(polygons(outline), theme.crown_rim, 1.2 * PEN)
     if not site.has_roofs:
-        girths = trees.trunk_radii
-        yield from inked(site, rounds(centres, girths, 14), site.darker(theme.timber, 0.42), pen=1.5 * PEN)
-        yield Polygons(circle_corners(centres, 0.74 * girths, 14), site.lighter(theme.timber, 0.2))
-        yield Stroke(
-            polygons(np.concatenate([lumps(site, centres, share * girths, 9) for share in (0.22, 0.5)])),
-            theme.ink,
-            PEN / 2,
-            0.5,
-        )
+        yield from _trunks(site, centres, trees.trunk_radii)
+
+
+def _scalloped(site: Site, centres: Points, radii: Numbers, lobes: int) -> Points:
+    """Round outlines whose lobes differ in width and in reach."""
+    rolls = site.random.rolls(centres, "scallops", 2 * lobes).T
+    starts = (np.arange(lobes) + 0.55 * rolls[:, :lobes]) / lobes
+    notches = heading(starts) * (0.8 + 0.12 * rolls[:, lobes:, None])
+    halves = (np.roll(notches, -1, axis=1) - notches)[:, :, None] / 2
+    arc = np.linspace(0, np.pi, 5, endpoint=False)[:, None]
+    rims = notches[:, :, None] + halves * (1 - np.cos(arc)) - 0.7 * turned(halves) * np.sin(arc)
+    found: Points = centres[:, None] + rims.reshape(-1, 5 * lobes, 2) * radii[:, None, None]
+    return found
+
+
+def _clumps(site: Site, trees: Trees, ring: int) -> Points:
+    """For each tree, the outlines of the clumps in one ring of its crown."""
+    (centres, radii), (count, out, size) = trees, _CLUMPS[ring]
+    rolls = site.random.rolls(centres, f"clumps {ring}", count + 1).T
+    places = out * heading((np.arange(count) + 0.5 * rolls[:, 1:]) / count + rolls[:, :1]) - 0.07 * ring * AWAY_FROM_SUN
+    middles = (centres[:, None] + places * radii[:, None, None]).reshape(-1, 2)
+    sizes = (size * (0.85 + 0.3 * rolls[:, 1:]) * radii[:, None]).ravel()
+    return _scalloped(site, middles, sizes, 8).reshape(len(centres), count, -1, 2)
+
+
+def _leaves(site: Site, trees: Trees) -> Points:
+    """For each tree, sprays of three leaves in the outer part of its crown."""
+    (centres, radii), count = trees, 30
+    along, out = site.random.rolls(centres, "leaves", 2 * count).T.reshape(-1, 2, count).swapaxes(0, 1)
+    turns = (np.arange(count) + along) / count
+    stems = centres[:, None] + heading(turns) * ((0.78 - 0.4 * out**2) * radii[:, None] - 0.15)[..., None]
+    ways = heading(turns[..., None] + (-0.15, 0, 0.15))
+    leaves = slivers((stems[:, :, None] + 0.18 * ways).reshape(-1, 2), ways.reshape(-1, 2), 0.3, 0.13)
+    return leaves.reshape(len(centres), -1, 4, 2)
+
+
+def _trunks(site: Site, centres: Points, radii: Numbers) -> Figures:
+    """Cut across, as the walls of the houses are, above their roots."""
+    theme, rolls = site.theme, site.random.rolls(centres, "roots", 12).T.reshape(-1, 2, 6, 1)
+    reach, bend = rolls[:, 0], rolls[:, 1] - 0.5
+    out = np.array([0, 0.3, 0.95, 1, 0.3, 0])
+    turns = (np.arange(6)[:, None] + (-0.4, -0.16, -0.04, 0.04, 0.16, 0.4) + 0.6 * bend * out**2) / 6 + reach[:, :1]
+    spread = (1.02 + (0.45 + 0.8 * reach) * out) * radii[:, None, None]
+    roots = centres[:, None] + (heading(turns) * spread[..., None]).reshape(len(centres), -1, 2)
+    yield from inked(site, polygons(roots), site.darker(theme.timber, 0.3), 0.1, 0.8 * PEN)
+    yield from inked(site, rounds(centres, radii, 16), site.darker(theme.timber, 0.5), pen=1.3 * PEN)
+    yield Polygons(circle_corners(centres, 0.76 * radii, 16), theme.timber)
+    rings = np.concatenate([lumps(site, centres, share * radii, 9) for share in (0.22, 0.5)])
+    yield Stroke(polygons(blunted(rings)), theme.ink, PEN / 2, 0.5)
 
 
 def hedges(site: Site) -> Figures:
@@ -238,7 +262,7 @@ def beds(site: Site) -> Figures:
             if kind == "cabbages":
                 yield from _vegetables(site, strung(ends[chosen], 0.6, 1).centres, 0.24)
             elif kind == "leeks":
-                leeks = tufts(site, strung(ends[chosen], 0.36, 1).centres + (0, 0.1), 0.27)
+                leeks = tufts(site, strung(ends[chosen], 0.36, 1).centres, 0.27)
                 yield Polygons(leeks + 0.025, theme.crown_rim)
                 yield Polygons(leeks, theme.crowns[-1])
     # The side by the house is left open.

@@ -13,6 +13,7 @@ from engine.zones.drawing.geometry import (
     circle_corners,
     close_to,
     first_come,
+    flags,
     lines,
     polygons,
     rounds,
@@ -22,6 +23,7 @@ from engine.zones.drawing.scene import Fill, Polygons, Stroke
 from engine.zones.drawing.themes import mixed
 from engine.zones.town.layers import garden_paths
 from engine.zones.town.view import AWAY_FROM_SUN, by_colour
+from engine.zones.town_model import TEMPLE
 
 _BARREL = 0.32
 
@@ -103,7 +105,8 @@ def goods(site: Site) -> Figures:
 
 def clutter(site: Site, doors: Points) -> Figures:
     """A barrel or a crate against a wall here and there, off the street and clear of the doors."""
-    walls = strung(sides_of(shapely.orient_polygons(site.buildings)), 0.8, 1)
+    homes = site.view.shapes.buildings[flags(each.use != TEMPLE for each in site.town.buildings)]
+    walls = strung(sides_of(shapely.orient_polygons(site.nearby(homes))), 0.8, 1)
     centres = walls.centres - turned(walls.along) * 0.55
     luck, kind = site.random.rolls(centres, "clutter", 2)
     boxes = Boxes(centres, walls.along, np.full(centres.shape, 0.62))

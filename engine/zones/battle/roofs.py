@@ -155,6 +155,7 @@ def _thatch(site: Site, slopes: Points, colour: str) -> Figures:
 def _ridges(site: Site, building: Building, ends: Points) -> Figures:
     """Half-round tiles, or a roll of straw that is pegged down in crosses."""
     colour, is_thatch = _colour_of(site, building), building.roof == COTTAGES
+    ends = ends + directions(ends[:, 1] - ends[:, 0])[:, None] * [[0.15], [-0.15]] * is_thatch
     pieces = strung(ends, 0.5, 0.5 if is_thatch else 0.28)
     if is_thatch:
         yield from inked(site, Boxes.between(ends, 0.5).shapes, site.darker(colour, 0.08), pen=0.6 * PEN)

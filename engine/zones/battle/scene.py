@@ -125,7 +125,7 @@ def _layers(
         (FIELDS, [plants.crops(site), plants.beds(site)]),
         (WATER, [waterside.water(site), enlarged[WATER], waterside.quays(site)]),
         (STREETS, [ground.streets(site), enlarged[STREETS], waterside.bridges(site), ground.weathering(site)]),
-        (YARDS, [waterside.piers(site), enlarged[YARDS], plants.hedges(site), *yards, plants.trunks(site, trees)]),
+        (YARDS, [waterside.piers(site), enlarged[YARDS], plants.hedges(site), *yards, plants.tree_shade(site, trees)]),
         # No bough may hide a room.
         *([*built, leaves] if site.has_roofs else [leaves, *built]),
     ]
@@ -150,8 +150,8 @@ def _in_frame(site: Site, figure: Figure) -> Figure:
 def _grid(frame: BattleFrame, colour: str) -> Layer:
     down = [((x, 0), (x, frame.rows)) for x in range(frame.columns + 1)]
     across = [((0, y), (frame.columns, y)) for y in range(frame.rows + 1)]
-    rules = (Boxes.between(np.array(ends, float), 0.024).corners for ends in (down, across))
-    return Layer(GRID, tuple(Polygons(corners, colour, 0.4) for corners in rules))
+    rules = (Boxes.between(np.array(ends, float), 0.028).corners for ends in (down, across))
+    return Layer(GRID, tuple(Polygons(corners, colour, 0.45) for corners in rules))
 
 
 def _lights(site: Site, interiors: Sequence[Interior]) -> tuple[Light, ...]:

@@ -128,7 +128,7 @@ def _hold(points: Points, edges: np.ndarray, node: int, way: Points) -> float:
 
 
 def _close_gaps(points: Points, edges: np.ndarray) -> None:
-    """A wall that stops just short of another is carried on into it, so that no light slips between. It moves `points`."""
+    """Moves an end that stops just short of another wall on into it, so that no light slips between."""
     edges = edges[edges[:, 0] != edges[:, 1]]
     both, segments = np.concatenate([edges, edges[:, ::-1]]), lines(points[edges])
     loose = both[np.bincount(edges.ravel(), minlength=len(points))[both[:, 0]] == 1]

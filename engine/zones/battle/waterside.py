@@ -60,7 +60,8 @@ def water(site: Site) -> Figures:
     yield Fill(site.roughened(wet.buffer(1), 0.4), theme.paving)
     yield Fill(site.roughened(wet.buffer(0.35), 0.3), site.darker(theme.paving, 0.2))
     surface = site.roughened(wet)
-    tones = [mixed(colour, theme.water_ink, 0.12) for colour in (*theme.shallows[::-1], theme.sea)]
+    deepest = min(theme.sea, theme.shallows[0], key=lambda colour: sum(bytes.fromhex(colour[1:])))
+    tones = [mixed(colour, theme.water_ink, 0.12) for colour in (*theme.shallows[::-1], deepest)]
     yield Fill(surface, tones[0])
     for depth, tone, last in zip(_DEPTHS, tones[1:], tones, strict=False):
         yield Fill(site.roughened(wet.buffer(-0.7 * depth), 0.45), mixed(last, tone, 0.5))
