@@ -5,13 +5,11 @@ from typing import NamedTuple
 
 from engine.zones.grid.shape import Point
 
-# The side of a battle map's square: 1.5 m, where a unit is 20 m.
-SQUARE = 0.075
-
 
 class Room(NamedTuple):
     kind: str
     outline: tuple[Point, ...]  # along the middle of its walls
+    floor: str  # "boards", "flags", "tiles", "earth" or "plain"
 
 
 class WallSegment(NamedTuple):
