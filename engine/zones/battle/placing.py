@@ -7,9 +7,10 @@ import shapely
 
 from engine.errors import GroundplanError
 from engine.zones.battle.frame import MOST_SQUARES, BattleFrame
+from engine.zones.battle.interiors import front_of
 from engine.zones.drawing.geometry import lengths, nearest_on
 from engine.zones.town.shapes import path_lines, points_of
-from engine.zones.town_model import Building, Town
+from engine.zones.town_model import Town
 
 # In squares: the least size, the room around the building and its street, and how far off that street may be.
 _COLUMNS, _ROWS, _MARGIN, _FURTHEST_STREET = 30, 24, 5, 30
@@ -24,7 +25,7 @@ def check_has_houses(town: Town) -> None:
 
 
 def frame_for(town: Town, building_id: int) -> BattleFrame:
-    """The building lies along the grid, with a corner on a crossing of it and its street in sight.
+    """The building lies along the grid, with its inner walls on the lines and its street in sight.
 
     Of the four turns that would do, it takes the one that keeps north nearest to the top.
     """
@@ -32,7 +33,8 @@ def frame_for(town: Town, building_id: int) -> BattleFrame:
     building = next((each for each in town.buildings if each.id == building_id), None)
     if not building:
         raise GroundplanError(f"The town has no building {building_id}. Choose one that stands on the map.")
-    corner, angle = _main_wall(building)
+    corner, (east, south) = front_of(building)
+    angle = degrees(atan2(south, east))
     upright = BattleFrame(corner, round((angle + 45) % 90 - 45, 3), _COLUMNS, _ROWS)
     points = np.array([upright.to_squares((x, y)) for x, y in points_of(sum(building.parts, ())).tolist()])
     if town.streets:
@@ -45,9 +47,3 @@ def frame_for(town: Town, building_id: int) -> BattleFrame:
     left, top = np.rint((low + high - sizes) / 2).tolist()
     x, y = upright.to_plots((left, top))
     return BattleFrame((round(x, 5), round(y, 5)), upright.angle, int(sizes[0]), int(sizes[1]))
-
-
-def _main_wall(building: Building) -> tuple[tuple[float, float], float]:
-    """Where the first side of its largest square-cornered part starts, and that side's angle in degrees."""
-    main = max(building.parts, key=lambda part: (len(part) == 8, shapely.Polygon(points_of(part)).area))
-    return (main[0], main[1]), degrees(atan2(main[3] - main[1], main[2] - main[0]))
