@@ -8,10 +8,11 @@ from app.cli.progress_bar import ProgressBar
 from app.cli.streams import print_notes
 from app.exporting import ExportFormat
 from app.zones.export.request import MapExport
-from engine.zones.appearance import PLOTS, SCALE_BAR, STYLES, TOWN, Drawing
+from engine.zones.appearance import PLOTS, SCALE_BAR, STYLES, TOWN, Drawing, name_set_key
 from engine.zones.editing.annotate import with_drawing
 from engine.zones.formats.map_json import MAP_SUFFIX
 from engine.zones.formats.presets import Preset
+from engine.zones.naming.sets import check_set
 from engine.zones.zone_map import ZoneMap
 
 # Each flag, and the field of `Drawing` that it sets.
@@ -57,7 +58,11 @@ def drawn_as_asked(
     """What no flag sets comes from `usual`, or else from the map. Only the first map of a run gets notes on flags."""
     given = {name: value for flag, name in _FLAGS.items() if (value := getattr(options, flag)) is not None}
     usual = usual or zone_map.drawing
-    drawn = with_drawing(zone_map, replace(usual.in_era(options.era or usual.era), **given))
+    drawing = replace(usual.in_era(options.era or usual.era), **given)
+    if options.names is not None:
+        check_set(key := name_set_key(options.names))
+        drawing = drawing.with_name_set(key)
+    drawn = with_drawing(zone_map, drawing)
     suffix, is_picture = (export_format.suffix, export_format.is_picture) if export_format else ("", False)
     is_stored = getattr(options, "save", False) or options.json or suffix in _MAP_FILES
     shows_town = suffix in _TOWN_FILES or (is_picture and drawn.drawing.style == TOWN)

@@ -181,6 +181,11 @@ def _add_map_export_flags(parser: argparse.ArgumentParser) -> None:
     look("--surround", type=str.lower, choices=list(SURROUNDS), help=f"what empty plots are {usual.format('sea')}")
     look("--wall", action=argparse.BooleanOptionalAction, help=f"around a Town {usual.format('none')}")
     look("--river", action=argparse.BooleanOptionalAction, help=f"through a Town {usual.format('none')}")
+    look(
+        "--names",
+        metavar="SET",
+        help=f"english, spanish, german, fantasy, modern or a set of your own {usual.format('as suits the era')}",
+    )
     look("--feet", action=argparse.BooleanOptionalAction, help="on the scale bar, in place of metres")
     look("--patterns", action="store_true", default=None, help="give each zone type a pattern")
     look("--no-ids", action="store_true", default=None, help="leave the zone IDs out of pictures")

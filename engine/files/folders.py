@@ -19,6 +19,7 @@ class Folders:
         self.profiles = data / "profiles"
         self.games = data / "games"
         self.presets = data / "presets"
+        self.names = data / "names"
         self.backups = data / "backups"
         self.drafts = data / "drafts"
         self.windows = data / "windows"
@@ -26,7 +27,7 @@ class Folders:
     def check(self) -> None:
         """Refuses with each cause once, since one that bars a folder bars those in it too."""
         causes = []
-        inner = (self.backups, self.drafts, self.windows, self.presets, self.profiles, self.games)
+        inner = (self.backups, self.drafts, self.windows, self.presets, self.profiles, self.games, self.names)
         for folder in (self.data, self.config, *inner):
             try:
                 check_folder(folder)

@@ -6,6 +6,7 @@ from importlib.resources import files
 from typing import Annotated, TypeVar
 
 from engine.files.models import rule
+from engine.text.names import name_key, plain_line
 from engine.zones.grid.shape import Point
 from engine.zones.town_model import HOUSE, MEDIEVAL, MODERN, USES
 
@@ -21,6 +22,9 @@ THEMES = {key: key.replace("_", " ").capitalize() for key in _THEME_KEYS}
 ERAS = {MEDIEVAL: "Medieval", MODERN: "Modern"}
 # The themes that come with an era, the usual one first. Any other, such as Ink, suits both.
 _ERA_THEMES = {MEDIEVAL: ("colour", "parchment"), MODERN: ("daylight", "night")}
+
+# The keys of the name sets that the two eras start with.
+ENGLISH_NAMES, MODERN_NAMES = "english", "modern"
 
 METRES_A_PLOT = 20
 # In a Realm, in miles or kilometres.
@@ -42,6 +46,10 @@ EXTRAS = {
 }
 
 
+def name_set_key(text: str) -> str:
+    return name_key(plain_line(text[:255]))
+
+
 @dataclass(frozen=True)
 class Drawing:
     """The map file stores each field."""
@@ -60,6 +68,27 @@ class Drawing:
     # How far it is across a plot of a Realm: in miles, or else in kilometres.
     plot_length: Annotated[int, rule(title="A plot’s length", span=(1, LONGEST_PLOT))] = 6
     in_kilometres: Annotated[bool, rule(key="kilometres")] = False
+    # The key of a name set, whose file need not be on this computer. Without one, the era decides.
+    names: Annotated[str, rule(title="The name set", clean=name_set_key)] = ""
+
+    @property
+    def is_modern(self) -> bool:
+        return self.era == MODERN
+
+    @property
+    def usual_name_set(self) -> str:
+        return MODERN_NAMES if self.is_modern else ENGLISH_NAMES
+
+    @property
+    def name_set(self) -> str:
+        return self.names or self.usual_name_set
+
+    def names_like(self, other: "Drawing") -> bool:
+        return (self.name_set, self.era) == (other.name_set, other.era)
+
+    def with_name_set(self, key: str) -> "Drawing":
+        """The era's own set goes on following the era."""
+        return replace(self, names="" if key == self.usual_name_set else key)
 
     @property
     def has_sea(self) -> bool:

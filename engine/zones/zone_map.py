@@ -13,6 +13,8 @@ from engine.zones.grid.shape import Shape
 from engine.zones.grid.turns import centre_plot
 from engine.zones.grid.zone_ids import ID_RANGE, WALL, Grid, plot_counts
 from engine.zones.looks import look_of
+from engine.zones.naming.name_set import NameSet
+from engine.zones.naming.sets import names_for
 from engine.zones.naming.sites import Site, find_sites
 from engine.zones.naming.suggest import suggest_names, suggest_title
 from engine.zones.settings import BOARD_LAYOUTS, SYMMETRIC, MapSettings, ZoneType
@@ -88,6 +90,11 @@ class ZoneMap:
     def evened(self) -> frozenset[int]:
         return frozenset(zone.id for zone in self.zones if zone.stopped == EVENED)
 
+    @property
+    def name_set(self) -> NameSet:
+        """A user's own is read from its file each time."""
+        return names_for(self.drawing)
+
     @cached_property
     def names(self) -> dict[int, str]:
         """For each zone's ID."""
@@ -95,7 +102,7 @@ class ZoneMap:
         if self.settings.layout == SYMMETRIC:
             names = self._players_names(set(map(name_key, names.values()))) | names
         if unnamed := {zone.id: self.sites[zone.id] for zone in self.zones if zone.id not in names}:
-            names |= suggest_names(self.seed, unnamed, names.values())
+            names |= suggest_names(self.name_set, self.seed, unnamed, names.values())
         return {zone.id: names[zone.id] for zone in self.zones}
 
     def _players_names(self, taken: set[str]) -> dict[int, str]:
@@ -105,7 +112,8 @@ class ZoneMap:
 
     @cached_property
     def title(self) -> str:
-        return self.writing.title or self.writing.suggested_title or suggest_title(self.seed, self.sites.values())
+        stored = self.writing.title or self.writing.suggested_title
+        return stored or suggest_title(self.name_set, self.seed, self.sites.values())
 
     @cached_property
     def places(self) -> dict[int, Place]:

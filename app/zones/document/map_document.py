@@ -399,7 +399,8 @@ class MapDocument(Document[MapSettings, Snapshot]):
                 if builds_town and self._has_town_edits and not is_confirmed:
                     self.town_edits_would_be_lost.emit(partial(self.set_drawing, drawing, is_confirmed=True))
                 else:
-                    title = _BUILDING_THE_TOWN if builds_town else ""
+                    renaming = "" if drawing.names_like(self.drawing) else "Renaming the map"
+                    title = _BUILDING_THE_TOWN if builds_town else renaming
                     self.edits.run(title, partial(work, earlier), partial(done, earlier))
 
         def work(earlier: Snapshot, progress: Progress) -> Snapshot:
@@ -409,7 +410,8 @@ class MapDocument(Document[MapSettings, Snapshot]):
         def done(earlier: Snapshot, snapshot: Snapshot) -> None:
             if not self.autosave.needs_draft(earlier):  # Another style alone is no reason for a draft.
                 snapshot.skip_draft()
-            if earlier.zone_map.town and earlier.zone_map.town is not snapshot.zone_map.town:
+            is_renamed = not drawing.names_like(earlier.zone_map.drawing)
+            if is_renamed or (earlier.zone_map.town and earlier.zone_map.town is not snapshot.zone_map.town):
                 self._record(Step(self.form, snapshot))
                 self.remarked.emit(_side_effects(earlier.zone_map, snapshot.zone_map))
             else:  # It is only shown differently, which must not cost the user what Redo would bring back.

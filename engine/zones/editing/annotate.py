@@ -2,13 +2,14 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any, TypeVar
 
 from engine.errors import GroundplanError
 from engine.text.names import name_key
 from engine.text.notes import clean_note
 from engine.text.phrases import quoted
-from engine.zones.appearance import Drawing, Marker, Writing
+from engine.zones.appearance import SEA, Drawing, Marker, Writing
 from engine.zones.grid.shape import Point
 from engine.zones.naming.suggest import lacks_its_water, suggest_names, suggest_title, whole_site
 from engine.zones.writing_rules import (
@@ -40,7 +41,7 @@ def with_writing_of(old: ZoneMap, new: ZoneMap) -> ZoneMap:
     new = replace(new, drawing=old.drawing, writing=writing, town=old.town)
     if added := {zone_id: new.sites[zone_id] for zone_id in ids if zone_id not in old.names}:
         # Not the map's own seed, which would bring back the name of a deleted zone with its ID.
-        names = suggest_names(f"{new.seed} {new.used_plots}", added, old.names.values())
+        names = suggest_names(new.name_set, f"{new.seed} {new.used_plots}", added, old.names.values())
         return replace(new, writing=replace(writing, suggested_names={**writing.suggested_names, **names}))
     return new
 
@@ -87,7 +88,14 @@ def lost_writing(old: ZoneMap, new: ZoneMap) -> list[int]:
 
 
 def with_drawing(zone_map: ZoneMap, drawing: Drawing) -> ZoneMap:
-    """When the sea goes, a suggested name that needs it gives way to another, until the sea comes back."""
+    """Another name set or era suggests the title and the zones' names afresh.
+
+    When the sea goes, a suggested name that needs it gives way to another, until the sea comes back.
+    """
+    if not drawing.names_like(zone_map.drawing):
+        # By the sea first, as for a new map, so that a seed has the same names however its set was reached.
+        writing = replace(zone_map.writing, suggested_names={}, suggested_title="")
+        zone_map = with_names_stored(replace(zone_map, drawing=replace(drawing, surround=SEA), writing=writing))
     if drawing == zone_map.drawing:
         return zone_map
     drawn = replace(with_names_stored(zone_map), drawing=drawing)
@@ -95,25 +103,27 @@ def with_drawing(zone_map: ZoneMap, drawing: Drawing) -> ZoneMap:
         return drawn
     if drawing.has_sea:
         return _with_sea_names(drawn, zone_map)
+    lacks_water = partial(lacks_its_water, drawn.name_set)
     # One that had no water before stays: version 2.0.0 took a marsh for a lake, and named its neighbours to suit.
     names = {
         key: name
         for key, name in drawn.names.items()
-        if not lacks_its_water(name, drawn.sites[key]) or lacks_its_water(name, zone_map.sites[key])
+        if not lacks_water(name, drawn.sites[key]) or lacks_water(name, zone_map.sites[key])
     }
-    title = "" if lacks_its_water(drawn.title, whole_site(drawn.sites.values())) else drawn.title
+    title = "" if lacks_water(drawn.title, whole_site(drawn.sites.values())) else drawn.title
     return replace(drawn, writing=replace(drawn.writing, suggested_names=names, suggested_title=title))
 
 
 def _with_sea_names(drawn: ZoneMap, inland: ZoneMap) -> ZoneMap:
     fresh, writing = replace(drawn, writing=Writing()), drawn.writing
     taken = set(map(name_key, drawn.names.values()))
+    lacks_water = partial(lacks_its_water, drawn.name_set)
     names = {
         zone_id: name
         for zone_id, name in fresh.names.items()
-        if lacks_its_water(name, inland.sites[zone_id]) and name_key(name) not in taken
+        if lacks_water(name, inland.sites[zone_id]) and name_key(name) not in taken
     }
-    title = fresh.title if lacks_its_water(fresh.title, whole_site(inland.sites.values())) else writing.suggested_title
+    title = fresh.title if lacks_water(fresh.title, whole_site(inland.sites.values())) else writing.suggested_title
     return replace(
         drawn, writing=replace(writing, suggested_names={**writing.suggested_names, **names}, suggested_title=title)
     )
@@ -136,7 +146,7 @@ def rename_zone(zone_map: ZoneMap, zone_id: int, name: str) -> ZoneMap:
 def reroll_name(zone_map: ZoneMap, zone_id: int, seed: str) -> ZoneMap:
     """The map's seed would not bring the new name back, so it counts as typed."""
     _check_zone(zone_map, zone_id)
-    names = suggest_names(seed, {zone_id: zone_map.sites[zone_id]}, zone_map.names.values())
+    names = suggest_names(zone_map.name_set, seed, {zone_id: zone_map.sites[zone_id]}, zone_map.names.values())
     return rename_zone(zone_map, zone_id, names[zone_id])
 
 
@@ -165,7 +175,9 @@ def set_title(zone_map: ZoneMap, title: str) -> ZoneMap:
 
 
 def reroll_title(zone_map: ZoneMap, seed: str) -> ZoneMap:
-    return set_title(zone_map, suggest_title(seed, zone_map.sites.values(), other_than=zone_map.title))
+    return set_title(
+        zone_map, suggest_title(zone_map.name_set, seed, zone_map.sites.values(), other_than=zone_map.title)
+    )
 
 
 def move_label(zone_map: ZoneMap, zone_id: int, spot: Point | None) -> ZoneMap:

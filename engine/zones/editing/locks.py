@@ -1,11 +1,11 @@
 """Locked zones, and what they carry into the next map."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from engine.text.names import name_key
-from engine.zones.appearance import Writing
+from engine.zones.appearance import Drawing, Writing
 from engine.zones.editing.annotate import with_names_stored
 from engine.zones.grid.shape import Plot, Shape
 from engine.zones.grid.zone_ids import Grid, land_bounds, only_these
@@ -28,6 +28,8 @@ class KeptLand:
     writing: Writing | None = None
     # The side of their map, if that was a hexagon.
     hexagon: int | None = None
+    # Has the name set and the era that their names were suggested in.
+    drawing: Drawing = field(default_factory=Drawing)
 
     def fits(self, shape: Shape) -> bool:
         height, width = self.grid.shape
@@ -70,7 +72,8 @@ def kept_land(zone_map: ZoneMap, zone_ids: frozenset[int]) -> KeptLand:
     writing = kept_writing(zone_map, zone_ids)
     # A copy, as a view would keep the whole grid in memory.
     cut = grid[: land.bottom, : land.right].copy()
-    return KeptLand(zones, cut, types, zone_map.settings.grid, writing, zone_map.settings.hexagon)
+    drawing = Drawing(era=zone_map.drawing.era, names=zone_map.drawing.names)
+    return KeptLand(zones, cut, types, zone_map.settings.grid, writing, zone_map.settings.hexagon, drawing)
 
 
 def kept_writing(zone_map: ZoneMap, zone_ids: frozenset[int]) -> Writing:
@@ -84,7 +87,7 @@ def with_kept_writing(zone_map: ZoneMap, kept: KeptLand) -> ZoneMap:
     shape = zone_map.shape
     markers = tuple(replace(marker, spot=spot_on(shape, marker.spot)) for marker in writing.markers)
     spots = {zone_id: spot_on(shape, spot) for zone_id, spot in writing.label_spots.items()}
-    return replace(zone_map, writing=replace(writing, markers=markers, label_spots=spots))
+    return replace(zone_map, drawing=kept.drawing, writing=replace(writing, markers=markers, label_spots=spots))
 
 
 def with_locks(zone_map: ZoneMap, locked: frozenset[int]) -> ZoneMap:

@@ -9,14 +9,10 @@ from engine.seeds import Stream
 from engine.text.names import name_key
 from engine.zones.appearance import Place
 from engine.zones.editing.annotate import rewritten
-from engine.zones.naming.words import PLACE, draw_name
-from engine.zones.town_model import BARN, HOUSE, MILL, ROAD, STREET, TOWER, WORKSHOP, Building, River, Street
+from engine.zones.naming.set_file import PLACE, RIVER
+from engine.zones.town_model import HOUSE, ROAD, STREET, Building, River, Street
 from engine.zones.writing_rules import clean_name, clean_place
 from engine.zones.zone_map import ZoneMap
-
-# These uses have no patterns of their own, so they borrow a mill's: "Cobb’s Mill" gives "Cobb’s Barn".
-_NAMED_LIKE_A_MILL = (HOUSE, WORKSHOP, BARN, TOWER)
-_MOST_DRAWS = 40
 
 
 def building_of(zone_map: ZoneMap, building_id: int) -> Building | None:
@@ -58,7 +54,7 @@ def reroll_place_name(zone_map: ZoneMap, building_id: int, seed: str) -> ZoneMap
 def suggest_place_name(zone_map: ZoneMap, use: str, seed: str) -> str:
     """For a building or a marker. It is a name that the map does not have yet."""
     taken = [*(each.name for each in zone_map.places.values()), *(each.label for each in zone_map.writing.markers)]
-    return _free_name(use or HOUSE, seed, taken)
+    return _free_name(zone_map, use or HOUSE, seed, taken)
 
 
 def rename_street(zone_map: ZoneMap, street_id: int, name: str | None) -> ZoneMap:
@@ -73,8 +69,8 @@ def rename_street(zone_map: ZoneMap, street_id: int, name: str | None) -> ZoneMa
 
 def reroll_street_name(zone_map: ZoneMap, street_id: int, seed: str) -> ZoneMap:
     street = _check_street(zone_map, street_id)
-    kind = "river" if isinstance(street, River) else ROAD if street.kind == ROAD else STREET
-    return rename_street(zone_map, street_id, _free_name(kind, seed, zone_map.street_names.values()))
+    kind = RIVER if isinstance(street, River) else ROAD if street.kind == ROAD else STREET
+    return rename_street(zone_map, street_id, _free_name(zone_map, kind, seed, zone_map.street_names.values()))
 
 
 def _check_street(zone_map: ZoneMap, street_id: int) -> Street | River:
@@ -83,13 +79,7 @@ def _check_street(zone_map: ZoneMap, street_id: int) -> Street | River:
     return street
 
 
-def _free_name(kind: str, seed: str, taken: Iterable[str]) -> str:
-    stream, keys = Stream(seed, "place name"), set(map(name_key, taken))
-    for _ in range(_MOST_DRAWS):
-        if kind in _NAMED_LIKE_A_MILL:
-            name = f"{draw_name(PLACE + MILL, stream).removesuffix(' Mill')} {kind.capitalize()}"
-        else:
-            name = draw_name(PLACE + kind, stream)
-        if name_key(name) not in keys:
-            break
-    return name
+def _free_name(zone_map: ZoneMap, kind: str, seed: str, taken: Iterable[str]) -> str:
+    """If the set has none left, it is one that is taken."""
+    name_set, stream = zone_map.name_set, Stream(seed, "place name")
+    return name_set.draw_free(PLACE + kind, stream, set(map(name_key, taken))) or name_set.draw(PLACE + kind, stream)

@@ -8,16 +8,17 @@ import numpy as np
 from engine.errors import GroundplanError
 from engine.progress import Progress, no_progress
 from engine.seeds import Stream
+from engine.text.names import name_key
 from engine.zones.appearance import TOWN, Marker, Place
 from engine.zones.drawing.geometry import flags, lengths, middles
 from engine.zones.editing.annotate import with_names_stored
 from engine.zones.grid.shape import Point
-from engine.zones.naming.words import PLACE, draw_name
+from engine.zones.naming.set_file import PLACE
 from engine.zones.town import edits
 from engine.zones.town.build import build_town
 from engine.zones.town.kept import houses_under, locked_part
 from engine.zones.town.painting import after_painting, has_outgrown
-from engine.zones.town.places import with_landmarks_named
+from engine.zones.town.places import renamed, with_landmarks_named, without_names
 from engine.zones.town.shapes import TownShapes
 from engine.zones.town_model import HOUSE, KEEP, MODERN, TOWER, Town
 from engine.zones.writing_rules import spot_on
@@ -46,12 +47,44 @@ def after_edit(old: ZoneMap, new: ZoneMap, progress: Progress = no_progress) -> 
         return with_town(new, progress)
     new = replace(new, town=old.town)
     if changes_the_town(old, new):
-        return rebuilt(new, old.town.seed, progress)
+        is_renamed = not new.drawing.names_like(old.drawing)
+        return rebuilt(_with_names(new, _renamed(new)) if is_renamed else new, old.town.seed, progress)
+    if not new.drawing.names_like(old.drawing):
+        return _with_names(new, _as_if_built_so(new, progress) or _renamed(new))
     if new.grid is old.grid and new.zone_looks() == old.zone_looks():
         return new
     if has_outgrown(old.town, new):
         return rebuilt(new, old.town.seed, progress)
     return _with(new, after_painting(old.town, old, new, _names(old), progress))
+
+
+def _renamed(zone_map: ZoneMap) -> Town:
+    """Its town, with names from its name set. A secret name must not decide which of them are free."""
+    writing = zone_map.writing
+    typed = [*(place.name for place in writing.places.values() if not place.is_secret), *writing.street_names.values()]
+    return renamed(town_of(zone_map), zone_map.name_set, {zone_map.title, *zone_map.names.values(), *typed})
+
+
+def _as_if_built_so(zone_map: ZoneMap, progress: Progress) -> Town | None:
+    """Its town, with the very names that its seed gives, if the seed still gives that town.
+
+    They depend on the order in which its places were chosen, which only building it again can tell.
+    """
+    town = town_of(zone_map)
+    if town.is_edited or zone_map.edited or zone_map.kept:
+        return None
+    fresh = build_town(zone_map, progress, seed=town.seed)
+    return fresh if without_names(fresh) == without_names(town) else None
+
+
+def _with_names(zone_map: ZoneMap, town: Town) -> ZoneMap:
+    """For its own town under other names. A place that the user wrote on, but did not rename, follows too."""
+    before, after = ({each.id: each.name for each in one.buildings} for one in (town_of(zone_map), town))
+    places = {
+        key: replace(place, name=after[key]) if place.name == before.get(key) else place
+        for key, place in zone_map.writing.places.items()
+    }
+    return replace(zone_map, town=town, writing=replace(zone_map.writing, places=places))
 
 
 def changes_the_town(old: ZoneMap, new: ZoneMap) -> bool:
@@ -100,7 +133,9 @@ def place_landmark(zone_map: ZoneMap, use: str, spot: Point) -> ZoneMap:
     """It is the last of the town's buildings."""
     town = edits.with_landmark(town_of(zone_map), zone_map, use, spot, _names(zone_map))
     if use != HOUSE:  # As a place, it stays when its block is built again.
-        name = draw_name(PLACE + (KEEP if use == TOWER else use), Stream(town.seed, f"landmark {town.last_id}"))
+        stream, taken = Stream(town.seed, f"landmark {town.last_id}"), {name_key(each.name) for each in town.buildings}
+        kind = PLACE + (KEEP if use == TOWER and not town.is_modern else use)
+        name = zone_map.name_set.draw_free(kind, stream, taken) or zone_map.name_set.draw(kind, stream)
         town = replace(town, buildings=(*town.buildings[:-1], replace(town.buildings[-1], name=name)))
     return _with(zone_map, town)
 
@@ -137,7 +172,8 @@ def _with(zone_map: ZoneMap, town: Town, *, keeps_suggested: bool = True) -> Zon
     """With its town as an edit has left it. A place that has lost its building becomes a marker."""
     if town is (old := town_of(zone_map)):
         return zone_map
-    town = with_landmarks_named(town, old.last_id, town.seed, {place.name for place in zone_map.places.values()})
+    taken = {place.name for place in zone_map.places.values() if not place.is_secret}
+    town = with_landmarks_named(town, old.last_id, zone_map.name_set, town.seed, taken)
     standing, writing = {each.id for each in town.buildings}, with_names_stored(zone_map).writing
     places = _placed(zone_map, old) if keeps_suggested else _written_places(zone_map, old)
     lost = [_marker_for(zone_map, *found) for key, found in places.items() if key not in standing]

@@ -1,1 +1,1 @@
-"""Suggests names for zones and maps, from the word lists in resources/names."""
+"""Suggests names for maps, zones, places and streets, from a name set."""

@@ -9,9 +9,9 @@ import numpy as np
 from engine.zones.grid.shape import Shape
 from engine.zones.grid.zone_ids import ID_RANGE, Grid, Indices, Mask, find_runs, land_bounds, plots_of
 from engine.zones.looks import WATER
-from engine.zones.naming.words import Facts
+from engine.zones.naming.name_set import Facts
 
-BY_WATER, BY_SEA = "by_water", "by_sea"
+BY_WATER, BY_SEA = "by water", "by sea"
 
 # A zone with fewer plots on the water has no room for a quay.
 _SHORE_PLOTS = 2

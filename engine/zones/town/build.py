@@ -62,7 +62,8 @@ def build_town(
     area = shapes.waters.frame - shapely.union_all(shapes.blocks)
     progress = portion(progress, 0.3, 0.95)
     town = developed(plan.town, plan.terrain, area, progress, precincts=plan.precincts, heart=plan.heart)
-    return with_places(with_house_as_mill(town), town.seed, {zone_map.title, *zone_map.names.values()}, plan.heart)
+    taken = {zone_map.title, *zone_map.names.values()}
+    return with_places(with_house_as_mill(town), zone_map.name_set, town.seed, taken, plan.heart)
 
 
 def developed(

@@ -11,7 +11,8 @@ from engine.text.names import name_key
 from engine.zones.drawing.geometry import Numbers, Points, flags, lengths, middles
 from engine.zones.drawing.line_index import LineIndex
 from engine.zones.looks import CASTLE
-from engine.zones.naming.words import PLACE, draw_name
+from engine.zones.naming.name_set import NameSet
+from engine.zones.naming.set_file import PLACE, RIVER
 from engine.zones.town.lots import PLAZA
 from engine.zones.town.shapes import TownShapes, path_lines
 from engine.zones.town_model import (
@@ -36,17 +37,39 @@ _LANDMARKS = (KEEP, TEMPLE, MILL)
 _MOST_NAMED_STREETS, _SHORTEST_NAMED = 8, 6
 
 
-def with_places(town: Town, seed: str, taken: set[str], heart: Points) -> Town:
+def with_places(town: Town, name_set: NameSet, seed: str, taken: set[str], heart: Points) -> Town:
     """Two or three in a hamlet, and about twenty in a city. Names that stand, or are `taken`, are not given again."""
-    name_for = _namer(town, seed, taken)
+    name_for = _namer(town, name_set, seed, taken)
     town = _with_landmarks_named(town, 0, name_for)
     shapes = TownShapes(town)
     return replace(town, buildings=_with_trades(shapes, heart, name_for), streets=_named_streets(shapes, name_for))
 
 
-def with_landmarks_named(town: Town, since_id: int, seed: str, taken: set[str]) -> Town:
+def with_landmarks_named(town: Town, since_id: int, name_set: NameSet, seed: str, taken: set[str]) -> Town:
     """After an edit: a new keep, temple, mill or river gets its name."""
-    return _with_landmarks_named(town, since_id, _namer(town, f"{seed} {since_id}", taken))
+    return _with_landmarks_named(town, since_id, _namer(town, name_set, f"{seed} {since_id}", taken))
+
+
+def renamed(town: Town, name_set: NameSet, taken: set[str]) -> Town:
+    """Each building, street and river that has a name gets one from this set."""
+    name_for = _namer(without_names(town), name_set, town.seed, taken)
+    return _with_names_replaced(town, name_for)
+
+
+def without_names(town: Town) -> Town:
+    return _with_names_replaced(town, lambda _: "")
+
+
+def _with_names_replaced(town: Town, name_for: Callable[[str], str]) -> Town:
+    return replace(
+        town,
+        buildings=tuple(replace(each, name=name_for(each.use)) if each.name else each for each in town.buildings),
+        streets=tuple(
+            replace(each, name=name_for(ROAD if each.kind == ROAD else STREET)) if each.name else each
+            for each in town.streets
+        ),
+        river=town.river and replace(town.river, name=name_for(RIVER)),
+    )
 
 
 def _with_landmarks_named(town: Town, since_id: int, name_for: Callable[[str], str]) -> Town:
@@ -54,7 +77,7 @@ def _with_landmarks_named(town: Town, since_id: int, name_for: Callable[[str], s
     for index, each in enumerate(buildings):
         if each.use in _LANDMARKS and each.id > since_id and not each.name:
             buildings[index] = replace(each, name=name_for(each.use))
-    river = replace(town.river, name=name_for("river")) if town.river and not town.river.name else town.river
+    river = replace(town.river, name=name_for(RIVER)) if town.river and not town.river.name else town.river
     return replace(town, buildings=tuple(buildings), river=river)
 
 
@@ -85,13 +108,13 @@ def _named_streets(shapes: TownShapes, name_for: Callable[[str], str]) -> tuple[
     return tuple(streets)
 
 
-def _namer(town: Town, seed: str, taken: set[str]) -> Callable[[str], str]:
+def _namer(town: Town, name_set: NameSet, seed: str, taken: set[str]) -> Callable[[str], str]:
     stream = Stream(seed, "places")
     given = [each.name for each in town.buildings] + [each.name for each in town.streets]
     keys = {name_key(name) for name in (*taken, *given) if name}
 
     def name_for(kind: str) -> str:
-        name = next((name for _ in range(40) if name_key(name := draw_name(PLACE + kind, stream)) not in keys), "")
+        name = name_set.draw_free(PLACE + kind, stream, keys)
         keys.add(name_key(name))
         return name
 
