@@ -160,7 +160,7 @@ def check_box(text: str, tip: str) -> QCheckBox:
     return described(QCheckBox(text), text, tip)
 
 
-class _ComboBox(QComboBox):
+class ComboBox(QComboBox):
     def showPopup(self) -> None:
         """The list shows its entries whole, even where the box is narrower."""
         view = self.view()
@@ -169,7 +169,7 @@ class _ComboBox(QComboBox):
 
 
 def combo_box(name: str, tip: str, items: Iterable[tuple[str, object]] = ()) -> QComboBox:
-    made = described(_ComboBox(maxVisibleItems=20), name, tip)
+    made = described(ComboBox(maxVisibleItems=20), name, tip)
     made.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
     made.setMinimumContentsLength(8)
     guard_from_wheel(made)

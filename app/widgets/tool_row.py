@@ -25,6 +25,10 @@ class ToolRow(QWidget):
         return self.sizeHint() - QSize(spare, 0)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        self.fit()
+
+    def fit(self) -> None:
+        """Call it when its other widgets come or go."""
         lacking = self.full_width() - self.width()
         for each in self._spare:
             each.setVisible(lacking <= 0)

@@ -1,4 +1,4 @@
-"""The buttons that choose a map's style, and the row of options for Districts and Town."""
+"""The buttons that choose a map's style, and the row of options for the drawn styles."""
 
 from dataclasses import replace
 from functools import partial
@@ -15,22 +15,26 @@ from app.widgets.controls import (
     described,
     label,
     panel,
-    plain_tip,
     row,
     set_role,
+    show_choices,
 )
 from app.widgets.tool_row import ToolRow
+from app.zones.canvas.names_box import NamesBox
 from engine.zones.appearance import (
     COUNTRYSIDE,
     DISTRICTS,
+    ERAS,
     EXTRAS,
     PLOTS,
     REALM,
+    SEA,
     STYLES,
     SURROUNDS,
     THEMES,
     TOWN,
     Drawing,
+    themes_of,
 )
 
 _TIPS = {
@@ -39,8 +43,11 @@ _TIPS = {
     TOWN: "Show a drawn town with roofs, roads and woods",
     REALM: "Show a country to travel across, with a symbol and a number on each plot",
 }
-_SURROUND_TIP = "What empty plots are"
-_MAINLAND_TIP = "This town fills its map or has a sea of its own, so its empty plots are countryside"
+_NO_SEA = "Empty plots as sea (only for a town on an island)"
+
+
+def _surround_text(surround: str) -> str:
+    return f"Empty plots as {SURROUNDS[surround].lower()}"
 
 
 class StyleBar(QWidget):
@@ -59,39 +66,44 @@ class StyleBar(QWidget):
             made.setCheckable(True)
             set_role(made, "segment").clicked.connect(partial(self._choose_style, style))
         self.setLayout(row(panel(row(*self.buttons.values(), margin=1, spacing=0), "segments")))
-        self.theme = combo_box(
-            "Theme", "Ink suits a black-and-white printer", ((name, key) for key, name in THEMES.items())
+        self.theme = combo_box("Theme", "The colours of the map. Ink suits a black-and-white printer.")
+        self.era = combo_box(
+            "Era", "Build a medieval town, or a city of today", ((name, key) for key, name in ERAS.items())
         )
-        self.surround = combo_box("Empty plots", _SURROUND_TIP, ((name, key) for key, name in SURROUNDS.items()))
-        for box in (self.theme, self.surround):
+        self.names = NamesBox()
+        for box in (self.theme, self.era):
             box.setSizeAdjustPolicy(box.SizeAdjustPolicy.AdjustToContents)
         self.wall = check_box("Wall", "Put a wall with towers and gates around the town")
         self.river = check_box("River", "Run a river through the town, with bridges and a mill")
-        # All that decides what kind of town is built.
-        self.town_options = panel(row(self.wall, self.river))
+        # All that decides what kind of place the map shows. Each style has only those that it uses.
+        self.place_options = panel(row(self.era, self.names, self.wall, self.river))
         self.extras_button = button(
-            "Show", "Turn names, the title and the rest on or off, and choose metres or feet", lambda: None
+            "Show", "Turn names and the rest on or off, and choose sea or countryside, metres or feet", lambda: None
         )
         self.extras_button.setMenu(menu := QMenu(self))
         self.extras = {key: menu.addAction(name) for key, name in EXTRAS.items()}
         self.grid = menu.addAction("Grid lines")
         menu.addSeparator()
+        surrounds = QActionGroup(menu)
+        self.surrounds = {key: surrounds.addAction(menu.addAction(_surround_text(key))) for key in SURROUNDS}
+        menu.addSeparator()
         units = QActionGroup(menu)
         self.metres, self.feet = (units.addAction(menu.addAction(f"Scale in {unit}")) for unit in ("metres", "feet"))
         self.marker_button = button("Add marker", "Then click the map where a labelled marker should go", lambda: None)
         self.marker_button.setCheckable(True)
-        captions = label("Theme", buddy=self.theme), label("Empty plots", buddy=self.surround)
-        choices = (captions[0], self.theme, captions[1], self.surround, self.town_options)
-        self.options = ToolRow(row(*choices, STRETCH, self.extras_button, self.marker_button, margin=2), captions)
+        caption = label("Theme", buddy=self.theme)
+        controls = (caption, self.theme, self.place_options, STRETCH, self.extras_button, self.marker_button)
+        self.options = ToolRow(row(*controls, margin=2), (caption, self.marker_button))
         for signal in (
             self.theme.activated,
-            self.surround.activated,
             self.wall.clicked,
             self.river.clicked,
             menu.triggered,
         ):
             signal.connect(self._choose_options)
-        for action in (*self.extras.values(), self.grid, self.metres, self.feet):
+        self.era.activated.connect(self._choose_era)
+        self.names.chosen.connect(self._choose_names)
+        for action in (*self.extras.values(), self.grid, *self.surrounds.values(), self.metres, self.feet):
             action.setCheckable(True)
         self.show_drawing(self._drawing)
 
@@ -99,16 +111,22 @@ class StyleBar(QWidget):
         self._drawing = drawing
         for style, made in self.buttons.items():
             made.setChecked(style == drawing.style)
-        self.theme.setCurrentIndex(self.theme.findData(drawing.theme))
+        # A map file or a flag may have chosen a theme of the other era.
+        show_choices(self.theme, themes_of(drawing.era) | {drawing.theme: THEMES[drawing.theme]}, drawing.theme)
+        self.era.setCurrentIndex(self.era.findData(drawing.era))
+        self.names.show_set(drawing.name_set)
         self._show_surround()
         self.wall.setChecked(drawing.has_wall)
         self.river.setChecked(drawing.has_river)
         self.grid.setChecked(drawing.has_grid)
-        self.town_options.setVisible(drawing.style == TOWN)
+        self.era.setVisible(drawing.style == TOWN)
+        self.wall.setVisible(drawing.style == TOWN and not drawing.is_modern)
+        self.river.setVisible(drawing.style == TOWN)
         (self.feet if drawing.in_feet else self.metres).setChecked(True)
         for key, action in self.extras.items():
             action.setChecked(key in drawing.extras)
         self.options.setHidden(drawing.style == PLOTS)
+        self.options.fit()
         if drawing.style == PLOTS:
             self.marker_button.setChecked(False)
 
@@ -120,17 +138,24 @@ class StyleBar(QWidget):
     def _show_surround(self) -> None:
         drawing = self._drawing
         is_overruled = self._is_mainland and drawing.style == TOWN and drawing.has_sea
-        self.surround.setCurrentIndex(self.surround.findData(COUNTRYSIDE if is_overruled else drawing.surround))
-        self.surround.setEnabled(not is_overruled)
-        self.surround.setToolTip(plain_tip(_MAINLAND_TIP if is_overruled else _SURROUND_TIP))
+        self.surrounds[COUNTRYSIDE if is_overruled else drawing.surround].setChecked(True)
+        self.surrounds[SEA].setEnabled(not is_overruled)
+        self.surrounds[SEA].setText(_NO_SEA if is_overruled else _surround_text(SEA))
 
     def _choose_style(self, style: str, *_: object) -> None:
         self._choose(replace(self._drawing, style=style))
 
+    def _choose_era(self) -> None:
+        self._choose(self._drawing.in_era(self.era.currentData()))
+
+    def _choose_names(self, key: str) -> None:
+        self._choose(self._drawing.with_name_set(key))
+
     def _choose_options(self) -> None:
         extras = frozenset(key for key, action in self.extras.items() if action.isChecked())
         theme = self.theme.currentData()
-        surround = self.surround.currentData() if self.surround.isEnabled() else self._drawing.surround
+        ticked = SEA if self.surrounds[SEA].isChecked() else COUNTRYSIDE
+        surround = ticked if self.surrounds[SEA].isEnabled() else self._drawing.surround
         self._choose(
             replace(
                 self._drawing,

@@ -53,7 +53,7 @@ def test_each_choice_of_the_strip_changes_the_picture_and_is_remembered(launch):
     user = launch()
     styles, view = user.zones.canvas.styles, draw(user)
     for choose in (
-        lambda: user.choose(styles.surround, "Countryside"),
+        lambda: user.pick(styles.extras_button.menu(), "Empty plots as countryside"),
         lambda: user.click(styles.wall),
         lambda: user.click(styles.river),
         lambda: user.pick(styles.extras_button.menu(), "Scale in feet"),

@@ -2,7 +2,7 @@
 
 import pytest
 from PySide6.QtCore import QPoint
-from PySide6.QtWidgets import QLabel, QScrollArea
+from PySide6.QtWidgets import QScrollArea
 
 from app.widgets.theme import apply_theme, theme_colour
 from app.zones.saved import draft_caption
@@ -57,16 +57,17 @@ def test_another_grid_asks_for_generate_until_it_is_grown_or_taken_back(user):
 
 
 @pytest.mark.slow
-def test_the_strip_names_its_boxes_and_says_what_the_empty_plots_are_drawn_as(user):
+def test_the_show_menu_says_what_the_empty_plots_are_drawn_as(user):
     styles = user.zones.canvas.styles
     user.choose(user.zones.form.presets.box, "Harbour town")
     draw(user)
-    assert [each.text() for each in styles.options.findChildren(QLabel)] == ["Theme", "Empty plots"]
-    assert (styles.surround.currentText(), styles.surround.isEnabled()) == ("Countryside", False)
+    sea = styles.surrounds["sea"]
+    assert (styles.surrounds["countryside"].isChecked(), sea.isEnabled()) == (True, False)
+    assert sea.text() == "Empty plots as sea (only for a town on an island)"
     user.click(styles.wall)
     user.choose(user.zones.form.presets.box, "Standard")
     sharp(user)
-    assert (styles.surround.currentText(), styles.surround.isEnabled()) == ("Sea", True)
+    assert (sea.text(), sea.isChecked(), sea.isEnabled()) == ("Empty plots as sea", True, True)
 
 
 def test_in_dark_colours_a_town_has_no_bright_bars_beside_it(user):

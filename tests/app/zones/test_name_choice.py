@@ -1,0 +1,66 @@
+import pytest
+from PySide6.QtGui import QDesktopServices, QRawFont
+
+from app.zones.pictures.scene_font import font_bytes
+from engine.files.folders import user_folders
+from engine.zones.naming.sets import BUILT_IN_SETS, copy_for_editing
+from tests.app.zones.helpers import draw
+
+
+def shown(styles):
+    return [each.accessibleName() for each in (styles.era, styles.names, styles.wall, styles.river) if each.isVisible()]
+
+
+def activate(user, box, text):
+    """For an entry that does not stay chosen."""
+    box.showPopup()
+    box.hidePopup()
+    box.setCurrentIndex(box.findText(text))
+    box.activated.emit(box.currentIndex())
+    user.settle()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("names", ["Spanish names"])
+def test_a_modern_district_with_spanish_names_takes_two_choices_and_undoes(user, names):
+    styles = user.zones.canvas.styles
+    assert shown(styles) == []
+    user.choose(user.zones.form.presets.box, "Hamlet")
+    assert shown(styles) == ["Era", "Names", "Wall", "River"]
+    user.choose(styles.era, "Modern")
+    assert shown(styles) == ["Era", "Names", "River"]
+    assert (styles.names.currentText(), styles.theme.currentText()) == ("Modern names", "Daylight")
+    modern = user.map
+    user.choose(styles.names, names)
+    assert (user.map.town.is_modern, user.map.drawing.name_set) == (True, "spanish")
+    assert not set(user.map.names.values()) & set(modern.names.values())
+    user.act("back")
+    assert (user.map is modern, styles.names.currentText()) == (True, "Modern names")
+
+
+def test_a_set_of_ones_own_is_copied_edited_and_chosen(user, monkeypatch):
+    monkeypatch.setattr(QDesktopServices, "openUrl", lambda _: True)
+    styles, path = user.zones.canvas.styles, user_folders().names / "My English.txt"
+    draw(user, "districts")
+    assert shown(styles) == ["Names"]
+    activate(user, styles.names, "Make your own…")
+    assert ("“My English.txt” is a copy" in user.dialog_text(), path.exists()) == (True, True)
+    user.dialog.reject()
+    path.write_text("[title]\n{twon}")
+    activate(user, styles.names, "My English names")
+    assert "My English.txt, line 2: There is no word list “twon”." in user.dialog_text()
+    assert styles.names.currentText() == "English names"
+    user.dialog.reject()
+    path.write_text("[title]\nMine")
+    user.choose(styles.names, "My English names")
+    assert user.map.title == "Mine"
+    path.unlink()
+    activate(user, styles.names, "My english (missing)")
+    assert ("There is no name set “my english”." in user.dialog_text(), user.map.title) == (True, "Mine")
+
+
+@pytest.mark.parametrize("is_italic", [False, True])
+def test_the_maps_font_has_every_letter_of_our_sets(qapp, is_italic):
+    text = "".join(copy_for_editing(key).read_text(encoding="utf-8") for key in BUILT_IN_SETS)
+    font = QRawFont(font_bytes(is_italic), 12)
+    assert [char for char in set(text + text.upper()) - {"\n"} if not font.supportsCharacter(ord(char))] == []
