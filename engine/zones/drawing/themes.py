@@ -21,6 +21,7 @@ class Hatching:
 @dataclass(frozen=True)
 class Theme:
     ink: str
+    outline: str  # of roofs, shores and bridges
     halo: str
     water_ink: str
     marker: str
@@ -86,4 +87,5 @@ def theme_named(name: str) -> Theme:
     grounds = values["grounds"]
     likes = {HILLS: grounds[PLAIN], MOUNTAINS: grounds[ROCK], MARSH: grounds[PLAIN], DESERT: values["beach"]}
     values["grounds"] = likes | grounds
+    values = {"outline": values["ink"], "avenue": values["road"]} | values
     return Theme(**values | {"hatchings": [Hatching(**each) for each in values["hatchings"]]})

@@ -25,7 +25,7 @@ from engine.zones.drawing.geometry import (
 from engine.zones.grid.shape import Point
 from engine.zones.looks import BUILT, CASTLE, FIELDS, WORKSHOPS
 from engine.zones.town.blocks import NEW_HAMLET, NEW_TOWN, PAINTED, WHOLE_BLOCKS, BlockCutter, Cell, cell_shapes, wards
-from engine.zones.town.districts.all import DISTRICTS
+from engine.zones.town.districts.all import DISTRICTS, districts_of
 from engine.zones.town.districts.castle import BAILEY, baileys
 from engine.zones.town.districts.district import GARDENS, SMALL_ZONE, TERRACES, Surroundings
 from engine.zones.town.districts.fields import farmland
@@ -35,6 +35,7 @@ from engine.zones.town.lots import PLAZA, Sites, door_on
 from engine.zones.town.main_roads import joined_up, without_loose_ends
 from engine.zones.town.places import with_places
 from engine.zones.town.shapes import TownShapes, path_polygons, paths_of, points_of
+from engine.zones.town.street_grid import NEW_CITY, PAINTED_CITY, WHOLE_CITY_BLOCKS, GridCutter
 from engine.zones.town.streets import Side, StreetPlanner, street_networks
 from engine.zones.town.terrain import Terrain
 from engine.zones.town.walls import with_crossings
@@ -85,9 +86,9 @@ def developed(
     progress(0.03)
     rings = wards(shapely.multipolygons(ground), shapes.street_lines) if len(ground) else []
     cells = [*precincts, *cutter.cut_up(rings, around.farmland, portion(progress, 0.05, 0.3))]
-    if not around.is_whole:
+    if not around.is_whole and not town.is_modern:
         cells = baileys(cells, shapes)
-    for district in DISTRICTS.values():
+    for district in districts_of(town).values():
         progress(0.3)
         district.lay_out(cells, around)
 
@@ -114,7 +115,7 @@ def built_up(town: Town, terrain: Terrain, area: Any, cells: Sequence[Cell], pro
     blocks = [block for block in town.blocks[before:] if block.look in BUILT and block.form not in without_houses]
     for first in range(0, len(blocks), _BLOCKS_AT_ONCE):
         parcels = sites.parcels(blocks[first : first + _BLOCKS_AT_ONCE])
-        for look, district in DISTRICTS.items():
+        for look, district in districts_of(town).items():
             progress(first / len(blocks))
             if own := [parcel for parcel in parcels if parcel.block.look == look]:
                 town = district.build(town, sites, own)
@@ -146,14 +147,17 @@ def _cutter(around: Surroundings, musts: Sequence[tuple[Point, str]]) -> BlockCu
             _COARSE_BLOCKS if is_coarse else 1
         )
 
+    if around.is_whole:
+        hubs = ((zone, hub) for zone, hub in terrain.hubs_of(*BUILT).items() if terrain.sizes[zone] < SMALL_ZONE)
+        musts = [((float(x), float(y)), terrain.zone_looks[zone]) for zone, (x, y) in hubs][:_MOST_PROMISED]
+    if around.town.is_modern:
+        fineness = WHOLE_CITY_BLOCKS if is_coarse else NEW_CITY if around.is_whole else PAINTED_CITY
+        size = _COARSE_BLOCKS**0.5 if is_coarse else 1
+        return GridCutter(terrain, TownShapes(around.town).street_lines, musts, fineness, size)
     if not around.is_whole:
         return BlockCutter(terrain, largest, musts, PAINTED)
-    hubs = terrain.hubs_of(*BUILT).items()
-    musts = [
-        ((float(x), float(y)), terrain.zone_looks[zone]) for zone, (x, y) in hubs if terrain.sizes[zone] < SMALL_ZONE
-    ]
     fineness = WHOLE_BLOCKS if is_coarse else NEW_TOWN if terrain.built_area > SMALL_ZONE else NEW_HAMLET
-    return BlockCutter(terrain, largest, musts[:_MOST_PROMISED], fineness)
+    return BlockCutter(terrain, largest, musts, fineness)
 
 
 def _with_streets(
@@ -193,6 +197,9 @@ def _wanted_street(shapes: TownShapes, terrain: Terrain, ports: Points, side: Si
     built = [cell for cell in side.cells if cell.look in BUILT]
     if not built or [cell.form for cell in built] == [PLAZA, PLAZA]:
         return ""
+    if shapes.town.is_modern:  # Each block has streets all round.
+        is_quay = side.is_on_shore and (built[0].look == WORKSHOPS or _is_in_port(terrain, ports, side))
+        return QUAY if is_quay else STREET if side.is_major else LANE
     is_dense = any(cell.form != GARDENS for cell in built)
     if len(built) > 1:
         if is_dense:
@@ -204,10 +211,14 @@ def _wanted_street(shapes: TownShapes, terrain: Terrain, ports: Points, side: Si
         return LANE if cell.form == PLAZA else ""
     # Beyond this side lies the water or the wall.
     if side.is_on_shore:
-        is_port = (lengths(ports - side.middle) < harbour_reach(terrain)).any()
+        is_port = _is_in_port(terrain, ports, side)
         if is_port or (is_dense and (cell.look == WORKSHOPS or _is_by_broad_river(shapes, side.middle))):
             return QUAY
     return LANE if is_dense else ""
+
+
+def _is_in_port(terrain: Terrain, ports: Points, side: Side) -> bool:
+    return bool((lengths(ports - side.middle) < harbour_reach(terrain)).any())
 
 
 def _is_by_broad_river(shapes: TownShapes, point: Points) -> bool:

@@ -25,7 +25,7 @@ from engine.zones.grid.shape import Rectangle
 from engine.zones.grid.zone_ids import land_bounds
 from engine.zones.looks import BUILT, CASTLE, LOOKS, MARKET, OLD_TOWN, TEMPLE
 from engine.zones.town.blocks import Cell, cell_shapes
-from engine.zones.town.districts.all import DISTRICTS
+from engine.zones.town.districts.all import districts_of
 from engine.zones.town.districts.castle import BAILEY, curtain_of
 from engine.zones.town.districts.district import SMALL_ZONE
 from engine.zones.town.districts.temple import CHAPEL_YARD, YARD
@@ -86,7 +86,7 @@ class Groundwork:
         for look in (MARKET, CASTLE, TEMPLE):
             # A locked zone has brought its own.
             standing = TownShapes(self.town).blocks[flags(block.look == look for block in self.town.blocks)]
-            own = DISTRICTS[look].precincts(self.terrain, ground)
+            own = districts_of(self.town)[look].precincts(self.terrain, ground)
             if own := list(compress(own, ~near(cell_shapes(own), standing, _FROM_ITS_LIKE))):
                 ground -= shapely.union_all(shapely.buffer(cell_shapes(own), _PRECINCTS_APART, join_style="mitre"))
                 found += own

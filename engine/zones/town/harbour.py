@@ -38,8 +38,8 @@ def harbour(view: TownView) -> Drawn:
         decks = Boxes.between(coordinates(piers).reshape(-1, 2, 2), shapes.street_widths[is_pier])
         yield WATER, Fill(polygons(decks.corners + 0.07 * AWAY_FROM_SUN), theme.shadow, 0.2)
         yield WATER, Fill(decks.shapes, theme.timber)
-        yield WATER, Stroke(lines(furrows(decks.shapes, turned(decks.along), 0.09)), theme.ink, 0.45 * OUTLINE, 0.5)
-        yield WATER, Stroke(decks.shapes, theme.ink, OUTLINE)
+        yield WATER, Stroke(lines(furrows(decks.shapes, turned(decks.along), 0.09)), theme.outline, 0.45 * OUTLINE, 0.5)
+        yield WATER, Stroke(decks.shapes, theme.outline, OUTLINE)
         hulls = _berths(view, decks)
         yield from _boats(
             view, hulls[shapely.contains(shapes.waters.still, hulls.shapes) & ~near(hulls.shapes, piers, 0.09)]
@@ -69,9 +69,9 @@ def _boats(view: TownView, hulls: Boxes) -> Drawn:
     yield WATER, Fill(shifted(outlines, 0.05 * AWAY_FROM_SUN), theme.shadow, 0.2)
     yield WATER, Fill(outlines, theme.timber)
     yield WATER, Fill(polygons(hulls.places(*_DECK)), theme.road, 0.6)
-    yield WATER, Stroke(outlines, theme.ink, OUTLINE)
+    yield WATER, Stroke(outlines, theme.outline, OUTLINE)
     yield WATER, Fill(sails, theme.halo)
-    yield WATER, Stroke(sails, theme.ink, 0.7 * OUTLINE)
+    yield WATER, Stroke(sails, theme.outline, 0.7 * OUTLINE)
 
 
 def quay_aprons(quays: Shapes) -> Any:
@@ -83,4 +83,4 @@ def _quays(view: TownView, quays: Shapes) -> Drawn:
     waters = view.shapes.waters
     aprons = quay_aprons(quays)
     yield WATER, Fill(areas_of(aprons - waters.inland), view.theme.quay)
-    yield WATER, Stroke(lines_of(aprons.boundary & waters.water.buffer(0.04, quad_segs=1)), view.theme.ink, 0.05)
+    yield WATER, Stroke(lines_of(aprons.boundary & waters.water.buffer(0.04, quad_segs=1)), view.theme.outline, 0.05)

@@ -24,7 +24,9 @@ from engine.zones.drawing.line_index import LineIndex
 from engine.zones.drawing.scene import BACKGROUND, Figure, Fill, Layer, Stroke, shape_count
 from engine.zones.drawing.themes import mixed
 from engine.zones.looks import CASTLE
-from engine.zones.town.districts.all import DISTRICTS
+from engine.zones.town.districts.all import districts_of
+from engine.zones.town.districts.modern.roofs import modern_roofs
+from engine.zones.town.districts.modern.streets import carriageways, kerbs
 from engine.zones.town.harbour import harbour
 from engine.zones.town.lots import PLAZA
 from engine.zones.town.roofs import MERLONS, battlements, roofs
@@ -54,8 +56,9 @@ _PARAPET = 0.07
 
 def town_layers(view: TownView, progress: Progress) -> list[Layer]:
     figures: dict[str, list[Figure]] = {name: [] for name in (BACKGROUND, *LAYERS)}
-    districts = [district.draw for district in DISTRICTS.values()]
-    painters = [_land, *districts, harbour, _streets, _bridges, mill_wheels, _buildings, _walls]
+    districts = [district.draw for district in districts_of(view.town).values()]
+    streets = [_modern_streets] if view.town.is_modern else [_streets, _bridges]
+    painters = [_land, *districts, harbour, *streets, mill_wheels, _buildings, _walls]
     for done, paint in enumerate(painters):
         progress(done / len(painters))
         for layer, figure in paint(view):
@@ -76,6 +79,13 @@ def _streets(view: TownView) -> Drawn:
     yield STREETS, Stroke(garden_paths(view), theme.road, 0.07)
     yield STREETS, Fill(shapes.street_surfaces(OUTLINE * view.grain, shown), theme.kerb)
     yield STREETS, Fill(np.concatenate([shapes.street_surfaces(0, shown), plazas]), theme.road)
+
+
+def _modern_streets(view: TownView) -> Drawn:
+    yield STREETS, Stroke(garden_paths(view), view.theme.paving, 0.1)
+    yield from kerbs(view)
+    yield from _bridges(view)
+    yield from carriageways(view)
 
 
 def garden_paths(view: TownView) -> Shapes:
@@ -104,13 +114,13 @@ def _bridges(view: TownView) -> Drawn:
     corners = ((-1, -1), (0, -1.6), (1, -1), (1, 1), (0, 1.6), (-1, 1))
     piers = as_shapes(*(polygons(arched.places(*((at + x * half, y) for x, y in corners))) for at in (-0.33, 0.33)))
     yield STREETS, Fill(piers, theme.stone)
-    yield STREETS, Stroke(piers, theme.ink, OUTLINE)
+    yield STREETS, Stroke(piers, theme.outline, OUTLINE)
     yield STREETS, Fill(Boxes(spans.centres, spans.along, np.add(spans.sizes, (0.22, 0.08))).shapes, theme.road)
     aside = 1 - _PARAPET / decks.sizes[:, 1]
     sides = np.concatenate([decks.places((-1, side * aside), (1, side * aside)) for side in (-1, 1)])
     parapets = Boxes.between(sides, _PARAPET).shapes
     yield STREETS, Fill(parapets, theme.stone)
-    yield STREETS, Stroke(parapets, theme.ink, 1.2 * OUTLINE)
+    yield STREETS, Stroke(parapets, theme.outline, 1.2 * OUTLINE)
 
 
 def mill_wheels(view: TownView) -> Drawn:
@@ -127,7 +137,7 @@ def mill_wheels(view: TownView) -> Drawn:
 def _wheels(view: TownView, wheels: Boxes) -> Drawn:
     paddles = lines(furrows(wheels.shapes, turned(wheels.along), 0.07))
     yield BUILDINGS, Fill(wheels.shapes, view.theme.timber)
-    yield BUILDINGS, Stroke(as_shapes(wheels.shapes, paddles), view.theme.ink, 0.8 * OUTLINE)
+    yield BUILDINGS, Stroke(as_shapes(wheels.shapes, paddles), view.theme.outline, 0.8 * OUTLINE)
 
 
 def is_fort(building: Building) -> bool:
@@ -135,7 +145,8 @@ def is_fort(building: Building) -> bool:
 
 
 def _buildings(view: TownView) -> Drawn:
-    yield from roofs(view, [each for each in view.buildings if not is_fort(each)])
+    draw = modern_roofs if view.town.is_modern else roofs
+    yield from draw(view, [each for each in view.buildings if not is_fort(each)])
     forts = list(filter(is_fort, view.buildings))
     for storey in range(max((len(each.parts) for each in forts), default=0)):
         parts = path_polygons([each.parts[storey] for each in forts if len(each.parts) > storey])
@@ -151,11 +162,11 @@ def _walls(view: TownView) -> Drawn:
     yield WALLS, Fill(shifted(bodies, 0.15 * AWAY_FROM_SUN), theme.shadow, 0.26)
     yield WALLS, Fill(bodies, theme.stone)
     yield WALLS, Stroke(stretches, theme.shadow, 0.42 * WALL_WIDTH, 0.17)
-    yield WALLS, Stroke(view.inset(bodies, 0.04), theme.ink, 0.034, 0.5, MERLONS)
-    yield WALLS, Stroke(bodies, theme.ink, 2 * OUTLINE)
+    yield WALLS, Stroke(view.inset(bodies, 0.04), theme.outline, 0.034, 0.5, MERLONS)
+    yield WALLS, Stroke(bodies, theme.outline, 2 * OUTLINE)
     arches, gate_towers = gatehouses(view.town)
     lintels = np.concatenate([arches.places((-1, side), (1, side)) for side in (-1, 1)])
     yield WALLS, Fill(arches.shapes, theme.shadow, 0.16)
-    yield WALLS, Stroke(lines(lintels), theme.ink, OUTLINE, 0.8)
+    yield WALLS, Stroke(lines(lintels), theme.outline, OUTLINE, 0.8)
     towers = np.concatenate([rounds(shapes.towers, TOWER_RADIUS, 24), gate_towers.shapes])
     yield from battlements(view, towers, 0.19, mixed(theme.stone, theme.shadow, 0.17))

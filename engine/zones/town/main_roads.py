@@ -38,6 +38,7 @@ from engine.zones.town_model import PIER, ROAD, STREET, TRACK, Street, Town
 _MOST_TARGETS = 40
 # Of a road's width.
 _STREET_SHARE = 0.8
+_AVENUE_WIDTHS = 0.46, 0.62
 _TRACK_WIDTH = 0.17
 # Low, and the roads join one high street. High, and each makes for the heart by itself.
 _PULLS = (0.1, 0.35, 0.6, 0.85)
@@ -77,20 +78,36 @@ class _RoadPlanner:
         self.shapes, self._terrain, self._frame = TownShapes(town), terrain, frame
         self.router = Router(self.shapes, terrain, frame, obstacles)
         self._dice, self._width = terrain.random.dice("roads"), road_width(terrain.built_area)
+        self._is_modern = town.is_modern
+        if town.is_modern:
+            self._width = float(np.clip(round(1.3 * self._width, 2), *_AVENUE_WIDTHS))
         self.streets: list[Street] = []
         self._lines: list[Any] = []
 
     def _add(self, kind: str, line: Any, from_heart: float = 0) -> None:
         self.router.add_road(line, from_heart)
         self._lines.append(line)
+        kind = ROAD if self._is_modern else kind
         width = self._width if kind == ROAD else round(_STREET_SHARE * self._width, 2)
         self.streets.append(Street(kind, width, path_of(line)))
 
     def _lead(self, point: Points, kind: str, pull: float = 0, beyond: Any = ()) -> bool:
         """A way from the roads to the point, and on through the points `beyond`. False if there is none."""
         if found := self.router.way_from(point, pull):
+            beyond = self._straight_on(found[0]) if self._is_modern and not len(beyond) else beyond
             self._add(kind, shapely.LineString([*found[0].coords, *beyond]), found[1])
         return bool(found)
+
+    def _straight_on(self, line: Any) -> Points:
+        """Where an avenue ends if it runs on to the edge of town or to another avenue. It may be no point."""
+        before, end = coordinates(line)[-2:]
+        steps = end + np.outer(np.arange(1, 120) * 0.5, directions(end - before))
+        is_open = inside(self.router.ground, steps) & self._terrain.is_on(steps, *BUILT)
+        if not (count := int(np.append(is_open, False).argmin())):
+            return steps[:0]
+        ray = shapely.LineString([end, steps[count - 1]])
+        stops = np.concatenate([coordinates(shapely.intersection(ray, self._lines)), steps[count - 1 : count]])
+        return stops[None, lengths(stops - end).argmin()]
 
     def _is_served(self, point: Points, distance: float) -> bool:
         return bool(shapely.dwithin(shapely.Point(point), self._lines, distance).any())
@@ -164,7 +181,8 @@ class _RoadPlanner:
         page, stride = self.shapes.waters.frame, max(4, 3 * self.router.spacing)
         steps = np.arange(0, page.length / 3, stride)
         aside = [0, *(dice.between(-0.22, 0.22) * stride for _ in steps[1:])]
-        line = shapely.LineString(smoothed(start + np.outer(steps, way) + np.outer(aside, turned(way)), 2))
+        bends = np.outer(aside, turned(way)) * (not self._is_modern)
+        line = shapely.LineString(smoothed(start + np.outer(steps, way) + bends, 2))
         return as_shapes(line & page.buffer(0.5, join_style="mitre"))[0].simplify(0.025)
 
     def _jetties(self, land: Any) -> list[Points]:

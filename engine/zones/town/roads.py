@@ -18,6 +18,7 @@ from engine.zones.drawing.geometry import (
     lengths,
     lines,
     near,
+    segments,
     smoothed,
     spots,
     squares,
@@ -49,6 +50,7 @@ class Router:
 
     def __init__(self, shapes: TownShapes, terrain: Terrain, frame: Rectangle, obstacles: Shapes) -> None:
         town = shapes.town
+        self._is_ruled = town.is_modern
         blocked = as_shapes(obstacles, shapely.buffer(castle_outlines(town), WALL_CLEARANCE, join_style="mitre"))
         self.ground = shapes.open_ground - shapely.union_all(blocked)
         self._roomy, self._loose = self.ground.buffer(-0.2, quad_segs=1), self.ground.buffer(0.03, quad_segs=1)
@@ -109,7 +111,9 @@ class Router:
             is_open[is_end] &= (sign * directions(steps[is_end]) * forwards).sum(axis=1) > 0.2
         starts, ends, steps = starts[is_open], ends[is_open], steps[is_open]
         centres = self.points[starts] + steps / 2
-        toil = 1 + 1.1 * terrain.random.noise(centres, "hills", 6 * max(1, self.spacing / 1.5))
+        toil = 1 + (0.3 if self._is_ruled else 1.1) * terrain.random.noise(
+            centres, "hills", 6 * max(1, self.spacing / 1.5)
+        )
         toil += 0.35 * terrain.is_on(centres, WOODS) + 2 * terrain.is_on(centres, ROCK, MOUNTAINS, MARSH)
         toil += 0.25 * ~terrain.is_on(centres, *BUILT)
         for start, end, cost in zip(starts.tolist(), ends.tolist(), (lengths(steps) * toil).tolist(), strict=True):
@@ -189,13 +193,19 @@ class Router:
         if rough.length < _SHORTEST_WAY:
             return rough
         crossed = sum(float(lengths(end - start)) + 0.15 for start, end in runs[1::2])
-        for sweep in (3.5, 1.6, 0.7):
+        for sweep in (1.6, 0.7) if self._is_ruled else (3.5, 1.6, 0.7):
             line = shapely.LineString(smoothed(coordinates(shapely.segmentize(rough, sweep)), 2))
             if self.is_open(line) or (line - self._loose).length <= crossed + 0.01:
                 return line.simplify(0.025)
         return rough.simplify(0.025)
 
     def _straightened(self, run: Points) -> Points:
+        if self._is_ruled:  # From each corner to the furthest that it can see.
+            corners = [0]
+            while (last := corners[-1]) < len(run) - 1:
+                ways = segments(np.broadcast_to(run[last], run[last + 1 :].shape), run[last + 1 :])
+                corners.append(last + 1 + int(np.flatnonzero(shapely.covers(self._loose, ways)).max(initial=0)))
+            return run[corners]
         for tolerance in (0.7 * self.spacing, 0.35 * self.spacing) if len(run) > 2 else ():
             if self._loose.covers(line := shapely.LineString(run).simplify(tolerance)):
                 return coordinates(line)

@@ -50,9 +50,9 @@ def battlements(view: TownView, shapes: Shapes, height: float, colour: str) -> D
     yield WALLS, Fill(shifted(shapes, height * AWAY_FROM_SUN), theme.shadow, 0.26)
     yield WALLS, Fill(shapes, theme.stone)
     yield WALLS, Fill(floors, colour)
-    yield WALLS, Stroke(parapets, theme.ink, 0.034, 0.5, MERLONS)
-    yield WALLS, Stroke(floors, theme.ink, 0.6 * OUTLINE, 0.6)
-    yield WALLS, Stroke(shapes, theme.ink, 2 * OUTLINE)
+    yield WALLS, Stroke(parapets, theme.outline, 0.034, 0.5, MERLONS)
+    yield WALLS, Stroke(floors, theme.outline, 0.6 * OUTLINE, 0.6)
+    yield WALLS, Stroke(shapes, theme.outline, 2 * OUTLINE)
 
 
 def _tiles(view: TownView, buildings: Sequence[Building], corners: Points) -> Drawn:
@@ -72,12 +72,12 @@ def _pitched(view: TownView, buildings: Sequence[Building], storey: int) -> Draw
     corners = np.where((depth > length)[:, None, None], np.roll(corners, -1, axis=1), corners)
     length, depth = np.maximum(length, depth), np.minimum(length, depth)
     height = np.where(is_landmark, 0.15, 0.04 + 0.11 * np.minimum(depth, 0.6)) * (0.8 if storey else 1)
-    yield BUILDINGS, Polygons(_cast(corners, height[:, None] * AWAY_FROM_SUN), theme.shadow, 0.26)
+    yield BUILDINGS, Polygons(cast_shadows(corners, height[:, None] * AWAY_FROM_SUN), theme.shadow, 0.26)
 
     # A smaller fill over a dark one is an outline, and far quicker to paint than a stroke.
     inwards = directions(np.roll(corners, -1, axis=1) - corners) + directions(np.roll(corners, 1, axis=1) - corners)
     eaves = corners + 0.8 * OUTLINE * inwards
-    yield BUILDINGS, Polygons(corners, theme.ink)
+    yield BUILDINGS, Polygons(corners, theme.outline)
     yield from _tiles(view, buildings, eaves)
 
     # A hipped roof slopes at its ends too, and a square one comes to a point.
@@ -89,12 +89,12 @@ def _pitched(view: TownView, buildings: Sequence[Building], storey: int) -> Draw
     start, end = start + hips, end - hips
     yield from _shaded_slopes(view, eaves, start, end, is_hipped)
     ridges = Boxes.between(np.stack([start, end], axis=1), 0.6 * OUTLINE)
-    yield BUILDINGS, Polygons(ridges.corners, theme.ink, 0.55)
+    yield BUILDINGS, Polygons(ridges.corners, theme.outline, 0.55)
 
     stacks = start + (0.15 + 1.5 * chimney[:, None]) * (end - start) + 0.4 * (chimney_side[:, None] - 0.5) * (d - a)
     chimneys = Boxes(stacks, way, np.full(stacks.shape, 0.06))
     has_chimney = (chimney < CHIMNEY_SHARE) & ~is_landmark & (depth > 0.24)
-    yield BUILDINGS, Polygons(chimneys[has_chimney].corners, theme.ink, 0.8)
+    yield BUILDINGS, Polygons(chimneys[has_chimney].corners, theme.outline, 0.8)
 
 
 def _shaded_slopes(view: TownView, eaves: Points, start: Points, end: Points, is_hipped: Mask) -> Drawn:
@@ -112,7 +112,7 @@ def _conical(view: TownView, buildings: Sequence[Building], storey: int) -> Draw
     centres = np.array([rim.mean(axis=0) for rim in rims])
     radii = lengths(np.array([rim[0] for rim in rims]) - centres)
     yield BUILDINGS, Polygons(circle_corners(centres + 0.12 * AWAY_FROM_SUN, radii), theme.shadow, 0.26)
-    yield BUILDINGS, Polygons(circle_corners(centres, radii, 28), theme.ink)
+    yield BUILDINGS, Polygons(circle_corners(centres, radii, 28), theme.outline)
     yield from _tiles(view, buildings, circle_corners(centres, radii - OUTLINE, 28))
     for spread in (0.27, 0.14):
         arcs = heading(_SHADY_SIDE + np.linspace(-spread, spread, 12)) * radii[:, None, None]
@@ -120,7 +120,7 @@ def _conical(view: TownView, buildings: Sequence[Building], storey: int) -> Draw
         yield BUILDINGS, Polygons(wedges, theme.shadow, 0.16)
 
 
-def _cast(corners: Points, throw: Points) -> Points:
+def cast_shadows(corners: Points, throw: Points) -> Points:
     """The shadow of each box: the box swept along its throw."""
     offsets = corners - corners.mean(axis=1, keepdims=True)
     is_clockwise = (turned(offsets[:, 0]) * offsets[:, 1]).sum(axis=1) < 0

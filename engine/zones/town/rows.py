@@ -27,6 +27,8 @@ class Row(NamedTuple):
     depth: float
     use: str
     roof: str
+    # The least front garden of a house that stands apart.
+    setback: float = 0
 
 
 class _House(NamedTuple):
@@ -125,7 +127,7 @@ def _row_of_cottages(parcel: Parcel, front: Front, row: Row, share: float) -> It
         width, depth = row.width * dice.between(0.8, 1.3), row.depth * dice.between(0.85, 1.15)
         if dice.chance(0.25):  # Its gable is on the street.
             width, depth = depth, width
-        end, back = min(start + width, front.length - 0.01), dice.between(0.02, 0.03 + 0.2 * (1 - share))
+        end, back = min(start + width, front.length - 0.01), row.setback + dice.between(0.02, 0.03 + 0.2 * (1 - share))
         parts, reach = [front.box(start, end, back, back + depth)], back + depth
         if end - start > 0.48 and dice.chance(0.4):  # It has a wing behind.
             side = start + 0.02 if dice.chance(0.5) else end - 0.26

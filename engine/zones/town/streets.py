@@ -17,6 +17,7 @@ from engine.zones.drawing.geometry import (
     as_shapes,
     close_pairs,
     coordinates,
+    directions,
     grown_bounds,
     inside,
     lengths,
@@ -31,6 +32,7 @@ from engine.zones.town.shapes import SHORE, WALL_WIDTH, TownShapes
 from engine.zones.town_model import LANE, PIER, QUAY, STREET, TRACK, Street
 
 WIDTHS = {STREET: 0.28, QUAY: 0.3, LANE: 0.19, TRACK: 0.14}
+_MODERN_WIDTHS = {STREET: 0.44, QUAY: 0.34, LANE: 0.3, TRACK: 0.19}
 
 # Points this close are one, and a point this close to a line is on it.
 _TOLERANCE = 0.016
@@ -67,7 +69,7 @@ class StreetPlanner:
         major_cuts: Shapes,
         progress: Progress,
     ) -> None:
-        self._new_cells = cells
+        self._new_cells, self._is_modern = cells, shapes.town.is_modern
         rings = [np.array([*cell.ring, cell.ring[0]]) for cell in (*cells, *neighbours)]
         corners = np.concatenate(rings)
         is_near = shapely.dwithin(shapely.box(*corners.min(axis=0), *corners.max(axis=0)), shapes.street_lines, 1)
@@ -106,7 +108,7 @@ class StreetPlanner:
             is_blocked,
             LineIndex(major_cuts).is_near(middles, _TOLERANCE),
             LineIndex(shore).is_near(middles, SHORE + 0.14),
-            near(lines, shapes.buildings, 0.17),
+            near(lines, shapes.buildings, 0.24 if self._is_modern else 0.17),
         )
         for side, *own in zip(sides, *(each.tolist() for each in facts), strict=True):
             side.is_blocked, side.is_major, side.is_on_shore, side.is_tight = own
@@ -133,6 +135,8 @@ class StreetPlanner:
                 for side in sides:
                     side.kind = "" if side.is_blocked else TRACK
                 self._close_dead_ends(nodes)
+        for side in free.values() if self._is_modern else ():
+            side.kind = TRACK if side.kind and side.is_tight else side.kind
         return list(self._merged())
 
     def _paved(self, node: int) -> list[Side]:
@@ -201,20 +205,26 @@ class StreetPlanner:
         return []
 
     def _merged(self) -> Iterator[Street]:
-        """Each runs from one junction to the next."""
+        """Each runs from one junction to the next. A broad modern one runs straight on, so that it can be named."""
+        widths = _MODERN_WIDTHS if self._is_modern else WIDTHS
         points = (self._points + 0.0).tolist()  # Adding 0 turns -0.0 into 0.0.
         left = {side.ends: side for side in self._sides.values() if side.kind and not side.is_standing}
         while left:
             _, side = left.popitem()
             nodes = list(side.ends)
             for _ in range(2):
-                while len(paved := self._paved(nodes[-1])) == 2:
+                while len(paved := self._paved(nodes[-1])) == 2 or (self._is_modern and side.kind == STREET):
+                    paved = paved if len(paved) == 2 else [each for each in paved if self._is_ahead(nodes, each)]
                     onward = next((each for each in paved if each.ends in left and each.kind == side.kind), None)
                     if not onward:
                         break
                     nodes.append(sum(left.pop(onward.ends).ends) - nodes[-1])
                 nodes.reverse()
-            yield Street(side.kind, WIDTHS[side.kind], tuple([number for node in nodes for number in points[node]]))
+            yield Street(side.kind, widths[side.kind], tuple([number for node in nodes for number in points[node]]))
+
+    def _is_ahead(self, nodes: list[int], side: Side) -> bool:
+        steps = directions(np.diff(self._points[[*nodes[-2:], sum(side.ends) - nodes[-1]]], axis=0))
+        return bool(steps[0] @ steps[1] > 0.98)
 
 
 def _is_built(cell: Cell) -> bool:

@@ -97,7 +97,7 @@ def _is_crowded(pier: Any, others: list[Any]) -> bool:
 
 
 def _lacks_mill(town: Town) -> bool:
-    return all(each.use != MILL for each in town.buildings)
+    return not town.is_modern and all(each.use != MILL for each in town.buildings)
 
 
 def with_mill(town: Town, area: Any, heart: Points, crowded: Shapes) -> Town:

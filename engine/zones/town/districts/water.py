@@ -32,7 +32,7 @@ class Water(District):
         if view.town.river:
             yield from _river(view, view.town.river, still)
         shore = shapely.clip_by_rect((still | waters.river).boundary, *view.box.bounds)
-        yield WATER, Stroke(as_shapes(shore), view.theme.ink, 0.05 * view.grain)
+        yield WATER, Stroke(as_shapes(shore), view.theme.outline, 0.05 * view.grain)
 
 
 def _still_water(view: TownView, still: Any, land: Any) -> Drawn:
