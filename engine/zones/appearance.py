@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 from importlib.resources import files
-from typing import Annotated, TypeVar
+from typing import Annotated, Any, TypeVar
 
 from engine.files.models import rule
 from engine.text.names import name_key, plain_line
@@ -93,6 +93,14 @@ class Drawing:
     @property
     def has_sea(self) -> bool:
         return self.surround == SEA
+
+    @property
+    def is_modern_town(self) -> bool:
+        return self.style == TOWN and self.era == MODERN
+
+    def with_changes(self, changes: Mapping[str, Any]) -> "Drawing":
+        """`changes` go by the names of fields. A new era brings its theme, unless they name one."""
+        return replace(self.in_era(changes.get("era", self.era)), **changes)
 
     def in_era(self, era: str) -> "Drawing":
         """A change of era takes the new era's usual theme, unless the theme suits both."""

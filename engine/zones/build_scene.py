@@ -6,6 +6,7 @@ Both are in map coordinates, in which a plot is 1 across.
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import partial
 from math import ceil, floor
 
 import numpy as np
@@ -125,7 +126,7 @@ def _lettering(
 ) -> list[Layer]:
     """`middles` has the point of each zone that is farthest from its border, where its name belongs."""
     theme, area = theme_named(zone_map.drawing.theme), _area(zone_map, framing)
-    town = None
+    town, measure = None, _in_its_font(zone_map, measure)
     if zone_map.town and zone_map.drawing.style == TOWN:
         plazas = [block.outline for block in zone_map.town.blocks if block.form == PLAZA]
         town = TownFeatures(zone_map.town, zone_map.places, plazas)
@@ -133,14 +134,23 @@ def _lettering(
     around = extras.layers(space.frame, town)
     space.take(np.array(extras.taken))
     placer = LabelPlacer(zone_map, town, space, theme, measure, lettering_size(area), is_numbered=framing.is_numbered)
-    return [*placer.layers(middles, progress), *around]
+    layers = [*placer.layers(middles, progress), *around]
+    return list(map(_in_sans, layers)) if zone_map.drawing.is_modern_town else layers
+
+
+def _in_its_font(zone_map: ZoneMap, measure: Measure) -> Measure:
+    return partial(measure, is_sans=True) if zone_map.drawing.is_modern_town else measure
+
+
+def _in_sans(layer: Layer) -> Layer:
+    return replace(layer, texts=tuple(replace(text, is_sans=True, is_italic=False) for text in layer.texts))
 
 
 def _frame(zone_map: ZoneMap, measure: Measure, framing: Framing) -> Rectangle:
     area = _area(zone_map, framing)
     if framing.crop == ON_GRID:
         return area
-    frame = Extras(zone_map, area, theme_named(zone_map.drawing.theme), measure).frame_around()
+    frame = Extras(zone_map, area, theme_named(zone_map.drawing.theme), _in_its_font(zone_map, measure)).frame_around()
     if not framing.page_shape:
         return frame
     across = max(0, frame.height / framing.page_shape - frame.width) / 2

@@ -19,7 +19,7 @@ from engine.zones.appearance import MARKERS, TOWN
 from engine.zones.build_scene import MapScene
 from engine.zones.drawing.geometry import as_shapes
 from engine.zones.drawing.key import KeyEntry, key_entries
-from engine.zones.drawing.pins import Pin, icon_at, pin_layer
+from engine.zones.drawing.pins import Pin, pin_layer
 from engine.zones.drawing.scene import Fill, Layer
 from engine.zones.drawing.text import MARKER, PLACE, ZONE, Text
 from engine.zones.drawing.themes import Theme, theme_named
@@ -56,8 +56,9 @@ class _TextStyle(NamedTuple):
     colour: str = INK
     uses_map_font: bool = False
 
-    def font(self) -> QFont:
-        font = scene_font(False) if self.uses_map_font else pixel_font(self.size)
+    def font(self, export: MapExport) -> QFont:
+        is_sans = export.zone_map.drawing.is_modern_town
+        font = scene_font(False, is_sans=is_sans) if self.uses_map_font else pixel_font(self.size)
         font.setPixelSize(round(self.size))
         return font
 
@@ -80,7 +81,8 @@ class ShortKey:
 
     def __init__(self, export: MapExport, width: float) -> None:
         entries, self._theme = pinned_entries(export), theme_named(export.zone_map.drawing.theme)
-        widest = max((text_width(each.name, _SHORT_NAME.font()) for each in entries), default=0)
+        self._font = _SHORT_NAME.font(export)
+        widest = max((text_width(each.name, self._font) for each in entries), default=0)
         columns = max(1, min(_MOST_COLUMNS, int(width / (_BEFORE_NAME + widest + _AFTER_NAME))))
         self._rows, self._column_width = ceil(len(entries) / columns), width / columns
         self.is_too_long = self._rows > _MOST_ROWS
@@ -97,7 +99,7 @@ class ShortKey:
             x, y = left + column * self._column_width, top + _ABOVE_ROWS + row * _ROW
             centres.append((x + _PIN_RADIUS, y + _ROW / 2))
             box = QRectF(x + _BEFORE_NAME, y, self._column_width - _BEFORE_NAME, _ROW)
-            draw_text(painter, box, entry.name, _SHORT_NAME.font())
+            draw_text(painter, box, entry.name, self._font)
         _paint_pins(painter, self._entries, centres, self._theme)
 
 
@@ -106,8 +108,8 @@ def _paint_pins(painter: QPainter, entries: Sequence[KeyEntry], centres: Sequenc
     if not entries:
         return
     pins = [Pin(entry, centre, _PIN_RADIUS) for entry, centre in zip(entries, centres, strict=True)]
-    icons = (icon_at(pin.entry.use, (pin.centre[0] + 4.9 * MM, pin.centre[1]), _PIN_RADIUS) for pin in pins)
-    layers = pin_layer("", pins, (), theme, is_numbered=True), Layer("", (Fill(as_shapes(*icons), theme.ink),))
+    icons = (pin.icon((pin.centre[0] + 4.9 * MM, pin.centre[1]), _PIN_RADIUS) for pin in pins)
+    layers = pin_layer("", pins, (), theme, is_numbered=True), Layer("", (Fill(as_shapes(*icons), INK),))
     xs, ys = zip(*centres, strict=True)
     frame = Rectangle(0, 0, max(xs) + _INDENT, max(ys) + _INDENT)
     SceneArt(MapScene(frame, "", layers)).paint(painter, QRectF(*frame), 1)
@@ -161,7 +163,7 @@ def _columns(entries: list[list[_Line]], gap: float, bottom: float) -> list[_Col
 
 def _entries(export: MapExport, texts: Sequence[Text], width: float, progress: Progress) -> Iterator[list[_Line]]:
     def wrapped(text: str, style: _TextStyle) -> list[_Line]:
-        return [_Line(line, style) for line in wrapped_lines(text, style.font(), width)] if text else []
+        return [_Line(line, style) for line in wrapped_lines(text, style.font(export), width)] if text else []
 
     def entry(heading: str, mark: str | KeyEntry, name: str, detail: str, note: str) -> list[_Line]:
         first, *others = wrapped(name, _NAME) or [_Line("", _NAME)]
@@ -217,10 +219,10 @@ def _look_at(zone_map: ZoneMap, spot: Point) -> str:
 
 def _paint_page(export: MapExport, pages: list[list[_Column]], width: float, painter: QPainter, page: int) -> None:
     head = QRectF(_MARGIN, _MARGIN, 2 * width + _GUTTER, 10 * MM)
-    draw_text(painter, head.adjusted(0, 0, -45 * MM, 0), export.zone_map.title, _TITLE.font())
+    draw_text(painter, head.adjusted(0, 0, -45 * MM, 0), export.zone_map.title, _TITLE.font(export))
     whose = "Game master’s key" if export.options.edition == GAME_MASTER else "Key"
     draw_text(
-        painter, head, whose + f", {page + 1} of {len(pages)}" * (len(pages) > 1), _DETAIL.font(), SOFT_INK, RIGHT
+        painter, head, whose + f", {page + 1} of {len(pages)}" * (len(pages) > 1), _DETAIL.font(export), SOFT_INK, RIGHT
     )
     painter.setPen(QPen(QColor(INK), 0.25 * MM))
     painter.drawLine(QLineF(head.bottomLeft(), head.bottomRight()))
@@ -236,5 +238,5 @@ def _paint_page(export: MapExport, pages: list[list[_Column]], width: float, pai
                 draw_text(painter, number, line.mark, pixel_font(_NOTE.size, bold=True), INK, RIGHT)
             indent = 0 if line.style is _HEADING else _INDENT
             box = QRectF(left + indent, y, width - indent + _GUTTER, line.height)
-            draw_text(painter, box, line.text, line.style.font(), line.style.colour, LEFT)
+            draw_text(painter, box, line.text, line.style.font(export), line.style.colour, LEFT)
     _paint_pins(painter, pinned, centres, theme_named(export.zone_map.drawing.theme))

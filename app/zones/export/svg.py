@@ -8,7 +8,7 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import pairwise
 from math import atan2, degrees
 from pathlib import Path
@@ -30,7 +30,7 @@ from engine.seeds import shown_seed
 from engine.text.escaping import xml_text
 from engine.zones.drawing.geometry import Points, Shapes, direction_along, point_along, turned
 from engine.zones.drawing.scene import Discs, Figure, Stroke
-from engine.zones.drawing.text import BASELINE, FONT, HALO, Text
+from engine.zones.drawing.text import BASELINE, FONT, HALO, SANS_FONT, Text
 from engine.zones.grid.outlines import Ring, zone_outlines
 from engine.zones.grid.shape import Rectangle, Shape
 from engine.zones.grid.square_shape import SquareShape
@@ -199,7 +199,7 @@ def _scene_lines(export: MapExport, progress: Progress) -> Iterator[str]:
     )
     yield f"<title>{xml_text(export.title)}</title>"
     yield f'<defs><clipPath id="frame"><rect x="{left}" y="{top}" {size}/></clipPath><style>'
-    yield from map(_font_face, sorted({text.is_italic for text in scene.texts}))
+    yield from (_font_face(*face) for face in sorted({(text.is_italic, text.is_sans) for text in scene.texts}))
     yield "</style></defs>"
     for done, layer in enumerate(scene.layers):
         label = layer.name.replace("_", " ").capitalize()
@@ -214,9 +214,10 @@ def _scene_lines(export: MapExport, progress: Progress) -> Iterator[str]:
     yield "</svg>"
 
 
-def _font_face(is_italic: bool) -> str:
-    style, data = "italic" if is_italic else "normal", base64.b64encode(font_bytes(is_italic)).decode()
-    return f'@font-face {{ font-family: "{FONT}"; font-style: {style}; src: url(data:font/ttf;base64,{data}); }}'
+def _font_face(is_italic: bool, is_sans: bool) -> str:
+    style, data = "italic" if is_italic else "normal", base64.b64encode(font_bytes(is_italic, is_sans=is_sans)).decode()
+    family = SANS_FONT if is_sans else FONT
+    return f'@font-face {{ font-family: "{family}"; font-style: {style}; src: url(data:font/ttf;base64,{data}); }}'
 
 
 def _scene_length(plots: float) -> str:
@@ -273,8 +274,9 @@ def _curved_text(text: Text, style: str) -> Iterator[str]:
         way = direction_along(curve, curve.length / 2, curve.length / 2)[0]
         yield _turned_text(name, np.mean(text.curve, axis=0), way, text.size, f" {style}")
         return
-    ends = np.array([measure(name[: index + 1], text.is_italic) + index * text.spacing for index in range(len(name))])
-    halves = np.array([measure(letter, text.is_italic) / 2 for letter in name])
+    width = partial(measure, is_italic=text.is_italic, is_sans=text.is_sans)
+    ends = np.array([width(name[: index + 1]) + index * text.spacing for index in range(len(name))])
+    halves = np.array([width(letter) / 2 for letter in name])
     distances = curve.length / 2 + (ends - halves - ends[-1] / 2) * text.size
     places = zip(name, point_along(curve, distances), direction_along(curve, distances, 0.6 * text.size), strict=True)
     letters = "".join(_turned_text(*place, text.size) for place in places)
@@ -291,6 +293,8 @@ def _turned_text(words: str, middle: Points, way: Points, size: float, style: st
 
 def _text(text: Text) -> Iterator[str]:
     style = f'font-size="{_scene_length(text.size)}" fill="{text.colour}"'
+    if text.is_sans:
+        style += f' font-family="{SANS_FONT}, Helvetica, Arial, sans-serif"'
     if text.is_italic:
         style += ' font-style="italic"'
     if text.halo:

@@ -37,7 +37,7 @@ _rough_outlines: dict[tuple[str, str, int, int], QPainterPath] = {}
 
 def paint_text(painter: QPainter, text: Text) -> None:
     scale = text.size / FONT_PIXELS
-    font = pixel_font(FONT_PIXELS, bold=True) if text.is_plain else scene_font(text.is_italic)
+    font = pixel_font(FONT_PIXELS, bold=True) if text.is_plain else scene_font(text.is_italic, is_sans=text.is_sans)
     if text.is_capitals:  # Their thin strokes would be lost among the roofs.
         font.setBold(True)
     if text.spacing:

@@ -9,13 +9,13 @@ import shapely
 
 from engine.zones.appearance import COMPASS, DISTRICTS, LEGEND, METRES_A_PLOT, SCALE_BAR, TITLE, TOWN
 from engine.zones.drawing.free_space import overlapping
-from engine.zones.drawing.geometry import Numbers, as_shapes, heading, polygons
+from engine.zones.drawing.geometry import Numbers, as_shapes, heading, polygons, shifted
 from engine.zones.drawing.hatching import hatched
 from engine.zones.drawing.labels import lettering_size
 from engine.zones.drawing.pins import icon_at
 from engine.zones.drawing.scene import Discs, Figure, Fill, Layer, Stroke
 from engine.zones.drawing.text import Measure, Text
-from engine.zones.drawing.themes import Theme, district_colours, district_hatchings
+from engine.zones.drawing.themes import Theme, district_colours, district_hatchings, mixed
 from engine.zones.drawing.town_features import TownFeatures
 from engine.zones.grid.shape import Rectangle
 from engine.zones.looks import (
@@ -45,6 +45,9 @@ _FEET_A_METRE = 1 / 0.3048
 # A town is full of fine detail, so what stands around it is smaller.
 _IN_A_TOWN = 0.8
 
+# The roofs that stand for a look in a modern town's legend, where they are not the look's own.
+_MODERN_SWATCHES = {MARKET: "towers", CASTLE: "civic"}
+
 # Where a box may go, as shares of the room across and down: along the top and bottom, and some way along the sides.
 _ACROSS, _DOWN = np.arange(21) / 20, np.array([0, 20, 2, 3, 5, 15, 17, 18]) / 20
 _ROWS, _COLUMNS = np.nonzero(np.isin(_DOWN, (0, 1))[:, None] | np.isin(_ACROSS, (0, 1)))
@@ -65,6 +68,7 @@ class Extras:
         self._map, self._area, self._theme, self._measure = zone_map, area, theme, measure
         self._size = lettering_size(area) * (_IN_A_TOWN if zone_map.drawing.style == TOWN else 1)
         self._shown = zone_map.drawing.extras
+        self._is_modern = zone_map.drawing.is_modern_town
         self._rows = self._legend_rows() if LEGEND in self._shown else []
         self._town: TownFeatures | None = None
         self.taken: list[Rectangle] = []
@@ -81,7 +85,7 @@ class Extras:
         makers: dict[str, Callable[[Rectangle], Layer]] = {
             LEGEND: self._legend,
             TITLE: self._title,
-            COMPASS: self._compass,
+            COMPASS: self._north_arrow if self._is_modern else self._compass,
             SCALE_BAR: self._scale_bar,
         }
         return [make(frame) for name, make in makers.items() if name in self._shown and (name != LEGEND or self._rows)]
@@ -89,6 +93,10 @@ class Extras:
     def _plate(self, box: Rectangle) -> list[Figure]:
         size, theme = self._size, self._theme
         self.taken.append(box)
+        if self._is_modern:
+            card = as_shapes(shapely.box(*box).buffer(-0.35 * size).buffer(0.35 * size))
+            shadow = Fill(shifted(card, np.array([0.04, 0.1]) * size), theme.shadow, 0.16)
+            return [shadow, Fill(card, theme.halo), Stroke(card, mixed(theme.ink, theme.halo, 0.6), 0.03 * size)]
         # A bite out of each corner.
         plate = shapely.box(*box) - shapely.extract_unique_points(shapely.box(*box)).buffer(0.3 * size)
         return [
@@ -104,7 +112,7 @@ class Extras:
         tried = []
         for share in (1, 0.8, 0.62):
             size = share * self._size
-            letters = min(1.9 * size, 0.7 * frame.width / width)
+            letters = min((1.65 if self._is_modern else 1.9) * size, 0.7 * frame.width / width)
             cost, plate = self._emptiest(frame, width * letters + 2.6 * size, 2.9 * size, "n nw ne s sw se")
             tried.append((cost, plate, letters, 1.3 * size))
             if cost < _COVERING_A_WAY:
@@ -161,6 +169,9 @@ class Extras:
             hatching = district_hatchings(self._map, theme).get(zone_type.name)
             marks_on_it = hatched(square, hatching, theme.ink, self._size) if hatching else []
             return [Fill(square, district_colours(self._map, theme)[zone_type.name]), *marks_on_it, outline]
+        if self._is_modern and look in (WOODS, *BUILT):
+            colours = theme.roofs.get(_MODERN_SWATCHES.get(look, look)) or theme.roofs["houses"]
+            return [Fill(square, theme.wood_shadow if look == WOODS else colours[0]), outline]
         if look == WOODS:
             disc = np.array([(x, y, half)])
             return [Discs(disc * (1, 1, 1.12), theme.crown_rim), Discs(disc, theme.crowns[len(theme.crowns) // 2])]
@@ -263,6 +274,16 @@ class Extras:
                 figures += [Fill(points, colour), Stroke(points, theme.ink, 0.04 * size)]
         north = Text(("N",), box._replace(bottom=box.top + size), size, theme.ink, theme.halo)
         return Layer(COMPASS, tuple(figures), (north,))
+
+    def _north_arrow(self, frame: Rectangle) -> Layer:
+        size, theme = 0.8 * self._size, self._theme
+        box = self._take_emptiest(frame, 3.2 * size, 3.2 * size, "ne nw se sw")
+        x, y = box.left + 1.6 * size, box.top + 1.6 * size
+        disc = as_shapes(shapely.Point(x, y).buffer(1.55 * size))
+        arrow = polygons(np.array([[(0, -1.25), (0.5, 0.1), (0, -0.2), (-0.5, 0.1)]]) * size + (x, y))
+        rim = Stroke(disc, mixed(theme.ink, theme.halo, 0.6), 0.04 * size)
+        north = Text(("N",), box._replace(top=y + 0.2 * size, bottom=y + 1.2 * size), size, theme.ink, is_capitals=True)
+        return Layer(COMPASS, (Fill(disc, theme.halo), rim, Fill(arrow, theme.marker)), (north,))
 
     def _scale_bar(self, frame: Rectangle) -> Layer:
         size, theme = self._size, self._theme

@@ -20,6 +20,7 @@ class KeyEntry:
     note: str
     is_secret: bool
     spot: Point  # in map coordinates
+    is_modern: bool = False
 
     @property
     def stands_out(self) -> bool:
@@ -43,7 +44,7 @@ def key_entries(zone_map: ZoneMap) -> list[KeyEntry]:
     # Only a Town shows its places, so in another style the markers come before them.
     is_town = zone_map.drawing.style == TOWN
     entries = sorted(found, key=lambda fields: (fields[4], not is_town and fields[0][0] == PLACE))
-    return [KeyEntry(number, *fields) for number, fields in enumerate(entries, 1)]
+    return [KeyEntry(number, *fields, zone_map.drawing.is_modern_town) for number, fields in enumerate(entries, 1)]
 
 
 def key_numbers(zone_map: ZoneMap) -> dict[Subject, int]:

@@ -49,6 +49,8 @@ _LANDMARKS = CASTLE, TEMPLE, MARKET
 _PLACE_SIZE, _TYPED_SIZE, _PIN_RADIUS = 0.4, 0.46, 0.33
 # These come to about 10 and 13 pixels in a picture of 600.
 _QUARTER_SIZE, _COUNTRY_SIZE = 0.72, 0.9
+# Sans letters look larger than the others of their size.
+_IN_SANS = 0.76
 # With more quarters than this, their names are smaller, or they would hide the town.
 _MANY_QUARTERS, _IN_A_CROWD = 24, 0.68
 # A district's label shrinks until this share of its box is in the zone, but not below this share of the usual size.
@@ -280,6 +282,8 @@ class LabelPlacer:
         is_built = look in BUILT
         full_size = self._zone_size * (self._quarter_size if is_built else _COUNTRY_SIZE)
         colour = theme.water_ink if look == WATER else mixed(theme.ink, theme.crown_rim, 0 if is_built else 0.35)
+        if self._map.drawing.is_modern_town:
+            full_size *= _IN_SANS
         spacing, subject, least, found = 0.05 if is_built else 0.03, (ZONE, zone.id), inf, None
         for share in _SHRINKING:
             # It shrinks only if it would stand far off or hide much, and strays further as it does.

@@ -40,6 +40,9 @@ class Pin:
     def covers(self, spot: Point) -> bool:
         return dist(spot, self.centre) <= self.radius
 
+    def icon(self, centre: Point, radius: float) -> Shapes:
+        return icon_at(self.entry.use, centre, radius, is_modern=self.entry.is_modern)
+
 
 @dataclass(frozen=True)
 class PinLayer(Layer):
@@ -50,7 +53,7 @@ def pin_layer(name: str, pins: Sequence[Pin], labels: Sequence[Text], theme: The
     """A public pin is dark and solid. A secret one is pale with a broken ring, which tells even in ink."""
     groups: dict[tuple[bool, str], list[Pin]] = {}
     for pin in pins:
-        colour = theme.marker if pin.entry.stands_out else theme.ink
+        colour = theme.marker if pin.entry.stands_out else theme.pins.get(pin.entry.use, theme.ink)
         groups.setdefault((pin.entry.is_secret, colour), []).append(pin)
     figures, numbers = list[Figure](), list[Text]()
     for (is_secret, colour), own in sorted(groups.items(), key=lambda group: group[0]):
@@ -67,13 +70,15 @@ def pin_layer(name: str, pins: Sequence[Pin], labels: Sequence[Text], theme: The
             numbers += (_number(pin, ink) for pin in own)
         else:
             size = radius * (0.8 if is_secret else 0.92)
-            figures.append(Fill(as_shapes(*(icon_at(pin.entry.use, pin.centre, size) for pin in own)), ink))
+            figures.append(Fill(as_shapes(*(pin.icon(pin.centre, size) for pin in own)), ink))
     return PinLayer(name, tuple(each for each in figures if len(each.shapes)), (*numbers, *labels), tuple(pins))
 
 
-def icon_at(use: str, centre: Point, radius: float) -> Shapes:
+def icon_at(use: str, centre: Point, radius: float, *, is_modern: bool = False) -> Shapes:
     """The polygons of a use's icon, for a disc of this radius."""
-    return np.asarray(shapely.transform(_icon(use), lambda points: points * _ICON_UNIT * radius + centre), object)
+    return np.asarray(
+        shapely.transform(_icon(use, is_modern), lambda points: points * _ICON_UNIT * radius + centre), object
+    )
 
 
 def _number(pin: Pin, colour: str) -> Text:
@@ -90,8 +95,8 @@ def _tails(pins: Sequence[Pin]) -> Shapes:
 
 
 @cache
-def _icon(use: str) -> Shapes:
-    return areas_of(_ICONS.get(use, lambda: _disc(0, 0, 4.5))())
+def _icon(use: str, is_modern: bool) -> Shapes:
+    return areas_of((_MODERN_ICONS if is_modern else _ICONS).get(use, lambda: _disc(0, 0, 4.5))())
 
 
 def _shape(*numbers: float) -> Any:
@@ -211,4 +216,12 @@ _ICONS: dict[str, Callable[[], Any]] = {
     uses.SCHOOL: _mortarboard,
     uses.STATION: _train,
     uses.HOSPITAL: lambda: box(-2.6, -7.6, 2.6, 7.6) | box(-7.6, -2.6, 7.6, 2.6),
+}
+_MODERN_ICONS = _ICONS | {
+    # A cocktail glass, a carrier bag and a parcel.
+    uses.INN: lambda: _mirrored(_shape(0, -6.8, 7.2, -6.8, 0.9, 0.8, 0.9, 6, 4.2, 6, 4.2, 7.6, 0, 7.6)),
+    uses.SHOP: lambda: (
+        _mirrored(_shape(0, -3.2, 5.4, -3.2, 6.4, 7, 0, 7)) | (_disc(0, -4.2, 3.7) - _disc(0, -4.2, 2.2))
+    ),
+    uses.WAREHOUSE: lambda: box(-6.5, -6.2, 6.5, 6.4) - box(-7, -3, 7, -1.8) - box(-2.4, 0.4, 2.4, 2),
 }

@@ -12,7 +12,7 @@ from engine.zones.drawing.themes import Theme
 from engine.zones.drawing.town_features import TownFeatures
 from engine.zones.grid.shape import Rectangle
 from engine.zones.grid.zone_ids import Mask
-from engine.zones.town_model import River, Street
+from engine.zones.town_model import ROAD, River, Street
 from engine.zones.zone_map import ZoneMap
 
 # In the text's sizes: the distance between the points of its curve, and how far its small letters reach from it.
@@ -51,6 +51,8 @@ class StreetNamer:
         else:
             size = min(0.4 * self._usual, 1.5 * way.width * scale)
             path, spacing, colour, halo = way.line, 0.04, theme.ink, theme.road
+            if self._town.town.is_modern:  # As on a street map, it lies within the street.
+                size, halo = min(size, 1.05 * way.width * scale), theme.avenue if way.kind == ROAD else halo
         line = np.array(path).reshape(-1, 2) * scale
         for smaller in (size, 0.84 * size) if size >= _SMALLEST * self._usual else ():
             count = int((self._measure(name, True) + spacing * len(name)) / _STEP) + 3

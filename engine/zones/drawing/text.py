@@ -1,23 +1,27 @@
 """A piece of text in a scene."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from math import dist
+from typing import Protocol
 
 from engine.zones.grid.shape import Point, Rectangle
 
-FONT = "IM FELL English"
+# The second is that of a modern town. It has no italics.
+FONT, SANS_FONT = "IM FELL English", "Lato"
 # A line's height, its baseline below its middle, and the width of its halo's stroke, for text of size 1.
 LINE_HEIGHT, BASELINE, HALO = 1.05, 0.26, 0.3
-_CAPITALS_BASELINE = 0.35
+_CAPITALS_BASELINE, _SANS_BASELINE = 0.35, 0.32
 
 # What a text may name: ZONE and its ID, MARKER and its index, PLACE and its building's ID,
 # STREET and the ID of a street or the river, or "title" and 0.
 ZONE, MARKER, PLACE, STREET = "zone", "marker", "place", "street"
 Subject = tuple[str, int]
 
-# The width of a line of text of size 1, upright or in italics. Only the app has the font.
-Measure = Callable[[str, bool], float]
+
+class Measure(Protocol):
+    """The width of a line of text of size 1. Only the app has the fonts."""
+
+    def __call__(self, text: str, is_italic: bool, /, *, is_sans: bool = False) -> float: ...
 
 
 @dataclass(frozen=True)
@@ -36,6 +40,7 @@ class Text:
     spacing: float = 0
     # If it has one, its single line is centred along this curve, and `box` is only its bounds.
     curve: tuple[Point, ...] = ()
+    is_sans: bool = False
 
     @property
     def shown_lines(self) -> tuple[str, ...]:
@@ -53,6 +58,7 @@ class Text:
         return (self.box.left + self.box.right) / 2, (self.box.top + self.box.bottom) / 2
 
     def baselines(self) -> list[float]:
-        drop = _CAPITALS_BASELINE if self.is_capitals or self.is_plain else BASELINE
+        drop = _SANS_BASELINE if self.is_sans else BASELINE
+        drop = _CAPITALS_BASELINE if self.is_capitals or self.is_plain else drop
         first = self.middle[1] + self.size * (drop - LINE_HEIGHT * (len(self.lines) - 1) / 2)
         return [first + line * LINE_HEIGHT * self.size for line in range(len(self.lines))]

@@ -25,6 +25,7 @@ class Theme:
     halo: str
     water_ink: str
     marker: str
+    pins: dict[str, str]  # by use. Any other is in ink.
     sea: str
     shallows: list[str]  # from the deepest
     wave: str
@@ -40,6 +41,7 @@ class Theme:
     beds: list[str]
     road: str
     avenue: str  # a main road in the modern era
+    rooftop: str  # what stands on a flat roof
     kerb: str
     timber: str
     stone: str
@@ -87,5 +89,6 @@ def theme_named(name: str) -> Theme:
     grounds = values["grounds"]
     likes = {HILLS: grounds[PLAIN], MOUNTAINS: grounds[ROCK], MARSH: grounds[PLAIN], DESERT: values["beach"]}
     values["grounds"] = likes | grounds
-    values = {"outline": values["ink"], "avenue": values["road"]} | values
+    # And what only the modern era needs.
+    values = {"outline": values["ink"], "avenue": values["road"], "rooftop": values["stone"], "pins": {}} | values
     return Theme(**values | {"hatchings": [Hatching(**each) for each in values["hatchings"]]})

@@ -49,7 +49,7 @@ ODD_ONES = {
 }
 
 
-def measure(text, is_italic):
+def measure(text, is_italic, is_sans=False):
     return 0.5 * len(text)
 
 
