@@ -41,7 +41,7 @@ _TOWN_FILES = (".geojson", ".tmx")
 
 
 def preset_drawing(preset: Preset) -> Drawing:
-    drawing = Drawing(**preset.drawing)
+    drawing = Drawing().with_changes(preset.drawing)
     is_old = not preset.path and preset.name in _PRESETS_IN_PLOTS
     return replace(drawing, style=PLOTS, has_grid=False) if is_old else drawing
 

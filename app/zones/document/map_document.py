@@ -248,7 +248,7 @@ class MapDocument(Document[MapSettings, Snapshot]):
         If the user chooses another drawing while it grows, it gets that.
         """
         chosen, earlier = self.drawing, self.result
-        drawing = replace(chosen, **changes or {})
+        drawing = chosen.with_changes(changes or {})
 
         def done(snapshot: Snapshot) -> None:
             if chosen == self.drawing:

@@ -6,9 +6,10 @@ from pathlib import Path
 from typing import Any
 
 from engine.zones.appearance import COUNTRYSIDE, SEA, TOWN
-from engine.zones.looks import FIELDS, TEMPLE
+from engine.zones.looks import FIELDS, TEMPLE, WORKSHOPS
 from engine.zones.players import player_types
 from engine.zones.settings import DEFAULT_TYPES, FAIR, SCATTERED, SYMMETRIC, MapSettings, ZoneType
+from engine.zones.town_model import MEDIEVAL, MODERN
 
 
 @dataclass(frozen=True)
@@ -71,7 +72,13 @@ _HAMLET = (
     ZoneType("Fields", 4, 4, 40, 150, "#b5d16b", "beside:Houses"),
     ZoneType("Woods", 2, 3, 35, 80, _NATURE, "edge"),
 )
-_BY_A_RIVER = {"style": TOWN, "surround": COUNTRYSIDE, "has_river": True, "has_grid": False}
+_MODERN_CITY = (
+    ZoneType("Commercial", 3, 3, 75, 210, _COMMERCIAL, "centre"),
+    ZoneType("Urban", 7, 7, 170, 1100, _URBAN, "beside:Commercial"),
+    ZoneType("Industry", 1, 1, 120, 120, _GREY, "edge", look=WORKSHOPS),
+    ZoneType("Nature", 3, 3, 130, 330, _NATURE, "beside:Urban"),
+)
+_BY_A_RIVER = {"style": TOWN, "surround": COUNTRYSIDE, "has_river": True, "has_grid": False, "era": MEDIEVAL}
 _OPEN: dict[str, Any] = {"has_river": False, "has_wall": False, "has_grid": False}
 _CITY = _standard_types((5, 9, 130, 700), (22, 28, 160, 2400), (10, 14, 70, 600))
 
@@ -80,6 +87,11 @@ BUILT_IN_PRESETS = (
     Preset("River city", MapSettings(38, 100, SCATTERED, _RIVER_CITY), drawing=_BY_A_RIVER | {"has_wall": True}),
     Preset("Hamlet", MapSettings(18, 100, SCATTERED, _HAMLET), drawing=_BY_A_RIVER | {"has_wall": False}),
     Preset(
+        "Modern city",
+        MapSettings(44, 100, SCATTERED, _MODERN_CITY),
+        drawing=_BY_A_RIVER | {"has_wall": False, "era": MODERN},
+    ),
+    Preset(
         "Village battle mat",
         MapSettings(24, types=_VILLAGE),
         drawing=_OPEN | {"surround": COUNTRYSIDE, "has_grid": True},
@@ -87,7 +99,7 @@ BUILT_IN_PRESETS = (
     Preset(
         "Dense city",
         MapSettings(types=_CITY),
-        drawing=_OPEN | {"surround": COUNTRYSIDE, "has_river": True, "has_wall": True},
+        drawing=_OPEN | {"surround": COUNTRYSIDE, "has_river": True, "has_wall": True, "era": MEDIEVAL},
     ),
     Preset("Harbour town", MapSettings(44, 100, SCATTERED, _HARBOUR, height=40), drawing=_OPEN),
     Preset("Archipelago", MapSettings(104, 80, SCATTERED, _ISLANDS), drawing=_OPEN | {"surround": SEA}),

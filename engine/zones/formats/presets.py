@@ -26,7 +26,7 @@ __all__ = ["BUILT_IN_PRESETS", "Preset", "add_preset_file", "check_preset", "loa
 VERSION = 3
 
 # The fields of a drawing that a preset keeps, by their keys in the file. The theme and the extras stay the user's.
-_DRAWING_FIELDS = {"style": "style", "surround": "surround", "wall": "has_wall", "river": "has_river"}
+_DRAWING_FIELDS = {"style": "style", "surround": "surround", "wall": "has_wall", "river": "has_river", "era": "era"}
 
 
 class PresetFile(Struct):
