@@ -4,13 +4,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
+import shapely
 
 from engine.errors import GroundplanError
 from engine.progress import Progress, no_progress
 from engine.seeds import Stream
 from engine.text.names import name_key
 from engine.zones.appearance import TOWN, Marker, Place
-from engine.zones.drawing.geometry import flags, lengths, middles
+from engine.zones.drawing.geometry import flags, lengths, middles, point_along
 from engine.zones.editing.annotate import with_names_stored
 from engine.zones.grid.shape import Point
 from engine.zones.naming.set_file import PLACE
@@ -20,7 +21,7 @@ from engine.zones.town.kept import houses_under, locked_part
 from engine.zones.town.painting import after_painting, has_outgrown
 from engine.zones.town.places import renamed, with_landmarks_named, without_names
 from engine.zones.town.shapes import TownShapes
-from engine.zones.town_model import HOUSE, KEEP, MODERN, TOWER, Town
+from engine.zones.town_model import HOUSE, KEEP, MODERN, PIER, TOWER, Town
 from engine.zones.writing_rules import spot_on
 from engine.zones.zone_map import ZoneMap
 
@@ -119,9 +120,30 @@ def rebuilt(zone_map: ZoneMap, seed: str, progress: Progress = no_progress) -> Z
             lost.append(_marker_for(zone_map, place, spot))
     typed = zone_map.writing.street_names
     street_names = {town.river.id: typed[old.river.id]} if town.river and old.river and old.river.id in typed else {}
+    if town.era != old.era:
+        moved, unplaced = _moved_street_names(zone_map, old, town)
+        street_names, lost = street_names | moved, lost + unplaced
     markers = (*zone_map.writing.markers, *lost)
     writing = replace(with_names_stored(zone_map).writing, places=places, street_names=street_names, markers=markers)
     return replace(zone_map, town=town, writing=writing)
+
+
+def _moved_street_names(zone_map: ZoneMap, old: Town, town: Town) -> tuple[dict[int, str], list[Marker]]:
+    """Each typed name goes to the street that runs most like its old one. With none left, it becomes a marker."""
+    typed, lines = zone_map.writing.street_names, TownShapes(town).street_lines
+    is_free, moved, lost = ~TownShapes(town).streets_of(PIER), {}, []
+    for street, line in zip(old.streets, TownShapes(old).street_lines, strict=True):
+        if not (name := typed.get(street.id)):
+            continue
+        points = point_along(line, np.linspace(0, line.length, 7)) * old.scale
+        distances = shapely.distance(lines[:, None], shapely.points(points / town.scale)).mean(axis=1)
+        # A name needs a long street to be written along.
+        costs = np.where(is_free, distances - 0.5 * np.minimum(shapely.length(lines), 8), np.inf)
+        if is_free.any():
+            moved[town.streets[heir := int(costs.argmin())].id], is_free[heir] = name, False
+        else:
+            lost.append(Marker(name, spot_on(zone_map.shape, tuple(points[3].tolist())), is_secret=False))
+    return moved, lost
 
 
 def remove_building(zone_map: ZoneMap, building_id: int) -> ZoneMap:

@@ -49,7 +49,7 @@ from engine.zones.town.view import (
 from engine.zones.town.waterside import MILL_REACH
 from engine.zones.town_model import KEEP, MILL, PIER, TOWER, Building
 
-# A longer bridge stands on two piers.
+# A longer medieval bridge stands on two piers.
 LONGEST_ARCH = 1.1
 _PARAPET = 0.07
 
@@ -108,7 +108,7 @@ def _bridges(view: TownView) -> Drawn:
     decks = spans.grown(_PARAPET)
     over_water = Boxes(spans.centres, spans.along, np.subtract(decks.sizes, (0.3, 0)))
     yield WATER, Fill(polygons(over_water.corners + 0.16 * AWAY_FROM_SUN), theme.shadow, 0.25)
-    arched = decks[spans.sizes[:, 0] > LONGEST_ARCH]
+    arched = decks[(spans.sizes[:, 0] > LONGEST_ARCH) & (not view.town.is_modern)]
     # Each pier is pointed at both ends, to part the current.
     half = 0.14 / arched.sizes[:, 0]
     corners = ((-1, -1), (0, -1.6), (1, -1), (1, 1), (0, 1.6), (-1, 1))

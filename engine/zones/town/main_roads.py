@@ -46,7 +46,7 @@ _PULLS = (0.1, 0.35, 0.6, 0.85)
 _EXITS = (0, 0.5, 0.25, 0.75, 0.12, 0.62, 0.37, 0.87, 0.06, 0.56, 0.31, 0.81, 0.19, 0.69, 0.44, 0.94)
 # A zone further than this from any road gets one. Docks need one closer.
 _SERVED, _DOCKS_SERVED = 4.5, 2.5
-_BRIDGES_APART, _GATES_APART = 5.5, 9
+_BRIDGES_APART, _CITY_BRIDGES_APART, _GATES_APART = 5.5, 8, 9
 _LONGEST_APPROACH = 26  # in the router's costs
 # A wall this long needs a gate.
 _LONG_WALL = 6
@@ -87,7 +87,6 @@ class _RoadPlanner:
     def _add(self, kind: str, line: Any, from_heart: float = 0) -> None:
         self.router.add_road(line, from_heart)
         self._lines.append(line)
-        kind = ROAD if self._is_modern else kind
         width = self._width if kind == ROAD else round(_STREET_SHARE * self._width, 2)
         self.streets.append(Street(kind, width, path_of(line)))
 
@@ -95,7 +94,7 @@ class _RoadPlanner:
         """A way from the roads to the point, and on through the points `beyond`. False if there is none."""
         if found := self.router.way_from(point, pull):
             beyond = self._straight_on(found[0]) if self._is_modern and not len(beyond) else beyond
-            self._add(kind, shapely.LineString([*found[0].coords, *beyond]), found[1])
+            self._add(ROAD if self._is_modern else kind, shapely.LineString([*found[0].coords, *beyond]), found[1])
         return bool(found)
 
     def _straight_on(self, line: Any) -> Points:
@@ -224,10 +223,11 @@ class _RoadPlanner:
             for barrier in (river, shapely.union_all(self.shapes.wall_lines))
         )
         ways = ways[self._terrain.is_on(2 * ways[:, [0, -1]] - ways[:, 1:3], *BUILT).all(axis=1)]
+        spacing = _CITY_BRIDGES_APART if self._is_modern else _BRIDGES_APART
         for done, way in enumerate(ways):
             progress(done / len(ways))
             middle = way.mean(axis=0)
-            taken, apart = (bridges, _BRIDGES_APART) if inside(river, middle) else (gates, _GATES_APART)
+            taken, apart = (bridges, spacing) if inside(river, middle) else (gates, _GATES_APART)
             is_far = (lengths(np.reshape(taken, (-1, 2)) - middle) > apart).all()
             if is_far and (line := self._over(way)):
                 self._add(STREET, line)

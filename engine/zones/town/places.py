@@ -16,14 +16,21 @@ from engine.zones.naming.set_file import PLACE, RIVER
 from engine.zones.town.lots import PLAZA
 from engine.zones.town.shapes import TownShapes, path_lines
 from engine.zones.town_model import (
+    CAFE,
+    FLATS,
     HALL,
+    HOSPITAL,
+    HOTEL,
     HOUSE,
     INN,
     KEEP,
     MILL,
+    OFFICE,
     ROAD,
+    SCHOOL,
     SHOP,
     SMITHY,
+    STATION,
     STREET,
     TEMPLE,
     WAREHOUSE,
@@ -34,7 +41,8 @@ from engine.zones.town_model import (
 )
 
 _LANDMARKS = (KEEP, TEMPLE, MILL)
-_MOST_NAMED_STREETS, _SHORTEST_NAMED = 8, 6
+_MODERN_LANDMARKS = (*_LANDMARKS, HALL, SCHOOL, HOSPITAL)
+_MOST_NAMED_STREETS, _MOST_IN_A_CITY, _SHORTEST_NAMED = 8, 28, 6
 
 
 def with_places(town: Town, name_set: NameSet, seed: str, taken: set[str], heart: Points) -> Town:
@@ -75,7 +83,7 @@ def _with_names_replaced(town: Town, name_for: Callable[[str], str]) -> Town:
 def _with_landmarks_named(town: Town, since_id: int, name_for: Callable[[str], str]) -> Town:
     buildings = list(town.buildings)
     for index, each in enumerate(buildings):
-        if each.use in _LANDMARKS and each.id > since_id and not each.name:
+        if each.use in (_MODERN_LANDMARKS if town.is_modern else _LANDMARKS) and each.id > since_id and not each.name:
             buildings[index] = replace(each, name=name_for(each.use))
     river = replace(town.river, name=name_for(RIVER)) if town.river and not town.river.name else town.river
     return replace(town, buildings=tuple(buildings), river=river)
@@ -89,7 +97,7 @@ def _with_trades(shapes: TownShapes, heart: Points, name_for: Callable[[str], st
     apart = float(np.clip(len(buildings) ** 0.5 / 13, 0.6, 2.6))
     is_named, has_inn = flags(each.name for each in buildings), any(each.use == INN for each in buildings)
     nearest = lengths(shapes.doors[:, None] - shapes.doors[is_named]).min(axis=1, initial=np.inf)
-    for use, badness in _wishes(shapes, heart):
+    for use, badness in (_modern_wishes if shapes.town.is_modern else _wishes)(shapes, heart):
         if has_inn and is_named.sum() >= wanted:
             break
         badness = badness + np.where(is_named, np.inf, 6 * (apart - nearest).clip(0))
@@ -103,7 +111,8 @@ def _with_trades(shapes: TownShapes, heart: Points, name_for: Callable[[str], st
 def _named_streets(shapes: TownShapes, name_for: Callable[[str], str]) -> tuple[Street, ...]:
     streets = list(shapes.town.streets)
     main = np.flatnonzero(shapes.streets_of(ROAD, STREET) & (shapely.length(shapes.street_lines) > _SHORTEST_NAMED))
-    for index in main[np.argsort(-shapes.street_widths[main], kind="stable")][:_MOST_NAMED_STREETS]:
+    most = _MOST_IN_A_CITY if shapes.town.is_modern else _MOST_NAMED_STREETS
+    for index in main[np.argsort(-shapes.street_widths[main], kind="stable")][:most]:
         streets[index] = replace(streets[index], name=streets[index].name or name_for(streets[index].kind))
     return tuple(streets)
 
@@ -132,11 +141,7 @@ def _wishes(shapes: TownShapes, heart: Points) -> Iterator[tuple[str, Numbers]]:
     plazas = list(middles(shapes.blocks[flags(block.form == PLAZA for block in town.blocks)])) or [heart]
     gates = list(middles(shapes.gate_lines))
     bridges = list(middles(path_lines([bridge.line for bridge in town.bridges])))
-    # Points spread all over the town, each as far as can be from the earlier ones.
-    quarters, gap = [], lengths(doors - plazas[0])
-    for _ in range(12):
-        quarters.append(doors[int(np.argsort(gap)[int(0.85 * len(gap))])])
-        gap = np.minimum(gap, lengths(doors - quarters[-1]))
+    quarters = _spread_out(doors, plazas[0])
 
     def near(point: Points) -> Numbers:
         return ordinary + lengths(doors - point) / 2
@@ -155,3 +160,32 @@ def _wishes(shapes: TownShapes, heart: Points) -> Iterator[tuple[str, Numbers]]:
         yield SHOP, near([*plazas, *quarters[2:]][number % (len(plazas) + 10)])
         if number == 2:
             yield SMITHY, near(quarters[4])
+
+
+def _modern_wishes(shapes: TownShapes, heart: Points) -> Iterator[tuple[str, Numbers]]:
+    """As `_wishes`. A place goes in a building of its kind if there is one near."""
+    uses, sizes = np.array([each.use for each in shapes.town.buildings]), np.minimum(shapely.area(shapes.buildings), 1)
+    quarters = _spread_out(shapes.doors, heart)
+
+    def near(point: Points, *liked: str, or_any: bool = True) -> Numbers:
+        unliked = np.where(np.isin(uses, (HOUSE, FLATS, SHOP)) & or_any, 3, np.inf)
+        return np.where(np.isin(uses, liked), 0, unliked) + lengths(shapes.doors - point) / 2 - 2 * sizes
+
+    yield INN, near(quarters[0] / 4 + 3 * heart / 4, SHOP)
+    yield SHOP, near(heart, SHOP)
+    yield CAFE, near(quarters[1], SHOP)
+    yield STATION, near(heart, SHOP, FLATS, or_any=False)
+    yield HOTEL, near(heart, OFFICE, FLATS, or_any=False)
+    yield OFFICE, near(heart, OFFICE, or_any=False)
+    yield WAREHOUSE, near(heart, WAREHOUSE, or_any=False)
+    for point, use in zip(quarters[2:], (INN, SHOP, FLATS, CAFE, STATION, HOTEL, INN, OFFICE, SHOP, CAFE), strict=True):
+        yield use, near(point, use if use in (FLATS, OFFICE) else SHOP, or_any=use in (INN, SHOP, CAFE))
+
+
+def _spread_out(doors: Points, first: Points) -> list[Points]:
+    """Twelve doors all over the town, each about as far as can be from the earlier ones."""
+    found, gap = [], lengths(doors - first)
+    for _ in range(12):
+        found.append(doors[int(np.argsort(gap)[int(0.85 * len(gap))])])
+        gap = np.minimum(gap, lengths(doors - found[-1]))
+    return found

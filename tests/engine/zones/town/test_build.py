@@ -13,7 +13,8 @@ from engine.zones.settings import scaled_to
 from engine.zones.town.build import build_town
 from engine.zones.town.shapes import TownShapes, points_of
 from engine.zones.town.streets import street_networks
-from engine.zones.town_model import INN, KEEP, MILL, PIER, TEMPLE, WAREHOUSE
+from engine.zones.town.view import long_ways
+from engine.zones.town_model import INN, KEEP, MILL, MODERN_USES, PIER, TEMPLE, WAREHOUSE
 from tests.engine.zones.town.rules import dead_ends, faults
 from tests.engine.zones.town.towns import ODD_ONES, drawn
 from tests.support import StopError, rounds
@@ -23,6 +24,8 @@ SITES = {
     "as it comes": {},
     "walled inland": {"surround": "countryside", "has_wall": True, "has_river": True},
     "walled by the sea": {"has_wall": True, "has_river": True},
+    "modern inland": {"era": "modern", "surround": "countryside", "has_river": True},
+    "modern by the sea": {"era": "modern", "surround": "sea", "has_wall": True},
 }
 NOTHING_BUILT = ("nothing built", "no zone")
 SEEDS = [str(seed) for seed in range(rounds(10))]
@@ -130,6 +133,28 @@ def test_a_harbour_town_has_piers_and_warehouses(seed):
     assert uses(town)[WAREHOUSE] >= 5
 
 
+@pytest.mark.parametrize("seed", SEEDS)
+def test_a_modern_city_has_the_buildings_and_places_of_today(seed):
+    town = town_of("Modern city", seed)
+    assert_sound(town)
+    assert town.bridges
+    assert {"house", "shop", "workshop", "inn", "hall", "temple", *MODERN_USES} <= uses(town).keys()
+    assert not {KEEP, MILL, "smithy"} & uses(town).keys()
+    assert min(uses(town)[use] for use in ("house", "flats", "office")) >= 15
+    assert 15 <= sum(bool(building.name) for building in town.buildings) <= 25
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_modern_blocks_are_rectangles_on_grids_that_turn(seed):
+    shapes = TownShapes(town := town_of("defaults", seed, "modern by the sea"))
+    assert_sound(town)
+    assert not town.walls
+    blocks = shapes.blocks[[block.look != "fields" for block in town.blocks]]
+    squared = blocks[shapely.area(blocks) > 0.97 * shapely.area(shapely.oriented_envelope(blocks))]
+    assert len(squared) > 0.3 * len(blocks)
+    assert len({round(np.degrees(np.arctan2(y, x)) / 5) % 18 for x, y in long_ways(squared)}) >= 2
+
+
 def test_the_same_seed_gives_the_same_town_and_another_seed_another():
     hamlet = drawn(PRESETS["Hamlet"].settings, "a", has_river=True)
     assert build_town(hamlet) == build_town(replace(hamlet))
@@ -143,9 +168,10 @@ def test_a_plot_is_twenty_metres_so_a_tiny_map_has_few_houses_of_the_usual_size(
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize("era", ["medieval", "modern"])
 @pytest.mark.parametrize(("size", "is_scaled"), [(256, False), (2048, True)])
-def test_a_huge_map_has_whole_blocks(size, is_scaled):
-    town = build_town(drawn(scaled_to(MapSettings(), size), has_river=True))
+def test_a_huge_map_has_whole_blocks(size, is_scaled, era):
+    town = build_town(drawn(scaled_to(MapSettings(), size), has_river=True, era=era))
     assert (town.is_coarse, town.scale > 1) == (True, is_scaled)
     assert len(town.blocks) > 5 * len(town.buildings)
     assert faults(town) == {}

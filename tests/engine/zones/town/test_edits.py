@@ -45,11 +45,13 @@ SMALL = MapSettings(
 )
 CELLAR = Place("The cult’s cellar", "house", "Behind the barrels.", is_secret=True)
 TOWNS = ["small", *(pytest.param(name, marks=pytest.mark.slow) for name in ("River city", "Harbour town", "Hex realm"))]
+MODERN_TOWNS = ["modern", pytest.param("Modern city", marks=pytest.mark.slow)]
 
 
 @cache
 def town_map(name="small", seed="a", has_river=True):
     drawing = Drawing("town", surround="countryside", has_wall=name != "Hex realm", has_river=has_river)
+    drawing = drawing.in_era("modern" if name in ("modern", "Modern city") else "medieval")
     return editing.with_town(replace(generate_map(PRESETS.get(name, SMALL), seed), drawing=drawing))
 
 
@@ -85,7 +87,7 @@ def under(zone_map, spot):
     return [each for each, is_under in zip(zone_map.town.buildings, found, strict=True) if is_under]
 
 
-@pytest.mark.parametrize("name", TOWNS)
+@pytest.mark.parametrize("name", TOWNS + MODERN_TOWNS)
 def test_painting_changes_nothing_beyond_the_blocks_that_it_touches(name):
     zone_map, dice, changes = town_map(name), random.Random(name), 0
     types = [None, *sorted({zone.type for zone in zone_map.zones})]
@@ -111,8 +113,9 @@ def test_painting_changes_nothing_beyond_the_blocks_that_it_touches(name):
     assert changes > 1
 
 
-def test_a_larger_market_disturbs_neither_a_place_nor_the_gates_and_roads():
-    zone_map, house = with_cellar(town_map())
+@pytest.mark.parametrize("name", ["small", "modern"])
+def test_a_larger_market_disturbs_neither_a_place_nor_the_gates_and_roads(name):
+    zone_map, house = with_cellar(town_map(name))
     new = painted(zone_map, around(zone_map, middle_of(house), 5), "Market")
     assert new.places.items() >= zone_map.places.items()
     assert under(new, middle_of(house))[0].parts == house.parts
@@ -172,8 +175,9 @@ def test_a_house_with_only_a_note_becomes_a_secret_marker_even_if_it_was_ticked_
     assert [(marker.note, marker.is_secret) for marker in new.writing.markers] == [(CELLAR.note, True)]
 
 
-def test_houses_painted_in_the_open_get_a_way_to_the_town():
-    zone_map = town_map()
+@pytest.mark.parametrize("name", ["small", "modern"])
+def test_houses_painted_in_the_open_get_a_way_to_the_town(name):
+    zone_map = town_map(name)
     new = painted(zone_map, around(zone_map, (2.5, 2.5), 3), "Houses")
     added = set(new.town.buildings) - set(zone_map.town.buildings)
     assert any(np.hypot(*np.subtract(each.door, 2.5)) < 3 for each in added)
@@ -331,8 +335,9 @@ def test_a_moved_gate_takes_its_road_along_and_leaves_no_stub(name):
 
 
 @pytest.mark.parametrize("has_river", [False, pytest.param(True, marks=pytest.mark.slow)])
-def test_a_drawn_river_runs_off_the_page_and_is_bridged(has_river):
-    zone_map = town_map(has_river=has_river)
+@pytest.mark.parametrize("name", ["small", MODERN_TOWNS[0]])
+def test_a_drawn_river_runs_off_the_page_and_is_bridged(has_river, name):
+    zone_map = town_map(name, has_river=has_river)
     new = editing.draw_river(zone_map, [(2, 9), (13, 10.5), (24, 9)])
     waters = TownShapes(new.town).waters
     assert waters.river.contains(shapely.Point(13, 10))
@@ -343,22 +348,22 @@ def test_a_drawn_river_runs_off_the_page_and_is_bridged(has_river):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", ["small", "River city", "Harbour town"])
+@pytest.mark.parametrize("name", ["small", "River city", "Harbour town", "modern", "Modern city"])
 def test_any_run_of_hand_edits_keeps_the_rules_and_the_places(name):
     zone_map, dice, done = town_map(name), random.Random(name), 0
     for _ in range(5 + rounds(25)):
         town = zone_map.town
         x, y = dice.choice(town.buildings).door
         spots = [(x + dice.uniform(-reach, reach), y + dice.uniform(-reach, reach)) for reach in (0, 3, 6)]
-        street, gate = dice.choice(town.streets), dice.choice(town.gates)
-        edit, *arguments = dice.choice(
-            [
-                (editing.place_landmark, dice.choice(LANDMARK_USES), spots[1]),
-                (editing.draw_street, spots),
-                (editing.remove_street, street.id, street.line[:2]),
-                (editing.move_gate, gate.id, np.add(gate.line[:2], np.subtract(spots[1], (x, y))).tolist()),
-            ]
-        )
+        street, gate = dice.choice(town.streets), town.gates and dice.choice(town.gates)
+        edits = [
+            (editing.place_landmark, dice.choice(LANDMARK_USES), spots[1]),
+            (editing.draw_street, spots),
+            (editing.remove_street, street.id, street.line[:2]),
+        ]
+        if gate:
+            edits.append((editing.move_gate, gate.id, np.add(gate.line[:2], np.subtract(spots[1], (x, y))).tolist()))
+        edit, *arguments = dice.choice(edits)
         with suppress(GroundplanError):
             before, zone_map = zone_map.places, edit(zone_map, *arguments)
             assert zone_map.places.items() >= before.items()
@@ -383,10 +388,39 @@ def test_the_wall_and_the_river_follow_their_ticks_and_a_theme_changes_nothing()
     assert editing.after_edit(zone_map, inked).town is zone_map.town
 
 
+def test_another_era_builds_the_town_again_and_loses_nothing_that_the_user_wrote():
+    old, _ = with_cellar(town_map())
+    typed = {old.town.river.id: "The Styx", old.town.streets[0].id: "Fleet Road", old.town.streets[-1].id: "Cut Lane"}
+    writing = replace(old.writing, title="Dunwich", names={1: "The Rookery"}, notes={1: "Rats"}, street_names=typed)
+    old = replace(old, writing=writing)
+    for era in ("modern", "medieval"):
+        old = editing.after_edit(old, replace(old, drawing=old.drawing.in_era(era)))
+        assert (old.town.era, bool(old.town.walls)) == (era, era == "medieval")
+        assert (old.title, old.names[1], old.writing.notes) == ("Dunwich", "The Rookery", {1: "Rats"})
+        assert set(typed.values()) <= set(old.street_names.values())
+        assert CELLAR.note in [each.note for each in (*old.places.values(), *old.writing.markers)]
+
+
+def test_the_wall_tick_leaves_a_modern_town_as_it_is():
+    old = town_map("modern")
+    assert editing.after_edit(old, replace(old, drawing=replace(old.drawing, has_wall=False))).town is old.town
+
+
+@pytest.mark.parametrize(("type_name", "use"), [("Castle", "hall"), ("Temple", "temple")])
+def test_a_castle_or_temple_painted_in_a_modern_town_is_a_named_hall_or_church(type_name, use):
+    settings = replace(SMALL, types=(*SMALL.types, ZoneType(type_name, 1, 1, 1, 1, place="north")))
+    old = editing.with_town(replace(generate_map(settings, "a"), drawing=town_map("modern").drawing))
+    new = painted(old, around(old, (22, 22), 6), type_name)
+    assert [bool(each.name) for each in new.town.buildings if each.id > old.town.last_id and each.use == use] == [True]
+    assert not new.town.walls
+    assert faults(new.town) == {}
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("seed", "bcdefg")
-def test_a_locked_zone_takes_its_buildings_and_places_into_the_next_map(seed):
-    zone_map, house = with_cellar(town_map())
+@pytest.mark.parametrize("name", ["small", "modern"])
+def test_a_locked_zone_takes_its_buildings_and_places_into_the_next_map(seed, name):
+    zone_map, house = with_cellar(town_map(name))
     column, row = zone_map.shape.plot_at(middle_of(house))
     old = with_locks(zone_map, locked := frozenset([int(zone_map.grid[row, column])]))
     grown = generate_around(kept_land(old, locked), SMALL, seed)[0]

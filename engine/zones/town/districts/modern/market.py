@@ -45,7 +45,7 @@ class Market(Houses):
         terrain, tall, low = sites.terrain, list[Parcel](), list[Parcel]()
         for parcel in parcels:
             depth_in_zone = terrain.is_on(coordinates(parcel.ground.centroid) + _AROUND, self.look).mean()
-            is_tall = terrain.built_area > _SMALL_TOWN and depth_in_zone > parcel.dice.between(0.45, 0.85)
+            is_tall = terrain.built_area > _SMALL_TOWN and depth_in_zone > parcel.dice.between(0.25, 0.7)
             (tall if is_tall else low).append(parcel)
         podiums = terraces(sites, tall, lambda *_: Row(1.25, 1.15, SHOP, self.roof))
         return [*map(_with_tower, podiums), *terraces(sites, low, self.row)]

@@ -43,8 +43,10 @@ def _flat(view: TownView, buildings: Sequence[Building], storey: int) -> Drawn:
     # A smaller fill over a dark one is an outline, and far quicker to paint than a stroke.
     yield BUILDINGS, Polygons(corners, theme.outline)
     for name in np.unique(palettes).tolist():
-        is_podium = name == TOWER_ROOF and not storey
-        for colour, chosen in by_colour(_colours(view, MARKET if is_podium else name), tints):
+        colours = _colours(view, name)
+        if name == TOWER_ROOF and not storey:  # A podium is paler than its tower.
+            colours = [mixed(each, theme.stone, 0.72) for each in colours]
+        for colour, chosen in by_colour(colours, tints):
             own = corners[chosen & (palettes == name)]
             yield BUILDINGS, Polygons(_inset(own, 0.7 * OUTLINE), mixed(colour, theme.sunlight, 0.22))
             yield BUILDINGS, Polygons(_inset(own, 0.7 * OUTLINE if name == WORKSHOPS else _PARAPET), colour)
@@ -73,14 +75,15 @@ def _ribs(view: TownView, corners: Points) -> Drawn:
 
 
 def _plant_rooms(view: TownView, corners: Points) -> Drawn:
-    """The box over a lift or a stair, on each roof that has room for one."""
+    """The box over a lift or a stair, on about every other roof that has room for one."""
     corners = corners[lengths(np.roll(corners, 1, axis=1) - corners).min(axis=1) > 0.36]
     centres, along = corners.mean(axis=1), corners[:, 1] - corners[:, 0]
     place, size = view.random.rolls(centres, "plant room", 2)
-    sizes = np.column_stack([0.1 + 0.08 * size, np.full(len(size), 0.1)])
+    sizes = np.column_stack([0.04 + 0.2 * size, np.full(len(size), 0.1)])
     rooms = Boxes(centres + 0.4 * (place[:, None] - 0.5) * along, directions(along), sizes)
+    rooms = rooms[size > 0.45]
     yield BUILDINGS, Polygons(rooms.corners + 0.025 * AWAY_FROM_SUN, view.theme.shadow, 0.25)
-    yield BUILDINGS, Polygons(rooms.corners, view.theme.beds[-1])
+    yield BUILDINGS, Polygons(rooms.corners, view.theme.rooftop)
 
 
 def whole_blocks(view: TownView, blocks: Shapes, roof: str) -> Drawn:

@@ -33,7 +33,7 @@ class Woods(District):
         tracer = contourpy.contour_generator(xs, ys, _leafiness(view, points).reshape(len(ys), -1))
         rings = (np.split(each, starts[1:-1]) for each, starts in zip(*tracer.filled(_GROVE, 2), strict=True))
         groves = shapely.make_valid(as_shapes([shapely.Polygon(shell, holes) for shell, *holes in rings]))
-        yield GROUND, Fill(areas_of(shapely.intersection(groves, park)), theme.beds[0])
+        yield GROUND, Fill(areas_of(shapely.intersection(groves, park)), theme.wood_shadow)
         paths = _paths(view, park, xs, ys, points)
         yield FIELDS, Stroke(paths, theme.hedge, (_PATH + 2 * OUTLINE) * grain)
         yield FIELDS, Stroke(paths, theme.beach, _PATH * grain)
