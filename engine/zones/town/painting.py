@@ -31,6 +31,8 @@ _SOFTNESS = 0.45
 _TRACING_ERROR = 0.18
 # How far from painted water the coast may move.
 _COAST_REACH = 2.6
+# A smaller patch of paint may prevail in no block. A grid follows the paint less closely.
+_SPECK, _MODERN_SPECK = 4, 20
 
 
 def after_painting(town: Town, old: ZoneMap, new: ZoneMap, places: Places, progress: Progress = no_progress) -> Town:
@@ -57,7 +59,8 @@ def after_painting(town: Town, old: ZoneMap, new: ZoneMap, places: Places, progr
     is_held = near(spots(centres), shapes.blocks[~is_touched], 0) & ~is_place(town, places)
     last_id, town = town.last_id, town.without(ids_of(town.buildings, is_bare & ~is_held))
     touched = set(ids_of(town.blocks, is_touched))
-    town = redeveloped(town, terrain, touched, usable, places, progress, _specks(paint), is_water_new=is_water_new)
+    specks = _specks(paint, _MODERN_SPECK if town.is_modern else _SPECK)
+    town = redeveloped(town, terrain, touched, usable, places, progress, specks, is_water_new=is_water_new)
     # A block is not cut finely enough to spare every bare plot.
     is_new = flags(building.id > last_id for building in town.buildings)
     return town.without(ids_of(town.buildings, is_new & inside(bare, middles(TownShapes(town).buildings))))
@@ -97,10 +100,10 @@ def _ground(paint: Paint, *looks: str) -> Any:
     return shapely.union_all([ground for look, ground in paint.items() if look in looks])
 
 
-def _specks(paint: Paint) -> list[tuple[Point, str]]:
+def _specks(paint: Paint, largest: float) -> list[tuple[Point, str]]:
     """A point in each built patch that is too small to prevail in a block, with its look."""
     patches = ((patch, look) for look in BUILT if look in paint for patch in areas_of(paint[look]))
-    return [(patch.representative_point().coords[0], look) for patch, look in patches if patch.area < 4]
+    return [(patch.representative_point().coords[0], look) for patch, look in patches if patch.area < largest]
 
 
 def _gives_way(block: Block, outline: Any, paint: Paint) -> bool:

@@ -126,7 +126,7 @@ def _whole_blocks(view: TownView, blocks: Shapes, look: str) -> Drawn:
     inner_slopes, yards, centres = view.inset(masses, 0.65), view.inset(masses, 1.3), middles(masses)
     tints = 0.5 * view.random.noise(centres, "quarters", 14) + 0.5 * view.random.roll(centres, "tint")
     yield FIELDS, Fill(shifted(masses, 0.16 * AWAY_FROM_SUN), theme.shadow, 0.3)
-    for colour, chosen in by_colour(theme.roofs[look], tints):
+    for colour, chosen in by_colour(theme.roofs.get(look) or theme.roofs[HOUSES], tints):
         yield FIELDS, Fill(masses[chosen], colour)
     yield FIELDS, Fill(inner_slopes, theme.shadow, 0.2)
     yield FIELDS, Fill(yards, theme.yard)

@@ -175,9 +175,9 @@ def test_a_house_with_only_a_note_becomes_a_secret_marker_even_if_it_was_ticked_
     assert [(marker.note, marker.is_secret) for marker in new.writing.markers] == [(CELLAR.note, True)]
 
 
-@pytest.mark.parametrize("name", ["small", "modern"])
-def test_houses_painted_in_the_open_get_a_way_to_the_town(name):
-    zone_map = town_map(name)
+@pytest.mark.parametrize(("name", "has_river"), [("small", True), ("modern", False)])
+def test_houses_painted_in_the_open_get_a_way_to_the_town(name, has_river):
+    zone_map = town_map(name, has_river=has_river)
     new = painted(zone_map, around(zone_map, (2.5, 2.5), 3), "Houses")
     added = set(new.town.buildings) - set(zone_map.town.buildings)
     assert any(np.hypot(*np.subtract(each.door, 2.5)) < 3 for each in added)

@@ -37,8 +37,9 @@ def ink_in(part, layers):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("name", ["every look", "full", "hexes"])
-def test_a_part_is_drawn_as_the_whole_picture_has_it(name):
-    zone_map = with_town(drawn(ODD_ONES[name], has_river=True, has_wall=True))
+@pytest.mark.parametrize("era", ["medieval", "modern"])
+def test_a_part_is_drawn_as_the_whole_picture_has_it(name, era):
+    zone_map = with_town(drawn(ODD_ONES[name], has_river=True, has_wall=True, era=era))
     whole = town_layers(town_view(zone_map, WHOLE), no_progress)
     for left, top in ((-2, -2), (9.3, 14.6), (20, 5), (24.5, 26.5)):
         part = Rectangle(left, top, left + 11, top + 9)

@@ -10,7 +10,6 @@ from engine.zones.drawing.scene import Fill, Stroke
 from engine.zones.looks import HOUSES, MARKET, OLD_TOWN
 from engine.zones.town.blocks import Cell
 from engine.zones.town.districts.district import GARDENS, TERRACES, District, Surroundings
-from engine.zones.town.districts.houses import COTTAGES
 from engine.zones.town.districts.modern.roofs import FLATS_ROOF, whole_blocks
 from engine.zones.town.lots import Front, Parcel, Sites
 from engine.zones.town.rows import Row, detached, terraces
@@ -19,6 +18,7 @@ from engine.zones.town.view import FIELDS, GROUND, OUTLINE, Drawn, TownView
 from engine.zones.town_model import FLATS, HOUSE, ROAD, SHOP, Building, Town
 
 GREEN = "green"
+_VILLA_ROOF = "villas"
 # From the middle of a street to the back of its pavement.
 PAVEMENT = 0.25
 
@@ -80,7 +80,7 @@ class Houses(District):
 
 
 def _villas(parcel: Parcel, _front: Front) -> Row:
-    return Row(0.5, 0.38, HOUSE, COTTAGES if parcel.character < 0.6 else HOUSES, setback=0.09)
+    return Row(0.5, 0.38, HOUSE, _VILLA_ROOF if parcel.character < 0.6 else HOUSES, setback=0.09)
 
 
 def lawns(view: TownView, blocks: Shapes, leafiness: float) -> Drawn:
@@ -102,5 +102,5 @@ def _fences(view: TownView, blocks: Shapes) -> Shapes:
     centres, found = middles(view.shapes.buildings), []
     for ground in view.inset(blocks, PAVEMENT):
         if len(own := centres[inside(ground, centres)]) > 1:
-            found.append(shapely.voronoi_polygons(shapely.multipoints(own), 0, ground, only_edges=True) & ground)
+            found.append(shapely.voronoi_polygons(shapely.multipoints(own), extend_to=ground, only_edges=True) & ground)
     return as_shapes(found)
