@@ -2,10 +2,12 @@
 
 import re
 import tomllib
+import unicodedata
+from dataclasses import replace
 from functools import cache, lru_cache
 from importlib.resources import files
 
-from engine.zones.settings import ZoneType
+from engine.zones.settings import MapSettings, ZoneType
 
 HOUSES, OLD_TOWN, CASTLE, TEMPLE, MARKET, WORKSHOPS = BUILT = (
     "houses",
@@ -20,7 +22,12 @@ HILLS, MOUNTAINS, MARSH, DESERT = "hills", "mountains", "marsh", "desert"
 LOOKS = (*BUILT, WOODS, FIELDS, WATER, ROCK, PLAIN, HILLS, MOUNTAINS, MARSH, DESERT)
 
 # These say little beside another word: a "Market district" is a market.
-_WEAK_WORDS = ("district", "quarter", "ward", "town", "city", "territory")
+_WEAK_WORDS = (
+    *("district", "quarter", "ward", "town", "city", "territory"),
+    *("barrio", "centro", "ciudad", "distrito", "pueblo"),
+    *("*bezirk", "*stadt", "*viertel"),
+)
+_WEAK_GERMAN_PART = re.compile("(bezirk|gebiet|gegend|land|landschaft|platz|stadt|viertel|zentrum|zone)e?$")
 
 
 def look_of(zone_type: ZoneType) -> str:
@@ -32,18 +39,62 @@ def look_setting(look: str, type_name: str) -> str:
     return "" if guess_look(type_name) == look else look
 
 
+def with_english_guesses(settings: MapSettings) -> MapSettings:
+    """For settings that were stored before version 3, when only English names told a look. They keep theirs."""
+
+    def kept(zone_type: ZoneType) -> ZoneType:
+        look = zone_type.look or look_setting(_english_look(zone_type.name) or PLAIN, zone_type.name)
+        return replace(zone_type, look=look)
+
+    return replace(settings, types=tuple(map(kept, settings.types)))
+
+
 @lru_cache(maxsize=256)
 def guess_look(type_name: str) -> str:
+    # The English borough is rarer than the German castle.
+    english = re.sub(r"(?i)\bburg\b", "", type_name)
+    return _english_look(english) or _spanish_look(type_name) or _german_look(type_name) or PLAIN
+
+
+def _english_look(type_name: str) -> str:
     """By the last word that tells, since a "Forest lake" is a lake."""
-    words = re.findall("[a-z]+", re.sub("(old|inner) (town|city|quarter)", "oldtown", type_name.casefold()))[::-1]
+    words = re.findall("[a-z]+", re.sub("(old|inner) (town|city|quarter)", "oldtown", type_name.casefold()))
+    return _first_look("english", words[::-1])
+
+
+def _spanish_look(type_name: str) -> str:
+    """By the first word that tells, since a "Lago del bosque" is a lake."""
+    text = re.sub(r"(barrio|casco|centro|ciudad)\W+(antigu|historic|viej)[oa]", "cascoantiguo", _plain(type_name))
+    return _first_look("spanish", re.findall("[a-z]+", text))
+
+
+def _german_look(type_name: str) -> str:
+    """By the last word that tells, or the last part of a compound. Before a weak part such as -gebiet, by the rest."""
+    looks, words = _looks_by_word("german"), list[str]()
+    for word in reversed(re.findall("[a-z]+", _plain(type_name))):
+        word = re.sub("(?<=[aou])e", "", word)  # Wälder may be typed Waelder.
+        parts = (word, _WEAK_GERMAN_PART.sub("", word))
+        stems = [part.removesuffix(ending) for part in parts for ending in ("", "e", "n", "en", "er", "s")]
+        words += [stem for stem in stems if stem in looks]
+        words += [head for head in looks if head[0] == "*" and any(stem.endswith(head[1:]) for stem in stems)]
+    return _first_look("german", words)
+
+
+def _first_look(language: str, words: list[str]) -> str:
+    looks = _looks_by_word(language)
     for word in sorted(words, key=lambda word: word.removesuffix("s") in _WEAK_WORDS):
         for spelling in (word, word.removesuffix("s"), word.removesuffix("es")):
-            if look := _looks_by_word().get(spelling):
+            if look := looks.get(spelling):
                 return look
-    return PLAIN
+    return ""
+
+
+def _plain(text: str) -> str:
+    """In lower case, and without accents."""
+    return re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text.casefold()))
 
 
 @cache
-def _looks_by_word() -> dict[str, str]:
-    lists = tomllib.loads(files("resources").joinpath("names", "looks.toml").read_text(encoding="utf-8"))
-    return {word: look for look, words in lists.items() for word in words.split()}
+def _looks_by_word(language: str) -> dict[str, str]:
+    lists = tomllib.loads(files("resources").joinpath("names", "looks.toml").read_text(encoding="utf-8"))[language]
+    return {word: look for look, words in lists.items() for word in _plain(words).split()}

@@ -11,6 +11,7 @@ from typing import Any
 from engine.errors import GroundplanError
 from engine.seeds import settle_seed
 from engine.text.codes import MAP_CODE, MAX_CODE_LENGTH, CodeReader, CodeWriter
+from engine.zones.looks import with_english_guesses
 from engine.zones.problems import check_settings
 from engine.zones.settings import ANYWHERE, BESIDE, MAX_TYPES, MAX_ZONES, MapSettings, ZoneType
 from engine.zones.zone_map import ZoneMap
@@ -121,10 +122,11 @@ def _usual_type(index: int) -> dict[str, Any]:
 
 def read_map_code(code: str) -> tuple[MapSettings, str]:
     reader = CodeReader(MAP_CODE, code)
-    read_settings = {1: _read_version_1, 2: _read_version_2}.get(reader.version(newest=VERSION), _read_settings)
+    version = reader.version(newest=VERSION)
+    read_settings = {1: _read_version_1, 2: _read_version_2}.get(version, _read_settings)
     seed, settings = settle_seed(reader.text()), read_settings(reader)
     check_settings(settings)
-    return settings, seed
+    return settings if version >= 3 else with_english_guesses(settings), seed
 
 
 def _read_settings(reader: CodeReader) -> MapSettings:

@@ -34,6 +34,7 @@ from engine.zones.formats.settings_json import settings_to_json
 from engine.zones.formats.town_json import MAX_THINGS, read_town, stored_town
 from engine.zones.grid.shape import Point, Shape
 from engine.zones.grid.zone_ids import Grid, plot_counts
+from engine.zones.looks import with_english_guesses
 from engine.zones.problems import check_settings
 from engine.zones.settings import MAX_SIZE, MAX_ZONES, MapSettings
 from engine.zones.town_model import HOUSE, USES, Town
@@ -221,7 +222,7 @@ def _read_file(document: dict[str, Any]) -> MapFile:
     check_format(document, FORMAT, VERSION, telltale="grid")
     file = read_model(document, MapFile, "The map")
     check_settings(file.settings)
-    return file
+    return file if file.version >= 3 else msgspec.structs.replace(file, settings=with_english_guesses(file.settings))
 
 
 def _read_grid(rows: object, shape: Shape) -> Grid:

@@ -18,6 +18,7 @@ from engine.text.phrases import quoted
 from engine.zones.appearance import Drawing
 from engine.zones.formats.built_in_presets import BUILT_IN_PRESETS, Preset
 from engine.zones.formats.settings_json import settings_to_json
+from engine.zones.looks import with_english_guesses
 from engine.zones.problems import check_settings
 from engine.zones.settings import MAX_NAME_LENGTH, MapSettings
 
@@ -58,7 +59,8 @@ def _read_preset(path: Path) -> Preset:
         file = read_model(document, PresetFile, "The preset")
         check_settings(file.settings)
         drawing = {name: getattr(file.drawing, name) for name in _DRAWING_FIELDS.values()} if file.drawing else {}
-        return Preset(file.name, file.settings, path, drawing)
+        settings = file.settings if file.version >= 3 else with_english_guesses(file.settings)
+        return Preset(file.name, settings, path, drawing)
     except GroundplanError as error:
         raise FileError(path.name, str(error)) from None
 

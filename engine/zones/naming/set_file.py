@@ -67,7 +67,7 @@ def read_sections(text: str, source: str) -> dict[str, list[Line]]:
     """By heading, the entries under it. A heading that comes twice goes on with its list."""
     sections: dict[str, list[Line]] = {}
     headings: list[str] = []
-    first_lines = {}
+    first_lines: dict[str, int] = {}
     for number, raw in enumerate(text.split("\n"), 1):
         # A spreadsheet puts quotes around a line with commas, and separators after a short one.
         line = raw.strip().strip(',;\t" ')

@@ -1,14 +1,17 @@
 import hashlib
+import json
 import re
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
 
-from engine import MapSettings, ZoneType, generate_map
+from engine import MapSettings, ZoneType, generate_map, read_map, write_map
 from engine.zones.appearance import COUNTRYSIDE, Drawing
 from engine.zones.editing.annotate import with_drawing
-from engine.zones.formats.presets import BUILT_IN_PRESETS
+from engine.zones.formats.map_code import read_map_code
+from engine.zones.formats.presets import BUILT_IN_PRESETS, load_presets
 from engine.zones.looks import LOOKS, look_of
 from engine.zones.settings import MAX_NAME_LENGTH, MAX_ZONES
 from engine.zones.zone_map import survey
@@ -126,6 +129,49 @@ GUESSES = {
 def test_a_look_is_guessed_from_the_name_unless_it_is_chosen(look):
     assert {name: look_of(ZoneType(name, 1, 1, 1, 1)) for name in GUESSES[look]} == dict.fromkeys(GUESSES[look], look)
     assert look_of(ZoneType("Forest", 1, 1, 1, 1, look=look)) == look
+
+
+FOREIGN_GUESSES = {
+    "houses": "Urbano, Barrio, Viviendas, Zona residencial, Wohngebiet, Häuser, Haeuser, Dörfer, Armenviertel",
+    "old town": "Casco antiguo, Centro histórico, centro historico, Ciudad Vieja, Altstadt",
+    "castle": "Castillo, Alcázar, alcazar, Burg, Ritterburg, Burgviertel",
+    "temple": "Abadía, ABADIA, Barrio del templo, Kloster, Tempelbezirk, Kirchen",
+    "market": "Mercado, Centro comercial, Barrio comercial, Marktplatz, Geschäftsviertel, Einkaufszentrum",
+    "woods": "Bosques, Naturaleza, Jardín, Árboles, Bosque del lago, Wälder, Walder, Nadelwald, Stadtpark, Natur",
+    "fields": "Campos, Viñedos, vinedos, Felder, Äcker, Ackerland, Weinberge",
+    "water": "Río, rio, Ri\u0301o, Lago del bosque, Océano, Flüsse, FLUESSE, Seen, Waldsee",
+    "workshops": "Fábricas, Talleres, Polígono, Hafenviertel, Industriegebiet, Gewerbegebiet, Werkstätten",
+    "rock": "Canteras, Felsen, Steinbruch, Bergwerk",
+    "hills": "Colinas, Hügelland",
+    "mountains": "Montañas, montanas, Berge, Hochgebirge",
+    "marsh": "Ciénaga, Pantanos, Sümpfe, Hochmoor",
+    "desert": "Desierto, Wüste, Sandwueste",
+    "plain": "Jugador 1, Spieler 2, Attackers, Unseen, Chain, Holland",
+}
+
+
+@pytest.mark.parametrize("look", LOOKS)
+def test_a_look_is_guessed_from_spanish_and_german_names_too(look):
+    names = FOREIGN_GUESSES[look].split(", ")
+    assert {name: look_of(ZoneType(name, 1, 1, 1, 1)) for name in names} == dict.fromkeys(names, look)
+
+
+def test_what_version_2_stored_keeps_the_looks_that_it_had(tmp_path):
+    path = Path(__file__).parents[2] / "fixtures" / "maps" / "foreign-types-2.0.0.groundplan"
+    code = (
+        "M0416-2340F-M31W0-00040-1W000-0401W-00004-03Y32-2DXSQ-2XB50-40GJ2-8E4CT-P2R9S-CMV3Y-222EN-S6E08-1144G-"
+        "W8SSC-5GK0R-9P7W6-4CVVJ-CNSQ8-08114-4GW8V-56MVK-6DV1T-YSPE"
+    )
+    opened = read_map(path)
+    write_map(opened, tmp_path / "again.groundplan")
+    preset = {"version": 2, "name": "Old", "settings": json.loads(path.read_text(encoding="utf-8"))["settings"]}
+    (tmp_path / "old.json").write_text(json.dumps(preset))
+    others = read_map(tmp_path / "again.groundplan"), load_presets(tmp_path)[0][0]
+    for settings in (opened.settings, read_map_code(code)[0], *(each.settings for each in others)):
+        looks = {each.name: look_of(each) for each in settings.types[3:]}
+        assert looks == {"Bosque": "plain", "Burg": "houses", "Forest": "woods"}
+    assert not opened.edited
+    assert generate_map(*read_map_code(code)).names == opened.names
 
 
 def test_no_type_of_a_built_in_preset_is_plain():
