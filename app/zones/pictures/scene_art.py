@@ -13,12 +13,12 @@ from app.zones.pictures.art import Outlined
 from app.zones.pictures.dots import in_dots
 from app.zones.pictures.paths import LINE_TO, MOVE_TO, paths_through
 from app.zones.pictures.scene_font import measure
-from app.zones.pictures.scene_text import paint_text
+from app.zones.pictures.scene_text import paint_numbers, paint_text
 from engine.progress import Progress, no_progress, portion
 from engine.zones.build_scene import MapScene, build_scene
 from engine.zones.drawing.geometry import Points, circle_corners, flags
-from engine.zones.drawing.scene import Discs, Figure, Fill, Layer, Polygons, Stroke, shape_count
-from engine.zones.drawing.text import Text
+from engine.zones.drawing.scene import DetailLayer, Discs, Figure, Fill, Layer, Polygons, Stroke, shape_count
+from engine.zones.grid.shape import Rectangle
 from engine.zones.grid.zone_ids import Indices, Mask
 from engine.zones.zone_map import ZoneMap
 
@@ -68,18 +68,23 @@ class _LayerPaths:
 
 
 class SceneArt:
-    """One thread at a time may paint it: Qt's paths work things out when first drawn."""
+    """One thread at a time may paint it: Qt's paths work things out when first drawn.
 
-    def __init__(self, scene: MapScene, progress: Progress = no_progress) -> None:
-        self.scene = scene
+    `pixel` is the dots that the eye takes for one, which decides how much detail is drawn.
+    """
+
+    def __init__(self, scene: MapScene, progress: Progress = no_progress, pixel: float = 1) -> None:
+        self.scene, self._pixel = scene, pixel
         self.frame = in_dots(scene.frame, 1)
-        unit = scene.grain
-        patch = max(_SMALLEST_PATCH * unit, max(scene.frame.width, scene.frame.height) / _PATCHES_ACROSS)
-        self._layers: list[tuple[_LayerPaths | None, tuple[Text, ...]]] = []
+        self._paths: list[_LayerPaths | None] = []
         for done, layer in enumerate(scene.layers):
             progress(done / len(scene.layers))
-            figures = list(filter(shape_count, layer.figures))
-            self._layers.append((_LayerPaths(figures, patch, unit / _STEPS_A_UNIT) if figures else None, layer.texts))
+            self._paths.append(self._paths_of(layer, scene.frame))
+
+    def _paths_of(self, layer: Layer, area: Rectangle) -> _LayerPaths | None:
+        unit, figures = self.scene.grain, list(filter(shape_count, layer.figures))
+        patch = max(_SMALLEST_PATCH * unit, max(area.width, area.height) / _PATCHES_ACROSS)
+        return _LayerPaths(figures, patch, unit / _STEPS_A_UNIT) if figures else None
 
     @classmethod
     def of(cls, zone_map: ZoneMap, progress: Progress = no_progress) -> "SceneArt":
@@ -91,14 +96,26 @@ class SceneArt:
             painter.scale(cell, cell)
             painter.setClipRect(self.frame, Qt.ClipOperation.IntersectClip)
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            for done, (paths, texts) in enumerate(self._layers):
-                own = portion(progress, done / len(self._layers), (done + 1) / len(self._layers))
+            for done, (layer, paths) in enumerate(zip(self.scene.layers, self._paths, strict=True)):
+                own = portion(progress, done / len(self._paths), (done + 1) / len(self._paths))
+                if isinstance(layer, DetailLayer):
+                    self._paint_detail(painter, layer, part & self.frame, cell, own)
                 if paths:
                     paths.paint(painter, part, own)
-                for text in texts:
+                for text in layer.texts:
                     if text.size * cell >= _SMALLEST_TEXT and part.intersects(in_dots(text.box, 1)):
                         own(1)
                         paint_text(painter, text)
+
+    def _paint_detail(
+        self, painter: QPainter, layer: DetailLayer, part: QRectF, cell: float, progress: Progress
+    ) -> None:
+        progress(0)
+        area = Rectangle(part.left(), part.top(), part.right(), part.bottom())
+        detail = layer.within(area, cell / self._pixel)
+        if paths := self._paths_of(detail, area):
+            paths.paint(painter, part, progress)
+        paint_numbers(painter, detail.texts)
 
 
 def _style(figure: Figure, step: float) -> tuple[QPen, QBrush]:

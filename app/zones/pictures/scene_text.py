@@ -1,6 +1,6 @@
 """Paints a scene's text with Qt, level or along a curve. It stays text in a PDF."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 import shapely
@@ -55,6 +55,26 @@ def paint_text(painter: QPainter, text: Text) -> None:
                 _paint_halo(painter, layout, QColor(text.halo))
             painter.setPen(QColor(text.colour))
             layout.draw(painter, QPointF())
+
+
+def paint_numbers(painter: QPainter, texts: Sequence[Text]) -> None:
+    """Plain numbers of one length, size and colour. Thousands go far quicker as one run of glyphs."""
+    if not texts:
+        return
+    first, font = texts[0], QRawFont.fromFont(pixel_font(FONT_PIXELS, bold=True))
+    glyphs, scale, count = font.glyphIndexesForString("0123456789"), first.size / FONT_PIXELS, len(first.lines[0])
+    advance = font.advancesForGlyphIndexes(glyphs)[0].x()
+    middles = (np.array([text.middle for text in texts]) - first.middle) / scale
+    xs, ys = middles[:, :1] + (np.arange(count) - count / 2) * advance, middles[:, 1].repeat(count)
+    run = QGlyphRun()
+    run.setRawFont(font)
+    run.setGlyphIndexes([glyphs[int(digit)] for text in texts for digit in text.lines[0]])
+    run.setPositions(list(map(QPointF, xs.ravel().tolist(), ys.tolist())))
+    with restoring(painter):
+        painter.translate(first.middle[0], first.baselines()[0])
+        painter.scale(scale, scale)
+        painter.setPen(QColor(first.colour))
+        painter.drawGlyphRun(QPointF(), run)
 
 
 def _laid_out(words: str, font: QFont) -> QTextLayout:

@@ -3,7 +3,8 @@
 Colours are `#rrggbb`. Strokes have round ends and joins.
 """
 
-from dataclasses import dataclass, replace
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import shapely
@@ -77,6 +78,15 @@ class Layer:
     name: str
     figures: tuple[Figure, ...] = ()
     texts: tuple[Text, ...] = ()
+
+
+@dataclass(frozen=True)
+class DetailLayer(Layer):
+    """It has too much to hold for a whole large map, and so is drawn when it is painted."""
+
+    # What can be read in a part of the picture, when a plot is so many pixels across. Its texts are plain
+    # numbers of one length, size and colour.
+    within: Callable[[Rectangle, float], Layer] = field(kw_only=True)
 
 
 @dataclass(frozen=True)
