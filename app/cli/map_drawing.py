@@ -8,7 +8,7 @@ from app.cli.progress_bar import ProgressBar
 from app.cli.streams import print_notes
 from app.exporting import ExportFormat
 from app.zones.export.request import MapExport
-from engine.zones.appearance import PLOTS, SCALE_BAR, STYLES, TOWN, Drawing, name_set_key
+from engine.zones.appearance import PLOTS, REALM, SCALE_BAR, STYLES, TOWN, Drawing, name_set_key
 from engine.zones.editing.annotate import with_drawing
 from engine.zones.formats.map_json import MAP_SUFFIX
 from engine.zones.formats.presets import Preset
@@ -23,6 +23,8 @@ _FLAGS = {
     "wall": "has_wall",
     "river": "has_river",
     "feet": "in_feet",
+    "plot_length": "plot_length",
+    "kilometres": "in_kilometres",
 }
 # Programs that were written for version 2.0.0 count on getting Plots from its presets.
 _PRESETS_IN_PLOTS = (
@@ -82,13 +84,19 @@ def _note_idle_flags(
 ) -> None:
     in_style = f"in the {STYLES[drawing.style]} style"
     in_format = f"on a {export_format.suffix} file" if export_format else "without -o, --save or --json"
+    shows_realm = drawing.style == REALM and bool(
+        export_format and export_format.is_picture and export_format.suffix != ".tmx"
+    )
+    if not shows_realm:
+        for flag in ("--plot-length", "--kilometres"):
+            note_idle_if_given(options, flag, in_format if drawing.style == REALM else f"{in_style}. Add --style realm")
     if not shows_town:
         reason = f"{in_style}. Add --style town" if export_format and export_format.is_picture else in_format
-        for flag in ("--era", "--wall", "--river"):
+        for flag in ("--era", "--wall") if shows_realm else ("--era", "--wall", "--river"):
             note_idle_if_given(options, flag, reason)
     if not export_format or "legend" not in export_format.options:  # The legend and the scale bar share the margin.
         note_idle_if_given(options, "--feet", in_format)
-    elif drawing.style == PLOTS:
+    elif drawing.style in (PLOTS, REALM):
         note_idle_if_given(options, "--feet", in_style)
     elif options.tabletop or SCALE_BAR not in drawing.extras:
         note_idle_if_given(options, "--feet", "on a picture that has no scale bar")

@@ -29,7 +29,7 @@ from engine.tokens.games.rules import MAX_VALUE_DIFFERENCE
 from engine.tokens.games.token_types import MAX_TOKENS, MAX_TYPES
 from engine.tokens.profiles.profile import MAX_DIFFERENCE
 from engine.version import __version__
-from engine.zones.appearance import ERAS, STYLES, SURROUNDS, THEMES
+from engine.zones.appearance import ERAS, LONGEST_PLOT, STYLES, SURROUNDS, THEMES
 from engine.zones.settings import GRIDS, LAYOUTS, PLACES
 
 T = TypeVar("T")
@@ -175,18 +175,25 @@ def _add_map_export_flags(parser: argparse.ArgumentParser) -> None:
         "--theme",
         type=str.lower,
         choices=list(THEMES),
-        help="for Districts and Town (default: colour, or the map's own)",
+        help="for all but Plots (default: colour, or the map's own)",
     )
     look("--era", type=str.lower, choices=list(ERAS), help=f"of a Town, with its theme {usual.format('medieval')}")
     look("--surround", type=str.lower, choices=list(SURROUNDS), help=f"what empty plots are {usual.format('sea')}")
     look("--wall", action=argparse.BooleanOptionalAction, help=f"around a Town {usual.format('none')}")
-    look("--river", action=argparse.BooleanOptionalAction, help=f"through a Town {usual.format('none')}")
+    look("--river", action=argparse.BooleanOptionalAction, help=f"through a Town or a Realm {usual.format('none')}")
     look(
         "--names",
         metavar="SET",
         help=f"english, spanish, german, fantasy, modern or a set of your own {usual.format('as suits the era')}",
     )
     look("--feet", action=argparse.BooleanOptionalAction, help="on the scale bar, in place of metres")
+    look(
+        "--plot-length",
+        metavar="N",
+        type=_whole("A plot’s length", 1, LONGEST_PLOT),
+        help="miles across a plot of a Realm (default: 6, or the map's own)",
+    )
+    look("--kilometres", action=argparse.BooleanOptionalAction, help="in a Realm, in place of miles")
     look("--patterns", action="store_true", default=None, help="give each zone type a pattern")
     look("--no-ids", action="store_true", default=None, help="leave the zone IDs out of pictures")
     look("--grid-lines", action=argparse.BooleanOptionalAction, help="between the plots (default: in the Plots style)")

@@ -16,6 +16,7 @@ MANUAL_PAGES = {
     "editing-maps.md": "Edit a map",
     "shaping-maps.md": "Shape a map",
     "drawn-maps.md": "Draw a town",
+    "realms.md": "Draw a realm",
     "names.md": "Add names and notes",
     "to-the-table.md": "Print or export a map",
     "tokens.md": "Deal tokens",

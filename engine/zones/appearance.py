@@ -91,6 +91,10 @@ class Drawing:
         return replace(self, names="" if key == self.usual_name_set else key)
 
     @property
+    def length_unit(self) -> str:
+        return "kilometre" if self.in_kilometres else "mile"
+
+    @property
     def has_sea(self) -> bool:
         return self.surround == SEA
 

@@ -1,4 +1,4 @@
-"""Makes the scene of a map in the Districts or the Town style.
+"""Makes the scene of a map in the Districts, Town or Realm style.
 
 The crop chooses an *area* of the map. The picture's *frame* is that area with room for the title and the legend.
 Both are in map coordinates, in which a plot is 1 across.
@@ -13,7 +13,7 @@ import numpy as np
 
 from engine.errors import GroundplanError
 from engine.progress import Progress, no_progress, portion
-from engine.zones.appearance import EXTRAS, TOWN
+from engine.zones.appearance import EXTRAS, REALM, TOWN
 from engine.zones.drawing.district_layers import district_hubs, district_layers, zone_shapes
 from engine.zones.drawing.extras import Extras
 from engine.zones.drawing.free_space import FreeSpace
@@ -28,6 +28,9 @@ from engine.zones.editing.town import town_of, with_town
 from engine.zones.grid.shape import Point, Rectangle, Shape
 from engine.zones.grid.square_shape import SquareShape
 from engine.zones.grid.zone_ids import land_bounds
+from engine.zones.realm.layers import empty_colour, realm_layers
+from engine.zones.realm.lettering import RealmExtras, RealmLabelPlacer, mark_routes
+from engine.zones.realm.routes import Routes, find_routes
 from engine.zones.town.layers import town_layers
 from engine.zones.town.lots import PLAZA
 from engine.zones.town.shapes import TownShapes
@@ -46,6 +49,8 @@ LETTERING = frozenset({*EXTRAS, STREET_NAMES, PLACES})
 
 # How far beyond its own frame a town has scenery, in its units.
 _SCENERY_REACH = 40
+# In plots. It is slight, so that they print as large as they can.
+_REALM_MARGIN = 0.3
 # Each hex needs three lines of its own, and more would fill the memory.
 _MOST_RULED_HEXES = 700_000
 
@@ -80,19 +85,23 @@ def build_scene(
     zone_map: ZoneMap, measure: Measure, framing: Framing | None = None, progress: Progress = no_progress
 ) -> MapScene:
     framing, theme = framing or Framing(), theme_named(zone_map.drawing.theme)
-    zone_map, view = with_town(zone_map, portion(progress, 0, 0.5)), None
+    zone_map, view, routes = with_town(zone_map, portion(progress, 0, 0.5)), None, None
     frame = _frame(zone_map, measure, framing)
     if zone_map.drawing.style == TOWN:
         view = town_view(zone_map, frame)
         layers, middles = town_layers(view, portion(progress, 0.5, 0.8)), view.terrain.hubs_on_paper()
         paper = theme.sea if view.town.is_island else theme.halo
+    elif zone_map.drawing.style == REALM:
+        routes, paper = find_routes(zone_map), empty_colour(zone_map, theme)
+        layers = realm_layers(zone_map, routes, frame, theme, portion(progress, 0.2, 0.8))
+        middles = {zone: zone_map.shape.centre(plot) for zone, plot in routes.hubs.items()}
     else:
         shapes = zone_shapes(zone_map, frame, portion(progress, 0, 0.8))
         layers, middles = district_layers(zone_map, shapes, frame, theme), district_hubs(shapes)
         paper = district_paper(zone_map, theme)
     if zone_map.drawing.has_grid if framing.has_grid is None else framing.has_grid:
         layers.append(_grid(zone_map.shape, frame, framing, theme.ink))
-    layers += _lettering(zone_map, middles, measure, framing, portion(progress, 0.9, 1))
+    layers += _lettering(zone_map, middles, measure, framing, portion(progress, 0.9, 1), routes)
     shown = (layer for layer in layers if framing.has_background or layer.name != BACKGROUND)
     return MapScene(frame, paper, tuple(shown), view.town.scale if view else 1, view)
 
@@ -122,7 +131,12 @@ def land_frame(zone_map: ZoneMap, measure: Measure) -> Rectangle:
 
 
 def _lettering(
-    zone_map: ZoneMap, middles: Mapping[int, Point], measure: Measure, framing: Framing, progress: Progress
+    zone_map: ZoneMap,
+    middles: Mapping[int, Point],
+    measure: Measure,
+    framing: Framing,
+    progress: Progress,
+    routes: Routes | None = None,
 ) -> list[Layer]:
     """`middles` has the point of each zone that is farthest from its border, where its name belongs."""
     theme, area = theme_named(zone_map.drawing.theme), _area(zone_map, framing)
@@ -130,10 +144,13 @@ def _lettering(
     if zone_map.town and zone_map.drawing.style == TOWN:
         plazas = [block.outline for block in zone_map.town.blocks if block.form == PLAZA]
         town = TownFeatures(zone_map.town, zone_map.places, plazas)
-    extras, space = Extras(zone_map, area, theme, measure), FreeSpace(_frame(zone_map, measure, framing))
+    extras, space = _extras(zone_map, area, measure), FreeSpace(_frame(zone_map, measure, framing))
     around = extras.layers(space.frame, town)
     space.take(np.array(extras.taken))
-    placer = LabelPlacer(zone_map, town, space, theme, measure, lettering_size(area), is_numbered=framing.is_numbered)
+    if routes:
+        mark_routes(space, zone_map.shape, routes)
+    kind = RealmLabelPlacer if routes else LabelPlacer
+    placer = kind(zone_map, town, space, theme, measure, lettering_size(area), is_numbered=framing.is_numbered)
     layers = [*placer.layers(middles, progress), *around]
     return list(map(_in_sans, layers)) if zone_map.drawing.is_modern_town else layers
 
@@ -146,11 +163,16 @@ def _in_sans(layer: Layer) -> Layer:
     return replace(layer, texts=tuple(replace(text, is_sans=True, is_italic=False) for text in layer.texts))
 
 
+def _extras(zone_map: ZoneMap, area: Rectangle, measure: Measure) -> Extras:
+    kind = RealmExtras if zone_map.drawing.style == REALM else Extras
+    return kind(zone_map, area, theme_named(zone_map.drawing.theme), measure)
+
+
 def _frame(zone_map: ZoneMap, measure: Measure, framing: Framing) -> Rectangle:
     area = _area(zone_map, framing)
     if framing.crop == ON_GRID:
         return area
-    frame = Extras(zone_map, area, theme_named(zone_map.drawing.theme), _in_its_font(zone_map, measure)).frame_around()
+    frame = _extras(zone_map, area, _in_its_font(zone_map, measure)).frame_around()
     if not framing.page_shape:
         return frame
     across = max(0, frame.height / framing.page_shape - frame.width) / 2
@@ -170,6 +192,12 @@ def _area(zone_map: ZoneMap, framing: Framing) -> Rectangle:
         across, down = (wide.width - own.width) / 2, (wide.height - own.height) / 2
         return Rectangle(own.left - across, own.top - down, own.right + across, own.bottom + down)
     left, top, right, bottom = shape.extent if framing.crop == WHOLE else shape.bounds(land_bounds(zone_map.grid))
+    is_filled = 2 * (right - left) * (bottom - top) > shape.extent.width * shape.extent.height
+    if zone_map.drawing.style == REALM and not zone_map.drawing.has_sea and is_filled:
+        # Empty plots are land to travel too.
+        left, top, right, bottom = shape.extent
+        wider = max(0, 0.55 * bottom - right) / 2
+        return Rectangle(left - _REALM_MARGIN - wider, top, right + _REALM_MARGIN + wider, bottom + _REALM_MARGIN)
     town = zone_map.town if zone_map.drawing.style == TOWN else None
     spots = [marker.spot for marker in zone_map.writing.markers]
     if town and town.walls:  # A wall may swing out beyond the plots.

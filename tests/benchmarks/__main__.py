@@ -8,7 +8,7 @@ import tempfile
 
 from app.qt_libraries import has_display
 
-GROUPS = ("tokens", "rules", "growth", "fair", "window", "frames", "town", "exports", "launch", "bundle")
+GROUPS = ("tokens", "rules", "growth", "fair", "window", "frames", "town", "realm", "exports", "launch", "bundle")
 
 
 def main():

@@ -38,9 +38,9 @@ from app.zones.document.zone_commands import ZoneCommands, clear_pins, shown_pin
 from app.zones.pictures.art import MapArt, PlotOptions
 from engine.seeds import brief_seed
 from engine.text.phrases import counted
-from engine.zones.appearance import LEGEND, PLOTS, TITLE, TOWN, Drawing
+from engine.zones.appearance import LEGEND, PLOTS, REALM, TITLE, TOWN, Drawing
 from engine.zones.drawing.text import ZONE
-from engine.zones.grid.shape import Plot
+from engine.zones.grid.shape import Plot, plot_number
 from engine.zones.grid.zone_ids import Indices
 from engine.zones.growth.generate import growth_order
 from engine.zones.summary import STOP_LABELS, describe_map, passed_limits
@@ -361,6 +361,8 @@ class MapCanvas(QFrame):
             self._services.say("")
             return
         place, what = f"column {plot[0] + 1}, row {plot[1] + 1}", "Empty plot"
+        if self.art.zone_map.drawing.style == REALM:
+            place = f"{plot_number(self.art.shape, plot)}: {place}"
         if zone := self.art.zones.get(self._zone_at(plot)):
             lock = ", locked" if zone.locked else ""
             name = f"{self.art.zone_map.names[zone.id]} ({zone.type})"

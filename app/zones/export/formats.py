@@ -85,7 +85,7 @@ def idle_options(export_format: ExportFormat[MapExport], export: MapExport) -> d
             idle.update((name, reason) for name in names if name in export_format.options and name not in idle)
 
     rule(not export.is_plots and export_format is not TMX, f"in the {style} style", "patterns", "ids")
-    rule(not export.can_be_clear, "on a Town in the countryside, which covers all of it", "background")
+    rule(not export.can_be_clear, f"on a {style} in the countryside, which covers all of it", "background")
     is_private = export_format is PDF and export.are_pages_private
     if is_private:
         rule(options.edition == GAME_MASTER, "on the game master’s pages, which always have them", "markers", "secrets")

@@ -15,6 +15,7 @@ from app.zones.export.request import GAME_MASTER, MapExport
 from app.zones.pictures.scene_art import SceneArt
 from app.zones.pictures.scene_font import scene_font
 from engine.progress import Progress
+from engine.text.phrases import counted
 from engine.zones.appearance import MARKERS, TOWN
 from engine.zones.build_scene import MapScene
 from engine.zones.drawing.geometry import as_shapes
@@ -23,7 +24,9 @@ from engine.zones.drawing.pins import Pin, pin_layer
 from engine.zones.drawing.scene import Fill, Layer
 from engine.zones.drawing.text import MARKER, PLACE, ZONE, Text
 from engine.zones.drawing.themes import Theme, theme_named
-from engine.zones.grid.shape import Point, Rectangle
+from engine.zones.grid.shape import Point, Rectangle, plot_number
+from engine.zones.grid.zone_ids import central_plots
+from engine.zones.looks import BUILT
 from engine.zones.town.shapes import points_of
 from engine.zones.town_model import HOUSE
 from engine.zones.zone_map import ZoneMap
@@ -68,10 +71,10 @@ _NOTE, _DETAIL = _TextStyle(3.1 * MM), _TextStyle(2.6 * MM, SOFT_INK)
 
 
 def pinned_entries(export: MapExport) -> list[KeyEntry]:
-    """Those whose numbers an edition's picture shows. Tiled pages for the players have names instead."""
+    """Those whose numbers an edition's picture shows. A Realm, and tiled pages for the players, have names instead."""
     drawing, options = export.zone_map.drawing, export.options
     has_pins = options.markers and MARKERS in drawing.extras and not options.plot_mm
-    if export.is_plots or not options.edition or not (has_pins or options.edition == GAME_MASTER):
+    if export.is_plots or export.is_realm or not options.edition or not (has_pins or options.edition == GAME_MASTER):
         return []
     return [each for each in key_entries(export.zone_map) if drawing.style == TOWN or each.subject[0] == MARKER]
 
@@ -172,6 +175,12 @@ def _entries(export: MapExport, texts: Sequence[Text], width: float, progress: P
 
     zone_map, pinned = export.zone_map, set(pinned_entries(export))
     is_private = export.options.edition == GAME_MASTER
+    if export.is_realm:
+        for heading, rows in _by_plot_number(zone_map).items():
+            for index, row in enumerate(rows):
+                progress(index / len(rows))
+                yield entry("" if index else heading, *row)
+        return
     labels = {text.subject[1]: text.middle for text in texts if text.subject and text.subject[0] == ZONE}
     for index, each in enumerate(each for each in key_entries(zone_map) if is_private or each in pinned):
         progress(0)
@@ -190,6 +199,25 @@ def _entries(export: MapExport, texts: Sequence[Text], width: float, progress: P
         heading = "" if index else "Zones" if export.is_plots else "Districts"
         mark, note = str(zone.id) if export.is_plots else "", zone_map.writing.notes.get(zone.id, "")
         yield entry(heading, mark, zone_map.names[zone.id], zone.type, note)
+
+
+def _by_plot_number(zone_map: ZoneMap) -> dict[str, list[tuple[str, str, str, str]]]:
+    """A Realm's key. Under each heading: a plot's number, a name, what it is, and the note."""
+    shape, looks, hubs = zone_map.shape, zone_map.zone_looks(), central_plots(zone_map.grid)
+    markers, settlements, country = [], [], []
+    for each in key_entries(zone_map):
+        # A Realm shows no buildings, but what the user wrote on those of its town is not left out.
+        if each.subject[0] == MARKER or each.note:
+            column, row = plot = shape.nearest_plot(shape.plot_at(each.spot))
+            where = f" in {zone_map.names[zone_id]}" if (zone_id := int(zone_map.grid[row, column])) else ""
+            detail = f"{(each.use or MARKER).capitalize()}{where}, {'secret' if each.is_secret else 'public'}"
+            markers.append((plot_number(shape, plot), each.name, detail, each.note))
+    for zone in zone_map.zones:
+        is_built, note = looks[zone.id] in BUILT, zone_map.writing.notes.get(zone.id, "")
+        detail = zone.type if is_built else f"{zone.type}, {counted(zone.plots, 'plot')} around here"
+        fields = plot_number(shape, hubs[zone.id]), zone_map.names[zone.id], detail, note
+        (settlements if is_built else country).append(fields)
+    return {"Markers": sorted(markers), "Settlements": sorted(settlements), "The country": sorted(country)}
 
 
 def _district_of(zone_map: ZoneMap, spot: Point, labels: Mapping[int, Point]) -> int:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from engine.errors import GroundplanError
 from engine.text.phrases import counted
-from engine.zones.appearance import LEGEND, PLOTS, SEA, TOWN
+from engine.zones.appearance import LEGEND, PLOTS, REALM, SEA, TOWN
 from engine.zones.grid.shape import Point, Shape
 from engine.zones.writing_rules import players_copy
 from engine.zones.zone_map import ZoneMap
@@ -103,6 +103,10 @@ class MapExport:
         return self.full_map.drawing.style == PLOTS
 
     @property
+    def is_realm(self) -> bool:
+        return self.full_map.drawing.style == REALM
+
+    @property
     def title(self) -> str:
         name = self.name if self.is_plots and not self.options.edition else ""
         return name or self.zone_map.title
@@ -118,7 +122,7 @@ class MapExport:
 
     @property
     def can_be_clear(self) -> bool:
-        return self.full_map.drawing.style != TOWN or self.full_map.drawing.surround == SEA
+        return self.full_map.drawing.style not in (TOWN, REALM) or self.full_map.drawing.surround == SEA
 
     @property
     def is_clear(self) -> bool:
@@ -133,6 +137,8 @@ class MapExport:
     def has_legend(self, *, is_page: bool = False) -> bool:
         if self.options.legend is not None:
             return self.options.legend
+        if self.is_realm and self.options.edition:
+            return True
         return is_page if self.is_plots else LEGEND in self.full_map.drawing.extras
 
 

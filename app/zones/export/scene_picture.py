@@ -1,4 +1,4 @@
-"""The Districts and Town styles as a picture."""
+"""The Districts, Town and Realm styles as a picture."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -7,6 +7,7 @@ from typing import Self
 
 from PySide6.QtGui import QColor, QPainter
 
+from app.painting.pages import MM
 from app.zones.export import request
 from app.zones.export.picture import MapPicture
 from app.zones.export.request import GAME_MASTER, HANDOUT, MapExport
@@ -21,6 +22,8 @@ from engine.zones.grid.shape import Rectangle
 from engine.zones.zone_map import ZoneMap
 
 _CROPS = {request.LAND: LAND, request.WHOLE: WHOLE}
+# Print is read as if it had pixels of this size, in dots.
+_PIXEL_ON_PAPER = 0.22 * MM
 
 
 class ScenePicture(MapPicture):
@@ -29,9 +32,11 @@ class ScenePicture(MapPicture):
     # The coast and the sea are filled anew for each strip, so the strips are large.
     strip_pixels = 4_000_000
 
-    def __init__(self, export: MapExport, build: Callable[[Progress], MapScene], progress: Progress) -> None:
+    def __init__(
+        self, export: MapExport, build: Callable[[Progress], MapScene], progress: Progress, pixel: float = 1
+    ) -> None:
         self.scene = build(portion(progress, 0, 0.85))
-        self._art = SceneArt(self.scene, portion(progress, 0.85, 1))
+        self._art = SceneArt(self.scene, portion(progress, 0.85, 1), pixel)
         self.shape, self.is_clear, self.town_view = export.zone_map.shape, export.is_clear, self.scene.town_view
         self.frame = self.content = self.scene.frame
 
@@ -43,7 +48,8 @@ class ScenePicture(MapPicture):
     def for_paper(cls, export: MapExport, progress: Progress, page_shape: float | None = None) -> Self:
         edition = export.options.edition
         is_numbered = edition == GAME_MASTER or bool(edition and page_shape)
-        return cls(export, partial(export_scene, export, is_numbered=is_numbered, page_shape=page_shape), progress)
+        build = partial(export_scene, export, is_numbered=is_numbered, page_shape=page_shape)
+        return cls(export, build, progress, _PIXEL_ON_PAPER)
 
     @classmethod
     def for_tabletop(cls, export: MapExport, grid: TableGrid, progress: Progress) -> Self:
@@ -61,7 +67,7 @@ def export_scene(
     zone_map, extras = export.zone_map, _wanted_extras(export)
     is_handout = page_shape and export.options.edition == HANDOUT
     crop = BUILT_UP if is_handout and export.crop == request.LAND else _CROPS[export.crop]
-    framing = Framing(crop, export.has_grid_lines, not export.is_clear, is_numbered, page_shape)
+    framing = Framing(crop, export.has_grid_lines, not export.is_clear, is_numbered and not export.is_realm, page_shape)
     extras = extras | {LEGEND} if export.has_legend() else extras - {LEGEND}
     if is_numbered and export.options.edition == GAME_MASTER:  # The key speaks of every zone and pin.
         extras |= {NAMES, MARKERS}

@@ -18,7 +18,7 @@ import shapely
 
 from app.painting.text import INK, ink_on
 from app.zones.export.plots_picture import PlotsLayout
-from app.zones.export.request import MapExport
+from app.zones.export.request import USUAL_PIXELS, MapExport
 from app.zones.export.scene_picture import export_scene
 from app.zones.pictures.art import BORDER_COLOUR, BORDER_ON_DARK, MapArt, PlotOptions
 from app.zones.pictures.painter import ZONE_LABEL_PIXELS, zone_labels
@@ -29,7 +29,7 @@ from engine.progress import Progress, portion
 from engine.seeds import shown_seed
 from engine.text.escaping import xml_text
 from engine.zones.drawing.geometry import Points, Shapes, direction_along, point_along, turned
-from engine.zones.drawing.scene import Discs, Figure, Stroke
+from engine.zones.drawing.scene import DetailLayer, Discs, Figure, Stroke
 from engine.zones.drawing.text import BASELINE, FONT, HALO, SANS_FONT, Text
 from engine.zones.grid.outlines import Ring, zone_outlines
 from engine.zones.grid.shape import Rectangle, Shape
@@ -204,6 +204,8 @@ def _scene_lines(export: MapExport, progress: Progress) -> Iterator[str]:
     for done, layer in enumerate(scene.layers):
         label = layer.name.replace("_", " ").capitalize()
         yield f'<g id="{layer.name}" inkscape:groupmode="layer" inkscape:label="{label}" clip-path="url(#frame)">'
+        if isinstance(layer, DetailLayer):
+            layer = layer.within(scene.frame, USUAL_PIXELS / max(scene.frame.width, scene.frame.height))
         for figure in layer.figures:
             for line in _figure(figure):
                 writing(done / len(scene.layers))
@@ -299,7 +301,9 @@ def _text(text: Text) -> Iterator[str]:
         style += ' font-style="italic"'
     if text.halo:
         style += f' stroke="{text.halo}" stroke-width="{_scene_length(HALO * text.size)}" paint-order="stroke"'
-    if text.is_capitals:
+    if text.is_plain:
+        style += ' font-family="sans-serif"'
+    if text.is_capitals or text.is_plain:
         style += ' font-weight="bold"'
     if text.spacing:
         style += f' letter-spacing="{_scene_length(text.spacing * text.size)}"'

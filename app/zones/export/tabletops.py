@@ -6,7 +6,7 @@ from math import ceil, floor, sqrt
 from app.zones.export.request import MAX_PNG_SIDE, MapExport, most_plot_pixels, png_size
 from engine.errors import GroundplanError
 from engine.text.phrases import counted
-from engine.zones.appearance import METRES_A_PLOT, TOWN
+from engine.zones.appearance import METRES_A_PLOT, TOWN, Drawing
 from engine.zones.grid.flat_hex_shape import FlatHexShape
 from engine.zones.grid.shape import Shape
 from engine.zones.grid.square_shape import SquareShape
@@ -49,6 +49,8 @@ class TableGrid:
     squares: int  # across a plot. A hex is always one.
     square_pixels: int
     margin: int  # in plots, on each side of the map
+    # Of a Realm, whose plots are not a town's.
+    drawing: Drawing | None = None
 
     @property
     def is_square(self) -> bool:
@@ -72,6 +74,9 @@ class TableGrid:
 
     @property
     def scale(self) -> str:
+        if self.drawing:
+            length, unit = self.drawing.plot_length / self.squares, self.drawing.length_unit
+            return f"A {self.cell} is {length:.4g} {unit}{'s' * (length != 1)} across."
         metres = METRES_A_PLOT / self.squares
         return f"A {self.cell} is {metres:.3g} m ({metres / _METRES_A_FOOT:.2g} feet) across."
 
@@ -90,7 +95,9 @@ def table_grid(export: MapExport, tabletop: Tabletop) -> TableGrid:
             squares = min(max(floor(tabletop.comfortable_side / (shape.longest_side * pixels)), 1), _MOST_USUAL_SQUARES)
         squares = options.squares or squares
     margin = _margin(shape) if is_town else 0
-    grid = TableGrid(_widened(shape, margin), squares, pixels, margin)
+    grid = TableGrid(
+        _widened(shape, margin), squares, pixels, margin, export.full_map.drawing if export.is_realm else None
+    )
     side, fewest = grid.shape.longest_side * squares, tabletop.fewest_square_pixels
     most = most_plot_pixels(side)
     if not options.square_pixels:

@@ -61,6 +61,12 @@ def _shared_name(names: list[str]) -> str:
     return ", ".join(names if len(names) <= 3 else [*names[:2], f"{len(names) - 2} more"])
 
 
+def round_length(most: float) -> int:
+    """The largest of 1, 2, 5, 10, 20 and so on that is no more than `most`, or else 1."""
+    power: int = 10 ** floor(log10(most := max(1, most)))
+    return max(step * power for step in (1, 2, 5) if step * power <= most)
+
+
 class Extras:
     """Laid out for `area`, the part of the map that the picture shows."""
 
@@ -285,20 +291,22 @@ class Extras:
         north = Text(("N",), box._replace(top=y + 0.2 * size, bottom=y + 1.2 * size), size, theme.ink, is_capitals=True)
         return Layer(COMPASS, (Fill(disc, theme.halo), rim, Fill(arrow, theme.marker)), (north,))
 
-    def _scale_bar(self, frame: Rectangle) -> Layer:
-        size, theme = self._size, self._theme
+    def _scale(self) -> tuple[str, float, int]:
+        """The scale bar's caption, its length in plots, and its number of parts."""
         is_districts = self._map.drawing.style == DISTRICTS
         per_plot, words = (1.0, ("plot", "plots")) if is_districts else (METRES_A_PLOT, ("metre", "metres"))
         if self._map.drawing.in_feet and not is_districts:
             per_plot, words = METRES_A_PLOT * _FEET_A_METRE, ("foot", "feet")
-        most = max(1, 8 * size * per_plot)
-        length = max(step * 10 ** floor(log10(most)) for step in (1, 2, 5) if step * 10 ** floor(log10(most)) <= most)
-        caption, bar = f"{length:,} {words[length != 1]}", length / per_plot
+        length = round_length(8 * self._size * per_plot)
+        return f"{length:,} {words[length != 1]}", length / per_plot, 5 if str(length)[0] == "5" else 4
+
+    def _scale_bar(self, frame: Rectangle) -> Layer:
+        size, theme, (caption, bar, count) = self._size, self._theme, self._scale()
         box = self._take_emptiest(
             frame, max(bar, 0.9 * size * self._measure(caption, False)), 1.5 * size, "sw se nw ne"
         )
-        marks = (box.left + box.right - bar) / 2 + np.linspace(0, bar, 6 if str(length)[0] == "5" else 5)
-        parts = as_shapes(shapely.box(marks[:-1], box.bottom - 0.3 * size, marks[1:], box.bottom))
+        marks = (box.left + box.right - bar) / 2 + np.linspace(0, bar, count + 1)
+        parts = as_shapes(shapely.box(marks[:-1], [box.bottom - 0.3 * size], marks[1:], [box.bottom]))
         figures = (Fill(parts[::2], theme.ink), Fill(parts[1::2], theme.halo), Stroke(parts, theme.ink, 0.045 * size))
         text = Text((caption,), box._replace(bottom=box.top + size), 0.9 * size, theme.ink, theme.halo)
         return Layer(SCALE_BAR, figures, (text,))

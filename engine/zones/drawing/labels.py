@@ -239,10 +239,10 @@ class LabelPlacer:
 
     def _beside(self, pin: Pin, sizes: Sequence[float], sides: Points, gap: float = 0) -> Text | None:
         entry, theme = pin.entry, self._theme
-        ways = [(entry.name,)] if len(entry.name) < 9 else [(entry.name,), _two_lines(entry.name)]
+        ways = [(entry.name,)] if len(entry.name) < 9 else [(entry.name,), two_lines(entry.name)]
         (x, y), costs = pin.centre, 0.12 * np.arange(len(sides), dtype=np.float64)
         for size, lines in product(sizes, ways[::-1] if len(entry.name) > 15 else ways):
-            width, height = (side * size for side in _extent(lines, False, self._measure))
+            width, height = (side * size for side in text_extent(lines, False, self._measure))
             clear = 1.001 * (pin.radius + gap)
             xs, ys = x + sides[:, 0] * (width / 2 + clear), y + sides[:, 1] * (height / 2 + clear)
             if box := self._space.best(xs, ys, width, height, costs, gap)[0]:
@@ -268,7 +268,7 @@ class LabelPlacer:
         least = min(0.8 * size, _SMALLEST_FITTED * self._usual_size)
         room = LabelFitter(self._map, zone.id, zone.plots, hub)
         lines, size, spot = _fitted(name, size, least, room, self._measure)
-        width, height = _extent(lines, False, self._measure)
+        width, height = text_extent(lines, False, self._measure)
         for shrunk in np.multiply(_SHRINKING, size).tolist():
             reach = np.array([width / 3, height]) * max(shrunk, 0.7 * size)
             xs, ys = ((dragged or spot) + _NUDGES * reach).T
@@ -291,8 +291,8 @@ class LabelPlacer:
             if shrinking + _COST_OF_A_LINE >= least:
                 break
             xs, ys, costs = self._spots_for(zone, hub, dragged, self._zone_size * (0.4 if share > 0.75 else 0.8))
-            for lines in dict.fromkeys([(name,), _two_lines(name)]):
-                width, height = _extent(
+            for lines in dict.fromkeys([(name,), two_lines(name)]):
+                width, height = text_extent(
                     tuple(map(str.upper, lines)) if is_built else lines, not is_built, self._measure
                 )
                 width += spacing * max(map(len, lines))
@@ -335,7 +335,7 @@ def _plates(texts: list[Text], theme: Theme) -> tuple[Fill, ...]:
 
 def _fitted(text: str, size: float, least: float, room: LabelFitter, measure: Measure) -> tuple[Lines, float, Point]:
     """The largest lettering that lies within the zone, and its middle. Failing that, what spills the least."""
-    extents = {lines: _extent(lines, False, measure) for lines in ((text,), _two_lines(text))}
+    extents = {lines: text_extent(lines, False, measure) for lines in ((text,), two_lines(text))}
     tried = []
     for step in range(_FITTING_STEPS + 1):
         smaller = size * (least / size) ** (step / _FITTING_STEPS)
@@ -347,12 +347,12 @@ def _fitted(text: str, size: float, least: float, room: LabelFitter, measure: Me
     return max(tried, key=lambda attempt: attempt[0])[1]
 
 
-def _extent(lines: Lines, is_italic: bool, measure: Measure) -> tuple[float, float]:
+def text_extent(lines: Lines, is_italic: bool, measure: Measure) -> tuple[float, float]:
     """The width and height at size 1, with the halo."""
     return max(measure(line, is_italic) for line in lines) + 2 * HALO, len(lines) * LINE_HEIGHT + HALO / 2
 
 
-def _two_lines(text: str) -> Lines:
+def two_lines(text: str) -> Lines:
     spaces = [place for place, char in enumerate(text) if char == " "]
     if not spaces:
         return (text,)

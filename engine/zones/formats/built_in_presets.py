@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from engine.zones.appearance import COUNTRYSIDE, SEA, TOWN
+from engine.zones.appearance import COUNTRYSIDE, REALM, SEA, TOWN
 from engine.zones.looks import FIELDS, TEMPLE, WORKSHOPS
 from engine.zones.players import player_types
 from engine.zones.settings import DEFAULT_TYPES, FAIR, SCATTERED, SYMMETRIC, MapSettings, ZoneType
@@ -49,12 +49,18 @@ _ISLANDS = (
     ZoneType("Urban", 6, 8, 24, 150, _URBAN, "beside:Nature"),
     ZoneType("Commercial", 3, 4, 12, 40, _COMMERCIAL, "beside:Urban"),
 )
+# What is left empty is open country. The plots are few enough for their numbers to be read on one page.
 _REALM = (
-    ZoneType("Capital", 1, 1, 12, 12, _COMMERCIAL, "centre"),
-    ZoneType("Farmland", 4, 5, 40, 160, _URBAN, "beside:Capital"),
-    ZoneType("Forest", 6, 8, 70, 380, _NATURE, "beside:Farmland"),
-    ZoneType("Lake", 1, 2, 30, 45, _WATER, "beside:Farmland"),
-    ZoneType("Mountains", 4, 5, 50, 190, _GREY, "edge"),
+    ZoneType("Capital", 1, 1, 3, 3, _COMMERCIAL, "centre"),
+    ZoneType("Town", 2, 2, 1, 2, "#e8a75a", "beside:Farmland"),
+    ZoneType("Village", 6, 6, 1, 6, "#e8c34a", "beside:Forest"),
+    ZoneType("Castle", 2, 2, 1, 2, "#a78bda", "beside:Hills"),
+    ZoneType("Farmland", 3, 3, 32, 96, "#e3dc7a", "beside:Capital"),
+    ZoneType("Forest", 6, 6, 30, 180, _NATURE),
+    ZoneType("Hills", 3, 3, 30, 90, "#c9b072", "beside:Mountains"),
+    ZoneType("Mountains", 2, 2, 40, 80, _GREY, "edge"),
+    ZoneType("Marsh", 1, 1, 24, 24, "#7fb8a0", "beside:Lake"),
+    ZoneType("Lake", 1, 1, 14, 14, _WATER, "beside:Farmland"),
 )
 _RIVER_CITY = (
     ZoneType("Market", 1, 1, 30, 30, _COMMERCIAL, "centre"),
@@ -120,5 +126,9 @@ BUILT_IN_PRESETS = (
         "Six-player board",
         MapSettings(hexagon=7, grid="hex", max_occupied=100, layout=SYMMETRIC, types=player_types(6, 63)),
     ),
-    Preset("Hex realm", MapSettings(32, 100, types=_REALM, height=36, grid="hex")),
+    Preset(
+        "Hex realm",
+        MapSettings(20, 100, SCATTERED, _REALM, height=28, grid="hex"),
+        drawing=_BY_A_RIVER | {"style": REALM},
+    ),
 )

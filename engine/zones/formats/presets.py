@@ -27,7 +27,15 @@ __all__ = ["BUILT_IN_PRESETS", "Preset", "add_preset_file", "check_preset", "loa
 VERSION = 3
 
 # The fields of a drawing that a preset keeps, by their keys in the file. The theme and the extras stay the user's.
-_DRAWING_FIELDS = {"style": "style", "surround": "surround", "wall": "has_wall", "river": "has_river", "era": "era"}
+_DRAWING_FIELDS = {
+    "style": "style",
+    "surround": "surround",
+    "wall": "has_wall",
+    "river": "has_river",
+    "era": "era",
+    "plot_length": "plot_length",
+    "kilometres": "in_kilometres",
+}
 
 
 class PresetFile(Struct):

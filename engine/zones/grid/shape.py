@@ -253,3 +253,9 @@ class Shape(ABC):
 
         Stretches that meet give exactly the same numbers for their corner.
         """
+
+
+def plot_number(shape: Shape, plot: Plot) -> str:
+    """Column and then row, from 1, such as 0407. Both get more digits on a map that needs them."""
+    digits = max(2, len(str(max(shape.width, shape.height))))
+    return f"{plot[0] + 1:0{digits}}{plot[1] + 1:0{digits}}"

@@ -29,5 +29,6 @@ def test_a_preset_keeps_its_style_surround_wall_and_river_through_a_copy(tmp_pat
     save_preset(tmp_path / "mine", "Port", MapSettings(8))
     added = [add_preset_file(tmp_path / "mine", tmp_path / "theirs" / "Port.json") for _ in range(2)]
     kept = {"style": "town", "surround": "countryside", "has_wall": False, "has_river": True, "era": "medieval"}
+    kept |= {"plot_length": 6, "in_kilometres": False}
     assert [(each.name, each.drawing) for each in added] == [("Port 2", kept)] * 2
     assert {each.name: each.drawing for each in load_presets(tmp_path / "mine")[0]} == {"Port": {}, "Port 2": kept}

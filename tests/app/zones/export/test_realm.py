@@ -1,0 +1,129 @@
+import re
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from pypdf import PdfReader
+
+from app.main import main
+from app.zones.export.raster import map_raster
+from app.zones.export.request import MapExport, MapOptions
+from app.zones.pictures.scene_font import measure
+from engine import MapSettings, ZoneType, generate_map, read_map
+from engine.progress import no_progress
+from engine.zones.appearance import REALM, THEMES, TOWN, Drawing, Marker
+from engine.zones.build_scene import build_scene
+from engine.zones.drawing.scene import DetailLayer, shape_count
+from engine.zones.formats.built_in_presets import BUILT_IN_PRESETS
+from engine.zones.grid.shape import Rectangle
+from engine.zones.looks import LOOKS
+from tests.app.pixels import channels_of
+from tests.app.zones.export.samples import GRIDS, export, sample, write, written
+
+PRESET = next(each for each in BUILT_IN_PRESETS if each.name == "Hex realm")
+
+
+def hex_realm(seed="1"):
+    return replace(generate_map(PRESET.settings, seed), drawing=Drawing(**PRESET.drawing))
+
+
+def detail(scene, name, cell, part=None):
+    [layer] = (each for each in scene.layers if each.name == name and isinstance(each, DetailLayer))
+    return layer.within(part or scene.frame, cell)
+
+
+@pytest.mark.parametrize("hexagon", [None, 5])
+@pytest.mark.parametrize("grid", ["hex", "hex-flat"])
+def test_each_plot_has_its_own_number_inside_it(grid, hexagon):
+    zone_map = replace(generate_map(MapSettings(11, grid=grid, hexagon=hexagon), "1"), drawing=Drawing(REALM))
+    shape = zone_map.shape
+    texts = detail(build_scene(zone_map, measure), "numbers", 40, shape.extent).texts
+    assert len({text.lines for text in texts}) == len(texts) == shape.area
+    for text in texts:
+        column, row = shape.plot_at(text.middle)
+        assert text.lines == (f"{column + 1:02}{row + 1:02}",)
+
+
+def test_a_large_map_has_symbols_and_numbers_only_where_they_can_be_read():
+    scene = build_scene(sample(REALM, size=300), measure)
+    assert not detail(scene, "symbols", 8).figures
+    assert not detail(scene, "numbers", 8).texts
+    part = Rectangle(150, 150, 160, 160)
+    assert sum(map(shape_count, detail(scene, "symbols", 40, part).figures)) >= 100
+    assert ("156157",) in [text.lines for text in detail(scene, "numbers", 40, part).texts]
+
+
+@pytest.mark.parametrize("style", [REALM, TOWN])
+def test_the_wilder_looks_each_have_a_picture_of_their_own(style):
+    pictures = set()
+    for look in ("plain", "rock", "hills", "mountains", "marsh", "desert"):
+        zone_map = generate_map(MapSettings(10, 100, types=(ZoneType("Land", 1, 1, 100, 100, look=look),)), "1")
+        request = MapExport(
+            replace(zone_map, drawing=Drawing(style, "ink", extras=frozenset())), "", MapOptions(pixels=300)
+        )
+        pictures.add(channels_of(map_raster(request, no_progress).image(no_progress)).tobytes())
+    assert len(pictures) == 6
+
+
+@pytest.mark.parametrize("theme", THEMES)
+def test_every_look_is_drawn_in_every_theme_with_its_legend(theme, tmp_path):
+    types = tuple(ZoneType(f"Land {look}", 1, 1, 6, 6, look=look) for look in LOOKS)
+    zone_map = replace(generate_map(MapSettings(14, 100, types=types), "1"), drawing=Drawing(REALM, theme))
+    svg = write(zone_map, tmp_path / "m.svg", legend=True).read_text(encoding="utf-8")
+    assert [look for look in LOOKS if f">Land {look}<" not in svg] == []
+
+
+@pytest.mark.slow
+def test_hex_realm_has_every_number_on_one_page_and_a_key_by_number(tmp_path):
+    zone_map = hex_realm()
+    markers = Marker("Lair", zone_map.shape.centre((3, 6)), note="A wyrm sleeps."), Marker("Inn", (1, 0.5), False)
+    zone_map = written(zone_map, markers=markers, notes={1: "The queen is ill."})
+    pages = {
+        edition: [
+            " ".join(page.extract_text().split())
+            for page in PdfReader(write(zone_map, tmp_path / "m.pdf", paper="A4", edition=edition)).pages
+        ]
+        for edition in ("game-master", "handout")
+    }
+    (picture, key), [handout] = pages.values()
+    for page in (picture, handout):
+        digits = page.replace(" ", "")
+        assert all(f"{column:02}{row:02}" in digits for column in range(1, 21) for row in range(1, 29))
+        assert "30 miles (a hex is 6)" in page
+        assert "Mountains" in page
+    assert re.search(r"0201 Inn .* 0407 Lair .*secret A wyrm sleeps\. Settlements .*Capital The queen is ill", key)
+    assert ("Lair" in picture, "Lair" in handout, "Inn" in handout) == (True, False, True)
+
+
+def test_every_settlement_of_hex_realm_is_named():
+    for seed in "12345":
+        zone_map = hex_realm(seed)
+        named = {text.subject for text in build_scene(zone_map, measure).texts}
+        assert {("zone", key) for key, look in zone_map.zone_looks().items() if look in ("houses", "castle")} <= named
+
+
+@pytest.mark.parametrize("grid", GRIDS)
+def test_a_tabletop_export_says_how_long_a_plot_is(grid, tmp_path):
+    zone_map = sample(REALM, grid, size=10, plot_length=10, in_kilometres=True)
+    assert " is 10 kilometres across." in export(zone_map, tmp_path / "m.png", tabletop="foundry", square_pixels=20)
+
+
+def test_the_flags_set_the_scale_and_the_map_file_keeps_it(tmp_path, capsys):
+    flags = ["map", "--preset", "Hex realm", "--style", "realm", "--river", "--plot-length", "8", "--kilometres", "-o"]
+    for name in ("m.groundplan", "m.svg"):
+        assert main([*flags, str(tmp_path / name)]) == 0
+    assert "no effect" not in capsys.readouterr().err
+    drawing = read_map(tmp_path / "m.groundplan").drawing
+    assert (drawing.style, drawing.plot_length, drawing.in_kilometres) == (REALM, 8, True)
+    assert "40 kilometres (a hex is 8)" in (tmp_path / "m.svg").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("surround", ["sea", "countryside"])
+@pytest.mark.parametrize("plots", [0, 1])
+def test_a_map_with_next_to_no_land_is_drawn(plots, surround):
+    zone_map = generate_map(MapSettings(8, 100, types=(ZoneType("Village", 1, 1, 1, 1),)), "1")
+    if not plots:
+        zone_map = replace(zone_map, zones=(), grid=np.zeros_like(zone_map.grid))
+    scene = build_scene(replace(zone_map, drawing=Drawing(REALM, surround=surround, has_river=True)), measure)
+    assert bool(detail(scene, "settlements", 40).figures) == bool(plots)
+    assert detail(scene, "numbers", 40).texts
