@@ -138,6 +138,7 @@ class MapCanvas(QFrame):
         self.labels.selected.connect(self.selected_on_map)
         self.town.landmark_placed.connect(self.selected_on_map)
         self.styles.chosen.connect(document.set_drawing)
+        self.styles.names.chosen_again.connect(document.suggest_names_afresh)
         # A choice may have been cancelled, or be waiting for an answer.
         document.edits.emptied.connect(lambda: self.styles.show_drawing(document.drawing))
         self.styles.marker_button.toggled.connect(self._apply_tool)

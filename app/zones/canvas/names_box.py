@@ -14,8 +14,17 @@ _MAKE_OWN = ""
 _LONGEST_LABEL = 24
 
 
+def _is_sound(key: str) -> bool:
+    try:
+        check_set(key)
+    except GroundplanError:
+        return False
+    return True
+
+
 class NamesBox(ComboBox):
     chosen = Signal(str)  # the key of a set that can be read
+    chosen_again = Signal()  # the user's own set that is in use, whose file may have changed
 
     def __init__(self) -> None:
         super().__init__(maxVisibleItems=20)
@@ -37,10 +46,13 @@ class NamesBox(ComboBox):
 
     def show_set(self, key: str) -> None:
         self._key = key
-        if key not in self._labels:
+        if key not in BUILT_IN_SETS:
             self._look_for_files()
         texts = {each: f"{cut_short(label, _LONGEST_LABEL)} names" for each, label in self._labels.items()}
-        texts.setdefault(key, f"{cut_short(key.capitalize(), _LONGEST_LABEL)} (missing)")
+        if key not in texts:
+            texts[key] = f"{cut_short(key.title(), _LONGEST_LABEL)} (missing)"
+        elif key not in BUILT_IN_SETS and not _is_sound(key):
+            texts[key] = f"{cut_short(self._labels[key], _LONGEST_LABEL)} (faulty)"
         show_choices(self, texts | {_MAKE_OWN: "Make your own…"}, key)
 
     def showPopup(self) -> None:
@@ -61,9 +73,12 @@ class NamesBox(ComboBox):
         try:
             if key == _MAKE_OWN:
                 self._make_own()
-            else:
+            elif key != self._key:
                 check_set(key)
                 self.chosen.emit(key)
+            elif key not in BUILT_IN_SETS:
+                check_set(key)
+                self.chosen_again.emit()
         except GroundplanError as error:
             tell(self, "No copy was made" if key == _MAKE_OWN else "These names cannot be used", error)
 

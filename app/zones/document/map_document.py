@@ -22,7 +22,7 @@ from engine.text.names import name_key
 from engine.text.phrases import listed, quoted
 from engine.zones.appearance import PLOTS, TOWN, Drawing
 from engine.zones.drawing.text import MARKER, PLACE, Subject
-from engine.zones.editing.annotate import lost_writing, with_drawing
+from engine.zones.editing.annotate import lost_writing, suggested_afresh, with_drawing
 from engine.zones.editing.lock_limits import lock_problems, settings_that_hold
 from engine.zones.editing.locks import NOTHING_KEPT, KeptLand
 from engine.zones.editing.places import building_of, street_of
@@ -47,6 +47,7 @@ OnError = Callable[[GroundplanError], object] | None
 
 _EDITING = "Editing"
 _BUILDING_THE_TOWN = "Building the town"
+_RENAMING = "Renaming the map"
 # Of the progress bar, where a town is built as well.
 _GROWTH_SHARE = 0.3
 _LIVE_DELAY_MS = 150
@@ -399,7 +400,7 @@ class MapDocument(Document[MapSettings, Snapshot]):
                 if builds_town and self._has_town_edits and not is_confirmed:
                     self.town_edits_would_be_lost.emit(partial(self.set_drawing, drawing, is_confirmed=True))
                 else:
-                    renaming = "" if drawing.names_like(self.drawing) else "Renaming the map"
+                    renaming = "" if drawing.names_like(self.drawing) else _RENAMING
                     title = _BUILDING_THE_TOWN if builds_town else renaming
                     self.edits.run(title, partial(work, earlier), partial(done, earlier))
 
@@ -420,6 +421,16 @@ class MapDocument(Document[MapSettings, Snapshot]):
                 self._step_changed(earlier)
 
         self.edits.then(start)
+
+    def suggest_names_afresh(self) -> None:
+        """For a name set whose file the user has edited."""
+
+        def rename(old: ZoneMap, progress: Progress) -> ZoneMap:
+            from engine.zones.editing.town import with_town_renamed  # Plots does without it.
+
+            return with_town_renamed(suggested_afresh(old), progress) if old.town else suggested_afresh(old)
+
+        self.edit(rename, title=_RENAMING)
 
     def rebuild_town(self) -> None:
         def rebuild(old: ZoneMap, progress: Progress) -> ZoneMap:

@@ -93,9 +93,7 @@ def with_drawing(zone_map: ZoneMap, drawing: Drawing) -> ZoneMap:
     When the sea goes, a suggested name that needs it gives way to another, until the sea comes back.
     """
     if not drawing.names_like(zone_map.drawing):
-        # By the sea first, as for a new map, so that a seed has the same names however its set was reached.
-        writing = replace(zone_map.writing, suggested_names={}, suggested_title="")
-        zone_map = with_names_stored(replace(zone_map, drawing=replace(drawing, surround=SEA), writing=writing))
+        return suggested_afresh(replace(zone_map, drawing=drawing))
     if drawing == zone_map.drawing:
         return zone_map
     drawn = replace(with_names_stored(zone_map), drawing=drawing)
@@ -112,6 +110,14 @@ def with_drawing(zone_map: ZoneMap, drawing: Drawing) -> ZoneMap:
     }
     title = "" if lacks_water(drawn.title, whole_site(drawn.sites.values())) else drawn.title
     return replace(drawn, writing=replace(drawn.writing, suggested_names=names, suggested_title=title))
+
+
+def suggested_afresh(zone_map: ZoneMap) -> ZoneMap:
+    """With the title and the zones' names that its name set gives now. What the user typed stays."""
+    # By the sea first, as a new map is, so that a seed has the same names however its set was reached.
+    writing = replace(zone_map.writing, suggested_names={}, suggested_title="")
+    by_sea = replace(zone_map, drawing=replace(zone_map.drawing, surround=SEA), writing=writing)
+    return with_drawing(with_names_stored(by_sea), zone_map.drawing)
 
 
 def _with_sea_names(drawn: ZoneMap, inland: ZoneMap) -> ZoneMap:

@@ -51,12 +51,17 @@ def after_edit(old: ZoneMap, new: ZoneMap, progress: Progress = no_progress) -> 
         is_renamed = not new.drawing.names_like(old.drawing)
         return rebuilt(_with_names(new, _renamed(new)) if is_renamed else new, old.town.seed, progress)
     if not new.drawing.names_like(old.drawing):
-        return _with_names(new, _as_if_built_so(new, progress) or _renamed(new))
+        return with_town_renamed(new, progress)
     if new.grid is old.grid and new.zone_looks() == old.zone_looks():
         return new
     if has_outgrown(old.town, new):
         return rebuilt(new, old.town.seed, progress)
     return _with(new, after_painting(old.town, old, new, _names(old), progress))
+
+
+def with_town_renamed(zone_map: ZoneMap, progress: Progress = no_progress) -> ZoneMap:
+    """Its places, streets and river get names from its name set. Nothing moves."""
+    return _with_names(zone_map, _as_if_built_so(zone_map, progress) or _renamed(zone_map))
 
 
 def _renamed(zone_map: ZoneMap) -> Town:

@@ -59,24 +59,27 @@ def with_landmarks_named(town: Town, since_id: int, name_set: NameSet, seed: str
 
 
 def renamed(town: Town, name_set: NameSet, taken: set[str]) -> Town:
-    """Each building, street and river that has a name gets one from this set."""
+    """Each building, street and river that has a name gets one from this set, unless the set has none left."""
     name_for = _namer(without_names(town), name_set, town.seed, taken)
-    return _with_names_replaced(town, name_for)
+    return _with_names_replaced(town, lambda kind, old: name_for(kind) or old)
 
 
 def without_names(town: Town) -> Town:
-    return _with_names_replaced(town, lambda _: "")
+    return _with_names_replaced(town, lambda *_: "")
 
 
-def _with_names_replaced(town: Town, name_for: Callable[[str], str]) -> Town:
+def _with_names_replaced(town: Town, new_name: Callable[[str, str], str]) -> Town:
+    """`new_name` takes the kind of thing and its old name."""
     return replace(
         town,
-        buildings=tuple(replace(each, name=name_for(each.use)) if each.name else each for each in town.buildings),
+        buildings=tuple(
+            replace(each, name=new_name(each.use, each.name)) if each.name else each for each in town.buildings
+        ),
         streets=tuple(
-            replace(each, name=name_for(ROAD if each.kind == ROAD else STREET)) if each.name else each
+            replace(each, name=new_name(ROAD if each.kind == ROAD else STREET, each.name)) if each.name else each
             for each in town.streets
         ),
-        river=town.river and replace(town.river, name=name_for(RIVER)),
+        river=town.river and replace(town.river, name=new_name(RIVER, town.river.name)),
     )
 
 

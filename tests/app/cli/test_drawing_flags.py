@@ -91,3 +91,17 @@ def test_geojson_is_offered_and_heeds_the_river_in_any_style(run, tmp_path):
         assert run(f"map --preset Hamlet --seed 1 --style plots {flag} -o m.geojson")[::2] == (0, "")
         kinds = {each["properties"]["kind"] for each in json.loads((tmp_path / "m.geojson").read_text())["features"]}
         assert ("building" in kinds, "river" in kinds) == (True, flag == "--river")
+
+
+def test_names_chooses_a_set_for_a_new_map_and_renames_a_stored_one(run, objects):
+    line = "map --preset Hamlet --seed 1"
+    (english,), (spanish,) = objects(f"{line} -o en.groundplan"), objects(f"{line} --names SPANISH")
+    assert (english["drawing"]["names"], spanish["drawing"]["names"]) == ("", "spanish")
+    assert (english["town"]["river"]["name"].split()[0], spanish["town"]["river"]["name"].split()[0]) == (
+        "River",
+        "Río",
+    )
+    assert objects("map --from en.groundplan --names spanish") == [spanish]
+    status, _, error = run("map --names spansh")
+    assert status != 0
+    assert "There is no name set “spansh”. Did you mean “spanish”?" in error

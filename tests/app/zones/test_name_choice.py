@@ -54,8 +54,16 @@ def test_a_set_of_ones_own_is_copied_edited_and_chosen(user, monkeypatch):
     path.write_text("[title]\nMine")
     user.choose(styles.names, "My English names")
     assert user.map.title == "Mine"
+    path.write_text("[title]\nEdited")
+    activate(user, styles.names, "My English names")
+    assert user.map.title == "Edited"
+    user.act("back")
+    path.write_text("[")
+    user.generate()
+    assert styles.names.currentText() == "My English (faulty)"
+    user.act("back")
     path.unlink()
-    activate(user, styles.names, "My english (missing)")
+    activate(user, styles.names, "My English (missing)")
     assert ("There is no name set “my english”." in user.dialog_text(), user.map.title) == (True, "Mine")
 
 

@@ -59,7 +59,7 @@ def test_every_set_names_every_look_and_use_in_clean_words(key, era):
 @pytest.mark.slow
 @pytest.mark.parametrize(("key", "era"), EVERY_SET)
 def test_a_city_repeats_no_name(key, era):
-    names = all_names(built("River city", names=key, era=era))
+    names = all_names(built("Dense city", names=key, era=era))
     assert len({name.casefold() for name in names}) == len(names) > 40
 
 
