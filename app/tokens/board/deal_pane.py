@@ -5,6 +5,7 @@ from PySide6.QtGui import QKeySequence, QPainter, QResizeEvent, QShortcut
 from PySide6.QtWidgets import QToolButton, QWidget
 
 from app.painting.legend import LegendEntry
+from app.services.jobs import Jobs
 from app.tokens.board.empty_regions import EmptyRegions
 from app.tokens.board.group_totals import GroupTotals
 from app.tokens.board.region_link import LinkedTable, RegionLink
@@ -82,7 +83,7 @@ class DealPane(QObject):
         self._shown: DealSnapshot | BoardLayout | None = None
         self._dealt: Deal | None = None
         self.out_of_date = Banner("warning")
-        self.view = BoardView("Board", leaves_spare_height=True)
+        self.view = BoardView("Board", document.services.jobs, leaves_spare_height=True)
         self.legend, self.empty, self.notes = Legend(), EmptyRegions(), Banner("info")
         self.legend.clicked.connect(self.view.group_clicked)
         self.caption = label(_BLANK, "heading", wrap=True)
@@ -214,9 +215,9 @@ class DealPane(QObject):
             tell(self.middle, *_METHODS[self._dealt.method])
 
 
-def present(parent: QWidget, deal: DealSnapshot) -> None:
+def present(parent: QWidget, deal: DealSnapshot, jobs: Jobs) -> None:
     """Shows the board alone, as large as the screen allows."""
-    dialog, view, legend = Dialog(parent, describe_settings(deal.dealt.settings)), BoardView("Board"), Legend()
+    dialog, view, legend = Dialog(parent, describe_settings(deal.dealt.settings)), BoardView("Board", jobs), Legend()
     _show_deal_on(view, deal)
     view.hovered.connect(view.show_hover)
     font = legend.font()

@@ -5,8 +5,10 @@ from collections.abc import Callable, Collection, Mapping
 from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QTransform
 from PySide6.QtWidgets import QApplication, QSizePolicy
+from shiboken6 import isValid
 
 from app.painting.state import restoring
+from app.services.jobs import Jobs
 from app.tokens.pictures.layout import BoardLayout
 from app.tokens.pictures.marks import RangeMark
 from app.tokens.pictures.painter import BoardPainter
@@ -16,10 +18,13 @@ from app.widgets.picture_cache import PictureCache, Rendering
 from app.widgets.zoom import ZoomView
 from engine.tokens.games.appearance import Spot
 
+# It may be called on a worker.
 Paint = Callable[[BoardPainter, QPainter], None]
 
 # A few cards do not swell to fill a large screen. Zooming stops here too, or at twice the fitted size if that is more.
 _LARGEST_SCALE = 2.5
+# Regions and spaces together. Painting more would hold up the window.
+_MOST_PAINTED_AT_ONCE = 250
 
 
 def is_drag(start: QPointF, end: QPointF) -> bool:
@@ -33,8 +38,10 @@ class BoardView(ZoomView):
     clicked = Signal(object, bool)  # a code or None, and whether it adds to the selection
     group_clicked = Signal(str, QPoint)  # a group whose name was clicked, and where on the screen
 
-    def __init__(self, name: str, *, leaves_spare_height: bool = False, shows_odds: bool = False) -> None:
+    def __init__(self, name: str, jobs: Jobs | None = None, *, leaves_spare_height: bool = False, shows_odds: bool = False) -> None:
+        """It needs `jobs` if what it is given to paint can be slow."""
         super().__init__()
+        self._jobs = jobs
         self.setResizeAnchor(self.ViewportAnchor.AnchorViewCenter)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.viewport().setAutoFillBackground(False)
@@ -45,12 +52,15 @@ class BoardView(ZoomView):
         self._leaves_spare_height, self._shows_odds = leaves_spare_height, shows_odds
         self.marks: Mapping[str, RangeMark] = {}
         self.board: BoardPainter | None = None
+        self._layout: BoardLayout | None = None
         self.selected: Collection[str] = ()
         self.hovering: str | None = None
         self._paint: Paint = lambda board, painter: None
         self._describe: Callable[[str], str] = str
         # The board without its highlights and marks, so that hovering only has to draw those.
         self._cache = PictureCache()
+        # What is on screen. It shows the deal before until a worker has painted the new one.
+        self._latest = PictureCache()
         self._zoom = 1.0  # 1 fits the board in the view
         # None once the press has turned into a drag.
         self._pressed_at: QPointF | None = None
@@ -62,6 +72,8 @@ class BoardView(ZoomView):
         self.fit_button.hide()
 
     def show_board(self, layout: BoardLayout, paint: Paint, describe: Callable[[str], str]) -> None:
+        if layout is not self._layout:
+            self._layout, self._latest = layout, PictureCache()
         if not self.board or self.board.layout is not layout:
             self.board = BoardPainter(layout)
             self._limit_height()
@@ -154,33 +166,48 @@ class BoardView(ZoomView):
 
     def _draw_board(self, painter: QPainter) -> None:
         """Painting takes too long for each step of a drag, so the cached images stand in until the view is still."""
-        cache, transform = self._cache, self.scene_transform()
-        rect, scale, last = self._rect_in_view(transform), transform.m11(), cache.detail
+        transform = self.scene_transform()
+        rect, scale, last = self._rect_in_view(transform), transform.m11(), self._cache.detail
         if last and self.motion.isActive():
-            cache.overview = cache.overview or self._render(self.fitted_transform())
-        else:
-            wanted = rect, scale, self.devicePixelRatioF()
-            if not last or (last.rect, last.scale, last.image.devicePixelRatio()) != wanted:
-                cache.detail = self._render(transform)
-            if not self.is_zoomed:
-                cache.overview = cache.detail
+            if not self._cache.overview:
+                self._render(self.fitted_transform(), is_detail=False, is_overview=True)
+        elif not last or (last.rect, last.scale, last.image.devicePixelRatio()) != (rect, scale, self.devicePixelRatioF()):
+            self._render(transform, is_detail=True, is_overview=not self.is_zoomed)
         with restoring(painter):
             painter.translate(-rect.topLeft())
-            cache.draw(painter, rect, scale)
+            self._latest.draw(painter, rect, scale)
 
     def _rect_in_view(self, transform: QTransform) -> QRectF:
         """In pixels from the board's origin."""
         return QRectF(self.viewport().rect()).translated(-transform.dx(), -transform.dy())
 
-    def _render(self, transform: QTransform) -> Rendering:
-        scale = transform.m11()
+    def _render(self, transform: QTransform, *, is_detail: bool, is_overview: bool) -> None:
+        """A large board is painted on a worker, one image at a time. The repaint after each asks for the next."""
+        assert self.board
+        layout, paint_board, caches = self.board.layout, self._paint, (self._cache, self._latest)
+        rect, scale, ratio = self._rect_in_view(transform), transform.m11(), self.devicePixelRatioF()
 
-        def paint(painter: QPainter) -> None:
-            assert self.board
-            painter.scale(scale, scale)
-            self._paint(self.board, painter)
+        def render(board: BoardPainter) -> Rendering:
+            def paint(painter: QPainter) -> None:
+                painter.scale(scale, scale)
+                paint_board(board, painter)
 
-        return Rendering.of(self._rect_in_view(transform), scale, paint, ratio=self.devicePixelRatioF())
+            return Rendering.of(rect, scale, paint, ratio=ratio)
+
+        def keep(rendering: Rendering) -> None:
+            for cache in caches:
+                cache.detail = rendering if is_detail else cache.detail
+                cache.overview = rendering if is_overview else cache.overview
+
+        def show(rendering: Rendering) -> None:
+            keep(rendering)
+            if isValid(self):
+                self.viewport().update()
+
+        if not self._jobs or len(layout.places) + layout.game.spaces <= _MOST_PAINTED_AT_ONCE:
+            keep(render(self.board))
+        elif not self._jobs.is_busy(lane := f"board {id(self)}"):
+            self._jobs.start("", lambda _: render(BoardPainter(layout)), show, lane=lane)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_0:

@@ -24,7 +24,7 @@ class OddsCounter(QObject):
 
     def __init__(self, jobs: Jobs, lane: str, parent: QObject) -> None:
         super().__init__(parent)
-        self._jobs, self._lane = jobs, lane
+        self.jobs, self._lane = jobs, lane
         self.settings: DealSettings | None = None
         self.layout: BoardLayout | None = None
         self.odds: TokenOdds | None = None
@@ -58,7 +58,7 @@ class OddsCounter(QObject):
             self.count_again()
 
     def count_again(self) -> None:
-        self._jobs.cancel_lane(self._lane)
+        self.jobs.cancel_lane(self._lane)
         self.odds, self.refusal, self.is_counting = None, None, self.settings is not None
         self._finder, self._step, self._goal = None, None, 1
         self._timer.start()
@@ -102,11 +102,11 @@ class OddsCounter(QObject):
             self._go_on()
 
         def cancelled() -> None:
-            is_replaced = self.settings is not settings or self._timer.isActive() or self._jobs.is_busy(self._lane)
+            is_replaced = self.settings is not settings or self._timer.isActive() or self.jobs.is_busy(self._lane)
             if not is_replaced:
                 self._stop()
 
-        self._jobs.start("Counting the odds", count, done, on_cancel=cancelled, lane=self._lane)
+        self.jobs.start("Counting the odds", count, done, on_cancel=cancelled, lane=self._lane)
 
     def _stop(self) -> None:
         self.is_counting = False
@@ -119,7 +119,7 @@ class OddsCounter(QObject):
         effort, self.odds = finder.effort, finder.odds
         if not (self._is_in_sight and self.is_sampled and effort < self._goal):
             if self._step:
-                self._jobs.cancel_lane(self._lane)
+                self.jobs.cancel_lane(self._lane)
             self._step = None
         elif not self._step:
             self._take_step(finder, self._goal)
@@ -138,10 +138,10 @@ class OddsCounter(QObject):
 
         def failed(error: GroundplanError) -> None:
             cancelled()
-            self._jobs.failed.emit(title, error)
+            self.jobs.failed.emit(title, error)
 
         def sharpen(progress: Progress) -> TokenOdds:
             return finder.sharpen(goal, progress)
 
         title = "Sampling the odds"
-        self._jobs.start(title, sharpen, done, failed, on_cancel=cancelled, lane=self._lane)
+        self.jobs.start(title, sharpen, done, failed, on_cancel=cancelled, lane=self._lane)

@@ -6,6 +6,7 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
 
 from app.painting.legend import LegendEntry, swatch
+from app.services.jobs import Jobs
 from app.tokens.board.view import BoardView
 from app.tokens.document.deal_document import DealDocument
 from app.tokens.pictures.colours import shade
@@ -54,10 +55,10 @@ class RivalChoice(QWidget):
 
 
 class ComparisonMaps(QFrame):
-    def __init__(self) -> None:
+    def __init__(self, jobs: Jobs) -> None:
         super().__init__()
         self.first, self.second, self.difference = (
-            BoardView(name, shows_odds=True) for name in ("First profile’s odds", "Second profile’s odds", "Difference")
+            BoardView(name, jobs, shows_odds=True) for name in ("First profile’s odds", "Second profile’s odds", "Difference")
         )
         self._titles = [label(role="heading", wrap=True) for _ in range(3)]
         self.legend = Legend()

@@ -46,7 +46,7 @@ class OddsMap(QFrame):
         # Those of the odds in sight, which lag behind the counter's while it counts.
         self.types: tuple[TokenType, ...] = ()
         self.words = Words()
-        self.view, self.legend, self.problem = BoardView("Odds map", shows_odds=True), Legend(), Banner("warning")
+        self.view, self.legend, self.problem = BoardView("Odds map", counter.jobs, shows_odds=True), Legend(), Banner("warning")
         self.caption = label(role="soft", wrap=True)
         self.type_tabs = tab_bar("Token", "Whose odds the map shows", ())
         self.type_tabs.currentChanged.connect(self._paint)
@@ -137,6 +137,7 @@ class OddsMap(QFrame):
             return
         type_index, odds = self.type_tabs.currentIndex(), self.odds
         means, colour = odds.means[type_index] if odds else None, self.types[type_index].colour
+        opacity = _FADED if self.counter.is_counting else 1
 
         def describe(code: str) -> str:
             lines = (
@@ -148,7 +149,7 @@ class OddsMap(QFrame):
             return "\n".join([layout.game.by_code[code].name, *lines])
 
         def paint(board: BoardPainter, painter: QPainter) -> None:
-            painter.setOpacity(_FADED if self.counter.is_counting else 1)
+            painter.setOpacity(opacity)
             board.paint_means(painter, means, colour)
 
         self.view.show_board(layout, paint, describe)

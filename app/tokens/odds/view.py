@@ -38,7 +38,7 @@ class OddsView(QObject):
         self._document = document
         self.map = OddsMap(document.odds, offer_fixes, document.rival_odds)
         self.question = Question(document.odds, document.rival_odds)
-        self.rival, self.compared_maps = RivalChoice(document), ComparisonMaps()
+        self.rival, self.compared_maps = RivalChoice(document), ComparisonMaps(document.services.jobs)
         self.map.view.setMinimumHeight(_LEAST_MAP_HEIGHT)
         # The map takes the height that is left.
         self.map.view.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
