@@ -12,9 +12,10 @@ from engine.tokens.games.token_types import (
     MAX_TOKENS,
     MAX_TYPES,
     MAX_VALUE,
+    MIN_PLAYERS,
 )
 from engine.tokens.profiles.profile import MAX_DIFFERENCE
-from engine.tokens.settings import MIN_PLAYERS, DealSettings
+from engine.tokens.settings import DealSettings
 
 
 def find_problems(settings: DealSettings) -> list[Problem]:

@@ -16,6 +16,7 @@ from engine.tokens.games.rules import ALL_TYPES, Apart, Rule, TokenRange, is_pla
 from engine.tokens.games.token_types import (
     MANSIONS,
     MAX_TYPES,
+    MIN_PLAYERS,
     MOBILE_HOMES,
     USA_TYPES,
     Noun,
@@ -28,7 +29,6 @@ from engine.tokens.games.us_states import is_usa
 from engine.tokens.profiles.profile import EACH, Profile, Weights
 
 USUAL_LIMITS = ("FL", "TX", "CA")
-MIN_PLAYERS = 2
 
 T = TypeVar("T")
 Span = tuple[int, int]  # lowest, highest

@@ -18,10 +18,18 @@ from engine.tokens.games.library import BUILT_IN, USA
 from engine.tokens.games.rule_json import rule_from_json, rule_to_json
 from engine.tokens.games.rules import Apart, Rule, TokenRange
 from engine.tokens.games.shelf import GameSource
-from engine.tokens.games.token_types import MAX_TOKENS, MAX_TYPES, MAX_VALUE, USA_TYPES, find_type_index, usual_count
+from engine.tokens.games.token_types import (
+    MAX_TOKENS,
+    MAX_TYPES,
+    MAX_VALUE,
+    MIN_PLAYERS,
+    USA_TYPES,
+    find_type_index,
+    usual_count,
+)
 from engine.tokens.profiles.library import DEFAULT_PROFILE
 from engine.tokens.profiles.profile import MAX_DIFFERENCE, Profile
-from engine.tokens.settings import MIN_PLAYERS, DealSettings
+from engine.tokens.settings import DealSettings
 
 _NO_DIFFERENCE = _USUAL_PLAYERS = -1
 

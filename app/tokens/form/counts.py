@@ -15,8 +15,8 @@ from app.tokens.pictures.pieces import paint_token, token_image
 from app.widgets.controls import button, column, combo_box, described, label, order_tabs, panel, plain_caption, row
 from app.widgets.fields import Banner, NumberBox, typos_in
 from app.widgets.legend import Legend
-from engine.tokens.games.token_types import MAX_TOKENS, MAX_TYPES, USA_TYPES, Noun, TokenType, capitalised
-from engine.tokens.settings import MIN_PLAYERS, DealSettings
+from engine.tokens.games.token_types import MAX_TOKENS, MAX_TYPES, MIN_PLAYERS, USA_TYPES, Noun, TokenType, capitalised
+from engine.tokens.settings import DealSettings
 
 _LONGEST_CAPTION = "Number of mobile homes"
 _ICON = 20

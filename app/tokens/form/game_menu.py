@@ -23,8 +23,7 @@ from engine.text.phrases import cut_short, quoted
 from engine.tokens.games.board_csv import usa_board_text
 from engine.tokens.games.game import Game
 from engine.tokens.games.game_file import GAME_SUFFIX, is_game_file, read_game, write_game
-from engine.tokens.games.token_types import MAX_TYPES, USA_TYPES
-from engine.tokens.settings import MIN_PLAYERS
+from engine.tokens.games.token_types import MAX_TYPES, MIN_PLAYERS, USA_TYPES
 
 _ARROW, _ARROW_ROOM = 10, 17
 _SPREADSHEETS, _MOST_SPREADSHEETS = "recent_boards", 8

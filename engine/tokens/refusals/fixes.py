@@ -8,7 +8,7 @@ from math import ceil
 
 from engine.text.phrases import counted, listed
 from engine.tokens.games.rules import Apart, EvenValues, InProportion, Rule, TokenRange
-from engine.tokens.games.token_types import MAX_TOKENS, MAX_TYPES
+from engine.tokens.games.token_types import MAX_TOKENS, MAX_TYPES, MIN_PLAYERS
 from engine.tokens.problems import find_problems
 from engine.tokens.profiles.library import DEFAULT_PROFILE, load_profile
 from engine.tokens.profiles.profile import MAX_DIFFERENCE
@@ -16,7 +16,7 @@ from engine.tokens.refusals.causes import MOST_LISTED_TYPES, restrictions_in_wor
 from engine.tokens.refusals.checker import Checker, Counts
 from engine.tokens.refusals.halving import first_that_works, most_that_work
 from engine.tokens.restrictions import Restriction, lifted, rule_in_words, single_restrictions, with_only
-from engine.tokens.settings import MIN_PLAYERS, DealSettings
+from engine.tokens.settings import DealSettings
 
 _MOST_OF_A_SORT = 3
 _PLAYERS_MORE = (-1, 1, -2, 2, -3, 3)
