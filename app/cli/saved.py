@@ -14,7 +14,7 @@ from app.cli.output import Exporter
 from app.cli.progress_bar import ProgressBar
 from app.cli.streams import print_notes, print_result
 from app.zones.export.formats import MAP_FORMATS
-from engine.storage.labels import saved_on
+from engine.storage.labels import saved_on, size_in_words
 
 if TYPE_CHECKING:
     from engine.storage.library_file import LibraryFile
@@ -23,9 +23,10 @@ if TYPE_CHECKING:
 def run_list(options: Namespace) -> None:
     with opened_maps(options.backup) as library:
         entries = library.entries()[::-1]
-    for entry in entries:
-        size = f"{entry.width}×{entry.height}"
-        line = f"{entry.id:>5}  {saved_on(entry) or 'Date unknown'}  {size:>9}  {entry.name}"
+    sizes = [size_in_words(entry.width, entry.height, entry.kind).replace(" × ", "×") for entry in entries]
+    width = max([9, *map(len, sizes)])
+    for entry, size in zip(entries, sizes, strict=True):
+        line = f"{entry.id:>5}  {saved_on(entry) or 'Date unknown'}  {size:>{width}}  {entry.name}"
         fields = {"id": entry.id, "name": entry.name, "created": entry.created, "size": entry.size, "seed": entry.seed}
         print_result(json.dumps(fields) if options.json else line)
     if not entries and not options.json:

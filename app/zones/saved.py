@@ -11,7 +11,7 @@ from app.widgets.tab import Context
 from app.zones.document.map_document import MapDocument
 from engine.seeds import brief_seed
 from engine.storage.drafts import DraftEntry
-from engine.storage.labels import MapEntry
+from engine.storage.labels import MapEntry, size_in_words
 from engine.text.names import search_key
 from engine.text.phrases import counted
 
@@ -31,9 +31,7 @@ def _seed(entry: MapEntry | DraftEntry) -> str:
 
 
 def _size(entry: MapEntry | DraftEntry) -> str:
-    if entry.kind == "hexagon":
-        return f"Hexagon, side {(entry.width + 1) // 2}"
-    return f"{entry.width} × {entry.height}" + (" hexes" if entry.kind.startswith("hex") else "")
+    return size_in_words(entry.width, entry.height, entry.kind)
 
 
 class DraftsPanel(QWidget):

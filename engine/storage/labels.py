@@ -55,5 +55,11 @@ def saved_on(entry: AnyEntry) -> date | None:
     return moment.date() if (moment := local_time(entry.created)) else None
 
 
+def size_in_words(width: int, height: int, kind: str) -> str:
+    if kind == "hexagon":
+        return f"Hexagon, side {(width + 1) // 2}"
+    return f"{width} × {height}" + (" hexes" if kind.startswith("hex") else "")
+
+
 def usual_name(noun: str, row_id: int) -> str:
     return f"{noun.capitalize()} {row_id}"

@@ -151,3 +151,10 @@ def test_ctrl_c_in_a_save_is_counted_exactly(run, folders, monkeypatch, is_commi
 def test_a_tileset_under_another_name_gets_a_note(run, tmp_path):
     (tmp_path / "m-tiles.png").write_text("mine")
     assert "uses m-tiles-2.png" in run("map -o", tmp_path / "m.tmx")[2]
+
+
+def test_a_hexagon_is_listed_by_its_side(run):
+    run("map --hexagon 7 --save")
+    run("map --size 8 --save")
+    lines = run("saved list")[1].splitlines()
+    assert sorted(line[19:34] for line in lines) == ["8×8".rjust(15), "Hexagon, side 7"]
