@@ -13,7 +13,6 @@ from app.widgets.library.backups import BackupDialogs
 from app.widgets.tab import Context, DocumentTab
 from app.widgets.zoom import ZOOM_STEP
 from app.zones.canvas.map_canvas import MapCanvas
-from app.zones.canvas.tools import PAINT
 from app.zones.document.item_commands import ItemCommands
 from app.zones.document.map_document import MapDocument
 from app.zones.document.zone_commands import ZoneCommands
@@ -180,7 +179,7 @@ class ZoneMapTab(DocumentTab[MapDocument]):
 
     def _start_blank(self) -> None:
         self.document.start_blank()
-        self.canvas.tools.take(PAINT)
+        self.canvas.tools.paint_new_zone(self.document.form.types[0].name)
 
     def _offer_drafts(self) -> None:
         self.side.setTabVisible(self.side.indexOf(self.drafts_page), bool(self.document.autosave.entries))

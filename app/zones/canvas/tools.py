@@ -127,6 +127,10 @@ class HandTools(QWidget):
         self.buttons[tool].setChecked(True)
         self._refresh()
 
+    def paint_new_zone(self, type_name: str) -> None:
+        self.zone.setCurrentIndex(max(0, self.zone.findData(type_name)))
+        self.take(PAINT)
+
     def show_town_tools(self, is_shown: bool) -> None:
         self.town_row.setVisible(is_shown)
         if not is_shown and self.tool in _TOWN_TOOLS:

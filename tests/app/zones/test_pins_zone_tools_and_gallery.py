@@ -155,6 +155,7 @@ def test_the_delete_key_deletes_zones_on_the_map_and_saved_maps_in_their_list(us
 
 
 def test_a_blank_map_can_be_sketched_on_and_is_a_draft_only_then(user):
+    user.zones.document.select(frozenset([next(zone.id for zone in user.map.zones if zone.type != "Nature")]))
     user.act("blank")
     assert user.drafts() == []
     user.drag_on_map(user.point_of((10, 10)), user.point_of((14, 10)))
