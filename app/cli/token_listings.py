@@ -44,9 +44,10 @@ def _game_facts(entry: GameEntry, game: Game) -> dict[str, Any]:
 
 
 def _game_text(entry: GameEntry, game: Game) -> str:
-    regions, groups = game.words.region.counted(len(game.regions)), game.words.group.counted(len(game.groups))
+    regions = game.words.region.counted(len(game.regions))
+    groups = f", {game.words.group.counted(len(game.groups))}" if game.groups else ""
     tokens = listed(each.noun.counted(each.count) for each in game.types)
-    facts = f"{regions}, {counted(game.spaces, 'space')}, {groups}; "
+    facts = f"{regions}, {counted(game.spaces, 'space')}{groups}; "
     facts += counted(game.players, "player") if game.players else tokens
     facts += f"; {counted(len(game.rules), 'usual rule')}" if game.rules else ""
     return "\n    ".join([f"{entry.name} ({entry.path or 'built in'})", facts, *game.notes])

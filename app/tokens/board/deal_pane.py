@@ -4,7 +4,6 @@ from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeySequence, QPainter, QResizeEvent, QShortcut
 from PySide6.QtWidgets import QToolButton, QWidget
 
-from app.painting.legend import LegendEntry
 from app.services.jobs import Jobs
 from app.tokens.board.empty_regions import EmptyRegions
 from app.tokens.board.group_totals import GroupTotals
@@ -14,7 +13,7 @@ from app.tokens.board.view import BoardView
 from app.tokens.document.deal_document import DealDocument
 from app.tokens.document.snapshot import DealSnapshot
 from app.tokens.pictures.layout import BoardLayout
-from app.tokens.pictures.legend import board_legend
+from app.tokens.pictures.legend import board_legend, deal_legend
 from app.tokens.pictures.marks import range_marks
 from app.tokens.pictures.painter import BoardPainter
 from app.widgets.controls import (
@@ -65,13 +64,6 @@ def _show_deal_on(view: BoardView, shown: DealSnapshot) -> None:
         board.paint_deal(painter, shown.dealt, shown.ticks, is_on_screen=True)
 
     view.show_board(shown.layout, paint, shown.describe)
-
-
-def _legend_of(dealt: Deal) -> list[LegendEntry]:
-    """A legend begins with an entry for each type."""
-    settings = dealt.settings
-    unlisted = set(settings.type_indexes).difference(settings.listed_indexes)
-    return [each for index, each in enumerate(board_legend(settings.game, settings.types)) if index not in unlisted]
 
 
 class DealPane(QObject):
@@ -192,7 +184,7 @@ class DealPane(QObject):
         seed, code = brief_seed(dealt.seed), shown.summary.code
         shown_code = f"Set-up code {code}" if len(code) <= _LONGEST_CODE else "Copy code gives its long set-up code"
         self.origin.setText(f"Seed {seed}  ·  {shown_code}")
-        self.legend.show_entries(_legend_of(dealt))
+        self.legend.show_entries(deal_legend(dealt.settings))
         self.notes.say(" ".join(filter(None, (shown.layout.note, *dealt.notes[:2]))))
         game, title = dealt.settings.game, empty_title(dealt.settings.game.words)
         self.empty.show_regions([game.by_code[code] for code in dealt.empty])
@@ -223,7 +215,7 @@ def present(parent: QWidget, deal: DealSnapshot, jobs: Jobs) -> None:
     font = legend.font()
     font.setPointSizeF(font.pointSizeF() * 1.3)
     legend.setFont(font)
-    legend.show_entries(_legend_of(deal.dealt))
+    legend.show_entries(deal_legend(deal.dealt.settings))
     spread = label(spread_line(deal.dealt), wrap=True)
     spread.setFont(font)
     QShortcut(QKeySequence(FULL_SCREEN_KEY), dialog, dialog.accept)

@@ -97,7 +97,8 @@ class GameChoice:
             if not (settings := document.settings):
                 return
             game, shown = settings.game, document.result
-            facts = f"{counted(game.spaces, 'space')} and {game.words.group.counted(len(game.groups))}"
+            facts = counted(game.spaces, "space")
+            facts += f" and {game.words.group.counted(len(game.groups))}" if game.groups else ""
             message = " ".join([f"Loaded {game.name}: {facts}.", *notes])
             document.services.say(message)
             needs_deal = deals and not shown.is_on(game) if shown else deals or had_deal

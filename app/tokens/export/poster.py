@@ -13,7 +13,7 @@ from app.painting.state import restoring
 from app.painting.text import RIGHT, SOFT_INK, draw_text, pixel_font, text_width
 from app.tokens.export.blocks import Block, height_of, paint_blocks, paragraph
 from app.tokens.pictures.layout import board_layout
-from app.tokens.pictures.legend import board_legend
+from app.tokens.pictures.legend import deal_legend
 from app.tokens.pictures.painter import BoardPainter
 from app.tokens.pictures.shapes import fitted
 from engine.files.writing import write_bytes
@@ -65,7 +65,7 @@ class Poster:
         """The board and its legend."""
         layout, font = self._layout, pixel_font(15)
         box = QRectF(0, 0, self._width, layout.bounds.height() * self.board_scale(tallest))
-        entries = board_legend(layout.game, self._dealt.settings.types)
+        entries = deal_legend(self._dealt.settings)
 
         def paint(painter: QPainter) -> None:
             painter.setTransform(fitted(layout.bounds, box), combine=True)

@@ -17,7 +17,7 @@ from app.tokens.export.request import DealExport
 from app.tokens.pictures.layout import board_layout
 from app.tokens.pictures.pieces import paint_token
 from engine.tokens.deal import Deal
-from engine.tokens.formats.reports import describe_settings, empty_title, named_counts, table_titles
+from engine.tokens.formats.reports import describe_settings, empty_title, listed_titles, named_counts
 from engine.tokens.restrictions import restrictions_of
 
 _MARGIN = 12 * MM
@@ -122,7 +122,7 @@ class TickLists:
 
     def __init__(self, dealt: Deal, width: float) -> None:
         self._dealt, self._width = dealt, width
-        self._titles = table_titles(dealt.settings.types)
+        self._titles = listed_titles(dealt.settings)
         self._rows = {index: named_counts(dealt, index) for index in self._titles}
 
     def arrangements(self, row_height: float) -> list[Arrangement]:

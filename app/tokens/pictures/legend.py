@@ -14,6 +14,7 @@ from engine.text.phrases import listed
 from engine.tokens.games.appearance import PLOTS
 from engine.tokens.games.game import Game, Region
 from engine.tokens.games.token_types import TokenType, player_types
+from engine.tokens.settings import DealSettings
 
 _SWATCH_SHAPE = 1.5
 _SWATCH_HEIGHT = 22  # in the units of a pattern
@@ -32,6 +33,12 @@ def board_legend(game: Game, types: Sequence[TokenType] | None = None) -> list[L
     empty = [] if game.look.drawing == PLOTS else [LegendEntry("Empty space", paint_empty_space)]
     groups = [_entry(group, fill)._replace(key=group) for group, fill in group_fills(game).items()]
     return [*tokens, *empty, *groups, *_own_colours(game)]
+
+
+def deal_legend(settings: DealSettings) -> list[LegendEntry]:
+    """Without the types that the user has replaced."""
+    unlisted = set(settings.type_indexes).difference(settings.listed_indexes)
+    return [each for index, each in enumerate(board_legend(settings.game, settings.types)) if index not in unlisted]
 
 
 def _label(token: TokenType) -> str:

@@ -53,8 +53,8 @@ def _profile_line(letter: str, odds: TokenOdds) -> str:
 def comparison_text(compared: OddsComparison) -> str:
     both, settings = (compared.first, compared.second), compared.first.settings
     by_region, by_group = [], []
-    for type_index, each in enumerate(settings.types):
-        title = capitalised(each.noun.many)
+    for type_index in settings.listed_indexes:
+        title = capitalised(settings.types[type_index].noun.many)
         by_region += _text_columns(title, *(odds.means[type_index] for odds in both))
         by_group += _text_columns(title, *(odds.group_means_of(type_index) for odds in both))
     heading = [*map(_profile_line, "AB", both), f"{describe_request(settings)}. The difference is B less A."]

@@ -37,6 +37,11 @@ def table_titles(types: Sequence[TokenType]) -> dict[int, str]:
     return {1: titles[1]} | titles if has_usa_types else titles
 
 
+def listed_titles(settings: DealSettings) -> dict[int, str]:
+    """Without the types that the user has replaced."""
+    return {index: title for index, title in table_titles(settings.types).items() if index in settings.listed_indexes}
+
+
 def _table_title(token: Noun) -> str:
     if token == MOBILE_HOMES.noun:
         return "Mobile Home tokens"
@@ -146,7 +151,7 @@ def deal_text(dealt: Deal) -> str:
     """Reads well in any font, as in a chat."""
     settings = dealt.settings
     lines = [describe_settings(settings), *spread_lines(dealt)]
-    for type_index, title in table_titles(settings.types).items():
+    for type_index, title in listed_titles(settings).items():
         rows = named_counts(dealt, type_index)
         lines += [
             "",
@@ -169,8 +174,8 @@ def _facts_of_type(dealt: Deal, type_index: int) -> str:
 
 def odds_text(odds: TokenOdds) -> str:
     settings, by_region, by_group = odds.settings, [], []
-    for type_index, each in enumerate(settings.types):
-        title = capitalised(each.noun.many)
+    for type_index in settings.listed_indexes:
+        title = capitalised(settings.types[type_index].noun.many)
         by_region.append(ReportColumn(title, odds.means[type_index], ".3f"))
         by_region.append(ReportColumn("At least 1", odds.chances[type_index], ".1%"))
         by_group += [ReportColumn(title, odds.group_means_of(type_index), ".3f"), ReportColumn("", {})]

@@ -144,3 +144,11 @@ def test_a_map_that_is_used_twice_in_each_way_adds_two_games(user):
         user.press(choice)
         assert (user.dealt.settings.game.spaces == user.map.used_plots) == ("plot" in choice)
     assert len(list(user.tokens.document.sources.games_folder.iterdir())) == 2
+
+
+def test_a_game_without_groups_is_not_said_to_have_none(player):
+    player.pick(player.tokens.games, "Cinder Island")
+    assert (
+        player.window.statusBar().currentMessage()
+        == f"Loaded Cinder Island: {player.tokens.document.settings.game.spaces} spaces."
+    )

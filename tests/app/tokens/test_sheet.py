@@ -9,7 +9,8 @@ from app.exporting import PAPERS
 from app.painting.pages import page_image, pdf_bytes
 from app.painting.text import pixel_font, text_width, wrapped_lines
 from app.tokens.export.request import DealExport
-from app.tokens.export.sheet import sheet_pages
+from app.tokens.export.sheet import TickLists, sheet_pages
+from app.tokens.pictures.legend import deal_legend
 from engine.progress import no_progress
 from engine.tokens.games.appearance import CARDS, PICTURE
 from engine.tokens.games.board_csv import usa_game
@@ -97,3 +98,9 @@ def test_a_tall_board_takes_the_room_that_short_lists_leave():
     assert pages.count == 1
     is_inked = pixels_of(page_image(pages, 0, 700)) != 0xFFFFFF
     assert (is_inked.mean(axis=1) > 0.4).mean() > 0.6
+
+
+def test_types_that_were_replaced_are_not_on_the_sheet_or_in_its_legend(qapp):
+    dealt = scattered(game(types=2), tokens={"treasures": 0, "gems": 3})
+    assert [entry.label for entry in deal_legend(dealt.settings)][:2] == ["Monster", "Gem"]
+    assert max(each.across for each in TickLists(dealt, 2000).arrangements(20)) == 2

@@ -122,3 +122,12 @@ def test_no_export_of_odds_is_taken_for_a_deal(text, tmp_path):
 def test_a_type_named_as_a_column_does_not_repeat_its_title():
     header = rows(reports.deal_csv(deal_tokens(TokenSettings(PLAIN, tokens={"spaces": 1}))))[0]
     assert header[3:] == ["spaces", "mansions", "mobile_homes", "spaces (tokens)"]
+
+
+def test_types_that_were_replaced_are_left_out_of_the_text_but_not_the_json():
+    settings = TokenSettings(PLAIN, 0, 0, tokens={"hotels": 2})
+    dealt, odds = deal_tokens(settings, "1"), token_odds(settings)
+    compared = comparison.comparison_text(comparison.OddsComparison(odds, odds))
+    for text in map(str.lower, (reports.deal_text(dealt), reports.odds_text(odds), compared)):
+        assert ("hotels" in text, "mansion" in text, "mobile" in text) == (True, False, False)
+    assert list(reports.deal_json(dealt)["tokens"]) == ["mansions", "mobile_homes", "hotels"]
