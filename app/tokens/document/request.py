@@ -175,6 +175,20 @@ class Request:
         values = {name: value for name, value in self.values if name in settings.tokens}
         return replace(settings, ranges=(), rules=list(rules), values=values)
 
+    def game_as_played(self, loaded: Loaded) -> Game:
+        """With the types, values, players and rules that are asked for as its own."""
+        types = with_types_in_play(replace(self, players=0).settings(loaded)).game.types
+        played = with_types_in_play(self.settings(loaded))
+        return replace(loaded.game, types=types, players=played.players, rules=(*played.ranges, *played.rules))
+
+
+def with_types_in_play(settings: DealSettings) -> DealSettings:
+    """The same request, on a game whose own types are the players, or the types that are dealt."""
+    types = tuple(replace(settings.types[index], count=settings.counts[index]) for index in settings.listed_indexes)
+    values = {each.name: each.value for each in types if each.name in settings.values}
+    bare = replace(settings, game=replace(settings.game, types=types), tokens={}, values=values, ranges=(), rules=())
+    return replace(bare, rules=list(_rules_that_apply([*settings.ranges, *settings.rules], bare)))
+
 
 def _usual_settings(settings: DealSettings) -> DealSettings:
     """With the game's usual rules, and no others."""

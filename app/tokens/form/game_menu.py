@@ -122,6 +122,8 @@ class GameMenu(QMenu):
         if isinstance(path := loaded.game_source, Path) and path.suffix.lower() == GAME_SUFFIX:
             edit = partial(self._edit, loaded.game, path, None)
             self._document.services.jobs.start("", lambda _: listed_codes(path), edit, lane="opening the editor")
+        elif isinstance(path, Path):  # A spreadsheet has no types or rules but those of the form.
+            self._edit(self._document.form.game_as_played(loaded), None)
         else:
             self._edit(loaded.game, None)
 

@@ -6,7 +6,7 @@ import pytest
 from PySide6.QtWidgets import QApplication, QLabel
 
 from app.window.tabs import ZONES_TAB
-from engine import TokenSettings, deal_tokens, load_board, load_profile
+from engine import NoWholeGroup, TokenSettings, deal_tokens, load_board, load_profile
 from engine.tokens.formats.setup_code import setup_code
 from engine.tokens.games.game_file import write_game
 from engine.zones.appearance import TOWN, Drawing
@@ -148,7 +148,20 @@ def test_a_map_that_is_used_twice_in_each_way_adds_two_games(user):
 
 def test_a_game_without_groups_is_not_said_to_have_none(player):
     player.pick(player.tokens.games, "Cinder Island")
-    assert (
-        player.window.statusBar().currentMessage()
-        == f"Loaded Cinder Island: {player.tokens.document.settings.game.spaces} spaces."
-    )
+    spaces = player.tokens.document.settings.game.spaces
+    assert player.window.statusBar().currentMessage() == f"Loaded Cinder Island: {spaces} spaces."
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("players", [0, 3])
+def test_editing_a_spreadsheet_board_keeps_what_the_form_has_set(player, tmp_path, players):
+    (path := tmp_path / "isles.csv").write_text("Name,Spaces,Group\nWood,3,North\nBay,2,South\nTor,4,South")
+    player.drop(path)
+    document, counts = player.tokens.document, (("gems", 2), ("mansions", 0), ("mobile_homes", 0))
+    asked = {"counts": counts, "added": ("gems",), "values": (("gems", 5),), "rules": (NoWholeGroup(),)}
+    document.edit_form(replace(document.form, players=players, **asked))
+    player.act("edit_game")
+    player.press("Save and play")
+    game = player.dealt.settings.game
+    assert [(each.name, each.count, each.value) for each in game.types] == [("gems", 2, 5)]
+    assert (game.players, game.rules) == (players, (NoWholeGroup(),))
