@@ -266,7 +266,8 @@ class TokenForm(QFrame):
     def _show_settings(self, settings: DealSettings) -> None:
         profile, difference = settings.profile, settings.difference
         self.description.setText(profile.description)
-        self.notes.setText("\n".join((*profile.notes[:3], *settings.game.notes[:3])))
+        notes = profile.notes_for(each.noun for each in settings.types)
+        self.notes.setText("\n".join((*notes[:3], *settings.game.notes[:3])))
         self.notes.setVisible(bool(self.notes.text()))
         group = settings.game.words.group.one
         wider = f"The {group} difference is {difference}, not this profile’s {profile.acceptable_group_difference}."

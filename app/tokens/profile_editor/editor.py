@@ -14,6 +14,7 @@ from shiboken6 import isValid
 from app.tokens.board.region_link import RegionLink
 from app.tokens.column_dialog import ask_columns
 from app.tokens.document.odds_counter import OddsCounter
+from app.tokens.document.request import with_types_in_play
 from app.tokens.document.sources import Loaded, Sources
 from app.tokens.editor_autosave import EditorAutosave, EditorKind, Recovered, game_from_text, game_text
 from app.tokens.odds.odds_map import OddsMap
@@ -134,7 +135,7 @@ class ProfileEditor(EditorDialog):
             self._show(mine)
         else:  # It is a set-up's own copy.
             self._start(settings.profile)
-        width = 1180 + 10 * digit * max(0, len(self._loaded.game.types) - 2)
+        width = 1180 + 10 * digit * max(0, len(self._played.types) - 2)
         self.open_with(bar, self.report, body, foot, grow=body, width=width, height=700)
         self.fields.table.setFocus()  # On the picker, a turn of the wheel would change the profile.
         if recovered:
@@ -146,6 +147,13 @@ class ProfileEditor(EditorDialog):
     def _loaded(self) -> Loaded:
         assert self._sources.loaded
         return self._sources.loaded
+
+    @property
+    def _played(self) -> DealSettings:
+        """Its game has the types to weigh: the players, or those that the form deals."""
+        settings = replace(self._settings, game=self._loaded.game, is_always_counted=False)
+        has_other_types = settings.players or len(settings.types) > len(settings.game.types)
+        return with_types_in_play(settings) if has_other_types else settings
 
     def reject(self) -> None:
         def close() -> None:
@@ -179,7 +187,7 @@ class ProfileEditor(EditorDialog):
     def _resume(self, recovered: Recovered) -> None:
         unsaved: UnsavedProfile = recovered.content
         self._show(unsaved.original, is_new=unsaved.is_new)
-        self.fields.show_profile(unsaved.profile, self._loaded.game)
+        self.fields.show_profile(unsaved.profile, self._played.game)
         self._files_changed()
         if unsaved.cell:
             self.fields.type_in(unsaved.cell)
@@ -189,7 +197,7 @@ class ProfileEditor(EditorDialog):
     def _show(self, profile: Profile, *, is_new: bool = False) -> None:
         self.original, self._is_new, self._is_stale = profile, is_new, False
         self._list_profiles()
-        self.fields.show_profile(profile, self._loaded.game)
+        self.fields.show_profile(profile, self._played.game)
 
     def _list_profiles(self) -> None:
         names = self._loaded.offered_profiles(self.original.name)
@@ -202,7 +210,7 @@ class ProfileEditor(EditorDialog):
         if self._is_new or self._is_changed() or on_disk == self.original:
             self._is_stale = not self._is_new and on_disk not in (None, self.original)
             self._list_profiles()
-            self.fields.follow_game(self._loaded.game)
+            self.fields.follow_game(self._played.game)
         else:
             self._show(on_disk or profiles[0])
 
@@ -218,8 +226,7 @@ class ProfileEditor(EditorDialog):
         else:
             self.status.setText("Not saved yet." if is_unsaved else f"Saved as {self.original.path}")
         difference = self._settings.difference if profile == self._settings.profile else None
-        settings = replace(self._settings, game=self._loaded.game, is_always_counted=False)
-        self._counter.follow(replace(settings, profile=profile, difference=difference))
+        self._counter.follow(replace(self._played, profile=profile, difference=difference))
         self._write_autosave()
 
     def _press_save(self) -> None:
@@ -304,7 +311,7 @@ class ProfileEditor(EditorDialog):
             ask_columns(self, sheet, then)
 
     def _paste(self, text: str, choice: Choice | None = None) -> None:
-        game, cursor = self._loaded.game, self.fields.cursor_in_table()
+        game, cursor = self._played.game, self.fields.cursor_in_table()
 
         def show(pasted: Pasted) -> None:
             if isValid(self):

@@ -21,6 +21,7 @@ from engine.tokens.profiles.profile import (
     MAX_DESCRIPTION_LENGTH,
     MAX_DIFFERENCE,
     MAX_NAME_LENGTH,
+    NO_SUCH_TYPE,
     Profile,
     Spread,
     Weights,
@@ -204,7 +205,7 @@ class ProfileBuilder:
         in_use = {Weights(), profile.weights_of_all, *(weights[index] for index in types.in_game)}
         if unused := [index for index in types.usa if weights[index] not in in_use] + types.added:
             names = listed((quoted(types.noun(index).many) for index in unused), "or")
-            self.notes.append(f"This game has no token type {names}, so those weights are not used.")
+            self.notes.append(f"{NO_SUCH_TYPE} {names}, so those weights are not used.")
 
     def note_absent(self, codes: set[str]) -> None:
         if absent := sorted(codes - {ALL_REGIONS, *self._game.by_code}):

@@ -31,6 +31,8 @@ EVERY_TYPE = Noun("all types", "all types")
 ANY_GAMES_WORDS = Words(Noun("region", "regions"), Noun("group", "groups"))
 
 NOT_THE_USA = "This board is not the USA, so this profile’s weights for US states are not used."
+# How a note on weights that no type takes begins.
+NO_SUCH_TYPE = "This game has no token type"
 
 
 @dataclass(frozen=True)
@@ -111,6 +113,12 @@ class Profile:
     def codes(self) -> set[str]:
         """The regions that have a weight of their own."""
         return {code for weights in self.weights.values() for code, _ in weights.exceptions}
+
+    def notes_for(self, tokens: Iterable[Noun]) -> tuple[str, ...]:
+        """Weights for types that the game lacks are used after all, once a request adds those types."""
+        nouns = (EVERY_TYPE, *tokens)
+        are_all_used = all(any(is_name_of(noun, name) for noun in nouns) for name in self.weights)
+        return tuple(note for note in self.notes if not (are_all_used and note.startswith(NO_SUCH_TYPE)))
 
     def fits(self, game: Game) -> bool:
         """A spread needs enough groups, and weights by region must reach some region and token of this game."""

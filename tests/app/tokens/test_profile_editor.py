@@ -156,3 +156,24 @@ def test_the_odds_follow_a_weight_typed_into_a_starter_on_another_board(player, 
     fields.end_typing()
     player.wait(lambda: not odds.counter.is_counting)
     assert odds.odds.means[0][code] == 0
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("asked", "weighed"),
+    [
+        ({"players": 2}, ["Red", "Blue"]),
+        ({"added": ("gems",), "counts": (("gems", 2), ("mansions", 0))}, ["Mobile home", "Gem"]),
+    ],
+)
+def test_the_players_or_the_types_in_play_are_weighed(player, asked, weighed):
+    document = player.tokens.document
+    document.edit_form(replace(document.form, **asked))
+    player.act("profiles")
+    fields = player.dialog.fields
+    assert titles(fields)[FIRST_WEIGHT_COLUMN:] == weighed
+    fields.table.rows.edit_asked.emit("TX", FIRST_WEIGHT_COLUMN + 1, "0")
+    player.press("Save a copy")
+    player.press("Close")
+    assert [each["TX"] for each in document.settings.weights[-2:]] == [1, 0]
+    assert "not used" not in player.tokens.form.notes.text()
