@@ -111,7 +111,9 @@ class TokensTab(DocumentTab[DealDocument]):
         document, shown = self.document, self.document.result
         commands = super().commands() | {
             "copy_text": Command(self._copy_text, shown is not None),
-            "present": Command(lambda: present(self, shown, document.services.jobs) if shown else None, shown is not None),
+            "present": Command(
+                lambda: present(self, shown, document.services.jobs) if shown else None, shown is not None
+            ),
             "profiles": Command(self.edit_profiles),
             "save": Command(self.save, shown is not None, text="&Save set-up…"),
             "restore": Command(self._backups.show),

@@ -1,4 +1,4 @@
-"""Shuffled deals and proved refusals, each from settings that are new to the engine; and the largest boards on screen."""
+"""Shuffled deals and proved refusals from settings that are new to the engine, and the largest boards on screen."""
 
 import sys
 from contextlib import suppress
@@ -7,14 +7,13 @@ from functools import partial
 
 from PySide6.QtWidgets import QApplication
 
+from engine import Apart, GroundplanError, InProportion, TokenSettings, deal_tokens, load_profile, native
 from engine.files.folders import user_folders
 from engine.tokens.games.appearance import PLOTS, GameLook
 from engine.tokens.games.game_file import write_game
+from engine.tokens.games.library import built_in_games
 from tests.app.tokens.games import game
 from tests.benchmarks.bench import Bench, pause
-
-from engine import Apart, GroundplanError, InProportion, TokenSettings, deal_tokens, load_profile, native
-from engine.tokens.games.library import built_in_games
 from tests.benchmarks.figure import Figure
 from tests.benchmarks.tokens import first_deal, median_of_three, one_by_one
 from tests.engine.tokens.shuffling.boards import hexes, types_of
@@ -68,7 +67,14 @@ def window_figures():
     idle = pause(1)
     for name, board in largest_boards().items():
         time = max(stalls(bench, board).values())
-        yield Figure(f"Longest freeze while opening, dealing, ticking and zooming {name}", time, "ms", 100, idle, "an idle window")
+        yield Figure(
+            f"Longest freeze while opening, dealing, ticking and zooming {name}",
+            time,
+            "ms",
+            100,
+            idle,
+            "an idle window",
+        )
     bench.window.close()
     application.quit()
 

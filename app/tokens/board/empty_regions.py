@@ -5,13 +5,24 @@ from math import ceil
 
 from PySide6.QtCore import QEvent, QSignalBlocker, QSize, Signal
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QListView
+from PySide6.QtWidgets import QListView, QStyledItemDelegate, QStyleOptionViewItem
 
-from app.widgets.tables import Column, RowsModel
+from app.widgets.tables import Column, Index, RowsModel
 from app.widgets.theme import letter_height
 from engine.tokens.games.game import Region
 
 _MOST_ROWS = 8
+
+
+class _GridCell(QStyledItemDelegate):
+    """Every name takes one cell of the grid, so that thousands need not be measured."""
+
+    def __init__(self, view: QListView) -> None:
+        super().__init__(view)
+        self._view = view
+
+    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
+        return self._view.gridSize()
 
 
 class EmptyRegions(QListView):
@@ -28,6 +39,8 @@ class EmptyRegions(QListView):
         self.setWrapping(True)
         self.setResizeMode(QListView.ResizeMode.Adjust)
         self.setLayoutMode(QListView.LayoutMode.Batched)
+        self.setItemDelegate(_GridCell(self))
+        self.setUniformItemSizes(True)
         self.show_regions([])
         self.selectionModel().selectionChanged.connect(self.chosen)
         self.entered.connect(lambda index: self.hovered.emit(self.rows.rows[index.row()][0]))

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Mapping
 
-from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, QSize, Qt, Signal
+from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QTransform
 from PySide6.QtWidgets import QApplication, QSizePolicy
 from shiboken6 import isValid
@@ -38,7 +38,9 @@ class BoardView(ZoomView):
     clicked = Signal(object, bool)  # a code or None, and whether it adds to the selection
     group_clicked = Signal(str, QPoint)  # a group whose name was clicked, and where on the screen
 
-    def __init__(self, name: str, jobs: Jobs | None = None, *, leaves_spare_height: bool = False, shows_odds: bool = False) -> None:
+    def __init__(
+        self, name: str, jobs: Jobs | None = None, *, leaves_spare_height: bool = False, shows_odds: bool = False
+    ) -> None:
         """It needs `jobs` if what it is given to paint can be slow."""
         super().__init__()
         self._jobs = jobs
@@ -171,7 +173,11 @@ class BoardView(ZoomView):
         if last and self.motion.isActive():
             if not self._cache.overview:
                 self._render(self.fitted_transform(), is_detail=False, is_overview=True)
-        elif not last or (last.rect, last.scale, last.image.devicePixelRatio()) != (rect, scale, self.devicePixelRatioF()):
+        elif not last or (last.rect, last.scale, last.image.devicePixelRatio()) != (
+            rect,
+            scale,
+            self.devicePixelRatioF(),
+        ):
             self._render(transform, is_detail=True, is_overview=not self.is_zoomed)
         with restoring(painter):
             painter.translate(-rect.topLeft())
@@ -204,10 +210,15 @@ class BoardView(ZoomView):
             if isValid(self):
                 self.viewport().update()
 
+        def start() -> None:
+            if self._jobs and not self._jobs.is_busy(lane := f"board {id(self)}"):
+                self._jobs.start("", lambda _: render(BoardPainter(layout)), show, lane=lane)
+
         if not self._jobs or len(layout.places) + layout.game.spaces <= _MOST_PAINTED_AT_ONCE:
             keep(render(self.board))
-        elif not self._jobs.is_busy(lane := f"board {id(self)}"):
-            self._jobs.start("", lambda _: render(BoardPainter(layout)), show, lane=lane)
+        else:
+            # Once the rest of the window is painted, which a busy worker would slow several times over.
+            QTimer.singleShot(0, self, start)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_0:

@@ -58,7 +58,8 @@ class ComparisonMaps(QFrame):
     def __init__(self, jobs: Jobs) -> None:
         super().__init__()
         self.first, self.second, self.difference = (
-            BoardView(name, jobs, shows_odds=True) for name in ("First profile’s odds", "Second profile’s odds", "Difference")
+            BoardView(name, jobs, shows_odds=True)
+            for name in ("First profile’s odds", "Second profile’s odds", "Difference")
         )
         self._titles = [label(role="heading", wrap=True) for _ in range(3)]
         self.legend = Legend()

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from functools import cached_property
+from itertools import chain
 
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QImage, QPaintEngine, QPainter, QPainterPath, QPen, QPolygonF, QTransform
@@ -31,15 +32,21 @@ _SHADOW = QColor(0, 0, 0, 60)
 class BoardBackground:
     def __init__(self, layout: BoardLayout) -> None:
         self._layout = layout
-        self._fills = region_fills(layout.game)
         self._outlines = {code: ringed(us_states()[code].rings) for code in layout.outlines}
-        self.cards = {code: rounded(place.face) for code, place in layout.places.items() if place.card}
+
+    # Hovering and highlights need none of these for all regions, and on a large board they are slow to make.
+
+    @cached_property
+    def _fills(self) -> dict[str, list[RegionFill]]:
+        return region_fills(self._layout.game)
+
+    @cached_property
+    def cards(self) -> dict[str, QPainterPath]:
+        return {code: rounded(place.face) for code, place in self._layout.places.items() if place.card}
 
     @cached_property
     def _borders(self) -> dict[str, QPainterPath]:
         look, frame = self._layout.game.look, self._layout.frame
-        if self._layout.has_plots:
-            return {code: polygon(place.corners) for code, place in self._layout.places.items() if place.corners}
         if look.drawing != ZONE_MAP or self._layout.image is None:
             return {}
         onto_picture = QTransform(frame.width(), 0, 0, frame.height(), frame.left(), frame.top())
@@ -47,23 +54,31 @@ class BoardBackground:
 
     @property
     def lands(self) -> dict[str, QPainterPath]:
-        """The regions' own shapes, where they have any."""
+        """The regions' own shapes, where they have any. Plots have a painter of their own."""
         return self._outlines or self._borders
 
-    @property
-    def _drawn_lands(self) -> dict[str, QPainterPath]:
-        """Plots have a painter of their own."""
-        return {} if self._layout.has_plots else self.lands
+    def land_of(self, code: str) -> QPainterPath | None:
+        place = self._layout.places.get(code)
+        return polygon(place.corners) if place and place.corners else self.lands.get(code)
+
+    def card_of(self, code: str) -> QPainterPath | None:
+        place = self._layout.places.get(code)
+        return rounded(place.face) if place and place.card else None
 
     def shapes(self, code: str) -> list[QPainterPath]:
-        return [shapes[code] for shapes in (self.lands, self.cards) if code in shapes]
+        return [shape for shape in (self.land_of(code), self.card_of(code)) if shape is not None]
 
     def region_at(self, point: QPointF) -> str | None:
         for code, place in self._layout.places.items():
             spaces = place.slots if place.strip and place.box.contains(point) else ()
             if any(square(centre, self._layout.slot).contains(point) for centre in spaces):
                 return code
-        shapes = (*self.cards.items(), *self.lands.items())
+        places = self._layout.places.items()
+        shapes = chain(
+            ((code, rounded(place.face)) for code, place in places if place.card and place.face.contains(point)),
+            ((code, polygon(place.corners)) for code, place in places if place.reach and place.reach.contains(point)),
+            self.lands.items(),
+        )
         return next((code for code, shape in shapes if code in self._layout.places and shape.contains(point)), None)
 
     def colour_of(self, code: str) -> str:
@@ -76,9 +91,18 @@ class BoardBackground:
         return mixed(colour, WHITE, 0.84) if place.band else colour
 
     def paint_groups(
-        self, painter: QPainter, *, has_patterns: bool = True, terrain: Mapping[str, str] = _NO_TERRAIN
+        self,
+        painter: QPainter,
+        *,
+        has_patterns: bool = True,
+        terrain: Mapping[str, str] = _NO_TERRAIN,
+        places: Mapping[str, Place] | None = None,
+        is_sketch: bool = False,
     ) -> None:
-        """`terrain` has the colours of the regions that a token type fills."""
+        """`terrain` has the colours of the regions that a token type fills. Only the cards of `places` are painted.
+
+        A sketch has plain boxes for cards, which is far quicker.
+        """
 
         def plain(fill: RegionFill) -> RegionFill:
             return fill if has_patterns else RegionFill(fill.colour)
@@ -95,11 +119,17 @@ class BoardBackground:
         with restoring(painter):
             # A picture shows through a little.
             painter.setOpacity(painter.opacity() * (1 if self._layout.image is None else 0.85))
-            for code in sorted(terrain.keys() & self._drawn_lands.keys()):
+            for code in sorted(terrain.keys() & self.lands.keys()):
                 painter.fillPath(self.lands[code], QColor(terrain[code]))
         self._paint_lines(painter)
-        for code, card in self.cards.items():
-            place, fills = self._layout.places[code], self._fills[code]
+        for code, place in (self._layout.places if places is None else places).items():
+            if not place.card:
+                continue
+            if is_sketch:
+                painter.fillRect(place.face, QColor(terrain.get(code) or self.colour_under(place)))
+                painter.fillRect(place.band or place.face, QColor(self.colour_of(code)))
+                continue
+            card, fills = rounded(place.face), self._fills[code]
             if band := place.band:
                 painter.fillPath(card, QColor(terrain.get(code) or self.colour_under(place)))
                 for index, fill in enumerate(fills):
@@ -119,7 +149,7 @@ class BoardBackground:
             if self._layout.image is not None:  # The picture's own colours must not be read as odds.
                 painter.fillRect(self._layout.frame, QColor(255, 255, 255, 150))
                 painter.setOpacity(painter.opacity() * 0.85)
-            for code, shape in self._drawn_lands.items():
+            for code, shape in self.lands.items():
                 if code in colours:
                     painter.fillPath(shape, QColor(colours[code]))
         self._paint_lines(painter)
@@ -172,12 +202,12 @@ class BoardBackground:
         for line in self._layout.links.values():
             painter.drawPolyline(line)
         is_on_picture = self._layout.image is not None
-        for code, shape in self._drawn_lands.items():
+        for code, shape in self.lands.items():
             if code not in self._fills:
                 painter.fillPath(shape, _OFF_BOARD)
         # Among a town's roofs, a thin line alone is lost.
         for colour, width in ((_HALO, 3.4), (QColor(INK), 1.2)) if is_on_picture else ((_LINE, 0.9),):
-            for shape in self._drawn_lands.values():
+            for shape in self.lands.values():
                 painter.strokePath(shape, QPen(colour, width, j=Qt.PenJoinStyle.RoundJoin))
         # On white, so that a leader shows on any colour.
         ink, width, dot = (QColor(INK), 1.6, 3) if is_on_picture else (_LEADER, 1.2, 1.7)

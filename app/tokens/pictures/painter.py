@@ -1,6 +1,7 @@
 """Paints a board in its layout's units, for the screen and for every picture."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
+from functools import cache, partial
 
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPen
@@ -11,7 +12,7 @@ from app.tokens.pictures.ground import BoardBackground
 from app.tokens.pictures.labels import write_caption, write_odds, write_short
 from app.tokens.pictures.layout import board_layout
 from app.tokens.pictures.marks import VETO, RangeMark, mark_boxes, paint_cross, paint_mark
-from app.tokens.pictures.pieces import paint_empty_space, paint_pile, piles_of
+from app.tokens.pictures.pieces import Pile, copier, paint_empty_space, paint_pile, piles_of
 from app.tokens.pictures.places import LARGEST_SLOT, BoardLayout, Place, square
 from app.tokens.pictures.plots import PlotPainter
 from app.tokens.pictures.shapes import fitted
@@ -33,6 +34,10 @@ _LEAST_TOKEN_PIXELS = 5
 _MOST_SWELLING = 2.2
 # More regions than this take too long to letter, so that is left out where a space has fewer pixels than this.
 _MOST_ALWAYS_LETTERED, _LEAST_LETTERED_PIXELS = 150, 16
+# With fewer, a deal on screen has only plain cards and its tokens.
+_LEAST_DETAILED_PIXELS = 7
+# With more spaces in sight, tokens on screen are copied from small images.
+_MOST_DRAWN_SINGLY = 300
 
 
 def short_figure(mean: float) -> str:
@@ -60,9 +65,13 @@ class BoardPainter:
         if self._plots:
             self._plots.paint_deal(painter, dealt, ticks)
         terrain, has_patterns = self._terrain(dealt), painter.deviceTransform().m11() >= _LEAST_PATTERN_SCALE
-        self._ground.paint_groups(painter, has_patterns=has_patterns, terrain=terrain)
-        slot = self.layout.slot
-        for code, place in self._places.items():
+        slot, places = self.layout.slot, self._in_view(painter) if is_on_screen else self._places
+        is_crowded = is_on_screen and len(places) > _MOST_ALWAYS_LETTERED
+        is_sketch = is_crowded and slot * painter.deviceTransform().m11() < _LEAST_DETAILED_PIXELS
+        self._ground.paint_groups(
+            painter, has_patterns=has_patterns, terrain=terrain, places=places, is_sketch=is_sketch
+        )
+        for code, place in () if is_sketch else places.items():
             ground = terrain.get(code) or self._ground.colour_under(place)
             write_caption(painter, place, slot, ground)
             if place.tag:
@@ -70,7 +79,8 @@ class BoardPainter:
             for centre in place.slots[len(piles_of(dealt, code)) :]:
                 paint_empty_space(painter, square(centre, slot), ground, is_on_picture=bool(place.strip))
         if dealt:
-            self._paint_tokens(painter, dealt, ticks, self._token_side(painter) if is_on_screen else slot)
+            side = self._token_side(painter) if is_on_screen else slot
+            self._paint_tokens(painter, dealt, ticks, side, places, may_copy=is_on_screen)
 
     def paint_sketch(self, painter: QPainter, dealt: Deal, token_side: float) -> None:
         """For a picture too small to read: only the colours and the tokens."""
@@ -80,7 +90,7 @@ class BoardPainter:
             self._ground.paint_groups(painter, has_patterns=False, terrain=self._terrain(dealt))
         else:
             self._ground.paint_picture(painter)
-        self._paint_tokens(painter, dealt, (), token_side)
+        self._paint_tokens(painter, dealt, (), token_side, self._places)
 
     def paint_means(self, painter: QPainter, means: Mapping[str, float] | None, token_colour: str) -> None:
         most = max(means.values()) if means else 0
@@ -95,11 +105,8 @@ class BoardPainter:
         is_small = self.layout.slot * painter.transform().m11() < _LEAST_LETTERED_PIXELS
         is_sketch = is_small and len(self._places) > _MOST_ALWAYS_LETTERED
         self._ground.paint_shades(painter, colours, is_sketch=is_sketch)
-        in_view = painter.transform().inverted()[0].mapRect(QRectF(painter.window()))
-        in_view.adjust(-LARGEST_SLOT, -LARGEST_SLOT, LARGEST_SLOT, LARGEST_SLOT)
-        for code, place in () if is_sketch else self._places.items():
-            if in_view.intersects(place.box):
-                write_odds(painter, place, self.layout.slot, colours[code], figures.get(code, ""))
+        for code, place in () if is_sketch else self._in_view(painter).items():
+            write_odds(painter, place, self.layout.slot, colours[code], figures.get(code, ""))
 
     def paint_vetoes(self, painter: QPainter, marks: Mapping[str, RangeMark]) -> None:
         """Over a deal: dims each vetoed region, and crosses out its spaces."""
@@ -124,13 +131,21 @@ class BoardPainter:
     def paint_highlight(self, painter: QPainter, code: str, *, is_strong: bool) -> None:
         """On a white line, so that it also shows on the deep blue of the odds."""
         width, scale = 4 if is_strong else 2.5, _HIGHLIGHT_SCALE / painter.transform().m11()
-        for shapes in (self._ground.lands, self._ground.cards):
-            if code in shapes:
+        for shape, is_land in ((self._ground.land_of(code), True), (self._ground.card_of(code), False)):
+            if shape is not None:
                 with restoring(painter):
-                    if shapes is not self._ground.cards:
+                    if is_land:
                         self._clip_out_cards(painter)
                     for colour, pen_width in ((QColor(WHITE), width + 5), (_HIGHLIGHT, width)):
-                        painter.strokePath(shapes[code], QPen(colour, pen_width * scale, j=Qt.PenJoinStyle.RoundJoin))
+                        painter.strokePath(shape, QPen(colour, pen_width * scale, j=Qt.PenJoinStyle.RoundJoin))
+
+    def _in_view(self, painter: QPainter) -> dict[str, Place]:
+        """The USA counts whole, since a state's tag and spaces lie apart from its box."""
+        if self.layout.outlines:
+            return self._places
+        view = painter.transform().inverted()[0].mapRect(QRectF(painter.window()))
+        view.adjust(-LARGEST_SLOT, -LARGEST_SLOT, LARGEST_SLOT, LARGEST_SLOT)
+        return {code: place for code, place in self._places.items() if view.intersects(place.box)}
 
     def _token_side(self, painter: QPainter) -> float:
         """On a zone map that is shown small, tokens swell, or they would be lost among the roofs."""
@@ -148,11 +163,28 @@ class BoardPainter:
                 colours[code] = held[0].colour
         return colours
 
-    def _paint_tokens(self, painter: QPainter, dealt: Deal, ticks: Collection[Tick], side: float) -> None:
-        for code, place in self._places.items():
-            laid = [index for index in dealt.settings.type_indexes if (code, index) in ticks]
+    def _paint_tokens(
+        self,
+        painter: QPainter,
+        dealt: Deal,
+        ticks: Collection[Tick],
+        side: float,
+        places: Mapping[str, Place],
+        *,
+        may_copy: bool = False,
+    ) -> None:
+        types = dealt.settings.types
+        are_copied = may_copy and sum(len(place.slots) for place in places.values()) > _MOST_DRAWN_SINGLY
+
+        @cache
+        def painter_of(pile: Pile, laid: frozenset[int]) -> Callable[[QPainter, QRectF], None]:
+            paint = partial(paint_pile, pile=pile, types=types, laid=laid)
+            return copier(paint, side * painter.deviceTransform().m11()) if are_copied else paint
+
+        for code, place in places.items():
             for centre, pile in zip(place.slots, piles_of(dealt, code), strict=False):
-                paint_pile(painter, square(centre, side), pile, dealt.settings.types, laid)
+                laid = frozenset(index for index in pile if index is not None and (code, index) in ticks)
+                painter_of(pile, laid)(painter, square(centre, side))
 
     def _clip_out_cards(self, painter: QPainter) -> None:
         """Clips the cards out, since on a picture they stand over the borders."""
@@ -165,11 +197,11 @@ class BoardPainter:
 
     def _cross_out(self, painter: QPainter, place: Place) -> None:
         code = place.region.code
-        if land := self._ground.lands.get(code):
+        if land := self._ground.land_of(code):
             with restoring(painter):
                 self._clip_out_cards(painter)
                 painter.fillPath(land, _VEIL)
-        if card := self._ground.cards.get(code):
+        if card := self._ground.card_of(code):
             painter.fillPath(card, _VEIL)
         ground = mixed(self._ground.colour_under(place), WHITE, _VEIL.alphaF())
         if not place.corners:

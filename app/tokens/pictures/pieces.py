@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
-from math import cos, hypot, pi, sin
+from math import ceil, cos, hypot, pi, sin
 from typing import NamedTuple
 
 from PySide6.QtCore import QPointF, QRectF, Qt
@@ -175,6 +175,15 @@ def token_image(token: TokenType, type_index: int, side: int) -> QImage:
     with QPainter(image) as painter:
         paint_token(painter, image.rect().toRectF(), token, type_index)
     return image
+
+
+def copier(paint: Callable[[QPainter, QRectF], None], pixels: float) -> Callable[[QPainter, QRectF], None]:
+    """Paints once, into an image, and gives a function that draws the image."""
+    image = QImage(ceil(1.5 * pixels), ceil(1.5 * pixels), QImage.Format.Format_ARGB32_Premultiplied)
+    image.fill(Qt.GlobalColor.transparent)
+    with QPainter(image) as painter:
+        paint(painter, image.rect().toRectF())
+    return lambda target, box: target.drawImage(box, image)
 
 
 def paint_empty_space(painter: QPainter, box: QRectF, ground: str = WHITE, *, is_on_picture: bool = False) -> None:

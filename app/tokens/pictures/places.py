@@ -40,6 +40,8 @@ class Place:
     tag: QRectF | None = None
     # Only a plot has them.
     corners: list[QPointF] = field(default_factory=list)
+    # The box around those corners.
+    reach: QRectF | None = None
 
     def move_to(self, left: float, top: float) -> None:
         shift = QPointF(left, top)

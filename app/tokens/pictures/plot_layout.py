@@ -3,6 +3,7 @@
 import numpy as np
 import shapely
 from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QPolygonF
 from shapely.geometry.base import BaseGeometry
 
 from app.tokens.pictures.cards import title_box
@@ -32,7 +33,10 @@ def plot_layout(game: Game) -> BoardLayout:
     centres = shapely.get_coordinates(shapely.centroid(shapes)).tolist()
     for region, shape, (x, y) in zip(drawn, shapes, centres, strict=True):
         centre, corners = QPointF(x, y), [QPointF(*corner) for corner in shapely.get_coordinates(shape)[:-1].tolist()]
-        layout.places[region.code] = Place(region, square(centre, PLOT), [centre], region.name, centre, corners=corners)
+        reach = QPolygonF(corners).boundingRect()
+        layout.places[region.code] = Place(
+            region, square(centre, PLOT), [centre], region.name, centre, corners=corners, reach=reach
+        )
     left, top, right, bottom = shapely.total_bounds(shapes).tolist()
     layout.bounds = QRectF(left, top, right - left, bottom - top)
 

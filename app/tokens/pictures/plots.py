@@ -1,17 +1,16 @@
 """Paints a board of plots. It may have 2,000, so only those in sight are painted, and like tokens only once."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import partial
-from math import ceil
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QImage, QPaintEngine, QPainter, QPen, QPolygonF
+from PySide6.QtGui import QColor, QPaintEngine, QPainter, QPen, QPolygonF
 
 from app.painting.state import restoring
 from app.painting.text import CENTRE, INK, draw_text, pixel_font
 from app.tokens.pictures.colours import WHITE, clearest_ink, colours_of_groups, mixed
 from app.tokens.pictures.patterns import region_fills
-from app.tokens.pictures.pieces import Pile, paint_on_plot, piles_of
+from app.tokens.pictures.pieces import Pile, copier, paint_on_plot, piles_of
 from app.tokens.pictures.places import GROUP_BAND, PLOT, BoardLayout, Place, square
 from app.tokens.pictures.shapes import ringed
 from engine.tokens.deal import Deal
@@ -51,7 +50,7 @@ class PlotPainter:
             paint = partial(
                 paint_on_plot, pile=pile, types=types, laid=laid, is_tiny=PLOT * _scale(painter) < _TINY_PLOT
             )
-            paint_one = _copier(paint, PLOT * _scale(painter)) if are_copied else paint
+            paint_one = copier(paint, PLOT * _scale(painter)) if are_copied else paint
             for place in alike:
                 paint_one(painter, place.label)
         _write(painter, places, self._names, colours, _NAME_SIZE, _NAME_DROP)
@@ -93,15 +92,6 @@ class PlotPainter:
 def _scale(painter: QPainter) -> float:
     """The device's pixels for a unit of the layout."""
     return painter.deviceTransform().m11()
-
-
-def _copier(paint: Callable[[QPainter, QRectF], None], pixels: float) -> Callable[[QPainter, QRectF], None]:
-    """Paints once, into an image, and gives a function that draws the image."""
-    image = QImage(ceil(1.5 * pixels), ceil(1.5 * pixels), QImage.Format.Format_ARGB32_Premultiplied)
-    image.fill(Qt.GlobalColor.transparent)
-    with QPainter(image) as painter:
-        paint(painter, image.rect().toRectF())
-    return lambda target, box: target.drawImage(box, image)
 
 
 def _write(

@@ -1,12 +1,18 @@
 """Looking closer at the board."""
 
+from threading import current_thread, main_thread
+
 import pytest
 from PySide6.QtCore import QPoint, QPointF, Qt
-from PySide6.QtGui import QNativeGestureEvent, QPointingDevice
+from PySide6.QtGui import QColor, QNativeGestureEvent, QPointingDevice
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from app.services.jobs import Jobs
+from app.tokens.board.view import BoardView
+from app.tokens.pictures.layout import board_layout
 from tests.app.driver import LEFT
+from tests.app.tokens.games import game
 from tests.app.tokens.helpers import point_on
 
 
@@ -65,3 +71,27 @@ def test_a_pinch_zooms_and_two_fingers_pan(player):
     start = point_on(view, "KS")
     player.scroll(port, (24, -60), pixels=(12, -30), phase=Qt.ScrollPhase.ScrollUpdate)
     assert point_on(view, "KS") - start == QPoint(12, -30)
+
+
+def test_a_large_board_is_painted_on_a_worker_and_keeps_its_picture_meanwhile(qtbot):
+    jobs, layout, threads = Jobs(), board_layout(game(count=100)), set()
+
+    def show(colour):
+        def paint(board, painter):
+            threads.add(current_thread())
+            painter.fillRect(layout.bounds, QColor(colour))
+
+        view.show_board(layout, paint, str)
+
+    def middle():
+        return view.grab().toImage().pixelColor(view.rect().center()).name()
+
+    qtbot.addWidget(view := BoardView("Board", jobs))
+    show("#ff0000")
+    qtbot.waitUntil(lambda: middle() == "#ff0000")
+    show("#00ff00")
+    assert middle() == "#ff0000"
+    show("#0000ff")
+    qtbot.waitUntil(lambda: middle() == "#0000ff")
+    jobs.close()
+    assert main_thread() not in threads
