@@ -163,7 +163,7 @@ class DealSettings:
     def standing_ranges(self) -> tuple[TokenRange, ...]:
         return tuple(each for each in self.ranges if each not in self.one_off)
 
-    @property
+    @cached_property
     def offered_limits(self) -> tuple[str, ...]:
         """The regions with a checkbox: the game's own, and any other whose limit is in force."""
         own = usual_limits(self.game) if self.game.limit_codes is None else self.game.limit_codes

@@ -45,7 +45,7 @@ def stalls(bench, board):
     write_game(board, path := user_folders().data / f"{board.look.drawing} {len(board.regions)}.groundplan-game")
 
     def stall(start):
-        return max(bench.finish(start), pause(0.3), bench.finish(lambda: None))
+        return max(bench.finish(start), pause(0.4), bench.finish(lambda: None))
 
     found = {"opening": stall(partial(tab.games.open_file, path)), "dealing": stall(document.generate)}
     assert document.result.dealt.settings.game.spaces == 2000

@@ -162,6 +162,7 @@ class TokenLists(QWidget):
         self._grid.setSizeConstraint(QGridLayout.SizeConstraint.SetNoConstraint)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self._columns = 0
+        self._dealt: Deal | None = None
         self.show_blank(Game(()))
 
     def all_tables(self) -> list[SortableTable]:
@@ -177,13 +178,18 @@ class TokenLists(QWidget):
         return sum(rows) * (letter_height(self.font()) + _TIGHT) + len(rows) * (self._frame_height() + _GAP) - _GAP
 
     def show_blank(self, game: Game) -> None:
+        self._dealt = None
         self._use_types(game.types, range(len(game.types)), game.words)
         for each in self.lists.values():
             each.show_deal(None)
         self._arrange()
 
     def show_deal(self, shown: DealSnapshot) -> None:
-        settings = shown.dealt.settings
+        if shown.dealt is self._dealt:  # Only its ticks have changed, so nothing need be laid out again.
+            for each in self.lists.values():
+                each.show_deal(shown)
+            return
+        self._dealt, settings = shown.dealt, shown.dealt.settings
         self._use_types(settings.types, settings.listed_indexes, settings.game.words)
         for type_index, each in self.lists.items():
             each.show_deal(shown)

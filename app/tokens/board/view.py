@@ -25,6 +25,8 @@ Paint = Callable[[BoardPainter, QPainter], None]
 _LARGEST_SCALE = 2.5
 # Regions and spaces together. Painting more would hold up the window.
 _MOST_PAINTED_AT_ONCE = 250
+# The rest of the window is laid out and painted first, since a busy worker would slow that several times over.
+_SETTLE_MS = 60
 
 
 def is_drag(start: QPointF, end: QPointF) -> bool:
@@ -217,8 +219,7 @@ class BoardView(ZoomView):
         if not self._jobs or len(layout.places) + layout.game.spaces <= _MOST_PAINTED_AT_ONCE:
             keep(render(self.board))
         else:
-            # Once the rest of the window is painted, which a busy worker would slow several times over.
-            QTimer.singleShot(0, self, start)
+            QTimer.singleShot(_SETTLE_MS, self, start)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_0:
