@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QApplication, QComboBox, QLabel, QLineEdit, QWidge
 
 from app.tokens.column_dialog import ask_columns
 from app.tokens.document.game_choice import GameChoice
+from app.tokens.document.odds_counter import OddsCounter
 from app.tokens.profile_editor.profile_fields import FIRST_WEIGHT_COLUMN, Cell, ProfileFields
 from engine import load_profile
 from engine.tokens.games.library import EXAMPLE
@@ -166,12 +167,15 @@ def test_the_odds_follow_a_weight_typed_into_a_starter_on_another_board(player, 
         ({"added": ("gems",), "counts": (("gems", 2), ("mansions", 0))}, ["Mobile home", "Gem"]),
     ],
 )
-def test_the_players_or_the_types_in_play_are_weighed(player, asked, weighed):
+def test_the_players_or_the_types_in_play_are_weighed(player, monkeypatch, asked, weighed):
+    followed = []  # The odds of a deal to players are sampled, which takes long.
+    monkeypatch.setattr(OddsCounter, "follow", lambda _, settings: followed.append(settings))
     document = player.tokens.document
     document.edit_form(replace(document.form, **asked))
     player.act("profiles")
     fields = player.dialog.fields
     assert titles(fields)[FIRST_WEIGHT_COLUMN:] == weighed
+    assert [each.noun.label for each in list(filter(None, followed))[-1].types] == weighed
     fields.table.rows.edit_asked.emit("TX", FIRST_WEIGHT_COLUMN + 1, "0")
     player.press("Save a copy")
     player.press("Close")
