@@ -36,7 +36,7 @@ from engine.zones.looks import (
     look_of,
 )
 from engine.zones.settings import ZoneType
-from engine.zones.town_model import KEEP
+from engine.zones.town_model import HALL, KEEP, OFFICE, WORKSHOP
 from engine.zones.zone_map import ZoneMap
 
 # In lettering sizes.
@@ -47,6 +47,8 @@ _IN_A_TOWN = 0.8
 
 # The roofs that stand for a look in a modern town's legend, where they are not the look's own.
 _MODERN_SWATCHES = {MARKET: "towers", CASTLE: "civic"}
+# Some are alike in black and white, so they have an icon too.
+_MODERN_ICONS = {MARKET: OFFICE, CASTLE: HALL, TEMPLE: TEMPLE, WORKSHOPS: WORKSHOP}
 
 # Where a box may go, as shares of the room across and down: along the top and bottom, and some way along the sides.
 _ACROSS, _DOWN = np.arange(21) / 20, np.array([0, 20, 2, 3, 5, 15, 17, 18]) / 20
@@ -177,7 +179,9 @@ class Extras:
             return [Fill(square, district_colours(self._map, theme)[zone_type.name]), *marks_on_it, outline]
         if self._is_modern and look in (WOODS, *BUILT):
             colours = theme.roofs.get(_MODERN_SWATCHES.get(look, look)) or theme.roofs["houses"]
-            return [Fill(square, theme.wood_shadow if look == WOODS else colours[0]), outline]
+            icon = icon_at(_MODERN_ICONS[look], (x, y), 1.2 * half) if look in _MODERN_ICONS else as_shapes()
+            marks_on_it = [Fill(icon, theme.ink, 0.7)] if len(icon) else []
+            return [Fill(square, theme.wood_shadow if look == WOODS else colours[0]), *marks_on_it, outline]
         if look == WOODS:
             disc = np.array([(x, y, half)])
             return [Discs(disc * (1, 1, 1.12), theme.crown_rim), Discs(disc, theme.crowns[len(theme.crowns) // 2])]

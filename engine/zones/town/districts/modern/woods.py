@@ -6,7 +6,17 @@ import contourpy
 import numpy as np
 import shapely
 
-from engine.zones.drawing.geometry import Numbers, Points, Shapes, areas_of, as_shapes, inside, lines_of, near
+from engine.zones.drawing.geometry import (
+    Numbers,
+    Points,
+    Shapes,
+    areas_of,
+    as_shapes,
+    coordinates,
+    inside,
+    lines_of,
+    spots,
+)
 from engine.zones.drawing.line_index import LineIndex
 from engine.zones.drawing.scene import Fill, Stroke
 from engine.zones.looks import BUILT, WOODS
@@ -71,7 +81,7 @@ def _leafiness(view: TownView, points: Points) -> Numbers:
 
 
 def _paths(view: TownView, park: Any, xs: Numbers, ys: Numbers, points: Points) -> Shapes:
-    """A walk round the park, and contours of noise across it. They go on beyond the walk only to reach a street."""
+    """A walk round the park, contours of noise across it, and ways in from some street corners."""
     verge = _VERGE * view.grain
     inner = shapely.union_all(areas_of(park.buffer(-2 * verge, quad_segs=3).buffer(verge, quad_segs=6)))
     if inner.is_empty:
@@ -80,7 +90,8 @@ def _paths(view: TownView, park: Any, xs: Numbers, ys: Numbers, points: Points) 
     for purpose in ("paths", "cross paths"):
         tracer = contourpy.contour_generator(xs, ys, _noise(view, points, purpose, 8.5).reshape(len(ys), -1))
         contours += [shapely.LineString(each) for each in tracer.lines(0.5)]
-    winding = shapely.MultiLineString(contours)
-    spurs = lines_of((winding & park) - inner)
-    spurs = spurs[near(spurs, view.shapes.street_lines, 0.05) & shapely.dwithin(inner, spurs, 0.01)]
-    return as_shapes(inner.boundary, lines_of(winding & inner), spurs[shapely.length(spurs) < 3 * verge])
+    corners = spots(np.unique(coordinates(shapely.boundary(view.shapes.street_lines)), axis=0))
+    corners = corners[shapely.dwithin(inner, corners, 1.8 * verge) & ~shapely.intersects(inner, corners)]
+    ways_in = shapely.shortest_line(corners, inner)
+    ways_in = ways_in[shapely.covers(park.buffer(0.05, quad_segs=1), ways_in)]
+    return as_shapes(inner.boundary, lines_of(shapely.MultiLineString(contours) & inner), ways_in)
