@@ -24,7 +24,7 @@ class ItemEditor(QWidget):
         self.reroll_button = icon_button(
             "dice", "Suggest a name", "Suggest a name that suits it", lambda: commands.reroll_name(self._item)
         )
-        uses = (("Inn or tavern" if use == INN else use.capitalize(), use) for use in USES)
+        uses = (("Inn or bar" if use == INN else use.capitalize(), use) for use in USES)
         self.use = combo_box("Use", "What it is. That gives its icon.", uses)
         self.remove_button = icon_button(
             "delete", "Remove", "Take it off the map (Delete)", lambda: commands.remove(self._item), with_text=True

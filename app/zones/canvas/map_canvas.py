@@ -235,7 +235,7 @@ class MapCanvas(QFrame):
             self.labels.editor.finish()
         self.view.show_replay_frame(None)
         self.styles.show_drawing(drawing)
-        self.tools.show_town_tools(drawing.style == TOWN)
+        self.tools.show_town_tools(drawing.style == TOWN, drawing.era)
         self._fit_summary()
         self.legend.setVisible(drawing.style == PLOTS)
         self.view.show_art(shown.art, shown.frame, refit=is_reframed or not is_edit)

@@ -15,6 +15,7 @@ from app.widgets.theme import theme_colour
 from app.zones.document.zone_commands import Target
 from app.zones.pictures.art import MapArt
 from engine.zones.settings import ZoneType
+from engine.zones.town_model import MEDIEVAL
 
 SELECT, PAINT, ERASE, FILL, PIN = "pointer", "brush", "eraser", "bucket", "pin"
 LANDMARK, DRAW_STREET, DRAW_RIVER, MOVE_GATE, REMOVE = "landmark", "street", "river", "wall", "delete"
@@ -82,7 +83,7 @@ class HandTools(QWidget):
             )
             made.setCheckable(True)
             group.addButton(made)
-        self.landmark_use = ""
+        self.landmark_use, self._era = "", MEDIEVAL
         self.landmark_menu = QMenu(self)
         self.landmark_menu.aboutToShow.connect(self._list_landmarks)
         self.buttons[LANDMARK].setMenu(self.landmark_menu)
@@ -131,20 +132,21 @@ class HandTools(QWidget):
         self.zone.setCurrentIndex(max(0, self.zone.findData(type_name)))
         self.take(PAINT)
 
-    def show_town_tools(self, is_shown: bool) -> None:
+    def show_town_tools(self, is_shown: bool, era: str) -> None:
         self.town_row.setVisible(is_shown)
-        if not is_shown and self.tool in _TOWN_TOOLS:
+        if (not is_shown and self.tool in _TOWN_TOOLS) or (era != self._era and self.tool == LANDMARK):
             self.take(SELECT)
+        self._era = era
 
     def _click_town_tool(self, tool: str) -> None:
         """A second click puts it down."""
         self.take(SELECT if tool == self._last_tool else tool)
 
     def _list_landmarks(self) -> None:
-        from engine.zones.town.edits import LANDMARK_USES  # The Town has loaded it already.
+        from engine.zones.town.edits import LANDMARKS  # The Town has loaded it already.
 
         self.landmark_menu.clear()
-        for use in LANDMARK_USES:
+        for use in LANDMARKS[self._era]:
             self.landmark_menu.addAction(use.capitalize(), partial(self._take_landmark, use))
 
     def _take_landmark(self, use: str) -> None:

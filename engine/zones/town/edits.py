@@ -41,6 +41,9 @@ from engine.zones.town.blocks import Cell, wards
 from engine.zones.town.build import built_up, cleared
 from engine.zones.town.districts.castle import KEEPS
 from engine.zones.town.districts.district import GARDENS, TERRACES
+from engine.zones.town.districts.modern.castle import SCHOOLHOUSE, TOWN_HALL, WARDS
+from engine.zones.town.districts.modern.roofs import CIVIC_ROOF, TOWER_ROOF
+from engine.zones.town.districts.modern.temple import CHURCHES
 from engine.zones.town.districts.temple import CHAPELS, GREAT_TEMPLES
 from engine.zones.town.lots import Design, box, circle, door_on
 from engine.zones.town.redevelop import (
@@ -80,7 +83,18 @@ _LANDMARKS: dict[str, tuple[Sequence[Design], str]] = {
     town_model.MILL: ([Design([box(-0.22, 0.22, 0.36)], (-0.22, 0))], WORKSHOPS),
     town_model.HOUSE: ([Design([box(-0.18, 0.18, 0.26)], (-0.18, 0))], HOUSES),
 }
-LANDMARK_USES = tuple(_LANDMARKS)
+_MODERN_LANDMARKS: dict[str, tuple[Sequence[Design], str]] = {
+    town_model.HALL: ([TOWN_HALL], CIVIC_ROOF),
+    town_model.SCHOOL: ([SCHOOLHOUSE], CIVIC_ROOF),
+    town_model.HOSPITAL: ([WARDS], CIVIC_ROOF),
+    town_model.STATION: ([Design([box(-0.55, 0, 0.3), box(-0.3, 0.3, 0.85)], (-0.55, 0))], CIVIC_ROOF),
+    town_model.TEMPLE: (CHURCHES, TEMPLE),
+    town_model.OFFICE: ([Design([box(-0.5, 0.5, 0.5), box(-0.36, 0.36, 0.36)], (-0.5, 0))], TOWER_ROOF),
+    town_model.HOTEL: ([Design([box(-0.35, 0.35, 0.7), box(-0.22, 0.22, 0.55)], (-0.35, 0))], TOWER_ROOF),
+    town_model.HOUSE: _LANDMARKS[town_model.HOUSE],
+}
+# By era.
+LANDMARKS = {town_model.MEDIEVAL: _LANDMARKS, town_model.MODERN: _MODERN_LANDMARKS}
 
 # A landmark whose door is further than this from a street gets a track to it.
 _LONGEST_WALK = 1.2
@@ -99,12 +113,14 @@ def without_building(town: Town, building_id: int) -> Town:
 
 def with_landmark(town: Town, zone_map: ZoneMap, use: str, spot: Point, places: Places) -> Town:
     """It is the last of the town's buildings. It stands as near to the spot as it can, and houses make way for it."""
+    if use not in LANDMARKS[town.era]:
+        raise GroundplanError(f"A {town.era} town has no {use}. Choose another landmark.")
     shapes, middle = TownShapes(town), np.array(spot) / town.scale
     out_of_reach = f"No street could reach this {use} there. Choose a more open spot, or draw a street."
     if _network(shapes).is_empty:
         raise GroundplanError(f"This town has no street for the {use} to open on. Draw a street first.")
     terrain, streets = terrain_around(zone_map, town, shapely.Point(middle), 6), _streets_on_this_side(shapes, middle)
-    (designs, roof), dice = _LANDMARKS[use], terrain.random.dice(use, middle)
+    (designs, roof), dice = LANDMARKS[town.era][use], terrain.random.dice(use, middle)
     room = _room_for_landmark(shapes, middle, places)
     stances = _stances(dice.pick(designs), middle, streets)
     parts, door = next(((parts, door) for parts, door in stances if room.contains(outline_of(parts))), ((), middle))

@@ -18,7 +18,7 @@ from engine.zones.editing.locks import kept_land, with_locks
 from engine.zones.formats.built_in_presets import BUILT_IN_PRESETS
 from engine.zones.growth.generate import generate_around
 from engine.zones.town.districts.woods import Woods
-from engine.zones.town.edits import LANDMARK_USES, street_stretch
+from engine.zones.town.edits import LANDMARKS, street_stretch
 from engine.zones.town.redevelop import with_doors_in_reach
 from engine.zones.town.shapes import TownShapes, land_paths
 from engine.zones.town.streets import street_networks
@@ -218,9 +218,9 @@ def test_a_removed_building_leaves_only_what_the_user_wrote():
     assert new.is_handmade
 
 
-@pytest.mark.parametrize("use", LANDMARK_USES)
-def test_a_landmark_stands_where_it_is_put(use):
-    zone_map = town_map()
+@pytest.mark.parametrize(("era", "use"), [(era, use) for era, uses in LANDMARKS.items() for use in uses])
+def test_a_landmark_stands_where_it_is_put(era, use):
+    zone_map = town_map("small" if era == "medieval" else era)
     field = max(
         TownShapes(zone_map.town).blocks[[each.look == "fields" for each in zone_map.town.blocks]], key=shapely.area
     )
@@ -240,6 +240,11 @@ def test_a_landmark_in_a_wood_stands_in_a_clearing(use):
     drawn = Woods().draw(town_view(new, new.shape.extent))
     leaves = np.concatenate([figure.shapes for layer, figure in drawn if layer == TREES])
     assert 0 < shapely.distance(TownShapes(new.town).buildings[-1], leaves).min() < 1
+
+
+def test_a_landmark_of_another_era_is_refused():
+    with pytest.raises(GroundplanError, match="A modern town has no keep"):
+        editing.place_landmark(town_map("modern"), "keep", (2, 2))
 
 
 def test_a_landmark_needs_a_street():
@@ -357,7 +362,7 @@ def test_any_run_of_hand_edits_keeps_the_rules_and_the_places(name):
         spots = [(x + dice.uniform(-reach, reach), y + dice.uniform(-reach, reach)) for reach in (0, 3, 6)]
         street, gate = dice.choice(town.streets), town.gates and dice.choice(town.gates)
         edits = [
-            (editing.place_landmark, dice.choice(LANDMARK_USES), spots[1]),
+            (editing.place_landmark, dice.choice(list(LANDMARKS[town.era])), spots[1]),
             (editing.draw_street, spots),
             (editing.remove_street, street.id, street.line[:2]),
         ]

@@ -11,12 +11,12 @@ from engine.zones.town.districts.temple import CHAPELS, GREAT_TEMPLES
 from engine.zones.town.lots import Design, Front, Parcel
 from engine.zones.town.rows import Row
 
+CHURCHES = (*GREAT_TEMPLES[:2], *CHAPELS[:2])
+
 
 class Temple(Castle):
     look = roof = TEMPLE
-    landmarks: ClassVar[dict[str, tuple[Sequence[Design], float, float]]] = {
-        town_model.TEMPLE: ((*GREAT_TEMPLES[:2], *CHAPELS[:2]), 60, 900)
-    }
+    landmarks: ClassVar[dict[str, tuple[Sequence[Design], float, float]]] = {town_model.TEMPLE: (CHURCHES, 60, 900)}
 
     def row(self, parcel: Parcel, front: Front) -> Row:
         return Row(0.9, 0.56, town_model.FLATS, FLATS_ROOF)
