@@ -26,6 +26,7 @@ from engine.zones.town_model import PIER, QUAY
 # As shares of a boat's half length and half width.
 HULL = ((-1, -0.55), (-0.6, -0.9), (0, -1), (0.55, -0.75), (1, 0), (0.55, 0.75), (0, 1), (-0.6, 0.9), (-1, 0.55))
 _DECK = tuple((0.82 * x, 0.62 * y) for x, y in HULL)
+_CABIN = ((-0.4, -0.5), (0.15, -0.5), (0.4, -0.25), (0.4, 0.25), (0.15, 0.5), (-0.4, 0.5))
 SAIL = ((0.05, -1.5), (0.26, -0.6), (0.3, 0), (0.26, 0.6), (0.05, 1.5), (0.1, 0))
 SHORTEST_SHIP = 0.8
 
@@ -65,13 +66,14 @@ def _berths(view: TownView, piers: Boxes) -> Boxes:
 @scenery("boats")
 def _boats(view: TownView, hulls: Boxes) -> Drawn:
     theme, outlines = view.theme, polygons(hulls.places(*HULL))
-    sails = polygons(hulls[hulls.sizes[:, 0] > SHORTEST_SHIP].places(*SAIL))
+    ships = hulls[hulls.sizes[:, 0] > SHORTEST_SHIP]
+    tops = polygons(hulls.places(*_CABIN) if view.town.is_modern else ships.places(*SAIL))
     yield WATER, Fill(shifted(outlines, 0.05 * AWAY_FROM_SUN), theme.shadow, 0.2)
     yield WATER, Fill(outlines, theme.timber)
     yield WATER, Fill(polygons(hulls.places(*_DECK)), theme.road, 0.6)
     yield WATER, Stroke(outlines, theme.outline, OUTLINE)
-    yield WATER, Fill(sails, theme.halo)
-    yield WATER, Stroke(sails, theme.outline, 0.7 * OUTLINE)
+    yield WATER, Fill(tops, theme.sea if view.town.is_modern else theme.halo)
+    yield WATER, Stroke(tops, theme.outline, 0.7 * OUTLINE)
 
 
 def quay_aprons(quays: Shapes) -> Any:

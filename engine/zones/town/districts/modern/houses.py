@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 
 import numpy as np
-import shapely
 
-from engine.zones.drawing.geometry import Shapes, as_shapes, heading, inside, middles
+from engine.zones.drawing.geometry import Boxes, Shapes, as_shapes, heading, inside, turned
 from engine.zones.drawing.scene import Fill, Stroke
 from engine.zones.looks import HOUSES, MARKET, OLD_TOWN
 from engine.zones.town.blocks import Cell
@@ -26,6 +25,7 @@ PAVEMENT = 0.25
 _VILLAGE = 110
 # A thinner block has no room for a building between its streets.
 _THINNEST = 1.15
+_GARDEN_DEPTH = 1.1
 _GREENS_SHARE, _FEWEST_FOR_A_GREEN = 0.05, 25
 _AROUND = np.concatenate([heading(np.arange(8) / 8) * reach for reach in (2, 3.8)])
 
@@ -98,9 +98,14 @@ def _scattered_trees(view: TownView, ground: Shapes, share: float) -> Drawn:
 
 
 def _fences(view: TownView, blocks: Shapes) -> Shapes:
-    """Each house has the ground that is nearer to it than to any other."""
-    centres, found = middles(view.shapes.buildings), []
+    """Each house has a strip of garden from the street backwards, as far as the earlier ones have left it."""
+    shapes, found = view.shapes, []
     for ground in view.inset(blocks, PAVEMENT):
-        if len(own := centres[inside(ground, centres)]) > 1:
-            found.append(shapely.voronoi_polygons(shapely.multipoints(own), extend_to=ground, only_edges=True) & ground)
+        houses = (view.town.buildings[index].parts[-1] for index in np.flatnonzero(inside(ground, shapes.doors)))
+        corners = np.reshape([each for each in houses if len(each) == 8], (-1, 4, 2))
+        fronts = Boxes.between(corners[:, :2], _GARDEN_DEPTH)
+        lots = Boxes(fronts.centres + 0.3 * turned(fronts.along), fronts.along, np.add(fronts.sizes, (0.17, 0)))
+        for lot in lots.shapes:
+            found.append(lot.boundary & ground)
+            ground = ground - lot
     return as_shapes(found)

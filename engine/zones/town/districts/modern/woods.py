@@ -49,7 +49,7 @@ class Woods(District):
         yield FIELDS, Stroke(paths, theme.beach, _PATH * grain)
         trunks = view.scatter("park trees", 0.56 * grain**2)
         trunks = trunks[inside(park, trunks)]
-        share = np.where(_leafiness(view, trunks) > _GROVE + 0.015, 0.8, 0.03)
+        share = np.where(_leafiness(view, trunks) > _GROVE + 0.015, 0.8, 0.07)
         trunks = trunks[view.random.roll(trunks, "park tree") < share]
         trunks = trunks[view.is_clear(trunks, 0.3) & ~LineIndex(paths).is_near(trunks, 0.3 * grain)]
         yield from trees(view, trunks, (0.2 + 0.14 * view.random.roll(trunks, "size")) * grain)
@@ -94,4 +94,7 @@ def _paths(view: TownView, park: Any, xs: Numbers, ys: Numbers, points: Points) 
     corners = corners[shapely.dwithin(inner, corners, 1.8 * verge) & ~shapely.intersects(inner, corners)]
     ways_in = shapely.shortest_line(corners, inner)
     ways_in = ways_in[shapely.covers(park.buffer(0.05, quad_segs=1), ways_in)]
-    return as_shapes(inner.boundary, lines_of(shapely.MultiLineString(contours) & inner), ways_in)
+    # A contour keeps clear of the walk, and then meets it square on.
+    across = lines_of(shapely.MultiLineString(contours) & inner.buffer(-0.6 * verge, quad_segs=3), 1.2)
+    links = shapely.shortest_line(as_shapes(shapely.boundary(across)), inner.boundary)
+    return as_shapes(inner.boundary, across, links[shapely.length(links) < 0.7 * verge], ways_in)
