@@ -1,4 +1,6 @@
 import json
+import re
+from pathlib import Path
 
 import pytest
 
@@ -20,6 +22,23 @@ def test_a_map_keeps_its_own_drawing_unless_a_flag_is_given(objects):
     for source in ("map --from town.groundplan", "saved show 1"):
         assert style_of(objects(f"{source} --style districts")) == ("districts", "ink")
         assert style_of(objects(source)) == ("town", "ink")
+
+
+def test_an_era_brings_its_theme_unless_the_theme_is_given_or_suits_both(objects):
+    small = "map --size 12 --seed 1 --style town"
+    made = objects(f"{small} --era Modern -o city.groundplan")
+    assert (style_of(made), made[0]["town"]["era"]) == (("town", "daylight"), "modern")
+    assert style_of(objects(f"{small} --era modern --theme night")) == ("town", "night")
+    assert objects("map --from city.groundplan")[0]["town"] == made[0]["town"]
+    back = objects("map --from city.groundplan --era medieval")
+    assert style_of(back) == ("town", "colour") and "era" not in back[0]["town"]
+    assert Drawing(theme="ink").in_era("modern").theme == "ink"
+
+
+def test_a_modern_town_is_lettered_in_the_sans_font_and_has_no_wall(run):
+    notes = run("map --size 12 --seed 1 --style town --era modern --wall -o city.svg")[2]
+    assert "--wall has no effect in the modern era" in notes
+    assert re.findall(r'@font-face { font-family: "(.*?)"', Path("city.svg").read_text(encoding="utf-8")) == ["Lato"]
 
 
 def test_names_and_notes_are_printed(run, objects):

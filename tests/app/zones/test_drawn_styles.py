@@ -211,6 +211,7 @@ def test_zooming_sharpens_the_picture(user):
 
 def test_the_bundled_font_is_used_and_other_scripts_have_a_width(qapp):
     assert [QFontInfo(scene_font(is_italic)).family()[:15] for is_italic in (False, True)] == ["IM FELL English"] * 2
+    assert QFontInfo(scene_font(False, is_sans=True)).family()[:4] == "Lato"
     assert measure("Старый город", False) > 3
 
 
