@@ -217,7 +217,7 @@ _ICONS: dict[str, Callable[[], Any]] = {
     uses.STATION: _train,
     uses.HOSPITAL: lambda: box(-2.6, -7.6, 2.6, 7.6) | box(-7.6, -2.6, 7.6, 2.6),
 }
-_MODERN_ICONS = _ICONS | {
+_MODERN_ICONS: dict[str, Callable[[], Any]] = _ICONS | {
     # A cocktail glass, a carrier bag and a parcel.
     uses.INN: lambda: _mirrored(_shape(0, -6.8, 7.2, -6.8, 0.9, 0.8, 0.9, 6, 4.2, 6, 4.2, 7.6, 0, 7.6)),
     uses.SHOP: lambda: (

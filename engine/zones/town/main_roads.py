@@ -100,13 +100,13 @@ class _RoadPlanner:
     def _straight_on(self, line: Any) -> Points:
         """Where an avenue ends if it runs on to the edge of town or to another avenue. It may be no point."""
         before, end = coordinates(line)[-2:]
-        steps = end + np.outer(np.arange(1, 120) * 0.5, directions(end - before))
+        steps: Points = end + np.outer(np.arange(1, 120) * 0.5, directions(end - before))
         is_open = inside(self.router.ground, steps) & self._terrain.is_on(steps, *BUILT)
         if not (count := int(np.append(is_open, False).argmin())):
             return steps[:0]
         ray = shapely.LineString([end, steps[count - 1]])
-        stops = np.concatenate([coordinates(shapely.intersection(ray, self._lines)), steps[count - 1 : count]])
-        return stops[None, lengths(stops - end).argmin()]
+        stops: Points = np.concatenate([coordinates(shapely.intersection(ray, self._lines)), steps[count - 1 : count]])
+        return stops[np.argsort(lengths(stops - end))[:1]]
 
     def _is_served(self, point: Points, distance: float) -> bool:
         return bool(shapely.dwithin(shapely.Point(point), self._lines, distance).any())

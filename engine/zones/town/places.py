@@ -172,7 +172,8 @@ def _modern_wishes(shapes: TownShapes, heart: Points) -> Iterator[tuple[str, Num
 
     def near(point: Points, *liked: str, or_any: bool = True) -> Numbers:
         unliked = np.where(np.isin(uses, (HOUSE, FLATS, SHOP)) & or_any, 3, np.inf)
-        return np.where(np.isin(uses, liked), 0, unliked) + lengths(shapes.doors - point) / 2 - 2 * sizes
+        found: Numbers = np.where(np.isin(uses, liked), 0, unliked) + lengths(shapes.doors - point) / 2 - 2 * sizes
+        return found
 
     yield INN, near(quarters[0] / 4 + 3 * heart / 4, SHOP)
     yield SHOP, near(heart, SHOP)

@@ -89,7 +89,7 @@ def _paths(view: TownView, park: Any, xs: Numbers, ys: Numbers, points: Points) 
     contours = []
     for purpose in ("paths", "cross paths"):
         tracer = contourpy.contour_generator(xs, ys, _noise(view, points, purpose, 8.5).reshape(len(ys), -1))
-        contours += [shapely.LineString(each) for each in tracer.lines(0.5)]
+        contours += [shapely.LineString(np.asarray(each)) for each in tracer.lines(0.5)]
     corners = spots(np.unique(coordinates(shapely.boundary(view.shapes.street_lines)), axis=0))
     corners = corners[shapely.dwithin(inner, corners, 1.8 * verge) & ~shapely.intersects(inner, corners)]
     ways_in = shapely.shortest_line(corners, inner)
