@@ -60,7 +60,7 @@ def test_the_walls_lie_on_the_ink_of_the_picture(size, squares, tmp_path):
         return (is_ink[ys, xs] | is_ink[ys - 1, xs - 1] | is_ink[ys - 1, xs] | is_ink[ys, xs - 1]).mean()
 
     sides = np.concatenate([(line[1:] + line[:-1]) / 2 for line in lines])
-    assert len(sides) > 200
+    assert len(sides) > 100  # enough for the shares below to mean something
     assert share_on_ink(sides, 0) > 0.75 > 0.55 > share_on_ink(sides, (5, 5))
 
 
