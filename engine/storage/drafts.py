@@ -21,7 +21,7 @@ from engine.files.parcels import read_parcel, write_parcel
 from engine.files.writing import delete_file
 from engine.storage.labels import timestamp
 from engine.storage.stored_map import stored_header, stored_map, stored_plots
-from engine.zones.appearance import Marker, Place
+from engine.zones.appearance import BattleMap, Marker, Place
 from engine.zones.drawing.thumbnail import thumbnail
 from engine.zones.formats.settings_json import settings_to_json
 from engine.zones.zone_map import ZoneMap
@@ -77,12 +77,12 @@ def map_digest(zone_map: ZoneMap, land: str = "") -> str:
     words = [zone_map.title, writing.title, list(zone_map.names.values()), sorted(writing.names), writing.notes]
     labels = [writing.label_spots, writing.hidden_names, [_fields(marker) for marker in writing.markers]]
     places = {key: _fields(place) for key, place in writing.places.items()}
-    town = [zone_map.town and zone_map.town.digest, places, writing.street_names]
+    town = [zone_map.town and zone_map.town.digest, places, writing.street_names, *map(_fields, writing.battle_maps)]
     facts = [land or land_digest(zone_map), asdict(zone_map.drawing), words, labels, town]
     return _digest(json.dumps(facts, sort_keys=True, default=sorted).encode())
 
 
-def _fields(thing: Marker | Place) -> list[object]:
+def _fields(thing: Marker | Place | BattleMap) -> list[object]:
     """Far quicker than `asdict`, which copies each value."""
     return [getattr(thing, name) for name in thing.__dataclass_fields__]
 

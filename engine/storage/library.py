@@ -66,6 +66,7 @@ class _Header(msgspec.Struct):
     markers: tuple[_Named, ...] = ()
     places: tuple[_Named, ...] = ()
     street_names: tuple[_Named, ...] = ()
+    battle_maps: tuple[_Named, ...] = ()
     town: _TownNames = _TownNames()
 
 
@@ -105,7 +106,7 @@ class WritingIndex:
             return []  # A damaged map says so when it is opened.
         town, replaced = header.town, {each.building or each.street for each in (*header.places, *header.street_names)}
         suggested = (each for each in (*town.buildings, *town.streets, town.river) if each.id not in replaced)
-        named = (*header.zones, *header.markers, *header.places, *header.street_names, *suggested)
+        named = (*header.zones, *header.markers, *header.places, *header.street_names, *header.battle_maps, *suggested)
         return [header.title or "", *(text for each in named for text in (each.name, each.label, each.note) if text)]
 
 

@@ -143,6 +143,17 @@ class Place:
 
 
 @dataclass(frozen=True)
+class BattleMap:
+    """A `BattleFrame` with a name, which only the game master sees. The map file stores each field."""
+
+    name: str
+    corner: Point
+    columns: int
+    rows: int
+    angle: float = 0.0
+
+
+@dataclass(frozen=True)
 class Writing:
     """The mappings go by zone ID. A title or a name that is missing is suggested from the seed."""
 
@@ -157,6 +168,7 @@ class Writing:
     # These two go by the IDs of the town, and replace what it suggests. An empty name hides the suggestion.
     places: Mapping[int, Place] = field(default_factory=dict)
     street_names: Mapping[int, str] = field(default_factory=dict)  # and the river's
+    battle_maps: tuple[BattleMap, ...] = ()
     # What was suggested before the map was edited or stored. It is not the user's work, and anything above wins.
     suggested_title: str = field(default="", compare=False)
     suggested_names: Mapping[int, str] = field(default_factory=dict, compare=False)

@@ -6,7 +6,7 @@ from math import isfinite
 from engine.errors import GroundplanError
 from engine.text.names import tidy
 from engine.text.notes import checked_text, clean_note
-from engine.zones.appearance import Marker, Place, Writing
+from engine.zones.appearance import BattleMap, Marker, Place, Writing
 from engine.zones.grid.shape import Point, Shape
 from engine.zones.settings import MAX_NAME_LENGTH
 from engine.zones.zone_map import ZoneMap
@@ -16,6 +16,9 @@ MAX_LENGTH_OF_ALL_NOTES = 500_000
 MAX_MARKERS = 500
 # Those that the user has written on.
 MAX_PLACES = 2000
+MAX_BATTLE_MAPS = 200
+# In plots: how far off the map the corner of a battle map may lie. The largest, turned, still touches the map.
+_BATTLE_MAP_REACH = 11
 
 
 def clean_name(text: str, what: str) -> str:
@@ -32,6 +35,16 @@ def clean_marker(shape: Shape, marker: Marker) -> Marker:
 def clean_place(place: Place) -> Place:
     note = clean_note(place.note, "A place’s note", MAX_LENGTH_OF_ALL_NOTES)
     return replace(place, name=clean_name(place.name, "A place’s name"), note=note)
+
+
+def clean_battle_map(shape: Shape, battle_map: BattleMap) -> BattleMap:
+    if not (name := clean_name(battle_map.name, "A battle map’s name")):
+        raise GroundplanError("A battle map needs a name. Type one, or remove the battle map.")
+    x, y = (
+        float(min(max(value, -_BATTLE_MAP_REACH), side + _BATTLE_MAP_REACH))
+        for value, side in zip(battle_map.corner, shape.extent[2:], strict=True)
+    )
+    return replace(battle_map, name=name, corner=(x, y), angle=float(battle_map.angle))
 
 
 def spot_on(shape: Shape, spot: Point) -> Point:
@@ -53,12 +66,14 @@ def check_amounts(writing: Writing) -> None:
         raise GroundplanError(f"A map holds at most {MAX_MARKERS} markers with no icon. Remove one to make room.")
     if len(writing.places) > MAX_PLACES:
         raise GroundplanError(f"A map holds at most {MAX_PLACES:,} places of your own. Remove one to make room.")
+    if len(writing.battle_maps) > MAX_BATTLE_MAPS:
+        raise GroundplanError(f"A map holds at most {MAX_BATTLE_MAPS} battle maps. Remove one to make room.")
     if length_of_notes(writing) > MAX_LENGTH_OF_ALL_NOTES:
         raise GroundplanError(f"A map holds at most {MAX_LENGTH_OF_ALL_NOTES:,} characters of notes. Shorten some.")
 
 
 def players_copy(zone_map: ZoneMap) -> ZoneMap:
-    """Without the notes and the secret places and markers, so that they cannot even move a label or stretch a frame.
+    """Without the notes, battle maps and secret places and markers, so that they cannot even move a label.
 
     The seed stays, since the town is drawn from it. Nothing that is meant for players may spell it out.
     """
@@ -66,5 +81,5 @@ def players_copy(zone_map: ZoneMap) -> ZoneMap:
     places = {
         key: Place("") if place.is_secret else replace(place, note="") for key, place in zone_map.writing.places.items()
     }
-    writing = replace(zone_map.writing, notes={}, markers=markers, places=places)
+    writing = replace(zone_map.writing, notes={}, markers=markers, places=places, battle_maps=())
     return zone_map if writing == zone_map.writing else replace(zone_map, writing=writing)

@@ -12,7 +12,7 @@ from engine.zones.grid.zone_ids import Grid, land_bounds, only_these
 from engine.zones.settings import (
     ZoneType,
 )
-from engine.zones.writing_rules import spot_on
+from engine.zones.writing_rules import clean_battle_map, spot_on
 from engine.zones.zone_map import Zone, ZoneMap
 
 
@@ -87,7 +87,9 @@ def with_kept_writing(zone_map: ZoneMap, kept: KeptLand) -> ZoneMap:
     shape = zone_map.shape
     markers = tuple(replace(marker, spot=spot_on(shape, marker.spot)) for marker in writing.markers)
     spots = {zone_id: spot_on(shape, spot) for zone_id, spot in writing.label_spots.items()}
-    return replace(zone_map, drawing=kept.drawing, writing=replace(writing, markers=markers, label_spots=spots))
+    battle_maps = tuple(clean_battle_map(shape, each) for each in writing.battle_maps)
+    writing = replace(writing, markers=markers, label_spots=spots, battle_maps=battle_maps)
+    return replace(zone_map, drawing=kept.drawing, writing=writing)
 
 
 def with_locks(zone_map: ZoneMap, locked: frozenset[int]) -> ZoneMap:

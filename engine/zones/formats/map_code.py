@@ -85,7 +85,10 @@ def why_no_code(zone_map: ZoneMap) -> str | None:
 
 def left_out_of_code(zone_map: ZoneMap) -> str:
     """A warning to give with the code, or nothing."""
-    parts = ["your own names, notes, places, markers and moved labels"] if zone_map.writing.is_handwork else []
+    is_written_on = replace(zone_map.writing, battle_maps=()).is_handwork
+    parts = ["your own names, notes, places, markers and moved labels"] if is_written_on else []
+    if zone_map.writing.battle_maps:
+        parts.append("your battle maps")
     if zone_map.town and zone_map.town.is_edited:
         parts.append("your changes to the town")
     return f"The code leaves out {', and '.join(parts)}. A map file has them all." if parts else ""

@@ -29,7 +29,8 @@ from engine.text.names import name_key
 from engine.text.notes import clean_note
 from engine.text.numbers import parse_whole
 from engine.text.phrases import counted, did_you_mean, quoted
-from engine.zones.appearance import EXTRAS, Drawing, Marker, Place, Writing
+from engine.zones.appearance import EXTRAS, BattleMap, Drawing, Marker, Place, Writing
+from engine.zones.battle.saved import frame_of
 from engine.zones.formats.settings_json import settings_to_json
 from engine.zones.formats.town_json import MAX_THINGS, read_town, stored_town
 from engine.zones.grid.shape import Point, Shape
@@ -39,9 +40,11 @@ from engine.zones.problems import check_settings
 from engine.zones.settings import MAX_SIZE, MAX_ZONES, MapSettings
 from engine.zones.town_model import HOUSE, USES, Town
 from engine.zones.writing_rules import (
+    MAX_BATTLE_MAPS,
     MAX_LENGTH_OF_ALL_NOTES,
     MAX_PLACES,
     check_amounts,
+    clean_battle_map,
     clean_marker,
     clean_name,
     clean_place,
@@ -103,6 +106,9 @@ class MapFile(Struct, kw_only=True):
     places: Annotated[tuple[PlaceEntry, ...], rule(title="The places", each="Place", most=MAX_PLACES)] = ()
     street_names: Annotated[
         tuple[StreetNameEntry, ...], rule(title="The street names", each="Street name", most=MAX_THINGS)
+    ] = ()
+    battle_maps: Annotated[
+        tuple[BattleMap, ...], rule(title="The battle maps", each="Battle map", most=MAX_BATTLE_MAPS)
     ] = ()
     drawing: Drawing = Drawing()
     zones: Annotated[tuple[ZoneEntry, ...], rule(title="The zones", each="Zone entry", most=MAX_ZONES)]
@@ -173,6 +179,7 @@ def map_header(zone_map: ZoneMap) -> dict[str, Any]:
         street_names=tuple(
             StreetNameEntry(*each) for each in sorted(writing.street_names.items()) if each[0] in streets
         ),
+        battle_maps=writing.battle_maps,
         zones=tuple(zones),
     )
     extras = [extra for extra in EXTRAS if extra in zone_map.drawing.extras]  # A set has no order of its own.
@@ -300,6 +307,8 @@ def _writing(file: MapFile, town: Town | None) -> Writing:
     _check_owners([each.street for each in file.street_names], streets, "street_names", "street")
     # Before version 3 no town was stored, so a marker may stand on a house that the new town would lack.
     markers = (replace(marker, wants_house=True) if file.version < 3 else marker for marker in file.markers)
+    for battle_map in file.battle_maps:
+        frame_of(battle_map).check()
     writing = Writing(
         title=title if file.title_typed else "",
         names={zone.id: names[zone.id] for zone in file.zones if zone.name_typed and zone.id in names},
@@ -309,6 +318,7 @@ def _writing(file: MapFile, town: Town | None) -> Writing:
         hidden_names=frozenset(zone.id for zone in file.zones if zone.name_hidden),
         places={each.building: clean_place(Place(each.name, each.use, each.note, each.secret)) for each in file.places},
         street_names={each.street: clean_name(each.name, "A street’s name") for each in file.street_names},
+        battle_maps=tuple(clean_battle_map(shape, each) for each in file.battle_maps),
         suggested_title=title,
         suggested_names=names,
     )

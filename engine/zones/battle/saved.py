@@ -1,0 +1,110 @@
+"""The battle maps that are saved with a map: adding, changing, finding and naming them."""
+
+from dataclasses import replace
+from math import dist
+from typing import Any
+
+from engine.errors import GroundplanError
+from engine.zones.appearance import BattleMap
+from engine.zones.battle.frame import FEWEST_SQUARES, MOST_SQUARES, SQUARE, BattleFrame
+from engine.zones.editing.annotate import rewritten
+from engine.zones.grid.shape import Point
+from engine.zones.writing_rules import clean_battle_map
+from engine.zones.zone_map import ZoneMap
+
+# The kind of a `Subject` whose number is a battle map's index.
+BATTLE_MAP = "battle map"
+_USUAL_COLUMNS, _USUAL_ROWS = 28, 20  # They fill eight sheets of A4 or Letter.
+
+
+def frame_of(saved: BattleMap) -> BattleFrame:
+    return BattleFrame(saved.corner, saved.angle, saved.columns, saved.rows)
+
+
+def middle_of(frame: BattleFrame) -> Point:
+    return frame.to_plots((frame.columns / 2, frame.rows / 2))
+
+
+def in_squares(frame: BattleFrame | BattleMap) -> str:
+    return f"{frame.columns} × {frame.rows} squares"
+
+
+def frame_around(spot: Point) -> BattleFrame:
+    return shifted(BattleFrame(spot, 0, _USUAL_COLUMNS, _USUAL_ROWS), (-_USUAL_COLUMNS / 2, -_USUAL_ROWS / 2))
+
+
+def frame_between(start: Point, end: Point, angle: float = 0) -> BattleFrame:
+    """With one corner at `start`, and the opposite one as near to `end` as whole squares and the limits allow."""
+    axes = BattleFrame(start, angle, 0, 0)
+    x, y = axes.to_squares(end)
+    columns, rows = (min(max(round(abs(side)), FEWEST_SQUARES), MOST_SQUARES) for side in (x, y))
+    return BattleFrame(axes.to_plots((-columns if x < 0 else 0, -rows if y < 0 else 0)), angle, columns, rows)
+
+
+def shifted(frame: BattleFrame, by: Point) -> BattleFrame:
+    """By the nearest whole squares, so that a building stays on the grid."""
+    return replace(frame, corner=frame.to_plots((round(by[0]), round(by[1]))))
+
+
+def resized(frame: BattleFrame, columns: int, rows: int) -> BattleFrame:
+    """About its middle."""
+    by = frame.columns // 2 - columns // 2, frame.rows // 2 - rows // 2
+    return replace(shifted(frame, by), columns=columns, rows=rows)
+
+
+def depth_in(frame: BattleFrame, spot: Point) -> float:
+    """How far inside its nearest side the spot lies, in plots. Outside the frame it is negative."""
+    x, y = frame.to_squares(spot)
+    return SQUARE * min(x, y, frame.columns - x, frame.rows - y)
+
+
+def main_place(zone_map: ZoneMap, frame: BattleFrame) -> str:
+    """The name of the place within the frame that is nearest its middle, or nothing."""
+    if not (town := zone_map.town):
+        return ""
+    found = []
+    for building in town.buildings:
+        if (place := zone_map.places.get(building.id)) and place.name:
+            roof = building.parts[-1]
+            x, y = (2 * town.scale * sum(roof[axis::2]) / len(roof) for axis in (0, 1))
+            if depth_in(frame, (x, y)) > 0:
+                found.append((dist((x, y), middle_of(frame)), place.name))
+    return min(found)[1] if found else ""
+
+
+def index_of(zone_map: ZoneMap, frame: BattleFrame) -> int | None:
+    """Of a battle map of the same spot, whatever size it has been given since."""
+    for index, saved in enumerate(zone_map.writing.battle_maps):
+        if saved.angle == frame.angle and dist(middle_of(frame_of(saved)), middle_of(frame)) < SQUARE:
+            return index
+    return None
+
+
+def add_battle_map(zone_map: ZoneMap, frame: BattleFrame) -> ZoneMap:
+    """It is the last of the map's battle maps."""
+    frame.check()
+    others = zone_map.writing.battle_maps
+    name = main_place(zone_map, frame) or f"Battle map {len(others) + 1}"
+    added = clean_battle_map(zone_map.shape, BattleMap(name, **vars(frame)))
+    return rewritten(zone_map, battle_maps=(*others, added))
+
+
+def change_battle_map(zone_map: ZoneMap, /, index: int, **changes: Any) -> ZoneMap:
+    """`changes` are fields of the BattleMap."""
+    saved = _battle_maps_with(zone_map, index)
+    changed = replace(saved[index], **changes)
+    frame_of(changed).check()
+    saved[index] = clean_battle_map(zone_map.shape, changed)
+    return rewritten(zone_map, battle_maps=tuple(saved))
+
+
+def remove_battle_map(zone_map: ZoneMap, index: int) -> ZoneMap:
+    saved = _battle_maps_with(zone_map, index)
+    del saved[index]
+    return rewritten(zone_map, battle_maps=tuple(saved))
+
+
+def _battle_maps_with(zone_map: ZoneMap, index: int) -> list[BattleMap]:
+    if not 0 <= index < len(zone_map.writing.battle_maps):
+        raise GroundplanError("That battle map is no longer on the map. Choose another.")
+    return list(zone_map.writing.battle_maps)
