@@ -29,6 +29,8 @@ EXPORT_FLAGS = {
     "tabletop": "--tabletop",
     "squares": "--squares",
     "square_pixels": "--square-pixels",
+    "area": "--area",
+    "roofs": "--roofs",
     "tile_pixels": "--tile-pixels",
     "tile_images": "--tile-image",
 }

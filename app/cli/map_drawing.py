@@ -8,6 +8,7 @@ from app.cli.progress_bar import ProgressBar
 from app.cli.streams import print_notes
 from app.exporting import ExportFormat
 from app.zones.export.request import MapExport
+from engine.errors import GroundplanError
 from engine.zones.appearance import PLOTS, REALM, SCALE_BAR, STYLES, TOWN, Drawing, name_set_key
 from engine.zones.editing.annotate import with_drawing
 from engine.zones.formats.map_json import MAP_SUFFIX
@@ -60,6 +61,9 @@ def drawn_as_asked(
     """What no flag sets comes from `usual`, or else from the map. Only the first map of a run gets notes on flags."""
     given = {name: value for flag, name in _FLAGS.items() if (value := getattr(options, flag)) is not None}
     usual = usual or zone_map.drawing
+    if options.area and export_format and "area" in export_format.options:
+        _check_area(zone_map, options)
+        given["style"] = TOWN
     drawing = replace(usual.in_era(options.era or usual.era), **given)
     if options.names is not None:
         check_set(key := name_set_key(options.names))
@@ -77,6 +81,17 @@ def drawn_as_asked(
     drawn = after_edit(zone_map, drawn, bar.next_stage(0.7 if export_format else 1))
     _note_what_the_town_lacks(zone_map, drawn, options)
     return drawn
+
+
+def _check_area(zone_map: ZoneMap, options: Namespace) -> None:
+    if options.style not in (None, TOWN):
+        raise GroundplanError(f"--area is a part of the Town, so it cannot have --style {options.style}. Drop that.")
+    (x, y), extent = options.area.corner, zone_map.shape.extent
+    if not (0 <= x < extent.width and 0 <= y < extent.height):
+        raise GroundplanError(
+            f"--area starts at {x:g},{y:g}, off the map. "
+            f"Give X from 0 to under {extent.width:g}, and Y from 0 to under {extent.height:g}."
+        )
 
 
 def _note_idle_flags(
@@ -98,7 +113,7 @@ def _note_idle_flags(
         note_idle_if_given(options, "--feet", in_format)
     elif drawing.style in (PLOTS, REALM):
         note_idle_if_given(options, "--feet", in_style)
-    elif options.tabletop or SCALE_BAR not in drawing.extras:
+    elif options.tabletop or options.area or SCALE_BAR not in drawing.extras:
         note_idle_if_given(options, "--feet", "on a picture that has no scale bar")
 
 

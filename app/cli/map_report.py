@@ -15,8 +15,9 @@ from app.zones.export.request import MAX_PLOT_MM, MIN_PLOT_MM, MapExport, MapOpt
 from engine.errors import GroundplanError
 from engine.seeds import shown_seed
 from engine.text.names import tidy
-from engine.text.numbers import parse_number
+from engine.text.numbers import parse_number, parse_whole
 from engine.text.phrases import counted, quoted
+from engine.zones.battle.frame import FEWEST_SQUARES, MOST_SQUARES, BattleFrame
 from engine.zones.formats.map_code import left_out_of_code, map_code, why_no_code
 from engine.zones.formats.map_json import map_json_parts
 from engine.zones.grid.zone_ids import land_bounds
@@ -42,6 +43,14 @@ def parse_tile_image(text: str) -> tuple[str, Path]:
     return tidy(name), Path(path).expanduser()
 
 
+def parse_area(text: str) -> BattleFrame:
+    if len(values := text.split(",")) != 4:
+        raise GroundplanError(f"{quoted(text)} needs X, Y, columns and rows, such as 12.5,20,30,24.")
+    x, y = (float(parse_number(value, "The corner of a battle map")) for value in values[:2])
+    columns, rows = (parse_whole(value, "A battle map’s side", FEWEST_SQUARES, MOST_SQUARES) for value in values[2:])
+    return BattleFrame((x, y), 0, columns, rows)
+
+
 def _export_options(options: Namespace) -> MapOptions:
     return MapOptions(
         patterns=bool(options.patterns),
@@ -62,6 +71,8 @@ def _export_options(options: Namespace) -> MapOptions:
         square_pixels=options.square_pixels,
         tile_pixels=options.tile_pixels,
         tile_images=tuple(options.tile_image or ()),
+        area=options.area,
+        roofs=bool(options.roofs),
     )
 
 

@@ -74,7 +74,7 @@ def _maps(options: Namespace, exporter: Exporter[MapExport] | None, bar: Progres
         refuse_together(options, "--code", (*_SETTING_FLAGS, "seed", "count"))
         settings, seed = read_map_code(options.code)
     check_settings(settings)
-    is_plots = (options.style or drawing.style) == PLOTS
+    is_plots = (options.style or drawing.style) == PLOTS and not options.area
     is_whole_grid = is_plots and not options.tabletop and options.crop != LAND
     if exporter and "plot_pixels" in exporter.format.options and is_whole_grid:
         check_plot_pixels(settings.shape.longest_side, options.plot_pixels)

@@ -201,6 +201,14 @@ def _add_map_export_flags(parser: argparse.ArgumentParser) -> None:
     look("--markers", action=argparse.BooleanOptionalAction, help="add the secret ones, or have none (default: public)")
     look("--no-background", action="store_true", default=None, help="leave the sea or the paper transparent")
     look("--crop", type=str.lower, choices=(LAND, WHOLE), help="(default: whole in the Plots style, or else land)")
+    battle = parser.add_argument_group("battle maps").add_argument
+    battle(
+        "--area",
+        metavar="X,Y,COLUMNS,ROWS",
+        type=_checked(map_report.parse_area),
+        help="a part of the town: its top left corner in plots, and its size in squares of 1.5 m",
+    )
+    battle("--roofs", action="store_true", default=None, help="show the roofs in place of the rooms")
     png = parser.add_argument_group("PNG and Universal VTT").add_argument
     png(
         "--pixels", metavar="N", type=_whole("The longest side", MIN_PNG_SIDE, MAX_PNG_SIDE), help="of the longest side"

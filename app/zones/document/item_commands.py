@@ -1,6 +1,6 @@
-"""The commands for the items on a map: its buildings, markers, streets and river. Each is one undo step.
+"""The commands for the items on a map: its buildings, markers, streets, river and battle maps. Each is one undo step.
 
-An item is named as a label's `Subject` is: by its kind, and its ID or a marker's index.
+An item is named as a label's `Subject` is: by its kind, and its ID or its index.
 """
 
 from typing import Any
@@ -8,6 +8,7 @@ from typing import Any
 from app.zones.document.map_document import MapDocument
 from engine.seeds import new_seed
 from engine.zones.appearance import Marker, Place
+from engine.zones.battle.saved import BATTLE_MAP, remove_battle_map
 from engine.zones.drawing.text import MARKER, PLACE, Subject
 from engine.zones.editing import annotate, places
 from engine.zones.town_model import River
@@ -34,6 +35,8 @@ def kind_in_words(zone_map: ZoneMap, item: Subject) -> str:
     kind, number = item
     if kind in (PLACE, MARKER):
         return (written_on(zone_map, item).use or "marker").capitalize()
+    if kind == BATTLE_MAP:
+        return "Battle map"
     street = places.street_of(zone_map, number)
     return "River" if isinstance(street, River) else street.kind.capitalize() if street else ""
 
@@ -65,10 +68,12 @@ class ItemCommands:
         self._document.apply("Changing the name", show)
 
     def remove(self, item: Subject) -> None:
-        """A building or a marker."""
+        """A building, a marker or a battle map."""
         kind, number = item
         if kind == MARKER:
             self._document.apply("Removing the marker", annotate.remove_marker, number)
+        elif kind == BATTLE_MAP:
+            self._document.apply("Removing the battle map", remove_battle_map, number)
         else:
             from engine.zones.editing.town import remove_building  # It is slow to import, and Plots does without it.
 

@@ -21,6 +21,7 @@ from engine.seeds import new_seed
 from engine.text.names import name_key
 from engine.text.phrases import listed, quoted
 from engine.zones.appearance import PLOTS, TOWN, Drawing
+from engine.zones.battle.saved import BATTLE_MAP
 from engine.zones.drawing.text import MARKER, PLACE, Subject
 from engine.zones.editing.annotate import lost_writing, suggested_afresh, with_drawing
 from engine.zones.editing.lock_limits import lock_problems, settings_that_hold
@@ -58,6 +59,7 @@ _QUICK_PLOTS = 150_000
 class MapDocument(Document[MapSettings, Snapshot]):
     saved = Signal()
     gallery_ready = Signal()
+    battle_map_asked = Signal(bool)  # to show the selected one, and whether for printing
     blocked_by_locks = Signal()  # Generate was asked for, but the locked zones do not fit the form
     # An edit would remove zones with names or notes. Carries their IDs, and a function that makes the edit anyway.
     writing_would_be_lost = Signal(object, object)
@@ -674,6 +676,8 @@ def _has_item(zone_map: ZoneMap, item: Subject) -> bool:
     kind, number = item
     if kind == MARKER:
         return zone_map.drawing.style != PLOTS and number < len(zone_map.writing.markers)
+    if kind == BATTLE_MAP:
+        return zone_map.drawing.style == TOWN and number < len(zone_map.writing.battle_maps)
     find = building_of if kind == PLACE else street_of
     return zone_map.drawing.style == TOWN and find(zone_map, number) is not None
 
@@ -682,6 +686,8 @@ def _is_still_there(item: Subject, old: ZoneMap, new: ZoneMap) -> bool:
     """A marker's index passes to another when one is removed, and a town that is built afresh uses its IDs again."""
     if item[0] == MARKER:
         return len(new.writing.markers) == len(old.writing.markers) and _has_item(new, item)
+    if item[0] == BATTLE_MAP:  # So does a battle map's.
+        return len(new.writing.battle_maps) == len(old.writing.battle_maps) and _has_item(new, item)
     if item[0] == PLACE and building_of(old, item[1]) != building_of(new, item[1]):
         return False
     return _has_item(new, item) and bool(old.town and new.town and old.town.seed == new.town.seed)

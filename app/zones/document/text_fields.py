@@ -9,6 +9,7 @@ from engine.errors import GroundplanError
 from engine.text.names import plain_line
 from engine.text.notes import plain_note
 from engine.zones.appearance import MARKERS
+from engine.zones.battle.saved import BATTLE_MAP, change_battle_map
 from engine.zones.drawing.text import MARKER, PLACE, Subject
 from engine.zones.editing import annotate, places
 from engine.zones.grid.shape import Point
@@ -49,10 +50,15 @@ def note_field(zone_id: int) -> TextField:
 
 
 def item_name_field(item: Subject) -> TextField:
-    """Of a building, a marker, a street or the river."""
+    """Of a building, a marker, a street, the river or a battle map."""
     kind, number = item
     if kind == MARKER:
         return marker_field(number)
+    if kind == BATTLE_MAP:
+        return TextField(
+            lambda zone_map: "".join(each.name for each in zone_map.writing.battle_maps[number : number + 1]),
+            lambda zone_map, name: change_battle_map(zone_map, number, name=name),
+        )
     if kind == PLACE:
         return TextField(
             lambda zone_map: places.place_of(zone_map, number).name,

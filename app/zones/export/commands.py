@@ -5,6 +5,7 @@ from functools import partial
 
 from app.exporting import ExportFormat
 from app.widgets.tab import DocumentTab
+from app.zones.document.battle_commands import BattleCommands
 from app.zones.document.map_document import MapDocument
 from app.zones.export.clipboard import copy_picture
 from app.zones.export.dialog.export_dialog import ExportDialog
@@ -12,16 +13,32 @@ from app.zones.export.formats import MAP_FILE
 from app.zones.export.request import GAME_MASTER, MapExport, MapOptions
 from app.zones.export.tabletops import name_ending
 from engine.seeds import shown_seed
+from engine.zones.battle.saved import BATTLE_MAP
 
 
 class MapExports:
     def __init__(self, tab: DocumentTab[MapDocument]) -> None:
-        self._tab = tab
+        self._tab, self._battle_commands = tab, BattleCommands(tab.document)
 
     def open_dialog(self, *, is_print: bool = False) -> None:
-        self._with_map(
-            lambda export: ExportDialog(self._tab, self._tab.context, export, self._write, is_print=is_print)
-        )
+        """For the battle map that is selected, or else for the whole map."""
+        tab, document = self._tab, self._tab.document
+
+        def show(export: MapExport) -> None:
+            item = document.selected_item
+            battle_map = item[1] if item and item[0] == BATTLE_MAP else None
+            dialog = ExportDialog(tab, tab.context, export, self._write, is_print=is_print, battle_map=battle_map)
+            dialog.frame_changed.connect(self._battle_commands.place)
+            dialog.other_map_chosen.connect(show_other)
+
+        def show_other(battle_map: int | None) -> None:
+            if battle_map is None:
+                document.select([])
+            else:
+                document.select_item((BATTLE_MAP, battle_map))
+            self._with_map(show)
+
+        self._with_map(show)
 
     def copy_picture(self) -> None:
         self._with_map(partial(copy_picture, self._tab.context.services))
@@ -50,6 +67,8 @@ class MapExports:
 def file_name(export_format: ExportFormat[MapExport], export: MapExport) -> tuple[str, str]:
     """The map's name, and an ending that must stay whole. Players get neither the seed nor the library's name."""
     zone_map, options = export.full_map, export.options
+    if options.area:
+        return export.title, " (roofs)" * options.roofs + " (with secrets)" * options.secrets + name_ending(export)
     if options.edition == GAME_MASTER:
         return zone_map.title, " (game master)"
     if not export_format.is_picture or (export_format.has_pages and export.are_pages_private and export.is_plots):

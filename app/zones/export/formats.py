@@ -51,15 +51,16 @@ def _map_file(export: MapExport, path: Path, progress: Progress) -> None:
     write_map(export.complete_map, path, name=export.library_name, progress=progress)
 
 
+_BATTLE = ("area", "roofs")
 _PLOTS = ("patterns", "ids")
-_LOOK = (*_PLOTS, "grid_lines", "legend", "markers", "secrets", "background", "crop")
+_LOOK = (*_PLOTS, "grid_lines", "legend", "markers", "secrets", "background", "crop", *_BATTLE)
 _SQUARES = ("squares", "square_pixels")
 
 MAP_FILE = ExportFormat(MAP_SUFFIX, "Map file", _map_file)
 PNG = ExportFormat(".png", "PNG picture", _png, True, (*_LOOK, "pixels", "plot_pixels", "tabletop", *_SQUARES))
 SVG = ExportFormat(".svg", "SVG drawing", _svg, True, _LOOK)
 PDF = ExportFormat(".pdf", "PDF, for printing", _pdf, True, (*_LOOK, "paper", "plot_mm", "edition"))
-VTT = ExportFormat(".dd2vtt", "Universal VTT", _vtt, True, (*_PLOTS, "grid_lines", *_SQUARES))
+VTT = ExportFormat(".dd2vtt", "Universal VTT", _vtt, True, (*_PLOTS, "grid_lines", "secrets", *_SQUARES, *_BATTLE))
 TMX = ExportFormat(".tmx", "Tiled map (TMX)", _tmx, True, (*_PLOTS, "markers", "secrets", "tile_pixels", "tile_images"))
 MAP_FORMATS: tuple[ExportFormat[MapExport], ...] = (
     MAP_FILE,
@@ -84,6 +85,15 @@ def idle_options(export_format: ExportFormat[MapExport], export: MapExport) -> d
         if holds:
             idle.update((name, reason) for name in names if name in export_format.options and name not in idle)
 
+    if options.area and "area" in export_format.options:
+        heeded = (*_BATTLE, "grid_lines", "secrets", "tabletop", "square_pixels", "paper", "plot_mm")
+        rule(True, "on a battle map. Use --square-pixels", "pixels", "plot_pixels")
+        rule(True, "on a battle map", *(name for name in export_format.options if name not in heeded))
+        has_secrets = any(place.is_secret for place in export.full_map.writing.places.values())
+        rule(not has_secrets, "on a battle map of a town with no secret places", "secrets")
+        return idle
+    rule(True, "without --area", "roofs")
+    rule(export_format is VTT, "on a whole map as Universal VTT, which has no markers", "secrets")
     rule(not export.is_plots and export_format is not TMX, f"in the {style} style", "patterns", "ids")
     rule(not export.can_be_clear, f"on a {style} in the countryside, which covers all of it", "background")
     is_private = export_format is PDF and export.are_pages_private

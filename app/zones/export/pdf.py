@@ -12,11 +12,12 @@ from app.painting.pages import MM, Pages, joined, paper_dots, pdf_bytes, usual_p
 from app.painting.state import restoring
 from app.painting.text import SOFT_INK, draw_paragraph, draw_text, pixel_font
 from app.painting.tiling import MARGIN
+from app.zones.export.battle_picture import BattlePicture
 from app.zones.export.key_pages import ShortKey, key_pages
 from app.zones.export.pdf_subprocess import paint_in_subprocess
 from app.zones.export.pdf_tiles import tiled_pages
 from app.zones.export.picture import MapPicture
-from app.zones.export.request import GAME_MASTER, MAX_PLOT_MM, MIN_PLOT_MM, MapExport
+from app.zones.export.request import GAME_MASTER, INCH_MM, MAX_PLOT_MM, MIN_PLOT_MM, MapExport
 from app.zones.export.scene_picture import ScenePicture
 from app.zones.export.styles import picture_class
 from app.zones.pictures.dots import in_dots
@@ -45,10 +46,11 @@ def _map_pdf(export: MapExport, progress: Progress) -> bytes:
 
 
 def map_pages(export: MapExport, progress: Progress = no_progress) -> Pages:
+    if export.options.area:
+        return mat_pages(export, BattlePicture(export, progress))
     export = export.with_secrets() if export.are_pages_private else export
     options = export.options
-    if options.plot_mm is not None and not MIN_PLOT_MM <= options.plot_mm <= MAX_PLOT_MM:
-        raise GroundplanError(f"The plot size is {options.plot_mm:g} mm. Make it {MIN_PLOT_MM} to {MAX_PLOT_MM} mm.")
+    _check_plot_size(options.plot_mm)
     paper = options.paper or usual_paper()
     dots = paper_dots(paper)
     room = QRectF(MARGIN, MARGIN, dots.width() - 2 * MARGIN, dots.height() - 2 * MARGIN)
@@ -66,10 +68,24 @@ def map_pages(export: MapExport, progress: Progress = no_progress) -> Pages:
     return pages
 
 
+def mat_pages(export: MapExport, picture: BattlePicture) -> Pages:
+    """A battle map, at an inch a square unless another size was asked for."""
+    options = export.options
+    _check_plot_size(options.plot_mm)
+    paper, square_mm = options.paper or usual_paper(), options.plot_mm or INCH_MM
+    return tiled_pages(picture, export.title, paper, square_mm, _warning(export))
+
+
+def _check_plot_size(plot_mm: float | None) -> None:
+    if plot_mm is not None and not MIN_PLOT_MM <= plot_mm <= MAX_PLOT_MM:
+        raise GroundplanError(f"The plot size is {plot_mm:g} mm. Make it {MIN_PLOT_MM} to {MAX_PLOT_MM} mm.")
+
+
 def _warning(export: MapExport) -> str:
     """For pages that have secrets, but look just like those for the players."""
     options = export.options
-    return "Game master’s copy, with secrets" if options.secrets and (options.edition or options.plot_mm) else ""
+    looks_public = options.edition or options.plot_mm or options.area
+    return "Game master’s copy, with secrets" if options.secrets and looks_public else ""
 
 
 def _paint_one_page(

@@ -32,7 +32,7 @@ def tiled_pages(picture: MapPicture, title: str, paper: str, plot_mm: float, war
         picture.paint(painter, tiles[place], cell)
 
     parts = {place: in_dots(part, cell) for place, part in tiles.items()}
-    return pages_of_tiles(title, paper, parts, paint, f"plots of {plot_mm:.3g} mm", warning)
+    return pages_of_tiles(title, paper, parts, paint, f"{picture.cells} of {plot_mm:.3g} mm", warning)
 
 
 def page_tiles(picture: MapPicture, paper: str, plot_mm: float) -> dict[PagePlace, Rectangle]:
@@ -41,7 +41,9 @@ def page_tiles(picture: MapPicture, paper: str, plot_mm: float) -> dict[PagePlac
     used_pages = cache(lambda cuts: picture.pages_to_print(*cuts))
     xs, ys = cuts = _cuts(picture, paper, plot_mm)
     if (count := int(used_pages(cuts).sum())) > MAX_PAGES:
-        raise _too_many_pages(count, plot_mm, lambda mm: used_pages(_cuts(picture, paper, mm)).sum() <= MAX_PAGES)
+        raise _too_many_pages(
+            count, picture.cells, plot_mm, lambda mm: used_pages(_cuts(picture, paper, mm)).sum() <= MAX_PAGES
+        )
     if not count:
         raise GroundplanError("The map is empty, so every page would be blank. Print it on one page instead.")
     return {
@@ -62,7 +64,9 @@ def _cuts(picture: MapPicture, paper: str, plot_mm: float) -> _Cuts:
     )
 
 
-def _too_many_pages(count: int, plot_mm: float, fits: Callable[[int], object]) -> GroundplanError:
+def _too_many_pages(count: int, cells: str, plot_mm: float, fits: Callable[[int], object]) -> GroundplanError:
     fitting = next(filter(fits, range(ceil(plot_mm) - 1, MIN_PLOT_MM - 1, -1)), None)
-    advice = f"Use plots of {fitting} mm, or larger paper." if fitting else "Use larger paper, or print it on one page."
+    advice = (
+        f"Use {cells} of {fitting} mm, or larger paper." if fitting else "Use larger paper, or print it on one page."
+    )
     return GroundplanError(f"This would take {count:,} pages; the limit is {MAX_PAGES}. {advice}")

@@ -34,6 +34,8 @@ class MapPicture(ABC):
     has_own_title = True
     # Whether it has so many shapes that Qt would hold up the window while it writes them to a PDF.
     is_slow_as_pdf = True
+    # What a page's footer calls the cells of its grid.
+    cells = "plots"
     # The pixels in each strip of a PNG. With 0, the PNG writer chooses.
     strip_pixels = 0
 

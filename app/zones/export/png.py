@@ -8,6 +8,7 @@ from app.painting.png import write_parts
 from app.zones.export.raster import Raster, map_raster, table_raster
 from app.zones.export.request import MapExport
 from app.zones.export.tabletops import (
+    ANY_PROGRAM,
     TABLETOPS,
     TableGrid,
     Tabletop,
@@ -26,7 +27,10 @@ def write_map_png(export: MapExport, path: Path, progress: Progress) -> str | No
     raster, painting = map_raster(export, portion(progress, 0, 0.15)), portion(progress, 0.15, 1)
     if not export.options.tabletop:
         write_parts(path, raster.png(painting))
-        return None
+        if not export.options.area:
+            return None
+        grid = table_grid(export, ANY_PROGRAM)
+        return f"It has {grid}. {grid.scale}"
     tabletop = TABLETOPS[export.options.tabletop]
     grid, notes = table_grid(export, tabletop), []
     if tabletop.most_megabytes and not export.options.square_pixels:

@@ -12,7 +12,7 @@ from app.painting.state import restoring
 from app.zones.export.picture import MapPicture
 from app.zones.export.request import MapExport, check_plot_pixels
 from app.zones.export.styles import picture_class
-from app.zones.export.tabletops import TABLETOPS, TableGrid, table_grid
+from app.zones.export.tabletops import TableGrid, table_grid, tabletop_of
 from engine.progress import Progress, held_at
 from engine.zones.grid.shape import Rectangle
 
@@ -59,8 +59,8 @@ class Raster:
 
 def map_raster(export: MapExport, progress: Progress) -> Raster:
     options = export.options
-    if options.tabletop:
-        return table_raster(export, table_grid(export, TABLETOPS[options.tabletop]), progress)
+    if tabletop := tabletop_of(export):
+        return table_raster(export, table_grid(export, tabletop), progress)
     picture = picture_class(export).for_image(export, progress)
     if options.plot_pixels is None:
         return Raster(picture, picture.default_cell(options))

@@ -9,7 +9,10 @@ from pathlib import Path
 from engine.errors import GroundplanError
 from engine.text.phrases import counted
 from engine.zones.appearance import LEGEND, PLOTS, REALM, SEA, TOWN
+from engine.zones.battle.frame import BattleFrame
+from engine.zones.battle.saved import main_place
 from engine.zones.grid.shape import Point, Shape
+from engine.zones.grid.square_shape import SquareShape
 from engine.zones.writing_rules import players_copy
 from engine.zones.zone_map import ZoneMap
 
@@ -18,6 +21,7 @@ MIN_PLOT_MM = 2
 MAX_PLOT_MM = 150
 MIN_TILE_PIXELS, USUAL_TILE_PIXELS, MAX_TILE_PIXELS = 8, 32, 512
 MAX_SQUARES = 32
+INCH_MM = 25.4
 
 USUAL_PIXELS, LARGE_PIXELS = 2400, 4000
 
@@ -63,6 +67,9 @@ class MapOptions:
     tile_pixels: int | None = None
     # Pairs of a type's name and its picture.
     tile_images: tuple[tuple[str, Path], ...] = ()
+    # With this, the picture is a battle map of that part of the town, and `plot_mm` is the size of its squares.
+    area: BattleFrame | None = None
+    roofs: bool = False
 
 
 @dataclass(frozen=True)
@@ -96,6 +103,8 @@ class MapExport:
     @property
     def are_pages_private(self) -> bool:
         """True of the game master's key and the page with statistics. Players see tiled pages, which have none."""
+        if self.options.area:
+            return False
         return self.options.edition == GAME_MASTER or not (self.options.edition or self.options.plot_mm)
 
     @property
@@ -107,7 +116,15 @@ class MapExport:
         return self.full_map.drawing.style == REALM
 
     @property
+    def play_shape(self) -> Shape:
+        """The grid that the picture lies on: the squares of a battle map, or else the plots."""
+        area = self.options.area
+        return SquareShape(area.columns, area.rows) if area else self.full_map.shape
+
+    @property
     def title(self) -> str:
+        if area := self.options.area:  # The battle map's own name may give a secret away.
+            return f"{main_place(self.zone_map, area) or 'Battle map'}, {self.zone_map.title}"
         name = self.name if self.is_plots and not self.options.edition else ""
         return name or self.zone_map.title
 
@@ -117,7 +134,7 @@ class MapExport:
 
     @property
     def has_grid_lines(self) -> bool:
-        usual = self.is_plots or self.full_map.drawing.has_grid
+        usual = self.is_plots or bool(self.options.area) or self.full_map.drawing.has_grid
         return usual if self.options.grid_lines is None else self.options.grid_lines
 
     @property

@@ -1,5 +1,6 @@
-"""Which kind of picture paints each style."""
+"""Which kind of picture paints each style, and a battle map."""
 
+from app.zones.export.battle_picture import BattlePicture
 from app.zones.export.picture import MapPicture
 from app.zones.export.plots_picture import PlotsPicture
 from app.zones.export.request import MapExport
@@ -15,4 +16,4 @@ PICTURES: dict[str, type[MapPicture]] = {
 
 
 def picture_class(export: MapExport) -> type[MapPicture]:
-    return PICTURES[export.zone_map.drawing.style]
+    return BattlePicture if export.options.area else PICTURES[export.zone_map.drawing.style]

@@ -17,6 +17,7 @@ import numpy as np
 import shapely
 
 from app.painting.text import INK, ink_on
+from app.zones.export.battle_picture import export_battle_scene
 from app.zones.export.plots_picture import PlotsLayout
 from app.zones.export.request import USUAL_PIXELS, MapExport
 from app.zones.export.scene_picture import export_scene
@@ -189,7 +190,8 @@ def _labels(art: MapArt) -> Iterator[str]:
 
 
 def _scene_lines(export: MapExport, progress: Progress) -> Iterator[str]:
-    scene, writing = export_scene(export, portion(progress, 0, 0.6)), portion(progress, 0.6, 1)
+    build = export_battle_scene if export.options.area else export_scene
+    scene, writing = build(export, portion(progress, 0, 0.6)), portion(progress, 0.6, 1)
     left, top, width, height = map(_scene_length, (*scene.frame[:2], scene.frame.width, scene.frame.height))
     size = f'width="{width}" height="{height}"'
     yield '<?xml version="1.0" encoding="UTF-8"?>'

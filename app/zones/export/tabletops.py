@@ -7,12 +7,14 @@ from app.zones.export.request import MAX_PNG_SIDE, MapExport, most_plot_pixels, 
 from engine.errors import GroundplanError
 from engine.text.phrases import counted
 from engine.zones.appearance import METRES_A_PLOT, TOWN, Drawing
+from engine.zones.battle.frame import METRES_A_SQUARE
 from engine.zones.grid.flat_hex_shape import FlatHexShape
 from engine.zones.grid.shape import Shape
 from engine.zones.grid.square_shape import SquareShape
 
 _MOST_USUAL_SQUARES = 8
 _METRES_A_FOOT = 0.3048
+_BATTLE_PIXELS = 100
 # What Owlbear Rodeo always takes, and the squares a side that it can read from a name like town_64x64.png.
 _OWLBEAR_SIDE, _OWLBEAR_PIXELS = 8192, 67_000_000
 _NAMED_SQUARES = range(11, 200)
@@ -41,6 +43,8 @@ TABLETOPS = {"roll20": ROLL20, "foundry": FOUNDRY, "owlbear": OWLBEAR}
 UNIVERSAL = Tabletop(
     "Universal VTT", 70, owlbear_risk="Owlbear Rodeo’s importer would shrink so large a picture, but not its walls"
 )
+# A battle map lies on its grid even as a plain picture.
+ANY_PROGRAM = Tabletop("A picture", _BATTLE_PIXELS)
 
 
 @dataclass(frozen=True)
@@ -51,6 +55,8 @@ class TableGrid:
     margin: int  # in plots, on each side of the map
     # Of a Realm, whose plots are not a town's.
     drawing: Drawing | None = None
+    # Whether the shape's plots are the squares of a battle map.
+    is_battle_map: bool = False
 
     @property
     def is_square(self) -> bool:
@@ -74,6 +80,8 @@ class TableGrid:
 
     @property
     def scale(self) -> str:
+        if self.is_battle_map:  # Games round it to 5 feet.
+            return f"A square is {METRES_A_SQUARE} m (5 feet) across."
         if self.drawing:
             length, unit = self.drawing.plot_length / self.squares, self.drawing.length_unit
             return f"A {self.cell} is {length:.4g} {unit}{'s' * (length != 1)} across."
@@ -86,19 +94,16 @@ class TableGrid:
         return f"{self.columns:,} × {self.rows:,} {cells}"
 
 
+def tabletop_of(export: MapExport) -> Tabletop | None:
+    """The program on whose grid a PNG lies, if it lies on one."""
+    return TABLETOPS.get(export.options.tabletop or "", ANY_PROGRAM if export.options.area else None)
+
+
 def table_grid(export: MapExport, tabletop: Tabletop) -> TableGrid:
     """Pixels that the user has not chosen are the program's usual ones, or as many as keep within its limits."""
-    shape, options, is_town = export.full_map.shape, export.options, export.full_map.drawing.style == TOWN
-    pixels, squares = options.square_pixels or tabletop.square_pixels, 1
-    if isinstance(shape, SquareShape):
-        if is_town:
-            squares = min(max(floor(tabletop.comfortable_side / (shape.longest_side * pixels)), 1), _MOST_USUAL_SQUARES)
-        squares = options.squares or squares
-    margin = _margin(shape) if is_town else 0
-    grid = TableGrid(
-        _widened(shape, margin), squares, pixels, margin, export.full_map.drawing if export.is_realm else None
-    )
-    side, fewest = grid.shape.longest_side * squares, tabletop.fewest_square_pixels
+    options, grid = export.options, _wanted_grid(export, tabletop)
+    pixels = grid.square_pixels
+    side, fewest = grid.shape.longest_side * grid.squares, tabletop.fewest_square_pixels
     most = most_plot_pixels(side)
     if not options.square_pixels:
         if tabletop.owlbear_risk:
@@ -111,6 +116,22 @@ def table_grid(export: MapExport, tabletop: Tabletop) -> TableGrid:
     if grid.square_pixels > most:
         raise _too_large(grid, tabletop, most)
     return grid
+
+
+def _wanted_grid(export: MapExport, tabletop: Tabletop) -> TableGrid:
+    """Before any limit."""
+    shape, options, is_town = export.play_shape, export.options, export.full_map.drawing.style == TOWN
+    if options.area:  # Foundry's importer of Universal VTT always takes 100 pixels.
+        usual = _BATTLE_PIXELS if tabletop is UNIVERSAL else tabletop.square_pixels
+        return TableGrid(shape, 1, options.square_pixels or usual, 0, is_battle_map=True)
+    pixels, squares = options.square_pixels or tabletop.square_pixels, 1
+    if isinstance(shape, SquareShape):
+        if is_town:
+            squares = min(max(floor(tabletop.comfortable_side / (shape.longest_side * pixels)), 1), _MOST_USUAL_SQUARES)
+        squares = options.squares or squares
+    margin = _margin(shape) if is_town else 0
+    realm = export.full_map.drawing if export.is_realm else None
+    return TableGrid(_widened(shape, margin), squares, pixels, margin, realm)
 
 
 def _margin(shape: Shape) -> int:

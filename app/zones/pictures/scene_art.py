@@ -17,7 +17,7 @@ from app.zones.pictures.scene_text import paint_numbers, paint_text
 from engine.progress import Progress, no_progress, portion
 from engine.zones.build_scene import MapScene, build_scene
 from engine.zones.drawing.geometry import Points, circle_corners, flags
-from engine.zones.drawing.scene import DetailLayer, Discs, Figure, Fill, Layer, Polygons, Stroke, shape_count
+from engine.zones.drawing.scene import DetailLayer, Discs, Figure, Fill, Layer, Polygons, Scene, Stroke, shape_count
 from engine.zones.grid.shape import Rectangle
 from engine.zones.grid.zone_ids import Indices, Mask
 from engine.zones.zone_map import ZoneMap
@@ -73,7 +73,7 @@ class SceneArt:
     `pixel` is the dots that the eye takes for one, which decides how much detail is drawn.
     """
 
-    def __init__(self, scene: MapScene, progress: Progress = no_progress, pixel: float = 1) -> None:
+    def __init__(self, scene: Scene, progress: Progress = no_progress, pixel: float = 1) -> None:
         self.scene, self._pixel = scene, pixel
         self.frame = in_dots(scene.frame, 1)
         self._paths: list[_LayerPaths | None] = []

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QMenu, QPushButton, QWidget
 
@@ -17,9 +17,11 @@ from app.widgets.controls import (
     STRETCH,
     button,
     column,
+    combo_box,
     described,
     icon_button,
     label,
+    labelled,
     order_tabs,
     panel,
     row,
@@ -42,6 +44,7 @@ from engine.errors import GroundplanError
 from engine.progress import Progress
 from engine.text.phrases import counted
 from engine.zones.appearance import TOWN
+from engine.zones.battle.saved import frame_of
 
 # The previews' job lane, so that a new one cancels the last, and their queue, so that one thread at a time paints.
 _PREVIEWS = "export preview"
@@ -52,11 +55,30 @@ Write = Callable[[ExportFormat[MapExport], MapExport], object]
 
 
 class ExportDialog(Dialog):
-    def __init__(self, parent: QWidget, context: Context, export: MapExport, write: Write, *, is_print: bool) -> None:
-        super().__init__(parent, "Print the map" if is_print else "Export the map")
+    """It is for the whole map, or for the battle map with this index. The Map box opens it again for another."""
+
+    frame_changed = Signal(int, object)  # as it closes: the battle map's index, and its frame at the new size
+    other_map_chosen = Signal(object)  # a battle map's index, or None for the whole map
+
+    def __init__(
+        self,
+        parent: QWidget,
+        context: Context,
+        export: MapExport,
+        write: Write,
+        *,
+        is_print: bool,
+        battle_map: int | None = None,
+    ) -> None:
+        what = "the map" if battle_map is None else "the battle map"
+        super().__init__(parent, f"Print {what}" if is_print else f"Export {what}")
+        if battle_map is not None:
+            area = frame_of(export.full_map.writing.battle_maps[battle_map])
+            export = replace(export, options=replace(export.options, area=area))
+        self._battle_map = battle_map
         self._context, self._export, self._write, self._is_print = context, export, write, is_print
         self._saved = SavedChoices(context.services.preferences, export)
-        self._purposes = offered_purposes(is_print=is_print)
+        self._purposes = self._saved.offered(is_print=is_print)
         self._shown: ExportPreview | None = None
         self._page = 0
 
@@ -74,6 +96,7 @@ class ExportDialog(Dialog):
         self.form.changed.connect(self._refresh)
         self.purposes.currentRowChanged.connect(self._show_purpose)
         self.finished.connect(lambda: context.services.jobs.cancel_lane(_PREVIEWS))
+        self.finished.connect(self._keep_frame)
         self._lay_out()
         self.purposes.setCurrentRow(self._purposes.index(self._saved.purpose(is_print=is_print)))
         self.purposes.setFocus()
@@ -88,15 +111,41 @@ class ExportDialog(Dialog):
         made.setFixedWidth(max(made.fontMetrics().horizontalAdvance(each.label) for each in PURPOSES) + 52)
         return made
 
+    def _map_row(self) -> QWidget:
+        """Hidden unless the Town has battle maps."""
+        zone_map = self._export.full_map
+        battle_maps = zone_map.writing.battle_maps if zone_map.drawing.style == TOWN else ()
+        choices = [("The whole town", None), *((each.name, index) for index, each in enumerate(battle_maps))]
+        self.maps = combo_box("Map", "The whole town, or one of its battle maps", choices)
+        self.maps.setCurrentIndex(0 if self._battle_map is None else self._battle_map + 1)
+        self.maps.activated.connect(self._choose_map)
+        made = panel(labelled("Map", self.maps))
+        if not battle_maps:
+            made.hide()
+        return made
+
+    def _choose_map(self) -> None:
+        if (chosen := self.maps.currentData()) != self._battle_map:
+            self.reject()
+            self.other_map_chosen.emit(chosen)
+
+    def _keep_frame(self) -> None:
+        if (area := self.form.export.options.area) != self._export.options.area:
+            self.frame_changed.emit(self._battle_map, area)
+
     def _lay_out(self) -> None:
-        options = scrolling(column(self._about, self.form, margin=(0, 4, 6, 0), spacing=10, grow=self.form))
+        options = scrolling(
+            column(self._map_row(), self._about, self.form, margin=(0, 4, 6, 0), spacing=10, grow=self.form)
+        )
         options.setFixedWidth(max(_OPTIONS_WIDTH, self.fontMetrics().horizontalAdvance("0" * 28)))
         self.description.setAlignment(Qt.AlignmentFlag.AlignCenter)
         caption = row(self._previous, self.description, self._next, grow=self.description)
         shown = column(self._problem, self._warning, self.preview, caption, grow=self.preview)
         body = row(panel(column(self.purposes, margin=5), "card"), options, shown, spacing=14, grow=shown)
-        data = [] if self._is_print else self._data_buttons()
-        buttons = row(*data, STRETCH, self._copy, self._print, self._save, self.stay_button("Cancel", self.reject))
+        is_battle_map = self._battle_map is not None
+        data = [] if self._is_print or is_battle_map else self._data_buttons()
+        close = self.stay_button("Close" if is_battle_map else "Cancel", self.reject)  # A battle map stays.
+        buttons = row(*data, STRETCH, self._copy, self._print, self._save, close)
         self._print.hide()
         self.open_with(body, buttons, grow=body, width=1040, height=660)
         order_tabs(self)
@@ -120,7 +169,8 @@ class ExportDialog(Dialog):
         self._copy.setVisible(purpose.format is PNG)
         self._print.setVisible(purpose.format.has_pages)
         self._saved.save_purpose(purpose, is_print=self._is_print)
-        self.form.show_purpose(purpose, self._saved.options(purpose))
+        now = self.form.export.options  # A battle map keeps its size and its roofs from one purpose to the next.
+        self.form.show_purpose(purpose, replace(self._saved.options(purpose), area=now.area, roofs=now.roofs))
 
     def _refresh(self) -> None:
         self._saved.save_options(self.form.purpose, self.form.export.options)
@@ -147,7 +197,7 @@ class ExportDialog(Dialog):
         self._context.services.jobs.start("", work, self._show, self._refuse, lane=_PREVIEWS, queue=_PREVIEWS)
 
     def _show(self, result: ExportPreview) -> None:
-        self._shown, pages = result, result.pages
+        self._shown, pages = result, None if result.shows_all_pages else result.pages
         self.preview.show_image(result.image)
         self.description.setText(
             f"Page {self._page + 1} of {pages.count}" if pages and pages.count > 1 else result.description
@@ -173,6 +223,7 @@ class ExportDialog(Dialog):
         for each in (self._save, self._copy):
             each.setEnabled(self._problem.isHidden())
         self._print.setEnabled(pages is not None)
+        pages = None if self._shown and self._shown.shows_all_pages else pages
         for turner, page in ((self._previous, self._page - 1), (self._next, self._page + 1)):
             turner.setVisible(pages is not None and pages.count > 1)
             turner.setEnabled(pages is not None and 0 <= page < pages.count)
@@ -223,18 +274,23 @@ class SavedChoices:
 
     def __init__(self, preferences: Preferences, export: MapExport) -> None:
         self._preferences, self._export = preferences, export
+        # Battle maps have choices of their own.
+        self._prefix = "battle map " if export.options.area else ""
+
+    def offered(self, *, is_print: bool) -> list[Purpose]:
+        return offered_purposes(is_print=is_print, is_battle_map=bool(self._export.options.area))
 
     def purpose(self, *, is_print: bool) -> Purpose:
-        offered = offered_purposes(is_print=is_print)
+        offered = self.offered(is_print=is_print)
         usual = "record" if is_print and self._export.is_plots else ""
-        name = self._preferences.get("print purpose" if is_print else "export purpose", usual)
+        name = self._preferences.get(self._prefix + ("print purpose" if is_print else "export purpose"), usual)
         return next((each for each in offered if each.name == name), offered[0])
 
     def save_purpose(self, purpose: Purpose, *, is_print: bool) -> None:
         if not is_print:
-            self._preferences.set("export purpose", purpose.name)
+            self._preferences.set(f"{self._prefix}export purpose", purpose.name)
         if purpose.format.has_pages:
-            self._preferences.set("print purpose", purpose.name)
+            self._preferences.set(f"{self._prefix}print purpose", purpose.name)
 
     def options(self, purpose: Purpose) -> MapOptions:
         stored: dict[str, Any] = self._preferences.get(self._key(purpose), {})
@@ -267,4 +323,4 @@ class SavedChoices:
 
     def _key(self, purpose: Purpose) -> str:
         """Each style has its own options, since what suits numbered squares seldom suits a drawn map."""
-        return f"export {purpose.name}, {self._export.full_map.drawing.style}"
+        return f"{self._prefix}export {purpose.name}, {self._export.full_map.drawing.style}"

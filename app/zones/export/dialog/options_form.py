@@ -31,8 +31,10 @@ from app.zones.export import request
 from app.zones.export.dialog.purposes import PURPOSES, Purpose
 from app.zones.export.formats import PDF, VTT, effective_options
 from app.zones.export.request import MapExport, MapOptions
-from app.zones.export.tabletops import TABLETOPS, UNIVERSAL, table_grid
+from app.zones.export.tabletops import UNIVERSAL, table_grid, tabletop_of
 from engine.errors import GroundplanError
+from engine.zones.battle.frame import FEWEST_SQUARES, MOST_SQUARES
+from engine.zones.battle.saved import resized
 from engine.zones.grid.square_shape import SquareShape
 
 # The choice that brings up a box for a number.
@@ -46,12 +48,13 @@ _SIZES = (
 )
 _SCALES = (
     ("Fit on one page", None),
-    ("Tile: 1 inch plots", 25.4),
+    ("Tile: 1 inch plots", request.INCH_MM),
     ("Tile: 25 mm plots", 25.0),
     ("Tile: another size", _OTHER),
 )
 _CROPS = (("Just the land", request.LAND), ("The whole map", request.WHOLE))
 _CHECK_BOXES = {
+    "roofs": ("Roofs", "Show the buildings from above, as an overlay. Without it, you see their rooms."),
     "grid_lines": ("Grid lines", "Draw the lines between the plots, or between a tabletop’s squares"),
     "legend": ("Legend", "Say what each zone type looks like"),
     "background": ("Background", "Without it, the sea or the paper is transparent"),
@@ -64,6 +67,8 @@ _CHECK_BOXES = {
     "markers": ("Markers", "Untick it to leave off every marker and place. The map itself keeps them."),
 }
 _ORDER = (
+    "columns",
+    "rows",
     "pixels",
     "plot_pixels",
     "paper",
@@ -87,7 +92,9 @@ class OptionsForm(QWidget):
     def __init__(self, files: FileChooser, export: MapExport) -> None:
         super().__init__()
         self.purpose, self.export = PURPOSES[0], export
-        self._numbers = _number_boxes("square" if isinstance(export.full_map.shape, SquareShape) else "hex")
+        # Each new size is cut from this, so that trying sizes does not make the frame wander.
+        self._frame_before = export.options.area
+        self._numbers = _number_boxes("square" if isinstance(export.play_shape, SquareShape) else "hex")
         self._check_boxes = {name: check_box(*words) for name, words in _CHECK_BOXES.items()}
         self._choices = {
             "pixels": combo_box("Size", "How large the picture is", _SIZES),
@@ -119,6 +126,9 @@ class OptionsForm(QWidget):
         self.purpose, self.export = purpose, replace(self.export, options=options)
         _select(self._choices["pixels"], _OTHER if options.plot_pixels else options.pixels)
         _select(self._choices["scale"], options.plot_mm, _OTHER)
+        if area := options.area:
+            self._show_numbers({"columns": area.columns, "rows": area.rows})
+            self._frame_before = area
         self._show_numbers(
             {
                 "plot_pixels": options.plot_pixels or _FIRST_PLOT_PIXELS,
@@ -151,7 +161,11 @@ class OptionsForm(QWidget):
 
     def _typed(self, name: str) -> None:
         box = self._numbers[name]
-        self._change(**{name: box.value() if name == "plot_mm" else box.whole()})
+        if name in ("columns", "rows") and self._frame_before:
+            columns, rows = self._numbers["columns"].whole(), self._numbers["rows"].whole()
+            self._change(area=resized(self._frame_before, columns, rows))
+        else:
+            self._change(**{name: box.value() if name == "plot_mm" else box.whole()})
 
     def _change(self, **changes: Any) -> None:
         self.export = export = replace(self.export, options=replace(self.export.options, **changes))
@@ -169,9 +183,11 @@ class OptionsForm(QWidget):
         self.changed.emit()
 
     def _shown_rows(self) -> set[str]:
-        if self.purpose.format is VTT and not isinstance(self.export.full_map.shape, SquareShape):
+        if self.purpose.format is VTT and not isinstance(self.export.play_shape, SquareShape):
             return set()  # The export is refused, whatever the options.
         shown = effective_options(self.purpose.format, self.export)
+        if self.export.options.area:
+            return (shown - {"plot_mm"}) | {"columns", "rows"} | ({"advice"} if "paper" in shown else set())
         if "plot_pixels" in shown:
             shown.add("pixels")
         if "plot_mm" in shown:
@@ -181,7 +197,7 @@ class OptionsForm(QWidget):
 
     def _show_usual_grid(self) -> None:
         """Fills in the squares a plot and the pixels a square, unless the user has set them."""
-        if tabletop := UNIVERSAL if self.purpose.format is VTT else TABLETOPS.get(self.purpose.tabletop or ""):
+        if tabletop := UNIVERSAL if self.purpose.format is VTT else tabletop_of(self.export):
             with suppress(GroundplanError):  # The preview says what is wrong.
                 grid, options = table_grid(self.export, tabletop), self.export.options
                 unset = (name for name in ("squares", "square_pixels") if getattr(options, name) is None)
@@ -196,6 +212,8 @@ class OptionsForm(QWidget):
 def _number_boxes(cell: str) -> dict[str, NumberBox]:
     across = "How far it is across {}, from side to side".format
     return {
+        "columns": NumberBox("Squares across", "The battle map’s width", FEWEST_SQUARES, MOST_SQUARES),
+        "rows": NumberBox("Squares down", "The battle map’s height", FEWEST_SQUARES, MOST_SQUARES),
         "plot_pixels": NumberBox("Pixels a plot", across("one plot in the picture"), 1, request.MAX_PNG_SIDE),
         "plot_mm": NumberBox(
             "Plot size in mm", across("one plot on paper"), request.MIN_PLOT_MM, request.MAX_PLOT_MM, 1

@@ -1,29 +1,37 @@
 """Works out what an export will look like, off the GUI thread."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
-from PySide6.QtCore import QPointF, QRectF, QSize
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPen, QPolygonF
 
 from app.painting.pages import Pages, page_image
 from app.painting.png import blank_image
+from app.painting.text import INK, pixel_font
+from app.zones.export.battle_picture import BattlePicture
 from app.zones.export.dialog.purposes import Purpose
 from app.zones.export.formats import PDF, SVG, TMX, VTT
-from app.zones.export.pdf import map_pages
-from app.zones.export.raster import map_raster
-from app.zones.export.request import MapExport
-from app.zones.export.tabletops import TABLETOPS, grid_advice, size_warning, table_grid
+from app.zones.export.pdf import map_pages, mat_pages
+from app.zones.export.pdf_tiles import page_tiles
+from app.zones.export.raster import Raster, map_raster
+from app.zones.export.request import INCH_MM, MapExport
+from app.zones.export.tabletops import grid_advice, size_warning, table_grid, tabletop_of
 from app.zones.export.tmx import terrain_tileset, zone_tileset
 from app.zones.export.vtt import map_vtt
 from app.zones.pictures.art import MapArt
 from app.zones.pictures.dots import in_dots
 from engine.progress import Progress
 from engine.text.phrases import counted
+from engine.zones.battle.saved import in_squares
+from engine.zones.grid.shape import Point
 from engine.zones.grid.zone_ids import PlotBlock
 
 _SIDE = 1100  # pixels
 _MOST_TILES_ACROSS = 64
-_WALL_COLOUR = "#d81b60"
+_WALL_COLOUR, _DOOR_COLOUR, _WINDOW_COLOUR = "#d81b60", "#00a63e", "#0b5cff"
+_CUT_COLOUR = "#0b5cff"
+_PAGE_BADGE = 40  # pixels
 
 
 @dataclass(frozen=True)
@@ -32,9 +40,13 @@ class ExportPreview:
     description: str
     warning: str = ""
     pages: Pages | None = None
+    # Whether the image has all the pages side by side, so that there are none to turn.
+    shows_all_pages: bool = False
 
 
 def build_preview(purpose: Purpose, export: MapExport, progress: Progress) -> ExportPreview:
+    if purpose.format is PDF and export.options.area:
+        return _mat(export, progress)
     if purpose.format is PDF:
         return page_preview(map_pages(export, progress), 0, progress)
     if purpose.format is VTT:
@@ -44,9 +56,9 @@ def build_preview(purpose: Purpose, export: MapExport, progress: Progress) -> Ex
     raster = map_raster(export, progress)
     description = _pixels(raster.size) if purpose.format is not SVG else "Sharp at any size"
     image = raster.within(_SIDE).image(progress)
-    if not purpose.tabletop:
+    if purpose.format is SVG or not (tabletop := tabletop_of(export)):
         return ExportPreview(image, description)
-    grid = table_grid(export, tabletop := TABLETOPS[purpose.tabletop])
+    grid = table_grid(export, tabletop)
     return ExportPreview(image, f"{grid}\n{grid_advice(grid, tabletop)}\n{description}", size_warning(grid, tabletop))
 
 
@@ -64,14 +76,45 @@ def _with_walls(export: MapExport, progress: Progress) -> ExportPreview:
     image, scale = small.image(progress), small.cell / vtt.grid.squares
     description = f"{vtt.grid}\n{vtt.grid.scale}\n{_pixels(vtt.raster.size)}"
     if vtt.walls:
+        kinds: list[tuple[Iterable[Iterable[Point]], str, int]] = [(vtt.walls.lines, _WALL_COLOUR, 2)]
         description += ". Walls are shown in red"
+        if battle := vtt.battle:
+            kinds += [(battle.objects, _WALL_COLOUR, 2), (battle.doors, _DOOR_COLOUR, 5)]
+            kinds += [(battle.windows, _WINDOW_COLOUR, 5)]
+            description += ", doors in green and windows in blue"
         with QPainter(image) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(QPen(QColor(_WALL_COLOUR), 2))
-            for line in vtt.walls.lines:
-                progress(1)
-                painter.drawPolyline(QPolygonF([QPointF(x, y) for x, y in (line * scale).tolist()]))
+            for lines, colour, width in kinds:
+                painter.setPen(QPen(QColor(colour), width))
+                for line in lines:
+                    progress(1)
+                    painter.drawPolyline(QPolygonF([QPointF(x * scale, y * scale) for x, y in line]))
     return ExportPreview(image, description, vtt.warning)
+
+
+def _mat(export: MapExport, progress: Progress) -> ExportPreview:
+    """The whole battle map with its pages marked, since any one page shows too little of it."""
+    picture = BattlePicture(export, progress)
+    pages, cell = mat_pages(export, picture), picture.cell_to_fit(_SIDE)
+    image = Raster(picture, cell).image(progress)
+    with QPainter(image) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setFont(pixel_font(0.55 * _PAGE_BADGE, bold=True))
+        for number, tile in enumerate(page_tiles(picture, pages.paper, INCH_MM).values(), 1):
+            page = in_dots(tile, cell)
+            badge = page & QRectF(page.left(), page.top(), 1.3 * _PAGE_BADGE, _PAGE_BADGE)
+            painter.fillRect(badge, Qt.GlobalColor.white)
+            painter.setPen(QColor(INK))
+            painter.drawText(badge, Qt.AlignmentFlag.AlignCenter, str(number))
+            painter.setPen(QPen(QColor(_CUT_COLOUR), 3))
+            painter.drawRect(page)
+    assert export.options.area
+    width, height = (side * INCH_MM / 10 for side in picture.frame[2:])
+    description = (
+        f"{in_squares(export.options.area)} of one inch, each for 1.5 m (5 feet)\n"
+        f"{counted(pages.count, 'page')}, which join to {width:.0f} × {height:.0f} cm"
+    )
+    return ExportPreview(image, description, pages=pages, shows_all_pages=True)
 
 
 def _tiles(export: MapExport, progress: Progress) -> ExportPreview:

@@ -39,7 +39,13 @@ PURPOSES = (
     Purpose("vtt", "Universal VTT", "wall", "The picture with walls that block sight.", VTT),
     Purpose("tiled", "Tiled", "tiles", "A TMX map for a game, with your own art if you like.", TMX),
 )
+BATTLE_PURPOSES = (
+    Purpose("vtt", "Universal VTT", "wall", "One file for a virtual tabletop, with walls, doors and lights.", VTT),
+    Purpose("mat", "Printed mat", "print", "Pages at one inch a square, to cut and join.", PDF),
+    *(each for each in PURPOSES if each.tabletop or each.name in ("picture", "drawing")),
+)
 
 
-def offered_purposes(*, is_print: bool) -> list[Purpose]:
-    return [each for each in PURPOSES if each.format.has_pages or not is_print]
+def offered_purposes(*, is_print: bool, is_battle_map: bool = False) -> list[Purpose]:
+    purposes = BATTLE_PURPOSES if is_battle_map else PURPOSES
+    return [each for each in purposes if each.format.has_pages or not is_print]

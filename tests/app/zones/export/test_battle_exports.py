@@ -1,0 +1,140 @@
+import base64
+import json
+import re
+from dataclasses import replace
+from functools import cache
+from math import pi
+
+import pytest
+from pypdf import PdfReader
+from PySide6.QtGui import QImage
+
+from app.zones.export import battle_picture
+from app.zones.export.commands import file_name
+from app.zones.export.formats import PNG
+from app.zones.export.pdf import map_pages
+from app.zones.export.request import MapExport, MapOptions
+from app.zones.export.tabletops import TABLETOPS, UNIVERSAL, table_grid
+from engine.zones.battle.placing import frame_for
+from engine.zones.battle.saved import add_battle_map, resized
+from engine.zones.battle.scene import BattleScene, Light
+from engine.zones.editing.places import change_place
+from engine.zones.editing.town import with_town
+from engine.zones.grid.shape import Rectangle
+from tests.app.zones.export.samples import export, sample, write
+from tests.support import StopError, stop_after
+
+
+@cache
+def town(grid="square"):
+    return with_town(sample(grid=grid, size=12))
+
+
+def area(columns=12, rows=10, grid="square"):
+    stored = town(grid).town
+    return resized(frame_for(stored, stored.buildings[0].id), columns, rows)
+
+
+def content(path):
+    """Without the date and the ID of a PDF."""
+    return re.sub(rb"(?s)<\?xpacket begin.*xpacket end|\(D:.*?\)|/ID \[.*?\]", b"", path.read_bytes())
+
+
+def test_universal_vtt_has_every_key_with_doors_closed_and_windows_not(monkeypatch, tmp_path):
+    scene = BattleScene(
+        Rectangle(0, 0, 12, 10),
+        "#ffffff",
+        (),
+        walls=(((1, 1), (4, 1), (4, 2)),),
+        doors=(((4, 2), (4, 3)),),
+        windows=(((1, 5), (2, 5)),),
+        objects=(((7, 7), (8, 7), (8, 8), (7, 7)),),
+        lights=(Light((2, 2.5), 4, "#ffaa55"),),
+    )
+    monkeypatch.setattr(battle_picture, "battle_scene", lambda *_, **__: scene)
+    note = export(town(), tmp_path / "m.dd2vtt", area=area())
+    file = json.loads((tmp_path / "m.dd2vtt").read_text())
+
+    def points(*pairs):
+        return [{"x": x, "y": y} for x, y in pairs]
+
+    def portal(middle, ends, rotation, closed):
+        place = {"position": points(middle)[0], "bounds": points(*ends), "rotation": round(rotation, 4)}
+        return place | {"closed": closed, "freestanding": False}
+
+    assert note == "It has 12 × 10 squares of 100 pixels. A square is 1.5 m (5 feet) across."
+    assert QImage.fromData(base64.b64decode(file.pop("image"))).size().toTuple() == (1200, 1000)
+    assert file == {
+        "format": 0.3,
+        "resolution": {"map_origin": {"x": 0, "y": 0}, "map_size": {"x": 12, "y": 10}, "pixels_per_grid": 100},
+        "line_of_sight": [points(*scene.walls[0])],
+        "objects_line_of_sight": [points(*scene.objects[0])],
+        "portals": [portal((4, 2.5), scene.doors[0], pi / 2, True), portal((1.5, 5), scene.windows[0], 0, False)],
+        "lights": [{"position": {"x": 2, "y": 2.5}, "range": 4, "intensity": 1, "color": "ffffaa55", "shadows": True}],
+        "environment": {"baked_lighting": True, "ambient_light": "ffffffff"},
+    }
+
+
+def test_a_town_on_hexes_has_battle_maps_of_squares(tmp_path):
+    write(town("hex"), tmp_path / "m.dd2vtt", area=area(grid="hex"), square_pixels=8)
+    assert json.loads((tmp_path / "m.dd2vtt").read_text())["line_of_sight"]
+
+
+@pytest.mark.parametrize(("tabletop", "pixels"), [(None, 100), ("roll20", 70), ("foundry", 100), ("owlbear", 70)])
+def test_a_png_is_exactly_its_squares_and_says_how_long_one_is(tabletop, pixels, tmp_path):
+    note = export(town(), tmp_path / "m.png", area=area(), tabletop=tabletop)
+    assert QImage(tmp_path / "m.png").size().toTuple() == (12 * pixels, 10 * pixels)
+    assert f"12 × 10 squares of {pixels} pixels. A square is 1.5 m (5 feet) across." in note
+
+
+def test_the_largest_stays_within_each_limit():
+    largest = MapExport(town(), "", MapOptions(area=area(100, 100)))
+    pixels = [table_grid(largest, each).square_pixels for each in (*TABLETOPS.values(), UNIVERSAL)]
+    assert pixels == [70, 100, 70, 81]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("paper", ["A4", "Letter"])
+def test_the_largest_can_be_printed(paper):
+    assert map_pages(MapExport(town(), "", MapOptions(area=area(100, 100), paper=paper))).count == 150
+
+
+def test_a_mat_has_squares_of_an_inch(tmp_path):
+    pages = PdfReader(write(town(), tmp_path / "m.pdf", area=area(15, 11), paper="A4")).pages
+    assert len(pages) == 3 * 2  # A4 holds 7 × 10.
+    assert "squares of 25.4 mm at 100%" in " ".join(pages[0].extract_text().split())
+
+
+@pytest.mark.parametrize("change", [{"roofs": True}, {"grid_lines": False}])
+def test_roofs_and_the_grid_change_the_picture(change, tmp_path):
+    usual = write(town(), tmp_path / "a.png", area=area(), square_pixels=16)
+    assert content(write(town(), tmp_path / "b.png", area=area(), square_pixels=16, **change)) != content(usual)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("suffix", [".dd2vtt", ".png", ".pdf", ".svg"])
+@pytest.mark.parametrize("is_battle_map", [True, False])
+def test_frames_and_secret_places_change_no_byte_for_players(suffix, is_battle_map, tmp_path):
+    house = next(each for each in town().town.buildings if each.use == "house" and not each.name)
+    frame = resized(frame_for(town().town, house.id), 12, 10)
+    secret = change_place(town(), house.id, name="Cult", use="temple", note="Below", is_secret=True)
+    options = {"area": frame if is_battle_map else None, "square_pixels": 8, "pixels": 300, "edition": "handout"}
+    exports = [MapExport(each, "", MapOptions(**options)) for each in (town(), add_battle_map(secret, frame))]
+    files = [write(each.full_map, tmp_path / f"{n}{suffix}", **options) for n, each in enumerate(exports)]
+    assert content(files[0]) == content(files[1])
+    assert file_name(PNG, exports[0]) == file_name(PNG, exports[1])
+
+
+def test_the_file_is_named_after_the_public_place_in_it():
+    building = town().town.buildings[0].id
+    inn = change_place(town(), building, name="The Rat", is_secret=False)
+    named = MapExport(inn, "", MapOptions(area=frame_for(inn.town, building), tabletop="owlbear"))
+    size = f"_{named.options.area.columns}x{named.options.area.rows}"
+    assert file_name(PNG, named) == ("The Rat, Saltmarsh", size)
+    assert file_name(PNG, replace(named, options=replace(named.options, roofs=True)))[1] == f" (roofs){size}"
+
+
+def test_a_cancelled_export_leaves_no_file(tmp_path):
+    with pytest.raises(StopError):
+        export(town(), tmp_path / "m.dd2vtt", progress=stop_after(20), area=area())
+    assert not list(tmp_path.glob("m*"))
