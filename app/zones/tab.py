@@ -20,6 +20,7 @@ from app.zones.form.map_form import MapForm
 from app.zones.saved import DraftsPanel, LibraryPanel
 from engine.text.phrases import listed, quoted
 from engine.zones.appearance import TOWN
+from engine.zones.battle.saved import BATTLE_MAP
 from engine.zones.drawing.text import MARKER, STREET
 from engine.zones.formats.map_code import left_out_of_code, map_code, why_no_code
 
@@ -35,6 +36,7 @@ class ZoneMapTab(DocumentTab[MapDocument]):
         ("Click at the cursor", "Space"),
         ("Draw a street or the river", "Space at each bend, then Enter"),
         ("Move a gate", "Space on it, arrows, Space"),
+        ("Move the selected battle map", "Arrows; with Shift, ten squares"),
         ("Rename a saved map or a zone", "F2"),
     )
 
@@ -64,6 +66,7 @@ class ZoneMapTab(DocumentTab[MapDocument]):
         document.town_edits_would_be_lost.connect(self._ask_to_drop_town_edits)
         document.changed.connect(self._name_zones_page)
         self.canvas.selected_on_map.connect(self._show_selection)
+        document.battle_map_asked.connect(self._show_battle_map)
         document.gallery_ready.connect(self._show_gallery)
         self.canvas.changed.connect(self.changed)
         self.form.types.grew.connect(self._set_tab_order)
@@ -109,7 +112,7 @@ class ZoneMapTab(DocumentTab[MapDocument]):
         item = self.document.selected_item
         if not item or item[0] == STREET:
             return Command(ZoneCommands(self.document).delete, bool(self.document.selection))
-        text = "R&emove the marker" if item[0] == MARKER else "R&emove the building"
+        text = "R&emove the " + {MARKER: "marker", BATTLE_MAP: "battle map"}.get(item[0], "building")
         return Command(partial(ItemCommands(self.document).remove, item), text=text)
 
     def copy_code(self) -> None:
@@ -171,6 +174,10 @@ class ZoneMapTab(DocumentTab[MapDocument]):
         self.side.setCurrentWidget(self.zones_page)
         if self.document.selected_item:  # Its editor is there, so a folded panel opens.
             self.panes.show_side()
+
+    def _show_battle_map(self, is_print: bool) -> None:
+        self._show_selection()
+        self._exports.open_dialog(is_print=is_print)
 
     def _show_gallery(self) -> None:
         from app.zones.form.gallery_dialog import GalleryDialog

@@ -7,13 +7,15 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPolygonF, QTransform
 
 from app.painting.state import restoring
+from engine.zones.battle.frame import BattleFrame
+from engine.zones.battle.saved import BATTLE_MAP, frame_of
 from engine.zones.drawing.text import MARKER, PLACE, Subject
 from engine.zones.editing.places import building_of, street_of
 from engine.zones.grid.shape import Point
 from engine.zones.town_model import Path, River
 from engine.zones.zone_map import ZoneMap
 
-SELECTED, DOOMED = "#0b5cff", "#e02d1b"
+SELECTED, DOOMED, SAVED_FRAME = "#0b5cff", "#e02d1b", "#7a2bd1"
 _FILL_OPACITY = 0.35
 
 
@@ -46,12 +48,21 @@ def ring_highlight(spot: Point, radius: float = 12, colour: str = SELECTED) -> H
     return Highlight(QPainterPath(QPointF(*spot)), colour, ring=radius)
 
 
+def frame_highlight(frame: BattleFrame, colour: str = SELECTED, *, is_filled: bool = False) -> Highlight:
+    path = line_highlight(frame.corners).path
+    path.closeSubpath()
+    return Highlight(path, colour, is_filled)
+
+
 def item_highlight(zone_map: ZoneMap, item: Subject, colour: str = SELECTED, ring: float = 0) -> Highlight | None:
     """None if it is no longer on the map. A `ring` helps to find a small building."""
     (kind, number), scale = item, zone_map.town.scale if zone_map.town else 1
     if kind == MARKER:
         markers = zone_map.writing.markers
         return ring_highlight(markers[number].spot, max(ring, 12), colour) if number < len(markers) else None
+    if kind == BATTLE_MAP:
+        saved = zone_map.writing.battle_maps
+        return frame_highlight(frame_of(saved[number]), colour, is_filled=True) if number < len(saved) else None
     if kind != PLACE:
         street = street_of(zone_map, number)
         line = street and (street.course if isinstance(street, River) else street.line)

@@ -1,14 +1,27 @@
-"""The small editor for the selected building, marker, street or river."""
+"""The small editor for the selected building, marker, street, river or battle map."""
 
 from functools import partial
 
 from PySide6.QtWidgets import QButtonGroup, QRadioButton, QWidget
 
-from app.widgets.controls import check_box, column, combo_box, described, icon_button, label, panel, row, set_role
+from app.widgets.controls import (
+    button,
+    check_box,
+    column,
+    combo_box,
+    described,
+    icon_button,
+    label,
+    panel,
+    row,
+    set_role,
+)
 from app.zones.canvas.text_edits import NoteEdit, StandingTextEdit
+from app.zones.document.battle_commands import BattleCommands
 from app.zones.document.item_commands import PUBLIC_WORDS, SECRET_WORDS, ItemCommands, kind_in_words, written_on
 from app.zones.document.map_document import MapDocument
 from app.zones.document.text_fields import item_name_field, item_note_field
+from engine.zones.battle.saved import BATTLE_MAP, in_squares
 from engine.zones.drawing.text import MARKER, PLACE, STREET, Subject
 from engine.zones.town_model import INN, USES
 
@@ -38,17 +51,28 @@ class ItemEditor(QWidget):
         self.audience = panel(column(self.public, self.secret, margin=(5, 3, 5, 3), spacing=2))
         self.note = NoteEdit(document, "Your note. Players never see it.")
         self.note.text.setPlaceholderText("Add a note. Players never see it.")
-        self.street_kind = label(role="heading")
+        self.heading = label(role="heading")
         self.shows_name = check_box("Show its name", "Write the name along it on the map")
         self._use_row = panel(row(label("Use", buddy=self.use), self.use, self.remove_button, grow=self.use))
         self._details = panel(column(self.audience, self.note))
         name_row = row(self.name, self.reroll_button, spacing=2, grow=self.name)
-        fields = column(self._use_row, self.street_kind, name_row, self.shows_name, self._details, margin=7)
+        self._battle_details = self._battle_map_panel()
+        details = self.shows_name, self._details, self._battle_details
+        fields = column(self._use_row, self.heading, name_row, *details, margin=7)
         self.setLayout(column(panel(fields, "info")))
         self.use.activated.connect(lambda: commands.change(self._item, use=self.use.currentData()))
         self.shows_name.clicked.connect(lambda is_shown: commands.show_street_name(self._item[1], is_shown))
         document.changed.connect(self._refresh)
         self._refresh()
+
+    def _battle_map_panel(self) -> QWidget:
+        preview, remove = BattleCommands(self._document).preview, ItemCommands(self._document).remove
+        buttons = row(
+            button("Export…", "For a virtual tabletop, or as a picture", lambda: preview(self._item[1]), "primary"),
+            button("Print…", "A mat at one inch a square", lambda: preview(self._item[1], is_print=True)),
+            button("Remove", "Take its frame off the map (Delete)", lambda: remove(self._item)),
+        )
+        return panel(column(label("Drag the frame to move it, or a corner to resize it.", "soft", wrap=True), buttons))
 
     def _set_secret(self, is_secret: bool, *_: object) -> None:
         ItemCommands(self._document).change(self._item, is_secret=is_secret)
@@ -60,8 +84,10 @@ class ItemEditor(QWidget):
             return
         if item != self._item:
             self._show_item(item)
-        if item[0] == STREET:
-            self.street_kind.setText(kind_in_words(shown.zone_map, item))
+        if item[0] == BATTLE_MAP:
+            self.heading.setText(f"Battle map of {in_squares(shown.zone_map.writing.battle_maps[item[1]])}")
+        elif item[0] == STREET:
+            self.heading.setText(kind_in_words(shown.zone_map, item))
             self.shows_name.setChecked(item[1] in shown.zone_map.street_names)
         else:
             written = written_on(shown.zone_map, item)
@@ -75,11 +101,13 @@ class ItemEditor(QWidget):
         self._item, kind = item, item[0]
         self.name.show_field(item_name_field(item))
         self.name.setPlaceholderText("Type a name to make it a place" if kind == PLACE else "Type a name")
-        if kind != STREET:
+        if has_details := kind in (PLACE, MARKER):
             self.note.show_field(item_note_field(item))
         for widget in (self._use_row, self._details):
-            widget.setVisible(kind != STREET)
-        self.street_kind.setVisible(kind == STREET)
+            widget.setVisible(has_details)
+        self.heading.setVisible(not has_details)
+        self._battle_details.setVisible(kind == BATTLE_MAP)
+        self.reroll_button.setVisible(kind != BATTLE_MAP)
         self.shows_name.setVisible(kind == STREET)
         if self.use.itemText(0) == _PLAIN_MARKER:
             self.use.removeItem(0)

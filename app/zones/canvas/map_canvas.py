@@ -24,6 +24,7 @@ from app.widgets.fields import Banner
 from app.widgets.legend import Legend
 from app.widgets.tab import Context
 from app.widgets.tool_row import ToolRow
+from app.zones.canvas.battle_handler import BattleHandler
 from app.zones.canvas.highlights import item_highlight
 from app.zones.canvas.label_handler import LabelHandler
 from app.zones.canvas.map_menu import MapMenu
@@ -32,6 +33,7 @@ from app.zones.canvas.replay import ReplayBar
 from app.zones.canvas.style_bar import StyleBar
 from app.zones.canvas.tools import FILL, PIN, SELECT, HandTools
 from app.zones.canvas.town_handler import TownHandler
+from app.zones.document.battle_commands import BattleCommands
 from app.zones.document.map_document import MapDocument
 from app.zones.document.snapshot import Snapshot
 from app.zones.document.zone_commands import ZoneCommands, clear_pins, shown_pins, toggle_pin
@@ -39,6 +41,7 @@ from app.zones.pictures.art import MapArt, PlotOptions
 from engine.seeds import brief_seed
 from engine.text.phrases import counted
 from engine.zones.appearance import LEGEND, PLOTS, REALM, TITLE, TOWN, Drawing
+from engine.zones.battle.saved import BATTLE_MAP
 from engine.zones.drawing.text import ZONE
 from engine.zones.grid.shape import Plot, plot_number
 from engine.zones.grid.zone_ids import Indices
@@ -95,6 +98,7 @@ class MapCanvas(QFrame):
         # The filter that is installed last is asked first, so a label wins over a gate under it.
         self.town = TownHandler(self.view, document, self.tools)
         self.labels = LabelHandler(self.view, document, self.styles.marker_button, lambda: self.tools.tool == SELECT)
+        self.battle_maps = BattleHandler(self.view, document, self.tools, self.town, self.styles.marker_button)
 
         self._actions = actions = context.actions
         buttons = {name: action_button(actions[name], with_text=name == "export_map") for name in _BUTTONS}
@@ -136,6 +140,7 @@ class MapCanvas(QFrame):
         self.tools.clear_pins_asked.connect(lambda: clear_pins(document))
         self.tools.rebuild_asked.connect(document.rebuild_town)
         self.labels.selected.connect(self.selected_on_map)
+        self.battle_maps.selected.connect(self.selected_on_map)
         self.town.landmark_placed.connect(self.selected_on_map)
         self.styles.chosen.connect(document.set_drawing)
         self.styles.names.chosen_again.connect(document.suggest_names_afresh)
@@ -307,7 +312,9 @@ class MapCanvas(QFrame):
     def _double_click(self, plot: Plot, pixel: QPointF) -> None:
         if self.tools.tool != SELECT:
             return
-        if item := self.town.item_at(pixel):
+        if (item := self.town.item_at(pixel)) and item[0] == BATTLE_MAP:
+            BattleCommands(self._document).preview(item[1])
+        elif item:
             self.labels.rename(item, pixel)
         else:
             self._select(plot, adds=False)
@@ -321,7 +328,11 @@ class MapCanvas(QFrame):
         menu = MapMenu(self.view, document, self.labels, pixel)
         # In zones that are selected, the click is meant for them, though it is nearly always on a house.
         is_for_zones = not text and zone_id in document.selection
-        if not is_for_zones and (item := self.town.item_at(pixel, any_street=True)):
+        item = self.town.item_at(pixel, any_street=True)
+        is_on_town = shown.zone_map.drawing.style == TOWN and self.view.land.contains(self.view.to_scene(pixel))
+        if is_on_town and kind != "title" and not (item and item[0] == BATTLE_MAP):
+            menu.add_battle_map_here(self.town)
+        if item and (item[0] == BATTLE_MAP or not is_for_zones):
             document.select_item(item)
             if document.selected_item:
                 menu.add_item_actions(shown.zone_map, item, zone_id, self.town)

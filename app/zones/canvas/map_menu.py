@@ -1,4 +1,4 @@
-"""The menu of a right-click on the map: for a zone, a building, a marker, a street or the title."""
+"""The menu of a right-click on the map: for a zone, a building, a marker, a street, a battle map or the title."""
 
 from functools import partial
 
@@ -12,15 +12,18 @@ from app.widgets.legend import colour_icon
 from app.zones.canvas.label_handler import LabelHandler
 from app.zones.canvas.map_view import MapView
 from app.zones.canvas.town_handler import TownHandler
+from app.zones.document.battle_commands import BattleCommands
 from app.zones.document.item_commands import PUBLIC_WORDS, SECRET_WORDS, ItemCommands, kind_in_words, written_on
 from app.zones.document.map_document import MapDocument
 from app.zones.document.zone_commands import ZoneCommands
 from engine.seeds import new_seed
+from engine.zones.battle.saved import BATTLE_MAP
 from engine.zones.drawing.text import MARKER, PLACE, STREET, ZONE, Subject
 from engine.zones.editing import annotate
 from engine.zones.zone_map import ZoneMap
 
 ZONE_ACTIONS = ("reroll", "merge", "delete")
+BATTLE_MAP_HERE = "Battle map here"
 
 
 def type_menu(zone_commands: ZoneCommands, parent: QWidget) -> QMenu:
@@ -38,6 +41,17 @@ def type_menu(zone_commands: ZoneCommands, parent: QWidget) -> QMenu:
     return menu
 
 
+def add_battle_actions(menu: QMenu, document: MapDocument, item: Subject) -> None:
+    """For a building, a marker or a battle map."""
+    commands = BattleCommands(document)
+    if item[0] == BATTLE_MAP:
+        menu.addAction("Export the battle map…", partial(commands.preview, item[1]))
+        menu.addAction("Print the battle map…", partial(commands.preview, item[1], is_print=True))
+        menu.addAction("Remove the battle map", partial(ItemCommands(document).remove, item))
+    else:
+        menu.addAction(BATTLE_MAP_HERE, partial(commands.add_for, item))
+
+
 class MapMenu(QMenu):
     """It is made for one click, at `pixel` of the view."""
 
@@ -46,6 +60,10 @@ class MapMenu(QMenu):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._view, self._document, self._labels, self._pixel = view, document, labels, pixel
         self._zone_commands = ZoneCommands(document)  # A connection alone does not keep it alive.
+
+    def add_battle_map_here(self, town: TownHandler) -> None:
+        self.addAction(BATTLE_MAP_HERE, partial(town.add_battle_map, self._pixel))
+        self.addSeparator()
 
     def add_zone_actions(self, zone_map: ZoneMap, zone_id: int, actions: Actions) -> None:
         commands, apply = self._zone_commands, self._document.apply
@@ -75,6 +93,9 @@ class MapMenu(QMenu):
 
     def add_item_actions(self, zone_map: ZoneMap, item: Subject, zone_id: int, town: TownHandler) -> None:
         commands, (kind, number) = ItemCommands(self._document), item
+        if kind == BATTLE_MAP:
+            add_battle_actions(self, self._document, item)
+            return
         if kind != STREET:
             self._add_secrecy_actions(item, written_on(zone_map, item).is_secret)
         self.addAction("Rename", partial(self._labels.rename, item, self._pixel))

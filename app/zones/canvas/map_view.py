@@ -28,7 +28,7 @@ from engine.zones.grid.zone_ids import PlotBlock
 _DRAG_PIXELS = 4
 _SLOW_FRAME_SECONDS = 0.013
 _LOCKED = "#8d2bd6"
-_ARROWS = {Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Up: (0, -1), Qt.Key.Key_Down: (0, 1)}
+ARROWS = {Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Up: (0, -1), Qt.Key.Key_Down: (0, 1)}
 
 _MOST_PADLOCKS = 200
 _MOST_PINS = 300
@@ -192,7 +192,7 @@ class MapView(PlotView):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         x, y = self._cursor or self._middle_plot()
-        if arrow := _ARROWS.get(Qt.Key(event.key())):
+        if arrow := ARROWS.get(Qt.Key(event.key())):
             reach = 10 if has_ctrl_or_shift(event) else 1
             plot = self.shape.nearest_plot((x + arrow[0] * reach, y + arrow[1] * reach))
             self.reveal(plot)

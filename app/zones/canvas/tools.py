@@ -19,6 +19,7 @@ from engine.zones.town_model import MEDIEVAL
 
 SELECT, PAINT, ERASE, FILL, PIN = "pointer", "brush", "eraser", "bucket", "pin"
 LANDMARK, DRAW_STREET, DRAW_RIVER, MOVE_GATE, REMOVE = "landmark", "street", "river", "wall", "delete"
+FRAME = "battle"
 
 _TOOLS = {
     SELECT: ("Select", "Click a zone to select it, and double-click to lock it", "Alt+S"),
@@ -32,6 +33,7 @@ _TOOLS = {
     ),
 }
 _TOWN_TOOLS = {
+    FRAME: ("Battle map", "Drag a frame over the town, to play there at 1.5 m (5 feet) a square"),
     LANDMARK: ("Landmark", "Place a temple, a keep, an inn or another building"),
     DRAW_STREET: ("Draw street", "Drag on the map to draw a street"),
     DRAW_RIVER: ("Draw river", "Drag on the map to give the river a new course"),

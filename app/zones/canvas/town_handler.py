@@ -14,17 +14,20 @@ from app.zones.canvas.highlights import (
     DOOMED,
     SELECTED,
     Highlight,
+    frame_highlight,
     item_highlight,
     line_highlight,
     ring_highlight,
     spots_of,
 )
 from app.zones.canvas.map_view import MapView
-from app.zones.canvas.tools import DRAW_RIVER, DRAW_STREET, LANDMARK, MOVE_GATE, REMOVE, SELECT, HandTools
+from app.zones.canvas.tools import DRAW_RIVER, DRAW_STREET, FRAME, LANDMARK, MOVE_GATE, REMOVE, SELECT, HandTools
+from app.zones.document.battle_commands import BattleCommands
 from app.zones.document.item_commands import ItemCommands, kind_in_words, written_on
 from app.zones.document.map_document import MapDocument
 from app.zones.document.text_fields import item_name_field
 from engine.errors import GroundplanError
+from engine.zones.battle.saved import BATTLE_MAP, depth_in, frame_between, frame_of, in_squares
 from engine.zones.drawing.text import MARKER, PLACE, STREET, Subject
 from engine.zones.grid.shape import Point
 from engine.zones.zone_map import ZoneMap
@@ -38,6 +41,7 @@ _HANDLE_RADIUS = 12
 _TAG_OFFSET = QPoint(14, 16)
 _REFUSAL_MS = 8000
 _HINTS = {
+    FRAME: "Drag a frame over the town, or click a building.",
     LANDMARK: "Click where the {use} should stand.",
     DRAW_STREET: "Drag along the way that the street should run.",
     DRAW_RIVER: "Drag across the land, the way that the river should flow.",
@@ -46,6 +50,7 @@ _HINTS = {
 }
 _NO_GATES_HINT = "This town has no gates. Tick Wall to give it some."
 _LINE_KEYS_HINT = "Move with the arrows. Space adds a bend, and Enter ends the line. Esc drops it."
+_FRAME_KEYS_HINT = "The arrows move the other corner, and Space ends the frame. Esc drops it."
 _GATE_KEYS_HINT = "The arrows move the gate, and Space puts it down. Esc leaves it where it was."
 # The names of the view's highlights. That of a gate's handle ends in the gate's ID.
 _POINTED, _DRAWN, _HANDLE = "pointed", "drawn", "handle"
@@ -85,7 +90,7 @@ class TownHandler(QObject):
         self._refusal_timer = QTimer(self, singleShot=True, interval=_REFUSAL_MS)
         self._refusal_timer.timeout.connect(self._show_hint)
         self._tool, self._landmark_use = tools.tool, tools.landmark_use
-        # What is being dragged: the spots of a street or river so far, or a gate's ID with the spot where it began.
+        # What is being dragged: a street's or river's spots so far, a frame's first corner, or a gate's ID and spot.
         self._line: list[Point] = []
         self._gate: tuple[int, Point] | None = None
         view.installEventFilter(self)
@@ -111,6 +116,9 @@ class TownHandler(QObject):
         spot = self._spot(pixel)
         if pin := next((each for each in reversed(scene.pins) if each.covers(spot)), None):
             return pin.entry.subject
+        for number, saved in enumerate(shown.zone_map.writing.battle_maps if index else ()):
+            if abs(depth_in(frame_of(saved), spot)) <= self._in_plots(_REACH) and self._tool != FRAME:
+                return BATTLE_MAP, number
         text = next((each for each in scene.texts if each.subject and each.covers(spot)), None)
         if text and text.subject and self._tool == SELECT:  # A label hides what lies under it.
             return text.subject if text.subject[0] in (PLACE, MARKER, STREET) else None
@@ -126,6 +134,16 @@ class TownHandler(QObject):
         # With the whole town in view, a house is only a few pixels wide.
         building = index.building_at(spot, self._in_plots(_REACH))
         return (PLACE, building) if building and not index.gate_at(spot, self._in_plots(_GATE_REACH)) else None
+
+    def add_battle_map(self, pixel: QPointF) -> None:
+        """Around the building or the marker there, or else around that spot."""
+        commands, item, index = BattleCommands(self._document), self.item_at(pixel), self._view.picture.index
+        if item and item[0] in (PLACE, MARKER):
+            commands.add_for(item)
+        elif index and (building := index.building_at(self._spot(pixel))):  # It lies under a label.
+            commands.add_for((PLACE, building))
+        else:
+            commands.add_at(self._spot(pixel))
 
     def is_street(self, item: Subject) -> bool:
         """And not the river."""
@@ -164,9 +182,10 @@ class TownHandler(QObject):
         elif key == Qt.Key.Key_Space and not is_dragging:
             self._press(pixel)
             if self._line or self._gate:
-                self.note.say(_LINE_KEYS_HINT if self._line else _GATE_KEYS_HINT, "info")
+                line_hint = _FRAME_KEYS_HINT if self._tool == FRAME else _LINE_KEYS_HINT
+                self.note.say(line_hint if self._line else _GATE_KEYS_HINT, "info")
                 self._follow(pixel)
-        elif key == Qt.Key.Key_Space and self._line:
+        elif key == Qt.Key.Key_Space and self._line and self._tool != FRAME:
             self._extend_line(self._spot(pixel))
         elif key in (Qt.Key.Key_Space, Qt.Key.Key_Return, Qt.Key.Key_Enter):
             self._release(pixel)
@@ -185,7 +204,7 @@ class TownHandler(QObject):
         self._show_hint()
         if tool == LANDMARK:
             self.commands.place_landmark(self._landmark_use, spot, self.landmark_placed.emit)
-        elif tool in (DRAW_STREET, DRAW_RIVER):
+        elif tool in (DRAW_STREET, DRAW_RIVER, FRAME):
             self._line = [spot]
         elif tool == MOVE_GATE:
             pass  # It missed every gate.
@@ -213,7 +232,11 @@ class TownHandler(QObject):
     def _follow(self, pixel: QPointF) -> None:
         """Shows what is being dragged to this pixel, or else what lies there."""
         view, spot, index = self._view, self._spot(pixel), self._view.picture.index
-        if self._line:
+        if self._line and self._tool == FRAME:
+            frame = frame_between(self._line[0], spot)
+            view.show_highlight(_DRAWN, frame_highlight(frame, is_filled=True))
+            self.tag.say(in_squares(frame), near=pixel.toPoint() + _TAG_OFFSET)
+        elif self._line:
             view.show_highlight(_DRAWN, line_highlight([*self._line, spot], width=7 if self._tool == DRAW_RIVER else 3))
         elif self._gate and index:
             self._point_at_nothing()
@@ -235,7 +258,13 @@ class TownHandler(QObject):
         if line or gate:
             self._point_at_nothing()
             self._show_hint()
-        if line and self._tool == DRAW_RIVER:
+        if line and self._tool == FRAME:
+            if dist(line[0], self._spot(pixel)) > self._in_plots(_STEP):
+                BattleCommands(self._document).add(frame_between(line[0], self._spot(pixel)))
+            else:
+                self.add_battle_map(pixel)
+            self._put_tool_down()
+        elif line and self._tool == DRAW_RIVER:
             self.commands.draw_river([*line, self._spot(pixel)], self._put_tool_down)
         elif line:
             self.commands.draw_street([*line, self._spot(pixel)])
@@ -248,7 +277,9 @@ class TownHandler(QObject):
     def _pointed_at(self, zone_map: ZoneMap, pixel: QPointF) -> tuple[Highlight | None, str]:
         """What a click there would act on, and its description."""
         tool, index = self._tool, self._view.picture.index
-        if tool not in (SELECT, REMOVE) or not (item := self.item_at(pixel, any_street=tool == REMOVE)):
+        if tool not in (SELECT, REMOVE, FRAME) or not (item := self.item_at(pixel, any_street=tool == REMOVE)):
+            return None, ""
+        if tool == FRAME and item[0] == STREET:
             return None, ""
         if tool == REMOVE and item[0] == STREET:
             if not index or not self.is_street(item):

@@ -1,11 +1,11 @@
-"""The one list of a map's zones, places, markers and streets, with what can be done to those selected."""
+"""The one list of a map's zones, places, markers, streets and battle maps, with what can be done to those selected."""
 
 from collections.abc import Iterable, Iterator
 from functools import partial
 from heapq import nlargest
 from typing import Any
 
-from PySide6.QtCore import QAbstractItemModel, QEvent, QObject, QSize, Qt, Signal
+from PySide6.QtCore import QAbstractItemModel, QEvent, QObject, QPoint, QSize, Qt, Signal
 from PySide6.QtWidgets import QLineEdit, QMenu, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
 from app.widgets.actions import Actions
@@ -14,7 +14,7 @@ from app.widgets.keys import spelled
 from app.widgets.tables import Column, Index, SortableTable
 from app.widgets.theme import icon
 from app.zones.canvas.item_editor import ItemEditor
-from app.zones.canvas.map_menu import ZONE_ACTIONS, type_menu
+from app.zones.canvas.map_menu import ZONE_ACTIONS, add_battle_actions, type_menu
 from app.zones.canvas.text_edits import MapTextEdit, TitleRow, ZoneNoteEdit
 from app.zones.document.item_commands import kind_in_words
 from app.zones.document.map_document import MapDocument
@@ -23,13 +23,16 @@ from app.zones.document.text_fields import item_name_field, name_field
 from app.zones.document.zone_commands import ZoneCommands
 from engine.text.names import search_key
 from engine.zones.appearance import PLOTS, TOWN
+from engine.zones.battle.saved import BATTLE_MAP
 from engine.zones.drawing.text import MARKER, PLACE, STREET, Subject
 from engine.zones.summary import STOP_LABELS
 from engine.zones.zone_map import EDITED, ZoneMap
 
 _NEIGHBOURS_SHOWN = 12
 _HINT = "Tick a zone to lock it: it stays when you generate again. Double-click a name to change it."
-_TOWN_HINT = "Click any building to name it. Tick a zone to keep it when you generate again."
+_TOWN_HINT = (
+    "Click a building to name it, or right-click it for a battle map. Tick a zone to keep it when you generate again."
+)
 # What people also call these kinds, for the search.
 _OTHER_WORDS = {"Inn": "tavern pub", "Temple": "church chapel", "Keep": "castle", "Smithy": "blacksmith forge"}
 _PADDING = 10
@@ -58,6 +61,8 @@ _LOCK, _NAME, _TYPE, _PLOTS, _STOPPED, _NEIGHBOURS = range(6)
 def _items(zone_map: ZoneMap) -> Iterator[tuple[Subject, str, str, str, bool]]:
     """Those that the style shows, each with its name, its kind, its note and whether it is secret."""
     style = zone_map.drawing.style
+    for index, battle_map in enumerate(zone_map.writing.battle_maps) if style == TOWN else ():
+        yield (BATTLE_MAP, index), battle_map.name, "Battle map", "", False
     for key, place in sorted(zone_map.places.items(), key=lambda pair: pair[1].name) if style == TOWN else ():
         yield (PLACE, key), place.name or f"Unnamed {place.use}", place.use.capitalize(), place.note, place.is_secret
     for index, marker in enumerate(zone_map.writing.markers) if style != PLOTS else ():
@@ -171,6 +176,8 @@ class ZonesPanel(QWidget):
         parts = self.title, self.search, self.none_found, self.table, self._zone_editor, self.editor
         self.setLayout(column(*parts, margin=8, grow=self.table))
         self.search.textChanged.connect(self._filter)
+        self.table.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.table.customContextMenuRequested.connect(self._pop_up_menu)
         self.table.chosen.connect(self._choose_rows)
         self.table.rows.tick_asked.connect(self._tick)
         self._name_cells.closed.connect(self._refresh, Qt.ConnectionType.QueuedConnection)
@@ -295,6 +302,15 @@ class ZonesPanel(QWidget):
         else:
             self._document.select(zone_ids)
         self.row_chosen.emit()
+
+    def _pop_up_menu(self, pixel: QPoint) -> None:
+        """The right button has selected the row already."""
+        item = self._document.selected_item
+        if item and item[0] != STREET and self._document.drawing.style == TOWN:
+            menu = QMenu(self)
+            menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+            add_battle_actions(menu, self._document, item)
+            menu.popup(self.table.viewport().mapToGlobal(pixel))
 
     def _tick(self, key: int | Subject, is_locked: bool) -> None:
         if isinstance(key, int):
