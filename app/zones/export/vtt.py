@@ -74,9 +74,8 @@ def write_map_vtt(export: MapExport, path: Path, progress: Progress) -> str:
 def _json_parts(vtt: Vtt, progress: Progress) -> Iterator[bytes]:
     """The file a piece at a time, since one call for so much JSON would hold up the window."""
     grid, walls, battle = vtt.grid, vtt.walls or Walls([]), vtt.battle
-    doors, windows, objects, lights = (
-        (battle.doors, battle.windows, battle.objects, battle.lights) if battle else [()] * 4
-    )
+    doors, windows = (battle.doors, battle.windows) if battle else ((), ())
+    objects, lights = (battle.objects, battle.lights) if battle else ((), ())
     fields = {
         "format": 0.3,
         "resolution": {

@@ -7,7 +7,7 @@ import pytest
 from pypdf import PdfReader
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QPushButton
 
 from app.widgets.tables import SortableTable
 from app.zones.canvas.tools import FRAME, SELECT
@@ -49,6 +49,14 @@ def drag(user, start, end):
     user.settle()
 
 
+def choose_map(user, name):
+    """The box goes with its dialog."""
+    box = user.control("Map")
+    box.setCurrentText(name)
+    box.activated.emit(box.currentIndex())
+    user.settle()
+
+
 def frames(user):
     return list(map(frame_of, user.map.writing.battle_maps))
 
@@ -61,15 +69,15 @@ def test_from_a_right_click_on_the_inn_to_a_file_and_a_mat(town, tmp_path, colum
     town.type(town.control("Squares down"), "10")
     town.press("Export…")
     assert town.give_file(tmp_path / "m.dd2vtt") == f"{inn(town).name}, {town.map.title}.dd2vtt"
-    assert "1.5 m (5 feet)" in town.dialog_text
+    assert "1.5 m (5 feet)" in town.dialog_text()
     town.press("OK")
     assert json.loads((tmp_path / "m.dd2vtt").read_text())["resolution"]["map_size"] == {"x": columns, "y": 10}
 
     battle_map_of_the_inn(town)  # It is the same one, at its new size.
     assert [(each.name, each.columns) for each in town.map.writing.battle_maps] == [(inn(town).name, columns)]
     town.choose_purpose("Printed mat")
-    assert "2 pages" in town.dialog_text
-    assert town.control("Print…").isEnabled()
+    assert "2 pages" in town.dialog_text()
+    assert next(each for each in town.dialog.findChildren(QPushButton) if each.text() == "Print…").isEnabled()
     town.press("Export…")
     town.give_file(tmp_path / "m.pdf")
     assert len(PdfReader(tmp_path / "m.pdf").pages) == 2
@@ -113,7 +121,7 @@ def test_the_list_makes_and_finds_one_and_the_dialog_offers_the_whole_town_too(t
     table.customContextMenuRequested.emit(QPoint())
     town.pick(QApplication.activePopupWidget(), "Battle map here")
     assert table.selected_keys() == [(BATTLE_MAP, 0)]
-    town.choose(town.control("Map"), "The whole town")
+    choose_map(town, "The whole town")
     assert town.dialog.windowTitle() == "Export the map"
-    town.choose(town.control("Map"), inn(town).name)
+    choose_map(town, inn(town).name)
     assert town.dialog.windowTitle() == "Export the battle map"
