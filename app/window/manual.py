@@ -19,6 +19,7 @@ MANUAL_PAGES = {
     "realms.md": "Draw a realm",
     "names.md": "Add names and notes",
     "to-the-table.md": "Print or export a map",
+    "battle-maps.md": "Make a battle map",
     "tokens.md": "Deal tokens",
     "odds.md": "See and change the odds",
     "games.md": "Play other games",
