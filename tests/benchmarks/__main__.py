@@ -8,7 +8,20 @@ import tempfile
 
 from app.qt_libraries import has_display
 
-GROUPS = ("tokens", "rules", "growth", "fair", "window", "frames", "town", "realm", "exports", "launch", "bundle")
+GROUPS = (
+    "tokens",
+    "rules",
+    "growth",
+    "fair",
+    "window",
+    "frames",
+    "town",
+    "realm",
+    "exports",
+    "battle",
+    "launch",
+    "bundle",
+)
 
 
 def main():
