@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import shapely
 
-from engine.zones.drawing.geometry import Shapes, coordinates, heading, lengths
+from engine.zones.drawing.geometry import Numbers, Points, Shapes, coordinates, heading, lengths
 from engine.zones.drawing.scene import Discs, Stroke
 from engine.zones.looks import MARKET
 from engine.zones.town.blocks import Cell
@@ -18,7 +18,7 @@ from engine.zones.town.lots import PLAZA, Front, Parcel, Sites
 from engine.zones.town.rows import Row, terraces
 from engine.zones.town.shapes import path_of, points_of
 from engine.zones.town.trees import trees
-from engine.zones.town.view import OUTLINE, YARDS, Drawn, TownView
+from engine.zones.town.view import OUTLINE, YARDS, Drawn, TownView, scenery
 from engine.zones.town_model import OFFICE, SHOP, Building
 
 # With less built ground than this, a town has no towers.
@@ -62,11 +62,17 @@ class Market(Houses):
         fountains = coordinates(shapely.maximum_inscribed_circle(squares, 0.05))[::2]
         fountains = fountains[view.is_clear(fountains, 0.3)]
         yield YARDS, Stroke(view.inset(squares, 0.2), theme.kerb, OUTLINE)
-        for radius, colour in ((0.3, theme.outline), (0.285, theme.stone), (0.23, theme.sea), (0.05, theme.stone)):
-            yield YARDS, Discs(np.column_stack([fountains, np.full(len(fountains), radius)]), colour)
+        yield from _fountains(view, fountains, np.full(len(fountains), 0.3))
         trunks = np.unique(coordinates(shapely.segmentize(squares, 0.45)), axis=0)
         trunks = trunks[view.is_clear(trunks, 0.1)]
         yield from trees(view, trunks, np.full(len(trunks), 0.12))
+
+
+@scenery("wells")
+def _fountains(view: TownView, centres: Points, radii: Numbers) -> Drawn:
+    theme = view.theme
+    for inset, colour in ((0, theme.outline), (0.015, theme.stone), (0.07, theme.sea), (0.25, theme.stone)):
+        yield YARDS, Discs(np.column_stack([centres, radii - inset]), colour)
 
 
 def _with_tower(podium: Building) -> Building:

@@ -13,7 +13,7 @@ from engine.zones.drawing.geometry import (
     turned,
 )
 from engine.zones.drawing.scene import Fill, Polygons, Stroke
-from engine.zones.town.view import OUTLINE, STREETS, YARDS, Drawn, TownView, by_colour, long_ways
+from engine.zones.town.view import OUTLINE, STREETS, YARDS, Drawn, TownView, by_colour, long_ways, scenery
 from engine.zones.town_model import PIER, ROAD
 
 _CAR = (0.21, 0.095)
@@ -61,7 +61,12 @@ def bays(view: TownView, yards: Shapes, size: tuple[float, float], share: float)
 
 
 def car_parks(view: TownView, yards: Shapes) -> Drawn:
-    theme, cars = view.theme, bays(view, yards, _CAR, 0.6)
+    yield from _cars(view, bays(view, yards, _CAR, 0.6))
+
+
+@scenery("cars")
+def _cars(view: TownView, cars: Boxes) -> Drawn:
+    theme = view.theme
     yield YARDS, Polygons(cars.grown(0.4 * OUTLINE).corners, theme.outline)
     for colour, chosen in by_colour(theme.roofs["stalls"], view.random.roll(cars.centres, "paint")):
         yield YARDS, Polygons(cars.corners[chosen], colour)

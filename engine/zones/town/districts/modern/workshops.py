@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from engine.zones.drawing.geometry import Shapes
+from engine.zones.drawing.geometry import Boxes, Shapes
 from engine.zones.drawing.scene import Fill, Stroke
 from engine.zones.looks import WORKSHOPS
 from engine.zones.town.blocks import Cell
@@ -11,7 +11,7 @@ from engine.zones.town.districts.modern.houses import PAVEMENT, Houses
 from engine.zones.town.districts.modern.streets import bays
 from engine.zones.town.lots import Front, Parcel, Sites
 from engine.zones.town.rows import Row, terraces
-from engine.zones.town.view import FIELDS, OUTLINE, YARDS, Drawn, TownView, by_colour
+from engine.zones.town.view import FIELDS, OUTLINE, YARDS, Drawn, TownView, by_colour, scenery
 from engine.zones.town_model import QUAY, WAREHOUSE, WORKSHOP, Building
 
 # Of the lots, one in so many is an open yard.
@@ -36,7 +36,12 @@ class Workshops(Houses):
     def draw_yards(self, view: TownView, blocks: Shapes) -> Drawn:
         theme = view.theme
         yield FIELDS, Fill(view.inset(blocks, PAVEMENT), theme.grounds[self.look])
-        containers = bays(view, view.inset(blocks, 0.45), _CONTAINER, 0.7)
-        for colour, chosen in by_colour(theme.roofs["stalls"], view.random.roll(containers.centres, "paint")):
-            yield YARDS, Fill(containers.shapes[chosen], colour, 0.75)
-        yield YARDS, Stroke(containers.shapes, theme.outline, 0.5 * OUTLINE)
+        yield from _containers(view, bays(view, view.inset(blocks, 0.45), _CONTAINER, 0.7))
+
+
+@scenery("containers")
+def _containers(view: TownView, containers: Boxes) -> Drawn:
+    theme = view.theme
+    for colour, chosen in by_colour(theme.roofs["stalls"], view.random.roll(containers.centres, "paint")):
+        yield YARDS, Fill(containers.shapes[chosen], colour, 0.75)
+    yield YARDS, Stroke(containers.shapes, theme.outline, 0.5 * OUTLINE)
