@@ -1,7 +1,6 @@
 """Draws a battle map's ground: grass, bare earth, and the streets with their cobbles and ruts."""
 
 from dataclasses import replace
-from typing import Any
 
 import contourpy
 import numpy as np
@@ -9,6 +8,7 @@ import shapely
 
 from engine.zones.battle.frame import SQUARE
 from engine.zones.battle.marks import blunted, lumps, mottled, rocks, sides_of, slivers, strung, tufts
+from engine.zones.battle.modern import pavements
 from engine.zones.battle.plants import wood_floor
 from engine.zones.battle.site import PEN, Figures, Site
 from engine.zones.drawing.geometry import Points, areas_of, as_shapes, flags, heading, inside, turned
@@ -34,15 +34,21 @@ def land(site: Site) -> Figures:
     greens = [theme.yard, *(theme.grounds[look] for look in (COUNTRYSIDE, PLAIN, HOUSES))]
     grounds: list[Figure] = [Fill(as_shapes(site.window), theme.grounds[COUNTRYSIDE])]
     for figure in (*site.enlarged[GROUND], *site.enlarged[FIELDS]):
-        if isinstance(figure, Fill) and figure.colour in (*greens, theme.paving):
+        if isinstance(figure, Fill) and figure.colour in (*greens, site.earth) and not site.town.is_modern:
             figure = replace(figure, shapes=site.roughened(shapely.union_all(figure.shapes)))
         grounds.append(figure)
-    yield from grounds
+    lowest = 1 + len(site.enlarged[GROUND])
+    yield from grounds[:lowest]
+    if site.town.is_modern:
+        greens.append(theme.beds[0])  # a park's groves
+        lawns = [each.shapes for each in grounds[lowest:] if isinstance(each, Fill) and each.opacity == 1]
+        yield from pavements(site, shapely.union_all(as_shapes(*lawns)))
+    yield from grounds[lowest:]
     yield from wood_floor(site)
     points = site.scatter("ground", 0.62)
     points = points[site.is_open(points)]
     yield from _grass(site, points[_lie_on(grounds, greens, points)])
-    yield from _grit(site, points[_lie_on(grounds, [theme.paving, theme.beach], points)])
+    yield from _grit(site, points[_lie_on(grounds, [site.earth, theme.beach], points)])
     stony = points[_lie_on(grounds, [theme.grounds[ROCK]], points) & site.view.terrain.is_on(points * SQUARE, ROCK)]
     yield from _scree(site, stony)
 
@@ -73,7 +79,7 @@ def _grass(site: Site, points: Points) -> Figures:
 
 def _grit(site: Site, points: Points) -> Figures:
     luck, size, turn = site.random.rolls(points, "grit", 3)
-    is_pebble, is_scuff, dark = luck < 0.13, luck > 0.72, site.darker(site.theme.paving, 0.38)
+    is_pebble, is_scuff, dark = luck < 0.13, luck > 0.72, site.darker(site.earth, 0.38)
     yield Polygons(slivers(points, heading(0.12 * turn), 0.15 + 0.3 * size, 0.04)[is_scuff], dark, 0.5)
     is_weed = (np.abs(luck - 0.4) < 0.15) & (site.random.noise(points, "weeds", 2.6) > 0.76)
     yield Polygons(tufts(site, points[is_weed], 0.19), site.theme.tuft)
@@ -91,7 +97,7 @@ def _scree(site: Site, points: Points) -> Figures:
 def streets(site: Site) -> Figures:
     """Streets between terraces are cobbled, and their lanes only here and there. All others are bare earth."""
     theme, view = site.theme, site.view
-    main, minor = surface_of(site, ROAD, STREET, QUAY), surface_of(site, LANE, TRACK)
+    main, minor = site.surface_of(ROAD, STREET, QUAY), site.surface_of(LANE, TRACK)
     paths = shapely.buffer(site.nearby(garden_paths(view)), 0.47, quad_segs=3)
     plazas = shapely.union_all(shapely.buffer(site.nearby(view.blocks(None, PLAZA)), 0.4, join_style="mitre"))
     # Feet and wheels wear the corners of a junction round.
@@ -111,14 +117,6 @@ def streets(site: Site) -> Figures:
     wear = site.random.noise(centres, "wear", 2.9) + 0.22 * site.random.roll(centres, "loose")
     is_main = inside(main.buffer(0.25, quad_segs=2) | plazas, centres)
     yield from _cobbles(site, centres[np.where(is_main, wear < 0.98, inside(minor, centres) & (wear < 0.55))])
-
-
-def surface_of(site: Site, *kinds: str) -> Any:
-    """Of the streets of these kinds, around the frame."""
-    shapes, chosen = site.view.shapes, site.view.shapes.streets_of(*kinds)
-    chosen &= site.view.in_sight(shapes.street_lines)
-    middles = shapely.transform(shapes.street_lines[chosen], lambda points: points / SQUARE) & site.around(12)
-    return shapely.union_all(shapely.buffer(middles, shapes.street_widths[chosen] / SQUARE / 2, quad_segs=5))
 
 
 def _ruts(site: Site) -> Figures:
@@ -146,7 +144,7 @@ def _cobbles(site: Site, centres: Points) -> Figures:
 
 def weathering(site: Site) -> Figures:
     """Broad, faint patches of light and dark, as a wash of paint leaves them."""
-    if site.theme.halo == site.theme.road:  # A theme for a black-and-white printer keeps its paper clean.
+    if site.is_line_art:
         return
     left, top, right, bottom = np.rint(site.window.bounds)
     xs, ys = np.arange(left, right, 0.5), np.arange(top, bottom, 0.5)

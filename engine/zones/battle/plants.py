@@ -16,6 +16,7 @@ from engine.zones.drawing.geometry import (
     circle_corners,
     heading,
     inside,
+    lengths,
     lines,
     polygons,
     rounds,
@@ -51,6 +52,7 @@ def trees_of(site: Site) -> Trees:
     rows.append(np.column_stack([old, 2.7 + 1.6 * site.random.roll(old, "size")]))
     young = old + (2.7 + 2 * site.random.rolls(old, "young", 2).T)
     young = young[site.random.roll(young, "sapling") < 0.35]
+    young = young[lengths(young[:, None] - old).min(axis=1, initial=np.inf) > 2.6]
     young = young[site.view.is_clear(young * SQUARE, 0.15, of_blocks=True)]
     rows.append(np.column_stack([young, 1.4 + 1.1 * site.random.roll(young, "size")]))
     found = np.concatenate(rows)

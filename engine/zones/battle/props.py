@@ -105,6 +105,8 @@ def goods(site: Site) -> Figures:
 
 def clutter(site: Site, doors: Points) -> Figures:
     """A barrel or a crate against a wall here and there, off the street and clear of the doors."""
+    if site.town.is_modern:
+        return
     homes = site.view.shapes.buildings[flags(each.use != TEMPLE for each in site.town.buildings)]
     walls = strung(sides_of(shapely.orient_polygons(site.nearby(homes))), 0.8, 1)
     centres = walls.centres - turned(walls.along) * 0.55

@@ -1,10 +1,12 @@
 """Draws a battle map's roofs, tile by tile or in thatch. Their ridges, hips and chimneys are the town's own."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 import shapely
 
+from engine.zones.battle import modern
 from engine.zones.battle.fortifications import flat_roof
 from engine.zones.battle.frame import SQUARE
 from engine.zones.battle.marks import courses, inked, shadows, slivers, strung
@@ -25,8 +27,9 @@ from engine.zones.drawing.geometry import (
 )
 from engine.zones.drawing.scene import Fill, Polygons, Stroke
 from engine.zones.grid.zone_ids import Indices
-from engine.zones.looks import CASTLE, HOUSES, TEMPLE
+from engine.zones.looks import CASTLE, HOUSES, MARKET, TEMPLE
 from engine.zones.town.districts.houses import COTTAGES
+from engine.zones.town.districts.modern.roofs import FLAT_ROOFS, TOWER_ROOF
 from engine.zones.town.layers import is_fort
 from engine.zones.town.roofs import CHIMNEY_SHARE, HIPPED_SHARE
 from engine.zones.town.shapes import points_of
@@ -45,16 +48,22 @@ def roofs(site: Site, buildings: Sequence[Building]) -> Figures:
         below = (
             shapely.union_all([below, *outlines]) if any(len(each.parts) > storey + 1 for each in buildings) else below
         )
-        pitched = [index for index, each in enumerate(buildings) if len(rims[index]) == 4 and not is_fort(each)]
-        if pitched:
-            yield from _pitched(
-                site, [buildings[index] for index in pitched], np.array([rims[index] for index in pitched])
-            )
-        for building, rim, outline in zip(buildings, rims, outlines, strict=True):
+        pitched = []
+        for index, (building, rim, outline) in enumerate(zip(buildings, rims, outlines, strict=True)):
             if is_fort(building):
                 yield from flat_roof(site, outline)
             elif len(rim) > 4:
                 yield from _cone(site, building, rim)
+            elif site.town.is_modern and building.roof in FLAT_ROOFS:
+                is_podium, is_top = building.roof == TOWER_ROOF and not storey, len(building.parts) == storey + 1
+                colour = _colour_of(site, replace(building, roof=MARKET) if is_podium else building)
+                yield from modern.flat_roof(site, outline, building.roof, colour, is_top=is_top)
+            else:
+                pitched.append(index)
+        if pitched:
+            yield from _pitched(
+                site, [buildings[index] for index in pitched], np.array([rims[index] for index in pitched])
+            )
 
 
 def building_shadows(site: Site) -> Figures:
@@ -64,6 +73,10 @@ def building_shadows(site: Site) -> Figures:
 def _colour_of(site: Site, building: Building) -> str:
     colours = site.theme.roofs.get(building.roof) or site.theme.roofs[HOUSES]
     return colours[min(building.tint * len(colours) // 100, len(colours) - 1)]
+
+
+def _is_thatched(site: Site, building: Building) -> bool:
+    return building.roof == COTTAGES and not site.town.is_modern
 
 
 def _pitched(site: Site, buildings: Sequence[Building], corners: Points) -> Figures:
@@ -108,7 +121,7 @@ def _cone(site: Site, building: Building, rim: Points) -> Figures:
 def _covered(site: Site, buildings: Sequence[Building], slopes: Points, owners: Indices) -> Figures:
     """Each slope has its eaves first. The more it faces away from the sun, the darker it is."""
     colours = np.array([_colour_of(site, each) for each in buildings])[owners]
-    is_thatch = flags(each.roof == COTTAGES for each in buildings)[owners]
+    is_thatch = flags(_is_thatched(site, each) for each in buildings)[owners]
     for colour in np.unique(colours).tolist():
         for cover, chosen in ((_thatch, is_thatch), (_tiles, ~is_thatch)):
             if len(own := slopes[chosen & (colours == colour)]):
@@ -154,7 +167,7 @@ def _thatch(site: Site, slopes: Points, colour: str) -> Figures:
 
 def _ridges(site: Site, building: Building, ends: Points) -> Figures:
     """Half-round tiles, or a roll of straw that is pegged down in crosses."""
-    colour, is_thatch = _colour_of(site, building), building.roof == COTTAGES
+    colour, is_thatch = _colour_of(site, building), _is_thatched(site, building)
     ends = ends + directions(ends[:, 1] - ends[:, 0])[:, None] * [[0.15], [-0.15]] * is_thatch
     pieces = strung(ends, 0.5, 0.5 if is_thatch else 0.28)
     if is_thatch:

@@ -8,7 +8,7 @@ import numpy as np
 import shapely
 
 from engine.progress import Progress, no_progress, portion
-from engine.zones.battle import ground, plants, props, waterside
+from engine.zones.battle import ground, modern, plants, props, waterside
 from engine.zones.battle.fortifications import fortifications, gate_lamps
 from engine.zones.battle.frame import SQUARE, BattleFrame
 from engine.zones.battle.indoors import interior_figures
@@ -28,7 +28,7 @@ from engine.zones.town_model import HOUSE, INN, SHOP, SMITHY, Building
 from engine.zones.zone_map import ZoneMap
 
 _HEARTH, _LAMP = "#ff9a4d", "#ffd9a0"
-_GATE_LAMP_REACH = 6
+_STREET_LAMP_REACH = 6.0
 # Houses this many squares out of the frame are planned too, since their walls and doors reach into it.
 _HOUSES_BEYOND = 2
 # A painter batches shapes by place, in patches of a few grains.
@@ -75,9 +75,10 @@ def battle_scene(
         interiors.append(interior_of(town, building, _use_of(zone_map, building)))
     trees = plants.trees_of(site)
     houses = roofs(site, buildings) if has_roofs else _indoors(zone_map, interiors)
-    layers = _layers(site, houses, interiors, trees, portion(progress, 0.4, 0.95))
+    lamps = modern.lamps_of(site)
+    layers = _layers(site, houses, interiors, trees, lamps, portion(progress, 0.4, 0.95))
     if has_grid:
-        layers.append(_grid(frame, site.theme.ink))
+        layers.append(_grid(frame, theme_named(zone_map.drawing.theme).ink))
     pillars = np.reshape([(*pillar.centre, pillar.radius) for each in interiors for pillar in each.pillars], (-1, 3))
     rounds = np.concatenate([pillars / SQUARE, np.column_stack([trees.centres, trees.trunk_radii])])
     return BattleScene(
@@ -87,7 +88,7 @@ def battle_scene(
         _GRAIN,
         *barriers(site, interiors),
         round_objects(site, rounds[:, :2], rounds[:, 2]),
-        _lights(site, interiors),
+        _lights(site, interiors, lamps),
     )
 
 
@@ -104,7 +105,7 @@ def _indoors(zone_map: ZoneMap, interiors: Sequence[Interior]) -> Figures:
 
 
 def _layers(
-    site: Site, houses: Figures, interiors: Sequence[Interior], trees: plants.Trees, progress: Progress
+    site: Site, houses: Figures, interiors: Sequence[Interior], trees: plants.Trees, lamps: Boxes, progress: Progress
 ) -> list[Layer]:
     doors = np.reshape([door[:2] for each in interiors for door in each.doors], (-1, 2)) / SQUARE
     enlarged = site.enlarged
@@ -120,11 +121,15 @@ def _layers(
         props.wells(site),
         props.stalls(site),
     ]
+    streets = [ground.streets(site), waterside.bridges(site)]
+    if site.town.is_modern:
+        streets = [waterside.bridges(site), modern.streets(site)]
+        yards += [modern.cars(site), modern.containers(site), modern.lamps(site, lamps)]
     steps = [
         (GROUND, [ground.land(site)]),
         (FIELDS, [plants.crops(site), plants.beds(site)]),
         (WATER, [waterside.water(site), enlarged[WATER], waterside.quays(site)]),
-        (STREETS, [ground.streets(site), enlarged[STREETS], waterside.bridges(site), ground.weathering(site)]),
+        (STREETS, [*streets, enlarged[STREETS], ground.weathering(site)]),
         (YARDS, [waterside.piers(site), enlarged[YARDS], plants.hedges(site), *yards, plants.tree_shade(site, trees)]),
         # No bough may hide a room.
         *([*built, leaves] if site.has_roofs else [leaves, *built]),
@@ -154,8 +159,8 @@ def _grid(frame: BattleFrame, colour: str) -> Layer:
     return Layer(GRID, tuple(Polygons(corners, colour, 0.45) for corners in rules))
 
 
-def _lights(site: Site, interiors: Sequence[Interior]) -> tuple[Light, ...]:
-    found = [(lamp, _GATE_LAMP_REACH, _LAMP) for lamp in gate_lamps(site)]
+def _lights(site: Site, interiors: Sequence[Interior], lamps: Boxes) -> tuple[Light, ...]:
+    found = [(lamp, _STREET_LAMP_REACH, _LAMP) for lamp in (*gate_lamps(site), *lamps.places((1, 0))[:, 0])]
     for light in (light for each in interiors for light in each.lights):
         found.append(
             (np.divide(light.centre, SQUARE), round(light.reach / SQUARE, 3), _HEARTH if light.is_hearth else _LAMP)

@@ -14,12 +14,12 @@ import shapely
 
 from engine.zones.battle.frame import SQUARE, BattleFrame
 from engine.zones.drawing.geometry import Boxes, Numbers, Points, Shapes, areas_of, as_shapes, inside, turned
-from engine.zones.drawing.scene import Discs, Figure, Fill, Polygons, Stroke
+from engine.zones.drawing.scene import Discs, Figure, Fill, Polygons
 from engine.zones.drawing.themes import Theme, mixed, theme_named
 from engine.zones.grid.shape import Rectangle
 from engine.zones.grid.zone_ids import Mask
 from engine.zones.looks import CASTLE, HOUSES, PLAIN, WORKSHOPS
-from engine.zones.town.districts.all import DISTRICTS
+from engine.zones.town.districts.all import districts_of
 from engine.zones.town.districts.water import Water
 from engine.zones.town.harbour import harbour
 from engine.zones.town.layers import mill_wheels
@@ -33,29 +33,64 @@ Figures = Iterator[Figure]
 
 # The width of an outline, in squares.
 PEN = 0.04
+# What is left of the width of the town's own pen lines.
+_THINNING = 0.2
 # Large shapes are cut off this far beyond the frame, where the cut cannot show.
 _MARGIN = 3
 # The looks are blurred, so a terrain is true only this far from its edge, in plots.
 _TERRAIN_MARGIN = 3
+# A modern park's paths follow from its outline as far away as this, in plots.
+_PARK_MARGIN = 3
+# A modern theme's own timber is grey.
+_WOOD = "#a67c4e"
 
 
 class Site:
     def __init__(self, zone_map: ZoneMap, town: Town, frame: BattleFrame, *, has_roofs: bool) -> None:
         self.town, self.frame, self.has_roofs = town, frame, has_roofs
-        self.theme = theme = _close_up(theme_named(zone_map.drawing.theme))
+        given = theme_named(zone_map.drawing.theme)
+        # Whether the theme is for a black-and-white printer, and whether it is light on dark.
+        self.is_line_art, self.is_night = given.timber == given.halo, brightness(given.ink) > brightness(given.halo)
+        self.theme = theme = self._close_up(given)
+        self.earth = mixed(theme.beach, theme.timber, 0.5) if town.is_modern else theme.paving
         in_plots = shapely.Polygon(frame.corners)
-        terrain = Terrain(zone_map, town, Rectangle(*in_plots.buffer(_TERRAIN_MARGIN).bounds))
-        self.view = view = TownView(TownShapes(town), terrain, Rectangle(*in_plots.bounds), theme)
+        seen = in_plots.buffer(_PARK_MARGIN) if town.is_modern else in_plots
+        terrain = Terrain(zone_map, town, Rectangle(*seen.buffer(_TERRAIN_MARGIN).bounds))
+        self.view = view = TownView(TownShapes(town), terrain, Rectangle(*seen.bounds), theme)
         self.random, self.outline = view.random, in_squares(in_plots)
         self.window = self.around(_MARGIN)
         self._listed = view.listed = dict[str, list[tuple[Any, ...]]]()
         # What the looks draw that is not listed, such as their ground, by layer.
         self.enlarged: dict[str, list[Figure]] = {name: [] for name in LAYERS}
-        for district in DISTRICTS.values():
+        for district in districts_of(town).values():
             for layer, figure in () if isinstance(district, Water) else district.draw(view):
                 self.enlarged[layer] += self.enlarge(figure)
         for painter in (harbour, mill_wheels):
             list(painter(view))
+
+    def _close_up(self, theme: Theme) -> Theme:
+        """A town's ground is pale, so that its names stand out. Here it is the picture itself, and so is richer."""
+        if self.is_night:
+            theme = replace(theme, ink=mixed(theme.halo, theme.shadow, 0.6), halo=mixed(theme.ink, theme.stone, 0.5))
+        if not self.town.is_modern:
+            earth = mixed(mixed(theme.road, theme.timber, 0.55), theme.shadow, 0.03)
+            theme = replace(theme, paving=earth, grounds=theme.grounds | dict.fromkeys((WORKSHOPS, CASTLE), earth))
+        elif self.is_line_art:
+            theme = replace(
+                theme, paving=mixed(theme.paving, theme.shadow, 0.01), road=mixed(theme.road, theme.shadow, 0.1)
+            )
+        else:
+            theme = replace(
+                theme,
+                road=mixed(theme.road, theme.shadow, 0.5),
+                paving=mixed(mixed(theme.paving, theme.stone, 0.7), theme.shadow, 0.05),
+                timber=mixed(theme.timber, _WOOD, 0.3 if self.is_night else 0.75),
+                crowns=[mixed(each, theme.crown_rim, 0.3) for each in theme.crowns],
+                crown_rim=mixed(theme.crown_rim, theme.ink, 0.5),
+            )
+        green = theme.crowns[len(theme.crowns) // 2]
+        grass = {look: mixed(theme.grounds[look], green, 0.45) for look in (COUNTRYSIDE, PLAIN, HOUSES)}
+        return replace(theme, grounds=theme.grounds | grass, yard=mixed(theme.yard, green, 0.3))
 
     def listed(self, kind: str) -> list[tuple[Any, ...]]:
         """The arguments of each call that would have drawn this `scenery` in the town's picture, in plots."""
@@ -128,6 +163,13 @@ class Site:
         reach = shapely.transform(self.around(14), lambda points: points * SQUARE)
         return in_squares(reach - self.view.dry).buffer(0.6, quad_segs=4).buffer(-0.6, quad_segs=4)
 
+    def surface_of(self, *kinds: str) -> Any:
+        """Of the streets of these kinds, around the frame."""
+        shapes = self.view.shapes
+        chosen = shapes.streets_of(*kinds) & self.view.in_sight(shapes.street_lines)
+        middles = in_squares(shapes.street_lines[chosen]) & self.around(12)
+        return shapely.union_all(shapely.buffer(middles, shapes.street_widths[chosen] / SQUARE / 2, quad_segs=5))
+
     def is_open(self, points: Points) -> Mask:
         return ~inside(self.solid, points) & ~inside(self.water, points)
 
@@ -144,11 +186,15 @@ class Site:
             return []
         if isinstance(figure, Fill):
             return [replace(figure, shapes=areas_of(shapely.make_valid(shapes) & self.window))]
-        thinning = 0.2 if figure.width < 2.3 * OUTLINE else 1
-        dashes = tuple(length / thinning for length in figure.dashes)
-        if not dashes:  # A cut would move them.
-            shapes = np.where(shapely.get_dimensions(shapes) == 2, shapely.boundary(shapes), shapes) & self.window
-        return [Stroke(as_shapes(shapes), figure.colour, figure.width * thinning / SQUARE, figure.opacity, dashes)]
+        is_pen = figure.width < 2.3 * OUTLINE
+        width = figure.width / SQUARE * (_THINNING if is_pen else 1)
+        if figure.dashes:  # A cut would move them.
+            dashes = tuple(length * figure.width / SQUARE / width for length in figure.dashes)
+            return [replace(figure, shapes=shapes, width=width, dashes=dashes)]
+        runs = as_shapes(np.where(shapely.get_dimensions(shapes) == 2, shapely.boundary(shapes), shapes) & self.window)
+        if is_pen:
+            return [replace(figure, shapes=runs, width=width)]
+        return [Fill(areas_of(shapely.union_all(shapely.buffer(runs, width / 2))), figure.colour, figure.opacity)]
 
     def darker(self, colour: str, share: float) -> str:
         return mixed(colour, self.theme.shadow, share)
@@ -168,12 +214,5 @@ def boxes_in_squares(boxes: Boxes) -> Boxes:
     return Boxes(boxes.centres / SQUARE, boxes.along, boxes.sizes / SQUARE)
 
 
-def _close_up(theme: Theme) -> Theme:
-    """A town's ground is pale, so that its names stand out. Here it is the picture itself, and so is richer."""
-    green, earth = (
-        theme.crowns[len(theme.crowns) // 2],
-        mixed(mixed(theme.road, theme.timber, 0.55), theme.shadow, 0.03),
-    )
-    grass = {look: mixed(theme.grounds[look], green, 0.45) for look in (COUNTRYSIDE, PLAIN, HOUSES)}
-    grounds = theme.grounds | grass | dict.fromkeys((WORKSHOPS, CASTLE), earth)
-    return replace(theme, grounds=grounds, yard=mixed(theme.yard, green, 0.3), paving=earth)
+def brightness(colour: str) -> int:
+    return sum(bytes.fromhex(colour[1:]))

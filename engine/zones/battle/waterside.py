@@ -18,7 +18,7 @@ from engine.zones.battle.marks import (
     tufts,
 )
 from engine.zones.battle.props import barrels
-from engine.zones.battle.site import PEN, Figures, Site, boxes_in_squares, in_squares
+from engine.zones.battle.site import PEN, Figures, Site, boxes_in_squares, brightness, in_squares
 from engine.zones.drawing.geometry import (
     Boxes,
     Points,
@@ -56,11 +56,11 @@ def water(site: Site) -> Figures:
         return
     river = in_squares(site.view.shapes.waters.river) & site.around(15)
     sand = (wet - river.buffer(1)).buffer(_BEACH, quad_segs=4)
-    yield Fill(site.roughened(sand, 0.5), mixed(theme.beach, theme.paving, 0.35))
-    yield Fill(site.roughened(wet.buffer(1), 0.4), theme.paving)
-    yield Fill(site.roughened(wet.buffer(0.35), 0.3), site.darker(theme.paving, 0.2))
+    yield Fill(site.roughened(sand, 0.5), mixed(theme.beach, site.earth, 0.35))
+    yield Fill(site.roughened(wet.buffer(1), 0.4), site.earth)
+    yield Fill(site.roughened(wet.buffer(0.35), 0.3), site.darker(site.earth, 0.2))
     surface = site.roughened(wet)
-    deepest = min(theme.sea, theme.shallows[0], key=lambda colour: sum(bytes.fromhex(colour[1:])))
+    deepest = min(theme.sea, theme.shallows[0], key=brightness)
     tones = [mixed(colour, theme.water_ink, 0.12) for colour in (*theme.shallows[::-1], deepest)]
     yield Fill(surface, tones[0])
     for depth, tone, last in zip(_DEPTHS, tones[1:], tones, strict=False):
