@@ -154,4 +154,8 @@ def weathering(site: Site) -> Figures:
     theme = site.theme
     for low, high, colour, opacity in ((0.56, 2, theme.shadow, 0.045), (-1, 0.36, theme.halo, 0.09)):
         rings = (np.split(corners, starts[1:-1]) for corners, starts in zip(*tracer.filled(low, high), strict=True))
-        yield Fill(areas_of([shapely.Polygon(shell, holes) for shell, *holes in rings]), colour, opacity)
+        yield Fill(
+            areas_of([shapely.Polygon(shell, holes) for shell, *holes in rings]),
+            colour,
+            opacity / (1 + site.town.is_modern),
+        )

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import shapely
@@ -39,7 +40,7 @@ from engine.zones.town_model import Building
 
 def roofs(site: Site, buildings: Sequence[Building]) -> Figures:
     """The lowest parts of all buildings, then the next parts over them, and so on."""
-    below = shapely.Polygon()
+    below: Any = shapely.Polygon()
     for storey in range(max((len(each.parts) for each in buildings), default=0)):
         buildings = [each for each in buildings if len(each.parts) > storey]
         rims = [points_of(each.parts[storey]) / SQUARE for each in buildings]

@@ -78,7 +78,7 @@ def battle_scene(
     lamps = modern.lamps_of(site)
     layers = _layers(site, houses, interiors, trees, lamps, portion(progress, 0.4, 0.95))
     if has_grid:
-        layers.append(_grid(frame, theme_named(zone_map.drawing.theme).ink))
+        layers.append(_grid(frame, site.darker(site.theme.halo, 0.25) if site.is_night else site.theme.ink))
     pillars = np.reshape([(*pillar.centre, pillar.radius) for each in interiors for pillar in each.pillars], (-1, 3))
     rounds = np.concatenate([pillars / SQUARE, np.column_stack([trees.centres, trees.trunk_radii])])
     return BattleScene(
@@ -125,7 +125,7 @@ def _layers(
     if site.town.is_modern:
         streets = [waterside.bridges(site), modern.streets(site)]
         yards += [modern.cars(site), modern.containers(site), modern.lamps(site, lamps)]
-    steps = [
+    steps: list[tuple[str, list[Iterable[Figure]]]] = [
         (GROUND, [ground.land(site)]),
         (FIELDS, [plants.crops(site), plants.beds(site)]),
         (WATER, [waterside.water(site), enlarged[WATER], waterside.quays(site)]),
@@ -165,5 +165,7 @@ def _lights(site: Site, interiors: Sequence[Interior], lamps: Boxes) -> tuple[Li
         found.append(
             (np.divide(light.centre, SQUARE), round(light.reach / SQUARE, 3), _HEARTH if light.is_hearth else _LAMP)
         )
-    shown = ((site.in_frame(spot).round(3).tolist(), *rest) for spot, *rest in found if site.sees(spot, 0))
+    shown = [
+        (site.in_frame(spot).round(3).tolist(), reach, colour) for spot, reach, colour in found if site.sees(spot, 0)
+    ]
     return tuple(Light((x, y), reach, colour) for (x, y), reach, colour in shown)

@@ -24,6 +24,7 @@ from engine.zones.drawing.geometry import (
     spots,
 )
 from engine.zones.grid.shape import Point
+from engine.zones.grid.zone_ids import Indices, Mask
 
 Line = tuple[Point, ...]
 Span = tuple[Point, Point]
@@ -31,7 +32,7 @@ Span = tuple[Point, Point]
 # Foundry's importer thins segments under 0.3 squares. This leaves room for rounding.
 _SHORTEST = 0.305
 # Neighbours' corners are stored apart, so they may miss each other by this much.
-_HAIR = 0.06
+_HAIR = 0.125
 _WALL, _DOOR, _WINDOW = range(3)
 
 
@@ -53,7 +54,9 @@ def barriers(site: Site, interiors: Sequence[Interior]) -> Barriers:
     is_shown = shapely.length(cut) > 0
     points, edges = _joined(coordinates(cut[is_shown]))
     edges = _without_short(points, edges)
+    edges = _without_doubles(points, edges, kinds[is_shown] == _WALL)
     _close_gaps(points, edges)
+    edges = _without_short(points, edges)
     points = points.clip(0, (site.frame.columns, site.frame.rows)).round(3) + 0.0
     spans: list[dict[Span, None]] = [{}, {}, {}]
     for kind, (start, end) in zip(kinds[is_shown].tolist(), points[edges].tolist(), strict=True):
@@ -81,7 +84,8 @@ def _line(points: Points) -> Line:
 
 
 def _ends(pieces: Sequence[Sequence[object]]) -> Points:
-    return np.array([piece[:2] for piece in pieces], float).reshape(-1, 2, 2) / SQUARE
+    found: Points = np.array([piece[:2] for piece in pieces], float).reshape(-1, 2, 2) / SQUARE
+    return found
 
 
 def _house_walls(interiors: Sequence[Interior]) -> Points:
@@ -93,13 +97,13 @@ def _house_walls(interiors: Sequence[Interior]) -> Points:
                 [wall for wall in interior.walls if wall.neighbour == neighbour]
             )
             if (theirs := shared.get((neighbour, interior.id))) is not None:
-                taken = shapely.union_all(shapely.buffer(lines(theirs), 2 * _HAIR, cap_style="flat"))
+                taken = shapely.union_all(shapely.buffer(lines(theirs), _HAIR, cap_style="flat"))
                 ends = sides_of(as_shapes(lines(ends) - taken))
             found.append(ends)
     return np.concatenate(found)
 
 
-def _joined(ends: Points) -> tuple[Points, np.ndarray]:
+def _joined(ends: Points) -> tuple[Points, Indices]:
     """The points, and for each segment the indices of its two. Ends that almost meet share a point."""
     own, others = shapely.STRtree(spots(ends)).query(spots(ends), "dwithin", _HAIR)
     firsts = np.arange(len(ends))
@@ -107,7 +111,7 @@ def _joined(ends: Points) -> tuple[Points, np.ndarray]:
     return ends, firsts[firsts].reshape(-1, 2)
 
 
-def _without_short(points: Points, edges: np.ndarray) -> np.ndarray:
+def _without_short(points: Points, edges: Indices) -> Indices:
     """Each segment that is too short shrinks to a point, and its neighbours grow to meet there. It moves `points`."""
     while short := [pair for pair in edges.tolist() if pair[0] != pair[1] and dist(*points[pair]) < _SHORTEST]:
         for start, end in short:
@@ -120,21 +124,39 @@ def _without_short(points: Points, edges: np.ndarray) -> np.ndarray:
     return edges
 
 
-def _hold(points: Points, edges: np.ndarray, node: int, way: Points) -> float:
+def _hold(points: Points, edges: Indices, node: int, way: Points) -> float:
     """How far the segments at a point would be bent, if it moved this way."""
     own = points[edges[(edges == node).sum(axis=1) == 1]]
     runs = directions(own[:, 1] - own[:, 0])
     return float(np.abs(runs[:, 0] * way[1] - runs[:, 1] * way[0]).max()) + 1e-3
 
 
-def _close_gaps(points: Points, edges: np.ndarray) -> None:
+def _without_doubles(points: Points, edges: Indices, is_wall: Mask) -> Indices:
+    """A wall that runs beside a longer one for all its length shrinks to its first point."""
+    segments = lines(points[edges])
+    sizes = shapely.length(segments)
+    longer, shorter = shapely.STRtree(segments).query(shapely.buffer(segments, _HAIR / 2, quad_segs=2), "contains")
+    doubles = shorter[is_wall[longer] & is_wall[shorter] & (sizes[shorter] < sizes[longer])]
+    edges = edges.copy()
+    edges[doubles, 1] = edges[doubles, 0]
+    return edges
+
+
+def _close_gaps(points: Points, edges: Indices) -> None:
     """Moves an end that stops just short of another wall on into it, so that no light slips between."""
     edges = edges[edges[:, 0] != edges[:, 1]]
     both, segments = np.concatenate([edges, edges[:, ::-1]]), lines(points[edges])
     loose = both[np.bincount(edges.ravel(), minlength=len(points))[both[:, 0]] == 1]
     tips = spots(points[loose[:, 0]])
-    own, others = shapely.STRtree(segments).query(tips, "dwithin", 2 * _HAIR)
+    own, others = shapely.STRtree(segments).query(tips, "dwithin", 1.2 * _HAIR)
     is_other = (edges[others] != loose[own, :1]).all(axis=1)
     for index, other in dict(zip(own[is_other].tolist(), others[is_other].tolist(), strict=True)).items():
-        tip, root = loose[index]
-        points[tip] += directions(points[tip] - points[root]) * (tips[index].distance(segments[other]) + 0.01)
+        tip, nearest = coordinates(shapely.shortest_line(tips[index], segments[other]))
+        inwards = directions(tip - points[loose[index, 1]])
+        is_across = shapely.intersects(
+            segments[other], shapely.LineString([tip - 0.25 * inwards, tip - 0.003 * inwards])
+        )
+        if not is_across:
+            points[loose[index, 0]] = nearest + 0.01 * (
+                directions(nearest - tip) if dist(tip, nearest) > 1e-4 else inwards
+            )

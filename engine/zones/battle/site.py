@@ -135,7 +135,8 @@ class Site:
         along, aside = corners @ way / step, corners @ turned(way) / apart
         columns, rows = np.meshgrid(*(np.arange(np.floor(each.min()) - 1, each.max() + 1) for each in (along, aside)))
         points = np.outer((columns + rows % 2 / 2) * step, way) + np.outer(rows * apart, turned(way))
-        return points[self.sees(points, max(step, apart))]
+        found: Points = points[self.sees(points, max(step, apart))]
+        return found
 
     def roughened(self, shape: Any, by: float = 0.2) -> Any:
         """Cut to the window, with an edge that wanders as if it were drawn by hand."""

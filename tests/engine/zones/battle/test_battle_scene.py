@@ -105,11 +105,13 @@ def test_walls_are_long_enough_written_once_and_stop_at_openings(name):
         assert all(dist(*ends) >= 0.3 for ends in everything), frame
         assert all(0 <= side <= 24 for light in scene.lights for side in light.spot)
         walls = shapely.linestrings(segments_of(scene.walls))
-        barriers = shapely.linestrings(segments_of(scene.walls + scene.doors + scene.windows))
+        openings = segments_of(scene.doors + scene.windows)
+        openings = shapely.linestrings(0.75 * openings + 0.25 * openings[:, ::-1])
         for index, wall in enumerate(walls):
-            # Only its ends may be near another.
-            others = np.delete(barriers, index) & wall.buffer(0.02, cap_style="flat")
-            assert shapely.length(others).max(initial=0) < 0.45, (frame, wall)
+            assert not wall.dwithin(openings, 0.05).any(), (frame, wall)
+            # Two houses that meet at a very sharp angle run close together for a little way.
+            twice = shapely.length(np.delete(walls, index) & wall.buffer(0.02, cap_style="flat")).max(initial=0)
+            assert twice < min(0.9 * wall.length, 2), (frame, wall)
 
 
 @pytest.mark.slow
