@@ -70,7 +70,7 @@ def read_sections(text: str, source: str) -> dict[str, list[Line]]:
     first_lines: dict[str, int] = {}
     for number, raw in enumerate(text.split("\n"), 1):
         # A spreadsheet puts quotes around a line with commas, and separators after a short one.
-        line = raw.strip().strip(',;\t" ')
+        line = raw.replace('"', "").strip().strip(",;\t ")
         if not (whole := tidy(line)) or whole.startswith("#"):
             continue
         if not is_plain(whole):
@@ -84,7 +84,7 @@ def read_sections(text: str, source: str) -> dict[str, list[Line]]:
             cause = f"{quoted(whole)} is under no heading. Put one such as [place: inn] above it, or # before it."
             raise FileError(source, cause, number)
         else:
-            entries = (tidy(each).strip('"“” ') for each in _SEPARATOR.split(line.partition(" #")[0]))
+            entries = map(tidy, _SEPARATOR.split(line.partition(" #")[0]))
             found = [Line(number, entry) for entry in entries if entry]
             for heading in headings:
                 sections[heading] += found
