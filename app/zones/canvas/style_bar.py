@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QActionGroup
-from PySide6.QtWidgets import QMenu, QToolButton, QWidget
+from PySide6.QtWidgets import QAbstractButton, QLayout, QMenu, QToolButton, QWidget
 
 from app.widgets.controls import (
     STRETCH,
@@ -50,6 +50,21 @@ def _surround_text(surround: str) -> str:
     return f"Empty plots as {SURROUNDS[surround].lower()}"
 
 
+class _OptionsRow(ToolRow):
+    """Short of room, it drops its caption, then a word of the marker's button, and only then that button."""
+
+    def __init__(self, layout: QLayout, caption: QWidget, marker_button: QAbstractButton) -> None:
+        super().__init__(layout, (caption, marker_button))
+        self._marker_button = marker_button
+
+    def fit(self) -> None:
+        for text in ("Add marker", "Marker"):
+            self._marker_button.setText(text)
+            super().fit()
+            if not self._marker_button.isHidden():
+                break
+
+
 class StyleBar(QWidget):
     """The style buttons. The owner places the row, `options`, separately."""
 
@@ -73,6 +88,7 @@ class StyleBar(QWidget):
         self.names = NamesBox()
         for box in (self.theme, self.era):
             box.setSizeAdjustPolicy(box.SizeAdjustPolicy.AdjustToContents)
+            box.setMinimumContentsLength(0)
         self.wall = check_box("Wall", "Put a wall with towers and gates around the town")
         self.river = check_box("River", "Run a river through the town, with bridges and a mill")
         # All that decides what kind of place the map shows. Each style has only those that it uses.
@@ -93,7 +109,7 @@ class StyleBar(QWidget):
         self.marker_button.setCheckable(True)
         caption = label("Theme", buddy=self.theme)
         controls = (caption, self.theme, self.place_options, STRETCH, self.extras_button, self.marker_button)
-        self.options = ToolRow(row(*controls, margin=2), (caption, self.marker_button))
+        self.options = _OptionsRow(row(*controls, margin=2, spacing=4), caption, self.marker_button)
         for signal in (
             self.theme.activated,
             self.wall.clicked,

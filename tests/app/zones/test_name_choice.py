@@ -1,7 +1,8 @@
+from importlib.resources import files
+
 import pytest
 from PySide6.QtGui import QDesktopServices, QRawFont
 
-from app.zones.pictures.scene_font import font_bytes
 from engine.files.folders import user_folders
 from engine.zones.naming.sets import BUILT_IN_SETS, copy_for_editing
 from tests.app.zones.helpers import draw
@@ -38,6 +39,7 @@ def test_a_modern_district_with_spanish_names_takes_two_choices_and_undoes(user,
     assert (user.map is modern, styles.names.currentText()) == (True, "Modern names")
 
 
+@pytest.mark.slow
 def test_a_set_of_ones_own_is_copied_edited_and_chosen(user, monkeypatch):
     monkeypatch.setattr(QDesktopServices, "openUrl", lambda _: True)
     styles, path = user.zones.canvas.styles, user_folders().names / "My English.txt"
@@ -67,8 +69,23 @@ def test_a_set_of_ones_own_is_copied_edited_and_chosen(user, monkeypatch):
     assert ("There is no name set “my english”." in user.dialog_text(), user.map.title) == (True, "Mine")
 
 
-@pytest.mark.parametrize("is_italic", [False, True])
-def test_the_maps_font_has_every_letter_of_our_sets(qapp, is_italic):
+@pytest.mark.slow
+@pytest.mark.parametrize("size", [(1280, 700), (960, 540)], ids=str)
+def test_the_row_fits_without_widening_the_window(launch, size):
+    user = launch(size=size)
+    user.choose(user.zones.form.presets.box, "Hamlet")
+    styles = user.zones.canvas.styles
+    controls = (styles.theme, styles.era, styles.names, styles.wall, styles.river, styles.extras_button)
+    assert user.window.size().toTuple() == size
+    assert [each.accessibleName() for each in controls if each.width() < each.sizeHint().width()] == []
+    assert styles.marker_button.isVisible() or size[0] < 1280
+
+
+def test_the_maps_fonts_have_every_letter_of_our_sets(qapp):
     text = "".join(copy_for_editing(key).read_text(encoding="utf-8") for key in BUILT_IN_SETS)
-    font = QRawFont(font_bytes(is_italic), 12)
-    assert [char for char in set(text + text.upper()) - {"\n"} if not font.supportsCharacter(ord(char))] == []
+    fonts = [QRawFont(file.read_bytes(), 12) for file in files("resources").joinpath("fonts").iterdir()]
+    letters = set(text + text.upper()) - {"\n"}
+    assert len(fonts) >= 2
+    assert [
+        (font.familyName(), char) for font in fonts for char in letters if not font.supportsCharacter(ord(char))
+    ] == []
