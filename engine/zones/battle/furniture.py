@@ -1,6 +1,7 @@
 """Furnishes each kind of room, and keeps a way clear between its doors. Lengths are in squares, as in footprint.py."""
 
 from collections.abc import Callable, Iterator, Sequence
+from itertools import product
 from math import ceil, cos, dist, floor, pi, sin
 
 from engine.zones.battle.footprint import Bounds, Footprint, Side, bounds_of, box_bounds
@@ -42,12 +43,14 @@ SIZES = {
     "sacks": (0.85, 0.7, 0),
     "shelves": (1.3, 0.38, 0.55),
     "side table": (1.1, 1.05, 0.1),
+    "small table": (1.4, 0.7, 0),
     "spiral stairs": (1.9, 1.9, 0.7),
     "stall": (1.6, 2.1, 0.6),
     "table": (1.25, 1.5, 0),
     "throne": (0.8, 0.75, 0.5),
     "tomb": (0.9, 1.7, 0),
     "trough": (1.1, 0.5, 0.3),
+    "wares": (1.5, 0.8, 0),
     "workbench": (1.7, 0.62, 0.7),
 }
 STAIRS = ("stairs", "spiral stairs")
@@ -83,6 +86,11 @@ class Furnisher:
         self.entry, self._entry_way = steps[0], room.doorways[0].inwards
         # The middle lines of the ways that are kept clear.
         self._ways = [bounds_of([self.entry])]
+        self._turns_late = abs(self._entry_way[1]) > 0.7
+        if room.kind == "great hall":  # Ways branch from its aisle, short of the throne.
+            x, y = self.entry
+            self._ways, self._turns_late = [(x, y, x, max(y, self.span(self.entry, 1)[1] - 3.4))], False
+            self.keep_clear((x - 0.5, y, x + 0.5, self._ways[0][3]))
         for step in sorted(steps[1:], key=lambda step: dist(step, self.entry)):
             self._keep_way_to(step)
 
@@ -91,7 +99,7 @@ class Furnisher:
         nearest = [(min(max(goal[0], a), c), min(max(goal[1], b), d)) for a, b, c, d in self._ways]
         (x, y), half = (start := min(nearest, key=lambda spot: dist(spot, goal))), _WALKWAY / 2
         turns = [(x, goal[1]), (goal[0], y)]
-        for turn in turns if abs(self._entry_way[1]) > 0.7 else turns[::-1]:
+        for turn in turns if self._turns_late else turns[::-1]:
             legs = [bounds_of((turn, end)) for end in (start, goal)]
             boxes = [(a - half, b - half, c + half, d + half) for a, b, c, d in legs]
             is_inside = all(
@@ -200,8 +208,14 @@ class Furnisher:
         return count
 
     def rug(self) -> None:
-        """In the middle, where only a table may stand on it."""
+        """Under the table if that was the last thing put down, and otherwise on bare floor in the middle."""
         area = self.area
+        if self.things and (last := self.things[-1]).kind in ("table", "round table"):
+            if _is_clear(box_bounds(last.centre, _BACK, 2, 2), self._taken[:-1]) and area.holds(
+                last.centre, _BACK, 2, 2, 0.2
+            ):
+                self.put("rug", last.centre, _BACK, 2, 2)
+            return
         width, depth = min(round(area.width - 1.6), 3) * 0.8, min(round(area.depth - 1.6), 3) * 0.8
         box = box_bounds(area.middle, _BACK, width, depth)
         if min(width, depth) > 0 and _is_clear(box, self._taken) and area.holds(area.middle, _BACK, width, depth, 0.3):
@@ -248,10 +262,10 @@ def _living_room(room: Furnisher) -> None:
     room.by_wall("hearth", is_central=True)
     if "bedroom" not in room.kinds and not room.by_wall(room.dice.pick(("bed", "double bed"))):
         room.by_wall("bed")
-    if room.dice.chance(0.35):
-        room.rug()
     if not room.in_the_open(room.dice.pick(("table", "table", "round table")), gap=0.15):
         room.by_wall("side table")
+    if room.dice.chance(0.5):
+        room.rug()
     room.by_wall(room.dice.pick(("cupboard", "shelves")), room.dice.pick(("barrel", "firewood", "chest", "chair")))
     if room.area.size > 26:
         room.by_wall(room.dice.pick(("loom", "bench", "workbench", "bench", "sacks")), "barrel")
@@ -278,6 +292,9 @@ def _lodging(room: Furnisher) -> None:
 def _chamber(room: Furnisher) -> None:
     room.by_wall("double bed", "hearth", is_central=True)
     room.by_wall("chest", "cupboard", "desk")
+    if room.area.size > 36:
+        room.by_wall("bookcase", "bench", "chest", "candles")
+        room.in_the_open("round table")
     room.rug()
 
 
@@ -307,19 +324,21 @@ def _kitchen(room: Furnisher) -> None:
     room.by_wall("hearth", is_central=True)
     room.by_wall("kitchen table", "shelves")
     if room.area.size > 20:
-        room.in_the_open("table")
-    room.along_walls(("barrel", "sacks", "firewood"), 3)
+        room.in_the_open("table" if room.area.size < 40 else "long table")
+    room.along_walls(("barrel", "sacks", "firewood"), 2 + int(room.area.size / 10))
 
 
 def _taproom(room: Furnisher) -> None:
     size = room.area.size
     room.counter("bar", "kegs", 4 if size > 50 else 3)
-    if size > 32:
+    if size > 42:
         room.stairs()
     room.by_wall("hearth", is_central=True)
     tables = room.in_the_open("long table", gap=0.2) if size > 60 else 0
     tables += room.in_the_open("round table", 9, gap=0.15)
-    room.by_wall(*["side table"] * (1 + (tables < 3)), "barrel")
+    room.by_wall(*["side table"] * (1 + (tables < 3)))
+    room.in_the_open("small table", 3, gap=0.2)
+    room.by_wall("barrel")
     room.by_wall("lamp", "lamp", is_central=True)
 
 
@@ -328,6 +347,7 @@ def _shop(room: Furnisher) -> None:
     if room.area.size > 34:
         room.stairs()
     room.by_wall("shelves", "shelves", "lamp")
+    room.in_the_open("wares", gap=0.6)
     room.along_walls(_GOODS, 4)
 
 
@@ -401,7 +421,7 @@ def _barracks(room: Furnisher) -> None:
 
 
 def _porch(room: Furnisher) -> None:
-    room.by_wall("bench", "lamp", is_central=True)
+    room.by_wall(*["bench"] * (1 + (room.area.size > 15)), "lamp", is_central=True)
 
 
 def _vestry(room: Furnisher) -> None:
@@ -430,7 +450,7 @@ def _head_of_hall(room: Furnisher, kind: str, light: str) -> tuple[float, float,
     """
     x, start = room.entry
     end = room.span(room.entry, 1)[1]
-    half, (width, depth, _) = 1 if room.area.width > 9 else 0.5, SIZES[kind]
+    half, (width, depth, _) = 1 if room.area.width > 11 else 0.5, SIZES[kind]
     for dais_width, dais_depth in ((5, 3), (4, 2.4), (3, 2), (width, depth)):
         for back in (0.2, 0.7, 1.2, 2, 3):
             y = end - back - dais_depth / 2
@@ -441,6 +461,7 @@ def _head_of_hall(room: Furnisher, kind: str, light: str) -> tuple[float, float,
                 for hand in (-1, 1):
                     room.at(light, (x + hand * (width / 2 + 0.55), y))
                 stop = y - dais_depth / 2
+                room.keep_clear(box_bounds((x, y), _FRONT, dais_width, dais_depth + 1))
                 room.keep_clear((x - half, start, x + half, stop))
                 if (length := floor(stop - start)) > 2:
                     room.put("carpet", (x, stop - 0.1 - length / 2), _BACK, 1.5 * half, length)
@@ -466,14 +487,15 @@ def _nave(room: Furnisher) -> None:
     if dome and dome.radius > max(1.3 * half, 4):
         (_, y), reach = dome.centre, room.span(dome.centre, 0)[1] - x
         radius = min(dome.radius, 0.72 * reach)
-        count = max(3, round(radius * 0.8))
+        count = max(4, round(radius * 1.2))
         for angle in (pi * (step + 0.5) / count for step in range(count)):
             across, along = round(radius * sin(angle), 3), round(radius * cos(angle), 3)
-            if across > 0.5 * radius:
+            if across > 0.62 * radius:
                 room.pillar((x - across, y + along), (x + across, y + along), radius=0.4)
-        half = min(half, 0.6 * radius)
+        half = min(half, 0.62 * radius)
     elif half > 2.6:
-        half = floor(half - 1.6) + 0.5 if half > 5.1 else half - 0.75
+        has_aisles = room.span((x, stop / 3), 0)[1] - x > half + 1
+        half = round(half) - 0.5 if has_aisles else floor(half - 1.6) + 0.5 if half > 5.1 else half - 0.75
         _colonnade(room, x, half, stop)
     room.at("font", (x - aisle - 0.9, room.entry[1] + 0.7))
     first = ceil(room.entry[1] + (stop - room.entry[1]) * (0.25 if stop > 12 else 0.1))
@@ -498,8 +520,8 @@ def _great_hall(room: Furnisher) -> None:
     if (half := min(x - left, right - x)) > 4.6:
         _colonnade(room, x, min(floor(half - 1.6), 4) + 0.5, stop + 1)
     for hand in (-1, 1):
-        for length in range(min(floor(stop - room.entry[1]) - 1, 7), 1, -1):
-            centre = x + hand * (aisle + 1.1), stop - 0.6 - length / 2
+        for length, gap in product(range(min(floor(stop - room.entry[1]) - 1, 7), 1, -1), (0.6, 1.6)):
+            centre = x + hand * (aisle + 1.1), stop - gap - length / 2
             if room.fits(centre, (1, 0), length, 1.5):
                 room.put("long table", centre, (1, 0), length, 1.5)
                 break

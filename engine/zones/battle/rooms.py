@@ -24,6 +24,7 @@ class Layout(NamedTuple):
     room_width: float = 3.4
     strip_depth: float = 3
     most_strips: int = 3
+    narrowest_main: float = 2.9
     door_width: int = 1
     is_stone: bool = False
     has_back_door: bool = False
@@ -33,7 +34,7 @@ class Layout(NamedTuple):
 LAYOUTS = {
     uses.HOUSE: Layout("living room", 30, ("bedroom", "pantry", "bedroom", "study"), has_back_door=True),
     uses.INN: Layout("taproom", 90, ("kitchen", "cellar", "guest room", "guest room"), 3.8, has_back_door=True),
-    uses.SHOP: Layout("shop", 36, ("store", "lodging", "study", "store"), 3.8, has_back_door=True),
+    uses.SHOP: Layout("shop", 46, ("store", "lodging", "study", "store"), 3.8, most_strips=2, has_back_door=True),
     uses.SMITHY: Layout("smithy", 44, ("lodging", "store"), 4, most_strips=1, door_width=2),
     uses.MILL: Layout("mill", 44, ("granary", "lodging"), most_strips=1),
     uses.WAREHOUSE: Layout("warehouse", 60, ("study", "store"), most_strips=1, door_width=2, window_spacing=5),
@@ -53,9 +54,10 @@ LAYOUTS = {
     uses.KEEP: Layout(
         "great hall",
         150,
-        ("chamber", "kitchen", "armoury", "barracks", "store", "study"),
+        ("chamber", "kitchen", "barracks", "armoury", "store", "study"),
         room_width=5,
         strip_depth=4.4,
+        narrowest_main=8,
         door_width=2,
         is_stone=True,
         window_spacing=4,
@@ -212,8 +214,9 @@ def _strip_off(body: Area, layout: Layout, street_door: Gap, dice: Dice) -> tupl
     for point, axis, is_high in backs + ends if body.depth > 0.85 * body.width else ends + backs:
         if halves := _split(body, point, axis, street_door):
             rest, strip = halves[:2] if is_high else halves[1::-1]
-            is_roomy = min(rest.width, rest.depth) > 2.9 and rest.size > max(0.45 * layout.largest_main, strip.size)
-            if is_roomy and not strip.contains(*street_door.side.at(street_door.low, 0.3)):
+            is_roomy = min(rest.width, rest.depth) > layout.narrowest_main
+            is_larger = rest.size > max(0.45 * layout.largest_main, strip.size)
+            if is_roomy and is_larger and not strip.contains(*street_door.side.at(street_door.low, 0.3)):
                 return rest, strip, halves[2]
     return None
 
@@ -239,7 +242,7 @@ def _named(side_rooms: list[Area], wings: list[Area], layout: Layout, entry: Poi
     for area in sorted(side_rooms + wings, key=lambda area: -round(area.size)):
         if area.contains(*entry):
             yield PlannedRoom("porch", area)
-        elif area in wings and layout.main == "great hall":
+        elif area in wings and layout.main == "great hall" and area.size < 36:
             yield PlannedRoom(("stair turret", "guardroom", "store", "stair turret")[turrets % 4], area)
             turrets += 1
         else:
@@ -255,13 +258,16 @@ def _join(rooms: list[PlannedRoom], walls: list[Side], street_door: Gap, dice: D
     while pair := next((pair for pair in pairs if bool(pair[0].doorways) != bool(pair[1].doorways)), None):
         pairs.remove(pair)
         left, right, (wall, low, high) = pair
-        if "porch" in (left.kind, right.kind):
+        if "porch" in (kinds := (left.kind, right.kind)):
             width = street_door.high - street_door.low
             places = [(low + high - width) / 2] * (high - low >= width + 0.5)
         else:
             width, places = 1, sorted(_door_places(low, high), key=lambda _: dice.roll())
         for place in places:
             door = Gap(wall, place, place + width)
+            # The throne stands at the end of the aisle.
+            if "great hall" in kinds and "porch" not in kinds and abs(door.middle[0] - street_door.middle[0]) < 2:
+                continue
             if _has_threshold(left, _doorway(door, 1)) and _has_threshold(right, _doorway(door, -1)):
                 left.doorways.append(_doorway(door, 1))
                 right.doorways.append(_doorway(door, -1))

@@ -5,6 +5,7 @@ A symbol is drawn in squares about its middle, with its back towards -y. Colours
 
 from collections.abc import Callable
 from functools import lru_cache
+from itertools import cycle
 from math import cos, pi, sin
 from typing import NamedTuple
 
@@ -384,6 +385,13 @@ def _side_table(pen: Pen) -> None:
     pen.oval("linen", 0.2, pen.back + 0.34, 0.22, tier=1)
 
 
+def _small_table(pen: Pen) -> None:
+    for x in (-0.52, 0.52):
+        pen.oval("dark wood", x, 0, 0.36)
+    pen.oval("wood", 0, 0, 0.7, tier=1)
+    pen.oval("linen", 0.08, -0.08, 0.16, tier=2)
+
+
 def _spiral_stairs(pen: Pen) -> None:
     pen.oval("pale stone", 0, 0, pen.width)
     for step in range(13):
@@ -438,6 +446,13 @@ def _trough(pen: Pen) -> None:
     pen.box("water", 0, 0, pen.width - 0.16, pen.depth - 0.16, 1)
 
 
+def _wares(pen: Pen) -> None:
+    pen.whole("wood")
+    for x, colour in zip(pen.spread(0.44, 0.06), cycle((CLOTH, "linen", "red"))):
+        pen.cushion(colour, x, -0.16, 0.38, 0.3, 1)
+        pen.oval("gold", x, 0.18, 0.24, tier=1)
+
+
 def _workbench(pen: Pen) -> None:
     _planks(pen, 0, pen.width, pen.depth)
     pen.box("dark wood", -0.45, 0.03, 0.4, 0.09, 1, 0.08)
@@ -485,6 +500,7 @@ SYMBOLS: dict[str, Callable[[Pen], None]] = {
     "sacks": _sacks,
     "shelves": _shelves,
     "side table": _side_table,
+    "small table": _small_table,
     "spiral stairs": _spiral_stairs,
     "stairs": _stairs,
     "stall": _stall,
@@ -492,6 +508,7 @@ SYMBOLS: dict[str, Callable[[Pen], None]] = {
     "throne": _throne,
     "tomb": _tomb,
     "trough": _trough,
+    "wares": _wares,
     "workbench": _workbench,
 }
 
