@@ -12,7 +12,7 @@ import shapely
 from numpy.typing import NDArray
 
 from engine.zones.battle.frame import SQUARE
-from engine.zones.battle.furniture import FLAT
+from engine.zones.battle.furnisher import FLAT
 from engine.zones.battle.interior_model import Furnishing, Interior, Opening, Room, WallSegment
 from engine.zones.battle.symbols import CLOTH, FINE, LINE, Coat, symbol
 from engine.zones.drawing.geometry import Numbers, Points

@@ -13,7 +13,8 @@ import numpy as np
 from engine.seeds import stream_key
 from engine.zones.battle.footprint import Footprint, Side, footprint_of, seen_from
 from engine.zones.battle.frame import SQUARE
-from engine.zones.battle.furniture import ROOMS, STAIRS, Furnisher
+from engine.zones.battle.furnisher import STAIRS, Furnisher
+from engine.zones.battle.furniture import ROOMS
 from engine.zones.battle.interior_model import Furnishing, Interior, Light, Opening, Pillar, Room, WallSegment
 from engine.zones.battle.rooms import LAYOUTS, Gap, Plan, plan_of
 from engine.zones.drawing.geometry import Numbers

@@ -8,7 +8,8 @@ import pytest
 import shapely
 
 from engine.zones.battle.frame import SQUARE
-from engine.zones.battle.furniture import FLAT, ROOMS, SIZES
+from engine.zones.battle.furnisher import FLAT, SIZES
+from engine.zones.battle.furniture import ROOMS
 from engine.zones.battle.indoors import interior_figures
 from engine.zones.battle.interiors import front_of, interior_of
 from engine.zones.battle.symbols import SYMBOLS
