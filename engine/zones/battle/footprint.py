@@ -156,6 +156,9 @@ def footprint_of(building: Building) -> Footprint:
     """The origin is a corner of the front wall. In a round or many-winged building it is the middle of the door."""
     door = building.door[0], building.door[1]
     parts = [_anticlockwise(list(zip(part[::2], part[1::2], strict=True))) for part in building.parts]
+    if len(parts) > 1:  # A tower block's upper parts stand within its first.
+        first = Area(parts[0])
+        parts[1:] = [part for part in parts[1:] if not all(first.contains(*corner) for corner in part)]
     sides = [(Side.between(part[index - 1], end), part) for part in parts for index, end in enumerate(part)]
     front, front_part = min(sides, key=lambda each: each[0].distance(door))
     origin, way = front.start, front.way
@@ -165,7 +168,7 @@ def footprint_of(building: Building) -> Footprint:
     if len(parts) > 2 or any(len(part) > 4 for part in parts):
         origin, way = door, _steadied(way, [side for side, part in sides if len(part) == 4])
 
-    parts = [_anticlockwise(seen_from(origin, way, part)) for part in building.parts]
+    parts = [seen_from(origin, way, sum(part, ())) for part in parts]
     boxes = _squared([part for part in parts if len(part) == 4])
     circles = [_circle_through(part) for part in parts if len(part) > 4]
     (door,) = seen_from(origin, way, door)

@@ -5,6 +5,7 @@ Points are complex numbers here, so that one product turns and scales a whole sy
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -14,7 +15,8 @@ from numpy.typing import NDArray
 from engine.zones.battle.frame import SQUARE
 from engine.zones.battle.furnisher import FLAT
 from engine.zones.battle.interior_model import Furnishing, Interior, Opening, Room, WallSegment
-from engine.zones.battle.symbols import CLOTH, FINE, LINE, Coat, symbol
+from engine.zones.battle.modern_symbols import MODERN_SYMBOLS
+from engine.zones.battle.symbols import CLOTH, FINE, LINE, SYMBOLS, Coat, Pen
 from engine.zones.drawing.geometry import Numbers, Points
 from engine.zones.drawing.scene import Discs, Figure, Fill, Polygons
 from engine.zones.drawing.themes import Theme, mixed
@@ -28,6 +30,7 @@ Palette = dict[str, str]
 # For each kind of floor, in squares: the width of a course, and the length of a board or stone in it.
 _COURSES = {"boards": (0.25, 2.6), "flags": (0.5, 0.8), "tiles": (1.0, 1.0), "earth": (0.5, 0.7)}
 _CLOTHS = 4
+_OAK = "#b98d5a"
 _SHADE = complex(*AWAY_FROM_SUN) * SQUARE
 
 
@@ -53,8 +56,13 @@ def _palette(theme: Theme) -> Palette:
     """Mixed from the town's colours, so that a new theme needs none of its own."""
     ink, paper = sorted((theme.ink, theme.halo), key=lambda colour: sum(bytes.fromhex(colour[1:])))
     timber, stone, awnings = theme.timber, theme.stone, theme.roofs.get("stalls", [theme.marker])
+    water = theme.shallows[-1]
     # Where timber is the colour of the paper, the theme is for a printer, and floors stay white.
     is_line_art = timber == paper
+    if ink != theme.ink:  # At night the rooms are lit.
+        stone, water = mixed(stone, paper, 0.5), mixed(water, paper, 0.55)
+    if not is_line_art:  # A modern theme's timber is grey.
+        timber = mixed(timber, _OAK, 0.6)
     gold = paper if is_line_art else mixed("#e8b53a", timber, 0.25)
     palette = {
         "ink": ink,
@@ -74,8 +82,9 @@ def _palette(theme: Theme) -> Palette:
         "red": mixed(theme.marker, paper, 0.6 if is_line_art else 0.12),
         "fire": paper if is_line_art else mixed(theme.marker, "#ff8a2a", 0.7),
         "flame": paper if is_line_art else "#ffe58a",
-        "water": theme.shallows[-1],
-        "glass": paper if is_line_art else mixed(theme.shallows[-1], paper, 0.25),
+        "leaf": theme.crowns[-1],
+        "water": water,
+        "glass": paper if is_line_art else mixed(water, paper, 0.25),
         "boards": mixed(timber, paper, 0.56),
         "flags": mixed(stone, paper, 0.1),
         "tiles": mixed(stone, paper, 0.55),
@@ -191,6 +200,14 @@ def _firelight(interiors: Sequence[Interior], palette: Palette) -> Iterator[Figu
             yield Polygons(_points(centres[:, None] + facings[:, None] * arc * radius), palette["fire"], 0.08)
 
 
+@lru_cache(maxsize=512)
+def _symbol(kind: str, width: float, depth: float) -> dict[Coat, Spots]:
+    """For each coat, a row of corners for each shape."""
+    pen = Pen(width, depth)
+    (SYMBOLS.get(kind) or MODERN_SYMBOLS[kind])(pen)
+    return {coat: np.array(shapes) for coat, shapes in pen.shapes.items()}
+
+
 def _furniture(things: list[tuple[Furnishing, int]], palette: Palette, *, has_shadows: bool) -> Iterator[Figure]:
     alike = defaultdict[tuple[str, float, float], list[tuple[complex, complex, int]]](list)
     for (kind, centre, facing, width, depth), owner in things:
@@ -199,7 +216,7 @@ def _furniture(things: list[tuple[Furnishing, int]], palette: Palette, *, has_sh
     coats = defaultdict[Coat, list[Spots]](list)
     for key, stances in alike.items():
         centres, turns, cloths = np.array(stances).T[..., None, None]
-        for coat, shapes in symbol(*key).items():
+        for coat, shapes in _symbol(*key).items():
             corners = centres + turns * shapes
             if coat.colour != CLOTH:
                 coats[coat].append(corners.reshape(-1, coat.corner_count))

@@ -16,11 +16,12 @@ from engine.zones.battle.frame import SQUARE
 from engine.zones.battle.furnisher import STAIRS, Furnisher
 from engine.zones.battle.furniture import ROOMS
 from engine.zones.battle.interior_model import Furnishing, Interior, Light, Opening, Pillar, Room, WallSegment
-from engine.zones.battle.rooms import LAYOUTS, Gap, Plan, plan_of
+from engine.zones.battle.modern_furniture import MODERN_ROOMS
+from engine.zones.battle.rooms import LAYOUTS, MODERN_LAYOUTS, Gap, Plan, plan_of
 from engine.zones.drawing.geometry import Numbers
 from engine.zones.grid.shape import Point
 from engine.zones.town.spatial_random import Dice
-from engine.zones.town_model import HOUSE, Building, Town
+from engine.zones.town_model import MODERN_USES, Building, Town
 
 # Lengths from here on are in squares.
 _INNER_WALL, _OUTER_WALL, _STONE_WALL = 0.15, 0.24, 0.44
@@ -31,7 +32,24 @@ _SHARED, _HIDING = 0.12, 1
 _HEARTHS = {"hearth": 5, "forge": 5, "brazier": 4}
 _LAMPS = {"lamp": 4, "candles": 3}
 # No window is put behind these.
-_TALL = frozenset(("hearth", "forge", "shelves", "bookcase", "cupboard", "rack", "kegs", "lamp", "lift", *STAIRS))
+_TALL = frozenset(
+    (
+        "hearth",
+        "forge",
+        "shelves",
+        "bookcase",
+        "cupboard",
+        "rack",
+        "kegs",
+        "lamp",
+        "lift",
+        "lockers",
+        "racking",
+        *STAIRS,
+    )
+)
+
+_MODERN = LAYOUTS | MODERN_LAYOUTS, ROOMS | MODERN_ROOMS
 
 # The bounds of every building, by the `id` of their town. Hashing a town would take longer than planning a house.
 _BOUNDS: dict[int, Numbers] = {}
@@ -44,7 +62,8 @@ def front_of(building: Building) -> tuple[Point, Point]:
 
 def interior_of(town: Town, building: Building, use: str) -> Interior:
     """Furnished for `use`, whatever the building's own is, so that a secret place can pass for a house."""
-    footprint, layout = footprint_of(building), LAYOUTS.get(use, LAYOUTS[HOUSE])
+    layouts, recipes = _MODERN if town.is_modern or use in MODERN_USES else (LAYOUTS, ROOMS)
+    footprint, layout = footprint_of(building), layouts[use]
     dice = Dice(stream_key(str(building.id), "interior"))
     plan = plan_of(footprint, layout, dice)
     is_massive = layout.is_stone and footprint.area.size > 50
@@ -52,7 +71,7 @@ def interior_of(town: Town, building: Building, use: str) -> Interior:
     things, pillars = list[Furnishing](), list[Pillar]()
     for room in plan.rooms:
         furnisher = Furnisher(room, footprint, plan, outer / 2, dice)
-        ROOMS[room.kind][0](furnisher)
+        recipes[room.kind][0](furnisher)
         things += furnisher.things
         pillars += furnisher.pillars
 
@@ -98,7 +117,7 @@ def interior_of(town: Town, building: Building, use: str) -> Interior:
         tuple(map(placed, footprint.area.ring)),
         footprint.origin,
         footprint.way,
-        tuple(Room(room.kind, tuple(map(placed, room.area.ring)), ROOMS[room.kind][1]) for room in plan.rooms),
+        tuple(Room(room.kind, tuple(map(placed, room.area.ring)), recipes[room.kind][1]) for room in plan.rooms),
         tuple(walls),
         tuple(map(opening, doors)),
         tuple(map(opening, windows)),

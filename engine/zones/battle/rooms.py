@@ -29,6 +29,8 @@ class Layout(NamedTuple):
     is_stone: bool = False
     has_back_door: bool = False
     window_spacing: float = 3.2
+    # Whether a long building is one row of rooms behind a corridor.
+    has_corridor: bool = False
 
 
 LAYOUTS = {
@@ -62,6 +64,35 @@ LAYOUTS = {
         is_stone=True,
         window_spacing=4,
     ),
+}
+
+# Where a modern town differs.
+MODERN_LAYOUTS = {
+    uses.HOUSE: Layout("living room", 30, ("bedroom", "bathroom", "kitchen", "bedroom"), 2.6, 2.7, has_back_door=True),
+    uses.INN: Layout("taproom", 80, ("kitchen", "toilets", "store", "study"), has_back_door=True),
+    uses.CAFE: Layout("cafe", 70, ("kitchen", "toilets", "store", "study"), has_back_door=True),
+    uses.SHOP: Layout("shop", 80, ("store", "study", "toilets", "store"), 4, most_strips=1, door_width=2),
+    uses.WORKSHOP: Layout("workshop", 90, ("study", "toilets", "store"), 4, most_strips=1, door_width=3),
+    uses.WAREHOUSE: Layout(
+        "warehouse", 90, ("study", "toilets", "store"), 4, most_strips=1, door_width=3, window_spacing=6
+    ),
+    uses.FLATS: Layout("stairwell", 16, ("bedroom", "bathroom", "bedroom", "study"), 2.6, most_strips=1),
+    uses.OFFICE: Layout(
+        "open office",
+        110,
+        ("meeting room", "toilets", "study", "kitchen", "study", "meeting room"),
+        room_width=4,
+        strip_depth=3.8,
+        door_width=2,
+        window_spacing=2,
+    ),
+    uses.HOTEL: Layout("lobby", 70, ("guest room",), 3.2, 3.8, door_width=2),
+    uses.STATION: Layout("waiting room", 90, ("study", "toilets", "store", "study"), most_strips=1, door_width=2),
+    uses.HALL: Layout(
+        "hall", 130, ("meeting room", "study", "toilets", "study", "store", "study"), 4, 4.4, door_width=2
+    ),
+    uses.SCHOOL: Layout("corridor", 40, ("classroom",), 6, 4.4, door_width=2, has_corridor=True),
+    uses.HOSPITAL: Layout("waiting room", 60, ("ward", "ward", "study", "ward"), 4.5, 4, door_width=2),
 }
 
 
@@ -107,14 +138,13 @@ def plan_of(footprint: Footprint, layout: Layout, dice: Dice) -> Plan:
     entry = street_door.side.at((street_door.low + street_door.high) / 2, 0.3)
     for strips in range(layout.most_strips, -2, -1):
         body, wings, walls = _without_wings(footprint, layout) if strips >= 0 else (footprint.area, [], [])
-        side_rooms = list[Area]()
-        for number in range(strips):
-            is_wanted = body.size > layout.largest_main * (1 if number else 0.7)
-            if is_wanted and (cut := _strip_off(body, layout, street_door, dice)):
-                body, strip, wall = cut
-                pieces, partitions = _divided(strip, wall, layout, street_door)
-                side_rooms, walls = side_rooms + pieces, [*walls, wall, *partitions]
-        rooms = [PlannedRoom(layout.main, body), *_named(side_rooms, wings, layout, entry)]
+        if layout.main == "stairwell":
+            rooms, partitions = _flats(body, layout, strips, street_door, dice)
+        else:
+            body, side_rooms, partitions = _with_strips(body, layout, strips, street_door, dice)
+            rooms, wings = [PlannedRoom(layout.main, body)], side_rooms + wings
+        rooms += _named(wings, layout, entry)
+        walls += partitions
         first = next((room for room in rooms if room.area.contains(*entry)), rooms[0])
         first.doorways.append(_doorway(street_door, 1))
         if (doors := _join(rooms, walls, street_door, dice)) is not None:
@@ -202,6 +232,36 @@ def _split(area: Area, point: Point, axis: int, street_door: Gap) -> tuple[Area,
     return (right, left, wall) if wall.inwards[1 - axis] > 0 else (left, right, wall)
 
 
+def _with_strips(
+    body: Area, layout: Layout, most: int, street_door: Gap, dice: Dice
+) -> tuple[Area, list[Area], list[Side]]:
+    """What is left for the main room, the side rooms, and the walls between them all."""
+    rooms, walls = list[Area](), list[Side]()
+    if layout.has_corridor and most > 0 and body.width > 2 * body.depth:
+        most, cuts = 0, _split(body, (body.middle[0], float(round(body.bounds[1] + 2.6))), 0, street_door)
+        if cuts:
+            body, (rooms, walls) = cuts[0], _divided(cuts[1], cuts[2], layout, street_door)
+    for number in range(most):
+        is_wanted = body.size > layout.largest_main * (1 if number else 0.7)
+        if not is_wanted or not (cuts := _strip_off(body, layout, street_door, dice)):
+            break
+        pieces, partitions = _divided(cuts[1], cuts[2], layout, street_door)
+        body, rooms, walls = cuts[0], rooms + pieces, walls + partitions
+    return body, rooms, walls
+
+
+def _flats(body: Area, layout: Layout, most: int, street_door: Gap, dice: Dice) -> tuple[list[PlannedRoom], list[Side]]:
+    """A stairwell from the street door to the back, and a flat on each side of it."""
+    rooms, walls, x = list[PlannedRoom](), list[Side](), street_door.middle[0]
+    for hand in (-1, 1) if most >= 0 else ():
+        if cuts := _split(body, (float(round(x + 1.5 * hand)), body.middle[1]), 1, street_door):
+            body, flat = cuts[:2] if hand > 0 else cuts[1::-1]
+            flat, side_rooms, partitions = _with_strips(flat, layout, most, street_door, dice)
+            rooms += PlannedRoom("living room", flat), *_named(side_rooms, layout, None)
+            walls += cuts[2], *partitions
+    return [PlannedRoom(layout.main, body), *rooms], walls
+
+
 def _strip_off(body: Area, layout: Layout, street_door: Gap, dice: Dice) -> tuple[Area, Area, Side] | None:
     """The rest, a strip along its back or one end, and the wall between them. The rest stays as square as it can."""
     (left, _, right, bottom), (x, y) = body.bounds, body.middle
@@ -222,10 +282,10 @@ def _strip_off(body: Area, layout: Layout, street_door: Gap, dice: Dice) -> tupl
 
 
 def _divided(strip: Area, wall: Side, layout: Layout, street_door: Gap) -> tuple[list[Area], list[Side]]:
-    """Into rooms side by side along a wall."""
+    """Into rooms side by side along a wall. The walls start with that one."""
     along = 0 if wall.way[0] else 1
     low, high = sorted((wall.start[along], wall.at(wall.high)[along]))
-    count, rooms, walls = round((high - low) / layout.room_width), [], []
+    count, rooms, walls = round((high - low) / layout.room_width), [], [wall]
     for number in range(1, count):
         place = float(round(low + (high - low) * number / count))
         point = (strip.middle[0], place) if along else (place, strip.middle[1])
@@ -236,13 +296,13 @@ def _divided(strip: Area, wall: Side, layout: Layout, street_door: Gap) -> tuple
     return [*rooms, strip], walls
 
 
-def _named(side_rooms: list[Area], wings: list[Area], layout: Layout, entry: Point) -> Iterator[PlannedRoom]:
+def _named(areas: list[Area], layout: Layout, entry: Point | None) -> Iterator[PlannedRoom]:
     """The largest room gets the most needed use."""
     kinds, turrets = list(layout.side_rooms), 0
-    for area in sorted(side_rooms + wings, key=lambda area: -round(area.size)):
-        if area.contains(*entry):
+    for area in sorted(areas, key=lambda area: -round(area.size)):
+        if entry and area.contains(*entry):
             yield PlannedRoom("porch", area)
-        elif area in wings and layout.main == "great hall" and area.size < 36:
+        elif layout.main == "great hall" and len(area.ring) > 9 and area.size < 36:
             yield PlannedRoom(("stair turret", "guardroom", "store", "stair turret")[turrets % 4], area)
             turrets += 1
         else:
@@ -253,7 +313,7 @@ def _named(side_rooms: list[Area], wings: list[Area], layout: Layout, entry: Poi
 def _join(rooms: list[PlannedRoom], walls: list[Side], street_door: Gap, dice: Dice) -> list[Gap] | None:
     """A door into each room, from the main room if it can be. None if some room is left shut."""
     pairs = [pair for wall in walls for pair in _rooms_across(wall, rooms)]
-    pairs.sort(key=lambda pair: (rooms[0] is not pair[0] and rooms[0] is not pair[1], pair[2].low - pair[2].high))
+    pairs.sort(key=lambda pair: (_awkwardness({pair[0].kind, pair[1].kind}, rooms[0].kind), pair[2].low - pair[2].high))
     doors = list[Gap]()
     while pair := next((pair for pair in pairs if bool(pair[0].doorways) != bool(pair[1].doorways)), None):
         pairs.remove(pair)
@@ -274,6 +334,13 @@ def _join(rooms: list[PlannedRoom], walls: list[Side], street_door: Gap, dice: D
                 doors.append(door)
                 break
     return doors if all(room.doorways for room in rooms) else None
+
+
+def _awkwardness(kinds: set[str], main: str) -> int:
+    """Of a door between two kinds of room. A flat's rooms open on its living room, and not on the stairs."""
+    if main == "stairwell":
+        return 0 if "living room" in kinds else 2 if main in kinds else 1
+    return int(main not in kinds)
 
 
 def _rooms_across(wall: Side, rooms: list[PlannedRoom]) -> Iterator[tuple[PlannedRoom, PlannedRoom, Gap]]:

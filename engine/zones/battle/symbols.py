@@ -4,13 +4,9 @@ A symbol is drawn in squares about its middle, with its back towards -y. Colours
 """
 
 from collections.abc import Callable
-from functools import lru_cache
 from itertools import cycle
 from math import cos, pi, sin
 from typing import NamedTuple
-
-import numpy as np
-from numpy.typing import NDArray
 
 # The width of an outline, and of a finer line.
 LINE, FINE = 0.028, 0.018
@@ -511,11 +507,3 @@ SYMBOLS: dict[str, Callable[[Pen], None]] = {
     "wares": _wares,
     "workbench": _workbench,
 }
-
-
-@lru_cache(maxsize=512)
-def symbol(kind: str, width: float, depth: float) -> dict[Coat, NDArray[np.complex128]]:
-    """For each coat, a row of corners for each shape."""
-    pen = Pen(width, depth)
-    SYMBOLS[kind](pen)
-    return {coat: np.array(shapes) for coat, shapes in pen.shapes.items()}

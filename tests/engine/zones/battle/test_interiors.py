@@ -12,6 +12,8 @@ from engine.zones.battle.furnisher import FLAT, SIZES
 from engine.zones.battle.furniture import ROOMS
 from engine.zones.battle.indoors import interior_figures
 from engine.zones.battle.interiors import front_of, interior_of
+from engine.zones.battle.modern_furniture import MODERN_ROOMS
+from engine.zones.battle.modern_symbols import MODERN_SYMBOLS
 from engine.zones.battle.symbols import SYMBOLS
 from engine.zones.drawing.themes import theme_named
 from engine.zones.editing.town import town_of
@@ -201,8 +203,14 @@ def test_no_door_or_window_opens_on_a_neighbour(name, seed):
 
 
 def test_every_kind_of_furnishing_has_a_symbol():
-    assert {*SIZES, *FLAT} <= SYMBOLS.keys()
-    assert {floor for _, floor in ROOMS.values()} <= {"boards", "flags", "tiles", "earth", "plain"}
+    assert {*SIZES, *FLAT} <= {*SYMBOLS, *MODERN_SYMBOLS}
+    assert {floor for _, floor in (*ROOMS.values(), *MODERN_ROOMS.values())} <= {
+        "boards",
+        "flags",
+        "tiles",
+        "earth",
+        "plain",
+    }
 
 
 @pytest.mark.parametrize("theme", ["colour", "parchment", "ink"])
