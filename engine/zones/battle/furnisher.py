@@ -1,6 +1,7 @@
 """Puts furniture in a room, and keeps a way clear between its doors. Lengths are in squares, as in footprint.py."""
 
 from collections.abc import Iterator, Sequence
+from itertools import product
 from math import ceil, dist, floor
 
 from engine.zones.battle.footprint import Bounds, Footprint, Side, bounds_of, box_bounds
@@ -108,6 +109,9 @@ class Furnisher:
             steps.append((x + 0.7 * dx, y + 0.7 * dy))
             self._kept_clear.append(box_bounds((x + 0.6 * dx, y + 0.6 * dy), (dx, dy), width + 0.06, 1.2))
         self.entry, self._entry_way = steps[0], room.doorways[0].inwards
+        # Furniture goes by the wall with the door only when the others are full.
+        self._door_sides = [side for side in self.area.sides if dist(side.inwards, self._entry_way) < 0.1]
+        self._other_sides = [side for side in self.area.sides if side not in self._door_sides]
         # The middle lines of the ways that are kept clear.
         self._ways = [bounds_of([self.entry])]
         self._turns_late = abs(self._entry_way[1]) > 0.7
@@ -145,10 +149,11 @@ class Furnisher:
         self._kept_clear.append(box)
 
     def fits(self, centre: Point, facing: Point, width: float, depth: float, clear: float = 0) -> bool:
-        if not _is_clear(box_bounds(centre, facing, width, depth), self._kept_clear):
+        box = box_bounds(centre, facing, width, depth)
+        if not (_is_clear(box, self._taken) and _is_clear(box, self._kept_clear)):
             return False
         centre = centre[0] + facing[0] * clear / 2, centre[1] + facing[1] * clear / 2
-        is_free = _is_clear(box_bounds(centre, facing, width, depth + clear), self._taken)
+        is_free = not clear or _is_clear(box_bounds(centre, facing, width, depth + clear), self._taken)
         return is_free and self.area.holds(centre, facing, width, depth + clear, self._margin - 0.01)
 
     def put(self, kind: str, centre: Point, facing: Point, width: float, depth: float, clear: float = 0) -> None:
@@ -174,14 +179,13 @@ class Furnisher:
         self, width: float, depth: float, clear: float, *, is_central: bool
     ) -> Iterator[tuple[Point, Side]]:
         """The free ones, in corners first unless it `is_central`."""
-        sides, roll, inset = self.area.sides, self.dice.roll, self._margin + 0.02
-        first = int(roll() * len(sides))
-        # The wall with the door comes last.
-        sides = sorted(sides[first:] + sides[:first], key=lambda side: dist(side.inwards, self._entry_way) < 0.1)
-        for shares in ((0.5,), (0.25, 0.75), (0, 1)) if is_central else ((0, 1), (0.12, 0.88), (0.5, 0.3, 0.7)):
-            for side in sides:
+        sides, inset = self._other_sides, self._margin + 0.02
+        first, is_round = int(self.dice.roll() * len(sides)), len(sides) > 9
+        rounds = ((0.5,), (0.25, 0.75), (0, 1)) if is_central else ((0, 1), (0.12, 0.88), (0.5, 0.3, 0.7))
+        for group, shares in product((sides[first:] + sides[:first], self._door_sides), rounds):
+            for side in group:
                 low, spare, out = side.low + inset + width / 2, side.high - side.low - width - 2 * inset, inset
-                if spare < 0 and (len(sides) < 10 or shares[0] != 0.5):
+                if spare < 0 and not (is_round and shares[0] == 0.5):
                     continue
                 if spare < 0:  # On a round wall it spans several sides.
                     low, spare, out = low + spare / 2, 0, inset + 0.07 * width**2
@@ -230,6 +234,19 @@ class Furnisher:
                 if (count := count + 1) == most:
                     break
         return count
+
+    def in_rows(self, kind: str, most: int, gap: float) -> int:
+        """Evenly about the middle of the room, `gap` apart. Gives how many fit."""
+        (width, depth, _), area, count = SIZES[kind], self.area, 0
+        facing = FRONT if (area.width > area.depth) == (width > depth) else (1.0, 0.0)
+        _, _, right, bottom = box_bounds((0, 0), facing, width + gap, depth + gap)
+        columns, rows = int((area.width - gap) / right / 2), int((area.depth - gap) / bottom / 2)
+        offsets = product(range(1 - columns, columns, 2), range(1 - rows, rows, 2))
+        for column, row in sorted(offsets, key=lambda each: max(abs(each[0]) / columns, abs(each[1]) / rows)):
+            spot = area.middle[0] + column * right, area.middle[1] + row * bottom
+            if count < most and _is_clear(box_bounds(spot, facing, width + gap, depth + gap), self._taken):
+                count += self.at(kind, spot, facing)
+        return count or self.in_the_open(kind, min(most, 2))
 
     def rug(self) -> None:
         """Under the table if that was the last thing put down, and otherwise on bare floor in the middle."""

@@ -123,7 +123,7 @@ def _warehouse(room: Furnisher) -> None:
     room.keep_clear((x - 0.8, y, x + 0.8, room.area.bounds[3] - 1.5))
     room.stairs()
     room.by_wall("lamp")
-    room.in_the_open("crates", max(1, int(room.area.size / 20)), gap=0.6)
+    room.in_rows("crates", max(1, int(room.area.size / 14)), gap=0.7)
     room.along_walls(_GOODS, int(room.area.size / 4))
 
 

@@ -59,7 +59,7 @@ def _palette(theme: Theme) -> Palette:
     water = theme.shallows[-1]
     # Where timber is the colour of the paper, the theme is for a printer, and floors stay white.
     is_line_art = timber == paper
-    if ink != theme.ink:  # At night the rooms are lit.
+    if is_night := ink != theme.ink:  # At night the rooms are lit.
         stone, water = mixed(stone, paper, 0.5), mixed(water, paper, 0.55)
     if not is_line_art:  # A modern theme's timber is grey.
         timber = mixed(timber, _OAK, 0.6)
@@ -67,7 +67,7 @@ def _palette(theme: Theme) -> Palette:
     palette = {
         "ink": ink,
         "shadow": theme.shadow,
-        "wall": ink if is_line_art else mixed(stone, ink, 0.68),
+        "wall": ink if is_line_art else mixed(stone, ink, 0.4 if is_night else 0.68),
         "wood": mixed(timber, paper, 0.08),
         "dark wood": mixed(timber, ink, 0.14 if is_line_art else 0.3),
         "grain": mixed(timber, ink, 0.42),
@@ -195,7 +195,8 @@ def _firelight(interiors: Sequence[Interior], palette: Palette) -> Iterator[Figu
     fires = [thing for each in interiors for thing in each.furnishings if thing.kind in ("hearth", "forge")]
     if fires and palette["worn"]:
         centres, facings = _spots([each.centre for each in fires]), _spots([each.facing for each in fires])
-        arc = np.exp(1j * np.pi * np.linspace(-0.5, 0.5, 13)) * SQUARE
+        angles = np.pi * np.linspace(-0.5, 0.5, 13)
+        arc = (np.cos(angles) + 0.8j * np.sin(angles)) * SQUARE
         for radius in (1.05, 0.85, 0.65):
             yield Polygons(_points(centres[:, None] + facings[:, None] * arc * radius), palette["fire"], 0.08)
 

@@ -64,16 +64,17 @@ def _stairwell(room: Furnisher) -> None:
     room.by_wall("lift", "lockers", "plant", "lamp")
 
 
-def _corridor(room: Furnisher) -> None:
+def _school_hall(room: Furnisher) -> None:
     room.stairs()
-    room.by_wall(*("bench", "lockers", "lamp", "plant") * (1 + int(room.area.size / 50)), is_central=True)
+    room.in_rows("meeting table", 12, gap=1)
+    room.by_wall(*("bench", "lockers", "lamp") * min(1 + int(room.area.size / 60), 4), "plant", is_central=True)
 
 
 def _open_office(room: Furnisher) -> None:
     room.stairs()
     room.by_wall(*["lift"] * (1 + (room.area.size > 90)))
     room.by_wall("sofa", "lamp", "lamp", is_central=True)
-    if room.in_the_open("desks", 8, gap=0.6) < 2:
+    if room.in_rows("desks", 16, gap=0.6) < 2:
         room.by_wall("office desk", "office desk")
     room.by_wall("lockers", "bookcase", "plant", "plant")
 
@@ -91,13 +92,13 @@ def _lobby(room: Furnisher) -> None:
 def _waiting_room(room: Furnisher) -> None:
     room.counter("reception", "lockers", 3)
     room.stairs()
-    room.in_the_open("seats", 6, gap=0.8)
+    room.in_rows("seats", 6, gap=0.8)
     room.by_wall("seats", "plant", "plant", "lamp")
 
 
 def _shop(room: Furnisher) -> None:
     room.counter("reception", "shelves", 2)
-    room.in_the_open("shop shelves", 8, gap=0.8)
+    room.in_rows("shop shelves", 8, gap=0.8)
     room.along_walls(("shelves",), 2 + int(room.area.size / 14))
     room.by_wall("lamp")
 
@@ -124,32 +125,32 @@ def _warehouse(room: Furnisher) -> None:
     x, y = room.entry
     room.keep_clear((x - 1.5, y, x + 1.5, room.area.bounds[3] - 1.5))
     room.along_walls(("racking",), int(room.area.size / 30))
-    room.in_the_open("pallet", max(3, int(room.area.size / 22)), gap=1)
+    room.in_rows("pallet", max(3, int(room.area.size / 12)), gap=1)
     room.by_wall("carton", "carton", "lamp", "lamp")
 
 
 def _workshop(room: Furnisher) -> None:
     room.in_the_open("car", gap=0.6)
     room.by_wall("workbench", "workbench", "racking", "lockers", "lamp", "lamp")
-    room.in_the_open("machine", max(1, int(room.area.size / 30)), gap=1.2)
+    room.in_rows("machine", max(1, int(room.area.size / 30)), gap=1.2)
     room.along_walls(("pallet", "carton", "carton"), 4)
 
 
 def _council_chamber(room: Furnisher) -> None:
     room.stairs()
     room.in_the_open("meeting table", gap=0.8)
-    room.in_the_open("seats", 8, gap=0.8)
+    room.in_rows("seats", int(room.area.size / 12), gap=0.8)
     room.by_wall("bookcase", "plant", "plant", "lamp", "lamp")
 
 
 def _classroom(room: Furnisher) -> None:
     room.by_wall("office desk", is_central=True)
-    room.in_the_open("school desk", 16, gap=0.3)
+    room.in_rows("school desk", 16, gap=0.3)
     room.by_wall("bookcase", "lamp")
 
 
 def _ward(room: Furnisher) -> None:
-    room.along_walls(("ward bed",), 1 + int(room.area.size / 9), gap=0.8)
+    room.along_walls(("ward bed",), 1 + int(room.area.size / 6), gap=0.8)
     room.by_wall("basin", "lockers", "lamp")
 
 
@@ -163,7 +164,6 @@ MODERN_ROOMS: dict[str, tuple[Callable[[Furnisher], None], str]] = {
     "cafe": (_cafe, "tiles"),
     "cellar": (_store, "plain"),
     "classroom": (_classroom, "boards"),
-    "corridor": (_corridor, "tiles"),
     "guest room": (_hotel_room, "boards"),
     "hall": (_council_chamber, "boards"),
     "kitchen": (_kitchen, "flags"),
@@ -171,8 +171,9 @@ MODERN_ROOMS: dict[str, tuple[Callable[[Furnisher], None], str]] = {
     "lobby": (_lobby, "tiles"),
     "lodging": (_study, "boards"),
     "meeting room": (_meeting_room, "boards"),
-    "open office": (_open_office, "tiles"),
+    "open office": (_open_office, "plain"),
     "porch": (_porch, "tiles"),
+    "school hall": (_school_hall, "plain"),
     "shop": (_shop, "tiles"),
     "stairwell": (_stairwell, "tiles"),
     "store": (_store, "plain"),

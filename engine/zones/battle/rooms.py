@@ -29,8 +29,6 @@ class Layout(NamedTuple):
     is_stone: bool = False
     has_back_door: bool = False
     window_spacing: float = 3.2
-    # Whether a long building is one row of rooms behind a corridor.
-    has_corridor: bool = False
 
 
 LAYOUTS = {
@@ -68,7 +66,7 @@ LAYOUTS = {
 
 # Where a modern town differs.
 MODERN_LAYOUTS = {
-    uses.HOUSE: Layout("living room", 30, ("bedroom", "bathroom", "kitchen", "bedroom"), 2.6, 2.7, has_back_door=True),
+    uses.HOUSE: Layout("living room", 30, ("bedroom", "bathroom", "kitchen", "bedroom"), 3.2, 2.7, has_back_door=True),
     uses.INN: Layout("taproom", 80, ("kitchen", "toilets", "store", "study"), has_back_door=True),
     uses.CAFE: Layout("cafe", 70, ("kitchen", "toilets", "store", "study"), has_back_door=True),
     uses.SHOP: Layout("shop", 80, ("store", "study", "toilets", "store"), 4, most_strips=1, door_width=2),
@@ -76,7 +74,7 @@ MODERN_LAYOUTS = {
     uses.WAREHOUSE: Layout(
         "warehouse", 90, ("study", "toilets", "store"), 4, most_strips=1, door_width=3, window_spacing=6
     ),
-    uses.FLATS: Layout("stairwell", 16, ("bedroom", "bathroom", "bedroom", "study"), 2.6, most_strips=1),
+    uses.FLATS: Layout("stairwell", 16, ("bedroom", "bathroom", "bedroom", "study"), 3, most_strips=1),
     uses.OFFICE: Layout(
         "open office",
         110,
@@ -91,7 +89,7 @@ MODERN_LAYOUTS = {
     uses.HALL: Layout(
         "hall", 130, ("meeting room", "study", "toilets", "study", "store", "study"), 4, 4.4, door_width=2
     ),
-    uses.SCHOOL: Layout("corridor", 40, ("classroom",), 6, 4.4, door_width=2, has_corridor=True),
+    uses.SCHOOL: Layout("school hall", 40, ("classroom",), 6, 4.4, door_width=2),
     uses.HOSPITAL: Layout("waiting room", 60, ("ward", "ward", "study", "ward"), 4.5, 4, door_width=2),
 }
 
@@ -138,8 +136,16 @@ def plan_of(footprint: Footprint, layout: Layout, dice: Dice) -> Plan:
     entry = street_door.side.at((street_door.low + street_door.high) / 2, 0.3)
     for strips in range(layout.most_strips, -2, -1):
         body, wings, walls = _without_wings(footprint, layout) if strips >= 0 else (footprint.area, [], [])
+        for wing in [each for each in wings if strips > 0 and each.size > 2.6 * layout.room_width**2]:
+            x, y = (float(round(each)) for each in wing.middle)
+            if not wing.contains(*entry) and (cuts := _split(wing, (x, y), int(wing.width > wing.depth), street_door)):
+                wings.remove(wing)
+                wings += cuts[:2]
+                walls.append(cuts[2])
         if layout.main == "stairwell":
             rooms, partitions = _flats(body, layout, strips, street_door, dice)
+            if sum(room.kind == "living room" for room in rooms) < 2:  # Then the floor is one flat.
+                return plan_of(footprint, MODERN_LAYOUTS[uses.HOUSE], dice)
         else:
             body, side_rooms, partitions = _with_strips(body, layout, strips, street_door, dice)
             rooms, wings = [PlannedRoom(layout.main, body)], side_rooms + wings
@@ -237,10 +243,6 @@ def _with_strips(
 ) -> tuple[Area, list[Area], list[Side]]:
     """What is left for the main room, the side rooms, and the walls between them all."""
     rooms, walls = list[Area](), list[Side]()
-    if layout.has_corridor and most > 0 and body.width > 2 * body.depth:
-        most, cuts = 0, _split(body, (body.middle[0], float(round(body.bounds[1] + 2.6))), 0, street_door)
-        if cuts:
-            body, (rooms, walls) = cuts[0], _divided(cuts[1], cuts[2], layout, street_door)
     for number in range(most):
         is_wanted = body.size > layout.largest_main * (1 if number else 0.7)
         if not is_wanted or not (cuts := _strip_off(body, layout, street_door, dice)):
@@ -253,7 +255,7 @@ def _with_strips(
 def _flats(body: Area, layout: Layout, most: int, street_door: Gap, dice: Dice) -> tuple[list[PlannedRoom], list[Side]]:
     """A stairwell from the street door to the back, and a flat on each side of it."""
     rooms, walls, x = list[PlannedRoom](), list[Side](), street_door.middle[0]
-    for hand in (-1, 1) if most >= 0 else ():
+    for hand in (-1, 1):
         if cuts := _split(body, (float(round(x + 1.5 * hand)), body.middle[1]), 1, street_door):
             body, flat = cuts[:2] if hand > 0 else cuts[1::-1]
             flat, side_rooms, partitions = _with_strips(flat, layout, most, street_door, dice)

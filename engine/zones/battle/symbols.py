@@ -358,11 +358,13 @@ def _rug(pen: Pen, colour: str = CLOTH) -> None:
 
 
 def _sacks(pen: Pen) -> None:
-    for x, y in ((-0.21, -0.08), (0.21, -0.04)):
-        pen.heap("sacking", x, y + 0.29, 0.22, 0.2)
-        pen.cushion("sacking", x, y, 0.41, 0.52, 1)
-        for hand in (-1, 1):
-            pen.mark("grain", x + 0.05 * hand, y + 0.15, 0.16, FINE, 1, 0.25 + 0.07 * hand)
+    """One lies tied, and one stands open."""
+    pen.heap("sacking", -0.18, 0.24, 0.3, 0.2)
+    pen.oval("sacking", -0.2, -0.07, 0.45, 0.55, 1)
+    for hand in (-1, 1):
+        pen.mark("grain", -0.19 + 0.05 * hand, 0.08, 0.16, FINE, 1, 0.25 + 0.07 * hand)
+    pen.cushion("sacking", 0.2, -0.04, 0.45, 0.48, 2)
+    pen.heap("straw", 0.2, -0.04, 0.34, 0.36, 3)
 
 
 def _shelves(pen: Pen) -> None:

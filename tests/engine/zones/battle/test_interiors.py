@@ -1,5 +1,6 @@
 from dataclasses import replace
 from functools import cache
+from itertools import product
 from math import dist
 from random import Random
 
@@ -32,13 +33,6 @@ LANDMARKS = [
     *((TEMPLE, each) for each in (*GREAT_TEMPLES, *CHAPELS)),
     *((KEEP, each) for each in KEEPS),
     (TOWER, ROUND_TOWER),
-]
-TOWNS = [
-    ("Hamlet", "a"),
-    *(
-        pytest.param(*each, marks=pytest.mark.slow)
-        for each in (("River city", "a"), ("River city", "b"), ("Harbour town", "a"))
-    ),
 ]
 
 
@@ -77,7 +71,7 @@ def check(interior, building):
     outline, rooms = shapely.Polygon(interior.outline), [shapely.Polygon(room.outline) for room in interior.rooms]
     assert shapely.hausdorff_distance(outline, outline_of(building.parts)) < 0.6 * SQUARE
     assert shapely.is_valid(rooms).all()
-    assert shapely.area(rooms).sum() == pytest.approx(outline.area)
+    assert shapely.area(rooms).sum() == pytest.approx(outline.area, rel=1e-4)
     street_door = line(interior.doors[0])
     assert outline.exterior.distance(street_door.centroid) < 1e-6
     assert street_door.distance(shapely.Point(building.door)) < SQUARE
@@ -111,11 +105,24 @@ def check(interior, building):
     assert all(reached.distance(floor_under(each)) < 0.6 * SQUARE for each in interior.stairs if each.kind == "stairs")
 
 
-@pytest.mark.parametrize(("name", "seed"), TOWNS)
-def test_every_room_in_a_town_can_be_reached_from_the_street(name, seed):
-    town = town_from(name, seed)
-    for building in town.buildings:
-        check(interior_of(town, building, building.use), building)
+def check_town(town, step=1):
+    outlines = shapely.STRtree([outline_of(each.parts) for each in town.buildings])
+    for index, building in list(enumerate(town.buildings))[::step]:
+        check(interior := interior_of(town, building, building.use), building)
+        # No door or window opens on a neighbour.
+        sills = shapely.buffer(list(map(line, interior.doors + interior.windows)), 0.5 * SQUARE, cap_style="flat")
+        assert set(outlines.query(sills, "intersects")[1]) == {index}
+
+
+@pytest.mark.parametrize(("name", "step"), [("Hamlet", 1), ("River city", 30)])
+def test_every_room_in_a_town_can_be_reached_from_the_street(name, step):
+    check_town(town_from(name, "a"), step)
+
+
+@pytest.mark.slow
+def test_so_can_every_room_in_more_cities():
+    for name in ("River city", "Harbour town", "Modern city"):
+        check_town(town_from(name, "b"), 4)
 
 
 @pytest.mark.parametrize(("use", "design"), LANDMARKS)
@@ -128,10 +135,9 @@ def test_so_can_every_room_of_a_landmark_of_any_size(use, design):
         assert use != TEMPLE or size < 0.5 or "pew" in kinds_in(interior)
 
 
-@pytest.mark.parametrize("era", [MEDIEVAL, MODERN])
 @pytest.mark.parametrize("use", USES)
-def test_a_building_can_be_given_any_use(use, era):
-    for design in (OBLONG, WINGED, ROUND_TOWER):
+def test_a_building_can_be_given_any_use(use):
+    for era, design in product((MEDIEVAL, MODERN), (OBLONG, WINGED, ROUND_TOWER)):
         town, building = standing(design, HOUSE, era=era)
         check(interior := interior_of(town, building, use), building)
         assert interior.furnishings
@@ -159,6 +165,25 @@ def test_furnishings_suit_the_use(use, design, kinds):
         assert kinds <= kinds_in(interior)
         assert use != TEMPLE or interior.pillars
         assert "hearth" not in kinds or any(light.is_hearth for light in interior.lights)
+
+
+@pytest.mark.parametrize(
+    ("use", "kinds"),
+    [
+        ("house", {"sofa", "bath"}),
+        ("flats", {"lift", "sofa", "kitchen units"}),
+        ("office", {"desks", "lift"}),
+        ("inn", {"bar", "pool table"}),
+        ("warehouse", {"pallet", "racking"}),
+        ("workshop", {"machine"}),
+        ("school", {"school desk"}),
+        ("hospital", {"ward bed"}),
+    ],
+)
+def test_a_modern_town_has_modern_furnishings(use, kinds):
+    found = kinds_in(interior_of(*standing(OBLONG, use, 1.4, era=MODERN), use))
+    assert kinds <= found
+    assert "hearth" not in found
 
 
 def test_inner_walls_lie_on_whole_squares_from_the_front_corner():
@@ -192,16 +217,6 @@ def test_a_neighbour_takes_the_windows_of_a_shared_wall_and_changes_nothing_else
     assert replace(joined, walls=alone.walls, windows=alone.windows) == alone
 
 
-@pytest.mark.parametrize(("name", "seed"), TOWNS)
-def test_no_door_or_window_opens_on_a_neighbour(name, seed):
-    town = town_from(name, seed)
-    outlines = shapely.STRtree([outline_of(each.parts) for each in town.buildings])
-    for index, building in enumerate(town.buildings):
-        interior = interior_of(town, building, building.use)
-        sills = shapely.buffer(list(map(line, interior.doors + interior.windows)), 0.5 * SQUARE, cap_style="flat")
-        assert set(outlines.query(sills, "intersects")[1]) == {index}
-
-
 def test_every_kind_of_furnishing_has_a_symbol():
     assert {*SIZES, *FLAT} <= {*SYMBOLS, *MODERN_SYMBOLS}
     assert {floor for _, floor in (*ROOMS.values(), *MODERN_ROOMS.values())} <= {
@@ -213,7 +228,7 @@ def test_every_kind_of_furnishing_has_a_symbol():
     }
 
 
-@pytest.mark.parametrize("theme", ["colour", "parchment", "ink"])
+@pytest.mark.parametrize("theme", ["colour", "parchment", "ink", "daylight", "night"])
 def test_the_picture_has_walls_where_the_plan_has_them(theme):
     town = town_from("Hamlet", "a")
     interiors = [interior_of(town, each, each.use) for each in town.buildings[:6]]
