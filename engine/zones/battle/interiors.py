@@ -11,7 +11,7 @@ from math import floor
 import numpy as np
 
 from engine.seeds import stream_key
-from engine.zones.battle.footprint import Footprint, Side, footprint_of, seen_from
+from engine.zones.battle.footprint import Footprint, Side, footprint_of, seen_from, turn_at
 from engine.zones.battle.frame import SQUARE
 from engine.zones.battle.furnisher import STAIRS, Furnisher
 from engine.zones.battle.furniture import ROOMS
@@ -92,8 +92,7 @@ def interior_of(town: Town, building: Building, use: str) -> Interior:
         if (back := plan.back_door) and back.side is side and _is_open(back.low, back.high, hidden):
             doors.append(back)
         gaps = [door for door in doors if door.side is side]
-        # A round wall is many short sides.
-        if side.length > 1.6 or (number % 4 == 2 and side.length > 0.8 and footprint.circles):
+        if side.length > 1.6 or _has_window_in_round_wall(footprint, number):
             own = list(_windows(side, plan, layout.window_spacing, hidden + [gap[1:] for gap in gaps], tall))
             gaps, windows = gaps + own, windows + own
         for low, high, neighbour in _stretches(side, gaps, shared):
@@ -175,6 +174,14 @@ def _beside(
 
 def _is_open(low: float, high: float, blocked: Sequence[tuple[float, float]]) -> bool:
     return all(high + 0.2 < start or end + 0.2 < low for start, end in blocked)
+
+
+def _has_window_in_round_wall(footprint: Footprint, number: int) -> bool:
+    """A round wall is many short sides. Every fourth has one, unless it ends where the wall meets another."""
+    ring = footprint.area.ring
+    if not footprint.circles or number % 4 != 2 or footprint.area.sides[number].length < 0.8:
+        return False
+    return turn_at(ring, number) > 0 and turn_at(ring, (number + 1) % len(ring)) > 0
 
 
 def _windows(
