@@ -24,13 +24,15 @@ from engine.zones.drawing.themes import theme_named
 from engine.zones.editing.town import town_of
 from engine.zones.grid.shape import Point, Rectangle
 from engine.zones.town.view import BUILDINGS, FIELDS, GROUND, STREETS, TREES, WALLS, WATER, YARDS
-from engine.zones.town_model import HOUSE, INN, SHOP, SMITHY, Building
+from engine.zones.town_model import CAFE, HALL, HOTEL, HOUSE, INN, SHOP, SMITHY, STATION, Building
 from engine.zones.zone_map import ZoneMap
 
 _HEARTH, _LAMP = "#ff9a4d", "#ffd9a0"
 _STREET_LAMP_REACH = 6.0
 # Houses this many squares out of the frame are planned too, since their walls and doors reach into it.
 _HOUSES_BEYOND = 2
+# The uses that a town gives to ordinary buildings, to make them places.
+_TRADES = (INN, SHOP, SMITHY, CAFE, HOTEL, STATION)
 # A painter batches shapes by place, in patches of a few grains.
 _GRAIN = 0.5
 
@@ -96,7 +98,9 @@ def _use_of(zone_map: ZoneMap, building: Building) -> str:
     """A house that the town made an inn or a shop is a house again, once its name is hidden or secret."""
     if place := zone_map.places.get(building.id):
         return place.use
-    return HOUSE if building.name and building.use in (INN, SHOP, SMITHY) else building.use
+    # A hall that was built as one has a porch.
+    is_converted = building.use in _TRADES or (building.use == HALL and len(building.parts) == 1)
+    return HOUSE if building.name and is_converted else building.use
 
 
 def _indoors(zone_map: ZoneMap, interiors: Sequence[Interior]) -> Figures:

@@ -196,6 +196,22 @@ def test_a_secret_place_is_furnished_as_a_house_for_players():
     assert colours_at(players, points) == colours_at(plain, points) != colours_at(master, points)
 
 
+@pytest.mark.parametrize("use", ["cafe", "hotel", "station", "hall"])
+def test_so_is_a_suggested_place_that_is_made_secret(use):
+    zone_map = town_map("Hamlet")
+    house = next(each for each in zone_map.town.buildings if each.use == "house" and len(each.parts) == 1)
+    buildings = tuple(
+        replace(each, use=use, name="The Den") if each is house else each for each in zone_map.town.buildings
+    )
+    writing = replace(zone_map.writing, places={house.id: Place("The Den", use)})
+    den = replace(zone_map, town=replace(zone_map.town, buildings=buildings), writing=writing)
+    frame = frame_around(house.door, size=16)
+    plain, players, master = (
+        replace(battle_scene(each, frame), layers=()) for each in (zone_map, players_copy(den), den)
+    )
+    assert players == plain != master
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("name", ["nothing built", "no zone", "one plot", "every look", "hexes"])
 def test_any_part_of_any_town_is_painted_all_over(name):
