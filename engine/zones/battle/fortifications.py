@@ -35,6 +35,8 @@ def arches_of(site: Site) -> Boxes:
 
 def fortifications(site: Site) -> Figures:
     walls, towers, arches = walls_of(site), towers_of(site), arches_of(site)
+    if not len(walls) + len(towers):
+        return
     if not site.has_roofs:
         yield from _passages(site, arches)
     tall = as_shapes(walls, towers, arches.shapes if site.has_roofs else [])

@@ -17,14 +17,14 @@ from engine.zones.drawing.themes import mixed
 from engine.zones.grid.zone_ids import Mask
 from engine.zones.looks import HOUSES, PLAIN, ROCK
 from engine.zones.town.districts.district import TERRACES
-from engine.zones.town.layers import garden_paths
 from engine.zones.town.lots import PLAZA
 from engine.zones.town.terrain import COUNTRYSIDE
 from engine.zones.town.view import FIELDS, GROUND
 from engine.zones.town_model import LANE, PIER, QUAY, ROAD, STREET, TRACK
 
 # From one cobble to the next.
-_COBBLE = 0.4
+_COBBLE = 0.46
+_WASH_STEP = 0.65
 _EAST = np.array([1.0, 0])
 
 
@@ -46,7 +46,7 @@ def land(site: Site) -> Figures:
     yield from grounds[lowest:]
     yield from wood_floor(site)
     points = site.scatter("ground", 0.62)
-    points = points[site.is_open(points)]
+    points = points[site.is_open(points) & ~inside(site.surface_of(ROAD, STREET, QUAY), points)]
     yield from _grass(site, points[_lie_on(grounds, greens, points)])
     yield from _grit(site, points[_lie_on(grounds, [site.earth, theme.beach], points)])
     stony = points[_lie_on(grounds, [theme.grounds[ROCK]], points) & site.view.terrain.is_on(points * SQUARE, ROCK)]
@@ -98,25 +98,31 @@ def streets(site: Site) -> Figures:
     """Streets between terraces are cobbled, and their lanes only here and there. All others are bare earth."""
     theme, view = site.theme, site.view
     main, minor = site.surface_of(ROAD, STREET, QUAY), site.surface_of(LANE, TRACK)
-    paths = shapely.buffer(site.nearby(garden_paths(view)), 0.47, quad_segs=3)
+    paths = shapely.buffer(site.paths, 0.47, quad_segs=3)
     plazas = shapely.union_all(shapely.buffer(site.nearby(view.blocks(None, PLAZA)), 0.4, join_style="mitre"))
     # Feet and wheels wear the corners of a junction round.
     whole = shapely.union_all([main, minor, plazas, *paths]).buffer(0.7, quad_segs=3).buffer(-0.7, quad_segs=3)
     yield Fill(site.roughened(whole.buffer(0.22, quad_segs=2), 0.3), theme.paving, 0.45)
     yield Fill(worn := site.roughened(whole), theme.paving)
     yield from _ruts(site)
-    points = site.scatter("street", 0.55)
-    yield from _grit(site, points[inside(whole, points)])
 
     is_built_up = flags(block.form in (TERRACES, PLAZA) for block in site.town.blocks)
     built_up = shapely.union_all(shapely.buffer(site.nearby(view.shapes.blocks[is_built_up], 8), 4.5, quad_segs=2))
     verges = as_shapes(shapely.boundary(worn) - built_up.buffer(-2.5))
     yield Stroke(verges, mixed(theme.kerb, theme.tuft, 0.5), 0.8 * PEN, 0.8)
+    cobbled = main.buffer(0.25, quad_segs=2) | plazas
+
+    def is_cobbled(points: Points) -> Mask:
+        wear = site.random.noise(points, "wear", 2.9) + 0.22 * site.random.roll(points, "loose")
+        is_laid = np.where(inside(cobbled, points), wear < 0.98, inside(minor, points) & (wear < 0.55))
+        return is_laid & inside(built_up, points)
+
+    points = site.scatter("street", 0.6)
+    points = points[inside(whole, points)]
+    yield from _grit(site, points[~is_cobbled(points)])
     centres = site.lattice(whole & built_up, _EAST, _COBBLE, _COBBLE * 0.75**0.5)
-    centres = centres[inside(built_up, centres) & ~inside(site.solid, centres)]
-    wear = site.random.noise(centres, "wear", 2.9) + 0.22 * site.random.roll(centres, "loose")
-    is_main = inside(main.buffer(0.25, quad_segs=2) | plazas, centres)
-    yield from _cobbles(site, centres[np.where(is_main, wear < 0.98, inside(minor, centres) & (wear < 0.55))])
+    centres = centres[inside(whole, centres) & ~inside(site.solid, centres)]
+    yield from _cobbles(site, centres[is_cobbled(centres)])
 
 
 def _ruts(site: Site) -> Figures:
@@ -146,10 +152,10 @@ def weathering(site: Site) -> Figures:
     """Broad, faint patches of light and dark, as a wash of paint leaves them."""
     if site.is_line_art:
         return
-    left, top, right, bottom = np.rint(site.window.bounds)
-    xs, ys = np.arange(left, right, 0.5), np.arange(top, bottom, 0.5)
+    left, top, right, bottom = np.rint(np.divide(site.window.bounds, _WASH_STEP))
+    xs, ys = np.arange(left, right + 1) * _WASH_STEP, np.arange(top, bottom + 1) * _WASH_STEP
     points = np.stack(np.meshgrid(xs, ys), axis=-1).reshape(-1, 2)
-    tone = 0.72 * site.random.noise(points, "wash", 6.5) + 0.28 * site.random.noise(points, "blot", 1.3)
+    tone = 0.72 * site.random.noise(points, "wash", 6.5) + 0.28 * site.random.noise(points, "blot", 1.6)
     tracer = contourpy.contour_generator(xs, ys, tone.reshape(len(ys), -1), fill_type=contourpy.FillType.OuterOffset)
     theme = site.theme
     for low, high, colour, opacity in ((0.56, 2, theme.shadow, 0.045), (-1, 0.36, theme.halo, 0.09)):

@@ -130,6 +130,8 @@ def shadows(site: Site, shapes: Shapes, height: float) -> Figures:
 
 def planked(site: Site, decks: Boxes, height: float = 0, plank: float = 0.3) -> Figures:
     """The planks run across each box."""
+    if not len(decks):
+        return
     timber = site.theme.timber
     yield from inked(site, decks.shapes, site.darker(timber, 0.6), height, 1.5 * PEN)
     planks, _ = courses(site, np.roll(decks.corners, -1, axis=1), plank, 9, 0.03)

@@ -30,7 +30,6 @@ from engine.zones.drawing.geometry import (
 )
 from engine.zones.drawing.scene import Fill, Polygons, Stroke
 from engine.zones.looks import BUILT, WORKSHOPS
-from engine.zones.town.layers import garden_paths
 from engine.zones.town.view import AWAY_FROM_SUN, by_colour, furrows, long_ways
 from engine.zones.town_model import LANE, QUAY, ROAD, STREET, TRACK
 
@@ -53,7 +52,7 @@ def pavements(site: Site, covered: Any) -> Figures:
 
 def streets(site: Site) -> Figures:
     theme = site.theme
-    paths = shapely.union_all(shapely.buffer(site.nearby(garden_paths(site.view)), 0.6, cap_style="flat"))
+    paths = shapely.union_all(shapely.buffer(site.paths, 0.6, cap_style="flat"))
     yield Fill(areas_of(paths), site.darker(theme.paving, 0.05))
     road = site.surface_of(ROAD, STREET, QUAY, LANE, TRACK).buffer(1.2, quad_segs=5).buffer(-1.2, quad_segs=5)
     yield from inked(site, areas_of(road.buffer(_KERB) & site.window), site.lighter(theme.stone, 0.2), pen=PEN / 2)

@@ -170,7 +170,7 @@ def _clumps(site: Site, trees: Trees, ring: int) -> Points:
 
 def _leaves(site: Site, trees: Trees) -> Points:
     """For each tree, sprays of three leaves in the outer part of its crown."""
-    (centres, radii), count = trees, 30
+    (centres, radii), count = trees, 22
     along, out = site.random.rolls(centres, "leaves", 2 * count).T.reshape(-1, 2, count).swapaxes(0, 1)
     turns = (np.arange(count) + along) / count
     stems = centres[:, None] + heading(turns) * ((0.78 - 0.4 * out**2) * radii[:, None] - 0.15)[..., None]
@@ -252,6 +252,8 @@ def _vegetables(site: Site, centres: Points, radius: float) -> Figures:
 def beds(site: Site) -> Figures:
     """Vegetable plots, each within a wattle fence."""
     theme, plots = site.theme, site.boxes("beds")
+    if not len(plots):
+        return
     soil = mixed(site.darker(theme.timber, 0.12), theme.beds[0], 0.3)
     yield Fill(plots.shapes, soil)
     inner = plots.grown(-0.55)

@@ -21,7 +21,6 @@ from engine.zones.drawing.geometry import (
 )
 from engine.zones.drawing.scene import Fill, Polygons, Stroke
 from engine.zones.drawing.themes import mixed
-from engine.zones.town.layers import garden_paths
 from engine.zones.town.view import AWAY_FROM_SUN, by_colour
 from engine.zones.town_model import TEMPLE
 
@@ -31,6 +30,8 @@ _BARREL = 0.32
 def stalls(site: Site) -> Figures:
     """Under its awning, each has a table of wares."""
     theme, boxes = site.theme, site.boxes("stalls")
+    if not len(boxes):
+        return
     cloths = list(by_colour(theme.roofs["stalls"], site.random.roll(boxes.centres * SQUARE, "awning")))
     # The two rows of a pair stand back to back, so a table in the middle suits both.
     tables = Boxes(boxes.centres, boxes.along, boxes.sizes * (0.86, 0.52))
@@ -78,7 +79,10 @@ def wells(site: Site) -> Figures:
 
 
 def graveyards(site: Site) -> Figures:
+    yield from _yard_walls(site)
     theme, graves = site.theme, site.boxes("graves")
+    if not len(graves):
+        return
     is_slab = site.random.roll(graves.centres, "grave") < 0.45
     slabs, mounds = graves[is_slab], graves[~is_slab]
     yield from inked(site, polygons(blunted(slabs.corners, 0.08)), theme.stone, 0.12)
@@ -87,14 +91,20 @@ def graveyards(site: Site) -> Figures:
     yield Polygons(blunted(blunted(mounds.corners)), site.darker(theme.paving, 0.25))
     yield Polygons(blunted(blunted(mounds.grown(-0.09).corners)) - 0.03, mixed(theme.paving, theme.yard, 0.4))
     yield from inked(site, Boxes.between(mounds.places((-0.85, -1), (0.85, -1)), 0.2).shapes, theme.stone, 0.22)
-    for (yards,) in site.listed("yard walls"):
+
+
+def _yard_walls(site: Site) -> Figures:
+    """With a gap for the path to the door."""
+    for (yards,) in (each for each in site.listed("yard walls") if len(each[0])):
         ends = strung(sides_of(site.nearby(yards)), 0.75, 1).places((-1, 0), (1, 0))
-        is_gate = close_to(ends.mean(axis=1), shapely.STRtree(site.nearby(garden_paths(site.view))), 0.9)
+        is_gate = close_to(ends.mean(axis=1), shapely.STRtree(site.paths), 0.9)
         yield from stonework(site, ends[~is_gate], 0.42, 0.3)
 
 
 def goods(site: Site) -> Figures:
     """In the workshops' yards."""
+    if not site.listed("goods"):
+        return
     stacks = site.boxes("goods")
     yield from planked(site, Boxes(stacks.centres, turned(stacks.along), stacks.sizes[:, ::-1]), 0.3, 0.24)
     ropes = np.concatenate([stacks.places((at, -1), (at, 1)) for at in (-0.6, 0.6)])
@@ -114,7 +124,7 @@ def clutter(site: Site, doors: Points) -> Figures:
     boxes = Boxes(centres, walls.along, np.full(centres.shape, 0.62))
     is_kept = (luck < 0.6) & (site.random.noise(centres, "untidy", 1.7) > 0.76) & site.sees(centres, 2)
     is_kept[is_kept] = site.view.is_clear(centres[is_kept] * SQUARE, 0.028)
-    ways = as_shapes(shapely.points(doors), site.nearby(garden_paths(site.view)), site.boxes("beds").shapes)
+    ways = as_shapes(shapely.points(doors), site.paths, site.boxes("beds").shapes)
     is_kept[is_kept] = ~close_to(centres[is_kept], shapely.STRtree(ways), 1.1)
     is_kept[is_kept] = first_come(boxes[is_kept].shapes)
     yield from barrels(site, centres[is_kept & (kind < 0.55)])

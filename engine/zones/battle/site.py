@@ -22,7 +22,7 @@ from engine.zones.looks import CASTLE, HOUSES, PLAIN, WORKSHOPS
 from engine.zones.town.districts.all import districts_of
 from engine.zones.town.districts.water import Water
 from engine.zones.town.harbour import harbour
-from engine.zones.town.layers import mill_wheels
+from engine.zones.town.layers import garden_paths, mill_wheels
 from engine.zones.town.shapes import TownShapes
 from engine.zones.town.terrain import COUNTRYSIDE, Terrain
 from engine.zones.town.view import LAYERS, OUTLINE, TownView
@@ -36,7 +36,7 @@ PEN = 0.04
 # What is left of the width of the town's own pen lines.
 _THINNING = 0.2
 # Large shapes are cut off this far beyond the frame, where the cut cannot show.
-_MARGIN = 3
+_MARGIN = 1.5
 # The looks are blurred, so a terrain is true only this far from its edge, in plots.
 _TERRAIN_MARGIN = 3
 # A modern park's paths follow from its outline as far away as this, in plots.
@@ -65,8 +65,8 @@ class Site:
         for district in districts_of(town).values():
             for layer, figure in () if isinstance(district, Water) else district.draw(view):
                 self.enlarged[layer] += self.enlarge(figure)
-        for painter in (harbour, mill_wheels):
-            list(painter(view))
+        for painter in () if self.water.is_empty else (harbour, mill_wheels):
+            list(painter(view))  # for the boats and wheels that it lists
 
     def _close_up(self, theme: Theme) -> Theme:
         """A town's ground is pale, so that its names stand out. Here it is the picture itself, and so is richer."""
@@ -106,17 +106,18 @@ class Site:
 
     def in_frame(self, points: Points) -> Points:
         """As the finished scene has them."""
-        east, south = self.frame.across
-        x, y = np.moveaxis(points - np.divide(self.frame.corner, SQUARE), -1, 0)
-        return np.stack([x * east + y * south, y * east - x * south], axis=-1)
+        # As complex numbers, points are quick to turn.
+        places = np.ascontiguousarray(points, float).view(complex) - complex(*self.frame.corner) / SQUARE
+        found: Points = (places * complex(*self.frame.across).conjugate()).view(float)
+        return found
 
     def sees(self, points: Points, reach: float | Numbers = 0.6) -> Mask:
         """Whether something that reaches so far from each point could show."""
-        half = np.array([self.frame.columns, self.frame.rows]) / 2
-        found: Mask = (np.abs(self.in_frame(points) - half) - half).max(axis=-1) < reach
+        x, y = np.moveaxis(self.in_frame(points), -1, 0)
+        found: Mask = np.maximum(np.maximum(-x, x - self.frame.columns), np.maximum(-y, y - self.frame.rows)) < reach
         return found
 
-    def nearby(self, shapes: Shapes, margin: float = _MARGIN) -> Shapes:
+    def nearby(self, shapes: Shapes, margin: float = 3) -> Shapes:
         """Those of some shapes in plots that come near the frame, whole and in squares."""
         window = shapely.transform(self.around(margin), lambda points: points * SQUARE)
         shapely.prepare(window)
@@ -147,11 +148,16 @@ class Site:
             found: Points = points + by * (1.5 * np.transpose(broad) + 0.7 * np.transpose(fine) - 1.1)
             return found
 
-        return shapely.transform(shapely.segmentize(areas_of(shape & self.window), 0.2), shaken)
+        return shapely.transform(shapely.segmentize(areas_of(shape & self.window), 0.24), shaken)
 
     @cached_property
     def buildings(self) -> Shapes:
         return self.nearby(self.view.shapes.buildings, 5)
+
+    @cached_property
+    def paths(self) -> Shapes:
+        """From each door that stands back to its street."""
+        return self.nearby(garden_paths(self.view))
 
     @cached_property
     def solid(self) -> Any:

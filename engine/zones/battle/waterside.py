@@ -120,6 +120,8 @@ def _posts(site: Site, centres: Points, radius: float) -> Figures:
 
 def piers(site: Site) -> Figures:
     """With the boats at them, and the mills' wheels."""
+    if site.water.is_empty:
+        return
     shapes, is_pier = site.view.shapes, site.view.shapes.streets_of(PIER)
     ends = coordinates(shapes.street_lines[is_pier]).reshape(-1, 2, 2)
     decks = boxes_in_squares(Boxes.between(ends, shapes.street_widths[is_pier]))
@@ -172,6 +174,8 @@ def bridges(site: Site) -> Figures:
     ends, widths = np.reshape([each.line for each in own], (-1, 2, 2)), np.array([each.width for each in own])
     spans = boxes_in_squares(Boxes.between(ends, widths))
     spans = spans[shapely.intersects(site.around(6), spans.shapes)]
+    if not len(spans):
+        return
     decks = spans.grown(0.07 / SQUARE)
     yield Fill(areas_of(shifted(decks.shapes, 1.6 * AWAY_FROM_SUN) & site.water), theme.shadow, SHADOW)
     # Each pier is pointed at both ends, to part the current.
