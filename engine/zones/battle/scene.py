@@ -34,7 +34,7 @@ _HOUSES_BEYOND = 2
 # The uses that a town gives to ordinary buildings, to make them places.
 _TRADES = (INN, SHOP, SMITHY, CAFE, HOTEL, STATION)
 # A painter batches shapes by place, in patches of a few grains.
-_GRAIN = 0.5
+_GRAIN = 0.3
 
 
 @dataclass(frozen=True)
